@@ -1,0 +1,56 @@
+AC_INIT([proftree], [1.0.0])
+AC_CONFIG_SRCDIR([src/model/profile.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([1.13 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SYS_LARGEFILE
+PKG_PROG_PKG_CONFIG
+
+AC_ARG_ENABLE([static],
+  [AS_HELP_STRING([--enable-static], [link one self-contained program, to copy to a node])])
+AC_ARG_ENABLE([sanitizers],
+  [AS_HELP_STRING([--enable-sanitizers@<:@=LIST@:>@], [build with -fsanitize=LIST (address,undefined)])])
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AC_ARG_WITH([elfutils],
+  [AS_HELP_STRING([--without-elfutils], [do not read executables; gmon.out then needs --symbols])])
+
+AS_IF([test "$enable_static" = yes], [
+  PKG_CONFIG="$PKG_CONFIG --static"
+  AC_SUBST([STATIC_LDFLAGS], [-static])])
+AS_IF([test "$enable_sanitizers" = yes], [enable_sanitizers=address,undefined])
+AS_IF([test "${enable_sanitizers:-no}" != no], [
+  AC_SUBST([SANITIZER_FLAGS],
+    ["-fsanitize=$enable_sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+PKG_CHECK_MODULES([CURSES], [ncursesw])
+PKG_CHECK_MODULES([CORE], [libxml-2.0 libpcre2-8 >= 10.32 zlib])
+
+have_elfutils=no
+AS_IF([test "$with_elfutils" != no], [
+  PKG_CHECK_MODULES([ELF], [libdw libelf], [have_elfutils=yes], [
+    AS_IF([test "$with_elfutils" = yes], [AC_MSG_ERROR([elfutils (libdw, libelf) was not found])])])])
+AS_IF([test "$have_elfutils" = yes], [AC_DEFINE([HAVE_ELFUTILS], [1], [Executables can be read.])])
+AM_CONDITIONAL([HAVE_ELFUTILS], [test "$have_elfutils" = yes])
+
+PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
+AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
+
+# A node with only a C compiler has the C++ runtime, but not the link that -lstdc++ looks for.
+saved_LIBS=$LIBS
+for DEMANGLE_LIBS in -lstdc++ -l:libstdc++.so.6 -lc++abi ""; do
+  LIBS="$DEMANGLE_LIBS $saved_LIBS"
+  AC_LINK_IFELSE([AC_LANG_CALL([], [__cxa_demangle])], [break])
+done
+LIBS=$saved_LIBS
+AS_IF([test -z "$DEMANGLE_LIBS"], [AC_MSG_ERROR([the C++ runtime, which demangles names, was not found])])
+AC_SUBST([DEMANGLE_LIBS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+AC_MSG_NOTICE([reading executables (elfutils): $have_elfutils; unit tests (Criterion): $have_criterion])

@@ -1,0 +1,54 @@
+/* A growing array of any type. A zeroed one is empty; growing moves its items. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type or a declared name cannot be parenthesised */
+#define ARRAY(type)                                                                                \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+#define array_each(item, array)                                                                    \
+    for (__typeof__(*(array)->items) *item = (array)->items;                                       \
+         item && item < (array)->items + (array)->count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define array_reserve(array, wanted)                                                               \
+    ((wanted) > (array)->capacity                                                                  \
+         ? (void)((array)->items = array_grown((array)->items, &(array)->capacity, (wanted),       \
+                                               sizeof *(array)->items))                            \
+         : (void)0)
+
+/* The item must not read the array's own count. */
+#define array_push(array, ...)                                                                     \
+    (array_reserve(array, (array)->count + 1),                                                     \
+     (void)((array)->items[(array)->count++] = (__VA_ARGS__)))
+
+/* Makes the array at least this long, with zeroed new items. */
+#define array_extend(array, wanted)                                                                \
+    ((wanted) > (array)->count ? (void)((array)->items = array_extended(                           \
+                                            (array)->items, &(array)->count, &(array)->capacity,   \
+                                            (wanted), sizeof *(array)->items))                     \
+                               : (void)0)
+
+#define array_last(array) ((array)->items[(array)->count - 1])
+#define array_pop(array) ((array)->items[--(array)->count])
+#define array_sort(array, compare)                                                                 \
+    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)   \
+                        : (void)0)
+#define array_free(array)                                                                          \
+    (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+
+/* -1, 0 or 1, for comparison functions. */
+#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
+
+typedef ARRAY(uint32_t) id_list;
+
+void *array_grown(void *items, size_t *capacity, size_t wanted, size_t item_size)
+    __attribute__((returns_nonnull));
+void *array_extended(void *items, size_t *count, size_t *capacity, size_t wanted, size_t item_size)
+    __attribute__((returns_nonnull));

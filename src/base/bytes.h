@@ -1,0 +1,47 @@
+/* Binary data: a run of bytes, the numbers in it, and a file mapped as one. */
+#pragma once
+
+#include "base/error.h"
+
+#include <string.h>
+
+struct bytes {
+    const unsigned char *at;
+    size_t size;
+};
+
+enum byte_order { LITTLE_END, BIG_END };
+
+/* Whether `count` records of a size fit from an offset on. Safe for any numbers from a file. */
+static inline bool bytes_hold(struct bytes bytes, uint64_t offset, uint64_t count, uint64_t size)
+{
+    return offset <= bytes.size && (!size || count <= (bytes.size - offset) / size);
+}
+
+static inline bool bytes_start_with(struct bytes bytes, const char *magic)
+{
+    size_t size = strlen(magic);
+    return bytes.size >= size && memcmp(bytes.at, magic, size) == 0;
+}
+
+/* An unsigned number of 1 to 8 bytes, at any alignment. */
+static inline uint64_t read_unsigned(const unsigned char *at, size_t width, enum byte_order order)
+{
+    uint64_t value = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < width; i++)
+        value |= (uint64_t)at[i] << 8 * (order == BIG_END ? width - 1 - i : i);
+    return value;
+}
+
+static inline double read_double(const unsigned char *at, enum byte_order order)
+{
+    uint64_t bits = read_unsigned(at, sizeof bits, order);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Maps a regular file for reading. Unmapping a zeroed or empty run does nothing. */
+bool bytes_map(struct bytes *bytes, const char *path, struct error *error);
+void bytes_unmap(struct bytes *bytes);

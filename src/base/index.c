@@ -1,0 +1,61 @@
+#include "base/index.h"
+
+#include "base/memory.h"
+
+static void place(struct index *index, struct index_entry entry)
+{
+    uint32_t at = entry.hash & index->mask;
+    while (index->entries[at].id_plus_one)
+        at = (at + 1) & index->mask;
+    index->entries[at] = entry;
+}
+
+static void grow(struct index *index)
+{
+    struct index old = *index;
+    if (old.mask == UINT32_MAX)
+        out_of_memory();
+    index->mask = old.entries ? 2 * old.mask + 1 : 15;
+    index->entries = allocate((size_t)index->mask + 1, sizeof *index->entries);
+    for (size_t at = 0; old.entries && at <= old.mask; at++)
+        if (old.entries[at].id_plus_one)
+            place(index, old.entries[at]);
+    free(old.entries);
+}
+
+void index_insert(struct index *index, uint32_t hash, uint32_t id)
+{
+    if (!index->entries || index->count >= index->mask - index->mask / 3)
+        grow(index);
+    place(index, (struct index_entry){hash, id + 1});
+    index->count++;
+}
+
+void index_free(struct index *index)
+{
+    free(index->entries);
+    *index = (struct index){0};
+}
+
+uint32_t map_get(const struct map *map, uint64_t key)
+{
+    uint32_t hash = hash_bytes(&key, sizeof key);
+    uint32_t step = 0;
+    for (uint32_t at; (at = index_next(&map->index, hash, &step)) != NO_ID;)
+        if (map->pairs.items[at].key == key)
+            return map->pairs.items[at].id;
+    return NO_ID;
+}
+
+void map_put(struct map *map, uint64_t key, uint32_t id)
+{
+    struct map_pair pair = {key, id};
+    uint32_t at = index_intern(&map->index, &map->pairs, &pair, id);
+    map->pairs.items[at].id = id;
+}
+
+void map_free(struct map *map)
+{
+    array_free(&map->pairs);
+    index_free(&map->index);
+}

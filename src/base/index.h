@@ -1,0 +1,99 @@
+/* Hashing: one open-addressing table of 32-bit ids, and a number map on top of it. */
+#pragma once
+
+#include "base/array.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define NO_ID UINT32_MAX
+
+/* Finds records that live elsewhere. A zeroed index is empty. */
+struct index {
+    struct index_entry {
+        uint32_t hash;
+        uint32_t id_plus_one;
+    } * entries;
+    uint32_t mask, count;
+};
+
+static inline uint32_t hash_bytes(const void *bytes, size_t size)
+{
+    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    const char *at = bytes;
+    uint64_t hash = size;
+    uint64_t word;
+    for (; size >= sizeof word; at += sizeof word, size -= sizeof word) {
+        memcpy(&word, at, sizeof word);
+        hash = (hash ^ word) * odd;
+        hash ^= hash >> 32;
+    }
+    for (word = 0; size; size--)
+        word = word << 8 | (unsigned char)at[size - 1];
+    return (uint32_t)((hash ^ word) * odd >> 32);
+}
+
+/* The next id stored under the hash, or NO_ID. Start with *step at 0. */
+static inline uint32_t index_next(const struct index *index, uint32_t hash, uint32_t *step)
+{
+    while (index->entries) {
+        struct index_entry entry = index->entries[(hash + (*step)++) & index->mask];
+        if (!entry.id_plus_one)
+            break;
+        if (entry.hash == hash)
+            return entry.id_plus_one - 1;
+    }
+    return NO_ID;
+}
+
+void index_insert(struct index *index, uint32_t hash, uint32_t id);
+void index_free(struct index *index);
+
+/* The id of the record that starts with these key bytes, which must hold no padding. If there is
+ * none, new_id is returned and, unless it is NO_ID, stored: the caller then adds that record. */
+static inline uint32_t index_lookup(struct index *index, const void *records, size_t record_size,
+                                    const void *key, size_t key_size, uint32_t new_id)
+{
+    uint32_t hash = hash_bytes(key, key_size);
+    uint32_t step = 0;
+    for (uint32_t id; records && (id = index_next(index, hash, &step)) != NO_ID;)
+        if (memcmp((const char *)records + id * record_size, key, key_size) == 0)
+            return id;
+    if (new_id != NO_ID)
+        index_insert(index, hash, new_id);
+    return new_id;
+}
+
+/* The position in an ARRAY of the record whose fields before `first_other_field` equal those of
+ * *record. A record that is not there yet is appended. */
+#define index_intern(index, array, record, first_other_field)                                      \
+    __extension__({                                                                                \
+        uint32_t found_ = index_lookup(index, (array)->items, sizeof *(record), record,            \
+                                       offsetof(__typeof__(*(record)), first_other_field),         \
+                                       (uint32_t)(array)->count);                                  \
+        if (found_ == (array)->count)                                                              \
+            array_push(array, *(record));                                                          \
+        found_;                                                                                    \
+    })
+
+struct map_pair {
+    uint64_t key;
+    uint32_t id;
+};
+
+/* From 64-bit numbers to ids. A zeroed map is empty. */
+struct map {
+    ARRAY(struct map_pair) pairs;
+    struct index index;
+};
+
+static inline uint64_t map_key(uint32_t high, uint32_t low)
+{
+    return (uint64_t)high << 32 | low;
+}
+
+/* NO_ID if the key was never put. */
+uint32_t map_get(const struct map *map, uint64_t key);
+void map_put(struct map *map, uint64_t key, uint32_t id);
+void map_free(struct map *map);

@@ -1,0 +1,190 @@
+#include "base/input.h"
+
+#include "base/limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { BLOCK_BYTES = 256 << 10 };
+
+struct input input_for(const char *path, struct error *error, const struct progress *progress)
+{
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    return (struct input){.path = path, .name = name, .error = error, .progress = progress};
+}
+
+bool input_open(struct input *input)
+{
+    if (input->stream)
+        return true;
+    bool standard = strcmp(input->path, "-") == 0;
+    int file = standard ? dup(STDIN_FILENO) : open(input->path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return fail(input->error, "%s: %s", input->name, strerror(errno));
+
+    *input = input_for(input->path, input->error, input->progress);
+    struct stat status;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+        input->regular = !standard;
+        input->file_size = (uint64_t)status.st_size;
+    }
+    input->stream = gzdopen(file, "rb");
+    if (!input->stream)
+        out_of_memory();
+    return true;
+}
+
+void input_close(struct input *input)
+{
+    if (input->stream)
+        gzclose(input->stream);
+    free(input->buffer);
+    input->stream = NULL;
+    input->buffer = NULL;
+    input->start = input->end = input->capacity = 0;
+}
+
+/* A cut gzip file ends like a whole one, so zlib has to be asked. */
+static void check_end(struct input *input)
+{
+    int code;
+    gzerror(input->stream, &code);
+    if (code == Z_MEM_ERROR)
+        out_of_memory();
+    input->ended = true;
+    input->cut = code == Z_BUF_ERROR;
+    if (code == Z_ERRNO)
+        fail(input->error, "%s: %s", input->name, strerror(errno));
+    else if (code != Z_OK && !(input->cut && input->tolerates_cut))
+        fail_at_byte(input->error, input->name, input->unpacked, "the gzip data is %s",
+                     input->cut ? "truncated" : "damaged");
+}
+
+static bool check_pace(struct input *input)
+{
+    /* zlib knows no offset in a pipe; there the ratio is applied to the plain allowance. */
+    z_off_t offset = gzoffset(input->stream);
+    uint64_t packed = offset >= 0 ? (uint64_t)offset : LIMIT_UNPACKED_BYTES;
+    if (!gzdirect(input->stream) &&
+        input->unpacked > LIMIT_UNPACKED_BYTES + packed * LIMIT_UNPACKED_RATIO)
+        return fail(input->error, "%s: unpacks past the limit of %d MiB plus %d times its size",
+                    input->name, LIMIT_UNPACKED_BYTES >> 20, LIMIT_UNPACKED_RATIO);
+    double fraction = input->file_size ? (double)packed / (double)input->file_size : -1;
+    return progress_report(input->progress, "reading", fraction) ||
+           fail(input->error, "%s: reading was stopped", input->name);
+}
+
+static size_t read_block(struct input *input, void *bytes, size_t size)
+{
+    if (failed(input->error) || !input_open(input) || input->ended)
+        return 0;
+    int count = gzread(input->stream, bytes, size < BLOCK_BYTES ? (unsigned)size : BLOCK_BYTES);
+    if (count <= 0) {
+        check_end(input);
+        return 0;
+    }
+    input->unpacked += (uint64_t)count;
+    return check_pace(input) ? (size_t)count : 0;
+}
+
+/* Reads on behind what is buffered. Afterwards there is always a buffer, and a NUL behind it. */
+static bool fill(struct input *input)
+{
+    bool open = input_open(input);
+    size_t kept = input->end - input->start;
+    if (input->start)
+        memmove(input->buffer, input->buffer + input->start, kept);
+    if (!input->buffer || kept + BLOCK_BYTES >= input->capacity) {
+        input->capacity = 2 * kept + BLOCK_BYTES + 1;
+        input->buffer = reallocate(input->buffer, input->capacity, 1);
+    }
+    size_t count = open ? read_block(input, input->buffer + kept, BLOCK_BYTES) : 0;
+    input->start = 0;
+    input->end = kept + count;
+    input->buffer[input->end] = '\0';
+    return count > 0;
+}
+
+static struct bytes buffered(const struct input *input)
+{
+    return (struct bytes){(unsigned char *)input->buffer + input->start, input->end - input->start};
+}
+
+struct bytes input_peek(struct input *input)
+{
+    if (input->start == input->end)
+        fill(input);
+    return buffered(input);
+}
+
+size_t input_read(struct input *input, void *bytes, size_t size)
+{
+    size_t done = input->end - input->start < size ? input->end - input->start : size;
+    if (done)
+        memcpy(bytes, input->buffer + input->start, done);
+    input->start += done;
+    for (size_t count;
+         done < size && (count = read_block(input, (char *)bytes + done, size - done));)
+        done += count;
+    return done;
+}
+
+struct bytes input_read_all(struct input *input)
+{
+    while (fill(input))
+        continue;
+    struct bytes all = buffered(input);
+    input->start = input->end;
+    return all;
+}
+
+/* The size of the next line, up to its newline or the end of the input. */
+static size_t buffer_line(struct input *input)
+{
+    size_t searched = 0;
+    do {
+        size_t size = input->end - input->start;
+        if (size > searched) {
+            const char *line = input->buffer + input->start;
+            const char *newline = memchr(line + searched, '\n', size - searched);
+            if (newline)
+                return (size_t)(newline - line);
+        }
+        searched = size;
+    } while (searched <= LIMIT_LINE_BYTES && fill(input));
+    return searched;
+}
+
+char *input_line(struct input *input, size_t *size_out)
+{
+    size_t size = buffer_line(input);
+    if (input->start == input->end || failed(input->error))
+        return NULL;
+    char *line = input->buffer + input->start;
+    input->line++;
+    input->unterminated = input->start + size == input->end;
+    input->start += size + !input->unterminated;
+
+    if (size > LIMIT_LINE_BYTES) {
+        input_fail(input, "the line is longer than the limit of %d MiB", LIMIT_LINE_BYTES >> 20);
+        return NULL;
+    }
+    if (memchr(line, '\0', size)) {
+        input_fail(input, "a NUL byte in text: the file is damaged");
+        return NULL;
+    }
+    while (size && line[size - 1] == '\r')
+        size--;
+    line[size] = '\0';
+    if (line[0] == '\xef' && strncmp(line, "\xef\xbb\xbf", 3) == 0) {
+        line += 3;
+        size -= 3;
+    }
+    if (size_out)
+        *size_out = size;
+    return line;
+}

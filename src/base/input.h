@@ -1,0 +1,51 @@
+/* One way to read a file, a pipe or standard input, gzipped or not, as bytes or as lines.
+ * A read that fails words the error and then acts like the end: ask failed() after a loop. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/progress.h"
+
+struct input {
+    const char *path; /* "-" is standard input */
+    const char *name; /* for messages */
+    struct error *error;
+    const struct progress *progress;
+
+    bool regular;       /* it can be closed and opened again */
+    uint64_t file_size; /* as stored; 0 for a pipe */
+    uint64_t line;      /* the number of the last line read */
+    bool unterminated;  /* that line had no newline */
+    bool tolerates_cut; /* set by the reader: a cut gzip stream then only ends, and sets `cut` */
+    bool cut;
+
+    struct gzFile_s *stream;
+    char *buffer;
+    size_t start, end, capacity;
+    uint64_t unpacked;
+    bool ended;
+};
+
+/* The path must outlive the input. */
+struct input input_for(const char *path, struct error *error, const struct progress *progress);
+
+/* Does nothing to an input that is open. A closed one starts again from its first byte. */
+bool input_open(struct input *input);
+void input_close(struct input *input);
+
+/* The next 256 KiB, or what is left, without using it up. A NUL follows it. */
+struct bytes input_peek(struct input *input);
+
+/* Fewer bytes than asked for means the end. */
+size_t input_read(struct input *input, void *bytes, size_t size);
+
+/* All that is left, followed by a NUL; valid until the input is closed. */
+struct bytes input_read_all(struct input *input);
+
+/* The next line without its LF, CRLF or byte order mark, or NULL. It may be changed in place, and
+ * is valid until the next read. A NUL in it is an error. `size` may be NULL. */
+char *input_line(struct input *input, size_t *size);
+
+/* Fails at the last line read. */
+#define input_fail(input, ...)                                                                     \
+    fail_at_line((input)->error, (input)->name, (input)->line, __VA_ARGS__)

@@ -1,0 +1,20 @@
+/* Allocation that either succeeds or ends the program. */
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+/* Defined by the program that links this library: only it can give the terminal back. */
+_Noreturn void out_of_memory(void);
+
+/* Zeroed, and never NULL, even for no elements. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+void *duplicate(const void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* A new string, for the caller to free. */
+char *format_text(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+char *format_text_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);

@@ -1,0 +1,46 @@
+#include "base/names.h"
+
+#include "base/memory.h"
+
+enum { BLOCK_BYTES = 1 << 16 };
+
+static const char *store(struct names *names, const char *text, size_t size)
+{
+    if (size >= names->free_size) {
+        names->free_size = size < BLOCK_BYTES ? BLOCK_BYTES : size + 1;
+        names->free_at = allocate(names->free_size, 1);
+        array_push(&names->blocks, names->free_at);
+    }
+    char *copy = memcpy(names->free_at, text, size);
+    names->free_at += size + 1;
+    names->free_size -= size + 1;
+    return copy;
+}
+
+name_id names_add(struct names *names, const char *text, size_t size)
+{
+    size = size ? strnlen(text, size) : 0;
+    if (!size)
+        return NO_NAME;
+    uint32_t hash = hash_bytes(text, size);
+    uint32_t step = 0;
+    for (name_id name; (name = index_next(&names->index, hash, &step)) != NO_ID;) {
+        const char *known = names_text(names, name);
+        if (strncmp(known, text, size) == 0 && !known[size])
+            return name;
+    }
+    const char *copy = store(names, text, size);
+    array_push(&names->texts, copy);
+    index_insert(&names->index, hash, (name_id)names->texts.count);
+    return (name_id)names->texts.count;
+}
+
+void names_free(struct names *names)
+{
+    array_each (block, &names->blocks)
+        free(*block);
+    array_free(&names->blocks);
+    array_free(&names->texts);
+    index_free(&names->index);
+    *names = (struct names){0};
+}

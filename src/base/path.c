@@ -1,0 +1,74 @@
+#include "base/path.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *path_base(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_directory(const char *path)
+{
+    int size = (int)(path_base(path) - path);
+    return size ? format_text("%.*s", size > 1 ? size - 1 : 1, path) : format_text(".");
+}
+
+char *path_join(const char *directory, const char *name)
+{
+    if (name[0] == '/' || strcmp(directory, ".") == 0)
+        return format_text("%s", name);
+    return format_text("%s%s%s", directory, ends_with(directory, "/") ? "" : "/", name);
+}
+
+bool path_is_directory(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static int by_natural_order(const void *left, const void *right)
+{
+    return strverscmp(*(char *const *)left, *(char *const *)right);
+}
+
+size_t path_list_matching(path_list *list, const char *directory, const char *pattern)
+{
+    DIR *entries = opendir(directory);
+    if (!entries)
+        return 0;
+    size_t first = list->count;
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (fnmatch(pattern, entry->d_name, FNM_PERIOD) == 0)
+            array_push(list, path_join(directory, entry->d_name));
+    closedir(entries);
+
+    size_t count = list->count - first;
+    if (count)
+        qsort(list->items + first, count, sizeof *list->items, by_natural_order);
+    return count;
+}
+
+void path_list_sort(path_list *list)
+{
+    array_sort(list, by_natural_order);
+}
+
+void path_list_free(path_list *list)
+{
+    array_each (path, list)
+        free(*path);
+    array_free(list);
+}
