@@ -1,0 +1,48 @@
+/* The pieces of a program that costs are charged to. Files and modules are just their names. */
+#pragma once
+
+#include "base/names.h"
+
+enum kind {
+    KIND_TOTAL,
+    /* Frames: these count as procedures in every view. */
+    KIND_PROCEDURE,
+    KIND_ENTRY,   /* a root that is no real frame, such as a thread's start */
+    KIND_INLINED, /* an inlined call */
+    /* Parts of the frame around them. */
+    KIND_REGION, /* inlined code that is not told apart as a call */
+    KIND_LOOP,
+    KIND_LINE,       /* a line inside a line is a detail of it, and is not grouped by itself */
+    KIND_QUIET_LINE, /* counts when costs are grouped by line, but is no row of the tree */
+    KIND_CALL,       /* a call whose callee is no frame of the tree */
+    /* Groups of procedures. */
+    KIND_CYCLE,
+    KIND_FILE,
+    KIND_MODULE,
+};
+
+static inline bool kind_is_frame(enum kind kind)
+{
+    return kind >= KIND_PROCEDURE && kind <= KIND_INLINED;
+}
+
+static inline bool kind_is_line(enum kind kind)
+{
+    return kind == KIND_LINE || kind == KIND_QUIET_LINE;
+}
+
+/* NO_NAME and line 0 are unknown. */
+struct place {
+    name_id file;
+    uint32_t line;
+};
+
+enum { NO_PROCEDURE = 0 };
+
+/* The fields before `address` are its identity. */
+struct procedure {
+    name_id name, module;
+    struct place place;
+    uint64_t variant;       /* tells apart procedures that agree in all else */
+    uint64_t address, size; /* size 0: unknown; both 0: no address */
+};

@@ -1,0 +1,187 @@
+#include "model/expr.h"
+
+#include "base/index.h"
+#include "base/scan.h"
+#include "model/expr_functions.h"
+
+#include <math.h>
+
+enum { MOST_NESTING = 100, MOST_OPERANDS = 1024 };
+
+static const char *const operators_by_precedence[] = {"+-", "*/", "^"};
+
+struct parser {
+    const char *text, *at;
+    const struct expr_scope *scope;
+    struct expr_mistake *mistake;
+    struct expr *expr;
+    unsigned nesting, operands;
+};
+
+static bool mistaken(struct parser *parser, const char *where, const char *cause)
+{
+    *parser->mistake = (struct expr_mistake){(size_t)(where - parser->text), cause};
+    return false;
+}
+
+static char peek(struct parser *parser)
+{
+    parser->at += strspn(parser->at, " \t\r\n");
+    return *parser->at;
+}
+
+static bool accept(struct parser *parser, char wanted)
+{
+    if (peek(parser) != wanted)
+        return false;
+    parser->at++;
+    return true;
+}
+
+static bool emit(struct parser *parser, struct expr_step step)
+{
+    array_push(&parser->expr->steps, step);
+    parser->operands = parser->operands + 1 - step.arguments;
+    return parser->operands <= MOST_OPERANDS || mistaken(parser, parser->at, "too many operands");
+}
+
+static bool emit_call(struct parser *parser, const struct expr_function *function, unsigned count)
+{
+    return emit(parser,
+                (struct expr_step){STEP_CALL, .arguments = count, .function = function->apply});
+}
+
+static bool parse_reference(struct parser *parser)
+{
+    const char *start = parser->at++;
+    struct expr_reference reference = {.sigil = *start};
+    char *name = NULL;
+    if (*parser->at == '{') {
+        const char *end = strchr(parser->at, '}');
+        if (!end)
+            return mistaken(parser, parser->at, "this { is never closed");
+        reference.name = name = format_text("%.*s", (int)(end - parser->at - 1), parser->at + 1);
+        parser->at = end + 1;
+    } else if (!scan_decimal(&parser->at, &reference.number)) {
+        return mistaken(parser, parser->at, "expected a metric's number, or its name in braces");
+    }
+    uint32_t column = parser->scope->resolve(parser->scope->state, &reference);
+    free(name);
+    if (column == NO_ID)
+        return mistaken(parser, start, "no such metric");
+    return emit(parser,
+                (struct expr_step){*start == '@' ? STEP_TOTAL : STEP_COLUMN, .column = column});
+}
+
+/* NOLINTBEGIN(misc-no-recursion): MOST_NESTING bounds the descent */
+static bool parse_operations(struct parser *parser, size_t precedence);
+
+static bool parse_list(struct parser *parser, unsigned *count)
+{
+    if (++parser->nesting > MOST_NESTING)
+        return mistaken(parser, parser->at, "parentheses nest past the limit of 100");
+    do {
+        if (!parse_operations(parser, 0))
+            return false;
+    } while (count && ++*count && accept(parser, ','));
+    parser->nesting--;
+    return accept(parser, ')') || mistaken(parser, parser->at, "expected )");
+}
+
+static bool parse_call(struct parser *parser)
+{
+    const char *name = parser->at;
+    parser->at += strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+    if (parser->at == name)
+        return mistaken(parser, name, "expected a number, a $metric or (");
+    const struct expr_function *function = expr_function_named(name, (size_t)(parser->at - name));
+    if (!accept(parser, '('))
+        return mistaken(parser, name, "a metric is written $1 or ${name}");
+    if (!function)
+        return mistaken(parser, name, "no such function");
+    unsigned count = 0;
+    if (!parse_list(parser, &count))
+        return false;
+    if (count < function->fewest || count > function->most)
+        return mistaken(parser, name, "wrong number of arguments");
+    return emit_call(parser, function, count);
+}
+
+static bool parse_atom(struct parser *parser)
+{
+    char first = peek(parser);
+    double number;
+    if (first == '$' || first == '@' || first == '#')
+        return parse_reference(parser);
+    if (scan_real(&parser->at, &number))
+        return emit(parser, (struct expr_step){STEP_NUMBER, .number = number});
+    return accept(parser, '(') ? parse_list(parser, NULL) : parse_call(parser);
+}
+
+static bool parse_operations(struct parser *parser, size_t precedence)
+{
+    if (precedence == COUNT_OF(operators_by_precedence)) {
+        bool negated = !accept(parser, '+') && accept(parser, '-');
+        return parse_atom(parser) &&
+               (!negated || emit_call(parser, expr_function_named("-", 1), 1));
+    }
+    if (!parse_operations(parser, precedence + 1))
+        return false;
+    while (peek(parser) && strchr(operators_by_precedence[precedence], *parser->at)) {
+        const struct expr_function *operation = expr_function_named(parser->at++, 1);
+        if (!parse_operations(parser, precedence + 1) || !emit_call(parser, operation, 2))
+            return false;
+    }
+    return true;
+}
+/* NOLINTEND(misc-no-recursion) */
+
+struct expr *expr_parse(const char *text, const struct expr_scope *scope,
+                        struct expr_mistake *mistake)
+{
+    struct parser parser = {text, text, scope, mistake, .expr = allocate(1, sizeof(struct expr))};
+    if (parse_operations(&parser, 0) &&
+        (!peek(&parser) || mistaken(&parser, parser.at, "expected an operator")))
+        return parser.expr;
+    expr_free(parser.expr);
+    return NULL;
+}
+
+struct expr *expr_copy(const struct expr *expr)
+{
+    struct expr *copy = allocate(1, sizeof *copy);
+    array_each (step, &expr->steps)
+        array_push(&copy->steps, *step);
+    return copy;
+}
+
+void expr_free(struct expr *expr)
+{
+    if (expr)
+        array_free(&expr->steps);
+    free(expr);
+}
+
+double expr_evaluate(const struct expr *expr, const double *row, const double *totals)
+{
+    double stack[MOST_OPERANDS];
+    double value = NAN;
+    size_t height = 0;
+    array_each (step, &expr->steps) {
+        height -= step->arguments;
+        value = step->kind == STEP_NUMBER   ? step->number
+                : step->kind == STEP_COLUMN ? row[step->column]
+                : step->kind == STEP_TOTAL  ? totals[step->column]
+                                            : step->function(stack + height, step->arguments);
+        if (!isfinite(value))
+            return NAN;
+        stack[height++] = value;
+    }
+    return value;
+}
+
+uint32_t expr_lone_column(const struct expr *expr)
+{
+    bool lone = expr->steps.count == 1 && expr->steps.items[0].kind == STEP_COLUMN;
+    return lone ? expr->steps.items[0].column : NO_ID;
+}

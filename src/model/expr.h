@@ -1,0 +1,59 @@
+/* Arithmetic over a row's columns: the formulas in profiles, and those that users type.
+ *
+ *   sum    = product {("+" | "-") product}     product = power {("*" | "/") power}
+ *   power  = signed {"^" signed}               signed  = ["+" | "-"] atom
+ *   atom   = number | reference | name "(" sum {"," sum} ")" | "(" sum ")"
+ *   reference = ("$" | "@" | "#") (digits | "{" text "}")
+ *
+ * "@" is the column's total. What a reference names is up to the caller. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+
+struct expr_reference {
+    char sigil;
+    const char *name; /* what stood in braces, or NULL for a number */
+    uint64_t number;
+};
+
+struct expr_scope {
+    /* The column, or NO_ID if there is none. */
+    uint32_t (*resolve)(void *state, const struct expr_reference *reference);
+    void *state;
+};
+
+struct expr_mistake {
+    size_t offset; /* in bytes */
+    const char *cause;
+};
+
+/* One step of a stack machine. */
+struct expr_step {
+    enum { STEP_NUMBER, STEP_COLUMN, STEP_TOTAL, STEP_CALL } kind;
+    uint32_t column;
+    uint32_t arguments;
+    double number;
+    double (*function)(const double *arguments, size_t count);
+};
+
+struct expr {
+    ARRAY(struct expr_step) steps;
+};
+
+/* NULL on a mistake. */
+struct expr *expr_parse(const char *text, const struct expr_scope *scope,
+                        struct expr_mistake *mistake);
+struct expr *expr_copy(const struct expr *expr);
+void expr_free(struct expr *expr);
+
+/* NaN if the result is not finite, or if an operand is NaN. */
+double expr_evaluate(const struct expr *expr, const double *row, const double *totals);
+
+static inline bool expr_step_reads(const struct expr_step *step)
+{
+    return step->kind == STEP_COLUMN || step->kind == STEP_TOTAL;
+}
+
+/* The column, if the expression is nothing but one; otherwise NO_ID. */
+uint32_t expr_lone_column(const struct expr *expr);

@@ -1,0 +1,77 @@
+#include "model/graph.h"
+
+#include "model/profile.h"
+
+/* Slots that follow each other. Past the limit the profile is refused, so any will do. */
+static uint32_t take_slots(struct profile *profile, uint32_t count)
+{
+    struct graph *graph = &profile->graph;
+    if (!profile_has_room(profile, graph->slot_count))
+        return TOTAL_SLOT + 1;
+    graph->slot_count += count;
+    return TOTAL_SLOT + 1 + graph->slot_count - count;
+}
+
+uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t context)
+{
+    struct graph *graph = &profile->graph;
+    uint32_t next = (uint32_t)graph->nodes.count;
+    struct node node = {procedure, context, .unit = next, .kind = KIND_PROCEDURE};
+    uint32_t at = index_intern(&graph->node_index, &graph->nodes, &node, slot);
+    if (at == next)
+        graph->nodes.items[at].slot = take_slots(profile, 2);
+    return at;
+}
+
+uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, struct place site)
+{
+    struct graph *graph = &profile->graph;
+    struct arc arc = {caller, callee, site, .cost = ARC_MEASURED};
+    uint32_t at = index_intern(&graph->arc_index, &graph->arcs, &arc, slot);
+    if (!graph->arcs.items[at].slot)
+        graph->arcs.items[at].slot = take_slots(profile, 1);
+    return at;
+}
+
+uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t callee)
+{
+    struct graph *graph = &profile->graph;
+    array_push(&graph->arcs, (struct arc){caller, callee, .slot = take_slots(profile, 1)});
+    return (uint32_t)graph->arcs.count - 1;
+}
+
+uint32_t graph_spot(struct profile *profile, uint32_t node, struct place place)
+{
+    struct graph *graph = &profile->graph;
+    struct spot spot = {node, place, 0};
+    uint32_t at = index_intern(&graph->spot_index, &graph->spots, &spot, slot);
+    if (!graph->spots.items[at].slot)
+        graph->spots.items[at].slot = take_slots(profile, 1);
+    return at;
+}
+
+static void unlink_graph(struct graph *graph)
+{
+    buckets_free(&graph->arcs_out);
+    buckets_free(&graph->arcs_in);
+    buckets_free(&graph->members);
+}
+
+void graph_link(struct graph *graph)
+{
+    unlink_graph(graph);
+    graph->arcs_out = buckets_by(&graph->arcs, caller, graph->nodes.count);
+    graph->arcs_in = buckets_by(&graph->arcs, callee, graph->nodes.count);
+    graph->members = buckets_by(&graph->nodes, unit, graph->nodes.count);
+}
+
+void graph_free(struct graph *graph)
+{
+    unlink_graph(graph);
+    array_free(&graph->nodes);
+    array_free(&graph->arcs);
+    array_free(&graph->spots);
+    index_free(&graph->node_index);
+    index_free(&graph->arc_index);
+    index_free(&graph->spot_index);
+}

@@ -1,0 +1,129 @@
+#include "model/merger.h"
+
+#include "base/buckets.h"
+#include "base/limits.h"
+#include "model/profile.h"
+
+static void plant_root(struct merger *merger)
+{
+    if (!merger->nodes.count)
+        array_push(&merger->nodes, (struct scope){.parent = NO_ID});
+}
+
+uint32_t merger_child(struct merger *merger, struct scope scope)
+{
+    plant_root(merger);
+    scope.end = merger->nodes.items[scope.parent].end + 1;
+    if (scope.end > LIMIT_DEPTH) {
+        profile_exceed(merger->profile, "levels of nesting", LIMIT_DEPTH);
+        return scope.parent;
+    }
+    if (!profile_has_room(merger->profile, merger->nodes.count))
+        return scope.parent;
+    return index_intern(&merger->index, &merger->nodes, &scope, end);
+}
+
+void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
+                   double cost)
+{
+    tally_add(&merger->charged, thread, node, column_of(metric, EXCLUSIVE), cost);
+}
+
+/* Tells which frames have lines, of the nodes made so far. */
+static bool *find_frames_with_lines(const scope_list *nodes)
+{
+    bool *has_lines = allocate(nodes->count, sizeof *has_lines);
+    for (size_t node = nodes->count; node-- > 1;) {
+        const struct scope *scope = &nodes->items[node];
+        if (kind_is_line(scope->kind) || (has_lines[node] && !kind_is_frame(scope->kind)))
+            has_lines[scope->parent] = true;
+    }
+    return has_lines;
+}
+
+/* Turns each charge into both sides of the node that should hold it. */
+static void spread_charges(struct merger *merger)
+{
+    struct tally *tally = &merger->charged;
+    bool *has_lines = find_frames_with_lines(&merger->nodes);
+    for (size_t at = 0, count = tally->entries.count; at < count; at++) {
+        struct tally_entry charge = tally->entries.items[at];
+        uint32_t inclusive = column_of(column_metric(charge.column), INCLUSIVE);
+        struct scope node = merger->nodes.items[charge.slot];
+        if (kind_is_frame(node.kind) && has_lines[charge.slot]) {
+            struct place place = {merger->profile->procedures.items[node.procedure].place.file, 0};
+            /* A label keeps it apart from a quiet line that has charges still to be spread. */
+            name_id label = profile_name(merger->profile, "<no line>");
+            charge.slot = merger_child(merger, (struct scope){charge.slot, KIND_QUIET_LINE,
+                                                              .name = label, .place = place});
+            tally->entries.items[at].value = 0;
+            tally_add(tally, charge.thread, charge.slot, charge.column, charge.value);
+        }
+        tally_add(tally, charge.thread, charge.slot, inclusive, charge.value);
+    }
+    free(has_lines);
+}
+
+/* Children are made after their parents, so one backward pass is enough. */
+static void sum_upward(struct merger *merger)
+{
+    struct tally *tally = &merger->charged;
+    for (size_t node = tally->last_plus_one.count; node-- > 1;) {
+        const struct scope *scope = &merger->nodes.items[node];
+        for (uint32_t next = tally->last_plus_one.items[node]; next;) {
+            struct tally_entry entry = tally->entries.items[next - 1];
+            if (column_side(entry.column) == INCLUSIVE || !kind_is_frame(scope->kind))
+                tally_add(tally, entry.thread, scope->parent, entry.column, entry.value);
+            next = entry.previous_plus_one;
+        }
+    }
+}
+
+uint32_t *merger_commit_shape(struct merger *merger)
+{
+    plant_root(merger);
+    index_free(&merger->index);
+    uint32_t *renumbered = allocate(merger->nodes.count, sizeof *renumbered);
+    struct buckets children = buckets_by(&merger->nodes, parent, merger->nodes.count);
+    id_list pending = {0};
+    array_push(&pending, 0);
+    while (pending.count) {
+        uint32_t node = array_pop(&pending);
+        if (node) {
+            struct scope scope = merger->nodes.items[node];
+            scope.parent = renumbered[scope.parent];
+            scope.end = 0;
+            renumbered[node] = tree_append(merger->profile, scope);
+        }
+        struct ids below = buckets_get(&children, node);
+        while (below.count)
+            array_push(&pending, below.at[--below.count]);
+    }
+    array_free(&pending);
+    buckets_free(&children);
+    array_free(&merger->nodes);
+    return renumbered;
+}
+
+void merger_commit(struct merger *merger)
+{
+    plant_root(merger);
+    spread_charges(merger);
+    sum_upward(merger);
+    array_each (entry, &merger->stored.entries)
+        tally_add(&merger->charged, entry->thread, entry->slot, entry->column, entry->value);
+    tally_free(&merger->stored);
+
+    uint32_t *renumbered = merger_commit_shape(merger);
+    tally_sort_threads(&merger->charged, merger->profile);
+    tally_commit(&merger->charged, merger->profile, renumbered);
+    free(renumbered);
+}
+
+void merger_free(struct merger *merger)
+{
+    array_free(&merger->nodes);
+    index_free(&merger->index);
+    tally_free(&merger->charged);
+    tally_free(&merger->stored);
+}

@@ -1,0 +1,34 @@
+/* Builds a profile's tree from paths that come in any order, merging the equal ones.
+ * Its nodes are numbered as they are made, 0 being the total. */
+#pragma once
+
+#include "model/tally.h"
+#include "model/tree.h"
+
+/* Set `profile` and leave the rest zero. */
+struct merger {
+    struct profile *profile;
+    scope_list nodes; /* `end` holds the depth here */
+    struct index index;
+    struct tally charged; /* summed upward at the end */
+    struct tally stored;  /* taken as it is: call counts, and costs that come with both sides */
+};
+
+/* The child of scope.parent that equals the scope; made if there is none. */
+uint32_t merger_child(struct merger *merger, struct scope scope);
+
+/* A cost measured at the node itself. It becomes exclusive up to the nearest frame, and inclusive
+ * up to the total. */
+void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
+                   double cost);
+
+/* Gives the profile the tree and its values, with the threads in their labels' natural order, and
+ * frees the merger. Where a frame has lines and also a cost of its own, that goes to a quiet line
+ * with no number. */
+void merger_commit(struct merger *merger);
+
+/* Gives the profile the tree alone. Returns each node's scope, for the caller to free. */
+uint32_t *merger_commit_shape(struct merger *merger);
+
+/* Safe after a commit too. */
+void merger_free(struct merger *merger);

@@ -1,0 +1,46 @@
+/* What a profile measured, and how each measure behaves when contexts are merged. */
+#pragma once
+
+#include "model/expr.h"
+#include "model/values.h"
+
+/* What becomes of a stored value in a row that stands for several contexts. */
+enum metric_merge {
+    MERGE_SUM,
+    MERGE_UNKNOWN,  /* a minimum, a deviation: it holds for one context only */
+    MERGE_AS_TOTAL, /* the same everywhere, like a number of threads: the total's is taken */
+};
+
+/* Zero is the common case in every field. */
+struct metric {
+    const char *name;
+    const char *unit;        /* as the profile spells it, or NULL */
+    const char *description; /* or NULL */
+    enum metric_merge merge;
+
+    /* Gives the shown value from the row's other shown values. Where it names its own column it
+     * gets the stored value. The profile owns it. */
+    struct expr *formula[SIDES];
+
+    bool lacks[SIDES];   /* the profile has no such side: it is unknown */
+    bool hidden[SIDES];  /* on the screen only when asked for */
+    bool internal;       /* only an operand of formulas, listed nowhere */
+    bool no_percent;     /* a share of the total means nothing */
+    bool no_threads;     /* known only for all threads together */
+    bool stays_local;    /* callers do not inherit it: inclusive equals exclusive */
+    bool never_negative; /* a formula that has no value for a stored one, as rounding can make a
+                          * variance negative, gives 0 */
+};
+
+typedef ARRAY(struct metric) metric_list;
+
+/* Whether values of several contexts or threads may be added. */
+bool metric_adds_up(const metric_list *metrics, size_t metric);
+
+/* Lists the columns that have a formula, each after those it reads. A formula that depends on
+ * itself through another is left out, and its column goes to `circular`. */
+void metrics_order_formulas(const metric_list *metrics, id_list *order, id_list *circular);
+
+/* Turns a row of stored values into shown ones, in place. Unknown is NaN. */
+void metrics_evaluate(const metric_list *metrics, const id_list *order, double *row,
+                      const double *totals);

@@ -1,0 +1,268 @@
+#include "model/profile.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+
+static struct profile *empty_profile(struct names *names)
+{
+    struct profile *profile = allocate(1, sizeof *profile);
+    profile->names = names;
+    array_push(&profile->tree, (struct scope){.kind = KIND_TOTAL});
+    return profile;
+}
+
+struct profile *profile_new(void)
+{
+    struct profile *profile = empty_profile(allocate(1, sizeof(struct names)));
+    profile->format = profile->title = "";
+    profile->directory = ".";
+    profile_procedure(profile, (struct procedure){0});
+    return profile;
+}
+
+struct profile *profile_derive(const struct profile *origin)
+{
+    struct profile *profile = empty_profile(origin->names);
+    profile->origin = origin;
+    profile->format = origin->format;
+    profile->title = origin->title;
+    profile->directory = origin->directory;
+    profile->first_metric = origin->first_metric;
+    profile->shape = origin->shape;
+    profile->threads.count = origin->threads.count;
+    profile->why_no_calls = origin->why_no_calls;
+    profile->files_follow_lines = origin->files_follow_lines;
+    array_each (procedure, &origin->procedures)
+        array_push(&profile->procedures, *procedure);
+    array_each (metric, &origin->metrics)
+        array_push(&profile->metrics, *metric);
+    return profile;
+}
+
+static void order_formulas(struct profile *profile)
+{
+    id_list circular = {0};
+    metrics_order_formulas(&profile->metrics, &profile->formula_order, &circular);
+    array_each (column, &circular) {
+        struct metric *metric = &profile->metrics.items[column_metric(*column)];
+        enum side side = column_side(*column);
+        if (!metric->lacks[!side])
+            profile_warn(profile, "the formula of %s depends on itself; its values are unknown",
+                         metric->name);
+        expr_free(metric->formula[side]);
+        metric->formula[side] = NULL;
+        metric->lacks[side] = true;
+    }
+    array_free(&circular);
+}
+
+void profile_finish(struct profile *profile)
+{
+    if (!profile->threads.count)
+        profile->threads.count = 1;
+    order_formulas(profile);
+    tree_finish(profile);
+    if (profile->shape == SHAPE_GRAPH && !profile->graph.solved)
+        graph_link(&profile->graph);
+    index_free(&profile->procedure_index);
+    index_free(&profile->graph.node_index);
+    index_free(&profile->graph.arc_index);
+}
+
+static void close_late_lines(struct profile *profile)
+{
+    if (profile->late_lines.close)
+        profile->late_lines.close(profile->late_lines.state);
+    profile->late_lines = (struct late_lines){0};
+}
+
+void profile_need_lines(struct profile *profile)
+{
+    if (profile->late_lines.read)
+        profile->late_lines.read(profile->late_lines.state, profile);
+    close_late_lines(profile);
+}
+
+void profile_close_threads(struct profile *profile)
+{
+    if (profile->threads.reader)
+        profile->threads.reader->close(profile->threads.state);
+    profile->threads = (struct threads){.count = profile->threads.count};
+}
+
+void profile_free(struct profile *profile)
+{
+    if (!profile)
+        return;
+    close_late_lines(profile);
+    profile_close_threads(profile);
+    if (!profile->origin) {
+        array_each (metric, &profile->metrics) {
+            expr_free(metric->formula[INCLUSIVE]);
+            expr_free(metric->formula[EXCLUSIVE]);
+        }
+        names_free(profile->names);
+        free(profile->names);
+    }
+    array_free(&profile->procedures);
+    array_free(&profile->metrics);
+    array_free(&profile->tree);
+    graph_free(&profile->graph);
+    values_free(&profile->values);
+    array_free(&profile->thread_labels);
+    array_free(&profile->warnings);
+    array_free(&profile->caveats);
+    array_free(&profile->facts);
+    array_free(&profile->formula_order);
+    index_free(&profile->procedure_index);
+    for (size_t kind = 0; kind < COUNT_OF(profile->place_names); kind++)
+        map_free(&profile->place_names[kind]);
+    free(profile);
+}
+
+void profile_exceed(struct profile *profile, const char *what, size_t limit)
+{
+    if (profile->exceeded)
+        return;
+    char *text = format_text("past the limit of %zu %s", limit, what);
+    profile->exceeded = profile_text(profile, names_add(profile->names, text, strlen(text)));
+    free(text);
+}
+
+bool profile_has_room(struct profile *profile, size_t count)
+{
+    if (count >= LIMIT_SCOPES)
+        profile_exceed(profile, "scopes", LIMIT_SCOPES);
+    return count < LIMIT_SCOPES;
+}
+
+name_id profile_span(struct profile *profile, const char *text, size_t size)
+{
+    if (size > LIMIT_NAME_BYTES) {
+        profile_exceed(profile, "bytes in a name", LIMIT_NAME_BYTES);
+        size = LIMIT_NAME_BYTES;
+    }
+    return names_add(profile->names, text, size);
+}
+
+name_id profile_name(struct profile *profile, const char *text)
+{
+    return profile_span(profile, text, strlen(text));
+}
+
+/* Made of names that were checked one by one, so the limit on a name does not apply. */
+PRINTF_LIKE(2, 0)
+static name_id intern_formatted(struct profile *profile, const char *format, va_list arguments)
+{
+    char *text = format_text_list(format, arguments);
+    name_id name = names_add(profile->names, text, strlen(text));
+    free(text);
+    return name;
+}
+
+name_id profile_format(struct profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    name_id name = intern_formatted(profile, format, arguments);
+    va_end(arguments);
+    return name;
+}
+
+const char *profile_string(struct profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    name_id name = intern_formatted(profile, format, arguments);
+    va_end(arguments);
+    return profile_text(profile, name);
+}
+
+void profile_warn(struct profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    name_id text = intern_formatted(profile, format, arguments);
+    va_end(arguments);
+    array_push(&profile->warnings, profile_text(profile, text));
+}
+
+void profile_caveat(struct profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    name_id text = intern_formatted(profile, format, arguments);
+    va_end(arguments);
+    array_push(&profile->caveats, profile_text(profile, text));
+}
+
+void profile_fact(struct profile *profile, const char *section, const char *name,
+                  const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    name_id value = intern_formatted(profile, format, arguments);
+    va_end(arguments);
+    struct fact fact = {profile_string(profile, "%s", section), profile_string(profile, "%s", name),
+                        profile_text(profile, value)};
+    array_push(&profile->facts, fact);
+}
+
+name_id profile_place_name(struct profile *profile, enum kind kind, struct place place)
+{
+    uint64_t key = map_key(place.file, place.line);
+    name_id name = map_get(&profile->place_names[kind], key);
+    if (name != NO_ID)
+        return name;
+    const char *prefix = kind == KIND_LOOP     ? "loop at "
+                         : kind == KIND_CALL   ? "call at "
+                         : kind == KIND_REGION ? "inlined from "
+                                               : "";
+    const char *file = place.file ? path_base(profile_text(profile, place.file)) : "<unknown file>";
+    name = place.line ? profile_format(profile, "%s%s:%u", prefix, file, place.line)
+                      : profile_format(profile, "%s%s", prefix, file);
+    map_put(&profile->place_names[kind], key, name);
+    return name;
+}
+
+uint32_t profile_procedure(struct profile *profile, struct procedure procedure)
+{
+    if (!profile_has_room(profile, profile->procedures.count))
+        return NO_PROCEDURE;
+    return index_intern(&profile->procedure_index, &profile->procedures, &procedure, address);
+}
+
+uint32_t profile_add_metric(struct profile *profile, struct metric metric)
+{
+    if (profile->metrics.count < LIMIT_METRICS) {
+        array_push(&profile->metrics, metric);
+    } else {
+        profile_exceed(profile, "metrics", LIMIT_METRICS);
+        expr_free(metric.formula[INCLUSIVE]);
+        expr_free(metric.formula[EXCLUSIVE]);
+    }
+    return (uint32_t)profile->metrics.count - 1;
+}
+
+uint32_t profile_add_thread(struct profile *profile, const char *label)
+{
+    if (profile->threads.count < LIMIT_THREADS) {
+        array_push(&profile->thread_labels, profile_string(profile, "%s", label));
+        profile->threads.count++;
+    } else {
+        profile_exceed(profile, "threads", LIMIT_THREADS);
+    }
+    return profile->threads.count - 1;
+}
+
+char *profile_thread_label(const struct profile *profile, uint32_t thread)
+{
+    while (profile->origin)
+        profile = profile->origin;
+    const struct threads *threads = &profile->threads;
+    if (threads->reader && threads->reader->label)
+        return threads->reader->label(threads->state, thread);
+    if (thread < profile->thread_labels.count)
+        return format_text("%s", profile->thread_labels.items[thread]);
+    return format_text("thread %u", thread);
+}

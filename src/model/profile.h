@@ -1,0 +1,110 @@
+/* A loaded profile: its procedures, its metrics, one of two shapes, and the costs. */
+#pragma once
+
+#include "base/error.h"
+#include "model/graph.h"
+#include "model/metric.h"
+#include "model/threads.h"
+#include "model/tree.h"
+
+enum shape { SHAPE_TREE, SHAPE_GRAPH };
+
+/* Something to show under the profile's details, such as its metadata. */
+struct fact {
+    const char *section, *name, *value;
+};
+
+/* Source positions that are dear to read. `read` may add spots with their values, and set the
+ * places of procedures and arcs. It is called at most once; what goes wrong is a warning. */
+struct late_lines {
+    void (*read)(void *state, struct profile *profile);
+    void (*close)(void *state);
+    void *state;
+};
+
+/* Its strings are literals or interned in `names`. */
+struct profile {
+    const char *format;
+    const char *title;
+    const char *directory; /* where it lies, for finding sources */
+
+    struct names *names;
+    ARRAY(struct procedure) procedures;
+    metric_list metrics;
+    uint32_t first_metric; /* the one to open on; a metric whose total is 0 is passed over */
+
+    enum shape shape;
+    scope_list tree;
+    struct graph graph;
+    struct values values; /* all threads together */
+    struct threads threads;
+    ARRAY(const char *) thread_labels;
+    struct late_lines late_lines;
+
+    /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
+     * overlap, and are never added. */
+    const char *why_no_calls;
+    bool files_follow_lines; /* a file holds the cost of its lines, not of its procedures */
+
+    ARRAY(const char *) warnings; /* something is wrong with the input: always told */
+    ARRAY(const char *)
+    caveats; /* what such a profile cannot know: told on the screen and in text */
+    ARRAY(struct fact) facts;
+
+    /* The first limit that was passed. Building goes on harmlessly until someone asks. */
+    const char *exceeded;
+
+    id_list formula_order;        /* set by profile_finish */
+    const struct profile *origin; /* if set, it owns the names and the formulas */
+    struct index procedure_index;
+    struct map place_names[KIND_MODULE + 1];
+};
+
+/* An empty tree. */
+struct profile *profile_new(void);
+/* One with the origin's procedures, metrics and thread count, and no scopes or values yet. */
+struct profile *profile_derive(const struct profile *origin);
+/* Called once, when the loader is done. */
+void profile_finish(struct profile *profile);
+void profile_free(struct profile *profile);
+
+name_id profile_span(struct profile *profile, const char *text, size_t size);
+name_id profile_name(struct profile *profile, const char *text);
+name_id profile_format(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Like profile_format, but gives the interned text. */
+const char *profile_string(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+/* "loop at solve.c:12", "solve.c:14" and so on. */
+name_id profile_place_name(struct profile *profile, enum kind kind, struct place place);
+
+static inline const char *profile_text(const struct profile *profile, name_id name)
+{
+    return names_text(profile->names, name);
+}
+
+/* The procedure with this identity; made if there is none. */
+uint32_t profile_procedure(struct profile *profile, struct procedure procedure);
+/* Both always add one, and return its number. */
+uint32_t profile_add_metric(struct profile *profile, struct metric metric);
+uint32_t profile_add_thread(struct profile *profile, const char *label);
+
+void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+void profile_caveat(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+void profile_fact(struct profile *profile, const char *section, const char *name,
+                  const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* `what` is a plural, such as "metrics". */
+void profile_exceed(struct profile *profile, const char *what, size_t limit);
+/* Whether one more fits after this many scopes, procedures or slots. */
+bool profile_has_room(struct profile *profile, size_t count);
+
+static inline bool profile_within_limits(const struct profile *profile)
+{
+    return !profile->exceeded;
+}
+
+void profile_need_lines(struct profile *profile);
+
+/* A new string. */
+char *profile_thread_label(const struct profile *profile, uint32_t thread);
+/* Drops the reader and keeps the count. */
+void profile_close_threads(struct profile *profile);

@@ -1,0 +1,15 @@
+/* Completes a call graph: cycles, inclusive costs, call counts, roots and the total. */
+#pragma once
+
+#include "base/error.h"
+
+struct profile;
+
+enum arc_costs {
+    ARCS_ARE_MEASURED,   /* their slots hold their inclusive costs */
+    ARCS_SHARE_BY_CALLS, /* a callee's cost is shared among its callers by their calls */
+};
+
+/* Wants the nodes' exclusive costs and the arcs' cells committed. The sum of the threads is solved
+ * as one graph, and each thread again with the same cycles. */
+bool graph_solve(struct profile *profile, enum arc_costs costs, struct error *error);

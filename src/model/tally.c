@@ -1,0 +1,111 @@
+#include "model/tally.h"
+
+#include "base/limits.h"
+#include "model/profile.h"
+#include "model/thread_store.h"
+
+void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t column, double value)
+{
+    size_t known = tally->entries.count;
+    if (known >= LIMIT_VALUES)
+        out_of_memory();
+    struct tally_entry entry = {slot, thread, column, 0, 0};
+    uint32_t at = index_intern(&tally->index, &tally->entries, &entry, previous_plus_one);
+    tally->entries.items[at].value += value;
+    if (at == known) {
+        array_extend(&tally->last_plus_one, (size_t)slot + 1);
+        tally->entries.items[at].previous_plus_one = tally->last_plus_one.items[slot];
+        tally->last_plus_one.items[slot] = at + 1;
+    }
+}
+
+void tally_add_values(struct tally *tally, uint32_t thread, const struct values *values)
+{
+    for (uint32_t slot = 0; slot < values->runs.count; slot++) {
+        struct cells cells = values_of(values, slot);
+        for (size_t i = 0; i < cells.count; i++)
+            tally_add(tally, thread, slot, cells.at[i].column, cells.at[i].value);
+    }
+}
+
+void tally_free(struct tally *tally)
+{
+    array_free(&tally->entries);
+    array_free(&tally->last_plus_one);
+    index_free(&tally->index);
+}
+
+struct labelled {
+    const char *label;
+    uint32_t thread;
+};
+
+static int by_label(const void *left, const void *right)
+{
+    const struct labelled *a = left;
+    const struct labelled *b = right;
+    int order = strverscmp(a->label, b->label);
+    return order ? order : ORDER(a->thread, b->thread);
+}
+
+void tally_sort_threads(struct tally *tally, struct profile *profile)
+{
+    size_t count = profile->thread_labels.count;
+    if (count < 2)
+        return;
+    struct labelled *sorted = allocate(count, sizeof *sorted);
+    for (uint32_t thread = 0; thread < count; thread++)
+        sorted[thread] = (struct labelled){profile->thread_labels.items[thread], thread};
+    qsort(sorted, count, sizeof *sorted, by_label);
+
+    uint32_t *renumbered = allocate(count, sizeof *renumbered);
+    for (uint32_t thread = 0; thread < count; thread++) {
+        renumbered[sorted[thread].thread] = thread;
+        profile->thread_labels.items[thread] = sorted[thread].label;
+    }
+    array_each (entry, &tally->entries)
+        entry->thread = renumbered[entry->thread];
+    free(renumbered);
+    free(sorted);
+}
+
+static void commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered,
+                   bool with_sums)
+{
+    index_free(&tally->index);
+    struct thread_store *store = thread_store_of(&profile->threads);
+    struct cell_sums sums = {0};
+    thread_cell_list cells = {0};
+    for (uint32_t slot = 0; slot < tally->last_plus_one.count; slot++) {
+        cells.count = 0;
+        for (uint32_t next = tally->last_plus_one.items[slot]; next;) {
+            const struct tally_entry *entry = &tally->entries.items[next - 1];
+            array_push(&cells, (struct thread_cell){entry->thread,
+                                                    {(uint16_t)entry->column, entry->value}});
+            next = entry->previous_plus_one;
+        }
+        if (!cells.count)
+            continue;
+        uint32_t target = renumbered ? renumbered[slot] : slot;
+        if (store)
+            thread_store_put(store, target, &cells);
+        if (!with_sums)
+            continue;
+        array_each (each, &cells)
+            cell_sums_add(&sums, each->cell.column, each->cell.value);
+        cell_sums_put(&sums, &profile->values, target);
+    }
+    array_free(&cells);
+    cell_sums_free(&sums);
+    tally_free(tally);
+}
+
+void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered)
+{
+    commit(tally, profile, renumbered, true);
+}
+
+void tally_commit_threads(struct tally *tally, struct profile *profile)
+{
+    commit(tally, profile, NULL, false);
+}

@@ -1,0 +1,36 @@
+/* Costs added up in any order while a streamed profile is read, and kept in memory by thread. */
+#pragma once
+
+#include "base/index.h"
+#include "model/values.h"
+
+struct profile;
+
+struct tally_entry {
+    uint32_t slot, thread, column;
+    uint32_t previous_plus_one; /* in the same slot */
+    double value;
+};
+
+/* A zeroed tally is empty. */
+struct tally {
+    ARRAY(struct tally_entry) entries;
+    id_list last_plus_one; /* by slot */
+    struct index index;
+};
+
+/* Adding 0 makes a cell too: that tells a count of no calls from an unknown one. */
+void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t column, double value);
+void tally_add_values(struct tally *tally, uint32_t thread, const struct values *values);
+void tally_free(struct tally *tally);
+
+/* Renumbers the tally's threads and the profile's labels into the labels' natural order. Nothing
+ * can be added afterwards. */
+void tally_sort_threads(struct tally *tally, struct profile *profile);
+
+/* Sets the tally's slots in the profile: their sums, and each thread's part if there are several.
+ * `renumbered` maps the tally's slots to the profile's, or is NULL. Frees the tally. */
+void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered);
+
+/* The same for the threads' parts alone, where the sums are not theirs added. */
+void tally_commit_threads(struct tally *tally, struct profile *profile);

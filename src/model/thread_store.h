@@ -1,0 +1,17 @@
+/* A thread reader whose cells lie in memory, by slot and then by thread. */
+#pragma once
+
+#include "model/threads.h"
+
+struct __attribute__((packed)) thread_cell {
+    uint32_t thread;
+    struct cell cell;
+};
+
+typedef ARRAY(struct thread_cell) thread_cell_list;
+
+/* The store behind these threads, made on first use. NULL if there is only one thread. */
+struct thread_store *thread_store_of(struct threads *threads);
+
+/* Sets a slot's cells, and sorts the list by thread. */
+void thread_store_put(struct thread_store *store, uint32_t slot, thread_cell_list *cells);

@@ -1,0 +1,25 @@
+/* The values of single ranks or threads. Indexed formats read them from disk when asked. */
+#pragma once
+
+#include "base/error.h"
+#include "model/values.h"
+
+struct thread_reader {
+    /* Fills an empty table with one thread's cells, for the profile's own slots and columns. */
+    bool (*read_thread)(void *state, uint32_t thread, struct values *values, struct error *error);
+
+    /* Adds one cell of every thread to sums[thread]. */
+    bool (*add_across)(void *state, uint32_t slot, uint32_t column, double *sums,
+                       struct error *error);
+
+    /* A new string. NULL where the profile's thread_labels serve. */
+    char *(*label)(void *state, uint32_t thread);
+
+    void (*close)(void *state);
+};
+
+struct threads {
+    uint32_t count; /* with fewer than two there need be no reader: the sum is the thread */
+    const struct thread_reader *reader;
+    void *state;
+};

@@ -1,0 +1,42 @@
+/* The shape of a profile whose stacks were measured: calling contexts in preorder.
+ * A scope's position is its slot, and scope 0 is the total. */
+#pragma once
+
+#include "model/code.h"
+
+struct profile;
+
+/* A frame's exclusive cost includes that of its loops and lines. A frame either has no lines, and
+ * then is its own row when costs are grouped by line, or its lines hold all its exclusive cost. */
+struct scope {
+    uint32_t parent;
+    enum kind kind;
+    uint32_t procedure; /* a frame's own; the others inherit their parent's */
+    name_id name;       /* if left out, made from the procedure or the place */
+    struct place place; /* for a frame, where it was called */
+    uint32_t end;       /* one past its last descendant; set when the profile is finished */
+};
+
+typedef ARRAY(struct scope) scope_list;
+
+/* Adds a scope whose parent is the last scope or one of that one's ancestors. */
+uint32_t tree_append(struct profile *profile, struct scope scope);
+void tree_finish(struct profile *profile);
+
+/* The nearest frame above a scope, or 0. */
+static inline uint32_t tree_caller(const scope_list *tree, uint32_t scope)
+{
+    do
+        scope = tree->items[scope].parent;
+    while (scope && !kind_is_frame(tree->items[scope].kind));
+    return scope;
+}
+
+/* Whether it is a line that counts when costs are grouped by line. */
+static inline bool tree_is_own_line(const scope_list *tree, uint32_t scope)
+{
+    const struct scope *line = &tree->items[scope];
+    return kind_is_line(line->kind) && !kind_is_line(tree->items[line->parent].kind);
+}
+
+bool tree_frame_has_lines(const scope_list *tree, uint32_t frame);

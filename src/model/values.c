@@ -1,0 +1,60 @@
+#include "model/values.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+void values_put(struct values *values, uint32_t slot, const struct cell *cells, size_t count)
+{
+    size_t first = values->cells.count;
+    if (first + count > UINT32_MAX)
+        out_of_memory();
+    array_extend(&values->runs, (size_t)slot + 1);
+    values->runs.items[slot] = (struct run){(uint32_t)first, (uint16_t)count};
+    if (!count)
+        return;
+    array_reserve(&values->cells, first + count);
+    memcpy(values->cells.items + first, cells, count * sizeof *cells);
+    values->cells.count += count;
+}
+
+double values_get(const struct values *values, uint32_t slot, uint32_t column)
+{
+    struct cells cells = values_of(values, slot);
+    for (size_t i = 0; i < cells.count; i++)
+        if (cells.at[i].column == column)
+            return cells.at[i].value;
+    return 0;
+}
+
+void values_free(struct values *values)
+{
+    array_free(&values->runs);
+    array_free(&values->cells);
+}
+
+void cell_sums_add(struct cell_sums *sums, uint32_t column, double value)
+{
+    array_extend(&sums->position_plus_one, (size_t)column + 1);
+    uint32_t *position = &sums->position_plus_one.items[column];
+    if (*position) {
+        sums->cells.items[*position - 1].value += value;
+        return;
+    }
+    array_push(&sums->cells, (struct cell){(uint16_t)column, value});
+    *position = (uint32_t)sums->cells.count;
+}
+
+void cell_sums_put(struct cell_sums *sums, struct values *values, uint32_t slot)
+{
+    values_put(values, slot, sums->cells.items, sums->cells.count);
+    array_each (cell, &sums->cells)
+        sums->position_plus_one.items[cell->column] = 0;
+    sums->cells.count = 0;
+}
+
+void cell_sums_free(struct cell_sums *sums)
+{
+    array_free(&sums->cells);
+    array_free(&sums->position_plus_one);
+}
