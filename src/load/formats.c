@@ -1,0 +1,32 @@
+#include "load/formats.h"
+
+/* Formats with a signature come first; the last two have none. */
+const struct loader *const loaders[] = {
+    &hpcdb_loader, &hpcxml_loader,    &tau_loader,  &gmon_loader,     &gpgpu_loader,
+    &dvm_loader,   &callgrind_loader, &perf_loader, &gmon_bsd_loader, &folded_loader,
+};
+
+const size_t loader_count = COUNT_OF(loaders);
+
+static const struct {
+    const char *magic, *explanation;
+} relatives[] = {
+    {"PERFILE2", "binary perf.data is not read; run: perf script | proftree -"},
+    {"HPCRUN-profile", "raw hpcrun measurements; make a database of them with hpcprof"},
+    {"\x28\xb5\x2f\xfd", "compressed with zstd; run: zstdcat FILE | proftree -"},
+    {"\xfd\x37zXZ", "compressed with xz; run: xzcat FILE | proftree -"},
+    {"BZh", "compressed with bzip2; run: bzcat FILE | proftree -"},
+    {"PK\x03\x04", "a zip archive; unpack it first"},
+    {"\xff\xfe", "UTF-16 text; run: iconv -f UTF-16 -t UTF-8 FILE | proftree -"},
+    {"\xfe\xff", "UTF-16 text; run: iconv -f UTF-16 -t UTF-8 FILE | proftree -"},
+};
+
+const char *explain_unknown_format(const struct head *head)
+{
+    if (!head->bytes.size)
+        return "the file is empty";
+    for (size_t i = 0; i < COUNT_OF(relatives); i++)
+        if (bytes_start_with(head->bytes, relatives[i].magic))
+            return relatives[i].explanation;
+    return "unknown format; proftree-formats(5) lists what can be read";
+}

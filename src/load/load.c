@@ -1,0 +1,138 @@
+#include "load/formats.h"
+
+#include "base/scan.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+char *load_line(struct load *load, struct input *input, size_t *size)
+{
+    if (profile_within_limits(load->profile))
+        return input_line(input, size);
+    input_fail(input, "%s", load->profile->exceeded);
+    return NULL;
+}
+
+const char *head_next_line(const char *line)
+{
+    const char *newline = strchr(line, '\n');
+    return newline && newline[1] ? newline + 1 : NULL;
+}
+
+static struct head head_of(const struct load *load, struct input *input)
+{
+    struct head head = {input_peek(input), NULL, input->path, load->options};
+    head.text = (const char *)head.bytes.at;
+    scan_literal(&head.text, "\xef\xbb\xbf");
+    return head;
+}
+
+/* A pipe has to stay open, since its head cannot be read again. */
+static void set_aside(struct input *input)
+{
+    if (input->regular)
+        input_close(input);
+}
+
+static bool find_in_directory(const char *directory, path_list *files, struct error *error)
+{
+    if (access(directory, R_OK | X_OK) != 0)
+        return fail(error, "%s: %s", directory, strerror(errno));
+    size_t known = files->count;
+    for (size_t i = 0; i < loader_count && files->count == known; i++)
+        if (loaders[i] && loaders[i]->find)
+            loaders[i]->find(directory, files);
+    return files->count > known ||
+           fail(error, "%s: no profile in this directory; name its file, or see proftree --help",
+                directory);
+}
+
+static bool list_files(const char *const *paths, size_t count, path_list *files,
+                       struct error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(paths[i], "-") == 0 || !path_is_directory(paths[i]))
+            array_push(files, format_text("%s", paths[i]));
+        else if (!find_in_directory(paths[i], files, error))
+            return false;
+    }
+    path_list_sort(files);
+    return true;
+}
+
+/* The first loader in the table that knows any of the inputs. */
+static const struct loader *choose_loader(struct load *load)
+{
+    size_t chosen = loader_count;
+    for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
+        struct head head = head_of(load, &load->inputs[i]);
+        for (size_t at = 0; at < chosen; at++)
+            if (loaders[at] && loaders[at]->probe(&head))
+                chosen = at;
+        set_aside(&load->inputs[i]);
+    }
+    if (chosen < loader_count || failed(load->error))
+        return failed(load->error) ? NULL : loaders[chosen];
+    struct head head = head_of(load, load->inputs);
+    fail(load->error, "%s: %s", load->inputs->name, explain_unknown_format(&head));
+    return NULL;
+}
+
+static bool check_all_belong(struct load *load, const struct loader *loader)
+{
+    for (size_t i = 0; load->input_count > 1 && i < load->input_count; i++) {
+        struct input *input = &load->inputs[i];
+        struct head head = head_of(load, input);
+        if (!loader->probe(&head) && !(loader->is_companion && loader->is_companion(&head)))
+            return fail(load->error, "%s: %s, unlike the other files of this %s profile",
+                        input->name, head.bytes.size ? "another format" : "empty", loader->name);
+        set_aside(input);
+    }
+    return !failed(load->error);
+}
+
+static bool load_inputs(struct load *load)
+{
+    const struct loader *loader = choose_loader(load);
+    if (!loader || !check_all_belong(load, loader))
+        return false;
+
+    struct profile *profile = load->profile;
+    char *directory = path_directory(load->inputs->path);
+    profile->format = loader->name;
+    profile->title = profile_string(profile, "%s", path_base(load->inputs->name));
+    profile->directory = profile_string(profile, "%s", directory);
+    free(directory);
+    if (load->options->symbols && !loader->takes_symbols)
+        profile_warn(profile, "--symbols is not used: %s profiles hold no addresses to name",
+                     loader->name);
+
+    if (!loader->load(load) || failed(load->error))
+        return fail(load->error, "%s: cannot be read", load->inputs->name);
+    if (!profile_within_limits(profile))
+        return fail(load->error, "%s: %s", load->inputs->name, profile->exceeded);
+    profile_finish(profile);
+    return true;
+}
+
+struct profile *load_profile(const char *const *paths, size_t count,
+                             const struct load_options *options, struct error *error)
+{
+    path_list files = {0};
+    struct load load = {profile_new(), options, error, NULL, 0};
+    bool loaded = list_files(paths, count, &files, error);
+    if (loaded) {
+        load.inputs = allocate(files.count, sizeof *load.inputs);
+        array_each (file, &files)
+            load.inputs[load.input_count++] = input_for(*file, error, options->progress);
+        loaded = load_inputs(&load);
+    }
+    for (size_t i = 0; i < load.input_count; i++)
+        input_close(&load.inputs[i]);
+    free(load.inputs);
+    path_list_free(&files);
+    if (loaded)
+        return load.profile;
+    profile_free(load.profile);
+    return NULL;
+}

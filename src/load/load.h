@@ -1,0 +1,16 @@
+/* From the paths on a command line to a profile, whatever their format. */
+#pragma once
+
+#include "base/progress.h"
+#include "model/profile.h"
+
+struct load_options {
+    const char *symbols; /* the path of a listing that names addresses, or NULL */
+    unsigned jobs;       /* the most threads to read with; 0 picks a number */
+    size_t piece_bytes;  /* how much of a file a thread takes at a time; 0 picks a size */
+    const struct progress *progress;
+};
+
+/* Each path is a file, a directory or "-". NULL on failure. */
+struct profile *load_profile(const char *const *paths, size_t count,
+                             const struct load_options *options, struct error *error);

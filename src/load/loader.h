@@ -1,0 +1,44 @@
+/* What a format provides, and what it gets. */
+#pragma once
+
+#include "base/input.h"
+#include "base/path.h"
+#include "load/load.h"
+
+struct load {
+    struct profile *profile; /* empty, and finished or freed by the caller */
+    const struct load_options *options;
+    struct error *error;
+    /* In natural order; each passed `probe` or `is_companion`. An input opens when it is first
+     * read. Close each when done with it: a run can have more files than a process may open. */
+    struct input *inputs;
+    size_t input_count;
+};
+
+/* The start of a file, unpacked and followed by a NUL. */
+struct head {
+    struct bytes bytes;
+    const char *text; /* the same without a byte order mark */
+    const char *path;
+    const struct load_options *options;
+};
+
+struct loader {
+    const char *name; /* the report's `format` */
+    bool (*probe)(const struct head *head);
+    bool (*load)(struct load *load);
+
+    /* The rest is optional. */
+
+    /* Lists the files that make a profile of this format in a directory, if there is one. */
+    void (*find)(const char *directory, path_list *files);
+    /* A file that may be given with such a profile, but does not tell the format. */
+    bool (*is_companion)(const struct head *head);
+    bool takes_symbols;
+};
+
+/* input_line, which also fails with the line's number once the profile has passed a limit. */
+char *load_line(struct load *load, struct input *input, size_t *size);
+
+/* The start of the line after this one in a head's text, or NULL. */
+const char *head_next_line(const char *line);

@@ -1,0 +1,5 @@
+/* C++ names as their authors wrote them. */
+#pragma once
+
+/* A new string: the name demangled, or unchanged if it is not a C++ one. */
+char *demangle(const char *name);
