@@ -17,18 +17,31 @@ static const char *store(struct names *names, const char *text, size_t size)
     return copy;
 }
 
-name_id names_add(struct names *names, const char *text, size_t size)
+static inline name_id find(const struct names *names, const char *text, size_t size, uint32_t hash)
 {
-    size = size ? strnlen(text, size) : 0;
-    if (!size)
-        return NO_NAME;
-    uint32_t hash = hash_bytes(text, size);
     uint32_t step = 0;
     for (name_id name; (name = index_next(&names->index, hash, &step)) != NO_ID;) {
         const char *known = names_text(names, name);
         if (strncmp(known, text, size) == 0 && !known[size])
             return name;
     }
+    return NO_NAME;
+}
+
+name_id names_find(const struct names *names, const char *text, size_t size)
+{
+    return find(names, text, size, hash_bytes(text, size));
+}
+
+name_id names_add(struct names *names, const char *text, size_t size)
+{
+    size = size ? strnlen(text, size) : 0;
+    if (!size)
+        return NO_NAME;
+    uint32_t hash = hash_bytes(text, size);
+    name_id known = find(names, text, size, hash);
+    if (known)
+        return known;
     const char *copy = store(names, text, size);
     array_push(&names->texts, copy);
     index_insert(&names->index, hash, (name_id)names->texts.count);

@@ -18,6 +18,8 @@ struct names {
 
 /* The text ends after `size` bytes or at a NUL, whichever comes first. */
 name_id names_add(struct names *names, const char *text, size_t size);
+/* NO_NAME if these `size` bytes were never added. */
+name_id names_find(const struct names *names, const char *text, size_t size);
 void names_free(struct names *names);
 
 static inline const char *names_text(const struct names *names, name_id name)
