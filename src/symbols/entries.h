@@ -1,0 +1,33 @@
+/* Symbols as a file lists them, and the rules that make a table of them. */
+#pragma once
+
+#include "symbols/symbols.h"
+
+/* In the order in which aliases are preferred. */
+enum entry_kind {
+    ENTRY_FUNCTION,
+    ENTRY_LABEL,    /* code, unless it lies inside a function of known size */
+    ENTRY_BOUNDARY, /* no code: it ends the code before it */
+    ENTRY_OTHER,    /* only its name is of use */
+};
+
+struct entry {
+    uint64_t address;
+    uint64_t size;        /* 0 is unknown */
+    uint64_t section_end; /* or NO_ADDRESS */
+    name_id name, module; /* in the table's names */
+    uint32_t unit;        /* tells apart the local symbols of different source files; or 0 */
+    uint32_t position;    /* set by entries_add */
+    enum entry_kind kind;
+    bool local;
+    uint8_t underscores; /* set by entries_add */
+};
+
+typedef ARRAY(struct entry) entry_list;
+
+/* The entry gets the name. Assemblers' and linkers' marks are told from code here. */
+void entries_add(entry_list *entries, struct symbols *symbols, struct entry entry, const char *name,
+                 size_t size);
+
+/* Fills the table and frees the entries. */
+void entries_finish(entry_list *entries, struct symbols *symbols);

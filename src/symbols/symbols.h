@@ -1,0 +1,40 @@
+/* A symbol table: from an address to the code that holds it, and from a name to its address. */
+#pragma once
+
+#include "base/error.h"
+#include "base/names.h"
+#include "base/progress.h"
+
+#define NO_ADDRESS UINT64_MAX
+
+/* A run of code under the best of its names. */
+struct symbol {
+    uint64_t start, end; /* the end is NO_ADDRESS if nothing tells it */
+    const char *name;    /* as stored: see demangle.h */
+    const char *module;  /* a kernel module, or NULL */
+    uint32_t whole;      /* its own position in the table; for `f.cold`, that of `f` */
+};
+
+/* A zeroed table is empty. It owns all its strings. */
+struct symbols {
+    ARRAY(struct symbol) code; /* ascending, and none overlaps another */
+    ARRAY(uint64_t) addresses; /* by name */
+    struct names names;
+    size_t address_digits; /* of a listing's longest address */
+    bool thumb;            /* bit 0 of a code address only marks ARM's Thumb code */
+};
+
+/* Fills an empty table from kallsyms, System.map or the output of nm. Free it even on failure. */
+bool symbols_read_listing(struct symbols *symbols, const char *path,
+                          const struct progress *progress, struct error *error);
+void symbols_free(struct symbols *symbols);
+
+/* The code that starts at an address or next below it, wherever that ends; or NULL. */
+const struct symbol *symbols_at_or_below(const struct symbols *symbols, uint64_t address);
+/* The code that holds an address, or NULL. */
+const struct symbol *symbols_at(const struct symbols *symbols, uint64_t address);
+/* The position of the first code that starts after an address; the count if there is none. */
+size_t symbols_first_after(const struct symbols *symbols, uint64_t address);
+
+/* Knows aliases and data too. The lowest address of that name, or NO_ADDRESS. */
+uint64_t symbols_address_of(const struct symbols *symbols, const char *name);
