@@ -1,0 +1,268 @@
+#include "load/xml.h"
+
+#include "base/limits.h"
+#include "base/scan.h"
+
+#include <libxml/SAX2.h>
+#include <libxml/globals.h>
+#include <libxml/parser.h>
+#include <libxml/xmlerror.h>
+
+/* libxml2 keeps moving what is left of a chunk to the front of its buffer, so small is fast. */
+enum { CHUNK_BYTES = 8 << 10 };
+
+/* An element of our own, which the parser reports only if it is in nothing unfinished. */
+#define MARK "proftree-mark"
+
+#if LIBXML_VERSION >= 21200
+typedef const xmlError *libxml_error;
+#else
+typedef xmlError *libxml_error;
+#endif
+
+struct xml {
+    xmlParserCtxt *parser;
+    struct xml_handler handler;
+    void *state;
+    const char *path;
+    struct error *error;
+
+    size_t depth;
+    size_t assumed;      /* start tags of our own that are still to come */
+    uint64_t line_shift; /* from the parser's count to the file's; wraps around */
+    bool has_root, marking, in_mark, saw_mark, finishing;
+};
+
+size_t xml_depth(const struct xml *xml)
+{
+    return xml->depth;
+}
+
+uint64_t xml_line(const struct xml *xml)
+{
+    return (unsigned)xmlSAX2GetLineNumber(xml->parser) + xml->line_shift;
+}
+
+void xml_set_line(struct xml *xml, uint64_t line)
+{
+    xml->line_shift += line - xml_line(xml);
+}
+
+bool xml_fail(struct xml *xml, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *cause = format_text_list(format, arguments);
+    va_end(arguments);
+    fail_at_line(xml->error, xml->path, xml_line(xml), "%s", cause);
+    free(cause);
+    return false;
+}
+
+static bool fail_as_truncated(struct xml *xml)
+{
+    return xml_fail(xml, "truncated: the XML ends before it is complete");
+}
+
+static void stop(struct xml *xml)
+{
+    xml_fail(xml, "cannot be read");
+    xmlStopParser(xml->parser);
+}
+
+static void on_start(void *state, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted_count, const xmlChar **attributes)
+{
+    (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    struct xml *xml = state;
+    struct xml_element element = {prefix ? "" : (const char *)name, (size_t)attribute_count,
+                                  attributes};
+    if (xml->marking && strcmp(element.name, MARK) == 0) {
+        xml->in_mark = xml->saw_mark = true;
+        return;
+    }
+    xml->has_root = true;
+    if (++xml->depth > LIMIT_DEPTH) {
+        xml_fail(xml, "elements nest past the limit of %d", LIMIT_DEPTH);
+        stop(xml);
+    } else if (xml->assumed) {
+        xml->assumed--;
+    } else if (!xml->handler.start(xml->state, &element)) {
+        stop(xml);
+    }
+}
+
+static void on_end(void *state, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)uri;
+    struct xml *xml = state;
+    if (xml->in_mark) {
+        xml->in_mark = false;
+        return;
+    }
+    if (!xml->handler.end(xml->state, prefix ? "" : (const char *)name))
+        stop(xml);
+    xml->depth--;
+}
+
+static void on_text(void *state, const xmlChar *text, int size)
+{
+    struct xml *xml = state;
+    if (!xml->handler.text(xml->state, (struct xml_text){(const char *)text, (size_t)size}))
+        stop(xml);
+}
+
+/* NOLINTBEGIN(readability-non-const-parameter): libxml2 sets the signature */
+static void on_entity(void *state, const xmlChar *name, int type, const xmlChar *public_id,
+                      const xmlChar *system_id, xmlChar *content)
+{
+    (void)type, (void)public_id, (void)system_id, (void)content;
+    xml_fail(state, "declares the XML entity %.80s; entities are not expanded", name);
+    stop(state);
+}
+/* NOLINTEND(readability-non-const-parameter) */
+
+/* The parser may also have put off an error in the middle until it was told of the end. */
+static bool ran_out(const struct xml *xml, libxml_error error)
+{
+    const xmlParserInput *input = xml->parser->input;
+    if (!xml->finishing || (xml->has_root && !xml->depth))
+        return false;
+    return error->code == XML_ERR_DOCUMENT_END || !input || !input->cur ||
+           !memchr(input->cur, '>', (size_t)(input->end - input->cur));
+}
+
+/* Its first line, without the line numbers in it, which know nothing of xml_set_line. */
+static void fail_with_message(struct xml *xml, const char *message)
+{
+    char text[200];
+    size_t size = 0;
+    while (*message && *message != '\n' && size < sizeof text) {
+        const char *after = message;
+        uint64_t line;
+        if (scan_literal(&after, " line ") && scan_decimal(&after, &line))
+            message = after;
+        else
+            text[size++] = *message++;
+    }
+    xml_fail(xml, "malformed XML: %.*s", (int)trimmed_size(text, size), text);
+}
+
+static void on_error(void *state, libxml_error error)
+{
+    struct xml *xml = state;
+    const char *message = error->message ? error->message : "";
+    if (error->level < XML_ERR_ERROR || error->domain == XML_FROM_NAMESPACE ||
+        error->domain == XML_FROM_DTD || error->domain == XML_FROM_VALID)
+        return;
+    if (ran_out(xml, error))
+        fail_as_truncated(xml);
+    else if (strstr(message, "UTF-8") || error->code == XML_ERR_INVALID_ENCODING)
+        xml_fail(xml, "malformed XML: a byte that is not UTF-8, or not in the declared encoding");
+    else if (!xml->has_root && error->code == XML_ERR_RESERVED_XML_NAME)
+        xml_fail(xml, "malformed XML: nothing may come before the <?xml declaration");
+    else if (!xml->has_root && error->code == XML_ERR_DOCUMENT_EMPTY)
+        xml_fail(xml, "malformed XML: text before the first tag");
+    else
+        fail_with_message(xml, message);
+}
+
+struct xml *xml_new(const struct xml_handler *handler, void *state, const char *path,
+                    struct error *error)
+{
+    /* The stock handler, or no user data, would let external entities read local files. */
+    xmlSAXHandler callbacks = {.initialized = XML_SAX2_MAGIC,
+                               .startElementNs = on_start,
+                               .endElementNs = on_end,
+                               .entityDecl = on_entity,
+                               .serror = on_error};
+    if (handler->text)
+        callbacks.characters = callbacks.ignorableWhitespace = callbacks.cdataBlock = on_text;
+
+    struct xml *xml = allocate(1, sizeof *xml);
+    *xml = (struct xml){.handler = *handler, .state = state, .path = path, .error = error};
+    xmlInitParser();
+    xml->parser = xmlCreatePushParserCtxt(&callbacks, xml, NULL, 0, NULL);
+    if (!xml->parser)
+        out_of_memory();
+    /* Without NOENT, "&amp;" in an attribute arrives as "&#38;". */
+    xmlCtxtUseOptions(xml->parser, XML_PARSE_NOENT | XML_PARSE_NONET);
+    return xml;
+}
+
+void xml_free(struct xml *xml)
+{
+    if (!xml)
+        return;
+    xmlFreeDoc(xml->parser->myDoc);
+    xmlFreeParserCtxt(xml->parser);
+    free(xml);
+}
+
+static bool parse(struct xml *xml, const char *bytes, size_t size)
+{
+    if (failed(xml->error))
+        return false;
+    /* Errors of an encoding's converter know no parser, and would be printed. */
+    xmlSetStructuredErrorFunc(xml, on_error);
+    if (xmlParseChunk(xml->parser, bytes, (int)size, xml->finishing) != 0)
+        xml_fail(xml, "malformed XML");
+    xmlSetStructuredErrorFunc(NULL, NULL);
+    return !failed(xml->error);
+}
+
+bool xml_feed(struct xml *xml, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size; done += CHUNK_BYTES)
+        if (!parse(xml, (const char *)bytes + done,
+                   size - done < CHUNK_BYTES ? size - done : CHUNK_BYTES))
+            break;
+    return !failed(xml->error);
+}
+
+bool xml_finish(struct xml *xml)
+{
+    xml->finishing = true;
+    return parse(xml, NULL, 0) && ((xml->has_root && !xml->depth) || fail_as_truncated(xml));
+}
+
+bool xml_assume_open(struct xml *xml, const char *name)
+{
+    char *tag = format_text("<%s>", name);
+    xml->assumed++;
+    bool fed = xml_feed(xml, tag, strlen(tag));
+    free(tag);
+    return fed;
+}
+
+bool xml_is_at_rest(struct xml *xml)
+{
+    static const char mark[] = "<" MARK "/>";
+    xml->saw_mark = false;
+    xml->marking = true;
+    bool fed = xml_feed(xml, mark, sizeof mark - 1);
+    xml->marking = false;
+    return fed && xml->saw_mark;
+}
+
+bool xml_finish_inside(struct xml *xml)
+{
+    if (failed(xml->error))
+        return false;
+    /* A tag that is cut short makes the mark an error, which is not the cause. */
+    struct error *error = xml->error;
+    struct error echo = {0};
+    xml->error = &echo;
+    bool at_rest = xml_is_at_rest(xml);
+    xml->error = error;
+    return (at_rest && xml->depth == 1) || fail_as_truncated(xml);
+}
+
+struct xml_text xml_attribute(const struct xml_element *element, const char *name)
+{
+    for (size_t i = 0; i < element->attribute_count; i++)
+        if (strcmp(xml_attribute_name(element, i), name) == 0)
+            return xml_attribute_value(element, i);
+    return (struct xml_text){0};
+}
