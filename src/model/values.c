@@ -48,6 +48,11 @@ void cell_sums_add(struct cell_sums *sums, uint32_t column, double value)
 void cell_sums_put(struct cell_sums *sums, struct values *values, uint32_t slot)
 {
     values_put(values, slot, sums->cells.items, sums->cells.count);
+    cell_sums_clear(sums);
+}
+
+void cell_sums_clear(struct cell_sums *sums)
+{
     array_each (cell, &sums->cells)
         sums->position_plus_one.items[cell->column] = 0;
     sums->cells.count = 0;

@@ -75,4 +75,5 @@ struct cell_sums {
 void cell_sums_add(struct cell_sums *sums, uint32_t column, double value);
 /* Puts the sums and empties them. */
 void cell_sums_put(struct cell_sums *sums, struct values *values, uint32_t slot);
+void cell_sums_clear(struct cell_sums *sums);
 void cell_sums_free(struct cell_sums *sums);
