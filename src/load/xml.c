@@ -10,6 +10,8 @@
 
 /* libxml2 keeps moving what is left of a chunk to the front of its buffer, so small is fast. */
 enum { CHUNK_BYTES = 8 << 10 };
+/* But version 2.9 can lose its way in a DTD that is cut inside a comment. */
+enum { PROLOG_CHUNK_BYTES = 256 << 10 };
 
 /* An element of our own, which the parser reports only if it is in nothing unfinished. */
 #define MARK "proftree-mark"
@@ -214,10 +216,11 @@ static bool parse(struct xml *xml, const char *bytes, size_t size)
 
 bool xml_feed(struct xml *xml, const void *bytes, size_t size)
 {
-    for (size_t done = 0; done < size; done += CHUNK_BYTES)
-        if (!parse(xml, (const char *)bytes + done,
-                   size - done < CHUNK_BYTES ? size - done : CHUNK_BYTES))
-            break;
+    for (size_t done = 0, chunk; done < size && !failed(xml->error); done += chunk) {
+        size_t most = xml->has_root ? CHUNK_BYTES : PROLOG_CHUNK_BYTES;
+        chunk = size - done < most ? size - done : most;
+        parse(xml, (const char *)bytes + done, chunk);
+    }
     return !failed(xml->error);
 }
 

@@ -1,0 +1,59 @@
+/* Numbers in attribute values. Blanks around them are allowed. */
+#pragma once
+
+#include "base/scan.h"
+#include "load/xml.h"
+
+static inline bool attribute_ends_at(struct xml_text text, const char *at)
+{
+    while (at < text.at + text.size && is_blank(*at))
+        at++;
+    return at == text.at + text.size;
+}
+
+/* A negative id wraps around, and so stays apart from the others. */
+static inline bool attribute_id(struct xml_text text, uint64_t *id)
+{
+    if (!text.size)
+        return false;
+    const char *at = skip_blanks(text.at);
+    bool negative = *at == '-';
+    at += negative;
+    if (!scan_decimal(&at, id))
+        return false;
+    if (negative)
+        *id = -*id;
+    return attribute_ends_at(text, at);
+}
+
+static inline bool attribute_real(struct xml_text text, double *value)
+{
+    if (!text.size)
+        return false;
+    const char *at = skip_blanks(text.at);
+    return scan_real(&at, value) && attribute_ends_at(text, at);
+}
+
+static inline uint64_t attribute_id_or(struct xml_text text, uint64_t otherwise)
+{
+    uint64_t id;
+    return attribute_id(text, &id) ? id : otherwise;
+}
+
+/* Fails with the attribute's name and the start of its value. `wanted` is like "a number". */
+static inline bool attribute_refuse(struct xml *xml, const struct xml_element *element,
+                                    const char *name, const char *wanted)
+{
+    struct xml_text text = xml_attribute(element, name);
+    if (!text.at)
+        return xml_fail(xml, "<%s> has no attribute %s", element->name, name);
+    return xml_fail(xml, "%s=\"%.*s\" in <%s> is not %s", name,
+                    (int)(text.size < 40 ? text.size : 40), text.at, element->name, wanted);
+}
+
+static inline bool attribute_need_id(struct xml *xml, const struct xml_element *element,
+                                     const char *name, uint64_t *id)
+{
+    return attribute_id(xml_attribute(element, name), id) ||
+           attribute_refuse(xml, element, name, "a whole number");
+}

@@ -1,0 +1,205 @@
+#include "load/hpcxml/columns.h"
+
+#include "base/limits.h"
+#include "load/hpcxml/attributes.h"
+#include "load/hpcxml/formulas.h"
+
+enum show { SHOW_ON_REQUEST, SHOW_ALWAYS, SHOW_INCLUSIVE, SHOW_EXCLUSIVE, SHOW_NEVER };
+
+enum side column_name_side(const char *name)
+{
+    return ends_with(name, " (I)") ? INCLUSIVE : ends_with(name, " (E)") ? EXCLUSIVE : SIDES;
+}
+
+size_t column_name_stem(const char *name)
+{
+    return strlen(name) - (column_name_side(name) == SIDES ? 0 : strlen(" (I)"));
+}
+
+enum side column_type_side(const struct xml_element *element)
+{
+    struct xml_text type = xml_attribute(element, "t");
+    return xml_text_is(type, "inclusive")   ? INCLUSIVE
+           : xml_text_is(type, "exclusive") ? EXCLUSIVE
+                                            : SIDES;
+}
+
+static name_id text_of(struct profile *profile, const struct xml_element *element, const char *name)
+{
+    struct xml_text text = xml_attribute(element, name);
+    return profile_span(profile, text.at, text.size);
+}
+
+static bool read_kind(struct xml_text text, enum column_kind *kind)
+{
+    if (!text.at || xml_text_is(text, "raw"))
+        *kind = COLUMN_RAW;
+    else if (xml_text_is(text, "final"))
+        *kind = COLUMN_FINAL;
+    else if (xml_text_is(text, "derived-incr"))
+        *kind = COLUMN_ACCUMULATOR;
+    else if (xml_text_is(text, "derived") || xml_text_is(text, "formula"))
+        *kind = COLUMN_COMPUTED;
+    else
+        return false;
+    return true;
+}
+
+bool columns_add(struct columns *columns, struct profile *profile, struct xml *xml,
+                 const struct xml_element *element)
+{
+    struct column column = {
+        .partner = attribute_id_or(xml_attribute(element, "partner"), NO_NUMBER),
+        .order = attribute_id_or(xml_attribute(element, "o"), NO_NUMBER),
+        .show = attribute_id_or(xml_attribute(element, "show"), SHOW_ALWAYS),
+        .name = text_of(profile, element, "n"),
+        .description = text_of(profile, element, "md"),
+        .side = column_type_side(element),
+        .shows_percent = attribute_id_or(xml_attribute(element, "show-percent"), 1) != 0,
+        .period = 1,
+    };
+    if (!attribute_need_id(xml, element, "i", &column.id))
+        return false;
+    if (map_get(&columns->by_id, column.id) != NO_ID)
+        return attribute_refuse(xml, element, "i", "unique");
+    if (!column.name)
+        return attribute_refuse(xml, element, "n", "a name");
+    if (!read_kind(xml_attribute(element, "v"), &column.kind))
+        return attribute_refuse(xml, element, "v", "a known kind of metric");
+    if (columns->list.count == (size_t)SIDES * LIMIT_METRICS)
+        return xml_fail(xml, "past the limit of %d metrics", LIMIT_METRICS);
+
+    uint32_t position = (uint32_t)columns->list.count;
+    map_put(&columns->by_id, column.id, position);
+    if (column.order != NO_NUMBER && map_get(&columns->by_order, column.order) == NO_ID)
+        map_put(&columns->by_order, column.order, position);
+    array_push(&columns->list, column);
+    return true;
+}
+
+void columns_add_formula(struct columns *columns, struct profile *profile,
+                         const struct xml_element *element)
+{
+    struct xml_text type = xml_attribute(element, "t");
+    name_id *formulas = array_last(&columns->list).formulas;
+    name_id formula = text_of(profile, element, "frm");
+    if (xml_text_is(type, "combine"))
+        formulas[FORMULA_COMBINE] = formula;
+    else if (xml_text_is(type, "view"))
+        formulas[FORMULA_VIEW] = formula;
+    else if (!type.at || xml_text_is(type, "finalize"))
+        formulas[FORMULA_FINALIZE] = formula;
+}
+
+bool columns_add_setting(struct columns *columns, struct xml *xml,
+                         const struct xml_element *element)
+{
+    struct column *column = &array_last(&columns->list);
+    struct xml_text name = xml_attribute(element, "n");
+    struct xml_text value = xml_attribute(element, "v");
+    if (xml_text_is(name, "units"))
+        column->counts_events = xml_text_is(value, "events");
+    if (xml_text_is(name, "period") && !attribute_real(value, &column->period))
+        return attribute_refuse(xml, element, "v", "a number");
+    return true;
+}
+
+/* Settles what a column holds, and cuts its name down to its metric's. */
+static void classify(struct column *column, struct profile *profile, bool flat)
+{
+    const char *name = profile_text(profile, column->name);
+    if (column->kind == COLUMN_RAW && !flat) {
+        column->side = SIDES;
+    } else if (column->kind != COLUMN_RAW || column->side != SIDES) {
+        if (column->side == SIDES)
+            column->side = column_name_side(name);
+        column->name = profile_span(profile, name, column_name_stem(name));
+    }
+
+    if (column->formulas[FORMULA_VIEW])
+        column->kind = COLUMN_COMPUTED;
+    else if (column->kind == COLUMN_RAW && flat)
+        column->kind = COLUMN_FINAL;
+    bool is_sampled = column->kind == COLUMN_RAW && !column->counts_events;
+    column->factor = column->kind == COLUMN_COMPUTED ? 0 : is_sampled ? column->period : 1;
+}
+
+static const char *unit_in(struct profile *profile, const char *name)
+{
+    const char *open = memchr(name, '(', column_name_stem(name));
+    const char *close = open ? strchr(open, ')') : NULL;
+    if (!close || close == open + 1)
+        return NULL;
+    return profile_text(profile, profile_span(profile, open + 1, (size_t)(close - open - 1)));
+}
+
+static bool can_join(const struct profile *profile, uint32_t metric, const struct column *column)
+{
+    if (metric == NO_ID || column->side == SIDES)
+        return false;
+    const struct metric *other = &profile->metrics.items[metric];
+    return other->lacks[column->side] && other->name == profile_text(profile, column->name);
+}
+
+/* The metric of an earlier column that is this one's other side, or else a new one. */
+static uint32_t metric_for(struct columns *columns, struct profile *profile,
+                           const struct column *column)
+{
+    uint32_t partner = map_get(&columns->by_id, column->partner);
+    bool partner_is_placed = partner < column - columns->list.items;
+    if (partner_is_placed && can_join(profile, columns->list.items[partner].metric, column))
+        return columns->list.items[partner].metric;
+    uint32_t namesake = map_get(&columns->metric_by_name, column->name);
+    if (can_join(profile, namesake, column))
+        return namesake;
+
+    const char *name = profile_text(profile, column->name);
+    uint32_t metric = profile_add_metric(profile, (struct metric){.name = name,
+                                                                  .unit = unit_in(profile, name),
+                                                                  .lacks = {true, true},
+                                                                  .hidden = {true, true},
+                                                                  .internal = true});
+    map_put(&columns->metric_by_name, column->name, metric);
+    return metric;
+}
+
+static void describe(struct metric *metric, const struct profile *profile,
+                     const struct column *column)
+{
+    for (enum side side = INCLUSIVE; side < SIDES; side++) {
+        if (!column_gives(column, side))
+            continue;
+        metric->lacks[side] = false;
+        metric->hidden[side] =
+            column->show == SHOW_ON_REQUEST || column->show == SHOW_NEVER ||
+            column->show == (side == INCLUSIVE ? SHOW_EXCLUSIVE : SHOW_INCLUSIVE);
+    }
+    if (column->show != SHOW_NEVER && !ends_with(metric->name, ":num-src") &&
+        !ends_with(metric->name, ":accum2"))
+        metric->internal = false;
+    if (!column->shows_percent)
+        metric->no_percent = true;
+    if (column->description && !metric->description)
+        metric->description = profile_text(profile, column->description);
+}
+
+void columns_finish(struct columns *columns, struct profile *profile, bool flat)
+{
+    array_each (column, &columns->list) {
+        classify(column, profile, flat);
+        column->metric = metric_for(columns, profile, column);
+        describe(&profile->metrics.items[column->metric], profile, column);
+    }
+    if (!profile_within_limits(profile))
+        return;
+    array_each (column, &columns->list)
+        formulas_apply(columns, column, profile);
+}
+
+void columns_free(struct columns *columns)
+{
+    array_free(&columns->list);
+    map_free(&columns->by_id);
+    map_free(&columns->by_order);
+    map_free(&columns->metric_by_name);
+}

@@ -1,0 +1,57 @@
+/* The file's metric table. Each <Metric> is one column, and most metrics are a pair of them. */
+#pragma once
+
+#include "load/xml.h"
+#include "model/profile.h"
+
+#define NO_NUMBER UINT64_MAX
+
+enum column_kind {
+    COLUMN_RAW,         /* the cost of statements, which we add up */
+    COLUMN_FINAL,       /* every scope has its value */
+    COLUMN_ACCUMULATOR, /* every scope has a value, which a formula may finish */
+    COLUMN_COMPUTED,    /* only a formula */
+};
+
+enum formula_role { FORMULA_COMBINE, FORMULA_FINALIZE, FORMULA_VIEW, FORMULA_ROLES };
+
+struct column {
+    uint64_t id, partner, order, show;
+    name_id name, description, formulas[FORMULA_ROLES];
+    enum column_kind kind;
+    enum side side; /* SIDES if it gives both */
+    bool shows_percent, counts_events;
+    double period;
+
+    /* Set by columns_finish. */
+    uint32_t metric;
+    double factor; /* for its values; 0 if they are not used */
+};
+
+struct columns {
+    ARRAY(struct column) list;
+    struct map by_id, by_order;
+    struct map metric_by_name; /* the last one */
+};
+
+/* The <Metric> element, and the <MetricFormula> and <NV> inside the last one. */
+bool columns_add(struct columns *columns, struct profile *profile, struct xml *xml,
+                 const struct xml_element *element);
+void columns_add_formula(struct columns *columns, struct profile *profile,
+                         const struct xml_element *element);
+bool columns_add_setting(struct columns *columns, struct xml *xml,
+                         const struct xml_element *element);
+
+/* Gives the profile its metrics. In a flat profile every value is final. */
+void columns_finish(struct columns *columns, struct profile *profile, bool flat);
+void columns_free(struct columns *columns);
+
+/* The side that a final " (I)" or " (E)" names, or SIDES. */
+enum side column_name_side(const char *name);
+size_t column_name_stem(const char *name);
+enum side column_type_side(const struct xml_element *element);
+
+static inline bool column_gives(const struct column *column, enum side side)
+{
+    return column->side == side || column->side == SIDES;
+}

@@ -1,0 +1,150 @@
+#include "load/hpcxml/costs.h"
+
+#include <math.h>
+
+/* hpcprof starts a minimum at the smallest double, and writes that where no thread had a value. */
+#define NO_MINIMUM 2.3e-308
+
+void costs_prepare(struct costs *costs, size_t metrics)
+{
+    array_extend(&costs->top_cell_plus_one, column_count(metrics));
+    array_extend(&costs->top_raw_plus_one, metrics);
+}
+
+static void push_cell(struct costs *costs, uint32_t column, double value)
+{
+    array_push(&costs->cells, (struct cell){(uint16_t)column, value});
+    array_push(&costs->cell_below_plus_one, costs->top_cell_plus_one.items[column]);
+    costs->top_cell_plus_one.items[column] = (uint32_t)costs->cells.count;
+}
+
+/* A value that is written twice is not worth double. */
+static void store(struct costs *costs, struct costs_mark mark, uint32_t column, double value)
+{
+    uint32_t top = costs->top_cell_plus_one.items[column];
+    if (top > mark.cells)
+        costs->cells.items[top - 1].value = value;
+    else
+        push_cell(costs, column, value);
+}
+
+static struct raw_cost *raw_of(struct costs *costs, struct costs_mark mark, uint32_t metric)
+{
+    uint32_t *top = &costs->top_raw_plus_one.items[metric];
+    if (*top <= mark.raw) {
+        array_push(&costs->raw, (struct raw_cost){.metric = metric, .below_plus_one = *top});
+        *top = (uint32_t)costs->raw.count;
+    }
+    return &costs->raw.items[*top - 1];
+}
+
+void costs_add(struct costs *costs, struct costs_mark mark, const struct column *column,
+               double amount)
+{
+    if (fabs(amount) < NO_MINIMUM || column->factor == 0)
+        return;
+    if (column->kind == COLUMN_RAW) {
+        raw_of(costs, mark, column->metric)->own += amount * column->factor;
+        return;
+    }
+    if (column_gives(column, INCLUSIVE))
+        store(costs, mark, column_of(column->metric, INCLUSIVE), amount);
+    if (column_gives(column, EXCLUSIVE))
+        store(costs, mark, column_of(column->metric, EXCLUSIVE), amount);
+}
+
+bool costs_has_own_raw(const struct costs *costs, struct costs_mark mark)
+{
+    for (size_t at = mark.raw; at < costs->raw.count; at++)
+        if (costs->raw.items[at].own != 0)
+            return true;
+    return false;
+}
+
+void costs_forget_own_raw(struct costs *costs, struct costs_mark mark)
+{
+    for (size_t at = mark.raw; at < costs->raw.count; at++)
+        costs->raw.items[at].own = 0;
+}
+
+static void push_raw(struct costs *costs, uint32_t metric, enum side side, double value)
+{
+    if (!isfinite(value))
+        costs->overflowed = true;
+    else if (value != 0)
+        push_cell(costs, column_of(metric, side), value);
+}
+
+static void put_from(struct costs *costs, size_t first, struct values *values, uint32_t slot)
+{
+    if (slot != NO_ID && first < costs->cells.count)
+        values_put(values, slot, costs->cells.items + first, costs->cells.count - first);
+    while (costs->cells.count > first) {
+        uint32_t column = array_pop(&costs->cells).column;
+        costs->top_cell_plus_one.items[column] = array_pop(&costs->cell_below_plus_one);
+    }
+}
+
+void costs_put_own_raw(struct costs *costs, struct costs_mark mark, struct values *values,
+                       uint32_t slot)
+{
+    size_t first = costs->cells.count;
+    for (size_t at = mark.raw; at < costs->raw.count; at++) {
+        const struct raw_cost *cost = &costs->raw.items[at];
+        push_raw(costs, cost->metric, INCLUSIVE, cost->own);
+        push_raw(costs, cost->metric, EXCLUSIVE, cost->own);
+    }
+    put_from(costs, first, values, slot);
+}
+
+/* The outer scope's new entries take the places of those that were already read. */
+static void pass_raw_outward(struct costs *costs, struct costs_mark mark, struct costs_mark outer,
+                             enum kind kind)
+{
+    size_t end = costs->raw.count;
+    costs->raw.count = mark.raw;
+    for (size_t at = mark.raw; at < end; at++) {
+        struct raw_cost cost = costs->raw.items[at];
+        costs->top_raw_plus_one.items[cost.metric] = cost.below_plus_one;
+        double inclusive = cost.inclusive + cost.own;
+        double in_frame = cost.in_frame + cost.own;
+        double direct = cost.direct + cost.own;
+        push_raw(costs, cost.metric, INCLUSIVE, inclusive);
+        push_raw(costs, cost.metric, EXCLUSIVE, kind == KIND_LOOP ? direct : in_frame);
+
+        struct raw_cost *around = raw_of(costs, outer, cost.metric);
+        around->inclusive += inclusive;
+        if (!kind_is_frame(kind))
+            around->in_frame += in_frame;
+        if (!kind_is_frame(kind) && kind != KIND_LOOP)
+            around->direct += kind == KIND_CALL ? direct : in_frame;
+    }
+}
+
+/* Only for the root: the links between the cells do not follow. */
+static void drop_exclusive(struct costs *costs)
+{
+    size_t kept = 0;
+    array_each (cell, &costs->cells)
+        if (column_side(cell->column) == INCLUSIVE)
+            costs->cells.items[kept++] = *cell;
+    costs->cells.count = kept;
+}
+
+void costs_close(struct costs *costs, struct costs_mark mark, struct costs_mark outer,
+                 enum kind kind, struct values *values, uint32_t slot)
+{
+    pass_raw_outward(costs, mark, outer, kind);
+    if (kind == KIND_TOTAL)
+        drop_exclusive(costs);
+    put_from(costs, mark.cells, values, slot);
+}
+
+void costs_free(struct costs *costs)
+{
+    array_free(&costs->cells);
+    array_free(&costs->raw);
+    array_free(&costs->top_raw_plus_one);
+    array_free(&costs->top_cell_plus_one);
+    array_free(&costs->cell_below_plus_one);
+}

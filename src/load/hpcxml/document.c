@@ -1,0 +1,272 @@
+#include "load/hpcxml/document.h"
+
+#include "load/hpcxml/attributes.h"
+
+/* The depths of the root, of a section, and of the data in it. */
+enum { ROOT_DEPTH = 1, SECTION_DEPTH, DATA_DEPTH };
+
+static const char *const section_names[] = {"SecCallPathProfile", "SecFlatProfile", NULL};
+static const char *const data_names[] = {"SecCallPathProfileData", "CallPathProfileData",
+                                         "SecFlatProfileData", NULL};
+
+static const char *one_of(const char *const *names, const char *name)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
+static bool skip(struct document *document)
+{
+    document->skipped++;
+    return !failed(document->load->error);
+}
+
+static bool start_root(struct document *document, const struct xml_element *element)
+{
+    if (strcmp(element->name, "CSPROFILE") == 0 || strcmp(element->name, "HPCVIEWER") == 0)
+        return xml_fail(document->xml,
+                        "%s is HPCToolkit's format before version 2.0, which is not read",
+                        element->name);
+    if (strcmp(element->name, EXPERIMENT_ROOT) != 0)
+        return xml_fail(document->xml, "the root element is <%.80s>, not <" EXPERIMENT_ROOT ">",
+                        element->name);
+
+    struct xml_text text = xml_attribute(element, "version");
+    double version;
+    if (!attribute_real(text, &version))
+        return true;
+    if (version == 3)
+        return xml_fail(document->xml, "experiment version 3.0, a prototype that keeps its values "
+                                       "in other files, is not read");
+    document->needs_profile_db = version == 4;
+    profile_fact(document->load->profile, "Experiment", "version", "%.1f", version);
+    return true;
+}
+
+static void take_title(struct profile *profile, const struct xml_element *element)
+{
+    struct xml_text title = xml_attribute(element, "n");
+    if (title.size)
+        profile->title = profile_text(profile, profile_span(profile, title.at, title.size));
+}
+
+static bool start_before_section(struct document *document, const struct xml_element *element)
+{
+    if (xml_depth(document->xml) == ROOT_DEPTH)
+        return start_root(document, element);
+    document->section_name = one_of(section_names, element->name);
+    if (document->section_name || strcmp(element->name, "Header") == 0)
+        take_title(document->load->profile, element);
+    if (!document->section_name)
+        return skip(document);
+    document->stage = IN_HEADER;
+    return true;
+}
+
+static bool open_profile_db(struct document *document, bool has_directory)
+{
+    struct load *load = document->load;
+    char *path = path_join(load->profile->directory, "profile.db");
+    if (has_directory && path_is_regular(path))
+        document->scopes.summary = profile_db_open(path, load->error);
+    else
+        fail(load->error, "%s: version 4.0 keeps its values in profile.db, which is not beside it",
+             load->inputs->name);
+    free(path);
+    return document->scopes.summary != NULL;
+}
+
+static bool start_data(struct document *document)
+{
+    struct profile *profile = document->load->profile;
+    struct scopes *scopes = &document->scopes;
+    document->stage = IN_DATA;
+    scopes->is_flat = strcmp(document->data_name, "SecFlatProfileData") == 0;
+    columns_finish(&document->tables.columns, profile, scopes->is_flat);
+    if (!profile_within_limits(profile))
+        return xml_fail(document->xml, "%s", profile->exceeded);
+
+    /* The current directory's files have nothing to do with what comes through a pipe. */
+    bool has_directory = document->load->inputs->regular;
+    if (document->needs_profile_db && !open_profile_db(document, has_directory))
+        return false;
+    if (!document->needs_profile_db && !scopes->is_flat && has_directory)
+        document->metric_db = metric_db_find(profile, &document->tables);
+    scopes->keeps_ids = scopes->summary || document->metric_db;
+    scopes->root_id = scopes->summary ? PROFILE_DB_ROOT_ID : METRIC_DB_ROOT_ID;
+    scopes_open_root(scopes);
+    return true;
+}
+
+static bool start_in_header(struct document *document, const struct xml_element *element)
+{
+    struct profile *profile = document->load->profile;
+    if (xml_depth(document->xml) == DATA_DEPTH) {
+        document->data_name = one_of(data_names, element->name);
+        if (document->data_name)
+            return start_data(document);
+    }
+    if (!tables_start(&document->tables, profile, document->xml, element))
+        return skip(document);
+    return profile_within_limits(profile) || xml_fail(document->xml, "%s", profile->exceeded);
+}
+
+bool document_check(struct document *document)
+{
+    const struct load *load = document->load;
+    if (!profile_within_limits(load->profile))
+        return fail(load->error, "%s: %s", load->inputs->name, load->profile->exceeded);
+    if (document->scopes.costs.overflowed)
+        return fail(load->error, "%s: its costs add up to more than a number can hold",
+                    load->inputs->name);
+    return !failed(load->error);
+}
+
+static bool start_in_data(struct document *document, const struct xml_element *element)
+{
+    struct decoder decoder = {&document->tables, document->xml, document->load->profile};
+    enum tag tag = tag_named(element->name);
+    if (tag == TAG_UNKNOWN)
+        return skip(document);
+    if (tag == TAG_VALUE) {
+        struct value value;
+        if (decode_value(&decoder, element, &value))
+            scopes_add(&document->scopes, value);
+        return skip(document);
+    }
+    struct opening opening;
+    if (!decode_opening(&decoder, tag, element, &opening))
+        return false;
+    scopes_open(&document->scopes, &opening);
+    return document_check(document);
+}
+
+static bool on_start(void *state, const struct xml_element *element)
+{
+    struct document *document = state;
+    if (document->skipped || document->stage == AFTER_DATA)
+        return skip(document);
+    if (document->stage == IN_DATA)
+        return start_in_data(document, element);
+    if (document->stage == IN_HEADER)
+        return start_in_header(document, element);
+    return start_before_section(document, element);
+}
+
+static bool on_end(void *state, const char *name)
+{
+    struct document *document = state;
+    if (document->skipped) {
+        document->skipped--;
+    } else if (document->stage == IN_DATA) {
+        scopes_close(&document->scopes);
+        if (!document->scopes.levels.count)
+            document->stage = AFTER_DATA;
+        return document_check(document);
+    } else if (document->stage != AFTER_DATA && xml_depth(document->xml) <= SECTION_DEPTH) {
+        return xml_fail(document->xml, "<%s> ends without any profile data", name);
+    } else {
+        tables_end(&document->tables, name);
+    }
+    return true;
+}
+
+static void start_parser(struct document *document)
+{
+    static const struct xml_handler handler = {on_start, on_end, NULL};
+    struct load *load = document->load;
+    document->xml = xml_new(&handler, document, load->inputs->name, load->error);
+}
+
+void document_open(struct document *document, struct load *load)
+{
+    *document = (struct document){.load = load};
+    document->scopes.profile = load->profile;
+    document->scopes.columns = &document->tables.columns;
+    start_parser(document);
+}
+
+bool document_can_pause(struct document *document)
+{
+    return document->stage == IN_DATA && !document->skipped && !document->scopes.is_flat &&
+           xml_is_at_rest(document->xml) && document->stage == IN_DATA && !document->skipped;
+}
+
+void document_pause(struct document *document)
+{
+    document->line = xml_line(document->xml);
+    xml_free(document->xml);
+    document->xml = NULL;
+}
+
+void document_resume(struct document *document, struct bytes prolog)
+{
+    start_parser(document);
+    struct xml *xml = document->xml;
+    xml_feed(xml, prolog.at, prolog.size);
+    xml_assume_open(xml, EXPERIMENT_ROOT);
+    xml_assume_open(xml, document->section_name);
+    xml_assume_open(xml, document->data_name);
+    for (size_t i = 1; i < document->scopes.levels.count; i++)
+        xml_assume_open(xml, tag_name(document->scopes.levels.items[i].tag));
+    xml_is_at_rest(xml);
+    xml_set_line(xml, document->line);
+}
+
+/* The first that is shown, adds up and has a cost; the profile knows what to do without one. */
+static uint32_t choose_first_metric(const struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->metrics.count; i++) {
+        const struct metric *metric = &profile->metrics.items[i];
+        if (metric->internal || metric->hidden[INCLUSIVE] || !metric_adds_up(&profile->metrics, i))
+            continue;
+        const struct expr *view = metric->formula[INCLUSIVE];
+        uint32_t stored = view ? expr_lone_column(view) : column_of(i, INCLUSIVE);
+        if (values_get(&profile->values, TOTAL_SLOT, stored) != 0)
+            return i;
+    }
+    uint32_t listed = 0;
+    while (listed < profile->metrics.count && profile->metrics.items[listed].internal)
+        listed++;
+    return listed < profile->metrics.count ? listed : 0;
+}
+
+static void explain(const struct document *document, struct profile *profile)
+{
+    if (document->scopes.is_flat)
+        profile->why_no_calls = "This is a flat profile: it holds no calling contexts.";
+    if (!profile->metrics.count)
+        profile_caveat(profile, "This profile has no metrics, only the places that were reached.");
+    else if (!profile->values.cells.count)
+        profile_caveat(profile, "This profile names its metrics, but holds no value for them.");
+    if (document->tables.thread_columns.count && !document->scopes.keeps_ids)
+        profile_fact(profile, "Experiment", "threads", "only their sum: their files are not here");
+}
+
+bool document_finish(struct document *document)
+{
+    if (!xml_finish(document->xml))
+        return false;
+    struct profile *profile = document->load->profile;
+    struct scopes *scopes = &document->scopes;
+    profile->first_metric = choose_first_metric(profile);
+    explain(document, profile);
+
+    struct metric_db *metric_db = document->metric_db;
+    struct profile_db *profile_db = scopes->summary;
+    document->metric_db = NULL;
+    scopes->summary = NULL;
+    if (metric_db)
+        metric_db_attach(metric_db, profile, &document->tables, &scopes->ids);
+    return !profile_db || profile_db_attach(profile_db, profile, &document->tables, &scopes->ids);
+}
+
+void document_free(struct document *document)
+{
+    xml_free(document->xml);
+    metric_db_close(document->metric_db);
+    profile_db_close(document->scopes.summary);
+    scopes_free(&document->scopes);
+    tables_free(&document->tables);
+}

@@ -1,0 +1,139 @@
+#include "load/hpcxml/events.h"
+
+#include "load/hpcxml/attributes.h"
+
+const char *tag_name(enum tag tag)
+{
+    static const char *const names[] = {
+        [TAG_UNKNOWN] = "", [TAG_VALUE] = "M",     [TAG_FRAME] = "PF",    [TAG_INLINED] = "Pr",
+        [TAG_CALL] = "C",   [TAG_LOOP] = "L",      [TAG_STATEMENT] = "S", [TAG_MODULE] = "LM",
+        [TAG_FILE] = "F",   [TAG_PROCEDURE] = "P", [TAG_ALIEN] = "A",
+    };
+    return names[tag];
+}
+
+/* The attributes that matter, found in one pass. */
+struct attributes {
+    struct xml_text id, line, name, file, module, alien;
+};
+
+static struct attributes attributes_of(const struct xml_element *element)
+{
+    struct attributes found = {0};
+    for (size_t i = 0; i < element->attribute_count; i++) {
+        const char *name = xml_attribute_name(element, i);
+        struct xml_text text = xml_attribute_value(element, i);
+        if (name[0] == 'l' && name[1] == 'm' && !name[2])
+            found.module = text;
+        if (!name[0] || name[1])
+            continue;
+        if (name[0] == 'i')
+            found.id = text;
+        else if (name[0] == 'l')
+            found.line = text;
+        else if (name[0] == 'n')
+            found.name = text;
+        else if (name[0] == 'f')
+            found.file = text;
+        else if (name[0] == 'a')
+            found.alien = text;
+    }
+    return found;
+}
+
+static uint32_t look_up(const struct map *table, struct xml_text text)
+{
+    uint64_t id;
+    return attribute_id(text, &id) ? map_get(table, id) : NO_ID;
+}
+
+static bool decode_name(const struct decoder *decoder, const struct map *table,
+                        struct xml_text text, name_id *name)
+{
+    *name = look_up(table, text);
+    if (*name != NO_ID || !text.at)
+        return true;
+    if (!decoder->profile)
+        return false;
+    *name = profile_span(decoder->profile, text.at, text.size);
+    return true;
+}
+
+static bool decode_routine(const struct decoder *decoder, struct xml_text text,
+                           struct routine *routine)
+{
+    uint32_t position = look_up(&decoder->tables->routine_by_id, text);
+    if (position != NO_ID)
+        *routine = decoder->tables->routines.items[position];
+    else if (text.size && decoder->profile)
+        *routine = routine_named(decoder->profile, text);
+    else if (text.size)
+        return false;
+    return true;
+}
+
+/* "12", or the first of "12-30". */
+static bool decode_line(struct xml_text text, uint32_t *line)
+{
+    if (!text.size)
+        return true;
+    const char *at = skip_blanks(text.at);
+    uint64_t first;
+    uint64_t last;
+    bool negative = *at == '-';
+    at += negative;
+    if (!scan_decimal(&at, &first) || first > UINT32_MAX)
+        return false;
+    *line = negative ? 0 : (uint32_t)first;
+    if (*at == '-') {
+        at++;
+        if (!scan_decimal(&at, &last))
+            return false;
+    }
+    return attribute_ends_at(text, at);
+}
+
+bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xml_element *element,
+                    struct opening *opening)
+{
+    const struct tables *tables = decoder->tables;
+    struct attributes found = attributes_of(element);
+    uint64_t id = NO_ID;
+    if (found.id.at && !attribute_id(found.id, &id))
+        return attribute_refuse(decoder->xml, element, "i", "a whole number");
+    *opening = (struct opening){
+        .tag = tag,
+        .is_alien = tag == TAG_ALIEN || attribute_id_or(found.alien, 0) != 0,
+        .id = id < NO_ID ? (uint32_t)id : NO_ID,
+    };
+    if (!decode_line(found.line, &opening->line))
+        return attribute_refuse(decoder->xml, element, "l", "a line number");
+
+    if (tag == TAG_MODULE)
+        found.module = found.name;
+    else if (tag == TAG_FILE)
+        found.file = found.name;
+    else if (!decode_routine(decoder, found.name, &opening->routine))
+        return false;
+    return decode_name(decoder, &tables->files, found.file, &opening->file) &&
+           decode_name(decoder, &tables->modules, found.module, &opening->module);
+}
+
+bool decode_value(const struct decoder *decoder, const struct xml_element *element,
+                  struct value *value)
+{
+    struct xml_text column = {0};
+    struct xml_text amount = {0};
+    for (size_t i = 0; i < element->attribute_count; i++) {
+        const char *name = xml_attribute_name(element, i);
+        if (name[0] == 'n' && !name[1])
+            column = xml_attribute_value(element, i);
+        else if (name[0] == 'v' && !name[1])
+            amount = xml_attribute_value(element, i);
+    }
+    value->column = look_up(&decoder->tables->columns.by_id, column);
+    if (value->column == NO_ID)
+        return attribute_refuse(decoder->xml, element, "n", "in the metric table");
+    return attribute_real(amount, &value->amount) ||
+           attribute_refuse(decoder->xml, element, "v", "a finite number");
+}

@@ -1,0 +1,81 @@
+/* The elements of the data section, with their ids looked up and their numbers read.
+ * This much can be done for any piece of the file without knowing what came before it. */
+#pragma once
+
+#include "load/hpcxml/tables.h"
+
+enum tag {
+    TAG_UNKNOWN,
+    TAG_VALUE,
+    TAG_FRAME,
+    TAG_INLINED,
+    TAG_CALL,
+    TAG_LOOP,
+    TAG_STATEMENT,
+    /* Of flat profiles. */
+    TAG_MODULE,
+    TAG_FILE,
+    TAG_PROCEDURE,
+    TAG_ALIEN,
+};
+
+/* A scope's start tag. The id, file and module are NO_ID where it has none. */
+struct opening {
+    enum tag tag;
+    bool is_alien;
+    uint32_t id, line;
+    name_id file, module;
+    struct routine routine;
+};
+
+/* An <M>. */
+struct value {
+    uint32_t column; /* in the table of columns */
+    double amount;
+};
+
+struct decoder {
+    const struct tables *tables;
+    struct xml *xml;
+    /* Takes the names that are in no table. Without it, such a name is an error. */
+    struct profile *profile;
+};
+
+bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xml_element *element,
+                    struct opening *opening);
+bool decode_value(const struct decoder *decoder, const struct xml_element *element,
+                  struct value *value);
+
+const char *tag_name(enum tag tag);
+
+static inline enum tag tag_spelt(const char *name, size_t size)
+{
+    if (size == 1) {
+        switch (name[0]) {
+        case 'M':
+            return TAG_VALUE;
+        case 'S':
+            return TAG_STATEMENT;
+        case 'C':
+            return TAG_CALL;
+        case 'L':
+            return TAG_LOOP;
+        case 'F':
+            return TAG_FILE;
+        case 'P':
+            return TAG_PROCEDURE;
+        case 'A':
+            return TAG_ALIEN;
+        default:
+            return TAG_UNKNOWN;
+        }
+    }
+    if (size == 2 && name[0] == 'P')
+        return name[1] == 'F' ? TAG_FRAME : name[1] == 'r' ? TAG_INLINED : TAG_UNKNOWN;
+    return size == 2 && name[0] == 'L' && name[1] == 'M' ? TAG_MODULE : TAG_UNKNOWN;
+}
+
+static inline enum tag tag_named(const char *name)
+{
+    return tag_spelt(name, !name[0] ? 0 : !name[1] ? 1 : !name[2] ? 2 : 3);
+}

@@ -1,0 +1,62 @@
+/* HPCToolkit's experiment.xml, as hpcprof wrote it from 2009 to 2022. */
+#include "load/formats.h"
+#include "load/hpcxml/reader.h"
+
+/* The first is the format's root; the others are recognised in order to be refused by name, or
+ * are all that is left of a file cut in its DTD. */
+static const char *const signs[] = {
+    "<" EXPERIMENT_ROOT,        "<CSPROFILE", "<HPCVIEWER", "<!DOCTYPE " EXPERIMENT_ROOT,
+    "<!DOCTYPE hpc-experiment",
+};
+
+static const char *const file_names[] = {"experiment.xml", "experiment.xml.gz", "callpath.xml"};
+
+/* Whatever comes before it: the parser has the better words for a banner or a blank line. */
+static bool has_tag(const char *text, const char *tag)
+{
+    size_t size = strlen(tag);
+    for (const char *at = text; (at = strstr(at, tag)); at += size) {
+        const char *before = at;
+        while (before > text && (before[-1] == ' ' || before[-1] == '\t'))
+            before--;
+        if ((before == text || strchr(">\r\n", before[-1])) && strchr(" \t\r\n/>[", at[size]))
+            return true;
+    }
+    return false;
+}
+
+static bool probe(const struct head *head)
+{
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (has_tag(head->text, signs[i]))
+            return true;
+    return false;
+}
+
+static void find(const char *directory, path_list *files)
+{
+    for (size_t i = 0; i < COUNT_OF(file_names); i++) {
+        char *path = path_join(directory, file_names[i]);
+        if (path_is_regular(path)) {
+            array_push(files, path);
+            return;
+        }
+        free(path);
+    }
+}
+
+static bool load_experiment(struct load *load)
+{
+    if (load->input_count > 1)
+        return fail(load->error, "%s: a second experiment; open one, and compare with --baseline",
+                    load->inputs[1].name);
+    struct document document;
+    document_open(&document, load);
+    bool loaded = reader_feed(&document) && document_finish(&document);
+    document_free(&document);
+    input_close(load->inputs);
+    return loaded;
+}
+
+const struct loader hpcxml_loader = {
+    .name = "hpctoolkit-xml", .probe = probe, .load = load_experiment, .find = find};

@@ -1,0 +1,306 @@
+#include "load/hpcxml/metric_db.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "load/hpcxml/thread_links.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sys/stat.h>
+
+#define MAGIC "HPCPROF-metricdb__"
+#define JOINED_NAME "experiment-1.mdb"
+#define JOINED_END "\xff\xff\xff\xff\xde\xad\xf0\x0d"
+
+/* Sizes, and offsets within their records. */
+enum { HEADER_BYTES = 32, HEADER_NODES = 24, HEADER_COLUMNS = 28, VALUE_BYTES = 8 };
+enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT = 4, JOINED_END_BYTES = 8 };
+enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
+
+enum { FIRST_GPU_STREAM = 500 };
+
+struct thread {
+    uint64_t rank, number; /* the rank is NO_NUMBER if the file's name does not tell */
+    char *path;            /* NULL in the joined file */
+    uint64_t offset;       /* there */
+    size_t position;       /* as found */
+};
+
+struct link {
+    uint32_t column;
+    uint64_t position;
+};
+
+struct metric_db {
+    ARRAY(struct thread) threads;
+    char *joined_path;
+    struct bytes joined;
+
+    id_list ids;
+    ARRAY(struct link) links;
+    uint64_t nodes_needed, columns_needed, columns_declared;
+};
+
+/* One thread's table of values. */
+struct image {
+    const char *path;
+    struct bytes file, own_mapping;
+    uint64_t values, columns;
+};
+
+static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t width)
+{
+    return read_unsigned(bytes.at + offset, width, BIG_END);
+}
+
+static bool list_joined(struct metric_db *db, struct error *error)
+{
+    if (!bytes_map(&db->joined, db->joined_path, error))
+        return false;
+    struct bytes file = db->joined;
+    if (file.size < JOINED_HEADER_BYTES + JOINED_END_BYTES ||
+        memcmp(file.at + file.size - JOINED_END_BYTES, JOINED_END, JOINED_END_BYTES) != 0)
+        return fail_at_byte(error, db->joined_path, file.size, "truncated: it has no end mark");
+    uint64_t count = number_at(file, JOINED_COUNT, 4);
+    if (!bytes_hold(file, JOINED_HEADER_BYTES, count, ENTRY_BYTES))
+        return fail_at_byte(error, db->joined_path, JOINED_COUNT,
+                            "more threads are announced than the file can hold");
+    for (uint64_t i = 0; i < count && i <= LIMIT_THREADS; i++) {
+        uint64_t entry = JOINED_HEADER_BYTES + i * ENTRY_BYTES;
+        array_push(&db->threads, (struct thread){.rank = number_at(file, entry, 4),
+                                                 .number = number_at(file, entry + ENTRY_THREAD, 4),
+                                                 .offset = number_at(file, entry + ENTRY_OFFSET, 8),
+                                                 .position = i});
+    }
+    return true;
+}
+
+/* From "1.PROGRAM-RANK-THREAD-HOST-PID-N.metric-db", whose PROGRAM may have dashes too. */
+static void read_file_name(struct thread *thread)
+{
+    const char *name = path_base(thread->path);
+    const char *at = name + strlen(name);
+    for (int dashes = 0; at && dashes < 5; dashes++)
+        at = memrchr(name, '-', (size_t)(at - name));
+    if (!at || !scan_literal(&at, "-") || !scan_decimal(&at, &thread->rank) ||
+        !scan_literal(&at, "-") || !scan_decimal(&at, &thread->number) || *at != '-')
+        *thread = (struct thread){NO_NUMBER, .path = thread->path, .position = thread->position};
+}
+
+static void list_files(struct metric_db *db, const char *directory, const char *pattern)
+{
+    path_list paths = {0};
+    path_list_matching(&paths, directory, pattern);
+    for (size_t i = 0; i < paths.count; i++) {
+        array_push(&db->threads, (struct thread){.path = paths.items[i], .position = i});
+        read_file_name(&array_last(&db->threads));
+    }
+    array_free(&paths);
+}
+
+static int by_rank_and_number(const void *left, const void *right)
+{
+    const struct thread *a = left;
+    const struct thread *b = right;
+    return a->rank != b->rank       ? ORDER(a->rank, b->rank)
+           : a->number != b->number ? ORDER(a->number, b->number)
+                                    : ORDER(a->position, b->position);
+}
+
+struct metric_db *metric_db_find(struct profile *profile, const struct tables *tables)
+{
+    if (!tables->thread_columns.count)
+        return NULL;
+    struct metric_db *db = allocate(1, sizeof *db);
+    db->joined_path = path_join(profile->directory, JOINED_NAME);
+    struct error error = {0};
+    if (path_is_regular(db->joined_path) && !list_joined(db, &error))
+        profile_warn(profile, "%s; its threads are left out", error.text);
+    if (!db->threads.count)
+        list_files(db, profile->directory,
+                   profile_text(profile, tables->thread_columns.items[0].pattern));
+    array_sort(&db->threads, by_rank_and_number);
+    if (db->threads.count)
+        return db;
+    metric_db_close(db);
+    return NULL;
+}
+
+void metric_db_close(struct metric_db *db)
+{
+    if (!db)
+        return;
+    array_each (thread, &db->threads)
+        free(thread->path);
+    array_free(&db->threads);
+    free(db->joined_path);
+    bytes_unmap(&db->joined);
+    array_free(&db->ids);
+    array_free(&db->links);
+    free(db);
+}
+
+static bool check_header(const struct metric_db *db, struct image *image, uint64_t start,
+                         struct error *error)
+{
+    struct bytes file = image->file;
+    if (!bytes_hold(file, start, 1, HEADER_BYTES))
+        return fail_at_byte(error, image->path, file.size, "truncated in a thread's header");
+    if (memcmp(file.at + start, MAGIC, strlen(MAGIC)) != 0)
+        return fail_at_byte(error, image->path, start, "not a metric-db header");
+    uint64_t nodes = number_at(file, start + HEADER_NODES, 4);
+    image->columns = number_at(file, start + HEADER_COLUMNS, 4);
+    image->values = start + HEADER_BYTES;
+    if (nodes < db->nodes_needed || image->columns < db->columns_needed ||
+        (db->columns_declared != NO_NUMBER && image->columns != db->columns_declared))
+        return fail_at_byte(error, image->path, start + HEADER_NODES,
+                            "its %" PRIu64 " nodes and %" PRIu64 " columns do not fit the XML file",
+                            nodes, image->columns);
+    return bytes_hold(file, image->values, nodes * image->columns, VALUE_BYTES) ||
+           fail_at_byte(error, image->path, file.size, "truncated in a thread's values");
+}
+
+/* The caller unmaps image->own_mapping, also after a failure. */
+static bool open_image(const struct metric_db *db, const struct thread *thread, struct image *image,
+                       struct error *error)
+{
+    *image = (struct image){.path = db->joined_path, .file = db->joined};
+    if (thread->path) {
+        if (!bytes_map(&image->own_mapping, thread->path, error))
+            return false;
+        image->path = thread->path;
+        image->file = image->own_mapping;
+    }
+    return check_header(db, image, thread->offset, error);
+}
+
+/* 0 after an error. */
+static double value_in(const struct metric_db *db, const struct image *image, uint32_t slot,
+                       const struct link *link, struct error *error)
+{
+    uint32_t id = db->ids.items[slot];
+    if (id == NO_ID || id < METRIC_DB_ROOT_ID || !slot_takes(slot, link->column))
+        return 0;
+    uint64_t offset =
+        image->values + VALUE_BYTES * ((id - METRIC_DB_ROOT_ID) * image->columns + link->position);
+    double value = read_double(image->file.at + offset, BIG_END);
+    if (isfinite(value))
+        return value;
+    fail_at_byte(error, image->path, offset, "a value is not a finite number");
+    return 0;
+}
+
+static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
+{
+    const struct metric_db *db = state;
+    struct image image;
+    struct cell_sums sums = {0};
+    bool opened = open_image(db, &db->threads.items[thread], &image, error);
+    for (uint32_t slot = 0; opened && slot < db->ids.count && !failed(error); slot++) {
+        array_each (link, &db->links) {
+            double value = value_in(db, &image, slot, link, error);
+            if (value != 0)
+                cell_sums_add(&sums, link->column, value);
+        }
+        cell_sums_put(&sums, values, slot);
+    }
+    cell_sums_free(&sums);
+    bytes_unmap(&image.own_mapping);
+    return !failed(error);
+}
+
+static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
+                       struct error *error)
+{
+    const struct metric_db *db = state;
+    array_each (link, &db->links) {
+        if (link->column != column || slot >= db->ids.count)
+            continue;
+        for (size_t thread = 0; thread < db->threads.count && !failed(error); thread++) {
+            struct image image;
+            if (open_image(db, &db->threads.items[thread], &image, error))
+                sums[thread] += value_in(db, &image, slot, link, error);
+            bytes_unmap(&image.own_mapping);
+        }
+    }
+    return !failed(error);
+}
+
+static void close_reader(void *state)
+{
+    metric_db_close(state);
+}
+
+static const struct thread_reader reader = {read_thread, add_across, NULL, close_reader};
+
+static void add_labels(const struct metric_db *db, struct profile *profile)
+{
+    bool has_threads = false;
+    array_each (thread, &db->threads)
+        has_threads |= thread->number != 0;
+    array_each (thread, &db->threads) {
+        const char *note = thread->number >= FIRST_GPU_STREAM ? " (GPU stream)" : "";
+        char *label = thread->rank == NO_NUMBER ? format_text("%s", path_base(thread->path))
+                      : has_threads ? format_text("rank %" PRIu64 " thread %" PRIu64 "%s",
+                                                  thread->rank, thread->number, note)
+                                    : format_text("rank %" PRIu64, thread->rank);
+        profile_add_thread(profile, label);
+        free(label);
+    }
+}
+
+static void link_columns(struct metric_db *db, struct profile *profile, const struct tables *tables)
+{
+    thread_link_list links = thread_links_find(tables, profile);
+    array_each (link, &links) {
+        uint64_t position = link->source->position;
+        if (position >= UINT32_MAX) {
+            profile->metrics.items[column_metric(link->column)].no_threads = true;
+            continue;
+        }
+        array_push(&db->links, (struct link){link->column, position});
+        if (db->columns_needed <= position)
+            db->columns_needed = position + 1;
+    }
+    array_free(&links);
+    db->columns_declared = tables->thread_columns.items[0].count;
+    array_each (id, &db->ids)
+        if (*id != NO_ID && db->nodes_needed < *id)
+            db->nodes_needed = *id;
+}
+
+/* Opening every file would take long on a cluster, so one of a sound file's size is trusted. */
+static void warn_of_unreadable(const struct metric_db *db, struct profile *profile)
+{
+    enum { MOST_WARNINGS = 10 };
+    size_t unreadable = 0;
+    off_t sound_size = -1;
+    array_each (thread, &db->threads) {
+        struct stat status = {.st_size = -1};
+        if (thread->path && stat(thread->path, &status) == 0 && S_ISREG(status.st_mode) &&
+            status.st_size == sound_size)
+            continue;
+        struct error error;
+        struct image image;
+        error.text[0] = '\0';
+        if (open_image(db, thread, &image, &error))
+            sound_size = status.st_size;
+        else if (unreadable++ < MOST_WARNINGS)
+            profile_warn(profile, "%s; that thread cannot be looked at", error.text);
+        bytes_unmap(&image.own_mapping);
+    }
+    if (unreadable > MOST_WARNINGS)
+        profile_warn(profile, "%zu more threads cannot be looked at", unreadable - MOST_WARNINGS);
+}
+
+void metric_db_attach(struct metric_db *db, struct profile *profile, const struct tables *tables,
+                      id_list *ids)
+{
+    profile->threads = (struct threads){.reader = &reader, .state = db};
+    db->ids = *ids;
+    *ids = (id_list){0};
+    add_labels(db, profile);
+    link_columns(db, profile, tables);
+    warn_of_unreadable(db, profile);
+}

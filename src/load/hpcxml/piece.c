@@ -1,0 +1,143 @@
+#include "load/hpcxml/piece.h"
+
+#include "base/limits.h"
+#include "load/hpcxml/document.h"
+
+struct parse {
+    struct piece *piece;
+    struct decoder decoder;
+    bool in_value;
+};
+
+/* A quick look that knows no comments or quotes. If it errs, the parser or piece_fits objects. */
+static bool guess_closed(struct piece *piece)
+{
+    const char *end = piece->text.items + piece->text.count;
+    size_t depth = 0;
+    for (const char *at = piece->text.items; (at = memchr(at, '<', (size_t)(end - at)));) {
+        if (++at == end || *at == 'M')
+            continue;
+        const char *tag_end = memchr(at, '>', (size_t)(end - at));
+        if (!tag_end)
+            return false;
+        if (*at != '/') {
+            depth += tag_end[-1] != '/' && *at != '!' && *at != '?';
+        } else if (at[1] != 'M' && depth) {
+            depth--;
+        } else if (at[1] != 'M') {
+            array_push(&piece->closed, tag_spelt(at + 1, (size_t)(tag_end - at - 1)));
+            if (array_last(&piece->closed) == TAG_UNKNOWN)
+                return false;
+        }
+        at = tag_end;
+    }
+    return true;
+}
+
+static bool on_start(void *state, const struct xml_element *element)
+{
+    struct parse *parse = state;
+    struct piece *piece = parse->piece;
+    enum tag tag = tag_named(element->name);
+    if (!piece || parse->in_value || tag == TAG_UNKNOWN)
+        return false;
+    if (tag == TAG_VALUE) {
+        struct value value;
+        if (!decode_value(&parse->decoder, element, &value))
+            return false;
+        array_push(&piece->events, (struct piece_event){EVENT_VALUE, value.column, value.amount});
+        parse->in_value = true;
+        return true;
+    }
+    struct opening opening;
+    if (!decode_opening(&parse->decoder, tag, element, &opening))
+        return false;
+    array_push(&piece->events, (struct piece_event){.kind = EVENT_OPEN});
+    array_push(&piece->openings, opening);
+    return true;
+}
+
+static bool on_end(void *state, const char *name)
+{
+    struct parse *parse = state;
+    if (parse->in_value) {
+        parse->in_value = false;
+        return true;
+    }
+    array_push(&parse->piece->events, (struct piece_event){.kind = EVENT_CLOSE});
+    return tag_named(name) != TAG_UNKNOWN;
+}
+
+static struct xml *start_inside_root(struct parse *parse, struct bytes prolog, struct error *error)
+{
+    static const struct xml_handler handler = {on_start, on_end, NULL};
+    struct xml *xml = xml_new(&handler, parse, "", error);
+    xml_feed(xml, prolog.at, prolog.size);
+    xml_assume_open(xml, EXPERIMENT_ROOT);
+    return xml;
+}
+
+bool piece_prolog_is_whole(struct bytes prolog)
+{
+    struct error error = {0};
+    struct parse parse = {0};
+    struct xml *xml = start_inside_root(&parse, prolog, &error);
+    bool is_whole = xml_is_at_rest(xml) && xml_depth(xml) == 1;
+    xml_free(xml);
+    return is_whole;
+}
+
+void piece_parse(struct piece *piece, const struct piece_context *context)
+{
+    piece->closed.count = piece->events.count = piece->openings.count = 0;
+    piece->is_plain = piece->ends_before_tag && guess_closed(piece);
+    if (!piece->is_plain)
+        return;
+
+    /* An error is met again, at its true line, by the parser that takes over. */
+    struct error error = {0};
+    struct parse parse = {piece, {.tables = context->tables}, false};
+    struct xml *xml = parse.decoder.xml = start_inside_root(&parse, context->prolog, &error);
+    for (size_t i = piece->closed.count; i--;)
+        xml_assume_open(xml, tag_name(piece->closed.items[i]));
+    piece->is_plain = xml_is_at_rest(xml);
+    xml_set_line(xml, 0);
+    piece->is_plain &= xml_feed(xml, piece->text.items, piece->text.count) && xml_is_at_rest(xml) &&
+                       !parse.in_value;
+    piece->newlines = xml_line(xml);
+    xml_free(xml);
+}
+
+bool piece_fits(const struct piece *piece, const struct scopes *scopes)
+{
+    enum { ELEMENTS_BESIDE_SCOPES = 3 }; /* the root, the section, and a value */
+    size_t depth = scopes->levels.count;
+    if (!piece->is_plain || piece->closed.count >= depth ||
+        depth + piece->openings.count + ELEMENTS_BESIDE_SCOPES > LIMIT_DEPTH)
+        return false;
+    array_each (tag, &piece->closed)
+        if (*tag != scopes->levels.items[--depth].tag)
+            return false;
+    return true;
+}
+
+void piece_apply(const struct piece *piece, struct scopes *scopes)
+{
+    const struct opening *opening = piece->openings.items;
+    array_each (event, &piece->events) {
+        if (event->kind == EVENT_VALUE)
+            scopes_add(scopes, (struct value){event->column, event->amount});
+        else if (event->kind == EVENT_OPEN)
+            scopes_open(scopes, opening++);
+        else
+            scopes_close(scopes);
+    }
+}
+
+void piece_free(struct piece *piece)
+{
+    array_free(&piece->text);
+    array_free(&piece->closed);
+    array_free(&piece->events);
+    array_free(&piece->openings);
+}

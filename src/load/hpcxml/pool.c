@@ -1,0 +1,136 @@
+#include "load/hpcxml/pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+
+enum {
+    USUAL_MOST_THREADS = 8, /* login nodes are shared, and one thread builds the tree anyway */
+    MOST_THREADS = 64,
+    PIECES_PER_THREAD = 3,
+};
+
+struct seat {
+    struct piece piece;
+    bool is_parsed;
+};
+
+struct pool {
+    const struct piece_context *context;
+    ARRAY(pthread_t) workers;
+    struct seat *seats; /* a ring */
+    size_t seat_count;
+
+    pthread_mutex_t lock;
+    pthread_cond_t has_work, has_result;
+    size_t submitted, started, taken; /* pieces so far */
+    bool is_closing;
+};
+
+unsigned pool_size_for(unsigned jobs)
+{
+    if (jobs)
+        return jobs < MOST_THREADS ? jobs : MOST_THREADS;
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||
+        CPU_COUNT(&allowed) > USUAL_MOST_THREADS)
+        return USUAL_MOST_THREADS;
+    return (unsigned)CPU_COUNT(&allowed);
+}
+
+static struct seat *seat_of(const struct pool *pool, size_t piece)
+{
+    return &pool->seats[piece % pool->seat_count];
+}
+
+/* Called with the lock held, which it lets go meanwhile. */
+static void parse_or_wait(struct pool *pool, pthread_cond_t *news)
+{
+    if (pool->started == pool->submitted) {
+        pthread_cond_wait(news, &pool->lock);
+        return;
+    }
+    struct seat *seat = seat_of(pool, pool->started++);
+    pthread_mutex_unlock(&pool->lock);
+    piece_parse(&seat->piece, pool->context);
+    pthread_mutex_lock(&pool->lock);
+    seat->is_parsed = true;
+    pthread_cond_signal(&pool->has_result);
+}
+
+static void *work(void *state)
+{
+    struct pool *pool = state;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->is_closing)
+        parse_or_wait(pool, &pool->has_work);
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+struct pool *pool_new(unsigned threads, const struct piece_context *context)
+{
+    struct pool *pool = allocate(1, sizeof *pool);
+    pool->context = context;
+    pool->seat_count = (size_t)threads * PIECES_PER_THREAD;
+    pool->seats = allocate(pool->seat_count, sizeof *pool->seats);
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->has_work, NULL);
+    pthread_cond_init(&pool->has_result, NULL);
+
+    /* Workers inherit the mask, which leaves signals to the thread that owns the terminal. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t worker;
+    while (pool->workers.count + 1 < threads && pthread_create(&worker, NULL, work, pool) == 0)
+        array_push(&pool->workers, worker);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return pool;
+}
+
+void pool_free(struct pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->is_closing = true;
+    pthread_cond_broadcast(&pool->has_work);
+    pthread_mutex_unlock(&pool->lock);
+    array_each (worker, &pool->workers)
+        pthread_join(*worker, NULL);
+
+    for (size_t i = 0; i < pool->seat_count; i++)
+        piece_free(&pool->seats[i].piece);
+    pthread_cond_destroy(&pool->has_result);
+    pthread_cond_destroy(&pool->has_work);
+    pthread_mutex_destroy(&pool->lock);
+    array_free(&pool->workers);
+    free(pool->seats);
+    free(pool);
+}
+
+struct piece *pool_vacant(struct pool *pool)
+{
+    bool is_full = pool->submitted - pool->taken == pool->seat_count;
+    return is_full ? NULL : &seat_of(pool, pool->submitted)->piece;
+}
+
+void pool_submit(struct pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    seat_of(pool, pool->submitted++)->is_parsed = false;
+    pthread_cond_signal(&pool->has_work);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+const struct piece *pool_take(struct pool *pool)
+{
+    if (pool->taken == pool->submitted)
+        return NULL;
+    struct seat *seat = seat_of(pool, pool->taken++);
+    pthread_mutex_lock(&pool->lock);
+    while (!seat->is_parsed)
+        parse_or_wait(pool, &pool->has_result);
+    pthread_mutex_unlock(&pool->lock);
+    return &seat->piece;
+}

@@ -1,0 +1,33 @@
+/* The profile.db of version 4.0, which holds the values of the summary and of every thread. */
+#pragma once
+
+#include "base/bytes.h"
+#include "load/hpcxml/tables.h"
+
+enum { PROFILE_DB_ROOT_ID = 0 };
+
+struct profile_db;
+
+struct db_value {
+    uint16_t metric_id;
+    double amount;
+};
+
+/* The values of one context in one profile. */
+struct db_values {
+    const struct profile_db *db;
+    struct error *error;
+    uint64_t offset, count;
+};
+
+/* NULL on failure. What is later found to be damaged in the summary goes to the same error. */
+struct profile_db *profile_db_open(const char *path, struct error *error);
+void profile_db_close(struct profile_db *db);
+
+struct db_values profile_db_summary(struct profile_db *db, uint32_t context);
+/* False at the end, or after an error. */
+bool db_values_next(struct db_values *values, struct db_value *value);
+
+/* Gives the profile its threads. The database and the rows' ids are no longer the caller's. */
+bool profile_db_attach(struct profile_db *db, struct profile *profile, const struct tables *tables,
+                       id_list *ids);

@@ -1,0 +1,131 @@
+#include "load/hpcxml/reader.h"
+
+#include "load/hpcxml/pool.h"
+
+enum { USUAL_PIECE_BYTES = 256 << 10, LONGEST_SEARCH_BYTES = 1 << 20 };
+
+struct reader {
+    struct document *document;
+    struct input *input;
+    size_t piece_bytes;
+    ARRAY(char) rest; /* read, but left for the next piece */
+    bool has_ended;
+
+    struct piece_context context;
+    bool can_pause; /* the document, after the last piece */
+};
+
+static void cut_next(struct reader *reader, struct piece *piece)
+{
+    array_reserve(&piece->text, reader->rest.count + reader->piece_bytes);
+    if (reader->rest.count)
+        memcpy(piece->text.items, reader->rest.items, reader->rest.count);
+    piece->text.count = reader->rest.count;
+    reader->rest.count = 0;
+
+    const char *cut = NULL;
+    do {
+        array_reserve(&piece->text, piece->text.count + reader->piece_bytes);
+        char *fresh = piece->text.items + piece->text.count;
+        size_t size = input_read(reader->input, fresh, reader->piece_bytes);
+        piece->text.count += size;
+        reader->has_ended = size < reader->piece_bytes;
+        cut = reader->has_ended ? NULL : memrchr(fresh, '<', size);
+        if (cut == piece->text.items)
+            cut = NULL;
+    } while (!cut && !reader->has_ended && piece->text.count < LONGEST_SEARCH_BYTES);
+
+    piece->ends_before_tag = cut != NULL;
+    if (cut) {
+        size_t size = (size_t)(cut - piece->text.items);
+        array_extend(&reader->rest, piece->text.count - size);
+        memcpy(reader->rest.items, cut, reader->rest.count);
+        piece->text.count = size;
+    }
+}
+
+static bool parse_here(struct reader *reader, const struct piece *piece)
+{
+    struct document *document = reader->document;
+    if (!document->xml)
+        document_resume(document, reader->context.prolog);
+    xml_feed(document->xml, piece->text.items, piece->text.count);
+    reader->can_pause = piece->ends_before_tag && document_can_pause(document);
+    return !failed(document->load->error);
+}
+
+static bool take_in(struct reader *reader, const struct piece *piece)
+{
+    struct document *document = reader->document;
+    if (!reader->can_pause || !piece_fits(piece, &document->scopes))
+        return parse_here(reader, piece);
+    if (document->xml)
+        document_pause(document);
+    piece_apply(piece, &document->scopes);
+    document->line += piece->newlines;
+    return document_check(document);
+}
+
+/* The last piece is never plain, so the document ends with a parser of its own. */
+static void feed_in_parallel(struct reader *reader, unsigned threads)
+{
+    struct pool *pool = pool_new(threads, &reader->context);
+    const struct piece *parsed;
+    do {
+        for (struct piece *piece; !reader->has_ended && (piece = pool_vacant(pool));) {
+            cut_next(reader, piece);
+            pool_submit(pool);
+        }
+        parsed = pool_take(pool);
+    } while (parsed && take_in(reader, parsed));
+    pool_free(pool);
+}
+
+static void feed_all(struct reader *reader, unsigned threads)
+{
+    struct piece piece = {0};
+    do
+        cut_next(reader, &piece);
+    while (parse_here(reader, &piece) && !reader->has_ended && !(threads > 1 && reader->can_pause));
+    piece_free(&piece);
+
+    if (reader->has_ended || failed(reader->document->load->error))
+        return;
+    feed_in_parallel(reader, threads);
+}
+
+/* A copy of what comes before the root element, if that can be told. */
+static struct bytes copy_prolog(struct bytes head)
+{
+    const unsigned char *root =
+        memmem(head.at, head.size, "<" EXPERIMENT_ROOT, strlen("<" EXPERIMENT_ROOT));
+    struct bytes prolog = {head.at, root ? (size_t)(root - head.at) : 0};
+    if (!root || !piece_prolog_is_whole(prolog))
+        return (struct bytes){0};
+    return (struct bytes){duplicate(prolog.at, prolog.size, 1), prolog.size};
+}
+
+bool reader_feed(struct document *document)
+{
+    struct load *load = document->load;
+    const struct load_options *options = load->options;
+    struct reader reader = {
+        .document = document,
+        .input = load->inputs,
+        .piece_bytes = options->piece_bytes ? options->piece_bytes : USUAL_PIECE_BYTES,
+        .context.tables = &document->tables,
+    };
+
+    /* Reading runs ahead of parsing, so its failure has to wait for the errors before it. */
+    struct error read_error = {0};
+    reader.input->error = &read_error;
+    reader.context.prolog = copy_prolog(input_peek(reader.input));
+    feed_all(&reader, reader.context.prolog.at ? pool_size_for(options->jobs) : 1);
+    reader.input->error = load->error;
+    if (failed(&read_error))
+        fail(load->error, "%s", read_error.text);
+
+    free((void *)reader.context.prolog.at);
+    array_free(&reader.rest);
+    return !failed(load->error);
+}

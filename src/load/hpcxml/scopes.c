@@ -1,0 +1,162 @@
+#include "load/hpcxml/scopes.h"
+
+#include "base/limits.h"
+
+static uint32_t add_row(struct scopes *scopes, struct scope scope, uint32_t id)
+{
+    if (scopes->keeps_ids)
+        array_push(&scopes->ids, id);
+    return tree_append(scopes->profile, scope);
+}
+
+static void push_level(struct scopes *scopes, struct level *level)
+{
+    level->rows_before = (uint32_t)scopes->profile->tree.count;
+    level->mark = costs_open(&scopes->costs);
+    array_push(&scopes->levels, *level);
+    if (!scopes->summary)
+        return;
+    struct db_values values = profile_db_summary(scopes->summary, level->id);
+    for (struct db_value value; db_values_next(&values, &value);) {
+        uint32_t column = map_get(&scopes->columns->by_id, value.metric_id);
+        if (column != NO_ID)
+            scopes_add(scopes, (struct value){column, value.amount});
+    }
+}
+
+void scopes_open_root(struct scopes *scopes)
+{
+    costs_prepare(&scopes->costs, scopes->profile->metrics.count);
+    if (scopes->keeps_ids)
+        array_push(&scopes->ids, scopes->root_id);
+    push_level(scopes, &(struct level){.kind = KIND_TOTAL, .id = scopes->root_id});
+}
+
+static enum kind kind_of(const struct scopes *scopes, const struct opening *opening,
+                         const struct level *outer)
+{
+    switch (opening->tag) {
+    case TAG_FRAME:
+        if (scopes->is_flat)
+            return KIND_CALL;
+        return opening->routine.is_pseudo && outer->row == TOTAL_SLOT ? KIND_ENTRY : KIND_PROCEDURE;
+    case TAG_INLINED:
+        if (!opening->is_alien)
+            return KIND_PROCEDURE;
+        if (!opening->routine.name)
+            return KIND_CALL;
+        return outer->is_site && outer->tag == TAG_INLINED ? KIND_INLINED : KIND_REGION;
+    case TAG_PROCEDURE:
+        return KIND_PROCEDURE;
+    case TAG_ALIEN:
+        return KIND_REGION;
+    case TAG_CALL:
+        return KIND_CALL;
+    case TAG_LOOP:
+        return KIND_LOOP;
+    case TAG_MODULE:
+        return KIND_MODULE;
+    case TAG_FILE:
+        return KIND_FILE;
+    default:
+        return KIND_LINE;
+    }
+}
+
+/* A frame says where it is. Everything else is, unless it says so, where its surroundings are. */
+static void locate(struct level *level, const struct opening *opening, const struct level *outer)
+{
+    enum tag tag = opening->tag;
+    bool stands_alone = tag == TAG_FRAME && level->kind != KIND_CALL;
+    name_id file_around = tag == TAG_LOOP ? outer->place.file : outer->code_file;
+    level->place.line = opening->line;
+    level->place.file = opening->file != NO_ID ? opening->file
+                        : stands_alone         ? NO_NAME
+                                               : file_around;
+    level->module = opening->module != NO_ID ? opening->module
+                    : stands_alone           ? NO_NAME
+                                             : outer->module;
+    bool sets_file = tag != TAG_LOOP && tag != TAG_STATEMENT && tag != TAG_CALL;
+    level->code_file = sets_file ? level->place.file : outer->code_file;
+}
+
+static struct scope scope_for(struct profile *profile, const struct level *level,
+                              const struct routine *routine, const struct level *outer)
+{
+    struct scope scope = {.parent = outer->row, .kind = level->kind, .place = level->place};
+    if (kind_is_frame(level->kind)) {
+        name_id name = routine->name ? routine->name : profile_name(profile, "<unknown procedure>");
+        scope.procedure =
+            profile_procedure(profile, (struct procedure){name, level->module, level->place,
+                                                          .address = routine->address});
+        scope.place = outer->is_site ? outer->place : (struct place){0};
+    } else if (level->kind == KIND_REGION) {
+        if (strcmp(profile_text(profile, routine->name), "<inline>") != 0)
+            scope.name = routine->name;
+    } else if (level->kind == KIND_CALL) {
+        scope.name = profile_format(profile, "call to %s", profile_text(profile, routine->name));
+        scope.place = outer->place;
+    } else if (level->kind == KIND_MODULE) {
+        scope.name = level->module;
+    } else if (level->kind == KIND_FILE) {
+        scope.name = level->place.file;
+    }
+    return scope;
+}
+
+void scopes_open(struct scopes *scopes, const struct opening *opening)
+{
+    const struct level *outer = &array_last(&scopes->levels);
+    struct level level = {.tag = opening->tag,
+                          .kind = kind_of(scopes, opening, outer),
+                          .id = opening->id,
+                          .row = outer->row};
+    /* In a flat profile a call's frame only repeats costs that are listed elsewhere. */
+    level.is_ignored = outer->is_ignored || (scopes->is_flat && outer->tag == TAG_FRAME) ||
+                       !profile_within_limits(scopes->profile);
+    level.is_site = level.kind == KIND_CALL && level.tag != TAG_FRAME;
+    locate(&level, opening, outer);
+    if (!level.is_ignored && !level.is_site)
+        level.row =
+            add_row(scopes, scope_for(scopes->profile, &level, &opening->routine, outer), level.id);
+    push_level(scopes, &level);
+}
+
+/* The row that takes the closing element's values, or NO_ID. */
+static uint32_t row_to_close(struct scopes *scopes, const struct level *level)
+{
+    struct profile *profile = scopes->profile;
+    if (level->is_ignored || !profile_within_limits(profile))
+        return NO_ID;
+    if (!level->is_site)
+        return level->row;
+    if (profile->tree.count > level->rows_before)
+        return NO_ID;
+    struct scope call = {.parent = level->row, .kind = KIND_CALL, .place = level->place};
+    return add_row(scopes, call, level->id);
+}
+
+void scopes_close(struct scopes *scopes)
+{
+    struct profile *profile = scopes->profile;
+    struct costs *costs = &scopes->costs;
+    const struct level *level = &array_pop(&scopes->levels);
+    uint32_t row = row_to_close(scopes, level);
+    if (row == NO_ID) {
+        costs_forget_own_raw(costs, level->mark);
+    } else if (level->kind != KIND_LINE && costs_has_own_raw(costs, level->mark)) {
+        struct scope line = {.parent = row, .kind = KIND_QUIET_LINE, .place = level->place};
+        costs_put_own_raw(costs, level->mark, &profile->values, add_row(scopes, line, NO_ID));
+    }
+    struct costs_mark outer = scopes->levels.count ? array_last(&scopes->levels).mark : level->mark;
+    costs_close(costs, level->mark, outer, level->kind, &profile->values, row);
+    if (profile->values.cells.count > LIMIT_VALUES)
+        profile_exceed(profile, "values", LIMIT_VALUES);
+}
+
+void scopes_free(struct scopes *scopes)
+{
+    array_free(&scopes->levels);
+    costs_free(&scopes->costs);
+    array_free(&scopes->ids);
+}

@@ -1,0 +1,45 @@
+/* Builds the profile's tree from the data section's events, in the order of the file. */
+#pragma once
+
+#include "load/hpcxml/costs.h"
+#include "load/hpcxml/events.h"
+#include "load/hpcxml/profile_db.h"
+
+/* An element that is open. */
+struct level {
+    enum tag tag;
+    enum kind kind;
+    bool is_site;    /* of a call: it becomes a row only if none is made inside it */
+    bool is_ignored; /* with all that is in it */
+    uint32_t id;
+    uint32_t row; /* its own, or else the one that its children hang under */
+    uint32_t rows_before;
+    struct place place;
+    name_id code_file, module; /* of the statements in it */
+    struct costs_mark mark;
+};
+
+/* Set the fields before `levels`, and leave the rest zero. */
+struct scopes {
+    struct profile *profile;
+    const struct columns *columns;
+    struct profile_db *summary; /* if the values are there instead of in the XML */
+    uint32_t root_id;
+    bool is_flat, keeps_ids;
+
+    ARRAY(struct level) levels; /* the first is the root */
+    struct costs costs;
+    id_list ids; /* the file's, by row; NO_ID where there is none */
+};
+
+/* Whatever goes wrong shows in profile->exceeded or costs.overflowed, or is the summary's error. */
+void scopes_open_root(struct scopes *scopes);
+void scopes_open(struct scopes *scopes, const struct opening *opening);
+void scopes_close(struct scopes *scopes);
+void scopes_free(struct scopes *scopes);
+
+static inline void scopes_add(struct scopes *scopes, struct value value)
+{
+    costs_add(&scopes->costs, array_last(&scopes->levels).mark,
+              &scopes->columns->list.items[value.column], value.amount);
+}

@@ -1,0 +1,139 @@
+#include "load/hpcxml/tables.h"
+
+#include "load/hpcxml/attributes.h"
+#include "symbols/demangle.h"
+
+static const char *const containers[] = {
+    "SecHeader", "MetricTable",    "MetricDBTable", "LoadModuleTable",
+    "FileTable", "ProcedureTable", "Info",          "IdentifierNameTable",
+};
+
+/* A symbol may be followed by its module, as in "_Z1fv [libf.so]". */
+static name_id demangled(struct profile *profile, const char *name)
+{
+    size_t size = strcspn(name, " ");
+    char *symbol = format_text("%.*s", (int)size, name);
+    char *plain = demangle(symbol);
+    name_id whole = profile_format(profile, "%s%s", plain, name + size);
+    free(plain);
+    free(symbol);
+    return whole;
+}
+
+struct routine routine_named(struct profile *profile, struct xml_text name)
+{
+    struct routine routine = {.name = profile_span(profile, name.at, name.size)};
+    const char *text = profile_text(profile, routine.name);
+    routine.is_pseudo = strcmp(text, "<no thread>") == 0 || strcmp(text, "Partial Call Paths") == 0;
+    if (starts_with(text, "_Z"))
+        routine.name = demangled(profile, text);
+    return routine;
+}
+
+static uint64_t address_in(struct xml_text text)
+{
+    uint64_t address;
+    const char *at = text.at;
+    return text.size && scan_literal(&at, "0x") && scan_hex(&at, &address) ? address : 0;
+}
+
+static bool add_routine(struct tables *tables, struct profile *profile, struct xml *xml,
+                        const struct xml_element *element)
+{
+    uint64_t id = 0;
+    if (!attribute_need_id(xml, element, "i", &id))
+        return false;
+    struct routine routine = routine_named(profile, xml_attribute(element, "n"));
+    routine.is_pseudo |= attribute_id_or(xml_attribute(element, "f"), 0) != 0;
+    routine.address = address_in(xml_attribute(element, "v"));
+    map_put(&tables->routine_by_id, id, (uint32_t)tables->routines.count);
+    array_push(&tables->routines, routine);
+    return profile_has_room(profile, tables->routines.count) ||
+           xml_fail(xml, "%s", profile->exceeded);
+}
+
+static bool add_name(struct map *table, struct profile *profile, struct xml *xml,
+                     const struct xml_element *element)
+{
+    uint64_t id = 0;
+    if (!attribute_need_id(xml, element, "i", &id))
+        return false;
+    struct xml_text name = xml_attribute(element, "n");
+    map_put(table, id, profile_span(profile, name.at, name.size));
+    return true;
+}
+
+static bool add_thread_column(struct tables *tables, struct profile *profile,
+                              const struct xml_element *element)
+{
+    struct xml_text name = xml_attribute(element, "n");
+    struct xml_text pattern = xml_attribute(element, "db-glob");
+    struct thread_column column = {
+        .id = attribute_id_or(xml_attribute(element, "i"), NO_NUMBER),
+        .position = attribute_id_or(xml_attribute(element, "db-id"), NO_NUMBER),
+        .count = attribute_id_or(xml_attribute(element, "db-num-metrics"), NO_NUMBER),
+        .name = profile_span(profile, name.at, name.size),
+        .pattern = pattern.size ? profile_span(profile, pattern.at, pattern.size)
+                                : profile_name(profile, "*.metric-db"),
+        .side = column_type_side(element),
+    };
+    if (column.side == SIDES)
+        column.side = column_name_side(profile_text(profile, column.name));
+    array_push(&tables->thread_columns, column);
+    return true;
+}
+
+static bool start_in_metric(struct tables *tables, struct profile *profile, struct xml *xml,
+                            const struct xml_element *element)
+{
+    if (strcmp(element->name, "MetricFormula") == 0) {
+        columns_add_formula(&tables->columns, profile, element);
+        return true;
+    }
+    if (strcmp(element->name, "NV") == 0)
+        return columns_add_setting(&tables->columns, xml, element);
+    return strcmp(element->name, "Info") == 0;
+}
+
+bool tables_start(struct tables *tables, struct profile *profile, struct xml *xml,
+                  const struct xml_element *element)
+{
+    const char *name = element->name;
+    if (tables->in_metric)
+        return start_in_metric(tables, profile, xml, element);
+    if (strcmp(name, "Procedure") == 0)
+        return add_routine(tables, profile, xml, element);
+    if (strcmp(name, "File") == 0)
+        return add_name(&tables->files, profile, xml, element);
+    if (strcmp(name, "LoadModule") == 0)
+        return add_name(&tables->modules, profile, xml, element);
+    if (strcmp(name, "Identifier") == 0)
+        return add_name(&tables->label_parts, profile, xml, element);
+    if (strcmp(name, "MetricDB") == 0)
+        return add_thread_column(tables, profile, element);
+    if (strcmp(name, "Metric") == 0) {
+        tables->in_metric = columns_add(&tables->columns, profile, xml, element);
+        return tables->in_metric;
+    }
+    for (size_t i = 0; i < COUNT_OF(containers); i++)
+        if (strcmp(name, containers[i]) == 0)
+            return true;
+    return false;
+}
+
+void tables_end(struct tables *tables, const char *name)
+{
+    if (strcmp(name, "Metric") == 0)
+        tables->in_metric = false;
+}
+
+void tables_free(struct tables *tables)
+{
+    columns_free(&tables->columns);
+    array_free(&tables->thread_columns);
+    map_free(&tables->modules);
+    map_free(&tables->files);
+    map_free(&tables->label_parts);
+    map_free(&tables->routine_by_id);
+    array_free(&tables->routines);
+}

@@ -1,0 +1,35 @@
+/* All that a section's header declares. It does not change once the data has begun. */
+#pragma once
+
+#include "load/hpcxml/columns.h"
+
+/* A <Procedure>, or a name that stands where its id would. */
+struct routine {
+    name_id name;
+    bool is_pseudo; /* like <program root> */
+    uint64_t address;
+};
+
+/* A <MetricDB>: a column of the per-thread files. */
+struct thread_column {
+    uint64_t id, position, count;
+    name_id name, pattern;
+    enum side side;
+};
+
+struct tables {
+    struct columns columns;
+    ARRAY(struct thread_column) thread_columns;
+    struct map modules, files, label_parts; /* from id to name */
+    struct map routine_by_id;
+    ARRAY(struct routine) routines;
+    bool in_metric;
+};
+
+/* False on an error, or if the element is none of the header's. */
+bool tables_start(struct tables *tables, struct profile *profile, struct xml *xml,
+                  const struct xml_element *element);
+void tables_end(struct tables *tables, const char *name);
+void tables_free(struct tables *tables);
+
+struct routine routine_named(struct profile *profile, struct xml_text name);

@@ -1,0 +1,47 @@
+#include "load/hpcxml/thread_links.h"
+
+/* The stored column behind the source's ":Sum", or NO_ID. */
+static uint32_t column_for(const struct tables *tables, struct profile *profile,
+                           const struct thread_column *source)
+{
+    const char *name = profile_text(profile, source->name);
+    name_id sum = profile_format(profile, "%.*s:Sum", (int)column_name_stem(name), name);
+    uint32_t metric = map_get(&tables->columns.metric_by_name, sum);
+    if (metric == NO_ID || source->side == SIDES)
+        return NO_ID;
+    const struct expr *formula = profile->metrics.items[metric].formula[source->side];
+    if (!formula)
+        return column_of(metric, source->side);
+    return metric_adds_up(&profile->metrics, metric) ? expr_lone_column(formula) : NO_ID;
+}
+
+thread_link_list thread_links_find(const struct tables *tables, struct profile *profile)
+{
+    thread_link_list links = {0};
+    uint32_t columns = column_count(profile->metrics.count);
+    const struct thread_column **sources = allocate(columns, sizeof *sources);
+    bool *is_ambiguous = allocate(columns, sizeof *is_ambiguous);
+    array_each (source, &tables->thread_columns) {
+        uint32_t column = column_for(tables, profile, source);
+        if (column == NO_ID || source->pattern != tables->thread_columns.items[0].pattern)
+            continue;
+        is_ambiguous[column] = sources[column] != NULL;
+        sources[column] = source;
+    }
+
+    array_each (stored, &tables->columns.list) {
+        struct metric *metric = &profile->metrics.items[stored->metric];
+        for (enum side side = INCLUSIVE; side < SIDES; side++) {
+            uint32_t column = column_of(stored->metric, side);
+            if (stored->kind == COLUMN_COMPUTED || !column_gives(stored, side))
+                continue;
+            if (sources[column] && !is_ambiguous[column])
+                array_push(&links, (struct thread_link){column, sources[column]});
+            else
+                metric->no_threads = true;
+        }
+    }
+    free(sources);
+    free(is_ambiguous);
+    return links;
+}
