@@ -1,0 +1,43 @@
+#include "load/hpcdb/database.h"
+
+#include "base/limits.h"
+
+name_id database_name(struct database *db, db_record field, struct error *error)
+{
+    /* Records may share a string, but a file of nothing but such records would take forever. */
+    enum { READS_PER_BYTE = 64 };
+    const struct db_file *meta = &db->files[DB_META];
+    if (db->string_bytes > LIMIT_NAME_BYTES + (uint64_t)meta->bytes.size * READS_PER_BYTE) {
+        db_fail(meta, field, error, "damaged: its names add up to over %d times its size",
+                READS_PER_BYTE);
+        return NO_NAME;
+    }
+    const char *text = db_string(meta, field, error);
+    size_t size = strlen(text);
+    db->string_bytes += size;
+    return profile_span(db->profile, text, size);
+}
+
+static void free_keys(struct db_keys *keys)
+{
+    array_free(&keys->column_by_key);
+    array_free(&keys->key_plus_one);
+}
+
+void database_free(struct database *db)
+{
+    for (enum db_role role = DB_META; role < DB_ROLES; role++)
+        db_close(&db->files[role]);
+    free_keys(&db->summary_keys);
+    free_keys(&db->thread_keys);
+    free_keys(&db->unsummed_keys);
+    array_free(&db->contexts);
+    index_free(&db->context_index);
+    array_free(&db->terms);
+    buckets_free(&db->terms_by_draft);
+    array_free(&db->rows);
+    array_free(&db->id_names);
+    free(db->profile_of_thread);
+    free(db->thread_of_profile);
+    free(db);
+}

@@ -1,0 +1,84 @@
+/* An open HPCToolkit database. It outlives loading, as the state of the profile's thread reader.
+ *
+ * The files keep two values of a metric at a context: "execution", which covers all below it, and
+ * "function", which stops at calls. Here they are the context's inclusive and exclusive cells. */
+#pragma once
+
+#include "load/hpcdb/db_file.h"
+#include "model/profile.h"
+
+enum meta_section { META_GENERAL, META_ID_NAMES, META_METRICS, META_CONTEXTS };
+
+struct db_context {
+    uint32_t id; /* in the files; everything else names a context by its position */
+    bool seen;
+};
+
+/* A row's exclusive cost is the sum of some contexts' exclusive cells, less those of others. */
+struct db_term {
+    uint32_t draft, context;
+    bool subtracted;
+};
+
+struct db_row {
+    uint32_t context; /* whose inclusive cell is the row's; NO_ID where both sides are equal */
+    uint32_t draft;   /* its number in the terms, from before the empty lines were dropped */
+};
+
+/* Between the keys of metrics in the files and the profile's columns. */
+struct db_keys {
+    id_list column_by_key; /* CALLS_COLUMN for none */
+    id_list key_plus_one;  /* by column */
+};
+
+struct database {
+    struct profile *profile;
+    struct db_file files[DB_ROLES];
+    struct db_array profiles;     /* of profile.db; the first is the summary */
+    struct db_array cct_contexts; /* empty without cct.db */
+
+    struct db_keys summary_keys, thread_keys;
+    struct db_keys unsummed_keys; /* the thread keys of metrics that the summary lacks */
+
+    ARRAY(struct db_context) contexts; /* the first is the whole program */
+    struct index context_index;
+    ARRAY(struct db_term) terms;
+    struct buckets terms_by_draft;
+    ARRAY(struct db_row) rows; /* by slot */
+
+    ARRAY(const char *) id_names;
+    uint32_t *profile_of_thread, *thread_of_profile; /* NULL until a thread is asked for */
+
+    uint64_t string_bytes; /* read from meta.db so far */
+};
+
+/* A row of the tree before its cost is known. */
+struct draft {
+    struct scope scope; /* whose parent is a draft */
+    uint32_t context;   /* as in db_row */
+};
+
+typedef ARRAY(struct draft) draft_list;
+
+static inline uint32_t db_key_of(const struct db_keys *keys, uint32_t column)
+{
+    return column < keys->key_plus_one.count ? keys->key_plus_one.items[column] - 1 : NO_ID;
+}
+
+/* Whether profile.db holds a single thread at this position. */
+static inline bool db_is_thread(const struct database *db, uint64_t position)
+{
+    enum { FLAGS_AT = 0x28, IS_SUMMARY = 1 };
+    return position && !(db_element(db->profiles, position)[FLAGS_AT] & IS_SUMMARY);
+}
+
+static inline struct db_block db_profile(const struct database *db, uint64_t position,
+                                         struct error *error)
+{
+    return db_block_of(&db->files[DB_PROFILE], db_element(db->profiles, position), DB_PROFILE,
+                       error);
+}
+
+/* A string of meta.db, interned. */
+name_id database_name(struct database *db, db_record field, struct error *error);
+void database_free(struct database *db);

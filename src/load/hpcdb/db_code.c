@@ -1,0 +1,116 @@
+#include "load/hpcdb/db_code.h"
+
+#include "base/path.h"
+
+#include <inttypes.h>
+#include <limits.h>
+
+enum { HAS_FUNCTION = 1, HAS_PLACE = 2, HAS_POINT = 4, WORD = 8 };
+enum { PATH_RECORD_SIZE = 16, PATH_AT = 0x08 };
+enum { FUNCTION_SIZE = 40, MODULE_AT = 0x08, OFFSET_AT = 0x10, FILE_AT = 0x18, LINE_AT = 0x20 };
+enum { ENTRY_TYPE_AT = 0x14, ENTRY_LABEL_AT = 0x18 };
+
+static const char unknown_procedure[] = "<unknown procedure>";
+
+/* Of the module or file that a field points to. */
+static name_id path_at(struct db_code *code, db_record field)
+{
+    name_id path = map_get(&code->paths, db_pointer(field));
+    if (path != NO_ID)
+        return path;
+    db_record record = db_follow(&code->db->files[DB_META], field, PATH_RECORD_SIZE, code->error);
+    path = record ? database_name(code->db, record + PATH_AT, code->error) : NO_NAME;
+    map_put(&code->paths, db_pointer(field), path);
+    return path;
+}
+
+/* Two records with one entry point are one procedure. Inlined functions all have offset 0. */
+static uint32_t procedure_of(struct db_code *code, struct procedure procedure)
+{
+    if (!procedure.module || !procedure.address)
+        return profile_procedure(code->db->profile, procedure);
+    if (map_get(&code->offsets, procedure.address) == NO_ID)
+        map_put(&code->offsets, procedure.address, (uint32_t)code->offsets.pairs.count);
+    uint64_t key = map_key(procedure.module, map_get(&code->offsets, procedure.address));
+    if (map_get(&code->entry_points, key) == NO_ID)
+        map_put(&code->entry_points, key, profile_procedure(code->db->profile, procedure));
+    return map_get(&code->entry_points, key);
+}
+
+static uint32_t function_at(struct db_code *code, db_record field)
+{
+    uint32_t known = map_get(&code->functions, db_pointer(field));
+    if (known != NO_ID)
+        return known;
+    db_record record = db_follow(&code->db->files[DB_META], field, FUNCTION_SIZE, code->error);
+    if (!record)
+        return NO_PROCEDURE;
+    struct procedure procedure = {.name = database_name(code->db, record, code->error)};
+    if (!procedure.name)
+        procedure.name = profile_name(code->db->profile, unknown_procedure);
+    procedure.module = path_at(code, record + MODULE_AT);
+    procedure.place.file = path_at(code, record + FILE_AT);
+    procedure.place.line = (uint32_t)db_number(record + LINE_AT, 4);
+    procedure.variant = procedure.address = db_number(record + OFFSET_AT, WORD);
+    known = procedure_of(code, procedure);
+    map_put(&code->functions, db_pointer(field), known);
+    return known;
+}
+
+struct db_words db_code_words(struct db_code *code, db_record words, size_t count, unsigned flags)
+{
+    struct db_words read = {0};
+    size_t needed = (flags & HAS_FUNCTION ? 1U : 0U) + (flags & HAS_PLACE ? 2U : 0U) +
+                    (flags & HAS_POINT ? 2U : 0U);
+    if (count < needed) {
+        db_fail(&code->db->files[DB_META], words, code->error,
+                "damaged: a context has %zu words where its flags ask for %zu", count, needed);
+        return read;
+    }
+    if (flags & HAS_FUNCTION) {
+        read.procedure = function_at(code, words);
+        words += WORD;
+    }
+    if (flags & HAS_PLACE) {
+        read.place = (struct place){path_at(code, words), (uint32_t)db_number(words + WORD, 4)};
+        words += (size_t)2 * WORD;
+    }
+    if (flags & HAS_POINT) {
+        read.module = path_at(code, words);
+        read.offset = db_number(words + WORD, WORD);
+    }
+    return read;
+}
+
+uint32_t db_code_frame(struct db_code *code, const struct db_words *words)
+{
+    struct profile *profile = code->db->profile;
+    if (words->procedure)
+        return words->procedure;
+    struct procedure procedure = {NO_NAME, words->module, words->place, .address = words->offset};
+    procedure.name = words->module ? profile_format(profile, "%.*s@0x%" PRIx64, NAME_MAX,
+                                                    path_base(profile_text(profile, words->module)),
+                                                    words->offset)
+                                   : profile_name(profile, unknown_procedure);
+    return profile_procedure(profile, procedure);
+}
+
+uint32_t db_code_entry(struct db_code *code, db_record entry)
+{
+    static const char *const names[] = {"<partial unwind>", "<program root>", "<thread root>"};
+    struct profile *profile = code->db->profile;
+    uint64_t type = db_number(entry + ENTRY_TYPE_AT, 2);
+    name_id name = type < COUNT_OF(names)
+                       ? profile_name(profile, names[type])
+                       : database_name(code->db, entry + ENTRY_LABEL_AT, code->error);
+    return profile_procedure(
+        profile, (struct procedure){.name = name ? name : profile_name(profile, "<unknown root>")});
+}
+
+void db_code_free(struct db_code *code)
+{
+    map_free(&code->paths);
+    map_free(&code->functions);
+    map_free(&code->entry_points);
+    map_free(&code->offsets);
+}

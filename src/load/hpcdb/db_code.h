@@ -1,0 +1,29 @@
+/* The procedures and source places that the contexts of meta.db point to. */
+#pragma once
+
+#include "load/hpcdb/database.h"
+
+/* Set `db` and `error` and leave the rest zero. */
+struct db_code {
+    struct database *db;
+    struct error *error;
+    struct map paths, functions; /* by the offset of their record */
+    struct map entry_points;     /* from a module and an offset to a procedure */
+    struct map offsets;          /* numbers the 64-bit offsets, for that key */
+};
+
+/* What a context's optional words say. */
+struct db_words {
+    uint32_t procedure; /* NO_PROCEDURE without a function record */
+    struct place place;
+    name_id module;
+    uint64_t offset;
+};
+
+struct db_words db_code_words(struct db_code *code, db_record words, size_t count, unsigned flags);
+
+/* The procedure of a context that is a frame. */
+uint32_t db_code_frame(struct db_code *code, const struct db_words *words);
+uint32_t db_code_entry(struct db_code *code, db_record entry);
+
+void db_code_free(struct db_code *code);

@@ -1,0 +1,191 @@
+#include "load/hpcdb/db_contexts.h"
+
+#include "base/limits.h"
+#include "load/hpcdb/db_code.h"
+
+static const struct db_layout entries_layout = {"entry points", 0x00, 0x08, 2, 0x0a, 1, 32};
+
+enum { CONTEXTS_HEADER_SIZE = 0x0b, CONTEXT_SIZE = 32, WORD = 8 };
+enum { CHILDREN_AT = 0x08, ID_AT = 0x10, FLAGS_AT = 0x14, RELATION_AT, LEXICAL_AT, WORDS_AT };
+enum { NESTED, CALLED, INLINED };
+enum { LEXICAL_FUNCTION, LEXICAL_LOOP, LEXICAL_LINE, LEXICAL_INSTRUCTION };
+enum { CONTEXTS_PER_REPORT = 1 << 14 };
+
+/* The cost measured right at a context is exclusive to one row of each of these kinds. */
+enum owner { FRAME, LOOP, LINE, OWNERS };
+
+struct level {
+    db_record next, end;     /* the children still to be read */
+    uint32_t owners[OWNERS]; /* drafts; 0 for none */
+    uint32_t quiet_line;     /* of the frame */
+    uint32_t host;           /* the frame or loop whose row takes the children: a line takes none */
+    bool in_line;
+    struct place site; /* of that line */
+};
+
+struct walk {
+    struct database *db;
+    const struct db_file *meta;
+    struct error *error;
+    draft_list *drafts;
+    struct db_code code;
+    ARRAY(struct level) levels;
+};
+
+static uint32_t add_draft(struct walk *walk, struct scope scope, uint32_t context)
+{
+    array_push(walk->drafts, (struct draft){scope, context});
+    return (uint32_t)walk->drafts->count - 1;
+}
+
+/* Child pointers can lead in a circle, which shows as an id that comes again. */
+static uint32_t add_context(struct walk *walk, db_record record)
+{
+    struct database *db = walk->db;
+    struct db_context context = {.id = (uint32_t)db_number(record + ID_AT, 4)};
+    uint32_t at = index_intern(&db->context_index, &db->contexts, &context, seen);
+    if (db->contexts.items[at].seen)
+        db_fail(walk->meta, record, walk->error, "damaged: context %u occurs twice", context.id);
+    db->contexts.items[at].seen = true;
+    return at;
+}
+
+static struct level frame_level(struct walk *walk, struct scope scope, uint32_t context)
+{
+    struct place place = walk->db->profile->procedures.items[scope.procedure].place;
+    uint32_t frame = add_draft(walk, scope, context);
+    uint32_t quiet = add_draft(walk, (struct scope){frame, KIND_QUIET_LINE, .place = place}, NO_ID);
+    return (struct level){
+        .owners = {[FRAME] = frame, [LINE] = quiet}, .quiet_line = quiet, .host = frame};
+}
+
+static enum kind kind_of(db_record record)
+{
+    if (record[LEXICAL_AT] == LEXICAL_FUNCTION)
+        return record[RELATION_AT] == CALLED ? KIND_PROCEDURE : KIND_INLINED;
+    if (record[LEXICAL_AT] == LEXICAL_INSTRUCTION && record[RELATION_AT] == CALLED)
+        return KIND_PROCEDURE;
+    return record[LEXICAL_AT] == LEXICAL_LOOP ? KIND_LOOP : KIND_LINE;
+}
+
+static struct level level_below(struct walk *walk, struct level level, db_record record,
+                                uint32_t context)
+{
+    struct db_words words =
+        db_code_words(&walk->code, record + CONTEXT_SIZE, record[WORDS_AT], record[FLAGS_AT]);
+    struct scope scope = {level.host, kind_of(record), .place = words.place};
+    if (kind_is_frame(scope.kind)) {
+        scope.procedure = db_code_frame(&walk->code, &words);
+        scope.place = level.site;
+        return frame_level(walk, scope, context);
+    }
+    if (scope.kind == KIND_LOOP) {
+        level.owners[LOOP] = level.host = add_draft(walk, scope, context);
+        level.owners[LINE] = level.quiet_line;
+        level.in_line = false;
+        level.site = (struct place){0};
+    } else if (record[LEXICAL_AT] == LEXICAL_LINE || !level.in_line) {
+        if (record[LEXICAL_AT] != LEXICAL_LINE)
+            scope.place = (struct place){0};
+        level.owners[LINE] = add_draft(walk, scope, NO_ID);
+        level.in_line = true;
+        level.site = scope.place;
+    }
+    return level;
+}
+
+static void add_term(struct walk *walk, uint32_t draft, uint32_t context, bool subtracted)
+{
+    if (draft)
+        array_push(&walk->db->terms, (struct db_term){draft, context, subtracted});
+}
+
+/* A nested context's exclusive cell is part of its parent's. Where the two have different owners,
+ * it moves from one to the other. */
+static void add_terms(struct walk *walk, const struct level *above, const struct level *level,
+                      uint32_t context, bool nested)
+{
+    for (enum owner owner = FRAME; owner < OWNERS; owner++) {
+        if (nested && above->owners[owner] == level->owners[owner])
+            continue;
+        add_term(walk, level->owners[owner], context, false);
+        if (nested)
+            add_term(walk, above->owners[owner], context, true);
+    }
+}
+
+static void descend(struct walk *walk, struct level level, db_record record)
+{
+    uint64_t size = db_pointer(record);
+    if (!size)
+        return;
+    level.next = db_require(walk->meta, record + CHILDREN_AT, size, walk->error);
+    if (!level.next)
+        return;
+    level.end = level.next + size;
+    if (walk->levels.count >= LIMIT_DEPTH)
+        db_fail(walk->meta, record, walk->error, "past the limit of %d levels of nesting",
+                LIMIT_DEPTH);
+    array_push(&walk->levels, level);
+}
+
+static void read_next_child(struct walk *walk)
+{
+    struct level *above = &array_last(&walk->levels);
+    db_record record = above->next;
+    size_t left = (size_t)(above->end - record);
+    if (left < CONTEXT_SIZE || left - CONTEXT_SIZE < (size_t)record[WORDS_AT] * WORD) {
+        db_fail(walk->meta, record, walk->error, "damaged: a context overruns its parent");
+        return;
+    }
+    above->next += CONTEXT_SIZE + (size_t)record[WORDS_AT] * WORD;
+    uint32_t context = add_context(walk, record);
+    struct level level = level_below(walk, *above, record, context);
+    add_terms(walk, above, &level, context, record[RELATION_AT] == NESTED);
+    descend(walk, level, record);
+}
+
+static void read_entry(struct walk *walk, db_record entry)
+{
+    uint32_t context = add_context(walk, entry);
+    struct scope scope = {.kind = KIND_ENTRY, .procedure = db_code_entry(&walk->code, entry)};
+    struct level level = frame_level(walk, scope, context);
+    add_terms(walk, &(struct level){0}, &level, context, false);
+    descend(walk, level, entry);
+}
+
+static bool may_go_on(struct walk *walk, const struct progress *progress)
+{
+    struct database *db = walk->db;
+    if (!profile_has_room(db->profile, db->contexts.count))
+        return fail(walk->error, "%s: %s", walk->meta->path, db->profile->exceeded);
+    if (db->contexts.count % CONTEXTS_PER_REPORT == 0 && !progress_report(progress, "reading", -1))
+        return fail(walk->error, "%s: reading was stopped", walk->meta->path);
+    return !failed(walk->error);
+}
+
+bool db_read_contexts(struct database *db, draft_list *drafts, const struct progress *progress,
+                      struct error *error)
+{
+    const struct db_file *meta = &db->files[DB_META];
+    struct walk walk = {db, meta, error, drafts, .code = {.db = db, .error = error}};
+    struct db_context whole_program = {.id = 0, .seen = true};
+    add_draft(&walk, (struct scope){.kind = KIND_TOTAL},
+              index_intern(&db->context_index, &db->contexts, &whole_program, seen));
+
+    db_record header = db_section(meta, META_CONTEXTS, CONTEXTS_HEADER_SIZE, error);
+    struct db_array entries = db_array_of(meta, header, &entries_layout, error);
+    for (uint64_t i = 0; i < entries.count && !failed(error); i++) {
+        read_entry(&walk, db_element(entries, i));
+        while (walk.levels.count && may_go_on(&walk, progress)) {
+            if (array_last(&walk.levels).next == array_last(&walk.levels).end)
+                walk.levels.count--;
+            else
+                read_next_child(&walk);
+        }
+    }
+    db->terms_by_draft = buckets_by(&db->terms, draft, drafts->count);
+    array_free(&walk.levels);
+    db_code_free(&walk.code);
+    return !failed(error);
+}

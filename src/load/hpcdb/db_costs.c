@@ -1,0 +1,168 @@
+#include "load/hpcdb/db_costs.h"
+
+#include "model/tally.h"
+
+#include <math.h>
+
+struct costs {
+    struct database *db;
+    struct error *error;
+    struct values by_context;
+    struct cell_sums row;     /* the cells of the row at hand */
+    struct cell_sums balance; /* its terms: the added ones as inclusive, the others as exclusive */
+};
+
+static void free_costs(struct costs *costs)
+{
+    values_free(&costs->by_context);
+    cell_sums_free(&costs->row);
+    cell_sums_free(&costs->balance);
+}
+
+/* Ids that meta.db lacks are single instructions, which their parents already include. */
+static uint32_t context_with_id(struct database *db, uint32_t id)
+{
+    return index_lookup(&db->context_index, db->contexts.items, sizeof *db->contexts.items, &id,
+                        sizeof id, NO_ID);
+}
+
+/* Reads one profile's values. They are added to `sums`, or else they become the contexts' cells. */
+static void gather(struct costs *costs, uint64_t position, const struct db_keys *keys,
+                   struct tally *sums)
+{
+    struct db_block block = db_profile(costs->db, position, costs->error);
+    for (uint64_t entry = 0; entry < block.index.count && !failed(costs->error); entry++) {
+        struct db_array run = db_run_at(&block, entry, costs->error);
+        uint32_t context = context_with_id(costs->db, db_key(block.index, entry));
+        if (context == NO_ID)
+            continue;
+        for (uint64_t at = 0; at < run.count; at++) {
+            uint32_t key = db_key(run, at);
+            uint32_t column = key < keys->column_by_key.count ? keys->column_by_key.items[key] : 0;
+            double value = db_value_at(&block, run, at, costs->error);
+            if (column && sums)
+                tally_add(sums, 0, context, column, value);
+            else if (column)
+                cell_sums_add(&costs->row, column, value);
+        }
+        if (!sums)
+            cell_sums_put(&costs->row, &costs->by_context, context);
+    }
+}
+
+/* For a database that hpcprof was told to write without sums. */
+static void gather_from_threads(struct costs *costs)
+{
+    struct database *db = costs->db;
+    const struct db_file *file = &db->files[DB_PROFILE];
+    struct tally sums = {0};
+    uint64_t bytes_read = 0;
+    tally_add_values(&sums, 0, &costs->by_context);
+    for (uint64_t position = 0; position < db->profiles.count; position++) {
+        struct db_block block = db_profile(db, position, costs->error);
+        bytes_read +=
+            block.index.count * block.index.stride + block.values.count * block.values.stride;
+        if (bytes_read > file->bytes.size)
+            db_fail(file, db_element(db->profiles, position), costs->error,
+                    "damaged: profiles overlap");
+        if (db_is_thread(db, position))
+            gather(costs, position, &db->unsummed_keys, &sums);
+    }
+    for (uint32_t context = 0; context < sums.last_plus_one.count; context++) {
+        for (uint32_t next = sums.last_plus_one.items[context]; next;) {
+            const struct tally_entry *entry = &sums.entries.items[next - 1];
+            cell_sums_add(&costs->row, entry->column, entry->value);
+            next = entry->previous_plus_one;
+        }
+        cell_sums_put(&costs->row, &costs->by_context, context);
+    }
+    tally_free(&sums);
+}
+
+static void add_inclusive(struct costs *costs, uint32_t context)
+{
+    struct cells cells = values_of(&costs->by_context, context);
+    for (size_t i = 0; i < cells.count; i++)
+        if (column_side(cells.at[i].column) == INCLUSIVE && cells.at[i].value != 0)
+            cell_sums_add(&costs->row, cells.at[i].column, cells.at[i].value);
+}
+
+static void balance_term(struct costs *costs, const struct db_term *term)
+{
+    struct cells cells = values_of(&costs->by_context, term->context);
+    for (size_t i = 0; i < cells.count; i++) {
+        if (column_side(cells.at[i].column) != EXCLUSIVE)
+            continue;
+        uint32_t metric = column_metric(cells.at[i].column);
+        double value = cells.at[i].value;
+        cell_sums_add(&costs->balance, column_of(metric, INCLUSIVE), term->subtracted ? 0 : value);
+        cell_sums_add(&costs->balance, column_of(metric, EXCLUSIVE), term->subtracted ? value : 0);
+    }
+}
+
+/* Collects a row's cells, and tells whether it has any exclusive cost. */
+static bool work_out(struct costs *costs, struct db_row row)
+{
+    const struct database *db = costs->db;
+    struct ids terms = buckets_get(&db->terms_by_draft, row.draft);
+    for (uint32_t i = 0; i < terms.count; i++)
+        balance_term(costs, &db->terms.items[terms.at[i]]);
+
+    bool has_cost = false;
+    for (size_t pair = 0; pair < costs->balance.cells.count; pair += SIDES) {
+        const struct cell *cells = &costs->balance.cells.items[pair];
+        uint32_t metric = column_metric(cells->column);
+        double value = db_remainder(cells[0].value, cells[1].value);
+        if (db->profile->metrics.items[metric].merge == MERGE_SUM)
+            has_cost |= value != 0;
+        else if (terms.count > 1)
+            value = NAN; /* a minimum cannot be added or subtracted */
+        if (value == 0)
+            continue;
+        cell_sums_add(&costs->row, column_of(metric, EXCLUSIVE), value);
+        if (row.context == NO_ID)
+            cell_sums_add(&costs->row, column_of(metric, INCLUSIVE), value);
+    }
+    cell_sums_clear(&costs->balance);
+    if (row.context != NO_ID)
+        add_inclusive(costs, row.context);
+    return has_cost;
+}
+
+bool db_commit_tree(struct database *db, const draft_list *drafts, struct error *error)
+{
+    struct costs costs = {.db = db, .error = error};
+    gather(&costs, 0, &db->summary_keys, NULL);
+    if (db->unsummed_keys.column_by_key.count)
+        gather_from_threads(&costs);
+
+    uint32_t *slots = allocate(drafts->count, sizeof *slots);
+    for (uint32_t at = 0; at < drafts->count && !failed(error); at++) {
+        struct scope scope = drafts->items[at].scope;
+        struct db_row row = {drafts->items[at].context, at};
+        if (!work_out(&costs, row) && kind_is_line(scope.kind)) {
+            cell_sums_clear(&costs.row);
+            continue;
+        }
+        scope.parent = slots[scope.parent];
+        slots[at] = at ? tree_append(db->profile, scope) : TOTAL_SLOT;
+        cell_sums_put(&costs.row, &db->profile->values, slots[at]);
+        array_push(&db->rows, row);
+    }
+    free(slots);
+    free_costs(&costs);
+    return !failed(error);
+}
+
+bool db_read_costs(struct database *db, uint64_t position, struct values *values,
+                   struct error *error)
+{
+    struct costs costs = {.db = db, .error = error};
+    gather(&costs, position, &db->thread_keys, NULL);
+    for (uint32_t slot = 0; slot < db->rows.count && !failed(error); slot++) {
+        work_out(&costs, db->rows.items[slot]);
+        cell_sums_put(&costs.row, values, slot);
+    }
+    free_costs(&costs);
+    return !failed(error);
+}

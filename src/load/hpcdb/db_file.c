@@ -1,0 +1,204 @@
+#include "load/hpcdb/db_file.h"
+
+#include "base/limits.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { TAG_AT = 0x0a, TAG_SIZE = 4, SECTIONS_AT = 0x10 };
+enum { SECTION_SIZE = 16, FOOTER_SIZE = 8, KNOWN_MAJOR = 4 };
+
+/* Far above any measurement, and small enough that no sum overflows. */
+static const double LARGEST_VALUE = 1e200;
+
+static const struct {
+    const char *name, *tag, *footer;
+    size_t sections;
+} roles[DB_ROLES] = {
+    [DB_META] = {"meta.db", "meta", "_meta.db", 8},
+    [DB_PROFILE] = {"profile.db", "prof", "_prof.db", 2},
+    [DB_CCT] = {"cct.db", "ctxt", "__ctx.db", 1},
+};
+
+enum db_role db_role_of(struct bytes head)
+{
+    if (head.size < TAG_AT + TAG_SIZE || !bytes_start_with(head, DB_MAGIC))
+        return DB_ROLES;
+    enum db_role role = DB_META;
+    while (role < DB_ROLES && memcmp(head.at + TAG_AT, roles[role].tag, TAG_SIZE) != 0)
+        role++;
+    return role;
+}
+
+const char *db_role_name(enum db_role role)
+{
+    return roles[role].name;
+}
+
+bool db_open(struct db_file *file, char *path, enum db_role role, struct error *error)
+{
+    file->path = path;
+    if (!bytes_map(&file->bytes, path, error))
+        return false;
+    struct bytes bytes = file->bytes;
+    if (bytes_start_with(bytes, "\x1f\x8b"))
+        return fail(error, "%s: compressed, but a database is read in place; gunzip it", path);
+    if (bytes.size >= SECTIONS_AT && db_role_of(bytes) != role)
+        return fail_at_byte(error, path, 0, "not the %s of a format 4 database", roles[role].name);
+    if (bytes.size >= SECTIONS_AT && bytes.at[DB_MAJOR_AT] != KNOWN_MAJOR)
+        return fail_at_byte(error, path, DB_MAJOR_AT, "version %u.%u is not read, only version %d",
+                            bytes.at[DB_MAJOR_AT], bytes.at[DB_MINOR_AT], KNOWN_MAJOR);
+    if (bytes.size < SECTIONS_AT + roles[role].sections * SECTION_SIZE + FOOTER_SIZE ||
+        memcmp(bytes.at + bytes.size - FOOTER_SIZE, roles[role].footer, FOOTER_SIZE) != 0)
+        return fail_at_byte(error, path, bytes.size, "truncated or unfinished: it has no footer");
+    return true;
+}
+
+void db_close(struct db_file *file)
+{
+    bytes_unmap(&file->bytes);
+    free(file->path);
+    file->path = NULL;
+}
+
+db_record db_follow(const struct db_file *file, db_record field, size_t size, struct error *error)
+{
+    return db_pointer(field) ? db_require(file, field, size, error) : NULL;
+}
+
+db_record db_require(const struct db_file *file, db_record field, size_t size, struct error *error)
+{
+    uint64_t offset = db_pointer(field);
+    if (offset && bytes_hold(file->bytes, offset, 1, size))
+        return file->bytes.at + offset;
+    db_fail(file, field, error, "damaged: a pointer %s",
+            offset ? "leads out of the file" : "is missing");
+    return NULL;
+}
+
+db_record db_section(const struct db_file *file, unsigned section, size_t size, struct error *error)
+{
+    db_record pair = file->bytes.at + SECTIONS_AT + (size_t)section * SECTION_SIZE;
+    return db_require(file, pair + sizeof(uint64_t), size, error);
+}
+
+const char *db_string(const struct db_file *file, db_record field, struct error *error)
+{
+    db_record text = db_follow(file, field, 1, error);
+    if (!text)
+        return "";
+    size_t left = file->bytes.size - (size_t)(text - file->bytes.at);
+    if (memchr(text, '\0', left > LIMIT_NAME_BYTES ? LIMIT_NAME_BYTES + 1 : left))
+        return (const char *)text;
+    if (left > LIMIT_NAME_BYTES)
+        db_fail(file, text, error, "past the limit of %d bytes in a name", LIMIT_NAME_BYTES);
+    else
+        db_fail(file, text, error, "damaged: a string has no end");
+    return "";
+}
+
+struct db_array db_array_strided(const struct db_file *file, db_record holder, db_record strides,
+                                 const struct db_layout *layout, struct error *error)
+{
+    struct db_array none = {file->bytes.at, 0, layout->size};
+    uint64_t count = holder ? db_number(holder + layout->count_at, layout->count_width) : 0;
+    if (!count)
+        return none;
+    uint64_t offset = db_pointer(holder + layout->pointer_at);
+    uint64_t stride = layout->stride_width
+                          ? db_number(strides + layout->stride_at, layout->stride_width)
+                          : layout->size;
+    if (stride < layout->size)
+        db_fail(file, strides + layout->stride_at, error,
+                "its %s have %" PRIu64 " bytes instead of %u: it is damaged or in a draft of the "
+                "format; run a released hpcprof again",
+                layout->what, stride, layout->size);
+    else if (!offset || !bytes_hold(file->bytes, offset, count, stride))
+        db_fail(file, holder, error, "damaged: %" PRIu64 " %s do not fit in the file", count,
+                layout->what);
+    else
+        return (struct db_array){file->bytes.at + offset, count, stride};
+    return none;
+}
+
+struct db_array db_array_of(const struct db_file *file, db_record holder,
+                            const struct db_layout *layout, struct error *error)
+{
+    return db_array_strided(file, holder, holder, layout, error);
+}
+
+struct db_block db_block_of(const struct db_file *file, db_record holder, enum db_role role,
+                            struct error *error)
+{
+    static const struct {
+        struct db_layout index, values;
+    } layouts[DB_ROLES] = {
+        [DB_PROFILE] = {{"contexts", 0x18, 0x10, 4, .size = 12}, {"values", 8, 0, 8, .size = 10}},
+        [DB_CCT] = {{"metrics", 0x18, 0x10, 2, .size = 10}, {"values", 8, 0, 8, .size = 12}},
+    };
+    return (struct db_block){file, db_array_of(file, holder, &layouts[role].index, error),
+                             db_array_of(file, holder, &layouts[role].values, error)};
+}
+
+static db_record payload(struct db_array array, uint64_t position)
+{
+    return db_element(array, position + 1) - sizeof(uint64_t);
+}
+
+/* The array's count if the key is not in it. */
+static uint64_t position_of(struct db_array array, uint32_t key)
+{
+    uint64_t low = 0;
+    for (uint64_t high = array.count; low < high;) {
+        uint64_t middle = low + (high - low) / 2;
+        if (db_key(array, middle) < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < array.count && db_key(array, low) == key ? low : array.count;
+}
+
+struct db_array db_run_at(const struct db_block *block, uint64_t position, struct error *error)
+{
+    struct db_array index = block->index;
+    struct db_array values = block->values;
+    bool last = position + 1 == index.count;
+    uint64_t first = db_pointer(payload(index, position));
+    uint64_t end = last ? values.count : db_pointer(payload(index, position + 1));
+    if (first <= end && end <= values.count &&
+        (last || db_key(index, position) < db_key(index, position + 1)))
+        return (struct db_array){db_element(values, first), end - first, values.stride};
+    db_fail(block->file, db_element(index, position), error, "damaged: an index is out of order");
+    return (struct db_array){values.first, 0, values.stride};
+}
+
+struct db_array db_run_of(const struct db_block *block, uint32_t key, struct error *error)
+{
+    uint64_t position = position_of(block->index, key);
+    return position < block->index.count ? db_run_at(block, position, error) : (struct db_array){0};
+}
+
+double db_value_at(const struct db_block *block, struct db_array run, uint64_t position,
+                   struct error *error)
+{
+    db_record field = payload(run, position);
+    double value = read_double(field, LITTLE_END);
+    if (position && db_key(run, position - 1) >= db_key(run, position))
+        db_fail(block->file, field, error, "damaged: values are out of order");
+    else if (!islessequal(fabs(value), LARGEST_VALUE))
+        db_fail(block->file, field, error, "damaged: %g is no cost", value);
+    else if (fabs(value) >= DBL_MIN) /* hpcprof leaves a stray 5e-324 here and there */
+        return value;
+    return 0;
+}
+
+double db_value_of(const struct db_block *block, uint32_t run_key, uint32_t key,
+                   struct error *error)
+{
+    struct db_array run = db_run_of(block, run_key, error);
+    uint64_t position = position_of(run, key);
+    return position < run.count ? db_value_at(block, run, position, error) : 0;
+}

@@ -1,0 +1,111 @@
+#include "load/hpcdb/db_formulas.h"
+
+#include "base/scan.h"
+
+static const struct {
+    const char *name, *description, *formula, *unit;
+} gpu_ratios[] = {
+    {"GKER:STMEM (B)", "static memory, per launch", "${GKER:STMEM_ACUMU (B)} / ${GKER:COUNT}",
+     NULL},
+    {"GKER:DYMEM (B)", "dynamic memory, per launch", "${GKER:DYMEM_ACUMU (B)} / ${GKER:COUNT}",
+     NULL},
+    {"GKER:LMEM (B)", "local memory, per launch", "${GKER:LMEM_ACUMU (B)} / ${GKER:COUNT}", NULL},
+    {"GKER:FGP_ACT", "active warps or wavefronts, per launch",
+     "${GKER:FGP_ACT_ACUMU} / ${GKER:COUNT}", NULL},
+    {"GKER:FGP_MAX", "possible warps or wavefronts, per launch",
+     "${GKER:FGP_MAX_ACUMU} / ${GKER:COUNT}", NULL},
+    {"GKER:THR_REG", "registers of a thread, per launch", "${GKER:THR_REG_ACUMU} / ${GKER:COUNT}",
+     NULL},
+    {"GKER:BLK_THR", "threads of a block, per launch", "${GKER:BLK_THR_ACUMU} / ${GKER:COUNT}",
+     NULL},
+    {"GKER:BLKS", "blocks, per launch", "${GKER:BLKS_ACUMU} / ${GKER:COUNT}", NULL},
+    {"GKER:BLK_SM (B)", "local memory of a block, per launch",
+     "${GKER:BLK_SM_ACUMU} / ${GKER:COUNT}", NULL},
+    {"GKER:OCC_THR", "theoretical occupancy", "100 * ${GKER:FGP_ACT_ACUMU} / ${GKER:FGP_MAX_ACUMU}",
+     "%"},
+    {"GSAMP:UTIL", "PC samples taken, of those expected",
+     "min(100, 100 * ${GSAMP:TOT} / ${GSAMP:EXP})", "%"},
+    {"GINS:LAT_THR", "threads needed to cover latency", "1 + ${GINS:LAT_UCV} / ${GINS:LAT_COV}",
+     NULL},
+};
+
+const char *db_unit_of(struct profile *profile, const char *name)
+{
+    const char *open = strrchr(name, '(');
+    if (!open || !ends_with(open, ")") || open[1] == ')')
+        return NULL;
+    return profile_text(profile, profile_span(profile, open + 1, strlen(open) - 2));
+}
+
+static uint32_t metric_named(const struct profile *profile, const char *name)
+{
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
+        if (strcmp(profile->metrics.items[metric].name, name) == 0)
+            return metric;
+    return NO_ID;
+}
+
+/* In a formula, a name is a metric's and a number is a position in `numbered`. */
+struct operands {
+    const struct profile *profile;
+    const uint32_t *numbered;
+    enum side side;
+};
+
+static uint32_t resolve(void *state, const struct expr_reference *reference)
+{
+    const struct operands *operands = state;
+    uint32_t metric = reference->name ? metric_named(operands->profile, reference->name)
+                                      : operands->numbered[reference->number];
+    return metric == NO_ID ? NO_ID : column_of(metric, operands->side);
+}
+
+/* Adds nothing if an operand is missing. */
+static void add_formula(struct profile *profile, struct metric metric, const char *formula,
+                        const uint32_t *numbered)
+{
+    for (enum side side = INCLUSIVE; side < SIDES; side++) {
+        struct operands operands = {profile, numbered, side};
+        struct expr_mistake mistake;
+        metric.formula[side] =
+            expr_parse(formula, &(struct expr_scope){resolve, &operands}, &mistake);
+    }
+    metric.no_percent = true;
+    if (metric.formula[INCLUSIVE])
+        profile_add_metric(profile, metric);
+}
+
+void db_add_gpu_ratios(struct profile *profile)
+{
+    for (size_t i = 0; i < COUNT_OF(gpu_ratios); i++) {
+        struct metric metric = {.name = gpu_ratios[i].name,
+                                .unit = gpu_ratios[i].unit,
+                                .description = gpu_ratios[i].description};
+        if (!metric.unit)
+            metric.unit = db_unit_of(profile, metric.name);
+        if (metric_named(profile, metric.name) == NO_ID)
+            add_formula(profile, metric, gpu_ratios[i].formula, NULL);
+    }
+}
+
+void db_add_moments(struct profile *profile, uint32_t sum, uint32_t threads, uint32_t squares)
+{
+    /* Rounding can leave the variance of equal values a little below 0. */
+    static const struct {
+        const char *label, *formula;
+        bool has_unit;
+    } moments[] = {
+        {"Mean", "$0 / $1", true},
+        {"StdDev", "sqrt(max(0, $2 * $1 - $0 ^ 2)) / $1", true},
+        {"CfVar", "sqrt(max(0, $2 * $1 - $0 ^ 2)) / $0", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        const struct metric *of = &profile->metrics.items[sum];
+        struct metric metric = {.name =
+                                    profile_string(profile, "%s: %s", of->name, moments[i].label),
+                                .unit = moments[i].has_unit ? of->unit : NULL,
+                                .description = "over the threads that have a cost here",
+                                .no_threads = true};
+        add_formula(profile, metric, moments[i].formula, (uint32_t[]){sum, threads, squares});
+    }
+}

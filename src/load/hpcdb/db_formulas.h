@@ -1,0 +1,13 @@
+/* The metrics that hpcviewer computes from stored ones. */
+#pragma once
+
+#include "model/profile.h"
+
+/* What stands in the parentheses that close a metric's name, or NULL. */
+const char *db_unit_of(struct profile *profile, const char *name);
+
+/* Adds each ratio whose operands the profile has. */
+void db_add_gpu_ratios(struct profile *profile);
+
+/* Adds the mean over the threads and, unless `squares` is NO_ID, how far they stray from it. */
+void db_add_moments(struct profile *profile, uint32_t sum, uint32_t threads, uint32_t squares);

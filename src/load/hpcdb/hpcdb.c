@@ -1,0 +1,125 @@
+/* HPCToolkit's database since late 2022: meta.db, profile.db and cct.db. */
+#include "load/formats.h"
+#include "load/hpcdb/db_contexts.h"
+#include "load/hpcdb/db_costs.h"
+#include "load/hpcdb/db_metrics.h"
+#include "load/hpcdb/db_threads.h"
+
+static const struct db_layout profiles_layout = {"profiles", 0x00, 0x08, 4, 0x0c, 1, 48};
+static const struct db_layout cct_layout = {"contexts", 0x00, 0x08, 4, 0x0c, 1, 32};
+
+enum { ARRAY_HEADER_SIZE = 0x0d, GENERAL_SIZE = 16, DESCRIPTION_AT = 8 };
+
+static bool probe(const struct head *head)
+{
+    return bytes_start_with(head->bytes, DB_MAGIC);
+}
+
+static void find(const char *directory, path_list *files)
+{
+    char *path = path_join(directory, db_role_name(DB_META));
+    if (path_is_regular(path))
+        array_push(files, path);
+    else
+        free(path);
+}
+
+/* A file that was named plays the role that it claims, whatever it is called. */
+static bool note_named_files(struct load *load, const char *named[DB_ROLES + 1])
+{
+    for (size_t i = 0; i < load->input_count; i++) {
+        struct input *input = &load->inputs[i];
+        enum db_role role = db_role_of(input_peek(input));
+        input_close(input);
+        char *directory = path_directory(input->path);
+        bool apart = strcmp(directory, load->profile->directory) != 0;
+        free(directory);
+        if (!input->regular)
+            return fail(load->error, "%s: a database is several files; name their directory",
+                        input->name);
+        if (apart || (role != DB_ROLES && named[role] && strcmp(named[role], input->path) != 0))
+            return fail(load->error, "%s: part of a second database; open one at a time",
+                        input->name);
+        named[role] = input->path;
+    }
+    return !failed(load->error);
+}
+
+static char *path_of(const struct database *db, const char *const *named, enum db_role role)
+{
+    return named[role] ? format_text("%s", named[role])
+                       : path_join(db->profile->directory, db_role_name(role));
+}
+
+static struct db_array open_array(struct database *db, char *path, enum db_role role,
+                                  const struct db_layout *layout, struct error *error)
+{
+    struct db_file *file = &db->files[role];
+    if (!db_open(file, path, role, error))
+        return (struct db_array){0};
+    return db_array_of(file, db_section(file, 0, ARRAY_HEADER_SIZE, error), layout, error);
+}
+
+/* It only repeats profile.db in an order that is quicker for one row. */
+static void open_cct(struct database *db, char *path)
+{
+    struct error error = {0};
+    if (path_is_regular(path))
+        db->cct_contexts = open_array(db, path, DB_CCT, &cct_layout, &error);
+    else
+        free(path);
+    if (failed(&error))
+        profile_warn(db->profile, "%s; profile.db is used instead", error.text);
+}
+
+static bool open_files(struct database *db, struct load *load)
+{
+    const char *named[DB_ROLES + 1] = {0};
+    if (!note_named_files(load, named) ||
+        !db_open(&db->files[DB_META], path_of(db, named, DB_META), DB_META, load->error))
+        return false;
+    db->profiles =
+        open_array(db, path_of(db, named, DB_PROFILE), DB_PROFILE, &profiles_layout, load->error);
+    if (!db->profiles.count)
+        return fail(load->error, "%s: it holds no profile", db->files[DB_PROFILE].path);
+    open_cct(db, path_of(db, named, DB_CCT));
+    return true;
+}
+
+static bool read_general(struct database *db, struct error *error)
+{
+    struct profile *profile = db->profile;
+    const struct db_file *meta = &db->files[DB_META];
+    db_record general = db_section(meta, META_GENERAL, GENERAL_SIZE, error);
+    if (!general)
+        return false;
+    const char *title = db_string(meta, general, error);
+    const char *description = db_string(meta, general + DESCRIPTION_AT, error);
+    if (*title) {
+        profile->title = profile_string(profile, "%s", title);
+        profile_fact(profile, "Database", "Title", "%s", title);
+    }
+    /* Some releases of hpcprof write this in place of a description. */
+    if (*description && strcmp(description, "TODO database description") != 0)
+        profile_fact(profile, "Database", "Description", "%s", description);
+    profile_fact(profile, "Database", "Version", "%u.%u", meta->bytes.at[DB_MAJOR_AT],
+                 meta->bytes.at[DB_MINOR_AT]);
+    return !failed(error);
+}
+
+static bool load_database(struct load *load)
+{
+    struct error *error = load->error;
+    struct database *db = allocate(1, sizeof *db);
+    db->profile = load->profile;
+    draft_list drafts = {0};
+    bool attached = open_files(db, load) && db_read_metrics(db, error) && read_general(db, error) &&
+                    db_read_contexts(db, &drafts, load->options->progress, error) &&
+                    db_commit_tree(db, &drafts, error) && db_attach_threads(db, error);
+    array_free(&drafts);
+    if (!attached)
+        database_free(db);
+    return !failed(error);
+}
+
+const struct loader hpcdb_loader = {"hpctoolkit-db", probe, load_database, .find = find};
