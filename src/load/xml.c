@@ -9,7 +9,7 @@
 #include <libxml/xmlerror.h>
 
 /* libxml2 keeps moving what is left of a chunk to the front of its buffer, so small is fast. */
-enum { CHUNK_BYTES = 8 << 10 };
+enum { CHUNK_BYTES = 4 << 10 };
 /* But version 2.9 can lose its way in a DTD that is cut inside a comment. */
 enum { PROLOG_CHUNK_BYTES = 256 << 10 };
 

@@ -60,7 +60,7 @@ bool columns_add(struct columns *columns, struct profile *profile, struct xml *x
     };
     if (!attribute_need_id(xml, element, "i", &column.id))
         return false;
-    if (map_get(&columns->by_id, column.id) != NO_ID)
+    if (id_table_get(&columns->by_id, column.id) != NO_ID)
         return attribute_refuse(xml, element, "i", "unique");
     if (!column.name)
         return attribute_refuse(xml, element, "n", "a name");
@@ -70,9 +70,9 @@ bool columns_add(struct columns *columns, struct profile *profile, struct xml *x
         return xml_fail(xml, "past the limit of %d metrics", LIMIT_METRICS);
 
     uint32_t position = (uint32_t)columns->list.count;
-    map_put(&columns->by_id, column.id, position);
-    if (column.order != NO_NUMBER && map_get(&columns->by_order, column.order) == NO_ID)
-        map_put(&columns->by_order, column.order, position);
+    id_table_put(&columns->by_id, column.id, position);
+    if (column.order != NO_NUMBER && id_table_get(&columns->by_order, column.order) == NO_ID)
+        id_table_put(&columns->by_order, column.order, position);
     array_push(&columns->list, column);
     return true;
 }
@@ -145,7 +145,7 @@ static bool can_join(const struct profile *profile, uint32_t metric, const struc
 static uint32_t metric_for(struct columns *columns, struct profile *profile,
                            const struct column *column)
 {
-    uint32_t partner = map_get(&columns->by_id, column->partner);
+    uint32_t partner = id_table_get(&columns->by_id, column->partner);
     bool partner_is_placed = partner < column - columns->list.items;
     if (partner_is_placed && can_join(profile, columns->list.items[partner].metric, column))
         return columns->list.items[partner].metric;
@@ -199,7 +199,7 @@ void columns_finish(struct columns *columns, struct profile *profile, bool flat)
 void columns_free(struct columns *columns)
 {
     array_free(&columns->list);
-    map_free(&columns->by_id);
-    map_free(&columns->by_order);
+    id_table_free(&columns->by_id);
+    id_table_free(&columns->by_order);
     map_free(&columns->metric_by_name);
 }

@@ -1,6 +1,7 @@
 /* The file's metric table. Each <Metric> is one column, and most metrics are a pair of them. */
 #pragma once
 
+#include "load/hpcxml/id_table.h"
 #include "load/xml.h"
 #include "model/profile.h"
 
@@ -30,7 +31,7 @@ struct column {
 
 struct columns {
     ARRAY(struct column) list;
-    struct map by_id, by_order;
+    struct id_table by_id, by_order;
     struct map metric_by_name; /* the last one */
 };
 

@@ -41,13 +41,13 @@ static struct attributes attributes_of(const struct xml_element *element)
     return found;
 }
 
-static uint32_t look_up(const struct map *table, struct xml_text text)
+static uint32_t look_up(const struct id_table *table, struct xml_text text)
 {
     uint64_t id;
-    return attribute_id(text, &id) ? map_get(table, id) : NO_ID;
+    return attribute_id(text, &id) ? id_table_get(table, id) : NO_ID;
 }
 
-static bool decode_name(const struct decoder *decoder, const struct map *table,
+static bool decode_name(const struct decoder *decoder, const struct id_table *table,
                         struct xml_text text, name_id *name)
 {
     *name = look_up(table, text);

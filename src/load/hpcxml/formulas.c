@@ -20,8 +20,8 @@ static uint32_t resolve(void *state, const struct expr_reference *reference)
 {
     const struct owner *owner = state;
     bool by_order = reference->sigil == '#';
-    const struct map *map = by_order ? &owner->columns->by_order : &owner->columns->by_id;
-    uint32_t position = reference->name ? NO_ID : map_get(map, reference->number);
+    const struct id_table *table = by_order ? &owner->columns->by_order : &owner->columns->by_id;
+    uint32_t position = reference->name ? NO_ID : id_table_get(table, reference->number);
     if (position == NO_ID)
         return NO_ID;
     /* Only inclusive columns have an order; an exclusive formula means their partners. */

@@ -249,7 +249,7 @@ static bool read_label(const struct profile_db *db, struct block *thread, struct
     char text[MOST_PARTS * 48] = "";
     size_t size = 0;
     for (uint64_t i = 0, part = label + 2; i < count && i < MOST_PARTS; i++, part += PART_BYTES) {
-        name_id name = map_get(&tables->label_parts, number_at(db, part, 2) & PART_KIND_MASK);
+        name_id name = id_table_get(&tables->label_parts, number_at(db, part, 2) & PART_KIND_MASK);
         const char *kind = name == NO_ID ? "id" : profile_text(profile, name);
         if (strcmp(kind, "RANK") == 0)
             size = 0;

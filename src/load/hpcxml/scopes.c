@@ -18,7 +18,7 @@ static void push_level(struct scopes *scopes, struct level *level)
         return;
     struct db_values values = profile_db_summary(scopes->summary, level->id);
     for (struct db_value value; db_values_next(&values, &value);) {
-        uint32_t column = map_get(&scopes->columns->by_id, value.metric_id);
+        uint32_t column = id_table_get(&scopes->columns->by_id, value.metric_id);
         if (column != NO_ID)
             scopes_add(scopes, (struct value){column, value.amount});
     }

@@ -46,20 +46,20 @@ static bool add_routine(struct tables *tables, struct profile *profile, struct x
     struct routine routine = routine_named(profile, xml_attribute(element, "n"));
     routine.is_pseudo |= attribute_id_or(xml_attribute(element, "f"), 0) != 0;
     routine.address = address_in(xml_attribute(element, "v"));
-    map_put(&tables->routine_by_id, id, (uint32_t)tables->routines.count);
+    id_table_put(&tables->routine_by_id, id, (uint32_t)tables->routines.count);
     array_push(&tables->routines, routine);
     return profile_has_room(profile, tables->routines.count) ||
            xml_fail(xml, "%s", profile->exceeded);
 }
 
-static bool add_name(struct map *table, struct profile *profile, struct xml *xml,
+static bool add_name(struct id_table *table, struct profile *profile, struct xml *xml,
                      const struct xml_element *element)
 {
     uint64_t id = 0;
     if (!attribute_need_id(xml, element, "i", &id))
         return false;
     struct xml_text name = xml_attribute(element, "n");
-    map_put(table, id, profile_span(profile, name.at, name.size));
+    id_table_put(table, id, profile_span(profile, name.at, name.size));
     return true;
 }
 
@@ -131,9 +131,9 @@ void tables_free(struct tables *tables)
 {
     columns_free(&tables->columns);
     array_free(&tables->thread_columns);
-    map_free(&tables->modules);
-    map_free(&tables->files);
-    map_free(&tables->label_parts);
-    map_free(&tables->routine_by_id);
+    id_table_free(&tables->modules);
+    id_table_free(&tables->files);
+    id_table_free(&tables->label_parts);
+    id_table_free(&tables->routine_by_id);
     array_free(&tables->routines);
 }

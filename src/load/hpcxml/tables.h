@@ -20,8 +20,8 @@ struct thread_column {
 struct tables {
     struct columns columns;
     ARRAY(struct thread_column) thread_columns;
-    struct map modules, files, label_parts; /* from id to name */
-    struct map routine_by_id;
+    struct id_table modules, files, label_parts; /* from id to name */
+    struct id_table routine_by_id;
     ARRAY(struct routine) routines;
     bool in_metric;
 };

@@ -1,0 +1,36 @@
+/* From the file's ids to numbers of ours. Ids are sparse, but nearly all are small, and looking
+ * them up is a large part of reading: the small ones index an array. A zeroed table is empty. */
+#pragma once
+
+#include "base/index.h"
+
+enum { ID_TABLE_SMALL = 1 << 20 };
+
+struct id_table {
+    id_list small_plus_one;
+    struct map large;
+};
+
+/* NO_ID if the id was never put. */
+static inline uint32_t id_table_get(const struct id_table *table, uint64_t id)
+{
+    if (id < table->small_plus_one.count)
+        return table->small_plus_one.items[id] - 1;
+    return map_get(&table->large, id);
+}
+
+static inline void id_table_put(struct id_table *table, uint64_t id, uint32_t number)
+{
+    if (id >= ID_TABLE_SMALL) {
+        map_put(&table->large, id, number);
+        return;
+    }
+    array_extend(&table->small_plus_one, id + 1);
+    table->small_plus_one.items[id] = number + 1;
+}
+
+static inline void id_table_free(struct id_table *table)
+{
+    array_free(&table->small_plus_one);
+    map_free(&table->large);
+}
