@@ -53,17 +53,23 @@ static void end_last_code(struct symbols *symbols, uint64_t address)
         last->end = address;
 }
 
-static void add_code(struct symbols *symbols, const struct entry *entry)
+static void add_code(struct symbols *symbols, const struct entry *entry, uint32_t namesakes)
 {
     end_last_code(symbols, entry->address);
-    struct symbol symbol = {entry->address, end_of(entry), names_text(&symbols->names, entry->name),
-                            entry->module ? names_text(&symbols->names, entry->module) : NULL,
-                            (uint32_t)symbols->code.count};
+    struct symbol symbol = {
+        .start = entry->address,
+        .end = end_of(entry),
+        .name = names_text(&symbols->names, entry->name),
+        .module = entry->module ? names_text(&symbols->names, entry->module) : NULL,
+        .whole = (uint32_t)symbols->code.count,
+        .namesakes = namesakes,
+    };
     array_push(&symbols->code, symbol);
 }
 
 static void make_code(const entry_list *entries, struct symbols *symbols)
 {
+    uint32_t *uses = allocate(names_limit(&symbols->names), sizeof *uses);
     uint64_t function_end = 0;
     bool sized = false; /* the last code, by any of its aliases */
     array_each (entry, entries) {
@@ -72,7 +78,7 @@ static void make_code(const entry_list *entries, struct symbols *symbols)
         if (!is_code(entry) || (entry->kind == ENTRY_LABEL && entry->address < function_end))
             continue;
         if (!symbols->code.count || array_last(&symbols->code).start != entry->address) {
-            add_code(symbols, entry);
+            add_code(symbols, entry, uses[entry->name]++);
             sized = false;
         }
         if (entry->size && !sized) {
@@ -82,6 +88,7 @@ static void make_code(const entry_list *entries, struct symbols *symbols)
         if (entry->size && entry->kind == ENTRY_FUNCTION && end_of(entry) > function_end)
             function_end = end_of(entry);
     }
+    free(uses);
 }
 
 /* The size of `f` in `f.cold`, `f.cold.3` or the demangled `f [clone .cold]`; otherwise 0. */
@@ -104,7 +111,7 @@ static size_t size_before_cold(const char *name)
 /* A name as one source file or one kernel module sees it. */
 struct scoped_name {
     name_id name, module;
-    uint32_t unit;
+    uint32_t unit; /* 0: global; NO_ID: anywhere */
     uint32_t code; /* NO_ID if there are several */
 };
 
@@ -124,7 +131,6 @@ static struct scoped_names scope_names(const entry_list *entries, const struct s
     array_each (entry, entries) {
         if (!is_code(entry))
             continue;
-        /* A linker lists the hidden functions of all files as locals of none. */
         uint32_t units[] = {entry->unit, 0, NO_ID};
         for (size_t i = 0; i < COUNT_OF(units); i++) {
             if (units[i] == 0 && entry->local && entry->unit)

@@ -1,5 +1,6 @@
 /* Symbols from text: "ADDRESS [SIZE] TYPE NAME [<tab>[MODULE]]". */
 #include "symbols/entries.h"
+#include "symbols/executable.h"
 
 #include "base/input.h"
 #include "base/limits.h"
@@ -83,7 +84,7 @@ bool symbols_read_listing(struct symbols *symbols, const char *path,
 {
     struct input input = input_for(path, error, progress);
     entry_list entries = {0};
-    if (bytes_start_with(input_peek(&input), "\177ELF"))
+    if (bytes_start_with(input_peek(&input), ELF_MAGIC))
         fail(error, "%s: an executable, but --symbols takes a listing; make one with nm",
              input.name);
     for (const char *line; (line = input_line(&input, NULL));) {

@@ -13,6 +13,7 @@ struct symbol {
     const char *name;    /* as stored: see demangle.h */
     const char *module;  /* a kernel module, or NULL */
     uint32_t whole;      /* its own position in the table; for `f.cold`, that of `f` */
+    uint32_t namesakes;  /* how many before it have the same name */
 };
 
 /* A zeroed table is empty. It owns all its strings. */

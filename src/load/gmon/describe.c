@@ -1,0 +1,89 @@
+/* What a run holds, and what it cannot know. */
+#include "load/gmon/run.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { FEW_SAMPLES = 100 };
+
+static double count_samples(const struct gmon_run *run)
+{
+    double samples = 0;
+    array_each (file, &run->files)
+        array_each (histogram, &file->histograms)
+            array_each (bin, &histogram->bins)
+                samples += bin->samples;
+    return samples;
+}
+
+static void add_facts(const struct gmon_run *run, struct profile *profile, double samples)
+{
+    static const char section[] = "gmon";
+    const struct records *first = run->files.items;
+    if (run->program.executable.path)
+        profile_fact(profile, section, "executable", "%s", run->program.executable.path);
+    if (run->program.listing)
+        profile_fact(profile, section, "symbols", "%s", run->program.listing);
+    profile_fact(profile, section, "layout", "%s, %s", first->dialect, layout_name(first->layout));
+    profile_fact(profile, section, "samples", "%.0f", samples);
+    profile_fact(profile, section, "call sites", "%zu", profile->graph.arcs.count);
+    if (!first->histograms.count)
+        return;
+    const struct histogram *histogram = first->histograms.items;
+    profile_fact(profile, section, first->histograms.count > 1 ? "first histogram" : "histogram",
+                 "0x%" PRIx64 " to 0x%" PRIx64 " in %" PRIu32 " bins", histogram->low,
+                 histogram->high, histogram->bin_count);
+    profile_fact(profile, section, "one sample", "%g %s", 1.0 / histogram->rate,
+                 profile->metrics.items[histogram->metric].unit);
+}
+
+static void add_sample_caveats(const struct gmon_run *run, struct profile *profile, double samples)
+{
+    if (samples == 0)
+        profile_caveat(profile, "No samples: the run was too short, or spent its time in shared "
+                                "libraries, system calls or waiting.");
+    else if (samples < FEW_SAMPLES)
+        profile_caveat(profile,
+                       "Only %.0f sample%s: expect an error of %.0f%% in the total, and more in "
+                       "each row.",
+                       samples, samples == 1 ? "" : "s", 100 / sqrt(samples));
+    if (samples > 0)
+        profile_caveat(profile,
+                       "Time in shared libraries, system calls and waiting is not sampled.");
+    if (run->profiler_samples > 0)
+        profile_caveat(profile,
+                       "%.4g %s in mcount, the profiler's own code, are left out (%.1f%% of the "
+                       "samples).",
+                       run->profiler_cost, profile->metrics.items->unit,
+                       100 * run->profiler_samples / samples);
+}
+
+static bool has_estimates(const struct graph *graph)
+{
+    array_each (arc, &graph->arcs)
+        if (arc->cost == ARC_ESTIMATED)
+            return true;
+    return false;
+}
+
+static void add_call_caveats(const struct gmon_run *run, struct profile *profile, double samples)
+{
+    if (!profile->graph.arcs.count) {
+        profile->why_no_calls = "No calls were counted: compile with -pg, not only link with it.";
+        return;
+    }
+    if (samples > 0 && has_estimates(&profile->graph))
+        profile_caveat(profile, "~ marks an estimate: a procedure's time is shared among its "
+                                "callers by their number of calls.");
+    if (run->program.executable.threaded)
+        profile_caveat(profile, "The program starts threads: calls that two make at once are not "
+                                "all counted.");
+}
+
+void run_describe(const struct gmon_run *run, struct profile *profile)
+{
+    double samples = count_samples(run);
+    add_facts(run, profile, samples);
+    add_sample_caveats(run, profile, samples);
+    add_call_caveats(run, profile, samples);
+}

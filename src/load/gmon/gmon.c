@@ -1,0 +1,232 @@
+/* gmon.out, from programs built with -pg: pairing the files with their program. */
+#include "load/formats.h"
+#include "load/gmon/run.h"
+#include "load/gmon/search.h"
+#include "model/solve.h"
+
+#include <inttypes.h>
+
+static bool is_executable(const struct head *head)
+{
+    return bytes_start_with(head->bytes, ELF_MAGIC);
+}
+
+static bool is_binary(const struct head *head)
+{
+    enum { HEADER_BYTES = 32 };
+    size_t text_bytes = strlen((const char *)head->bytes.at);
+    return text_bytes < HEADER_BYTES && text_bytes < head->bytes.size;
+}
+
+static bool probe_tagged(const struct head *head)
+{
+    return records_are_tagged(head->bytes);
+}
+
+/* An old BSD file has no signature: something else has to suggest it. */
+static bool probe_bsd(const struct head *head)
+{
+    return is_executable(head) || records_are_bsd44(head->bytes) ||
+           (is_binary(head) && (head->options->symbols || is_named_like_gmon(head->path)));
+}
+
+/* No format with a signature knew the file, so the loader is left to say what is wrong with it. */
+static bool is_anything(const struct head *head)
+{
+    (void)head;
+    return true;
+}
+
+static void drop_files(struct gmon_run *run)
+{
+    array_each (file, &run->files)
+        records_free(file);
+    array_free(&run->files);
+}
+
+static void close_run(void *state)
+{
+    struct gmon_run *run = state;
+    program_close(&run->program);
+    drop_files(run);
+    array_free(&run->node_plus_one);
+    array_free(&run->sites);
+    free(run);
+}
+
+static void read_lines(void *state, struct profile *profile)
+{
+    run_add_lines(state, profile);
+}
+
+/* Lists the gmon files, and returns the executable among the inputs or NULL. */
+static struct input *sort_inputs(struct load *load, path_list *names)
+{
+    struct input *executable = NULL;
+    for (size_t i = 0; i < load->input_count; i++) {
+        struct input *input = &load->inputs[i];
+        if (!bytes_start_with(input_peek(input), ELF_MAGIC))
+            array_push(names, format_text("%s", input->name));
+        else if (executable)
+            fail(load->error, "%s and %s: two executables; name only the one that was profiled",
+                 executable->name, input->name);
+        else
+            executable = input;
+        if (input->regular)
+            input_close(input);
+    }
+    return executable;
+}
+
+static bool open_program(struct program *program, struct load *load, struct input *executable)
+{
+    const struct load_options *options = load->options;
+    if (executable && executables_unreadable && options->symbols)
+        profile_warn(load->profile, "%s is not used: %s", executable->name, executables_unreadable);
+    else if (executable && !executable_open(&program->executable, executable))
+        return false;
+    if (!options->symbols)
+        return !executable ||
+               executable_read_symbols(&program->executable, &program->symbols, load->error);
+    program->listing = profile_string(load->profile, "%s", options->symbols);
+    program->symbols.thumb = program->executable.arm;
+    return symbols_read_listing(&program->symbols, options->symbols, options->progress,
+                                load->error);
+}
+
+static void warn_of_doubts(struct profile *profile, const struct gmon_run *run, const char *name,
+                           struct fit fit)
+{
+    const struct records *file = &array_last(&run->files);
+    if (fit.strays)
+        profile_warn(
+            profile,
+            "%s: %zu of %zu arcs lead to no procedure of %s; was it rebuilt after the run?", name,
+            fit.strays, file->calls.count, program_name(&run->program));
+    if (!file->histograms.count && !file->calls.count && !file->blocks.count)
+        profile_warn(profile, "%s: no records follow the header; it may be truncated", name);
+    if (fit.bias && run->files.count == 1)
+        profile_fact(profile, "gmon", "loaded at", "0x%" PRIx64, fit.bias);
+}
+
+static bool read_file(struct gmon_run *run, struct profile *profile, struct input *input)
+{
+    struct bytes file = input_read_all(input);
+    struct records records;
+    struct fit fit;
+    bool read =
+        !failed(input->error) &&
+        (run->program.symbols.code.count || search_program(&run->program, file, input)) &&
+        program_read_records(&run->program, file, input->name, &records, &fit, input->error);
+    input_close(input);
+    if (read) {
+        array_push(&run->files, records);
+        warn_of_doubts(profile, run, input->name, fit);
+    }
+    return read;
+}
+
+static bool read_directory(struct gmon_run *run, struct load *load, const char *directory,
+                           path_list *names, struct error *error)
+{
+    search_gmon_files(directory, names);
+    array_each (name, names) {
+        struct input input = input_for(*name, error, load->options->progress);
+        if (!read_file(run, load->profile, &input)) {
+            drop_files(run);
+            path_list_free(names);
+            break;
+        }
+    }
+    return names->count > 0;
+}
+
+/* A program writes gmon.out where it is run: most likely here, or else beside it. */
+static bool read_unnamed_files(struct gmon_run *run, struct load *load,
+                               const struct input *executable, path_list *names)
+{
+    struct error here = {0};
+    if (read_directory(run, load, ".", names, &here))
+        return true;
+    struct error there = {0};
+    char *beside = path_directory(executable->path);
+    bool read = read_directory(run, load, beside, names, &there);
+    free(beside);
+    if (read && failed(&here))
+        profile_warn(load->profile, "%s is read, since %s", names->items[0], here.text);
+    if (!read && (failed(&here) || failed(&there)))
+        fail(load->error, "%s", failed(&there) ? there.text : here.text);
+    return read || fail(load->error,
+                        "%s: an executable, with no gmon.out beside it or in this directory; build "
+                        "it with -pg and run it, or name its gmon file too",
+                        executable->name);
+}
+
+static bool read_run(struct gmon_run *run, struct load *load, path_list *names)
+{
+    struct input *executable = sort_inputs(load, names);
+    if (failed(load->error) || !open_program(&run->program, load, executable))
+        return false;
+    if (executable)
+        input_close(executable);
+    if (executable && !names->count)
+        return read_unnamed_files(run, load, executable, names);
+    for (size_t i = 0; i < load->input_count; i++)
+        if (&load->inputs[i] != executable && !read_file(run, load->profile, &load->inputs[i]))
+            return false;
+    return true;
+}
+
+/* The directory is left out of the labels if all files share it. */
+static void add_threads(struct profile *profile, const path_list *names)
+{
+    const char *first = names->items[0];
+    size_t shared = (size_t)(path_base(first) - first);
+    array_each (name, names)
+        if (strncmp(*name, first, shared) != 0 || strchr(*name + shared, '/'))
+            shared = 0;
+    array_each (name, names)
+        profile_add_thread(profile, *name + shared);
+    profile_fact(profile, "gmon", "data", "%s%s", first, names->count > 1 ? " and others" : "");
+}
+
+static bool load_gmon(struct load *load)
+{
+    struct profile *profile = load->profile;
+    struct gmon_run *run = allocate(1, sizeof *run);
+    profile->late_lines = (struct late_lines){.close = close_run, .state = run};
+    path_list names = {0};
+    bool read = read_run(run, load, &names);
+    if (read && names.count)
+        add_threads(profile, &names);
+    path_list_free(&names);
+    if (!read || !profile_within_limits(profile))
+        return read;
+
+    if (run->program.executable.path) {
+        profile->title = profile_string(profile, "%s", path_base(run->program.executable.path));
+        profile->late_lines.read = read_lines;
+    }
+    run_build_graph(run, profile);
+    if (!graph_solve(profile, ARCS_SHARE_BY_CALLS, load->error))
+        return false;
+    run_describe(run, profile);
+    return true;
+}
+
+const struct loader gmon_loader = {
+    .name = "gmon",
+    .probe = probe_tagged,
+    .load = load_gmon,
+    .find = search_gmon_files,
+    .is_companion = is_binary,
+    .takes_symbols = true,
+};
+
+const struct loader gmon_bsd_loader = {
+    .name = "gmon",
+    .probe = probe_bsd,
+    .load = load_gmon,
+    .is_companion = is_anything,
+    .takes_symbols = true,
+};

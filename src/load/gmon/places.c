@@ -1,0 +1,128 @@
+/* Source lines for a run whose graph is built. */
+#include "load/gmon/shares.h"
+
+#include "base/path.h"
+#include "symbols/lines.h"
+
+struct piece {
+    struct place place;
+    uint64_t units;
+};
+
+struct placer {
+    struct gmon_run *run;
+    struct profile *profile;
+    struct lines *lines;
+    struct meter meter;
+    ARRAY(struct piece) pieces;
+};
+
+static struct place place_of(struct source_line line)
+{
+    return line.line ? (struct place){line.file, line.line} : (struct place){0};
+}
+
+static void place_procedures(const struct placer *placer)
+{
+    struct profile *profile = placer->profile;
+    const struct gmon_run *run = placer->run;
+    for (size_t i = 0; i < run->program.symbols.code.count; i++) {
+        uint32_t node = run->node_plus_one.items[i] - 1;
+        if (node == NO_ID)
+            continue;
+        struct procedure *procedure =
+            &profile->procedures.items[profile->graph.nodes.items[node].procedure];
+        struct source_line line = lines_at(placer->lines, procedure->address);
+        procedure->place = (struct place){line.file, line.line};
+    }
+}
+
+static void place_arcs(const struct placer *placer)
+{
+    const struct program *program = &placer->run->program;
+    array_each (site, &placer->run->sites) {
+        if (site->arc == NO_ID)
+            continue;
+        const struct symbol *callee =
+            site->callee == NO_ID ? NULL : &program->symbols.code.items[site->callee];
+        uint64_t address =
+            program_call_site(program, site->from, program->executable.width, callee);
+        placer->profile->graph.arcs.items[site->arc].site =
+            place_of(lines_at(placer->lines, address));
+    }
+}
+
+/* A unit that two lines split belongs to the second, if that is in the same procedure. */
+static struct source_line line_of_unit(struct lines *lines, const struct symbol *symbol,
+                                       uint64_t unit)
+{
+    uint64_t first = unit * UNIT_BYTES;
+    struct source_line line = lines_at(lines, first + 1 < symbol->end ? first + 1 : first);
+    if (line.listed || first < symbol->start)
+        return line;
+    struct source_line before = lines_at(lines, first);
+    return before.listed ? before : line;
+}
+
+/* Returns how many of the share's units the line table covers. */
+static uint64_t cut_into_pieces(struct placer *placer, const struct share *share)
+{
+    placer->pieces.count = 0;
+    uint64_t listed = 0;
+    for (uint64_t unit = share->address / UNIT_BYTES, end = unit + share->units; unit < end;) {
+        struct source_line line = line_of_unit(placer->lines, share->symbol, unit);
+        uint64_t next = line.end / UNIT_BYTES > unit ? line.end / UNIT_BYTES : unit + 1;
+        next = next < end ? next : end;
+        if (line.listed) {
+            array_push(&placer->pieces, (struct piece){place_of(line), next - unit});
+            listed += next - unit;
+        }
+        unit = next;
+    }
+    return listed;
+}
+
+/* What has no line stays in the file of its procedure. */
+static void charge_place(struct placer *placer, uint32_t node, struct place place,
+                         const struct share *share, double part)
+{
+    struct profile *profile = placer->profile;
+    if (!place.line)
+        place.file =
+            profile->procedures.items[profile->graph.nodes.items[node].procedure].place.file;
+    uint32_t spot = graph_spot(profile, node, place);
+    meter_add(&placer->meter, profile->graph.spots.items[spot].slot, share, part);
+}
+
+static void charge_lines(void *state, const struct share *share)
+{
+    struct placer *placer = state;
+    uint32_t node = run_node(placer->run, placer->profile, share->symbol, share->address);
+    if (node == NO_ID)
+        return;
+    uint64_t listed = cut_into_pieces(placer, share);
+    array_each (piece, &placer->pieces)
+        charge_place(placer, node, piece->place, share, (double)piece->units / (double)listed);
+    if (listed)
+        return;
+    struct place place =
+        share->units ? (struct place){0} : place_of(lines_at(placer->lines, share->address));
+    charge_place(placer, node, place, share, 1);
+}
+
+void run_add_lines(struct gmon_run *run, struct profile *profile)
+{
+    struct executable *executable = &run->program.executable;
+    struct placer placer = {run, profile, .lines = lines_open(executable, profile->names)};
+    if (!placer.lines) {
+        profile_caveat(profile, "%s has no source lines that can be read: compile with -g.",
+                       path_base(executable->path));
+        return;
+    }
+    place_procedures(&placer);
+    place_arcs(&placer);
+    shares_each(run, charge_lines, &placer);
+    meter_commit(&placer.meter, profile);
+    array_free(&placer.pieces);
+    lines_close(placer.lines);
+}

@@ -1,0 +1,37 @@
+/* The code that a gmon file's addresses point into, and the test of whether they do. */
+#pragma once
+
+#include "load/gmon/records.h"
+#include "symbols/executable.h"
+
+/* Known by an executable, a listing or both. A zeroed one is unknown. */
+struct program {
+    struct executable executable; /* its path is NULL if there is none */
+    struct symbols symbols;
+    const char *listing;
+};
+
+void program_close(struct program *program);
+
+/* The file that the symbols are from. */
+static inline const char *program_name(const struct program *program)
+{
+    return program->listing ? program->listing : program->executable.path;
+}
+
+struct fit {
+    bool exact;    /* the histogram spans just what glibc samples in this program */
+    uint64_t bias; /* what had to be taken off the addresses */
+    size_t strays; /* arcs that lead to no procedure */
+};
+
+/* Parses a gmon file and refuses one that another program wrote. Nothing is kept on failure. */
+bool program_read_records(const struct program *program, struct bytes file, const char *name,
+                          struct records *records, struct fit *fit, struct error *error);
+
+/* The symbol that made a call, or NULL. `callee` may be NULL. */
+const struct symbol *program_caller(const struct program *program, uint64_t from, size_t width,
+                                    const struct symbol *callee);
+/* An address in the calling instruction if that can be found, or else one near it. */
+uint64_t program_call_site(const struct program *program, uint64_t from, size_t width,
+                           const struct symbol *callee);

@@ -1,0 +1,260 @@
+#include "load/gmon/records.h"
+
+#include "load/formats.h"
+
+#include <inttypes.h>
+
+enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
+enum { TAGGED_HEADER_BYTES = 20, DIMENSION_BYTES = 15, SPROF_VERSION = 0x1ffff };
+enum { BSD44_VERSION = 0x51879, BSD44_EXTRA_BYTES = 20, OLD_BSD_RATE = 100 };
+enum { BIN_BYTES = 2 };
+
+/* One attempt to read a file, in one layout. */
+struct reader {
+    struct bytes file;
+    const char *name;
+    struct records records;
+    size_t at, record_start;
+    size_t understood; /* how far the file made sense */
+    struct error error;
+};
+
+#define reader_fail(reader, ...)                                                                   \
+    fail_at_byte(&(reader)->error, (reader)->name, (reader)->record_start, __VA_ARGS__)
+
+static bool need(struct reader *reader, uint64_t count, size_t size, const char *what)
+{
+    return bytes_hold(reader->file, reader->at, count, size) ||
+           reader_fail(reader, "truncated: the file ends inside %s", what);
+}
+
+static inline uint64_t take(struct reader *reader, size_t width)
+{
+    reader->at += width;
+    return read_unsigned(reader->file.at + reader->at - width, width, reader->records.layout.order);
+}
+
+static uint64_t take_word(struct reader *reader)
+{
+    return reader->records.layout.width == 8 ? take(reader, 8) : take(reader, 4);
+}
+
+static bool read_bins(struct reader *reader, struct histogram histogram)
+{
+    if (histogram.low > histogram.high)
+        return reader_fail(reader,
+                           "the histogram ends at 0x%" PRIx64 ", before its start at 0x%" PRIx64,
+                           histogram.high, histogram.low);
+    if (!histogram.rate)
+        return reader_fail(reader, "the histogram has a sampling rate of 0");
+    reader->understood = reader->record_start + 1;
+    if (!need(reader, histogram.bin_count, BIN_BYTES, "a histogram"))
+        return false;
+
+    const unsigned char *bin = reader->file.at + reader->at;
+    for (uint32_t number = 0; number < histogram.bin_count; number++, bin += BIN_BYTES)
+        if (bin[0] | bin[1])
+            array_push(&histogram.bins,
+                       (struct bin){number, (uint32_t)read_unsigned(bin, BIN_BYTES,
+                                                                    reader->records.layout.order)});
+    reader->at = (size_t)(bin - reader->file.at);
+    array_push(&reader->records.histograms, histogram);
+    return true;
+}
+
+static bool read_histogram(struct reader *reader)
+{
+    if (!need(reader, 1, 2 * reader->records.layout.width + 8 + DIMENSION_BYTES + 1, "a histogram"))
+        return false;
+    struct histogram histogram = {.low = take_word(reader)};
+    histogram.high = take_word(reader);
+    histogram.bin_count = (uint32_t)take(reader, 4);
+    histogram.rate = (uint32_t)take(reader, 4);
+    memcpy(histogram.dimension, reader->file.at + reader->at, DIMENSION_BYTES);
+    reader->at += DIMENSION_BYTES + 1;
+    return read_bins(reader, histogram);
+}
+
+static bool read_arc(struct reader *reader, bool wide_count)
+{
+    size_t width = reader->records.layout.width;
+    if (!need(reader, 1, 2 * width + (wide_count ? width : 4), "an arc"))
+        return false;
+    struct call call = {.from = take_word(reader)};
+    call.self = take_word(reader);
+    call.count = wide_count ? take_word(reader) : take(reader, 4);
+    array_push(&reader->records.calls, call);
+    return true;
+}
+
+static bool read_blocks(struct reader *reader)
+{
+    static const char what[] = "a record of basic blocks";
+    if (!need(reader, 1, 4, what))
+        return false;
+    uint64_t count = take(reader, 4);
+    if (!need(reader, count, 2 * reader->records.layout.width, what))
+        return false;
+    while (count--) {
+        struct block block = {.address = take_word(reader)};
+        block.count = take_word(reader);
+        array_push(&reader->records.blocks, block);
+    }
+    return true;
+}
+
+static bool read_record(struct reader *reader, uint64_t version)
+{
+    reader->record_start = reader->understood = reader->at;
+    unsigned tag = (unsigned)take(reader, 1);
+    switch (tag) {
+    case TAG_HISTOGRAM:
+        return read_histogram(reader);
+    case TAG_ARC:
+        return read_arc(reader, false);
+    case TAG_BLOCKS:
+        return version ? read_blocks(reader)
+                       : reader_fail(reader, "the basic blocks of gmon version 0 cannot be read");
+    default:
+        return reader_fail(reader, "a record of the unknown type %u: the file is damaged", tag);
+    }
+}
+
+static bool read_tagged(struct reader *reader)
+{
+    reader->records.dialect = "GNU";
+    if (!need(reader, 1, TAGGED_HEADER_BYTES, "its header"))
+        return false;
+    reader->at = reader->record_start = strlen("gmon");
+    uint64_t version = take(reader, 4);
+    reader->understood = version <= SPROF_VERSION; /* the byte order is right */
+    if (version == SPROF_VERSION)
+        return reader_fail(reader, "a shared library's profile from LD_PROFILE; sprof reads those");
+    if (version > 1)
+        return reader_fail(reader, "gmon version %" PRIu64 " is unknown; 1 can be read", version);
+    for (reader->at = TAGGED_HEADER_BYTES; reader->at < reader->file.size;)
+        if (!read_record(reader, version))
+            return false;
+    return true;
+}
+
+static bool has_bsd44_version(struct bytes file, struct layout layout)
+{
+    size_t at = 2 * layout.width + 4;
+    return bytes_hold(file, at, 1, 4) &&
+           read_unsigned(file.at + at, 4, layout.order) == BSD44_VERSION;
+}
+
+static bool read_bsd(struct reader *reader, bool old)
+{
+    size_t header_bytes = 2 * reader->records.layout.width + 4 + (old ? 0 : BSD44_EXTRA_BYTES);
+    reader->records.dialect = old ? "old BSD" : "4.4BSD";
+    if (!need(reader, 1, header_bytes, "its header"))
+        return false;
+    struct histogram histogram = {.low = take_word(reader), .rate = OLD_BSD_RATE};
+    histogram.high = take_word(reader);
+    uint64_t size = take(reader, 4);
+    if (!old) {
+        reader->at += 4;
+        histogram.rate = (uint32_t)take(reader, 4);
+        uint64_t bits = take(reader, 4);
+        if (bits && bits != 16)
+            return reader_fail(reader, "bins of %d bits cannot be read, only of 16", (int32_t)bits);
+    }
+    if (size < header_bytes || size % BIN_BYTES || (old && histogram.low == histogram.high))
+        return reader_fail(reader, "a histogram cannot have %" PRIu64 " bytes", size);
+    histogram.bin_count = (uint32_t)((size - header_bytes) / BIN_BYTES);
+    reader->at = header_bytes;
+    bool whole = read_bins(reader, histogram);
+    while (whole && reader->at < reader->file.size) {
+        reader->record_start = reader->at;
+        whole = read_arc(reader, true);
+    }
+    return whole;
+}
+
+/* An old BSD file has no mark at all, so one that does not add up may be anything. */
+static bool refuse_unmarked(struct reader *reader)
+{
+    const char *explanation = explain_unknown_format(&(struct head){.bytes = reader->file});
+    bool may_be_cut = reader->understood && strstr(explanation, "unknown format");
+    reader->error = (struct error){0};
+    return fail(&reader->error, "%s: %s: %s", reader->name,
+                may_be_cut ? "a truncated gmon file of old BSD, or none at all" : "not a gmon file",
+                explanation);
+}
+
+static bool read_file(struct reader *reader)
+{
+    if (records_are_tagged(reader->file))
+        return read_tagged(reader);
+    if (has_bsd44_version(reader->file, reader->records.layout)) {
+        reader->understood = 1;
+        return read_bsd(reader, false);
+    }
+    if (records_are_bsd44(reader->file))
+        return reader_fail(reader, "a 4.4BSD gmon file from another kind of machine");
+    if (memchr(reader->file.at, '\0', reader->file.size) && read_bsd(reader, true))
+        return true;
+    return refuse_unmarked(reader);
+}
+
+/* Turn 0 is the layout itself; 1 to 3 are the others. */
+static struct layout vary(struct layout layout, unsigned turn)
+{
+    if (turn & 1)
+        layout.order = layout.order == BIG_END ? LITTLE_END : BIG_END;
+    if (turn & 2)
+        layout.width = layout.width == 8 ? 4 : 8;
+    return layout;
+}
+
+enum { LAYOUTS = 4 };
+
+bool records_are_tagged(struct bytes head)
+{
+    /* Text may start with these letters too, but not go on with a byte of a small number. */
+    return bytes_start_with(head, "gmon") &&
+           (head.size == 4 || head.at[4] < '\t' || (head.size >= 8 && memchr(head.at, '\0', 8)));
+}
+
+bool records_are_bsd44(struct bytes head)
+{
+    for (unsigned turn = 0; turn < LAYOUTS; turn++)
+        if (has_bsd44_version(head, vary((struct layout){8, LITTLE_END}, turn)))
+            return true;
+    return false;
+}
+
+bool records_parse(struct records *records, struct bytes file, const char *name,
+                   struct layout likely, bool certain, struct error *error)
+{
+    struct reader best = {0};
+    for (unsigned turn = 0; turn < LAYOUTS; turn++) {
+        struct reader reader = {file, name, .records.layout = vary(likely, turn)};
+        if (read_file(&reader)) {
+            *records = reader.records;
+            return true;
+        }
+        records_free(&reader.records);
+        if (!turn || (reader.understood > best.understood && !(certain && best.understood)))
+            best = reader;
+    }
+    return fail(error, "%s", best.error.text);
+}
+
+void records_free(struct records *records)
+{
+    array_each (histogram, &records->histograms)
+        array_free(&histogram->bins);
+    array_free(&records->histograms);
+    array_free(&records->calls);
+    array_free(&records->blocks);
+}
+
+const char *layout_name(struct layout layout)
+{
+    if (layout.width == 8)
+        return layout.order == BIG_END ? "64-bit big-endian" : "64-bit little-endian";
+    return layout.order == BIG_END ? "32-bit big-endian" : "32-bit little-endian";
+}

@@ -1,0 +1,51 @@
+/* The contents of one gmon file, in the tagged format of GNU or in either of BSD's. */
+#pragma once
+
+#include "base/array.h"
+#include "base/bytes.h"
+
+/* The files do not state it. */
+struct layout {
+    size_t width; /* of an address: 4 or 8 bytes */
+    enum byte_order order;
+};
+
+struct bin {
+    uint32_t number, samples;
+};
+
+struct histogram {
+    uint64_t low, high;
+    uint32_t bin_count, rate;
+    char dimension[16];
+    ARRAY(struct bin) bins; /* only those with samples */
+    uint32_t metric;        /* left to the loader */
+};
+
+struct call {
+    uint64_t from, self, count;
+};
+
+struct block {
+    uint64_t address, count;
+};
+
+struct records {
+    const char *dialect;
+    struct layout layout;
+    ARRAY(struct histogram) histograms;
+    ARRAY(struct call) calls;
+    ARRAY(struct block) blocks;
+};
+
+bool records_are_tagged(struct bytes head);
+bool records_are_bsd44(struct bytes head);
+
+/* Reads the file in the likely layout or else in one that fits it to the last byte. If it is
+ * `certain`, a file that fits none is judged by the likely one. Nothing is kept on failure. */
+bool records_parse(struct records *records, struct bytes file, const char *name,
+                   struct layout likely, bool certain, struct error *error);
+void records_free(struct records *records);
+
+/* "64-bit little-endian" and so on. */
+const char *layout_name(struct layout layout);

@@ -1,0 +1,190 @@
+#include "load/gmon/search.h"
+
+#include "base/scan.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* The first pattern that fits anything is taken alone: gmon.sum repeats the files beside it. */
+static const char *const usual_names[] = {
+    "gmon.out", "gmon.out.gz", "gmon.out.[0-9]*", "gmon.sum", "*.gmon", "*.gmon.gz",
+};
+
+bool is_named_like_gmon(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(usual_names); i++)
+        if (fnmatch(usual_names[i], path_base(path), 0) == 0)
+            return true;
+    return false;
+}
+
+static bool is_elf(struct bytes head)
+{
+    return bytes_start_with(head, ELF_MAGIC);
+}
+
+static bool file_starts_as(const char *path, bool (*fits)(struct bytes head))
+{
+    FILE *file = path_is_regular(path) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    unsigned char head[8];
+    size_t size = fread(head, 1, sizeof head, file);
+    fclose(file);
+    return fits((struct bytes){head, size});
+}
+
+/* A link to nothing is listed, so that the lost rank gets named. */
+static void add_file(path_list *files, const char *path)
+{
+    if (path_is_regular(path) || access(path, F_OK) != 0)
+        array_push(files, format_text("%s", path));
+}
+
+/* The size of "p." in "p.1234", or 0. */
+static size_t size_before_pid(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    const char *pid = dot ? dot + 1 : "";
+    uint64_t number;
+    return scan_decimal(&pid, &number) && !*pid ? (size_t)(dot + 1 - path) : 0;
+}
+
+/* With GMON_OUT_PREFIX=p, each process writes p.PID. */
+static void list_by_prefix(const char *directory, path_list *files)
+{
+    path_list numbered = {0};
+    path_list_matching(&numbered, directory, "*.[0-9]*");
+    const char *model = NULL;
+    array_each (path, &numbered)
+        if (!model && size_before_pid(*path) && file_starts_as(*path, records_are_tagged))
+            model = *path;
+    size_t size = model ? size_before_pid(model) : 0;
+    array_each (path, &numbered)
+        if (model && size_before_pid(*path) == size && strncmp(*path, model, size) == 0)
+            add_file(files, *path);
+    path_list_free(&numbered);
+}
+
+void search_gmon_files(const char *directory, path_list *files)
+{
+    size_t known = files->count;
+    for (size_t i = 0; i < COUNT_OF(usual_names) && files->count == known; i++) {
+        path_list named = {0};
+        path_list_matching(&named, directory, usual_names[i]);
+        array_each (path, &named)
+            add_file(files, *path);
+        path_list_free(&named);
+    }
+    if (files->count == known)
+        list_by_prefix(directory, files);
+}
+
+struct search {
+    struct bytes file;
+    const char *name;
+    struct program best;
+    unsigned best_score;
+    char *rival; /* another program that fits as well as the best */
+    unsigned tried;
+    struct error objection; /* to the first that was tried */
+};
+
+/* Small programs share their addresses, so a loose fit counts only where no better is possible:
+ * on a bare board, or with a start-up file for profiling that is not glibc's. */
+static unsigned score_of(const struct program *program, struct fit fit)
+{
+    const struct executable *executable = &program->executable;
+    bool bare = !executable->dynamic && !executable->movable;
+    bool profiled = symbols_address_of(&program->symbols, "etext") != NO_ADDRESS;
+    if (!fit.exact && (fit.strays || !(bare || profiled)))
+        return 0;
+    bool has_code = executable->code.items->bytes != NULL;
+    return 1U + 4U * fit.exact + 2U * !fit.strays + has_code;
+}
+
+static unsigned try_program(struct search *search, struct program *program, const char *path)
+{
+    struct error error = {0};
+    struct input input = input_for(path, &error, NULL);
+    struct records records = {0};
+    struct fit fit = {0};
+    bool linked = executable_open(&program->executable, &input);
+    bool fits = linked &&
+                executable_read_symbols(&program->executable, &program->symbols, &error) &&
+                program_read_records(program, search->file, search->name, &records, &fit, &error);
+    input_close(&input);
+    records_free(&records);
+    if (linked && !search->tried++)
+        search->objection = error;
+    return fits ? score_of(program, fit) : 0;
+}
+
+static void consider(struct search *search, const char *path)
+{
+    struct program program = {0};
+    unsigned score = try_program(search, &program, path);
+    if (score > search->best_score) {
+        program_close(&search->best);
+        free(search->rival);
+        search->best = program;
+        search->best_score = score;
+        search->rival = NULL;
+        return;
+    }
+    if (score && score == search->best_score && !search->rival &&
+        !executable_same(&program.executable, &search->best.executable))
+        search->rival = format_text("%s", path);
+    program_close(&program);
+}
+
+static void search_in(struct search *search, const char *directory)
+{
+    path_list files = {0};
+    path_list_matching(&files, directory, "*");
+    array_each (path, &files)
+        if (file_starts_as(*path, is_elf))
+            consider(search, *path);
+    path_list_free(&files);
+}
+
+static bool conclude(const struct search *search, const struct input *input)
+{
+    if (search->rival)
+        return fail(input->error,
+                    "%s: both %s and %s could have written it; name the one that did: proftree "
+                    "EXECUTABLE %s",
+                    input->name, search->best.executable.path, search->rival, input->path);
+    if (search->best_score)
+        return true;
+    if (search->tried == 1 && failed(&search->objection))
+        return fail(input->error, "%s (proftree EXECUTABLE %s)", search->objection.text,
+                    input->path);
+    return fail(input->error, "%s: holds only addresses, and %s; run: proftree %s %s", input->name,
+                executables_unreadable ? executables_unreadable
+                                       : "no executable beside it or in this directory fits",
+                executables_unreadable ? "--symbols=LISTING" : "EXECUTABLE (or --symbols=LISTING)",
+                input->path);
+}
+
+bool search_program(struct program *program, struct bytes file, const struct input *input)
+{
+    /* A damaged file fits no program, and should be blamed itself. */
+    struct records records;
+    if (!records_parse(&records, file, input->name, (struct layout){8, LITTLE_END}, false,
+                       input->error))
+        return false;
+    records_free(&records);
+
+    struct search search = {.file = file, .name = input->name};
+    char *beside = path_directory(input->path);
+    search_in(&search, beside);
+    if (!search.best_score && strcmp(beside, ".") != 0)
+        search_in(&search, ".");
+    *program = search.best;
+    bool found = conclude(&search, input);
+    free(search.rival);
+    free(beside);
+    return found;
+}

@@ -1,0 +1,14 @@
+/* Finding the half of a run that the user did not name. */
+#pragma once
+
+#include "base/path.h"
+#include "load/gmon/program.h"
+
+/* Lists the gmon files of one run. */
+void search_gmon_files(const char *directory, path_list *files);
+
+/* Whether a file is named as gmon files are. */
+bool is_named_like_gmon(const char *path);
+
+/* Opens the executable that wrote a gmon file, from beside it or from the current directory. */
+bool search_program(struct program *program, struct bytes file, const struct input *input);

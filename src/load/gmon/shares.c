@@ -1,0 +1,151 @@
+#include "load/gmon/shares.h"
+
+enum { SCALE_ONE = 65536 };
+
+struct sharer {
+    const struct symbols *symbols;
+    void (*take)(void *state, const struct share *share);
+    void *state;
+};
+
+/* In units. */
+struct span {
+    uint64_t first, end;
+};
+
+/* The factor by which glibc sorted samples into these bins, or 0 if it did not make them. */
+static uint64_t glibc_scale(const struct histogram *histogram, size_t width)
+{
+    uint64_t bytes = histogram->high - histogram->low;
+    uint64_t bin_bytes = 2 * (uint64_t)histogram->bin_count;
+    if (!bytes || bin_bytes != (bytes / 2 + width - 1) / width * width)
+        return 0;
+    float ratio = (float)bin_bytes / (float)bytes;
+    return ratio < 1 ? (uint64_t)(ratio * SCALE_ONE) : SCALE_ONE;
+}
+
+/* Where the bin starts if all bins divide `size` evenly. */
+static uint64_t even_offset(const struct histogram *histogram, uint64_t size, uint64_t bin)
+{
+    double offset = (double)bin * ((double)size / histogram->bin_count);
+    return offset < (double)size ? (uint64_t)offset : size;
+}
+
+static uint64_t edge(const struct histogram *histogram, uint64_t scale, uint64_t bin)
+{
+    uint64_t first = histogram->low / UNIT_BYTES;
+    if (scale)
+        return first + (bin * SCALE_ONE + scale - 1) / scale;
+    return first + even_offset(histogram, (histogram->high - histogram->low) / UNIT_BYTES, bin);
+}
+
+/* A unit that two symbols split belongs to the second. */
+static struct span overlap(const struct symbols *symbols, size_t position, struct span bin)
+{
+    const struct symbol *symbol = &symbols->code.items[position];
+    struct span span = {symbol->start / UNIT_BYTES,
+                        symbol->end / UNIT_BYTES + symbol->end % UNIT_BYTES};
+    if (position + 1 < symbols->code.count && symbol[1].start / UNIT_BYTES < span.end)
+        span.end = symbol[1].start / UNIT_BYTES;
+    span.first = span.first > bin.first ? span.first : bin.first;
+    span.end = span.end < bin.end ? span.end : bin.end;
+    return span.first < span.end ? span : (struct span){0};
+}
+
+static void share_point(const struct sharer *sharer, struct share share, uint64_t address)
+{
+    share.symbol = symbols_at(sharer->symbols, address);
+    share.address = address;
+    sharer->take(sharer->state, &share);
+}
+
+/* Padding never runs, so the gaps between the symbols in a bin get nothing. */
+static void share_span(const struct sharer *sharer, struct share share, struct span bin)
+{
+    const struct symbols *symbols = sharer->symbols;
+    size_t first = symbols_first_after(symbols, bin.first * UNIT_BYTES);
+    first -= first > 0;
+    size_t end = first;
+    uint64_t units = 0;
+    for (; end < symbols->code.count && symbols->code.items[end].start / UNIT_BYTES < bin.end;
+         end++) {
+        struct span span = overlap(symbols, end, bin);
+        units += span.end - span.first;
+    }
+    if (!units)
+        share_point(sharer, share, bin.first * UNIT_BYTES);
+
+    double count = share.count;
+    for (size_t position = first; position < end; position++) {
+        struct span span = overlap(symbols, position, bin);
+        if (span.first == span.end)
+            continue;
+        share.symbol = &symbols->code.items[position];
+        share.address = span.first * UNIT_BYTES;
+        share.units = span.end - span.first;
+        share.count = count * (double)share.units / (double)units;
+        sharer->take(sharer->state, &share);
+    }
+}
+
+static void share_histogram(const struct sharer *sharer, const struct histogram *histogram,
+                            size_t width, uint32_t thread)
+{
+    uint64_t bytes = histogram->high - histogram->low;
+    uint64_t scale = glibc_scale(histogram, width);
+    bool narrow = !scale && bytes / UNIT_BYTES < histogram->bin_count;
+    struct share share = {.rate = histogram->rate, .thread = thread, .metric = histogram->metric};
+    array_each (bin, &histogram->bins) {
+        share.count = bin->samples;
+        if (narrow)
+            share_point(sharer, share, histogram->low + even_offset(histogram, bytes, bin->number));
+        else
+            share_span(sharer, share,
+                       (struct span){edge(histogram, scale, bin->number),
+                                     edge(histogram, scale, (uint64_t)bin->number + 1)});
+    }
+}
+
+void shares_each(const struct gmon_run *run, void (*take)(void *state, const struct share *share),
+                 void *state)
+{
+    struct sharer sharer = {&run->program.symbols, take, state};
+    for (uint32_t thread = 0; thread < run->files.count; thread++) {
+        const struct records *file = &run->files.items[thread];
+        array_each (histogram, &file->histograms)
+            share_histogram(&sharer, histogram, file->layout.width, thread);
+        struct share share = {.rate = 1, .thread = thread, .metric = run->executions};
+        array_each (block, &file->blocks) {
+            share.count = (double)block->count;
+            if (block->count)
+                share_point(&sharer, share, block->address);
+        }
+    }
+}
+
+static void flush(struct meter *meter)
+{
+    struct share *pending = &meter->pending;
+    if (pending->count > 0)
+        tally_add(&meter->tally, pending->thread, meter->slot,
+                  column_of(pending->metric, EXCLUSIVE), pending->count / pending->rate);
+}
+
+void meter_add(struct meter *meter, uint32_t slot, const struct share *share, double part)
+{
+    struct share *pending = &meter->pending;
+    if (slot != meter->slot || share->thread != pending->thread ||
+        share->metric != pending->metric || share->rate != pending->rate) {
+        flush(meter);
+        *pending = *share;
+        pending->count = 0;
+        meter->slot = slot;
+    }
+    pending->count += share->count * part;
+}
+
+void meter_commit(struct meter *meter, struct profile *profile)
+{
+    flush(meter);
+    tally_commit(&meter->tally, profile, NULL);
+}

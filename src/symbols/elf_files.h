@@ -1,0 +1,29 @@
+/* The files behind an executable, as libelf sees them. */
+#pragma once
+
+#include "symbols/executable.h"
+
+#include <gelf.h>
+
+struct elf_files {
+    Elf *program;
+    char *unpacked; /* the program's bytes, if they could not be mapped */
+    Elf *debug;
+    bool debug_sought;
+};
+
+/* NULL unless the path is a regular ELF file. */
+Elf *elf_file_map(const char *path);
+
+/* Empty if the file has none. */
+struct bytes elf_file_build_id(Elf *elf);
+struct bytes elf_file_bytes(Elf *elf);
+const char *elf_file_section_name(Elf *elf, const GElf_Shdr *header);
+
+/* The separate debug file that belongs to the executable, or NULL. Only local files are tried. */
+Elf *elf_file_debug(struct executable *executable);
+
+static inline bool same_bytes(struct bytes a, struct bytes b)
+{
+    return a.size && a.size == b.size && memcmp(a.at, b.at, a.size) == 0;
+}

@@ -1,0 +1,128 @@
+/* Symbols from an executable's .symtab. */
+#include "symbols/elf_files.h"
+#include "symbols/entries.h"
+
+#include "base/scan.h"
+
+struct symtab {
+    Elf *elf;
+    Elf_Data *symbols, *section_numbers;
+    size_t strings;
+    uint64_t descriptors_start; /* PowerPC64 ELFv1: a function's symbol points into these */
+    struct bytes descriptors;
+};
+
+static Elf_Data *data_of_type(Elf *elf, GElf_Word type, GElf_Shdr *header)
+{
+    for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));)
+        if (gelf_getshdr(each, header) && header->sh_type == type)
+            return elf_getdata(each, NULL);
+    return NULL;
+}
+
+static struct symtab symtab_of(Elf *elf)
+{
+    GElf_Shdr header = {0};
+    struct symtab table = {.elf = elf};
+    table.section_numbers = data_of_type(elf, SHT_SYMTAB_SHNDX, &header);
+    table.symbols = data_of_type(elf, SHT_SYMTAB, &header);
+    table.strings = header.sh_link;
+    return table;
+}
+
+static void find_descriptors(struct symtab *table, Elf *program)
+{
+    GElf_Ehdr file_header;
+    if (!gelf_getehdr(program, &file_header) || file_header.e_machine != EM_PPC64)
+        return;
+    for (Elf_Scn *each = NULL; (each = elf_nextscn(program, each));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(each, &header) ||
+            strcmp(elf_file_section_name(program, &header), ".opd") != 0)
+            continue;
+        const Elf_Data *data = elf_rawdata(each, NULL);
+        table->descriptors_start = header.sh_addr;
+        if (data && data->d_buf)
+            table->descriptors = (struct bytes){data->d_buf, data->d_size};
+    }
+}
+
+static bool is_code_section(Elf *elf, const GElf_Sym *symbol, GElf_Word large_number)
+{
+    if (symbol->st_shndx >= SHN_LORESERVE && symbol->st_shndx != SHN_XINDEX)
+        return false;
+    size_t number = symbol->st_shndx == SHN_XINDEX ? large_number : symbol->st_shndx;
+    GElf_Shdr header;
+    return gelf_getshdr(elf_getscn(elf, number), &header) && header.sh_flags & SHF_EXECINSTR;
+}
+
+static struct entry entry_of(const struct executable *executable, const struct symtab *table,
+                             const GElf_Sym *symbol, GElf_Word large_number)
+{
+    struct entry entry = {.address = symbol->st_value,
+                          .size = symbol->st_size,
+                          .kind = ENTRY_OTHER,
+                          .local = GELF_ST_BIND(symbol->st_info) == STB_LOCAL};
+    int type = GELF_ST_TYPE(symbol->st_info);
+    bool function = type == STT_FUNC || type == STT_GNU_IFUNC;
+    uint64_t offset = entry.address - table->descriptors_start;
+    if (function && bytes_hold(table->descriptors, offset, 1, sizeof(uint64_t)))
+        entry.address =
+            read_unsigned(table->descriptors.at + offset, sizeof(uint64_t), executable->order);
+    else if ((!function && type != STT_NOTYPE) ||
+             !is_code_section(table->elf, symbol, large_number))
+        return entry;
+
+    const struct section *section = executable_section(executable, entry.address);
+    if (section) {
+        entry.kind = function ? ENTRY_FUNCTION : ENTRY_LABEL;
+        entry.section_end = section->end;
+    }
+    return entry;
+}
+
+static bool starts_threads(const char *name)
+{
+    return starts_with(name, "pthread_create") || starts_with(name, "GOMP_parallel") ||
+           starts_with(name, "__kmpc_fork_call") || starts_with(name, "_ZNSt6thread15_M_start");
+}
+
+static void read_entries(struct executable *executable, const struct symtab *table,
+                         struct symbols *symbols)
+{
+    entry_list entries = {0};
+    uint32_t unit = 0;
+    GElf_Sym symbol;
+    GElf_Word large_number = 0;
+    for (int i = 0;
+         gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol, &large_number); i++) {
+        const char *name = elf_strptr(table->elf, table->strings, symbol.st_name);
+        if (!name)
+            continue;
+        executable->threaded |= starts_threads(name);
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
+            unit = *name ? (uint32_t)i : 0;
+        } else if (symbol.st_shndx != SHN_UNDEF) {
+            struct entry entry = entry_of(executable, table, &symbol, large_number);
+            entry.unit = entry.local ? unit : 0;
+            entries_add(&entries, symbols, entry, name, strlen(name));
+        }
+    }
+    entries_finish(&entries, symbols);
+}
+
+bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
+                             struct error *error)
+{
+    struct symtab table = symtab_of(executable->files->program);
+    if (!table.symbols)
+        table = symtab_of(elf_file_debug(executable));
+    find_descriptors(&table, executable->files->program);
+    symbols->thumb = executable->arm;
+    read_entries(executable, &table, symbols);
+    return symbols->code.count ||
+           fail(error,
+                "%s: stripped of its symbols; name the unstripped executable, or a listing of it "
+                "with --symbols=FILE",
+                executable->path);
+}

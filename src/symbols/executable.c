@@ -1,0 +1,98 @@
+#include "symbols/elf_files.h"
+
+const char *const executables_unreadable = NULL;
+
+static void open_elf(struct elf_files *files, struct input *input)
+{
+    elf_version(EV_CURRENT);
+    if (input_open(input) && input->regular)
+        files->program = elf_file_map(input->path);
+    if (files->program)
+        return;
+    struct bytes all = input_read_all(input);
+    files->unpacked = duplicate(all.at, all.size, 1);
+    files->program = elf_memory(files->unpacked, all.size);
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct section *a = left;
+    const struct section *b = right;
+    return ORDER(a->start, b->start);
+}
+
+static void list_code(struct executable *executable, Elf *elf)
+{
+    struct bytes file = elf_file_bytes(elf);
+    for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(each, &header) || !(header.sh_flags & SHF_EXECINSTR) ||
+            header.sh_addr + header.sh_size <= header.sh_addr)
+            continue;
+        bool stored =
+            header.sh_type != SHT_NOBITS && bytes_hold(file, header.sh_offset, header.sh_size, 1);
+        array_push(&executable->code,
+                   (struct section){header.sh_addr, header.sh_addr + header.sh_size,
+                                    elf_file_section_name(elf, &header),
+                                    stored ? file.at + header.sh_offset : NULL});
+    }
+    array_sort(&executable->code, by_start);
+}
+
+static bool has_interpreter(Elf *elf)
+{
+    GElf_Phdr header;
+    for (int i = 0; gelf_getphdr(elf, i, &header); i++)
+        if (header.p_type == PT_INTERP)
+            return true;
+    return false;
+}
+
+bool executable_open(struct executable *executable, struct input *input)
+{
+    *executable = (struct executable){.path = format_text("%s", input->name),
+                                      .files = allocate(1, sizeof(struct elf_files))};
+    open_elf(executable->files, input);
+    Elf *elf = executable->files->program;
+    GElf_Ehdr header;
+    if (failed(input->error) || !gelf_getehdr(elf, &header))
+        return fail(input->error, "%s: the ELF header is truncated or damaged", input->name);
+    if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
+        return fail(input->error, "%s: %s, not a linked executable", input->name,
+                    header.e_type == ET_CORE ? "a core dump" : "an object file");
+    struct bytes file = elf_file_bytes(elf);
+    if (!bytes_hold(file, header.e_shoff, header.e_shnum, header.e_shentsize))
+        return fail_at_byte(input->error, input->name, file.size,
+                            "truncated: the executable ends before its table of sections");
+
+    executable->width = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
+    executable->order = header.e_ident[EI_DATA] == ELFDATA2MSB ? BIG_END : LITTLE_END;
+    executable->entry = header.e_entry;
+    executable->x86 = header.e_machine == EM_386 || header.e_machine == EM_X86_64;
+    executable->arm = header.e_machine == EM_ARM;
+    executable->movable = header.e_type == ET_DYN;
+    executable->dynamic = has_interpreter(elf);
+    list_code(executable, elf);
+    return true;
+}
+
+void executable_close(struct executable *executable)
+{
+    if (executable->files) {
+        elf_end(executable->files->program);
+        elf_end(executable->files->debug);
+        free(executable->files->unpacked);
+    }
+    free(executable->files);
+    free(executable->path);
+    array_free(&executable->code);
+    *executable = (struct executable){0};
+}
+
+bool executable_same(const struct executable *a, const struct executable *b)
+{
+    Elf *one = a->files->program;
+    Elf *other = b->files->program;
+    return same_bytes(elf_file_build_id(one), elf_file_build_id(other)) ||
+           same_bytes(elf_file_bytes(one), elf_file_bytes(other));
+}

@@ -1,0 +1,58 @@
+/* An ELF executable: its machine, its code and its symbols. Addresses are those of link time. */
+#pragma once
+
+#include "base/input.h"
+#include "symbols/symbols.h"
+
+#define ELF_MAGIC "\177ELF"
+
+struct section {
+    uint64_t start, end;
+    const char *name;
+    const unsigned char *bytes; /* NULL in a file that only holds debugging data */
+};
+
+/* A zeroed one is closed. */
+struct executable {
+    char *path;
+    size_t width; /* of an address, in bytes */
+    enum byte_order order;
+    uint64_t entry;
+    bool x86, arm;
+    bool movable;               /* position-independent */
+    bool dynamic;               /* it needs a dynamic linker */
+    bool threaded;              /* it starts threads; known once its symbols are read */
+    ARRAY(struct section) code; /* ascending */
+    struct elf_files *files;
+};
+
+/* NULL, or why this build opens no executable. */
+extern const char *const executables_unreadable;
+
+/* The input is no longer needed afterwards. Close the executable even on failure. */
+bool executable_open(struct executable *executable, struct input *input);
+void executable_close(struct executable *executable);
+
+/* Fills an empty table, from a separate debug file if need be. A stripped file fails. */
+bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
+                             struct error *error);
+
+/* Whether both come from one run of the linker. */
+bool executable_same(const struct executable *a, const struct executable *b);
+
+/* The section of code that holds an address, or NULL. */
+static inline const struct section *executable_section(const struct executable *executable,
+                                                       uint64_t address)
+{
+    for (size_t first = 0, end = executable->code.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        const struct section *section = &executable->code.items[middle];
+        if (address < section->start)
+            end = middle;
+        else if (address >= section->end)
+            first = middle + 1;
+        else
+            return section;
+    }
+    return NULL;
+}

@@ -1,0 +1,18 @@
+/* From an address to its source line, by DWARF. A unit's table is decoded when first asked for. */
+#pragma once
+
+#include "symbols/executable.h"
+
+struct source_line {
+    bool listed;  /* a line table covers the address */
+    name_id file; /* with its directory */
+    uint32_t line;
+    uint64_t end; /* the same answer holds up to here */
+};
+
+/* NULL if the executable has no line tables. It and the names must outlive the result. */
+struct lines *lines_open(struct executable *executable, struct names *file_names);
+void lines_close(struct lines *lines);
+
+/* Of several rows at one address the last counts: inlined code is on its own line. */
+struct source_line lines_at(struct lines *lines, uint64_t address);

@@ -1,0 +1,53 @@
+/* What a build without elfutils has in place of executables: a refusal that says so. */
+#include "symbols/lines.h"
+
+const char *const executables_unreadable =
+    "this proftree was built without elfutils and cannot read executables";
+
+static bool refuse(struct error *error, const char *path)
+{
+    return fail(error, "%s: %s; give the output of nm with --symbols=FILE", path,
+                executables_unreadable);
+}
+
+bool executable_open(struct executable *executable, struct input *input)
+{
+    *executable = (struct executable){0};
+    return refuse(input->error, input->name);
+}
+
+void executable_close(struct executable *executable)
+{
+    (void)executable;
+}
+
+bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
+                             struct error *error)
+{
+    (void)symbols;
+    return refuse(error, executable->path);
+}
+
+bool executable_same(const struct executable *a, const struct executable *b)
+{
+    return a == b;
+}
+
+struct lines *lines_open(struct executable *executable, struct names *file_names)
+{
+    (void)executable;
+    (void)file_names;
+    return NULL;
+}
+
+void lines_close(struct lines *lines)
+{
+    (void)lines;
+}
+
+struct source_line lines_at(struct lines *lines, uint64_t address)
+{
+    (void)lines;
+    (void)address;
+    return (struct source_line){.end = NO_ADDRESS};
+}
