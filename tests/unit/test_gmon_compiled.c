@@ -1,0 +1,129 @@
+/* Programs that the installed compilers build, against the installed gprof. */
+#include "tests/unit/gmon_support.h"
+
+#include <stdio.h>
+
+/* The sampled loop is on line 5, far from any other procedure. It runs for 0.3 s of CPU time. */
+static const char source[] = "#include <time.h>\n"
+                             "volatile long sink;\n"
+                             "static void spin(void)\n"
+                             "{\n"
+                             "    for (long i = 0; i < 500000; i++) sink += i;\n"
+                             "    sink++; sink++; sink++; sink++;\n"
+                             "}\n"
+                             "void odd(int n);\n"
+                             "void even(int n) { sink++; if (n) odd(n - 1); else spin(); }\n"
+                             "void odd(int n) { sink++; even(n - 1); }\n"
+                             "void walk(int n) { sink++; if (n) walk(n - 1); else spin(); }\n"
+                             "void once(void) { sink++; walk(3); }\n"
+                             "void twice(void) { sink++; spin(); spin(); even(4); }\n"
+                             "int main(void)\n"
+                             "{\n"
+                             "    while (clock() < CLOCKS_PER_SEC * 0.3) { once(); twice(); }\n"
+                             "}\n";
+
+static void need(const char *tool)
+{
+    if (!shell("command -v %s >/dev/null", tool))
+        cr_skip_test("%s is not installed", tool);
+}
+
+static void build_and_run(const char *compiler, const char *flags)
+{
+    need(compiler);
+    scratch_text("src/app.c", source);
+    cr_assert(shell("%s -O0 -g -pg %s src/app.c -o app && ./app", compiler, flags));
+}
+
+static void check_lines(void)
+{
+    const struct answer *lines = ask("--view=flat --group-by=line %s/app", scratch_folder());
+    const struct answer_row *hottest = lines->rows.items;
+    cr_assert_str_eq(hottest->name, "app.c:5");
+    cr_assert_eq(hottest->file[0], '/');
+    assert_contains(hottest->file, "/src/app.c");
+    cr_assert_gt(hottest->values[2], total(lines, "time") / 2);
+}
+
+/* gprof's primary lines are "[index] percent self children called[+recursive] name [index]". */
+static const char primary_lines[] =
+    "gprof -b -q app gmon.out | "
+    "awk '/^\\[/ && $5 ~ /^[0-9]/ && $6 !~ /^</ && NF == 7 { print $6, $3, $4, $5 + 0 }' >expected";
+
+static void compare_with_gprof(void)
+{
+    need("gprof");
+    cr_assert(shell("%s", primary_lines));
+    const struct answer *flat = ask("--view=flat %s", scratch_folder());
+    char *path = format_text("%s/expected", scratch_folder());
+    FILE *expected = fopen(path, "r");
+    free(path);
+    cr_assert_not_null(expected);
+
+    /* gprof prints two decimals, and may put a sample at a procedure's edge with its neighbour. */
+    const double slack = 0.025;
+    unsigned compared = 0;
+    char name[64];
+    for (double self, children, called;
+         fscanf(expected, "%63s %lf %lf %lf", name, &self, &children, &called) == 4; compared++) {
+        assert_near(calls(flat, name), called);
+        cr_assert_float_eq(exclusive(flat, name, "time"), self, slack, "%s", name);
+        cr_assert_float_eq(inclusive(flat, name, "time"), self + children, slack, "%s", name);
+    }
+    fclose(expected);
+    cr_assert_geq(compared, 4);
+    assert_near(calls(flat, "even"), 3 * calls(flat, "twice"));
+    cr_assert_gt(exclusive(flat, "spin", "time"), 0);
+}
+
+Test(gmon_compiled, a_position_independent_program_agrees_with_gprof)
+{
+    build_and_run("cc", "-fPIE -pie");
+    compare_with_gprof();
+    check_lines();
+}
+
+Test(gmon_compiled, a_program_at_a_fixed_address_agrees_with_gprof)
+{
+    build_and_run("cc", "-fno-pie -no-pie -gdwarf-4");
+    compare_with_gprof();
+    check_lines();
+}
+
+Test(gmon_compiled, the_line_tables_of_clang_are_read)
+{
+    build_and_run("clang", "");
+    check_lines();
+}
+
+static void check_debug_file(const char *flags)
+{
+    need("objcopy");
+    build_and_run("cc", flags);
+    cr_assert(shell("objcopy --only-keep-debug --compress-debug-sections=zlib app app.debug && "
+                    "objcopy --strip-all --add-gnu-debuglink=app.debug app"));
+    check_lines();
+    assert_contains(ask("%s", scratch_folder())->facts, "/app\n");
+    cr_assert(shell("mkdir .debug && mv app.debug .debug"));
+    check_lines();
+
+    cr_assert(shell("cc -O1 -g -pg %s src/app.c -o .debug/app.debug", flags));
+    assert_contains(refusal("%s/app", scratch_folder()), "stripped");
+}
+
+Test(gmon_compiled, a_separate_debug_file_is_known_by_its_build_id)
+{
+    check_debug_file("-Wl,--build-id");
+}
+
+Test(gmon_compiled, a_separate_debug_file_is_known_by_its_checksum)
+{
+    check_debug_file("-Wl,--build-id=none");
+}
+
+Test(gmon_compiled, a_rebuilt_program_is_refused)
+{
+    build_and_run("cc", "");
+    cr_assert(shell("echo 'void more(void) { sink++; }' >>src/app.c && cc -pg src/app.c -o app"));
+    assert_contains(refusal("%s", scratch_folder()), "does not match");
+}
