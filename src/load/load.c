@@ -19,7 +19,7 @@ const char *head_next_line(const char *line)
     return newline && newline[1] ? newline + 1 : NULL;
 }
 
-static struct head head_of(const struct load *load, struct input *input)
+struct head head_of(const struct load *load, struct input *input)
 {
     struct head head = {input_peek(input), NULL, input->path, load->options};
     head.text = (const char *)head.bytes.at;

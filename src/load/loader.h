@@ -40,5 +40,8 @@ struct loader {
 /* input_line, which also fails with the line's number once the profile has passed a limit. */
 char *load_line(struct load *load, struct input *input, size_t *size);
 
+/* The head of an input of which nothing has been read yet; valid until something is. */
+struct head head_of(const struct load *load, struct input *input);
+
 /* The start of the line after this one in a head's text, or NULL. */
 const char *head_next_line(const char *line);
