@@ -29,6 +29,26 @@ void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32
     tally_add(&merger->charged, thread, node, column_of(metric, EXCLUSIVE), cost);
 }
 
+static void absorb_tally(struct tally *tally, const struct tally *other, uint32_t thread,
+                         const uint32_t *renumbered)
+{
+    array_each (entry, &other->entries)
+        tally_add(tally, thread, renumbered[entry->slot], entry->column, entry->value);
+}
+
+void merger_absorb(struct merger *merger, const struct merger *other, uint32_t thread)
+{
+    uint32_t *renumbered = allocate(other->nodes.count + 1, sizeof *renumbered);
+    for (size_t node = 1; node < other->nodes.count; node++) {
+        struct scope scope = other->nodes.items[node];
+        scope.parent = renumbered[scope.parent];
+        renumbered[node] = merger_child(merger, scope);
+    }
+    absorb_tally(&merger->charged, &other->charged, thread, renumbered);
+    absorb_tally(&merger->stored, &other->stored, thread, renumbered);
+    free(renumbered);
+}
+
 /* Tells which frames have lines, of the nodes made so far. */
 static bool *find_frames_with_lines(const scope_list *nodes)
 {

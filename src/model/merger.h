@@ -22,6 +22,9 @@ uint32_t merger_child(struct merger *merger, struct scope scope);
 void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
                    double cost);
 
+/* Adds another merger's tree and costs, all as those of one thread. */
+void merger_absorb(struct merger *merger, const struct merger *other, uint32_t thread);
+
 /* Gives the profile the tree and its values, with the threads in their labels' natural order, and
  * frees the merger. Where a frame has lines and also a cost of its own, that goes to a quiet line
  * with no number. */
