@@ -1,0 +1,282 @@
+/* The lines that name functions and calls, and the cost lines under them. */
+#include "load/callgrind/reader.h"
+
+#include "base/scan.h"
+
+#include <inttypes.h>
+
+static const char unknown[] = "???";
+
+static uint32_t node_of(struct reader *reader, struct function function)
+{
+    struct profile *profile = reader->profile;
+    struct procedure procedure = {function.name ? function.name : profile_name(profile, unknown),
+                                  function.object, .place = {.file = function.file}};
+    return graph_node(profile, profile_procedure(profile, procedure), 0);
+}
+
+void callgrind_leave_function(struct reader *reader)
+{
+    struct cell_sums *costs = &reader->own_costs;
+    array_each (cell, &costs->cells)
+        tally_add(&reader->callgrind->tally, reader->part.thread,
+                  reader->profile->graph.nodes.items[reader->node].slot, cell->column, cell->value);
+    cell_sums_clear(costs);
+    reader->node = NO_ID;
+}
+
+static name_id intern_name(struct reader *reader, const char *text)
+{
+    return strcmp(text, unknown) == 0 ? NO_NAME : profile_name(reader->profile, text);
+}
+
+/* "(12) name" defines a number, "(12)" uses it, and anything else is a name. */
+static name_id read_name(struct reader *reader, enum name_table table, const char *text)
+{
+    const char *at = text = skip_blanks(text);
+    uint64_t number;
+    if (!scan_literal(&at, "(") || !scan_decimal(&at, &number) || !scan_literal(&at, ")"))
+        return intern_name(reader, text);
+
+    at = skip_blanks(at);
+    name_id name = *at ? intern_name(reader, at) : map_get(&reader->names[table], number);
+    if (*at)
+        map_put(&reader->names[table], number, name);
+    if (name != NO_ID)
+        return name;
+    if (!reader->warned_of_name)
+        profile_warn(reader->profile,
+                     "%s:%" PRIu64 ": the name (%" PRIu64 ") was never defined; such names are %s",
+                     reader->text.input->name, reader->text.input->line, number, unknown);
+    reader->warned_of_name = true;
+    return NO_NAME;
+}
+
+static void set_object(struct reader *reader, name_id name)
+{
+    callgrind_leave_function(reader);
+    reader->function.object = name;
+}
+
+static void set_file(struct reader *reader, name_id name)
+{
+    callgrind_leave_function(reader);
+    reader->function.file = reader->source_file = name;
+    reader->has_function_file = true;
+}
+
+static void set_function(struct reader *reader, name_id name)
+{
+    callgrind_leave_function(reader);
+    reader->function.name = name;
+    if (reader->has_function_file)
+        reader->source_file = reader->function.file;
+    else
+        reader->function.file = reader->source_file; /* Python's converters write only fi= */
+}
+
+static void set_source_file(struct reader *reader, name_id name)
+{
+    reader->source_file = name;
+}
+
+static void set_callee_object(struct reader *reader, name_id name)
+{
+    reader->callee.object = name;
+    reader->has_callee_object = true;
+}
+
+static void set_callee_file(struct reader *reader, name_id name)
+{
+    reader->callee.file = name;
+    reader->has_callee_file = true;
+}
+
+static void set_callee(struct reader *reader, name_id name)
+{
+    reader->callee.name = name;
+}
+
+static const struct setting {
+    const char *key;
+    enum name_table table;
+    void (*set)(struct reader *reader, name_id name); /* NULL if it only may define a number */
+} settings[] = {
+    {"cfn=", FUNCTION_NAMES, set_callee},  {"cfi=", FILE_NAMES, set_callee_file},
+    {"fn=", FUNCTION_NAMES, set_function}, {"fl=", FILE_NAMES, set_file},
+    {"fi=", FILE_NAMES, set_source_file},  {"fe=", FILE_NAMES, set_source_file},
+    {"ob=", OBJECT_NAMES, set_object},     {"cob=", OBJECT_NAMES, set_callee_object},
+    {"cfl=", FILE_NAMES, set_callee_file}, {"jfi=", FILE_NAMES, NULL},
+    {"jfn=", FUNCTION_NAMES, NULL},
+};
+
+/* A last line that breaks off is a cut, and no reason to refuse the rest. */
+static bool refuse(struct reader *reader, const char *cause)
+{
+    struct input *input = reader->text.input;
+    reader->text.cut |= input->unterminated;
+    return input->unterminated || input_fail(input, "%s", cause);
+}
+
+static bool scan_number(const char **at, uint64_t *value)
+{
+    if ((*at)[0] == '0' && (*at)[1] == 'x') {
+        *at += 2;
+        return scan_hex(at, value);
+    }
+    return scan_decimal(at, value);
+}
+
+/* Whether a word ends here. Skips the blanks after it. */
+static bool end_word(const char **at)
+{
+    const char *end = *at;
+    *at = skip_blanks(end);
+    return *at > end || !*end;
+}
+
+static bool read_call(struct reader *reader, const char *at)
+{
+    uint64_t count;
+    at = skip_blanks(at);
+    if (!scan_number(&at, &count) || !end_word(&at))
+        return refuse(reader, "the number of calls is not a 64-bit number");
+    reader->call_pending = true;
+    reader->call_count = (double)count;
+    return true;
+}
+
+static const struct setting *setting_of(const char *line)
+{
+    for (const struct setting *each = settings; each < settings + COUNT_OF(settings); each++)
+        if (*line == *each->key && starts_with(line, each->key))
+            return each;
+    return NULL;
+}
+
+bool callgrind_is_setting(const char *line)
+{
+    return starts_with(line, "calls=") || setting_of(line) || starts_with(line, "jump=") ||
+           starts_with(line, "jcnd=");
+}
+
+bool callgrind_read_setting(struct reader *reader, const char *line)
+{
+    if (scan_literal(&line, "calls="))
+        return read_call(reader, line);
+    const struct setting *setting = setting_of(line);
+    if (!setting)
+        return true; /* a jump */
+    name_id name = read_name(reader, setting->table, line + strlen(setting->key));
+    if (setting->set)
+        setting->set(reader, name);
+    return true;
+}
+
+bool callgrind_is_cost_line(const char *line)
+{
+    return is_digit(*line) || *line == '+' || *line == '-' || *line == '*';
+}
+
+static bool scan_position(const char **at, uint64_t *position)
+{
+    char sign = **at;
+    uint64_t number = 0;
+    *at += !is_digit(sign);
+    if (sign == '*')
+        return end_word(at);
+    if ((!is_digit(sign) && sign != '+' && sign != '-') || !scan_number(at, &number))
+        return false;
+    *position = sign == '+' ? *position + number : sign == '-' ? *position - number : number;
+    return end_word(at);
+}
+
+bool callgrind_scan_cost(const char **at, double *cost)
+{
+    char first = **at;
+    uint64_t number = 0;
+    *at += first == '-' || first == '+' || first == '.'; /* old Cachegrind's zero is a dot */
+    if (first != '.' && !scan_number(at, &number))
+        return false;
+    *cost = first == '-' ? -(double)number : (double)number;
+    return end_word(at);
+}
+
+static struct place current_place(struct reader *reader)
+{
+    uint64_t line = reader->has_line_position ? reader->positions[reader->position_count - 1] : 0;
+    if (line <= UINT32_MAX)
+        return (struct place){reader->source_file, (uint32_t)line};
+    if (!reader->warned_of_line)
+        profile_warn(reader->profile,
+                     "%s:%" PRIu64 ": a line number is out of range; such lines are unknown",
+                     reader->text.input->name, reader->text.input->line);
+    reader->warned_of_line = true;
+    return (struct place){reader->source_file, 0};
+}
+
+static uint32_t take_call(struct reader *reader, struct place site)
+{
+    struct function callee = {
+        reader->has_callee_object ? reader->callee.object : reader->function.object,
+        reader->has_callee_file ? reader->callee.file : reader->source_file,
+        reader->callee.name,
+    };
+    reader->call_pending = reader->has_callee_object = reader->has_callee_file = false;
+    reader->callgrind->has_calls = true;
+
+    uint32_t arc = graph_arc(reader->profile, reader->node, node_of(reader, callee), site);
+    uint32_t slot = reader->profile->graph.arcs.items[arc].slot;
+    tally_add(&reader->callgrind->tally, reader->part.thread, slot, CALLS_COLUMN,
+              reader->call_count);
+    return slot;
+}
+
+static uint32_t take_spot(struct reader *reader, struct place place)
+{
+    id_list *first_lines = &reader->callgrind->first_lines;
+    array_extend(first_lines, (size_t)reader->node + 1);
+    if (!first_lines->items[reader->node] && place.file == reader->function.file)
+        first_lines->items[reader->node] = place.line;
+    uint32_t spot = graph_spot(reader->profile, reader->node, place);
+    return reader->profile->graph.spots.items[spot].slot;
+}
+
+/* For a call, these are inclusive costs on its arc; otherwise the function's own, on a line. */
+static bool read_cost_columns(struct reader *reader, const char *at, struct place place)
+{
+    bool is_call = reader->call_pending;
+    uint32_t slot = is_call ? take_call(reader, place) : NO_ID;
+    for (size_t i = 0; *at; i++) {
+        double cost;
+        if (i == reader->columns.count)
+            return input_fail(reader->text.input, "more costs than the %zu events", i);
+        if (!callgrind_scan_cost(&at, &cost))
+            return refuse(reader, "a cost is not a 64-bit number");
+        if (cost == 0)
+            continue;
+        struct column *event = &reader->columns.items[i];
+        uint32_t column = column_of(event->metric, is_call ? INCLUSIVE : EXCLUSIVE);
+        if (slot == NO_ID)
+            slot = take_spot(reader, place);
+        tally_add(&reader->callgrind->tally, reader->part.thread, slot, column, cost);
+        if (!is_call) {
+            event->sum += cost;
+            cell_sums_add(&reader->own_costs, column, cost);
+        }
+    }
+    return true;
+}
+
+bool callgrind_read_costs(struct reader *reader, const char *line)
+{
+    for (size_t i = 0; i < reader->position_count; i++)
+        if (!*line || !scan_position(&line, &reader->positions[i]))
+            return refuse(reader, "a position is missing, or is not a number");
+    if (reader->node == NO_ID) {
+        reader->node = node_of(reader, reader->function);
+        /* A function that cost nothing has still run. */
+        cell_sums_add(&reader->own_costs, column_of(reader->columns.items->metric, EXCLUSIVE), 0);
+    }
+    return read_cost_columns(reader, line, current_place(reader));
+}

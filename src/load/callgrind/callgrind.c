@@ -1,0 +1,186 @@
+/* Callgrind and Cachegrind output: a call graph with measured arcs, and costs by source line. */
+#include "load/formats.h"
+
+#include "base/scan.h"
+#include "load/callgrind/reader.h"
+#include "model/solve.h"
+
+static const char signature[] = "# callgrind format";
+
+static bool is_comment(const char *line)
+{
+    /* Valgrind's own messages and Xdebug's rule between two runs begin with "==". */
+    return !*line || *line == '#' || starts_with(line, "==");
+}
+
+static bool names_code(const char *line)
+{
+    return starts_with(line, "fn=") || starts_with(line, "fl=");
+}
+
+/* The number of the header's first line, which a job's banner may precede; 0 if there is none. */
+static uint64_t find_header(const struct head *head)
+{
+    uint64_t first = 1;
+    bool found = false;
+    bool has_events = false;
+    struct head_lines lines = head_lines_open(head);
+    const char *line;
+    for (uint64_t number = 1; !found && (line = head_lines_next(&lines, NULL)); number++) {
+        line = skip_blanks(line);
+        if (starts_with(line, signature)) {
+            first = has_events ? first : number;
+            found = true;
+        } else if (has_events) {
+            found = names_code(line);
+        } else if (starts_with(line, "events:")) {
+            has_events = true;
+            found = first == 1;
+        } else if (names_code(line)) {
+            found = true; /* so that the missing events are named */
+        } else if (!is_comment(line) && !callgrind_key_end(line)) {
+            first = number + 1;
+        }
+    }
+    head_lines_close(&lines);
+    return found && (has_events || strstr(head->text, signature) || strstr(head->text, "\nfn="))
+               ? first
+               : 0;
+}
+
+static bool probe(const struct head *head)
+{
+    return find_header(head) > 0;
+}
+
+static bool is_empty(const struct head *head)
+{
+    return !head->bytes.size;
+}
+
+static void skip_line(struct reader *reader)
+{
+    const struct input *input = reader->text.input;
+    if (reader->part.has_body && !reader->part.stray_line)
+        reader->part.stray_line = input->line;
+    if (input->unterminated && !reader->part.closed)
+        reader->text.cut = true;
+    else
+        text_skip(&reader->text, input->line);
+}
+
+static bool read_line(struct reader *reader, const char *line)
+{
+    /* What follows Valgrind's closing sums may be the end of a job's log. */
+    bool is_over = reader->by_valgrind && reader->part.has_body && reader->part.closed;
+    if (callgrind_is_cost_line(line) && !is_over)
+        return callgrind_enter_body(reader) && callgrind_read_costs(reader, line);
+    if (is_comment(line))
+        return true;
+    if (reader->call_pending)
+        return input_fail(reader->text.input, "the cost line of the call above is missing");
+    if (callgrind_is_setting(line))
+        return callgrind_enter_body(reader) && callgrind_read_setting(reader, line);
+    const char *colon = callgrind_key_end(line);
+    if (colon)
+        return callgrind_read_key(reader, line, colon);
+    skip_line(reader);
+    return true;
+}
+
+/* Valgrind ends a file with its sums, so any other last line without a newline is torn. */
+static bool is_torn(const struct reader *reader, const char *line)
+{
+    return reader->text.input->unterminated && reader->by_valgrind && !reader->part.closed &&
+           !starts_with(line, "totals:") && !starts_with(line, "summary:");
+}
+
+static void read_lines(struct reader *reader)
+{
+    struct input *input = reader->text.input;
+    struct head head = head_of(reader->text.load, input);
+    uint64_t first = find_header(&head);
+    size_t size;
+    for (char *line; (line = text_line(&reader->text, &size)) && !is_torn(reader, line);) {
+        line[trimmed_size(line, size)] = '\0';
+        if (input->line >= first && !read_line(reader, skip_blanks(line)))
+            return;
+    }
+    if (!reader->columns.count)
+        input_fail(input, "truncated: the file ends before its events: line");
+    reader->text.cut |= reader->call_pending;
+    callgrind_end_part(reader);
+}
+
+static bool read_file(struct callgrind *callgrind, struct text text)
+{
+    struct reader reader = {callgrind,           callgrind->profile,        text,
+                            .position_count = 1, .has_line_position = true, .node = NO_ID};
+    read_lines(&reader);
+    array_free(&reader.columns);
+    for (size_t table = 0; table < NAME_TABLES; table++)
+        map_free(&reader.names[table]);
+    cell_sums_free(&reader.own_costs);
+    return text_close(&reader.text, "in Callgrind's format");
+}
+
+/* Beside out.PID-01 and out.PID-02, Valgrind leaves an empty out.PID. Any other is a lost part. */
+static void skip_empty(struct load *load, size_t at)
+{
+    struct input *input = &load->inputs[at];
+    const char *next = at + 1 < load->input_count ? input[1].path : "";
+    if (!scan_literal(&next, input->path) || (*next != '-' && *next != '.'))
+        profile_warn(load->profile, "%s: the file is empty, and is left out", input->name);
+    input_close(input);
+}
+
+static bool finish(struct callgrind *callgrind, struct error *error)
+{
+    struct profile *profile = callgrind->profile;
+    /* Only now, since the line is no part of a function's identity. */
+    for (size_t node = 0; node < callgrind->first_lines.count; node++)
+        profile->procedures.items[profile->graph.nodes.items[node].procedure].place.line =
+            callgrind->first_lines.items[node];
+    if (!profile->graph.nodes.count)
+        profile_caveat(profile, "this dump holds no costs");
+    else if (!callgrind->has_calls)
+        profile->why_no_calls = "this file holds no calls; valgrind --tool=callgrind records them";
+
+    tally_sort_threads(&callgrind->tally, profile);
+    tally_commit(&callgrind->tally, profile, NULL);
+    bool solved = graph_solve(profile, ARCS_ARE_MEASURED, error);
+    callgrind_finish_events(callgrind);
+    return solved;
+}
+
+static bool load_callgrind(struct load *load)
+{
+    struct callgrind callgrind = {.profile = load->profile};
+    load->profile->shape = SHAPE_GRAPH;
+    load->profile->graph.counts_self_calls = true;
+    for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
+        struct text text = text_open(load, &load->inputs[i]);
+        if (input_peek(text.input).size)
+            read_file(&callgrind, text);
+        else
+            skip_empty(load, i);
+    }
+    bool loaded = !failed(load->error) && finish(&callgrind, load->error);
+    tally_free(&callgrind.tally);
+    map_free(&callgrind.metrics);
+    map_free(&callgrind.threads);
+    array_free(&callgrind.notes);
+    array_free(&callgrind.first_lines);
+    return loaded;
+}
+
+static void find(const char *directory, path_list *files)
+{
+    static const char *const patterns[] = {"callgrind.out*", "cachegrind.out*", "*.callgrind"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (list_files_matching(files, directory, patterns[i]))
+            return;
+}
+
+const struct loader callgrind_loader = {"callgrind", probe, load_callgrind, .find = find,
+                                        .is_companion = is_empty};

@@ -1,0 +1,185 @@
+/* DVM call traces: one file a processor, of which only the program's own run counts. */
+#include "load/formats.h"
+
+#include "base/scan.h"
+#include "load/dvm/replay.h"
+#include "load/text.h"
+
+#include <inttypes.h>
+
+static bool tells_format(const char *line)
+{
+    struct dvm_record record;
+    return starts_with(skip_blanks(line), "RTS VERSION = ") ||
+           (dvm_parse_record(line, &record) == DVM_RECORD && record.event != DVM_POINT);
+}
+
+static bool is_from_screen(const char *line)
+{
+    const char *rest = dvm_after_screen_prefix(line);
+    return rest && tells_format(rest);
+}
+
+static bool probe(const struct head *head)
+{
+    struct head_lines lines = head_lines_open(head);
+    const char *line;
+    while ((line = head_lines_next(&lines, NULL)) && !tells_format(line) && !is_from_screen(line))
+        continue;
+    head_lines_close(&lines);
+    return line != NULL;
+}
+
+/* The last "RANK_N" in the file's name; an I/O server has & in place of _. */
+static char *processor_label(const char *name)
+{
+    const char *base = path_base(name);
+    for (const char *mark = base + strlen(base); mark-- > base + 1;) {
+        if ((*mark != '_' && *mark != '&') || !is_digit(mark[-1]) || !is_digit(mark[1]))
+            continue;
+        const char *rank = mark;
+        while (rank > base && is_digit(rank[-1]))
+            rank--;
+        return format_text("rank %.*s%s", (int)(mark - rank), rank,
+                           *mark == '&' ? " (I/O server)" : "");
+    }
+    return format_text("%s", base);
+}
+
+/* Whether the records before ret_dvm_Init count is known only when it comes or fails to. So each
+ * processor has a tree of its own, which is thrown away there, and added to the whole at its end.
+ */
+struct trace {
+    struct text text;
+    struct merger *whole;
+    struct dvm_replay replay;
+    bool has_records, started, exited;
+};
+
+static void end_processor(struct trace *trace)
+{
+    struct profile *profile = trace->whole->profile;
+    const struct input *input = trace->text.input;
+    if (!trace->started)
+        profile_warn(profile,
+                     "%s: no ret_dvm_Init, so the trace was restarted or ends in start-up; "
+                     "it is counted from its first record",
+                     input->name);
+    if (!trace->exited && !input->cut)
+        profile_warn(profile,
+                     "%s:%" PRIu64 ": the trace is truncated before Event_dvm_exit; "
+                     "what it holds is shown",
+                     input->name, input->line);
+    char *label = processor_label(input->name);
+    merger_absorb(trace->whole, &trace->replay.merger, profile_add_thread(profile, label));
+    free(label);
+}
+
+static void start_program(struct trace *trace, const struct dvm_record *record)
+{
+    struct profile *profile = trace->whole->profile;
+    if (trace->started)
+        end_processor(trace); /* several traces were joined into one stream */
+    dvm_replay_free(&trace->replay);
+    trace->started = true;
+    trace->exited = false;
+    if (record->file_size && !profile->threads.count)
+        profile->title = path_base(
+            profile_text(profile, profile_span(profile, record->file, record->file_size)));
+}
+
+static void read_record(struct trace *trace, const struct dvm_record *record)
+{
+    bool exits = dvm_record_is(record, DVM_POINT, "Event_dvm_exit");
+    if (trace->text.input->unterminated && !exits)
+        return;
+    trace->has_records = true;
+    if (dvm_record_is(record, DVM_RETURN, "dvm_Init")) {
+        start_program(trace, record);
+    } else if (!trace->exited) {
+        dvm_replay_record(&trace->replay, record);
+        trace->exited = exits;
+    }
+}
+
+static void read_other(struct trace *trace, const char *line)
+{
+    struct profile *profile = trace->whole->profile;
+    if (trace->has_records) {
+        dvm_replay_parameters(&trace->replay, line);
+        return;
+    }
+    line = skip_blanks(line);
+    if (is_from_screen(line))
+        input_fail(trace->text.input,
+                   "a trace sent to the screen mixes its processors; trace to files instead");
+    else if (!profile->facts.count && scan_literal(&line, "RTS VERSION = "))
+        profile_fact(profile, "run", "RTS version", "%s", line);
+}
+
+static void read_line(struct trace *trace, const char *line)
+{
+    struct input *input = trace->text.input;
+    struct dvm_record record;
+    enum dvm_line kind = dvm_parse_record(line, &record);
+    if (kind == DVM_RECORD)
+        read_record(trace, &record);
+    else if (kind == DVM_OTHER_LINE)
+        read_other(trace, line);
+    else if (input->unterminated || trace->exited)
+        return;
+    else if (strstr(line, "LINE=") || strstr(line, "FILE="))
+        input_fail(input, "a damaged record; expected TIME=seconds LINE=number FILE=name");
+    else
+        text_skip(&trace->text, input->line);
+}
+
+static bool read_file(struct merger *whole, struct text text)
+{
+    struct trace trace = {text, whole, .replay = {.merger = {whole->profile}}};
+    for (const char *line; (line = text_line(&trace.text, NULL));)
+        read_line(&trace, line);
+    if (trace.has_records)
+        end_processor(&trace);
+    else
+        input_fail(text.input, "no records: the trace is truncated, or tracing was off");
+    dvm_replay_free(&trace.replay);
+    return text_close(&trace.text, "a whole record");
+}
+
+static bool load_dvm(struct load *load)
+{
+    static const struct metric metrics[] = {
+        [DVM_TIME] = {"time", "seconds", .description = "user time and library time"},
+        [DVM_USER_TIME] = {"user time", "seconds", .description = "in the program's own code"},
+        [DVM_LIBRARY_TIME] = {"library time", "seconds", .description = "in calls of Lib-DVM"},
+    };
+    struct profile *profile = load->profile;
+    for (size_t i = 0; i < COUNT_OF(metrics); i++)
+        profile_add_metric(profile, metrics[i]);
+    profile->files_follow_lines = true;
+
+    struct merger whole = {.profile = profile};
+    bool read = true;
+    for (size_t i = 0; read && i < load->input_count; i++)
+        read = read_file(&whole, text_open(load, &load->inputs[i]));
+    if (read)
+        merger_commit(&whole);
+    merger_free(&whole);
+    return read;
+}
+
+static size_t find_plain_or_packed(const char *directory, path_list *files, const char *plain,
+                                   const char *packed)
+{
+    return list_files_matching(files, directory, plain) +
+           list_files_matching(files, directory, packed);
+}
+
+static void find(const char *directory, path_list *files)
+{
+    if (!find_plain_or_packed(directory, files, "*.ptr", "*.ptr.gz"))
+        find_plain_or_packed(directory, files, "*.ftr", "*.ftr.gz");
+}
+
+const struct loader dvm_loader = {"dvm-trace", probe, load_dvm, .find = find};

@@ -1,0 +1,150 @@
+#include "load/dvm/replay.h"
+
+#include "model/profile.h"
+
+#include <inttypes.h>
+
+/* An event's name is cut at 26 characters, which leaves one less after call_ than after ret_. */
+enum { LONGEST_ROUTINE_NAME = 26 - (sizeof "call_" - 1) };
+enum { UNNUMBERED_INTERVAL = 2000000000 };
+
+static uint32_t enter(struct dvm_replay *replay, uint32_t parent, uint32_t procedure, double calls)
+{
+    uint32_t node = merger_child(&replay->merger,
+                                 (struct scope){parent, KIND_PROCEDURE, .procedure = procedure});
+    tally_add(&replay->merger.stored, 0, node, CALLS_COLUMN, calls);
+    return node;
+}
+
+static uint32_t user_code(struct profile *profile, name_id name, struct place place)
+{
+    return profile_procedure(
+        profile, (struct procedure){name, profile_name(profile, "user code"), .place = place});
+}
+
+static uint32_t innermost(struct dvm_replay *replay)
+{
+    if (!replay->intervals.count) {
+        struct profile *profile = replay->merger.profile;
+        uint32_t program =
+            user_code(profile, profile_name(profile, "<program>"), (struct place){0});
+        array_push(
+            &replay->intervals,
+            merger_child(&replay->merger, (struct scope){0, KIND_ENTRY, .procedure = program}));
+    }
+    return replay->calls.count ? array_last(&replay->calls).node : array_last(&replay->intervals);
+}
+
+static uint32_t routine_of(struct dvm_replay *replay, const struct dvm_record *record)
+{
+    struct profile *profile = replay->merger.profile;
+    bool is_cut = record->event == DVM_RETURN && record->name_size == LONGEST_ROUTINE_NAME + 1;
+    name_id name = profile_span(profile, record->name, record->name_size);
+    uint32_t routine = map_get(&replay->routine_ids, name);
+    if (routine == NO_ID && is_cut)
+        routine = map_get(&replay->routine_ids,
+                          profile_span(profile, record->name, LONGEST_ROUTINE_NAME));
+    if (routine != NO_ID)
+        return routine;
+
+    const char *text = profile_text(profile, name);
+    struct procedure procedure = {name, .module = profile_name(profile, dvm_routine_class(text))};
+    routine = (uint32_t)replay->routines.count;
+    array_push(&replay->routines, (struct dvm_routine){profile_procedure(profile, procedure),
+                                                       .effect = dvm_routine_effect(text)});
+    map_put(&replay->routine_ids, name, routine);
+    return routine;
+}
+
+static void charge(struct dvm_replay *replay, uint32_t node, struct place place, uint32_t metric,
+                   double seconds)
+{
+    uint32_t line =
+        merger_child(&replay->merger, (struct scope){node, KIND_QUIET_LINE, .place = place});
+    merger_charge(&replay->merger, 0, line, DVM_TIME, seconds);
+    merger_charge(&replay->merger, 0, line, metric, seconds);
+}
+
+static void open_interval(struct dvm_replay *replay, enum dvm_effect effect, struct place place)
+{
+    struct profile *profile = replay->merger.profile;
+    const char *file = profile_text(profile, place.file);
+    const char *kind = effect == DVM_OPENS_USER_INTERVAL     ? "user interval"
+                       : effect == DVM_OPENS_SEQUENTIAL_LOOP ? "sequential loop"
+                                                             : "parallel loop";
+    name_id name = replay->has_index && replay->index != UNNUMBERED_INTERVAL
+                       ? profile_format(profile, "%s %" PRId64 " at %s:%" PRIu32, kind,
+                                        replay->index, file, place.line)
+                       : profile_format(profile, "%s at %s:%" PRIu32, kind, file, place.line);
+    uint32_t node = enter(replay, innermost(replay), user_code(profile, name, place), 1);
+    array_push(&replay->intervals, node);
+}
+
+static void open_call(struct dvm_replay *replay, uint32_t id, struct place place)
+{
+    struct dvm_routine *routine = &replay->routines.items[id];
+    if (!replay->calls.count) {
+        replay->awaits_index = routine->effect == DVM_OPENS_USER_INTERVAL;
+        replay->has_index = false;
+    }
+    routine->open_calls++;
+    uint32_t node = enter(replay, innermost(replay), routine->procedure, 1);
+    array_push(&replay->calls, (struct dvm_call){node, id, place});
+}
+
+/* Closes the calls that were left open inside it, too. */
+static void close_call(struct dvm_replay *replay, uint32_t id)
+{
+    struct dvm_call call;
+    do {
+        call = array_pop(&replay->calls);
+        replay->routines.items[call.routine].open_calls--;
+    } while (call.routine != id);
+
+    enum dvm_effect effect = replay->routines.items[id].effect;
+    if (replay->calls.count || effect == DVM_NO_EFFECT)
+        return;
+    if (effect != DVM_CLOSES_INTERVAL)
+        open_interval(replay, effect, call.place);
+    else if (replay->intervals.count > 1)
+        replay->intervals.count--;
+}
+
+void dvm_replay_record(struct dvm_replay *replay, const struct dvm_record *record)
+{
+    struct place place = {profile_span(replay->merger.profile, record->file, record->file_size),
+                          record->line};
+    uint32_t id = record->event == DVM_POINT ? NO_ID : routine_of(replay, record);
+    uint32_t node = innermost(replay);
+    replay->awaits_index = false;
+
+    if (record->event == DVM_RETURN && !replay->routines.items[id].open_calls) {
+        node = enter(replay, node, replay->routines.items[id].procedure, 0);
+        charge(replay, node, place, DVM_LIBRARY_TIME, record->seconds);
+        return;
+    }
+    charge(replay, node, place, replay->calls.count ? DVM_LIBRARY_TIME : DVM_USER_TIME,
+           record->seconds);
+    if (record->event == DVM_CALL)
+        open_call(replay, id, place);
+    else if (record->event == DVM_RETURN)
+        close_call(replay, id);
+}
+
+void dvm_replay_parameters(struct dvm_replay *replay, const char *line)
+{
+    if (!replay->awaits_index || !line[strspn(line, "- \t")])
+        return;
+    replay->awaits_index = false;
+    replay->has_index = dvm_parse_index(line, &replay->index);
+}
+
+void dvm_replay_free(struct dvm_replay *replay)
+{
+    merger_free(&replay->merger);
+    array_free(&replay->intervals);
+    array_free(&replay->calls);
+    map_free(&replay->routine_ids);
+    array_free(&replay->routines);
+    *replay = (struct dvm_replay){.merger = {replay->merger.profile}};
+}

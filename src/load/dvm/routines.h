@@ -1,0 +1,14 @@
+/* What the routines of DVM's run-time library are for. */
+#pragma once
+
+enum dvm_effect {
+    DVM_NO_EFFECT,
+    DVM_OPENS_USER_INTERVAL,
+    DVM_OPENS_SEQUENTIAL_LOOP,
+    DVM_OPENS_PARALLEL_LOOP,
+    DVM_CLOSES_INTERVAL,
+};
+
+/* Its class of operation, such as "shadow". */
+const char *dvm_routine_class(const char *name);
+enum dvm_effect dvm_routine_effect(const char *name);

@@ -1,0 +1,26 @@
+#include "load/formula.h"
+
+struct operands {
+    size_t count;
+    enum side side;
+};
+
+static uint32_t resolve(void *state, const struct expr_reference *reference)
+{
+    const struct operands *operands = state;
+    if (reference->name || reference->number >= operands->count)
+        return NO_ID;
+    return column_of(reference->number, operands->side);
+}
+
+uint32_t add_formula_metric(struct profile *profile, struct metric metric, const char *formula)
+{
+    for (enum side side = INCLUSIVE; side < SIDES; side++) {
+        struct operands operands = {profile->metrics.count, side};
+        struct expr_mistake mistake;
+        metric.formula[side] =
+            expr_parse(formula, &(struct expr_scope){resolve, &operands}, &mistake);
+    }
+    /* The sides differ only in their columns, so both are valid or neither is. */
+    return metric.formula[INCLUSIVE] ? profile_add_metric(profile, metric) : NO_ID;
+}

@@ -1,0 +1,105 @@
+#include "load/gpgpu/candidates.h"
+
+#include "base/scan.h"
+#include "load/text.h"
+
+struct search {
+    struct candidates *candidates;
+    const struct statistics_row *rows;
+    size_t count;
+    struct candidate *found;
+};
+
+bool candidates_give(struct candidates *candidates, struct input *input)
+{
+    array_push(&candidates->files, (struct candidate){.path = input->name});
+    candidates->given_count++;
+    return ptx_read(&array_last(&candidates->files).ptx, input);
+}
+
+void candidates_look_in(struct candidates *candidates, const char *directory)
+{
+    candidates->directory = directory;
+    path_list_free(&candidates->dumps);
+    list_files_matching(&candidates->dumps, directory, "_cuobjdump_*.ptx");
+}
+
+/* A file that was only found, and cannot be read, is left empty: then nothing fits it. */
+static struct candidate *read_once(struct candidates *candidates, const char *path)
+{
+    struct profile *profile = candidates->load->profile;
+    name_id key = profile_name(profile, path);
+    uint32_t at = map_get(&candidates->by_path, key);
+    if (at == NO_ID) {
+        struct candidate candidate = {.path = profile_text(profile, key)};
+        struct error error = {0};
+        struct input input = input_for(path, &error, candidates->load->options->progress);
+        if (!ptx_read(&candidate.ptx, &input)) {
+            profile_warn(profile, "%s", error.text);
+            ptx_free(&candidate.ptx);
+        }
+        at = (uint32_t)candidates->files.count;
+        array_push(&candidates->files, candidate);
+        map_put(&candidates->by_path, key, at);
+    }
+    return &candidates->files.items[at];
+}
+
+static void try_file(struct search *search, struct candidate *candidate)
+{
+    for (size_t i = 0; i < search->count; i++)
+        if (!ptx_instruction_at(&candidate->ptx, search->rows[i].line))
+            return;
+    candidate->used = true;
+    search->found = candidate;
+}
+
+static void try_beside(struct search *search, const char *prefix, const char *name)
+{
+    char *path = format_text("%s/%s%s", search->candidates->directory, prefix, name);
+    if (!search->found && path_is_regular(path))
+        try_file(search, read_once(search->candidates, path));
+    free(path);
+}
+
+/* GPGPU-Sim 3 calls its PTX _1.ptx, _2.ptx and so on, but writes no file of that name. */
+static bool is_numbered(const char *name)
+{
+    uint64_t number;
+    return scan_literal(&name, "_") && scan_decimal(&name, &number) && strcmp(name, ".ptx") == 0;
+}
+
+const struct candidate *candidates_find(struct candidates *candidates,
+                                        const struct statistics_row *rows, size_t count)
+{
+    struct search search = {candidates, rows, count, NULL};
+    const char *name = path_base(profile_text(candidates->load->profile, rows->ptx_name));
+    for (size_t i = 0; i < candidates->given_count && !search.found; i++)
+        try_file(&search, &candidates->files.items[i]);
+    try_beside(&search, "", name);
+    if (is_numbered(name)) {
+        try_beside(&search, "_cuobjdump", name);
+        for (size_t i = 0; i < candidates->dumps.count && !search.found; i++)
+            try_beside(&search, "", path_base(candidates->dumps.items[i]));
+    }
+    return search.found;
+}
+
+void candidates_warn_of_unused(const struct candidates *candidates)
+{
+    for (size_t i = 0; i < candidates->given_count; i++)
+        if (candidates->files.items[i].used)
+            return;
+    for (size_t i = 0; i < candidates->given_count; i++)
+        profile_warn(candidates->load->profile, "%s: does not fit the statistics, and is not used",
+                     candidates->files.items[i].path);
+}
+
+void candidates_free(struct candidates *candidates)
+{
+    array_each (candidate, &candidates->files)
+        ptx_free(&candidate->ptx);
+    array_free(&candidates->files);
+    map_free(&candidates->by_path);
+    path_list_free(&candidates->dumps);
+}

@@ -1,0 +1,76 @@
+#include "load/text.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+struct text text_open(struct load *load, struct input *input)
+{
+    input_open(input);
+    input->tolerates_cut = true;
+    return (struct text){.load = load, .input = input};
+}
+
+char *text_line(struct text *text, size_t *size)
+{
+    char *line = load_line(text->load, text->input, size);
+    return text->input->cut && text->input->unterminated ? NULL : line;
+}
+
+void text_skip(struct text *text, uint64_t line)
+{
+    if (!text->skipped++ || line < text->first_skipped)
+        text->first_skipped = line;
+}
+
+bool text_close(struct text *text, const char *expected)
+{
+    struct profile *profile = text->load->profile;
+    struct input *input = text->input;
+    if (text->skipped == 1)
+        profile_warn(profile, "%s:%" PRIu64 ": skipped a line that is not %s", input->name,
+                     text->first_skipped, expected);
+    if (text->skipped > 1)
+        profile_warn(profile, "%s:%" PRIu64 ": skipped a line that is not %s, and %" PRIu64 " more",
+                     input->name, text->first_skipped, expected, text->skipped - 1);
+    if (text->cut || input->cut)
+        profile_warn(profile, "%s:%" PRIu64 ": the file is truncated; what it holds is shown",
+                     input->name, input->line);
+    input_close(input);
+    return !failed(input->error);
+}
+
+struct head_lines head_lines_open(const struct head *head)
+{
+    char *copy = duplicate(head->text, strlen(head->text) + 1, 1);
+    return (struct head_lines){copy, copy};
+}
+
+char *head_lines_next(struct head_lines *lines, size_t *size_out)
+{
+    if (!lines->next || !*lines->next)
+        return NULL;
+    char *line = strsep(&lines->next, "\n");
+    size_t size = strlen(line);
+    while (size && line[size - 1] == '\r')
+        line[--size] = '\0';
+    if (size_out)
+        *size_out = size;
+    return line;
+}
+
+void head_lines_close(struct head_lines *lines)
+{
+    free(lines->copy);
+}
+
+size_t list_files_matching(path_list *files, const char *directory, const char *pattern)
+{
+    path_list entries = {0};
+    path_list_matching(&entries, directory, pattern);
+    size_t known = files->count;
+    array_each (path, &entries)
+        if (path_is_regular(*path) || access(*path, F_OK) != 0)
+            array_push(files, format_text("%s", *path));
+    path_list_free(&entries);
+    return files->count - known;
+}
