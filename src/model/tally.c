@@ -35,6 +35,15 @@ void tally_free(struct tally *tally)
     index_free(&tally->index);
 }
 
+const struct tally_entry *tally_find(struct tally *tally, uint32_t thread, uint32_t slot,
+                                     uint32_t column)
+{
+    struct tally_entry key = {slot, thread, column, 0, 0};
+    uint32_t at = index_lookup(&tally->index, tally->entries.items, sizeof key, &key,
+                               offsetof(struct tally_entry, previous_plus_one), NO_ID);
+    return at == NO_ID ? NULL : &tally->entries.items[at];
+}
+
 struct labelled {
     const char *label;
     uint32_t thread;

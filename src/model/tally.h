@@ -24,6 +24,16 @@ void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t col
 void tally_add_values(struct tally *tally, uint32_t thread, const struct values *values);
 void tally_free(struct tally *tally);
 
+/* NULL if nothing was added there. Valid until more is added. */
+const struct tally_entry *tally_find(struct tally *tally, uint32_t thread, uint32_t slot,
+                                     uint32_t column);
+
+/* One more than the position of a slot's last entry; 0 if it has none. */
+static inline uint32_t tally_last(const struct tally *tally, uint32_t slot)
+{
+    return slot < tally->last_plus_one.count ? tally->last_plus_one.items[slot] : 0;
+}
+
 /* Renumbers the tally's threads and the profile's labels into the labels' natural order. Nothing
  * can be added afterwards. */
 void tally_sort_threads(struct tally *tally, struct profile *profile);
