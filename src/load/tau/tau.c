@@ -1,0 +1,168 @@
+/* The profiles of TAU, and of KTAU, which writes the same text files for a kernel. */
+#include "base/scan.h"
+#include "load/formats.h"
+#include "load/tau/tau_roots.h"
+#include "load/tau/tau_shapes.h"
+#include "load/tau/tau_text.h"
+#include "load/tau/tau_xml.h"
+
+#include <sys/stat.h>
+
+enum syntax { NOT_TAU, TEXT, XML };
+
+static enum syntax syntax_of(const char *text)
+{
+    scan_literal(&text, "\xef\xbb\xbf");
+    for (const char *line = text; line; line = head_next_line(line)) {
+        if (tau_text_starts(line))
+            return TEXT;
+        if (starts_with(skip_blanks(line), TAU_XML_START))
+            return XML;
+    }
+    return NOT_TAU;
+}
+
+static bool probe(const struct head *head)
+{
+    return syntax_of(head->text) != NOT_TAU;
+}
+
+/* Opening a pipe or a device could wait forever. A broken link is left to fail by name. */
+static bool is_special(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+/* Lists the files named PREFIX.N.C.T: either the special ones, or the others. */
+static bool list_numbered(const char *directory, const char *prefix, bool special, path_list *files)
+{
+    size_t known = files->count;
+    path_list all = {0};
+    path_list_matching(&all, directory, "*.*.*.*");
+    array_each (path, &all)
+        if (tau_scan_file_name(path_base(*path), prefix, &(struct tau_thread){0}) &&
+            is_special(*path) == special)
+            array_push(files, format_text("%s", *path));
+    path_list_free(&all);
+    return files->count > known;
+}
+
+/* A folder that cannot be listed stands for its first file, which then fails by name. */
+static bool list_in_folders(const char *directory, const char *pattern, size_t most,
+                            path_list *files)
+{
+    size_t known = files->count;
+    path_list folders = {0};
+    if (path_list_matching(&folders, directory, pattern) <= most)
+        array_each (folder, &folders)
+            if (path_is_directory(*folder) && !list_numbered(*folder, "profile", false, files))
+                array_push(files, path_join(*folder, "profile.0.0.0"));
+    path_list_free(&folders);
+    return files->count > known;
+}
+
+static bool list_file(const char *directory, const char *name, path_list *files)
+{
+    char *path = path_join(directory, name);
+    bool found = path_is_regular(path);
+    if (found)
+        array_push(files, path);
+    else
+        free(path);
+    return found;
+}
+
+/* KTAU's folders are profiles of their own, so only a lone one is taken. */
+static void find(const char *directory, path_list *files)
+{
+    if (!list_numbered(directory, "profile", false, files) &&
+        !list_in_folders(directory, "MULTI__*", SIZE_MAX, files) &&
+        !list_file(directory, "tauprofile.xml", files) &&
+        !list_file(directory, "tauprofile.xml.gz", files) &&
+        !list_numbered(directory, "snapshot", false, files))
+        list_in_folders(directory, "Kprofile*", 1, files);
+}
+
+/* Names what `find` passed over, once for each folder. */
+static void warn_of_special_files(struct load *load)
+{
+    char *previous = NULL;
+    path_list special = {0};
+    for (size_t i = 0; i < load->input_count; i++) {
+        char *directory = path_directory(load->inputs[i].path);
+        if (load->inputs[i].regular && (!previous || strcmp(directory, previous) != 0)) {
+            list_numbered(directory, "profile", true, &special);
+            list_numbered(directory, "snapshot", true, &special);
+        }
+        free(previous);
+        previous = directory;
+    }
+    array_each (path, &special)
+        profile_warn(load->profile, "%s is left out: it is not a regular file", *path);
+    path_list_free(&special);
+    free(previous);
+}
+
+static bool read_files(struct tau_run *run)
+{
+    struct load *load = run->load;
+    const struct load_options *options = load->options;
+    if (options->symbols && !symbols_read_listing(&run->paths.symbols, options->symbols,
+                                                  options->progress, load->error))
+        return false;
+    for (struct input *input = load->inputs; input < load->inputs + load->input_count; input++) {
+        bool is_xml = syntax_of((const char *)input_peek(input).at) == XML;
+        if (!(is_xml ? tau_read_xml : tau_read_text)(run, input))
+            return false;
+        input_close(input);
+    }
+    if (!run->profile->metrics.count)
+        return fail(load->error, "%s: no thread has any <interval_data>", load->inputs->name);
+    warn_of_special_files(load);
+    return true;
+}
+
+static void build(struct tau_run *run)
+{
+    struct profile *profile = run->profile;
+    struct tally roots = {0};
+    enum tau_calls calls = tau_find_roots(run, &roots);
+    if (calls == NO_PATHS)
+        profile->why_no_calls =
+            run->has_user_timers
+                ? "who called whom was not recorded; run with TAU_CALLPATH=1 and a high "
+                  "TAU_CALLPATH_DEPTH"
+                : "KTAU does not record who called whom";
+    else if (calls == CUT_PATHS)
+        profile_caveat(profile,
+                       "call paths were cut to %u names, so deeper rows of the tree are estimates; "
+                       "raise TAU_CALLPATH_DEPTH",
+                       run->longest_path);
+    else if (calls == ODD_PATHS)
+        profile_caveat(profile, "the call paths do not add up to the flat entries; both are shown "
+                                "as TAU stored them");
+
+    if (calls == NO_PATHS || calls == WHOLE_PATHS)
+        tau_build_tree(run, &roots, calls == WHOLE_PATHS);
+    else
+        tau_build_graph(run, &roots);
+    tally_free(&roots);
+}
+
+static bool load_run(struct load *load)
+{
+    struct profile *profile = load->profile;
+    struct tau_run run = {load, profile, .paths.profile = profile, .facts.profile = profile};
+    bool read = read_files(&run);
+    if (read && profile_within_limits(profile)) {
+        if (load->input_count > 1)
+            profile->title = run.has_user_timers ? "TAU profile" : "KTAU profile";
+        tau_finish_run(&run);
+        build(&run);
+    }
+    tau_run_free(&run);
+    return read;
+}
+
+const struct loader tau_loader = {"tau", probe, load_run, .find = find, .takes_symbols = true};

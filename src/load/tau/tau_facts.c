@@ -1,0 +1,99 @@
+#include "load/tau/tau_facts.h"
+
+#include "base/path.h"
+#include "base/scan.h"
+
+#include <math.h>
+
+void tau_add_attribute(struct tau_facts *facts, const char *name, const char *value)
+{
+    struct tau_attribute added = {profile_name(facts->profile, name), .numeric = true,
+                                  .least = INFINITY, .most = -INFINITY};
+    size_t known = facts->attributes.count;
+    uint32_t at = index_intern(&facts->attribute_index, &facts->attributes, &added, first_value);
+    struct tau_attribute *attribute = &facts->attributes.items[at];
+    if (at == known)
+        attribute->first_value = profile_name(facts->profile, value);
+    attribute->varies |= strcmp(value, profile_text(facts->profile, attribute->first_value)) != 0;
+
+    double number = 0;
+    attribute->numeric &= scan_real(&value, &number) && !*value;
+    attribute->least = fmin(attribute->least, number);
+    attribute->most = fmax(attribute->most, number);
+}
+
+bool tau_scan_user_event(const char **at, struct tau_user_event *event)
+{
+    double *numbers[] = {&event->count, &event->most, &event->least, &event->mean, &event->squares};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        char *end;
+        *numbers[i] = strtod(*at, &end);
+        if (end == *at)
+            return false;
+        *at = end;
+    }
+    return true;
+}
+
+void tau_add_user_event(struct tau_facts *facts, struct tau_user_event event)
+{
+    if (!isfinite(event.count) || event.count <= 0)
+        return;
+    size_t known = facts->events.count;
+    uint32_t at = index_lookup(&facts->event_index, facts->events.items, sizeof event, &event.name,
+                               sizeof event.name, (uint32_t)known);
+    if (at == known) {
+        array_push(&facts->events, event);
+        return;
+    }
+    struct tau_user_event *sum = &facts->events.items[at];
+    sum->mean = (sum->mean * sum->count + event.mean * event.count) / (sum->count + event.count);
+    sum->count += event.count;
+    sum->squares += event.squares;
+    sum->most = fmax(sum->most, event.most);
+    sum->least = fmin(sum->least, event.least);
+}
+
+static void commit_event(struct profile *profile, const struct tau_user_event *event)
+{
+    const char *name = profile_text(profile, event->name);
+    /* KTAU's counters have no values. */
+    if (starts_with(name, "Event_") && ends_with(name, "()")) {
+        profile_fact(profile, "User events", name, "count %.16g", event->count);
+        return;
+    }
+    double variance = event->squares / event->count - event->mean * event->mean;
+    profile_fact(profile, "User events", name,
+                 "count %.16g, min %.10g, mean %.10g, max %.10g, deviation %.6g", event->count,
+                 event->least, event->mean, event->most, variance < 0 ? 0 : sqrt(variance));
+}
+
+static void commit_attribute(struct profile *profile, const struct tau_attribute *attribute)
+{
+    const char *name = profile_text(profile, attribute->name);
+    const char *value = profile_text(profile, attribute->first_value);
+    if (attribute->varies && attribute->numeric)
+        profile_fact(profile, "Metadata", name, "%.16g to %.16g", attribute->least,
+                     attribute->most);
+    else
+        profile_fact(profile, "Metadata", name, "%s%s", value,
+                     attribute->varies ? " (and others)" : "");
+    if (strcmp(name, "Executable") == 0 && *path_base(value))
+        profile->title = path_base(value);
+}
+
+void tau_commit_facts(const struct tau_facts *facts)
+{
+    array_each (event, &facts->events)
+        commit_event(facts->profile, event);
+    array_each (attribute, &facts->attributes)
+        commit_attribute(facts->profile, attribute);
+}
+
+void tau_facts_free(struct tau_facts *facts)
+{
+    array_free(&facts->attributes);
+    array_free(&facts->events);
+    index_free(&facts->attribute_index);
+    index_free(&facts->event_index);
+}

@@ -1,0 +1,34 @@
+/* Metadata and user events, merged over the threads. Neither is a cost. */
+#pragma once
+
+#include "model/profile.h"
+
+struct tau_attribute {
+    name_id name, first_value;
+    bool varies, numeric;
+    double least, most;
+};
+
+/* A statistic of some value, such as the size of messages. */
+struct tau_user_event {
+    name_id name;
+    double count, most, least, mean, squares;
+};
+
+/* Set `profile` and leave the rest zero. */
+struct tau_facts {
+    struct profile *profile;
+    ARRAY(struct tau_attribute) attributes;
+    ARRAY(struct tau_user_event) events;
+    struct index attribute_index, event_index;
+};
+
+void tau_add_attribute(struct tau_facts *facts, const char *name, const char *value);
+
+/* Reads the five numbers, which TAU lets be NaN or infinite. */
+bool tau_scan_user_event(const char **at, struct tau_user_event *event);
+void tau_add_user_event(struct tau_facts *facts, struct tau_user_event event);
+
+/* Gives the profile its facts, and the program's name as its title. */
+void tau_commit_facts(const struct tau_facts *facts);
+void tau_facts_free(struct tau_facts *facts);

@@ -1,0 +1,133 @@
+#include "load/tau/tau_graph_samples.h"
+
+struct sampler {
+    struct profile *profile;
+    struct tau_scopes *scopes;
+    struct tally *cells;
+    struct tally sampled; /* by scope */
+    struct map open;      /* how often a procedure or a call is on the stack of the walk */
+};
+
+uint32_t tau_node_of_scope(struct tau_scopes *scopes, uint32_t scope)
+{
+    return graph_node(scopes->merger.profile, scopes->merger.nodes.items[scope].procedure,
+                      2 * scope);
+}
+
+static void charge(struct sampler *sampler, const struct tally_entry *cell)
+{
+    struct profile *profile = sampler->profile;
+    struct tau_part part = tau_last_part(sampler->scopes->paths, cell->slot);
+    uint32_t scope = tau_scope_of(sampler->scopes, cell->slot);
+    uint32_t spot = graph_spot(profile, graph_node(profile, part.procedure, 0), part.place);
+    uint32_t inclusive = column_of(column_metric(cell->column), INCLUSIVE);
+    tally_add(&sampler->sampled, cell->thread, scope, cell->column, cell->value);
+    tally_add(&sampler->sampled, cell->thread, scope, inclusive, cell->value);
+    tally_add(sampler->cells, cell->thread, TOTAL_SLOT, inclusive, cell->value);
+    tally_add(sampler->cells, cell->thread, profile->graph.spots.items[spot].slot, cell->column,
+              cell->value);
+}
+
+/* Adds a scope's cells of one side to a slot of a tally, which may be its own. */
+static void add_side(struct sampler *sampler, uint32_t scope, enum side side, struct tally *tally,
+                     uint32_t slot)
+{
+    const struct tally *sampled = &sampler->sampled;
+    for (uint32_t next = tally_last(sampled, scope); next;) {
+        struct tally_entry cell = sampled->entries.items[next - 1];
+        if (column_side(cell.column) == side)
+            tally_add(tally, cell.thread, slot, cell.column, cell.value);
+        next = cell.previous_plus_one;
+    }
+}
+
+static void add_scope(struct sampler *sampler, uint32_t scope, uint32_t slot, bool with_inclusive)
+{
+    add_side(sampler, scope, EXCLUSIVE, sampler->cells, slot);
+    if (with_inclusive)
+        add_side(sampler, scope, INCLUSIVE, sampler->cells, slot);
+}
+
+static void add_to_tree(struct sampler *sampler, uint32_t at)
+{
+    struct graph *graph = &sampler->profile->graph;
+    struct scope scope = sampler->scopes->merger.nodes.items[at];
+    uint32_t node = tau_node_of_scope(sampler->scopes, at);
+    uint32_t above = node_top_slot(&graph->nodes.items[node]);
+    if (scope.parent) {
+        uint32_t caller = tau_node_of_scope(sampler->scopes, scope.parent);
+        uint32_t arc = graph_arc(sampler->profile, caller, node, scope.place);
+        above = graph->arcs.items[arc].slot;
+    }
+    add_scope(sampler, at, graph->nodes.items[node].slot, true);
+    add_scope(sampler, at, above, true);
+}
+
+/* Counts a call, or with NO_ID as the caller a procedure. True if it is open exactly once. */
+static bool count_open(struct sampler *sampler, uint32_t caller, uint32_t callee, int change)
+{
+    uint32_t count = map_get(&sampler->open, map_key(caller, callee));
+    count = (count == NO_ID ? 0 : count) + (uint32_t)change;
+    map_put(&sampler->open, map_key(caller, callee), count);
+    return count == 1;
+}
+
+/* Under recursion only the outermost of a procedure's or a call's scopes gives inclusive cost. */
+static void enter(struct sampler *sampler, uint32_t at)
+{
+    struct profile *profile = sampler->profile;
+    const struct scope *scopes = sampler->scopes->merger.nodes.items;
+    uint32_t caller = scopes[scopes[at].parent].procedure;
+    uint32_t node = graph_node(profile, scopes[at].procedure, 0);
+    add_scope(sampler, at, profile->graph.nodes.items[node].slot,
+              count_open(sampler, NO_ID, scopes[at].procedure, 1));
+    bool outermost_call = count_open(sampler, caller, scopes[at].procedure, 1);
+    if (caller) {
+        uint32_t arc = graph_arc(profile, graph_node(profile, caller, 0), node, scopes[at].place);
+        add_scope(sampler, at, profile->graph.arcs.items[arc].slot, outermost_call);
+    }
+    add_to_tree(sampler, at);
+}
+
+static void leave(struct sampler *sampler, uint32_t at)
+{
+    const struct scope *scopes = sampler->scopes->merger.nodes.items;
+    count_open(sampler, NO_ID, scopes[at].procedure, -1);
+    count_open(sampler, scopes[scopes[at].parent].procedure, scopes[at].procedure, -1);
+}
+
+static void walk_scopes(struct sampler *sampler)
+{
+    const scope_list *scopes = &sampler->scopes->merger.nodes;
+    struct buckets children = buckets_by(scopes, parent, scopes->count);
+    id_list pending = {0};
+    array_push(&pending, 0);
+    for (uint32_t current = 0; pending.count;) {
+        uint32_t next = array_pop(&pending);
+        if (next) {
+            for (; current != scopes->items[next].parent; current = scopes->items[current].parent)
+                leave(sampler, current);
+            enter(sampler, current = next);
+        }
+        struct ids below = buckets_get(&children, next);
+        while (below.count)
+            array_push(&pending, below.at[--below.count]);
+    }
+    array_free(&pending);
+    buckets_free(&children);
+}
+
+void tau_graph_samples(struct tau_run *run, struct tau_scopes *scopes, struct tally *cells)
+{
+    if (!run->samples.entries.count)
+        return;
+    struct sampler sampler = {run->profile, scopes, .cells = cells};
+    array_each (cell, &run->samples.entries)
+        charge(&sampler, cell);
+    const scope_list *nodes = &scopes->merger.nodes;
+    for (uint32_t at = (uint32_t)nodes->count; --at;)
+        add_side(&sampler, at, INCLUSIVE, &sampler.sampled, nodes->items[at].parent);
+    walk_scopes(&sampler);
+    tally_free(&sampler.sampled);
+    map_free(&sampler.open);
+}

@@ -1,0 +1,194 @@
+#include "load/tau/tau_paths.h"
+
+#include "base/limits.h"
+#include "base/scan.h"
+#include "symbols/demangle.h"
+
+static const char *const tags[TAGS] = {
+    [TAG_CONTEXT] = "[CONTEXT]",
+    [TAG_SUMMARY] = "[SUMMARY]",
+    [TAG_UNWIND] = "[UNWIND]",
+    [TAG_SAMPLE] = "[SAMPLE]",
+};
+
+/* Tells a sampled procedure from the timers, whose variants are their keys. */
+static const uint64_t SAMPLED_VARIANT = UINT64_MAX;
+
+static const char *last_occurrence(const char *text, const char *part)
+{
+    const char *last = NULL;
+    for (const char *at = text; (at = strstr(at, part)); at++)
+        last = at;
+    return last;
+}
+
+static enum tau_tag scan_tag(const char **at)
+{
+    for (enum tau_tag tag = TAG_CONTEXT; tag < TAGS; tag++)
+        if (scan_literal(at, tags[tag]))
+            return tag;
+    return TAG_NONE;
+}
+
+/* "[{file} {line}]", "[{file} {line,column}]" or "[{file} {line,column}-{line,column}]". */
+static bool scan_location(struct profile *profile, const char **at, struct place *place)
+{
+    const char *file = *at + strlen("[{");
+    const char *file_end = strstr(file, "} {");
+    if (!file_end)
+        return false;
+    const char *numbers = file_end + strlen("} {");
+    const char *end = numbers + strspn(numbers, "0123456789-, {}");
+    if (*end != ']')
+        return false;
+    uint64_t line;
+    place->file = profile_span(profile, file, (size_t)(file_end - file));
+    place->line = scan_decimal(&numbers, &line) && line <= UINT32_MAX ? (uint32_t)line : 0;
+    *at = end + 1;
+    return true;
+}
+
+/* A new string. */
+static char *without_location(struct profile *profile, const char *text, struct place *place)
+{
+    const char *start = last_occurrence(text, "[{");
+    const char *end = start;
+    if (!start || !scan_location(profile, &end, place))
+        return format_text("%s", text);
+    return format_text("%.*s%s", (int)trimmed_size(text, (size_t)(start - text)), text, end);
+}
+
+/* "addr=<2aaac53e0670>" or "UNRESOLVED /lib/libc.so.6 ADDR 0x2aaac53e0670". */
+static bool find_address(const char *name, uint64_t *address)
+{
+    const char *at = strstr(name, "addr=<");
+    if (at) {
+        at += strlen("addr=<");
+        scan_literal(&at, "0x");
+        return scan_hex(&at, address) && *at == '>';
+    }
+    at = starts_with(name, "UNRESOLVED ") ? last_occurrence(name, " ADDR 0x") : NULL;
+    return at && scan_literal(&at, " ADDR 0x") && scan_hex(&at, address);
+}
+
+static void name_procedure(struct tau_paths *paths, const char *name, struct procedure *procedure)
+{
+    const struct symbol *symbol = NULL;
+    if (find_address(name, &procedure->address))
+        symbol = symbols_at_or_below(&paths->symbols, procedure->address);
+    else
+        procedure->address = 0;
+    if (symbol) {
+        char *readable = demangle(symbol->name);
+        procedure->name = profile_name(paths->profile, readable);
+        procedure->module = symbol->module ? profile_name(paths->profile, symbol->module) : NO_NAME;
+        procedure->address = symbol->start;
+        free(readable);
+    } else {
+        /* KTAU writes "()" for an address that it cannot name. */
+        bool unknown = !*name || strcmp(name, "()") == 0;
+        procedure->name = profile_name(paths->profile, unknown ? "<unknown procedure>" : name);
+    }
+}
+
+static struct tau_part read_part(struct tau_paths *paths, name_id key)
+{
+    const char *text = names_text(&paths->keys, key);
+    struct tau_part part = {.tag = scan_tag(&text)};
+    if (part.tag == TAG_CONTEXT || part.tag == TAG_SUMMARY)
+        return part;
+    const char *callee_place = part.tag ? last_occurrence(text, "[@] ") : NULL;
+    if (callee_place)
+        text = callee_place + strlen("[@] ");
+
+    char *name = without_location(paths->profile, skip_blanks(text), &part.place);
+    struct procedure procedure = {.place = {part.place.file, part.tag ? 0 : part.place.line},
+                                  .variant = part.tag ? SAMPLED_VARIANT : key};
+    name_procedure(paths, name, &procedure);
+    part.procedure = profile_procedure(paths->profile, procedure);
+    free(name);
+    return part;
+}
+
+/* TAU spaces one timer differently from one mention to the next. */
+static name_id key_of(struct tau_paths *paths, const char *at, const char *end)
+{
+    paths->key.count = 0;
+    array_reserve(&paths->key, 1);
+    while (at < end) {
+        if (*at == '[' && scan_literal(&at, "[THROTTLED]"))
+            continue;
+        if (*at != ' ' || (paths->key.count && array_last(&paths->key) != ' '))
+            array_push(&paths->key, *at);
+        at++;
+    }
+    name_id key =
+        names_add(&paths->keys, paths->key.items, trimmed_size(paths->key.items, paths->key.count));
+    array_extend(&paths->parts, (size_t)key + 1);
+    struct tau_part *part = &paths->parts.items[key];
+    if (!part->tag && !part->procedure)
+        *part = read_part(paths, key);
+    return key;
+}
+
+uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id part)
+{
+    if (!paths->all.count)
+        array_push(&paths->all, (struct tau_path){.parent = NO_ID});
+    struct tau_path above = tau_path_at(paths, parent);
+    struct tau_path path = {parent, part, above.length + 1, .timers = above.timers};
+    if (above.timers == parent && !paths->parts.items[part].tag)
+        path.timers = (uint32_t)paths->all.count;
+    if (path.length > LIMIT_DEPTH)
+        profile_exceed(paths->profile, "levels of nesting", LIMIT_DEPTH);
+    profile_has_room(paths->profile, paths->all.count);
+    return index_intern(&paths->index, &paths->all, &path, length);
+}
+
+static void note_recursion(struct tau_paths *paths, uint32_t whole)
+{
+    struct tau_path *path = &paths->all.items[whole];
+    for (uint32_t above = path->parent; above; above = tau_path_at(paths, above).parent)
+        path->recursive |= tau_path_at(paths, above).part == path->part;
+}
+
+static uint32_t read_path(struct tau_paths *paths, const char *name)
+{
+    static const char arrow[] = " => ";
+    const char *name_end = name + strlen(name);
+    uint32_t path = EMPTY_PATH;
+    for (const char *at = name; at;) {
+        const char *next = memmem(at, (size_t)(name_end - at), arrow, strlen(arrow));
+        const char *end = next ? next : name_end;
+        /* With no timer before it, a context is the only word on which one was running. */
+        const char *timer = skip_blanks(at);
+        if (!path && next && scan_tag(&timer) == TAG_CONTEXT)
+            path = tau_path_below(paths, path, key_of(paths, timer, end));
+        path = tau_path_below(paths, path, key_of(paths, at, end));
+        at = next && profile_within_limits(paths->profile) ? next + strlen(arrow) : NULL;
+    }
+    note_recursion(paths, path);
+    return path;
+}
+
+uint32_t tau_path_named(struct tau_paths *paths, const char *name, size_t size)
+{
+    name_id spelling = names_add(&paths->spellings, name, size);
+    array_extend(&paths->by_spelling, (size_t)spelling + 1);
+    uint32_t *path = &paths->by_spelling.items[spelling];
+    if (!*path)
+        *path = read_path(paths, names_text(&paths->spellings, spelling));
+    return *path;
+}
+
+void tau_paths_free(struct tau_paths *paths)
+{
+    symbols_free(&paths->symbols);
+    array_free(&paths->all);
+    array_free(&paths->parts);
+    index_free(&paths->index);
+    names_free(&paths->keys);
+    names_free(&paths->spellings);
+    array_free(&paths->by_spelling);
+    array_free(&paths->key);
+}

@@ -1,0 +1,14 @@
+/* Which timers ran under no other, and how much the path entries tell of the calls. */
+#pragma once
+
+#include "load/tau/tau_run.h"
+
+enum tau_calls {
+    NO_PATHS,
+    WHOLE_PATHS,
+    CUT_PATHS,
+    ODD_PATHS, /* whole, but they do not add up to the flat entries */
+};
+
+/* Fills an empty tally with the roots' values, by flat path. With NO_PATHS every timer is one. */
+enum tau_calls tau_find_roots(struct tau_run *run, struct tally *roots);

@@ -1,0 +1,198 @@
+#include "load/tau/tau_run.h"
+
+#include "base/limits.h"
+#include "base/scan.h"
+
+/* Far above any measurement, and small enough that no sum overflows. */
+static const double LARGEST_VALUE = 1e200;
+
+uint32_t tau_thread(struct tau_run *run, struct tau_thread thread)
+{
+    uint32_t at = index_intern(&run->thread_index, &run->threads, &thread, source);
+    if (at >= LIMIT_THREADS)
+        profile_exceed(run->profile, "threads", LIMIT_THREADS);
+    return at;
+}
+
+uint32_t tau_metric(struct tau_run *run, const char *name)
+{
+    struct profile *profile = run->profile;
+    name_id id = profile_name(profile, name);
+    uint32_t metric = map_get(&run->metrics, id);
+    if (metric != NO_ID)
+        return metric;
+    bool is_time = strcasestr(name, "time") != NULL;
+    metric = profile_add_metric(profile, (struct metric){.name = profile_text(profile, id),
+                                                         .unit = is_time ? "microseconds" : NULL});
+    if (is_time && !profile->metrics.items[profile->first_metric].unit)
+        profile->first_metric = metric;
+    map_put(&run->metrics, id, metric);
+    return metric;
+}
+
+bool tau_claim(struct tau_run *run, uint32_t thread, uint32_t metric, const struct input *input)
+{
+    const struct input *inputs = run->load->inputs;
+    uint32_t earlier = map_get(&run->sources, map_key(thread, metric));
+    if (earlier != NO_ID)
+        return &inputs[earlier] == input ||
+               fail(input->error,
+                    "%s: holds the same thread and metric as %s; open one run at a time",
+                    input->name, inputs[earlier].name);
+    map_put(&run->sources, map_key(thread, metric), (uint32_t)(input - inputs));
+    struct tau_thread *claimed = &run->threads.items[thread];
+    if (!claimed->metric_count++)
+        claimed->source = input;
+    return true;
+}
+
+static bool in_group(const char *groups, const char *group)
+{
+    for (const char *at = groups; (at = strstr(at, group)); at++) {
+        size_t before = trimmed_size(groups, (size_t)(at - groups));
+        char after = *skip_blanks(at + strlen(group));
+        if ((!before || groups[before - 1] == '|') && (!after || after == '|'))
+            return true;
+    }
+    return false;
+}
+
+uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, const char *groups)
+{
+    static const char *const repeating[] = {"TAU_PARAM", "TAU_CALLSITE", "TAU_CALLPATH_DERIVED",
+                                            "KERNEL_GROUPS"};
+    for (size_t i = 0; i < COUNT_OF(repeating); i++)
+        if (in_group(groups, repeating[i]))
+            return EMPTY_PATH;
+    run->has_phases |= in_group(groups, "TAU_PHASE");
+    run->has_user_timers |= !strstr(groups, "KTAU_");
+
+    uint32_t at = tau_path_named(&run->paths, name, size);
+    struct tau_path path = tau_path_at(&run->paths, at);
+    bool is_sample = path.length > 1 && tau_last_part(&run->paths, at).tag == TAG_SAMPLE;
+    return path.timers == at || is_sample ? at : EMPTY_PATH;
+}
+
+void tau_add_entry(struct tau_run *run, uint32_t thread, struct tau_entry entry)
+{
+    if (!entry.path || (entry.calls == 0 && entry.exclusive == 0 && entry.inclusive == 0))
+        return;
+    struct tau_path path = tau_path_at(&run->paths, entry.path);
+    uint32_t exclusive = column_of(entry.metric, EXCLUSIVE);
+    if (path.timers != entry.path) {
+        tally_add(&run->samples, thread, entry.path, exclusive, entry.exclusive);
+        return;
+    }
+    tally_add(&run->timers, thread, entry.path, CALLS_COLUMN, entry.calls);
+    tally_add(&run->timers, thread, entry.path, exclusive, entry.exclusive);
+    tally_add(&run->timers, thread, entry.path, column_of(entry.metric, INCLUSIVE),
+              entry.inclusive);
+    if (run->longest_path < path.length)
+        run->longest_path = path.length;
+}
+
+bool tau_scan_value(const char **at, double *value)
+{
+    static const char white_space[] = " \t\r\n";
+    *at += strspn(*at, white_space);
+    if (!scan_real(at, value) || !strchr(white_space, **at) || *value > LARGEST_VALUE)
+        return false;
+    if (*value <= 0)
+        *value = 0;
+    return true;
+}
+
+/* Labels leave out the numbers that are 0 everywhere. */
+static void add_threads(struct tau_run *run)
+{
+    struct profile *profile = run->profile;
+    bool contexts = false;
+    bool threads = false;
+    array_each (each, &run->threads) {
+        contexts |= each->context != 0;
+        threads |= each->thread != 0;
+    }
+    array_each (each, &run->threads) {
+        const char *label = profile_string(profile, "%s %ju",
+                                           run->has_user_timers ? "rank" : "process", each->node);
+        if (contexts)
+            label = profile_string(profile, "%s context %ju", label, each->context);
+        if (threads)
+            label = profile_string(profile, "%s thread %ju", label, each->thread);
+        if (each->file_name)
+            label = profile_text(profile, (name_id)each->file_name);
+        profile_add_thread(profile, label);
+    }
+}
+
+static void warn_of_gaps(struct tau_run *run)
+{
+    struct profile *profile = run->profile;
+    size_t incomplete = 0;
+    uint32_t example = 0;
+    for (uint32_t thread = profile->threads.count; thread--;)
+        if (run->threads.items[thread].metric_count < profile->metrics.count) {
+            incomplete++;
+            example = thread;
+        }
+    for (uint32_t metric = 0; incomplete && metric < profile->metrics.count; metric++)
+        if (map_get(&run->sources, map_key(example, metric)) == NO_ID) {
+            profile_warn(profile, "%s has no values of %s; threads with such a gap: %zu of %u",
+                         profile->thread_labels.items[example], profile->metrics.items[metric].name,
+                         incomplete, profile->threads.count);
+            return;
+        }
+}
+
+/* Samples measure the timers' cost a second time, so they cannot share a metric with them. */
+static void add_sampled_metrics(struct tau_run *run)
+{
+    struct profile *profile = run->profile;
+    size_t count = profile->metrics.count;
+    uint32_t *sampled = allocate(count, sizeof *sampled);
+    array_each (cell, &run->samples.entries)
+        sampled[column_metric(cell->column)] = 1;
+    for (size_t at = 0; at < count; at++) {
+        struct metric metric = profile->metrics.items[at];
+        if (!sampled[at])
+            continue;
+        metric.name = profile_string(profile, "%s (sampled)", metric.name);
+        metric.description = "what the timers measured, measured again by sampling";
+        sampled[at] = profile_add_metric(profile, metric);
+    }
+    index_free(&run->samples.index);
+    array_each (cell, &run->samples.entries)
+        cell->column = column_of(sampled[column_metric(cell->column)], EXCLUSIVE);
+    free(sampled);
+}
+
+void tau_finish_run(struct tau_run *run)
+{
+    add_threads(run);
+    warn_of_gaps(run);
+    add_sampled_metrics(run);
+    tau_commit_facts(&run->facts);
+    if (!run->timers.entries.count && !run->samples.entries.count)
+        profile_caveat(run->profile, "the profile holds no timer");
+}
+
+void tau_add_totals(const struct tau_run *run, struct tally *cells)
+{
+    array_each (cell, &run->timers.entries)
+        if (tau_path_at(&run->paths, cell->slot).length == 1 && cell->column != CALLS_COLUMN &&
+            column_side(cell->column) == EXCLUSIVE)
+            tally_add(cells, cell->thread, TOTAL_SLOT,
+                      column_of(column_metric(cell->column), INCLUSIVE), cell->value);
+}
+
+void tau_run_free(struct tau_run *run)
+{
+    tau_paths_free(&run->paths);
+    tau_facts_free(&run->facts);
+    array_free(&run->threads);
+    index_free(&run->thread_index);
+    map_free(&run->metrics);
+    map_free(&run->sources);
+    tally_free(&run->timers);
+    tally_free(&run->samples);
+}

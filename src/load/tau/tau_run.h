@@ -1,0 +1,60 @@
+/* All that the files of one TAU run hold, whichever way they were written. */
+#pragma once
+
+#include "load/loader.h"
+#include "load/tau/tau_facts.h"
+#include "load/tau/tau_paths.h"
+#include "model/tally.h"
+
+struct tau_thread {
+    uint64_t node, context, thread;
+    uint64_t file_name;         /* the name_id of a file whose name tells no numbers */
+    const struct input *source; /* the first file with its values */
+    uint32_t metric_count;
+};
+
+/* One metric's values of an entry. */
+struct tau_entry {
+    uint32_t path, metric;
+    double calls, exclusive, inclusive;
+};
+
+struct tau_run {
+    struct load *load;
+    struct profile *profile;
+    struct tau_paths paths;
+    struct tau_facts facts;
+
+    ARRAY(struct tau_thread) threads;
+    struct index thread_index;
+    struct map metrics; /* by name */
+    struct map sources; /* from a thread and a metric to the position of their input */
+
+    /* Their slots are paths. Every timer entry has a cell for its calls. */
+    struct tally timers;
+    struct tally samples; /* exclusive cells; after tau_finish_run, of the sampled metrics */
+
+    uint32_t longest_path; /* of timers */
+    bool has_phases, has_user_timers;
+};
+
+uint32_t tau_thread(struct tau_run *run, struct tau_thread thread);
+uint32_t tau_metric(struct tau_run *run, const char *name);
+
+/* Notes that a file holds a thread's values of a metric. Fails if another file did. */
+bool tau_claim(struct tau_run *run, uint32_t thread, uint32_t metric, const struct input *input);
+
+/* EMPTY_PATH for an entry that only repeats others. `groups` are separated by "|". */
+uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, const char *groups);
+void tau_add_entry(struct tau_run *run, uint32_t thread, struct tau_entry entry);
+
+/* A number after white space and before more, or the end. A negative one counts as 0. */
+bool tau_scan_value(const char **at, double *value);
+
+/* Gives the profile its threads, its facts and the sampled metrics. */
+void tau_finish_run(struct tau_run *run);
+
+/* The total is the sum of the flat entries' exclusive costs. */
+void tau_add_totals(const struct tau_run *run, struct tally *cells);
+
+void tau_run_free(struct tau_run *run);

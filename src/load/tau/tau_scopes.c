@@ -1,0 +1,43 @@
+#include "load/tau/tau_scopes.h"
+
+static uint32_t hang(struct tau_scopes *scopes, uint32_t path, struct tau_scope above)
+{
+    struct tau_part part = tau_last_part(scopes->paths, path);
+    bool is_timer = tau_path_at(scopes->paths, path).timers == path;
+    struct tau_scope scope = above;
+    scope.known = true;
+    if (part.procedure && (is_timer || part.tag)) {
+        scope.node =
+            merger_child(&scopes->merger, (struct scope){above.node, KIND_PROCEDURE, part.procedure,
+                                                         .place = above.site});
+        scope.site = part.tag == TAG_UNWIND ? part.place : (struct place){0};
+    }
+    array_extend(&scopes->by_path, (size_t)path + 1);
+    scopes->by_path.items[path] = scope;
+    return scope.node;
+}
+
+uint32_t tau_scope_put(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node)
+{
+    return hang(scopes, path, (struct tau_scope){.node = parent_node});
+}
+
+uint32_t tau_scope_of(struct tau_scopes *scopes, uint32_t path)
+{
+    array_extend(&scopes->by_path, (size_t)path + 1);
+    for (uint32_t at = path; at && !scopes->by_path.items[at].known;
+         at = tau_path_at(scopes->paths, at).parent)
+        array_push(&scopes->pending, at);
+    while (scopes->pending.count) {
+        uint32_t at = array_pop(&scopes->pending);
+        hang(scopes, at, scopes->by_path.items[tau_path_at(scopes->paths, at).parent]);
+    }
+    return scopes->by_path.items[path].node;
+}
+
+void tau_scopes_free(struct tau_scopes *scopes)
+{
+    merger_free(&scopes->merger);
+    array_free(&scopes->by_path);
+    array_free(&scopes->pending);
+}

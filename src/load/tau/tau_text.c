@@ -1,0 +1,244 @@
+#include "load/tau/tau_text.h"
+
+#include "base/scan.h"
+
+#include <inttypes.h>
+
+struct reader {
+    struct tau_run *run;
+    struct input *input;
+    uint32_t thread, metric;
+    bool repeats; /* an earlier metric's file gave this thread's calls and facts */
+};
+
+/* "3 templated_functions", "0 aggregates" and so on. */
+static bool scan_heading(const char **line, const char *word, uint64_t *count)
+{
+    const char *at = skip_blanks(*line);
+    if (!scan_decimal(&at, count) || !is_blank(*at))
+        return false;
+    at = skip_blanks(at);
+    if (!scan_literal(&at, word))
+        return false;
+    *line = at;
+    return true;
+}
+
+bool tau_text_starts(const char *line)
+{
+    uint64_t count;
+    return scan_heading(&line, "templated_functions", &count);
+}
+
+bool tau_scan_file_name(const char *name, const char *prefix, struct tau_thread *thread)
+{
+    return scan_literal(&name, prefix) && scan_literal(&name, ".") &&
+           scan_decimal(&name, &thread->node) && scan_literal(&name, ".") &&
+           scan_decimal(&name, &thread->context) && scan_literal(&name, ".") &&
+           scan_decimal(&name, &thread->thread) && (!*name || strcmp(name, ".gz") == 0);
+}
+
+static char *next_line(struct reader *reader)
+{
+    char *line;
+    do
+        line = load_line(reader->run->load, reader->input, NULL);
+    while (line && !*skip_blanks(line));
+    return line;
+}
+
+static bool fail_to_read(struct reader *reader, const char *what)
+{
+    return reader->input->unterminated ? input_fail(reader->input, "truncated in %s", what)
+                                       : input_fail(reader->input, "expected %s", what);
+}
+
+/* Undoes XML's escapes in place. Not a job for the parser, to which one stray byte is fatal. */
+static void unescape(char *text)
+{
+    static const struct {
+        const char *escape, *meaning;
+    } escapes[] = {{"&amp;", "&"},  {"&lt;", "<"},   {"&gt;", ">"},     {"&quot;", "\""},
+                   {"&apos;", "'"}, {"&#xa;", "\n"}, {"<![CDATA[", ""}, {"]]>", ""}};
+    const char *from = text;
+    while (*from) {
+        size_t i = strchr("&<]", *from) ? 0 : COUNT_OF(escapes);
+        while (i < COUNT_OF(escapes) && !scan_literal(&from, escapes[i].escape))
+            i++;
+        if (i == COUNT_OF(escapes))
+            *text++ = *from++;
+        else if (*escapes[i].meaning)
+            *text++ = *escapes[i].meaning;
+    }
+    *text = '\0';
+}
+
+/* Cuts the text of the next such element out of the line. */
+static char *take_element(char **at, const char *open, const char *close)
+{
+    char *text = strstr(*at, open);
+    char *end = text ? strstr(text, close) : NULL;
+    if (!end)
+        return NULL;
+    *end = '\0';
+    *at = end + strlen(close);
+    text += strlen(open);
+    unescape(text);
+    return text;
+}
+
+/* Returns the metric's name if the metadata has it. */
+static const char *read_metadata(struct reader *reader, char *line)
+{
+    const char *metric = NULL;
+    for (const char *name, *value; (name = take_element(&line, "<name>", "</name>")) &&
+                                   (value = take_element(&line, "<value>", "</value>"));) {
+        if (strcmp(name, "Metric Name") == 0)
+            metric = *value ? value : NULL;
+        else if (!reader->repeats)
+            tau_add_attribute(&reader->run->facts, name, value);
+    }
+    return metric;
+}
+
+static const char *metric_in_heading(struct profile *profile, const char *rest)
+{
+    const char *name = rest;
+    if (scan_literal(&name, "_MULTI_") && *skip_blanks(name))
+        return profile_text(profile, profile_span(profile, name, trimmed_size(name, strlen(name))));
+    return strstr(rest, "hw_counters") ? "Hardware Counter" : "Time";
+}
+
+static bool read_header(struct reader *reader, uint64_t *count)
+{
+    const char *heading;
+    do
+        heading = next_line(reader);
+    while (heading && !scan_heading(&heading, "templated_functions", count));
+    const char *metric = heading ? metric_in_heading(reader->run->profile, heading) : NULL;
+    char *columns = next_line(reader);
+    if (!metric || !columns)
+        return input_fail(reader->input, "truncated in the header");
+    if (*skip_blanks(columns) != '#')
+        return input_fail(reader->input, "expected the line \"# Name Calls Subrs Excl Incl\"");
+    const char *named = read_metadata(reader, columns);
+    reader->metric = tau_metric(reader->run, named ? named : metric);
+    return tau_claim(reader->run, reader->thread, reader->metric, reader->input);
+}
+
+/* Quotes in a name are not escaped, so it runs to the last one. Returns what follows it. */
+static const char *scan_name(const char *line, const char **name, size_t *size)
+{
+    const char *open = skip_blanks(line);
+    const char *close = strrchr(line, '"');
+    if (*open != '"' || close == open)
+        return NULL;
+    *name = open + 1;
+    *size = (size_t)(close - *name);
+    return close + 1;
+}
+
+/* Takes the groups off the line. NULL if they have no end. */
+static const char *take_groups(char *line)
+{
+    static const char mark[] = " GROUP=\"";
+    char *last = NULL;
+    for (char *at = line; (at = strstr(at, mark)); at++)
+        last = at;
+    if (!last)
+        return "";
+    *last = '\0';
+    char *groups = last + strlen(mark);
+    char *close = strchr(groups, '"');
+    if (close)
+        *close = '\0';
+    return close ? groups : NULL;
+}
+
+static bool read_entry(struct reader *reader, char *line)
+{
+    const char *groups = take_groups(line);
+    const char *name;
+    size_t size;
+    const char *at = scan_name(line, &name, &size);
+    struct tau_entry entry = {.metric = reader->metric};
+    double calls_made;
+    if (!groups || !at || !tau_scan_value(&at, &entry.calls) || !tau_scan_value(&at, &calls_made) ||
+        !tau_scan_value(&at, &entry.exclusive) || !tau_scan_value(&at, &entry.inclusive) ||
+        (reader->input->unterminated && !*groups))
+        return fail_to_read(reader, "an entry: a quoted name, four finite numbers and the groups");
+    if (reader->repeats)
+        entry.calls = 0;
+    entry.path = tau_entry_path(reader->run, name, size, groups);
+    tau_add_entry(reader->run, reader->thread, entry);
+    return true;
+}
+
+static bool read_user_event(struct reader *reader, char *line)
+{
+    const char *name;
+    size_t size;
+    const char *at = scan_name(line, &name, &size);
+    struct tau_user_event event;
+    if (!at || !tau_scan_user_event(&at, &event))
+        return fail_to_read(reader, "a user event: a quoted name and five numbers");
+    event.name = profile_span(reader->run->profile, name, trimmed_size(name, size));
+    if (!reader->repeats)
+        tau_add_user_event(&reader->run->facts, event);
+    return true;
+}
+
+static bool read_list(struct reader *reader, uint64_t count, const char *what,
+                      bool (*read_item)(struct reader *reader, char *line))
+{
+    for (uint64_t done = 0; done < count;) {
+        char *line = next_line(reader);
+        if (!line || is_digit(*line))
+            return input_fail(reader->input, "truncated after %" PRIu64 " of %" PRIu64 " %s", done,
+                              count, what);
+        if (*line == '#')
+            continue;
+        if (!read_item(reader, line))
+            return false;
+        done++;
+    }
+    return true;
+}
+
+/* Other text may follow, as where a job script printed the profile. */
+static bool read_tail(struct reader *reader)
+{
+    struct input *input = reader->input;
+    bool complete = false;
+    for (const char *line; (line = next_line(reader));) {
+        uint64_t count;
+        if (scan_heading(&line, "aggregates", &count))
+            complete = true;
+        else if (scan_heading(&line, "userevents", &count))
+            complete = read_list(reader, count, "user events", read_user_event);
+        else if (tau_text_starts(line))
+            return input_fail(input,
+                              "a second profile starts here; give each as a file of its own");
+        else if (*skip_blanks(line) == '"')
+            return input_fail(input, "more entries than the file announced");
+        else if (input->unterminated && is_digit(*line))
+            return input_fail(input, "truncated after the timers");
+    }
+    if (!complete)
+        profile_warn(reader->run->profile, "%s: truncated after the timers, which are complete",
+                     input->name);
+    return !failed(input->error);
+}
+
+bool tau_read_text(struct tau_run *run, struct input *input)
+{
+    struct tau_thread thread = {0};
+    if (!tau_scan_file_name(path_base(input->path), "profile", &thread))
+        thread =
+            (struct tau_thread){.file_name = profile_name(run->profile, path_base(input->name))};
+    struct reader reader = {run, input, .thread = tau_thread(run, thread)};
+    reader.repeats = run->threads.items[reader.thread].source != NULL;
+    uint64_t count = 0;
+    return read_header(&reader, &count) && read_list(&reader, count, "entries", read_entry) &&
+           read_tail(&reader);
+}

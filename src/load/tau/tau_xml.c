@@ -1,0 +1,338 @@
+#include "load/tau/tau_xml.h"
+
+#include "base/limits.h"
+#include "base/scan.h"
+#include "load/xml.h"
+
+/* How deep the elements lie, below our own root and a <profile_xml>. */
+enum { SECTION_DEPTH = 3, ITEM_DEPTH };
+enum section { OTHER, DEFINITIONS, PROFILE };
+enum defined { METRIC, EVENT, USER_EVENT, DEFINED_KINDS };
+
+static const char *const defined_elements[DEFINED_KINDS] = {"metric", "event", "userevent"};
+
+typedef ARRAY(char) text_buffer;
+
+/* A thread's latest <profile>. Snapshots each count from the start, so the last one stands. */
+struct snapshot {
+    ARRAY(struct tau_entry) entries;
+    ARRAY(struct tau_user_event) events;
+};
+
+struct reader {
+    struct tau_run *run;
+    struct input *input;
+    struct xml *xml;
+
+    enum section section;
+    name_id owner; /* the section's `thread` attribute */
+    uint32_t thread, item_id;
+    id_list metrics; /* of the interval data at hand */
+    uint64_t text_line;
+    text_buffer text, name, group;
+
+    struct map threads;                /* by their `id` attribute */
+    struct map defined[DEFINED_KINDS]; /* by owner and id: a path, or a name */
+    ARRAY(struct snapshot) snapshots;  /* by thread */
+};
+
+static const char *text_of(text_buffer *buffer)
+{
+    array_reserve(buffer, buffer->count + 1);
+    buffer->items[buffer->count] = '\0';
+    return buffer->items;
+}
+
+static name_id attribute_name(struct reader *reader, const struct xml_element *element,
+                              const char *attribute)
+{
+    struct xml_text text = xml_attribute(element, attribute);
+    return text.at ? profile_span(reader->run->profile, text.at, text.size) : NO_NAME;
+}
+
+static bool attribute_number(struct reader *reader, const struct xml_element *element,
+                             const char *attribute, uint64_t *number)
+{
+    struct xml_text text = xml_attribute(element, attribute);
+    const char *at = text.at;
+    return (at && scan_decimal(&at, number) && at == text.at + text.size && *number < NO_ID) ||
+           xml_fail(reader->xml, "<%s> needs a number as its %s", element->name, attribute);
+}
+
+/* NO_ID if neither the thread nor all threads have it. */
+static uint32_t definition(struct reader *reader, enum defined kind, double id)
+{
+    if (id >= NO_ID || id != (uint32_t)id)
+        return NO_ID;
+    name_id everyone = profile_name(reader->run->profile, "*");
+    uint32_t own = map_get(&reader->defined[kind], map_key(reader->owner, (uint32_t)id));
+    return own != NO_ID ? own : map_get(&reader->defined[kind], map_key(everyone, (uint32_t)id));
+}
+
+static bool declare_thread(struct reader *reader, const struct xml_element *element)
+{
+    struct tau_thread thread = {0};
+    if (!attribute_number(reader, element, "node", &thread.node) ||
+        !attribute_number(reader, element, "context", &thread.context) ||
+        !attribute_number(reader, element, "thread", &thread.thread))
+        return false;
+    map_put(&reader->threads, attribute_name(reader, element, "id"),
+            tau_thread(reader->run, thread));
+    return true;
+}
+
+static bool start_profile(struct reader *reader)
+{
+    reader->thread = map_get(&reader->threads, reader->owner);
+    if (reader->thread == NO_ID)
+        return xml_fail(reader->xml, "a <profile> of the undeclared thread \"%s\"",
+                        profile_text(reader->run->profile, reader->owner));
+    array_extend(&reader->snapshots, (size_t)reader->thread + 1);
+    struct snapshot *snapshot = &reader->snapshots.items[reader->thread];
+    snapshot->entries.count = snapshot->events.count = 0;
+    return true;
+}
+
+static bool start_section(struct reader *reader, const struct xml_element *element)
+{
+    reader->section = strcmp(element->name, "definitions") == 0 ? DEFINITIONS
+                      : strcmp(element->name, "profile") == 0   ? PROFILE
+                                                                : OTHER;
+    reader->owner = attribute_name(reader, element, "thread");
+    if (strcmp(element->name, "thread") == 0)
+        return declare_thread(reader, element);
+    return reader->section != PROFILE || start_profile(reader);
+}
+
+static bool start_intervals(struct reader *reader, const struct xml_element *element)
+{
+    struct tau_run *run = reader->run;
+    const char *at = profile_text(run->profile, attribute_name(reader, element, "metrics"));
+    reader->metrics.count = 0;
+    do {
+        double id;
+        name_id name = tau_scan_value(&at, &id) ? definition(reader, METRIC, id) : NO_ID;
+        if (name == NO_ID)
+            return xml_fail(reader->xml, "<interval_data> needs a list of defined metrics");
+        uint32_t metric = tau_metric(run, profile_text(run->profile, name));
+        array_each (listed, &reader->metrics)
+            if (*listed == metric && profile_within_limits(run->profile))
+                return xml_fail(reader->xml, "<interval_data> lists a metric twice");
+        array_push(&reader->metrics, metric);
+        if (!tau_claim(run, reader->thread, metric, reader->input))
+            return false;
+    } while (*skip_blanks(at) && profile_within_limits(run->profile));
+    return true;
+}
+
+static enum defined defined_by(const char *element)
+{
+    enum defined kind = METRIC;
+    while (kind < DEFINED_KINDS && strcmp(element, defined_elements[kind]) != 0)
+        kind++;
+    return kind;
+}
+
+static bool start_item(struct reader *reader, const struct xml_element *element)
+{
+    reader->name.count = reader->group.count = 0;
+    if (reader->section == PROFILE && strcmp(element->name, "interval_data") == 0)
+        return start_intervals(reader, element);
+    uint64_t id = 0;
+    if (reader->section == DEFINITIONS && defined_by(element->name) != DEFINED_KINDS &&
+        !attribute_number(reader, element, "id", &id))
+        return false;
+    reader->item_id = (uint32_t)id;
+    return true;
+}
+
+static bool on_start(void *state, const struct xml_element *element)
+{
+    struct reader *reader = state;
+    size_t depth = xml_depth(reader->xml);
+    reader->text.count = 0;
+    reader->text_line = xml_line(reader->xml);
+    if (depth > LIMIT_DEPTH)
+        profile_exceed(reader->run->profile, "levels of nesting", LIMIT_DEPTH);
+    if (!profile_within_limits(reader->run->profile))
+        return xml_fail(reader->xml, "%s", reader->run->profile->exceeded);
+    if (depth == SECTION_DEPTH)
+        return start_section(reader, element);
+    return depth != ITEM_DEPTH || start_item(reader, element);
+}
+
+static void define(struct reader *reader, enum defined kind)
+{
+    const char *name = text_of(&reader->name);
+    size_t size = trimmed_size(name, reader->name.count);
+    map_put(&reader->defined[kind], map_key(reader->owner, reader->item_id),
+            kind == EVENT ? tau_entry_path(reader->run, name, size, text_of(&reader->group))
+                          : profile_span(reader->run->profile, name, size));
+}
+
+static bool read_interval(struct reader *reader, const char **at, uint32_t path)
+{
+    struct snapshot *snapshot = &reader->snapshots.items[reader->thread];
+    struct tau_entry entry = {.path = path};
+    double calls_made;
+    if (!tau_scan_value(at, &entry.calls) || !tau_scan_value(at, &calls_made))
+        return false;
+    array_each (metric, &reader->metrics) {
+        entry.metric = *metric;
+        if (!tau_scan_value(at, &entry.exclusive) || !tau_scan_value(at, &entry.inclusive))
+            return false;
+        array_push(&snapshot->entries, entry);
+        entry.calls = 0;
+    }
+    return true;
+}
+
+static bool read_atomic(struct reader *reader, const char **at, name_id name)
+{
+    struct tau_user_event event = {.name = name};
+    if (!tau_scan_user_event(at, &event))
+        return false;
+    array_push(&reader->snapshots.items[reader->thread].events, event);
+    return true;
+}
+
+static bool read_row(struct reader *reader, const char *at, enum defined kind)
+{
+    double id;
+    if (!tau_scan_value(&at, &id))
+        return false;
+    uint32_t defined = definition(reader, kind, id);
+    if (defined == NO_ID)
+        return fail_at_line(reader->input->error, reader->input->name, reader->text_line,
+                            "%s %.16g is not defined", defined_elements[kind], id);
+    return (kind == EVENT ? read_interval : read_atomic)(reader, &at, defined) && !*skip_blanks(at);
+}
+
+static bool read_rows(struct reader *reader, enum defined kind)
+{
+    text_of(&reader->text);
+    char *rest = reader->text.items;
+    for (char *row; (row = strsep(&rest, "\n")); reader->text_line++)
+        if (*skip_blanks(row) && !read_row(reader, row, kind))
+            return fail_at_line(reader->input->error, reader->input->name, reader->text_line,
+                                "expected a row of %zu finite numbers",
+                                kind == EVENT ? 3 + 2 * reader->metrics.count : 6);
+    return true;
+}
+
+static void keep_text(struct reader *reader, text_buffer *kept)
+{
+    text_buffer spare = *kept;
+    *kept = reader->text;
+    reader->text = spare;
+}
+
+static bool end_item(struct reader *reader, const char *name)
+{
+    if (reader->section == DEFINITIONS && defined_by(name) != DEFINED_KINDS)
+        define(reader, defined_by(name));
+    if (reader->section == PROFILE && strcmp(name, "interval_data") == 0)
+        return read_rows(reader, EVENT);
+    if (reader->section == PROFILE && strcmp(name, "atomic_data") == 0)
+        return read_rows(reader, USER_EVENT);
+    return true;
+}
+
+static bool on_end(void *state, const char *name)
+{
+    struct reader *reader = state;
+    if (strcmp(name, "name") == 0)
+        keep_text(reader, &reader->name);
+    else if (strcmp(name, "group") == 0)
+        keep_text(reader, &reader->group);
+    else if (strcmp(name, "value") == 0)
+        tau_add_attribute(&reader->run->facts, text_of(&reader->name), text_of(&reader->text));
+    else if (xml_depth(reader->xml) == ITEM_DEPTH && !end_item(reader, name))
+        return false;
+    reader->text.count = 0;
+    return true;
+}
+
+static bool on_text(void *state, struct xml_text text)
+{
+    struct reader *reader = state;
+    size_t size = reader->text.count + text.size;
+    if (size > LIMIT_LINE_BYTES)
+        return xml_fail(reader->xml, "the text is longer than the limit of %d MiB",
+                        LIMIT_LINE_BYTES >> 20);
+    array_reserve(&reader->text, size + 1);
+    memcpy(reader->text.items + reader->text.count, text.at, text.size);
+    reader->text.count = size;
+    return true;
+}
+
+/* What stands before the first block, such as a banner, need not be XML. */
+static void skip_to_first_block(struct reader *reader)
+{
+    struct bytes head = input_peek(reader->input);
+    const unsigned char *start = memmem(head.at, head.size, TAU_XML_START, strlen(TAU_XML_START));
+    uint64_t line = 1;
+    for (size_t left = start ? (size_t)(start - head.at) : 0; left; left--) {
+        char skipped = 0;
+        input_read(reader->input, &skipped, 1);
+        line += skipped == '\n';
+    }
+    xml_set_line(reader->xml, line);
+}
+
+/* TAU leaves NUL bytes between the blocks. */
+static bool feed_without_nuls(struct reader *reader)
+{
+    char block[16 << 10];
+    for (size_t size; (size = input_read(reader->input, block, sizeof block));) {
+        size_t kept = 0;
+        for (size_t at = 0; at < size; at++)
+            if (block[at])
+                block[kept++] = block[at];
+        if (!xml_feed(reader->xml, block, kept))
+            return false;
+    }
+    return !failed(reader->input->error);
+}
+
+static void commit_snapshots(struct reader *reader)
+{
+    struct tau_run *run = reader->run;
+    for (uint32_t thread = 0; thread < reader->snapshots.count; thread++) {
+        struct snapshot *snapshot = &reader->snapshots.items[thread];
+        bool repeats = run->threads.items[thread].source != reader->input;
+        array_each (entry, &snapshot->entries) {
+            if (repeats)
+                entry->calls = 0;
+            tau_add_entry(run, thread, *entry);
+        }
+        array_each (event, &snapshot->events)
+            tau_add_user_event(&run->facts, *event);
+        array_free(&snapshot->entries);
+        array_free(&snapshot->events);
+    }
+    array_free(&reader->snapshots);
+}
+
+bool tau_read_xml(struct tau_run *run, struct input *input)
+{
+    static const struct xml_handler handler = {on_start, on_end, on_text};
+    struct reader reader = {.run = run, .input = input};
+    reader.xml = xml_new(&handler, &reader, input->name, input->error);
+    xml_assume_open(reader.xml, "blocks");
+    skip_to_first_block(&reader);
+    bool read = feed_without_nuls(&reader) && xml_finish_inside(reader.xml);
+    if (read && !reader.snapshots.count)
+        read = xml_fail(reader.xml, "truncated: it ends before the first <profile>");
+
+    commit_snapshots(&reader);
+    xml_free(reader.xml);
+    array_free(&reader.metrics);
+    array_free(&reader.text);
+    array_free(&reader.name);
+    array_free(&reader.group);
+    map_free(&reader.threads);
+    for (enum defined kind = METRIC; kind < DEFINED_KINDS; kind++)
+        map_free(&reader.defined[kind]);
+    return read;
+}
