@@ -10,6 +10,7 @@
 /* A zeroed error is no error. The first failure is kept: later ones are its echoes. */
 struct error {
     char text[2048];
+    bool is_about_input; /* set by a step that can fail on a file or on what the user asked for */
 };
 
 /* All return false, so that a caller can `return fail(...)`. */

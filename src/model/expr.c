@@ -185,3 +185,37 @@ uint32_t expr_lone_column(const struct expr *expr)
     bool lone = expr->steps.count == 1 && expr->steps.items[0].kind == STEP_COLUMN;
     return lone ? expr->steps.items[0].column : NO_ID;
 }
+
+enum degree { CONSTANT, LINEAR, CURVED };
+
+static bool calls(const struct expr_step *step, const char *name)
+{
+    return step->function == expr_function_named(name, strlen(name))->apply;
+}
+
+static enum degree degree_of_call(const struct expr_step *step, const enum degree *arguments)
+{
+    size_t count[CURVED + 1] = {0};
+    for (size_t i = 0; i < step->arguments; i++)
+        count[arguments[i]]++;
+    if (count[CONSTANT] == step->arguments)
+        return CONSTANT;
+    if (calls(step, "+") || calls(step, "-"))
+        return count[LINEAR] == step->arguments ? LINEAR : CURVED;
+    bool scales = calls(step, "*") || (calls(step, "/") && arguments[1] == CONSTANT);
+    return scales && count[LINEAR] == 1 && count[CONSTANT] == 1 ? LINEAR : CURVED;
+}
+
+bool expr_is_linear(const struct expr *expr)
+{
+    enum degree stack[MOST_OPERANDS] = {CURVED};
+    size_t height = 0;
+    array_each (step, &expr->steps) {
+        height -= step->arguments;
+        stack[height] = step->kind == STEP_CALL     ? degree_of_call(step, stack + height)
+                        : step->kind == STEP_COLUMN ? LINEAR
+                                                    : CONSTANT;
+        height++;
+    }
+    return stack[0] == LINEAR;
+}

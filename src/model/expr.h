@@ -57,3 +57,6 @@ static inline bool expr_step_reads(const struct expr_step *step)
 
 /* The column, if the expression is nothing but one; otherwise NO_ID. */
 uint32_t expr_lone_column(const struct expr *expr);
+
+/* Whether it only adds, subtracts and scales columns, so that it adds up if they do. */
+bool expr_is_linear(const struct expr *expr);

@@ -19,6 +19,7 @@ struct node {
     uint32_t unit; /* the cycle that it belongs to, or else itself */
     enum kind kind;
     bool estimated; /* its inclusive cost */
+    bool absorbed;  /* its exclusive cost holds an estimated share of hidden callees' */
 };
 
 /* The part of a node that hangs straight under the total: with any cell here it is a root. For a

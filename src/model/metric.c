@@ -22,11 +22,14 @@ bool metric_adds_up(const metric_list *metrics, size_t metric)
     const struct expr *formula = own->formula[own->lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE];
     if (!formula)
         return is_plain_sum(own);
-    uint32_t source = expr_lone_column(formula);
-    if (source == NO_ID || source == CALLS_COLUMN)
-        return false;
-    return column_metric(source) == metric ? own->merge == MERGE_SUM
-                                           : is_plain_sum(&metrics->items[column_metric(source)]);
+    array_each (step, &formula->steps) {
+        if (step->kind != STEP_COLUMN || step->column == CALLS_COLUMN)
+            continue;
+        const struct metric *operand = &metrics->items[column_metric(step->column)];
+        if (operand == own ? own->merge != MERGE_SUM : !is_plain_sum(operand))
+            return false;
+    }
+    return expr_is_linear(formula);
 }
 
 enum mark { UNSEEN, OPEN, ORDERED, CIRCULAR };

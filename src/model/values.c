@@ -10,7 +10,7 @@ void values_put(struct values *values, uint32_t slot, const struct cell *cells, 
     if (first + count > UINT32_MAX)
         out_of_memory();
     array_extend(&values->runs, (size_t)slot + 1);
-    values->runs.items[slot] = (struct run){(uint32_t)first, (uint16_t)count};
+    values->runs.items[slot] = (struct cell_run){(uint32_t)first, (uint16_t)count};
     if (!count)
         return;
     array_reserve(&values->cells, first + count);

@@ -42,14 +42,14 @@ struct cells {
     size_t count;
 };
 
-struct __attribute__((packed)) run {
+struct __attribute__((packed)) cell_run {
     uint32_t first;
     uint16_t count;
 };
 
 /* A zeroed table is empty. */
 struct values {
-    ARRAY(struct run) runs; /* by slot */
+    ARRAY(struct cell_run) runs; /* by slot */
     ARRAY(struct cell) cells;
 };
 
@@ -62,7 +62,7 @@ static inline struct cells values_of(const struct values *values, uint32_t slot)
 {
     if (slot >= values->runs.count || !values->runs.items[slot].count)
         return (struct cells){0};
-    struct run run = values->runs.items[slot];
+    struct cell_run run = values->runs.items[slot];
     return (struct cells){values->cells.items + run.first, run.count};
 }
 

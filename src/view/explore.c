@@ -1,0 +1,176 @@
+#include "view/explore.h"
+
+#include <math.h>
+
+static double size_of(const struct view *view, const struct row *row, uint32_t column)
+{
+    if (column == NO_ID)
+        return row_cost(view, row);
+    return isnan(row->values[column]) ? 0 : fabs(row->values[column]);
+}
+
+struct row *explore_hot_path(struct view *view, struct row *from, uint32_t column)
+{
+    for (struct row *row = from;;) {
+        struct rows below = row_children(view, row);
+        struct row *largest = NULL;
+        for (uint32_t i = 0; i < below.count; i++)
+            if (!largest || size_of(view, below.at[i], column) > size_of(view, largest, column))
+                largest = below.at[i];
+        if (!largest)
+            return row->level ? row : NULL;
+        double size = size_of(view, largest, column);
+        if (row->level && (size == 0 || 2 * size < size_of(view, row, column)))
+            return row;
+        row = largest;
+    }
+}
+
+/* Rows still to be looked at: the costliest first, and of equals the one that came first. */
+struct waiting {
+    double cost;
+    size_t arrival;
+    struct row *row;
+};
+
+struct frontier {
+    struct view *view;
+    ARRAY(struct waiting) heap;
+    size_t arrivals;
+};
+
+static bool goes_before(struct waiting a, struct waiting b)
+{
+    return a.cost != b.cost ? a.cost > b.cost : a.arrival < b.arrival;
+}
+
+static void frontier_add(struct frontier *frontier, struct row *row)
+{
+    struct waiting added = {row_cost(frontier->view, row), frontier->arrivals++, row};
+    array_push(&frontier->heap, added);
+    struct waiting *heap = frontier->heap.items;
+    size_t at = frontier->heap.count - 1;
+    for (; at && goes_before(added, heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = added;
+}
+
+static void frontier_add_children(struct frontier *frontier, struct row *row)
+{
+    struct rows below = row_children(frontier->view, row);
+    for (uint32_t i = 0; i < below.count; i++)
+        frontier_add(frontier, below.at[i]);
+}
+
+/* NULL at the end, or when the user has stopped the work. */
+static struct row *frontier_take(struct frontier *frontier)
+{
+    struct study *study = frontier->view->study;
+    if (!progress_report(study->progress, "opening rows", -1))
+        fail(&study->trouble, "stopped");
+    if (!frontier->heap.count || failed(&study->trouble))
+        return NULL;
+    struct waiting *heap = frontier->heap.items;
+    struct row *first = heap[0].row;
+    struct waiting moved = array_pop(&frontier->heap);
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < frontier->heap.count; at = child) {
+        child += child + 1 < frontier->heap.count && goes_before(heap[child + 1], heap[child]);
+        if (!goes_before(heap[child], moved))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = moved;
+    return first;
+}
+
+void explore_pick(struct view *view, struct row *from, size_t most, double least_cost)
+{
+    struct frontier frontier = {.view = view};
+    from->picked = true;
+    frontier_add_children(&frontier, from);
+    for (struct row *row;
+         most && (row = frontier_take(&frontier)) && row_cost(view, row) >= least_cost; most--) {
+        row->picked = true;
+        frontier_add_children(&frontier, row);
+    }
+    array_free(&frontier.heap);
+}
+
+void explore_open(struct view *view, struct row *from, size_t most, double least_part)
+{
+    struct frontier frontier = {.view = view};
+    double least = least_part * row_cost(view, from);
+    size_t shown = 0;
+    frontier_add(&frontier, from);
+    for (struct row *row; shown < most && (row = frontier_take(&frontier));) {
+        if (row_cost(view, row) < least)
+            break;
+        struct rows below = row_children(view, row);
+        for (uint32_t i = 0; i < below.count; i++)
+            row->open |= row == from || row_cost(view, below.at[i]) >= least;
+        if (row->open)
+            frontier_add_children(&frontier, row);
+        shown += row->open && row->level ? below.count : 0;
+    }
+    array_free(&frontier.heap);
+}
+
+bool visit_once(struct visits *visits, const struct view *view, const struct row *row)
+{
+    size_t run = row_run(row);
+    if (!row->level || !methods_of(&view->study->runs[run])->scales_by_parent ||
+        row_part(row)->role > ROLE_CALLEE)
+        return true;
+    uint64_t key = map_key((uint32_t)run, row_part(row)->node);
+    if (map_get(&visits->seen, key) != NO_ID)
+        return false;
+    map_put(&visits->seen, key, 0);
+    return true;
+}
+
+/* No child costs more than its parent, so the first match to come up is the costliest. */
+static struct row *find_costliest(struct view *view, struct row *from,
+                                  struct matcher matchers[RUNS])
+{
+    struct frontier frontier = {.view = view};
+    struct visits visits = {0};
+    frontier_add_children(&frontier, from);
+    /* Every procedure has a row at the top of these views, with all its cost. */
+    bool tops_suffice = !from->level &&
+                        (view->layout.kind == VIEW_CALLERS || view->layout.kind == VIEW_CALLEES) &&
+                        !view->focus;
+    struct row *row;
+    while ((row = frontier_take(&frontier)) && !row_matches(matchers, row))
+        if (!tops_suffice && row_leads_to_match(view, matchers, row) &&
+            visit_once(&visits, view, row))
+            frontier_add_children(&frontier, row);
+    map_free(&visits.seen);
+    array_free(&frontier.heap);
+    return row;
+}
+
+struct row *explore_costliest_match(struct view *view, struct row *from, const char *pattern,
+                                    struct error *error)
+{
+    struct pattern *compiled = pattern_new(pattern);
+    struct matcher matchers[RUNS];
+    view_bind_matchers(view, compiled, matchers);
+    struct row *row = find_costliest(view, from, matchers);
+    bool sound = matcher_check(matchers, RUNS, error);
+    view_free_matchers(matchers);
+    pattern_free(compiled);
+    return sound ? row : NULL;
+}
+
+struct row *explore_same_procedure(struct view *view, const struct row *other)
+{
+    size_t run = row_run(other);
+    struct matcher matchers[RUNS];
+    for (size_t at = 0; at < RUNS; at++)
+        matchers[at] = matcher_for_procedure(at == run ? row_part(other)->procedure : NO_PROCEDURE,
+                                             view->study->runs[at].profile);
+    struct row *row = find_costliest(view, &view->root, matchers);
+    view_free_matchers(matchers);
+    return row;
+}

@@ -1,0 +1,15 @@
+/* The views of a call graph: what graph_parts.c lists, graph_measure.c puts a cost on. */
+#pragma once
+
+#include "view/part.h"
+
+/* A member's note says what it is. */
+enum member_kind {
+    MEMBER_NODE,
+    MEMBER_TOP, /* the top slot of a node: a root, or a member under its cycle */
+    MEMBER_ARC,
+    MEMBER_SPOT,
+};
+
+unsigned graph_measure(const struct gauge *gauge, const struct part *part, const double *above,
+                       double *table);

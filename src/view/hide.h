@@ -1,0 +1,18 @@
+/* A profile without some of its frames: their own cost and their callees go to their callers. */
+#pragma once
+
+#include "base/progress.h"
+#include "model/profile.h"
+
+/* `hidden` is by procedure. The result leans on the origin, which must outlive it. */
+struct profile *hide_in_tree(const struct profile *origin, const bool *hidden);
+/* NULL on failure. */
+struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
+                              const struct progress *progress, struct error *error);
+
+/* Where the cost of a hidden root stays. */
+static inline uint32_t hidden_procedure(struct profile *profile)
+{
+    return profile_procedure(profile,
+                             (struct procedure){.name = profile_name(profile, "<hidden>")});
+}

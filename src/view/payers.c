@@ -1,0 +1,138 @@
+#include "view/payers.h"
+
+struct payers payers_for(const struct graph *graph, const bool *hidden)
+{
+    return (struct payers){
+        graph,
+        hidden,
+        components_find(graph),
+        .runs = allocate(graph->nodes.count, sizeof(struct payer_run)),
+        .sums = allocate(graph->arcs.count + 1, sizeof(double)),
+    };
+}
+
+void payers_free(struct payers *payers)
+{
+    components_free(&payers->components);
+    free(payers->runs);
+    array_free(&payers->all);
+    free(payers->sums);
+    array_free(&payers->touched);
+}
+
+static void add_payer(struct payers *payers, uint32_t arc, double weight)
+{
+    uint32_t at = arc == NO_ID ? (uint32_t)payers->graph->arcs.count : arc;
+    if (!(weight > 0))
+        return;
+    if (payers->sums[at] == 0)
+        array_push(&payers->touched, at);
+    payers->sums[at] += weight;
+}
+
+/* A column of NO_ID weighs all arcs alike. Callers whose own payers are not known yet, as in a
+ * cycle of hidden nodes, have no say. */
+static void weigh_callers(struct payers *payers, uint32_t node, bool inner, uint32_t column)
+{
+    const struct graph *graph = payers->graph;
+    struct ids arcs = buckets_get(&graph->arcs_in, node);
+    for (uint32_t a = 0; a < arcs.count; a++) {
+        const struct arc *arc = &graph->arcs.items[arcs.at[a]];
+        if (graph_arc_is_inner(graph, arc) != inner)
+            continue;
+        double weight = column == NO_ID ? 1 : values_get(payers->values, arc->slot, column);
+        if (!payers->hidden[arc->caller])
+            add_payer(payers, arcs.at[a], weight);
+        struct payer_run run = payers->runs[arc->caller];
+        for (size_t i = run.first; i < run.first + run.count; i++)
+            add_payer(payers, payers->all.items[i].arc, weight * payers->all.items[i].part);
+    }
+}
+
+static struct payer_run close_run(struct payers *payers)
+{
+    double whole = 0;
+    array_each (at, &payers->touched)
+        whole += payers->sums[*at];
+    struct payer_run run = {payers->all.count, payers->touched.count};
+    array_each (at, &payers->touched) {
+        uint32_t arc = *at == payers->graph->arcs.count ? NO_ID : *at;
+        array_push(&payers->all, (struct payer){arc, payers->sums[*at] / whole});
+        payers->sums[*at] = 0;
+    }
+    payers->touched.count = 0;
+    return run;
+}
+
+/* Gives the nodes one list of payers: by cost, or where there is none by calls, or evenly.
+ * Arcs inside a cycle have no cost to go by. */
+static void settle(struct payers *payers, struct ids nodes, bool inner)
+{
+    const struct graph *graph = payers->graph;
+    const uint32_t columns[] = {payers->column, CALLS_COLUMN, NO_ID};
+    for (size_t c = inner; c < COUNT_OF(columns) && !payers->touched.count; c++) {
+        for (uint32_t i = 0; i < nodes.count; i++)
+            weigh_callers(payers, nodes.at[i], inner, columns[c]);
+        uint32_t top = node_top_slot(&graph->nodes.items[graph->nodes.items[nodes.at[0]].unit]);
+        if (!inner && columns[c] != NO_ID)
+            add_payer(payers, NO_ID, values_get(payers->values, top, columns[c]));
+    }
+    if (!payers->touched.count)
+        add_payer(payers, NO_ID, 1);
+    struct payer_run run = close_run(payers);
+    for (uint32_t i = 0; i < nodes.count; i++)
+        payers->runs[nodes.at[i]] = run;
+}
+
+static bool is_settled(const struct payers *payers, uint32_t node)
+{
+    return !payers->hidden[node] || payers->runs[node].count;
+}
+
+/* Settles a component's hidden nodes outward from its visible ones, or else from its first. */
+static void settle_one_by_one(struct payers *payers, struct ids nodes)
+{
+    const struct graph *graph = payers->graph;
+    const uint32_t *component = payers->components.component;
+    id_list reached = {0};
+    for (uint32_t i = 0; i < nodes.count; i++)
+        if (!payers->hidden[nodes.at[i]])
+            array_push(&reached, nodes.at[i]);
+    if (!reached.count) {
+        array_push(&reached, nodes.at[nodes.count - 1]);
+        settle(payers, (struct ids){reached.items, 1}, false);
+    }
+    for (size_t next = 0; next < reached.count; next++) {
+        struct ids arcs = buckets_get(&graph->arcs_out, reached.items[next]);
+        for (uint32_t a = 0; a < arcs.count; a++) {
+            uint32_t callee = graph->arcs.items[arcs.at[a]].callee;
+            if (component[callee] != component[nodes.at[0]] || is_settled(payers, callee))
+                continue;
+            settle(payers, (struct ids){&callee, 1}, graph->solved);
+            array_push(&reached, callee);
+        }
+    }
+    array_free(&reached);
+}
+
+void payers_find(struct payers *payers, const struct values *values, uint32_t column)
+{
+    const struct components *found = &payers->components;
+    size_t count = payers->graph->nodes.count;
+    payers->values = values;
+    payers->column = column;
+    payers->all.count = 0;
+    memset(payers->runs, 0, count * sizeof *payers->runs);
+
+    for (size_t end = count, first = count; end; end = first) {
+        uint32_t hidden = 0;
+        while (first &&
+               found->component[found->order[first - 1]] == found->component[found->order[end - 1]])
+            hidden += payers->hidden[found->order[--first]];
+        struct ids nodes = {found->order + first, (uint32_t)(end - first)};
+        if (hidden == nodes.count && (payers->graph->solved || hidden == 1))
+            settle(payers, nodes, false);
+        else if (hidden)
+            settle_one_by_one(payers, nodes);
+    }
+}

@@ -1,0 +1,34 @@
+/* For each hidden node of a call graph, the visible calls that pay for it, and in what parts. */
+#pragma once
+
+#include "model/components.h"
+#include "model/profile.h"
+
+struct payer {
+    uint32_t arc; /* from a visible node to a hidden one; NO_ID if the hidden node is a root */
+    double part;
+};
+
+struct payer_run {
+    size_t first, count;
+};
+
+struct payers {
+    const struct graph *graph;
+    const bool *hidden; /* by node */
+    struct components components;
+
+    /* The outcome of payers_find. */
+    struct payer_run *runs; /* by node; the parts of a run add up to 1 */
+    ARRAY(struct payer) all;
+
+    const struct values *values;
+    uint32_t column;
+    double *sums; /* by arc, and one more for the top */
+    id_list touched;
+};
+
+struct payers payers_for(const struct graph *graph, const bool *hidden);
+/* Weighs the arcs by one column of these values. */
+void payers_find(struct payers *payers, const struct values *values, uint32_t column);
+void payers_free(struct payers *payers);

@@ -1,0 +1,56 @@
+#include "view/request.h"
+
+#include "view/explore.h"
+
+const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "flat"};
+const char *const grouping_names[GROUPINGS] = {"procedure", "line", "file", "module"};
+
+struct study *request_study(const struct request *request, struct profile *profile,
+                            struct profile *baseline, const struct progress *progress,
+                            struct error *error)
+{
+    struct study_settings settings = request->study;
+    if (request->imbalance && !settings.imbalance)
+        settings.imbalance = request->metric ? request->metric : "";
+    return study_new(profile, baseline, &settings, progress, error);
+}
+
+static uint32_t usual_metric(const struct study *study)
+{
+    uint32_t change = NO_ID;
+    array_each (at, &study->listed) {
+        struct metric_role role = study->roles.items[*at];
+        if (role.source == FROM_CHANGE && (change == NO_ID || role.of == study->first_metric))
+            change = *at;
+    }
+    return change == NO_ID ? study->first_metric : change;
+}
+
+bool request_order(const struct request *request, const struct study *study, struct order *order,
+                   struct error *error)
+{
+    uint32_t metric =
+        request->metric ? study_find_metric(study, request->metric) : usual_metric(study);
+    *order = (struct order){metric, request->sort, request->reverse};
+    return metric != NO_ID || !request->metric ||
+           study_fail_on_metric(study, request->metric, error);
+}
+
+struct view *request_view(const struct request *request, struct study *study, struct error *error)
+{
+    struct order order;
+    if (!request_order(request, study, &order, error))
+        return NULL;
+    const char *focus = request->layout.kind == VIEW_TREE ? NULL : request->focus;
+    struct view *view = view_new(study, request->layout, order, request->filter, focus, error);
+    for (size_t i = 0; view && i < request->zoom.count; i++) {
+        const char *pattern = request->zoom.items[i];
+        view->top = explore_costliest_match(view, view->top, pattern, error);
+        if (!view->top) {
+            fail(error, "cannot zoom: no row %smatches '%s'", i ? "inside the last " : "", pattern);
+            view_free(view);
+            return NULL;
+        }
+    }
+    return view;
+}

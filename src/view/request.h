@@ -1,0 +1,29 @@
+/* A view in the words of the command line. The screen and the reports open theirs from it. */
+#pragma once
+
+#include "view/view.h"
+
+struct request {
+    struct study_settings study; /* its `imbalance` is set from `metric` when that is asked for */
+    bool imbalance;
+    struct layout layout;
+    const char *metric; /* or NULL */
+    enum sort_key sort;
+    bool reverse;
+    const char *filter, *focus; /* or NULL */
+    text_list zoom;
+};
+
+struct study *request_study(const struct request *request, struct profile *profile,
+                            struct profile *baseline, const struct progress *progress,
+                            struct error *error);
+
+/* Without a metric of its own: the first one, or under a baseline its change. */
+bool request_order(const struct request *request, const struct study *study, struct order *order,
+                   struct error *error);
+
+/* NULL on failure. */
+struct view *request_view(const struct request *request, struct study *study, struct error *error);
+
+extern const char *const view_kind_names[VIEW_KINDS];
+extern const char *const grouping_names[GROUPINGS];

@@ -1,0 +1,114 @@
+#include "view/search.h"
+
+#include "view/explore.h"
+
+static uint32_t matches_in(struct search *search, const struct row *row)
+{
+    if (!search->by_ranges)
+        return row->matches;
+    uint32_t scope = row->level ? row->parts[THIS_RUN]->members[0] : 0;
+    return row_matches(search->matchers, row) +
+           matcher_count_inside(search->matchers, scope, INTO_CONTEXTS);
+}
+
+static bool is_worth_entering(struct search *search, struct visits *visits, const struct row *row)
+{
+    const struct view *view = search->view;
+    if (row->open || row == view->top)
+        return visit_once(visits, view, row) || row->open;
+    /* Unless zoomed, these views have every procedure at the top already. */
+    if (!view->top->level && part_direction(row_part(row)) != INTO_CONTEXTS)
+        return false;
+    return row_leads_to_match(view, search->matchers, row) && visit_once(visits, view, row);
+}
+
+/* Leaves its count in every row whose parent has any. */
+static void count_in_rows(struct search *search)
+{
+    struct view *view = search->view;
+    struct visits visits = {0};
+    ARRAY(struct row *) pending = {0};
+    ARRAY(struct row *) seen = {0};
+    array_push(&pending, view->top);
+    while (pending.count) {
+        struct row *row = array_pop(&pending);
+        row->matches = row_matches(search->matchers, row);
+        array_push(&seen, row);
+        if (failed(&view->study->trouble) || !is_worth_entering(search, &visits, row))
+            continue;
+        if (!progress_report(view->study->progress, "searching", -1))
+            fail(&view->study->trouble, "stopped");
+        for (struct rows below = row_children(view, row); below.count;)
+            array_push(&pending, below.at[--below.count]);
+    }
+    while (seen.count > 1) {
+        struct row *row = array_pop(&seen);
+        row->parent->matches += row->matches;
+    }
+    array_free(&pending);
+    array_free(&seen);
+    map_free(&visits.seen);
+}
+
+void search_survey(struct search *search)
+{
+    if (!search->by_ranges)
+        count_in_rows(search);
+    search->count = matches_in(search, search->view->top);
+}
+
+bool search_start(struct search *search, struct view *view, const char *pattern,
+                  struct error *error)
+{
+    const struct study *study = view->study;
+    *search = (struct search){view, .pattern = pattern_new(pattern)};
+    search->by_ranges = view->layout.kind == VIEW_TREE &&
+                        study_profile(study)->shape == SHAPE_TREE && study->run_count == 1 &&
+                        !study->runs[THIS_RUN].is_one_thread && !view->filter && !view->focus;
+    view_bind_matchers(view, search->pattern, search->matchers);
+    search_survey(search);
+    return matcher_check(search->matchers, RUNS, error);
+}
+
+void search_free(struct search *search)
+{
+    view_free_matchers(search->matchers);
+    pattern_free(search->pattern);
+    *search = (struct search){0};
+}
+
+uint32_t search_rank(struct search *search, struct row *row)
+{
+    uint32_t before = 0;
+    for (; row != search->view->top; row = row->parent) {
+        struct rows siblings = row_children(search->view, row->parent);
+        for (uint32_t i = 0; i < row->position; i++)
+            before += matches_in(search, siblings.at[i]);
+        before += row_matches(search->matchers, row->parent);
+    }
+    return before;
+}
+
+struct row *search_select(struct search *search, uint32_t rank)
+{
+    struct row *row = rank < search->count ? search->view->top : NULL;
+    while (row && !(row_matches(search->matchers, row) && rank-- == 0)) {
+        struct rows below = row_children(search->view, row);
+        uint32_t at = 0;
+        for (uint32_t inside;
+             at < below.count && (inside = matches_in(search, below.at[at])) <= rank; at++)
+            rank -= inside;
+        row = at < below.count ? below.at[at] : NULL;
+    }
+    return row;
+}
+
+struct row *search_step(struct search *search, struct row *from, bool forward)
+{
+    search_survey(search);
+    if (!search->count)
+        return NULL;
+    uint32_t rank = search_rank(search, from);
+    rank += forward ? row_matches(search->matchers, from) : search->count - 1;
+    return search_select(search, rank % search->count);
+}

@@ -1,0 +1,27 @@
+/* The rows of a view that match a pattern, in the order of display, closed ones included. */
+#pragma once
+
+#include "view/view.h"
+
+struct search {
+    struct view *view;
+    struct pattern *pattern;
+    struct matcher matchers[RUNS];
+    bool by_ranges; /* the counts come from the tree itself, without making rows */
+    uint32_t count;
+};
+
+/* Free it before its view, even if it fails. */
+bool search_start(struct search *search, struct view *view, const char *pattern,
+                  struct error *error);
+void search_free(struct search *search);
+
+/* Counts again, after rows were opened or the view was zoomed. */
+void search_survey(struct search *search);
+
+/* The matches before a row. */
+uint32_t search_rank(struct search *search, struct row *row);
+/* The match with this many before it, or NULL. */
+struct row *search_select(struct search *search, uint32_t rank);
+/* The next match after or before a row, wrapping round. NULL if there is none. */
+struct row *search_step(struct search *search, struct row *from, bool forward);

@@ -1,0 +1,124 @@
+#include "view/share.h"
+
+#include "model/components.h"
+
+#include <math.h>
+
+struct summer {
+    const struct run *run;
+    struct matcher *matcher;
+    uint32_t column;
+    double *row;
+};
+
+/* Through the run's formulas, since the cost may be a view of other columns. */
+static double cost_of(struct summer *summer, const id_list *slots, enum side side)
+{
+    struct gauge gauge = gauge_for(summer->run);
+    gauge_clear(&gauge, summer->row);
+    array_each (slot, slots)
+        gauge_add(&gauge, *slot, TAKE_ALL, summer->row);
+    run_evaluate(summer->run, summer->row, slots->count > 1);
+    return summer->row[column_of(column_metric(summer->column), side)];
+}
+
+static double tree_cost(struct summer *summer, const struct view *view, struct share *share)
+{
+    const scope_list *tree = &summer->run->profile->tree;
+    const struct part *top = view->top->parts[THIS_RUN];
+    uint32_t first = top && top->role == ROLE_CONTEXT ? top->members[0] : 0;
+    id_list outermost = {0};
+    for (uint32_t at = first ? first : 1; at < tree->items[first].end;) {
+        bool has_row = view->layout.kind == VIEW_TREE || kind_is_frame(tree->items[at].kind) ||
+                       view->layout.grouping == BY_LINE;
+        bool matches = has_row && matcher_scope(summer->matcher, at);
+        if (matches)
+            array_push(&outermost, at);
+        at = matches ? tree->items[at].end : at + 1;
+    }
+    share->own_only = summer->run->roots_overlap && outermost.count > 1;
+    double cost =
+        cost_of(summer, &outermost, share->own_only ? EXCLUSIVE : column_side(summer->column));
+    array_free(&outermost);
+    return cost;
+}
+
+/* Each unit's part that lies under matches goes up its arcs, callees first. */
+static double graph_cost(struct summer *summer, struct share *share)
+{
+    const struct graph *graph = &summer->run->profile->graph;
+    const struct values *values = summer->run->values;
+    struct components components = components_find(graph);
+    double *covered = allocate(graph->nodes.count, sizeof *covered);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        uint32_t at = components.order[i];
+        const struct node *node = &graph->nodes.items[at];
+        bool matches =
+            node->kind != KIND_CYCLE && matcher_procedure(summer->matcher, node->procedure);
+        if (matches) {
+            covered[node->unit] += values_get(
+                values, node->unit == at ? node->slot : node_top_slot(node), summer->column);
+            share->estimated |= node->estimated;
+        }
+        struct ids arcs = matches ? (struct ids){0} : buckets_get(&graph->arcs_out, at);
+        for (uint32_t a = 0; a < arcs.count; a++) {
+            const struct arc *arc = &graph->arcs.items[arcs.at[a]];
+            uint32_t unit = graph->nodes.items[arc->callee].unit;
+            double whole = values_get(values, graph->nodes.items[unit].slot, summer->column);
+            if (unit != node->unit && whole > 0)
+                covered[node->unit] +=
+                    values_get(values, arc->slot, summer->column) * fmin(1, covered[unit] / whole);
+        }
+    }
+    double cost = 0;
+    for (uint32_t at = 0; at < graph->nodes.count; at++) {
+        const struct node *node = &graph->nodes.items[at];
+        double whole = values_get(values, node->slot, summer->column);
+        if (node->unit == at && whole > 0)
+            cost += values_get(values, node_top_slot(node), summer->column) *
+                    fmin(1, covered[at] / whole);
+    }
+    free(covered);
+    components_free(&components);
+    return cost;
+}
+
+/* Rows of lines, files and modules do not overlap in their own costs. */
+static double flat_cost(struct search *search, uint32_t column, bool *found)
+{
+    double cost = 0;
+    struct rows rows = row_children(search->view, &search->view->root);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (row_matches(search->matchers, rows.at[i])) {
+            cost += rows.at[i]->values[column_of(column_metric(column), EXCLUSIVE)];
+            *found = true;
+        }
+    }
+    return cost;
+}
+
+struct share share_of_matches(struct search *search)
+{
+    const struct view *view = search->view;
+    const struct study *study = view->study;
+    const struct run *run = &study->runs[THIS_RUN];
+    struct share share = {.part = NAN};
+    uint32_t column = study_cost_column(study, view->order.metric);
+    if (column != NO_ID && column_metric(column) >= run->profile->metrics.count)
+        column = study_cost_column(study, NO_ID);
+    if (column == NO_ID)
+        return share;
+
+    double cost = 0;
+    if (view->layout.kind == VIEW_FLAT && view->layout.grouping != BY_PROCEDURE)
+        cost = flat_cost(search, column, &share.own_only);
+    if (!share.own_only) {
+        struct summer summer = {run, search->matchers, column,
+                                allocate(study_width(study), sizeof(double))};
+        cost = run->profile->shape == SHAPE_TREE ? tree_cost(&summer, view, &share)
+                                                 : graph_cost(&summer, &share);
+        free(summer.row);
+    }
+    share.part = cost / study_percent_base(study, column);
+    return share;
+}

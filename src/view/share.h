@@ -1,0 +1,12 @@
+/* How much of the total lies in or below a search's matches, each cost counted once. */
+#pragma once
+
+#include "view/search.h"
+
+struct share {
+    double part; /* of the total; NaN if the profile has no cost to go by */
+    bool estimated;
+    bool own_only; /* the matches may lie inside each other, so only their own costs are added */
+};
+
+struct share share_of_matches(struct search *search);

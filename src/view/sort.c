@@ -1,0 +1,76 @@
+#include "view/sort.h"
+
+#include <math.h>
+
+struct ranked {
+    double value, cost, calls; /* the larger goes first */
+    const char *name;
+    uint32_t line;
+    bool by_name;
+    struct row *row;
+};
+
+uint32_t view_sort_column(const struct view *view)
+{
+    struct order order = view->order;
+    if (order.key == SORT_CALLS)
+        return CALLS_COLUMN;
+    if (order.key == SORT_NAME || order.metric == NO_ID)
+        return NO_ID;
+    bool exclusive = order.key == SORT_EXCLUSIVE ||
+                     (order.key == SORT_DEFAULT && view->layout.kind == VIEW_FLAT);
+    enum side side = exclusive ? EXCLUSIVE : INCLUSIVE;
+    return column_of(order.metric,
+                     view->study->metrics.items[order.metric].lacks[side] ? !side : side);
+}
+
+static int by_rank(const void *left, const void *right)
+{
+    const struct ranked *a = left;
+    const struct ranked *b = right;
+    if (a->value != b->value)
+        return ORDER(b->value, a->value);
+    int names = a->by_name ? strverscmp(a->name, b->name) : 0;
+    if (names)
+        return names;
+    if (a->cost != b->cost || a->calls != b->calls)
+        return a->cost != b->cost ? ORDER(b->cost, a->cost) : ORDER(b->calls, a->calls);
+    names = strverscmp(a->name, b->name);
+    return names ? names : a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->row, b->row);
+}
+
+static struct ranked rank(const struct view *view, struct row *row, uint32_t column)
+{
+    const struct study *study = view->study;
+    double value = column == NO_ID ? 0 : row->values[column];
+    if (column != NO_ID && column != CALLS_COLUMN &&
+        study->roles.items[column_metric(column)].source == FROM_CHANGE)
+        value = fabs(value);
+    /* Unknown values stay last when the list is turned round. */
+    if (isnan(value))
+        value = view->order.reverse ? INFINITY : -INFINITY;
+    const struct part *part = row_part(row);
+    return (struct ranked){
+        value,
+        row_cost(view, row),
+        isnan(row->values[CALLS_COLUMN]) ? 0 : row->values[CALLS_COLUMN],
+        profile_text(study->runs[row_run(row)].profile, part->name),
+        part->place.line,
+        column == NO_ID,
+        row,
+    };
+}
+
+void sort_rows(const struct view *view, struct row **rows, size_t count)
+{
+    uint32_t column = view_sort_column(view);
+    struct ranked *ranks = reallocate(NULL, count, sizeof *ranks);
+    for (size_t i = 0; i < count; i++)
+        ranks[i] = rank(view, rows[i], column);
+    qsort(ranks, count, sizeof *ranks, by_rank);
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = ranks[view->order.reverse ? count - 1 - i : i].row;
+        rows[i]->position = (uint32_t)i;
+    }
+    free(ranks);
+}

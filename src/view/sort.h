@@ -1,0 +1,7 @@
+/* The order of siblings. */
+#pragma once
+
+#include "view/view.h"
+
+/* Sorts by the view's order and sets the positions. */
+void sort_rows(const struct view *view, struct row **rows, size_t count);

@@ -1,0 +1,77 @@
+#include "view/trail.h"
+
+static struct trail_step step_to(const struct row *row)
+{
+    const struct part *part = row_part(row);
+    return (struct trail_step){row_run(row), part->kind,  part->procedure,
+                               part->name,   part->place, part->members[0]};
+}
+
+trail trail_to(const struct row *row)
+{
+    trail way = {0};
+    array_extend(&way, row ? row->level : 0);
+    for (size_t at = way.count; at; row = row->parent)
+        way.items[--at] = step_to(row);
+    return way;
+}
+
+/* 0 for another row. Hiding moves call sites and renumbers scopes, so those only break ties. */
+static int likeness(const struct trail_step *step, const struct row *row)
+{
+    const struct part *part = row->parts[step->run];
+    if (!part || part->name != step->name ||
+        (part_is_procedure(part) && part->procedure != step->procedure))
+        return 0;
+    return 1 + 2 * (part->place.file == step->place.file && part->place.line == step->place.line) +
+           (part->members[0] == step->first_member);
+}
+
+static struct row *find_child(struct view *view, struct row *parent, const struct trail_step *step)
+{
+    struct rows below = row_children(view, parent);
+    struct row *best = NULL;
+    int best_likeness = 0;
+    for (uint32_t i = 0; i < below.count; i++) {
+        int own = likeness(step, below.at[i]);
+        if (own > best_likeness) {
+            best = below.at[i];
+            best_likeness = own;
+        }
+    }
+    return best;
+}
+
+struct row *trail_follow(struct view *view, const trail *way)
+{
+    struct row *row = &view->root;
+    array_each (step, way) {
+        struct row *child = find_child(view, row, step);
+        row = child ? child : row;
+    }
+    return row;
+}
+
+struct twins {
+    const struct row *old;
+    struct row *new;
+};
+
+void trail_copy_folds(const struct view *from, struct view *to)
+{
+    ARRAY(struct twins) pending = {0};
+    array_push(&pending, (struct twins){&from->root, &to->root});
+    while (pending.count) {
+        struct twins twins = array_pop(&pending);
+        twins.new->open = true;
+        struct rows below = row_known_children(twins.old);
+        for (uint32_t i = 0; i < below.count; i++) {
+            if (!below.at[i]->open)
+                continue;
+            struct trail_step step = step_to(below.at[i]);
+            struct row *child = find_child(to, twins.new, &step);
+            array_push(&pending, (struct twins){below.at[i], child ? child : twins.new});
+        }
+    }
+    array_free(&pending);
+}

@@ -1,0 +1,84 @@
+#include "view/walk.h"
+
+struct rows walk_tops(struct view *view)
+{
+    return view->top->level ? (struct rows){&view->top, 1} : row_children(view, view->top);
+}
+
+struct row *walk_first(struct view *view)
+{
+    struct rows tops = walk_tops(view);
+    return tops.count ? tops.at[0] : NULL;
+}
+
+static struct row *last_shown_in(struct view *view, struct row *row)
+{
+    for (struct rows below; row->open && (below = row_children(view, row)).count;)
+        row = below.at[below.count - 1];
+    return row;
+}
+
+struct row *walk_last(struct view *view)
+{
+    return walk_first(view) ? last_shown_in(view, view->top) : NULL;
+}
+
+struct row *walk_past(struct view *view, struct row *row)
+{
+    for (; row != view->top; row = row->parent) {
+        struct rows siblings = row_children(view, row->parent);
+        if (row->position + 1 < siblings.count)
+            return siblings.at[row->position + 1];
+    }
+    return NULL;
+}
+
+struct row *walk_next(struct view *view, struct row *row)
+{
+    struct rows below = row->open ? row_children(view, row) : (struct rows){0};
+    return below.count ? below.at[0] : walk_past(view, row);
+}
+
+struct row *walk_parent(const struct view *view, const struct row *row)
+{
+    return row != view->top && row->parent->level ? row->parent : NULL;
+}
+
+struct row *walk_previous(struct view *view, struct row *row)
+{
+    if (row == view->top)
+        return NULL;
+    struct rows siblings = row_children(view, row->parent);
+    return row->position ? last_shown_in(view, siblings.at[row->position - 1])
+                         : walk_parent(view, row);
+}
+
+void row_reveal(struct row *row)
+{
+    while ((row = row->parent))
+        row->open = true;
+}
+
+bool row_is_inside(const struct row *row, const struct row *outer)
+{
+    while (row->level > outer->level)
+        row = row->parent;
+    return row == outer;
+}
+
+void row_close_all(struct row *row)
+{
+    ARRAY(struct row *) pending = {0};
+    array_push(&pending, row);
+    while (pending.count) {
+        row = array_pop(&pending);
+        row->open = !row->level;
+        struct rows below = row_known_children(row);
+        for (uint32_t i = 0; i < below.count; i++)
+            if (below.at[i]->brood)
+                array_push(&pending, below.at[i]);
+            else
+                below.at[i]->open = false;
+    }
+    array_free(&pending);
+}

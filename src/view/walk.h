@@ -1,0 +1,22 @@
+/* Stepping through a view's rows in the order of display. Each step costs the same in any view. */
+#pragma once
+
+#include "view/view.h"
+
+/* The rows of depth 0. */
+struct rows walk_tops(struct view *view);
+
+/* All give NULL at the ends. They enter open rows only, and never leave the view's top. */
+struct row *walk_first(struct view *view);
+struct row *walk_last(struct view *view);
+struct row *walk_next(struct view *view, struct row *row);
+struct row *walk_previous(struct view *view, struct row *row);
+/* The next row that is not inside this one. */
+struct row *walk_past(struct view *view, struct row *row);
+struct row *walk_parent(const struct view *view, const struct row *row);
+
+/* Opens the rows above it. */
+void row_reveal(struct row *row);
+bool row_is_inside(const struct row *row, const struct row *outer);
+/* Closes a row's descendants, and the row too unless it is the root. */
+void row_close_all(struct row *row);
