@@ -1,6 +1,6 @@
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wundef -Wvla -Wwrite-strings $(WERROR)
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(CORE_CFLAGS) $(ELF_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(CORE_CFLAGS) $(ELF_CFLAGS) $(CURSES_CFLAGS)
 BASE_CFLAGS = -std=c11 -pthread $(WARNINGS) $(SANITIZER_FLAGS)
 AM_CFLAGS = $(BASE_CFLAGS) -Wconversion
 ARFLAGS = cr
@@ -19,7 +19,14 @@ include src/load/gmon/sources.am
 include src/load/tau/sources.am
 include src/load/stacks/sources.am
 
-# Until every format has landed, the table names its loaders weakly, so all of them are linked.
-WHOLE = -Wl,--whole-archive,libproftree.a,--no-whole-archive
+
+noinst_LIBRARIES += libui.a
+include ui/ui.am
+
+bin_PROGRAMS = proftree
+proftree_SOURCES = ui/main.c
+proftree_LDADD = libui.a $(CORE) $(CURSES_LIBS)
+proftree_DEPENDENCIES = libui.a libproftree.a
+proftree_LDFLAGS = $(STATIC_LDFLAGS)
 
 include tests/tests.am

@@ -40,7 +40,7 @@ static bool find_in_directory(const char *directory, path_list *files, struct er
         return fail(error, "%s: %s", directory, strerror(errno));
     size_t known = files->count;
     for (size_t i = 0; i < loader_count && files->count == known; i++)
-        if (loaders[i] && loaders[i]->find)
+        if (loaders[i]->find)
             loaders[i]->find(directory, files);
     return files->count > known ||
            fail(error, "%s: no profile in this directory; name its file, or see proftree --help",
@@ -67,7 +67,7 @@ static const struct loader *choose_loader(struct load *load)
     for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
         struct head head = head_of(load, &load->inputs[i]);
         for (size_t at = 0; at < chosen; at++)
-            if (loaders[at] && loaders[at]->probe(&head))
+            if (loaders[at]->probe(&head))
                 chosen = at;
         set_aside(&load->inputs[i]);
     }

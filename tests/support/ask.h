@@ -58,3 +58,13 @@ void check_contains(const char *text, const char *part, const char *file, int li
 /* Equal to nine digits; NaN equals NaN. */
 #define assert_near(got, wanted) check_near(got, wanted, #got, __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
+
+/* Keeps a block from malloc until the test ends. */
+void *keep(void *block);
+
+/* Reads a command line as `ask` does, and opens it. Returns the exit status. */
+struct options;
+struct session;
+struct error;
+int open_command_line(const char *line, struct options *options, struct session *session,
+                      struct error *error);

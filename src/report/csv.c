@@ -1,0 +1,61 @@
+#include "base/text.h"
+#include "report/report.h"
+#include "view/columns.h"
+#include "view/number.h"
+
+/* A spreadsheet takes a cell that starts with one of these for a formula, even inside quotes. */
+static bool looks_like_formula(const char *text)
+{
+    text += strspn(text, " ");
+    return *text && strchr("=+-@", *text);
+}
+
+static void put_text(FILE *out, const char *text)
+{
+    char *inert = text_inert(text);
+    bool quoted = inert[strcspn(inert, "\",;")] != '\0';
+    fputs(quoted ? ",\"" : ",", out);
+    if (looks_like_formula(inert))
+        putc('\'', out);
+    for (const char *at = inert; *at; at++) {
+        if (*at == '"')
+            putc('"', out);
+        putc(*at, out);
+    }
+    if (quoted)
+        putc('"', out);
+    free(inert);
+}
+
+static bool put_row(void *state, struct row *row)
+{
+    const struct report *report = state;
+    FILE *out = report->out;
+    struct row_facts facts = row_facts(report->view, row);
+    fprintf(out, "%u,%s", row_depth(report->view, row), report_kind_name(facts.kind));
+    put_text(out, facts.name);
+    put_text(out, facts.module);
+    put_text(out, facts.file);
+    fprintf(out, ",%.0u,%s", facts.line, number_exact(row->values[CALLS_COLUMN]).text);
+    array_each (metric, &report->view->study->listed)
+        for (enum side side = 0; side < SIDES; side++)
+            fprintf(out, ",%s", number_exact(row->values[column_of(*metric, side)]).text);
+    fprintf(out, ",%s\n", report_row_is_estimated(report->view, row) ? "true" : "false");
+    return !ferror(out);
+}
+
+void report_csv(struct report *report)
+{
+    const struct study *study = report->view->study;
+    fputs("depth,kind,name,module,file,line,calls", report->out);
+    array_each (metric, &study->listed) {
+        for (enum side side = 0; side < SIDES; side++) {
+            char *heading = format_text("%s %s", study->metrics.items[*metric].name,
+                                        column_side_name(column_of(*metric, side)));
+            put_text(report->out, heading);
+            free(heading);
+        }
+    }
+    fputs(",estimated\n", report->out);
+    selection_walk(&report->selection, put_row, report);
+}

@@ -1,0 +1,119 @@
+/* One line for each stack: its frames, outermost first, and the cost that ends there. Loops and
+ * lines count towards their frame, and rows that are left out towards their parent. */
+#include "base/text.h"
+#include "report/report.h"
+
+#include <float.h>
+#include <math.h>
+
+struct folder {
+    struct report *report;
+    uint32_t metric;
+    ARRAY(char) stack;
+    ARRAY(size_t) sizes; /* of the stack's text, by depth */
+};
+
+static bool is_frame(const struct view *view, const struct row *row)
+{
+    return row_depth(view, row) == 0 || view->layout.kind == VIEW_FLAT ||
+           part_is_procedure(row_part(row));
+}
+
+static double known(double value)
+{
+    return isnan(value) ? 0 : value;
+}
+
+/* The inclusive cost of the frames that are printed straight below a row. */
+static double cost_printed_below(struct folder *folder, struct row *frame, bool *is_cut)
+{
+    struct view *view = folder->report->view;
+    const struct selection *selection = &folder->report->selection;
+    double cost = 0;
+    ARRAY(struct row *) pending = {0};
+    array_push(&pending, frame);
+    while (pending.count) {
+        struct rows below = row_children(view, array_pop(&pending));
+        for (uint32_t i = 0; i < below.count; i++) {
+            if (!selection_takes(selection, below.at[i]))
+                *is_cut = true;
+            else if (is_frame(view, below.at[i]))
+                cost += known(below.at[i]->values[column_of(folder->metric, INCLUSIVE)]);
+            else
+                array_push(&pending, below.at[i]);
+        }
+    }
+    array_free(&pending);
+    return cost;
+}
+
+static double weight_of(struct folder *folder, struct row *row)
+{
+    const struct view *view = folder->report->view;
+    double inclusive = row->values[column_of(folder->metric, INCLUSIVE)];
+    double exclusive = known(row->values[column_of(folder->metric, EXCLUSIVE)]);
+    if (view->layout.kind == VIEW_FLAT)
+        return row_depth(view, row) ? 0 : exclusive;
+    if (view->study->runs[THIS_RUN].roots_overlap || isnan(inclusive))
+        return exclusive;
+    /* The two differ where a profile has pruned small calls, and by the rounding of its values. */
+    const double rounding = 1e-5;
+    bool is_cut = false;
+    double rest = inclusive - cost_printed_below(folder, row, &is_cut);
+    if (view->layout.kind == VIEW_CALLERS)
+        return fabs(rest) > DBL_EPSILON * 16 * fabs(inclusive) ? rest : 0;
+    return is_cut || fabs(rest - exclusive) > rounding * fabs(inclusive) ? rest : exclusive;
+}
+
+static void push_frame(struct folder *folder, const char *name)
+{
+    char *inert = text_inert(name);
+    if (folder->stack.count)
+        array_push(&folder->stack, ';');
+    for (const char *at = inert; *at; at++)
+        array_push(&folder->stack, *at == ';' ? ':' : *at);
+    free(inert);
+}
+
+/* Flame graph tools read no exponents. */
+static void put_weight(FILE *out, double weight)
+{
+    enum { DIGITS = 12 };
+    int decimals = weight == trunc(weight) ? 0 : DIGITS - (int)ceil(log10(weight));
+    char *text = format_text("%.*f", decimals > 0 ? decimals : 0, weight);
+    size_t size = strlen(text);
+    while (decimals > 0 && text[size - 1] == '0')
+        size--;
+    fprintf(out, " %.*s\n", (int)size - (text[size - 1] == '.'), text);
+    free(text);
+}
+
+static bool put_row(void *state, struct row *row)
+{
+    struct folder *folder = state;
+    const struct view *view = folder->report->view;
+    FILE *out = folder->report->out;
+    folder->sizes.count = row_depth(view, row);
+    folder->stack.count = folder->sizes.count ? array_last(&folder->sizes) : 0;
+    if (is_frame(view, row)) {
+        push_frame(folder, row_facts(view, row).name);
+        double weight = weight_of(folder, row);
+        if (weight >= DBL_MIN && isfinite(weight) && folder->stack.count) {
+            fwrite(folder->stack.items, 1, folder->stack.count, out);
+            put_weight(out, weight);
+        }
+    }
+    array_push(&folder->sizes, folder->stack.count);
+    return !ferror(out);
+}
+
+void report_folded(struct report *report)
+{
+    uint32_t column = study_cost_column(report->view->study, report->view->order.metric);
+    if (column == NO_ID)
+        return;
+    struct folder folder = {report, .metric = column_metric(column)};
+    selection_walk(&report->selection, put_row, &folder);
+    array_free(&folder.stack);
+    array_free(&folder.sizes);
+}

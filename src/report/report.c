@@ -1,0 +1,33 @@
+#include "report/report.h"
+
+const char *const report_format_names[REPORT_FORMATS] = {"text", "csv", "json", "folded"};
+
+bool report_write(struct view *view, const struct report_options *options, FILE *out,
+                  struct error *error)
+{
+    static void (*const writers[REPORT_FORMATS])(struct report *) = {report_text, report_csv,
+                                                                     report_json, report_folded};
+    struct report report = {view, selection_for(view, options), options, out};
+    writers[options->format](&report);
+    return !failed(&view->study->trouble) || fail(error, "%s", view->study->trouble.text);
+}
+
+const char *report_kind_name(enum kind kind)
+{
+    static const char *const names[] = {
+        [KIND_TOTAL] = "total",     [KIND_PROCEDURE] = "procedure", [KIND_ENTRY] = "entry",
+        [KIND_INLINED] = "inlined", [KIND_REGION] = "inlined",      [KIND_LOOP] = "loop",
+        [KIND_LINE] = "line",       [KIND_QUIET_LINE] = "line",     [KIND_CALL] = "call",
+        [KIND_CYCLE] = "cycle",     [KIND_FILE] = "file",           [KIND_MODULE] = "module",
+    };
+    return names[kind];
+}
+
+bool report_row_is_estimated(const struct view *view, const struct row *row)
+{
+    for (uint32_t column = 0; (row->marks & ESTIMATED) && column < study_width(view->study);
+         column++)
+        if (row_is_estimated(view, row, column))
+            return true;
+    return false;
+}
