@@ -1,8 +1,17 @@
-/* Numbers in attribute values. Blanks around them are allowed. */
+/* Names and numbers in attribute values. Blanks around a number are allowed. */
 #pragma once
 
 #include "base/scan.h"
 #include "load/xml.h"
+#include "model/profile.h"
+
+/* NO_NAME if it is absent. */
+static inline name_id attribute_text(struct profile *profile, const struct xml_element *element,
+                                     const char *name)
+{
+    struct xml_text text = xml_attribute(element, name);
+    return profile_span(profile, text.at, text.size);
+}
 
 static inline bool attribute_ends_at(struct xml_text text, const char *at)
 {

@@ -24,12 +24,6 @@ enum side column_type_side(const struct xml_element *element)
                                             : SIDES;
 }
 
-static name_id text_of(struct profile *profile, const struct xml_element *element, const char *name)
-{
-    struct xml_text text = xml_attribute(element, name);
-    return profile_span(profile, text.at, text.size);
-}
-
 static bool read_kind(struct xml_text text, enum column_kind *kind)
 {
     if (!text.at || xml_text_is(text, "raw"))
@@ -52,8 +46,8 @@ bool columns_add(struct columns *columns, struct profile *profile, struct xml *x
         .partner = attribute_id_or(xml_attribute(element, "partner"), NO_NUMBER),
         .order = attribute_id_or(xml_attribute(element, "o"), NO_NUMBER),
         .show = attribute_id_or(xml_attribute(element, "show"), SHOW_ALWAYS),
-        .name = text_of(profile, element, "n"),
-        .description = text_of(profile, element, "md"),
+        .name = attribute_text(profile, element, "n"),
+        .description = attribute_text(profile, element, "md"),
         .side = column_type_side(element),
         .shows_percent = attribute_id_or(xml_attribute(element, "show-percent"), 1) != 0,
         .period = 1,
@@ -82,7 +76,7 @@ void columns_add_formula(struct columns *columns, struct profile *profile,
 {
     struct xml_text type = xml_attribute(element, "t");
     name_id *formulas = array_last(&columns->list).formulas;
-    name_id formula = text_of(profile, element, "frm");
+    name_id formula = attribute_text(profile, element, "frm");
     if (xml_text_is(type, "combine"))
         formulas[FORMULA_COMBINE] = formula;
     else if (xml_text_is(type, "view"))

@@ -46,9 +46,9 @@ static bool start_root(struct document *document, const struct xml_element *elem
 
 static void take_title(struct profile *profile, const struct xml_element *element)
 {
-    struct xml_text title = xml_attribute(element, "n");
-    if (title.size)
-        profile->title = profile_text(profile, profile_span(profile, title.at, title.size));
+    name_id title = attribute_text(profile, element, "n");
+    if (title)
+        profile->title = profile_text(profile, title);
 }
 
 static bool start_before_section(struct document *document, const struct xml_element *element)
@@ -183,7 +183,7 @@ void document_open(struct document *document, struct load *load)
 {
     *document = (struct document){.load = load};
     document->scopes.profile = load->profile;
-    document->scopes.columns = &document->tables.columns;
+    document->scopes.tables = &document->tables;
     start_parser(document);
 }
 

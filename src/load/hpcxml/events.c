@@ -41,7 +41,7 @@ static struct attributes attributes_of(const struct xml_element *element)
     return found;
 }
 
-static uint32_t look_up(const struct id_table *table, struct xml_text text)
+static inline uint32_t look_up(const struct id_table *table, struct xml_text text)
 {
     uint64_t id;
     return attribute_id(text, &id) ? id_table_get(table, id) : NO_ID;
@@ -60,15 +60,14 @@ static bool decode_name(const struct decoder *decoder, const struct id_table *ta
 }
 
 static bool decode_routine(const struct decoder *decoder, struct xml_text text,
-                           struct routine *routine)
+                           struct opening *opening)
 {
-    uint32_t position = look_up(&decoder->tables->routine_by_id, text);
-    if (position != NO_ID)
-        *routine = decoder->tables->routines.items[position];
-    else if (text.size && decoder->profile)
-        *routine = routine_named(decoder->profile, text);
-    else if (text.size)
+    opening->routine = look_up(&decoder->tables->routine_by_id, text);
+    if (opening->routine != NO_ID || !text.size)
+        return true;
+    if (!decoder->profile)
         return false;
+    opening->name = profile_span(decoder->profile, text.at, text.size);
     return true;
 }
 
@@ -103,6 +102,7 @@ bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xm
         return attribute_refuse(decoder->xml, element, "i", "a whole number");
     *opening = (struct opening){
         .tag = tag,
+        .routine = NO_ID,
         .is_alien = tag == TAG_ALIEN || attribute_id_or(found.alien, 0) != 0,
         .id = id < NO_ID ? (uint32_t)id : NO_ID,
     };
@@ -113,7 +113,7 @@ bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xm
         found.module = found.name;
     else if (tag == TAG_FILE)
         found.file = found.name;
-    else if (!decode_routine(decoder, found.name, &opening->routine))
+    else if (!decode_routine(decoder, found.name, opening))
         return false;
     return decode_name(decoder, &tables->files, found.file, &opening->file) &&
            decode_name(decoder, &tables->modules, found.module, &opening->module);

@@ -25,7 +25,8 @@ struct opening {
     bool is_alien;
     uint32_t id, line;
     name_id file, module;
-    struct routine routine;
+    uint32_t routine; /* in the table of routines, or NO_ID */
+    name_id name;     /* of one that is not in the table */
 };
 
 /* An <M>. */

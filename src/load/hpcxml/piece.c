@@ -123,14 +123,18 @@ bool piece_fits(const struct piece *piece, const struct scopes *scopes)
 
 void piece_apply(const struct piece *piece, struct scopes *scopes)
 {
-    const struct opening *opening = piece->openings.items;
+    enum { LOOK_AHEAD = 8 };
+    size_t opened = 0;
     array_each (event, &piece->events) {
-        if (event->kind == EVENT_VALUE)
+        if (event->kind == EVENT_VALUE) {
             scopes_add(scopes, (struct value){event->column, event->amount});
-        else if (event->kind == EVENT_OPEN)
-            scopes_open(scopes, opening++);
-        else
+        } else if (event->kind == EVENT_CLOSE) {
             scopes_close(scopes);
+        } else {
+            if (opened + LOOK_AHEAD < piece->openings.count)
+                scopes_expect(scopes, &piece->openings.items[opened + LOOK_AHEAD]);
+            scopes_open(scopes, &piece->openings.items[opened++]);
+        }
     }
 }
 

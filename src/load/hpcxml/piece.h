@@ -11,8 +11,10 @@ struct piece_event {
     double amount;
 };
 
+typedef ARRAY(char) text_buffer;
+
 struct piece {
-    ARRAY(char) text;
+    text_buffer text;
     bool ends_before_tag;
 
     /* Set by piece_parse. */

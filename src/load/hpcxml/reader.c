@@ -8,19 +8,24 @@ struct reader {
     struct document *document;
     struct input *input;
     size_t piece_bytes;
-    ARRAY(char) rest; /* read, but left for the next piece */
+    text_buffer rest; /* read, but left for the next piece */
     bool has_ended;
 
     struct piece_context context;
     bool can_pause; /* the document, after the last piece */
 };
 
+static void copy_text(text_buffer *to, const char *text, size_t size)
+{
+    to->count = 0;
+    array_extend(to, size);
+    if (to->count)
+        memcpy(to->items, text, size);
+}
+
 static void cut_next(struct reader *reader, struct piece *piece)
 {
-    array_reserve(&piece->text, reader->rest.count + reader->piece_bytes);
-    if (reader->rest.count)
-        memcpy(piece->text.items, reader->rest.items, reader->rest.count);
-    piece->text.count = reader->rest.count;
+    copy_text(&piece->text, reader->rest.items, reader->rest.count);
     reader->rest.count = 0;
 
     const char *cut = NULL;
@@ -38,8 +43,7 @@ static void cut_next(struct reader *reader, struct piece *piece)
     piece->ends_before_tag = cut != NULL;
     if (cut) {
         size_t size = (size_t)(cut - piece->text.items);
-        array_extend(&reader->rest, piece->text.count - size);
-        memcpy(reader->rest.items, cut, reader->rest.count);
+        copy_text(&reader->rest, cut, piece->text.count - size);
         piece->text.count = size;
     }
 }

@@ -18,7 +18,7 @@ static void push_level(struct scopes *scopes, struct level *level)
         return;
     struct db_values values = profile_db_summary(scopes->summary, level->id);
     for (struct db_value value; db_values_next(&values, &value);) {
-        uint32_t column = id_table_get(&scopes->columns->by_id, value.metric_id);
+        uint32_t column = id_table_get(&scopes->tables->columns.by_id, value.metric_id);
         if (column != NO_ID)
             scopes_add(scopes, (struct value){column, value.amount});
     }
@@ -26,10 +26,17 @@ static void push_level(struct scopes *scopes, struct level *level)
 
 void scopes_open_root(struct scopes *scopes)
 {
+    array_extend(&scopes->last_frames, scopes->tables->routines.count);
     costs_prepare(&scopes->costs, scopes->profile->metrics.count);
     if (scopes->keeps_ids)
         array_push(&scopes->ids, scopes->root_id);
     push_level(scopes, &(struct level){.kind = KIND_TOTAL, .id = scopes->root_id});
+}
+
+static struct routine routine_of(const struct scopes *scopes, const struct opening *opening)
+{
+    return opening->routine != NO_ID ? scopes->tables->routines.items[opening->routine]
+                                     : routine_named(scopes->profile, opening->name);
 }
 
 static enum kind kind_of(const struct scopes *scopes, const struct opening *opening,
@@ -39,11 +46,12 @@ static enum kind kind_of(const struct scopes *scopes, const struct opening *open
     case TAG_FRAME:
         if (scopes->is_flat)
             return KIND_CALL;
-        return opening->routine.is_pseudo && outer->row == TOTAL_SLOT ? KIND_ENTRY : KIND_PROCEDURE;
+        return outer->row == TOTAL_SLOT && routine_of(scopes, opening).is_pseudo ? KIND_ENTRY
+                                                                                 : KIND_PROCEDURE;
     case TAG_INLINED:
         if (!opening->is_alien)
             return KIND_PROCEDURE;
-        if (!opening->routine.name)
+        if (!routine_of(scopes, opening).name)
             return KIND_CALL;
         return outer->is_site && outer->tag == TAG_INLINED ? KIND_INLINED : KIND_REGION;
     case TAG_PROCEDURE:
@@ -80,21 +88,41 @@ static void locate(struct level *level, const struct opening *opening, const str
     level->code_file = sets_file ? level->place.file : outer->code_file;
 }
 
-static struct scope scope_for(struct profile *profile, const struct level *level,
-                              const struct routine *routine, const struct level *outer)
+static struct last_frame frame_for(struct scopes *scopes, const struct level *level,
+                                   const struct opening *opening)
 {
+    struct last_frame unlisted = {0};
+    struct last_frame *last =
+        opening->routine == NO_ID ? &unlisted : &scopes->last_frames.items[opening->routine];
+    if (last->procedure && last->module == level->module && last->place.file == level->place.file &&
+        last->place.line == level->place.line)
+        return *last;
+
+    struct profile *profile = scopes->profile;
+    struct routine routine = routine_of(scopes, opening);
+    name_id name = routine.name ? routine.name : profile_name(profile, "<unknown procedure>");
+    struct procedure procedure = {name, level->module, level->place, .address = routine.address};
+    *last = (struct last_frame){level->module, name, level->place,
+                                profile_procedure(profile, procedure)};
+    return *last;
+}
+
+static struct scope scope_for(struct scopes *scopes, const struct level *level,
+                              const struct opening *opening, const struct level *outer)
+{
+    struct profile *profile = scopes->profile;
     struct scope scope = {.parent = outer->row, .kind = level->kind, .place = level->place};
     if (kind_is_frame(level->kind)) {
-        name_id name = routine->name ? routine->name : profile_name(profile, "<unknown procedure>");
-        scope.procedure =
-            profile_procedure(profile, (struct procedure){name, level->module, level->place,
-                                                          .address = routine->address});
+        struct last_frame frame = frame_for(scopes, level, opening);
+        scope.procedure = frame.procedure;
+        scope.name = frame.name;
         scope.place = outer->is_site ? outer->place : (struct place){0};
     } else if (level->kind == KIND_REGION) {
-        if (strcmp(profile_text(profile, routine->name), "<inline>") != 0)
-            scope.name = routine->name;
+        name_id name = routine_of(scopes, opening).name;
+        scope.name = strcmp(profile_text(profile, name), "<inline>") == 0 ? NO_NAME : name;
     } else if (level->kind == KIND_CALL) {
-        scope.name = profile_format(profile, "call to %s", profile_text(profile, routine->name));
+        name_id callee = routine_of(scopes, opening).name;
+        scope.name = profile_format(profile, "call to %s", profile_text(profile, callee));
         scope.place = outer->place;
     } else if (level->kind == KIND_MODULE) {
         scope.name = level->module;
@@ -117,8 +145,7 @@ void scopes_open(struct scopes *scopes, const struct opening *opening)
     level.is_site = level.kind == KIND_CALL && level.tag != TAG_FRAME;
     locate(&level, opening, outer);
     if (!level.is_ignored && !level.is_site)
-        level.row =
-            add_row(scopes, scope_for(scopes->profile, &level, &opening->routine, outer), level.id);
+        level.row = add_row(scopes, scope_for(scopes, &level, opening, outer), level.id);
     push_level(scopes, &level);
 }
 
@@ -158,5 +185,6 @@ void scopes_free(struct scopes *scopes)
 {
     array_free(&scopes->levels);
     costs_free(&scopes->costs);
+    array_free(&scopes->last_frames);
     array_free(&scopes->ids);
 }

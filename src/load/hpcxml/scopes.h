@@ -19,17 +19,25 @@ struct level {
     struct costs_mark mark;
 };
 
+/* What a routine's last frame came to. Its next one is nearly always the same procedure. */
+struct last_frame {
+    name_id module, name;
+    struct place place;
+    uint32_t procedure;
+};
+
 /* Set the fields before `levels`, and leave the rest zero. */
 struct scopes {
     struct profile *profile;
-    const struct columns *columns;
+    const struct tables *tables;
     struct profile_db *summary; /* if the values are there instead of in the XML */
     uint32_t root_id;
     bool is_flat, keeps_ids;
 
     ARRAY(struct level) levels; /* the first is the root */
     struct costs costs;
-    id_list ids; /* the file's, by row; NO_ID where there is none */
+    ARRAY(struct last_frame) last_frames; /* by routine */
+    id_list ids;                          /* the file's, by row; NO_ID where there is none */
 };
 
 /* Whatever goes wrong shows in profile->exceeded or costs.overflowed, or is the summary's error. */
@@ -38,8 +46,15 @@ void scopes_open(struct scopes *scopes, const struct opening *opening);
 void scopes_close(struct scopes *scopes);
 void scopes_free(struct scopes *scopes);
 
+/* A hint that this scope will open soon: waiting for memory is much of the time that it takes. */
+static inline void scopes_expect(const struct scopes *scopes, const struct opening *opening)
+{
+    if (opening->routine != NO_ID)
+        __builtin_prefetch(&scopes->last_frames.items[opening->routine]);
+}
+
 static inline void scopes_add(struct scopes *scopes, struct value value)
 {
     costs_add(&scopes->costs, array_last(&scopes->levels).mark,
-              &scopes->columns->list.items[value.column], value.amount);
+              &scopes->tables->columns.list.items[value.column], value.amount);
 }

@@ -20,9 +20,9 @@ static name_id demangled(struct profile *profile, const char *name)
     return whole;
 }
 
-struct routine routine_named(struct profile *profile, struct xml_text name)
+struct routine routine_named(struct profile *profile, name_id name)
 {
-    struct routine routine = {.name = profile_span(profile, name.at, name.size)};
+    struct routine routine = {.name = name};
     const char *text = profile_text(profile, routine.name);
     routine.is_pseudo = strcmp(text, "<no thread>") == 0 || strcmp(text, "Partial Call Paths") == 0;
     if (starts_with(text, "_Z"))
@@ -43,7 +43,7 @@ static bool add_routine(struct tables *tables, struct profile *profile, struct x
     uint64_t id = 0;
     if (!attribute_need_id(xml, element, "i", &id))
         return false;
-    struct routine routine = routine_named(profile, xml_attribute(element, "n"));
+    struct routine routine = routine_named(profile, attribute_text(profile, element, "n"));
     routine.is_pseudo |= attribute_id_or(xml_attribute(element, "f"), 0) != 0;
     routine.address = address_in(xml_attribute(element, "v"));
     id_table_put(&tables->routine_by_id, id, (uint32_t)tables->routines.count);
@@ -58,23 +58,20 @@ static bool add_name(struct id_table *table, struct profile *profile, struct xml
     uint64_t id = 0;
     if (!attribute_need_id(xml, element, "i", &id))
         return false;
-    struct xml_text name = xml_attribute(element, "n");
-    id_table_put(table, id, profile_span(profile, name.at, name.size));
+    id_table_put(table, id, attribute_text(profile, element, "n"));
     return true;
 }
 
 static bool add_thread_column(struct tables *tables, struct profile *profile,
                               const struct xml_element *element)
 {
-    struct xml_text name = xml_attribute(element, "n");
-    struct xml_text pattern = xml_attribute(element, "db-glob");
+    name_id pattern = attribute_text(profile, element, "db-glob");
     struct thread_column column = {
         .id = attribute_id_or(xml_attribute(element, "i"), NO_NUMBER),
         .position = attribute_id_or(xml_attribute(element, "db-id"), NO_NUMBER),
         .count = attribute_id_or(xml_attribute(element, "db-num-metrics"), NO_NUMBER),
-        .name = profile_span(profile, name.at, name.size),
-        .pattern = pattern.size ? profile_span(profile, pattern.at, pattern.size)
-                                : profile_name(profile, "*.metric-db"),
+        .name = attribute_text(profile, element, "n"),
+        .pattern = pattern ? pattern : profile_name(profile, "*.metric-db"),
         .side = column_type_side(element),
     };
     if (column.side == SIDES)

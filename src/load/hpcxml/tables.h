@@ -32,4 +32,4 @@ bool tables_start(struct tables *tables, struct profile *profile, struct xml *xm
 void tables_end(struct tables *tables, const char *name);
 void tables_free(struct tables *tables);
 
-struct routine routine_named(struct profile *profile, struct xml_text name);
+struct routine routine_named(struct profile *profile, name_id name);
