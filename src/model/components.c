@@ -63,6 +63,14 @@ static void search_from(struct search *search, uint32_t start)
     }
 }
 
+static bool callees_come_later(const struct graph *graph)
+{
+    size_t later = 0;
+    array_each (arc, &graph->arcs)
+        later += arc->callee > arc->caller;
+    return later > graph->arcs.count / 2;
+}
+
 struct components components_find(const struct graph *graph)
 {
     size_t count = graph->nodes.count;
@@ -71,9 +79,13 @@ struct components components_find(const struct graph *graph)
         .found = {allocate(count, sizeof(uint32_t)), allocate(count, sizeof(uint32_t))},
         .number = allocate(count, sizeof(uint32_t)),
     };
-    for (uint32_t node = 0; node < count; node++)
+    /* Started at the callees' end, the order mostly follows memory, and so do all who use it. */
+    bool backwards = callees_come_later(graph);
+    for (uint32_t turn = 0; turn < count; turn++) {
+        uint32_t node = backwards ? (uint32_t)count - 1 - turn : turn;
         if (!search.number[node])
             search_from(&search, node);
+    }
     free(search.number);
     array_free(&search.undecided);
     array_free(&search.path);

@@ -34,46 +34,45 @@ static id_list collapse_cycles(struct profile *profile)
     return units;
 }
 
-/* Whether several procedures call into the unit. */
-static bool has_several_callers(const struct graph *graph, uint32_t unit)
+/* By unit: whether several procedures call into it. */
+static bool *find_shared_units(const struct graph *graph)
 {
-    uint32_t caller = NO_ID;
-    struct ids members = buckets_get(&graph->members, unit);
-    for (uint32_t m = 0; m < members.count; m++) {
-        struct ids arcs = buckets_get(&graph->arcs_in, members.at[m]);
-        for (uint32_t a = 0; a < arcs.count; a++) {
-            const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-            if (graph_arc_is_inner(graph, arc))
-                continue;
-            if (caller != NO_ID && caller != arc->caller)
-                return true;
-            caller = arc->caller;
-        }
+    bool *shared = allocate(graph->nodes.count, sizeof *shared);
+    uint32_t *caller_plus_one = allocate(graph->nodes.count, sizeof *caller_plus_one);
+    array_each (arc, &graph->arcs) {
+        uint32_t unit = graph->nodes.items[arc->callee].unit;
+        if (graph_arc_is_inner(graph, arc))
+            continue;
+        shared[unit] |= caller_plus_one[unit] && caller_plus_one[unit] != arc->caller + 1;
+        caller_plus_one[unit] = arc->caller + 1;
     }
-    return false;
+    free(caller_plus_one);
+    return shared;
 }
 
 /* A cost that was shared out is an estimate, and so is every sum that it goes into. */
 static void mark_estimates(struct graph *graph, const id_list *units, enum arc_costs costs)
 {
+    bool *shared = costs == ARCS_SHARE_BY_CALLS ? find_shared_units(graph) : NULL;
+    struct node *nodes = graph->nodes.items;
     array_each (unit, units) {
-        bool shared = costs == ARCS_SHARE_BY_CALLS &&
-                      (graph->nodes.items[*unit].estimated || has_several_callers(graph, *unit));
         struct ids members = buckets_get(&graph->members, *unit);
         for (uint32_t m = 0; m < members.count; m++) {
-            graph->nodes.items[members.at[m]].estimated |= members.at[m] != *unit;
-            struct ids arcs = buckets_get(&graph->arcs_in, members.at[m]);
+            nodes[members.at[m]].estimated |= members.at[m] != *unit;
+            struct ids arcs = buckets_get(&graph->arcs_out, members.at[m]);
             for (uint32_t a = 0; a < arcs.count; a++) {
                 struct arc *arc = &graph->arcs.items[arcs.at[a]];
-                if (graph_arc_is_inner(graph, arc)) {
+                const struct node *callee = &nodes[nodes[arc->callee].unit];
+                if (callee->unit == *unit) {
                     arc->cost = ARC_UNKNOWN;
-                } else if (shared) {
+                } else if (shared && (shared[callee->unit] || callee->estimated)) {
                     arc->cost = ARC_ESTIMATED;
-                    graph->nodes.items[graph->nodes.items[arc->caller].unit].estimated = true;
+                    nodes[*unit].estimated = true;
                 }
             }
         }
     }
+    free(shared);
 }
 
 /* One table of values being solved. Its rows hold every column, and are found by node. */
@@ -83,7 +82,9 @@ struct solver {
     enum arc_costs costs;
     struct values *values;
     size_t metrics, width;
-    double *own;      /* exclusive: the node's; inclusive: that and its arcs out of its unit */
+    /* Exclusive: the node's. Inclusive: that and its arcs out of its unit. Calls: those from other
+     * procedures, or NaN if no such arc has any cell. */
+    double *own;
     double *entering; /* the calls and costs that come from outside the node's unit */
     double *total, *scratch;
     struct cell_sums cells;
@@ -91,7 +92,7 @@ struct solver {
 
 static double *row_of(const struct solver *solver, double *rows, uint32_t node)
 {
-    return rows + node * solver->width;
+    return rows + 2 * solver->width * node; /* the two tables alternate, to share cache lines */
 }
 
 static void add_slot(const struct solver *solver, double *row, uint32_t slot)
@@ -106,19 +107,30 @@ static bool is_local(const struct solver *solver, size_t metric)
     return solver->profile->metrics.items[metric].stays_local;
 }
 
-static void gather(struct solver *solver)
+static void gather_nodes(struct solver *solver)
 {
     const struct graph *graph = solver->graph;
     for (uint32_t node = 0; node < graph->nodes.count; node++) {
         const struct node *each = &graph->nodes.items[node];
         double *own = row_of(solver, solver->own, node);
         add_slot(solver, own, each->slot);
+        double calls_as_root = values_get(solver->values, node_top_slot(each), CALLS_COLUMN);
+        own[CALLS_COLUMN] = calls_as_root > 0 ? calls_as_root : NAN;
         for (size_t metric = 0; metric < solver->metrics; metric++) {
             own[column_of(metric, INCLUSIVE)] = own[column_of(metric, EXCLUSIVE)];
             solver->total[column_of(metric, INCLUSIVE)] += own[column_of(metric, EXCLUSIVE)];
         }
     }
+}
+
+static void gather_arcs(struct solver *solver)
+{
+    const struct graph *graph = solver->graph;
     array_each (arc, &graph->arcs) {
+        if (arc->caller == arc->callee || !values_of(solver->values, arc->slot).count)
+            continue;
+        double *calls = &row_of(solver, solver->own, arc->callee)[CALLS_COLUMN];
+        *calls = (isnan(*calls) ? 0 : *calls) + values_get(solver->values, arc->slot, CALLS_COLUMN);
         if (graph_arc_is_inner(graph, arc))
             continue;
         add_slot(solver, row_of(solver, solver->entering, arc->callee), arc->slot);
@@ -131,7 +143,7 @@ static void gather(struct solver *solver)
 /* A simulator's arcs can exceed the sum of all costs by a few events. */
 static double capped(const struct solver *solver, uint32_t column, double cost)
 {
-    return solver->total[column] > 0 ? fmin(cost, solver->total[column]) : cost;
+    return solver->total[column] > 0 && cost > solver->total[column] ? solver->total[column] : cost;
 }
 
 static void keep(struct solver *solver, uint32_t column, double value)
@@ -181,24 +193,6 @@ static void put_node(struct solver *solver, uint32_t slot, const double *row, do
     cell_sums_put(&solver->cells, solver->values, slot);
 }
 
-/* The calls from other procedures, or NaN if no such arc has any cell. */
-static double calls_into(const struct solver *solver, uint32_t node)
-{
-    const struct graph *graph = solver->graph;
-    double calls =
-        values_get(solver->values, node_top_slot(&graph->nodes.items[node]), CALLS_COLUMN);
-    bool known = calls > 0;
-    struct ids arcs = buckets_get(&graph->arcs_in, node);
-    for (uint32_t a = 0; a < arcs.count; a++) {
-        const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-        if (arc->caller != node && values_of(solver->values, arc->slot).count) {
-            calls += values_get(solver->values, arc->slot, CALLS_COLUMN);
-            known = true;
-        }
-    }
-    return known ? calls : NAN;
-}
-
 /* A member gets the whole cycle's cost for the part of the entries that come in through it, and
  * only its own for the rest. That is exact where a cycle has one entrance. */
 static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
@@ -217,9 +211,8 @@ static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
         row[column] = part * whole[column] + (1 - part) * own[column];
     }
     const struct node *node = &solver->graph->nodes.items[member];
-    double calls = calls_into(solver, member);
-    put_node(solver, node->slot, row, calls);
-    put_node(solver, node_top_slot(node), own, calls);
+    put_node(solver, node->slot, row, own[CALLS_COLUMN]);
+    put_node(solver, node_top_slot(node), own, own[CALLS_COLUMN]);
 }
 
 static bool is_entered(const struct solver *solver, uint32_t unit)
@@ -245,6 +238,17 @@ static void move_given_roots(struct solver *solver, struct ids members, uint32_t
     cell_sums_put(&solver->cells, solver->values, node_top_slot(&nodes[cycle]));
 }
 
+/* Callees lie anywhere in memory; asked for together, they arrive together. */
+static void prefetch_callees(const struct solver *solver, struct ids arcs)
+{
+    for (uint32_t a = 0; a < arcs.count; a++) {
+        uint32_t callee = solver->graph->arcs.items[arcs.at[a]].callee;
+        __builtin_prefetch(&solver->graph->nodes.items[callee]);
+        __builtin_prefetch(row_of(solver, solver->own, callee));
+        __builtin_prefetch(row_of(solver, solver->entering, callee));
+    }
+}
+
 static void solve_unit(struct solver *solver, uint32_t unit)
 {
     const struct graph *graph = solver->graph;
@@ -256,6 +260,7 @@ static void solve_unit(struct solver *solver, uint32_t unit)
         uint32_t member = members.at[m];
         active |= values_of(solver->values, graph->nodes.items[member].slot).count > 0;
         struct ids arcs = buckets_get(&graph->arcs_out, member);
+        prefetch_callees(solver, arcs);
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
             active |= values_of(solver->values, arc->slot).count > 0;
@@ -267,7 +272,7 @@ static void solve_unit(struct solver *solver, uint32_t unit)
                 row_of(solver, solver->own, member)[column_of(metric, INCLUSIVE)];
     }
 
-    double calls = calls_into(solver, unit);
+    double calls = whole[CALLS_COLUMN];
     if (node->kind == KIND_CYCLE) {
         move_given_roots(solver, members, unit);
         for (uint32_t m = 0; m < members.count; m++)
@@ -297,17 +302,17 @@ static void solve_values(const struct profile *profile, const id_list *units, en
         values,
         profile->metrics.count,
         width,
-        .own = allocate(nodes * width, sizeof(double)),
-        .entering = allocate(nodes * width, sizeof(double)),
+        .own = allocate(2 * nodes * width, sizeof(double)),
         .total = allocate(width, sizeof(double)),
         .scratch = allocate(width, sizeof(double)),
     };
-    gather(&solver);
+    solver.entering = solver.own + width;
+    gather_nodes(&solver);
+    gather_arcs(&solver);
     array_each (unit, units)
         solve_unit(&solver, *unit);
     put_node(&solver, TOTAL_SLOT, solver.total, NAN);
     free(solver.own);
-    free(solver.entering);
     free(solver.total);
     free(solver.scratch);
     cell_sums_free(&solver.cells);

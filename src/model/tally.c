@@ -4,19 +4,39 @@
 #include "model/profile.h"
 #include "model/thread_store.h"
 
+static uint32_t find_entry(struct tally *tally, const struct tally_entry *entry, uint32_t new_id)
+{
+    return index_lookup(&tally->index, tally->entries.items, sizeof *entry, entry,
+                        offsetof(struct tally_entry, previous_plus_one), new_id);
+}
+
+/* The entry with this one's key; if there is none, new_id as in index_lookup. A slot's first entry
+ * is hashed only when a second one comes: most slots never have one. */
+static uint32_t place_entry(struct tally *tally, const struct tally_entry *entry, uint32_t new_id)
+{
+    if (!entry->previous_plus_one)
+        return new_id;
+    uint32_t at = entry->previous_plus_one - 1;
+    const struct tally_entry *last = &tally->entries.items[at];
+    if (last->thread == entry->thread && last->column == entry->column)
+        return at;
+    if (!last->previous_plus_one)
+        find_entry(tally, last, at);
+    return find_entry(tally, entry, new_id);
+}
+
 void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t column, double value)
 {
-    size_t known = tally->entries.count;
-    if (known >= LIMIT_VALUES)
+    if (tally->entries.count >= LIMIT_VALUES)
         out_of_memory();
-    struct tally_entry entry = {slot, thread, column, 0, 0};
-    uint32_t at = index_intern(&tally->index, &tally->entries, &entry, previous_plus_one);
-    tally->entries.items[at].value += value;
-    if (at == known) {
-        array_extend(&tally->last_plus_one, (size_t)slot + 1);
-        tally->entries.items[at].previous_plus_one = tally->last_plus_one.items[slot];
+    array_extend(&tally->last_plus_one, (size_t)slot + 1);
+    struct tally_entry entry = {slot, thread, column, tally->last_plus_one.items[slot], 0};
+    uint32_t at = place_entry(tally, &entry, (uint32_t)tally->entries.count);
+    if (at == tally->entries.count) {
+        array_push(&tally->entries, entry);
         tally->last_plus_one.items[slot] = at + 1;
     }
+    tally->entries.items[at].value += value;
 }
 
 void tally_add_values(struct tally *tally, uint32_t thread, const struct values *values)
@@ -38,9 +58,8 @@ void tally_free(struct tally *tally)
 const struct tally_entry *tally_find(struct tally *tally, uint32_t thread, uint32_t slot,
                                      uint32_t column)
 {
-    struct tally_entry key = {slot, thread, column, 0, 0};
-    uint32_t at = index_lookup(&tally->index, tally->entries.items, sizeof key, &key,
-                               offsetof(struct tally_entry, previous_plus_one), NO_ID);
+    uint32_t last = slot < tally->last_plus_one.count ? tally->last_plus_one.items[slot] : 0;
+    uint32_t at = place_entry(tally, &(struct tally_entry){slot, thread, column, last, 0}, NO_ID);
     return at == NO_ID ? NULL : &tally->entries.items[at];
 }
 
