@@ -198,6 +198,7 @@ void entries_finish(entry_list *entries, struct symbols *symbols)
             entry->address &= ~(uint64_t)1;
     array_sort(entries, by_address_best_first);
     make_code(entries, symbols);
+    symbols_index(symbols);
     join_cold_parts(entries, symbols);
     index_names(entries, symbols);
     array_free(entries);

@@ -4,13 +4,37 @@ void symbols_free(struct symbols *symbols)
 {
     array_free(&symbols->code);
     array_free(&symbols->addresses);
+    array_free(&symbols->first_in_stretch);
     names_free(&symbols->names);
+}
+
+static uint64_t stretch_of(const struct symbols *symbols, uint64_t address)
+{
+    return (address - symbols->code.items->start) >> symbols->stretch_bits;
+}
+
+/* With about one symbol in a stretch, a lookup touches two cache lines instead of a dozen. */
+void symbols_index(struct symbols *symbols)
+{
+    size_t count = symbols->code.count;
+    while (count && stretch_of(symbols, array_last(&symbols->code).start) > 2 * count)
+        symbols->stretch_bits++;
+    for (uint32_t position = 0; position < count; position++)
+        while (symbols->first_in_stretch.count <=
+               stretch_of(symbols, symbols->code.items[position].start))
+            array_push(&symbols->first_in_stretch, position);
+    array_push(&symbols->first_in_stretch, (uint32_t)count);
 }
 
 size_t symbols_first_after(const struct symbols *symbols, uint64_t address)
 {
-    size_t first = 0;
-    for (size_t count = symbols->code.count; count; count /= 2)
+    if (!symbols->code.count || address < symbols->code.items->start)
+        return 0;
+    if (address >= array_last(&symbols->code).start)
+        return symbols->code.count;
+    const uint32_t *bounds = &symbols->first_in_stretch.items[stretch_of(symbols, address)];
+    size_t first = bounds[0];
+    for (size_t count = bounds[1] - first; count; count /= 2)
         first += symbols->code.items[first + count / 2].start <= address ? (count + 1) / 2 : 0;
     return first;
 }

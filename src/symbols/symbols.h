@@ -21,6 +21,8 @@ struct symbols {
     ARRAY(struct symbol) code; /* ascending, and none overlaps another */
     ARRAY(uint64_t) addresses; /* by name */
     struct names names;
+    id_list first_in_stretch; /* by equal stretches of addresses from the first code on */
+    unsigned stretch_bits;
     size_t address_digits; /* of a listing's longest address */
     bool thumb;            /* bit 0 of a code address only marks ARM's Thumb code */
 };
@@ -28,6 +30,8 @@ struct symbols {
 /* Fills an empty table from kallsyms, System.map or the output of nm. Free it even on failure. */
 bool symbols_read_listing(struct symbols *symbols, const char *path,
                           const struct progress *progress, struct error *error);
+/* Prepares the lookups by address, once all code is there. */
+void symbols_index(struct symbols *symbols);
 void symbols_free(struct symbols *symbols);
 
 /* The code that starts at an address or next below it, wherever that ends; or NULL. */

@@ -75,8 +75,6 @@ static uint32_t add_node(struct profile *profile, struct procedure procedure)
 static uint32_t add_symbol_node(const struct gmon_run *run, struct profile *profile,
                                 const struct symbol *symbol)
 {
-    if (is_profiler(symbol->name))
-        return NO_ID;
     struct procedure procedure = {
         .module = symbol->module ? profile_name(profile, symbol->module) : run->module,
         .variant = symbol->namesakes,
@@ -110,34 +108,95 @@ static const struct section *telling_section(const struct executable *executable
     return section && *section->name && strcmp(section->name, ".text") != 0 ? section : NULL;
 }
 
-uint32_t run_node(struct gmon_run *run, struct profile *profile, const struct symbol *symbol,
-                  uint64_t address)
+/* The position in the run's nodes for an address in a symbol, or in none. */
+static uint32_t owner_of(const struct gmon_run *run, const struct symbol *symbol, uint64_t address)
 {
-    const struct symbols *symbols = &run->program.symbols;
+    if (symbol)
+        return symbol->whole;
     const struct executable *executable = &run->program.executable;
-    const struct section *section = symbol ? NULL : telling_section(executable, address);
-    size_t key = symbol    ? symbol->whole
-                 : section ? symbols->code.count + (size_t)(section - executable->code.items)
-                           : run->node_plus_one.count - 1;
-    uint32_t *node_plus_one = &run->node_plus_one.items[key];
-    if (!*node_plus_one)
-        *node_plus_one = 1 + (symbol ? add_symbol_node(run, profile, &symbols->code.items[key])
-                                     : add_section_node(run, profile, section));
-    return *node_plus_one - 1;
+    const struct section *section = telling_section(executable, address);
+    return (
+        uint32_t)(run->program.symbols.code.count +
+                  (section ? (size_t)(section - executable->code.items) : executable->code.count));
+}
+
+uint32_t run_node(const struct gmon_run *run, const struct symbol *symbol, uint64_t address)
+{
+    return run->nodes.items[owner_of(run, symbol, address)];
 }
 
 struct builder {
     struct gmon_run *run;
     struct profile *profile;
+    bool *used, *profiler; /* by owner */
     struct meter meter;
     struct index site_index;
 };
+
+static void mark_sampled(void *state, const struct share *share)
+{
+    struct builder *builder = state;
+    builder->used[owner_of(builder->run, share->symbol, share->address)] = true;
+}
+
+/* Returns the call's arc, or NO_ID for a call of the profiler. */
+static uint32_t add_site(struct builder *builder, const struct call *call, size_t width)
+{
+    struct gmon_run *run = builder->run;
+    const struct symbol *callee = symbols_at(&run->program.symbols, call->self);
+    struct site site = {call->from, owner_of(run, callee, NO_ADDRESS), 0};
+    if (builder->profiler[site.callee])
+        return NO_ID;
+
+    /* Only different files repeat a site. */
+    uint32_t next = (uint32_t)run->sites.count;
+    uint32_t arc = run->files.count == 1
+                       ? next
+                       : index_lookup(&builder->site_index, run->sites.items, sizeof site, &site,
+                                      offsetof(struct site, caller), next);
+    if (arc != next)
+        return arc;
+    site.caller =
+        owner_of(run, program_caller(&run->program, call->from, width, callee), NO_ADDRESS);
+    if (builder->profiler[site.caller])
+        site.caller = owner_of(run, NULL, NO_ADDRESS);
+    builder->used[site.caller] = builder->used[site.callee] = true;
+    array_push(&run->sites, site);
+    return arc;
+}
+
+static void add_sites(struct builder *builder)
+{
+    array_reserve(&builder->run->sites, builder->run->files.items->calls.count);
+    array_each (file, &builder->run->files)
+        array_each (call, &file->calls)
+            call->arc = add_site(builder, call, file->layout.width);
+    index_free(&builder->site_index);
+}
+
+/* In the order of their addresses, in which bins and arcs come too: that spares the cache. */
+static void add_nodes(const struct builder *builder, size_t owners)
+{
+    struct gmon_run *run = builder->run;
+    const struct program *program = &run->program;
+    for (size_t owner = 0; owner < owners; owner++) {
+        size_t section = owner - program->symbols.code.count;
+        uint32_t node = NO_ID;
+        if (builder->used[owner] && !builder->profiler[owner])
+            node = owner < program->symbols.code.count
+                       ? add_symbol_node(run, builder->profile, &program->symbols.code.items[owner])
+                       : add_section_node(
+                             run, builder->profile,
+                             owner + 1 < owners ? &program->executable.code.items[section] : NULL);
+        array_push(&run->nodes, node);
+    }
+}
 
 static void charge_procedure(void *state, const struct share *share)
 {
     struct builder *builder = state;
     struct gmon_run *run = builder->run;
-    uint32_t node = run_node(run, builder->profile, share->symbol, share->address);
+    uint32_t node = run_node(run, share->symbol, share->address);
     if (node != NO_ID) {
         meter_add(&builder->meter, builder->profile->graph.nodes.items[node].slot, share, 1);
     } else if (share->metric == 0) {
@@ -146,53 +205,53 @@ static void charge_procedure(void *state, const struct share *share)
     }
 }
 
-static uint32_t add_arc(struct builder *builder, const struct call *call, size_t width,
-                        const struct symbol *callee)
+/* One file needs no adding up, and so no tally. */
+static void count_calls(struct builder *builder, uint32_t thread, const struct call *call)
 {
-    struct gmon_run *run = builder->run;
-    uint32_t to = run_node(run, builder->profile, callee, NO_ADDRESS);
-    if (to == NO_ID)
-        return NO_ID;
-    const struct symbol *caller = program_caller(&run->program, call->from, width, callee);
-    uint32_t from = run_node(run, builder->profile, caller, NO_ADDRESS);
-    if (from == NO_ID)
-        from = run_node(run, builder->profile, NULL, NO_ADDRESS);
-    return graph_append_arc(builder->profile, from, to);
+    uint32_t slot = builder->profile->graph.arcs.items[call->arc].slot;
+    struct cell cell = {CALLS_COLUMN, (double)call->count};
+    if (builder->run->files.count == 1)
+        values_put(&builder->profile->values, slot, &cell, 1);
+    else
+        tally_add(&builder->meter.tally, thread, slot, cell.column, cell.value);
 }
 
-static void add_call(struct builder *builder, const struct call *call, uint32_t thread)
+static void add_arcs(struct builder *builder)
 {
     struct gmon_run *run = builder->run;
-    const struct symbols *symbols = &run->program.symbols;
-    const struct symbol *callee = symbols_at(symbols, call->self);
-    struct site site = {call->from, callee ? (uint32_t)(callee - symbols->code.items) : NO_ID, 0};
-    size_t known = run->sites.count;
-    uint32_t at = index_intern(&builder->site_index, &run->sites, &site, arc);
-    uint32_t *arc = &run->sites.items[at].arc;
-    if (at == known)
-        *arc = add_arc(builder, call, run->files.items[thread].layout.width, callee);
-    if (*arc != NO_ID)
-        tally_add(&builder->meter.tally, thread, builder->profile->graph.arcs.items[*arc].slot,
-                  CALLS_COLUMN, (double)call->count);
+    array_reserve(&builder->profile->graph.arcs, run->sites.count);
+    array_each (site, &run->sites)
+        graph_append_arc(builder->profile, run->nodes.items[site->caller],
+                         run->nodes.items[site->callee]);
+    for (uint32_t thread = 0; thread < run->files.count; thread++) {
+        struct records *file = &run->files.items[thread];
+        array_each (call, &file->calls)
+            if (call->arc != NO_ID)
+                count_calls(builder, thread, call);
+        array_free(&file->calls);
+    }
 }
 
 void run_build_graph(struct gmon_run *run, struct profile *profile)
 {
-    const struct executable *executable = &run->program.executable;
+    const struct program *program = &run->program;
     profile->shape = SHAPE_GRAPH;
-    run->module = executable->path ? profile_name(profile, path_base(executable->path)) : NO_NAME;
-    array_extend(&run->node_plus_one, run->program.symbols.code.count + executable->code.count + 1);
+    if (program->executable.path)
+        run->module = profile_name(profile, path_base(program->executable.path));
     add_metrics(run, profile);
     end_last_symbol(run);
 
-    struct builder builder = {.run = run, .profile = profile};
+    size_t owners = owner_of(run, NULL, NO_ADDRESS) + (size_t)1;
+    struct builder builder = {run, profile, allocate(owners, sizeof(bool)),
+                              .profiler = allocate(owners, sizeof(bool))};
+    for (size_t i = 0; i < program->symbols.code.count; i++)
+        builder.profiler[i] = is_profiler(program->symbols.code.items[i].name);
+    shares_each(run, mark_sampled, &builder);
+    add_sites(&builder);
+    add_nodes(&builder, owners);
     shares_each(run, charge_procedure, &builder);
-    for (uint32_t thread = 0; thread < run->files.count; thread++) {
-        struct records *file = &run->files.items[thread];
-        array_each (call, &file->calls)
-            add_call(&builder, call, thread);
-        array_free(&file->calls);
-    }
-    index_free(&builder.site_index);
+    add_arcs(&builder);
     meter_commit(&builder.meter, profile);
+    free(builder.used);
+    free(builder.profiler);
 }

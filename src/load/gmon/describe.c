@@ -80,9 +80,21 @@ static void add_call_caveats(const struct gmon_run *run, struct profile *profile
                                 "all counted.");
 }
 
+static void warn_of_strays(const struct gmon_run *run, struct profile *profile)
+{
+    size_t strays = 0;
+    array_each (site, &run->sites)
+        strays += site->callee >= run->program.symbols.code.count;
+    if (strays)
+        profile_warn(profile,
+                     "%zu of %zu arcs lead to no procedure of %s; was it rebuilt after the run?",
+                     strays, run->sites.count, program_name(&run->program));
+}
+
 void run_describe(const struct gmon_run *run, struct profile *profile)
 {
     double samples = count_samples(run);
+    warn_of_strays(run, profile);
     add_facts(run, profile, samples);
     add_sample_caveats(run, profile, samples);
     add_call_caveats(run, profile, samples);

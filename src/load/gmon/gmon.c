@@ -49,7 +49,7 @@ static void close_run(void *state)
     struct gmon_run *run = state;
     program_close(&run->program);
     drop_files(run);
-    array_free(&run->node_plus_one);
+    array_free(&run->nodes);
     array_free(&run->sites);
     free(run);
 }
@@ -94,34 +94,40 @@ static bool open_program(struct program *program, struct load *load, struct inpu
                                 load->error);
 }
 
-static void warn_of_doubts(struct profile *profile, const struct gmon_run *run, const char *name,
-                           struct fit fit)
+static void note_oddities(struct profile *profile, const struct gmon_run *run, const char *name,
+                          struct fit fit)
 {
     const struct records *file = &array_last(&run->files);
-    if (fit.strays)
-        profile_warn(
-            profile,
-            "%s: %zu of %zu arcs lead to no procedure of %s; was it rebuilt after the run?", name,
-            fit.strays, file->calls.count, program_name(&run->program));
     if (!file->histograms.count && !file->calls.count && !file->blocks.count)
         profile_warn(profile, "%s: no records follow the header; it may be truncated", name);
     if (fit.bias && run->files.count == 1)
         profile_fact(profile, "gmon", "loaded at", "0x%" PRIx64, fit.bias);
 }
 
+/* Most of a file is empty bins, so mapping it is far cheaper than copying it. */
+static struct bytes contents_of(struct input *input, struct bytes *mapped)
+{
+    if (input_open(input) && input->regular && bytes_map(mapped, input->path, input->error) &&
+        records_are_tagged(*mapped))
+        return *mapped;
+    return input_read_all(input);
+}
+
 static bool read_file(struct gmon_run *run, struct profile *profile, struct input *input)
 {
-    struct bytes file = input_read_all(input);
+    struct bytes mapped = {0};
+    struct bytes file = contents_of(input, &mapped);
     struct records records;
     struct fit fit;
     bool read =
         !failed(input->error) &&
         (run->program.symbols.code.count || search_program(&run->program, file, input)) &&
         program_read_records(&run->program, file, input->name, &records, &fit, input->error);
+    bytes_unmap(&mapped);
     input_close(input);
     if (read) {
         array_push(&run->files, records);
-        warn_of_doubts(profile, run, input->name, fit);
+        note_oddities(profile, run, input->name, fit);
     }
     return read;
 }

@@ -27,7 +27,7 @@ static void place_procedures(const struct placer *placer)
     struct profile *profile = placer->profile;
     const struct gmon_run *run = placer->run;
     for (size_t i = 0; i < run->program.symbols.code.count; i++) {
-        uint32_t node = run->node_plus_one.items[i] - 1;
+        uint32_t node = run->nodes.items[i];
         if (node == NO_ID)
             continue;
         struct procedure *procedure =
@@ -41,14 +41,13 @@ static void place_arcs(const struct placer *placer)
 {
     const struct program *program = &placer->run->program;
     array_each (site, &placer->run->sites) {
-        if (site->arc == NO_ID)
-            continue;
-        const struct symbol *callee =
-            site->callee == NO_ID ? NULL : &program->symbols.code.items[site->callee];
+        size_t arc = (size_t)(site - placer->run->sites.items);
+        const struct symbol *callee = site->callee < program->symbols.code.count
+                                          ? &program->symbols.code.items[site->callee]
+                                          : NULL;
         uint64_t address =
             program_call_site(program, site->from, program->executable.width, callee);
-        placer->profile->graph.arcs.items[site->arc].site =
-            place_of(lines_at(placer->lines, address));
+        placer->profile->graph.arcs.items[arc].site = place_of(lines_at(placer->lines, address));
     }
 }
 
@@ -97,7 +96,7 @@ static void charge_place(struct placer *placer, uint32_t node, struct place plac
 static void charge_lines(void *state, const struct share *share)
 {
     struct placer *placer = state;
-    uint32_t node = run_node(placer->run, placer->profile, share->symbol, share->address);
+    uint32_t node = run_node(placer->run, share->symbol, share->address);
     if (node == NO_ID)
         return;
     uint64_t listed = cut_into_pieces(placer, share);

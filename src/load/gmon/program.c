@@ -92,6 +92,14 @@ static bool check_histograms(const struct program *program, const struct records
     return true;
 }
 
+size_t program_count_strays(const struct program *program, const struct records *records)
+{
+    size_t strays = 0;
+    array_each (call, &records->calls)
+        strays += !symbols_at(&program->symbols, call->self);
+    return strays;
+}
+
 static bool check_fit(const struct program *program, struct records *records, const char *name,
                       struct fit *fit, struct error *error)
 {
@@ -105,9 +113,8 @@ static bool check_fit(const struct program *program, struct records *records, co
     *fit = (struct fit){.bias = remove_bias(program, records)};
     if (!check_histograms(program, records, name, fit, error))
         return false;
-    array_each (call, &records->calls)
-        fit->strays += !symbols_at(&program->symbols, call->self);
-    if (!records->histograms.count && fit->strays && fit->strays == records->calls.count)
+    if (!records->histograms.count && records->calls.count &&
+        program_count_strays(program, records) == records->calls.count)
         return fail(error, "%s does not match %s: none of its calls leads to a procedure", name,
                     program_name(program));
     return true;

@@ -22,12 +22,14 @@ static inline const char *program_name(const struct program *program)
 struct fit {
     bool exact;    /* the histogram spans just what glibc samples in this program */
     uint64_t bias; /* what had to be taken off the addresses */
-    size_t strays; /* arcs that lead to no procedure */
 };
 
 /* Parses a gmon file and refuses one that another program wrote. Nothing is kept on failure. */
 bool program_read_records(const struct program *program, struct bytes file, const char *name,
                           struct records *records, struct fit *fit, struct error *error);
+
+/* How many arcs lead to no procedure. */
+size_t program_count_strays(const struct program *program, const struct records *records);
 
 /* The symbol that made a call, or NULL. `callee` may be NULL. */
 const struct symbol *program_caller(const struct program *program, uint64_t from, size_t width,

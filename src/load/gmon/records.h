@@ -23,7 +23,11 @@ struct histogram {
 };
 
 struct call {
-    uint64_t from, self, count;
+    uint64_t from, count;
+    union {
+        uint64_t self;
+        uint32_t arc; /* left to the loader, once it has looked `self` up */
+    };
 };
 
 struct block {

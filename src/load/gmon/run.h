@@ -4,11 +4,10 @@
 #include "load/gmon/program.h"
 #include "model/profile.h"
 
-/* Where an arc of the graph comes from. */
+/* What an arc of the graph was made from. */
 struct site {
     uint64_t from;
-    uint32_t callee; /* a position among the symbols, or NO_ID */
-    uint32_t arc;
+    uint32_t callee, caller; /* positions in the run's nodes */
 };
 
 struct gmon_run {
@@ -18,19 +17,18 @@ struct gmon_run {
 
     /* Set by run_build_graph. */
     name_id module;
-    id_list node_plus_one; /* by symbol, then by section, and last for code in neither */
-    ARRAY(struct site) sites;
+    id_list nodes;            /* by symbol, then by section, and last for code in neither */
+    ARRAY(struct site) sites; /* by arc */
     double profiler_samples, profiler_cost;
 };
 
 /* Adds the metrics, procedures, arcs and exclusive costs. */
 void run_build_graph(struct gmon_run *run, struct profile *profile);
 
-/* The node for an address in a symbol, or in none. NO_ID for the profiler's own code. */
-uint32_t run_node(struct gmon_run *run, struct profile *profile, const struct symbol *symbol,
-                  uint64_t address);
+/* The node that a share of the costs is charged to. NO_ID for the profiler's own code. */
+uint32_t run_node(const struct gmon_run *run, const struct symbol *symbol, uint64_t address);
 
-/* Adds the facts and the caveats. */
+/* Adds the facts, warnings and caveats. */
 void run_describe(const struct gmon_run *run, struct profile *profile);
 
 /* Places procedures, arcs and costs in the source. */

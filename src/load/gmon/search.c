@@ -93,15 +93,17 @@ struct search {
 
 /* Small programs share their addresses, so a loose fit counts only where no better is possible:
  * on a bare board, or with a start-up file for profiling that is not glibc's. */
-static unsigned score_of(const struct program *program, struct fit fit)
+static unsigned score_of(const struct program *program, const struct records *records,
+                         struct fit fit)
 {
+    bool strays = program_count_strays(program, records) > 0;
     const struct executable *executable = &program->executable;
     bool bare = !executable->dynamic && !executable->movable;
     bool profiled = symbols_address_of(&program->symbols, "etext") != NO_ADDRESS;
-    if (!fit.exact && (fit.strays || !(bare || profiled)))
+    if (!fit.exact && (strays || !(bare || profiled)))
         return 0;
     bool has_code = executable->code.items->bytes != NULL;
-    return 1U + 4U * fit.exact + 2U * !fit.strays + has_code;
+    return 1U + 4U * fit.exact + 2U * !strays + has_code;
 }
 
 static unsigned try_program(struct search *search, struct program *program, const char *path)
@@ -114,11 +116,12 @@ static unsigned try_program(struct search *search, struct program *program, cons
     bool fits = linked &&
                 executable_read_symbols(&program->executable, &program->symbols, &error) &&
                 program_read_records(program, search->file, search->name, &records, &fit, &error);
+    unsigned score = fits ? score_of(program, &records, fit) : 0;
     input_close(&input);
     records_free(&records);
     if (linked && !search->tried++)
         search->objection = error;
-    return fits ? score_of(program, fit) : 0;
+    return score;
 }
 
 static void consider(struct search *search, const char *path)
@@ -159,13 +162,15 @@ static bool conclude(const struct search *search, const struct input *input)
     if (search->best_score)
         return true;
     if (search->tried == 1 && failed(&search->objection))
-        return fail(input->error, "%s (proftree EXECUTABLE %s)", search->objection.text,
-                    input->path);
-    return fail(input->error, "%s: holds only addresses, and %s; run: proftree %s %s", input->name,
-                executables_unreadable ? executables_unreadable
-                                       : "no executable beside it or in this directory fits",
-                executables_unreadable ? "--symbols=LISTING" : "EXECUTABLE (or --symbols=LISTING)",
-                input->path);
+        return fail(input->error, "%s (no other executable was found: name the right one)",
+                    search->objection.text);
+    if (executables_unreadable)
+        return fail(input->error, "%s: holds only addresses, and %s; add --symbols=LISTING",
+                    input->name, executables_unreadable);
+    return fail(input->error,
+                "%s: holds only addresses, and no executable beside it or in this directory fits; "
+                "name the executable too, or add --symbols=LISTING",
+                input->name);
 }
 
 bool search_program(struct program *program, struct bytes file, const struct input *input)
