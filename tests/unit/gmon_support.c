@@ -55,7 +55,8 @@ bool shell(const char *format, ...)
     va_start(arguments, format);
     char *command = format_text_list(format, arguments);
     va_end(arguments);
-    char *script = format_text("CASES=$PWD/gmon && cd '%s' && { %s; }", scratch_folder(), command);
+    char *script =
+        format_text("CASES='%s/gmon' && cd '%s' && { %s; }", FIXTURES, scratch_folder(), command);
     int status = system(script);
     free(script);
     free(command);

@@ -47,8 +47,8 @@ static void check_lines(void)
 
 /* gprof's primary lines are "[index] percent self children called[+recursive] name [index]". */
 static const char primary_lines[] =
-    "gprof -b -q app gmon.out | "
-    "awk '/^\\[/ && $5 ~ /^[0-9]/ && $6 !~ /^</ && NF == 7 { print $6, $3, $4, $5 + 0 }' >expected";
+    "gprof -b -q app gmon.out | awk '/^\\[/ && NF == 7 && $5 ~ /^[0-9]/ "
+    "{ print $6, $3, $4, $5 + 0 }' >expected";
 
 static void compare_with_gprof(void)
 {

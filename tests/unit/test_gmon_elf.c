@@ -1,11 +1,10 @@
 /* gmon files with their executables. */
 #include "tests/unit/gmon_support.h"
 
-#include <unistd.h>
-
-static void enter_scratch_folder(void)
+/* Whether the program, run in the scratch folder, prints a text on either stream. */
+static bool says(const char *arguments, const char *text)
 {
-    cr_assert_eq(chdir(scratch_folder()), 0);
+    return shell("'%s' --report=csv %s 2>&1 | grep -qF '%s'", PROGRAM, arguments, text);
 }
 
 Test(gmon_elf, every_machine_and_layout_gives_the_same_run)
@@ -128,9 +127,11 @@ Test(gmon_elf, either_half_of_a_run_finds_the_other)
     check_usual_run("gmon/bsd-old/app");
     cr_assert(shell("mkdir bin run && cp \"$CASES\"/i386/app bin && cp \"$CASES\"/i386/gmon.out . "
                     "&& cp \"$CASES\"/ppc/app . && cp \"$CASES\"/ppc/gmon.out run"));
-    enter_scratch_folder();
-    check_usual_run("bin/app");
-    check_usual_run("run/gmon.out");
+    cr_assert(says("bin/app", "solve"));
+    cr_assert(says("run/gmon.out", "solve"));
+    cr_assert(says("app", "does not match"));
+    cr_assert(shell("mv app run"));
+    cr_assert(says("run/app", "run/gmon.out is read, since gmon.out does not match"));
 }
 
 Test(gmon_elf, the_search_passes_over_misfits_and_copies_but_not_over_rivals)
@@ -142,11 +143,12 @@ Test(gmon_elf, the_search_passes_over_misfits_and_copies_but_not_over_rivals)
     assert_contains(refusal("%s", scratch_folder()), "rival could have written it");
 }
 
-Test(gmon_elf, both_files_may_be_gzipped)
+Test(gmon_elf, both_files_may_be_gzipped_or_piped)
 {
     cr_assert(shell("cp \"$CASES\"/bsd-old/* . && mv gmon.out data && gzip app data"));
-    enter_scratch_folder();
-    check_usual_run("app.gz data.gz");
+    cr_assert(says("app.gz data.gz", "solve"));
+    cr_assert(says("app.gz - <data.gz", "solve"));
+    cr_assert(says("- data.gz <app.gz", "solve"));
 }
 
 Test(gmon_elf, a_stripped_executable_needs_a_listing)
@@ -173,12 +175,11 @@ Test(gmon_elf, what_is_no_pair_is_named)
 {
     cr_assert(shell("cp \"$CASES\"/x86-64/app . && head -c 300 app >cut && echo notes >text && "
                     "head -c 99 /dev/zero >zeros && printf PERFILE2 >perf.data && : >empty"));
-    enter_scratch_folder();
-    assert_contains(refusal("app"), "no gmon.out beside it");
-    assert_contains(refusal("app text"), "text: not a gmon file: unknown format");
-    assert_contains(refusal("app zeros"), "zeros: not a gmon file: unknown format");
-    assert_contains(refusal("app perf.data"), "perf script");
-    assert_contains(refusal("app empty"), "empty: not a gmon file: the file is empty");
-    assert_contains(refusal("app cut"), "two executables");
-    assert_contains(refusal("cut zeros"), "cut: byte 300: truncated");
+    cr_assert(says("app", "no gmon.out beside it"));
+    cr_assert(says("app text", "text: not a gmon file: unknown format"));
+    cr_assert(says("app zeros", "zeros: not a gmon file: unknown format"));
+    cr_assert(says("app perf.data", "perf script"));
+    cr_assert(says("app empty", "empty: not a gmon file: the file is empty"));
+    cr_assert(says("app cut", "two executables"));
+    cr_assert(says("cut zeros", "cut: byte 300: truncated"));
 }

@@ -70,7 +70,7 @@ Test(gmon_records, a_bin_is_shared_by_units_and_padding_gets_none)
 Test(gmon_records, a_bin_of_one_byte_goes_to_its_address)
 {
     const struct answer *flat =
-        flat_of("1000 T first\n1003 T second\n", 0x1000, 0x1004, (uint16_t[]){1, 2, 4, 8}, 4);
+        flat_of("1000 T first\n1003 T second\n", 0x1000, 0x1010, (uint16_t[16]){1, 2, 4, 8}, 16);
     assert_near(exclusive(flat, "first", "time"), 7);
     assert_near(exclusive(flat, "second", "time"), 8);
 }
@@ -101,10 +101,10 @@ Test(gmon_records, what_the_file_cannot_know_is_said)
     assert_near(calls(no_samples, "main > solve"), 7);
 
     const struct answer *no_arcs = flat_of("1000 T main\n", 0x1000, 0x1010, (uint16_t[]){4}, 1);
-    assert_contains(no_arcs->caveats, "compile with -pg");
+    assert_contains(printed("--report " USUAL_LISTING " %s", scratch_folder()), "compile with -pg");
     assert_contains(no_arcs->caveats, "Only 4 samples: expect an error of 50%");
     assert_contains(no_arcs->caveats, "shared libraries");
-    assert_contains(ask(USUAL_LISTING " gmon/x86-64")->caveats, "~ marks an estimate");
+    assert_contains(ask(USUAL_LISTING " gmon/x86-64")->caveats, "by their number of calls");
 
     file = gmon_start(1);
     assert_contains(ask(USUAL_LISTING " %s", gmon_save(&file, "b"))->warnings, "no records");

@@ -117,6 +117,6 @@ Test(symbols, text_without_code_is_refused)
 
 Test(symbols, an_executable_is_no_listing)
 {
-    cr_assert_not(symbols_read_listing(&table, "gmon/i386/app", NULL, &error));
+    cr_assert_not(symbols_read_listing(&table, FIXTURES "/gmon/i386/app", NULL, &error));
     assert_contains(error.text, "make one with nm");
 }

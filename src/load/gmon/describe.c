@@ -73,8 +73,8 @@ static void add_call_caveats(const struct gmon_run *run, struct profile *profile
         return;
     }
     if (samples > 0 && has_estimates(&profile->graph))
-        profile_caveat(profile, "~ marks an estimate: a procedure's time is shared among its "
-                                "callers by their number of calls.");
+        profile_caveat(profile,
+                       "A procedure's time is shared among its callers by their number of calls.");
     if (run->program.executable.threaded)
         profile_caveat(profile, "The program starts threads: calls that two make at once are not "
                                 "all counted.");
