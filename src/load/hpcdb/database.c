@@ -32,7 +32,7 @@ void database_free(struct database *db)
     free_keys(&db->thread_keys);
     free_keys(&db->unsummed_keys);
     array_free(&db->contexts);
-    index_free(&db->context_index);
+    map_free(&db->context_by_id);
     array_free(&db->terms);
     buckets_free(&db->terms_by_draft);
     array_free(&db->rows);

@@ -9,11 +9,6 @@
 
 enum meta_section { META_GENERAL, META_ID_NAMES, META_METRICS, META_CONTEXTS };
 
-struct db_context {
-    uint32_t id; /* in the files; everything else names a context by its position */
-    bool seen;
-};
-
 /* A row's exclusive cost is the sum of some contexts' exclusive cells, less those of others. */
 struct db_term {
     uint32_t draft, context;
@@ -40,8 +35,8 @@ struct database {
     struct db_keys summary_keys, thread_keys;
     struct db_keys unsummed_keys; /* the thread keys of metrics that the summary lacks */
 
-    ARRAY(struct db_context) contexts; /* the first is the whole program */
-    struct index context_index;
+    id_list contexts; /* their ids in the files; all else names a context by its position here */
+    struct map context_by_id;
     ARRAY(struct db_term) terms;
     struct buckets terms_by_draft;
     ARRAY(struct db_row) rows; /* by slot */

@@ -38,16 +38,20 @@ static uint32_t add_draft(struct walk *walk, struct scope scope, uint32_t contex
     return (uint32_t)walk->drafts->count - 1;
 }
 
+static uint32_t number_context(struct database *db, uint32_t id)
+{
+    map_put(&db->context_by_id, id, (uint32_t)db->contexts.count);
+    array_push(&db->contexts, id);
+    return (uint32_t)db->contexts.count - 1;
+}
+
 /* Child pointers can lead in a circle, which shows as an id that comes again. */
 static uint32_t add_context(struct walk *walk, db_record record)
 {
-    struct database *db = walk->db;
-    struct db_context context = {.id = (uint32_t)db_number(record + ID_AT, 4)};
-    uint32_t at = index_intern(&db->context_index, &db->contexts, &context, seen);
-    if (db->contexts.items[at].seen)
-        db_fail(walk->meta, record, walk->error, "damaged: context %u occurs twice", context.id);
-    db->contexts.items[at].seen = true;
-    return at;
+    uint32_t id = (uint32_t)db_number(record + ID_AT, 4);
+    if (map_get(&walk->db->context_by_id, id) != NO_ID)
+        db_fail(walk->meta, record, walk->error, "damaged: context %u occurs twice", id);
+    return number_context(walk->db, id);
 }
 
 static struct level frame_level(struct walk *walk, struct scope scope, uint32_t context)
@@ -169,9 +173,7 @@ bool db_read_contexts(struct database *db, draft_list *drafts, const struct prog
 {
     const struct db_file *meta = &db->files[DB_META];
     struct walk walk = {db, meta, error, drafts, .code = {.db = db, .error = error}};
-    struct db_context whole_program = {.id = 0, .seen = true};
-    add_draft(&walk, (struct scope){.kind = KIND_TOTAL},
-              index_intern(&db->context_index, &db->contexts, &whole_program, seen));
+    add_draft(&walk, (struct scope){.kind = KIND_TOTAL}, number_context(db, 0));
 
     db_record header = db_section(meta, META_CONTEXTS, CONTEXTS_HEADER_SIZE, error);
     struct db_array entries = db_array_of(meta, header, &entries_layout, error);

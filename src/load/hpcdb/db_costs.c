@@ -20,10 +20,9 @@ static void free_costs(struct costs *costs)
 }
 
 /* Ids that meta.db lacks are single instructions, which their parents already include. */
-static uint32_t context_with_id(struct database *db, uint32_t id)
+static uint32_t context_with_id(const struct database *db, uint32_t id)
 {
-    return index_lookup(&db->context_index, db->contexts.items, sizeof *db->contexts.items, &id,
-                        sizeof id, NO_ID);
+    return map_get(&db->context_by_id, id);
 }
 
 /* Reads one profile's values. They are added to `sums`, or else they become the contexts' cells. */
@@ -68,8 +67,8 @@ static void gather_from_threads(struct costs *costs)
         if (db_is_thread(db, position))
             gather(costs, position, &db->unsummed_keys, &sums);
     }
-    for (uint32_t context = 0; context < sums.last_plus_one.count; context++) {
-        for (uint32_t next = sums.last_plus_one.items[context]; next;) {
+    for (uint32_t context = 0; context < db->contexts.count; context++) {
+        for (uint32_t next = tally_last(&sums, context); next;) {
             const struct tally_entry *entry = &sums.entries.items[next - 1];
             cell_sums_add(&costs->row, entry->column, entry->value);
             next = entry->previous_plus_one;

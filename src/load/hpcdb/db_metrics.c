@@ -212,6 +212,14 @@ static void add_metrics(struct reader *reader)
         add_statistics(db, &reader->metrics.items[sum], sum);
 }
 
+bool db_check_metrics(const struct db_file *meta, struct error *error)
+{
+    db_record header = db_section(meta, META_METRICS, METRICS_HEADER_SIZE, error);
+    if (db_array_of(meta, header, &metrics_layout, error).count > LIMIT_METRICS)
+        db_fail(meta, header, error, "past the limit of %d metrics", LIMIT_METRICS);
+    return !failed(error);
+}
+
 bool db_read_metrics(struct database *db, struct error *error)
 {
     const struct db_file *meta = &db->files[DB_META];
@@ -220,8 +228,6 @@ bool db_read_metrics(struct database *db, struct error *error)
     if (!reader.header)
         return false;
     struct db_array records = db_array_of(meta, reader.header, &metrics_layout, error);
-    if (records.count > LIMIT_METRICS)
-        db_fail(meta, reader.header, error, "past the limit of %d metrics", LIMIT_METRICS);
     for (uint64_t i = 0; i < records.count && !failed(error); i++)
         read_metric(&reader, db_element(records, i));
     if (!reader.metrics.count)

@@ -115,7 +115,7 @@ static void add_from_cct(const struct database *db, uint32_t id, uint32_t key, d
 static void add_context(const struct database *db, uint32_t context, uint32_t column, double *sums,
                         struct error *error)
 {
-    uint32_t id = db->contexts.items[context].id;
+    uint32_t id = db->contexts.items[context];
     uint32_t key = db_key_of(&db->thread_keys, column);
     if (db->cct_contexts.count) {
         add_from_cct(db, id, key, sums, error);

@@ -76,7 +76,8 @@ static bool open_files(struct database *db, struct load *load)
 {
     const char *named[DB_ROLES + 1] = {0};
     if (!note_named_files(load, named) ||
-        !db_open(&db->files[DB_META], path_of(db, named, DB_META), DB_META, load->error))
+        !db_open(&db->files[DB_META], path_of(db, named, DB_META), DB_META, load->error) ||
+        !db_check_metrics(&db->files[DB_META], load->error))
         return false;
     db->profiles =
         open_array(db, path_of(db, named, DB_PROFILE), DB_PROFILE, &profiles_layout, load->error);

@@ -12,7 +12,6 @@ enum syntax { NOT_TAU, TEXT, XML };
 
 static enum syntax syntax_of(const char *text)
 {
-    scan_literal(&text, "\xef\xbb\xbf");
     for (const char *line = text; line; line = head_next_line(line)) {
         if (tau_text_starts(line))
             return TEXT;
@@ -112,7 +111,7 @@ static bool read_files(struct tau_run *run)
                                                   options->progress, load->error))
         return false;
     for (struct input *input = load->inputs; input < load->inputs + load->input_count; input++) {
-        bool is_xml = syntax_of((const char *)input_peek(input).at) == XML;
+        bool is_xml = syntax_of(head_of(load, input).text) == XML;
         if (!(is_xml ? tau_read_xml : tau_read_text)(run, input))
             return false;
         input_close(input);
@@ -123,11 +122,9 @@ static bool read_files(struct tau_run *run)
     return true;
 }
 
-static void build(struct tau_run *run)
+static void explain(const struct tau_run *run, enum tau_calls calls)
 {
     struct profile *profile = run->profile;
-    struct tally roots = {0};
-    enum tau_calls calls = tau_find_roots(run, &roots);
     if (calls == NO_PATHS)
         profile->why_no_calls =
             run->has_user_timers
@@ -142,7 +139,16 @@ static void build(struct tau_run *run)
     else if (calls == ODD_PATHS)
         profile_caveat(profile, "the call paths do not add up to the flat entries; both are shown "
                                 "as TAU stored them");
+    if (calls == CUT_PATHS && run->samples.entries.count)
+        profile_caveat(profile, "samples hang below one path to their timer, so the sampled cost "
+                                "of the timers further up is a guess");
+}
 
+static void build(struct tau_run *run)
+{
+    struct tally roots = {0};
+    enum tau_calls calls = tau_find_roots(run, &roots);
+    explain(run, calls);
     if (calls == NO_PATHS || calls == WHOLE_PATHS)
         tau_build_tree(run, &roots, calls == WHOLE_PATHS);
     else
