@@ -1,5 +1,7 @@
 #include "base/scan.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +67,42 @@ bool scan_hex(const char **at, uint64_t *value)
     return scan_digits(at, 16, value);
 }
 
+/* Numbers like 1.13528e+11. Where the digits and the power of ten are both exact as doubles, one
+ * multiplication or division rounds as strtod does. */
+static bool scan_short_real(const char **at, double *value)
+{
+    enum { MOST_DIGITS = 15 };
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const char *next = *at;
+    const char *point = NULL;
+    uint64_t digits = 0;
+    for (; is_digit(*next) || (*next == '.' && !point); next++) {
+        if (*next == '.')
+            point = next;
+        else
+            digits = 10 * digits + (uint64_t)(*next - '0');
+    }
+    if (!is_digit(**at) || next - *at > MOST_DIGITS)
+        return false;
+
+    ptrdiff_t exponent = point ? point + 1 - next : 0;
+    if (*next == 'e' || *next == 'E') {
+        bool negative = next[1] == '-';
+        uint64_t written;
+        next += 1 + (negative || next[1] == '+');
+        if (!scan_decimal(&next, &written) || written >= COUNT_OF(powers))
+            return false;
+        exponent += negative ? -(ptrdiff_t)written : (ptrdiff_t)written;
+    }
+    if (-exponent >= (ptrdiff_t)COUNT_OF(powers))
+        return false;
+    *value = exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    *at = next;
+    return true;
+}
+
 bool scan_real(const char **at, double *value)
 {
     /* Most costs are whole numbers, and strtod is several times slower than a digit loop. */
@@ -75,6 +113,8 @@ bool scan_real(const char **at, double *value)
         *value = (double)whole;
         return true;
     }
+    if (scan_short_real(at, value))
+        return true;
 
     const char *digits = *at + (**at == '-' || **at == '+');
     if (!is_digit(digits[*digits == '.']) || (digits[0] == '0' && (digits[1] | 0x20) == 'x'))
