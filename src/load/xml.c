@@ -66,6 +66,13 @@ static bool fail_as_truncated(struct xml *xml)
     return xml_fail(xml, "truncated: the XML ends before it is complete");
 }
 
+static bool has_no_tag_end_left(const struct xml *xml)
+{
+    const xmlParserInput *input = xml->parser->input;
+    return xml->finishing &&
+           (!input || !input->cur || !memchr(input->cur, '>', (size_t)(input->end - input->cur)));
+}
+
 static void stop(struct xml *xml)
 {
     xml_fail(xml, "cannot be read");
@@ -87,6 +94,9 @@ static void on_start(void *state, const xmlChar *name, const xmlChar *prefix, co
     xml->has_root = true;
     if (++xml->depth > LIMIT_DEPTH) {
         xml_fail(xml, "elements nest past the limit of %d", LIMIT_DEPTH);
+        stop(xml);
+    } else if (has_no_tag_end_left(xml)) {
+        fail_as_truncated(xml); /* libxml2 reports a tag before it misses the ">" */
         stop(xml);
     } else if (xml->assumed) {
         xml->assumed--;
@@ -128,11 +138,9 @@ static void on_entity(void *state, const xmlChar *name, int type, const xmlChar 
 /* The parser may also have put off an error in the middle until it was told of the end. */
 static bool ran_out(const struct xml *xml, libxml_error error)
 {
-    const xmlParserInput *input = xml->parser->input;
     if (!xml->finishing || (xml->has_root && !xml->depth))
         return false;
-    return error->code == XML_ERR_DOCUMENT_END || !input || !input->cur ||
-           !memchr(input->cur, '>', (size_t)(input->end - input->cur));
+    return error->code == XML_ERR_DOCUMENT_END || has_no_tag_end_left(xml);
 }
 
 /* Its first line, without the line numbers in it, which know nothing of xml_set_line. */

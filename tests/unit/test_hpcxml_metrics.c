@@ -57,7 +57,7 @@ Test(hpctoolkit_xml_metrics, a_ratio_is_taken_of_merged_operands)
 Test(hpctoolkit_xml_metrics, it_opens_on_a_shown_metric_that_adds_up_and_has_a_cost)
 {
     struct error error = {0};
-    const char *path = "hpctoolkit-xml/ratios";
+    const char *path = FIXTURES "/hpctoolkit-xml/ratios";
     struct profile *profile = load_profile(&path, 1, &(struct load_options){0}, &error);
     cr_assert_not_null(profile, "%s", error.text);
     const struct metric *metrics = profile->metrics.items;

@@ -6,8 +6,9 @@
 #define SUM "T (s):Sum"
 #define LAST_RANK "1.my-app-000010-000-7f0101-4242-0.metric-db"
 
-static const char *const forms[] = {"hpctoolkit-xml/ranks", "hpctoolkit-xml/joined",
-                                    "hpctoolkit-xml/version-4"};
+static const char *const forms[] = {FIXTURES "/hpctoolkit-xml/ranks",
+                                    FIXTURES "/hpctoolkit-xml/joined",
+                                    FIXTURES "/hpctoolkit-xml/version-4"};
 
 static void copy_folder(const char *folder)
 {
@@ -44,13 +45,13 @@ static const char *damaged(const char *folder, const char *name, size_t offset, 
 Test(hpctoolkit_xml_threads, every_form_gives_the_sum_and_each_thread_in_natural_order)
 {
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        const struct answer *all = ask("%s", forms[i]);
+        const struct answer *all = ask("'%s'", forms[i]);
         cr_assert_eq(all->threads, 3);
         cr_assert_str_empty(all->warnings);
         assert_near(total(all, SUM), 66);
         assert_near(exclusive(all, "main > solve", SUM), 60);
         for (int thread = 0; thread < 3; thread++) {
-            const struct answer *one = ask("--thread=%d %s", thread, forms[i]);
+            const struct answer *one = ask("--thread=%d '%s'", thread, forms[i]);
             assert_near(total(one, SUM), 11 * (thread + 1));
             assert_near(exclusive(one, "main", SUM), thread + 1);
             assert_near(inclusive(one, "main > solve > a.c:11", SUM), 10 * (thread + 1));
@@ -79,8 +80,8 @@ Test(hpctoolkit_xml_threads, one_cell_is_read_across_all_threads)
 
 Test(hpctoolkit_xml_threads, a_statistic_is_unknown_for_one_thread)
 {
-    assert_near(inclusive(ask("%s", forms[0]), "main", "T (s):Max"), 33);
-    assert_near(inclusive(ask("--thread=0 %s", forms[0]), "main", "T (s):Max"), NAN);
+    assert_near(inclusive(ask("'%s'", forms[0]), "main", "T (s):Max"), 33);
+    assert_near(inclusive(ask("--thread=0 '%s'", forms[0]), "main", "T (s):Max"), NAN);
 }
 
 Test(hpctoolkit_xml_threads, declared_files_may_be_gone)

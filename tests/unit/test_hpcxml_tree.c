@@ -1,3 +1,4 @@
+#include "load/load.h"
 #include "tests/support/ask.h"
 
 #include <string.h>
@@ -34,6 +35,30 @@ Test(hpctoolkit_xml_tree, a_call_site_makes_no_row_unless_it_is_empty)
     assert_row(tree, MAIN " > call at main.cc:11", "call");
     assert_near(inclusive(tree, MAIN " > call at main.cc:11", TIME), 6);
     cr_assert_eq(tree->rows.count, 20);
+}
+
+static void assert_called_from(const struct profile *profile, const char *name, unsigned line)
+{
+    array_each (scope, &profile->tree) {
+        if (strcmp(profile_text(profile, scope->name), name) == 0) {
+            cr_assert_str_eq(profile_text(profile, scope->place.file), "./src/main.cc");
+            cr_assert_eq(scope->place.line, line);
+            return;
+        }
+    }
+    cr_assert_fail("no scope %s", name);
+}
+
+Test(hpctoolkit_xml_tree, a_frame_keeps_its_call_site_in_the_callers_file)
+{
+    struct error error = {0};
+    const char *path = FIXTURES "/hpctoolkit-xml/summed";
+    struct profile *profile = load_profile(&path, 1, &(struct load_options){0}, &error);
+    cr_assert_not_null(profile, "%s", error.text);
+    cr_assert_str_eq(profile->title, "waves");
+    assert_called_from(profile, "step(Grid&)", 8);
+    assert_called_from(profile, "relax", 22);
+    profile_free(profile);
 }
 
 Test(hpctoolkit_xml_tree, only_top_level_placeholders_are_entries)
