@@ -4,39 +4,59 @@
 #include "model/profile.h"
 #include "model/thread_store.h"
 
-static uint32_t find_entry(struct tally *tally, const struct tally_entry *entry, uint32_t new_id)
+/* Most slots have a few entries, made together, and walking them is cheaper than a cache miss in
+ * the index. So only the slots with more than this many are indexed. */
+enum { FEW_ENTRIES = 16 };
+enum { KEY_SIZE = offsetof(struct tally_entry, previous_plus_one) };
+
+static uint32_t position_of(struct tally *tally, const struct tally_entry *key)
 {
-    return index_lookup(&tally->index, tally->entries.items, sizeof *entry, entry,
-                        offsetof(struct tally_entry, previous_plus_one), new_id);
+    uint32_t next = tally_last(tally, key->slot);
+    if (next && tally->sizes.items[key->slot] > FEW_ENTRIES)
+        return index_lookup(&tally->index, tally->entries.items, sizeof *key, key, KEY_SIZE, NO_ID);
+    while (next) {
+        const struct tally_entry *entry = &tally->entries.items[next - 1];
+        if (entry->column == key->column && entry->thread == key->thread)
+            return next - 1;
+        next = entry->previous_plus_one;
+    }
+    return NO_ID;
 }
 
-/* The entry with this one's key; if there is none, new_id as in index_lookup. A slot's first entry
- * is hashed only when a second one comes: most slots never have one. */
-static uint32_t place_entry(struct tally *tally, const struct tally_entry *entry, uint32_t new_id)
+static void index_last_entries(struct tally *tally, uint32_t slot, size_t count)
 {
-    if (!entry->previous_plus_one)
-        return new_id;
-    uint32_t at = entry->previous_plus_one - 1;
-    const struct tally_entry *last = &tally->entries.items[at];
-    if (last->thread == entry->thread && last->column == entry->column)
-        return at;
-    if (!last->previous_plus_one)
-        find_entry(tally, last, at);
-    return find_entry(tally, entry, new_id);
+    for (uint32_t next = tally_last(tally, slot); count--;) {
+        const struct tally_entry *entry = &tally->entries.items[next - 1];
+        index_insert(&tally->index, hash_bytes(entry, KEY_SIZE), next - 1);
+        next = entry->previous_plus_one;
+    }
+}
+
+static void append(struct tally *tally, struct tally_entry entry)
+{
+    if (tally->entries.count >= LIMIT_VALUES)
+        out_of_memory();
+    array_extend(&tally->last_plus_one, (size_t)entry.slot + 1);
+    array_extend(&tally->sizes, (size_t)entry.slot + 1);
+    entry.previous_plus_one = tally_last(tally, entry.slot);
+    array_push(&tally->entries, entry);
+    tally->last_plus_one.items[entry.slot] = (uint32_t)tally->entries.count;
+
+    uint8_t *size = &tally->sizes.items[entry.slot];
+    if (*size > FEW_ENTRIES)
+        index_last_entries(tally, entry.slot, 1);
+    else if (++*size > FEW_ENTRIES)
+        index_last_entries(tally, entry.slot, *size);
 }
 
 void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t column, double value)
 {
-    if (tally->entries.count >= LIMIT_VALUES)
-        out_of_memory();
-    array_extend(&tally->last_plus_one, (size_t)slot + 1);
-    struct tally_entry entry = {slot, thread, column, tally->last_plus_one.items[slot], 0};
-    uint32_t at = place_entry(tally, &entry, (uint32_t)tally->entries.count);
-    if (at == tally->entries.count) {
-        array_push(&tally->entries, entry);
-        tally->last_plus_one.items[slot] = at + 1;
-    }
-    tally->entries.items[at].value += value;
+    struct tally_entry entry = {slot, thread, column, 0, value};
+    uint32_t at = position_of(tally, &entry);
+    if (at == NO_ID)
+        append(tally, entry);
+    else
+        tally->entries.items[at].value += value;
 }
 
 void tally_add_values(struct tally *tally, uint32_t thread, const struct values *values)
@@ -52,14 +72,14 @@ void tally_free(struct tally *tally)
 {
     array_free(&tally->entries);
     array_free(&tally->last_plus_one);
+    array_free(&tally->sizes);
     index_free(&tally->index);
 }
 
 const struct tally_entry *tally_find(struct tally *tally, uint32_t thread, uint32_t slot,
                                      uint32_t column)
 {
-    uint32_t last = slot < tally->last_plus_one.count ? tally->last_plus_one.items[slot] : 0;
-    uint32_t at = place_entry(tally, &(struct tally_entry){slot, thread, column, last, 0}, NO_ID);
+    uint32_t at = position_of(tally, &(struct tally_entry){slot, thread, column, 0, 0});
     return at == NO_ID ? NULL : &tally->entries.items[at];
 }
 

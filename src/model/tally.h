@@ -16,6 +16,7 @@ struct tally_entry {
 struct tally {
     ARRAY(struct tally_entry) entries;
     id_list last_plus_one; /* by slot */
+    ARRAY(uint8_t) sizes;  /* by slot: its entries, counted only until it is indexed */
     struct index index;
 };
 
