@@ -1,4 +1,4 @@
-#include "support/ask.h"
+#include "tests/support/ask.h"
 
 #define BY_VALGRIND "# callgrind format\ncreator: callgrind-3.19.0\nevents: Ir\nfl=a.c\nfn=f\n"
 

@@ -1,4 +1,4 @@
-#include "support/ask.h"
+#include "tests/support/ask.h"
 
 #define INTERVAL "<program> > user interval 3 at heat.cdv:20"
 #define LOOP INTERVAL " > parallel loop at heat.cdv:30"

@@ -1,4 +1,4 @@
-#include "support/ask.h"
+#include "tests/support/ask.h"
 
 #define KERNEL "step(float*, int)"
 #define HEADER "kernel line : count latency\n"

@@ -1,4 +1,4 @@
-#include "support/ask.h"
+#include "tests/support/ask.h"
 
 static const struct answer *tree_of(const char *text)
 {

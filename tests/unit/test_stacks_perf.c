@@ -1,4 +1,4 @@
-#include "support/ask.h"
+#include "tests/support/ask.h"
 
 #define HEADER "app 7 1.000001: 5 cycles: \n"
 #define FRAMES "\t1190 dot+0x10 (/opt/app)\n\t1200 main+0x8 (/opt/app)\n"

@@ -139,8 +139,9 @@ static size_t keep_shared_steps(struct folded *folded, const char *callers, size
         count++;
     }
     folded->steps.count = count;
-    array_extend(&folded->previous, size + 1);
-    memcpy(folded->previous.items + shared, callers + shared, size - shared);
+    array_extend(&folded->previous, size);
+    if (size > shared)
+        memcpy(folded->previous.items + shared, callers + shared, size - shared);
     return shared;
 }
 
