@@ -64,7 +64,7 @@ Test(stacks_perf, source_lines_are_call_sites_but_for_the_innermost)
     const struct answer *lines = ask("--view=flat --group-by=line stacks/perf-source-lines");
     assert_near(exclusive(lines, "mix.h:4", "cpu-clock:u"), 2000000);
     assert_near(exclusive(lines, "app.c:17", "cpu-clock:u"), 1000000);
-    cr_assert_null(row_at(lines, "app.c:16"));
+    assert_near(exclusive(lines, "app.c:16", "cpu-clock:u"), 0);
 }
 
 Test(stacks_perf, without_stacks_the_header_holds_the_only_frame)

@@ -160,8 +160,9 @@ static bool read_frame(struct reader *reader, const char *line)
         return false;
     reader->saw_frame = true;
     bool is_prose = !frame.indent && !frame.module.size && (reader->indent || reader->saw_module);
-    if (!reader->header_line || is_prose)
+    if (!reader->header_line || is_prose || (reader->doubtful && !is_sure_frame(line)))
         return false;
+    reader->doubtful = false;
     if (is_torn(reader, reader->saw_module && !frame.module.size && !frame.inlined))
         return true;
     if (reader->has_own_frame)
