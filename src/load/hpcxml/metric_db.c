@@ -80,7 +80,7 @@ static bool list_joined(struct metric_db *db, struct error *error)
 static void read_file_name(struct thread *thread)
 {
     const char *name = path_base(thread->path);
-    const char *at = name + strlen(name);
+    const char *at = strrchr(name, '.');
     for (int dashes = 0; at && dashes < 5; dashes++)
         at = memrchr(name, '-', (size_t)(at - name));
     if (!at || !scan_literal(&at, "-") || !scan_decimal(&at, &thread->rank) ||
