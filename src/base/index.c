@@ -10,12 +10,19 @@ static void place(struct index *index, struct index_entry entry)
     index->entries[at] = entry;
 }
 
-static void grow(struct index *index)
+static bool is_too_small(uint32_t mask, size_t count)
 {
+    return count > mask - mask / 3;
+}
+
+void index_reserve(struct index *index, size_t count)
+{
+    if (!is_too_small(index->mask, count))
+        return;
     struct index old = *index;
-    if (old.mask == UINT32_MAX)
-        out_of_memory();
-    index->mask = old.entries ? 2 * old.mask + 1 : 15;
+    for (index->mask |= 15; is_too_small(index->mask, count); index->mask = 2 * index->mask + 1)
+        if (index->mask == UINT32_MAX)
+            out_of_memory();
     index->entries = allocate((size_t)index->mask + 1, sizeof *index->entries);
     for (size_t at = 0; old.entries && at <= old.mask; at++)
         if (old.entries[at].id_plus_one)
@@ -25,8 +32,8 @@ static void grow(struct index *index)
 
 void index_insert(struct index *index, uint32_t hash, uint32_t id)
 {
-    if (!index->entries || index->count >= index->mask - index->mask / 3)
-        grow(index);
+    if (is_too_small(index->mask, (size_t)index->count + 1))
+        index_reserve(index, (size_t)index->count + 1);
     place(index, (struct index_entry){hash, id + 1});
     index->count++;
 }
