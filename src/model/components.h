@@ -1,4 +1,4 @@
-/* The strongly connected components of a linked call graph, found without C recursion. */
+/* The strongly connected components of a graph that has its arcs_out, found without C recursion. */
 #pragma once
 
 #include "model/graph.h"

@@ -50,6 +50,31 @@ uint32_t graph_spot(struct profile *profile, uint32_t node, struct place place)
     return at;
 }
 
+uint32_t graph_append_node(struct profile *profile, struct procedure procedure)
+{
+    struct graph *graph = &profile->graph;
+    struct node node = {.procedure = (uint32_t)profile->procedures.count,
+                        .slot = take_slots(profile, 2),
+                        .unit = (uint32_t)graph->nodes.count,
+                        .kind = KIND_PROCEDURE};
+    array_push(&profile->procedures, procedure);
+    array_push(&graph->nodes, node);
+    return node.unit;
+}
+
+void graph_reserve(struct profile *profile, size_t nodes, size_t arcs)
+{
+    size_t with_cycles = nodes + nodes / 8 + 1;
+    size_t slots = 2 * with_cycles + arcs;
+    array_reserve(&profile->procedures, with_cycles);
+    array_reserve(&profile->graph.nodes, with_cycles);
+    array_reserve(&profile->graph.arcs, arcs);
+    array_reserve(&profile->values.runs, slots);
+    array_extend(&profile->values.runs, 2 * nodes + arcs);
+    array_reserve(&profile->values.cells, slots * column_count(1));
+    index_reserve(&profile->names->index, nodes);
+}
+
 static void unlink_graph(struct graph *graph)
 {
     buckets_free(&graph->arcs_out);

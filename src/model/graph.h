@@ -71,6 +71,13 @@ uint32_t graph_spot(struct profile *profile, uint32_t node, struct place place);
 /* A new arc in any case, for a loader that learns its site later. */
 uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t callee);
 
+/* A new procedure and its node, for a loader that tells procedures apart itself. No lookup will
+ * find either. */
+uint32_t graph_append_node(struct profile *profile, struct procedure procedure);
+
+/* Makes room for that many of both to be appended. */
+void graph_reserve(struct profile *profile, size_t nodes, size_t arcs);
+
 void graph_link(struct graph *graph);
 void graph_free(struct graph *graph);
 

@@ -10,7 +10,8 @@
 static id_list collapse_cycles(struct profile *profile)
 {
     struct graph *graph = &profile->graph;
-    graph_link(graph);
+    buckets_free(&graph->arcs_out);
+    graph->arcs_out = buckets_by(&graph->arcs, caller, graph->nodes.count);
     struct components found = components_find(graph);
     id_list units = {0};
     unsigned cycles = 0;
@@ -29,8 +30,7 @@ static id_list collapse_cycles(struct profile *profile)
         array_push(&units, unit);
     }
     components_free(&found);
-    if (cycles)
-        graph_link(graph);
+    graph_link(graph);
     return units;
 }
 
@@ -107,6 +107,16 @@ static bool is_local(const struct solver *solver, size_t metric)
     return solver->profile->metrics.items[metric].stays_local;
 }
 
+/* Callees lie anywhere in memory; asked for early, several arrive at once. GCC drops the calls
+ * unless they are inlined. */
+static inline __attribute__((always_inline)) void prefetch_callee(const struct solver *solver,
+                                                                  const struct arc *arc)
+{
+    __builtin_prefetch(&solver->graph->nodes.items[arc->callee]);
+    __builtin_prefetch(row_of(solver, solver->own, arc->callee));
+    __builtin_prefetch(row_of(solver, solver->entering, arc->callee));
+}
+
 static void gather_nodes(struct solver *solver)
 {
     const struct graph *graph = solver->graph;
@@ -126,7 +136,10 @@ static void gather_nodes(struct solver *solver)
 static void gather_arcs(struct solver *solver)
 {
     const struct graph *graph = solver->graph;
+    enum { AHEAD = 16 };
     array_each (arc, &graph->arcs) {
+        if (&array_last(&graph->arcs) - arc >= AHEAD)
+            prefetch_callee(solver, arc + AHEAD);
         if (arc->caller == arc->callee || !values_of(solver->values, arc->slot).count)
             continue;
         double *calls = &row_of(solver, solver->own, arc->callee)[CALLS_COLUMN];
@@ -238,17 +251,6 @@ static void move_given_roots(struct solver *solver, struct ids members, uint32_t
     cell_sums_put(&solver->cells, solver->values, node_top_slot(&nodes[cycle]));
 }
 
-/* Callees lie anywhere in memory; asked for together, they arrive together. */
-static void prefetch_callees(const struct solver *solver, struct ids arcs)
-{
-    for (uint32_t a = 0; a < arcs.count; a++) {
-        uint32_t callee = solver->graph->arcs.items[arcs.at[a]].callee;
-        __builtin_prefetch(&solver->graph->nodes.items[callee]);
-        __builtin_prefetch(row_of(solver, solver->own, callee));
-        __builtin_prefetch(row_of(solver, solver->entering, callee));
-    }
-}
-
 static void solve_unit(struct solver *solver, uint32_t unit)
 {
     const struct graph *graph = solver->graph;
@@ -260,7 +262,8 @@ static void solve_unit(struct solver *solver, uint32_t unit)
         uint32_t member = members.at[m];
         active |= values_of(solver->values, graph->nodes.items[member].slot).count > 0;
         struct ids arcs = buckets_get(&graph->arcs_out, member);
-        prefetch_callees(solver, arcs);
+        for (uint32_t a = 0; a < arcs.count; a++)
+            prefetch_callee(solver, &graph->arcs.items[arcs.at[a]]);
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
             active |= values_of(solver->values, arc->slot).count > 0;
