@@ -91,6 +91,12 @@ static void read_entries(struct executable *executable, const struct symtab *tab
                          struct symbols *symbols)
 {
     entry_list entries = {0};
+    size_t most = table->symbols
+                      ? table->symbols->d_size /
+                            (executable->width == 8 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym))
+                      : 0;
+    array_reserve(&entries, most);
+    index_reserve(&symbols->names.index, most);
     uint32_t unit = 0;
     GElf_Sym symbol;
     GElf_Word large_number = 0;

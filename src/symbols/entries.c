@@ -70,6 +70,7 @@ static void add_code(struct symbols *symbols, const struct entry *entry, uint32_
 static void make_code(const entry_list *entries, struct symbols *symbols)
 {
     uint32_t *uses = allocate(names_limit(&symbols->names), sizeof *uses);
+    array_reserve(&symbols->code, entries->count);
     uint64_t function_end = 0;
     bool sized = false; /* the last code, by any of its aliases */
     array_each (entry, entries) {

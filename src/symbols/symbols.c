@@ -26,6 +26,15 @@ void symbols_index(struct symbols *symbols)
     array_push(&symbols->first_in_stretch, (uint32_t)count);
 }
 
+void symbols_prefetch(const struct symbols *symbols, uint64_t address)
+{
+    if (!symbols->code.count || stretch_of(symbols, address) >= symbols->first_in_stretch.count)
+        return;
+    size_t first = symbols->first_in_stretch.items[stretch_of(symbols, address)];
+    __builtin_prefetch(&symbols->code.items[first - (first > 0)]);
+    __builtin_prefetch(&symbols->code.items[first]);
+}
+
 size_t symbols_first_after(const struct symbols *symbols, uint64_t address)
 {
     if (!symbols->code.count || address < symbols->code.items->start)

@@ -40,6 +40,8 @@ const struct symbol *symbols_at_or_below(const struct symbols *symbols, uint64_t
 const struct symbol *symbols_at(const struct symbols *symbols, uint64_t address);
 /* The position of the first code that starts after an address; the count if there is none. */
 size_t symbols_first_after(const struct symbols *symbols, uint64_t address);
+/* Announces a lookup, so that its memory is on the way. */
+void symbols_prefetch(const struct symbols *symbols, uint64_t address);
 
 /* Knows aliases and data too. The lowest address of that name, or NO_ADDRESS. */
 uint64_t symbols_address_of(const struct symbols *symbols, const char *name);

@@ -32,7 +32,9 @@ static void build_and_run(const char *compiler, const char *flags)
 {
     need(compiler);
     scratch_text("src/app.c", source);
-    cr_assert(shell("%s -O0 -g -pg %s src/app.c -o app && ./app", compiler, flags));
+    /* Criterion sets the prefix for its own sake. */
+    cr_assert(shell("%s -O0 -g -pg %s src/app.c -o app && unset GMON_OUT_PREFIX && ./app", compiler,
+                    flags));
 }
 
 static void check_lines(void)

@@ -56,19 +56,16 @@ static void end_last_symbol(struct gmon_run *run)
         last->end = own_end;
 }
 
-static bool is_profiler(const char *name)
+static void mark_profiler(const struct symbols *symbols, bool *profiler)
 {
     static const char *const names[] = {
         "mcount", "_mcount", "__mcount", "__mcount_internal", "_gprof_mcount", "__mcleanup"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (name[0] == names[i][0] && strcmp(name, names[i]) == 0)
-            return true;
-    return false;
-}
-
-static uint32_t add_node(struct profile *profile, struct procedure procedure)
-{
-    return graph_node(profile, profile_procedure(profile, procedure), 0);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        uint64_t address = symbols_address_of(symbols, names[i]);
+        const struct symbol *symbol = symbols_at(symbols, address);
+        if (symbol && symbol->start == address)
+            profiler[symbol->whole] = true;
+    }
 }
 
 /* The variant must not depend on addresses, or a rebuilt program would no longer compare. */
@@ -87,15 +84,17 @@ static uint32_t add_symbol_node(const struct gmon_run *run, struct profile *prof
         procedure.variant =
             map_key(hash_bytes(symbol->name, strlen(symbol->name)), symbol->namesakes);
     free(plain);
-    return add_node(profile, procedure);
+    return graph_append_node(profile, procedure);
 }
 
 static uint32_t add_section_node(const struct gmon_run *run, struct profile *profile,
                                  const struct section *section)
 {
     if (!section)
-        return add_node(profile, (struct procedure){.name = profile_name(profile, "<unknown>")});
-    return add_node(profile, (struct procedure){.name = profile_name(profile, section->name),
+        return graph_append_node(profile,
+                                 (struct procedure){.name = profile_name(profile, "<unknown>")});
+    return graph_append_node(profile,
+                             (struct procedure){.name = profile_name(profile, section->name),
                                                 .module = run->module,
                                                 .address = section->start,
                                                 .size = section->end - section->start});
@@ -167,10 +166,15 @@ static uint32_t add_site(struct builder *builder, const struct call *call, size_
 
 static void add_sites(struct builder *builder)
 {
+    enum { AHEAD = 8 };
     array_reserve(&builder->run->sites, builder->run->files.items->calls.count);
-    array_each (file, &builder->run->files)
-        array_each (call, &file->calls)
+    array_each (file, &builder->run->files) {
+        array_each (call, &file->calls) {
+            if (&array_last(&file->calls) - call >= AHEAD)
+                symbols_prefetch(&builder->run->program.symbols, call[AHEAD].self);
             call->arc = add_site(builder, call, file->layout.width);
+        }
+    }
     index_free(&builder->site_index);
 }
 
@@ -179,6 +183,11 @@ static void add_nodes(const struct builder *builder, size_t owners)
 {
     struct gmon_run *run = builder->run;
     const struct program *program = &run->program;
+    size_t used = 0;
+    for (size_t owner = 0; owner < owners; owner++)
+        used += builder->used[owner];
+    graph_reserve(builder->profile, used, run->sites.count);
+
     for (size_t owner = 0; owner < owners; owner++) {
         size_t section = owner - program->symbols.code.count;
         uint32_t node = NO_ID;
@@ -219,7 +228,6 @@ static void count_calls(struct builder *builder, uint32_t thread, const struct c
 static void add_arcs(struct builder *builder)
 {
     struct gmon_run *run = builder->run;
-    array_reserve(&builder->profile->graph.arcs, run->sites.count);
     array_each (site, &run->sites)
         graph_append_arc(builder->profile, run->nodes.items[site->caller],
                          run->nodes.items[site->callee]);
@@ -244,8 +252,7 @@ void run_build_graph(struct gmon_run *run, struct profile *profile)
     size_t owners = owner_of(run, NULL, NO_ADDRESS) + (size_t)1;
     struct builder builder = {run, profile, allocate(owners, sizeof(bool)),
                               .profiler = allocate(owners, sizeof(bool))};
-    for (size_t i = 0; i < program->symbols.code.count; i++)
-        builder.profiler[i] = is_profiler(program->symbols.code.items[i].name);
+    mark_profiler(&program->symbols, builder.profiler);
     shares_each(run, mark_sampled, &builder);
     add_sites(&builder);
     add_nodes(&builder, owners);

@@ -39,6 +39,17 @@ static uint64_t take_word(struct reader *reader)
     return reader->records.layout.width == 8 ? take(reader, 8) : take(reader, 4);
 }
 
+/* The first bin from this one on that has samples, or the count. Most have none. */
+static size_t skip_empty(const unsigned char *bins, size_t number, size_t count)
+{
+    static const unsigned char zeros[8 * BIN_BYTES];
+    while (number + 8 <= count && memcmp(bins + number * BIN_BYTES, zeros, sizeof zeros) == 0)
+        number += 8;
+    while (number < count && memcmp(bins + number * BIN_BYTES, zeros, BIN_BYTES) == 0)
+        number++;
+    return number;
+}
+
 static bool read_bins(struct reader *reader, struct histogram histogram)
 {
     if (histogram.low > histogram.high)
@@ -51,13 +62,14 @@ static bool read_bins(struct reader *reader, struct histogram histogram)
     if (!need(reader, histogram.bin_count, BIN_BYTES, "a histogram"))
         return false;
 
-    const unsigned char *bin = reader->file.at + reader->at;
-    for (uint32_t number = 0; number < histogram.bin_count; number++, bin += BIN_BYTES)
-        if (bin[0] | bin[1])
-            array_push(&histogram.bins,
-                       (struct bin){number, (uint32_t)read_unsigned(bin, BIN_BYTES,
-                                                                    reader->records.layout.order)});
-    reader->at = (size_t)(bin - reader->file.at);
+    const unsigned char *bins = reader->file.at + reader->at;
+    for (size_t number = 0;
+         (number = skip_empty(bins, number, histogram.bin_count)) < histogram.bin_count; number++) {
+        uint64_t samples =
+            read_unsigned(bins + number * BIN_BYTES, BIN_BYTES, reader->records.layout.order);
+        array_push(&histogram.bins, (struct bin){(uint32_t)number, (uint32_t)samples});
+    }
+    reader->at += (size_t)histogram.bin_count * BIN_BYTES;
     array_push(&reader->records.histograms, histogram);
     return true;
 }
@@ -80,6 +92,9 @@ static bool read_arc(struct reader *reader, bool wide_count)
     size_t width = reader->records.layout.width;
     if (!need(reader, 1, 2 * width + (wide_count ? width : 4), "an arc"))
         return false;
+    /* Arcs mostly fill the rest of the file. */
+    if (!reader->records.calls.count)
+        array_reserve(&reader->records.calls, (reader->file.size - reader->at) / (2 * width + 4));
     struct call call = {.from = take_word(reader)};
     call.self = take_word(reader);
     call.count = wide_count ? take_word(reader) : take(reader, 4);
