@@ -160,7 +160,8 @@ static bool read_frame(struct reader *reader, const char *line)
         return false;
     reader->saw_frame = true;
     bool is_prose = !frame.indent && !frame.module.size && (reader->indent || reader->saw_module);
-    if (!reader->header_line || is_prose || (reader->doubtful && !is_sure_frame(line)))
+    if (!reader->header_line || is_prose ||
+        (reader->doubtful && *line != '\t' && !is_sure_frame(line)))
         return false;
     reader->doubtful = false;
     if (is_torn(reader, reader->saw_module && !frame.module.size && !frame.inlined))
