@@ -179,6 +179,10 @@ char *input_line(struct input *input, size_t *size_out)
     }
     while (size && line[size - 1] == '\r')
         size--;
+    if (input->line == 1 && input->unterminated && memchr(line, '\r', size)) {
+        input_fail(input, BARE_RETURNS);
+        return NULL;
+    }
     line[size] = '\0';
     if (line[0] == '\xef' && strncmp(line, "\xef\xbb\xbf", 3) == 0) {
         line += 3;

@@ -46,6 +46,8 @@ struct bytes input_read_all(struct input *input);
  * is valid until the next read. A NUL in it is an error. `size` may be NULL. */
 char *input_line(struct input *input, size_t *size);
 
+#define BARE_RETURNS "lines end in CR alone; run: tr '\\r' '\\n' <FILE | proftree -"
+
 /* Fails at the last line read. */
 #define input_fail(input, ...)                                                                     \
     fail_at_line((input)->error, (input)->name, (input)->line, __VA_ARGS__)

@@ -28,5 +28,9 @@ const char *explain_unknown_format(const struct head *head)
     for (size_t i = 0; i < COUNT_OF(relatives); i++)
         if (bytes_start_with(head->bytes, relatives[i].magic))
             return relatives[i].explanation;
+    const char *first_return = strchr(head->text, '\r');
+    if (first_return && first_return[1] && !strchr(head->text, '\n') &&
+        !memchr(head->bytes.at, '\0', head->bytes.size))
+        return BARE_RETURNS;
     return "unknown format; proftree-formats(5) lists what can be read";
 }
