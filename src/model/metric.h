@@ -16,12 +16,12 @@ struct metric {
     const char *name;
     const char *unit;        /* as the profile spells it, or NULL */
     const char *description; /* or NULL */
-    enum metric_merge merge;
 
     /* Gives the shown value from the row's other shown values. Where it names its own column it
      * gets the stored value. The profile owns it. */
     struct expr *formula[SIDES];
 
+    enum metric_merge merge;
     bool lacks[SIDES];   /* the profile has no such side: it is unknown */
     bool hidden[SIDES];  /* on the screen only when asked for */
     bool internal;       /* only an operand of formulas, listed nowhere */
