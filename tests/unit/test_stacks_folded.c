@@ -122,3 +122,19 @@ Test(stacks_folded, a_deep_stack_opens_and_a_deeper_one_names_the_limit)
     assert_near(inclusive(ask("--view=flat %s", stack_of_depth(100000)), "fib", "samples"), 7);
     assert_contains(refusal("%s", stack_of_depth(1000001)), "limit of 1000000 levels");
 }
+
+Test(stacks_folded, lines_that_end_in_a_return_alone_are_refused)
+{
+    assert_contains(refusal("%s", scratch_text("in", "a;b 1\ra;c 2\r")), "in:1: lines end in CR");
+    assert_contains(refusal("%s", scratch_text("in", "# x\ra;c 2\r")), "in: lines end in CR");
+}
+
+Test(stacks_folded, a_cut_gzip_stream_loses_only_its_torn_line)
+{
+    /* A gzip header and a stored block that announces 64 bytes. */
+    static const char packed[] = "\x1f\x8b\x08\0\0\0\0\0\0\x03\x01\x40\0\xbf\xff"
+                                 "a;b 2\na;c 3";
+    const struct answer *tree = ask("%s", scratch_bytes("in", packed, sizeof packed - 1));
+    assert_near(total(tree, "samples"), 2);
+    assert_contains(tree->warnings, "in:2: the file is truncated");
+}

@@ -37,15 +37,13 @@ static uint64_t find_header(const struct head *head)
             has_events = true;
             found = first == 1;
         } else if (names_code(line)) {
-            found = true; /* so that the missing events are named */
+            break;
         } else if (!is_comment(line) && !callgrind_key_end(line)) {
             first = number + 1;
         }
     }
     head_lines_close(&lines);
-    return found && (has_events || strstr(head->text, signature) || strstr(head->text, "\nfn="))
-               ? first
-               : 0;
+    return found ? first : 0;
 }
 
 static bool probe(const struct head *head)
@@ -156,15 +154,21 @@ static bool finish(struct callgrind *callgrind, struct error *error)
 static bool load_callgrind(struct load *load)
 {
     struct callgrind callgrind = {.profile = load->profile};
+    size_t empty_count = 0;
     load->profile->shape = SHAPE_GRAPH;
     load->profile->graph.counts_self_calls = true;
     for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
         struct text text = text_open(load, &load->inputs[i]);
-        if (input_peek(text.input).size)
+        if (input_peek(text.input).size) {
             read_file(&callgrind, text);
-        else
+        } else {
             skip_empty(load, i);
+            empty_count++;
+        }
     }
+    if (load->input_count > callgrind.profile->threads.count + empty_count)
+        profile_caveat(load->profile, "the costs of %zu files are added up",
+                       load->input_count - empty_count);
     bool loaded = !failed(load->error) && finish(&callgrind, load->error);
     tally_free(&callgrind.tally);
     map_free(&callgrind.metrics);
