@@ -59,6 +59,7 @@ Test(tau_files, cut_text_is_refused)
 Test(tau_files, damaged_text_is_refused)
 {
     assert_contains(refusal_of("1 templated_functions\n" MAIN), "expected the line");
+    assert_contains(refusal_of("0 templated_functions\r#\r0 aggregates\r"), "a bare CR");
     assert_contains(refusal_of(HEADER(1) "\"main\" 1 0 nan 7 0\n"), "profile.0.0.0:3: expected");
     assert_contains(refusal_of(HEADER(1) "\"main\" 1 0 7 7,5 0\n"), "four finite numbers");
     assert_contains(refusal_of(HEADER(1) MAIN MAIN), "more entries");

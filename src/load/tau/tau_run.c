@@ -130,11 +130,9 @@ static void warn_of_gaps(struct tau_run *run)
     struct profile *profile = run->profile;
     size_t incomplete = 0;
     uint32_t example = 0;
-    for (uint32_t thread = profile->threads.count; thread--;)
-        if (run->threads.items[thread].metric_count < profile->metrics.count) {
-            incomplete++;
+    for (uint32_t thread = 0; thread < profile->threads.count; thread++)
+        if (run->threads.items[thread].metric_count < profile->metrics.count && !incomplete++)
             example = thread;
-        }
     for (uint32_t metric = 0; incomplete && metric < profile->metrics.count; metric++)
         if (map_get(&run->sources, map_key(example, metric)) == NO_ID) {
             profile_warn(profile, "%s has no values of %s; threads with such a gap: %zu of %u",

@@ -115,6 +115,8 @@ static bool read_header(struct reader *reader, uint64_t *count)
     do
         heading = next_line(reader);
     while (heading && !scan_heading(&heading, "templated_functions", count));
+    if (heading && strchr(heading, '\r'))
+        return input_fail(reader->input, "lines end in a bare CR; convert them with mac2unix");
     const char *metric = heading ? metric_in_heading(reader->run->profile, heading) : NULL;
     char *columns = next_line(reader);
     if (!metric || !columns)
