@@ -115,6 +115,12 @@ Test(symbols, text_without_code_is_refused)
     assert_contains(error.text, "lists no code");
 }
 
+Test(symbols, lines_that_end_in_cr_alone_are_not_one_long_name)
+{
+    cr_assert_not(read_listing("10 T first\r20 T second\r"));
+    assert_contains(error.text, "CR alone");
+}
+
 Test(symbols, an_executable_is_no_listing)
 {
     cr_assert_not(symbols_read_listing(&table, FIXTURES "/gmon/i386/app", NULL, &error));
