@@ -7,19 +7,33 @@
 /* Most slots have a few entries, made together, and walking them is cheaper than a cache miss in
  * the index. So only the slots with more than this many are indexed. */
 enum { FEW_ENTRIES = 16 };
-enum { KEY_SIZE = offsetof(struct tally_entry, previous_plus_one) };
 
-static uint32_t position_of(struct tally *tally, const struct tally_entry *key)
+static uint32_t hash_of(const struct tally_entry *entry)
 {
+    uint64_t key[] = {map_key(entry->slot, entry->thread), entry->column};
+    return hash_bytes(key, sizeof key);
+}
+
+static bool is_same_cell(const struct tally_entry *a, const struct tally_entry *b)
+{
+    return a->column == b->column && a->thread == b->thread && a->slot == b->slot;
+}
+
+static uint32_t position_of(const struct tally *tally, const struct tally_entry *key)
+{
+    const struct tally_entry *entries = tally->entries.items;
     uint32_t next = tally_last(tally, key->slot);
-    if (next && tally->sizes.items[key->slot] > FEW_ENTRIES)
-        return index_lookup(&tally->index, tally->entries.items, sizeof *key, key, KEY_SIZE, NO_ID);
-    while (next) {
-        const struct tally_entry *entry = &tally->entries.items[next - 1];
-        if (entry->column == key->column && entry->thread == key->thread)
-            return next - 1;
-        next = entry->previous_plus_one;
+    if (next && tally->sizes.items[key->slot] > FEW_ENTRIES) {
+        uint32_t hash = hash_of(key);
+        uint32_t step = 0;
+        for (uint32_t at; (at = index_next(&tally->index, hash, &step)) != NO_ID;)
+            if (is_same_cell(&entries[at], key))
+                return at;
+        return NO_ID;
     }
+    for (; next; next = entries[next - 1].previous_plus_one)
+        if (is_same_cell(&entries[next - 1], key))
+            return next - 1;
     return NO_ID;
 }
 
@@ -27,7 +41,7 @@ static void index_last_entries(struct tally *tally, uint32_t slot, size_t count)
 {
     for (uint32_t next = tally_last(tally, slot); count--;) {
         const struct tally_entry *entry = &tally->entries.items[next - 1];
-        index_insert(&tally->index, hash_bytes(entry, KEY_SIZE), next - 1);
+        index_insert(&tally->index, hash_of(entry), next - 1);
         next = entry->previous_plus_one;
     }
 }
