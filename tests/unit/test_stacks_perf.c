@@ -1,5 +1,7 @@
 #include "tests/support/ask.h"
 
+#include <stdio.h>
+
 #define HEADER "app 7 1.000001: 5 cycles: \n"
 #define FRAMES "\t1190 dot+0x10 (/opt/app)\n\t1200 main+0x8 (/opt/app)\n"
 
@@ -141,4 +143,17 @@ Test(stacks_perf, refusals_name_the_remedy)
 {
     assert_contains(refusal("%s", scratch_text("in", "\n" FRAMES)), "-F +comm,+tid");
     assert_contains(refusal("%s", scratch_text("in", "PERFILE2h")), "perf script | proftree -");
+}
+
+Test(stacks_perf, many_threads_that_take_turns_keep_their_own_costs)
+{
+    enum { THREADS = 40, ROUNDS = 3, LONGEST_SAMPLE = 128 };
+    char text[THREADS * ROUNDS * LONGEST_SAMPLE];
+    char *at = text;
+    for (int i = 0; i < THREADS * ROUNDS; i++)
+        at += sprintf(at, "app %d 1.000001: %d cycles: \n" FRAMES, i % THREADS, i % THREADS + 1);
+    const char *path = scratch_text("in", text);
+    assert_near(inclusive(ask("%s", path), "app > main", "cycles"), 2460);
+    assert_near(inclusive(ask("--thread=0 %s", path), "app > main", "cycles"), 3);
+    assert_near(inclusive(ask("--thread=39 %s", path), "app > main", "cycles"), 120);
 }
