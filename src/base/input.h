@@ -46,7 +46,7 @@ struct bytes input_read_all(struct input *input);
  * is valid until the next read. A NUL in it is an error. `size` may be NULL. */
 char *input_line(struct input *input, size_t *size);
 
-#define BARE_RETURNS "lines end in CR alone; run: tr '\\r' '\\n' <FILE | proftree -"
+#define BARE_RETURNS "lines end in CR alone; turn a bare CR into LF with: tr '\\r' '\\n'"
 
 /* Fails at the last line read. */
 #define input_fail(input, ...)                                                                     \

@@ -21,6 +21,12 @@ static const struct {
     {"\xfe\xff", "UTF-16 text; run: iconv -f UTF-16 -t UTF-8 FILE | proftree -"},
 };
 
+static bool has_bare_returns(struct bytes bytes)
+{
+    return memchr(bytes.at, '\r', bytes.size - 1) && !memchr(bytes.at, '\n', bytes.size) &&
+           !memchr(bytes.at, '\0', bytes.size);
+}
+
 const char *explain_unknown_format(const struct head *head)
 {
     if (!head->bytes.size)
@@ -28,9 +34,7 @@ const char *explain_unknown_format(const struct head *head)
     for (size_t i = 0; i < COUNT_OF(relatives); i++)
         if (bytes_start_with(head->bytes, relatives[i].magic))
             return relatives[i].explanation;
-    const char *first_return = strchr(head->text, '\r');
-    if (first_return && first_return[1] && !strchr(head->text, '\n') &&
-        !memchr(head->bytes.at, '\0', head->bytes.size))
+    if (has_bare_returns(head->bytes))
         return BARE_RETURNS;
     return "unknown format; proftree-formats(5) lists what can be read";
 }
