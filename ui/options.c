@@ -119,7 +119,6 @@ static const char *assignment(struct given given, const char *form)
 
 static void take(struct options *options, enum option_id id, struct given given)
 {
-    static const char *const sort_names[] = {"inclusive", "exclusive", "calls", "name"};
     struct request *request = &options->request;
     /* clang-format off */
     switch (id) {
@@ -154,12 +153,14 @@ static void take(struct options *options, enum option_id id, struct given given)
     /* clang-format on */
 }
 
-/* An option that belongs to one view chooses it, unless another was named. */
+/* An option that belongs to one view chooses it, unless another was named; one that
+ * belongs to reports asks for one. */
 static bool settle_view(struct options *options, const bool *given, struct error *error)
 {
     enum view_kind *kind = &options->request.layout.kind;
     if (!given[OPT_VIEW] && (given[OPT_GROUP_BY] || given[OPT_FOCUS]))
         *kind = VIEW_FLAT;
+    options->wants_report |= given[OPT_HOT_PATH] || given[OPT_DEPTH] || given[OPT_LIMIT];
     if (given[OPT_HOT_PATH] && *kind != VIEW_TREE)
         return fail(error, "--hot-path is for the tree view only");
     if (given[OPT_FOCUS] && *kind == VIEW_TREE)

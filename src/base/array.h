@@ -48,6 +48,15 @@
 
 typedef ARRAY(uint32_t) id_list;
 
+/* The position of an id, or the list's count. */
+static inline size_t id_list_find(const id_list *list, uint32_t id)
+{
+    size_t at = 0;
+    while (at < list->count && list->items[at] != id)
+        at++;
+    return at;
+}
+
 void *array_grown(void *items, size_t *capacity, size_t wanted, size_t item_size)
     __attribute__((returns_nonnull));
 void *array_extended(void *items, size_t *count, size_t *capacity, size_t wanted, size_t item_size)

@@ -103,6 +103,8 @@ static bool load_inputs(struct load *load)
     profile->title = profile_string(profile, "%s", path_base(load->inputs->name));
     profile->directory = profile_string(profile, "%s", directory);
     free(directory);
+    for (size_t i = 0; i < load->input_count; i++)
+        array_push(&profile->files, profile_string(profile, "%s", load->inputs[i].path));
     if (load->options->symbols && !loader->takes_symbols)
         profile_warn(profile, "--symbols is not used: %s profiles hold no addresses to name",
                      loader->name);

@@ -104,6 +104,7 @@ void profile_free(struct profile *profile)
         names_free(profile->names);
         free(profile->names);
     }
+    array_free(&profile->files);
     array_free(&profile->procedures);
     array_free(&profile->metrics);
     array_free(&profile->tree);

@@ -26,7 +26,8 @@ struct late_lines {
 struct profile {
     const char *format;
     const char *title;
-    const char *directory; /* where it lies, for finding sources */
+    const char *directory;     /* where it lies, for finding sources */
+    ARRAY(const char *) files; /* that it was read from */
 
     struct names *names;
     ARRAY(struct procedure) procedures;

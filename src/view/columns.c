@@ -4,22 +4,13 @@
 
 enum { MOST_USUAL_METRICS = 12, METRICS_BEFORE_CALLS = 3 };
 
-static bool contains(const id_list *list, uint32_t id)
-{
-    array_each (each, list)
-        if (*each == id)
-            return true;
-    return false;
-}
-
 static void add_once(id_list *list, uint32_t id)
 {
-    if (!contains(list, id))
+    if (id_list_find(list, id) == list->count)
         array_push(list, id);
 }
 
-/* Where nothing calls anything, the inclusive side only repeats the exclusive one. */
-static bool sides_are_alike(const struct study *study)
+bool columns_sides_are_alike(const struct study *study)
 {
     return study_profile(study)->why_no_calls && !study->runs[THIS_RUN].roots_overlap;
 }
@@ -61,8 +52,8 @@ id_list columns_usual_metrics(const struct study *study, uint32_t lead)
         if (study->roles.items[*at].source == FROM_USER)
             add_family(study, &list, *at);
     /* With no calls to explain a cost, ratios do. */
-    add_measured(study, &list, !sides_are_alike(study));
-    add_measured(study, &list, sides_are_alike(study));
+    add_measured(study, &list, !columns_sides_are_alike(study));
+    add_measured(study, &list, columns_sides_are_alike(study));
     return list;
 }
 
@@ -88,7 +79,7 @@ static bool shows_side(const struct study *study, uint32_t at, enum side side)
 id_list columns_arrange(const struct study *study, const id_list *metrics, enum side lead)
 {
     id_list columns = {0};
-    bool both = !sides_are_alike(study);
+    bool both = !columns_sides_are_alike(study);
     size_t measured = 0;
     array_each (at, metrics) {
         measured += study->roles.items[*at].source == FROM_PROFILE;

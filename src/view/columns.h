@@ -12,3 +12,6 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
 
 /* "inclusive", "exclusive" or "calls". */
 const char *column_side_name(uint32_t column);
+
+/* Where nothing calls anything, the inclusive side only repeats the exclusive one. */
+bool columns_sides_are_alike(const struct study *study);

@@ -132,7 +132,7 @@ static bool is_sum_of_sums(const struct study *study, const struct expr *formula
     return expr_is_linear(formula);
 }
 
-static char *name_in(const char *definition)
+char *derive_name_in(const char *definition)
 {
     const char *name = skip_blanks(definition);
     return format_text("%.*s", (int)trimmed_size(name, strcspn(name, "=")), name);
@@ -149,7 +149,7 @@ static struct expr *parse_definition(const struct study *study, const char *defi
                                      enum side side, struct expr_mistake *mistake)
 {
     const char *equals = strchr(definition, '=');
-    char *name = name_in(definition);
+    char *name = derive_name_in(definition);
     *mistake = (struct expr_mistake){0, !equals || !*name       ? "expected NAME = EXPRESSION"
                                         : is_taken(study, name) ? "a metric has this name already"
                                                                 : NULL};
@@ -179,7 +179,7 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
                     mistake.offset + 1, mistake.cause);
 
     struct profile *owner = study->runs[THIS_RUN].loaded;
-    char *name = name_in(definition);
+    char *name = derive_name_in(definition);
     struct metric metric = {
         .name = profile_string(owner, "%s", name),
         .description = profile_string(owner, "%s", skip_blanks(strchr(definition, '=') + 1)),

@@ -11,3 +11,6 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
 
 /* Whether derive_metric would take it. The offset counts from the definition's start. */
 bool derive_check(const struct study *study, const char *definition, struct expr_mistake *mistake);
+
+/* The NAME of a definition, as a new string. */
+char *derive_name_in(const char *definition);

@@ -174,3 +174,22 @@ struct row *explore_same_procedure(struct view *view, const struct row *other)
     view_free_matchers(matchers);
     return row;
 }
+
+path_list explore_patterns_to(struct view *view, struct row *row)
+{
+    path_list patterns = {0};
+    for (struct row *from = &view->root; from != row;) {
+        /* The deepest row on the way that its name alone finds. */
+        for (struct row *step = row;; step = step->parent) {
+            char *pattern = pattern_for_name(row_facts(view, step).name);
+            if (step->parent == from ||
+                explore_costliest_match(view, from, pattern, &(struct error){0}) == step) {
+                array_push(&patterns, pattern);
+                from = step;
+                break;
+            }
+            free(pattern);
+        }
+    }
+    return patterns;
+}

@@ -1,6 +1,7 @@
 /* Ways into a view that follow the cost. */
 #pragma once
 
+#include "base/path.h"
 #include "view/view.h"
 
 /* The end of the chain of largest children that each hold half of their parent. From the root the
@@ -17,6 +18,10 @@ void explore_open(struct view *view, struct row *from, size_t most, double least
 /* The costliest row below `from` that matches. NULL if none does; a bad pattern also fails. */
 struct row *explore_costliest_match(struct view *view, struct row *from, const char *pattern,
                                     struct error *error);
+
+/* Patterns whose costliest matches, each inside the last, lead to the row. Of siblings with one
+ * name they can reach only the costliest. */
+path_list explore_patterns_to(struct view *view, struct row *row);
 
 /* The costliest row of the view that is the same procedure as a row of another view, or NULL. */
 struct row *explore_same_procedure(struct view *view, const struct row *other);

@@ -148,3 +148,15 @@ bool matcher_check(const struct matcher *matchers, size_t count, struct error *e
             return true;
     return !failed(&pattern->broken) || fail(error, "%s", pattern->broken.text);
 }
+
+bool matcher_finds_procedure(const struct profile *profile, const char *pattern)
+{
+    struct matcher matcher = matcher_for(pattern_new(pattern), profile);
+    bool found = false;
+    for (uint32_t procedure = 1; !found && procedure < profile->procedures.count; procedure++)
+        found = matcher_procedure(&matcher, procedure);
+    found |= !matcher_check(&matcher, 1, &(struct error){0});
+    pattern_free(matcher.pattern);
+    matcher_free(&matcher);
+    return found;
+}

@@ -43,3 +43,6 @@ bool matcher_reaches(struct matcher *matcher, uint32_t from, enum direction dire
 
 /* Fails if the pattern ran away, or is broken and does not occur as plain text either. */
 bool matcher_check(const struct matcher *matchers, size_t count, struct error *error);
+
+/* Whether a pattern matches any procedure, or else is unsound. */
+bool matcher_finds_procedure(const struct profile *profile, const char *pattern);

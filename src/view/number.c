@@ -34,6 +34,11 @@ static const struct unit *unit_spelt(const char *spelling)
     return NULL;
 }
 
+bool number_has_scaled_unit(const struct metric *metric)
+{
+    return unit_spelt(metric->unit) != NULL;
+}
+
 const char *number_unit_to_name(const struct metric *metric)
 {
     bool telling = metric->unit && !unit_spelt(metric->unit) && !strstr(metric->name, metric->unit);

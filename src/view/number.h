@@ -22,3 +22,4 @@ struct number percent_of_cell(const struct view *view, const struct row *row, ui
 
 /* The unit to name in a column's heading: NULL if there is none, or if each value carries it. */
 const char *number_unit_to_name(const struct metric *metric);
+bool number_has_scaled_unit(const struct metric *metric);

@@ -4,6 +4,8 @@ bool part_matches(struct matcher *matcher, const struct part *part)
 {
     if (part_is_procedure(part))
         return matcher_procedure(matcher, part->procedure);
+    if (!matcher->pattern)
+        return part->role == ROLE_LINE && !part->parent && part->procedure == matcher->procedure;
     if (part->kind == KIND_MODULE)
         return matcher_fields(matcher, part->name, part->name, NO_NAME);
     if (part->kind == KIND_FILE)

@@ -27,3 +27,4 @@ struct view *request_view(const struct request *request, struct study *study, st
 
 extern const char *const view_kind_names[VIEW_KINDS];
 extern const char *const grouping_names[GROUPINGS];
+extern const char *const sort_names[SORT_NAME]; /* from SORT_INCLUSIVE on */

@@ -1,0 +1,45 @@
+#include "report/row_text.h"
+
+#include "view/columns.h"
+#include "view/number.h"
+
+#include <stdio.h>
+
+static void put_path(FILE *out, const struct view *view, const struct row *row)
+{
+    ARRAY(const struct row *) path = {0};
+    for (; row->level; row = row->parent)
+        array_push(&path, row);
+    while (path.count) {
+        fputs(row_facts(view, array_pop(&path)).name, out);
+        fputs(!path.count ? "" : view->layout.kind == VIEW_CALLERS ? " < " : " > ", out);
+    }
+    array_free(&path);
+}
+
+char *row_text(const struct view *view, const struct row *row)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        out_of_memory();
+    put_path(out, view, row);
+    struct row_facts facts = row_facts(view, row);
+    if (facts.line && *facts.file)
+        fprintf(out, " (%s:%u)", facts.file, facts.line);
+    uint32_t metric = view->order.metric;
+    if (metric != NO_ID)
+        fprintf(out, ": %s", view->study->metrics.items[metric].name);
+    for (enum side side = 0; metric != NO_ID && side < SIDES; side++) {
+        uint32_t column = column_of(metric, side);
+        struct number value = number_of_cell(view, row, column);
+        struct number percent = percent_of_cell(view, row, column);
+        if (*value.text)
+            fprintf(out, ", %s %s%s%s", column_side_name(column), value.text,
+                    *percent.text ? " " : "", percent.text);
+    }
+    if (fclose(out) != 0)
+        out_of_memory();
+    return text;
+}

@@ -1,0 +1,91 @@
+#include "view/flame.h"
+
+#include <math.h>
+
+struct row *flame_base(struct view *view, struct row *selected)
+{
+    if (view->top->level || view->layout.kind == VIEW_TREE)
+        return view->top;
+    while (selected->level > 1)
+        selected = selected->parent;
+    return selected;
+}
+
+static void lay_out_children(flame *boxes, struct view *view, struct flame_box parent,
+                             const struct row *wanted)
+{
+    struct rows below = row_children(view, parent.row);
+    double sum = 0;
+    for (uint32_t i = 0; i < below.count; i++)
+        sum += row_cost(view, below.at[i]);
+    double whole = fmax(sum, row_cost(view, parent.row));
+    double start = parent.exact_start;
+    int used = parent.start;
+    for (uint32_t i = 0; i < below.count; i++) {
+        double width = whole > 0 ? parent.exact_width * (row_cost(view, below.at[i]) / whole) : 0;
+        width = isfinite(width) ? width : 0;
+        struct flame_box box = {below.at[i], used, (int)fmin(round(start + width), parent.end),
+                                start, width};
+        start += width;
+        box.start = (int)fmax(used, fmin(round(box.exact_start), parent.end));
+        if (box.row == wanted && box.end <= box.start) {
+            box.start = box.start < parent.end ? box.start : parent.end - 1;
+            box.end = box.start + 1;
+        } else if (box.end <= box.start || (width < 0.5 && box.row != wanted)) {
+            continue;
+        }
+        array_push(boxes, box);
+        used = box.end;
+    }
+}
+
+flame flame_lay_out(struct view *view, struct row *selected, int width, uint32_t deepest_level)
+{
+    const struct row **path = allocate(selected->level + 1, sizeof *path);
+    for (const struct row *row = selected; row; row = row->parent)
+        path[row->level] = row;
+    flame boxes = {0};
+    array_push(&boxes, (struct flame_box){flame_base(view, selected), 0, width, 0, width});
+    for (size_t next = 0; next < boxes.count; next++) {
+        struct flame_box box = boxes.items[next];
+        uint32_t level = box.row->level;
+        if (level < deepest_level)
+            lay_out_children(&boxes, view, box, level < selected->level ? path[level + 1] : NULL);
+    }
+    free(path);
+    return boxes;
+}
+
+struct row *flame_neighbour(const flame *boxes, const struct row *row, bool to_the_right)
+{
+    for (size_t at = 0; at < boxes->count; at++) {
+        size_t beside = to_the_right ? at + 1 : at - 1;
+        if (boxes->items[at].row == row && beside < boxes->count &&
+            boxes->items[beside].row->level == row->level)
+            return boxes->items[beside].row;
+    }
+    return NULL;
+}
+
+struct row *flame_widest_child(struct view *view, struct row *row)
+{
+    struct rows below = row_children(view, row);
+    struct row *widest = NULL;
+    for (uint32_t i = 0; i < below.count; i++)
+        if (!widest || row_cost(view, below.at[i]) > row_cost(view, widest))
+            widest = below.at[i];
+    return widest;
+}
+
+double flame_change(const struct view *view, const struct row *row)
+{
+    uint32_t column = study_cost_column(view->study, view->order.metric);
+    uint32_t baseline =
+        column == NO_ID ? NO_ID : view->study->roles.items[column_metric(column)].baseline;
+    if (baseline == NO_ID)
+        return 0;
+    double now = row->values[column];
+    double before = row->values[column_of(baseline, column_side(column))];
+    double change = (now - before) / fmax(fabs(now), fabs(before));
+    return isfinite(change) ? change : 0;
+}

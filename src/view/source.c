@@ -1,0 +1,177 @@
+#include "view/source.h"
+
+#include "base/bytes.h"
+#include "base/scan.h"
+
+#include <math.h>
+
+enum { LARGEST_SOURCE = 64 << 20, MOST_SUFFIXES = 40 };
+
+bool source_is_named(const char *recorded)
+{
+    return *recorded && !strchr("<[~", *recorded);
+}
+
+struct hunt {
+    char *found;
+    path_list *tried;
+};
+
+/* Takes the path over. */
+static void try_path(struct hunt *hunt, char *path)
+{
+    bool is_new = !hunt->found;
+    array_each (earlier, hunt->tried)
+        is_new = is_new && strcmp(*earlier, path) != 0;
+    if (!is_new)
+        free(path);
+    else if (path_is_regular(path))
+        hunt->found = path;
+    else
+        array_push(hunt->tried, path);
+}
+
+/* A database prefixes the paths of its copies, so OLD may start at any folder. */
+static void try_map(struct hunt *hunt, const char *path, const char *map)
+{
+    size_t size = strcspn(map, "=");
+    const char *replacement = map + size + 1;
+    while (size && map[size - 1] == '/')
+        size--;
+    for (const char *at = path; *at; at++) {
+        bool at_boundary = at == path || (size && (at[-1] == '/' || *at == '/'));
+        if (at_boundary && strncmp(at, map, size) == 0 && (at[size] == '/' || !at[size])) {
+            try_path(hunt, format_text("%s%s", *replacement ? replacement : ".", at + size));
+            return;
+        }
+    }
+}
+
+char *source_locate(const struct profile *profile, const char *recorded, const text_list *maps,
+                    path_list *tried)
+{
+    struct hunt hunt = {NULL, tried};
+    const char *path = recorded;
+    scan_literal(&path, "./");
+    const char *relative = path + strspn(path, "/");
+    char *copies = path_join(profile->directory, "src");
+    try_path(&hunt, path_join(profile->directory, relative));
+    try_path(&hunt, path_join(copies, relative));
+    try_path(&hunt, format_text("%s", path));
+    free(copies);
+    array_each (map, maps)
+        try_map(&hunt, recorded, *map);
+
+    const char *suffix = relative;
+    for (size_t count = 0; suffix && !hunt.found && count < MOST_SUFFIXES; count++) {
+        try_path(&hunt, path_join(profile->directory, suffix));
+        try_path(&hunt, format_text("%s", suffix));
+        suffix = strchr(suffix, '/');
+        suffix = suffix ? suffix + strspn(suffix, "/") : NULL;
+    }
+    return hunt.found;
+}
+
+static void split_lines(struct source *source, struct bytes bytes)
+{
+    /* Copied, since an editor may cut the file short under a mapping. */
+    source->text = memcpy(allocate(bytes.size + 1, 1), bytes.at, bytes.size);
+    char *end = source->text + bytes.size;
+    for (char *line = source->text + (bytes_start_with(bytes, "\xef\xbb\xbf") ? 3 : 0);
+         line < end;) {
+        char *newline = memchr(line, '\n', (size_t)(end - line));
+        newline = newline ? newline : end;
+        if (newline > line && newline[-1] == '\r')
+            newline[-1] = '\0';
+        *newline = '\0';
+        array_push(&source->lines, line);
+        line = newline + 1;
+    }
+}
+
+void source_open(struct source *source, struct study *study, const char *recorded,
+                 const text_list *maps)
+{
+    *source = (struct source){.recorded = recorded};
+    source->path = source_locate(study_profile(study), recorded, maps, &source->tried);
+    struct bytes bytes = {0};
+    if (source->path && bytes_map(&bytes, source->path, &source->error)) {
+        if (bytes.size <= LARGEST_SOURCE)
+            split_lines(source, bytes);
+        else
+            fail(&source->error, "%s: larger than the limit of %d MiB", source->path,
+                 LARGEST_SOURCE >> 20);
+    }
+    bytes_unmap(&bytes);
+
+    struct error none = {0};
+    source->costs = view_new(study, (struct layout){VIEW_FLAT, BY_LINE, recorded},
+                             (struct order){.metric = study->first_metric}, NULL, NULL, &none);
+    struct rows rows = row_known_children(&source->costs->root);
+    for (uint32_t i = 0; i < rows.count; i++)
+        if (rows.at[i]->parts[THIS_RUN])
+            map_put(&source->rows, rows.at[i]->parts[THIS_RUN]->place.line, i);
+}
+
+void source_close(struct source *source)
+{
+    free(source->path);
+    path_list_free(&source->tried);
+    free(source->text);
+    array_free(&source->lines);
+    view_free(source->costs);
+    map_free(&source->rows);
+    *source = (struct source){0};
+}
+
+const struct row *source_row(const struct source *source, uint32_t line)
+{
+    uint32_t at = map_get(&source->rows, line);
+    return at == NO_ID ? NULL : row_known_children(&source->costs->root).at[at];
+}
+
+uint32_t source_column(const struct row *row, uint32_t column)
+{
+    return isnan(row->values[column]) ? column_of(column_metric(column), EXCLUSIVE) : column;
+}
+
+static double cost_at(const struct source *source, uint32_t column, uint32_t line)
+{
+    const struct row *row = source_row(source, line);
+    return row && line ? fabs(row->values[source_column(row, column)]) : 0;
+}
+
+double source_hottest(const struct source *source, uint32_t column, const char *procedure,
+                      uint32_t *line)
+{
+    double most = 0;
+    *line = 0;
+    array_each (pair, &source->rows.pairs) {
+        uint32_t each = (uint32_t)pair->key;
+        bool counts =
+            !procedure ||
+            strcmp(row_facts(source->costs, source_row(source, each)).procedure, procedure) == 0;
+        if (counts && cost_at(source, column, each) > most) {
+            most = cost_at(source, column, each);
+            *line = each;
+        }
+    }
+    return most;
+}
+
+uint32_t source_next_hot(const struct source *source, uint32_t column, uint32_t line, bool forward)
+{
+    uint32_t nearest;
+    double least = source_hottest(source, column, NULL, &nearest) / 20;
+    uint32_t nearest_distance = UINT32_MAX;
+    array_each (pair, &source->rows.pairs) {
+        uint32_t each = (uint32_t)pair->key;
+        /* Unsigned, so that lines on the other side come last, the farthest of them first. */
+        uint32_t distance = (forward ? each - line : line - each) - 1;
+        if (least > 0 && cost_at(source, column, each) >= least && distance < nearest_distance) {
+            nearest = each;
+            nearest_distance = distance;
+        }
+    }
+    return nearest;
+}

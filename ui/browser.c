@@ -1,0 +1,163 @@
+#include "ui/browser.h"
+
+#include "ui/actions.h"
+#include "ui/column_keys.h"
+#include "ui/find.h"
+#include "ui/navigate.h"
+#include "ui/prompt.h"
+#include "ui/screen.h"
+#include "ui/tabs.h"
+
+PRINTF_LIKE(2, 0)
+static const char *keep_list(struct browser *browser, const char *format, va_list arguments)
+{
+    char *text = format_text_list(format, arguments);
+    name_id kept = names_add(&browser->strings, text, strlen(text));
+    free(text);
+    return names_text(&browser->strings, kept);
+}
+
+const char *browser_keep(struct browser *browser, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = keep_list(browser, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void browser_say(struct browser *browser, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    browser->message = keep_list(browser, format, arguments);
+    browser->message_style = STYLE_TITLE;
+    va_end(arguments);
+}
+
+void browser_warn(struct browser *browser, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    browser->message = keep_list(browser, format, arguments);
+    browser->message_style = STYLE_WARNING;
+    va_end(arguments);
+}
+
+void browser_add_hotspot(struct browser *browser, int start, const struct pen *pen,
+                         struct hotspot spot)
+{
+    spot.y = pen->y;
+    spot.start = start;
+    spot.end = pen->x;
+    array_push(&browser->hotspots, spot);
+}
+
+static void greet(struct browser *browser)
+{
+    const struct session *session = browser->session;
+    text_list remarks = {0};
+    array_each (warning, &session->profile->warnings)
+        array_push(&remarks, *warning);
+    for (size_t i = 0; session->baseline && i < session->baseline->warnings.count; i++)
+        array_push(&remarks, session->baseline->warnings.items[i]);
+    bool warns = remarks.count > 0;
+    if (session->profile->why_no_calls && browser->request.layout.kind != VIEW_FLAT)
+        array_push(&remarks, session->profile->why_no_calls);
+    array_each (caveat, &session->profile->caveats)
+        array_push(&remarks, *caveat);
+    if (remarks.count)
+        browser_warn(browser, "%s: %s%s", warns ? "Warning" : "Note", remarks.items[0],
+                     remarks.count > 1 ? " (more under i)" : "");
+    array_free(&remarks);
+}
+
+struct browser *browser_new(struct session *session)
+{
+    struct browser *browser = allocate(1, sizeof *browser);
+    browser->session = session;
+    session->study->progress = &terminal_progress;
+    terminal_begin_work();
+    tabs_start(browser);
+    navigate_to_start(browser);
+    greet(browser);
+    return browser;
+}
+
+void browser_free(struct browser *browser)
+{
+    tabs_free(browser);
+    array_each (bookmark, &browser->history)
+        bookmark_free(bookmark);
+    array_free(&browser->history);
+    bookmark_free(&browser->origin);
+    array_free(&browser->metrics);
+    array_free(&browser->columns);
+    array_free(&browser->hotspots);
+    array_free(&browser->page.lines);
+    names_free(&browser->page.strings);
+    names_free(&browser->strings);
+    free(browser);
+}
+
+/* Values that were made while work was stopped or a read failed must not stay on the screen. */
+static bool recover_from_trouble(struct browser *browser)
+{
+    struct error trouble = current_study(browser)->trouble;
+    if (!failed(&trouble))
+        return false;
+    current_study(browser)->trouble = (struct error){0};
+    terminal_begin_work();
+    find_end_search(browser);
+    browser->side_pane = NULL;
+    tabs_forget_rows(browser);
+    if (browser->request.imbalance)
+        columns_toggle_imbalance(browser);
+    browser_warn(browser, "%s", trouble.text);
+    return true;
+}
+
+void browser_handle(struct browser *browser, struct event event)
+{
+    if (event.kind == EVENT_NONE || (event.kind == EVENT_KEY && !event.key))
+        return;
+    terminal_begin_work();
+    browser->quitting = event.kind == EVENT_HANGUP;
+    if (event.kind == EVENT_RESIZE) {
+        browser->indent.step = 0;
+        return;
+    }
+    browser->message = NULL;
+    browser->message_points = false;
+    if (browser->prompt && event.kind == EVENT_KEY)
+        prompt_key(browser, event.key);
+    else if (event.kind == EVENT_KEY)
+        act(browser, action_of_key(event.key));
+    else if (!browser->prompt)
+        act_on_mouse(browser, event);
+    recover_from_trouble(browser);
+}
+
+void browser_show(struct browser *browser)
+{
+    prompt_preview(browser);
+    recover_from_trouble(browser);
+    screen_draw(browser);
+    if (recover_from_trouble(browser))
+        screen_draw(browser);
+    refresh();
+}
+
+void browser_run(struct browser *browser)
+{
+    while (!browser->quitting) {
+        browser_show(browser);
+        /* Over a slow link keys queue up; only the screen after the last of them is sent. */
+        for (struct event event = terminal_read(true); event.kind != EVENT_NONE;
+             event = terminal_read(false)) {
+            browser_handle(browser, event);
+            if (browser->quitting)
+                return;
+        }
+    }
+}

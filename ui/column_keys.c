@@ -1,0 +1,129 @@
+#include "ui/column_keys.h"
+
+#include "ui/table_layout.h"
+#include "ui/tabs.h"
+#include "view/columns.h"
+#include "view/walk.h"
+
+static size_t position_of_sort(struct browser *browser)
+{
+    return id_list_find(&browser->columns, view_sort_column(current_tab(browser)->view));
+}
+
+static void scroll_to_sort(struct browser *browser)
+{
+    size_t sorted = position_of_sort(browser);
+    if (sorted == browser->columns.count)
+        return;
+    if (sorted < browser->first_column)
+        browser->first_column = sorted;
+    while (browser->first_column < sorted &&
+           browser->first_column + table_lay_out(browser).count <= sorted)
+        browser->first_column++;
+}
+
+void columns_rearrange(struct browser *browser)
+{
+    array_free(&browser->columns);
+    enum side lead = browser->request.layout.kind == VIEW_FLAT ? EXCLUSIVE : INCLUSIVE;
+    browser->columns = columns_arrange(current_study(browser), &browser->metrics, lead);
+    uint32_t sorted = view_sort_column(current_tab(browser)->view);
+    if (sorted != NO_ID && position_of_sort(browser) == browser->columns.count)
+        array_push(&browser->columns, sorted);
+    browser->first_column = 0;
+    scroll_to_sort(browser);
+}
+
+static bool has_name(const struct study *study, const id_list *metrics, const char *name)
+{
+    array_each (metric, metrics)
+        if (strcmp(study->metrics.items[*metric].name, name) == 0)
+            return true;
+    return false;
+}
+
+void columns_choose(struct browser *browser, const struct study *earlier)
+{
+    const struct study *study = current_study(browser);
+    id_list metrics = columns_usual_metrics(study, current_tab(browser)->view->order.metric);
+    if (earlier && browser->metrics_chosen) {
+        size_t kept = 0;
+        array_each (metric, &metrics)
+            if (!has_name(earlier, &earlier->listed, study->metrics.items[*metric].name))
+                metrics.items[kept++] = *metric;
+        metrics.count = kept;
+        array_each (old, &browser->metrics)
+            array_each (metric, &study->listed)
+                if (strcmp(study->metrics.items[*metric].name, earlier->metrics.items[*old].name) ==
+                    0)
+                    array_push(&metrics, *metric);
+    }
+    array_free(&browser->metrics);
+    browser->metrics = metrics;
+    columns_rearrange(browser);
+}
+
+void columns_sort_by(struct browser *browser, uint32_t column)
+{
+    struct tab *tab = current_tab(browser);
+    tab->reverse = false;
+    if (column == NO_ID || column == CALLS_COLUMN) {
+        tab->sort = column == NO_ID ? SORT_NAME : SORT_CALLS;
+    } else {
+        tab->sort = column_side(column) == INCLUSIVE ? SORT_INCLUSIVE : SORT_EXCLUSIVE;
+        browser->request.metric = current_study(browser)->metrics.items[column_metric(column)].name;
+    }
+    tabs_sort(browser);
+    scroll_to_sort(browser);
+}
+
+void columns_toggle_imbalance(struct browser *browser)
+{
+    const struct study *study = current_study(browser);
+    uint32_t metric = current_tab(browser)->view->order.metric;
+    if (!browser->request.imbalance &&
+        (metric == NO_ID || study_profile(study)->threads.count < 2)) {
+        browser_say(browser, "This profile has no values for single ranks or threads.");
+        return;
+    }
+    struct request change = tabs_copy_request(browser);
+    const char *subject = study->metrics.items[study->roles.items[metric].of].name;
+    change.imbalance = !change.imbalance;
+    change.study.imbalance = change.imbalance ? subject : NULL;
+    change.metric = change.imbalance ? browser_keep(browser, "%s imbalance", subject) : subject;
+    if (tabs_apply(browser, change) && change.imbalance && change.layout.kind == VIEW_FLAT)
+        current_tab(browser)->cursor = walk_first(current_tab(browser)->view);
+}
+
+bool columns_act(struct browser *browser, enum action action)
+{
+    const id_list *columns = &browser->columns;
+    size_t sorted = position_of_sort(browser);
+    switch (action) {
+    case ACTION_SORT_LEFT:
+        columns_sort_by(browser,
+                        sorted && sorted < columns->count ? columns->items[sorted - 1] : NO_ID);
+        break;
+    case ACTION_SORT_RIGHT:
+        if (columns->count && sorted + 1 != columns->count)
+            columns_sort_by(browser, columns->items[sorted < columns->count ? sorted + 1 : 0]);
+        break;
+    case ACTION_REVERSE:
+        current_tab(browser)->reverse ^= true;
+        tabs_sort(browser);
+        break;
+    case ACTION_COLUMNS_LEFT:
+        browser->first_column -= browser->first_column > 0;
+        break;
+    case ACTION_COLUMNS_RIGHT:
+        browser->first_column +=
+            browser->first_column + table_lay_out(browser).count < columns->count;
+        break;
+    case ACTION_IMBALANCE:
+        columns_toggle_imbalance(browser);
+        break;
+    default:
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,7 @@
+/* The user's editor. */
+#pragma once
+
+#include "base/error.h"
+
+/* Runs $EDITOR, split at blanks, with +LINE and the file. No shell is involved. */
+bool editor_open(const char *path, uint32_t line, struct error *error);

@@ -1,0 +1,178 @@
+#include "ui/find.h"
+
+#include "ui/navigate.h"
+#include "ui/prompt.h"
+#include "ui/tabs.h"
+#include "view/derive.h"
+#include "view/explore.h"
+
+enum { MOST_FILTERED_ROWS = 2000 };
+
+static const char pattern_advice[] =
+    "A regex, or a pasted name; module: or file: in front picks the field.";
+
+void find_end_search(struct browser *browser)
+{
+    search_free(&browser->search);
+    browser->search_text = NULL;
+}
+
+struct search *find_search(struct browser *browser)
+{
+    struct search *search = &browser->search;
+    if (!browser->search_text || search->view)
+        return browser->search_text ? search : NULL;
+    struct error error = {0};
+    if (search_start(search, current_tab(browser)->view, browser->search_text, &error)) {
+        browser->share = share_of_matches(search);
+        return search;
+    }
+    find_end_search(browser);
+    browser_warn(browser, "%s", error.text);
+    return NULL;
+}
+
+static bool start_search(struct browser *browser, const char *text)
+{
+    find_end_search(browser);
+    bookmark_return_in_tab(browser, &browser->origin);
+    browser->search_text = *text ? text : NULL;
+    struct search *search = find_search(browser);
+    if (search)
+        navigate_to(browser, search_select(search, 0));
+    return search || !*text;
+}
+
+static void preview_search(struct browser *browser, const char *text)
+{
+    start_search(browser, text);
+}
+
+static void cancel_search(struct browser *browser)
+{
+    start_search(browser, "");
+}
+
+static void step_search(struct browser *browser, bool forward)
+{
+    struct search *search = find_search(browser);
+    struct row *cursor = current_tab(browser)->cursor;
+    if (search && cursor)
+        navigate_to(browser, search_step(search, cursor, forward));
+    else if (!browser->message)
+        browser_say(browser, "There is no search yet: press /.");
+}
+
+bool find_set_filter(struct browser *browser, const char *text)
+{
+    struct request change = tabs_copy_request(browser);
+    change.filter = text && *text ? text : NULL;
+    if (!tabs_apply(browser, change))
+        return false;
+    struct view *view = current_tab(browser)->view;
+    if (change.filter &&
+        (view->layout.kind == VIEW_TREE || view->layout.kind == VIEW_FLAT || view->top->level)) {
+        explore_open(view, view->top, MOST_FILTERED_ROWS, 0);
+        navigate_to(browser, explore_costliest_match(view, view->top, text, &(struct error){0}));
+    }
+    return true;
+}
+
+static void preview_filter(struct browser *browser, const char *text)
+{
+    find_set_filter(browser, text);
+}
+
+static void cancel_filter(struct browser *browser)
+{
+    find_set_filter(browser, browser->earlier_text);
+    bookmark_return_in_tab(browser, &browser->origin);
+}
+
+static bool accept_hide(struct browser *browser, const char *text)
+{
+    if (!*text && !browser->request.study.hide.count)
+        return true;
+    if (*text)
+        tabs_need_lines(browser);
+    const struct profile *shown = study_profile(current_study(browser));
+    if (*text && !matcher_finds_procedure(shown, text) && !browser->session->baseline) {
+        browser_warn(browser, "No frame matches.");
+        return false;
+    }
+    struct request change = tabs_copy_request(browser);
+    if (*text)
+        array_push(&change.study.hide, text);
+    else
+        change.study.hide.count = 0;
+    return navigate_apply(browser, change);
+}
+
+/* A formula without a name is its own. */
+static bool accept_derive(struct browser *browser, const char *text)
+{
+    if (!*text)
+        return true;
+    const char *definition = strchr(text, '=') ? text : browser_keep(browser, "%s=%s", text, text);
+    struct expr_mistake mistake;
+    if (!derive_check(current_study(browser), definition, &mistake)) {
+        size_t added = strlen(definition) - strlen(text);
+        browser->line.cursor = mistake.offset > added ? mistake.offset - added : 0;
+        browser_warn(browser, "%s", mistake.cause);
+        browser->message_points = true;
+        return false;
+    }
+    struct request change = tabs_copy_request(browser);
+    array_push(&change.study.derive, definition);
+    char *name = derive_name_in(definition);
+    change.metric = browser_keep(browser, "%s", name);
+    free(name);
+    return tabs_apply(browser, change);
+}
+
+static const struct prompt search_prompt = {"/", start_search, preview_search, cancel_search,
+                                            .advice = pattern_advice};
+static const struct prompt filter_prompt = {"&", find_set_filter, preview_filter, cancel_filter,
+                                            .advice = pattern_advice};
+static const struct prompt hide_prompt = {
+    "hide: ",
+    accept_hide,
+    .advice = "A regex, such as module:libmpi. Up offers this row; nothing shows all again.",
+};
+static const struct prompt derive_prompt = {
+    "derive: ",
+    accept_derive,
+    .advice = "NAME = EXPRESSION, with $1 or ${name}, ${calls}, + - * / ^, min, max, sqrt...",
+    .lists_metrics = true,
+};
+
+static void open_hide_prompt(struct browser *browser)
+{
+    const struct tab *tab = current_tab(browser);
+    struct row_facts facts = tab->cursor ? row_facts(tab->view, tab->cursor)
+                                         : (struct row_facts){.name = "", .procedure = ""};
+    char *pattern = pattern_for_name(*facts.procedure ? facts.procedure : facts.name);
+    const char *field = facts.kind == KIND_MODULE ? "module:"
+                        : facts.kind == KIND_FILE ? "file:"
+                                                  : "";
+    prompt_open(browser, &hide_prompt, browser_keep(browser, "%s%s", field, pattern));
+    free(pattern);
+}
+
+bool find_act(struct browser *browser, enum action action)
+{
+    const text_list *derived = &browser->request.study.derive;
+    if (action == ACTION_SEARCH)
+        prompt_open(browser, &search_prompt, browser->search_text);
+    else if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH)
+        step_search(browser, action == ACTION_NEXT_MATCH);
+    else if (action == ACTION_FILTER)
+        prompt_open(browser, &filter_prompt, browser->request.filter);
+    else if (action == ACTION_HIDE)
+        open_hide_prompt(browser);
+    else if (action == ACTION_DERIVE)
+        prompt_open(browser, &derive_prompt, derived->count ? array_last(derived) : NULL);
+    else
+        return false;
+    return true;
+}

@@ -1,0 +1,201 @@
+/* The bottom of the screen: the selected row in full or a message, then the keys or a prompt. */
+#include "base/path.h"
+#include "ui/actions.h"
+#include "ui/find.h"
+#include "ui/screen.h"
+#include "view/number.h"
+#include "view/shorten.h"
+
+#include <math.h>
+
+static const struct hint table_hints[] = {
+    {ACTION_SEARCH, "search"},   {ACTION_HOT_PATH, "hot path"}, {ACTION_CALLERS, "callers"},
+    {ACTION_SOURCE, "source"},   {ACTION_METRICS, "metrics"},   {ACTION_DETAILS, "info"},
+    {ACTION_THREADS, "threads"}, {ACTION_FLAME, "flame"},       {ACTION_ZOOM, "zoom"},
+    {ACTION_FILTER, "filter"},   {ACTION_HIDE, "hide"},         {ACTION_GROUP, "group"},
+    {ACTION_DERIVE, "derive"},   {ACTION_WRITE, "write"},       {0},
+};
+static const struct hint search_hints[] = {
+    {ACTION_NEXT_MATCH, "next"},
+    {ACTION_PREVIOUS_MATCH, "previous"},
+    {ACTION_CALLERS, "callers"},
+    {ACTION_CANCEL, "end"},
+    {0},
+};
+static const struct hint back_hints[] = {{ACTION_BACK, "back"}, {0}};
+static const struct hint last_hints[] = {{ACTION_HELP, "help"}, {ACTION_QUIT, "quit"}, {0}};
+
+/* As many as fit. */
+static void draw_hints(struct browser *browser, struct pen *pen, const struct hint *hint)
+{
+    for (; hint->action; hint++) {
+        struct key_name name = name_of_key(bindings[hint->action].keys[0]);
+        int start = pen->x;
+        if (paint_width(name.text) + paint_width(hint->word) + 3 > pen_room(pen))
+            return;
+        paint_format(pen, STYLE_KEY, " %s", name.text);
+        paint_format(pen, STYLE_PLAIN, " %s ", hint->word);
+        browser_add_hotspot(browser, start, pen,
+                            (struct hotspot){.kind = SPOT_ACTION, .number = hint->action});
+    }
+}
+
+/* A new string. */
+static char *search_summary(struct browser *browser, struct search *search)
+{
+    struct row *cursor = current_tab(browser)->cursor;
+    if (!search->count)
+        return format_text("no match");
+    char *count =
+        cursor && row_matches(search->matchers, cursor)
+            ? format_text("match %u of %u", search_rank(search, cursor) + 1, search->count)
+            : format_text("%u match%s", search->count, search->count == 1 ? "" : "es");
+    struct share share = browser->share;
+    if (isnan(share.part))
+        return count;
+    char *whole = format_text("%s, %s %s%s", count, share.own_only ? "their own cost" : "together",
+                              share.estimated ? "~" : "", number_percent(share.part).text);
+    free(count);
+    return whole;
+}
+
+static void draw_key_bar(struct browser *browser)
+{
+    enum { LAST_HINTS_WIDTH = 16 };
+    struct pen pen = pen_on_line(LINES - 1);
+    const struct pane *pane = front_pane(browser);
+    struct search *search = browser->overlay ? NULL : find_search(browser);
+    if (search) {
+        char *summary = search_summary(browser, search);
+        struct pen text = {pen.y, 0, clamp(COLS - paint_width(summary) - 3, COLS / 4, COLS)};
+        paint_format(&text, STYLE_KEY, " /%s", browser->search_text);
+        pen.x = text.x;
+        paint_format(&pen, search->count ? STYLE_TITLE : STYLE_WARNING, "  %s ", summary);
+        free(summary);
+    }
+    pen.end -= browser->overlay || search ? 0 : LAST_HINTS_WIDTH;
+    if (!browser->overlay && !search &&
+        (browser->history.count || current_tab(browser)->view->top->level))
+        draw_hints(browser, &pen, back_hints);
+    draw_hints(browser, &pen, search ? search_hints : pane ? pane->hints : table_hints);
+    pen.end = COLS;
+    if (!browser->overlay)
+        draw_hints(browser, &pen, last_hints);
+}
+
+static void draw_selection(struct browser *browser, int y)
+{
+    const struct tab *tab = current_tab(browser);
+    if (!tab->cursor || browser->overlay)
+        return;
+    struct row_facts facts = row_facts(tab->view, tab->cursor);
+    struct pen pen = {y, 1, COLS};
+    const char *ellipsis = theme_glyphs()->ellipsis;
+    char *name = shorten_name(facts.name, pen_room(&pen), ellipsis);
+    paint(&pen, STYLE_TITLE, name);
+    free(name);
+    if (*facts.procedure) {
+        name = shorten_name(facts.procedure, pen_room(&pen) - 4, ellipsis);
+        paint_format(&pen, STYLE_PLAIN, " in %s", name);
+        free(name);
+    } else if (source_is_named(facts.file) && facts.kind != KIND_FILE && facts.kind != KIND_LINE) {
+        paint_format(&pen, STYLE_PLAIN, "  %s%s%.0u", path_base(facts.file), facts.line ? ":" : "",
+                     facts.line);
+    }
+    if (*facts.module && facts.kind != KIND_MODULE &&
+        paint_width(path_base(facts.module)) + 2 <= pen_room(&pen))
+        paint_format(&pen, STYLE_PLAIN, "  %s", path_base(facts.module));
+}
+
+/* Ends on line `last`, and returns the number of lines. */
+static int draw_message(const struct browser *browser, int last, int most_lines)
+{
+    int count = 0;
+    for (const char *at = browser->message; *at && count < most_lines;
+         at += paint_wrap(at, COLS - 1))
+        count++;
+    const char *at = browser->message;
+    for (int y = last - count + 1; y <= last; y++) {
+        size_t size = y < last ? paint_wrap(at, COLS - 1) : strlen(at);
+        paint_format(&(struct pen){y, 1, COLS}, browser->message_style, "%.*s",
+                     (int)(size - (at[size - 1] == '\n')), at);
+        at += size;
+    }
+    return count;
+}
+
+static int draw_metric_list(const struct study *study, int last, int most_lines)
+{
+    enum { WIDEST_ENTRY = 40 };
+    int width = 0;
+    array_each (metric, &study->listed)
+        width = clamp(paint_width(study->metrics.items[*metric].name) + 7, width, WIDEST_ENTRY);
+    int across = clamp(COLS / clamp(width, 1, COLS), 1, COLS);
+    int count = (int)study->listed.count;
+    int lines = clamp((count + across - 1) / across, 0, most_lines);
+    for (int i = 0; i < count && i < lines * across; i++) {
+        struct pen pen = {last - lines + 1 + i % lines, i / lines * width, (i / lines + 1) * width};
+        if (i + 1 == lines * across && i + 1 < count) {
+            paint(&pen, STYLE_PLAIN, " m lists all");
+            break;
+        }
+        paint_format(&pen, STYLE_KEY, " $%-2d ", i + 1);
+        paint(&pen, STYLE_PLAIN, study->metrics.items[study->listed.items[i]].name);
+    }
+    return lines;
+}
+
+/* Returns the column of the cursor. */
+static int draw_prompt(struct browser *browser)
+{
+    struct pen pen = pen_on_line(LINES - 1);
+    paint_format(&pen, STYLE_KEY, " %s", browser->prompt->label);
+    struct search *search =
+        browser->search_text && strcmp(browser->search_text, browser->line.text) == 0
+            ? find_search(browser)
+            : NULL;
+    int cursor = line_edit_paint(&browser->line, &pen);
+    if (search) {
+        char *summary = search_summary(browser, search);
+        paint_format(&pen, search->count ? STYLE_TITLE : STYLE_WARNING, "   %s", summary);
+        free(summary);
+    }
+    return cursor;
+}
+
+static void draw_pointing_message(const struct browser *browser, int y, int column)
+{
+    const char *pointer = theme_glyphs()->descending;
+    int width = paint_width(browser->message);
+    if (column + 2 + width <= COLS || column <= width)
+        paint_format(&(struct pen){y, column, COLS}, browser->message_style, "%s %s", pointer,
+                     browser->message);
+    else
+        paint_format(&(struct pen){y, column - width - 1, COLS}, browser->message_style, "%s %s",
+                     browser->message, pointer);
+}
+
+int footer_draw(struct browser *browser, int most_lines)
+{
+    const struct prompt *prompt = browser->prompt;
+    int cursor = 0;
+    if (prompt)
+        cursor = draw_prompt(browser);
+    else
+        draw_key_bar(browser);
+
+    int lines = clamp(most_lines, 1, 2);
+    int y = lines > 1 ? LINES - 2 : -1;
+    if (browser->message && browser->message_points)
+        draw_pointing_message(browser, y, cursor);
+    else if (browser->message && *browser->message)
+        lines = 1 + draw_message(browser, y, clamp(most_lines - 1, 0, 5));
+    else if (prompt && prompt->advice && (!browser->line.text[0] || !prompt->preview))
+        paint(&(struct pen){y, 1, COLS}, STYLE_PLAIN, prompt->advice);
+    else
+        draw_selection(browser, y);
+    if (prompt && prompt->lists_metrics)
+        lines += draw_metric_list(current_study(browser), LINES - 1 - lines, most_lines - lines);
+    move(LINES - 1, clamp(cursor, 0, COLS - 1));
+    return lines;
+}

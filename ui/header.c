@@ -1,0 +1,73 @@
+/* The top of the screen: the profile, the tabs, and whatever narrows the view. */
+#include "ui/screen.h"
+#include "view/shorten.h"
+
+static void draw_tabs(struct browser *browser, struct pen *pen, bool in_full)
+{
+    static const char *const names[VIEW_KINDS] = {"Tree", "Callers", "Callees", "Flat"};
+    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++) {
+        int start = pen->x;
+        if (kind == browser->request.layout.kind)
+            paint_format(pen, STYLE_KEY, "[%d %s]", kind + 1, names[kind]);
+        else if (in_full)
+            paint_format(pen, STYLE_PLAIN, " %d %s ", kind + 1, names[kind]);
+        browser_add_hotspot(
+            browser, start, pen,
+            (struct hotspot){.kind = SPOT_ACTION, .number = ACTION_TREE_VIEW + kind});
+    }
+}
+
+static void draw_setting(struct pen *pen, const char *name, const char *value)
+{
+    paint_format(pen, STYLE_WARNING, " %s ", name);
+    paint_format(pen, STYLE_PLAIN, "%s ", value);
+}
+
+/* Returns whether there were any. */
+static bool draw_settings(struct browser *browser, struct pen *pen)
+{
+    const struct request *request = &browser->request;
+    const struct view *view = current_tab(browser)->view;
+    const text_list *baseline = &browser->session->options->baseline_paths;
+    if (request->study.thread != NO_ID) {
+        char *label = profile_thread_label(browser->session->profile, request->study.thread);
+        draw_setting(pen, "only", label);
+        free(label);
+    }
+    if (baseline->count)
+        draw_setting(pen, "baseline", browser->session->baseline->title);
+    array_each (pattern, &request->study.hide)
+        draw_setting(pen, "hiding", *pattern);
+    if (request->filter)
+        draw_setting(pen, "filter", request->filter);
+    if (view->focus)
+        draw_setting(pen, "focus", request->focus);
+    if (view->top->level) {
+        char *name = shorten_name(row_facts(view, view->top).name, pen_room(pen) - 7,
+                                  theme_glyphs()->ellipsis);
+        draw_setting(pen, "zoom", name);
+        free(name);
+    }
+    return pen->x > 0;
+}
+
+int header_draw(struct browser *browser)
+{
+    enum { TABS_WIDTH = 39, ONE_TAB_WIDTH = 12 };
+    const struct profile *profile = browser->session->profile;
+    bool in_full = COLS >= TABS_WIDTH + 20;
+    struct pen tabs = {0, clamp(COLS - (in_full ? TABS_WIDTH : ONE_TAB_WIDTH), 0, COLS), COLS};
+    struct pen pen = {0, 1, tabs.x - 1};
+    char *about = profile->threads.count > 1
+                      ? format_text("  %s, %u threads", profile->format, profile->threads.count)
+                      : format_text("  %s", profile->format);
+    struct pen title = {0, 1, clamp(pen.end - paint_width(about), pen.end / 3, pen.end)};
+    paint(&title, STYLE_TITLE, profile->title);
+    pen.x = title.x;
+    paint(&pen, STYLE_PLAIN, about);
+    free(about);
+    draw_tabs(browser, &tabs, in_full);
+
+    pen = pen_on_line(1);
+    return 1 + (LINES > 8 && draw_settings(browser, &pen));
+}

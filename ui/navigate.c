@@ -1,0 +1,278 @@
+#include "ui/navigate.h"
+
+#include "ui/tabs.h"
+#include "view/explore.h"
+#include "view/walk.h"
+
+enum { MOST_OPENED_ROWS = 2000 };
+static const double part_that_matters = 0.01;
+
+void navigate_to(struct browser *browser, struct row *row)
+{
+    if (!row || !row->level)
+        return;
+    row_reveal(row);
+    current_tab(browser)->cursor = row;
+}
+
+void navigate_by(struct browser *browser, int rows)
+{
+    struct tab *tab = current_tab(browser);
+    for (int left = abs(rows); left && tab->cursor; left--) {
+        struct row *row = (rows > 0 ? walk_next : walk_previous)(tab->view, tab->cursor);
+        tab->cursor = row ? row : tab->cursor;
+    }
+}
+
+static void turn_page(struct browser *browser, bool down)
+{
+    struct tab *tab = current_tab(browser);
+    int rows = browser->rows_area.height > 1 ? browser->rows_area.height - 1 : 1;
+    for (int left = rows; left && tab->first; left--) {
+        struct row *row = (down ? walk_next : walk_previous)(tab->view, tab->first);
+        tab->first = row ? row : tab->first;
+    }
+    navigate_by(browser, down ? rows : -rows);
+}
+
+/* In a comparison, the hot path is where the change is. */
+static void follow_hot_path(struct browser *browser, struct row *from)
+{
+    struct tab *tab = current_tab(browser);
+    uint32_t metric = tab->view->order.metric;
+    bool by_change =
+        metric != NO_ID && current_study(browser)->roles.items[metric].source == FROM_CHANGE;
+    struct row *end =
+        explore_hot_path(tab->view, from, by_change ? column_of(metric, INCLUSIVE) : NO_ID);
+    navigate_to(browser, end);
+    if (end && end->level && tab->view->layout.kind != VIEW_FLAT)
+        end->open = true;
+    tab->first = NULL;
+}
+
+void navigate_to_start(struct browser *browser)
+{
+    struct tab *tab = current_tab(browser);
+    struct view *view = tab->view;
+    if (view->filter && view->layout.kind == VIEW_TREE)
+        explore_open(view, view->top, MOST_OPENED_ROWS, 0);
+    if (view->layout.kind == VIEW_TREE)
+        follow_hot_path(browser, view->top);
+    else if (tab->cursor && (view->layout.kind != VIEW_FLAT || view->top->level))
+        tab->cursor->open = true;
+}
+
+struct bookmark bookmark_here(struct browser *browser)
+{
+    const struct tab *tab = current_tab(browser);
+    const struct request *request = &browser->request;
+    return (struct bookmark){request->layout.kind,     request->layout.grouping,
+                             trail_to(tab->view->top), trail_to(tab->cursor),
+                             trail_to(tab->first),     text_list_copy(&request->study.hide),
+                             request->study.thread};
+}
+
+void bookmark_free(struct bookmark *bookmark)
+{
+    array_free(&bookmark->top);
+    array_free(&bookmark->cursor);
+    array_free(&bookmark->first);
+    array_free(&bookmark->hide);
+}
+
+static void zoom_to(struct browser *browser, struct row *row)
+{
+    struct tab *tab = current_tab(browser);
+    tab->view->top = row;
+    tab->first = NULL;
+    if (!tab->cursor || !row_is_inside(tab->cursor, row))
+        tab->cursor = walk_first(tab->view);
+    browser->indent.step = 0;
+    search_free(&browser->search);
+}
+
+void bookmark_return_in_tab(struct browser *browser, const struct bookmark *bookmark)
+{
+    struct tab *tab = current_tab(browser);
+    zoom_to(browser, trail_follow(tab->view, &bookmark->top));
+    struct row *cursor = trail_follow(tab->view, &bookmark->cursor);
+    struct row *first = trail_follow(tab->view, &bookmark->first);
+    if (row_is_inside(cursor, tab->view->top))
+        navigate_to(browser, cursor);
+    tab->first = first->level && row_is_inside(first, tab->view->top) ? first : NULL;
+}
+
+static void remember(struct browser *browser)
+{
+    array_push(&browser->history, bookmark_here(browser));
+}
+
+bool navigate_apply(struct browser *browser, struct request change)
+{
+    remember(browser);
+    if (tabs_apply(browser, change))
+        return true;
+    bookmark_free(&array_pop(&browser->history));
+    return false;
+}
+
+static void go_back(struct browser *browser)
+{
+    struct view *view = current_tab(browser)->view;
+    if (!browser->history.count) {
+        if (view->top->level)
+            zoom_to(browser, &view->root);
+        else
+            browser_say(browser, "There is nothing to go back to.");
+        return;
+    }
+    struct bookmark bookmark = array_pop(&browser->history);
+    struct request change = tabs_copy_request(browser);
+    array_free(&change.study.hide);
+    change.study.hide = text_list_copy(&bookmark.hide);
+    change.study.thread = bookmark.thread;
+    change.layout.grouping = bookmark.grouping;
+    if (bookmark.kind != view->layout.kind)
+        zoom_to(browser, &view->root);
+    if (tabs_apply(browser, change) && tabs_select(browser, bookmark.kind))
+        bookmark_return_in_tab(browser, &bookmark);
+    bookmark_free(&bookmark);
+}
+
+static bool is_same_procedure(const struct row *a, const struct row *b)
+{
+    return a && row_run(a) == row_run(b) && row_part(a)->procedure == row_part(b)->procedure;
+}
+
+/* Returns the procedure's row in the new view, if it has one. */
+static struct row *switch_view(struct browser *browser, enum view_kind kind, bool from_its_top)
+{
+    const struct row *old = current_tab(browser)->cursor;
+    if (!tabs_select(browser, kind))
+        return NULL;
+    const struct profile *profile = study_profile(current_study(browser));
+    if (profile->why_no_calls && (kind == VIEW_CALLERS || kind == VIEW_CALLEES))
+        browser_warn(browser, "Note: %s", profile->why_no_calls);
+    struct tab *tab = current_tab(browser);
+    if (!old || row_part(old)->procedure == NO_PROCEDURE)
+        return NULL;
+    if (!from_its_top && is_same_procedure(tab->cursor, old))
+        return tab->cursor;
+    struct row *row = explore_same_procedure(tab->view, old);
+    if (!row)
+        return NULL;
+    if (!row_is_inside(row, tab->view->top))
+        zoom_to(browser, &tab->view->root);
+    navigate_to(browser, row);
+    row->open |= kind == VIEW_CALLERS || kind == VIEW_CALLEES;
+    tab->first = NULL;
+    return row;
+}
+
+static void show_neighbours(struct browser *browser, enum view_kind kind)
+{
+    const struct part *part = row_part(current_tab(browser)->cursor);
+    if (part->procedure == NO_PROCEDURE || part->kind == KIND_CYCLE) {
+        browser_say(browser, "This row is not one procedure: open it, and choose one.");
+        return;
+    }
+    remember(browser);
+    struct row *row = switch_view(browser, kind, true);
+    if (!row)
+        return;
+    zoom_to(browser, row);
+    if (!row_children(current_tab(browser)->view, row).count && !browser->message)
+        browser_say(browser, kind == VIEW_CALLERS
+                                 ? "The profile knows no caller of this procedure."
+                                 : "The profile knows nothing that this procedure calls.");
+}
+
+static void regroup(struct browser *browser)
+{
+    if (browser->request.layout.kind != VIEW_FLAT)
+        switch_view(browser, VIEW_FLAT, false);
+    struct request change = tabs_copy_request(browser);
+    change.layout.grouping = (change.layout.grouping + 1) % GROUPINGS;
+    tabs_apply(browser, change);
+}
+
+static void close_all(struct browser *browser)
+{
+    struct tab *tab = current_tab(browser);
+    for (struct row *above; (above = walk_parent(tab->view, tab->cursor));)
+        tab->cursor = above;
+    row_close_all(tab->view->top);
+    browser->indent.step = 0;
+}
+
+static bool act_on_row(struct browser *browser, struct tab *tab, enum action action)
+{
+    struct view *view = tab->view;
+    struct row *row = tab->cursor;
+    bool is_open = row->open && row_can_open(view, row);
+    switch (action) {
+    case ACTION_UP:
+    case ACTION_DOWN:
+        navigate_by(browser, action == ACTION_DOWN ? 1 : -1);
+        break;
+    case ACTION_PAGE_UP:
+    case ACTION_PAGE_DOWN:
+        turn_page(browser, action == ACTION_PAGE_DOWN);
+        break;
+    case ACTION_FIRST:
+    case ACTION_LAST:
+        tab->cursor = (action == ACTION_FIRST ? walk_first : walk_last)(view);
+        break;
+    case ACTION_LEFT:
+        row->open = false;
+        navigate_to(browser, is_open ? NULL : walk_parent(view, row));
+        break;
+    case ACTION_RIGHT:
+        row->open = true;
+        navigate_by(browser, is_open && row_children(view, row).count);
+        break;
+    case ACTION_ENTER:
+    case ACTION_TOGGLE:
+        row->open = !row->open;
+        break;
+    case ACTION_OPEN_ALL:
+        explore_open(view, row, MOST_OPENED_ROWS, part_that_matters);
+        break;
+    case ACTION_CLOSE_ALL:
+        close_all(browser);
+        break;
+    case ACTION_HOT_PATH:
+        row->open = true;
+        follow_hot_path(browser, row);
+        break;
+    case ACTION_CALLERS:
+    case ACTION_CALLEES:
+        show_neighbours(browser, action == ACTION_CALLERS ? VIEW_CALLERS : VIEW_CALLEES);
+        break;
+    case ACTION_ZOOM:
+        if (row != view->top)
+            remember(browser);
+        row->open = true;
+        zoom_to(browser, row);
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+bool navigate_act(struct browser *browser, enum action action)
+{
+    struct tab *tab = current_tab(browser);
+    if (action >= ACTION_TREE_VIEW && action <= ACTION_FLAT_VIEW)
+        switch_view(browser, (enum view_kind)(action - ACTION_TREE_VIEW), false);
+    else if (action == ACTION_NEXT_VIEW)
+        switch_view(browser, (browser->request.layout.kind + 1) % VIEW_KINDS, false);
+    else if (action == ACTION_GROUP)
+        regroup(browser);
+    else if (action == ACTION_BACK)
+        go_back(browser);
+    else
+        return tab->cursor && act_on_row(browser, tab, action);
+    return true;
+}

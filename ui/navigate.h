@@ -1,0 +1,22 @@
+/* Moving: among rows, between views, into a zoom and back. */
+#pragma once
+
+#include "ui/browser.h"
+
+/* Opens the first screen on the hot path. */
+void navigate_to_start(struct browser *browser);
+
+/* Returns whether the action is one of its own. */
+bool navigate_act(struct browser *browser, enum action action);
+
+/* Selects a row, opening the way to it. NULL changes nothing. */
+void navigate_to(struct browser *browser, struct row *row);
+void navigate_by(struct browser *browser, int rows);
+
+struct bookmark bookmark_here(struct browser *browser);
+void bookmark_free(struct bookmark *bookmark);
+/* Only the zoom and the cursor, in the current tab. */
+void bookmark_return_in_tab(struct browser *browser, const struct bookmark *bookmark);
+
+/* Applies new settings as a step that Backspace undoes. */
+bool navigate_apply(struct browser *browser, struct request change);

@@ -1,0 +1,41 @@
+#include "ui/screen.h"
+
+#include "ui/find.h"
+#include "ui/panes.h"
+#include "ui/table.h"
+
+enum { FEWEST_LINES_FOR_CHROME = 5, FEWEST_LINES_FOR_A_PANE = 10 };
+
+void screen_draw(struct browser *browser)
+{
+    /* It may have a message for the footer. */
+    find_search(browser);
+    erase();
+    browser->hotspots.count = 0;
+    struct area area = {0, LINES};
+    if (LINES >= FEWEST_LINES_FOR_CHROME) {
+        area.top = header_draw(browser);
+        area.height -= area.top;
+    }
+    if (LINES >= FEWEST_LINES_FOR_CHROME || browser->prompt)
+        area.height -= footer_draw(browser, LINES >= FEWEST_LINES_FOR_CHROME ? LINES / 2 : 1);
+    int cursor_x = getcurx(stdscr);
+
+    browser->pane_area = (struct area){LINES, 0};
+    if (browser->side_pane && !browser->overlay && area.height >= FEWEST_LINES_FOR_A_PANE) {
+        int height = area.height * 11 / 20;
+        area.height -= height;
+        browser->pane_area = (struct area){area.top + area.height, height};
+        browser->side_pane->draw(browser, browser->pane_area);
+    }
+    if (browser->overlay)
+        browser->overlay->draw(browser, area);
+    else if (browser->flame)
+        flame_pane.draw(browser, area);
+    else
+        table_draw(browser, area);
+
+    curs_set(browser->prompt != NULL);
+    leaveok(stdscr, !browser->prompt);
+    move(LINES - 1, cursor_x);
+}

@@ -1,0 +1,148 @@
+#include "ui/table_layout.h"
+
+#include "view/columns.h"
+#include "view/number.h"
+
+#include <math.h>
+
+enum { NARROWEST_NAMES = 30, WIDEST_NAMES = 110, WIDEST_TITLE = 16 };
+
+static bool has_family(const struct browser *browser, uint32_t metric, enum metric_source *source)
+{
+    array_each (other, &browser->metrics) {
+        struct metric_role role = current_study(browser)->roles.items[*other];
+        if (role.of == metric && *other != metric) {
+            *source = role.source;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* With no side to name, a long name takes both lines. */
+static void wrap_title(struct cell_layout *cell, const struct metric *metric)
+{
+    const char *unit = number_unit_to_name(metric);
+    int size = paint_width(metric->name) < WIDEST_TITLE - 2
+                   ? 0
+                   : (int)paint_wrap(metric->name, WIDEST_TITLE - 2);
+    if (size || !unit) {
+        snprintf(cell->title, sizeof cell->title, "%.*s",
+                 size && metric->name[size - 1] == ' ' ? size - 1 : size, metric->name);
+        snprintf(cell->subtitle, sizeof cell->subtitle, "%s", metric->name + size);
+    } else {
+        snprintf(cell->title, sizeof cell->title, "%s", metric->name);
+        snprintf(cell->subtitle, sizeof cell->subtitle, "%s", unit);
+    }
+}
+
+static void name_cell(const struct browser *browser, struct cell_layout *cell)
+{
+    const struct study *study = current_study(browser);
+    const char *side = column_side_name(cell->column);
+    snprintf(cell->subtitle, sizeof cell->subtitle, "%s", side);
+    if (cell->column == CALLS_COLUMN)
+        return;
+    uint32_t at = column_metric(cell->column);
+    const struct metric *metric = &study->metrics.items[at];
+    const struct metric *subject = &study->metrics.items[study->roles.items[at].of];
+    enum metric_source kin;
+    if (metric != subject || has_family(browser, at, &kin)) {
+        snprintf(cell->title, sizeof cell->title, "%.60s %s", subject->name, side);
+        snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
+                 metric != subject        ? strrchr(metric->name, ' ') + 1
+                 : kin <= FROM_CHANGE     ? "this run"
+                 : study->thread == NO_ID ? "sum"
+                                          : "this one");
+    } else if (columns_sides_are_alike(study)) {
+        wrap_title(cell, metric);
+    } else {
+        const char *unit = number_unit_to_name(metric);
+        snprintf(cell->title, sizeof cell->title, "%s%s%s", metric->name, unit ? ", " : "",
+                 unit ? unit : "");
+    }
+}
+
+static bool shares_title(const struct browser *browser, size_t position)
+{
+    const id_list *columns = &browser->columns;
+    const struct metric_role *roles = current_study(browser)->roles.items;
+    for (size_t other = position ? position - 1 : 1;
+         other <= position + 1 && other < columns->count; other += 2)
+        if (columns->items[other] != CALLS_COLUMN &&
+            roles[column_metric(columns->items[other])].of ==
+                roles[column_metric(columns->items[position])].of)
+            return true;
+    return false;
+}
+
+static struct cell_layout plan_cell(const struct browser *browser, size_t position, bool is_sorted)
+{
+    const struct study *study = current_study(browser);
+    struct cell_layout cell = {.column = browser->columns.items[position]};
+    name_cell(browser, &cell);
+    bool has_marks = study_profile(study)->shape == SHAPE_GRAPH;
+    cell.width = 8 + has_marks;
+    if (cell.column != CALLS_COLUMN) {
+        uint32_t metric = column_metric(cell.column);
+        cell.width += number_has_scaled_unit(&study->metrics.items[metric]) ? 1 : 0;
+        cell.width += study->roles.items[metric].source == FROM_CHANGE;
+    }
+    cell.has_percent = (is_sorted || position == browser->first_column) &&
+                       !isnan(study_percent_base(study, cell.column));
+    cell.has_percent &= is_sorted || COLS > 100;
+    int for_subtitle = clamp(paint_width(cell.subtitle) + 1 + is_sorted, 0, WIDEST_TITLE);
+    int for_title = cell.column == CALLS_COLUMN || shares_title(browser, position)
+                        ? 0
+                        : clamp(paint_width(cell.title) + 1, 0, WIDEST_TITLE + COLS / 25 - 3);
+    cell.width =
+        clamp(cell.width, for_subtitle - (cell.has_percent ? PERCENT_WIDTH : 0), INT16_MAX);
+    cell.width = clamp(cell.width + (cell.has_percent ? PERCENT_WIDTH : 0), for_title, INT16_MAX);
+    return cell;
+}
+
+/* Spare room goes to a bar for the sorted column, and then to more percentages. */
+static void spend(const struct browser *browser, struct table_layout *layout, uint32_t sorted,
+                  int spare)
+{
+    for (size_t i = 0; i < layout->count; i++) {
+        struct cell_layout *cell = &layout->cells[i];
+        cell->has_bar = cell->column == sorted && cell->has_percent && spare >= BAR_WIDTH;
+        cell->width += cell->has_bar ? BAR_WIDTH : 0;
+        spare -= cell->has_bar ? BAR_WIDTH : 0;
+    }
+    for (size_t i = 0; i < layout->count && spare >= PERCENT_WIDTH; i++) {
+        struct cell_layout *cell = &layout->cells[i];
+        if (cell->has_percent || isnan(study_percent_base(current_study(browser), cell->column)))
+            continue;
+        cell->has_percent = true;
+        cell->width += PERCENT_WIDTH;
+        spare -= PERCENT_WIDTH;
+    }
+}
+
+struct table_layout table_lay_out(struct browser *browser)
+{
+    struct table_layout layout = {0};
+    uint32_t sorted = view_sort_column(current_tab(browser)->view);
+    int room = COLS - 1 - clamp(COLS * 9 / 20, NARROWEST_NAMES, WIDEST_NAMES);
+    for (size_t at = browser->first_column;
+         at < browser->columns.count && layout.count < MOST_CELLS; at++) {
+        struct cell_layout cell = plan_cell(browser, at, browser->columns.items[at] == sorted);
+        /* On a narrow screen the names give way to one column, but keep half. */
+        if (cell.width > room && (layout.count || cell.width > COLS / 2))
+            break;
+        layout.cells[layout.count++] = cell;
+        room -= cell.width;
+    }
+    spend(browser, &layout, sorted, room);
+
+    int used = 0;
+    for (size_t i = 0; i < layout.count; i++)
+        used += layout.cells[i].width;
+    layout.name_width = clamp(COLS - 1 - used, 0, WIDEST_NAMES);
+    for (size_t i = 0; i < layout.count; i++)
+        layout.cells[i].start =
+            i ? layout.cells[i - 1].start + layout.cells[i - 1].width : layout.name_width;
+    return layout;
+}
