@@ -159,7 +159,7 @@ static void draw(struct browser *browser, struct area area)
                               theme_glyphs()->ellipsis);
     paint_rule(area.top, "%s by thread: %s %s%s", name, metric->name,
                column_side_name(column_of(0, side_shown(view))),
-               row->marks & ESTIMATED_INCLUSIVE << side_shown(view) ? ", estimated" : "");
+               row->marks & estimated_mark(column_of(0, side_shown(view))) ? ", estimated" : "");
     free(name);
     if (!spread || isnan(spread->maximum) || failed(&view->study->trouble)) {
         paint(&(struct pen){area.top + 1, 1, COLS}, STYLE_WARNING,

@@ -16,11 +16,6 @@ double *gauge_new_table(const struct gauge *gauge)
     return table;
 }
 
-static unsigned take_of(uint32_t column)
-{
-    return column == CALLS_COLUMN ? TAKE_CALLS : (unsigned)TAKE_INCLUSIVE << column_side(column);
-}
-
 static void add_across(const struct gauge *gauge, uint32_t slot, unsigned take, double *table)
 {
     const struct profile *profile = gauge->run->profile;

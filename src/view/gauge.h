@@ -15,6 +15,13 @@ struct gauge {
 
 enum { TAKE_CALLS = 1, TAKE_INCLUSIVE = 2, TAKE_EXCLUSIVE = 4, TAKE_ALL = 7 };
 
+static inline unsigned take_of(uint32_t column)
+{
+    if (column == CALLS_COLUMN)
+        return TAKE_CALLS;
+    return column_side(column) == INCLUSIVE ? TAKE_INCLUSIVE : TAKE_EXCLUSIVE;
+}
+
 static inline struct gauge gauge_for(const struct run *run)
 {
     return (struct gauge){run, 1, run->profile->metrics.count, NULL, NULL};

@@ -48,9 +48,7 @@ static unsigned scale(const struct gauge *gauge, double *table, double *shares)
     unsigned marks = 0;
     for (size_t at = 0; at < gauge_size(gauge); at++) {
         if (is_partial(shares[at]) && fabs(table[at]) > 0)
-            marks |= at < gauge->lanes
-                         ? ESTIMATED_CALLS
-                         : ESTIMATED_INCLUSIVE << column_side((uint32_t)(at / gauge->lanes));
+            marks |= estimated_mark((uint32_t)(at / gauge->lanes));
         table[at] *= shares[at];
     }
     free(shares);

@@ -55,6 +55,11 @@ enum {
     MERGED = 8, /* they are of several contexts */
 };
 
+static inline unsigned estimated_mark(uint32_t column)
+{
+    return take_of(column);
+}
+
 struct shape_methods {
     void (*list_top)(struct run *run, const struct layout *layout, struct part_list *list);
     void (*list_children)(struct run *run, const struct part *part, struct part_list *list);

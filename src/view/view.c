@@ -268,8 +268,7 @@ bool row_is_estimated(const struct view *view, const struct row *row, uint32_t c
     double total = view->study->totals[column];
     bool is_all = view->study->roles.items[column_metric(column)].adds_up &&
                   fabs(row->values[column] - total) <= rounding * fabs(total);
-    return (row->marks & ESTIMATED_INCLUSIVE << column_side(column)) && !is_all &&
-           fabs(row->values[column]) > 0;
+    return (row->marks & estimated_mark(column)) && !is_all && fabs(row->values[column]) > 0;
 }
 
 double row_cost(const struct view *view, const struct row *row)
