@@ -29,7 +29,12 @@ static inline uint32_t hash_bytes(const void *bytes, size_t size)
         hash = (hash ^ word) * odd;
         hash ^= hash >> 32;
     }
-    for (word = 0; size; size--)
+    uint32_t half = 0;
+    if (size >= sizeof half) {
+        size -= sizeof half;
+        memcpy(&half, at + size, sizeof half);
+    }
+    for (word = half; size; size--)
         word = word << 8 | (unsigned char)at[size - 1];
     return (uint32_t)((hash ^ word) * odd >> 32);
 }
