@@ -7,6 +7,23 @@ static bool is_code(const struct entry *entry)
     return entry->kind <= ENTRY_LABEL;
 }
 
+/* The size of `f` in `f.cold`, `f.cold.3` or the demangled `f [clone .cold]`; otherwise 0. */
+static size_t size_before_cold(const char *name)
+{
+    static const char clone[] = " [clone ";
+    const char *cold = strstr(name, ".cold");
+    if (!cold)
+        return 0;
+    const char *rest = cold + strlen(".cold");
+    uint64_t number;
+    if (scan_literal(&rest, ".") && !scan_decimal(&rest, &number))
+        return 0;
+    size_t size = (size_t)(cold - name);
+    if (size > strlen(clone) && starts_with(cold - strlen(clone), clone))
+        return strcmp(rest, "]") == 0 ? size - strlen(clone) : 0;
+    return *rest ? 0 : size;
+}
+
 void entries_add(entry_list *entries, struct symbols *symbols, struct entry entry, const char *name,
                  size_t size)
 {
@@ -16,6 +33,7 @@ void entries_add(entry_list *entries, struct symbols *symbols, struct entry entr
     name = names_text(&symbols->names, entry.name);
     size_t underscores = strspn(name, "_");
     entry.underscores = underscores < 2 ? (uint8_t)underscores : 2;
+    entry.cold = size_before_cold(name) > 0;
     entry.position = (uint32_t)entries->count;
     if (name[0] == '$' || starts_with(name, ".L"))
         entry.kind = ENTRY_OTHER;
@@ -92,23 +110,6 @@ static void make_code(const entry_list *entries, struct symbols *symbols)
     free(uses);
 }
 
-/* The size of `f` in `f.cold`, `f.cold.3` or the demangled `f [clone .cold]`; otherwise 0. */
-static size_t size_before_cold(const char *name)
-{
-    static const char clone[] = " [clone ";
-    const char *cold = strstr(name, ".cold");
-    if (!cold)
-        return 0;
-    const char *rest = cold + strlen(".cold");
-    uint64_t number;
-    if (scan_literal(&rest, ".") && !scan_decimal(&rest, &number))
-        return 0;
-    size_t size = (size_t)(cold - name);
-    if (size > strlen(clone) && starts_with(cold - strlen(clone), clone))
-        return strcmp(rest, "]") == 0 ? size - strlen(clone) : 0;
-    return *rest ? 0 : size;
-}
-
 /* A name as one source file or one kernel module sees it. */
 struct scoped_name {
     name_id name, module;
@@ -165,16 +166,16 @@ static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
 {
     struct scoped_names names = {0};
     array_each (entry, entries) {
-        const char *name = names_text(&symbols->names, entry->name);
-        size_t size = is_code(entry) ? size_before_cold(name) : 0;
-        if (!size)
+        if (!entry->cold || !is_code(entry))
             continue;
+        const char *name = names_text(&symbols->names, entry->name);
         struct symbol *part = &symbols->code.items[code_of(symbols, entry)];
         if (part->name != name)
             continue;
         if (!names.all.count)
             names = scope_names(entries, symbols);
-        uint32_t whole = find_whole(&names, entry, names_find(&symbols->names, name, size));
+        name_id stem = names_find(&symbols->names, name, size_before_cold(name));
+        uint32_t whole = find_whole(&names, entry, stem);
         if (whole != NO_ID && !size_before_cold(symbols->code.items[whole].name))
             part->whole = whole;
     }

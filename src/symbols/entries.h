@@ -17,10 +17,13 @@ struct entry {
     uint64_t section_end; /* or NO_ADDRESS */
     name_id name, module; /* in the table's names */
     uint32_t unit;        /* tells apart the local symbols of different source files; or 0 */
-    uint32_t position;    /* set by entries_add */
     enum entry_kind kind;
     bool local;
-    uint8_t underscores; /* set by entries_add */
+
+    /* Set by entries_add. */
+    bool cold;
+    uint8_t underscores;
+    uint32_t position;
 };
 
 typedef ARRAY(struct entry) entry_list;

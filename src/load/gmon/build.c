@@ -5,6 +5,8 @@
 #include "base/scan.h"
 #include "symbols/demangle.h"
 
+enum { AHEAD = 8 }; /* how many turns early a loop asks for scattered memory */
+
 static uint32_t metric_of_dimension(struct profile *profile, struct map *known, const char *word)
 {
     word = skip_blanks(word);
@@ -166,7 +168,6 @@ static uint32_t add_site(struct builder *builder, const struct call *call, size_
 
 static void add_sites(struct builder *builder)
 {
-    enum { AHEAD = 8 };
     array_reserve(&builder->run->sites, builder->run->files.items->calls.count);
     array_each (file, &builder->run->files) {
         array_each (call, &file->calls) {
@@ -178,26 +179,30 @@ static void add_sites(struct builder *builder)
     index_free(&builder->site_index);
 }
 
+static uint32_t add_node(const struct gmon_run *run, struct profile *profile, size_t owner)
+{
+    const struct symbols *symbols = &run->program.symbols;
+    const struct executable *executable = &run->program.executable;
+    if (owner + AHEAD < symbols->code.count)
+        __builtin_prefetch(symbols->code.items[owner + AHEAD].name);
+    if (owner < symbols->code.count)
+        return add_symbol_node(run, profile, &symbols->code.items[owner]);
+    size_t section = owner - symbols->code.count;
+    return add_section_node(
+        run, profile, section < executable->code.count ? &executable->code.items[section] : NULL);
+}
+
 /* In the order of their addresses, in which bins and arcs come too: that spares the cache. */
 static void add_nodes(const struct builder *builder, size_t owners)
 {
     struct gmon_run *run = builder->run;
-    const struct program *program = &run->program;
     size_t used = 0;
     for (size_t owner = 0; owner < owners; owner++)
         used += builder->used[owner];
     graph_reserve(builder->profile, used, run->sites.count);
-
     for (size_t owner = 0; owner < owners; owner++) {
-        size_t section = owner - program->symbols.code.count;
-        uint32_t node = NO_ID;
-        if (builder->used[owner] && !builder->profiler[owner])
-            node = owner < program->symbols.code.count
-                       ? add_symbol_node(run, builder->profile, &program->symbols.code.items[owner])
-                       : add_section_node(
-                             run, builder->profile,
-                             owner + 1 < owners ? &program->executable.code.items[section] : NULL);
-        array_push(&run->nodes, node);
+        bool wanted = builder->used[owner] && !builder->profiler[owner];
+        array_push(&run->nodes, wanted ? add_node(run, builder->profile, owner) : NO_ID);
     }
 }
 

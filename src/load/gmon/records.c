@@ -191,7 +191,8 @@ static bool read_bsd(struct reader *reader, bool old)
 /* An old BSD file has no mark at all, so one that does not add up may be anything. */
 static bool refuse_unmarked(struct reader *reader)
 {
-    const char *explanation = explain_unknown_format(&(struct head){.bytes = reader->file});
+    struct head head = {reader->file, (const char *)reader->file.at, .path = reader->name};
+    const char *explanation = explain_unknown_format(&head);
     bool may_be_cut = reader->understood && strstr(explanation, "unknown format");
     reader->error = (struct error){0};
     return fail(&reader->error, "%s: %s: %s", reader->name,

@@ -46,7 +46,8 @@ bool records_are_tagged(struct bytes head);
 bool records_are_bsd44(struct bytes head);
 
 /* Reads the file in the likely layout or else in one that fits it to the last byte. If it is
- * `certain`, a file that fits none is judged by the likely one. Nothing is kept on failure. */
+ * `certain`, a file that fits none is judged by the likely one. Nothing is kept on failure.
+ * Unless the file is tagged, a NUL must follow it. */
 bool records_parse(struct records *records, struct bytes file, const char *name,
                    struct layout likely, bool certain, struct error *error);
 void records_free(struct records *records);
