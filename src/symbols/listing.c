@@ -88,9 +88,7 @@ bool symbols_read_listing(struct symbols *symbols, const char *path,
         fail(error, "%s: an executable, but --symbols takes a listing; make one with nm",
              input.name);
     for (const char *line; (line = input_line(&input, NULL));) {
-        if (input.line == 1 && input.unterminated && strchr(line, '\r'))
-            input_fail(&input, "lines end in CR alone; convert them with: tr '\\r' '\\n'");
-        else if (entries.count < LIMIT_SCOPES)
+        if (entries.count < LIMIT_SCOPES)
             add_line(&entries, symbols, line);
         else
             input_fail(&input, "past the limit of %d symbols", LIMIT_SCOPES);
