@@ -62,7 +62,7 @@ static void greet(struct browser *browser)
     for (size_t i = 0; session->baseline && i < session->baseline->warnings.count; i++)
         array_push(&remarks, session->baseline->warnings.items[i]);
     bool warns = remarks.count > 0;
-    if (session->profile->why_no_calls && browser->request.layout.kind != VIEW_FLAT)
+    if (view_why_no_calls(current_tab(browser)->view))
         array_push(&remarks, session->profile->why_no_calls);
     array_each (caveat, &session->profile->caveats)
         array_push(&remarks, *caveat);

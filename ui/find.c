@@ -39,7 +39,7 @@ static bool start_search(struct browser *browser, const char *text)
     browser->search_text = *text ? text : NULL;
     struct search *search = find_search(browser);
     if (search)
-        navigate_to(browser, search_select(search, 0));
+        navigate_to(browser, search_costliest(search));
     return search || !*text;
 }
 

@@ -58,14 +58,15 @@ int header_draw(struct browser *browser)
     bool in_full = COLS >= TABS_WIDTH + 20;
     struct pen tabs = {0, clamp(COLS - (in_full ? TABS_WIDTH : ONE_TAB_WIDTH), 0, COLS), COLS};
     struct pen pen = {0, 1, tabs.x - 1};
-    char *about = profile->threads.count > 1
-                      ? format_text("  %s, %u threads", profile->format, profile->threads.count)
-                      : format_text("  %s", profile->format);
-    struct pen title = {0, 1, clamp(pen.end - paint_width(about), pen.end / 3, pen.end)};
+    char *threads = profile->threads.count > 1 ? format_text("  %u threads", profile->threads.count)
+                                               : format_text("%s", "");
+    struct pen title = {0, 1, clamp(pen.end - paint_width(threads), pen.end / 2, pen.end)};
     paint(&title, STYLE_TITLE, profile->title);
     pen.x = title.x;
-    paint(&pen, STYLE_PLAIN, about);
-    free(about);
+    if (paint_width(profile->format) + 2 + paint_width(threads) <= pen_room(&pen))
+        paint_format(&pen, STYLE_PLAIN, "  %s", profile->format);
+    paint(&pen, STYLE_PLAIN, threads);
+    free(threads);
     draw_tabs(browser, &tabs, in_full);
 
     pen = pen_on_line(1);

@@ -44,9 +44,13 @@ static void follow_hot_path(struct browser *browser, struct row *from)
         metric != NO_ID && current_study(browser)->roles.items[metric].source == FROM_CHANGE;
     struct row *end =
         explore_hot_path(tab->view, from, by_change ? column_of(metric, INCLUSIVE) : NO_ID);
+    /* A line with no number says no more than the frame that it is in. */
+    bool is_idle =
+        end && end != from && row_part(end)->kind == KIND_LINE && !row_part(end)->place.line;
+    end = is_idle ? end->parent : end;
     navigate_to(browser, end);
     if (end && end->level && tab->view->layout.kind != VIEW_FLAT)
-        end->open = true;
+        end->open |= !is_idle || row_children(tab->view, end).count > 1;
     tab->first = NULL;
 }
 
@@ -150,10 +154,9 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
     const struct row *old = current_tab(browser)->cursor;
     if (!tabs_select(browser, kind))
         return NULL;
-    const struct profile *profile = study_profile(current_study(browser));
-    if (profile->why_no_calls && (kind == VIEW_CALLERS || kind == VIEW_CALLEES))
-        browser_warn(browser, "Note: %s", profile->why_no_calls);
     struct tab *tab = current_tab(browser);
+    if (view_why_no_calls(tab->view))
+        browser_warn(browser, "Note: %s", view_why_no_calls(tab->view));
     if (!old || row_part(old)->procedure == NO_PROCEDURE)
         return NULL;
     if (!from_its_top && is_same_procedure(tab->cursor, old))

@@ -8,7 +8,19 @@
 
 #include <math.h>
 
-enum { HEADING_LINES = 3, ROOM_FOR_A_NAME = 24 };
+enum { HEADING_LINES = 3, ROOM_FOR_A_NAME = 20 };
+
+/* Related metrics differ at their end, as PAPI_L1_DCM:Mean does, so a long name loses its start. */
+static void paint_title(struct pen *pen, int width, const char *title)
+{
+    const char *ellipsis = paint_width(title) > width ? theme_glyphs()->ellipsis : "";
+    while (*title &&
+           (paint_width(title) + paint_width(ellipsis) > width || (*title & 0xc0) == 0x80))
+        title++;
+    char *text = format_text("%s%s", ellipsis, title);
+    paint_right(pen, width, STYLE_TITLE, text);
+    free(text);
+}
 
 static void draw_titles(const struct table_layout *layout, int y)
 {
@@ -20,8 +32,7 @@ static void draw_titles(const struct table_layout *layout, int y)
         struct pen pen = {y, cell->start + 1, last->start + last->width};
         if (end - first == 1) {
             int width = pen_room(&pen) - (cell->has_bar ? BAR_WIDTH : 0);
-            paint_right(&pen, clamp(paint_width(cell->title), width, pen_room(&pen)), STYLE_TITLE,
-                        cell->title);
+            paint_title(&pen, clamp(paint_width(cell->title), width, pen_room(&pen)), cell->title);
             continue;
         }
         paint(&pen, STYLE_TITLE, cell->title);

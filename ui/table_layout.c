@@ -57,7 +57,8 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
     } else if (columns_sides_are_alike(study)) {
         wrap_title(cell, metric);
     } else {
-        const char *unit = number_unit_to_name(metric);
+        /* Only the leading metric has the room to name its unit. */
+        const char *unit = at == browser->metrics.items[0] ? number_unit_to_name(metric) : NULL;
         snprintf(cell->title, sizeof cell->title, "%s%s%s", metric->name, unit ? ", " : "",
                  unit ? unit : "");
     }

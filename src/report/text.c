@@ -175,7 +175,7 @@ static void put_notes(const struct table *table, size_t metrics_left_out)
         fputs("~ marks an estimate.\n", out);
     if (table->has_unknowns)
         fputs("? marks a cost that this profile cannot know.\n", out);
-    if (profile->why_no_calls && report->view->layout.kind != VIEW_FLAT)
+    if (view_why_no_calls(report->view))
         put_inert(out, "Note: ", profile->why_no_calls, "\n");
     array_each (caveat, &profile->caveats)
         put_inert(out, "Note: ", *caveat, "\n");

@@ -76,6 +76,18 @@ static bool shows_side(const struct study *study, uint32_t at, enum side side)
     return !metric->lacks[side] && !(metric->hidden[side] && other_shows);
 }
 
+/* Whether the second and third metric are the two halves of the first, and so tell more than its
+ * other side does. */
+static bool first_is_split(const struct study *study, const id_list *metrics)
+{
+    if (metrics->count < 3)
+        return false;
+    double totals[3];
+    for (size_t i = 0; i < COUNT_OF(totals); i++)
+        totals[i] = study->totals[column_of(metrics->items[i], INCLUSIVE)];
+    return fabs(totals[0] - totals[1] - totals[2]) < 1e-9 * totals[0];
+}
+
 id_list columns_arrange(const struct study *study, const id_list *metrics, enum side lead)
 {
     id_list columns = {0};
@@ -85,10 +97,13 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
         measured += study->roles.items[*at].source == FROM_PROFILE;
         if (measured == METRICS_BEFORE_CALLS + 1 && has_calls(study))
             add_once(&columns, CALLS_COLUMN);
-        add_once(&columns, column_of(*at, shows_side(study, *at, lead) ? lead : !lead));
+        /* The first metric is there to be sorted by, whichever side the profile prefers. */
+        bool leads = at == metrics->items ? !study->metrics.items[*at].lacks[lead] : shows_side(study, *at, lead);
+        add_once(&columns, column_of(*at, leads ? lead : !lead));
         bool alone = at + 1 == metrics->items + metrics->count ||
-                     study->roles.items[at[1]].source == FROM_PROFILE;
-        if (at == metrics->items && alone && both && shows_side(study, *at, !lead))
+                     study->roles.items[at[1]].of != study->roles.items[*at].of;
+        if (at == metrics->items && alone && both && !first_is_split(study, metrics) &&
+            shows_side(study, *at, !lead))
             add_once(&columns, column_of(*at, !lead));
     }
     if (has_calls(study))

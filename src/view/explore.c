@@ -130,8 +130,7 @@ bool visit_once(struct visits *visits, const struct view *view, const struct row
 }
 
 /* No child costs more than its parent, so the first match to come up is the costliest. */
-static struct row *find_costliest(struct view *view, struct row *from,
-                                  struct matcher matchers[RUNS])
+struct row *explore_costliest(struct view *view, struct row *from, struct matcher matchers[RUNS])
 {
     struct frontier frontier = {.view = view};
     struct visits visits = {0};
@@ -156,7 +155,7 @@ struct row *explore_costliest_match(struct view *view, struct row *from, const c
     struct pattern *compiled = pattern_new(pattern);
     struct matcher matchers[RUNS];
     view_bind_matchers(view, compiled, matchers);
-    struct row *row = find_costliest(view, from, matchers);
+    struct row *row = explore_costliest(view, from, matchers);
     bool sound = matcher_check(matchers, RUNS, error);
     view_free_matchers(matchers);
     pattern_free(compiled);
@@ -170,7 +169,7 @@ struct row *explore_same_procedure(struct view *view, const struct row *other)
     for (size_t at = 0; at < RUNS; at++)
         matchers[at] = matcher_for_procedure(at == run ? row_part(other)->procedure : NO_PROCEDURE,
                                              view->study->runs[at].profile);
-    struct row *row = find_costliest(view, &view->root, matchers);
+    struct row *row = explore_costliest(view, &view->root, matchers);
     view_free_matchers(matchers);
     return row;
 }

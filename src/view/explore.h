@@ -16,6 +16,7 @@ void explore_pick(struct view *view, struct row *from, size_t most, double least
 void explore_open(struct view *view, struct row *from, size_t most, double least_part);
 
 /* The costliest row below `from` that matches. NULL if none does; a bad pattern also fails. */
+struct row *explore_costliest(struct view *view, struct row *from, struct matcher matchers[RUNS]);
 struct row *explore_costliest_match(struct view *view, struct row *from, const char *pattern,
                                     struct error *error);
 

@@ -89,7 +89,8 @@ uint32_t search_rank(struct search *search, struct row *row)
     return before;
 }
 
-struct row *search_select(struct search *search, uint32_t rank)
+/* The match with this many before it, or NULL. */
+static struct row *select_match(struct search *search, uint32_t rank)
 {
     struct row *row = rank < search->count ? search->view->top : NULL;
     while (row && !(row_matches(search->matchers, row) && rank-- == 0)) {
@@ -110,5 +111,13 @@ struct row *search_step(struct search *search, struct row *from, bool forward)
         return NULL;
     uint32_t rank = search_rank(search, from);
     rank += forward ? row_matches(search->matchers, from) : search->count - 1;
-    return search_select(search, rank % search->count);
+    return select_match(search, rank % search->count);
+}
+
+struct row *search_costliest(struct search *search)
+{
+    struct row *top = search->view->top;
+    if (!search->count || row_matches(search->matchers, top))
+        return select_match(search, 0);
+    return explore_costliest(search->view, top, search->matchers);
 }

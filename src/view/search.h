@@ -21,7 +21,7 @@ void search_survey(struct search *search);
 
 /* The matches before a row. */
 uint32_t search_rank(struct search *search, struct row *row);
-/* The match with this many before it, or NULL. */
-struct row *search_select(struct search *search, uint32_t rank);
+/* Where to look first, or NULL. */
+struct row *search_costliest(struct search *search);
 /* The next match after or before a row, wrapping round. NULL if there is none. */
 struct row *search_step(struct search *search, struct row *from, bool forward);

@@ -106,7 +106,11 @@ struct share share_of_matches(struct search *search)
     uint32_t column = study_cost_column(study, view->order.metric);
     if (column != NO_ID && column_metric(column) >= run->profile->metrics.count)
         column = study_cost_column(study, NO_ID);
-    if (column == NO_ID)
+    /* Only a measured tree can tell the matches inside a zoom from those elsewhere. */
+    bool is_whole =
+        !view->top->level || (view->layout.kind == VIEW_TREE && run->profile->shape == SHAPE_TREE &&
+                              view->top->parts[THIS_RUN]);
+    if (column == NO_ID || !is_whole)
         return share;
 
     double cost = 0;

@@ -47,9 +47,9 @@ static void empty_brackets(char *name, const char *brackets, const char *ellipsi
 
 static void drop_module(char *name)
 {
-    char *bracket = strrchr(name, '[');
-    if (bracket && bracket > name && bracket[-1] == ' ' && ends_with(name, "]"))
-        bracket[-1] = '\0';
+    char *module = strstr(name, " [");
+    if (module && module > name && ends_with(name, "]"))
+        *module = '\0';
 }
 
 /* Bytes stand in for columns here: measuring every tail would take quadratic time. */
@@ -62,6 +62,20 @@ static const char *longest_tail(const char *name, int width)
         if (at > name && (*at == '/' || starts_with(at, "::")))
             tail = at;
     return tail;
+}
+
+/* "loop at heat.c:25" and its like differ only at their end, so the middle goes. */
+static char *keep_number(char *text, int width, const char *ellipsis)
+{
+    const char *colon = strrchr(text, ':');
+    if (!colon || !is_digit(colon[1]) || colon[1 + strspn(colon + 1, "0123456789")])
+        return text;
+    int head = width - text_width(ellipsis) - (int)strlen(colon);
+    if (head < 4 || head >= colon - text || text[head] & 0x80 || text_width(text) <= width)
+        return text;
+    char *shorter = format_text("%.*s%s%s", head, text, ellipsis, colon);
+    free(text);
+    return shorter;
 }
 
 char *shorten_name(const char *name, int width, const char *ellipsis)
@@ -79,5 +93,5 @@ char *shorten_name(const char *name, int width, const char *ellipsis)
     const char *tail = longest_tail(text, room > 0 ? room : 0);
     char *shorter = format_text("%s%s", tail > text ? ellipsis : "", tail);
     free(text);
-    return shorter;
+    return keep_number(shorter, width, ellipsis);
 }

@@ -220,6 +220,14 @@ void view_free(struct view *view)
     free(view);
 }
 
+const char *view_why_no_calls(const struct view *view)
+{
+    enum view_kind kind = view->layout.kind;
+    bool matters =
+        kind == VIEW_TREE ? view->study->runs[THIS_RUN].roots_overlap : kind != VIEW_FLAT;
+    return matters ? study_profile(view->study)->why_no_calls : NULL;
+}
+
 void view_set_order(struct view *view, struct order order)
 {
     view->order = order;

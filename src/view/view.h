@@ -63,6 +63,9 @@ struct view *view_new(struct study *study, struct layout layout, struct order or
                       const char *filter, const char *focus, struct error *error);
 void view_free(struct view *view);
 
+/* If the view is empty or misleads because the profile knows no calls, why; otherwise NULL. */
+const char *view_why_no_calls(const struct view *view);
+
 /* Keeps what is open. */
 void view_set_order(struct view *view, struct order order);
 /* NO_ID when sorting by name. */
