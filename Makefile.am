@@ -21,3 +21,4 @@ EXTRA_DIST =
 include src/sources.am
 include ui/sources.am
 include tests/tests.am
+include tests/fuzz/fuzz.am

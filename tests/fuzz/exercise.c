@@ -1,0 +1,68 @@
+#include "tests/fuzz/exercise.h"
+
+#include "report/report.h"
+#include "view/explore.h"
+#include "view/request.h"
+
+enum { MOST_ROWS = 24 };
+
+static const struct layout layouts[] = {
+    {.kind = VIEW_TREE},
+    {.kind = VIEW_CALLERS},
+    {.kind = VIEW_CALLEES},
+    {.kind = VIEW_FLAT, .grouping = BY_PROCEDURE},
+    {.kind = VIEW_FLAT, .grouping = BY_LINE},
+    {.kind = VIEW_FLAT, .grouping = BY_FILE},
+    {.kind = VIEW_FLAT, .grouping = BY_MODULE},
+};
+
+static void write_report(struct view *view, enum report_format format)
+{
+    FILE *out = fopen("/dev/null", "w");
+    struct report_options options = {format, .depth = 3, .limit = 3};
+    report_write(view, &options, out, &(struct error){0});
+    fclose(out);
+}
+
+/* One of the views is also reported. */
+static void open_views(struct request request, struct profile *profile, struct profile *baseline,
+                       size_t choice)
+{
+    struct study *study = request_study(&request, profile, baseline, NULL, &(struct error){0});
+    for (size_t i = 0; study && i < COUNT_OF(layouts); i++) {
+        request.layout = layouts[i];
+        struct view *view = request_view(&request, study, &(struct error){0});
+        if (!view)
+            continue;
+        explore_pick(view, view->top, MOST_ROWS, 0);
+        explore_hot_path(view, view->top, NO_ID);
+        if (i == choice % COUNT_OF(layouts))
+            write_report(view, choice % REPORT_FORMATS);
+        view_free(view);
+    }
+    study_free(study);
+}
+
+void exercise_profile(struct profile *profile, size_t choice)
+{
+    enum { WHOLE, ONE_THREAD, IMBALANCE, HIDDEN, COMPARED, NARROWINGS };
+    const char *hidden = "[b-f1]";
+    struct request request = {.study.thread = NO_ID};
+    size_t narrowing = choice % NARROWINGS;
+    if (narrowing == ONE_THREAD && profile->threads.count)
+        request.study.thread = (uint32_t)(choice / NARROWINGS % profile->threads.count);
+    if (narrowing == HIDDEN)
+        request.study.hide = (text_list){&hidden, 1, 1};
+    request.imbalance = narrowing == IMBALANCE && profile->threads.count > 1;
+
+    profile_need_lines(profile);
+    for (uint32_t thread = 0; thread < profile->threads.count && thread < MOST_ROWS; thread++)
+        free(profile_thread_label(profile, thread));
+    open_views(request, profile, narrowing == COMPARED ? profile : NULL, choice);
+}
+
+void exercise_definition(struct profile *profile, const char *definition)
+{
+    struct request request = {.study = {.thread = NO_ID, .derive = {&definition, 1, 1}}};
+    open_views(request, profile, NULL, strlen(definition));
+}
