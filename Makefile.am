@@ -16,9 +16,15 @@ proftree_SOURCES = ui/main.c
 proftree_LDADD = libui.a libproftree.a $(SYSTEM_LIBS) $(CURSES_LIBS)
 proftree_LDFLAGS = $(STATIC_LDFLAGS)
 
-EXTRA_DIST =
+EXTRA_DIST = quickstart
+CLEAN_FOLDERS =
+
+clean-local:
+	rm -rf $(CLEAN_FOLDERS)
 
 include src/sources.am
 include ui/sources.am
+include data/data.am
 include tests/tests.am
+include tests/bench/bench.am
 include tests/fuzz/fuzz.am

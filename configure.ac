@@ -9,6 +9,8 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 PKG_PROG_PKG_CONFIG
+AM_PATH_PYTHON([3.9], [], [:])
+AM_CONDITIONAL([HAVE_PYTHON], [test "$PYTHON" != :])
 
 AC_ARG_ENABLE([static],
   [AS_HELP_STRING([--enable-static], [link one self-contained program, to copy to a node])])
@@ -47,10 +49,15 @@ for DEMANGLE_LIBS in -lstdc++ -l:libstdc++.so.6 -lc++abi ""; do
   LIBS="$DEMANGLE_LIBS $saved_LIBS"
   AC_LINK_IFELSE([AC_LANG_CALL([], [__cxa_demangle])], [break])
 done
-LIBS=$saved_LIBS
 AS_IF([test -z "$DEMANGLE_LIBS"], [AC_MSG_ERROR([the C++ runtime, which demangles names, was not found])])
 AC_SUBST([DEMANGLE_LIBS])
 
+AS_IF([test "$enable_static" = yes], [
+  LIBS="-static $CORE_LIBS $ELF_LIBS $CURSES_LIBS $DEMANGLE_LIBS $saved_LIBS"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM], [], [
+    AC_MSG_ERROR([--enable-static needs a static build of each library; config.log names the missing one])])])
+LIBS=$saved_LIBS
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-AC_MSG_NOTICE([reading executables (elfutils): $have_elfutils; unit tests (Criterion): $have_criterion])
+AC_MSG_NOTICE([reading executables (elfutils): $have_elfutils; tests (Criterion): $have_criterion])

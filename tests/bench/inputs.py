@@ -1,0 +1,63 @@
+"""The benchmark's inputs, each generated once, and what it needs to know about them."""
+import re
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+RECIPES = {
+    "experiment-tiny": "make-experiment --frames 3000",
+    "experiment": "make-experiment --frames 300000",
+    "experiment-tenfold": "make-experiment --frames 3000000",
+    "experiment-wide": "make-experiment --frames 20000 --metrics 100",
+    "gmon-50000": "make-gmon --procedures 50000",
+    "gmon-200000": "make-gmon --procedures 200000",
+    "callgrind.out": "make-callgrind --megabytes 100",
+    "stacks.folded": "make-folded --megabytes 100",
+    "ranks-10": "make-metadb --ranks 10",
+    "ranks-10000": "make-metadb --ranks 10000",
+}
+
+
+@dataclass
+class Inputs:
+    folder: Path
+
+    def __getitem__(self, name: str) -> Path:
+        path = self.folder / name
+        if not path.exists():
+            print(f"generating {path}", file=sys.stderr)
+            generator, *options = RECIPES[name].split()
+            self.folder.mkdir(parents=True, exist_ok=True)
+            partial = self.folder / f"{name}.partial"
+            subprocess.run([sys.executable, Path(__file__).with_name(generator), partial, *options],
+                           stdout=sys.stderr, check=True)
+            partial.rename(path)
+        return path
+
+
+def stored_values(database: Path) -> int:
+    with open(database / "experiment.xml", "rb") as lines:
+        return sum(line.count(b"<M ") for line in lines)
+
+
+def hardest_names(database: Path) -> tuple[str, str]:
+    """Of the plainly named procedures, the one with the most frames, and the deepest with one."""
+    names: dict[str, str] = {}
+    frames: Counter[str] = Counter()
+    depths: dict[str, int] = {}
+    depth = 0
+    with open(database / "experiment.xml", encoding="utf-8") as lines:
+        for line in lines:
+            if line.startswith("</PF>"):
+                depth -= 1
+            elif line.startswith("<PF "):
+                depth += 1
+                if name := names.get(line.split('"')[-2]):
+                    frames[name] += 1
+                    depths[name] = depth
+            elif procedure := re.match(r' *<Procedure i="(\d+)" n="(\w+)"', line):
+                names[procedure[1]] = procedure[2]
+    single = [name for name, count in frames.items() if count == 1]
+    return frames.most_common(1)[0][0], max(single, key=depths.__getitem__)
