@@ -55,7 +55,7 @@ static double weight_of(struct folder *folder, struct row *row)
     if (view->layout.kind == VIEW_FLAT)
         return row_depth(view, row) ? 0 : exclusive;
     if (view->study->runs[THIS_RUN].roots_overlap || isnan(inclusive))
-        return exclusive;
+        return part_is_procedure(row_part(row)) ? exclusive : 0;
     /* The two differ where a profile has pruned small calls, and by the rounding of its values. */
     const double rounding = 1e-5;
     bool is_cut = false;

@@ -21,7 +21,7 @@ struct table {
     struct report *report;
     ARRAY(struct column) columns;
     size_t rows;
-    bool has_estimates, has_unknowns;
+    bool has_estimates, has_unknowns, has_notes;
 };
 
 static void put_inert(FILE *out, const char *before, const char *text, const char *after)
@@ -154,31 +154,41 @@ static bool put_row(void *state, struct row *row)
     return !ferror(out);
 }
 
-static void put_notes(const struct table *table, size_t metrics_left_out)
+/* A blank line goes before the first. */
+PRINTF_LIKE(2, 3) static void put_note(struct table *table, const char *format, ...)
 {
-    const struct report *report = table->report;
-    const struct profile *profile = report->view->study->runs[THIS_RUN].loaded;
-    FILE *out = report->out;
-    putc('\n', out);
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(format, arguments);
+    va_end(arguments);
+    put_inert(table->report->out, table->has_notes ? "" : "\n", text, "\n");
+    table->has_notes = true;
+    free(text);
+}
+
+static void put_notes(struct table *table, size_t metrics_left_out)
+{
+    const struct view *view = table->report->view;
+    const struct selection *selection = &table->report->selection;
     if (!table->rows)
-        fputs("No rows.\n", out);
-    if (report->selection.cut && report->selection.default_rule)
-        fprintf(out, "Rows are left out: this shows %s. --limit and --depth change that.\n",
-                report->selection.default_rule);
-    else if (report->selection.cut && report->selection.limit != NO_ID)
-        fprintf(out, "Rows are left out: this shows at most %u in a list.\n",
-                report->selection.limit);
+        put_note(table, "No rows.");
+    if (selection->cut && selection->default_rule)
+        put_note(table, "Rows are left out: this shows %s. --limit and --depth change that.",
+                 selection->default_rule);
+    else if (selection->cut && selection->limit != NO_ID)
+        put_note(table, "Rows are left out: this shows at most %u in a list.", selection->limit);
     if (metrics_left_out)
-        fprintf(out, "Metrics left out: %zu. Name one with --metric; csv and json have them all.\n",
-                metrics_left_out);
+        put_note(table,
+                 "Metrics left out: %zu. Name one with --metric; csv and json have them all.",
+                 metrics_left_out);
     if (table->has_estimates)
-        fputs("~ marks an estimate.\n", out);
+        put_note(table, "~ marks an estimate.");
     if (table->has_unknowns)
-        fputs("? marks a cost that this profile cannot know.\n", out);
-    if (view_why_no_calls(report->view))
-        put_inert(out, "Note: ", profile->why_no_calls, "\n");
-    array_each (caveat, &profile->caveats)
-        put_inert(out, "Note: ", *caveat, "\n");
+        put_note(table, "? marks a cost that this profile cannot know.");
+    if (view_why_no_calls(view))
+        put_note(table, "Note: %s", view_why_no_calls(view));
+    array_each (caveat, &view->study->runs[THIS_RUN].loaded->caveats)
+        put_note(table, "Note: %s", *caveat);
 }
 
 void report_text(struct report *report)

@@ -4,7 +4,6 @@
 #include "base/scan.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +17,8 @@ static bool ends_operator(const char *name, const char *at)
 /* The end of the bracket that opens here, or NULL. Not `<program root>`, nor `operator<<`. */
 static const char *bracket_end(const char *name, const char *at, const char *brackets)
 {
-    bool follows_name = at > name && (isalnum((unsigned char)at[-1]) || strchr("_>)]", at[-1]));
-    if (*at != brackets[0] || !follows_name || ends_operator(name, at))
+    if (*at != brackets[0] || at == name || strchr(" :", at[-1]) ||
+        (*at == '<' && ends_operator(name, at)))
         return NULL;
     for (int depth = 0; *at; at++) {
         depth += (*at == brackets[0]) - (*at == brackets[1] && at[-1] != '-');

@@ -5,15 +5,6 @@
 
 #include <unistd.h>
 
-#define FORMATTED(format)                                                                          \
-    __extension__({                                                                                \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        char *text = keep(format_text_list(format, arguments));                                    \
-        va_end(arguments);                                                                         \
-        text;                                                                                      \
-    })
-
 static char *next_word(const char **line)
 {
     const char *at = skip_blanks(*line);

@@ -68,3 +68,13 @@ struct session;
 struct error;
 int open_command_line(const char *line, struct options *options, struct session *session,
                       struct error *error);
+
+/* In a function like printf, its text. */
+#define FORMATTED(format)                                                                          \
+    __extension__({                                                                                \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        char *text = keep(format_text_list(format, arguments));                                    \
+        va_end(arguments);                                                                         \
+        text;                                                                                      \
+    })

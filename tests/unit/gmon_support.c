@@ -1,5 +1,7 @@
 #include "tests/unit/gmon_support.h"
 
+#include "tests/support/shell.h"
+
 #include <string.h>
 
 void gmon_put(gmon_file *file, uint64_t value, size_t width)
@@ -49,18 +51,11 @@ const char *gmon_save(gmon_file *file, const char *name)
     return path;
 }
 
-bool shell(const char *format, ...)
+bool gmon_shell(const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *command = format_text_list(format, arguments);
-    va_end(arguments);
-    char *script =
-        format_text("CASES='%s/gmon' && cd '%s' && { %s; }", FIXTURES, scratch_folder(), command);
-    int status = system(script);
-    free(script);
-    free(command);
-    return status == 0;
+    return shell("CASES='%s/gmon' && cd '%s' && { %s; }", FIXTURES, scratch_folder(),
+                 FORMATTED(format))
+               .status == 0;
 }
 
 void check_usual_run(const char *arguments)

@@ -16,7 +16,7 @@ void gmon_put_arc(gmon_file *file, uint64_t from, uint64_t self, uint32_t count)
 const char *gmon_save(gmon_file *file, const char *name);
 
 /* Runs a shell command in the scratch folder, where $CASES is the folder of the gmon fixtures. */
-bool shell(const char *format, ...) PRINTF_LIKE(1, 2);
+bool gmon_shell(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Checks the run that most fixtures hold. */
 void check_usual_run(const char *arguments);

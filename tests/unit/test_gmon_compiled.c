@@ -24,7 +24,7 @@ static const char source[] = "#include <time.h>\n"
 
 static void need(const char *tool)
 {
-    if (!shell("command -v %s >/dev/null", tool))
+    if (!gmon_shell("command -v %s >/dev/null", tool))
         cr_skip_test("%s is not installed", tool);
 }
 
@@ -33,8 +33,8 @@ static void build_and_run(const char *compiler, const char *flags)
     need(compiler);
     scratch_text("src/app.c", source);
     /* Criterion sets the prefix for its own sake. */
-    cr_assert(shell("%s -O0 -g -pg %s src/app.c -o app && unset GMON_OUT_PREFIX && ./app", compiler,
-                    flags));
+    cr_assert(gmon_shell("%s -O0 -g -pg %s src/app.c -o app && unset GMON_OUT_PREFIX && ./app",
+                         compiler, flags));
 }
 
 static void check_lines(void)
@@ -55,7 +55,7 @@ static const char primary_lines[] =
 static void compare_with_gprof(void)
 {
     need("gprof");
-    cr_assert(shell("%s", primary_lines));
+    cr_assert(gmon_shell("%s", primary_lines));
     const struct answer *flat = ask("--view=flat %s", scratch_folder());
     char *path = format_text("%s/expected", scratch_folder());
     FILE *expected = fopen(path, "r");
@@ -102,14 +102,15 @@ static void check_debug_file(const char *flags)
 {
     need("objcopy");
     build_and_run("cc", flags);
-    cr_assert(shell("objcopy --only-keep-debug --compress-debug-sections=zlib app app.debug && "
-                    "objcopy --strip-all --add-gnu-debuglink=app.debug app"));
+    cr_assert(
+        gmon_shell("objcopy --only-keep-debug --compress-debug-sections=zlib app app.debug && "
+                   "objcopy --strip-all --add-gnu-debuglink=app.debug app"));
     check_lines();
     assert_contains(ask("%s", scratch_folder())->facts, "/app\n");
-    cr_assert(shell("mkdir .debug && mv app.debug .debug"));
+    cr_assert(gmon_shell("mkdir .debug && mv app.debug .debug"));
     check_lines();
 
-    cr_assert(shell("cc -O1 -g -pg %s src/app.c -o .debug/app.debug", flags));
+    cr_assert(gmon_shell("cc -O1 -g -pg %s src/app.c -o .debug/app.debug", flags));
     assert_contains(refusal("%s/app", scratch_folder()), "stripped");
 }
 
@@ -126,6 +127,7 @@ Test(gmon_compiled, a_separate_debug_file_is_known_by_its_checksum)
 Test(gmon_compiled, a_rebuilt_program_is_refused)
 {
     build_and_run("cc", "");
-    cr_assert(shell("echo 'void more(void) { sink++; }' >>src/app.c && cc -pg src/app.c -o app"));
+    cr_assert(
+        gmon_shell("echo 'void more(void) { sink++; }' >>src/app.c && cc -pg src/app.c -o app"));
     assert_contains(refusal("%s", scratch_folder()), "does not match");
 }

@@ -4,7 +4,7 @@
 /* Whether the program, run in the scratch folder, prints a text on either stream. */
 static bool says(const char *arguments, const char *text)
 {
-    return shell("'%s' --report=csv %s 2>&1 | grep -qF '%s'", PROGRAM, arguments, text);
+    return gmon_shell("'%s' --report=csv %s 2>&1 | grep -qF '%s'", PROGRAM, arguments, text);
 }
 
 Test(gmon_elf, every_machine_and_layout_gives_the_same_run)
@@ -125,27 +125,28 @@ Test(gmon_elf, either_half_of_a_run_finds_the_other)
     check_usual_run("gmon/x86-64/gmon.out");
     check_usual_run("gmon/x86-64/app");
     check_usual_run("gmon/bsd-old/app");
-    cr_assert(shell("mkdir bin run && cp \"$CASES\"/i386/app bin && cp \"$CASES\"/i386/gmon.out . "
-                    "&& cp \"$CASES\"/ppc/app . && cp \"$CASES\"/ppc/gmon.out run"));
+    cr_assert(
+        gmon_shell("mkdir bin run && cp \"$CASES\"/i386/app bin && cp \"$CASES\"/i386/gmon.out . "
+                   "&& cp \"$CASES\"/ppc/app . && cp \"$CASES\"/ppc/gmon.out run"));
     cr_assert(says("bin/app", "solve"));
     cr_assert(says("run/gmon.out", "solve"));
     cr_assert(says("app", "does not match"));
-    cr_assert(shell("mv app run"));
+    cr_assert(gmon_shell("mv app run"));
     cr_assert(says("run/app", "run/gmon.out is read, since gmon.out does not match"));
 }
 
 Test(gmon_elf, the_search_passes_over_misfits_and_copies_but_not_over_rivals)
 {
-    cr_assert(shell("cp \"$CASES\"/x86-64/* . && cp app copy && cp \"$CASES\"/i386/app a32 && "
-                    "cp \"$CASES\"/stripped/app bare && mkfifo pipe"));
+    cr_assert(gmon_shell("cp \"$CASES\"/x86-64/* . && cp app copy && cp \"$CASES\"/i386/app a32 && "
+                         "cp \"$CASES\"/stripped/app bare && mkfifo pipe"));
     check_usual_run(scratch_folder());
-    cr_assert(shell("cp \"$CASES\"/lines/app rival"));
+    cr_assert(gmon_shell("cp \"$CASES\"/lines/app rival"));
     assert_contains(refusal("%s", scratch_folder()), "rival could have written it");
 }
 
 Test(gmon_elf, both_files_may_be_gzipped_or_piped)
 {
-    cr_assert(shell("cp \"$CASES\"/bsd-old/* . && mv gmon.out data && gzip app data"));
+    cr_assert(gmon_shell("cp \"$CASES\"/bsd-old/* . && mv gmon.out data && gzip app data"));
     cr_assert(says("app.gz data.gz", "solve"));
     cr_assert(says("app.gz - <data.gz", "solve"));
     cr_assert(says("- data.gz <app.gz", "solve"));
@@ -173,8 +174,9 @@ Test(gmon_elf, the_wrong_executable_is_refused)
 
 Test(gmon_elf, what_is_no_pair_is_named)
 {
-    cr_assert(shell("cp \"$CASES\"/x86-64/app . && head -c 300 app >cut && echo notes >text && "
-                    "head -c 99 /dev/zero >zeros && printf PERFILE2 >perf.data && : >empty"));
+    cr_assert(
+        gmon_shell("cp \"$CASES\"/x86-64/app . && head -c 300 app >cut && echo notes >text && "
+                   "head -c 99 /dev/zero >zeros && printf PERFILE2 >perf.data && : >empty"));
     cr_assert(says("app", "no gmon.out beside it"));
     cr_assert(says("app text", "text: not a gmon file: unknown format"));
     cr_assert(says("app zeros", "zeros: not a gmon file: unknown format"));

@@ -147,7 +147,7 @@ Test(gmon_records, a_cut_is_named_with_the_start_of_its_record)
         {"bsd-old", 100, "a truncated gmon file of old BSD"},
     };
     for (size_t i = 0; i < COUNT_OF(cuts); i++) {
-        cr_assert(shell("head -c %u \"$CASES\"/%s/gmon.out >cut", cuts[i].size, cuts[i].name));
+        cr_assert(gmon_shell("head -c %u \"$CASES\"/%s/gmon.out >cut", cuts[i].size, cuts[i].name));
         assert_contains(refusal(USUAL_LISTING " %s/cut", scratch_folder()), cuts[i].message);
     }
 }
@@ -194,15 +194,16 @@ Test(gmon_records, wide_bins_of_freebsd_are_refused)
 
 Test(gmon_records, a_file_alone_says_what_is_missing)
 {
-    cr_assert(shell("cp \"$CASES\"/i386/gmon.out . && cp \"$CASES\"/bsd-old/gmon.out old.gmon"));
+    cr_assert(
+        gmon_shell("cp \"$CASES\"/i386/gmon.out . && cp \"$CASES\"/bsd-old/gmon.out old.gmon"));
     assert_contains(refusal("%s/gmon.out", scratch_folder()), "--symbols=LISTING");
     assert_contains(refusal("%s/old.gmon", scratch_folder()), "--symbols=LISTING");
 }
 
 Test(gmon_records, a_directory_gives_one_run_and_names_a_lost_rank)
 {
-    cr_assert(shell("for name in gmon.out.7 gmon.out.8 gmon.sum; do "
-                    "cp \"$CASES\"/x86-64/gmon.out $name; done; gzip gmon.out.8"));
+    cr_assert(gmon_shell("for name in gmon.out.7 gmon.out.8 gmon.sum; do "
+                         "cp \"$CASES\"/x86-64/gmon.out $name; done; gzip gmon.out.8"));
     const struct answer *tree = ask(USUAL_LISTING " %s", scratch_folder());
     cr_assert_eq(tree->threads, 2);
     assert_near(total(tree, "time"), 2);

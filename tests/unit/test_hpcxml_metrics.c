@@ -141,3 +141,10 @@ Test(hpctoolkit_xml_metrics, what_cannot_be_a_cost_is_refused)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(refusal("%s", experiment(cases[i][0], cases[i][1])), cases[i][2]);
 }
+
+Test(hpctoolkit_xml_metrics, a_coefficient_of_variation_has_no_unit)
+{
+    const char *text = printed("--report=json hpctoolkit-xml/statistics");
+    assert_contains(text, "\"T (s):StdDev\", \"unit\": \"s\"");
+    assert_contains(text, "\"T (s):CfVar\", \"unit\": null");
+}

@@ -122,7 +122,8 @@ static const char *unit_in(struct profile *profile, const char *name)
 {
     const char *open = memchr(name, '(', column_name_stem(name));
     const char *close = open ? strchr(open, ')') : NULL;
-    if (!close || close == open + 1)
+    /* A deviation over a mean has no unit, whatever they measure. */
+    if (!close || close == open + 1 || ends_with(name, ":CfVar"))
         return NULL;
     return profile_text(profile, profile_span(profile, open + 1, (size_t)(close - open - 1)));
 }
