@@ -17,8 +17,11 @@ static void draw_entry(struct browser *browser, int position, int y)
 
     struct pen pen = {y, 0, clamp(COLS * 3 / 5, 0, 64)};
     paint(&pen, STYLE_KEY, selected ? ">" : " ");
-    paint_format(&pen, selected ? STYLE_SELECTED : STYLE_PLAIN, "[%c] $%-3d%s%s", shown ? 'x' : ' ',
-                 position + 1, sorts ? theme_glyphs()->descending : " ", metric->name);
+    char number[16] = "";
+    if (study_is_numbered(study, at))
+        snprintf(number, sizeof number, "$%d", position + 1);
+    paint_format(&pen, selected ? STYLE_SELECTED : STYLE_PLAIN, "[%c] %-4s%s%s", shown ? 'x' : ' ',
+                 number, sorts ? theme_glyphs()->descending : " ", metric->name);
     paint_fill(&pen, selected ? STYLE_SELECTED : STYLE_PLAIN, " ");
     pen.end = COLS;
     paint_right(&pen, TOTAL_WIDTH, STYLE_PLAIN,

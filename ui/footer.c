@@ -139,7 +139,8 @@ static int draw_metric_list(const struct study *study, int last, int most_lines)
             paint(&pen, STYLE_PLAIN, " m lists all");
             break;
         }
-        paint_format(&pen, STYLE_KEY, " $%-2d ", i + 1);
+        paint_format(&pen, STYLE_KEY,
+                     study_is_numbered(study, study->listed.items[i]) ? " $%-2d " : "     ", i + 1);
         paint(&pen, STYLE_PLAIN, study->metrics.items[study->listed.items[i]].name);
     }
     return lines;

@@ -24,7 +24,8 @@ static uint32_t resolve_listed(void *state, const struct expr_reference *referen
         return CALLS_COLUMN;
     if (reference->name)
         metric = study_find_metric(study, reference->name);
-    else if (reference->number - 1 < study->listed.count)
+    else if (reference->number - 1 < study->listed.count &&
+             study_is_numbered(study, study->listed.items[reference->number - 1]))
         metric = study->listed.items[reference->number - 1];
     return metric == NO_ID || reference->sigil == '#' ? NO_ID : column_of(metric, operands->side);
 }
@@ -43,7 +44,7 @@ static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
     study->metrics.items[baseline].internal = false;
     study->roles.items[baseline] = role;
     study->roles.items[metric].baseline = baseline;
-    array_push(&study->listed, baseline);
+    study_list_metric(study, baseline);
 
     const struct metric *own = &study->metrics.items[metric];
     struct metric change = {name_after(study, metric, "change"), own->unit,

@@ -58,6 +58,18 @@ static bool open_runs(struct study *study, struct profile *const *profiles, size
     return done;
 }
 
+void study_list_metric(struct study *study, uint32_t metric)
+{
+    id_list *listed = &study->listed;
+    array_push(listed, metric);
+    size_t at = listed->count - 1;
+    for (;
+         at && study_is_numbered(study, metric) && !study_is_numbered(study, listed->items[at - 1]);
+         at--)
+        listed->items[at] = listed->items[at - 1];
+    listed->items[at] = metric;
+}
+
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_role role)
 {
     uint32_t at = (uint32_t)study->metrics.count;
@@ -67,7 +79,7 @@ uint32_t study_add_metric(struct study *study, struct metric metric, struct metr
     array_push(&study->metrics, metric);
     array_push(&study->roles, role);
     if (!metric.internal)
-        array_push(&study->listed, at);
+        study_list_metric(study, at);
     return at;
 }
 

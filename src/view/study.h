@@ -74,6 +74,13 @@ static inline size_t study_width(const struct study *study)
 uint32_t study_find_metric(const struct study *study, const char *name);
 bool study_fail_on_metric(const struct study *study, const char *name, struct error *error);
 
+/* Whether a formula can name it by its place in the list. The spread comes and goes, so it stands
+ * last and has no numbers. */
+static inline bool study_is_numbered(const struct study *study, uint32_t metric)
+{
+    return study->roles.items[metric].source < FROM_MINIMUM;
+}
+
 /* What a column's percentage is of, or NaN. */
 double study_percent_base(const struct study *study, uint32_t column);
 
@@ -85,6 +92,7 @@ unsigned study_measure(struct study *study, const struct part *const parts[RUNS]
                        const double *above, double *values);
 
 /* For the modules that add metrics. */
+void study_list_metric(struct study *study, uint32_t metric);
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_role role);
 /* Works out the study's own formulas for the metrics from `first` up to `end`. */
 void study_evaluate(const struct study *study, double *values, uint32_t first, uint32_t end);

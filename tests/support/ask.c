@@ -5,6 +5,13 @@
 
 #include <unistd.h>
 
+static const char *working_folder = FIXTURES;
+
+void set_working_folder(const char *folder)
+{
+    working_folder = folder;
+}
+
 static char *next_word(const char **line)
 {
     const char *at = skip_blanks(*line);
@@ -24,7 +31,7 @@ static char *next_word(const char **line)
 int open_command_line(const char *line, struct options *options, struct session *session,
                       struct error *error)
 {
-    cr_assert_eq(chdir(FIXTURES), 0, "run `make fixtures` first");
+    cr_assert_eq(chdir(working_folder), 0, "run `make fixtures` first");
     ARRAY(char *) words = {0};
     uint64_t piece_bytes = 0;
     array_push(&words, keep(format_text("proftree")));

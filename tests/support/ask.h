@@ -59,6 +59,9 @@ void check_contains(const char *text, const char *part, const char *file, int li
 #define assert_near(got, wanted) check_near(got, wanted, #got, __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 
+/* Instead of the fixtures' folder. */
+void set_working_folder(const char *folder);
+
 /* Keeps a block from malloc until the test ends. */
 void *keep(void *block);
 

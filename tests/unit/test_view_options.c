@@ -175,6 +175,8 @@ Test(options, thread_and_imbalance)
     flat =
         ask("--view=flat --imbalance '--derive=skew=${time max}/${time mean}' %s", two_threads());
     assert_near(exclusive(flat, "poll", "skew"), 2);
+    flat = ask("--view=flat --imbalance --derive=a=2*$1 --derive=b=$3+1 %s", two_threads());
+    assert_near(exclusive(flat, "poll", "b"), 51);
 }
 
 Test(options, baseline_matches_by_name_and_sorts_by_the_size_of_the_change)

@@ -1,0 +1,111 @@
+/* The manuals, held against the program. */
+#include "base/limits.h"
+#include "base/scan.h"
+#include "tests/support/screen.h"
+#include "tests/support/shell.h"
+
+TestSuite(manuals, .fini = screen_close);
+
+/* Without the few roff escapes that the pages use. */
+static char *plain_page(const char *name)
+{
+    char *text =
+        keep(format_text("%s", file_text(keep(format_text("%s/man/%s", SOURCE_DIR, name)))));
+    char *out = text;
+    for (const char *at = text; *at;) {
+        if (scan_literal(&at, "\\-"))
+            *out++ = '-';
+        else if (scan_literal(&at, "\\(aq"))
+            *out++ = '\'';
+        else
+            *out++ = *at++;
+    }
+    *out = '\0';
+    return text;
+}
+
+/* The words of the tags in a section's list, each between blanks. */
+static const char *tags_in(const char *section, const char *next_section)
+{
+    const char *page = plain_page("proftree.1");
+    const char *end = strstr(page, next_section);
+    const char *tags = "";
+    for (const char *at = strstr(page, section); (at = strstr(at + 1, "\n.TP\n")) && at < end;)
+        tags = keep(format_text("%s %.*s ", tags, (int)strcspn(at + 5, "\n"), at + 5));
+    return tags;
+}
+
+Test(manuals, the_reference_has_every_key)
+{
+    const char *tags = tags_in(".SH KEYS", ".SH OPTIONS");
+    for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
+        cr_assert(bindings[action].keys[0] && bindings[action].help, "action %d has no key",
+                  action);
+        for (size_t i = 0; i < MOST_KEYS && bindings[action].keys[i]; i++) {
+            cr_assert_eq(action_of_key(bindings[action].keys[i]), action);
+            assert_contains(tags,
+                            keep(format_text(" %s ", name_of_key(bindings[action].keys[i]).text)));
+        }
+    }
+}
+
+Test(manuals, the_reference_has_every_option)
+{
+    const char *tags = tags_in(".SH OPTIONS", ".SH PATTERNS");
+    const struct option_help *option;
+    for (size_t i = 0; (option = option_help(i)); i++)
+        assert_contains(tags,
+                        keep(format_text(" --%s%c", option->name,
+                                         option->value && *option->value != '[' ? '=' : ' ')));
+}
+
+static const char *with_commas(unsigned number)
+{
+    const char *rest = "";
+    for (; number >= 1000; number /= 1000)
+        rest = keep(format_text(",%03u%s", number % 1000, rest));
+    return keep(format_text("\n%u%s ", number, rest));
+}
+
+Test(manuals, the_reference_states_the_limits)
+{
+    const char *limits = strstr(plain_page("proftree.1"), ".SH LIMITS");
+    static const unsigned figures[] = {LIMIT_DEPTH,
+                                       LIMIT_SCOPES,
+                                       LIMIT_METRICS,
+                                       LIMIT_THREADS,
+                                       LIMIT_LINE_BYTES >> 20,
+                                       LIMIT_NAME_BYTES >> 20,
+                                       LIMIT_UNPACKED_BYTES >> 20};
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        assert_contains(limits, with_commas(figures[i]));
+}
+
+static const char *first_word(const char *text)
+{
+    return keep(format_text("%.*s", (int)strcspn(text, " "), text));
+}
+
+Test(manuals, the_tutorial_shows_what_its_keys_do)
+{
+    set_working_folder(example_folder());
+    char *page = plain_page("proftree-tutorial.7");
+    bool in_example = false;
+    int lines_seen = 0;
+    for (const char *line; (line = strsep(&page, "\n"));) {
+        if (strcmp(line, ".EX") == 0 || strcmp(line, ".EE") == 0) {
+            in_example = line[2] == 'X';
+        } else if (scan_literal(&line, "$ proftree ")) {
+            screen_open("%s", line);
+        } else if (scan_literal(&line, ".KY ")) {
+            press(first_word(line));
+        } else if (scan_literal(&line, ".TY ")) {
+            type(first_word(line));
+            press("Enter");
+        } else if (in_example) {
+            assert_shows(line);
+            lines_seen++;
+        }
+    }
+    cr_assert_gt(lines_seen, 25);
+}
