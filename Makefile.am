@@ -16,7 +16,9 @@ proftree_SOURCES = ui/main.c
 proftree_LDADD = libui.a libproftree.a $(SYSTEM_LIBS) $(CURSES_LIBS)
 proftree_LDFLAGS = $(STATIC_LDFLAGS)
 
-EXTRA_DIST = quickstart
+dist_man_MANS = man/proftree.1 man/proftree-formats.5 man/proftree-tutorial.7
+
+EXTRA_DIST = docs quickstart
 CLEAN_FOLDERS =
 
 clean-local:
