@@ -98,7 +98,8 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
         if (measured == METRICS_BEFORE_CALLS + 1 && has_calls(study))
             add_once(&columns, CALLS_COLUMN);
         /* The first metric is there to be sorted by, whichever side the profile prefers. */
-        bool leads = at == metrics->items ? !study->metrics.items[*at].lacks[lead] : shows_side(study, *at, lead);
+        bool leads = at == metrics->items ? !study->metrics.items[*at].lacks[lead]
+                                          : shows_side(study, *at, lead);
         add_once(&columns, column_of(*at, leads ? lead : !lead));
         bool alone = at + 1 == metrics->items + metrics->count ||
                      study->roles.items[at[1]].of != study->roles.items[*at].of;
