@@ -1,20 +1,8 @@
-#include "tests/support/ask.h"
+#include "tests/support/shell.h"
 #include "ui/options.h"
-
-#include <stdio.h>
 
 #define BASH_FILE SOURCE_DIR "/data/proftree.bash"
 #define ZSH_FILE SOURCE_DIR "/data/_proftree"
-
-static const char *read_all(FILE *in)
-{
-    cr_assert_not_null(in);
-    char *text = NULL;
-    size_t size = 0;
-    bool empty = getdelim(&text, &size, '\0', in) < 0;
-    keep(text);
-    return empty ? "" : text;
-}
 
 /* What bash offers, a line each, for the last of these words. */
 static const char *offered(const char *words)
@@ -25,10 +13,9 @@ static const char *offered(const char *words)
         "COMP_WORDS=(proftree \"$@\") COMP_CWORD=$#\n"
         "_proftree proftree \"${COMP_WORDS[$#]}\" \"${COMP_WORDS[$#-1]}\"\n"
         "for word in \"${COMPREPLY[@]}\"; do echo \"$word\"; done\n";
-    FILE *bash = popen(keep(format_text("bash '%s' %s", scratch_text("tab", script), words)), "r");
-    const char *lines = read_all(bash);
-    cr_assert_eq(pclose(bash), 0);
-    return lines;
+    struct outcome bash = shell("bash '%s' %s", scratch_text("tab", script), words);
+    cr_assert_eq(bash.status, 0);
+    return bash.output;
 }
 
 static bool needs_value(const struct option_help *option)
@@ -48,9 +35,7 @@ Test(completions, bash_offers_every_option)
 
 Test(completions, zsh_offers_every_option)
 {
-    FILE *file = fopen(ZSH_FILE, "r");
-    const char *text = read_all(file);
-    fclose(file);
+    const char *text = file_text(ZSH_FILE);
     const struct option_help *option;
     for (size_t i = 0; (option = option_help(i)); i++) {
         const char *sign = needs_value(option) ? "=" : option->value ? "=-" : "";
