@@ -18,7 +18,7 @@ quietly() {
 
 # files_starting REGEX lists the tracked files whose first line matches.
 files_starting() {
-    git ls-files -z | xargs -0 awk -v first="$1" '$0 ~ first { print FILENAME } { nextfile }'
+    git grep -nE "$1" | awk -F : '$2 == 1 { print $1 }'
 }
 
 python_files() {
