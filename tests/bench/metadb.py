@@ -218,9 +218,11 @@ class Database:
                             for number, summary in enumerate(self.summaries)}
                   for context, runs in self.by_context(values).items()}
         records = [image.block(summed, "I", "H") + struct.pack("<QI", 0, 1)]
-        for thread, runs in zip(self.threads, values):
-            ids = b"".join(struct.pack("<B3xIQ", kind, number, 0) for kind, number in thread.ids)
-            ids_at = image.add(struct.pack("<H6x", len(thread.ids)) + ids)
+        # The threads' ids lie together, apart from the values, as hpcprof writes them.
+        tuples = [image.add(struct.pack("<H6x", len(thread.ids))
+                            + b"".join(struct.pack("<B3xIQ", *part, 0) for part in thread.ids))
+                  for thread in self.threads]
+        for thread, runs, ids_at in zip(self.threads, values, tuples):
             records.append(image.block(runs, "I", "H")
                            + struct.pack("<QI", ids_at, thread.is_summary))
         image.table(0, 48, records)
