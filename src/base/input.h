@@ -19,11 +19,10 @@ struct input {
     bool tolerates_cut; /* set by the reader: a cut gzip stream then only ends, and sets `cut` */
     bool cut;
 
-    struct gzFile_s *stream;
+    struct stream *stream;
     char *buffer;
     size_t start, end, capacity;
     uint64_t unpacked;
-    bool ended;
 };
 
 /* The path must outlive the input. */
@@ -47,6 +46,13 @@ struct bytes input_read_all(struct input *input);
 char *input_line(struct input *input, size_t *size);
 
 #define BARE_RETURNS "lines end in CR alone; turn a bare CR into LF with: tr '\\r' '\\n'"
+#define COLOUR_CODES                                                                               \
+    "terminal colour codes in the text; remove them with: sed 's/\\x1b\\[[0-9;]*m//g'"
+
+static inline bool has_colour_codes(const char *text)
+{
+    return strstr(text, "\033[") != NULL;
+}
 
 /* Fails at the last line read. */
 #define input_fail(input, ...)                                                                     \

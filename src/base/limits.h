@@ -9,6 +9,17 @@ enum {
     LIMIT_THREADS = 1 << 20,
     LIMIT_SCOPES = 200000000, /* also procedures, arcs and source lines */
     LIMIT_VALUES = 2000000000,
+    LIMIT_XML_ATTRIBUTES = 100, /* of one element, and of those with a default in a DTD */
+
+    /* The rest keeps a small file from taking the time and memory of a huge one. */
+
+    /* Scopes times metrics may be this many, plus this many for each value that the profile has. */
+    LIMIT_TABLE_CELLS = 10000000,
+    LIMIT_TABLE_RATIO = 1000,
+
+    /* This many values may be worked out, plus this many for each scope and value that is read. */
+    LIMIT_WORKED_OUT_VALUES = 5000000,
+    LIMIT_WORKED_OUT_RATIO = 100,
 
     /* A gzip file may unpack to this many bytes, plus this many times its own size. */
     LIMIT_UNPACKED_BYTES = 256 << 20,

@@ -6,6 +6,7 @@
 #include <libxml/SAX2.h>
 #include <libxml/globals.h>
 #include <libxml/parser.h>
+#include <libxml/valid.h>
 #include <libxml/xmlerror.h>
 
 /* libxml2 keeps moving what is left of a chunk to the front of its buffer, so small is fast. */
@@ -30,8 +31,10 @@ struct xml {
     struct error *error;
 
     size_t depth;
-    size_t assumed;      /* start tags of our own that are still to come */
-    uint64_t line_shift; /* from the parser's count to the file's; wraps around */
+    size_t assumed;        /* start tags of our own that are still to come */
+    size_t defaults;       /* the attributes for which the DTD has given one */
+    size_t pending_equals; /* signs in the start tag that the parser is waiting to see the end of */
+    uint64_t line_shift;   /* from the parser's count to the file's; wraps around */
     bool has_root, marking, in_mark, saw_mark, finishing;
 };
 
@@ -79,11 +82,18 @@ static void stop(struct xml *xml)
     xmlStopParser(xml->parser);
 }
 
+/* libxml2 compares each attribute of an element with every other. */
+static void refuse_attributes(struct xml *xml)
+{
+    xml_fail(xml, "past the limit of %d XML attributes", LIMIT_XML_ATTRIBUTES);
+    stop(xml);
+}
+
 static void on_start(void *state, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted_count, const xmlChar **attributes)
 {
-    (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    (void)uri, (void)namespaces, (void)defaulted_count;
     struct xml *xml = state;
     struct xml_element element = {prefix ? "" : (const char *)name, (size_t)attribute_count,
                                   attributes};
@@ -92,9 +102,12 @@ static void on_start(void *state, const xmlChar *name, const xmlChar *prefix, co
         return;
     }
     xml->has_root = true;
+    xml->pending_equals = 0;
     if (++xml->depth > LIMIT_DEPTH) {
         xml_fail(xml, "elements nest past the limit of %d", LIMIT_DEPTH);
         stop(xml);
+    } else if (attribute_count + namespace_count > LIMIT_XML_ATTRIBUTES) {
+        refuse_attributes(xml);
     } else if (has_no_tag_end_left(xml)) {
         fail_as_truncated(xml); /* libxml2 reports a tag before it misses the ">" */
         stop(xml);
@@ -134,6 +147,17 @@ static void on_entity(void *state, const xmlChar *name, int type, const xmlChar 
     stop(state);
 }
 /* NOLINTEND(readability-non-const-parameter) */
+
+static void on_attribute_declaration(void *state, const xmlChar *element, const xmlChar *name,
+                                     int type, int use, const xmlChar *default_value,
+                                     xmlEnumeration *choices)
+{
+    (void)element, (void)name, (void)type, (void)use;
+    struct xml *xml = state;
+    xmlFreeEnumeration(choices);
+    if (default_value && ++xml->defaults > LIMIT_XML_ATTRIBUTES)
+        refuse_attributes(xml);
+}
 
 /* The parser may also have put off an error in the middle until it was told of the end. */
 static bool ran_out(const struct xml *xml, libxml_error error)
@@ -186,6 +210,7 @@ struct xml *xml_new(const struct xml_handler *handler, void *state, const char *
                                .startElementNs = on_start,
                                .endElementNs = on_end,
                                .entityDecl = on_entity,
+                               .attributeDecl = on_attribute_declaration,
                                .serror = on_error};
     if (handler->text)
         callbacks.characters = callbacks.ignorableWhitespace = callbacks.cdataBlock = on_text;
@@ -222,12 +247,26 @@ static bool parse(struct xml *xml, const char *bytes, size_t size)
     return !failed(xml->error);
 }
 
+/* The parser tells nothing of a tag until it has all of it. Values may hold a "=" too, so this
+ * stops only a tag that is far past the limit. */
+static void watch_long_tag(struct xml *xml, const char *chunk, size_t size)
+{
+    enum { MOST_EQUALS = 200 * LIMIT_XML_ATTRIBUTES };
+    if (xml->parser->instate != XML_PARSER_START_TAG || memchr(chunk, '<', size))
+        return;
+    for (size_t i = 0; i < size; i++)
+        xml->pending_equals += chunk[i] == '=';
+    if (xml->pending_equals > MOST_EQUALS)
+        refuse_attributes(xml);
+}
+
 bool xml_feed(struct xml *xml, const void *bytes, size_t size)
 {
     for (size_t done = 0, chunk; done < size && !failed(xml->error); done += chunk) {
         size_t most = xml->has_root ? CHUNK_BYTES : PROLOG_CHUNK_BYTES;
         chunk = size - done < most ? size - done : most;
-        parse(xml, (const char *)bytes + done, chunk);
+        if (parse(xml, (const char *)bytes + done, chunk))
+            watch_long_tag(xml, (const char *)bytes + done, chunk);
     }
     return !failed(xml->error);
 }

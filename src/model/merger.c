@@ -88,7 +88,9 @@ static void spread_charges(struct merger *merger)
 static void sum_upward(struct merger *merger)
 {
     struct tally *tally = &merger->charged;
-    for (size_t node = tally->last_plus_one.count; node-- > 1;) {
+    size_t read = tally->entries.count + merger->nodes.count;
+    for (size_t node = tally->last_plus_one.count;
+         node-- > 1 && profile_may_work_out(merger->profile, tally->entries.count, read);) {
         const struct scope *scope = &merger->nodes.items[node];
         for (uint32_t next = tally->last_plus_one.items[node]; next;) {
             struct tally_entry entry = tally->entries.items[next - 1];
@@ -130,6 +132,8 @@ void merger_commit(struct merger *merger)
     plant_root(merger);
     spread_charges(merger);
     sum_upward(merger);
+    if (!profile_within_limits(merger->profile))
+        tally_free(&merger->charged);
     array_each (entry, &merger->stored.entries)
         tally_add(&merger->charged, entry->thread, entry->slot, entry->column, entry->value);
     tally_free(&merger->stored);

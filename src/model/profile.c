@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "base/path.h"
 
+#include <limits.h>
+
 static struct profile *empty_profile(struct names *names)
 {
     struct profile *profile = allocate(1, sizeof *profile);
@@ -137,6 +139,22 @@ bool profile_has_room(struct profile *profile, size_t count)
     return count < LIMIT_SCOPES;
 }
 
+bool profile_may_work_out(struct profile *profile, size_t count, size_t read)
+{
+    size_t most = LIMIT_WORKED_OUT_VALUES + LIMIT_WORKED_OUT_RATIO * read;
+    if (count > most)
+        profile_exceed(profile, "values worked out from a profile of this size", most);
+    return profile_within_limits(profile);
+}
+
+void profile_check_table(struct profile *profile)
+{
+    size_t scopes = profile->tree.count + profile->graph.slot_count;
+    size_t most = LIMIT_TABLE_CELLS + LIMIT_TABLE_RATIO * profile->values.cells.count;
+    if (scopes * profile->metrics.count > most)
+        profile_exceed(profile, "scopes times metrics for a profile with so few values", most);
+}
+
 name_id profile_span(struct profile *profile, const char *text, size_t size)
 {
     if (size > LIMIT_NAME_BYTES) {
@@ -220,8 +238,9 @@ name_id profile_place_name(struct profile *profile, enum kind kind, struct place
                          : kind == KIND_REGION ? "inlined from "
                                                : "";
     const char *file = place.file ? path_base(profile_text(profile, place.file)) : "<unknown file>";
-    name = place.line ? profile_format(profile, "%s%s:%u", prefix, file, place.line)
-                      : profile_format(profile, "%s%s", prefix, file);
+    /* No real name is longer, and each line would have a copy. */
+    name = place.line ? profile_format(profile, "%s%.*s:%u", prefix, NAME_MAX, file, place.line)
+                      : profile_format(profile, "%s%.*s", prefix, NAME_MAX, file);
     map_put(&profile->place_names[kind], key, name);
     return name;
 }

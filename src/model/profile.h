@@ -97,6 +97,10 @@ void profile_fact(struct profile *profile, const char *section, const char *name
 void profile_exceed(struct profile *profile, const char *what, size_t limit);
 /* Whether one more fits after this many scopes, procedures or slots. */
 bool profile_has_room(struct profile *profile, size_t count);
+/* Whether this many values may be worked out from so many scopes and values that were read. */
+bool profile_may_work_out(struct profile *profile, size_t count, size_t read);
+/* Rows hold every metric, so a great many scopes and metrics with hardly a value pass a limit. */
+void profile_check_table(struct profile *profile);
 
 static inline bool profile_within_limits(const struct profile *profile)
 {

@@ -1,8 +1,6 @@
 /* Completes a call graph: cycles, inclusive costs, call counts, roots and the total. */
 #pragma once
 
-#include "base/error.h"
-
 struct profile;
 
 enum arc_costs {
@@ -12,4 +10,4 @@ enum arc_costs {
 
 /* Wants the nodes' exclusive costs and the arcs' cells committed. The sum of the threads is solved
  * as one graph, and each thread again with the same cycles. */
-bool graph_solve(struct profile *profile, enum arc_costs costs, struct error *error);
+void graph_solve(struct profile *profile, enum arc_costs costs);

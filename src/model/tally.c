@@ -48,8 +48,8 @@ static void index_last_entries(struct tally *tally, uint32_t slot, size_t count)
 
 static void append(struct tally *tally, struct tally_entry entry)
 {
-    if (tally->entries.count >= LIMIT_VALUES)
-        out_of_memory();
+    if (tally->entries.count > LIMIT_VALUES)
+        return; /* told when it is committed */
     array_extend(&tally->last_plus_one, (size_t)entry.slot + 1);
     array_extend(&tally->sizes, (size_t)entry.slot + 1);
     entry.previous_plus_one = tally_last(tally, entry.slot);
@@ -134,6 +134,8 @@ void tally_sort_threads(struct tally *tally, struct profile *profile)
 static void commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered,
                    bool with_sums)
 {
+    if (tally->entries.count > LIMIT_VALUES)
+        profile_exceed(profile, "values", LIMIT_VALUES);
     index_free(&tally->index);
     struct thread_store *store = thread_store_of(&profile->threads);
     struct cell_sums sums = {0};

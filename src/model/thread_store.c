@@ -92,3 +92,17 @@ void thread_store_put(struct thread_store *store, uint32_t slot, thread_cell_lis
     array_each (cell, cells)
         array_push(&store->cells, *cell);
 }
+
+slot_cell_list *thread_store_split(const struct threads *threads)
+{
+    const struct thread_store *store = threads->state;
+    slot_cell_list *lists = allocate(threads->count, sizeof *lists);
+    for (uint32_t slot = 0; slot < store->runs.count; slot++) {
+        struct thread_run run = store->runs.items[slot];
+        for (size_t at = run.first; at < run.end; at++) {
+            const struct thread_cell *each = &store->cells.items[at];
+            array_push(&lists[each->thread], (struct slot_cell){slot, each->cell});
+        }
+    }
+    return lists;
+}

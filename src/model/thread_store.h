@@ -15,3 +15,13 @@ struct thread_store *thread_store_of(struct threads *threads);
 
 /* Sets a slot's cells, and sorts the list by thread. */
 void thread_store_put(struct thread_store *store, uint32_t slot, thread_cell_list *cells);
+
+struct __attribute__((packed)) slot_cell {
+    uint32_t slot;
+    struct cell cell;
+};
+
+typedef ARRAY(struct slot_cell) slot_cell_list;
+
+/* A new list for each of the threads, which must have a store, in the order of the slots. */
+slot_cell_list *thread_store_split(const struct threads *threads);

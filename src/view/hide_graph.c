@@ -221,8 +221,9 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
         .payers = payers_for(old, hidden_nodes),
     };
     keep_visible_nodes(&rerouter, hidden, hidden_nodes);
-    bool done = carry_all(&rerouter, origin, progress, error) &&
-                (!old->solved || graph_solve(profile, ARCS_ARE_MEASURED, error));
+    bool done = carry_all(&rerouter, origin, progress, error);
+    if (done && old->solved)
+        graph_solve(profile, ARCS_ARE_MEASURED);
     payers_free(&rerouter.payers);
     free(rerouter.has_spots);
     free(rerouter.renumbered);

@@ -132,7 +132,7 @@ static void skip_empty(struct load *load, size_t at)
     input_close(input);
 }
 
-static bool finish(struct callgrind *callgrind, struct error *error)
+static void finish(struct callgrind *callgrind)
 {
     struct profile *profile = callgrind->profile;
     /* Only now, since the line is no part of a function's identity. */
@@ -146,9 +146,9 @@ static bool finish(struct callgrind *callgrind, struct error *error)
 
     tally_sort_threads(&callgrind->tally, profile);
     tally_commit(&callgrind->tally, profile, NULL);
-    bool solved = graph_solve(profile, ARCS_ARE_MEASURED, error);
+    profile_check_table(profile);
+    graph_solve(profile, ARCS_ARE_MEASURED);
     callgrind_finish_events(callgrind);
-    return solved;
 }
 
 static bool load_callgrind(struct load *load)
@@ -169,13 +169,14 @@ static bool load_callgrind(struct load *load)
     if (load->input_count > callgrind.profile->threads.count + empty_count)
         profile_caveat(load->profile, "the costs of %zu files are added up",
                        load->input_count - empty_count);
-    bool loaded = !failed(load->error) && finish(&callgrind, load->error);
+    if (!failed(load->error))
+        finish(&callgrind);
     tally_free(&callgrind.tally);
     map_free(&callgrind.metrics);
     map_free(&callgrind.threads);
     array_free(&callgrind.notes);
     array_free(&callgrind.first_lines);
-    return loaded;
+    return !failed(load->error);
 }
 
 static void find(const char *directory, path_list *files)

@@ -214,9 +214,9 @@ static bool load_gmon(struct load *load)
         profile->late_lines.read = read_lines;
     }
     run_build_graph(run, profile);
-    if (!graph_solve(profile, ARCS_SHARE_BY_CALLS, load->error))
-        return false;
-    run_describe(run, profile);
+    graph_solve(profile, ARCS_SHARE_BY_CALLS);
+    if (profile_within_limits(profile))
+        run_describe(run, profile);
     return true;
 }
 

@@ -43,6 +43,7 @@ void costs_add(struct costs *costs, struct costs_mark mark, const struct column 
 {
     if (fabs(amount) < NO_MINIMUM || column->factor == 0)
         return;
+    costs->added++;
     if (column->kind == COLUMN_RAW) {
         raw_of(costs, mark, column->metric)->own += amount * column->factor;
         return;

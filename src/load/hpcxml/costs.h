@@ -24,6 +24,7 @@ struct costs {
     ARRAY(struct raw_cost) raw;
     id_list top_cell_plus_one; /* by column */
     id_list top_raw_plus_one;  /* by metric */
+    size_t added;              /* how many values were read */
     bool overflowed;
 };
 

@@ -107,6 +107,16 @@ static struct last_frame frame_for(struct scopes *scopes, const struct level *le
     return *last;
 }
 
+static name_id call_name(struct scopes *scopes, name_id callee)
+{
+    name_id name = map_get(&scopes->call_names, callee);
+    if (name == NO_ID) {
+        name = profile_format(scopes->profile, "call to %s", profile_text(scopes->profile, callee));
+        map_put(&scopes->call_names, callee, name);
+    }
+    return name;
+}
+
 static struct scope scope_for(struct scopes *scopes, const struct level *level,
                               const struct opening *opening, const struct level *outer)
 {
@@ -121,8 +131,7 @@ static struct scope scope_for(struct scopes *scopes, const struct level *level,
         name_id name = routine_of(scopes, opening).name;
         scope.name = strcmp(profile_text(profile, name), "<inline>") == 0 ? NO_NAME : name;
     } else if (level->kind == KIND_CALL) {
-        name_id callee = routine_of(scopes, opening).name;
-        scope.name = profile_format(profile, "call to %s", profile_text(profile, callee));
+        scope.name = call_name(scopes, routine_of(scopes, opening).name);
         scope.place = outer->place;
     } else if (level->kind == KIND_MODULE) {
         scope.name = level->module;
@@ -153,7 +162,7 @@ void scopes_open(struct scopes *scopes, const struct opening *opening)
 static uint32_t row_to_close(struct scopes *scopes, const struct level *level)
 {
     struct profile *profile = scopes->profile;
-    if (level->is_ignored || !profile_within_limits(profile))
+    if (level->is_ignored)
         return NO_ID;
     if (!level->is_site)
         return level->row;
@@ -168,6 +177,9 @@ void scopes_close(struct scopes *scopes)
     struct profile *profile = scopes->profile;
     struct costs *costs = &scopes->costs;
     const struct level *level = &array_pop(&scopes->levels);
+    size_t read = costs->added + profile->tree.count;
+    if (!profile_may_work_out(profile, profile->values.cells.count, read))
+        return;
     uint32_t row = row_to_close(scopes, level);
     if (row == NO_ID) {
         costs_forget_own_raw(costs, level->mark);
@@ -186,5 +198,6 @@ void scopes_free(struct scopes *scopes)
     array_free(&scopes->levels);
     costs_free(&scopes->costs);
     array_free(&scopes->last_frames);
+    map_free(&scopes->call_names);
     array_free(&scopes->ids);
 }

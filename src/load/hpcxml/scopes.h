@@ -37,6 +37,7 @@ struct scopes {
     ARRAY(struct level) levels; /* the first is the root */
     struct costs costs;
     ARRAY(struct last_frame) last_frames; /* by routine */
+    struct map call_names;                /* by the callee's name */
     id_list ids;                          /* the file's, by row; NO_ID where there is none */
 };
 

@@ -12,8 +12,6 @@
 
 #include <math.h>
 
-enum { LIMIT_COPIED_CELLS = 50000000 };
-
 struct path_state {
     uint32_t start; /* of an entry of several parts: its path without the last; else NO_ID */
     uint32_t tail;
@@ -217,12 +215,11 @@ static void add_tree_nodes(struct builder *builder)
         if (tally_last(&builder->tails, at))
             fill_node(builder, shared_node(builder, at), at, NO_ID);
 
-    size_t most_cells = builder->cells.entries.count + LIMIT_COPIED_CELLS;
+    size_t read = builder->cells.entries.count;
     for (uint32_t at = 1; at < builder->paths.count; at++) {
         struct path_state state = builder->paths.items[at];
-        if (builder->cells.entries.count > most_cells)
-            profile_exceed(builder->profile, "values on the way to samples", LIMIT_COPIED_CELLS);
-        else if (state.scope)
+        if (state.scope &&
+            profile_may_work_out(builder->profile, builder->cells.entries.count, read))
             fill_node(builder, tau_node_of_scope(&builder->scopes, state.scope), state.tail, at);
     }
     tau_graph_samples(builder->run, &builder->scopes, &builder->cells);

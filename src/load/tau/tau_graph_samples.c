@@ -125,9 +125,12 @@ void tau_graph_samples(struct tau_run *run, struct tau_scopes *scopes, struct ta
     array_each (cell, &run->samples.entries)
         charge(&sampler, cell);
     const scope_list *nodes = &scopes->merger.nodes;
-    for (uint32_t at = (uint32_t)nodes->count; --at;)
+    size_t read = sampler.sampled.entries.count + nodes->count;
+    for (uint32_t at = (uint32_t)nodes->count;
+         --at && profile_may_work_out(run->profile, sampler.sampled.entries.count, read);)
         add_side(&sampler, at, INCLUSIVE, &sampler.sampled, nodes->items[at].parent);
-    walk_scopes(&sampler);
+    if (profile_within_limits(run->profile))
+        walk_scopes(&sampler);
     tally_free(&sampler.sampled);
     map_free(&sampler.open);
 }

@@ -1,0 +1,165 @@
+/* Each thread is solved in a graph of only the nodes and arcs that it has cells for. In the whole
+ * graph, many small threads would take quadratic time. */
+#include "model/solve_threads.h"
+
+#include "model/solve_values.h"
+#include "model/tally.h"
+#include "model/thread_store.h"
+
+struct owner {
+    enum { OWNED_BY_OTHER, OWNED_BY_NODE, OWNED_BY_ARC } kind;
+    uint32_t id;
+};
+
+struct splitter {
+    const struct graph *whole;
+    const id_list *units;
+    struct owner *owners;      /* by slot */
+    uint32_t *turns;           /* by unit: its position in `units` */
+    uint32_t *copies_plus_one; /* by node: its position in the excerpt at hand */
+};
+
+struct excerpt {
+    struct graph graph;
+    struct values values;
+    id_list whole_slots, whole_nodes; /* by its own */
+};
+
+static struct splitter splitter_for(const struct graph *whole, const id_list *units)
+{
+    struct splitter splitter = {whole, units, allocate(whole->slot_count + 1, sizeof(struct owner)),
+                                allocate(whole->nodes.count, sizeof(uint32_t)),
+                                allocate(whole->nodes.count, sizeof(uint32_t))};
+    for (uint32_t id = 0; id < whole->nodes.count; id++) {
+        const struct node *node = &whole->nodes.items[id];
+        splitter.owners[node->slot] = (struct owner){OWNED_BY_NODE, id};
+        splitter.owners[node_top_slot(node)] = (struct owner){OWNED_BY_NODE, id};
+    }
+    for (uint32_t id = 0; id < whole->arcs.count; id++)
+        splitter.owners[whole->arcs.items[id].slot] = (struct owner){OWNED_BY_ARC, id};
+    for (uint32_t turn = 0; turn < units->count; turn++)
+        splitter.turns[units->items[turn]] = turn;
+    return splitter;
+}
+
+static uint32_t copy_slot(struct excerpt *excerpt, uint32_t slot)
+{
+    array_push(&excerpt->whole_slots, slot);
+    return (uint32_t)excerpt->whole_slots.count - 1;
+}
+
+/* A member's cycle must be there already. */
+static uint32_t copy_node(struct splitter *splitter, struct excerpt *excerpt, uint32_t id)
+{
+    if (!splitter->copies_plus_one[id]) {
+        const struct node *node = &splitter->whole->nodes.items[id];
+        array_push(&excerpt->whole_nodes, id);
+        splitter->copies_plus_one[id] = (uint32_t)excerpt->whole_nodes.count;
+        struct node copy = {.slot = copy_slot(excerpt, node->slot),
+                            .unit = splitter->copies_plus_one[node->unit] - 1,
+                            .kind = node->kind};
+        copy_slot(excerpt, node_top_slot(node));
+        array_push(&excerpt->graph.nodes, copy);
+    }
+    return splitter->copies_plus_one[id] - 1;
+}
+
+static uint32_t copy_with_cycle(struct splitter *splitter, struct excerpt *excerpt, uint32_t id)
+{
+    copy_node(splitter, excerpt, splitter->whole->nodes.items[id].unit);
+    return copy_node(splitter, excerpt, id);
+}
+
+/* Returns the excerpt's own slot for one of the whole graph. */
+static uint32_t copy_owner(struct splitter *splitter, struct excerpt *excerpt, uint32_t slot)
+{
+    struct owner owner = splitter->owners[slot];
+    if (owner.kind == OWNED_BY_OTHER)
+        return slot == TOTAL_SLOT ? TOTAL_SLOT : copy_slot(excerpt, slot);
+    if (owner.kind == OWNED_BY_NODE) {
+        uint32_t at = copy_with_cycle(splitter, excerpt, owner.id);
+        const struct node *copy = &excerpt->graph.nodes.items[at];
+        return slot == excerpt->whole_slots.items[copy->slot] ? copy->slot : node_top_slot(copy);
+    }
+    struct arc arc = splitter->whole->arcs.items[owner.id];
+    arc.caller = copy_with_cycle(splitter, excerpt, arc.caller);
+    arc.callee = copy_with_cycle(splitter, excerpt, arc.callee);
+    arc.slot = copy_slot(excerpt, slot);
+    array_push(&excerpt->graph.arcs, arc);
+    return arc.slot;
+}
+
+static struct excerpt excerpt_for(struct splitter *splitter, const slot_cell_list *cells)
+{
+    struct excerpt excerpt = {0};
+    struct cell_sums sums = {0};
+    copy_slot(&excerpt, TOTAL_SLOT);
+    array_each (each, cells) {
+        cell_sums_add(&sums, each->cell.column, each->cell.value);
+        if (each == &array_last(cells) || each[1].slot != each->slot)
+            cell_sums_put(&sums, &excerpt.values, copy_owner(splitter, &excerpt, each->slot));
+    }
+    cell_sums_free(&sums);
+    graph_link(&excerpt.graph);
+    return excerpt;
+}
+
+static void excerpt_free(struct splitter *splitter, struct excerpt *excerpt)
+{
+    array_each (node, &excerpt->whole_nodes)
+        splitter->copies_plus_one[*node] = 0;
+    graph_free(&excerpt->graph);
+    values_free(&excerpt->values);
+    array_free(&excerpt->whole_slots);
+    array_free(&excerpt->whole_nodes);
+}
+
+static int ascending(const void *left, const void *right)
+{
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+/* In the order of the whole graph's. */
+static id_list units_of(const struct splitter *splitter, const struct excerpt *excerpt)
+{
+    id_list units = {0};
+    array_each (node, &excerpt->whole_nodes)
+        if (!graph_in_cycle(splitter->whole, *node))
+            array_push(&units, splitter->turns[*node]);
+    array_sort(&units, ascending);
+    array_each (turn, &units)
+        *turn = splitter->copies_plus_one[splitter->units->items[*turn]] - 1;
+    return units;
+}
+
+static void tally_excerpt(struct tally *tally, uint32_t thread, const struct excerpt *excerpt)
+{
+    for (uint32_t slot = 0; slot < excerpt->whole_slots.count; slot++) {
+        struct cells cells = values_of(&excerpt->values, slot);
+        for (size_t i = 0; i < cells.count; i++)
+            tally_add(tally, thread, excerpt->whole_slots.items[slot], cells.at[i].column,
+                      cells.at[i].value);
+    }
+}
+
+void solve_threads(struct profile *profile, const id_list *units, enum arc_costs costs)
+{
+    slot_cell_list *cells = thread_store_split(&profile->threads);
+    profile_close_threads(profile);
+    struct splitter splitter = splitter_for(&profile->graph, units);
+    struct tally solved = {0};
+    for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
+        struct excerpt excerpt = excerpt_for(&splitter, &cells[thread]);
+        id_list own_units = units_of(&splitter, &excerpt);
+        solve_values(profile, &excerpt.graph, &own_units, costs, &excerpt.values);
+        tally_excerpt(&solved, thread, &excerpt);
+        array_free(&own_units);
+        excerpt_free(&splitter, &excerpt);
+        array_free(&cells[thread]);
+    }
+    free(cells);
+    free(splitter.owners);
+    free(splitter.turns);
+    free(splitter.copies_plus_one);
+    tally_commit_threads(&solved, profile);
+}
