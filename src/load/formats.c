@@ -36,5 +36,7 @@ const char *explain_unknown_format(const struct head *head)
             return relatives[i].explanation;
     if (has_bare_returns(head->bytes))
         return BARE_RETURNS;
+    if (has_colour_codes(head->text))
+        return COLOUR_CODES;
     return "unknown format; proftree-formats(5) lists what can be read";
 }

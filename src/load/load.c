@@ -34,26 +34,45 @@ static void set_aside(struct input *input)
         input_close(input);
 }
 
-static bool find_in_directory(const char *directory, path_list *files, struct error *error)
+/* After gzip -k, reading both would double every cost. */
+static void drop_gzipped_twins(struct profile *profile, path_list *files, size_t first)
 {
+    size_t kept = first;
+    for (size_t at = first; at < files->count; at++) {
+        char *path = files->items[at];
+        char *plain = format_text("%.*s", (int)(strlen(path) - strlen(".gz")), path);
+        if (ends_with(path, ".gz") && path_is_regular(plain)) {
+            profile_warn(profile, "%s: left out, since %s is there too", path, path_base(plain));
+            free(path);
+        } else {
+            files->items[kept++] = path;
+        }
+        free(plain);
+    }
+    files->count = kept;
+}
+
+static bool find_in_directory(struct load *load, const char *directory, path_list *files)
+{
+    struct error *error = load->error;
     if (access(directory, R_OK | X_OK) != 0)
         return fail(error, "%s: %s", directory, strerror(errno));
     size_t known = files->count;
     for (size_t i = 0; i < loader_count && files->count == known; i++)
         if (loaders[i]->find)
             loaders[i]->find(directory, files);
+    drop_gzipped_twins(load->profile, files, known);
     return files->count > known ||
            fail(error, "%s: no profile in this directory; name its file, or see proftree --help",
                 directory);
 }
 
-static bool list_files(const char *const *paths, size_t count, path_list *files,
-                       struct error *error)
+static bool list_files(struct load *load, const char *const *paths, size_t count, path_list *files)
 {
     for (size_t i = 0; i < count; i++) {
         if (strcmp(paths[i], "-") == 0 || !path_is_directory(paths[i]))
             array_push(files, format_text("%s", paths[i]));
-        else if (!find_in_directory(paths[i], files, error))
+        else if (!find_in_directory(load, paths[i], files))
             return false;
     }
     path_list_sort(files);
@@ -111,6 +130,7 @@ static bool load_inputs(struct load *load)
 
     if (!loader->load(load) || failed(load->error))
         return fail(load->error, "%s: cannot be read", load->inputs->name);
+    profile_check_table(profile);
     if (!profile_within_limits(profile))
         return fail(load->error, "%s: %s", load->inputs->name, profile->exceeded);
     profile_finish(profile);
@@ -122,7 +142,7 @@ struct profile *load_profile(const char *const *paths, size_t count,
 {
     path_list files = {0};
     struct load load = {profile_new(), options, error, NULL, 0};
-    bool loaded = list_files(paths, count, &files, error);
+    bool loaded = list_files(&load, paths, count, &files);
     if (loaded) {
         load.inputs = allocate(files.count, sizeof *load.inputs);
         array_each (file, &files)

@@ -1,5 +1,7 @@
 #include "load/text.h"
 
+#include "base/scan.h"
+
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -67,6 +69,12 @@ size_t list_files_matching(path_list *files, const char *directory, const char *
 {
     path_list entries = {0};
     path_list_matching(&entries, directory, pattern);
+    if (!ends_with(pattern, "*")) {
+        char *gzipped = format_text("%s.gz", pattern);
+        path_list_matching(&entries, directory, gzipped);
+        path_list_sort(&entries);
+        free(gzipped);
+    }
     size_t known = files->count;
     array_each (path, &entries)
         if (path_is_regular(*path) || access(*path, F_OK) != 0)

@@ -32,5 +32,6 @@ struct head_lines head_lines_open(const struct head *head);
 char *head_lines_next(struct head_lines *lines, size_t *size);
 void head_lines_close(struct head_lines *lines);
 
-/* path_list_matching without folders, pipes and devices. A broken link stays, to be reported. */
+/* path_list_matching, with or without ".gz", and without folders, pipes and devices. A broken link
+ * stays, to be reported. */
 size_t list_files_matching(path_list *files, const char *directory, const char *pattern);

@@ -169,17 +169,10 @@ static bool load_dvm(struct load *load)
     return read;
 }
 
-static size_t find_plain_or_packed(const char *directory, path_list *files, const char *plain,
-                                   const char *packed)
-{
-    return list_files_matching(files, directory, plain) +
-           list_files_matching(files, directory, packed);
-}
-
 static void find(const char *directory, path_list *files)
 {
-    if (!find_plain_or_packed(directory, files, "*.ptr", "*.ptr.gz"))
-        find_plain_or_packed(directory, files, "*.ftr", "*.ftr.gz");
+    if (!list_files_matching(files, directory, "*.ptr"))
+        list_files_matching(files, directory, "*.ftr");
 }
 
 const struct loader dvm_loader = {"dvm-trace", probe, load_dvm, .find = find};

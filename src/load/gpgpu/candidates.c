@@ -56,7 +56,11 @@ static void try_file(struct search *search, struct candidate *candidate)
 
 static void try_beside(struct search *search, const char *prefix, const char *name)
 {
-    char *path = format_text("%s/%s%s", search->candidates->directory, prefix, name);
+    char *path = format_text("%s/%s%s.gz", search->candidates->directory, prefix, name);
+    char *suffix = strrchr(path, '.');
+    *suffix = '\0';
+    if (!path_is_regular(path))
+        *suffix = '.';
     if (!search->found && path_is_regular(path))
         try_file(search, read_once(search->candidates, path));
     free(path);

@@ -168,8 +168,7 @@ static bool load_gpgpu(struct load *load)
 
 static void find(const char *directory, path_list *files)
 {
-    if (!list_files_matching(files, directory, "gpgpu_inst_stats.txt"))
-        list_files_matching(files, directory, "gpgpu_inst_stats.txt.gz");
+    list_files_matching(files, directory, "gpgpu_inst_stats.txt");
 }
 
 const struct loader gpgpu_loader = {"gpgpu-sim", probe, load_gpgpu, .find = find,

@@ -247,7 +247,6 @@ static bool load_folded(struct load *load)
 static void find(const char *directory, path_list *files)
 {
     list_files_matching(files, directory, "*.folded");
-    list_files_matching(files, directory, "*.folded.gz");
 }
 
 const struct loader folded_loader = {"stacks", probe, load_folded, .find = find};

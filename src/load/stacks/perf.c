@@ -242,9 +242,8 @@ static bool load_perf(struct load *load)
 
 static void find(const char *directory, path_list *files)
 {
-    static const char *const patterns[] = {"*.perf", "*.perf.gz", "perf.script", "perf.script.gz"};
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        list_files_matching(files, directory, patterns[i]);
+    list_files_matching(files, directory, "*.perf");
+    list_files_matching(files, directory, "perf.script");
 }
 
 const struct loader perf_loader = {"stacks", probe, load_perf, .find = find, .takes_symbols = true};

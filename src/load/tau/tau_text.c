@@ -47,8 +47,10 @@ static char *next_line(struct reader *reader)
     return line;
 }
 
-static bool fail_to_read(struct reader *reader, const char *what)
+static bool fail_to_read(struct reader *reader, const char *line, const char *what)
 {
+    if (has_colour_codes(line))
+        return input_fail(reader->input, COLOUR_CODES);
     return reader->input->unterminated ? input_fail(reader->input, "truncated in %s", what)
                                        : input_fail(reader->input, "expected %s", what);
 }
@@ -115,14 +117,12 @@ static bool read_header(struct reader *reader, uint64_t *count)
     do
         heading = next_line(reader);
     while (heading && !scan_heading(&heading, "templated_functions", count));
-    if (heading && strchr(heading, '\r'))
-        return input_fail(reader->input, "lines end in a bare CR; convert them with mac2unix");
     const char *metric = heading ? metric_in_heading(reader->run->profile, heading) : NULL;
     char *columns = next_line(reader);
     if (!metric || !columns)
         return input_fail(reader->input, "truncated in the header");
     if (*skip_blanks(columns) != '#')
-        return input_fail(reader->input, "expected the line \"# Name Calls Subrs Excl Incl\"");
+        return fail_to_read(reader, columns, "the line \"# Name Calls Subrs Excl Incl\"");
     const char *named = read_metadata(reader, columns);
     reader->metric = tau_metric(reader->run, named ? named : metric);
     return tau_claim(reader->run, reader->thread, reader->metric, reader->input);
@@ -168,7 +168,8 @@ static bool read_entry(struct reader *reader, char *line)
     if (!groups || !at || !tau_scan_value(&at, &entry.calls) || !tau_scan_value(&at, &calls_made) ||
         !tau_scan_value(&at, &entry.exclusive) || !tau_scan_value(&at, &entry.inclusive) ||
         (reader->input->unterminated && !*groups))
-        return fail_to_read(reader, "an entry: a quoted name, four finite numbers and the groups");
+        return fail_to_read(reader, line,
+                            "an entry: a quoted name, four finite numbers and the groups");
     if (reader->repeats)
         entry.calls = 0;
     entry.path = tau_entry_path(reader->run, name, size, groups);
@@ -183,7 +184,7 @@ static bool read_user_event(struct reader *reader, char *line)
     const char *at = scan_name(line, &name, &size);
     struct tau_user_event event;
     if (!at || !tau_scan_user_event(&at, &event))
-        return fail_to_read(reader, "a user event: a quoted name and five numbers");
+        return fail_to_read(reader, line, "a user event: a quoted name and five numbers");
     event.name = profile_span(reader->run->profile, name, trimmed_size(name, size));
     if (!reader->repeats)
         tau_add_user_event(&reader->run->facts, event);
