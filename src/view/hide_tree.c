@@ -47,6 +47,7 @@ static void fold(struct hider *hider, uint32_t frame, struct landing landing)
     const struct scope *nodes = hider->merger.nodes.items;
     size_t first_flow = hider->flows->list.count;
     uint32_t node = landing.node;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a node above 0 is in the array */
     for (bool in_loop = false; node && !kind_is_frame(nodes[node].kind);
          node = nodes[node].parent) {
         if (!in_loop || nodes[node].kind != KIND_LOOP)

@@ -14,7 +14,7 @@ static bool name_matches(struct matcher *matcher, name_id name)
 {
     if (!name)
         return false;
-    array_extend(&matcher->verdicts, names_limit(matcher->profile->names));
+    array_extend(&matcher->verdicts, (size_t)name + 1);
     uint8_t *verdict = &matcher->verdicts.items[name];
     if (*verdict == UNTRIED) {
         bool found = pattern_find(matcher->pattern, profile_text(matcher->profile, name), NULL);

@@ -7,8 +7,9 @@ struct number {
     char text[40];
 };
 
-/* Four digits and a scaled unit: "412.6 s", "12.35M". `unit` may be NULL. Unknown is "?". */
-struct number number_short(double value, const char *unit);
+/* Four digits and a scaled unit: "412.6 s", "12.35M". Unknown is "?".
+ * The unit's spelling may be NULL. */
+struct number number_short(double value, const char *spelling);
 
 /* The fewest digits that read back as the same value. Unknown is "". */
 struct number number_exact(double value);
