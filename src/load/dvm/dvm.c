@@ -136,7 +136,7 @@ static void read_line(struct trace *trace, const char *line)
 
 static bool read_file(struct merger *whole, struct text text)
 {
-    struct trace trace = {text, whole, .replay = {.merger = {whole->profile}}};
+    struct trace trace = {text, whole, .replay = {.merger.profile = whole->profile}};
     for (const char *line; (line = text_line(&trace.text, NULL));)
         read_line(&trace, line);
     if (trace.has_records)

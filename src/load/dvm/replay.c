@@ -146,5 +146,5 @@ void dvm_replay_free(struct dvm_replay *replay)
     array_free(&replay->calls);
     map_free(&replay->routine_ids);
     array_free(&replay->routines);
-    *replay = (struct dvm_replay){.merger = {replay->merger.profile}};
+    *replay = (struct dvm_replay){.merger.profile = replay->merger.profile};
 }

@@ -222,7 +222,7 @@ static bool read_file(struct folded *folded, struct text text)
 static bool load_folded(struct load *load)
 {
     struct profile *profile = load->profile;
-    struct folded folded = {profile, .merger = {profile}};
+    struct folded folded = {profile, .merger.profile = profile};
     for (size_t i = 0; i < load->input_count && !failed(load->error); i++)
         read_file(&folded, text_open(load, &load->inputs[i]));
 

@@ -225,7 +225,7 @@ static bool read_file(struct perf_samples *samples, struct text text)
 static bool load_perf(struct load *load)
 {
     const struct load_options *options = load->options;
-    struct perf_samples samples = {load->profile, .merger = {load->profile}};
+    struct perf_samples samples = {load->profile, .merger.profile = load->profile};
     bool read = !options->symbols || symbols_read_listing(&samples.symbols, options->symbols,
                                                           options->progress, load->error);
     for (size_t i = 0; read && i < load->input_count; i++)
