@@ -41,11 +41,11 @@ static void lay_out_children(flame *boxes, struct view *view, struct flame_box p
 
 flame flame_lay_out(struct view *view, struct row *selected, int width, uint32_t deepest_level)
 {
+    flame boxes = {0};
+    array_push(&boxes, (struct flame_box){flame_base(view, selected), 0, width, 0, width});
     const struct row **path = allocate(selected->level + 1, sizeof *path);
     for (const struct row *row = selected; row; row = row->parent)
         path[row->level] = row;
-    flame boxes = {0};
-    array_push(&boxes, (struct flame_box){flame_base(view, selected), 0, width, 0, width});
     for (size_t next = 0; next < boxes.count; next++) {
         struct flame_box box = boxes.items[next];
         uint32_t level = box.row->level;
