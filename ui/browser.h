@@ -16,6 +16,11 @@ struct tab {
     struct row *first;  /* on the screen; NULL lets the table choose */
     enum sort_key sort;
     bool reverse;
+    /* Where the user was in a view that has been dropped, until it is made again. */
+    struct {
+        folds open;
+        trail top, cursor;
+    } memory;
 };
 
 /* Where Backspace leads. */

@@ -192,11 +192,10 @@ static void show_neighbours(struct browser *browser, enum view_kind kind)
 
 static void regroup(struct browser *browser)
 {
-    if (browser->request.layout.kind != VIEW_FLAT)
-        switch_view(browser, VIEW_FLAT, false);
     struct request change = tabs_copy_request(browser);
     change.layout.grouping = (change.layout.grouping + 1) % GROUPINGS;
-    tabs_apply(browser, change);
+    if (tabs_apply(browser, change))
+        tabs_select(browser, VIEW_FLAT);
 }
 
 static void close_all(struct browser *browser)

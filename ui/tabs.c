@@ -62,27 +62,65 @@ void tabs_forget_rows(struct browser *browser)
     browser->threads.row = NULL;
 }
 
+static void forget(struct tab *tab)
+{
+    array_free(&tab->memory.open);
+    array_free(&tab->memory.top);
+    array_free(&tab->memory.cursor);
+}
+
+static void memorise(struct tab *tab)
+{
+    if (!tab->view)
+        return;
+    forget(tab);
+    tab->memory.open = folds_of(tab->view);
+    tab->memory.top = trail_to(tab->view->top);
+    tab->memory.cursor = trail_to(tab->cursor);
+}
+
+static void drop_view(struct tab *tab)
+{
+    view_free(tab->view);
+    tab->view = NULL;
+    tab->cursor = tab->first = NULL;
+}
+
 void tabs_free(struct browser *browser)
 {
     tabs_forget_rows(browser);
-    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
-        view_free(browser->tabs[kind].view);
+    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++) {
+        drop_view(&browser->tabs[kind]);
+        forget(&browser->tabs[kind]);
+    }
     free_request(&browser->request);
 }
 
-static struct view *open_view(struct request request, const struct tab *tab, enum view_kind kind,
-                              struct study *study, struct error *error)
+/* Makes the tab's view as its memory has it. A view that the tab still has is not freed. */
+static bool open_view(struct tab *tab, struct request request, struct study *study,
+                      struct error *error)
 {
-    request.layout.kind = kind;
     request.sort = tab->sort;
     request.reverse = tab->reverse;
     struct view *view = request_view(&request, study, error);
-    if (view && failed(&study->trouble)) {
+    if (!view)
+        return false;
+    folds_open(view, &tab->memory.open);
+    view->top = trail_follow(view, &tab->memory.top);
+    struct row *cursor = trail_follow(view, &tab->memory.cursor);
+    if (!cursor->level || !row_is_inside(cursor, view->top))
+        cursor = walk_first(view);
+    if (failed(&study->trouble)) {
         fail(error, "%s", study->trouble.text);
         view_free(view);
-        return NULL;
+        return false;
     }
-    return view;
+    if (cursor)
+        row_reveal(cursor);
+    tab->view = view;
+    tab->cursor = cursor;
+    tab->first = NULL;
+    return true;
 }
 
 void tabs_sort(struct browser *browser)
@@ -103,14 +141,12 @@ void tabs_sort(struct browser *browser)
 bool tabs_select(struct browser *browser, enum view_kind kind)
 {
     struct tab *tab = &browser->tabs[kind];
-    if (!tab->view) {
-        struct error error = {0};
-        tab->view = open_view(browser->request, tab, kind, current_study(browser), &error);
-        if (!tab->view) {
-            browser_warn(browser, "%s", error.text);
-            return false;
-        }
-        tab->cursor = walk_first(tab->view);
+    struct request request = browser->request;
+    struct error error = {0};
+    request.layout.kind = kind;
+    if (!tab->view && !open_view(tab, request, current_study(browser), &error)) {
+        browser_warn(browser, "%s", error.text);
+        return false;
     }
     browser->request.layout.kind = kind;
     browser->flame &= kind != VIEW_FLAT;
@@ -119,28 +155,6 @@ bool tabs_select(struct browser *browser, enum view_kind kind)
     tabs_sort(browser);
     columns_rearrange(browser);
     return true;
-}
-
-static struct row *same_row(struct view *view, const struct row *old)
-{
-    trail way = trail_to(old);
-    struct row *row = trail_follow(view, &way);
-    array_free(&way);
-    return row;
-}
-
-static void carry_over(const struct tab *old, struct tab *tab)
-{
-    struct view *view = tab->view;
-    if (old->view->layout.grouping == view->layout.grouping || view->layout.kind != VIEW_FLAT) {
-        trail_copy_folds(old->view, view);
-        view->top = same_row(view, old->view->top);
-        tab->cursor = same_row(view, old->cursor);
-    }
-    if (!tab->cursor || !tab->cursor->level || !row_is_inside(tab->cursor, view->top))
-        tab->cursor = walk_first(view);
-    if (tab->cursor)
-        row_reveal(tab->cursor);
 }
 
 static bool same_texts(const text_list *a, const text_list *b)
@@ -156,59 +170,57 @@ static bool needs_new_study(const struct request *old, const struct request *new
            old->study.thread != new->study.thread || old->study.imbalance != new->study.imbalance;
 }
 
-/* Only the current tab is sure to be wanted: with spreads to work out, the others cost too much. */
-static bool remake_tabs(struct browser *browser, const struct request *change, struct study *study,
-                        struct tab *tabs, struct error *error)
-{
-    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++) {
-        const struct tab *old = &browser->tabs[kind];
-        bool is_current = kind == browser->request.layout.kind;
-        tabs[kind] = (struct tab){.sort = old->sort, .reverse = old->reverse};
-        if (!is_current && (!old->view || change->imbalance || change->filter))
-            continue;
-        tabs[kind].view = open_view(*change, old, kind, study, error);
-        if (!tabs[kind].view)
-            return false;
-        carry_over(old, &tabs[kind]);
-    }
-    return !failed(&study->trouble) || fail(error, "%s", study->trouble.text);
-}
-
-bool tabs_apply(struct browser *browser, struct request change)
+/* The other tabs' views are made again when they are next shown. */
+static bool remake(struct browser *browser, struct request change)
 {
     struct session *session = browser->session;
     struct error error = {0};
     struct study *old_study = session->study;
-    struct study *study = needs_new_study(&browser->request, &change)
-                              ? request_study(&change, session->profile, session->baseline,
-                                              &terminal_progress, &error)
-                              : old_study;
-    struct tab tabs[VIEW_KINDS] = {0};
-    bool done = study && remake_tabs(browser, &change, study, tabs, &error);
-    if (done)
-        tabs_forget_rows(browser);
-    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++) {
-        view_free(done ? browser->tabs[kind].view : tabs[kind].view);
-        if (done)
-            browser->tabs[kind] = tabs[kind];
-    }
-    free_request(done ? &browser->request : &change);
-    if (done) {
-        browser->request = change;
-        browser->indent.step = 0;
-        session->study = study;
-        if (study != old_study)
-            columns_choose(browser, old_study);
-    } else {
+    struct study *study = old_study;
+    if (needs_new_study(&browser->request, &change))
+        study =
+            request_study(&change, session->profile, session->baseline, &terminal_progress, &error);
+    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
+        memorise(&browser->tabs[kind]);
+    if (change.layout.grouping != browser->request.layout.grouping)
+        forget(&browser->tabs[VIEW_FLAT]);
+
+    struct tab *tab = current_tab(browser);
+    struct view *old_view = tab->view;
+    if (!study || !open_view(tab, change, study, &error)) {
         browser_warn(browser, "%s", error.text);
+        study_free(study == old_study ? NULL : study);
+        free_request(&change);
+        return false;
     }
-    if (study != old_study)
-        study_free(done ? old_study : study);
-    return done;
+    tabs_forget_rows(browser);
+    view_free(old_view);
+    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
+        if (kind != change.layout.kind)
+            drop_view(&browser->tabs[kind]);
+    free_request(&browser->request);
+    browser->request = change;
+    browser->indent.step = 0;
+    session->study = study;
+    if (study != old_study) {
+        columns_choose(browser, old_study);
+        study_free(old_study);
+    }
+    return true;
+}
+
+bool tabs_apply(struct browser *browser, struct request change)
+{
+    const struct request *old = &browser->request;
+    if (needs_new_study(old, &change) || change.filter != old->filter ||
+        change.layout.grouping != old->layout.grouping)
+        return remake(browser, change);
+    free_request(&change);
+    return true;
 }
 
 void tabs_need_lines(struct browser *browser)
 {
     if (session_need_lines(browser->session))
-        tabs_apply(browser, tabs_copy_request(browser));
+        remake(browser, tabs_copy_request(browser));
 }

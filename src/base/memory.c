@@ -1,23 +1,35 @@
 #include "base/memory.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { LARGE_BLOCK = 2 << 20 };
+
+/* Large tables are read all over: huge pages save most of their faults and TLB misses. */
+static void *with_huge_pages(void *block, size_t size)
+{
+    if (!block)
+        out_of_memory();
+    if (size >= LARGE_BLOCK) {
+        /* From the start of its page, or the mapping would split and could not be moved whole. */
+        size_t before = (uintptr_t)block % (size_t)getpagesize();
+        madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+    }
+    return block;
+}
 
 void *allocate(size_t count, size_t size)
 {
-    void *block = calloc(count ? count : 1, size ? size : 1);
-    if (!block)
-        out_of_memory();
-    return block;
+    return with_huge_pages(calloc(count ? count : 1, size ? size : 1), count * size);
 }
 
 void *reallocate(void *block, size_t count, size_t size)
 {
-    block = reallocarray(block, count ? count : 1, size ? size : 1);
-    if (!block)
-        out_of_memory();
-    return block;
+    return with_huge_pages(reallocarray(block, count ? count : 1, size ? size : 1), count * size);
 }
 
 void *duplicate(const void *block, size_t count, size_t size)

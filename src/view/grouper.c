@@ -1,13 +1,27 @@
 #include "view/grouper.h"
 
-struct part *group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
-                   uint32_t note)
+/* The key's part, which is the next new one if it had none. */
+static uint32_t part_for(struct grouper *grouper, uint64_t key)
+{
+    uint32_t next = (uint32_t)grouper->list->parts.count;
+    if (!grouper->parent && key <= grouper->run->profile->procedures.count) {
+        array_extend(&grouper->part_plus_one, key + 1);
+        uint32_t *known = &grouper->part_plus_one.items[key];
+        *known = *known ? *known : next + 1;
+        return *known - 1;
+    }
+    uint32_t known = map_get(&grouper->parts, key);
+    if (known == NO_ID)
+        map_put(&grouper->parts, key, next);
+    return known == NO_ID ? next : known;
+}
+
+void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
+           uint32_t note)
 {
     struct part_list *list = grouper->list;
-    uint32_t at = map_get(&grouper->parts, key);
-    if (at == NO_ID) {
-        at = (uint32_t)list->parts.count;
-        map_put(&grouper->parts, key, at);
+    uint32_t at = part_for(grouper, key);
+    if (at == list->parts.count) {
         array_push(&list->parts, *model);
         list->parts.items[at].parent = grouper->parent;
         list->parts.items[at].count = 0;
@@ -21,7 +35,6 @@ struct part *group(struct grouper *grouper, uint64_t key, const struct part *mod
         part->kind = KIND_PROCEDURE;
     part->count++;
     array_push(&grouper->members, (struct grouped){at, member, note});
-    return part;
 }
 
 void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
@@ -79,7 +92,7 @@ void grouper_finish(struct grouper *grouper)
     struct part_list *list = grouper->list;
     size_t count = grouper->members.count;
     uint32_t *next = allocate(list->parts.count, sizeof *next);
-    list->pool = reallocate(NULL, 2 * count, sizeof *list->pool);
+    list->pool = allocate(2 * count + MEMBERS_AHEAD, sizeof *list->pool);
     uint32_t first = 0;
     array_each (part, &list->parts) {
         next[part - list->parts.items] = first;
@@ -92,9 +105,11 @@ void grouper_finish(struct grouper *grouper)
     array_each (each, &grouper->members) {
         uint32_t at = next[each->part]++;
         list->pool[at] = each->member;
-        list->pool[count + at] = each->note;
+        if (each->note)
+            list->pool[count + at] = each->note;
     }
     free(next);
     map_free(&grouper->parts);
+    array_free(&grouper->part_plus_one);
     array_free(&grouper->members);
 }

@@ -3,6 +3,9 @@
 
 #include "view/part.h"
 
+/* Reading this many members past a part's last is safe, for fetching their costs ahead. */
+enum { MEMBERS_AHEAD = 16 };
+
 struct grouped {
     uint32_t part, member, note;
 };
@@ -12,6 +15,7 @@ struct grouper {
     const struct part *parent;
     struct part_list *list;
     struct map parts;
+    id_list part_plus_one; /* the same for the small keys of a list at the top, which is long */
     ARRAY(struct grouped) members;
 };
 
@@ -21,10 +25,10 @@ static inline struct grouper grouper_for(struct run *run, const struct part *par
     return (struct grouper){.run = run, .parent = parent, .list = list};
 }
 
-/* Adds a member to the key's part, which is valid until the next call. A new part is a copy of the
+/* Adds a member to the key's part. A new part is a copy of the
  * model, and a part keeps only the procedure and the place that all its models agree on. */
-struct part *group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
-                   uint32_t note);
+void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
+           uint32_t note);
 
 /* By line; where there is none, by procedure. */
 void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,

@@ -3,8 +3,8 @@
 static struct trail_step step_to(const struct row *row)
 {
     const struct part *part = row_part(row);
-    return (struct trail_step){row_run(row), part->kind,  part->procedure,
-                               part->name,   part->place, part->members[0]};
+    return (struct trail_step){row_run(row), part->kind,       part->procedure, part->name,
+                               part->place,  part->members[0], row->level};
 }
 
 trail trail_to(const struct row *row)
@@ -52,26 +52,35 @@ struct row *trail_follow(struct view *view, const trail *way)
     return row;
 }
 
-struct twins {
-    const struct row *old;
-    struct row *new;
-};
-
-void trail_copy_folds(const struct view *from, struct view *to)
+folds folds_of(const struct view *view)
 {
-    ARRAY(struct twins) pending = {0};
-    array_push(&pending, (struct twins){&from->root, &to->root});
+    folds open = {0};
+    ARRAY(const struct row *) pending = {0};
+    array_push(&pending, &view->root);
     while (pending.count) {
-        struct twins twins = array_pop(&pending);
-        twins.new->open = true;
-        struct rows below = row_known_children(twins.old);
-        for (uint32_t i = 0; i < below.count; i++) {
-            if (!below.at[i]->open)
-                continue;
-            struct trail_step step = step_to(below.at[i]);
-            struct row *child = find_child(to, twins.new, &step);
-            array_push(&pending, (struct twins){below.at[i], child ? child : twins.new});
-        }
+        const struct row *row = array_pop(&pending);
+        if (row->level)
+            array_push(&open, step_to(row));
+        struct rows below = row_known_children(row);
+        for (uint32_t i = 0; i < below.count; i++)
+            if (below.at[i]->open)
+                array_push(&pending, below.at[i]);
     }
     array_free(&pending);
+    return open;
+}
+
+void folds_open(struct view *view, const folds *open)
+{
+    /* By old level, the row that stands for the last one there. */
+    ARRAY(struct row *) path = {0};
+    array_push(&path, &view->root);
+    array_each (step, open) {
+        path.count = step->level;
+        struct row *child = find_child(view, array_last(&path), step);
+        child = child ? child : array_last(&path);
+        child->open = true;
+        array_push(&path, child);
+    }
+    array_free(&path);
 }

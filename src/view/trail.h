@@ -10,6 +10,7 @@ struct trail_step {
     name_id name;
     struct place place;
     uint32_t first_member;
+    uint32_t level;
 };
 
 /* The way from the root to a row. A zeroed one leads to the root. */
@@ -19,5 +20,8 @@ trail trail_to(const struct row *row);
 /* As far as it leads; steps whose rows are gone are passed over. */
 struct row *trail_follow(struct view *view, const trail *way);
 
-/* Opens in one view the rows that are open in another. */
-void trail_copy_folds(const struct view *from, struct view *to);
+/* The rows that are open, each after its parent. A zeroed list has none. */
+typedef ARRAY(struct trail_step) folds;
+
+folds folds_of(const struct view *view);
+void folds_open(struct view *view, const folds *open);

@@ -212,6 +212,21 @@ static bool leads_to_match(struct matcher *matcher, const struct part *part)
     return false;
 }
 
+/* A procedure's frames lie all over the tree, and waiting for each in turn is most of the time. */
+static void fetch_ahead(const struct run *run, const uint32_t *member)
+{
+    const struct values *values = run->values;
+    uint32_t far = member[MEMBERS_AHEAD];
+    __builtin_prefetch(&scopes_of(run)[far].end);
+    if (far < values->runs.count)
+        __builtin_prefetch(&values->runs.items[far]);
+    struct cells cells = values_of(values, member[MEMBERS_AHEAD / 2]);
+    if (cells.count) {
+        __builtin_prefetch(cells.at);
+        __builtin_prefetch(cells.at + cells.count - 1);
+    }
+}
+
 /* A cost counts once: inclusive values come only from the members that lie in no other. */
 static unsigned measure(const struct gauge *gauge, const struct part *part, const double *above,
                         double *table)
@@ -221,6 +236,7 @@ static unsigned measure(const struct gauge *gauge, const struct part *part, cons
     uint32_t covered_to = 0;
     for (uint32_t i = 0; i < part->count; i++) {
         uint32_t member = part->members[i];
+        fetch_ahead(gauge->run, &part->members[i]);
         unsigned take = part->role <= ROLE_FLAT ? TAKE_ALL : TAKE_INCLUSIVE | TAKE_EXCLUSIVE;
         if (part->role == ROLE_LINE && !kind_is_line(scopes[member].kind))
             take = TAKE_INCLUSIVE;
