@@ -115,12 +115,9 @@ static int draw_message(const struct browser *browser, int last, int most_lines)
          at += paint_wrap(at, COLS - 1))
         count++;
     const char *at = browser->message;
-    for (int y = last - count + 1; y <= last; y++) {
-        size_t size = y < last ? paint_wrap(at, COLS - 1) : strlen(at);
-        paint_format(&(struct pen){y, 1, COLS}, browser->message_style, "%.*s",
-                     (int)(size - (at[size - 1] == '\n')), at);
-        at += size;
-    }
+    for (int y = last - count + 1; y < last; y++)
+        at = paint_wrapped(&(struct pen){y, 1, COLS}, browser->message_style, at);
+    paint(&(struct pen){last, 1, COLS}, browser->message_style, at);
     return count;
 }
 

@@ -21,11 +21,8 @@ static int draw_lines(const struct browser *browser, struct area area)
         count += paint_width(line->label) + 2 >= indent;
         const char *at = line->text;
         do {
-            size_t size = paint_wrap(at, COLS - x - 1);
-            if (size && y + count >= area.top && y + count < area.top + area.height)
-                paint_format(&(struct pen){y + count, x, COLS}, line->style, "%.*s",
-                             (int)(size - (at[size - 1] == '\n')), at);
-            at += size;
+            bool shows = y + count >= area.top && y + count < area.top + area.height;
+            at = paint_wrapped(&(struct pen){shows ? y + count : -1, x, COLS - 1}, line->style, at);
             count++;
         } while (*at);
     }

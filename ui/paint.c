@@ -136,3 +136,11 @@ void paint_rule(int y, const char *format, ...)
     paint_fill(&pen, STYLE_FAINT, theme_glyphs()->rule);
     free(title);
 }
+
+const char *paint_wrapped(struct pen *pen, enum style style, const char *text)
+{
+    size_t size = paint_wrap(text, pen_room(pen));
+    int shown = (int)size - (size && (text[size - 1] == '\n' || text[size - 1] == ' '));
+    paint_format(pen, style, "%.*s", shown, text);
+    return text + size;
+}

@@ -42,5 +42,7 @@ void paint_rule(int y, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* The columns that text would take. */
 int paint_width(const char *text);
+/* Paints one such line, and returns the text after it. */
+const char *paint_wrapped(struct pen *pen, enum style style, const char *text);
 /* The bytes at the start of a text that make one line of this width, broken at a blank if any. */
 size_t paint_wrap(const char *text, int width);

@@ -31,6 +31,9 @@ enum exit_status session_open(struct session *session, const struct options *opt
                                    options->load.progress, error);
     if (session->study)
         session->view = request_view(&options->request, session->study, error);
+    if (session->view && options->report.format == REPORT_FOLDED && options->request.metric &&
+        !report_can_fold(session->view, error))
+        return EXIT_USAGE;
     return session->view ? EXIT_DONE : error->is_about_input ? EXIT_UNREADABLE : EXIT_USAGE;
 }
 

@@ -193,7 +193,9 @@ static void scroll_to_cursor(struct tab *tab, int height)
         row = tab->cursor;
         for (int i = 0; row && i < 3; i++)
             just_above |= tab->first && (row = walk_next(view, row)) == tab->first;
-        above = just_above ? 0 : height * 2 / 3;
+        /* The way to the cursor matters more than what follows it. */
+        above =
+            just_above ? 0 : clamp((int)row_depth(view, tab->cursor), height * 2 / 3, height - 3);
     }
     above = clamp(above, 0, height - 1);
 

@@ -178,6 +178,27 @@ static void move_given_roots(struct solver *solver, struct ids members, uint32_t
     cell_sums_put(&solver->cells, solver->values, node_top_slot(&nodes[cycle]));
 }
 
+/* A thread starts in a procedure that others also call, so not all its cost comes in by arcs. The
+ * rest is a root, unless it is as little as lazy binding and tail jumps leave over. */
+static void put_unentered_part(struct solver *solver, uint32_t unit)
+{
+    const double noise = 1e-3;
+    const double *whole = row_of(solver, solver->own, unit);
+    const double *entering = row_of(solver, solver->entering, unit);
+    double *rest = memset(solver->scratch, 0, solver->width * sizeof *rest);
+    bool matters = false;
+    for (size_t metric = 0; metric < solver->metrics; metric++) {
+        uint32_t column = column_of(metric, INCLUSIVE);
+        rest[column] = fmax(0, capped(solver, column, whole[column]) - entering[column]);
+        matters |= !is_local(solver, metric) && solver->total[column] > 0 &&
+                   rest[column] > noise * solver->total[column];
+    }
+    uint32_t slot = node_top_slot(&solver->graph->nodes.items[unit]);
+    double calls = values_get(solver->values, slot, CALLS_COLUMN);
+    if (matters)
+        put_node(solver, slot, rest, calls > 0 ? calls : NAN);
+}
+
 static void solve_unit(struct solver *solver, uint32_t unit)
 {
     const struct graph *graph = solver->graph;
@@ -217,6 +238,8 @@ static void solve_unit(struct solver *solver, uint32_t unit)
         if (solver->metrics)
             cell_sums_add(&solver->cells, column_of(0, INCLUSIVE), 0);
         put_node(solver, node_top_slot(node), whole, calls);
+    } else if (active && solver->costs == ARCS_ARE_MEASURED) {
+        put_unentered_part(solver, unit);
     }
 }
 

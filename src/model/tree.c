@@ -29,11 +29,11 @@ void tree_finish(struct profile *profile)
     }
 }
 
-bool tree_frame_has_lines(const scope_list *tree, uint32_t frame)
+bool tree_frame_has_lines(const struct profile *profile, uint32_t frame)
 {
-    const struct scope *scopes = tree->items;
+    const struct scope *scopes = profile->tree.items;
     for (uint32_t at = frame + 1; at < scopes[frame].end;) {
-        if (kind_is_line(scopes[at].kind))
+        if (kind_is_line(scopes[at].kind) && values_of(&profile->values, at).count)
             return true;
         at = kind_is_frame(scopes[at].kind) ? scopes[at].end : at + 1;
     }

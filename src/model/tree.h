@@ -39,4 +39,5 @@ static inline bool tree_is_own_line(const scope_list *tree, uint32_t scope)
     return kind_is_line(line->kind) && !kind_is_line(tree->items[line->parent].kind);
 }
 
-bool tree_frame_has_lines(const scope_list *tree, uint32_t frame);
+/* Lines that have no cost do not count. */
+bool tree_frame_has_lines(const struct profile *profile, uint32_t frame);

@@ -107,6 +107,14 @@ static bool put_row(void *state, struct row *row)
     return !ferror(out);
 }
 
+bool report_can_fold(const struct view *view, struct error *error)
+{
+    uint32_t metric = view->order.metric;
+    return column_metric(study_cost_column(view->study, metric)) == metric ||
+           fail(error, "%s is no cost that adds up, so it cannot be folded",
+                view->study->metrics.items[metric].name);
+}
+
 void report_folded(struct report *report)
 {
     uint32_t column = study_cost_column(report->view->study, report->view->order.metric);

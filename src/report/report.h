@@ -11,6 +11,9 @@ extern const char *const report_format_names[REPORT_FORMATS];
 bool report_write(struct view *view, const struct report_options *options, FILE *out,
                   struct error *error);
 
+/* Stacks can carry only a cost that adds up. */
+bool report_can_fold(const struct view *view, struct error *error);
+
 /* What each format's writer is given. */
 struct report {
     struct view *view;

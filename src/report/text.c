@@ -172,7 +172,7 @@ static void put_notes(struct table *table, size_t metrics_left_out)
     const struct selection *selection = &table->report->selection;
     if (!table->rows)
         put_note(table, "No rows.");
-    if (selection->cut && selection->default_rule)
+    if (selection->cut && selection->default_rule && table->report->options->limit == NO_ID)
         put_note(table, "Rows are left out: this shows %s. --limit and --depth change that.",
                  selection->default_rule);
     else if (selection->cut && selection->limit != NO_ID)

@@ -11,6 +11,12 @@ struct row *flame_base(struct view *view, struct row *selected)
     return selected;
 }
 
+static double own_cost(const struct view *view, const struct row *row)
+{
+    return fabs(row->values[column_of(
+        column_metric(study_cost_column(view->study, view->order.metric)), EXCLUSIVE)]);
+}
+
 static void lay_out_children(flame *boxes, struct view *view, struct flame_box parent,
                              const struct row *wanted)
 {
@@ -18,11 +24,15 @@ static void lay_out_children(flame *boxes, struct view *view, struct flame_box p
     double sum = 0;
     for (uint32_t i = 0; i < below.count; i++)
         sum += row_cost(view, below.at[i]);
-    double whole = fmax(sum, row_cost(view, parent.row));
+    /* Roots that lie inside each other are drawn by their own costs, which do add up. */
+    bool by_own = view->study->runs[THIS_RUN].roots_overlap && !parent.row->level &&
+                  sum > 1.001 * row_cost(view, parent.row);
+    double whole = by_own ? row_cost(view, parent.row) : fmax(sum, row_cost(view, parent.row));
     double start = parent.exact_start;
     int used = parent.start;
     for (uint32_t i = 0; i < below.count; i++) {
-        double width = whole > 0 ? parent.exact_width * (row_cost(view, below.at[i]) / whole) : 0;
+        double cost = by_own ? own_cost(view, below.at[i]) : row_cost(view, below.at[i]);
+        double width = whole > 0 ? parent.exact_width * (cost / whole) : 0;
         width = isfinite(width) ? width : 0;
         struct flame_box box = {below.at[i], used, (int)fmin(round(start + width), parent.end),
                                 start, width};

@@ -43,7 +43,7 @@ void gauge_add(const struct gauge *gauge, uint32_t slot, unsigned take, double *
     struct cells cells = values_of(gauge->run->values, slot);
     for (size_t i = 0; i < cells.count; i++) {
         struct cell cell = cells.at[i];
-        if (!(take & take_of(cell.column)))
+        if (take != TAKE_ALL && !(take & take_of(cell.column)))
             continue;
         if (cell.column == CALLS_COLUMN && isnan(table[CALLS_COLUMN]))
             table[CALLS_COLUMN] = 0;

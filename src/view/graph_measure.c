@@ -39,6 +39,12 @@ static double *shares_of(const struct gauge *gauge, const double *part, uint32_t
             inclusive[lane] = inclusive[gauge->lanes + lane] = share > 1 ? 1 : share;
         }
     }
+    /* A row with all the calls but not all the cost shares its node with a root, such as a thread.
+     */
+    const double nearly_all = 0.99;
+    for (size_t lane = 0; gauge->metric_count && lane < gauge->lanes; lane++)
+        if (shares[lane] == 1 && shares[gauge->lanes + lane] < nearly_all)
+            shares[lane] = shares[gauge->lanes + lane];
     return shares;
 }
 
@@ -126,7 +132,16 @@ static unsigned measure_call(const struct gauge *gauge, const struct part *part,
     if (parent && part->role != ROLE_CALLER)
         marks |=
             scale(gauge, table, shares_of(gauge, above, whole_slot(graph, parent, parent->node)));
-    if (!graph->arcs_have_exclusive)
+    /* Where paths were cut, what follows a node with several ways in belongs to all of them. */
+    bool is_deep =
+        parent && (parent->parent || part->role == ROLE_CONTEXT) && part->role != ROLE_CALLER;
+    if (!graph->solved && is_deep && buckets_get(&graph->arcs_in, parent->node).count > 1)
+        marks |= ESTIMATED;
+    if (graph->arcs_have_exclusive)
+        marks |=
+            marks_of(&graph->nodes.items[part->role == ROLE_CALLER ? parent->node : part->node]) &
+            ESTIMATED_EXCLUSIVE;
+    else
         marks |= share_exclusive(gauge, part, part->role == ROLE_CALLER ? parent->node : part->node,
                                  table);
     return marks;
@@ -194,6 +209,11 @@ static unsigned measure_line(const struct gauge *gauge, const struct part *part,
             gauge_fill(gauge, table, INCLUSIVE, NAN);
     }
     gauge_add_exclusive_to_inclusive(gauge, table);
+    /* A simulator's arcs can exceed the total by a few events. */
+    double *totals = read_slot(gauge, TOTAL_SLOT);
+    for (size_t at = gauge->lanes; at < gauge_size(gauge); at++)
+        table[at] = totals[at] > 0 && table[at] > totals[at] ? totals[at] : table[at];
+    free(totals);
     return marks;
 }
 

@@ -2,7 +2,9 @@
 
 #include "model/solve.h"
 #include "model/tally.h"
-#include "view/payers.h"
+#include "view/cycle_entries.h"
+
+#include <math.h>
 
 /* Carries one table of the origin's values over to the new graph, a column at a time. */
 struct rerouter {
@@ -13,6 +15,7 @@ struct rerouter {
     bool has_contexts;
     bool *has_spots; /* by old node */
     struct payers payers;
+    double *gained; /* by old node: the hidden cost that it took, in this column */
 
     const struct values *values;
     struct tally *tally;
@@ -45,11 +48,39 @@ static void add_to_spot(struct rerouter *rerouter, uint32_t node, struct place p
         cost);
 }
 
+/* What an arc or a root holds in one metric, or its calls. */
+struct amount {
+    double inclusive, exclusive;
+};
+
+static struct amount part_of(struct amount amount, double part)
+{
+    return (struct amount){part * amount.inclusive, part * amount.exclusive};
+}
+
+/* Of an old arc into a node, or its root part, with its share of what the node has gained. */
+static struct amount amount_into(const struct rerouter *rerouter, uint32_t slot, uint32_t node)
+{
+    struct amount amount = {old_value(rerouter, slot, INCLUSIVE), 0};
+    double whole = old_value(rerouter, rerouter->old->nodes.items[node].slot, INCLUSIVE);
+    if (rerouter->column != CALLS_COLUMN && rerouter->old->arcs_have_exclusive)
+        amount.exclusive =
+            old_value(rerouter, slot, EXCLUSIVE) +
+            (whole > 0 ? rerouter->gained[node] * fmin(1, amount.inclusive / whole) : 0);
+    return amount;
+}
+
+static void add_amount(struct rerouter *rerouter, uint32_t slot, struct amount amount)
+{
+    add(rerouter, slot, rerouter->column, amount.inclusive);
+    add(rerouter, slot, rerouter->column + EXCLUSIVE, amount.exclusive);
+}
+
 /* Where the tree has nodes of its own, only those are roots. */
-static void add_to_root(struct rerouter *rerouter, uint32_t node, double value)
+static void add_to_root(struct rerouter *rerouter, uint32_t node, struct amount amount)
 {
     if (rerouter->has_contexts == (new_node(rerouter, node)->context != 0))
-        add(rerouter, node_top_slot(new_node(rerouter, node)), rerouter->column, value);
+        add_amount(rerouter, node_top_slot(new_node(rerouter, node)), amount);
 }
 
 static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, struct payer payer)
@@ -62,26 +93,25 @@ static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, s
         arc ? rerouter->renumbered[arc->caller]
             : graph_node(rerouter->profile, rerouter->hidden_procedure, hidden->context != 0);
     add(rerouter, new_node(rerouter, node)->slot, rerouter->column + EXCLUSIVE, cost);
-    new_node(rerouter, node)->absorbed |= payer.part < 1;
+    /* A measured arc into the node gets only a share of this, unless it is the only one. */
+    bool is_shared = arc && rerouter->old->arcs_have_exclusive &&
+                     buckets_get(&rerouter->old->arcs_in, arc->caller).count > 1;
+    new_node(rerouter, node)->absorbed |=
+        is_shared || (payer.part < 1 && !rerouter->old->arcs_have_exclusive);
+    if (arc)
+        rerouter->gained[arc->caller] += cost;
     if (!hidden->context)
         add_to_spot(rerouter, node, arc ? arc->site : (struct place){0}, cost);
     if (!arc && !rerouter->old->solved) {
         add(rerouter, new_node(rerouter, node)->slot, rerouter->column, cost);
-        add_to_root(rerouter, node, cost);
+        add_to_root(rerouter, node, (struct amount){cost, cost});
     }
 }
 
-static void carry_node(struct rerouter *rerouter, uint32_t node)
+static void carry_own_cost(struct rerouter *rerouter, uint32_t node)
 {
     const struct node *old = &rerouter->old->nodes.items[node];
     uint32_t target = rerouter->renumbered[node];
-    if (target != NO_ID && !rerouter->old->solved) {
-        add(rerouter, new_node(rerouter, target)->slot, rerouter->column,
-            old_value(rerouter, old->slot, INCLUSIVE));
-        add_to_root(rerouter, target, old_value(rerouter, node_top_slot(old), INCLUSIVE));
-    }
-    if (rerouter->column == CALLS_COLUMN)
-        return;
     if (target != NO_ID) {
         double own = old_value(rerouter, old->slot, EXCLUSIVE);
         add(rerouter, new_node(rerouter, target)->slot, rerouter->column + EXCLUSIVE, own);
@@ -93,64 +123,85 @@ static void carry_node(struct rerouter *rerouter, uint32_t node)
         pay_own_cost(rerouter, old, rerouter->payers.all.items[i]);
 }
 
-/* An arc into a hidden node goes away, unless it pays for a cycle that stays: then it leads to the
- * member that pays for the hidden one. */
-static uint32_t new_callee(const struct rerouter *rerouter, const struct arc *arc)
+/* For a graph that will not be solved again. */
+static void carry_inclusive_cost(struct rerouter *rerouter, uint32_t node)
 {
-    const struct graph *old = rerouter->old;
-    struct payer_run run = rerouter->payers.runs[arc->callee];
-    if (!run.count || graph_arc_is_inner(old, arc))
-        return rerouter->renumbered[arc->callee];
-    uint32_t payer = rerouter->payers.all.items[run.first].arc;
-    bool stays = payer != NO_ID && old->nodes.items[old->arcs.items[payer].caller].unit ==
-                                       old->nodes.items[arc->callee].unit;
-    return stays ? rerouter->renumbered[old->arcs.items[payer].caller] : NO_ID;
+    const struct node *old = &rerouter->old->nodes.items[node];
+    uint32_t target = rerouter->renumbered[node];
+    if (target == NO_ID)
+        return;
+    add(rerouter, new_node(rerouter, target)->slot, rerouter->column,
+        old_value(rerouter, old->slot, INCLUSIVE));
+    add_to_root(rerouter, target, amount_into(rerouter, node_top_slot(old), node));
 }
 
-static void add_to_arc(struct rerouter *rerouter, const struct arc *start, uint32_t callee,
-                       double value, bool estimated)
+/* A call that starts as an old arc does, or at the top if that is NO_ID. */
+static void add_call(struct rerouter *rerouter, uint32_t start, uint32_t callee,
+                     struct amount amount, bool estimated)
 {
-    uint32_t at =
-        graph_arc(rerouter->profile, rerouter->renumbered[start->caller], callee, start->site);
+    if (start == NO_ID) {
+        add_to_root(rerouter, rerouter->renumbered[callee], amount);
+        return;
+    }
+    const struct arc *old = &rerouter->old->arcs.items[start];
+    uint32_t at = graph_arc(rerouter->profile, rerouter->renumbered[old->caller],
+                            rerouter->renumbered[callee], old->site);
     struct arc *arc = &rerouter->profile->graph.arcs.items[at];
     if (estimated)
         arc->cost = ARC_ESTIMATED;
-    add(rerouter, arc->slot, rerouter->column, value);
+    add_amount(rerouter, arc->slot, amount);
 }
 
-static void carry_arc(struct rerouter *rerouter, const struct arc *arc)
+static void carry_arc(struct rerouter *rerouter, uint32_t at)
 {
-    uint32_t callee = new_callee(rerouter, arc);
-    double value = old_value(rerouter, arc->slot, INCLUSIVE);
-    if (callee == NO_ID || value == 0)
+    const struct arc *arc = &rerouter->old->arcs.items[at];
+    struct amount amount = amount_into(rerouter, arc->slot, arc->callee);
+    bool is_known = arc->cost != ARC_UNKNOWN || rerouter->column == CALLS_COLUMN;
+    if (rerouter->renumbered[arc->callee] == NO_ID || amount.inclusive == 0 || !is_known)
         return;
     struct payer_run run = rerouter->payers.runs[arc->caller];
     if (!run.count)
-        add_to_arc(rerouter, arc, callee, value, arc->cost == ARC_ESTIMATED);
+        add_call(rerouter, at, arc->callee, amount, arc->cost == ARC_ESTIMATED);
     for (size_t i = run.first; i < run.first + run.count; i++) {
         struct payer payer = rerouter->payers.all.items[i];
-        if (payer.arc == NO_ID)
-            add_to_root(rerouter, callee, payer.part * value);
-        else
-            add_to_arc(rerouter, &rerouter->old->arcs.items[payer.arc], callee, payer.part * value,
-                       true);
+        add_call(rerouter, payer.arc, arc->callee, part_of(amount, payer.part), true);
     }
+}
+
+static void carry_entry(void *state, uint32_t payer, uint32_t member, double cost)
+{
+    add_call(state, payer, member, (struct amount){cost, 0}, true);
 }
 
 static void carry_column(struct rerouter *rerouter, uint32_t column)
 {
     const struct graph *old = rerouter->old;
+    bool is_cost = column != CALLS_COLUMN;
+    /* Where arcs know their exclusive cost, that and the rest are each shared by their own weight.
+     */
+    uint32_t own = is_cost && old->arcs_have_exclusive ? column + EXCLUSIVE : NO_ID;
     rerouter->column = column;
-    payers_find(&rerouter->payers, rerouter->values, column);
+    memset(rerouter->gained, 0, old->nodes.count * sizeof *rerouter->gained);
     add(rerouter, TOTAL_SLOT, column, old_value(rerouter, TOTAL_SLOT, INCLUSIVE));
-    for (uint32_t node = 0; node < old->nodes.count; node++)
-        carry_node(rerouter, node);
-    array_each (arc, &old->arcs)
-        carry_arc(rerouter, arc);
+
+    payers_find(&rerouter->payers, rerouter->values, own == NO_ID ? column : own, NO_ID);
+    for (uint32_t node = 0; is_cost && node < old->nodes.count; node++)
+        carry_own_cost(rerouter, node);
     array_each (spot, &old->spots)
-        if (column != CALLS_COLUMN && rerouter->renumbered[spot->node] != NO_ID)
+        if (is_cost && rerouter->renumbered[spot->node] != NO_ID)
             add_to_spot(rerouter, rerouter->renumbered[spot->node], spot->place,
                         old_value(rerouter, spot->slot, EXCLUSIVE));
+
+    if (own != NO_ID)
+        payers_find(&rerouter->payers, rerouter->values, column, own);
+    for (uint32_t arc = 0; arc < old->arcs.count; arc++)
+        carry_arc(rerouter, arc);
+    for (uint32_t node = 0; node < old->nodes.count; node++) {
+        if (!old->solved)
+            carry_inclusive_cost(rerouter, node);
+        else if (is_cost && old->nodes.items[node].kind == KIND_CYCLE)
+            entries_reroute(&rerouter->payers, node, carry_entry, rerouter);
+    }
 }
 
 static void carry_values(struct rerouter *rerouter, const struct values *values,
@@ -211,6 +262,7 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
     const struct graph *old = &origin->graph;
     struct profile *profile = profile_derive(origin);
     profile->graph.counts_self_calls = old->counts_self_calls;
+    profile->graph.arcs_have_exclusive = old->arcs_have_exclusive;
     bool *hidden_nodes = allocate(old->nodes.count, sizeof *hidden_nodes);
     struct rerouter rerouter = {
         old,
@@ -219,12 +271,16 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
         hidden_procedure(profile),
         .has_spots = allocate(old->nodes.count, sizeof(bool)),
         .payers = payers_for(old, hidden_nodes),
+        .gained = allocate(old->nodes.count, sizeof(double)),
     };
     keep_visible_nodes(&rerouter, hidden, hidden_nodes);
     bool done = carry_all(&rerouter, origin, progress, error);
     if (done && old->solved)
         graph_solve(profile, ARCS_ARE_MEASURED);
+    array_each (node, &profile->graph.nodes)
+        node->estimated |= node->kind == KIND_CYCLE;
     payers_free(&rerouter.payers);
+    free(rerouter.gained);
     free(rerouter.has_spots);
     free(rerouter.renumbered);
     free(hidden_nodes);

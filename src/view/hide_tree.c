@@ -61,7 +61,9 @@ static void fold(struct hider *hider, uint32_t frame, struct landing landing)
     }
     hider->flows->list.count = first_flow;
     struct scope rest = {landing.node, KIND_PROCEDURE, .procedure = hider->hidden_procedure};
-    flow(hider, (struct flow){frame, merger_child(&hider->merger, rest), OWN_AS_BOTH});
+    node = merger_child(&hider->merger, rest);
+    flow(hider, (struct flow){frame, node, OWN_AS_BOTH});
+    flow_to_line(hider, frame, node, (struct place){0});
 }
 
 static bool has_own_cost(const struct values *values, uint32_t scope)
@@ -95,7 +97,7 @@ static struct landing move_scope(struct hider *hider, uint32_t at, struct landin
     uint32_t node = merger_child(&hider->merger, scope);
     flow(hider, (struct flow){at, node, WHOLE});
     /* It may gain lines, and then its lines must hold all its cost. */
-    if (has_cost && !tree_frame_has_lines(&origin->tree, at))
+    if (has_cost && !tree_frame_has_lines(origin, at))
         flow_to_line(hider, at, node, (struct place){0});
     return (struct landing){.node = node};
 }

@@ -114,7 +114,7 @@ struct number number_of_cell(const struct view *view, const struct row *row, uin
     const char *unit = is_calls ? NULL : view->study->metrics.items[column_metric(column)].unit;
     return printed("%s%s%s", row_is_estimated(view, row, column) ? "~" : "",
                    is_change(view, column) && value > 0 ? "+" : "",
-                   number_short(is_calls && value >= 1 ? round(value) : value, unit).text);
+                   number_short(is_calls && value >= 0.95 ? round(value) : value, unit).text);
 }
 
 struct number percent_of_cell(const struct view *view, const struct row *row, uint32_t column)

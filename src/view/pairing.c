@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/scan.h"
 
+#include <math.h>
 #include <stdio.h>
 
 /* Each round pairs what the stricter ones before it left over. */
@@ -18,6 +19,9 @@ struct candidate {
 typedef ARRAY(struct candidate) candidate_list;
 
 struct pairer {
+    const struct study *study;
+    const struct part_list *lists;
+    const double *above;
     uint32_t *twins[RUNS];
     struct names keys;
 };
@@ -152,6 +156,43 @@ static void pair_in_order(struct pairer *pairer, struct range own, struct range 
     }
 }
 
+static double cost_of(const struct pairer *pairer, size_t at, const struct candidate *candidate)
+{
+    const struct study *study = pairer->study;
+    uint32_t metric = study->first_metric;
+    if (metric == NO_ID || study->roles.items[metric].baseline == NO_ID)
+        return 0;
+    const struct run *run = &study->runs[at];
+    struct gauge gauge = gauge_for(run);
+    double *table = gauge_new_table(&gauge);
+    methods_of(run)->measure(&gauge, &pairer->lists[at].parts.items[candidate->position],
+                             pairer->above + study->offsets[at], table);
+    run_evaluate(run, table, false);
+    uint32_t own = at == BASELINE ? study->roles.items[metric].baseline : metric;
+    double cost = table[column_of(own, INCLUSIVE) - study->offsets[at]];
+    free(table);
+    return isnan(cost) ? 0 : cost;
+}
+
+/* Lines 10 and 20 against 20 and 30 may be an edit, or a stray sample in each run of one program.
+ * The reading under which more of the cost stays the same is the likelier. */
+static bool agrees_better_in_order(const struct pairer *pairer, struct range own,
+                                   struct range theirs)
+{
+    double in_order = 0;
+    double by_offset = 0;
+    const struct candidate *same = theirs.at;
+    for (ptrdiff_t i = 0; own.end - own.at > 1 && i < own.end - own.at; i++) {
+        double cost = cost_of(pairer, THIS_RUN, &own.at[i]);
+        in_order += fmin(cost, cost_of(pairer, BASELINE, &theirs.at[i]));
+        while (same < theirs.end && same->offset < own.at[i].offset)
+            same++;
+        if (same < theirs.end && same->offset == own.at[i].offset)
+            by_offset += fmin(cost, cost_of(pairer, BASELINE, same++));
+    }
+    return in_order >= by_offset;
+}
+
 static struct range range_of_key(struct range *rest, name_id key)
 {
     while (rest->at < rest->end && rest->at->key < key)
@@ -163,17 +204,18 @@ static struct range range_of_key(struct range *rest, name_id key)
     return range;
 }
 
-static void pair_round(struct pairer *pairer, const struct part_list *own_parts, enum round round,
-                       struct range own_rest, struct range their_rest)
+static void pair_round(struct pairer *pairer, enum round round, struct range own_rest,
+                       struct range their_rest)
 {
     while (own_rest.at < own_rest.end) {
         name_id key = own_rest.at->key;
         /* A line that is sampled in one run only is no other line in disguise. */
-        bool is_line = own_parts->parts.items[own_rest.at->position].kind == KIND_LINE;
+        bool is_line = pairer->lists[THIS_RUN].parts.items[own_rest.at->position].kind == KIND_LINE;
         struct range own = range_of_key(&own_rest, key);
         struct range theirs = range_of_key(&their_rest, key);
         bool in_order = !is_line ? own.end - own.at == theirs.end - theirs.at
                                  : round == BY_NAME_FILE_AND_MODULE && is_edit_of(own, theirs);
+        in_order = in_order && agrees_better_in_order(pairer, own, theirs);
         if (!in_order)
             pair_by_offset(pairer, own, theirs);
         if (in_order || !is_line)
@@ -181,9 +223,10 @@ static void pair_round(struct pairer *pairer, const struct part_list *own_parts,
     }
 }
 
-uint32_t *pair_parts(const struct study *study, const struct part_list lists[RUNS])
+uint32_t *pair_parts(const struct study *study, const struct part_list lists[RUNS],
+                     const double *above)
 {
-    struct pairer pairer = {0};
+    struct pairer pairer = {study, lists, .above = above};
     for (size_t run = 0; run < RUNS; run++) {
         pairer.twins[run] = allocate(lists[run].parts.count, sizeof(uint32_t));
         memset(pairer.twins[run], 0xff, lists[run].parts.count * sizeof(uint32_t));
@@ -194,8 +237,7 @@ uint32_t *pair_parts(const struct study *study, const struct part_list lists[RUN
         candidate_list theirs = list_candidates(&pairer, study->runs[BASELINE].profile,
                                                 &lists[BASELINE], BASELINE, round);
         if (own.count && theirs.count)
-            pair_round(&pairer, &lists[THIS_RUN], round,
-                       (struct range){own.items, own.items + own.count},
+            pair_round(&pairer, round, (struct range){own.items, own.items + own.count},
                        (struct range){theirs.items, theirs.items + theirs.count});
         array_free(&own);
         array_free(&theirs);

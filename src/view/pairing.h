@@ -5,5 +5,6 @@
 #include "view/study.h"
 
 /* For each of this run's parts, the position of its twin among the baseline's, or NO_ID.
- * The caller frees it. */
-uint32_t *pair_parts(const struct study *study, const struct part_list lists[RUNS]);
+ * `above` holds the parent row's values. The caller frees the list. */
+uint32_t *pair_parts(const struct study *study, const struct part_list lists[RUNS],
+                     const double *above);

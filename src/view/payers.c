@@ -1,5 +1,7 @@
 #include "view/payers.h"
 
+#include <math.h>
+
 struct payers payers_for(const struct graph *graph, const bool *hidden)
 {
     return (struct payers){
@@ -30,23 +32,31 @@ static void add_payer(struct payers *payers, uint32_t arc, double weight)
     payers->sums[at] += weight;
 }
 
-/* A column of NO_ID weighs all arcs alike. Callers whose own payers are not known yet, as in a
- * cycle of hidden nodes, have no say. */
-static void weigh_callers(struct payers *payers, uint32_t node, bool inner, uint32_t column)
+/* A column of NO_ID weighs all alike. */
+static double weight_of(const struct payers *payers, uint32_t slot, uint32_t column)
 {
-    const struct graph *graph = payers->graph;
-    struct ids arcs = buckets_get(&graph->arcs_in, node);
-    for (uint32_t a = 0; a < arcs.count; a++) {
-        const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-        if (graph_arc_is_inner(graph, arc) != inner)
-            continue;
-        double weight = column == NO_ID ? 1 : values_get(payers->values, arc->slot, column);
-        if (!payers->hidden[arc->caller])
-            add_payer(payers, arcs.at[a], weight);
-        struct payer_run run = payers->runs[arc->caller];
-        for (size_t i = run.first; i < run.first + run.count; i++)
-            add_payer(payers, payers->all.items[i].arc, weight * payers->all.items[i].part);
-    }
+    if (column == NO_ID)
+        return 1;
+    double less = column == payers->column && payers->less != NO_ID
+                      ? values_get(payers->values, slot, payers->less)
+                      : 0;
+    return values_get(payers->values, slot, column) - less;
+}
+
+/* Callers whose own payers are not known yet, as in a cycle of hidden nodes, have no say. */
+static bool is_settled(const struct payers *payers, uint32_t node)
+{
+    return !payers->hidden[node] || payers->runs[node].count;
+}
+
+static void add_arc(struct payers *payers, uint32_t arc, double weight)
+{
+    uint32_t caller = payers->graph->arcs.items[arc].caller;
+    if (!payers->hidden[caller])
+        add_payer(payers, arc, weight);
+    struct payer_run run = payers->runs[caller];
+    for (size_t i = run.first; i < run.first + run.count; i++)
+        add_payer(payers, payers->all.items[i].arc, weight * payers->all.items[i].part);
 }
 
 static struct payer_run close_run(struct payers *payers)
@@ -64,18 +74,22 @@ static struct payer_run close_run(struct payers *payers)
     return run;
 }
 
-/* Gives the nodes one list of payers: by cost, or where there is none by calls, or evenly.
- * Arcs inside a cycle have no cost to go by. */
-static void settle(struct payers *payers, struct ids nodes, bool inner)
+/* Gives the nodes one list of payers: by cost, or where there is none by calls, or evenly. */
+static void settle(struct payers *payers, struct ids nodes)
 {
     const struct graph *graph = payers->graph;
     const uint32_t columns[] = {payers->column, CALLS_COLUMN, NO_ID};
-    for (size_t c = inner; c < COUNT_OF(columns) && !payers->touched.count; c++) {
-        for (uint32_t i = 0; i < nodes.count; i++)
-            weigh_callers(payers, nodes.at[i], inner, columns[c]);
+    for (size_t c = 0; c < COUNT_OF(columns) && !payers->touched.count; c++) {
+        for (uint32_t i = 0; i < nodes.count; i++) {
+            struct ids arcs = buckets_get(&graph->arcs_in, nodes.at[i]);
+            for (uint32_t a = 0; a < arcs.count; a++)
+                if (!graph_arc_is_inner(graph, &graph->arcs.items[arcs.at[a]]))
+                    add_arc(payers, arcs.at[a],
+                            weight_of(payers, graph->arcs.items[arcs.at[a]].slot, columns[c]));
+        }
         uint32_t top = node_top_slot(&graph->nodes.items[graph->nodes.items[nodes.at[0]].unit]);
-        if (!inner && columns[c] != NO_ID)
-            add_payer(payers, NO_ID, values_get(payers->values, top, columns[c]));
+        if (columns[c] != NO_ID)
+            add_payer(payers, NO_ID, weight_of(payers, top, columns[c]));
     }
     if (!payers->touched.count)
         add_payer(payers, NO_ID, 1);
@@ -84,9 +98,42 @@ static void settle(struct payers *payers, struct ids nodes, bool inner)
         payers->runs[nodes.at[i]] = run;
 }
 
-static bool is_settled(const struct payers *payers, uint32_t node)
+/* An arc that was running when the profile began has cost but no calls. */
+static double calls_of(const struct payers *payers, const struct arc *arc)
 {
-    return !payers->hidden[node] || payers->runs[node].count;
+    bool counts = arc->caller != arc->callee && is_settled(payers, arc->caller);
+    return counts ? fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN)) : 0;
+}
+
+/* Arcs inside a cycle have no cost, so a member is shared by its calls. But no caller from outside
+ * pays a greater part of it than it pays of the whole cycle. */
+static void settle_member(struct payers *payers, uint32_t member)
+{
+    const struct graph *graph = payers->graph;
+    struct ids arcs = buckets_get(&graph->arcs_in, member);
+    double calls = 0;
+    double inner_calls = 0;
+    for (uint32_t a = 0; a < arcs.count; a++) {
+        const struct arc *arc = &graph->arcs.items[arcs.at[a]];
+        calls += calls_of(payers, arc);
+        inner_calls += graph_arc_is_inner(graph, arc) ? calls_of(payers, arc) : 0;
+    }
+    uint32_t cycle = graph->nodes.items[graph->nodes.items[member].unit].slot;
+    double whole = payers->column == CALLS_COLUMN ? 0 : weight_of(payers, cycle, payers->column);
+    double left = 1;
+    for (int inner = 0; inner < 2; inner++) {
+        for (uint32_t a = 0; a < arcs.count; a++) {
+            const struct arc *arc = &graph->arcs.items[arcs.at[a]];
+            if (graph_arc_is_inner(graph, arc) != inner)
+                continue;
+            double part = calls_of(payers, arc) / (inner ? inner_calls : calls);
+            if (!inner && whole > 0)
+                part = fmin(part, weight_of(payers, arc->slot, payers->column) / whole);
+            add_arc(payers, arcs.at[a], inner ? left * part : part);
+            left -= inner ? 0 : part;
+        }
+    }
+    payers->runs[member] = close_run(payers);
 }
 
 /* Settles a component's hidden nodes outward from its visible ones, or else from its first. */
@@ -100,7 +147,7 @@ static void settle_one_by_one(struct payers *payers, struct ids nodes)
             array_push(&reached, nodes.at[i]);
     if (!reached.count) {
         array_push(&reached, nodes.at[nodes.count - 1]);
-        settle(payers, (struct ids){reached.items, 1}, false);
+        settle(payers, (struct ids){reached.items, 1});
     }
     for (size_t next = 0; next < reached.count; next++) {
         struct ids arcs = buckets_get(&graph->arcs_out, reached.items[next]);
@@ -108,19 +155,23 @@ static void settle_one_by_one(struct payers *payers, struct ids nodes)
             uint32_t callee = graph->arcs.items[arcs.at[a]].callee;
             if (component[callee] != component[nodes.at[0]] || is_settled(payers, callee))
                 continue;
-            settle(payers, (struct ids){&callee, 1}, graph->solved);
+            if (graph->solved)
+                settle_member(payers, callee);
+            else
+                settle(payers, (struct ids){&callee, 1});
             array_push(&reached, callee);
         }
     }
     array_free(&reached);
 }
 
-void payers_find(struct payers *payers, const struct values *values, uint32_t column)
+void payers_find(struct payers *payers, const struct values *values, uint32_t column, uint32_t less)
 {
     const struct components *found = &payers->components;
     size_t count = payers->graph->nodes.count;
     payers->values = values;
     payers->column = column;
+    payers->less = less;
     payers->all.count = 0;
     memset(payers->runs, 0, count * sizeof *payers->runs);
 
@@ -131,7 +182,7 @@ void payers_find(struct payers *payers, const struct values *values, uint32_t co
             hidden += payers->hidden[found->order[--first]];
         struct ids nodes = {found->order + first, (uint32_t)(end - first)};
         if (hidden == nodes.count && (payers->graph->solved || hidden == 1))
-            settle(payers, nodes, false);
+            settle(payers, nodes);
         else if (hidden)
             settle_one_by_one(payers, nodes);
     }

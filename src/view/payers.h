@@ -23,12 +23,13 @@ struct payers {
     ARRAY(struct payer) all;
 
     const struct values *values;
-    uint32_t column;
+    uint32_t column, less;
     double *sums; /* by arc, and one more for the top */
     id_list touched;
 };
 
 struct payers payers_for(const struct graph *graph, const bool *hidden);
-/* Weighs the arcs by one column of these values. */
-void payers_find(struct payers *payers, const struct values *values, uint32_t column);
+/* Weighs the arcs by one column of these values, less another unless that is NO_ID. */
+void payers_find(struct payers *payers, const struct values *values, uint32_t column,
+                 uint32_t less);
 void payers_free(struct payers *payers);

@@ -110,7 +110,7 @@ struct share share_of_matches(struct search *search)
     bool is_whole =
         !view->top->level || (view->layout.kind == VIEW_TREE && run->profile->shape == SHAPE_TREE &&
                               view->top->parts[THIS_RUN]);
-    if (column == NO_ID || !is_whole)
+    if (column == NO_ID || !is_whole || view->filter || view->focus)
         return share;
 
     double cost = 0;

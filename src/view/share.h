@@ -4,7 +4,8 @@
 #include "view/search.h"
 
 struct share {
-    double part; /* of the total; NaN if the profile has no cost to go by */
+    double part; /* of the total; NaN if there is no cost to go by, or the view shows only some
+                    matches */
     bool estimated;
     bool own_only; /* the matches may lie inside each other, so only their own costs are added */
 };

@@ -4,6 +4,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,16 +64,22 @@ static const char *longest_tail(const char *name, int width)
     return tail;
 }
 
-/* "loop at heat.c:25" and its like differ only at their end, so the middle goes. */
+/* "loop at heat.c:25" and "<unknown> 0x4f2" differ from their like at the end, so the middle goes.
+ */
 static char *keep_number(char *text, int width, const char *ellipsis)
 {
-    const char *colon = strrchr(text, ':');
-    if (!colon || !is_digit(colon[1]) || colon[1 + strspn(colon + 1, "0123456789")])
+    const char *number = text + strlen(text);
+    while (number > text && isxdigit((unsigned char)number[-1]))
+        number--;
+    size_t mark = number - text > 2 && number[-1] == 'x' && number[-2] == '0'
+                      ? 2
+                      : number > text && number[-1] == ':' && is_digit(*number);
+    number -= mark;
+    int head = width - text_width(ellipsis) - (int)strlen(number);
+    if (!mark || head < 2 || head >= number - text || text[head] & 0x80 ||
+        text_width(text) <= width)
         return text;
-    int head = width - text_width(ellipsis) - (int)strlen(colon);
-    if (head < 4 || head >= colon - text || text[head] & 0x80 || text_width(text) <= width)
-        return text;
-    char *shorter = format_text("%.*s%s%s", head, text, ellipsis, colon);
+    char *shorter = format_text("%.*s%s%s", head, text, ellipsis, number);
     free(text);
     return shorter;
 }

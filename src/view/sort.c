@@ -39,6 +39,19 @@ static int by_rank(const void *left, const void *right)
     return names ? names : a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->row, b->row);
 }
 
+/* Rows that cost nothing in the metric of the order go by their share of another, after the rest.
+ */
+static double cost_for_ties(const struct view *view, const struct row *row)
+{
+    double cost = row_cost(view, row);
+    double share = 0;
+    for (size_t i = 0; cost == 0 && i < view->study->listed.count && !(share > 0); i++) {
+        uint32_t column = column_of(view->study->listed.items[i], INCLUSIVE);
+        share = row->values[column] / study_percent_base(view->study, column);
+    }
+    return cost > 0 ? cost : share > 0 ? share - 2 : -2;
+}
+
 static struct ranked rank(const struct view *view, struct row *row, uint32_t column)
 {
     const struct study *study = view->study;
@@ -52,7 +65,7 @@ static struct ranked rank(const struct view *view, struct row *row, uint32_t col
     const struct part *part = row_part(row);
     return (struct ranked){
         value,
-        row_cost(view, row),
+        cost_for_ties(view, row),
         isnan(row->values[CALLS_COLUMN]) ? 0 : row->values[CALLS_COLUMN],
         profile_text(study->runs[row_run(row)].profile, part->name),
         part->place.line,

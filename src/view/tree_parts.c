@@ -71,7 +71,7 @@ static void add_to_line(struct grouper *grouper, uint32_t at)
 static bool is_unplaced_frame(const struct run *run, uint32_t at)
 {
     const scope_list *tree = &run->profile->tree;
-    return kind_is_frame(tree->items[at].kind) && !tree_frame_has_lines(tree, at) &&
+    return kind_is_frame(tree->items[at].kind) && !tree_frame_has_lines(run->profile, at) &&
            has_own_cost(run, at);
 }
 

@@ -90,7 +90,8 @@ static void hatch(struct view *view, struct row *parent, struct brood *brood)
     brood->sorted = reallocate(NULL, most, sizeof *brood->sorted);
     brood->values = reallocate(NULL, most * study_width(view->study), sizeof *brood->values);
 
-    uint32_t *twins = theirs->parts.count ? pair_parts(view->study, brood->lists) : NULL;
+    uint32_t *twins =
+        theirs->parts.count ? pair_parts(view->study, brood->lists, parent->values) : NULL;
     bool *paired = allocate(theirs->parts.count, sizeof *paired);
     for (size_t at = 0; at < own->parts.count; at++) {
         uint32_t twin = twins ? twins[at] : NO_ID;
@@ -223,9 +224,10 @@ void view_free(struct view *view)
 const char *view_why_no_calls(const struct view *view)
 {
     enum view_kind kind = view->layout.kind;
-    bool matters =
-        kind == VIEW_TREE ? view->study->runs[THIS_RUN].roots_overlap : kind != VIEW_FLAT;
-    return matters ? study_profile(view->study)->why_no_calls : NULL;
+    const struct run *run = &view->study->runs[THIS_RUN];
+    bool matters = kind == VIEW_TREE ? run->roots_overlap || run->profile->shape == SHAPE_GRAPH
+                                     : kind != VIEW_FLAT;
+    return matters ? run->profile->why_no_calls : NULL;
 }
 
 void view_set_order(struct view *view, struct order order)

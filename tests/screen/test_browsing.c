@@ -267,7 +267,9 @@ Test(browsing, filter_shows_matches_and_their_paths)
         " MPI_Wait\n"
         " / search  H hot path  c callers  s source  m metrics  ? help  q quit\n");
     /* clang-format on */
-    press("Esc");
+    type("/mpi\n");
+    assert_shows("match 1 of 2  ");
+    press("Esc Esc");
     assert_shows("operator[]");
 }
 

@@ -199,3 +199,12 @@ Test(callgrind, refusals_give_the_line_and_the_cause)
     assert_contains(refusal_of(BY_VALGRIND "fm=g\n1 2\n"), "in:6: this line is not");
     assert_contains(refusal_of(BY_VALGRIND "totals: x\n"), "in:6: a total is not");
 }
+
+Test(callgrind, unmangled_contexts_only_define_names)
+{
+    const struct answer *flat = ask(
+        "--view=flat %s",
+        scratch_text("contexts", "events: Ir\nfrfn=(1) main\nrec=2\nfn=(2) f\n1 3\nfn=(1)\n1 4\n"));
+    assert_near(exclusive(flat, "main", "Ir"), 4);
+    assert_near(exclusive(flat, "f", "Ir"), 3);
+}

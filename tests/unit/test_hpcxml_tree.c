@@ -181,3 +181,16 @@ Test(hpctoolkit_xml_flat, a_column_without_a_side_is_both)
     assert_near(inclusive(flat, "main", "MISSES"), 9);
     assert_near(exclusive(flat, "main", "MISSES"), 9);
 }
+
+Test(hpctoolkit_xml_tree, a_frame_whose_lines_have_no_cost_is_its_own_row_by_line)
+{
+    const char *path = scratch_text(
+        "experiment.xml",
+        "<HPCToolkitExperiment version='2.0'><SecCallPathProfile><SecHeader><MetricTable>"
+        "<Metric i='0' n='t (I)' v='final' t='inclusive' partner='1'/><Metric i='1' n='t (E)' "
+        "v='final' t='exclusive' partner='0'/>"
+        "</MetricTable></SecHeader><SecCallPathProfileData><M n='0' v='7'/>"
+        "<PF n='f' f='f.c'><M n='0' v='7'/><M n='1' v='7'/><S l='3'/></PF>"
+        "</SecCallPathProfileData></SecCallPathProfile></HPCToolkitExperiment>");
+    assert_near(exclusive(ask("--group-by=line %s", path), "f", "t"), 7);
+}

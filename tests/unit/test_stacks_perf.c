@@ -157,3 +157,15 @@ Test(stacks_perf, many_threads_that_take_turns_keep_their_own_costs)
     assert_near(inclusive(ask("--thread=0 %s", path), "app > main", "cycles"), 3);
     assert_near(inclusive(ask("--thread=39 %s", path), "app > main", "cycles"), 120);
 }
+
+Test(stacks_perf, a_sample_may_be_one_line_without_time_or_event)
+{
+    const struct answer *tree =
+        ask("%s", scratch_text("bare",
+                               "        worker 2 30568      55aa0000119d work (/bin/a)\n"
+                               "        worker 2 30569  ffffffff8104f45a idle ([kernel.kallsyms])\n"
+                               "        worker 2 30568      55aa0000119f work (/bin/a)\n"));
+    cr_assert_eq(tree->threads, 2);
+    assert_near(exclusive(tree, "worker 2 > work", "samples"), 2);
+    assert_near(exclusive(tree, "worker 2 > idle", "samples"), 1);
+}

@@ -68,6 +68,14 @@ Test(every_format, hiding_any_procedure_keeps_the_total_and_the_sum_of_own_costs
             cr_assert(near(total(flat, metric), all, all), "%s", hiding);
             cr_assert(near(sum_of_flat(flat, metric), sum_of_flat(whole, metric), all), "%s",
                       hiding);
+            for (enum grouping grouping = BY_LINE; grouping < GROUPINGS; grouping++) {
+                double before =
+                    sum_of_flat(ask("--group-by=%s %s", grouping_names[grouping], *each), metric);
+                double after =
+                    sum_of_flat(ask("--group-by=%s %s", grouping_names[grouping], hiding), metric);
+                cr_assert(near(after, before, all) || near(after, sum_of_flat(whole, metric), all),
+                          "%s by %s", hiding, grouping_names[grouping]);
+            }
             cr_assert_null(row_at(flat, row->name), "%s", hiding);
             cr_assert(ask("%s", hiding)->rows.count > 0 || all == 0, "%s", hiding);
         }

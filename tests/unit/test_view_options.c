@@ -236,6 +236,33 @@ Test(options, baseline_survives_moved_lines_and_another_build_folder)
     cr_assert_eq(ask("--group-by=file %s", both)->rows.count, 3);
 }
 
+Test(options, baseline_does_not_take_stray_samples_for_an_edit)
+{
+    static const char sample[] =
+        "a 1 1.0: %d t:\n\t1 f (/a)\n  a.c:%d\n\t2 main (/a)\n  a.c:%d\n\n";
+    const char *common = keep(format_text(sample, 1000, 4, 20));
+    const char *both = keep(format_text(
+        "--baseline=%s %s",
+        scratch_text(
+            "old", keep(format_text("%s%s", common, (char *)keep(format_text(sample, 1, 5, 30))))),
+        scratch_text("new", keep(format_text("%s%s", common,
+                                             (char *)keep(format_text(sample, 1, 3, 10)))))));
+    const struct answer *tree = ask("%s", both);
+    array_each (row, &tree->rows)
+        cr_assert_leq(fabs(row->values[column_of(2, INCLUSIVE)]), 1, "%s", row->path);
+    const struct answer *lines = ask("--group-by=line %s", both);
+    assert_near(exclusive(lines, "a.c:4", "t change"), 0);
+    assert_near(exclusive(lines, "a.c:5", "t change"), -1);
+}
+
+Test(options, only_a_cost_that_adds_up_can_be_folded)
+{
+    assert_contains(refusal("--report=folded --derive=r=$1/$2 --metric=r %s", two_threads()),
+                    "cannot be folded");
+    assert_contains(printed("--report=folded --derive=s=$1+$2 --metric=s %s", two_threads()),
+                    "app;main;solve 100\n");
+}
+
 Test(options, wrong_usage_names_the_option)
 {
     assert_contains(refusal("--view=up"), "--view takes tree, callers, callees or flat, not 'up'");

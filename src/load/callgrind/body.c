@@ -107,7 +107,7 @@ static const struct setting {
     {"fi=", FILE_NAMES, set_source_file},  {"fe=", FILE_NAMES, set_source_file},
     {"ob=", OBJECT_NAMES, set_object},     {"cob=", OBJECT_NAMES, set_callee_object},
     {"cfl=", FILE_NAMES, set_callee_file}, {"jfi=", FILE_NAMES, NULL},
-    {"jfn=", FUNCTION_NAMES, NULL},
+    {"jfn=", FUNCTION_NAMES, NULL},        {"frfn=", FUNCTION_NAMES, NULL},
 };
 
 /* A last line that breaks off is a cut, and no reason to refuse the rest. */
@@ -157,7 +157,7 @@ static const struct setting *setting_of(const char *line)
 bool callgrind_is_setting(const char *line)
 {
     return starts_with(line, "calls=") || setting_of(line) || starts_with(line, "jump=") ||
-           starts_with(line, "jcnd=");
+           starts_with(line, "jcnd=") || starts_with(line, "rec=");
 }
 
 bool callgrind_read_setting(struct reader *reader, const char *line)
@@ -166,7 +166,7 @@ bool callgrind_read_setting(struct reader *reader, const char *line)
         return read_call(reader, line);
     const struct setting *setting = setting_of(line);
     if (!setting)
-        return true; /* a jump */
+        return true; /* a jump, or a depth of recursion */
     name_id name = read_name(reader, setting->table, line + strlen(setting->key));
     if (setting->set)
         setting->set(reader, name);

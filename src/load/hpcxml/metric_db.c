@@ -19,12 +19,16 @@ enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT = 4, JOINED_END_BYTES = 8 };
 enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
 
 enum { FIRST_GPU_STREAM = 500 };
+enum {
+    MOST_KEPT_MAPPINGS = 20000
+}; /* Linux allows a process 65,530, and a baseline needs its own */
 
 struct thread {
     uint64_t rank, number; /* the rank is NO_NUMBER if the file's name does not tell */
     char *path;            /* NULL in the joined file */
     uint64_t offset;       /* there */
     size_t position;       /* as found */
+    struct bytes mapping;  /* kept once values were read across the threads */
 };
 
 struct link {
@@ -131,8 +135,10 @@ void metric_db_close(struct metric_db *db)
 {
     if (!db)
         return;
-    array_each (thread, &db->threads)
+    array_each (thread, &db->threads) {
         free(thread->path);
+        bytes_unmap(&thread->mapping);
+    }
     array_free(&db->threads);
     free(db->joined_path);
     bytes_unmap(&db->joined);
@@ -167,10 +173,10 @@ static bool open_image(const struct metric_db *db, const struct thread *thread, 
 {
     *image = (struct image){.path = db->joined_path, .file = db->joined};
     if (thread->path) {
-        if (!bytes_map(&image->own_mapping, thread->path, error))
+        if (!thread->mapping.size && !bytes_map(&image->own_mapping, thread->path, error))
             return false;
         image->path = thread->path;
-        image->file = image->own_mapping;
+        image->file = thread->mapping.size ? thread->mapping : image->own_mapping;
     }
     return check_header(db, image, thread->offset, error);
 }
@@ -221,7 +227,10 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
             struct image image;
             if (open_image(db, &db->threads.items[thread], &image, error))
                 sums[thread] += value_in(db, &image, slot, link, error);
-            bytes_unmap(&image.own_mapping);
+            if (image.own_mapping.size && thread < MOST_KEPT_MAPPINGS)
+                db->threads.items[thread].mapping = image.own_mapping;
+            else
+                bytes_unmap(&image.own_mapping);
         }
     }
     return !failed(error);

@@ -216,9 +216,28 @@ static bool parse_untimed(const char *line, struct perf_header *header)
            is_frame_or_nothing(header->frame);
 }
 
+/* COMM TID [PERIOD] and the only frame, which is told from more words by its address's padding. */
+static bool parse_one_line(const char *line, struct perf_header *header)
+{
+    const char *start = skip_blanks(line);
+    const char *padding = *line == '\t' || !*start ? NULL : start;
+    while (padding && (padding = strchr(padding + 1, ' '))) {
+        const char *address = skip_blanks(padding);
+        struct perf_frame frame;
+        if (is_digit(padding[-1]) &&
+            address + strspn(address, hex_digits) - padding >= ADDRESS_WIDTH) {
+            *header = (struct perf_header){PERF_BARE, .frame = padding};
+            return perf_parse_frame(padding, &frame) &&
+                   parse_untimed_owner(span_between(start, padding), header);
+        }
+        padding = *address ? address : NULL;
+    }
+    return false;
+}
+
 bool perf_parse_header(const char *line, struct perf_header *header)
 {
-    return parse_timed(line, header) || parse_untimed(line, header);
+    return parse_timed(line, header) || parse_untimed(line, header) || parse_one_line(line, header);
 }
 
 /* Takes off a last group in parentheses that follows a blank, and gives what is in it. */
