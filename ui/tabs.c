@@ -178,8 +178,8 @@ static bool remake(struct browser *browser, struct request change)
     struct study *old_study = session->study;
     struct study *study = old_study;
     if (needs_new_study(&browser->request, &change))
-        study =
-            request_study(&change, session->profile, session->baseline, &terminal_progress, &error);
+        study = request_study(&change, session->profile, session->baseline, old_study->progress,
+                              &error);
     for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
         memorise(&browser->tabs[kind]);
     if (change.layout.grouping != browser->request.layout.grouping)

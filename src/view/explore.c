@@ -20,7 +20,8 @@ struct row *explore_hot_path(struct view *view, struct row *from, uint32_t colum
         if (!largest)
             return row->level ? row : NULL;
         double size = size_of(view, largest, column);
-        if (row->level && (size == 0 || 2 * size < size_of(view, row, column)))
+        if (row->level && (size == 0 || 2 * size < size_of(view, row, column) ||
+                           !study_goes_on(view->study, "following the hot path", -1)))
             return row;
         row = largest;
     }
@@ -65,10 +66,7 @@ static void frontier_add_children(struct frontier *frontier, struct row *row)
 /* NULL at the end, or when the user has stopped the work. */
 static struct row *frontier_take(struct frontier *frontier)
 {
-    struct study *study = frontier->view->study;
-    if (!progress_report(study->progress, "opening rows", -1))
-        fail(&study->trouble, "stopped");
-    if (!frontier->heap.count || failed(&study->trouble))
+    if (!frontier->heap.count || !study_goes_on(frontier->view->study, "opening rows", -1))
         return NULL;
     struct waiting *heap = frontier->heap.items;
     struct row *first = heap[0].row;

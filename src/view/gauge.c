@@ -19,6 +19,7 @@ double *gauge_new_table(const struct gauge *gauge)
 static void add_across(const struct gauge *gauge, uint32_t slot, unsigned take, double *table)
 {
     const struct profile *profile = gauge->run->profile;
+    progress_goes_on(gauge->progress, "reading threads", -1, gauge->error);
     for (uint32_t column = 0; column < column_count(gauge->metric_count); column++) {
         if (!(take & take_of(column)) || failed(gauge->error))
             continue;

@@ -10,6 +10,7 @@ struct gauge {
     size_t metric_count; /* in the table */
     /* Across threads: the profile's metrics that the table holds. NULL: all, for the run. */
     const uint32_t *metrics;
+    const struct progress *progress;
     struct error *error;
 };
 
@@ -24,7 +25,7 @@ static inline unsigned take_of(uint32_t column)
 
 static inline struct gauge gauge_for(const struct run *run)
 {
-    return (struct gauge){run, 1, run->profile->metrics.count, NULL, NULL};
+    return (struct gauge){run, 1, .metric_count = run->profile->metrics.count};
 }
 
 static inline size_t gauge_size(const struct gauge *gauge)

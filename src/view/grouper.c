@@ -31,6 +31,8 @@ void group(struct grouper *grouper, uint64_t key, const struct part *model, uint
         part->procedure = NO_PROCEDURE;
     if (part->place.file != model->place.file || part->place.line != model->place.line)
         part->place = (struct place){0};
+    if (model->role == ROLE_LINE && part->container != model->container)
+        part->container = NO_NAME;
     if (model->kind == KIND_PROCEDURE)
         part->kind = KIND_PROCEDURE;
     part->count++;
@@ -40,8 +42,11 @@ void group(struct grouper *grouper, uint64_t key, const struct part *model, uint
 void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
                    uint32_t note)
 {
-    struct part line = {
-        .role = ROLE_LINE, .kind = KIND_LINE, .procedure = procedure, .place = place};
+    struct part line = {.role = ROLE_LINE,
+                        .kind = KIND_LINE,
+                        .procedure = procedure,
+                        .place = place,
+                        .container = grouper->run->profile->procedures.items[procedure].module};
     struct part rest = {.role = ROLE_UNPLACED, .kind = KIND_PROCEDURE, .procedure = procedure};
     if (place.line)
         group(grouper, map_key(place.file, place.line), &line, member, note);

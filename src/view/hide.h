@@ -4,9 +4,10 @@
 #include "base/progress.h"
 #include "model/profile.h"
 
-/* `hidden` is by procedure. The result leans on the origin, which must outlive it. */
-struct profile *hide_in_tree(const struct profile *origin, const bool *hidden);
-/* NULL on failure. */
+/* `hidden` is by procedure. The result leans on the origin, which must outlive it. NULL on failure.
+ */
+struct profile *hide_in_tree(const struct profile *origin, const bool *hidden,
+                             const struct progress *progress, struct error *error);
 struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
                               const struct progress *progress, struct error *error);
 

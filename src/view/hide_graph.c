@@ -228,9 +228,8 @@ static bool carry_all(struct rerouter *rerouter, const struct profile *origin,
     for (uint32_t thread = 0; threads->reader && thread < threads->count && !failed(error);
          thread++) {
         struct values values = {0};
-        if (!progress_report(progress, "hiding", (double)thread / threads->count))
-            fail(error, "stopped");
-        else if (threads->reader->read_thread(threads->state, thread, &values, error))
+        if (progress_goes_on(progress, "hiding", (double)thread / threads->count, error) &&
+            threads->reader->read_thread(threads->state, thread, &values, error))
             carry_values(rerouter, &values, &tally, thread);
         values_free(&values);
     }

@@ -183,7 +183,8 @@ static void close_flows(void *state)
 
 static const struct thread_reader flow_reader = {read_thread, add_across, NULL, close_flows};
 
-struct profile *hide_in_tree(const struct profile *origin, const bool *hidden)
+struct profile *hide_in_tree(const struct profile *origin, const bool *hidden,
+                             const struct progress *progress, struct error *error)
 {
     struct profile *profile = profile_derive(origin);
     struct flows *flows = allocate(1, sizeof *flows);
@@ -192,9 +193,18 @@ struct profile *hide_in_tree(const struct profile *origin, const bool *hidden)
 
     struct landing *landings = allocate(origin->tree.count, sizeof *landings);
     flow(&hider, (struct flow){TOTAL_SLOT, TOTAL_SLOT, WHOLE});
-    for (uint32_t at = 1; at < origin->tree.count; at++)
+    for (uint32_t at = 1;
+         at < origin->tree.count &&
+         progress_goes_on(progress, "hiding", at / (double)origin->tree.count, error);
+         at++)
         landings[at] = move_scope(&hider, at, landings[origin->tree.items[at].parent], hidden);
     free(landings);
+    if (failed(error)) {
+        merger_free(&hider.merger);
+        close_flows(flows);
+        profile_free(profile);
+        return NULL;
+    }
 
     uint32_t *renumbered = merger_commit_shape(&hider.merger);
     array_each (each, &flows->list)

@@ -13,8 +13,7 @@ bool part_matches(struct matcher *matcher, const struct part *part)
     /* In the tree a field picks out frames, not every loop and line in them. */
     if (part->role == ROLE_CONTEXT)
         return matcher_fields(matcher, part->name, NO_NAME, NO_NAME);
-    name_id module = matcher->profile->procedures.items[part->procedure].module;
-    return matcher_fields(matcher, part->name, module, part->place.file);
+    return matcher_fields(matcher, part->name, part->container, part->place.file);
 }
 
 void part_list_free(struct part_list *list)

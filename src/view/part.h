@@ -33,7 +33,7 @@ struct part {
     struct place place; /* for a frame: the call's site, if there is just one */
     union {
         uint32_t node;     /* in a graph: the node whose arcs it opens into */
-        name_id container; /* the file or module of a group, if it is known */
+        name_id container; /* a group's file or module, or a line's module */
     };
     uint32_t count;
     const uint32_t *members; /* ascending */

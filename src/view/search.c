@@ -34,10 +34,9 @@ static void count_in_rows(struct search *search)
         struct row *row = array_pop(&pending);
         row->matches = row_matches(search->matchers, row);
         array_push(&seen, row);
-        if (failed(&view->study->trouble) || !is_worth_entering(search, &visits, row))
+        if (!is_worth_entering(search, &visits, row) ||
+            !study_goes_on(view->study, "searching", -1))
             continue;
-        if (!progress_report(view->study->progress, "searching", -1))
-            fail(&view->study->trouble, "stopped");
         for (struct rows below = row_children(view, row); below.count;)
             array_push(&pending, below.at[--below.count]);
     }
@@ -50,7 +49,8 @@ static void count_in_rows(struct search *search)
     map_free(&visits.seen);
 }
 
-void search_survey(struct search *search)
+/* The count can change as rows are opened. */
+static void survey(struct search *search)
 {
     if (!search->by_ranges)
         count_in_rows(search);
@@ -66,7 +66,7 @@ bool search_start(struct search *search, struct view *view, const char *pattern,
                         study_profile(study)->shape == SHAPE_TREE && study->run_count == 1 &&
                         !study->runs[THIS_RUN].is_one_thread && !view->filter && !view->focus;
     view_bind_matchers(view, search->pattern, search->matchers);
-    search_survey(search);
+    survey(search);
     return matcher_check(search->matchers, RUNS, error);
 }
 
@@ -106,7 +106,7 @@ static struct row *select_match(struct search *search, uint32_t rank)
 
 struct row *search_step(struct search *search, struct row *from, bool forward)
 {
-    search_survey(search);
+    survey(search);
     if (!search->count)
         return NULL;
     uint32_t rank = search_rank(search, from);

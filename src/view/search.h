@@ -16,9 +16,6 @@ bool search_start(struct search *search, struct view *view, const char *pattern,
                   struct error *error);
 void search_free(struct search *search);
 
-/* Counts again, after rows were opened or the view was zoomed. */
-void search_survey(struct search *search);
-
 /* The matches before a row. */
 uint32_t search_rank(struct search *search, struct row *row);
 /* Where to look first, or NULL. */

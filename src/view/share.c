@@ -30,7 +30,7 @@ static double tree_cost(struct summer *summer, const struct view *view, struct s
     id_list outermost = {0};
     for (uint32_t at = first ? first : 1; at < tree->items[first].end;) {
         bool has_row = view->layout.kind == VIEW_TREE || kind_is_frame(tree->items[at].kind) ||
-                       view->layout.grouping == BY_LINE;
+                       (view->layout.kind == VIEW_FLAT && view->layout.grouping == BY_LINE);
         bool matches = has_row && matcher_scope(summer->matcher, at);
         if (matches)
             array_push(&outermost, at);

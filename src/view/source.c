@@ -47,7 +47,8 @@ static void try_map(struct hunt *hunt, const char *path, const char *map)
     }
 }
 
-char *source_locate(const struct profile *profile, const char *recorded, const text_list *maps,
+/* A new string, or NULL. */
+static char *locate(const struct profile *profile, const char *recorded, const text_list *maps,
                     path_list *tried)
 {
     struct hunt hunt = {NULL, tried};
@@ -93,7 +94,7 @@ void source_open(struct source *source, struct study *study, const char *recorde
                  const text_list *maps)
 {
     *source = (struct source){.recorded = recorded};
-    source->path = source_locate(study_profile(study), recorded, maps, &source->tried);
+    source->path = locate(study_profile(study), recorded, maps, &source->tried);
     struct bytes bytes = {0};
     if (source->path && bytes_map(&bytes, source->path, &source->error)) {
         if (bytes.size <= LARGEST_SOURCE)

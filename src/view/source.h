@@ -20,11 +20,7 @@ struct source {
 /* Whether the name stands for a file at all, unlike "<unknown file>" or "[libc.so]". */
 bool source_is_named(const char *recorded);
 
-/* Each map is OLD=NEW. A new string, or NULL. `tried` gets the paths that led nowhere. */
-char *source_locate(const struct profile *profile, const char *recorded, const text_list *maps,
-                    path_list *tried);
-
-/* Close it before the study. */
+/* Each map is OLD=NEW. Close it before the study. */
 void source_open(struct source *source, struct study *study, const char *recorded,
                  const text_list *maps);
 void source_close(struct source *source);

@@ -132,8 +132,9 @@ void spread_measure(struct study *study, const struct part *part, uint32_t metri
 {
     size_t threads = study_profile(study)->threads.count;
     id_list operands = find_operands(study, metric);
-    struct gauge gauge = {&study->runs[THIS_RUN], threads, operands.count,
-                          operands.count ? operands.items : &metric, &study->trouble};
+    struct gauge gauge = {&study->runs[THIS_RUN], threads,
+                          operands.count,         operands.count ? operands.items : &metric,
+                          study->progress,        &study->trouble};
     unsigned marks = 0;
     double *table = part ? measure_part(&gauge, part, &marks) : measure_total(&gauge);
 
@@ -207,8 +208,7 @@ void spread_fill_columns(struct study *study, const struct part *part, bool is_t
                          double *values)
 {
     struct spread spreads[SIDES] = {0};
-    if (!progress_report(study->progress, "reading threads", -1))
-        fail(&study->trouble, "stopped");
+
     if ((part || is_total) && !failed(&study->trouble))
         spread_measure(study, part, study->roles.items[study->minimum].of, spreads);
     for (enum side side = 0; side < SIDES; side++) {

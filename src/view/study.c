@@ -32,9 +32,8 @@ static bool open_run(struct study *study, struct profile *profile, const bool *h
                     study->run_count ? "the baseline" : "the profile", profile->threads.count);
     struct profile *reduced = NULL;
     if (memchr(hidden, true, profile->procedures.count))
-        reduced = profile->shape == SHAPE_TREE
-                      ? hide_in_tree(profile, hidden)
-                      : hide_in_graph(profile, hidden, study->progress, error);
+        reduced = (profile->shape == SHAPE_TREE ? hide_in_tree : hide_in_graph)(
+            profile, hidden, study->progress, error);
     return !failed(error) &&
            run_open(&study->runs[study->run_count++], profile, reduced, study->thread, error);
 }
@@ -227,6 +226,12 @@ void study_free(struct study *study)
     array_free(&study->listed);
     free(study->totals);
     free(study);
+}
+
+bool study_goes_on(struct study *study, const char *phase, double fraction)
+{
+    return !failed(&study->trouble) &&
+           progress_goes_on(study->progress, phase, fraction, &study->trouble);
 }
 
 uint32_t study_find_metric(const struct study *study, const char *name)

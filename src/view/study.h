@@ -91,6 +91,9 @@ uint32_t study_cost_column(const struct study *study, uint32_t metric);
 unsigned study_measure(struct study *study, const struct part *const parts[RUNS],
                        const double *above, double *values);
 
+/* Reports on long work. False once the user has stopped it, or there is other trouble. */
+bool study_goes_on(struct study *study, const char *phase, double fraction);
+
 /* For the modules that add metrics. */
 void study_list_metric(struct study *study, uint32_t metric);
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_role role);

@@ -94,6 +94,9 @@ static void hatch(struct view *view, struct row *parent, struct brood *brood)
         theirs->parts.count ? pair_parts(view->study, brood->lists, parent->values) : NULL;
     bool *paired = allocate(theirs->parts.count, sizeof *paired);
     for (size_t at = 0; at < own->parts.count; at++) {
+        /* Only a view that is being made can be given up. */
+        if (!parent->level && !study_goes_on(view->study, "making rows", (double)at / (double)most))
+            break;
         uint32_t twin = twins ? twins[at] : NO_ID;
         adopt(view, parent, brood, &own->parts.items[at],
               twin == NO_ID ? NULL : &theirs->parts.items[twin]);
@@ -244,7 +247,7 @@ struct row_facts row_facts(const struct view *view, const struct row *row)
     bool is_procedure = part_is_procedure(part);
     struct place place = is_procedure ? procedure->place : part->place;
     struct place site = is_procedure ? part->place : (struct place){0};
-    name_id module = procedure->module;
+    name_id module = part->role == ROLE_LINE ? part->container : procedure->module;
     if (part->kind == KIND_MODULE)
         module = part->role == ROLE_GROUP ? part->container : part->name;
     return (struct row_facts){

@@ -1,13 +1,10 @@
 #include "view/walk.h"
 
-struct rows walk_tops(struct view *view)
-{
-    return view->top->level ? (struct rows){&view->top, 1} : row_children(view, view->top);
-}
-
 struct row *walk_first(struct view *view)
 {
-    struct rows tops = walk_tops(view);
+    if (view->top->level)
+        return view->top;
+    struct rows tops = row_children(view, view->top);
     return tops.count ? tops.at[0] : NULL;
 }
 
@@ -23,7 +20,8 @@ struct row *walk_last(struct view *view)
     return walk_first(view) ? last_shown_in(view, view->top) : NULL;
 }
 
-struct row *walk_past(struct view *view, struct row *row)
+/* The next row that is not inside this one. */
+static struct row *step_past(struct view *view, struct row *row)
 {
     for (; row != view->top; row = row->parent) {
         struct rows siblings = row_children(view, row->parent);
@@ -36,7 +34,7 @@ struct row *walk_past(struct view *view, struct row *row)
 struct row *walk_next(struct view *view, struct row *row)
 {
     struct rows below = row->open ? row_children(view, row) : (struct rows){0};
-    return below.count ? below.at[0] : walk_past(view, row);
+    return below.count ? below.at[0] : step_past(view, row);
 }
 
 struct row *walk_parent(const struct view *view, const struct row *row)

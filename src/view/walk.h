@@ -3,16 +3,11 @@
 
 #include "view/view.h"
 
-/* The rows of depth 0. */
-struct rows walk_tops(struct view *view);
-
 /* All give NULL at the ends. They enter open rows only, and never leave the view's top. */
 struct row *walk_first(struct view *view);
 struct row *walk_last(struct view *view);
 struct row *walk_next(struct view *view, struct row *row);
 struct row *walk_previous(struct view *view, struct row *row);
-/* The next row that is not inside this one. */
-struct row *walk_past(struct view *view, struct row *row);
 struct row *walk_parent(const struct view *view, const struct row *row);
 
 /* Opens the rows above it. */

@@ -247,6 +247,27 @@ Test(browsing, search_goes_down_an_unfolded_graph)
     assert_selected(" 4 ");
 }
 
+Test(browsing, search_finds_the_procedure_at_an_address_and_details_show_it)
+{
+    const char *symbols = scratch_text(
+        "kallsyms",
+        "0000000000001000 T first\n0000000000001010 T second\n0000000000001020 T _etext\n");
+    static const char gmon[] = "gmon\1\0\0\0"
+                               "\0\0\0\0\0\0\0\0\0\0\0\0"
+                               "\0"
+                               "\0\x10\0\0\0\0\0\0"
+                               "\x20\x10\0\0\0\0\0\0"
+                               "\2\0\0\0"
+                               "\x64\0\0\0"
+                               "seconds\0\0\0\0\0\0\0\0s"
+                               "\x09\0\x01\0";
+    screen_open("--symbols=%s %s", symbols, scratch_bytes("gmon.out", gmon, sizeof gmon - 1));
+    type("/0x101f\n");
+    assert_selected("second");
+    press("i");
+    assert_shows(" 0x1010\n");
+}
+
 Test(browsing, filter_shows_matches_and_their_paths)
 {
     open_small();
@@ -345,6 +366,35 @@ Test(browsing, escape_sequences_stay_text_and_wide_characters_keep_the_columns)
     cr_assert_null(strstr(screen_bytes(), "\xc2\x9b"));
     assert_shows("   plain                                       2  33.3%");
     assert_shows("   \xe6\x97\xa5\xe6\x9c\xac                                        2  33.3%");
+}
+
+static bool refuse(void *state, const char *phase, double fraction)
+{
+    (void)fraction;
+    return strcmp(phase, state) != 0;
+}
+
+Test(browsing, work_that_is_stopped_leaves_all_as_it_was)
+{
+    static const struct {
+        const char *keys, *phase;
+    } cases[] = {{"4", "making rows"},
+                 {"xrelax\n", "hiding"},
+                 {"I", "reading threads"},
+                 {"t", "reading threads"}};
+    screen_open("%s/heat-before", example_folder());
+    const char *first = screen_text();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct progress stopper = {refuse, (void *)cases[i].phase};
+        current_study(screen_browser())->progress = &stopper;
+        type(cases[i].keys);
+        assert_shows(keep(format_text("Stopped %s.", cases[i].phase)));
+        current_study(screen_browser())->progress = NULL;
+        press("Esc");
+        assert_screen(first);
+    }
+    press("4");
+    assert_shows("conductivity");
 }
 
 Test(browsing, a_few_cells_are_enough)

@@ -131,6 +131,20 @@ Test(tmux, the_mouse_works_unless_it_is_left_to_the_terminal)
     await_from(flags, "mouse0");
 }
 
+#if !defined(__SANITIZE_ADDRESS__) &&                                                              \
+    !defined(__clang__) /* a sanitizer cannot start under a limit */
+Test(tmux, running_out_of_memory_gives_the_terminal_back)
+{
+    /* The callers of a deep recursion take memory with the square of its depth. */
+    shell("cd %s && (yes f | head -60000 | tr '\\n' ';'; echo 'g 1') > deep", scratch_folder());
+    run(GUARDED("ulimit -v 200000; proftree --view=callees --zoom=f deep"));
+    await("[3 Callees]");
+    keys("H");
+    await("proftree: out of memory");
+    await_terminal_given_back();
+}
+#endif
+
 Test(tmux, an_unknown_terminal_is_named)
 {
     run("TERM=no-such-type proftree run.folded; TERM=dumb proftree run.folded");

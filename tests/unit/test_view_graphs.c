@@ -69,6 +69,15 @@ Test(graphs, only_paths_past_the_cut_are_estimates)
     cr_assert(row_at(tree, "m > a > c > d")->estimated);
 }
 
+Test(graphs, a_line_in_two_procedures_keeps_their_module)
+{
+    const struct answer *lines =
+        ask("--group-by=line %s",
+            scratch_text("inlined", "events: Ir\nob=app\nfl=f.h\nfn=a\n7 1\nfn=b\n7 2\n"));
+    assert_near(exclusive(lines, "f.h:7", "Ir"), 3);
+    cr_assert_str_eq(row_at(lines, "f.h:7")->module, "app");
+}
+
 Test(graphs, no_line_exceeds_the_total)
 {
     const char *path = scratch_text(
