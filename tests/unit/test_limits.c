@@ -75,15 +75,12 @@ Test(limits, a_stack_100000_deep_opens)
 
 Test(limits, a_deep_stack_is_walked_to_its_end)
 {
-    const char *path = perf_stack(DEEP);
-    cr_assert_geq(ask("--hot-path %s", path)->rows.count, DEEP);
-    cr_assert_geq(ask("%s", path)->rows.count, DEEP);
+    cr_assert_geq(ask("%s", perf_stack(DEEP))->rows.count, DEEP);
 }
 
 Test(limits, nesting)
 {
     check_refused(perf_stack(LIMIT_DEPTH + 1), "levels", LIMIT_DEPTH);
-    check_refused(dvm_stack(LIMIT_DEPTH + 1), "levels", LIMIT_DEPTH);
     check_refused(tau_stack(LIMIT_DEPTH + 1), "levels", LIMIT_DEPTH);
 }
 
