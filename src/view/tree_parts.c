@@ -212,8 +212,10 @@ static bool leads_to_match(struct matcher *matcher, const struct part *part)
     return false;
 }
 
-/* A procedure's frames lie all over the tree, and waiting for each in turn is most of the time. */
-static void fetch_ahead(const struct run *run, const uint32_t *member)
+/* A procedure's frames lie all over the tree, and waiting for each in turn is most of the time.
+ * GCC drops the call unless it is inlined. */
+static inline __attribute__((always_inline)) void fetch_ahead(const struct run *run,
+                                                              const uint32_t *member)
 {
     const struct values *values = run->values;
     uint32_t far = member[MEMBERS_AHEAD];
