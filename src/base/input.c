@@ -1,13 +1,13 @@
 #include "base/input.h"
 
 #include "base/limits.h"
-#include "base/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 enum { BLOCK_BYTES = 256 << 10 };
 
@@ -32,37 +32,49 @@ bool input_open(struct input *input)
         input->regular = !standard;
         input->file_size = (uint64_t)status.st_size;
     }
-    input->stream = stream_open(file);
+    input->stream = gzdopen(file, "rb");
+    if (!input->stream)
+        out_of_memory();
     return true;
 }
 
 void input_close(struct input *input)
 {
     if (input->stream)
-        stream_close(input->stream);
+        gzclose(input->stream);
     free(input->buffer);
     input->stream = NULL;
     input->buffer = NULL;
     input->start = input->end = input->capacity = 0;
 }
 
-/* What comes before a cut is good, so that is told only at the end. */
-static bool check_state(struct input *input, bool at_end)
+/* A cut gzip file ends like a whole one, so zlib has to be asked. */
+static void check_end(struct input *input)
 {
-    enum stream_state state = stream_state(input->stream);
-    if (state == STREAM_UNREADABLE)
-        return fail(input->error, "%s: %s", input->name, strerror(errno));
-    input->cut = at_end && state == STREAM_CUT;
-    if (state == STREAM_DAMAGED || (input->cut && !input->tolerates_cut))
-        return fail_at_byte(input->error, input->name, input->unpacked, "the gzip data is %s",
-                            input->cut ? "truncated" : "damaged");
-    return true;
+    int code;
+    gzerror(input->stream, &code);
+    if (code == Z_MEM_ERROR)
+        out_of_memory();
+    input->ended = true;
+    input->cut = code == Z_BUF_ERROR;
+    if (code == Z_ERRNO)
+        fail(input->error, "%s: %s", input->name, strerror(errno));
+    else if (code != Z_OK && !(input->cut && input->tolerates_cut))
+        fail_at_byte(input->error, input->name, input->unpacked, "the gzip data is %s",
+                     input->cut ? "truncated" : "damaged");
 }
 
 static bool check_pace(struct input *input)
 {
-    uint64_t packed = stream_taken(input->stream);
-    if (input->unpacked > LIMIT_UNPACKED_BYTES + packed * LIMIT_UNPACKED_RATIO)
+    z_off_t offset = gzoffset(input->stream);
+    uint64_t packed = offset > 0 ? (uint64_t)offset : 0;
+    bool gzipped = !gzdirect(input->stream);
+    if (gzipped && offset < 0 && input->unpacked > LIMIT_UNPACKED_FROM_PIPE)
+        return fail(input->error,
+                    "%s: unpacks past the limit of %d GiB for a pipe; put zcat in front",
+                    input->name, LIMIT_UNPACKED_FROM_PIPE >> 30);
+    if (gzipped && offset >= 0 &&
+        input->unpacked > LIMIT_UNPACKED_BYTES + packed * LIMIT_UNPACKED_RATIO)
         return fail(input->error, "%s: unpacks past the limit of %d MiB plus %d times its size",
                     input->name, LIMIT_UNPACKED_BYTES >> 20, LIMIT_UNPACKED_RATIO);
     double fraction = input->file_size ? (double)packed / (double)input->file_size : -1;
@@ -72,12 +84,15 @@ static bool check_pace(struct input *input)
 
 static size_t read_block(struct input *input, void *bytes, size_t size)
 {
-    if (failed(input->error) || !input_open(input))
+    if (failed(input->error) || !input_open(input) || input->ended)
         return 0;
-    size_t count =
-        stream_read(input->stream, bytes, size < BLOCK_BYTES ? (unsigned)size : BLOCK_BYTES);
-    input->unpacked += count;
-    return check_state(input, !count) && check_pace(input) ? count : 0;
+    int count = gzread(input->stream, bytes, size < BLOCK_BYTES ? (unsigned)size : BLOCK_BYTES);
+    if (count <= 0) {
+        check_end(input);
+        return 0;
+    }
+    input->unpacked += (uint64_t)count;
+    return check_pace(input) ? (size_t)count : 0;
 }
 
 /* Reads on behind what is buffered. Afterwards there is always a buffer, and a NUL behind it. */

@@ -19,10 +19,11 @@ struct input {
     bool tolerates_cut; /* set by the reader: a cut gzip stream then only ends, and sets `cut` */
     bool cut;
 
-    struct stream *stream;
+    struct gzFile_s *stream;
     char *buffer;
     size_t start, end, capacity;
     uint64_t unpacked;
+    bool ended;
 };
 
 /* The path must outlive the input. */

@@ -24,4 +24,5 @@ enum {
     /* A gzip file may unpack to this many bytes, plus this many times its own size. */
     LIMIT_UNPACKED_BYTES = 256 << 20,
     LIMIT_UNPACKED_RATIO = 400,
+    LIMIT_UNPACKED_FROM_PIPE = 1 << 30, /* whose size zlib cannot tell */
 };

@@ -246,5 +246,5 @@ Test(limits, a_gzip_bomb_in_a_file_or_a_pipe)
     assert_contains(refusal("%s/bomb", scratch_folder()), cause);
     struct outcome piped = shell("cat '%s/bomb' | '%s' --report - 2>&1", scratch_folder(), PROGRAM);
     cr_assert_eq(piped.status, 1);
-    assert_contains(piped.output, cause);
+    assert_contains(piped.output, "unpacks past the limit of 1 GiB for a pipe");
 }
