@@ -43,12 +43,17 @@ AM_CONDITIONAL([HAVE_ELFUTILS], [test "$have_elfutils" = yes])
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
-# A node with only a C compiler has the C++ runtime, but not the link that -lstdc++ looks for.
+# GCC's static runtime has a demangler that can be stopped. Failing that, any will do: a node with
+# only a C compiler has the C++ runtime, but not the link that -lstdc++ looks for.
 saved_LIBS=$LIBS
-for DEMANGLE_LIBS in -lstdc++ -l:libstdc++.so.6 -lc++abi ""; do
-  LIBS="$DEMANGLE_LIBS $saved_LIBS"
-  AC_LINK_IFELSE([AC_LANG_CALL([], [__cxa_demangle])], [break])
-done
+LIBS="-lsupc++ $saved_LIBS"
+AC_LINK_IFELSE([AC_LANG_CALL([], [__gcclibcxx_demangle_callback])], [
+  DEMANGLE_LIBS=-lsupc++
+  AC_DEFINE([HAVE_DEMANGLE_CALLBACK], [1], [The demangler can be stopped.])], [
+  for DEMANGLE_LIBS in -lstdc++ -l:libstdc++.so.6 -lc++abi ""; do
+    LIBS="$DEMANGLE_LIBS $saved_LIBS"
+    AC_LINK_IFELSE([AC_LANG_CALL([], [__cxa_demangle])], [break])
+  done])
 AS_IF([test -z "$DEMANGLE_LIBS"], [AC_MSG_ERROR([the C++ runtime, which demangles names, was not found])])
 AC_SUBST([DEMANGLE_LIBS])
 

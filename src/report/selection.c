@@ -46,8 +46,10 @@ struct selection selection_for(struct view *view, const struct report_options *o
     } else if (kind == VIEW_TREE && is_brief) {
         pick_costliest(&selection, TEXT_TREE_ROWS, "the 80 costliest rows");
     } else if (kind == VIEW_TREE && options->depth == NO_ID && is_unfolded(view->study)) {
-        pick_costliest(&selection, UNFOLDED_ROWS,
-                       "the 50,000 costliest rows of the unfolded graph");
+        pick_costliest(
+            &selection, UNFOLDED_ROWS,
+            "the roots, their calls and the 50,000 costliest rows of the unfolded graph");
+        selection.whole_levels = 2;
     } else if (kind != VIEW_TREE && options->depth == NO_ID) {
         /* A flat row was zoomed to for the sake of what lies in it. */
         selection.depth = kind != VIEW_FLAT || view->top->level;
@@ -67,8 +69,9 @@ bool selection_takes(const struct selection *selection, const struct row *row)
 {
     if (row_depth(selection->view, row) > selection->depth || row->position >= selection->limit)
         return false;
-    return selection->rule == PICKED_ROWS ? row->picked
-                                          : selection->rule == EVERY_ROW || row->parent->open;
+    return selection->rule == PICKED_ROWS
+               ? row->picked || row_depth(selection->view, row) < selection->whole_levels
+               : selection->rule == EVERY_ROW || row->parent->open;
 }
 
 static struct row *first_taken(struct selection *selection, struct row *parent, uint32_t from)

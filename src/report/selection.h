@@ -17,6 +17,7 @@ struct selection {
     struct view *view;
     uint32_t depth, limit;
     enum { EVERY_ROW, PICKED_ROWS, OPEN_ROWS } rule;
+    uint32_t whole_levels;    /* at the top, that are printed whether picked or not */
     const char *default_rule; /* a bound that nobody asked for, in words, or NULL */
     bool keeps_rows;          /* otherwise rows are freed once printed */
     bool cut;                 /* after a walk: some row was left out */

@@ -1,13 +1,60 @@
 #include "symbols/demangle.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/scan.h"
 
+#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The C++ ABI's own demangler. Its header is not C. */
+/* The C++ runtime's own demanglers. Their headers are not C. */
+#ifdef HAVE_DEMANGLE_CALLBACK
+int __gcclibcxx_demangle_callback(const char *mangled, void (*take)(const char *, size_t, void *),
+                                  void *state);
+
+struct output {
+    char *text;
+    size_t size;
+    jmp_buf too_long;
+};
+
+/* A short name can double with each back-reference. This demangler allocates nothing, so it is
+ * safe to jump out of. */
+static void take(const char *piece, size_t size, void *state)
+{
+    struct output *output = state;
+    if (output->size + size > LIMIT_NAME_BYTES)
+        longjmp(output->too_long, 1);
+    output->text = reallocate(output->text, output->size + size + 1, 1);
+    *(char *)mempcpy(output->text + output->size, piece, size) = '\0';
+    output->size += size;
+}
+
+static bool demangle_into(struct output *output, const char *mangled)
+{
+    if (setjmp(output->too_long))
+        return false;
+    return __gcclibcxx_demangle_callback(mangled, take, output) == 0;
+}
+
+static char *demangled_or_null(const char *mangled)
+{
+    struct output output = {0};
+    if (demangle_into(&output, mangled))
+        return output.text;
+    free(output.text);
+    return NULL;
+}
+#else
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *size, int *status);
+
+static char *demangled_or_null(const char *mangled)
+{
+    int status;
+    return __cxa_demangle(mangled, NULL, NULL, &status);
+}
+#endif
 
 char *demangle(const char *name)
 {
@@ -17,8 +64,7 @@ char *demangle(const char *name)
 
     size_t size = strcspn(name, "@");
     char *mangled = format_text("%.*s", (int)size, name);
-    int status;
-    char *plain = __cxa_demangle(mangled, NULL, NULL, &status);
+    char *plain = demangled_or_null(mangled);
     char *whole = format_text("%s%s", plain ? plain : mangled, name + size);
     free(plain);
     free(mangled);

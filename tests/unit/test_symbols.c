@@ -1,3 +1,4 @@
+#include "symbols/demangle.h"
 #include "symbols/symbols.h"
 #include "tests/support/ask.h"
 
@@ -126,3 +127,18 @@ Test(symbols, an_executable_is_no_listing)
     cr_assert_not(symbols_read_listing(&table, FIXTURES "/gmon/i386/app", NULL, &error));
     assert_contains(error.text, "make one with nm");
 }
+
+#ifdef HAVE_DEMANGLE_CALLBACK
+/* f(A, P<A, A>, P<P<A, A>, P<A, A> >, ...): each parameter is twice as long as the one before. */
+Test(symbols, a_name_that_doubles_again_and_again_stays_mangled)
+{
+    const char *name = "_Z1f1A1PIS_S_E";
+    cr_assert_str_eq(keep(demangle(name)), "f(A, P<A, A>)");
+    for (const char *digit = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *digit; digit++) {
+        name = keep(format_text("%sS0_IS%c_S%c_E", name, *digit, *digit));
+        if (*digit == '1')
+            cr_assert_str_eq(keep(demangle(name)), "f(A, P<A, A>, P<P<A, A>, P<A, A> >)");
+    }
+    cr_assert_str_eq(keep(demangle(name)), name);
+}
+#endif
