@@ -91,6 +91,8 @@ void browser_free(struct browser *browser)
         bookmark_free(bookmark);
     array_free(&browser->history);
     bookmark_free(&browser->origin);
+    array_free(&browser->origin_folds);
+    array_free(&browser->unfiltered.open);
     array_free(&browser->metrics);
     array_free(&browser->columns);
     array_free(&browser->hotspots);

@@ -95,6 +95,11 @@ struct browser {
     bool preview_due;
     const char *earlier_text; /* what the prompt replaces */
     struct bookmark origin;   /* where the user was when it opened */
+    folds origin_folds;       /* and what was open */
+    struct {
+        enum view_kind kind;
+        folds open; /* in that view, before the filter opened its paths */
+    } unfiltered;
 
     const char *message; /* until the next key */
     enum style message_style;

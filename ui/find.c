@@ -5,6 +5,7 @@
 #include "ui/tabs.h"
 #include "view/derive.h"
 #include "view/explore.h"
+#include "view/walk.h"
 
 enum { MOST_FILTERED_ROWS = 2000 };
 
@@ -32,10 +33,25 @@ struct search *find_search(struct browser *browser)
     return NULL;
 }
 
+/* What was opened for the sake of half-typed text, or of a filter, does not stay open. */
+static void restore_folds(struct browser *browser, const folds *open)
+{
+    struct tab *tab = current_tab(browser);
+    row_close_all(&tab->view->root);
+    folds_open(tab->view, open);
+    navigate_to(browser, tab->cursor);
+}
+
+static void return_to_origin(struct browser *browser)
+{
+    bookmark_return_in_tab(browser, &browser->origin);
+    restore_folds(browser, &browser->origin_folds);
+}
+
 static bool start_search(struct browser *browser, const char *text)
 {
     find_end_search(browser);
-    bookmark_return_in_tab(browser, &browser->origin);
+    return_to_origin(browser);
     browser->search_text = *text ? text : NULL;
     struct search *search = find_search(browser);
     if (search)
@@ -67,8 +83,15 @@ bool find_set_filter(struct browser *browser, const char *text)
 {
     struct request change = tabs_copy_request(browser);
     change.filter = text && *text ? text : NULL;
+    if (!browser->request.filter) {
+        array_free(&browser->unfiltered.open);
+        browser->unfiltered.open = folds_of(current_tab(browser)->view);
+        browser->unfiltered.kind = change.layout.kind;
+    }
     if (!tabs_apply(browser, change))
         return false;
+    if (!change.filter && browser->unfiltered.kind == change.layout.kind)
+        restore_folds(browser, &browser->unfiltered.open);
     struct view *view = current_tab(browser)->view;
     if (change.filter &&
         (view->layout.kind == VIEW_TREE || view->layout.kind == VIEW_FLAT || view->top->level)) {
@@ -86,7 +109,7 @@ static void preview_filter(struct browser *browser, const char *text)
 static void cancel_filter(struct browser *browser)
 {
     find_set_filter(browser, browser->earlier_text);
-    bookmark_return_in_tab(browser, &browser->origin);
+    return_to_origin(browser);
 }
 
 static bool accept_hide(struct browser *browser, const char *text)

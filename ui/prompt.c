@@ -10,6 +10,8 @@ void prompt_open(struct browser *browser, const struct prompt *prompt, const cha
     line_edit_set(&browser->line, "");
     bookmark_free(&browser->origin);
     browser->origin = bookmark_here(browser);
+    array_free(&browser->origin_folds);
+    browser->origin_folds = folds_of(current_tab(browser)->view);
 }
 
 void prompt_preview(struct browser *browser)

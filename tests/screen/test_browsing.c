@@ -291,7 +291,20 @@ Test(browsing, filter_shows_matches_and_their_paths)
     type("/mpi\n");
     assert_shows("match 1 of 2  ");
     press("Esc Esc");
-    assert_shows("operator[]");
+    assert_shows("+ output");
+    assert_shows("setup");
+}
+
+Test(browsing, a_cancelled_search_or_filter_leaves_no_row_open)
+{
+    open_small();
+    const char *first = screen_text();
+    type("/operator");
+    press("Esc");
+    assert_screen(first);
+    type("&test");
+    press("Esc");
+    assert_screen(first);
 }
 
 Test(browsing, hiding_shows_in_the_header_and_can_be_undone)
