@@ -48,7 +48,8 @@ AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 saved_LIBS=$LIBS
 LIBS="-lsupc++ $saved_LIBS"
 AC_LINK_IFELSE([AC_LANG_CALL([], [__gcclibcxx_demangle_callback])], [
-  DEMANGLE_LIBS=-lsupc++
+  dnl A static libxml2 brings ICU along, which needs the whole runtime.
+  AS_IF([test "$enable_static" = yes], [DEMANGLE_LIBS=-lstdc++], [DEMANGLE_LIBS=-lsupc++])
   AC_DEFINE([HAVE_DEMANGLE_CALLBACK], [1], [The demangler can be stopped.])], [
   for DEMANGLE_LIBS in -lstdc++ -l:libstdc++.so.6 -lc++abi ""; do
     LIBS="$DEMANGLE_LIBS $saved_LIBS"
