@@ -84,7 +84,7 @@ static bool check_pace(struct input *input)
 
 static size_t read_block(struct input *input, void *bytes, size_t size)
 {
-    if (failed(input->error) || !input_open(input) || input->ended)
+    if (failed(input->error) || input->ended)
         return 0;
     int count = gzread(input->stream, bytes, size < BLOCK_BYTES ? (unsigned)size : BLOCK_BYTES);
     if (count <= 0) {
@@ -127,6 +127,8 @@ struct bytes input_peek(struct input *input)
 
 size_t input_read(struct input *input, void *bytes, size_t size)
 {
+    if (!input_open(input))
+        return 0;
     size_t done = input->end - input->start < size ? input->end - input->start : size;
     if (done)
         memcpy(bytes, input->buffer + input->start, done);
