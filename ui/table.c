@@ -81,9 +81,7 @@ static void draw_cells(const struct view *view, const struct table_layout *layou
     for (size_t i = 0; i < layout->count; i++) {
         const struct cell_layout *cell = &layout->cells[i];
         double value = row->values[cell->column];
-        bool is_change =
-            cell->column != CALLS_COLUMN &&
-            view->study->roles.items[column_metric(cell->column)].source == FROM_CHANGE;
+        bool is_change = study_is_change(view->study, cell->column);
         enum style style = !is_change ? STYLE_PLAIN : value > 0 ? STYLE_WORSE : STYLE_BETTER;
         struct pen pen = {y, cell->start, COLS};
         paint_right(&pen, cell_value_width(cell), style,

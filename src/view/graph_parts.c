@@ -32,14 +32,6 @@ static bool is_root(const struct run *run, uint32_t node)
            values_of(run->values, node_top_slot(&graph->nodes.items[node])).count;
 }
 
-static bool has_own_cost(const struct run *run, const struct node *node)
-{
-    for (size_t metric = 0; metric < run->profile->metrics.count; metric++)
-        if (values_get(run->values, node->slot, column_of(metric, EXCLUSIVE)) != 0)
-            return true;
-    return false;
-}
-
 /* `file` is NO_ID for all. */
 static void add_lines(struct grouper *grouper, uint32_t node, name_id file)
 {
@@ -58,7 +50,7 @@ static void add_lines(struct grouper *grouper, uint32_t node, name_id file)
             group_by_line(grouper, procedure, arc->site, arcs.at[i], MEMBER_ARC);
     }
     if (!spots.count && file == NO_ID && !grouper->parent &&
-        has_own_cost(grouper->run, &graph->nodes.items[node]))
+        run_has_own_cost(grouper->run, graph->nodes.items[node].slot))
         group_by_line(grouper, procedure, (struct place){0}, node, MEMBER_NODE);
 }
 

@@ -97,12 +97,6 @@ struct number number_percent(double part)
     return printed("%.*f%%", fabs(part) < 9.9995 ? 1 : 0, 100 * part);
 }
 
-static bool is_change(const struct view *view, uint32_t column)
-{
-    return column != CALLS_COLUMN &&
-           view->study->roles.items[column_metric(column)].source == FROM_CHANGE;
-}
-
 struct number number_of_cell(const struct view *view, const struct row *row, uint32_t column)
 {
     double value = row->values[column];
@@ -113,7 +107,7 @@ struct number number_of_cell(const struct view *view, const struct row *row, uin
         return printed("%s", "");
     const char *unit = is_calls ? NULL : view->study->metrics.items[column_metric(column)].unit;
     return printed("%s%s%s", row_is_estimated(view, row, column) ? "~" : "",
-                   is_change(view, column) && value > 0 ? "+" : "",
+                   study_is_change(view->study, column) && value > 0 ? "+" : "",
                    number_short(is_calls && value >= 0.95 ? round(value) : value, unit).text);
 }
 
@@ -121,6 +115,7 @@ struct number percent_of_cell(const struct view *view, const struct row *row, ui
 {
     double value = row->values[column];
     double part = fabs(value) < DBL_MIN ? NAN : value / study_percent_base(view->study, column);
-    return printed("%s%s", is_change(view, column) && part > 0 && part < 99.995 ? "+" : "",
+    return printed("%s%s",
+                   study_is_change(view->study, column) && part > 0 && part < 99.995 ? "+" : "",
                    number_percent(part).text);
 }

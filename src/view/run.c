@@ -100,6 +100,16 @@ void run_close(struct run *run)
     buckets_free(&run->spots);
 }
 
+bool run_has_own_cost(const struct run *run, uint32_t slot)
+{
+    struct cells cells = values_of(run->values, slot);
+    for (size_t i = 0; i < cells.count; i++)
+        if (cells.at[i].column != CALLS_COLUMN && column_side(cells.at[i].column) == EXCLUSIVE &&
+            cells.at[i].value != 0)
+            return true;
+    return false;
+}
+
 struct ids run_spots(struct run *run, uint32_t node)
 {
     if (!run->spots.first) {

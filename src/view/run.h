@@ -27,5 +27,8 @@ void run_close(struct run *run);
 /* Turns a row of stored values into shown ones. `merged`: it stands for several contexts. */
 void run_evaluate(const struct run *run, double *row, bool merged);
 
+/* Whether any exclusive value of the slot is not zero. */
+bool run_has_own_cost(const struct run *run, uint32_t slot);
+
 /* Reads the source lines if that was put off. */
 struct ids run_spots(struct run *run, uint32_t node);

@@ -56,8 +56,7 @@ static struct ranked rank(const struct view *view, struct row *row, uint32_t col
 {
     const struct study *study = view->study;
     double value = column == NO_ID ? 0 : row->values[column];
-    if (column != NO_ID && column != CALLS_COLUMN &&
-        study->roles.items[column_metric(column)].source == FROM_CHANGE)
+    if (column != NO_ID && study_is_change(study, column))
         value = fabs(value);
     /* Unknown values stay last when the list is turned round. */
     if (isnan(value))

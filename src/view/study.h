@@ -81,6 +81,12 @@ static inline bool study_is_numbered(const struct study *study, uint32_t metric)
     return study->roles.items[metric].source < FROM_MINIMUM;
 }
 
+static inline bool study_is_change(const struct study *study, uint32_t column)
+{
+    return column != CALLS_COLUMN &&
+           study->roles.items[column_metric(column)].source == FROM_CHANGE;
+}
+
 /* What a column's percentage is of, or NaN. */
 double study_percent_base(const struct study *study, uint32_t column);
 

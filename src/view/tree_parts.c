@@ -47,16 +47,6 @@ static void add_procedure(struct grouper *grouper, enum role role, uint32_t scop
     group(grouper, frame->procedure, &model, member, note);
 }
 
-static bool has_own_cost(const struct run *run, uint32_t scope)
-{
-    struct cells cells = values_of(run->values, scope);
-    for (size_t i = 0; i < cells.count; i++)
-        if (cells.at[i].column != CALLS_COLUMN && column_side(cells.at[i].column) == EXCLUSIVE &&
-            cells.at[i].value != 0)
-            return true;
-    return false;
-}
-
 /* Adds a line to its own row, and a call to the row of the line that makes it. */
 static void add_to_line(struct grouper *grouper, uint32_t at)
 {
@@ -72,7 +62,7 @@ static bool is_unplaced_frame(const struct run *run, uint32_t at)
 {
     const scope_list *tree = &run->profile->tree;
     return kind_is_frame(tree->items[at].kind) && !tree_frame_has_lines(run->profile, at) &&
-           has_own_cost(run, at);
+           run_has_own_cost(run, at);
 }
 
 static void add_all_lines(struct grouper *grouper, const char *only_file)
