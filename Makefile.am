@@ -12,7 +12,7 @@ ARFLAGS = cr
 noinst_LIBRARIES = libproftree.a libui.a
 
 bin_PROGRAMS = proftree
-proftree_SOURCES = ui/main.c
+proftree_SOURCES = ui/cli/main.c
 proftree_LDADD = libui.a libproftree.a $(SYSTEM_LIBS) $(CURSES_LIBS)
 proftree_LDFLAGS = $(STATIC_LDFLAGS)
 

@@ -1,10 +1,16 @@
 #include "ui/actions.h"
 
 #include "ui/column_keys.h"
+#include "ui/export.h"
 #include "ui/find.h"
 #include "ui/navigate.h"
-#include "ui/panes.h"
-#include "ui/take_away.h"
+#include "ui/panes/chooser.h"
+#include "ui/panes/details.h"
+#include "ui/panes/flame_pane.h"
+#include "ui/panes/help.h"
+#include "ui/panes/source_pane.h"
+#include "ui/panes/threads_pane.h"
+#include "view/view.h"
 
 enum { WHEEL_ROWS = 3 };
 
@@ -47,9 +53,9 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
     [ACTION_EDIT] = source_edit,
     [ACTION_THREADS] = threads_toggle,
     [ACTION_DETAILS] = details_open,
-    [ACTION_COPY] = take_row,
-    [ACTION_COPY_COMMAND] = take_command,
-    [ACTION_WRITE] = take_view,
+    [ACTION_COPY] = export_row,
+    [ACTION_COPY_COMMAND] = export_command,
+    [ACTION_WRITE] = export_view,
     [ACTION_HELP] = help_open,
     [ACTION_REDRAW] = redraw,
     [ACTION_CANCEL] = cancel,
@@ -70,32 +76,32 @@ void act(struct browser *browser, enum action action)
         handlers[action](browser);
 }
 
-static void click(struct browser *browser, struct hotspot spot)
+static void click(struct browser *browser, struct click_target target)
 {
     struct tab *tab = current_tab(browser);
-    switch (spot.kind) {
-    case SPOT_ACTION:
-        act(browser, (enum action)spot.number);
+    switch (target.kind) {
+    case TARGET_ACTION:
+        act(browser, (enum action)target.number);
         break;
-    case SPOT_ROW:
-    case SPOT_FOLD: {
-        bool again = tab->cursor == spot.row;
-        navigate_to(browser, spot.row);
-        if (again || spot.kind == SPOT_FOLD)
+    case TARGET_ROW:
+    case TARGET_MARKER: {
+        bool again = tab->cursor == target.row;
+        navigate_to(browser, target.row);
+        if (again || target.kind == TARGET_MARKER)
             act(browser, ACTION_TOGGLE);
         break;
     }
-    case SPOT_COLUMN:
-        if (view_sort_column(tab->view) == spot.number)
+    case TARGET_COLUMN:
+        if (view_sort_column(tab->view) == target.number)
             act(browser, ACTION_REVERSE);
         else
-            columns_sort_by(browser, spot.number);
+            columns_sort_by(browser, target.number);
         break;
-    case SPOT_THREAD:
-        browser->threads.chosen = spot.number;
+    case TARGET_THREAD:
+        browser->threads.chosen = target.number;
         break;
-    case SPOT_ITEM:
-        browser->page.cursor = (int)spot.number;
+    case TARGET_ITEM:
+        browser->page.cursor = (int)target.number;
         act(browser, ACTION_TOGGLE);
         break;
     }
@@ -112,10 +118,10 @@ void act_on_mouse(struct browser *browser, struct event event)
         return;
     }
     /* What was drawn last lies on top. */
-    for (size_t at = browser->hotspots.count; at--;) {
-        struct hotspot spot = browser->hotspots.items[at];
-        if (event.y == spot.y && event.x >= spot.start && event.x < spot.end) {
-            click(browser, spot);
+    for (size_t at = browser->targets.count; at--;) {
+        struct click_target target = browser->targets.items[at];
+        if (event.y == target.y && event.x >= target.start && event.x < target.end) {
+            click(browser, target);
             return;
         }
     }

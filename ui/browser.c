@@ -1,5 +1,7 @@
 #include "ui/browser.h"
 
+#include "base/error.h"
+#include "base/names.h"
 #include "ui/actions.h"
 #include "ui/column_keys.h"
 #include "ui/find.h"
@@ -7,6 +9,12 @@
 #include "ui/prompt.h"
 #include "ui/screen.h"
 #include "ui/tabs.h"
+#include "ui/term/keys.h"
+#include "view/view.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
 
 PRINTF_LIKE(2, 0)
 static const char *keep_list(struct browser *browser, const char *format, va_list arguments)
@@ -44,13 +52,13 @@ void browser_warn(struct browser *browser, const char *format, ...)
     va_end(arguments);
 }
 
-void browser_add_hotspot(struct browser *browser, int start, const struct pen *pen,
-                         struct hotspot spot)
+void browser_add_target(struct browser *browser, int start, const struct pen *pen,
+                        struct click_target target)
 {
-    spot.y = pen->y;
-    spot.start = start;
-    spot.end = pen->x;
-    array_push(&browser->hotspots, spot);
+    target.y = pen->y;
+    target.start = start;
+    target.end = pen->x;
+    array_push(&browser->targets, target);
 }
 
 static void greet(struct browser *browser)
@@ -91,11 +99,11 @@ void browser_free(struct browser *browser)
         bookmark_free(bookmark);
     array_free(&browser->history);
     bookmark_free(&browser->origin);
-    array_free(&browser->origin_folds);
+    array_free(&browser->origin_open);
     array_free(&browser->unfiltered.open);
     array_free(&browser->metrics);
     array_free(&browser->columns);
-    array_free(&browser->hotspots);
+    array_free(&browser->targets);
     array_free(&browser->page.lines);
     names_free(&browser->page.strings);
     names_free(&browser->strings);

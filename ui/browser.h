@@ -1,13 +1,15 @@
 /* The interactive browser: its state, and the loop that turns events into screens. */
 #pragma once
 
-#include "ui/line_edit.h"
-#include "ui/session.h"
-#include "ui/terminal.h"
+#include "base/array.h"
+#include "base/memory.h"
+#include "study/spread.h"
+#include "ui/cli/session.h"
+#include "ui/term/line_edit.h"
+#include "ui/term/terminal.h"
+#include "view/row_path.h"
 #include "view/share.h"
 #include "view/source.h"
-#include "view/spread.h"
-#include "view/trail.h"
 
 /* One of the four views, and where the user is in it. */
 struct tab {
@@ -18,8 +20,8 @@ struct tab {
     bool reverse;
     /* Where the user was in a view that has been dropped, until it is made again. */
     struct {
-        folds open;
-        trail top, cursor;
+        open_rows open;
+        row_path top, cursor;
     } memory;
 };
 
@@ -27,15 +29,22 @@ struct tab {
 struct bookmark {
     enum view_kind kind;
     enum grouping grouping;
-    trail top, cursor, first;
+    row_path top, cursor, first;
     text_list hide;
     uint32_t thread;
 };
 
 /* What a click in some part of the last screen means. */
-struct hotspot {
+struct click_target {
     int y, start, end;
-    enum { SPOT_ACTION, SPOT_ROW, SPOT_FOLD, SPOT_COLUMN, SPOT_THREAD, SPOT_ITEM } kind;
+    enum {
+        TARGET_ACTION,
+        TARGET_ROW,
+        TARGET_MARKER,
+        TARGET_COLUMN,
+        TARGET_THREAD,
+        TARGET_ITEM
+    } kind;
     uint32_t number;
     struct row *row;
 };
@@ -84,7 +93,7 @@ struct browser {
         int step;       /* 0: choose anew */
     } indent;
     struct area rows_area, pane_area;
-    ARRAY(struct hotspot) hotspots;
+    ARRAY(struct click_target) targets;
 
     const char *search_text; /* or NULL */
     struct search search;    /* of the current view, once `search.view` is set */
@@ -95,10 +104,10 @@ struct browser {
     bool preview_due;
     const char *earlier_text; /* what the prompt replaces */
     struct bookmark origin;   /* where the user was when it opened */
-    folds origin_folds;       /* and what was open */
+    open_rows origin_open;    /* and what was open */
     struct {
         enum view_kind kind;
-        folds open; /* in that view, before the filter opened its paths */
+        open_rows open; /* in that view, before the filter opened its paths */
     } unfiltered;
 
     const char *message; /* until the next key */
@@ -151,5 +160,5 @@ const char *browser_keep(struct browser *browser, const char *format, ...) PRINT
 void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 void browser_warn(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 /* From a column up to the pen. */
-void browser_add_hotspot(struct browser *browser, int start, const struct pen *pen,
-                         struct hotspot spot);
+void browser_add_target(struct browser *browser, int start, const struct pen *pen,
+                        struct click_target target);

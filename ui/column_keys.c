@@ -1,9 +1,15 @@
 #include "ui/column_keys.h"
 
+#include "base/array.h"
+#include "model/values.h"
+#include "present/columns.h"
+#include "study/study.h"
 #include "ui/table_layout.h"
 #include "ui/tabs.h"
-#include "view/columns.h"
+#include "view/view.h"
 #include "view/walk.h"
+
+#include <string.h>
 
 static size_t position_of_sort(struct browser *browser)
 {

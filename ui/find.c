@@ -1,11 +1,22 @@
 #include "ui/find.h"
 
+#include "base/array.h"
+#include "match/matcher.h"
+#include "match/pattern.h"
+#include "study/derive.h"
+#include "study/study.h"
 #include "ui/navigate.h"
 #include "ui/prompt.h"
 #include "ui/tabs.h"
-#include "view/derive.h"
 #include "view/explore.h"
+#include "view/row_path.h"
+#include "view/search.h"
+#include "view/share.h"
+#include "view/view.h"
 #include "view/walk.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_FILTERED_ROWS = 2000 };
 
@@ -34,18 +45,18 @@ struct search *find_search(struct browser *browser)
 }
 
 /* What was opened for the sake of half-typed text, or of a filter, does not stay open. */
-static void restore_folds(struct browser *browser, const folds *open)
+static void restore_open_rows(struct browser *browser, const open_rows *open)
 {
     struct tab *tab = current_tab(browser);
     row_close_all(&tab->view->root);
-    folds_open(tab->view, open);
+    open_rows_restore(tab->view, open);
     navigate_to(browser, tab->cursor);
 }
 
 static void return_to_origin(struct browser *browser)
 {
     bookmark_return_in_tab(browser, &browser->origin);
-    restore_folds(browser, &browser->origin_folds);
+    restore_open_rows(browser, &browser->origin_open);
 }
 
 static bool start_search(struct browser *browser, const char *text)
@@ -85,13 +96,13 @@ bool find_set_filter(struct browser *browser, const char *text)
     change.filter = text && *text ? text : NULL;
     if (!browser->request.filter) {
         array_free(&browser->unfiltered.open);
-        browser->unfiltered.open = folds_of(current_tab(browser)->view);
+        browser->unfiltered.open = open_rows_of(current_tab(browser)->view);
         browser->unfiltered.kind = change.layout.kind;
     }
     if (!tabs_apply(browser, change))
         return false;
     if (!change.filter && browser->unfiltered.kind == change.layout.kind)
-        restore_folds(browser, &browser->unfiltered.open);
+        restore_open_rows(browser, &browser->unfiltered.open);
     struct view *view = current_tab(browser)->view;
     if (change.filter &&
         (view->layout.kind == VIEW_TREE || view->layout.kind == VIEW_FLAT || view->top->level)) {

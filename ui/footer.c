@@ -1,12 +1,24 @@
-/* The bottom of the screen: the selected row in full or a message, then the keys or a prompt. */
+#include "ui/footer.h"
+
+#include "base/array.h"
+#include "base/memory.h"
 #include "base/path.h"
+#include "present/number.h"
+#include "present/shorten.h"
+#include "study/study.h"
 #include "ui/actions.h"
 #include "ui/find.h"
-#include "ui/screen.h"
-#include "view/number.h"
-#include "view/shorten.h"
+#include "ui/term/keys.h"
+#include "ui/term/line_edit.h"
+#include "ui/term/paint.h"
+#include "ui/term/theme.h"
+#include "view/search.h"
+#include "view/source.h"
+#include "view/view.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const struct hint table_hints[] = {
     {ACTION_SEARCH, "search"},   {ACTION_HOT_PATH, "hot path"}, {ACTION_CALLERS, "callers"},
@@ -35,8 +47,8 @@ static void draw_hints(struct browser *browser, struct pen *pen, const struct hi
             return;
         paint_format(pen, STYLE_KEY, " %s", name.text);
         paint_format(pen, STYLE_PLAIN, " %s ", hint->word);
-        browser_add_hotspot(browser, start, pen,
-                            (struct hotspot){.kind = SPOT_ACTION, .number = hint->action});
+        browser_add_target(browser, start, pen,
+                           (struct click_target){.kind = TARGET_ACTION, .number = hint->action});
     }
 }
 
@@ -51,10 +63,10 @@ static char *search_summary(struct browser *browser, struct search *search)
             ? format_text("match %u of %u", search_rank(search, cursor) + 1, search->count)
             : format_text("%u match%s", search->count, search->count == 1 ? "" : "es");
     struct share share = browser->share;
-    if (isnan(share.part))
+    if (isnan(share.fraction))
         return count;
     char *whole = format_text("%s, %s %s%s", count, share.own_only ? "their own cost" : "together",
-                              share.estimated ? "~" : "", number_percent(share.part).text);
+                              share.estimated ? "~" : "", number_percent(share.fraction).text);
     free(count);
     return whole;
 }
@@ -83,7 +95,7 @@ static void draw_key_bar(struct browser *browser)
         draw_hints(browser, &pen, last_hints);
 }
 
-static void draw_selection(struct browser *browser, int y)
+static void draw_cursor_row(struct browser *browser, int y)
 {
     const struct tab *tab = current_tab(browser);
     if (!tab->cursor || browser->overlay)
@@ -191,7 +203,7 @@ int footer_draw(struct browser *browser, int most_lines)
     else if (prompt && prompt->advice && (!browser->line.text[0] || !prompt->preview))
         paint(&(struct pen){y, 1, COLS}, STYLE_PLAIN, prompt->advice);
     else
-        draw_selection(browser, y);
+        draw_cursor_row(browser, y);
     if (prompt && prompt->lists_metrics)
         lines += draw_metric_list(current_study(browser), LINES - 1 - lines, most_lines - lines);
     move(LINES - 1, clamp(cursor, 0, COLS - 1));

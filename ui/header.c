@@ -1,6 +1,14 @@
-/* The top of the screen: the profile, the tabs, and whatever narrows the view. */
-#include "ui/screen.h"
-#include "view/shorten.h"
+#include "ui/header.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "model/profile.h"
+#include "present/shorten.h"
+#include "ui/term/paint.h"
+#include "ui/term/theme.h"
+#include "view/view.h"
+
+#include <stdlib.h>
 
 static void draw_tabs(struct browser *browser, struct pen *pen, bool in_full)
 {
@@ -11,9 +19,9 @@ static void draw_tabs(struct browser *browser, struct pen *pen, bool in_full)
             paint_format(pen, STYLE_KEY, "[%d %s]", kind + 1, names[kind]);
         else if (in_full)
             paint_format(pen, STYLE_PLAIN, " %d %s ", kind + 1, names[kind]);
-        browser_add_hotspot(
+        browser_add_target(
             browser, start, pen,
-            (struct hotspot){.kind = SPOT_ACTION, .number = ACTION_TREE_VIEW + kind});
+            (struct click_target){.kind = TARGET_ACTION, .number = ACTION_TREE_VIEW + kind});
     }
 }
 

@@ -1,11 +1,18 @@
 #include "ui/navigate.h"
 
+#include "base/array.h"
+#include "model/values.h"
 #include "ui/tabs.h"
 #include "view/explore.h"
+#include "view/row_path.h"
+#include "view/search.h"
+#include "view/view.h"
 #include "view/walk.h"
 
+#include <stdlib.h>
+
 enum { MOST_OPENED_ROWS = 2000 };
-static const double part_that_matters = 0.01;
+static const double fraction_that_matters = 0.01;
 
 void navigate_to(struct browser *browser, struct row *row)
 {
@@ -70,9 +77,9 @@ struct bookmark bookmark_here(struct browser *browser)
 {
     const struct tab *tab = current_tab(browser);
     const struct request *request = &browser->request;
-    return (struct bookmark){request->layout.kind,     request->layout.grouping,
-                             trail_to(tab->view->top), trail_to(tab->cursor),
-                             trail_to(tab->first),     text_list_copy(&request->study.hide),
+    return (struct bookmark){request->layout.kind,        request->layout.grouping,
+                             row_path_to(tab->view->top), row_path_to(tab->cursor),
+                             row_path_to(tab->first),     text_list_copy(&request->study.hide),
                              request->study.thread};
 }
 
@@ -98,9 +105,9 @@ static void zoom_to(struct browser *browser, struct row *row)
 void bookmark_return_in_tab(struct browser *browser, const struct bookmark *bookmark)
 {
     struct tab *tab = current_tab(browser);
-    zoom_to(browser, trail_follow(tab->view, &bookmark->top));
-    struct row *cursor = trail_follow(tab->view, &bookmark->cursor);
-    struct row *first = trail_follow(tab->view, &bookmark->first);
+    zoom_to(browser, row_path_follow(tab->view, &bookmark->top));
+    struct row *cursor = row_path_follow(tab->view, &bookmark->cursor);
+    struct row *first = row_path_follow(tab->view, &bookmark->first);
     if (row_is_inside(cursor, tab->view->top))
         navigate_to(browser, cursor);
     tab->first = first->level && row_is_inside(first, tab->view->top) ? first : NULL;
@@ -238,7 +245,7 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
         row->open = !row->open;
         break;
     case ACTION_OPEN_ALL:
-        explore_open(view, row, MOST_OPENED_ROWS, part_that_matters);
+        explore_open(view, row, MOST_OPENED_ROWS, fraction_that_matters);
         break;
     case ACTION_CLOSE_ALL:
         close_all(browser);

@@ -1,6 +1,10 @@
 #include "ui/prompt.h"
 
+#include "base/array.h"
 #include "ui/navigate.h"
+#include "ui/term/keys.h"
+#include "ui/term/line_edit.h"
+#include "view/row_path.h"
 
 void prompt_open(struct browser *browser, const struct prompt *prompt, const char *earlier)
 {
@@ -10,8 +14,8 @@ void prompt_open(struct browser *browser, const struct prompt *prompt, const cha
     line_edit_set(&browser->line, "");
     bookmark_free(&browser->origin);
     browser->origin = bookmark_here(browser);
-    array_free(&browser->origin_folds);
-    browser->origin_folds = folds_of(current_tab(browser)->view);
+    array_free(&browser->origin_open);
+    browser->origin_open = open_rows_of(current_tab(browser)->view);
 }
 
 void prompt_preview(struct browser *browser)

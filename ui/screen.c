@@ -1,7 +1,9 @@
 #include "ui/screen.h"
 
 #include "ui/find.h"
-#include "ui/panes.h"
+#include "ui/footer.h"
+#include "ui/header.h"
+#include "ui/panes/flame_pane.h"
 #include "ui/table.h"
 
 enum { FEWEST_LINES_FOR_CHROME = 5, FEWEST_LINES_FOR_A_PANE = 10 };
@@ -11,7 +13,7 @@ void screen_draw(struct browser *browser)
     /* It may have a message for the footer. */
     find_search(browser);
     erase();
-    browser->hotspots.count = 0;
+    browser->targets.count = 0;
     struct area area = {0, LINES};
     if (LINES >= FEWEST_LINES_FOR_CHROME) {
         area.top = header_draw(browser);

@@ -4,7 +4,3 @@
 #include "ui/browser.h"
 
 void screen_draw(struct browser *browser);
-
-/* Both return the number of lines that they took. */
-int header_draw(struct browser *browser);
-int footer_draw(struct browser *browser, int most_lines);

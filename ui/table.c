@@ -1,12 +1,21 @@
 #include "ui/table.h"
 
+#include "base/memory.h"
+#include "match/pattern.h"
+#include "model/code.h"
+#include "present/number.h"
+#include "present/shorten.h"
+#include "study/study.h"
 #include "ui/find.h"
 #include "ui/table_layout.h"
-#include "view/number.h"
-#include "view/shorten.h"
+#include "ui/term/paint.h"
+#include "ui/term/theme.h"
+#include "view/view.h"
 #include "view/walk.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { HEADING_LINES = 3, ROOM_FOR_A_NAME = 20 };
 
@@ -57,7 +66,8 @@ static void draw_subtitles(struct browser *browser, const struct table_layout *l
                  sorted == NO_ID ? arrow : "",
                  view->layout.kind == VIEW_FLAT ? flat_headings[view->layout.grouping]
                                                 : headings[view->layout.kind]);
-    browser_add_hotspot(browser, 0, &pen, (struct hotspot){.kind = SPOT_COLUMN, .number = NO_ID});
+    browser_add_target(browser, 0, &pen,
+                       (struct click_target){.kind = TARGET_COLUMN, .number = NO_ID});
     pen = (struct pen){y, layout->name_width - 1, COLS};
     paint(&pen, STYLE_KEY, browser->first_column ? glyphs->more_left : "");
     for (size_t i = 0; i < layout->count; i++) {
@@ -67,8 +77,8 @@ static void draw_subtitles(struct browser *browser, const struct table_layout *l
         paint_right(&pen, cell->width - 1 - (cell->has_bar ? BAR_WIDTH : 0),
                     cell->column == sorted ? STYLE_KEY : STYLE_TITLE, text);
         pen.x = cell->start + cell->width;
-        browser_add_hotspot(browser, cell->start, &pen,
-                            (struct hotspot){.kind = SPOT_COLUMN, .number = cell->column});
+        browser_add_target(browser, cell->start, &pen,
+                           (struct click_target){.kind = TARGET_COLUMN, .number = cell->column});
         free(text);
     }
     paint(&pen, STYLE_KEY,
@@ -88,10 +98,10 @@ static void draw_cells(const struct view *view, const struct table_layout *layou
                     number_of_cell(view, row, cell->column).text);
         if (cell->has_percent)
             paint_right(&pen, PERCENT_WIDTH, style, percent_of_cell(view, row, cell->column).text);
-        double part = fabs(value / study_percent_base(view->study, cell->column));
+        double fraction = fabs(value / study_percent_base(view->study, cell->column));
         pen.x++;
         if (cell->has_bar)
-            paint_bar(&pen, BAR_WIDTH - 1, is_change ? style : theme_heat(part), part);
+            paint_bar(&pen, BAR_WIDTH - 1, is_change ? style : theme_heat(fraction), fraction);
     }
 }
 
@@ -127,8 +137,8 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
     const struct glyphs *glyphs = theme_glyphs();
     struct row_facts facts = row_facts(view, row);
     bool selected = row == tab->cursor;
-    browser_add_hotspot(browser, 0, &(struct pen){y, COLS, COLS},
-                        (struct hotspot){.kind = SPOT_ROW, .row = row});
+    browser_add_target(browser, 0, &(struct pen){y, COLS, COLS},
+                       (struct click_target){.kind = TARGET_ROW, .row = row});
 
     /* Rows too shallow or too deep for the room are marked, and stay at its edge. */
     long indent = ((long)row_depth(view, row) - (long)browser->indent.depth) * browser->indent.step;
@@ -147,7 +157,8 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
                  !row_can_open(view, row) ? " "
                  : row->open              ? glyphs->open
                                           : glyphs->closed);
-    browser_add_hotspot(browser, start, &pen, (struct hotspot){.kind = SPOT_FOLD, .row = row});
+    browser_add_target(browser, start, &pen,
+                       (struct click_target){.kind = TARGET_MARKER, .row = row});
     if (facts.site_line && view->layout.kind == VIEW_TREE && pen_room(&pen) > ROOM_FOR_A_NAME / 2)
         paint_format(&pen, selected ? style : STYLE_FAINT, "%u: ", facts.site_line);
 

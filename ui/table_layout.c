@@ -1,9 +1,16 @@
 #include "ui/table_layout.h"
 
-#include "view/columns.h"
-#include "view/number.h"
+#include "base/array.h"
+#include "model/values.h"
+#include "present/columns.h"
+#include "present/number.h"
+#include "study/study.h"
+#include "ui/term/paint.h"
+#include "view/view.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 enum { NARROWEST_NAMES = 30, WIDEST_NAMES = 110, WIDEST_TITLE = 16 };
 

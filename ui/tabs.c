@@ -1,7 +1,19 @@
 #include "ui/tabs.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "study/spread.h"
+#include "study/study.h"
+#include "ui/cli/session.h"
 #include "ui/column_keys.h"
+#include "view/request.h"
+#include "view/row_path.h"
+#include "view/search.h"
+#include "view/source.h"
+#include "view/view.h"
 #include "view/walk.h"
+
+#include <string.h>
 
 text_list text_list_copy(const text_list *list)
 {
@@ -54,7 +66,7 @@ void tabs_start(struct browser *browser)
 void tabs_forget_rows(struct browser *browser)
 {
     search_free(&browser->search);
-    browser->hotspots.count = 0;
+    browser->targets.count = 0;
     source_close(&browser->source.file);
     row_forget_children(&browser->source.sites);
     browser->source.row = NULL;
@@ -74,9 +86,9 @@ static void memorise(struct tab *tab)
     if (!tab->view)
         return;
     forget(tab);
-    tab->memory.open = folds_of(tab->view);
-    tab->memory.top = trail_to(tab->view->top);
-    tab->memory.cursor = trail_to(tab->cursor);
+    tab->memory.open = open_rows_of(tab->view);
+    tab->memory.top = row_path_to(tab->view->top);
+    tab->memory.cursor = row_path_to(tab->cursor);
 }
 
 static void drop_view(struct tab *tab)
@@ -105,9 +117,9 @@ static bool open_view(struct tab *tab, struct request request, struct study *stu
     struct view *view = request_view(&request, study, error);
     if (!view)
         return false;
-    folds_open(view, &tab->memory.open);
-    view->top = trail_follow(view, &tab->memory.top);
-    struct row *cursor = trail_follow(view, &tab->memory.cursor);
+    open_rows_restore(view, &tab->memory.open);
+    view->top = row_path_follow(view, &tab->memory.top);
+    struct row *cursor = row_path_follow(view, &tab->memory.cursor);
     if (!cursor->level || !row_is_inside(cursor, view->top))
         cursor = walk_first(view);
     if (failed(&study->trouble)) {

@@ -1,4 +1,4 @@
-/* Binary data: a run of bytes, the numbers in it, and a file mapped as one. */
+/* Binary data: a range of bytes, the numbers in it, and a file mapped as one. */
 #pragma once
 
 #include "base/error.h"
@@ -42,6 +42,6 @@ static inline double read_double(const unsigned char *at, enum byte_order order)
     return value;
 }
 
-/* Maps a regular file for reading. Unmapping a zeroed or empty run does nothing. */
+/* Maps a regular file for reading. Unmapping a zeroed or empty range does nothing. */
 bool bytes_map(struct bytes *bytes, const char *path, struct error *error);
 void bytes_unmap(struct bytes *bytes);

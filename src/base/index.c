@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
+
 static void place(struct index *index, struct index_entry entry)
 {
     uint32_t at = entry.hash & index->mask;

@@ -1,6 +1,7 @@
 #include "base/input.h"
 
 #include "base/limits.h"
+#include "base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "base/progress.h"
 
+#include <string.h>
+
 struct input {
     const char *path; /* "-" is standard input */
     const char *name; /* for messages */

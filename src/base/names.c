@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { BLOCK_BYTES = 1 << 16 };
 
 static const char *store(struct names *names, const char *text, size_t size)

@@ -1,5 +1,20 @@
 #include "load/formats.h"
 
+#include "base/bytes.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "load/callgrind/callgrind.h"
+#include "load/dvm/dvm.h"
+#include "load/folded/folded.h"
+#include "load/gmon/gmon.h"
+#include "load/gpgpu/gpgpu.h"
+#include "load/hpcdb/hpcdb.h"
+#include "load/hpcxml/hpcxml.h"
+#include "load/perf/perf.h"
+#include "load/tau/tau.h"
+
+#include <string.h>
+
 /* Formats with a signature come first; the last two have none. */
 const struct loader *const loaders[] = {
     &hpcdb_loader, &hpcxml_loader,    &tau_loader,  &gmon_loader,     &gpgpu_loader,

@@ -1,5 +1,8 @@
 #include "load/formula.h"
 
+#include "model/expr.h"
+#include "model/values.h"
+
 struct operands {
     size_t count;
     enum side side;

@@ -1,31 +1,18 @@
-#include "load/formats.h"
+#include "load/load.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
 #include "base/scan.h"
+#include "load/formats.h"
+#include "load/loader.h"
 
 #include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
-
-char *load_line(struct load *load, struct input *input, size_t *size)
-{
-    if (profile_within_limits(load->profile))
-        return input_line(input, size);
-    input_fail(input, "%s", load->profile->exceeded);
-    return NULL;
-}
-
-const char *head_next_line(const char *line)
-{
-    const char *newline = strchr(line, '\n');
-    return newline && newline[1] ? newline + 1 : NULL;
-}
-
-struct head head_of(const struct load *load, struct input *input)
-{
-    struct head head = {input_peek(input), NULL, input->path, load->options};
-    head.text = (const char *)head.bytes.at;
-    scan_literal(&head.text, "\xef\xbb\xbf");
-    return head;
-}
 
 /* A pipe has to stay open, since its head cannot be read again. */
 static void set_aside(struct input *input)

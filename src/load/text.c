@@ -1,8 +1,16 @@
 #include "load/text.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
 #include "base/scan.h"
+#include "model/profile.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 struct text text_open(struct load *load, struct input *input)

@@ -8,6 +8,8 @@
 #include <libxml/parser.h>
 #include <libxml/valid.h>
 #include <libxml/xmlerror.h>
+#include <stdarg.h>
+#include <stdlib.h>
 
 /* libxml2 keeps moving what is left of a chunk to the front of its buffer, so small is fast. */
 enum { CHUNK_BYTES = 4 << 10 };

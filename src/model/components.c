@@ -1,6 +1,10 @@
 #include "model/components.h"
 
+#include "base/array.h"
+#include "base/buckets.h"
 #include "base/memory.h"
+
+#include <stdlib.h>
 
 struct step {
     uint32_t node, next_arc, lowest;

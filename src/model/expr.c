@@ -1,10 +1,13 @@
 #include "model/expr.h"
 
 #include "base/index.h"
+#include "base/memory.h"
 #include "base/scan.h"
 #include "model/expr_functions.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_NESTING = 100, MOST_OPERANDS = 1024 };
 

@@ -1,6 +1,8 @@
 #include "model/graph.h"
 
+#include "base/index.h"
 #include "model/profile.h"
+#include "model/values.h"
 
 /* Slots that follow each other. Past the limit the profile is refused, so any will do. */
 static uint32_t take_slots(struct profile *profile, uint32_t count)
@@ -16,7 +18,7 @@ uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t contex
 {
     struct graph *graph = &profile->graph;
     uint32_t next = (uint32_t)graph->nodes.count;
-    struct node node = {procedure, context, .unit = next, .kind = KIND_PROCEDURE};
+    struct node node = {procedure, context, .component = next, .kind = KIND_PROCEDURE};
     uint32_t at = index_intern(&graph->node_index, &graph->nodes, &node, slot);
     if (at == next)
         graph->nodes.items[at].slot = take_slots(profile, 2);
@@ -40,13 +42,13 @@ uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t cal
     return (uint32_t)graph->arcs.count - 1;
 }
 
-uint32_t graph_spot(struct profile *profile, uint32_t node, struct place place)
+uint32_t graph_line(struct profile *profile, uint32_t node, struct place place)
 {
     struct graph *graph = &profile->graph;
-    struct spot spot = {node, place, 0};
-    uint32_t at = index_intern(&graph->spot_index, &graph->spots, &spot, slot);
-    if (!graph->spots.items[at].slot)
-        graph->spots.items[at].slot = take_slots(profile, 1);
+    struct node_line line = {node, place, 0};
+    uint32_t at = index_intern(&graph->line_index, &graph->lines, &line, slot);
+    if (!graph->lines.items[at].slot)
+        graph->lines.items[at].slot = take_slots(profile, 1);
     return at;
 }
 
@@ -55,11 +57,11 @@ uint32_t graph_append_node(struct profile *profile, struct procedure procedure)
     struct graph *graph = &profile->graph;
     struct node node = {.procedure = (uint32_t)profile->procedures.count,
                         .slot = take_slots(profile, 2),
-                        .unit = (uint32_t)graph->nodes.count,
+                        .component = (uint32_t)graph->nodes.count,
                         .kind = KIND_PROCEDURE};
     array_push(&profile->procedures, procedure);
     array_push(&graph->nodes, node);
-    return node.unit;
+    return node.component;
 }
 
 void graph_reserve(struct profile *profile, size_t nodes, size_t arcs)
@@ -69,8 +71,8 @@ void graph_reserve(struct profile *profile, size_t nodes, size_t arcs)
     array_reserve(&profile->procedures, with_cycles);
     array_reserve(&profile->graph.nodes, with_cycles);
     array_reserve(&profile->graph.arcs, arcs);
-    array_reserve(&profile->values.runs, slots);
-    array_extend(&profile->values.runs, 2 * nodes + arcs);
+    array_reserve(&profile->values.ranges, slots);
+    array_extend(&profile->values.ranges, 2 * nodes + arcs);
     array_reserve(&profile->values.cells, slots * column_count(1));
     index_reserve(&profile->names->index, nodes);
 }
@@ -87,7 +89,7 @@ void graph_link(struct graph *graph)
     unlink_graph(graph);
     graph->arcs_out = buckets_by(&graph->arcs, caller, graph->nodes.count);
     graph->arcs_in = buckets_by(&graph->arcs, callee, graph->nodes.count);
-    graph->members = buckets_by(&graph->nodes, unit, graph->nodes.count);
+    graph->members = buckets_by(&graph->nodes, component, graph->nodes.count);
 }
 
 void graph_free(struct graph *graph)
@@ -95,8 +97,8 @@ void graph_free(struct graph *graph)
     unlink_graph(graph);
     array_free(&graph->nodes);
     array_free(&graph->arcs);
-    array_free(&graph->spots);
+    array_free(&graph->lines);
     index_free(&graph->node_index);
     index_free(&graph->arc_index);
-    index_free(&graph->spot_index);
+    index_free(&graph->line_index);
 }

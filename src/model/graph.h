@@ -1,10 +1,11 @@
 /* The shape of a profile that knows who called whom, but no whole stacks.
  *
- * A loader makes nodes, arcs and spots and tallies their slots. If it has only exclusive costs and
+ * A loader makes nodes, arcs and lines and tallies their slots. If it has only exclusive costs and
  * arcs, graph_solve works out the rest; otherwise it fills the total and both slots of each node.
  */
 #pragma once
 
+#include "base/array.h"
 #include "base/buckets.h"
 #include "model/code.h"
 
@@ -15,8 +16,8 @@ struct node {
     /* 0 for the procedure over all its callers, which flat, callers and callees show. Any other
      * number makes a node for the tree alone, where a profile knows a little of the path. */
     uint32_t context;
-    uint32_t slot; /* all its costs, and its calls from other procedures */
-    uint32_t unit; /* the cycle that it belongs to, or else itself */
+    uint32_t slot;      /* all its costs, and its calls from other procedures */
+    uint32_t component; /* the cycle that it belongs to, or else itself */
     enum kind kind;
     bool estimated; /* its inclusive cost */
     bool absorbed;  /* its exclusive cost holds an estimated share of hidden callees' */
@@ -39,9 +40,9 @@ struct arc {
     enum arc_cost cost;
 };
 
-/* A source line of a node; its slot holds exclusive costs. A node either has no spots, or they hold
+/* A source line of a node; its slot holds exclusive costs. A node either has no lines, or they hold
  * all its exclusive cost, with line 0 for what cannot be placed. */
-struct spot {
+struct node_line {
     uint32_t node;
     struct place place;
     uint32_t slot;
@@ -50,23 +51,23 @@ struct spot {
 struct graph {
     ARRAY(struct node) nodes;
     ARRAY(struct arc) arcs;
-    ARRAY(struct spot) spots;
+    ARRAY(struct node_line) lines;
 
     bool arcs_have_exclusive; /* measured; otherwise an arc gets its share of the callee's */
     bool counts_self_calls;   /* in the call count that a procedure shows */
-    bool solved;              /* by graph_solve: no path between units comes back */
+    bool solved;              /* by graph_solve: no path between components comes back */
 
     /* Set by graph_link. */
     struct buckets arcs_out, arcs_in, members;
 
     uint32_t slot_count;
-    struct index node_index, arc_index, spot_index;
+    struct index node_index, arc_index, line_index;
 };
 
 /* Each returns the position of the one that is asked for, and makes it if there is none. */
 uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t context);
 uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, struct place site);
-uint32_t graph_spot(struct profile *profile, uint32_t node, struct place place);
+uint32_t graph_line(struct profile *profile, uint32_t node, struct place place);
 
 /* A new arc in any case, for a loader that learns its site later. */
 uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t callee);
@@ -83,11 +84,11 @@ void graph_free(struct graph *graph);
 
 static inline bool graph_in_cycle(const struct graph *graph, uint32_t node)
 {
-    return graph->nodes.items[node].unit != node;
+    return graph->nodes.items[node].component != node;
 }
 
 /* Whether it leads to itself, or stays in one cycle. */
 static inline bool graph_arc_is_inner(const struct graph *graph, const struct arc *arc)
 {
-    return graph->nodes.items[arc->caller].unit == graph->nodes.items[arc->callee].unit;
+    return graph->nodes.items[arc->caller].component == graph->nodes.items[arc->callee].component;
 }

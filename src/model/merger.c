@@ -1,8 +1,15 @@
 #include "model/merger.h"
 
+#include "base/array.h"
 #include "base/buckets.h"
+#include "base/index.h"
 #include "base/limits.h"
+#include "base/memory.h"
+#include "model/code.h"
 #include "model/profile.h"
+#include "model/values.h"
+
+#include <stdlib.h>
 
 static void plant_root(struct merger *merger)
 {

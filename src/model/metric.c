@@ -1,8 +1,10 @@
 #include "model/metric.h"
 
 #include "base/index.h"
+#include "base/memory.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const struct expr *formula_of(const metric_list *metrics, uint32_t column)
 {

@@ -1,6 +1,7 @@
 /* What a profile measured, and how each measure behaves when contexts are merged. */
 #pragma once
 
+#include "base/array.h"
 #include "model/expr.h"
 #include "model/values.h"
 

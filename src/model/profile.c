@@ -1,9 +1,15 @@
 #include "model/profile.h"
 
+#include "base/index.h"
 #include "base/limits.h"
 #include "base/path.h"
+#include "model/expr.h"
+#include "model/values.h"
 
 #include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
 
 static struct profile *empty_profile(struct names *names)
 {

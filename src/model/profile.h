@@ -1,7 +1,10 @@
 /* A loaded profile: its procedures, its metrics, one of two shapes, and the costs. */
 #pragma once
 
+#include "base/array.h"
 #include "base/error.h"
+#include "base/memory.h"
+#include "base/names.h"
 #include "model/graph.h"
 #include "model/metric.h"
 #include "model/threads.h"
@@ -14,7 +17,7 @@ struct fact {
     const char *section, *name, *value;
 };
 
-/* Source positions that are dear to read. `read` may add spots with their values, and set the
+/* Source positions that are dear to read. `read` may add lines with their values, and set the
  * places of procedures and arcs. It is called at most once; what goes wrong is a warning. */
 struct late_lines {
     void (*read)(void *state, struct profile *profile);

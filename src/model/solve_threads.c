@@ -2,9 +2,15 @@
  * graph, many small threads would take quadratic time. */
 #include "model/solve_threads.h"
 
+#include "base/array.h"
+#include "base/memory.h"
+#include "model/graph.h"
 #include "model/solve_values.h"
 #include "model/tally.h"
 #include "model/thread_store.h"
+#include "model/values.h"
+
+#include <stdlib.h>
 
 struct owner {
     enum { OWNED_BY_OTHER, OWNED_BY_NODE, OWNED_BY_ARC } kind;
@@ -13,9 +19,9 @@ struct owner {
 
 struct splitter {
     const struct graph *whole;
-    const id_list *units;
+    const id_list *components;
     struct owner *owners;      /* by slot */
-    uint32_t *turns;           /* by unit: its position in `units` */
+    uint32_t *turns;           /* by component: its position in `components` */
     uint32_t *copies_plus_one; /* by node: its position in the excerpt at hand */
 };
 
@@ -25,9 +31,10 @@ struct excerpt {
     id_list whole_slots, whole_nodes; /* by its own */
 };
 
-static struct splitter splitter_for(const struct graph *whole, const id_list *units)
+static struct splitter splitter_for(const struct graph *whole, const id_list *components)
 {
-    struct splitter splitter = {whole, units, allocate(whole->slot_count + 1, sizeof(struct owner)),
+    struct splitter splitter = {whole, components,
+                                allocate(whole->slot_count + 1, sizeof(struct owner)),
                                 allocate(whole->nodes.count, sizeof(uint32_t)),
                                 allocate(whole->nodes.count, sizeof(uint32_t))};
     for (uint32_t id = 0; id < whole->nodes.count; id++) {
@@ -37,8 +44,8 @@ static struct splitter splitter_for(const struct graph *whole, const id_list *un
     }
     for (uint32_t id = 0; id < whole->arcs.count; id++)
         splitter.owners[whole->arcs.items[id].slot] = (struct owner){OWNED_BY_ARC, id};
-    for (uint32_t turn = 0; turn < units->count; turn++)
-        splitter.turns[units->items[turn]] = turn;
+    for (uint32_t turn = 0; turn < components->count; turn++)
+        splitter.turns[components->items[turn]] = turn;
     return splitter;
 }
 
@@ -56,7 +63,7 @@ static uint32_t copy_node(struct splitter *splitter, struct excerpt *excerpt, ui
         array_push(&excerpt->whole_nodes, id);
         splitter->copies_plus_one[id] = (uint32_t)excerpt->whole_nodes.count;
         struct node copy = {.slot = copy_slot(excerpt, node->slot),
-                            .unit = splitter->copies_plus_one[node->unit] - 1,
+                            .component = splitter->copies_plus_one[node->component] - 1,
                             .kind = node->kind};
         copy_slot(excerpt, node_top_slot(node));
         array_push(&excerpt->graph.nodes, copy);
@@ -66,7 +73,7 @@ static uint32_t copy_node(struct splitter *splitter, struct excerpt *excerpt, ui
 
 static uint32_t copy_with_cycle(struct splitter *splitter, struct excerpt *excerpt, uint32_t id)
 {
-    copy_node(splitter, excerpt, splitter->whole->nodes.items[id].unit);
+    copy_node(splitter, excerpt, splitter->whole->nodes.items[id].component);
     return copy_node(splitter, excerpt, id);
 }
 
@@ -120,16 +127,16 @@ static int ascending(const void *left, const void *right)
 }
 
 /* In the order of the whole graph's. */
-static id_list units_of(const struct splitter *splitter, const struct excerpt *excerpt)
+static id_list components_of(const struct splitter *splitter, const struct excerpt *excerpt)
 {
-    id_list units = {0};
+    id_list components = {0};
     array_each (node, &excerpt->whole_nodes)
         if (!graph_in_cycle(splitter->whole, *node))
-            array_push(&units, splitter->turns[*node]);
-    array_sort(&units, ascending);
-    array_each (turn, &units)
-        *turn = splitter->copies_plus_one[splitter->units->items[*turn]] - 1;
-    return units;
+            array_push(&components, splitter->turns[*node]);
+    array_sort(&components, ascending);
+    array_each (turn, &components)
+        *turn = splitter->copies_plus_one[splitter->components->items[*turn]] - 1;
+    return components;
 }
 
 static void tally_excerpt(struct tally *tally, uint32_t thread, const struct excerpt *excerpt)
@@ -142,18 +149,18 @@ static void tally_excerpt(struct tally *tally, uint32_t thread, const struct exc
     }
 }
 
-void solve_threads(struct profile *profile, const id_list *units, enum arc_costs costs)
+void solve_threads(struct profile *profile, const id_list *components, enum arc_costs costs)
 {
     slot_cell_list *cells = thread_store_split(&profile->threads);
     profile_close_threads(profile);
-    struct splitter splitter = splitter_for(&profile->graph, units);
+    struct splitter splitter = splitter_for(&profile->graph, components);
     struct tally solved = {0};
     for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
         struct excerpt excerpt = excerpt_for(&splitter, &cells[thread]);
-        id_list own_units = units_of(&splitter, &excerpt);
-        solve_values(profile, &excerpt.graph, &own_units, costs, &excerpt.values);
+        id_list own_components = components_of(&splitter, &excerpt);
+        solve_values(profile, &excerpt.graph, &own_components, costs, &excerpt.values);
         tally_excerpt(&solved, thread, &excerpt);
-        array_free(&own_units);
+        array_free(&own_components);
         excerpt_free(&splitter, &excerpt);
         array_free(&cells[thread]);
     }

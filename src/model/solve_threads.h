@@ -4,5 +4,5 @@
 #include "model/profile.h"
 #include "model/solve.h"
 
-/* The units come callees first. */
-void solve_threads(struct profile *profile, const id_list *units, enum arc_costs costs);
+/* The components come callees first. */
+void solve_threads(struct profile *profile, const id_list *components, enum arc_costs costs);

@@ -1,6 +1,14 @@
 #include "model/solve_values.h"
 
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/memory.h"
+#include "model/graph.h"
+#include "model/values.h"
+
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* One table of values being solved. Its rows hold every column, and are found by node. */
 struct solver {
@@ -9,10 +17,10 @@ struct solver {
     enum arc_costs costs;
     struct values *values;
     size_t metrics, width;
-    /* Exclusive: the node's. Inclusive: that and its arcs out of its unit. Calls: those from other
-     * procedures, or NaN if no such arc has any cell. */
+    /* Exclusive: the node's. Inclusive: that and its arcs out of its component. Calls: those from
+     * other procedures, or NaN if no such arc has any cell. */
     double *own;
-    double *entering; /* the calls and costs that come from outside the node's unit */
+    double *entering; /* the calls and costs that come from outside the node's component */
     double *total, *scratch;
     struct cell_sums cells;
 };
@@ -75,7 +83,8 @@ static void gather_arcs(struct solver *solver)
             continue;
         add_slot(solver, row_of(solver, solver->entering, arc->callee), arc->slot);
         if (graph_in_cycle(graph, arc->callee))
-            add_slot(solver, row_of(solver, solver->entering, graph->nodes.items[arc->callee].unit),
+            add_slot(solver,
+                     row_of(solver, solver->entering, graph->nodes.items[arc->callee].component),
                      arc->slot);
     }
 }
@@ -92,14 +101,14 @@ static void keep(struct solver *solver, uint32_t column, double value)
         cell_sums_add(&solver->cells, column, value);
 }
 
-/* Settles the cost of an arc that leaves its unit, and adds it to its caller. */
+/* Settles the cost of an arc that leaves its component, and adds it to its caller. */
 static void settle_arc(struct solver *solver, const struct arc *arc)
 {
     if (!values_of(solver->values, arc->slot).count)
         return;
-    uint32_t unit = solver->graph->nodes.items[arc->callee].unit;
-    const double *callee = row_of(solver, solver->own, unit);
-    double all_calls = row_of(solver, solver->entering, unit)[CALLS_COLUMN];
+    uint32_t component = solver->graph->nodes.items[arc->callee].component;
+    const double *callee = row_of(solver, solver->own, component);
+    double all_calls = row_of(solver, solver->entering, component)[CALLS_COLUMN];
     double *caller = row_of(solver, solver->own, arc->caller);
     double *given = memset(solver->scratch, 0, solver->width * sizeof *given);
     add_slot(solver, given, arc->slot);
@@ -133,7 +142,7 @@ static void put_node(struct solver *solver, uint32_t slot, const double *row, do
     cell_sums_put(&solver->cells, solver->values, slot);
 }
 
-/* A member gets the whole cycle's cost for the part of the entries that come in through it, and
+/* A member gets the whole cycle's cost for the fraction of the entries that come in through it, and
  * only its own for the rest. That is exact where a cycle has one entrance. */
 static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
 {
@@ -145,19 +154,19 @@ static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
     for (size_t metric = 0; metric < solver->metrics; metric++) {
         uint32_t column = column_of(metric, INCLUSIVE);
         uint32_t weight = solver->costs == ARCS_ARE_MEASURED ? column : CALLS_COLUMN;
-        double part = anywhere[weight] != 0 && !is_local(solver, metric)
-                          ? here[weight] / anywhere[weight]
-                          : 0;
-        row[column] = part * whole[column] + (1 - part) * own[column];
+        double fraction = anywhere[weight] != 0 && !is_local(solver, metric)
+                              ? here[weight] / anywhere[weight]
+                              : 0;
+        row[column] = fraction * whole[column] + (1 - fraction) * own[column];
     }
     const struct node *node = &solver->graph->nodes.items[member];
     put_node(solver, node->slot, row, own[CALLS_COLUMN]);
     put_node(solver, node_top_slot(node), own, own[CALLS_COLUMN]);
 }
 
-static bool is_entered(const struct solver *solver, uint32_t unit)
+static bool is_entered(const struct solver *solver, uint32_t component)
 {
-    const double *entering = row_of(solver, solver->entering, unit);
+    const double *entering = row_of(solver, solver->entering, component);
     for (size_t column = 0; column < solver->width; column++)
         if (entering[column] != 0)
             return true;
@@ -180,11 +189,11 @@ static void move_given_roots(struct solver *solver, struct ids members, uint32_t
 
 /* A thread starts in a procedure that others also call, so not all its cost comes in by arcs. The
  * rest is a root, unless it is as little as lazy binding and tail jumps leave over. */
-static void put_unentered_part(struct solver *solver, uint32_t unit)
+static void put_unentered_part(struct solver *solver, uint32_t component)
 {
     const double noise = 1e-3;
-    const double *whole = row_of(solver, solver->own, unit);
-    const double *entering = row_of(solver, solver->entering, unit);
+    const double *whole = row_of(solver, solver->own, component);
+    const double *entering = row_of(solver, solver->entering, component);
     double *rest = memset(solver->scratch, 0, solver->width * sizeof *rest);
     bool matters = false;
     for (size_t metric = 0; metric < solver->metrics; metric++) {
@@ -193,18 +202,18 @@ static void put_unentered_part(struct solver *solver, uint32_t unit)
         matters |= !is_local(solver, metric) && solver->total[column] > 0 &&
                    rest[column] > noise * solver->total[column];
     }
-    uint32_t slot = node_top_slot(&solver->graph->nodes.items[unit]);
+    uint32_t slot = node_top_slot(&solver->graph->nodes.items[component]);
     double calls = values_get(solver->values, slot, CALLS_COLUMN);
     if (matters)
         put_node(solver, slot, rest, calls > 0 ? calls : NAN);
 }
 
-static void solve_unit(struct solver *solver, uint32_t unit)
+static void solve_unit(struct solver *solver, uint32_t component)
 {
     const struct graph *graph = solver->graph;
-    const struct node *node = &graph->nodes.items[unit];
-    double *whole = row_of(solver, solver->own, unit);
-    struct ids members = buckets_get(&graph->members, unit);
+    const struct node *node = &graph->nodes.items[component];
+    double *whole = row_of(solver, solver->own, component);
+    struct ids members = buckets_get(&graph->members, component);
     bool active = false;
     for (uint32_t m = 0; m < members.count; m++) {
         uint32_t member = members.at[m];
@@ -218,33 +227,34 @@ static void solve_unit(struct solver *solver, uint32_t unit)
             if (!graph_arc_is_inner(graph, arc))
                 settle_arc(solver, arc);
         }
-        for (size_t metric = 0; member != unit && metric < solver->metrics; metric++)
+        for (size_t metric = 0; member != component && metric < solver->metrics; metric++)
             whole[column_of(metric, INCLUSIVE)] +=
                 row_of(solver, solver->own, member)[column_of(metric, INCLUSIVE)];
     }
 
     double calls = whole[CALLS_COLUMN];
     if (node->kind == KIND_CYCLE) {
-        move_given_roots(solver, members, unit);
+        move_given_roots(solver, members, component);
         for (uint32_t m = 0; m < members.count; m++)
-            if (members.at[m] != unit)
-                put_member(solver, members.at[m], unit);
-        calls =
-            is_entered(solver, unit) ? row_of(solver, solver->entering, unit)[CALLS_COLUMN] : NAN;
+            if (members.at[m] != component)
+                put_member(solver, members.at[m], component);
+        calls = is_entered(solver, component)
+                    ? row_of(solver, solver->entering, component)[CALLS_COLUMN]
+                    : NAN;
     }
     put_node(solver, node->slot, whole, calls);
-    if (active && !is_entered(solver, unit)) {
+    if (active && !is_entered(solver, component)) {
         /* A root needs a cell even if it cost nothing. */
         if (solver->metrics)
             cell_sums_add(&solver->cells, column_of(0, INCLUSIVE), 0);
         put_node(solver, node_top_slot(node), whole, calls);
     } else if (active && solver->costs == ARCS_ARE_MEASURED) {
-        put_unentered_part(solver, unit);
+        put_unentered_part(solver, component);
     }
 }
 
-void solve_values(const struct profile *profile, const struct graph *graph, const id_list *units,
-                  enum arc_costs costs, struct values *values)
+void solve_values(const struct profile *profile, const struct graph *graph,
+                  const id_list *components, enum arc_costs costs, struct values *values)
 {
     size_t width = column_count(profile->metrics.count);
     size_t nodes = graph->nodes.count;
@@ -262,8 +272,8 @@ void solve_values(const struct profile *profile, const struct graph *graph, cons
     solver.entering = solver.own + width;
     gather_nodes(&solver);
     gather_arcs(&solver);
-    array_each (unit, units)
-        solve_unit(&solver, *unit);
+    array_each (component, components)
+        solve_unit(&solver, *component);
     put_node(&solver, TOTAL_SLOT, solver.total, NAN);
     free(solver.own);
     free(solver.total);

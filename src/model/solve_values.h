@@ -4,6 +4,6 @@
 #include "model/profile.h"
 #include "model/solve.h"
 
-/* The graph is linked, and is the profile's or a part of it. Its units come callees first. */
-void solve_values(const struct profile *profile, const struct graph *graph, const id_list *units,
-                  enum arc_costs costs, struct values *values);
+/* The graph is linked, and is the profile's or a part of it. Its components come callees first. */
+void solve_values(const struct profile *profile, const struct graph *graph,
+                  const id_list *components, enum arc_costs costs, struct values *values);

@@ -1,8 +1,12 @@
 #include "model/tally.h"
 
 #include "base/limits.h"
+#include "base/memory.h"
 #include "model/profile.h"
 #include "model/thread_store.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* Most slots have a few entries, made together, and walking them is cheaper than a cache miss in
  * the index. So only the slots with more than this many are indexed. */
@@ -75,7 +79,7 @@ void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t col
 
 void tally_add_values(struct tally *tally, uint32_t thread, const struct values *values)
 {
-    for (uint32_t slot = 0; slot < values->runs.count; slot++) {
+    for (uint32_t slot = 0; slot < values->ranges.count; slot++) {
         struct cells cells = values_of(values, slot);
         for (size_t i = 0; i < cells.count; i++)
             tally_add(tally, thread, slot, cells.at[i].column, cells.at[i].value);

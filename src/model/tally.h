@@ -1,6 +1,7 @@
 /* Costs added up in any order while a streamed profile is read, and kept in memory by thread. */
 #pragma once
 
+#include "base/array.h"
 #include "base/index.h"
 #include "model/values.h"
 

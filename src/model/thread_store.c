@@ -1,25 +1,30 @@
 #include "model/thread_store.h"
 
-struct thread_run {
+#include "base/memory.h"
+#include "model/values.h"
+
+#include <stdlib.h>
+
+struct thread_range {
     size_t first, end;
 };
 
 struct thread_store {
-    ARRAY(struct thread_run) runs;
+    ARRAY(struct thread_range) ranges;
     thread_cell_list cells;
 };
 
-static size_t first_of_thread(const struct thread_store *store, struct thread_run run,
+static size_t first_of_thread(const struct thread_store *store, struct thread_range range,
                               uint32_t thread)
 {
-    while (run.first < run.end) {
-        size_t middle = run.first + (run.end - run.first) / 2;
+    while (range.first < range.end) {
+        size_t middle = range.first + (range.end - range.first) / 2;
         if (store->cells.items[middle].thread < thread)
-            run.first = middle + 1;
+            range.first = middle + 1;
         else
-            run.end = middle;
+            range.end = middle;
     }
-    return run.first;
+    return range.first;
 }
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
@@ -27,11 +32,11 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     (void)error;
     const struct thread_store *store = state;
     ARRAY(struct cell) cells = {0};
-    for (uint32_t slot = 0; slot < store->runs.count; slot++) {
-        struct thread_run run = store->runs.items[slot];
+    for (uint32_t slot = 0; slot < store->ranges.count; slot++) {
+        struct thread_range range = store->ranges.items[slot];
         cells.count = 0;
-        for (size_t at = first_of_thread(store, run, thread);
-             at < run.end && store->cells.items[at].thread == thread; at++)
+        for (size_t at = first_of_thread(store, range, thread);
+             at < range.end && store->cells.items[at].thread == thread; at++)
             array_push(&cells, store->cells.items[at].cell);
         values_put(values, slot, cells.items, cells.count);
     }
@@ -44,10 +49,10 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
 {
     (void)error;
     const struct thread_store *store = state;
-    if (slot >= store->runs.count)
+    if (slot >= store->ranges.count)
         return true;
-    struct thread_run run = store->runs.items[slot];
-    for (size_t at = run.first; at < run.end; at++) {
+    struct thread_range range = store->ranges.items[slot];
+    for (size_t at = range.first; at < range.end; at++) {
         const struct thread_cell *each = &store->cells.items[at];
         if (each->cell.column == column)
             sums[each->thread] += each->cell.value;
@@ -58,7 +63,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
 static void close_store(void *state)
 {
     struct thread_store *store = state;
-    array_free(&store->runs);
+    array_free(&store->ranges);
     array_free(&store->cells);
     free(store);
 }
@@ -86,9 +91,9 @@ static int by_thread(const void *left, const void *right)
 void thread_store_put(struct thread_store *store, uint32_t slot, thread_cell_list *cells)
 {
     array_sort(cells, by_thread);
-    array_extend(&store->runs, (size_t)slot + 1);
+    array_extend(&store->ranges, (size_t)slot + 1);
     size_t first = store->cells.count;
-    store->runs.items[slot] = (struct thread_run){first, first + cells->count};
+    store->ranges.items[slot] = (struct thread_range){first, first + cells->count};
     array_each (cell, cells)
         array_push(&store->cells, *cell);
 }
@@ -97,9 +102,9 @@ slot_cell_list *thread_store_split(const struct threads *threads)
 {
     const struct thread_store *store = threads->state;
     slot_cell_list *lists = allocate(threads->count, sizeof *lists);
-    for (uint32_t slot = 0; slot < store->runs.count; slot++) {
-        struct thread_run run = store->runs.items[slot];
-        for (size_t at = run.first; at < run.end; at++) {
+    for (uint32_t slot = 0; slot < store->ranges.count; slot++) {
+        struct thread_range range = store->ranges.items[slot];
+        for (size_t at = range.first; at < range.end; at++) {
             const struct thread_cell *each = &store->cells.items[at];
             array_push(&lists[each->thread], (struct slot_cell){slot, each->cell});
         }

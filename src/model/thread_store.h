@@ -1,6 +1,7 @@
 /* A thread reader whose cells lie in memory, by slot and then by thread. */
 #pragma once
 
+#include "base/array.h"
 #include "model/threads.h"
 
 struct __attribute__((packed)) thread_cell {

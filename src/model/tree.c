@@ -1,6 +1,7 @@
 #include "model/tree.h"
 
 #include "model/profile.h"
+#include "model/values.h"
 
 uint32_t tree_append(struct profile *profile, struct scope scope)
 {

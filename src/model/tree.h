@@ -2,6 +2,7 @@
  * A scope's position is its slot, and scope 0 is the total. */
 #pragma once
 
+#include "base/array.h"
 #include "model/code.h"
 
 struct profile;

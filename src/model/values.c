@@ -9,8 +9,8 @@ void values_put(struct values *values, uint32_t slot, const struct cell *cells, 
     size_t first = values->cells.count;
     if (first + count > UINT32_MAX)
         out_of_memory();
-    array_extend(&values->runs, (size_t)slot + 1);
-    values->runs.items[slot] = (struct cell_run){(uint32_t)first, (uint16_t)count};
+    array_extend(&values->ranges, (size_t)slot + 1);
+    values->ranges.items[slot] = (struct cell_range){(uint32_t)first, (uint16_t)count};
     if (!count)
         return;
     array_reserve(&values->cells, first + count);
@@ -29,7 +29,7 @@ double values_get(const struct values *values, uint32_t slot, uint32_t column)
 
 void values_free(struct values *values)
 {
-    array_free(&values->runs);
+    array_free(&values->ranges);
     array_free(&values->cells);
 }
 

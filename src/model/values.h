@@ -42,14 +42,14 @@ struct cells {
     size_t count;
 };
 
-struct __attribute__((packed)) cell_run {
+struct __attribute__((packed)) cell_range {
     uint32_t first;
     uint16_t count;
 };
 
 /* A zeroed table is empty. */
 struct values {
-    ARRAY(struct cell_run) runs; /* by slot */
+    ARRAY(struct cell_range) ranges; /* by slot */
     ARRAY(struct cell) cells;
 };
 
@@ -60,10 +60,10 @@ void values_free(struct values *values);
 
 static inline struct cells values_of(const struct values *values, uint32_t slot)
 {
-    if (slot >= values->runs.count || !values->runs.items[slot].count)
+    if (slot >= values->ranges.count || !values->ranges.items[slot].count)
         return (struct cells){0};
-    struct cell_run run = values->runs.items[slot];
-    return (struct cells){values->cells.items + run.first, run.count};
+    struct cell_range range = values->ranges.items[slot];
+    return (struct cells){values->cells.items + range.first, range.count};
 }
 
 /* Adds up the cells of one slot before they are put. A zeroed one is ready. */

@@ -1,7 +1,18 @@
+#include "report/csv.h"
+
+#include "base/array.h"
+#include "base/memory.h"
 #include "base/text.h"
+#include "model/values.h"
+#include "present/columns.h"
+#include "present/number.h"
 #include "report/report.h"
-#include "view/columns.h"
-#include "view/number.h"
+#include "report/row_choice.h"
+#include "view/view.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* A spreadsheet takes a cell that starts with one of these for a formula, even inside quotes. */
 static bool looks_like_formula(const char *text)
@@ -57,5 +68,5 @@ void report_csv(struct report *report)
         }
     }
     fputs(",estimated\n", report->out);
-    selection_walk(&report->selection, put_row, report);
+    row_choice_walk(&report->choice, put_row, report);
 }

@@ -1,12 +1,25 @@
 /* One line for each stack: its frames, outermost first, and the cost that ends there. Loops and
  * lines count towards their frame, and rows that are left out towards their parent. */
+#include "report/folded.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "base/text.h"
+#include "model/values.h"
 #include "report/report.h"
+#include "report/row_choice.h"
+#include "study/part.h"
+#include "study/study.h"
+#include "view/view.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-struct folder {
+struct stack_writer {
     struct report *report;
     uint32_t metric;
     ARRAY(char) stack;
@@ -25,20 +38,20 @@ static double known(double value)
 }
 
 /* The inclusive cost of the frames that are printed straight below a row. */
-static double cost_printed_below(struct folder *folder, struct row *frame, bool *is_cut)
+static double cost_printed_below(struct stack_writer *writer, struct row *frame, bool *is_cut)
 {
-    struct view *view = folder->report->view;
-    const struct selection *selection = &folder->report->selection;
+    struct view *view = writer->report->view;
+    const struct row_choice *choice = &writer->report->choice;
     double cost = 0;
     ARRAY(struct row *) pending = {0};
     array_push(&pending, frame);
     while (pending.count) {
         struct rows below = row_children(view, array_pop(&pending));
         for (uint32_t i = 0; i < below.count; i++) {
-            if (!selection_takes(selection, below.at[i]))
+            if (!row_choice_takes(choice, below.at[i]))
                 *is_cut = true;
             else if (is_frame(view, below.at[i]))
-                cost += known(below.at[i]->values[column_of(folder->metric, INCLUSIVE)]);
+                cost += known(below.at[i]->values[column_of(writer->metric, INCLUSIVE)]);
             else
                 array_push(&pending, below.at[i]);
         }
@@ -47,11 +60,11 @@ static double cost_printed_below(struct folder *folder, struct row *frame, bool 
     return cost;
 }
 
-static double weight_of(struct folder *folder, struct row *row)
+static double weight_of(struct stack_writer *writer, struct row *row)
 {
-    const struct view *view = folder->report->view;
-    double inclusive = row->values[column_of(folder->metric, INCLUSIVE)];
-    double exclusive = known(row->values[column_of(folder->metric, EXCLUSIVE)]);
+    const struct view *view = writer->report->view;
+    double inclusive = row->values[column_of(writer->metric, INCLUSIVE)];
+    double exclusive = known(row->values[column_of(writer->metric, EXCLUSIVE)]);
     if (view->layout.kind == VIEW_FLAT)
         return row_depth(view, row) ? 0 : exclusive;
     if (view->study->runs[THIS_RUN].roots_overlap || isnan(inclusive))
@@ -59,19 +72,19 @@ static double weight_of(struct folder *folder, struct row *row)
     /* The two differ where a profile has pruned small calls, and by the rounding of its values. */
     const double rounding = 1e-5;
     bool is_cut = false;
-    double rest = inclusive - cost_printed_below(folder, row, &is_cut);
+    double rest = inclusive - cost_printed_below(writer, row, &is_cut);
     if (view->layout.kind == VIEW_CALLERS)
         return fabs(rest) > DBL_EPSILON * 16 * fabs(inclusive) ? rest : 0;
     return is_cut || fabs(rest - exclusive) > rounding * fabs(inclusive) ? rest : exclusive;
 }
 
-static void push_frame(struct folder *folder, const char *name)
+static void push_frame(struct stack_writer *writer, const char *name)
 {
     char *inert = text_inert(name);
-    if (folder->stack.count)
-        array_push(&folder->stack, ';');
+    if (writer->stack.count)
+        array_push(&writer->stack, ';');
     for (const char *at = inert; *at; at++)
-        array_push(&folder->stack, *at == ';' ? ':' : *at);
+        array_push(&writer->stack, *at == ';' ? ':' : *at);
     free(inert);
 }
 
@@ -90,20 +103,20 @@ static void put_weight(FILE *out, double weight)
 
 static bool put_row(void *state, struct row *row)
 {
-    struct folder *folder = state;
-    const struct view *view = folder->report->view;
-    FILE *out = folder->report->out;
-    folder->sizes.count = row_depth(view, row);
-    folder->stack.count = folder->sizes.count ? array_last(&folder->sizes) : 0;
+    struct stack_writer *writer = state;
+    const struct view *view = writer->report->view;
+    FILE *out = writer->report->out;
+    writer->sizes.count = row_depth(view, row);
+    writer->stack.count = writer->sizes.count ? array_last(&writer->sizes) : 0;
     if (is_frame(view, row)) {
-        push_frame(folder, row_facts(view, row).name);
-        double weight = weight_of(folder, row);
-        if (weight >= DBL_MIN && isfinite(weight) && folder->stack.count) {
-            fwrite(folder->stack.items, 1, folder->stack.count, out);
+        push_frame(writer, row_facts(view, row).name);
+        double weight = weight_of(writer, row);
+        if (weight >= DBL_MIN && isfinite(weight) && writer->stack.count) {
+            fwrite(writer->stack.items, 1, writer->stack.count, out);
             put_weight(out, weight);
         }
     }
-    array_push(&folder->sizes, folder->stack.count);
+    array_push(&writer->sizes, writer->stack.count);
     return !ferror(out);
 }
 
@@ -120,8 +133,8 @@ void report_folded(struct report *report)
     uint32_t column = study_cost_column(report->view->study, report->view->order.metric);
     if (column == NO_ID)
         return;
-    struct folder folder = {report, .metric = column_metric(column)};
-    selection_walk(&report->selection, put_row, &folder);
-    array_free(&folder.stack);
-    array_free(&folder.sizes);
+    struct stack_writer writer = {report, .metric = column_metric(column)};
+    row_choice_walk(&report->choice, put_row, &writer);
+    array_free(&writer.stack);
+    array_free(&writer.sizes);
 }

@@ -1,10 +1,18 @@
+#include "report/json.h"
+
+#include "base/array.h"
 #include "base/text.h"
+#include "model/values.h"
+#include "present/number.h"
 #include "report/report.h"
-#include "view/number.h"
+#include "report/row_choice.h"
 #include "view/request.h"
+#include "view/view.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { JSON_VERSION = 1 };
 
@@ -115,10 +123,9 @@ void report_json(struct report *report)
         putc('}', out);
     }
     fputs("],\n \"rows\": [", out);
-    selection_walk(&report->selection, put_row, &(struct json){.report = report});
+    row_choice_walk(&report->choice, put_row, &(struct json){.report = report});
     putc(']', out);
-    put_string(out,
-               ",\n \"cut_to\": ", report->selection.cut ? report->selection.default_rule : NULL);
+    put_string(out, ",\n \"cut_to\": ", report->choice.cut ? report->choice.default_rule : NULL);
     put_texts(out, "warnings", profile->warnings.items, profile->warnings.count);
     put_texts(out, "caveats", profile->caveats.items, profile->caveats.count);
     fputs("}\n", out);

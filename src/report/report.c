@@ -1,5 +1,13 @@
 #include "report/report.h"
 
+#include "base/error.h"
+#include "report/csv.h"
+#include "report/folded.h"
+#include "report/json.h"
+#include "report/text.h"
+#include "study/study.h"
+#include "view/view.h"
+
 const char *const report_format_names[REPORT_FORMATS] = {"text", "csv", "json", "folded"};
 
 bool report_write(struct view *view, const struct report_options *options, FILE *out,
@@ -7,7 +15,7 @@ bool report_write(struct view *view, const struct report_options *options, FILE 
 {
     static void (*const writers[REPORT_FORMATS])(struct report *) = {report_text, report_csv,
                                                                      report_json, report_folded};
-    struct report report = {view, selection_for(view, options), options, out};
+    struct report report = {view, row_choice_for(view, options), options, out};
     writers[options->format](&report);
     return !failed(&view->study->trouble) || fail(error, "%s", view->study->trouble.text);
 }

@@ -1,7 +1,10 @@
 #include "report/row_text.h"
 
-#include "view/columns.h"
-#include "view/number.h"
+#include "base/array.h"
+#include "base/memory.h"
+#include "model/values.h"
+#include "present/columns.h"
+#include "present/number.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,23 @@
 /* A table for a mail: numbers first, so that no name, however long or wide, disturbs a column. */
+#include "report/text.h"
+
+#include "base/array.h"
+#include "base/memory.h"
 #include "base/text.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "present/columns.h"
+#include "present/number.h"
 #include "report/report.h"
-#include "view/columns.h"
-#include "view/number.h"
+#include "report/row_choice.h"
+#include "study/study.h"
 #include "view/request.h"
+#include "view/view.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { VALUE_WIDTH = 10, PERCENT_WIDTH = 8, USUAL_COLUMNS = 4, DEEPEST_INDENT = 40 };
 
@@ -169,14 +181,14 @@ PRINTF_LIKE(2, 3) static void put_note(struct table *table, const char *format, 
 static void put_notes(struct table *table, size_t metrics_left_out)
 {
     const struct view *view = table->report->view;
-    const struct selection *selection = &table->report->selection;
+    const struct row_choice *choice = &table->report->choice;
     if (!table->rows)
         put_note(table, "No rows.");
-    if (selection->cut && selection->default_rule && table->report->options->limit == NO_ID)
+    if (choice->cut && choice->default_rule && table->report->options->limit == NO_ID)
         put_note(table, "Rows are left out: this shows %s. --limit and --depth change that.",
-                 selection->default_rule);
-    else if (selection->cut && selection->limit != NO_ID)
-        put_note(table, "Rows are left out: this shows at most %u in a list.", selection->limit);
+                 choice->default_rule);
+    else if (choice->cut && choice->limit != NO_ID)
+        put_note(table, "Rows are left out: this shows at most %u in a list.", choice->limit);
     if (metrics_left_out)
         put_note(table,
                  "Metrics left out: %zu. Name one with --metric; csv and json have them all.",
@@ -203,7 +215,7 @@ void report_text(struct report *report)
     put_heading(&table);
     put_values(&table, &report->view->root);
     fputs("Total\n", report->out);
-    selection_walk(&report->selection, put_row, &table);
+    row_choice_walk(&report->choice, put_row, &table);
     put_notes(&table, metrics_left_out);
     array_each (column, &table.columns)
         free(column->heading);

@@ -1,10 +1,13 @@
 #include "symbols/elf_files.h"
 
+#include "base/array.h"
+#include "base/memory.h"
 #include "base/path.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 #include <zlib.h>
 

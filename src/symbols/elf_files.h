@@ -4,6 +4,7 @@
 #include "symbols/executable.h"
 
 #include <gelf.h>
+#include <string.h>
 
 struct elf_files {
     Elf *program;

@@ -1,8 +1,15 @@
 /* Symbols from an executable's .symtab. */
+#include "symbols/elf_symbols.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/scan.h"
 #include "symbols/elf_files.h"
 #include "symbols/entries.h"
 
-#include "base/scan.h"
+#include <string.h>
 
 struct symtab {
     Elf *elf;

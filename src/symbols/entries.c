@@ -1,6 +1,12 @@
 #include "symbols/entries.h"
 
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/names.h"
 #include "base/scan.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static bool is_code(const struct entry *entry)
 {
@@ -147,12 +153,13 @@ static struct scoped_names scope_names(const entry_list *entries, const struct s
     return names;
 }
 
-/* The function of that name in the part's own source file, else a global one, else the only one. */
-static uint32_t find_whole(struct scoped_names *names, const struct entry *part, name_id stem)
+/* The function of that name in the piece's own source file, else a global one, else the only one.
+ */
+static uint32_t find_whole(struct scoped_names *names, const struct entry *piece, name_id stem)
 {
-    uint32_t units[] = {part->unit, 0, NO_ID};
+    uint32_t units[] = {piece->unit, 0, NO_ID};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        struct scoped_name name = {stem, part->module, units[i], 0};
+        struct scoped_name name = {stem, piece->module, units[i], 0};
         uint32_t at = index_lookup(&names->index, names->all.items, sizeof name, &name,
                                    offsetof(struct scoped_name, code), NO_ID);
         if (at != NO_ID)
@@ -161,7 +168,7 @@ static uint32_t find_whole(struct scoped_names *names, const struct entry *part,
     return NO_ID;
 }
 
-/* A cold part is entered by a jump, so no call would ever lead to it. */
+/* A cold piece is entered by a jump, so no call would ever lead to it. */
 static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
 {
     struct scoped_names names = {0};
@@ -169,15 +176,15 @@ static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
         if (!entry->cold || !is_code(entry))
             continue;
         const char *name = names_text(&symbols->names, entry->name);
-        struct symbol *part = &symbols->code.items[code_of(symbols, entry)];
-        if (part->name != name)
+        struct symbol *piece = &symbols->code.items[code_of(symbols, entry)];
+        if (piece->name != name)
             continue;
         if (!names.all.count)
             names = scope_names(entries, symbols);
         name_id stem = names_find(&symbols->names, name, size_before_cold(name));
         uint32_t whole = find_whole(&names, entry, stem);
         if (whole != NO_ID && !size_before_cold(symbols->code.items[whole].name))
-            part->whole = whole;
+            piece->whole = whole;
     }
     array_free(&names.all);
     index_free(&names.index);

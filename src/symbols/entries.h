@@ -1,6 +1,7 @@
 /* Symbols as a file lists them, and the rules that make a table of them. */
 #pragma once
 
+#include "base/array.h"
 #include "symbols/symbols.h"
 
 /* In the order in which aliases are preferred. */

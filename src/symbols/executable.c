@@ -1,4 +1,11 @@
+#include "symbols/executable.h"
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "symbols/elf_files.h"
+
+#include <stdlib.h>
 
 const char *const executables_unreadable = NULL;
 

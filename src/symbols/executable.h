@@ -1,6 +1,7 @@
 /* An ELF executable: its machine, its code and its symbols. Addresses are those of link time. */
 #pragma once
 
+#include "base/array.h"
 #include "base/input.h"
 #include "symbols/symbols.h"
 
@@ -32,10 +33,6 @@ extern const char *const executables_unreadable;
 /* The input is no longer needed afterwards. Close the executable even on failure. */
 bool executable_open(struct executable *executable, struct input *input);
 void executable_close(struct executable *executable);
-
-/* Fills an empty table, from a separate debug file if need be. A stripped file fails. */
-bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
-                             struct error *error);
 
 /* Whether both come from one run of the linker. */
 bool executable_same(const struct executable *a, const struct executable *b);

@@ -1,11 +1,17 @@
 #include "symbols/lines.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/names.h"
 #include "base/path.h"
 #include "base/scan.h"
 #include "symbols/elf_files.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Clang writes no .debug_aranges, so the units themselves are asked what they cover. */
 struct unit_range {
@@ -103,18 +109,18 @@ static void tidy_path(char *path)
 {
     char *fixed = path + (*path == '/'); /* what lies before it cannot be dropped */
     char *end = fixed;
-    for (const char *part = fixed; *part;) {
-        size_t size = strcspn(part, "/");
-        size += part[size] == '/';
-        bool up = starts_with(part, "../");
+    for (const char *step = fixed; *step;) {
+        size_t size = strcspn(step, "/");
+        size += step[size] == '/';
+        bool up = starts_with(step, "../");
         if (up && end > fixed) {
             for (end--; end > fixed && end[-1] != '/';)
                 end--;
-        } else if (*part != '/' && !starts_with(part, "./")) {
-            end = (char *)memmove(end, part, size) + size;
+        } else if (*step != '/' && !starts_with(step, "./")) {
+            end = (char *)memmove(end, step, size) + size;
             fixed = up ? end : fixed;
         }
-        part += size;
+        step += size;
     }
     *end = '\0';
 }

@@ -1,10 +1,17 @@
 /* Symbols from text: "ADDRESS [SIZE] TYPE NAME [<tab>[MODULE]]". */
+#include "symbols/listing.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/limits.h"
+#include "base/names.h"
+#include "base/scan.h"
 #include "symbols/entries.h"
 #include "symbols/executable.h"
 
-#include "base/input.h"
-#include "base/limits.h"
-#include "base/scan.h"
+#include <string.h>
 
 static enum entry_kind kind_of_type(char type)
 {

@@ -1,5 +1,7 @@
 #include "symbols/symbols.h"
 
+#include <string.h>
+
 void symbols_free(struct symbols *symbols)
 {
     array_free(&symbols->code);

@@ -1,13 +1,14 @@
 /* A symbol table: from an address to the code that holds it, and from a name to its address. */
 #pragma once
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/names.h"
 #include "base/progress.h"
 
 #define NO_ADDRESS UINT64_MAX
 
-/* A run of code under the best of its names. */
+/* A stretch of code under the best of its names. */
 struct symbol {
     uint64_t start, end; /* the end is NO_ADDRESS if nothing tells it */
     const char *name;    /* as stored: see demangle.h */
@@ -27,9 +28,6 @@ struct symbols {
     bool thumb;            /* bit 0 of a code address only marks ARM's Thumb code */
 };
 
-/* Fills an empty table from kallsyms, System.map or the output of nm. Free it even on failure. */
-bool symbols_read_listing(struct symbols *symbols, const char *path,
-                          const struct progress *progress, struct error *error);
 /* Prepares the lookups by address, once all code is there. */
 void symbols_index(struct symbols *symbols);
 void symbols_free(struct symbols *symbols);

@@ -1,4 +1,7 @@
 /* What a build without elfutils has in place of executables: a refusal that says so. */
+#include "base/error.h"
+#include "symbols/elf_symbols.h"
+#include "symbols/executable.h"
 #include "symbols/lines.h"
 
 const char *const executables_unreadable =

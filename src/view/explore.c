@@ -1,6 +1,14 @@
 #include "view/explore.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "match/matcher.h"
+#include "match/pattern.h"
+#include "study/part.h"
+#include "study/study.h"
+
 #include <math.h>
+#include <stdlib.h>
 
 static double size_of(const struct view *view, const struct row *row, uint32_t column)
 {
@@ -95,10 +103,10 @@ void explore_pick(struct view *view, struct row *from, size_t most, double least
     array_free(&frontier.heap);
 }
 
-void explore_open(struct view *view, struct row *from, size_t most, double least_part)
+void explore_open(struct view *view, struct row *from, size_t most, double least_fraction)
 {
     struct frontier frontier = {.view = view};
-    double least = least_part * row_cost(view, from);
+    double least = least_fraction * row_cost(view, from);
     size_t shown = 0;
     frontier_add(&frontier, from);
     for (struct row *row; shown < most && (row = frontier_take(&frontier));) {

@@ -12,8 +12,8 @@ struct row *explore_hot_path(struct view *view, struct row *from, uint32_t colum
 void explore_pick(struct view *view, struct row *from, size_t most, double least_cost);
 
 /* Opens the costliest rows from here down, until about `most` show. A row is opened for the sake
- * of a child with at least this part of the first one's cost. */
-void explore_open(struct view *view, struct row *from, size_t most, double least_part);
+ * of a child with at least this fraction of the first one's cost. */
+void explore_open(struct view *view, struct row *from, size_t most, double least_fraction);
 
 /* The costliest row below `from` that matches. NULL if none does; a bad pattern also fails. */
 struct row *explore_costliest(struct view *view, struct row *from, struct matcher matchers[RUNS]);

@@ -1,6 +1,11 @@
 #include "view/flame.h"
 
+#include "base/memory.h"
+#include "model/values.h"
+#include "study/study.h"
+
 #include <math.h>
+#include <stdlib.h>
 
 struct row *flame_base(struct view *view, struct row *selected)
 {

@@ -1,6 +1,7 @@
 /* A view as a flame graph: each row is a box as wide as its cost, under its parent's. */
 #pragma once
 
+#include "base/array.h"
 #include "view/view.h"
 
 struct flame_box {
@@ -23,5 +24,6 @@ flame flame_lay_out(struct view *view, struct row *selected, int width, uint32_t
 struct row *flame_neighbour(const flame *boxes, const struct row *row, bool to_the_right);
 struct row *flame_widest_child(struct view *view, struct row *row);
 
-/* The row's change as a part of the larger of its two costs, from -1 to 1. 0 without a baseline. */
+/* The row's change as a fraction of the larger of its two costs, from -1 to 1. 0 without a
+ * baseline. */
 double flame_change(const struct view *view, const struct row *row);

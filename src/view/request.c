@@ -1,5 +1,8 @@
 #include "view/request.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "study/study.h"
 #include "view/explore.h"
 
 const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "flat"};

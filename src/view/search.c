@@ -1,5 +1,11 @@
 #include "view/search.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "match/matcher.h"
+#include "match/pattern.h"
+#include "study/part.h"
+#include "study/study.h"
 #include "view/explore.h"
 
 static uint32_t matches_in(struct search *search, const struct row *row)

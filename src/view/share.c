@@ -1,8 +1,20 @@
 #include "view/share.h"
 
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/memory.h"
+#include "match/matcher.h"
+#include "model/code.h"
 #include "model/components.h"
+#include "model/graph.h"
+#include "model/values.h"
+#include "study/cost_table.h"
+#include "study/run.h"
+#include "study/study.h"
+#include "view/view.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 struct summer {
     const struct run *run;
@@ -14,10 +26,10 @@ struct summer {
 /* Through the run's formulas, since the cost may be a view of other columns. */
 static double cost_of(struct summer *summer, const id_list *slots, enum side side)
 {
-    struct gauge gauge = gauge_for(summer->run);
-    gauge_clear(&gauge, summer->row);
+    struct cost_reader reader = cost_reader_for(summer->run);
+    cost_table_clear(&reader, summer->row);
     array_each (slot, slots)
-        gauge_add(&gauge, *slot, TAKE_ALL, summer->row);
+        cost_table_add(&reader, *slot, TAKE_ALL, summer->row);
     run_evaluate(summer->run, summer->row, slots->count > 1);
     return summer->row[column_of(column_metric(summer->column), side)];
 }
@@ -43,7 +55,7 @@ static double tree_cost(struct summer *summer, const struct view *view, struct s
     return cost;
 }
 
-/* Each unit's part that lies under matches goes up its arcs, callees first. */
+/* Each component's fraction that lies under matches goes up its arcs, callees first. */
 static double graph_cost(struct summer *summer, struct share *share)
 {
     const struct graph *graph = &summer->run->profile->graph;
@@ -56,25 +68,25 @@ static double graph_cost(struct summer *summer, struct share *share)
         bool matches =
             node->kind != KIND_CYCLE && matcher_procedure(summer->matcher, node->procedure);
         if (matches) {
-            covered[node->unit] += values_get(
-                values, node->unit == at ? node->slot : node_top_slot(node), summer->column);
+            covered[node->component] += values_get(
+                values, node->component == at ? node->slot : node_top_slot(node), summer->column);
             share->estimated |= node->estimated;
         }
         struct ids arcs = matches ? (struct ids){0} : buckets_get(&graph->arcs_out, at);
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-            uint32_t unit = graph->nodes.items[arc->callee].unit;
-            double whole = values_get(values, graph->nodes.items[unit].slot, summer->column);
-            if (unit != node->unit && whole > 0)
-                covered[node->unit] +=
-                    values_get(values, arc->slot, summer->column) * fmin(1, covered[unit] / whole);
+            uint32_t component = graph->nodes.items[arc->callee].component;
+            double whole = values_get(values, graph->nodes.items[component].slot, summer->column);
+            if (component != node->component && whole > 0)
+                covered[node->component] += values_get(values, arc->slot, summer->column) *
+                                            fmin(1, covered[component] / whole);
         }
     }
     double cost = 0;
     for (uint32_t at = 0; at < graph->nodes.count; at++) {
         const struct node *node = &graph->nodes.items[at];
         double whole = values_get(values, node->slot, summer->column);
-        if (node->unit == at && whole > 0)
+        if (node->component == at && whole > 0)
             cost += values_get(values, node_top_slot(node), summer->column) *
                     fmin(1, covered[at] / whole);
     }
@@ -102,7 +114,7 @@ struct share share_of_matches(struct search *search)
     const struct view *view = search->view;
     const struct study *study = view->study;
     const struct run *run = &study->runs[THIS_RUN];
-    struct share share = {.part = NAN};
+    struct share share = {.fraction = NAN};
     uint32_t column = study_cost_column(study, view->order.metric);
     if (column != NO_ID && column_metric(column) >= run->profile->metrics.count)
         column = study_cost_column(study, NO_ID);
@@ -123,6 +135,6 @@ struct share share_of_matches(struct search *search)
                                                  : graph_cost(&summer, &share);
         free(summer.row);
     }
-    share.part = cost / study_percent_base(study, column);
+    share.fraction = cost / study_percent_base(study, column);
     return share;
 }

@@ -1,6 +1,14 @@
 #include "view/sort.h"
 
+#include "base/array.h"
+#include "base/memory.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "study/study.h"
+
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 struct ranked {
     double value, cost, calls; /* the larger goes first */
@@ -9,20 +17,6 @@ struct ranked {
     bool by_name;
     struct row *row;
 };
-
-uint32_t view_sort_column(const struct view *view)
-{
-    struct order order = view->order;
-    if (order.key == SORT_CALLS)
-        return CALLS_COLUMN;
-    if (order.key == SORT_NAME || order.metric == NO_ID)
-        return NO_ID;
-    bool exclusive = order.key == SORT_EXCLUSIVE ||
-                     (order.key == SORT_DEFAULT && view->layout.kind == VIEW_FLAT);
-    enum side side = exclusive ? EXCLUSIVE : INCLUSIVE;
-    return column_of(order.metric,
-                     view->study->metrics.items[order.metric].lacks[side] ? !side : side);
-}
 
 static int by_rank(const void *left, const void *right)
 {

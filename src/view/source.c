@@ -1,9 +1,16 @@
 #include "view/source.h"
 
 #include "base/bytes.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
 #include "base/scan.h"
+#include "model/values.h"
+#include "study/study.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { LARGEST_SOURCE = 64 << 20, MOST_SUFFIXES = 40 };
 

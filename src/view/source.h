@@ -1,6 +1,7 @@
 /* A source file, found on this machine, with the cost of each line. */
 #pragma once
 
+#include "base/array.h"
 #include "base/path.h"
 #include "view/view.h"
 

@@ -1,12 +1,20 @@
 #include "view/view.h"
 
-#include "view/pairing.h"
+#include "base/array.h"
+#include "base/memory.h"
+#include "match/matcher.h"
+#include "match/pattern.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "study/pairing.h"
+#include "study/part.h"
 #include "view/sort.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A row's children, and all that they own. */
-struct brood {
+struct children {
     struct part_list lists[RUNS];
     struct row *rows;
     double *values;
@@ -65,96 +73,97 @@ static bool is_absent(const struct study *study, const double *values)
     return true;
 }
 
-static void adopt(struct view *view, struct row *parent, struct brood *brood,
-                  const struct part *own, const struct part *theirs)
+static void add_row(struct view *view, struct row *parent, struct children *children,
+                    const struct part *own, const struct part *theirs)
 {
-    struct row *row = &brood->rows[brood->count];
+    struct row *row = &children->rows[children->count];
     *row = (struct row){parent,
                         {own, theirs},
-                        brood->values + brood->count * study_width(view->study),
+                        children->values + children->count * study_width(view->study),
                         .level = parent->level + 1};
     if (!is_wanted(view, row))
         return;
     row->marks = (uint8_t)study_measure(view->study, row->parts, parent->values, row->values);
     if (!is_absent(view->study, row->values))
-        brood->sorted[brood->count++] = row;
+        children->sorted[children->count++] = row;
 }
 
 /* Makes a row for each listed part, or pair of parts. */
-static void hatch(struct view *view, struct row *parent, struct brood *brood)
+static void make_rows(struct view *view, struct row *parent, struct children *children)
 {
-    const struct part_list *own = &brood->lists[THIS_RUN];
-    const struct part_list *theirs = &brood->lists[BASELINE];
+    const struct part_list *own = &children->lists[THIS_RUN];
+    const struct part_list *theirs = &children->lists[BASELINE];
     size_t most = own->parts.count + theirs->parts.count;
-    brood->rows = reallocate(NULL, most, sizeof *brood->rows);
-    brood->sorted = reallocate(NULL, most, sizeof *brood->sorted);
-    brood->values = reallocate(NULL, most * study_width(view->study), sizeof *brood->values);
+    children->rows = reallocate(NULL, most, sizeof *children->rows);
+    children->sorted = reallocate(NULL, most, sizeof *children->sorted);
+    children->values = reallocate(NULL, most * study_width(view->study), sizeof *children->values);
 
     uint32_t *twins =
-        theirs->parts.count ? pair_parts(view->study, brood->lists, parent->values) : NULL;
+        theirs->parts.count ? pair_parts(view->study, children->lists, parent->values) : NULL;
     bool *paired = allocate(theirs->parts.count, sizeof *paired);
     for (size_t at = 0; at < own->parts.count; at++) {
         /* Only a view that is being made can be given up. */
         if (!parent->level && !study_goes_on(view->study, "making rows", (double)at / (double)most))
             break;
         uint32_t twin = twins ? twins[at] : NO_ID;
-        adopt(view, parent, brood, &own->parts.items[at],
-              twin == NO_ID ? NULL : &theirs->parts.items[twin]);
+        add_row(view, parent, children, &own->parts.items[at],
+                twin == NO_ID ? NULL : &theirs->parts.items[twin]);
         if (twin != NO_ID)
             paired[twin] = true;
     }
     for (size_t at = 0; at < theirs->parts.count; at++)
         if (!paired[at])
-            adopt(view, parent, brood, NULL, &theirs->parts.items[at]);
+            add_row(view, parent, children, NULL, &theirs->parts.items[at]);
     free(paired);
     free(twins);
 }
 
-static struct rows sorted_rows(const struct view *view, struct brood *brood)
+static struct rows sorted_rows(const struct view *view, struct children *children)
 {
-    if (brood->order_age != view->order_age)
-        sort_rows(view, brood->sorted, brood->count);
-    brood->order_age = view->order_age;
-    return (struct rows){brood->sorted, brood->count};
+    if (children->order_age != view->order_age)
+        sort_rows(view, children->sorted, children->count);
+    children->order_age = view->order_age;
+    return (struct rows){children->sorted, children->count};
 }
 
 struct rows row_children(struct view *view, struct row *row)
 {
-    if (row->brood)
-        return sorted_rows(view, row->brood);
-    struct brood *brood = row->brood = allocate(1, sizeof *brood);
+    if (row->children)
+        return sorted_rows(view, row->children);
+    struct children *children = row->children = allocate(1, sizeof *children);
     for (size_t at = 0; at < view->study->run_count; at++) {
         struct run *run = &view->study->runs[at];
         if (!row->level)
-            methods_of(run)->list_top(run, &view->layout, &brood->lists[at]);
+            methods_of(run)->list_top(run, &view->layout, &children->lists[at]);
         else if (row->parts[at])
-            methods_of(run)->list_children(run, row->parts[at], &brood->lists[at]);
+            methods_of(run)->list_children(run, row->parts[at], &children->lists[at]);
     }
-    hatch(view, row, brood);
-    return sorted_rows(view, brood);
+    make_rows(view, row, children);
+    return sorted_rows(view, children);
 }
 
 struct rows row_split_by_site(struct view *view, const struct row *row, struct row *holder)
 {
-    struct brood *brood = allocate(1, sizeof *brood);
-    *holder = (struct row){.brood = brood};
+    struct children *children = allocate(1, sizeof *children);
+    *holder = (struct row){.children = children};
     const struct part *part = row->parts[THIS_RUN];
     struct run *run = &view->study->runs[THIS_RUN];
     if (part && part->parent && part_direction(part) != INTO_CONTEXTS)
-        methods_of(run)->list_sites(run, part, &brood->lists[THIS_RUN]);
-    hatch(view, row->parent, brood);
-    return sorted_rows(view, brood);
+        methods_of(run)->list_sites(run, part, &children->lists[THIS_RUN]);
+    make_rows(view, row->parent, children);
+    return sorted_rows(view, children);
 }
 
 struct rows row_known_children(const struct row *row)
 {
-    return row->brood ? (struct rows){row->brood->sorted, row->brood->count} : (struct rows){0};
+    return row->children ? (struct rows){row->children->sorted, row->children->count}
+                         : (struct rows){0};
 }
 
 bool row_can_open(struct view *view, const struct row *row)
 {
-    if (row->brood)
-        return row->brood->count > 0;
+    if (row->children)
+        return row->children->count > 0;
     if (view->filter)
         return row_leads_to_match(view, view->filters, row);
     for (size_t at = 0; at < view->study->run_count; at++) {
@@ -167,21 +176,21 @@ bool row_can_open(struct view *view, const struct row *row)
 
 void row_forget_children(struct row *row)
 {
-    ARRAY(struct brood *) doomed = {0};
-    if (row->brood)
-        array_push(&doomed, row->brood);
-    row->brood = NULL;
+    ARRAY(struct children *) doomed = {0};
+    if (row->children)
+        array_push(&doomed, row->children);
+    row->children = NULL;
     while (doomed.count) {
-        struct brood *brood = array_pop(&doomed);
-        for (uint32_t at = 0; at < brood->count; at++)
-            if (brood->rows[at].brood)
-                array_push(&doomed, brood->rows[at].brood);
+        struct children *children = array_pop(&doomed);
+        for (uint32_t at = 0; at < children->count; at++)
+            if (children->rows[at].children)
+                array_push(&doomed, children->rows[at].children);
         for (size_t run = 0; run < RUNS; run++)
-            part_list_free(&brood->lists[run]);
-        free(brood->rows);
-        free(brood->values);
-        free(brood->sorted);
-        free(brood);
+            part_list_free(&children->lists[run]);
+        free(children->rows);
+        free(children->values);
+        free(children->sorted);
+        free(children);
     }
     array_free(&doomed);
 }
@@ -231,6 +240,20 @@ const char *view_why_no_calls(const struct view *view)
     bool matters = kind == VIEW_TREE ? run->roots_overlap || run->profile->shape == SHAPE_GRAPH
                                      : kind != VIEW_FLAT;
     return matters ? run->profile->why_no_calls : NULL;
+}
+
+uint32_t view_sort_column(const struct view *view)
+{
+    struct order order = view->order;
+    if (order.key == SORT_CALLS)
+        return CALLS_COLUMN;
+    if (order.key == SORT_NAME || order.metric == NO_ID)
+        return NO_ID;
+    bool exclusive = order.key == SORT_EXCLUSIVE ||
+                     (order.key == SORT_DEFAULT && view->layout.kind == VIEW_FLAT);
+    enum side side = exclusive ? EXCLUSIVE : INCLUSIVE;
+    return column_of(order.metric,
+                     view->study->metrics.items[order.metric].lacks[side] ? !side : side);
 }
 
 void view_set_order(struct view *view, struct order order)

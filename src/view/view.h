@@ -2,7 +2,7 @@
  * their address until the view is freed. The screen and the reports both read these. */
 #pragma once
 
-#include "view/study.h"
+#include "study/study.h"
 
 enum sort_key { SORT_DEFAULT, SORT_INCLUSIVE, SORT_EXCLUSIVE, SORT_CALLS, SORT_NAME };
 
@@ -16,7 +16,7 @@ struct row {
     struct row *parent;
     const struct part *parts[RUNS]; /* NULL where a run lacks the row */
     double *values;                 /* by column; NaN is unknown */
-    struct brood *brood;
+    struct children *children;
     uint32_t position; /* among its siblings, as last sorted */
     uint32_t level;    /* 0 for the root, which stands for the total */
     uint32_t matches;  /* a search's count of them here and below */

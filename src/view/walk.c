@@ -1,5 +1,7 @@
 #include "view/walk.h"
 
+#include "base/array.h"
+
 struct row *walk_first(struct view *view)
 {
     if (view->top->level)
@@ -73,7 +75,7 @@ void row_close_all(struct row *row)
         row->open = !row->level;
         struct rows below = row_known_children(row);
         for (uint32_t i = 0; i < below.count; i++)
-            if (below.at[i]->brood)
+            if (below.at[i]->children)
                 array_push(&pending, below.at[i]);
             else
                 below.at[i]->open = false;

@@ -1,7 +1,7 @@
 #include "tests/support/ask.h"
 
 #include "base/scan.h"
-#include "ui/session.h"
+#include "ui/cli/session.h"
 
 #include <unistd.h>
 
@@ -140,8 +140,8 @@ const struct answer *ask(const char *format, ...)
                                           study->totals[column_of(*at, INCLUSIVE)]});
     }
     struct collector collector = {answer, .view = session.view};
-    struct selection selection = selection_for(session.view, &options.report);
-    selection_walk(&selection, collect_row, &collector);
+    struct row_choice choice = row_choice_for(session.view, &options.report);
+    row_choice_walk(&choice, collect_row, &collector);
     cr_assert(!failed(&study->trouble), "%s: %s", line, study->trouble.text);
     collect_remarks(answer, session.profile);
     array_free(&collector.paths);

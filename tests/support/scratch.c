@@ -1,6 +1,5 @@
-#include "tests/support/ask.h"
-
 #include "base/path.h"
+#include "tests/support/ask.h"
 
 #include <ftw.h>
 #include <stdio.h>

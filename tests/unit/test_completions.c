@@ -1,5 +1,5 @@
 #include "tests/support/shell.h"
-#include "ui/options.h"
+#include "ui/cli/options.h"
 
 #define BASH_FILE SOURCE_DIR "/data/proftree.bash"
 #define ZSH_FILE SOURCE_DIR "/data/_proftree"

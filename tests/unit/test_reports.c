@@ -1,6 +1,6 @@
+#include "present/number.h"
+#include "present/shorten.h"
 #include "tests/support/shell.h"
-#include "view/number.h"
-#include "view/shorten.h"
 
 static const char *small(void)
 {

@@ -2,7 +2,7 @@
 #include "base/scan.h"
 #include "tests/support/ask.h"
 #include "tests/support/dice.h"
-#include "ui/session.h"
+#include "ui/cli/session.h"
 
 enum { SEEDS = 25, STACKS = 40, DEEPEST = 9, PROCEDURES = 5, THREADS = 3 };
 

@@ -1,9 +1,19 @@
 /* The lines that name functions and calls, and the cost lines under them. */
-#include "load/callgrind/reader.h"
+#include "load/callgrind/body.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "base/input.h"
+#include "base/memory.h"
 #include "base/scan.h"
+#include "load/callgrind/reader.h"
+#include "model/graph.h"
+#include "model/profile.h"
+#include "model/tally.h"
+#include "model/values.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char unknown[] = "???";
 
@@ -232,14 +242,14 @@ static uint32_t take_call(struct reader *reader, struct place site)
     return slot;
 }
 
-static uint32_t take_spot(struct reader *reader, struct place place)
+static uint32_t take_line(struct reader *reader, struct place place)
 {
     id_list *first_lines = &reader->callgrind->first_lines;
     array_extend(first_lines, (size_t)reader->node + 1);
     if (!first_lines->items[reader->node] && place.file == reader->function.file)
         first_lines->items[reader->node] = place.line;
-    uint32_t spot = graph_spot(reader->profile, reader->node, place);
-    return reader->profile->graph.spots.items[spot].slot;
+    uint32_t line = graph_line(reader->profile, reader->node, place);
+    return reader->profile->graph.lines.items[line].slot;
 }
 
 /* For a call, these are inclusive costs on its arc; otherwise the function's own, on a line. */
@@ -258,7 +268,7 @@ static bool read_cost_columns(struct reader *reader, const char *at, struct plac
         struct column *event = &reader->columns.items[i];
         uint32_t column = column_of(event->metric, is_call ? INCLUSIVE : EXCLUSIVE);
         if (slot == NO_ID)
-            slot = take_spot(reader, place);
+            slot = take_line(reader, place);
         tally_add(&reader->callgrind->tally, reader->part.thread, slot, column, cost);
         if (!is_call) {
             event->sum += cost;

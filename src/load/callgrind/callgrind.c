@@ -1,9 +1,21 @@
 /* Callgrind and Cachegrind output: a call graph with measured arcs, and costs by source line. */
-#include "load/formats.h"
+#include "load/callgrind/callgrind.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/input.h"
+#include "base/memory.h"
 #include "base/scan.h"
+#include "load/callgrind/body.h"
+#include "load/callgrind/events.h"
+#include "load/callgrind/header.h"
 #include "load/callgrind/reader.h"
+#include "load/text.h"
+#include "model/profile.h"
 #include "model/solve.h"
+#include "model/tally.h"
+#include "model/values.h"
 
 static const char signature[] = "# callgrind format";
 

@@ -1,11 +1,18 @@
 /* Events as metrics: their units and descriptions, and those that are sums of others. */
-#include "load/callgrind/reader.h"
+#include "load/callgrind/events.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
 #include "base/scan.h"
+#include "load/callgrind/reader.h"
 #include "load/formula.h"
+#include "model/profile.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const struct metric known_events[] = {
     {"Ir", "instructions", .description = "instructions executed"},

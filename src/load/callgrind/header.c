@@ -1,10 +1,22 @@
 /* The `key: value` lines, which describe a part and check its sums. */
-#include "load/callgrind/reader.h"
+#include "load/callgrind/header.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
 #include "base/scan.h"
+#include "load/callgrind/body.h"
+#include "load/callgrind/events.h"
+#include "load/callgrind/reader.h"
+#include "model/profile.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 const char *callgrind_key_end(const char *line)
 {

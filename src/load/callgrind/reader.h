@@ -1,6 +1,7 @@
 /* The state of reading Callgrind's text, shared by its header lines and its body lines. */
 #pragma once
 
+#include "base/array.h"
 #include "load/text.h"
 #include "model/tally.h"
 
@@ -69,31 +70,3 @@ struct reader {
     uint32_t node; /* NO_ID until it is needed */
     struct cell_sums own_costs;
 };
-
-/* header.c */
-
-/* The colon of a `key: value` line, or NULL. */
-const char *callgrind_key_end(const char *line);
-bool callgrind_read_key(struct reader *reader, const char *line, const char *colon);
-/* A body line is about to be read. */
-bool callgrind_enter_body(struct reader *reader);
-void callgrind_end_part(struct reader *reader);
-
-/* body.c */
-
-bool callgrind_is_cost_line(const char *line);
-bool callgrind_read_costs(struct reader *reader, const char *line);
-/* Whether it is a `key=value` line with a key that the format knows. */
-bool callgrind_is_setting(const char *line);
-bool callgrind_read_setting(struct reader *reader, const char *line);
-void callgrind_leave_function(struct reader *reader);
-/* A cost, with the blanks after it. */
-bool callgrind_scan_cost(const char **at, double *cost);
-
-/* events.c */
-
-/* The metric of an event; made if there is none. */
-uint32_t callgrind_metric(struct callgrind *callgrind, const char *name, size_t size);
-void callgrind_note_event(struct callgrind *callgrind, const char *text);
-/* Applies the notes, once all events are known. */
-void callgrind_finish_events(struct callgrind *callgrind);

@@ -1,11 +1,19 @@
 /* DVM call traces: one file a processor, of which only the program's own run counts. */
-#include "load/formats.h"
+#include "load/dvm/dvm.h"
 
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
 #include "base/scan.h"
+#include "load/dvm/record.h"
 #include "load/dvm/replay.h"
 #include "load/text.h"
+#include "model/merger.h"
+#include "model/profile.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 static bool tells_format(const char *line)
 {

@@ -1,8 +1,11 @@
 #include "load/dvm/replay.h"
 
+#include "base/index.h"
 #include "model/profile.h"
+#include "model/tally.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* An event's name is cut at 26 characters, which leaves one less after call_ than after ret_. */
 enum { LONGEST_ROUTINE_NAME = 26 - (sizeof "call_" - 1) };

@@ -1,6 +1,7 @@
 /* Follows one processor's records, and builds its tree of intervals and routines. */
 #pragma once
 
+#include "base/array.h"
 #include "load/dvm/record.h"
 #include "load/dvm/routines.h"
 #include "model/merger.h"

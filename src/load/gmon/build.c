@@ -1,9 +1,23 @@
 /* From a run's addresses to procedures, arcs and their exclusive costs. */
-#include "load/gmon/shares.h"
+#include "load/gmon/build.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/scan.h"
+#include "load/gmon/program.h"
+#include "load/gmon/shares.h"
+#include "model/graph.h"
+#include "model/profile.h"
+#include "model/tally.h"
+#include "model/values.h"
 #include "symbols/demangle.h"
+#include "symbols/executable.h"
+#include "symbols/symbols.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum { AHEAD = 8 }; /* how many turns early a loop asks for scattered memory */
 

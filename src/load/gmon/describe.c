@@ -1,5 +1,11 @@
 /* What a run holds, and what it cannot know. */
+#include "load/gmon/describe.h"
+
+#include "base/array.h"
+#include "load/gmon/program.h"
+#include "load/gmon/records.h"
 #include "load/gmon/run.h"
+#include "model/profile.h"
 
 #include <inttypes.h>
 #include <math.h>

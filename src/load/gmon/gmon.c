@@ -1,10 +1,28 @@
 /* gmon.out, from programs built with -pg: pairing the files with their program. */
-#include "load/formats.h"
+#include "load/gmon/gmon.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "load/gmon/build.h"
+#include "load/gmon/describe.h"
+#include "load/gmon/places.h"
+#include "load/gmon/program.h"
+#include "load/gmon/records.h"
 #include "load/gmon/run.h"
 #include "load/gmon/search.h"
+#include "model/profile.h"
 #include "model/solve.h"
+#include "symbols/elf_symbols.h"
+#include "symbols/executable.h"
+#include "symbols/listing.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 static bool is_executable(const struct head *head)
 {

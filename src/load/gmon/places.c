@@ -1,7 +1,12 @@
-/* Source lines for a run whose graph is built. */
-#include "load/gmon/shares.h"
+#include "load/gmon/places.h"
 
+#include "base/array.h"
 #include "base/path.h"
+#include "load/gmon/build.h"
+#include "load/gmon/program.h"
+#include "load/gmon/shares.h"
+#include "model/graph.h"
+#include "model/profile.h"
 #include "symbols/lines.h"
 
 struct piece {
@@ -83,14 +88,14 @@ static uint64_t cut_into_pieces(struct placer *placer, const struct share *share
 
 /* What has no line stays in the file of its procedure. */
 static void charge_place(struct placer *placer, uint32_t node, struct place place,
-                         const struct share *share, double part)
+                         const struct share *share, double fraction)
 {
     struct profile *profile = placer->profile;
     if (!place.line)
         place.file =
             profile->procedures.items[profile->graph.nodes.items[node].procedure].place.file;
-    uint32_t spot = graph_spot(profile, node, place);
-    meter_add(&placer->meter, profile->graph.spots.items[spot].slot, share, part);
+    uint32_t line = graph_line(profile, node, place);
+    meter_add(&placer->meter, profile->graph.lines.items[line].slot, share, fraction);
 }
 
 static void charge_lines(void *state, const struct share *share)

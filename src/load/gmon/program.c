@@ -1,5 +1,10 @@
 #include "load/gmon/program.h"
 
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "symbols/symbols.h"
+
 #include <inttypes.h>
 
 enum { GLIBC_ROUNDING = 4, PAGE_BYTES = 4096 };

@@ -1,8 +1,10 @@
 #include "load/gmon/records.h"
 
+#include "base/error.h"
 #include "load/formats.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
 enum { TAGGED_HEADER_BYTES = 20, DIMENSION_BYTES = 15, SPROF_VERSION = 0x1ffff };

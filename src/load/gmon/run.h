@@ -1,6 +1,7 @@
-/* The gmon files of one program, and the steps that make a profile of them. */
+/* The gmon files of one program. */
 #pragma once
 
+#include "base/array.h"
 #include "load/gmon/program.h"
 #include "model/profile.h"
 
@@ -21,15 +22,3 @@ struct gmon_run {
     ARRAY(struct site) sites; /* by arc */
     double profiler_samples, profiler_cost;
 };
-
-/* Adds the metrics, procedures, arcs and exclusive costs. */
-void run_build_graph(struct gmon_run *run, struct profile *profile);
-
-/* The node that a share of the costs is charged to. NO_ID for the profiler's own code. */
-uint32_t run_node(const struct gmon_run *run, const struct symbol *symbol, uint64_t address);
-
-/* Adds the facts, warnings and caveats. */
-void run_describe(const struct gmon_run *run, struct profile *profile);
-
-/* Places procedures, arcs and costs in the source. */
-void run_add_lines(struct gmon_run *run, struct profile *profile);

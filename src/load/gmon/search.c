@@ -1,9 +1,20 @@
 #include "load/gmon/search.h"
 
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
 #include "base/scan.h"
+#include "load/gmon/records.h"
+#include "symbols/elf_symbols.h"
+#include "symbols/executable.h"
+#include "symbols/symbols.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* The first pattern that fits anything is taken alone: gmon.sum repeats the files beside it. */

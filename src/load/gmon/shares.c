@@ -1,5 +1,9 @@
 #include "load/gmon/shares.h"
 
+#include "base/array.h"
+#include "model/values.h"
+#include "symbols/symbols.h"
+
 enum { SCALE_ONE = 65536 };
 
 struct sharer {
@@ -131,7 +135,7 @@ static void flush(struct meter *meter)
                   column_of(pending->metric, EXCLUSIVE), pending->count / pending->rate);
 }
 
-void meter_add(struct meter *meter, uint32_t slot, const struct share *share, double part)
+void meter_add(struct meter *meter, uint32_t slot, const struct share *share, double fraction)
 {
     struct share *pending = &meter->pending;
     if (slot != meter->slot || share->thread != pending->thread ||
@@ -141,7 +145,7 @@ void meter_add(struct meter *meter, uint32_t slot, const struct share *share, do
         pending->count = 0;
         meter->slot = slot;
     }
-    pending->count += share->count * part;
+    pending->count += share->count * fraction;
 }
 
 void meter_commit(struct meter *meter, struct profile *profile)

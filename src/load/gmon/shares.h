@@ -27,6 +27,6 @@ struct meter {
     uint32_t slot;
 };
 
-/* Charges a part of a share to a slot, as exclusive cost. */
-void meter_add(struct meter *meter, uint32_t slot, const struct share *share, double part);
+/* Charges a fraction of a share to a slot, as exclusive cost. */
+void meter_add(struct meter *meter, uint32_t slot, const struct share *share, double fraction);
 void meter_commit(struct meter *meter, struct profile *profile);

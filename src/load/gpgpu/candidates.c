@@ -1,7 +1,15 @@
 #include "load/gpgpu/candidates.h"
 
+#include "base/index.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
 #include "base/scan.h"
 #include "load/text.h"
+#include "model/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 struct search {
     struct candidates *candidates;

@@ -1,6 +1,7 @@
 /* The search for the PTX file that a run's statistics speak of. */
 #pragma once
 
+#include "base/array.h"
 #include "load/gpgpu/ptx.h"
 #include "load/gpgpu/statistics.h"
 

@@ -1,13 +1,21 @@
 /* GPGPU-Sim's counters for each PTX line, as a tree of kernel, CUDA line and instruction. */
-#include "load/formats.h"
+#include "load/gpgpu/gpgpu.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/names.h"
+#include "base/path.h"
 #include "base/scan.h"
 #include "load/gpgpu/candidates.h"
+#include "load/gpgpu/ptx.h"
+#include "load/gpgpu/statistics.h"
 #include "load/text.h"
 #include "model/merger.h"
+#include "model/profile.h"
 #include "symbols/demangle.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static bool has_line_starting(const struct head *head, const char *start)
 {

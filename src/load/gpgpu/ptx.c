@@ -1,7 +1,13 @@
 #include "load/gpgpu/ptx.h"
 
+#include "base/error.h"
+#include "base/index.h"
 #include "base/limits.h"
+#include "base/names.h"
 #include "base/scan.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_TEXT = 400 };
 

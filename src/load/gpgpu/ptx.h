@@ -1,6 +1,7 @@
 /* What a PTX file tells of its instruction lines: their function, CUDA line and text. */
 #pragma once
 
+#include "base/array.h"
 #include "base/input.h"
 #include "model/code.h"
 

@@ -1,9 +1,17 @@
 #include "load/gpgpu/statistics.h"
 
+#include "base/error.h"
+#include "base/index.h"
+#include "base/input.h"
+#include "base/memory.h"
 #include "base/scan.h"
 #include "load/formula.h"
+#include "model/profile.h"
+#include "model/values.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const struct metric counters[] = {
     {"count", "instructions", .description = "threads that reached the instruction"},

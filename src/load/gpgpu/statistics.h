@@ -1,6 +1,7 @@
 /* The table of counters that GPGPU-Sim writes, and the metrics that it gives. */
 #pragma once
 
+#include "base/array.h"
 #include "load/loader.h"
 
 #define STATISTICS_HEADER "kernel line :"

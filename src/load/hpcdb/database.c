@@ -1,6 +1,11 @@
 #include "load/hpcdb/database.h"
 
+#include "base/buckets.h"
+#include "base/index.h"
 #include "base/limits.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 name_id database_name(struct database *db, db_record field, struct error *error)
 {

@@ -4,6 +4,7 @@
  * "function", which stops at calls. Here they are the context's inclusive and exclusive cells. */
 #pragma once
 
+#include "base/array.h"
 #include "load/hpcdb/db_file.h"
 #include "model/profile.h"
 

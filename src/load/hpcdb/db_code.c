@@ -1,6 +1,10 @@
 #include "load/hpcdb/db_code.h"
 
+#include "base/index.h"
+#include "base/memory.h"
 #include "base/path.h"
+#include "load/hpcdb/db_file.h"
+#include "model/profile.h"
 
 #include <inttypes.h>
 #include <limits.h>

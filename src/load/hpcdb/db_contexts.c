@@ -1,7 +1,14 @@
 #include "load/hpcdb/db_contexts.h"
 
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/error.h"
+#include "base/index.h"
 #include "base/limits.h"
 #include "load/hpcdb/db_code.h"
+#include "load/hpcdb/db_file.h"
+#include "model/code.h"
+#include "model/profile.h"
 
 static const struct db_layout entries_layout = {"entry points", 0x00, 0x08, 2, 0x0a, 1, 32};
 

@@ -1,8 +1,18 @@
 #include "load/hpcdb/db_costs.h"
 
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "load/hpcdb/db_file.h"
+#include "model/code.h"
 #include "model/tally.h"
+#include "model/tree.h"
+#include "model/values.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 struct costs {
     struct database *db;
@@ -31,14 +41,14 @@ static void gather(struct costs *costs, uint64_t position, const struct db_keys 
 {
     struct db_block block = db_profile(costs->db, position, costs->error);
     for (uint64_t entry = 0; entry < block.index.count && !failed(costs->error); entry++) {
-        struct db_array run = db_run_at(&block, entry, costs->error);
+        struct db_array range = db_range_at(&block, entry, costs->error);
         uint32_t context = context_with_id(costs->db, db_key(block.index, entry));
         if (context == NO_ID)
             continue;
-        for (uint64_t at = 0; at < run.count; at++) {
-            uint32_t key = db_key(run, at);
+        for (uint64_t at = 0; at < range.count; at++) {
+            uint32_t key = db_key(range, at);
             uint32_t column = key < keys->column_by_key.count ? keys->column_by_key.items[key] : 0;
-            double value = db_value_at(&block, run, at, costs->error);
+            double value = db_value_at(&block, range, at, costs->error);
             if (column && sums)
                 tally_add(sums, 0, context, column, value);
             else if (column)

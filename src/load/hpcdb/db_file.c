@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { TAG_AT = 0x0a, TAG_SIZE = 4, SECTIONS_AT = 0x10 };
 enum { SECTION_SIZE = 16, FOOTER_SIZE = 8, KNOWN_MAJOR = 4 };
@@ -161,7 +162,7 @@ static uint64_t position_of(struct db_array array, uint32_t key)
     return low < array.count && db_key(array, low) == key ? low : array.count;
 }
 
-struct db_array db_run_at(const struct db_block *block, uint64_t position, struct error *error)
+struct db_array db_range_at(const struct db_block *block, uint64_t position, struct error *error)
 {
     struct db_array index = block->index;
     struct db_array values = block->values;
@@ -175,18 +176,19 @@ struct db_array db_run_at(const struct db_block *block, uint64_t position, struc
     return (struct db_array){values.first, 0, values.stride};
 }
 
-struct db_array db_run_of(const struct db_block *block, uint32_t key, struct error *error)
+struct db_array db_range_of(const struct db_block *block, uint32_t key, struct error *error)
 {
     uint64_t position = position_of(block->index, key);
-    return position < block->index.count ? db_run_at(block, position, error) : (struct db_array){0};
+    return position < block->index.count ? db_range_at(block, position, error)
+                                         : (struct db_array){0};
 }
 
-double db_value_at(const struct db_block *block, struct db_array run, uint64_t position,
+double db_value_at(const struct db_block *block, struct db_array range, uint64_t position,
                    struct error *error)
 {
-    db_record field = payload(run, position);
+    db_record field = payload(range, position);
     double value = read_double(field, LITTLE_END);
-    if (position && db_key(run, position - 1) >= db_key(run, position))
+    if (position && db_key(range, position - 1) >= db_key(range, position))
         db_fail(block->file, field, error, "damaged: values are out of order");
     else if (!islessequal(fabs(value), LARGEST_VALUE))
         db_fail(block->file, field, error, "damaged: %g is no cost", value);
@@ -195,10 +197,10 @@ double db_value_at(const struct db_block *block, struct db_array run, uint64_t p
     return 0;
 }
 
-double db_value_of(const struct db_block *block, uint32_t run_key, uint32_t key,
+double db_value_of(const struct db_block *block, uint32_t range_key, uint32_t key,
                    struct error *error)
 {
-    struct db_array run = db_run_of(block, run_key, error);
-    uint64_t position = position_of(run, key);
-    return position < run.count ? db_value_at(block, run, position, error) : 0;
+    struct db_array range = db_range_of(block, range_key, error);
+    uint64_t position = position_of(range, key);
+    return position < range.count ? db_value_at(block, range, position, error) : 0;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "base/error.h"
 
 enum db_role { DB_META, DB_PROFILE, DB_CCT, DB_ROLES };
 
@@ -71,7 +72,7 @@ struct db_array db_array_of(const struct db_file *file, db_record holder,
 struct db_array db_array_strided(const struct db_file *file, db_record holder, db_record strides,
                                  const struct db_layout *layout, struct error *error);
 
-/* Values with an index of runs into them: a profile of profile.db, or a context of cct.db.
+/* Values with an index of ranges into them: a profile of profile.db, or a context of cct.db.
  * An element of either array is a key and then eight bytes. */
 struct db_block {
     const struct db_file *file;
@@ -81,8 +82,8 @@ struct db_block {
 struct db_block db_block_of(const struct db_file *file, db_record holder, enum db_role role,
                             struct error *error);
 /* The values of the index's entry at a position, and those of the entry with a key. */
-struct db_array db_run_at(const struct db_block *block, uint64_t position, struct error *error);
-struct db_array db_run_of(const struct db_block *block, uint32_t key, struct error *error);
+struct db_array db_range_at(const struct db_block *block, uint64_t position, struct error *error);
+struct db_array db_range_of(const struct db_block *block, uint32_t key, struct error *error);
 
 static inline uint32_t db_key(struct db_array array, uint64_t position)
 {
@@ -91,8 +92,8 @@ static inline uint32_t db_key(struct db_array array, uint64_t position)
 }
 
 /* 0 on failure. */
-double db_value_at(const struct db_block *block, struct db_array run, uint64_t position,
+double db_value_at(const struct db_block *block, struct db_array range, uint64_t position,
                    struct error *error);
 /* The value under two keys; 0 if there is none. */
-double db_value_of(const struct db_block *block, uint32_t run_key, uint32_t key,
+double db_value_of(const struct db_block *block, uint32_t range_key, uint32_t key,
                    struct error *error);

@@ -1,6 +1,11 @@
 #include "load/hpcdb/db_formulas.h"
 
+#include "base/memory.h"
 #include "base/scan.h"
+#include "model/expr.h"
+#include "model/values.h"
+
+#include <string.h>
 
 static const struct {
     const char *name, *description, *formula, *unit;

@@ -1,8 +1,15 @@
 #include "load/hpcdb/db_metrics.h"
 
+#include "base/array.h"
+#include "base/error.h"
 #include "base/limits.h"
 #include "base/scan.h"
+#include "load/hpcdb/db_file.h"
 #include "load/hpcdb/db_formulas.h"
+#include "model/profile.h"
+#include "model/values.h"
+
+#include <string.h>
 
 static const struct db_layout metrics_layout = {"metrics", 0x00, 0x08, 4, 0x0c, 1, 32};
 static const struct db_layout instances_layout = {"metric scopes", 0x08, 0x18, 2, 0x0d, 1, 16};

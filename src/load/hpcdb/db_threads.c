@@ -1,9 +1,17 @@
 #include "load/hpcdb/db_threads.h"
 
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/error.h"
+#include "base/index.h"
 #include "base/limits.h"
+#include "base/memory.h"
 #include "load/hpcdb/db_costs.h"
+#include "load/hpcdb/db_file.h"
+#include "model/values.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static const struct db_layout id_names_layout = {"id names", 0x00, 0x08, 1, .size = 8};
 
@@ -100,14 +108,14 @@ static void add_from_cct(const struct database *db, uint32_t id, uint32_t key, d
         return;
     struct db_block block =
         db_block_of(&db->files[DB_CCT], db_element(db->cct_contexts, id), DB_CCT, error);
-    struct db_array run = db_run_of(&block, key, error);
-    for (uint64_t at = 0; at < run.count; at++) {
-        uint32_t position = db_key(run, at);
+    struct db_array range = db_range_of(&block, key, error);
+    for (uint64_t at = 0; at < range.count; at++) {
+        uint32_t position = db_key(range, at);
         if (position >= db->profiles.count)
-            db_fail(block.file, db_element(run, at), error,
+            db_fail(block.file, db_element(range, at), error,
                     "a value of profile %u, which profile.db lacks", position);
         else if (db_is_thread(db, position))
-            sums[db->thread_of_profile[position]] += db_value_at(&block, run, at, error);
+            sums[db->thread_of_profile[position]] += db_value_at(&block, range, at, error);
     }
 }
 

@@ -1,9 +1,22 @@
 /* HPCToolkit's database since late 2022: meta.db, profile.db and cct.db. */
-#include "load/formats.h"
+#include "load/hpcdb/hpcdb.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "load/hpcdb/database.h"
 #include "load/hpcdb/db_contexts.h"
 #include "load/hpcdb/db_costs.h"
+#include "load/hpcdb/db_file.h"
 #include "load/hpcdb/db_metrics.h"
 #include "load/hpcdb/db_threads.h"
+#include "model/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const struct db_layout profiles_layout = {"profiles", 0x00, 0x08, 4, 0x0c, 1, 48};
 static const struct db_layout cct_layout = {"contexts", 0x00, 0x08, 4, 0x0c, 1, 32};

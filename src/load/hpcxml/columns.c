@@ -1,8 +1,12 @@
 #include "load/hpcxml/columns.h"
 
+#include "base/index.h"
 #include "base/limits.h"
+#include "base/scan.h"
 #include "load/hpcxml/attributes.h"
 #include "load/hpcxml/formulas.h"
+
+#include <string.h>
 
 enum show { SHOW_ON_REQUEST, SHOW_ALWAYS, SHOW_INCLUSIVE, SHOW_EXCLUSIVE, SHOW_NEVER };
 

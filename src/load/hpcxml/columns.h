@@ -1,6 +1,7 @@
 /* The file's metric table. Each <Metric> is one column, and most metrics are a pair of them. */
 #pragma once
 
+#include "base/array.h"
 #include "load/hpcxml/id_table.h"
 #include "load/xml.h"
 #include "model/profile.h"

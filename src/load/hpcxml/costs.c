@@ -1,5 +1,8 @@
 #include "load/hpcxml/costs.h"
 
+#include "model/code.h"
+#include "model/values.h"
+
 #include <math.h>
 
 /* hpcprof starts a minimum at the smallest double, and writes that where no thread had a value. */

@@ -2,6 +2,7 @@
  * closes, and its raw costs then move on to the scope around it. */
 #pragma once
 
+#include "base/array.h"
 #include "load/hpcxml/columns.h"
 
 struct raw_cost {

@@ -1,6 +1,20 @@
 #include "load/hpcxml/document.h"
 
+#include "base/error.h"
+#include "base/path.h"
 #include "load/hpcxml/attributes.h"
+#include "load/hpcxml/columns.h"
+#include "load/hpcxml/events.h"
+#include "load/hpcxml/profile_db.h"
+#include "load/hpcxml/tables.h"
+#include "load/xml.h"
+#include "model/expr.h"
+#include "model/metric.h"
+#include "model/profile.h"
+#include "model/values.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* The depths of the root, of a section, and of the data in it. */
 enum { ROOT_DEPTH = 1, SECTION_DEPTH, DATA_DEPTH };

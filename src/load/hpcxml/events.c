@@ -1,6 +1,10 @@
 #include "load/hpcxml/events.h"
 
+#include "base/scan.h"
 #include "load/hpcxml/attributes.h"
+#include "load/hpcxml/id_table.h"
+#include "load/xml.h"
+#include "model/profile.h"
 
 const char *tag_name(enum tag tag)
 {

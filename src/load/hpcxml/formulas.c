@@ -1,7 +1,14 @@
 #include "load/hpcxml/formulas.h"
 
+#include "base/array.h"
 #include "base/scan.h"
+#include "load/hpcxml/id_table.h"
+#include "model/expr.h"
 #include "model/expr_functions.h"
+#include "model/profile.h"
+#include "model/values.h"
+
+#include <string.h>
 
 /* One side of a column, whose formulas are being read. */
 struct owner {

@@ -1,6 +1,16 @@
 /* HPCToolkit's experiment.xml, as hpcprof wrote it from 2009 to 2022. */
-#include "load/formats.h"
+#include "load/hpcxml/hpcxml.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "load/hpcxml/document.h"
 #include "load/hpcxml/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* The first is the format's root; the others are recognised in order to be refused by name, or
  * are all that is left of a file cut in its DTD. */

@@ -2,6 +2,7 @@
  * them up is a large part of reading: the small ones index an array. A zeroed table is empty. */
 #pragma once
 
+#include "base/array.h"
 #include "base/index.h"
 
 enum { ID_TABLE_SMALL = 1 << 20 };

@@ -1,12 +1,19 @@
 #include "load/hpcxml/metric_db.h"
 
+#include "base/array.h"
+#include "base/error.h"
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/scan.h"
 #include "load/hpcxml/thread_links.h"
+#include "model/profile.h"
+#include "model/values.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #define MAGIC "HPCPROF-metricdb__"

@@ -2,6 +2,10 @@
 
 #include "base/limits.h"
 #include "load/hpcxml/document.h"
+#include "load/hpcxml/events.h"
+#include "load/xml.h"
+
+#include <string.h>
 
 struct parse {
     struct piece *piece;

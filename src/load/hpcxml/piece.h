@@ -2,6 +2,7 @@
  * scopes of the data section. Whoever takes its events must check that guess. */
 #pragma once
 
+#include "base/array.h"
 #include "base/bytes.h"
 #include "load/hpcxml/scopes.h"
 

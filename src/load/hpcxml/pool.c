@@ -1,8 +1,12 @@
 #include "load/hpcxml/pool.h"
 
+#include "base/array.h"
+#include "base/memory.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 
 enum {
     USUAL_MOST_THREADS = 8, /* login nodes are shared, and one thread builds the tree anyway */

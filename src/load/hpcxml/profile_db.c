@@ -1,12 +1,21 @@
 #include "load/hpcxml/profile_db.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
 #include "base/limits.h"
+#include "base/memory.h"
+#include "load/hpcxml/id_table.h"
 #include "load/hpcxml/thread_links.h"
+#include "model/profile.h"
+#include "model/values.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define MAGIC "HPCPROF-profdb__"
 

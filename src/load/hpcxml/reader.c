@@ -1,6 +1,15 @@
 #include "load/hpcxml/reader.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "load/hpcxml/piece.h"
 #include "load/hpcxml/pool.h"
+#include "load/xml.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum { USUAL_PIECE_BYTES = 256 << 10, LONGEST_SEARCH_BYTES = 1 << 20 };
 

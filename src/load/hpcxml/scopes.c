@@ -1,6 +1,14 @@
 #include "load/hpcxml/scopes.h"
 
+#include "base/index.h"
 #include "base/limits.h"
+#include "load/hpcxml/id_table.h"
+#include "load/hpcxml/tables.h"
+#include "model/code.h"
+#include "model/profile.h"
+#include "model/tree.h"
+
+#include <string.h>
 
 static uint32_t add_row(struct scopes *scopes, struct scope scope, uint32_t id)
 {

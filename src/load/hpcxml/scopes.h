@@ -1,6 +1,7 @@
 /* Builds the profile's tree from the data section's events, in the order of the file. */
 #pragma once
 
+#include "base/array.h"
 #include "load/hpcxml/costs.h"
 #include "load/hpcxml/events.h"
 #include "load/hpcxml/profile_db.h"

@@ -1,7 +1,15 @@
 #include "load/hpcxml/tables.h"
 
+#include "base/memory.h"
+#include "base/scan.h"
 #include "load/hpcxml/attributes.h"
+#include "load/hpcxml/id_table.h"
+#include "load/xml.h"
+#include "model/profile.h"
 #include "symbols/demangle.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const char *const containers[] = {
     "SecHeader", "MetricTable",    "MetricDBTable", "LoadModuleTable",

@@ -1,6 +1,7 @@
 /* All that a section's header declares. It does not change once the data has begun. */
 #pragma once
 
+#include "base/array.h"
 #include "load/hpcxml/columns.h"
 
 /* A <Procedure>, or a name that stands where its id would. */

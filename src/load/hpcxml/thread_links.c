@@ -1,5 +1,14 @@
 #include "load/hpcxml/thread_links.h"
 
+#include "base/index.h"
+#include "base/memory.h"
+#include "load/hpcxml/columns.h"
+#include "model/expr.h"
+#include "model/metric.h"
+#include "model/profile.h"
+
+#include <stdlib.h>
+
 /* The stored column behind the source's ":Sum", or NO_ID. */
 static uint32_t column_for(const struct tables *tables, struct profile *profile,
                            const struct thread_column *source)

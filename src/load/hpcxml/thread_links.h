@@ -1,7 +1,9 @@
 /* Which column of the per-thread files belongs in which column of the profile. */
 #pragma once
 
+#include "base/array.h"
 #include "load/hpcxml/tables.h"
+#include "model/values.h"
 
 struct thread_link {
     uint32_t column;

@@ -1,11 +1,24 @@
 /* The profiles of TAU, and of KTAU, which writes the same text files for a kernel. */
-#include "base/scan.h"
-#include "load/formats.h"
-#include "load/tau/tau_roots.h"
-#include "load/tau/tau_shapes.h"
-#include "load/tau/tau_text.h"
-#include "load/tau/tau_xml.h"
+#include "load/tau/tau.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "load/tau/tau_graph.h"
+#include "load/tau/tau_roots.h"
+#include "load/tau/tau_run.h"
+#include "load/tau/tau_text.h"
+#include "load/tau/tau_tree.h"
+#include "load/tau/tau_xml.h"
+#include "model/profile.h"
+#include "model/tally.h"
+#include "symbols/listing.h"
+
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 enum syntax { NOT_TAU, TEXT, XML };

@@ -1,9 +1,13 @@
 #include "load/tau/tau_facts.h"
 
+#include "base/index.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/scan.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 void tau_add_attribute(struct tau_facts *facts, const char *name, const char *value)
 {

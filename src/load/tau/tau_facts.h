@@ -1,6 +1,7 @@
 /* Metadata and user events, merged over the threads. Neither is a cost. */
 #pragma once
 
+#include "base/array.h"
 #include "model/profile.h"
 
 struct tau_attribute {

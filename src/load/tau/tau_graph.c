@@ -7,13 +7,25 @@
  * A tail's node shows in many rows, but samples must show in one. So each entry with samples gets
  * one route from a root, and the entries on such routes have private copies of their tail's node.
  */
+#include "load/tau/tau_graph.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/memory.h"
 #include "load/tau/tau_graph_samples.h"
-#include "load/tau/tau_shapes.h"
+#include "load/tau/tau_paths.h"
+#include "load/tau/tau_run.h"
+#include "load/tau/tau_scopes.h"
+#include "model/graph.h"
+#include "model/profile.h"
+#include "model/tally.h"
+#include "model/values.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 struct path_state {
-    uint32_t start; /* of an entry of several parts: its path without the last; else NO_ID */
+    uint32_t start; /* of an entry of several steps: its path without the last; else NO_ID */
     uint32_t tail;
     uint32_t previous; /* the entry before it on its route; EMPTY_PATH for a root */
     uint32_t arrival;  /* of a tail: the first entry that led to it */
@@ -44,7 +56,7 @@ static void copy_cells(struct builder *builder, const struct tally *from, uint32
 
 static uint32_t node_of(struct builder *builder, uint32_t path, uint32_t context)
 {
-    return graph_node(builder->profile, tau_last_part(&builder->run->paths, path).procedure,
+    return graph_node(builder->profile, tau_last_step(&builder->run->paths, path).procedure,
                       context);
 }
 
@@ -102,7 +114,7 @@ static void find_tails(struct builder *builder)
     for (uint32_t at = 0; at < count; at++) {
         struct tau_path path = tau_path_at(&run->paths, at);
         if (path.length > 1 && path.timers == at)
-            without_first[at] = tau_path_below(&run->paths, without_first[path.parent], path.part);
+            without_first[at] = tau_path_below(&run->paths, without_first[path.parent], path.step);
         bool is_call = path.length > 1 && tally_last(&run->timers, at);
         array_push(
             &builder->paths,

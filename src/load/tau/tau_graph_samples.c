@@ -1,5 +1,14 @@
 #include "load/tau/tau_graph_samples.h"
 
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/index.h"
+#include "load/tau/tau_paths.h"
+#include "model/graph.h"
+#include "model/profile.h"
+#include "model/tally.h"
+#include "model/values.h"
+
 struct sampler {
     struct profile *profile;
     struct tau_scopes *scopes;
@@ -17,14 +26,14 @@ uint32_t tau_node_of_scope(struct tau_scopes *scopes, uint32_t scope)
 static void charge(struct sampler *sampler, const struct tally_entry *cell)
 {
     struct profile *profile = sampler->profile;
-    struct tau_part part = tau_last_part(sampler->scopes->paths, cell->slot);
+    struct tau_step step = tau_last_step(sampler->scopes->paths, cell->slot);
     uint32_t scope = tau_scope_of(sampler->scopes, cell->slot);
-    uint32_t spot = graph_spot(profile, graph_node(profile, part.procedure, 0), part.place);
+    uint32_t line = graph_line(profile, graph_node(profile, step.procedure, 0), step.place);
     uint32_t inclusive = column_of(column_metric(cell->column), INCLUSIVE);
     tally_add(&sampler->sampled, cell->thread, scope, cell->column, cell->value);
     tally_add(&sampler->sampled, cell->thread, scope, inclusive, cell->value);
     tally_add(sampler->cells, cell->thread, TOTAL_SLOT, inclusive, cell->value);
-    tally_add(sampler->cells, cell->thread, profile->graph.spots.items[spot].slot, cell->column,
+    tally_add(sampler->cells, cell->thread, profile->graph.lines.items[line].slot, cell->column,
               cell->value);
 }
 

@@ -1,8 +1,14 @@
 #include "load/tau/tau_paths.h"
 
+#include "base/index.h"
 #include "base/limits.h"
+#include "base/memory.h"
+#include "base/names.h"
 #include "base/scan.h"
 #include "symbols/demangle.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const char *const tags[TAGS] = {
     [TAG_CONTEXT] = "[CONTEXT]",
@@ -14,10 +20,10 @@ static const char *const tags[TAGS] = {
 /* Tells a sampled procedure from the timers, whose variants are their keys. */
 static const uint64_t SAMPLED_VARIANT = UINT64_MAX;
 
-static const char *last_occurrence(const char *text, const char *part)
+static const char *last_occurrence(const char *text, const char *step)
 {
     const char *last = NULL;
-    for (const char *at = text; (at = strstr(at, part)); at++)
+    for (const char *at = text; (at = strstr(at, step)); at++)
         last = at;
     return last;
 }
@@ -91,23 +97,23 @@ static void name_procedure(struct tau_paths *paths, const char *name, struct pro
     }
 }
 
-static struct tau_part read_part(struct tau_paths *paths, name_id key)
+static struct tau_step read_part(struct tau_paths *paths, name_id key)
 {
     const char *text = names_text(&paths->keys, key);
-    struct tau_part part = {.tag = scan_tag(&text)};
-    if (part.tag == TAG_CONTEXT || part.tag == TAG_SUMMARY)
-        return part;
-    const char *callee_place = part.tag ? last_occurrence(text, "[@] ") : NULL;
+    struct tau_step step = {.tag = scan_tag(&text)};
+    if (step.tag == TAG_CONTEXT || step.tag == TAG_SUMMARY)
+        return step;
+    const char *callee_place = step.tag ? last_occurrence(text, "[@] ") : NULL;
     if (callee_place)
         text = callee_place + strlen("[@] ");
 
-    char *name = without_location(paths->profile, skip_blanks(text), &part.place);
-    struct procedure procedure = {.place = {part.place.file, part.tag ? 0 : part.place.line},
-                                  .variant = part.tag ? SAMPLED_VARIANT : key};
+    char *name = without_location(paths->profile, skip_blanks(text), &step.place);
+    struct procedure procedure = {.place = {step.place.file, step.tag ? 0 : step.place.line},
+                                  .variant = step.tag ? SAMPLED_VARIANT : key};
     name_procedure(paths, name, &procedure);
-    part.procedure = profile_procedure(paths->profile, procedure);
+    step.procedure = profile_procedure(paths->profile, procedure);
     free(name);
-    return part;
+    return step;
 }
 
 /* TAU spaces one timer differently from one mention to the next. */
@@ -124,20 +130,20 @@ static name_id key_of(struct tau_paths *paths, const char *at, const char *end)
     }
     name_id key =
         names_add(&paths->keys, paths->key.items, trimmed_size(paths->key.items, paths->key.count));
-    array_extend(&paths->parts, (size_t)key + 1);
-    struct tau_part *part = &paths->parts.items[key];
-    if (!part->tag && !part->procedure)
-        *part = read_part(paths, key);
+    array_extend(&paths->steps, (size_t)key + 1);
+    struct tau_step *step = &paths->steps.items[key];
+    if (!step->tag && !step->procedure)
+        *step = read_part(paths, key);
     return key;
 }
 
-uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id part)
+uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id step)
 {
     if (!paths->all.count)
         array_push(&paths->all, (struct tau_path){.parent = NO_ID});
     struct tau_path above = tau_path_at(paths, parent);
-    struct tau_path path = {parent, part, above.length + 1, .timers = above.timers};
-    if (above.timers == parent && !paths->parts.items[part].tag)
+    struct tau_path path = {parent, step, above.length + 1, .timers = above.timers};
+    if (above.timers == parent && !paths->steps.items[step].tag)
         path.timers = (uint32_t)paths->all.count;
     if (path.length > LIMIT_DEPTH)
         profile_exceed(paths->profile, "levels of nesting", LIMIT_DEPTH);
@@ -149,7 +155,7 @@ static void note_recursion(struct tau_paths *paths, uint32_t whole)
 {
     struct tau_path *path = &paths->all.items[whole];
     for (uint32_t above = path->parent; above; above = tau_path_at(paths, above).parent)
-        path->recursive |= tau_path_at(paths, above).part == path->part;
+        path->recursive |= tau_path_at(paths, above).step == path->step;
 }
 
 static uint32_t read_path(struct tau_paths *paths, const char *name)
@@ -185,7 +191,7 @@ void tau_paths_free(struct tau_paths *paths)
 {
     symbols_free(&paths->symbols);
     array_free(&paths->all);
-    array_free(&paths->parts);
+    array_free(&paths->steps);
     index_free(&paths->index);
     names_free(&paths->keys);
     names_free(&paths->spellings);

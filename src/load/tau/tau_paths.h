@@ -1,14 +1,15 @@
-/* The names of TAU's entries, taken apart: "a => b => c" is a path of three parts. */
+/* The names of TAU's entries, taken apart: "a => b => c" is a path of three steps. */
 #pragma once
 
+#include "base/array.h"
 #include "model/profile.h"
 #include "symbols/symbols.h"
 
 enum tau_tag { TAG_NONE, TAG_CONTEXT, TAG_SUMMARY, TAG_UNWIND, TAG_SAMPLE, TAGS };
 
-struct tau_part {
+struct tau_step {
     enum tau_tag tag;   /* a timer has none */
-    uint32_t procedure; /* NO_PROCEDURE where the part makes no row */
+    uint32_t procedure; /* NO_PROCEDURE where the step makes no row */
     struct place place;
 };
 
@@ -17,10 +18,10 @@ enum { EMPTY_PATH = 0 };
 /* Every start of a name is a path, and has a lower number than the longer ones. */
 struct tau_path {
     uint32_t parent;
-    name_id part; /* its key */
+    name_id step; /* its key */
     uint32_t length;
-    uint32_t timers; /* the path of the parts before the first tag: itself, if it has none */
-    bool recursive;  /* of a whole name: its last part occurs before */
+    uint32_t timers; /* the path of the steps before the first tag: itself, if it has none */
+    bool recursive;  /* of a whole name: its last step occurs before */
 };
 
 /* Set `profile` and, if there are any, fill `symbols`; leave the rest zero. */
@@ -28,7 +29,7 @@ struct tau_paths {
     struct profile *profile;
     struct symbols symbols;
     ARRAY(struct tau_path) all;
-    ARRAY(struct tau_part) parts; /* by key */
+    ARRAY(struct tau_step) steps; /* by key */
     struct index index;
     struct names keys, spellings;
     id_list by_spelling;
@@ -37,7 +38,7 @@ struct tau_paths {
 
 /* The path of an entry's name. It may be longer than a limit allows: ask the profile. */
 uint32_t tau_path_named(struct tau_paths *paths, const char *name, size_t size);
-uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id part);
+uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id step);
 void tau_paths_free(struct tau_paths *paths);
 
 static inline struct tau_path tau_path_at(const struct tau_paths *paths, uint32_t path)
@@ -45,13 +46,13 @@ static inline struct tau_path tau_path_at(const struct tau_paths *paths, uint32_
     return paths->all.items[path];
 }
 
-static inline struct tau_part tau_last_part(const struct tau_paths *paths, uint32_t path)
+static inline struct tau_step tau_last_step(const struct tau_paths *paths, uint32_t path)
 {
-    return paths->parts.items[paths->all.items[path].part];
+    return paths->steps.items[paths->all.items[path].step];
 }
 
 /* The flat entry of a path's last timer. */
 static inline uint32_t tau_flat_path(struct tau_paths *paths, uint32_t path)
 {
-    return tau_path_below(paths, EMPTY_PATH, paths->all.items[path].part);
+    return tau_path_below(paths, EMPTY_PATH, paths->all.items[path].step);
 }

@@ -1,6 +1,13 @@
 #include "load/tau/tau_roots.h"
 
+#include "base/array.h"
+#include "base/memory.h"
+#include "load/tau/tau_paths.h"
+#include "model/tally.h"
+#include "model/values.h"
+
 #include <math.h>
+#include <stdlib.h>
 
 struct finder {
     struct tau_run *run;
@@ -29,7 +36,7 @@ static double value_beside(struct tally *tally, const struct tally_entry *cell)
     return found ? found->value : 0;
 }
 
-/* A flat entry counts recursion once, so the inner calls are no part of its inclusive cost. */
+/* A flat entry counts recursion once, so the inner calls are no step of its inclusive cost. */
 static void sum_called(struct finder *finder)
 {
     struct tau_paths *paths = &finder->run->paths;

@@ -1,7 +1,15 @@
 #include "load/tau/tau_run.h"
 
+#include "base/error.h"
+#include "base/index.h"
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/scan.h"
+#include "model/profile.h"
+#include "model/values.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* Far above any measurement, and small enough that no sum overflows. */
 static const double LARGEST_VALUE = 1e200;
@@ -69,7 +77,7 @@ uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, cons
 
     uint32_t at = tau_path_named(&run->paths, name, size);
     struct tau_path path = tau_path_at(&run->paths, at);
-    bool is_sample = path.length > 1 && tau_last_part(&run->paths, at).tag == TAG_SAMPLE;
+    bool is_sample = path.length > 1 && tau_last_step(&run->paths, at).tag == TAG_SAMPLE;
     return path.timers == at || is_sample ? at : EMPTY_PATH;
 }
 

@@ -1,6 +1,7 @@
 /* All that the files of one TAU run hold, whichever way they were written. */
 #pragma once
 
+#include "base/array.h"
 #include "load/loader.h"
 #include "load/tau/tau_facts.h"
 #include "load/tau/tau_paths.h"

@@ -2,15 +2,15 @@
 
 static uint32_t hang(struct tau_scopes *scopes, uint32_t path, struct tau_scope above)
 {
-    struct tau_part part = tau_last_part(scopes->paths, path);
+    struct tau_step step = tau_last_step(scopes->paths, path);
     bool is_timer = tau_path_at(scopes->paths, path).timers == path;
     struct tau_scope scope = above;
     scope.known = true;
-    if (part.procedure && (is_timer || part.tag)) {
+    if (step.procedure && (is_timer || step.tag)) {
         scope.node =
-            merger_child(&scopes->merger, (struct scope){above.node, KIND_PROCEDURE, part.procedure,
+            merger_child(&scopes->merger, (struct scope){above.node, KIND_PROCEDURE, step.procedure,
                                                          .place = above.site});
-        scope.site = part.tag == TAG_UNWIND ? part.place : (struct place){0};
+        scope.site = step.tag == TAG_UNWIND ? step.place : (struct place){0};
     }
     array_extend(&scopes->by_path, (size_t)path + 1);
     scopes->by_path.items[path] = scope;

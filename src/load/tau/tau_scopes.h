@@ -1,6 +1,7 @@
 /* The tree of scopes that TAU's paths stand for. */
 #pragma once
 
+#include "base/array.h"
 #include "load/tau/tau_paths.h"
 #include "model/merger.h"
 
@@ -21,7 +22,7 @@ struct tau_scopes {
 /* A path's node, made with those above it if need be. */
 uint32_t tau_scope_of(struct tau_scopes *scopes, uint32_t path);
 
-/* Hangs a path's last timer below a node, wherever its other parts would lead. */
+/* Hangs a path's last timer below a node, wherever its other steps would lead. */
 uint32_t tau_scope_put(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node);
 
 void tau_scopes_free(struct tau_scopes *scopes);

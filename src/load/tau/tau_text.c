@@ -1,8 +1,16 @@
 #include "load/tau/tau_text.h"
 
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
 #include "base/scan.h"
+#include "load/loader.h"
+#include "load/tau/tau_facts.h"
+#include "model/profile.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 struct reader {
     struct tau_run *run;

@@ -1,5 +1,12 @@
+#include "load/tau/tau_tree.h"
+
+#include "base/array.h"
+#include "load/tau/tau_paths.h"
+#include "load/tau/tau_run.h"
 #include "load/tau/tau_scopes.h"
-#include "load/tau/tau_shapes.h"
+#include "model/merger.h"
+#include "model/tally.h"
+#include "model/values.h"
 
 static void store(struct tau_scopes *scopes, const struct tally_entry *cell)
 {
@@ -9,7 +16,7 @@ static void store(struct tau_scopes *scopes, const struct tally_entry *cell)
 
 static void charge_sample(struct tau_scopes *scopes, const struct tally_entry *cell)
 {
-    struct place place = tau_last_part(scopes->paths, cell->slot).place;
+    struct place place = tau_last_step(scopes->paths, cell->slot).place;
     uint32_t node = tau_scope_of(scopes, cell->slot);
     if (place.file && place.line)
         node = merger_child(&scopes->merger, (struct scope){node, KIND_LINE, .place = place});

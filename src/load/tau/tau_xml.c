@@ -1,8 +1,17 @@
 #include "load/tau/tau_xml.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/input.h"
 #include "base/limits.h"
 #include "base/scan.h"
+#include "load/tau/tau_facts.h"
+#include "load/text.h"
 #include "load/xml.h"
+#include "model/profile.h"
+
+#include <string.h>
 
 /* How deep the elements lie, below our own root and a <profile_xml>. */
 enum { SECTION_DEPTH = 3, ITEM_DEPTH };

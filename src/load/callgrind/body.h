@@ -1,0 +1,13 @@
+/* The cost lines, and the `key=value` lines that say whose they are. */
+#pragma once
+
+#include "load/callgrind/reader.h"
+
+bool callgrind_is_cost_line(const char *line);
+bool callgrind_read_costs(struct reader *reader, const char *line);
+/* Whether it is a `key=value` line with a key that the format knows. */
+bool callgrind_is_setting(const char *line);
+bool callgrind_read_setting(struct reader *reader, const char *line);
+void callgrind_leave_function(struct reader *reader);
+/* A cost, with the blanks after it. */
+bool callgrind_scan_cost(const char **at, double *cost);

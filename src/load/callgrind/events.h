@@ -1,0 +1,10 @@
+/* The events of a profile, as its metrics. */
+#pragma once
+
+#include "load/callgrind/reader.h"
+
+/* The metric of an event; made if there is none. */
+uint32_t callgrind_metric(struct callgrind *callgrind, const char *name, size_t size);
+void callgrind_note_event(struct callgrind *callgrind, const char *text);
+/* Applies the notes, once all events are known. */
+void callgrind_finish_events(struct callgrind *callgrind);

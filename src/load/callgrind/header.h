@@ -1,0 +1,11 @@
+/* The `key: value` lines around the costs. */
+#pragma once
+
+#include "load/callgrind/reader.h"
+
+/* The colon of a `key: value` line, or NULL. */
+const char *callgrind_key_end(const char *line);
+bool callgrind_read_key(struct reader *reader, const char *line, const char *colon);
+/* A body line is about to be read. */
+bool callgrind_enter_body(struct reader *reader);
+void callgrind_end_part(struct reader *reader);

@@ -1,0 +1,6 @@
+/* Folded stacks. */
+#pragma once
+
+#include "load/loader.h"
+
+extern const struct loader folded_loader;

@@ -1,0 +1,7 @@
+/* What there is to say about a run besides its costs. */
+#pragma once
+
+#include "load/gmon/run.h"
+
+/* Adds the facts, warnings and caveats. */
+void run_describe(const struct gmon_run *run, struct profile *profile);

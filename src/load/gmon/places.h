@@ -1,0 +1,7 @@
+/* Source lines for a run whose graph is built. */
+#pragma once
+
+#include "load/gmon/run.h"
+
+/* Places procedures, arcs and costs in the source. */
+void run_add_lines(struct gmon_run *run, struct profile *profile);

@@ -1,0 +1,28 @@
+#include "load/loader.h"
+
+#include "base/scan.h"
+#include "model/profile.h"
+
+#include <string.h>
+
+char *load_line(struct load *load, struct input *input, size_t *size)
+{
+    if (profile_within_limits(load->profile))
+        return input_line(input, size);
+    input_fail(input, "%s", load->profile->exceeded);
+    return NULL;
+}
+
+const char *head_next_line(const char *line)
+{
+    const char *newline = strchr(line, '\n');
+    return newline && newline[1] ? newline + 1 : NULL;
+}
+
+struct head head_of(const struct load *load, struct input *input)
+{
+    struct head head = {input_peek(input), NULL, input->path, load->options};
+    head.text = (const char *)head.bytes.at;
+    scan_literal(&head.text, "\xef\xbb\xbf");
+    return head;
+}

@@ -1,0 +1,128 @@
+#include "present/columns.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "model/values.h"
+#include "study/study.h"
+
+#include <math.h>
+
+enum { MOST_USUAL_METRICS = 12, METRICS_BEFORE_CALLS = 3 };
+
+static void add_once(id_list *list, uint32_t id)
+{
+    if (id_list_find(list, id) == list->count)
+        array_push(list, id);
+}
+
+bool columns_sides_are_alike(const struct study *study)
+{
+    return study_profile(study)->why_no_calls && !study->runs[THIS_RUN].roots_overlap;
+}
+
+static void add_family(const struct study *study, id_list *list, uint32_t metric)
+{
+    static const enum metric_source by_interest[] = {FROM_CHANGE,  FROM_BASELINE, FROM_IMBALANCE,
+                                                     FROM_MAXIMUM, FROM_MEAN,     FROM_MINIMUM};
+    add_once(list, metric);
+    for (size_t i = 0; i < COUNT_OF(by_interest); i++)
+        array_each (at, &study->listed)
+            if (study->roles.items[*at].of == metric &&
+                study->roles.items[*at].source == by_interest[i])
+                add_once(list, *at);
+}
+
+static void add_measured(const struct study *study, id_list *list, bool adding_up)
+{
+    array_each (at, &study->listed) {
+        const struct metric *metric = &study->metrics.items[*at];
+        struct metric_role role = study->roles.items[*at];
+        bool shown = !metric->hidden[INCLUSIVE] || !metric->hidden[EXCLUSIVE];
+        if (role.source == FROM_PROFILE && role.adds_up == adding_up && shown &&
+            fabs(study->totals[column_of(*at, INCLUSIVE)]) > 0 && list->count < MOST_USUAL_METRICS)
+            add_once(list, *at);
+    }
+}
+
+id_list columns_usual_metrics(const struct study *study, uint32_t lead)
+{
+    id_list list = {0};
+    if (lead == NO_ID)
+        return list;
+    array_push(&list, lead);
+    add_family(study, &list, study->roles.items[lead].of);
+    if (study->minimum != NO_ID)
+        add_family(study, &list, study->roles.items[study->minimum].of);
+    array_each (at, &study->listed)
+        if (study->roles.items[*at].source == FROM_USER)
+            add_family(study, &list, *at);
+    /* With no calls to explain a cost, ratios do. */
+    add_measured(study, &list, !columns_sides_are_alike(study));
+    add_measured(study, &list, columns_sides_are_alike(study));
+    return list;
+}
+
+static bool has_calls(const struct study *study)
+{
+    const struct values *values = &study_profile(study)->values;
+    if (study_profile(study)->shape == SHAPE_GRAPH)
+        return study_profile(study)->graph.arcs.count > 0;
+    /* A tree that counts calls does so near its start; the rest of a huge one is not read. */
+    for (size_t at = 0; at < values->cells.count && at < 1U << 18; at++)
+        if (values->cells.items[at].column == CALLS_COLUMN)
+            return true;
+    return false;
+}
+
+static bool shows_side(const struct study *study, uint32_t at, enum side side)
+{
+    const struct metric *metric = &study->metrics.items[at];
+    bool other_shows = !metric->lacks[!side] && !metric->hidden[!side];
+    return !metric->lacks[side] && !(metric->hidden[side] && other_shows);
+}
+
+/* Whether the second and third metric are the two halves of the first, and so tell more than its
+ * other side does. */
+static bool first_is_split(const struct study *study, const id_list *metrics)
+{
+    if (metrics->count < 3)
+        return false;
+    double totals[3];
+    for (size_t i = 0; i < COUNT_OF(totals); i++)
+        totals[i] = study->totals[column_of(metrics->items[i], INCLUSIVE)];
+    return fabs(totals[0] - totals[1] - totals[2]) < 1e-9 * totals[0];
+}
+
+id_list columns_arrange(const struct study *study, const id_list *metrics, enum side lead)
+{
+    id_list columns = {0};
+    bool both = !columns_sides_are_alike(study);
+    size_t measured = 0;
+    array_each (at, metrics) {
+        measured += study->roles.items[*at].source == FROM_PROFILE;
+        if (measured == METRICS_BEFORE_CALLS + 1 && has_calls(study))
+            add_once(&columns, CALLS_COLUMN);
+        /* The first metric is there to be sorted by, whichever side the profile prefers. */
+        bool leads = at == metrics->items ? !study->metrics.items[*at].lacks[lead]
+                                          : shows_side(study, *at, lead);
+        add_once(&columns, column_of(*at, leads ? lead : !lead));
+        bool alone = at + 1 == metrics->items + metrics->count ||
+                     study->roles.items[at[1]].of != study->roles.items[*at].of;
+        if (at == metrics->items && alone && both && !first_is_split(study, metrics) &&
+            shows_side(study, *at, !lead))
+            add_once(&columns, column_of(*at, !lead));
+    }
+    if (has_calls(study))
+        add_once(&columns, CALLS_COLUMN);
+    array_each (at, metrics)
+        if (both && shows_side(study, *at, !lead))
+            add_once(&columns, column_of(*at, !lead));
+    return columns;
+}
+
+const char *column_side_name(uint32_t column)
+{
+    return column == CALLS_COLUMN             ? "calls"
+           : column_side(column) == INCLUSIVE ? "inclusive"
+                                              : "exclusive";
+}

@@ -1,0 +1,26 @@
+/* Numbers for people to read, and for programs. */
+#pragma once
+
+#include "view/view.h"
+
+struct number {
+    char text[40];
+};
+
+/* Four digits and a scaled unit: "412.6 s", "12.35M". Unknown is "?".
+ * The unit's spelling may be NULL. */
+struct number number_short(double value, const char *spelling);
+
+/* The fewest digits that read back as the same value. Unknown is "". */
+struct number number_exact(double value);
+
+/* "96.5%"; unknown is "". */
+struct number number_percent(double fraction);
+
+/* As in a table: zero is blank, an estimate has "~" and a change has its sign. */
+struct number number_of_cell(const struct view *view, const struct row *row, uint32_t column);
+struct number percent_of_cell(const struct view *view, const struct row *row, uint32_t column);
+
+/* The unit to name in a column's heading: NULL if there is none, or if each value carries it. */
+const char *number_unit_to_name(const struct metric *metric);
+bool number_has_scaled_unit(const struct metric *metric);

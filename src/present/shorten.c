@@ -1,0 +1,103 @@
+#include "present/shorten.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool ends_operator(const char *name, const char *at)
+{
+    while (at > name && at[-1] == '<')
+        at--;
+    return at - name >= 8 && strncmp(at - 8, "operator", 8) == 0;
+}
+
+/* The end of the bracket that opens here, or NULL. Not `<program root>`, nor `operator<<`. */
+static const char *bracket_end(const char *name, const char *at, const char *brackets)
+{
+    if (*at != brackets[0] || at == name || strchr(" :", at[-1]) ||
+        (*at == '<' && ends_operator(name, at)))
+        return NULL;
+    for (int depth = 0; *at; at++) {
+        depth += (*at == brackets[0]) - (*at == brackets[1] && at[-1] != '-');
+        if (!depth)
+            return at;
+    }
+    return at;
+}
+
+static void empty_brackets(char *name, const char *brackets, const char *ellipsis)
+{
+    char *original = format_text("%s", name);
+    char *out = name;
+    for (const char *at = original; *at;) {
+        const char *end = bracket_end(original, at, brackets);
+        *out++ = *at++;
+        if (end && (size_t)(end - at) >= strlen(ellipsis)) {
+            out = stpcpy(out, ellipsis);
+            at = end;
+        }
+    }
+    *out = '\0';
+    free(original);
+}
+
+static void drop_module(char *name)
+{
+    char *module = strstr(name, " [");
+    if (module && module > name && ends_with(name, "]"))
+        *module = '\0';
+}
+
+/* Bytes stand in for columns here: measuring every tail would take quadratic time. */
+static const char *longest_tail(const char *name, int width)
+{
+    size_t size = strlen(name);
+    size_t excess = size - (size_t)text_width(name);
+    const char *tail = name;
+    for (const char *at = name; *at && size - (size_t)(tail - name) > (size_t)width + excess; at++)
+        if (at > name && (*at == '/' || starts_with(at, "::")))
+            tail = at;
+    return tail;
+}
+
+/* "loop at heat.c:25" and "<unknown> 0x4f2" differ from their like at the end, so the middle goes.
+ */
+static char *keep_number(char *text, int width, const char *ellipsis)
+{
+    const char *number = text + strlen(text);
+    while (number > text && isxdigit((unsigned char)number[-1]))
+        number--;
+    size_t mark = number - text > 2 && number[-1] == 'x' && number[-2] == '0'
+                      ? 2
+                      : number > text && number[-1] == ':' && is_digit(*number);
+    number -= mark;
+    int head = width - text_width(ellipsis) - (int)strlen(number);
+    if (!mark || head < 2 || head >= number - text || text[head] & 0x80 ||
+        text_width(text) <= width)
+        return text;
+    char *shorter = format_text("%.*s%s%s", head, text, ellipsis, number);
+    free(text);
+    return shorter;
+}
+
+char *shorten_name(const char *name, int width, const char *ellipsis)
+{
+    char *text = text_inert(name);
+    if (text_width(text) > width)
+        empty_brackets(text, "<>", ellipsis);
+    if (text_width(text) > width)
+        empty_brackets(text, "()", ellipsis);
+    if (text_width(text) > width)
+        drop_module(text);
+    if (text_width(text) <= width)
+        return text;
+    int room = width - text_width(ellipsis);
+    const char *tail = longest_tail(text, room > 0 ? room : 0);
+    char *shorter = format_text("%s%s", tail > text ? ellipsis : "", tail);
+    free(text);
+    return keep_number(shorter, width, ellipsis);
+}

@@ -1,0 +1,33 @@
+/* Which of a view's rows a report prints, and the walk over them. */
+#pragma once
+
+#include "view/view.h"
+
+enum report_format { REPORT_TEXT, REPORT_CSV, REPORT_JSON, REPORT_FOLDED, REPORT_FORMATS };
+
+struct report_options {
+    enum report_format format;
+    uint32_t depth, limit; /* NO_ID: not given */
+    bool hot_path;
+    /* As on the screen: the open rows, with these columns in text. The view is left as it is. */
+    const id_list *screen_columns;
+};
+
+struct row_choice {
+    struct view *view;
+    uint32_t depth, limit;
+    enum { EVERY_ROW, PICKED_ROWS, OPEN_ROWS } rule;
+    uint32_t whole_levels;    /* at the top, that are printed whether picked or not */
+    const char *default_rule; /* a bound that nobody asked for, in words, or NULL */
+    bool keeps_rows;          /* otherwise rows are freed once printed */
+    bool cut;                 /* after a walk: some row was left out */
+};
+
+struct row_choice row_choice_for(struct view *view, const struct report_options *options);
+
+/* Whether a child is printed, given that its parent is. */
+bool row_choice_takes(const struct row_choice *choice, const struct row *row);
+
+/* Calls `visit` for each row in the order of display, until that returns false. */
+void row_choice_walk(struct row_choice *choice, bool (*visit)(void *state, struct row *row),
+                     void *state);

@@ -1,0 +1,207 @@
+#include "study/derive.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/scan.h"
+#include "model/expr.h"
+#include "model/profile.h"
+#include "model/values.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct operands {
+    const struct study *study;
+    enum side side;
+};
+
+static uint32_t resolve_any(void *state, const struct expr_reference *reference)
+{
+    const struct operands *operands = state;
+    return column_of(reference->number, operands->side);
+}
+
+static uint32_t resolve_listed(void *state, const struct expr_reference *reference)
+{
+    const struct operands *operands = state;
+    const struct study *study = operands->study;
+    uint32_t metric = NO_ID;
+    if (reference->name && strcmp(reference->name, "calls") == 0 && reference->sigil == '$')
+        return CALLS_COLUMN;
+    if (reference->name)
+        metric = study_find_metric(study, reference->name);
+    else if (reference->number - 1 < study->listed.count &&
+             study_is_numbered(study, study->listed.items[reference->number - 1]))
+        metric = study->listed.items[reference->number - 1];
+    return metric == NO_ID || reference->sigil == '#' ? NO_ID : column_of(metric, operands->side);
+}
+
+static const char *name_after(struct study *study, uint32_t metric, const char *word)
+{
+    return profile_string(study->runs[THIS_RUN].loaded, "%s %s", study->metrics.items[metric].name,
+                          word);
+}
+
+/* `baseline` is a metric of the study that is not listed yet. */
+static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
+{
+    struct metric_role role = {FROM_BASELINE, metric, NO_ID, study->roles.items[metric].adds_up};
+    study->metrics.items[baseline].name = name_after(study, metric, "baseline");
+    study->metrics.items[baseline].internal = false;
+    study->roles.items[baseline] = role;
+    study->roles.items[metric].baseline = baseline;
+    study_list_metric(study, baseline);
+
+    const struct metric *own = &study->metrics.items[metric];
+    struct metric change = {name_after(study, metric, "change"), own->unit,
+                            "this run less the baseline", .no_percent = own->no_percent};
+    char text[32];
+    snprintf(text, sizeof text, "$%u - $%u", metric, baseline);
+    for (enum side side = 0; side < SIDES; side++) {
+        struct expr_mistake none;
+        struct operands operands = {study, side};
+        change.formula[side] =
+            expr_parse(text, &(struct expr_scope){resolve_any, &operands}, &none);
+        change.lacks[side] = own->lacks[side];
+    }
+    role.source = FROM_CHANGE;
+    study_add_metric(study, change, role);
+}
+
+bool derive_changes(struct study *study)
+{
+    const metric_list *theirs = &study->runs[BASELINE].profile->metrics;
+    uint32_t first_of_theirs = column_metric(study->offsets[BASELINE]) + 1;
+    size_t listed = study->listed.count;
+    for (size_t i = 0; i < listed; i++) {
+        uint32_t metric = study->listed.items[i];
+        for (uint32_t at = 0; at < theirs->count; at++) {
+            bool unused =
+                study->metrics.items[first_of_theirs + at].internal && !theirs->items[at].internal;
+            if (unused && strcmp(theirs->items[at].name, study->metrics.items[metric].name) == 0) {
+                add_change(study, metric, first_of_theirs + at);
+                break;
+            }
+        }
+    }
+    return study->listed.count > listed || !listed;
+}
+
+/* The same formula over the baseline's columns, or NULL if the baseline lacks an operand. */
+static struct expr *over_baseline(const struct study *study, const struct expr *formula)
+{
+    struct expr *copy = expr_copy(formula);
+    array_each (step, &copy->steps) {
+        if (!expr_step_reads(step))
+            continue;
+        if (step->column == CALLS_COLUMN) {
+            step->column = study->offsets[BASELINE];
+            continue;
+        }
+        uint32_t baseline = study->roles.items[column_metric(step->column)].baseline;
+        if (baseline == NO_ID) {
+            expr_free(copy);
+            return NULL;
+        }
+        step->column = column_of(baseline, column_side(step->column));
+    }
+    return copy;
+}
+
+static void compare_derived(struct study *study, uint32_t metric)
+{
+    struct metric twin = study->metrics.items[metric];
+    twin.internal = true;
+    for (enum side side = 0; side < SIDES; side++)
+        twin.formula[side] = over_baseline(study, twin.formula[side]);
+    if (twin.formula[INCLUSIVE])
+        add_change(study, metric, study_add_metric(study, twin, (struct metric_role){0}));
+}
+
+/* A sum of metrics adds up like them, and keeps a unit that they share. */
+static bool is_sum_of_sums(const struct study *study, const struct expr *formula, const char **unit)
+{
+    bool first = true;
+    bool scaled = false;
+    array_each (step, &formula->steps) {
+        scaled |= step->kind == STEP_NUMBER || step->kind == STEP_TOTAL;
+        if (step->kind != STEP_COLUMN)
+            continue;
+        if (step->column == CALLS_COLUMN ||
+            !study->roles.items[column_metric(step->column)].adds_up)
+            return false;
+        const char *own = study->metrics.items[column_metric(step->column)].unit;
+        *unit = first || (own && *unit && strcmp(own, *unit) == 0) ? own : NULL;
+        first = false;
+    }
+    if (scaled)
+        *unit = NULL;
+    return expr_is_linear(formula);
+}
+
+char *derive_name_in(const char *definition)
+{
+    const char *name = skip_blanks(definition);
+    return format_text("%.*s", (int)trimmed_size(name, strcspn(name, "=")), name);
+}
+
+static bool is_taken(const struct study *study, const char *name)
+{
+    uint32_t metric = study_find_metric(study, name);
+    return strcmp(name, "calls") == 0 ||
+           (metric != NO_ID && strcmp(study->metrics.items[metric].name, name) == 0);
+}
+
+static struct expr *parse_definition(const struct study *study, const char *definition,
+                                     enum side side, struct expr_mistake *mistake)
+{
+    const char *equals = strchr(definition, '=');
+    char *name = derive_name_in(definition);
+    *mistake = (struct expr_mistake){0, !equals || !*name       ? "expected NAME = EXPRESSION"
+                                        : is_taken(study, name) ? "a metric has this name already"
+                                                                : NULL};
+    free(name);
+    if (!equals || mistake->cause)
+        return NULL;
+    struct operands operands = {study, side};
+    struct expr *formula =
+        expr_parse(equals + 1, &(struct expr_scope){resolve_listed, &operands}, mistake);
+    mistake->offset += (size_t)(equals + 1 - definition);
+    return formula;
+}
+
+bool derive_check(const struct study *study, const char *definition, struct expr_mistake *mistake)
+{
+    struct expr *formula = parse_definition(study, definition, INCLUSIVE, mistake);
+    bool sound = formula != NULL;
+    expr_free(formula);
+    return sound;
+}
+
+bool derive_metric(struct study *study, const char *definition, struct error *error)
+{
+    struct expr_mistake mistake;
+    if (!derive_check(study, definition, &mistake))
+        return fail(error, "cannot derive '%s': at character %zu: %s", definition,
+                    mistake.offset + 1, mistake.cause);
+
+    struct profile *owner = study->runs[THIS_RUN].loaded;
+    char *name = derive_name_in(definition);
+    struct metric metric = {
+        .name = profile_string(owner, "%s", name),
+        .description = profile_string(owner, "%s", skip_blanks(strchr(definition, '=') + 1)),
+    };
+    free(name);
+    for (enum side side = 0; side < SIDES; side++)
+        metric.formula[side] = parse_definition(study, definition, side, &mistake);
+    struct metric_role role = {
+        FROM_USER, .adds_up = is_sum_of_sums(study, metric.formula[INCLUSIVE], &metric.unit)};
+    if (!role.adds_up)
+        metric.unit = NULL;
+    uint32_t added = study_add_metric(study, metric, role);
+    if (study->run_count == RUNS)
+        compare_derived(study, added);
+    return true;
+}

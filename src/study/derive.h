@@ -1,0 +1,16 @@
+/* Metrics that are formulas of others: the user's own, and the change since a baseline. */
+#pragma once
+
+#include "study/study.h"
+
+/* Lists the baseline and the change of each metric that both runs have. False if there is none. */
+bool derive_changes(struct study *study);
+
+/* Adds a metric from NAME=EXPRESSION. */
+bool derive_metric(struct study *study, const char *definition, struct error *error);
+
+/* Whether derive_metric would take it. The offset counts from the definition's start. */
+bool derive_check(const struct study *study, const char *definition, struct expr_mistake *mistake);
+
+/* The NAME of a definition, as a new string. */
+char *derive_name_in(const char *definition);

@@ -1,0 +1,26 @@
+#include "study/part.h"
+
+#include <stdlib.h>
+
+bool part_matches(struct matcher *matcher, const struct part *part)
+{
+    if (part_is_procedure(part))
+        return matcher_procedure(matcher, part->procedure);
+    if (!matcher->pattern)
+        return part->role == ROLE_LINE && !part->parent && part->procedure == matcher->procedure;
+    if (part->kind == KIND_MODULE)
+        return matcher_fields(matcher, part->name, part->name, NO_NAME);
+    if (part->kind == KIND_FILE)
+        return matcher_fields(matcher, part->name, NO_NAME, part->name);
+    /* In the tree a field picks out frames, not every loop and line in them. */
+    if (part->role == ROLE_CONTEXT)
+        return matcher_fields(matcher, part->name, NO_NAME, NO_NAME);
+    return matcher_fields(matcher, part->name, part->container, part->place.file);
+}
+
+void part_list_free(struct part_list *list)
+{
+    array_free(&list->parts);
+    free(list->pool);
+    list->pool = NULL;
+}

@@ -1,0 +1,132 @@
+#include "study/run.h"
+
+#include "base/buckets.h"
+#include "base/memory.h"
+#include "model/code.h"
+#include "model/metric.h"
+#include "model/values.h"
+#include "study/graph_parts.h"
+#include "study/tree_parts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void evaluate(const struct run *run, double *row, bool merged, const double *totals)
+{
+    const struct profile *profile = run->profile;
+    for (size_t at = 0; at < profile->metrics.count; at++) {
+        const struct metric *metric = &profile->metrics.items[at];
+        for (enum side side = 0; side < SIDES; side++) {
+            uint32_t column = column_of(at, side);
+            if ((metric->lacks[side] && row != totals) ||
+                (run->is_one_thread && metric->no_threads))
+                row[column] = NAN;
+            else if (merged && metric->merge != MERGE_SUM)
+                row[column] = metric->merge == MERGE_AS_TOTAL ? run->stored_totals[column] : NAN;
+        }
+    }
+    metrics_evaluate(&profile->metrics, &profile->formula_order, row, totals);
+    for (size_t at = 0; run->is_one_thread && at < profile->metrics.count; at++)
+        if (profile->metrics.items[at].no_threads)
+            row[column_of(at, INCLUSIVE)] = row[column_of(at, EXCLUSIVE)] = NAN;
+}
+
+void run_evaluate(const struct run *run, double *row, bool merged)
+{
+    evaluate(run, row, merged, run->totals);
+}
+
+static void find_totals(struct run *run)
+{
+    const metric_list *metrics = &run->profile->metrics;
+    size_t width = column_count(metrics->count);
+    double *stored = run->stored_totals = allocate(width, sizeof *stored);
+    stored[CALLS_COLUMN] = NAN;
+    struct cells cells = values_of(run->values, TOTAL_SLOT);
+    for (size_t i = 0; i < cells.count; i++) {
+        uint32_t column = cells.at[i].column;
+        if (column != CALLS_COLUMN && column_side(column) == INCLUSIVE)
+            stored[column] = stored[column + EXCLUSIVE] = cells.at[i].value;
+    }
+    run->totals = duplicate(stored, width, sizeof *stored);
+    evaluate(run, run->totals, false, run->totals);
+    for (size_t at = 0; at < metrics->count; at++) {
+        double *total = &run->totals[column_of(at, INCLUSIVE)];
+        enum side known = metrics->items[at].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE;
+        total[INCLUSIVE] = total[EXCLUSIVE] = total[known];
+    }
+}
+
+static bool outermost_frames_overlap(const struct run *run)
+{
+    const scope_list *tree = &run->profile->tree;
+    const metric_list *metrics = &run->profile->metrics;
+    double *sums = allocate(column_count(metrics->count), sizeof *sums);
+    for (uint32_t at = 1; at < tree->count;) {
+        bool is_frame = kind_is_frame(tree->items[at].kind);
+        struct cells cells = is_frame ? values_of(run->values, at) : (struct cells){0};
+        for (size_t i = 0; i < cells.count; i++)
+            sums[cells.at[i].column] += cells.at[i].value;
+        at = is_frame ? tree->items[at].end : at + 1;
+    }
+    const double rounding = 1.0001;
+    bool overlap = false;
+    for (size_t metric = 0; metric < metrics->count; metric++) {
+        uint32_t column = column_of(metric, INCLUSIVE);
+        overlap |=
+            metric_adds_up(metrics, metric) && sums[column] > run->stored_totals[column] * rounding;
+    }
+    free(sums);
+    return overlap;
+}
+
+bool run_open(struct run *run, struct profile *loaded, struct profile *reduced, uint32_t thread,
+              struct error *error)
+{
+    const struct profile *profile = reduced ? reduced : loaded;
+    *run = (struct run){loaded, reduced, profile,
+                        profile->shape == SHAPE_TREE ? &tree_methods : &graph_methods,
+                        .values = &profile->values};
+    if (thread != NO_ID && profile->threads.reader) {
+        profile_need_lines(loaded);
+        if (!profile->threads.reader->read_thread(profile->threads.state, thread,
+                                                  &run->thread_values, error)) {
+            error->is_about_input = true;
+            return false;
+        }
+        run->values = &run->thread_values;
+        run->is_one_thread = true;
+    }
+    find_totals(run);
+    run->roots_overlap = profile->why_no_calls && outermost_frames_overlap(run);
+    return true;
+}
+
+void run_close(struct run *run)
+{
+    profile_free(run->reduced);
+    values_free(&run->thread_values);
+    free(run->stored_totals);
+    free(run->totals);
+    buckets_free(&run->lines);
+}
+
+bool run_has_own_cost(const struct run *run, uint32_t slot)
+{
+    struct cells cells = values_of(run->values, slot);
+    for (size_t i = 0; i < cells.count; i++)
+        if (cells.at[i].column != CALLS_COLUMN && column_side(cells.at[i].column) == EXCLUSIVE &&
+            cells.at[i].value != 0)
+            return true;
+    return false;
+}
+
+struct ids run_lines(struct run *run, uint32_t node)
+{
+    if (!run->lines.first) {
+        profile_need_lines(run->loaded);
+        const struct graph *graph = &run->profile->graph;
+        run->lines = buckets_by(&graph->lines, node, graph->nodes.count);
+    }
+    return buckets_get(&run->lines, node);
+}

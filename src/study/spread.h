@@ -1,0 +1,34 @@
+/* How a row's cost is spread over the ranks or threads. */
+#pragma once
+
+#include "study/study.h"
+
+struct spread {
+    size_t count;
+    double *values; /* by thread; 0 where it lacks the row, NaN where a formula has no value */
+    double minimum, mean, maximum; /* of the known values, or NaN */
+    uint32_t least, most;          /* the first threads at the extremes */
+};
+
+/* The values of some neighbouring threads, for one column of a plot. */
+struct spread_band {
+    uint32_t first, count;
+    double minimum, maximum;
+    uint32_t least, most;
+};
+
+/* Both sides of a metric. A part of NULL is the total. Free them even if reading failed, which
+ * sets the study's trouble. */
+void spread_measure(struct study *study, const struct part *part, uint32_t metric,
+                    struct spread spreads[SIDES]);
+void spread_free(struct spread spreads[SIDES]);
+
+/* Band number `band` of `bands`, which must not exceed the threads. */
+struct spread_band spread_band(const struct spread *spread, size_t band, size_t bands);
+size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands);
+
+/* The four metrics that sum a spread up. */
+void spread_add_metrics(struct study *study, uint32_t metric);
+bool spread_names_column(const char *word);
+void spread_fill_columns(struct study *study, const struct part *part, bool is_total,
+                         double *values);

@@ -1,0 +1,326 @@
+#include "study/study.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "match/matcher.h"
+#include "match/pattern.h"
+#include "model/expr.h"
+#include "model/metric.h"
+#include "model/profile.h"
+#include "study/cost_table.h"
+#include "study/derive.h"
+#include "study/run.h"
+#include "study/spread.h"
+#include "transform/hidden.h"
+#include "transform/hide_graph.h"
+#include "transform/hide_tree.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool mark_hidden(struct profile *const *profiles, size_t count, const char *text,
+                        bool *const *hidden, struct error *error)
+{
+    struct pattern *pattern = pattern_new(text);
+    struct matcher matchers[RUNS] = {0};
+    for (size_t run = 0; run < count; run++) {
+        matchers[run] = matcher_for(pattern, profiles[run]);
+        for (uint32_t procedure = 1; procedure < profiles[run]->procedures.count; procedure++)
+            hidden[run][procedure] |= matcher_procedure(&matchers[run], procedure);
+    }
+    bool sound = matcher_check(matchers, count, error);
+    for (size_t run = 0; run < count; run++)
+        matcher_free(&matchers[run]);
+    pattern_free(pattern);
+    return sound;
+}
+
+static bool open_run(struct study *study, struct profile *profile, const bool *hidden,
+                     struct error *error)
+{
+    if (study->thread != NO_ID && study->thread >= profile->threads.count)
+        return fail(error, "there is no thread %u: %s has %u, counted from 0", study->thread,
+                    study->run_count ? "the baseline" : "the profile", profile->threads.count);
+    struct profile *reduced = NULL;
+    if (memchr(hidden, true, profile->procedures.count))
+        reduced = (profile->shape == SHAPE_TREE ? hide_in_tree : hide_in_graph)(
+            profile, hidden, study->progress, error);
+    return !failed(error) &&
+           run_open(&study->runs[study->run_count++], profile, reduced, study->thread, error);
+}
+
+static bool open_runs(struct study *study, struct profile *const *profiles, size_t count,
+                      const text_list *hide, struct error *error)
+{
+    bool *hidden[RUNS] = {0};
+    for (size_t run = 0; run < count; run++) {
+        if (hide->count)
+            profile_need_lines(profiles[run]);
+        hidden[run] = allocate(profiles[run]->procedures.count, sizeof **hidden);
+    }
+    bool done = true;
+    array_each (text, hide)
+        done = done && mark_hidden(profiles, count, *text, hidden, error);
+    for (size_t run = 0; run < count; run++) {
+        done = done && open_run(study, profiles[run], hidden[run], error);
+        free(hidden[run]);
+    }
+    return done;
+}
+
+void study_list_metric(struct study *study, uint32_t metric)
+{
+    id_list *listed = &study->listed;
+    array_push(listed, metric);
+    size_t at = listed->count - 1;
+    for (;
+         at && study_is_numbered(study, metric) && !study_is_numbered(study, listed->items[at - 1]);
+         at--)
+        listed->items[at] = listed->items[at - 1];
+    listed->items[at] = metric;
+}
+
+uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_role role)
+{
+    uint32_t at = (uint32_t)study->metrics.count;
+    if (role.source == FROM_PROFILE || role.source == FROM_USER)
+        role.of = at;
+    role.baseline = NO_ID;
+    array_push(&study->metrics, metric);
+    array_push(&study->roles, role);
+    if (!metric.internal)
+        study_list_metric(study, at);
+    return at;
+}
+
+static void add_measured_metrics(struct study *study, size_t run)
+{
+    /* A run's columns start with its calls: the baseline's lie in the last column of a filler. */
+    if (run == BASELINE)
+        study->offsets[run] = column_of(
+            study_add_metric(study, (struct metric){"", .internal = true}, (struct metric_role){0}),
+            EXCLUSIVE);
+    const metric_list *metrics = &study->runs[run].profile->metrics;
+    for (size_t at = 0; at < metrics->count; at++) {
+        struct metric metric = metrics->items[at];
+        metric.internal |= run == BASELINE;
+        study_add_metric(study, metric,
+                         (struct metric_role){.adds_up = metric_adds_up(metrics, at)});
+    }
+    study->measured_count = (uint32_t)study->metrics.count;
+}
+
+/* The profile's choice if it has any cost, or else the first that shows something. */
+static uint32_t choose_first_metric(const struct study *study)
+{
+    const struct profile *loaded = study->runs[THIS_RUN].loaded;
+    uint32_t best = NO_ID;
+    int best_score = -1;
+    array_each (at, &study->listed) {
+        const struct metric *metric = &study->metrics.items[*at];
+        uint32_t column = column_of(*at, INCLUSIVE);
+        bool has_cost = values_get(&loaded->values, TOTAL_SLOT, column) != 0 ||
+                        fabs(study->runs[THIS_RUN].totals[column]) > 0;
+        int score = 8 * has_cost + 4 * study->roles.items[*at].adds_up +
+                    2 * !(metric->hidden[INCLUSIVE] && metric->hidden[EXCLUSIVE]) +
+                    (*at == loaded->first_metric);
+        if (score > best_score) {
+            best = *at;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+/* The metric that a name such as "time imbalance" is about. */
+static uint32_t find_subject(const struct study *study, const char *name)
+{
+    if (!*name)
+        return study->first_metric;
+    uint32_t metric = study_find_metric(study, name);
+    const char *last_word = strrchr(name, ' ');
+    if (metric == NO_ID && last_word && spread_names_column(last_word + 1)) {
+        char *stem = format_text("%.*s", (int)(last_word - name), name);
+        metric = study_find_metric(study, stem);
+        free(stem);
+    }
+    return metric == NO_ID ? NO_ID : study->roles.items[metric].of;
+}
+
+/* The spread goes in as soon as its metric is there, so that later formulas can use it. */
+static bool add_own_metrics(struct study *study, const struct study_settings *settings,
+                            struct error *error)
+{
+    if (study->run_count == RUNS && !derive_changes(study))
+        return fail(error, "the baseline has no metric in common with the profile");
+    for (size_t next = 0;; next++) {
+        uint32_t subject = settings->imbalance ? find_subject(study, settings->imbalance) : NO_ID;
+        if (subject != NO_ID && study->minimum == NO_ID)
+            spread_add_metrics(study, subject);
+        if (next == settings->derive.count)
+            break;
+        if (!derive_metric(study, settings->derive.items[next], error))
+            return false;
+    }
+    return !settings->imbalance || !*settings->imbalance || study->minimum != NO_ID ||
+           study_fail_on_metric(study, settings->imbalance, error);
+}
+
+void study_evaluate(const struct study *study, double *values, uint32_t first, uint32_t end)
+{
+    for (uint32_t column = column_count(first); column < column_count(end); column++) {
+        const struct expr *formula =
+            study->metrics.items[column_metric(column)].formula[column_side(column)];
+        if (formula)
+            values[column] = expr_evaluate(formula, values, study->totals);
+    }
+}
+
+/* The total has no part, but is not absent. */
+static void complete_values(struct study *study, const struct part *part, bool is_total,
+                            double *values)
+{
+    uint32_t count = (uint32_t)study->metrics.count;
+    uint32_t split = study->minimum == NO_ID ? count : study->minimum;
+    study_evaluate(study, values, study->measured_count, split);
+    if (split < count)
+        spread_fill_columns(study, part, is_total, values);
+    study_evaluate(study, values, split, count);
+}
+
+static void find_totals(struct study *study)
+{
+    study->totals = allocate(study_width(study), sizeof *study->totals);
+    for (size_t run = 0; run < study->run_count; run++)
+        memcpy(study->totals + study->offsets[run], study->runs[run].totals,
+               column_count(study->runs[run].profile->metrics.count) * sizeof *study->totals);
+    complete_values(study, NULL, true, study->totals);
+}
+
+struct study *study_new(struct profile *profile, struct profile *baseline,
+                        const struct study_settings *settings, const struct progress *progress,
+                        struct error *error)
+{
+    struct study *study = allocate(1, sizeof *study);
+    study->thread = settings->thread;
+    study->minimum = NO_ID;
+    study->progress = progress;
+    struct profile *profiles[RUNS] = {profile, baseline};
+    if (open_runs(study, profiles, baseline ? RUNS : 1, &settings->hide, error)) {
+        for (size_t run = 0; run < study->run_count; run++)
+            add_measured_metrics(study, run);
+        study->first_metric = choose_first_metric(study);
+        if (add_own_metrics(study, settings, error))
+            find_totals(study);
+    }
+    if (failed(&study->trouble)) {
+        *error = study->trouble;
+        error->is_about_input = true;
+    }
+    if (!failed(error))
+        return study;
+    study_free(study);
+    return NULL;
+}
+
+void study_free(struct study *study)
+{
+    if (!study)
+        return;
+    for (size_t at = study->measured_count; at < study->metrics.count; at++)
+        for (enum side side = 0; side < SIDES; side++)
+            expr_free(study->metrics.items[at].formula[side]);
+    for (size_t run = 0; run < study->run_count; run++)
+        run_close(&study->runs[run]);
+    array_free(&study->metrics);
+    array_free(&study->roles);
+    array_free(&study->listed);
+    free(study->totals);
+    free(study);
+}
+
+bool study_goes_on(struct study *study, const char *phase, double fraction)
+{
+    return !failed(&study->trouble) &&
+           progress_goes_on(study->progress, phase, fraction, &study->trouble);
+}
+
+uint32_t study_find_metric(const struct study *study, const char *name)
+{
+    uint32_t other_case = NO_ID;
+    uint32_t longer = NO_ID;
+    size_t longer_count = 0;
+    array_each (at, &study->listed) {
+        const char *own = study->metrics.items[*at].name;
+        if (strcmp(own, name) == 0)
+            return *at;
+        if (other_case == NO_ID && strcasecmp(own, name) == 0)
+            other_case = *at;
+        if (*name && study->roles.items[*at].of == *at &&
+            strncasecmp(own, name, strlen(name)) == 0) {
+            longer = *at;
+            longer_count++;
+        }
+    }
+    return other_case == NO_ID && longer_count == 1 ? longer : other_case;
+}
+
+bool study_fail_on_metric(const struct study *study, const char *name, struct error *error)
+{
+    enum { MOST_NAMED = 12 };
+    char known[1024] = "none";
+    size_t used = 0;
+    for (size_t i = 0; i < study->listed.count && i <= MOST_NAMED && used < sizeof known; i++)
+        used += (size_t)snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "",
+                                 i < MOST_NAMED ? study->metrics.items[study->listed.items[i]].name
+                                                : "...");
+    return fail(error, "no metric is named '%s'; there are: %s", name, known);
+}
+
+double study_percent_base(const struct study *study, uint32_t column)
+{
+    if (column == CALLS_COLUMN)
+        return NAN;
+    uint32_t metric = column_metric(column);
+    struct metric_role role = study->roles.items[metric];
+    if (study->metrics.items[metric].no_percent || !role.adds_up)
+        return NAN;
+    if (role.source == FROM_CHANGE)
+        metric = study->roles.items[role.of].baseline;
+    double base = study->totals[column_of(metric, INCLUSIVE)];
+    return base != 0 ? base : NAN;
+}
+
+uint32_t study_cost_column(const struct study *study, uint32_t metric)
+{
+    if (metric == NO_ID || !study->roles.items[study->roles.items[metric].of].adds_up)
+        metric = study->first_metric;
+    else if (study->roles.items[metric].source != FROM_BASELINE)
+        metric = study->roles.items[metric].of;
+    if (metric == NO_ID)
+        return NO_ID;
+    return column_of(metric, study->metrics.items[metric].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
+}
+
+unsigned study_measure(struct study *study, const struct part *const parts[RUNS],
+                       const double *above, double *values)
+{
+    unsigned marks = 0;
+    for (size_t at = 0; at < study->run_count; at++) {
+        const struct run *run = &study->runs[at];
+        struct cost_reader reader = cost_reader_for(run);
+        double *own = values + study->offsets[at];
+        cost_table_clear(&reader, own);
+        unsigned own_marks = parts[at] ? methods_of(run)->measure(&reader, parts[at],
+                                                                  above + study->offsets[at], own)
+                                       : 0;
+        run_evaluate(run, own, own_marks & MERGED);
+        marks |= own_marks;
+    }
+    complete_values(study, parts[THIS_RUN], false, values);
+    return marks;
+}

@@ -1,0 +1,6 @@
+/* The views of a measured tree. */
+#pragma once
+
+#include "study/part.h"
+
+extern const struct shape_methods tree_methods;

@@ -1,0 +1,11 @@
+/* A measured tree without some of its frames: their own cost and their callees go to their
+ * callers. */
+#pragma once
+
+#include "base/progress.h"
+#include "model/profile.h"
+
+/* `hidden` is by procedure. The result leans on the origin, which must outlive it. NULL on failure.
+ */
+struct profile *hide_in_tree(const struct profile *origin, const bool *hidden,
+                             const struct progress *progress, struct error *error);

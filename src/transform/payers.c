@@ -1,0 +1,197 @@
+#include "transform/payers.h"
+
+#include "base/buckets.h"
+#include "base/memory.h"
+#include "model/graph.h"
+#include "model/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct payers payers_for(const struct graph *graph, const bool *hidden)
+{
+    return (struct payers){
+        graph,
+        hidden,
+        components_find(graph),
+        .ranges = allocate(graph->nodes.count, sizeof(struct payer_range)),
+        .sums = allocate(graph->arcs.count + 1, sizeof(double)),
+    };
+}
+
+void payers_free(struct payers *payers)
+{
+    components_free(&payers->components);
+    free(payers->ranges);
+    array_free(&payers->all);
+    free(payers->sums);
+    array_free(&payers->touched);
+}
+
+static void add_payer(struct payers *payers, uint32_t arc, double weight)
+{
+    uint32_t at = arc == NO_ID ? (uint32_t)payers->graph->arcs.count : arc;
+    if (!(weight > 0))
+        return;
+    if (payers->sums[at] == 0)
+        array_push(&payers->touched, at);
+    payers->sums[at] += weight;
+}
+
+/* A column of NO_ID weighs all alike. */
+static double weight_of(const struct payers *payers, uint32_t slot, uint32_t column)
+{
+    if (column == NO_ID)
+        return 1;
+    double less = column == payers->column && payers->less != NO_ID
+                      ? values_get(payers->values, slot, payers->less)
+                      : 0;
+    return values_get(payers->values, slot, column) - less;
+}
+
+/* Callers whose own payers are not known yet, as in a cycle of hidden nodes, have no say. */
+static bool is_settled(const struct payers *payers, uint32_t node)
+{
+    return !payers->hidden[node] || payers->ranges[node].count;
+}
+
+static void add_arc(struct payers *payers, uint32_t arc, double weight)
+{
+    uint32_t caller = payers->graph->arcs.items[arc].caller;
+    if (!payers->hidden[caller])
+        add_payer(payers, arc, weight);
+    struct payer_range range = payers->ranges[caller];
+    for (size_t i = range.first; i < range.first + range.count; i++)
+        add_payer(payers, payers->all.items[i].arc, weight * payers->all.items[i].fraction);
+}
+
+static struct payer_range close_range(struct payers *payers)
+{
+    double whole = 0;
+    array_each (at, &payers->touched)
+        whole += payers->sums[*at];
+    struct payer_range range = {payers->all.count, payers->touched.count};
+    array_each (at, &payers->touched) {
+        uint32_t arc = *at == payers->graph->arcs.count ? NO_ID : *at;
+        array_push(&payers->all, (struct payer){arc, payers->sums[*at] / whole});
+        payers->sums[*at] = 0;
+    }
+    payers->touched.count = 0;
+    return range;
+}
+
+/* Gives the nodes one list of payers: by cost, or where there is none by calls, or evenly. */
+static void settle(struct payers *payers, struct ids nodes)
+{
+    const struct graph *graph = payers->graph;
+    const uint32_t columns[] = {payers->column, CALLS_COLUMN, NO_ID};
+    for (size_t c = 0; c < COUNT_OF(columns) && !payers->touched.count; c++) {
+        for (uint32_t i = 0; i < nodes.count; i++) {
+            struct ids arcs = buckets_get(&graph->arcs_in, nodes.at[i]);
+            for (uint32_t a = 0; a < arcs.count; a++)
+                if (!graph_arc_is_inner(graph, &graph->arcs.items[arcs.at[a]]))
+                    add_arc(payers, arcs.at[a],
+                            weight_of(payers, graph->arcs.items[arcs.at[a]].slot, columns[c]));
+        }
+        uint32_t top =
+            node_top_slot(&graph->nodes.items[graph->nodes.items[nodes.at[0]].component]);
+        if (columns[c] != NO_ID)
+            add_payer(payers, NO_ID, weight_of(payers, top, columns[c]));
+    }
+    if (!payers->touched.count)
+        add_payer(payers, NO_ID, 1);
+    struct payer_range range = close_range(payers);
+    for (uint32_t i = 0; i < nodes.count; i++)
+        payers->ranges[nodes.at[i]] = range;
+}
+
+/* An arc that was running when the profile began has cost but no calls. */
+static double calls_of(const struct payers *payers, const struct arc *arc)
+{
+    bool counts = arc->caller != arc->callee && is_settled(payers, arc->caller);
+    return counts ? fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN)) : 0;
+}
+
+/* Arcs inside a cycle have no cost, so a member is shared by its calls. But no caller from outside
+ * pays a greater fraction of it than it pays of the whole cycle. */
+static void settle_member(struct payers *payers, uint32_t member)
+{
+    const struct graph *graph = payers->graph;
+    struct ids arcs = buckets_get(&graph->arcs_in, member);
+    double calls = 0;
+    double inner_calls = 0;
+    for (uint32_t a = 0; a < arcs.count; a++) {
+        const struct arc *arc = &graph->arcs.items[arcs.at[a]];
+        calls += calls_of(payers, arc);
+        inner_calls += graph_arc_is_inner(graph, arc) ? calls_of(payers, arc) : 0;
+    }
+    uint32_t cycle = graph->nodes.items[graph->nodes.items[member].component].slot;
+    double whole = payers->column == CALLS_COLUMN ? 0 : weight_of(payers, cycle, payers->column);
+    double left = 1;
+    for (int inner = 0; inner < 2; inner++) {
+        for (uint32_t a = 0; a < arcs.count; a++) {
+            const struct arc *arc = &graph->arcs.items[arcs.at[a]];
+            if (graph_arc_is_inner(graph, arc) != inner)
+                continue;
+            double fraction = calls_of(payers, arc) / (inner ? inner_calls : calls);
+            if (!inner && whole > 0)
+                fraction = fmin(fraction, weight_of(payers, arc->slot, payers->column) / whole);
+            add_arc(payers, arcs.at[a], inner ? left * fraction : fraction);
+            left -= inner ? 0 : fraction;
+        }
+    }
+    payers->ranges[member] = close_range(payers);
+}
+
+/* Settles a component's hidden nodes outward from its visible ones, or else from its first. */
+static void settle_one_by_one(struct payers *payers, struct ids nodes)
+{
+    const struct graph *graph = payers->graph;
+    const uint32_t *component = payers->components.component;
+    id_list reached = {0};
+    for (uint32_t i = 0; i < nodes.count; i++)
+        if (!payers->hidden[nodes.at[i]])
+            array_push(&reached, nodes.at[i]);
+    if (!reached.count) {
+        array_push(&reached, nodes.at[nodes.count - 1]);
+        settle(payers, (struct ids){reached.items, 1});
+    }
+    for (size_t next = 0; next < reached.count; next++) {
+        struct ids arcs = buckets_get(&graph->arcs_out, reached.items[next]);
+        for (uint32_t a = 0; a < arcs.count; a++) {
+            uint32_t callee = graph->arcs.items[arcs.at[a]].callee;
+            if (component[callee] != component[nodes.at[0]] || is_settled(payers, callee))
+                continue;
+            if (graph->solved)
+                settle_member(payers, callee);
+            else
+                settle(payers, (struct ids){&callee, 1});
+            array_push(&reached, callee);
+        }
+    }
+    array_free(&reached);
+}
+
+void payers_find(struct payers *payers, const struct values *values, uint32_t column, uint32_t less)
+{
+    const struct components *found = &payers->components;
+    size_t count = payers->graph->nodes.count;
+    payers->values = values;
+    payers->column = column;
+    payers->less = less;
+    payers->all.count = 0;
+    memset(payers->ranges, 0, count * sizeof *payers->ranges);
+
+    for (size_t end = count, first = count; end; end = first) {
+        uint32_t hidden = 0;
+        while (first &&
+               found->component[found->order[first - 1]] == found->component[found->order[end - 1]])
+            hidden += payers->hidden[found->order[--first]];
+        struct ids nodes = {found->order + first, (uint32_t)(end - first)};
+        if (hidden == nodes.count && (payers->graph->solved || hidden == 1))
+            settle(payers, nodes);
+        else if (hidden)
+            settle_one_by_one(payers, nodes);
+    }
+}

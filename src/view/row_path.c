@@ -1,0 +1,88 @@
+#include "view/row_path.h"
+
+#include "study/part.h"
+
+static struct row_step step_to(const struct row *row)
+{
+    const struct part *part = row_part(row);
+    return (struct row_step){row_run(row), part->kind,       part->procedure, part->name,
+                             part->place,  part->members[0], row->level};
+}
+
+row_path row_path_to(const struct row *row)
+{
+    row_path way = {0};
+    array_extend(&way, row ? row->level : 0);
+    for (size_t at = way.count; at; row = row->parent)
+        way.items[--at] = step_to(row);
+    return way;
+}
+
+/* 0 for another row. Hiding moves call sites and renumbers scopes, so those only break ties. */
+static int likeness(const struct row_step *step, const struct row *row)
+{
+    const struct part *part = row->parts[step->run];
+    if (!part || part->name != step->name ||
+        (part_is_procedure(part) && part->procedure != step->procedure))
+        return 0;
+    return 1 + 2 * (part->place.file == step->place.file && part->place.line == step->place.line) +
+           (part->members[0] == step->first_member);
+}
+
+static struct row *find_child(struct view *view, struct row *parent, const struct row_step *step)
+{
+    struct rows below = row_children(view, parent);
+    struct row *best = NULL;
+    int best_likeness = 0;
+    for (uint32_t i = 0; i < below.count; i++) {
+        int own = likeness(step, below.at[i]);
+        if (own > best_likeness) {
+            best = below.at[i];
+            best_likeness = own;
+        }
+    }
+    return best;
+}
+
+struct row *row_path_follow(struct view *view, const row_path *way)
+{
+    struct row *row = &view->root;
+    array_each (step, way) {
+        struct row *child = find_child(view, row, step);
+        row = child ? child : row;
+    }
+    return row;
+}
+
+open_rows open_rows_of(const struct view *view)
+{
+    open_rows open = {0};
+    ARRAY(const struct row *) pending = {0};
+    array_push(&pending, &view->root);
+    while (pending.count) {
+        const struct row *row = array_pop(&pending);
+        if (row->level)
+            array_push(&open, step_to(row));
+        struct rows below = row_known_children(row);
+        for (uint32_t i = 0; i < below.count; i++)
+            if (below.at[i]->open)
+                array_push(&pending, below.at[i]);
+    }
+    array_free(&pending);
+    return open;
+}
+
+void open_rows_restore(struct view *view, const open_rows *open)
+{
+    /* By old level, the row that stands for the last one there. */
+    ARRAY(struct row *) path = {0};
+    array_push(&path, &view->root);
+    array_each (step, open) {
+        path.count = step->level;
+        struct row *child = find_child(view, array_last(&path), step);
+        child = child ? child : array_last(&path);
+        child->open = true;
+        array_push(&path, child);
+    }
+    array_free(&path);
+}

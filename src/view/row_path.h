@@ -1,0 +1,28 @@
+/* Finds rows again in a view that was made anew, with other frames hidden or another thread. */
+#pragma once
+
+#include "base/array.h"
+#include "view/view.h"
+
+struct row_step {
+    size_t run;
+    enum kind kind;
+    uint32_t procedure;
+    name_id name;
+    struct place place;
+    uint32_t first_member;
+    uint32_t level;
+};
+
+/* The way from the root to a row. A zeroed one leads to the root. */
+typedef ARRAY(struct row_step) row_path;
+
+row_path row_path_to(const struct row *row);
+/* As far as it leads; steps whose rows are gone are passed over. */
+struct row *row_path_follow(struct view *view, const row_path *way);
+
+/* The rows that are open, each after its parent. A zeroed list has none. */
+typedef ARRAY(struct row_step) open_rows;
+
+open_rows open_rows_of(const struct view *view);
+void open_rows_restore(struct view *view, const open_rows *open);

@@ -1,0 +1,94 @@
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "report/report.h"
+#include "ui/browser.h"
+#include "ui/cli/load_bar.h"
+#include "ui/cli/options.h"
+#include "ui/cli/session.h"
+#include "ui/term/terminal.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+_Noreturn void out_of_memory(void)
+{
+    load_bar_stop();
+    terminal_close();
+    fputs("proftree: out of memory\n", stderr);
+    _Exit(EXIT_UNREADABLE);
+}
+
+static void tell(const char *label, const char *text)
+{
+    char *inert = text_inert(text);
+    fprintf(stderr, "proftree: %s%s\n", label, inert);
+    free(inert);
+}
+
+static void tell_warnings(const struct profile *profile)
+{
+    for (size_t i = 0; profile && i < profile->warnings.count; i++)
+        tell("warning: ", profile->warnings.items[i]);
+}
+
+static enum exit_status browse(struct session *session, struct error *error)
+{
+    if (!terminal_open(!session->options->no_mouse, error))
+        return EXIT_USAGE;
+    struct browser *browser = browser_new(session);
+    browser_run(browser);
+    browser_free(browser);
+    terminal_close();
+    return EXIT_DONE;
+}
+
+static enum exit_status open_and_show(struct options *options, struct error *error)
+{
+    struct session session;
+    options->load.progress = load_bar_start();
+    enum exit_status status = session_open(&session, options, error);
+    load_bar_stop();
+    if (status == EXIT_DONE && !options->wants_report && isatty(STDOUT_FILENO))
+        status = browse(&session, error);
+    else if (status == EXIT_DONE && !report_write(session.view, &options->report, stdout, error))
+        status = EXIT_UNREADABLE;
+    fflush(stdout);
+    int write_problem = errno;
+    tell_warnings(session.profile);
+    tell_warnings(session.baseline);
+    session_close(&session);
+    errno = write_problem;
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    /* Never LC_ALL: numbers are read and written with a point everywhere. */
+    setlocale(LC_CTYPE, "");
+    struct error error = {0};
+    struct options options;
+    enum exit_status status = EXIT_DONE;
+    if (!options_parse(&options, argc, argv, &error))
+        status = EXIT_USAGE;
+    else if (options.task == SHOW_HELP)
+        options_print_help(stdout);
+    else if (options.task == SHOW_VERSION)
+        puts(PACKAGE_STRING);
+    else
+        status = open_and_show(&options, &error);
+
+    /* A reader that has seen enough is no error; a full disk is. */
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == EXIT_DONE) {
+        fail(&error, "cannot write the report: %s", strerror(errno));
+        status = EXIT_UNREADABLE;
+    }
+    if (status != EXIT_DONE)
+        tell("", error.text);
+    options_free(&options);
+    return (int)status;
+}

@@ -1,0 +1,21 @@
+/* From the options to the first view. */
+#pragma once
+
+#include "ui/cli/options.h"
+
+enum exit_status { EXIT_DONE, EXIT_UNREADABLE, EXIT_USAGE };
+
+struct session {
+    const struct options *options;
+    struct profile *profile, *baseline;
+    struct study *study;
+    struct view *view;
+};
+
+/* Close it even after a failure. */
+enum exit_status session_open(struct session *session, const struct options *options,
+                              struct error *error);
+void session_close(struct session *session);
+
+/* Reads source positions that were put off. Returns whether there were any. */
+bool session_need_lines(struct session *session);

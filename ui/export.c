@@ -1,0 +1,127 @@
+#include "ui/export.h"
+
+#include "base/error.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "report/report.h"
+#include "report/row_text.h"
+#include "ui/cli/command.h"
+#include "ui/prompt.h"
+#include "ui/tabs.h"
+#include "ui/term/terminal.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+/* Nothing confirms that the terminal took it, so it is also shown. */
+static void copy(struct browser *browser, const char *text)
+{
+    char *inert = text_inert(text);
+    terminal_copy(inert);
+    browser_say(browser, "Sent to the clipboard: %s", inert);
+    free(inert);
+}
+
+void export_row(struct browser *browser)
+{
+    const struct tab *tab = current_tab(browser);
+    if (!tab->cursor)
+        return;
+    char *text = row_text(tab->view, tab->cursor);
+    copy(browser, text);
+    free(text);
+}
+
+void export_command(struct browser *browser)
+{
+    copy(browser, command_for_view(browser, REPORT_TEXT));
+}
+
+static enum report_format format_for(const char *path)
+{
+    const char *dot = strrchr(path_base(path), '.');
+    for (enum report_format format = 0; dot && format < REPORT_FORMATS; format++)
+        if (strcasecmp(dot + 1, report_format_names[format]) == 0)
+            return format;
+    return REPORT_TEXT;
+}
+
+static bool write_view(struct browser *browser, const char *path, FILE *out)
+{
+    struct report_options options = {format_for(path), NO_ID, NO_ID,
+                                     .screen_columns = &browser->columns};
+    if (options.format == REPORT_CSV || options.format == REPORT_JSON)
+        tabs_need_lines(browser);
+    struct error error = {0};
+    bool written =
+        out && report_write(current_tab(browser)->view, &options, out, &error) && !ferror(out);
+    if ((out && fclose(out) != 0) || !written) {
+        browser_warn(browser, "Cannot write %s: %s", path,
+                     failed(&error) ? error.text : strerror(errno));
+        return false;
+    }
+    browser_say(browser, "Wrote %s. To print this view, with every row to that depth:\n%s", path,
+                command_for_view(browser, options.format));
+    return true;
+}
+
+static bool accept_overwrite(struct browser *browser, const char *answer)
+{
+    if (strcasecmp(answer, "y") == 0)
+        write_view(browser, browser->earlier_text, fopen(browser->earlier_text, "we"));
+    else
+        browser_say(browser, "Nothing was written.");
+    return true;
+}
+
+static const struct prompt overwrite_prompt = {"Write over it? (y/n) ", accept_overwrite,
+                                               .takes_one_key = true};
+
+static bool is_input(const struct profile *profile, const struct stat *file)
+{
+    struct stat input;
+    for (size_t i = 0; profile && i < profile->files.count; i++)
+        if (stat(profile->files.items[i], &input) == 0 && input.st_dev == file->st_dev &&
+            input.st_ino == file->st_ino)
+            return true;
+    return false;
+}
+
+static bool accept_path(struct browser *browser, const char *typed)
+{
+    if (!*typed)
+        return true;
+    const char *home = getenv("HOME");
+    const char *path = home && strncmp(typed, "~/", 2) == 0
+                           ? browser_keep(browser, "%s%s", home, typed + 1)
+                           : typed;
+    FILE *out = fopen(path, "wxe");
+    if (out || errno != EEXIST)
+        return write_view(browser, path, out);
+
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
+        is_input(browser->session->profile, &file) || is_input(browser->session->baseline, &file)) {
+        browser_warn(browser, "%s is part of the profile, or no regular file: choose another name.",
+                     path);
+        return false;
+    }
+    prompt_open(browser, &overwrite_prompt, path);
+    browser_warn(browser, "%s exists.", path);
+    return true;
+}
+
+static const struct prompt path_prompt = {
+    "write to: ",
+    accept_path,
+    .advice = "A file name. One that ends in .csv, .json or .folded picks that format.",
+};
+
+void export_view(struct browser *browser)
+{
+    prompt_open(browser, &path_prompt, NULL);
+}

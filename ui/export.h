@@ -1,0 +1,8 @@
+/* Getting results out of the browser: to the clipboard, or to a file. */
+#pragma once
+
+#include "ui/browser.h"
+
+void export_row(struct browser *browser);
+void export_command(struct browser *browser);
+void export_view(struct browser *browser);

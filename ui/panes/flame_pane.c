@@ -1,0 +1,118 @@
+#include "ui/panes/flame_pane.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "model/values.h"
+#include "present/number.h"
+#include "present/shorten.h"
+#include "study/study.h"
+#include "ui/browser.h"
+#include "ui/find.h"
+#include "ui/navigate.h"
+#include "ui/term/paint.h"
+#include "ui/term/theme.h"
+#include "view/flame.h"
+#include "view/view.h"
+#include "view/walk.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double notable_change = 0.05;
+
+static enum style style_of(struct browser *browser, const struct row *row, const char **mark)
+{
+    const struct view *view = current_tab(browser)->view;
+    struct search *search = find_search(browser);
+    double change = flame_change(view, row);
+    *mark = change > notable_change ? "+" : change < -notable_change ? "-" : "";
+    if (search && row_matches(search->matchers, row)) {
+        *mark = "*";
+        return STYLE_BOX_MATCH;
+    }
+    if (!row->level || browser->session->baseline)
+        return !**mark ? STYLE_BOX_SAME : change > 0 ? STYLE_BOX_WORSE : STYLE_BOX_BETTER;
+    const char *module = row_facts(view, row).module;
+    return STYLE_BOX + hash_bytes(module, strlen(module)) % (STYLE_COUNT - STYLE_BOX);
+}
+
+static void draw_box(struct browser *browser, struct flame_box box, int y)
+{
+    const struct tab *tab = current_tab(browser);
+    const char *mark;
+    enum style style = style_of(browser, box.row, &mark);
+    bool selected = box.row == tab->cursor;
+    struct pen pen = {y, box.start, box.end};
+    style = selected ? STYLE_SELECTED : style;
+    paint(&pen, style,
+          selected                              ? ">"
+          : *mark == '*' && pen_room(&pen) == 1 ? mark
+                                                : theme_glyphs()->edge);
+    paint(&pen, style, mark);
+    char *name = shorten_name(box.row->level ? row_facts(tab->view, box.row).name : "Total",
+                              pen_room(&pen), theme_glyphs()->ellipsis);
+    paint(&pen, style, name);
+    free(name);
+    /* Without colour, a rule shows how far a box reaches. */
+    bool is_filled = selected || (theme_has_colour() && style != STYLE_BOX_SAME);
+    paint(&pen, style, " ");
+    paint_fill(&pen, is_filled ? style : STYLE_FAINT, is_filled ? " " : theme_glyphs()->rule);
+    browser_add_target(browser, box.start, &pen,
+                       (struct click_target){.kind = TARGET_ROW, .row = box.row});
+}
+
+static void draw(struct browser *browser, struct area area)
+{
+    struct tab *tab = current_tab(browser);
+    uint32_t column = study_cost_column(tab->view->study, tab->view->order.metric);
+    if (!tab->cursor || column == NO_ID) {
+        paint_rule(area.top, "Flame graph: there is no cost to draw");
+        return;
+    }
+    struct number cost = number_of_cell(tab->view, tab->cursor, column);
+    paint_rule(area.top, "Flame graph of %s. Selected: %s %s%s",
+               tab->view->study->metrics.items[column_metric(column)].name,
+               *cost.text ? cost.text : "0", percent_of_cell(tab->view, tab->cursor, column).text,
+               browser->session->baseline ? "; + grew, - shrank" : "");
+    uint32_t height = (uint32_t)clamp(area.height - 1, 1, LINES);
+    uint32_t first = flame_base(tab->view, tab->cursor)->level;
+    if (tab->cursor->level > first + height * 3 / 4)
+        first = tab->cursor->level - height * 3 / 4;
+    flame boxes = flame_lay_out(tab->view, tab->cursor, COLS, first + height - 1);
+    array_each (box, &boxes)
+        if (box->row->level >= first && area.height > 1)
+            draw_box(browser, *box, area.top + 1 + (int)(box->row->level - first));
+    array_free(&boxes);
+}
+
+static bool act(struct browser *browser, enum action action)
+{
+    struct tab *tab = current_tab(browser);
+    if (!tab->cursor)
+        return false;
+    if (action == ACTION_LEFT || action == ACTION_RIGHT) {
+        flame boxes = flame_lay_out(tab->view, tab->cursor, COLS, tab->cursor->level);
+        navigate_to(browser, flame_neighbour(&boxes, tab->cursor, action == ACTION_RIGHT));
+        array_free(&boxes);
+    } else if (action == ACTION_UP || action == ACTION_DOWN) {
+        navigate_to(browser, action == ACTION_UP ? walk_parent(tab->view, tab->cursor)
+                                                 : flame_widest_child(tab->view, tab->cursor));
+    } else {
+        return (action == ACTION_ENTER || action == ACTION_TOGGLE) &&
+               navigate_act(browser, ACTION_ZOOM);
+    }
+    return true;
+}
+
+static const struct hint hints[] = {
+    {ACTION_DOWN, "deeper"}, {ACTION_ENTER, "zoom"},    {ACTION_SEARCH, "search"},
+    {ACTION_FLAME, "table"}, {ACTION_SOURCE, "source"}, {0},
+};
+const struct pane flame_pane = {draw, act, hints};
+
+void flame_toggle(struct browser *browser)
+{
+    if (browser->request.layout.kind == VIEW_FLAT)
+        navigate_act(browser, ACTION_TREE_VIEW);
+    browser->flame = !browser->flame && browser->request.layout.kind != VIEW_FLAT;
+}

@@ -1,0 +1,7 @@
+/* The current view as a flame graph, hanging from its root at the top. */
+#pragma once
+
+#include "ui/browser.h"
+
+extern const struct pane flame_pane;
+void flame_toggle(struct browser *browser);

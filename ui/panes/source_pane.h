@@ -1,0 +1,8 @@
+/* The source of the selected row, with each line's cost in the margin. */
+#pragma once
+
+#include "ui/browser.h"
+
+void source_toggle(struct browser *browser);
+void source_next_place(struct browser *browser);
+void source_edit(struct browser *browser);

@@ -1,0 +1,241 @@
+#include "ui/panes/threads_pane.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "present/columns.h"
+#include "present/number.h"
+#include "present/shorten.h"
+#include "study/part.h"
+#include "study/spread.h"
+#include "ui/browser.h"
+#include "ui/navigate.h"
+#include "ui/tabs.h"
+#include "ui/term/paint.h"
+#include "ui/term/theme.h"
+#include "view/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { AXIS_WIDTH = 10, WIDEST_BAR = 6, SUMMARY_LINES = 3 };
+
+struct plot {
+    struct browser *browser;
+    const struct spread *spread;
+    const char *unit;
+    double top; /* the value of a full bar */
+};
+
+static enum side side_shown(const struct view *view)
+{
+    uint32_t sorted = view_sort_column(view);
+    return sorted == NO_ID || sorted == CALLS_COLUMN ? INCLUSIVE : column_side(sorted);
+}
+
+static const struct spread *follow_cursor(struct browser *browser)
+{
+    const struct tab *tab = current_tab(browser);
+    struct study *study = current_study(browser);
+    const struct row *row = tab->cursor ? tab->cursor : &tab->view->root;
+    uint32_t metric = study->roles.items[tab->view->order.metric].of;
+    struct spread *spread = &browser->threads.spreads[side_shown(tab->view)];
+    if (row != browser->threads.row || metric != browser->threads.metric) {
+        spread_free(browser->threads.spreads);
+        browser->threads.row = row;
+        browser->threads.metric = metric;
+        if (row->parts[THIS_RUN] || !row->level)
+            spread_measure(study, row->parts[THIS_RUN], metric, browser->threads.spreads);
+        browser->threads.chosen = spread->most;
+    }
+    return spread->count ? spread : NULL;
+}
+
+static void paint_thread(const struct plot *plot, struct pen *pen, enum style style,
+                         uint32_t thread)
+{
+    char *label = profile_thread_label(plot->browser->session->profile, thread);
+    paint(pen, style, label);
+    free(label);
+}
+
+static void draw_extreme(const struct plot *plot, int y, const char *word, double value,
+                         uint32_t thread)
+{
+    struct pen pen = pen_on_line(y);
+    paint_format(&pen, STYLE_KEY, " %-4s", word);
+    paint_right(&pen, AXIS_WIDTH - 1, STYLE_PLAIN, number_short(value, plot->unit).text);
+    pen.x += 2;
+    if (thread != NO_ID) {
+        paint_thread(plot, &pen, STYLE_PLAIN, thread);
+        return;
+    }
+    double wasted = plot->spread->maximum - value;
+    paint_format(&pen, STYLE_PLAIN, "imbalance %s", number_short(wasted, plot->unit).text);
+    if (plot->spread->maximum > 0)
+        paint_format(&pen, STYLE_PLAIN, ", %s of the max",
+                     number_percent(wasted / plot->spread->maximum).text);
+}
+
+/* A few threads get a line each. */
+static void draw_list(const struct plot *plot, struct area area)
+{
+    struct browser *browser = plot->browser;
+    int label_end = 0;
+    for (uint32_t thread = 0; thread < plot->spread->count; thread++) {
+        struct pen pen = {area.top + (int)thread, 0, COLS / 2};
+        bool chosen = thread == browser->threads.chosen;
+        paint(&pen, STYLE_KEY, chosen ? ">" : " ");
+        paint_thread(plot, &pen, chosen ? STYLE_SELECTED : STYLE_PLAIN, thread);
+        label_end = clamp(pen.x, label_end, COLS);
+    }
+    for (uint32_t thread = 0; thread < plot->spread->count; thread++) {
+        double value = plot->spread->values[thread];
+        struct pen pen = {area.top + (int)thread, label_end, COLS};
+        paint_right(&pen, AXIS_WIDTH, STYLE_PLAIN, number_short(value, plot->unit).text);
+        pen.x++;
+        paint_bar(&pen, pen_room(&pen) - 1, thread == plot->spread->most ? STYLE_HOT : STYLE_COOL,
+                  value / plot->top);
+        browser_add_target(browser, 0, &pen,
+                           (struct click_target){.kind = TARGET_THREAD, .number = thread});
+    }
+}
+
+static size_t count_bands(const struct spread *spread)
+{
+    size_t room = (size_t)clamp(COLS - AXIS_WIDTH - 2, 1, COLS);
+    return spread->count < room ? spread->count : room;
+}
+
+/* Solid up to the least of the band's threads, and shaded on to the most. */
+static void draw_band(const struct plot *plot, struct area area, struct spread_band band, int x,
+                      int width)
+{
+    struct browser *browser = plot->browser;
+    const struct glyphs *glyphs = theme_glyphs();
+    bool chosen = browser->threads.chosen - band.first < band.count;
+    double solid = band.minimum > 0 ? ceil(8 * area.height * band.minimum / plot->top - 0.5) : 0;
+    double shaded = band.maximum > 0 ? 8 * area.height * band.maximum / plot->top : 0;
+    for (int level = 0; level < area.height; level++) {
+        int eighths = (int)fmax(0, fmin(8, solid - 8 * level));
+        bool is_range = band.count > 1 && eighths < 4 && shaded - 8 * level >= 4;
+        struct pen pen = {area.top + area.height - 1 - level, x, x + width - (width > 2)};
+        paint_fill(&pen, chosen ? STYLE_HOT : STYLE_COOL,
+                   is_range ? glyphs->range : glyphs->upward[eighths]);
+        browser_add_target(browser, x, &pen,
+                           (struct click_target){.kind = TARGET_THREAD, .number = band.most});
+    }
+    if (chosen)
+        paint(&(struct pen){area.top + area.height, x + (width - 1) / 2, COLS}, STYLE_KEY,
+              glyphs->pointer);
+}
+
+static void draw_plot(const struct plot *plot, struct area area)
+{
+    const struct spread *spread = plot->spread;
+    uint32_t chosen = plot->browser->threads.chosen;
+    size_t bands = count_bands(spread);
+    int width = clamp((COLS - AXIS_WIDTH - 2) / (int)bands, 1, WIDEST_BAR);
+    area.height--;
+    for (size_t band = 0; band < bands; band++)
+        draw_band(plot, area, spread_band(spread, band, bands), AXIS_WIDTH + 1 + (int)band * width,
+                  width);
+    paint_right(&(struct pen){area.top + area.height - 1, 0, COLS}, AXIS_WIDTH, STYLE_FAINT, "0");
+    paint_right(&(struct pen){area.top, 0, COLS}, AXIS_WIDTH, STYLE_FAINT,
+                number_short(spread->maximum, plot->unit).text);
+
+    char *label = profile_thread_label(plot->browser->session->profile, chosen);
+    char *text =
+        format_text("%s: %s", label, number_short(spread->values[chosen], plot->unit).text);
+    int pointer =
+        AXIS_WIDTH + 1 + (int)spread_band_of(spread, chosen, bands) * width + (width - 1) / 2;
+    struct pen pen =
+        pointer < COLS / 2
+            ? (struct pen){area.top + area.height, pointer + 2, COLS}
+            : (struct pen){area.top + area.height, clamp(pointer - 1 - paint_width(text), 0, COLS),
+                           pointer - 1};
+    paint(&pen, STYLE_TITLE, text);
+    free(text);
+    free(label);
+}
+
+static void draw(struct browser *browser, struct area area)
+{
+    const struct spread *spread = follow_cursor(browser);
+    const struct view *view = current_tab(browser)->view;
+    const struct metric *metric = &view->study->metrics.items[browser->threads.metric];
+    const struct row *row = browser->threads.row;
+    char *name = shorten_name(row->level ? row_facts(view, row).name : "Total", COLS / 3,
+                              theme_glyphs()->ellipsis);
+    paint_rule(area.top, "%s by thread: %s %s%s", name, metric->name,
+               column_side_name(column_of(0, side_shown(view))),
+               row->marks & estimated_mark(column_of(0, side_shown(view))) ? ", estimated" : "");
+    free(name);
+    if (!spread || isnan(spread->maximum) || failed(&view->study->trouble)) {
+        paint(&(struct pen){area.top + 1, 1, COLS}, STYLE_WARNING,
+              "This value is not known for single threads.");
+        return;
+    }
+    struct plot plot = {browser, spread, metric->unit, spread->maximum > 0 ? spread->maximum : 1};
+    struct area body = {area.top + 1, area.height - 1 - SUMMARY_LINES};
+    if (spread->count <= (size_t)clamp(body.height, 0, LINES))
+        draw_list(&plot, body);
+    else if (body.height > 1)
+        draw_plot(&plot, body);
+    int y = body.top + body.height;
+    draw_extreme(&plot, y, "max", spread->maximum, spread->most);
+    draw_extreme(&plot, y + 1, "mean", spread->mean, NO_ID);
+    draw_extreme(&plot, y + 2, "min", spread->minimum, spread->least);
+}
+
+/* The thread that is shown already leads back to all of them. */
+static void show_thread(struct browser *browser, uint32_t thread)
+{
+    struct request change = tabs_copy_request(browser);
+    change.study.thread = thread == change.study.thread ? NO_ID : thread;
+    if (navigate_apply(browser, change))
+        browser->side_pane = NULL;
+}
+
+static bool act(struct browser *browser, enum action action)
+{
+    bool is_own = action == ACTION_LEFT || action == ACTION_RIGHT || action == ACTION_ENTER ||
+                  (action >= ACTION_PANE_DOWN && action <= ACTION_PANE_PREVIOUS);
+    const struct spread *spread = is_own ? follow_cursor(browser) : NULL;
+    if (!spread)
+        return false;
+    uint32_t *chosen = &browser->threads.chosen;
+    size_t bands = count_bands(spread);
+    size_t band = spread_band_of(spread, *chosen, bands) + (action == ACTION_RIGHT ? 1 : bands - 1);
+    if (action == ACTION_ENTER)
+        show_thread(browser, *chosen);
+    else if (action == ACTION_LEFT || action == ACTION_RIGHT)
+        *chosen = spread_band(spread, band % bands, bands).most;
+    else if (action == ACTION_PANE_NEXT || action == ACTION_PANE_PREVIOUS)
+        *chosen = action == ACTION_PANE_NEXT ? spread->most : spread->least;
+    else
+        *chosen = (uint32_t)((*chosen + (action == ACTION_PANE_DOWN ? 1 : spread->count - 1)) %
+                             spread->count);
+    return true;
+}
+
+static const struct hint hints[] = {
+    {ACTION_RIGHT, "pick"},
+    {ACTION_ENTER, "show it"},
+    {ACTION_IMBALANCE, "sort by imbalance"},
+    {ACTION_THREADS, "close"},
+    {ACTION_PANE_PREVIOUS, "least"},
+    {ACTION_PANE_NEXT, "most"},
+    {0},
+};
+static const struct pane threads_pane = {draw, act, hints};
+
+void threads_toggle(struct browser *browser)
+{
+    if (browser->session->profile->threads.count < 2 ||
+        current_tab(browser)->view->order.metric == NO_ID)
+        browser_say(browser, "This profile has no values for single ranks or threads.");
+    else
+        browser->side_pane = browser->side_pane == &threads_pane ? NULL : &threads_pane;
+}

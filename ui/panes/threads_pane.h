@@ -1,0 +1,6 @@
+/* The selected row's cost over all ranks and threads. */
+#pragma once
+
+#include "ui/browser.h"
+
+void threads_toggle(struct browser *browser);

@@ -1,0 +1,19 @@
+/* One line of typed text, with the editing keys of a shell. */
+#pragma once
+
+#include "ui/term/keys.h"
+#include "ui/term/paint.h"
+
+enum { LONGEST_LINE = 4096 };
+
+struct line_edit {
+    char text[LONGEST_LINE];
+    size_t cursor; /* in bytes */
+};
+
+/* Returns whether the text changed. */
+bool line_edit_key(struct line_edit *line, key_code key);
+void line_edit_set(struct line_edit *line, const char *text);
+
+/* Scrolls sideways to keep the cursor in sight, and returns its column. */
+int line_edit_paint(const struct line_edit *line, struct pen *pen);

@@ -1,0 +1,147 @@
+#include "ui/term/paint.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+struct character {
+    wchar_t code;
+    int width;
+    size_t size;
+};
+
+/* The next character of inert text; "?" where the locale has none. */
+static struct character character_at(const char *at)
+{
+    struct character character = {L'?', 1, 1};
+    while ((at[character.size] & 0xc0) == 0x80 && *at & 0x80)
+        character.size++;
+    wchar_t code;
+    if (mbrtowc(&code, at, character.size, &(mbstate_t){0}) == character.size && wcwidth(code) >= 0)
+        character = (struct character){code, wcwidth(code), character.size};
+    return character;
+}
+
+static int width_up_to(const char *inert, int most)
+{
+    int width = 0;
+    for (struct character each; *inert && width <= most; inert += each.size) {
+        each = character_at(inert);
+        width += each.width;
+    }
+    return width;
+}
+
+int paint_width(const char *text)
+{
+    char *inert = text_inert(text);
+    int width = width_up_to(inert, INT32_MAX / 2);
+    free(inert);
+    return width;
+}
+
+size_t paint_wrap(const char *text, int width)
+{
+    size_t size = 0;
+    size_t after_blank = 0;
+    while (text[size] && text[size] != '\n') {
+        struct character each = character_at(text + size);
+        width -= each.width;
+        if (width < 0 && size)
+            return text[size] == ' ' ? size + 1 : after_blank ? after_blank : size;
+        size += each.size;
+        if (each.code == L' ')
+            after_blank = size;
+    }
+    return size + (text[size] == '\n');
+}
+
+static void put(struct pen *pen, const char *inert, int end)
+{
+    for (struct character each; *inert; inert += each.size) {
+        each = character_at(inert);
+        if (pen->x + each.width > end)
+            return;
+        if (each.width)
+            move(pen->y, pen->x);
+        addnwstr(&each.code, 1);
+        pen->x += each.width;
+    }
+}
+
+void paint(struct pen *pen, enum style style, const char *text)
+{
+    int end = pen->end < COLS ? pen->end : COLS;
+    if (pen->y < 0 || pen->y >= LINES || pen->x < 0 || pen->x >= end)
+        return;
+    char *inert = text_inert(text);
+    const char *ellipsis = theme_glyphs()->ellipsis;
+    int room = end - pen->x;
+    int mark = width_up_to(inert, room) > room && room > 3 ? width_up_to(ellipsis, room) : 0;
+    attrset((int)theme_attributes(style));
+    move(pen->y, pen->x);
+    put(pen, inert, end - mark);
+    if (mark)
+        put(pen, ellipsis, end);
+    attrset(A_NORMAL);
+    free(inert);
+}
+
+void paint_format(struct pen *pen, enum style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(format, arguments);
+    va_end(arguments);
+    paint(pen, style, text);
+    free(text);
+}
+
+void paint_right(struct pen *pen, int width, enum style style, const char *text)
+{
+    int end = clamp(pen->x + width, 0, pen->end);
+    struct pen cell = {pen->y, clamp(pen->x + width - paint_width(text), pen->x, end), end};
+    paint(&cell, style, text);
+    pen->x += width;
+}
+
+void paint_fill(struct pen *pen, enum style style, const char *glyph)
+{
+    for (int count = pen_room(pen); count > 0; count--)
+        paint(pen, style, glyph);
+}
+
+void paint_bar(struct pen *pen, int width, enum style style, double fraction)
+{
+    int end = pen->x + width;
+    int eighths = fraction > 0 ? (int)ceil(fmin(fraction, 1) * 8 * width - 0.75) : 0;
+    for (; eighths > 0; eighths -= 8)
+        paint(pen, style, theme_glyphs()->across[eighths < 8 ? eighths : 8]);
+    pen->x = end;
+}
+
+void paint_rule(int y, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *title = format_text_list(format, arguments);
+    va_end(arguments);
+    struct pen pen = pen_on_line(y);
+    paint(&pen, STYLE_FAINT, theme_glyphs()->rule);
+    paint_format(&pen, STYLE_TITLE, " %s", title);
+    paint(&pen, STYLE_PLAIN, " ");
+    paint_fill(&pen, STYLE_FAINT, theme_glyphs()->rule);
+    free(title);
+}
+
+const char *paint_wrapped(struct pen *pen, enum style style, const char *text)
+{
+    size_t size = paint_wrap(text, pen_room(pen));
+    int shown = (int)size - (size && (text[size - 1] == '\n' || text[size - 1] == ' '));
+    paint_format(pen, style, "%.*s", shown, text);
+    return text + size;
+}

@@ -1,0 +1,48 @@
+/* The one way for text to reach the screen: made inert, and clipped by columns. */
+#pragma once
+
+#include "base/memory.h"
+#include "ui/term/theme.h"
+
+/* Writes on line `y` from `x` on, and never at or past `end`. */
+struct pen {
+    int y, x, end;
+};
+
+struct area {
+    int top, height;
+};
+
+static inline struct pen pen_on_line(int y)
+{
+    return (struct pen){y, 0, COLS};
+}
+
+static inline int pen_room(const struct pen *pen)
+{
+    return pen->end - pen->x;
+}
+
+static inline int clamp(int value, int least, int most)
+{
+    return value > most ? (most > least ? most : least) : value < least ? least : value;
+}
+
+/* Text that does not fit ends in an ellipsis. */
+void paint(struct pen *pen, enum style style, const char *text);
+void paint_format(struct pen *pen, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
+/* At the right of the next `width` columns. */
+void paint_right(struct pen *pen, int width, enum style style, const char *text);
+/* Fills the rest of the pen's room. */
+void paint_fill(struct pen *pen, enum style style, const char *glyph);
+/* A bar of `width` columns, filled to a fraction. */
+void paint_bar(struct pen *pen, int width, enum style style, double fraction);
+/* A rule across the screen with a title in it. */
+void paint_rule(int y, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The columns that text would take. */
+int paint_width(const char *text);
+/* Paints one such line, and returns the text after it. */
+const char *paint_wrapped(struct pen *pen, enum style style, const char *text);
+/* The bytes at the start of a text that make one line of this width, broken at a blank if any. */
+size_t paint_wrap(const char *text, int width);

@@ -1,0 +1,222 @@
+#include "ui/term/terminal.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "ui/clock.h"
+#include "ui/term/theme.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static struct {
+    SCREEN *screen;
+    FILE *in, *out;
+    WINDOW *progress_line; /* its own window, since work can be needed halfway through drawing */
+    double next_report;
+    bool stopped;
+    ARRAY(struct event) typed_ahead;
+    size_t next_typed;
+} terminal;
+
+/* curses looks after SIGINT, SIGTERM and SIGTSTP itself. */
+static void die_tidily(int signal)
+{
+    if (terminal.screen)
+        endwin(); /* NOLINT(bugprone-signal-handler): a spoilt terminal is the greater harm */
+    raise(signal);
+}
+
+static void guard_against_signals(void)
+{
+    static const int fatal[] = {SIGHUP, SIGQUIT, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    struct sigaction tidy = {.sa_handler = die_tidily, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+        struct sigaction old;
+        if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(fatal[i], &tidy, NULL);
+    }
+}
+
+bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, struct error *error)
+{
+    terminal.in = in;
+    terminal.out = out;
+    terminal.screen = newterm(type, out, in);
+    if (!terminal.screen || !tigetstr("cup")) {
+        terminal_close();
+        type = type ? type : getenv("TERM");
+        return fail(error,
+                    "cannot draw on a terminal of type '%s'; try TERM=xterm-256color, or --report",
+                    type ? type : "");
+    }
+    guard_against_signals();
+    cbreak();
+    noecho();
+    keypad(stdscr, TRUE);
+    idlok(stdscr, TRUE);
+    curs_set(0);
+    set_escdelay(25);
+    theme_start();
+    if (with_mouse) {
+        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+        mouseinterval(0);
+    }
+    return true;
+}
+
+bool terminal_open(bool with_mouse, struct error *error)
+{
+    FILE *tty = fopen("/dev/tty", "r+e");
+    if (!tty)
+        return fail(error, "there is no terminal to browse in (%s); use --report", strerror(errno));
+    /* Exported by some shells, these would pin the size for good. */
+    unsetenv("LINES");
+    unsetenv("COLUMNS");
+    return terminal_open_on(NULL, tty, tty, with_mouse, error);
+}
+
+void terminal_close(void)
+{
+    SCREEN *screen = terminal.screen;
+    terminal.screen = NULL;
+    if (screen) {
+        endwin();
+        delscreen(screen);
+    }
+    if (terminal.out && terminal.out != terminal.in)
+        fclose(terminal.out);
+    if (terminal.in)
+        fclose(terminal.in);
+    array_free(&terminal.typed_ahead);
+    memset(&terminal, 0, sizeof terminal);
+}
+
+static struct event mouse_event(void)
+{
+    MEVENT mouse;
+    if (getmouse(&mouse) != OK ||
+        !(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
+        return (struct event){.kind = EVENT_KEY};
+    return (struct event){mouse.bstate & BUTTON1_PRESSED ? EVENT_CLICK : EVENT_WHEEL, 0, mouse.x,
+                          mouse.y, (mouse.bstate & BUTTON5_PRESSED) != 0};
+}
+
+static struct event read_from(WINDOW *window, bool wait)
+{
+    wint_t code;
+    nodelay(window, !wait);
+    errno = 0;
+    int kind = wget_wch(window, &code);
+    /* A read that should have waited and did not means that the line is dead. */
+    if (kind == ERR)
+        return (struct event){.kind = wait && errno != EINTR && !isatty(fileno(terminal.in))
+                                          ? EVENT_HANGUP
+                                          : EVENT_NONE};
+    key_code key = kind == KEY_CODE_YES ? FUNCTION_KEY((int)code) : (int)code;
+    if (key == FUNCTION_KEY(KEY_RESIZE))
+        return (struct event){.kind = EVENT_RESIZE};
+    if (key == FUNCTION_KEY(KEY_MOUSE))
+        return mouse_event();
+    if (key == '\r' || key == FUNCTION_KEY(KEY_ENTER))
+        key = '\n';
+    if (key == 127 || key == CONTROL('H'))
+        key = FUNCTION_KEY(KEY_BACKSPACE);
+    return (struct event){EVENT_KEY, .key = key};
+}
+
+static WINDOW *side_window(void)
+{
+    if (!terminal.progress_line) {
+        terminal.progress_line = newwin(1, 1, 0, 0);
+        if (!terminal.progress_line)
+            out_of_memory();
+        keypad(terminal.progress_line, TRUE);
+        untouchwin(terminal.progress_line);
+    }
+    return terminal.progress_line;
+}
+
+struct event terminal_read(bool wait)
+{
+    if (terminal.next_typed < terminal.typed_ahead.count)
+        return terminal.typed_ahead.items[terminal.next_typed++];
+    terminal.next_typed = terminal.typed_ahead.count = 0;
+    return read_from(stdscr, wait);
+}
+
+void terminal_begin_work(void)
+{
+    terminal.next_report = clock_seconds() + 0.1;
+    terminal.stopped = false;
+}
+
+static bool report_progress(void *state, const char *phase, double fraction)
+{
+    (void)state;
+    if (terminal.stopped || !terminal.screen || clock_seconds() < terminal.next_report)
+        return !terminal.stopped;
+    terminal.next_report = clock_seconds() + 0.1;
+    WINDOW *line = side_window();
+    wresize(line, 1, COLS);
+    mvwin(line, LINES - 1, 0);
+    werase(line);
+    if (fraction >= 0)
+        wprintw(line, " %s %.0f%%  (Esc stops)", phase, 100 * fraction);
+    else
+        wprintw(line, " %s %c  (Esc stops)", phase, "|/-\\"[(long)(terminal.next_report * 10) % 4]);
+    wrefresh(line);
+    touchwin(stdscr);
+    for (struct event event;
+         !terminal.stopped && (event = read_from(line, false)).kind != EVENT_NONE;) {
+        terminal.stopped = event.kind == EVENT_KEY && event.key == KEY_ESCAPE;
+        if (!terminal.stopped)
+            array_push(&terminal.typed_ahead, event);
+    }
+    return !terminal.stopped;
+}
+
+const struct progress terminal_progress = {report_progress, NULL};
+
+void terminal_copy(const char *text)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    fputs("\033]52;c;", terminal.out);
+    for (size_t at = 0, size = strlen(text); at < size; at += 3) {
+        unsigned bits = 0;
+        for (size_t i = 0; i < 3; i++)
+            bits = bits << 8 | (at + i < size ? (unsigned char)text[at + i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            putc(at + i <= size ? digits[bits >> (18 - 6 * i) & 63] : '=', terminal.out);
+    }
+    putc('\a', terminal.out);
+    fflush(terminal.out);
+}
+
+bool terminal_run(char *const *arguments, struct error *error)
+{
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, fileno(terminal.in), STDIN_FILENO);
+    endwin();
+    pid_t child;
+    int problem = posix_spawnp(&child, arguments[0], &files, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&files);
+
+    /* Meanwhile Ctrl-C is the program's, and Ctrl-Z stops both without our screen coming back. */
+    struct sigaction interrupt;
+    struct sigaction suspend;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = SIG_IGN}, &interrupt);
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &suspend);
+    while (!problem && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    sigaction(SIGINT, &interrupt, NULL);
+    sigaction(SIGTSTP, &suspend, NULL);
+    refresh();
+    return !problem || fail(error, "cannot run %s: %s", arguments[0], strerror(problem));
+}
