@@ -54,8 +54,7 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
 {
     struct report_options options = {format_for(path), NO_ID, NO_ID,
                                      .screen_columns = &browser->columns};
-    if (options.format == REPORT_CSV || options.format == REPORT_JSON)
-        tabs_need_lines(browser);
+
     struct error error = {0};
     bool written =
         out && report_write(current_tab(browser)->view, &options, out, &error) && !ferror(out);

@@ -127,8 +127,7 @@ static bool accept_hide(struct browser *browser, const char *text)
 {
     if (!*text && !browser->request.study.hide.count)
         return true;
-    if (*text)
-        tabs_need_lines(browser);
+
     const struct profile *shown = study_profile(current_study(browser));
     if (*text && !matcher_finds_procedure(shown, text) && !browser->session->baseline) {
         browser_warn(browser, "No frame matches.");

@@ -38,9 +38,8 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
     const struct view *view = current_tab(browser)->view;
     const text_list *baseline = &browser->session->options->baseline_paths;
     if (request->study.thread != NO_ID) {
-        char *label = profile_thread_label(browser->session->profile, request->study.thread);
+        const char *label = profile_thread(browser->session->profile, request->study.thread).label;
         draw_setting(pen, "only", label);
-        free(label);
     }
     if (baseline->count)
         draw_setting(pen, "baseline", browser->session->baseline->title);

@@ -150,9 +150,9 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
           : indent > most ? glyphs->more_right
                           : " ");
     int start = pen.x += indent < 0 ? 0 : indent > most ? most : (int)indent;
-    enum style style = selected                                                ? STYLE_SELECTED
-                       : kind_is_frame(facts.kind) || facts.kind >= KIND_CYCLE ? STYLE_PLAIN
-                                                                               : STYLE_DETAIL;
+    enum style style = selected                                                 ? STYLE_SELECTED
+                       : kind_is_frame(facts.kind) || kind_is_group(facts.kind) ? STYLE_PLAIN
+                                                                                : STYLE_DETAIL;
     paint_format(&pen, selected ? style : STYLE_PLAIN, "%s ",
                  !row_can_open(view, row) ? " "
                  : row->open              ? glyphs->open

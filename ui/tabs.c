@@ -230,9 +230,3 @@ bool tabs_apply(struct browser *browser, struct request change)
     free_request(&change);
     return true;
 }
-
-void tabs_need_lines(struct browser *browser)
-{
-    if (session_need_lines(browser->session))
-        remake(browser, tabs_copy_request(browser));
-}

@@ -14,9 +14,6 @@ bool tabs_select(struct browser *browser, enum view_kind kind);
 bool tabs_apply(struct browser *browser, struct request change);
 struct request tabs_copy_request(const struct browser *browser);
 
-/* Reads source positions that were put off, and makes the rows again if there were any. */
-void tabs_need_lines(struct browser *browser);
-
 /* Drops what the search, the panes and the mouse know about rows. */
 void tabs_forget_rows(struct browser *browser);
 

@@ -8,6 +8,7 @@ struct load_options {
     const char *symbols; /* the path of a listing that names addresses, or NULL */
     unsigned jobs;       /* the most threads to read with; 0 picks a number */
     size_t piece_bytes;  /* how much of a file a thread takes at a time; 0 picks a size */
+    bool skips_lines; /* nothing will show source positions, so those that are dear stay unread */
     const struct progress *progress;
 };
 

@@ -21,9 +21,16 @@ enum kind {
     KIND_MODULE,
 };
 
+enum { KINDS = KIND_MODULE + 1 };
+
 static inline bool kind_is_frame(enum kind kind)
 {
-    return kind >= KIND_PROCEDURE && kind <= KIND_INLINED;
+    return kind == KIND_PROCEDURE || kind == KIND_ENTRY || kind == KIND_INLINED;
+}
+
+static inline bool kind_is_group(enum kind kind)
+{
+    return kind == KIND_CYCLE || kind == KIND_FILE || kind == KIND_MODULE;
 }
 
 static inline bool kind_is_line(enum kind kind)

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "model/expr.h"
+#include "model/thread.h"
 #include "model/values.h"
 
 #include <limits.h>
@@ -22,6 +23,7 @@ static struct profile *empty_profile(struct names *names)
 struct profile *profile_new(void)
 {
     struct profile *profile = empty_profile(allocate(1, sizeof(struct names)));
+    profile->place_names = allocate(KINDS, sizeof *profile->place_names);
     profile->format = profile->title = "";
     profile->directory = ".";
     profile_procedure(profile, (struct procedure){0});
@@ -32,6 +34,7 @@ struct profile *profile_derive(const struct profile *origin)
 {
     struct profile *profile = empty_profile(origin->names);
     profile->origin = origin;
+    profile->place_names = origin->place_names;
     profile->format = origin->format;
     profile->title = origin->title;
     profile->directory = origin->directory;
@@ -77,20 +80,6 @@ void profile_finish(struct profile *profile)
     index_free(&profile->graph.arc_index);
 }
 
-static void close_late_lines(struct profile *profile)
-{
-    if (profile->late_lines.close)
-        profile->late_lines.close(profile->late_lines.state);
-    profile->late_lines = (struct late_lines){0};
-}
-
-void profile_need_lines(struct profile *profile)
-{
-    if (profile->late_lines.read)
-        profile->late_lines.read(profile->late_lines.state, profile);
-    close_late_lines(profile);
-}
-
 void profile_close_threads(struct profile *profile)
 {
     if (profile->threads.reader)
@@ -102,7 +91,7 @@ void profile_free(struct profile *profile)
 {
     if (!profile)
         return;
-    close_late_lines(profile);
+
     profile_close_threads(profile);
     if (!profile->origin) {
         array_each (metric, &profile->metrics) {
@@ -111,6 +100,9 @@ void profile_free(struct profile *profile)
         }
         names_free(profile->names);
         free(profile->names);
+        for (size_t kind = 0; kind < KINDS; kind++)
+            map_free(&profile->place_names[kind]);
+        free(profile->place_names);
     }
     array_free(&profile->files);
     array_free(&profile->procedures);
@@ -118,14 +110,13 @@ void profile_free(struct profile *profile)
     array_free(&profile->tree);
     graph_free(&profile->graph);
     values_free(&profile->values);
-    array_free(&profile->thread_labels);
+    array_free(&profile->identities);
     array_free(&profile->warnings);
     array_free(&profile->caveats);
     array_free(&profile->facts);
     array_free(&profile->formula_order);
     index_free(&profile->procedure_index);
-    for (size_t kind = 0; kind < COUNT_OF(profile->place_names); kind++)
-        map_free(&profile->place_names[kind]);
+
     free(profile);
 }
 
@@ -177,7 +168,8 @@ name_id profile_name(struct profile *profile, const char *text)
 
 /* Made of names that were checked one by one, so the limit on a name does not apply. */
 PRINTF_LIKE(2, 0)
-static name_id intern_formatted(struct profile *profile, const char *format, va_list arguments)
+static name_id intern_formatted(const struct profile *profile, const char *format,
+                                va_list arguments)
 {
     char *text = format_text_list(format, arguments);
     name_id name = names_add(profile->names, text, strlen(text));
@@ -185,7 +177,7 @@ static name_id intern_formatted(struct profile *profile, const char *format, va_
     return name;
 }
 
-name_id profile_format(struct profile *profile, const char *format, ...)
+name_id profile_format(const struct profile *profile, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -194,7 +186,7 @@ name_id profile_format(struct profile *profile, const char *format, ...)
     return name;
 }
 
-const char *profile_string(struct profile *profile, const char *format, ...)
+const char *profile_string(const struct profile *profile, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -233,7 +225,7 @@ void profile_fact(struct profile *profile, const char *section, const char *name
     array_push(&profile->facts, fact);
 }
 
-name_id profile_place_name(struct profile *profile, enum kind kind, struct place place)
+name_id profile_place_name(const struct profile *profile, enum kind kind, struct place place)
 {
     uint64_t key = map_key(place.file, place.line);
     name_id name = map_get(&profile->place_names[kind], key);
@@ -270,25 +262,37 @@ uint32_t profile_add_metric(struct profile *profile, struct metric metric)
     return (uint32_t)profile->metrics.count - 1;
 }
 
-uint32_t profile_add_thread(struct profile *profile, const char *label)
+static const char *copy_of(struct profile *profile, const char *text)
 {
-    if (profile->threads.count < LIMIT_THREADS) {
-        array_push(&profile->thread_labels, profile_string(profile, "%s", label));
-        profile->threads.count++;
-    } else {
-        profile_exceed(profile, "threads", LIMIT_THREADS);
-    }
-    return profile->threads.count - 1;
+    return text ? profile_string(profile, "%s", text) : NULL;
 }
 
-char *profile_thread_label(const struct profile *profile, uint32_t thread)
+uint32_t profile_add_thread(struct profile *profile, struct thread thread)
+{
+    if (profile->threads.count >= LIMIT_THREADS) {
+        profile_exceed(profile, "threads", LIMIT_THREADS);
+        return profile->threads.count - 1;
+    }
+    char *made = thread.label ? NULL : thread_make_label(&thread);
+    thread.label = copy_of(profile, made ? made : thread.label);
+    thread.node = copy_of(profile, thread.node);
+    thread.file = copy_of(profile, thread.file);
+    thread.command = copy_of(profile, thread.command);
+    free(made);
+    array_push(&profile->identities, thread);
+    return profile->threads.count++;
+}
+
+struct thread profile_thread(const struct profile *profile, uint32_t thread)
 {
     while (profile->origin)
         profile = profile->origin;
     const struct threads *threads = &profile->threads;
-    if (threads->reader && threads->reader->label)
-        return threads->reader->label(threads->state, thread);
-    if (thread < profile->thread_labels.count)
-        return format_text("%s", profile->thread_labels.items[thread]);
-    return format_text("thread %u", thread);
+    if (threads->reader && threads->reader->identify)
+        return threads->reader->identify(threads->state, thread);
+    if (thread < profile->identities.count)
+        return profile->identities.items[thread];
+    struct thread only = thread_unknown();
+    only.label = "thread 0";
+    return only;
 }

@@ -17,15 +17,7 @@ struct fact {
     const char *section, *name, *value;
 };
 
-/* Source positions that are dear to read. `read` may add lines with their values, and set the
- * places of procedures and arcs. It is called at most once; what goes wrong is a warning. */
-struct late_lines {
-    void (*read)(void *state, struct profile *profile);
-    void (*close)(void *state);
-    void *state;
-};
-
-/* Its strings are literals or interned in `names`. */
+/* Its strings are literals or interned in `names`. Once it is finished, only the names grow. */
 struct profile {
     const char *format;
     const char *title;
@@ -42,8 +34,7 @@ struct profile {
     struct graph graph;
     struct values values; /* all threads together */
     struct threads threads;
-    ARRAY(const char *) thread_labels;
-    struct late_lines late_lines;
+    ARRAY(struct thread) identities; /* by thread; ask profile_thread */
 
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
@@ -61,7 +52,7 @@ struct profile {
     id_list formula_order;        /* set by profile_finish */
     const struct profile *origin; /* if set, it owns the names and the formulas */
     struct index procedure_index;
-    struct map place_names[KIND_MODULE + 1];
+    struct map *place_names; /* by kind; part of the names */
 };
 
 /* An empty tree. */
@@ -74,11 +65,12 @@ void profile_free(struct profile *profile);
 
 name_id profile_span(struct profile *profile, const char *text, size_t size);
 name_id profile_name(struct profile *profile, const char *text);
-name_id profile_format(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+name_id profile_format(const struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Like profile_format, but gives the interned text. */
-const char *profile_string(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *profile_string(const struct profile *profile, const char *format, ...)
+    PRINTF_LIKE(2, 3);
 /* "loop at solve.c:12", "solve.c:14" and so on. */
-name_id profile_place_name(struct profile *profile, enum kind kind, struct place place);
+name_id profile_place_name(const struct profile *profile, enum kind kind, struct place place);
 
 static inline const char *profile_text(const struct profile *profile, name_id name)
 {
@@ -89,7 +81,7 @@ static inline const char *profile_text(const struct profile *profile, name_id na
 uint32_t profile_procedure(struct profile *profile, struct procedure procedure);
 /* Both always add one, and return its number. */
 uint32_t profile_add_metric(struct profile *profile, struct metric metric);
-uint32_t profile_add_thread(struct profile *profile, const char *label);
+uint32_t profile_add_thread(struct profile *profile, struct thread thread);
 
 void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 void profile_caveat(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -110,9 +102,6 @@ static inline bool profile_within_limits(const struct profile *profile)
     return !profile->exceeded;
 }
 
-void profile_need_lines(struct profile *profile);
-
-/* A new string. */
-char *profile_thread_label(const struct profile *profile, uint32_t thread);
+struct thread profile_thread(const struct profile *profile, uint32_t thread);
 /* Drops the reader and keeps the count. */
 void profile_close_threads(struct profile *profile);

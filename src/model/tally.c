@@ -102,7 +102,7 @@ const struct tally_entry *tally_find(struct tally *tally, uint32_t thread, uint3
 }
 
 struct labelled {
-    const char *label;
+    struct thread identity;
     uint32_t thread;
 };
 
@@ -110,24 +110,24 @@ static int by_label(const void *left, const void *right)
 {
     const struct labelled *a = left;
     const struct labelled *b = right;
-    int order = strverscmp(a->label, b->label);
+    int order = strverscmp(a->identity.label, b->identity.label);
     return order ? order : ORDER(a->thread, b->thread);
 }
 
 void tally_sort_threads(struct tally *tally, struct profile *profile)
 {
-    size_t count = profile->thread_labels.count;
+    size_t count = profile->identities.count;
     if (count < 2)
         return;
     struct labelled *sorted = allocate(count, sizeof *sorted);
     for (uint32_t thread = 0; thread < count; thread++)
-        sorted[thread] = (struct labelled){profile->thread_labels.items[thread], thread};
+        sorted[thread] = (struct labelled){profile->identities.items[thread], thread};
     qsort(sorted, count, sizeof *sorted, by_label);
 
     uint32_t *renumbered = allocate(count, sizeof *renumbered);
     for (uint32_t thread = 0; thread < count; thread++) {
         renumbered[sorted[thread].thread] = thread;
-        profile->thread_labels.items[thread] = sorted[thread].label;
+        profile->identities.items[thread] = sorted[thread].identity;
     }
     array_each (entry, &tally->entries)
         entry->thread = renumbered[entry->thread];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/thread.h"
 #include "model/values.h"
 
 struct thread_reader {
@@ -12,8 +13,8 @@ struct thread_reader {
     bool (*add_across)(void *state, uint32_t slot, uint32_t column, double *sums,
                        struct error *error);
 
-    /* A new string. NULL where the profile's thread_labels serve. */
-    char *(*label)(void *state, uint32_t thread);
+    /* NULL where the loader has listed the threads with profile_add_thread. */
+    struct thread (*identify)(void *state, uint32_t thread);
 
     void (*close)(void *state);
 };

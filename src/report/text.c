@@ -109,9 +109,8 @@ static void put_heading(const struct table *table)
     if (view->layout.kind == VIEW_FLAT)
         fprintf(out, " by %s", grouping_names[view->layout.grouping]);
     if (study->thread != NO_ID) {
-        char *label = profile_thread_label(profile, study->thread);
+        const char *label = profile_thread(profile, study->thread).label;
         put_inert(out, ", only ", label, "");
-        free(label);
     } else if (profile->threads.count > 1) {
         fprintf(out, ", sum of %u threads", profile->threads.count);
     }

@@ -187,7 +187,7 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
         return fail(error, "cannot derive '%s': at character %zu: %s", definition,
                     mistake.offset + 1, mistake.cause);
 
-    struct profile *owner = study->runs[THIS_RUN].loaded;
+    const struct profile *owner = study->runs[THIS_RUN].loaded;
     char *name = derive_name_in(definition);
     struct metric metric = {
         .name = profile_string(owner, "%s", name),

@@ -80,9 +80,8 @@ static void add_to_flat(struct grouper *grouper, enum grouping grouping, uint32_
 
 static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
 {
-    if (layout->kind == VIEW_FLAT && layout->grouping == BY_FILE)
-        profile_need_lines(run->loaded);
-    name_id file = layout->only_file ? profile_name(run->loaded, layout->only_file) : NO_ID;
+
+    name_id file = layout->only_file ? profile_format(run->loaded, "%s", layout->only_file) : NO_ID;
     struct grouper grouper = grouper_for(run, NULL, list);
     for (uint32_t node = 0; node < graph_of(run)->nodes.count; node++) {
         const struct node *each = &graph_of(run)->nodes.items[node];
@@ -175,7 +174,7 @@ static void list_children(struct run *run, const struct part *part, struct part_
 
 static void list_sites(struct run *run, const struct part *part, struct part_list *list)
 {
-    profile_need_lines(run->loaded);
+
     struct grouper grouper = grouper_for(run, part->parent, list);
     struct part model = *part;
     for (uint32_t i = 0; i < part->count && part->notes[i] == MEMBER_ARC; i++) {
@@ -192,7 +191,7 @@ static bool has_children(struct run *run, const struct part *part)
     if (part->kind == KIND_CYCLE || part->role == ROLE_GROUP)
         return true;
     if (part->role == ROLE_FLAT)
-        return run->loaded->late_lines.read || run_lines(run, part->node).count;
+        return run_lines(run, part->node).count;
     struct ids arcs = part->role <= ROLE_CALLEE ? arcs_to_follow(graph, part) : (struct ids){0};
     for (uint32_t i = 0; i < arcs.count; i++)
         if (part->role != ROLE_CONTEXT || !leads_back(graph, part, &graph->arcs.items[arcs.at[i]]))

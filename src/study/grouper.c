@@ -76,8 +76,8 @@ static name_id name_of(struct run *run, const struct part *part)
     if (part_is_procedure(part))
         return run->profile->procedures.items[part->procedure].name;
     if (part->kind == KIND_FILE || part->kind == KIND_MODULE)
-        return profile_name(run->loaded,
-                            part->kind == KIND_FILE ? "<unknown file>" : "<unknown module>");
+        return profile_format(run->loaded, "<unknown %s>",
+                              part->kind == KIND_FILE ? "file" : "module");
     return profile_place_name(run->loaded, part->kind, part->place);
 }
 

@@ -80,15 +80,15 @@ static bool outermost_frames_overlap(const struct run *run)
     return overlap;
 }
 
-bool run_open(struct run *run, struct profile *loaded, struct profile *reduced, uint32_t thread,
-              struct error *error)
+bool run_open(struct run *run, const struct profile *loaded, struct profile *reduced,
+              uint32_t thread, struct error *error)
 {
     const struct profile *profile = reduced ? reduced : loaded;
     *run = (struct run){loaded, reduced, profile,
                         profile->shape == SHAPE_TREE ? &tree_methods : &graph_methods,
                         .values = &profile->values};
     if (thread != NO_ID && profile->threads.reader) {
-        profile_need_lines(loaded);
+
         if (!profile->threads.reader->read_thread(profile->threads.state, thread,
                                                   &run->thread_values, error)) {
             error->is_about_input = true;
@@ -124,7 +124,7 @@ bool run_has_own_cost(const struct run *run, uint32_t slot)
 struct ids run_lines(struct run *run, uint32_t node)
 {
     if (!run->lines.first) {
-        profile_need_lines(run->loaded);
+
         const struct graph *graph = &run->profile->graph;
         run->lines = buckets_by(&graph->lines, node, graph->nodes.count);
     }

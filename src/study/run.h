@@ -5,7 +5,7 @@
 #include "model/profile.h"
 
 struct run {
-    struct profile *loaded;
+    const struct profile *loaded;
     struct profile *reduced;       /* without the hidden frames, or NULL */
     const struct profile *profile; /* whichever of the two is looked at */
     const struct shape_methods *methods;
@@ -21,8 +21,8 @@ struct run {
 };
 
 /* The run takes over `reduced`. A thread of NO_ID is all of them. Close it even if this fails. */
-bool run_open(struct run *run, struct profile *loaded, struct profile *reduced, uint32_t thread,
-              struct error *error);
+bool run_open(struct run *run, const struct profile *loaded, struct profile *reduced,
+              uint32_t thread, struct error *error);
 void run_close(struct run *run);
 
 /* Turns a row of stored values into shown ones. `merged`: it stands for several contexts. */
@@ -31,5 +31,4 @@ void run_evaluate(const struct run *run, double *row, bool merged);
 /* Whether any exclusive value of the slot is not zero. */
 bool run_has_own_cost(const struct run *run, uint32_t slot);
 
-/* Reads the source lines if that was put off. */
 struct ids run_lines(struct run *run, uint32_t node);

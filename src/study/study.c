@@ -58,8 +58,7 @@ static bool open_runs(struct study *study, struct profile *const *profiles, size
 {
     bool *hidden[RUNS] = {0};
     for (size_t run = 0; run < count; run++) {
-        if (hide->count)
-            profile_need_lines(profiles[run]);
+
         hidden[run] = allocate(profiles[run]->procedures.count, sizeof **hidden);
     }
     bool done = true;

@@ -80,7 +80,7 @@ static void add_all_lines(struct grouper *grouper, const char *only_file)
 {
     const struct run *run = grouper->run;
     const struct scope *scopes = scopes_of(run);
-    name_id file = only_file ? profile_name(run->loaded, only_file) : NO_NAME;
+    name_id file = only_file ? profile_format(run->loaded, "%s", only_file) : NO_NAME;
     for (uint32_t at = 1; at < run->profile->tree.count; at++) {
         if (!only_file || scopes[at].place.file == file)
             add_to_line(grouper, at);

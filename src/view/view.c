@@ -27,8 +27,7 @@ void view_bind_matchers(const struct view *view, struct pattern *pattern,
                         struct matcher matchers[RUNS])
 {
     for (size_t run = 0; run < RUNS; run++) {
-        if (run < view->study->run_count && pattern->field == FIELD_FILE)
-            profile_need_lines(view->study->runs[run].loaded);
+
         matchers[run] = matcher_for(pattern, view->study->runs[run].profile);
     }
 }

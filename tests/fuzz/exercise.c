@@ -55,9 +55,8 @@ void exercise_profile(struct profile *profile, size_t choice)
         request.study.hide = (text_list){&hidden, 1, 1};
     request.imbalance = narrowing == IMBALANCE && profile->threads.count > 1;
 
-    profile_need_lines(profile);
     for (uint32_t thread = 0; thread < profile->threads.count && thread < MOST_ROWS; thread++)
-        free(profile_thread_label(profile, thread));
+        profile_thread(profile, thread);
     open_views(request, profile, narrowing == COMPARED ? profile : NULL, choice);
 }
 

@@ -167,7 +167,7 @@ static const char *run_report(const char *line, struct error *error)
 
 const char *printed(const char *format, ...)
 {
-    const char *line = FORMATTED(format);
+    const char *line = keep(format_text("--report %s", FORMATTED(format)));
     struct error error = {0};
     const char *text = run_report(line, &error);
     cr_assert(!failed(&error), "%s: %s", line, error.text);

@@ -107,9 +107,8 @@ Test(hpctoolkit_db, a_row_across_threads_with_and_without_cct_db)
         cr_assert_not_null(profile, "%s", error.text);
         for (uint32_t thread = 0; thread < profile->threads.count; thread++)
             check_across(profile, thread);
-        char *label = profile_thread_label(profile, 2);
+        const char *label = profile_thread(profile, 2).label;
         cr_assert_str_eq(label, "NODE 0 RANK 10 THREAD 0");
-        free(label);
         profile_free(profile);
     }
 }

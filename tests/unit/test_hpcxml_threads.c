@@ -71,9 +71,9 @@ Test(hpctoolkit_xml_threads, one_cell_is_read_across_all_threads)
         cr_assert(threads->reader->add_across(threads->state, MAIN_SLOT, column_of(0, EXCLUSIVE),
                                               sums, &error));
         cr_assert(sums[0] == 101 && sums[1] == 102 && sums[2] == 103);
-        cr_assert_str_eq(profile->thread_labels.items[0], "rank 2 thread 0");
-        assert_contains(profile->thread_labels.items[1], "rank 2 thread 500");
-        cr_assert_str_eq(profile->thread_labels.items[2], "rank 10 thread 0");
+        cr_assert_str_eq(profile_thread(profile, 0).label, "rank 2 thread 0");
+        assert_contains(profile_thread(profile, 1).label, "rank 2 thread 500");
+        cr_assert_str_eq(profile_thread(profile, 2).label, "rank 10 thread 0");
         profile_free(profile);
     }
 }

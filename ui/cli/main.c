@@ -50,10 +50,11 @@ static enum exit_status browse(struct session *session, struct error *error)
 static enum exit_status open_and_show(struct options *options, struct error *error)
 {
     struct session session;
+    options->wants_report |= !isatty(STDOUT_FILENO);
     options->load.progress = load_bar_start();
     enum exit_status status = session_open(&session, options, error);
     load_bar_stop();
-    if (status == EXIT_DONE && !options->wants_report && isatty(STDOUT_FILENO))
+    if (status == EXIT_DONE && !options->wants_report)
         status = browse(&session, error);
     else if (status == EXIT_DONE && !report_write(session.view, &options->report, stdout, error))
         status = EXIT_UNREADABLE;

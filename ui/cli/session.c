@@ -1,7 +1,9 @@
 #include "ui/cli/session.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/scan.h"
 #include "load/load.h"
 #include "model/profile.h"
 #include "report/folded.h"
@@ -9,15 +11,27 @@
 #include "view/request.h"
 #include "view/view.h"
 
-bool session_need_lines(struct session *session)
+static bool asks_for_file(const char *pattern)
 {
-    bool pending = false;
-    struct profile *profiles[] = {session->profile, session->baseline};
-    for (size_t i = 0; i < COUNT_OF(profiles) && profiles[i]; i++) {
-        pending |= profiles[i]->late_lines.read != NULL;
-        profile_need_lines(profiles[i]);
-    }
-    return pending;
+    return pattern && starts_with(pattern, "file:");
+}
+
+/* Reading DWARF takes longer than all the rest of a gmon report, and a plain one shows none of it.
+ */
+static bool shows_no_places(const struct options *options)
+{
+    const struct request *request = &options->request;
+    const struct report_options *report = &options->report;
+    bool flat_opens = request->layout.grouping == BY_LINE || request->layout.grouping == BY_FILE ||
+                      request->zoom.count || (report->depth && report->depth != NO_ID);
+    bool by_file = asks_for_file(request->filter) || asks_for_file(request->focus);
+    array_each (pattern, &request->zoom)
+        by_file |= asks_for_file(*pattern);
+    return options->wants_report &&
+           (report->format == REPORT_TEXT || report->format == REPORT_FOLDED) &&
+           !(request->layout.kind == VIEW_FLAT && flat_opens) && !by_file &&
+           !options->baseline_paths.count && !request->study.hide.count &&
+           request->study.thread == NO_ID;
 }
 
 enum exit_status session_open(struct session *session, const struct options *options,
@@ -25,17 +39,14 @@ enum exit_status session_open(struct session *session, const struct options *opt
 {
     *session = (struct session){.options = options};
     const text_list *baseline = &options->baseline_paths;
-    session->profile =
-        load_profile(options->paths.items, options->paths.count, &options->load, error);
+    struct load_options load = options->load;
+    load.skips_lines = shows_no_places(options);
+    session->profile = load_profile(options->paths.items, options->paths.count, &load, error);
     if (session->profile && baseline->count)
-        session->baseline = load_profile(baseline->items, baseline->count, &options->load, error);
+        session->baseline = load_profile(baseline->items, baseline->count, &load, error);
     if (failed(error))
         return EXIT_UNREADABLE;
 
-    /* These formats have a column for the place; a comparison tells statics apart by it. */
-    enum report_format format = options->report.format;
-    if (format == REPORT_CSV || format == REPORT_JSON || session->baseline)
-        session_need_lines(session);
     session->study = request_study(&options->request, session->profile, session->baseline,
                                    options->load.progress, error);
     if (session->study)

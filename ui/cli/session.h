@@ -16,6 +16,3 @@ struct session {
 enum exit_status session_open(struct session *session, const struct options *options,
                               struct error *error);
 void session_close(struct session *session);
-
-/* Reads source positions that were put off. Returns whether there were any. */
-bool session_need_lines(struct session *session);

@@ -123,7 +123,6 @@ static void add_profile(struct browser *browser, const struct profile *profile)
 
 void details_open(struct browser *browser)
 {
-    tabs_need_lines(browser);
     const struct tab *tab = current_tab(browser);
     page_open(browser, "Details");
     if (tab->cursor)

@@ -247,14 +247,12 @@ static const struct pane source_pane = {draw, act, hints};
 
 void source_toggle(struct browser *browser)
 {
-    tabs_need_lines(browser);
     browser->side_pane = browser->side_pane == &source_pane ? NULL : &source_pane;
     browser->source.row = NULL;
 }
 
 void source_next_place(struct browser *browser)
 {
-    tabs_need_lines(browser);
     browser->side_pane = &source_pane;
     if (!follow_cursor(browser))
         return;
@@ -267,7 +265,6 @@ void source_next_place(struct browser *browser)
 
 void source_edit(struct browser *browser)
 {
-    tabs_need_lines(browser);
     struct error error = {0};
     if (!follow_cursor(browser) || !browser->source.file.path) {
         browser->side_pane = &source_pane;

@@ -55,9 +55,8 @@ static const struct spread *follow_cursor(struct browser *browser)
 static void paint_thread(const struct plot *plot, struct pen *pen, enum style style,
                          uint32_t thread)
 {
-    char *label = profile_thread_label(plot->browser->session->profile, thread);
+    const char *label = profile_thread(plot->browser->session->profile, thread).label;
     paint(pen, style, label);
-    free(label);
 }
 
 static void draw_extreme(const struct plot *plot, int y, const char *word, double value,
@@ -145,7 +144,7 @@ static void draw_plot(const struct plot *plot, struct area area)
     paint_right(&(struct pen){area.top, 0, COLS}, AXIS_WIDTH, STYLE_FAINT,
                 number_short(spread->maximum, plot->unit).text);
 
-    char *label = profile_thread_label(plot->browser->session->profile, chosen);
+    const char *label = profile_thread(plot->browser->session->profile, chosen).label;
     char *text =
         format_text("%s: %s", label, number_short(spread->values[chosen], plot->unit).text);
     int pointer =
@@ -157,7 +156,6 @@ static void draw_plot(const struct plot *plot, struct area area)
                            pointer - 1};
     paint(&pen, STYLE_TITLE, text);
     free(text);
-    free(label);
 }
 
 static void draw(struct browser *browser, struct area area)

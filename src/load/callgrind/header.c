@@ -12,6 +12,7 @@
 #include "load/callgrind/events.h"
 #include "load/callgrind/reader.h"
 #include "model/profile.h"
+#include "model/thread.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -35,7 +36,13 @@ static uint32_t thread_of_part(struct reader *reader)
         char *label = format_text("process%s%s%s%s", reader->process ? " " : "",
                                   profile_text(profile, reader->process), thread ? " thread " : "",
                                   profile_text(profile, thread));
-        number = profile_add_thread(profile, label);
+        struct thread identity = thread_unknown();
+        identity.label = label;
+        if (reader->process)
+            identity.process = strtoll(profile_text(profile, reader->process), NULL, 10);
+        if (thread)
+            identity.number = strtoll(profile_text(profile, thread), NULL, 10);
+        number = profile_add_thread(profile, identity);
         map_put(&reader->callgrind->threads, key, number);
         free(label);
     }

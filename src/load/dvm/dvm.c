@@ -10,6 +10,7 @@
 #include "load/text.h"
 #include "model/merger.h"
 #include "model/profile.h"
+#include "model/thread.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -39,8 +40,9 @@ static bool probe(const struct head *head)
 }
 
 /* The last "RANK_N" in the file's name; an I/O server has & in place of _. */
-static char *processor_label(const char *name)
+static struct thread processor_of(const char *name)
 {
+    struct thread processor = thread_unknown();
     const char *base = path_base(name);
     for (const char *mark = base + strlen(base); mark-- > base + 1;) {
         if ((*mark != '_' && *mark != '&') || !is_digit(mark[-1]) || !is_digit(mark[1]))
@@ -48,10 +50,12 @@ static char *processor_label(const char *name)
         const char *rank = mark;
         while (rank > base && is_digit(rank[-1]))
             rank--;
-        return format_text("rank %.*s%s", (int)(mark - rank), rank,
-                           *mark == '&' ? " (I/O server)" : "");
+        processor.rank = strtoll(rank, NULL, 10);
+        processor.kind = *mark == '&' ? THREAD_IO_SERVER : THREAD_CPU;
+        return processor;
     }
-    return format_text("%s", base);
+    processor.file = base;
+    return processor;
 }
 
 /* Whether the records before ret_dvm_Init count is known only when it comes or fails to. So each
@@ -78,9 +82,9 @@ static void end_processor(struct trace *trace)
                      "%s:%" PRIu64 ": the trace is truncated before Event_dvm_exit; "
                      "what it holds is shown",
                      input->name, input->line);
-    char *label = processor_label(input->name);
-    merger_absorb(trace->whole, &trace->replay.merger, profile_add_thread(profile, label));
-    free(label);
+
+    merger_absorb(trace->whole, &trace->replay.merger,
+                  profile_add_thread(profile, processor_of(input->name)));
 }
 
 static void start_program(struct trace *trace, const struct dvm_record *record)

@@ -16,6 +16,7 @@
 #include "load/gmon/search.h"
 #include "model/profile.h"
 #include "model/solve.h"
+#include "model/thread.h"
 #include "symbols/elf_symbols.h"
 #include "symbols/executable.h"
 #include "symbols/listing.h"
@@ -62,19 +63,12 @@ static void drop_files(struct gmon_run *run)
     array_free(&run->files);
 }
 
-static void close_run(void *state)
+static void close_run(struct gmon_run *run)
 {
-    struct gmon_run *run = state;
     program_close(&run->program);
     drop_files(run);
     array_free(&run->nodes);
     array_free(&run->sites);
-    free(run);
-}
-
-static void read_lines(void *state, struct profile *profile)
-{
-    run_add_lines(state, profile);
 }
 
 /* Lists the gmon files, and returns the executable among the inputs or NULL. */
@@ -209,33 +203,42 @@ static void add_threads(struct profile *profile, const path_list *names)
     array_each (name, names)
         if (strncmp(*name, first, shared) != 0 || strchr(*name + shared, '/'))
             shared = 0;
-    array_each (name, names)
-        profile_add_thread(profile, *name + shared);
+    array_each (name, names) {
+        struct thread thread = thread_unknown();
+        thread.file = *name + shared;
+        thread.rank = name - names->items;
+        profile_add_thread(profile, thread);
+    }
     profile_fact(profile, "gmon", "data", "%s%s", first, names->count > 1 ? " and others" : "");
+}
+
+static void fill_profile(struct gmon_run *run, struct load *load)
+{
+    struct profile *profile = load->profile;
+    const char *executable = run->program.executable.path;
+    if (executable)
+        profile->title = profile_string(profile, "%s", path_base(executable));
+    run_build_graph(run, profile);
+    graph_solve(profile, ARCS_SHARE_BY_CALLS);
+    if (!profile_within_limits(profile))
+        return;
+    run_describe(run, profile);
+    if (executable && !load->options->skips_lines)
+        run_add_lines(run, profile);
 }
 
 static bool load_gmon(struct load *load)
 {
-    struct profile *profile = load->profile;
-    struct gmon_run *run = allocate(1, sizeof *run);
-    profile->late_lines = (struct late_lines){.close = close_run, .state = run};
+    struct gmon_run run = {0};
     path_list names = {0};
-    bool read = read_run(run, load, &names);
+    bool read = read_run(&run, load, &names);
     if (read && names.count)
-        add_threads(profile, &names);
+        add_threads(load->profile, &names);
     path_list_free(&names);
-    if (!read || !profile_within_limits(profile))
-        return read;
-
-    if (run->program.executable.path) {
-        profile->title = profile_string(profile, "%s", path_base(run->program.executable.path));
-        profile->late_lines.read = read_lines;
-    }
-    run_build_graph(run, profile);
-    graph_solve(profile, ARCS_SHARE_BY_CALLS);
-    if (profile_within_limits(profile))
-        run_describe(run, profile);
-    return true;
+    if (read && profile_within_limits(load->profile))
+        fill_profile(&run, load);
+    close_run(&run);
+    return read;
 }
 
 const struct loader gmon_loader = {

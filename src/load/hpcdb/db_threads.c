@@ -8,6 +8,9 @@
 #include "base/memory.h"
 #include "load/hpcdb/db_costs.h"
 #include "load/hpcdb/db_file.h"
+#include "load/id_tuple.h"
+#include "model/profile.h"
+#include "model/thread.h"
 #include "model/values.h"
 
 #include <inttypes.h>
@@ -75,23 +78,28 @@ static bool sort_threads(struct database *db, struct error *error)
     return !failed(error);
 }
 
-static char *label(void *state, uint32_t thread)
+static struct thread identify(void *state, uint32_t thread)
 {
     struct database *db = state;
     struct error error = {0};
     struct tuple tuple = {0};
     if (sort_threads(db, &error))
         tuple = tuple_of(db, db->profile_of_thread[thread], &error);
+    struct thread identity = thread_unknown();
     char *text = NULL;
     for (uint64_t at = 0; at < tuple.ids.count; at++) {
         uint8_t kind = *db_element(tuple.ids, at);
-        char *longer = format_text("%s%s%.64s %u", text ? text : "", text ? " " : "",
-                                   kind < db->id_names.count ? db->id_names.items[kind] : "ID",
-                                   (uint32_t)kind_and_number(&tuple, at));
+        const char *name = kind < db->id_names.count ? db->id_names.items[kind] : "ID";
+        uint32_t number = (uint32_t)kind_and_number(&tuple, at);
+        id_tuple_apply(db->profile, &identity, name, number);
+        char *longer = format_text("%s%s%.64s %u", text ? text : "", text ? " " : "", name, number);
         free(text);
         text = longer;
     }
-    return text ? text : format_text("thread %u", thread);
+    identity.label = text ? profile_string(db->profile, "%s", text)
+                          : profile_string(db->profile, "thread %u", thread);
+    free(text);
+    return identity;
 }
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
@@ -173,7 +181,7 @@ static void close_database(void *state)
     database_free(state);
 }
 
-static const struct thread_reader reader = {read_thread, add_across, label, close_database};
+static const struct thread_reader reader = {read_thread, add_across, identify, close_database};
 
 bool db_attach_threads(struct database *db, struct error *error)
 {

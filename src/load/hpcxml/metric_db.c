@@ -8,6 +8,7 @@
 #include "base/scan.h"
 #include "load/hpcxml/thread_links.h"
 #include "model/profile.h"
+#include "model/thread.h"
 #include "model/values.h"
 
 #include <inttypes.h>
@@ -30,7 +31,7 @@ enum {
     MOST_KEPT_MAPPINGS = 20000
 }; /* Linux allows a process 65,530, and a baseline needs its own */
 
-struct thread {
+struct db_thread {
     uint64_t rank, number; /* the rank is NO_NUMBER if the file's name does not tell */
     char *path;            /* NULL in the joined file */
     uint64_t offset;       /* there */
@@ -44,7 +45,7 @@ struct link {
 };
 
 struct metric_db {
-    ARRAY(struct thread) threads;
+    ARRAY(struct db_thread) threads;
     char *joined_path;
     struct bytes joined;
 
@@ -79,16 +80,17 @@ static bool list_joined(struct metric_db *db, struct error *error)
                             "more threads are announced than the file can hold");
     for (uint64_t i = 0; i < count && i <= LIMIT_THREADS; i++) {
         uint64_t entry = JOINED_HEADER_BYTES + i * ENTRY_BYTES;
-        array_push(&db->threads, (struct thread){.rank = number_at(file, entry, 4),
-                                                 .number = number_at(file, entry + ENTRY_THREAD, 4),
-                                                 .offset = number_at(file, entry + ENTRY_OFFSET, 8),
-                                                 .position = i});
+        array_push(&db->threads,
+                   (struct db_thread){.rank = number_at(file, entry, 4),
+                                      .number = number_at(file, entry + ENTRY_THREAD, 4),
+                                      .offset = number_at(file, entry + ENTRY_OFFSET, 8),
+                                      .position = i});
     }
     return true;
 }
 
 /* From "1.PROGRAM-RANK-THREAD-HOST-PID-N.metric-db", whose PROGRAM may have dashes too. */
-static void read_file_name(struct thread *thread)
+static void read_file_name(struct db_thread *thread)
 {
     const char *name = path_base(thread->path);
     const char *at = strrchr(name, '.');
@@ -96,7 +98,7 @@ static void read_file_name(struct thread *thread)
         at = memrchr(name, '-', (size_t)(at - name));
     if (!at || !scan_literal(&at, "-") || !scan_decimal(&at, &thread->rank) ||
         !scan_literal(&at, "-") || !scan_decimal(&at, &thread->number) || *at != '-')
-        *thread = (struct thread){NO_NUMBER, .path = thread->path, .position = thread->position};
+        *thread = (struct db_thread){NO_NUMBER, .path = thread->path, .position = thread->position};
 }
 
 static void list_files(struct metric_db *db, const char *directory, const char *pattern)
@@ -104,7 +106,7 @@ static void list_files(struct metric_db *db, const char *directory, const char *
     path_list paths = {0};
     path_list_matching(&paths, directory, pattern);
     for (size_t i = 0; i < paths.count; i++) {
-        array_push(&db->threads, (struct thread){.path = paths.items[i], .position = i});
+        array_push(&db->threads, (struct db_thread){.path = paths.items[i], .position = i});
         read_file_name(&array_last(&db->threads));
     }
     array_free(&paths);
@@ -112,8 +114,8 @@ static void list_files(struct metric_db *db, const char *directory, const char *
 
 static int by_rank_and_number(const void *left, const void *right)
 {
-    const struct thread *a = left;
-    const struct thread *b = right;
+    const struct db_thread *a = left;
+    const struct db_thread *b = right;
     return a->rank != b->rank       ? ORDER(a->rank, b->rank)
            : a->number != b->number ? ORDER(a->number, b->number)
                                     : ORDER(a->position, b->position);
@@ -175,8 +177,8 @@ static bool check_header(const struct metric_db *db, struct image *image, uint64
 }
 
 /* The caller unmaps image->own_mapping, also after a failure. */
-static bool open_image(const struct metric_db *db, const struct thread *thread, struct image *image,
-                       struct error *error)
+static bool open_image(const struct metric_db *db, const struct db_thread *thread,
+                       struct image *image, struct error *error)
 {
     *image = (struct image){.path = db->joined_path, .file = db->joined};
     if (thread->path) {
@@ -250,19 +252,21 @@ static void close_reader(void *state)
 
 static const struct thread_reader reader = {read_thread, add_across, NULL, close_reader};
 
-static void add_labels(const struct metric_db *db, struct profile *profile)
+static void add_threads(const struct metric_db *db, struct profile *profile)
 {
     bool has_threads = false;
     array_each (thread, &db->threads)
         has_threads |= thread->number != 0;
     array_each (thread, &db->threads) {
-        const char *note = thread->number >= FIRST_GPU_STREAM ? " (GPU stream)" : "";
-        char *label = thread->rank == NO_NUMBER ? format_text("%s", path_base(thread->path))
-                      : has_threads ? format_text("rank %" PRIu64 " thread %" PRIu64 "%s",
-                                                  thread->rank, thread->number, note)
-                                    : format_text("rank %" PRIu64, thread->rank);
-        profile_add_thread(profile, label);
-        free(label);
+        struct thread identity = thread_unknown();
+        if (thread->rank == NO_NUMBER) {
+            identity.file = path_base(thread->path);
+        } else {
+            identity.rank = (int64_t)thread->rank;
+            identity.number = has_threads ? (int64_t)thread->number : UNNUMBERED;
+            identity.kind = thread->number >= FIRST_GPU_STREAM ? THREAD_GPU_STREAM : THREAD_CPU;
+        }
+        profile_add_thread(profile, identity);
     }
 }
 
@@ -316,7 +320,7 @@ void metric_db_attach(struct metric_db *db, struct profile *profile, const struc
     profile->threads = (struct threads){.reader = &reader, .state = db};
     db->ids = *ids;
     *ids = (id_list){0};
-    add_labels(db, profile);
+    add_threads(db, profile);
     link_columns(db, profile, tables);
     warn_of_unreadable(db, profile);
 }

@@ -7,7 +7,9 @@
 #include "base/memory.h"
 #include "load/hpcxml/id_table.h"
 #include "load/hpcxml/thread_links.h"
+#include "load/id_tuple.h"
 #include "model/profile.h"
+#include "model/thread.h"
 #include "model/values.h"
 
 #include <ctype.h>
@@ -31,7 +33,7 @@ struct block {
     uint32_t context_count;
     bool is_ready;
     uint64_t *sorted; /* context ids above their positions; NULL if the file has them in order */
-    const char *label;
+    struct thread identity;
 };
 
 struct profile_db {
@@ -257,9 +259,11 @@ static bool read_label(const struct profile_db *db, struct block *thread, struct
 
     char text[MOST_PARTS * 48] = "";
     size_t size = 0;
+    thread->identity = thread_unknown();
     for (uint64_t i = 0, part = label + 2; i < count && i < MOST_PARTS; i++, part += PART_BYTES) {
         name_id name = id_table_get(&tables->label_parts, number_at(db, part, 2) & PART_KIND_MASK);
         const char *kind = name == NO_ID ? "id" : profile_text(profile, name);
+        id_tuple_apply(profile, &thread->identity, kind, number_at(db, part + PART_LOGICAL, 8));
         if (strcmp(kind, "RANK") == 0)
             size = 0;
         size += (size_t)snprintf(text + size, sizeof text - size, "%s%.24s %" PRIu64,
@@ -268,7 +272,7 @@ static bool read_label(const struct profile_db *db, struct block *thread, struct
     for (char *letter = text; *letter; letter++)
         if (isascii(*letter))
             *letter = (char)tolower(*letter);
-    thread->label = profile_string(profile, "%s", size ? text : "thread");
+    thread->identity.label = profile_string(profile, "%s", size ? text : "thread");
     return true;
 }
 
@@ -276,7 +280,7 @@ static int by_label(const void *left, const void *right)
 {
     const struct block *a = left;
     const struct block *b = right;
-    int order = strverscmp(a->label, b->label);
+    int order = strverscmp(a->identity.label, b->identity.label);
     return order ? order : ORDER(a->row, b->row);
 }
 
@@ -291,7 +295,7 @@ bool profile_db_attach(struct profile_db *db, struct profile *profile, const str
             return false;
     array_sort(&db->threads, by_label);
     array_each (thread, &db->threads)
-        profile_add_thread(profile, thread->label);
+        profile_add_thread(profile, thread->identity);
     if (!db->threads.count) {
         profile_close_threads(profile);
         return true;

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/scan.h"
+#include "model/thread.h"
 #include "symbols/demangle.h"
 
 #include <inttypes.h>
@@ -97,11 +98,13 @@ static uint32_t thread_of(struct perf_samples *samples, const struct perf_sample
     uint32_t thread = map_get(&samples->threads, key);
     if (thread == NO_ID) {
         struct profile *profile = samples->profile;
-        char *label = format_text("thread %" PRId64 " (%s)", sample->thread,
-                                  profile_text(profile, sample->command));
-        thread = profile_add_thread(profile, sample->has_thread ? label : "unknown thread");
+        struct thread identity = thread_unknown();
+        if (sample->has_thread) {
+            identity.number = sample->thread;
+            identity.command = profile_text(profile, sample->command);
+        }
+        thread = profile_add_thread(profile, identity);
         map_put(&samples->threads, key, thread);
-        free(label);
     }
     return thread;
 }

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "model/profile.h"
+#include "model/thread.h"
 #include "model/values.h"
 
 #include <stdlib.h>
@@ -129,7 +130,15 @@ static void add_threads(struct tau_run *run)
             label = profile_string(profile, "%s thread %ju", label, each->thread);
         if (each->file_name)
             label = profile_text(profile, (name_id)each->file_name);
-        profile_add_thread(profile, label);
+        struct thread thread = thread_unknown();
+        thread.label = label;
+        if (each->file_name)
+            thread.file = label;
+        else {
+            thread.rank = (int64_t)each->node;
+            thread.number = (int64_t)each->thread;
+        }
+        profile_add_thread(profile, thread);
     }
 }
 
@@ -144,8 +153,8 @@ static void warn_of_gaps(struct tau_run *run)
     for (uint32_t metric = 0; incomplete && metric < profile->metrics.count; metric++)
         if (map_get(&run->sources, map_key(example, metric)) == NO_ID) {
             profile_warn(profile, "%s has no values of %s; threads with such a gap: %zu of %u",
-                         profile->thread_labels.items[example], profile->metrics.items[metric].name,
-                         incomplete, profile->threads.count);
+                         profile_thread(profile, example).label,
+                         profile->metrics.items[metric].name, incomplete, profile->threads.count);
             return;
         }
 }

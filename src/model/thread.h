@@ -1,0 +1,29 @@
+/* Who a thread is. */
+#pragma once
+
+#include <stdint.h>
+
+#define UNNUMBERED INT64_MIN
+
+enum thread_kind { THREAD_CPU, THREAD_GPU_STREAM, THREAD_IO_SERVER };
+
+/* Unknown text is NULL. Start from thread_unknown(), since 0 is a number. */
+struct thread {
+    const char *node;
+    int64_t rank;
+    const char *file; /* where files are ranks: the one that it came from */
+    int64_t process;
+    int64_t number; /* within its rank or process, or the system's id */
+    const char *command;
+    enum thread_kind kind;
+    /* Made from the rest, unless the format has words of its own for them. */
+    const char *label;
+};
+
+static inline struct thread thread_unknown(void)
+{
+    return (struct thread){.rank = UNNUMBERED, .process = UNNUMBERED, .number = UNNUMBERED};
+}
+
+/* A new string: "rank 2 thread 500 (GPU stream)", "rank5.perf thread 4242 (heat)". */
+char *thread_make_label(const struct thread *thread);
