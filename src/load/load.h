@@ -6,6 +6,7 @@
 
 struct load_options {
     const char *symbols; /* the path of a listing that names addresses, or NULL */
+    const char *root;    /* a folder under which to look for the binaries that it names, or NULL */
     unsigned jobs;       /* the most threads to read with; 0 picks a number */
     size_t piece_bytes;  /* how much of a file a thread takes at a time; 0 picks a size */
     bool skips_lines; /* nothing will show source positions, so those that are dear stay unread */

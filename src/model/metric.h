@@ -17,6 +17,7 @@ struct metric {
     const char *name;
     const char *unit;        /* as the profile spells it, or NULL */
     const char *description; /* or NULL */
+    double period; /* what one sample adds, on average; 0 if it is counted exactly or unknown */
 
     /* Gives the shown value from the row's other shown values. Where it names its own column it
      * gets the stored value. The profile owns it. */

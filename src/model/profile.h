@@ -17,6 +17,12 @@ struct fact {
     const char *section, *name, *value;
 };
 
+/* How to record it better, in the words of the format's own tool: "perf record -F 4000".
+ * NULL where there is nothing to say. */
+struct remedies {
+    const char *more_samples, *whole_stacks, *symbols, *lost_samples;
+};
+
 /* Its strings are literals or interned in `names`. Once it is finished, only the names grow. */
 struct profile {
     const char *format;
@@ -45,6 +51,8 @@ struct profile {
     ARRAY(const char *)
     caveats; /* what such a profile cannot know: told on the screen and in text */
     ARRAY(struct fact) facts;
+    struct remedies remedies;
+    double lost_fraction; /* of the samples, where the recording tells */
 
     /* The first limit that was passed. Building goes on harmlessly until someone asks. */
     const char *exceeded;
