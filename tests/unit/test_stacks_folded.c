@@ -138,3 +138,18 @@ Test(stacks_folded, a_cut_gzip_stream_loses_only_its_torn_line)
     assert_near(total(tree, "samples"), 2);
     assert_contains(tree->warnings, "in:2: the file is truncated");
 }
+
+Test(stacks_folded, a_stack_may_start_with_a_hash_and_a_comment_may_end_in_a_number)
+{
+    const struct answer *tree = tree_of("# version 2\n#columns 80\n#1 oven;bake 3\n#2 oven 4\n");
+    assert_near(exclusive(tree, "#1 oven > bake", "samples"), 3);
+    assert_near(total(tree, "samples"), 7);
+}
+
+Test(stacks_folded, the_tiers_of_a_java_method_are_one_procedure)
+{
+    const struct answer *flat =
+        ask("--view=flat %s", scratch_text("in", "run_[0];f_[0] 1\nrun_[1];f_[j] 2\n"));
+    cr_assert_eq(flat->rows.count, 2);
+    assert_near(exclusive(flat, "f", "samples"), 3);
+}

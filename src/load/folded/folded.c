@@ -5,11 +5,14 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "load/rank_files.h"
 #include "load/text.h"
 #include "model/merger.h"
 #include "model/profile.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Splits the last word off a text if it is a weight, leaving the size of what stands before. */
@@ -27,10 +30,22 @@ static bool split_weight(const char *text, size_t *size, double *weight)
     return true;
 }
 
+static bool is_path(const char *stack, size_t size)
+{
+    const char *separator = memchr(stack, ';', size);
+    return separator && separator + 1 < stack + size && !is_blank(separator[1]);
+}
+
+/* A thread may give itself a name that starts with #, as in "#1 burner". */
 static bool is_comment_or_blank(const char *line)
 {
     line = skip_blanks(line);
-    return !*line || *line == '#';
+    if (*line != '#')
+        return !*line;
+    size_t size = strlen(line);
+    double weight;
+    return is_blank(line[1]) || !split_weight(line, &size, &weight) ||
+           !(is_path(line, size) || is_digit(line[1]));
 }
 
 /* The format has no signature, so the probe weighs what speaks for it and against it. */
@@ -40,12 +55,6 @@ struct evidence {
     size_t words;                    /* stacks of one frame without a blank */
     bool has_letter;
 };
-
-static bool is_path(const char *stack, size_t size)
-{
-    const char *separator = memchr(stack, ';', size);
-    return separator && separator + 1 < stack + size && !is_blank(separator[1]);
-}
 
 static void weigh_line(struct evidence *evidence, const char *line, size_t size, bool is_torn)
 {
@@ -83,7 +92,7 @@ static bool probe(const struct head *head)
 /* A stack whose last frame ends in a number. Only the whole input tells whether that number is
  * part of the name, or the first of two weights. */
 struct undecided {
-    uint32_t parent;
+    uint32_t thread, parent;
     name_id last_frame;
     double weight;
 };
@@ -102,13 +111,17 @@ struct folded {
     ARRAY(struct step) steps;
     ARRAY(struct undecided) undecided;
     bool one_weight; /* some line had only one */
+    uint32_t thread; /* the file being read */
+    bool has_fraction;
+    double least_weight; /* above 0 */
 };
 
 static struct procedure describe_frame(struct profile *profile, const char *text)
 {
     static const struct {
         const char *suffix, *module;
-    } marks[] = {{"_[k]", "[kernel]"}, {"_[j]", "[jit]"}, {"_[i]", ""}, {"_[w]", ""}};
+    } marks[] = {{"_[k]", "[kernel]"}, {"_[j]", "[jit]"}, {"_[0]", "[jit]"},
+                 {"_[1]", "[jit]"},    {"_[i]", ""},      {"_[w]", ""}};
 
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (ends_with(text, marks[i].suffix) && strcmp(text, marks[i].suffix) != 0)
@@ -164,6 +177,15 @@ static uint32_t enter_callers(struct folded *folded, const char *callers, size_t
     return node;
 }
 
+static void charge(struct folded *folded, uint32_t thread, uint32_t node, uint32_t metric,
+                   double weight)
+{
+    folded->has_fraction |= weight != floor(weight);
+    if (weight > 0 && (folded->least_weight == 0 || weight < folded->least_weight))
+        folded->least_weight = weight;
+    merger_charge(&folded->merger, thread, node, metric, weight);
+}
+
 static void settle_undecided(struct folded *folded)
 {
     array_each (stack, &folded->undecided) {
@@ -173,8 +195,8 @@ static void settle_undecided(struct folded *folded)
         bool two_weights = !folded->one_weight && split_weight(frame, &size, &before);
         uint32_t node = enter_frame(folded, stack->parent, frame, size);
         if (two_weights)
-            merger_charge(&folded->merger, 0, node, 0, before);
-        merger_charge(&folded->merger, 0, node, two_weights, stack->weight);
+            charge(folded, stack->thread, node, 0, before);
+        charge(folded, stack->thread, node, two_weights, stack->weight);
     }
     array_free(&folded->undecided);
 }
@@ -192,12 +214,12 @@ static void add_stack(struct folded *folded, const char *stack, size_t size, dou
     double before;
     if (!folded->one_weight && split_weight(frame, &name_size, &before) && name_size) {
         name_id name = profile_span(folded->profile, frame, frame_size);
-        array_push(&folded->undecided, (struct undecided){parent, name, weight});
+        array_push(&folded->undecided, (struct undecided){folded->thread, parent, name, weight});
         return;
     }
     folded->one_weight = true;
     settle_undecided(folded);
-    merger_charge(&folded->merger, 0, enter_frame(folded, parent, frame, frame_size), 0, weight);
+    charge(folded, folded->thread, enter_frame(folded, parent, frame, frame_size), 0, weight);
 }
 
 static bool read_file(struct folded *folded, struct text text)
@@ -224,23 +246,54 @@ static bool read_file(struct folded *folded, struct text text)
     return text_close(&text, "a stack with a weight");
 }
 
+/* A root tells the program, once the ids that some tools append to it are cut off. */
+static void compare_programs(struct folded *folded, const struct load *load)
+{
+    struct profile *profile = folded->profile;
+    const scope_list *nodes = &folded->merger.nodes;
+    name_id *programs = allocate(nodes->count, sizeof *programs);
+    for (size_t at = 1; at < nodes->count; at++) {
+        const struct scope *node = &nodes->items[at];
+        const char *name = profile_text(profile, profile->procedures.items[node->procedure].name);
+        programs[at] = node->parent ? programs[node->parent]
+                                    : profile_span(profile, name, strcspn(name, "0123456789"));
+    }
+    rank_files_compare(load, &folded->merger, programs);
+    free(programs);
+}
+
+static void commit(struct folded *folded, const struct load *load)
+{
+    /* Some stack of a sampled run is rare. If none is, the weights are periods or amounts. */
+    enum { MOST_SAMPLES_OF_RAREST = 10000 };
+    struct profile *profile = folded->profile;
+    settle_undecided(folded);
+    struct metric metric = {.name = folded->one_weight ? "samples" : "before",
+                            .period = !folded->has_fraction &&
+                                      folded->least_weight < MOST_SAMPLES_OF_RAREST};
+    profile_add_metric(profile, metric);
+    metric.name = "after";
+    if (!folded->one_weight)
+        profile->first_metric = profile_add_metric(profile, metric);
+    if (load->input_count > 1) {
+        profile_caveat(profile, "the stacks of %zu files are added up, each file as one rank",
+                       load->input_count);
+        compare_programs(folded, load);
+    }
+    merger_commit(&folded->merger);
+}
+
 static bool load_folded(struct load *load)
 {
     struct profile *profile = load->profile;
     struct folded folded = {profile, .merger.profile = profile};
-    for (size_t i = 0; i < load->input_count && !failed(load->error); i++)
-        read_file(&folded, text_open(load, &load->inputs[i]));
-
-    if (!failed(load->error)) {
-        settle_undecided(&folded);
-        profile_add_metric(profile,
-                           (struct metric){.name = folded.one_weight ? "samples" : "before"});
-        if (!folded.one_weight)
-            profile->first_metric = profile_add_metric(profile, (struct metric){.name = "after"});
+    for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
         if (load->input_count > 1)
-            profile_caveat(profile, "the stacks of %zu files are added up", load->input_count);
-        merger_commit(&folded.merger);
+            folded.thread = profile_add_thread(profile, rank_file_thread(load, i));
+        read_file(&folded, text_open(load, &load->inputs[i]));
     }
+    if (!failed(load->error))
+        commit(&folded, load);
     merger_free(&folded.merger);
     array_free(&folded.procedures);
     array_free(&folded.previous);

@@ -4,105 +4,58 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "load/perf/perf_frame.h"
+#include "load/perf/perf_header.h"
 #include "load/perf/perf_samples.h"
-#include "load/perf/perf_syntax.h"
+#include "load/perf/perf_survey.h"
+#include "load/perf/span.h"
+#include "load/perf/text_sites.h"
 #include "load/text.h"
 #include "model/profile.h"
-#include "symbols/listing.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_side_record(const char *line)
-{
-    return strstr(line, " PERF_RECORD_") || starts_with(line, "PERF_RECORD_");
-}
-
-/* Many words are hexadecimal numbers, so other text needs more than that to pass for a frame. */
-static bool is_sure_frame(const char *line)
-{
-    struct perf_frame frame;
-    return perf_parse_frame(line, &frame) &&
-           (frame.aligned || (frame.module.size && strchr("/[", *frame.module.at)));
-}
-
-static bool is_sure_header(const struct perf_header *header, const char *next_line)
-{
-    struct perf_frame frame;
-    struct perf_header next;
-    if (is_sure_frame(header->frame) || is_sure_frame(next_line) ||
-        (is_blank(*next_line) && perf_parse_frame(next_line, &frame) &&
-         (header->shape > PERF_BARE || *next_line == '\t')))
-        return true;
-    if (header->shape == PERF_WITH_TIME)
-        return header->has_thread && header->command.size &&
-               (header->event.size || !*skip_blanks(header->frame));
-    return header->shape == PERF_WITH_EVENT && perf_parse_header(next_line, &next) &&
-           next.shape == PERF_WITH_EVENT;
-}
-
-static const char *next_filled(struct head_lines *lines)
-{
-    const char *line;
-    while ((line = head_lines_next(lines, NULL)) && (*line == '#' || !*skip_blanks(line)))
-        continue;
-    return line;
-}
-
-struct survey {
-    enum perf_shape shape; /* of the first line that is surely a header */
-    bool has_frames;
-};
-
-static struct survey survey_head(const struct head *head)
-{
-    struct survey survey = {0};
-    struct head_lines lines = head_lines_open(head);
-    for (const char *line = next_filled(&lines), *next; line && !survey.shape; line = next) {
-        next = next_filled(&lines);
-        struct perf_header header;
-        if (perf_parse_header(line, &header) && is_sure_header(&header, next ? next : ""))
-            survey.shape = header.shape;
-        survey.has_frames |= is_blank(*line) && is_sure_frame(line);
-    }
-    head_lines_close(&lines);
-    return survey;
-}
-
 static bool probe(const struct head *head)
 {
-    struct survey survey = survey_head(head);
+    struct perf_survey survey = perf_survey_head(head);
     return survey.shape || survey.has_frames;
 }
 
 struct reader {
     struct text text;
     struct perf_samples *samples;
+    struct text_sites *sites;
+    uint64_t earlier_samples; /* of other files */
     enum perf_shape usual_shape;
     bool saw_frame, saw_event, saw_module;
+    uint64_t first_odd_line; /* a header with fields that are not understood */
 
     /* The sample being read. */
+    struct perf_sample sample;
     uint64_t header_line; /* 0 if there is none */
     bool doubtful;        /* its header counts only if frames follow */
     bool has_own_frame;   /* on the header's line; a stack replaces it */
     bool after_frame;     /* on the previous line */
     bool after_gap;       /* a blank line has followed its frames */
     size_t indent;        /* of its last frame */
+    bool is_tabbed;       /* that frame starts with a tab, as perf prints them */
 };
 
 static bool has_stack(const struct reader *reader)
 {
-    return reader->header_line && reader->samples->stack.count && !reader->has_own_frame;
+    return reader->header_line && reader->sites->stack.count && !reader->has_own_frame;
 }
 
 static void end_sample(struct reader *reader)
 {
-    if (reader->header_line && reader->doubtful && !reader->samples->stack.count)
+    if (reader->header_line && reader->doubtful && !reader->sites->stack.count)
         text_skip(&reader->text, reader->header_line);
     else if (reader->header_line)
-        perf_samples_add(reader->samples);
+        perf_samples_add(reader->samples, &reader->sample, text_sites_number(reader->sites));
     reader->header_line = 0;
-    reader->has_own_frame = reader->after_frame = reader->after_gap = false;
+    reader->has_own_frame = reader->after_frame = reader->after_gap = reader->is_tabbed = false;
 }
 
 /* A last line without a newline is whole unless it lacks what the lines before it had. */
@@ -118,7 +71,26 @@ static void push_frame(struct reader *reader, const struct perf_frame *frame)
     reader->saw_module |= frame->module.size > 0;
     reader->after_frame = true;
     reader->indent = frame->indent;
-    perf_samples_push(reader->samples, frame);
+    text_sites_push(reader->sites, reader->samples->profile, frame);
+}
+
+static name_id name_of(struct profile *profile, struct span span, const char *otherwise)
+{
+    return span.size ? profile_span(profile, span.at, span.size) : profile_name(profile, otherwise);
+}
+
+static void begin_sample(struct reader *reader, const struct perf_header *header)
+{
+    struct profile *profile = reader->samples->profile;
+    reader->sites->stack.count = 0;
+    reader->sample = (struct perf_sample){
+        .command = name_of(profile, header->command, "[unknown]"),
+        .event = name_of(profile, header->event, "samples"),
+        .process = header->has_process ? header->process : UNNUMBERED,
+        .thread = header->has_thread ? header->thread : UNNUMBERED,
+        .has_period = header->has_period,
+        .weight = header->has_period ? (double)header->period : 1,
+    };
 }
 
 static bool read_header(struct reader *reader, const char *line)
@@ -126,20 +98,25 @@ static bool read_header(struct reader *reader, const char *line)
     struct perf_header header;
     if (!perf_parse_header(line, &header))
         return false;
-    bool doubtful =
-        header.shape < reader->usual_shape || (!header.has_thread && !is_sure_header(&header, ""));
+    bool doubtful = header.shape < reader->usual_shape ||
+                    (!header.has_thread && !perf_is_sure_header(&header, ""));
     if (doubtful && header.shape == PERF_BARE && has_stack(reader) && !reader->after_gap)
         return false;
 
     struct perf_frame frame;
-    bool has_frame = perf_parse_frame(header.frame, &frame);
+    /* perf indents the header of a sample without a stack. Otherwise a bare number is data. */
+    bool has_frame = perf_find_own_frame(&header, &frame) &&
+                     (is_blank(*line) || frame.symbol.size || frame.module.size);
     bool lacks_module =
         has_frame ? reader->saw_module && !frame.module.size : reader->has_own_frame;
     end_sample(reader);
     if (is_torn(reader, lacks_module || (reader->saw_event && !header.event.size)))
         return true;
 
-    perf_samples_begin(reader->samples, &header);
+    begin_sample(reader, &header);
+    if (!has_frame && !doubtful && !header.has_arguments && !perf_knows_fields(header.rest) &&
+        !reader->first_odd_line)
+        reader->first_odd_line = reader->text.input->line;
     reader->saw_event |= header.event.size > 0;
     reader->header_line = reader->text.input->line;
     reader->doubtful = doubtful;
@@ -156,7 +133,7 @@ static bool read_source(struct reader *reader, const char *line)
     if (!reader->after_frame || !perf_parse_source(line, &source) ||
         (has_stack(reader) && perf_parse_frame(line, &frame) && frame.indent == reader->indent))
         return false;
-    perf_samples_place(reader->samples, &source);
+    text_sites_place(reader->sites, reader->samples->profile, &source);
     reader->after_frame = false;
     return true;
 }
@@ -169,14 +146,15 @@ static bool read_frame(struct reader *reader, const char *line)
     reader->saw_frame = true;
     bool is_prose = !frame.indent && !frame.module.size && (reader->indent || reader->saw_module);
     if (!reader->header_line || is_prose ||
-        (reader->doubtful && *line != '\t' && !is_sure_frame(line)))
+        (reader->doubtful && *line != '\t' && !perf_is_sure_frame(line)))
         return false;
     reader->doubtful = false;
     if (is_torn(reader, reader->saw_module && !frame.module.size && !frame.inlined))
         return true;
     if (reader->has_own_frame)
-        reader->samples->stack.count = 0;
+        reader->sites->stack.count = 0;
     reader->has_own_frame = reader->after_gap = false;
+    reader->is_tabbed = *line == '\t';
     push_frame(reader, &frame);
     return true;
 }
@@ -186,10 +164,15 @@ static void read_comment(struct reader *reader, const char *line)
 {
     const char *key = skip_blanks(line + 1);
     const char *colon = strstr(key, ": ");
-    if (!colon || reader->header_line || reader->samples->count)
+    if (!colon || reader->header_line || reader->samples->count > reader->earlier_samples)
         return;
     char *name = format_text("%.*s", (int)trimmed_size(key, (size_t)(colon - key)), key);
-    profile_fact(reader->samples->profile, "perf", name, "%s", skip_blanks(colon + 1));
+    struct profile *profile = reader->samples->profile;
+    const char *value = skip_blanks(colon + 1);
+    if (strcmp(name, "hostname") == 0)
+        reader->samples->file.node = profile_string(profile, "%s", value);
+    if (!reader->earlier_samples)
+        profile_fact(profile, "perf", name, "%s", value);
     free(name);
 }
 
@@ -202,27 +185,52 @@ static void read_other(struct reader *reader)
         text_skip(&reader->text, reader->text.input->line);
 }
 
+static void read_side_record(struct reader *reader, const char *line)
+{
+    static const char loss[] = "PERF_RECORD_LOST lost ";
+    const char *count = strstr(line, loss);
+    uint64_t lost;
+    if (count && scan_literal(&count, loss) && scan_decimal(&count, &lost))
+        reader->samples->lost += lost;
+    end_sample(reader);
+}
+
+/* The physical address stands where the blank line after a stack would, and only lacks the tab. */
+static bool is_trailer(const struct reader *reader, const char *line)
+{
+    struct perf_frame frame;
+    return perf_is_trailer(line) ||
+           (reader->is_tabbed && *line != '\t' && span_is_all(first_word(line), HEX_DIGITS) &&
+            perf_find_frame(line, &frame) && !frame.symbol.size && !frame.module.size);
+}
+
 static void read_line(struct reader *reader, const char *line)
 {
-    if (*line == '#')
+    if (perf_is_comment(line))
         read_comment(reader, line);
-    else if (!*skip_blanks(line))
+    else if (!*skip_blanks(line) || (reader->header_line && is_trailer(reader, line)))
         reader->after_gap = has_stack(reader);
-    else if (*line != '\t' && is_side_record(line))
-        end_sample(reader);
+    else if (*line != '\t' && perf_is_side_record(line))
+        read_side_record(reader, line);
     else if (!read_source(reader, line) && !read_header(reader, line) && !read_frame(reader, line))
         read_other(reader);
 }
 
-static bool read_file(struct perf_samples *samples, struct text text)
+static bool read_file(struct perf_samples *samples, struct text_sites *sites, struct text text)
 {
     struct head head = head_of(text.load, text.input);
-    struct reader reader = {text, samples, .usual_shape = survey_head(&head).shape};
-    uint64_t known = samples->count;
+    struct reader reader = {text, samples, sites, samples->count,
+                            .usual_shape = perf_survey_head(&head).shape};
+
     for (const char *line; (line = text_line(&reader.text, NULL));)
         read_line(&reader, line);
     end_sample(&reader);
-    if (samples->count == known)
+    if (reader.first_odd_line)
+        profile_warn(samples->profile,
+                     "%s:%" PRIu64
+                     ": the end of this line is not understood, so its sample may lack a frame",
+                     text.input->name, reader.first_odd_line);
+    if (samples->count == reader.earlier_samples)
         fail(text.input->error, "%s: %s", text.input->name,
              reader.saw_frame ? "frames without a sample's header; run perf script with "
                                 "-F +comm,+tid"
@@ -232,18 +240,18 @@ static bool read_file(struct perf_samples *samples, struct text text)
 
 static bool load_perf(struct load *load)
 {
-    const struct load_options *options = load->options;
-    struct perf_samples samples = {load->profile, .merger.profile = load->profile};
-    bool read = !options->symbols || symbols_read_listing(&samples.symbols, options->symbols,
-                                                          options->progress, load->error);
-    for (size_t i = 0; read && i < load->input_count; i++)
-        read = read_file(&samples, text_open(load, &load->inputs[i]));
-    if (read) {
-        if (load->input_count > 1)
-            profile_caveat(load->profile, "the samples of %zu files are added up",
-                           load->input_count);
-        perf_samples_commit(&samples);
+    struct perf_samples samples;
+    struct text_sites sites = {0};
+    bool read = perf_samples_open(&samples, load);
+    for (size_t i = 0; read && i < load->input_count; i++) {
+        perf_samples_start_file(&samples, i);
+        read = read_file(&samples, &sites, text_open(load, &load->inputs[i]));
     }
+    if (read)
+        text_sites_describe(&sites, &samples);
+    text_sites_free(&sites);
+    if (read)
+        perf_samples_commit(&samples);
     perf_samples_free(&samples);
     return read;
 }

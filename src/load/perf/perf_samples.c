@@ -1,72 +1,39 @@
 #include "load/perf/perf_samples.h"
 
 #include "base/index.h"
-#include "base/limits.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/scan.h"
+#include "load/perf/span.h"
+#include "load/rank_files.h"
 #include "model/thread.h"
+#include "model/values.h"
+#include "symbols/brief_name.h"
 #include "symbols/demangle.h"
+#include "symbols/listing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static name_id name_of(struct profile *profile, struct span span, const char *otherwise)
+bool perf_samples_open(struct perf_samples *samples, struct load *load)
 {
-    return span.size ? profile_span(profile, span.at, span.size) : profile_name(profile, otherwise);
-}
-
-void perf_samples_begin(struct perf_samples *samples, const struct perf_header *header)
-{
-    samples->stack.count = 0;
-    samples->sample = (struct perf_sample){
-        .command = name_of(samples->profile, header->command, "[unknown]"),
-        .event = name_of(samples->profile, header->event, "samples"),
-        .thread = header->thread,
-        .has_thread = header->has_thread,
-        .has_period = header->has_period,
-        .weight = header->has_period ? (double)header->period : 1,
+    const struct load_options *options = load->options;
+    *samples = (struct perf_samples){load, load->profile, .paths.profile = load->profile};
+    load->profile->remedies = (struct remedies){
+        .more_samples = "perf record -F 10000",
+        .whole_stacks = "perf record --call-graph dwarf",
+        .symbols = "compile with -g and do not strip, or give --symbols=FILE",
+        .lost_samples = "perf record -m 1024, or a lower -F",
     };
+    return !options->symbols || symbols_read_listing(&samples->listing, options->symbols,
+                                                     options->progress, load->error);
 }
 
-static name_id name_by_address(struct perf_samples *samples, const struct perf_call *call)
+void perf_samples_start_file(struct perf_samples *samples, size_t input)
 {
-    /* Nothing ends a listing's last symbol, but it does not hold every library above it. */
-    enum { LONGEST_OPEN_SYMBOL = 1 << 16 };
-    struct profile *profile = samples->profile;
-    const struct symbol *symbol = symbols_at(&samples->symbols, call->address);
-    if (symbol &&
-        (symbol->end != NO_ADDRESS || call->address - symbol->start < LONGEST_OPEN_SYMBOL)) {
-        char *plain = demangle(samples->symbols.code.items[symbol->whole].name);
-        name_id name = profile_name(profile, plain);
-        free(plain);
-        return name;
-    }
-    const char *module = call->module ? path_base(profile_text(profile, call->module)) : "unknown";
-    return *module == '[' && ends_with(module, "]") ? profile_name(profile, module)
-                                                    : profile_format(profile, "[%s]", module);
-}
-
-void perf_samples_push(struct perf_samples *samples, const struct perf_frame *frame)
-{
-    struct profile *profile = samples->profile;
-    if (samples->stack.count >= LIMIT_DEPTH)
-        profile_exceed(profile, "levels of nesting", LIMIT_DEPTH);
-    struct perf_call call = {frame->address, .module = name_of(profile, frame->module, ""),
-                             .inlined = frame->inlined};
-    call.name = !frame->symbol.size || span_equals(frame->symbol, "[unknown]")
-                    ? name_by_address(samples, &call)
-                    : name_of(profile, frame->symbol, "");
-    array_push(&samples->stack, call);
-}
-
-void perf_samples_place(struct perf_samples *samples, const struct perf_source *source)
-{
-    struct perf_call *call = &array_last(&samples->stack);
-    call->inlined |= source->inlined;
-    if (source->line)
-        call->place = (struct place){name_of(samples->profile, source->file, ""), source->line};
+    samples->file = rank_file_thread(samples->load, input);
+    map_free(&samples->threads);
+    samples->threads = (struct map){0};
 }
 
 static const char *unit_of(const char *event, bool has_period)
@@ -74,7 +41,8 @@ static const char *unit_of(const char *event, bool has_period)
     if (!has_period)
         return "samples";
     struct span base = {event, strcspn(event, ":/")};
-    if (span_equals(base, "cpu-clock") || span_equals(base, "task-clock"))
+    if (span_equals(base, "cpu-clock") || span_equals(base, "task-clock") ||
+        span_equals(base, "offcpu-time"))
         return "nanoseconds";
     return span_equals(base, "cycles") || span_equals(base, "cpu-cycles") ? "cycles" : "events";
 }
@@ -88,91 +56,216 @@ static uint32_t metric_of(struct perf_samples *samples, const struct perf_sample
             samples->profile,
             (struct metric){.name = name, .unit = unit_of(name, sample->has_period)});
         map_put(&samples->metrics, sample->event, metric);
+        array_extend(&samples->sums, (size_t)metric + 1);
     }
     return metric;
 }
 
 static uint32_t thread_of(struct perf_samples *samples, const struct perf_sample *sample)
 {
-    uint64_t key = (uint64_t)(sample->has_thread ? sample->thread : INT64_MIN);
-    uint32_t thread = map_get(&samples->threads, key);
+    uint32_t thread = map_get(&samples->threads, (uint64_t)sample->thread);
     if (thread == NO_ID) {
-        struct profile *profile = samples->profile;
-        struct thread identity = thread_unknown();
-        if (sample->has_thread) {
-            identity.number = sample->thread;
-            identity.command = profile_text(profile, sample->command);
-        }
-        thread = profile_add_thread(profile, identity);
-        map_put(&samples->threads, key, thread);
+        struct thread identity = samples->file;
+        identity.process = sample->process;
+        identity.number = sample->thread;
+        if (sample->thread != UNNUMBERED)
+            identity.command = profile_text(samples->profile, sample->command);
+        thread = profile_add_thread(samples->profile, identity);
+        map_put(&samples->threads, (uint64_t)sample->thread, thread);
     }
     return thread;
 }
 
-static uint32_t enter_call(struct perf_samples *samples, uint32_t parent,
-                           const struct perf_call *call, struct place site)
+void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample,
+                      const id_list *stack)
 {
-    uint32_t procedure = profile_procedure(
-        samples->profile, (struct procedure){.name = call->name, .module = call->module});
-    array_extend(&samples->files, (size_t)procedure + 1);
-    if (!samples->files.items[procedure])
-        samples->files.items[procedure] = call->place.file;
-    return merger_child(&samples->merger,
-                        (struct scope){parent, call->inlined ? KIND_INLINED : KIND_PROCEDURE,
-                                       procedure, .place = site});
+    struct merger *paths = &samples->paths;
+    uint32_t path =
+        merger_child(paths, (struct scope){0, KIND_ENTRY, .procedure = sample->command});
+    for (size_t at = stack->count; at--;)
+        path = merger_child(paths, (struct scope){path, KIND_CALL, .procedure = stack->items[at]});
+    uint32_t metric = metric_of(samples, sample);
+    merger_charge(paths, thread_of(samples, sample), path, metric, sample->weight);
+    samples->sums.items[metric].samples++;
+    samples->sums.items[metric].weight += sample->weight;
+    samples->count++;
 }
 
-static uint32_t enter_stack(struct perf_samples *samples)
+void perf_samples_end_site(struct perf_samples *samples)
 {
-    /* A command is no procedure, even if one has its name. */
-    struct procedure command = {.name = samples->sample.command, .variant = KIND_ENTRY};
-    uint32_t node = merger_child(
-        &samples->merger,
-        (struct scope){0, KIND_ENTRY, .procedure = profile_procedure(samples->profile, command)});
+    array_push(&samples->site_ends, (uint32_t)samples->calls.count);
+}
 
-    struct perf_call caller = {0};
-    for (size_t at = samples->stack.count; at--;) {
-        struct perf_call call = samples->stack.items[at];
-        /* perf prints no module for inlined code, but repeats the address of the frame it is in. */
-        if (call.inlined && !call.module && call.address == caller.address)
-            call.module = caller.module;
-        node = enter_call(samples, node, &call, caller.place);
+double *perf_samples_shares(const struct perf_samples *samples, size_t sites)
+{
+    double *shares = allocate(sites, sizeof *shares);
+    array_each (entry, &samples->paths.charged.entries) {
+        const struct scope *path = &samples->paths.nodes.items[entry->slot];
+        if (path->kind == KIND_CALL && column_metric(entry->column) == 0 && entry->value > 0)
+            shares[path->procedure] += entry->value / samples->sums.items->weight;
+    }
+    return shares;
+}
+
+static uint32_t first_call(const struct perf_samples *samples, uint32_t site)
+{
+    return site ? samples->site_ends.items[site - 1] : 0;
+}
+
+/* The call in which a path ends, or NULL for a bare command. */
+static const struct perf_call *innermost_call(const struct perf_samples *samples, uint32_t path)
+{
+    const struct scope *scope = &samples->paths.nodes.items[path];
+    return scope->kind == KIND_CALL ? &samples->calls.items[first_call(samples, scope->procedure)]
+                                    : NULL;
+}
+
+/* Threads rename themselves, so a path's executable tells its program better than its command. */
+static void compare_programs(struct perf_samples *samples)
+{
+    enum { LONGEST_COMMAND = 15 };
+    const scope_list *paths = &samples->paths.nodes;
+    name_id *programs = allocate(paths->count, sizeof *programs);
+    for (uint32_t path = 1; path < paths->count; path++) {
+        const struct perf_call *call = innermost_call(samples, path);
+        const char *module = call ? profile_text(samples->profile, call->module) : "";
+        programs[path] = call ? programs[paths->items[path].parent] : paths->items[path].procedure;
+        if (perf_is_program(module))
+            programs[path] = profile_span(samples->profile, path_base(module),
+                                          strnlen(path_base(module), LONGEST_COMMAND));
+    }
+    rank_files_compare(samples->load, &samples->paths, programs);
+    free(programs);
+}
+
+/* By call. */
+static uint32_t *make_procedures(struct perf_samples *samples)
+{
+    struct profile *profile = samples->profile;
+    uint32_t *procedures = allocate(samples->calls.count, sizeof *procedures);
+    for (size_t at = 0; at < samples->calls.count; at++) {
+        const struct perf_call *call = &samples->calls.items[at];
+        name_id name = call->name ? call->name : perf_name_after_module(profile, call->module);
+        procedures[at] =
+            profile_procedure(profile, (struct procedure){.name = name, .module = call->module});
+    }
+    return procedures;
+}
+
+/* Only once all are made, since the place is no part of a frame's identity. */
+static void place_procedures(struct perf_samples *samples, const uint32_t *procedures)
+{
+    for (size_t at = 0; at < samples->calls.count; at++) {
+        struct place *place = &samples->profile->procedures.items[procedures[at]].place;
+        if (!place->file)
+            *place = samples->calls.items[at].home;
+    }
+}
+
+static struct place call_site(const struct perf_call *caller)
+{
+    return caller && !caller->quiet ? caller->place : (struct place){0};
+}
+
+static uint32_t enter_site(const struct perf_samples *samples, struct merger *tree,
+                           const uint32_t *procedures, const struct scope *path, uint32_t node)
+{
+    const struct perf_call *caller = innermost_call(samples, path->parent);
+    uint32_t first = first_call(samples, path->procedure);
+    for (uint32_t at = samples->site_ends.items[path->procedure]; at-- > first;) {
+        const struct perf_call *call = &samples->calls.items[at];
+        node =
+            merger_child(tree, (struct scope){node, call->inlined ? KIND_INLINED : KIND_PROCEDURE,
+                                              procedures[at], .place = call_site(caller)});
         caller = call;
     }
-    if (caller.place.line)
-        node =
-            merger_child(&samples->merger, (struct scope){node, KIND_LINE, .place = caller.place});
     return node;
 }
 
-void perf_samples_add(struct perf_samples *samples)
+static uint32_t enter_command(struct merger *tree, name_id command)
 {
-    const struct perf_sample *sample = &samples->sample;
-    if (!samples->count++)
-        samples->first_command = sample->command;
-    samples->has_several_commands |= sample->command != samples->first_command;
-    merger_charge(&samples->merger, thread_of(samples, sample), enter_stack(samples),
-                  metric_of(samples, sample), sample->weight);
+    /* A command is no procedure, even if one has its name. */
+    uint32_t procedure = profile_procedure(
+        tree->profile, (struct procedure){.name = command, .variant = KIND_ENTRY});
+    return merger_child(tree, (struct scope){0, KIND_ENTRY, .procedure = procedure});
+}
+
+static void build_tree(struct perf_samples *samples, struct merger *tree)
+{
+    const scope_list *paths = &samples->paths.nodes;
+    uint32_t *procedures = make_procedures(samples);
+    uint32_t *nodes = allocate(paths->count, sizeof *nodes);
+    for (size_t at = 1; at < paths->count; at++) {
+        const struct scope *path = &paths->items[at];
+        nodes[at] = path->kind == KIND_ENTRY
+                        ? enter_command(tree, path->procedure)
+                        : enter_site(samples, tree, procedures, path, nodes[path->parent]);
+    }
+    array_each (entry, &samples->paths.charged.entries) {
+        const struct perf_call *call = innermost_call(samples, entry->slot);
+        uint32_t node = nodes[entry->slot];
+        if (call && call->place.line)
+            node =
+                merger_child(tree, (struct scope){node, call->quiet ? KIND_QUIET_LINE : KIND_LINE,
+                                                  .place = call->place});
+        merger_charge(tree, entry->thread, node, column_metric(entry->column), entry->value);
+    }
+    place_procedures(samples, procedures);
+    free(nodes);
+    free(procedures);
+}
+
+static void describe_run(struct perf_samples *samples)
+{
+    struct profile *profile = samples->profile;
+    size_t commands = 0;
+    array_each (path, &samples->paths.nodes)
+        commands += path->kind == KIND_ENTRY;
+    if (commands == 1)
+        profile->title = profile_text(profile, samples->paths.nodes.items[1].procedure);
+    for (size_t metric = 0; metric < samples->sums.count; metric++) {
+        struct perf_event_sum sum = samples->sums.items[metric];
+        profile->metrics.items[metric].period = sum.weight / (double)sum.samples;
+    }
+    profile_fact(profile, "perf", "samples", "%" PRIu64, samples->count);
+    if (samples->load->input_count > 1)
+        profile_caveat(profile, "the samples of %zu files are added up, each file as one rank",
+                       samples->load->input_count);
+    if (!samples->lost)
+        return;
+    profile->lost_fraction =
+        (double)samples->lost / ((double)samples->lost + (double)samples->count);
+    profile_warn(profile, "%" PRIu64 " samples (%.1f%%) were lost while recording; try %s",
+                 samples->lost, 100 * profile->lost_fraction, profile->remedies.lost_samples);
 }
 
 void perf_samples_commit(struct perf_samples *samples)
 {
-    struct profile *profile = samples->profile;
-    /* Only now, since the file is no part of a frame's identity. */
-    for (size_t procedure = 0; procedure < samples->files.count; procedure++)
-        profile->procedures.items[procedure].place.file = samples->files.items[procedure];
-    if (!samples->has_several_commands)
-        profile->title = profile_text(profile, samples->first_command);
-    profile_fact(profile, "perf", "samples", "%" PRIu64, samples->count);
-    merger_commit(&samples->merger);
+    if (!profile_within_limits(samples->profile))
+        return;
+    const char *listing = samples->load->options->symbols;
+    if (listing)
+        perf_name_from_listing(samples->profile, &samples->calls, &samples->listing, listing,
+                               samples->brief_names ? demangle_briefly : demangle);
+    if (samples->load->input_count > 1)
+        compare_programs(samples);
+    describe_run(samples);
+
+    struct merger tree = {.profile = samples->profile};
+    index_free(&samples->paths.index);
+    build_tree(samples, &tree);
+    merger_free(&samples->paths);
+    merger_commit(&tree);
+    merger_free(&tree);
 }
 
 void perf_samples_free(struct perf_samples *samples)
 {
-    merger_free(&samples->merger);
-    symbols_free(&samples->symbols);
-    array_free(&samples->stack);
+    merger_free(&samples->paths);
+    symbols_free(&samples->listing);
     map_free(&samples->metrics);
     map_free(&samples->threads);
-    array_free(&samples->files);
+    array_free(&samples->sums);
+    array_free(&samples->calls);
+    array_free(&samples->site_ends);
 }

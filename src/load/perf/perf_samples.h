@@ -1,48 +1,59 @@
-/* Turns the samples of `perf script` into a tree, one at a time. */
+/* Turns perf's samples into a tree, whether they were text or binary.
+ *
+ * A reader numbers the distinct addresses that it meets, its sites, and gives each stack as a list
+ * of those. Only at the end does it say which calls each site stands for. So an address is
+ * resolved once, and with all that the files have told. */
 #pragma once
 
 #include "base/array.h"
-#include "load/perf/perf_syntax.h"
+#include "load/loader.h"
+#include "load/perf/perf_call.h"
 #include "model/merger.h"
 #include "model/profile.h"
 #include "symbols/symbols.h"
 
 struct perf_sample {
     name_id command, event;
-    int64_t thread;
-    bool has_thread, has_period;
+    int64_t process, thread; /* or UNNUMBERED */
+    bool has_period;
     double weight;
 };
 
-struct perf_call {
-    uint64_t address;
-    name_id name, module;
-    struct place place;
-    bool inlined;
+struct perf_event_sum {
+    uint64_t samples;
+    double weight;
 };
 
-/* Set both `profile` and the merger's, and leave the rest zero. */
 struct perf_samples {
+    struct load *load;
     struct profile *profile;
-    struct merger merger;
-    struct symbols symbols;
+    struct symbols listing; /* of --symbols */
+    bool brief_names;       /* C++ names from the listing lose their parameters */
 
-    struct perf_sample sample;
-    ARRAY(struct perf_call) stack; /* innermost first */
-
+    struct merger paths; /* a root's procedure is a command's name, any other's a site */
+    struct thread file;  /* what the threads of the current file have in common */
     struct map metrics, threads;
-    id_list files; /* by procedure: the first that was named for it */
-    uint64_t count;
-    name_id first_command;
-    bool has_several_commands;
+    ARRAY(struct perf_event_sum) sums; /* by metric */
+    uint64_t count, lost;
+
+    perf_call_list calls; /* site after site, the innermost of each first */
+    id_list site_ends;
 };
 
-/* Starts a sample with no frames. One that was not added is dropped. */
-void perf_samples_begin(struct perf_samples *samples, const struct perf_header *header);
-void perf_samples_push(struct perf_samples *samples, const struct perf_frame *frame);
-/* Tells more about the frame that was pushed last. */
-void perf_samples_place(struct perf_samples *samples, const struct perf_source *source);
-void perf_samples_add(struct perf_samples *samples);
+/* Reads the listing, if one was named. Free the samples even on failure. */
+bool perf_samples_open(struct perf_samples *samples, struct load *load);
+void perf_samples_start_file(struct perf_samples *samples, size_t input);
 
+/* The stack holds sites, innermost first. */
+void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample,
+                      const id_list *stack);
+
+/* The calls that were pushed since the previous site are those of the next one. */
+void perf_samples_end_site(struct perf_samples *samples);
+
+/* By site: the share of the first event's cost that was sampled there. For the caller to free. */
+double *perf_samples_shares(const struct perf_samples *samples, size_t sites);
+
+/* Once all sites have their calls. */
 void perf_samples_commit(struct perf_samples *samples);
 void perf_samples_free(struct perf_samples *samples);

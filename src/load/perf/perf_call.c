@@ -1,0 +1,140 @@
+#include "load/perf/perf_call.h"
+
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/scan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_library(const char *module)
+{
+    return ends_with(module, ".so") || strstr(path_base(module), ".so.") || strstr(module, ".so ");
+}
+
+bool perf_is_program(const char *module)
+{
+    const char *base = path_base(module);
+    return *base && *base != '[' && !starts_with(module, "//") && !is_library(module) &&
+           !ends_with(base, ".map") && !strstr(base, ".ko") && !starts_with(base, "vmlinux");
+}
+
+static bool lists(const struct symbols *listing, const char *name)
+{
+    return symbols_address_of(listing, name) != NO_ADDRESS;
+}
+
+bool perf_listing_is_kernel(const struct symbols *listing)
+{
+    return listing->code.count && (array_last(&listing->code).start >> 63 ||
+                                   lists(listing, "_stext") || lists(listing, "start_kernel"));
+}
+
+const struct symbol *perf_listing_at(const struct symbols *listing, uint64_t address)
+{
+    /* Nothing ends a listing's last symbol, but it does not hold everything above it. */
+    enum { LONGEST_OPEN_SYMBOL = 1 << 16 };
+    const struct symbol *symbol = symbols_at(listing, address);
+    return symbol && (symbol->end != NO_ADDRESS || address - symbol->start < LONGEST_OPEN_SYMBOL)
+               ? symbol
+               : NULL;
+}
+
+/* An executable that is not position-independent starts at a round address, its file at 0. */
+static const struct symbol *symbol_of(const struct symbols *listing, const struct perf_call *call)
+{
+    static const uint64_t usual_starts[] = {0x10000000, 0x8048000, 0x400000};
+    const struct symbol *symbol = perf_listing_at(listing, call->address);
+    for (size_t i = 0; !symbol && !call->in_kernel && i < COUNT_OF(usual_starts); i++)
+        if (listing->code.items->start - usual_starts[i] < usual_starts[i] / 2 &&
+            call->address < usual_starts[i])
+            symbol = perf_listing_at(listing, call->address + usual_starts[i]);
+    return symbol;
+}
+
+/* How well a listing suits a module. */
+struct fit {
+    name_id module;
+    uint32_t gains; /* the addresses that only the listing names */
+    int64_t score;
+    bool shares_name;
+};
+
+static bool have_one_stem(const char *path, const char *other)
+{
+    size_t size = strcspn(path_base(path), ".");
+    return size == strcspn(path_base(other), ".") &&
+           strncmp(path_base(path), path_base(other), size) == 0;
+}
+
+/* Every small module has code at the same offsets, so the kind of module must agree first. */
+static bool is_of_listed_kind(const struct symbols *listing, const char *module)
+{
+    if (lists(listing, "main") || lists(listing, "_start"))
+        return !is_library(module);
+    return !lists(listing, "_fini") || !perf_is_program(module);
+}
+
+static bool fits_better(const struct fit *fit, const struct fit *other)
+{
+    return fit->shares_name != other->shares_name ? fit->shares_name : fit->score > other->score;
+}
+
+/* NO_ID if the listing suits none. */
+static name_id listed_module(const struct profile *profile, const perf_call_list *calls,
+                             const struct symbols *listing, const char *path)
+{
+    ARRAY(struct fit) fits = {0};
+    struct index index = {0};
+    array_each (call, calls) {
+        if (call->in_kernel || call->inlined)
+            continue;
+        struct fit key = {.module = call->module};
+        uint32_t at = index_intern(&index, &fits, &key, gains);
+        bool agrees = call->name ? lists(listing, profile_text(profile, call->name))
+                                 : symbol_of(listing, call) != NULL;
+        fits.items[at].gains += agrees && !call->name;
+        fits.items[at].score += agrees ? 1 : -1;
+    }
+    struct fit best = {.module = NO_ID, .score = INT64_MIN};
+    array_each (fit, &fits) {
+        const char *module = profile_text(profile, fit->module);
+        fit->shares_name = have_one_stem(module, path);
+        if ((fit->shares_name || (fit->gains && is_of_listed_kind(listing, module))) &&
+            fits_better(fit, &best))
+            best = *fit;
+    }
+    array_free(&fits);
+    index_free(&index);
+    return best.module;
+}
+
+void perf_name_from_listing(struct profile *profile, perf_call_list *calls,
+                            const struct symbols *listing, const char *path,
+                            char *(*demangler)(const char *))
+{
+    bool is_kernel = perf_listing_is_kernel(listing);
+    name_id module = is_kernel ? NO_ID : listed_module(profile, calls, listing, path);
+    array_each (call, calls) {
+        bool is_listed = call->in_kernel ? is_kernel : call->module == module;
+        const struct symbol *symbol = is_listed && !call->name ? symbol_of(listing, call) : NULL;
+        if (symbol) {
+            char *plain = demangler(listing->code.items[symbol->whole].name);
+            call->name = profile_name(profile, plain);
+            free(plain);
+        }
+    }
+    if (module == NO_ID && !is_kernel)
+        profile_warn(profile, "%s: not used, since it lists none of the unnamed addresses", path);
+    else if (module && !is_kernel)
+        profile_caveat(profile, "%s is taken for the listing of %s", path,
+                       profile_text(profile, module));
+}
+
+name_id perf_name_after_module(struct profile *profile, name_id module)
+{
+    const char *base = module ? path_base(profile_text(profile, module)) : "unknown";
+    return *base == '[' && ends_with(base, "]") ? profile_name(profile, base)
+                                                : profile_format(profile, "[%s]", base);
+}

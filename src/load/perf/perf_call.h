@@ -1,0 +1,33 @@
+/* A frame of a stack, and the names of those that perf could not name. */
+#pragma once
+
+#include "base/array.h"
+#include "model/code.h"
+#include "model/profile.h"
+#include "symbols/symbols.h"
+
+struct perf_call {
+    uint64_t address; /* as a listing would have it, or else the offset in the module's file */
+    name_id name, module;
+    struct place place; /* where it is executing */
+    struct place home;  /* where its procedure is defined */
+    bool inlined, in_kernel;
+    bool quiet; /* the place makes no row of the tree, and tells no calls apart */
+};
+
+typedef ARRAY(struct perf_call) perf_call_list;
+
+/* Whether a module is neither a library nor the kernel's, nor made up by perf. */
+bool perf_is_program(const char *module);
+
+bool perf_listing_is_kernel(const struct symbols *listing);
+/* The code that holds an address, or NULL. */
+const struct symbol *perf_listing_at(const struct symbols *listing, uint64_t address);
+
+/* Names the calls without a name that the listing is about: the kernel's, or one module's. */
+void perf_name_from_listing(struct profile *profile, perf_call_list *calls,
+                            const struct symbols *listing, const char *path,
+                            char *(*demangler)(const char *));
+
+/* "[libc.so.6]" */
+name_id perf_name_after_module(struct profile *profile, name_id module);

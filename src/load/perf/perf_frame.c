@@ -1,0 +1,195 @@
+/* After the event, perf prints these in turn, each only if asked to:
+ *
+ *   branch flags, a tracepoint's arguments, data address [symbol (module)], data source, weight,
+ *   latencies, cgroup, THE INSTRUCTION or its stack, registers, branches, instruction bytes,
+ *   physical address, page sizes, IPC
+ *
+ * What follows the instruction is called the trailer here. */
+#include "load/perf/perf_frame.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+
+#include <string.h>
+
+/* Takes off a last group in parentheses that follows a blank, and gives what is in it. */
+static struct span cut_group(struct span *text)
+{
+    size_t open = 0;
+    for (size_t at = text->size; at-- > 1;) {
+        open += text->at[at] == ')';
+        if (!open)
+            break;
+        if (text->at[at] == '(' && !--open && is_blank(text->at[at - 1])) {
+            struct span inside = span_between(text->at + at + 1, span_end(*text) - 1);
+            text->size = trimmed_size(text->at, at);
+            return inside;
+        }
+    }
+    return (struct span){"", 0};
+}
+
+static bool cut_offset(struct span *name, uint64_t *offset)
+{
+    struct span cut = *name;
+    if (!cut_all(&cut, HEX_DIGITS))
+        return false;
+    const char *digits = span_end(cut);
+    if (!cut_suffix(&cut, "+0x"))
+        return false;
+    *name = cut;
+    return scan_hex(&digits, offset);
+}
+
+static bool parse_frame(struct span text, struct perf_frame *frame)
+{
+    const char *address = skip_blanks(text.at);
+    const char *at = address;
+    *frame = (struct perf_frame){.indent = (size_t)(address - text.at)};
+    if (!scan_hex(&at, &frame->address) || (*at && !is_blank(*at)) || at > span_end(text))
+        return false;
+    frame->aligned = frame->indent && at - text.at >= PERF_ADDRESS_WIDTH;
+
+    struct span rest = span_trimmed(span_between(at, span_end(text)));
+    uint64_t offset_in_module;
+    frame->module = cut_group(&rest);
+    cut_offset(&frame->module, &offset_in_module);
+    frame->inlined = span_equals(frame->module, "inlined");
+    if (frame->inlined)
+        frame->module.size = 0;
+    frame->symbol = span_between(rest.size ? skip_blanks(at) : at, span_end(rest));
+    frame->has_offset = cut_offset(&frame->symbol, &frame->offset);
+    return true;
+}
+
+bool perf_parse_frame(const char *line, struct perf_frame *frame)
+{
+    return parse_frame((struct span){line, strlen(line)}, frame);
+}
+
+/* FROM/TO/P/-/-/CYCLES, where the letter tells the prediction. */
+static bool is_branch(struct span word)
+{
+    static const char *const flags[] = {"/P/-/", "/M/-/", "/-/-/",  "/P/X/",
+                                        "/M/X/", "/-/X/", "/PN/-/", "/MN/-/"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (memmem(word.at, word.size, flags[i], strlen(flags[i])))
+            return true;
+    return false;
+}
+
+static bool starts_trailer(struct span word)
+{
+    return span_equals(word, "insn:") || span_equals(word, "ilen:") || span_equals(word, "IPC:") ||
+           (starts_with(word.at, "ABI:") && is_digit(word.at[strlen("ABI:")])) ||
+           (memchr(word.at, '/', word.size) && is_branch(word));
+}
+
+static bool is_page_size(struct span word)
+{
+    return span_equals(word, "N/A") ||
+           (cut_all(&word, "BKMG") == 1 && span_is_all(word, DECIMAL_DIGITS));
+}
+
+/* Whether a number fills its columns, counted from the end of the field before it. */
+static bool is_padded_number(const char *previous_end, struct span word)
+{
+    return span_end(word) - previous_end >= PERF_ADDRESS_WIDTH && span_is_all(word, HEX_DIGITS);
+}
+
+/* All but the physical address, which looks like any other. */
+static struct span without_trailer(const char *text)
+{
+    struct span word = first_word(text);
+    while (word.size && !starts_trailer(word))
+        word = first_word(span_end(word));
+    struct span kept = span_trimmed(span_between(text, word.at));
+    for (struct span before = kept; is_page_size(cut_word(&before));)
+        kept = before;
+    return kept;
+}
+
+/* Whatever follows a module is a field, also one that a later perf adds. */
+static struct span up_to_module(struct span text)
+{
+    const char *end = NULL;
+    size_t open = 0;
+    for (const char *at = text.at + 1; at < span_end(text); at++) {
+        if (*at == '(' && (open || (is_blank(at[-1]) && (at[1] == '/' || at[1] == '['))))
+            open++;
+        else if (*at == ')' && open && !--open)
+            end = at + 1;
+    }
+    return end && !open ? span_between(text.at, end) : text;
+}
+
+/* The data address has a symbol too, so the instruction is the last number that has one. Where
+ * none has, it is the last that has a blank before its columns: the physical address has none. */
+bool perf_find_frame(const char *fields, struct perf_frame *frame)
+{
+    struct span text = up_to_module(without_trailer(fields));
+    struct span named = {0};
+    struct span bare = {0};
+    const char *previous_end = fields;
+    for (struct span word = first_word(fields), next; word.at < span_end(text); word = next) {
+        next = first_word(span_end(word));
+        bool is_first = previous_end == fields && span_is_all(word, HEX_DIGITS);
+        bool ends_field = next.at >= span_end(text) || is_padded_number(span_end(word), next);
+        if (!is_first && !is_padded_number(previous_end, word)) {
+            if (named.at && ends_field && !named.size)
+                named.size = (size_t)(span_end(word) - named.at);
+        } else if (!ends_field && *next.at != '|') {
+            named = (struct span){previous_end, 0};
+        } else if (is_first || span_end(word) - previous_end > PERF_ADDRESS_WIDTH) {
+            bare = span_between(previous_end, span_end(word));
+        }
+        previous_end = span_end(word);
+    }
+    return named.size ? parse_frame(named, frame) : bare.size && parse_frame(bare, frame);
+}
+
+bool perf_knows_fields(const char *fields)
+{
+    struct perf_frame frame;
+    return !without_trailer(fields).size || perf_find_frame(fields, &frame);
+}
+
+bool perf_parse_source(const char *line, struct perf_source *source)
+{
+    if (!scan_literal(&line, "  ") || is_blank(*line))
+        return false;
+    struct span text = without_trailer(line);
+    *source = (struct perf_source){.inlined = cut_suffix(&text, " (inlined)")};
+    struct span plain = text;
+    if (starts_with(cut_group(&plain).at, "discriminator "))
+        text = plain;
+    if (cut_suffix(&text, ":?"))
+        return true;
+    if (cut_suffix(&text, "]"))
+        return cut_all(&text, HEX_DIGITS) && cut_suffix(&text, "[");
+
+    uint64_t number;
+    size_t digits = cut_all(&text, DECIMAL_DIGITS);
+    if (!span_is_number((struct span){span_end(text), digits}, &number) || !cut_suffix(&text, ":"))
+        return false;
+    if (text.size && !span_equals(text, "??") && number <= UINT32_MAX) {
+        source->file = text;
+        source->line = (uint32_t)number;
+    }
+    return true;
+}
+
+bool perf_is_trailer(const char *line)
+{
+    /* The source text of -F +srccode. */
+    if (*line == '|')
+        return is_digit(line[1]);
+    /* The instructions of -F +brstackinsn, each after its address. */
+    if (*line == '\t') {
+        const char *at = skip_blanks(line);
+        uint64_t address;
+        return is_digit(line[1]) && scan_hex(&at, &address) && *at == '\t' &&
+               starts_trailer(first_word(at));
+    }
+    return *line == ' ' && !without_trailer(line).size;
+}

@@ -1,0 +1,37 @@
+/* What `perf script` prints after a sample's event: frames, source lines and further fields. */
+#pragma once
+
+#include "load/perf/span.h"
+
+#include <stdint.h>
+
+/* The columns that perf pads an address to, and most other numbers. */
+enum { PERF_ADDRESS_WIDTH = 16 };
+
+struct perf_frame {
+    uint64_t address, offset; /* the offset counts from the symbol */
+    struct span symbol, module;
+    bool has_offset, inlined;
+    size_t indent;
+    bool aligned; /* the address is padded to the width that perf gives it */
+};
+
+struct perf_source {
+    struct span file;
+    uint32_t line; /* 0 if unknown */
+    bool inlined;
+};
+
+/* A line of a stack. */
+bool perf_parse_frame(const char *line, struct perf_frame *frame);
+
+/* The sampled instruction among the fields that end a header. */
+bool perf_find_frame(const char *fields, struct perf_frame *frame);
+
+/* Whether they hold a frame, or else nothing but fields that perf prints. */
+bool perf_knows_fields(const char *fields);
+
+bool perf_parse_source(const char *line, struct perf_source *source);
+
+/* Whether the line only has fields that follow a stack: registers, branches, code, page sizes. */
+bool perf_is_trailer(const char *line);

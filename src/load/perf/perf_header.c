@@ -1,0 +1,202 @@
+#include "load/perf/perf_header.h"
+
+#include "base/scan.h"
+#include "load/perf/perf_frame.h"
+
+#include <string.h>
+
+/* The columns that perf pads it to. They tell a period from a thread or an address. */
+enum { PERIOD_WIDTH = 10 };
+
+static bool is_cpu(struct span word)
+{
+    return cut_suffix(&word, "]") && cut_all(&word, DECIMAL_DIGITS) && span_equals(word, "[");
+}
+
+static bool scan_id(const char **at, int64_t *id)
+{
+    bool negative = scan_literal(at, "-");
+    uint64_t value;
+    if (!scan_decimal(at, &value) || value > UINT32_MAX)
+        return false;
+    *id = negative ? -(int64_t)value : (int64_t)value;
+    return true;
+}
+
+/* TID or PID/TID. */
+static bool parse_ids(struct span word, struct perf_header *header)
+{
+    const char *at = word.at;
+    if (!word.size || !scan_id(&at, &header->thread))
+        return false;
+    header->process = header->thread;
+    bool has_both = scan_literal(&at, "/");
+    bool is_whole = (!has_both || scan_id(&at, &header->thread)) && at == span_end(word);
+    header->has_process = has_both && is_whole;
+    return is_whole;
+}
+
+/* As in "2026-12-25 20:21:18.299403". */
+static struct span without_time_of_day(struct span text)
+{
+    struct span before = text;
+    struct span clock = cut_word(&before);
+    struct span date = cut_word(&before);
+    bool is_there = date.size == strlen("YYYY-MM-DD") && span_is_all(date, DECIMAL_DIGITS "-") &&
+                    span_is_all(clock, DECIMAL_DIGITS ":.") && memchr(clock.at, ':', clock.size);
+    return is_there ? before : text;
+}
+
+/* What stands before the time: COMM [TID] [CPU] [the letters of -F +misc] [DATE CLOCK]. */
+static void parse_owner(struct span text, struct perf_header *header)
+{
+    header->command = text = without_time_of_day(span_trimmed(text));
+    struct span word = cut_word(&text);
+    if (header->shape > PERF_BARE && span_is_all(word, "KUHGgMESp"))
+        word = cut_word(&text);
+    if (is_cpu(word)) {
+        header->command = text;
+        word = cut_word(&text);
+    }
+    header->has_thread = parse_ids(word, header);
+    if (header->has_thread)
+        header->command = text;
+}
+
+static bool is_event(struct span word)
+{
+    return word.size > 1 && span_end(word)[-1] == ':';
+}
+
+/* As in sched:sched_switch; after the colon of cycles:u there are only modifiers. */
+static bool is_tracepoint(struct span event)
+{
+    cut_all(&event, "ukhHGpPSDIWebR:");
+    return memchr(event.at, ':', event.size) != NULL;
+}
+
+static void take_event(struct span word, struct perf_header *header)
+{
+    header->event = (struct span){word.at, word.size - 1};
+    header->rest = span_end(word);
+    header->has_arguments = is_tracepoint(header->event);
+}
+
+/* Other tools that imitate perf end the line with the event, and leave out its colon. */
+static bool is_bare_event(struct span word)
+{
+    return word.size && !is_event(word) && !*skip_blanks(span_end(word)) &&
+           !perf_knows_fields(word.at);
+}
+
+/* What follows the time: [PERIOD] [EVENT:] [rest]. An address may be all decimal digits too. */
+static void parse_measure(const char *text, struct perf_header *header)
+{
+    struct span word = first_word(text);
+    struct span next = first_word(span_end(word));
+    if (span_is_number(word, &header->period) && is_bare_event(next)) {
+        header->has_period = true;
+        header->event = next;
+        header->rest = "";
+        return;
+    }
+    header->has_period = span_is_number(word, &header->period) &&
+                         (is_event(next) || (span_end(word) - text <= PERF_ADDRESS_WIDTH &&
+                                             perf_knows_fields(span_end(word))));
+    header->rest = header->has_period ? span_end(word) : text;
+    if (is_event(header->has_period ? next : word))
+        take_event(header->has_period ? next : word, header);
+}
+
+/* The start of the word digits.digits that ends at this colon, or NULL. */
+static const char *time_before(const char *line, const char *colon)
+{
+    if (colon == line || !is_digit(colon[-1]) || (colon[1] && !is_blank(colon[1])))
+        return NULL;
+    struct span text = span_between(line, colon);
+    bool is_time = cut_all(&text, DECIMAL_DIGITS) && cut_suffix(&text, ".") &&
+                   cut_all(&text, DECIMAL_DIGITS) && (!text.size || is_blank(span_end(text)[-1]));
+    return is_time ? span_end(text) : NULL;
+}
+
+/* A command may look like a time too, so the first time that follows a thread is preferred. */
+static bool parse_timed(const char *line, struct perf_header *header)
+{
+    enum { MOST_TRIES = 4 };
+    const char *start = skip_blanks(line);
+    const char *measure = NULL;
+    unsigned tries = 0;
+    for (const char *colon = start; tries < MOST_TRIES && (colon = strchr(colon, ':')); colon++) {
+        const char *time = time_before(start, colon);
+        if (!time)
+            continue;
+        tries++;
+        struct perf_header found = {.shape = PERF_WITH_TIME};
+        parse_owner(span_between(start, time), &found);
+        if (found.has_thread || (!measure && *line != '\t')) {
+            *header = found;
+            measure = colon + 1;
+        }
+        if (found.has_thread)
+            break;
+    }
+    if (measure)
+        parse_measure(measure, header);
+    return measure != NULL;
+}
+
+/* COMM TID [CPU] [PERIOD]. A command may end in a number, so only its padding marks a period. */
+static bool parse_untimed_owner(struct span text, struct perf_header *header)
+{
+    text = span_trimmed(text);
+    struct span before = text;
+    if (span_is_number(cut_word(&before), &header->period)) {
+        struct span earlier = before;
+        bool is_padded = text.size - before.size > PERIOD_WIDTH || is_cpu(cut_word(&earlier));
+        parse_owner(before, header);
+        header->has_period = is_padded && header->has_thread && header->command.size;
+    }
+    if (!header->has_period)
+        parse_owner(text, header);
+    return header->has_thread && header->command.size;
+}
+
+static bool parse_untimed(const char *line, struct perf_header *header)
+{
+    if (*line == '\t')
+        return false;
+    const char *start = skip_blanks(line);
+    struct span word = first_word(span_end(first_word(start)));
+    while (word.size && !is_event(word))
+        word = first_word(span_end(word));
+
+    *header = (struct perf_header){word.size ? PERF_WITH_EVENT : PERF_BARE, .rest = ""};
+    if (word.size)
+        take_event(word, header);
+    return (word.size || start == line) &&
+           parse_untimed_owner(span_between(start, word.at), header) &&
+           (header->has_arguments || perf_knows_fields(header->rest));
+}
+
+/* COMM TID [PERIOD] and the only frame, which is told from more words by its address's padding. */
+static bool parse_one_line(const char *line, struct perf_header *header)
+{
+    const char *start = skip_blanks(line);
+    const char *padding = *line == '\t' || !*start ? NULL : start;
+    while (padding && (padding = strchr(padding + 1, ' '))) {
+        const char *address = skip_blanks(padding);
+        if (is_digit(padding[-1]) &&
+            address + strspn(address, HEX_DIGITS) - padding >= PERF_ADDRESS_WIDTH) {
+            *header = (struct perf_header){PERF_BARE, .rest = padding};
+            return perf_knows_fields(padding) &&
+                   parse_untimed_owner(span_between(start, padding), header);
+        }
+        padding = *address ? address : NULL;
+    }
+    return false;
+}
+
+bool perf_parse_header(const char *line, struct perf_header *header)
+{
+    return parse_timed(line, header) || parse_untimed(line, header) || parse_one_line(line, header);
+}

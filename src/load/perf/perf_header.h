@@ -1,0 +1,21 @@
+/* The line with which `perf script` opens a sample. Any of its fields can be switched off. */
+#pragma once
+
+#include "load/perf/span.h"
+
+#include <stdint.h>
+
+/* How much of a header is there: the less, the more other text looks like one. */
+enum perf_shape { PERF_NO_HEADER, PERF_BARE, PERF_WITH_EVENT, PERF_WITH_TIME };
+
+struct perf_header {
+    enum perf_shape shape;
+    struct span command, event;
+    bool has_process, has_thread, has_period;
+    int64_t process, thread;
+    uint64_t period;
+    const char *rest;   /* the fields after the event */
+    bool has_arguments; /* they may start with any text, as a tracepoint's do */
+};
+
+bool perf_parse_header(const char *line, struct perf_header *header);

@@ -1,0 +1,78 @@
+#include "load/perf/perf_survey.h"
+
+#include "base/scan.h"
+#include "load/text.h"
+
+#include <string.h>
+
+/* Events of the recording itself, and the lines of -F +metric, which repeat a sample's header. */
+bool perf_is_side_record(const char *line)
+{
+    return strstr(line, " PERF_RECORD_") || starts_with(line, "PERF_RECORD_") ||
+           strstr(line, "\tmetric:");
+}
+
+/* A thread may give itself a name that starts with #. */
+bool perf_is_comment(const char *line)
+{
+    struct perf_header header;
+    return *line == '#' &&
+           !(perf_parse_header(line, &header) && header.has_thread && header.shape > PERF_BARE);
+}
+
+static bool is_sure(const struct perf_frame *frame)
+{
+    return frame->aligned || (frame->module.size && strchr("/[", *frame->module.at));
+}
+
+bool perf_find_own_frame(const struct perf_header *header, struct perf_frame *frame)
+{
+    return perf_find_frame(header->rest, frame) &&
+           (!header->has_arguments || (frame->aligned && (frame->module.size || frame->has_offset ||
+                                                          starts_with(header->event.at, "mem:"))));
+}
+
+/* Many words are hexadecimal numbers, so other text needs more than that to pass for a frame. */
+bool perf_is_sure_frame(const char *line)
+{
+    struct perf_frame frame;
+    return perf_parse_frame(line, &frame) && is_sure(&frame);
+}
+
+bool perf_is_sure_header(const struct perf_header *header, const char *next_line)
+{
+    struct perf_frame frame;
+    struct perf_header next;
+    if ((perf_find_own_frame(header, &frame) && is_sure(&frame)) || perf_is_sure_frame(next_line) ||
+        (is_blank(*next_line) && perf_parse_frame(next_line, &frame) &&
+         (header->shape > PERF_BARE || *next_line == '\t')))
+        return true;
+    if (header->shape == PERF_WITH_TIME)
+        return header->has_thread && header->command.size &&
+               (header->event.size || !*skip_blanks(header->rest));
+    return header->shape == PERF_WITH_EVENT && perf_parse_header(next_line, &next) &&
+           next.shape == PERF_WITH_EVENT;
+}
+
+static const char *next_filled(struct head_lines *lines)
+{
+    const char *line;
+    while ((line = head_lines_next(lines, NULL)) && (perf_is_comment(line) || !*skip_blanks(line)))
+        continue;
+    return line;
+}
+
+struct perf_survey perf_survey_head(const struct head *head)
+{
+    struct perf_survey survey = {0};
+    struct head_lines lines = head_lines_open(head);
+    for (const char *line = next_filled(&lines), *next; line && !survey.shape; line = next) {
+        next = next_filled(&lines);
+        struct perf_header header;
+        if (perf_parse_header(line, &header) && perf_is_sure_header(&header, next ? next : ""))
+            survey.shape = header.shape;
+        survey.has_frames |= is_blank(*line) && perf_is_sure_frame(line);
+    }
+    head_lines_close(&lines);
+    return survey;
+}

@@ -1,0 +1,21 @@
+/* Tells the lines of `perf script` from each other, and from text that only looks like them. */
+#pragma once
+
+#include "load/loader.h"
+#include "load/perf/perf_frame.h"
+#include "load/perf/perf_header.h"
+
+bool perf_is_side_record(const char *line);
+bool perf_is_comment(const char *line);
+bool perf_is_sure_frame(const char *line);
+bool perf_is_sure_header(const struct perf_header *header, const char *next_line);
+
+/* The frame on a header's own line. */
+bool perf_find_own_frame(const struct perf_header *header, struct perf_frame *frame);
+
+struct perf_survey {
+    enum perf_shape shape; /* of the first line that is surely a header */
+    bool has_frames;
+};
+
+struct perf_survey perf_survey_head(const struct head *head);

@@ -1,0 +1,88 @@
+#include "load/perf/text_sites.h"
+
+#include "base/limits.h"
+#include "base/scan.h"
+#include "load/perf/span.h"
+#include "load/perf/text_modules.h"
+#include "model/profile.h"
+#include "symbols/demangle.h"
+
+#include <stdlib.h>
+
+void text_sites_push(struct text_sites *sites, struct profile *profile,
+                     const struct perf_frame *frame)
+{
+    if (sites->stack.count >= LIMIT_DEPTH)
+        profile_exceed(profile, "levels of nesting", LIMIT_DEPTH);
+    struct text_site site = {frame->address, frame->offset, .has_offset = frame->has_offset,
+                             .inlined = frame->inlined};
+    if (frame->symbol.size && !span_equals(frame->symbol, "[unknown]"))
+        site.symbol = profile_span(profile, frame->symbol.at, frame->symbol.size);
+    if (frame->module.size)
+        site.module = profile_span(profile, frame->module.at, frame->module.size);
+    array_push(&sites->stack, site);
+}
+
+void text_sites_place(struct text_sites *sites, struct profile *profile,
+                      const struct perf_source *source)
+{
+    struct text_site *site = &array_last(&sites->stack);
+    site->inlined |= source->inlined;
+    if (source->line)
+        site->place =
+            (struct place){profile_span(profile, source->file.at, source->file.size), source->line};
+}
+
+const id_list *text_sites_number(struct text_sites *sites)
+{
+    struct text_site *stack = sites->stack.items;
+    sites->numbers.count = 0;
+    array_extend(&sites->numbers, sites->stack.count);
+    for (size_t at = sites->stack.count; at--;) {
+        /* perf prints no module for inlined code, but repeats the address of the frame it is in. */
+        struct text_site *site = &stack[at];
+        if (site->inlined && !site->module && at + 1 < sites->stack.count &&
+            site->address == site[1].address)
+            site->module = site[1].module;
+        sites->numbers.items[at] = index_intern(&sites->index, &sites->all, site, unused);
+    }
+    return &sites->numbers;
+}
+
+static name_id name_of(struct profile *profile, name_id symbol)
+{
+    if (!starts_with(profile_text(profile, symbol), "_Z"))
+        return symbol;
+    char *plain = demangle(profile_text(profile, symbol));
+    name_id name = profile_name(profile, plain);
+    free(plain);
+    return name;
+}
+
+static bool is_in_kernel(const struct profile *profile, const struct text_site *site)
+{
+    const char *module = profile_text(profile, site->module);
+    return site->address >> 63 || starts_with(module, "[kernel.") || ends_with(module, ".ko");
+}
+
+void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
+{
+    struct profile *profile = samples->profile;
+    text_modules_infer(&sites->all, samples);
+    array_each (site, &sites->all) {
+        array_push(&samples->calls,
+                   (struct perf_call){site->address, name_of(profile, site->symbol), site->module,
+                                      site->place, .home.file = site->place.file,
+                                      .inlined = site->inlined,
+                                      .in_kernel = is_in_kernel(profile, site)});
+        perf_samples_end_site(samples);
+    }
+}
+
+void text_sites_free(struct text_sites *sites)
+{
+    array_free(&sites->all);
+    index_free(&sites->index);
+    array_free(&sites->stack);
+    array_free(&sites->numbers);
+}

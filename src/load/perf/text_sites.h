@@ -1,0 +1,44 @@
+/* The distinct frames in the text of `perf script`. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "load/perf/perf_frame.h"
+#include "load/perf/perf_samples.h"
+
+/* The fields before `unused` are its identity. */
+struct text_site {
+    uint64_t address, offset;
+    name_id symbol, module; /* NO_NAME if perf printed none */
+    struct place place;
+    bool has_offset, inlined;
+    bool unused;
+};
+
+typedef ARRAY(struct text_site) text_site_list;
+
+/* A zeroed one is empty. */
+struct text_sites {
+    text_site_list all;
+    struct index index;
+    text_site_list stack; /* of the sample being read, innermost first */
+    id_list numbers;
+};
+
+void text_sites_push(struct text_sites *sites, struct profile *profile,
+                     const struct perf_frame *frame);
+/* Tells more about the frame that was pushed last. */
+void text_sites_place(struct text_sites *sites, struct profile *profile,
+                      const struct perf_source *source);
+/* The sites of the frames that were pushed. */
+const id_list *text_sites_number(struct text_sites *sites);
+
+/* Gives the samples the call of each site. */
+void text_sites_describe(struct text_sites *sites, struct perf_samples *samples);
+void text_sites_free(struct text_sites *sites);
+
+/* Where its real function starts, if the offset was printed. */
+static inline uint64_t text_site_start(const struct text_site *site)
+{
+    return site->address - site->offset;
+}

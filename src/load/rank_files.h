@@ -1,0 +1,14 @@
+/* Several files of stacks, each of which is one rank. */
+#pragma once
+
+#include "load/loader.h"
+#include "model/merger.h"
+#include "model/thread.h"
+
+/* What all threads of an input have in common. A file that is alone is no rank. */
+struct thread rank_file_thread(const struct load *load, size_t input);
+
+/* Warns if the program that costs most in one file is absent from another, and the reverse.
+ * `programs` names the one that each of the merger's nodes belongs to. */
+void rank_files_compare(const struct load *load, const struct merger *merger,
+                        const name_id *programs);

@@ -1,0 +1,79 @@
+#include "symbols/brief_name.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+#include "symbols/demangle.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Whether only qualifiers follow, as they do parameters: not "::local", and not a lambda's "#1}".
+ */
+static bool is_qualifiers(const char *text)
+{
+    return !text[strspn(text, " &abcdefghijklmnopqrstuvwxyz")];
+}
+
+static void cut_parameters(char *name)
+{
+    char *at = strrchr(name, ')');
+    if (!at || !is_qualifiers(at + 1))
+        return;
+    for (size_t open = 0; at > name; at--) {
+        open += *at == ')';
+        if (*at == '(' && !--open) {
+            *at = '\0';
+            return;
+        }
+    }
+}
+
+static bool is_operator_at(const char *name, const char *at)
+{
+    if (!starts_with(at, "operator") || (at > name && at[-1] != ':' && at[-1] != ' '))
+        return false;
+    char next = at[strlen("operator")];
+    return !isalnum((unsigned char)next) && next != '_';
+}
+
+/* Only a template has a return type in its name. It ends at the last blank outside brackets, not
+ * counting those in an operator, or in the `f() const::` around a local class. */
+static const char *after_return_type(const char *name)
+{
+    const char *start = name;
+    size_t open = 0;
+    for (const char *at = name; *at && (open || !is_operator_at(name, at)); at++) {
+        if (is_operator_at(name, at))
+            at += strlen("operator") + strspn(at + strlen("operator"), "<>-=") - 1;
+        else if (starts_with(at, "->"))
+            at++;
+        else if (strchr("<([{", *at))
+            open++;
+        else if (strchr(">)]}", *at) && open)
+            open--;
+        else if (*at == ' ' && !open && !starts_with(at, " const::") && !starts_with(at, " &"))
+            start = at + 1;
+    }
+    return start;
+}
+
+char *demangle_briefly(const char *name)
+{
+    char *whole = demangle(name);
+    if (!starts_with(name, "_Z") || starts_with(whole, "_Z"))
+        return whole;
+    const char *version = name + strcspn(name, "@");
+    whole[strlen(whole) - strlen(version)] = '\0';
+    char *clone = strstr(whole, " [clone ");
+    if (clone)
+        *clone = '\0';
+    /* A thunk's name holds that of its target, which stays whole. */
+    bool is_special = name[2] == 'T' || name[2] == 'G';
+    if (!is_special)
+        cut_parameters(whole);
+    bool is_template = !is_special && ends_with(whole, ">");
+    char *brief = format_text("%s%s", is_template ? after_return_type(whole) : whole, version);
+    free(whole);
+    return brief;
+}
