@@ -24,12 +24,14 @@ struct metric {
     struct expr *formula[SIDES];
 
     enum metric_merge merge;
-    bool lacks[SIDES];   /* the profile has no such side: it is unknown */
-    bool hidden[SIDES];  /* on the screen only when asked for */
-    bool internal;       /* only an operand of formulas, listed nowhere */
-    bool no_percent;     /* a share of the total means nothing */
-    bool no_threads;     /* known only for all threads together */
-    bool stays_local;    /* callers do not inherit it: inclusive equals exclusive */
+    bool lacks[SIDES];  /* the profile has no such side: it is unknown */
+    bool hidden[SIDES]; /* on the screen only when asked for */
+    bool internal;      /* only an operand of formulas, listed nowhere */
+    bool no_percent;    /* a share of the total means nothing */
+    bool no_threads;    /* known only for all threads together */
+    bool stays_local;   /* callers do not inherit it: inclusive equals exclusive */
+    bool is_net; /* what is given back is taken off, so a callee need not cost what its calls do */
+    bool passes_total; /* a measured call may cost more than the total, and is not cut down to it */
     bool never_negative; /* a formula that has no value for a stored one, as rounding can make a
                           * variance negative, gives 0 */
 };

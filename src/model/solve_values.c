@@ -92,7 +92,10 @@ static void gather_arcs(struct solver *solver)
 /* A simulator's arcs can exceed the sum of all costs by a few events. */
 static double capped(const struct solver *solver, uint32_t column, double cost)
 {
-    return solver->total[column] > 0 && cost > solver->total[column] ? solver->total[column] : cost;
+    double total = solver->total[column];
+    if (total <= 0 || cost <= total)
+        return cost;
+    return solver->profile->metrics.items[column_metric(column)].passes_total ? cost : total;
 }
 
 static void keep(struct solver *solver, uint32_t column, double value)
@@ -199,8 +202,8 @@ static void put_unentered_part(struct solver *solver, uint32_t component)
     for (size_t metric = 0; metric < solver->metrics; metric++) {
         uint32_t column = column_of(metric, INCLUSIVE);
         rest[column] = fmax(0, capped(solver, column, whole[column]) - entering[column]);
-        matters |= !is_local(solver, metric) && solver->total[column] > 0 &&
-                   rest[column] > noise * solver->total[column];
+        matters |= !is_local(solver, metric) && !solver->profile->metrics.items[metric].is_net &&
+                   solver->total[column] > 0 && rest[column] > noise * solver->total[column];
     }
     uint32_t slot = node_top_slot(&solver->graph->nodes.items[component]);
     double calls = values_get(solver->values, slot, CALLS_COLUMN);

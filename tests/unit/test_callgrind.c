@@ -112,13 +112,6 @@ Test(callgrind, any_other_empty_file_is_named)
     assert_contains(ask("%s", scratch_folder())->warnings, "out.1-02: the file is empty");
 }
 
-Test(callgrind, runs_that_no_thread_tells_apart_are_added_with_a_note)
-{
-    const struct answer *tree = ask("callgrind/cachegrind callgrind/cycle");
-    assert_near(total(tree, "Ir"), 235);
-    assert_contains(tree->caveats, "2 files are added up");
-}
-
 Test(callgrind, cachegrind_is_a_list_of_functions)
 {
     const struct answer *tree = ask("callgrind/cachegrind");

@@ -6,6 +6,7 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "load/callgrind/callees.h"
 #include "load/callgrind/reader.h"
 #include "model/graph.h"
 #include "model/profile.h"
@@ -14,16 +15,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-
-static const char unknown[] = "???";
-
-static uint32_t node_of(struct reader *reader, struct function function)
-{
-    struct profile *profile = reader->profile;
-    struct procedure procedure = {function.name ? function.name : profile_name(profile, unknown),
-                                  function.object, .place = {.file = function.file}};
-    return graph_node(profile, profile_procedure(profile, procedure), 0);
-}
 
 void callgrind_leave_function(struct reader *reader)
 {
@@ -37,7 +28,7 @@ void callgrind_leave_function(struct reader *reader)
 
 static name_id intern_name(struct reader *reader, const char *text)
 {
-    return strcmp(text, unknown) == 0 ? NO_NAME : profile_name(reader->profile, text);
+    return strcmp(text, UNKNOWN) == 0 ? NO_NAME : profile_name(reader->profile, text);
 }
 
 /* "(12) name" defines a number, "(12)" uses it, and anything else is a name. */
@@ -57,7 +48,7 @@ static name_id read_name(struct reader *reader, enum name_table table, const cha
     if (!reader->warned_of_name)
         profile_warn(reader->profile,
                      "%s:%" PRIu64 ": the name (%" PRIu64 ") was never defined; such names are %s",
-                     reader->text.input->name, reader->text.input->line, number, unknown);
+                     reader->text.input->name, reader->text.input->line, number, UNKNOWN);
     reader->warned_of_name = true;
     return NO_NAME;
 }
@@ -232,11 +223,15 @@ static uint32_t take_call(struct reader *reader, struct place site)
         reader->has_callee_file ? reader->callee.file : reader->source_file,
         reader->callee.name,
     };
+    struct call call = {reader->node, site, callee, 0};
+    /* Callgrind leaves out only what is the same. */
+    if (reader->writer != CALLGRIND && callee.name)
+        call.guessed = (reader->has_callee_object ? 0U : GUESSED_OBJECT) |
+                       (reader->has_callee_file ? 0U : GUESSED_FILE);
     reader->call_pending = reader->has_callee_object = reader->has_callee_file = false;
-    reader->callgrind->has_calls = true;
+    reader->part.has_calls = true;
 
-    uint32_t arc = graph_arc(reader->profile, reader->node, node_of(reader, callee), site);
-    uint32_t slot = reader->profile->graph.arcs.items[arc].slot;
+    uint32_t slot = callgrind_call_slot(reader->callgrind, call);
     tally_add(&reader->callgrind->tally, reader->part.thread, slot, CALLS_COLUMN,
               reader->call_count);
     return slot;
@@ -266,6 +261,8 @@ static bool read_cost_columns(struct reader *reader, const char *at, struct plac
         if (cost == 0)
             continue;
         struct column *event = &reader->columns.items[i];
+        if (cost < 0)
+            reader->profile->metrics.items[event->metric].is_net = true;
         uint32_t column = column_of(event->metric, is_call ? INCLUSIVE : EXCLUSIVE);
         if (slot == NO_ID)
             slot = take_line(reader, place);
@@ -284,7 +281,7 @@ bool callgrind_read_costs(struct reader *reader, const char *line)
         if (!*line || !scan_position(&line, &reader->positions[i]))
             return refuse(reader, "a position is missing, or is not a number");
     if (reader->node == NO_ID) {
-        reader->node = node_of(reader, reader->function);
+        reader->node = callgrind_node(reader->profile, reader->function);
         /* A function that cost nothing has still run. */
         cell_sums_add(&reader->own_costs, column_of(reader->columns.items->metric, EXCLUSIVE), 0);
     }

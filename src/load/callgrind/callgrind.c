@@ -8,14 +8,18 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/callgrind/body.h"
+#include "load/callgrind/callees.h"
 #include "load/callgrind/events.h"
 #include "load/callgrind/header.h"
 #include "load/callgrind/reader.h"
+#include "load/rank_files.h"
 #include "load/text.h"
 #include "model/profile.h"
 #include "model/solve.h"
 #include "model/tally.h"
 #include "model/values.h"
+
+#include <math.h>
 
 static const char signature[] = "# callgrind format";
 
@@ -82,7 +86,7 @@ static void skip_line(struct reader *reader)
 static bool read_line(struct reader *reader, const char *line)
 {
     /* What follows Valgrind's closing sums may be the end of a job's log. */
-    bool is_over = reader->by_valgrind && reader->part.has_body && reader->part.closed;
+    bool is_over = is_by_valgrind(reader) && reader->part.has_body && reader->part.closed;
     if (callgrind_is_cost_line(line) && !is_over)
         return callgrind_enter_body(reader) && callgrind_read_costs(reader, line);
     if (is_comment(line))
@@ -98,10 +102,10 @@ static bool read_line(struct reader *reader, const char *line)
     return true;
 }
 
-/* Valgrind ends a file with its sums, so any other last line without a newline is torn. */
+/* Where a file ends with its sums, any other last line without a newline is torn. */
 static bool is_torn(const struct reader *reader, const char *line)
 {
-    return reader->text.input->unterminated && reader->by_valgrind && !reader->part.closed &&
+    return reader->text.input->unterminated && callgrind_awaits_sums(reader) &&
            !starts_with(line, "totals:") && !starts_with(line, "summary:");
 }
 
@@ -118,7 +122,7 @@ static void read_lines(struct reader *reader)
     }
     if (!reader->columns.count)
         input_fail(input, "truncated: the file ends before its events: line");
-    reader->text.cut |= reader->call_pending;
+    reader->text.cut |= reader->call_pending || input->cut;
     callgrind_end_part(reader);
 }
 
@@ -144,28 +148,66 @@ static void skip_empty(struct load *load, size_t at)
     input_close(input);
 }
 
+static void explain_excess(struct profile *profile)
+{
+    array_each (node, &profile->graph.nodes) {
+        struct cells cells = values_of(&profile->values, node->slot);
+        for (const struct cell *cell = cells.at; cell && cell < cells.at + cells.count; cell++) {
+            if (cell->column == CALLS_COLUMN || column_side(cell->column) != INCLUSIVE ||
+                cell->value <= fabs(values_get(&profile->values, TOTAL_SLOT, cell->column)))
+                continue;
+            profile_caveat(profile,
+                           "some calls cost more %s than the total, which is the sum of the own "
+                           "costs that the file lists",
+                           profile->metrics.items[column_metric(cell->column)].name);
+            return;
+        }
+    }
+}
+
 static void finish(struct callgrind *callgrind)
 {
     struct profile *profile = callgrind->profile;
+    callgrind_resolve_calls(callgrind);
     /* Only now, since the line is no part of a function's identity. */
     for (size_t node = 0; node < callgrind->first_lines.count; node++)
         profile->procedures.items[profile->graph.nodes.items[node].procedure].place.line =
             callgrind->first_lines.items[node];
     if (!profile->graph.nodes.count)
         profile_caveat(profile, "this dump holds no costs");
-    else if (!callgrind->has_calls)
+    else if (!callgrind->calls.count)
         profile->why_no_calls = "this file holds no calls; valgrind --tool=callgrind records them";
 
     tally_sort_threads(&callgrind->tally, profile);
     tally_commit(&callgrind->tally, profile, NULL);
     profile_check_table(profile);
+    array_each (metric, &profile->metrics)
+        metric->passes_total = callgrind->may_lack_costs;
     graph_solve(profile, ARCS_ARE_MEASURED);
+    if (callgrind->may_lack_costs)
+        explain_excess(profile);
     callgrind_finish_events(callgrind);
+}
+
+static void callgrind_free(struct callgrind *callgrind)
+{
+    tally_free(&callgrind->tally);
+    map_free(&callgrind->metrics);
+    array_free(&callgrind->notes);
+    array_free(&callgrind->first_lines);
+    array_free(&callgrind->calls);
+    index_free(&callgrind->call_index);
+    array_free(&callgrind->ranks);
+    map_free(&callgrind->rank_by_process);
+    map_free(&callgrind->threads);
+    map_free(&callgrind->dumps);
 }
 
 static bool load_callgrind(struct load *load)
 {
     struct callgrind callgrind = {.profile = load->profile};
+    callgrind.directory_size = shared_directory_size(load->profile->files.items, load->input_count);
+    load->profile->remedies.symbols = "compile with -g, and do not strip";
     size_t empty_count = 0;
     load->profile->shape = SHAPE_GRAPH;
     load->profile->graph.counts_self_calls = true;
@@ -183,11 +225,7 @@ static bool load_callgrind(struct load *load)
                        load->input_count - empty_count);
     if (!failed(load->error))
         finish(&callgrind);
-    tally_free(&callgrind.tally);
-    map_free(&callgrind.metrics);
-    map_free(&callgrind.threads);
-    array_free(&callgrind.notes);
-    array_free(&callgrind.first_lines);
+    callgrind_free(&callgrind);
     return !failed(load->error);
 }
 

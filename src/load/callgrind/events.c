@@ -47,6 +47,7 @@ uint32_t callgrind_metric(struct callgrind *callgrind, const char *name, size_t 
     for (size_t i = 0; i < COUNT_OF(known_events); i++)
         if (strcmp(known_events[i].name, metric.name) == 0)
             metric = known_events[i];
+    metric.is_net = starts_with(metric.name, "Memory"); /* Xdebug's, with or without a unit */
     number = profile_add_metric(profile, metric);
     map_put(&callgrind->metrics, id, number);
     if (strcmp(metric.name, "Ir") == 0)

@@ -10,7 +10,9 @@
 #include "base/scan.h"
 #include "load/callgrind/body.h"
 #include "load/callgrind/events.h"
+#include "load/callgrind/ranks.h"
 #include "load/callgrind/reader.h"
+#include "load/rank_files.h"
 #include "model/profile.h"
 #include "model/thread.h"
 
@@ -26,29 +28,6 @@ const char *callgrind_key_end(const char *line)
     return end > line && !callgrind_is_cost_line(line) && *end == ':' ? end : NULL;
 }
 
-static uint32_t thread_of_part(struct reader *reader)
-{
-    struct profile *profile = reader->profile;
-    name_id thread = reader->part.thread_name;
-    uint64_t key = map_key(reader->process, thread);
-    uint32_t number = map_get(&reader->callgrind->threads, key);
-    if (number == NO_ID) {
-        char *label = format_text("process%s%s%s%s", reader->process ? " " : "",
-                                  profile_text(profile, reader->process), thread ? " thread " : "",
-                                  profile_text(profile, thread));
-        struct thread identity = thread_unknown();
-        identity.label = label;
-        if (reader->process)
-            identity.process = strtoll(profile_text(profile, reader->process), NULL, 10);
-        if (thread)
-            identity.number = strtoll(profile_text(profile, thread), NULL, 10);
-        number = profile_add_thread(profile, identity);
-        map_put(&reader->callgrind->threads, key, number);
-        free(label);
-    }
-    return number;
-}
-
 bool callgrind_enter_body(struct reader *reader)
 {
     if (!reader->columns.count)
@@ -57,18 +36,30 @@ bool callgrind_enter_body(struct reader *reader)
         return fail_at_line(reader->text.input->error, reader->text.input->name,
                             reader->part.stray_line, "this line is not in Callgrind's format");
     if (!reader->part.has_body)
-        reader->part.thread = thread_of_part(reader);
+        reader->part.thread = callgrind_thread_of_part(reader);
     reader->part.has_body = true;
     reader->part.closed = false;
     return true;
 }
 
+bool callgrind_awaits_sums(const struct reader *reader)
+{
+    const struct part *part = &reader->part;
+    /* Older releases put the summary into the block of {main}, the last to end. */
+    if (reader->writer == XDEBUG)
+        return !part->has_summary;
+    if (reader->writer == LIKE_CACHEGRIND)
+        return !part->closed && !part->has_calls && (reader->has_function_file || !part->has_body);
+    return is_by_valgrind(reader) && !part->closed;
+}
+
 void callgrind_end_part(struct reader *reader)
 {
     callgrind_leave_function(reader);
-    thread_of_part(reader); /* an empty part has a thread too */
+    callgrind_thread_of_part(reader); /* an empty part has a thread too */
     reader->callgrind->described = true;
-    reader->text.cut |= reader->by_valgrind && !reader->part.closed;
+    reader->text.cut |= callgrind_awaits_sums(reader);
+    reader->callgrind->may_lack_costs |= reader->writer != CALLGRIND || reader->text.cut;
     array_each (column, &reader->columns)
         column->sum = 0;
     reader->part = (struct part){0};
@@ -84,6 +75,8 @@ static bool read_version(struct reader *reader, const char *value)
 {
     uint64_t version;
     const char *at = value;
+    if (strcmp(value, "0.9.6") == 0)
+        reader->writer = XDEBUG; /* whose early releases have no creator: line */
     if (scan_decimal(&at, &version) && version < 2)
         return true;
     return input_fail(reader->text.input, "version %.20s of the format is not known; 1 is", value);
@@ -91,8 +84,9 @@ static bool read_version(struct reader *reader, const char *value)
 
 static bool read_creator(struct reader *reader, const char *value)
 {
-    reader->has_creator = true;
-    reader->by_valgrind = starts_with(value, "callgrind-");
+    reader->writer = starts_with(value, "callgrind-") ? CALLGRIND
+                     : starts_with(value, "xdebug ")  ? XDEBUG
+                                                      : OTHER_WRITER;
     tell(reader, "creator", value);
     return true;
 }
@@ -100,18 +94,20 @@ static bool read_creator(struct reader *reader, const char *value)
 static bool read_command(struct reader *reader, const char *value)
 {
     struct profile *profile = reader->profile;
-    if (!reader->callgrind->described && *value) {
-        name_id program = profile_span(profile, value, strcspn(value, " \t"));
-        profile->title = path_base(profile_text(profile, program));
-    }
+    const char *program =
+        profile_text(profile, profile_span(profile, value, strcspn(value, " \t")));
+    if (!reader->callgrind->described && *value)
+        profile->title = path_base(program);
+    sole_program_check(&reader->callgrind->program, profile, reader->text.input->name, program);
     tell(reader, "command", value);
     return true;
 }
 
 static bool read_description(struct reader *reader, const char *value)
 {
-    /* Cachegrind does not name itself, but always begins with its caches. */
-    reader->by_valgrind |= !reader->has_creator && starts_with(value, "I1 cache:");
+    /* Cachegrind does not name itself, but begins with the caches that it simulated. */
+    if (reader->writer == UNNAMED_WRITER && starts_with(value, "I1 cache:"))
+        reader->writer = CACHEGRIND;
     size_t size = strcspn(value, ":");
     char *name = format_text("%.*s", (int)size, value);
     tell(reader, value[size] ? name : "description",
@@ -129,6 +125,12 @@ static bool read_process(struct reader *reader, const char *value)
 static bool read_thread(struct reader *reader, const char *value)
 {
     reader->part.thread_name = profile_name(reader->profile, value);
+    return true;
+}
+
+static bool read_dump(struct reader *reader, const char *value)
+{
+    reader->part.dump_name = profile_name(reader->profile, value);
     return true;
 }
 
@@ -174,7 +176,7 @@ static bool read_totals(struct reader *reader, const char *value)
 {
     const struct input *input = reader->text.input;
     reader->part.closed = true;
-    if (!reader->part.has_body && !reader->by_valgrind)
+    if (!reader->part.has_body && !is_by_valgrind(reader))
         return true;
     array_each (column, &reader->columns) {
         double claimed = 0;
@@ -182,6 +184,7 @@ static bool read_totals(struct reader *reader, const char *value)
             return input_fail(input, "a total is not a 64-bit number");
         /* Sums above 2^53 are rounded. */
         if (fabs(claimed - column->sum) > fabs(claimed) * 1e-12) {
+            reader->callgrind->may_lack_costs = true;
             profile_warn(reader->profile,
                          "%s:%" PRIu64 ": the costs of %s add up to %.0f, but the totals say %.0f; "
                          "the file is probably truncated",
@@ -197,7 +200,9 @@ static bool read_totals(struct reader *reader, const char *value)
 static bool read_summary(struct reader *reader, const char *value)
 {
     (void)value;
-    reader->part.closed |= !reader->has_creator;
+    reader->part.has_summary = true;
+    reader->part.closed |=
+        reader->writer != CALLGRIND && reader->writer != OTHER_WRITER && reader->writer != XDEBUG;
     return true;
 }
 
@@ -206,19 +211,27 @@ static const struct key {
     bool (*read)(struct reader *reader, const char *value);
     bool opens_part; /* it stands once in a header, so a second one begins the next part */
 } keys[] = {
-    {"version", read_version, true},
-    {"creator", read_creator, true},
-    {"pid", read_process, true},
-    {"cmd", read_command, true},
-    {"part", NULL, true},
-    {"thread", read_thread, true},
-    {"events", read_events, true},
-    {"positions", read_positions, true},
-    {"event", read_event, false},
-    {"desc", read_description, false},
-    {"totals", read_totals, false},
-    {"summary", read_summary, false},
+    {"version", read_version, true}, {"creator", read_creator, true},
+    {"pid", read_process, true},     {"cmd", read_command, true},
+    {"part", read_dump, true},       {"thread", read_thread, true},
+    {"events", read_events, true},   {"positions", read_positions, true},
+    {"event", read_event, false},    {"desc", read_description, false},
+    {"totals", read_totals, false},  {"summary", read_summary, false},
 };
+
+/* Cachegrind's header is descriptions, the command, and events that start with Ir. */
+static bool is_header_of_cachegrind(const struct reader *reader, const char *events)
+{
+    bool has_command = false;
+    for (unsigned i = 0; i < COUNT_OF(keys); i++) {
+        if (!(reader->part.keys & 1U << i))
+            continue;
+        has_command |= keys[i].read == read_command;
+        if (keys[i].read != read_command && keys[i].read != read_description)
+            return false;
+    }
+    return has_command && scan_literal(&events, "Ir") && (!*events || is_blank(*events));
+}
 
 bool callgrind_read_key(struct reader *reader, const char *line, const char *colon)
 {
@@ -228,8 +241,12 @@ bool callgrind_read_key(struct reader *reader, const char *line, const char *col
             continue;
         if (keys[i].opens_part && (reader->part.has_body || reader->part.keys & 1U << i))
             callgrind_end_part(reader);
+        const char *value = skip_blanks(colon + 1);
+        if (keys[i].read == read_events && reader->writer == UNNAMED_WRITER &&
+            is_header_of_cachegrind(reader, value))
+            reader->writer = LIKE_CACHEGRIND;
         reader->part.keys |= 1U << i;
-        return !keys[i].read || keys[i].read(reader, skip_blanks(colon + 1));
+        return keys[i].read(reader, value);
     }
     return true;
 }

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "base/array.h"
+#include "load/rank_files.h"
 #include "load/text.h"
 #include "model/tally.h"
+
+#define UNKNOWN "???"
 
 enum { MOST_POSITIONS = 3 };
 enum name_table { OBJECT_NAMES, FILE_NAMES, FUNCTION_NAMES, NAME_TABLES };
@@ -13,14 +16,42 @@ struct event_note {
     const char *name, *formula, *description; /* the last two may be NULL */
 };
 
+struct function {
+    name_id object, file, name;
+};
+
+enum { GUESSED_OBJECT = 1, GUESSED_FILE = 2 };
+
+struct call {
+    uint32_t caller; /* a node */
+    struct place site;
+    struct function callee;
+    uint32_t guessed; /* what the file left out, and the callee has from the caller */
+};
+
+struct rank {
+    const char *name;
+    const struct input *last_input;
+};
+
 /* What all the files of a profile add up to. */
 struct callgrind {
     struct profile *profile;
     struct tally tally;
-    struct map metrics, threads; /* by name and by label */
+    struct map metrics; /* by name */
     ARRAY(struct event_note) notes;
-    id_list first_lines; /* by node */
-    bool has_calls, described;
+    id_list first_lines;      /* by node */
+    ARRAY(struct call) calls; /* by arc */
+    struct index call_index;
+    bool described;
+    bool may_lack_costs; /* a part is cut, or its writer need not list every function */
+
+    ARRAY(struct rank) ranks;
+    struct map rank_by_process; /* the latest */
+    struct map threads;         /* by rank and name */
+    struct map dumps;           /* a set of threads and the names of their parts */
+    size_t directory_size;      /* of the files' names */
+    struct sole_program program;
 };
 
 struct column {
@@ -31,14 +62,20 @@ struct column {
 /* A header and the costs under it. */
 struct part {
     unsigned keys; /* a bit for each that the header has had */
-    bool has_body, closed;
+    bool has_body, has_calls, has_summary;
+    bool closed;         /* its sums have come, and no cost since */
     uint64_t stray_line; /* the first in the body that means nothing; harmless only at its end */
-    name_id thread_name;
+    name_id thread_name, dump_name;
     uint32_t thread; /* known once there is a body */
 };
 
-struct function {
-    name_id object, file, name;
+enum writer {
+    UNNAMED_WRITER,
+    OTHER_WRITER,
+    CALLGRIND,
+    CACHEGRIND,
+    LIKE_CACHEGRIND, /* by its header, which without a cache simulation has no mark of its own */
+    XDEBUG,
 };
 
 /* One file. */
@@ -53,8 +90,7 @@ struct reader {
     ARRAY(struct column) columns;
     size_t position_count;
     bool has_line_position; /* it is the last one */
-    bool by_valgrind;       /* so every part ends with its sums */
-    bool has_creator;
+    enum writer writer;
 
     /* Set by body lines. */
     struct map names[NAME_TABLES];
@@ -70,3 +106,8 @@ struct reader {
     uint32_t node; /* NO_ID until it is needed */
     struct cell_sums own_costs;
 };
+
+static inline bool is_by_valgrind(const struct reader *reader)
+{
+    return reader->writer == CALLGRIND || reader->writer == CACHEGRIND;
+}

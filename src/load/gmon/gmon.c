@@ -14,6 +14,7 @@
 #include "load/gmon/records.h"
 #include "load/gmon/run.h"
 #include "load/gmon/search.h"
+#include "load/rank_files.h"
 #include "model/profile.h"
 #include "model/solve.h"
 #include "model/thread.h"
@@ -195,14 +196,10 @@ static bool read_run(struct gmon_run *run, struct load *load, path_list *names)
     return true;
 }
 
-/* The directory is left out of the labels if all files share it. */
 static void add_threads(struct profile *profile, const path_list *names)
 {
     const char *first = names->items[0];
-    size_t shared = (size_t)(path_base(first) - first);
-    array_each (name, names)
-        if (strncmp(*name, first, shared) != 0 || strchr(*name + shared, '/'))
-            shared = 0;
+    size_t shared = shared_directory_size((const char *const *)names->items, names->count);
     array_each (name, names) {
         struct thread thread = thread_unknown();
         thread.file = *name + shared;

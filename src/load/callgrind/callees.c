@@ -1,0 +1,124 @@
+#include "load/callgrind/callees.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/scan.h"
+#include "model/graph.h"
+#include "model/profile.h"
+
+#include <string.h>
+
+#define SEVERAL (NO_ID - 1)
+
+uint32_t callgrind_node(struct profile *profile, struct function function)
+{
+    struct procedure procedure = {function.name ? function.name : profile_name(profile, UNKNOWN),
+                                  function.object, .place = {.file = function.file}};
+    return graph_node(profile, profile_procedure(profile, procedure), 0);
+}
+
+uint32_t callgrind_call_slot(struct callgrind *callgrind, struct call call)
+{
+    struct graph *graph = &callgrind->profile->graph;
+    uint32_t arc = index_lookup(&callgrind->call_index, callgrind->calls.items, sizeof call, &call,
+                                sizeof call, (uint32_t)callgrind->calls.count);
+    if (arc == callgrind->calls.count) {
+        array_push(&callgrind->calls, call);
+        graph_append_arc(callgrind->profile, call.caller, call.caller);
+        graph->arcs.items[arc].site = call.site;
+    }
+    return graph->arcs.items[arc].slot;
+}
+
+struct entry {
+    struct function pattern; /* NO_ID stands for any object or file */
+    uint32_t node;           /* or SEVERAL */
+};
+
+/* The functions with lines of their own, by their name and any part of the rest. */
+struct directory {
+    struct profile *profile;
+    ARRAY(struct entry) entries;
+    struct index index;
+};
+
+static struct function pattern_of(struct function function, unsigned guessed)
+{
+    return (struct function){guessed & GUESSED_OBJECT ? NO_ID : function.object,
+                             guessed & GUESSED_FILE ? NO_ID : function.file, function.name};
+}
+
+static void list_functions(struct directory *directory, unsigned guessed)
+{
+    const struct profile *profile = directory->profile;
+    for (uint32_t node = 0; node < profile->graph.nodes.count; node++) {
+        const struct procedure *procedure =
+            &profile->procedures.items[profile->graph.nodes.items[node].procedure];
+        struct function function = {procedure->module, procedure->place.file, procedure->name};
+        struct entry entry = {pattern_of(function, guessed), node};
+        uint32_t at = index_intern(&directory->index, &directory->entries, &entry, node);
+        if (directory->entries.items[at].node != node)
+            directory->entries.items[at].node = SEVERAL;
+    }
+}
+
+/* The caller's own object and file go first, as the format says. A node, SEVERAL or NO_ID. */
+static uint32_t look_up(struct directory *directory, struct function callee, unsigned guessed)
+{
+    for (unsigned ignored = 0; ignored <= guessed; ignored++) {
+        struct function pattern = pattern_of(callee, ignored & guessed);
+        uint32_t at = index_lookup(&directory->index, directory->entries.items,
+                                   sizeof(struct entry), &pattern, sizeof pattern, NO_ID);
+        if (at != NO_ID)
+            return directory->entries.items[at].node;
+    }
+    return NO_ID;
+}
+
+/* pprof calls "f [2/3]" for the second of three contexts of f, but files all costs under "f". */
+static name_id without_context(struct profile *profile, name_id name)
+{
+    const char *text = profile_text(profile, name);
+    const char *open = strrchr(text, ' ');
+    const char *at = open;
+    uint64_t number;
+    bool has_context = at && scan_literal(&at, " [") && scan_decimal(&at, &number) &&
+                       scan_literal(&at, "/") && scan_decimal(&at, &number) && strcmp(at, "]") == 0;
+    return has_context ? profile_span(profile, text, (size_t)(open - text)) : name;
+}
+
+static uint32_t find_callee(struct directory *directory, const struct call *call)
+{
+    struct function callee = call->callee;
+    uint32_t node = look_up(directory, callee, call->guessed);
+    if (node != NO_ID)
+        return node;
+    callee.name = without_context(directory->profile, callee.name);
+    return look_up(directory, callee, call->guessed);
+}
+
+void callgrind_resolve_calls(struct callgrind *callgrind)
+{
+    struct profile *profile = callgrind->profile;
+    struct directory directory = {.profile = profile};
+    unsigned guessed = 0;
+    array_each (call, &callgrind->calls)
+        guessed |= call->guessed;
+    for (unsigned ignored = 0; guessed && ignored <= (GUESSED_OBJECT | GUESSED_FILE); ignored++)
+        list_functions(&directory, ignored);
+
+    bool warned = false;
+    array_each (call, &callgrind->calls) {
+        uint32_t node = guessed ? find_callee(&directory, call) : NO_ID;
+        if (node == SEVERAL && !warned)
+            profile_warn(profile,
+                         "a call of %s does not tell which function of that name it means; such "
+                         "calls get a row of their own",
+                         profile_text(profile, call->callee.name));
+        warned |= node == SEVERAL;
+        node = node < SEVERAL ? node : callgrind_node(profile, call->callee);
+        profile->graph.arcs.items[call - callgrind->calls.items].callee = node;
+    }
+    array_free(&directory.entries);
+    index_free(&directory.index);
+}

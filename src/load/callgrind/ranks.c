@@ -1,0 +1,84 @@
+#include "load/callgrind/ranks.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/scan.h"
+#include "model/profile.h"
+#include "model/thread.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int64_t number_in(const struct profile *profile, name_id text)
+{
+    return text ? strtoll(profile_text(profile, text), NULL, 10) : UNNUMBERED;
+}
+
+/* The file's name, less the "-02" that Valgrind appends for a thread. */
+static const char *name_of_rank(const struct reader *reader)
+{
+    const char *name = reader->text.input->name + reader->callgrind->directory_size;
+    char *suffix = format_text("-%02" PRId64, number_in(reader->profile, reader->part.thread_name));
+    size_t size = strlen(name) - (ends_with(name, suffix) ? strlen(suffix) : 0);
+    free(suffix);
+    return profile_string(reader->profile, "%.*s", (int)size, name);
+}
+
+/* A process writes each dump of a thread once. If another file has it too, this one is from
+ * another process with the same id, as on another node. */
+static bool continues_rank(const struct reader *reader, uint32_t rank)
+{
+    const struct callgrind *callgrind = reader->callgrind;
+    if (rank == NO_ID || callgrind->ranks.items[rank].last_input == reader->text.input)
+        return rank != NO_ID;
+    uint32_t thread = map_get(&callgrind->threads, map_key(rank, reader->part.thread_name));
+    return reader->process &&
+           map_get(&callgrind->dumps, map_key(thread, reader->part.dump_name)) == NO_ID;
+}
+
+static uint32_t rank_of_part(struct reader *reader)
+{
+    struct callgrind *callgrind = reader->callgrind;
+    uint32_t rank = map_get(&callgrind->rank_by_process, reader->process);
+    if (!continues_rank(reader, rank)) {
+        rank = (uint32_t)callgrind->ranks.count;
+        array_push(&callgrind->ranks, (struct rank){.name = name_of_rank(reader)});
+        map_put(&callgrind->rank_by_process, reader->process, rank);
+    }
+    callgrind->ranks.items[rank].last_input = reader->text.input;
+    return rank;
+}
+
+static uint32_t add_thread(const struct reader *reader, uint32_t rank)
+{
+    struct profile *profile = reader->profile;
+    name_id thread = reader->part.thread_name;
+    struct thread identity = thread_unknown();
+    identity.process = number_in(profile, reader->process);
+    identity.number = number_in(profile, thread);
+    if (reader->text.load->input_count > 1) {
+        identity.file = reader->callgrind->ranks.items[rank].name;
+        identity.rank = rank;
+    } else {
+        identity.label = profile_string(profile, "process%s%s%s%s", reader->process ? " " : "",
+                                        profile_text(profile, reader->process),
+                                        thread ? " thread " : "", profile_text(profile, thread));
+    }
+    return profile_add_thread(profile, identity);
+}
+
+uint32_t callgrind_thread_of_part(struct reader *reader)
+{
+    struct callgrind *callgrind = reader->callgrind;
+    uint32_t rank = rank_of_part(reader);
+    uint64_t key = map_key(rank, reader->part.thread_name);
+    uint32_t thread = map_get(&callgrind->threads, key);
+    if (thread == NO_ID) {
+        thread = add_thread(reader, rank);
+        map_put(&callgrind->threads, key, thread);
+    }
+    map_put(&callgrind->dumps, map_key(thread, reader->part.dump_name), 0);
+    return thread;
+}
