@@ -42,6 +42,13 @@ static bool has_bare_returns(struct bytes bytes)
            !memchr(bytes.at, '\0', bytes.size);
 }
 
+/* Java wrote the signature, with two bytes for a letter. */
+static bool is_packed_tau(struct bytes bytes)
+{
+    static const char magic[] = {0, 'P', 0, 'P', 0, 'K'};
+    return bytes.size >= sizeof magic && memcmp(bytes.at, magic, sizeof magic) == 0;
+}
+
 const char *explain_unknown_format(const struct head *head)
 {
     if (!head->bytes.size)
@@ -49,6 +56,8 @@ const char *explain_unknown_format(const struct head *head)
     for (size_t i = 0; i < COUNT_OF(relatives); i++)
         if (bytes_start_with(head->bytes, relatives[i].magic))
             return relatives[i].explanation;
+    if (is_packed_tau(head->bytes))
+        return "a packed TAU profile (.ppk); unpack it with: paraprof --dump FILE";
     if (has_bare_returns(head->bytes))
         return BARE_RETURNS;
     if (has_colour_codes(head->text))

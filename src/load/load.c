@@ -8,6 +8,7 @@
 #include "base/scan.h"
 #include "load/formats.h"
 #include "load/loader.h"
+#include "load/others.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -54,10 +55,15 @@ static bool find_in_directory(struct load *load, const char *directory, path_lis
                 directory);
 }
 
+static bool names_directory(const char *path)
+{
+    return strcmp(path, "-") != 0 && path_is_directory(path);
+}
+
 static bool list_files(struct load *load, const char *const *paths, size_t count, path_list *files)
 {
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(paths[i], "-") == 0 || !path_is_directory(paths[i]))
+        if (!names_directory(paths[i]))
             array_push(files, format_text("%s", paths[i]));
         else if (!find_in_directory(load, paths[i], files))
             return false;
@@ -138,6 +144,9 @@ struct profile *load_profile(const char *const *paths, size_t count,
     }
     for (size_t i = 0; i < load.input_count; i++)
         input_close(&load.inputs[i]);
+    for (size_t i = 0; loaded && i < count; i++)
+        if (names_directory(paths[i]))
+            warn_of_other_profiles(&load, paths[i], &files);
     free(load.inputs);
     path_list_free(&files);
     if (loaded)

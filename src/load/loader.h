@@ -35,6 +35,9 @@ struct loader {
     /* A file that may be given with such a profile, but does not tell the format. */
     bool (*is_companion)(const struct head *head);
     bool takes_symbols;
+    /* Where `find` takes one kind of file of several: the patterns of them all, and then NULL. In a
+     * folder that fits one they are tried too. */
+    const char *const *usual_names;
 };
 
 /* input_line, which also fails with the line's number once the profile has passed a limit. */

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/scan.h"
 
+#include <errno.h>
 #include <libxml/SAX2.h>
 #include <libxml/globals.h>
 #include <libxml/parser.h>
@@ -185,9 +186,17 @@ static void fail_with_message(struct xml *xml, const char *message)
     xml_fail(xml, "malformed XML: %.*s", (int)trimmed_size(text, size), text);
 }
 
+/* libxml2 blames the input for many an allocation that fails, and its own limits on memory. */
+static void check_memory(void)
+{
+    if (errno == ENOMEM)
+        out_of_memory();
+}
+
 static void on_error(void *state, libxml_error error)
 {
     struct xml *xml = state;
+    check_memory();
     const char *message = error->message ? error->message : "";
     if (error->level < XML_ERR_ERROR || error->domain == XML_FROM_NAMESPACE ||
         error->domain == XML_FROM_DTD || error->domain == XML_FROM_VALID)
@@ -243,8 +252,11 @@ static bool parse(struct xml *xml, const char *bytes, size_t size)
         return false;
     /* Errors of an encoding's converter know no parser, and would be printed. */
     xmlSetStructuredErrorFunc(xml, on_error);
-    if (xmlParseChunk(xml->parser, bytes, (int)size, xml->finishing) != 0)
+    errno = 0;
+    if (xmlParseChunk(xml->parser, bytes, (int)size, xml->finishing) != 0 && !failed(xml->error)) {
+        check_memory();
         xml_fail(xml, "malformed XML");
+    }
     xmlSetStructuredErrorFunc(NULL, NULL);
     return !failed(xml->error);
 }

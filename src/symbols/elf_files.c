@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/scan.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -47,6 +48,18 @@ const char *elf_file_section_name(Elf *elf, const GElf_Shdr *header)
     const char *name =
         elf_getshdrstrndx(elf, &strings) == 0 ? elf_strptr(elf, strings, header->sh_name) : NULL;
     return name ? name : "";
+}
+
+Elf_Scn *elf_file_debug_section(Elf *elf, const char *name)
+{
+    for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));) {
+        GElf_Shdr header;
+        const char *rest = gelf_getshdr(each, &header) ? elf_file_section_name(elf, &header) : "";
+        if ((scan_literal(&rest, ".debug_") || scan_literal(&rest, ".zdebug_")) &&
+            strcmp(rest, name) == 0)
+            return each;
+    }
+    return NULL;
 }
 
 static void add_build_id_path(path_list *paths, struct bytes id)
@@ -96,10 +109,12 @@ static Elf *find_debug_file(const struct executable *executable)
         Elf *debug = found ? NULL : elf_file_map(*path);
         bool is_program =
             debug && same_bytes(elf_file_bytes(debug), elf_file_bytes(executable->files->program));
-        if (debug && !is_program && belongs(debug, build_id, checksum))
+        if (debug && !is_program && belongs(debug, build_id, checksum)) {
             found = debug;
-        else
+            watch_add(&executable->files->watch, *path, WATCH_MAPPED);
+        } else {
             elf_end(debug);
+        }
     }
     path_list_free(&paths);
     return found;

@@ -1,6 +1,7 @@
 /* The files behind an executable, as libelf sees them. */
 #pragma once
 
+#include "base/watch.h"
 #include "symbols/executable.h"
 
 #include <gelf.h>
@@ -11,6 +12,7 @@ struct elf_files {
     char *unpacked; /* the program's bytes, if they could not be mapped */
     Elf *debug;
     bool debug_sought;
+    struct watch watch;
 };
 
 /* NULL unless the path is a regular ELF file. */
@@ -20,6 +22,9 @@ Elf *elf_file_map(const char *path);
 struct bytes elf_file_build_id(Elf *elf);
 struct bytes elf_file_bytes(Elf *elf);
 const char *elf_file_section_name(Elf *elf, const GElf_Shdr *header);
+
+/* The section .debug_NAME, also as .zdebug_NAME; or NULL. The file may be NULL too. */
+Elf_Scn *elf_file_debug_section(Elf *elf, const char *name);
 
 /* The separate debug file that belongs to the executable, or NULL. Only local files are tried. */
 Elf *elf_file_debug(struct executable *executable);

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/watch.h"
 #include "symbols/elf_files.h"
 
 #include <stdlib.h>
@@ -12,8 +13,11 @@ const char *const executables_unreadable = NULL;
 static void open_elf(struct elf_files *files, struct input *input)
 {
     elf_version(EV_CURRENT);
-    if (input_open(input) && input->regular)
+    if (input_open(input) && input->regular) {
+        input_close(input); /* there may be no second descriptor to be had */
+        watch_add(&files->watch, input->path, WATCH_MAPPED);
         files->program = elf_file_map(input->path);
+    }
     if (files->program)
         return;
     struct bytes all = input_read_all(input);
@@ -89,11 +93,17 @@ void executable_close(struct executable *executable)
         elf_end(executable->files->program);
         elf_end(executable->files->debug);
         free(executable->files->unpacked);
+        watch_free(&executable->files->watch);
     }
     free(executable->files);
     free(executable->path);
     array_free(&executable->code);
     *executable = (struct executable){0};
+}
+
+bool executable_is_unchanged(const struct executable *executable, struct error *error)
+{
+    return !executable->files || watch_check(&executable->files->watch, error);
 }
 
 bool executable_same(const struct executable *a, const struct executable *b)

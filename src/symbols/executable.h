@@ -34,6 +34,9 @@ extern const char *const executables_unreadable;
 bool executable_open(struct executable *executable, struct input *input);
 void executable_close(struct executable *executable);
 
+/* Fails if it was written to since it was opened, so that what was read is in doubt. */
+bool executable_is_unchanged(const struct executable *executable, struct error *error);
+
 /* Whether both come from one run of the linker. */
 bool executable_same(const struct executable *a, const struct executable *b);
 

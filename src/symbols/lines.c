@@ -7,9 +7,11 @@
 #include "base/path.h"
 #include "base/scan.h"
 #include "symbols/elf_files.h"
+#include "symbols/line_table.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <elfutils/libdwelf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,49 +22,74 @@ struct unit_range {
 };
 
 struct lines {
+    const struct executable *executable;
     Dwarf *dwarf;
+    struct bytes section;            /* .debug_line */
     ARRAY(struct unit_range) ranges; /* ascending */
+    ARRAY(struct line_table) tables; /* with only the sequences of real code, ascending */
+    struct map table_by_offset;
     struct names *file_names;
     struct map files; /* by the address of libdw's string */
 };
 
-struct rows {
-    Dwarf_Lines *all;
-    size_t count;
-};
-
-static struct rows rows_of(Dwarf_Die *unit)
+/* Code that the linker dropped keeps its ranges and rows, moved to where no code starts. */
+static bool is_real_code(const struct lines *lines, uint64_t start, uint64_t end)
 {
-    struct rows rows;
-    return dwarf_getsrclines(unit, &rows.all, &rows.count) == 0 ? rows : (struct rows){0};
+    return start < end && executable_section(lines->executable, start);
 }
 
-static uint64_t row_address(struct rows rows, size_t row)
+static int by_sequence_start(const void *left, const void *right)
 {
-    Dwarf_Addr address = 0;
-    dwarf_lineaddr(dwarf_onesrcline(rows.all, row), &address);
-    return address;
+    const struct line_sequence *a = left;
+    const struct line_sequence *b = right;
+    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->first_row, b->first_row);
 }
 
-/* Code that the linker dropped keeps its ranges, moved to where no code is. */
-static void add_range(struct lines *lines, const struct executable *executable,
-                      struct unit_range range)
+static struct line_table decode_real_code(const struct lines *lines, uint64_t offset)
 {
-    if (range.start < range.end && executable_section(executable, range.start))
-        array_push(&lines->ranges, range);
+    struct line_table table = line_table_decode(lines->section, offset, lines->executable->order);
+    size_t kept = 0;
+    array_each (sequence, &table.sequences)
+        if (is_real_code(lines, sequence->start, sequence->end))
+            table.sequences.items[kept++] = *sequence;
+    table.sequences.count = kept;
+    array_sort(&table.sequences, by_sequence_start);
+    return table;
 }
 
-static void add_unit(struct lines *lines, const struct executable *executable, Dwarf_Die unit)
+static struct line_table table_of(struct lines *lines, Dwarf_Die *unit)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word offset;
+    if (dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attribute), &offset) != 0)
+        return (struct line_table){0};
+    uint32_t at = map_get(&lines->table_by_offset, offset);
+    if (at != NO_ID)
+        return lines->tables.items[at];
+    struct line_table table = decode_real_code(lines, offset);
+    map_put(&lines->table_by_offset, offset, (uint32_t)lines->tables.count);
+    array_push(&lines->tables, table);
+    return table;
+}
+
+static void add_unit(struct lines *lines, Dwarf_Die unit)
 {
     Dwarf_Addr base, start, end;
     ptrdiff_t next = dwarf_ranges(&unit, 0, &base, &start, &end);
-    struct rows rows = next > 0 ? (struct rows){0} : rows_of(&unit);
-    if (rows.count)
-        add_range(
-            lines, executable,
-            (struct unit_range){row_address(rows, 0), row_address(rows, rows.count - 1), unit});
+    struct line_table table = next > 0 ? (struct line_table){0} : table_of(lines, &unit);
+    if (table.sequences.count)
+        array_push(&lines->ranges, (struct unit_range){table.sequences.items->start,
+                                                       array_last(&table.sequences).end, unit});
     for (; next > 0; next = dwarf_ranges(&unit, next, &base, &start, &end))
-        add_range(lines, executable, (struct unit_range){start, end, unit});
+        if (is_real_code(lines, start, end))
+            array_push(&lines->ranges, (struct unit_range){start, end, unit});
+}
+
+/* libdw has unpacked it in place, if it knows how. */
+static struct bytes line_section(Elf *elf)
+{
+    Elf_Data *data = elf_getdata(elf_file_debug_section(elf, "line"), NULL);
+    return data && data->d_buf ? (struct bytes){data->d_buf, data->d_size} : (struct bytes){0};
 }
 
 static int by_start(const void *left, const void *right)
@@ -75,14 +102,16 @@ static int by_start(const void *left, const void *right)
 static struct lines *lines_in(Elf *elf, const struct executable *executable, struct names *names)
 {
     struct lines *lines = allocate(1, sizeof *lines);
+    lines->executable = executable;
     lines->dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+    lines->section = line_section(elf);
     lines->file_names = names;
     uint8_t type;
     Dwarf_Die unit;
-    for (Dwarf_CU *at = NULL;
-         dwarf_get_units(lines->dwarf, at, &at, NULL, &type, &unit, NULL) == 0;)
+    for (Dwarf_CU *at = NULL; lines->section.size && dwarf_get_units(lines->dwarf, at, &at, NULL,
+                                                                     &type, &unit, NULL) == 0;)
         if (type == DW_UT_compile || type == DW_UT_skeleton)
-            add_unit(lines, executable, unit);
+            add_unit(lines, unit);
     array_sort(&lines->ranges, by_start);
     if (lines->ranges.count)
         return lines;
@@ -96,10 +125,37 @@ struct lines *lines_open(struct executable *executable, struct names *file_names
     return lines ? lines : lines_in(elf_file_debug(executable), executable, file_names);
 }
 
+static bool is_packed_with_zstd(Elf *elf)
+{
+    enum { ZSTD = 2 }; /* ELFCOMPRESS_ZSTD, which older headers lack */
+    static const char *const needed[] = {"info", "abbrev", "line", "str", "line_str"};
+    GElf_Chdr header;
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
+        if (gelf_getchdr(elf_file_debug_section(elf, needed[i]), &header) && header.ch_type == ZSTD)
+            return true;
+    return false;
+}
+
+const char *lines_remedy(struct executable *executable)
+{
+    Elf *program = executable->files->program;
+    Elf *debug = elf_file_debug(executable);
+    GElf_Word checksum;
+    if (is_packed_with_zstd(program) || is_packed_with_zstd(debug))
+        return "this elfutils cannot unpack zstd; run objcopy --decompress-debug-sections";
+    if (!debug && dwelf_elf_gnu_debuglink(program, &checksum))
+        return "put the separate debug file of this build beside it";
+    return "compile with -g";
+}
+
 void lines_close(struct lines *lines)
 {
     dwarf_end(lines->dwarf);
     array_free(&lines->ranges);
+    array_each (table, &lines->tables)
+        line_table_free(table);
+    array_free(&lines->tables);
+    map_free(&lines->table_by_offset);
     map_free(&lines->files);
     free(lines);
 }
@@ -125,9 +181,12 @@ static void tidy_path(char *path)
     *end = '\0';
 }
 
-static name_id file_of(struct lines *lines, Dwarf_Die *unit, Dwarf_Line *row)
+static name_id file_of(struct lines *lines, Dwarf_Die *unit, uint32_t number)
 {
-    const char *name = dwarf_linesrc(row, NULL, NULL);
+    Dwarf_Files *files;
+    const char *name = dwarf_getsrcfiles(unit, &files, NULL) == 0
+                           ? dwarf_filesrc(files, number, NULL, NULL)
+                           : NULL;
     name_id file = name ? map_get(&lines->files, (uintptr_t)name) : NO_NAME;
     if (!name || file != NO_ID)
         return file;
@@ -144,24 +203,37 @@ static name_id file_of(struct lines *lines, Dwarf_Die *unit, Dwarf_Line *row)
     return file;
 }
 
+static struct source_line line_in_sequence(struct lines *lines, Dwarf_Die *unit,
+                                           const struct line_table *table,
+                                           const struct line_sequence *sequence, uint64_t address)
+{
+    const struct line_row *rows = table->rows.items + sequence->first_row;
+    size_t after = 1; /* the first row is at the sequence's start */
+    for (size_t count = sequence->row_count - 1; count; count /= 2)
+        after += rows[after + count / 2].address <= address ? (count + 1) / 2 : 0;
+    const struct line_row *row = &rows[after - 1];
+    return (struct source_line){true, file_of(lines, unit, row->file),
+                                row->line <= INT32_MAX ? row->line : 0,
+                                after < sequence->row_count ? rows[after].address : sequence->end};
+}
+
 static struct source_line line_in_range(struct lines *lines, struct unit_range *range,
                                         uint64_t address)
 {
-    struct rows rows = rows_of(&range->unit);
+    struct line_table table = table_of(lines, &range->unit);
+    const struct line_sequence *sequences = table.sequences.items;
     size_t after = 0;
-    for (size_t count = rows.count; count; count /= 2)
-        after += row_address(rows, after + count / 2) <= address ? (count + 1) / 2 : 0;
+    for (size_t count = table.sequences.count; count; count /= 2)
+        after += sequences[after + count / 2].start <= address ? (count + 1) / 2 : 0;
 
     struct source_line found = {.end = range->end};
-    if (after < rows.count && row_address(rows, after) < found.end)
-        found.end = row_address(rows, after);
-    Dwarf_Line *row = after ? dwarf_onesrcline(rows.all, after - 1) : NULL;
-    bool past_code;
-    int line;
-    if (dwarf_lineendsequence(row, &past_code) != 0 || past_code || dwarf_lineno(row, &line) != 0)
-        return found;
-    return (struct source_line){true, file_of(lines, &range->unit, row),
-                                line > 0 ? (uint32_t)line : 0, found.end};
+    if (after && address < sequences[after - 1].end)
+        found = line_in_sequence(lines, &range->unit, &table, &sequences[after - 1], address);
+    if (after < table.sequences.count && sequences[after].start < found.end)
+        found.end = sequences[after].start;
+    if (range->end < found.end)
+        found.end = range->end;
+    return found;
 }
 
 struct source_line lines_at(struct lines *lines, uint64_t address)

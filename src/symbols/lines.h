@@ -13,6 +13,8 @@ struct source_line {
 /* NULL if the executable has no line tables. It and the names must outlive the result. */
 struct lines *lines_open(struct executable *executable, struct names *file_names);
 void lines_close(struct lines *lines);
+/* After lines_open has failed: what would give the executable lines. */
+const char *lines_remedy(struct executable *executable);
 
 /* Of several rows at one address the last counts: inlined code is on its own line. */
 struct source_line lines_at(struct lines *lines, uint64_t address);

@@ -31,6 +31,13 @@ bool executable_read_symbols(struct executable *executable, struct symbols *symb
     return refuse(error, executable->path);
 }
 
+bool executable_is_unchanged(const struct executable *executable, struct error *error)
+{
+    (void)executable;
+    (void)error;
+    return true;
+}
+
 bool executable_same(const struct executable *a, const struct executable *b)
 {
     return a == b;
@@ -41,6 +48,12 @@ struct lines *lines_open(struct executable *executable, struct names *file_names
     (void)executable;
     (void)file_names;
     return NULL;
+}
+
+const char *lines_remedy(struct executable *executable)
+{
+    (void)executable;
+    return executables_unreadable;
 }
 
 void lines_close(struct lines *lines)

@@ -2,6 +2,7 @@
 #include "tests/unit/gmon_support.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* The sampled loop is on line 5, far from any other procedure. It runs for 0.3 s of CPU time. */
 static const char source[] = "#include <time.h>\n"
@@ -124,10 +125,50 @@ Test(gmon_compiled, a_separate_debug_file_is_known_by_its_checksum)
     check_debug_file("-Wl,--build-id=none");
 }
 
+Test(gmon_compiled, a_lost_debug_file_gets_its_own_remedy)
+{
+    need("objcopy");
+    build_and_run("cc", "");
+    cr_assert(
+        gmon_shell("objcopy --only-keep-debug app app.debug && "
+                   "objcopy --strip-debug --add-gnu-debuglink=app.debug app && rm app.debug"));
+    assert_contains(ask("%s", scratch_folder())->caveats, "put the separate debug file");
+}
+
 Test(gmon_compiled, a_rebuilt_program_is_refused)
 {
     build_and_run("cc", "");
     cr_assert(
         gmon_shell("echo 'void more(void) { sink++; }' >>src/app.c && cc -pg src/app.c -o app"));
     assert_contains(refusal("%s", scratch_folder()), "does not match");
+}
+
+/* Its rows start at address 0 once it is dropped, and reach over all the code that is kept. */
+static const char unused[] = "void unused(void) {\n"
+                             "#include \"steps.h\"\n"
+                             "}\n";
+
+Test(gmon_compiled, a_function_that_the_linker_dropped_gets_no_time)
+{
+    need("gcc");
+    scratch_text("src/app.c", keep(format_text("%s%s", source, unused)));
+    cr_assert(gmon_shell("yes 'sink++;' | head -n 2000 >src/steps.h && gcc -O0 -g -pg -fPIE -pie "
+                         "-ffunction-sections -Wl,--gc-sections src/app.c -o app && "
+                         "unset GMON_OUT_PREFIX && ./app"));
+    check_lines();
+    const struct answer *lines = ask("--view=flat --group-by=line %s/app", scratch_folder());
+    array_each (row, &lines->rows)
+        cr_assert_null(strstr(row->name, "steps.h"));
+}
+
+Test(gmon_compiled, debug_sections_in_zstd_are_read_or_get_their_own_remedy)
+{
+    build_and_run("gcc", "");
+    if (!gmon_shell("objcopy --compress-debug-sections=zstd app 2>/dev/null"))
+        cr_skip_test("objcopy does not know zstd");
+    if (strstr(ask("%s/app", scratch_folder())->caveats, "no source lines")) {
+        assert_contains(ask("%s/app", scratch_folder())->caveats, "--decompress-debug-sections");
+        cr_assert(gmon_shell("objcopy --decompress-debug-sections app"));
+    }
+    check_lines();
 }

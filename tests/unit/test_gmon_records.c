@@ -1,4 +1,6 @@
 /* The file formats and the sharing of bins, with listings for symbols. */
+#include "load/load.h"
+#include "tests/support/loaded.h"
 #include "tests/unit/gmon_support.h"
 
 #define USUAL_LISTING "--symbols=gmon/stripped/symbols.txt"
@@ -209,4 +211,36 @@ Test(gmon_records, a_directory_gives_one_run_and_names_a_lost_rank)
     assert_near(total(tree, "time"), 2);
     scratch_text("gmon.out.9", "");
     assert_contains(refusal(USUAL_LISTING " %s", scratch_folder()), "gmon.out.9: empty");
+}
+
+static const char *one_bin(const char *name, uint64_t low, uint32_t rate, uint16_t samples)
+{
+    gmon_file file = gmon_start(1);
+    gmon_put_histogram(&file, low, low + 0x100, 1, rate, "seconds");
+    gmon_put(&file, samples, 2);
+    return gmon_save(&file, name);
+}
+
+#define THREE_PROCEDURES                                                                           \
+    "0000000000000f00 T _init\n0000000000001000 T main\n0000000000001100 T "                       \
+    "solve\n0000000000001200 T etext\n0000000000004000 W data_start\n"
+
+Test(gmon_records, code_outside_every_histogram_is_told)
+{
+    const char *listing = scratch_text("nm", THREE_PROCEDURES);
+    const char *upper = one_bin("upper", 0x1100, 100, 1);
+    assert_contains(ask("--symbols=%s %s", listing, upper)->warnings,
+                    "main lies outside every histogram");
+    cr_assert_str_empty(
+        ask("--symbols=%s %s %s", listing, upper, one_bin("lower", 0x1000, 100, 1))->warnings);
+}
+
+Test(gmon_records, the_period_is_that_of_the_mean_sample)
+{
+    const char *paths[] = {one_bin("a", 0x1000, 100, 1), one_bin("b", 0x1100, 1000, 3)};
+    struct load_options options = {.symbols = scratch_text("nm", THREE_PROCEDURES)};
+    struct error error = {0};
+    struct profile *profile = load_profile(paths, COUNT_OF(paths), &options, &error);
+    assert_near(loaded_metric(profile, "time")->period, 0.013 / 4);
+    profile_free(profile);
 }

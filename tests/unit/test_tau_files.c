@@ -1,6 +1,8 @@
 /* How TAU's files are found and read, and which are refused. */
 #include "tests/support/ask.h"
+#include "tests/support/loaded.h"
 
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -129,4 +131,99 @@ Test(tau_files, damaged_xml_is_refused)
     assert_contains(
         refusal_of(XML_START "<profile_xml><profile thread='t'><interval_data metrics='1'>"),
         "defined metrics");
+}
+
+#define WITH_METADATA(attributes)                                                                  \
+    "1 templated_functions_MULTI_TIME\n# Name <metadata>" attributes "</metadata>\n" MAIN          \
+    "0 aggregates\n"
+#define ATTRIBUTE(name, value)                                                                     \
+    "<attribute><name>" name "</name><value>" value "</value></attribute>"
+
+Test(tau_files, a_process_without_a_node_number_opens_but_is_no_rank)
+{
+    scratch_text("profile.-1.0.0", ONE_TIMER);
+    scratch_text("profile.-1.0.1", ONE_TIMER);
+    assert_near(total(ask("%s", scratch_folder()), "TIME"), 14);
+    scratch_text("profile.0.0.0", ONE_TIMER);
+    const struct answer *tree = ask("%s", scratch_folder());
+    assert_near(total(tree, "TIME"), 7);
+    assert_contains(tree->warnings, "/profile.-1.0.0 (tau)");
+
+    char *xml = keep(format_text("<profile_xml><thread id='t' node='-1' %s",
+                                 strstr(XML_START XML_ROWS("0 1 0 7 7\n"), "context")));
+    assert_near(total(ask("%s", scratch_text("merged", xml)), "TIME"), 7);
+}
+
+Test(tau_files, stray_bytes_in_xml_cost_only_themselves)
+{
+    const char *path = scratch_text(
+        "tauprofile.xml",
+        XML_START "<profile_xml><metadata>" ATTRIBUTE(
+            "CWD",
+            "a\xe9 b\x1b c\xef\xbf\xbf") "</metadata></profile_xml>" XML_ROWS("0 1 0 7 7\n"));
+    assert_near(total(ask("%s", path), "TIME"), 7);
+    assert_contains(ask("%s", path)->facts, "CWD: a\xef\xbf\xbd b\xef\xbf\xbd c\xef\xbf\xbd");
+}
+
+Test(tau_files, no_character_is_torn_in_a_long_file)
+{
+    enum { EUROS = 20000 };
+    char *value = keep(allocate(3 * EUROS + 1, 1));
+    for (char *at = value; at < value + (size_t)3 * EUROS;)
+        at = stpcpy(at, "\xe2\x82\xac");
+    char *xml =
+        keep(format_text(XML_START "<profile_xml><metadata>" ATTRIBUTE(
+                             "Sum", "%s") "</metadata></profile_xml>" XML_ROWS("0 1 0 7 7\n"),
+                         value));
+    assert_contains(ask("%s", scratch_text("tauprofile.xml", xml))->facts, value);
+}
+
+Test(tau_files, a_packed_profile_gets_its_remedy)
+{
+    assert_contains(refusal("%s", scratch_bytes("run.ppk", "\0P\0P\0K\0\0\0\2", 10)),
+                    "paraprof --dump");
+}
+
+Test(tau_files, metadata_tells_hosts_and_programs)
+{
+    scratch_text("profile.0.0.0",
+                 WITH_METADATA(ATTRIBUTE("Hostname", "n1") ATTRIBUTE("Executable", "/x/heat")));
+    scratch_text("profile.0.0.1", ONE_TIMER);
+    scratch_text("profile.1.0.0",
+                 WITH_METADATA(ATTRIBUTE("Node Name", "n2") ATTRIBUTE("Executable", "/x/wave")));
+    scratch_text("profile.2.0.0", ONE_TIMER);
+    struct profile *profile = loaded(scratch_folder());
+    cr_assert_str_eq(profile_thread(profile, 1).node, "n1");
+    cr_assert_str_eq(profile_thread(profile, 2).node, "n2");
+    cr_assert_null(profile_thread(profile, 3).node);
+    assert_contains(profile->warnings.items[0], "different programs are added up: heat in ");
+    profile_free(profile);
+}
+
+Test(tau_files, a_merged_rank_without_a_host_has_that_of_rank_0)
+{
+#define THREAD(id, node, attributes)                                                               \
+    "<thread id='" id "' node='" node "' context='0' thread='0'><metadata>" attributes             \
+    "</metadata></thread><profile thread='" id                                                     \
+    "'><interval_data metrics='0'>0 1 0 7 7</interval_data></profile>"
+    struct profile *profile = loaded(scratch_text(
+        "tauprofile.xml",
+        "<profile_xml><definitions thread='*'><metric id='0'><name>TIME</name></metric>"
+        "<event id='0'><name>main</name></event></definitions>" THREAD("a", "0",
+                                                                       ATTRIBUTE("Hostname", "n1"))
+            THREAD("b", "1", "") THREAD("c", "2", ATTRIBUTE("Hostname", "n2")) "</profile_xml>"));
+    cr_assert_str_eq(profile_thread(profile, 1).node, "n1");
+    cr_assert_str_eq(profile_thread(profile, 2).node, "n2");
+    profile_free(profile);
+}
+
+Test(tau_files, the_period_is_the_cost_of_a_mean_sample)
+{
+    struct profile *profile = loaded(scratch_text(
+        "profile.0.0.0", HEADER(4) MAIN "\"main => [CONTEXT] main => [SAMPLE] f\" 3 0 4 4 0\n"
+                                        "\"main => [CONTEXT] main => [SAMPLE] g\" 1 0 2 2 0\n"
+                                        "\"[SAMPLE] g\" 1 0 2 2 0\n0 aggregates\n"));
+    assert_near(loaded_metric(profile, "TIME (sampled)")->period, 1.5);
+    assert_near(loaded_metric(profile, "TIME")->period, 0);
+    profile_free(profile);
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/report.h"
 #include "ui/browser.h"
+#include "ui/cli/bus_error.h"
 #include "ui/cli/load_bar.h"
 #include "ui/cli/options.h"
 #include "ui/cli/session.h"
@@ -71,6 +72,7 @@ int main(int argc, char **argv)
 {
     /* Never LC_ALL: numbers are read and written with a point everywhere. */
     setlocale(LC_CTYPE, "");
+    bus_error_catch();
     struct error error = {0};
     struct options options;
     enum exit_status status = EXIT_DONE;

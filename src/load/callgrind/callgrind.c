@@ -229,13 +229,18 @@ static bool load_callgrind(struct load *load)
     return !failed(load->error);
 }
 
+static const char *const patterns[] = {"callgrind.out*", "cachegrind.out*", "*.callgrind", NULL};
+
 static void find(const char *directory, path_list *files)
 {
-    static const char *const patterns[] = {"callgrind.out*", "cachegrind.out*", "*.callgrind"};
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+    for (size_t i = 0; patterns[i]; i++)
         if (list_files_matching(files, directory, patterns[i]))
             return;
 }
 
-const struct loader callgrind_loader = {"callgrind", probe, load_callgrind, .find = find,
-                                        .is_companion = is_empty};
+const struct loader callgrind_loader = {"callgrind",
+                                        probe,
+                                        load_callgrind,
+                                        .find = find,
+                                        .is_companion = is_empty,
+                                        .usual_names = patterns};

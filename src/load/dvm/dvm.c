@@ -7,6 +7,7 @@
 #include "base/scan.h"
 #include "load/dvm/record.h"
 #include "load/dvm/replay.h"
+#include "load/rank_files.h"
 #include "load/text.h"
 #include "model/merger.h"
 #include "model/profile.h"
@@ -64,6 +65,7 @@ static struct thread processor_of(const char *name)
 struct trace {
     struct text text;
     struct merger *whole;
+    struct sole_program *program; /* known by the source file that starts it */
     struct dvm_replay replay;
     bool has_records, started, exited;
 };
@@ -95,9 +97,13 @@ static void start_program(struct trace *trace, const struct dvm_record *record)
     dvm_replay_free(&trace->replay);
     trace->started = true;
     trace->exited = false;
-    if (record->file_size && !profile->threads.count)
-        profile->title = path_base(
-            profile_text(profile, profile_span(profile, record->file, record->file_size)));
+    if (!record->file_size)
+        return;
+    const char *source =
+        profile_text(profile, profile_span(profile, record->file, record->file_size));
+    if (!profile->threads.count)
+        profile->title = path_base(source);
+    sole_program_check(trace->program, profile, trace->text.input->name, source);
 }
 
 static void read_record(struct trace *trace, const struct dvm_record *record)
@@ -146,9 +152,9 @@ static void read_line(struct trace *trace, const char *line)
         text_skip(&trace->text, input->line);
 }
 
-static bool read_file(struct merger *whole, struct text text)
+static bool read_file(struct merger *whole, struct sole_program *program, struct text text)
 {
-    struct trace trace = {text, whole, .replay = {.merger.profile = whole->profile}};
+    struct trace trace = {text, whole, program, .replay = {.merger.profile = whole->profile}};
     for (const char *line; (line = text_line(&trace.text, NULL));)
         read_line(&trace, line);
     if (trace.has_records)
@@ -172,9 +178,10 @@ static bool load_dvm(struct load *load)
     profile->files_follow_lines = true;
 
     struct merger whole = {.profile = profile};
+    struct sole_program program = {0};
     bool read = true;
     for (size_t i = 0; read && i < load->input_count; i++)
-        read = read_file(&whole, text_open(load, &load->inputs[i]));
+        read = read_file(&whole, &program, text_open(load, &load->inputs[i]));
     if (read)
         merger_commit(&whole);
     merger_free(&whole);
@@ -187,4 +194,7 @@ static void find(const char *directory, path_list *files)
         list_files_matching(files, directory, "*.ftr");
 }
 
-const struct loader dvm_loader = {"dvm-trace", probe, load_dvm, .find = find};
+static const char *const usual_names[] = {"*.ptr", "*.ftr", "*.ftr.gz", NULL};
+
+const struct loader dvm_loader = {"dvm-trace", probe, load_dvm, .find = find,
+                                  .usual_names = usual_names};

@@ -2,6 +2,8 @@
 #include "load/gmon/describe.h"
 
 #include "base/array.h"
+#include "base/memory.h"
+#include "load/gmon/coverage.h"
 #include "load/gmon/program.h"
 #include "load/gmon/records.h"
 #include "load/gmon/run.h"
@@ -9,17 +11,40 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { FEW_SAMPLES = 100 };
+
+static double samples_in(const struct histogram *histogram)
+{
+    double samples = 0;
+    array_each (bin, &histogram->bins)
+        samples += bin->samples;
+    return samples;
+}
 
 static double count_samples(const struct gmon_run *run)
 {
     double samples = 0;
     array_each (file, &run->files)
         array_each (histogram, &file->histograms)
-            array_each (bin, &histogram->bins)
-                samples += bin->samples;
+            samples += samples_in(histogram);
     return samples;
+}
+
+/* Files may differ in their rates: the period is that of the mean sample. */
+static void set_periods(const struct gmon_run *run, struct profile *profile)
+{
+    double *samples = allocate(profile->metrics.count, sizeof *samples);
+    array_each (file, &run->files) {
+        array_each (histogram, &file->histograms) {
+            double count = samples_in(histogram);
+            double so_far = samples[histogram->metric] += count;
+            double *period = &profile->metrics.items[histogram->metric].period;
+            *period += (1.0 / histogram->rate - *period) * (so_far > 0 ? count / so_far : 1);
+        }
+    }
+    free(samples);
 }
 
 static void add_facts(const struct gmon_run *run, struct profile *profile, double samples)
@@ -101,6 +126,14 @@ void run_describe(const struct gmon_run *run, struct profile *profile)
 {
     double samples = count_samples(run);
     warn_of_strays(run, profile);
+    run_warn_of_unsampled_code(run, profile);
+    set_periods(run, profile);
+    profile->remedies = (struct remedies){
+        .more_samples = "run longer, or add up several runs with GMON_OUT_PREFIX=gmon.out",
+        .whole_stacks = "compile every file with -pg",
+        .symbols = "compile with -g, and do not strip",
+    };
+
     add_facts(run, profile, samples);
     add_sample_caveats(run, profile, samples);
     add_call_caveats(run, profile, samples);

@@ -7,6 +7,7 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/watch.h"
 #include "load/gmon/build.h"
 #include "load/gmon/describe.h"
 #include "load/gmon/places.h"
@@ -118,30 +119,36 @@ static void note_oddities(struct profile *profile, const struct gmon_run *run, c
 }
 
 /* Most of a file is empty bins, so mapping it is far cheaper than copying it. */
-static struct bytes contents_of(struct input *input, struct bytes *mapped)
+static struct bytes contents_of(struct input *input, struct bytes *mapped, struct watch *watch)
 {
-    if (input_open(input) && input->regular && bytes_map(mapped, input->path, input->error) &&
-        records_are_tagged(*mapped))
-        return *mapped;
+    if (input_open(input) && input->regular) {
+        input_close(input); /* there may be no second descriptor to be had */
+        watch_add(watch, input->path, WATCH_MAPPED);
+        if (bytes_map(mapped, input->path, input->error) && records_are_tagged(*mapped))
+            return *mapped;
+    }
     return input_read_all(input);
 }
 
 static bool read_file(struct gmon_run *run, struct profile *profile, struct input *input)
 {
     struct bytes mapped = {0};
-    struct bytes file = contents_of(input, &mapped);
+    struct watch watch = {0};
+    struct bytes file = contents_of(input, &mapped, &watch);
     struct records records;
     struct fit fit;
     bool read =
         !failed(input->error) &&
         (run->program.symbols.code.count || search_program(&run->program, file, input)) &&
         program_read_records(&run->program, file, input->name, &records, &fit, input->error);
-    bytes_unmap(&mapped);
-    input_close(input);
     if (read) {
         array_push(&run->files, records);
         note_oddities(profile, run, input->name, fit);
     }
+    read = read && watch_check(&watch, input->error);
+    watch_free(&watch);
+    bytes_unmap(&mapped);
+    input_close(input);
     return read;
 }
 
@@ -234,6 +241,7 @@ static bool load_gmon(struct load *load)
     path_list_free(&names);
     if (read && profile_within_limits(load->profile))
         fill_profile(&run, load);
+    read = read && executable_is_unchanged(&run.program.executable, load->error);
     close_run(&run);
     return read;
 }
@@ -243,6 +251,7 @@ const struct loader gmon_loader = {
     .probe = probe_tagged,
     .load = load_gmon,
     .find = search_gmon_files,
+    .usual_names = gmon_usual_names,
     .is_companion = is_binary,
     .takes_symbols = true,
 };

@@ -119,8 +119,9 @@ void run_add_lines(struct gmon_run *run, struct profile *profile)
     struct executable *executable = &run->program.executable;
     struct placer placer = {run, profile, .lines = lines_open(executable, profile->names)};
     if (!placer.lines) {
-        profile_caveat(profile, "%s has no source lines that can be read: compile with -g.",
-                       path_base(executable->path));
+        profile->remedies.symbols = lines_remedy(executable);
+        profile_caveat(profile, "%s has no source lines that can be read: %s.",
+                       path_base(executable->path), profile->remedies.symbols);
         return;
     }
     place_procedures(&placer);

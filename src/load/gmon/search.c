@@ -18,14 +18,14 @@
 #include <unistd.h>
 
 /* The first pattern that fits anything is taken alone: gmon.sum repeats the files beside it. */
-static const char *const usual_names[] = {
-    "gmon.out", "gmon.out.gz", "gmon.out.[0-9]*", "gmon.sum", "*.gmon", "*.gmon.gz",
+const char *const gmon_usual_names[] = {
+    "gmon.out", "gmon.out.gz", "gmon.out.[0-9]*", "gmon.sum", "*.gmon", "*.gmon.gz", NULL,
 };
 
 bool is_named_like_gmon(const char *path)
 {
-    for (size_t i = 0; i < COUNT_OF(usual_names); i++)
-        if (fnmatch(usual_names[i], path_base(path), 0) == 0)
+    for (size_t i = 0; gmon_usual_names[i]; i++)
+        if (fnmatch(gmon_usual_names[i], path_base(path), 0) == 0)
             return true;
     return false;
 }
@@ -81,9 +81,9 @@ static void list_by_prefix(const char *directory, path_list *files)
 void search_gmon_files(const char *directory, path_list *files)
 {
     size_t known = files->count;
-    for (size_t i = 0; i < COUNT_OF(usual_names) && files->count == known; i++) {
+    for (size_t i = 0; gmon_usual_names[i] && files->count == known; i++) {
         path_list named = {0};
-        path_list_matching(&named, directory, usual_names[i]);
+        path_list_matching(&named, directory, gmon_usual_names[i]);
         array_each (path, &named)
             add_file(files, *path);
         path_list_free(&named);

@@ -12,3 +12,6 @@ bool is_named_like_gmon(const char *path);
 
 /* Opens the executable that wrote a gmon file, from beside it or from the current directory. */
 bool search_program(struct program *program, struct bytes file, const struct input *input);
+
+/* Patterns, and then NULL. */
+extern const char *const gmon_usual_names[];

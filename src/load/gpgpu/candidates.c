@@ -58,6 +58,10 @@ static void try_file(struct search *search, struct candidate *candidate)
     for (size_t i = 0; i < search->count; i++)
         if (!ptx_instruction_at(&candidate->ptx, search->rows[i].line))
             return;
+    /* The source pane looks among the profile's files. Those that were given are there already. */
+    struct candidates *candidates = search->candidates;
+    if (!candidate->used && candidate >= candidates->files.items + candidates->given_count)
+        array_push(&candidates->load->profile->files, candidate->path);
     candidate->used = true;
     search->found = candidate;
 }

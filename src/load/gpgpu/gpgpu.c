@@ -3,12 +3,14 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/input.h"
 #include "base/names.h"
 #include "base/path.h"
 #include "base/scan.h"
 #include "load/gpgpu/candidates.h"
 #include "load/gpgpu/ptx.h"
 #include "load/gpgpu/statistics.h"
+#include "load/rank_files.h"
 #include "load/text.h"
 #include "model/merger.h"
 #include "model/profile.h"
@@ -16,6 +18,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool has_line_starting(const struct head *head, const char *start)
 {
@@ -39,6 +42,7 @@ struct builder {
     struct profile *profile;
     struct merger merger;
     struct candidates candidates;
+    struct sole_program program;
 };
 
 static struct place cuda_place(struct profile *profile, const struct ptx *ptx, struct place place)
@@ -123,6 +127,18 @@ static void add_rows(struct builder *builder, const struct statistics *statistic
         add_row(builder, statistics, &rows[i], root, "");
 }
 
+/* Since version 4, the simulator names its PTX files PROGRAM.N.sm_NN.ptx. */
+static void check_program(struct builder *builder, const struct input *input, const char *ptx_name)
+{
+    const char *architecture = strstr(ptx_name, ".sm_");
+    const char *number =
+        architecture ? memrchr(ptx_name, '.', (size_t)(architecture - ptx_name)) : NULL;
+    if (number)
+        sole_program_check(
+            &builder->program, builder->profile, input->name,
+            profile_string(builder->profile, "%.*s", (int)(number - ptx_name), ptx_name));
+}
+
 static void add_statistics(struct builder *builder, struct load *load, struct input *input)
 {
     struct profile *profile = builder->profile;
@@ -135,6 +151,8 @@ static void add_statistics(struct builder *builder, struct load *load, struct in
     struct statistics statistics = {0};
     size_t count = statistics_read(&statistics, load, input) ? statistics.rows.count : 0;
     const struct statistics_row *rows = statistics.rows.items;
+    if (count)
+        check_program(builder, input, profile_text(profile, rows->ptx_name));
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && rows[end].ptx_name == rows[first].ptx_name)
             end++;
@@ -146,7 +164,7 @@ static void add_statistics(struct builder *builder, struct load *load, struct in
 static bool load_gpgpu(struct load *load)
 {
     struct profile *profile = load->profile;
-    struct builder builder = {profile, {.profile = profile}, {.load = load}};
+    struct builder builder = {profile, {.profile = profile}, .candidates.load = load};
     ARRAY(struct input *) tables = {0};
     for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
         struct input *input = &load->inputs[i];
@@ -155,6 +173,8 @@ static bool load_gpgpu(struct load *load)
             array_push(&tables, input);
         else
             candidates_give(&builder.candidates, input);
+        if (input->regular)
+            input_close(input);
     }
     for (size_t i = 0; i < tables.count && !failed(load->error); i++)
         add_statistics(&builder, load, tables.items[i]);
@@ -164,6 +184,7 @@ static bool load_gpgpu(struct load *load)
         merger_commit(&builder.merger);
         statistics_finish_metrics(profile);
         profile->files_follow_lines = true;
+        profile->remedies.symbols = "nvcc -lineinfo";
         profile->why_no_calls = "GPGPU-Sim counts by instruction, and records no calls";
         if (tables.count > 1)
             profile_caveat(profile, "the statistics of %zu runs are added up", tables.count);

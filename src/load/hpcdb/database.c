@@ -33,6 +33,7 @@ void database_free(struct database *db)
 {
     for (enum db_role role = DB_META; role < DB_ROLES; role++)
         db_close(&db->files[role]);
+    watch_free(&db->watch);
     free_keys(&db->summary_keys);
     free_keys(&db->thread_keys);
     free_keys(&db->unsummed_keys);

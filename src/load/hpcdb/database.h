@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/watch.h"
 #include "load/hpcdb/db_file.h"
 #include "model/profile.h"
 
@@ -30,6 +31,7 @@ struct db_keys {
 struct database {
     struct profile *profile;
     struct db_file files[DB_ROLES];
+    struct watch watch;
     struct db_array profiles;     /* of profile.db; the first is the summary */
     struct db_array cct_contexts; /* empty without cct.db */
 

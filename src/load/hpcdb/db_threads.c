@@ -6,6 +6,7 @@
 #include "base/index.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/watch.h"
 #include "load/hpcdb/db_costs.h"
 #include "load/hpcdb/db_file.h"
 #include "load/id_tuple.h"
@@ -83,7 +84,7 @@ static struct thread identify(void *state, uint32_t thread)
     struct database *db = state;
     struct error error = {0};
     struct tuple tuple = {0};
-    if (sort_threads(db, &error))
+    if (watch_glance(&db->watch, &error) && sort_threads(db, &error))
         tuple = tuple_of(db, db->profile_of_thread[thread], &error);
     struct thread identity = thread_unknown();
     char *text = NULL;
@@ -105,8 +106,9 @@ static struct thread identify(void *state, uint32_t thread)
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
     struct database *db = state;
-    return sort_threads(db, error) &&
-           db_read_costs(db, db->profile_of_thread[thread], values, error);
+    return watch_check(&db->watch, error) && sort_threads(db, error) &&
+           db_read_costs(db, db->profile_of_thread[thread], values, error) &&
+           watch_check(&db->watch, error);
 }
 
 static void add_from_cct(const struct database *db, uint32_t id, uint32_t key, double *sums,
@@ -162,7 +164,8 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
                        struct error *error)
 {
     struct database *db = state;
-    if (column == CALLS_COLUMN || slot >= db->rows.count || !sort_threads(db, error))
+    if (column == CALLS_COLUMN || slot >= db->rows.count || !watch_glance(&db->watch, error) ||
+        !sort_threads(db, error))
         return !failed(error);
     struct db_row row = db->rows.items[slot];
     struct ids terms = buckets_get(&db->terms_by_draft, row.draft);

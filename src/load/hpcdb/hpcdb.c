@@ -7,12 +7,14 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/watch.h"
 #include "load/hpcdb/database.h"
 #include "load/hpcdb/db_contexts.h"
 #include "load/hpcdb/db_costs.h"
 #include "load/hpcdb/db_file.h"
 #include "load/hpcdb/db_metrics.h"
 #include "load/hpcdb/db_threads.h"
+#include "load/hpctoolkit.h"
 #include "model/profile.h"
 
 #include <stdlib.h>
@@ -64,11 +66,17 @@ static char *path_of(const struct database *db, const char *const *named, enum d
                        : path_join(db->profile->directory, db_role_name(role));
 }
 
+static bool open_file(struct database *db, char *path, enum db_role role, struct error *error)
+{
+    watch_add(&db->watch, path, WATCH_MAPPED);
+    return db_open(&db->files[role], path, role, error);
+}
+
 static struct db_array open_array(struct database *db, char *path, enum db_role role,
                                   const struct db_layout *layout, struct error *error)
 {
     struct db_file *file = &db->files[role];
-    if (!db_open(file, path, role, error))
+    if (!open_file(db, path, role, error))
         return (struct db_array){0};
     return db_array_of(file, db_section(file, 0, ARRAY_HEADER_SIZE, error), layout, error);
 }
@@ -89,7 +97,7 @@ static bool open_files(struct database *db, struct load *load)
 {
     const char *named[DB_ROLES + 1] = {0};
     if (!note_named_files(load, named) ||
-        !db_open(&db->files[DB_META], path_of(db, named, DB_META), DB_META, load->error) ||
+        !open_file(db, path_of(db, named, DB_META), DB_META, load->error) ||
         !db_check_metrics(&db->files[DB_META], load->error))
         return false;
     db->profiles =
@@ -129,8 +137,10 @@ static bool load_database(struct load *load)
     draft_list drafts = {0};
     bool attached = open_files(db, load) && db_read_metrics(db, error) && read_general(db, error) &&
                     db_read_contexts(db, &drafts, load->options->progress, error) &&
-                    db_commit_tree(db, &drafts, error) && db_attach_threads(db, error);
+                    db_commit_tree(db, &drafts, error) && watch_check(&db->watch, error) &&
+                    db_attach_threads(db, error);
     array_free(&drafts);
+    hpctoolkit_describe(load->profile);
     if (!attached)
         database_free(db);
     return !failed(error);

@@ -176,6 +176,9 @@ static void describe(struct metric *metric, const struct profile *profile,
     if (column->show != SHOW_NEVER && !ends_with(metric->name, ":num-src") &&
         !ends_with(metric->name, ":accum2"))
         metric->internal = false;
+    /* hpcrun writes a period of 1 where it chose each sample's weight as it went. */
+    if (column->period > 1)
+        metric->period = column->period;
     if (!column->shows_percent)
         metric->no_percent = true;
     if (column->description && !metric->description)

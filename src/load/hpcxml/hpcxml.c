@@ -6,6 +6,7 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "load/hpctoolkit.h"
 #include "load/hpcxml/document.h"
 #include "load/hpcxml/reader.h"
 
@@ -19,7 +20,8 @@ static const char *const signs[] = {
     "<!DOCTYPE hpc-experiment",
 };
 
-static const char *const file_names[] = {"experiment.xml", "experiment.xml.gz", "callpath.xml"};
+static const char *const file_names[] = {"experiment.xml", "experiment.xml.gz", "callpath.xml",
+                                         NULL};
 
 /* Whatever comes before it: the parser has the better words for a banner or a blank line. */
 static bool has_tag(const char *text, const char *tag)
@@ -45,7 +47,7 @@ static bool probe(const struct head *head)
 
 static void find(const char *directory, path_list *files)
 {
-    for (size_t i = 0; i < COUNT_OF(file_names); i++) {
+    for (size_t i = 0; file_names[i]; i++) {
         char *path = path_join(directory, file_names[i]);
         if (path_is_regular(path)) {
             array_push(files, path);
@@ -62,11 +64,16 @@ static bool load_experiment(struct load *load)
                     load->inputs[1].name);
     struct document document;
     document_open(&document, load);
-    bool loaded = reader_feed(&document) && document_finish(&document);
+    bool loaded = reader_feed(&document);
+    input_close(load->inputs); /* the threads' files may need its descriptor */
+    loaded = loaded && document_finish(&document);
+    hpctoolkit_describe(load->profile);
     document_free(&document);
-    input_close(load->inputs);
     return loaded;
 }
 
-const struct loader hpcxml_loader = {
-    .name = "hpctoolkit-xml", .probe = probe, .load = load_experiment, .find = find};
+const struct loader hpcxml_loader = {.name = "hpctoolkit-xml",
+                                     .probe = probe,
+                                     .load = load_experiment,
+                                     .find = find,
+                                     .usual_names = file_names};

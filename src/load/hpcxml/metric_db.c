@@ -5,17 +5,20 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/scan.h"
+#include "base/watch.h"
+#include "load/hpcxml/metric_db_name.h"
 #include "load/hpcxml/thread_links.h"
+#include "load/rank_files.h"
 #include "model/profile.h"
 #include "model/thread.h"
 #include "model/values.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MAGIC "HPCPROF-metricdb__"
 #define JOINED_NAME "experiment-1.mdb"
@@ -26,17 +29,16 @@ enum { HEADER_BYTES = 32, HEADER_NODES = 24, HEADER_COLUMNS = 28, VALUE_BYTES = 
 enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT = 4, JOINED_END_BYTES = 8 };
 enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
 
-enum { FIRST_GPU_STREAM = 500 };
 enum {
     MOST_KEPT_MAPPINGS = 20000
 }; /* Linux allows a process 65,530, and a baseline needs its own */
 
 struct db_thread {
-    uint64_t rank, number; /* the rank is NO_NUMBER if the file's name does not tell */
-    char *path;            /* NULL in the joined file */
-    uint64_t offset;       /* there */
-    size_t position;       /* as found */
-    struct bytes mapping;  /* kept once values were read across the threads */
+    struct metric_db_name name;
+    char *path;           /* NULL in the joined file */
+    uint64_t offset;      /* there */
+    size_t position;      /* as found */
+    struct bytes mapping; /* kept once values were read across the threads */
 };
 
 struct link {
@@ -48,6 +50,7 @@ struct metric_db {
     ARRAY(struct db_thread) threads;
     char *joined_path;
     struct bytes joined;
+    struct watch watch; /* of the joined file, or else by thread */
 
     id_list ids;
     ARRAY(struct link) links;
@@ -81,33 +84,29 @@ static bool list_joined(struct metric_db *db, struct error *error)
     for (uint64_t i = 0; i < count && i <= LIMIT_THREADS; i++) {
         uint64_t entry = JOINED_HEADER_BYTES + i * ENTRY_BYTES;
         array_push(&db->threads,
-                   (struct db_thread){.rank = number_at(file, entry, 4),
-                                      .number = number_at(file, entry + ENTRY_THREAD, 4),
+                   (struct db_thread){.name = {number_at(file, entry, 4),
+                                               number_at(file, entry + ENTRY_THREAD, 4)},
                                       .offset = number_at(file, entry + ENTRY_OFFSET, 8),
                                       .position = i});
     }
     return true;
 }
 
-/* From "1.PROGRAM-RANK-THREAD-HOST-PID-N.metric-db", whose PROGRAM may have dashes too. */
-static void read_file_name(struct db_thread *thread)
-{
-    const char *name = path_base(thread->path);
-    const char *at = strrchr(name, '.');
-    for (int dashes = 0; at && dashes < 5; dashes++)
-        at = memrchr(name, '-', (size_t)(at - name));
-    if (!at || !scan_literal(&at, "-") || !scan_decimal(&at, &thread->rank) ||
-        !scan_literal(&at, "-") || !scan_decimal(&at, &thread->number) || *at != '-')
-        *thread = (struct db_thread){NO_NUMBER, .path = thread->path, .position = thread->position};
-}
-
-static void list_files(struct metric_db *db, const char *directory, const char *pattern)
+static void list_files(struct metric_db *db, struct profile *profile, const char *pattern)
 {
     path_list paths = {0};
-    path_list_matching(&paths, directory, pattern);
+    DIR *listable = opendir(profile->directory);
+    if (listable)
+        closedir(listable);
+    else
+        profile_warn(profile, "%s: %s; any files of single ranks or threads in it are left out",
+                     profile->directory, strerror(errno));
+    path_list_matching(&paths, profile->directory, pattern);
     for (size_t i = 0; i < paths.count; i++) {
-        array_push(&db->threads, (struct db_thread){.path = paths.items[i], .position = i});
-        read_file_name(&array_last(&db->threads));
+        struct db_thread thread = {.path = paths.items[i], .position = i};
+        if (!metric_db_name_read(&thread.name, profile, thread.path))
+            thread.name = (struct metric_db_name){.rank = NO_NUMBER};
+        array_push(&db->threads, thread);
     }
     array_free(&paths);
 }
@@ -116,9 +115,9 @@ static int by_rank_and_number(const void *left, const void *right)
 {
     const struct db_thread *a = left;
     const struct db_thread *b = right;
-    return a->rank != b->rank       ? ORDER(a->rank, b->rank)
-           : a->number != b->number ? ORDER(a->number, b->number)
-                                    : ORDER(a->position, b->position);
+    return a->name.rank != b->name.rank       ? ORDER(a->name.rank, b->name.rank)
+           : a->name.thread != b->name.thread ? ORDER(a->name.thread, b->name.thread)
+                                              : ORDER(a->position, b->position);
 }
 
 struct metric_db *metric_db_find(struct profile *profile, const struct tables *tables)
@@ -131,9 +130,13 @@ struct metric_db *metric_db_find(struct profile *profile, const struct tables *t
     if (path_is_regular(db->joined_path) && !list_joined(db, &error))
         profile_warn(profile, "%s; its threads are left out", error.text);
     if (!db->threads.count)
-        list_files(db, profile->directory,
-                   profile_text(profile, tables->thread_columns.items[0].pattern));
+        list_files(db, profile, profile_text(profile, tables->thread_columns.items[0].pattern));
     array_sort(&db->threads, by_rank_and_number);
+    array_each (thread, &db->threads)
+        if (thread->path)
+            watch_add(&db->watch, thread->path, WATCH_REOPENED);
+    if (db->threads.count && !db->watch.files.count)
+        watch_add(&db->watch, db->joined_path, WATCH_MAPPED);
     if (db->threads.count)
         return db;
     metric_db_close(db);
@@ -151,6 +154,7 @@ void metric_db_close(struct metric_db *db)
     array_free(&db->threads);
     free(db->joined_path);
     bytes_unmap(&db->joined);
+    watch_free(&db->watch);
     array_free(&db->ids);
     array_free(&db->links);
     free(db);
@@ -209,9 +213,11 @@ static double value_in(const struct metric_db *db, const struct image *image, ui
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
     const struct metric_db *db = state;
-    struct image image;
+    struct image image = {0};
     struct cell_sums sums = {0};
-    bool opened = open_image(db, &db->threads.items[thread], &image, error);
+    size_t file = db->threads.items[thread].path ? thread : 0;
+    bool opened = watch_check_file(&db->watch, file, error) &&
+                  open_image(db, &db->threads.items[thread], &image, error);
     for (uint32_t slot = 0; opened && slot < db->ids.count && !failed(error); slot++) {
         array_each (link, &db->links) {
             double value = value_in(db, &image, slot, link, error);
@@ -222,13 +228,14 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     }
     cell_sums_free(&sums);
     bytes_unmap(&image.own_mapping);
-    return !failed(error);
+    return !failed(error) && watch_check_file(&db->watch, file, error);
 }
 
 static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
                        struct error *error)
 {
-    const struct metric_db *db = state;
+    struct metric_db *db = state;
+    watch_glance(&db->watch, error);
     array_each (link, &db->links) {
         if (link->column != column || slot >= db->ids.count)
             continue;
@@ -256,17 +263,13 @@ static void add_threads(const struct metric_db *db, struct profile *profile)
 {
     bool has_threads = false;
     array_each (thread, &db->threads)
-        has_threads |= thread->number != 0;
+        has_threads |= thread->name.thread != 0;
+    struct sole_program program = {0};
     array_each (thread, &db->threads) {
-        struct thread identity = thread_unknown();
-        if (thread->rank == NO_NUMBER) {
-            identity.file = path_base(thread->path);
-        } else {
-            identity.rank = (int64_t)thread->rank;
-            identity.number = has_threads ? (int64_t)thread->number : UNNUMBERED;
-            identity.kind = thread->number >= FIRST_GPU_STREAM ? THREAD_GPU_STREAM : THREAD_CPU;
-        }
-        profile_add_thread(profile, identity);
+        profile_add_thread(profile,
+                           metric_db_name_identify(&thread->name, thread->path, has_threads));
+        if (thread->name.program)
+            sole_program_check(&program, profile, thread->path, thread->name.program);
     }
 }
 
@@ -290,28 +293,34 @@ static void link_columns(struct metric_db *db, struct profile *profile, const st
             db->nodes_needed = *id;
 }
 
-/* Opening every file would take long on a cluster, so one of a sound file's size is trusted. */
-static void warn_of_unreadable(const struct metric_db *db, struct profile *profile)
+static bool add_totals(const struct metric_db *db, const struct db_thread *thread, double *sums,
+                       struct error *error)
+{
+    struct image image;
+    if (open_image(db, thread, &image, error))
+        array_each (link, &db->links)
+            sums[link->column] += value_in(db, &image, TOTAL_SLOT, link, error);
+    bytes_unmap(&image.own_mapping);
+    return !failed(error);
+}
+
+static void check_threads(const struct metric_db *db, struct profile *profile)
 {
     enum { MOST_WARNINGS = 10 };
     size_t unreadable = 0;
-    off_t sound_size = -1;
+    double *sums = allocate(column_count(profile->metrics.count), sizeof *sums);
     array_each (thread, &db->threads) {
-        struct stat status = {.st_size = -1};
-        if (thread->path && stat(thread->path, &status) == 0 && S_ISREG(status.st_mode) &&
-            status.st_size == sound_size)
-            continue;
         struct error error;
-        struct image image;
         error.text[0] = '\0';
-        if (open_image(db, thread, &image, &error))
-            sound_size = status.st_size;
-        else if (unreadable++ < MOST_WARNINGS)
+        if (!add_totals(db, thread, sums, &error) && unreadable++ < MOST_WARNINGS)
             profile_warn(profile, "%s; that thread cannot be looked at", error.text);
-        bytes_unmap(&image.own_mapping);
     }
     if (unreadable > MOST_WARNINGS)
         profile_warn(profile, "%zu more threads cannot be looked at", unreadable - MOST_WARNINGS);
+    for (size_t i = 0; !unreadable && i < db->links.count; i++)
+        if (!thread_sums_check(profile, db->links.items[i].column, sums))
+            break;
+    free(sums);
 }
 
 void metric_db_attach(struct metric_db *db, struct profile *profile, const struct tables *tables,
@@ -322,5 +331,5 @@ void metric_db_attach(struct metric_db *db, struct profile *profile, const struc
     *ids = (id_list){0};
     add_threads(db, profile);
     link_columns(db, profile, tables);
-    warn_of_unreadable(db, profile);
+    check_threads(db, profile);
 }

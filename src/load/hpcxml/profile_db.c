@@ -5,6 +5,7 @@
 #include "base/index.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/watch.h"
 #include "load/hpcxml/id_table.h"
 #include "load/hpcxml/thread_links.h"
 #include "load/id_tuple.h"
@@ -39,6 +40,7 @@ struct block {
 struct profile_db {
     char *path;
     struct bytes bytes;
+    struct watch watch;
     struct error *summary_error;
     struct block summary;
     ARRAY(struct block) threads;
@@ -100,6 +102,7 @@ struct profile_db *profile_db_open(const char *path, struct error *error)
     struct profile_db *db = allocate(1, sizeof *db);
     db->path = format_text("%s", path);
     db->summary_error = error;
+    watch_add(&db->watch, path, WATCH_MAPPED);
     if (bytes_map(&db->bytes, path, error) && read_table(db, error))
         return db;
     profile_db_close(db);
@@ -117,6 +120,7 @@ void profile_db_close(struct profile_db *db)
     array_free(&db->ids);
     map_free(&db->column_by_metric_id);
     bytes_unmap(&db->bytes);
+    watch_free(&db->watch);
     free(db->path);
     free(db);
 }
@@ -208,6 +212,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
 {
     struct profile_db *db = state;
     struct cell_sums sums = {0};
+    watch_check(&db->watch, error);
     for (uint32_t slot = 0; slot < db->ids.count && !failed(error); slot++) {
         struct db_values own =
             values_in(db, &db->threads.items[thread], db->ids.items[slot], error);
@@ -219,7 +224,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
         cell_sums_put(&sums, values, slot);
     }
     cell_sums_free(&sums);
-    return !failed(error);
+    return !failed(error) && watch_check(&db->watch, error);
 }
 
 static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
@@ -228,6 +233,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
     struct profile_db *db = state;
     if (slot >= db->ids.count || !slot_takes(slot, column))
         return true;
+    watch_glance(&db->watch, error);
     for (size_t thread = 0; thread < db->threads.count && !failed(error); thread++) {
         struct db_values own =
             values_in(db, &db->threads.items[thread], db->ids.items[slot], error);
@@ -290,6 +296,8 @@ bool profile_db_attach(struct profile_db *db, struct profile *profile, const str
     profile->threads = (struct threads){.reader = &reader, .state = db};
     db->ids = *ids;
     *ids = (id_list){0};
+    if (!watch_check(&db->watch, db->summary_error))
+        return false;
     array_each (thread, &db->threads)
         if (!read_label(db, thread, profile, tables))
             return false;

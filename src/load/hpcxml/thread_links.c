@@ -7,6 +7,7 @@
 #include "model/metric.h"
 #include "model/profile.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* The stored column behind the source's ":Sum", or NO_ID. */
@@ -53,4 +54,18 @@ thread_link_list thread_links_find(const struct tables *tables, struct profile *
     free(sources);
     free(is_ambiguous);
     return links;
+}
+
+bool thread_sums_check(struct profile *profile, uint32_t column, const double *sums)
+{
+    const double rounding = 2e-5; /* the XML file has six digits */
+    double total = values_get(&profile->values, TOTAL_SLOT, column);
+    if (!slot_takes(TOTAL_SLOT, column) || total == 0 ||
+        fabs(sums[column] - total) <= rounding * fabs(total))
+        return true;
+    profile_warn(profile,
+                 "the files of the ranks and threads do not add up to the total, but to %.5g%% of "
+                 "%s: some are missing or from another run",
+                 100 * sums[column] / total, profile->metrics.items[column_metric(column)].name);
+    return false;
 }

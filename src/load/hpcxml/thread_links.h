@@ -16,6 +16,9 @@ typedef ARRAY(struct thread_link) thread_link_list;
  * marks the metrics that get nothing from them as `no_threads`. */
 thread_link_list thread_links_find(const struct tables *tables, struct profile *profile);
 
+/* Whether the threads' totals in a column, added up in `sums`, make the profile's. Warns if not. */
+bool thread_sums_check(struct profile *profile, uint32_t column, const double *sums);
+
 /* The total has only inclusive cells. */
 static inline bool slot_takes(uint32_t slot, uint32_t column)
 {

@@ -46,17 +46,23 @@ static bool is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/* Lists the files named PREFIX.N.C.T: either the special ones, or the others. */
+/* Lists the files named PREFIX.N.C.T: either the special ones, or the others. A process without a
+ * node number is no rank, so it counts only where there are none. */
 static bool list_numbered(const char *directory, const char *prefix, bool special, path_list *files)
 {
+    static const char *const endings[] = {".[0-9]*.*.*", ".-1.*.*"};
     size_t known = files->count;
-    path_list all = {0};
-    path_list_matching(&all, directory, "*.*.*.*");
-    array_each (path, &all)
-        if (tau_scan_file_name(path_base(*path), prefix, &(struct tau_thread){0}) &&
-            is_special(*path) == special)
-            array_push(files, format_text("%s", *path));
-    path_list_free(&all);
+    for (size_t i = 0; i < COUNT_OF(endings) && files->count == known; i++) {
+        char *pattern = format_text("%s%s", prefix, endings[i]);
+        path_list all = {0};
+        path_list_matching(&all, directory, pattern);
+        array_each (path, &all)
+            if (tau_scan_file_name(path_base(*path), prefix, &(struct tau_thread){0}) &&
+                is_special(*path) == special)
+                array_push(files, format_text("%s", *path));
+        path_list_free(&all);
+        free(pattern);
+    }
     return files->count > known;
 }
 
@@ -169,6 +175,12 @@ static void build(struct tau_run *run)
     tally_free(&roots);
 }
 
+static const struct remedies remedies = {
+    .more_samples = "TAU_EBS_PERIOD=1000",
+    .whole_stacks = "TAU_CALLPATH=1 TAU_CALLPATH_DEPTH=100 TAU_EBS_UNWIND=1",
+    .symbols = "compile with -g, and configure TAU with -bfd=download",
+};
+
 static bool load_run(struct load *load)
 {
     struct profile *profile = load->profile;
@@ -177,6 +189,8 @@ static bool load_run(struct load *load)
     if (read && profile_within_limits(profile)) {
         if (load->input_count > 1)
             profile->title = run.has_user_timers ? "TAU profile" : "KTAU profile";
+        if (run.has_user_timers)
+            profile->remedies = remedies;
         tau_finish_run(&run);
         build(&run);
     }
@@ -184,4 +198,8 @@ static bool load_run(struct load *load)
     return read;
 }
 
-const struct loader tau_loader = {"tau", probe, load_run, .find = find, .takes_symbols = true};
+static const char *const usual_names[] = {"profile.*",  "MULTI__*",  "tauprofile.xml*",
+                                          "snapshot.*", "Kprofile*", NULL};
+
+const struct loader tau_loader = {
+    "tau", probe, load_run, .find = find, .takes_symbols = true, .usual_names = usual_names};

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "load/tau/tau_hosts.h"
 #include "model/profile.h"
 #include "model/thread.h"
 #include "model/values.h"
@@ -90,6 +91,7 @@ void tau_add_entry(struct tau_run *run, uint32_t thread, struct tau_entry entry)
     uint32_t exclusive = column_of(entry.metric, EXCLUSIVE);
     if (path.timers != entry.path) {
         tally_add(&run->samples, thread, entry.path, exclusive, entry.exclusive);
+        run->sample_count += entry.calls;
         return;
     }
     tally_add(&run->timers, thread, entry.path, CALLS_COLUMN, entry.calls);
@@ -122,8 +124,11 @@ static void add_threads(struct tau_run *run)
         threads |= each->thread != 0;
     }
     array_each (each, &run->threads) {
-        const char *label = profile_string(profile, "%s %ju",
-                                           run->has_user_timers ? "rank" : "process", each->node);
+        const char *label =
+            each->node == UNSET_NODE
+                ? "unnumbered process"
+                : profile_string(profile, "%s %ju", run->has_user_timers ? "rank" : "process",
+                                 each->node);
         if (contexts)
             label = profile_string(profile, "%s context %ju", label, each->context);
         if (threads)
@@ -132,10 +137,11 @@ static void add_threads(struct tau_run *run)
             label = profile_text(profile, (name_id)each->file_name);
         struct thread thread = thread_unknown();
         thread.label = label;
+        thread.node = tau_host_of(run, each);
         if (each->file_name)
             thread.file = label;
         else {
-            thread.rank = (int64_t)each->node;
+            thread.rank = each->node == UNSET_NODE ? UNNUMBERED : (int64_t)each->node;
             thread.number = (int64_t)each->thread;
         }
         profile_add_thread(profile, thread);
@@ -176,8 +182,12 @@ static void add_sampled_metrics(struct tau_run *run)
         sampled[at] = profile_add_metric(profile, metric);
     }
     index_free(&run->samples.index);
-    array_each (cell, &run->samples.entries)
-        cell->column = column_of(sampled[column_metric(cell->column)], EXCLUSIVE);
+    array_each (cell, &run->samples.entries) {
+        uint32_t metric = sampled[column_metric(cell->column)];
+        cell->column = column_of(metric, EXCLUSIVE);
+        if (run->sample_count > 0)
+            profile->metrics.items[metric].period += cell->value / run->sample_count;
+    }
     free(sampled);
 }
 
@@ -208,6 +218,7 @@ void tau_run_free(struct tau_run *run)
     index_free(&run->thread_index);
     map_free(&run->metrics);
     map_free(&run->sources);
+    map_free(&run->hosts);
     tally_free(&run->timers);
     tally_free(&run->samples);
 }

@@ -3,9 +3,13 @@
 
 #include "base/array.h"
 #include "load/loader.h"
+#include "load/rank_files.h"
 #include "load/tau/tau_facts.h"
 #include "load/tau/tau_paths.h"
 #include "model/tally.h"
+
+/* TAU writes -1 for a process that never set its node number. */
+#define UNSET_NODE UINT64_MAX
 
 struct tau_thread {
     uint64_t node, context, thread;
@@ -17,7 +21,7 @@ struct tau_thread {
 /* One metric's values of an entry. */
 struct tau_entry {
     uint32_t path, metric;
-    double calls, exclusive, inclusive;
+    double calls, exclusive, inclusive; /* the calls of a sampled entry are its samples */
 };
 
 struct tau_run {
@@ -34,6 +38,11 @@ struct tau_run {
     /* Their slots are paths. Every timer entry has a cell for its calls. */
     struct tally timers;
     struct tally samples; /* exclusive cells; after tau_finish_run, of the sampled metrics */
+
+    double sample_count;
+
+    struct map hosts; /* by process */
+    struct sole_program program;
 
     uint32_t longest_path; /* of timers */
     bool has_phases, has_user_timers;

@@ -7,6 +7,7 @@
 #include "base/scan.h"
 #include "load/loader.h"
 #include "load/tau/tau_facts.h"
+#include "load/tau/tau_hosts.h"
 #include "model/profile.h"
 
 #include <inttypes.h>
@@ -38,10 +39,16 @@ bool tau_text_starts(const char *line)
     return scan_heading(&line, "templated_functions", &count);
 }
 
+static bool scan_node(const char **at, uint64_t *node)
+{
+    *node = UNSET_NODE;
+    return scan_literal(at, "-1") || scan_decimal(at, node);
+}
+
 bool tau_scan_file_name(const char *name, const char *prefix, struct tau_thread *thread)
 {
     return scan_literal(&name, prefix) && scan_literal(&name, ".") &&
-           scan_decimal(&name, &thread->node) && scan_literal(&name, ".") &&
+           scan_node(&name, &thread->node) && scan_literal(&name, ".") &&
            scan_decimal(&name, &thread->context) && scan_literal(&name, ".") &&
            scan_decimal(&name, &thread->thread) && (!*name || strcmp(name, ".gz") == 0);
 }
@@ -103,6 +110,7 @@ static const char *read_metadata(struct reader *reader, char *line)
     const char *metric = NULL;
     for (const char *name, *value; (name = take_element(&line, "<name>", "</name>")) &&
                                    (value = take_element(&line, "<value>", "</value>"));) {
+        tau_note_metadata(reader->run, reader->thread, reader->input, name, value);
         if (strcmp(name, "Metric Name") == 0)
             metric = *value ? value : NULL;
         else if (!reader->repeats)

@@ -7,6 +7,8 @@
 #include "base/limits.h"
 #include "base/scan.h"
 #include "load/tau/tau_facts.h"
+#include "load/tau/tau_feed.h"
+#include "load/tau/tau_hosts.h"
 #include "load/text.h"
 #include "load/xml.h"
 #include "model/profile.h"
@@ -80,13 +82,14 @@ static uint32_t definition(struct reader *reader, enum defined kind, double id)
 
 static bool declare_thread(struct reader *reader, const struct xml_element *element)
 {
-    struct tau_thread thread = {0};
-    if (!attribute_number(reader, element, "node", &thread.node) ||
+    struct tau_thread thread = {.node = UNSET_NODE};
+    bool has_node = !xml_text_is(xml_attribute(element, "node"), "-1");
+    if ((has_node && !attribute_number(reader, element, "node", &thread.node)) ||
         !attribute_number(reader, element, "context", &thread.context) ||
         !attribute_number(reader, element, "thread", &thread.thread))
         return false;
-    map_put(&reader->threads, attribute_name(reader, element, "id"),
-            tau_thread(reader->run, thread));
+    reader->thread = tau_thread(reader->run, thread);
+    map_put(&reader->threads, attribute_name(reader, element, "id"), reader->thread);
     return true;
 }
 
@@ -108,6 +111,7 @@ static bool start_section(struct reader *reader, const struct xml_element *eleme
                       : strcmp(element->name, "profile") == 0   ? PROFILE
                                                                 : OTHER;
     reader->owner = attribute_name(reader, element, "thread");
+    reader->thread = NO_ID;
     if (strcmp(element->name, "thread") == 0)
         return declare_thread(reader, element);
     return reader->section != PROFILE || start_profile(reader);
@@ -247,6 +251,14 @@ static bool end_item(struct reader *reader, const char *name)
     return true;
 }
 
+static void take_attribute(struct reader *reader)
+{
+    const char *name = text_of(&reader->name);
+    const char *value = text_of(&reader->text);
+    tau_add_attribute(&reader->run->facts, name, value);
+    tau_note_metadata(reader->run, reader->thread, reader->input, name, value);
+}
+
 static bool on_end(void *state, const char *name)
 {
     struct reader *reader = state;
@@ -255,7 +267,7 @@ static bool on_end(void *state, const char *name)
     else if (strcmp(name, "group") == 0)
         keep_text(reader, &reader->group);
     else if (strcmp(name, "value") == 0)
-        tau_add_attribute(&reader->run->facts, text_of(&reader->name), text_of(&reader->text));
+        take_attribute(reader);
     else if (xml_depth(reader->xml) == ITEM_DEPTH && !end_item(reader, name))
         return false;
     reader->text.count = 0;
@@ -273,35 +285,6 @@ static bool on_text(void *state, struct xml_text text)
     memcpy(reader->text.items + reader->text.count, text.at, text.size);
     reader->text.count = size;
     return true;
-}
-
-/* What stands before the first block, such as a banner, need not be XML. */
-static void skip_to_first_block(struct reader *reader)
-{
-    struct bytes head = input_peek(reader->input);
-    const unsigned char *start = memmem(head.at, head.size, TAU_XML_START, strlen(TAU_XML_START));
-    uint64_t line = 1;
-    for (size_t left = start ? (size_t)(start - head.at) : 0; left; left--) {
-        char skipped = 0;
-        input_read(reader->input, &skipped, 1);
-        line += skipped == '\n';
-    }
-    xml_set_line(reader->xml, line);
-}
-
-/* TAU leaves NUL bytes between the blocks. */
-static bool feed_without_nuls(struct reader *reader)
-{
-    char block[16 << 10];
-    for (size_t size; (size = input_read(reader->input, block, sizeof block));) {
-        size_t kept = 0;
-        for (size_t at = 0; at < size; at++)
-            if (block[at])
-                block[kept++] = block[at];
-        if (!xml_feed(reader->xml, block, kept))
-            return false;
-    }
-    return !failed(reader->input->error);
 }
 
 static void commit_snapshots(struct reader *reader)
@@ -326,11 +309,10 @@ static void commit_snapshots(struct reader *reader)
 bool tau_read_xml(struct tau_run *run, struct input *input)
 {
     static const struct xml_handler handler = {on_start, on_end, on_text};
-    struct reader reader = {.run = run, .input = input};
+    struct reader reader = {.run = run, .input = input, .thread = NO_ID};
     reader.xml = xml_new(&handler, &reader, input->name, input->error);
     xml_assume_open(reader.xml, "blocks");
-    skip_to_first_block(&reader);
-    bool read = feed_without_nuls(&reader) && xml_finish_inside(reader.xml);
+    bool read = tau_feed_blocks(reader.xml, input) && xml_finish_inside(reader.xml);
     if (read && !reader.snapshots.count)
         read = xml_fail(reader.xml, "truncated: it ends before the first <profile>");
 

@@ -1,0 +1,6 @@
+/* Code that no histogram covers has no time, however long it ran. */
+#pragma once
+
+#include "load/gmon/run.h"
+
+void run_warn_of_unsampled_code(const struct gmon_run *run, struct profile *profile);

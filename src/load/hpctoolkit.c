@@ -1,0 +1,29 @@
+#include "load/hpctoolkit.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/scan.h"
+
+#include <string.h>
+
+/* As in "perf::cpu-clock", "1.task-clock.[0,0]" and "PERF_COUNT_SW_CPU_CLOCK:Sum". */
+static bool is_kernel_clock(const char *name)
+{
+    static const char *const events[] = {"cpu-clock", "task-clock", "SW_CPU_CLOCK",
+                                         "SW_TASK_CLOCK"};
+    for (size_t i = 0; i < COUNT_OF(events); i++)
+        if (strcasestr(name, events[i]))
+            return !strstr(name, "CfVar");
+    return false;
+}
+
+void hpctoolkit_describe(struct profile *profile)
+{
+    array_each (metric, &profile->metrics)
+        if (!metric->unit && !metric->internal && is_kernel_clock(metric->name))
+            metric->unit = "ns";
+    profile->remedies = (struct remedies){
+        .more_samples = "hpcrun -e CPUTIME@1000",
+        .symbols = "compile with -g, and run hpcstruct before hpcprof",
+    };
+}

@@ -1,0 +1,76 @@
+#include "load/others.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "load/formats.h"
+#include "model/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int by_path(const void *path, const void *listed)
+{
+    return strverscmp(path, *(char *const *)listed);
+}
+
+/* A gzipped twin is no other profile. */
+static bool is_opened(const char *path, const path_list *opened)
+{
+    size_t size = strlen(path) - (ends_with(path, ".gz") ? strlen(".gz") : 0);
+    char *plain = format_text("%.*s", (int)size, path);
+    bool found = bsearch(path, opened->items, opened->count, sizeof(char *), by_path) ||
+                 bsearch(plain, opened->items, opened->count, sizeof(char *), by_path);
+    free(plain);
+    return found;
+}
+
+static bool is_profile(const struct load *load, const struct loader *loader, const char *path)
+{
+    if (!path_is_regular(path))
+        return false;
+    struct error ignored = {0};
+    struct input input = input_for(path, &ignored, NULL);
+    struct head head = head_of(load, &input);
+    bool fits = head.bytes.size && loader->probe(&head);
+    input_close(&input);
+    return fits;
+}
+
+static void list_usual_names(const struct loader *loader, const char *directory, path_list *paths)
+{
+    for (const char *const *pattern = loader->usual_names; pattern && *pattern; pattern++)
+        path_list_matching(paths, directory, *pattern);
+}
+
+static path_list list_candidates(const struct loader *loader, const char *directory)
+{
+    path_list paths = {0};
+    list_usual_names(loader, directory, &paths);
+    for (size_t at = 0, count = paths.count; at < count; at++)
+        if (path_is_directory(paths.items[at]))
+            list_usual_names(loader, paths.items[at], &paths);
+    if (loader->find)
+        loader->find(directory, &paths);
+    return paths;
+}
+
+void warn_of_other_profiles(const struct load *load, const char *directory, const path_list *opened)
+{
+    for (size_t i = 0; i < loader_count; i++) {
+        path_list candidates = list_candidates(loaders[i], directory);
+        array_each (path, &candidates) {
+            if (is_opened(*path, opened) || !is_profile(load, loaders[i], *path))
+                continue;
+            profile_warn(load->profile,
+                         "the folder holds another profile, which is left out: %s (%s); name its "
+                         "files to open it",
+                         *path, loaders[i]->name);
+            break;
+        }
+        path_list_free(&candidates);
+    }
+}

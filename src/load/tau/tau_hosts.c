@@ -1,0 +1,36 @@
+#include "load/tau/tau_hosts.h"
+
+#include "base/index.h"
+#include "load/rank_files.h"
+#include "load/tau/tau_facts.h"
+#include "model/profile.h"
+
+#include <string.h>
+
+static uint64_t process_of(const struct tau_thread *thread)
+{
+    return map_key((uint32_t)thread->file_name, (uint32_t)thread->node);
+}
+
+void tau_note_metadata(struct tau_run *run, uint32_t thread, const struct input *input,
+                       const char *name, const char *value)
+{
+    if (strcmp(name, "Executable") == 0)
+        sole_program_check(&run->program, run->profile, input->name, value);
+    if (thread == NO_ID || !*value)
+        return;
+    uint64_t process = process_of(&run->threads.items[thread]);
+    if (strcmp(name, "Hostname") == 0 ||
+        (strcmp(name, "Node Name") == 0 && map_get(&run->hosts, process) == NO_ID))
+        map_put(&run->hosts, process, profile_name(run->profile, value));
+}
+
+const char *tau_host_of(const struct tau_run *run, const struct tau_thread *thread)
+{
+    name_id host = map_get(&run->hosts, process_of(thread));
+    /* When TAU merges the ranks into one file, each drops the metadata that equals rank 0's. */
+    const struct tau_thread *first = run->threads.items;
+    if (host == NO_ID && thread->source == first->source)
+        host = map_get(&run->hosts, process_of(&(struct tau_thread){0}));
+    return host == NO_ID ? NULL : profile_text(run->profile, host);
+}

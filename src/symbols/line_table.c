@@ -1,0 +1,156 @@
+#include "symbols/line_table.h"
+
+#include <dwarf.h>
+
+/* Past its end it reads zeros. */
+struct cursor {
+    struct bytes left;
+    enum byte_order order;
+    bool overrun;
+};
+
+/* The header's constants, and the registers that matter here. */
+struct machine {
+    uint64_t instruction_bytes, line_range, opcode_base;
+    int64_t line_base;
+    struct bytes operand_counts; /* of the standard opcodes, from 1 on */
+
+    struct line_row row;
+    size_t first_row; /* of the open sequence */
+    struct line_table table;
+};
+
+static const struct line_row first_row = {.file = 1, .line = 1};
+
+static struct cursor take_part(struct cursor *cursor, uint64_t size)
+{
+    cursor->overrun |= size > cursor->left.size;
+    size_t taken = cursor->overrun ? cursor->left.size : (size_t)size;
+    struct cursor part = {{cursor->left.at, cursor->overrun ? 0 : taken}, cursor->order, false};
+    cursor->left.at += taken;
+    cursor->left.size -= taken;
+    return part;
+}
+
+static uint64_t take_number(struct cursor *cursor, size_t width)
+{
+    struct bytes bytes = take_part(cursor, width).left;
+    return bytes.size <= sizeof(uint64_t) ? read_unsigned(bytes.at, bytes.size, cursor->order) : 0;
+}
+
+/* A negative number comes in two's complement. */
+static uint64_t take_leb128(struct cursor *cursor, bool is_signed)
+{
+    uint64_t value = 0;
+    uint64_t weight = 1;
+    uint64_t byte;
+    do {
+        byte = take_number(cursor, 1);
+        value += (byte & 0x7f) * weight;
+        weight <<= 7;
+    } while (byte & 0x80);
+    return is_signed && byte & 0x40 ? value - weight : value;
+}
+
+/* Returns the program that follows the header; an empty one if the header makes no sense. */
+static struct cursor read_header(struct machine *machine, struct cursor *section)
+{
+    uint64_t size = take_number(section, 4);
+    size_t offset_bytes = size == UINT32_MAX ? 8 : 4;
+    struct cursor unit = take_part(section, size == UINT32_MAX ? take_number(section, 8) : size);
+    uint64_t version = take_number(&unit, 2);
+    take_part(&unit, version >= 5 ? 2 : 0); /* the sizes of addresses and segments */
+    struct cursor header = take_part(&unit, take_number(&unit, offset_bytes));
+    machine->instruction_bytes = take_number(&header, 1);
+    take_part(&header, version >= 4 ? 2 : 1); /* operations per instruction, default_is_stmt */
+    machine->line_base = (int64_t)(take_number(&header, 1) ^ 0x80) - 0x80;
+    machine->line_range = take_number(&header, 1);
+    machine->opcode_base = take_number(&header, 1);
+    machine->operand_counts = take_part(&header, machine->opcode_base - 1).left;
+    if (header.overrun || !machine->line_range || version < 2 || version > 5)
+        unit.left.size = 0;
+    return unit;
+}
+
+static void advance(struct machine *machine, uint64_t instructions)
+{
+    machine->row.address += instructions * machine->instruction_bytes;
+}
+
+static void end_sequence(struct machine *machine)
+{
+    struct line_table *table = &machine->table;
+    size_t first = machine->first_row;
+    if (first < table->rows.count)
+        array_push(&table->sequences,
+                   (struct line_sequence){table->rows.items[first].address, machine->row.address,
+                                          first, table->rows.count - first});
+    machine->first_row = table->rows.count;
+    machine->row = first_row;
+}
+
+static void run_extended(struct machine *machine, struct cursor operation)
+{
+    uint64_t opcode = take_number(&operation, 1);
+    if (opcode == DW_LNE_end_sequence)
+        end_sequence(machine);
+    else if (opcode == DW_LNE_set_address)
+        machine->row.address = take_number(&operation, operation.left.size);
+}
+
+static void run_standard(struct machine *machine, uint64_t opcode, struct cursor *program)
+{
+    switch (opcode) {
+    case DW_LNS_copy:
+        array_push(&machine->table.rows, machine->row);
+        break;
+    case DW_LNS_advance_pc:
+        advance(machine, take_leb128(program, false));
+        break;
+    case DW_LNS_advance_line:
+        machine->row.line += (uint32_t)take_leb128(program, true);
+        break;
+    case DW_LNS_set_file:
+        machine->row.file = (uint32_t)take_leb128(program, false);
+        break;
+    case DW_LNS_const_add_pc:
+        advance(machine, (UINT8_MAX - machine->opcode_base) / machine->line_range);
+        break;
+    case DW_LNS_fixed_advance_pc:
+        machine->row.address += take_number(program, 2);
+        break;
+    default:
+        for (unsigned left = machine->operand_counts.at[opcode - 1]; left; left--)
+            take_leb128(program, false);
+    }
+}
+
+static void run_special(struct machine *machine, uint64_t step)
+{
+    advance(machine, step / machine->line_range);
+    machine->row.line += (uint32_t)(machine->line_base + (int64_t)(step % machine->line_range));
+    array_push(&machine->table.rows, machine->row);
+}
+
+struct line_table line_table_decode(struct bytes section, uint64_t offset, enum byte_order order)
+{
+    struct machine machine = {.row = first_row};
+    struct cursor cursor = {section, order, false};
+    take_part(&cursor, offset);
+    for (struct cursor program = read_header(&machine, &cursor); program.left.size;) {
+        uint64_t opcode = take_number(&program, 1);
+        if (opcode >= machine.opcode_base)
+            run_special(&machine, opcode - machine.opcode_base);
+        else if (opcode)
+            run_standard(&machine, opcode, &program);
+        else
+            run_extended(&machine, take_part(&program, take_leb128(&program, false)));
+    }
+    return machine.table;
+}
+
+void line_table_free(struct line_table *table)
+{
+    array_free(&table->rows);
+    array_free(&table->sequences);
+}

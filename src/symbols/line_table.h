@@ -1,0 +1,27 @@
+/* One unit's DWARF line table. libdw sorts all rows by address, which mixes those of code that the
+ * linker dropped with the rest; here each sequence of rows stays whole. */
+#pragma once
+
+#include "base/array.h"
+#include "base/bytes.h"
+
+/* It holds from its address to the next row's. */
+struct line_row {
+    uint64_t address;
+    uint32_t file, line;
+};
+
+/* The rows of one stretch of code. */
+struct line_sequence {
+    uint64_t start, end;
+    size_t first_row, row_count;
+};
+
+struct line_table {
+    ARRAY(struct line_row) rows;
+    ARRAY(struct line_sequence) sequences; /* in the order of the file */
+};
+
+/* The table at an offset in .debug_line. Of a damaged one, the sequences before the damage. */
+struct line_table line_table_decode(struct bytes section, uint64_t offset, enum byte_order order);
+void line_table_free(struct line_table *table);

@@ -1,0 +1,60 @@
+#include "ui/cli/bus_error.h"
+
+#include "base/scan.h"
+#include "base/text.h"
+#include "ui/cli/load_bar.h"
+#include "ui/cli/session.h"
+#include "ui/term/terminal.h"
+
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The path in a line of /proc/self/maps, if its range holds the address. */
+static const char *path_in(const char *line, uintptr_t address)
+{
+    uint64_t start, end;
+    bool holds = scan_hex(&line, &start) && scan_literal(&line, "-") && scan_hex(&line, &end) &&
+                 start <= address && address < end;
+    return holds ? strchr(line, '/') : NULL;
+}
+
+static char *file_mapped_at(uintptr_t address)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char line[8192];
+    const char *path = NULL;
+    while (maps && !path && fgets(line, sizeof line, maps)) {
+        line[strcspn(line, "\n")] = '\0';
+        path = path_in(line, address);
+    }
+    if (maps)
+        fclose(maps);
+    return text_inert(path ? path : "a file");
+}
+
+/* The signal comes from a read of our own, never from inside malloc or curses, so both may be
+ * called. */
+static void on_bus_error(int signal, siginfo_t *cause, void *context)
+{
+    (void)context;
+    if (cause->si_code != BUS_ADRERR) {
+        raise(signal);
+        return;
+    }
+    load_bar_stop();
+    terminal_close();
+    char *path = file_mapped_at((uintptr_t)cause->si_addr);
+    fprintf(stderr, "proftree: %s: cut or lost while it was open; open the profile again\n", path);
+    free(path);
+    _Exit(EXIT_UNREADABLE);
+}
+
+void bus_error_catch(void)
+{
+    struct sigaction action = {.sa_sigaction = on_bus_error,
+                               .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)};
+    sigaction(SIGBUS, &action, NULL);
+}
