@@ -33,6 +33,17 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 PKG_CHECK_MODULES([CORE], [libxml-2.0 libpcre2-8 >= 10.32 zlib])
 
+# glibc has iconv itself, but where GNU libiconv's header comes first its names lead there.
+saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+CPPFLAGS="$CPPFLAGS $CORE_CFLAGS $CURSES_CFLAGS"
+for iconv_libs in "" -liconv missing; do
+  LIBS="$CORE_LIBS $iconv_libs $saved_LIBS"
+  AS_IF([test "$iconv_libs" = missing], [AC_MSG_ERROR([iconv was not found])])
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[return !iconv_open("", "");]])], [break])
+done
+CORE_LIBS="$CORE_LIBS $iconv_libs"
+CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
+
 have_elfutils=no
 AS_IF([test "$with_elfutils" != no], [
   PKG_CHECK_MODULES([ELF], [libdw libelf], [have_elfutils=yes], [

@@ -261,12 +261,19 @@ static bool parse(struct xml *xml, const char *bytes, size_t size)
     return !failed(xml->error);
 }
 
+static bool waits_in_start_tag(const struct xml *xml)
+{
+    const xmlParserInput *input = xml->parser->input;
+    return input && input->cur && input->end - input->cur > 1 && input->cur[0] == '<' &&
+           !strchr("!?/", input->cur[1]);
+}
+
 /* The parser tells nothing of a tag until it has all of it. Values may hold a "=" too, so this
  * stops only a tag that is far past the limit. */
 static void watch_long_tag(struct xml *xml, const char *chunk, size_t size)
 {
     enum { MOST_EQUALS = 200 * LIMIT_XML_ATTRIBUTES };
-    if (xml->parser->instate != XML_PARSER_START_TAG || memchr(chunk, '<', size))
+    if (!waits_in_start_tag(xml) || memchr(chunk, '<', size))
         return;
     for (size_t i = 0; i < size; i++)
         xml->pending_equals += chunk[i] == '=';
