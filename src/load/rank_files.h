@@ -1,14 +1,18 @@
-/* Several files of stacks, each of which is one rank. */
+/* What holds for any run that comes as a file for each rank. */
 #pragma once
 
-#include "load/loader.h"
-#include "model/merger.h"
-#include "model/thread.h"
+#include "model/profile.h"
 
-/* What all threads of an input have in common. A file that is alone is no rank. */
-struct thread rank_file_thread(const struct load *load, size_t input);
+/* The size of the directory that all these paths lie in, which their labels leave out; or 0. */
+size_t shared_directory_size(const char *const *paths, size_t count);
 
-/* Warns if the program that costs most in one file is absent from another, and the reverse.
- * `programs` names the one that each of the merger's nodes belongs to. */
-void rank_files_compare(const struct load *load, const struct merger *merger,
-                        const name_id *programs);
+/* The program that the files so far were recorded from. A zeroed one has seen none. */
+struct sole_program {
+    const char *name, *file;
+    bool warned;
+};
+
+/* Warns of the first file from another program. Only base names count: nodes may mount a program
+ * in different places. An empty name is unknown. */
+void sole_program_check(struct sole_program *sole, struct profile *profile, const char *file,
+                        const char *program);

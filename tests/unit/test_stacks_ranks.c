@@ -1,16 +1,9 @@
 /* Several files of stacks, and what a loaded profile knows about its samples. */
 #include "load/load.h"
 #include "tests/support/ask.h"
+#include "tests/support/loaded.h"
 
 #define WORK "cycles: \n\t1190 work+0x10 (/opt/app)\n\n"
-
-static struct profile *loaded(const char *path)
-{
-    struct error error = {0};
-    struct profile *profile = load_profile(&path, 1, &(struct load_options){0}, &error);
-    cr_assert_not_null(profile, "%s", error.text);
-    return profile;
-}
 
 Test(stacks_ranks, perf_files_are_ranks_in_the_order_of_their_names)
 {

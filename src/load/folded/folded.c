@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/scan.h"
-#include "load/rank_files.h"
+#include "load/stack_files.h"
 #include "load/text.h"
 #include "model/merger.h"
 #include "model/profile.h"
@@ -258,7 +258,7 @@ static void compare_programs(struct folded *folded, const struct load *load)
         programs[at] = node->parent ? programs[node->parent]
                                     : profile_span(profile, name, strcspn(name, "0123456789"));
     }
-    rank_files_compare(load, &folded->merger, programs);
+    stack_files_compare(load, &folded->merger, programs);
     free(programs);
 }
 
@@ -289,7 +289,7 @@ static bool load_folded(struct load *load)
     struct folded folded = {profile, .merger.profile = profile};
     for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
         if (load->input_count > 1)
-            folded.thread = profile_add_thread(profile, rank_file_thread(load, i));
+            folded.thread = profile_add_thread(profile, stack_file_thread(load, i));
         read_file(&folded, text_open(load, &load->inputs[i]));
     }
     if (!failed(load->error))

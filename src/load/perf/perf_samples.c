@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "load/perf/span.h"
-#include "load/rank_files.h"
+#include "load/stack_files.h"
 #include "model/thread.h"
 #include "model/values.h"
 #include "symbols/brief_name.h"
@@ -31,7 +31,7 @@ bool perf_samples_open(struct perf_samples *samples, struct load *load)
 
 void perf_samples_start_file(struct perf_samples *samples, size_t input)
 {
-    samples->file = rank_file_thread(samples->load, input);
+    samples->file = stack_file_thread(samples->load, input);
     map_free(&samples->threads);
     samples->threads = (struct map){0};
 }
@@ -134,7 +134,7 @@ static void compare_programs(struct perf_samples *samples)
             programs[path] = profile_span(samples->profile, path_base(module),
                                           strnlen(path_base(module), LONGEST_COMMAND));
     }
-    rank_files_compare(samples->load, &samples->paths, programs);
+    stack_files_compare(samples->load, &samples->paths, programs);
     free(programs);
 }
 
