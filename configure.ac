@@ -20,6 +20,8 @@ AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AC_ARG_WITH([elfutils],
   [AS_HELP_STRING([--without-elfutils], [do not read executables; gmon.out then needs --symbols])])
+AC_ARG_WITH([zstd],
+  [AS_HELP_STRING([--without-zstd], [do not read what perf record -z writes])])
 
 AS_IF([test "$enable_static" = yes], [
   PKG_CONFIG="$PKG_CONFIG --static"
@@ -51,6 +53,12 @@ AS_IF([test "$with_elfutils" != no], [
 AS_IF([test "$have_elfutils" = yes], [AC_DEFINE([HAVE_ELFUTILS], [1], [Executables can be read.])])
 AM_CONDITIONAL([HAVE_ELFUTILS], [test "$have_elfutils" = yes])
 
+have_zstd=no
+AS_IF([test "$with_zstd" != no], [
+  PKG_CHECK_MODULES([ZSTD], [libzstd], [have_zstd=yes], [
+    AS_IF([test "$with_zstd" = yes], [AC_MSG_ERROR([libzstd was not found])])])])
+AS_IF([test "$have_zstd" = yes], [AC_DEFINE([HAVE_ZSTD], [1], [Compressed recordings can be read.])])
+
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
@@ -70,11 +78,11 @@ AS_IF([test -z "$DEMANGLE_LIBS"], [AC_MSG_ERROR([the C++ runtime, which demangle
 AC_SUBST([DEMANGLE_LIBS])
 
 AS_IF([test "$enable_static" = yes], [
-  LIBS="-static $CORE_LIBS $ELF_LIBS $CURSES_LIBS $DEMANGLE_LIBS $saved_LIBS"
+  LIBS="-static $CORE_LIBS $ELF_LIBS $ZSTD_LIBS $CURSES_LIBS $DEMANGLE_LIBS $saved_LIBS"
   AC_LINK_IFELSE([AC_LANG_PROGRAM], [], [
     AC_MSG_ERROR([--enable-static needs a static build of each library; config.log names the missing one])])])
 LIBS=$saved_LIBS
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-AC_MSG_NOTICE([reading executables (elfutils): $have_elfutils; tests (Criterion): $have_criterion])
+AC_MSG_NOTICE([reading executables (elfutils): $have_elfutils; perf record -z (libzstd): $have_zstd; tests (Criterion): $have_criterion])

@@ -11,14 +11,16 @@
 #include "load/hpcdb/hpcdb.h"
 #include "load/hpcxml/hpcxml.h"
 #include "load/perf/perf.h"
+#include "load/perfdata/perfdata.h"
 #include "load/tau/tau.h"
 
 #include <string.h>
 
 /* Formats with a signature come first; the last two have none. */
 const struct loader *const loaders[] = {
-    &hpcdb_loader, &hpcxml_loader,    &tau_loader,  &gmon_loader,     &gpgpu_loader,
-    &dvm_loader,   &callgrind_loader, &perf_loader, &gmon_bsd_loader, &folded_loader,
+    &hpcdb_loader, &hpcxml_loader,   &tau_loader,       &gmon_loader,
+    &gpgpu_loader, &dvm_loader,      &callgrind_loader, &perfdata_loader,
+    &perf_loader,  &gmon_bsd_loader, &folded_loader,
 };
 
 const size_t loader_count = COUNT_OF(loaders);
@@ -26,7 +28,7 @@ const size_t loader_count = COUNT_OF(loaders);
 static const struct {
     const char *magic, *explanation;
 } relatives[] = {
-    {"PERFILE2", "binary perf.data is not read; run: perf script | proftree -"},
+    {"PERFFILE", "perf.data in the format of before Linux 3.4; run: perf script | proftree -"},
     {"HPCRUN-profile", "raw hpcrun measurements; make a database of them with hpcprof"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd; run: zstdcat FILE | proftree -"},
     {"\xfd\x37zXZ", "compressed with xz; run: xzcat FILE | proftree -"},

@@ -8,6 +8,7 @@
 #include "base/scan.h"
 #include "symbols/elf_files.h"
 #include "symbols/entries.h"
+#include "symbols/plt.h"
 
 #include <string.h>
 
@@ -138,4 +139,60 @@ bool executable_read_symbols(struct executable *executable, struct symbols *symb
                 "%s: stripped of its symbols; name the unstripped executable, or a listing of it "
                 "with --symbols=FILE",
                 executable->path);
+}
+
+/* perf prefers a sized symbol, one that is not weak, a global one, fewer underscores, more text. */
+static uint64_t merit_of(const GElf_Sym *symbol, const char *name)
+{
+    int binding = GELF_ST_BIND(symbol->st_info);
+    uint64_t kind = (symbol->st_size ? 4U : 0U) + (binding != STB_WEAK) + (binding == STB_GLOBAL);
+    return kind << 60 | (uint64_t)(uint16_t)~strspn(name, "_") << 32 | (uint32_t)strlen(name);
+}
+
+static struct symtab fullest_table(struct executable *executable)
+{
+    Elf *program = executable->files->program;
+    struct symtab table = symtab_of(program);
+    if (!table.symbols)
+        table = symtab_of(elf_file_debug(executable));
+    if (!table.symbols) {
+        GElf_Shdr header = {0};
+        table = (struct symtab){program, .symbols = data_of_type(program, SHT_DYNSYM, &header)};
+        table.strings = header.sh_link;
+    }
+    find_descriptors(&table, program);
+    return table;
+}
+
+void executable_read_sampled_symbols(struct executable *executable, struct symbols *symbols)
+{
+    struct symtab table = fullest_table(executable);
+    entry_list entries = {0};
+    ARRAY(uint64_t) merits = {0};
+    struct map by_address = {0};
+    GElf_Sym symbol;
+    GElf_Word large_number = 0;
+    for (int i = 0;
+         gelf_getsymshndx(table.symbols, table.section_numbers, i, &symbol, &large_number); i++) {
+        const char *name = elf_strptr(table.elf, table.strings, symbol.st_name);
+        struct entry entry = entry_of(executable, &table, &symbol, large_number);
+        if (!name || !*name || *name == '$' || entry.kind == ENTRY_OTHER)
+            continue;
+        uint32_t alias = map_get(&by_address, entry.address);
+        bool is_best = alias >= merits.count || merit_of(&symbol, name) > merits.items[alias];
+        /* The others stay known by name. */
+        if (!is_best)
+            entry.kind = ENTRY_OTHER;
+        else if (alias != NO_ID)
+            entries.items[alias].kind = ENTRY_OTHER;
+        if (is_best)
+            map_put(&by_address, entry.address, (uint32_t)entries.count);
+        array_push(&merits, merit_of(&symbol, name));
+        entries_add(&entries, symbols, entry, name, strlen(name));
+    }
+    plt_add_entries(executable, &entries, symbols);
+    symbols->thumb = executable->arm;
+    entries_finish(&entries, symbols);
+    array_free(&merits);
+    map_free(&by_address);
 }

@@ -181,7 +181,7 @@ static void tidy_path(char *path)
     *end = '\0';
 }
 
-static name_id file_of(struct lines *lines, Dwarf_Die *unit, uint32_t number)
+name_id lines_file(struct lines *lines, Dwarf_Die *unit, uint32_t number)
 {
     Dwarf_Files *files;
     const char *name = dwarf_getsrcfiles(unit, &files, NULL) == 0
@@ -212,7 +212,7 @@ static struct source_line line_in_sequence(struct lines *lines, Dwarf_Die *unit,
     for (size_t count = sequence->row_count - 1; count; count /= 2)
         after += rows[after + count / 2].address <= address ? (count + 1) / 2 : 0;
     const struct line_row *row = &rows[after - 1];
-    return (struct source_line){true, file_of(lines, unit, row->file),
+    return (struct source_line){true, lines_file(lines, unit, row->file),
                                 row->line <= INT32_MAX ? row->line : 0,
                                 after < sequence->row_count ? rows[after].address : sequence->end};
 }
@@ -236,12 +236,26 @@ static struct source_line line_in_range(struct lines *lines, struct unit_range *
     return found;
 }
 
+/* The position of the first range that starts after an address. */
+static size_t first_range_after(const struct lines *lines, uint64_t address)
+{
+    size_t after = 0;
+    for (size_t count = lines->ranges.count; count; count /= 2)
+        after += lines->ranges.items[after + count / 2].start <= address ? (count + 1) / 2 : 0;
+    return after;
+}
+
+Dwarf_Die *lines_unit_at(struct lines *lines, uint64_t address)
+{
+    size_t after = first_range_after(lines, address);
+    struct unit_range *range = after ? &lines->ranges.items[after - 1] : NULL;
+    return range && address < range->end ? &range->unit : NULL;
+}
+
 struct source_line lines_at(struct lines *lines, uint64_t address)
 {
     struct unit_range *ranges = lines->ranges.items;
-    size_t after = 0;
-    for (size_t count = lines->ranges.count; count; count /= 2)
-        after += ranges[after + count / 2].start <= address ? (count + 1) / 2 : 0;
+    size_t after = first_range_after(lines, address);
     if (after && address < ranges[after - 1].end)
         return line_in_range(lines, &ranges[after - 1], address);
     return (struct source_line){.end =

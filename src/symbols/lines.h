@@ -18,3 +18,12 @@ const char *lines_remedy(struct executable *executable);
 
 /* Of several rows at one address the last counts: inlined code is on its own line. */
 struct source_line lines_at(struct lines *lines, uint64_t address);
+
+#ifdef HAVE_ELFUTILS
+#include <elfutils/libdw.h>
+
+/* For a reader of DWARF's other entries: the unit that covers an address, or NULL. */
+Dwarf_Die *lines_unit_at(struct lines *lines, uint64_t address);
+/* The file that has this number in a unit, spelt as lines_at does. */
+name_id lines_file(struct lines *lines, Dwarf_Die *unit, uint32_t number);
+#endif

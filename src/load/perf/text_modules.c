@@ -53,7 +53,8 @@ static void tell_remainder(const text_site_list *sites, struct perf_samples *sam
         profile_caveat(samples->profile, "perf did not print the module of some (inlined) callers");
 }
 
-void text_modules_infer(text_site_list *sites, struct perf_samples *samples)
+void text_modules_infer(text_site_list *sites, struct text_binaries *binaries,
+                        struct perf_samples *samples)
 {
     struct map by_start = {0};
     struct map by_page = {0};
@@ -67,7 +68,9 @@ void text_modules_infer(text_site_list *sites, struct perf_samples *samples)
         if (!lacks_module(site))
             continue;
         uint32_t module = map_get(&by_start, text_site_start(site));
-        site->module = module != NO_ID ? module : module_nearby(&by_page, site->address);
+        site->module = module != NO_ID && module ? module : text_binaries_owner(binaries, site);
+        if (!site->module && module == NO_ID)
+            site->module = module_nearby(&by_page, site->address);
     }
     /* Without any, modules were switched off. */
     if (by_page.pairs.count)

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/scan.h"
 #include "load/perf/span.h"
+#include "load/perf/text_binaries.h"
 #include "load/perf/text_modules.h"
 #include "model/profile.h"
 #include "symbols/demangle.h"
@@ -28,6 +29,7 @@ void text_sites_place(struct text_sites *sites, struct profile *profile,
 {
     struct text_site *site = &array_last(&sites->stack);
     site->inlined |= source->inlined;
+    sites->has_places |= source->line > 0;
     if (source->line)
         site->place =
             (struct place){profile_span(profile, source->file.at, source->file.size), source->line};
@@ -68,15 +70,23 @@ static bool is_in_kernel(const struct profile *profile, const struct text_site *
 void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
 {
     struct profile *profile = samples->profile;
-    text_modules_infer(&sites->all, samples);
+    struct text_binaries binaries = text_binaries_open(samples->load, &sites->all);
+    text_modules_infer(&sites->all, &binaries, samples);
+    bool seeks_lines = !samples->load->options->skips_lines && !sites->has_places;
     array_each (site, &sites->all) {
-        array_push(&samples->calls,
-                   (struct perf_call){site->address, name_of(profile, site->symbol), site->module,
-                                      site->place, .home.file = site->place.file,
-                                      .inlined = site->inlined,
-                                      .in_kernel = is_in_kernel(profile, site)});
+        struct perf_call call = {site->address,
+                                 name_of(profile, site->symbol),
+                                 site->module,
+                                 site->place,
+                                 .home.file = site->place.file,
+                                 .inlined = site->inlined,
+                                 .in_kernel = is_in_kernel(profile, site)};
+        if (seeks_lines)
+            text_binaries_place(&binaries, site, &call);
+        array_push(&samples->calls, call);
         perf_samples_end_site(samples);
     }
+    text_binaries_close(&binaries);
 }
 
 void text_sites_free(struct text_sites *sites)

@@ -23,6 +23,7 @@ struct text_sites {
     struct index index;
     text_site_list stack; /* of the sample being read, innermost first */
     id_list numbers;
+    bool has_places; /* perf printed source lines itself */
 };
 
 void text_sites_push(struct text_sites *sites, struct profile *profile,

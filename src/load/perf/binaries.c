@@ -1,0 +1,33 @@
+#include "load/perf/binaries.h"
+
+#include "base/memory.h"
+#include "model/profile.h"
+
+char *binaries_locate(const struct binaries *binaries, const char *recorded)
+{
+    const char *root = binaries->load->options->root;
+    return format_text("%s%s", root ? root : "", recorded);
+}
+
+struct binary *binaries_open(struct binaries *binaries, const char *path, const char *debug_path)
+{
+    struct profile *profile = binaries->load->profile;
+    name_id key = path ? profile_name(profile, path) : NO_NAME;
+    uint32_t at = map_get(&binaries->by_path, key);
+    if (at != NO_ID)
+        return binaries->all.items[at];
+    map_put(&binaries->by_path, key, (uint32_t)binaries->all.count);
+    struct binary *binary =
+        path ? binary_open(path, debug_path, profile->names) : binary_open_vdso(profile->names);
+    array_push(&binaries->all, binary);
+    return binary;
+}
+
+void binaries_close(struct binaries *binaries)
+{
+    array_each (binary, &binaries->all)
+        if (*binary)
+            binary_close(*binary);
+    array_free(&binaries->all);
+    map_free(&binaries->by_path);
+}

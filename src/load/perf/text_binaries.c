@@ -1,0 +1,178 @@
+#include "load/perf/text_binaries.h"
+
+#include "base/index.h"
+#include "base/names.h"
+#include "model/profile.h"
+#include "symbols/binary.h"
+#include "symbols/brief_name.h"
+#include "symbols/symbols.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A stack has offsets in the file, a lone sample the address at run time. Both agree with the
+ * binary's addresses in these bits. */
+enum { IN_PAGE = 0xfff };
+
+static struct profile *profile_of(const struct text_binaries *binaries)
+{
+    return binaries->binaries.load->profile;
+}
+
+struct text_binaries text_binaries_open(struct load *load, const text_site_list *sites)
+{
+    struct text_binaries binaries = {
+        .binaries.load = load,
+        .sites = sites,
+        .sites_by_module = buckets_by(sites, module, names_limit(load->profile->names))};
+    array_each (site, sites) {
+        struct text_binary key = {.module = site->module};
+        if (site->has_offset && *profile_text(load->profile, site->module) == '/')
+            index_intern(&binaries.index, &binaries.all, &key, sought);
+    }
+    return binaries;
+}
+
+void text_binaries_close(struct text_binaries *binaries)
+{
+    array_each (known, &binaries->all) {
+        names_free(&known->names);
+        map_free(&known->symbols);
+    }
+    array_free(&binaries->all);
+    index_free(&binaries->index);
+    buckets_free(&binaries->sites_by_module);
+    array_free(&binaries->frames);
+    binaries_close(&binaries->binaries);
+}
+
+static void index_symbols(struct text_binary *known)
+{
+    const struct symbols *symbols = binary_symbols(known->binary);
+    for (uint32_t at = 0; at < symbols->code.count; at++) {
+        const struct symbol *symbol = &symbols->code.items[at];
+        char *plain = demangle_briefly(symbol->name);
+        uint64_t key =
+            map_key(names_add(&known->names, plain, strlen(plain)), symbol->start & IN_PAGE);
+        size_t count = known->symbols.pairs.count;
+        map_put(&known->symbols, key, at);
+        if (known->symbols.pairs.count == count)
+            map_put(&known->symbols, key, (uint32_t)symbols->code.count);
+        free(plain);
+    }
+}
+
+/* NO_NAME if the binary has no such symbol; perf may have chosen an alias. */
+static name_id symbol_name_in(const struct text_binary *known, const struct profile *profile,
+                              const struct text_site *site)
+{
+    if (site->inlined || !site->has_offset || strstr(profile_text(profile, site->symbol), "@plt"))
+        return NO_NAME;
+    char *plain = demangle_briefly(profile_text(profile, site->symbol));
+    name_id name = names_find(&known->names, plain, strlen(plain));
+    free(plain);
+    return name;
+}
+
+static uint32_t symbol_of(const struct text_binary *known, name_id name,
+                          const struct text_site *site)
+{
+    return map_get(&known->symbols, map_key(name, text_site_start(site) & IN_PAGE));
+}
+
+/* An inlined frame's offset counts from a symbol that it does not name. */
+static uint64_t address_by_offset(struct binary *binary, const struct text_site *site)
+{
+    uint64_t address = binary_address(binary, site->address);
+    const struct symbol *symbol = symbols_at(binary_symbols(binary), address);
+    return symbol && site->has_offset && address - symbol->start == site->offset ? address
+                                                                                 : NO_ADDRESS;
+}
+
+static void seek(struct text_binaries *binaries, struct text_binary *known)
+{
+    struct profile *profile = profile_of(binaries);
+    if (known->sought)
+        return;
+    known->sought = true;
+    char *path = binaries_locate(&binaries->binaries, profile_text(profile, known->module));
+    known->binary = binaries_open(&binaries->binaries, path, NULL);
+    free(path);
+    if (!known->binary || !binary_has_lines(known->binary)) {
+        known->binary = NULL;
+        return;
+    }
+    index_symbols(known);
+    struct ids sites = buckets_get(&binaries->sites_by_module, known->module);
+    for (uint32_t at = 0; at < sites.count && known->binary; at++) {
+        const struct text_site *site = &binaries->sites->items[sites.at[at]];
+        name_id name = symbol_name_in(known, profile, site);
+        if (!name || symbol_of(known, name, site) != NO_ID)
+            continue;
+        profile_caveat(profile, "%s is not the build that was recorded, so it gives no lines",
+                       profile_text(profile, known->module));
+        known->binary = NULL;
+    }
+}
+
+/* The frame of that name among those at an address, or NULL. */
+static const struct binary_frame *frame_named(struct text_binaries *binaries, struct binary *binary,
+                                              uint64_t address, name_id symbol)
+{
+    const char *printed = profile_text(profile_of(binaries), symbol);
+    binary_frames_at(binary, address, &binaries->frames);
+    array_each (frame, &binaries->frames) {
+        const char *stored = frame->source_name ? frame->source_name : "";
+        char *plain = demangle_briefly(stored);
+        bool is_it = strcmp(plain, printed) == 0 || strcmp(stored, printed) == 0;
+        free(plain);
+        if (is_it)
+            return frame;
+    }
+    return NULL;
+}
+
+name_id text_binaries_owner(struct text_binaries *binaries, const struct text_site *site)
+{
+    array_each (known, &binaries->all) {
+        seek(binaries, known);
+        uint64_t address = known->binary ? address_by_offset(known->binary, site) : NO_ADDRESS;
+        if (address != NO_ADDRESS && frame_named(binaries, known->binary, address, site->symbol))
+            return known->module;
+    }
+    return NO_NAME;
+}
+
+static uint64_t address_of(const struct text_binary *known, const struct profile *profile,
+                           const struct text_site *site)
+{
+    const struct symbols *symbols = binary_symbols(known->binary);
+    name_id name = symbol_name_in(known, profile, site);
+    uint32_t at = name ? symbol_of(known, name, site) : NO_ID;
+    if (at >= symbols->code.count)
+        return name || site->inlined ? address_by_offset(known->binary, site) : NO_ADDRESS;
+    const struct symbol *symbol = &symbols->code.items[at];
+    return site->offset < symbol->end - symbol->start ? symbol->start + site->offset : NO_ADDRESS;
+}
+
+void text_binaries_place(struct text_binaries *binaries, const struct text_site *site,
+                         struct perf_call *call)
+{
+    uint32_t at = index_lookup(&binaries->index, binaries->all.items, sizeof *binaries->all.items,
+                               &site->module, sizeof site->module, NO_ID);
+    if (at == NO_ID)
+        return;
+    struct text_binary *known = &binaries->all.items[at];
+    seek(binaries, known);
+    uint64_t address = known->binary ? address_of(known, profile_of(binaries), site) : NO_ADDRESS;
+    if (address == NO_ADDRESS)
+        return;
+    const struct binary_frame *own = frame_named(binaries, known->binary, address, site->symbol);
+    if (!site->inlined)
+        own = &array_last(&binaries->frames);
+    if (own) {
+        call->place = place_from(binaries->frames.items->place);
+        call->home = place_from(own->home);
+        call->quiet = true;
+    }
+}

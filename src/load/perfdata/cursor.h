@@ -1,0 +1,70 @@
+/* Takes numbers off a range of bytes. Past its end it gives zeros, and remembers that. */
+#pragma once
+
+#include "base/bytes.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct cursor {
+    struct bytes left;
+    enum byte_order order;
+    bool overran;
+};
+
+static inline struct bytes take_items(struct cursor *cursor, uint64_t count, size_t size)
+{
+    if (count > cursor->left.size || count * size > cursor->left.size) {
+        cursor->overran = true;
+        count = cursor->left.size = 0;
+    }
+    struct bytes taken = {cursor->left.at, (size_t)count * size};
+    cursor->left.at += taken.size;
+    cursor->left.size -= taken.size;
+    return taken;
+}
+
+static inline struct cursor take_cursor(struct cursor *cursor, uint64_t count, size_t size)
+{
+    return (struct cursor){take_items(cursor, count, size), cursor->order, false};
+}
+
+/* With a constant order, the compiler makes one load of it. */
+static inline uint64_t take_number(struct cursor *cursor, size_t width)
+{
+    struct bytes taken = take_items(cursor, 1, width);
+    if (!taken.size)
+        return 0;
+    return cursor->order == LITTLE_END ? read_unsigned(taken.at, width, LITTLE_END)
+                                       : read_unsigned(taken.at, width, BIG_END);
+}
+
+static inline uint64_t take_u64(struct cursor *cursor)
+{
+    return take_number(cursor, sizeof(uint64_t));
+}
+
+static inline uint32_t take_u32(struct cursor *cursor)
+{
+    return (uint32_t)take_number(cursor, sizeof(uint32_t));
+}
+
+static inline uint16_t take_u16(struct cursor *cursor)
+{
+    return (uint16_t)take_number(cursor, sizeof(uint16_t));
+}
+
+static inline void skip_bytes(struct cursor *cursor, uint64_t count)
+{
+    take_items(cursor, count, 1);
+}
+
+static inline void skip_words(struct cursor *cursor, uint64_t count)
+{
+    take_items(cursor, count, sizeof(uint64_t));
+}
+
+static inline bool has_bit(uint64_t bits, unsigned bit)
+{
+    return bits >> bit & 1;
+}

@@ -1,0 +1,121 @@
+#include "load/perfdata/events.h"
+
+#include "base/memory.h"
+#include "load/perfdata/cursor.h"
+#include "model/profile.h"
+
+#include <inttypes.h>
+
+enum { FLAG_INHERIT = 1, FLAG_NO_USER = 4, FLAG_NO_KERNEL = 5, FLAG_FREQUENCY = 10 };
+enum { FLAG_SAMPLE_ID_ALL = 18 };
+
+/* They are bit fields, which a big-endian compiler lays out from the top. */
+static bool has_flag(uint64_t flags, unsigned flag, enum byte_order order)
+{
+    return has_bit(flags, order == BIG_END ? 63 - flag : flag);
+}
+
+static name_id name_by_config(struct profile *profile, uint32_t type, uint64_t config,
+                              const char *modifier)
+{
+    enum { TYPE_RAW = 4 };
+    static const char *const names[][10] = {
+        {"cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses",
+         "bus-cycles", "stalled-cycles-frontend", "stalled-cycles-backend", "ref-cycles"},
+        {"cpu-clock", "task-clock", "page-faults", "context-switches", "cpu-migrations",
+         "minor-faults", "major-faults", "alignment-faults", "emulation-faults", "dummy"},
+    };
+    if (type < COUNT_OF(names) && config < COUNT_OF(*names))
+        return profile_format(profile, "%s%s", names[type][config], modifier);
+    if (type == TYPE_RAW)
+        return profile_format(profile, "r%" PRIx64 "%s", config, modifier);
+    return profile_format(profile, "type=%" PRIu32 ",config=0x%" PRIx64 "%s", type, config,
+                          modifier);
+}
+
+/* An older attr is shorter, and the cursor then gives the zeros that it stands for. */
+void events_add(struct events *events, struct profile *profile, struct cursor attr,
+                struct cursor ids)
+{
+    enum { FROM_FLAGS_TO_BRANCHES = 24 };
+    struct event event = {0};
+    uint32_t type = take_u32(&attr);
+    take_u32(&attr);
+    uint64_t config = take_u64(&attr);
+    event.period = take_u64(&attr);
+    event.fields = take_u64(&attr);
+    event.read_format = take_u64(&attr);
+    uint64_t flags = take_u64(&attr);
+    skip_bytes(&attr, FROM_FLAGS_TO_BRANCHES);
+    event.branch_format = take_u64(&attr);
+    event.register_mask = take_u64(&attr);
+
+    event.inherited = has_flag(flags, FLAG_INHERIT, attr.order);
+    event.stamps_all = has_flag(flags, FLAG_SAMPLE_ID_ALL, attr.order);
+    if (has_flag(flags, FLAG_FREQUENCY, attr.order) || !event.period)
+        event.period = 1;
+    event.name = name_by_config(profile, type, config,
+                                has_flag(flags, FLAG_NO_KERNEL, attr.order) ? ":u"
+                                : has_flag(flags, FLAG_NO_USER, attr.order) ? ":k"
+                                                                            : "");
+    while (ids.left.size >= sizeof(uint64_t))
+        map_put(&events->by_id, take_u64(&ids), (uint32_t)events->all.count);
+    array_push(&events->all, event);
+}
+
+void events_free(struct events *events)
+{
+    array_free(&events->all);
+    map_free(&events->by_id);
+}
+
+struct event *events_by_id(const struct events *events, uint64_t id)
+{
+    uint32_t at = map_get(&events->by_id, id);
+    if (at != NO_ID)
+        return &events->all.items[at];
+    return !id || events->all.count == 1 ? events->all.items : NULL;
+}
+
+static size_t count_fields(const struct event *event, uint64_t fields)
+{
+    return (size_t)__builtin_popcountll(event->fields & fields);
+}
+
+/* The word of a sample that has this many before it, or of another record this many after it. */
+static uint64_t stamp_word(const struct record *record, size_t before, size_t after)
+{
+    struct cursor body = record->body;
+    if (record->type == RECORD_SAMPLE)
+        skip_words(&body, before);
+    else
+        skip_bytes(&body, body.left.size - (after + 1) * sizeof(uint64_t));
+    return take_u64(&body);
+}
+
+/* All events have their id in one place. */
+const struct event *event_of(const struct events *events, const struct record *record)
+{
+    const struct event *first = events->all.items;
+    if (events->all.count < 2 || (record->type != RECORD_SAMPLE && !first->stamps_all))
+        return first;
+    if (has_bit(first->fields, FIELD_IDENTIFIER))
+        return events_by_id(events, stamp_word(record, 0, 0));
+    if (!has_bit(first->fields, FIELD_ID))
+        return first;
+    size_t before =
+        count_fields(first, 1 << FIELD_IP | 1 << FIELD_TID | 1 << FIELD_TIME | 1 << FIELD_ADDR);
+    size_t after = count_fields(first, 1 << FIELD_STREAM_ID | 1 << FIELD_CPU);
+    return events_by_id(events, stamp_word(record, before, after));
+}
+
+uint64_t record_time(const struct events *events, const struct record *record)
+{
+    const struct event *event = event_of(events, record);
+    if (!event || !has_bit(event->fields, FIELD_TIME) || !event->stamps_all)
+        return 0;
+    size_t before = count_fields(event, 1 << FIELD_IDENTIFIER | 1 << FIELD_IP | 1 << FIELD_TID);
+    size_t after = count_fields(event, 1 << FIELD_ID | 1 << FIELD_STREAM_ID | 1 << FIELD_CPU |
+                                           1 << FIELD_IDENTIFIER);
+    return stamp_word(record, before, after);
+}

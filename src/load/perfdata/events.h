@@ -1,0 +1,51 @@
+/* The events of a recording: what each counts, and which fields its records have. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "load/perfdata/record.h"
+
+/* The bits of `fields`. */
+enum sample_field {
+    FIELD_IP,
+    FIELD_TID,
+    FIELD_TIME,
+    FIELD_ADDR,
+    FIELD_READ,
+    FIELD_CALLCHAIN,
+    FIELD_ID,
+    FIELD_CPU,
+    FIELD_PERIOD,
+    FIELD_STREAM_ID,
+    FIELD_RAW,
+    FIELD_BRANCH_STACK,
+    FIELD_REGS_USER,
+    FIELD_STACK_USER,
+    FIELD_IDENTIFIER = 16,
+};
+
+struct event {
+    name_id name;
+    uint64_t period; /* of a sample that tells none */
+    uint64_t fields, read_format, branch_format, register_mask;
+    bool inherited;
+    bool stamps_all; /* records other than samples end in their time and id too */
+};
+
+/* A zeroed one is empty. */
+struct events {
+    ARRAY(struct event) all;
+    struct map by_id;
+};
+
+/* The event is named after what it counts, until the recording tells its name. */
+void events_add(struct events *events, struct profile *profile, struct cursor attr,
+                struct cursor ids);
+void events_free(struct events *events);
+
+/* NULL if there is none. */
+struct event *events_by_id(const struct events *events, uint64_t id);
+const struct event *event_of(const struct events *events, const struct record *record);
+
+/* 0 if it has none. */
+uint64_t record_time(const struct events *events, const struct record *record);

@@ -1,0 +1,112 @@
+#include "load/perfdata/features.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "load/perfdata/build_id.h"
+#include "load/perfdata/cursor.h"
+#include "load/perfdata/record.h"
+#include "model/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void feature_read_build_id(struct recording *recording, struct record *record)
+{
+    enum { HAS_SIZE = 15, ID_FIELD_BYTES = 24 };
+    struct profile *profile = recording->load->profile;
+    take_u32(&record->body);
+    struct bytes id = take_items(&record->body, ID_FIELD_BYTES, 1);
+    if (record->body.overran || record_mode(record) == MODE_OTHER)
+        return;
+    if (has_bit(record->misc, HAS_SIZE))
+        id.size = id.at[LONGEST_BUILD_ID];
+    map_put(&recording->build_ids, name_in(profile, record->body.left), build_id_name(profile, id));
+}
+
+static void read_build_ids(struct recording *recording, struct cursor *body)
+{
+    struct record record = {0};
+    while (!record.body.overran && take_record(body, &record) == RECORD_WHOLE)
+        feature_read_build_id(recording, &record);
+    body->overran = body->left.size || record.body.overran;
+}
+
+static struct bytes take_string(struct cursor *body)
+{
+    return take_items(body, take_u32(body), 1);
+}
+
+static void read_event_names(struct recording *recording, struct cursor *body)
+{
+    uint32_t count = take_u32(body);
+    uint32_t attr_size = take_u32(body);
+    for (uint32_t at = 0; at < count && !body->overran; at++) {
+        skip_bytes(body, attr_size);
+        uint32_t ids = take_u32(body);
+        name_id name = name_in(recording->load->profile, take_string(body));
+        skip_words(body, ids);
+        if (name && at < recording->events.all.count)
+            recording->events.all.items[at].name = name;
+    }
+}
+
+/* Under the names that `perf script --header` gives them. Of several files, the first tells. */
+static const char *show(struct recording *recording, const char *name, struct bytes text)
+{
+    struct load *load = recording->load;
+    const char *value = profile_text(load->profile, name_in(load->profile, text));
+    if (*value && recording->input == load->inputs)
+        profile_fact(load->profile, "perf", name, "%s", value);
+    return *value ? value : NULL;
+}
+
+static void read_command(struct recording *recording, struct cursor *body)
+{
+    ARRAY(unsigned char) line = {0};
+    for (uint32_t count = take_u32(body); count-- && !body->overran;) {
+        struct bytes word = take_string(body);
+        for (size_t at = 0; at < word.size && word.at[at]; at++)
+            array_push(&line, word.at[at]);
+        array_push(&line, count ? ' ' : '\0');
+    }
+    if (line.count)
+        show(recording, "cmdline", (struct bytes){line.items, line.count});
+    array_free(&line);
+}
+
+bool feature_read(struct recording *recording, uint64_t feature, struct cursor body)
+{
+    /* perf leaves a section empty where it could not find out. */
+    if (!body.left.size)
+        return true;
+    switch (feature) {
+    case FEATURE_BUILD_IDS:
+        read_build_ids(recording, &body);
+        break;
+    case FEATURE_HOST:
+        recording->host = show(recording, "hostname", take_string(&body));
+        break;
+    case FEATURE_RELEASE:
+        recording->release = show(recording, "os release", take_string(&body));
+        break;
+    case FEATURE_VERSION:
+        show(recording, "perf version", take_string(&body));
+        break;
+    case FEATURE_ARCHITECTURE:
+        recording->architecture = show(recording, "arch", take_string(&body));
+        break;
+    case FEATURE_PROCESSOR:
+        show(recording, "cpudesc", take_string(&body));
+        break;
+    case FEATURE_COMMAND:
+        read_command(recording, &body);
+        break;
+    case FEATURE_EVENT_NAMES:
+        read_event_names(recording, &body);
+        break;
+    default:
+        break;
+    }
+    return !body.overran;
+}

@@ -1,0 +1,23 @@
+/* The optional parts of a recording's header. */
+#pragma once
+
+#include "load/perfdata/recording.h"
+
+enum feature {
+    FEATURE_BUILD_IDS = 2,
+    FEATURE_HOST = 3,
+    FEATURE_RELEASE = 4,
+    FEATURE_VERSION = 5,
+    FEATURE_ARCHITECTURE = 6,
+    FEATURE_PROCESSOR = 8,
+    FEATURE_COMMAND = 11,
+    FEATURE_EVENT_NAMES = 12,
+    FEATURE_STAT = 19,
+    FEATURE_DIRECTORY = 24,
+    FEATURES = 256,
+};
+
+/* Passes over one that is of no use here. False if it is damaged. */
+bool feature_read(struct recording *recording, uint64_t feature, struct cursor body);
+
+void feature_read_build_id(struct recording *recording, struct record *record);

@@ -1,0 +1,183 @@
+#include "load/perfdata/listings.h"
+
+#include "base/bytes.h"
+#include "base/input.h"
+#include "base/names.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "load/perf/binaries.h"
+#include "load/perf/perf_call.h"
+#include "load/perfdata/build_id.h"
+#include "load/perfdata/cursor.h"
+#include "load/perfdata/recording.h"
+#include "model/profile.h"
+#include "symbols/entries.h"
+#include "symbols/listing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct profile *profile_of(const struct listings *listings)
+{
+    return listings->modules->binaries.load->profile;
+}
+
+/* perf prefers a symbol with a size, and a listing gives one only to the last at an address. */
+static void prefer_last_aliases(struct symbols *symbols)
+{
+    for (name_id name = 1; name < symbols->addresses.count; name++) {
+        size_t after = symbols_first_after(symbols, symbols->addresses.items[name]);
+        if (after && symbols->code.items[after - 1].start == symbols->addresses.items[name])
+            symbols->code.items[after - 1].name = names_text(&symbols->names, name);
+    }
+}
+
+struct listings listings_open(const struct modules *modules, struct symbols *given)
+{
+    if (!perf_listing_is_kernel(given))
+        return (struct listings){.modules = modules};
+    prefer_last_aliases(given);
+    return (struct listings){modules, .given_kernel = given};
+}
+
+/* One that cannot be read, or whose addresses are hidden, leaves the table empty. */
+static void try_listing(struct symbols *symbols, const char *path)
+{
+    if (symbols->code.count || symbols_read_listing(symbols, path, NULL, &(struct error){0}))
+        return;
+    symbols_free(symbols);
+    *symbols = (struct symbols){0};
+}
+
+static const struct symbols *kernel_listing(struct listings *listings, const struct module *module)
+{
+    if (listings->given_kernel)
+        return listings->given_kernel;
+    struct profile *profile = profile_of(listings);
+    name_id build_id = module->origin.build_id;
+    uint64_t key = map_key(build_id, module->same_kernel);
+    uint32_t at = map_get(&listings->by_build_id, key);
+    if (at != NO_ID)
+        return &listings->all.items[at];
+
+    struct symbols symbols = {0};
+    if (build_id ? build_id == build_id_of_running_kernel(profile) : module->same_kernel)
+        try_listing(&symbols, "/proc/kallsyms");
+    char *cached = build_cache_path(profile, build_id, "kallsyms");
+    if (build_id)
+        try_listing(&symbols, cached);
+    free(cached);
+    prefer_last_aliases(&symbols);
+    listings->lacks_kernel |= !symbols.code.count;
+    map_put(&listings->by_build_id, key, (uint32_t)listings->all.count);
+    array_push(&listings->all, symbols);
+    return &array_last(&listings->all);
+}
+
+/* The kernel lies elsewhere after each boot, but all of it has moved by the same distance. */
+static const char *name_in_kernel(struct listings *listings, const struct module *module,
+                                  uint64_t address)
+{
+    const struct symbols *listing = kernel_listing(listings, module);
+    const struct origin *origin = &module->origin;
+    uint64_t anchor =
+        symbols_address_of(listing, profile_text(profile_of(listings), origin->anchor_name));
+    if (origin->anchor && anchor != NO_ADDRESS)
+        address += anchor - origin->anchor;
+    const struct symbol *symbol = perf_listing_at(listing, address);
+    return symbol && (!symbol->module || !origin->anchor) ? symbol->name : NULL;
+}
+
+/* A file snd-pcm.ko.xz, or a mapping [snd_pcm], is the module snd_pcm. */
+static bool is_module_of(const char *path, const char *name)
+{
+    const char *base = path_base(path);
+    scan_literal(&base, "[");
+    for (; *name && (*base == *name || (*base == '-' && *name == '_')); name++)
+        base++;
+    return !*name && (!*base || *base == '.' || *base == ']');
+}
+
+/* Each part moves by itself, so a listing only holds for it if it puts the part where it was. */
+static const char *name_in_part(struct listings *listings, const struct module *module,
+                                uint64_t address)
+{
+    const struct origin *origin = &module->origin;
+    const struct symbol *symbol = perf_listing_at(kernel_listing(listings, module), address);
+    return symbol && symbol->module && symbol->start - origin->anchor < origin->size &&
+                   is_module_of(profile_text(profile_of(listings), origin->path), symbol->module)
+               ? symbol->name
+               : NULL;
+}
+
+static bool scan_jit_number(const char **at, uint64_t *value)
+{
+    scan_literal(at, "0x");
+    if (!scan_hex(at, value) || !is_blank(**at))
+        return false;
+    *at = skip_blanks(*at);
+    return true;
+}
+
+/* Lines of START SIZE NAME. Where an address was used again, the last line holds. */
+static struct symbols read_jit_map(const char *path)
+{
+    struct symbols symbols = {0};
+    entry_list entries = {0};
+    struct error error = {0};
+    struct input input = input_for(path, &error, NULL);
+    bool exists = path_is_regular(path);
+    for (const char *line; exists && (line = input_line(&input, NULL));) {
+        struct entry entry = {.section_end = NO_ADDRESS};
+        if (scan_jit_number(&line, &entry.address) && scan_jit_number(&line, &entry.size) &&
+            entry.size && entry.address != NO_ADDRESS)
+            entries_add(&entries, &symbols, entry, line, strlen(line));
+    }
+    input_close(&input);
+    array_each (entry, &entries)
+        *entry = (struct entry){entry->address, entry->size, NO_ADDRESS, entry->name,
+                                .position = ~entry->position};
+    entries_finish(&entries, &symbols);
+    return symbols;
+}
+
+static const char *name_in_jit(struct listings *listings, const struct module *module,
+                               uint64_t address)
+{
+    uint32_t at = map_get(&listings->by_path, module->origin.path);
+    if (at == NO_ID) {
+        char *path = binaries_locate(&listings->modules->binaries,
+                                     profile_text(profile_of(listings), module->origin.path));
+        at = (uint32_t)listings->all.count;
+        map_put(&listings->by_path, module->origin.path, at);
+        array_push(&listings->all, read_jit_map(path));
+        free(path);
+    }
+    const struct symbol *symbol = symbols_at(&listings->all.items[at], address);
+    return symbol ? symbol->name : NULL;
+}
+
+const char *listings_name(struct listings *listings, const struct module *module, uint64_t address)
+{
+    switch (module->origin.kind) {
+    case MODULE_KERNEL:
+        return name_in_kernel(listings, module, address);
+    case MODULE_KERNEL_PART:
+        return name_in_part(listings, module, address);
+    case MODULE_KERNEL_STUB:
+        return profile_text(profile_of(listings), module->origin.path);
+    case MODULE_JIT:
+        return name_in_jit(listings, module, address);
+    default:
+        return NULL;
+    }
+}
+
+void listings_close(struct listings *listings)
+{
+    array_each (symbols, &listings->all)
+        symbols_free(symbols);
+    array_free(&listings->all);
+    map_free(&listings->by_build_id);
+    map_free(&listings->by_path);
+}

@@ -1,0 +1,146 @@
+#include "load/perfdata/modules.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "load/perfdata/build_id.h"
+#include "model/profile.h"
+#include "symbols/binary.h"
+
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+struct modules modules_open(struct load *load)
+{
+    struct modules modules = {.binaries.load = load};
+    struct module unknown = {.origin.path = profile_name(load->profile, "[unknown]")};
+    index_intern(&modules.index, &modules.all, &unknown, binary);
+    modules_site(&modules, UNKNOWN_MODULE, 0);
+    return modules;
+}
+
+void modules_close(struct modules *modules)
+{
+    binaries_close(&modules->binaries);
+    array_free(&modules->all);
+    array_free(&modules->sites);
+    index_free(&modules->index);
+    index_free(&modules->site_index);
+}
+
+/* Takes the binary if it is of the recorded build. Frees the path, which is NULL for the vdso. */
+static void try_by_build_id(struct modules *modules, struct module *module, char *path)
+{
+    struct profile *profile = modules->binaries.load->profile;
+    char *debug_path = build_cache_path(profile, module->origin.build_id, "debug");
+    struct binary *binary =
+        module->binary ? NULL : binaries_open(&modules->binaries, path, debug_path);
+    if (binary && build_id_name(profile, binary_build_id(binary)) == module->origin.build_id)
+        module->binary = binary;
+    else if (binary && path)
+        module->rebuilt = true;
+    free(debug_path);
+    free(path);
+}
+
+/* 0 where the file system has none. */
+static uint32_t generation_of(const char *path)
+{
+    int generation[2] = {0}; /* the request is declared for a long, and answered with an int */
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file >= 0) {
+        ioctl(file, FS_IOC_GETVERSION, generation);
+        close(file);
+    }
+    return (uint32_t)*generation;
+}
+
+/* The inode alone does not tell: a file that is made anew often gets the same one. */
+static bool is_file_of_recording(const struct origin *origin, const char *path,
+                                 struct timespec written)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    uint32_t generation = origin->generation ? generation_of(path) : 0;
+    if (generation && (generation != origin->generation || status.st_ino != origin->inode))
+        return false;
+    return status.st_mtim.tv_sec != written.tv_sec ? status.st_mtim.tv_sec < written.tv_sec
+                                                   : status.st_mtim.tv_nsec <= written.tv_nsec;
+}
+
+static void find_file(struct modules *modules, const struct recording *recording,
+                      struct module *module)
+{
+    const struct load *load = recording->load;
+    const struct origin *origin = &module->origin;
+    const char *recorded = profile_text(load->profile, origin->path);
+    char *path = binaries_locate(&modules->binaries, recorded);
+    if (origin->build_id) {
+        char *directory = path_directory(recording->input->path);
+        try_by_build_id(modules, module, path);
+        try_by_build_id(modules, module, build_cache_path(load->profile, origin->build_id, "elf"));
+        try_by_build_id(modules, module,
+                        format_text("%s/%s%s", directory, recording->has_parts ? "../" : "",
+                                    path_base(recorded)));
+        free(directory);
+        return;
+    }
+    struct binary *binary = binaries_open(&modules->binaries, path, NULL);
+    module->rebuilt =
+        binary && !load->options->root && !is_file_of_recording(origin, path, recording->written);
+    module->binary = module->rebuilt ? NULL : binary;
+    free(path);
+}
+
+static void find_vdso(struct modules *modules, struct module *module)
+{
+    name_id build_id = module->origin.build_id;
+    if (build_id) {
+        try_by_build_id(modules, module,
+                        build_cache_path(modules->binaries.load->profile, build_id, "vdso"));
+        try_by_build_id(modules, module, NULL);
+    } else if (module->same_kernel) {
+        module->binary = binaries_open(&modules->binaries, NULL, NULL);
+    }
+}
+
+static bool has_this_kernel(const struct recording *recording)
+{
+    struct utsname system;
+    return recording->release && recording->architecture && uname(&system) == 0 &&
+           strcmp(recording->release, system.release) == 0 &&
+           strcmp(recording->architecture, system.machine) == 0;
+}
+
+uint32_t modules_find(struct modules *modules, const struct recording *recording,
+                      struct origin origin)
+{
+    /* A part of the kernel is named from the kernel's listing. */
+    name_id owner = origin.kind == MODULE_KERNEL_PART
+                        ? profile_name(recording->load->profile, "[kernel.kallsyms]")
+                        : origin.path;
+    uint32_t listed = map_get(&recording->build_ids, owner);
+    if (!origin.build_id && listed != NO_ID)
+        origin.build_id = listed;
+    if (origin.build_id)
+        origin.inode = origin.generation = 0;
+
+    size_t known = modules->all.count;
+    struct module key = {.origin = origin};
+    uint32_t number = index_intern(&modules->index, &modules->all, &key, binary);
+    if (number < known)
+        return number;
+    struct module *module = &modules->all.items[number];
+    module->same_kernel = has_this_kernel(recording);
+    if (origin.kind == MODULE_FILE)
+        find_file(modules, recording, module);
+    else if (origin.kind == MODULE_VDSO)
+        find_vdso(modules, module);
+    return number;
+}

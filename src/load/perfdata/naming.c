@@ -1,0 +1,126 @@
+#include "load/perfdata/naming.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "load/perf/binaries.h"
+#include "load/perfdata/listings.h"
+#include "model/profile.h"
+#include "symbols/binary.h"
+#include "symbols/brief_name.h"
+#include "symbols/executable.h"
+
+#include <stdlib.h>
+
+struct naming {
+    struct perf_samples *samples;
+    struct listings listings;
+    binary_frame_list frames;
+    struct map names; /* by the address of the stored one */
+};
+
+static name_id name_of(struct naming *naming, const char *stored)
+{
+    uint32_t name = stored ? map_get(&naming->names, (uintptr_t)stored) : NO_NAME;
+    if (name == NO_ID) {
+        char *plain = demangle_briefly(stored);
+        name = profile_name(naming->samples->profile, plain);
+        map_put(&naming->names, (uintptr_t)stored, name);
+        free(plain);
+    }
+    return name;
+}
+
+static void name_by_binary(struct naming *naming, const struct module *module, uint64_t address)
+{
+    binary_frames_at(module->binary, address, &naming->frames);
+    array_each (frame, &naming->frames)
+        array_push(&naming->samples->calls,
+                   (struct perf_call){address, name_of(naming, frame->name), module->origin.path,
+                                      place_from(frame->place), place_from(frame->home),
+                                      .inlined = frame != &array_last(&naming->frames)});
+}
+
+static void name_site(struct naming *naming, const struct module *module, uint64_t offset)
+{
+    uint64_t address = module->binary ? binary_address(module->binary, offset) : NO_ADDRESS;
+    if (address != NO_ADDRESS) {
+        name_by_binary(naming, module, address);
+        return;
+    }
+    /* The kernel's listing has had its say, with the right distance. */
+    bool in_kernel = module->origin.kind >= MODULE_KERNEL;
+    array_push(&naming->samples->calls,
+               (struct perf_call){in_kernel ? NO_ADDRESS : offset,
+                                  name_of(naming, listings_name(&naming->listings, module, offset)),
+                                  module->origin.path, .in_kernel = in_kernel});
+}
+
+/* "a, b, c and 4 more", for the caller to free; NULL if there are none. */
+static char *list_nameless(const struct modules *modules, bool rebuilt)
+{
+    enum { MOST_TOLD = 3 };
+    const struct profile *profile = modules->binaries.load->profile;
+    struct map paths = {0};
+    array_each (module, &modules->all)
+        if (module->origin.kind == MODULE_FILE && !module->binary && module->rebuilt == rebuilt)
+            map_put(&paths, module->origin.path, 0);
+    char *list = NULL;
+    for (size_t i = 0; i < paths.pairs.count && i <= MOST_TOLD; i++) {
+        const char *path = profile_text(profile, (name_id)paths.pairs.items[i].key);
+        char *longer = i == MOST_TOLD ? format_text("%s and %zu more", list, paths.pairs.count - i)
+                                      : format_text("%s%s%s", i ? list : "", i ? ", " : "", path);
+        free(list);
+        list = longer;
+    }
+    map_free(&paths);
+    return list;
+}
+
+static void warn_of_nameless(const struct modules *modules, struct profile *profile)
+{
+    char *rebuilt = list_nameless(modules, true);
+    char *missing = list_nameless(modules, false);
+    if (rebuilt)
+        profile_warn(profile,
+                     "%s: rebuilt or replaced since the recording, so its names would be wrong "
+                     "and are left out; record again, or give the old build with --root=DIR",
+                     rebuilt);
+    if (missing && executables_unreadable)
+        profile_warn(profile,
+                     "%s, so their frames have no names and DWARF stacks end there; run: "
+                     "perf script | proftree -",
+                     executables_unreadable);
+    else if (missing)
+        profile_warn(profile,
+                     "%s: not found, so its frames have no names; --root=DIR says where the "
+                     "recorded machine's files are",
+                     missing);
+    free(rebuilt);
+    free(missing);
+}
+
+bool name_sites(struct modules *modules, struct perf_samples *samples)
+{
+    const struct load *load = samples->load;
+    struct naming naming = {samples, .listings = listings_open(modules, &samples->listing)};
+    size_t count = modules->sites.count;
+    for (size_t at = 0; at < count && progress_goes_on(load->options->progress, "naming addresses",
+                                                       (double)at / (double)count, load->error);
+         at++) {
+        const struct site *site = &modules->sites.items[at];
+        name_site(&naming, &modules->all.items[site->module], site->offset);
+        perf_samples_end_site(samples);
+    }
+    warn_of_nameless(modules, samples->profile);
+    if (naming.listings.lacks_kernel)
+        profile_warn(samples->profile,
+                     "the kernel's frames have no names; give a copy of the recorded machine's "
+                     "/proc/kallsyms, read as root, with --symbols=FILE");
+    listings_close(&naming.listings);
+    array_free(&naming.frames);
+    map_free(&naming.names);
+    return !failed(load->error);
+}

@@ -1,0 +1,133 @@
+/* A recording's records are put in order (stream), and replayed against its processes (tasks).
+ * That turns each sample's stack into sites (stack), which get their names at the end (naming). */
+#include "load/perfdata/perfdata.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "load/perf/perf_samples.h"
+#include "load/perfdata/modules.h"
+#include "load/perfdata/naming.h"
+#include "load/perfdata/recording.h"
+#include "load/perfdata/replay.h"
+#include "load/text.h"
+#include "model/profile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_magic(struct bytes start)
+{
+    return bytes_start_with(start, PERF_MAGIC) || bytes_start_with(start, PERF_MAGIC_SWAPPED);
+}
+
+static bool probe(const struct head *head)
+{
+    return has_magic(head->bytes);
+}
+
+static bool read_file(struct modules *modules, struct perf_samples *samples,
+                      struct mishaps *mishaps, size_t number)
+{
+    struct load *load = samples->load;
+    struct input *input = &load->inputs[number];
+    struct recording recording;
+    uint64_t known = samples->count;
+    perf_samples_start_file(samples, number);
+    bool read = recording_open(&recording, load, input) &&
+                replay_recording(&recording, modules, samples, mishaps);
+    recording_close(&recording);
+    if (read && samples->count == known && load->input_count > 1)
+        profile_warn(load->profile, "%s: left out, since it has no samples", input->name);
+    return read;
+}
+
+static void warn_of_mishaps(struct profile *profile, const struct mishaps *mishaps)
+{
+    if (mishaps->copied_stacks)
+        profile->remedies.whole_stacks = "perf record --call-graph dwarf,65528";
+    if (mishaps->cut_stacks)
+        profile_warn(profile,
+                     "%" PRIu64 " stacks (%.1f%%) are cut, since they were deeper than perf's "
+                     "copy, and lack their outer callers; try %s",
+                     mishaps->cut_stacks,
+                     100 * (double)mishaps->cut_stacks / (double)mishaps->copied_stacks,
+                     profile->remedies.whole_stacks);
+    if (mishaps->foreign_stacks)
+        profile_warn(profile,
+                     "%" PRIu64 " stacks lack their callers: only those of 64-bit x86, Arm and "
+                     "PowerPC are unwound; run: perf script | proftree -",
+                     mishaps->foreign_stacks);
+    if (mishaps->strays)
+        profile_warn(profile, "%" PRIu64 " samples belong to no event, and are left out",
+                     mishaps->strays);
+    if (mishaps->throttles)
+        profile_warn(profile,
+                     "the kernel throttled sampling %" PRIu64 " times, so some cost is missing; "
+                     "record with a lower -F",
+                     mishaps->throttles);
+}
+
+static bool load_recordings(struct load *load)
+{
+    struct perf_samples samples;
+    struct modules modules = modules_open(load);
+    struct mishaps mishaps = {0};
+    bool read = perf_samples_open(&samples, load);
+    samples.brief_names = true;
+    for (size_t i = 0; read && i < load->input_count; i++)
+        read = read_file(&modules, &samples, &mishaps, i);
+    if (read && !samples.count)
+        read = fail(load->error, "%s: no samples: the recording is empty or truncated",
+                    load->inputs->name);
+    read = read && name_sites(&modules, &samples);
+    modules_close(&modules);
+    if (read) {
+        warn_of_mishaps(load->profile, &mishaps);
+        perf_samples_commit(&samples);
+    }
+    perf_samples_free(&samples);
+    return read;
+}
+
+static bool is_recording(const char *path)
+{
+    struct error error = {0};
+    struct input input = input_for(path, &error, NULL);
+    bool found = path_is_regular(path) && has_magic(input_peek(&input));
+    input_close(&input);
+    return found;
+}
+
+/* These names are common, so only their content tells. A folder was written with --threads. */
+static size_t find_matching(path_list *files, const char *directory, const char *pattern)
+{
+    path_list entries = {0};
+    size_t known = files->count;
+    path_list_matching(&entries, directory, pattern);
+    array_each (entry, &entries) {
+        char *path = format_text("%s%s", *entry, path_is_directory(*entry) ? "/data" : "");
+        if (!strstr(path_base(*entry), ".old") && is_recording(path))
+            array_push(files, path);
+        else
+            free(path);
+    }
+    path_list_free(&entries);
+    return files->count - known;
+}
+
+static void find(const char *directory, path_list *files)
+{
+    static const char *const patterns[] = {"perf.data", "data", "*.data*"};
+    size_t found = list_files_matching(files, directory, "perf.data");
+    for (size_t i = 0; !found && i < COUNT_OF(patterns); i++)
+        found = find_matching(files, directory, patterns[i]);
+}
+
+const struct loader perfdata_loader = {"perf-data", probe, load_recordings, .find = find,
+                                       .takes_symbols = true};

@@ -1,0 +1,6 @@
+/* The binary file that perf record writes. */
+#pragma once
+
+#include "load/loader.h"
+
+extern const struct loader perfdata_loader;

@@ -1,0 +1,88 @@
+/* What the data of a recording is made of. The numbers are those of linux/perf_event.h and perf. */
+#pragma once
+
+#include "base/error.h"
+#include "load/perfdata/cursor.h"
+#include "model/profile.h"
+
+enum record_type {
+    RECORD_MMAP = 1,
+    RECORD_LOST = 2,
+    RECORD_COMM = 3,
+    RECORD_THROTTLE = 5,
+    RECORD_FORK = 7,
+    RECORD_SAMPLE = 9,
+    RECORD_MMAP2 = 10,
+    RECORD_LOST_SAMPLES = 13,
+    RECORD_KSYMBOL = 17,
+    RECORD_DEFERRED_CHAIN = 22,
+    /* From here on perf writes them, not the kernel, and they have no time. */
+    RECORD_ATTR = 64,
+    RECORD_TRACING_DATA = 66,
+    RECORD_BUILD_ID = 67,
+    RECORD_FINISHED_ROUND = 68,
+    RECORD_AUX_INFO = 70,
+    RECORD_AUX = 71,
+    RECORD_STAT = 76,
+    RECORD_EVENT_UPDATE = 78,
+    RECORD_FEATURE = 80,
+    RECORD_COMPRESSED = 81,
+    RECORD_COMPRESSED_PADDED = 83,
+};
+
+enum { RECORD_HEADER_BYTES = 8 };
+
+/* The low bits of `misc`. Other values are hypervisors and guests. */
+enum cpu_mode { MODE_UNKNOWN, MODE_KERNEL, MODE_USER, MODE_OTHER };
+
+struct record {
+    uint32_t type;
+    uint16_t misc;
+    struct cursor body;
+    /* For messages. A compressed record has the offset of the one around it. */
+    const char *file;
+    uint64_t offset;
+};
+
+static inline enum cpu_mode record_mode(const struct record *record)
+{
+    unsigned mode = record->misc & 7;
+    return mode < MODE_OTHER ? (enum cpu_mode)mode : MODE_OTHER;
+}
+
+enum record_status { RECORD_WHOLE, RECORD_TORN, RECORD_DAMAGED };
+
+/* Moves the cursor only past a whole record. */
+static inline enum record_status take_record(struct cursor *cursor, struct record *record)
+{
+    struct cursor at = *cursor;
+    record->type = take_u32(&at);
+    record->misc = take_u16(&at);
+    uint16_t size = take_u16(&at);
+    if (at.overran || size < RECORD_HEADER_BYTES)
+        return at.overran ? RECORD_TORN : RECORD_DAMAGED;
+    record->body = take_cursor(&at, size - (unsigned)RECORD_HEADER_BYTES, 1);
+    if (record->type == RECORD_TRACING_DATA)
+        skip_bytes(&at, take_u32(&(struct cursor){record->body.left, at.order, false}));
+    if (at.overran)
+        return RECORD_TORN;
+    *cursor = at;
+    return RECORD_WHOLE;
+}
+
+#define record_fail(record, error, ...)                                                            \
+    fail_at_byte(error, (record)->file, (record)->offset, __VA_ARGS__)
+
+/* After its body was read. */
+static inline bool record_was_whole(const struct record *record, struct error *error)
+{
+    return !record->body.overran ||
+           record_fail(record, error, "damaged: a record of type %u is too short for its fields",
+                       record->type);
+}
+
+/* Text that ends at a NUL, or with the bytes. */
+static inline name_id name_in(struct profile *profile, struct bytes text)
+{
+    return profile_span(profile, (const char *)text.at, strnlen((const char *)text.at, text.size));
+}

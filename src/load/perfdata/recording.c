@@ -1,0 +1,197 @@
+#include "load/perfdata/recording.h"
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "load/perfdata/cursor.h"
+#include "load/perfdata/features.h"
+#include "load/perfdata/record.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { PIPE_HEADER_BYTES = 16, HEADER_BYTES = 104, SECTION_BYTES = 16, SMALLEST_ATTR = 64 };
+
+static bool damaged(const struct recording *recording, const unsigned char *at, const char *what)
+{
+    return fail_at_byte(recording->load->error, recording->input->name,
+                        (uint64_t)(at - recording->file.at), "truncated or damaged: %s", what);
+}
+
+static bool refuse_counts(const struct recording *recording)
+{
+    return fail(recording->load->error,
+                "%s: the counts of perf stat record hold no samples; use perf record",
+                recording->input->name);
+}
+
+/* The part of the file that an offset and a size stand for. It has overrun if that is not there. */
+static struct cursor take_section(const struct recording *recording, struct cursor *table)
+{
+    struct cursor file = {recording->file, table->order, false};
+    skip_bytes(&file, take_u64(table));
+    struct cursor section = take_cursor(&file, take_u64(table), 1);
+    section.overran = file.overran || table->overran;
+    return section;
+}
+
+static bool read_events(struct recording *recording, struct cursor *header)
+{
+    const unsigned char *at = header->left.at;
+    uint64_t entry_size = take_u64(header);
+    struct cursor entries = take_section(recording, header);
+    if (entries.overran || entry_size < SMALLEST_ATTR + SECTION_BYTES || !entries.left.size ||
+        entries.left.size % entry_size)
+        return damaged(recording, at, "the list of events is not where the header says");
+    size_t id_bytes = 0;
+    while (entries.left.size) {
+        struct cursor attr = take_cursor(&entries, entry_size - SECTION_BYTES, 1);
+        at = entries.left.at;
+        struct cursor ids = take_section(recording, &entries);
+        id_bytes += ids.left.size;
+        if (ids.overran || id_bytes > recording->file.size)
+            return damaged(recording, at, "an event's ids lie outside the file");
+        events_add(&recording->events, recording->load->profile, attr, ids);
+    }
+    return true;
+}
+
+/* Their table follows the data. */
+static bool read_features(struct recording *recording, struct cursor bits, struct cursor table)
+{
+    uint64_t word = 0;
+    for (unsigned feature = 0; feature < FEATURES; feature++) {
+        if (feature % 64 == 0)
+            word = take_u64(&bits);
+        if (!has_bit(word, feature % 64))
+            continue;
+        if (feature == FEATURE_STAT && !recording->unfinished)
+            return refuse_counts(recording);
+        recording->has_parts |= feature == FEATURE_DIRECTORY;
+        struct cursor section = take_section(recording, &table);
+        recording->truncated |= section.overran && !recording->unfinished;
+        if (!section.overran && !feature_read(recording, feature, section))
+            return damaged(recording, section.left.at, "a section of the header ends too early");
+    }
+    return true;
+}
+
+static bool read_header(struct recording *recording, struct cursor header)
+{
+    const unsigned char *at = header.left.at;
+    uint64_t header_size = take_u64(&header);
+    if (header_size == PIPE_HEADER_BYTES) {
+        recording->data = header;
+        return true;
+    }
+    if (header_size != HEADER_BYTES || recording->file.size < HEADER_BYTES)
+        return damaged(recording, at, "the header is neither that of a file nor that of a pipe");
+    if (!read_events(recording, &header))
+        return false;
+
+    struct cursor rest = {recording->file, header.order, false};
+    at = header.left.at;
+    skip_bytes(&rest, take_u64(&header));
+    if (rest.overran)
+        return damaged(recording, at, "the data starts outside the file");
+    uint64_t size = take_u64(&header);
+    recording->unfinished = !size;
+    recording->truncated = size > rest.left.size;
+    recording->data = take_cursor(&rest, size && size < rest.left.size ? size : rest.left.size, 1);
+    skip_bytes(&header, SECTION_BYTES);
+    return read_features(recording, header, rest);
+}
+
+/* A plain file is mapped, since most of its bytes are copies of stacks that are never read. */
+static void get_bytes(struct recording *recording)
+{
+    struct input *input = recording->input;
+    struct stat status;
+    clock_gettime(CLOCK_REALTIME, &recording->written);
+    if (input_open(input) && input->regular && stat(input->path, &status) == 0) {
+        recording->written = status.st_mtim;
+        recording->mapped = bytes_map(&recording->file, input->path, input->error);
+    }
+    if (recording->mapped && (bytes_start_with(recording->file, PERF_MAGIC) ||
+                              bytes_start_with(recording->file, PERF_MAGIC_SWAPPED))) {
+        input_close(input);
+        return;
+    }
+    bytes_unmap(&recording->file);
+    recording->mapped = false;
+    input->tolerates_cut = true;
+    recording->file = input_read_all(input);
+}
+
+bool recording_open(struct recording *recording, struct load *load, struct input *input)
+{
+    *recording = (struct recording){.load = load, .input = input};
+    get_bytes(recording);
+    bool swapped = bytes_start_with(recording->file, PERF_MAGIC_SWAPPED);
+    struct cursor header = {recording->file, swapped ? BIG_END : LITTLE_END, false};
+    skip_bytes(&header, strlen(PERF_MAGIC));
+    bool read = !failed(load->error) && read_header(recording, header);
+    recording->truncated |= input->cut;
+    return read;
+}
+
+void recording_close(struct recording *recording)
+{
+    if (recording->mapped)
+        bytes_unmap(&recording->file);
+    input_close(recording->input);
+    events_free(&recording->events);
+    map_free(&recording->build_ids);
+}
+
+static void learn_event(struct recording *recording, struct cursor *body)
+{
+    struct cursor start = *body;
+    take_u32(&start);
+    uint32_t size = take_u32(&start);
+    struct cursor attr = take_cursor(body, size ? size : SMALLEST_ATTR, 1);
+    events_add(&recording->events, recording->load->profile, attr, *body);
+}
+
+static void learn_name(struct recording *recording, struct cursor *body)
+{
+    enum { UPDATE_NAME = 2 };
+    uint64_t kind = take_u64(body);
+    struct event *event = events_by_id(&recording->events, take_u64(body));
+    name_id name = kind == UPDATE_NAME ? name_in(recording->load->profile, body->left) : NO_NAME;
+    if (event && name)
+        event->name = name;
+}
+
+bool recording_learn(struct recording *recording, struct record *record)
+{
+    struct cursor *body = &record->body;
+    switch (record->type) {
+    case RECORD_ATTR:
+        learn_event(recording, body);
+        break;
+    case RECORD_EVENT_UPDATE:
+        learn_name(recording, body);
+        break;
+    case RECORD_BUILD_ID:
+        feature_read_build_id(recording, record);
+        break;
+    case RECORD_FEATURE: {
+        uint64_t feature = take_u64(body);
+        body->overran |= !feature_read(recording, feature, *body);
+        break;
+    }
+    case RECORD_STAT:
+        return refuse_counts(recording);
+    case RECORD_AUX_INFO:
+    case RECORD_AUX:
+        return fail(recording->load->error,
+                    "%s: an AUX trace (Intel PT, CoreSight or SPE), which only perf can decode; "
+                    "run: perf script --itrace=i100usg | proftree -",
+                    recording->input->name);
+    default:
+        break;
+    }
+    return record_was_whole(record, recording->load->error);
+}

@@ -1,0 +1,35 @@
+/* One perf.data file: its header, and what it tells about the run apart from the samples. */
+#pragma once
+
+#include "base/index.h"
+#include "load/loader.h"
+#include "load/perfdata/events.h"
+
+#include <time.h>
+
+#define PERF_MAGIC "PERFILE2"
+#define PERF_MAGIC_SWAPPED "2ELIFREP"
+
+struct recording {
+    struct load *load;
+    struct input *input;
+    struct bytes file;
+    bool mapped;
+    struct timespec written;
+
+    struct cursor data;
+    bool unfinished; /* perf never completed the header */
+    bool truncated;
+    bool has_parts; /* more data lies in files beside it */
+
+    struct events events;
+    struct map build_ids; /* from a path to the id in hexadecimal, both as names */
+    const char *host, *release, *architecture; /* or NULL */
+};
+
+/* Close it even on failure. */
+bool recording_open(struct recording *recording, struct load *load, struct input *input);
+void recording_close(struct recording *recording);
+
+/* Takes in a record that perf wrote itself: in a pipe, these stand for the header. */
+bool recording_learn(struct recording *recording, struct record *record);

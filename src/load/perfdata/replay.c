@@ -1,0 +1,169 @@
+#include "load/perfdata/replay.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "load/perfdata/cursor.h"
+#include "load/perfdata/events.h"
+#include "load/perfdata/record.h"
+#include "load/perfdata/sample.h"
+#include "load/perfdata/stack.h"
+#include "load/perfdata/stream.h"
+#include "load/perfdata/tasks.h"
+
+/* The last value of a counter. */
+struct reading {
+    uint64_t id, thread;
+    uint64_t value;
+};
+
+/* A sample whose thread was in the kernel: its callers are recorded once it leaves. */
+struct deferred {
+    struct perf_sample sample;
+    id_list sites;
+    uint32_t earlier; /* with the same cookie, or NO_ID */
+    bool done;
+};
+
+struct replay {
+    struct recording *recording;
+    struct perf_samples *samples;
+    struct mishaps *mishaps;
+    struct tasks tasks;
+    struct stack stack;
+
+    ARRAY(struct reading) readings;
+    struct index reading_index;
+    ARRAY(struct deferred) deferred;
+    struct map deferred_by_cookie;
+    uint64_t lost_records, lost_samples;
+};
+
+static void charge(struct replay *replay, const struct sample *sample, const struct event *event,
+                   uint64_t weight)
+{
+    const struct stack *stack = &replay->stack;
+    struct perf_sample charged = {tasks_command(&replay->tasks, sample->thread),
+                                  event->name,
+                                  (int32_t)sample->process,
+                                  (int32_t)sample->thread,
+                                  true,
+                                  (double)weight};
+    if (!stack->awaits_user_part) {
+        perf_samples_add(replay->samples, &charged, &stack->sites);
+        return;
+    }
+    struct deferred deferred = {charged,
+                                .earlier = map_get(&replay->deferred_by_cookie, stack->cookie)};
+    array_each (site, &stack->sites)
+        array_push(&deferred.sites, *site);
+    map_put(&replay->deferred_by_cookie, stack->cookie, (uint32_t)replay->deferred.count);
+    array_push(&replay->deferred, deferred);
+}
+
+/* In a group only the leader is sampled, and each member is charged what it has counted since. */
+static void charge_counters(struct replay *replay, struct sample *sample)
+{
+    while (sample->counters.left.size) {
+        struct counter counter = take_counter(sample);
+        const struct event *event = events_by_id(&replay->recording->events, counter.id);
+        if (!event)
+            continue;
+        struct reading key = {counter.id, event->inherited ? sample->thread : 0, 0};
+        uint32_t at = index_intern(&replay->reading_index, &replay->readings, &key, value);
+        uint64_t *last = &replay->readings.items[at].value;
+        /* A counter that has gone back is a new thread's, under an old number. */
+        uint64_t increase = counter.value >= *last ? counter.value - *last : counter.value;
+        *last = counter.value;
+        if (increase)
+            charge(replay, sample, event, increase);
+    }
+}
+
+static void take_sample(struct replay *replay, struct record *record)
+{
+    const struct event *event = event_of(&replay->recording->events, record);
+    if (!event) {
+        replay->mishaps->strays++;
+        return;
+    }
+    struct sample sample = sample_read(event, record);
+    if (record->body.overran)
+        return;
+    /* In a pipe, the host's name is known only once records have been read. */
+    replay->samples->file.node = replay->recording->host;
+    stack_read(&replay->stack, &replay->tasks, &sample);
+    replay->mishaps->copied_stacks += has_bit(event->fields, FIELD_STACK_USER);
+    replay->mishaps->cut_stacks += replay->stack.is_cut;
+    replay->mishaps->foreign_stacks += replay->stack.is_foreign;
+    if (sample.counters.left.size && has_bit(event->read_format, READ_ID))
+        charge_counters(replay, &sample);
+    else
+        charge(replay, &sample, event, sample.period);
+}
+
+static void complete(struct replay *replay, struct deferred *deferred, struct cursor chain)
+{
+    struct stack stack = {.sites = deferred->sites};
+    stack_add_user_part(&stack, &replay->tasks, (uint32_t)deferred->sample.process, chain);
+    perf_samples_add(replay->samples, &deferred->sample, &stack.sites);
+    array_free(&stack.sites);
+    deferred->done = true;
+}
+
+static void take_user_part(struct replay *replay, struct cursor *body)
+{
+    uint64_t cookie = take_u64(body);
+    struct cursor chain = take_cursor(body, take_u64(body), sizeof(uint64_t));
+    for (uint32_t at = map_get(&replay->deferred_by_cookie, cookie); at != NO_ID;
+         at = replay->deferred.items[at].earlier)
+        complete(replay, &replay->deferred.items[at], chain);
+    map_put(&replay->deferred_by_cookie, cookie, NO_ID);
+}
+
+static bool take_any(void *state, struct record *record)
+{
+    struct replay *replay = state;
+    switch (record->type) {
+    case RECORD_SAMPLE:
+        take_sample(replay, record);
+        break;
+    case RECORD_DEFERRED_CHAIN:
+        take_user_part(replay, &record->body);
+        break;
+    case RECORD_THROTTLE:
+        replay->mishaps->throttles++;
+        break;
+    case RECORD_LOST_SAMPLES:
+        replay->lost_samples += take_u64(&record->body);
+        break;
+    case RECORD_LOST:
+        skip_words(&record->body, 1);
+        replay->lost_records += take_u64(&record->body);
+        break;
+    default:
+        tasks_apply(&replay->tasks, record);
+    }
+    return record_was_whole(record, replay->recording->load->error);
+}
+
+bool replay_recording(struct recording *recording, struct modules *modules,
+                      struct perf_samples *samples, struct mishaps *mishaps)
+{
+    struct replay replay = {recording, samples, mishaps,
+                            .tasks = {.recording = recording, .modules = modules}};
+    bool read = stream_records(recording, take_any, &replay);
+    array_each (deferred, &replay.deferred)
+        if (!deferred->done)
+            complete(&replay, deferred, (struct cursor){0});
+    /* perf may tell of one loss in both ways. */
+    samples->lost +=
+        replay.lost_records > replay.lost_samples ? replay.lost_records : replay.lost_samples;
+
+    tasks_free(&replay.tasks);
+    array_free(&replay.stack.sites);
+    array_free(&replay.readings);
+    index_free(&replay.reading_index);
+    array_free(&replay.deferred);
+    map_free(&replay.deferred_by_cookie);
+    return read;
+}

@@ -1,0 +1,15 @@
+/* Goes through one recording, and adds its samples to those of the run. */
+#pragma once
+
+#include "load/perf/perf_samples.h"
+#include "load/perfdata/modules.h"
+
+/* What went wrong while recording, over all files. */
+struct mishaps {
+    uint64_t copied_stacks, cut_stacks, foreign_stacks;
+    uint64_t strays; /* samples of no event */
+    uint64_t throttles;
+};
+
+bool replay_recording(struct recording *recording, struct modules *modules,
+                      struct perf_samples *samples, struct mishaps *mishaps);

@@ -1,0 +1,30 @@
+/* The fields of a sample's record. What the event does not record is zero or empty. */
+#pragma once
+
+#include "load/perfdata/events.h"
+
+/* The bits of an event's read_format. */
+enum { READ_ENABLED, READ_RUNNING, READ_ID, READ_GROUP, READ_LOST };
+
+struct sample {
+    const struct event *event;
+    enum cpu_mode mode;
+    uint64_t address, period;
+    uint32_t process, thread;
+    struct cursor counters; /* for take_counter */
+    struct cursor chain;    /* addresses, innermost first, and the marks between them */
+    struct cursor calls;    /* the processor's own stack: for each a from, a to and flags */
+    struct cursor registers;
+    bool has_wide_registers;
+    struct bytes stack; /* the valid part of the copy */
+};
+
+struct counter {
+    uint64_t id, value;
+};
+
+/* Afterwards the record's body tells whether it was too short. */
+struct sample sample_read(const struct event *event, struct record *record);
+
+/* The next of the counters that were read with a sample, while any are left. */
+struct counter take_counter(struct sample *sample);

@@ -1,0 +1,177 @@
+#include "load/perfdata/stack.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+#include "load/perfdata/cursor.h"
+#include "symbols/binary.h"
+#include "symbols/unwind.h"
+
+/* Among the addresses of a chain, these tell whose the next ones are. */
+#define MARK_KERNEL ((uint64_t)-128)
+#define MARK_USER ((uint64_t)-512)
+#define MARK_DEFERRED ((uint64_t)-640)
+#define FIRST_MARK ((uint64_t)-4095)
+
+struct walk {
+    struct stack *stack;
+    struct tasks *tasks;
+    const mapping_list *space;
+    size_t user_frames;
+};
+
+static void push(struct walk *walk, enum cpu_mode mode, uint64_t address)
+{
+    uint32_t site = mode == MODE_KERNEL  ? tasks_kernel_site(walk->tasks, address)
+                    : mode == MODE_OTHER ? UNKNOWN_SITE
+                                         : tasks_site(walk->tasks, walk->space, address);
+    array_push(&walk->stack->sites, site);
+    walk->user_frames += mode == MODE_USER;
+}
+
+/* A return address may already belong to the next line, or function. The byte before does not. */
+static void walk_chain(struct walk *walk, enum cpu_mode mode, struct cursor chain,
+                       size_t most_user_frames)
+{
+    bool is_first = true;
+    while (chain.left.size && walk->user_frames < most_user_frames) {
+        uint64_t address = take_u64(&chain);
+        if (address == MARK_DEFERRED) {
+            walk->stack->cookie = take_u64(&chain);
+            walk->stack->awaits_user_part = true;
+        } else if (address >= FIRST_MARK) {
+            mode = address == MARK_KERNEL ? MODE_KERNEL
+                   : address == MARK_USER ? MODE_USER
+                                          : MODE_OTHER;
+        } else {
+            push(walk, mode, is_first || !address ? address : address - 1);
+        }
+        is_first = address >= FIRST_MARK;
+    }
+}
+
+static void walk_calls(struct walk *walk, const struct sample *sample)
+{
+    struct cursor calls = sample->calls;
+    if (!walk->user_frames && sample->mode == MODE_USER)
+        push(walk, MODE_USER, sample->address);
+    while (calls.left.size) {
+        push(walk, MODE_USER, take_u64(&calls));
+        skip_words(&calls, 2);
+    }
+}
+
+struct machine {
+    const char *name;
+    uint64_t usual_mask; /* tells the machine where the header is missing */
+    uint8_t program_counter;
+    uint8_t registers[UNWIND_REGISTERS]; /* perf's numbers, in the unwinder's order */
+    uint8_t register_count;
+    struct unwind_machine unwinding;
+};
+
+#define FIRST_32                                                                                   \
+    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,  \
+        26, 27, 28, 29, 30, 31
+
+static const struct machine machines[] = {
+    {"x86_64",
+     0xff0fff,
+     8,
+     {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8},
+     17,
+     {7, 6, UINT64_MAX}},
+    {"aarch64", 0x1ffffffff, 32, {FIRST_32}, 32, {31, 29, 0xffffffffffff}},
+    {"ppc64", 0x1fffffffffff, 32, {FIRST_32, 36}, 33, {1, 0, UINT64_MAX}},
+};
+
+static const struct machine *machine_of(const struct recording *recording, uint64_t mask)
+{
+    for (size_t i = 0; i < COUNT_OF(machines); i++)
+        if (recording->architecture ? starts_with(recording->architecture, machines[i].name)
+                                    : mask == machines[i].usual_mask)
+            return &machines[i];
+    return NULL;
+}
+
+/* False if those that every frame needs were not recorded. */
+static bool load_registers(struct unwinder *unwinder, const struct machine *machine,
+                           const struct sample *sample)
+{
+    uint64_t mask = sample->event->register_mask;
+    uint64_t values[64] = {0};
+    struct cursor recorded = sample->registers;
+    for (uint64_t left = mask; left; left &= left - 1)
+        values[__builtin_ctzll(left)] = take_u64(&recorded);
+    for (uint8_t i = 0; i < machine->register_count; i++) {
+        unwinder->registers[i] = values[machine->registers[i]];
+        unwinder->known |= (uint64_t)has_bit(mask, machine->registers[i]) << i;
+    }
+    unwinder->address = values[machine->program_counter];
+    unwinder->stack_start = unwinder->registers[machine->unwinding.stack_pointer];
+    return has_bit(mask, machine->program_counter) &&
+           has_bit(unwinder->known, machine->unwinding.stack_pointer);
+}
+
+static bool step_from(struct modules *modules, uint32_t number, struct unwinder *unwinder)
+{
+    struct site *site = &modules->sites.items[number];
+    const struct module *module = &modules->all.items[site->module];
+    if (!module->binary)
+        return module->origin.kind == MODULE_JIT && unwind_step(unwinder, NULL);
+    if (!site->rules_sought)
+        site->rules = binary_rules_at(module->binary, binary_address(module->binary, site->offset));
+    site->rules_sought = true;
+    return unwind_step(unwinder, site->rules);
+}
+
+static void walk_copy(struct walk *walk, const struct sample *sample)
+{
+    /* A copy has at most 64 KiB, and a frame at least 8 bytes. */
+    enum { MOST_FRAMES = 8192 };
+    const struct machine *machine =
+        machine_of(walk->tasks->recording, sample->event->register_mask);
+    struct unwinder unwinder = {machine ? &machine->unwinding : NULL, sample->registers.order,
+                                sample->stack, .interrupted = true};
+    if (!machine || !sample->has_wide_registers || !load_registers(&unwinder, machine, sample)) {
+        walk->stack->is_foreign = true;
+        return;
+    }
+    id_list *sites = &walk->stack->sites;
+    for (bool goes_on = true; goes_on && sites->count < MOST_FRAMES;) {
+        uint32_t site =
+            tasks_site(walk->tasks, walk->space, unwinder.address - !unwinder.interrupted);
+        /* Amid an exec, the registers are those of a program that is gone. */
+        if (site == UNKNOWN_SITE && sites->count)
+            break;
+        array_push(sites, site);
+        goes_on = step_from(walk->tasks->modules, site, &unwinder);
+    }
+    walk->stack->is_cut = unwinder.cut;
+}
+
+void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *sample)
+{
+    *stack = (struct stack){.sites = stack->sites};
+    stack->sites.count = 0;
+    struct walk walk = {stack, tasks, tasks_space(tasks, sample->process), 0};
+    bool has_calls = sample->calls.left.size > 0;
+    walk_chain(&walk, sample->mode, sample->chain, has_calls ? 1 : SIZE_MAX);
+    bool lacks_chain = !stack->sites.count && !stack->awaits_user_part;
+    if (lacks_chain && sample->mode != MODE_USER && has_bit(sample->event->fields, FIELD_IP))
+        push(&walk, sample->mode, sample->address);
+
+    if (has_calls)
+        walk_calls(&walk, sample);
+    else if (!walk.user_frames && sample->registers.left.size &&
+             has_bit(sample->event->fields, FIELD_STACK_USER))
+        walk_copy(&walk, sample);
+    if (lacks_chain && !stack->sites.count && has_bit(sample->event->fields, FIELD_IP))
+        push(&walk, sample->mode, sample->address);
+}
+
+void stack_add_user_part(struct stack *stack, struct tasks *tasks, uint32_t process,
+                         struct cursor chain)
+{
+    struct walk walk = {stack, tasks, tasks_space(tasks, process), 0};
+    walk_chain(&walk, MODE_USER, chain, SIZE_MAX);
+}

@@ -1,0 +1,209 @@
+/* Each processor has its own buffer, which perf empties in turn; that is a round. So a sample may
+ * come before the mapping that it lies in, but nothing is later than a whole round. */
+#include "load/perfdata/stream.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/progress.h"
+#include "load/perfdata/cursor.h"
+#include "load/perfdata/events.h"
+#include "load/perfdata/record.h"
+#include "load/perfdata/unpacker.h"
+#include "model/profile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+struct waiting {
+    uint64_t time, turn;
+    struct record record;
+    void *copy; /* of a body that was compressed */
+};
+
+struct stream {
+    struct recording *recording;
+    struct error *error;
+    record_handler *handle;
+    void *state;
+
+    ARRAY(struct waiting) queue;
+    uint64_t turns, released;
+    uint64_t latest, settled; /* the greatest time so far, and that at the end of the last round */
+    uint64_t stored_bytes, copied_bytes;
+    size_t forgotten; /* of the file's bytes */
+};
+
+static int by_time(const void *left, const void *right)
+{
+    const struct waiting *a = left;
+    const struct waiting *b = right;
+    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->turn, b->turn);
+}
+
+static bool deliver(struct stream *stream, struct record *record)
+{
+    enum { RECORDS_PER_REPORT = 1024 };
+    const struct recording *recording = stream->recording;
+    const struct load *load = recording->load;
+    if (!profile_within_limits(load->profile))
+        return record_fail(record, stream->error, "%s", load->profile->exceeded);
+    double done = recording->has_parts ? -1 : (double)record->offset / (double)recording->file.size;
+    return (++stream->released % RECORDS_PER_REPORT ||
+            progress_goes_on(load->options->progress, "reading", done, stream->error)) &&
+           stream->handle(stream->state, record);
+}
+
+static void release_until(struct stream *stream, uint64_t time)
+{
+    array_sort(&stream->queue, by_time);
+    size_t kept = 0;
+    array_each (waiting, &stream->queue) {
+        if (waiting->time > time) {
+            stream->queue.items[kept++] = *waiting;
+            continue;
+        }
+        stream->copied_bytes -= waiting->copy ? waiting->record.body.left.size : 0;
+        if (!failed(stream->error))
+            deliver(stream, &waiting->record);
+        free(waiting->copy);
+    }
+    stream->queue.count = kept;
+}
+
+/* Gives back the pages of the file that are done with, so that memory does not grow with it. */
+static void forget_before(struct stream *stream, uint64_t offset)
+{
+    enum { STRETCH = 8 << 20 };
+    array_each (waiting, &stream->queue)
+        if (!waiting->copy && waiting->record.offset < offset)
+            offset = waiting->record.offset;
+    size_t end = (size_t)offset / STRETCH * STRETCH;
+    if (!stream->recording->mapped || end <= stream->forgotten)
+        return;
+    madvise((void *)(stream->recording->file.at + stream->forgotten), end - stream->forgotten,
+            MADV_DONTNEED);
+    stream->forgotten = end;
+}
+
+static void finish_round(struct stream *stream, const struct record *record)
+{
+    if (stream->recording->has_parts)
+        return;
+    release_until(stream, stream->settled);
+    stream->settled = stream->latest;
+    forget_before(stream, record->offset);
+}
+
+static void enqueue(struct stream *stream, const struct record *record, uint64_t time, bool copies)
+{
+    struct waiting waiting = {time, stream->turns++, *record, NULL};
+    struct bytes *body = &waiting.record.body.left;
+    if (copies) {
+        body->at = waiting.copy = duplicate(body->at, body->size, 1);
+        stream->copied_bytes += body->size;
+    }
+    array_push(&stream->queue, waiting);
+    if (time > stream->latest)
+        stream->latest = time;
+    if (stream->copied_bytes > LIMIT_UNPACKED_BYTES + stream->stored_bytes * LIMIT_UNPACKED_RATIO)
+        record_fail(record, stream->error,
+                    "unpacks past the limit of %d MiB plus %d times its size",
+                    LIMIT_UNPACKED_BYTES >> 20, LIMIT_UNPACKED_RATIO);
+}
+
+static void take_in(struct stream *stream, struct record *record, bool is_fleeting)
+{
+    uint64_t time =
+        record->type < RECORD_ATTR ? record_time(&stream->recording->events, record) : 0;
+    if (record->type == RECORD_FINISHED_ROUND)
+        finish_round(stream, record);
+    else if (record->type >= RECORD_ATTR)
+        recording_learn(stream->recording, record);
+    else if (time && time != UINT64_MAX)
+        enqueue(stream, record, time, is_fleeting);
+    else
+        deliver(stream, record);
+}
+
+static void take_in_packed(struct stream *stream, struct unpacker *unpacker, struct record *outer)
+{
+    if (outer->type == RECORD_COMPRESSED_PADDED) {
+        struct cursor packed = take_cursor(&outer->body, take_u64(&outer->body), 1);
+        record_was_whole(outer, stream->error);
+        outer->body = packed;
+    }
+    struct record inner;
+    while (!failed(stream->error) && unpacker_next(unpacker, outer, &inner, stream->error))
+        take_in(stream, &inner, true);
+}
+
+static void read_part(struct stream *stream, const char *name, struct bytes file,
+                      struct cursor data)
+{
+    struct unpacker unpacker = {0};
+    stream->stored_bytes += file.size;
+    while (data.left.size && !failed(stream->error)) {
+        struct record record = {.file = name, .offset = (uint64_t)(data.left.at - file.at)};
+        enum record_status status = take_record(&data, &record);
+        if (status == RECORD_DAMAGED)
+            record_fail(&record, stream->error, "damaged: a record is shorter than its header");
+        else if (status == RECORD_TORN)
+            break;
+        else if (record.type == RECORD_COMPRESSED || record.type == RECORD_COMPRESSED_PADDED)
+            take_in_packed(stream, &unpacker, &record);
+        else
+            take_in(stream, &record, false);
+    }
+    const struct recording *recording = stream->recording;
+    bool is_main = file.at == recording->file.at;
+    uint64_t end = (uint64_t)(data.left.at - file.at);
+    if (is_main && recording->unfinished)
+        profile_warn(recording->load->profile,
+                     "%s: the recording is incomplete, since perf was killed or is still running; "
+                     "its first %" PRIu64 " bytes are shown",
+                     name, end);
+    else if (data.left.size || unpacker_is_amid_record(&unpacker) ||
+             (is_main && recording->truncated))
+        profile_warn(recording->load->profile,
+                     "%s: truncated or damaged at byte %" PRIu64 "; what comes before is shown",
+                     name, end);
+    unpacker_free(&unpacker);
+}
+
+static path_list list_parts(const struct recording *recording)
+{
+    path_list parts = {0};
+    if (!recording->has_parts)
+        return parts;
+    char *directory = path_directory(recording->input->path);
+    if (!path_list_matching(&parts, directory, "data.[0-9]*"))
+        profile_warn(recording->load->profile,
+                     "%s: recorded with --threads, but the files data.N are not beside it",
+                     recording->input->name);
+    free(directory);
+    return parts;
+}
+
+bool stream_records(struct recording *recording, record_handler *handle, void *state)
+{
+    struct stream stream = {recording, recording->load->error, handle, .state = state};
+    read_part(&stream, recording->input->name, recording->file, recording->data);
+    path_list paths = list_parts(recording);
+    struct bytes *parts = allocate(paths.count, sizeof *parts);
+    for (size_t i = 0; i < paths.count && !failed(stream.error); i++)
+        if (bytes_map(&parts[i], paths.items[i], stream.error))
+            read_part(&stream, paths.items[i], parts[i],
+                      (struct cursor){parts[i], recording->data.order, false});
+    release_until(&stream, UINT64_MAX);
+    for (size_t i = 0; i < paths.count; i++)
+        bytes_unmap(&parts[i]);
+    free(parts);
+    path_list_free(&paths);
+    array_free(&stream.queue);
+    return !failed(stream.error);
+}

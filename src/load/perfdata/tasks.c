@@ -1,0 +1,277 @@
+#include "load/perfdata/tasks.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+#include "load/perfdata/build_id.h"
+#include "load/perfdata/cursor.h"
+#include "load/perfdata/record.h"
+#include "load/perfdata/recording.h"
+#include "model/profile.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+
+/* Bits of a record's `misc`. */
+enum { MMAP_IS_DATA = 13, MMAP_HAS_BUILD_ID = 14, COMM_IS_EXEC = 13, FORK_IS_MADE_UP = 13 };
+
+static struct profile *profile_of(const struct tasks *tasks)
+{
+    return tasks->recording->load->profile;
+}
+
+static mapping_list *space_of(struct tasks *tasks, uint32_t process)
+{
+    uint32_t at = map_get(&tasks->space_by_process, process);
+    if (at == NO_ID) {
+        at = (uint32_t)tasks->spaces.count;
+        map_put(&tasks->space_by_process, process, at);
+        array_push(&tasks->spaces, (mapping_list){0});
+    }
+    return &tasks->spaces.items[at];
+}
+
+const mapping_list *tasks_space(struct tasks *tasks, uint32_t process)
+{
+    return space_of(tasks, process);
+}
+
+/* The position of the first mapping that ends after an address. */
+static size_t first_ending_after(const mapping_list *space, uint64_t address)
+{
+    size_t at = 0;
+    for (size_t count = space->count; count; count /= 2)
+        at += space->items[at + count / 2].end <= address ? (count + 1) / 2 : 0;
+    return at;
+}
+
+/* It replaces what it overlaps, of which the two ends may remain. */
+static void map_over(mapping_list *space, struct mapping added)
+{
+    size_t first = first_ending_after(space, added.start);
+    size_t end = first;
+    while (end < space->count && space->items[end].start < added.end)
+        end++;
+    struct mapping pieces[3];
+    size_t count = 0;
+    if (first < end && space->items[first].start < added.start) {
+        pieces[count] = space->items[first];
+        pieces[count++].end = added.start;
+    }
+    pieces[count++] = added;
+    if (first < end && space->items[end - 1].end > added.end) {
+        pieces[count] = space->items[end - 1];
+        pieces[count++].start = added.end;
+    }
+    array_reserve(space, space->count + count);
+    memmove(space->items + first + count, space->items + end, (space->count - end) * sizeof added);
+    memcpy(space->items + first, pieces, count * sizeof added);
+    space->count = space->count + count - (end - first);
+}
+
+static uint32_t number_origin(struct tasks *tasks, struct origin origin)
+{
+    struct bound_origin key = {origin, NO_ID};
+    return index_intern(&tasks->origin_index, &tasks->origins, &key, module);
+}
+
+static void add_mapping(struct tasks *tasks, mapping_list *space, uint64_t start, uint64_t size,
+                        uint64_t bias, struct origin origin)
+{
+    uint64_t end = start + size < start ? UINT64_MAX : start + size;
+    if (start < end)
+        map_over(space, (struct mapping){start, end, bias, number_origin(tasks, origin)});
+}
+
+static bool is_anonymous(const char *path)
+{
+    return starts_with(path, "//anon") || starts_with(path, "/dev/zero") ||
+           starts_with(path, "/anon_hugepage") || starts_with(path, "/SYSV") ||
+           starts_with(path, "[anon") || starts_with(path, "[stack") || starts_with(path, "[heap]");
+}
+
+struct mapped {
+    uint32_t process;
+    uint64_t start, size, offset;
+    struct origin origin;
+    bool is_code;
+};
+
+static struct mapped read_mapped(struct profile *profile, struct record *record)
+{
+    enum { ID_AT = 4, IDENTITY_BYTES = 24 };
+    struct cursor *body = &record->body;
+    struct mapped mapped = {take_u32(body), .is_code = !has_bit(record->misc, MMAP_IS_DATA)};
+    take_u32(body);
+    mapped.start = take_u64(body);
+    mapped.size = take_u64(body);
+    mapped.offset = take_u64(body);
+    if (record->type == RECORD_MMAP2) {
+        struct cursor identity = take_cursor(body, IDENTITY_BYTES, 1);
+        if (has_bit(record->misc, MMAP_HAS_BUILD_ID) && identity.left.size) {
+            struct bytes id = {identity.left.at + ID_AT, *identity.left.at};
+            mapped.origin.build_id = build_id_name(profile, id);
+        } else {
+            skip_words(&identity, 1);
+            mapped.origin.inode = take_u64(&identity);
+            mapped.origin.generation = take_u64(&identity);
+        }
+        skip_words(body, 1);
+    }
+    mapped.origin.path = name_in(profile, body->left);
+    return mapped;
+}
+
+/* The kernel's own mapping is named after a symbol, and has its address for an offset. */
+static void map_kernel(struct tasks *tasks, struct mapped mapped)
+{
+    struct profile *profile = profile_of(tasks);
+    const char *symbol = profile_text(profile, mapped.origin.path);
+    struct origin origin = {MODULE_KERNEL_PART, mapped.origin.path, .anchor = mapped.start,
+                            .size = mapped.size};
+    if (scan_literal(&symbol, KERNEL_NAME)) {
+        origin = (struct origin){MODULE_KERNEL, profile_name(profile, KERNEL_NAME),
+                                 mapped.origin.build_id, profile_name(profile, symbol),
+                                 .anchor = mapped.offset};
+        tasks->kernel_is_mapped |= mapped.size > 0;
+    }
+    add_mapping(tasks, &tasks->kernel, mapped.start, mapped.size, 0, origin);
+}
+
+static void map_user(struct tasks *tasks, struct mapped mapped)
+{
+    struct profile *profile = profile_of(tasks);
+    const char *path = profile_text(profile, mapped.origin.path);
+    struct origin origin = {MODULE_OPAQUE, .path = mapped.origin.path};
+    uint64_t bias = 0;
+    if (mapped.is_code && is_anonymous(path)) {
+        origin.kind = MODULE_JIT;
+        origin.path = profile_format(profile, "/tmp/perf-%" PRIu32 ".map", mapped.process);
+    } else if (strcmp(path, "[vdso]") == 0) {
+        origin.kind = MODULE_VDSO;
+        origin.build_id = mapped.origin.build_id;
+        bias = mapped.start;
+    } else if (mapped.is_code && *path == '/') {
+        origin = mapped.origin;
+        origin.kind = MODULE_FILE;
+        bias = mapped.start - mapped.offset;
+    }
+    add_mapping(tasks, space_of(tasks, mapped.process), mapped.start, mapped.size, bias, origin);
+}
+
+static void apply_mapping(struct tasks *tasks, struct record *record)
+{
+    struct mapped mapped = read_mapped(profile_of(tasks), record);
+    if (record_mode(record) == MODE_OTHER)
+        return;
+    if (mapped.process == UINT32_MAX || record_mode(record) == MODE_KERNEL)
+        map_kernel(tasks, mapped);
+    else
+        map_user(tasks, mapped);
+}
+
+static void apply_kernel_symbol(struct tasks *tasks, struct cursor *body)
+{
+    uint64_t start = take_u64(body);
+    uint32_t size = take_u32(body);
+    take_u16(body);
+    bool is_removed = take_u16(body) & 1;
+    struct origin origin = {MODULE_KERNEL_STUB, .path = name_in(profile_of(tasks), body->left)};
+    if (!is_removed)
+        add_mapping(tasks, &tasks->kernel, start, size, 0, origin);
+}
+
+static void apply_command(struct tasks *tasks, struct record *record)
+{
+    uint32_t process = take_u32(&record->body);
+    uint32_t thread = take_u32(&record->body);
+    map_put(&tasks->command_by_thread, thread, name_in(profile_of(tasks), record->body.left));
+    if (has_bit(record->misc, COMM_IS_EXEC))
+        space_of(tasks, process)->count = 0;
+}
+
+static void apply_fork(struct tasks *tasks, struct record *record)
+{
+    uint32_t process = take_u32(&record->body);
+    uint32_t parent = take_u32(&record->body);
+    uint32_t thread = take_u32(&record->body);
+    uint32_t parent_thread = take_u32(&record->body);
+    map_put(&tasks->command_by_thread, thread, map_get(&tasks->command_by_thread, parent_thread));
+    if (process == parent)
+        return;
+    mapping_list inherited = *space_of(tasks, parent);
+    mapping_list *space = space_of(tasks, process);
+    space->count = 0;
+    if (!has_bit(record->misc, FORK_IS_MADE_UP))
+        array_each (mapping, &inherited)
+            array_push(space, *mapping);
+}
+
+void tasks_apply(struct tasks *tasks, struct record *record)
+{
+    switch (record->type) {
+    case RECORD_MMAP:
+    case RECORD_MMAP2:
+        apply_mapping(tasks, record);
+        break;
+    case RECORD_KSYMBOL:
+        apply_kernel_symbol(tasks, &record->body);
+        break;
+    case RECORD_COMM:
+        apply_command(tasks, record);
+        break;
+    case RECORD_FORK:
+        apply_fork(tasks, record);
+        break;
+    default:
+        break;
+    }
+}
+
+void tasks_free(struct tasks *tasks)
+{
+    array_each (space, &tasks->spaces)
+        array_free(space);
+    array_free(&tasks->spaces);
+    array_free(&tasks->origins);
+    array_free(&tasks->kernel);
+    index_free(&tasks->origin_index);
+    map_free(&tasks->space_by_process);
+    map_free(&tasks->command_by_thread);
+}
+
+name_id tasks_command(struct tasks *tasks, uint32_t thread)
+{
+    uint32_t command = map_get(&tasks->command_by_thread, thread);
+    if (command && command != NO_ID)
+        return command;
+    return thread ? profile_format(profile_of(tasks), ":%" PRId32, (int32_t)thread)
+                  : profile_name(profile_of(tasks), "swapper");
+}
+
+static uint32_t site_in(struct tasks *tasks, uint32_t origin, uint64_t offset)
+{
+    struct bound_origin *bound = &tasks->origins.items[origin];
+    if (bound->module == NO_ID)
+        bound->module = modules_find(tasks->modules, tasks->recording, bound->origin);
+    return modules_site(tasks->modules, bound->module, offset);
+}
+
+uint32_t tasks_site(struct tasks *tasks, const mapping_list *space, uint64_t address)
+{
+    size_t at = first_ending_after(space, address);
+    if (at == space->count || address < space->items[at].start)
+        return UNKNOWN_SITE;
+    return site_in(tasks, space->items[at].origin, address - space->items[at].bias);
+}
+
+/* A user who may not see the kernel's addresses gets no mapping for it. */
+uint32_t tasks_kernel_site(struct tasks *tasks, uint64_t address)
+{
+    uint32_t site = tasks_site(tasks, &tasks->kernel, address);
+    if (site != UNKNOWN_SITE || tasks->kernel_is_mapped)
+        return site;
+    struct origin kernel = {MODULE_KERNEL, .path = profile_name(profile_of(tasks), KERNEL_NAME)};
+    return site_in(tasks, number_origin(tasks, kernel), address);
+}

@@ -1,0 +1,47 @@
+/* The processes and threads of one recording, as they are at the record being read. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "load/perfdata/modules.h"
+
+struct mapping {
+    uint64_t start, end;
+    uint64_t bias; /* an address less this is its offset in the module */
+    uint32_t origin;
+};
+
+/* Ascending, and none overlaps another. */
+typedef ARRAY(struct mapping) mapping_list;
+
+/* The module is looked up when the first sample needs it: most mappings get none. */
+struct bound_origin {
+    struct origin origin;
+    uint32_t module;
+};
+
+/* Set the first two and leave the rest zero. */
+struct tasks {
+    const struct recording *recording;
+    struct modules *modules;
+
+    ARRAY(struct bound_origin) origins;
+    struct index origin_index;
+    ARRAY(mapping_list) spaces;
+    struct map space_by_process, command_by_thread;
+    mapping_list kernel;
+    bool kernel_is_mapped;
+};
+
+/* Applies a record about mappings, names or new tasks, and passes over any other. */
+void tasks_apply(struct tasks *tasks, struct record *record);
+void tasks_free(struct tasks *tasks);
+
+name_id tasks_command(struct tasks *tasks, uint32_t thread);
+
+/* Valid until the next record is applied, or this is asked again. */
+const mapping_list *tasks_space(struct tasks *tasks, uint32_t process);
+
+/* UNKNOWN_SITE if nothing is mapped there. */
+uint32_t tasks_site(struct tasks *tasks, const mapping_list *space, uint64_t address);
+uint32_t tasks_kernel_site(struct tasks *tasks, uint64_t address);

@@ -1,0 +1,156 @@
+#include "symbols/binary.h"
+
+#include "base/input.h"
+#include "base/memory.h"
+#include "symbols/elf_files.h"
+#include "symbols/elf_symbols.h"
+#include "symbols/executable.h"
+#include "symbols/frame_rules.h"
+#include "symbols/inlines.h"
+#include "symbols/lines.h"
+
+#include <link.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct binary {
+    struct executable executable;
+    struct names *file_names;
+    ARRAY(GElf_Phdr) segments; /* of code */
+    struct symbols symbols;
+    struct lines *lines;
+    struct inlines *inlines;
+    struct frame_tables frame_tables;
+    bool symbols_read, lines_sought;
+};
+
+/* A recording may name any path, and no other file should be read through. */
+static bool is_elf_file(const char *path)
+{
+    struct stat status;
+    elf_version(EV_CURRENT);
+    Elf *elf = stat(path, &status) == 0 && status.st_size ? elf_file_map(path) : NULL;
+    elf_end(elf);
+    return elf != NULL;
+}
+
+static void offer_debug_file(struct elf_files *files, const char *path)
+{
+    Elf *debug = elf_file_map(path);
+    if (debug && same_bytes(elf_file_build_id(debug), elf_file_build_id(files->program))) {
+        files->debug = debug;
+        files->debug_sought = true;
+    } else {
+        elf_end(debug);
+    }
+}
+
+struct binary *binary_open(const char *path, const char *debug_path, struct names *file_names)
+{
+    if (!is_elf_file(path))
+        return NULL;
+    struct binary *binary = allocate(1, sizeof *binary);
+    struct error error = {0};
+    struct input input = input_for(path, &error, NULL);
+    bool opened = executable_open(&binary->executable, &input);
+    input_close(&input);
+    if (!opened) {
+        binary_close(binary);
+        return NULL;
+    }
+    binary->file_names = file_names;
+    if (debug_path)
+        offer_debug_file(binary->executable.files, debug_path);
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(binary->executable.files->program, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
+            array_push(&binary->segments, segment);
+    return binary;
+}
+
+struct binary *binary_open_vdso(struct names *file_names)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel tells the address as a number */
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR);
+    int file = header ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+    if (file < 0)
+        return NULL;
+    size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
+    char *path = format_text("/proc/self/fd/%d", file);
+    struct binary *binary =
+        write(file, header, size) == (ssize_t)size ? binary_open(path, NULL, file_names) : NULL;
+    free(path);
+    close(file);
+    return binary;
+}
+
+void binary_close(struct binary *binary)
+{
+    frame_tables_close(&binary->frame_tables);
+    if (binary->lines) {
+        inlines_close(binary->inlines);
+        lines_close(binary->lines);
+    }
+    symbols_free(&binary->symbols);
+    array_free(&binary->segments);
+    executable_close(&binary->executable);
+    free(binary);
+}
+
+struct bytes binary_build_id(struct binary *binary)
+{
+    return elf_file_build_id(binary->executable.files->program);
+}
+
+uint64_t binary_address(const struct binary *binary, uint64_t offset)
+{
+    array_each (segment, &binary->segments)
+        if (offset - segment->p_offset < segment->p_filesz)
+            return offset - segment->p_offset + segment->p_vaddr;
+    return NO_ADDRESS;
+}
+
+const struct symbols *binary_symbols(struct binary *binary)
+{
+    if (!binary->symbols_read)
+        executable_read_sampled_symbols(&binary->executable, &binary->symbols);
+    binary->symbols_read = true;
+    return &binary->symbols;
+}
+
+bool binary_has_lines(struct binary *binary)
+{
+    if (!binary->lines_sought) {
+        binary->lines = lines_open(&binary->executable, binary->file_names);
+        binary->inlines = binary->lines ? inlines_open(&binary->executable, binary->lines) : NULL;
+    }
+    binary->lines_sought = true;
+    return binary->lines != NULL;
+}
+
+void binary_frames_at(struct binary *binary, uint64_t address, binary_frame_list *frames)
+{
+    frames->count = 0;
+    if (binary_has_lines(binary))
+        inlines_at(binary->inlines, address, frames);
+    if (!frames->count)
+        array_push(frames, (struct binary_frame){0});
+    if (binary->lines) {
+        struct source_line line = lines_at(binary->lines, address);
+        frames->items->place = (struct source_place){line.file, line.line};
+    }
+    const struct symbol *symbol = symbols_at(binary_symbols(binary), address);
+    struct binary_frame *real = &array_last(frames);
+    if (symbol)
+        real->name = symbol->name;
+    if (!real->home.file)
+        real->home = (struct source_place){real->place.file, 0};
+}
+
+const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t address)
+{
+    return frame_rules_at(&binary->frame_tables, &binary->executable, address);
+}

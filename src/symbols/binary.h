@@ -1,0 +1,46 @@
+/* A program or library that was sampled: which calls, inlined ones too, an address lies in.
+ * Each table is read when it is first needed. Addresses are those of link time. */
+#pragma once
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/names.h"
+#include "symbols/symbols.h"
+
+struct binary;
+
+struct source_place {
+    name_id file;
+    uint32_t line;
+};
+
+struct binary_frame {
+    /* As stored, or NULL; they last as long as the binary. The second is DWARF's, and differs only
+     * in a real frame, which goes by its symbol. */
+    const char *name, *source_name;
+    struct source_place place, home; /* where it is executing, and where it is defined */
+};
+
+typedef ARRAY(struct binary_frame) binary_frame_list;
+
+/* NULL unless it is a linked ELF file. `debug_path` is one more place for its debug file, or NULL.
+ * The names must outlive it. */
+struct binary *binary_open(const char *path, const char *debug_path, struct names *file_names);
+/* The code that the kernel has mapped into this process, or NULL. */
+struct binary *binary_open_vdso(struct names *file_names);
+void binary_close(struct binary *binary);
+
+/* Empty if it has none. */
+struct bytes binary_build_id(struct binary *binary);
+/* The address of the code at an offset in the file, or NO_ADDRESS. */
+uint64_t binary_address(const struct binary *binary, uint64_t offset);
+
+/* Under the names that perf would choose, and with the entries of the PLT. */
+const struct symbols *binary_symbols(struct binary *binary);
+bool binary_has_lines(struct binary *binary);
+
+/* Replaces the list: the inlined frames, innermost first, and then always the real one. */
+void binary_frames_at(struct binary *binary, uint64_t address, binary_frame_list *frames);
+
+/* How to find the caller from an address, or NULL. It lasts as long as the binary. */
+const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t address);

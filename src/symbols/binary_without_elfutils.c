@@ -1,0 +1,73 @@
+/* In a build without elfutils no binary opens, so nothing else here is ever asked. */
+#include "base/array.h"
+#include "symbols/binary.h"
+#include "symbols/unwind.h"
+
+#include <stddef.h>
+
+struct binary *binary_open(const char *path, const char *debug_path, struct names *file_names)
+{
+    (void)path;
+    (void)debug_path;
+    (void)file_names;
+    return NULL;
+}
+
+struct binary *binary_open_vdso(struct names *file_names)
+{
+    (void)file_names;
+    return NULL;
+}
+
+void binary_close(struct binary *binary)
+{
+    (void)binary;
+}
+
+struct bytes binary_build_id(struct binary *binary)
+{
+    (void)binary;
+    return (struct bytes){0};
+}
+
+uint64_t binary_address(const struct binary *binary, uint64_t offset)
+{
+    (void)binary;
+    (void)offset;
+    return NO_ADDRESS;
+}
+
+const struct symbols *binary_symbols(struct binary *binary)
+{
+    static const struct symbols none;
+    (void)binary;
+    return &none;
+}
+
+bool binary_has_lines(struct binary *binary)
+{
+    (void)binary;
+    return false;
+}
+
+void binary_frames_at(struct binary *binary, uint64_t address, binary_frame_list *frames)
+{
+    (void)binary;
+    (void)address;
+    frames->count = 0;
+    array_push(frames, (struct binary_frame){0});
+}
+
+const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t address)
+{
+    (void)binary;
+    (void)address;
+    return NULL;
+}
+
+bool unwind_step(struct unwinder *unwinder, const struct frame_rules *rules)
+{
+    (void)unwinder;
+    (void)rules;
+    return false;
+}

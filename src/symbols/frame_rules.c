@@ -1,0 +1,111 @@
+#include "symbols/frame_rules.h"
+
+#include "base/memory.h"
+#include "symbols/elf_files.h"
+#include "symbols/unwind.h"
+
+#include <dwarf.h>
+#include <stdlib.h>
+
+uint8_t frame_register(uint64_t dwarf_number)
+{
+    if (dwarf_number == DWARF_LINK_REGISTER)
+        return UNWIND_LINK_REGISTER;
+    return dwarf_number < UNWIND_LINK_REGISTER ? (uint8_t)dwarf_number : UNWIND_REGISTERS;
+}
+
+static Dwarf_Frame *frame_in(Dwarf_CFI *table, uint64_t address)
+{
+    Dwarf_Frame *frame = NULL;
+    return table && dwarf_cfi_addrframe(table, address, &frame) == 0 ? frame : NULL;
+}
+
+static Dwarf_Frame *find_frame(struct frame_tables *tables, struct executable *executable,
+                               uint64_t address)
+{
+    if (!tables->opened)
+        tables->for_exceptions = dwarf_getcfi_elf(executable->files->program);
+    tables->opened = true;
+    Dwarf_Frame *frame = frame_in(tables->for_exceptions, address);
+    for (size_t i = 0; !frame && !tables->dwarfs_opened && i < COUNT_OF(tables->dwarfs); i++) {
+        Elf *elf = i ? elf_file_debug(executable) : executable->files->program;
+        tables->dwarfs[i] = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+    }
+    tables->dwarfs_opened |= !frame;
+    for (size_t i = 0; !frame && i < COUNT_OF(tables->dwarfs); i++)
+        frame = frame_in(dwarf_getcfi(tables->dwarfs[i]), address);
+    return frame;
+}
+
+static struct register_rule general_rule(uint8_t target, const Dwarf_Op *steps, size_t count)
+{
+    struct register_rule rule = {.target = target};
+    for (size_t i = 0; i < count; i++)
+        array_push(&rule.expression, steps[i]);
+    return rule;
+}
+
+static void read_cfa(struct frame_rules *rules, Dwarf_Frame *frame)
+{
+    Dwarf_Op *steps;
+    size_t count;
+    if (dwarf_frame_cfa(frame, &steps, &count) != 0 || !count)
+        rules->is_outermost = true;
+    else if (count == 1 && steps->atom == DW_OP_bregx)
+        rules->cfa =
+            (struct register_rule){frame_register(steps->number), true, .offset = steps->number2};
+    else
+        rules->cfa = general_rule(0, steps, count);
+}
+
+/* Some versions of libdw call a register undefined that is merely not saved. So only the return
+ * address is taken to be. */
+static void read_register(struct frame_rules *rules, Dwarf_Frame *frame, uint8_t target)
+{
+    Dwarf_Op room[3];
+    Dwarf_Op *steps;
+    size_t count;
+    int number = target == UNWIND_LINK_REGISTER ? DWARF_LINK_REGISTER : target;
+    if (dwarf_frame_register(frame, number, room, &steps, &count) != 0)
+        return;
+    if (!count)
+        rules->is_outermost |= steps && target == rules->return_register;
+    else if (count == 2 && steps->atom == DW_OP_call_frame_cfa &&
+             steps[1].atom == DW_OP_plus_uconst)
+        array_push(&rules->saved, (struct register_rule){target, true, .offset = steps[1].number});
+    else if (count != 2 || steps->atom != DW_OP_call_frame_cfa ||
+             steps[1].atom != DW_OP_stack_value) /* the stack pointer is the CFA in any case */
+        array_push(&rules->saved, general_rule(target, steps, count));
+}
+
+const struct frame_rules *frame_rules_at(struct frame_tables *tables, struct executable *executable,
+                                         uint64_t address)
+{
+    Dwarf_Frame *frame = find_frame(tables, executable, address);
+    if (!frame)
+        return NULL;
+    struct frame_rules *rules = allocate(1, sizeof *rules);
+    rules->return_register =
+        frame_register((uint64_t)dwarf_frame_info(frame, NULL, NULL, &rules->is_signal));
+    read_cfa(rules, frame);
+    for (uint8_t target = 0; target < (uint8_t)UNWIND_REGISTERS; target++)
+        read_register(rules, frame, target);
+    free(frame);
+    array_push(&tables->made, rules);
+    return rules;
+}
+
+void frame_tables_close(struct frame_tables *tables)
+{
+    array_each (rules, &tables->made) {
+        array_each (rule, &(*rules)->saved)
+            array_free(&rule->expression);
+        array_free(&(*rules)->saved);
+        array_free(&(*rules)->cfa.expression);
+        free(*rules);
+    }
+    array_free(&tables->made);
+    dwarf_cfi_end(tables->for_exceptions);
+    for (size_t i = 0; i < COUNT_OF(tables->dwarfs); i++)
+        dwarf_end(tables->dwarfs[i]);
+}

@@ -1,0 +1,38 @@
+/* DWARF's call frame information for one address, in a form that is quick to apply again. */
+#pragma once
+
+#include "base/array.h"
+#include "symbols/executable.h"
+
+#include <elfutils/libdw.h>
+
+/* Where a register of the caller is. The CFA is the stack pointer before the call. */
+struct register_rule {
+    uint8_t target;
+    bool is_offset; /* the usual case: it is saved at the CFA plus `offset` */
+    uint64_t offset;
+    ARRAY(Dwarf_Op) expression;
+};
+
+struct frame_rules {
+    struct register_rule cfa;          /* if is_offset, it is `target` plus `offset` */
+    ARRAY(struct register_rule) saved; /* the other registers keep their values */
+    uint8_t return_register;
+    bool is_outermost, is_signal;
+};
+
+/* A zeroed one is ready. */
+struct frame_tables {
+    Dwarf_CFI *for_exceptions;
+    Dwarf *dwarfs[2]; /* of the program and its debug file, for .debug_frame */
+    bool opened, dwarfs_opened;
+    ARRAY(struct frame_rules *) made;
+};
+
+/* NULL if no table covers the address. The rules last as long as the tables. */
+const struct frame_rules *frame_rules_at(struct frame_tables *tables, struct executable *executable,
+                                         uint64_t address);
+void frame_tables_close(struct frame_tables *tables);
+
+/* A register's place in an unwinder; UNWIND_REGISTERS if it has none. */
+uint8_t frame_register(uint64_t dwarf_number);

@@ -1,0 +1,13 @@
+/* From an address to the functions that are inlined there, by DWARF. */
+#pragma once
+
+#include "symbols/binary.h"
+#include "symbols/lines.h"
+
+/* Both must outlive the result. */
+struct inlines *inlines_open(const struct executable *executable, struct lines *lines);
+void inlines_close(struct inlines *inlines);
+
+/* Fills an empty list, innermost first, but for the innermost frame's place. It stays empty if no
+ * function holds the address. */
+void inlines_at(struct inlines *inlines, uint64_t address, binary_frame_list *frames);

@@ -1,0 +1,189 @@
+#include "symbols/unwind.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "symbols/frame_rules.h"
+
+#include <dwarf.h>
+
+enum { WORD = 8 };
+
+enum lookup { FOUND, UNKNOWN, BEYOND_COPY, BELOW_STACK };
+
+static enum lookup read_word(const struct unwinder *unwinder, uint64_t address, uint64_t *value)
+{
+    uint64_t offset = address - unwinder->stack_start;
+    if (unwinder->stack.size < WORD || offset > unwinder->stack.size - WORD)
+        return address < unwinder->stack_start ? BELOW_STACK : BEYOND_COPY;
+    const unsigned char *at = unwinder->stack.at + offset;
+    *value = unwinder->order == LITTLE_END ? read_unsigned(at, WORD, LITTLE_END)
+                                           : read_unsigned(at, WORD, BIG_END);
+    return FOUND;
+}
+
+static enum lookup read_register(const struct unwinder *unwinder, uint8_t number, uint64_t offset,
+                                 uint64_t *value)
+{
+    if (number >= UNWIND_REGISTERS || !(unwinder->known >> number & 1))
+        return UNKNOWN;
+    *value = unwinder->registers[number] + offset;
+    return FOUND;
+}
+
+static bool is_constant(uint8_t atom)
+{
+    return atom >= DW_OP_const1u && atom <= DW_OP_consts;
+}
+
+/* The steps that take nothing and push one value. */
+static enum lookup operand(const struct unwinder *unwinder, const Dwarf_Op *step, uint64_t cfa,
+                           uint64_t *value)
+{
+    uint8_t atom = step->atom;
+    if (atom >= DW_OP_breg0 && atom <= DW_OP_breg31)
+        return read_register(unwinder, (uint8_t)(atom - DW_OP_breg0), step->number, value);
+    if (atom == DW_OP_bregx || atom == DW_OP_regx)
+        return read_register(unwinder, frame_register(step->number),
+                             atom == DW_OP_bregx ? step->number2 : 0, value);
+    if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31)
+        *value = (uint64_t)(atom - DW_OP_lit0);
+    else if (is_constant(atom) || atom == DW_OP_call_frame_cfa)
+        *value = is_constant(atom) ? step->number : cfa;
+    else
+        return UNKNOWN;
+    return FOUND;
+}
+
+/* Those that compilers and the C library use, for a PLT and for a stack that is aligned anew. */
+static bool combine(uint8_t atom, uint64_t *left, uint64_t right)
+{
+    switch (atom) {
+    case DW_OP_plus:
+        *left += right;
+        return true;
+    case DW_OP_minus:
+        *left -= right;
+        return true;
+    case DW_OP_mul:
+        *left *= right;
+        return true;
+    case DW_OP_and:
+        *left &= right;
+        return true;
+    case DW_OP_or:
+        *left |= right;
+        return true;
+    case DW_OP_shl:
+        *left = right < 64 ? *left << right : 0;
+        return true;
+    case DW_OP_ge:
+        *left = (int64_t)*left >= (int64_t)right;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static enum lookup evaluate(const struct unwinder *unwinder, const struct register_rule *rule,
+                            uint64_t cfa, uint64_t *result)
+{
+    uint64_t values[16] = {0};
+    size_t count = 0;
+    enum lookup outcome = FOUND;
+    for (size_t at = 0; at < rule->expression.count && outcome == FOUND; at++) {
+        const Dwarf_Op *step = &rule->expression.items[at];
+        if (count && step->atom == DW_OP_plus_uconst)
+            values[count - 1] += step->number;
+        else if (count && step->atom == DW_OP_deref)
+            outcome = read_word(unwinder, values[count - 1], &values[count - 1]);
+        else if ((count && step->atom == DW_OP_drop) ||
+                 (count > 1 && combine(step->atom, &values[count - 2], values[count - 1])))
+            count--;
+        else if (step->atom != DW_OP_stack_value)
+            outcome =
+                count < COUNT_OF(values) ? operand(unwinder, step, cfa, &values[count++]) : UNKNOWN;
+    }
+    *result = count ? values[count - 1] : 0;
+    return count ? outcome : UNKNOWN;
+}
+
+static enum lookup restore(const struct unwinder *unwinder, const struct register_rule *rule,
+                           uint64_t cfa, uint64_t *value)
+{
+    if (rule->is_offset)
+        return read_word(unwinder, cfa + rule->offset, value);
+    enum lookup outcome = evaluate(unwinder, rule, cfa, value);
+    uint8_t last = array_last(&rule->expression).atom;
+    bool is_value = last == DW_OP_stack_value || last == DW_OP_regx;
+    return outcome != FOUND || is_value ? outcome : read_word(unwinder, *value, value);
+}
+
+static void set_register(struct unwinder *unwinder, uint8_t number, uint64_t value)
+{
+    unwinder->registers[number] = value;
+    unwinder->known |= (uint64_t)1 << number;
+}
+
+/* All are read before any is set, since a rule may name another register. */
+static void restore_all(struct unwinder *unwinder, const struct frame_rules *rules, uint64_t cfa)
+{
+    struct {
+        enum lookup outcome;
+        uint64_t value;
+    } found[UNWIND_REGISTERS];
+    size_t count = rules->saved.count;
+    for (size_t i = 0; i < count; i++)
+        found[i].outcome = restore(unwinder, &rules->saved.items[i], cfa, &found[i].value);
+    set_register(unwinder, unwinder->machine->stack_pointer, cfa);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t target = rules->saved.items[i].target;
+        /* A slot below the stack has been popped by an epilogue, so the register has its value. */
+        if (found[i].outcome == FOUND)
+            set_register(unwinder, target, found[i].value);
+        else if (found[i].outcome != BELOW_STACK)
+            unwinder->known &= ~((uint64_t)1 << target);
+        unwinder->cut |= found[i].outcome == BEYOND_COPY && target == rules->return_register;
+    }
+}
+
+static bool follow_rules(struct unwinder *unwinder, const struct frame_rules *rules)
+{
+    if (rules->is_outermost)
+        return false;
+    uint64_t cfa;
+    enum lookup outcome = rules->cfa.is_offset
+                              ? read_register(unwinder, rules->cfa.target, rules->cfa.offset, &cfa)
+                              : evaluate(unwinder, &rules->cfa, 0, &cfa);
+    unwinder->cut = outcome == BEYOND_COPY;
+    if (outcome != FOUND)
+        return false;
+    restore_all(unwinder, rules, cfa);
+    return read_register(unwinder, rules->return_register, 0, &unwinder->address) == FOUND;
+}
+
+static bool follow_frame_pointer(struct unwinder *unwinder)
+{
+    uint8_t number = unwinder->machine->frame_pointer;
+    uint64_t frame, saved;
+    if (!number || read_register(unwinder, number, 0, &frame) != FOUND ||
+        read_word(unwinder, frame, &saved) != FOUND ||
+        read_word(unwinder, frame + WORD, &unwinder->address) != FOUND)
+        return false;
+    set_register(unwinder, number, saved);
+    set_register(unwinder, unwinder->machine->stack_pointer, frame + WORD + WORD);
+    return true;
+}
+
+bool unwind_step(struct unwinder *unwinder, const struct frame_rules *rules)
+{
+    const uint64_t *stack_pointer = &unwinder->registers[unwinder->machine->stack_pointer];
+    uint64_t before = *stack_pointer;
+    bool may_be_leaf = unwinder->interrupted;
+    if (!(rules ? follow_rules(unwinder, rules) : follow_frame_pointer(unwinder)))
+        return false;
+    unwinder->address &= unwinder->machine->address_mask;
+    /* Only a leaf can do without a frame. So each step gets on, whatever the stack holds. */
+    bool gets_on = *stack_pointer > before;
+    unwinder->interrupted = gets_on && rules && rules->is_signal;
+    return unwinder->address && (gets_on || (may_be_leaf && *stack_pointer == before));
+}
