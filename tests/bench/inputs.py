@@ -15,6 +15,8 @@ RECIPES = {
     "gmon-200000": "make-gmon --procedures 200000",
     "callgrind.out": "make-callgrind --megabytes 100",
     "stacks.folded": "make-folded --megabytes 100",
+    "perf-data": "make-perf-data --megabytes 330",
+    "perf-data-tenfold": "make-perf-data --megabytes 3300",
     "ranks-10": "make-metadb --ranks 10",
     "ranks-10000": "make-metadb --ranks 10000",
 }

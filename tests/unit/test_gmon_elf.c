@@ -180,7 +180,7 @@ Test(gmon_elf, what_is_no_pair_is_named)
     cr_assert(says("app", "no gmon.out beside it"));
     cr_assert(says("app text", "text: not a gmon file: unknown format"));
     cr_assert(says("app zeros", "zeros: not a gmon file: unknown format"));
-    cr_assert(says("app perf.data", "perf script"));
+    cr_assert(says("app perf.data", "app: another format"));
     cr_assert(says("app empty", "empty: not a gmon file: the file is empty"));
     cr_assert(says("app cut", "two executables"));
     cr_assert(says("cut zeros", "cut: byte 300: truncated"));
