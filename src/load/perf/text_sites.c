@@ -73,6 +73,7 @@ void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
     struct text_binaries binaries = text_binaries_open(samples->load, &sites->all);
     text_modules_infer(&sites->all, &binaries, samples);
     bool seeks_lines = !samples->load->options->skips_lines && !sites->has_places;
+    bool found_lines = false;
     array_each (site, &sites->all) {
         struct perf_call call = {site->address,
                                  name_of(profile, site->symbol),
@@ -83,10 +84,14 @@ void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
                                  .in_kernel = is_in_kernel(profile, site)};
         if (seeks_lines)
             text_binaries_place(&binaries, site, &call);
+        found_lines |= call.quiet;
         array_push(&samples->calls, call);
         perf_samples_end_site(samples);
     }
     text_binaries_close(&binaries);
+    if (found_lines)
+        profile_caveat(profile, "a line holds its own cost, not that of its calls; for those, open "
+                                "perf.data itself or run perf script -F +srcline");
 }
 
 void text_sites_free(struct text_sites *sites)

@@ -124,6 +124,11 @@ static bool step_from(struct modules *modules, uint32_t number, struct unwinder 
     return unwind_step(unwinder, site->rules);
 }
 
+static bool is_code(const struct modules *modules, uint32_t site)
+{
+    return modules->all.items[modules->sites.items[site].module].origin.kind != MODULE_OPAQUE;
+}
+
 static void walk_copy(struct walk *walk, const struct sample *sample)
 {
     /* A copy has at most 64 KiB, and a frame at least 8 bytes. */
@@ -140,8 +145,8 @@ static void walk_copy(struct walk *walk, const struct sample *sample)
     for (bool goes_on = true; goes_on && sites->count < MOST_FRAMES;) {
         uint32_t site =
             tasks_site(walk->tasks, walk->space, unwinder.address - !unwinder.interrupted);
-        /* Amid an exec, the registers are those of a program that is gone. */
-        if (site == UNKNOWN_SITE && sites->count)
+        /* Amid an exec or a throw, the registers and the stack do not belong together. */
+        if (sites->count && !is_code(walk->tasks->modules, site))
             break;
         array_push(sites, site);
         goes_on = step_from(walk->tasks->modules, site, &unwinder);
