@@ -4,6 +4,7 @@
 #include "ui/export.h"
 #include "ui/find.h"
 #include "ui/navigate.h"
+#include "ui/pane.h"
 #include "ui/panes/chooser.h"
 #include "ui/panes/details.h"
 #include "ui/panes/flame_pane.h"
@@ -14,22 +15,14 @@
 
 enum { WHEEL_ROWS = 3 };
 
-const struct pane *front_pane(const struct browser *browser)
-{
-    return browser->overlay     ? browser->overlay
-           : browser->side_pane ? browser->side_pane
-           : browser->flame     ? &flame_pane
-                                : NULL;
-}
-
 static void cancel(struct browser *browser)
 {
     if (browser->side_pane)
-        browser->side_pane = NULL;
-    else if (browser->search_text)
+        pane_close(browser, &browser->side_pane);
+    else if (browser->finder.text)
         find_end_search(browser);
-    else if (browser->flame)
-        flame_toggle(browser);
+    else if (browser->main_pane)
+        pane_close(browser, &browser->main_pane);
     else if (browser->request.filter)
         find_set_filter(browser, NULL);
 }
@@ -65,11 +58,10 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
 void act(struct browser *browser, enum action action)
 {
     if (browser->overlay && action != ACTION_REDRAW) {
-        browser->overlay->act(browser, action);
+        pane_act(browser->overlay, action);
         return;
     }
-    bool taken = (browser->side_pane && browser->side_pane->act(browser, action)) ||
-                 (browser->flame && flame_pane.act(browser, action)) ||
+    bool taken = pane_act(browser->side_pane, action) || pane_act(browser->main_pane, action) ||
                  navigate_act(browser, action) || columns_act(browser, action) ||
                  find_act(browser, action);
     if (!taken && handlers[action])
@@ -97,12 +89,8 @@ static void click(struct browser *browser, struct click_target target)
         else
             columns_sort_by(browser, target.number);
         break;
-    case TARGET_THREAD:
-        browser->threads.chosen = target.number;
-        break;
     case TARGET_ITEM:
-        browser->page.cursor = (int)target.number;
-        act(browser, ACTION_TOGGLE);
+        target.pick(target.state, target.number);
         break;
     }
 }
@@ -110,10 +98,10 @@ static void click(struct browser *browser, struct click_target target)
 void act_on_mouse(struct browser *browser, struct event event)
 {
     if (event.kind == EVENT_WHEEL) {
-        bool in_pane = !browser->overlay && browser->side_pane && event.y >= browser->pane_area.top;
+        bool in_pane = !browser->overlay && browser->side_pane && event.y >= browser->side_area.top;
         enum action down = in_pane ? ACTION_PANE_DOWN : ACTION_DOWN;
         enum action up = in_pane ? ACTION_PANE_UP : ACTION_UP;
-        for (int i = 0; i < (in_pane || browser->flame ? 1 : WHEEL_ROWS); i++)
+        for (int i = 0; i < (in_pane || browser->main_pane ? 1 : WHEEL_ROWS); i++)
             act(browser, event.down ? down : up);
         return;
     }

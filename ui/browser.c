@@ -65,10 +65,9 @@ static void greet(struct browser *browser)
 {
     const struct session *session = browser->session;
     text_list remarks = {0};
-    array_each (warning, &session->profile->warnings)
-        array_push(&remarks, *warning);
-    for (size_t i = 0; session->baseline && i < session->baseline->warnings.count; i++)
-        array_push(&remarks, session->baseline->warnings.items[i]);
+    array_each (profile, &session->profiles)
+        array_each (warning, &(*profile)->warnings)
+            array_push(&remarks, *warning);
     bool warns = remarks.count > 0;
     if (view_why_no_calls(current_tab(browser)->view))
         array_push(&remarks, session->profile->why_no_calls);
@@ -76,7 +75,9 @@ static void greet(struct browser *browser)
         array_push(&remarks, *caveat);
     if (remarks.count)
         browser_warn(browser, "%s: %s%s", warns ? "Warning" : "Note", remarks.items[0],
-                     remarks.count > 1 ? " (more under i)" : "");
+                     remarks.count > 1
+                         ? browser_keep(browser, " (more under %s)", key_of(ACTION_DETAILS).text)
+                         : "");
     array_free(&remarks);
 }
 
@@ -94,18 +95,15 @@ struct browser *browser_new(struct session *session)
 
 void browser_free(struct browser *browser)
 {
+    panes_close(browser);
     tabs_free(browser);
     array_each (bookmark, &browser->history)
         bookmark_free(bookmark);
     array_free(&browser->history);
-    bookmark_free(&browser->origin);
-    array_free(&browser->origin_open);
-    array_free(&browser->unfiltered.open);
-    array_free(&browser->metrics);
-    array_free(&browser->columns);
+    typing_free(&browser->typing);
+    finder_free(&browser->finder);
+    shown_columns_free(&browser->shown);
     array_free(&browser->targets);
-    array_free(&browser->page.lines);
-    names_free(&browser->page.strings);
     names_free(&browser->strings);
     free(browser);
 }
@@ -119,9 +117,9 @@ static bool recover_from_trouble(struct browser *browser)
     current_study(browser)->trouble = (struct error){0};
     terminal_begin_work();
     find_end_search(browser);
-    browser->side_pane = NULL;
+    pane_close(browser, &browser->side_pane);
     tabs_forget_rows(browser);
-    if (browser->request.imbalance)
+    if (current_study(browser)->minimum != NO_ID)
         columns_toggle_imbalance(browser);
     browser_warn(browser, "%s", trouble.text);
     return true;
@@ -134,7 +132,7 @@ void browser_handle(struct browser *browser, struct event event)
     terminal_begin_work();
     browser->quitting = event.kind == EVENT_HANGUP;
     if (event.kind == EVENT_RESIZE) {
-        browser->indent.step = 0;
+        table_start_afresh(&browser->table);
         return;
     }
     browser->message = NULL;

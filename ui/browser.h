@@ -3,78 +3,24 @@
 
 #include "base/array.h"
 #include "base/memory.h"
-#include "study/spread.h"
 #include "ui/cli/session.h"
-#include "ui/term/line_edit.h"
+#include "ui/column_keys.h"
+#include "ui/find.h"
+#include "ui/navigate.h"
+#include "ui/pane.h"
+#include "ui/prompt.h"
+#include "ui/table.h"
+#include "ui/tabs.h"
 #include "ui/term/terminal.h"
-#include "view/row_path.h"
-#include "view/share.h"
-#include "view/source.h"
-
-/* One of the four views, and where the user is in it. */
-struct tab {
-    struct view *view;  /* made when first shown */
-    struct row *cursor; /* NULL if there are no rows */
-    struct row *first;  /* on the screen; NULL lets the table choose */
-    enum sort_key sort;
-    bool reverse;
-    /* Where the user was in a view that has been dropped, until it is made again. */
-    struct {
-        open_rows open;
-        row_path top, cursor;
-    } memory;
-};
-
-/* Where Backspace leads. */
-struct bookmark {
-    enum view_kind kind;
-    enum grouping grouping;
-    row_path top, cursor, first;
-    text_list hide;
-    uint32_t thread;
-};
 
 /* What a click in some part of the last screen means. */
 struct click_target {
     int y, start, end;
-    enum {
-        TARGET_ACTION,
-        TARGET_ROW,
-        TARGET_MARKER,
-        TARGET_COLUMN,
-        TARGET_THREAD,
-        TARGET_ITEM
-    } kind;
+    enum { TARGET_ACTION, TARGET_ROW, TARGET_MARKER, TARGET_COLUMN, TARGET_ITEM } kind;
     uint32_t number;
     struct row *row;
-};
-
-struct browser;
-
-/* Something that shares the screen with the rows or covers them, and sees actions first. */
-struct pane {
-    void (*draw)(struct browser *browser, struct area area);
-    /* Returns whether it took the action. */
-    bool (*act)(struct browser *browser, enum action action);
-    const struct hint *hints;
-};
-
-/* A line to type in at the bottom. */
-struct prompt {
-    const char *label;
-    /* Returns whether the prompt is done. */
-    bool (*accept)(struct browser *browser, const char *text);
-    /* The rest is optional. */
-    void (*preview)(struct browser *browser, const char *text);
-    void (*cancel)(struct browser *browser);
-    const char *advice;
-    bool lists_metrics;
-    bool takes_one_key;
-};
-
-struct page_line {
-    enum style style;
-    const char *label, *text; /* either may be "" */
+    void (*pick)(void *state, uint32_t item); /* a pane's, for its items */
+    void *state;
 };
 
 struct browser {
@@ -85,56 +31,23 @@ struct browser {
     struct names strings; /* typed and composed text, kept until the end */
     bool quitting;
 
-    id_list metrics, columns; /* shown */
-    bool metrics_chosen;      /* by the user */
-    size_t first_column;
-    struct {
-        uint32_t depth; /* the one at the left edge */
-        int step;       /* 0: choose anew */
-    } indent;
-    struct area rows_area, pane_area;
-    ARRAY(struct click_target) targets;
+    struct shown_columns shown;
+    struct table_state table;
+    struct finder finder;
 
-    const char *search_text; /* or NULL */
-    struct search search;    /* of the current view, once `search.view` is set */
-    struct share share;
-
-    const struct prompt *prompt;
-    struct line_edit line;
-    bool preview_due;
-    const char *earlier_text; /* what the prompt replaces */
-    struct bookmark origin;   /* where the user was when it opened */
-    open_rows origin_open;    /* and what was open */
-    struct {
-        enum view_kind kind;
-        open_rows open; /* in that view, before the filter opened its paths */
-    } unfiltered;
+    const struct prompt *prompt; /* or NULL */
+    struct typing typing;
 
     const char *message; /* until the next key */
     enum style message_style;
     bool message_points; /* at the prompt's cursor */
 
-    const struct pane *overlay, *side_pane;
-    bool flame;
-    struct {
-        const char *title;
-        ARRAY(struct page_line) lines;
-        struct names strings;
-        int first, cursor;
-    } page;
-    struct {
-        struct source file;
-        const struct row *row; /* whose place is shown */
-        uint32_t place;        /* 0 is the definition, the rest are call sites */
-        struct row sites;      /* holds the row split by them */
-        uint32_t line;
-        int first;
-    } source;
-    struct {
-        const struct row *row; /* whose values are held */
-        uint32_t metric, chosen;
-        struct spread spreads[SIDES];
-    } threads;
+    /* Each may be NULL. One stands in for the table, one lies under it, and one covers both. */
+    struct pane *main_pane, *side_pane, *overlay;
+
+    /* Left by the last drawing, for the mouse. */
+    struct area side_area;
+    ARRAY(struct click_target) targets;
 };
 
 /* Takes over the session's view. The terminal must be open. */

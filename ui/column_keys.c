@@ -3,7 +3,9 @@
 #include "base/array.h"
 #include "model/values.h"
 #include "present/columns.h"
+#include "study/spread.h"
 #include "study/study.h"
+#include "ui/browser.h"
 #include "ui/table_layout.h"
 #include "ui/tabs.h"
 #include "view/view.h"
@@ -13,30 +15,30 @@
 
 static size_t position_of_sort(struct browser *browser)
 {
-    return id_list_find(&browser->columns, view_sort_column(current_tab(browser)->view));
+    return id_list_find(&browser->shown.columns, view_sort_column(current_tab(browser)->view));
 }
 
 static void scroll_to_sort(struct browser *browser)
 {
     size_t sorted = position_of_sort(browser);
-    if (sorted == browser->columns.count)
+    if (sorted == browser->shown.columns.count)
         return;
-    if (sorted < browser->first_column)
-        browser->first_column = sorted;
-    while (browser->first_column < sorted &&
-           browser->first_column + table_lay_out(browser).count <= sorted)
-        browser->first_column++;
+    if (sorted < browser->shown.first)
+        browser->shown.first = sorted;
+    while (browser->shown.first < sorted &&
+           browser->shown.first + table_lay_out(browser).count <= sorted)
+        browser->shown.first++;
 }
 
 void columns_rearrange(struct browser *browser)
 {
-    array_free(&browser->columns);
+    array_free(&browser->shown.columns);
     enum side lead = browser->request.layout.kind == VIEW_FLAT ? EXCLUSIVE : INCLUSIVE;
-    browser->columns = columns_arrange(current_study(browser), &browser->metrics, lead);
+    browser->shown.columns = columns_arrange(current_study(browser), &browser->shown.metrics, lead);
     uint32_t sorted = view_sort_column(current_tab(browser)->view);
-    if (sorted != NO_ID && position_of_sort(browser) == browser->columns.count)
-        array_push(&browser->columns, sorted);
-    browser->first_column = 0;
+    if (sorted != NO_ID && position_of_sort(browser) == browser->shown.columns.count)
+        array_push(&browser->shown.columns, sorted);
+    browser->shown.first = 0;
     scroll_to_sort(browser);
 }
 
@@ -52,20 +54,20 @@ void columns_choose(struct browser *browser, const struct study *earlier)
 {
     const struct study *study = current_study(browser);
     id_list metrics = columns_usual_metrics(study, current_tab(browser)->view->order.metric);
-    if (earlier && browser->metrics_chosen) {
+    if (earlier && browser->shown.are_chosen) {
         size_t kept = 0;
         array_each (metric, &metrics)
             if (!has_name(earlier, &earlier->listed, study->metrics.items[*metric].name))
                 metrics.items[kept++] = *metric;
         metrics.count = kept;
-        array_each (old, &browser->metrics)
+        array_each (old, &browser->shown.metrics)
             array_each (metric, &study->listed)
                 if (strcmp(study->metrics.items[*metric].name, earlier->metrics.items[*old].name) ==
                     0)
                     array_push(&metrics, *metric);
     }
-    array_free(&browser->metrics);
-    browser->metrics = metrics;
+    array_free(&browser->shown.metrics);
+    browser->shown.metrics = metrics;
     columns_rearrange(browser);
 }
 
@@ -87,23 +89,24 @@ void columns_toggle_imbalance(struct browser *browser)
 {
     const struct study *study = current_study(browser);
     uint32_t metric = current_tab(browser)->view->order.metric;
-    if (!browser->request.imbalance &&
-        (metric == NO_ID || study_profile(study)->threads.count < 2)) {
+    bool is_on = study->minimum != NO_ID;
+    if (!is_on && (metric == NO_ID || study_profile(study)->threads.count < 2)) {
         browser_say(browser, "This profile has no values for single ranks or threads.");
         return;
     }
     struct request change = tabs_copy_request(browser);
     const char *subject = study->metrics.items[study->roles.items[metric].of].name;
-    change.imbalance = !change.imbalance;
-    change.study.imbalance = change.imbalance ? subject : NULL;
-    change.metric = change.imbalance ? browser_keep(browser, "%s imbalance", subject) : subject;
-    if (tabs_apply(browser, change) && change.imbalance && change.layout.kind == VIEW_FLAT)
+    change.study.imbalance = is_on ? NULL : subject;
+    change.metric =
+        is_on ? subject
+              : study_name_for(study, spread_imbalance_role(study->roles.items[metric].of));
+    if (tabs_apply(browser, change) && !is_on && change.layout.kind == VIEW_FLAT)
         current_tab(browser)->cursor = walk_first(current_tab(browser)->view);
 }
 
 bool columns_act(struct browser *browser, enum action action)
 {
-    const id_list *columns = &browser->columns;
+    const id_list *columns = &browser->shown.columns;
     size_t sorted = position_of_sort(browser);
     switch (action) {
     case ACTION_SORT_LEFT:
@@ -119,11 +122,11 @@ bool columns_act(struct browser *browser, enum action action)
         tabs_sort(browser);
         break;
     case ACTION_COLUMNS_LEFT:
-        browser->first_column -= browser->first_column > 0;
+        browser->shown.first -= browser->shown.first > 0;
         break;
     case ACTION_COLUMNS_RIGHT:
-        browser->first_column +=
-            browser->first_column + table_lay_out(browser).count < columns->count;
+        browser->shown.first +=
+            browser->shown.first + table_lay_out(browser).count < columns->count;
         break;
     case ACTION_IMBALANCE:
         columns_toggle_imbalance(browser);
@@ -132,4 +135,10 @@ bool columns_act(struct browser *browser, enum action action)
         return false;
     }
     return true;
+}
+
+void shown_columns_free(struct shown_columns *shown)
+{
+    array_free(&shown->metrics);
+    array_free(&shown->columns);
 }

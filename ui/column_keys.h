@@ -1,7 +1,18 @@
 /* Which columns show, and which one sorts. */
 #pragma once
 
-#include "ui/browser.h"
+#include "study/study.h"
+#include "ui/term/keys.h"
+
+struct browser;
+
+struct shown_columns {
+    id_list metrics, columns;
+    bool are_chosen; /* by the user */
+    size_t first;    /* the column at the left edge */
+};
+
+void shown_columns_free(struct shown_columns *shown);
 
 /* Picks the metrics to show. What the user chose for an earlier study is kept. */
 void columns_choose(struct browser *browser, const struct study *earlier);

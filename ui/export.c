@@ -1,11 +1,12 @@
 #include "ui/export.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "report/report.h"
 #include "report/row_text.h"
-#include "ui/cli/command.h"
+#include "ui/command.h"
 #include "ui/prompt.h"
 #include "ui/tabs.h"
 #include "ui/term/terminal.h"
@@ -53,7 +54,7 @@ static enum report_format format_for(const char *path)
 static bool write_view(struct browser *browser, const char *path, FILE *out)
 {
     struct report_options options = {format_for(path), NO_ID, NO_ID,
-                                     .screen_columns = &browser->columns};
+                                     .screen_columns = &browser->shown.columns};
 
     struct error error = {0};
     bool written =
@@ -71,7 +72,8 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
 static bool accept_overwrite(struct browser *browser, const char *answer)
 {
     if (strcasecmp(answer, "y") == 0)
-        write_view(browser, browser->earlier_text, fopen(browser->earlier_text, "we"));
+        write_view(browser, browser->typing.earlier_text,
+                   fopen(browser->typing.earlier_text, "we"));
     else
         browser_say(browser, "Nothing was written.");
     return true;
@@ -80,13 +82,14 @@ static bool accept_overwrite(struct browser *browser, const char *answer)
 static const struct prompt overwrite_prompt = {"Write over it? (y/n) ", accept_overwrite,
                                                .takes_one_key = true};
 
-static bool is_input(const struct profile *profile, const struct stat *file)
+static bool is_input(const struct session *session, const struct stat *file)
 {
     struct stat input;
-    for (size_t i = 0; profile && i < profile->files.count; i++)
-        if (stat(profile->files.items[i], &input) == 0 && input.st_dev == file->st_dev &&
-            input.st_ino == file->st_ino)
-            return true;
+    array_each (profile, &session->profiles)
+        array_each (path, &(*profile)->files)
+            if (stat(*path, &input) == 0 && input.st_dev == file->st_dev &&
+                input.st_ino == file->st_ino)
+                return true;
     return false;
 }
 
@@ -103,8 +106,7 @@ static bool accept_path(struct browser *browser, const char *typed)
         return write_view(browser, path, out);
 
     struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
-        is_input(browser->session->profile, &file) || is_input(browser->session->baseline, &file)) {
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || is_input(browser->session, &file)) {
         browser_warn(browser, "%s is part of the profile, or no regular file: choose another name.",
                      path);
         return false;

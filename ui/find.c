@@ -5,6 +5,7 @@
 #include "match/pattern.h"
 #include "study/derive.h"
 #include "study/study.h"
+#include "ui/browser.h"
 #include "ui/navigate.h"
 #include "ui/prompt.h"
 #include "ui/tabs.h"
@@ -18,25 +19,34 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FILTERED_ROWS = 2000 };
-
 static const char pattern_advice[] =
     "A regex, or a pasted name; module: or file: in front picks the field.";
 
+void finder_forget_rows(struct finder *finder)
+{
+    search_free(&finder->search);
+}
+
+void finder_free(struct finder *finder)
+{
+    search_free(&finder->search);
+    array_free(&finder->unfiltered.open);
+}
+
 void find_end_search(struct browser *browser)
 {
-    search_free(&browser->search);
-    browser->search_text = NULL;
+    search_free(&browser->finder.search);
+    browser->finder.text = NULL;
 }
 
 struct search *find_search(struct browser *browser)
 {
-    struct search *search = &browser->search;
-    if (!browser->search_text || search->view)
-        return browser->search_text ? search : NULL;
+    struct search *search = &browser->finder.search;
+    if (!browser->finder.text || search->view)
+        return browser->finder.text ? search : NULL;
     struct error error = {0};
-    if (search_start(search, current_tab(browser)->view, browser->search_text, &error)) {
-        browser->share = share_of_matches(search);
+    if (search_start(search, current_tab(browser)->view, browser->finder.text, &error)) {
+        browser->finder.share = share_of_matches(search);
         return search;
     }
     find_end_search(browser);
@@ -55,15 +65,15 @@ static void restore_open_rows(struct browser *browser, const open_rows *open)
 
 static void return_to_origin(struct browser *browser)
 {
-    bookmark_return_in_tab(browser, &browser->origin);
-    restore_open_rows(browser, &browser->origin_open);
+    bookmark_return_in_tab(browser, &browser->typing.origin);
+    restore_open_rows(browser, &browser->typing.origin_open);
 }
 
 static bool start_search(struct browser *browser, const char *text)
 {
     find_end_search(browser);
     return_to_origin(browser);
-    browser->search_text = *text ? text : NULL;
+    browser->finder.text = *text ? text : NULL;
     struct search *search = find_search(browser);
     if (search)
         navigate_to(browser, search_costliest(search));
@@ -87,7 +97,7 @@ static void step_search(struct browser *browser, bool forward)
     if (search && cursor)
         navigate_to(browser, search_step(search, cursor, forward));
     else if (!browser->message)
-        browser_say(browser, "There is no search yet: press /.");
+        browser_say(browser, "There is no search yet: press %s.", key_of(ACTION_SEARCH).text);
 }
 
 bool find_set_filter(struct browser *browser, const char *text)
@@ -95,18 +105,18 @@ bool find_set_filter(struct browser *browser, const char *text)
     struct request change = tabs_copy_request(browser);
     change.filter = text && *text ? text : NULL;
     if (!browser->request.filter) {
-        array_free(&browser->unfiltered.open);
-        browser->unfiltered.open = open_rows_of(current_tab(browser)->view);
-        browser->unfiltered.kind = change.layout.kind;
+        array_free(&browser->finder.unfiltered.open);
+        browser->finder.unfiltered.open = open_rows_of(current_tab(browser)->view);
+        browser->finder.unfiltered.kind = change.layout.kind;
     }
     if (!tabs_apply(browser, change))
         return false;
-    if (!change.filter && browser->unfiltered.kind == change.layout.kind)
-        restore_open_rows(browser, &browser->unfiltered.open);
+    if (!change.filter && browser->finder.unfiltered.kind == change.layout.kind)
+        restore_open_rows(browser, &browser->finder.unfiltered.open);
     struct view *view = current_tab(browser)->view;
     if (change.filter &&
         (view->layout.kind == VIEW_TREE || view->layout.kind == VIEW_FLAT || view->top->level)) {
-        explore_open(view, view->top, MOST_FILTERED_ROWS, 0);
+        explore_open(view, view->top, 0);
         navigate_to(browser, explore_costliest_match(view, view->top, text, &(struct error){0}));
     }
     return true;
@@ -119,25 +129,25 @@ static void preview_filter(struct browser *browser, const char *text)
 
 static void cancel_filter(struct browser *browser)
 {
-    find_set_filter(browser, browser->earlier_text);
+    find_set_filter(browser, browser->typing.earlier_text);
     return_to_origin(browser);
 }
 
 static bool accept_hide(struct browser *browser, const char *text)
 {
-    if (!*text && !browser->request.study.hide.count)
+    if (!*text && !browser->request.study.reduction.hide.count)
         return true;
 
     const struct profile *shown = study_profile(current_study(browser));
-    if (*text && !matcher_finds_procedure(shown, text) && !browser->session->baseline) {
+    if (*text && !matcher_finds_procedure(shown, text) && !study_compares(current_study(browser))) {
         browser_warn(browser, "No frame matches.");
         return false;
     }
     struct request change = tabs_copy_request(browser);
     if (*text)
-        array_push(&change.study.hide, text);
+        array_push(&change.study.reduction.hide, text);
     else
-        change.study.hide.count = 0;
+        change.study.reduction.hide.count = 0;
     return navigate_apply(browser, change);
 }
 
@@ -150,7 +160,7 @@ static bool accept_derive(struct browser *browser, const char *text)
     struct expr_mistake mistake;
     if (!derive_check(current_study(browser), definition, &mistake)) {
         size_t added = strlen(definition) - strlen(text);
-        browser->line.cursor = mistake.offset > added ? mistake.offset - added : 0;
+        browser->typing.line.cursor = mistake.offset > added ? mistake.offset - added : 0;
         browser_warn(browser, "%s", mistake.cause);
         browser->message_points = true;
         return false;
@@ -196,7 +206,7 @@ bool find_act(struct browser *browser, enum action action)
 {
     const text_list *derived = &browser->request.study.derive;
     if (action == ACTION_SEARCH)
-        prompt_open(browser, &search_prompt, browser->search_text);
+        prompt_open(browser, &search_prompt, browser->finder.text);
     else if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH)
         step_search(browser, action == ACTION_NEXT_MATCH);
     else if (action == ACTION_FILTER)

@@ -1,7 +1,25 @@
 /* The prompts that take a pattern or a formula: search, filter, hide and derive. */
 #pragma once
 
-#include "ui/browser.h"
+#include "ui/term/keys.h"
+#include "view/row_path.h"
+#include "view/share.h"
+
+struct browser;
+
+struct finder {
+    const char *text;     /* of the search, or NULL */
+    struct search search; /* of the current view, once `search.view` is set */
+    struct share share;
+    struct {
+        enum view_kind kind;
+        open_rows open; /* in that view, before the filter opened its paths */
+    } unfiltered;
+};
+
+/* After the rows, their order or the zoom changed. The search is made again when it is needed. */
+void finder_forget_rows(struct finder *finder);
+void finder_free(struct finder *finder);
 
 /* Returns whether the action is one of its own. */
 bool find_act(struct browser *browser, enum action action);

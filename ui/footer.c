@@ -6,8 +6,8 @@
 #include "present/number.h"
 #include "present/shorten.h"
 #include "study/study.h"
-#include "ui/actions.h"
 #include "ui/find.h"
+#include "ui/pane.h"
 #include "ui/term/keys.h"
 #include "ui/term/line_edit.h"
 #include "ui/term/paint.h"
@@ -41,7 +41,7 @@ static const struct hint last_hints[] = {{ACTION_HELP, "help"}, {ACTION_QUIT, "q
 static void draw_hints(struct browser *browser, struct pen *pen, const struct hint *hint)
 {
     for (; hint->action; hint++) {
-        struct key_name name = name_of_key(bindings[hint->action].keys[0]);
+        struct key_name name = key_of(hint->action);
         int start = pen->x;
         if (paint_width(name.text) + paint_width(hint->word) + 3 > pen_room(pen))
             return;
@@ -62,7 +62,7 @@ static char *search_summary(struct browser *browser, struct search *search)
         cursor && row_matches(search->matchers, cursor)
             ? format_text("match %u of %u", search_rank(search, cursor) + 1, search->count)
             : format_text("%u match%s", search->count, search->count == 1 ? "" : "es");
-    struct share share = browser->share;
+    struct share share = browser->finder.share;
     if (isnan(share.fraction))
         return count;
     char *whole = format_text("%s, %s %s%s", count, share.own_only ? "their own cost" : "together",
@@ -75,12 +75,12 @@ static void draw_key_bar(struct browser *browser)
 {
     enum { LAST_HINTS_WIDTH = 16 };
     struct pen pen = pen_on_line(LINES - 1);
-    const struct pane *pane = front_pane(browser);
+    const struct pane *pane = pane_in_front(browser);
     struct search *search = browser->overlay ? NULL : find_search(browser);
     if (search) {
         char *summary = search_summary(browser, search);
         struct pen text = {pen.y, 0, clamp(COLS - paint_width(summary) - 3, COLS / 4, COLS)};
-        paint_format(&text, STYLE_KEY, " /%s", browser->search_text);
+        paint_format(&text, STYLE_KEY, " /%s", browser->finder.text);
         pen.x = text.x;
         paint_format(&pen, search->count ? STYLE_TITLE : STYLE_WARNING, "  %s ", summary);
         free(summary);
@@ -89,7 +89,7 @@ static void draw_key_bar(struct browser *browser)
     if (!browser->overlay && !search &&
         (browser->history.count || current_tab(browser)->view->top->level))
         draw_hints(browser, &pen, back_hints);
-    draw_hints(browser, &pen, search ? search_hints : pane ? pane->hints : table_hints);
+    draw_hints(browser, &pen, search ? search_hints : pane ? pane->methods->hints : table_hints);
     pen.end = COLS;
     if (!browser->overlay)
         draw_hints(browser, &pen, last_hints);
@@ -145,7 +145,7 @@ static int draw_metric_list(const struct study *study, int last, int most_lines)
     for (int i = 0; i < count && i < lines * across; i++) {
         struct pen pen = {last - lines + 1 + i % lines, i / lines * width, (i / lines + 1) * width};
         if (i + 1 == lines * across && i + 1 < count) {
-            paint(&pen, STYLE_PLAIN, " m lists all");
+            paint_format(&pen, STYLE_PLAIN, " %s lists all", key_of(ACTION_METRICS).text);
             break;
         }
         paint_format(&pen, STYLE_KEY,
@@ -161,10 +161,10 @@ static int draw_prompt(struct browser *browser)
     struct pen pen = pen_on_line(LINES - 1);
     paint_format(&pen, STYLE_KEY, " %s", browser->prompt->label);
     struct search *search =
-        browser->search_text && strcmp(browser->search_text, browser->line.text) == 0
+        browser->finder.text && strcmp(browser->finder.text, browser->typing.line.text) == 0
             ? find_search(browser)
             : NULL;
-    int cursor = line_edit_paint(&browser->line, &pen);
+    int cursor = line_edit_paint(&browser->typing.line, &pen);
     if (search) {
         char *summary = search_summary(browser, search);
         paint_format(&pen, search->count ? STYLE_TITLE : STYLE_WARNING, "   %s", summary);
@@ -200,7 +200,7 @@ int footer_draw(struct browser *browser, int most_lines)
         draw_pointing_message(browser, y, cursor);
     else if (browser->message && *browser->message)
         lines = 1 + draw_message(browser, y, clamp(most_lines - 1, 0, 5));
-    else if (prompt && prompt->advice && (!browser->line.text[0] || !prompt->preview))
+    else if (prompt && prompt->advice && (!browser->typing.line.text[0] || !prompt->preview))
         paint(&(struct pen){y, 1, COLS}, STYLE_PLAIN, prompt->advice);
     else
         draw_cursor_row(browser, y);

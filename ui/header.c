@@ -4,6 +4,10 @@
 #include "base/memory.h"
 #include "model/profile.h"
 #include "present/shorten.h"
+#include "present/wording.h"
+#include "study/selection.h"
+#include "ui/tabs.h"
+#include "ui/term/keys.h"
 #include "ui/term/paint.h"
 #include "ui/term/theme.h"
 #include "view/view.h"
@@ -16,12 +20,12 @@ static void draw_tabs(struct browser *browser, struct pen *pen, bool in_full)
     for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++) {
         int start = pen->x;
         if (kind == browser->request.layout.kind)
-            paint_format(pen, STYLE_KEY, "[%d %s]", kind + 1, names[kind]);
+            paint_format(pen, STYLE_KEY, "[%s %s]", key_of(tab_actions[kind]).text, names[kind]);
         else if (in_full)
-            paint_format(pen, STYLE_PLAIN, " %d %s ", kind + 1, names[kind]);
+            paint_format(pen, STYLE_PLAIN, " %s %s ", key_of(tab_actions[kind]).text, names[kind]);
         browser_add_target(
             browser, start, pen,
-            (struct click_target){.kind = TARGET_ACTION, .number = ACTION_TREE_VIEW + kind});
+            (struct click_target){.kind = TARGET_ACTION, .number = tab_actions[kind]});
     }
 }
 
@@ -37,13 +41,14 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
     const struct request *request = &browser->request;
     const struct view *view = current_tab(browser)->view;
     const text_list *baseline = &browser->session->options->baseline_paths;
-    if (request->study.thread != NO_ID) {
-        const char *label = profile_thread(browser->session->profile, request->study.thread).label;
-        draw_setting(pen, "only", label);
+    if (!selection_is_all(request->study.selection)) {
+        char *selection = wording_of_selection(view->study);
+        draw_setting(pen, "only", selection);
+        free(selection);
     }
     if (baseline->count)
-        draw_setting(pen, "baseline", browser->session->baseline->title);
-    array_each (pattern, &request->study.hide)
+        draw_setting(pen, "baseline", browser->session->profiles.items[BASELINE]->title);
+    array_each (pattern, &request->study.reduction.hide)
         draw_setting(pen, "hiding", *pattern);
     if (request->filter)
         draw_setting(pen, "filter", request->filter);

@@ -2,7 +2,12 @@
 
 #include "base/array.h"
 #include "model/values.h"
+#include "study/reduction.h"
+#include "ui/browser.h"
+#include "ui/find.h"
+#include "ui/table.h"
 #include "ui/tabs.h"
+#include "ui/term/scroll.h"
 #include "view/explore.h"
 #include "view/row_path.h"
 #include "view/search.h"
@@ -11,7 +16,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_OPENED_ROWS = 2000 };
 static const double fraction_that_matters = 0.01;
 
 void navigate_to(struct browser *browser, struct row *row)
@@ -34,7 +38,7 @@ void navigate_by(struct browser *browser, int rows)
 static void turn_page(struct browser *browser, bool down)
 {
     struct tab *tab = current_tab(browser);
-    int rows = browser->rows_area.height > 1 ? browser->rows_area.height - 1 : 1;
+    int rows = scroll_distance(ACTION_PAGE_DOWN, browser->table.height);
     for (int left = rows; left && tab->first; left--) {
         struct row *row = (down ? walk_next : walk_previous)(tab->view, tab->first);
         tab->first = row ? row : tab->first;
@@ -47,8 +51,8 @@ static void follow_hot_path(struct browser *browser, struct row *from)
 {
     struct tab *tab = current_tab(browser);
     uint32_t metric = tab->view->order.metric;
-    bool by_change =
-        metric != NO_ID && current_study(browser)->roles.items[metric].source == FROM_CHANGE;
+    bool by_change = metric != NO_ID &&
+                     current_study(browser)->roles.items[metric].statistic == STATISTIC_CHANGE;
     struct row *end =
         explore_hot_path(tab->view, from, by_change ? column_of(metric, INCLUSIVE) : NO_ID);
     /* A line with no number says no more than the frame that it is in. */
@@ -66,7 +70,7 @@ void navigate_to_start(struct browser *browser)
     struct tab *tab = current_tab(browser);
     struct view *view = tab->view;
     if (view->filter && view->layout.kind == VIEW_TREE)
-        explore_open(view, view->top, MOST_OPENED_ROWS, 0);
+        explore_open(view, view->top, 0);
     if (view->layout.kind == VIEW_TREE)
         follow_hot_path(browser, view->top);
     else if (tab->cursor && (view->layout.kind != VIEW_FLAT || view->top->level))
@@ -77,10 +81,11 @@ struct bookmark bookmark_here(struct browser *browser)
 {
     const struct tab *tab = current_tab(browser);
     const struct request *request = &browser->request;
-    return (struct bookmark){request->layout.kind,        request->layout.grouping,
-                             row_path_to(tab->view->top), row_path_to(tab->cursor),
-                             row_path_to(tab->first),     text_list_copy(&request->study.hide),
-                             request->study.thread};
+    return (struct bookmark){
+        request->layout.kind,        request->layout.grouping,
+        row_path_to(tab->view->top), row_path_to(tab->cursor),
+        row_path_to(tab->first),     reduction_rules_copy(&request->study.reduction),
+        request->study.selection};
 }
 
 void bookmark_free(struct bookmark *bookmark)
@@ -88,7 +93,7 @@ void bookmark_free(struct bookmark *bookmark)
     array_free(&bookmark->top);
     array_free(&bookmark->cursor);
     array_free(&bookmark->first);
-    array_free(&bookmark->hide);
+    reduction_rules_free(&bookmark->reduction);
 }
 
 static void zoom_to(struct browser *browser, struct row *row)
@@ -98,8 +103,8 @@ static void zoom_to(struct browser *browser, struct row *row)
     tab->first = NULL;
     if (!tab->cursor || !row_is_inside(tab->cursor, row))
         tab->cursor = walk_first(tab->view);
-    browser->indent.step = 0;
-    search_free(&browser->search);
+    table_start_afresh(&browser->table);
+    finder_forget_rows(&browser->finder);
 }
 
 void bookmark_return_in_tab(struct browser *browser, const struct bookmark *bookmark)
@@ -139,9 +144,9 @@ static void go_back(struct browser *browser)
     }
     struct bookmark bookmark = array_pop(&browser->history);
     struct request change = tabs_copy_request(browser);
-    array_free(&change.study.hide);
-    change.study.hide = text_list_copy(&bookmark.hide);
-    change.study.thread = bookmark.thread;
+    reduction_rules_free(&change.study.reduction);
+    change.study.reduction = reduction_rules_copy(&bookmark.reduction);
+    change.study.selection = bookmark.selection;
     change.layout.grouping = bookmark.grouping;
     if (bookmark.kind != view->layout.kind)
         zoom_to(browser, &view->root);
@@ -211,7 +216,7 @@ static void close_all(struct browser *browser)
     for (struct row *above; (above = walk_parent(tab->view, tab->cursor));)
         tab->cursor = above;
     row_close_all(tab->view->top);
-    browser->indent.step = 0;
+    table_start_afresh(&browser->table);
 }
 
 static bool act_on_row(struct browser *browser, struct tab *tab, enum action action)
@@ -245,7 +250,7 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
         row->open = !row->open;
         break;
     case ACTION_OPEN_ALL:
-        explore_open(view, row, MOST_OPENED_ROWS, fraction_that_matters);
+        explore_open(view, row, fraction_that_matters);
         break;
     case ACTION_CLOSE_ALL:
         close_all(browser);
@@ -273,8 +278,11 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
 bool navigate_act(struct browser *browser, enum action action)
 {
     struct tab *tab = current_tab(browser);
-    if (action >= ACTION_TREE_VIEW && action <= ACTION_FLAT_VIEW)
-        switch_view(browser, (enum view_kind)(action - ACTION_TREE_VIEW), false);
+    enum view_kind kind = 0;
+    while (kind < VIEW_KINDS && action != tab_actions[kind])
+        kind++;
+    if (kind < VIEW_KINDS)
+        switch_view(browser, kind, false);
     else if (action == ACTION_NEXT_VIEW)
         switch_view(browser, (browser->request.layout.kind + 1) % VIEW_KINDS, false);
     else if (action == ACTION_GROUP)

@@ -1,7 +1,20 @@
 /* Moving: among rows, between views, into a zoom and back. */
 #pragma once
 
-#include "ui/browser.h"
+#include "ui/term/keys.h"
+#include "view/request.h"
+#include "view/row_path.h"
+
+struct browser;
+
+/* Where Backspace leads. */
+struct bookmark {
+    enum view_kind kind;
+    enum grouping grouping;
+    row_path top, cursor, first;
+    struct reduction_rules reduction;
+    struct selection selection;
+};
 
 /* Opens the first screen on the hot path. */
 void navigate_to_start(struct browser *browser);

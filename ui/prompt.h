@@ -1,7 +1,33 @@
 /* Typing a line at the bottom of the screen. */
 #pragma once
 
-#include "ui/browser.h"
+#include "ui/navigate.h"
+#include "ui/term/line_edit.h"
+
+struct browser;
+
+/* A line to type in at the bottom. */
+struct prompt {
+    const char *label;
+    /* Returns whether the prompt is done. */
+    bool (*accept)(struct browser *browser, const char *text);
+    /* The rest is optional. */
+    void (*preview)(struct browser *browser, const char *text);
+    void (*cancel)(struct browser *browser);
+    const char *advice;
+    bool lists_metrics;
+    bool takes_one_key;
+};
+
+struct typing {
+    struct line_edit line;
+    bool preview_due;
+    const char *earlier_text; /* what the prompt replaces */
+    struct bookmark origin;   /* where the user was when it opened */
+    open_rows origin_open;    /* and what was open */
+};
+
+void typing_free(struct typing *typing);
 
 /* `earlier` is what Up brings back, or NULL. */
 void prompt_open(struct browser *browser, const struct prompt *prompt, const char *earlier);

@@ -3,7 +3,6 @@
 #include "ui/find.h"
 #include "ui/footer.h"
 #include "ui/header.h"
-#include "ui/panes/flame_pane.h"
 #include "ui/table.h"
 
 enum { FEWEST_LINES_FOR_CHROME = 5, FEWEST_LINES_FOR_A_PANE = 10 };
@@ -23,17 +22,16 @@ void screen_draw(struct browser *browser)
         area.height -= footer_draw(browser, LINES >= FEWEST_LINES_FOR_CHROME ? LINES / 2 : 1);
     int cursor_x = getcurx(stdscr);
 
-    browser->pane_area = (struct area){LINES, 0};
+    browser->side_area = (struct area){LINES, 0};
     if (browser->side_pane && !browser->overlay && area.height >= FEWEST_LINES_FOR_A_PANE) {
         int height = area.height * 11 / 20;
         area.height -= height;
-        browser->pane_area = (struct area){area.top + area.height, height};
-        browser->side_pane->draw(browser, browser->pane_area);
+        browser->side_area = (struct area){area.top + area.height, height};
+        browser->side_pane->methods->draw(browser->side_pane->state, browser->side_area);
     }
-    if (browser->overlay)
-        browser->overlay->draw(browser, area);
-    else if (browser->flame)
-        flame_pane.draw(browser, area);
+    const struct pane *cover = browser->overlay ? browser->overlay : browser->main_pane;
+    if (cover)
+        cover->methods->draw(cover->state, area);
     else
         table_draw(browser, area);
 

@@ -5,9 +5,12 @@
 #include "model/code.h"
 #include "present/number.h"
 #include "present/shorten.h"
+#include "study/selection.h"
 #include "study/study.h"
+#include "ui/browser.h"
 #include "ui/find.h"
 #include "ui/table_layout.h"
+#include "ui/term/keys.h"
 #include "ui/term/paint.h"
 #include "ui/term/theme.h"
 #include "view/view.h"
@@ -69,7 +72,7 @@ static void draw_subtitles(struct browser *browser, const struct table_layout *l
     browser_add_target(browser, 0, &pen,
                        (struct click_target){.kind = TARGET_COLUMN, .number = NO_ID});
     pen = (struct pen){y, layout->name_width - 1, COLS};
-    paint(&pen, STYLE_KEY, browser->first_column ? glyphs->more_left : "");
+    paint(&pen, STYLE_KEY, browser->shown.first ? glyphs->more_left : "");
     for (size_t i = 0; i < layout->count; i++) {
         const struct cell_layout *cell = &layout->cells[i];
         char *text = format_text("%s%s", cell->column == sorted ? arrow : "", cell->subtitle);
@@ -82,7 +85,8 @@ static void draw_subtitles(struct browser *browser, const struct table_layout *l
         free(text);
     }
     paint(&pen, STYLE_KEY,
-          browser->first_column + layout->count < browser->columns.count ? glyphs->more_right : "");
+          browser->shown.first + layout->count < browser->shown.columns.count ? glyphs->more_right
+                                                                              : "");
 }
 
 static void draw_cells(const struct view *view, const struct table_layout *layout,
@@ -110,8 +114,8 @@ static void draw_name(struct search *search, struct pen *pen, enum style style,
 {
     struct extent found = {0, 0};
     if (search && row_matches(search->matchers, row) &&
-        (search->pattern->field != FIELD_NAME || !pattern_find(search->pattern, name, &found) ||
-         found.start >= found.end))
+        (search->matchers->pattern->field != FIELD_NAME ||
+         !pattern_find(search->matchers->pattern, name, &found) || found.start >= found.end))
         found = (struct extent){0, strlen(name)};
     int start = pen->x;
     paint(pen, style, name);
@@ -141,7 +145,8 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
                        (struct click_target){.kind = TARGET_ROW, .row = row});
 
     /* Rows too shallow or too deep for the room are marked, and stay at its edge. */
-    long indent = ((long)row_depth(view, row) - (long)browser->indent.depth) * browser->indent.step;
+    long indent = ((long)row_depth(view, row) - (long)browser->table.indent.depth) *
+                  browser->table.indent.step;
     int most = widest_indent(layout);
     struct pen pen = {y, 0, layout->name_width};
     paint(&pen, selected ? STYLE_KEY : STYLE_FAINT,
@@ -163,7 +168,8 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
         paint_format(&pen, selected ? style : STYLE_FAINT, "%u: ", facts.site_line);
 
     const char *remark = row_remark(view, row);
-    bool must_show = !row->parts[THIS_RUN] || (browser->session->baseline && !row->parts[BASELINE]);
+    bool must_show =
+        !row->parts[THIS_RUN] || (study_compares(current_study(browser)) && !row->parts[BASELINE]);
     struct pen for_name = {y, pen.x, pen.end - (must_show ? paint_width(remark) : 0)};
     char *name = shorten_name(facts.name, pen_room(&for_name), glyphs->ellipsis);
     draw_name(find_search(browser), &for_name, style, row, name);
@@ -229,15 +235,15 @@ static void choose_indent(struct browser *browser, const struct table_layout *la
     }
     uint32_t room = (uint32_t)widest_indent(layout);
     uint32_t cursor = row_depth(tab->view, tab->cursor);
-    uint32_t left = browser->indent.depth;
-    uint32_t levels = browser->indent.step ? room / (uint32_t)browser->indent.step : 0;
+    uint32_t left = browser->table.indent.depth;
+    uint32_t levels = browser->table.indent.step ? room / (uint32_t)browser->table.indent.step : 0;
     bool shows_all = shallowest >= left && deepest <= left + levels;
     bool shows_cursor = cursor >= left && cursor + (cursor < deepest) <= left + levels;
-    if (browser->indent.step && (shows_all || (shows_cursor && deepest - shallowest > room)))
+    if (browser->table.indent.step && (shows_all || (shows_cursor && deepest - shallowest > room)))
         return;
 
-    browser->indent.step = 2 * (deepest - shallowest) <= room ? 2 : 1;
-    levels = room / (uint32_t)browser->indent.step;
+    browser->table.indent.step = 2 * (deepest - shallowest) <= room ? 2 : 1;
+    levels = room / (uint32_t)browser->table.indent.step;
     if (deepest <= levels)
         left = 0;
     else if (deepest - shallowest <= levels)
@@ -246,15 +252,18 @@ static void choose_indent(struct browser *browser, const struct table_layout *la
     else
         left = (uint32_t)clamp((int)cursor + 1 + (int)levels / 4 - (int)levels, (int)shallowest,
                                (int)(deepest - levels));
-    browser->indent.depth = left < cursor ? left : cursor;
+    browser->table.indent.depth = left < cursor ? left : cursor;
 }
 
-static const char *why_empty(const struct browser *browser)
+static void draw_why_empty(const struct browser *browser, struct pen *pen)
 {
     if (browser->request.filter || browser->request.focus)
-        return "No row matches.";
-    return browser->request.study.thread != NO_ID ? "This thread has no costs. Backspace goes back."
-                                                  : "The profile holds no costs for this view.";
+        paint(pen, STYLE_WARNING, "No row matches.");
+    else if (selection_is_all(browser->request.study.selection))
+        paint(pen, STYLE_WARNING, "The profile holds no costs for this view.");
+    else
+        paint_format(pen, STYLE_WARNING, "This thread has no costs. %s goes back.",
+                     key_of(ACTION_BACK).text);
 }
 
 void table_draw(struct browser *browser, struct area area)
@@ -268,9 +277,9 @@ void table_draw(struct browser *browser, struct area area)
         draw_cells(tab->view, &layout, &tab->view->root, area.top + 2);
         area = (struct area){area.top + HEADING_LINES, area.height - HEADING_LINES};
     }
-    browser->rows_area = area;
+    browser->table.height = area.height;
     if (!tab->cursor)
-        paint(&(struct pen){area.top, 1, COLS}, STYLE_WARNING, why_empty(browser));
+        draw_why_empty(browser, &(struct pen){area.top, 1, COLS});
     if (!tab->cursor || area.height < 1)
         return;
     scroll_to_cursor(tab, area.height);
@@ -278,4 +287,9 @@ void table_draw(struct browser *browser, struct area area)
     struct row *row = tab->first;
     for (int i = 0; row && i < area.height; i++, row = walk_next(tab->view, row))
         draw_row(browser, &layout, row, area.top + i);
+}
+
+void table_start_afresh(struct table_state *table)
+{
+    table->indent.step = 0;
 }

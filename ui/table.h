@@ -1,6 +1,21 @@
 /* The rows and their columns. Drawing touches only the rows that are on the screen. */
 #pragma once
 
-#include "ui/browser.h"
+#include "ui/term/paint.h"
+
+#include <stdint.h>
+
+struct browser;
+
+struct table_state {
+    int height; /* of the rows, as last drawn */
+    struct {
+        uint32_t depth; /* the one at the left edge */
+        int step;       /* 0: not chosen yet */
+    } indent;
+};
+
+/* After the rows or the screen changed so much that the indentation need not hold still. */
+void table_start_afresh(struct table_state *table);
 
 void table_draw(struct browser *browser, struct area area);

@@ -14,12 +14,12 @@
 
 enum { NARROWEST_NAMES = 30, WIDEST_NAMES = 110, WIDEST_TITLE = 16 };
 
-static bool has_family(const struct browser *browser, uint32_t metric, enum metric_source *source)
+static bool has_family(const struct browser *browser, uint32_t metric, enum statistic *statistic)
 {
-    array_each (other, &browser->metrics) {
+    array_each (other, &browser->shown.metrics) {
         struct metric_role role = current_study(browser)->roles.items[*other];
         if (role.of == metric && *other != metric) {
-            *source = role.source;
+            *statistic = role.statistic;
             return true;
         }
     }
@@ -53,19 +53,20 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
     uint32_t at = column_metric(cell->column);
     const struct metric *metric = &study->metrics.items[at];
     const struct metric *subject = &study->metrics.items[study->roles.items[at].of];
-    enum metric_source kin;
+    enum statistic kin;
     if (metric != subject || has_family(browser, at, &kin)) {
         snprintf(cell->title, sizeof cell->title, "%.60s %s", subject->name, side);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
-                 metric != subject        ? strrchr(metric->name, ' ') + 1
-                 : kin <= FROM_CHANGE     ? "this run"
-                 : study->thread == NO_ID ? "sum"
-                                          : "this one");
+                 metric != subject                       ? metric_role_word(study->roles.items[at])
+                 : !statistic_is_spread(kin)             ? "this run"
+                 : !study->runs[THIS_RUN].selected.count ? "sum"
+                                                         : "this one");
     } else if (columns_sides_are_alike(study)) {
         wrap_title(cell, metric);
     } else {
         /* Only the leading metric has the room to name its unit. */
-        const char *unit = at == browser->metrics.items[0] ? number_unit_to_name(metric) : NULL;
+        const char *unit =
+            at == browser->shown.metrics.items[0] ? number_unit_to_name(metric) : NULL;
         snprintf(cell->title, sizeof cell->title, "%s%s%s", metric->name, unit ? ", " : "",
                  unit ? unit : "");
     }
@@ -73,7 +74,7 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
 
 static bool shares_title(const struct browser *browser, size_t position)
 {
-    const id_list *columns = &browser->columns;
+    const id_list *columns = &browser->shown.columns;
     const struct metric_role *roles = current_study(browser)->roles.items;
     for (size_t other = position ? position - 1 : 1;
          other <= position + 1 && other < columns->count; other += 2)
@@ -87,16 +88,16 @@ static bool shares_title(const struct browser *browser, size_t position)
 static struct cell_layout plan_cell(const struct browser *browser, size_t position, bool is_sorted)
 {
     const struct study *study = current_study(browser);
-    struct cell_layout cell = {.column = browser->columns.items[position]};
+    struct cell_layout cell = {.column = browser->shown.columns.items[position]};
     name_cell(browser, &cell);
-    bool has_marks = study_profile(study)->shape == SHAPE_GRAPH;
+    bool has_marks = study->runs[THIS_RUN].shape->is_unfolded;
     cell.width = 8 + has_marks;
     if (cell.column != CALLS_COLUMN) {
         uint32_t metric = column_metric(cell.column);
         cell.width += number_has_scaled_unit(&study->metrics.items[metric]) ? 1 : 0;
-        cell.width += study->roles.items[metric].source == FROM_CHANGE;
+        cell.width += study->roles.items[metric].statistic == STATISTIC_CHANGE;
     }
-    cell.has_percent = (is_sorted || position == browser->first_column) &&
+    cell.has_percent = (is_sorted || position == browser->shown.first) &&
                        !isnan(study_percent_base(study, cell.column));
     cell.has_percent &= is_sorted || COLS > 100;
     int for_subtitle = clamp(paint_width(cell.subtitle) + 1 + is_sorted, 0, WIDEST_TITLE);
@@ -134,9 +135,10 @@ struct table_layout table_lay_out(struct browser *browser)
     struct table_layout layout = {0};
     uint32_t sorted = view_sort_column(current_tab(browser)->view);
     int room = COLS - 1 - clamp(COLS * 9 / 20, NARROWEST_NAMES, WIDEST_NAMES);
-    for (size_t at = browser->first_column;
-         at < browser->columns.count && layout.count < MOST_CELLS; at++) {
-        struct cell_layout cell = plan_cell(browser, at, browser->columns.items[at] == sorted);
+    for (size_t at = browser->shown.first;
+         at < browser->shown.columns.count && layout.count < MOST_CELLS; at++) {
+        struct cell_layout cell =
+            plan_cell(browser, at, browser->shown.columns.items[at] == sorted);
         /* On a narrow screen the names give way to one column, but keep half. */
         if (cell.width > room && (layout.count || cell.width > COLS / 2))
             break;

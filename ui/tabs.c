@@ -2,40 +2,30 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "study/spread.h"
 #include "study/study.h"
+#include "ui/browser.h"
 #include "ui/cli/session.h"
 #include "ui/column_keys.h"
+#include "ui/find.h"
+#include "ui/pane.h"
+#include "ui/table.h"
 #include "view/request.h"
 #include "view/row_path.h"
 #include "view/search.h"
-#include "view/source.h"
 #include "view/view.h"
 #include "view/walk.h"
 
 #include <string.h>
 
-text_list text_list_copy(const text_list *list)
-{
-    text_list copy = {0};
-    array_each (text, list)
-        array_push(&copy, *text);
-    return copy;
-}
+const enum action tab_actions[VIEW_KINDS] = {ACTION_TREE_VIEW, ACTION_CALLERS_VIEW,
+                                             ACTION_CALLEES_VIEW, ACTION_FLAT_VIEW};
 
 static struct request copy_request(const struct request *request)
 {
     struct request copy = *request;
-    copy.study.hide = text_list_copy(&request->study.hide);
-    copy.study.derive = text_list_copy(&request->study.derive);
+    copy.study = study_settings_copy(&request->study);
     copy.zoom = (text_list){0};
     return copy;
-}
-
-static void free_request(struct request *request)
-{
-    array_free(&request->study.hide);
-    array_free(&request->study.derive);
 }
 
 struct request tabs_copy_request(const struct browser *browser)
@@ -65,13 +55,9 @@ void tabs_start(struct browser *browser)
 
 void tabs_forget_rows(struct browser *browser)
 {
-    search_free(&browser->search);
+    finder_forget_rows(&browser->finder);
     browser->targets.count = 0;
-    source_close(&browser->source.file);
-    row_forget_children(&browser->source.sites);
-    browser->source.row = NULL;
-    spread_free(browser->threads.spreads);
-    browser->threads.row = NULL;
+    panes_forget_rows(browser);
 }
 
 static void forget(struct tab *tab)
@@ -105,7 +91,7 @@ void tabs_free(struct browser *browser)
         drop_view(&browser->tabs[kind]);
         forget(&browser->tabs[kind]);
     }
-    free_request(&browser->request);
+    study_settings_free(&browser->request.study);
 }
 
 /* Makes the tab's view as its memory has it. A view that the tab still has is not freed. */
@@ -147,7 +133,7 @@ void tabs_sort(struct browser *browser)
         return;
     view_set_order(tab->view, order);
     tab->first = NULL;
-    search_free(&browser->search);
+    finder_forget_rows(&browser->finder);
 }
 
 bool tabs_select(struct browser *browser, enum view_kind kind)
@@ -161,25 +147,13 @@ bool tabs_select(struct browser *browser, enum view_kind kind)
         return false;
     }
     browser->request.layout.kind = kind;
-    browser->flame &= kind != VIEW_FLAT;
-    browser->indent.step = 0;
-    search_free(&browser->search);
+    if (kind == VIEW_FLAT)
+        pane_close(browser, &browser->main_pane);
+    table_start_afresh(&browser->table);
+    finder_forget_rows(&browser->finder);
     tabs_sort(browser);
     columns_rearrange(browser);
     return true;
-}
-
-static bool same_texts(const text_list *a, const text_list *b)
-{
-    return a->count == b->count &&
-           (!a->count || memcmp(a->items, b->items, a->count * sizeof *a->items) == 0);
-}
-
-static bool needs_new_study(const struct request *old, const struct request *new)
-{
-    return !same_texts(&old->study.hide, &new->study.hide) ||
-           !same_texts(&old->study.derive, &new->study.derive) ||
-           old->study.thread != new->study.thread || old->study.imbalance != new->study.imbalance;
 }
 
 /* The other tabs' views are made again when they are next shown. */
@@ -189,9 +163,8 @@ static bool remake(struct browser *browser, struct request change)
     struct error error = {0};
     struct study *old_study = session->study;
     struct study *study = old_study;
-    if (needs_new_study(&browser->request, &change))
-        study = request_study(&change, session->profile, session->baseline, old_study->progress,
-                              &error);
+    if (!study_settings_equal(&browser->request.study, &change.study))
+        study = request_study(&change, &session->profiles, old_study, old_study->progress, &error);
     for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
         memorise(&browser->tabs[kind]);
     if (change.layout.grouping != browser->request.layout.grouping)
@@ -202,7 +175,7 @@ static bool remake(struct browser *browser, struct request change)
     if (!study || !open_view(tab, change, study, &error)) {
         browser_warn(browser, "%s", error.text);
         study_free(study == old_study ? NULL : study);
-        free_request(&change);
+        study_settings_free(&change.study);
         return false;
     }
     tabs_forget_rows(browser);
@@ -210,9 +183,9 @@ static bool remake(struct browser *browser, struct request change)
     for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
         if (kind != change.layout.kind)
             drop_view(&browser->tabs[kind]);
-    free_request(&browser->request);
+    study_settings_free(&browser->request.study);
     browser->request = change;
-    browser->indent.step = 0;
+    table_start_afresh(&browser->table);
     session->study = study;
     if (study != old_study) {
         columns_choose(browser, old_study);
@@ -224,9 +197,9 @@ static bool remake(struct browser *browser, struct request change)
 bool tabs_apply(struct browser *browser, struct request change)
 {
     const struct request *old = &browser->request;
-    if (needs_new_study(old, &change) || change.filter != old->filter ||
+    if (!study_settings_equal(&old->study, &change.study) || change.filter != old->filter ||
         change.layout.grouping != old->layout.grouping)
         return remake(browser, change);
-    free_request(&change);
+    study_settings_free(&change.study);
     return true;
 }

@@ -1,7 +1,27 @@
 /* The four views of the current study, and what survives when they are made anew. */
 #pragma once
 
-#include "ui/browser.h"
+#include "ui/term/keys.h"
+#include "view/request.h"
+#include "view/row_path.h"
+
+struct browser;
+
+/* One of the four views, and where the user is in it. */
+struct tab {
+    struct view *view;  /* made when first shown */
+    struct row *cursor; /* NULL if there are no rows */
+    struct row *first;  /* on the screen; NULL lets the table choose */
+    enum sort_key sort;
+    bool reverse;
+    /* Where the user was in a view that has been dropped, until it is made again. */
+    struct {
+        open_rows open;
+        row_path top, cursor;
+    } memory;
+};
+
+extern const enum action tab_actions[VIEW_KINDS];
 
 void tabs_start(struct browser *browser);
 void tabs_free(struct browser *browser);
@@ -19,5 +39,3 @@ void tabs_forget_rows(struct browser *browser);
 
 /* After the metric or the tab's sort changed. */
 void tabs_sort(struct browser *browser);
-
-text_list text_list_copy(const text_list *list);

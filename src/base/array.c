@@ -19,3 +19,19 @@ void *array_extended(void *items, size_t *count, size_t *capacity, size_t wanted
     *count = wanted;
     return items;
 }
+
+text_list text_list_copy(const text_list *list)
+{
+    text_list copy = {0};
+    array_each (text, list)
+        array_push(&copy, *text);
+    return copy;
+}
+
+bool text_lists_equal(const text_list *a, const text_list *b)
+{
+    for (size_t at = 0; a->count == b->count && at < a->count; at++)
+        if (strcmp(a->items[at], b->items[at]) != 0)
+            return false;
+    return a->count == b->count;
+}

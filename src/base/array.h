@@ -1,6 +1,7 @@
 /* A growing array of any type. A zeroed one is empty; growing moves its items. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -47,6 +48,7 @@
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
 typedef ARRAY(uint32_t) id_list;
+typedef ARRAY(const char *) text_list;
 
 /* The position of an id, or the list's count. */
 static inline size_t id_list_find(const id_list *list, uint32_t id)
@@ -56,6 +58,9 @@ static inline size_t id_list_find(const id_list *list, uint32_t id)
         at++;
     return at;
 }
+
+text_list text_list_copy(const text_list *list);
+bool text_lists_equal(const text_list *a, const text_list *b);
 
 void *array_grown(void *items, size_t *capacity, size_t wanted, size_t item_size)
     __attribute__((returns_nonnull));

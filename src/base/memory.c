@@ -54,3 +54,18 @@ char *format_text(const char *format, ...)
     va_end(arguments);
     return text;
 }
+
+FILE *text_stream_open(struct text_stream *stream)
+{
+    stream->out = open_memstream(&stream->text, &stream->size);
+    if (!stream->out)
+        out_of_memory();
+    return stream->out;
+}
+
+char *text_stream_close(struct text_stream *stream)
+{
+    if (fclose(stream->out) != 0)
+        out_of_memory();
+    return stream->text;
+}

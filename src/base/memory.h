@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
@@ -18,3 +19,14 @@ void *duplicate(const void *block, size_t count, size_t size) __attribute__((ret
 /* A new string, for the caller to free. */
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 char *format_text_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+/* A string that is written piece by piece. It must not move while it is open. */
+struct text_stream {
+    FILE *out;
+    char *text;
+    size_t size;
+};
+
+FILE *text_stream_open(struct text_stream *stream);
+/* The string, for the caller to free. */
+char *text_stream_close(struct text_stream *stream);

@@ -62,109 +62,61 @@ bool matcher_scope(struct matcher *matcher, uint32_t scope)
                           each->kind == KIND_FILE ? each->name : NO_NAME);
 }
 
-/* Downwards, the matches before each scope. Upwards, whether a frame around it matches. */
-static uint32_t *tree_table(struct matcher *matcher, enum direction direction)
+struct matchers *matchers_new(const char *text, size_t runs)
 {
-    const scope_list *tree = &matcher->profile->tree;
-    uint32_t *table = allocate(tree->count + 1, sizeof *table);
-    for (uint32_t scope = 1; scope < tree->count; scope++) {
-        uint32_t asked = direction == TO_CALLERS ? tree->items[scope].parent : scope;
-        bool matches = (direction == INTO_CONTEXTS || kind_is_frame(tree->items[asked].kind)) &&
-                       matcher_scope(matcher, asked);
-        if (direction == TO_CALLERS)
-            table[scope] = table[asked] || matches;
-        else
-            table[scope + 1] = table[scope] + matches;
-    }
-    return table;
+    struct matchers *matchers = allocate(1, sizeof *matchers + runs * sizeof *matchers->of_run);
+    matchers->pattern = text ? pattern_new(text) : NULL;
+    matchers->count = runs;
+    return matchers;
 }
 
-struct flood {
-    uint32_t *reaches;
-    id_list pending;
-};
-
-static void flood_to(struct flood *flood, uint32_t node)
+void matchers_bind(struct matchers *matchers, size_t run, const struct profile *profile)
 {
-    if (!flood->reaches[node])
-        array_push(&flood->pending, node);
-    flood->reaches[node] = true;
+    matchers->of_run[run] = matcher_for(matchers->pattern, profile);
 }
 
-/* Marks the nodes that have this one as a child. */
-static void flood_from(struct flood *flood, const struct graph *graph, uint32_t node,
-                       enum direction direction)
-{
-    bool unfolding = direction == INTO_CONTEXTS && graph->solved;
-    if (unfolding && graph_in_cycle(graph, node)) {
-        flood_to(flood, graph->nodes.items[node].component);
-        return;
-    }
-    struct ids ends = unfolding ? buckets_get(&graph->members, node) : (struct ids){&node, 1};
-    for (uint32_t e = 0; e < ends.count; e++) {
-        struct ids arcs =
-            buckets_get(direction == TO_CALLERS ? &graph->arcs_out : &graph->arcs_in, ends.at[e]);
-        for (uint32_t a = 0; a < arcs.count; a++) {
-            const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-            if (!unfolding || !graph_arc_is_inner(graph, arc))
-                flood_to(flood, direction == TO_CALLERS ? arc->callee : arc->caller);
-        }
-    }
-}
-
-static uint32_t *graph_table(struct matcher *matcher, enum direction direction)
-{
-    const struct graph *graph = &matcher->profile->graph;
-    struct flood flood = {.reaches = allocate(graph->nodes.count, sizeof *flood.reaches)};
-    for (uint32_t node = 0; node < graph->nodes.count; node++)
-        if (matcher_procedure(matcher, graph->nodes.items[node].procedure))
-            array_push(&flood.pending, node);
-    while (flood.pending.count)
-        flood_from(&flood, graph, array_pop(&flood.pending), direction);
-    array_free(&flood.pending);
-    return flood.reaches;
-}
-
-static const uint32_t *table_for(struct matcher *matcher, enum direction direction)
-{
-    if (!matcher->tables[direction])
-        matcher->tables[direction] =
-            (matcher->profile->shape == SHAPE_TREE ? tree_table : graph_table)(matcher, direction);
-    return matcher->tables[direction];
-}
-
-uint32_t matcher_count_inside(struct matcher *matcher, uint32_t scope, enum direction direction)
-{
-    const uint32_t *before = table_for(matcher, direction);
-    return before[matcher->profile->tree.items[scope].end] - before[scope + 1];
-}
-
-bool matcher_reaches(struct matcher *matcher, uint32_t from, enum direction direction)
-{
-    if (matcher->profile->shape == SHAPE_TREE && direction != TO_CALLERS)
-        return matcher_count_inside(matcher, from, direction) > 0;
-    return table_for(matcher, direction)[from];
-}
-
-bool matcher_check(const struct matcher *matchers, size_t count, struct error *error)
+bool matchers_check(const struct matchers *matchers, struct error *error)
 {
     const struct pattern *pattern = matchers->pattern;
     if (failed(&pattern->runaway))
         return fail(error, "%s", pattern->runaway.text);
-    for (size_t i = 0; i < count; i++)
-        if (matchers[i].any)
+    for (size_t run = 0; run < matchers->count; run++)
+        if (matchers->of_run[run].any)
             return true;
     return !failed(&pattern->broken) || fail(error, "%s", pattern->broken.text);
 }
 
+void matchers_free(struct matchers *matchers)
+{
+    if (!matchers)
+        return;
+    for (size_t run = 0; run < matchers->count; run++)
+        matcher_free(&matchers->of_run[run]);
+    pattern_free(matchers->pattern);
+    free(matchers);
+}
+
+bool *matcher_mark_procedures(const struct profile *profile, const text_list *patterns)
+{
+    bool *marked = allocate(profile->procedures.count, sizeof *marked);
+    array_each (text, patterns) {
+        struct matcher matcher = matcher_for(pattern_new(*text), profile);
+        for (uint32_t procedure = 1; procedure < profile->procedures.count; procedure++)
+            marked[procedure] |= matcher_procedure(&matcher, procedure);
+        pattern_free(matcher.pattern);
+        matcher_free(&matcher);
+    }
+    return marked;
+}
+
 bool matcher_finds_procedure(const struct profile *profile, const char *pattern)
 {
-    struct matcher matcher = matcher_for(pattern_new(pattern), profile);
+    struct matchers *matchers = matchers_new(pattern, 1);
+    matchers_bind(matchers, 0, profile);
     bool found = false;
     for (uint32_t procedure = 1; !found && procedure < profile->procedures.count; procedure++)
-        found = matcher_procedure(&matcher, procedure);
-    found |= !matcher_check(&matcher, 1, &(struct error){0});
-    pattern_free(matcher.pattern);
-    matcher_free(&matcher);
+        found = matcher_procedure(matchers->of_run, procedure);
+    found |= !matchers_check(matchers, &(struct error){0});
+    matchers_free(matchers);
     return found;
 }

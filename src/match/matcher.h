@@ -13,9 +13,9 @@ struct matcher {
     struct pattern *pattern; /* or NULL, to match just one procedure */
     uint32_t procedure;
     const struct profile *profile;
-    ARRAY(uint8_t) verdicts; /* by name */
-    bool any;                /* some name has matched */
-    uint32_t *tables[DIRECTIONS];
+    ARRAY(uint8_t) verdicts;      /* by name */
+    bool any;                     /* some name has matched */
+    uint32_t *tables[DIRECTIONS]; /* filled by the profile's shape */
 };
 
 static inline struct matcher matcher_for(struct pattern *pattern, const struct profile *profile)
@@ -36,14 +36,22 @@ bool matcher_fields(struct matcher *matcher, name_id name, name_id module, name_
 bool matcher_procedure(struct matcher *matcher, uint32_t procedure);
 bool matcher_scope(struct matcher *matcher, uint32_t scope);
 
-/* The matches strictly inside a scope: all of them, or with TO_CALLEES only the frames. */
-uint32_t matcher_count_inside(struct matcher *matcher, uint32_t scope, enum direction direction);
-
-/* Whether a match lies beyond a scope or a node, whichever the profile has. */
-bool matcher_reaches(struct matcher *matcher, uint32_t from, enum direction direction);
-
-/* Fails if the pattern ran away, or is broken and does not occur as plain text either. */
-bool matcher_check(const struct matcher *matchers, size_t count, struct error *error);
+/* A new table by procedure: whether any of the patterns matches it. */
+bool *matcher_mark_procedures(const struct profile *profile, const text_list *patterns);
 
 /* Whether a pattern matches any procedure, or else is unsound. */
 bool matcher_finds_procedure(const struct profile *profile, const char *pattern);
+
+/* One pattern, applied to each run of a study. */
+struct matchers {
+    struct pattern *pattern;
+    size_t count;
+    struct matcher of_run[];
+};
+
+/* Without a text, each matcher is left for the caller to set. */
+struct matchers *matchers_new(const char *text, size_t runs);
+void matchers_bind(struct matchers *matchers, size_t run, const struct profile *profile);
+/* Fails if the pattern ran away, or is broken and does not occur as plain text either. */
+bool matchers_check(const struct matchers *matchers, struct error *error);
+void matchers_free(struct matchers *matchers);

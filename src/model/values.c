@@ -63,3 +63,21 @@ void cell_sums_free(struct cell_sums *sums)
     array_free(&sums->cells);
     array_free(&sums->position_plus_one);
 }
+
+void values_add(struct values *sum, const struct values *added)
+{
+    const struct values *terms[] = {sum, added};
+    struct values whole = {0};
+    struct cell_sums sums = {0};
+    for (uint32_t slot = 0; slot < sum->ranges.count || slot < added->ranges.count; slot++) {
+        for (size_t term = 0; term < COUNT_OF(terms); term++) {
+            struct cells cells = values_of(terms[term], slot);
+            for (size_t i = 0; i < cells.count; i++)
+                cell_sums_add(&sums, cells.at[i].column, cells.at[i].value);
+        }
+        cell_sums_put(&sums, &whole, slot);
+    }
+    cell_sums_free(&sums);
+    values_free(sum);
+    *sum = whole;
+}

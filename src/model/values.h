@@ -56,6 +56,8 @@ struct values {
 /* Sets a slot's cells, each column at most once. Slots come in any order. */
 void values_put(struct values *values, uint32_t slot, const struct cell *cells, size_t count);
 double values_get(const struct values *values, uint32_t slot, uint32_t column);
+/* Adds another table's cells, slot by slot. */
+void values_add(struct values *sum, const struct values *added);
 void values_free(struct values *values);
 
 static inline struct cells values_of(const struct values *values, uint32_t slot)

@@ -22,14 +22,18 @@ bool columns_sides_are_alike(const struct study *study)
 
 static void add_family(const struct study *study, id_list *list, uint32_t metric)
 {
-    static const enum metric_source by_interest[] = {FROM_CHANGE,  FROM_BASELINE, FROM_IMBALANCE,
-                                                     FROM_MAXIMUM, FROM_MEAN,     FROM_MINIMUM};
+    static const struct metric_role by_interest[] = {
+        {.statistic = STATISTIC_CHANGE},    {.run = BASELINE},
+        {.statistic = STATISTIC_IMBALANCE}, {.statistic = STATISTIC_MAXIMUM},
+        {.statistic = STATISTIC_MEAN},      {.statistic = STATISTIC_MINIMUM}};
     add_once(list, metric);
     for (size_t i = 0; i < COUNT_OF(by_interest); i++)
-        array_each (at, &study->listed)
-            if (study->roles.items[*at].of == metric &&
-                study->roles.items[*at].source == by_interest[i])
+        array_each (at, &study->listed) {
+            struct metric_role role = study->roles.items[*at];
+            if (role.of == metric && role.run == by_interest[i].run &&
+                role.statistic == by_interest[i].statistic)
                 add_once(list, *at);
+        }
 }
 
 static void add_measured(const struct study *study, id_list *list, bool adding_up)
@@ -64,14 +68,7 @@ id_list columns_usual_metrics(const struct study *study, uint32_t lead)
 
 static bool has_calls(const struct study *study)
 {
-    const struct values *values = &study_profile(study)->values;
-    if (study_profile(study)->shape == SHAPE_GRAPH)
-        return study_profile(study)->graph.arcs.count > 0;
-    /* A tree that counts calls does so near its start; the rest of a huge one is not read. */
-    for (size_t at = 0; at < values->cells.count && at < 1U << 18; at++)
-        if (values->cells.items[at].column == CALLS_COLUMN)
-            return true;
-    return false;
+    return study->runs[THIS_RUN].shape->counts_calls(study_profile(study));
 }
 
 static bool shows_side(const struct study *study, uint32_t at, enum side side)

@@ -1,6 +1,7 @@
 #include "report/row_choice.h"
 
 #include "base/error.h"
+#include "study/study.h"
 #include "view/explore.h"
 
 enum {
@@ -9,14 +10,6 @@ enum {
     TEXT_NEIGHBOURS = 10,
     UNFOLDED_ROWS = 50000,
 };
-
-static bool is_unfolded(const struct study *study)
-{
-    for (size_t run = 0; run < study->run_count; run++)
-        if (study->runs[run].profile->shape == SHAPE_GRAPH)
-            return true;
-    return false;
-}
 
 static void pick_hot_path(struct row_choice *choice)
 {
@@ -46,7 +39,7 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
         pick_hot_path(&choice);
     } else if (kind == VIEW_TREE && is_brief) {
         pick_costliest(&choice, TEXT_TREE_ROWS, "the 80 costliest rows");
-    } else if (kind == VIEW_TREE && options->depth == NO_ID && is_unfolded(view->study)) {
+    } else if (kind == VIEW_TREE && options->depth == NO_ID && study_is_unfolded(view->study)) {
         pick_costliest(
             &choice, UNFOLDED_ROWS,
             "the roots, their calls and the 50,000 costliest rows of the unfolded graph");

@@ -22,11 +22,8 @@ static void put_path(FILE *out, const struct view *view, const struct row *row)
 
 char *row_text(const struct view *view, const struct row *row)
 {
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        out_of_memory();
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
     put_path(out, view, row);
     struct row_facts facts = row_facts(view, row);
     if (facts.line && *facts.file)
@@ -42,7 +39,5 @@ char *row_text(const struct view *view, const struct row *row)
             fprintf(out, ", %s %s%s%s", column_side_name(column), value.text,
                     *percent.text ? " " : "", percent.text);
     }
-    if (fclose(out) != 0)
-        out_of_memory();
-    return text;
+    return text_stream_close(&text);
 }

@@ -8,6 +8,7 @@
 #include "model/values.h"
 #include "present/columns.h"
 #include "present/number.h"
+#include "present/wording.h"
 #include "report/report.h"
 #include "report/row_choice.h"
 #include "study/study.h"
@@ -53,11 +54,9 @@ static id_list choose_columns(const struct report *report, size_t *left_out)
             array_push(&columns, *column);
         return columns;
     }
-    uint32_t sorted = view_sort_column(view);
+
     id_list metrics = columns_usual_metrics(study, view->order.metric);
-    columns = columns_arrange(study, &metrics,
-                              sorted == NO_ID || sorted == CALLS_COLUMN ? INCLUSIVE
-                                                                        : column_side(sorted));
+    columns = columns_arrange(study, &metrics, view_sort_side(view, INCLUSIVE));
     /* What was asked for is all there; of the rest, a few. */
     size_t kept = 0;
     bool *shown = allocate(study->metrics.count, sizeof *shown);
@@ -108,9 +107,10 @@ static void put_heading(const struct table *table)
     fprintf(out, " (%s), %s", profile->format, view_kind_names[view->layout.kind]);
     if (view->layout.kind == VIEW_FLAT)
         fprintf(out, " by %s", grouping_names[view->layout.grouping]);
-    if (study->thread != NO_ID) {
-        const char *label = profile_thread(profile, study->thread).label;
-        put_inert(out, ", only ", label, "");
+    if (study->runs[THIS_RUN].selected.count) {
+        char *selection = wording_of_selection(study);
+        put_inert(out, ", only ", selection, "");
+        free(selection);
     } else if (profile->threads.count > 1) {
         fprintf(out, ", sum of %u threads", profile->threads.count);
     }

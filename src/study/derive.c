@@ -38,25 +38,23 @@ static uint32_t resolve_listed(void *state, const struct expr_reference *referen
     return metric == NO_ID || reference->sigil == '#' ? NO_ID : column_of(metric, operands->side);
 }
 
-static const char *name_after(struct study *study, uint32_t metric, const char *word)
-{
-    return profile_string(study->runs[THIS_RUN].loaded, "%s %s", study->metrics.items[metric].name,
-                          word);
-}
-
 /* `baseline` is a metric of the study that is not listed yet. */
 static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
 {
-    struct metric_role role = {FROM_BASELINE, metric, NO_ID, study->roles.items[metric].adds_up};
-    study->metrics.items[baseline].name = name_after(study, metric, "baseline");
+    struct metric_role role = {metric,          BASELINE,
+                               STATISTIC_VALUE, FROM_OTHER_METRIC,
+                               NO_ID,           study->roles.items[metric].adds_up};
+    study->metrics.items[baseline].name = study_name_for(study, role);
     study->metrics.items[baseline].internal = false;
     study->roles.items[baseline] = role;
     study->roles.items[metric].baseline = baseline;
     study_list_metric(study, baseline);
 
+    role.run = THIS_RUN;
+    role.statistic = STATISTIC_CHANGE;
     const struct metric *own = &study->metrics.items[metric];
-    struct metric change = {name_after(study, metric, "change"), own->unit,
-                            "this run less the baseline", .no_percent = own->no_percent};
+    struct metric change = {study_name_for(study, role), own->unit, "this run less the baseline",
+                            .no_percent = own->no_percent};
     char text[32];
     snprintf(text, sizeof text, "$%u - $%u", metric, baseline);
     for (enum side side = 0; side < SIDES; side++) {
@@ -66,14 +64,14 @@ static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
             expr_parse(text, &(struct expr_scope){resolve_any, &operands}, &none);
         change.lacks[side] = own->lacks[side];
     }
-    role.source = FROM_CHANGE;
+
     study_add_metric(study, change, role);
 }
 
 bool derive_changes(struct study *study)
 {
     const metric_list *theirs = &study->runs[BASELINE].profile->metrics;
-    uint32_t first_of_theirs = column_metric(study->offsets[BASELINE]) + 1;
+    uint32_t first_of_theirs = column_metric(study->runs[BASELINE].offset) + 1;
     size_t listed = study->listed.count;
     for (size_t i = 0; i < listed; i++) {
         uint32_t metric = study->listed.items[i];
@@ -97,7 +95,7 @@ static struct expr *over_baseline(const struct study *study, const struct expr *
         if (!expr_step_reads(step))
             continue;
         if (step->column == CALLS_COLUMN) {
-            step->column = study->offsets[BASELINE];
+            step->column = study->runs[BASELINE].offset;
             continue;
         }
         uint32_t baseline = study->roles.items[column_metric(step->column)].baseline;
@@ -196,12 +194,13 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
     free(name);
     for (enum side side = 0; side < SIDES; side++)
         metric.formula[side] = parse_definition(study, definition, side, &mistake);
-    struct metric_role role = {
-        FROM_USER, .adds_up = is_sum_of_sums(study, metric.formula[INCLUSIVE], &metric.unit)};
+    struct metric_role role = {.source = FROM_USER,
+                               .adds_up =
+                                   is_sum_of_sums(study, metric.formula[INCLUSIVE], &metric.unit)};
     if (!role.adds_up)
         metric.unit = NULL;
     uint32_t added = study_add_metric(study, metric, role);
-    if (study->run_count == RUNS)
+    if (study_compares(study))
         compare_derived(study, added);
     return true;
 }

@@ -1,4 +1,9 @@
-/* A row of a call graph holds some share of a node. Its children get the same share of their arcs.
+/* A row of a call graph holds some share of a node, and its children get that share of their arcs.
+ *
+ *   solve costs 10: 4 itself and 6 in its arc to dot. Of the 10, init's arc pays 2 and step's 8.
+ *   The row step > solve holds 8/10 of solve: inclusive 8, exclusive 4 * 8/10 = 3.2.
+ *   Its child step > solve > dot gets 6 * 8/10 = 4.8, and that is marked as an estimate,
+ *   since nobody measured whether solve calls dot as much for step as for init.
  */
 #include "study/graph_measure.h"
 
@@ -9,6 +14,7 @@
 #include "study/graph_parts.h"
 #include "study/part.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +31,7 @@ static double *read_slot(const struct cost_reader *reader, uint32_t slot)
     return table;
 }
 
-static bool is_partial(double share)
+static bool is_below_whole(double share)
 {
     const double rounding = 1e-9;
     return share < 1 - rounding;
@@ -62,7 +68,7 @@ static unsigned scale(const struct cost_reader *reader, double *table, double *s
 {
     unsigned marks = 0;
     for (size_t at = 0; at < cost_table_size(reader); at++) {
-        if (is_partial(shares[at]) && fabs(table[at]) > 0)
+        if (is_below_whole(shares[at]) && fabs(table[at]) > 0)
             marks |= estimated_mark((uint32_t)(at / reader->lanes));
         table[at] *= shares[at];
     }
@@ -74,9 +80,9 @@ static unsigned scale(const struct cost_reader *reader, double *table, double *s
 static uint32_t whole_slot(const struct graph *graph, const struct part *part, uint32_t node)
 {
     const struct node *each = &graph->nodes.items[node];
-    if (part->notes[0] == MEMBER_TOP && graph_in_cycle(graph, node))
+    if (part->member_kinds[0] == MEMBER_TOP && graph_in_cycle(graph, node))
         return node_top_slot(each);
-    if (part->notes[0] == MEMBER_ARC &&
+    if (part->member_kinds[0] == MEMBER_ARC &&
         !graph_arc_is_inner(graph, &graph->arcs.items[part->members[0]]))
         return graph->nodes.items[each->component].slot;
     return each->slot;
@@ -100,7 +106,7 @@ static unsigned add_members(const struct cost_reader *reader, const struct part 
                             double *table)
 {
     const struct graph *graph = graph_of(reader);
-    if (part->notes[0] == MEMBER_TOP) {
+    if (part->member_kinds[0] == MEMBER_TOP) {
         const struct node *node = &graph->nodes.items[part->node];
         cost_table_add(reader, node_top_slot(node), TAKE_ALL, table);
         return marks_of(node);
@@ -132,6 +138,7 @@ static unsigned measure_call(const struct cost_reader *reader, const struct part
 {
     const struct graph *graph = graph_of(reader);
     const struct part *parent = part->parent;
+    assert(parent || part->role == ROLE_CONTEXT);
     unsigned marks = add_members(reader, part, table);
     if (part->role == ROLE_CALLER && parent->parent) {
         /* Further up, the parent's cost is split as the calls of the parent's procedure are. */
@@ -206,8 +213,8 @@ static unsigned measure_line(const struct cost_reader *reader, const struct part
     unsigned marks = 0;
     for (uint32_t i = 0; i < part->count; i++) {
         uint32_t member = part->members[i];
-        if (part->notes[i] != MEMBER_ARC) {
-            bool is_line = part->notes[i] == MEMBER_LINE;
+        if (part->member_kinds[i] != MEMBER_ARC) {
+            bool is_line = part->member_kinds[i] == MEMBER_LINE;
             const struct node *node =
                 &graph->nodes.items[is_line ? graph->lines.items[member].node : member];
             cost_table_add(reader, is_line ? graph->lines.items[member].slot : node->slot,
@@ -236,7 +243,7 @@ unsigned graph_measure(const struct cost_reader *reader, const struct part *part
         return measure_line(reader, part, table);
     if (part->kind == KIND_FILE || part->kind == KIND_MODULE)
         return measure_group(reader, part, table);
-    if (part->notes[0] == MEMBER_NODE)
+    if (part->member_kinds[0] == MEMBER_NODE)
         return measure_node(reader, part->node, table);
     return measure_call(reader, part, above, table);
 }

@@ -6,9 +6,12 @@
 #include "model/graph.h"
 #include "model/profile.h"
 #include "model/values.h"
+#include "study/graph_matches.h"
 #include "study/graph_measure.h"
 #include "study/grouper.h"
+#include "study/part.h"
 #include "study/run.h"
+#include "transform/hide_graph.h"
 
 static const struct graph *graph_of(const struct run *run)
 {
@@ -166,7 +169,7 @@ static void list_children(struct run *run, const struct part *part, struct part_
                                flat ? MEMBER_NODE : MEMBER_TOP);
     } else if (part->role == ROLE_FLAT) {
         add_lines(&grouper, part->node, NO_ID);
-    } else if (part->role <= ROLE_CALLEE) {
+    } else if (part_follows_calls(part)) {
         add_neighbours(&grouper, part);
     }
     grouper_finish(&grouper);
@@ -177,7 +180,7 @@ static void list_sites(struct run *run, const struct part *part, struct part_lis
 
     struct grouper grouper = grouper_for(run, part->parent, list);
     struct part model = *part;
-    for (uint32_t i = 0; i < part->count && part->notes[i] == MEMBER_ARC; i++) {
+    for (uint32_t i = 0; i < part->count && part->member_kinds[i] == MEMBER_ARC; i++) {
         model.place = graph_of(run)->arcs.items[part->members[i]].site;
         group(&grouper, map_key(model.place.file, model.place.line), &model, part->members[i],
               MEMBER_ARC);
@@ -192,7 +195,7 @@ static bool has_children(struct run *run, const struct part *part)
         return true;
     if (part->role == ROLE_FLAT)
         return run_lines(run, part->node).count;
-    struct ids arcs = part->role <= ROLE_CALLEE ? arcs_to_follow(graph, part) : (struct ids){0};
+    struct ids arcs = part_follows_calls(part) ? arcs_to_follow(graph, part) : (struct ids){0};
     for (uint32_t i = 0; i < arcs.count; i++)
         if (part->role != ROLE_CONTEXT || !leads_back(graph, part, &graph->arcs.items[arcs.at[i]]))
             return true;
@@ -202,9 +205,9 @@ static bool has_children(struct run *run, const struct part *part)
 static bool leads_to_match(struct matcher *matcher, const struct part *part)
 {
     const struct graph *graph = &matcher->profile->graph;
-    if (part->role <= ROLE_CALLEE)
+    if (part_follows_calls(part))
         return arcs_to_follow(graph, part).count + (part->kind == KIND_CYCLE) > 0 &&
-               matcher_reaches(matcher, part->node, part_direction(part));
+               graph_reaches_match(matcher, part->node, part_direction(part));
     /* A cycle's members have flat rows of their own. */
     for (uint32_t i = 0; part->role == ROLE_GROUP && part->kind != KIND_CYCLE && i < part->count;
          i++)
@@ -213,6 +216,27 @@ static bool leads_to_match(struct matcher *matcher, const struct part *part)
     return false;
 }
 
+static size_t count_arcs(const struct profile *profile)
+{
+    return profile->graph.arcs.count;
+}
+
+static bool counts_calls(const struct profile *profile)
+{
+    return count_arcs(profile) > 0;
+}
+
 const struct shape_methods graph_methods = {
-    list_top, list_children, list_sites, has_children, leads_to_match, graph_measure, true,
+    .list_top = list_top,
+    .list_children = list_children,
+    .list_sites = list_sites,
+    .has_children = has_children,
+    .leads_to_match = leads_to_match,
+    .cost_of_matches = graph_cost_of_matches,
+    .measure = graph_measure,
+    .hide = hide_in_graph,
+    .counts_calls = counts_calls,
+    .count_pieces = count_arcs,
+    .pieces = "arcs",
+    .is_unfolded = true,
 };

@@ -1,9 +1,9 @@
 /* The views of a call graph: what graph_parts.c lists, graph_measure.c puts a cost on. */
 #pragma once
 
-#include "study/part.h"
+#include "study/shape.h"
 
-/* A member's note says what it is. */
+/* What a member of a part is. */
 enum member_kind {
     MEMBER_NODE,
     MEMBER_TOP, /* the top slot of a node: a root, or a member under its cycle */

@@ -3,6 +3,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "model/profile.h"
+#include "study/shape.h"
 
 #include <stdlib.h>
 
@@ -23,7 +24,7 @@ static uint32_t part_for(struct grouper *grouper, uint64_t key)
 }
 
 void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
-           uint32_t note)
+           uint32_t tag)
 {
     struct part_list *list = grouper->list;
     uint32_t at = part_for(grouper, key);
@@ -42,11 +43,11 @@ void group(struct grouper *grouper, uint64_t key, const struct part *model, uint
     if (model->kind == KIND_PROCEDURE)
         part->kind = KIND_PROCEDURE;
     part->count++;
-    array_push(&grouper->members, (struct grouped){at, member, note});
+    array_push(&grouper->members, (struct grouped){at, member, tag});
 }
 
 void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
-                   uint32_t note)
+                   uint32_t tag)
 {
     struct part line = {.role = ROLE_LINE,
                         .kind = KIND_LINE,
@@ -55,9 +56,9 @@ void group_by_line(struct grouper *grouper, uint32_t procedure, struct place pla
                         .container = grouper->run->profile->procedures.items[procedure].module};
     struct part rest = {.role = ROLE_UNPLACED, .kind = KIND_PROCEDURE, .procedure = procedure};
     if (place.line)
-        group(grouper, map_key(place.file, place.line), &line, member, note);
+        group(grouper, map_key(place.file, place.line), &line, member, tag);
     else
-        group(grouper, map_key(NO_ID, procedure), &rest, member, note);
+        group(grouper, map_key(NO_ID, procedure), &rest, member, tag);
 }
 
 void group_by_container(struct grouper *grouper, enum grouping grouping, name_id name,
@@ -97,7 +98,7 @@ static bool is_ascending(const struct grouper *grouper)
 void grouper_finish(struct grouper *grouper)
 {
     /* Only a tree's members depend on their order, and only recursion disturbs it. */
-    if (grouper->run->profile->shape == SHAPE_TREE && !is_ascending(grouper))
+    if (!grouper->run->shape->is_unfolded && !is_ascending(grouper))
         array_sort(&grouper->members, by_member);
 
     struct part_list *list = grouper->list;
@@ -108,7 +109,7 @@ void grouper_finish(struct grouper *grouper)
     array_each (part, &list->parts) {
         next[part - list->parts.items] = first;
         part->members = list->pool + first;
-        part->notes = part->members + count;
+        part->tags = part->members + count;
         first += part->count;
         if (!part->name)
             part->name = name_of(grouper->run, part);
@@ -116,8 +117,8 @@ void grouper_finish(struct grouper *grouper)
     array_each (each, &grouper->members) {
         uint32_t at = next[each->part]++;
         list->pool[at] = each->member;
-        if (each->note)
-            list->pool[count + at] = each->note;
+        if (each->tag)
+            list->pool[count + at] = each->tag;
     }
     free(next);
     map_free(&grouper->parts);

@@ -8,7 +8,7 @@
 enum { MEMBERS_AHEAD = 16 };
 
 struct grouped {
-    uint32_t part, member, note;
+    uint32_t part, member, tag;
 };
 
 struct grouper {
@@ -29,11 +29,11 @@ static inline struct grouper grouper_for(struct run *run, const struct part *par
 /* Adds a member to the key's part. A new part is a copy of the
  * model, and a part keeps only the procedure and the place that all its models agree on. */
 void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
-           uint32_t note);
+           uint32_t tag);
 
 /* By line; where there is none, by procedure. */
 void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
-                   uint32_t note);
+                   uint32_t tag);
 /* `name` is the file's or the module's. */
 void group_by_container(struct grouper *grouper, enum grouping grouping, name_id name,
                         uint32_t member);

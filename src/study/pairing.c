@@ -1,3 +1,10 @@
+/* Each further run's parts are paired with the rows that the runs before it have made.
+ *
+ *   This run has loops at solve.c:12 and :30 in `solve`, which starts at line 10. In the baseline
+ *   they are at :17 and :33, and `solve` starts at 15. All four have the key "loop, solve.c,
+ * solve", and from the start of `solve` they lie at 2 and 20 against 2 and 18. The counts agree, so
+ * they pair in order. With a third loop in one run, only equal offsets would pair first: 2 with 2.
+ */
 #include "study/pairing.h"
 
 #include "base/array.h"
@@ -30,11 +37,19 @@ struct candidate {
 
 typedef ARRAY(struct candidate) candidate_list;
 
+/* The rows so far, each as the first run that has it sees it, and the parts of the next run. */
+enum { ROWS, NEWCOMERS, HALVES };
+
+struct entry {
+    const struct run *run;
+    const struct part *part;
+    uint32_t twin; /* its position in the other half, or NO_ID */
+};
+
 struct pairer {
     const struct study *study;
-    const struct part_list *lists;
     const double *above;
-    uint32_t *twins[RUNS];
+    ARRAY(struct entry) halves[HALVES];
     struct names keys;
 };
 
@@ -66,11 +81,12 @@ static char *procedure_key(const struct profile *profile, const struct procedure
     snprintf(line, sizeof line, ":%u", procedure->place.line);
     size_t size = strlen(name) - (ends_with(name, line) ? strlen(line) : 0);
     return format_text("procedure\n%.*s\n%s\n%s", (int)size, name,
-                       round < BY_NAME ? base_name(profile, procedure->place.file) : "",
-                       round < BY_NAME_AND_FILE ? base_name(profile, procedure->module) : "");
+                       round != BY_NAME ? base_name(profile, procedure->place.file) : "",
+                       round == BY_NAME_FILE_AND_MODULE ? base_name(profile, procedure->module)
+                                                        : "");
 }
 
-static char *key_of(const struct profile *profile, const struct part *part, enum round round)
+static char *key_for(const struct profile *profile, const struct part *part, enum round round)
 {
     const struct procedure *procedure = &profile->procedures.items[part->procedure];
     if (part->kind == KIND_CYCLE)
@@ -81,7 +97,7 @@ static char *key_of(const struct profile *profile, const struct part *part, enum
         return format_text("container\n%s", round == BY_NAME ? base_name(profile, part->name)
                                                              : profile_text(profile, part->name));
     return format_text("%d\n%s\n%s", part->kind, base_name(profile, part->place.file),
-                       round < BY_NAME ? profile_text(profile, procedure->name) : "");
+                       round != BY_NAME ? profile_text(profile, procedure->name) : "");
 }
 
 static int by_key_and_line(const void *left, const void *right)
@@ -93,13 +109,14 @@ static int by_key_and_line(const void *left, const void *right)
                                 : ORDER(a->position, b->position);
 }
 
-static candidate_list list_candidates(struct pairer *pairer, const struct profile *profile,
-                                      const struct part_list *list, size_t run, enum round round)
+static candidate_list list_candidates(struct pairer *pairer, size_t half, enum round round)
 {
     candidate_list candidates = {0};
-    for (uint32_t at = 0; at < list->parts.count; at++) {
-        const struct part *part = &list->parts.items[at];
-        if (pairer->twins[run][at] != NO_ID)
+    for (uint32_t at = 0; at < pairer->halves[half].count; at++) {
+        struct entry entry = pairer->halves[half].items[at];
+        const struct profile *profile = entry.run->profile;
+        const struct part *part = entry.part;
+        if (entry.twin != NO_ID)
             continue;
         uint32_t around = !part_is_procedure(part) ? part->procedure
                           : part->parent           ? part->parent->procedure
@@ -108,7 +125,7 @@ static candidate_list list_candidates(struct pairer *pairer, const struct profil
         int64_t line = part->place.line || !part_is_procedure(part)
                            ? part->place.line
                            : profile->procedures.items[part->procedure].place.line;
-        char *key = key_of(profile, part, round);
+        char *key = key_for(profile, part, round);
         array_push(&candidates, (struct candidate){
                                     names_add(&pairer->keys, key, strlen(key)), line,
                                     line - (start.file == part->place.file ? start.line : 0), at});
@@ -124,8 +141,8 @@ struct range {
 
 static void pair(struct pairer *pairer, const struct candidate *own, const struct candidate *theirs)
 {
-    pairer->twins[THIS_RUN][own->position] = theirs->position;
-    pairer->twins[BASELINE][theirs->position] = own->position;
+    pairer->halves[ROWS].items[own->position].twin = theirs->position;
+    pairer->halves[NEWCOMERS].items[theirs->position].twin = own->position;
 }
 
 /* Whether only adding lines, or only removing some, turns the one range into the other. */
@@ -159,29 +176,26 @@ static void pair_by_offset(struct pairer *pairer, struct range own, struct range
 static void pair_in_order(struct pairer *pairer, struct range own, struct range theirs)
 {
     while (own.at < own.end && theirs.at < theirs.end) {
-        if (pairer->twins[THIS_RUN][own.at->position] != NO_ID)
+        if (pairer->halves[ROWS].items[own.at->position].twin != NO_ID)
             own.at++;
-        else if (pairer->twins[BASELINE][theirs.at->position] != NO_ID)
+        else if (pairer->halves[NEWCOMERS].items[theirs.at->position].twin != NO_ID)
             theirs.at++;
         else
             pair(pairer, own.at++, theirs.at++);
     }
 }
 
-static double cost_of(const struct pairer *pairer, size_t at, const struct candidate *candidate)
+static double cost_of(const struct pairer *pairer, size_t half, const struct candidate *candidate)
 {
-    const struct study *study = pairer->study;
-    uint32_t metric = study->first_metric;
-    if (metric == NO_ID || study->roles.items[metric].baseline == NO_ID)
+    struct entry entry = pairer->halves[half].items[candidate->position];
+    const struct run *run = entry.run;
+    if (run->first_metric == NO_ID)
         return 0;
-    const struct run *run = &study->runs[at];
     struct cost_reader reader = cost_reader_for(run);
     double *table = cost_table_new(&reader);
-    methods_of(run)->measure(&reader, &pairer->lists[at].parts.items[candidate->position],
-                             pairer->above + study->offsets[at], table);
+    run->shape->measure(&reader, entry.part, pairer->above + run->offset, table);
     run_evaluate(run, table, false);
-    uint32_t own = at == BASELINE ? study->roles.items[metric].baseline : metric;
-    double cost = table[column_of(own, INCLUSIVE) - study->offsets[at]];
+    double cost = table[column_of(run->first_metric, INCLUSIVE) - run->offset];
     free(table);
     return isnan(cost) ? 0 : cost;
 }
@@ -195,12 +209,12 @@ static bool agrees_better_in_order(const struct pairer *pairer, struct range own
     double by_offset = 0;
     const struct candidate *same = theirs.at;
     for (ptrdiff_t i = 0; own.end - own.at > 1 && i < own.end - own.at; i++) {
-        double cost = cost_of(pairer, THIS_RUN, &own.at[i]);
-        in_order += fmin(cost, cost_of(pairer, BASELINE, &theirs.at[i]));
+        double cost = cost_of(pairer, ROWS, &own.at[i]);
+        in_order += fmin(cost, cost_of(pairer, NEWCOMERS, &theirs.at[i]));
         while (same < theirs.end && same->offset < own.at[i].offset)
             same++;
         if (same < theirs.end && same->offset == own.at[i].offset)
-            by_offset += fmin(cost, cost_of(pairer, BASELINE, same++));
+            by_offset += fmin(cost, cost_of(pairer, NEWCOMERS, same++));
     }
     return in_order >= by_offset;
 }
@@ -222,7 +236,7 @@ static void pair_round(struct pairer *pairer, enum round round, struct range own
     while (own_rest.at < own_rest.end) {
         name_id key = own_rest.at->key;
         /* A line that is sampled in one run only is no other line in disguise. */
-        bool is_line = pairer->lists[THIS_RUN].parts.items[own_rest.at->position].kind == KIND_LINE;
+        bool is_line = pairer->halves[ROWS].items[own_rest.at->position].part->kind == KIND_LINE;
         struct range own = range_of_key(&own_rest, key);
         struct range theirs = range_of_key(&their_rest, key);
         bool in_order = !is_line ? own.end - own.at == theirs.end - theirs.at
@@ -235,26 +249,42 @@ static void pair_round(struct pairer *pairer, enum round round, struct range own
     }
 }
 
-uint32_t *pair_parts(const struct study *study, const struct part_list lists[RUNS],
-                     const double *above)
+static void find_twins(struct pairer *pairer)
 {
-    struct pairer pairer = {study, lists, .above = above};
-    for (size_t run = 0; run < RUNS; run++) {
-        pairer.twins[run] = allocate(lists[run].parts.count, sizeof(uint32_t));
-        memset(pairer.twins[run], 0xff, lists[run].parts.count * sizeof(uint32_t));
-    }
     for (enum round round = 0; round < ROUNDS; round++) {
-        candidate_list own = list_candidates(&pairer, study->runs[THIS_RUN].profile,
-                                             &lists[THIS_RUN], THIS_RUN, round);
-        candidate_list theirs = list_candidates(&pairer, study->runs[BASELINE].profile,
-                                                &lists[BASELINE], BASELINE, round);
+        candidate_list own = list_candidates(pairer, ROWS, round);
+        candidate_list theirs = list_candidates(pairer, NEWCOMERS, round);
         if (own.count && theirs.count)
-            pair_round(&pairer, round, (struct range){own.items, own.items + own.count},
+            pair_round(pairer, round, (struct range){own.items, own.items + own.count},
                        (struct range){theirs.items, theirs.items + theirs.count});
         array_free(&own);
         array_free(&theirs);
     }
+}
+
+part_table pair_parts(const struct study *study, const struct part_list *lists, const double *above)
+{
+    struct pairer pairer = {study, .above = above};
+    part_table table = {0};
+    size_t runs = study->run_count;
+    for (size_t run = 0; run < runs; run++) {
+        pairer.halves[NEWCOMERS].count = 0;
+        array_each (part, &lists[run].parts)
+            array_push(&pairer.halves[NEWCOMERS], (struct entry){&study->runs[run], part, NO_ID});
+        array_each (row, &pairer.halves[ROWS])
+            row->twin = NO_ID;
+        if (pairer.halves[ROWS].count && pairer.halves[NEWCOMERS].count)
+            find_twins(&pairer);
+        array_each (entry, &pairer.halves[NEWCOMERS]) {
+            size_t row = entry->twin != NO_ID ? entry->twin : pairer.halves[ROWS].count;
+            if (entry->twin == NO_ID)
+                array_push(&pairer.halves[ROWS], *entry);
+            array_extend(&table, (row + 1) * runs);
+            table.items[row * runs + run] = entry->part;
+        }
+    }
+    array_free(&pairer.halves[ROWS]);
+    array_free(&pairer.halves[NEWCOMERS]);
     names_free(&pairer.keys);
-    free(pairer.twins[BASELINE]);
-    return pairer.twins[THIS_RUN];
+    return table;
 }

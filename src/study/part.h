@@ -1,5 +1,5 @@
 /* A row as one profile sees it: the scopes, nodes or arcs that it stands for.
- * Each shape of profile says how parts open and what they cost; nothing above knows the shape. */
+ * How parts open and what they cost is up to the shape of the profile: see shape.h. */
 #pragma once
 
 #include "base/array.h"
@@ -39,7 +39,11 @@ struct part {
     };
     uint32_t count;
     const uint32_t *members; /* ascending */
-    const uint32_t *notes;   /* one for each member; their meaning is the shape's */
+    union {                  /* one for each member */
+        const uint32_t *tags;
+        const uint32_t *called_frames; /* in a tree's callers: what the caller called on the way */
+        const uint32_t *member_kinds;  /* in a graph: enum member_kind */
+    };
 };
 
 /* It owns its parts' members. */
@@ -62,26 +66,15 @@ static inline unsigned estimated_mark(uint32_t column)
     return take_of(column);
 }
 
-struct shape_methods {
-    void (*list_top)(struct run *run, const struct layout *layout, struct part_list *list);
-    void (*list_children)(struct run *run, const struct part *part, struct part_list *list);
-    /* A caller's or callee's part once more, split by call site. */
-    void (*list_sites)(struct run *run, const struct part *part, struct part_list *list);
-
-    /* Cheap guesses from above: opening may still find nothing. */
-    bool (*has_children)(struct run *run, const struct part *part);
-    bool (*leads_to_match)(struct matcher *matcher, const struct part *part);
-
-    /* Fills a cleared table with stored values. Where `scales_by_parent`, `above` is the parent's
-     * table. Returns the marks that apply. */
-    unsigned (*measure)(const struct cost_reader *reader, const struct part *part,
-                        const double *above, double *table);
-    bool scales_by_parent;
-};
-
-static inline const struct shape_methods *methods_of(const struct run *run)
+/* Whether it opens along calls, up or down, rather than into what it holds. */
+static inline bool part_follows_calls(const struct part *part)
 {
-    return run->methods;
+    return part->role == ROLE_CONTEXT || part->role == ROLE_CALLER || part->role == ROLE_CALLEE;
+}
+
+static inline bool part_counts_calls(const struct part *part)
+{
+    return part_follows_calls(part) || part->role == ROLE_FLAT;
 }
 
 static inline enum direction part_direction(const struct part *part)

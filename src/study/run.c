@@ -1,12 +1,13 @@
 #include "study/run.h"
 
+#include "base/array.h"
 #include "base/buckets.h"
+#include "base/error.h"
 #include "base/memory.h"
 #include "model/code.h"
 #include "model/metric.h"
 #include "model/values.h"
-#include "study/graph_parts.h"
-#include "study/tree_parts.h"
+#include "study/shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,15 +19,14 @@ static void evaluate(const struct run *run, double *row, bool merged, const doub
         const struct metric *metric = &profile->metrics.items[at];
         for (enum side side = 0; side < SIDES; side++) {
             uint32_t column = column_of(at, side);
-            if ((metric->lacks[side] && row != totals) ||
-                (run->is_one_thread && metric->no_threads))
+            if ((metric->lacks[side] && row != totals) || (run->is_partial && metric->no_threads))
                 row[column] = NAN;
             else if (merged && metric->merge != MERGE_SUM)
                 row[column] = metric->merge == MERGE_AS_TOTAL ? run->stored_totals[column] : NAN;
         }
     }
     metrics_evaluate(&profile->metrics, &profile->formula_order, row, totals);
-    for (size_t at = 0; run->is_one_thread && at < profile->metrics.count; at++)
+    for (size_t at = 0; run->is_partial && at < profile->metrics.count; at++)
         if (profile->metrics.items[at].no_threads)
             row[column_of(at, INCLUSIVE)] = row[column_of(at, EXCLUSIVE)] = NAN;
 }
@@ -80,23 +80,37 @@ static bool outermost_frames_overlap(const struct run *run)
     return overlap;
 }
 
-bool run_open(struct run *run, const struct profile *loaded, struct profile *reduced,
-              uint32_t thread, struct error *error)
+static bool read_selected(struct run *run, const struct progress *progress, struct error *error)
 {
-    const struct profile *profile = reduced ? reduced : loaded;
-    *run = (struct run){loaded, reduced, profile,
-                        profile->shape == SHAPE_TREE ? &tree_methods : &graph_methods,
-                        .values = &profile->values};
-    if (thread != NO_ID && profile->threads.reader) {
-
-        if (!profile->threads.reader->read_thread(profile->threads.state, thread,
-                                                  &run->thread_values, error)) {
-            error->is_about_input = true;
-            return false;
-        }
-        run->values = &run->thread_values;
-        run->is_one_thread = true;
+    const struct threads *threads = &run->profile->threads;
+    for (size_t at = 0; at < run->selected.count && !failed(error); at++) {
+        struct values one = {0};
+        if (progress_goes_on(progress, "reading threads", (double)at / (double)run->selected.count,
+                             error) &&
+            threads->reader->read_thread(threads->state, run->selected.items[at],
+                                         at ? &one : &run->selected_values, error) &&
+            at)
+            values_add(&run->selected_values, &one);
+        values_free(&one);
     }
+    error->is_about_input = failed(error);
+    return !failed(error);
+}
+
+bool run_open(struct run *run, const struct profile *loaded, const struct profile *profile,
+              id_list selected, const struct progress *progress, struct error *error)
+{
+    *run = (struct run){loaded,
+                        profile,
+                        shape_of(profile),
+                        &profile->values,
+                        selected,
+                        .is_partial = selected.count && profile->threads.reader,
+                        .first_metric = NO_ID};
+    if (run->is_partial && !read_selected(run, progress, error))
+        return false;
+    if (run->is_partial)
+        run->values = &run->selected_values;
     find_totals(run);
     run->roots_overlap = profile->why_no_calls && outermost_frames_overlap(run);
     return true;
@@ -104,8 +118,8 @@ bool run_open(struct run *run, const struct profile *loaded, struct profile *red
 
 void run_close(struct run *run)
 {
-    profile_free(run->reduced);
-    values_free(&run->thread_values);
+    array_free(&run->selected);
+    values_free(&run->selected_values);
     free(run->stored_totals);
     free(run->totals);
     buckets_free(&run->lines);

@@ -1,4 +1,4 @@
-/* One profile as it is being looked at: with some frames hidden, for one thread or all. */
+/* One profile as it is being looked at: with some frames hidden, for some threads or all. */
 #pragma once
 
 #include "base/progress.h"
@@ -6,12 +6,14 @@
 
 struct run {
     const struct profile *loaded;
-    struct profile *reduced;       /* without the hidden frames, or NULL */
-    const struct profile *profile; /* whichever of the two is looked at */
-    const struct shape_methods *methods;
+    const struct profile *profile; /* that, or one with some frames gone */
+    const struct shape_methods *shape;
     const struct values *values;
-    struct values thread_values;
-    bool is_one_thread;
+    id_list selected; /* the threads that `values` sums up; empty for all */
+    struct values selected_values;
+    bool is_partial; /* `values` are those of single threads, which have seen only some rows */
+    uint32_t offset; /* where its columns start in a study's row */
+    uint32_t first_metric; /* its counterpart of the study's first metric, or NO_ID */
 
     /* By column; both sides hold the total. */
     double *stored_totals, *totals;
@@ -20,9 +22,9 @@ struct run {
     struct buckets lines; /* by node; made by run_lines */
 };
 
-/* The run takes over `reduced`. A thread of NO_ID is all of them. Close it even if this fails. */
-bool run_open(struct run *run, const struct profile *loaded, struct profile *reduced,
-              uint32_t thread, struct error *error);
+/* It takes over `selected`. Close it even if this fails. */
+bool run_open(struct run *run, const struct profile *loaded, const struct profile *profile,
+              id_list selected, const struct progress *progress, struct error *error);
 void run_close(struct run *run);
 
 /* Turns a row of stored values into shown ones. `merged`: it stands for several contexts. */

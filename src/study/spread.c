@@ -14,12 +14,13 @@
 #include <string.h>
 
 static const struct {
-    const char *word, *description;
-} summaries[] = {
-    {"min", "the least of any thread"},
-    {"mean", "the mean over all threads"},
-    {"max", "the most of any thread"},
-    {"imbalance", "max less mean: what even work would save"},
+    enum statistic statistic;
+    const char *description;
+} summaries[SPREAD_METRICS] = {
+    {STATISTIC_MINIMUM, "the least of any thread"},
+    {STATISTIC_MEAN, "the mean over all threads"},
+    {STATISTIC_MAXIMUM, "the most of any thread"},
+    {STATISTIC_IMBALANCE, "max less mean: what even work would save"},
 };
 
 /* The profile's metrics that a metric is made from. */
@@ -65,11 +66,11 @@ static double *measure_total(const struct cost_reader *reader)
 static double *measure_part(const struct cost_reader *reader, const struct part *part,
                             unsigned *marks)
 {
-    const struct shape_methods *methods = methods_of(reader->run);
+    const struct shape_methods *methods = reader->run->shape;
     ARRAY(const struct part *) path = {0};
     do
         array_push(&path, part);
-    while (methods->scales_by_parent && part->role <= ROLE_CALLEE && (part = part->parent));
+    while (methods->is_unfolded && part_follows_calls(part) && (part = part->parent));
 
     double *above = NULL;
     while (path.count) {
@@ -88,7 +89,7 @@ static void evaluate_threads(const struct study *study, const struct cost_reader
                              struct spread spreads[SIDES])
 {
     struct run one = *reader->run;
-    one.is_one_thread = reader->lanes > 1;
+    one.is_partial = reader->lanes > 1;
     double *row = allocate(study_width(study), sizeof *row);
     for (size_t thread = 0; thread < reader->lanes; thread++) {
         for (size_t column = 0; column < study_width(study); column++)
@@ -193,27 +194,30 @@ size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands
     return thread * bands / spread->count;
 }
 
+struct metric_role spread_role(uint32_t metric, size_t position)
+{
+    return (struct metric_role){metric, THIS_RUN, summaries[position].statistic,
+                                .source = FROM_OTHER_METRIC};
+}
+
+struct metric_role spread_imbalance_role(uint32_t metric)
+{
+    return spread_role(metric, SPREAD_METRICS - 1);
+}
+
 void spread_add_metrics(struct study *study, uint32_t metric)
 {
     study->minimum = (uint32_t)study->metrics.count;
     struct metric subject = study->metrics.items[metric];
     for (unsigned i = 0; i < COUNT_OF(summaries); i++) {
         struct metric summary = {
-            profile_string(study->runs[THIS_RUN].loaded, "%s %s", subject.name, summaries[i].word),
+            study_name_for(study, spread_role(metric, i)),
             subject.unit,
             summaries[i].description,
             .lacks = {subject.lacks[INCLUSIVE], subject.lacks[EXCLUSIVE]},
         };
-        study_add_metric(study, summary, (struct metric_role){FROM_MINIMUM + i, .of = metric});
+        study_add_metric(study, summary, spread_role(metric, i));
     }
-}
-
-bool spread_names_column(const char *word)
-{
-    for (size_t i = 0; i < COUNT_OF(summaries); i++)
-        if (strcmp(word, summaries[i].word) == 0)
-            return true;
-    return false;
 }
 
 void spread_fill_columns(struct study *study, const struct part *part, bool is_total,

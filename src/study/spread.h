@@ -27,8 +27,11 @@ void spread_free(struct spread spreads[SIDES]);
 struct spread_band spread_band(const struct spread *spread, size_t band, size_t bands);
 size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands);
 
-/* The four metrics that sum a spread up. */
+/* The metrics that sum a spread up follow each other in the study. */
+enum { SPREAD_METRICS = 4 };
+struct metric_role spread_role(uint32_t metric, size_t position);
+struct metric_role spread_imbalance_role(uint32_t metric);
 void spread_add_metrics(struct study *study, uint32_t metric);
-bool spread_names_column(const char *word);
+
 void spread_fill_columns(struct study *study, const struct part *part, bool is_total,
                          double *values);

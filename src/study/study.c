@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "match/matcher.h"
 #include "match/pattern.h"
 #include "model/expr.h"
@@ -12,63 +13,70 @@
 #include "study/derive.h"
 #include "study/run.h"
 #include "study/spread.h"
-#include "transform/hidden.h"
-#include "transform/hide_graph.h"
-#include "transform/hide_tree.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-static bool mark_hidden(struct profile *const *profiles, size_t count, const char *text,
-                        bool *const *hidden, struct error *error)
+struct study_settings study_settings_copy(const struct study_settings *settings)
 {
-    struct pattern *pattern = pattern_new(text);
-    struct matcher matchers[RUNS] = {0};
-    for (size_t run = 0; run < count; run++) {
-        matchers[run] = matcher_for(pattern, profiles[run]);
-        for (uint32_t procedure = 1; procedure < profiles[run]->procedures.count; procedure++)
-            hidden[run][procedure] |= matcher_procedure(&matchers[run], procedure);
-    }
-    bool sound = matcher_check(matchers, count, error);
-    for (size_t run = 0; run < count; run++)
-        matcher_free(&matchers[run]);
-    pattern_free(pattern);
-    return sound;
+    struct study_settings copy = *settings;
+    copy.reduction = reduction_rules_copy(&settings->reduction);
+    copy.derive = text_list_copy(&settings->derive);
+    return copy;
 }
 
-static bool open_run(struct study *study, struct profile *profile, const bool *hidden,
-                     struct error *error)
+bool study_settings_equal(const struct study_settings *a, const struct study_settings *b)
 {
-    if (study->thread != NO_ID && study->thread >= profile->threads.count)
-        return fail(error, "there is no thread %u: %s has %u, counted from 0", study->thread,
-                    study->run_count ? "the baseline" : "the profile", profile->threads.count);
-    struct profile *reduced = NULL;
-    if (memchr(hidden, true, profile->procedures.count))
-        reduced = (profile->shape == SHAPE_TREE ? hide_in_tree : hide_in_graph)(
-            profile, hidden, study->progress, error);
-    return !failed(error) &&
-           run_open(&study->runs[study->run_count++], profile, reduced, study->thread, error);
+    return reduction_rules_equal(&a->reduction, &b->reduction) &&
+           text_lists_equal(&a->derive, &b->derive) &&
+           texts_equal(a->selection.threads, b->selection.threads) &&
+           texts_equal(a->selection.ranks, b->selection.ranks) &&
+           texts_equal(a->imbalance, b->imbalance);
 }
 
-static bool open_runs(struct study *study, struct profile *const *profiles, size_t count,
-                      const text_list *hide, struct error *error)
+void study_settings_free(struct study_settings *settings)
 {
-    bool *hidden[RUNS] = {0};
-    for (size_t run = 0; run < count; run++) {
+    reduction_rules_free(&settings->reduction);
+    array_free(&settings->derive);
+}
 
-        hidden[run] = allocate(profiles[run]->procedures.count, sizeof **hidden);
+const char *metric_role_word(struct metric_role role)
+{
+    static const char *const words[] = {
+        [STATISTIC_VALUE] = "",      [STATISTIC_CHANGE] = "change",
+        [STATISTIC_MINIMUM] = "min", [STATISTIC_MEAN] = "mean",
+        [STATISTIC_MAXIMUM] = "max", [STATISTIC_IMBALANCE] = "imbalance",
+    };
+    return role.run == THIS_RUN ? words[role.statistic] : "baseline";
+}
+
+const char *study_name_for(const struct study *study, struct metric_role role)
+{
+    return profile_string(study_profile(study), "%s %s", study->metrics.items[role.of].name,
+                          metric_role_word(role));
+}
+
+static bool open_runs(struct study *study, const profile_list *profiles, struct selection selection,
+                      struct error *error)
+{
+    study->runs = allocate(profiles->count, sizeof *study->runs);
+    for (size_t run = 0; run < profiles->count; run++) {
+        const struct profile *loaded = profiles->items[run];
+        const struct profile *reduced = study->reduction->reduced.items[run];
+        id_list selected = {0};
+        if (!selection_is_all(selection) &&
+            !selection_resolve(selection, loaded, run == THIS_RUN ? "the profile" : "the baseline",
+                               &selected, error))
+            return false;
+        if (!run_open(&study->runs[study->run_count++], loaded, reduced ? reduced : loaded,
+                      selected, study->progress, error))
+            return false;
     }
-    bool done = true;
-    array_each (text, hide)
-        done = done && mark_hidden(profiles, count, *text, hidden, error);
-    for (size_t run = 0; run < count; run++) {
-        done = done && open_run(study, profiles[run], hidden[run], error);
-        free(hidden[run]);
-    }
-    return done;
+    return true;
 }
 
 void study_list_metric(struct study *study, uint32_t metric)
@@ -86,7 +94,7 @@ void study_list_metric(struct study *study, uint32_t metric)
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_role role)
 {
     uint32_t at = (uint32_t)study->metrics.count;
-    if (role.source == FROM_PROFILE || role.source == FROM_USER)
+    if (role.source != FROM_OTHER_METRIC)
         role.of = at;
     role.baseline = NO_ID;
     array_push(&study->metrics, metric);
@@ -96,19 +104,19 @@ uint32_t study_add_metric(struct study *study, struct metric metric, struct metr
     return at;
 }
 
-static void add_measured_metrics(struct study *study, size_t run)
+static void add_measured_metrics(struct study *study, uint32_t run)
 {
-    /* A run's columns start with its calls: the baseline's lie in the last column of a filler. */
-    if (run == BASELINE)
-        study->offsets[run] = column_of(
+    /* A run's columns start with its calls: a later run's lie in the last column of a filler. */
+    if (run != THIS_RUN)
+        study->runs[run].offset = column_of(
             study_add_metric(study, (struct metric){"", .internal = true}, (struct metric_role){0}),
             EXCLUSIVE);
     const metric_list *metrics = &study->runs[run].profile->metrics;
     for (size_t at = 0; at < metrics->count; at++) {
         struct metric metric = metrics->items[at];
-        metric.internal |= run == BASELINE;
+        metric.internal |= run != THIS_RUN;
         study_add_metric(study, metric,
-                         (struct metric_role){.adds_up = metric_adds_up(metrics, at)});
+                         (struct metric_role){.run = run, .adds_up = metric_adds_up(metrics, at)});
     }
     study->measured_count = (uint32_t)study->metrics.count;
 }
@@ -135,18 +143,22 @@ static uint32_t choose_first_metric(const struct study *study)
     return best;
 }
 
-/* The metric that a name such as "time imbalance" is about. */
+/* Whether a statistic of the metric's spread would have this name. */
+static bool spread_would_have(const struct study *study, uint32_t metric, const char *name)
+{
+    for (size_t i = 0; i < SPREAD_METRICS; i++)
+        if (strcasecmp(name, study_name_for(study, spread_role(metric, i))) == 0)
+            return true;
+    return false;
+}
+
+/* The metric to spread for the sake of a name such as "time" or "time imbalance". */
 static uint32_t find_subject(const struct study *study, const char *name)
 {
-    if (!*name)
-        return study->first_metric;
-    uint32_t metric = study_find_metric(study, name);
-    const char *last_word = strrchr(name, ' ');
-    if (metric == NO_ID && last_word && spread_names_column(last_word + 1)) {
-        char *stem = format_text("%.*s", (int)(last_word - name), name);
-        metric = study_find_metric(study, stem);
-        free(stem);
-    }
+    uint32_t metric = *name ? study_find_metric(study, name) : study->first_metric;
+    for (size_t i = 0; metric == NO_ID && i < study->listed.count; i++)
+        if (spread_would_have(study, study->listed.items[i], name))
+            metric = study->listed.items[i];
     return metric == NO_ID ? NO_ID : study->roles.items[metric].of;
 }
 
@@ -154,7 +166,7 @@ static uint32_t find_subject(const struct study *study, const char *name)
 static bool add_own_metrics(struct study *study, const struct study_settings *settings,
                             struct error *error)
 {
-    if (study->run_count == RUNS && !derive_changes(study))
+    if (study_compares(study) && !derive_changes(study))
         return fail(error, "the baseline has no metric in common with the profile");
     for (size_t next = 0;; next++) {
         uint32_t subject = settings->imbalance ? find_subject(study, settings->imbalance) : NO_ID;
@@ -195,26 +207,38 @@ static void find_totals(struct study *study)
 {
     study->totals = allocate(study_width(study), sizeof *study->totals);
     for (size_t run = 0; run < study->run_count; run++)
-        memcpy(study->totals + study->offsets[run], study->runs[run].totals,
+        memcpy(study->totals + study->runs[run].offset, study->runs[run].totals,
                column_count(study->runs[run].profile->metrics.count) * sizeof *study->totals);
     complete_values(study, NULL, true, study->totals);
 }
 
-struct study *study_new(struct profile *profile, struct profile *baseline,
-                        const struct study_settings *settings, const struct progress *progress,
+static void find_counterparts(struct study *study)
+{
+    for (uint32_t metric = 0; metric < study->measured_count; metric++) {
+        struct metric_role role = study->roles.items[metric];
+        if (role.of == study->first_metric)
+            study->runs[role.run].first_metric = metric;
+    }
+}
+
+struct study *study_new(const profile_list *profiles, const struct study_settings *settings,
+                        const struct study *earlier, const struct progress *progress,
                         struct error *error)
 {
+    assert(profiles->count > 0);
     struct study *study = allocate(1, sizeof *study);
-    study->thread = settings->thread;
     study->minimum = NO_ID;
     study->progress = progress;
-    struct profile *profiles[RUNS] = {profile, baseline};
-    if (open_runs(study, profiles, baseline ? RUNS : 1, &settings->hide, error)) {
-        for (size_t run = 0; run < study->run_count; run++)
+    study->reduction = reduction_for(profiles, &settings->reduction,
+                                     earlier ? earlier->reduction : NULL, progress, error);
+    if (study->reduction && open_runs(study, profiles, settings->selection, error)) {
+        for (uint32_t run = 0; run < study->run_count; run++)
             add_measured_metrics(study, run);
         study->first_metric = choose_first_metric(study);
-        if (add_own_metrics(study, settings, error))
+        if (add_own_metrics(study, settings, error)) {
+            find_counterparts(study);
             find_totals(study);
+        }
     }
     if (failed(&study->trouble)) {
         *error = study->trouble;
@@ -235,11 +259,21 @@ void study_free(struct study *study)
             expr_free(study->metrics.items[at].formula[side]);
     for (size_t run = 0; run < study->run_count; run++)
         run_close(&study->runs[run]);
+    free(study->runs);
+    reduction_release(study->reduction);
     array_free(&study->metrics);
     array_free(&study->roles);
     array_free(&study->listed);
     free(study->totals);
     free(study);
+}
+
+bool study_is_unfolded(const struct study *study)
+{
+    for (size_t run = 0; run < study->run_count; run++)
+        if (study->runs[run].shape->is_unfolded)
+            return true;
+    return false;
 }
 
 bool study_goes_on(struct study *study, const char *phase, double fraction)
@@ -288,7 +322,7 @@ double study_percent_base(const struct study *study, uint32_t column)
     struct metric_role role = study->roles.items[metric];
     if (study->metrics.items[metric].no_percent || !role.adds_up)
         return NAN;
-    if (role.source == FROM_CHANGE)
+    if (role.statistic == STATISTIC_CHANGE)
         metric = study->roles.items[role.of].baseline;
     double base = study->totals[column_of(metric, INCLUSIVE)];
     return base != 0 ? base : NAN;
@@ -298,25 +332,25 @@ uint32_t study_cost_column(const struct study *study, uint32_t metric)
 {
     if (metric == NO_ID || !study->roles.items[study->roles.items[metric].of].adds_up)
         metric = study->first_metric;
-    else if (study->roles.items[metric].source != FROM_BASELINE)
+    else if (study->roles.items[metric].run == THIS_RUN)
         metric = study->roles.items[metric].of;
     if (metric == NO_ID)
         return NO_ID;
     return column_of(metric, study->metrics.items[metric].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
 }
 
-unsigned study_measure(struct study *study, const struct part *const parts[RUNS],
-                       const double *above, double *values)
+unsigned study_measure(struct study *study, const struct part *const *parts, const double *above,
+                       double *values)
 {
     unsigned marks = 0;
     for (size_t at = 0; at < study->run_count; at++) {
         const struct run *run = &study->runs[at];
         struct cost_reader reader = cost_reader_for(run);
-        double *own = values + study->offsets[at];
+        double *own = values + study->runs[at].offset;
         cost_table_clear(&reader, own);
-        unsigned own_marks = parts[at] ? methods_of(run)->measure(&reader, parts[at],
-                                                                  above + study->offsets[at], own)
-                                       : 0;
+        unsigned own_marks =
+            parts[at] ? run->shape->measure(&reader, parts[at], above + study->runs[at].offset, own)
+                      : 0;
         run_evaluate(run, own, own_marks & MERGED);
         marks |= own_marks;
     }

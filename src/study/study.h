@@ -1,46 +1,60 @@
-/* What the views are made from: a profile and perhaps its baseline, narrowed and extended as the
+/* What the views are made from: the profiles of one or more runs, narrowed and extended as the
  * user asked. A row's values are one array with every metric's columns. */
 #pragma once
 
 #include "base/array.h"
 #include "model/values.h"
-#include "study/part.h"
+#include "study/reduction.h"
+#include "study/selection.h"
+#include "study/shape.h"
 
-enum { THIS_RUN, BASELINE, RUNS };
-
-typedef ARRAY(const char *) text_list;
+/* The first run gives the rows their names and places; the others are compared with it. */
+enum { THIS_RUN, BASELINE };
 
 struct study_settings {
-    text_list hide;   /* patterns */
+    struct reduction_rules reduction;
     text_list derive; /* NAME=EXPRESSION */
-    uint32_t thread;  /* or NO_ID */
+    struct selection selection;
     /* The metric to spread over the threads, or "" for the first one, or NULL. */
     const char *imbalance;
 };
 
-enum metric_source {
-    FROM_PROFILE,
-    FROM_USER,
-    FROM_BASELINE,
-    FROM_CHANGE,
-    FROM_MINIMUM, /* these four follow each other in the list of metrics too */
-    FROM_MEAN,
-    FROM_MAXIMUM,
-    FROM_IMBALANCE,
+/* They share their strings, and own their lists. */
+struct study_settings study_settings_copy(const struct study_settings *settings);
+bool study_settings_equal(const struct study_settings *a, const struct study_settings *b);
+void study_settings_free(struct study_settings *settings);
+
+enum statistic {
+    STATISTIC_VALUE,
+    STATISTIC_CHANGE,
+    STATISTIC_MINIMUM,
+    STATISTIC_MEAN,
+    STATISTIC_MAXIMUM,
+    STATISTIC_IMBALANCE,
 };
 
+static inline bool statistic_is_spread(enum statistic statistic)
+{
+    return statistic != STATISTIC_VALUE && statistic != STATISTIC_CHANGE;
+}
+
+/* What a metric of the study is; with a side, what a column is. Its name is made from this. */
 struct metric_role {
-    enum metric_source source;
-    uint32_t of;       /* the metric that it says something about, or else itself */
-    uint32_t baseline; /* or NO_ID */
+    uint32_t of; /* the metric that it says something about, or else itself */
+    uint32_t run;
+    enum statistic statistic;
+    enum { FROM_PROFILE, FROM_USER, FROM_OTHER_METRIC } source;
+    uint32_t baseline; /* the metric with the baseline's value of it, or NO_ID */
     bool adds_up;
 };
 
+/* What sets it apart from the metric that it is about, such as "change" or "max"; else "". */
+const char *metric_role_word(struct metric_role role);
+
 struct study {
-    struct run runs[RUNS];
+    struct run *runs;
     size_t run_count;
-    uint32_t offsets[RUNS]; /* where each run's own columns start */
-    uint32_t thread;
+    struct reduction *reduction;
 
     metric_list metrics;
     ARRAY(struct metric_role) roles;
@@ -56,9 +70,10 @@ struct study {
     struct error trouble;
 };
 
-/* `baseline` may be NULL. Both must outlive the study. NULL on failure. */
-struct study *study_new(struct profile *profile, struct profile *baseline,
-                        const struct study_settings *settings, const struct progress *progress,
+/* The profiles must outlive it. `earlier` is another study of them to share work with, or NULL.
+ * NULL on failure. */
+struct study *study_new(const profile_list *profiles, const struct study_settings *settings,
+                        const struct study *earlier, const struct progress *progress,
                         struct error *error);
 void study_free(struct study *study);
 
@@ -66,6 +81,14 @@ static inline const struct profile *study_profile(const struct study *study)
 {
     return study->runs[THIS_RUN].profile;
 }
+
+static inline bool study_compares(const struct study *study)
+{
+    return study->run_count > 1;
+}
+
+/* Whether any run's tree is unfolded from a call graph. */
+bool study_is_unfolded(const struct study *study);
 
 static inline size_t study_width(const struct study *study)
 {
@@ -80,13 +103,13 @@ bool study_fail_on_metric(const struct study *study, const char *name, struct er
  * last and has no numbers. */
 static inline bool study_is_numbered(const struct study *study, uint32_t metric)
 {
-    return study->roles.items[metric].source < FROM_MINIMUM;
+    return !statistic_is_spread(study->roles.items[metric].statistic);
 }
 
 static inline bool study_is_change(const struct study *study, uint32_t column)
 {
     return column != CALLS_COLUMN &&
-           study->roles.items[column_metric(column)].source == FROM_CHANGE;
+           study->roles.items[column_metric(column)].statistic == STATISTIC_CHANGE;
 }
 
 /* What a column's percentage is of, or NaN. */
@@ -95,14 +118,17 @@ double study_percent_base(const struct study *study, uint32_t column);
 /* The column that tells what a row costs when the order is by this metric, or NO_ID. */
 uint32_t study_cost_column(const struct study *study, uint32_t metric);
 
-/* Either part may be NULL. `above` holds the parent row's values. Returns the part's marks. */
-unsigned study_measure(struct study *study, const struct part *const parts[RUNS],
-                       const double *above, double *values);
+/* `parts` is by run, and any may be NULL. `above` holds the parent row's values. Returns the part's
+ * marks. */
+unsigned study_measure(struct study *study, const struct part *const *parts, const double *above,
+                       double *values);
 
 /* Reports on long work. False once the user has stopped it, or there is other trouble. */
 bool study_goes_on(struct study *study, const char *phase, double fraction);
 
 /* For the modules that add metrics. */
+/* A new name for a metric in that role; it lasts as long as the profiles. */
+const char *study_name_for(const struct study *study, struct metric_role role);
 void study_list_metric(struct study *study, uint32_t metric);
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_role role);
 /* Works out the study's own formulas for the metrics from `first` up to `end`. */

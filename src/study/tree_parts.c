@@ -1,5 +1,5 @@
 /* The views of a measured tree. A part's members are scopes in preorder. A caller's members are the
- * frames of the procedure at the top, and each note is the frame that the caller called on the way.
+ * frames of the procedure at the top, each with the frame that the caller called on the way.
  */
 #include "study/tree_parts.h"
 
@@ -13,7 +13,10 @@
 #include "study/grouper.h"
 #include "study/part.h"
 #include "study/run.h"
+#include "study/tree_matches.h"
+#include "transform/hide_tree.h"
 
+#include <assert.h>
 #include <math.h>
 
 static const struct scope *scopes_of(const struct run *run)
@@ -25,11 +28,6 @@ static const struct scope *scopes_of(const struct run *run)
 static uint32_t next_own(const struct scope *scopes, uint32_t at)
 {
     return kind_is_frame(scopes[at].kind) ? scopes[at].end : at + 1;
-}
-
-static uint32_t frame_of_caller(const scope_list *tree, const struct part *part, uint32_t member)
-{
-    return part->parent ? tree_caller(tree, part->notes[member]) : part->members[member];
 }
 
 static void add_contexts(struct grouper *grouper, uint32_t parent)
@@ -48,14 +46,14 @@ static void add_contexts(struct grouper *grouper, uint32_t parent)
 }
 
 static void add_procedure(struct grouper *grouper, enum role role, uint32_t scope,
-                          struct place site, uint32_t member, uint32_t note)
+                          struct place site, uint32_t member, uint32_t called)
 {
     const struct scope *frame = &scopes_of(grouper->run)[scope];
     struct part model = {.role = role,
                          .kind = kind_is_frame(frame->kind) ? frame->kind : KIND_PROCEDURE,
                          .procedure = frame->procedure,
                          .place = site};
-    group(grouper, frame->procedure, &model, member, note);
+    group(grouper, frame->procedure, &model, member, called);
 }
 
 /* Adds a line to its own row, and a call to the row of the line that makes it. */
@@ -132,7 +130,7 @@ static void add_children_of(struct grouper *grouper, const struct part *part, ui
     } else if (part->role == ROLE_GROUP) {
         add_procedure(grouper, ROLE_FLAT, member, (struct place){0}, member, 0);
     } else if (part->role == ROLE_CALLER) {
-        uint32_t called = frame_of_caller(tree, part, position);
+        uint32_t called = tree_frame_of_caller(tree, part, position);
         uint32_t caller = tree_caller(tree, called);
         if (caller)
             add_procedure(grouper, ROLE_CALLER, caller, scopes[called].place, member, called);
@@ -162,9 +160,10 @@ static void list_sites(struct run *run, const struct part *part, struct part_lis
     struct part model = *part;
     for (uint32_t i = 0; i < part->count; i++) {
         model.place =
-            scopes_of(run)[(part->role == ROLE_CALLER ? part->notes : part->members)[i]].place;
+            scopes_of(run)[(part->role == ROLE_CALLER ? part->called_frames : part->members)[i]]
+                .place;
         group(&grouper, map_key(model.place.file, model.place.line), &model, part->members[i],
-              part->notes[i]);
+              part->called_frames[i]);
     }
     grouper_finish(&grouper);
 }
@@ -187,7 +186,7 @@ static bool has_children(struct run *run, const struct part *part)
     for (uint32_t i = 0; i < part->count; i++) {
         uint32_t member = part->members[i];
         if (part->role == ROLE_CALLER) {
-            if (tree_caller(tree, frame_of_caller(tree, part, i)))
+            if (tree_caller(tree, tree_frame_of_caller(tree, part, i)))
                 return true;
             continue;
         }
@@ -195,21 +194,6 @@ static bool has_children(struct run *run, const struct part *part)
             if (shows_as_child(part, &scopes[at]))
                 return true;
     }
-    return false;
-}
-
-static bool leads_to_match(struct matcher *matcher, const struct part *part)
-{
-    const scope_list *tree = &matcher->profile->tree;
-    for (uint32_t i = 0; part->role <= ROLE_CALLEE && i < part->count; i++) {
-        uint32_t from =
-            part->role == ROLE_CALLER ? frame_of_caller(tree, part, i) : part->members[i];
-        if (matcher_reaches(matcher, from, part_direction(part)))
-            return true;
-    }
-    for (uint32_t i = 0; part->role == ROLE_GROUP && i < part->count; i++)
-        if (matcher_procedure(matcher, tree->items[part->members[i]].procedure))
-            return true;
     return false;
 }
 
@@ -239,8 +223,9 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
     uint32_t covered_to = 0;
     for (uint32_t i = 0; i < part->count; i++) {
         uint32_t member = part->members[i];
+        assert(!i || part->members[i - 1] <= member);
         fetch_ahead(reader->run, &part->members[i]);
-        unsigned take = part->role <= ROLE_FLAT ? TAKE_ALL : TAKE_INCLUSIVE | TAKE_EXCLUSIVE;
+        unsigned take = part_counts_calls(part) ? TAKE_ALL : TAKE_INCLUSIVE | TAKE_EXCLUSIVE;
         if (part->role == ROLE_LINE && !kind_is_line(scopes[member].kind))
             take = TAKE_INCLUSIVE;
         if (member < covered_to || part->role == ROLE_UNPLACED)
@@ -256,6 +241,32 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
     return part->count > 1 ? MERGED : 0;
 }
 
+/* A tree that counts calls does so near its start; the rest of a huge one is not read. */
+static bool counts_calls(const struct profile *profile)
+{
+    const struct values *values = &profile->values;
+    for (size_t at = 0; at < values->cells.count && at < 1U << 18; at++)
+        if (values->cells.items[at].column == CALLS_COLUMN)
+            return true;
+    return false;
+}
+
+static size_t count_scopes(const struct profile *profile)
+{
+    return profile->tree.count - 1;
+}
+
 const struct shape_methods tree_methods = {
-    list_top, list_children, list_sites, has_children, leads_to_match, measure, false,
+    .list_top = list_top,
+    .list_children = list_children,
+    .list_sites = list_sites,
+    .has_children = has_children,
+    .leads_to_match = tree_leads_to_match,
+    .count_inside = tree_count_inside,
+    .cost_of_matches = tree_cost_of_matches,
+    .measure = measure,
+    .hide = hide_in_tree,
+    .counts_calls = counts_calls,
+    .count_pieces = count_scopes,
+    .pieces = "scopes",
 };

@@ -1,3 +1,10 @@
+/* The visible calls into a hidden node pay for it, in the fractions of their costs.
+ *
+ *   a calls h for 30 and b calls h for 10. h costs 8 itself, and 32 in its arc to c.
+ *   With h hidden, a pays 3/4 and b 1/4 (payers.c). So a's own cost grows by 6 and b's by 2,
+ *   and there are new arcs a > c of 24 and b > c of 8, marked as estimates.
+ *   The inclusive costs of a, b and c stay as they were.
+ */
 #include "transform/hide_graph.h"
 
 #include "base/array.h"

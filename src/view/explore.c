@@ -10,6 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { MOST_OPENED_ROWS = 2000 };
+
 static double size_of(const struct view *view, const struct row *row, uint32_t column)
 {
     if (column == NO_ID)
@@ -103,13 +105,13 @@ void explore_pick(struct view *view, struct row *from, size_t most, double least
     array_free(&frontier.heap);
 }
 
-void explore_open(struct view *view, struct row *from, size_t most, double least_fraction)
+void explore_open(struct view *view, struct row *from, double least_fraction)
 {
     struct frontier frontier = {.view = view};
     double least = least_fraction * row_cost(view, from);
     size_t shown = 0;
     frontier_add(&frontier, from);
-    for (struct row *row; shown < most && (row = frontier_take(&frontier));) {
+    for (struct row *row; shown < MOST_OPENED_ROWS && (row = frontier_take(&frontier));) {
         if (row_cost(view, row) < least)
             break;
         struct rows below = row_children(view, row);
@@ -125,8 +127,8 @@ void explore_open(struct view *view, struct row *from, size_t most, double least
 bool visit_once(struct visits *visits, const struct view *view, const struct row *row)
 {
     size_t run = row_run(row);
-    if (!row->level || !methods_of(&view->study->runs[run])->scales_by_parent ||
-        row_part(row)->role > ROLE_CALLEE)
+    if (!row->level || !view->study->runs[run].shape->is_unfolded ||
+        !part_follows_calls(row_part(row)))
         return true;
     uint64_t key = map_key((uint32_t)run, row_part(row)->node);
     if (map_get(&visits->seen, key) != NO_ID)
@@ -136,7 +138,7 @@ bool visit_once(struct visits *visits, const struct view *view, const struct row
 }
 
 /* No child costs more than its parent, so the first match to come up is the costliest. */
-struct row *explore_costliest(struct view *view, struct row *from, struct matcher matchers[RUNS])
+struct row *explore_costliest(struct view *view, struct row *from, struct matchers *matchers)
 {
     struct frontier frontier = {.view = view};
     struct visits visits = {0};
@@ -158,25 +160,22 @@ struct row *explore_costliest(struct view *view, struct row *from, struct matche
 struct row *explore_costliest_match(struct view *view, struct row *from, const char *pattern,
                                     struct error *error)
 {
-    struct pattern *compiled = pattern_new(pattern);
-    struct matcher matchers[RUNS];
-    view_bind_matchers(view, compiled, matchers);
+    struct matchers *matchers = view_matchers(view, pattern);
     struct row *row = explore_costliest(view, from, matchers);
-    bool sound = matcher_check(matchers, RUNS, error);
-    view_free_matchers(matchers);
-    pattern_free(compiled);
+    bool sound = matchers_check(matchers, error);
+    matchers_free(matchers);
     return sound ? row : NULL;
 }
 
 struct row *explore_same_procedure(struct view *view, const struct row *other)
 {
     size_t run = row_run(other);
-    struct matcher matchers[RUNS];
-    for (size_t at = 0; at < RUNS; at++)
-        matchers[at] = matcher_for_procedure(at == run ? row_part(other)->procedure : NO_PROCEDURE,
-                                             view->study->runs[at].profile);
+    struct matchers *matchers = matchers_new(NULL, view->study->run_count);
+    for (size_t at = 0; at < matchers->count; at++)
+        matchers->of_run[at] = matcher_for_procedure(
+            at == run ? row_part(other)->procedure : NO_PROCEDURE, view->study->runs[at].profile);
     struct row *row = explore_costliest(view, &view->root, matchers);
-    view_free_matchers(matchers);
+    matchers_free(matchers);
     return row;
 }
 

@@ -11,12 +11,12 @@ struct row *explore_hot_path(struct view *view, struct row *from, uint32_t colum
 /* Picks a row and the costliest rows below it: at most `most`, each with at least `least_cost`. */
 void explore_pick(struct view *view, struct row *from, size_t most, double least_cost);
 
-/* Opens the costliest rows from here down, until about `most` show. A row is opened for the sake
+/* Opens the costliest rows from here down, until about 2,000 show. A row is opened for the sake
  * of a child with at least this fraction of the first one's cost. */
-void explore_open(struct view *view, struct row *from, size_t most, double least_fraction);
+void explore_open(struct view *view, struct row *from, double least_fraction);
 
 /* The costliest row below `from` that matches. NULL if none does; a bad pattern also fails. */
-struct row *explore_costliest(struct view *view, struct row *from, struct matcher matchers[RUNS]);
+struct row *explore_costliest(struct view *view, struct row *from, struct matchers *matchers);
 struct row *explore_costliest_match(struct view *view, struct row *from, const char *pattern,
                                     struct error *error);
 

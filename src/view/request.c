@@ -9,14 +9,14 @@ const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "
 const char *const grouping_names[GROUPINGS] = {"procedure", "line", "file", "module"};
 const char *const sort_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
 
-struct study *request_study(const struct request *request, struct profile *profile,
-                            struct profile *baseline, const struct progress *progress,
+struct study *request_study(const struct request *request, const profile_list *profiles,
+                            const struct study *earlier, const struct progress *progress,
                             struct error *error)
 {
     struct study_settings settings = request->study;
-    if (request->imbalance && !settings.imbalance)
-        settings.imbalance = request->metric ? request->metric : "";
-    return study_new(profile, baseline, &settings, progress, error);
+    if (settings.imbalance && !*settings.imbalance && request->metric)
+        settings.imbalance = request->metric;
+    return study_new(profiles, &settings, earlier, progress, error);
 }
 
 static uint32_t usual_metric(const struct study *study)
@@ -24,7 +24,8 @@ static uint32_t usual_metric(const struct study *study)
     uint32_t change = NO_ID;
     array_each (at, &study->listed) {
         struct metric_role role = study->roles.items[*at];
-        if (role.source == FROM_CHANGE && (change == NO_ID || role.of == study->first_metric))
+        if (role.statistic == STATISTIC_CHANGE &&
+            (change == NO_ID || role.of == study->first_metric))
             change = *at;
     }
     return change == NO_ID ? study->first_metric : change;

@@ -4,8 +4,7 @@
 #include "view/view.h"
 
 struct request {
-    struct study_settings study; /* its `imbalance` is set from `metric` when that is asked for */
-    bool imbalance;
+    struct study_settings study; /* an `imbalance` of "" stands for `metric` */
     struct layout layout;
     const char *metric; /* or NULL */
     enum sort_key sort;
@@ -14,8 +13,8 @@ struct request {
     text_list zoom;
 };
 
-struct study *request_study(const struct request *request, struct profile *profile,
-                            struct profile *baseline, const struct progress *progress,
+struct study *request_study(const struct request *request, const profile_list *profiles,
+                            const struct study *earlier, const struct progress *progress,
                             struct error *error);
 
 /* Without a metric of its own: the first one, or under a baseline its change. */

@@ -12,9 +12,9 @@ static uint32_t matches_in(struct search *search, const struct row *row)
 {
     if (!search->by_ranges)
         return row->matches;
-    uint32_t scope = row->level ? row->parts[THIS_RUN]->members[0] : 0;
+    const struct run *run = &search->view->study->runs[THIS_RUN];
     return row_matches(search->matchers, row) +
-           matcher_count_inside(search->matchers, scope, INTO_CONTEXTS);
+           run->shape->count_inside(&search->matchers->of_run[THIS_RUN], row->parts[THIS_RUN]);
 }
 
 static bool is_worth_entering(struct search *search, struct visits *visits, const struct row *row)
@@ -67,19 +67,18 @@ bool search_start(struct search *search, struct view *view, const char *pattern,
                   struct error *error)
 {
     const struct study *study = view->study;
-    *search = (struct search){view, .pattern = pattern_new(pattern)};
-    search->by_ranges = view->layout.kind == VIEW_TREE &&
-                        study_profile(study)->shape == SHAPE_TREE && study->run_count == 1 &&
-                        !study->runs[THIS_RUN].is_one_thread && !view->filter && !view->focus;
-    view_bind_matchers(view, search->pattern, search->matchers);
+    *search = (struct search){view, .matchers = view_matchers(view, pattern)};
+    search->by_ranges = view->layout.kind == VIEW_TREE && !study_is_unfolded(study) &&
+                        !study_compares(study) && !study->runs[THIS_RUN].is_partial &&
+                        !view->filter && !view->focus;
+
     survey(search);
-    return matcher_check(search->matchers, RUNS, error);
+    return matchers_check(search->matchers, error);
 }
 
 void search_free(struct search *search)
 {
-    view_free_matchers(search->matchers);
-    pattern_free(search->pattern);
+    matchers_free(search->matchers);
     *search = (struct search){0};
 }
 

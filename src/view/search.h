@@ -5,8 +5,7 @@
 
 struct search {
     struct view *view;
-    struct pattern *pattern;
-    struct matcher matchers[RUNS];
+    struct matchers *matchers;
     bool by_ranges; /* the counts come from the tree itself, without making rows */
     uint32_t count;
 };

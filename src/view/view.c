@@ -15,7 +15,9 @@
 
 /* A row's children, and all that they own. */
 struct children {
-    struct part_list lists[RUNS];
+    struct part_list *lists; /* by run */
+    size_t list_count;
+    part_table parts;
     struct row *rows;
     double *values;
     struct row **sorted;
@@ -23,48 +25,40 @@ struct children {
     uint32_t order_age;
 };
 
-void view_bind_matchers(const struct view *view, struct pattern *pattern,
-                        struct matcher matchers[RUNS])
+struct matchers *view_matchers(const struct view *view, const char *pattern)
 {
-    for (size_t run = 0; run < RUNS; run++) {
-
-        matchers[run] = matcher_for(pattern, view->study->runs[run].profile);
-    }
+    struct matchers *matchers = matchers_new(pattern, view->study->run_count);
+    for (size_t run = 0; run < matchers->count; run++)
+        matchers_bind(matchers, run, view->study->runs[run].profile);
+    return matchers;
 }
 
-void view_free_matchers(struct matcher matchers[RUNS])
+bool row_matches(struct matchers *matchers, const struct row *row)
 {
-    for (size_t run = 0; run < RUNS; run++)
-        matcher_free(&matchers[run]);
+    return row->level && part_matches(&matchers->of_run[row_run(row)], row_part(row));
 }
 
-bool row_matches(struct matcher matchers[RUNS], const struct row *row)
+bool row_leads_to_match(const struct view *view, struct matchers *matchers, const struct row *row)
 {
-    return row->level && part_matches(&matchers[row_run(row)], row_part(row));
-}
-
-bool row_leads_to_match(const struct view *view, struct matcher matchers[RUNS],
-                        const struct row *row)
-{
-    for (size_t run = 0; run < RUNS; run++)
+    for (size_t run = 0; run < matchers->count; run++)
         if (row->parts[run] &&
-            methods_of(&view->study->runs[run])->leads_to_match(&matchers[run], row->parts[run]))
+            view->study->runs[run].shape->leads_to_match(&matchers->of_run[run], row->parts[run]))
             return true;
     return !row->level;
 }
 
 static bool is_wanted(struct view *view, const struct row *row)
 {
-    if (view->focus && row->level == 1 && !row_matches(view->focuses, row))
+    if (view->focus && row->level == 1 && !row_matches(view->focus, row))
         return false;
-    return !view->filter || row_matches(view->filters, row) ||
-           row_leads_to_match(view, view->filters, row);
+    return !view->filter || row_matches(view->filter, row) ||
+           row_leads_to_match(view, view->filter, row);
 }
 
 /* One thread has seen only some of the rows. */
 static bool is_absent(const struct study *study, const double *values)
 {
-    if (!study->runs[THIS_RUN].is_one_thread)
+    if (!study->runs[THIS_RUN].is_partial)
         return false;
     for (size_t column = 0; column < column_count(study->measured_count); column++)
         if (fabs(values[column]) > 0)
@@ -73,13 +67,12 @@ static bool is_absent(const struct study *study, const double *values)
 }
 
 static void add_row(struct view *view, struct row *parent, struct children *children,
-                    const struct part *own, const struct part *theirs)
+                    const struct part *const *parts)
 {
     struct row *row = &children->rows[children->count];
-    *row = (struct row){parent,
-                        {own, theirs},
-                        children->values + children->count * study_width(view->study),
-                        .level = parent->level + 1};
+    *row =
+        (struct row){parent, parts, children->values + children->count * study_width(view->study),
+                     .level = parent->level + 1};
     if (!is_wanted(view, row))
         return;
     row->marks = (uint8_t)study_measure(view->study, row->parts, parent->values, row->values);
@@ -87,34 +80,28 @@ static void add_row(struct view *view, struct row *parent, struct children *chil
         children->sorted[children->count++] = row;
 }
 
-/* Makes a row for each listed part, or pair of parts. */
+static struct children *new_children(const struct view *view)
+{
+    struct children *children = allocate(1, sizeof *children);
+    children->list_count = view->study->run_count;
+    children->lists = allocate(children->list_count, sizeof *children->lists);
+    return children;
+}
+
+/* Makes a row for each listed part, together with its twins in the other runs. */
 static void make_rows(struct view *view, struct row *parent, struct children *children)
 {
-    const struct part_list *own = &children->lists[THIS_RUN];
-    const struct part_list *theirs = &children->lists[BASELINE];
-    size_t most = own->parts.count + theirs->parts.count;
+    children->parts = pair_parts(view->study, children->lists, parent->values);
+    size_t most = children->parts.count / children->list_count;
     children->rows = reallocate(NULL, most, sizeof *children->rows);
     children->sorted = reallocate(NULL, most, sizeof *children->sorted);
     children->values = reallocate(NULL, most * study_width(view->study), sizeof *children->values);
-
-    uint32_t *twins =
-        theirs->parts.count ? pair_parts(view->study, children->lists, parent->values) : NULL;
-    bool *paired = allocate(theirs->parts.count, sizeof *paired);
-    for (size_t at = 0; at < own->parts.count; at++) {
+    for (size_t at = 0; at < most; at++) {
         /* Only a view that is being made can be given up. */
         if (!parent->level && !study_goes_on(view->study, "making rows", (double)at / (double)most))
             break;
-        uint32_t twin = twins ? twins[at] : NO_ID;
-        add_row(view, parent, children, &own->parts.items[at],
-                twin == NO_ID ? NULL : &theirs->parts.items[twin]);
-        if (twin != NO_ID)
-            paired[twin] = true;
+        add_row(view, parent, children, children->parts.items + at * children->list_count);
     }
-    for (size_t at = 0; at < theirs->parts.count; at++)
-        if (!paired[at])
-            add_row(view, parent, children, NULL, &theirs->parts.items[at]);
-    free(paired);
-    free(twins);
 }
 
 static struct rows sorted_rows(const struct view *view, struct children *children)
@@ -129,13 +116,13 @@ struct rows row_children(struct view *view, struct row *row)
 {
     if (row->children)
         return sorted_rows(view, row->children);
-    struct children *children = row->children = allocate(1, sizeof *children);
+    struct children *children = row->children = new_children(view);
     for (size_t at = 0; at < view->study->run_count; at++) {
         struct run *run = &view->study->runs[at];
         if (!row->level)
-            methods_of(run)->list_top(run, &view->layout, &children->lists[at]);
+            run->shape->list_top(run, &view->layout, &children->lists[at]);
         else if (row->parts[at])
-            methods_of(run)->list_children(run, row->parts[at], &children->lists[at]);
+            run->shape->list_children(run, row->parts[at], &children->lists[at]);
     }
     make_rows(view, row, children);
     return sorted_rows(view, children);
@@ -143,12 +130,12 @@ struct rows row_children(struct view *view, struct row *row)
 
 struct rows row_split_by_site(struct view *view, const struct row *row, struct row *holder)
 {
-    struct children *children = allocate(1, sizeof *children);
+    struct children *children = new_children(view);
     *holder = (struct row){.children = children};
     const struct part *part = row->parts[THIS_RUN];
     struct run *run = &view->study->runs[THIS_RUN];
     if (part && part->parent && part_direction(part) != INTO_CONTEXTS)
-        methods_of(run)->list_sites(run, part, &children->lists[THIS_RUN]);
+        run->shape->list_sites(run, part, &children->lists[THIS_RUN]);
     make_rows(view, row->parent, children);
     return sorted_rows(view, children);
 }
@@ -164,10 +151,10 @@ bool row_can_open(struct view *view, const struct row *row)
     if (row->children)
         return row->children->count > 0;
     if (view->filter)
-        return row_leads_to_match(view, view->filters, row);
+        return row_leads_to_match(view, view->filter, row);
     for (size_t at = 0; at < view->study->run_count; at++) {
         struct run *run = &view->study->runs[at];
-        if (row->parts[at] && methods_of(run)->has_children(run, row->parts[at]))
+        if (row->parts[at] && run->shape->has_children(run, row->parts[at]))
             return true;
     }
     return !row->level;
@@ -184,8 +171,10 @@ void row_forget_children(struct row *row)
         for (uint32_t at = 0; at < children->count; at++)
             if (children->rows[at].children)
                 array_push(&doomed, children->rows[at].children);
-        for (size_t run = 0; run < RUNS; run++)
+        for (size_t run = 0; run < children->list_count; run++)
             part_list_free(&children->lists[run]);
+        free(children->lists);
+        array_free(&children->parts);
         free(children->rows);
         free(children->values);
         free(children->sorted);
@@ -202,19 +191,19 @@ struct view *view_new(struct study *study, struct layout layout, struct order or
                           layout,
                           order,
                           1,
-                          .root = {.values = study->totals, .open = true},
+                          .root = {.parts = allocate(study->run_count, sizeof(struct part *)),
+                                   .values = study->totals,
+                                   .open = true},
                           .top = &view->root};
-    if (filter)
-        view_bind_matchers(view, view->filter = pattern_new(filter), view->filters);
-    if (focus)
-        view_bind_matchers(view, view->focus = pattern_new(focus), view->focuses);
+    view->filter = filter ? view_matchers(view, filter) : NULL;
+    view->focus = focus ? view_matchers(view, focus) : NULL;
 
     struct rows rows = row_children(view, &view->root);
     /* Every name has to be tried before a pattern can be called sound. */
     for (uint32_t i = 0; filter && i < rows.count; i++)
-        row_leads_to_match(view, view->filters, rows.at[i]);
-    if ((!filter || matcher_check(view->filters, RUNS, error)) &&
-        (!focus || matcher_check(view->focuses, RUNS, error)))
+        row_leads_to_match(view, view->filter, rows.at[i]);
+    if ((!filter || matchers_check(view->filter, error)) &&
+        (!focus || matchers_check(view->focus, error)))
         return view;
     view_free(view);
     return NULL;
@@ -225,10 +214,9 @@ void view_free(struct view *view)
     if (!view)
         return;
     row_forget_children(&view->root);
-    view_free_matchers(view->filters);
-    view_free_matchers(view->focuses);
-    pattern_free(view->filter);
-    pattern_free(view->focus);
+    matchers_free(view->filter);
+    matchers_free(view->focus);
+    free((void *)view->root.parts);
     free(view);
 }
 
@@ -236,8 +224,8 @@ const char *view_why_no_calls(const struct view *view)
 {
     enum view_kind kind = view->layout.kind;
     const struct run *run = &view->study->runs[THIS_RUN];
-    bool matters = kind == VIEW_TREE ? run->roots_overlap || run->profile->shape == SHAPE_GRAPH
-                                     : kind != VIEW_FLAT;
+    bool matters =
+        kind == VIEW_TREE ? run->roots_overlap || run->shape->is_unfolded : kind != VIEW_FLAT;
     return matters ? run->profile->why_no_calls : NULL;
 }
 
@@ -253,6 +241,12 @@ uint32_t view_sort_column(const struct view *view)
     enum side side = exclusive ? EXCLUSIVE : INCLUSIVE;
     return column_of(order.metric,
                      view->study->metrics.items[order.metric].lacks[side] ? !side : side);
+}
+
+enum side view_sort_side(const struct view *view, enum side otherwise)
+{
+    uint32_t sorted = view_sort_column(view);
+    return sorted == NO_ID || sorted == CALLS_COLUMN ? otherwise : column_side(sorted);
 }
 
 void view_set_order(struct view *view, struct order order)
@@ -287,7 +281,7 @@ struct row_facts row_facts(const struct view *view, const struct row *row)
 
 const char *row_remark(const struct view *view, const struct row *row)
 {
-    if (view->study->run_count == RUNS && !(row->parts[THIS_RUN] && row->parts[BASELINE]))
+    if (study_compares(view->study) && !(row->parts[THIS_RUN] && row->parts[BASELINE]))
         return row->parts[THIS_RUN] ? " [new]" : " [gone]";
     if (row_part(row)->role == ROLE_UNPLACED)
         return " [no line]";

@@ -14,8 +14,8 @@ struct order {
 
 struct row {
     struct row *parent;
-    const struct part *parts[RUNS]; /* NULL where a run lacks the row */
-    double *values;                 /* by column; NaN is unknown */
+    const struct part *const *parts; /* by run; NULL where a run lacks the row */
+    double *values;                  /* by column; NaN is unknown */
     struct children *children;
     uint32_t position; /* among its siblings, as last sorted */
     uint32_t level;    /* 0 for the root, which stands for the total */
@@ -36,10 +36,7 @@ struct view {
     struct order order;
     uint32_t order_age;
 
-    struct pattern *filter; /* or NULL */
-    struct matcher filters[RUNS];
-    struct pattern *focus; /* or NULL */
-    struct matcher focuses[RUNS];
+    struct matchers *filter, *focus; /* or NULL */
 
     struct row root;
     struct row *top; /* the root, or the row that was zoomed to */
@@ -70,6 +67,8 @@ const char *view_why_no_calls(const struct view *view);
 void view_set_order(struct view *view, struct order order);
 /* NO_ID when sorting by name. */
 uint32_t view_sort_column(const struct view *view);
+/* Of that column; `otherwise` when sorting by name or by calls. */
+enum side view_sort_side(const struct view *view, enum side otherwise);
 
 struct rows row_children(struct view *view, struct row *row);
 /* Only those made so far, in no set order. */
@@ -84,7 +83,10 @@ struct rows row_split_by_site(struct view *view, const struct row *row, struct r
 /* The first run that has the row. */
 static inline size_t row_run(const struct row *row)
 {
-    return row->parts[THIS_RUN] ? THIS_RUN : BASELINE;
+    size_t run = THIS_RUN;
+    while (row->level && !row->parts[run])
+        run++;
+    return run;
 }
 
 static inline const struct part *row_part(const struct row *row)
@@ -105,9 +107,6 @@ bool row_is_estimated(const struct view *view, const struct row *row, uint32_t c
 /* The size of its inclusive cost in the metric of the order, 0 if unknown. */
 double row_cost(const struct view *view, const struct row *row);
 
-bool row_matches(struct matcher matchers[RUNS], const struct row *row);
-bool row_leads_to_match(const struct view *view, struct matcher matchers[RUNS],
-                        const struct row *row);
-void view_bind_matchers(const struct view *view, struct pattern *pattern,
-                        struct matcher matchers[RUNS]);
-void view_free_matchers(struct matcher matchers[RUNS]);
+bool row_matches(struct matchers *matchers, const struct row *row);
+bool row_leads_to_match(const struct view *view, struct matchers *matchers, const struct row *row);
+struct matchers *view_matchers(const struct view *view, const char *pattern);

@@ -28,7 +28,9 @@ static void write_report(struct view *view, enum report_format format)
 static void open_views(struct request request, struct profile *profile, struct profile *baseline,
                        size_t choice)
 {
-    struct study *study = request_study(&request, profile, baseline, NULL, &(struct error){0});
+    struct profile *profiles[] = {profile, baseline};
+    struct study *study = request_study(&request, &(profile_list){profiles, baseline ? 2 : 1, 2},
+                                        NULL, NULL, &(struct error){0});
     for (size_t i = 0; study && i < COUNT_OF(layouts); i++) {
         request.layout = layouts[i];
         struct view *view = request_view(&request, study, &(struct error){0});
@@ -47,13 +49,16 @@ void exercise_profile(struct profile *profile, size_t choice)
 {
     enum { WHOLE, ONE_THREAD, IMBALANCE, HIDDEN, COMPARED, NARROWINGS };
     const char *hidden = "[b-f1]";
-    struct request request = {.study.thread = NO_ID};
+    struct request request = {0};
+    char thread[16];
     size_t narrowing = choice % NARROWINGS;
-    if (narrowing == ONE_THREAD && profile->threads.count)
-        request.study.thread = (uint32_t)(choice / NARROWINGS % profile->threads.count);
+    if (narrowing == ONE_THREAD && profile->threads.count) {
+        snprintf(thread, sizeof thread, "%zu", choice / NARROWINGS % profile->threads.count);
+        request.study.selection.threads = thread;
+    }
     if (narrowing == HIDDEN)
-        request.study.hide = (text_list){&hidden, 1, 1};
-    request.imbalance = narrowing == IMBALANCE && profile->threads.count > 1;
+        request.study.reduction.hide = (text_list){&hidden, 1, 1};
+    request.study.imbalance = narrowing == IMBALANCE && profile->threads.count > 1 ? "" : NULL;
 
     for (uint32_t thread = 0; thread < profile->threads.count && thread < MOST_ROWS; thread++)
         profile_thread(profile, thread);
@@ -62,6 +67,6 @@ void exercise_profile(struct profile *profile, size_t choice)
 
 void exercise_definition(struct profile *profile, const char *definition)
 {
-    struct request request = {.study = {.thread = NO_ID, .derive = {&definition, 1, 1}}};
+    struct request request = {.study.derive = {&definition, 1, 1}};
     open_views(request, profile, NULL, strlen(definition));
 }

@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -30,12 +31,6 @@ static void tell(const char *label, const char *text)
     free(inert);
 }
 
-static void tell_warnings(const struct profile *profile)
-{
-    for (size_t i = 0; profile && i < profile->warnings.count; i++)
-        tell("warning: ", profile->warnings.items[i]);
-}
-
 static enum exit_status browse(struct session *session, struct error *error)
 {
     if (!terminal_open(!session->options->no_mouse, error))
@@ -60,8 +55,9 @@ static enum exit_status open_and_show(struct options *options, struct error *err
         status = EXIT_UNREADABLE;
     fflush(stdout);
     int write_problem = errno;
-    tell_warnings(session.profile);
-    tell_warnings(session.baseline);
+    array_each (profile, &session.profiles)
+        array_each (warning, &(*profile)->warnings)
+            tell("warning: ", *warning);
     session_close(&session);
     errno = write_problem;
     return status;
@@ -76,9 +72,9 @@ int main(int argc, char **argv)
     enum exit_status status = EXIT_DONE;
     if (!options_parse(&options, argc, argv, &error))
         status = EXIT_USAGE;
-    else if (options.task == SHOW_HELP)
+    else if (options.wants_help)
         options_print_help(stdout);
-    else if (options.task == SHOW_VERSION)
+    else if (options.wants_version)
         puts(PACKAGE_STRING);
     else
         status = open_and_show(&options, &error);

@@ -5,69 +5,18 @@
 #include "base/memory.h"
 #include "base/scan.h"
 
+#include <assert.h>
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum option_id {
-    OPT_REPORT,
-    OPT_VIEW,
-    OPT_GROUP_BY,
-    OPT_METRIC,
-    OPT_SORT,
-    OPT_REVERSE,
-    OPT_FOCUS,
-    OPT_FILTER,
-    OPT_ZOOM,
-    OPT_DEPTH,
-    OPT_LIMIT,
-    OPT_HOT_PATH,
-    OPT_HIDE,
-    OPT_DERIVE,
-    OPT_THREAD,
-    OPT_IMBALANCE,
-    OPT_BASELINE,
-    OPT_SYMBOLS,
-    OPT_SOURCE_MAP,
-    OPT_JOBS,
-    OPT_NO_MOUSE,
-    OPT_HELP,
-    OPT_VERSION,
-    OPTION_COUNT,
-};
+enum { FIRST_CODE = 256, MOST_OPTIONS = 64, HELP_COLUMN = 24 };
 
-static const struct option_help helps[OPTION_COUNT] = {
-    [OPT_REPORT] = {"report", "[FORMAT]", "print and exit: text, csv, json or folded"},
-    [OPT_VIEW] = {"view", "VIEW", "tree, callers, callees or flat"},
-    [OPT_GROUP_BY] = {"group-by", "UNIT", "flat rows by procedure, line, file or module"},
-    [OPT_METRIC] = {"metric", "NAME", "the metric to sort by"},
-    [OPT_SORT] = {"sort", "KEY", "inclusive, exclusive, calls or name"},
-    [OPT_REVERSE] = {"reverse", NULL, "turn the order round"},
-    [OPT_FOCUS] = {"focus", "REGEX", "keep the top rows of flat, callers or callees that match"},
-    [OPT_FILTER] = {"filter", "REGEX", "keep the rows that match and the paths to them"},
-    [OPT_ZOOM] = {"zoom", "REGEX", "start from the costliest row that matches; may repeat"},
-    [OPT_DEPTH] = {"depth", "N", "the deepest row to print, roots being 0"},
-    [OPT_LIMIT] = {"limit", "N", "the most rows to print under one parent"},
-    [OPT_HOT_PATH] = {"hot-path", NULL, "print only the chain of costliest calls"},
-    [OPT_HIDE] = {"hide", "REGEX", "fold matching frames into their callers; may repeat"},
-    [OPT_DERIVE] = {"derive", "NAME=EXPR", "add a metric, such as 'ipc=$2/$1'; may repeat"},
-    [OPT_THREAD] = {"thread", "N", "show one rank or thread, counted from 0"},
-    [OPT_IMBALANCE] = {"imbalance", NULL, "add min, mean, max and imbalance over the threads"},
-    [OPT_BASELINE] = {"baseline", "PATH", "compare with another run; repeat for more files"},
-    [OPT_SYMBOLS] = {"symbols", "FILE", "name addresses from kallsyms, System.map or nm output"},
-    [OPT_SOURCE_MAP] = {"source-map", "OLD=NEW", "where the source files are now; may repeat"},
-    [OPT_JOBS] = {"jobs", "N", "the most threads to read with"},
-    [OPT_NO_MOUSE] = {"no-mouse", NULL, "leave the mouse to the terminal"},
-    [OPT_HELP] = {"help", NULL, "print this and exit"},
-    [OPT_VERSION] = {"version", NULL, "print the version and exit"},
-};
-
-enum { FIRST_CODE = 256, MOST_JOBS = 256 };
-
-const struct option_help *option_help(size_t position)
+static bool has_optional_value(const struct option_help *option)
 {
-    return position < OPTION_COUNT ? &helps[position] : NULL;
+    return option->value && *option->value == '[';
 }
 
 void options_print_help(FILE *out)
@@ -76,134 +25,132 @@ void options_print_help(FILE *out)
           "Browse a profile. A PATH is a file, a database directory or - for standard input;\n"
           "its format is recognised by content. With no PATH, the current directory is tried.\n\n",
           out);
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        const char *value = helps[i].value ? helps[i].value : "";
-        int used = fprintf(out, "  --%s%s%s", helps[i].name,
-                           *value == '[' ? "[="
-                           : *value      ? "="
-                                         : "",
-                           value + (*value == '['));
-        fprintf(out, "%*s%s\n", 24 - used, "", helps[i].text);
+    const struct option_help *option;
+    for (size_t i = 0; (option = option_help(i)); i++) {
+        int used = fprintf(out, "  --%s", option->name);
+        if (has_optional_value(option))
+            used += fprintf(out, "[=%s", option->value + 1);
+        else if (option->value)
+            used += fprintf(out, "=%s", option->value);
+        fprintf(out, "%*s%s\n", HELP_COLUMN - used, "", option->text);
     }
     fputs("\nPress ? in the browser for its keys. Manuals: proftree(1), proftree-formats(5),\n"
           "proftree-tutorial(7).\n",
           out);
 }
 
-/* One option as it was given. */
-struct given {
-    const char *name, *value;
-    struct error *error;
-};
-
-static unsigned choice(struct given given, const char *const *words, unsigned count)
+static uint32_t parse_choice(const struct option_help *option, const char *value,
+                             struct error *error)
 {
-    for (unsigned i = 0; i < count; i++)
-        if (strcasecmp(given.value, words[i]) == 0)
-            return i;
-    fail(given.error, "--%s takes %s, %s, %s or %s, not '%s'", given.name, words[0], words[1],
-         words[2], words[3], given.value);
-    return 0;
+    uint32_t last = option->most - option->least;
+    for (uint32_t i = 0; i <= last; i++)
+        if (!value || strcasecmp(value, option->words[i]) == 0)
+            return option->least + i;
+    struct text_stream words;
+    FILE *out = text_stream_open(&words);
+    for (uint32_t i = 0; i <= last; i++)
+        fprintf(out, "%s%s", !i ? "" : i < last ? ", " : " or ", option->words[i]);
+    fail(error, "--%s takes %s, not '%s'", option->name, text_stream_close(&words), value);
+    free(words.text);
+    return option->least;
 }
 
-static uint32_t number(struct given given, uint32_t least, uint32_t most)
+static uint32_t parse_number(const struct option_help *option, const char *value,
+                             struct error *error)
 {
-    const char *at = given.value;
-    uint64_t value = 0;
-    if (!scan_decimal(&at, &value) || *at || value < least || value > most)
-        fail(given.error, "--%s takes a whole number from %u to %u, not '%s'", given.name, least,
-             most, given.value);
-    return (uint32_t)value;
+    const char *at = value;
+    uint64_t number = 0;
+    if (!scan_decimal(&at, &number) || *at || number < option->least || number > option->most)
+        fail(error, "--%s takes a whole number from %u to %u, not '%s'", option->name,
+             option->least, option->most, value);
+    return (uint32_t)number;
 }
 
-static const char *assignment(struct given given, const char *form)
+static void take(struct options *options, const struct option_help *option, const char *value,
+                 struct error *error)
 {
-    if (!strchr(given.value, '=') || given.value[0] == '=')
-        fail(given.error, "--%s takes %s, not '%s'", given.name, form, given.value);
-    return given.value;
-}
-
-static void take(struct options *options, enum option_id id, struct given given)
-{
-    struct request *request = &options->request;
-    /* clang-format off */
-    switch (id) {
-    case OPT_REPORT:
-        options->wants_report = true;
-        options->report.format = given.value ? choice(given, report_format_names, REPORT_FORMATS) : REPORT_TEXT;
+    void *field = (char *)options + option->field;
+    if (option->is_sound && !option->is_sound(value))
+        fail(error, "--%s takes %s, not '%s'", option->name, option->value, value);
+    switch (option->kind) {
+    case OPTION_FLAG:
+        *(bool *)field = true;
         break;
-    case OPT_VIEW: request->layout.kind = choice(given, view_kind_names, VIEW_KINDS); break;
-    case OPT_GROUP_BY: request->layout.grouping = choice(given, grouping_names, GROUPINGS); break;
-    case OPT_METRIC: request->metric = given.value; break;
-    case OPT_SORT: request->sort = SORT_INCLUSIVE + choice(given, sort_names, COUNT_OF(sort_names)); break;
-    case OPT_REVERSE: request->reverse = true; break;
-    case OPT_FOCUS: request->focus = given.value; break;
-    case OPT_FILTER: request->filter = given.value; break;
-    case OPT_ZOOM: array_push(&request->zoom, given.value); break;
-    case OPT_DEPTH: options->report.depth = number(given, 0, INT32_MAX); break;
-    case OPT_LIMIT: options->report.limit = number(given, 0, INT32_MAX); break;
-    case OPT_HOT_PATH: options->report.hot_path = true; break;
-    case OPT_HIDE: array_push(&request->study.hide, given.value); break;
-    case OPT_DERIVE: array_push(&request->study.derive, assignment(given, helps[id].value)); break;
-    case OPT_THREAD: request->study.thread = number(given, 0, INT32_MAX); break;
-    case OPT_IMBALANCE: request->imbalance = true; break;
-    case OPT_BASELINE: array_push(&options->baseline_paths, given.value); break;
-    case OPT_SYMBOLS: options->load.symbols = given.value; break;
-    case OPT_SOURCE_MAP: array_push(&options->source_maps, assignment(given, helps[id].value)); break;
-    case OPT_JOBS: options->load.jobs = number(given, 1, MOST_JOBS); break;
-    case OPT_NO_MOUSE: options->no_mouse = true; break;
-    case OPT_HELP: options->task = SHOW_HELP; break;
-    case OPT_VERSION: options->task = SHOW_VERSION; break;
-    case OPTION_COUNT: break;
+    case OPTION_TEXT:
+        *(const char **)field = value ? value : "";
+        break;
+    case OPTION_TEXTS:
+        array_push((text_list *)field, value);
+        break;
+    case OPTION_NUMBER:
+        *(uint32_t *)field = parse_number(option, value, error);
+        break;
+    case OPTION_CHOICE:
+        *(uint32_t *)field = parse_choice(option, value, error);
+        break;
     }
-    /* clang-format on */
+}
+
+static int position_of(const char *name)
+{
+    int position = 0;
+    while (strcmp(option_help((size_t)position)->name, name) != 0)
+        position++;
+    return position;
 }
 
 /* An option that belongs to one view chooses it, unless another was named; one that
  * belongs to reports asks for one. */
 static bool settle_view(struct options *options, const bool *given, struct error *error)
 {
-    enum view_kind *kind = &options->request.layout.kind;
-    if (!given[OPT_VIEW] && (given[OPT_GROUP_BY] || given[OPT_FOCUS]))
-        *kind = VIEW_FLAT;
-    options->wants_report |= given[OPT_HOT_PATH] || given[OPT_DEPTH] || given[OPT_LIMIT];
-    if (given[OPT_HOT_PATH] && *kind != VIEW_TREE)
+    struct request *request = &options->request;
+    const struct report_options *report = &options->report;
+    if (!given[position_of("view")] && (given[position_of("group-by")] || request->focus))
+        request->layout.kind = VIEW_FLAT;
+    options->wants_report = given[position_of("report")] || report->hot_path ||
+                            report->depth != NO_ID || report->limit != NO_ID;
+    if (report->hot_path && request->layout.kind != VIEW_TREE)
         return fail(error, "--hot-path is for the tree view only");
-    if (given[OPT_FOCUS] && *kind == VIEW_TREE)
+    if (request->focus && request->layout.kind == VIEW_TREE)
         return fail(
             error, "--focus is for flat, callers and callees; in the tree, use --zoom or --filter");
     return true;
 }
 
+static void list_for_getopt(struct option list[MOST_OPTIONS])
+{
+    const struct option_help *option;
+    int count = 0;
+    for (; (option = option_help((size_t)count)); count++) {
+        assert(count + 1 < MOST_OPTIONS);
+        int value = has_optional_value(option) ? optional_argument
+                    : option->value            ? required_argument
+                                               : no_argument;
+        list[count] = (struct option){option->name, value, NULL, FIRST_CODE + count};
+    }
+}
+
 bool options_parse(struct options *options, int count, char **arguments, struct error *error)
 {
-    *options =
-        (struct options){.request.study.thread = NO_ID, .report = {.depth = NO_ID, .limit = NO_ID}};
-    struct option table[OPTION_COUNT + 1] = {0};
-    for (int i = 0; i < OPTION_COUNT; i++) {
-        const char *value = helps[i].value;
-        table[i] = (struct option){helps[i].name,
-                                   !value          ? no_argument
-                                   : *value == '[' ? optional_argument
-                                                   : required_argument,
-                                   NULL, FIRST_CODE + i};
-    }
-    bool given[OPTION_COUNT] = {0};
+    *options = (struct options){.report = {.depth = NO_ID, .limit = NO_ID}};
+    struct option list[MOST_OPTIONS] = {0};
+    list_for_getopt(list);
+    bool given[MOST_OPTIONS] = {0};
     optind = 0;
     for (int code;
-         !failed(error) && (code = getopt_long(count, arguments, "-:h", table, NULL)) != -1;) {
-        int id = code == 'h' ? OPT_HELP : code - FIRST_CODE;
+         !failed(error) && (code = getopt_long(count, arguments, "-:h", list, NULL)) != -1;) {
+        int position = code == 'h' ? position_of("help") : code - FIRST_CODE;
         if (code == 1) {
             array_push(&options->paths, optarg);
         } else if (code == ':') {
             fail(error, "%s needs a value", arguments[optind - 1]);
-        } else if (id < 0 && optopt > 0 && optopt < FIRST_CODE) {
+        } else if (position < 0 && optopt > 0 && optopt < FIRST_CODE) {
             fail(error, "unknown option -%c", optopt);
-        } else if (id < 0) {
+        } else if (position < 0) {
             fail(error, optopt ? "%s takes no value" : "unknown option %s", arguments[optind - 1]);
         } else {
-            given[id] = true;
-            take(options, (enum option_id)id, (struct given){helps[id].name, optarg, error});
+            given[position] = true;
+            take(options, option_help((size_t)position), optarg, error);
         }
     }
     while (!failed(error) && optind < count)
@@ -216,9 +163,53 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
 void options_free(struct options *options)
 {
     array_free(&options->paths);
-    array_free(&options->baseline_paths);
-    array_free(&options->source_maps);
-    array_free(&options->request.zoom);
-    array_free(&options->request.study.hide);
-    array_free(&options->request.study.derive);
+    const struct option_help *option;
+    for (size_t i = 0; (option = option_help(i)); i++)
+        if (option->kind == OPTION_TEXTS)
+            array_free((text_list *)((char *)options + option->field));
+}
+
+static void add_text(path_list *arguments, const struct option_help *option, const char *value)
+{
+    if (value)
+        array_push(arguments, format_text("--%s%s%s", option->name,
+                                          *value || !has_optional_value(option) ? "=" : "", value));
+}
+
+static void add_option(path_list *arguments, const struct option_help *option, const void *field)
+{
+    switch (option->kind) {
+    case OPTION_FLAG:
+        if (*(const bool *)field)
+            array_push(arguments, format_text("--%s", option->name));
+        break;
+    case OPTION_TEXT:
+        add_text(arguments, option, *(const char *const *)field);
+        break;
+    case OPTION_TEXTS:
+        array_each (value, (const text_list *)field)
+            add_text(arguments, option, *value);
+        break;
+    case OPTION_NUMBER:
+        if (*(const uint32_t *)field != (option->least ? 0 : NO_ID))
+            array_push(arguments, format_text("--%s=%u", option->name, *(const uint32_t *)field));
+        break;
+    case OPTION_CHOICE:
+        if (*(const uint32_t *)field || option->written == WRITTEN_ALWAYS)
+            add_text(arguments, option, option->words[*(const uint32_t *)field - option->least]);
+        break;
+    }
+}
+
+path_list options_as_arguments(const struct options *options)
+{
+    path_list arguments = {0};
+    const struct option_help *option;
+    for (size_t i = 0; (option = option_help(i)); i++)
+        if (option->written != WRITTEN_NEVER)
+            add_option(&arguments, option, (const char *)options + option->field);
+    array_each (path, &options->paths)
+        array_push(&arguments,
+                   format_text("%s%s", (*path)[0] == '-' && (*path)[1] ? "./" : "", *path));
+    return arguments;
 }

@@ -1,12 +1,14 @@
 /* The command line. */
 #pragma once
 
+#include "base/path.h"
 #include "load/load.h"
 #include "report/report.h"
+#include "ui/cli/option_table.h"
 #include "view/request.h"
 
 struct options {
-    enum { RUN, SHOW_HELP, SHOW_VERSION } task;
+    bool wants_help, wants_version;
     text_list paths, baseline_paths, source_maps;
     struct load_options load;
     struct request request;
@@ -15,16 +17,11 @@ struct options {
     bool no_mouse;
 };
 
-struct option_help {
-    const char *name;
-    const char *value; /* its placeholder, in brackets if it may be left out, or NULL */
-    const char *text;
-};
-
 /* The options keep pointers into the arguments. Free them even after a failure. */
 bool options_parse(struct options *options, int count, char **arguments, struct error *error);
 void options_free(struct options *options);
 
-/* NULL past the last. */
-const struct option_help *option_help(size_t position);
 void options_print_help(FILE *out);
+
+/* The arguments that ask for this report, as new strings. */
+path_list options_as_arguments(const struct options *options);

@@ -7,6 +7,7 @@
 #include "load/load.h"
 #include "model/profile.h"
 #include "report/folded.h"
+#include "study/selection.h"
 #include "study/study.h"
 #include "view/request.h"
 #include "view/view.h"
@@ -30,25 +31,35 @@ static bool shows_no_places(const struct options *options)
     return options->wants_report &&
            (report->format == REPORT_TEXT || report->format == REPORT_FOLDED) &&
            !(request->layout.kind == VIEW_FLAT && flat_opens) && !by_file &&
-           !options->baseline_paths.count && !request->study.hide.count &&
-           request->study.thread == NO_ID;
+           !options->baseline_paths.count && !request->study.reduction.hide.count &&
+           selection_is_all(request->study.selection);
+}
+
+static bool load_run(struct session *session, const text_list *paths,
+                     const struct load_options *options, struct error *error)
+{
+    struct profile *profile = load_profile(paths->items, paths->count, options, error);
+    if (!profile)
+        return false;
+    array_push(&session->profiles, profile);
+    session->profile = session->profiles.items[THIS_RUN];
+    return true;
 }
 
 enum exit_status session_open(struct session *session, const struct options *options,
                               struct error *error)
 {
     *session = (struct session){.options = options};
-    const text_list *baseline = &options->baseline_paths;
+
     struct load_options load = options->load;
     load.skips_lines = shows_no_places(options);
-    session->profile = load_profile(options->paths.items, options->paths.count, &load, error);
-    if (session->profile && baseline->count)
-        session->baseline = load_profile(baseline->items, baseline->count, &load, error);
-    if (failed(error))
+    if (!load_run(session, &options->paths, &load, error) ||
+        (options->baseline_paths.count &&
+         !load_run(session, &options->baseline_paths, &load, error)))
         return EXIT_UNREADABLE;
 
-    session->study = request_study(&options->request, session->profile, session->baseline,
-                                   options->load.progress, error);
+    session->study =
+        request_study(&options->request, &session->profiles, NULL, options->load.progress, error);
     if (session->study)
         session->view = request_view(&options->request, session->study, error);
     if (session->view && options->report.format == REPORT_FOLDED && options->request.metric &&
@@ -61,6 +72,7 @@ void session_close(struct session *session)
 {
     view_free(session->view);
     study_free(session->study);
-    profile_free(session->baseline);
-    profile_free(session->profile);
+    array_each (profile, &session->profiles)
+        profile_free(*profile);
+    array_free(&session->profiles);
 }

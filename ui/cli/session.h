@@ -7,7 +7,8 @@ enum exit_status { EXIT_DONE, EXIT_UNREADABLE, EXIT_USAGE };
 
 struct session {
     const struct options *options;
-    struct profile *profile, *baseline;
+    profile_list profiles;         /* by run */
+    const struct profile *profile; /* the first of them */
     struct study *study;
     struct view *view;
 };

@@ -1,27 +1,38 @@
 #include "ui/panes/chooser.h"
 
 #include "base/array.h"
+#include "base/memory.h"
 #include "model/values.h"
 #include "present/number.h"
 #include "study/study.h"
 #include "ui/browser.h"
 #include "ui/column_keys.h"
-#include "ui/panes/page.h"
+#include "ui/pane.h"
 #include "ui/tabs.h"
 #include "ui/term/paint.h"
+#include "ui/term/scroll.h"
 #include "ui/term/theme.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static void draw_entry(struct browser *browser, int position, int y)
+struct chooser {
+    struct browser *browser;
+    struct scroll scroll;
+    int cursor;
+};
+
+static void pick(void *state, uint32_t position);
+
+static void draw_entry(struct chooser *chooser, int position, int y)
 {
+    struct browser *browser = chooser->browser;
     enum { TOTAL_WIDTH = 11 };
     const struct study *study = current_study(browser);
     uint32_t at = study->listed.items[position];
     const struct metric *metric = &study->metrics.items[at];
-    bool selected = position == browser->page.cursor;
-    bool shown = id_list_find(&browser->metrics, at) < browser->metrics.count;
+    bool selected = position == chooser->cursor;
+    bool shown = id_list_find(&browser->shown.metrics, at) < browser->shown.metrics.count;
     bool sorts = at == current_tab(browser)->view->order.metric;
 
     struct pen pen = {y, 0, clamp(COLS * 3 / 5, 0, 64)};
@@ -38,20 +49,22 @@ static void draw_entry(struct browser *browser, int position, int y)
     const char *unit = number_unit_to_name(metric);
     paint_format(&pen, STYLE_FAINT, " %s %s", unit ? unit : "",
                  metric->description ? metric->description : "");
-    browser_add_target(browser, 0, &pen,
-                       (struct click_target){.kind = TARGET_ITEM, .number = (uint32_t)position});
+    browser_add_target(
+        browser, 0, &pen,
+        (struct click_target){
+            .kind = TARGET_ITEM, .number = (uint32_t)position, .pick = pick, .state = chooser});
 }
 
-static void draw(struct browser *browser, struct area area)
+static void draw(void *state, struct area area)
 {
-    int count = (int)current_study(browser)->listed.count;
-    int height = area.height - 1;
-    int cursor = browser->page.cursor;
-    browser->page.first = clamp(browser->page.first, clamp(cursor - height + 1, 0, cursor), cursor);
-    browser->rows_area = (struct area){area.top + 1, height};
+    struct chooser *chooser = state;
+    struct scroll *scroll = &chooser->scroll;
+    int count = (int)current_study(chooser->browser)->listed.count;
+    scroll_fit(scroll, count, area.height - 1);
+    scroll_to(scroll, chooser->cursor, 1);
     paint_rule(area.top, "%d metric%s, with the total of each", count, count == 1 ? "" : "s");
-    for (int i = 0; i < height && browser->page.first + i < count; i++)
-        draw_entry(browser, browser->page.first + i, area.top + 1 + i);
+    for (int i = 0; i < scroll->height && scroll->first + i < count; i++)
+        draw_entry(chooser, scroll->first + i, area.top + 1 + i);
 }
 
 /* Returns whether it was there. */
@@ -71,11 +84,11 @@ static void lead_with(struct browser *browser, uint32_t metric)
     if (tab->sort == SORT_CALLS || tab->sort == SORT_NAME)
         tab->sort = SORT_DEFAULT;
     tabs_sort(browser);
-    if (!browser->metrics_chosen) {
+    if (!browser->shown.are_chosen) {
         columns_choose(browser, NULL);
         return;
     }
-    id_list *metrics = &browser->metrics;
+    id_list *metrics = &browser->shown.metrics;
     take_out(metrics, metric);
     array_push(metrics, metric);
     memmove(metrics->items + 1, metrics->items, (metrics->count - 1) * sizeof *metrics->items);
@@ -85,8 +98,8 @@ static void lead_with(struct browser *browser, uint32_t metric)
 
 static void toggle(struct browser *browser, uint32_t metric)
 {
-    id_list *metrics = &browser->metrics;
-    browser->metrics_chosen = true;
+    id_list *metrics = &browser->shown.metrics;
+    browser->shown.are_chosen = true;
     if (!take_out(metrics, metric) || !metrics->count)
         array_push(metrics, metric);
     if (id_list_find(metrics, current_tab(browser)->view->order.metric) == metrics->count)
@@ -94,25 +107,34 @@ static void toggle(struct browser *browser, uint32_t metric)
     columns_rearrange(browser);
 }
 
-static bool act(struct browser *browser, enum action action)
+static void pick(void *state, uint32_t position)
 {
+    struct chooser *chooser = state;
+    chooser->cursor = (int)position;
+    toggle(chooser->browser, current_study(chooser->browser)->listed.items[position]);
+}
+
+static bool act(void *state, enum action action)
+{
+    struct chooser *chooser = state;
+    struct browser *browser = chooser->browser;
     const id_list *listed = &current_study(browser)->listed;
-    int *cursor = &browser->page.cursor;
-    *cursor = clamp(*cursor + page_distance(action, browser->rows_area.height), 0,
-                    (int)listed->count - 1);
+    int *cursor = &chooser->cursor;
+    *cursor =
+        clamp(*cursor + scroll_distance(action, chooser->scroll.height), 0, (int)listed->count - 1);
     if (action == ACTION_TOGGLE)
         toggle(browser, listed->items[*cursor]);
     if (action == ACTION_ENTER)
         lead_with(browser, listed->items[*cursor]);
     if (action == ACTION_ENTER || action == ACTION_CANCEL || action == ACTION_QUIT ||
         action == ACTION_METRICS || action == ACTION_BACK)
-        browser->overlay = NULL;
+        pane_close(browser, &browser->overlay);
     return true;
 }
 
 static const struct hint hints[] = {
     {ACTION_ENTER, "sort by it"}, {ACTION_TOGGLE, "show or hide"}, {ACTION_QUIT, "close"}, {0}};
-static const struct pane chooser_pane = {draw, act, hints};
+static const struct pane_methods methods = {draw, act, hints, .free = free};
 
 void chooser_open(struct browser *browser)
 {
@@ -121,7 +143,7 @@ void chooser_open(struct browser *browser)
         browser_say(browser, "This profile has no metrics.");
         return;
     }
-    browser->overlay = &chooser_pane;
-    browser->page.first = 0;
-    browser->page.cursor = (int)id_list_find(listed, current_tab(browser)->view->order.metric);
+    struct chooser chooser = {
+        browser, .cursor = (int)id_list_find(listed, current_tab(browser)->view->order.metric)};
+    pane_open(browser, &browser->overlay, &methods, duplicate(&chooser, 1, sizeof chooser));
 }

@@ -9,6 +9,7 @@
 #include "ui/browser.h"
 #include "ui/find.h"
 #include "ui/navigate.h"
+#include "ui/pane.h"
 #include "ui/term/paint.h"
 #include "ui/term/theme.h"
 #include "view/flame.h"
@@ -30,7 +31,7 @@ static enum style style_of(struct browser *browser, const struct row *row, const
         *mark = "*";
         return STYLE_BOX_MATCH;
     }
-    if (!row->level || browser->session->baseline)
+    if (!row->level || study_compares(current_study(browser)))
         return !**mark ? STYLE_BOX_SAME : change > 0 ? STYLE_BOX_WORSE : STYLE_BOX_BETTER;
     const char *module = row_facts(view, row).module;
     return STYLE_BOX + hash_bytes(module, strlen(module)) % (STYLE_COUNT - STYLE_BOX);
@@ -61,8 +62,9 @@ static void draw_box(struct browser *browser, struct flame_box box, int y)
                        (struct click_target){.kind = TARGET_ROW, .row = box.row});
 }
 
-static void draw(struct browser *browser, struct area area)
+static void draw(void *state, struct area area)
 {
+    struct browser *browser = state;
     struct tab *tab = current_tab(browser);
     uint32_t column = study_cost_column(tab->view->study, tab->view->order.metric);
     if (!tab->cursor || column == NO_ID) {
@@ -73,7 +75,7 @@ static void draw(struct browser *browser, struct area area)
     paint_rule(area.top, "Flame graph of %s. Selected: %s %s%s",
                tab->view->study->metrics.items[column_metric(column)].name,
                *cost.text ? cost.text : "0", percent_of_cell(tab->view, tab->cursor, column).text,
-               browser->session->baseline ? "; + grew, - shrank" : "");
+               study_compares(current_study(browser)) ? "; + grew, - shrank" : "");
     uint32_t height = (uint32_t)clamp(area.height - 1, 1, LINES);
     uint32_t first = flame_base(tab->view, tab->cursor)->level;
     if (tab->cursor->level > first + height * 3 / 4)
@@ -85,8 +87,9 @@ static void draw(struct browser *browser, struct area area)
     array_free(&boxes);
 }
 
-static bool act(struct browser *browser, enum action action)
+static bool act(void *state, enum action action)
 {
+    struct browser *browser = state;
     struct tab *tab = current_tab(browser);
     if (!tab->cursor)
         return false;
@@ -108,11 +111,14 @@ static const struct hint hints[] = {
     {ACTION_DOWN, "deeper"}, {ACTION_ENTER, "zoom"},    {ACTION_SEARCH, "search"},
     {ACTION_FLAME, "table"}, {ACTION_SOURCE, "source"}, {0},
 };
-const struct pane flame_pane = {draw, act, hints};
+static const struct pane_methods methods = {draw, act, .hints = hints};
 
 void flame_toggle(struct browser *browser)
 {
     if (browser->request.layout.kind == VIEW_FLAT)
         navigate_act(browser, ACTION_TREE_VIEW);
-    browser->flame = !browser->flame && browser->request.layout.kind != VIEW_FLAT;
+    if (pane_state(browser->main_pane, &methods))
+        pane_close(browser, &browser->main_pane);
+    else if (browser->request.layout.kind != VIEW_FLAT)
+        pane_open(browser, &browser->main_pane, &methods, browser);
 }

@@ -3,5 +3,4 @@
 
 #include "ui/browser.h"
 
-extern const struct pane flame_pane;
 void flame_toggle(struct browser *browser);

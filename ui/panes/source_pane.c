@@ -1,6 +1,7 @@
 #include "ui/panes/source_pane.h"
 
 #include "base/array.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "model/code.h"
 #include "model/values.h"
@@ -8,9 +9,12 @@
 #include "present/shorten.h"
 #include "study/study.h"
 #include "ui/browser.h"
+#include "ui/pane.h"
 #include "ui/tabs.h"
 #include "ui/term/editor.h"
+#include "ui/term/keys.h"
 #include "ui/term/paint.h"
+#include "ui/term/scroll.h"
 #include "ui/term/theme.h"
 #include "view/source.h"
 #include "view/view.h"
@@ -21,29 +25,40 @@
 
 enum { TAB_STOP = 8, SCROLL_LINES = 3, COST_WIDTH = 10, SHARE_WIDTH = 7 };
 
+struct source_pane {
+    struct browser *browser;
+    struct source file;
+    const struct row *row; /* whose place is shown */
+    uint32_t place;        /* 0 is the definition, the rest are call sites */
+    struct row sites;      /* holds the row split by them */
+    uint32_t line;
+    struct scroll scroll;
+    bool seeks_line; /* the next drawing scrolls to it */
+};
+
 struct position {
     const char *file;
     uint32_t line;
 };
 
 /* The calls come with their costs where a row merges several. */
-static struct rows merged_sites(const struct browser *browser)
+static struct rows merged_sites(const struct source_pane *pane)
 {
-    return row_known_children(&browser->source.sites);
+    return row_known_children(&pane->sites);
 }
 
-static uint32_t count_sites(const struct browser *browser, const struct view *view)
+static uint32_t count_sites(const struct source_pane *pane, const struct view *view)
 {
-    uint32_t merged = merged_sites(browser).count;
-    return merged ? merged : row_facts(view, browser->source.row).site_line != 0;
+    uint32_t merged = merged_sites(pane).count;
+    return merged ? merged : row_facts(view, pane->row).site_line != 0;
 }
 
-static struct position position_shown(const struct browser *browser, const struct view *view)
+static struct position position_shown(const struct source_pane *pane, const struct view *view)
 {
-    uint32_t place = browser->source.place;
-    struct rows sites = merged_sites(browser);
+    uint32_t place = pane->place;
+    struct rows sites = merged_sites(pane);
     struct row_facts facts =
-        row_facts(view, place && sites.count ? sites.at[place - 1] : browser->source.row);
+        row_facts(view, place && sites.count ? sites.at[place - 1] : pane->row);
     return place ? (struct position){facts.site_file, facts.site_line}
                  : (struct position){facts.file, facts.line};
 }
@@ -52,46 +67,45 @@ static struct position position_shown(const struct browser *browser, const struc
 static uint32_t cost_column(const struct view *view)
 {
     uint32_t column = study_cost_column(view->study, view->order.metric);
-    uint32_t sorted = view_sort_column(view);
-    if (column == NO_ID || sorted == NO_ID || sorted == CALLS_COLUMN)
-        return column;
-    return column_of(column_metric(column), column_side(sorted));
+    return column == NO_ID
+               ? NO_ID
+               : column_of(column_metric(column), view_sort_side(view, column_side(column)));
 }
 
-static void show_place(struct browser *browser, const struct view *view)
+static void show_place(struct source_pane *pane, const struct view *view)
 {
-    struct position position = position_shown(browser, view);
-    struct source *file = &browser->source.file;
+    struct position position = position_shown(pane, view);
+    struct source *file = &pane->file;
     if (file->recorded != position.file) {
         source_close(file);
         if (source_is_named(position.file))
-            source_open(file, current_study(browser), position.file,
-                        &browser->session->options->source_maps);
+            source_open(file, current_study(pane->browser), position.file,
+                        &pane->browser->session->options->source_maps);
     }
-    browser->source.line = position.line;
+    pane->line = position.line;
     if (!position.line && file->recorded && cost_column(view) != NO_ID) {
-        struct row_facts facts = row_facts(view, browser->source.row);
+        struct row_facts facts = row_facts(view, pane->row);
         source_hottest(file, cost_column(view), kind_is_frame(facts.kind) ? facts.name : NULL,
-                       &browser->source.line);
+                       &pane->line);
     }
-    browser->source.first = 0;
+    pane->seeks_line = true;
 }
 
-static bool follow_cursor(struct browser *browser)
+static bool follow_cursor(struct source_pane *pane)
 {
-    struct tab *tab = current_tab(browser);
-    if (!tab->cursor || tab->cursor == browser->source.row)
+    struct tab *tab = current_tab(pane->browser);
+    if (!tab->cursor || tab->cursor == pane->row)
         return tab->cursor != NULL;
-    row_forget_children(&browser->source.sites);
-    browser->source.row = tab->cursor;
-    row_split_by_site(tab->view, tab->cursor, &browser->source.sites);
+    row_forget_children(&pane->sites);
+    pane->row = tab->cursor;
+    row_split_by_site(tab->view, tab->cursor, &pane->sites);
     /* Of a caller one wants the call; of a library's routine it is all there is. */
     bool wants_site = tab->view->layout.kind == VIEW_CALLERS ||
                       !source_is_named(row_facts(tab->view, tab->cursor).file);
-    browser->source.place = wants_site && count_sites(browser, tab->view);
-    if (browser->source.place && !source_is_named(position_shown(browser, tab->view).file))
-        browser->source.place = 0;
-    show_place(browser, tab->view);
+    pane->place = wants_site && count_sites(pane, tab->view);
+    if (pane->place && !source_is_named(position_shown(pane, tab->view).file))
+        pane->place = 0;
+    show_place(pane, tab->view);
     return true;
 }
 
@@ -105,13 +119,13 @@ static void draw_text(struct pen *pen, enum style style, const char *text)
     }
 }
 
-static void draw_line(const struct browser *browser, uint32_t column, double hottest, uint32_t line,
-                      int y)
+static void draw_line(const struct source_pane *pane, uint32_t column, double hottest,
+                      uint32_t line, int y)
 {
-    const struct source *file = &browser->source.file;
+    const struct source *file = &pane->file;
     const struct row *row = column == NO_ID ? NULL : source_row(file, line);
     struct pen pen = pen_on_line(y);
-    bool is_current = line == browser->source.line;
+    bool is_current = line == pane->line;
     paint(&pen, STYLE_KEY, is_current ? ">" : " ");
     if (row) {
         column = source_column(row, column);
@@ -129,20 +143,20 @@ static void draw_line(const struct browser *browser, uint32_t column, double hot
     draw_text(&pen, is_current ? STYLE_TITLE : STYLE_PLAIN, file->lines.items[line - 1]);
 }
 
-static void draw_lines(struct browser *browser, uint32_t column, struct area area)
+static void draw_lines(struct source_pane *pane, uint32_t column, struct area area)
 {
-    const struct source *file = &browser->source.file;
+    const struct source *file = &pane->file;
     int count = (int)file->lines.count;
-    int *first = &browser->source.first;
-    if (!*first)
-        *first =
-            (int)(browser->source.line < (uint32_t)count ? browser->source.line : (uint32_t)count) -
-            area.height / 3;
-    *first = clamp(*first, 1, count - area.height + 1);
+    struct scroll *scroll = &pane->scroll;
+    if (pane->seeks_line)
+        scroll->first = (int)(pane->line < (uint32_t)count ? pane->line : (uint32_t)count) - 1 -
+                        area.height / 3;
+    pane->seeks_line = false;
+    scroll_fit(scroll, count, area.height);
     uint32_t unused;
     double hottest = column == NO_ID ? 0 : source_hottest(file, column, NULL, &unused);
-    for (int i = 0; i < area.height && *first + i <= count; i++)
-        draw_line(browser, column, hottest, (uint32_t)(*first + i), area.top + i);
+    for (int i = 0; i < area.height && scroll->first + i < count; i++)
+        draw_line(pane, column, hottest, (uint32_t)(scroll->first + i + 1), area.top + i);
 }
 
 static void draw_failure(const struct source *file, struct area area)
@@ -164,74 +178,80 @@ static void draw_failure(const struct source *file, struct area area)
     }
 }
 
-static void draw_sites(const struct browser *browser, const struct view *view, int y)
+static void draw_sites(const struct source_pane *pane, const struct view *view, int y)
 {
-    struct rows sites = merged_sites(browser);
+    struct rows sites = merged_sites(pane);
     uint32_t column = study_cost_column(view->study, view->order.metric);
     struct pen pen = {y, 1, COLS};
     paint_format(&pen, STYLE_PLAIN, "%u call sites:", sites.count);
-    for (uint32_t i = browser->source.place > 2 ? browser->source.place - 2 : 0; i < sites.count;
-         i++) {
+    for (uint32_t i = pane->place > 2 ? pane->place - 2 : 0; i < sites.count; i++) {
         struct row_facts facts = row_facts(view, sites.at[i]);
         pen.x += 2;
-        paint_format(&pen, i + 1 == browser->source.place ? STYLE_SELECTED : STYLE_PLAIN,
-                     "%s:%u %s", path_base(facts.site_file), facts.site_line,
+        paint_format(&pen, i + 1 == pane->place ? STYLE_SELECTED : STYLE_PLAIN, "%s:%u %s",
+                     path_base(facts.site_file), facts.site_line,
                      column == NO_ID ? "" : number_of_cell(view, sites.at[i], column).text);
     }
 }
 
-static void draw(struct browser *browser, struct area area)
+static void draw(void *state, struct area area)
 {
-    if (!follow_cursor(browser))
+    struct source_pane *pane = state;
+    if (!follow_cursor(pane))
         return;
-    const struct view *view = current_tab(browser)->view;
-    const struct source *file = &browser->source.file;
+    const struct view *view = current_tab(pane->browser)->view;
+    const struct source *file = &pane->file;
     uint32_t column = cost_column(view);
     char *name = shorten_name(file->path       ? file->path
                               : file->recorded ? file->recorded
                                                : "Source",
                               COLS / 2, theme_glyphs()->ellipsis);
-    paint_rule(area.top, "%s%s%.0u%s%s%s", name, browser->source.line ? ":" : "",
-               browser->source.line, browser->source.place ? ", the call" : "",
+    paint_rule(area.top, "%s%s%.0u%s%s%s", name, pane->line ? ":" : "", pane->line,
+               pane->place ? ", the call" : "",
                column == NO_ID                    ? ""
                : column_side(column) == INCLUSIVE ? ", lines with their calls"
                                                   : ", lines' own cost",
-               file->text && browser->source.line > file->lines.count ? " (the file is shorter now)"
-                                                                      : "");
+               file->text && pane->line > file->lines.count ? " (the file is shorter now)" : "");
     free(name);
     area = (struct area){area.top + 1, area.height - 1};
-    if (merged_sites(browser).count > 1) {
-        draw_sites(browser, view, area.top++);
+    if (merged_sites(pane).count > 1) {
+        draw_sites(pane, view, area.top++);
         area.height--;
     }
     if (file->text)
-        draw_lines(browser, column, area);
+        draw_lines(pane, column, area);
     else
         draw_failure(file, area);
 }
 
-static bool act(struct browser *browser, enum action action)
+static bool act(void *state, enum action action)
 {
-    if (action < ACTION_PANE_DOWN || action > ACTION_PANE_PREVIOUS || !follow_cursor(browser))
+    struct source_pane *pane = state;
+    if (!action_is_for_pane(action) || !follow_cursor(pane))
         return false;
-    uint32_t column = cost_column(current_tab(browser)->view);
-    int *first = &browser->source.first;
+    uint32_t column = cost_column(current_tab(pane->browser)->view);
+
     if (action == ACTION_PANE_DOWN || action == ACTION_PANE_UP) {
-        *first = clamp(*first + (action == ACTION_PANE_DOWN ? SCROLL_LINES : -SCROLL_LINES), 1,
-                       INT32_MAX / 2);
+        scroll_by(&pane->scroll, action == ACTION_PANE_DOWN ? SCROLL_LINES : -SCROLL_LINES);
         return true;
     }
-    uint32_t line = column == NO_ID
-                        ? 0
-                        : source_next_hot(&browser->source.file, column, browser->source.line,
-                                          action == ACTION_PANE_NEXT);
+    uint32_t line = column == NO_ID ? 0
+                                    : source_next_hot(&pane->file, column, pane->line,
+                                                      action == ACTION_PANE_NEXT);
     if (!line) {
-        browser_say(browser, "No line of this file has a cost.");
+        browser_say(pane->browser, "No line of this file has a cost.");
         return true;
     }
-    browser->source.line = line;
-    *first = 0;
+    pane->line = line;
+    pane->seeks_line = true;
     return true;
+}
+
+static void forget_rows(void *state)
+{
+    struct source_pane *pane = state;
+    source_close(&pane->file);
+    row_forget_children(&pane->sites);
+    pane->row = NULL;
 }
 
 static const struct hint hints[] = {
@@ -243,35 +263,48 @@ static const struct hint hints[] = {
     {ACTION_SOURCE, "close"},
     {0},
 };
-static const struct pane source_pane = {draw, act, hints};
+static const struct pane_methods methods = {draw, act, hints, forget_rows, free};
+
+static struct source_pane *open_pane(struct browser *browser)
+{
+    if (!pane_state(browser->side_pane, &methods))
+        pane_open(
+            browser, &browser->side_pane, &methods,
+            duplicate(&(struct source_pane){.browser = browser}, 1, sizeof(struct source_pane)));
+    return browser->side_pane->state;
+}
 
 void source_toggle(struct browser *browser)
 {
-    browser->side_pane = browser->side_pane == &source_pane ? NULL : &source_pane;
-    browser->source.row = NULL;
+    if (pane_state(browser->side_pane, &methods))
+        pane_close(browser, &browser->side_pane);
+    else
+        open_pane(browser);
 }
 
 void source_next_place(struct browser *browser)
 {
-    browser->side_pane = &source_pane;
-    if (!follow_cursor(browser))
+    struct source_pane *pane = open_pane(browser);
+    if (!follow_cursor(pane))
         return;
     const struct view *view = current_tab(browser)->view;
-    if (!count_sites(browser, view))
+    if (!count_sites(pane, view))
         browser_say(browser, "The profile knows no call site for this row.");
-    browser->source.place = (browser->source.place + 1) % (count_sites(browser, view) + 1);
-    show_place(browser, view);
+    pane->place = (pane->place + 1) % (count_sites(pane, view) + 1);
+    show_place(pane, view);
 }
 
 void source_edit(struct browser *browser)
 {
+    struct source_pane unseen = {.browser = browser};
+    struct source_pane *shown = pane_state(browser->side_pane, &methods);
+    struct source_pane *pane = shown ? shown : &unseen;
     struct error error = {0};
-    if (!follow_cursor(browser) || !browser->source.file.path) {
-        browser->side_pane = &source_pane;
+    if (!follow_cursor(pane) || !pane->file.path) {
+        open_pane(browser);
         browser_warn(browser, "There is no source file to edit.");
-    } else if (!editor_open(browser->source.file.path, browser->source.line, &error)) {
+    } else if (!editor_open(pane->file.path, pane->line, &error)) {
         browser_warn(browser, "%s", error.text);
     }
-    source_close(&browser->source.file);
-    browser->source.row = NULL;
+    forget_rows(pane);
 }

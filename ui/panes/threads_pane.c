@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/profile.h"
 #include "model/values.h"
 #include "present/columns.h"
@@ -11,7 +12,9 @@
 #include "study/spread.h"
 #include "ui/browser.h"
 #include "ui/navigate.h"
+#include "ui/pane.h"
 #include "ui/tabs.h"
+#include "ui/term/keys.h"
 #include "ui/term/paint.h"
 #include "ui/term/theme.h"
 #include "view/view.h"
@@ -21,41 +24,55 @@
 
 enum { AXIS_WIDTH = 10, WIDEST_BAR = 6, SUMMARY_LINES = 3 };
 
-struct plot {
+struct threads_pane {
     struct browser *browser;
+    const struct row *row; /* whose values are held */
+    uint32_t metric, chosen;
+    struct spread spreads[SIDES];
+};
+
+struct plot {
+    struct threads_pane *pane;
     const struct spread *spread;
     const char *unit;
     double top; /* the value of a full bar */
 };
 
-static enum side side_shown(const struct view *view)
+static const struct spread *follow_cursor(struct threads_pane *pane)
 {
-    uint32_t sorted = view_sort_column(view);
-    return sorted == NO_ID || sorted == CALLS_COLUMN ? INCLUSIVE : column_side(sorted);
-}
-
-static const struct spread *follow_cursor(struct browser *browser)
-{
+    struct browser *browser = pane->browser;
     const struct tab *tab = current_tab(browser);
     struct study *study = current_study(browser);
     const struct row *row = tab->cursor ? tab->cursor : &tab->view->root;
     uint32_t metric = study->roles.items[tab->view->order.metric].of;
-    struct spread *spread = &browser->threads.spreads[side_shown(tab->view)];
-    if (row != browser->threads.row || metric != browser->threads.metric) {
-        spread_free(browser->threads.spreads);
-        browser->threads.row = row;
-        browser->threads.metric = metric;
+    struct spread *spread = &pane->spreads[view_sort_side(tab->view, INCLUSIVE)];
+    if (row != pane->row || metric != pane->metric) {
+        spread_free(pane->spreads);
+        pane->row = row;
+        pane->metric = metric;
         if (row->parts[THIS_RUN] || !row->level)
-            spread_measure(study, row->parts[THIS_RUN], metric, browser->threads.spreads);
-        browser->threads.chosen = spread->most;
+            spread_measure(study, row->parts[THIS_RUN], metric, pane->spreads);
+        pane->chosen = spread->most;
     }
     return spread->count ? spread : NULL;
+}
+
+static void pick(void *state, uint32_t thread)
+{
+    ((struct threads_pane *)state)->chosen = thread;
+}
+
+static void add_target(struct threads_pane *pane, int start, const struct pen *pen, uint32_t thread)
+{
+    browser_add_target(
+        pane->browser, start, pen,
+        (struct click_target){.kind = TARGET_ITEM, .number = thread, .pick = pick, .state = pane});
 }
 
 static void paint_thread(const struct plot *plot, struct pen *pen, enum style style,
                          uint32_t thread)
 {
-    const char *label = profile_thread(plot->browser->session->profile, thread).label;
+    const char *label = profile_thread(plot->pane->browser->session->profile, thread).label;
     paint(pen, style, label);
 }
 
@@ -80,11 +97,11 @@ static void draw_extreme(const struct plot *plot, int y, const char *word, doubl
 /* A few threads get a line each. */
 static void draw_list(const struct plot *plot, struct area area)
 {
-    struct browser *browser = plot->browser;
+    struct threads_pane *pane = plot->pane;
     int label_end = 0;
     for (uint32_t thread = 0; thread < plot->spread->count; thread++) {
         struct pen pen = {area.top + (int)thread, 0, COLS / 2};
-        bool chosen = thread == browser->threads.chosen;
+        bool chosen = thread == pane->chosen;
         paint(&pen, STYLE_KEY, chosen ? ">" : " ");
         paint_thread(plot, &pen, chosen ? STYLE_SELECTED : STYLE_PLAIN, thread);
         label_end = clamp(pen.x, label_end, COLS);
@@ -96,8 +113,7 @@ static void draw_list(const struct plot *plot, struct area area)
         pen.x++;
         paint_bar(&pen, pen_room(&pen) - 1, thread == plot->spread->most ? STYLE_HOT : STYLE_COOL,
                   value / plot->top);
-        browser_add_target(browser, 0, &pen,
-                           (struct click_target){.kind = TARGET_THREAD, .number = thread});
+        add_target(pane, 0, &pen, thread);
     }
 }
 
@@ -111,9 +127,9 @@ static size_t count_bands(const struct spread *spread)
 static void draw_band(const struct plot *plot, struct area area, struct spread_band band, int x,
                       int width)
 {
-    struct browser *browser = plot->browser;
+    struct threads_pane *pane = plot->pane;
     const struct glyphs *glyphs = theme_glyphs();
-    bool chosen = browser->threads.chosen - band.first < band.count;
+    bool chosen = pane->chosen - band.first < band.count;
     double solid = band.minimum > 0 ? ceil(8 * area.height * band.minimum / plot->top - 0.5) : 0;
     double shaded = band.maximum > 0 ? 8 * area.height * band.maximum / plot->top : 0;
     for (int level = 0; level < area.height; level++) {
@@ -122,8 +138,7 @@ static void draw_band(const struct plot *plot, struct area area, struct spread_b
         struct pen pen = {area.top + area.height - 1 - level, x, x + width - (width > 2)};
         paint_fill(&pen, chosen ? STYLE_HOT : STYLE_COOL,
                    is_range ? glyphs->range : glyphs->upward[eighths]);
-        browser_add_target(browser, x, &pen,
-                           (struct click_target){.kind = TARGET_THREAD, .number = band.most});
+        add_target(pane, x, &pen, band.most);
     }
     if (chosen)
         paint(&(struct pen){area.top + area.height, x + (width - 1) / 2, COLS}, STYLE_KEY,
@@ -133,7 +148,7 @@ static void draw_band(const struct plot *plot, struct area area, struct spread_b
 static void draw_plot(const struct plot *plot, struct area area)
 {
     const struct spread *spread = plot->spread;
-    uint32_t chosen = plot->browser->threads.chosen;
+    uint32_t chosen = plot->pane->chosen;
     size_t bands = count_bands(spread);
     int width = clamp((COLS - AXIS_WIDTH - 2) / (int)bands, 1, WIDEST_BAR);
     area.height--;
@@ -144,7 +159,7 @@ static void draw_plot(const struct plot *plot, struct area area)
     paint_right(&(struct pen){area.top, 0, COLS}, AXIS_WIDTH, STYLE_FAINT,
                 number_short(spread->maximum, plot->unit).text);
 
-    const char *label = profile_thread(plot->browser->session->profile, chosen).label;
+    const char *label = profile_thread(plot->pane->browser->session->profile, chosen).label;
     char *text =
         format_text("%s: %s", label, number_short(spread->values[chosen], plot->unit).text);
     int pointer =
@@ -158,24 +173,27 @@ static void draw_plot(const struct plot *plot, struct area area)
     free(text);
 }
 
-static void draw(struct browser *browser, struct area area)
+static void draw(void *state, struct area area)
 {
-    const struct spread *spread = follow_cursor(browser);
-    const struct view *view = current_tab(browser)->view;
-    const struct metric *metric = &view->study->metrics.items[browser->threads.metric];
-    const struct row *row = browser->threads.row;
+    struct threads_pane *pane = state;
+    const struct spread *spread = follow_cursor(pane);
+    const struct view *view = current_tab(pane->browser)->view;
+    const struct metric *metric = &view->study->metrics.items[pane->metric];
+    const struct row *row = pane->row;
     char *name = shorten_name(row->level ? row_facts(view, row).name : "Total", COLS / 3,
                               theme_glyphs()->ellipsis);
     paint_rule(area.top, "%s by thread: %s %s%s", name, metric->name,
-               column_side_name(column_of(0, side_shown(view))),
-               row->marks & estimated_mark(column_of(0, side_shown(view))) ? ", estimated" : "");
+               column_side_name(column_of(0, view_sort_side(view, INCLUSIVE))),
+               row->marks & estimated_mark(column_of(0, view_sort_side(view, INCLUSIVE)))
+                   ? ", estimated"
+                   : "");
     free(name);
     if (!spread || isnan(spread->maximum) || failed(&view->study->trouble)) {
         paint(&(struct pen){area.top + 1, 1, COLS}, STYLE_WARNING,
               "This value is not known for single threads.");
         return;
     }
-    struct plot plot = {browser, spread, metric->unit, spread->maximum > 0 ? spread->maximum : 1};
+    struct plot plot = {pane, spread, metric->unit, spread->maximum > 0 ? spread->maximum : 1};
     struct area body = {area.top + 1, area.height - 1 - SUMMARY_LINES};
     if (spread->count <= (size_t)clamp(body.height, 0, LINES))
         draw_list(&plot, body);
@@ -191,23 +209,26 @@ static void draw(struct browser *browser, struct area area)
 static void show_thread(struct browser *browser, uint32_t thread)
 {
     struct request change = tabs_copy_request(browser);
-    change.study.thread = thread == change.study.thread ? NO_ID : thread;
+    const char *list = browser_keep(browser, "%u", thread);
+    change.study.selection = (struct selection){
+        .threads = texts_equal(list, change.study.selection.threads) ? NULL : list};
     if (navigate_apply(browser, change))
-        browser->side_pane = NULL;
+        pane_close(browser, &browser->side_pane);
 }
 
-static bool act(struct browser *browser, enum action action)
+static bool act(void *state, enum action action)
 {
+    struct threads_pane *pane = state;
     bool is_own = action == ACTION_LEFT || action == ACTION_RIGHT || action == ACTION_ENTER ||
-                  (action >= ACTION_PANE_DOWN && action <= ACTION_PANE_PREVIOUS);
-    const struct spread *spread = is_own ? follow_cursor(browser) : NULL;
+                  action_is_for_pane(action);
+    const struct spread *spread = is_own ? follow_cursor(pane) : NULL;
     if (!spread)
         return false;
-    uint32_t *chosen = &browser->threads.chosen;
+    uint32_t *chosen = &pane->chosen;
     size_t bands = count_bands(spread);
     size_t band = spread_band_of(spread, *chosen, bands) + (action == ACTION_RIGHT ? 1 : bands - 1);
     if (action == ACTION_ENTER)
-        show_thread(browser, *chosen);
+        show_thread(pane->browser, *chosen);
     else if (action == ACTION_LEFT || action == ACTION_RIGHT)
         *chosen = spread_band(spread, band % bands, bands).most;
     else if (action == ACTION_PANE_NEXT || action == ACTION_PANE_PREVIOUS)
@@ -216,6 +237,13 @@ static bool act(struct browser *browser, enum action action)
         *chosen = (uint32_t)((*chosen + (action == ACTION_PANE_DOWN ? 1 : spread->count - 1)) %
                              spread->count);
     return true;
+}
+
+static void forget_rows(void *state)
+{
+    struct threads_pane *pane = state;
+    spread_free(pane->spreads);
+    pane->row = NULL;
 }
 
 static const struct hint hints[] = {
@@ -227,13 +255,17 @@ static const struct hint hints[] = {
     {ACTION_PANE_NEXT, "most"},
     {0},
 };
-static const struct pane threads_pane = {draw, act, hints};
+static const struct pane_methods methods = {draw, act, hints, forget_rows, free};
 
 void threads_toggle(struct browser *browser)
 {
     if (browser->session->profile->threads.count < 2 ||
         current_tab(browser)->view->order.metric == NO_ID)
         browser_say(browser, "This profile has no values for single ranks or threads.");
+    else if (pane_state(browser->side_pane, &methods))
+        pane_close(browser, &browser->side_pane);
     else
-        browser->side_pane = browser->side_pane == &threads_pane ? NULL : &threads_pane;
+        pane_open(
+            browser, &browser->side_pane, &methods,
+            duplicate(&(struct threads_pane){.browser = browser}, 1, sizeof(struct threads_pane)));
 }

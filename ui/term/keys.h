@@ -86,6 +86,19 @@ struct key_name {
 
 struct key_name name_of_key(key_code key);
 
+/* For messages, which so cannot name a key that has moved. */
+static inline struct key_name key_of(enum action action)
+{
+    return name_of_key(bindings[action].keys[0]);
+}
+
+/* Those that move in a side pane while the cursor stays on its row. */
+static inline bool action_is_for_pane(enum action action)
+{
+    return action == ACTION_PANE_DOWN || action == ACTION_PANE_UP || action == ACTION_PANE_NEXT ||
+           action == ACTION_PANE_PREVIOUS;
+}
+
 /* An entry of the bar at the bottom. A list of them ends with ACTION_NONE. */
 struct hint {
     enum action action;

@@ -1,0 +1,37 @@
+#include "present/shell_line.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/scan.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* An option's name stays outside the quotes, where it is easier to read. */
+static void put_word(FILE *out, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@%";
+    if (*word && !word[strspn(word, plain)]) {
+        fprintf(out, " %s", word);
+        return;
+    }
+    int name = starts_with(word, "--") && strchr(word, '=') ? (int)strcspn(word, "=") + 1 : 0;
+    fprintf(out, " %.*s'", name, word);
+    for (word += name; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", out);
+        else
+            putc(*word, out);
+    putc('\'', out);
+}
+
+char *shell_line(const path_list *arguments)
+{
+    struct text_stream line;
+    FILE *out = text_stream_open(&line);
+    fputs("proftree", out);
+    array_each (argument, arguments)
+        put_word(out, *argument);
+    return text_stream_close(&line);
+}

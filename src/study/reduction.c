@@ -1,0 +1,83 @@
+#include "study/reduction.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "match/matcher.h"
+#include "study/shape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct reduction_rules reduction_rules_copy(const struct reduction_rules *rules)
+{
+    return (struct reduction_rules){text_list_copy(&rules->hide)};
+}
+
+bool reduction_rules_equal(const struct reduction_rules *a, const struct reduction_rules *b)
+{
+    return text_lists_equal(&a->hide, &b->hide);
+}
+
+void reduction_rules_free(struct reduction_rules *rules)
+{
+    array_free(&rules->hide);
+}
+
+/* A pattern is sound if it finds something in any run, so all are asked before it is judged. */
+static bool check_patterns(const profile_list *loaded, const text_list *patterns,
+                           struct error *error)
+{
+    array_each (text, patterns) {
+        struct matchers *matchers = matchers_new(*text, loaded->count);
+        for (size_t run = 0; run < loaded->count; run++) {
+            matchers_bind(matchers, run, loaded->items[run]);
+            for (uint32_t at = 1; at < loaded->items[run]->procedures.count; at++)
+                matcher_procedure(&matchers->of_run[run], at);
+        }
+        matchers_check(matchers, error);
+        matchers_free(matchers);
+    }
+    return !failed(error);
+}
+
+static struct profile *reduce(const struct profile *profile, const struct reduction_rules *rules,
+                              const struct progress *progress, struct error *error)
+{
+    bool *hidden = matcher_mark_procedures(profile, &rules->hide);
+    struct profile *reduced = memchr(hidden, true, profile->procedures.count)
+                                  ? shape_of(profile)->hide(profile, hidden, progress, error)
+                                  : NULL;
+    free(hidden);
+    return reduced;
+}
+
+struct reduction *reduction_for(const profile_list *loaded, const struct reduction_rules *rules,
+                                struct reduction *earlier, const struct progress *progress,
+                                struct error *error)
+{
+    if (earlier && reduction_rules_equal(&earlier->rules, rules)) {
+        earlier->users++;
+        return earlier;
+    }
+    if (!check_patterns(loaded, &rules->hide, error))
+        return NULL;
+    struct reduction *reduction = allocate(1, sizeof *reduction);
+    *reduction = (struct reduction){reduction_rules_copy(rules), .users = 1};
+    for (size_t run = 0; run < loaded->count && !failed(error); run++)
+        array_push(&reduction->reduced, reduce(loaded->items[run], rules, progress, error));
+    if (!failed(error))
+        return reduction;
+    reduction_release(reduction);
+    return NULL;
+}
+
+void reduction_release(struct reduction *reduction)
+{
+    if (!reduction || --reduction->users)
+        return;
+    array_each (profile, &reduction->reduced)
+        profile_free(*profile);
+    array_free(&reduction->reduced);
+    reduction_rules_free(&reduction->rules);
+    free(reduction);
+}

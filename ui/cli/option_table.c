@@ -1,0 +1,67 @@
+#include "ui/cli/option_table.h"
+
+#include "base/memory.h"
+#include "report/report.h"
+#include "study/selection.h"
+#include "ui/cli/options.h"
+#include "view/request.h"
+
+#include <string.h>
+
+enum { MOST_JOBS = 256 };
+
+static bool is_assignment(const char *text)
+{
+    return strchr(text, '=') && text[0] != '=';
+}
+
+/* clang-format off */
+#define FIELD(kind, name) kind, .field = offsetof(struct options, name)
+#define FLAG(name) FIELD(OPTION_FLAG, name)
+#define TEXT(name) FIELD(OPTION_TEXT, name)
+#define TEXTS(name) FIELD(OPTION_TEXTS, name)
+#define NUMBER(name, from, to) FIELD(OPTION_NUMBER, name), .least = (from), .most = (to)
+#define CHOICE(name, list, first) \
+    FIELD(OPTION_CHOICE, name), .words = (list), .least = (first), .most = (first) + COUNT_OF(list) - 1
+
+static const struct option_help table[] = {
+    {"report", "[FORMAT]", "print and exit: text, csv, json or folded",
+     CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS},
+    {"view", "VIEW", "tree, callers, callees or flat",
+     CHOICE(request.layout.kind, view_kind_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
+    {"group-by", "UNIT", "flat rows by procedure, line, file or module",
+     CHOICE(request.layout.grouping, grouping_names, BY_PROCEDURE)},
+    {"metric", "NAME", "the metric to sort by", TEXT(request.metric)},
+    {"sort", "KEY", "inclusive, exclusive, calls or name",
+     CHOICE(request.sort, sort_names, SORT_INCLUSIVE)},
+    {"reverse", NULL, "turn the order round", FLAG(request.reverse)},
+    {"focus", "REGEX", "keep the top rows of flat, callers or callees that match", TEXT(request.focus)},
+    {"filter", "REGEX", "keep the rows that match and the paths to them", TEXT(request.filter)},
+    {"zoom", "REGEX", "start from the costliest row that matches; may repeat", TEXTS(request.zoom)},
+    {"depth", "N", "the deepest row to print, roots being 0", NUMBER(report.depth, 0, INT32_MAX)},
+    {"limit", "N", "the most rows to print under one parent", NUMBER(report.limit, 0, INT32_MAX)},
+    {"hot-path", NULL, "print only the chain of costliest calls", FLAG(report.hot_path)},
+    {"hide", "REGEX", "fold matching frames into their callers; may repeat",
+     TEXTS(request.study.reduction.hide)},
+    {"derive", "NAME=EXPR", "add a metric, such as 'ipc=$2/$1'; may repeat",
+     TEXTS(request.study.derive), .is_sound = is_assignment},
+    {"thread", "LIST", "show some threads, counted from 0: 5 or 0-3,8",
+     TEXT(request.study.selection.threads), .is_sound = selection_is_list},
+    {"imbalance", "[NAME]", "add min, mean, max and imbalance over the threads",
+     TEXT(request.study.imbalance)},
+    {"symbols", "FILE", "name addresses from kallsyms, System.map or nm output", TEXT(load.symbols)},
+    {"baseline", "PATH", "compare with another run; repeat for more files", TEXTS(baseline_paths)},
+    {"source-map", "OLD=NEW", "where the source files are now; may repeat",
+     TEXTS(source_maps), .is_sound = is_assignment, .written = WRITTEN_NEVER},
+    {"jobs", "N", "the most threads to read with",
+     NUMBER(load.jobs, 1, MOST_JOBS), .written = WRITTEN_NEVER},
+    {"no-mouse", NULL, "leave the mouse to the terminal", FLAG(no_mouse), .written = WRITTEN_NEVER},
+    {"help", NULL, "print this and exit", FLAG(wants_help)},
+    {"version", NULL, "print the version and exit", FLAG(wants_version)},
+};
+/* clang-format on */
+
+const struct option_help *option_help(size_t position)
+{
+    return position < COUNT_OF(table) ? &table[position] : NULL;
+}

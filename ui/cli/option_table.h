@@ -1,0 +1,31 @@
+/* Every option, in one table: parsing, --help and the commands that proftree writes all read it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum option_kind {
+    OPTION_FLAG,   /* bool */
+    OPTION_TEXT,   /* const char *; "" if its value was left out */
+    OPTION_TEXTS,  /* text_list */
+    OPTION_NUMBER, /* uint32_t; NO_ID if it is not given and may be 0 */
+    OPTION_CHOICE, /* an enum */
+};
+
+struct option_help {
+    const char *name;
+    const char *value; /* its placeholder, in brackets if it may be left out, or NULL */
+    const char *text;
+
+    enum option_kind kind;
+    size_t field;             /* its place in struct options */
+    const char *const *words; /* a choice's, for the values from `least` to `most` */
+    uint32_t least, most;
+    bool (*is_sound)(const char *text);
+    /* In a command for a report. */
+    enum { WRITTEN_IF_SET, WRITTEN_ALWAYS, WRITTEN_NEVER } written;
+};
+
+/* NULL past the last. */
+const struct option_help *option_help(size_t position);

@@ -1,0 +1,64 @@
+#include "ui/pane.h"
+
+#include "base/memory.h"
+#include "ui/browser.h"
+
+#include <stdlib.h>
+
+static void forget_rows(const struct pane *pane)
+{
+    if (pane && pane->methods->forget_rows)
+        pane->methods->forget_rows(pane->state);
+}
+
+void pane_open(struct browser *browser, struct pane **place, const struct pane_methods *methods,
+               void *state)
+{
+    pane_close(browser, place);
+    *place = duplicate(&(struct pane){methods, state}, 1, sizeof **place);
+}
+
+void pane_close(struct browser *browser, struct pane **place)
+{
+    struct pane *pane = *place;
+    if (!pane)
+        return;
+    *place = NULL;
+    /* A click that is queued behind this key must not reach its state. */
+    browser->targets.count = 0;
+    forget_rows(pane);
+    if (pane->methods->free)
+        pane->methods->free(pane->state);
+    free(pane);
+}
+
+void panes_close(struct browser *browser)
+{
+    pane_close(browser, &browser->overlay);
+    pane_close(browser, &browser->side_pane);
+    pane_close(browser, &browser->main_pane);
+}
+
+void panes_forget_rows(struct browser *browser)
+{
+    forget_rows(browser->overlay);
+    forget_rows(browser->side_pane);
+    forget_rows(browser->main_pane);
+}
+
+void *pane_state(const struct pane *pane, const struct pane_methods *methods)
+{
+    return pane && pane->methods == methods ? pane->state : NULL;
+}
+
+bool pane_act(const struct pane *pane, enum action action)
+{
+    return pane && pane->methods->act(pane->state, action);
+}
+
+const struct pane *pane_in_front(const struct browser *browser)
+{
+    return browser->overlay     ? browser->overlay
+           : browser->side_pane ? browser->side_pane
+                                : browser->main_pane;
+}

@@ -1,0 +1,38 @@
+/* Something that shares the screen with the rows or covers them, and sees actions first.
+ * Its state is its own, and lasts from opening to closing. */
+#pragma once
+
+#include "ui/term/keys.h"
+#include "ui/term/paint.h"
+
+struct browser;
+
+struct pane_methods {
+    void (*draw)(void *state, struct area area);
+    /* Returns whether it took the action. It may close its own pane. */
+    bool (*act)(void *state, enum action action);
+    const struct hint *hints;
+    /* Optional: the rows that it points to are about to go. */
+    void (*forget_rows)(void *state);
+    /* Optional: frees the state, after forget_rows. */
+    void (*free)(void *state);
+};
+
+struct pane {
+    const struct pane_methods *methods;
+    void *state;
+};
+
+/* A place is one of the browser's three. What was there is closed. */
+void pane_open(struct browser *browser, struct pane **place, const struct pane_methods *methods,
+               void *state);
+void pane_close(struct browser *browser, struct pane **place);
+void panes_close(struct browser *browser);
+void panes_forget_rows(struct browser *browser);
+
+/* The state of a pane of this kind; NULL for another, or for none. */
+void *pane_state(const struct pane *pane, const struct pane_methods *methods);
+/* False for none. */
+bool pane_act(const struct pane *pane, enum action action);
+/* The innermost of what is open, or NULL for the plain table. */
+const struct pane *pane_in_front(const struct browser *browser);
