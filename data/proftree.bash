@@ -2,8 +2,8 @@
 # shellcheck shell=bash
 
 _proftree_options='--baseline= --depth= --derive= --filter= --focus= --group-by= --help --hide=
-    --hot-path --imbalance --jobs= --limit= --metric= --no-mouse --report --reverse --sort=
-    --source-map= --symbols= --thread= --version --view= --zoom='
+    --hot-path --imbalance --jobs= --limit= --metric= --no-mouse --report --reverse --root=
+    --sort= --source-dir= --source-map= --symbols= --thread= --version --view= --width= --zoom='
 
 _proftree()
 {
@@ -25,7 +25,7 @@ _proftree()
     --view=) words='tree callers callees flat' ;;
     --group-by=) words='procedure line file module' ;;
     --sort=) words='inclusive exclusive calls name' ;;
-    --baseline= | --symbols= | --source-map=) compopt -o default ;;
+    --baseline= | --symbols= | --source-map= | --source-dir= | --root=) compopt -o default ;;
     *)
         if [[ $option == --*= && $_proftree_options == *"$option"* ]]; then
             return # a pattern, a name or a number

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "present/wording.h"
 #include "ui/actions.h"
 #include "ui/column_keys.h"
 #include "ui/find.h"
@@ -64,10 +65,7 @@ void browser_add_target(struct browser *browser, int start, const struct pen *pe
 static void greet(struct browser *browser)
 {
     const struct session *session = browser->session;
-    text_list remarks = {0};
-    array_each (profile, &session->profiles)
-        array_each (warning, &(*profile)->warnings)
-            array_push(&remarks, *warning);
+    text_list remarks = text_list_copy(&session->study->warnings);
     bool warns = remarks.count > 0;
     if (view_why_no_calls(current_tab(browser)->view))
         array_push(&remarks, session->profile->why_no_calls);
@@ -87,6 +85,9 @@ struct browser *browser_new(struct session *session)
     browser->session = session;
     session->study->progress = &terminal_progress;
     terminal_begin_work();
+    char *threads = wording_of_threads(session->profile);
+    browser->threads_text = browser_keep(browser, "%s", threads);
+    free(threads);
     tabs_start(browser);
     navigate_to_start(browser);
     greet(browser);

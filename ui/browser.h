@@ -30,6 +30,7 @@ struct browser {
     ARRAY(struct bookmark) history;
     struct names strings; /* typed and composed text, kept until the end */
     bool quitting;
+    const char *threads_text; /* for the header; counting ranks takes too long for every key */
 
     struct shown_columns shown;
     struct table_state table;

@@ -38,13 +38,14 @@ static struct request request_of_tab(const struct browser *browser, const struct
     return request;
 }
 
-const char *command_for_view(struct browser *browser, enum report_format format)
+const char *command_for_view(struct browser *browser, enum report_format format, uint32_t width)
 {
     struct view *view = current_tab(browser)->view;
     struct options options = *browser->session->options;
     options.request = request_of_tab(browser, current_tab(browser));
-    options.report = (struct report_options){format, open_depth(view), .limit = NO_ID};
-    path_list zoom = explore_patterns_to(view, view->top);
+    options.report =
+        (struct report_options){format, open_depth(view), .limit = NO_ID, .width = width};
+    path_list zoom = explore_steps_to(view, view->top);
     array_each (pattern, &zoom)
         array_push(&options.request.zoom, *pattern);
 

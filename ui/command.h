@@ -4,4 +4,4 @@
 #include "ui/browser.h"
 
 /* Quoted for a POSIX shell; kept by the browser. */
-const char *command_for_view(struct browser *browser, enum report_format format);
+const char *command_for_view(struct browser *browser, enum report_format format, uint32_t width);

@@ -4,11 +4,13 @@
 #include "base/error.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "report/folded.h"
 #include "report/report.h"
 #include "report/row_text.h"
 #include "ui/command.h"
 #include "ui/prompt.h"
 #include "ui/tabs.h"
+#include "ui/term/paint.h"
 #include "ui/term/terminal.h"
 
 #include <errno.h>
@@ -39,7 +41,7 @@ void export_row(struct browser *browser)
 
 void export_command(struct browser *browser)
 {
-    copy(browser, command_for_view(browser, REPORT_TEXT));
+    copy(browser, command_for_view(browser, REPORT_TEXT, 0));
 }
 
 static enum report_format format_for(const char *path)
@@ -51,9 +53,18 @@ static enum report_format format_for(const char *path)
     return REPORT_TEXT;
 }
 
+static uint32_t text_width_for(enum report_format format)
+{
+    return format == REPORT_TEXT ? (uint32_t)clamp(COLS, NARROWEST_REPORT, INT16_MAX) : 0;
+}
+
 static bool write_view(struct browser *browser, const char *path, FILE *out)
 {
-    struct report_options options = {format_for(path), NO_ID, NO_ID,
+    struct report_options options = {format_for(path),
+                                     NO_ID,
+                                     NO_ID,
+                                     .width = text_width_for(format_for(path)),
+                                     .folds_change = true,
                                      .screen_columns = &browser->shown.columns};
 
     struct error error = {0};
@@ -65,7 +76,7 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
         return false;
     }
     browser_say(browser, "Wrote %s. To print this view, with every row to that depth:\n%s", path,
-                command_for_view(browser, options.format));
+                command_for_view(browser, options.format, options.width));
     return true;
 }
 
@@ -101,6 +112,11 @@ static bool accept_path(struct browser *browser, const char *typed)
     const char *path = home && strncmp(typed, "~/", 2) == 0
                            ? browser_keep(browser, "%s%s", home, typed + 1)
                            : typed;
+    struct error error = {0};
+    if (format_for(path) == REPORT_FOLDED && !report_can_fold(current_tab(browser)->view, &error)) {
+        browser_warn(browser, "%s.", error.text);
+        return false;
+    }
     FILE *out = fopen(path, "wxe");
     if (out || errno != EEXIST)
         return write_view(browser, path, out);

@@ -103,11 +103,11 @@ static void draw_cursor_row(struct browser *browser, int y)
     struct row_facts facts = row_facts(tab->view, tab->cursor);
     struct pen pen = {y, 1, COLS};
     const char *ellipsis = theme_glyphs()->ellipsis;
-    char *name = shorten_name(facts.name, pen_room(&pen), ellipsis);
+    char *name = shorten_name(facts.name, facts.file, pen_room(&pen), ellipsis);
     paint(&pen, STYLE_TITLE, name);
     free(name);
     if (*facts.procedure) {
-        name = shorten_name(facts.procedure, pen_room(&pen) - 4, ellipsis);
+        name = shorten_name(facts.procedure, facts.file, pen_room(&pen) - 4, ellipsis);
         paint_format(&pen, STYLE_PLAIN, " in %s", name);
         free(name);
     } else if (source_is_named(facts.file) && facts.kind != KIND_FILE && facts.kind != KIND_LINE) {

@@ -6,6 +6,7 @@
 #include "present/shorten.h"
 #include "present/wording.h"
 #include "study/selection.h"
+#include "study/study.h"
 #include "ui/tabs.h"
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
@@ -35,19 +36,29 @@ static void draw_setting(struct pen *pen, const char *name, const char *value)
     paint_format(pen, STYLE_PLAIN, "%s ", value);
 }
 
+static void draw_path(struct pen *pen, const char *name, const char *path)
+{
+    char *shortened =
+        shorten_name(path, "", COLS / 2 - paint_width(name) - 3, theme_glyphs()->ellipsis);
+    draw_setting(pen, name, shortened);
+    free(shortened);
+}
+
 /* Returns whether there were any. */
 static bool draw_settings(struct browser *browser, struct pen *pen)
 {
     const struct request *request = &browser->request;
     const struct view *view = current_tab(browser)->view;
-    const text_list *baseline = &browser->session->options->baseline_paths;
+
     if (!selection_is_all(request->study.selection)) {
         char *selection = wording_of_selection(view->study);
         draw_setting(pen, "only", selection);
         free(selection);
     }
-    if (baseline->count)
-        draw_setting(pen, "baseline", browser->session->profiles.items[BASELINE]->title);
+    if (study_compares(view->study)) {
+        draw_path(pen, "this run", view->study->runs[THIS_RUN].loaded->path);
+        draw_path(pen, "baseline", view->study->runs[BASELINE].loaded->path);
+    }
     array_each (pattern, &request->study.reduction.hide)
         draw_setting(pen, "hiding", *pattern);
     if (request->filter)
@@ -55,8 +66,7 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
     if (view->focus)
         draw_setting(pen, "focus", request->focus);
     if (view->top->level) {
-        char *name = shorten_name(row_facts(view, view->top).name, pen_room(pen) - 7,
-                                  theme_glyphs()->ellipsis);
+        char *name = wording_of_row(view, view->top, pen_room(pen) - 7, theme_glyphs()->ellipsis);
         draw_setting(pen, "zoom", name);
         free(name);
     }
@@ -70,8 +80,7 @@ int header_draw(struct browser *browser)
     bool in_full = COLS >= TABS_WIDTH + 20;
     struct pen tabs = {0, clamp(COLS - (in_full ? TABS_WIDTH : ONE_TAB_WIDTH), 0, COLS), COLS};
     struct pen pen = {0, 1, tabs.x - 1};
-    char *threads = profile->threads.count > 1 ? format_text("  %u threads", profile->threads.count)
-                                               : format_text("%s", "");
+    char *threads = format_text("%s%s", *browser->threads_text ? "  " : "", browser->threads_text);
     struct pen title = {0, 1, clamp(pen.end - paint_width(threads), pen.end / 2, pen.end)};
     paint(&title, STYLE_TITLE, profile->title);
     pen.x = title.x;

@@ -46,15 +46,10 @@ static void turn_page(struct browser *browser, bool down)
     navigate_by(browser, down ? rows : -rows);
 }
 
-/* In a comparison, the hot path is where the change is. */
 static void follow_hot_path(struct browser *browser, struct row *from)
 {
     struct tab *tab = current_tab(browser);
-    uint32_t metric = tab->view->order.metric;
-    bool by_change = metric != NO_ID &&
-                     current_study(browser)->roles.items[metric].statistic == STATISTIC_CHANGE;
-    struct row *end =
-        explore_hot_path(tab->view, from, by_change ? column_of(metric, INCLUSIVE) : NO_ID);
+    struct row *end = explore_hot_path(tab->view, from);
     /* A line with no number says no more than the frame that it is in. */
     bool is_idle =
         end && end != from && row_part(end)->kind == KIND_LINE && !row_part(end)->place.line;

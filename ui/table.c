@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "match/pattern.h"
 #include "model/code.h"
+#include "model/values.h"
 #include "present/number.h"
 #include "present/shorten.h"
 #include "study/selection.h"
@@ -89,6 +90,14 @@ static void draw_subtitles(struct browser *browser, const struct table_layout *l
                                                                               : "");
 }
 
+static enum style style_of_change(const struct study *study, uint32_t column, double change)
+{
+    enum preference preference = study_preference(study, column_metric(column));
+    if (preference == NEITHER_IS_BETTER)
+        return STYLE_PLAIN;
+    return (change > 0) == (preference == MORE_IS_BETTER) ? STYLE_BETTER : STYLE_WORSE;
+}
+
 static void draw_cells(const struct view *view, const struct table_layout *layout,
                        const struct row *row, int y)
 {
@@ -96,12 +105,15 @@ static void draw_cells(const struct view *view, const struct table_layout *layou
         const struct cell_layout *cell = &layout->cells[i];
         double value = row->values[cell->column];
         bool is_change = study_is_change(view->study, cell->column);
-        enum style style = !is_change ? STYLE_PLAIN : value > 0 ? STYLE_WORSE : STYLE_BETTER;
+        enum style style =
+            is_change ? style_of_change(view->study, cell->column, value) : STYLE_PLAIN;
         struct pen pen = {y, cell->start, COLS};
-        paint_right(&pen, cell_value_width(cell), style,
-                    number_of_cell(view, row, cell->column).text);
+        paint_right(
+            &pen, cell_value_width(cell), style,
+            number_of_cell_within(view, row, cell->column, cell_value_width(cell) - 1).text);
         if (cell->has_percent)
-            paint_right(&pen, PERCENT_WIDTH, style, percent_of_cell(view, row, cell->column).text);
+            paint_right(&pen, PERCENT_WIDTH, style,
+                        percent_of_cell_within(view, row, cell->column, PERCENT_WIDTH - 1).text);
         double fraction = fabs(value / study_percent_base(view->study, cell->column));
         pen.x++;
         if (cell->has_bar)
@@ -171,7 +183,7 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
     bool must_show =
         !row->parts[THIS_RUN] || (study_compares(current_study(browser)) && !row->parts[BASELINE]);
     struct pen for_name = {y, pen.x, pen.end - (must_show ? paint_width(remark) : 0)};
-    char *name = shorten_name(facts.name, pen_room(&for_name), glyphs->ellipsis);
+    char *name = shorten_name(facts.name, facts.file, pen_room(&for_name), glyphs->ellipsis);
     draw_name(find_search(browser), &for_name, style, row, name);
     free(name);
     pen.x = for_name.x;
@@ -179,7 +191,7 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
         paint(&pen, selected ? style : STYLE_FAINT, remark);
     if (row_part(row)->role == ROLE_LINE && row->level == 1 && *facts.procedure &&
         pen_room(&pen) > 8) {
-        name = shorten_name(facts.procedure, pen_room(&pen) - 4, glyphs->ellipsis);
+        name = shorten_name(facts.procedure, facts.file, pen_room(&pen) - 4, glyphs->ellipsis);
         paint_format(&pen, selected ? style : STYLE_FAINT, " in %s", name);
         free(name);
     }

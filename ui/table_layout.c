@@ -1,6 +1,7 @@
 #include "ui/table_layout.h"
 
 #include "base/array.h"
+#include "model/metric.h"
 #include "model/values.h"
 #include "present/columns.h"
 #include "present/number.h"
@@ -10,6 +11,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { NARROWEST_NAMES = 30, WIDEST_NAMES = 110, WIDEST_TITLE = 16 };
@@ -27,18 +29,16 @@ static bool has_family(const struct browser *browser, uint32_t metric, enum stat
 }
 
 /* With no side to name, a long name takes both lines. */
-static void wrap_title(struct cell_layout *cell, const struct metric *metric)
+static void wrap_title(struct cell_layout *cell, const struct metric *metric, const char *name)
 {
     const char *unit = number_unit_to_name(metric);
-    int size = paint_width(metric->name) < WIDEST_TITLE - 2
-                   ? 0
-                   : (int)paint_wrap(metric->name, WIDEST_TITLE - 2);
+    int size = paint_width(name) < WIDEST_TITLE - 2 ? 0 : (int)paint_wrap(name, WIDEST_TITLE - 2);
     if (size || !unit) {
         snprintf(cell->title, sizeof cell->title, "%.*s",
-                 size && metric->name[size - 1] == ' ' ? size - 1 : size, metric->name);
-        snprintf(cell->subtitle, sizeof cell->subtitle, "%s", metric->name + size);
+                 size && name[size - 1] == ' ' ? size - 1 : size, name);
+        snprintf(cell->subtitle, sizeof cell->subtitle, "%s", name + size);
     } else {
-        snprintf(cell->title, sizeof cell->title, "%s", metric->name);
+        snprintf(cell->title, sizeof cell->title, "%s", name);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s", unit);
     }
 }
@@ -53,23 +53,25 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
     uint32_t at = column_metric(cell->column);
     const struct metric *metric = &study->metrics.items[at];
     const struct metric *subject = &study->metrics.items[study->roles.items[at].of];
+    char *name = metric_name_without_unit(subject);
     enum statistic kin;
     if (metric != subject || has_family(browser, at, &kin)) {
-        snprintf(cell->title, sizeof cell->title, "%.60s %s", subject->name, side);
+        snprintf(cell->title, sizeof cell->title, "%.60s %s", name, side);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
                  metric != subject                       ? metric_role_word(study->roles.items[at])
                  : !statistic_is_spread(kin)             ? "this run"
                  : !study->runs[THIS_RUN].selected.count ? "sum"
                                                          : "this one");
     } else if (columns_sides_are_alike(study)) {
-        wrap_title(cell, metric);
+        wrap_title(cell, metric, name);
     } else {
         /* Only the leading metric has the room to name its unit. */
         const char *unit =
             at == browser->shown.metrics.items[0] ? number_unit_to_name(metric) : NULL;
-        snprintf(cell->title, sizeof cell->title, "%s%s%s", metric->name, unit ? ", " : "",
+        snprintf(cell->title, sizeof cell->title, "%s%s%s", name, unit ? ", " : "",
                  unit ? unit : "");
     }
+    free(name);
 }
 
 static bool shares_title(const struct browser *browser, size_t position)

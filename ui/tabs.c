@@ -38,7 +38,7 @@ void tabs_start(struct browser *browser)
     struct session *session = browser->session;
     struct request *request = &browser->request;
     const struct study *study = session->study;
-    *request = copy_request(&session->options->request);
+    *request = copy_request(&session->request);
     for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
         browser->tabs[kind] = (struct tab){.sort = request->sort, .reverse = request->reverse};
     struct tab *tab = current_tab(browser);

@@ -5,14 +5,17 @@
 #include "base/memory.h"
 #include "model/code.h"
 #include "model/graph.h"
+#include "model/readable.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum verdict { UNTRIED, MISSES, MATCHES };
 
 void matcher_free(struct matcher *matcher)
 {
     array_free(&matcher->verdicts);
+    array_free(&matcher->readable_verdicts);
     for (size_t direction = 0; direction < DIRECTIONS; direction++)
         free(matcher->tables[direction]);
     *matcher = (struct matcher){0};
@@ -40,6 +43,22 @@ bool matcher_fields(struct matcher *matcher, name_id name, name_id module, name_
     return name_matches(matcher, field == FIELD_NAME ? name : field == FIELD_FILE ? file : module);
 }
 
+static bool readable_name_matches(struct matcher *matcher, uint32_t procedure)
+{
+    array_extend(&matcher->readable_verdicts, (size_t)procedure + 1);
+    uint8_t *verdict = &matcher->readable_verdicts.items[procedure];
+    if (*verdict == UNTRIED) {
+        const struct procedure *each = &matcher->profile->procedures.items[procedure];
+        const char *name = profile_text(matcher->profile, each->name);
+        char *readable = readable_name(name, profile_text(matcher->profile, each->place.file));
+        bool found = strcmp(readable, name) != 0 && pattern_find(matcher->pattern, readable, NULL);
+        free(readable);
+        *verdict = found ? MATCHES : MISSES;
+        matcher->any |= found;
+    }
+    return *verdict == MATCHES;
+}
+
 bool matcher_procedure(struct matcher *matcher, uint32_t procedure)
 {
     const struct procedure *each = &matcher->profile->procedures.items[procedure];
@@ -49,7 +68,8 @@ bool matcher_procedure(struct matcher *matcher, uint32_t procedure)
     if (pattern->is_address && (each->address || each->size) &&
         pattern->address - each->address < (each->size ? each->size : 1))
         return true;
-    return matcher_fields(matcher, each->name, each->module, each->place.file);
+    return matcher_fields(matcher, each->name, each->module, each->place.file) ||
+           (pattern->field == FIELD_NAME && readable_name_matches(matcher, procedure));
 }
 
 bool matcher_scope(struct matcher *matcher, uint32_t scope)

@@ -2,9 +2,11 @@
 
 #include "base/index.h"
 #include "base/memory.h"
+#include "model/unit.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct expr *formula_of(const metric_list *metrics, uint32_t column)
 {
@@ -16,6 +18,18 @@ static const struct expr *formula_of(const metric_list *metrics, uint32_t column
 static bool is_plain_sum(const struct metric *metric)
 {
     return metric->merge == MERGE_SUM && !metric->formula[INCLUSIVE] && !metric->formula[EXCLUSIVE];
+}
+
+char *metric_name_without_unit(const struct metric *metric)
+{
+    const char *name = metric->name;
+    char *unit = format_text(" (%s)", metric->unit ? metric->unit : "");
+    const char *at =
+        unit_spelt(metric->unit).dimension != DIMENSION_COUNT ? strstr(name, unit) : NULL;
+    char *plain = at && at > name ? format_text("%.*s%s", (int)(at - name), name, at + strlen(unit))
+                                  : format_text("%s", name);
+    free(unit);
+    return plain;
 }
 
 bool metric_adds_up(const metric_list *metrics, size_t metric)

@@ -36,6 +36,10 @@ struct metric {
 
 typedef ARRAY(struct metric) metric_list;
 
+/* A new string: its name without a "(usec)" that only repeats a unit which values are scaled from.
+ */
+char *metric_name_without_unit(const struct metric *metric);
+
 /* Whether values of several contexts or threads may be added. */
 bool metric_adds_up(const metric_list *metrics, size_t metric);
 

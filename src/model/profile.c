@@ -24,7 +24,7 @@ struct profile *profile_new(void)
 {
     struct profile *profile = empty_profile(allocate(1, sizeof(struct names)));
     profile->place_names = allocate(KINDS, sizeof *profile->place_names);
-    profile->format = profile->title = "";
+    profile->format = profile->title = profile->path = "";
     profile->directory = ".";
     profile_procedure(profile, (struct procedure){0});
     return profile;

@@ -27,6 +27,7 @@ struct remedies {
 struct profile {
     const char *format;
     const char *title;
+    const char *path;          /* as the user named it */
     const char *directory;     /* where it lies, for finding sources */
     ARRAY(const char *) files; /* that it was read from */
 

@@ -1,6 +1,7 @@
 #include "present/number.h"
 
 #include "base/memory.h"
+#include "model/unit.h"
 #include "model/values.h"
 #include "study/study.h"
 
@@ -20,35 +21,20 @@ static const struct scale times = {{" ns", " us", " ms", " s"}};
 static const struct scale sizes = {{" B", " kB", " MB", " GB", " TB", " PB"}};
 static const struct scale counts = {{"", "k", "M", "G", "T", "P"}};
 
-static const struct unit {
-    const char *spellings[4];
-    const struct scale *scale;
-    double in_first_steps;
-} units[] = {
-    {{"seconds", "sec", "s"}, &times, 1e9},
-    {{"milliseconds", "msec", "ms"}, &times, 1e6},
-    {{"microseconds", "usec", "us"}, &times, 1e3},
-    {{"nanoseconds", "nsec", "ns"}, &times, 1},
-    {{"bytes", "B"}, &sizes, 1},
-};
+static const struct scale *const scales[] = {
+    [DIMENSION_COUNT] = &counts, [DIMENSION_TIME] = &times, [DIMENSION_BYTES] = &sizes};
 
-static const struct unit *unit_spelt(const char *spelling)
-{
-    for (size_t i = 0; spelling && i < COUNT_OF(units); i++)
-        for (const char *const *each = units[i].spellings; *each; each++)
-            if (strcmp(*each, spelling) == 0)
-                return &units[i];
-    return NULL;
-}
+enum { USUAL_DIGITS = 4 };
 
 bool number_has_scaled_unit(const struct metric *metric)
 {
-    return unit_spelt(metric->unit) != NULL;
+    return unit_spelt(metric->unit).dimension != DIMENSION_COUNT;
 }
 
 const char *number_unit_to_name(const struct metric *metric)
 {
-    bool telling = metric->unit && !unit_spelt(metric->unit) && !strstr(metric->name, metric->unit);
+    bool telling =
+        metric->unit && !number_has_scaled_unit(metric) && !strstr(metric->name, metric->unit);
     return telling ? metric->unit : NULL;
 }
 
@@ -62,27 +48,33 @@ PRINTF_LIKE(1, 2) static struct number printed(const char *format, ...)
     return number;
 }
 
-struct number number_short(double value, const char *spelling)
+struct number number_with_digits(double value, const char *spelling, int digits)
 {
     if (!isfinite(value))
         return printed("?");
     if (fabs(value) < DBL_MIN)
         return printed("0");
-    const struct unit *unit = unit_spelt(spelling);
-    const char *const *step = (unit ? unit->scale : &counts)->steps;
-    value *= unit ? unit->in_first_steps : 1;
+    struct unit unit = unit_spelt(spelling);
+    const char *const *step = scales[unit.dimension]->steps;
+    value *= unit.size;
     /* Plain counts keep all their digits for as long as those fit. */
-    if (!unit && fabs(value) < 1e5 && value == round(value))
+    if (unit.dimension == DIMENSION_COUNT && fabs(value) < 1e5 && value == round(value))
         return printed("%.0f", value);
     for (; fabs(value) >= 999.95 && step[1]; step++)
         value /= 1000;
 
     double size = fabs(value);
     if (size >= 999999.5 || size < 0.00995)
-        return printed("%.1e%s", value, *step);
+        return printed("%.*e%s", digits > 2, value, *step);
     bool whole_bytes = step == sizes.steps && value == round(value);
     int decimals = size >= 999.95 || whole_bytes ? 0 : size >= 99.995 ? 1 : size >= 9.9995 ? 2 : 3;
-    return printed("%.*f%s", decimals, value, *step);
+    decimals -= USUAL_DIGITS - digits;
+    return printed("%.*f%s", decimals > 0 ? decimals : 0, value, *step);
+}
+
+struct number number_short(double value, const char *spelling)
+{
+    return number_with_digits(value, spelling, USUAL_DIGITS);
 }
 
 struct number number_exact(double value)
@@ -104,7 +96,8 @@ struct number number_percent(double fraction)
     return printed("%.*f%%", fabs(fraction) < 9.9995 ? 1 : 0, 100 * fraction);
 }
 
-struct number number_of_cell(const struct view *view, const struct row *row, uint32_t column)
+static struct number cell_with_digits(const struct view *view, const struct row *row,
+                                      uint32_t column, int digits)
 {
     double value = row->values[column];
     bool is_calls = column == CALLS_COLUMN;
@@ -113,17 +106,45 @@ struct number number_of_cell(const struct view *view, const struct row *row, uin
     if (fabs(value) < DBL_MIN || (isnan(value) && !matters))
         return printed("%s", "");
     const char *unit = is_calls ? NULL : view->study->metrics.items[column_metric(column)].unit;
-    return printed("%s%s%s", row_is_estimated(view, row, column) ? "~" : "",
-                   study_is_change(view->study, column) && value > 0 ? "+" : "",
-                   number_short(is_calls && value >= 0.95 ? round(value) : value, unit).text);
+    return printed(
+        "%s%s%s", row_is_estimated(view, row, column) ? "~" : "",
+        study_is_change(view->study, column) && value > 0 ? "+" : "",
+        number_with_digits(is_calls && value >= 0.95 ? round(value) : value, unit, digits).text);
+}
+
+struct number number_of_cell(const struct view *view, const struct row *row, uint32_t column)
+{
+    return cell_with_digits(view, row, column, USUAL_DIGITS);
+}
+
+struct number number_of_cell_within(const struct view *view, const struct row *row, uint32_t column,
+                                    int width)
+{
+    struct number number = number_of_cell(view, row, column);
+    for (int digits = USUAL_DIGITS - 1; digits > 1 && (int)strlen(number.text) > width; digits--)
+        number = cell_with_digits(view, row, column, digits);
+    return number;
+}
+
+static double fraction_of_cell(const struct view *view, const struct row *row, uint32_t column)
+{
+    double value = row->values[column];
+    return fabs(value) < DBL_MIN ? NAN : value / study_percent_base(view->study, column);
 }
 
 struct number percent_of_cell(const struct view *view, const struct row *row, uint32_t column)
 {
-    double value = row->values[column];
-    double fraction = fabs(value) < DBL_MIN ? NAN : value / study_percent_base(view->study, column);
-    return printed("%s%s",
-                   study_is_change(view->study, column) && fraction > 0 && fraction < 99.995 ? "+"
-                                                                                             : "",
-                   number_percent(fraction).text);
+    double fraction = fraction_of_cell(view, row, column);
+    bool has_sign = study_is_change(view->study, column) && fraction > 0 && fraction < 99.995;
+    return printed("%s%s", has_sign ? "+" : "", number_percent(fraction).text);
+}
+
+struct number percent_of_cell_within(const struct view *view, const struct row *row,
+                                     uint32_t column, int width)
+{
+    struct number percent = percent_of_cell(view, row, column);
+    if ((int)strlen(percent.text) <= width)
+        return percent;
+    return printed("%s%.0f%%", percent.text[0] == '+' ? "+" : "",
+                   100 * fraction_of_cell(view, row, column));
 }

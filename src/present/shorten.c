@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "base/text.h"
+#include "model/readable.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static bool ends_operator(const char *name, const char *at)
 /* The end of the bracket that opens here, or NULL. Not `<program root>`, nor `operator<<`. */
 static const char *bracket_end(const char *name, const char *at, const char *brackets)
 {
-    if (*at != brackets[0] || at == name || strchr(" :", at[-1]) ||
+    if (*at != brackets[0] || at == name || at[-1] == ' ' || (at[-1] == ':' && *at == '(') ||
         (*at == '<' && ends_operator(name, at)))
         return NULL;
     for (int depth = 0; *at; at++) {
@@ -52,15 +53,28 @@ static void drop_module(char *name)
         *module = '\0';
 }
 
-/* Bytes stand in for columns here: measuring every tail would take quadratic time. */
+/* Whether a part of a qualified name would look the same in any number of procedures. */
+static bool tells_nothing(const char *part)
+{
+    return !*part || strchr("{<(", *part) || starts_with(part, "operator") ||
+           starts_with(part, "_FUN") || starts_with(part, "$_") || starts_with(part, "'lambda");
+}
+
+/* Where the longest tail that fits starts, at a separator; but never past the last telling part.
+ * Bytes stand in for columns here: measuring every tail would take quadratic time. */
 static const char *longest_tail(const char *name, int width)
 {
     size_t size = strlen(name);
     size_t excess = size - (size_t)text_width(name);
     const char *tail = name;
-    for (const char *at = name; *at && size - (size_t)(tail - name) > (size_t)width + excess; at++)
-        if (at > name && (*at == '/' || starts_with(at, "::")))
+    int depth = 0;
+    for (const char *at = name; *at && size - (size_t)(tail - name) > (size_t)width + excess;
+         at++) {
+        depth += (*at == '{') - (*at == '}' && depth);
+        if (at > name && !depth &&
+            (*at == '/' ? at[1] != '\0' : starts_with(at, "::") && !tells_nothing(at + 2)))
             tail = at;
+    }
     return tail;
 }
 
@@ -84,9 +98,11 @@ static char *keep_number(char *text, int width, const char *ellipsis)
     return shorter;
 }
 
-char *shorten_name(const char *name, int width, const char *ellipsis)
+char *shorten_name(const char *name, const char *file, int width, const char *ellipsis)
 {
-    char *text = text_inert(name);
+    char *readable = readable_name(name, file);
+    char *text = text_inert(readable);
+    free(readable);
     if (text_width(text) > width)
         empty_brackets(text, "<>", ellipsis);
     if (text_width(text) > width)
@@ -97,7 +113,27 @@ char *shorten_name(const char *name, int width, const char *ellipsis)
         return text;
     int room = width - text_width(ellipsis);
     const char *tail = longest_tail(text, room > 0 ? room : 0);
-    char *shorter = format_text("%s%s", tail > text ? ellipsis : "", tail);
+    /* Where even the last part does not fit, the room goes to that and not to the sign of a cut. */
+    bool is_tight =
+        starts_with(tail, "::") && (int)strcspn(tail, "<(") + text_width(ellipsis) > room;
+    char *shorter =
+        format_text("%s%s", tail > text && !is_tight ? ellipsis : "", tail + (is_tight ? 2 : 0));
     free(text);
     return keep_number(shorter, width, ellipsis);
+}
+
+char *shorten_clip(char *text, int width, const char *ellipsis)
+{
+    if (text_width(text) <= width)
+        return text;
+    ellipsis = width > text_width(ellipsis) ? ellipsis : "";
+    /* No character has more than four bytes for a column. */
+    size_t size = strnlen(text, 4 * (size_t)(width > 0 ? width : 0));
+    for (text[size] = '\0'; size && text_width(text) + text_width(ellipsis) > width;
+         text[size] = '\0')
+        while (--size && (text[size] & 0xc0) == 0x80)
+            continue;
+    char *clipped = format_text("%s%s", text, ellipsis);
+    free(text);
+    return clipped;
 }

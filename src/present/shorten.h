@@ -1,6 +1,10 @@
 /* Fits a long name into a column by dropping what tells least. */
 #pragma once
 
-/* A new string without, in turn, template arguments, parameters, a trailing [module] and leading
- * scopes or folders, until it is no wider than `width`. It may still be too wide. */
-char *shorten_name(const char *name, int width, const char *ellipsis);
+/* A new, inert string: the name as its source spells it, without, in turn, template arguments,
+ * parameters, a trailing [module] and leading scopes or folders, until it is no wider than `width`.
+ * It may still be too wide. `file` is where it is defined, or "". */
+char *shorten_name(const char *name, const char *file, int width, const char *ellipsis);
+
+/* Takes over inert text, and returns it cut to the width. */
+char *shorten_clip(char *text, int width, const char *ellipsis);

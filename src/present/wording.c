@@ -1,7 +1,9 @@
 #include "present/wording.h"
 
+#include "base/index.h"
 #include "base/memory.h"
 #include "model/profile.h"
+#include "present/shorten.h"
 #include "study/selection.h"
 
 #include <stdlib.h>
@@ -15,4 +17,28 @@ char *wording_of_selection(const struct study *study)
     char *text = format_text("threads %s", list);
     free(list);
     return text;
+}
+
+char *wording_of_threads(const struct profile *profile)
+{
+    uint32_t count = profile->threads.count;
+    struct map ranks = {0};
+    for (uint32_t thread = 0; count > 1 && thread < count; thread++)
+        if (profile_thread(profile, thread).rank != UNNUMBERED)
+            map_put(&ranks, (uint64_t)profile_thread(profile, thread).rank, 0);
+    size_t rank_count = ranks.pairs.count;
+    map_free(&ranks);
+    return count < 2             ? format_text("%s", "")
+           : rank_count < 2      ? format_text("%u threads", count)
+           : rank_count == count ? format_text("%u ranks", count)
+                                 : format_text("%zu ranks, %u threads", rank_count, count);
+}
+
+char *wording_of_row(const struct view *view, const struct row *row, int width,
+                     const char *ellipsis)
+{
+    if (!row->level)
+        return format_text("Total");
+    struct row_facts facts = row_facts(view, row);
+    return shorten_name(facts.name, facts.file, width, ellipsis);
 }

@@ -1,7 +1,14 @@
 /* What a study covers, in words. Each gives a new string. */
 #pragma once
 
-#include "study/study.h"
+#include "view/view.h"
 
 /* The label of the one thread that is selected, or "threads 0-3,8". */
 char *wording_of_selection(const struct study *study);
+
+/* "8 ranks", "5 threads" or "2 ranks, 8 threads"; "" for one. */
+char *wording_of_threads(const struct profile *profile);
+
+/* Its name, shortened towards the width; "Total" for the root. */
+char *wording_of_row(const struct view *view, const struct row *row, int width,
+                     const char *ellipsis);

@@ -19,11 +19,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_FOLDED = 2 };
+
+/* What the rows below one on the stack start from. */
+struct level {
+    size_t size;                /* of the stack's text */
+    double scales[MOST_FOLDED]; /* under 1 where a graph's calls cost more than their caller */
+};
+
 struct stack_writer {
     struct report *report;
-    uint32_t metric;
+    uint32_t metrics[MOST_FOLDED];
+    size_t metric_count;
     ARRAY(char) stack;
-    ARRAY(size_t) sizes; /* of the stack's text, by depth */
+    ARRAY(struct level) levels;
 };
 
 static bool is_frame(const struct view *view, const struct row *row)
@@ -38,7 +47,8 @@ static double known(double value)
 }
 
 /* The inclusive cost of the frames that are printed straight below a row. */
-static double cost_printed_below(struct stack_writer *writer, struct row *frame, bool *is_cut)
+static double cost_printed_below(struct stack_writer *writer, struct row *frame, uint32_t metric,
+                                 bool *is_cut)
 {
     struct view *view = writer->report->view;
     const struct row_choice *choice = &writer->report->choice;
@@ -51,7 +61,7 @@ static double cost_printed_below(struct stack_writer *writer, struct row *frame,
             if (!row_choice_takes(choice, below.at[i]))
                 *is_cut = true;
             else if (is_frame(view, below.at[i]))
-                cost += known(below.at[i]->values[column_of(writer->metric, INCLUSIVE)]);
+                cost += known(below.at[i]->values[column_of(metric, INCLUSIVE)]);
             else
                 array_push(&pending, below.at[i]);
         }
@@ -60,21 +70,32 @@ static double cost_printed_below(struct stack_writer *writer, struct row *frame,
     return cost;
 }
 
-static double weight_of(struct stack_writer *writer, struct row *row)
+/* The cost that ends at the row. Lowers `scale` if its callees have to shrink to fit into it. */
+static double weight_of(struct stack_writer *writer, struct row *row, uint32_t metric,
+                        double *scale)
 {
     const struct view *view = writer->report->view;
-    double inclusive = row->values[column_of(writer->metric, INCLUSIVE)];
-    double exclusive = known(row->values[column_of(writer->metric, EXCLUSIVE)]);
+    double inclusive = row->values[column_of(metric, INCLUSIVE)];
+    double exclusive = known(row->values[column_of(metric, EXCLUSIVE)]);
+    /* A cycle's members have flat rows of their own. */
     if (view->layout.kind == VIEW_FLAT)
-        return row_depth(view, row) ? 0 : exclusive;
+        return row_depth(view, row) || (row_part(row)->kind == KIND_CYCLE && row != view->top)
+                   ? 0
+                   : exclusive;
     if (view->study->runs[THIS_RUN].roots_overlap || isnan(inclusive))
-        return part_is_procedure(row_part(row)) ? exclusive : 0;
+        return row->level && part_is_procedure(row_part(row)) ? exclusive : 0;
     /* The two differ where a profile has pruned small calls, and by the rounding of its values. */
     const double rounding = 1e-5;
     bool is_cut = false;
-    double rest = inclusive - cost_printed_below(writer, row, &is_cut);
+    double below = cost_printed_below(writer, row, metric, &is_cut);
+    double rest = inclusive - below;
     if (view->layout.kind == VIEW_CALLERS)
         return fabs(rest) > DBL_EPSILON * 16 * fabs(inclusive) ? rest : 0;
+    double own = row->level ? fmin(exclusive, inclusive) : 0;
+    if (study_is_unfolded(view->study) && own >= 0 && own - rest > DBL_EPSILON * 1024 * inclusive) {
+        *scale *= (inclusive - own) / below;
+        return own;
+    }
     return is_cut || fabs(rest - exclusive) > rounding * fabs(inclusive) ? rest : exclusive;
 }
 
@@ -97,33 +118,50 @@ static void put_weight(FILE *out, double weight)
     size_t size = strlen(text);
     while (decimals > 0 && text[size - 1] == '0')
         size--;
-    fprintf(out, " %.*s\n", (int)size - (text[size - 1] == '.'), text);
+    fprintf(out, " %.*s", (int)size - (text[size - 1] == '.'), text);
     free(text);
+}
+
+static void put_stack(struct stack_writer *writer, struct row *row, struct level *level)
+{
+    double weights[MOST_FOLDED] = {0};
+    bool has_cost = false;
+    for (size_t i = 0; i < writer->metric_count; i++) {
+        double scale = level->scales[i];
+        double weight = scale * weight_of(writer, row, writer->metrics[i], &level->scales[i]);
+        weights[i] = weight >= DBL_MIN && isfinite(weight) ? weight : 0;
+        has_cost |= weights[i] > 0;
+    }
+    if (!has_cost || !writer->stack.count)
+        return;
+    FILE *out = writer->report->out;
+    fwrite(writer->stack.items, 1, writer->stack.count, out);
+    for (size_t i = 0; i < writer->metric_count; i++)
+        put_weight(out, weights[i]);
+    putc('\n', out);
 }
 
 static bool put_row(void *state, struct row *row)
 {
     struct stack_writer *writer = state;
     const struct view *view = writer->report->view;
-    FILE *out = writer->report->out;
-    writer->sizes.count = row_depth(view, row);
-    writer->stack.count = writer->sizes.count ? array_last(&writer->sizes) : 0;
+    writer->levels.count = row_depth(view, row) + 1;
+    struct level level = array_last(&writer->levels);
+    writer->stack.count = level.size;
     if (is_frame(view, row)) {
         push_frame(writer, row_facts(view, row).name);
-        double weight = weight_of(writer, row);
-        if (weight >= DBL_MIN && isfinite(weight) && writer->stack.count) {
-            fwrite(writer->stack.items, 1, writer->stack.count, out);
-            put_weight(out, weight);
-        }
+        put_stack(writer, row, &level);
     }
-    array_push(&writer->sizes, writer->stack.count);
-    return !ferror(out);
+    level.size = writer->stack.count;
+    array_push(&writer->levels, level);
+    return !ferror(writer->report->out);
 }
 
 bool report_can_fold(const struct view *view, struct error *error)
 {
     uint32_t metric = view->order.metric;
-    return column_metric(study_cost_column(view->study, metric)) == metric ||
+    return metric == NO_ID || column_metric(study_cost_column(view->study, metric)) == metric ||
+           row_weight_is_change(view) ||
            fail(error, "%s is no cost that adds up, so it cannot be folded",
                 view->study->metrics.items[metric].name);
 }
@@ -133,8 +171,18 @@ void report_folded(struct report *report)
     uint32_t column = study_cost_column(report->view->study, report->view->order.metric);
     if (column == NO_ID)
         return;
-    struct stack_writer writer = {report, .metric = column_metric(column)};
+    struct view *view = report->view;
+    struct stack_writer writer = {report, {column_metric(column)}, .metric_count = 1};
+    if (report->options->folds_change && row_weight_is_change(view))
+        writer = (struct stack_writer){
+            report,
+            {view->study->roles.items[column_metric(column)].baseline, column_metric(column)},
+            .metric_count = 2};
+    struct level top = {.scales = {1, 1}};
+    if (view->layout.kind == VIEW_TREE && !view->top->level)
+        put_stack(&writer, view->top, &top);
+    array_push(&writer.levels, top);
     row_choice_walk(&report->choice, put_row, &writer);
     array_free(&writer.stack);
-    array_free(&writer.sizes);
+    array_free(&writer.levels);
 }

@@ -126,7 +126,7 @@ void report_json(struct report *report)
     row_choice_walk(&report->choice, put_row, &(struct json){.report = report});
     putc(']', out);
     put_string(out, ",\n \"cut_to\": ", report->choice.cut ? report->choice.default_rule : NULL);
-    put_texts(out, "warnings", profile->warnings.items, profile->warnings.count);
+    put_texts(out, "warnings", study->warnings.items, study->warnings.count);
     put_texts(out, "caveats", profile->caveats.items, profile->caveats.count);
     fputs("}\n", out);
 }

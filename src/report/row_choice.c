@@ -1,8 +1,11 @@
 #include "report/row_choice.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "study/study.h"
 #include "view/explore.h"
+
+#include <math.h>
 
 enum {
     TEXT_TREE_ROWS = 80,
@@ -15,7 +18,7 @@ static void pick_hot_path(struct row_choice *choice)
 {
     struct view *view = choice->view;
     choice->rule = PICKED_ROWS;
-    for (struct row *row = explore_hot_path(view, view->top, NO_ID); row; row = row->parent)
+    for (struct row *row = explore_hot_path(view, view->top); row; row = row->parent)
         row->picked = true;
 }
 
@@ -23,7 +26,43 @@ static void pick_costliest(struct row_choice *choice, size_t most, const char *r
 {
     choice->rule = PICKED_ROWS;
     choice->default_rule = rule;
-    explore_pick(choice->view, choice->view->top, most, 0);
+    explore_pick(choice->view, choice->view->top, most);
+}
+
+/* Rows that were searched for, or that an unusual order brings up, are wanted however small. */
+static double least_weight(const struct view *view)
+{
+    uint32_t metric = view->order.metric;
+    bool by_weight =
+        metric != NO_ID && view->study->roles.items[view->study->roles.items[metric].of].adds_up &&
+        view->order.key != SORT_CALLS && view->order.key != SORT_NAME && !view->order.reverse;
+    return by_weight && !view->filter && !view->focus
+               ? SMALL_ROW * row_weight_bound(view, view->top)
+               : 0;
+}
+
+static bool is_small(const struct row_choice *choice, const struct row *row)
+{
+    if (choice->least == 0 || (choice->rule == OPEN_ROWS && row->open))
+        return false;
+    const struct view *view = choice->view;
+    uint32_t sorted = view_sort_column(view);
+    if (fmax(row_weight(view, row), fabs(row->values[sorted])) >= choice->least)
+        return false;
+    /* Changes that cancel leave a light row on the way to heavy ones. */
+    ARRAY(const struct row *) pending = {0};
+    array_push(&pending, row);
+    bool leads_on = false;
+    while (pending.count && !leads_on) {
+        struct rows below = row_known_children(array_pop(&pending));
+        for (uint32_t i = 0; i < below.count; i++) {
+            leads_on |= below.at[i]->picked && row_weight(view, below.at[i]) >= choice->least;
+            if (below.at[i]->picked)
+                array_push(&pending, below.at[i]);
+        }
+    }
+    array_free(&pending);
+    return !leads_on;
 }
 
 struct row_choice row_choice_for(struct view *view, const struct report_options *options)
@@ -32,13 +71,17 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
     enum view_kind kind = view->layout.kind;
     bool is_brief =
         options->format == REPORT_TEXT && options->depth == NO_ID && options->limit == NO_ID;
+    if (options->format == REPORT_TEXT && options->width && is_brief && !options->hot_path)
+        choice.least = least_weight(view);
     if (options->screen_columns) {
         choice.rule = OPEN_ROWS;
         choice.keeps_rows = true;
     } else if (options->hot_path) {
         pick_hot_path(&choice);
     } else if (kind == VIEW_TREE && is_brief) {
-        pick_costliest(&choice, TEXT_TREE_ROWS, "the 80 costliest rows");
+        pick_costliest(&choice, TEXT_TREE_ROWS,
+                       row_weight_is_change(view) ? "the 80 rows that changed most"
+                                                  : "the 80 costliest rows");
     } else if (kind == VIEW_TREE && options->depth == NO_ID && study_is_unfolded(view->study)) {
         pick_costliest(
             &choice, UNFOLDED_ROWS,
@@ -59,7 +102,8 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
 
 bool row_choice_takes(const struct row_choice *choice, const struct row *row)
 {
-    if (row_depth(choice->view, row) > choice->depth || row->position >= choice->limit)
+    if (row_depth(choice->view, row) > choice->depth || row->position >= choice->limit ||
+        is_small(choice, row))
         return false;
     return choice->rule == PICKED_ROWS
                ? row->picked || row_depth(choice->view, row) < choice->whole_levels
@@ -76,7 +120,7 @@ static struct row *first_taken(struct row_choice *choice, struct row *parent, ui
     for (uint32_t at = from; at < below.count; at++) {
         if (row_choice_takes(choice, below.at[at]))
             return below.at[at];
-        choice->cut = true;
+        *(is_small(choice, below.at[at]) ? &choice->cut_small : &choice->cut) = true;
     }
     return NULL;
 }

@@ -5,13 +5,19 @@
 
 enum report_format { REPORT_TEXT, REPORT_CSV, REPORT_JSON, REPORT_FOLDED, REPORT_FORMATS };
 
+enum { NARROWEST_REPORT = 40 };
+
 struct report_options {
     enum report_format format;
     uint32_t depth, limit; /* NO_ID: not given */
     bool hot_path;
+    uint32_t width;    /* of text for people; 0 for scripts, which get whole names and small rows */
+    bool folds_change; /* folded stacks of a change have the baseline's value and this run's */
     /* As on the screen: the open rows, with these columns in text. The view is left as it is. */
     const id_list *screen_columns;
 };
+
+#define SMALL_ROW 0.005 /* of the total */
 
 struct row_choice {
     struct view *view;
@@ -19,8 +25,9 @@ struct row_choice {
     enum { EVERY_ROW, PICKED_ROWS, OPEN_ROWS } rule;
     uint32_t whole_levels;    /* at the top, that are printed whether picked or not */
     const char *default_rule; /* a bound that nobody asked for, in words, or NULL */
+    double least;             /* the weight under which a row is too small to print */
     bool keeps_rows;          /* otherwise rows are freed once printed */
-    bool cut;                 /* after a walk: some row was left out */
+    bool cut, cut_small;      /* after a walk: some row was left out; for its size */
 };
 
 struct row_choice row_choice_for(struct view *view, const struct report_options *options);

@@ -4,10 +4,13 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/metric.h"
 #include "model/profile.h"
 #include "model/values.h"
 #include "present/columns.h"
 #include "present/number.h"
+#include "present/paragraph.h"
+#include "present/shorten.h"
 #include "present/wording.h"
 #include "report/report.h"
 #include "report/row_choice.h"
@@ -19,8 +22,17 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { VALUE_WIDTH = 10, PERCENT_WIDTH = 8, USUAL_COLUMNS = 4, DEEPEST_INDENT = 40 };
+enum {
+    VALUE_WIDTH = 10,
+    PERCENT_WIDTH = 8,
+    USUAL_COLUMNS = 4,
+    DEEPEST_INDENT = 40,
+    ROOM_FOR_NAMES = 30
+};
+
+static const char ellipsis[] = "..";
 
 struct column {
     uint32_t id;
@@ -33,6 +45,7 @@ struct column {
 struct table {
     struct report *report;
     ARRAY(struct column) columns;
+    int width, name_width; /* 0 where names are printed whole */
     size_t rows;
     bool has_estimates, has_unknowns, has_notes;
 };
@@ -44,7 +57,7 @@ static void put_inert(FILE *out, const char *before, const char *text, const cha
     free(inert);
 }
 
-static id_list choose_columns(const struct report *report, size_t *left_out)
+static id_list choose_columns(const struct report *report)
 {
     const struct view *view = report->view;
     const struct study *study = view->study;
@@ -72,8 +85,7 @@ static id_list choose_columns(const struct report *report, size_t *left_out)
             shown[metric] = true;
     }
     columns.count = kept;
-    array_each (metric, &study->listed)
-        *left_out += !shown[*metric];
+
     free(shown);
     array_free(&metrics);
     return columns;
@@ -85,11 +97,16 @@ static void add_column(struct table *table, uint32_t id)
     const struct metric *metric =
         id == CALLS_COLUMN ? NULL : &study->metrics.items[column_metric(id)];
     const char *unit = metric ? number_unit_to_name(metric) : NULL;
-    char *heading = unit ? format_text("%s (%s)", metric->name, unit)
-                         : format_text("%s", metric ? metric->name : "");
+    char *name = !metric        ? format_text("%s", "")
+                 : table->width ? metric_name_without_unit(metric)
+                                : format_text("%s", metric->name);
+    char *heading = unit ? format_text("%s (%s)", name, unit) : format_text("%s", name);
+    free(name);
     struct column column = {id, table->columns.count < 2 && !isnan(study_percent_base(study, id)),
                             VALUE_WIDTH, .heading = text_inert(heading)};
     free(heading);
+    if (table->width && table->width < 100)
+        column.heading = shorten_clip(column.heading, table->width / 4 + 4, ellipsis);
     column.heading_width = text_width(column.heading);
     column.width += column.has_percent ? PERCENT_WIDTH : 0;
     if (column.width < column.heading_width)
@@ -97,24 +114,61 @@ static void add_column(struct table *table, uint32_t id)
     array_push(&table->columns, column);
 }
 
-static void put_heading(const struct table *table)
+/* Columns go from the right until the names have room. */
+static void fit_columns(struct table *table)
+{
+    int wanted = table->width * 2 / 5 > ROOM_FOR_NAMES ? table->width * 2 / 5 : ROOM_FOR_NAMES;
+    table->name_width = table->width;
+    array_each (column, &table->columns)
+        table->name_width -= column->width + 2;
+    while (table->columns.count > 1 && table->name_width < (wanted < 60 ? wanted : 60)) {
+        table->name_width += array_last(&table->columns).width + 2;
+        free(array_pop(&table->columns).heading);
+    }
+}
+
+static size_t count_metrics_left_out(const struct table *table)
+{
+    size_t left_out = 0;
+    array_each (metric, &table->report->view->study->listed) {
+        bool shown = table->report->options->screen_columns != NULL;
+        array_each (column, &table->columns)
+            shown |= column->id != CALLS_COLUMN && column_metric(column->id) == *metric;
+        left_out += !shown;
+    }
+    return left_out;
+}
+
+static void put_title(const struct table *table)
 {
     const struct view *view = table->report->view;
     const struct study *study = view->study;
     const struct profile *profile = study_profile(study);
-    FILE *out = table->report->out;
-    put_inert(out, "", profile->title, "");
-    fprintf(out, " (%s), %s", profile->format, view_kind_names[view->layout.kind]);
+    struct text_stream title;
+    FILE *out = text_stream_open(&title);
+    fprintf(out, "%s (%s), %s", profile->title, profile->format,
+            view_kind_names[view->layout.kind]);
     if (view->layout.kind == VIEW_FLAT)
         fprintf(out, " by %s", grouping_names[view->layout.grouping]);
-    if (study->runs[THIS_RUN].selected.count) {
-        char *selection = wording_of_selection(study);
-        put_inert(out, ", only ", selection, "");
-        free(selection);
-    } else if (profile->threads.count > 1) {
-        fprintf(out, ", sum of %u threads", profile->threads.count);
-    }
-    fputs("\n\n", out);
+    bool is_selection = study->runs[THIS_RUN].selected.count > 0;
+    char *threads = is_selection   ? wording_of_selection(study)
+                    : table->width ? wording_of_threads(profile)
+                                   : format_text("%u threads", profile->threads.count);
+    if (is_selection || profile->threads.count > 1)
+        fprintf(out, is_selection ? ", only %s" : ", sum of %s", threads);
+    free(threads);
+    if (study_compares(study))
+        fprintf(out, ", %s against the baseline %s", study->runs[THIS_RUN].loaded->path,
+                study->runs[BASELINE].loaded->path);
+    paragraph_put(table->report->out, text_stream_close(&title), 0, 0, table->width);
+    putc('\n', table->report->out);
+    free(title.text);
+}
+
+static void put_heading(const struct table *table)
+{
+    FILE *out = table->report->out;
+    put_title(table);
 
     int owed = 0;
     array_each (column, &table->columns) {
@@ -144,23 +198,76 @@ static void put_values(struct table *table, const struct row *row)
     }
 }
 
-static bool put_row(void *state, struct row *row)
+static bool names_its_procedure(const struct view *view, const struct row *row)
 {
-    struct table *table = state;
+    return row_part(row)->role == ROLE_LINE && *row_facts(view, row).procedure &&
+           !row_depth(view, row);
+}
+
+/* Returns the columns that it took. */
+static int put_indent(const struct table *table, const struct row *row, int step, uint32_t deepest)
+{
+    const struct view *view = table->report->view;
+    FILE *out = table->report->out;
+    uint32_t depth = row_depth(view, row);
+    int used = fprintf(out, "%*s", step * (int)(depth < deepest ? depth : deepest), "");
+    if (depth > deepest)
+        used += fprintf(out, "[%u] ", depth);
+    uint32_t site_line = row_facts(view, row).site_line;
+    if (site_line && view->layout.kind == VIEW_TREE &&
+        (!table->width || table->name_width - used > 16))
+        used += fprintf(out, "%u: ", site_line);
+    return used;
+}
+
+static void put_whole_name(const struct table *table, const struct row *row)
+{
     const struct view *view = table->report->view;
     FILE *out = table->report->out;
     struct row_facts facts = row_facts(view, row);
-    uint32_t depth = row_depth(view, row);
-    put_values(table, row);
-    fprintf(out, "%*s", 2 * (int)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "");
-    if (depth > DEEPEST_INDENT)
-        fprintf(out, "[%u] ", depth);
-    if (facts.site_line && view->layout.kind == VIEW_TREE)
-        fprintf(out, "%u: ", facts.site_line);
+    put_indent(table, row, 2, DEEPEST_INDENT);
     put_inert(out, "", facts.name, "");
-    if (row_part(row)->role == ROLE_LINE && *facts.procedure && !depth)
+    if (names_its_procedure(view, row))
         put_inert(out, " in ", facts.procedure, "");
     fprintf(out, "%s\n", row_remark(view, row));
+}
+
+static void put_fitted_name(const struct table *table, const struct row *row)
+{
+    enum { ROOM_FOR_TWO_BLANKS = 70, SHORTEST_NAME = 12 };
+    const struct view *view = table->report->view;
+    struct row_facts facts = row_facts(view, row);
+    int step = table->name_width < ROOM_FOR_TWO_BLANKS && view->layout.kind == VIEW_TREE ? 1 : 2;
+    int room = table->name_width -
+               put_indent(table, row, step, (uint32_t)(table->name_width * 2 / 5 / step));
+    const char *remark = row_remark(view, row);
+    remark = room - (int)strlen(remark) >= (study_compares(view->study) ? 4 : SHORTEST_NAME)
+                 ? remark
+                 : "";
+    room -= (int)strlen(remark);
+    char *name = shorten_name(facts.name, facts.file, room, ellipsis);
+    if (names_its_procedure(view, row)) {
+        char *procedure =
+            shorten_name(facts.procedure, facts.file, room - text_width(name) - 4, ellipsis);
+        char *both = format_text("%s in %s", name, procedure);
+        free(procedure);
+        free(name);
+        name = both;
+    }
+    name = shorten_clip(name, room, ellipsis);
+    fprintf(table->report->out, "%s%s\n", name, remark);
+    free(name);
+}
+
+static bool put_row(void *state, struct row *row)
+{
+    struct table *table = state;
+    FILE *out = table->report->out;
+    put_values(table, row);
+    if (table->width)
+        put_fitted_name(table, row);
+    else
+        put_whole_name(table, row);
     table->rows++;
     return !ferror(out);
 }
@@ -172,7 +279,8 @@ PRINTF_LIKE(2, 3) static void put_note(struct table *table, const char *format, 
     va_start(arguments, format);
     char *text = format_text_list(format, arguments);
     va_end(arguments);
-    put_inert(table->report->out, table->has_notes ? "" : "\n", text, "\n");
+    fputs(table->has_notes ? "" : "\n", table->report->out);
+    paragraph_put(table->report->out, text, 0, 0, table->width);
     table->has_notes = true;
     free(text);
 }
@@ -188,6 +296,11 @@ static void put_notes(struct table *table, size_t metrics_left_out)
                  choice->default_rule);
     else if (choice->cut && choice->limit != NO_ID)
         put_note(table, "Rows are left out: this shows at most %u in a list.", choice->limit);
+    if (choice->cut_small)
+        put_note(table,
+                 "Rows %s under %.1f%% of the %s are left out. --limit and --depth show them.",
+                 row_weight_is_change(view) ? "that changed by" : "with", 100 * SMALL_ROW,
+                 view->top->level ? "first" : "total");
     if (metrics_left_out)
         put_note(table,
                  "Metrics left out: %zu. Name one with --metric; csv and json have them all.",
@@ -204,12 +317,15 @@ static void put_notes(struct table *table, size_t metrics_left_out)
 
 void report_text(struct report *report)
 {
-    struct table table = {.report = report};
-    size_t metrics_left_out = 0;
-    id_list columns = choose_columns(report, &metrics_left_out);
+    struct table table = {report, .width = (int)report->options->width};
+
+    id_list columns = choose_columns(report);
     array_each (column, &columns)
         add_column(&table, *column);
     array_free(&columns);
+    if (table.width)
+        fit_columns(&table);
+    size_t metrics_left_out = count_metrics_left_out(&table);
 
     put_heading(&table);
     put_values(&table, &report->view->root);

@@ -5,9 +5,13 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "model/expr.h"
+#include "model/metric.h"
 #include "model/profile.h"
+#include "model/unit.h"
 #include "model/values.h"
 
+#include <assert.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +42,24 @@ static uint32_t resolve_listed(void *state, const struct expr_reference *referen
     return metric == NO_ID || reference->sigil == '#' ? NO_ID : column_of(metric, operands->side);
 }
 
+void derive_set_formulas(const struct study *study, struct metric *metric,
+                         const struct metric *like, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(format, arguments);
+    va_end(arguments);
+    for (enum side side = 0; side < SIDES; side++) {
+        struct expr_mistake none;
+        struct operands operands = {study, side};
+        metric->formula[side] =
+            expr_parse(text, &(struct expr_scope){resolve_any, &operands}, &none);
+        assert(metric->formula[side]);
+        metric->lacks[side] = like->lacks[side];
+    }
+    free(text);
+}
+
 /* `baseline` is a metric of the study that is not listed yet. */
 static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
 {
@@ -55,36 +77,77 @@ static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
     const struct metric *own = &study->metrics.items[metric];
     struct metric change = {study_name_for(study, role), own->unit, "this run less the baseline",
                             .no_percent = own->no_percent};
-    char text[32];
-    snprintf(text, sizeof text, "$%u - $%u", metric, baseline);
-    for (enum side side = 0; side < SIDES; side++) {
-        struct expr_mistake none;
-        struct operands operands = {study, side};
-        change.formula[side] =
-            expr_parse(text, &(struct expr_scope){resolve_any, &operands}, &none);
-        change.lacks[side] = own->lacks[side];
-    }
+    derive_set_formulas(study, &change, own, "$%u - $%u", metric, baseline);
 
     study_add_metric(study, change, role);
 }
 
-bool derive_changes(struct study *study)
+static bool differ_in_unit_alone(const struct metric *a, const struct metric *b)
+{
+    char *names[] = {metric_name_without_unit(a), metric_name_without_unit(b)};
+    bool alike = strcmp(names[0], names[1]) == 0;
+    free(names[0]);
+    free(names[1]);
+    return alike;
+}
+
+/* The baseline's metric of that name, or failing that of the same but for a unit. Or NO_ID. */
+static uint32_t find_counterpart(const struct study *study, const bool *taken,
+                                 const struct metric *own)
 {
     const metric_list *theirs = &study->runs[BASELINE].profile->metrics;
+    for (uint32_t at = 0; at < theirs->count; at++)
+        if (!taken[at] && !theirs->items[at].internal &&
+            strcmp(theirs->items[at].name, own->name) == 0)
+            return at;
+    for (uint32_t at = 0; unit_spelt(own->unit).dimension != DIMENSION_COUNT && at < theirs->count;
+         at++)
+        if (!taken[at] && !theirs->items[at].internal &&
+            differ_in_unit_alone(&theirs->items[at], own))
+            return at;
+    return NO_ID;
+}
+
+static void compare_measured(struct study *study, uint32_t metric, uint32_t baseline)
+{
+    struct metric own = study->metrics.items[metric];
+    struct metric theirs = study->metrics.items[baseline];
+    double factor = unit_factor(theirs.unit, own.unit);
+    if (factor == 0) {
+        array_push(&study->warnings,
+                   profile_string(study_profile(study),
+                                  "%s is not compared: it is in %s here, and in %s in the baseline",
+                                  own.name, own.unit, theirs.unit));
+        return;
+    }
+    if (factor != 1) {
+        struct metric converted = {"", own.unit, .internal = true, .period = theirs.period * factor,
+                                   .no_percent = theirs.no_percent};
+        derive_set_formulas(study, &converted, &theirs, "$%u * %.17g", baseline, factor);
+        baseline = study_add_metric(study, converted, (struct metric_role){0});
+    }
+    add_change(study, metric, baseline);
+}
+
+bool derive_changes(struct study *study, struct error *error)
+{
     uint32_t first_of_theirs = column_metric(study->runs[BASELINE].offset) + 1;
+    bool *taken = allocate(study->runs[BASELINE].profile->metrics.count, sizeof *taken);
     size_t listed = study->listed.count;
+    size_t warnings = study->warnings.count;
     for (size_t i = 0; i < listed; i++) {
         uint32_t metric = study->listed.items[i];
-        for (uint32_t at = 0; at < theirs->count; at++) {
-            bool unused =
-                study->metrics.items[first_of_theirs + at].internal && !theirs->items[at].internal;
-            if (unused && strcmp(theirs->items[at].name, study->metrics.items[metric].name) == 0) {
-                add_change(study, metric, first_of_theirs + at);
-                break;
-            }
-        }
+        uint32_t at = find_counterpart(study, taken, &study->metrics.items[metric]);
+        if (at == NO_ID)
+            continue;
+        taken[at] = true;
+        compare_measured(study, metric, first_of_theirs + at);
     }
-    return study->listed.count > listed || !listed;
+    free(taken);
+    bool has_cause = study->warnings.count > warnings;
+    return study->listed.count > listed || !listed ||
+           fail(error, "the baseline has no metric in common with the profile%s%s",
+                has_cause ? "; " : "", has_cause ? study->warnings.items[warnings] : "");
 }
 
 /* The same formula over the baseline's columns, or NULL if the baseline lacks an operand. */

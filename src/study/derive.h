@@ -1,10 +1,11 @@
 /* Metrics that are formulas of others: the user's own, and the change since a baseline. */
 #pragma once
 
+#include "base/memory.h"
 #include "study/study.h"
 
-/* Lists the baseline and the change of each metric that both runs have. False if there is none. */
-bool derive_changes(struct study *study);
+/* Lists the baseline and the change of each metric that both runs have. Fails if there is none. */
+bool derive_changes(struct study *study, struct error *error);
 
 /* Adds a metric from NAME=EXPRESSION. */
 bool derive_metric(struct study *study, const char *definition, struct error *error);
@@ -14,3 +15,7 @@ bool derive_check(const struct study *study, const char *definition, struct expr
 
 /* The NAME of a definition, as a new string. */
 char *derive_name_in(const char *definition);
+
+/* Gives a metric the sides of another, and a formula in which $N is the study's metric N. */
+void derive_set_formulas(const struct study *study, struct metric *metric,
+                         const struct metric *like, const char *format, ...) PRINTF_LIKE(4, 5);

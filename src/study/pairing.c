@@ -18,6 +18,7 @@
 #include "model/values.h"
 #include "study/cost_table.h"
 #include "study/part.h"
+#include "study/renames.h"
 #include "study/run.h"
 
 #include <math.h>
@@ -72,27 +73,35 @@ static const char *base_name(const struct profile *profile, name_id path)
     return path_base(profile_text(profile, path));
 }
 
-static char *procedure_key(const struct profile *profile, const struct procedure *procedure,
+static char *procedure_key(const struct run *run, const struct procedure *procedure,
                            enum round round)
 {
     /* Some procedures are named after their own line. */
-    const char *name = profile_text(profile, procedure->name);
+    const struct profile *profile = run->profile;
+    const char *own = profile_text(profile, procedure->name);
+    char *name = round == BY_NAME ? renames_apply(run, own) : format_text("%s", own);
     char line[16];
     snprintf(line, sizeof line, ":%u", procedure->place.line);
     size_t size = strlen(name) - (ends_with(name, line) ? strlen(line) : 0);
-    return format_text("procedure\n%.*s\n%s\n%s", (int)size, name,
-                       round != BY_NAME ? base_name(profile, procedure->place.file) : "",
-                       round == BY_NAME_FILE_AND_MODULE ? base_name(profile, procedure->module)
-                                                        : "");
+    char *module = renames_apply(run, base_name(profile, procedure->module));
+    char *key = format_text("procedure\n%.*s\n%s\n%s", (int)size, name,
+                            round != BY_NAME ? base_name(profile, procedure->place.file) : "",
+                            round == BY_NAME_FILE_AND_MODULE ? module : "");
+    free(module);
+    free(name);
+    return key;
 }
 
-static char *key_for(const struct profile *profile, const struct part *part, enum round round)
+static char *key_for(const struct run *run, const struct part *part, enum round round)
 {
+    const struct profile *profile = run->profile;
     const struct procedure *procedure = &profile->procedures.items[part->procedure];
     if (part->kind == KIND_CYCLE)
         return format_text("cycle\n%s", cycle_name(profile, part->node));
     if (kind_is_frame(part->kind))
-        return procedure_key(profile, procedure, round);
+        return procedure_key(run, procedure, round);
+    if (part->kind == KIND_MODULE && round == BY_NAME)
+        return renames_apply(run, base_name(profile, part->name));
     if (part->kind == KIND_FILE || part->kind == KIND_MODULE)
         return format_text("container\n%s", round == BY_NAME ? base_name(profile, part->name)
                                                              : profile_text(profile, part->name));
@@ -125,7 +134,7 @@ static candidate_list list_candidates(struct pairer *pairer, size_t half, enum r
         int64_t line = part->place.line || !part_is_procedure(part)
                            ? part->place.line
                            : profile->procedures.items[part->procedure].place.line;
-        char *key = key_for(profile, part, round);
+        char *key = key_for(entry.run, part, round);
         array_push(&candidates, (struct candidate){
                                     names_add(&pairer->keys, key, strlen(key)), line,
                                     line - (start.file == part->place.file ? start.line : 0), at});

@@ -123,6 +123,7 @@ void run_close(struct run *run)
     free(run->stored_totals);
     free(run->totals);
     buckets_free(&run->lines);
+    array_free(&run->renames);
 }
 
 bool run_has_own_cost(const struct run *run, uint32_t slot)

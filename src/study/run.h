@@ -1,8 +1,14 @@
 /* One profile as it is being looked at: with some frames hidden, for some threads or all. */
 #pragma once
 
+#include "base/array.h"
 #include "base/progress.h"
 #include "model/profile.h"
+
+/* What a program or a library is called in this run, and in the study's first. */
+struct rename {
+    const char *here, *there;
+};
 
 struct run {
     const struct profile *loaded;
@@ -19,6 +25,7 @@ struct run {
     double *stored_totals, *totals;
     /* Roots that are timed separately can lie inside each other. */
     bool roots_overlap;
+    ARRAY(struct rename) renames;
     struct buckets lines; /* by node; made by run_lines */
 };
 

@@ -9,8 +9,10 @@
 #include "model/expr.h"
 #include "model/metric.h"
 #include "model/profile.h"
+#include "model/unit.h"
 #include "study/cost_table.h"
 #include "study/derive.h"
+#include "study/renames.h"
 #include "study/run.h"
 #include "study/spread.h"
 
@@ -67,6 +69,8 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
     for (size_t run = 0; run < profiles->count; run++) {
         const struct profile *loaded = profiles->items[run];
         const struct profile *reduced = study->reduction->reduced.items[run];
+        array_each (warning, &loaded->warnings)
+            array_push(&study->warnings, *warning);
         id_list selected = {0};
         if (!selection_is_all(selection) &&
             !selection_resolve(selection, loaded, run == THIS_RUN ? "the profile" : "the baseline",
@@ -121,8 +125,16 @@ static void add_measured_metrics(struct study *study, uint32_t run)
     study->measured_count = (uint32_t)study->metrics.count;
 }
 
+static int nearness_to_time(const struct metric *metric)
+{
+    enum event_meaning meaning = event_meaning(metric);
+    return meaning == MEANS_WALL_TIME || meaning == MEANS_CPU_TIME ? 3
+           : meaning == MEANS_GPU_TIME                             ? 2
+                                                                   : meaning == MEANS_CYCLES;
+}
+
 /* The profile's choice if it has any cost, or else the first that shows something. */
-static uint32_t choose_first_metric(const struct study *study)
+static uint32_t choose_first_metric(const struct study *study, bool prefers_time)
 {
     const struct profile *loaded = study->runs[THIS_RUN].loaded;
     uint32_t best = NO_ID;
@@ -132,7 +144,8 @@ static uint32_t choose_first_metric(const struct study *study)
         uint32_t column = column_of(*at, INCLUSIVE);
         bool has_cost = values_get(&loaded->values, TOTAL_SLOT, column) != 0 ||
                         fabs(study->runs[THIS_RUN].totals[column]) > 0;
-        int score = 8 * has_cost + 4 * study->roles.items[*at].adds_up +
+        int score = 32 * has_cost + 16 * study->roles.items[*at].adds_up +
+                    4 * (prefers_time ? nearness_to_time(metric) : 0) +
                     2 * !(metric->hidden[INCLUSIVE] && metric->hidden[EXCLUSIVE]) +
                     (*at == loaded->first_metric);
         if (score > best_score) {
@@ -166,8 +179,8 @@ static uint32_t find_subject(const struct study *study, const char *name)
 static bool add_own_metrics(struct study *study, const struct study_settings *settings,
                             struct error *error)
 {
-    if (study_compares(study) && !derive_changes(study))
-        return fail(error, "the baseline has no metric in common with the profile");
+    if (study_compares(study) && !derive_changes(study, error))
+        return false;
     for (size_t next = 0;; next++) {
         uint32_t subject = settings->imbalance ? find_subject(study, settings->imbalance) : NO_ID;
         if (subject != NO_ID && study->minimum == NO_ID)
@@ -234,9 +247,10 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
     if (study->reduction && open_runs(study, profiles, settings->selection, error)) {
         for (uint32_t run = 0; run < study->run_count; run++)
             add_measured_metrics(study, run);
-        study->first_metric = choose_first_metric(study);
+        study->first_metric = choose_first_metric(study, settings->leads_with_time);
         if (add_own_metrics(study, settings, error)) {
             find_counterparts(study);
+            renames_find(study);
             find_totals(study);
         }
     }
@@ -264,6 +278,7 @@ void study_free(struct study *study)
     array_free(&study->metrics);
     array_free(&study->roles);
     array_free(&study->listed);
+    array_free(&study->warnings);
     free(study->totals);
     free(study);
 }
@@ -312,6 +327,16 @@ bool study_fail_on_metric(const struct study *study, const char *name, struct er
                                  i < MOST_NAMED ? study->metrics.items[study->listed.items[i]].name
                                                 : "...");
     return fail(error, "no metric is named '%s'; there are: %s", name, known);
+}
+
+enum preference study_preference(const struct study *study, uint32_t metric)
+{
+    uint32_t subject = study->roles.items[metric].of;
+    const struct metric *own = &study->metrics.items[subject];
+    bool is_cost =
+        study->roles.items[subject].adds_up || unit_spelt(own->unit).dimension == DIMENSION_TIME ||
+        (study->roles.items[subject].source == FROM_PROFILE && event_meaning(own) != MEANS_UNKNOWN);
+    return event_preference(own->name, is_cost);
 }
 
 double study_percent_base(const struct study *study, uint32_t column)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "classify/events.h"
 #include "model/values.h"
 #include "study/reduction.h"
 #include "study/selection.h"
@@ -17,6 +18,7 @@ struct study_settings {
     struct selection selection;
     /* The metric to spread over the threads, or "" for the first one, or NULL. */
     const char *imbalance;
+    bool leads_with_time; /* or else cycles, rather than with the profile's first metric */
 };
 
 /* They share their strings, and own their lists. */
@@ -63,6 +65,7 @@ struct study {
     uint32_t minimum;        /* the first of the four that spread a metric, or NO_ID */
     uint32_t measured_count; /* the runs' metrics; the later ones are the study's own */
     double *totals;
+    text_list warnings; /* of all runs, and about comparing them */
 
     const struct progress *progress;
     /* Set when reading threads fails or the user stops long work. Values made meanwhile are void.
@@ -111,6 +114,9 @@ static inline bool study_is_change(const struct study *study, uint32_t column)
     return column != CALLS_COLUMN &&
            study->roles.items[column_metric(column)].statistic == STATISTIC_CHANGE;
 }
+
+/* Which way of a metric, or of the one that it is about, is the good one. */
+enum preference study_preference(const struct study *study, uint32_t metric);
 
 /* What a column's percentage is of, or NaN. */
 double study_percent_base(const struct study *study, uint32_t column);

@@ -2,126 +2,73 @@
 
 #include "base/array.h"
 #include "base/index.h"
+#include "base/memory.h"
+#include "base/scan.h"
 #include "match/matcher.h"
 #include "match/pattern.h"
 #include "study/part.h"
 #include "study/study.h"
+#include "view/frontier.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { MOST_OPENED_ROWS = 2000 };
 
-static double size_of(const struct view *view, const struct row *row, uint32_t column)
-{
-    if (column == NO_ID)
-        return row_cost(view, row);
-    return isnan(row->values[column]) ? 0 : fabs(row->values[column]);
-}
-
-struct row *explore_hot_path(struct view *view, struct row *from, uint32_t column)
+struct row *explore_hot_path(struct view *view, struct row *from)
 {
     for (struct row *row = from;;) {
         struct rows below = row_children(view, row);
         struct row *largest = NULL;
         for (uint32_t i = 0; i < below.count; i++)
-            if (!largest || size_of(view, below.at[i], column) > size_of(view, largest, column))
+            if (!largest || row_weight(view, below.at[i]) > row_weight(view, largest))
                 largest = below.at[i];
         if (!largest)
             return row->level ? row : NULL;
-        double size = size_of(view, largest, column);
-        if (row->level && (size == 0 || 2 * size < size_of(view, row, column) ||
+        double size = row_weight(view, largest);
+        if (row->level && (size == 0 || 2 * size < row_weight(view, row) ||
                            !study_goes_on(view->study, "following the hot path", -1)))
             return row;
         row = largest;
     }
 }
 
-/* Rows still to be looked at: the costliest first, and of equals the one that came first. */
-struct waiting {
-    double cost;
-    size_t arrival;
-    struct row *row;
-};
-
-struct frontier {
-    struct view *view;
-    ARRAY(struct waiting) heap;
-    size_t arrivals;
-};
-
-static bool goes_before(struct waiting a, struct waiting b)
+void explore_pick(struct view *view, struct row *from, size_t most)
 {
-    return a.cost != b.cost ? a.cost > b.cost : a.arrival < b.arrival;
-}
-
-static void frontier_add(struct frontier *frontier, struct row *row)
-{
-    struct waiting added = {row_cost(frontier->view, row), frontier->arrivals++, row};
-    array_push(&frontier->heap, added);
-    struct waiting *heap = frontier->heap.items;
-    size_t at = frontier->heap.count - 1;
-    for (; at && goes_before(added, heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = added;
-}
-
-static void frontier_add_children(struct frontier *frontier, struct row *row)
-{
-    struct rows below = row_children(frontier->view, row);
-    for (uint32_t i = 0; i < below.count; i++)
-        frontier_add(frontier, below.at[i]);
-}
-
-/* NULL at the end, or when the user has stopped the work. */
-static struct row *frontier_take(struct frontier *frontier)
-{
-    if (!frontier->heap.count || !study_goes_on(frontier->view->study, "opening rows", -1))
-        return NULL;
-    struct waiting *heap = frontier->heap.items;
-    struct row *first = heap[0].row;
-    struct waiting moved = array_pop(&frontier->heap);
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < frontier->heap.count; at = child) {
-        child += child + 1 < frontier->heap.count && goes_before(heap[child + 1], heap[child]);
-        if (!goes_before(heap[child], moved))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = moved;
-    return first;
-}
-
-void explore_pick(struct view *view, struct row *from, size_t most, double least_cost)
-{
-    struct frontier frontier = {.view = view};
+    struct frontier frontier = frontier_by_weight(view);
     from->picked = true;
     frontier_add_children(&frontier, from);
-    for (struct row *row;
-         most && (row = frontier_take(&frontier)) && row_cost(view, row) >= least_cost; most--) {
-        row->picked = true;
+    size_t count = 0;
+    for (struct row *row; count < most && (row = frontier_take(&frontier));) {
         frontier_add_children(&frontier, row);
+        for (; !row->picked; row = row->parent, count++)
+            row->picked = true;
     }
-    array_free(&frontier.heap);
+    frontier_free(&frontier);
 }
 
 void explore_open(struct view *view, struct row *from, double least_fraction)
 {
-    struct frontier frontier = {.view = view};
-    double least = least_fraction * row_cost(view, from);
+    struct frontier frontier = frontier_by_weight(view);
+    from->open = true;
+    frontier_add_children(&frontier, from);
+    struct map opened = {0};
+    map_put(&opened, (uintptr_t)from, 0);
+    double heaviest = row_weight(view, from);
     size_t shown = 0;
-    frontier_add(&frontier, from);
     for (struct row *row; shown < MOST_OPENED_ROWS && (row = frontier_take(&frontier));) {
-        if (row_cost(view, row) < least)
+        heaviest = fmax(heaviest, row_weight(view, row));
+        if (row_weight(view, row) < least_fraction * heaviest)
             break;
-        struct rows below = row_children(view, row);
-        for (uint32_t i = 0; i < below.count; i++)
-            row->open |= row == from || row_cost(view, below.at[i]) >= least;
-        if (row->open)
-            frontier_add_children(&frontier, row);
-        shown += row->open && row->level ? below.count : 0;
+        frontier_add_children(&frontier, row);
+        while (map_get(&opened, (uintptr_t)(row = row->parent)) == NO_ID) {
+            map_put(&opened, (uintptr_t)row, 0);
+            row->open = true;
+            shown += row_children(view, row).count;
+        }
     }
-    array_free(&frontier.heap);
+    map_free(&opened);
+    frontier_free(&frontier);
 }
 
 bool visit_once(struct visits *visits, const struct view *view, const struct row *row)
@@ -140,7 +87,7 @@ bool visit_once(struct visits *visits, const struct view *view, const struct row
 /* No child costs more than its parent, so the first match to come up is the costliest. */
 struct row *explore_costliest(struct view *view, struct row *from, struct matchers *matchers)
 {
-    struct frontier frontier = {.view = view};
+    struct frontier frontier = frontier_by_cost(view);
     struct visits visits = {0};
     frontier_add_children(&frontier, from);
     /* Every procedure has a row at the top of these views, with all its cost. */
@@ -153,7 +100,7 @@ struct row *explore_costliest(struct view *view, struct row *from, struct matche
             visit_once(&visits, view, row))
             frontier_add_children(&frontier, row);
     map_free(&visits.seen);
-    array_free(&frontier.heap);
+    frontier_free(&frontier);
     return row;
 }
 
@@ -179,21 +126,47 @@ struct row *explore_same_procedure(struct view *view, const struct row *other)
     return row;
 }
 
-path_list explore_patterns_to(struct view *view, struct row *row)
+struct row *explore_zoom(struct view *view, struct row *from, const char *step, struct error *error)
 {
-    path_list patterns = {0};
-    for (struct row *from = &view->root; from != row;) {
-        /* The deepest row on the way that its name alone finds. */
-        for (struct row *step = row;; step = step->parent) {
-            char *pattern = pattern_for_name(row_facts(view, step).name);
-            if (step->parent == from ||
-                explore_costliest_match(view, from, pattern, &(struct error){0}) == step) {
-                array_push(&patterns, pattern);
-                from = step;
-                break;
-            }
-            free(pattern);
+    const char *at = step;
+    uint64_t position;
+    if (!scan_literal(&at, "row:") || !scan_decimal(&at, &position) || *at)
+        return explore_costliest_match(view, from, step, error);
+    struct rows below = row_children(view, from);
+    return position < below.count ? below.at[position] : NULL;
+}
+
+/* The step that leads furthest down the path, of a few that are tried. Moves `from` there. */
+static char *step_along(struct view *view, struct row *const *path, uint32_t *from, uint32_t end)
+{
+    for (uint32_t distance = end - *from; distance; distance /= 2) {
+        struct row *goal = path[*from + distance];
+        /* In a recursion the name would lead to its first row, and trying is dear. */
+        if (distance > 1 && row_part(goal)->name == row_part(goal->parent)->name)
+            continue;
+        char *pattern = pattern_for_name(row_facts(view, goal).name);
+        if (explore_costliest_match(view, path[*from], pattern, &(struct error){0}) == goal) {
+            *from += distance;
+            return pattern;
         }
+        free(pattern);
     }
-    return patterns;
+    return NULL;
+}
+
+path_list explore_steps_to(struct view *view, struct row *row)
+{
+    enum { MOST_NAMED_STEPS = 16 };
+    struct row **path = allocate(row->level + 1, sizeof *path);
+    for (struct row *above = row; above; above = above->parent)
+        path[above->level] = above;
+    path_list steps = {0};
+    for (uint32_t level = 0; level < row->level;) {
+        char *named =
+            steps.count < MOST_NAMED_STEPS ? step_along(view, path, &level, row->level) : NULL;
+        row_children(view, path[level]);
+        array_push(&steps, named ? named : format_text("row:%u", path[++level]->position));
+    }
+    free(path);
+    return steps;
 }

@@ -1,18 +1,18 @@
-/* Ways into a view that follow the cost. */
+/* Ways into a view that follow the weight. */
 #pragma once
 
 #include "base/path.h"
 #include "view/view.h"
 
-/* The end of the chain of largest children that each hold half of their parent. From the root the
- * largest top row is taken in any case. `column` of NO_ID is the view's cost. NULL without rows. */
-struct row *explore_hot_path(struct view *view, struct row *from, uint32_t column);
+/* The end of the chain of heaviest children that each hold half of their parent. From the root the
+ * heaviest top row is taken in any case. NULL without rows. */
+struct row *explore_hot_path(struct view *view, struct row *from);
 
-/* Picks a row and the costliest rows below it: at most `most`, each with at least `least_cost`. */
-void explore_pick(struct view *view, struct row *from, size_t most, double least_cost);
+/* Picks a row, and about `most` below it: the heaviest, with the way to them. */
+void explore_pick(struct view *view, struct row *from, size_t most);
 
-/* Opens the costliest rows from here down, until about 2,000 show. A row is opened for the sake
- * of a child with at least this fraction of the first one's cost. */
+/* Opens the way to the heaviest rows from here down, until about 2,000 show or they weigh less than
+ * this fraction of the heaviest. */
 void explore_open(struct view *view, struct row *from, double least_fraction);
 
 /* The costliest row below `from` that matches. NULL if none does; a bad pattern also fails. */
@@ -20,9 +20,11 @@ struct row *explore_costliest(struct view *view, struct row *from, struct matche
 struct row *explore_costliest_match(struct view *view, struct row *from, const char *pattern,
                                     struct error *error);
 
-/* Patterns whose costliest matches, each inside the last, lead to the row. Of siblings with one
- * name they can reach only the costliest. */
-path_list explore_patterns_to(struct view *view, struct row *row);
+/* One step of a zoom: a pattern's costliest match, or for "row:N" the child at that position. */
+struct row *explore_zoom(struct view *view, struct row *from, const char *step,
+                         struct error *error);
+/* The steps that lead to the row, by name where that can tell it from its like. */
+path_list explore_steps_to(struct view *view, struct row *row);
 
 /* The costliest row of the view that is the same procedure as a row of another view, or NULL. */
 struct row *explore_same_procedure(struct view *view, const struct row *other);

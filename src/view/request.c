@@ -50,7 +50,7 @@ struct view *request_view(const struct request *request, struct study *study, st
     struct view *view = view_new(study, request->layout, order, request->filter, focus, error);
     for (size_t i = 0; view && i < request->zoom.count; i++) {
         const char *pattern = request->zoom.items[i];
-        view->top = explore_costliest_match(view, view->top, pattern, error);
+        view->top = explore_zoom(view, view->top, pattern, error);
         if (!view->top) {
             fail(error, "cannot zoom: no row %smatches '%s'", i ? "inside the last " : "", pattern);
             view_free(view);

@@ -12,72 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_SOURCE = 64 << 20, MOST_SUFFIXES = 40 };
+enum { LARGEST_SOURCE = 64 << 20 };
 
 bool source_is_named(const char *recorded)
 {
     return *recorded && !strchr("<[~", *recorded);
-}
-
-struct hunt {
-    char *found;
-    path_list *tried;
-};
-
-/* Takes the path over. */
-static void try_path(struct hunt *hunt, char *path)
-{
-    bool is_new = !hunt->found;
-    array_each (earlier, hunt->tried)
-        is_new = is_new && strcmp(*earlier, path) != 0;
-    if (!is_new)
-        free(path);
-    else if (path_is_regular(path))
-        hunt->found = path;
-    else
-        array_push(hunt->tried, path);
-}
-
-/* A database prefixes the paths of its copies, so OLD may start at any folder. */
-static void try_map(struct hunt *hunt, const char *path, const char *map)
-{
-    size_t size = strcspn(map, "=");
-    const char *replacement = map + size + 1;
-    while (size && map[size - 1] == '/')
-        size--;
-    for (const char *at = path; *at; at++) {
-        bool at_boundary = at == path || (size && (at[-1] == '/' || *at == '/'));
-        if (at_boundary && strncmp(at, map, size) == 0 && (at[size] == '/' || !at[size])) {
-            try_path(hunt, format_text("%s%s", *replacement ? replacement : ".", at + size));
-            return;
-        }
-    }
-}
-
-/* A new string, or NULL. */
-static char *locate(const struct profile *profile, const char *recorded, const text_list *maps,
-                    path_list *tried)
-{
-    struct hunt hunt = {NULL, tried};
-    const char *path = recorded;
-    scan_literal(&path, "./");
-    const char *relative = path + strspn(path, "/");
-    char *copies = path_join(profile->directory, "src");
-    try_path(&hunt, path_join(profile->directory, relative));
-    try_path(&hunt, path_join(copies, relative));
-    try_path(&hunt, format_text("%s", path));
-    free(copies);
-    array_each (map, maps)
-        try_map(&hunt, recorded, *map);
-
-    const char *suffix = relative;
-    for (size_t count = 0; suffix && !hunt.found && count < MOST_SUFFIXES; count++) {
-        try_path(&hunt, path_join(profile->directory, suffix));
-        try_path(&hunt, format_text("%s", suffix));
-        suffix = strchr(suffix, '/');
-        suffix = suffix ? suffix + strspn(suffix, "/") : NULL;
-    }
-    return hunt.found;
 }
 
 static void split_lines(struct source *source, struct bytes bytes)
@@ -98,10 +37,10 @@ static void split_lines(struct source *source, struct bytes bytes)
 }
 
 void source_open(struct source *source, struct study *study, const char *recorded,
-                 const text_list *maps)
+                 const struct source_hints *hints)
 {
     *source = (struct source){.recorded = recorded};
-    source->path = locate(study_profile(study), recorded, maps, &source->tried);
+    source->path = source_search(study->runs[THIS_RUN].loaded, recorded, hints, &source->tried);
     struct bytes bytes = {0};
     if (source->path && bytes_map(&bytes, source->path, &source->error)) {
         if (bytes.size <= LARGEST_SOURCE)

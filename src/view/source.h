@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/path.h"
+#include "view/source_search.h"
 #include "view/view.h"
 
 struct source {
@@ -21,9 +22,9 @@ struct source {
 /* Whether the name stands for a file at all, unlike "<unknown file>" or "[libc.so]". */
 bool source_is_named(const char *recorded);
 
-/* Each map is OLD=NEW. Close it before the study. */
+/*  Close it before the study. */
 void source_open(struct source *source, struct study *study, const char *recorded,
-                 const text_list *maps);
+                 const struct source_hints *hints);
 void source_close(struct source *source);
 
 /* The line's row in `costs`, or NULL. */

@@ -305,3 +305,31 @@ double row_cost(const struct view *view, const struct row *row)
     uint32_t column = study_cost_column(view->study, view->order.metric);
     return column == NO_ID || isnan(row->values[column]) ? 0 : fabs(row->values[column]);
 }
+
+bool row_weight_is_change(const struct view *view)
+{
+    uint32_t metric = view->order.metric;
+    return metric != NO_ID && view->study->roles.items[metric].statistic == STATISTIC_CHANGE &&
+           view->study->roles.items[metric].adds_up;
+}
+
+/* A graph may know a row's own cost and not its inclusive one. */
+static double size_in(const struct row *row, uint32_t metric)
+{
+    const double *sides = &row->values[column_of(metric, INCLUSIVE)];
+    double value = isnan(sides[INCLUSIVE]) ? sides[EXCLUSIVE] : sides[INCLUSIVE];
+    return isnan(value) ? 0 : fabs(value);
+}
+
+double row_weight(const struct view *view, const struct row *row)
+{
+    return row_weight_is_change(view) ? size_in(row, view->order.metric) : row_cost(view, row);
+}
+
+double row_weight_bound(const struct view *view, const struct row *row)
+{
+    if (!row_weight_is_change(view))
+        return row_cost(view, row);
+    uint32_t subject = view->study->roles.items[view->order.metric].of;
+    return fmax(size_in(row, subject), size_in(row, view->study->roles.items[subject].baseline));
+}

@@ -106,6 +106,12 @@ const char *row_remark(const struct view *view, const struct row *row);
 bool row_is_estimated(const struct view *view, const struct row *row, uint32_t column);
 /* The size of its inclusive cost in the metric of the order, 0 if unknown. */
 double row_cost(const struct view *view, const struct row *row);
+/* How much it matters: its cost, or the size of its change where the order is by that. This decides
+ * the hot path, what opens by itself and what a short report keeps. */
+double row_weight(const struct view *view, const struct row *row);
+bool row_weight_is_change(const struct view *view);
+/* No row below it weighs more. Changes can cancel, so this may be far more than its own weight. */
+double row_weight_bound(const struct view *view, const struct row *row);
 
 bool row_matches(struct matchers *matchers, const struct row *row);
 bool row_leads_to_match(const struct view *view, struct matchers *matchers, const struct row *row);

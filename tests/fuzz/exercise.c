@@ -36,8 +36,8 @@ static void open_views(struct request request, struct profile *profile, struct p
         struct view *view = request_view(&request, study, &(struct error){0});
         if (!view)
             continue;
-        explore_pick(view, view->top, MOST_ROWS, 0);
-        explore_hot_path(view, view->top, NO_ID);
+        explore_pick(view, view->top, MOST_ROWS);
+        explore_hot_path(view, view->top);
         if (i == choice % COUNT_OF(layouts))
             write_report(view, choice % REPORT_FORMATS);
         view_free(view);

@@ -116,7 +116,7 @@ static void collect_remarks(struct answer *answer, const struct profile *profile
         array_push(&facts, keep(format_text("%s: %s: %s", fact->section, fact->name, fact->value)));
     answer->facts = joined(facts.items, facts.count, NULL);
     array_free(&facts);
-    answer->warnings = joined(profile->warnings.items, profile->warnings.count, NULL);
+
     answer->caveats = joined(profile->caveats.items, profile->caveats.count, profile->why_no_calls);
 }
 
@@ -144,6 +144,7 @@ const struct answer *ask(const char *format, ...)
     row_choice_walk(&choice, collect_row, &collector);
     cr_assert(!failed(&study->trouble), "%s: %s", line, study->trouble.text);
     collect_remarks(answer, session.profile);
+    answer->warnings = joined(study->warnings.items, study->warnings.count, NULL);
     array_free(&collector.paths);
     session_close(&session);
     options_free(&options);

@@ -108,14 +108,16 @@ Test(reports, numbers_have_four_digits_and_a_unit)
 Test(reports, long_names_lose_what_tells_least_first)
 {
     static const char name[] = "mesh::Grid<std::vector<double>, 3>::relax(Halo const&, int)";
-    cr_assert_str_eq(keep(shorten_name(name, 80, "..")), name);
-    cr_assert_str_eq(keep(shorten_name(name, 45, "..")), "mesh::Grid<..>::relax(Halo const&, int)");
-    cr_assert_str_eq(keep(shorten_name(name, 30, "..")), "mesh::Grid<..>::relax(..)");
-    cr_assert_str_eq(keep(shorten_name(name, 15, "..")), "..::relax(..)");
-    cr_assert_str_eq(keep(shorten_name("operator<<(Out<char>&, int)", 15, "..")), "operator<<(..)");
-    cr_assert_str_eq(keep(shorten_name("<program root> [libmonitor.so]", 15, "..")),
+    cr_assert_str_eq(keep(shorten_name(name, "", 80, "..")), name);
+    cr_assert_str_eq(keep(shorten_name(name, "", 45, "..")),
+                     "mesh::Grid<..>::relax(Halo const&, int)");
+    cr_assert_str_eq(keep(shorten_name(name, "", 30, "..")), "mesh::Grid<..>::relax(..)");
+    cr_assert_str_eq(keep(shorten_name(name, "", 15, "..")), "..::relax(..)");
+    cr_assert_str_eq(keep(shorten_name("operator<<(Out<char>&, int)", "", 15, "..")),
+                     "operator<<(..)");
+    cr_assert_str_eq(keep(shorten_name("<program root> [libmonitor.so]", "", 15, "..")),
                      "<program root>");
-    cr_assert_str_eq(keep(shorten_name("parallel loop at heat.cdv:30", 18, "..")),
+    cr_assert_str_eq(keep(shorten_name("parallel loop at heat.cdv:30", "", 18, "..")),
                      "parallel loop..:30");
 }
 

@@ -66,6 +66,6 @@ void load_bar_stop(void)
 {
     running = false;
     wipe();
-    /* curses sets its own handler only where there is none. */
+    /* The terminal sets its own handler only where there is none. */
     pass_interrupts(interrupt, SIG_DFL);
 }

@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 _Noreturn void out_of_memory(void)
@@ -31,6 +32,17 @@ static void tell(const char *label, const char *text)
     free(inert);
 }
 
+static void tell_warnings(const struct session *session)
+{
+    if (session->study)
+        array_each (warning, &session->study->warnings)
+            tell("warning: ", *warning);
+    else
+        array_each (profile, &session->profiles)
+            array_each (warning, &(*profile)->warnings)
+                tell("warning: ", *warning);
+}
+
 static enum exit_status browse(struct session *session, struct error *error)
 {
     if (!terminal_open(!session->options->no_mouse, error))
@@ -46,6 +58,10 @@ static enum exit_status open_and_show(struct options *options, struct error *err
 {
     struct session session;
     options->wants_report |= !isatty(STDOUT_FILENO);
+    struct winsize window;
+    if (options->wants_report && !options->report.width &&
+        ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col)
+        options->report.width = window.ws_col > NARROWEST_REPORT ? window.ws_col : NARROWEST_REPORT;
     options->load.progress = load_bar_start();
     enum exit_status status = session_open(&session, options, error);
     load_bar_stop();
@@ -55,9 +71,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
         status = EXIT_UNREADABLE;
     fflush(stdout);
     int write_problem = errno;
-    array_each (profile, &session.profiles)
-        array_each (warning, &(*profile)->warnings)
-            tell("warning: ", *warning);
+    tell_warnings(&session);
     session_close(&session);
     errno = write_problem;
     return status;

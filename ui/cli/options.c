@@ -108,7 +108,8 @@ static bool settle_view(struct options *options, const bool *given, struct error
     if (!given[position_of("view")] && (given[position_of("group-by")] || request->focus))
         request->layout.kind = VIEW_FLAT;
     options->wants_report = given[position_of("report")] || report->hot_path ||
-                            report->depth != NO_ID || report->limit != NO_ID;
+                            report->depth != NO_ID || report->limit != NO_ID || report->width;
+    options->report.folds_change = request->metric != NULL;
     if (report->hot_path && request->layout.kind != VIEW_TREE)
         return fail(error, "--hot-path is for the tree view only");
     if (request->focus && request->layout.kind == VIEW_TREE)
@@ -116,6 +117,14 @@ static bool settle_view(struct options *options, const bool *given, struct error
             error, "--focus is for flat, callers and callees; in the tree, use --zoom or --filter");
     return true;
 }
+
+/* These were clear before a newer option came to start the same way, and scripts may use them. */
+static const struct {
+    const char *start, *option;
+} abbreviations[] = {
+    {"sou", "source-map"},    {"sour", "source-map"},    {"sourc", "source-map"},
+    {"source", "source-map"}, {"source-", "source-map"},
+};
 
 static void list_for_getopt(struct option list[MOST_OPTIONS])
 {
@@ -127,6 +136,11 @@ static void list_for_getopt(struct option list[MOST_OPTIONS])
                     : option->value            ? required_argument
                                                : no_argument;
         list[count] = (struct option){option->name, value, NULL, FIRST_CODE + count};
+    }
+    for (size_t i = 0; i < COUNT_OF(abbreviations); i++) {
+        assert(count + 1 < MOST_OPTIONS);
+        list[count] = list[position_of(abbreviations[i].option)];
+        list[count++].name = abbreviations[i].start;
     }
 }
 

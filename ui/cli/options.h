@@ -6,10 +6,12 @@
 #include "report/report.h"
 #include "ui/cli/option_table.h"
 #include "view/request.h"
+#include "view/source_search.h"
 
 struct options {
     bool wants_help, wants_version;
-    text_list paths, baseline_paths, source_maps;
+    text_list paths, baseline_paths;
+    struct source_hints sources;
     struct load_options load;
     struct request request;
     bool wants_report;

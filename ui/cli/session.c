@@ -12,6 +12,13 @@
 #include "view/request.h"
 #include "view/view.h"
 
+/* Scripts get what they always got; people get what is easier to read. */
+static bool is_for_people(const struct options *options)
+{
+    return !options->wants_report ||
+           (options->report.format == REPORT_TEXT && options->report.width);
+}
+
 static bool asks_for_file(const char *pattern)
 {
     return pattern && starts_with(pattern, "file:");
@@ -28,7 +35,7 @@ static bool shows_no_places(const struct options *options)
     bool by_file = asks_for_file(request->filter) || asks_for_file(request->focus);
     array_each (pattern, &request->zoom)
         by_file |= asks_for_file(*pattern);
-    return options->wants_report &&
+    return !is_for_people(options) &&
            (report->format == REPORT_TEXT || report->format == REPORT_FOLDED) &&
            !(request->layout.kind == VIEW_FLAT && flat_opens) && !by_file &&
            !options->baseline_paths.count && !request->study.reduction.hide.count &&
@@ -41,6 +48,9 @@ static bool load_run(struct session *session, const text_list *paths,
     struct profile *profile = load_profile(paths->items, paths->count, options, error);
     if (!profile)
         return false;
+    profile->path =
+        profile_string(profile, "%s%s%s%s", paths->items[0], paths->count > 1 ? " " : "",
+                       paths->count > 2 ? "... " : "", paths->count > 1 ? array_last(paths) : "");
     array_push(&session->profiles, profile);
     session->profile = session->profiles.items[THIS_RUN];
     return true;
@@ -58,10 +68,12 @@ enum exit_status session_open(struct session *session, const struct options *opt
          !load_run(session, &options->baseline_paths, &load, error)))
         return EXIT_UNREADABLE;
 
+    session->request = options->request;
+    session->request.study.leads_with_time = is_for_people(options);
     session->study =
-        request_study(&options->request, &session->profiles, NULL, options->load.progress, error);
+        request_study(&session->request, &session->profiles, NULL, options->load.progress, error);
     if (session->study)
-        session->view = request_view(&options->request, session->study, error);
+        session->view = request_view(&session->request, session->study, error);
     if (session->view && options->report.format == REPORT_FOLDED && options->request.metric &&
         !report_can_fold(session->view, error))
         return EXIT_USAGE;

@@ -9,6 +9,7 @@ struct session {
     const struct options *options;
     profile_list profiles;         /* by run */
     const struct profile *profile; /* the first of them */
+    struct request request;        /* that of the options, whose lists it shares */
     struct study *study;
     struct view *view;
 };

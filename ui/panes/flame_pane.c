@@ -5,6 +5,7 @@
 #include "model/values.h"
 #include "present/number.h"
 #include "present/shorten.h"
+#include "present/wording.h"
 #include "study/study.h"
 #include "ui/browser.h"
 #include "ui/find.h"
@@ -21,6 +22,12 @@
 
 static const double notable_change = 0.05;
 
+static bool is_gain(const struct view *view, double change)
+{
+    uint32_t metric = column_metric(study_cost_column(view->study, view->order.metric));
+    return (change > 0) == (study_preference(view->study, metric) == MORE_IS_BETTER);
+}
+
 static enum style style_of(struct browser *browser, const struct row *row, const char **mark)
 {
     const struct view *view = current_tab(browser)->view;
@@ -32,7 +39,9 @@ static enum style style_of(struct browser *browser, const struct row *row, const
         return STYLE_BOX_MATCH;
     }
     if (!row->level || study_compares(current_study(browser)))
-        return !**mark ? STYLE_BOX_SAME : change > 0 ? STYLE_BOX_WORSE : STYLE_BOX_BETTER;
+        return !**mark                 ? STYLE_BOX_SAME
+               : is_gain(view, change) ? STYLE_BOX_BETTER
+                                       : STYLE_BOX_WORSE;
     const char *module = row_facts(view, row).module;
     return STYLE_BOX + hash_bytes(module, strlen(module)) % (STYLE_COUNT - STYLE_BOX);
 }
@@ -50,8 +59,7 @@ static void draw_box(struct browser *browser, struct flame_box box, int y)
           : *mark == '*' && pen_room(&pen) == 1 ? mark
                                                 : theme_glyphs()->edge);
     paint(&pen, style, mark);
-    char *name = shorten_name(box.row->level ? row_facts(tab->view, box.row).name : "Total",
-                              pen_room(&pen), theme_glyphs()->ellipsis);
+    char *name = wording_of_row(tab->view, box.row, pen_room(&pen), theme_glyphs()->ellipsis);
     paint(&pen, style, name);
     free(name);
     /* Without colour, a rule shows how far a box reaches. */

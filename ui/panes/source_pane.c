@@ -80,7 +80,7 @@ static void show_place(struct source_pane *pane, const struct view *view)
         source_close(file);
         if (source_is_named(position.file))
             source_open(file, current_study(pane->browser), position.file,
-                        &pane->browser->session->options->source_maps);
+                        &pane->browser->session->options->sources);
     }
     pane->line = position.line;
     if (!position.line && file->recorded && cost_column(view) != NO_ID) {
@@ -167,7 +167,8 @@ static void draw_failure(const struct source *file, struct area area)
               file->recorded ? file->error.text : "The profile names no source file for this row.");
         return;
     }
-    paint(&pen, STYLE_WARNING, "Not found; --source-map=OLD=NEW says where it is. Tried:");
+    paint(&pen, STYLE_WARNING,
+          "Not found; --source-dir or --source-map=OLD=NEW says where it is. Tried:");
     for (int i = 0; i < (int)file->tried.count && i + 1 < area.height; i++) {
         pen = (struct pen){area.top + 1 + i, 3, COLS};
         if (i + 2 == area.height && i + 1 < (int)file->tried.count)
@@ -204,7 +205,7 @@ static void draw(void *state, struct area area)
     char *name = shorten_name(file->path       ? file->path
                               : file->recorded ? file->recorded
                                                : "Source",
-                              COLS / 2, theme_glyphs()->ellipsis);
+                              "", COLS / 2, theme_glyphs()->ellipsis);
     paint_rule(area.top, "%s%s%.0u%s%s%s", name, pane->line ? ":" : "", pane->line,
                pane->place ? ", the call" : "",
                column == NO_ID                    ? ""

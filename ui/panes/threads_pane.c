@@ -8,6 +8,7 @@
 #include "present/columns.h"
 #include "present/number.h"
 #include "present/shorten.h"
+#include "present/wording.h"
 #include "study/part.h"
 #include "study/spread.h"
 #include "ui/browser.h"
@@ -180,8 +181,7 @@ static void draw(void *state, struct area area)
     const struct view *view = current_tab(pane->browser)->view;
     const struct metric *metric = &view->study->metrics.items[pane->metric];
     const struct row *row = pane->row;
-    char *name = shorten_name(row->level ? row_facts(view, row).name : "Total", COLS / 3,
-                              theme_glyphs()->ellipsis);
+    char *name = wording_of_row(view, row, COLS / 3, theme_glyphs()->ellipsis);
     paint_rule(area.top, "%s by thread: %s %s%s", name, metric->name,
                column_side_name(column_of(0, view_sort_side(view, INCLUSIVE))),
                row->marks & estimated_mark(column_of(0, view_sort_side(view, INCLUSIVE)))

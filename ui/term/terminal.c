@@ -24,7 +24,7 @@ static struct {
     size_t next_typed;
 } terminal;
 
-/* curses looks after SIGINT, SIGTERM and SIGTSTP itself. */
+/* Ending by the signal, not by an exit status, is what stops a script that runs the program. */
 static void die_tidily(int signal)
 {
     if (terminal.screen)
@@ -34,7 +34,8 @@ static void die_tidily(int signal)
 
 static void guard_against_signals(void)
 {
-    static const int fatal[] = {SIGHUP, SIGQUIT, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    static const int fatal[] = {SIGHUP,  SIGINT, SIGTERM, SIGQUIT, SIGABRT,
+                                SIGSEGV, SIGBUS, SIGFPE,  SIGILL};
     struct sigaction tidy = {.sa_handler = die_tidily, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < COUNT_OF(fatal); i++) {
         struct sigaction old;
@@ -47,6 +48,8 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
 {
     terminal.in = in;
     terminal.out = out;
+    /* First, since curses sets handlers that exit with 1 where it finds none. */
+    guard_against_signals();
     terminal.screen = newterm(type, out, in);
     if (!terminal.screen || !tigetstr("cup")) {
         terminal_close();
@@ -55,7 +58,6 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
                     "cannot draw on a terminal of type '%s'; try TERM=xterm-256color, or --report",
                     type ? type : "");
     }
-    guard_against_signals();
     cbreak();
     noecho();
     keypad(stdscr, TRUE);

@@ -1,0 +1,86 @@
+#include "classify/events.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+#include "model/unit.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Letter case does not matter. */
+static const struct {
+    enum event_meaning meaning;
+    const char *names[12];
+} events[] = {
+    {MEANS_WALL_TIME,
+     {"time", "REALTIME", "WALLCLOCK", "GET_TIME_OF_DAY", "P_WALL_CLOCK_TIME", "LINUX_TIMERS",
+      "wall", "Time_"}},
+    {MEANS_CPU_TIME, {"cpu-clock", "task-clock", "CPUTIME", "CPU_TIME", "P_VIRTUAL_TIME", "cpu"}},
+    {MEANS_GPU_TIME, {"GPUOP", "GKER", "TAUGPU_TIME"}},
+    {MEANS_CYCLES,
+     {"cycles", "cpu-cycles", "PAPI_TOT_CYC", "PERF_COUNT_HW_CPU_CYCLES", "UNHALTED_CORE_CYCLES"}},
+    {MEANS_INSTRUCTIONS,
+     {"instructions", "PAPI_TOT_INS", "PERF_COUNT_HW_INSTRUCTIONS", "INSTRUCTIONS_RETIRED"}},
+    {MEANS_BRANCHES, {"branches", "branch-instructions", "PAPI_BR_INS", "PAPI_BR_CN"}},
+    {MEANS_BRANCH_MISSES, {"branch-misses", "PAPI_BR_MSP"}},
+    {MEANS_CACHE_ACCESSES, {"cache-references"}},
+    {MEANS_CACHE_MISSES, {"cache-misses"}},
+    {MEANS_L1_ACCESSES, {"L1-dcache-loads", "PAPI_L1_DCA"}},
+    {MEANS_L1_MISSES, {"L1-dcache-load-misses", "PAPI_L1_DCM"}},
+    {MEANS_L2_ACCESSES, {"PAPI_L2_DCA"}},
+    {MEANS_L2_MISSES, {"PAPI_L2_DCM"}},
+    {MEANS_LAST_LEVEL_ACCESSES, {"LLC-loads", "PAPI_L3_TCA"}},
+    {MEANS_LAST_LEVEL_MISSES, {"LLC-load-misses", "PAPI_L3_TCM"}},
+};
+
+char *event_bare_name(const char *name)
+{
+    size_t digits = strspn(name, "0123456789");
+    name += digits && name[digits] == '.' ? digits + 1 : 0;
+    const char *library = strstr(name, "::");
+    const char *unit = strchr(name, '/');
+    name = library ? library + 2 : unit && starts_with(name, "cpu") ? unit + 1 : name;
+    size_t size = strcspn(name, ":./,@(");
+    return format_text("%.*s", (int)trimmed_size(name, size), name);
+}
+
+enum event_meaning event_meaning(const struct metric *metric)
+{
+    char *bare = event_bare_name(metric->name);
+    enum event_meaning meaning = MEANS_UNKNOWN;
+    for (size_t i = 0; i < COUNT_OF(events); i++)
+        for (const char *const *name = events[i].names; *name; name++)
+            if (strcasecmp(*name, bare) == 0)
+                meaning = events[i].meaning;
+    free(bare);
+    /* GKER:COUNT and its like say something about kernels, but are no time. */
+    return meaning == MEANS_GPU_TIME && unit_spelt(metric->unit).dimension != DIMENSION_TIME
+               ? MEANS_UNKNOWN
+               : meaning;
+}
+
+/* At the start of a word, so that "hit" is not found in "whitespace". */
+static bool mentions(const char *name, const char *const *words)
+{
+    for (; *words; words++)
+        for (const char *at = name; (at = strcasestr(at, *words)); at++)
+            if (at == name || !isalpha((unsigned char)at[-1]) || !isalpha((unsigned char)*at))
+                return true;
+    return false;
+}
+
+enum preference event_preference(const char *name, bool is_cost)
+{
+    static const char *const bad[] = {"cpi", "miss", "stall", "latency", "wait", "time", NULL};
+    static const char *const good_counts[] = {"hit", NULL};
+    static const char *const good_rates[] = {
+        "ipc",       "flop", "gflop", "mflop",     "throughput", "bandwidth", "efficiency", "utili",
+        "occupancy", "occ_", "speed", "per cycle", "per second", "/s",        NULL};
+    if (mentions(name, bad))
+        return LESS_IS_BETTER;
+    if (mentions(name, good_counts) || (!is_cost && mentions(name, good_rates)))
+        return MORE_IS_BETTER;
+    return is_cost ? LESS_IS_BETTER : NEITHER_IS_BETTER;
+}

@@ -1,0 +1,32 @@
+/* What a metric measures, told from the names that the profilers give their events. */
+#pragma once
+
+#include "model/metric.h"
+
+enum event_meaning {
+    MEANS_UNKNOWN,
+    MEANS_WALL_TIME,
+    MEANS_CPU_TIME,
+    MEANS_GPU_TIME,
+    MEANS_CYCLES,
+    MEANS_INSTRUCTIONS,
+    MEANS_BRANCHES,
+    MEANS_BRANCH_MISSES,
+    MEANS_CACHE_ACCESSES,
+    MEANS_CACHE_MISSES,
+    MEANS_L1_ACCESSES,
+    MEANS_L1_MISSES,
+    MEANS_L2_ACCESSES,
+    MEANS_L2_MISSES,
+    MEANS_LAST_LEVEL_ACCESSES,
+    MEANS_LAST_LEVEL_MISSES,
+};
+
+/* A new string: "cycles" for perf::cycles, cpu_core/cycles/u, 2.cycles.[0,0] or cycles:Sum. */
+char *event_bare_name(const char *name);
+enum event_meaning event_meaning(const struct metric *metric);
+
+enum preference { LESS_IS_BETTER, MORE_IS_BETTER, NEITHER_IS_BETTER };
+
+/* `is_cost`: it adds up, or is a statistic of something that does. */
+enum preference event_preference(const char *name, bool is_cost);

@@ -1,0 +1,106 @@
+#include "model/readable.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define LOWER_NAME "abcdefghijklmnopqrstuvwxyz0123456789_"
+
+static bool is_fortran(const char *file)
+{
+    static const char *const suffixes[] = {".f",   ".for", ".ftn", ".f77",
+                                           ".f90", ".f95", ".f03", ".f08"};
+    const char *dot = strrchr(file, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(suffixes); i++)
+        if (strcasecmp(dot, suffixes[i]) == 0)
+            return true;
+    return false;
+}
+
+/* MODULE, a mark and PROCEDURE, both in lower case; what a compiler added after a point stays. */
+static char *module_procedure(const char *name, const char *mark, const char *ending)
+{
+    const char *at = strstr(name, mark);
+    if (!at || at == name || name + strspn(name, LOWER_NAME) < at)
+        return NULL;
+    const char *procedure = at + strlen(mark);
+    size_t size = strspn(procedure, LOWER_NAME);
+    const char *rest = procedure + size;
+    if (size <= strlen(ending) || (*rest && !strchr(". ", *rest)) ||
+        !starts_with(rest - strlen(ending), ending))
+        return NULL;
+    return format_text("%.*s::%.*s%s", (int)(at - name), name, (int)(size - strlen(ending)),
+                       procedure, rest);
+}
+
+/* Of GNU, LLVM, and Intel's compiler. NULL for another name. */
+static char *fortran_name(const char *name, const char *file)
+{
+    char *found = starts_with(name, "__")      ? module_procedure(name + 2, "_MOD_", "")
+                  : starts_with(name, "_QM")   ? module_procedure(name + 3, "P", "")
+                  : !*file || is_fortran(file) ? module_procedure(name, "_mp_", "_")
+                                               : NULL;
+    size_t size = strspn(name, LOWER_NAME);
+    if (!found && size > 1 && name[size - 1] == '_' && name[size - 2] != '_' &&
+        (!name[size] || name[size] == '.') && is_fortran(file))
+        return format_text("%.*s%s", (int)size - 1, name, name + size);
+    return found;
+}
+
+static const char *rust_hash(const char *name)
+{
+    enum { DIGITS = 16 };
+    for (const char *at = name; (at = strstr(at, "::h")); at++)
+        if (strspn(at + 3, "0123456789abcdef") == DIGITS && strchr(" .", at[3 + DIGITS]))
+            return at;
+    return NULL;
+}
+
+/* Of $LT$ or $u20$; moves past it. 0 if there is none. */
+static char rust_escape(const char **at)
+{
+    static const struct {
+        const char *code;
+        char meaning;
+    } escapes[] = {{"$LT$", '<'}, {"$GT$", '>'}, {"$LP$", '('}, {"$RP$", ')'},
+                   {"$C$", ','},  {"$RF$", '&'}, {"$BP$", '*'}, {"$SP$", '@'}};
+    for (size_t i = 0; i < COUNT_OF(escapes); i++)
+        if (scan_literal(at, escapes[i].code))
+            return escapes[i].meaning;
+    const char *end = *at;
+    uint64_t code;
+    if (!scan_literal(&end, "$u") || !scan_hex(&end, &code) || !scan_literal(&end, "$") ||
+        code < ' ' || code > '~')
+        return 0;
+    *at = end;
+    return (char)code;
+}
+
+static char *rust_name(const char *name, const char *end)
+{
+    char *text = allocate(strlen(name) + 1, 1);
+    char *out = text;
+    for (const char *at = name; at < end;) {
+        /* A part of a symbol may not start with a $, so it got an underscore. */
+        at += starts_with(at, "_$") && (at == name || at[-1] == ':');
+        char escaped = rust_escape(&at);
+        if (escaped)
+            *out++ = escaped;
+        else if (scan_literal(&at, ".."))
+            out = stpcpy(out, "::");
+        else
+            *out++ = *at++;
+    }
+    return text;
+}
+
+char *readable_name(const char *name, const char *file)
+{
+    const char *hash = rust_hash(name);
+    if (hash || strstr(name, "$LT$") || strstr(name, "$u7b$"))
+        return rust_name(name, hash ? hash : name + strlen(name));
+    char *fortran = fortran_name(name, file);
+    return fortran ? fortran : format_text("%s", name);
+}

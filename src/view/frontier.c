@@ -1,0 +1,87 @@
+#include "view/frontier.h"
+
+#include "base/index.h"
+#include "study/study.h"
+
+#include <stdint.h>
+
+enum { MOST_LOOKED_AHEAD = 20000 };
+
+struct frontier frontier_by_cost(struct view *view)
+{
+    return (struct frontier){view, .weigh = row_cost};
+}
+
+struct frontier frontier_by_weight(struct view *view)
+{
+    return (struct frontier){view, row_weight, .look_ahead = MOST_LOOKED_AHEAD};
+}
+
+void frontier_free(struct frontier *frontier)
+{
+    array_free(&frontier->heap);
+    map_free(&frontier->entered);
+}
+
+static bool goes_before(struct waiting a, struct waiting b)
+{
+    return a.weight != b.weight ? a.weight > b.weight
+           : a.cost != b.cost   ? a.cost > b.cost
+                                : a.arrival < b.arrival;
+}
+
+static void push(struct frontier *frontier, struct row *row, double weight, bool for_its_children)
+{
+    struct waiting added = {weight, row_cost(frontier->view, row), frontier->arrivals++, row,
+                            for_its_children};
+    array_push(&frontier->heap, added);
+    struct waiting *heap = frontier->heap.items;
+    size_t at = frontier->heap.count - 1;
+    for (; at && goes_before(added, heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = added;
+}
+
+static struct waiting pop(struct frontier *frontier)
+{
+    struct waiting *heap = frontier->heap.items;
+    struct waiting first = heap[0];
+    struct waiting moved = array_pop(&frontier->heap);
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < frontier->heap.count; at = child) {
+        child += child + 1 < frontier->heap.count && goes_before(heap[child + 1], heap[child]);
+        if (!goes_before(heap[child], moved))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = moved;
+    return first;
+}
+
+void frontier_add_children(struct frontier *frontier, struct row *row)
+{
+    if (map_get(&frontier->entered, (uintptr_t)row) != NO_ID)
+        return;
+    map_put(&frontier->entered, (uintptr_t)row, 0);
+    struct rows below = row_children(frontier->view, row);
+    for (uint32_t i = 0; i < below.count; i++) {
+        double weight = frontier->weigh(frontier->view, below.at[i]);
+        push(frontier, below.at[i], weight, false);
+        if (frontier->look_ahead && row_weight_bound(frontier->view, below.at[i]) > weight)
+            push(frontier, below.at[i], row_weight_bound(frontier->view, below.at[i]), true);
+    }
+}
+
+struct row *frontier_take(struct frontier *frontier)
+{
+    while (frontier->heap.count && study_goes_on(frontier->view->study, "opening rows", -1)) {
+        struct waiting next = pop(frontier);
+        if (!next.for_its_children)
+            return next.row;
+        if (frontier->look_ahead) {
+            frontier->look_ahead--;
+            frontier_add_children(frontier, next.row);
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,114 @@
+#include "view/source_search.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/scan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SUFFIXES = 40, MOST_ENTRIES = 20000 };
+
+struct hunt {
+    char *found;
+    path_list *tried;
+};
+
+/* Takes the path over. */
+static void try_path(struct hunt *hunt, char *path)
+{
+    bool is_new = !hunt->found;
+    array_each (earlier, hunt->tried)
+        is_new = is_new && strcmp(*earlier, path) != 0;
+    if (!is_new)
+        free(path);
+    else if (path_is_regular(path))
+        hunt->found = path;
+    else
+        array_push(hunt->tried, path);
+}
+
+/* A database prefixes the paths of its copies, so OLD may start at any folder. */
+static void try_map(struct hunt *hunt, const char *path, const char *map)
+{
+    size_t size = strcspn(map, "=");
+    const char *replacement = map + size + 1;
+    while (size && map[size - 1] == '/')
+        size--;
+    for (const char *at = path; *at; at++) {
+        bool at_boundary = at == path || (size && (at[-1] == '/' || *at == '/'));
+        if (at_boundary && strncmp(at, map, size) == 0 && (at[size] == '/' || !at[size])) {
+            try_path(hunt, format_text("%s%s", *replacement ? replacement : ".", at + size));
+            return;
+        }
+    }
+}
+
+static void try_suffixes(struct hunt *hunt, const char *suffix, const char *const *folders,
+                         size_t count)
+{
+    for (size_t tries = 0; suffix && !hunt->found && tries < MOST_SUFFIXES; tries++) {
+        for (size_t i = 0; i < count; i++)
+            try_path(hunt, *folders[i] ? path_join(folders[i], suffix) : format_text("%s", suffix));
+        suffix = strchr(suffix, '/');
+        suffix = suffix ? suffix + strspn(suffix, "/") : NULL;
+    }
+}
+
+static size_t count_common_folders(const char *a, const char *b)
+{
+    size_t count = 0;
+    for (const char *x = a + strlen(a), *y = b + strlen(b); x > a && y > b && *--x == *--y;)
+        count += *x == '/' || (y == b && x > a && x[-1] == '/');
+    return count;
+}
+
+/* The file of that name anywhere below the folders whose path ends most like the recorded one.
+ * Of two that do so equally, neither is shown: it could be the wrong one. */
+static void try_subfolders(struct hunt *hunt, const char *recorded, const text_list *folders)
+{
+    path_list entries = {0};
+    array_each (folder, folders)
+        array_push(&entries, format_text("%s", *folder));
+    const char *best = NULL;
+    size_t best_count = 0;
+    for (size_t at = 0; at < entries.count && at < MOST_ENTRIES; at++) {
+        const char *path = entries.items[at];
+        size_t count = 1 + count_common_folders(path, recorded);
+        if (path_is_directory(path)) {
+            path_list_matching(&entries, path, "[!.]*");
+        } else if (strcmp(path_base(path), path_base(recorded)) == 0 && count >= best_count) {
+            best = count > best_count ? path : NULL;
+            best_count = count;
+        }
+    }
+    if (best)
+        try_path(hunt, format_text("%s", best));
+    path_list_free(&entries);
+}
+
+char *source_search(const struct profile *profile, const char *recorded,
+                    const struct source_hints *hints, path_list *tried)
+{
+    struct hunt hunt = {NULL, tried};
+    const char *path = recorded;
+    scan_literal(&path, "./");
+    const char *relative = path + strspn(path, "/");
+    char *copies = path_join(profile->directory, "src");
+    try_path(&hunt, path_join(profile->directory, relative));
+    try_path(&hunt, path_join(copies, relative));
+    try_path(&hunt, format_text("%s", path));
+    free(copies);
+    array_each (map, &hints->maps)
+        try_map(&hunt, recorded, *map);
+
+    try_suffixes(&hunt, relative, hints->folders.items, hints->folders.count);
+    try_suffixes(&hunt, relative, (const char *const[]){profile->directory, ""}, 2);
+    /* A loader may have read it already, as GPGPU-Sim's reads the PTX. */
+    array_each (file, &profile->files)
+        if (strcmp(path_base(*file), path_base(recorded)) == 0)
+            try_path(&hunt, format_text("%s", *file));
+    if (!hunt.found)
+        try_subfolders(&hunt, recorded, &hints->folders);
+    return hunt.found;
+}
