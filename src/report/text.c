@@ -14,6 +14,7 @@
 #include "present/wording.h"
 #include "report/report.h"
 #include "report/row_choice.h"
+#include "report/text_name.h"
 #include "study/study.h"
 #include "view/request.h"
 #include "view/view.h"
@@ -28,11 +29,11 @@ enum {
     VALUE_WIDTH = 10,
     PERCENT_WIDTH = 8,
     USUAL_COLUMNS = 4,
-    DEEPEST_INDENT = 40,
-    ROOM_FOR_NAMES = 30
-};
 
-static const char ellipsis[] = "..";
+    ROOM_FOR_NAMES = 30,
+    ENOUGH_FOR_NAMES = 60,
+    WIDE = 100
+};
 
 struct column {
     uint32_t id;
@@ -49,13 +50,6 @@ struct table {
     size_t rows;
     bool has_estimates, has_unknowns, has_notes;
 };
-
-static void put_inert(FILE *out, const char *before, const char *text, const char *after)
-{
-    char *inert = text_inert(text);
-    fprintf(out, "%s%s%s", before, inert, after);
-    free(inert);
-}
 
 static id_list choose_columns(const struct report *report)
 {
@@ -97,16 +91,18 @@ static void add_column(struct table *table, uint32_t id)
     const struct metric *metric =
         id == CALLS_COLUMN ? NULL : &study->metrics.items[column_metric(id)];
     const char *unit = metric ? number_unit_to_name(metric) : NULL;
+    bool is_narrow = table->width && table->width < WIDE;
     char *name = !metric        ? format_text("%s", "")
                  : table->width ? metric_name_without_unit(metric)
                                 : format_text("%s", metric->name);
     char *heading = unit ? format_text("%s (%s)", name, unit) : format_text("%s", name);
     free(name);
-    struct column column = {id, table->columns.count < 2 && !isnan(study_percent_base(study, id)),
-                            VALUE_WIDTH, .heading = text_inert(heading)};
+    struct column column = {
+        id, table->columns.count < (is_narrow ? 1 : 2) && !isnan(study_percent_base(study, id)),
+        VALUE_WIDTH, .heading = text_inert(heading)};
     free(heading);
-    if (table->width && table->width < 100)
-        column.heading = shorten_clip(column.heading, table->width / 4 + 4, ellipsis);
+    if (is_narrow)
+        column.heading = shorten_clip(column.heading, table->width / 4 + 4, TEXT_ELLIPSIS);
     column.heading_width = text_width(column.heading);
     column.width += column.has_percent ? PERCENT_WIDTH : 0;
     if (column.width < column.heading_width)
@@ -121,7 +117,8 @@ static void fit_columns(struct table *table)
     table->name_width = table->width;
     array_each (column, &table->columns)
         table->name_width -= column->width + 2;
-    while (table->columns.count > 1 && table->name_width < (wanted < 60 ? wanted : 60)) {
+    while (table->columns.count > 1 && table->name_width < wanted &&
+           table->name_width < ENOUGH_FOR_NAMES) {
         table->name_width += array_last(&table->columns).width + 2;
         free(array_pop(&table->columns).heading);
     }
@@ -198,76 +195,12 @@ static void put_values(struct table *table, const struct row *row)
     }
 }
 
-static bool names_its_procedure(const struct view *view, const struct row *row)
-{
-    return row_part(row)->role == ROLE_LINE && *row_facts(view, row).procedure &&
-           !row_depth(view, row);
-}
-
-/* Returns the columns that it took. */
-static int put_indent(const struct table *table, const struct row *row, int step, uint32_t deepest)
-{
-    const struct view *view = table->report->view;
-    FILE *out = table->report->out;
-    uint32_t depth = row_depth(view, row);
-    int used = fprintf(out, "%*s", step * (int)(depth < deepest ? depth : deepest), "");
-    if (depth > deepest)
-        used += fprintf(out, "[%u] ", depth);
-    uint32_t site_line = row_facts(view, row).site_line;
-    if (site_line && view->layout.kind == VIEW_TREE &&
-        (!table->width || table->name_width - used > 16))
-        used += fprintf(out, "%u: ", site_line);
-    return used;
-}
-
-static void put_whole_name(const struct table *table, const struct row *row)
-{
-    const struct view *view = table->report->view;
-    FILE *out = table->report->out;
-    struct row_facts facts = row_facts(view, row);
-    put_indent(table, row, 2, DEEPEST_INDENT);
-    put_inert(out, "", facts.name, "");
-    if (names_its_procedure(view, row))
-        put_inert(out, " in ", facts.procedure, "");
-    fprintf(out, "%s\n", row_remark(view, row));
-}
-
-static void put_fitted_name(const struct table *table, const struct row *row)
-{
-    enum { ROOM_FOR_TWO_BLANKS = 70, SHORTEST_NAME = 12 };
-    const struct view *view = table->report->view;
-    struct row_facts facts = row_facts(view, row);
-    int step = table->name_width < ROOM_FOR_TWO_BLANKS && view->layout.kind == VIEW_TREE ? 1 : 2;
-    int room = table->name_width -
-               put_indent(table, row, step, (uint32_t)(table->name_width * 2 / 5 / step));
-    const char *remark = row_remark(view, row);
-    remark = room - (int)strlen(remark) >= (study_compares(view->study) ? 4 : SHORTEST_NAME)
-                 ? remark
-                 : "";
-    room -= (int)strlen(remark);
-    char *name = shorten_name(facts.name, facts.file, room, ellipsis);
-    if (names_its_procedure(view, row)) {
-        char *procedure =
-            shorten_name(facts.procedure, facts.file, room - text_width(name) - 4, ellipsis);
-        char *both = format_text("%s in %s", name, procedure);
-        free(procedure);
-        free(name);
-        name = both;
-    }
-    name = shorten_clip(name, room, ellipsis);
-    fprintf(table->report->out, "%s%s\n", name, remark);
-    free(name);
-}
-
 static bool put_row(void *state, struct row *row)
 {
     struct table *table = state;
     FILE *out = table->report->out;
     put_values(table, row);
-    if (table->width)
-        put_fitted_name(table, row);
-    else
-        put_whole_name(table, row);
+    text_put_name(&(struct name_column){table->report->view, out, table->name_width}, row);
     table->rows++;
     return !ferror(out);
 }

@@ -84,6 +84,14 @@ Test(tmux, ctrl_c_gives_the_terminal_back)
     await_terminal_given_back();
 }
 
+Test(tmux, ctrl_c_ends_it_by_the_signal)
+{
+    run("sh -c 'trap : INT; proftree run.folded; echo status $?'");
+    await("[1 Tree]");
+    keys("C-c");
+    await("status 130");
+}
+
 Test(tmux, survives_a_resize_to_a_few_cells_and_back)
 {
     run("COLUMNS=80 LINES=24 proftree run.folded");
