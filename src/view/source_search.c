@@ -104,9 +104,9 @@ char *source_search(const struct profile *profile, const char *recorded,
 
     try_suffixes(&hunt, relative, hints->folders.items, hints->folders.count);
     try_suffixes(&hunt, relative, (const char *const[]){profile->directory, ""}, 2);
-    /* A loader may have read it already, as GPGPU-Sim's reads the PTX. */
+    /* A loader may have read it already: GPGPU-Sim's _1.ptx is the file _cuobjdump_1.ptx. */
     array_each (file, &profile->files)
-        if (strcmp(path_base(*file), path_base(recorded)) == 0)
+        if (ends_with(*file, path_base(recorded)))
             try_path(&hunt, format_text("%s", *file));
     if (!hunt.found)
         try_subfolders(&hunt, recorded, &hints->folders);

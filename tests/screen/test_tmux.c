@@ -86,7 +86,7 @@ Test(tmux, ctrl_c_gives_the_terminal_back)
 
 Test(tmux, ctrl_c_ends_it_by_the_signal)
 {
-    run("sh -c 'trap : INT; proftree run.folded; echo status $?'");
+    run("sh -c \"trap : INT; proftree run.folded; echo status \\$?\"");
     await("[1 Tree]");
     keys("C-c");
     await("status 130");
