@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "present/wording.h"
 #include "ui/actions.h"
 #include "ui/column_keys.h"
 #include "ui/find.h"
@@ -64,11 +65,7 @@ void browser_add_target(struct browser *browser, int start, const struct pen *pe
 static void greet(struct browser *browser)
 {
     const struct session *session = browser->session;
-    text_list remarks = {0};
-    array_each (warning, &session->profile->warnings)
-        array_push(&remarks, *warning);
-    for (size_t i = 0; session->baseline && i < session->baseline->warnings.count; i++)
-        array_push(&remarks, session->baseline->warnings.items[i]);
+    text_list remarks = text_list_copy(&session->study->warnings);
     bool warns = remarks.count > 0;
     if (view_why_no_calls(current_tab(browser)->view))
         array_push(&remarks, session->profile->why_no_calls);
@@ -76,7 +73,9 @@ static void greet(struct browser *browser)
         array_push(&remarks, *caveat);
     if (remarks.count)
         browser_warn(browser, "%s: %s%s", warns ? "Warning" : "Note", remarks.items[0],
-                     remarks.count > 1 ? " (more under i)" : "");
+                     remarks.count > 1
+                         ? browser_keep(browser, " (more under %s)", key_of(ACTION_DETAILS).text)
+                         : "");
     array_free(&remarks);
 }
 
@@ -86,6 +85,9 @@ struct browser *browser_new(struct session *session)
     browser->session = session;
     session->study->progress = &terminal_progress;
     terminal_begin_work();
+    char *threads = wording_of_threads(session->profile);
+    browser->threads_text = browser_keep(browser, "%s", threads);
+    free(threads);
     tabs_start(browser);
     navigate_to_start(browser);
     greet(browser);
@@ -94,18 +96,15 @@ struct browser *browser_new(struct session *session)
 
 void browser_free(struct browser *browser)
 {
+    panes_close(browser);
     tabs_free(browser);
     array_each (bookmark, &browser->history)
         bookmark_free(bookmark);
     array_free(&browser->history);
-    bookmark_free(&browser->origin);
-    array_free(&browser->origin_open);
-    array_free(&browser->unfiltered.open);
-    array_free(&browser->metrics);
-    array_free(&browser->columns);
+    typing_free(&browser->typing);
+    finder_free(&browser->finder);
+    shown_columns_free(&browser->shown);
     array_free(&browser->targets);
-    array_free(&browser->page.lines);
-    names_free(&browser->page.strings);
     names_free(&browser->strings);
     free(browser);
 }
@@ -119,9 +118,9 @@ static bool recover_from_trouble(struct browser *browser)
     current_study(browser)->trouble = (struct error){0};
     terminal_begin_work();
     find_end_search(browser);
-    browser->side_pane = NULL;
+    pane_close(browser, &browser->side_pane);
     tabs_forget_rows(browser);
-    if (browser->request.imbalance)
+    if (current_study(browser)->minimum != NO_ID)
         columns_toggle_imbalance(browser);
     browser_warn(browser, "%s", trouble.text);
     return true;
@@ -134,7 +133,7 @@ void browser_handle(struct browser *browser, struct event event)
     terminal_begin_work();
     browser->quitting = event.kind == EVENT_HANGUP;
     if (event.kind == EVENT_RESIZE) {
-        browser->indent.step = 0;
+        table_start_afresh(&browser->table);
         return;
     }
     browser->message = NULL;

@@ -1,13 +1,16 @@
 #include "ui/export.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "report/folded.h"
 #include "report/report.h"
 #include "report/row_text.h"
-#include "ui/cli/command.h"
+#include "ui/command.h"
 #include "ui/prompt.h"
 #include "ui/tabs.h"
+#include "ui/term/paint.h"
 #include "ui/term/terminal.h"
 
 #include <errno.h>
@@ -38,7 +41,7 @@ void export_row(struct browser *browser)
 
 void export_command(struct browser *browser)
 {
-    copy(browser, command_for_view(browser, REPORT_TEXT));
+    copy(browser, command_for_view(browser, REPORT_TEXT, 0));
 }
 
 static enum report_format format_for(const char *path)
@@ -50,10 +53,19 @@ static enum report_format format_for(const char *path)
     return REPORT_TEXT;
 }
 
+static uint32_t text_width_for(enum report_format format)
+{
+    return format == REPORT_TEXT ? (uint32_t)clamp(COLS, NARROWEST_REPORT, INT16_MAX) : 0;
+}
+
 static bool write_view(struct browser *browser, const char *path, FILE *out)
 {
-    struct report_options options = {format_for(path), NO_ID, NO_ID,
-                                     .screen_columns = &browser->columns};
+    struct report_options options = {format_for(path),
+                                     NO_ID,
+                                     NO_ID,
+                                     .width = text_width_for(format_for(path)),
+                                     .folds_change = true,
+                                     .screen_columns = &browser->shown.columns};
 
     struct error error = {0};
     bool written =
@@ -64,14 +76,15 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
         return false;
     }
     browser_say(browser, "Wrote %s. To print this view, with every row to that depth:\n%s", path,
-                command_for_view(browser, options.format));
+                command_for_view(browser, options.format, options.width));
     return true;
 }
 
 static bool accept_overwrite(struct browser *browser, const char *answer)
 {
     if (strcasecmp(answer, "y") == 0)
-        write_view(browser, browser->earlier_text, fopen(browser->earlier_text, "we"));
+        write_view(browser, browser->typing.earlier_text,
+                   fopen(browser->typing.earlier_text, "we"));
     else
         browser_say(browser, "Nothing was written.");
     return true;
@@ -80,13 +93,14 @@ static bool accept_overwrite(struct browser *browser, const char *answer)
 static const struct prompt overwrite_prompt = {"Write over it? (y/n) ", accept_overwrite,
                                                .takes_one_key = true};
 
-static bool is_input(const struct profile *profile, const struct stat *file)
+static bool is_input(const struct session *session, const struct stat *file)
 {
     struct stat input;
-    for (size_t i = 0; profile && i < profile->files.count; i++)
-        if (stat(profile->files.items[i], &input) == 0 && input.st_dev == file->st_dev &&
-            input.st_ino == file->st_ino)
-            return true;
+    array_each (profile, &session->profiles)
+        array_each (path, &(*profile)->files)
+            if (stat(*path, &input) == 0 && input.st_dev == file->st_dev &&
+                input.st_ino == file->st_ino)
+                return true;
     return false;
 }
 
@@ -98,13 +112,17 @@ static bool accept_path(struct browser *browser, const char *typed)
     const char *path = home && strncmp(typed, "~/", 2) == 0
                            ? browser_keep(browser, "%s%s", home, typed + 1)
                            : typed;
+    struct error error = {0};
+    if (format_for(path) == REPORT_FOLDED && !report_can_fold(current_tab(browser)->view, &error)) {
+        browser_warn(browser, "%s.", error.text);
+        return false;
+    }
     FILE *out = fopen(path, "wxe");
     if (out || errno != EEXIST)
         return write_view(browser, path, out);
 
     struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
-        is_input(browser->session->profile, &file) || is_input(browser->session->baseline, &file)) {
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || is_input(browser->session, &file)) {
         browser_warn(browser, "%s is part of the profile, or no regular file: choose another name.",
                      path);
         return false;

@@ -3,11 +3,15 @@
 #include "base/memory.h"
 #include "match/pattern.h"
 #include "model/code.h"
+#include "model/values.h"
 #include "present/number.h"
 #include "present/shorten.h"
+#include "study/selection.h"
 #include "study/study.h"
+#include "ui/browser.h"
 #include "ui/find.h"
 #include "ui/table_layout.h"
+#include "ui/term/keys.h"
 #include "ui/term/paint.h"
 #include "ui/term/theme.h"
 #include "view/view.h"
@@ -69,7 +73,7 @@ static void draw_subtitles(struct browser *browser, const struct table_layout *l
     browser_add_target(browser, 0, &pen,
                        (struct click_target){.kind = TARGET_COLUMN, .number = NO_ID});
     pen = (struct pen){y, layout->name_width - 1, COLS};
-    paint(&pen, STYLE_KEY, browser->first_column ? glyphs->more_left : "");
+    paint(&pen, STYLE_KEY, browser->shown.first ? glyphs->more_left : "");
     for (size_t i = 0; i < layout->count; i++) {
         const struct cell_layout *cell = &layout->cells[i];
         char *text = format_text("%s%s", cell->column == sorted ? arrow : "", cell->subtitle);
@@ -82,7 +86,16 @@ static void draw_subtitles(struct browser *browser, const struct table_layout *l
         free(text);
     }
     paint(&pen, STYLE_KEY,
-          browser->first_column + layout->count < browser->columns.count ? glyphs->more_right : "");
+          browser->shown.first + layout->count < browser->shown.columns.count ? glyphs->more_right
+                                                                              : "");
+}
+
+static enum style style_of_change(const struct study *study, uint32_t column, double change)
+{
+    enum preference preference = study_preference(study, column_metric(column));
+    if (preference == NEITHER_IS_BETTER)
+        return STYLE_PLAIN;
+    return (change > 0) == (preference == MORE_IS_BETTER) ? STYLE_BETTER : STYLE_WORSE;
 }
 
 static void draw_cells(const struct view *view, const struct table_layout *layout,
@@ -92,12 +105,15 @@ static void draw_cells(const struct view *view, const struct table_layout *layou
         const struct cell_layout *cell = &layout->cells[i];
         double value = row->values[cell->column];
         bool is_change = study_is_change(view->study, cell->column);
-        enum style style = !is_change ? STYLE_PLAIN : value > 0 ? STYLE_WORSE : STYLE_BETTER;
+        enum style style =
+            is_change ? style_of_change(view->study, cell->column, value) : STYLE_PLAIN;
         struct pen pen = {y, cell->start, COLS};
-        paint_right(&pen, cell_value_width(cell), style,
-                    number_of_cell(view, row, cell->column).text);
+        paint_right(
+            &pen, cell_value_width(cell), style,
+            number_of_cell_within(view, row, cell->column, cell_value_width(cell) - 1).text);
         if (cell->has_percent)
-            paint_right(&pen, PERCENT_WIDTH, style, percent_of_cell(view, row, cell->column).text);
+            paint_right(&pen, PERCENT_WIDTH, style,
+                        percent_of_cell_within(view, row, cell->column, PERCENT_WIDTH - 1).text);
         double fraction = fabs(value / study_percent_base(view->study, cell->column));
         pen.x++;
         if (cell->has_bar)
@@ -110,8 +126,8 @@ static void draw_name(struct search *search, struct pen *pen, enum style style,
 {
     struct extent found = {0, 0};
     if (search && row_matches(search->matchers, row) &&
-        (search->pattern->field != FIELD_NAME || !pattern_find(search->pattern, name, &found) ||
-         found.start >= found.end))
+        (search->matchers->pattern->field != FIELD_NAME ||
+         !pattern_find(search->matchers->pattern, name, &found) || found.start >= found.end))
         found = (struct extent){0, strlen(name)};
     int start = pen->x;
     paint(pen, style, name);
@@ -141,7 +157,8 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
                        (struct click_target){.kind = TARGET_ROW, .row = row});
 
     /* Rows too shallow or too deep for the room are marked, and stay at its edge. */
-    long indent = ((long)row_depth(view, row) - (long)browser->indent.depth) * browser->indent.step;
+    long indent = ((long)row_depth(view, row) - (long)browser->table.indent.depth) *
+                  browser->table.indent.step;
     int most = widest_indent(layout);
     struct pen pen = {y, 0, layout->name_width};
     paint(&pen, selected ? STYLE_KEY : STYLE_FAINT,
@@ -163,9 +180,10 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
         paint_format(&pen, selected ? style : STYLE_FAINT, "%u: ", facts.site_line);
 
     const char *remark = row_remark(view, row);
-    bool must_show = !row->parts[THIS_RUN] || (browser->session->baseline && !row->parts[BASELINE]);
+    bool must_show =
+        !row->parts[THIS_RUN] || (study_compares(current_study(browser)) && !row->parts[BASELINE]);
     struct pen for_name = {y, pen.x, pen.end - (must_show ? paint_width(remark) : 0)};
-    char *name = shorten_name(facts.name, pen_room(&for_name), glyphs->ellipsis);
+    char *name = shorten_name(facts.name, facts.file, pen_room(&for_name), glyphs->ellipsis);
     draw_name(find_search(browser), &for_name, style, row, name);
     free(name);
     pen.x = for_name.x;
@@ -173,7 +191,7 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
         paint(&pen, selected ? style : STYLE_FAINT, remark);
     if (row_part(row)->role == ROLE_LINE && row->level == 1 && *facts.procedure &&
         pen_room(&pen) > 8) {
-        name = shorten_name(facts.procedure, pen_room(&pen) - 4, glyphs->ellipsis);
+        name = shorten_name(facts.procedure, facts.file, pen_room(&pen) - 4, glyphs->ellipsis);
         paint_format(&pen, selected ? style : STYLE_FAINT, " in %s", name);
         free(name);
     }
@@ -229,15 +247,15 @@ static void choose_indent(struct browser *browser, const struct table_layout *la
     }
     uint32_t room = (uint32_t)widest_indent(layout);
     uint32_t cursor = row_depth(tab->view, tab->cursor);
-    uint32_t left = browser->indent.depth;
-    uint32_t levels = browser->indent.step ? room / (uint32_t)browser->indent.step : 0;
+    uint32_t left = browser->table.indent.depth;
+    uint32_t levels = browser->table.indent.step ? room / (uint32_t)browser->table.indent.step : 0;
     bool shows_all = shallowest >= left && deepest <= left + levels;
     bool shows_cursor = cursor >= left && cursor + (cursor < deepest) <= left + levels;
-    if (browser->indent.step && (shows_all || (shows_cursor && deepest - shallowest > room)))
+    if (browser->table.indent.step && (shows_all || (shows_cursor && deepest - shallowest > room)))
         return;
 
-    browser->indent.step = 2 * (deepest - shallowest) <= room ? 2 : 1;
-    levels = room / (uint32_t)browser->indent.step;
+    browser->table.indent.step = 2 * (deepest - shallowest) <= room ? 2 : 1;
+    levels = room / (uint32_t)browser->table.indent.step;
     if (deepest <= levels)
         left = 0;
     else if (deepest - shallowest <= levels)
@@ -246,15 +264,18 @@ static void choose_indent(struct browser *browser, const struct table_layout *la
     else
         left = (uint32_t)clamp((int)cursor + 1 + (int)levels / 4 - (int)levels, (int)shallowest,
                                (int)(deepest - levels));
-    browser->indent.depth = left < cursor ? left : cursor;
+    browser->table.indent.depth = left < cursor ? left : cursor;
 }
 
-static const char *why_empty(const struct browser *browser)
+static void draw_why_empty(const struct browser *browser, struct pen *pen)
 {
     if (browser->request.filter || browser->request.focus)
-        return "No row matches.";
-    return browser->request.study.thread != NO_ID ? "This thread has no costs. Backspace goes back."
-                                                  : "The profile holds no costs for this view.";
+        paint(pen, STYLE_WARNING, "No row matches.");
+    else if (selection_is_all(browser->request.study.selection))
+        paint(pen, STYLE_WARNING, "The profile holds no costs for this view.");
+    else
+        paint_format(pen, STYLE_WARNING, "This thread has no costs. %s goes back.",
+                     key_of(ACTION_BACK).text);
 }
 
 void table_draw(struct browser *browser, struct area area)
@@ -268,9 +289,9 @@ void table_draw(struct browser *browser, struct area area)
         draw_cells(tab->view, &layout, &tab->view->root, area.top + 2);
         area = (struct area){area.top + HEADING_LINES, area.height - HEADING_LINES};
     }
-    browser->rows_area = area;
+    browser->table.height = area.height;
     if (!tab->cursor)
-        paint(&(struct pen){area.top, 1, COLS}, STYLE_WARNING, why_empty(browser));
+        draw_why_empty(browser, &(struct pen){area.top, 1, COLS});
     if (!tab->cursor || area.height < 1)
         return;
     scroll_to_cursor(tab, area.height);
@@ -278,4 +299,9 @@ void table_draw(struct browser *browser, struct area area)
     struct row *row = tab->first;
     for (int i = 0; row && i < area.height; i++, row = walk_next(tab->view, row))
         draw_row(browser, &layout, row, area.top + i);
+}
+
+void table_start_afresh(struct table_state *table)
+{
+    table->indent.step = 0;
 }

@@ -1,6 +1,7 @@
 #include "ui/table_layout.h"
 
 #include "base/array.h"
+#include "model/metric.h"
 #include "model/values.h"
 #include "present/columns.h"
 #include "present/number.h"
@@ -10,16 +11,17 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { NARROWEST_NAMES = 30, WIDEST_NAMES = 110, WIDEST_TITLE = 16 };
 
-static bool has_family(const struct browser *browser, uint32_t metric, enum metric_source *source)
+static bool has_family(const struct browser *browser, uint32_t metric, enum statistic *statistic)
 {
-    array_each (other, &browser->metrics) {
+    array_each (other, &browser->shown.metrics) {
         struct metric_role role = current_study(browser)->roles.items[*other];
         if (role.of == metric && *other != metric) {
-            *source = role.source;
+            *statistic = role.statistic;
             return true;
         }
     }
@@ -27,18 +29,16 @@ static bool has_family(const struct browser *browser, uint32_t metric, enum metr
 }
 
 /* With no side to name, a long name takes both lines. */
-static void wrap_title(struct cell_layout *cell, const struct metric *metric)
+static void wrap_title(struct cell_layout *cell, const struct metric *metric, const char *name)
 {
     const char *unit = number_unit_to_name(metric);
-    int size = paint_width(metric->name) < WIDEST_TITLE - 2
-                   ? 0
-                   : (int)paint_wrap(metric->name, WIDEST_TITLE - 2);
+    int size = paint_width(name) < WIDEST_TITLE - 2 ? 0 : (int)paint_wrap(name, WIDEST_TITLE - 2);
     if (size || !unit) {
         snprintf(cell->title, sizeof cell->title, "%.*s",
-                 size && metric->name[size - 1] == ' ' ? size - 1 : size, metric->name);
-        snprintf(cell->subtitle, sizeof cell->subtitle, "%s", metric->name + size);
+                 size && name[size - 1] == ' ' ? size - 1 : size, name);
+        snprintf(cell->subtitle, sizeof cell->subtitle, "%s", name + size);
     } else {
-        snprintf(cell->title, sizeof cell->title, "%s", metric->name);
+        snprintf(cell->title, sizeof cell->title, "%s", name);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s", unit);
     }
 }
@@ -53,27 +53,30 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
     uint32_t at = column_metric(cell->column);
     const struct metric *metric = &study->metrics.items[at];
     const struct metric *subject = &study->metrics.items[study->roles.items[at].of];
-    enum metric_source kin;
+    char *name = metric_name_without_unit(subject);
+    enum statistic kin;
     if (metric != subject || has_family(browser, at, &kin)) {
-        snprintf(cell->title, sizeof cell->title, "%.60s %s", subject->name, side);
+        snprintf(cell->title, sizeof cell->title, "%.60s %s", name, side);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
-                 metric != subject        ? strrchr(metric->name, ' ') + 1
-                 : kin <= FROM_CHANGE     ? "this run"
-                 : study->thread == NO_ID ? "sum"
-                                          : "this one");
+                 metric != subject                       ? metric_role_word(study->roles.items[at])
+                 : !statistic_is_spread(kin)             ? "this run"
+                 : !study->runs[THIS_RUN].selected.count ? "sum"
+                                                         : "this one");
     } else if (columns_sides_are_alike(study)) {
-        wrap_title(cell, metric);
+        wrap_title(cell, metric, name);
     } else {
         /* Only the leading metric has the room to name its unit. */
-        const char *unit = at == browser->metrics.items[0] ? number_unit_to_name(metric) : NULL;
-        snprintf(cell->title, sizeof cell->title, "%s%s%s", metric->name, unit ? ", " : "",
+        const char *unit =
+            at == browser->shown.metrics.items[0] ? number_unit_to_name(metric) : NULL;
+        snprintf(cell->title, sizeof cell->title, "%s%s%s", name, unit ? ", " : "",
                  unit ? unit : "");
     }
+    free(name);
 }
 
 static bool shares_title(const struct browser *browser, size_t position)
 {
-    const id_list *columns = &browser->columns;
+    const id_list *columns = &browser->shown.columns;
     const struct metric_role *roles = current_study(browser)->roles.items;
     for (size_t other = position ? position - 1 : 1;
          other <= position + 1 && other < columns->count; other += 2)
@@ -87,16 +90,16 @@ static bool shares_title(const struct browser *browser, size_t position)
 static struct cell_layout plan_cell(const struct browser *browser, size_t position, bool is_sorted)
 {
     const struct study *study = current_study(browser);
-    struct cell_layout cell = {.column = browser->columns.items[position]};
+    struct cell_layout cell = {.column = browser->shown.columns.items[position]};
     name_cell(browser, &cell);
-    bool has_marks = study_profile(study)->shape == SHAPE_GRAPH;
+    bool has_marks = study->runs[THIS_RUN].shape->is_unfolded;
     cell.width = 8 + has_marks;
     if (cell.column != CALLS_COLUMN) {
         uint32_t metric = column_metric(cell.column);
         cell.width += number_has_scaled_unit(&study->metrics.items[metric]) ? 1 : 0;
-        cell.width += study->roles.items[metric].source == FROM_CHANGE;
+        cell.width += study->roles.items[metric].statistic == STATISTIC_CHANGE;
     }
-    cell.has_percent = (is_sorted || position == browser->first_column) &&
+    cell.has_percent = (is_sorted || position == browser->shown.first) &&
                        !isnan(study_percent_base(study, cell.column));
     cell.has_percent &= is_sorted || COLS > 100;
     int for_subtitle = clamp(paint_width(cell.subtitle) + 1 + is_sorted, 0, WIDEST_TITLE);
@@ -134,9 +137,10 @@ struct table_layout table_lay_out(struct browser *browser)
     struct table_layout layout = {0};
     uint32_t sorted = view_sort_column(current_tab(browser)->view);
     int room = COLS - 1 - clamp(COLS * 9 / 20, NARROWEST_NAMES, WIDEST_NAMES);
-    for (size_t at = browser->first_column;
-         at < browser->columns.count && layout.count < MOST_CELLS; at++) {
-        struct cell_layout cell = plan_cell(browser, at, browser->columns.items[at] == sorted);
+    for (size_t at = browser->shown.first;
+         at < browser->shown.columns.count && layout.count < MOST_CELLS; at++) {
+        struct cell_layout cell =
+            plan_cell(browser, at, browser->shown.columns.items[at] == sorted);
         /* On a narrow screen the names give way to one column, but keep half. */
         if (cell.width > room && (layout.count || cell.width > COLS / 2))
             break;

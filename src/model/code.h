@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/names.h"
+#include "model/activity.h"
 
 enum kind {
     KIND_TOTAL,
@@ -52,4 +53,5 @@ struct procedure {
     struct place place;
     uint64_t variant;       /* tells apart procedures that agree in all else */
     uint64_t address, size; /* size 0: unknown; both 0: no address */
+    enum activity hint;     /* what its format says that it and all below it do; else compute */
 };

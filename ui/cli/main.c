@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -14,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 _Noreturn void out_of_memory(void)
@@ -31,10 +33,15 @@ static void tell(const char *label, const char *text)
     free(inert);
 }
 
-static void tell_warnings(const struct profile *profile)
+static void tell_warnings(const struct session *session)
 {
-    for (size_t i = 0; profile && i < profile->warnings.count; i++)
-        tell("warning: ", profile->warnings.items[i]);
+    if (session->study)
+        array_each (warning, &session->study->warnings)
+            tell("warning: ", *warning);
+    else
+        array_each (profile, &session->profiles)
+            array_each (warning, &(*profile)->warnings)
+                tell("warning: ", *warning);
 }
 
 static enum exit_status browse(struct session *session, struct error *error)
@@ -52,6 +59,10 @@ static enum exit_status open_and_show(struct options *options, struct error *err
 {
     struct session session;
     options->wants_report |= !isatty(STDOUT_FILENO);
+    struct winsize window;
+    if (options->wants_report && !options->report.width &&
+        ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col)
+        options->report.width = window.ws_col > NARROWEST_REPORT ? window.ws_col : NARROWEST_REPORT;
     options->load.progress = load_bar_start();
     enum exit_status status = session_open(&session, options, error);
     load_bar_stop();
@@ -61,8 +72,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
         status = EXIT_UNREADABLE;
     fflush(stdout);
     int write_problem = errno;
-    tell_warnings(session.profile);
-    tell_warnings(session.baseline);
+    tell_warnings(&session);
     session_close(&session);
     errno = write_problem;
     return status;
@@ -78,9 +88,9 @@ int main(int argc, char **argv)
     enum exit_status status = EXIT_DONE;
     if (!options_parse(&options, argc, argv, &error))
         status = EXIT_USAGE;
-    else if (options.task == SHOW_HELP)
+    else if (options.wants_help)
         options_print_help(stdout);
-    else if (options.task == SHOW_VERSION)
+    else if (options.wants_version)
         puts(PACKAGE_STRING);
     else
         status = open_and_show(&options, &error);

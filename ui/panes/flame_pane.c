@@ -5,10 +5,12 @@
 #include "model/values.h"
 #include "present/number.h"
 #include "present/shorten.h"
+#include "present/wording.h"
 #include "study/study.h"
 #include "ui/browser.h"
 #include "ui/find.h"
 #include "ui/navigate.h"
+#include "ui/pane.h"
 #include "ui/term/paint.h"
 #include "ui/term/theme.h"
 #include "view/flame.h"
@@ -20,6 +22,12 @@
 
 static const double notable_change = 0.05;
 
+static bool is_gain(const struct view *view, double change)
+{
+    uint32_t metric = column_metric(study_cost_column(view->study, view->order.metric));
+    return (change > 0) == (study_preference(view->study, metric) == MORE_IS_BETTER);
+}
+
 static enum style style_of(struct browser *browser, const struct row *row, const char **mark)
 {
     const struct view *view = current_tab(browser)->view;
@@ -30,8 +38,10 @@ static enum style style_of(struct browser *browser, const struct row *row, const
         *mark = "*";
         return STYLE_BOX_MATCH;
     }
-    if (!row->level || browser->session->baseline)
-        return !**mark ? STYLE_BOX_SAME : change > 0 ? STYLE_BOX_WORSE : STYLE_BOX_BETTER;
+    if (!row->level || study_compares(current_study(browser)))
+        return !**mark                 ? STYLE_BOX_SAME
+               : is_gain(view, change) ? STYLE_BOX_BETTER
+                                       : STYLE_BOX_WORSE;
     const char *module = row_facts(view, row).module;
     return STYLE_BOX + hash_bytes(module, strlen(module)) % (STYLE_COUNT - STYLE_BOX);
 }
@@ -49,8 +59,7 @@ static void draw_box(struct browser *browser, struct flame_box box, int y)
           : *mark == '*' && pen_room(&pen) == 1 ? mark
                                                 : theme_glyphs()->edge);
     paint(&pen, style, mark);
-    char *name = shorten_name(box.row->level ? row_facts(tab->view, box.row).name : "Total",
-                              pen_room(&pen), theme_glyphs()->ellipsis);
+    char *name = wording_of_row(tab->view, box.row, pen_room(&pen), theme_glyphs()->ellipsis);
     paint(&pen, style, name);
     free(name);
     /* Without colour, a rule shows how far a box reaches. */
@@ -61,8 +70,9 @@ static void draw_box(struct browser *browser, struct flame_box box, int y)
                        (struct click_target){.kind = TARGET_ROW, .row = box.row});
 }
 
-static void draw(struct browser *browser, struct area area)
+static void draw(void *state, struct area area)
 {
+    struct browser *browser = state;
     struct tab *tab = current_tab(browser);
     uint32_t column = study_cost_column(tab->view->study, tab->view->order.metric);
     if (!tab->cursor || column == NO_ID) {
@@ -73,7 +83,7 @@ static void draw(struct browser *browser, struct area area)
     paint_rule(area.top, "Flame graph of %s. Selected: %s %s%s",
                tab->view->study->metrics.items[column_metric(column)].name,
                *cost.text ? cost.text : "0", percent_of_cell(tab->view, tab->cursor, column).text,
-               browser->session->baseline ? "; + grew, - shrank" : "");
+               study_compares(current_study(browser)) ? "; + grew, - shrank" : "");
     uint32_t height = (uint32_t)clamp(area.height - 1, 1, LINES);
     uint32_t first = flame_base(tab->view, tab->cursor)->level;
     if (tab->cursor->level > first + height * 3 / 4)
@@ -85,8 +95,9 @@ static void draw(struct browser *browser, struct area area)
     array_free(&boxes);
 }
 
-static bool act(struct browser *browser, enum action action)
+static bool act(void *state, enum action action)
 {
+    struct browser *browser = state;
     struct tab *tab = current_tab(browser);
     if (!tab->cursor)
         return false;
@@ -108,11 +119,14 @@ static const struct hint hints[] = {
     {ACTION_DOWN, "deeper"}, {ACTION_ENTER, "zoom"},    {ACTION_SEARCH, "search"},
     {ACTION_FLAME, "table"}, {ACTION_SOURCE, "source"}, {0},
 };
-const struct pane flame_pane = {draw, act, hints};
+static const struct pane_methods methods = {draw, act, .hints = hints};
 
 void flame_toggle(struct browser *browser)
 {
     if (browser->request.layout.kind == VIEW_FLAT)
         navigate_act(browser, ACTION_TREE_VIEW);
-    browser->flame = !browser->flame && browser->request.layout.kind != VIEW_FLAT;
+    if (pane_state(browser->main_pane, &methods))
+        pane_close(browser, &browser->main_pane);
+    else if (browser->request.layout.kind != VIEW_FLAT)
+        pane_open(browser, &browser->main_pane, &methods, browser);
 }
