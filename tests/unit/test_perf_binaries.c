@@ -1,5 +1,4 @@
 /* What binaries add to perf's samples. tests/fixtures/perf-data/generate tells the values. */
-#include "load/load.h"
 #include "tests/support/ask.h"
 #include "tests/support/shell.h"
 
@@ -104,24 +103,11 @@ Test(perf_binaries, without_a_build_id_a_file_must_be_older_than_the_recording)
     assert_contains(tree->warnings, "rebuilt");
 }
 
-static double cost_of(const struct profile *profile, const char *name)
-{
-    double cost = 0;
-    for (uint32_t at = 1; at < profile->tree.count; at++)
-        if (strcmp(profile_text(profile, profile->tree.items[at].name), name) == 0)
-            cost += values_get(&profile->values, at, column_of(0, INCLUSIVE));
-    return cost;
-}
-
 Test(perf_binaries, a_root_holds_the_binaries_and_the_map_of_compiled_code)
 {
-    const char *path = FIXTURES "/perf-data/mishaps/more/rooted";
-    struct profile *profile =
-        load_profile(&path, 1, &(struct load_options){.root = ROOT}, &(struct error){0});
-    assert_near(cost_of(profile, "main"), 3);
-    assert_near(cost_of(profile, "Lshop;.add (tier 2)"), 1);
-    assert_near(cost_of(profile, "[perf-70.map]"), 2);
-    profile_free(profile);
+    const struct answer *tree = ask("--root=" ROOT " perf-data/mishaps/more/rooted");
+    assert_near(exclusive(tree, "app > main > Lshop;.add (tier 2)", CLOCK), 1);
+    assert_near(exclusive(tree, "app > main > [perf-70.map]", CLOCK), 2);
 }
 
 #define HEADER(period) "\napp 7 1.5: " #period " " CLOCK ":\n"

@@ -32,10 +32,11 @@ static struct span cut_group(struct span *text)
 static bool cut_offset(struct span *name, uint64_t *offset)
 {
     struct span cut = *name;
-    if (!cut_all(&cut, HEX_DIGITS))
-        return false;
+    /* Not cut_all: this runs twice for every frame. */
+    while (cut.size && (is_digit(span_end(cut)[-1]) || (unsigned)(span_end(cut)[-1] - 'a') < 6))
+        cut.size--;
     const char *digits = span_end(cut);
-    if (!cut_suffix(&cut, "+0x"))
+    if (cut.size == name->size || !cut_suffix(&cut, "+0x"))
         return false;
     *name = cut;
     return scan_hex(&digits, offset);
