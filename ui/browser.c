@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "present/wording.h"
+#include "study/study.h"
 #include "ui/actions.h"
 #include "ui/column_keys.h"
 #include "ui/find.h"
@@ -115,7 +116,7 @@ static bool recover_from_trouble(struct browser *browser)
     struct error trouble = current_study(browser)->trouble;
     if (!failed(&trouble))
         return false;
-    current_study(browser)->trouble = (struct error){0};
+    study_recover(current_study(browser));
     terminal_begin_work();
     find_end_search(browser);
     pane_close(browser, &browser->side_pane);

@@ -1,7 +1,9 @@
 #include "classify/events.h"
 
+#include "base/index.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "classify/words.h"
 #include "model/unit.h"
 
 #include <ctype.h>
@@ -83,4 +85,45 @@ enum preference event_preference(const char *name, bool is_cost)
     if (mentions(name, good_counts) || (!is_cost && mentions(name, good_rates)))
         return MORE_IS_BETTER;
     return is_cost ? LESS_IS_BETTER : NEITHER_IS_BETTER;
+}
+
+uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *word)
+{
+    const char *name = metrics->items[sum].name;
+    if (!ends_with(name, ":Sum"))
+        return NO_ID;
+    size_t stem = strlen(name) - strlen("Sum");
+    for (uint32_t at = 0; at < metrics->count; at++)
+        if (strncmp(metrics->items[at].name, name, stem) == 0 &&
+            strcmp(metrics->items[at].name + stem, word) == 0)
+            return at;
+    return NO_ID;
+}
+
+uint32_t event_gpu_samples(const metric_list *metrics)
+{
+    for (uint32_t at = 0; at < metrics->count; at++)
+        if (words_have("GINS GINS:Sum", metrics->items[at].name) && !metrics->items[at].internal)
+            return at;
+    return NO_ID;
+}
+
+const char *event_gpu_stall(const metric_list *metrics, uint32_t metric)
+{
+    static const char *const causes[][2] = {
+        {"IFET", "instruction fetch"}, {"IDEP", "an earlier result"},
+        {"GMEM", "global memory"},     {"TMEM", "texture memory"},
+        {"CMEM", "constant memory"},   {"SYNC", "synchronisation"},
+        {"PIPE", "a busy pipeline"},   {"MTHR", "throttled memory"},
+        {"NSEL", "being scheduled"},   {"SLP", "sleep"},
+        {"OTHR", "other causes"},
+    };
+    const char *name = metrics->items[metric].name;
+    if (!scan_literal(&name, "GINS:STL_") || metrics->items[metric].internal ||
+        !metric_adds_up(metrics, metric))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (starts_with(name, causes[i][0]))
+            return causes[i][1];
+    return NULL;
 }

@@ -30,3 +30,12 @@ enum preference { LESS_IS_BETTER, MORE_IS_BETTER, NEITHER_IS_BETTER };
 
 /* `is_cost`: it adds up, or is a statistic of something that does. */
 enum preference event_preference(const char *name, bool is_cost);
+
+/* Of a profile that stores statistics over its ranks: the metric that is the "Mean", "Min" or "Max"
+ * beside this sum, or NO_ID. */
+uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *word);
+
+/* The metric that counts a GPU's instruction samples, or NO_ID. */
+uint32_t event_gpu_samples(const metric_list *metrics);
+/* What the samples that a metric counts were waiting for, such as "global memory"; else NULL. */
+const char *event_gpu_stall(const metric_list *metrics, uint32_t metric);

@@ -20,9 +20,10 @@ enum kind {
     KIND_CYCLE,
     KIND_FILE,
     KIND_MODULE,
+    KIND_ACTIVITY,
 };
 
-enum { KINDS = KIND_MODULE + 1 };
+enum { KINDS = KIND_ACTIVITY + 1 };
 
 static inline bool kind_is_frame(enum kind kind)
 {
@@ -31,7 +32,7 @@ static inline bool kind_is_frame(enum kind kind)
 
 static inline bool kind_is_group(enum kind kind)
 {
-    return kind == KIND_CYCLE || kind == KIND_FILE || kind == KIND_MODULE;
+    return kind == KIND_CYCLE || kind == KIND_FILE || kind == KIND_MODULE || kind == KIND_ACTIVITY;
 }
 
 static inline bool kind_is_line(enum kind kind)

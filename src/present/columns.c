@@ -6,6 +6,7 @@
 #include "study/study.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_USUAL_METRICS = 12, METRICS_BEFORE_CALLS = 3 };
 
@@ -48,6 +49,23 @@ static void add_measured(const struct study *study, id_list *list, bool adding_u
     }
 }
 
+/* They say more than their operands, so they come straight after what was asked for. */
+static void add_ready(const struct study *study, id_list *list)
+{
+    size_t place = 1;
+    while (place < list->count && study->roles.items[list->items[place]].source != FROM_PROFILE)
+        place++;
+    array_each (at, &study->listed) {
+        if (study->roles.items[*at].source != FROM_READY_FORMULA ||
+            study->metrics.items[*at].hidden[INCLUSIVE] || id_list_find(list, *at) < list->count)
+            continue;
+        array_push(list, *at);
+        memmove(list->items + place + 1, list->items + place,
+                (list->count - 1 - place) * sizeof *list->items);
+        list->items[place++] = *at;
+    }
+}
+
 id_list columns_usual_metrics(const struct study *study, uint32_t lead)
 {
     id_list list = {0};
@@ -63,6 +81,8 @@ id_list columns_usual_metrics(const struct study *study, uint32_t lead)
     /* With no calls to explain a cost, ratios do. */
     add_measured(study, &list, !columns_sides_are_alike(study));
     add_measured(study, &list, columns_sides_are_alike(study));
+    if (study->settings.leads_with_time)
+        add_ready(study, &list);
     return list;
 }
 

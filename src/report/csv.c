@@ -38,6 +38,30 @@ static void put_text(FILE *out, const char *text)
     free(inert);
 }
 
+/* Additions stand after `estimated`, so that no column moves. */
+static void put_values(const struct report *report, const struct row *row, bool of_additions)
+{
+    const struct study *study = report->view->study;
+    array_each (metric, &study->listed)
+        for (enum side side = 0;
+             side < SIDES && study->roles.items[*metric].is_addition == of_additions; side++)
+            fprintf(report->out, ",%s", number_exact(row->values[column_of(*metric, side)]).text);
+}
+
+static void put_headings(const struct report *report, bool of_additions)
+{
+    const struct study *study = report->view->study;
+    array_each (metric, &study->listed) {
+        for (enum side side = 0;
+             side < SIDES && study->roles.items[*metric].is_addition == of_additions; side++) {
+            char *heading = format_text("%s %s", study->metrics.items[*metric].name,
+                                        column_side_name(column_of(*metric, side)));
+            put_text(report->out, heading);
+            free(heading);
+        }
+    }
+}
+
 static bool put_row(void *state, struct row *row)
 {
     const struct report *report = state;
@@ -48,25 +72,19 @@ static bool put_row(void *state, struct row *row)
     put_text(out, facts.module);
     put_text(out, facts.file);
     fprintf(out, ",%.0u,%s", facts.line, number_exact(row->values[CALLS_COLUMN]).text);
-    array_each (metric, &report->view->study->listed)
-        for (enum side side = 0; side < SIDES; side++)
-            fprintf(out, ",%s", number_exact(row->values[column_of(*metric, side)]).text);
-    fprintf(out, ",%s\n", report_row_is_estimated(report->view, row) ? "true" : "false");
+    put_values(report, row, false);
+    fputs(report_row_is_estimated(report->view, row) ? ",true" : ",false", out);
+    put_values(report, row, true);
+    putc('\n', out);
     return !ferror(out);
 }
 
 void report_csv(struct report *report)
 {
-    const struct study *study = report->view->study;
     fputs("depth,kind,name,module,file,line,calls", report->out);
-    array_each (metric, &study->listed) {
-        for (enum side side = 0; side < SIDES; side++) {
-            char *heading = format_text("%s %s", study->metrics.items[*metric].name,
-                                        column_side_name(column_of(*metric, side)));
-            put_text(report->out, heading);
-            free(heading);
-        }
-    }
-    fputs(",estimated\n", report->out);
+    put_headings(report, false);
+    fputs(",estimated", report->out);
+    put_headings(report, true);
+    putc('\n', report->out);
     row_choice_walk(&report->choice, put_row, report);
 }

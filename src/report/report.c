@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "base/error.h"
+#include "model/values.h"
 #include "report/csv.h"
 #include "report/folded.h"
 #include "report/json.h"
@@ -23,10 +24,11 @@ bool report_write(struct view *view, const struct report_options *options, FILE 
 const char *report_kind_name(enum kind kind)
 {
     static const char *const names[] = {
-        [KIND_TOTAL] = "total",     [KIND_PROCEDURE] = "procedure", [KIND_ENTRY] = "entry",
-        [KIND_INLINED] = "inlined", [KIND_REGION] = "inlined",      [KIND_LOOP] = "loop",
-        [KIND_LINE] = "line",       [KIND_QUIET_LINE] = "line",     [KIND_CALL] = "call",
-        [KIND_CYCLE] = "cycle",     [KIND_FILE] = "file",           [KIND_MODULE] = "module",
+        [KIND_TOTAL] = "total",       [KIND_PROCEDURE] = "procedure", [KIND_ENTRY] = "entry",
+        [KIND_INLINED] = "inlined",   [KIND_REGION] = "inlined",      [KIND_LOOP] = "loop",
+        [KIND_LINE] = "line",         [KIND_QUIET_LINE] = "line",     [KIND_CALL] = "call",
+        [KIND_CYCLE] = "cycle",       [KIND_FILE] = "file",           [KIND_MODULE] = "module",
+        [KIND_ACTIVITY] = "activity",
     };
     return names[kind];
 }
@@ -35,7 +37,9 @@ bool report_row_is_estimated(const struct view *view, const struct row *row)
 {
     for (uint32_t column = 0; (row->marks & ESTIMATED) && column < study_width(view->study);
          column++)
-        if (row_is_estimated(view, row, column))
+        if (row_is_estimated(view, row, column) &&
+            (column == CALLS_COLUMN ||
+             !view->study->roles.items[column_metric(column)].is_addition))
             return true;
     return false;
 }

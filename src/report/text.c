@@ -71,7 +71,8 @@ static id_list choose_columns(const struct report *report)
         uint32_t column = columns.items[i];
         uint32_t metric = column_metric(column);
         bool asked = column == CALLS_COLUMN ||
-                     (!shown[metric] && study->roles.items[metric].source != FROM_PROFILE);
+                     (!shown[metric] && study->roles.items[metric].source != FROM_PROFILE &&
+                      study->roles.items[metric].source != FROM_READY_FORMULA);
         if (!asked && kept >= USUAL_COLUMNS)
             continue;
         columns.items[kept++] = column;
@@ -131,7 +132,8 @@ static size_t count_metrics_left_out(const struct table *table)
         bool shown = table->report->options->screen_columns != NULL;
         array_each (column, &table->columns)
             shown |= column->id != CALLS_COLUMN && column_metric(column->id) == *metric;
-        left_out += !shown;
+        left_out += !shown &&
+                    (table->width || !table->report->view->study->roles.items[*metric].is_addition);
     }
     return left_out;
 }

@@ -63,9 +63,13 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
 /* `baseline` is a metric of the study that is not listed yet. */
 static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
 {
-    struct metric_role role = {metric,          BASELINE,
-                               STATISTIC_VALUE, FROM_OTHER_METRIC,
-                               NO_ID,           study->roles.items[metric].adds_up};
+    struct metric_role role = {metric,
+                               BASELINE,
+                               STATISTIC_VALUE,
+                               FROM_OTHER_METRIC,
+                               NO_ID,
+                               study->roles.items[metric].adds_up,
+                               study->roles.items[metric].is_addition};
     study->metrics.items[baseline].name = study_name_for(study, role);
     study->metrics.items[baseline].internal = false;
     study->roles.items[baseline] = role;
@@ -171,8 +175,10 @@ static struct expr *over_baseline(const struct study *study, const struct expr *
     return copy;
 }
 
-static void compare_derived(struct study *study, uint32_t metric)
+void derive_compare(struct study *study, uint32_t metric)
 {
+    if (!study_compares(study))
+        return;
     struct metric twin = study->metrics.items[metric];
     twin.internal = true;
     for (enum side side = 0; side < SIDES; side++)
@@ -263,7 +269,6 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
     if (!role.adds_up)
         metric.unit = NULL;
     uint32_t added = study_add_metric(study, metric, role);
-    if (study_compares(study))
-        compare_derived(study, added);
+    derive_compare(study, added);
     return true;
 }

@@ -19,3 +19,7 @@ char *derive_name_in(const char *definition);
 /* Gives a metric the sides of another, and a formula in which $N is the study's metric N. */
 void derive_set_formulas(const struct study *study, struct metric *metric,
                          const struct metric *like, const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* Adds the baseline and the change of a metric that is a formula, if the baseline has its operands.
+ */
+void derive_compare(struct study *study, uint32_t metric);

@@ -8,10 +8,10 @@
 #include "model/values.h"
 #include "study/graph_matches.h"
 #include "study/graph_measure.h"
+#include "study/graph_standings.h"
 #include "study/grouper.h"
 #include "study/part.h"
 #include "study/run.h"
-#include "transform/hide_graph.h"
 
 static const struct graph *graph_of(const struct run *run)
 {
@@ -234,7 +234,8 @@ const struct shape_methods graph_methods = {
     .leads_to_match = leads_to_match,
     .cost_of_matches = graph_cost_of_matches,
     .measure = graph_measure,
-    .hide = hide_in_graph,
+    .reduce = graph_reduce,
+    .list_charges = graph_list_charges,
     .counts_calls = counts_calls,
     .count_pieces = count_arcs,
     .pieces = "arcs",

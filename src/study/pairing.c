@@ -20,6 +20,7 @@
 #include "study/part.h"
 #include "study/renames.h"
 #include "study/run.h"
+#include "study/shape.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -102,7 +103,7 @@ static char *key_for(const struct run *run, const struct part *part, enum round 
         return procedure_key(run, procedure, round);
     if (part->kind == KIND_MODULE && round == BY_NAME)
         return renames_apply(run, base_name(profile, part->name));
-    if (part->kind == KIND_FILE || part->kind == KIND_MODULE)
+    if (kind_is_group(part->kind))
         return format_text("container\n%s", round == BY_NAME ? base_name(profile, part->name)
                                                              : profile_text(profile, part->name));
     return format_text("%d\n%s\n%s", part->kind, base_name(profile, part->place.file),
@@ -202,7 +203,8 @@ static double cost_of(const struct pairer *pairer, size_t half, const struct can
         return 0;
     struct cost_reader reader = cost_reader_for(run);
     double *table = cost_table_new(&reader);
-    run->shape->measure(&reader, entry.part, pairer->above + run->offset, table);
+    methods_for_part(run, entry.part)
+        ->measure(&reader, entry.part, pairer->above + run->offset, table);
     run_evaluate(run, table, false);
     double cost = table[column_of(run->first_metric, INCLUSIVE) - run->offset];
     free(table);

@@ -8,7 +8,7 @@
 #include "study/cost_table.h"
 
 enum view_kind { VIEW_TREE, VIEW_CALLERS, VIEW_CALLEES, VIEW_FLAT, VIEW_KINDS };
-enum grouping { BY_PROCEDURE, BY_LINE, BY_FILE, BY_MODULE, GROUPINGS };
+enum grouping { BY_PROCEDURE, BY_LINE, BY_FILE, BY_MODULE, BY_ACTIVITY, GROUPINGS };
 
 struct layout {
     enum view_kind kind;
@@ -17,13 +17,15 @@ struct layout {
 };
 
 enum role {
-    ROLE_CONTEXT,  /* in the tree view */
-    ROLE_CALLER,   /* in the callers view */
-    ROLE_CALLEE,   /* in the callees view */
-    ROLE_FLAT,     /* a procedure over all contexts; opens into its lines */
-    ROLE_GROUP,    /* a file, module or cycle; opens into its procedures */
-    ROLE_LINE,     /* a line's own cost and, in its inclusive one, the calls it makes */
-    ROLE_UNPLACED, /* a procedure's own cost that has no line */
+    ROLE_CONTEXT,     /* in the tree view */
+    ROLE_CALLER,      /* in the callers view */
+    ROLE_CALLEE,      /* in the callees view */
+    ROLE_FLAT,        /* a procedure over all contexts; opens into its lines */
+    ROLE_GROUP,       /* a file, module or cycle; opens into its procedures */
+    ROLE_LINE,        /* a line's own cost and, in its inclusive one, the calls it makes */
+    ROLE_UNPLACED,    /* a procedure's own cost that has no line */
+    ROLE_ACTIVITY,    /* its members are the ledger's charges; opens into its procedures */
+    ROLE_IN_ACTIVITY, /* the part of a procedure's own cost that is of one activity */
 };
 
 struct part {
@@ -34,7 +36,8 @@ struct part {
     name_id name;
     struct place place; /* for a frame: the call's site, if there is just one */
     union {
-        uint32_t node;     /* in a graph: the node whose arcs it opens into */
+        uint32_t node; /* in a graph: the node whose arcs it opens into */
+        uint32_t activity;
         name_id container; /* a group's file or module, or a line's module */
     };
     uint32_t count;
@@ -42,7 +45,8 @@ struct part {
     union {                  /* one for each member */
         const uint32_t *tags;
         const uint32_t *called_frames; /* in a tree's callers: what the caller called on the way */
-        const uint32_t *member_kinds;  /* in a graph: enum member_kind */
+        const uint32_t *charged_procedures; /* in an activity */
+        const uint32_t *member_kinds;       /* in a graph: enum member_kind */
     };
 };
 

@@ -9,7 +9,8 @@
 typedef ARRAY(struct profile *) profile_list;
 
 struct reduction_rules {
-    text_list hide; /* patterns */
+    text_list hide, collapse; /* patterns */
+    const char *own_code;     /* a pattern, or "" for the guess; NULL shows all code */
 };
 
 struct reduction_rules reduction_rules_copy(const struct reduction_rules *rules);
@@ -27,3 +28,6 @@ struct reduction *reduction_for(const profile_list *loaded, const struct reducti
                                 struct reduction *earlier, const struct progress *progress,
                                 struct error *error);
 void reduction_release(struct reduction *reduction);
+
+/* Fails if it is no regular expression, and its text is not found in any run either. */
+bool reduction_check_pattern(const profile_list *loaded, const char *pattern, struct error *error);

@@ -4,6 +4,7 @@
 #include "base/buckets.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "classify/events.h"
 #include "model/code.h"
 #include "model/metric.h"
 #include "model/values.h"
@@ -144,4 +145,35 @@ struct ids run_lines(struct run *run, uint32_t node)
         run->lines = buckets_by(&graph->lines, node, graph->nodes.count);
     }
     return buckets_get(&run->lines, node);
+}
+
+/* Of two clocks, a sampled one sees inside what the other only times. */
+static int nearness_to_time(const struct metric *metric)
+{
+    enum event_meaning meaning = event_meaning(metric);
+    if (meaning == MEANS_WALL_TIME || meaning == MEANS_CPU_TIME)
+        return metric->period > 0 ? 4 : 3;
+    return meaning == MEANS_GPU_TIME ? 2 : meaning == MEANS_CYCLES;
+}
+
+uint32_t run_choose_metric(const struct run *run, bool prefers_time)
+{
+    const metric_list *metrics = &run->profile->metrics;
+    uint32_t best = NO_ID;
+    int best_score = -1;
+    for (uint32_t at = 0; at < metrics->count; at++) {
+        const struct metric *metric = &metrics->items[at];
+        uint32_t column = column_of(at, INCLUSIVE);
+        bool has_cost = values_get(&run->loaded->values, TOTAL_SLOT, column) != 0 ||
+                        fabs(run->totals[column]) > 0;
+        int score = 64 * has_cost + 32 * metric_adds_up(metrics, at) +
+                    4 * (prefers_time ? nearness_to_time(metric) : 0) +
+                    2 * !(metric->hidden[INCLUSIVE] && metric->hidden[EXCLUSIVE]) +
+                    (at == run->loaded->first_metric);
+        if (!metric->internal && score > best_score) {
+            best = at;
+            best_score = score;
+        }
+    }
+    return best;
 }

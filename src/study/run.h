@@ -3,11 +3,22 @@
 
 #include "base/array.h"
 #include "base/progress.h"
+#include "classify/classifier.h"
 #include "model/profile.h"
 
 /* What a program or a library is called in this run, and in the study's first. */
 struct rename {
     const char *here, *there;
+};
+
+enum per { PER_WORKER, PER_RANK, PER_NODE, PER_THREAD, PERS };
+
+/* What the runs of a study share. */
+struct run_context {
+    struct classifier_rules rules;
+    enum per per;
+    const struct progress *const *progress; /* the study's, which may change */
+    struct error *trouble;
 };
 
 struct run {
@@ -27,12 +38,24 @@ struct run {
     bool roots_overlap;
     ARRAY(struct rename) renames;
     struct buckets lines; /* by node; made by run_lines */
+
+    /* For crew.c. */
+    const struct run_context *context;
+    uint32_t ledger_metric; /* the profile's, or NO_ID */
+    struct worker_role *roles;
+    struct ledger *ledger;
+    struct lanes *lanes;
+    bool is_crew_void; /* there was trouble while one of them was made */
 };
 
 /* It takes over `selected`. Close it even if this fails. */
 bool run_open(struct run *run, const struct profile *loaded, const struct profile *profile,
               id_list selected, const struct progress *progress, struct error *error);
 void run_close(struct run *run);
+
+/* The profile's choice if it has any cost, or else the first that shows something; where time is
+ * preferred, a time or else cycles. NO_ID if there is no metric. */
+uint32_t run_choose_metric(const struct run *run, bool prefers_time);
 
 /* Turns a row of stored values into shown ones. `merged`: it stands for several contexts. */
 void run_evaluate(const struct run *run, double *row, bool merged);

@@ -1,10 +1,23 @@
 
 #include "study/shape.h"
 
+#include "study/activity_parts.h"
 #include "study/graph_parts.h"
 #include "study/tree_parts.h"
 
 const struct shape_methods *shape_of(const struct profile *profile)
 {
     return profile->shape == SHAPE_TREE ? &tree_methods : &graph_methods;
+}
+
+const struct shape_methods *methods_for_layout(const struct run *run, const struct layout *layout)
+{
+    return layout->kind == VIEW_FLAT && layout->grouping == BY_ACTIVITY ? &activity_methods
+                                                                        : run->shape;
+}
+
+const struct shape_methods *methods_for_part(const struct run *run, const struct part *part)
+{
+    return part->role == ROLE_ACTIVITY || part->role == ROLE_IN_ACTIVITY ? &activity_methods
+                                                                         : run->shape;
 }

@@ -1,6 +1,7 @@
 /* All that differs between a measured tree and a call graph. Nothing above asks which it has. */
 #pragma once
 
+#include "classify/classifier.h"
 #include "study/part.h"
 
 /* The cost that lies in or below a pattern's matches, each cost counted once. */
@@ -17,6 +18,14 @@ struct match_query {
     const struct part *within; /* a context, or NULL for all; never set in an unfolded graph */
     bool frames_only;          /* loops and lines have no rows */
 };
+
+struct reduction_plan {
+    const bool *hidden, *collapsed; /* by procedure */
+    struct classifier *own_code;    /* to leave the user's code alone, or NULL */
+    const struct progress *progress;
+};
+
+struct ledger;
 
 struct shape_methods {
     void (*list_top)(struct run *run, const struct layout *layout, struct part_list *list);
@@ -37,9 +46,12 @@ struct shape_methods {
     unsigned (*measure)(const struct cost_reader *reader, const struct part *part,
                         const double *above, double *table);
 
-    /* `hidden` is by procedure. The result leans on the origin. NULL on failure. */
-    struct profile *(*hide)(const struct profile *origin, const bool *hidden,
-                            const struct progress *progress, struct error *error);
+    /* The result leans on the origin. NULL on failure, or if nothing would go. */
+    struct profile *(*reduce)(const struct profile *origin, const struct reduction_plan *plan,
+                              struct error *error);
+
+    /* Fills the charges. A graph shares its nodes out by the ledger's metric. */
+    void (*list_charges)(struct ledger *ledger);
 
     bool (*counts_calls)(const struct profile *profile);
     size_t (*count_pieces)(const struct profile *profile);
@@ -51,3 +63,7 @@ struct shape_methods {
 };
 
 const struct shape_methods *shape_of(const struct profile *profile);
+
+/* Those of the run's shape, but for rows by activity, which are alike in both. */
+const struct shape_methods *methods_for_layout(const struct run *run, const struct layout *layout);
+const struct shape_methods *methods_for_part(const struct run *run, const struct part *part);

@@ -3,11 +3,15 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "classify/events.h"
 #include "model/profile.h"
 #include "model/values.h"
 #include "study/cost_table.h"
+#include "study/crew.h"
+#include "study/lanes.h"
 #include "study/part.h"
 #include "study/run.h"
+#include "study/shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,9 +21,9 @@ static const struct {
     enum statistic statistic;
     const char *description;
 } summaries[SPREAD_METRICS] = {
-    {STATISTIC_MINIMUM, "the least of any thread"},
-    {STATISTIC_MEAN, "the mean over all threads"},
-    {STATISTIC_MAXIMUM, "the most of any thread"},
+    {STATISTIC_MINIMUM, "the least of any worker"},
+    {STATISTIC_MEAN, "the mean over all workers"},
+    {STATISTIC_MAXIMUM, "the most of any worker"},
     {STATISTIC_IMBALANCE, "max less mean: what even work would save"},
 };
 
@@ -66,7 +70,7 @@ static double *measure_total(const struct cost_reader *reader)
 static double *measure_part(const struct cost_reader *reader, const struct part *part,
                             unsigned *marks)
 {
-    const struct shape_methods *methods = reader->run->shape;
+    const struct shape_methods *methods = methods_for_part(reader->run, part);
     ARRAY(const struct part *) path = {0};
     do
         array_push(&path, part);
@@ -89,7 +93,7 @@ static void evaluate_threads(const struct study *study, const struct cost_reader
                              struct spread spreads[SIDES])
 {
     struct run one = *reader->run;
-    one.is_partial = reader->lanes > 1;
+    one.is_partial = one.profile->threads.count > 1;
     double *row = allocate(study_width(study), sizeof *row);
     for (size_t thread = 0; thread < reader->lanes; thread++) {
         for (size_t column = 0; column < study_width(study); column++)
@@ -140,16 +144,31 @@ static void sum_up(struct spread *spread)
                               all.maximum,   all.least,      all.most};
 }
 
+/* Frees the table by thread. Formulas are worked out afterwards, since a sum of ratios means
+ * nothing. */
+static double *fold_into_lanes(struct cost_reader *reader, double *table, const struct lanes *lanes)
+{
+    size_t threads = reader->lanes;
+    reader->lanes = lanes->first_threads.count;
+    double *folded = cost_table_new(reader);
+    for (size_t column = 0; column < column_count(reader->metric_count); column++)
+        lanes_fold(lanes, table + column * threads, threads, folded + column * reader->lanes);
+    free(table);
+    return folded;
+}
+
 void spread_measure(struct study *study, const struct part *part, uint32_t metric,
                     struct spread spreads[SIDES])
 {
-    size_t threads = study_profile(study)->threads.count;
+    const struct lanes *lanes = crew_lanes(&study->runs[THIS_RUN]);
+    size_t count = lanes->first_threads.count;
     id_list operands = find_operands(study, metric);
-    struct cost_reader reader = {&study->runs[THIS_RUN], threads,
+    struct cost_reader reader = {&study->runs[THIS_RUN], study_profile(study)->threads.count,
                                  operands.count,         operands.count ? operands.items : &metric,
                                  study->progress,        &study->trouble};
     unsigned marks = 0;
     double *table = part ? measure_part(&reader, part, &marks) : measure_total(&reader);
+    table = fold_into_lanes(&reader, table, lanes);
 
     const struct metric *own = &study->metrics.items[metric];
     bool is_stored =
@@ -158,9 +177,9 @@ void spread_measure(struct study *study, const struct part *part, uint32_t metri
         is_stored &= !own->formula[side] && !own->lacks[side];
     for (enum side side = 0; side < SIDES; side++) {
         double *values =
-            is_stored ? duplicate(cost_table_lanes(&reader, table, 0, side), threads, sizeof *table)
-                      : allocate(threads, sizeof *table);
-        spreads[side] = (struct spread){.count = threads, .values = values};
+            is_stored ? duplicate(cost_table_lanes(&reader, table, 0, side), count, sizeof *table)
+                      : allocate(count, sizeof *table);
+        spreads[side] = (struct spread){.count = count, .values = values};
     }
     if (!is_stored)
         evaluate_threads(study, &reader, table, marks, metric, spreads);
@@ -220,13 +239,43 @@ void spread_add_metrics(struct study *study, uint32_t metric)
     }
 }
 
+static uint32_t stored_statistic(const struct study *study, uint32_t metric, const char *word)
+{
+    const struct profile *profile = study_profile(study);
+    return profile->threads.count == 1 && metric < profile->metrics.count
+               ? event_statistic_of(&profile->metrics, metric, word)
+               : NO_ID;
+}
+
+bool spread_is_stored(const struct study *study, uint32_t metric)
+{
+    return stored_statistic(study, metric, "Mean") != NO_ID &&
+           stored_statistic(study, metric, "Max") != NO_ID;
+}
+
+static void take_stored(const struct study *study, uint32_t metric, const double *values,
+                        struct spread spreads[SIDES])
+{
+    uint32_t minimum = stored_statistic(study, metric, "Min");
+    uint32_t mean = stored_statistic(study, metric, "Mean");
+    uint32_t maximum = stored_statistic(study, metric, "Max");
+    for (enum side side = 0; side < SIDES; side++)
+        spreads[side] =
+            (struct spread){.minimum = minimum == NO_ID ? NAN : values[column_of(minimum, side)],
+                            .mean = values[column_of(mean, side)],
+                            .maximum = values[column_of(maximum, side)]};
+}
+
 void spread_fill_columns(struct study *study, const struct part *part, bool is_total,
                          double *values)
 {
     struct spread spreads[SIDES] = {0};
 
-    if ((part || is_total) && !failed(&study->trouble))
-        spread_measure(study, part, study->roles.items[study->minimum].of, spreads);
+    uint32_t metric = study->roles.items[study->minimum].of;
+    if (spread_is_stored(study, metric))
+        take_stored(study, metric, values, spreads);
+    else if ((part || is_total) && !failed(&study->trouble))
+        spread_measure(study, part, metric, spreads);
     for (enum side side = 0; side < SIDES; side++) {
         const struct spread *spread = &spreads[side];
         double summary[] = {spread->minimum, spread->mean, spread->maximum,

@@ -1,16 +1,16 @@
-/* How a row's cost is spread over the ranks or threads. */
+/* How a row's cost is spread over the lanes: the workers, ranks, nodes or threads. */
 #pragma once
 
 #include "study/study.h"
 
 struct spread {
     size_t count;
-    double *values; /* by thread; 0 where it lacks the row, NaN where a formula has no value */
+    double *values; /* by lane; 0 where it lacks the row, NaN where a formula has no value */
     double minimum, mean, maximum; /* of the known values, or NaN */
-    uint32_t least, most;          /* the first threads at the extremes */
+    uint32_t least, most;          /* the first lanes at the extremes */
 };
 
-/* The values of some neighbouring threads, for one column of a plot. */
+/* The values of some neighbouring lanes, for one column of a plot. */
 struct spread_band {
     uint32_t first, count;
     double minimum, maximum;
@@ -26,6 +26,9 @@ void spread_free(struct spread spreads[SIDES]);
 /* Band number `band` of `bands`, which must not exceed the threads. */
 struct spread_band spread_band(const struct spread *spread, size_t band, size_t bands);
 size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands);
+
+/* Whether the profile has no single workers, but a mean and a maximum over them. */
+bool spread_is_stored(const struct study *study, uint32_t metric);
 
 /* The metrics that sum a spread up follow each other in the study. */
 enum { SPREAD_METRICS = 4 };

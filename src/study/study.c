@@ -11,7 +11,9 @@
 #include "model/profile.h"
 #include "model/unit.h"
 #include "study/cost_table.h"
+#include "study/crew.h"
 #include "study/derive.h"
+#include "study/ready.h"
 #include "study/renames.h"
 #include "study/run.h"
 #include "study/spread.h"
@@ -28,6 +30,7 @@ struct study_settings study_settings_copy(const struct study_settings *settings)
     struct study_settings copy = *settings;
     copy.reduction = reduction_rules_copy(&settings->reduction);
     copy.derive = text_list_copy(&settings->derive);
+    copy.activities = text_list_copy(&settings->activities);
     return copy;
 }
 
@@ -37,13 +40,15 @@ bool study_settings_equal(const struct study_settings *a, const struct study_set
            text_lists_equal(&a->derive, &b->derive) &&
            texts_equal(a->selection.threads, b->selection.threads) &&
            texts_equal(a->selection.ranks, b->selection.ranks) &&
-           texts_equal(a->imbalance, b->imbalance);
+           texts_equal(a->imbalance, b->imbalance) &&
+           text_lists_equal(&a->activities, &b->activities) && a->per == b->per;
 }
 
 void study_settings_free(struct study_settings *settings)
 {
     reduction_rules_free(&settings->reduction);
     array_free(&settings->derive);
+    array_free(&settings->activities);
 }
 
 const char *metric_role_word(struct metric_role role)
@@ -83,14 +88,18 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
     return true;
 }
 
+/* What scripts may count on comes first: the numbered metrics, then the spread, then additions. */
+static int lateness(const struct study *study, uint32_t metric)
+{
+    return study->roles.items[metric].is_addition ? 2 : !study_is_numbered(study, metric);
+}
+
 void study_list_metric(struct study *study, uint32_t metric)
 {
     id_list *listed = &study->listed;
     array_push(listed, metric);
     size_t at = listed->count - 1;
-    for (;
-         at && study_is_numbered(study, metric) && !study_is_numbered(study, listed->items[at - 1]);
-         at--)
+    for (; at && lateness(study, listed->items[at - 1]) > lateness(study, metric); at--)
         listed->items[at] = listed->items[at - 1];
     listed->items[at] = metric;
 }
@@ -125,37 +134,6 @@ static void add_measured_metrics(struct study *study, uint32_t run)
     study->measured_count = (uint32_t)study->metrics.count;
 }
 
-static int nearness_to_time(const struct metric *metric)
-{
-    enum event_meaning meaning = event_meaning(metric);
-    return meaning == MEANS_WALL_TIME || meaning == MEANS_CPU_TIME ? 3
-           : meaning == MEANS_GPU_TIME                             ? 2
-                                                                   : meaning == MEANS_CYCLES;
-}
-
-/* The profile's choice if it has any cost, or else the first that shows something. */
-static uint32_t choose_first_metric(const struct study *study, bool prefers_time)
-{
-    const struct profile *loaded = study->runs[THIS_RUN].loaded;
-    uint32_t best = NO_ID;
-    int best_score = -1;
-    array_each (at, &study->listed) {
-        const struct metric *metric = &study->metrics.items[*at];
-        uint32_t column = column_of(*at, INCLUSIVE);
-        bool has_cost = values_get(&loaded->values, TOTAL_SLOT, column) != 0 ||
-                        fabs(study->runs[THIS_RUN].totals[column]) > 0;
-        int score = 32 * has_cost + 16 * study->roles.items[*at].adds_up +
-                    4 * (prefers_time ? nearness_to_time(metric) : 0) +
-                    2 * !(metric->hidden[INCLUSIVE] && metric->hidden[EXCLUSIVE]) +
-                    (*at == loaded->first_metric);
-        if (score > best_score) {
-            best = *at;
-            best_score = score;
-        }
-    }
-    return best;
-}
-
 /* Whether a statistic of the metric's spread would have this name. */
 static bool spread_would_have(const struct study *study, uint32_t metric, const char *name)
 {
@@ -181,6 +159,7 @@ static bool add_own_metrics(struct study *study, const struct study_settings *se
 {
     if (study_compares(study) && !derive_changes(study, error))
         return false;
+    ready_add_metrics(study);
     for (size_t next = 0;; next++) {
         uint32_t subject = settings->imbalance ? find_subject(study, settings->imbalance) : NO_ID;
         if (subject != NO_ID && study->minimum == NO_ID)
@@ -234,6 +213,32 @@ static void find_counterparts(struct study *study)
     }
 }
 
+static bool check_activities(const profile_list *profiles, const text_list *activities,
+                             struct error *error)
+{
+    array_each (definition, activities)
+        if (!reduction_check_pattern(profiles, strchr(*definition, '=') + 1, error))
+            return false;
+    return true;
+}
+
+static void set_context(struct study *study, const struct study *earlier)
+{
+    const struct study_settings *settings = &study->settings;
+    study->context =
+        (struct run_context){{settings->activities, .own_code = settings->reduction.own_code},
+                             settings->per,
+                             &study->progress,
+                             &study->trouble};
+    for (size_t at = 0; at < study->run_count; at++) {
+        struct run *run = &study->runs[at];
+        run->context = &study->context;
+        run->ledger_metric = run_choose_metric(run, true);
+        if (earlier)
+            crew_inherit(run, &earlier->runs[at]);
+    }
+}
+
 struct study *study_new(const profile_list *profiles, const struct study_settings *settings,
                         const struct study *earlier, const struct progress *progress,
                         struct error *error)
@@ -242,12 +247,15 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
     struct study *study = allocate(1, sizeof *study);
     study->minimum = NO_ID;
     study->progress = progress;
+    study->settings = study_settings_copy(settings);
     study->reduction = reduction_for(profiles, &settings->reduction,
                                      earlier ? earlier->reduction : NULL, progress, error);
-    if (study->reduction && open_runs(study, profiles, settings->selection, error)) {
+    if (study->reduction && check_activities(profiles, &settings->activities, error) &&
+        open_runs(study, profiles, settings->selection, error)) {
         for (uint32_t run = 0; run < study->run_count; run++)
             add_measured_metrics(study, run);
-        study->first_metric = choose_first_metric(study, settings->leads_with_time);
+        study->first_metric = run_choose_metric(&study->runs[THIS_RUN], settings->leads_with_time);
+        set_context(study, earlier);
         if (add_own_metrics(study, settings, error)) {
             find_counterparts(study);
             renames_find(study);
@@ -271,8 +279,11 @@ void study_free(struct study *study)
     for (size_t at = study->measured_count; at < study->metrics.count; at++)
         for (enum side side = 0; side < SIDES; side++)
             expr_free(study->metrics.items[at].formula[side]);
-    for (size_t run = 0; run < study->run_count; run++)
+    for (size_t run = 0; run < study->run_count; run++) {
+        crew_forget(&study->runs[run]);
         run_close(&study->runs[run]);
+    }
+    study_settings_free(&study->settings);
     free(study->runs);
     reduction_release(study->reduction);
     array_free(&study->metrics);
@@ -291,6 +302,14 @@ bool study_is_unfolded(const struct study *study)
     return false;
 }
 
+void study_recover(struct study *study)
+{
+    study->trouble = (struct error){0};
+    for (size_t run = 0; run < study->run_count; run++)
+        if (study->runs[run].is_crew_void)
+            crew_forget(&study->runs[run]);
+}
+
 bool study_goes_on(struct study *study, const char *phase, double fraction)
 {
     return !failed(&study->trouble) &&
@@ -306,9 +325,11 @@ uint32_t study_find_metric(const struct study *study, const char *name)
         const char *own = study->metrics.items[*at].name;
         if (strcmp(own, name) == 0)
             return *at;
-        if (other_case == NO_ID && strcasecmp(own, name) == 0)
+        if (other_case == NO_ID && strcasecmp(own, name) == 0 &&
+            !(study->roles.items[*at].is_addition && longer_count == 1))
             other_case = *at;
         if (*name && study->roles.items[*at].of == *at &&
+            !(study->roles.items[*at].is_addition && longer_count) &&
             strncasecmp(own, name, strlen(name)) == 0) {
             longer = *at;
             longer_count++;
@@ -374,7 +395,8 @@ unsigned study_measure(struct study *study, const struct part *const *parts, con
         double *own = values + study->runs[at].offset;
         cost_table_clear(&reader, own);
         unsigned own_marks =
-            parts[at] ? run->shape->measure(&reader, parts[at], above + study->runs[at].offset, own)
+            parts[at] ? methods_for_part(run, parts[at])
+                            ->measure(&reader, parts[at], above + study->runs[at].offset, own)
                       : 0;
         run_evaluate(run, own, own_marks & MERGED);
         marks |= own_marks;

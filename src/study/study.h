@@ -14,7 +14,9 @@ enum { THIS_RUN, BASELINE };
 
 struct study_settings {
     struct reduction_rules reduction;
-    text_list derive; /* NAME=EXPRESSION */
+    text_list derive;     /* NAME=EXPRESSION */
+    text_list activities; /* NAME=REGEX */
+    enum per per;
     struct selection selection;
     /* The metric to spread over the threads, or "" for the first one, or NULL. */
     const char *imbalance;
@@ -45,9 +47,11 @@ struct metric_role {
     uint32_t of; /* the metric that it says something about, or else itself */
     uint32_t run;
     enum statistic statistic;
-    enum { FROM_PROFILE, FROM_USER, FROM_OTHER_METRIC } source;
+    enum { FROM_PROFILE, FROM_USER, FROM_READY_FORMULA, FROM_OTHER_METRIC } source;
     uint32_t baseline; /* the metric with the baseline's value of it, or NO_ID */
     bool adds_up;
+    /* It is newer than the reports of its format: it stands last, and goes by its name only. */
+    bool is_addition;
 };
 
 /* What sets it apart from the metric that it is about, such as "change" or "max"; else "". */
@@ -57,6 +61,8 @@ struct study {
     struct run *runs;
     size_t run_count;
     struct reduction *reduction;
+    struct study_settings settings;
+    struct run_context context;
 
     metric_list metrics;
     ARRAY(struct metric_role) roles;
@@ -106,7 +112,8 @@ bool study_fail_on_metric(const struct study *study, const char *name, struct er
  * last and has no numbers. */
 static inline bool study_is_numbered(const struct study *study, uint32_t metric)
 {
-    return !statistic_is_spread(study->roles.items[metric].statistic);
+    return !statistic_is_spread(study->roles.items[metric].statistic) &&
+           !study->roles.items[metric].is_addition;
 }
 
 static inline bool study_is_change(const struct study *study, uint32_t column)
@@ -128,6 +135,9 @@ uint32_t study_cost_column(const struct study *study, uint32_t metric);
  * marks. */
 unsigned study_measure(struct study *study, const struct part *const *parts, const double *above,
                        double *values);
+
+/* Forgets the trouble, and what was worked out during it. */
+void study_recover(struct study *study);
 
 /* Reports on long work. False once the user has stopped it, or there is other trouble. */
 bool study_goes_on(struct study *study, const char *phase, double fraction);

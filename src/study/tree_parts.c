@@ -14,7 +14,7 @@
 #include "study/part.h"
 #include "study/run.h"
 #include "study/tree_matches.h"
-#include "transform/hide_tree.h"
+#include "study/tree_standings.h"
 
 #include <assert.h>
 #include <math.h>
@@ -265,7 +265,8 @@ const struct shape_methods tree_methods = {
     .count_inside = tree_count_inside,
     .cost_of_matches = tree_cost_of_matches,
     .measure = measure,
-    .hide = hide_in_tree,
+    .reduce = tree_reduce,
+    .list_charges = tree_list_charges,
     .counts_calls = counts_calls,
     .count_pieces = count_scopes,
     .pieces = "scopes",

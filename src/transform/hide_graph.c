@@ -12,10 +12,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "model/graph.h"
-#include "model/solve.h"
 #include "model/tally.h"
 #include "model/values.h"
 #include "transform/cycle_entries.h"
+#include "transform/graph_copy.h"
 #include "transform/hidden.h"
 #include "transform/payers.h"
 
@@ -221,37 +221,16 @@ static void carry_column(struct rerouter *rerouter, uint32_t column)
     }
 }
 
-static void carry_values(struct rerouter *rerouter, const struct values *values,
-                         struct tally *tally, uint32_t thread)
+static void carry_values(void *state, const struct values *values, struct tally *tally,
+                         uint32_t thread)
 {
+    struct rerouter *rerouter = state;
     rerouter->values = values;
     rerouter->tally = tally;
     rerouter->thread = thread;
     carry_column(rerouter, CALLS_COLUMN);
     for (size_t metric = 0; metric < rerouter->profile->metrics.count; metric++)
         carry_column(rerouter, column_of(metric, INCLUSIVE));
-}
-
-static bool carry_all(struct rerouter *rerouter, const struct profile *origin,
-                      const struct progress *progress, struct error *error)
-{
-    const struct threads *threads = &origin->threads;
-    struct tally tally = {0};
-    carry_values(rerouter, &origin->values, &tally, 0);
-    rerouter->profile->threads.count = 1;
-    tally_commit(&tally, rerouter->profile, NULL);
-    rerouter->profile->threads.count = threads->count;
-
-    for (uint32_t thread = 0; threads->reader && thread < threads->count && !failed(error);
-         thread++) {
-        struct values values = {0};
-        if (progress_goes_on(progress, "hiding", (double)thread / threads->count, error) &&
-            threads->reader->read_thread(threads->state, thread, &values, error))
-            carry_values(rerouter, &values, &tally, thread);
-        values_free(&values);
-    }
-    tally_commit_threads(&tally, rerouter->profile);
-    return !failed(error);
 }
 
 static void keep_visible_nodes(struct rerouter *rerouter, const bool *hidden_procedures,
@@ -276,9 +255,7 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
                               const struct progress *progress, struct error *error)
 {
     const struct graph *old = &origin->graph;
-    struct profile *profile = profile_derive(origin);
-    profile->graph.counts_self_calls = old->counts_self_calls;
-    profile->graph.arcs_have_exclusive = old->arcs_have_exclusive;
+    struct profile *profile = graph_copy_start(origin);
     bool *hidden_nodes = allocate(old->nodes.count, sizeof *hidden_nodes);
     struct rerouter rerouter = {
         old,
@@ -290,20 +267,12 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
         .gained = allocate(old->nodes.count, sizeof(double)),
     };
     keep_visible_nodes(&rerouter, hidden, hidden_nodes);
-    bool done = carry_all(&rerouter, origin, progress, error);
-    if (done && old->solved)
-        graph_solve(profile, ARCS_ARE_MEASURED);
-    array_each (node, &profile->graph.nodes)
-        node->estimated |= node->kind == KIND_CYCLE;
+    profile = graph_copy_fill(profile, carry_values, &rerouter, progress, error);
     payers_free(&rerouter.payers);
     free(rerouter.gained);
     free(rerouter.has_lines);
     free(rerouter.renumbered);
     free(hidden_nodes);
-    if (!done) {
-        profile_free(profile);
-        return NULL;
-    }
-    profile_finish(profile);
+
     return profile;
 }

@@ -85,7 +85,7 @@ static bool has_own_cost(const struct values *values, uint32_t scope)
 }
 
 static struct landing move_scope(struct hider *hider, uint32_t at, struct landing above,
-                                 const bool *hidden)
+                                 enum fate fate)
 {
     const struct profile *origin = hider->flows->origin;
     struct scope scope = origin->tree.items[at];
@@ -95,20 +95,22 @@ static struct landing move_scope(struct hider *hider, uint32_t at, struct landin
         return above;
     if (above.buried)
         scope.place = above.site;
-    if (is_frame && hidden[scope.procedure]) {
+    if (is_frame && fate == FATE_HIDDEN) {
         struct landing landing = {above.node, true, scope.place};
         if (has_cost)
             fold(hider, at, landing);
         return landing;
     }
 
+    if (fate == FATE_HIDDEN)
+        scope = (struct scope){.kind = KIND_QUIET_LINE};
     scope.parent = above.node;
     uint32_t node = merger_child(&hider->merger, scope);
     flow(hider, (struct flow){at, node, WHOLE});
     /* It may gain lines, and then its lines must hold all its cost. */
-    if (has_cost && !tree_frame_has_lines(origin, at))
+    if (has_cost && (fate == FATE_PLAIN || !tree_frame_has_lines(origin, at)))
         flow_to_line(hider, at, node, (struct place){0});
-    return (struct landing){.node = node};
+    return (struct landing){node, .buried = fate == FATE_PLAIN};
 }
 
 /* A statistic that holds for one context is lost where several flow together. */
@@ -192,7 +194,7 @@ static void close_flows(void *state)
 
 static const struct thread_reader flow_reader = {read_thread, add_across, NULL, close_flows};
 
-struct profile *hide_in_tree(const struct profile *origin, const bool *hidden,
+struct profile *hide_in_tree(const struct profile *origin, const enum fate *fates,
                              const struct progress *progress, struct error *error)
 {
     struct profile *profile = profile_derive(origin);
@@ -206,7 +208,7 @@ struct profile *hide_in_tree(const struct profile *origin, const bool *hidden,
          at < origin->tree.count &&
          progress_goes_on(progress, "hiding", at / (double)origin->tree.count, error);
          at++)
-        landings[at] = move_scope(&hider, at, landings[origin->tree.items[at].parent], hidden);
+        landings[at] = move_scope(&hider, at, landings[origin->tree.items[at].parent], fates[at]);
     free(landings);
     if (failed(error)) {
         merger_free(&hider.merger);

@@ -5,7 +5,12 @@
 #include "base/progress.h"
 #include "model/profile.h"
 
-/* `hidden` is by procedure. The result leans on the origin, which must outlive it. NULL on failure.
- */
-struct profile *hide_in_tree(const struct profile *origin, const bool *hidden,
+enum fate {
+    FATE_KEPT,
+    FATE_HIDDEN, /* a line stays, as a cost without one */
+    FATE_PLAIN,  /* a frame that is kept without its loops and lines */
+};
+
+/* `fates` is by scope. The result leans on the origin, which must outlive it. NULL on failure. */
+struct profile *hide_in_tree(const struct profile *origin, const enum fate *fates,
                              const struct progress *progress, struct error *error);

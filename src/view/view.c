@@ -8,6 +8,7 @@
 #include "model/values.h"
 #include "study/pairing.h"
 #include "study/part.h"
+#include "study/shape.h"
 #include "view/sort.h"
 
 #include <math.h>
@@ -41,8 +42,8 @@ bool row_matches(struct matchers *matchers, const struct row *row)
 bool row_leads_to_match(const struct view *view, struct matchers *matchers, const struct row *row)
 {
     for (size_t run = 0; run < matchers->count; run++)
-        if (row->parts[run] &&
-            view->study->runs[run].shape->leads_to_match(&matchers->of_run[run], row->parts[run]))
+        if (row->parts[run] && methods_for_part(&view->study->runs[run], row->parts[run])
+                                   ->leads_to_match(&matchers->of_run[run], row->parts[run]))
             return true;
     return !row->level;
 }
@@ -120,9 +121,11 @@ struct rows row_children(struct view *view, struct row *row)
     for (size_t at = 0; at < view->study->run_count; at++) {
         struct run *run = &view->study->runs[at];
         if (!row->level)
-            run->shape->list_top(run, &view->layout, &children->lists[at]);
+            methods_for_layout(run, &view->layout)
+                ->list_top(run, &view->layout, &children->lists[at]);
         else if (row->parts[at])
-            run->shape->list_children(run, row->parts[at], &children->lists[at]);
+            methods_for_part(run, row->parts[at])
+                ->list_children(run, row->parts[at], &children->lists[at]);
     }
     make_rows(view, row, children);
     return sorted_rows(view, children);
@@ -154,7 +157,8 @@ bool row_can_open(struct view *view, const struct row *row)
         return row_leads_to_match(view, view->filter, row);
     for (size_t at = 0; at < view->study->run_count; at++) {
         struct run *run = &view->study->runs[at];
-        if (row->parts[at] && run->shape->has_children(run, row->parts[at]))
+        if (row->parts[at] &&
+            methods_for_part(run, row->parts[at])->has_children(run, row->parts[at]))
             return true;
     }
     return !row->level;

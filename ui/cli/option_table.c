@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "report/report.h"
+#include "study/lanes.h"
 #include "study/selection.h"
 #include "ui/cli/options.h"
 #include "view/request.h"
@@ -29,7 +30,7 @@ static const struct option_help table[] = {
      CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS},
     {"view", "VIEW", "tree, callers, callees or flat",
      CHOICE(request.layout.kind, view_kind_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
-    {"group-by", "UNIT", "flat rows by procedure, line, file or module",
+    {"group-by", "UNIT", "flat rows by procedure, line, file, module or activity",
      CHOICE(request.layout.grouping, grouping_names, BY_PROCEDURE)},
     {"metric", "NAME", "the metric to sort by", TEXT(request.metric)},
     {"sort", "KEY", "inclusive, exclusive, calls or name",
@@ -45,11 +46,21 @@ static const struct option_help table[] = {
      NUMBER(report.width, NARROWEST_REPORT, INT16_MAX)},
     {"hide", "REGEX", "fold matching frames into their callers; may repeat",
      TEXTS(request.study.reduction.hide)},
+    {"collapse", "REGEX", "let matching frames take all below them; may repeat",
+     TEXTS(request.study.reduction.collapse)},
+    {"own-code", "[REGEX]", "show your code, and its library calls as single rows",
+     TEXT(request.study.reduction.own_code)},
+    {"activity", "NAME=REGEX", "count what matches as that activity; may repeat",
+     TEXTS(request.study.activities), .is_sound = is_assignment},
     {"derive", "NAME=EXPR", "add a metric, such as 'ipc=$2/$1'; may repeat",
      TEXTS(request.study.derive), .is_sound = is_assignment},
     {"thread", "LIST", "show some threads, counted from 0: 5 or 0-3,8",
      TEXT(request.study.selection.threads), .is_sound = selection_is_list},
-    {"imbalance", "[NAME]", "add min, mean, max and imbalance over the threads",
+    {"rank", "LIST", "show some ranks, by their own numbers",
+     TEXT(request.study.selection.ranks), .is_sound = selection_is_list},
+    {"per", "UNIT", "spread over each worker, rank, node or thread",
+     CHOICE(request.study.per, per_names, PER_WORKER)},
+    {"imbalance", "[NAME]", "add min, mean, max and imbalance over the workers",
      TEXT(request.study.imbalance)},
     {"symbols", "FILE", "name addresses from kallsyms, System.map or nm output", TEXT(load.symbols)},
     {"root", "DIR", "look there for the binaries that a profile names", TEXT(load.root)},

@@ -51,7 +51,8 @@ static uint32_t routine_of(struct dvm_replay *replay, const struct dvm_record *r
         return routine;
 
     const char *text = profile_text(profile, name);
-    struct procedure procedure = {name, .module = profile_name(profile, dvm_routine_class(text))};
+    struct procedure procedure = {name, .module = profile_name(profile, dvm_routine_class(text)),
+                                  .hint = dvm_routine_activity(text)};
     routine = (uint32_t)replay->routines.count;
     array_push(&replay->routines, (struct dvm_routine){profile_procedure(profile, procedure),
                                                        .effect = dvm_routine_effect(text)});

@@ -61,3 +61,14 @@ enum dvm_effect dvm_routine_effect(const char *name)
         return DVM_OPENS_PARALLEL_LOOP;
     return is_among(name, "einter_ enloop_") ? DVM_CLOSES_INTERVAL : DVM_NO_EFFECT;
 }
+
+enum activity dvm_routine_activity(const char *name)
+{
+    static const char *const exchanges[] = {"shadow", "reduction", "remote access",
+                                            "message passing"};
+    const char *class = dvm_routine_class(name);
+    for (size_t i = 0; i < COUNT_OF(exchanges); i++)
+        if (strcmp(class, exchanges[i]) == 0)
+            return ACTIVITY_COMMUNICATION;
+    return strcmp(class, "I/O") == 0 ? ACTIVITY_IO : ACTIVITY_COMPUTE;
+}

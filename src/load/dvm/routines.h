@@ -1,6 +1,8 @@
 /* What the routines of DVM's run-time library are for. */
 #pragma once
 
+#include "model/activity.h"
+
 enum dvm_effect {
     DVM_NO_EFFECT,
     DVM_OPENS_USER_INTERVAL,
@@ -12,3 +14,5 @@ enum dvm_effect {
 /* Its class of operation, such as "shadow". */
 const char *dvm_routine_class(const char *name);
 enum dvm_effect dvm_routine_effect(const char *name);
+
+enum activity dvm_routine_activity(const char *name);

@@ -1,0 +1,129 @@
+#include "classify/activity_rules.h"
+
+#include "base/memory.h"
+#include "classify/words.h"
+
+const char *const activity_names[KNOWN_ACTIVITIES] = {
+    "compute", "communication", "threading", "gpu", "io", "memory", "idle"};
+
+/* The first that fits counts. Names are as words_bare_name leaves them. */
+/* clang-format off */
+static const struct activity_rule rules[] = {
+    /* Files through MPI come before the rest of it. */
+    {ACTIVITY_IO, TAKES_ALL_BELOW,
+     "MPI_File_* PMPI_File_* MPI_FILE_* mpi_file_* pmpi_file_* ADIO* MPIOI_*",
+     "mca_io_* mca_fcoll_* mca_fbtl_*"},
+
+    /* MPICH and its kin (Cray, Intel, MVAPICH), Open MPI, and what they stand on. */
+    {ACTIVITY_COMMUNICATION, TAKES_ALL_BELOW,
+     "MPI_* PMPI_* pmpi_* MPIR_* MPID* MPIC_* MPII_* MPIX_* ompi_* opal_* orte_* mca_* ucp_* "
+     "uct_* psm_* psm2_* PMI_* PMIx_* MPI::*",
+     "libmpi.* libmpi_* libmpich* libmpifort* libmpicxx* libopen-pal* libopen-rte* mca_* "
+     "libucp.* libuct* libucs.* libucm.* libfabric* libpsm* libinfinipath* libibverbs* libmlx* "
+     "libpmi* libcxi* libugni* libdmapp* libxpmem* libpami* libhcoll*"},
+
+    /* Fortran's bindings, by name, since a program may well have its own mpi_solve. */
+    {ACTIVITY_COMMUNICATION, TAKES_ALL_BELOW,
+     "mpi_all* mpi_barrier* mpi_bcast* mpi_bsend* mpi_cart_* mpi_comm_* mpi_exscan* "
+     "mpi_fetch_and_op* mpi_finalize* mpi_gather* mpi_get_ mpi_get_f08* mpi_iall* mpi_ibarrier* "
+     "mpi_ibcast* mpi_init_ mpi_init_f08* mpi_init_thread* mpi_iprobe* mpi_irecv* mpi_ireduce* "
+     "mpi_isend* mpi_issend* mpi_neighbor_* mpi_pack_ mpi_probe* mpi_put_ mpi_put_f08* "
+     "mpi_accumulate* mpi_recv* mpi_reduce* mpi_rsend* mpi_scan_ mpi_scatter* mpi_send* "
+     "mpi_ssend* mpi_start_ mpi_startall* mpi_test_ mpi_testall* mpi_testany* mpi_testsome* "
+     "mpi_type_* mpi_unpack_ mpi_wait* mpi_win_*",
+     NULL},
+
+    {ACTIVITY_COMMUNICATION, TAKES_ALL_BELOW,
+     "shmem_* pshmem_* nvshmem* upcr_* upcri_* upc_* gasnet* upcxx::* nccl* rccl* gfortran_caf_* "
+     "ARMCI_*",
+     "libsma.* liboshmem* libnccl* librccl* libgasnet* libcaf*"},
+
+    /* The GNU, LLVM and Intel OpenMP runtimes, and TAU's and HPCToolkit's words for their states. */
+    {ACTIVITY_THREADING, RUNS_A_TEAM,
+     "GOMP_* gomp_* kmp_* kmpc_* omp_get_* omp_set_* omp_unset_* OpenMP_Thread_Type* "
+     "OpenMP_Implicit_Task* OpenMP_Sync_Region* OpenMP_Parallel_Region* OpenMP_*BARRIER* "
+     "OpenMP_IDLE* <omp~idle* <omp~overhead* <omp~barrier* <omp~task~wait* <omp~mutex* <OpenMP~*",
+     "libgomp* libomp.* libomp-* libiomp* libnvomp* libcraymp*"},
+
+    {ACTIVITY_THREADING, CALLS_BACK,
+     "tbb::*",
+     "libtbb.*"},
+
+    {ACTIVITY_THREADING, TAKES_ALL_BELOW,
+     "pthread_mutex_* pthread_cond_* pthread_spin_* pthread_rwlock_* pthread_barrier_* "
+     "pthread_join* pthread_clockjoin* pthread_create* sem_wait sem_timedwait sem_post "
+     "new_sem_wait* lll_lock_* lll_unlock_* futex_* do_futex* x64_sys_futex sched_yield "
+     "x64_sys_sched_yield std::mutex::* std::condition_variable::* std::thread::join "
+     "std::barrier gthread_mutex_*",
+     NULL},
+
+    {ACTIVITY_GPU, TAKES_ALL_BELOW,
+     "<gpu~* device_stub_* cudaMem* cudaLaunch* cudaMalloc* cudaFree* cudaHost* cudaDevice* "
+     "cudaStream* cudaEvent* cudaGraph* cudaThread* cudaSet* cudaGet* cuMem* cuLaunch* cuCtx* "
+     "cuStream* cuEvent* cuModule* cuDevice* cuInit hipMem* hipLaunch* hipModule* hipMalloc* "
+     "hipFree* hipHost* hipDevice* hipStream* hipEvent* hipGraph* hipSet* hipGet* hsa_* "
+     "clEnqueue* clFinish clWaitForEvents zeCommand* zeEvent* tgt_target* GOACC_*",
+     "libcuda.* libcudart* libcublas* libcufft* libcusparse* libcudnn* libnvidia-* libamdhip* "
+     "libhsa-* librocblas* libOpenCL* libze_* libomptarget*"},
+
+    /* HDF5, NetCDF, ADIOS, and the I/O of C, C++, Fortran and the kernel. */
+    {ACTIVITY_IO, TAKES_ALL_BELOW,
+     "H5A* H5D* H5F* H5G* H5S* H5T* H5P* H5::* h5dwrite_* h5dread_* h5fopen_* h5fcreate_* "
+     "h5fclose_* nc_put_* nc_get_* nc_open* nc_create* nc_close nc_sync nc_enddef nf_put_* "
+     "nf_get_* netcdf_MOD_* ncmpi_* adios2::* fwrite fread fwrite_unlocked fread_unlocked fopen "
+     "fopen64 fclose fflush fprintf fprintf_chk printf printf_chk vfprintf fputs fputc puts putc "
+     "putchar fgets fgetc getc getline getdelim fscanf isoc99_fscanf isoc23_fscanf fseek "
+     "IO_file_* IO_new_file_* IO_f* IO_new_f* IO_puts IO_getline* fsync fdatasync pread pread64 "
+     "pwrite pwrite64 readv writev open64 lseek lseek64 read_nocancel write_nocancel "
+     "std::basic_filebuf std::basic_ofstream std::basic_ifstream std::basic_file "
+     "std::__basic_file std::endl std::ostream::flush gfortran_st_* gfortran_transfer_* "
+     "for_write_* for_read_* ksys_read ksys_write vfs_read vfs_write sys_read sys_write "
+     "x64_sys_read x64_sys_write x64_sys_openat x64_sys_fsync",
+     "libhdf5* libnetcdf* libpnetcdf* libadios* libdarshan* liblustre*"},
+
+    {ACTIVITY_IO, PLAIN_WORDS,
+     "read write open openat close stat fstat send recv sendto recvfrom sendmsg recvmsg",
+     NULL},
+
+    /* The allocators, and the kernel as it hands out pages. */
+    {ACTIVITY_MEMORY, TAKES_ALL_BELOW,
+     "malloc calloc realloc cfree memalign posix_memalign aligned_alloc int_malloc int_free* "
+     "int_realloc malloc_consolidate sysmalloc systrim unlink_chunk* operator~new* "
+     "operator~delete* je_* tc_malloc tc_free tc_new* tc_delete* mi_malloc mi_free rust_alloc* "
+     "rust_dealloc rust_realloc runtime.mallocgc for_alloc* for_dealloc* mmap mmap64 munmap "
+     "mremap madvise brk sbrk asm_exc_page_fault exc_page_fault page_fault do_page_fault "
+     "handle_mm_fault do_user_addr_fault do_mem_abort clear_page*",
+     "libjemalloc* libtcmalloc* libmimalloc* libtbbmalloc*"},
+
+    {ACTIVITY_MEMORY, PLAIN_WORDS,
+     "free",
+     NULL},
+
+    {ACTIVITY_IDLE, TAKES_ALL_BELOW,
+     "<no~activity> nanosleep clock_nanosleep usleep epoll_wait epoll_pwait ppoll pselect "
+     "poll_nocancel select_nocancel waitpid wait4 sigwait sigsuspend std::this_thread::sleep_for "
+     "do_idle cpu_idle cpu_startup_entry default_idle intel_idle schedule_vol sys_select "
+     "sys_poll",
+     NULL},
+
+    {ACTIVITY_IDLE, PLAIN_WORDS,
+     "sleep poll select pause",
+     NULL},
+};
+/* clang-format on */
+
+const struct activity_rule *activity_rule_for_name(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (words_have(rules[i].names, name))
+            return &rules[i];
+    return NULL;
+}
+
+const struct activity_rule *activity_rule_for_module(const char *module)
+{
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (words_have(rules[i].modules, module))
+            return &rules[i];
+    return NULL;
+}

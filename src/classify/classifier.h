@@ -1,0 +1,54 @@
+/* What a frame is doing and for whom, from what it is and from where it stands on its stack.
+ *
+ *   main > exchange > MPI_Send > memcpy     communication, by MPI_Send, for exchange
+ *   main > GOMP_parallel > gomp_barrier     threading, by GOMP_parallel, for main
+ *   main > GOMP_parallel > solve > exp      compute, by exp, for solve: the runtime called back
+ */
+#pragma once
+
+#include "model/profile.h"
+
+/* What the user has said, in place of the guesses. */
+struct classifier_rules {
+    text_list activities; /* NAME=REGEX */
+    const char *own_code; /* a pattern; NULL or "" for the guess */
+    text_list unwanted;   /* patterns of frames that are never named as an owner */
+};
+
+enum {
+    STANDS_IN_OWN_CODE = 1, /* the frame itself is the user's */
+    STANDS_IN_MAIN = 2,
+    STANDS_IN_TEAM = 4,
+    STANDS_IN_LAUNCHER = 8,
+    STANDS_ROOTED = 16,     /* its stack is whole */
+    STANDS_IN_RUNTIME = 32, /* which may call the program back */
+
+};
+
+/* A zeroed one stands above the roots. It has no padding. */
+struct standing {
+    uint32_t activity;
+    uint32_t
+        routine;     /* the frame that gave the activity; in compute, the library that was called */
+    uint32_t owner;  /* the nearest frame of the user's */
+    uint32_t caller; /* the next such frame above that */
+    struct place site; /* where the owner's code was left */
+    uint32_t marks;
+};
+
+struct classifier *classifier_new(const struct profile *profile,
+                                  const struct classifier_rules *rules);
+void classifier_free(struct classifier *classifier);
+
+/* Of a frame that is called from `above` at a site. */
+struct standing classifier_step(struct classifier *classifier, struct standing above,
+                                uint32_t procedure, enum kind kind, struct place site);
+
+/* Whether a user would not miss it: start-up, the kernel, and code inlined from elsewhere. */
+bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure, enum kind kind);
+/* Whatever calls it. */
+bool classifier_may_be_own(struct classifier *classifier, uint32_t procedure);
+bool classifier_is_system_file(struct classifier *classifier, name_id file);
+
+size_t classifier_count_activities(const struct classifier *classifier);
+const char *classifier_activity_name(const struct classifier *classifier, uint32_t activity);

@@ -1,0 +1,100 @@
+#include "classify/origin.h"
+
+#include "base/path.h"
+#include "base/scan.h"
+#include "classify/activity_rules.h"
+#include "classify/words.h"
+
+#include <string.h>
+
+/* clang-format off */
+static const char kernel_modules[] =
+    "[kernel* [guest.kernel* *vmlinux* *.ko *.ko.*";
+static const char system_modules[] =
+    "libc.* libc-* libpthread* librt.* librt-* libdl.* libdl-* ld-* ld64.* libgcc_s* *vdso* "
+    "libmonitor* libhpcrun* libTAU* vgpreload*";
+static const char library_modules[] =
+    "libm.* libm-* libmvec* libstdc++* libc++* libgfortran* libquadmath* libifcore* libimf* "
+    "libsvml* libintlc* libblas* liblapack* libopenblas* libmkl* libsci* libfftw* libz.* "
+    "libpython* libhwloc* libnuma*";
+static const char installed_places[] =
+    "/usr/* /lib/* /lib64/* /opt/* /cvmfs/* /nix/* /sw/* */spack* */Spack/* *conda* "
+    "*/site-packages/* */easybuild/* */apps/* */software/* */packages/*";
+static const char launchers[] =
+    "mpirun* mpiexec* hydra_* orted orterun prted prterun srun slurmstepd aprun jsrun numactl "
+    "taskset env timeout perf perf-exec";
+static const char start_up_names[] =
+    "start libc_start_* (below~main) clone clone3 start_thread thread_start ret_from_fork* "
+    "secondary_startup_64* common_startup_64 monitor_main monitor_begin_thread .TAU~application "
+    "tau_pthread_function <program~root> <thread~root> execute_native_thread_routine "
+    "std::thread::_State_impl std::thread::_Invoker std::rt::lang_start* runtime.main "
+    "runtime.goexit bupc_init* do_bupc_init* upcr_startup* upcri_perthread_spawn";
+static const char library_names[] =
+    "std::* gnu_cxx::* Eigen::* boost::* Kokkos::* RAJA::* thrust::* core::* alloc::* "
+    "gfortran_* svml_* ieee754_* intel_* dl_* memcpy* memmove* memset* memcmp* strlen* strcmp* "
+    "exp expf exp_inline log logf log_inline pow powf sin sinf cos cosf sincos tan atan atan2 "
+    "sqrt qsort rand random dgemm_ dgemv_ mcount mcount_internal";
+static const char system_files[] =
+    "/usr/include/* */usr/include/* */include/c++/* /usr/lib/gcc/* */lib/clang/* */eigen3/* "
+    "*/Eigen/src/* */include/boost/* /rustc/* */.cargo/registry/* *sysdeps/*";
+/* clang-format on */
+
+static bool is_known(const char *module)
+{
+    return *module && !strchr("<~?", *module) && strcmp(module, "[unknown]") != 0;
+}
+
+bool origin_is_executable(const char *module)
+{
+    const char *base = path_base(module);
+    return is_known(module) && *module != '[' && !words_have("*.so *.so.* *.gpubin *.map", base) &&
+           origin_of_module(module, "") == ORIGIN_OWN;
+}
+
+/* In the program's folder, or in a lib beside its bin, unless that is where everything is. */
+static bool lies_with(const char *module, const char *program)
+{
+    size_t size = (size_t)(path_base(program) - program);
+    size -= size > strlen("/bin/") && starts_with(program + size - strlen("/bin/"), "/bin/")
+                ? strlen("bin/")
+                : 0;
+    return size > strlen("/usr/local/") && strncmp(module, program, size) == 0 &&
+           !strstr(module, "/site-packages/");
+}
+
+enum origin origin_of_module(const char *module, const char *program)
+{
+    const char *base = path_base(module);
+    if (words_have(kernel_modules, base))
+        return ORIGIN_KERNEL;
+    if (words_have(system_modules, base))
+        return ORIGIN_SYSTEM;
+    if (words_have(launchers, base))
+        return ORIGIN_LAUNCHER;
+    if (words_have(library_modules, base) || activity_rule_for_module(base))
+        return ORIGIN_LIBRARY;
+    bool is_installed = words_have("*.so *.so.*", base) && words_have(installed_places, module);
+    return is_installed && !lies_with(module, program) ? ORIGIN_LIBRARY : ORIGIN_OWN;
+}
+
+enum origin origin_of_name(const char *name, enum origin module)
+{
+    if (module != ORIGIN_LAUNCHER && words_have(start_up_names, name))
+        return ORIGIN_START_UP;
+    return module == ORIGIN_OWN && words_have(library_names, name) ? ORIGIN_LIBRARY : module;
+}
+
+bool origin_is_system_file(const char *file)
+{
+    return words_have(system_files, file);
+}
+
+bool origin_is_main(const char *name)
+{
+    return words_have("main MAIN__ MAIN_ main.main user_main", name);
+}
+
+bool origin_is_parallel_region(const char *name)
+{
+    return words_have("*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.*", name);
+}

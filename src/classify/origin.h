@@ -1,0 +1,25 @@
+/* A guess at whose code something is, from its module, its file and its name. */
+#pragma once
+
+#include <stdbool.h>
+
+enum origin {
+    ORIGIN_OWN,
+    ORIGIN_LIBRARY,
+    ORIGIN_SYSTEM, /* the C library and its like, which a runtime uses for its own ends */
+    ORIGIN_KERNEL,
+    ORIGIN_START_UP, /* what leads to main or to a thread's routine */
+    ORIGIN_LAUNCHER,
+};
+
+bool origin_is_executable(const char *module);
+
+/* `program` is the executable's path, or "". A module that is not known counts as the user's. */
+enum origin origin_of_module(const char *module, const char *program);
+
+/* Of a bare name in such a module. */
+enum origin origin_of_name(const char *name, enum origin module);
+bool origin_is_system_file(const char *file);
+bool origin_is_main(const char *name);
+/* Whether a compiler made it from an OpenMP region. */
+bool origin_is_parallel_region(const char *name);

@@ -1,0 +1,60 @@
+#include "classify/words.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+
+#include <string.h>
+
+static bool starts_like(const char *name, const char *word, size_t size)
+{
+    for (size_t at = 0; at < size; at++)
+        if (name[at] != (word[at] == '~' ? ' ' : word[at]))
+            return false;
+    return true;
+}
+
+static bool fits(const char *word, size_t size, const char *name)
+{
+    bool is_open_left = *word == '*';
+    bool is_open_right = word[size - 1] == '*';
+    size -= (size_t)is_open_left + is_open_right;
+    word += is_open_left;
+    do
+        if (starts_like(name, word, size) && (is_open_right || !name[size]))
+            return true;
+    while (is_open_left && *name++);
+    return false;
+}
+
+bool words_have(const char *list, const char *name)
+{
+    for (const char *word = list; word && *word;) {
+        const char *end = strchrnul(word, ' ');
+        if ((*word == *name || *word == '*') && fits(word, (size_t)(end - word), name))
+            return true;
+        word = end + (*end == ' ');
+    }
+    return false;
+}
+
+char *words_bare_name(const char *name)
+{
+    if (*name == '<' || *name == '(' || starts_with(name, "operator "))
+        return format_text("%s", name);
+    size_t size = strcspn(name, "<(@[");
+    size = trimmed_size(name, size);
+    /* A timer that a user has named "write restart" is not the C library's write. */
+    const char *blank = name[size] == '(' || name[size] == '<' ? memrchr(name, ' ', size) : NULL;
+    const char *start = blank ? blank + 1 : name;
+    scan_literal(&start, "__GI_");
+    start += strspn(start, "_*&");
+    if (!starts_with(start, "libc_start"))
+        scan_literal(&start, "libc_");
+    return format_text("%.*s", start < name + size ? (int)(name + size - start) : 0, start);
+}
+
+bool words_is_nameless(const char *name)
+{
+    return !*name || words_have("[* <unknown* 0x* *@0x* UNRESOLVED* addr=* ??? ??", name) ||
+           starts_with(name, "~unknown");
+}

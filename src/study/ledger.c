@@ -1,0 +1,144 @@
+#include "study/ledger.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "model/expr.h"
+#include "model/values.h"
+#include "study/shape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static term_list find_terms(const struct profile *profile, uint32_t metric, enum side side)
+{
+    term_list terms = {0};
+    const struct expr *formula = profile->metrics.items[metric].formula[side];
+    if (!formula) {
+        array_push(&terms, (struct term){metric, 1});
+        return terms;
+    }
+    double *row = allocate(column_count(profile->metrics.count), sizeof *row);
+    bool *seen = allocate(profile->metrics.count, sizeof *seen);
+    array_each (step, &formula->steps) {
+        if (step->kind != STEP_COLUMN || step->column == CALLS_COLUMN ||
+            seen[column_metric(step->column)])
+            continue;
+        seen[column_metric(step->column)] = true;
+        row[step->column] = 1;
+        array_push(&terms,
+                   (struct term){column_metric(step->column), expr_evaluate(formula, row, row)});
+        row[step->column] = 0;
+    }
+    free(seen);
+    free(row);
+    return terms;
+}
+
+struct ledger *ledger_new(const struct run *run, const struct classifier_rules *rules,
+                          uint32_t metric, const struct progress *progress, struct error *error)
+{
+    struct ledger *ledger = allocate(1, sizeof *ledger);
+    *ledger = (struct ledger){run, classifier_new(run->profile, rules), metric,
+                              .progress = progress, .error = error};
+    if (metric != NO_ID) {
+        ledger->terms = find_terms(run->profile, metric, EXCLUSIVE);
+        ledger->total_terms = find_terms(
+            run->profile, metric,
+            run->profile->metrics.items[metric].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
+    }
+    run->shape->list_charges(ledger);
+    return ledger;
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    if (!ledger)
+        return;
+    classifier_free(ledger->classifier);
+    array_free(&ledger->terms);
+    array_free(&ledger->total_terms);
+    array_free(&ledger->charges);
+    free(ledger);
+}
+
+bool ledger_goes_on(const struct ledger *ledger, size_t done, size_t all)
+{
+    return done % 256 != 1 ||
+           (!failed(ledger->error) && progress_goes_on(ledger->progress, "sorting costs",
+                                                       (double)done / (double)all, ledger->error));
+}
+
+static double sum_terms(const term_list *terms, const struct values *values, uint32_t slot,
+                        enum side side)
+{
+    double sum = 0;
+    array_each (term, terms)
+        sum += term->factor * values_get(values, slot, column_of(term->metric, side));
+    return sum;
+}
+
+double ledger_cost(const struct ledger *ledger, const struct values *values,
+                   const struct charge *charge)
+{
+    return charge->fraction * sum_terms(&ledger->terms, values, charge->slot, EXCLUSIVE);
+}
+
+double ledger_total(const struct ledger *ledger, const struct values *values)
+{
+    return sum_terms(&ledger->total_terms, values, TOTAL_SLOT, INCLUSIVE);
+}
+
+static void add_across(const struct ledger *ledger, const term_list *terms, uint32_t slot,
+                       enum side side, double fraction, double *sums)
+{
+    const struct profile *profile = ledger->run->profile;
+    const struct threads *threads = &profile->threads;
+    if (!threads->reader) {
+        *sums += fraction * sum_terms(terms, &profile->values, slot, side);
+        return;
+    }
+    if (failed(ledger->error) ||
+        !progress_goes_on(ledger->progress, "reading threads", -1, ledger->error))
+        return;
+    array_each (term, terms) {
+        double factor = fraction * term->factor;
+        double *own = factor == 1 ? sums : allocate(threads->count, sizeof *own);
+        threads->reader->add_across(threads->state, slot, column_of(term->metric, side), own,
+                                    ledger->error);
+        for (uint32_t thread = 0; own != sums && thread < threads->count; thread++)
+            sums[thread] += factor * own[thread];
+        if (own != sums)
+            free(own);
+    }
+}
+
+void ledger_add_across(const struct ledger *ledger, const struct charge *charge, double *sums)
+{
+    if (!charge)
+        add_across(ledger, &ledger->total_terms, TOTAL_SLOT, INCLUSIVE, 1, sums);
+    else if (ledger_cost(ledger, &ledger->run->profile->values, charge) != 0)
+        add_across(ledger, &ledger->terms, charge->slot, EXCLUSIVE, charge->fraction, sums);
+}
+
+/* From the top down, so that a subtree that either kind of thread has alone is asked about once. */
+void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper)
+{
+    uint32_t count = ledger->run->profile->threads.count;
+    double *sums = allocate(count, sizeof *sums);
+    for (uint32_t at = 0; at < ledger->charges.count && !failed(ledger->error);) {
+        uint32_t end = ledger->charges.items[at].end;
+        bool is_leaf = end == at + 1;
+        memset(sums, 0, count * sizeof *sums);
+        add_across(ledger, is_leaf ? &ledger->terms : &ledger->total_terms,
+                   ledger->charges.items[at].slot, is_leaf ? EXCLUSIVE : INCLUSIVE, 1, sums);
+        bool has_helpers = false;
+        bool has_others = false;
+        for (uint32_t thread = 0; thread < count; thread++)
+            *(is_helper[thread] ? &has_helpers : &has_others) |= sums[thread] != 0;
+        for (uint32_t below = at; has_helpers && !has_others && below < end; below++)
+            ledger->charges.items[below].standing.activity = ACTIVITY_IDLE;
+        at = has_helpers && has_others ? at + 1 : end;
+    }
+    free(sums);
+}

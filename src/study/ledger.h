@@ -1,0 +1,52 @@
+/* Every cost of a run, each once, with what it was spent on and for whom. Rows by activity, the
+ * workers and the findings all read this, and so cannot disagree. */
+#pragma once
+
+#include "base/array.h"
+#include "classify/classifier.h"
+#include "study/run.h"
+
+/* The exclusive cost of a frame in a tree, or a fraction of a node's in a graph. */
+struct charge {
+    uint32_t slot, procedure;
+    uint32_t end; /* one past the last charge that lies below it */
+    struct standing standing;
+    double fraction;
+};
+
+/* A metric that adds up is a weighted sum of stored ones. */
+struct term {
+    uint32_t metric;
+    double factor;
+};
+
+typedef ARRAY(struct term) term_list;
+
+struct ledger {
+    const struct run *run;
+    struct classifier *classifier;
+    uint32_t metric;              /* the profile's, or NO_ID */
+    term_list terms, total_terms; /* of its exclusive side, and of the total */
+    ARRAY(struct charge) charges;
+    const struct progress *progress;
+    struct error *error;
+};
+
+/* After a failure, which is left in `error`, it is incomplete. */
+struct ledger *ledger_new(const struct run *run, const struct classifier_rules *rules,
+                          uint32_t metric, const struct progress *progress, struct error *error);
+void ledger_free(struct ledger *ledger);
+
+/* What only helpers do becomes idle. `is_helper` is by thread. */
+void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper);
+
+/* In the ledger's metric, from the run's values or from one thread's. */
+double ledger_cost(const struct ledger *ledger, const struct values *values,
+                   const struct charge *charge);
+double ledger_total(const struct ledger *ledger, const struct values *values);
+
+/* Adds to sums[thread]. A charge of NULL is the total. */
+void ledger_add_across(const struct ledger *ledger, const struct charge *charge, double *sums);
+
+/* For the shapes: reports progress now and then. */
+bool ledger_goes_on(const struct ledger *ledger, size_t done, size_t all);

@@ -1,0 +1,116 @@
+#include "study/ready.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "classify/events.h"
+#include "model/expr.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "study/derive.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* An operand is a bare event name, or what several of them mean. Of two rows with one name, the
+ * first that has its operands counts. */
+static const struct ready {
+    const char *name, *unit, *formula;
+} table[] = {
+    {"IPC", NULL, "${instructions} / ${cycles}"},
+    {"branch miss rate", "%", "100 * ${branch-misses} / ${branches}"},
+    {"branch miss rate", "%", "100 * (${Bcm} + ${Bim}) / (${Bc} + ${Bi})"},
+    {"cache miss rate", "%", "100 * ${cache-misses} / ${cache-references}"},
+    {"L1 miss rate", "%", "100 * ${L1-dcache-load-misses} / ${L1-dcache-loads}"},
+    {"L1 miss rate", "%", "100 * (${D1mr} + ${D1mw}) / (${Dr} + ${Dw})"},
+    {"L2 miss rate", "%", "100 * ${PAPI_L2_DCM} / ${PAPI_L2_DCA}"},
+    {"LL miss rate", "%", "100 * ${LLC-load-misses} / ${LLC-loads}"},
+    {"LL miss rate", "%", "100 * (${DLmr} + ${DLmw}) / (${Dr} + ${Dw})"},
+    /* The weights that KCachegrind uses. */
+    {"cycle estimate", "cycles",
+     "${Ir} + 10 * (${Bcm} + ${Bim} + ${I1mr} + ${D1mr} + ${D1mw}) + 100 * (${ILmr} + ${DLmr} + "
+     "${DLmw})"},
+    {"cycle estimate", "cycles",
+     "${Ir} + 10 * (${I1mr} + ${D1mr} + ${D1mw}) + 100 * (${ILmr} + ${DLmr} + ${DLmw})"},
+    {"cycle estimate", "cycles", "${Ir} + 10 * (${Bcm} + ${Bim})"},
+};
+
+struct operands {
+    const struct study *study;
+    enum side side;
+};
+
+/* A count of samples says nothing of how many events each stands for. */
+static bool counts_events(const struct study *study, uint32_t metric)
+{
+    return metric < study_profile(study)->metrics.count && study->roles.items[metric].adds_up &&
+           !texts_equal(study->metrics.items[metric].unit, "samples");
+}
+
+static uint32_t resolve(void *state, const struct expr_reference *reference)
+{
+    const struct operands *operands = state;
+    const struct study *study = operands->study;
+    enum event_meaning wanted = event_meaning(&(struct metric){.name = reference->name});
+    array_each (at, &study->listed) {
+        const struct metric *metric = &study->metrics.items[*at];
+        if (counts_events(study, *at) &&
+            (wanted ? event_meaning(metric) == wanted : strcmp(metric->name, reference->name) == 0))
+            return column_of(*at, operands->side);
+    }
+    return NO_ID;
+}
+
+static bool is_taken(const struct study *study, const char *name)
+{
+    bool taken = false;
+    array_each (definition, &study->settings.derive) {
+        char *derived = derive_name_in(*definition);
+        taken |= strcasecmp(derived, name) == 0;
+        free(derived);
+    }
+    array_each (at, &study->listed)
+        taken |= strcasecmp(study->metrics.items[*at].name, name) == 0;
+    return taken;
+}
+
+static void add(struct study *study, struct ready ready, bool is_hidden)
+{
+    struct metric metric = {ready.name, ready.unit, ready.formula,
+                            .hidden = {is_hidden, is_hidden}};
+    for (enum side side = 0; side < SIDES && !is_taken(study, ready.name); side++)
+        metric.formula[side] = expr_parse(
+            ready.formula, &(struct expr_scope){resolve, &(struct operands){study, side}},
+            &(struct expr_mistake){0});
+    if (!metric.formula[INCLUSIVE])
+        return;
+    struct metric_role role = {.source = FROM_READY_FORMULA,
+                               .adds_up = expr_is_linear(metric.formula[INCLUSIVE]),
+                               .is_addition = true};
+    derive_compare(study, study_add_metric(study, metric, role));
+}
+
+static void add_stall_shares(struct study *study)
+{
+    const struct profile *profile = study_profile(study);
+    uint32_t samples = event_gpu_samples(&profile->metrics);
+    for (uint32_t at = 0; samples != NO_ID && at < profile->metrics.count; at++) {
+        const char *cause = event_gpu_stall(&profile->metrics, at);
+        if (!cause)
+            continue;
+        add(study,
+            (struct ready){profile_string(profile, "stall share: %s", cause), "%",
+                           profile_string(profile, "100 * ${%s} / ${%s}",
+                                          profile->metrics.items[at].name,
+                                          profile->metrics.items[samples].name)},
+            true);
+    }
+}
+
+void ready_add_metrics(struct study *study)
+{
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        add(study, table[i], false);
+    add_stall_shares(study);
+}

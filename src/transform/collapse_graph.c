@@ -1,0 +1,188 @@
+/* Each node keeps the fraction of its cost that does not come through a collapsed one.
+ *
+ *   send costs 2 itself and 6 in its arc to copy. main calls copy too, for 4. copy costs 10 itself.
+ *   With send collapsed, its own cost is 8 and its arc is gone. copy keeps 4/10 of all it has.
+ *
+ * Calls inside a cycle have no cost of their own, so they stay.
+ */
+#include "transform/collapse_graph.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/memory.h"
+#include "model/graph.h"
+#include "model/tally.h"
+#include "model/values.h"
+#include "transform/graph_copy.h"
+#include "transform/inflow.h"
+
+#include <stdlib.h>
+
+struct collapser {
+    const struct graph *old;
+    struct collapse collapse;
+    struct profile *profile;
+    struct inflow inflow;
+    double *kept; /* by old node, in this column */
+    struct buckets lines;
+
+    const struct values *values;
+    struct tally *tally;
+    uint32_t thread;
+    uint32_t column; /* the calls, or a metric's inclusive side */
+};
+
+static bool is_collapsed(const struct collapser *collapser, uint32_t node)
+{
+    return collapser->collapse.procedures[collapser->old->nodes.items[node].procedure];
+}
+
+static double old_value(const struct collapser *collapser, uint32_t slot, enum side side)
+{
+    return side == EXCLUSIVE && collapser->column == CALLS_COLUMN
+               ? 0
+               : values_get(collapser->values, slot, collapser->column + side);
+}
+
+/* Made only when something is charged to it, so that what is all gone has no row. */
+static uint32_t new_node(struct collapser *collapser, uint32_t old)
+{
+    const struct node *node = &collapser->old->nodes.items[old];
+    uint32_t at = graph_node(collapser->profile, node->procedure, node->context);
+    struct node *made = &collapser->profile->graph.nodes.items[at];
+    made->kind = node->kind;
+    made->estimated |= node->estimated;
+    return at;
+}
+
+static void add(struct collapser *collapser, uint32_t slot, enum side side, double value)
+{
+    if (value != 0)
+        tally_add(collapser->tally, collapser->thread, slot, collapser->column + side, value);
+}
+
+static void add_to_line(struct collapser *collapser, uint32_t node, struct place place, double cost)
+{
+    if (cost == 0)
+        return;
+    uint32_t line = graph_line(collapser->profile, node, place);
+    add(collapser, collapser->profile->graph.lines.items[line].slot, EXCLUSIVE, cost);
+}
+
+static double find_kept(const struct collapser *collapser)
+{
+    const struct inflow *inflow = &collapser->inflow;
+    double kept =
+        collapser->column == CALLS_COLUMN
+            ? 0
+            : inflow_from_top(inflow, collapser->values, column_metric(collapser->column));
+    double whole = kept;
+    bool has_way_in = !inflow->arcs.count;
+    array_each (at, &inflow->arcs) {
+        const struct arc *arc = &collapser->old->arcs.items[*at];
+        double fraction = is_collapsed(collapser, arc->caller) ? 0 : collapser->kept[arc->caller];
+        whole += old_value(collapser, arc->slot, INCLUSIVE);
+        kept += old_value(collapser, arc->slot, INCLUSIVE) * fraction;
+        has_way_in |= fraction > 0;
+    }
+    return whole != 0 ? kept / whole : has_way_in;
+}
+
+/* Returns the cost of those that the node takes as its own. */
+static double carry_arcs(struct collapser *collapser, uint32_t node, double kept)
+{
+    double taken = 0;
+    struct ids arcs = buckets_get(&collapser->old->arcs_out, node);
+    for (uint32_t a = 0; a < arcs.count; a++) {
+        const struct arc *arc = &collapser->old->arcs.items[arcs.at[a]];
+        double value = kept * old_value(collapser, arc->slot, INCLUSIVE);
+        if (is_collapsed(collapser, node) && !inflow_arc_is_inner(&collapser->inflow, arc)) {
+            taken += collapser->column == CALLS_COLUMN ? 0 : value;
+        } else if (value != 0 && (arc->cost != ARC_UNKNOWN || collapser->column == CALLS_COLUMN)) {
+            uint32_t caller = new_node(collapser, node);
+            uint32_t at =
+                graph_arc(collapser->profile, caller, new_node(collapser, arc->callee), arc->site);
+            struct arc *made = &collapser->profile->graph.arcs.items[at];
+            made->cost = kept < 1 || arc->cost == ARC_ESTIMATED ? ARC_ESTIMATED : made->cost;
+            add(collapser, made->slot, INCLUSIVE, value);
+            if (collapser->column != CALLS_COLUMN && collapser->old->arcs_have_exclusive)
+                add(collapser, made->slot, EXCLUSIVE,
+                    is_collapsed(collapser, arc->callee)
+                        ? value
+                        : kept * old_value(collapser, arc->slot, EXCLUSIVE));
+        }
+    }
+    return taken;
+}
+
+static void carry_lines(struct collapser *collapser, uint32_t node, uint32_t made, double kept)
+{
+    struct ids lines = buckets_get(&collapser->lines, node);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        const struct node_line *line = &collapser->old->lines.items[lines.at[i]];
+        add_to_line(collapser, made,
+                    collapser->collapse.lines[lines.at[i]] ? (struct place){0} : line->place,
+                    kept * old_value(collapser, line->slot, EXCLUSIVE));
+    }
+}
+
+static void carry_node(struct collapser *collapser, uint32_t node, double kept)
+{
+    const struct node *old = &collapser->old->nodes.items[node];
+    double taken = carry_arcs(collapser, node, kept);
+    double own = kept * old_value(collapser, old->slot, EXCLUSIVE) + taken;
+    double inclusive =
+        collapser->old->solved ? 0 : kept * old_value(collapser, old->slot, INCLUSIVE);
+    if (own == 0 && inclusive == 0)
+        return;
+    uint32_t at = new_node(collapser, node);
+    struct node *made = &collapser->profile->graph.nodes.items[at];
+    made->absorbed |= old->absorbed || (own != 0 && kept < 1) || (taken != 0 && old->estimated);
+    add(collapser, made->slot, EXCLUSIVE, own);
+    add(collapser, made->slot, INCLUSIVE, inclusive);
+    for (enum side side = 0; !collapser->old->solved && side < SIDES; side++)
+        if (side == INCLUSIVE || collapser->column != CALLS_COLUMN)
+            add(collapser, node_top_slot(made), side,
+                old_value(collapser, node_top_slot(old),
+                          is_collapsed(collapser, node) ? INCLUSIVE : side));
+    if (!is_collapsed(collapser, node))
+        carry_lines(collapser, node, at, kept);
+}
+
+static void carry_values(void *state, const struct values *values, struct tally *tally,
+                         uint32_t thread)
+{
+    struct collapser *collapser = state;
+    collapser->values = values;
+    collapser->tally = tally;
+    collapser->thread = thread;
+    for (size_t metric = 0; metric <= collapser->profile->metrics.count; metric++) {
+        collapser->column = metric ? column_of(metric - 1, INCLUSIVE) : CALLS_COLUMN;
+        add(collapser, TOTAL_SLOT, INCLUSIVE, old_value(collapser, TOTAL_SLOT, INCLUSIVE));
+        while (inflow_next(&collapser->inflow)) {
+            double kept = find_kept(collapser);
+            for (uint32_t m = 0; m < collapser->inflow.members.count; m++) {
+                collapser->kept[collapser->inflow.members.at[m]] = kept;
+                carry_node(collapser, collapser->inflow.members.at[m], kept);
+            }
+        }
+    }
+}
+
+struct profile *collapse_in_graph(const struct profile *origin, struct collapse collapse,
+                                  const struct progress *progress, struct error *error)
+{
+    const struct graph *old = &origin->graph;
+    struct collapser collapser = {old,
+                                  collapse,
+                                  graph_copy_start(origin),
+                                  inflow_for(old),
+                                  allocate(old->nodes.count, sizeof(double)),
+                                  .lines = buckets_by(&old->lines, node, old->nodes.count)};
+    struct profile *profile =
+        graph_copy_fill(collapser.profile, carry_values, &collapser, progress, error);
+    inflow_free(&collapser.inflow);
+    buckets_free(&collapser.lines);
+    free(collapser.kept);
+    return profile;
+}

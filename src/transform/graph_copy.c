@@ -1,0 +1,48 @@
+#include "transform/graph_copy.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "model/solve.h"
+#include "model/values.h"
+
+struct profile *graph_copy_start(const struct profile *origin)
+{
+    struct profile *profile = profile_derive(origin);
+    profile->graph.counts_self_calls = origin->graph.counts_self_calls;
+    profile->graph.arcs_have_exclusive = origin->graph.arcs_have_exclusive;
+    return profile;
+}
+
+struct profile *graph_copy_fill(struct profile *profile,
+                                void (*carry)(void *state, const struct values *values,
+                                              struct tally *tally, uint32_t thread),
+                                void *state, const struct progress *progress, struct error *error)
+{
+    const struct profile *origin = profile->origin;
+    const struct threads *threads = &origin->threads;
+    struct tally tally = {0};
+    carry(state, &origin->values, &tally, 0);
+    profile->threads.count = 1;
+    tally_commit(&tally, profile, NULL);
+    profile->threads.count = threads->count;
+
+    for (uint32_t thread = 0; threads->reader && thread < threads->count && !failed(error);
+         thread++) {
+        struct values values = {0};
+        if (progress_goes_on(progress, "hiding", (double)thread / threads->count, error) &&
+            threads->reader->read_thread(threads->state, thread, &values, error))
+            carry(state, &values, &tally, thread);
+        values_free(&values);
+    }
+    tally_commit_threads(&tally, profile);
+    if (failed(error)) {
+        profile_free(profile);
+        return NULL;
+    }
+    if (origin->graph.solved)
+        graph_solve(profile, ARCS_ARE_MEASURED);
+    array_each (node, &profile->graph.nodes)
+        node->estimated |= node->kind == KIND_CYCLE;
+    profile_finish(profile);
+    return profile;
+}

@@ -1,0 +1,64 @@
+#include "transform/inflow.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "model/values.h"
+
+#include <math.h>
+
+struct inflow inflow_for(const struct graph *graph)
+{
+    return (struct inflow){graph, components_find(graph), .left = graph->nodes.count};
+}
+
+void inflow_free(struct inflow *inflow)
+{
+    components_free(&inflow->components);
+    array_free(&inflow->arcs);
+}
+
+bool inflow_next(struct inflow *inflow)
+{
+    const struct graph *graph = inflow->graph;
+    const uint32_t *order = inflow->components.order;
+    /* A solved graph's node for a cycle only repeats its members. */
+    while (inflow->left && graph->nodes.items[order[inflow->left - 1]].kind == KIND_CYCLE)
+        inflow->left--;
+    size_t end = inflow->left;
+    if (!end) {
+        inflow->left = graph->nodes.count;
+        return false;
+    }
+    const uint32_t *component = inflow->components.component;
+    while (inflow->left && component[order[inflow->left - 1]] == component[order[end - 1]])
+        inflow->left--;
+    inflow->members = (struct ids){order + inflow->left, (uint32_t)(end - inflow->left)};
+    inflow->arcs.count = 0;
+    for (uint32_t m = 0; m < inflow->members.count; m++) {
+        struct ids arcs = buckets_get(&graph->arcs_in, inflow->members.at[m]);
+        for (uint32_t a = 0; a < arcs.count; a++)
+            if (!inflow_arc_is_inner(inflow, &graph->arcs.items[arcs.at[a]]))
+                array_push(&inflow->arcs, arcs.at[a]);
+    }
+    return true;
+}
+
+double inflow_from_top(const struct inflow *inflow, const struct values *values, size_t metric)
+{
+    const struct graph *graph = inflow->graph;
+    uint32_t inclusive = column_of(metric, INCLUSIVE);
+    double whole = 0;
+    for (uint32_t m = 0; m < inflow->members.count; m++) {
+        whole += values_get(values, graph->nodes.items[inflow->members.at[m]].slot,
+                            column_of(metric, EXCLUSIVE));
+        struct ids arcs = buckets_get(&graph->arcs_out, inflow->members.at[m]);
+        for (uint32_t a = 0; a < arcs.count; a++)
+            if (!inflow_arc_is_inner(inflow, &graph->arcs.items[arcs.at[a]]))
+                whole += values_get(values, graph->arcs.items[arcs.at[a]].slot, inclusive);
+    }
+    double rest = whole;
+    array_each (arc, &inflow->arcs)
+        rest -= values_get(values, graph->arcs.items[*arc].slot, inclusive);
+    const double rounding = 1e-9;
+    return rest > rounding * fabs(whole) ? rest : 0;
+}

@@ -1,0 +1,30 @@
+/* A call graph from its roots down, a component at a time, with what flows into each. */
+#pragma once
+
+#include "model/components.h"
+#include "model/profile.h"
+
+struct inflow {
+    const struct graph *graph;
+    struct components components;
+    size_t left;
+
+    /* Set by inflow_next. */
+    struct ids members;
+    id_list arcs; /* that come in from other components */
+};
+
+struct inflow inflow_for(const struct graph *graph);
+void inflow_free(struct inflow *inflow);
+
+/* Moves to the next component, after all its callers. At the end it gives false, and starts over.
+ */
+bool inflow_next(struct inflow *inflow);
+
+static inline bool inflow_arc_is_inner(const struct inflow *inflow, const struct arc *arc)
+{
+    return inflow->components.component[arc->caller] == inflow->components.component[arc->callee];
+}
+
+/* The part of the component's cost in a metric that no arc pays for, since it is a root. */
+double inflow_from_top(const struct inflow *inflow, const struct values *values, size_t metric);
