@@ -1,9 +1,10 @@
 # Completion of proftree for bash. It can be sourced, and needs no other package.
 # shellcheck shell=bash
 
-_proftree_options='--baseline= --depth= --derive= --filter= --focus= --group-by= --help --hide=
-    --hot-path --imbalance --jobs= --limit= --metric= --no-mouse --report --reverse --root=
-    --sort= --source-dir= --source-map= --symbols= --thread= --version --view= --width= --zoom='
+_proftree_options='--activity= --baseline= --collapse= --depth= --derive= --filter= --focus=
+    --group-by= --help --hide= --hot-path --imbalance --jobs= --limit= --metric= --no-mouse
+    --own-code --per= --rank= --report --reverse --root= --sort= --source-dir= --source-map=
+    --symbols= --thread= --version --view= --width= --zoom='
 
 _proftree()
 {
@@ -23,7 +24,8 @@ _proftree()
     case $option in
     --report=) words='text csv json folded' ;;
     --view=) words='tree callers callees flat' ;;
-    --group-by=) words='procedure line file module' ;;
+    --group-by=) words='procedure line file module activity' ;;
+    --per=) words='worker rank node thread' ;;
     --sort=) words='inclusive exclusive calls name' ;;
     --baseline= | --symbols= | --source-map= | --source-dir= | --root=) compopt -o default ;;
     *)

@@ -11,6 +11,7 @@
 #include "ui/panes/help.h"
 #include "ui/panes/source_pane.h"
 #include "ui/panes/threads_pane.h"
+#include "ui/reduce_keys.h"
 #include "view/view.h"
 
 enum { WHEEL_ROWS = 3 };
@@ -63,7 +64,7 @@ void act(struct browser *browser, enum action action)
     }
     bool taken = pane_act(browser->side_pane, action) || pane_act(browser->main_pane, action) ||
                  navigate_act(browser, action) || columns_act(browser, action) ||
-                 find_act(browser, action);
+                 find_act(browser, action) || reduce_act(browser, action);
     if (!taken && handlers[action])
         handlers[action](browser);
 }

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "model/values.h"
 #include "present/columns.h"
+#include "study/lanes.h"
 #include "study/spread.h"
 #include "study/study.h"
 #include "ui/browser.h"
@@ -90,7 +91,8 @@ void columns_toggle_imbalance(struct browser *browser)
     const struct study *study = current_study(browser);
     uint32_t metric = current_tab(browser)->view->order.metric;
     bool is_on = study->minimum != NO_ID;
-    if (!is_on && (metric == NO_ID || study_profile(study)->threads.count < 2)) {
+    if (!is_on && (metric == NO_ID || (study_profile(study)->threads.count < 2 &&
+                                       !spread_is_stored(study, study->roles.items[metric].of)))) {
         browser_say(browser, "This profile has no values for single ranks or threads.");
         return;
     }
@@ -102,6 +104,20 @@ void columns_toggle_imbalance(struct browser *browser)
               : study_name_for(study, spread_imbalance_role(study->roles.items[metric].of));
     if (tabs_apply(browser, change) && !is_on && change.layout.kind == VIEW_FLAT)
         current_tab(browser)->cursor = walk_first(current_tab(browser)->view);
+}
+
+static void count_by_next_unit(struct browser *browser)
+{
+    if (study_profile(current_study(browser))->threads.count < 2) {
+        browser_say(browser, "This profile has no values for single ranks or threads.");
+        return;
+    }
+    struct request change = tabs_copy_request(browser);
+    change.study.per = (change.study.per + 1) % PERS;
+    if (tabs_apply(browser, change))
+        browser_say(browser, "The plot (%s) and the imbalance (%s) now count each %s.",
+                    key_of(ACTION_THREADS).text, key_of(ACTION_IMBALANCE).text,
+                    per_names[browser->request.study.per]);
 }
 
 bool columns_act(struct browser *browser, enum action action)
@@ -130,6 +146,9 @@ bool columns_act(struct browser *browser, enum action action)
         break;
     case ACTION_IMBALANCE:
         columns_toggle_imbalance(browser);
+        break;
+    case ACTION_PER:
+        count_by_next_unit(browser);
         break;
     default:
         return false;

@@ -1,8 +1,6 @@
 #include "ui/find.h"
 
 #include "base/array.h"
-#include "match/matcher.h"
-#include "match/pattern.h"
 #include "study/derive.h"
 #include "study/study.h"
 #include "ui/browser.h"
@@ -133,24 +131,6 @@ static void cancel_filter(struct browser *browser)
     return_to_origin(browser);
 }
 
-static bool accept_hide(struct browser *browser, const char *text)
-{
-    if (!*text && !browser->request.study.reduction.hide.count)
-        return true;
-
-    const struct profile *shown = study_profile(current_study(browser));
-    if (*text && !matcher_finds_procedure(shown, text) && !study_compares(current_study(browser))) {
-        browser_warn(browser, "No frame matches.");
-        return false;
-    }
-    struct request change = tabs_copy_request(browser);
-    if (*text)
-        array_push(&change.study.reduction.hide, text);
-    else
-        change.study.reduction.hide.count = 0;
-    return navigate_apply(browser, change);
-}
-
 /* A formula without a name is its own. */
 static bool accept_derive(struct browser *browser, const char *text)
 {
@@ -177,30 +157,13 @@ static const struct prompt search_prompt = {"/", start_search, preview_search, c
                                             .advice = pattern_advice};
 static const struct prompt filter_prompt = {"&", find_set_filter, preview_filter, cancel_filter,
                                             .advice = pattern_advice};
-static const struct prompt hide_prompt = {
-    "hide: ",
-    accept_hide,
-    .advice = "A regex, such as module:libmpi. Up offers this row; nothing shows all again.",
-};
+
 static const struct prompt derive_prompt = {
     "derive: ",
     accept_derive,
     .advice = "NAME = EXPRESSION, with $1 or ${name}, ${calls}, + - * / ^, min, max, sqrt...",
     .lists_metrics = true,
 };
-
-static void open_hide_prompt(struct browser *browser)
-{
-    const struct tab *tab = current_tab(browser);
-    struct row_facts facts = tab->cursor ? row_facts(tab->view, tab->cursor)
-                                         : (struct row_facts){.name = "", .procedure = ""};
-    char *pattern = pattern_for_name(*facts.procedure ? facts.procedure : facts.name);
-    const char *field = facts.kind == KIND_MODULE ? "module:"
-                        : facts.kind == KIND_FILE ? "file:"
-                                                  : "";
-    prompt_open(browser, &hide_prompt, browser_keep(browser, "%s%s", field, pattern));
-    free(pattern);
-}
 
 bool find_act(struct browser *browser, enum action action)
 {
@@ -211,8 +174,7 @@ bool find_act(struct browser *browser, enum action action)
         step_search(browser, action == ACTION_NEXT_MATCH);
     else if (action == ACTION_FILTER)
         prompt_open(browser, &filter_prompt, browser->request.filter);
-    else if (action == ACTION_HIDE)
-        open_hide_prompt(browser);
+
     else if (action == ACTION_DERIVE)
         prompt_open(browser, &derive_prompt, derived->count ? array_last(derived) : NULL);
     else

@@ -5,6 +5,7 @@
 #include "model/profile.h"
 #include "present/shorten.h"
 #include "present/wording.h"
+#include "study/lanes.h"
 #include "study/selection.h"
 #include "study/study.h"
 #include "ui/tabs.h"
@@ -61,6 +62,14 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
     }
     array_each (pattern, &request->study.reduction.hide)
         draw_setting(pen, "hiding", *pattern);
+    array_each (pattern, &request->study.reduction.collapse)
+        draw_setting(pen, "collapsing", *pattern);
+    if (request->study.reduction.own_code)
+        draw_setting(pen, "own code",
+                     *request->study.reduction.own_code ? request->study.reduction.own_code
+                                                        : "only");
+    if (request->study.per != PER_WORKER)
+        draw_setting(pen, "per", per_names[request->study.per]);
     if (request->filter)
         draw_setting(pen, "filter", request->filter);
     if (view->focus)

@@ -42,3 +42,9 @@ char *wording_of_row(const struct view *view, const struct row *row, int width,
     struct row_facts facts = row_facts(view, row);
     return shorten_name(facts.name, facts.file, width, ellipsis);
 }
+
+char *wording_of_helpers(uint32_t count)
+{
+    return count ? format_text("%u helper%s left out", count, count > 1 ? "s" : "")
+                 : format_text("%s", "");
+}

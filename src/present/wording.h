@@ -9,6 +9,9 @@ char *wording_of_selection(const struct study *study);
 /* "8 ranks", "5 threads" or "2 ranks, 8 threads"; "" for one. */
 char *wording_of_threads(const struct profile *profile);
 
+/* "3 helpers left out"; "" for none. */
+char *wording_of_helpers(uint32_t count);
+
 /* Its name, shortened towards the width; "Total" for the root. */
 char *wording_of_row(const struct view *view, const struct row *row, int width,
                      const char *ellipsis);

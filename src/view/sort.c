@@ -37,7 +37,11 @@ static int by_rank(const void *left, const void *right)
  */
 static double cost_for_ties(const struct view *view, const struct row *row)
 {
-    double cost = row_cost(view, row);
+    /* A ratio's rows are weighed by the first metric, which a screen and a script choose unalike.
+     */
+    const struct metric_role *roles = view->study->roles.items;
+    bool is_cost = view->order.metric != NO_ID && roles[roles[view->order.metric].of].adds_up;
+    double cost = is_cost ? row_cost(view, row) : 0;
     double share = 0;
     for (size_t i = 0; cost == 0 && i < view->study->listed.count && !(share > 0); i++) {
         uint32_t column = column_of(view->study->listed.items[i], INCLUSIVE);

@@ -21,8 +21,8 @@ static void assert_command_prints_the_screen(const char *keys)
         while (at < answer->rows.count && answer->rows.items[at].depth > row_depth(view, row))
             at++;
         cr_assert_lt(at, answer->rows.count, "%s: %s", keys, command);
-        cr_assert_str_eq(answer->rows.items[at].name, row_facts(view, row).name, "%s: %s", keys,
-                         command);
+        cr_assert_str_eq(answer->rows.items[at].name, row_facts(view, row).name, "%s: %s\n%s", keys,
+                         command, screen_text());
         for (size_t i = 0; i < listed->count; i++)
             assert_near(answer->rows.items[at].values[column_of(i, INCLUSIVE)],
                         row->values[column_of(listed->items[i], INCLUSIVE)]);
@@ -31,19 +31,35 @@ static void assert_command_prints_the_screen(const char *keys)
 
 static void press_at_random(const char *arguments, uint64_t seed)
 {
-    static const char *const steps[] = {"j",         "j",
-                                        "k",         "l",
-                                        "h",         "H",
-                                        "*",         "1",
-                                        "2",         "3",
-                                        "4",         "c",
-                                        "C",         "b",
-                                        "z",         "z",
-                                        "Backspace", ">",
-                                        "<",         "r",
-                                        "I",         "t Enter",
-                                        "m j Enter", "x Up Enter",
-                                        "& e Enter", "= $ 1 + 1 Enter Esc"};
+    static const char *const steps[] = {"j",
+                                        "j",
+                                        "k",
+                                        "l",
+                                        "h",
+                                        "H",
+                                        "*",
+                                        "1",
+                                        "2",
+                                        "3",
+                                        "4",
+                                        "c",
+                                        "C",
+                                        "b",
+                                        "z",
+                                        "z",
+                                        "Backspace",
+                                        ">",
+                                        "<",
+                                        "r",
+                                        "I",
+                                        "t Enter",
+                                        "m j Enter",
+                                        "x Up Enter",
+                                        "o",
+                                        "p",
+                                        "X Up Enter",
+                                        "& e Enter",
+                                        "= $ 1 + 1 Enter Esc"};
     screen_open("%s", arguments);
     const char *keys = arguments;
     for (int i = 0; i < 40; i++) {

@@ -102,7 +102,7 @@ Test(panes, a_few_threads_are_listed_and_enter_shows_one)
         "\n"
         "\n"
         "\n"
-        "- wait by thread: t inclusive --------------------------------------------------\n"
+        "- wait by worker: t inclusive --------------------------------------------------\n"
         " thread 1 (app)        50 #############################.\n"
         ">thread 2 (app)        90 #####################################################\n"
         " thread 3 (app)        10 ######\n"
@@ -114,7 +114,7 @@ Test(panes, a_few_threads_are_listed_and_enter_shows_one)
         " mean       50  imbalance 40, 44.4% of the max\n"
         " min        10  thread 3 (app)\n"
         " wait  app\n"
-        " Right pick  Enter show it  I sort by imbalance  t close  ? help  q quit\n");
+        " Right pick  Enter show it  I sort by imbalance  t close  p per  ? help  q quit\n");
     /* clang-format on */
     press("{ Enter");
     assert_shows(" only ");
@@ -140,7 +140,7 @@ Test(panes, a_hundred_thousand_threads_keep_both_extremes_in_sight)
         "\n"
         "\n"
         "\n"
-        "- wait by thread: t inclusive --------------------------------------------------\n"
+        "- wait by worker: t inclusive --------------------------------------------------\n"
         "        90 :\n"
         "           :\n"
         "           :................................. .................................\n"
@@ -152,7 +152,7 @@ Test(panes, a_hundred_thousand_threads_keep_both_extremes_in_sight)
         " mean       50  imbalance 40, 44.4% of the max\n"
         " min        10  thread 50001 (app)\n"
         " wait  app\n"
-        " Right pick  Enter show it  I sort by imbalance  t close  ? help  q quit\n");
+        " Right pick  Enter show it  I sort by imbalance  t close  p per  ? help  q quit\n");
     /* clang-format on */
 }
 

@@ -87,7 +87,7 @@ Test(every_format, threads_add_up_to_the_whole_and_to_the_imbalance_columns)
     const path_list *cases = fixture_cases();
     array_each (each, cases) {
         const char *metric = first_metric(*each);
-        const struct answer *whole = ask("--view=flat --imbalance %s", *each);
+        const struct answer *whole = ask("--view=flat --imbalance --per=thread %s", *each);
         if (!metric || whole->threads < 2)
             continue;
         const struct answer **threads = keep(allocate(whole->threads, sizeof *threads));

@@ -7,6 +7,7 @@
 #include "load/load.h"
 #include "model/profile.h"
 #include "report/folded.h"
+#include "study/reduction.h"
 #include "study/selection.h"
 #include "study/study.h"
 #include "view/request.h"
@@ -38,8 +39,9 @@ static bool shows_no_places(const struct options *options)
     return !is_for_people(options) &&
            (report->format == REPORT_TEXT || report->format == REPORT_FOLDED) &&
            !(request->layout.kind == VIEW_FLAT && flat_opens) && !by_file &&
-           !options->baseline_paths.count && !request->study.reduction.hide.count &&
-           selection_is_all(request->study.selection);
+           !options->baseline_paths.count &&
+           reduction_rules_equal(&request->study.reduction, &(struct reduction_rules){0}) &&
+           request->layout.grouping != BY_ACTIVITY && selection_is_all(request->study.selection);
 }
 
 static bool load_run(struct session *session, const text_list *paths,

@@ -1,5 +1,6 @@
 #include "ui/panes/threads_pane.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -9,7 +10,10 @@
 #include "present/number.h"
 #include "present/shorten.h"
 #include "present/wording.h"
+#include "study/crew.h"
+#include "study/lanes.h"
 #include "study/part.h"
+#include "study/selection.h"
 #include "study/spread.h"
 #include "ui/browser.h"
 #include "ui/navigate.h"
@@ -39,6 +43,16 @@ struct plot {
     double top; /* the value of a full bar */
 };
 
+static const struct lanes *current_lanes(const struct browser *browser)
+{
+    return crew_lanes(&current_study(browser)->runs[THIS_RUN]);
+}
+
+static const char *label_of(const struct threads_pane *pane, uint32_t lane)
+{
+    return lanes_label(current_lanes(pane->browser), pane->browser->session->profile, lane);
+}
+
 static const struct spread *follow_cursor(struct threads_pane *pane)
 {
     struct browser *browser = pane->browser;
@@ -58,34 +72,27 @@ static const struct spread *follow_cursor(struct threads_pane *pane)
     return spread->count ? spread : NULL;
 }
 
-static void pick(void *state, uint32_t thread)
+static void pick(void *state, uint32_t lane)
 {
-    ((struct threads_pane *)state)->chosen = thread;
+    ((struct threads_pane *)state)->chosen = lane;
 }
 
-static void add_target(struct threads_pane *pane, int start, const struct pen *pen, uint32_t thread)
+static void add_target(struct threads_pane *pane, int start, const struct pen *pen, uint32_t lane)
 {
     browser_add_target(
         pane->browser, start, pen,
-        (struct click_target){.kind = TARGET_ITEM, .number = thread, .pick = pick, .state = pane});
-}
-
-static void paint_thread(const struct plot *plot, struct pen *pen, enum style style,
-                         uint32_t thread)
-{
-    const char *label = profile_thread(plot->pane->browser->session->profile, thread).label;
-    paint(pen, style, label);
+        (struct click_target){.kind = TARGET_ITEM, .number = lane, .pick = pick, .state = pane});
 }
 
 static void draw_extreme(const struct plot *plot, int y, const char *word, double value,
-                         uint32_t thread)
+                         uint32_t lane)
 {
     struct pen pen = pen_on_line(y);
     paint_format(&pen, STYLE_KEY, " %-4s", word);
     paint_right(&pen, AXIS_WIDTH - 1, STYLE_PLAIN, number_short(value, plot->unit).text);
     pen.x += 2;
-    if (thread != NO_ID) {
-        paint_thread(plot, &pen, STYLE_PLAIN, thread);
+    if (lane != NO_ID) {
+        paint(&pen, STYLE_PLAIN, label_of(plot->pane, lane));
         return;
     }
     double wasted = plot->spread->maximum - value;
@@ -100,21 +107,21 @@ static void draw_list(const struct plot *plot, struct area area)
 {
     struct threads_pane *pane = plot->pane;
     int label_end = 0;
-    for (uint32_t thread = 0; thread < plot->spread->count; thread++) {
-        struct pen pen = {area.top + (int)thread, 0, COLS / 2};
-        bool chosen = thread == pane->chosen;
+    for (uint32_t lane = 0; lane < plot->spread->count; lane++) {
+        struct pen pen = {area.top + (int)lane, 0, COLS / 2};
+        bool chosen = lane == pane->chosen;
         paint(&pen, STYLE_KEY, chosen ? ">" : " ");
-        paint_thread(plot, &pen, chosen ? STYLE_SELECTED : STYLE_PLAIN, thread);
+        paint(&pen, chosen ? STYLE_SELECTED : STYLE_PLAIN, label_of(plot->pane, lane));
         label_end = clamp(pen.x, label_end, COLS);
     }
-    for (uint32_t thread = 0; thread < plot->spread->count; thread++) {
-        double value = plot->spread->values[thread];
-        struct pen pen = {area.top + (int)thread, label_end, COLS};
+    for (uint32_t lane = 0; lane < plot->spread->count; lane++) {
+        double value = plot->spread->values[lane];
+        struct pen pen = {area.top + (int)lane, label_end, COLS};
         paint_right(&pen, AXIS_WIDTH, STYLE_PLAIN, number_short(value, plot->unit).text);
         pen.x++;
-        paint_bar(&pen, pen_room(&pen) - 1, thread == plot->spread->most ? STYLE_HOT : STYLE_COOL,
+        paint_bar(&pen, pen_room(&pen) - 1, lane == plot->spread->most ? STYLE_HOT : STYLE_COOL,
                   value / plot->top);
-        add_target(pane, 0, &pen, thread);
+        add_target(pane, 0, &pen, lane);
     }
 }
 
@@ -160,7 +167,7 @@ static void draw_plot(const struct plot *plot, struct area area)
     paint_right(&(struct pen){area.top, 0, COLS}, AXIS_WIDTH, STYLE_FAINT,
                 number_short(spread->maximum, plot->unit).text);
 
-    const char *label = profile_thread(plot->pane->browser->session->profile, chosen).label;
+    const char *label = label_of(plot->pane, chosen);
     char *text =
         format_text("%s: %s", label, number_short(spread->values[chosen], plot->unit).text);
     int pointer =
@@ -182,11 +189,13 @@ static void draw(void *state, struct area area)
     const struct metric *metric = &view->study->metrics.items[pane->metric];
     const struct row *row = pane->row;
     char *name = wording_of_row(view, row, COLS / 3, theme_glyphs()->ellipsis);
-    paint_rule(area.top, "%s by thread: %s %s%s", name, metric->name,
-               column_side_name(column_of(0, view_sort_side(view, INCLUSIVE))),
-               row->marks & estimated_mark(column_of(0, view_sort_side(view, INCLUSIVE)))
-                   ? ", estimated"
-                   : "");
+    const struct lanes *lanes = current_lanes(pane->browser);
+    uint32_t column = column_of(0, view_sort_side(view, INCLUSIVE));
+    char *helpers = wording_of_helpers(lanes->helpers);
+    paint_rule(area.top, "%s by %s: %s %s%s%s%s", name, per_names[lanes->per], metric->name,
+               column_side_name(column), row->marks & estimated_mark(column) ? ", estimated" : "",
+               *helpers ? ", " : "", helpers);
+    free(helpers);
     free(name);
     if (!spread || isnan(spread->maximum) || failed(&view->study->trouble)) {
         paint(&(struct pen){area.top + 1, 1, COLS}, STYLE_WARNING,
@@ -205,13 +214,17 @@ static void draw(void *state, struct area area)
     draw_extreme(&plot, y + 2, "min", spread->minimum, spread->least);
 }
 
-/* The thread that is shown already leads back to all of them. */
-static void show_thread(struct browser *browser, uint32_t thread)
+/* The lane that is shown already leads back to all of them. */
+static void show_lane(struct browser *browser, uint32_t lane)
 {
+    id_list threads = lanes_threads(current_lanes(browser), browser->session->profile, lane);
+    char *list = selection_list_of(&threads);
     struct request change = tabs_copy_request(browser);
-    const char *list = browser_keep(browser, "%u", thread);
-    change.study.selection = (struct selection){
-        .threads = texts_equal(list, change.study.selection.threads) ? NULL : list};
+    bool is_shown = texts_equal(list, change.study.selection.threads);
+    change.study.selection =
+        (struct selection){.threads = is_shown ? NULL : browser_keep(browser, "%s", list)};
+    free(list);
+    array_free(&threads);
     if (navigate_apply(browser, change))
         pane_close(browser, &browser->side_pane);
 }
@@ -228,7 +241,7 @@ static bool act(void *state, enum action action)
     size_t bands = count_bands(spread);
     size_t band = spread_band_of(spread, *chosen, bands) + (action == ACTION_RIGHT ? 1 : bands - 1);
     if (action == ACTION_ENTER)
-        show_thread(pane->browser, *chosen);
+        show_lane(pane->browser, *chosen);
     else if (action == ACTION_LEFT || action == ACTION_RIGHT)
         *chosen = spread_band(spread, band % bands, bands).most;
     else if (action == ACTION_PANE_NEXT || action == ACTION_PANE_PREVIOUS)
@@ -251,6 +264,7 @@ static const struct hint hints[] = {
     {ACTION_ENTER, "show it"},
     {ACTION_IMBALANCE, "sort by imbalance"},
     {ACTION_THREADS, "close"},
+    {ACTION_PER, "per"},
     {ACTION_PANE_PREVIOUS, "least"},
     {ACTION_PANE_NEXT, "most"},
     {0},

@@ -28,7 +28,7 @@ const struct binding bindings[ACTION_COUNT] = {
     [ACTION_NEXT_VIEW]      = {{'\t'}, NULL, "the next view"},
     [ACTION_CALLERS]        = {{'c'}, NULL, "callers of this procedure"},
     [ACTION_CALLEES]        = {{'C'}, NULL, "callees of this procedure"},
-    [ACTION_GROUP]          = {{'b'}, NULL, "flat by procedure, line, file or module"},
+    [ACTION_GROUP]          = {{'b'}, NULL, "flat by procedure, line, file, module or activity"},
     [ACTION_FLAME]          = {{'F'}, NULL, "flame graph, on or off"},
     [ACTION_ZOOM]           = {{'z'}, NULL, "zoom to this row"},
     [ACTION_BACK]           = {{F(BACKSPACE)}, NULL, "go back: undo a zoom, a jump, a hiding or a thread"},
@@ -38,6 +38,8 @@ const struct binding bindings[ACTION_COUNT] = {
     [ACTION_PREVIOUS_MATCH] = {{'N'}, NULL, "the previous match"},
     [ACTION_FILTER]         = {{'&'}, NULL, "show only what matches, and the paths to it"},
     [ACTION_HIDE]           = {{'x'}, NULL, "fold matching frames into their callers; empty shows all"},
+    [ACTION_COLLAPSE]       = {{'X'}, NULL, "let matching frames take all below them; empty opens all"},
+    [ACTION_OWN_CODE]       = {{'o'}, NULL, "only your own code and its library calls; on or off"},
 
     [ACTION_SORT_LEFT]      = {{'<'}, "Columns", "sort by the column to the left"},
     [ACTION_SORT_RIGHT]     = {{'>'}, NULL, "sort by the column to the right"},
@@ -47,6 +49,7 @@ const struct binding bindings[ACTION_COUNT] = {
     [ACTION_METRICS]        = {{'m'}, NULL, "choose metrics"},
     [ACTION_DERIVE]         = {{'='}, NULL, "derive a metric from a formula"},
     [ACTION_IMBALANCE]      = {{'I'}, NULL, "sort by imbalance, with min, mean and max; on or off"},
+    [ACTION_PER]            = {{'p'}, NULL, "spread over each worker, rank, node or thread, in turn"},
 
     [ACTION_SOURCE]         = {{'s'}, "Panes", "source pane, on or off"},
     [ACTION_SOURCE_PLACE]   = {{'S'}, NULL, "source: the definition, or each call site in turn"},

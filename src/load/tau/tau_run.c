@@ -67,6 +67,23 @@ static bool in_group(const char *groups, const char *group)
     return false;
 }
 
+static enum activity activity_of_groups(const char *groups)
+{
+    static const struct {
+        const char *group;
+        enum activity activity;
+    } hints[] = {
+        {"TAU_IO", ACTIVITY_IO},           {"TAU_READ", ACTIVITY_IO},
+        {"TAU_WRITE", ACTIVITY_IO},        {"MPI-IO", ACTIVITY_IO},
+        {"MPI", ACTIVITY_COMMUNICATION},   {"TAU_MESSAGE", ACTIVITY_COMMUNICATION},
+        {"SHMEM", ACTIVITY_COMMUNICATION},
+    };
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (in_group(groups, hints[i].group))
+            return hints[i].activity;
+    return ACTIVITY_COMPUTE;
+}
+
 uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, const char *groups)
 {
     static const char *const repeating[] = {"TAU_PARAM", "TAU_CALLSITE", "TAU_CALLPATH_DERIVED",
@@ -80,6 +97,9 @@ uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, cons
     uint32_t at = tau_path_named(&run->paths, name, size);
     struct tau_path path = tau_path_at(&run->paths, at);
     bool is_sample = path.length > 1 && tau_last_step(&run->paths, at).tag == TAG_SAMPLE;
+    if (path.length == 1 && path.timers == at)
+        run->profile->procedures.items[tau_last_step(&run->paths, at).procedure].hint =
+            activity_of_groups(groups);
     return path.timers == at || is_sample ? at : EMPTY_PATH;
 }
 

@@ -1,0 +1,89 @@
+#include "ui/reduce_keys.h"
+
+#include "base/array.h"
+#include "match/matcher.h"
+#include "match/pattern.h"
+#include "study/study.h"
+#include "ui/browser.h"
+#include "ui/navigate.h"
+#include "ui/prompt.h"
+#include "ui/tabs.h"
+#include "view/view.h"
+
+#include <stdlib.h>
+
+/* `patterns` is a list in `change`, which is used up. Empty text clears the list. */
+static bool accept_pattern(struct browser *browser, struct request *change, text_list *patterns,
+                           const char *text)
+{
+    const struct study *study = current_study(browser);
+    bool is_vain =
+        *text && !matcher_finds_procedure(study_profile(study), text) && !study_compares(study);
+    if (is_vain)
+        browser_warn(browser, "No frame matches.");
+    if (is_vain || (!*text && !patterns->count)) {
+        study_settings_free(&change->study);
+        return !is_vain;
+    }
+    if (*text)
+        array_push(patterns, text);
+    else
+        patterns->count = 0;
+    return navigate_apply(browser, *change);
+}
+
+static bool accept_hide(struct browser *browser, const char *text)
+{
+    struct request change = tabs_copy_request(browser);
+    return accept_pattern(browser, &change, &change.study.reduction.hide, text);
+}
+
+static bool accept_collapse(struct browser *browser, const char *text)
+{
+    struct request change = tabs_copy_request(browser);
+    return accept_pattern(browser, &change, &change.study.reduction.collapse, text);
+}
+
+static const struct prompt hide_prompt = {
+    "hide: ",
+    accept_hide,
+    .advice = "A regex, such as module:libmpi. Up offers this row; nothing shows all again.",
+};
+static const struct prompt collapse_prompt = {
+    "collapse: ",
+    accept_collapse,
+    .advice = "A regex, such as ^MPI_. Up offers this row; nothing opens all again.",
+};
+
+static void ask_for_pattern(struct browser *browser, const struct prompt *prompt)
+{
+    const struct tab *tab = current_tab(browser);
+    struct row_facts facts = tab->cursor ? row_facts(tab->view, tab->cursor)
+                                         : (struct row_facts){.name = "", .procedure = ""};
+    char *pattern = pattern_for_name(*facts.procedure ? facts.procedure : facts.name);
+    const char *field = facts.kind == KIND_MODULE ? "module:"
+                        : facts.kind == KIND_FILE ? "file:"
+                                                  : "";
+    prompt_open(browser, prompt, browser_keep(browser, "%s%s", field, pattern));
+    free(pattern);
+}
+
+static void toggle_own_code(struct browser *browser)
+{
+    const char *given = browser->session->request.study.reduction.own_code;
+    struct request change = tabs_copy_request(browser);
+    const char **own_code = &change.study.reduction.own_code;
+    *own_code = *own_code ? NULL : given ? given : "";
+    navigate_apply(browser, change);
+}
+
+bool reduce_act(struct browser *browser, enum action action)
+{
+    if (action == ACTION_HIDE || action == ACTION_COLLAPSE)
+        ask_for_pattern(browser, action == ACTION_HIDE ? &hide_prompt : &collapse_prompt);
+    else if (action == ACTION_OWN_CODE)
+        toggle_own_code(browser);
+    else
+        return false;
+    return true;
+}
