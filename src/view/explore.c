@@ -7,6 +7,7 @@
 #include "match/matcher.h"
 #include "match/pattern.h"
 #include "study/part.h"
+#include "study/run.h"
 #include "study/study.h"
 #include "view/frontier.h"
 
@@ -154,16 +155,26 @@ static char *step_along(struct view *view, struct row *const *path, uint32_t *fr
     return NULL;
 }
 
+/* A ratio's rows are weighed by the first metric, which a screen and a script may choose unalike.
+ */
+static bool is_costliest_for_all(const struct view *view)
+{
+    const struct metric_role *roles = view->study->roles.items;
+    const struct run *run = &view->study->runs[THIS_RUN];
+    return (view->order.metric != NO_ID && roles[roles[view->order.metric].of].adds_up) ||
+           run_choose_metric(run, true) == run_choose_metric(run, false);
+}
+
 path_list explore_steps_to(struct view *view, struct row *row)
 {
     enum { MOST_NAMED_STEPS = 16 };
+    size_t most_named = is_costliest_for_all(view) ? MOST_NAMED_STEPS : 0;
     struct row **path = allocate(row->level + 1, sizeof *path);
     for (struct row *above = row; above; above = above->parent)
         path[above->level] = above;
     path_list steps = {0};
     for (uint32_t level = 0; level < row->level;) {
-        char *named =
-            steps.count < MOST_NAMED_STEPS ? step_along(view, path, &level, row->level) : NULL;
+        char *named = steps.count < most_named ? step_along(view, path, &level, row->level) : NULL;
         row_children(view, path[level]);
         array_push(&steps, named ? named : format_text("row:%u", path[++level]->position));
     }
