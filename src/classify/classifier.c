@@ -42,7 +42,7 @@ struct classifier {
     text_list activities;
     ARRAY(struct users_rule) users_rules;
     struct matchers *own_code; /* or NULL */
-    bool *unwanted;
+    bool *hidden, *collapsed; /* by procedure */
     struct traits *traits; /* by procedure */
     struct map module_positions, file_verdicts;
     ARRAY(struct module_traits) modules;
@@ -90,7 +90,8 @@ struct classifier *classifier_new(const struct profile *profile,
     classifier->profile = profile;
     classifier->program = find_program(profile);
     classifier->traits = allocate(profile->procedures.count, sizeof *classifier->traits);
-    classifier->unwanted = matcher_mark_procedures(profile, &rules->unwanted);
+    classifier->hidden = matcher_mark_procedures(profile, &rules->hidden);
+classifier->collapsed = matcher_mark_procedures(profile, &rules->collapsed);
     classifier->own_code =
         rules->own_code && *rules->own_code ? bound(profile, rules->own_code) : NULL;
     for (size_t i = 0; i < KNOWN_ACTIVITIES; i++)
@@ -112,7 +113,8 @@ void classifier_free(struct classifier *classifier)
     matchers_free(classifier->own_code);
     map_free(&classifier->module_positions);
     map_free(&classifier->file_verdicts);
-    free(classifier->unwanted);
+    free(classifier->hidden);
+free(classifier->collapsed);
     free(classifier->traits);
     free(classifier);
 }
@@ -184,8 +186,8 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
     traits.marks |= traits.origin == ORIGIN_START_UP ? STANDS_ROOTED : 0;
     traits.marks |= traits.origin == ORIGIN_LAUNCHER ? STANDS_IN_LAUNCHER | STANDS_ROOTED : 0;
     traits.marks |= origin_is_main(bare) ? STANDS_IN_MAIN | STANDS_ROOTED : 0;
-    free(bare);
-    return traits;
+    traits.marks |= origin_is_cut_off(name) ? STANDS_CUT_OFF : 0;
+free(bare); return traits;
 }
 
 static const struct traits *traits_of(struct classifier *classifier, uint32_t procedure)
@@ -285,7 +287,7 @@ static void take_ownership(struct classifier *classifier, struct standing *stand
     standing->marks |= STANDS_IN_OWN_CODE;
     if (!is_ruled(classifier, *standing))
         standing->routine = NO_PROCEDURE;
-    if (classifier->unwanted[procedure])
+    if (classifier->hidden[procedure] || standing->marks & STANDS_COLLAPSED)
         return;
     standing->caller = procedure == standing->owner ? standing->caller : standing->owner;
     standing->owner = procedure;
@@ -316,5 +318,6 @@ struct standing classifier_step(struct classifier *classifier, struct standing a
         take_ownership(classifier, &standing, procedure);
     else if (!standing.routine && !classifier_is_scaffolding(classifier, procedure, kind))
         standing.routine = procedure;
-    return standing;
+ standing.marks |= classifier->collapsed[procedure] ? STANDS_COLLAPSED : 0;
+ return standing;
 }

@@ -12,7 +12,8 @@
 struct classifier_rules {
     text_list activities; /* NAME=REGEX */
     const char *own_code; /* a pattern; NULL or "" for the guess */
-    text_list unwanted;   /* patterns of frames that are never named as an owner */
+    text_list hidden;     /* patterns of frames that are never named as an owner */
+    text_list collapsed;  /* and of those below which no other is */
 };
 
 enum {
@@ -22,7 +23,8 @@ enum {
     STANDS_IN_LAUNCHER = 8,
     STANDS_ROOTED = 16,     /* its stack is whole */
     STANDS_IN_RUNTIME = 32, /* which may call the program back */
-
+    STANDS_COLLAPSED = 64,
+    STANDS_CUT_OFF = 128, /* the profiler says that it could not unwind this stack */
 };
 
 /* A zeroed one stands above the roots. It has no padding. */

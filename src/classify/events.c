@@ -24,7 +24,7 @@ static const struct {
     {MEANS_CYCLES,
      {"cycles", "cpu-cycles", "PAPI_TOT_CYC", "PERF_COUNT_HW_CPU_CYCLES", "UNHALTED_CORE_CYCLES"}},
     {MEANS_INSTRUCTIONS,
-     {"instructions", "PAPI_TOT_INS", "PERF_COUNT_HW_INSTRUCTIONS", "INSTRUCTIONS_RETIRED"}},
+     {"instructions", "Ir", "PAPI_TOT_INS", "PERF_COUNT_HW_INSTRUCTIONS", "INSTRUCTIONS_RETIRED"}},
     {MEANS_BRANCHES, {"branches", "branch-instructions", "PAPI_BR_INS", "PAPI_BR_CN"}},
     {MEANS_BRANCH_MISSES, {"branch-misses", "PAPI_BR_MSP"}},
     {MEANS_CACHE_ACCESSES, {"cache-references"}},
@@ -98,6 +98,11 @@ uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char
             strcmp(metrics->items[at].name + stem, word) == 0)
             return at;
     return NO_ID;
+}
+
+bool event_is_kernel_time(const struct metric *metric)
+{
+    return event_meaning(metric) == MEANS_GPU_TIME && starts_with(metric->name, "GKER");
 }
 
 uint32_t event_gpu_samples(const metric_list *metrics)

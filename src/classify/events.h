@@ -35,6 +35,8 @@ enum preference event_preference(const char *name, bool is_cost);
  * beside this sum, or NO_ID. */
 uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *word);
 
+/* Whether it is a GPU's time without the copies. */
+bool event_is_kernel_time(const struct metric *metric);
 /* The metric that counts a GPU's instruction samples, or NO_ID. */
 uint32_t event_gpu_samples(const metric_list *metrics);
 /* What the samples that a metric counts were waiting for, such as "global memory"; else NULL. */

@@ -98,3 +98,13 @@ bool origin_is_parallel_region(const char *name)
 {
     return words_have("*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.*", name);
 }
+
+bool origin_is_cut_off(const char *name)
+{
+    return words_have("<partial~call~paths>", name);
+}
+
+bool origin_is_kernel_launch(const char *name)
+{
+    return words_have("<gpu~kernel>", name);
+}

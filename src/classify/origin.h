@@ -23,3 +23,9 @@ bool origin_is_system_file(const char *file);
 bool origin_is_main(const char *name);
 /* Whether a compiler made it from an OpenMP region. */
 bool origin_is_parallel_region(const char *name);
+
+/* Whether it is the root of stacks that a profiler could not unwind. */
+bool origin_is_cut_off(const char *name);
+
+/* Whether it is the placeholder below which a GPU's kernels hang. */
+bool origin_is_kernel_launch(const char *name);

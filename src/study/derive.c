@@ -133,6 +133,16 @@ static void compare_measured(struct study *study, uint32_t metric, uint32_t base
     add_change(study, metric, baseline);
 }
 
+uint32_t derive_counterpart(const struct study *study, uint32_t metric)
+{
+    if (study->roles.items[metric].baseline == NO_ID)
+        return NO_ID;
+    bool *taken = allocate(study->runs[BASELINE].profile->metrics.count, sizeof *taken);
+    uint32_t counterpart = find_counterpart(study, taken, &study->metrics.items[metric]);
+    free(taken);
+    return counterpart;
+}
+
 bool derive_changes(struct study *study, struct error *error)
 {
     uint32_t first_of_theirs = column_metric(study->runs[BASELINE].offset) + 1;

@@ -23,3 +23,6 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
 /* Adds the baseline and the change of a metric that is a formula, if the baseline has its operands.
  */
 void derive_compare(struct study *study, uint32_t metric);
+
+/* The baseline profile's own number for the metric that this one is compared with, or NO_ID. */
+uint32_t derive_counterpart(const struct study *study, uint32_t metric);

@@ -221,6 +221,15 @@ static size_t count_arcs(const struct profile *profile)
     return profile->graph.arcs.count;
 }
 
+static void list_places(const struct profile *profile, uint32_t procedure, placed_slots *places)
+{
+    array_each (line, &profile->graph.lines) {
+        const struct node *node = &profile->graph.nodes.items[line->node];
+        if (node->procedure == procedure && !node->context)
+            array_push(places, (struct placed_slot){line->slot, KIND_LINE, line->place});
+    }
+}
+
 static bool counts_calls(const struct profile *profile)
 {
     return count_arcs(profile) > 0;
@@ -236,7 +245,8 @@ const struct shape_methods graph_methods = {
     .measure = graph_measure,
     .reduce = graph_reduce,
     .list_charges = graph_list_charges,
-    .counts_calls = counts_calls,
+    .list_places = list_places,
+.counts_calls = counts_calls,
     .count_pieces = count_arcs,
     .pieces = "arcs",
     .is_unfolded = true,

@@ -84,9 +84,9 @@ double ledger_cost(const struct ledger *ledger, const struct values *values,
     return charge->fraction * sum_terms(&ledger->terms, values, charge->slot, EXCLUSIVE);
 }
 
-double ledger_total(const struct ledger *ledger, const struct values *values)
+double ledger_inclusive(const struct ledger *ledger, const struct values *values, uint32_t slot)
 {
-    return sum_terms(&ledger->total_terms, values, TOTAL_SLOT, INCLUSIVE);
+    return sum_terms(&ledger->total_terms, values, slot, INCLUSIVE);
 }
 
 static void add_across(const struct ledger *ledger, const term_list *terms, uint32_t slot,

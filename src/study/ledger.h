@@ -43,7 +43,7 @@ void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper);
 /* In the ledger's metric, from the run's values or from one thread's. */
 double ledger_cost(const struct ledger *ledger, const struct values *values,
                    const struct charge *charge);
-double ledger_total(const struct ledger *ledger, const struct values *values);
+double ledger_inclusive(const struct ledger *ledger, const struct values *values, uint32_t slot);
 
 /* Adds to sums[thread]. A charge of NULL is the total. */
 void ledger_add_across(const struct ledger *ledger, const struct charge *charge, double *sums);

@@ -25,6 +25,15 @@ struct reduction_plan {
     const struct progress *progress;
 };
 
+/* A line or a loop. */
+struct placed_slot {
+    uint32_t slot;
+    enum kind kind;
+    struct place place;
+};
+
+typedef ARRAY(struct placed_slot) placed_slots;
+
 struct ledger;
 
 struct shape_methods {
@@ -52,6 +61,9 @@ struct shape_methods {
 
     /* Fills the charges. A graph shares its nodes out by the ledger's metric. */
     void (*list_charges)(struct ledger *ledger);
+
+    /* Adds those of a procedure, in all its contexts. */
+    void (*list_places)(const struct profile *profile, uint32_t procedure, placed_slots *places);
 
     bool (*counts_calls)(const struct profile *profile);
     size_t (*count_pieces)(const struct profile *profile);

@@ -241,6 +241,16 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
     return part->count > 1 ? MERGED : 0;
 }
 
+static void list_places(const struct profile *profile, uint32_t procedure, placed_slots *places)
+{
+    const scope_list *tree = &profile->tree;
+    for (uint32_t at = 1; at < tree->count; at++) {
+        const struct scope *scope = &tree->items[at];
+        if (scope->procedure == procedure && (scope->kind == KIND_LOOP || tree_is_own_line(tree, at)))
+            array_push(places, (struct placed_slot){at, scope->kind == KIND_LOOP ? KIND_LOOP : KIND_LINE, scope->place});
+    }
+}
+
 /* A tree that counts calls does so near its start; the rest of a huge one is not read. */
 static bool counts_calls(const struct profile *profile)
 {
@@ -267,7 +277,8 @@ const struct shape_methods tree_methods = {
     .measure = measure,
     .reduce = tree_reduce,
     .list_charges = tree_list_charges,
-    .counts_calls = counts_calls,
+    .list_places = list_places,
+.counts_calls = counts_calls,
     .count_pieces = count_scopes,
     .pieces = "scopes",
 };

@@ -1,0 +1,49 @@
+#include "findings/blind_spots.h"
+
+#include "findings/inquiry.h"
+
+static bool caveats_tell_of_waiting(const struct profile *profile)
+{
+    array_each (caveat, &profile->caveats)
+        if (strstr(*caveat, "waiting"))
+            return true;
+    return false;
+}
+
+static const char *word_metric(struct inquiry *inquiry)
+{
+    const struct metric *metric = inquiry->survey->metric;
+    enum event_meaning meaning = event_meaning(metric);
+    if (meaning == MEANS_CPU_TIME || meaning == MEANS_CYCLES)
+        return phrase(inquiry, "%s not see a thread that sleeps, as on a file, a lock or a GPU.",
+                      meaning == MEANS_CYCLES ? "Cycles do" : "CPU time does");
+    if (meaning == MEANS_INSTRUCTIONS)
+        return "Instructions are no time: they miss slow memory, system calls and sleep.";
+    if (meaning == MEANS_GPU_TIME)
+        return "GPU time does not see what the CPU does meanwhile.";
+    return NULL;
+}
+
+static bool shares_activities_out(const struct survey *survey)
+{
+    array_each (charge, &survey->ledger->charges)
+        if (charge->fraction < 1 && charge->standing.activity != ACTIVITY_COMPUTE)
+            return true;
+    return false;
+}
+
+void blind_spots_find(struct inquiry *inquiry)
+{
+    const struct survey *survey = inquiry->survey;
+    const struct profile *profile = survey->run->loaded;
+    if (survey->length > 0 && word_metric(inquiry) && !caveats_tell_of_waiting(profile))
+        inquiry_note(inquiry, word_metric(inquiry));
+    if (shares_activities_out(survey))
+        inquiry_note(inquiry, "A call graph has no whole stacks, so activities and callers are estimates.");
+    if (survey->workers == 1 && !survey->run->selected.count && survey->activities[ACTIVITY_COMMUNICATION] > WORTH_TELLING * survey->total)
+        inquiry_note(inquiry, "Without values for single ranks, waiting for uneven work looks like communication.");
+    if (profile->why_no_calls)
+        inquiry_note(inquiry, profile->why_no_calls);
+    array_each (caveat, &profile->caveats)
+        inquiry_note(inquiry, *caveat);
+}

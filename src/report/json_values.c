@@ -1,0 +1,45 @@
+#include "report/json_values.h"
+
+void json_put_string(FILE *out, const char *before, const char *text)
+{
+    fputs(before, out);
+    if (!text || !*text) {
+        fputs("null", out);
+        return;
+    }
+    char *valid = text_valid(text);
+    putc('"', out);
+    for (const char *at = valid; *at;) {
+        unsigned code;
+        size_t control = text_control_at(at, &code);
+        if (control)
+            fprintf(out, "\\u%04x", code);
+        else if (*at == '"' || *at == '\\')
+            fprintf(out, "\\%c", *at);
+        else
+            putc_unlocked(*at, out);
+        at += control ? control : 1;
+    }
+    putc('"', out);
+    free(valid);
+}
+
+void json_put_number(FILE *out, const char *before, double value)
+{
+    struct number number = number_exact(value);
+    fputs(before, out);
+    fputs(*number.text ? number.text : "null", out);
+}
+
+void json_put_line(FILE *out, const char *before, uint32_t line)
+{
+    json_put_number(out, before, line ? (double)line : NAN);
+}
+
+void json_put_texts(FILE *out, const char *key, const char *const *texts, size_t count)
+{
+    fprintf(out, ",\n \"%s\": [", key);
+    for (size_t i = 0; i < count; i++)
+        json_put_string(out, i ? ", " : "", texts[i]);
+    putc(']', out);
+}
