@@ -84,7 +84,7 @@ struct browser *browser_new(struct session *session)
 {
     struct browser *browser = allocate(1, sizeof *browser);
     browser->session = session;
-    session->study->progress = &terminal_progress;
+    study_set_progress(session->study, &terminal_progress);
     terminal_begin_work();
     char *threads = wording_of_threads(session->profile);
     browser->threads_text = browser_keep(browser, "%s", threads);

@@ -55,6 +55,11 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
         draw_setting(pen, "only", selection);
         free(selection);
     }
+    if (request->study.time.range) {
+        char *range = wording_of_range(view->study->interval->range);
+        draw_setting(pen, "time", range);
+        free(range);
+    }
     if (study_compares(view->study)) {
         draw_path(pen, "this run", view->study->runs[THIS_RUN].loaded->path);
         draw_path(pen, "baseline", view->study->runs[BASELINE].loaded->path);

@@ -18,9 +18,9 @@ static const struct {
 } events[] = {
     {MEANS_WALL_TIME,
      {"time", "REALTIME", "WALLCLOCK", "GET_TIME_OF_DAY", "P_WALL_CLOCK_TIME", "LINUX_TIMERS",
-      "wall", "Time_"}},
+      "wall", "Time_", "trace time"}},
     {MEANS_CPU_TIME, {"cpu-clock", "task-clock", "CPUTIME", "CPU_TIME", "P_VIRTUAL_TIME", "cpu"}},
-    {MEANS_GPU_TIME, {"GPUOP", "GKER", "TAUGPU_TIME"}},
+    {MEANS_GPU_TIME, {"GPUOP", "GKER", "TAUGPU_TIME", "gpu time"}},
     {MEANS_CYCLES,
      {"cycles", "cpu-cycles", "PAPI_TOT_CYC", "PERF_COUNT_HW_CPU_CYCLES", "UNHALTED_CORE_CYCLES"}},
     {MEANS_INSTRUCTIONS,

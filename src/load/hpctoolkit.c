@@ -25,5 +25,6 @@ void hpctoolkit_describe(struct profile *profile)
     profile->remedies = (struct remedies){
         .more_samples = "hpcrun -e CPUTIME@1000",
         .symbols = "compile with -g, and run hpcstruct before hpcprof",
+        .times = "hpcrun -t, and keep the trace files in the database",
     };
 }

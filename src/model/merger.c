@@ -53,6 +53,7 @@ void merger_absorb(struct merger *merger, const struct merger *other, uint32_t t
     }
     absorb_tally(&merger->charged, &other->charged, thread, renumbered);
     absorb_tally(&merger->stored, &other->stored, thread, renumbered);
+    time_store_absorb(&merger->times, &other->times, thread, renumbered);
     free(renumbered);
 }
 
@@ -73,6 +74,7 @@ static void spread_charges(struct merger *merger)
 {
     struct tally *tally = &merger->charged;
     bool *has_lines = find_frames_with_lines(&merger->nodes);
+    uint32_t *moved_to = allocate(merger->nodes.count, sizeof *moved_to);
     for (size_t at = 0, count = tally->entries.count; at < count; at++) {
         struct tally_entry charge = tally->entries.items[at];
         uint32_t inclusive = column_of(column_metric(charge.column), INCLUSIVE);
@@ -83,11 +85,14 @@ static void spread_charges(struct merger *merger)
             name_id label = profile_name(merger->profile, "<no line>");
             charge.slot = merger_child(merger, (struct scope){charge.slot, KIND_QUIET_LINE,
                                                               .name = label, .place = place});
+            moved_to[tally->entries.items[at].slot] = charge.slot;
             tally->entries.items[at].value = 0;
             tally_add(tally, charge.thread, charge.slot, charge.column, charge.value);
         }
         tally_add(tally, charge.thread, charge.slot, inclusive, charge.value);
     }
+    time_store_move_costs(&merger->times, moved_to);
+    free(moved_to);
     free(has_lines);
 }
 
@@ -146,7 +151,10 @@ void merger_commit(struct merger *merger)
     tally_free(&merger->stored);
 
     uint32_t *renumbered = merger_commit_shape(merger);
-    tally_sort_threads(&merger->charged, merger->profile);
+    uint32_t *threads = tally_sort_threads(&merger->charged, merger->profile);
+    time_store_renumber(&merger->times, renumbered, threads, merger->profile->identities.count);
+    time_store_commit(&merger->times, merger->profile);
+    free(threads);
     tally_commit(&merger->charged, merger->profile, renumbered);
     free(renumbered);
 }
@@ -157,4 +165,5 @@ void merger_free(struct merger *merger)
     index_free(&merger->index);
     tally_free(&merger->charged);
     tally_free(&merger->stored);
+    time_store_free(&merger->times);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/tally.h"
+#include "model/time_store.h"
 #include "model/tree.h"
 
 /* Set `profile` and leave the rest zero. */
@@ -12,6 +13,7 @@ struct merger {
     struct index index;
     struct tally charged; /* summed upward at the end */
     struct tally stored;  /* taken as it is: call counts, and costs that come with both sides */
+    struct time_store times; /* when the charges and the calls came, if the format tells */
 };
 
 /* The child of scope.parent that equals the scope; made if there is none. */
@@ -25,7 +27,7 @@ void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32
 /* Adds another merger's tree and costs, all as those of one thread. */
 void merger_absorb(struct merger *merger, const struct merger *other, uint32_t thread);
 
-/* Gives the profile the tree and its values, with the threads in their labels' natural order, and
+/* Gives the profile the tree, its values and its times, with the threads in their labels' natural order, and
  * frees the merger. Where a frame has lines and also a cost of its own, that goes to a quiet line
  * with no number. */
 void merger_commit(struct merger *merger);

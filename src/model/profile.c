@@ -1,4 +1,5 @@
 #include "model/profile.h"
+#include "model/flows.h"
 
 #include "base/index.h"
 #include "base/limits.h"
@@ -30,7 +31,7 @@ struct profile *profile_new(void)
     return profile;
 }
 
-struct profile *profile_derive(const struct profile *origin)
+static struct profile *profile_like(const struct profile *origin)
 {
     struct profile *profile = empty_profile(origin->names);
     profile->origin = origin;
@@ -43,6 +44,22 @@ struct profile *profile_derive(const struct profile *origin)
     profile->threads.count = origin->threads.count;
     profile->why_no_calls = origin->why_no_calls;
     profile->files_follow_lines = origin->files_follow_lines;
+    return profile;
+}
+
+struct profile *profile_borrow(const struct profile *origin)
+{
+    struct profile *profile = profile_like(origin);
+    array_free(&profile->tree);
+    profile->tree = origin->tree;
+    profile->procedures = origin->procedures;
+    profile->borrows_tree = true;
+    return profile;
+}
+
+struct profile *profile_derive(const struct profile *origin)
+{
+    struct profile *profile = profile_like(origin);
     array_each (procedure, &origin->procedures)
         array_push(&profile->procedures, *procedure);
     array_each (metric, &origin->metrics)
@@ -72,7 +89,8 @@ void profile_finish(struct profile *profile)
     if (!profile->threads.count)
         profile->threads.count = 1;
     order_formulas(profile);
-    tree_finish(profile);
+    if (!profile->borrows_tree)
+        tree_finish(profile);
     if (profile->shape == SHAPE_GRAPH && !profile->graph.solved)
         graph_link(&profile->graph);
     index_free(&profile->procedure_index);
@@ -93,6 +111,13 @@ void profile_free(struct profile *profile)
         return;
 
     profile_close_threads(profile);
+    if (profile->times.reader)
+        profile->times.reader->close(profile->times.state);
+    flows_free(profile->flows);
+    if (!profile->borrows_tree) {
+        array_free(&profile->procedures);
+        array_free(&profile->tree);
+    }
     if (!profile->origin) {
         array_each (metric, &profile->metrics) {
             expr_free(metric->formula[INCLUSIVE]);
@@ -105,9 +130,7 @@ void profile_free(struct profile *profile)
         free(profile->place_names);
     }
     array_free(&profile->files);
-    array_free(&profile->procedures);
     array_free(&profile->metrics);
-    array_free(&profile->tree);
     graph_free(&profile->graph);
     values_free(&profile->values);
     array_free(&profile->identities);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "model/times.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/names.h"
@@ -20,7 +21,7 @@ struct fact {
 /* How to record it better, in the words of the format's own tool: "perf record -F 4000".
  * NULL where there is nothing to say. */
 struct remedies {
-    const char *more_samples, *whole_stacks, *symbols, *lost_samples;
+    const char *more_samples, *whole_stacks, *symbols, *lost_samples, *times;
 };
 
 /* Its strings are literals or interned in `names`. Once it is finished, only the names grow. */
@@ -42,6 +43,7 @@ struct profile {
     struct values values; /* all threads together */
     struct threads threads;
     ARRAY(struct thread) identities; /* by thread; ask profile_thread */
+    struct times times;              /* only a loaded profile has them */
 
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
@@ -60,6 +62,8 @@ struct profile {
 
     id_list formula_order;        /* set by profile_finish */
     const struct profile *origin; /* if set, it owns the names and the formulas */
+    struct flows *flows;          /* from the origin's slots, where frames of a tree were hidden */
+    bool borrows_tree;            /* the tree and the procedures are the origin's */
     struct index procedure_index;
     struct map *place_names; /* by kind; part of the names */
 };
@@ -68,6 +72,8 @@ struct profile {
 struct profile *profile_new(void);
 /* One with the origin's procedures, metrics and thread count, and no scopes or values yet. */
 struct profile *profile_derive(const struct profile *origin);
+/* One with the origin's finished tree and its thread count, and no metrics or values yet. */
+struct profile *profile_borrow(const struct profile *origin);
 /* Called once, when the loader is done. */
 void profile_finish(struct profile *profile);
 void profile_free(struct profile *profile);

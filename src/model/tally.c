@@ -114,11 +114,11 @@ static int by_label(const void *left, const void *right)
     return order ? order : ORDER(a->thread, b->thread);
 }
 
-void tally_sort_threads(struct tally *tally, struct profile *profile)
+uint32_t *tally_sort_threads(struct tally *tally, struct profile *profile)
 {
     size_t count = profile->identities.count;
     if (count < 2)
-        return;
+        return NULL;
     struct labelled *sorted = allocate(count, sizeof *sorted);
     for (uint32_t thread = 0; thread < count; thread++)
         sorted[thread] = (struct labelled){profile->identities.items[thread], thread};
@@ -131,8 +131,8 @@ void tally_sort_threads(struct tally *tally, struct profile *profile)
     }
     array_each (entry, &tally->entries)
         entry->thread = renumbered[entry->thread];
-    free(renumbered);
     free(sorted);
+    return renumbered;
 }
 
 static void commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered,

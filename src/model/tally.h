@@ -37,8 +37,8 @@ static inline uint32_t tally_last(const struct tally *tally, uint32_t slot)
 }
 
 /* Renumbers the tally's threads and the profile's labels into the labels' natural order. Nothing
- * can be added afterwards. */
-void tally_sort_threads(struct tally *tally, struct profile *profile);
+ * can be added afterwards. Returns each thread's new number, for the caller to free, or NULL. */
+uint32_t *tally_sort_threads(struct tally *tally, struct profile *profile);
 
 /* Sets the tally's slots in the profile: their sums, and each thread's part if there are several.
  * `renumbered` maps the tally's slots to the profile's, or is NULL. Frees the tally. */

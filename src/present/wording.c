@@ -1,4 +1,5 @@
 #include "present/wording.h"
+#include <math.h>
 
 #include "base/index.h"
 #include "base/memory.h"
@@ -41,4 +42,31 @@ char *wording_of_row(const struct view *view, const struct row *row, int width,
         return format_text("Total");
     struct row_facts facts = row_facts(view, row);
     return shorten_name(facts.name, facts.file, width, ellipsis);
+}
+
+char *wording_of_moment(int64_t moment, int64_t step)
+{
+    enum { MOST_DIGITS = 12 };
+    int digits = 1;
+    for (int64_t steps = moment / (step > 0 ? step : 1); steps && digits < MOST_DIGITS; steps /= 10)
+        digits++;
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    size_t unit = 0;
+    double value = (double)moment;
+    for (; unit + 1 < COUNT_OF(units) && (value >= 1000 || !moment); unit++)
+        value /= 1000;
+    digits = value >= 1 && digits <= log10(value) ? (int)log10(value) + 1 : digits;
+    return format_text("%.*g %s", digits, value, units[unit]);
+}
+
+char *wording_of_range(struct time_range range)
+{
+    bool is_open = range.to == ALL_TIME.to;
+    int64_t step = (is_open ? range.from : range.to - range.from) / 1000;
+    char *from = wording_of_moment(range.from, step);
+    char *to = is_open ? format_text("the end") : wording_of_moment(range.to, step);
+    char *text = format_text("%s to %s", from, to);
+    free(from);
+    free(to);
+    return text;
 }

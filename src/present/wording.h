@@ -12,3 +12,9 @@ char *wording_of_threads(const struct profile *profile);
 /* Its name, shortened towards the width; "Total" for the root. */
 char *wording_of_row(const struct view *view, const struct row *row, int width,
                      const char *ellipsis);
+
+/* A moment with the digits that tell it from one a step away: "1.25 s". */
+char *wording_of_moment(int64_t moment, int64_t step);
+
+/* "1.2 s to 2.6 s", or "1.2 s to the end". */
+char *wording_of_range(struct time_range range);

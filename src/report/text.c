@@ -156,6 +156,11 @@ static void put_title(const struct table *table)
     if (is_selection || profile->threads.count > 1)
         fprintf(out, is_selection ? ", only %s" : ", sum of %s", threads);
     free(threads);
+    if (study->settings.time.range) {
+        char *range = wording_of_range(study->interval->range);
+        fprintf(out, ", from %s", range);
+        free(range);
+    }
     if (study_compares(study))
         fprintf(out, ", %s against the baseline %s", study->runs[THIS_RUN].loaded->path,
                 study->runs[BASELINE].loaded->path);

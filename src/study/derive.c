@@ -139,14 +139,16 @@ bool derive_changes(struct study *study, struct error *error)
     bool *taken = allocate(study->runs[BASELINE].profile->metrics.count, sizeof *taken);
     size_t listed = study->listed.count;
     size_t warnings = study->warnings.count;
+    uint32_t *metrics = duplicate(study->listed.items, listed, sizeof *metrics);
     for (size_t i = 0; i < listed; i++) {
-        uint32_t metric = study->listed.items[i];
+        uint32_t metric = metrics[i];
         uint32_t at = find_counterpart(study, taken, &study->metrics.items[metric]);
         if (at == NO_ID)
             continue;
         taken[at] = true;
         compare_measured(study, metric, first_of_theirs + at);
     }
+    free(metrics);
     free(taken);
     bool has_cause = study->warnings.count > warnings;
     return study->listed.count > listed || !listed ||

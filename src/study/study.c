@@ -40,7 +40,7 @@ bool study_settings_equal(const struct study_settings *a, const struct study_set
            text_lists_equal(&a->derive, &b->derive) &&
            texts_equal(a->selection.threads, b->selection.threads) &&
            texts_equal(a->selection.ranks, b->selection.ranks) &&
-           texts_equal(a->imbalance, b->imbalance) &&
+           texts_equal(a->imbalance, b->imbalance) && texts_equal(a->time.range, b->time.range) &&
            text_lists_equal(&a->activities, &b->activities) && a->per == b->per;
 }
 
@@ -73,7 +73,8 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
     study->runs = allocate(profiles->count, sizeof *study->runs);
     for (size_t run = 0; run < profiles->count; run++) {
         const struct profile *loaded = profiles->items[run];
-        const struct profile *reduced = study->reduction->reduced.items[run];
+        const struct profile *reduced = study->interval->shown.items[run];
+        reduced = reduced ? reduced : study->reduction->reduced.items[run];
         array_each (warning, &loaded->warnings)
             array_push(&study->warnings, *warning);
         id_list selected = {0};
@@ -85,6 +86,8 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
                       selected, study->progress, error))
             return false;
     }
+    array_each (warning, &study->interval->warnings)
+        array_push(&study->warnings, *warning);
     return true;
 }
 
@@ -129,7 +132,7 @@ static void add_measured_metrics(struct study *study, uint32_t run)
         struct metric metric = metrics->items[at];
         metric.internal |= run != THIS_RUN;
         study_add_metric(study, metric,
-                         (struct metric_role){.run = run, .adds_up = metric_adds_up(metrics, at)});
+                         (struct metric_role){.run = run, .adds_up = metric_adds_up(metrics, at), .is_addition = metric.is_addition});
     }
     study->measured_count = (uint32_t)study->metrics.count;
 }
@@ -250,7 +253,10 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
     study->settings = study_settings_copy(settings);
     study->reduction = reduction_for(profiles, &settings->reduction,
                                      earlier ? earlier->reduction : NULL, progress, error);
-    if (study->reduction && check_activities(profiles, &settings->activities, error) &&
+    if (study->reduction)
+        study->interval = interval_for(profiles, study->reduction, settings->time,
+                                       earlier ? earlier->interval : NULL, progress, error);
+    if (study->interval && check_activities(profiles, &settings->activities, error) &&
         open_runs(study, profiles, settings->selection, error)) {
         for (uint32_t run = 0; run < study->run_count; run++)
             add_measured_metrics(study, run);
@@ -285,6 +291,7 @@ void study_free(struct study *study)
     }
     study_settings_free(&study->settings);
     free(study->runs);
+    interval_release(study->interval);
     reduction_release(study->reduction);
     array_free(&study->metrics);
     array_free(&study->roles);
@@ -292,6 +299,11 @@ void study_free(struct study *study)
     array_free(&study->warnings);
     free(study->totals);
     free(study);
+}
+
+void study_set_progress(struct study *study, const struct progress *progress)
+{
+    study->progress = study->interval->progress = progress;
 }
 
 bool study_is_unfolded(const struct study *study)

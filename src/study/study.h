@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "study/interval.h"
 #include "classify/events.h"
 #include "model/values.h"
 #include "study/reduction.h"
@@ -18,6 +19,7 @@ struct study_settings {
     text_list activities; /* NAME=REGEX */
     enum per per;
     struct selection selection;
+    struct interval_rules time;
     /* The metric to spread over the threads, or "" for the first one, or NULL. */
     const char *imbalance;
     bool leads_with_time; /* or else cycles, rather than with the profile's first metric */
@@ -61,6 +63,7 @@ struct study {
     struct run *runs;
     size_t run_count;
     struct reduction *reduction;
+    struct interval *interval;
     struct study_settings settings;
     struct run_context context;
 
@@ -85,6 +88,7 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
                         const struct study *earlier, const struct progress *progress,
                         struct error *error);
 void study_free(struct study *study);
+void study_set_progress(struct study *study, const struct progress *progress);
 
 static inline const struct profile *study_profile(const struct study *study)
 {

@@ -1,4 +1,5 @@
 #include "transform/hide_tree.h"
+#include "model/flows.h"
 
 #include "base/array.h"
 #include "base/buckets.h"
@@ -10,21 +11,7 @@
 #include "model/values.h"
 #include "transform/hidden.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-/* How a scope of the origin adds to one of the new tree. */
-struct flow {
-    uint32_t from, to;
-    enum { WHOLE, OWN_AS_EXCLUSIVE, OWN_AS_BOTH } kind;
-};
-
-struct flows {
-    const struct profile *origin;
-    ARRAY(struct flow) list;
-    struct buckets into; /* by scope of the new tree */
-    size_t scope_count;
-};
 
 /* Where the children of an old scope go. */
 struct landing {
@@ -34,6 +21,7 @@ struct landing {
 };
 
 struct hider {
+    const struct profile *origin;
     struct flows *flows;
     struct merger merger;
     uint32_t hidden_procedure;
@@ -87,10 +75,12 @@ static bool has_own_cost(const struct values *values, uint32_t scope)
 static struct landing move_scope(struct hider *hider, uint32_t at, struct landing above,
                                  enum fate fate)
 {
-    const struct profile *origin = hider->flows->origin;
+    const struct profile *origin = hider->origin;
     struct scope scope = origin->tree.items[at];
     bool is_frame = kind_is_frame(scope.kind);
-    bool has_cost = is_frame && has_own_cost(&origin->values, at);
+    /* A trace may name any line, and the lines of such a frame go. */
+    bool may_be_traced = origin->times.are_apart && fate != FATE_KEPT;
+    bool has_cost = is_frame && (may_be_traced || has_own_cost(&origin->values, at));
     if (above.buried && !is_frame)
         return above;
     if (above.buried)
@@ -113,94 +103,13 @@ static struct landing move_scope(struct hider *hider, uint32_t at, struct landin
     return (struct landing){node, .buried = fate == FATE_PLAIN};
 }
 
-/* A statistic that holds for one context is lost where several flow together. */
-static void settle_statistics(const struct profile *origin, struct cell_sums *sums,
-                              const size_t *sources)
-{
-    array_each (cell, &sums->cells) {
-        if (cell->column == CALLS_COLUMN || sources[column_side(cell->column)] < 2)
-            continue;
-        uint32_t metric = column_metric(cell->column);
-        if (origin->metrics.items[metric].merge == MERGE_UNKNOWN)
-            cell->value = NAN;
-        else if (origin->metrics.items[metric].merge == MERGE_AS_TOTAL)
-            cell->value = values_get(&origin->values, TOTAL_SLOT, column_of(metric, INCLUSIVE));
-    }
-}
-
-static void move_values(const struct flows *flows, const struct values *from, struct values *to)
-{
-    struct cell_sums sums = {0};
-    for (uint32_t scope = 0; scope < flows->scope_count; scope++) {
-        struct ids into = buckets_get(&flows->into, scope);
-        size_t sources[SIDES] = {0, into.count};
-        for (uint32_t f = 0; f < into.count; f++) {
-            struct flow flow = flows->list.items[into.at[f]];
-            sources[INCLUSIVE] += flow.kind != OWN_AS_EXCLUSIVE;
-            struct cells cells = values_of(from, flow.from);
-            for (size_t i = 0; i < cells.count; i++) {
-                struct cell cell = cells.at[i];
-                bool is_own = cell.column != CALLS_COLUMN && column_side(cell.column) == EXCLUSIVE;
-                if (is_own || flow.kind == WHOLE)
-                    cell_sums_add(&sums, cell.column, cell.value);
-                if (is_own && flow.kind == OWN_AS_BOTH)
-                    cell_sums_add(&sums, column_of(column_metric(cell.column), INCLUSIVE),
-                                  cell.value);
-            }
-        }
-        settle_statistics(flows->origin, &sums, sources);
-        cell_sums_put(&sums, to, scope);
-    }
-    cell_sums_free(&sums);
-}
-
-static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
-{
-    const struct flows *flows = state;
-    const struct threads *threads = &flows->origin->threads;
-    struct values whole = {0};
-    bool done = threads->reader->read_thread(threads->state, thread, &whole, error);
-    if (done)
-        move_values(flows, &whole, values);
-    values_free(&whole);
-    return done;
-}
-
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error)
-{
-    const struct flows *flows = state;
-    const struct threads *threads = &flows->origin->threads;
-    struct ids into = buckets_get(&flows->into, slot);
-    for (uint32_t f = 0; f < into.count; f++) {
-        struct flow flow = flows->list.items[into.at[f]];
-        if (flow.kind != WHOLE && (column == CALLS_COLUMN || (flow.kind == OWN_AS_EXCLUSIVE &&
-                                                              column_side(column) == INCLUSIVE)))
-            continue;
-        uint32_t read = flow.kind == WHOLE ? column : column_of(column_metric(column), EXCLUSIVE);
-        if (!threads->reader->add_across(threads->state, flow.from, read, sums, error))
-            return false;
-    }
-    return true;
-}
-
-static void close_flows(void *state)
-{
-    struct flows *flows = state;
-    array_free(&flows->list);
-    buckets_free(&flows->into);
-    free(flows);
-}
-
-static const struct thread_reader flow_reader = {read_thread, add_across, NULL, close_flows};
-
 struct profile *hide_in_tree(const struct profile *origin, const enum fate *fates,
                              const struct progress *progress, struct error *error)
 {
     struct profile *profile = profile_derive(origin);
     struct flows *flows = allocate(1, sizeof *flows);
-    flows->origin = origin;
-    struct hider hider = {flows, {.profile = profile}, hidden_procedure(profile)};
+    profile->flows = flows;
+    struct hider hider = {origin, flows, {.profile = profile}, hidden_procedure(profile)};
 
     struct landing *landings = allocate(origin->tree.count, sizeof *landings);
     flow(&hider, (struct flow){TOTAL_SLOT, TOTAL_SLOT, WHOLE});
@@ -212,7 +121,6 @@ struct profile *hide_in_tree(const struct profile *origin, const enum fate *fate
     free(landings);
     if (failed(error)) {
         merger_free(&hider.merger);
-        close_flows(flows);
         profile_free(profile);
         return NULL;
     }
@@ -225,11 +133,7 @@ struct profile *hide_in_tree(const struct profile *origin, const enum fate *fate
 
     flows->scope_count = profile->tree.count;
     flows->into = buckets_by(&flows->list, to, flows->scope_count);
-    move_values(flows, &origin->values, &profile->values);
-    if (origin->threads.reader)
-        profile->threads = (struct threads){origin->threads.count, &flow_reader, flows};
-    else
-        close_flows(flows);
+    flows_carry(flows, origin, profile);
     profile_finish(profile);
     return profile;
 }

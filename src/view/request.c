@@ -1,4 +1,5 @@
 #include "view/request.h"
+#include <string.h>
 
 #include "base/array.h"
 #include "base/error.h"
@@ -9,6 +10,11 @@ const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "
 const char *const grouping_names[GROUPINGS] = {"procedure", "line", "file", "module", "activity"};
 const char *const sort_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
 
+static bool names_trace(const char *text)
+{
+    return text && strcasestr(text, "trace");
+}
+
 struct study *request_study(const struct request *request, const profile_list *profiles,
                             const struct study *earlier, const struct progress *progress,
                             struct error *error)
@@ -16,6 +22,11 @@ struct study *request_study(const struct request *request, const profile_list *p
     struct study_settings settings = request->study;
     if (settings.imbalance && !*settings.imbalance && request->metric)
         settings.imbalance = request->metric;
+    bool needs_trace = names_trace(request->metric) || names_trace(settings.imbalance);
+    array_each (definition, &settings.derive)
+        needs_trace |= names_trace(*definition);
+    if (needs_trace)
+        settings.time.trace = TRACE_ALWAYS;
     return study_new(profiles, &settings, earlier, progress, error);
 }
 

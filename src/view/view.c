@@ -56,13 +56,24 @@ static bool is_wanted(struct view *view, const struct row *row)
            row_leads_to_match(view, view->filter, row);
 }
 
-/* One thread has seen only some of the rows. */
-static bool is_absent(const struct study *study, const double *values)
+/* One thread or range of time has seen only some of the rows, and a trace that is a metric of its own
+ * keeps lines, and a place for hidden roots, that it may never name. */
+static bool may_be_absent(const struct study *study, const struct row *row)
 {
-    if (!study->runs[THIS_RUN].is_partial)
+    const struct run *run = &study->runs[row_run(row)];
+    const struct part *part = row_part(row);
+    return study->runs[THIS_RUN].is_partial || study->settings.time.range ||
+           (run->loaded->times.are_apart &&
+            (part->kind == KIND_LINE || part->role == ROLE_UNPLACED ||
+             part->procedure >= run->loaded->procedures.count));
+}
+
+static bool is_absent(const struct study *study, const struct row *row)
+{
+    if (!may_be_absent(study, row))
         return false;
     for (size_t column = 0; column < column_count(study->measured_count); column++)
-        if (fabs(values[column]) > 0)
+        if (fabs(row->values[column]) > 0)
             return false;
     return true;
 }
@@ -77,7 +88,7 @@ static void add_row(struct view *view, struct row *parent, struct children *chil
     if (!is_wanted(view, row))
         return;
     row->marks = (uint8_t)study_measure(view->study, row->parts, parent->values, row->values);
-    if (!is_absent(view->study, row->values))
+    if (!is_absent(view->study, row))
         children->sorted[children->count++] = row;
 }
 

@@ -58,6 +58,8 @@ static const struct option_help table[] = {
      TEXT(request.study.selection.threads), .is_sound = selection_is_list},
     {"rank", "LIST", "show some ranks, by their own numbers",
      TEXT(request.study.selection.ranks), .is_sound = selection_is_list},
+    {"time", "FROM:TO", "show a range of time, in seconds from the start: 2.5:4 or 10:",
+     TEXT(request.study.time.range), .is_sound = interval_is_range},
     {"per", "UNIT", "spread over each worker, rank, node or thread",
      CHOICE(request.study.per, per_names, PER_WORKER)},
     {"imbalance", "[NAME]", "add min, mean, max and imbalance over the workers",

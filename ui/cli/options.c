@@ -123,7 +123,7 @@ static const struct {
     const char *start, *option;
 } abbreviations[] = {
     {"sou", "source-map"},    {"sour", "source-map"},    {"sourc", "source-map"},
-    {"source", "source-map"}, {"source-", "source-map"},
+    {"source", "source-map"}, {"source-", "source-map"}, {"t", "thread"},
 };
 
 static void list_for_getopt(struct option list[MOST_OPTIONS])

@@ -70,6 +70,10 @@ enum exit_status session_open(struct session *session, const struct options *opt
 
     session->request = options->request;
     session->request.study.leads_with_time = is_for_people(options);
+    bool lists_all = options->report.format == REPORT_JSON || options->report.format == REPORT_CSV;
+    session->request.study.time.trace = lists_all                ? TRACE_ALWAYS
+                                        : is_for_people(options) ? TRACE_IF_SMALL
+                                                                 : TRACE_IF_ALONE;
     session->study =
         request_study(&session->request, &session->profiles, NULL, options->load.progress, error);
     if (session->study)

@@ -177,7 +177,7 @@ static bool load_dvm(struct load *load)
         profile_add_metric(profile, metrics[i]);
     profile->files_follow_lines = true;
 
-    struct merger whole = {.profile = profile};
+    struct merger whole = {.profile = profile, .times.first_metric_sums = true};
     struct sole_program program = {0};
     bool read = true;
     for (size_t i = 0; read && i < load->input_count; i++)
@@ -185,6 +185,9 @@ static bool load_dvm(struct load *load)
     if (read)
         merger_commit(&whole);
     merger_free(&whole);
+    if (profile->threads.count > 1)
+        profile->times.caveat = "each processor's clock leaves out its own cost of tracing, so one "
+                                "range is not the same stretch of wall time on all of them";
     return read;
 }
 

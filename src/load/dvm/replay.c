@@ -1,4 +1,6 @@
 #include "load/dvm/replay.h"
+#include "base/scan_fixed.h"
+#include <math.h>
 
 #include "base/index.h"
 #include "model/profile.h"
@@ -16,6 +18,9 @@ static uint32_t enter(struct dvm_replay *replay, uint32_t parent, uint32_t proce
     uint32_t node = merger_child(&replay->merger,
                                  (struct scope){parent, KIND_PROCEDURE, .procedure = procedure});
     tally_add(&replay->merger.stored, 0, node, CALLS_COLUMN, calls);
+    if (calls != 0)
+        time_store_add(&replay->merger.times, 0,
+                       (struct time_record){replay->clock, 0, node, .kind = RECORD_CALL});
     return node;
 }
 
@@ -67,6 +72,14 @@ static void charge(struct dvm_replay *replay, uint32_t node, struct place place,
         merger_child(&replay->merger, (struct scope){node, KIND_QUIET_LINE, .place = place});
     merger_charge(&replay->merger, 0, line, DVM_TIME, seconds);
     merger_charge(&replay->merger, 0, line, metric, seconds);
+
+    double room = (double)((LARGEST_FIXED - replay->clock) / 2);
+    int64_t length = llround(fmax(0, fmin(seconds * NANOSECONDS, room)));
+    if (length)
+        time_store_add(&replay->merger.times, 0,
+                       (struct time_record){replay->clock, length, line, (uint16_t)metric,
+                                            RECORD_SPAN});
+    replay->clock += length;
 }
 
 static void open_interval(struct dvm_replay *replay, enum dvm_effect effect, struct place place)

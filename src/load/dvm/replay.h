@@ -17,6 +17,7 @@ struct dvm_call {
 /* Set the merger's `profile` and leave the rest zero. */
 struct dvm_replay {
     struct merger merger;
+    int64_t clock; /* the sum of the records so far */
     id_list intervals; /* the open ones, the program first */
     ARRAY(struct dvm_call) calls;
 

@@ -42,6 +42,8 @@ void database_free(struct database *db)
     array_free(&db->terms);
     buckets_free(&db->terms_by_draft);
     array_free(&db->rows);
+    hpc_trace_free(&db->trace);
+    array_free(&db->line_drafts);
     array_free(&db->id_names);
     free(db->profile_of_thread);
     free(db->thread_of_profile);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "load/hpc_trace.h"
 #include "base/watch.h"
 #include "load/hpcdb/db_file.h"
 #include "model/profile.h"
@@ -46,6 +47,10 @@ struct database {
 
     ARRAY(const char *) id_names;
     uint32_t *profile_of_thread, *thread_of_profile; /* NULL until a thread is asked for */
+
+    bool is_traced;
+    struct hpc_trace trace; /* until the profile gets it */
+    id_list line_drafts;    /* by context, if it is traced: the line that a record there is of */
 
     uint64_t string_bytes; /* read from meta.db so far */
 };

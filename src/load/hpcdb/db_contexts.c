@@ -125,6 +125,14 @@ static void add_terms(struct walk *walk, const struct level *above, const struct
     }
 }
 
+static void note_line(struct database *db, uint32_t context, const struct level *level)
+{
+    if (!db->is_traced)
+        return;
+    array_extend(&db->line_drafts, (size_t)context + 1);
+    db->line_drafts.items[context] = level->owners[LINE];
+}
+
 static void descend(struct walk *walk, struct level level, db_record record)
 {
     uint64_t size = db_pointer(record);
@@ -153,6 +161,7 @@ static void read_next_child(struct walk *walk)
     uint32_t context = add_context(walk, record);
     struct level level = level_below(walk, *above, record, context);
     add_terms(walk, above, &level, context, record[RELATION_AT] == NESTED);
+    note_line(walk->db, context, &level);
     descend(walk, level, record);
 }
 
@@ -162,6 +171,7 @@ static void read_entry(struct walk *walk, db_record entry)
     struct scope scope = {.kind = KIND_ENTRY, .procedure = db_code_entry(&walk->code, entry)};
     struct level level = frame_level(walk, scope, context);
     add_terms(walk, &(struct level){0}, &level, context, false);
+    note_line(walk->db, context, &level);
     descend(walk, level, entry);
 }
 

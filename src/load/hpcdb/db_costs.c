@@ -149,15 +149,19 @@ bool db_commit_tree(struct database *db, const draft_list *drafts, struct error 
     for (uint32_t at = 0; at < drafts->count && !failed(error); at++) {
         struct scope scope = drafts->items[at].scope;
         struct db_row row = {drafts->items[at].context, at};
-        if (!work_out(&costs, row) && kind_is_line(scope.kind)) {
+        bool is_bare = !work_out(&costs, row) && kind_is_line(scope.kind);
+        if (is_bare)
             cell_sums_clear(&costs.row);
+        if (is_bare && !db->is_traced)
             continue;
-        }
         scope.parent = slots[scope.parent];
         slots[at] = at ? tree_append(db->profile, scope) : TOTAL_SLOT;
         cell_sums_put(&costs.row, &db->profile->values, slots[at]);
         array_push(&db->rows, row);
     }
+    for (size_t context = 1; context < db->line_drafts.count; context++)
+        id_table_put(&db->trace.slot_by_id, db->contexts.items[context],
+                     slots[db->line_drafts.items[context]]);
     free(slots);
     free_costs(&costs);
     return !failed(error);

@@ -21,6 +21,7 @@ static const struct {
     [DB_META] = {"meta.db", "meta", "_meta.db", 8},
     [DB_PROFILE] = {"profile.db", "prof", "_prof.db", 2},
     [DB_CCT] = {"cct.db", "ctxt", "__ctx.db", 1},
+    [DB_TRACE] = {"trace.db", "trce", "trace.db", 1},
 };
 
 enum db_role db_role_of(struct bytes head)

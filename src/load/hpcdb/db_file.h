@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
-enum db_role { DB_META, DB_PROFILE, DB_CCT, DB_ROLES };
+enum db_role { DB_META, DB_PROFILE, DB_CCT, DB_TRACE, DB_ROLES };
 
 #define DB_MAGIC "HPCTOOLKIT"
 enum { DB_MAJOR_AT = 0x0e, DB_MINOR_AT = 0x0f };

@@ -58,7 +58,7 @@ static int by_ids(const void *left, const void *right)
 }
 
 /* Put off until now, so that opening reads no thread's tuple. */
-static bool sort_threads(struct database *db, struct error *error)
+bool db_sort_threads(struct database *db, struct error *error)
 {
     if (db->profile_of_thread)
         return true;
@@ -84,7 +84,7 @@ static struct thread identify(void *state, uint32_t thread)
     struct database *db = state;
     struct error error = {0};
     struct tuple tuple = {0};
-    if (watch_glance(&db->watch, &error) && sort_threads(db, &error))
+    if (watch_glance(&db->watch, &error) && db_sort_threads(db, &error))
         tuple = tuple_of(db, db->profile_of_thread[thread], &error);
     struct thread identity = thread_unknown();
     char *text = NULL;
@@ -106,7 +106,7 @@ static struct thread identify(void *state, uint32_t thread)
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
     struct database *db = state;
-    return watch_check(&db->watch, error) && sort_threads(db, error) &&
+    return watch_check(&db->watch, error) && db_sort_threads(db, error) &&
            db_read_costs(db, db->profile_of_thread[thread], values, error) &&
            watch_check(&db->watch, error);
 }
@@ -165,7 +165,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
 {
     struct database *db = state;
     if (column == CALLS_COLUMN || slot >= db->rows.count || !watch_glance(&db->watch, error) ||
-        !sort_threads(db, error))
+        !db_sort_threads(db, error))
         return !failed(error);
     struct db_row row = db->rows.items[slot];
     struct ids terms = buckets_get(&db->terms_by_draft, row.draft);

@@ -105,6 +105,7 @@ static bool open_files(struct database *db, struct load *load)
     if (!db->profiles.count)
         return fail(load->error, "%s: it holds no profile", db->files[DB_PROFILE].path);
     open_cct(db, path_of(db, named, DB_CCT));
+    db_open_trace(db, path_of(db, named, DB_TRACE));
     return true;
 }
 
@@ -141,7 +142,9 @@ static bool load_database(struct load *load)
                     db_attach_threads(db, error);
     array_free(&drafts);
     hpctoolkit_describe(load->profile);
-    if (!attached)
+    if (attached)
+        db_attach_trace(db);
+    else
         database_free(db);
     return !failed(error);
 }

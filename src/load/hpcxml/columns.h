@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "load/hpcxml/id_table.h"
+#include "load/id_table.h"
 #include "load/xml.h"
 #include "model/profile.h"
 

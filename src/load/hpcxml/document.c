@@ -107,6 +107,9 @@ static bool start_data(struct document *document)
         return false;
     if (!document->needs_profile_db && !scopes->is_flat && has_directory)
         document->metric_db = metric_db_find(profile, &document->tables);
+    if (!scopes->is_flat && has_directory &&
+        trace_files_find(&document->traces, profile, &document->tables, document->needs_profile_db))
+        scopes->slot_by_trace_id = &document->traces.trace.slot_by_id;
     scopes->keeps_ids = scopes->summary || document->metric_db;
     scopes->root_id = scopes->summary ? PROFILE_DB_ROOT_ID : METRIC_DB_ROOT_ID;
     scopes_open_root(scopes);
@@ -273,7 +276,13 @@ bool document_finish(struct document *document)
     scopes->summary = NULL;
     if (metric_db)
         metric_db_attach(metric_db, profile, &document->tables, &scopes->ids);
-    return !profile_db || profile_db_attach(profile_db, profile, &document->tables, &scopes->ids);
+    if (profile_db && !profile_db_attach(profile_db, profile, &document->tables, &scopes->ids))
+        return false;
+    if (scopes->slot_by_trace_id && profile_db)
+        trace_threads_by_position(&document->traces, profile, profile_db);
+    else if (scopes->slot_by_trace_id)
+        trace_threads_by_name(&document->traces, profile);
+    return true;
 }
 
 void document_free(struct document *document)
@@ -281,6 +290,7 @@ void document_free(struct document *document)
     xml_free(document->xml);
     metric_db_close(document->metric_db);
     profile_db_close(document->scopes.summary);
+    trace_files_free(&document->traces);
     scopes_free(&document->scopes);
     tables_free(&document->tables);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "load/hpcxml/metric_db.h"
+#include "load/hpcxml/trace_files.h"
 #include "load/hpcxml/scopes.h"
 #include "load/loader.h"
 
@@ -20,6 +21,7 @@ struct document {
     struct tables tables;
     struct scopes scopes;
     struct metric_db *metric_db;
+    struct trace_files traces;
 };
 
 void document_open(struct document *document, struct load *load);

@@ -2,7 +2,7 @@
 
 #include "base/scan.h"
 #include "load/hpcxml/attributes.h"
-#include "load/hpcxml/id_table.h"
+#include "load/id_table.h"
 #include "load/xml.h"
 #include "model/profile.h"
 
@@ -18,7 +18,7 @@ const char *tag_name(enum tag tag)
 
 /* The attributes that matter, found in one pass. */
 struct attributes {
-    struct xml_text id, line, name, file, module, alien;
+    struct xml_text id, trace_id, line, name, file, module, alien;
 };
 
 static struct attributes attributes_of(const struct xml_element *element)
@@ -29,6 +29,8 @@ static struct attributes attributes_of(const struct xml_element *element)
         struct xml_text text = xml_attribute_value(element, i);
         if (name[0] == 'l' && name[1] == 'm' && !name[2])
             found.module = text;
+        if (name[0] == 'i' && name[1] == 't' && !name[2])
+            found.trace_id = text;
         if (!name[0] || name[1])
             continue;
         if (name[0] == 'i')
@@ -104,11 +106,13 @@ bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xm
     uint64_t id = NO_ID;
     if (found.id.at && !attribute_id(found.id, &id))
         return attribute_refuse(decoder->xml, element, "i", "a whole number");
+    uint64_t trace_id = attribute_id_or(found.trace_id, NO_ID);
     *opening = (struct opening){
         .tag = tag,
         .routine = NO_ID,
         .is_alien = tag == TAG_ALIEN || attribute_id_or(found.alien, 0) != 0,
         .id = id < NO_ID ? (uint32_t)id : NO_ID,
+        .trace_id = trace_id < NO_ID ? (uint32_t)trace_id : NO_ID,
     };
     if (!decode_line(found.line, &opening->line))
         return attribute_refuse(decoder->xml, element, "l", "a line number");

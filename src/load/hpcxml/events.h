@@ -19,11 +19,11 @@ enum tag {
     TAG_ALIEN,
 };
 
-/* A scope's start tag. The id, file and module are NO_ID where it has none. */
+/* A scope's start tag. The ids, file and module are NO_ID where it has none. */
 struct opening {
     enum tag tag;
     bool is_alien;
-    uint32_t id, line;
+    uint32_t id, trace_id, line;
     name_id file, module;
     uint32_t routine; /* in the table of routines, or NO_ID */
     name_id name;     /* of one that is not in the table */

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/scan.h"
-#include "load/hpcxml/id_table.h"
+#include "load/id_table.h"
 #include "model/expr.h"
 #include "model/expr_functions.h"
 #include "model/profile.h"

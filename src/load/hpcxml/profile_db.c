@@ -6,8 +6,8 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/watch.h"
-#include "load/hpcxml/id_table.h"
 #include "load/hpcxml/thread_links.h"
+#include "load/id_table.h"
 #include "load/id_tuple.h"
 #include "model/profile.h"
 #include "model/thread.h"
@@ -288,6 +288,11 @@ static int by_label(const void *left, const void *right)
     const struct block *b = right;
     int order = strverscmp(a->identity.label, b->identity.label);
     return order ? order : ORDER(a->row, b->row);
+}
+
+uint32_t profile_db_position(const struct profile_db *db, uint32_t thread)
+{
+    return (uint32_t)((db->threads.items[thread].row - db->summary.row) / ROW_BYTES);
 }
 
 bool profile_db_attach(struct profile_db *db, struct profile *profile, const struct tables *tables,

@@ -28,6 +28,9 @@ struct db_values profile_db_summary(struct profile_db *db, uint32_t context);
 /* False at the end, or after an error. */
 bool db_values_next(struct db_values *values, struct db_value *value);
 
+/* Where one of the profile's threads stands in the file's table. */
+uint32_t profile_db_position(const struct profile_db *db, uint32_t thread);
+
 /* Gives the profile its threads. The database and the rows' ids are no longer the caller's. */
 bool profile_db_attach(struct profile_db *db, struct profile *profile, const struct tables *tables,
                        id_list *ids);

@@ -2,8 +2,8 @@
 
 #include "base/index.h"
 #include "base/limits.h"
-#include "load/hpcxml/id_table.h"
 #include "load/hpcxml/tables.h"
+#include "load/id_table.h"
 #include "model/code.h"
 #include "model/profile.h"
 #include "model/tree.h"
@@ -38,7 +38,7 @@ void scopes_open_root(struct scopes *scopes)
     costs_prepare(&scopes->costs, scopes->profile->metrics.count);
     if (scopes->keeps_ids)
         array_push(&scopes->ids, scopes->root_id);
-    push_level(scopes, &(struct level){.kind = KIND_TOTAL, .id = scopes->root_id});
+    push_level(scopes, &(struct level){.kind = KIND_TOTAL, .id = scopes->root_id, .trace_id = NO_ID});
 }
 
 static struct routine routine_of(const struct scopes *scopes, const struct opening *opening)
@@ -155,6 +155,7 @@ void scopes_open(struct scopes *scopes, const struct opening *opening)
     struct level level = {.tag = opening->tag,
                           .kind = kind_of(scopes, opening, outer),
                           .id = opening->id,
+                          .trace_id = opening->trace_id,
                           .row = outer->row};
     /* In a flat profile a call's frame only repeats costs that are listed elsewhere. */
     level.is_ignored = outer->is_ignored || (scopes->is_flat && outer->tag == TAG_FRAME) ||
@@ -180,6 +181,26 @@ static uint32_t row_to_close(struct scopes *scopes, const struct level *level)
     return add_row(scopes, call, level->id);
 }
 
+/* Of the scope that is closing. */
+static bool is_idle(const struct scopes *scopes, const struct level *level)
+{
+    const struct level *top = scopes->levels.count > 1 ? &scopes->levels.items[1] : level;
+    const struct profile *profile = scopes->profile;
+    return strcmp(profile_text(profile, profile->tree.items[top->row].name), "<no activity>") == 0;
+}
+
+/* A record is always of a line, also where its scope is a call. */
+static void note_trace_id(struct scopes *scopes, const struct level *level, uint32_t row)
+{
+    if (!scopes->slot_by_trace_id || level->trace_id == NO_ID || level->is_ignored)
+        return;
+    struct scope line = {row == NO_ID ? level->row : row, KIND_QUIET_LINE, .place = level->place};
+    uint32_t slot = is_idle(scopes, level)     ? TOTAL_SLOT
+                    : level->kind == KIND_LINE ? row
+                                               : add_row(scopes, line, NO_ID);
+    id_table_put(scopes->slot_by_trace_id, level->trace_id, slot);
+}
+
 void scopes_close(struct scopes *scopes)
 {
     struct profile *profile = scopes->profile;
@@ -195,6 +216,7 @@ void scopes_close(struct scopes *scopes)
         struct scope line = {.parent = row, .kind = KIND_QUIET_LINE, .place = level->place};
         costs_put_own_raw(costs, level->mark, &profile->values, add_row(scopes, line, NO_ID));
     }
+    note_trace_id(scopes, level, row);
     struct costs_mark outer = scopes->levels.count ? array_last(&scopes->levels).mark : level->mark;
     costs_close(costs, level->mark, outer, level->kind, &profile->values, row);
     if (profile->values.cells.count > LIMIT_VALUES)

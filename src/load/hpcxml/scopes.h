@@ -12,7 +12,7 @@ struct level {
     enum kind kind;
     bool is_site;    /* of a call: it becomes a row only if none is made inside it */
     bool is_ignored; /* with all that is in it */
-    uint32_t id;
+    uint32_t id, trace_id;
     uint32_t row; /* its own, or else the one that its children hang under */
     uint32_t rows_before;
     struct place place;
@@ -32,6 +32,7 @@ struct scopes {
     struct profile *profile;
     const struct tables *tables;
     struct profile_db *summary; /* if the values are there instead of in the XML */
+    struct id_table *slot_by_trace_id; /* to be filled, or NULL */
     uint32_t root_id;
     bool is_flat, keeps_ids;
 

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/hpcxml/attributes.h"
-#include "load/hpcxml/id_table.h"
+#include "load/id_table.h"
 #include "load/xml.h"
 #include "model/profile.h"
 #include "symbols/demangle.h"
@@ -13,7 +13,7 @@
 
 static const char *const containers[] = {
     "SecHeader", "MetricTable",    "MetricDBTable", "LoadModuleTable",
-    "FileTable", "ProcedureTable", "Info",          "IdentifierNameTable",
+    "FileTable", "ProcedureTable", "Info",          "IdentifierNameTable", "TraceDBTable",
 };
 
 /* A symbol may be followed by its module, as in "_Z1fv [libf.so]". */
@@ -116,6 +116,11 @@ bool tables_start(struct tables *tables, struct profile *profile, struct xml *xm
         return add_name(&tables->label_parts, profile, xml, element);
     if (strcmp(name, "MetricDB") == 0)
         return add_thread_column(tables, profile, element);
+    if (strcmp(name, "TraceDB") == 0) {
+        tables->trace_pattern = attribute_text(profile, element, "db-glob");
+        tables->ticks_per_second = attribute_id_or(xml_attribute(element, "u"), 0);
+        return true;
+    }
     if (strcmp(name, "Metric") == 0) {
         tables->in_metric = columns_add(&tables->columns, profile, xml, element);
         return tables->in_metric;

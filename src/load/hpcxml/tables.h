@@ -25,6 +25,10 @@ struct tables {
     struct id_table routine_by_id;
     ARRAY(struct routine) routines;
     bool in_metric;
+
+    /* Of the <TraceDB>, where it has them. */
+    name_id trace_pattern;
+    uint64_t ticks_per_second;
 };
 
 /* False on an error, or if the element is none of the header's. */

@@ -1,0 +1,13 @@
+/* Decimal numbers as whole multiples of a small unit, read from their digits: a double holds a date
+ * only to 256 nanoseconds. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The difference of any two such numbers fits in 64 bits. */
+#define LARGEST_FIXED (INT64_MAX / 2)
+
+/* Like scan_real, but gives the number times 10 to the `decimals`, rounded. It fails past
+ * LARGEST_FIXED. */
+bool scan_fixed(const char **at, int decimals, int64_t *value);

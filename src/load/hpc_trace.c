@@ -1,0 +1,301 @@
+#include "load/hpc_trace.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "base/scan_fixed.h"
+#include "model/times.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { TIME_BYTES = 8, ID_BYTES = 4 };
+enum { QUICKLY_CHECKED_RECORDS = 2000000 };
+enum { MOST_KEPT_MAPPINGS = 8000 }; /* Linux allows a process 65,530 */
+
+struct open_trace {
+    struct hpc_trace trace;
+    uint64_t record_count, dropped;
+    size_t checked, mappings; /* numbers of lanes */
+    bool has_ends;
+    uint64_t first_tick, last_tick;
+    uint64_t tick_nanoseconds; /* 0 if a tick is no whole number of them */
+};
+
+static const unsigned char *record_at(const struct hpc_trace *trace, const struct hpc_lane *lane,
+                                      uint64_t position)
+{
+    const unsigned char *first = lane->mended ? lane->mended
+                                 : lane->path ? lane->mapping.at + lane->offset
+                                              : trace->file.at + lane->offset;
+    return first + position * lane->stride;
+}
+
+/* With a constant order, each read is one instruction. */
+static inline uint64_t number_in(const struct hpc_trace *trace, const unsigned char *at,
+                                 size_t width)
+{
+    return trace->order == BIG_END ? read_unsigned(at, width, BIG_END)
+                                   : read_unsigned(at, width, LITTLE_END);
+}
+
+static inline uint32_t slot_in(const struct hpc_trace *trace, const unsigned char *record)
+{
+    return id_table_get(&trace->slot_by_id, number_in(trace, record + TIME_BYTES, ID_BYTES));
+}
+
+static inline int64_t time_of(const struct open_trace *open, uint64_t tick)
+{
+    uint64_t ticks = tick > open->first_tick ? tick - open->first_tick : 0;
+    uint64_t time;
+    if (!open->tick_nanoseconds) {
+        double real = (double)ticks * NANOSECONDS / (double)open->trace.ticks_per_second;
+        return real < (double)LARGEST_FIXED ? (int64_t)real : LARGEST_FIXED;
+    }
+    return __builtin_mul_overflow(ticks, open->tick_nanoseconds, &time) || time > LARGEST_FIXED
+               ? LARGEST_FIXED
+               : (int64_t)time;
+}
+
+static inline int64_t time_in(const struct open_trace *open, const unsigned char *record)
+{
+    return time_of(open, number_in(&open->trace, record, TIME_BYTES));
+}
+
+static bool map_lane(struct open_trace *open, struct hpc_lane *lane, struct error *error)
+{
+    if (!lane->path || lane->mended || !lane->count)
+        return true;
+    if (!watch_check_file(&open->trace.watch, lane->watched, error) || lane->mapping.size)
+        return !failed(error);
+    if (open->mappings++ == MOST_KEPT_MAPPINGS) {
+        array_each (other, &open->trace.lanes)
+            bytes_unmap(&other->mapping);
+        open->mappings = 1;
+    }
+    if (bytes_map(&lane->mapping, lane->path, error) &&
+        bytes_hold(lane->mapping, lane->offset, lane->count, lane->stride))
+        return true;
+    bytes_unmap(&lane->mapping);
+    return fail(error, "%s: it has become shorter since it was opened", lane->path);
+}
+
+static bool is_sound(const struct hpc_trace *trace, const struct hpc_lane *lane)
+{
+    const unsigned char *record = record_at(trace, lane, 0);
+    uint64_t before = 0;
+    for (uint64_t left = lane->count; left--; record += lane->stride) {
+        uint64_t tick = number_in(trace, record, TIME_BYTES);
+        if (tick < before || slot_in(trace, record) == NO_ID)
+            return false;
+        before = tick;
+    }
+    return true;
+}
+
+struct sort_key {
+    uint64_t tick, position;
+};
+
+static int by_tick(const void *left, const void *right)
+{
+    const struct sort_key *a = left;
+    const struct sort_key *b = right;
+    return a->tick != b->tick ? ORDER(a->tick, b->tick) : ORDER(a->position, b->position);
+}
+
+static void mend(struct open_trace *open, struct hpc_lane *lane)
+{
+    const struct hpc_trace *trace = &open->trace;
+    ARRAY(struct sort_key) keys = {0};
+    for (uint64_t at = 0; at < lane->count; at++) {
+        const unsigned char *record = record_at(trace, lane, at);
+        if (slot_in(trace, record) != NO_ID)
+            array_push(&keys, (struct sort_key){number_in(trace, record, TIME_BYTES), at});
+    }
+    array_sort(&keys, by_tick);
+    unsigned char *copy = allocate(keys.count, HPC_RECORD_BYTES);
+    for (size_t at = 0; at < keys.count; at++)
+        memcpy(copy + at * HPC_RECORD_BYTES, record_at(trace, lane, keys.items[at].position),
+               HPC_RECORD_BYTES);
+    open->dropped += lane->count - keys.count;
+    open->has_ends = false;
+    lane->mended = copy;
+    lane->count = keys.count;
+    lane->stride = HPC_RECORD_BYTES;
+    array_free(&keys);
+}
+
+static bool check_lanes(struct open_trace *open, const struct progress *progress,
+                        struct error *error)
+{
+    for (size_t count = open->trace.lanes.count; open->checked < count; open->checked++) {
+        struct hpc_lane *lane = &open->trace.lanes.items[open->checked];
+        if (!progress_goes_on(progress, "checking the trace", (double)open->checked / (double)count,
+                              error) ||
+            !map_lane(open, lane, error))
+            return false;
+        if (lane->count && !is_sound(&open->trace, lane))
+            mend(open, lane);
+    }
+    return true;
+}
+
+static bool find_ends(struct open_trace *open, struct error *error)
+{
+    const uint64_t least_in_nanoseconds = 100000000000000000;
+    struct hpc_trace *trace = &open->trace;
+    open->first_tick = UINT64_MAX;
+    open->last_tick = 0;
+    array_each (lane, &trace->lanes) {
+        if (!map_lane(open, lane, error))
+            return false;
+        if (!lane->count)
+            continue;
+        uint64_t first = number_in(trace, record_at(trace, lane, 0), TIME_BYTES);
+        uint64_t last = number_in(trace, record_at(trace, lane, lane->count - 1), TIME_BYTES);
+        open->first_tick = first < open->first_tick ? first : open->first_tick;
+        open->last_tick = last > open->last_tick ? last : open->last_tick;
+    }
+    uint64_t rate = trace->ticks_per_second;
+    open->tick_nanoseconds = !rate ? (open->last_tick > least_in_nanoseconds ? 1 : 1000)
+                             : NANOSECONDS % rate == 0 ? NANOSECONDS / rate
+                                                       : 0;
+    open->has_ends = true;
+    return true;
+}
+
+static bool survey(void *state, bool thorough, struct time_survey *result,
+                   const struct progress *progress, struct error *error)
+{
+    struct open_trace *open = state;
+    thorough |= open->record_count <= QUICKLY_CHECKED_RECORDS;
+    if ((open->trace.file.size && !watch_check(&open->trace.watch, error)) ||
+        (thorough && !check_lanes(open, progress, error)) ||
+        (!open->has_ends && !find_ends(open, error)))
+        return false;
+    *result = (struct time_survey){time_of(open, open->last_tick), open->dropped};
+    return true;
+}
+
+/* The last record that begins before a time, or else the first. */
+static uint64_t position_before(const struct open_trace *open, const struct hpc_lane *lane,
+                                int64_t time)
+{
+    uint64_t low = 0;
+    for (uint64_t high = lane->count; high - low > 1;) {
+        uint64_t middle = low + (high - low) / 2;
+        if (time_in(open, record_at(&open->trace, lane, middle)) < time)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool add_costs(void *state, uint32_t thread, struct time_range range,
+                      struct own_costs *costs, struct error *error)
+{
+    struct open_trace *open = state;
+    struct hpc_lane *lane = &open->trace.lanes.items[thread];
+    if (!map_lane(open, lane, error) || !lane->count)
+        return !failed(error);
+    uint64_t position = position_before(open, lane, range.from);
+    const unsigned char *record = record_at(&open->trace, lane, position);
+    struct time_range when = {.to = time_in(open, record)};
+    for (; ++position < lane->count && when.to < range.to; record += lane->stride) {
+        when = (struct time_range){when.to, time_in(open, record + lane->stride)};
+        uint32_t slot = slot_in(&open->trace, record);
+        if (slot != TOTAL_SLOT && slot != NO_ID)
+            own_costs_add(costs, slot, OWN_FIRST_METRIC, time_overlap(when, range));
+    }
+    return true;
+}
+
+static size_t count_stretches(void *state, uint32_t thread, struct error *error)
+{
+    struct open_trace *open = state;
+    struct hpc_lane *lane = &open->trace.lanes.items[thread];
+    return map_lane(open, lane, error) && lane->count ? lane->count - 1 : 0;
+}
+
+static struct stretch stretch_at(void *state, uint32_t thread, size_t position)
+{
+    const struct open_trace *open = state;
+    const struct hpc_lane *lane = &open->trace.lanes.items[thread];
+    const unsigned char *record = record_at(&open->trace, lane, position);
+    uint32_t slot = slot_in(&open->trace, record);
+    return (struct stretch){{time_in(open, record), time_in(open, record + lane->stride)},
+                            slot == NO_ID ? TOTAL_SLOT : slot};
+}
+
+static void close_trace(void *state)
+{
+    struct open_trace *open = state;
+    hpc_trace_free(&open->trace);
+    free(open);
+}
+
+static const struct time_reader reader = {survey, add_costs, count_stretches, stretch_at,
+                                          close_trace};
+
+bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *error)
+{
+    watch_add(&trace->watch, path, WATCH_MAPPED);
+    return bytes_map(&trace->file, path, error);
+}
+
+bool hpc_trace_lane_between(const struct hpc_trace *trace, const char *path, uint64_t entry,
+                            const uint64_t offsets[2], struct hpc_lane *lane, struct error *error)
+{
+    uint64_t size = offsets[1] - offsets[0];
+    if (offsets[0] > offsets[1] || offsets[1] > trace->file.size || size % HPC_RECORD_BYTES)
+        return fail_at_byte(error, path, entry,
+                            "truncated or damaged: a thread's records do not fit in the file");
+    *lane = (struct hpc_lane){
+        .offset = offsets[0], .count = size / HPC_RECORD_BYTES, .stride = HPC_RECORD_BYTES};
+    return true;
+}
+
+uint64_t hpc_trace_count(const struct hpc_trace *trace)
+{
+    uint64_t count = 0;
+    array_each (lane, &trace->lanes)
+        count += lane->count;
+    return count;
+}
+
+void hpc_trace_attach(struct hpc_trace *trace, struct profile *profile)
+{
+    uint64_t count = hpc_trace_count(trace);
+    if (trace->file.size && count > trace->file.size / HPC_RECORD_BYTES) {
+        profile_warn(profile, "%s: damaged: its threads overlap; the trace is left out",
+                     trace->watch.files.items[0].path);
+        return;
+    }
+    id_table_put(&trace->slot_by_id, HPC_IDLE_ID, TOTAL_SLOT);
+    array_extend(&trace->lanes, profile->threads.count);
+    array_each (lane, &trace->lanes) {
+        lane->watched = trace->watch.files.count;
+        if (lane->path)
+            watch_add(&trace->watch, lane->path, WATCH_REOPENED);
+    }
+    struct open_trace *open = allocate(1, sizeof *open);
+    *open = (struct open_trace){*trace, .record_count = count};
+    *trace = (struct hpc_trace){0};
+    profile->times = (struct times){&reader, open, count, .are_apart = true};
+}
+
+void hpc_trace_free(struct hpc_trace *trace)
+{
+    array_each (lane, &trace->lanes) {
+        free(lane->path);
+        free(lane->mended);
+        bytes_unmap(&lane->mapping);
+    }
+    array_free(&trace->lanes);
+    bytes_unmap(&trace->file);
+    watch_free(&trace->watch);
+    id_table_free(&trace->slot_by_id);
+}

@@ -1,0 +1,171 @@
+#include "load/hpcxml/trace_files.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "model/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DB_MAGIC "HPCPROF-tracedb_"
+#define IMAGE_MAGIC "HPCRUN-trace______"
+#define JOINED_END "\xff\xff\xff\xff\xde\xad\xf0\x0d"
+
+/* Sizes, and offsets within their records. */
+enum { DB_HEADER_BYTES = 40, DB_MAJOR = 16, DB_COUNT = 18, DB_TABLE = 32 };
+enum { ROW_BYTES = 22, ROW_FIRST = 6, ROW_END = 14 };
+enum { OLD_IMAGE_BYTES = 24, IMAGE_VERSION = 18, FLAGS_BYTES = 8, HAS_EXTRA = 1, EXTRA_BYTES = 4 };
+enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT = 4, JOINED_END_BYTES = 8 };
+enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
+
+enum { MOST_WARNINGS = 10 };
+
+struct finder {
+    struct trace_files *files;
+    struct profile *profile;
+    size_t flaws;
+};
+
+static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t width)
+{
+    return read_unsigned(bytes.at + offset, width, BIG_END);
+}
+
+static void add_lane(struct trace_files *files, struct hpc_lane lane, struct trace_owner owner)
+{
+    array_push(&files->trace.lanes, lane);
+    array_push(&files->owners, owner);
+}
+
+static bool list_db(struct trace_files *files, const char *path, struct error *error)
+{
+    if (!hpc_trace_map(&files->trace, path, error))
+        return false;
+    struct bytes file = files->trace.file;
+    if (file.size < DB_HEADER_BYTES || !bytes_start_with(file, DB_MAGIC) || file.at[DB_MAJOR] != 1)
+        return fail_at_byte(error, path, 0, "not the trace.db of a version 4.0 experiment");
+    uint64_t count = number_at(file, DB_COUNT, 4);
+    uint64_t row = number_at(file, DB_TABLE, 8);
+    if (count && !bytes_hold(file, row, count, ROW_BYTES))
+        return fail_at_byte(error, path, file.size, "truncated in its table of traces");
+    for (; count--; row += ROW_BYTES) {
+        uint64_t offsets[] = {number_at(file, row + ROW_FIRST, 8),
+                              number_at(file, row + ROW_END, 8)};
+        struct hpc_lane lane;
+        if (offsets[0] == offsets[1])
+            continue;
+        if (!hpc_trace_lane_between(&files->trace, path, row, offsets, &lane, error))
+            return false;
+        add_lane(files, lane, (struct trace_owner){.position = (uint32_t)number_at(file, row, 4)});
+    }
+    return true;
+}
+
+static void warn(struct finder *finder, const char *path, uint64_t offset, const char *flaw)
+{
+    struct error error = {0};
+    fail_at_byte(&error, path, offset, "%s", flaw);
+    if (finder->flaws++ < MOST_WARNINGS)
+        profile_warn(finder->profile, "%s", error.text);
+}
+
+/* The records of the image that runs from `start` to the end of the bytes. */
+static struct hpc_lane lane_of_image(struct finder *finder, const char *path, struct bytes bytes,
+                                     uint64_t start)
+{
+    struct hpc_lane lane = {.offset = start + OLD_IMAGE_BYTES, .stride = HPC_RECORD_BYTES};
+    if (start == bytes.size)
+        return lane;
+    const unsigned char *image = bytes.at + start;
+    bool has_header =
+        lane.offset <= bytes.size && !memcmp(image, IMAGE_MAGIC "01.0", IMAGE_VERSION + 4);
+    bool has_flags = has_header && image[IMAGE_VERSION + 4] != '0';
+    if (!has_header || (has_flags && !bytes_hold(bytes, lane.offset, 1, FLAGS_BYTES))) {
+        warn(finder, path, start, "no whole header of a trace; that thread's trace is left out");
+        return lane;
+    }
+    if (has_flags) {
+        lane.stride += number_at(bytes, lane.offset, FLAGS_BYTES) & HAS_EXTRA ? EXTRA_BYTES : 0;
+        lane.offset += FLAGS_BYTES;
+    }
+    lane.count = (bytes.size - lane.offset) / lane.stride;
+    if ((bytes.size - lane.offset) % lane.stride)
+        warn(finder, path, bytes.size, "truncated in a trace's last record, which is left out");
+    return lane;
+}
+
+static bool list_joined(struct finder *finder, const char *path, struct error *error)
+{
+    if (!hpc_trace_map(&finder->files->trace, path, error))
+        return false;
+    struct bytes file = finder->files->trace.file;
+    if (file.size < JOINED_HEADER_BYTES + JOINED_END_BYTES ||
+        memcmp(file.at + file.size - JOINED_END_BYTES, JOINED_END, JOINED_END_BYTES) != 0)
+        return fail_at_byte(error, path, file.size, "truncated: it has no end mark");
+    file.size -= JOINED_END_BYTES;
+    uint64_t count = number_at(file, JOINED_COUNT, 4);
+    if (count > LIMIT_THREADS || !bytes_hold(file, JOINED_HEADER_BYTES, count, ENTRY_BYTES))
+        return fail_at_byte(error, path, JOINED_COUNT, "more threads are announced than fit");
+    for (uint64_t entry = JOINED_HEADER_BYTES; count--; entry += ENTRY_BYTES) {
+        uint64_t start = number_at(file, entry + ENTRY_OFFSET, 8);
+        uint64_t end = count ? number_at(file, entry + ENTRY_BYTES + ENTRY_OFFSET, 8) : file.size;
+        if (start > end || end > file.size)
+            return fail_at_byte(error, path, entry, "damaged: a thread's trace is out of place");
+        struct trace_owner owner = {.name = {.rank = number_at(file, entry, 4),
+                                             .thread = number_at(file, entry + ENTRY_THREAD, 4)}};
+        add_lane(finder->files, lane_of_image(finder, path, (struct bytes){file.at, end}, start),
+                 owner);
+    }
+    return true;
+}
+
+static void list_files(struct finder *finder, const char *pattern)
+{
+    path_list paths = {0};
+    path_list_matching(&paths, finder->profile->directory, pattern);
+    array_each (path, &paths) {
+        struct error error = {0};
+        struct bytes file = {0};
+        if (!bytes_map(&file, *path, &error) && finder->flaws++ < MOST_WARNINGS)
+            profile_warn(finder->profile, "%s; that thread's trace is left out", error.text);
+        struct hpc_lane lane = lane_of_image(finder, *path, file, 0);
+        lane.path = *path;
+        bytes_unmap(&file);
+        struct trace_owner owner = {0};
+        if (!metric_db_name_read(&owner.name, finder->profile, *path))
+            owner.name = (struct metric_db_name){.rank = NO_NUMBER};
+        add_lane(finder->files, lane, owner);
+    }
+    array_free(&paths);
+}
+
+bool trace_files_find(struct trace_files *files, struct profile *profile,
+                      const struct tables *tables, bool has_profile_db)
+{
+    struct finder finder = {files, profile, 0};
+    struct error error = {0};
+    char *path = path_join(profile->directory, has_profile_db ? "trace.db" : "experiment.mt");
+    if (path_is_regular(path) &&
+        !(has_profile_db ? list_db(files, path, &error) : list_joined(&finder, path, &error))) {
+        profile_warn(profile, "%s; the trace is left out", error.text);
+        trace_files_free(files);
+    }
+    free(path);
+    if (!has_profile_db && !files->trace.file.size)
+        list_files(&finder, tables->trace_pattern ? profile_text(profile, tables->trace_pattern)
+                                                  : "*.hpctrace");
+    if (finder.flaws > MOST_WARNINGS)
+        profile_warn(profile, "%zu more traces have flaws", finder.flaws - MOST_WARNINGS);
+    files->trace.order = BIG_END;
+    files->trace.ticks_per_second = has_profile_db ? NANOSECONDS : tables->ticks_per_second;
+    return hpc_trace_count(&files->trace) > 0;
+}
+
+void trace_files_free(struct trace_files *files)
+{
+    hpc_trace_free(&files->trace);
+    array_free(&files->owners);
+}

@@ -1,0 +1,205 @@
+#include "load/hpcxml/trace_threads.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "load/hpc_trace.h"
+#include "load/hpcxml/metric_db_name.h"
+#include "model/profile.h"
+#include "model/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A thread with values, a trace, or both. */
+struct member {
+    struct thread identity;
+    uint32_t valued, lane; /* either may be NO_ID */
+};
+
+typedef ARRAY(struct member) member_list;
+
+/* The state of a thread reader for all members, around that for those with values. */
+struct united {
+    const struct profile *profile;
+    struct threads valued;
+    member_list members;
+};
+
+static void put_unknown(const struct profile *profile, struct values *values)
+{
+    struct cell_sums sums = {0};
+    for (uint32_t column = column_of(0, INCLUSIVE); column < column_count(profile->metrics.count);
+         column += SIDES)
+        cell_sums_add(&sums, column, NAN);
+    cell_sums_put(&sums, values, TOTAL_SLOT);
+    cell_sums_free(&sums);
+}
+
+static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
+{
+    const struct united *united = state;
+    uint32_t valued = united->members.items[thread].valued;
+    if (valued != NO_ID)
+        return united->valued.reader->read_thread(united->valued.state, valued, values, error);
+    put_unknown(united->profile, values);
+    return true;
+}
+
+static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
+                       struct error *error)
+{
+    const struct united *united = state;
+    double *known = allocate(united->valued.count, sizeof *known);
+    if (united->valued.reader)
+        united->valued.reader->add_across(united->valued.state, slot, column, known, error);
+    array_each (member, &united->members)
+        *sums++ += member->valued == NO_ID ? NAN : known[member->valued];
+    free(known);
+    return !failed(error);
+}
+
+static void close_united(void *state)
+{
+    struct united *united = state;
+    if (united->valued.reader)
+        united->valued.reader->close(united->valued.state);
+    array_free(&united->members);
+    free(united);
+}
+
+static const struct thread_reader reader = {read_thread, add_across, NULL, close_united};
+
+static int64_t number_of(const struct thread *thread)
+{
+    return thread->number == UNNUMBERED ? 0 : thread->number;
+}
+
+static int by_label(const struct member *a, const struct member *b)
+{
+    return a->identity.rank != b->identity.rank
+               ? ORDER((uint64_t)a->identity.rank, (uint64_t)b->identity.rank)
+               : ORDER(number_of(&a->identity), number_of(&b->identity));
+}
+
+static int by_label_and_process(const void *left, const void *right)
+{
+    const struct member *a = left;
+    const struct member *b = right;
+    int order = by_label(a, b);
+    return order ? order
+           : a->identity.process != b->identity.process
+               ? ORDER(a->identity.process, b->identity.process)
+               : ORDER(map_key(a->valued, a->lane), map_key(b->valued, b->lane));
+}
+
+/* Forked processes can repeat a label. A joined file does not tell them apart, but keeps their
+ * order. */
+static int compare_owners(const struct member *a, const struct member *b)
+{
+    int order = by_label(a, b);
+    if (order || a->identity.process == UNNUMBERED || b->identity.process == UNNUMBERED)
+        return order;
+    return ORDER(a->identity.process, b->identity.process);
+}
+
+static member_list unite(member_list valued, member_list traced)
+{
+    member_list all = {0};
+    array_sort(&valued, by_label_and_process);
+    array_sort(&traced, by_label_and_process);
+    for (size_t v = 0, t = 0; v < valued.count || t < traced.count;) {
+        int order = v == valued.count   ? 1
+                    : t == traced.count ? -1
+                                        : compare_owners(&valued.items[v], &traced.items[t]);
+        array_push(&all, order > 0 ? traced.items[t] : valued.items[v++]);
+        if (order >= 0)
+            array_last(&all).lane = traced.items[t++].lane;
+    }
+    array_free(&valued);
+    array_free(&traced);
+    return all;
+}
+
+static member_list list_members(const struct trace_files *files, const struct profile *profile)
+{
+    member_list valued = {0};
+    member_list traced = {0};
+    for (uint32_t at = 0; at < profile->identities.count; at++)
+        array_push(&valued, (struct member){profile->identities.items[at], at, NO_ID});
+    for (uint32_t at = 0; at < files->owners.count; at++) {
+        const char *path = files->trace.lanes.items[at].path;
+        struct thread identity = metric_db_name_identify(&files->owners.items[at].name, path, true);
+        array_push(&traced, (struct member){identity, NO_ID, at});
+    }
+    return unite(valued, traced);
+}
+
+static void list_threads(struct profile *profile, const member_list *members)
+{
+    bool has_threads = false;
+    array_each (member, members)
+        has_threads |= number_of(&member->identity) != 0;
+    profile->identities.count = profile->threads.count = 0;
+    array_each (member, members) {
+        struct thread identity = member->identity;
+        identity.label = NULL;
+        if (identity.rank != UNNUMBERED)
+            identity.number = has_threads ? number_of(&identity) : UNNUMBERED;
+        profile_add_thread(profile, identity);
+    }
+}
+
+/* `lanes` is by thread, with NO_ID for none. */
+static void attach(struct hpc_trace *trace, struct profile *profile, const id_list *lanes)
+{
+    struct hpc_lane *found = duplicate(trace->lanes.items, trace->lanes.count, sizeof *found);
+    trace->lanes.count = 0;
+    array_each (lane, lanes)
+        array_push(&trace->lanes, *lane == NO_ID ? (struct hpc_lane){0} : found[*lane]);
+    free(found);
+    hpc_trace_attach(trace, profile);
+}
+
+void trace_threads_by_name(struct trace_files *files, struct profile *profile)
+{
+    struct united *united = allocate(1, sizeof *united);
+    *united = (struct united){profile, profile->threads, list_members(files, profile)};
+    profile->threads = (struct threads){.reader = &reader, .state = united};
+    list_threads(profile, &united->members);
+    array_each (metric, &profile->metrics)
+        metric->no_threads |= !united->valued.reader && profile->threads.count > 1;
+
+    id_list lanes = {0};
+    array_each (member, &united->members)
+        array_push(&lanes, member->lane);
+    attach(&files->trace, profile, &lanes);
+    array_free(&lanes);
+    if (!united->valued.reader && profile->threads.count == 1)
+        profile_close_threads(profile);
+}
+
+void trace_threads_by_position(struct trace_files *files, struct profile *profile,
+                               const struct profile_db *db)
+{
+    struct map lane_by_position = {0};
+    for (uint32_t at = 0; at < files->owners.count; at++)
+        map_put(&lane_by_position, files->owners.items[at].position, at);
+    id_list lanes = {0};
+    size_t owned = 0;
+    for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
+        uint32_t lane = map_get(&lane_by_position, profile_db_position(db, thread));
+        array_push(&lanes, lane);
+        owned += lane != NO_ID;
+    }
+    if (owned == files->owners.count)
+        attach(&files->trace, profile, &lanes);
+    else
+        profile_warn(profile,
+                     "%s: a trace belongs to no thread of profile.db; the trace is left out",
+                     files->trace.watch.files.items[0].path);
+    array_free(&lanes);
+    map_free(&lane_by_position);
+}

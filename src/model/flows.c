@@ -1,0 +1,116 @@
+#include "model/flows.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct carrier {
+    const struct flows *flows;
+    const struct profile *origin;
+};
+
+/* A statistic that holds for one context is lost where several flow together. */
+static void settle_statistics(const struct profile *origin, struct cell_sums *sums,
+                              const size_t *sources)
+{
+    array_each (cell, &sums->cells) {
+        if (cell->column == CALLS_COLUMN || sources[column_side(cell->column)] < 2)
+            continue;
+        uint32_t metric = column_metric(cell->column);
+        if (origin->metrics.items[metric].merge == MERGE_UNKNOWN)
+            cell->value = NAN;
+        else if (origin->metrics.items[metric].merge == MERGE_AS_TOTAL)
+            cell->value = values_get(&origin->values, TOTAL_SLOT, column_of(metric, INCLUSIVE));
+    }
+}
+
+static void move_values(const struct carrier *carrier, const struct values *from, struct values *to)
+{
+    const struct flows *flows = carrier->flows;
+    struct cell_sums sums = {0};
+    for (uint32_t scope = 0; scope < flows->scope_count; scope++) {
+        struct ids into = buckets_get(&flows->into, scope);
+        size_t sources[SIDES] = {0, into.count};
+        for (uint32_t f = 0; f < into.count; f++) {
+            struct flow flow = flows->list.items[into.at[f]];
+            sources[INCLUSIVE] += flow.kind != OWN_AS_EXCLUSIVE;
+            struct cells cells = values_of(from, flow.from);
+            for (size_t i = 0; i < cells.count; i++) {
+                struct cell cell = cells.at[i];
+                bool is_own = cell.column != CALLS_COLUMN && column_side(cell.column) == EXCLUSIVE;
+                if (is_own || flow.kind == WHOLE)
+                    cell_sums_add(&sums, cell.column, cell.value);
+                if (is_own && flow.kind == OWN_AS_BOTH)
+                    cell_sums_add(&sums, column_of(column_metric(cell.column), INCLUSIVE),
+                                  cell.value);
+            }
+        }
+        settle_statistics(carrier->origin, &sums, sources);
+        cell_sums_put(&sums, to, scope);
+    }
+    cell_sums_free(&sums);
+}
+
+static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
+{
+    const struct carrier *carrier = state;
+    const struct threads *threads = &carrier->origin->threads;
+    struct values whole = {0};
+    bool done = threads->reader->read_thread(threads->state, thread, &whole, error);
+    if (done)
+        move_values(carrier, &whole, values);
+    values_free(&whole);
+    return done;
+}
+
+static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
+                       struct error *error)
+{
+    const struct carrier *carrier = state;
+    const struct threads *threads = &carrier->origin->threads;
+    const struct flows *flows = carrier->flows;
+    struct ids into = buckets_get(&flows->into, slot);
+    for (uint32_t f = 0; f < into.count; f++) {
+        struct flow flow = flows->list.items[into.at[f]];
+        if (flow.kind != WHOLE && (column == CALLS_COLUMN || (flow.kind == OWN_AS_EXCLUSIVE &&
+                                                              column_side(column) == INCLUSIVE)))
+            continue;
+        uint32_t read = flow.kind == WHOLE ? column : column_of(column_metric(column), EXCLUSIVE);
+        if (!threads->reader->add_across(threads->state, flow.from, read, sums, error))
+            return false;
+    }
+    return true;
+}
+
+
+static const struct thread_reader flow_reader = {read_thread, add_across, NULL, free};
+
+void flows_carry(const struct flows *flows, const struct profile *from, struct profile *to)
+{
+    struct carrier carrier = {flows, from};
+    move_values(&carrier, &from->values, &to->values);
+    if (from->threads.reader)
+        to->threads = (struct threads){from->threads.count, &flow_reader,
+                                       duplicate(&carrier, 1, sizeof carrier)};
+}
+
+uint32_t *flows_destinations(const struct flows *flows, const scope_list *old_tree)
+{
+    uint32_t *destinations = allocate(old_tree->count, sizeof *destinations);
+    /* A scope's last flow is the innermost. */
+    array_each (flow, &flows->list)
+        if (flow->kind != OWN_AS_EXCLUSIVE)
+            destinations[flow->from] = flow->to;
+    for (size_t at = 1; at < old_tree->count; at++)
+        if (!destinations[at])
+            destinations[at] = destinations[old_tree->items[at].parent];
+    return destinations;
+}
+
+void flows_free(struct flows *flows)
+{
+    if (!flows)
+        return;
+    array_free(&flows->list);
+    buckets_free(&flows->into);
+    free(flows);
+}

@@ -1,0 +1,97 @@
+/* When a tree's costs arose. Times are nanoseconds from the run's first moment.
+ * Indexed traces are read from disk when asked; streamed formats keep a time_store. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/progress.h"
+
+enum { NANOSECONDS = 1000000000, NANOSECOND_DECIMALS = 9 };
+
+/* `from` is inside, `to` is not. */
+struct time_range {
+    int64_t from, to;
+};
+
+#define ALL_TIME ((struct time_range){0, INT64_MAX})
+
+static inline int64_t time_overlap(struct time_range a, struct time_range b)
+{
+    int64_t from = a.from > b.from ? a.from : b.from;
+    int64_t to = a.to < b.to ? a.to : b.to;
+    return to > from ? to - from : 0;
+}
+
+static inline bool time_holds(struct time_range range, int64_t time)
+{
+    return time >= range.from && time < range.to;
+}
+
+static inline double time_in_seconds(int64_t time)
+{
+    return (double)time / NANOSECONDS;
+}
+
+/* A thread's stay at one slot; at TOTAL_SLOT it was idle. */
+struct stretch {
+    struct time_range when;
+    uint32_t slot;
+};
+
+/* What was spent right at each slot: the calls, then each metric that has times. Amounts are whole
+ * numbers, so that ranges add up exactly. */
+struct own_costs {
+    double *amounts; /* `width` for each slot */
+    size_t width;
+    ARRAY(size_t) touched; /* the amounts that are not 0 */
+    uint64_t additions;
+};
+
+enum { OWN_CALLS, OWN_FIRST_METRIC };
+
+static inline void own_costs_add(struct own_costs *costs, uint32_t slot, uint32_t channel,
+                                 int64_t amount)
+{
+    size_t at = slot * costs->width + channel;
+    if (amount <= 0)
+        return;
+    if (costs->amounts[at] == 0)
+        array_push(&costs->touched, at);
+    costs->amounts[at] += (double)amount;
+    costs->additions++;
+}
+
+struct time_survey {
+    int64_t length;   /* from the first moment to the last */
+    uint64_t dropped; /* records that name no scope, as far as they are known */
+};
+
+struct time_reader {
+    /* Comes before each use of the others. Costs need a thorough one, which reads a large trace
+     * once; for drawing, such a trace is trusted to be in order. */
+    bool (*survey)(void *state, bool thorough, struct time_survey *survey,
+                   const struct progress *progress, struct error *error);
+
+    bool (*add_costs)(void *state, uint32_t thread, struct time_range range,
+                      struct own_costs *costs, struct error *error);
+
+    /* A thread's stretches are in order and do not overlap, but may leave gaps. Counting them makes
+     * them readable until another thread's are counted. 0 on failure. */
+    size_t (*count_stretches)(void *state, uint32_t thread, struct error *error);
+    struct stretch (*stretch_at)(void *state, uint32_t thread, size_t position);
+
+    void (*close)(void *state);
+};
+
+struct times {
+    const struct time_reader *reader; /* NULL if the profile has no times */
+    void *state;
+    uint64_t record_count;
+
+    bool are_samples;  /* amounts are a metric's own values, not nanoseconds for one in seconds */
+    bool counts_calls; /* of all procedures */
+    /* The trace is a metric of its own, and the profile's metrics have no times. A line without any
+     * value is then in the tree only in case that the trace names it. */
+    bool are_apart;
+    const char *caveat; /* to be told with any range of time, or NULL */
+};

@@ -1,0 +1,145 @@
+#include "study/interval.h"
+
+#include "base/scan.h"
+#include "base/scan_fixed.h"
+#include "base/text.h"
+#include "transform/cut_time.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Reading this much takes some hundredths of a second. */
+enum { SMALL_TRACE_RECORDS = 2000000, SMALL_TRACE_SCOPES = 200000 };
+
+static bool scan_moment(const char **at, int64_t *moment)
+{
+    return !**at || **at == ':' || (scan_fixed(at, NANOSECOND_DECIMALS, moment) && *moment >= 0);
+}
+
+bool interval_parse(const char *text, struct time_range *range)
+{
+    *range = ALL_TIME;
+    return scan_moment(&text, &range->from) && scan_literal(&text, ":") &&
+           scan_moment(&text, &range->to) && !*text && range->from <= range->to;
+}
+
+bool interval_is_range(const char *text)
+{
+    struct time_range range;
+    return interval_parse(text, &range);
+}
+
+static void put_moment(FILE *out, int64_t moment)
+{
+    int64_t fraction = moment % NANOSECONDS;
+    int decimals = NANOSECOND_DECIMALS;
+    for (; decimals && fraction % 10 == 0; decimals--)
+        fraction /= 10;
+    fprintf(out, "%" PRId64 "%s%.*" PRId64, moment / NANOSECONDS, decimals ? "." : "", decimals,
+            fraction);
+}
+
+char *interval_text(struct time_range range)
+{
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    if (range.from)
+        put_moment(out, range.from);
+    putc(':', out);
+    if (range.to != ALL_TIME.to)
+        put_moment(out, range.to);
+    return text_stream_close(&text);
+}
+
+bool interval_check_times(const struct profile *profile, const char *whose, struct error *error)
+{
+    const char *remedy = profile->remedies.times;
+    return profile->times.reader ||
+           fail(error, "%s does not tell when its costs arose; to record that: %s", whose,
+                remedy ? remedy : "perf record -g, hpcrun -t, or a tool that writes trace events");
+}
+
+static bool needs_trace(const struct profile *loaded, struct interval_rules rules)
+{
+    bool is_small = loaded->times.record_count <= SMALL_TRACE_RECORDS &&
+                    loaded->tree.count <= SMALL_TRACE_SCOPES;
+    return loaded->times.are_apart && (rules.trace == TRACE_ALWAYS || !loaded->values.cells.count ||
+                                       (rules.trace == TRACE_IF_SMALL && is_small));
+}
+
+static void warn(struct interval *interval, const struct profile *loaded, struct time_survey survey)
+{
+    if (survey.dropped)
+        array_push(&interval->warnings,
+                   profile_string(loaded, "%s: %" PRIu64 " of the trace's records name no known "
+                                          "scope, and are left out",
+                                  loaded->path, survey.dropped));
+    if (interval->range.from > survey.length)
+        array_push(&interval->warnings,
+                   profile_string(loaded, "%s: the range of time lies after its end at %.9g s",
+                                  loaded->path, time_in_seconds(survey.length)));
+    if (interval->rules.range && loaded->times.caveat)
+        array_push(&interval->warnings, loaded->times.caveat);
+}
+
+static struct profile *cut(struct interval *interval, const struct profile *loaded,
+                           struct error *error)
+{
+    if (!interval->rules.range && !needs_trace(loaded, interval->rules))
+        return NULL;
+    struct time_survey survey;
+    struct profile *profile = NULL;
+    if (loaded->times.reader->survey(loaded->times.state, true, &survey, interval->progress,
+                                     error)) {
+        warn(interval, loaded, survey);
+        profile = interval->rules.range
+                      ? cut_time(loaded, interval->range, &interval->progress, error)
+                      : cut_whole_trace(loaded, &interval->progress, error);
+    }
+    error->is_about_input = !profile;
+    return profile;
+}
+
+struct interval *interval_for(const profile_list *loaded, const struct reduction *reduction,
+                              struct interval_rules rules, struct interval *earlier,
+                              const struct progress *progress, struct error *error)
+{
+    if (earlier && earlier->reduction == reduction && earlier->rules.trace == rules.trace &&
+        texts_equal(earlier->rules.range, rules.range)) {
+        earlier->users++;
+        return earlier;
+    }
+    for (size_t run = 0; rules.range && run < loaded->count; run++)
+        if (!interval_check_times(loaded->items[run], loaded->items[run]->path, error))
+            return NULL;
+    struct interval *interval = allocate(1, sizeof *interval);
+    *interval = (struct interval){rules, ALL_TIME, reduction, .progress = progress, .users = 1};
+    if (rules.range)
+        interval_parse(rules.range, &interval->range);
+    for (size_t run = 0; run < loaded->count && !failed(error); run++) {
+        struct profile *whole = cut(interval, loaded->items[run], error);
+        const struct profile *reduced = reduction->reduced.items[run];
+        array_push(&interval->cut, whole);
+        array_push(&interval->shown, whole && reduced ? cut_carry_over(whole, reduced) : whole);
+    }
+    if (!failed(error))
+        return interval;
+    interval_release(interval);
+    return NULL;
+}
+
+void interval_release(struct interval *interval)
+{
+    if (!interval || --interval->users)
+        return;
+    for (size_t run = 0; run < interval->cut.count; run++) {
+        if (interval->shown.items[run] != interval->cut.items[run])
+            profile_free(interval->shown.items[run]);
+        profile_free(interval->cut.items[run]);
+    }
+    array_free(&interval->cut);
+    array_free(&interval->shown);
+    array_free(&interval->warnings);
+    free(interval);
+}

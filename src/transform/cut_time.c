@@ -1,0 +1,67 @@
+#include "transform/cut_time.h"
+
+#include "model/flows.h"
+#include "model/time_threads.h"
+#include "model/time_values.h"
+
+static const struct metric trace_time = {"trace time", "seconds",
+                                         "from each record of the trace to the next"};
+
+static struct profile *with_metrics(struct profile *profile, const metric_list *metrics)
+{
+    array_each (metric, metrics)
+        array_push(&profile->metrics, *metric);
+    return profile;
+}
+
+/* Frees the profile on failure. */
+static struct profile *fill(struct profile *profile, struct time_query query,
+                            const struct progress *const *progress, struct error *error)
+{
+    const struct profile *loaded = query.profile;
+    struct own_costs costs = own_costs_for(loaded);
+    if (!time_costs_add(&query, 0, loaded->threads.count, &costs, *progress, error)) {
+        own_costs_free(&costs);
+        profile_free(profile);
+        return NULL;
+    }
+    time_values_put(&query, &costs, &profile->values);
+    if (query.first_metric)
+        values_add(&profile->values, &loaded->values);
+    if (loaded->threads.reader)
+        profile->threads =
+            time_threads_open(query, query.first_metric ? &loaded->threads : NULL, progress);
+    profile_finish(profile);
+    return profile;
+}
+
+struct profile *cut_time(const struct profile *loaded, struct time_range range,
+                         const struct progress *const *progress, struct error *error)
+{
+    struct profile *profile = profile_borrow(loaded);
+    if (loaded->times.are_apart)
+        profile->first_metric = profile_add_metric(profile, trace_time);
+    else
+        with_metrics(profile, &loaded->metrics);
+    return fill(profile, (struct time_query){loaded, range, 0}, progress, error);
+}
+
+struct profile *cut_whole_trace(const struct profile *loaded,
+                                const struct progress *const *progress, struct error *error)
+{
+    struct profile *profile = with_metrics(profile_borrow(loaded), &loaded->metrics);
+    struct metric metric = trace_time;
+    metric.is_addition = true;
+    array_push(&profile->metrics, metric);
+    return fill(profile, (struct time_query){loaded, ALL_TIME, (uint32_t)loaded->metrics.count},
+                progress, error);
+}
+
+struct profile *cut_carry_over(const struct profile *cut, const struct profile *reduced)
+{
+    struct profile *profile = with_metrics(profile_borrow(reduced), &cut->metrics);
+    profile->first_metric = cut->first_metric;
+    flows_carry(reduced->flows, cut, profile);
+    profile_finish(profile);
+    return profile;
+}
