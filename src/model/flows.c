@@ -1,5 +1,8 @@
 #include "model/flows.h"
 
+#include "base/memory.h"
+#include "model/values.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -80,7 +83,6 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
     }
     return true;
 }
-
 
 static const struct thread_reader flow_reader = {read_thread, add_across, NULL, free};
 

@@ -1,5 +1,4 @@
 #include "present/wording.h"
-#include <math.h>
 
 #include "base/index.h"
 #include "base/memory.h"
@@ -7,6 +6,7 @@
 #include "present/shorten.h"
 #include "study/selection.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 char *wording_of_selection(const struct study *study)
@@ -69,4 +69,10 @@ char *wording_of_range(struct time_range range)
     free(from);
     free(to);
     return text;
+}
+
+char *wording_of_helpers(uint32_t count)
+{
+    return count ? format_text("%u helper%s left out", count, count > 1 ? "s" : "")
+                 : format_text("%s", "");
 }

@@ -1,11 +1,17 @@
 #include "study/interval.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "base/scan.h"
 #include "base/scan_fixed.h"
 #include "base/text.h"
+#include "model/profile.h"
+#include "model/times.h"
 #include "transform/cut_time.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,8 +78,9 @@ static void warn(struct interval *interval, const struct profile *loaded, struct
 {
     if (survey.dropped)
         array_push(&interval->warnings,
-                   profile_string(loaded, "%s: %" PRIu64 " of the trace's records name no known "
-                                          "scope, and are left out",
+                   profile_string(loaded,
+                                  "%s: %" PRIu64 " of the trace's records name no known "
+                                  "scope, and are left out",
                                   loaded->path, survey.dropped));
     if (interval->range.from > survey.length)
         array_push(&interval->warnings,

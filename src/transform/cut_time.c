@@ -1,11 +1,13 @@
 #include "transform/cut_time.h"
 
+#include "base/array.h"
 #include "model/flows.h"
 #include "model/time_threads.h"
 #include "model/time_values.h"
+#include "model/values.h"
 
-static const struct metric trace_time = {"trace time", "seconds",
-                                         "from each record of the trace to the next"};
+static const struct metric trace_time = {
+    "trace time", "seconds", .description = "from each record of the trace to the next"};
 
 static struct profile *with_metrics(struct profile *profile, const metric_list *metrics)
 {

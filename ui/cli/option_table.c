@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "report/report.h"
+#include "study/interval.h"
 #include "study/lanes.h"
 #include "study/selection.h"
 #include "ui/cli/options.h"

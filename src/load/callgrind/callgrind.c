@@ -20,6 +20,7 @@
 #include "model/values.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char signature[] = "# callgrind format";
 
@@ -178,7 +179,7 @@ static void finish(struct callgrind *callgrind)
     else if (!callgrind->calls.count)
         profile->why_no_calls = "this file holds no calls; valgrind --tool=callgrind records them";
 
-    tally_sort_threads(&callgrind->tally, profile);
+    free(tally_sort_threads(&callgrind->tally, profile));
     tally_commit(&callgrind->tally, profile, NULL);
     profile_check_table(profile);
     array_each (metric, &profile->metrics)

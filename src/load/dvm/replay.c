@@ -1,12 +1,13 @@
 #include "load/dvm/replay.h"
-#include "base/scan_fixed.h"
-#include <math.h>
 
 #include "base/index.h"
+#include "base/scan_fixed.h"
 #include "model/profile.h"
 #include "model/tally.h"
+#include "model/time_store.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* An event's name is cut at 26 characters, which leaves one less after call_ than after ret_. */
@@ -76,9 +77,9 @@ static void charge(struct dvm_replay *replay, uint32_t node, struct place place,
     double room = (double)((LARGEST_FIXED - replay->clock) / 2);
     int64_t length = llround(fmax(0, fmin(seconds * NANOSECONDS, room)));
     if (length)
-        time_store_add(&replay->merger.times, 0,
-                       (struct time_record){replay->clock, length, line, (uint16_t)metric,
-                                            RECORD_SPAN});
+        time_store_add(
+            &replay->merger.times, 0,
+            (struct time_record){replay->clock, length, line, (uint16_t)metric, RECORD_SPAN});
     replay->clock += length;
 }
 

@@ -6,6 +6,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "load/hpcdb/db_file.h"
+#include "load/id_table.h"
 #include "model/code.h"
 #include "model/tally.h"
 #include "model/tree.h"

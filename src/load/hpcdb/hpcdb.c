@@ -14,6 +14,7 @@
 #include "load/hpcdb/db_file.h"
 #include "load/hpcdb/db_metrics.h"
 #include "load/hpcdb/db_threads.h"
+#include "load/hpcdb/db_trace.h"
 #include "load/hpctoolkit.h"
 #include "model/profile.h"
 

@@ -7,6 +7,7 @@
 #include "load/hpcxml/events.h"
 #include "load/hpcxml/profile_db.h"
 #include "load/hpcxml/tables.h"
+#include "load/hpcxml/trace_threads.h"
 #include "load/xml.h"
 #include "model/expr.h"
 #include "model/metric.h"

@@ -1,0 +1,111 @@
+#include "load/events/event_threads.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/scan.h"
+#include "load/events/slice_kinds.h"
+#include "load/stack_files.h"
+#include "model/profile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int64_t number_in(const char *id)
+{
+    bool is_negative = scan_literal(&id, "-");
+    uint64_t number;
+    if (!scan_decimal(&id, &number) || *id || number > INT64_MAX)
+        return UNNUMBERED;
+    return is_negative ? -(int64_t)number : (int64_t)number;
+}
+
+/* Its name, with the id unless that is in it: threads often share a name. */
+static char *thread_words(const char *name, const char *id, bool is_gpu)
+{
+    int size = (int)trimmed_size(name, strlen(name));
+    if (size)
+        return strstr(name, id) ? format_text("%.*s", size, name)
+                                : format_text("%.*s %s", size, name, id);
+    return format_text("%s%s",
+                       number_in(id) == UNNUMBERED ? ""
+                       : is_gpu                    ? "stream "
+                                                   : "thread ",
+                       id);
+}
+
+/* PyTorch names a device after the program. */
+static char *process_words(const char *name, const char *id, bool is_gpu)
+{
+    bool is_numbered = number_in(id) != UNNUMBERED;
+    if (is_gpu && is_numbered && !slice_kinds_is_gpu_process(name) && !starts_with(name, "GPU"))
+        return format_text("GPU %s", id);
+    return *name ? format_text("%s", name) : format_text("%s%s", is_numbered ? "process " : "", id);
+}
+
+static const char *label_of(const struct profile *profile, const struct event_thread *thread,
+                            const char *process_name, const char *thread_name)
+{
+    const struct thread *identity = &thread->identity;
+    bool is_gpu = identity->kind == THREAD_GPU_STREAM;
+    char *rank = identity->file                 ? format_text("%s ", identity->file)
+                 : identity->rank != UNNUMBERED ? format_text("rank %" PRId64 " ", identity->rank)
+                                                : format_text("%s", "");
+    char *process = process_words(process_name, thread->process, is_gpu);
+    char *own = thread_words(thread_name, thread->thread, is_gpu);
+    bool repeats = !*process || strstr(own, process);
+    const char *label = profile_string(profile, "%s%s%s%s", rank, repeats ? "" : process,
+                                       repeats ? "" : " ", *own ? own : "unknown thread");
+    free(rank);
+    free(process);
+    free(own);
+    return label;
+}
+
+void event_threads_add(event_thread_list *threads, const struct load *load, size_t input,
+                       const struct event_file *file, const struct event_lane *lane, bool is_gpu)
+{
+    const struct profile *profile = load->profile;
+    struct event_thread thread = {
+        file->rank == UNNUMBERED ? stack_file_thread(load, input) : thread_unknown(),
+        profile_string(profile, "%s", event_file_text(file, lane->process)),
+        profile_string(profile, "%s", event_file_text(file, lane->thread)), input,
+        (uint32_t)threads->count};
+    struct thread *identity = &thread.identity;
+    identity->rank = file->rank == UNNUMBERED ? identity->rank : file->rank;
+    identity->kind = is_gpu ? THREAD_GPU_STREAM : THREAD_CPU;
+    identity->process = number_in(thread.process);
+    identity->number = number_in(thread.thread);
+    identity->label = label_of(profile, &thread, event_file_process_name(file, lane),
+                               event_file_text(file, lane->thread_name));
+    array_push(threads, thread);
+}
+
+static int compare_ids(const char *a, const char *b)
+{
+    return number_in(a) != UNNUMBERED && number_in(b) != UNNUMBERED
+               ? ORDER(number_in(a), number_in(b))
+           : number_in(a) != number_in(b) ? ORDER(number_in(b), number_in(a))
+                                          : strverscmp(a, b);
+}
+
+static int in_order(const void *left, const void *right)
+{
+    const struct event_thread *a = left;
+    const struct event_thread *b = right;
+    int order = ORDER(a->identity.rank, b->identity.rank);
+    order = order ? order : ORDER(a->input, b->input);
+    order = order ? order : ORDER(a->identity.kind, b->identity.kind);
+    order = order ? order : compare_ids(a->process, b->process);
+    order = order ? order : compare_ids(a->thread, b->thread);
+    return order ? order : ORDER(a->number, b->number);
+}
+
+uint32_t *event_threads_commit(event_thread_list *threads, struct profile *profile)
+{
+    uint32_t *positions = allocate(threads->count, sizeof *positions);
+    array_sort(threads, in_order);
+    array_each (thread, threads)
+        positions[thread->number] = profile_add_thread(profile, thread->identity);
+    return positions;
+}

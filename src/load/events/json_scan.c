@@ -1,0 +1,312 @@
+#include "load/events/json_scan.h"
+
+#include "base/bytes.h"
+#include "base/limits.h"
+#include "base/scan.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 128 << 10 };
+
+static char *end_of(const struct json_scan *json)
+{
+    return json->buffer.items + json->buffer.count;
+}
+
+/* Reads on, keeping the bytes from `at`. False at the end of the input. */
+static bool refill(struct json_scan *json)
+{
+    size_t kept = (size_t)(end_of(json) - json->at);
+    if (kept > LIMIT_LINE_BYTES)
+        return json_fail(json, "a value is longer than the limit of %d MiB",
+                         LIMIT_LINE_BYTES >> 20);
+    memmove(json->buffer.items, json->at, kept);
+    /* A long value is scanned anew each time, so the steps grow with it. */
+    size_t wanted = BLOCK_BYTES + kept / 2;
+    array_reserve(&json->buffer, kept + wanted + JSON_KEY_BYTES);
+    json->at = json->buffer.items;
+    json->buffer.count = kept + input_read(json->input, json->at + kept, wanted);
+    memset(end_of(json), 0, JSON_KEY_BYTES);
+    return json->buffer.count > kept;
+}
+
+void json_open(struct json_scan *json, struct input *input)
+{
+    *json = (struct json_scan){.input = input};
+    array_reserve(&json->buffer, (size_t)BLOCK_BYTES);
+    json->at = json->buffer.items;
+    refill(json);
+    input->line = 1;
+    if (starts_with(json->at, "\xef\xbb\xbf"))
+        json->at += 3;
+}
+
+void json_close(struct json_scan *json)
+{
+    array_free(&json->buffer);
+    array_free(&json->closers);
+}
+
+enum { NO_BYTE = -1 };
+
+static int peek_after_blanks(struct json_scan *json)
+{
+    while (!json->has_stopped) {
+        char *at = json->at;
+        for (; *at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'; at++)
+            json->input->line += *at == '\n';
+        json->at = at;
+        if (at < end_of(json))
+            return (unsigned char)*at;
+        json->has_stopped = !refill(json);
+    }
+    return NO_BYTE;
+}
+
+/* The next byte that is no blank. */
+static inline int peek(struct json_scan *json)
+{
+    json->at += *json->at == ' ';
+    int next = (unsigned char)*json->at;
+    return next > ' ' && !json->has_stopped ? next : peek_after_blanks(json);
+}
+
+static bool refuse(struct json_scan *json, int found, const char *expected)
+{
+    if (found == NO_BYTE)
+        return false;
+    return found > ' ' && found <= '~'
+               ? json_fail(json, "not JSON: expected %s, but found '%c'", expected, found)
+               : json_fail(json, "not JSON: expected %s, but found the byte 0x%02x", expected,
+                           (unsigned)found);
+}
+
+/* At the first quote, backslash or control character. The zeros after the buffer end the search. */
+static inline char *skip_plain(char *at)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    for (;; at += sizeof(uint64_t)) {
+        uint64_t word = read_unsigned((const unsigned char *)at, sizeof word, LITTLE_END);
+        uint64_t quotes = word ^ ones * '"';
+        uint64_t slashes = word ^ ones * '\\';
+        uint64_t found = ((quotes - ones) | (slashes - ones) | (word - ones * ' ')) & ~word;
+        if (found & ones << 7)
+            return at + __builtin_ctzll(found & ones << 7) / 8;
+    }
+}
+
+static bool scan_code_unit(const char **at, uint32_t *unit)
+{
+    char digits[5] = "";
+    for (size_t i = 0; i < 4; i++)
+        if (!isxdigit((unsigned char)(digits[i] = (*at)[i])))
+            return false;
+    *unit = (uint32_t)strtoul(digits, NULL, 16);
+    *at += 4;
+    return true;
+}
+
+/* After a "\u". Half of a pair, or a NUL, becomes the replacement character. */
+static bool scan_code_point(const char **at, uint32_t *code)
+{
+    enum { HIGH = 0xd800, LOW = 0xdc00, HALF = 0x400, REPLACEMENT = 0xfffd };
+    if (!scan_code_unit(at, code))
+        return false;
+    const char *next = *at;
+    uint32_t low;
+    if (*code - HIGH < HALF && scan_literal(&next, "\\u") && scan_code_unit(&next, &low) &&
+        low - LOW < HALF) {
+        *code = 0x10000 + (*code - HIGH) * HALF + (low - LOW);
+        *at = next;
+    } else if (!*code || *code - HIGH < 2 * HALF) {
+        *code = REPLACEMENT;
+    }
+    return true;
+}
+
+static char *put_utf8(char *out, uint32_t code)
+{
+    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int more = (code > 0x7f) + (code > 0x7ff) + (code > 0xffff);
+    *out++ = (char)(leads[more] | code >> 6 * more);
+    while (more--)
+        *out++ = (char)(0x80 | (code >> 6 * more & 0x3f));
+    return out;
+}
+
+/* In place. An escape that JSON lacks stays as it is: profilers copy paths without escaping them.
+ */
+static size_t unescape(char *text)
+{
+    static const char letters[] = "\"\\/bfnrt";
+    static const char meanings[] = "\"\\/\b\f\n\r\t";
+    char *out = text;
+    for (const char *at = text; *at;) {
+        const char *letter = *at == '\\' && at[1] ? strchr(letters, at[1]) : NULL;
+        const char *next = at;
+        uint32_t code;
+        if (letter) {
+            *out++ = meanings[letter - letters];
+            at += 2;
+        } else if (scan_literal(&next, "\\u") && scan_code_point(&next, &code)) {
+            out = put_utf8(out, code);
+            at = next;
+        } else {
+            *out++ = *at++;
+        }
+    }
+    *out = '\0';
+    return (size_t)(out - text);
+}
+
+/* The closing quote; or NULL, after reading on or stopping. */
+static char *find_quote(struct json_scan *json, char *at, bool *has_escapes)
+{
+    for (; *at != '"'; at = skip_plain(at + 1)) {
+        if (at == end_of(json)) {
+            json->has_stopped = !refill(json);
+            return NULL;
+        }
+        if (*at == '\n' || !*at) {
+            json_fail(json, *at ? "not JSON: a string does not end on its line"
+                                : "a NUL byte in text: the file is damaged");
+            return NULL;
+        }
+        *has_escapes |= *at == '\\';
+        at += *at == '\\' && (at[1] == '"' || at[1] == '\\');
+    }
+    return at;
+}
+
+static inline bool read_string(struct json_scan *json)
+{
+    bool has_escapes = false;
+    char *quote = skip_plain(json->at + 1);
+    while (*quote != '"' && !(quote = find_quote(json, quote, &has_escapes))) {
+        if (json->has_stopped)
+            return false;
+        quote = skip_plain(json->at + 1);
+    }
+    char *text = json->at + 1;
+    json->text = text;
+    json->at = quote + 1;
+    *quote = '\0';
+    json->size = has_escapes ? unescape(text) : (size_t)(quote - text);
+    return true;
+}
+
+static inline bool is_in_word(char c)
+{
+    return is_digit(c) || c == '.' || (unsigned)(c | ' ') - 'a' < 26 || c == '-' || c == '+';
+}
+
+static bool read_word(struct json_scan *json)
+{
+    for (;;) {
+        char *end = json->at;
+        while (is_in_word(*end))
+            end++;
+        if (end < end_of(json)) {
+            json->text = json->at;
+            json->size = (size_t)(end - json->at);
+            json->at = end;
+            return json->size || refuse(json, (unsigned char)*end, "a value");
+        }
+        json->has_stopped = !refill(json);
+        if (json->has_stopped)
+            return false;
+    }
+}
+
+enum json_kind json_value(struct json_scan *json)
+{
+    int next = peek(json);
+    json->is_first = next == '{' || next == '[';
+    if (next == '"')
+        return read_string(json) ? JSON_STRING : JSON_NOTHING;
+    if (!json->is_first)
+        return next != NO_BYTE && read_word(json) ? JSON_WORD : JSON_NOTHING;
+    if (json->closers.count == LIMIT_JSON_DEPTH) {
+        json_fail(json, "past the limit of %d levels of JSON", LIMIT_JSON_DEPTH);
+        return JSON_NOTHING;
+    }
+    json->at++;
+    array_push(&json->closers, next == '{' ? '}' : ']');
+    return next == '{' ? JSON_OBJECT : JSON_ARRAY;
+}
+
+/* A comma may stand before the closer, as writers that append leave it. */
+static inline bool move_on(struct json_scan *json, char closer)
+{
+    int next = peek(json);
+    if (!json->is_first && next != closer) {
+        if (next != ',')
+            return refuse(json, next, closer == '}' ? "',' or '}'" : "',' or ']'");
+        json->at++;
+        next = peek(json);
+    }
+    if (next != closer)
+        return next != NO_BYTE;
+    json->at++;
+    json->closers.count--;
+    json->is_first = false;
+    return false;
+}
+
+bool json_element(struct json_scan *json)
+{
+    return move_on(json, ']');
+}
+
+bool json_member(struct json_scan *json)
+{
+    if (!move_on(json, '}'))
+        return false;
+    if (*json->at != '"')
+        return refuse(json, (unsigned char)*json->at, "a key in quotes");
+    if (!read_string(json))
+        return false;
+    memcpy(json->key, json->text, JSON_KEY_BYTES);
+    json->key_size = json->size;
+    int next = peek(json);
+    json->at += next == ':';
+    return next == ':' || refuse(json, next, "':'");
+}
+
+void json_leave(struct json_scan *json, size_t depth)
+{
+    while (json->closers.count > depth && !json->has_stopped)
+        if (array_last(&json->closers) == '}' ? json_member(json) : json_element(json))
+            json_value(json);
+}
+
+void json_skip(struct json_scan *json)
+{
+    size_t depth = json->closers.count;
+    json_value(json);
+    json_leave(json, depth);
+}
+
+bool json_scalar(struct json_scan *json)
+{
+    size_t depth = json->closers.count;
+    enum json_kind kind = json_value(json);
+    json_leave(json, depth);
+    return kind == JSON_STRING ||
+           (kind == JSON_WORD && !(json->size == 4 && memcmp(json->text, "null", 4) == 0));
+}
+
+bool json_enter_object(struct json_scan *json)
+{
+    size_t depth = json->closers.count;
+    if (json_value(json) == JSON_OBJECT)
+        return true;
+    json_leave(json, depth);
+    return false;
+}
+
+void json_expect_end(struct json_scan *json)
+{
+    refuse(json, peek(json), "the end of the file");
+}
