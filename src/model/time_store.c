@@ -35,7 +35,7 @@ void time_store_move_costs(struct time_store *store, const uint32_t *moved_to)
 {
     array_each (records, &store->threads)
         array_each (record, records)
-            if (record->kind != RECORD_CALL && moved_to[record->slot])
+            if (record->kind != TIME_CALL && moved_to[record->slot])
                 record->slot = moved_to[record->slot];
 }
 
@@ -78,13 +78,13 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
     array_each (record, &kept->store.threads.items[thread]) {
         bool starts_inside = time_holds(range, record->time);
         int64_t amount = starts_inside ? record->amount : 0;
-        if (record->kind != RECORD_SAMPLE)
+        if (record->kind != TIME_SAMPLE)
             amount = time_overlap(range,
                                   (struct time_range){record->time, record->time + record->amount});
         own_costs_add(costs, record->slot, OWN_FIRST_METRIC + record->metric, amount);
         if (record->metric && kept->store.first_metric_sums)
             own_costs_add(costs, record->slot, OWN_FIRST_METRIC, amount);
-        if (record->kind == RECORD_CALL)
+        if (record->kind == TIME_CALL)
             own_costs_add(costs, record->slot, OWN_CALLS, starts_inside);
     }
     return true;
@@ -128,11 +128,11 @@ static struct time_range describe(const struct time_store *store, struct times *
     array_each (records, &store->threads) {
         times->record_count += records->count;
         array_each (record, records) {
-            int64_t end = record->time + (record->kind == RECORD_SAMPLE ? 0 : record->amount);
+            int64_t end = record->time + (record->kind == TIME_SAMPLE ? 0 : record->amount);
             whole.from = record->time < whole.from ? record->time : whole.from;
             whole.to = end > whole.to ? end : whole.to;
-            times->are_samples |= record->kind == RECORD_SAMPLE;
-            times->counts_calls |= record->kind == RECORD_CALL;
+            times->are_samples |= record->kind == TIME_SAMPLE;
+            times->counts_calls |= record->kind == TIME_CALL;
         }
     }
     return whole;
@@ -155,4 +155,23 @@ void time_store_commit(struct time_store *store, struct profile *profile)
     *store = (struct time_store){0};
     profile->times.reader = &reader;
     profile->times.state = kept;
+}
+
+bool time_store_ranks_meet(const struct profile *profile)
+{
+    const struct kept_times *kept = profile->times.state;
+    struct time_range shared = ALL_TIME;
+    struct time_range own = {INT64_MAX, 0};
+    for (uint32_t thread = 0; kept && thread < profile->threads.count; thread++) {
+        array_each (record, &kept->store.threads.items[thread]) {
+            own.from = record->time < own.from ? record->time : own.from;
+            own.to = record->time > own.to ? record->time : own.to;
+        }
+        if (thread + 1 < profile->threads.count &&
+            profile_thread(profile, thread + 1).rank == profile_thread(profile, thread).rank)
+            continue;
+        shared = time_common(shared, own);
+        own = (struct time_range){INT64_MAX, 0};
+    }
+    return shared.from <= shared.to;
 }

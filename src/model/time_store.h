@@ -6,10 +6,10 @@
 
 struct profile;
 
-enum record_kind {
-    RECORD_SPAN,   /* costs its length, `amount` */
-    RECORD_CALL,   /* a span with which a call begins; it may have no length */
-    RECORD_SAMPLE, /* costs `amount`, all at its moment */
+enum time_record_kind {
+    TIME_SPAN,   /* costs its length, `amount` */
+    TIME_CALL,   /* a span with which a call begins; it may have no length */
+    TIME_SAMPLE, /* costs `amount`, all at its moment */
 };
 
 /* Times may count from anywhere, and end within LARGEST_FIXED of 0. */
@@ -45,3 +45,6 @@ void time_store_renumber(struct time_store *store, const uint32_t *slots, const 
 /* Gives the profile its times, unless there is no record, and empties the store. */
 void time_store_commit(struct time_store *store, struct profile *profile);
 void time_store_free(struct time_store *store);
+
+/* Whether the ranks of a profile with such times have a moment in common. */
+bool time_store_ranks_meet(const struct profile *profile);

@@ -13,13 +13,19 @@ struct time_range {
     int64_t from, to;
 };
 
+#define NO_TIME INT64_MIN
 #define ALL_TIME ((struct time_range){0, INT64_MAX})
+
+/* It ends before it begins if they do not meet. */
+static inline struct time_range time_common(struct time_range a, struct time_range b)
+{
+    return (struct time_range){a.from > b.from ? a.from : b.from, a.to < b.to ? a.to : b.to};
+}
 
 static inline int64_t time_overlap(struct time_range a, struct time_range b)
 {
-    int64_t from = a.from > b.from ? a.from : b.from;
-    int64_t to = a.to < b.to ? a.to : b.to;
-    return to > from ? to - from : 0;
+    struct time_range common = time_common(a, b);
+    return common.to > common.from ? common.to - common.from : 0;
 }
 
 static inline bool time_holds(struct time_range range, int64_t time)

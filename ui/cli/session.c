@@ -65,6 +65,7 @@ enum exit_status session_open(struct session *session, const struct options *opt
 
     struct load_options load = options->load;
     load.skips_lines = shows_no_places(options);
+    load.skips_times = options->wants_report && !options->request.study.time.range;
     if (!load_run(session, &options->paths, &load, error) ||
         (options->baseline_paths.count &&
          !load_run(session, &options->baseline_paths, &load, error)))

@@ -155,6 +155,7 @@ static void read_line(struct trace *trace, const char *line)
 static bool read_file(struct merger *whole, struct sole_program *program, struct text text)
 {
     struct trace trace = {text, whole, program, .replay = {.merger.profile = whole->profile}};
+    trace.replay.skips_times = text.load->options->skips_times;
     for (const char *line; (line = text_line(&trace.text, NULL));)
         read_line(&trace, line);
     if (trace.has_records)

@@ -19,9 +19,9 @@ static uint32_t enter(struct dvm_replay *replay, uint32_t parent, uint32_t proce
     uint32_t node = merger_child(&replay->merger,
                                  (struct scope){parent, KIND_PROCEDURE, .procedure = procedure});
     tally_add(&replay->merger.stored, 0, node, CALLS_COLUMN, calls);
-    if (calls != 0)
+    if (calls != 0 && !replay->skips_times)
         time_store_add(&replay->merger.times, 0,
-                       (struct time_record){replay->clock, 0, node, .kind = RECORD_CALL});
+                       (struct time_record){replay->clock, 0, node, .kind = TIME_CALL});
     return node;
 }
 
@@ -76,10 +76,10 @@ static void charge(struct dvm_replay *replay, uint32_t node, struct place place,
 
     double room = (double)((LARGEST_FIXED - replay->clock) / 2);
     int64_t length = llround(fmax(0, fmin(seconds * NANOSECONDS, room)));
-    if (length)
+    if (length && !replay->skips_times)
         time_store_add(
             &replay->merger.times, 0,
-            (struct time_record){replay->clock, length, line, (uint16_t)metric, RECORD_SPAN});
+            (struct time_record){replay->clock, length, line, (uint16_t)metric, TIME_SPAN});
     replay->clock += length;
 }
 
@@ -164,5 +164,6 @@ void dvm_replay_free(struct dvm_replay *replay)
     array_free(&replay->calls);
     map_free(&replay->routine_ids);
     array_free(&replay->routines);
-    *replay = (struct dvm_replay){.merger.profile = replay->merger.profile};
+    *replay = (struct dvm_replay){.merger.profile = replay->merger.profile,
+                                  .skips_times = replay->skips_times};
 }

@@ -14,10 +14,11 @@ struct dvm_call {
     struct place place;
 };
 
-/* Set the merger's `profile` and leave the rest zero. */
+/* Set the merger's `profile` and `skips_times`, and leave the rest zero. */
 struct dvm_replay {
     struct merger merger;
-    int64_t clock; /* the sum of the records so far */
+    bool skips_times;
+    int64_t clock;     /* the sum of the records so far */
     id_list intervals; /* the open ones, the program first */
     ARRAY(struct dvm_call) calls;
 

@@ -41,7 +41,7 @@ static void charge_top(struct nester *nester, int64_t time)
         time_store_add(&nester->tree->merger->times, nester->thread,
                        (struct time_record){top->innermost_since + nester->tree->file->base,
                                             time - top->innermost_since, top->node, EVENTS_TIME,
-                                            top->is_counted ? RECORD_SPAN : RECORD_CALL});
+                                            top->is_counted ? TIME_SPAN : TIME_CALL});
     top->is_counted = true;
 }
 
@@ -109,6 +109,6 @@ void slice_tree_place_operations(const struct slice_tree *tree, const slice_list
         time_store_add(&tree->merger->times, thread,
                        (struct time_record){slice->start + tree->file->base,
                                             slice->end - slice->start, node, EVENTS_GPU_TIME,
-                                            RECORD_CALL});
+                                            TIME_CALL});
     }
 }

@@ -131,7 +131,7 @@ static bool parse_timed(const char *line, struct perf_header *header)
         if (!time)
             continue;
         tries++;
-        struct perf_header found = {.shape = PERF_WITH_TIME};
+        struct perf_header found = {.shape = PERF_WITH_TIME, .time = time};
         parse_owner(span_between(start, time), &found);
         if (found.has_thread || (!measure && *line != '\t')) {
             *header = found;
