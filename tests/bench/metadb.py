@@ -1,4 +1,4 @@
-"""Writes HPCToolkit databases of format 4: meta.db, profile.db and cct.db."""
+"""Writes HPCToolkit databases of format 4: meta.db, profile.db, cct.db and trace.db."""
 from __future__ import annotations
 
 import struct
@@ -58,6 +58,7 @@ class Thread:
     ids: Sequence[tuple[int, int]]
     costs: Sequence[tuple[Context, int, float]]  # where, of which metric, how much
     is_summary: bool = False
+    trace: bytes = b""
 
 
 class Image:
@@ -139,6 +140,8 @@ class Database:
         (folder / "profile.db").write_bytes(self.profile_db(values))
         if with_cct:
             (folder / "cct.db").write_bytes(self.cct_db(values))
+        if any(thread.trace for thread in self.threads):
+            (folder / "trace.db").write_bytes(self.trace_db())
 
     def summary_key(self, key: int, summary: int) -> int:
         """Never the thread's key, so that a reader cannot mix them up unnoticed."""
@@ -234,6 +237,24 @@ class Database:
         image.table(0, 32, [image.block(turned[context], "H", "I")
                             for context in range(max(turned, default=0) + 1)])
         return image.data + b"__ctx.db"
+
+    def trace_db(self) -> bytearray:
+        image = Image(b"trce", 1, self.padding)
+        records = []
+        for position, thread in enumerate(self.threads, start=1):
+            start = image.add(thread.trace)
+            records.append(struct.pack("<I4xQQ", position, start, start + len(thread.trace)))
+        image.section(0, struct.pack("<QIB19x", image.array(24, records), len(records),
+                                     image.stride(24)))
+        image.data += b"trace.db"
+        return image.data
+
+
+def trace_of(records: Iterable[tuple[float, Context | None]]) -> bytes:
+    """From the seconds into the run, and where the thread is then; None is idle."""
+    start = 1_700_000_000 * 10**9
+    return b"".join(struct.pack("<QI", start + round(seconds * 1e9), context.id if context else 0)
+                    for seconds, context in records)
 
 
 def thread_key(metric: int, scope: int) -> int:

@@ -58,6 +58,8 @@ void exercise_profile(struct profile *profile, size_t choice)
     }
     if (narrowing == HIDDEN)
         request.study.reduction.hide = (text_list){&hidden, 1, 1};
+    request.study.time = (struct interval_rules){
+        profile->times.reader && choice % 7 < 3 ? "0.0002:2.5" : NULL, TRACE_ALWAYS};
     request.study.imbalance = narrowing == IMBALANCE && profile->threads.count > 1 ? "" : NULL;
 
     for (uint32_t thread = 0; thread < profile->threads.count && thread < MOST_ROWS; thread++)
