@@ -13,6 +13,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A thread that has only a trace has no total in the other metrics. */
+static bool is_unknown_for_threads(const struct run *run, size_t metric)
+{
+    return run->is_partial && (run->profile->metrics.items[metric].no_threads ||
+                               (run->loaded->times.are_apart &&
+                                isnan(run->stored_totals[column_of(metric, INCLUSIVE)])));
+}
+
 static void evaluate(const struct run *run, double *row, bool merged, const double *totals)
 {
     const struct profile *profile = run->profile;
@@ -20,7 +28,7 @@ static void evaluate(const struct run *run, double *row, bool merged, const doub
         const struct metric *metric = &profile->metrics.items[at];
         for (enum side side = 0; side < SIDES; side++) {
             uint32_t column = column_of(at, side);
-            if ((metric->lacks[side] && row != totals) || (run->is_partial && metric->no_threads))
+            if ((metric->lacks[side] && row != totals) || is_unknown_for_threads(run, at))
                 row[column] = NAN;
             else if (merged && metric->merge != MERGE_SUM)
                 row[column] = metric->merge == MERGE_AS_TOTAL ? run->stored_totals[column] : NAN;
@@ -28,7 +36,7 @@ static void evaluate(const struct run *run, double *row, bool merged, const doub
     }
     metrics_evaluate(&profile->metrics, &profile->formula_order, row, totals);
     for (size_t at = 0; run->is_partial && at < profile->metrics.count; at++)
-        if (profile->metrics.items[at].no_threads)
+        if (is_unknown_for_threads(run, at))
             row[column_of(at, INCLUSIVE)] = row[column_of(at, EXCLUSIVE)] = NAN;
 }
 

@@ -1,4 +1,5 @@
 /* What must hold for every fixture of every format. */
+#include "base/scan.h"
 #include "tests/support/fixtures.h"
 #include "view/request.h"
 
@@ -11,9 +12,11 @@ static bool near(double a, double b, double scale)
 static const char *first_metric(const char *arguments)
 {
     const struct answer *answer = ask("--depth=0 --imbalance %s", arguments);
-    const char *last = answer->metrics.count ? array_last(&answer->metrics).name : NULL;
-    return last ? keep(format_text("%.*s", (int)(strlen(last) - strlen(" imbalance")), last))
-                : NULL;
+    array_each (metric, &answer->metrics)
+        if (ends_with(metric->name, " imbalance"))
+            return keep(format_text("%.*s", (int)(strlen(metric->name) - strlen(" imbalance")),
+                                    metric->name));
+    return NULL;
 }
 
 static size_t position_of(const struct answer *answer, const char *metric)
@@ -44,8 +47,9 @@ Test(every_format, a_profile_against_itself_changes_nothing)
                 ask("--view=%s --depth=9 --baseline=%s %s", view, fixture_folder(*each), *each);
             cr_assert_eq(both->rows.count, alone->rows.count, "%s %s", *each, view);
             array_each (row, &both->rows)
-                for (size_t at = alone->metrics.count + 1; at < both->metrics.count; at += 2)
-                    for (enum side side = 0; side < SIDES; side++)
+                for (size_t at = 0; at < both->metrics.count; at++)
+                    for (enum side side = 0;
+                         side < SIDES && ends_with(both->metrics.items[at].name, " change"); side++)
                         cr_assert(!(fabs(row->values[column_of(at, side)]) > 0), "%s %s: %s", *each,
                                   view, row->path);
         }
@@ -103,6 +107,9 @@ Test(every_format, threads_add_up_to_the_whole_and_to_the_imbalance_columns)
                 sum += own;
                 most = fmax(most, own);
             }
+            /* A thread may have only a trace. */
+            if (isnan(sum) && isnan(total(threads[whole->threads - 1], metric)))
+                continue;
             cr_assert(near(sum, exclusive(whole, row->path, metric), total(whole, metric)),
                       "%s: %s", *each, row->path);
             double highest = exclusive(whole, row->path, keep(format_text("%s max", metric)));
