@@ -56,8 +56,8 @@ static bool is_wanted(struct view *view, const struct row *row)
            row_leads_to_match(view, view->filter, row);
 }
 
-/* One thread or range of time has seen only some of the rows, and a trace that is a metric of its own
- * keeps lines, and a place for hidden roots, that it may never name. */
+/* One thread or range of time has seen only some of the rows, and a trace that is a metric of its
+ * own keeps lines, and a place for hidden roots, that it may never name. */
 static bool may_be_absent(const struct study *study, const struct row *row)
 {
     const struct run *run = &study->runs[row_run(row)];
@@ -72,9 +72,10 @@ static bool is_absent(const struct study *study, const struct row *row)
 {
     if (!may_be_absent(study, row))
         return false;
-    for (size_t column = 0; column < column_count(study->measured_count); column++)
-        if (fabs(row->values[column]) > 0)
-            return false;
+    for (const struct run *run = study->runs; run < study->runs + study->run_count; run++)
+        for (size_t column = 0; column < column_count(run->profile->metrics.count); column++)
+            if (fabs(row->values[run->offset + column]) > 0)
+                return false;
     return true;
 }
 
