@@ -9,6 +9,7 @@ enum {
     LIMIT_THREADS = 1 << 20,
     LIMIT_SCOPES = 200000000, /* also procedures, arcs and source lines */
     LIMIT_VALUES = 2000000000,
+    LIMIT_JSON_DEPTH = 1000,
     LIMIT_XML_ATTRIBUTES = 100, /* of one element, and of those with a default in a DTD */
 
     /* The rest keeps a small file from taking the time and memory of a huge one. */

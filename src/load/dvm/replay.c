@@ -1,10 +1,13 @@
 #include "load/dvm/replay.h"
 
 #include "base/index.h"
+#include "base/scan_fixed.h"
 #include "model/profile.h"
 #include "model/tally.h"
+#include "model/time_store.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* An event's name is cut at 26 characters, which leaves one less after call_ than after ret_. */
@@ -16,6 +19,9 @@ static uint32_t enter(struct dvm_replay *replay, uint32_t parent, uint32_t proce
     uint32_t node = merger_child(&replay->merger,
                                  (struct scope){parent, KIND_PROCEDURE, .procedure = procedure});
     tally_add(&replay->merger.stored, 0, node, CALLS_COLUMN, calls);
+    if (calls != 0 && !replay->skips_times)
+        time_store_add(&replay->merger.times, 0,
+                       (struct time_record){replay->clock, 0, node, .kind = TIME_CALL});
     return node;
 }
 
@@ -67,6 +73,14 @@ static void charge(struct dvm_replay *replay, uint32_t node, struct place place,
         merger_child(&replay->merger, (struct scope){node, KIND_QUIET_LINE, .place = place});
     merger_charge(&replay->merger, 0, line, DVM_TIME, seconds);
     merger_charge(&replay->merger, 0, line, metric, seconds);
+
+    double room = (double)((LARGEST_FIXED - replay->clock) / 2);
+    int64_t length = llround(fmax(0, fmin(seconds * NANOSECONDS, room)));
+    if (length && !replay->skips_times)
+        time_store_add(
+            &replay->merger.times, 0,
+            (struct time_record){replay->clock, length, line, (uint16_t)metric, TIME_SPAN});
+    replay->clock += length;
 }
 
 static void open_interval(struct dvm_replay *replay, enum dvm_effect effect, struct place place)
@@ -150,5 +164,6 @@ void dvm_replay_free(struct dvm_replay *replay)
     array_free(&replay->calls);
     map_free(&replay->routine_ids);
     array_free(&replay->routines);
-    *replay = (struct dvm_replay){.merger.profile = replay->merger.profile};
+    *replay = (struct dvm_replay){.merger.profile = replay->merger.profile,
+                                  .skips_times = replay->skips_times};
 }
