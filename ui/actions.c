@@ -10,6 +10,7 @@
 #include "ui/panes/flame_pane.h"
 #include "ui/panes/help.h"
 #include "ui/panes/source_pane.h"
+#include "ui/panes/summary_pane.h"
 #include "ui/panes/threads_pane.h"
 #include "ui/reduce_keys.h"
 #include "view/view.h"
@@ -40,6 +41,7 @@ static void redraw(struct browser *browser)
 }
 
 static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
+    [ACTION_SUMMARY] = summary_toggle,
     [ACTION_FLAME] = flame_toggle,
     [ACTION_METRICS] = chooser_open,
     [ACTION_SOURCE] = source_toggle,

@@ -8,6 +8,7 @@
 #include "ui/column_keys.h"
 #include "ui/find.h"
 #include "ui/navigate.h"
+#include "ui/panes/summary_pane.h"
 #include "ui/prompt.h"
 #include "ui/screen.h"
 #include "ui/tabs.h"
@@ -92,6 +93,8 @@ struct browser *browser_new(struct session *session)
     tabs_start(browser);
     navigate_to_start(browser);
     greet(browser);
+    if (session->options->view == PAGE_SUMMARY)
+        summary_toggle(browser);
     return browser;
 }
 
@@ -104,6 +107,7 @@ void browser_free(struct browser *browser)
     array_free(&browser->history);
     typing_free(&browser->typing);
     finder_free(&browser->finder);
+    diagnosis_free(&browser->diagnosis);
     shown_columns_free(&browser->shown);
     array_free(&browser->targets);
     names_free(&browser->strings);
@@ -158,10 +162,17 @@ void browser_show(struct browser *browser)
     refresh();
 }
 
+void browser_idle(struct browser *browser)
+{
+    if (diagnosis_make_while_idle(browser))
+        browser_show(browser);
+}
+
 void browser_run(struct browser *browser)
 {
     while (!browser->quitting) {
         browser_show(browser);
+        browser_idle(browser);
         /* Over a slow link keys queue up; only the screen after the last of them is sent. */
         for (struct event event = terminal_read(true); event.kind != EVENT_NONE;
              event = terminal_read(false)) {

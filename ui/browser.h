@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "ui/cli/session.h"
 #include "ui/column_keys.h"
+#include "ui/diagnosis.h"
 #include "ui/find.h"
 #include "ui/navigate.h"
 #include "ui/pane.h"
@@ -35,6 +36,7 @@ struct browser {
     struct shown_columns shown;
     struct table_state table;
     struct finder finder;
+    struct diagnosis diagnosis;
 
     const struct prompt *prompt; /* or NULL */
     struct typing typing;
@@ -58,6 +60,8 @@ void browser_free(struct browser *browser);
 void browser_handle(struct browser *browser, struct event event);
 /* Does the work that was put off while keys were queued, and draws. */
 void browser_show(struct browser *browser);
+/* What it does when no key is queued. */
+void browser_idle(struct browser *browser);
 void browser_run(struct browser *browser);
 
 static inline struct tab *current_tab(struct browser *browser)

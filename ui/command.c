@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "present/shell_line.h"
 #include "ui/cli/options.h"
+#include "ui/panes/summary_pane.h"
 #include "view/explore.h"
 #include "view/view.h"
 #include "view/walk.h"
@@ -43,18 +44,24 @@ const char *command_for_view(struct browser *browser, enum report_format format,
     struct view *view = current_tab(browser)->view;
     struct options options = *browser->session->options;
     options.request = request_of_tab(browser, current_tab(browser));
+    options.view = summary_is_open(browser) ? PAGE_SUMMARY : options.request.layout.kind;
     options.report =
         (struct report_options){format, open_depth(view), .limit = NO_ID, .width = width};
     path_list zoom = explore_steps_to(view, view->top);
     array_each (pattern, &zoom)
         array_push(&options.request.zoom, *pattern);
 
+    struct request of_view = options.request;
+    if (options.view == PAGE_SUMMARY) {
+        options.request = browser->diagnosis.request;
+        options.report.depth = NO_ID;
+    }
     path_list arguments = options_as_arguments(&options);
     char *line = shell_line(&arguments);
     const char *kept = browser_keep(browser, "%s", line);
     free(line);
     path_list_free(&arguments);
-    array_free(&options.request.zoom);
+    array_free(&of_view.zoom);
     path_list_free(&zoom);
     return kept;
 }

@@ -7,7 +7,10 @@
 #include "report/folded.h"
 #include "report/report.h"
 #include "report/row_text.h"
+#include "ui/cli/output.h"
 #include "ui/command.h"
+#include "ui/diagnosis.h"
+#include "ui/panes/summary_pane.h"
 #include "ui/prompt.h"
 #include "ui/tabs.h"
 #include "ui/term/paint.h"
@@ -21,7 +24,7 @@
 #include <sys/stat.h>
 
 /* Nothing confirms that the terminal took it, so it is also shown. */
-static void copy(struct browser *browser, const char *text)
+void export_text(struct browser *browser, const char *text)
 {
     char *inert = text_inert(text);
     terminal_copy(inert);
@@ -35,13 +38,13 @@ void export_row(struct browser *browser)
     if (!tab->cursor)
         return;
     char *text = row_text(tab->view, tab->cursor);
-    copy(browser, text);
+    export_text(browser, text);
     free(text);
 }
 
 void export_command(struct browser *browser)
 {
-    copy(browser, command_for_view(browser, REPORT_TEXT, 0));
+    export_text(browser, command_for_view(browser, REPORT_TEXT, 0));
 }
 
 static enum report_format format_for(const char *path)
@@ -68,14 +71,19 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
                                      .screen_columns = &browser->shown.columns};
 
     struct error error = {0};
-    bool written =
-        out && report_write(current_tab(browser)->view, &options, out, &error) && !ferror(out);
+    const struct summary *summary = summary_is_open(browser) ? diagnosis_at_hand(browser) : NULL;
+    if (out && summary)
+        output_summary(browser->session, summary, &browser->request, &options, out);
+    bool written = out &&
+                   (summary || report_write(current_tab(browser)->view, &options, out, &error)) &&
+                   !ferror(out);
     if ((out && fclose(out) != 0) || !written) {
         browser_warn(browser, "Cannot write %s: %s", path,
                      failed(&error) ? error.text : strerror(errno));
         return false;
     }
-    browser_say(browser, "Wrote %s. To print this view, with every row to that depth:\n%s", path,
+    browser_say(browser, "Wrote %s. To print this view%s:\n%s", path,
+                summary ? "" : ", with every row to that depth",
                 command_for_view(browser, options.format, options.width));
     return true;
 }
@@ -112,6 +120,11 @@ static bool accept_path(struct browser *browser, const char *typed)
     const char *path = home && strncmp(typed, "~/", 2) == 0
                            ? browser_keep(browser, "%s%s", home, typed + 1)
                            : typed;
+    if (summary_is_open(browser) && format_for(path) != REPORT_TEXT &&
+        format_for(path) != REPORT_JSON) {
+        browser_warn(browser, "The summary is written as text or .json.");
+        return false;
+    }
     struct error error = {0};
     if (format_for(path) == REPORT_FOLDED && !report_can_fold(current_tab(browser)->view, &error)) {
         browser_warn(browser, "%s.", error.text);

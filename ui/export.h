@@ -6,3 +6,5 @@
 void export_row(struct browser *browser);
 void export_command(struct browser *browser);
 void export_view(struct browser *browser);
+
+void export_text(struct browser *browser, const char *text);

@@ -6,8 +6,10 @@
 #include "present/number.h"
 #include "present/shorten.h"
 #include "study/study.h"
+#include "ui/diagnosis.h"
 #include "ui/find.h"
 #include "ui/pane.h"
+#include "ui/panes/summary_pane.h"
 #include "ui/term/keys.h"
 #include "ui/term/line_edit.h"
 #include "ui/term/paint.h"
@@ -86,7 +88,7 @@ static void draw_key_bar(struct browser *browser)
         free(summary);
     }
     pen.end -= browser->overlay || search ? 0 : LAST_HINTS_WIDTH;
-    if (!browser->overlay && !search &&
+    if (!browser->overlay && !search && !summary_is_open(browser) &&
         (browser->history.count || current_tab(browser)->view->top->level))
         draw_hints(browser, &pen, back_hints);
     draw_hints(browser, &pen, search ? search_hints : pane ? pane->methods->hints : table_hints);
@@ -98,7 +100,7 @@ static void draw_key_bar(struct browser *browser)
 static void draw_cursor_row(struct browser *browser, int y)
 {
     const struct tab *tab = current_tab(browser);
-    if (!tab->cursor || browser->overlay)
+    if (!tab->cursor || browser->overlay || summary_is_open(browser))
         return;
     struct row_facts facts = row_facts(tab->view, tab->cursor);
     struct pen pen = {y, 1, COLS};
@@ -185,6 +187,13 @@ static void draw_pointing_message(const struct browser *browser, int y, int colu
                      browser->message, pointer);
 }
 
+static bool has_teaser(const struct browser *browser)
+{
+    enum { FEWEST_LINES = 16 };
+    return browser->request.layout.kind == VIEW_TREE && LINES >= FEWEST_LINES &&
+           !pane_in_front(browser) && !browser->prompt;
+}
+
 int footer_draw(struct browser *browser, int most_lines)
 {
     const struct prompt *prompt = browser->prompt;
@@ -204,6 +213,9 @@ int footer_draw(struct browser *browser, int most_lines)
         paint(&(struct pen){y, 1, COLS}, STYLE_PLAIN, prompt->advice);
     else
         draw_cursor_row(browser, y);
+    const struct summary *summary = has_teaser(browser) ? diagnosis_at_hand(browser) : NULL;
+    if (summary)
+        summary_draw_teaser(browser, summary, LINES - ++lines);
     if (prompt && prompt->lists_metrics)
         lines += draw_metric_list(current_study(browser), LINES - 1 - lines, most_lines - lines);
     move(LINES - 1, clamp(cursor, 0, COLS - 1));

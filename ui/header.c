@@ -8,6 +8,8 @@
 #include "study/lanes.h"
 #include "study/selection.h"
 #include "study/study.h"
+#include "ui/diagnosis.h"
+#include "ui/panes/summary_pane.h"
 #include "ui/tabs.h"
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
@@ -16,19 +18,47 @@
 
 #include <stdlib.h>
 
-static void draw_tabs(struct browser *browser, struct pen *pen, bool in_full)
+enum { TABS_WIDTH = 39, ONE_TAB_WIDTH = 12, ROOM_FOR_TITLE = 20, WIDE = 100 };
+
+static void draw_tab(struct browser *browser, struct pen *pen, enum action action, const char *name,
+                     bool is_current)
+{
+    int start = pen->x;
+    paint_format(pen, is_current ? STYLE_KEY : STYLE_PLAIN, is_current ? "[%s %s]" : " %s %s ",
+                 key_of(action).text, name);
+    browser_add_target(browser, start, pen,
+                       (struct click_target){.kind = TARGET_ACTION, .number = action});
+}
+
+/* At the right. Returns where they start. */
+static int draw_tabs(struct browser *browser)
 {
     static const char *const names[VIEW_KINDS] = {"Tree", "Callers", "Callees", "Flat"};
+    bool in_summary = summary_is_open(browser);
+    bool has_summary = in_summary || COLS >= WIDE;
+    int width = TABS_WIDTH + (has_summary ? ONE_TAB_WIDTH - 1 : 0);
+    bool in_full = COLS >= width + ROOM_FOR_TITLE;
+    int start = clamp(COLS - (in_full ? width : ONE_TAB_WIDTH), 0, COLS);
+    struct pen pen = {0, start, COLS};
+    if (has_summary)
+        draw_tab(browser, &pen, ACTION_SUMMARY, "Summary", in_summary);
     for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++) {
-        int start = pen->x;
-        if (kind == browser->request.layout.kind)
-            paint_format(pen, STYLE_KEY, "[%s %s]", key_of(tab_actions[kind]).text, names[kind]);
-        else if (in_full)
-            paint_format(pen, STYLE_PLAIN, " %s %s ", key_of(tab_actions[kind]).text, names[kind]);
-        browser_add_target(
-            browser, start, pen,
-            (struct click_target){.kind = TARGET_ACTION, .number = tab_actions[kind]});
+        bool is_current = kind == browser->request.layout.kind && !in_summary;
+        if (is_current || in_full)
+            draw_tab(browser, &pen, tab_actions[kind], names[kind], is_current);
     }
+    return start;
+}
+
+/* A new string. Who is a helper is known once the summary is. */
+static char *word_threads(const struct browser *browser)
+{
+    const struct summary *summary = diagnosis_at_hand(browser);
+    if (summary && summary->helpers && selection_is_all(browser->request.study.selection))
+        return format_text("  %u worker%s, %u helper%s", summary->workers,
+                           summary->workers > 1 ? "s" : "", summary->helpers,
+                           summary->helpers > 1 ? "s" : "");
+    return format_text("%s%s", *browser->threads_text ? "  " : "", browser->threads_text);
 }
 
 static void draw_setting(struct pen *pen, const char *name, const char *value)
@@ -89,12 +119,9 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
 
 int header_draw(struct browser *browser)
 {
-    enum { TABS_WIDTH = 39, ONE_TAB_WIDTH = 12 };
     const struct profile *profile = browser->session->profile;
-    bool in_full = COLS >= TABS_WIDTH + 20;
-    struct pen tabs = {0, clamp(COLS - (in_full ? TABS_WIDTH : ONE_TAB_WIDTH), 0, COLS), COLS};
-    struct pen pen = {0, 1, tabs.x - 1};
-    char *threads = format_text("%s%s", *browser->threads_text ? "  " : "", browser->threads_text);
+    struct pen pen = {0, 1, draw_tabs(browser) - 1};
+    char *threads = word_threads(browser);
     struct pen title = {0, 1, clamp(pen.end - paint_width(threads), pen.end / 2, pen.end)};
     paint(&title, STYLE_TITLE, profile->title);
     pen.x = title.x;
@@ -102,7 +129,6 @@ int header_draw(struct browser *browser)
         paint_format(&pen, STYLE_PLAIN, "  %s", profile->format);
     paint(&pen, STYLE_PLAIN, threads);
     free(threads);
-    draw_tabs(browser, &tabs, in_full);
 
     pen = pen_on_line(1);
     return 1 + (LINES > 8 && draw_settings(browser, &pen));

@@ -5,10 +5,13 @@
 #include "study/reduction.h"
 #include "ui/browser.h"
 #include "ui/find.h"
+#include "ui/pane.h"
+#include "ui/panes/summary_pane.h"
 #include "ui/table.h"
 #include "ui/tabs.h"
 #include "ui/term/scroll.h"
 #include "view/explore.h"
+#include "view/own_code.h"
 #include "view/row_path.h"
 #include "view/search.h"
 #include "view/view.h"
@@ -46,10 +49,9 @@ static void turn_page(struct browser *browser, bool down)
     navigate_by(browser, down ? rows : -rows);
 }
 
-static void follow_hot_path(struct browser *browser, struct row *from)
+static void show_hot_path(struct browser *browser, struct row *from, struct row *end)
 {
     struct tab *tab = current_tab(browser);
-    struct row *end = explore_hot_path(tab->view, from);
     /* A line with no number says no more than the frame that it is in. */
     bool is_idle =
         end && end != from && row_part(end)->kind == KIND_LINE && !row_part(end)->place.line;
@@ -60,6 +62,17 @@ static void follow_hot_path(struct browser *browser, struct row *from)
     tab->first = NULL;
 }
 
+static void start_on_own_code(struct browser *browser)
+{
+    struct view *view = current_tab(browser)->view;
+    struct row *end = explore_hot_path(view, view->top);
+    struct row *own = own_code_end(view, end);
+    if (own == end)
+        show_hot_path(browser, view->top, end);
+    else
+        navigate_to(browser, own);
+}
+
 void navigate_to_start(struct browser *browser)
 {
     struct tab *tab = current_tab(browser);
@@ -67,7 +80,7 @@ void navigate_to_start(struct browser *browser)
     if (view->filter && view->layout.kind == VIEW_TREE)
         explore_open(view, view->top, 0);
     if (view->layout.kind == VIEW_TREE)
-        follow_hot_path(browser, view->top);
+        start_on_own_code(browser);
     else if (tab->cursor && (view->layout.kind != VIEW_FLAT || view->top->level))
         tab->cursor->open = true;
 }
@@ -80,7 +93,7 @@ struct bookmark bookmark_here(struct browser *browser)
         request->layout.kind,        request->layout.grouping,
         row_path_to(tab->view->top), row_path_to(tab->cursor),
         row_path_to(tab->first),     reduction_rules_copy(&request->study.reduction),
-        request->study.selection};
+        request->study.selection,    .to_summary = {0}};
 }
 
 void bookmark_free(struct bookmark *bookmark)
@@ -91,7 +104,7 @@ void bookmark_free(struct bookmark *bookmark)
     reduction_rules_free(&bookmark->reduction);
 }
 
-static void zoom_to(struct browser *browser, struct row *row)
+void navigate_zoom(struct browser *browser, struct row *row)
 {
     struct tab *tab = current_tab(browser);
     tab->view->top = row;
@@ -105,7 +118,7 @@ static void zoom_to(struct browser *browser, struct row *row)
 void bookmark_return_in_tab(struct browser *browser, const struct bookmark *bookmark)
 {
     struct tab *tab = current_tab(browser);
-    zoom_to(browser, row_path_follow(tab->view, &bookmark->top));
+    navigate_zoom(browser, row_path_follow(tab->view, &bookmark->top));
     struct row *cursor = row_path_follow(tab->view, &bookmark->cursor);
     struct row *first = row_path_follow(tab->view, &bookmark->first);
     if (row_is_inside(cursor, tab->view->top))
@@ -127,12 +140,41 @@ bool navigate_apply(struct browser *browser, struct request change)
     return false;
 }
 
+static void set_order(struct browser *browser, const char *metric, enum view_kind kind,
+                      enum sort_key sort, bool reverse)
+{
+    browser->request.metric = metric;
+    browser->tabs[kind].sort = sort;
+    browser->tabs[kind].reverse = reverse;
+}
+
+bool navigate_leave_summary(struct browser *browser, struct request change, enum view_kind kind,
+                            enum sort_key sort, uint32_t finding)
+{
+    const struct request *now = &browser->request;
+    struct way_back back = {true,
+                            finding,
+                            now->metric,
+                            now->study.imbalance,
+                            now->filter,
+                            now->study.per,
+                            kind,
+                            browser->tabs[kind].sort,
+                            browser->tabs[kind].reverse};
+    if (!navigate_apply(browser, change))
+        return false;
+    array_last(&browser->history).to_summary = back;
+    panes_close(browser);
+    set_order(browser, change.metric, kind, sort, false);
+    return tabs_select(browser, kind);
+}
+
 static void go_back(struct browser *browser)
 {
     struct view *view = current_tab(browser)->view;
     if (!browser->history.count) {
         if (view->top->level)
-            zoom_to(browser, &view->root);
+            navigate_zoom(browser, &view->root);
         else
             browser_say(browser, "There is nothing to go back to.");
         return;
@@ -143,10 +185,22 @@ static void go_back(struct browser *browser)
     change.study.reduction = reduction_rules_copy(&bookmark.reduction);
     change.study.selection = bookmark.selection;
     change.layout.grouping = bookmark.grouping;
+    struct way_back back = bookmark.to_summary;
+    if (back.is_set) {
+        change.metric = back.metric;
+        change.study.imbalance = back.imbalance;
+        change.study.per = back.per;
+        change.filter = back.filter;
+    }
     if (bookmark.kind != view->layout.kind)
-        zoom_to(browser, &view->root);
-    if (tabs_apply(browser, change) && tabs_select(browser, bookmark.kind))
+        navigate_zoom(browser, &view->root);
+    bool is_back = tabs_apply(browser, change);
+    if (is_back && back.is_set)
+        set_order(browser, back.metric, back.kind, back.sort, back.reverse);
+    if (is_back && tabs_select(browser, bookmark.kind))
         bookmark_return_in_tab(browser, &bookmark);
+    if (is_back && back.is_set)
+        summary_open(browser, back.finding);
     bookmark_free(&bookmark);
 }
 
@@ -172,7 +226,7 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
     if (!row)
         return NULL;
     if (!row_is_inside(row, tab->view->top))
-        zoom_to(browser, &tab->view->root);
+        navigate_zoom(browser, &tab->view->root);
     navigate_to(browser, row);
     row->open |= kind == VIEW_CALLERS || kind == VIEW_CALLEES;
     tab->first = NULL;
@@ -190,7 +244,7 @@ static void show_neighbours(struct browser *browser, enum view_kind kind)
     struct row *row = switch_view(browser, kind, true);
     if (!row)
         return;
-    zoom_to(browser, row);
+    navigate_zoom(browser, row);
     if (!row_children(current_tab(browser)->view, row).count && !browser->message)
         browser_say(browser, kind == VIEW_CALLERS
                                  ? "The profile knows no caller of this procedure."
@@ -252,7 +306,7 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
         break;
     case ACTION_HOT_PATH:
         row->open = true;
-        follow_hot_path(browser, row);
+        show_hot_path(browser, row, explore_hot_path(view, row));
         break;
     case ACTION_CALLERS:
     case ACTION_CALLEES:
@@ -262,7 +316,7 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
         if (row != view->top)
             remember(browser);
         row->open = true;
-        zoom_to(browser, row);
+        navigate_zoom(browser, row);
         break;
     default:
         return false;

@@ -14,6 +14,16 @@ struct bookmark {
     row_path top, cursor, first;
     struct reduction_rules reduction;
     struct selection selection;
+    /* A jump from the summary changes more, and leads back there. */
+    struct way_back {
+        bool is_set;
+        uint32_t finding;
+        const char *metric, *imbalance, *filter;
+        enum per per;
+        enum view_kind kind; /* of the tab whose order was changed */
+        enum sort_key sort;
+        bool reverse;
+    } to_summary;
 };
 
 /* Opens the first screen on the hot path. */
@@ -25,6 +35,7 @@ bool navigate_act(struct browser *browser, enum action action);
 /* Selects a row, opening the way to it. NULL changes nothing. */
 void navigate_to(struct browser *browser, struct row *row);
 void navigate_by(struct browser *browser, int rows);
+void navigate_zoom(struct browser *browser, struct row *row);
 
 struct bookmark bookmark_here(struct browser *browser);
 void bookmark_free(struct bookmark *bookmark);
@@ -33,3 +44,7 @@ void bookmark_return_in_tab(struct browser *browser, const struct bookmark *book
 
 /* Applies new settings as a step that Backspace undoes. */
 bool navigate_apply(struct browser *browser, struct request change);
+
+/* The same, and on to a tab in this order. Backspace returns to the finding. */
+bool navigate_leave_summary(struct browser *browser, struct request change, enum view_kind kind,
+                            enum sort_key sort, uint32_t finding);

@@ -1,6 +1,11 @@
 #include "findings/blind_spots.h"
 
+#include "base/array.h"
+#include "classify/events.h"
 #include "findings/inquiry.h"
+#include "findings/phrase.h"
+
+#include <string.h>
 
 static bool caveats_tell_of_waiting(const struct profile *profile)
 {
@@ -39,9 +44,13 @@ void blind_spots_find(struct inquiry *inquiry)
     if (survey->length > 0 && word_metric(inquiry) && !caveats_tell_of_waiting(profile))
         inquiry_note(inquiry, word_metric(inquiry));
     if (shares_activities_out(survey))
-        inquiry_note(inquiry, "A call graph has no whole stacks, so activities and callers are estimates.");
-    if (survey->workers == 1 && !survey->run->selected.count && survey->activities[ACTIVITY_COMMUNICATION] > WORTH_TELLING * survey->total)
-        inquiry_note(inquiry, "Without values for single ranks, waiting for uneven work looks like communication.");
+        inquiry_note(inquiry,
+                     "A call graph has no whole stacks, so activities and callers are estimates.");
+    if (survey->workers == 1 && !survey->run->selected.count &&
+        survey->activities[ACTIVITY_COMMUNICATION] > WORTH_TELLING * survey->total)
+        inquiry_note(
+            inquiry,
+            "Without values for single ranks, waiting for uneven work looks like communication.");
     if (profile->why_no_calls)
         inquiry_note(inquiry, profile->why_no_calls);
     array_each (caveat, &profile->caveats)

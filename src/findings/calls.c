@@ -1,6 +1,20 @@
 #include "findings/calls.h"
 
+#include "base/array.h"
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "classify/events.h"
+#include "classify/origin.h"
 #include "findings/inquiry.h"
+#include "findings/phrase.h"
+#include "model/profile.h"
+#include "model/unit.h"
+#include "model/values.h"
+#include "present/number.h"
+#include "study/ledger.h"
+#include "study/shape.h"
+
+#include <stdlib.h>
 
 static const double many_calls = 1e6;
 
@@ -35,7 +49,8 @@ static bool is_compiled_with_program(const struct survey *survey, uint32_t proce
 static struct tiny_calls find_tiny(const struct survey *survey)
 {
     size_t count = survey->run->profile->procedures.count;
-    struct tiny_calls tiny = {allocate(count, sizeof(double)), .calls = allocate(count, sizeof(double))};
+    struct tiny_calls tiny = {allocate(count, sizeof(double)),
+                              .calls = allocate(count, sizeof(double))};
     array_each (charge, &survey->ledger->charges) {
         double calls = values_get(survey->run->values, charge->slot, CALLS_COLUMN);
         if (charge->standing.activity != ACTIVITY_COMPUTE || !(calls > 0))
@@ -58,17 +73,18 @@ static void tell(struct inquiry *inquiry, const struct tiny_calls *tiny, uint32_
 {
     const struct survey *survey = inquiry->survey;
     bool is_timed = survey->period == 0 && number_has_scaled_unit(survey->metric);
-    const char *others = tiny->count < 2 ? ""
-                                         : phrase(inquiry, "; with %u more like it, that is %s",
-                                                  tiny->count - 1, phrase_mean(inquiry, tiny->cost / survey->workers));
+    const char *others =
+        tiny->count < 2 ? ""
+                        : phrase(inquiry, "; with %u more like it, that is %s", tiny->count - 1,
+                                 phrase_mean(inquiry, tiny->cost / survey->workers));
     struct finding finding = inquiry_finding(inquiry, FINDING_CALLS, chief, (struct place){0});
     finding.share = tiny->cost / survey->workers / survey->length;
-    finding.text = phrase(
-        inquiry, "%s is called %s times for %s each%s. %s", phrase_name(inquiry, chief),
-        number_with_digits(tiny->calls[chief], NULL, 3).text,
-        phrase_amount(inquiry, tiny->costs[chief] / tiny->calls[chief]), others,
-        is_timed ? "Much of that is the timer: leave such routines uninstrumented."
-                 : "Let the compiler inline such routines.");
+    finding.text =
+        phrase(inquiry, "%s is called %s times for %s each%s. %s", phrase_name(inquiry, chief),
+               number_with_digits(tiny->calls[chief], NULL, 3).text,
+               phrase_amount(inquiry, tiny->costs[chief] / tiny->calls[chief]), others,
+               is_timed ? "Much of that is the timer: leave such routines uninstrumented."
+                        : "Let the compiler inline such routines.");
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_CALLS, chief);
     inquiry_tell(inquiry, finding);
 }

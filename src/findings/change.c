@@ -1,10 +1,24 @@
 #include "findings/change.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "base/names.h"
+#include "findings/hot_place.h"
 #include "findings/inquiry.h"
+#include "findings/phrase.h"
+#include "findings/survey.h"
+#include "model/profile.h"
+#include "model/unit.h"
+#include "study/derive.h"
+#include "study/noise.h"
+
+#include <math.h>
+#include <string.h>
 
 enum { MOST_CHANGES = 3 };
 
-/* A procedure's work, or its waiting, in both runs. The fields before `procedures` are its identity. */
+/* A procedure's work, or its waiting, in both runs. The fields before `procedures` are its
+ * identity. */
 struct pair {
     name_id name; /* in this run's pool */
     uint32_t is_waiting;
@@ -30,10 +44,12 @@ static void add_run(struct comparison *comparison, size_t run)
             continue;
         const char *name = profile_text(profile, profile->procedures.items[account->subject].name);
         struct pair new = {names_add(here->names, name, strlen(name)),
-                           .is_waiting = sieve_passes((struct sieve){.activities = OF_WAITING}, account)};
+                           .is_waiting =
+                               sieve_passes((struct sieve){.activities = OF_WAITING}, account)};
         uint32_t at = index_intern(&comparison->index, &comparison->pairs, &new, procedures);
         comparison->pairs.items[at].procedures[run] = account->subject;
-        comparison->pairs.items[at].costs[run] += account->cost * (run == THIS_RUN ? 1 : comparison->factor);
+        comparison->pairs.items[at].costs[run] +=
+            account->cost * (run == THIS_RUN ? 1 : comparison->factor);
     }
 }
 
@@ -49,8 +65,9 @@ static double sure_change(const struct comparison *comparison, const double cost
     const double least_of_its_own = 0.1;
     double change = mean_of(comparison, costs, THIS_RUN) - mean_of(comparison, costs, BASELINE);
     double of_sum = costs[THIS_RUN] - costs[BASELINE];
-    double noise = hypot(noise_of(costs[THIS_RUN], comparison->surveys[THIS_RUN]->period),
-                         noise_of(costs[BASELINE], comparison->surveys[BASELINE]->period * comparison->factor));
+    double noise = hypot(
+        noise_of(costs[THIS_RUN], comparison->surveys[THIS_RUN]->period),
+        noise_of(costs[BASELINE], comparison->surveys[BASELINE]->period * comparison->factor));
     bool is_sure = fabs(change) >= WORTH_TELLING * comparison->length && change * of_sum > 0 &&
                    fabs(of_sum) >= NOISE_DEVIATIONS * noise &&
                    fabs(of_sum) >= least_of_its_own * fabs(costs[BASELINE]);
@@ -67,7 +84,8 @@ static bool has_only_moved(const struct comparison *comparison, const struct pai
     double elsewhere = 0;
     array_each (pair, &comparison->pairs)
         if (!pair->procedures[lacking] || !changed->procedures[other])
-            elsewhere += fmax(0, mean_of(comparison, pair->costs, other) - mean_of(comparison, pair->costs, lacking));
+            elsewhere += fmax(0, mean_of(comparison, pair->costs, other) -
+                                     mean_of(comparison, pair->costs, lacking));
     return of_total / change < 0.5 && elsewhere >= 0.8 * fabs(change);
 }
 
@@ -77,26 +95,36 @@ static void tell(struct comparison *comparison, const struct pair *pair, double 
     size_t run = pair->procedures[THIS_RUN] ? THIS_RUN : BASELINE;
     const struct survey *survey = comparison->surveys[run];
     const struct profile *profile = survey->run->profile;
-    struct sieve sieve = {pair->procedures[run], .activities = pair->is_waiting ? OF_WAITING : OF_USEFUL};
-    struct place place = run == THIS_RUN && !pair->is_waiting ? hot_place_of(survey, sieve, survey->run->values).place : (struct place){0};
-    struct finding finding = inquiry_finding(inquiry, change > 0 ? FINDING_REGRESSION : FINDING_IMPROVEMENT,
-                                             pair->procedures[THIS_RUN], place);
+    struct sieve sieve = {pair->procedures[run],
+                          .activities = pair->is_waiting ? OF_WAITING : OF_USEFUL};
+    struct place place = run == THIS_RUN && !pair->is_waiting
+                             ? hot_place_of(survey, sieve, survey->run->values).place
+                             : (struct place){0};
+    struct finding finding =
+        inquiry_finding(inquiry, change > 0 ? FINDING_REGRESSION : FINDING_IMPROVEMENT,
+                        pair->procedures[THIS_RUN], place);
     finding.name = profile_text(profile, profile->procedures.items[sieve.subject].name);
     finding.urgency = pair->is_waiting ? IS_CAUSE : IS_CHANGE;
     finding.share = fabs(change) / comparison->length;
 
-    const char *what = phrase(inquiry, "%s%s", phrase_name_in(inquiry, profile, sieve.subject), phrase_place(inquiry, " at ", place));
+    const char *what = phrase(inquiry, "%s%s", phrase_name_in(inquiry, profile, sieve.subject),
+                              phrase_place(inquiry, " at ", place));
     struct account wait = survey_leader(survey, sieve, SAME_ROUTINE);
     if (pair->is_waiting && wait.has_owner && wait.routine)
-        what = phrase(inquiry, "%s, called from %s,", phrase_name_in(inquiry, profile, wait.routine), what);
+        what = phrase(inquiry, "%s, called from %s,",
+                      phrase_name_in(inquiry, profile, wait.routine), what);
     double now = mean_of(comparison, pair->costs, THIS_RUN);
     double before = mean_of(comparison, pair->costs, BASELINE);
-    finding.text =
-        now == 0      ? phrase(inquiry, "%s took %s in the baseline, and now nothing.", what, phrase_mean(inquiry, before))
-        : before == 0 ? phrase(inquiry, "%s takes %s, and took nothing in the baseline.", what, phrase_mean(inquiry, now))
-                      : phrase(inquiry, "%s takes %s, against %s in the baseline: %s %s.", what, phrase_mean(inquiry, now), phrase_amount(inquiry, before),
-                               phrase_amount(inquiry, fabs(change)), change > 0 ? "more" : "less");
-    finding.evidence = inquiry_evidence(inquiry, EVIDENCE_CHANGE, pair->is_waiting ? NO_PROCEDURE : pair->procedures[THIS_RUN]);
+    finding.text = now == 0 ? phrase(inquiry, "%s took %s in the baseline, and now nothing.", what,
+                                     phrase_mean(inquiry, before))
+                   : before == 0
+                       ? phrase(inquiry, "%s takes %s, and took nothing in the baseline.", what,
+                                phrase_mean(inquiry, now))
+                       : phrase(inquiry, "%s takes %s, against %s in the baseline: %s %s.", what,
+                                phrase_mean(inquiry, now), phrase_amount(inquiry, before),
+                                phrase_amount(inquiry, fabs(change)), change > 0 ? "more" : "less");
+    finding.evidence = inquiry_evidence(
+        inquiry, EVIDENCE_CHANGE, pair->is_waiting ? NO_PROCEDURE : pair->procedures[THIS_RUN]);
     inquiry_tell(inquiry, finding);
 }
 
@@ -133,14 +161,20 @@ static void compare(struct comparison *comparison)
     int told = 0;
     while (told < MOST_CHANGES && tell_largest(comparison, of_total))
         told++;
-    const char *lengths = phrase(inquiry, "The run takes %s, against %s in the baseline",
-                                 phrase_amount(inquiry, inquiry->survey->length),
-                                 phrase_amount(inquiry, comparison->surveys[BASELINE]->length * comparison->factor));
+    const char *lengths =
+        phrase(inquiry, "The run takes %s, against %s in the baseline",
+               phrase_amount(inquiry, inquiry->survey->length),
+               phrase_amount(inquiry, comparison->surveys[BASELINE]->length * comparison->factor));
     if (told || sure_change(comparison, totals) == 0) {
-        inquiry_note(inquiry, phrase(inquiry, "%s%s.", lengths, told ? "" : ": no procedure changed by more than the noise, or enough to tell"));
+        inquiry_note(
+            inquiry,
+            phrase(inquiry, "%s%s.", lengths,
+                   told ? "" : ": no procedure changed by more than the noise, or enough to tell"));
         return;
     }
-    struct finding finding = inquiry_finding(inquiry, of_total > 0 ? FINDING_REGRESSION : FINDING_IMPROVEMENT, NO_PROCEDURE, (struct place){0});
+    struct finding finding =
+        inquiry_finding(inquiry, of_total > 0 ? FINDING_REGRESSION : FINDING_IMPROVEMENT,
+                        NO_PROCEDURE, (struct place){0});
     finding.urgency = IS_CHANGE;
     finding.share = fabs(of_total) / comparison->length;
     finding.text = phrase(inquiry, "%s. The change is spread over many procedures.", lengths);
@@ -156,12 +190,15 @@ void change_find(struct inquiry *inquiry)
     struct run *run = &study->runs[BASELINE];
     run->ledger_metric = derive_counterpart(study, inquiry->survey->ledger->metric);
     if (run->ledger_metric == NO_ID) {
-        inquiry_note(inquiry, phrase(inquiry, "The baseline has no %s to compare with.", phrase_metric(inquiry)));
+        inquiry_note(inquiry, phrase(inquiry, "The baseline has no %s to compare with.",
+                                     phrase_metric(inquiry)));
         return;
     }
     struct survey baseline = survey_of(run);
-    struct comparison comparison = {inquiry, {inquiry->survey, &baseline},
-                                    .factor = unit_factor(baseline.metric->unit, inquiry->survey->metric->unit)};
+    struct comparison comparison = {
+        inquiry,
+        {inquiry->survey, &baseline},
+        .factor = unit_factor(baseline.metric->unit, inquiry->survey->metric->unit)};
     comparison.length = fmax(inquiry->survey->length, baseline.length * comparison.factor);
     compare(&comparison);
     array_free(&comparison.pairs);

@@ -1,9 +1,15 @@
 #include "findings/evidence.h"
 
+#include "base/array.h"
+#include "model/profile.h"
+#include "study/reduction.h"
+#include "study/study.h"
+
 static const char *name_of_role(const struct study *study, const char *metric,
                                 enum statistic statistic)
 {
-    return study_name_for(study, (struct metric_role){study_find_metric(study, metric), THIS_RUN, .statistic = statistic});
+    return study_name_for(study, (struct metric_role){study_find_metric(study, metric), THIS_RUN,
+                                                      .statistic = statistic});
 }
 
 struct request evidence_request(struct evidence evidence, const struct request *base,
@@ -12,7 +18,8 @@ struct request evidence_request(struct evidence evidence, const struct request *
     const struct profile *profile = study_profile(study);
     const char *pattern = evidence.pattern ? profile_string(profile, "%s", evidence.pattern) : NULL;
     const char *metric = profile_string(profile, "%s", evidence.metric);
-    struct request request = {study_settings_copy(&base->study), .layout.kind = VIEW_FLAT, .metric = metric};
+    struct request request = {study_settings_copy(&base->study), .layout.kind = VIEW_FLAT,
+                              .metric = metric};
     request.study.imbalance = NULL;
     request.study.per = PER_WORKER;
     if (evidence.is_in_library) {

@@ -1,6 +1,19 @@
 #include "findings/gpu.h"
 
+#include "base/memory.h"
+#include "classify/events.h"
+#include "classify/origin.h"
 #include "findings/inquiry.h"
+#include "findings/overhead.h"
+#include "findings/phrase.h"
+#include "findings/survey.h"
+#include "model/metric.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "study/noise.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 struct kernel {
     uint32_t procedure;
@@ -34,10 +47,12 @@ static double *cost_by_kernel(const struct inquiry *inquiry, uint32_t metric)
         uint32_t procedure = charges[at].procedure;
         if (charges[at].standing.activity != ACTIVITY_GPU)
             continue;
-        if (origin_is_kernel_launch(profile_text(profile, profile->procedures.items[procedure].name))) {
+        if (origin_is_kernel_launch(
+                profile_text(profile, profile->procedures.items[procedure].name))) {
             launch_end = charges[at].end;
         } else if (at < launch_end) {
-            costs[procedure] += values_get(survey->run->values, charges[at].slot, column_of(metric, INCLUSIVE));
+            costs[procedure] +=
+                values_get(survey->run->values, charges[at].slot, column_of(metric, INCLUSIVE));
             at = charges[at].end - 1;
         }
     }
@@ -75,7 +90,8 @@ static struct kernel find_kernel(const struct inquiry *inquiry)
     kernel.procedure = inquiry_costliest(inquiry, costs);
     kernel.cost = costs[kernel.procedure];
     free(costs);
-    return kernel.procedure && inquiry_is_named(inquiry, kernel.procedure) ? kernel : (struct kernel){0};
+    return kernel.procedure && inquiry_is_named(inquiry, kernel.procedure) ? kernel
+                                                                           : (struct kernel){0};
 }
 
 static const char *word_kernel(struct inquiry *inquiry, struct kernel kernel)
@@ -83,10 +99,13 @@ static const char *word_kernel(struct inquiry *inquiry, struct kernel kernel)
     const struct run *run = inquiry->survey->run;
     double total = values_get(run->values, TOTAL_SLOT, column_of(kernel.metric, INCLUSIVE));
     bool is_samples = kernel.metric == event_gpu_samples(&run->profile->metrics);
-    return phrase(inquiry, " The kernel %s has %s of the GPU's %s%s.",
-                  phrase_name(inquiry, kernel.procedure), phrase_percent(inquiry, kernel.cost / total),
-                  is_samples ? "samples" : event_is_kernel_time(&run->profile->metrics.items[kernel.metric]) ? "kernel time" : "time",
-                  word_stall(inquiry, kernel.procedure));
+    return phrase(
+        inquiry, " The kernel %s has %s of the GPU's %s%s.", phrase_name(inquiry, kernel.procedure),
+        phrase_percent(inquiry, kernel.cost / total),
+        is_samples                                                          ? "samples"
+        : event_is_kernel_time(&run->profile->metrics.items[kernel.metric]) ? "kernel time"
+                                                                            : "time",
+        word_stall(inquiry, kernel.procedure));
 }
 
 void gpu_find(struct inquiry *inquiry)
@@ -102,12 +121,14 @@ void gpu_find(struct inquiry *inquiry)
     struct finding finding = overhead_finding(inquiry, FINDING_GPU, ACTIVITY_GPU);
     struct kernel kernel = find_kernel(inquiry);
     finding.share = mean / survey->length;
-    finding.text = phrase(inquiry, "%s %s.%s%s",
-                          is_on_gpu ? "The GPU takes" : "Calls to the GPU and waiting for it take",
-                          phrase_mean(inquiry, mean), is_on_gpu && kernel.procedure ? "" : finding.text,
-                          kernel.procedure ? word_kernel(inquiry, kernel) : "");
+    finding.text =
+        phrase(inquiry, "%s %s.%s%s",
+               is_on_gpu ? "The GPU takes" : "Calls to the GPU and waiting for it take",
+               phrase_mean(inquiry, mean), is_on_gpu && kernel.procedure ? "" : finding.text,
+               kernel.procedure ? word_kernel(inquiry, kernel) : "");
     if (is_on_gpu && kernel.procedure) {
-        struct finding named = inquiry_finding(inquiry, FINDING_GPU, kernel.procedure, (struct place){0});
+        struct finding named =
+            inquiry_finding(inquiry, FINDING_GPU, kernel.procedure, (struct place){0});
         named.share = finding.share;
         named.text = finding.text;
         named.evidence = inquiry_evidence(inquiry, EVIDENCE_CALLERS, kernel.procedure);

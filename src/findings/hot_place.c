@@ -1,5 +1,12 @@
 #include "findings/hot_place.h"
 
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/index.h"
+#include "classify/classifier.h"
+#include "study/ledger.h"
+#include "study/shape.h"
+
 struct places {
     ARRAY(struct hot_place) list;
     struct index index;
@@ -38,9 +45,9 @@ static void add_calls(struct places *places, const struct survey *survey, struct
         const struct account *account = &survey->accounts.items[accounts.at[a]];
         struct ids charges = buckets_get(&survey->charges, accounts.at[a]);
         for (uint32_t c = 0; sieve_passes(sieve, account) && c < charges.count; c++)
-            add_cost(places, KIND_LINE, account->site,
-                     ledger_cost(survey->ledger, values,
-                                 &survey->ledger->charges.items[charges.at[c]]));
+            add_cost(
+                places, KIND_LINE, account->site,
+                ledger_cost(survey->ledger, values, &survey->ledger->charges.items[charges.at[c]]));
     }
 }
 

@@ -1,6 +1,11 @@
 #include "findings/hotspot.h"
 
+#include "findings/hot_place.h"
 #include "findings/inquiry.h"
+#include "findings/phrase.h"
+#include "findings/survey.h"
+
+#include <stdlib.h>
 
 enum { MOST_HOTSPOTS = 3 };
 
@@ -20,13 +25,17 @@ static const char *word_inside(struct inquiry *inquiry, struct sieve sieve, doub
     if (library.has_owner && library.routine && library.cost >= cost / 2) {
         sieve.routine = library.routine;
         struct account site = survey_leader(inquiry->survey, sieve, SAME_SITE);
-        return phrase(inquiry, " %s of it is in %s%s.", phrase_percent(inquiry, library.cost / cost),
-                      phrase_name(inquiry, library.routine),
-                      phrase_place(inquiry, site.cost < 0.95 * library.cost ? ", most from " : ", from ", site.site));
+        return phrase(
+            inquiry, " %s of it is in %s%s.", phrase_percent(inquiry, library.cost / cost),
+            phrase_name(inquiry, library.routine),
+            phrase_place(inquiry, site.cost < 0.95 * library.cost ? ", most from " : ", from ",
+                         site.site));
     }
-    const char *place = phrase_place(inquiry, hot.kind == KIND_LOOP ? "the loop at " : "", hot.place);
+    const char *place =
+        phrase_place(inquiry, hot.kind == KIND_LOOP ? "the loop at " : "", hot.place);
     return *place && hot.cost <= 1.001 * cost
-               ? phrase(inquiry, " %s of it is %s.", phrase_percent(inquiry, hot.cost / cost), place)
+               ? phrase(inquiry, " %s of it is %s.", phrase_percent(inquiry, hot.cost / cost),
+                        place)
                : "";
 }
 

@@ -1,6 +1,18 @@
 #include "findings/imbalance.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "findings/hot_place.h"
 #include "findings/inquiry.h"
+#include "findings/phrase.h"
+#include "findings/survey.h"
+#include "findings/waits.h"
+#include "model/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_PHASES = 2 };
 
@@ -23,13 +35,17 @@ static void tell(struct inquiry *inquiry, struct uneven uneven)
     finding.share = uneven.saving / survey->length;
     finding.worker = survey_thread(survey, uneven.lane).label;
     const char *saving = phrase_amount(inquiry, uneven.saving);
-    const char *part = uneven.most - uneven.mean < 0.7 * uneven.saving ? ", the largest part of that worker's excess" : "";
-    finding.text = phrase(
-        inquiry, "%s%s takes %s on %s and %s on average%s. %s.", phrase_name(inquiry, uneven.subject),
-        phrase_place(inquiry, " at ", hot.place), phrase_amount(inquiry, uneven.most), finding.worker,
-        phrase_amount(inquiry, uneven.mean), part,
-        uneven.wait ? phrase(inquiry, "%s; even work could save %s", waits_word(inquiry, &uneven.wait->account), saving)
-                    : phrase(inquiry, "Even work could save %s", saving));
+    const char *part = uneven.most - uneven.mean < 0.7 * uneven.saving
+                           ? ", the largest part of that worker's excess"
+                           : "";
+    finding.text =
+        phrase(inquiry, "%s%s takes %s on %s and %s on average%s. %s.",
+               phrase_name(inquiry, uneven.subject), phrase_place(inquiry, " at ", hot.place),
+               phrase_amount(inquiry, uneven.most), finding.worker,
+               phrase_amount(inquiry, uneven.mean), part,
+               uneven.wait ? phrase(inquiry, "%s; even work could save %s",
+                                    waits_word(inquiry, &uneven.wait->account), saving)
+                           : phrase(inquiry, "Even work could save %s", saving));
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_SPREAD, uneven.subject);
     inquiry_tell(inquiry, finding);
     inquiry->waiting += uneven.saving;
@@ -39,7 +55,8 @@ static void tell(struct inquiry *inquiry, struct uneven uneven)
 static double *work_of(const struct inquiry *inquiry, uint32_t lane)
 {
     struct values values = survey_values_of_lane(inquiry->survey, lane);
-    double *costs = survey_by_subject(inquiry->survey, (struct sieve){.activities = OF_USEFUL}, &values);
+    double *costs =
+        survey_by_subject(inquiry->survey, (struct sieve){.activities = OF_USEFUL}, &values);
     values_free(&values);
     array_each (pair, &inquiry->serial_subjects.pairs)
         costs[pair->key] = 0;
@@ -61,14 +78,17 @@ static bool *find_peers(const struct inquiry *inquiry, uint32_t busiest, const d
     const struct survey *survey = inquiry->survey;
     struct worker_role role = survey_role(survey, busiest);
     struct thread thread = survey_thread(survey, busiest);
-    bool has_ranks = thread.rank != UNNUMBERED || thread.file || survey->activities[ACTIVITY_COMMUNICATION] > 0;
-    double *chief = survey_by_lane(survey, (struct sieve){inquiry_costliest(inquiry, its_work), .activities = OF_USEFUL});
+    bool has_ranks =
+        thread.rank != UNNUMBERED || thread.file || survey->activities[ACTIVITY_COMMUNICATION] > 0;
+    double *chief = survey_by_lane(
+        survey, (struct sieve){inquiry_costliest(inquiry, its_work), .activities = OF_USEFUL});
     bool *is_peer = allocate(survey->lane_count, sizeof *is_peer);
     for (uint32_t lane = 0; lane < survey->lane_count; lane++) {
         struct worker_role other = survey_role(survey, lane);
         bool are_mains = role.is_main && other.is_main;
         bool is_related = has_ranks || (role.group == other.group && !are_mains);
-        bool has_same_job = (role.is_in_team && other.is_in_team) || are_mains || chief[lane] >= token * chief[busiest];
+        bool has_same_job = (role.is_in_team && other.is_in_team) || are_mains ||
+                            chief[lane] >= token * chief[busiest];
         is_peer[lane] = lane == busiest ||
                         (is_related && has_same_job &&
                          commands_are_alike(thread.command, survey_thread(survey, lane).command));
@@ -82,7 +102,8 @@ struct among {
     uint32_t count;
 };
 
-static struct among among_peers(const struct survey *survey, const bool *is_peer, const double *costs)
+static struct among among_peers(const struct survey *survey, const bool *is_peer,
+                                const double *costs)
 {
     struct among among = {0};
     for (uint32_t lane = 0; lane < survey->lane_count; lane++) {
@@ -104,7 +125,8 @@ static struct uneven blame(const struct inquiry *inquiry, uint32_t busiest, doub
         excess[at] = its_work[at] - excess[at] / peers;
     sieve.subject = inquiry_costliest(inquiry, excess);
     double *costs = survey_by_lane(survey, sieve);
-    struct uneven uneven = {sieve.subject, busiest, costs[busiest], .mean = among_peers(survey, is_peer, costs).mean};
+    struct uneven uneven = {sieve.subject, busiest, costs[busiest],
+                            .mean = among_peers(survey, is_peer, costs).mean};
     free(costs);
     free(excess);
     return uneven;
@@ -156,9 +178,11 @@ static void find_phases(struct inquiry *inquiry, const wait_list *waits, uint32_
     const double least_share = 0.01;
     const struct survey *survey = inquiry->survey;
     double waiting = survey_mean(survey, (struct sieve){.activities = OF_WAITING});
-    double *costs = survey_by_subject(survey, (struct sieve){.activities = OF_USEFUL}, survey->run->values);
+    double *costs =
+        survey_by_subject(survey, (struct sieve){.activities = OF_USEFUL}, survey->run->values);
     costs[blamed] = 0;
-    for (int told = 0; told < MOST_PHASES && inquiry_matters(inquiry, waiting - inquiry->waiting); told++) {
+    for (int told = 0; told < MOST_PHASES && inquiry_matters(inquiry, waiting - inquiry->waiting);
+         told++) {
         struct uneven worst = {0};
         for (uint32_t at = 1; at < survey->run->profile->procedures.count; at++) {
             if (costs[at] < least_share * survey->length * survey->lane_count ||
@@ -181,12 +205,16 @@ static void note_balance(struct inquiry *inquiry)
     const struct survey *survey = inquiry->survey;
     struct extremes all = survey_extremes(survey, survey->useful);
     if (all.most - all.mean >= WORTH_TELLING * survey->length)
-        inquiry_note(inquiry, inquiry_stands_out(inquiry, all.most, all.mean, survey->lane_count)
-                                  ? "The workers differ, but no work that they share is uneven enough to tell."
-                                  : "The workers differ by no more than the samples' noise.");
+        inquiry_note(
+            inquiry,
+            inquiry_stands_out(inquiry, all.most, all.mean, survey->lane_count)
+                ? "The workers differ, but no work that they share is uneven enough to tell."
+                : "The workers differ by no more than the samples' noise.");
     else if (all.mean >= 0.9 * all.most && all.most > 0)
-        inquiry_note(inquiry, phrase(inquiry, "The work is balanced: the busiest worker has %s more than the mean.",
-                                     phrase_percent(inquiry, all.most / all.mean - 1)));
+        inquiry_note(inquiry,
+                     phrase(inquiry,
+                            "The work is balanced: the busiest worker has %s more than the mean.",
+                            phrase_percent(inquiry, all.most / all.mean - 1)));
 }
 
 void imbalance_find(struct inquiry *inquiry)

@@ -1,5 +1,16 @@
 #include "findings/inquiry.h"
 
+#include "base/array.h"
+#include "classify/words.h"
+#include "findings/phrase.h"
+#include "match/pattern.h"
+#include "model/profile.h"
+#include "study/noise.h"
+#include "view/source.h"
+
+#include <math.h>
+#include <stdlib.h>
+
 bool inquiry_matters(const struct inquiry *inquiry, double mean)
 {
     const struct survey *survey = inquiry->survey;
@@ -58,7 +69,8 @@ void inquiry_note(struct inquiry *inquiry, const char *text)
     array_push(&inquiry->summary->notes, text);
 }
 
-struct evidence inquiry_evidence(struct inquiry *inquiry, enum evidence_kind kind, uint32_t procedure)
+struct evidence inquiry_evidence(struct inquiry *inquiry, enum evidence_kind kind,
+                                 uint32_t procedure)
 {
     const struct profile *profile = inquiry->survey->run->profile;
     struct evidence evidence = {kind, .metric = inquiry->summary->metric};
@@ -68,7 +80,8 @@ struct evidence inquiry_evidence(struct inquiry *inquiry, enum evidence_kind kin
         pattern_for_name(profile_text(profile, profile->procedures.items[procedure].name));
     evidence.pattern = phrase(inquiry, "%s", pattern);
     evidence.is_in_library =
-        !survey_leader(inquiry->survey, (struct sieve){.subject = procedure}, SAME_SUBJECT).has_owner;
+        !survey_leader(inquiry->survey, (struct sieve){.subject = procedure}, SAME_SUBJECT)
+             .has_owner;
     free(pattern);
     return evidence;
 }

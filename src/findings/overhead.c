@@ -1,6 +1,15 @@
 #include "findings/overhead.h"
 
+#include "base/memory.h"
+#include "classify/origin.h"
+#include "classify/words.h"
 #include "findings/inquiry.h"
+#include "findings/phrase.h"
+#include "findings/survey.h"
+#include "model/profile.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 static const struct overhead {
     enum activity activity;
@@ -73,7 +82,8 @@ static double take_explained(struct inquiry *inquiry, struct sieve sieve, double
     if (!(sieve.activities & OF_WAITING) || inquiry->waiting <= 0)
         return 0;
     double *costs = survey_by_lane(inquiry->survey, sieve);
-    double least = inquiry->survey->lane_count > 1 ? survey_extremes(inquiry->survey, costs).least : 0;
+    double least =
+        inquiry->survey->lane_count > 1 ? survey_extremes(inquiry->survey, costs).least : 0;
     free(costs);
     return fmin(inquiry->waiting, mean - least);
 }

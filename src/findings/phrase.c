@@ -1,5 +1,19 @@
 #include "findings/phrase.h"
 
+#include "base/names.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "model/metric.h"
+#include "model/profile.h"
+#include "present/number.h"
+#include "present/shorten.h"
+#include "view/source.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
 enum { LONGEST_NAME = 44 };
 
 const char *phrase(struct inquiry *inquiry, const char *format, ...)
@@ -28,7 +42,8 @@ const char *phrase_amount(struct inquiry *inquiry, double cost)
     const struct metric *metric = inquiry->survey->metric;
     if (number_has_scaled_unit(metric))
         return phrase(inquiry, "%s", number_with_digits(cost, metric->unit, 3).text);
-    return phrase(inquiry, "%s %s", number_with_digits(cost < 10 ? cost : round(cost), NULL, 3).text,
+    return phrase(inquiry, "%s %s",
+                  number_with_digits(cost < 10 ? cost : round(cost), NULL, 3).text,
                   phrase_metric(inquiry));
 }
 
@@ -50,9 +65,10 @@ const char *phrase_name_in(struct inquiry *inquiry, const struct profile *profil
                            uint32_t procedure)
 {
     const struct procedure *own = &profile->procedures.items[procedure];
-    char *name = shorten_clip(shorten_name(profile_text(profile, own->name),
-                                           profile_text(profile, own->place.file), LONGEST_NAME, ".."),
-                              2 * LONGEST_NAME, "..");
+    char *name =
+        shorten_clip(shorten_name(profile_text(profile, own->name),
+                                  profile_text(profile, own->place.file), LONGEST_NAME, ".."),
+                     2 * LONGEST_NAME, "..");
     const char *kept = phrase(inquiry, "%s", name);
     free(name);
     return kept;

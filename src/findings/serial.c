@@ -1,6 +1,14 @@
 #include "findings/serial.h"
 
+#include "base/index.h"
+#include "base/memory.h"
+#include "findings/hot_place.h"
 #include "findings/inquiry.h"
+#include "findings/phrase.h"
+#include "findings/survey.h"
+#include "model/values.h"
+
+#include <stdlib.h>
 
 /* Of a procedure's cost: the most that other threads may have, if it is to count as one's alone. */
 static const double stray = 0.02;
@@ -32,7 +40,8 @@ static bool followers_share_work(const struct inquiry *inquiry, const struct tea
     const struct survey *survey = inquiry->survey;
     uint32_t busiest = NO_ID;
     for (uint32_t lane = 0; lane < survey->lane_count; lane++)
-        if (!team->is_master[lane] && (busiest == NO_ID || survey->useful[lane] > survey->useful[busiest]))
+        if (!team->is_master[lane] &&
+            (busiest == NO_ID || survey->useful[lane] > survey->useful[busiest]))
             busiest = lane;
     struct sieve sieve = {.activities = OF_USEFUL};
     struct values values = survey_values_of_lane(survey, busiest);
@@ -63,18 +72,21 @@ static double take_if_serial(struct inquiry *inquiry, const struct team *team, s
     free(costs);
 
     /* Inside a region a few samples may all fall on one thread by chance. */
-    bool is_sure = sieve.team == OUT_OF_TEAM || inquiry_stands_out(inquiry, all.most, all.mean, survey->lane_count);
+    bool is_sure = sieve.team == OUT_OF_TEAM ||
+                   inquiry_stands_out(inquiry, all.most, all.mean, survey->lane_count);
     if (is_sure && of_masters >= (1 - stray) * sum) {
         for (uint32_t lane = 0; lane < survey->lane_count; lane++)
             inquiry->serial[lane] += team->is_master[lane] ? of_masters / team->masters : 0;
         return of_masters / team->masters;
     }
-    bool is_single = is_sure && sieve.team == IN_TEAM && team->masters == 1 && all.most >= (1 - stray) * sum;
+    bool is_single =
+        is_sure && sieve.team == IN_TEAM && team->masters == 1 && all.most >= (1 - stray) * sum;
     inquiry->serial[all.top] += is_single ? all.most : 0;
     return is_single ? all.most : 0;
 }
 
-static void tell(struct inquiry *inquiry, const struct team *team, const double *costs, double alone)
+static void tell(struct inquiry *inquiry, const struct team *team, const double *costs,
+                 double alone)
 {
     const struct survey *survey = inquiry->survey;
     struct sieve sieve = {inquiry_costliest(inquiry, costs), .activities = OF_USEFUL};
@@ -88,11 +100,13 @@ static void tell(struct inquiry *inquiry, const struct team *team, const double 
     finding.share = saving / survey->length;
     finding.worker = survey_thread(survey, lane).label;
     const char *who = team->masters > 1 ? "one thread of each process" : finding.worker;
-    const char *all = costs[sieve.subject] < 0.9 * alone
-                          ? phrase(inquiry, ", and all serial work %s", phrase_amount(inquiry, alone))
-                          : "";
+    const char *all =
+        costs[sieve.subject] < 0.9 * alone
+            ? phrase(inquiry, ", and all serial work %s", phrase_amount(inquiry, alone))
+            : "";
     finding.text = phrase(
-        inquiry, "%s%s takes %s on %s alone%s. Sharing that among the %u threads could save up to %s.",
+        inquiry,
+        "%s%s takes %s on %s alone%s. Sharing that among the %u threads could save up to %s.",
         phrase_name(inquiry, sieve.subject), phrase_place(inquiry, " at ", hot.place),
         phrase_amount(inquiry, costs[sieve.subject]), who, all, survey->lane_count,
         phrase_amount(inquiry, saving));
@@ -108,13 +122,16 @@ static void search_team(struct inquiry *inquiry, const struct team *team)
     double *costs = allocate(count, sizeof *costs);
     double alone = 0;
     for (uint32_t at = 1; at < count; at++) {
-        costs[at] = take_if_serial(inquiry, team, (struct sieve){at, OF_USEFUL, .team = OUT_OF_TEAM}) +
-                    take_if_serial(inquiry, team, (struct sieve){at, OF_USEFUL, .team = IN_TEAM});
+        costs[at] =
+            take_if_serial(inquiry, team, (struct sieve){at, OF_USEFUL, .team = OUT_OF_TEAM}) +
+            take_if_serial(inquiry, team, (struct sieve){at, OF_USEFUL, .team = IN_TEAM});
         alone += costs[at];
-        if (costs[at] * team->masters > survey_cost(survey, (struct sieve){at, .activities = OF_USEFUL}) / 2)
+        if (costs[at] * team->masters >
+            survey_cost(survey, (struct sieve){at, .activities = OF_USEFUL}) / 2)
             map_put(&inquiry->serial_subjects, at, 0);
     }
-    if (alone > 0 && inquiry_stands_out(inquiry, alone, alone * team->masters / survey->lane_count, 1))
+    if (alone > 0 &&
+        inquiry_stands_out(inquiry, alone, alone * team->masters / survey->lane_count, 1))
         tell(inquiry, team, costs, alone);
     free(costs);
 }

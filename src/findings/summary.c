@@ -1,6 +1,31 @@
 #include "findings/summary.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "classify/classifier.h"
+#include "findings/blind_spots.h"
+#include "findings/calls.h"
+#include "findings/change.h"
+#include "findings/gpu.h"
+#include "findings/hotspot.h"
+#include "findings/imbalance.h"
 #include "findings/inquiry.h"
+#include "findings/overhead.h"
+#include "findings/phrase.h"
+#include "findings/recording.h"
+#include "findings/serial.h"
+#include "findings/stored_imbalance.h"
+#include "findings/survey.h"
+#include "model/unit.h"
+#include "present/wording.h"
+#include "study/study.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 const struct finding_words finding_words[FINDING_KINDS] = {
     [FINDING_IMBALANCE] = {"imbalance", "Imbalance"},
@@ -103,13 +128,14 @@ static const char *word_extent(struct inquiry *inquiry)
     if (unit_spelt(survey->metric->unit).dimension != DIMENSION_COUNT)
         length = phrase(inquiry, "%s of %s", length, phrase_metric(inquiry));
     char *helpers = wording_of_helpers(survey->lanes.helpers);
-    const char *extent =
-        survey->workers < 2 && !*helpers
-            ? length
-            : phrase(inquiry, "%u worker%s, %s%s%s%s", survey->workers,
-                     survey->workers > 1 ? "s" : "", length,
-                     survey->workers < 2 ? "" : survey->length_is_mean ? " on average" : " on the longest",
-                     *helpers ? "; " : "", helpers);
+    const char *extent = survey->workers < 2 && !*helpers
+                             ? length
+                             : phrase(inquiry, "%u worker%s, %s%s%s%s", survey->workers,
+                                      survey->workers > 1 ? "s" : "", length,
+                                      survey->workers < 2      ? ""
+                                      : survey->length_is_mean ? " on average"
+                                                               : " on the longest",
+                                      *helpers ? "; " : "", helpers);
     free(helpers);
     return extent;
 }

@@ -1,6 +1,7 @@
 /* What limits a run: its activities, its efficiencies, and findings in plain words. */
 #pragma once
 
+#include "base/array.h"
 #include "base/names.h"
 #include "view/request.h"
 
@@ -31,21 +32,21 @@ extern const struct finding_words finding_words[FINDING_KINDS];
 enum urgency { DOUBTS_THE_REST, IS_CHANGE, IS_CAUSE, IS_WASTE, IS_WORK, IS_REMARK };
 
 enum evidence_kind {
-        EVIDENCE_NONE,
-        EVIDENCE_SPREAD,  /* the procedure over the workers */
-        EVIDENCE_STATISTICS, /* the same, where the profile stores them: in the tree */
-EVIDENCE_CALLERS, /* of the procedure */
-        EVIDENCE_LINES,   /* of the procedure */
-        EVIDENCE_CALLS,   /* the flat view by call count */
-        EVIDENCE_CHANGE,  /* the flat view, in the order that a comparison has by itself */
-        EVIDENCE_FLAT,
-EVIDENCE_ACTIVITIES,
-    };
+    EVIDENCE_NONE,
+    EVIDENCE_SPREAD,     /* the procedure over the workers */
+    EVIDENCE_STATISTICS, /* the same, where the profile stores them: in the tree */
+    EVIDENCE_CALLERS,    /* of the procedure */
+    EVIDENCE_LINES,      /* of the procedure */
+    EVIDENCE_CALLS,      /* the flat view by call count */
+    EVIDENCE_CHANGE,     /* the flat view, in the order that a comparison has by itself */
+    EVIDENCE_FLAT,
+    EVIDENCE_ACTIVITIES,
+};
 
 /* The view that bears a finding out. */
 struct evidence {
-enum evidence_kind kind;
-const char *pattern; /* for the procedure, or NULL */
+    enum evidence_kind kind;
+    const char *pattern; /* for the procedure, or NULL */
     const char *metric;
     bool is_in_library; /* where hiding may have removed it */
 };
@@ -72,8 +73,8 @@ struct summary {
     const char *metric, *unit; /* NULL without a metric */
     const char *extent;        /* "8 workers, 18.9 s" */
     uint32_t workers, helpers;
-    double length; /* the longest worker's total */
-    ARRAY(struct activity_share) activities; /* those with any cost, the largest first */
+    double length;                                 /* the longest worker's total */
+    ARRAY(struct activity_share) activities;       /* those with any cost, the largest first */
     double load_balance, communication_efficiency; /* NaN without several workers */
     ARRAY(struct finding) findings;
     text_list notes; /* what is in order, and what this profile cannot know */

@@ -1,11 +1,29 @@
 #include "findings/survey.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "classify/events.h"
+#include "model/profile.h"
+#include "model/unit.h"
+#include "model/values.h"
+#include "study/cost_table.h"
+#include "study/crew.h"
+#include "study/noise.h"
+#include "study/run.h"
+
+#include <math.h>
+#include <stdlib.h>
+
 static struct account account_for(const struct charge *charge)
 {
     struct standing standing = charge->standing;
     bool is_routines = standing.activity != ACTIVITY_COMPUTE && standing.routine;
     return (struct account){
-        .subject = standing.owner ? standing.owner : is_routines ? standing.routine : charge->procedure,
+        .subject = standing.owner ? standing.owner
+                   : is_routines  ? standing.routine
+                                  : charge->procedure,
         .activity = standing.activity,
         .routine = standing.routine,
         .caller = standing.caller,
@@ -91,7 +109,8 @@ static void measure_workers(struct survey *survey)
     } else {
         double most = survey_statistic(survey, TOTAL_SLOT, "Max");
         *totals = survey->total;
-        survey->length_is_mean = !(most >= survey->total / survey->workers && most <= survey->total);
+        survey->length_is_mean =
+            !(most >= survey->total / survey->workers && most <= survey->total);
         survey->length = survey->length_is_mean ? survey->total / survey->workers : most;
     }
     survey->useful = survey_by_lane(survey, (struct sieve){.activities = OF_WAITING});
@@ -200,11 +219,12 @@ double *survey_by_subject(const struct survey *survey, struct sieve sieve,
     double *costs = allocate(survey->run->profile->procedures.count, sizeof *costs);
     const struct account *account;
     for (uint32_t step = 0; (account = next_account(survey, sieve, &step));) {
-        struct ids charges = values == survey->run->values ? (struct ids){0} : charges_of(survey, account);
+        struct ids charges =
+            values == survey->run->values ? (struct ids){0} : charges_of(survey, account);
         costs[account->subject] += charges.count ? 0 : account->cost;
         for (uint32_t i = 0; i < charges.count; i++)
-            costs[account->subject] += ledger_cost(survey->ledger, values,
-                                                   &survey->ledger->charges.items[charges.at[i]]);
+            costs[account->subject] +=
+                ledger_cost(survey->ledger, values, &survey->ledger->charges.items[charges.at[i]]);
     }
     return costs;
 }
@@ -229,7 +249,11 @@ static uint64_t key_of_account(const struct account *account, enum account_field
 struct account survey_leader(const struct survey *survey, struct sieve sieve,
                              enum account_field field)
 {
-    ARRAY(struct account_group { const struct account *largest; double cost; }) groups = {0};
+    ARRAY(struct account_group {
+        const struct account *largest;
+        double cost;
+    })
+    groups = {0};
     struct map positions = {0};
     const struct account *account;
     for (uint32_t step = 0; (account = next_account(survey, sieve, &step));) {

@@ -1,6 +1,7 @@
 /* A run's costs, added up by who pays for what, for the rules to ask questions of. */
 #pragma once
 
+#include "base/array.h"
 #include "base/buckets.h"
 #include "study/lanes.h"
 #include "study/ledger.h"
@@ -43,8 +44,8 @@ struct survey {
     /* With statistics alone there are many workers and one lane. */
     uint32_t workers, lane_count;
     struct lanes lanes;
-    double *useful; /* by lane */
-    double length;  /* the longest worker's total */
+    double *useful;      /* by lane */
+    double length;       /* the longest worker's total */
     bool length_is_mean; /* for want of a maximum */
 };
 

@@ -1,5 +1,13 @@
 #include "findings/waits.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "findings/phrase.h"
+#include "findings/survey.h"
+
+#include <math.h>
+#include <stdlib.h>
+
 enum { MOST_WAITS = 12 };
 
 static int by_cost(const void *left, const void *right)
@@ -88,6 +96,7 @@ const char *waits_word(struct inquiry *inquiry, const struct account *wait)
     if (!*site && wait->has_owner)
         site = phrase(inquiry, ", called from %s", phrase_name(inquiry, wait->subject));
     return inquiry_is_named(inquiry, wait->routine)
-               ? phrase(inquiry, "The others wait for it in %s%s", phrase_name(inquiry, wait->routine), site)
+               ? phrase(inquiry, "The others wait for it in %s%s",
+                        phrase_name(inquiry, wait->routine), site)
                : "The others wait for it";
 }

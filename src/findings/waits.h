@@ -1,6 +1,7 @@
 /* The places where workers wait most, each with its cost on every worker. */
 #pragma once
 
+#include "base/array.h"
 #include "findings/inquiry.h"
 
 struct wait {

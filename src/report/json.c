@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "model/values.h"
+#include "report/json_values.h"
 #include "report/report.h"
 #include "report/row_choice.h"
 #include "view/request.h"
@@ -14,9 +15,6 @@ struct json {
     struct report *report;
     bool has_rows;
 };
-
-
-
 
 static void put_side(const struct report *report, const struct row *row, enum side side)
 {
@@ -56,7 +54,6 @@ static bool put_row(void *state, struct row *row)
     return !ferror(out);
 }
 
-
 void report_json(struct report *report)
 {
     const struct study *study = report->view->study;
@@ -78,7 +75,8 @@ void report_json(struct report *report)
     fputs("],\n \"rows\": [", out);
     row_choice_walk(&report->choice, put_row, &(struct json){.report = report});
     putc(']', out);
-    json_put_string(out, ",\n \"cut_to\": ", report->choice.cut ? report->choice.default_rule : NULL);
+    json_put_string(out,
+                    ",\n \"cut_to\": ", report->choice.cut ? report->choice.default_rule : NULL);
     json_put_texts(out, "warnings", study->warnings.items, study->warnings.count);
     json_put_texts(out, "caveats", profile->caveats.items, profile->caveats.count);
     fputs("}\n", out);

@@ -1,5 +1,11 @@
 #include "report/json_values.h"
 
+#include "base/text.h"
+#include "present/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
 void json_put_string(FILE *out, const char *before, const char *text)
 {
     fputs(before, out);

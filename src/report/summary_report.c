@@ -1,5 +1,20 @@
 #include "report/summary_report.h"
 
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "present/number.h"
+#include "present/paragraph.h"
+#include "present/shell_line.h"
+#include "present/shorten.h"
+#include "present/wording.h"
+#include "report/json_values.h"
+#include "report/summary_words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
 enum { LOG_WIDTH = 80, NAME_WIDTH = 14, BAR_WIDTH = 20, TEXT_COLUMN = 17, WIDE_ENOUGH = 78 };
 
 static void put_title(const struct summary_report *report, int width)
@@ -7,8 +22,9 @@ static void put_title(const struct summary_report *report, int width)
     const struct study *study = report->study;
     const struct profile *profile = report->summary->profile;
     char *selection = study->runs[THIS_RUN].selected.count ? wording_of_selection(study) : NULL;
-    char *title = format_text("%s (%s), summary%s%s: %s", profile->title, profile->format,
-                              selection ? " of " : "", selection ? selection : "", report->summary->extent);
+    char *title =
+        format_text("%s (%s), summary%s%s: %s", profile->title, profile->format,
+                    selection ? " of " : "", selection ? selection : "", report->summary->extent);
     paragraph_put(report->out, title, 0, 0, width);
     free(title);
     free(selection);
@@ -18,8 +34,9 @@ static void put_title(const struct summary_report *report, int width)
 static int put_activity(FILE *out, const struct activity_share *activity)
 {
     char *name = shorten_clip(text_inert(activity->name), NAME_WIDTH, "..");
-    fprintf(out, "%s%*s%7s", name, NAME_WIDTH - text_width(name), "", number_percent(activity->share).text);
-int used = NAME_WIDTH + 7;
+    fprintf(out, "%s%*s%7s", name, NAME_WIDTH - text_width(name), "",
+            number_percent(activity->share).text);
+    int used = NAME_WIDTH + 7;
     free(name);
     int filled = (int)lround(BAR_WIDTH * fmax(0, fmin(1, activity->share)));
     for (int i = 0; i < filled; i++)
@@ -36,11 +53,12 @@ static void put_shares(const struct summary_report *report, int width)
     size_t first = width < WIDE_ENOUGH ? activities : 0;
     for (size_t line = 0; line < activities || line < first + efficiencies; line++) {
         fputs(line ? "" : "\n", report->out);
-        int used = line < activities ? put_activity(report->out, &summary->activities.items[line]) : 0;
+        int used =
+            line < activities ? put_activity(report->out, &summary->activities.items[line]) : 0;
         if (line - first < efficiencies) {
             struct efficiency efficiency = summary_efficiency(summary, line - first);
-            fprintf(report->out, "%*s%-25s%7s", first ? 0 : EFFICIENCY_COLUMN - used, "", efficiency.name,
-                    number_percent(efficiency.value).text);
+            fprintf(report->out, "%*s%-25s%7s", first ? 0 : EFFICIENCY_COLUMN - used, "",
+                    efficiency.name, number_percent(efficiency.value).text);
         }
         putc('\n', report->out);
     }
@@ -56,7 +74,8 @@ void summary_put_text(const struct summary_report *report)
     putc('\n', out);
     for (size_t at = 0; at < summary->findings.count; at++) {
         const struct finding *finding = &summary->findings.items[at];
-        fprintf(out, "%4s  %-9s  ", summary_share(finding).text, finding_words[finding->kind].title);
+        fprintf(out, "%4s  %-9s  ", summary_share(finding).text,
+                finding_words[finding->kind].title);
         paragraph_put(out, finding->text, TEXT_COLUMN, TEXT_COLUMN, width);
         if (!report->width && report->commands[at].count) {
             char *line = shell_line(&report->commands[at]);
@@ -95,7 +114,8 @@ void summary_put_json(const struct summary_report *report)
     fprintf(out, "{\"version\": %d, \"format\": \"%s\", \"view\": \"summary\"", JSON_VERSION,
             summary->profile->format);
     json_put_string(out, ", \"metric\": ", summary->metric);
-    fprintf(out, ", \"threads\": %u, \"workers\": %u", summary->profile->threads.count, summary->workers);
+    fprintf(out, ", \"threads\": %u, \"workers\": %u", summary->profile->threads.count,
+            summary->workers);
     json_put_string(out, ",\n \"title\": ", summary->profile->title);
     json_put_string(out, ", \"unit\": ", summary->unit);
     json_put_number(out, ", \"length\": ", summary->length);

@@ -1,5 +1,6 @@
 #include "study/graph_parts.h"
 
+#include "base/array.h"
 #include "base/buckets.h"
 #include "base/index.h"
 #include "match/matcher.h"
@@ -246,7 +247,7 @@ const struct shape_methods graph_methods = {
     .reduce = graph_reduce,
     .list_charges = graph_list_charges,
     .list_places = list_places,
-.counts_calls = counts_calls,
+    .counts_calls = counts_calls,
     .count_pieces = count_arcs,
     .pieces = "arcs",
     .is_unfolded = true,

@@ -1,5 +1,9 @@
 #include "study/noise.h"
 
+#include "base/array.h"
+#include "classify/events.h"
+#include "model/unit.h"
+#include "model/values.h"
 #include "study/shape.h"
 
 /* Samplers that weigh each sample as they go state no period, but their least cost is one sample.

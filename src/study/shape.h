@@ -1,6 +1,7 @@
 /* All that differs between a measured tree and a call graph. Nothing above asks which it has. */
 #pragma once
 
+#include "base/array.h"
 #include "classify/classifier.h"
 #include "study/part.h"
 

@@ -3,6 +3,7 @@
  */
 #include "study/tree_parts.h"
 
+#include "base/array.h"
 #include "base/index.h"
 #include "match/matcher.h"
 #include "model/code.h"
@@ -246,8 +247,11 @@ static void list_places(const struct profile *profile, uint32_t procedure, place
     const scope_list *tree = &profile->tree;
     for (uint32_t at = 1; at < tree->count; at++) {
         const struct scope *scope = &tree->items[at];
-        if (scope->procedure == procedure && (scope->kind == KIND_LOOP || tree_is_own_line(tree, at)))
-            array_push(places, (struct placed_slot){at, scope->kind == KIND_LOOP ? KIND_LOOP : KIND_LINE, scope->place});
+        if (scope->procedure == procedure &&
+            (scope->kind == KIND_LOOP || tree_is_own_line(tree, at)))
+            array_push(places,
+                       (struct placed_slot){at, scope->kind == KIND_LOOP ? KIND_LOOP : KIND_LINE,
+                                            scope->place});
     }
 }
 
@@ -278,7 +282,7 @@ const struct shape_methods tree_methods = {
     .reduce = tree_reduce,
     .list_charges = tree_list_charges,
     .list_places = list_places,
-.counts_calls = counts_calls,
+    .counts_calls = counts_calls,
     .count_pieces = count_scopes,
     .pieces = "scopes",
 };

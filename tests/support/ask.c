@@ -1,6 +1,7 @@
 #include "tests/support/ask.h"
 
 #include "base/scan.h"
+#include "ui/cli/output.h"
 #include "ui/cli/session.h"
 
 #include <unistd.h>
@@ -159,7 +160,7 @@ static const char *run_report(const char *line, struct error *error)
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (open_command_line(line, &options, &session, error) == 0)
-        report_write(session.view, &options.report, out, error);
+        output_report(&session, out, error);
     fclose(out);
     session_close(&session);
     options_free(&options);

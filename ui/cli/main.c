@@ -2,11 +2,11 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "report/report.h"
 #include "ui/browser.h"
 #include "ui/cli/bus_error.h"
 #include "ui/cli/load_bar.h"
 #include "ui/cli/options.h"
+#include "ui/cli/output.h"
 #include "ui/cli/session.h"
 #include "ui/term/terminal.h"
 
@@ -68,7 +68,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     load_bar_stop();
     if (status == EXIT_DONE && !options->wants_report)
         status = browse(&session, error);
-    else if (status == EXIT_DONE && !report_write(session.view, &options->report, stdout, error))
+    else if (status == EXIT_DONE && !output_report(&session, stdout, error))
         status = EXIT_UNREADABLE;
     fflush(stdout);
     int write_problem = errno;

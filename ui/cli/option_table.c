@@ -12,6 +12,9 @@
 
 enum { MOST_JOBS = 256 };
 
+static const char *const view_names[VIEWS_AND_PAGES] = {"tree", "callers", "callees", "flat",
+                                                        "summary"};
+
 static bool is_assignment(const char *text)
 {
     return strchr(text, '=') && text[0] != '=';
@@ -29,8 +32,8 @@ static bool is_assignment(const char *text)
 static const struct option_help table[] = {
     {"report", "[FORMAT]", "print and exit: text, csv, json or folded",
      CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS},
-    {"view", "VIEW", "tree, callers, callees or flat",
-     CHOICE(request.layout.kind, view_kind_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
+    {"view", "VIEW", "summary, tree, callers, callees or flat",
+     CHOICE(view, view_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
     {"group-by", "UNIT", "flat rows by procedure, line, file, module or activity",
      CHOICE(request.layout.grouping, grouping_names, BY_PROCEDURE)},
     {"metric", "NAME", "the metric to sort by", TEXT(request.metric)},

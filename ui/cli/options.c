@@ -106,11 +106,15 @@ static bool settle_view(struct options *options, const bool *given, struct error
     struct request *request = &options->request;
     const struct report_options *report = &options->report;
     if (!given[position_of("view")] && (given[position_of("group-by")] || request->focus))
-        request->layout.kind = VIEW_FLAT;
+        options->view = VIEW_FLAT;
+    request->layout.kind = options->view < VIEW_KINDS ? options->view : VIEW_TREE;
     options->wants_report = given[position_of("report")] || report->hot_path ||
                             report->depth != NO_ID || report->limit != NO_ID || report->width;
     options->report.folds_change = request->metric != NULL;
-    if (report->hot_path && request->layout.kind != VIEW_TREE)
+    if (options->view == PAGE_SUMMARY && report->format != REPORT_TEXT &&
+        report->format != REPORT_JSON)
+        return fail(error, "the summary is printed as text or json");
+    if (report->hot_path && options->view != VIEW_TREE)
         return fail(error, "--hot-path is for the tree view only");
     if (request->focus && request->layout.kind == VIEW_TREE)
         return fail(

@@ -8,11 +8,15 @@
 #include "view/request.h"
 #include "view/source_search.h"
 
+/* What --view names: a kind of row view, or one of these pages. */
+enum { PAGE_SUMMARY = VIEW_KINDS, VIEWS_AND_PAGES };
+
 struct options {
     bool wants_help, wants_version;
     text_list paths, baseline_paths;
     struct source_hints sources;
     struct load_options load;
+    uint32_t view; /* under a page, the request is for the tree */
     struct request request;
     bool wants_report;
     struct report_options report;

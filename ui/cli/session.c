@@ -36,7 +36,7 @@ static bool shows_no_places(const struct options *options)
     bool by_file = asks_for_file(request->filter) || asks_for_file(request->focus);
     array_each (pattern, &request->zoom)
         by_file |= asks_for_file(*pattern);
-    return !is_for_people(options) &&
+    return !is_for_people(options) && options->view < VIEW_KINDS &&
            (report->format == REPORT_TEXT || report->format == REPORT_FOLDED) &&
            !(request->layout.kind == VIEW_FLAT && flat_opens) && !by_file &&
            !options->baseline_paths.count &&

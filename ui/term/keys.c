@@ -21,7 +21,8 @@ const struct binding bindings[ACTION_COUNT] = {
     [ACTION_CLOSE_ALL]      = {{'-'}, NULL, "close all"},
     [ACTION_HOT_PATH]       = {{'H'}, NULL, "follow the hot path from here"},
 
-    [ACTION_TREE_VIEW]      = {{'1'}, "Views", "tree: the calling contexts, top down"},
+    [ACTION_SUMMARY]        = {{'0'}, "Views", "summary: what is wrong; Enter shows a finding's evidence"},
+    [ACTION_TREE_VIEW]      = {{'1'}, NULL, "tree: the calling contexts, top down"},
     [ACTION_CALLERS_VIEW]   = {{'2'}, NULL, "callers: who calls each procedure"},
     [ACTION_CALLEES_VIEW]   = {{'3'}, NULL, "callees: what each procedure calls"},
     [ACTION_FLAT_VIEW]      = {{'4'}, NULL, "flat: each procedure over all contexts"},

@@ -18,7 +18,7 @@ static struct {
     SCREEN *screen;
     FILE *in, *out;
     WINDOW *progress_line; /* its own window, since work can be needed halfway through drawing */
-    double next_report;
+    double next_report, next_look;
     bool stopped;
     ARRAY(struct event) typed_ahead;
     size_t next_typed;
@@ -146,7 +146,7 @@ static WINDOW *side_window(void)
 
 struct event terminal_read(bool wait)
 {
-    if (terminal.next_typed < terminal.typed_ahead.count)
+    if (terminal_has_typed_ahead())
         return terminal.typed_ahead.items[terminal.next_typed++];
     terminal.next_typed = terminal.typed_ahead.count = 0;
     return read_from(stdscr, wait);
@@ -184,6 +184,25 @@ static bool report_progress(void *state, const char *phase, double fraction)
 }
 
 const struct progress terminal_progress = {report_progress, NULL};
+
+bool terminal_has_typed_ahead(void)
+{
+    return terminal.next_typed < terminal.typed_ahead.count;
+}
+
+static bool report_while_idle(void *state, const char *phase, double fraction)
+{
+    (void)state, (void)phase, (void)fraction;
+    if (terminal.screen && !terminal_has_typed_ahead() && clock_seconds() >= terminal.next_look) {
+        terminal.next_look = clock_seconds() + 0.01;
+        struct event event = read_from(side_window(), false);
+        if (event.kind != EVENT_NONE)
+            array_push(&terminal.typed_ahead, event);
+    }
+    return !terminal_has_typed_ahead();
+}
+
+const struct progress terminal_idle_progress = {report_while_idle, NULL};
 
 void terminal_copy(const char *text)
 {

@@ -26,6 +26,9 @@ struct event terminal_read(bool wait);
  */
 extern const struct progress terminal_progress;
 void terminal_begin_work(void);
+/* For work that nobody waits for: it shows nothing, and stops at any event, which stays queued. */
+extern const struct progress terminal_idle_progress;
+bool terminal_has_typed_ahead(void);
 
 /* Asks the terminal to put text on the clipboard. Nothing tells whether it did. */
 void terminal_copy(const char *text);

@@ -1,0 +1,36 @@
+#include "view/own_code.h"
+
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "model/code.h"
+
+#include <stdlib.h>
+
+struct row *own_code_end(const struct view *view, struct row *end)
+{
+    if (!end || !end->level)
+        return end;
+    size_t run = row_run(end);
+    struct row **path = allocate(end->level + 1, sizeof *path);
+    for (struct row *row = end; row; row = row->parent)
+        path[row->level] = row;
+    struct classifier *classifier =
+        classifier_new(view->study->runs[run].profile, &view->study->context.rules);
+    struct standing standing = {0};
+    struct row *last = end;
+    bool is_inside = false; /* of the user's frame, with nothing but scaffolding since */
+    for (uint32_t level = 1; level <= end->level; level++) {
+        const struct part *part = path[level]->parts[run];
+        if (part && kind_is_frame(part->kind))
+            standing =
+                classifier_step(classifier, standing, part->procedure, part->kind, part->place);
+        bool is_own = standing.marks & STANDS_IN_OWN_CODE;
+        bool is_call = is_inside && !is_own && part && kind_is_frame(part->kind) &&
+                       !classifier_is_scaffolding(classifier, part->procedure, part->kind);
+        last = (is_own || is_call) && level >= view->top->level ? path[level] : last;
+        is_inside = is_own || (is_inside && !is_call);
+    }
+    classifier_free(classifier);
+    free(path);
+    return last;
+}

@@ -1,0 +1,68 @@
+#include "ui/cli/output.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "findings/evidence.h"
+#include "report/report.h"
+#include "report/summary_report.h"
+#include "ui/cli/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool reads_standard_input(const text_list *paths)
+{
+    array_each (path, paths)
+        if (strcmp(*path, "-") == 0)
+            return true;
+    return false;
+}
+
+/* Empty where there is none, or where the input cannot be read again. */
+static path_list command_for(const struct session *session, struct evidence evidence,
+                             const struct request *request)
+{
+    struct options options = *session->options;
+    if (evidence.kind == EVIDENCE_NONE || reads_standard_input(&options.paths) ||
+        reads_standard_input(&options.baseline_paths))
+        return (path_list){0};
+    options.request = evidence_request(evidence, request, session->study);
+    options.view = options.request.layout.kind;
+    options.report = (struct report_options){REPORT_TEXT, .depth = NO_ID, .limit = NO_ID};
+    if (session->study->listed.count < 2 && !options.request.study.imbalance)
+        options.request.metric = NULL;
+    if (options.request.study.imbalance)
+        options.request.study.imbalance = "";
+    path_list arguments = options_as_arguments(&options);
+    evidence_request_free(&options.request);
+    return arguments;
+}
+
+void output_summary(const struct session *session, const struct summary *summary,
+                    const struct request *request, const struct report_options *options, FILE *out)
+{
+    size_t count = summary->findings.count;
+    path_list *commands = allocate(count, sizeof *commands);
+    for (size_t at = 0; at < count; at++)
+        commands[at] = command_for(session, summary->findings.items[at].evidence, request);
+    struct summary_report report = {summary, session->study, commands, options->width, out};
+    (options->format == REPORT_JSON ? summary_put_json : summary_put_text)(&report);
+    for (size_t at = 0; at < count; at++)
+        path_list_free(&commands[at]);
+    free(commands);
+}
+
+bool output_report(const struct session *session, FILE *out, struct error *error)
+{
+    const struct options *options = session->options;
+    if (options->view != PAGE_SUMMARY)
+        return report_write(session->view, &options->report, out, error);
+    struct summary *summary =
+        summary_new(&session->request, &session->profiles, session->study, NULL, error);
+    if (summary)
+        output_summary(session, summary, &session->request, &options->report, out);
+    summary_free(summary);
+    return !failed(error);
+}

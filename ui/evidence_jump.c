@@ -1,0 +1,43 @@
+#include "ui/evidence_jump.h"
+
+#include "findings/evidence.h"
+#include "study/study.h"
+#include "ui/browser.h"
+#include "ui/navigate.h"
+#include "ui/panes/threads_pane.h"
+#include "ui/tabs.h"
+#include "view/explore.h"
+#include "view/walk.h"
+
+static void go_to_procedure(struct browser *browser, const char *pattern, bool zooms)
+{
+    struct view *view = current_tab(browser)->view;
+    navigate_zoom(browser, &view->root);
+    struct row *row =
+        pattern ? explore_costliest_match(view, view->top, pattern, &(struct error){0}) : NULL;
+    navigate_to(browser, row ? row : walk_first(view));
+    if (!row || !zooms)
+        return;
+    row->open = true;
+    navigate_zoom(browser, row);
+    navigate_by(browser, 1);
+}
+
+void evidence_show(struct browser *browser, struct evidence evidence, uint32_t finding)
+{
+    struct request wanted = evidence_request(evidence, &browser->request, current_study(browser));
+    /* Rows around the procedure stay, since the cursor can point it out. */
+    struct request change = tabs_copy_request(browser);
+    study_settings_free(&change.study);
+    change.study = study_settings_copy(&wanted.study);
+    change.layout.grouping = wanted.layout.grouping;
+    change.metric = wanted.metric;
+    change.filter = NULL;
+    const char *pattern = evidence.pattern ? browser_keep(browser, "%s", evidence.pattern) : NULL;
+    if (navigate_leave_summary(browser, change, wanted.layout.kind, wanted.sort, finding)) {
+        go_to_procedure(browser, pattern, wanted.zoom.count > 0);
+        if (evidence.kind == EVIDENCE_SPREAD)
+            threads_toggle(browser);
+    }
+    evidence_request_free(&wanted);
+}
