@@ -265,7 +265,8 @@ Test(options, only_a_cost_that_adds_up_can_be_folded)
 
 Test(options, wrong_usage_names_the_option)
 {
-    assert_contains(refusal("--view=up"), "--view takes tree, callers, callees or flat, not 'up'");
+    assert_contains(refusal("--view=up"),
+                    "--view takes tree, callers, callees, flat or summary, not 'up'");
     assert_contains(refusal("--depth=-1"), "--depth takes a whole number");
     assert_contains(refusal("--colour"), "unknown option --colour");
     assert_contains(refusal("--metric"), "--metric needs a value");
