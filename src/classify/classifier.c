@@ -42,8 +42,8 @@ struct classifier {
     text_list activities;
     ARRAY(struct users_rule) users_rules;
     struct matchers *own_code; /* or NULL */
-    bool *hidden, *collapsed; /* by procedure */
-    struct traits *traits; /* by procedure */
+    bool *hidden, *collapsed;  /* by procedure */
+    struct traits *traits;     /* by procedure */
     struct map module_positions, file_verdicts;
     ARRAY(struct module_traits) modules;
 };
@@ -91,7 +91,7 @@ struct classifier *classifier_new(const struct profile *profile,
     classifier->program = find_program(profile);
     classifier->traits = allocate(profile->procedures.count, sizeof *classifier->traits);
     classifier->hidden = matcher_mark_procedures(profile, &rules->hidden);
-classifier->collapsed = matcher_mark_procedures(profile, &rules->collapsed);
+    classifier->collapsed = matcher_mark_procedures(profile, &rules->collapsed);
     classifier->own_code =
         rules->own_code && *rules->own_code ? bound(profile, rules->own_code) : NULL;
     for (size_t i = 0; i < KNOWN_ACTIVITIES; i++)
@@ -114,7 +114,7 @@ void classifier_free(struct classifier *classifier)
     map_free(&classifier->module_positions);
     map_free(&classifier->file_verdicts);
     free(classifier->hidden);
-free(classifier->collapsed);
+    free(classifier->collapsed);
     free(classifier->traits);
     free(classifier);
 }
@@ -187,7 +187,8 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
     traits.marks |= traits.origin == ORIGIN_LAUNCHER ? STANDS_IN_LAUNCHER | STANDS_ROOTED : 0;
     traits.marks |= origin_is_main(bare) ? STANDS_IN_MAIN | STANDS_ROOTED : 0;
     traits.marks |= origin_is_cut_off(name) ? STANDS_CUT_OFF : 0;
-free(bare); return traits;
+    free(bare);
+    return traits;
 }
 
 static const struct traits *traits_of(struct classifier *classifier, uint32_t procedure)
@@ -300,7 +301,8 @@ struct standing classifier_step(struct classifier *classifier, struct standing a
     const struct traits *traits = traits_of(classifier, procedure);
     struct standing standing = above;
     standing.marks = (above.marks | traits->marks) & ~(uint32_t)STANDS_IN_OWN_CODE;
-    if (above.marks & STANDS_IN_OWN_CODE && !above.site.line)
+    if (above.marks & STANDS_IN_OWN_CODE && !above.site.line &&
+        !classifier_is_system_file(classifier, site.file))
         standing.site = site;
     if (kind == KIND_ENTRY && !traits->has_rule)
         return standing;
@@ -318,6 +320,6 @@ struct standing classifier_step(struct classifier *classifier, struct standing a
         take_ownership(classifier, &standing, procedure);
     else if (!standing.routine && !classifier_is_scaffolding(classifier, procedure, kind))
         standing.routine = procedure;
- standing.marks |= classifier->collapsed[procedure] ? STANDS_COLLAPSED : 0;
- return standing;
+    standing.marks |= classifier->collapsed[procedure] ? STANDS_COLLAPSED : 0;
+    return standing;
 }

@@ -94,6 +94,12 @@ bool origin_is_main(const char *name)
     return words_have("main MAIN__ MAIN_ main.main user_main", name);
 }
 
+bool origin_starts_communication(const char *name)
+{
+    return words_have(
+        "MPI_Init* PMPI_Init* mpi_init* pmpi_init* MPIR_Init* shmem_init* gasnet_init*", name);
+}
+
 bool origin_is_parallel_region(const char *name)
 {
     return words_have("*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.*", name);

@@ -21,6 +21,7 @@ enum origin origin_of_module(const char *module, const char *program);
 enum origin origin_of_name(const char *name, enum origin module);
 bool origin_is_system_file(const char *file);
 bool origin_is_main(const char *name);
+bool origin_starts_communication(const char *name);
 /* Whether a compiler made it from an OpenMP region. */
 bool origin_is_parallel_region(const char *name);
 

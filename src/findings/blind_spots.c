@@ -5,16 +5,6 @@
 #include "findings/inquiry.h"
 #include "findings/phrase.h"
 
-#include <string.h>
-
-static bool caveats_tell_of_waiting(const struct profile *profile)
-{
-    array_each (caveat, &profile->caveats)
-        if (strstr(*caveat, "waiting"))
-            return true;
-    return false;
-}
-
 static const char *word_metric(struct inquiry *inquiry)
 {
     const struct metric *metric = inquiry->survey->metric;
@@ -41,7 +31,9 @@ void blind_spots_find(struct inquiry *inquiry)
 {
     const struct survey *survey = inquiry->survey;
     const struct profile *profile = survey->run->loaded;
-    if (survey->length > 0 && word_metric(inquiry) && !caveats_tell_of_waiting(profile))
+    if (profile->blind_spot)
+        inquiry_note(inquiry, profile->blind_spot);
+    else if (survey->length > 0 && word_metric(inquiry))
         inquiry_note(inquiry, word_metric(inquiry));
     if (shares_activities_out(survey))
         inquiry_note(inquiry,
@@ -53,6 +45,4 @@ void blind_spots_find(struct inquiry *inquiry)
             "Without values for single ranks, waiting for uneven work looks like communication.");
     if (profile->why_no_calls)
         inquiry_note(inquiry, profile->why_no_calls);
-    array_each (caveat, &profile->caveats)
-        inquiry_note(inquiry, *caveat);
 }

@@ -97,9 +97,8 @@ static void tell(struct comparison *comparison, const struct pair *pair, double 
     const struct profile *profile = survey->run->profile;
     struct sieve sieve = {pair->procedures[run],
                           .activities = pair->is_waiting ? OF_WAITING : OF_USEFUL};
-    struct place place = run == THIS_RUN && !pair->is_waiting
-                             ? hot_place_of(survey, sieve, survey->run->values).place
-                             : (struct place){0};
+    struct place place = run == THIS_RUN && !pair->is_waiting ? hot_place_of(survey, sieve).place
+                                                              : (struct place){0};
     struct finding finding =
         inquiry_finding(inquiry, change > 0 ? FINDING_REGRESSION : FINDING_IMPROVEMENT,
                         pair->procedures[THIS_RUN], place);

@@ -31,7 +31,7 @@ struct request evidence_request(struct evidence evidence, const struct request *
     case EVIDENCE_STATISTICS:
         request.study.imbalance = metric;
         request.metric = name_of_role(study, metric, STATISTIC_IMBALANCE);
-        request.sort = SORT_INCLUSIVE;
+        request.sort = evidence.is_own_cost ? SORT_EXCLUSIVE : SORT_INCLUSIVE;
         request.layout.kind = evidence.kind == EVIDENCE_SPREAD ? VIEW_FLAT : VIEW_TREE;
         *(evidence.kind == EVIDENCE_SPREAD ? &request.focus : &request.filter) = pattern;
         break;

@@ -4,12 +4,14 @@
 #include "base/buckets.h"
 #include "base/index.h"
 #include "classify/classifier.h"
+#include "model/values.h"
 #include "study/ledger.h"
 #include "study/shape.h"
 
 struct places {
     ARRAY(struct hot_place) list;
     struct index index;
+    double weight; /* of the costs that are being added */
 };
 
 static void add_cost(struct places *places, enum kind kind, struct place place, double cost)
@@ -21,7 +23,7 @@ static void add_cost(struct places *places, enum kind kind, struct place place, 
                                sizeof kind + sizeof place, (uint32_t)places->list.count);
     if (at == places->list.count)
         array_push(&places->list, new);
-    places->list.items[at].cost += cost;
+    places->list.items[at].cost += places->weight * cost;
 }
 
 static void add_own_code(struct places *places, const struct survey *survey, uint32_t subject,
@@ -51,13 +53,10 @@ static void add_calls(struct places *places, const struct survey *survey, struct
     }
 }
 
-struct hot_place hot_place_of(const struct survey *survey, struct sieve sieve,
-                              const struct values *values)
+/* Frees the places. */
+static struct hot_place choose(struct places places)
 {
     const double loop_outweighs_line = 3;
-    struct places places = {0};
-    add_own_code(&places, survey, sieve.subject, values);
-    add_calls(&places, survey, sieve, values);
     struct hot_place line = {0};
     struct hot_place loop = {0};
     array_each (each, &places.list) {
@@ -67,4 +66,26 @@ struct hot_place hot_place_of(const struct survey *survey, struct sieve sieve,
     array_free(&places.list);
     index_free(&places.index);
     return loop.cost > loop_outweighs_line * line.cost ? loop : line;
+}
+
+struct hot_place hot_place_of(const struct survey *survey, struct sieve sieve)
+{
+    struct places places = {.weight = 1};
+    add_own_code(&places, survey, sieve.subject, survey->run->values);
+    add_calls(&places, survey, sieve, survey->run->values);
+    return choose(places);
+}
+
+struct hot_place hot_place_of_excess(const struct survey *survey, struct sieve sieve, uint32_t lane,
+                                     uint32_t peers)
+{
+    struct values values = survey_values_of_lane(survey, lane);
+    struct places places = {.weight = 1};
+    add_own_code(&places, survey, sieve.subject, &values);
+    add_calls(&places, survey, sieve, &values);
+    values_free(&values);
+    places.weight = -1.0 / peers;
+    add_own_code(&places, survey, sieve.subject, survey->run->values);
+    add_calls(&places, survey, sieve, survey->run->values);
+    return choose(places);
 }

@@ -1,11 +1,17 @@
 #include "findings/hotspot.h"
 
+#include "base/path.h"
+#include "base/scan.h"
+#include "base/text.h"
+#include "classify/classifier.h"
 #include "findings/hot_place.h"
 #include "findings/inquiry.h"
 #include "findings/phrase.h"
 #include "findings/survey.h"
+#include "model/profile.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_HOTSPOTS = 3 };
 
@@ -25,31 +31,43 @@ static const char *word_inside(struct inquiry *inquiry, struct sieve sieve, doub
     if (library.has_owner && library.routine && library.cost >= cost / 2) {
         sieve.routine = library.routine;
         struct account site = survey_leader(inquiry->survey, sieve, SAME_SITE);
-        return phrase(
-            inquiry, " %s of it is in %s%s.", phrase_percent(inquiry, library.cost / cost),
-            phrase_name(inquiry, library.routine),
-            phrase_place(inquiry, site.cost < 0.95 * library.cost ? ", most from " : ", from ",
-                         site.site));
+        return phrase(inquiry, " %s is in %s%s.", phrase_part(inquiry, library.cost / cost),
+                      phrase_routine(inquiry, library.routine),
+                      phrase_place(inquiry,
+                                   site.cost < 0.95 * library.cost ? ", most from " : ", from ",
+                                   site.site));
     }
-    const char *place =
-        phrase_place(inquiry, hot.kind == KIND_LOOP ? "the loop at " : "", hot.place);
-    return *place && hot.cost <= 1.001 * cost
-               ? phrase(inquiry, " %s of it is %s.", phrase_percent(inquiry, hot.cost / cost),
-                        place)
-               : "";
+    const double telling = 0.1;
+    const char *place = phrase_place(inquiry, "", hot.place);
+    /* A name such as "parallel loop at heat.c:30" has said it. */
+    if (!*place || hot.cost < telling * cost || hot.cost > 1.001 * cost ||
+        ends_with(phrase_name(inquiry, sieve.subject), place))
+        return "";
+    return phrase(inquiry, " %s is %sat %s.", phrase_part(inquiry, hot.cost / cost),
+                  hot.kind == KIND_LOOP ? "in the loop " : "", place);
+}
+
+/* Where the user would look in vain for it in the sources. */
+static const char *word_module(struct inquiry *inquiry, uint32_t subject)
+{
+    const struct profile *profile = inquiry->survey->run->profile;
+    const char *module = profile_text(profile, profile->procedures.items[subject].module);
+    bool is_foreign = !classifier_may_be_own(inquiry->survey->ledger->classifier, subject);
+    return is_foreign && strstr(module, ".so") ? phrase(inquiry, " in %s", path_base(module)) : "";
 }
 
 static void tell(struct inquiry *inquiry, struct sieve sieve, double mean)
 {
     const struct survey *survey = inquiry->survey;
     double cost = survey_cost(survey, sieve);
-    struct hot_place hot = hot_place_of(survey, sieve, survey->run->values);
+    struct hot_place hot = hot_place_of(survey, sieve);
     struct finding finding = inquiry_finding(inquiry, FINDING_HOTSPOT, sieve.subject, hot.place);
     finding.urgency = IS_WORK;
     finding.share = mean / survey->length;
-    finding.text = phrase(inquiry, "%s takes %s%s.%s", phrase_name(inquiry, sieve.subject),
-                          phrase_mean(inquiry, mean), word_caller(inquiry, sieve, cost),
-                          word_inside(inquiry, sieve, cost, hot));
+    finding.text =
+        phrase(inquiry, "%s%s takes %s%s.%s", phrase_name(inquiry, sieve.subject),
+               word_module(inquiry, sieve.subject), phrase_mean(inquiry, mean),
+               word_caller(inquiry, sieve, cost), word_inside(inquiry, sieve, cost, hot));
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_LINES, sieve.subject);
     inquiry_tell(inquiry, finding);
 }
@@ -64,6 +82,8 @@ void hotspot_find(struct inquiry *inquiry)
         if (costs[at] > 0 && !inquiry_is_named(inquiry, at))
             costs[at] = 0;
     costs[NO_PROCEDURE] = 0;
+    /* An average would belittle what has been told of one thread. */
+    costs[inquiry->serial_chief] = 0;
     for (int told = 0; told < MOST_HOTSPOTS; told++) {
         sieve.subject = inquiry_costliest(inquiry, costs);
         double mean = sieve.subject ? survey_mean(survey, sieve) : 0;

@@ -19,6 +19,7 @@ enum { MOST_PHASES = 2 };
 struct uneven {
     uint32_t subject, lane;
     double most, mean; /* of the subject */
+    uint32_t peers;    /* the lanes that the mean is of */
     double saving;
     const struct wait *wait; /* or NULL */
 };
@@ -26,26 +27,29 @@ struct uneven {
 static void tell(struct inquiry *inquiry, struct uneven uneven)
 {
     const struct survey *survey = inquiry->survey;
-    struct values values = survey_values_of_lane(survey, uneven.lane);
-    struct hot_place hot =
-        hot_place_of(survey, (struct sieve){uneven.subject, .activities = OF_USEFUL}, &values);
-    values_free(&values);
+    struct hot_place hot = hot_place_of_excess(
+        survey, (struct sieve){uneven.subject, .activities = OF_USEFUL}, uneven.lane, uneven.peers);
     struct finding finding = inquiry_finding(inquiry, FINDING_IMBALANCE, uneven.subject, hot.place);
     finding.urgency = IS_CAUSE;
     finding.share = uneven.saving / survey->length;
     finding.worker = survey_thread(survey, uneven.lane).label;
     const char *saving = phrase_amount(inquiry, uneven.saving);
-    const char *part = uneven.most - uneven.mean < 0.7 * uneven.saving
-                           ? ", the largest part of that worker's excess"
-                           : "";
-    finding.text =
-        phrase(inquiry, "%s%s takes %s on %s and %s on average%s. %s.",
-               phrase_name(inquiry, uneven.subject), phrase_place(inquiry, " at ", hot.place),
-               phrase_amount(inquiry, uneven.most), finding.worker,
-               phrase_amount(inquiry, uneven.mean), part,
-               uneven.wait ? phrase(inquiry, "%s; even work could save %s",
-                                    waits_word(inquiry, &uneven.wait->account), saving)
-                           : phrase(inquiry, "Even work could save %s", saving));
+    const char *what = phrase(inquiry, "%s%s", phrase_name(inquiry, uneven.subject),
+                              phrase_place(inquiry, " at ", hot.place));
+    const char *most = phrase_amount(inquiry, uneven.most);
+    const char *mean =
+        phrase(inquiry, "%s on average%s", phrase_amount(inquiry, uneven.mean),
+               uneven.peers < survey->lane_count
+                   ? phrase(inquiry, " over the %u threads of its kind", uneven.peers)
+                   : "");
+    const char *cause =
+        uneven.most - uneven.mean >= 0.7 * uneven.saving
+            ? phrase(inquiry, "%s takes %s on %s and %s", what, most, finding.worker, mean)
+            : phrase(inquiry, "The most work is on %s, above all %s: %s there and %s",
+                     finding.worker, what, most, mean);
+    finding.text = uneven.wait ? phrase(inquiry, "%s. %s; even work could save %s.", cause,
+                                        waits_word(inquiry, &uneven.wait->account), saving)
+                               : phrase(inquiry, "%s. Even work could save %s.", cause, saving);
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_SPREAD, uneven.subject);
     inquiry_tell(inquiry, finding);
     inquiry->waiting += uneven.saving;
@@ -126,7 +130,7 @@ static struct uneven blame(const struct inquiry *inquiry, uint32_t busiest, doub
     sieve.subject = inquiry_costliest(inquiry, excess);
     double *costs = survey_by_lane(survey, sieve);
     struct uneven uneven = {sieve.subject, busiest, costs[busiest],
-                            .mean = among_peers(survey, is_peer, costs).mean};
+                            among_peers(survey, is_peer, costs).mean, .peers = peers};
     free(costs);
     free(excess);
     return uneven;
@@ -162,7 +166,7 @@ static struct uneven measure_phase(const struct inquiry *inquiry, const wait_lis
     const struct survey *survey = inquiry->survey;
     double *costs = survey_by_lane(survey, (struct sieve){subject, .activities = OF_USEFUL});
     struct extremes all = survey_extremes(survey, costs);
-    struct uneven uneven = {subject, all.top, all.most, .mean = all.mean};
+    struct uneven uneven = {subject, all.top, all.most, all.mean, .peers = survey->lane_count};
     if (inquiry_stands_out(inquiry, all.most, all.mean, survey->lane_count))
         uneven.wait = waits_mirroring(survey, waits, costs);
     if (uneven.wait)
@@ -210,11 +214,11 @@ static void note_balance(struct inquiry *inquiry)
             inquiry_stands_out(inquiry, all.most, all.mean, survey->lane_count)
                 ? "The workers differ, but no work that they share is uneven enough to tell."
                 : "The workers differ by no more than the samples' noise.");
-    else if (all.mean >= 0.9 * all.most && all.most > 0)
+    else if (all.mean >= 0.9 * all.most && all.most >= WORTH_TELLING * survey->length)
         inquiry_note(inquiry,
                      phrase(inquiry,
-                            "The work is balanced: the busiest worker has %s more than the mean.",
-                            phrase_percent(inquiry, all.most / all.mean - 1)));
+                            "The work is balanced: no worker has over %.0f%% more than the mean.",
+                            fmax(1, ceil(100 * (all.most / all.mean - 1)))));
 }
 
 void imbalance_find(struct inquiry *inquiry)

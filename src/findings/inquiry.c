@@ -5,6 +5,7 @@
 #include "findings/phrase.h"
 #include "match/pattern.h"
 #include "model/profile.h"
+#include "study/ledger.h"
 #include "study/noise.h"
 #include "view/source.h"
 
@@ -69,6 +70,15 @@ void inquiry_note(struct inquiry *inquiry, const char *text)
     array_push(&inquiry->summary->notes, text);
 }
 
+static bool is_mostly_own_cost(const struct survey *survey, uint32_t procedure)
+{
+    double own = 0;
+    array_each (charge, &survey->ledger->charges)
+        if (charge->procedure == procedure)
+            own += ledger_cost(survey->ledger, survey->run->values, charge);
+    return own >= 0.8 * survey_cost(survey, (struct sieve){procedure, .activities = OF_USEFUL});
+}
+
 struct evidence inquiry_evidence(struct inquiry *inquiry, enum evidence_kind kind,
                                  uint32_t procedure)
 {
@@ -79,6 +89,8 @@ struct evidence inquiry_evidence(struct inquiry *inquiry, enum evidence_kind kin
     char *pattern =
         pattern_for_name(profile_text(profile, profile->procedures.items[procedure].name));
     evidence.pattern = phrase(inquiry, "%s", pattern);
+    evidence.is_own_cost =
+        kind == EVIDENCE_SPREAD && is_mostly_own_cost(inquiry->survey, procedure);
     evidence.is_in_library =
         !survey_leader(inquiry->survey, (struct sieve){.subject = procedure}, SAME_SUBJECT)
              .has_owner;

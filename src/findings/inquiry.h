@@ -16,6 +16,7 @@ struct inquiry {
     double waiting;             /* of an average worker */
     double *serial;             /* by lane: the work that it does alone */
     struct map serial_subjects; /* the procedures of that work */
+    uint32_t serial_chief;      /* the one of them that was named, or NO_PROCEDURE */
 };
 
 /* Whether an average worker's cost is worth telling, and more than chance. */
@@ -28,9 +29,11 @@ bool inquiry_is_named(const struct inquiry *inquiry, uint32_t procedure);
 /* The procedure with the largest cost in a list by procedure; NO_PROCEDURE if none is above 0. */
 uint32_t inquiry_costliest(const struct inquiry *inquiry, const double *costs);
 
-/* With the procedure's name, and its definition unless `place` has a line. NO_PROCEDURE for none. */
+/* With the procedure's name, and its definition unless `place` has a line. NO_PROCEDURE for none.
+ */
 struct finding inquiry_finding(struct inquiry *inquiry, enum finding_kind kind, uint32_t procedure,
                                struct place place);
 void inquiry_tell(struct inquiry *inquiry, struct finding finding);
 void inquiry_note(struct inquiry *inquiry, const char *text);
-struct evidence inquiry_evidence(struct inquiry *inquiry, enum evidence_kind kind, uint32_t procedure);
+struct evidence inquiry_evidence(struct inquiry *inquiry, enum evidence_kind kind,
+                                 uint32_t procedure);

@@ -1,5 +1,7 @@
 #include "findings/overhead.h"
 
+#include "base/array.h"
+#include "base/index.h"
 #include "base/memory.h"
 #include "classify/origin.h"
 #include "classify/words.h"
@@ -10,6 +12,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct overhead {
     enum activity activity;
@@ -22,11 +25,12 @@ static const struct overhead {
     {ACTIVITY_MEMORY, FINDING_MEMORY, "Allocation and page faults take"},
 };
 
-static bool is_main(const struct inquiry *inquiry, uint32_t procedure)
+static bool is_called(const struct inquiry *inquiry, uint32_t procedure,
+                      bool (*test)(const char *name))
 {
     const struct profile *profile = inquiry->survey->run->profile;
     char *bare = words_bare_name(profile_text(profile, profile->procedures.items[procedure].name));
-    bool answer = origin_is_main(bare);
+    bool answer = test(bare);
     free(bare);
     return answer;
 }
@@ -52,32 +56,35 @@ struct finding overhead_finding(struct inquiry *inquiry, enum finding_kind kind,
     bool names_routine = call.routine && inquiry_is_named(inquiry, call.routine);
 
     /* Everything is called from main, so that tells nobody where to look. */
-    bool is_about_routine = names_routine && is_main(inquiry, owner.subject);
+    bool is_about_routine = names_routine && is_called(inquiry, owner.subject, origin_is_main);
     struct finding finding = inquiry_finding(inquiry, kind, owner.subject, call.site);
     if (is_about_routine)
         finding.name = inquiry_finding(inquiry, kind, call.routine, call.site).name;
     finding.evidence = names_routine ? inquiry_evidence(inquiry, EVIDENCE_CALLERS, call.routine)
                                      : inquiry_evidence(inquiry, EVIDENCE_ACTIVITIES, NO_PROCEDURE);
 
-    const char *part = phrase_percent(inquiry, owner.cost / cost);
     const char *name = phrase_name(inquiry, owner.subject);
+    const char *routine = names_routine ? phrase_routine(inquiry, call.routine) : NULL;
     const char *site = phrase_place(inquiry, " at ", call.site);
+    const char *part = phrase_part(inquiry, owner.cost / cost);
     if (!owner.has_owner)
-        finding.text = names_routine ? phrase(inquiry, " %s of it is in %s.", part, name) : "";
-    else if (!names_routine)
-        finding.text = phrase(inquiry, " %s of it is called from %s%s.", part, name, site);
-    else if (call.cost >= 0.95 * owner.cost)
-        finding.text = phrase(inquiry, " %s of it is %s, called from %s%s.",
-                              phrase_percent(inquiry, call.cost / cost),
-                              phrase_name(inquiry, call.routine), name, site);
+        finding.text =
+            routine || (*name == '[' && strstr(name, ".so"))
+                ? phrase(inquiry, " %s is in %s.", part, phrase_routine(inquiry, owner.subject))
+                : "";
+    else if (!routine)
+        finding.text = phrase(inquiry, " %s is called from %s%s.", part, name, site);
+    else if (is_about_routine || call.cost >= 0.8 * owner.cost)
+        finding.text = phrase(inquiry, " %s is in %s, from %s%s.",
+                              phrase_part(inquiry, call.cost / cost), routine, name, site);
     else
-        finding.text = phrase(inquiry, " %s of it is called from %s, chiefly %s%s.", part, name,
-                              phrase_name(inquiry, call.routine), site);
+        finding.text =
+            phrase(inquiry, " %s is called from %s, chiefly %s%s.", part, name, routine, site);
     return finding;
 }
 
 /* No worker waits for uneven work more than the one that waits least. */
-static double take_explained(struct inquiry *inquiry, struct sieve sieve, double mean)
+double overhead_explained(const struct inquiry *inquiry, struct sieve sieve, double mean)
 {
     if (!(sieve.activities & OF_WAITING) || inquiry->waiting <= 0)
         return 0;
@@ -86,6 +93,40 @@ static double take_explained(struct inquiry *inquiry, struct sieve sieve, double
         inquiry->survey->lane_count > 1 ? survey_extremes(inquiry->survey, costs).least : 0;
     free(costs);
     return fmin(inquiry->waiting, mean - least);
+}
+
+/* What an average worker spends on starting the library up. */
+static double cost_of_start(const struct inquiry *inquiry, struct sieve sieve)
+{
+    const struct survey *survey = inquiry->survey;
+    struct map seen = {0};
+    double mean = 0;
+    array_each (account, &survey->accounts) {
+        if (!account->routine || !sieve_passes(sieve, account) ||
+            map_get(&seen, account->routine) != NO_ID)
+            continue;
+        map_put(&seen, account->routine, 0);
+        if (is_called(inquiry, account->routine, origin_starts_communication))
+            mean += survey_mean(survey,
+                                (struct sieve){0, sieve.activities, .routine = account->routine});
+    }
+    map_free(&seen);
+    return mean;
+}
+
+/* A start-up does not grow with the work, so it is a fault only of a run that it dominates. */
+static bool is_only_start(struct inquiry *inquiry, struct sieve sieve, double unexplained)
+{
+    const double dominates = 0.25;
+    double start = cost_of_start(inquiry, sieve);
+    if (start >= WORTH_TELLING * inquiry->survey->length || start > unexplained / 4)
+        inquiry_note(
+            inquiry,
+            phrase(inquiry,
+                   "Of the communication, %s is start-up, which weighs less in a longer run.",
+                   phrase_mean(inquiry, start)));
+    return start < dominates * inquiry->survey->length &&
+           !inquiry_matters(inquiry, unexplained - start);
 }
 
 void overhead_find(struct inquiry *inquiry)
@@ -97,8 +138,10 @@ void overhead_find(struct inquiry *inquiry)
         if (!inquiry_matters(inquiry, survey->activities[overhead->activity] / survey->workers))
             continue;
         double mean = survey_mean(survey, sieve);
-        double explained = take_explained(inquiry, sieve, mean);
-        if (!inquiry_matters(inquiry, mean - explained))
+        double explained = overhead_explained(inquiry, sieve, mean);
+        if (!inquiry_matters(inquiry, mean - explained) ||
+            (overhead->activity == ACTIVITY_COMMUNICATION &&
+             is_only_start(inquiry, sieve, mean - explained)))
             continue;
         struct finding finding = overhead_finding(inquiry, overhead->kind, overhead->activity);
         finding.share = (mean - explained) / survey->length;

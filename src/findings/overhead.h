@@ -8,3 +8,6 @@ void overhead_find(struct inquiry *inquiry);
 /* Who calls an activity most. Its text is a second sentence, or "", and it has no share yet. */
 struct finding overhead_finding(struct inquiry *inquiry, enum finding_kind kind,
                                 enum activity activity);
+
+/* How much of an average worker's cost in the sieve the findings so far explain. */
+double overhead_explained(const struct inquiry *inquiry, struct sieve sieve, double mean);

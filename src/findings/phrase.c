@@ -1,8 +1,12 @@
 #include "findings/phrase.h"
 
+#include "base/array.h"
 #include "base/names.h"
 #include "base/path.h"
 #include "base/scan.h"
+#include "base/text.h"
+#include "classify/events.h"
+#include "classify/words.h"
 #include "model/metric.h"
 #include "model/profile.h"
 #include "present/number.h"
@@ -30,7 +34,9 @@ const char *phrase(struct inquiry *inquiry, const char *format, ...)
 
 const char *phrase_metric(struct inquiry *inquiry)
 {
-    char *name = metric_name_without_unit(inquiry->survey->metric);
+    const struct metric *metric = inquiry->survey->metric;
+    char *name = event_meaning(metric) == MEANS_UNKNOWN ? metric_name_without_unit(metric)
+                                                        : event_bare_name(metric->name);
     size_t size = strlen(name) - (ends_with(name, ":Sum") ? strlen(":Sum") : 0);
     const char *kept = phrase(inquiry, "%.*s", (int)size, name);
     free(name);
@@ -44,7 +50,7 @@ const char *phrase_amount(struct inquiry *inquiry, double cost)
         return phrase(inquiry, "%s", number_with_digits(cost, metric->unit, 3).text);
     return phrase(inquiry, "%s %s",
                   number_with_digits(cost < 10 ? cost : round(cost), NULL, 3).text,
-                  phrase_metric(inquiry));
+                  texts_equal(metric->unit, "samples") ? metric->unit : phrase_metric(inquiry));
 }
 
 const char *phrase_mean(struct inquiry *inquiry, double cost)
@@ -55,28 +61,70 @@ const char *phrase_mean(struct inquiry *inquiry, double cost)
 
 const char *phrase_percent(struct inquiry *inquiry, double fraction)
 {
-    const double rounding = 1e-9;
-    double percent = round(100 * fraction);
-    percent = percent == 100 && fraction < 1 - rounding ? 99 : percent;
-    return percent == 0 && fraction > rounding ? "under 1%" : phrase(inquiry, "%.0f%%", percent);
+    return phrase(inquiry, "%s",
+                  fraction > 0 && fraction < 0.005 ? "under 1%"
+                                                   : number_whole_percent(fraction).text);
+}
+
+const char *phrase_part(struct inquiry *inquiry, double fraction)
+{
+    const char *percent = phrase_percent(inquiry, fraction);
+    return phrase(inquiry, "%s of it", strcmp(percent, "100%") == 0 ? "All" : percent);
+}
+
+/* Without HPCToolkit's " [module]", and without the result and the language that TAU adds. */
+static char *without_trappings(const char *name)
+{
+    const char *module = ends_with(name, "]") ? strstr(name, " [") : NULL;
+    const char *end = module ? module : name + strlen(name);
+    if (ends_with(name, ") C")) {
+        const char *blank = memrchr(name, ' ', strcspn(name, "("));
+        name = blank ? blank + 1 + strspn(blank + 1, "*") : name;
+        end -= strlen(" C");
+    }
+    return format_text("%.*s", (int)(end - name), name);
 }
 
 const char *phrase_name_in(struct inquiry *inquiry, const struct profile *profile,
                            uint32_t procedure)
 {
     const struct procedure *own = &profile->procedures.items[procedure];
+    char *bare = without_trappings(profile_text(profile, own->name));
     char *name =
-        shorten_clip(shorten_name(profile_text(profile, own->name),
-                                  profile_text(profile, own->place.file), LONGEST_NAME, ".."),
+        shorten_clip(shorten_name(bare, profile_text(profile, own->place.file), LONGEST_NAME, ".."),
                      2 * LONGEST_NAME, "..");
     const char *kept = phrase(inquiry, "%s", name);
     free(name);
+    free(bare);
     return kept;
 }
 
 const char *phrase_name(struct inquiry *inquiry, uint32_t procedure)
 {
     return phrase_name_in(inquiry, inquiry->survey->run->profile, procedure);
+}
+
+const char *phrase_routine(struct inquiry *inquiry, uint32_t procedure)
+{
+    static const char *const plain_words[][2] = {
+        {"*page_fault do_mem_abort", "page faults"},
+        {"cfree*", "free"},
+        {"OpenMP_Thread_Type* OpenMP_IDLE* <omp~idle* gomp_thread_start __kmp_launch_*",
+         "the idle loop of OpenMP"},
+        {"OpenMP_Parallel_Region* OpenMP_Implicit_Task* GOMP_parallel* __kmpc_fork_call",
+         "the start and end of parallel regions"},
+    };
+    const char *name = phrase_name(inquiry, procedure);
+    for (size_t i = 0; i < COUNT_OF(plain_words); i++)
+        if (words_have(plain_words[i][0], name))
+            return plain_words[i][1];
+    /* The aliases that libraries have for themselves. */
+    if (scan_literal(&name, "__GI_") || starts_with(name, "__libc_")) {
+        name += strspn(name, "_");
+        scan_literal(&name, "libc_");
+    }
+    name += starts_with(name, "PMPI_") || starts_with(name, "pmpi_");
+    return phrase(inquiry, "%.*s", (int)strcspn(name, "@"), name);
 }
 
 const char *phrase_place(struct inquiry *inquiry, const char *before, struct place place)

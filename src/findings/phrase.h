@@ -13,9 +13,13 @@ const char *phrase_mean(struct inquiry *inquiry, double cost);
 const char *phrase_metric(struct inquiry *inquiry);
 /* "48%"; never 0% or 100% for what is not. */
 const char *phrase_percent(struct inquiry *inquiry, double fraction);
+/* "48% of it", "All of it" */
+const char *phrase_part(struct inquiry *inquiry, double fraction);
 /* A procedure as its source spells it, shortened. */
 const char *phrase_name(struct inquiry *inquiry, uint32_t procedure);
 const char *phrase_name_in(struct inquiry *inquiry, const struct profile *profile,
                            uint32_t procedure);
+/* One of a library, as its user knows it: "MPI_Send" for PMPI_Send, "page faults". */
+const char *phrase_routine(struct inquiry *inquiry, uint32_t procedure);
 /* "heat.c:54" after `before`; "" if the line is unknown. */
 const char *phrase_place(struct inquiry *inquiry, const char *before, struct place place);

@@ -70,7 +70,8 @@ static void check_stacks(struct inquiry *inquiry, const struct profile *profile)
              profile->remedies.whole_stacks);
 }
 
-static void check_symbols(struct inquiry *inquiry, const struct profile *profile)
+/* Returns whether so much is nameless that whole stacks could not be told from broken ones. */
+static bool check_symbols(struct inquiry *inquiry, const struct profile *profile)
 {
     const struct survey *survey = inquiry->survey;
     double *costs =
@@ -85,14 +86,13 @@ static void check_symbols(struct inquiry *inquiry, const struct profile *profile
              phrase(inquiry, "%s of the cost is in code without symbols",
                     phrase_percent(inquiry, share)),
              profile->remedies.symbols);
+    return share >= grave;
 }
 
 void recording_find(struct inquiry *inquiry)
 {
     const struct profile *profile = inquiry->survey->run->loaded;
     check_samples(inquiry, profile);
-    if (inquiry->survey->length > 0) {
+    if (inquiry->survey->length > 0 && !check_symbols(inquiry, profile))
         check_stacks(inquiry, profile);
-        check_symbols(inquiry, profile);
-    }
 }

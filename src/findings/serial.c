@@ -2,6 +2,7 @@
 
 #include "base/index.h"
 #include "base/memory.h"
+#include "classify/classifier.h"
 #include "findings/hot_place.h"
 #include "findings/inquiry.h"
 #include "findings/phrase.h"
@@ -13,9 +14,10 @@
 /* Of a procedure's cost: the most that other threads may have, if it is to count as one's alone. */
 static const double stray = 0.02;
 
+/* The threads of those processes that have more than one. */
 struct team {
     bool *is_master; /* by lane */
-    uint32_t masters;
+    uint32_t masters, size;
     bool is_openmp;
 };
 
@@ -23,11 +25,19 @@ struct team {
 static struct team find_team(const struct survey *survey)
 {
     struct team team = {allocate(survey->lane_count, sizeof(bool)), .masters = 0};
+    uint32_t *group_sizes = allocate(survey->run->loaded->threads.count, sizeof *group_sizes);
+    for (uint32_t lane = 0; lane < survey->lane_count; lane++)
+        group_sizes[survey_role(survey, lane).group]++;
     for (uint32_t lane = 0; lane < survey->lane_count; lane++) {
-        team.is_master[lane] = survey_role(survey, lane).is_main;
-        team.masters += team.is_master[lane];
-        team.is_openmp |= survey_role(survey, lane).is_in_team;
+        struct worker_role role = survey_role(survey, lane);
+        if (group_sizes[role.group] < 2)
+            continue;
+        team.size++;
+        team.is_master[lane] = role.is_main;
+        team.masters += role.is_main;
+        team.is_openmp |= role.is_in_team;
     }
+    free(group_sizes);
     if (!team.masters && team.is_openmp)
         team.masters = team.is_master[0] = true;
     return team;
@@ -54,7 +64,7 @@ static bool followers_share_work(const struct inquiry *inquiry, const struct tea
     free(costs);
     free(own);
     values_free(&values);
-    return sieve.subject && sharers > 1 && 2 * sharers >= survey->lane_count - team->masters;
+    return sieve.subject && sharers > 1 && 2 * sharers >= team->size - team->masters;
 }
 
 /* Adds it to the lanes that do it alone. Returns what an average one of those spends. */
@@ -93,8 +103,8 @@ static void tell(struct inquiry *inquiry, const struct team *team, const double 
     double *by_lane = survey_by_lane(survey, sieve);
     uint32_t lane = survey_extremes(survey, by_lane).top;
     free(by_lane);
-    struct hot_place hot = hot_place_of(survey, sieve, survey->run->values);
-    double saving = alone * (1 - (double)team->masters / survey->lane_count);
+    struct hot_place hot = hot_place_of(survey, sieve);
+    double saving = alone * (1 - (double)team->masters / team->size);
     struct finding finding = inquiry_finding(inquiry, FINDING_SERIAL, sieve.subject, hot.place);
     finding.urgency = IS_CAUSE;
     finding.share = saving / survey->length;
@@ -105,14 +115,14 @@ static void tell(struct inquiry *inquiry, const struct team *team, const double 
             ? phrase(inquiry, ", and all serial work %s", phrase_amount(inquiry, alone))
             : "";
     finding.text = phrase(
-        inquiry,
-        "%s%s takes %s on %s alone%s. Sharing that among the %u threads could save up to %s.",
+        inquiry, "%s%s takes %s on %s alone%s. Sharing that among %u threads could save up to %s.",
         phrase_name(inquiry, sieve.subject), phrase_place(inquiry, " at ", hot.place),
-        phrase_amount(inquiry, costs[sieve.subject]), who, all, survey->lane_count,
+        phrase_amount(inquiry, costs[sieve.subject]), who, all, team->size / team->masters,
         phrase_amount(inquiry, saving));
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_SPREAD, sieve.subject);
     inquiry_tell(inquiry, finding);
     inquiry->waiting += saving;
+    inquiry->serial_chief = sieve.subject;
 }
 
 static void search_team(struct inquiry *inquiry, const struct team *team)
@@ -125,13 +135,15 @@ static void search_team(struct inquiry *inquiry, const struct team *team)
         costs[at] =
             take_if_serial(inquiry, team, (struct sieve){at, OF_USEFUL, .team = OUT_OF_TEAM}) +
             take_if_serial(inquiry, team, (struct sieve){at, OF_USEFUL, .team = IN_TEAM});
-        alone += costs[at];
         if (costs[at] * team->masters >
             survey_cost(survey, (struct sieve){at, .activities = OF_USEFUL}) / 2)
             map_put(&inquiry->serial_subjects, at, 0);
+        /* The loader's work before main is nobody's to share out. */
+        costs[at] =
+            costs[at] > 0 && classifier_may_be_own(survey->ledger->classifier, at) ? costs[at] : 0;
+        alone += costs[at];
     }
-    if (alone > 0 &&
-        inquiry_stands_out(inquiry, alone, alone * team->masters / survey->lane_count, 1))
+    if (alone > 0 && inquiry_stands_out(inquiry, alone, alone * team->masters / team->size, 1))
         tell(inquiry, team, costs, alone);
     free(costs);
 }
@@ -142,7 +154,7 @@ void serial_find(struct inquiry *inquiry)
     if (survey->lane_count < 2 || !survey->measures_effort)
         return;
     struct team team = find_team(survey);
-    if (team.masters && team.masters < survey->lane_count &&
+    if (team.masters && team.masters < team.size &&
         (team.is_openmp || followers_share_work(inquiry, &team)))
         search_team(inquiry, &team);
     free(team.is_master);

@@ -1,10 +1,14 @@
 #include "findings/stored_imbalance.h"
 
+#include "base/array.h"
+#include "base/index.h"
 #include "base/memory.h"
 #include "findings/inquiry.h"
 #include "findings/phrase.h"
 #include "findings/survey.h"
 #include "study/ledger.h"
+#include "study/run.h"
+#include "study/shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,6 +31,7 @@ static double *sum_up_waiting(const struct survey *survey)
 struct uneven {
     const struct charge *charge;
     double most, mean;
+    struct place place; /* of a loop or line within the frame, or zeroed */
 };
 
 /* Maxima do not add up, so one context must bear it all: the deepest of the user's that is nearly
@@ -46,8 +51,9 @@ static struct uneven find_uneven(const struct inquiry *inquiry)
             sum < WORTH_TELLING * survey->length ||
             waiting[charges[at].end] - waiting[at] > little_waiting * sum)
             continue;
-        struct uneven uneven = {&charges[at], survey_statistic(survey, charges[at].slot, "Max"),
-                                sum / survey->workers};
+        struct uneven uneven = {&charges[at],
+                                survey_statistic(survey, charges[at].slot, INCLUSIVE, "Max"),
+                                .mean = sum / survey->workers};
         bool is_deeper = worst.charge && at < worst.charge->end;
         if (uneven.most - uneven.mean > (is_deeper ? nearly : 1) * widest) {
             worst = uneven;
@@ -58,25 +64,53 @@ static struct uneven find_uneven(const struct inquiry *inquiry)
     return worst;
 }
 
+/* A frame that also waits may still have an uneven loop or line of its own. */
+static struct uneven find_uneven_place(const struct survey *survey, struct uneven worst)
+{
+    const struct run *run = survey->run;
+    struct map seen = {0};
+    array_each (charge, &survey->ledger->charges) {
+        if (!(charge->standing.marks & STANDS_IN_OWN_CODE) ||
+            map_get(&seen, charge->procedure) != NO_ID ||
+            ledger_cost(survey->ledger, run->values, charge) < WORTH_TELLING * survey->total)
+            continue;
+        map_put(&seen, charge->procedure, 0);
+        placed_slots places = {0};
+        run->shape->list_places(run->profile, charge->procedure, &places);
+        array_each (own, &places) {
+            double sum = ledger_cost(survey->ledger, run->values,
+                                     &(struct charge){own->slot, .fraction = 1});
+            if (sum < WORTH_TELLING * survey->length)
+                continue;
+            struct uneven uneven = {charge, survey_statistic(survey, own->slot, EXCLUSIVE, "Max"),
+                                    sum / survey->workers, own->place};
+            worst = uneven.most - uneven.mean > worst.most - worst.mean ? uneven : worst;
+        }
+        array_free(&places);
+    }
+    map_free(&seen);
+    return worst;
+}
+
 void stored_imbalance_find(struct inquiry *inquiry)
 {
     const struct survey *survey = inquiry->survey;
     if (survey->workers < 2 || survey->lane_count > 1 || !survey->measures_effort ||
-        isnan(survey_statistic(survey, TOTAL_SLOT, "Max")))
+        isnan(survey_statistic(survey, TOTAL_SLOT, INCLUSIVE, "Max")))
         return;
-    struct uneven uneven = find_uneven(inquiry);
+    struct uneven uneven = find_uneven_place(survey, find_uneven(inquiry));
     if (!uneven.charge || !inquiry_stands_out(inquiry, uneven.most, uneven.mean, survey->workers))
         return;
     uint32_t subject = uneven.charge->procedure;
-    struct finding finding =
-        inquiry_finding(inquiry, FINDING_IMBALANCE, subject, (struct place){0});
+    struct finding finding = inquiry_finding(inquiry, FINDING_IMBALANCE, subject, uneven.place);
     finding.urgency = IS_CAUSE;
     finding.share = (uneven.most - uneven.mean) / survey->length;
-    uint32_t caller = uneven.charge->standing.caller;
+    uint32_t caller = uneven.place.line ? NO_PROCEDURE : uneven.charge->standing.caller;
     finding.text = phrase(inquiry,
                           "%s%s%s takes %s on the slowest worker and %s on average. This profile "
                           "has only statistics, which do not tell who that is.",
-                          phrase_name(inquiry, subject), caller ? ", called from " : "",
+                          phrase_name(inquiry, subject),
+                          caller ? ", called from " : phrase_place(inquiry, " at ", uneven.place),
                           caller ? phrase(inquiry, "%s,", phrase_name(inquiry, caller)) : "",
                           phrase_amount(inquiry, uneven.most), phrase_amount(inquiry, uneven.mean));
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_STATISTICS, subject);

@@ -17,15 +17,16 @@
 #include "findings/phrase.h"
 #include "findings/recording.h"
 #include "findings/serial.h"
+#include "findings/sleep.h"
 #include "findings/stored_imbalance.h"
 #include "findings/survey.h"
-#include "model/unit.h"
 #include "present/wording.h"
 #include "study/study.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const struct finding_words finding_words[FINDING_KINDS] = {
     [FINDING_IMBALANCE] = {"imbalance", "Imbalance"},
@@ -35,6 +36,7 @@ const struct finding_words finding_words[FINDING_KINDS] = {
     [FINDING_GPU] = {"gpu", "GPU"},
     [FINDING_IO] = {"io", "I/O"},
     [FINDING_MEMORY] = {"memory", "Memory"},
+    [FINDING_IDLE] = {"idle", "Idle"},
     [FINDING_CALLS] = {"calls", "Calls"},
     [FINDING_HOTSPOT] = {"hotspot", "Hot spot"},
     [FINDING_REGRESSION] = {"regression", "Worse"},
@@ -45,8 +47,8 @@ const struct finding_words finding_words[FINDING_KINDS] = {
 
 /* A cause comes before its symptoms: each rule leaves less waiting for the next to explain. */
 static void (*const rules[])(struct inquiry *inquiry) = {
-    recording_find, change_find, serial_find, imbalance_find, stored_imbalance_find,
-    overhead_find,  gpu_find,    calls_find,  hotspot_find,   blind_spots_find,
+    recording_find, change_find, serial_find, imbalance_find, stored_imbalance_find, overhead_find,
+    sleep_find,     gpu_find,    calls_find,  hotspot_find,   blind_spots_find,
 };
 
 /* The request's, or the one that this is about, if it was measured and adds up; else NO_ID. */
@@ -125,7 +127,10 @@ static const char *word_extent(struct inquiry *inquiry)
 {
     const struct survey *survey = inquiry->survey;
     const char *length = phrase_amount(inquiry, survey->length);
-    if (unit_spelt(survey->metric->unit).dimension != DIMENSION_COUNT)
+    bool is_self_evident = strcasecmp(phrase_metric(inquiry), "time") == 0;
+    if (survey->length == 0)
+        return "nothing measured";
+    if (!is_self_evident && !strstr(length, phrase_metric(inquiry)))
         length = phrase(inquiry, "%s of %s", length, phrase_metric(inquiry));
     char *helpers = wording_of_helpers(survey->lanes.helpers);
     const char *extent = survey->workers < 2 && !*helpers

@@ -13,6 +13,7 @@ enum finding_kind {
     FINDING_GPU,
     FINDING_IO,
     FINDING_MEMORY,
+    FINDING_IDLE,
     FINDING_CALLS,
     FINDING_HOTSPOT,
     FINDING_REGRESSION,
@@ -48,6 +49,7 @@ struct evidence {
     enum evidence_kind kind;
     const char *pattern; /* for the procedure, or NULL */
     const char *metric;
+    bool is_own_cost;   /* for the most part, rather than that of libraries which it calls */
     bool is_in_library; /* where hiding may have removed it */
 };
 

@@ -107,7 +107,7 @@ static void measure_workers(struct survey *survey)
         totals = fold(survey, totals);
         survey->length = survey_extremes(survey, totals).most;
     } else {
-        double most = survey_statistic(survey, TOTAL_SLOT, "Max");
+        double most = survey_statistic(survey, TOTAL_SLOT, INCLUSIVE, "Max");
         *totals = survey->total;
         survey->length_is_mean =
             !(most >= survey->total / survey->workers && most <= survey->total);
@@ -300,7 +300,8 @@ struct thread survey_thread(const struct survey *survey, uint32_t lane)
     return profile_thread(survey->run->loaded, survey->lanes.first_threads.items[lane]);
 }
 
-double survey_statistic(const struct survey *survey, uint32_t slot, const char *word)
+double survey_statistic(const struct survey *survey, uint32_t slot, enum side side,
+                        const char *word)
 {
     const struct run *run = survey->run;
     uint32_t metric = event_statistic_of(&run->profile->metrics, survey->ledger->metric, word);
@@ -310,7 +311,7 @@ double survey_statistic(const struct survey *survey, uint32_t slot, const char *
     double *row = cost_table_new(&reader);
     cost_table_add(&reader, slot, TAKE_ALL, row);
     run_evaluate(run, row, false);
-    double value = row[column_of(metric, INCLUSIVE)];
+    double value = row[column_of(metric, side)];
     free(row);
     return value;
 }

@@ -82,5 +82,6 @@ struct extremes survey_extremes(const struct survey *survey, const double *by_la
 struct worker_role survey_role(const struct survey *survey, uint32_t lane);
 struct thread survey_thread(const struct survey *survey, uint32_t lane);
 
-/* A stored statistic's inclusive value in a slot, or NaN. */
-double survey_statistic(const struct survey *survey, uint32_t slot, const char *word);
+/* A stored statistic's value in a slot, or NaN. */
+double survey_statistic(const struct survey *survey, uint32_t slot, enum side side,
+                        const char *word);

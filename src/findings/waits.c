@@ -97,6 +97,6 @@ const char *waits_word(struct inquiry *inquiry, const struct account *wait)
         site = phrase(inquiry, ", called from %s", phrase_name(inquiry, wait->subject));
     return inquiry_is_named(inquiry, wait->routine)
                ? phrase(inquiry, "The others wait for it in %s%s",
-                        phrase_name(inquiry, wait->routine), site)
+                        phrase_routine(inquiry, wait->routine), site)
                : "The others wait for it";
 }

@@ -7,6 +7,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include "base/memory.h"
+#include <ctype.h>
 #include <pcre2.h>
 
 /* Before 10.34 a name with a stray byte cannot be matched as UTF-8, so all go as bytes. */
@@ -109,6 +110,11 @@ bool pattern_find(struct pattern *pattern, const char *subject, struct extent *f
 
 char *pattern_for_name(const char *name)
 {
+    const char *plain = name;
+    while (isalnum((unsigned char)*plain) || *plain == '_')
+        plain++;
+    if (!*plain)
+        return format_text("^%s$", name);
     char *text = format_text("^\\Q");
     /* A \E in the name would end the quoting. */
     for (const char *end; (end = strstr(name, "\\E")); name = end + 2) {

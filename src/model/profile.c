@@ -1,10 +1,11 @@
 #include "model/profile.h"
-#include "model/flows.h"
 
 #include "base/index.h"
 #include "base/limits.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "model/expr.h"
+#include "model/flows.h"
 #include "model/thread.h"
 #include "model/values.h"
 
@@ -304,6 +305,17 @@ uint32_t profile_add_thread(struct profile *profile, struct thread thread)
     free(made);
     array_push(&profile->identities, thread);
     return profile->threads.count++;
+}
+
+void profile_rename_thread(struct profile *profile, uint32_t thread, const char *command)
+{
+    struct thread *identity = &profile->identities.items[thread];
+    if (texts_equal(identity->command, command))
+        return;
+    identity->command = copy_of(profile, command);
+    char *label = thread_make_label(identity);
+    identity->label = copy_of(profile, label);
+    free(label);
 }
 
 struct thread profile_thread(const struct profile *profile, uint32_t thread)

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/array.h"
-#include "model/times.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "model/graph.h"
 #include "model/metric.h"
 #include "model/threads.h"
+#include "model/times.h"
 #include "model/tree.h"
 
 enum shape { SHAPE_TREE, SHAPE_GRAPH };
@@ -48,6 +48,7 @@ struct profile {
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
     const char *why_no_calls;
+    const char *blind_spot;  /* the caveat that a diagnosis must mention, or NULL */
     bool files_follow_lines; /* a file holds the cost of its lines, not of its procedures */
 
     ARRAY(const char *) warnings; /* something is wrong with the input: always told */
@@ -97,6 +98,7 @@ uint32_t profile_procedure(struct profile *profile, struct procedure procedure);
 /* Both always add one, and return its number. */
 uint32_t profile_add_metric(struct profile *profile, struct metric metric);
 uint32_t profile_add_thread(struct profile *profile, struct thread thread);
+void profile_rename_thread(struct profile *profile, uint32_t thread, const char *command);
 
 void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 void profile_caveat(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -60,14 +60,18 @@ struct number number_with_digits(double value, const char *spelling, int digits)
     /* Plain counts keep all their digits for as long as those fit. */
     if (unit.dimension == DIMENSION_COUNT && fabs(value) < 1e5 && value == round(value))
         return printed("%.0f", value);
-    for (; fabs(value) >= 999.95 && step[1]; step++)
+    double rounds_up = digits < USUAL_DIGITS ? 0.9995 : 0.99995;
+    for (; fabs(value) >= 1000 * rounds_up && step[1]; step++)
         value /= 1000;
 
     double size = fabs(value);
     if (size >= 999999.5 || size < 0.00995)
         return printed("%.*e%s", digits > 2, value, *step);
     bool whole_bytes = step == sizes.steps && value == round(value);
-    int decimals = size >= 999.95 || whole_bytes ? 0 : size >= 99.995 ? 1 : size >= 9.9995 ? 2 : 3;
+    int decimals = size >= 999.95 || whole_bytes ? 0
+                   : size >= 100 * rounds_up     ? 1
+                   : size >= 10 * rounds_up      ? 2
+                                                 : 3;
     decimals -= USUAL_DIGITS - digits;
     return printed("%.*f%s", decimals > 0 ? decimals : 0, value, *step);
 }
@@ -94,6 +98,14 @@ struct number number_percent(double fraction)
     if (fabs(fraction) >= 99.995)
         return printed("%s", fraction > 0 ? ">9999%" : "<-999%");
     return printed("%.*f%%", fabs(fraction) < 9.9995 ? 1 : 0, 100 * fraction);
+}
+
+struct number number_whole_percent(double fraction)
+{
+    const double as_good_as_all = 0.9995;
+    return isfinite(fraction)
+               ? printed("%.0f%%", fmin(fraction < as_good_as_all ? 99 : 999, 100 * fraction))
+               : printed("%s", "");
 }
 
 static struct number cell_with_digits(const struct view *view, const struct row *row,

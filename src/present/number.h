@@ -19,6 +19,8 @@ struct number number_exact(double value);
 
 /* "96.5%"; unknown is "". */
 struct number number_percent(double fraction);
+/* "48%", and 100% only where number_percent says 100.0%. */
+struct number number_whole_percent(double fraction);
 
 /* As in a table: zero is blank, an estimate has "~" and a change has its sign. */
 struct number number_of_cell(const struct view *view, const struct row *row, uint32_t column);

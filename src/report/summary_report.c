@@ -48,7 +48,7 @@ static void put_shares(const struct summary_report *report, int width)
 {
     enum { EFFICIENCY_COLUMN = 46 };
     const struct summary *summary = report->summary;
-    size_t activities = summary->activities.count;
+    size_t activities = summary_count_visible(summary);
     size_t efficiencies = isnan(summary->load_balance) ? 0 : EFFICIENCIES;
     size_t first = width < WIDE_ENOUGH ? activities : 0;
     for (size_t line = 0; line < activities || line < first + efficiencies; line++) {
@@ -74,7 +74,7 @@ void summary_put_text(const struct summary_report *report)
     putc('\n', out);
     for (size_t at = 0; at < summary->findings.count; at++) {
         const struct finding *finding = &summary->findings.items[at];
-        fprintf(out, "%4s  %-9s  ", summary_share(finding).text,
+        fprintf(out, "%4s  %-9s  ", number_whole_percent(finding->share).text,
                 finding_words[finding->kind].title);
         paragraph_put(out, finding->text, TEXT_COLUMN, TEXT_COLUMN, width);
         if (!report->width && report->commands[at].count) {

@@ -14,17 +14,18 @@ struct efficiency summary_efficiency(const struct summary *summary, size_t posit
     return all[position];
 }
 
-struct number summary_share(const struct finding *finding)
+size_t summary_count_visible(const struct summary *summary)
 {
-    struct number number = {""};
-    if (isfinite(finding->share))
-        snprintf(number.text, sizeof number.text, "%.0f%%", fmin(999, 100 * finding->share));
-    return number;
+    const double rounds_to_nothing = 0.0005;
+    size_t count = summary->activities.count;
+    while (count && fabs(summary->activities.items[count - 1].share) < rounds_to_nothing)
+        count--;
+    return count;
 }
 
 const char *summary_without_findings(const struct summary *summary)
 {
-    return summary->metric
-               ? "Nothing stands out: no procedure and no kind of waste has 5% of the run."
-               : "There is nothing to sum up.";
+    return summary->metric ? "Nothing stands out: no procedure and no kind of waste is surely over "
+                             "5% of the run."
+                           : "There is nothing to sum up.";
 }

@@ -13,8 +13,8 @@ struct efficiency {
 
 struct efficiency summary_efficiency(const struct summary *summary, size_t position);
 
-/* "48%", or "" for a finding without a share. */
-struct number summary_share(const struct finding *finding);
+/* The activities before those that would show as 0.0%. */
+size_t summary_count_visible(const struct summary *summary);
 
 /* What to say in place of findings. */
 const char *summary_without_findings(const struct summary *summary);

@@ -14,6 +14,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The whole run tells a thread's role, unless only its trace has anything to tell. */
+static const struct profile *profile_for_roles(const struct run *run)
+{
+    const struct threads *threads = &run->loaded->threads;
+    if (run->cut == run->loaded || !threads->reader)
+        return run->cut;
+    double *totals = allocate(threads->count, sizeof *totals);
+    threads->reader->add_across(threads->state, TOTAL_SLOT, column_of(0, INCLUSIVE), totals,
+                                run->context->trouble);
+    bool lacks_some = false;
+    for (uint32_t thread = 0; thread < threads->count; thread++)
+        lacks_some |= isnan(totals[thread]);
+    free(totals);
+    return lacks_some ? run->cut : run->loaded;
+}
+
 const struct worker_role *crew_roles(struct run *run)
 {
     if (run->roles)
@@ -22,7 +38,7 @@ const struct worker_role *crew_roles(struct run *run)
     struct run whole = {0};
     struct ledger *ledger = NULL;
     if (workers_need_ledger(run->loaded) &&
-        run_open(&whole, run->loaded, run->loaded, (id_list){0}, NULL, context->trouble))
+        run_open(&whole, run->loaded, profile_for_roles(run), (id_list){0}, NULL, context->trouble))
         ledger = ledger_new(&whole, &(struct classifier_rules){0}, run_choose_metric(&whole, true),
                             *context->progress, context->trouble);
     run->roles = workers_find(run->loaded, ledger);
@@ -84,7 +100,8 @@ uint32_t crew_count_workers(struct run *run)
 
 void crew_inherit(struct run *run, const struct run *earlier)
 {
-    if (earlier->roles && !run->roles && !earlier->is_crew_void)
+    if (earlier->roles && !run->roles && !earlier->is_crew_void &&
+        (earlier->cut == run->cut || !run->loaded->times.are_apart))
         run->roles = duplicate(earlier->roles, run->loaded->threads.count, sizeof *run->roles);
 }
 

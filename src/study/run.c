@@ -110,6 +110,7 @@ bool run_open(struct run *run, const struct profile *loaded, const struct profil
               id_list selected, const struct progress *progress, struct error *error)
 {
     *run = (struct run){loaded,
+                        loaded,
                         profile,
                         shape_of(profile),
                         &profile->values,

@@ -23,6 +23,7 @@ struct run_context {
 
 struct run {
     const struct profile *loaded;
+    const struct profile *cut;     /* that, or its costs in a range of time */
     const struct profile *profile; /* that, or one with some frames gone */
     const struct shape_methods *shape;
     const struct values *values;

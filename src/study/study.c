@@ -85,6 +85,8 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
         if (!run_open(&study->runs[study->run_count++], loaded, reduced ? reduced : loaded,
                       selected, study->progress, error))
             return false;
+        if (study->interval->cut.items[run])
+            study->runs[run].cut = study->interval->cut.items[run];
     }
     array_each (warning, &study->interval->warnings)
         array_push(&study->warnings, *warning);
@@ -132,7 +134,9 @@ static void add_measured_metrics(struct study *study, uint32_t run)
         struct metric metric = metrics->items[at];
         metric.internal |= run != THIS_RUN;
         study_add_metric(study, metric,
-                         (struct metric_role){.run = run, .adds_up = metric_adds_up(metrics, at), .is_addition = metric.is_addition});
+                         (struct metric_role){.run = run,
+                                              .adds_up = metric_adds_up(metrics, at),
+                                              .is_addition = metric.is_addition});
     }
     study->measured_count = (uint32_t)study->metrics.count;
 }

@@ -70,7 +70,8 @@ static void draw_shares(struct sheet *sheet)
     };
     const struct summary *summary = sheet->summary;
     int top = sheet->line;
-    array_each (activity, &summary->activities) {
+    for (size_t at = 0; at < summary_count_visible(summary); at++) {
+        const struct activity_share *activity = &summary->activities.items[at];
         struct pen pen = pen_at(sheet, sheet->line++, 1);
         paint(&(struct pen){pen.y, 1, clamp(1 + NAME_WIDTH, 1, COLS)}, STYLE_PLAIN, activity->name);
         pen.x += NAME_WIDTH;
@@ -107,7 +108,7 @@ static void draw_findings(struct sheet *sheet)
         struct pen pen = pen_at(sheet, sheet->line, 0);
         paint(&pen, STYLE_KEY, is_chosen ? ">" : " ");
         paint_format(&pen, is_chosen ? STYLE_SELECTED : style_of(finding), "%*s  %-9s", SHARE_WIDTH,
-                     summary_share(finding).text, finding_words[finding->kind].title);
+                     number_whole_percent(finding->share).text, finding_words[finding->kind].title);
         /* With the first one, all above it stays in sight. */
         sheet->chosen_start = is_chosen && at ? sheet->line : sheet->chosen_start;
         sheet->line += COLS < 2 * TEXT_COLUMN;
@@ -248,7 +249,7 @@ void summary_draw_teaser(struct browser *browser, const struct summary *summary,
     const struct finding *first = summary->findings.items;
     if (summary->findings.count) {
         paint_format(&pen, style_of(first), "%s%s%s: ", finding_words[first->kind].title,
-                     isfinite(first->share) ? " " : "", summary_share(first).text);
+                     isfinite(first->share) ? " " : "", number_whole_percent(first->share).text);
         paint(&pen, STYLE_PLAIN, first->text);
     } else {
         paint(&pen, STYLE_PLAIN, summary_without_findings(summary));

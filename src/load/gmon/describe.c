@@ -79,8 +79,7 @@ static void add_sample_caveats(const struct gmon_run *run, struct profile *profi
                        "each row.",
                        samples, samples == 1 ? "" : "s", 100 / sqrt(samples));
     if (samples > 0)
-        profile_caveat(profile,
-                       "Time in shared libraries, system calls and waiting is not sampled.");
+        profile_caveat(profile, "%s", profile->blind_spot);
     if (run->profiler_samples > 0)
         profile_caveat(profile,
                        "%.4g %s in mcount, the profiler's own code, are left out (%.1f%% of the "
@@ -133,6 +132,8 @@ void run_describe(const struct gmon_run *run, struct profile *profile)
         .whole_stacks = "compile every file with -pg",
         .symbols = "compile with -g, and do not strip",
     };
+
+    profile->blind_spot = "Time in shared libraries, system calls and waiting is not sampled.";
 
     add_facts(run, profile, samples);
     add_sample_caveats(run, profile, samples);

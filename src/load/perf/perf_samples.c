@@ -77,6 +77,10 @@ static uint32_t thread_of(struct perf_samples *samples, const struct perf_sample
         thread = profile_add_thread(samples->profile, identity);
         map_put(&samples->threads, (uint64_t)sample->thread, thread);
     }
+    /* A rank is its launcher until it calls exec, and a thread may name itself later. */
+    if (sample->thread != UNNUMBERED)
+        profile_rename_thread(samples->profile, thread,
+                              profile_text(samples->profile, sample->command));
     return thread;
 }
 

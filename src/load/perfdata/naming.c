@@ -83,6 +83,8 @@ static void warn_of_nameless(const struct modules *modules, struct profile *prof
 {
     char *rebuilt = list_nameless(modules, true);
     char *missing = list_nameless(modules, false);
+    if (rebuilt || (missing && !executables_unreadable))
+        profile->remedies.symbols = "give the recorded programs and libraries with --root=DIR";
     if (rebuilt)
         profile_warn(profile,
                      "%s: rebuilt or replaced since the recording, so its names would be wrong "
