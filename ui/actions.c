@@ -11,6 +11,7 @@
 #include "ui/panes/help.h"
 #include "ui/panes/source_pane.h"
 #include "ui/panes/threads_pane.h"
+#include "ui/panes/timeline_pane.h"
 #include "ui/reduce_keys.h"
 #include "view/view.h"
 
@@ -46,6 +47,10 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
     [ACTION_SOURCE_PLACE] = source_next_place,
     [ACTION_EDIT] = source_edit,
     [ACTION_THREADS] = threads_toggle,
+    [ACTION_TIMELINE] = timeline_toggle,
+    [ACTION_TIME_ZOOM] = timeline_explain_key,
+    [ACTION_TIME_RANGE] = timeline_explain_key,
+    [ACTION_TIME_BANDS] = timeline_explain_key,
     [ACTION_DETAILS] = details_open,
     [ACTION_COPY] = export_row,
     [ACTION_COPY_COMMAND] = export_command,
@@ -98,6 +103,10 @@ static void click(struct browser *browser, struct click_target target)
 
 void act_on_mouse(struct browser *browser, struct event event)
 {
+    const struct pane *side = browser->overlay ? NULL : browser->side_pane;
+    if ((side && side->methods->take_mouse && side->methods->take_mouse(side->state, event)) ||
+        event.kind == EVENT_RELEASE)
+        return;
     if (event.kind == EVENT_WHEEL) {
         bool in_pane = !browser->overlay && browser->side_pane && event.y >= browser->side_area.top;
         enum action down = in_pane ? ACTION_PANE_DOWN : ACTION_DOWN;

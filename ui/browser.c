@@ -137,8 +137,11 @@ void browser_handle(struct browser *browser, struct event event)
         table_start_afresh(&browser->table);
         return;
     }
-    browser->message = NULL;
-    browser->message_points = false;
+    /* What a click has brought up outlasts the release of the button. */
+    if (event.kind != EVENT_RELEASE) {
+        browser->message = NULL;
+        browser->message_points = false;
+    }
     if (browser->prompt && event.kind == EVENT_KEY)
         prompt_key(browser, event.key);
     else if (event.kind == EVENT_KEY)

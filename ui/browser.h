@@ -27,6 +27,7 @@ struct browser {
     struct session *session; /* its study is the current one */
     struct request request;  /* the settings as they stand; `layout.kind` is the current tab */
     struct tab tabs[VIEW_KINDS];
+    struct metric_choices set_aside;
     ARRAY(struct bookmark) history;
     struct names strings; /* typed and composed text, kept until the end */
     bool quitting;

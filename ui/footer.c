@@ -21,11 +21,14 @@
 #include <string.h>
 
 static const struct hint table_hints[] = {
-    {ACTION_SEARCH, "search"},   {ACTION_HOT_PATH, "hot path"}, {ACTION_CALLERS, "callers"},
-    {ACTION_SOURCE, "source"},   {ACTION_METRICS, "metrics"},   {ACTION_DETAILS, "info"},
-    {ACTION_THREADS, "threads"}, {ACTION_FLAME, "flame"},       {ACTION_ZOOM, "zoom"},
-    {ACTION_FILTER, "filter"},   {ACTION_HIDE, "hide"},         {ACTION_GROUP, "group"},
-    {ACTION_DERIVE, "derive"},   {ACTION_WRITE, "write"},       {0},
+    {ACTION_SEARCH, "search"},     {ACTION_HOT_PATH, "hot path"},
+    {ACTION_TIMELINE, "timeline"}, {ACTION_CALLERS, "callers"},
+    {ACTION_SOURCE, "source"},     {ACTION_METRICS, "metrics"},
+    {ACTION_DETAILS, "info"},      {ACTION_THREADS, "threads"},
+    {ACTION_FLAME, "flame"},       {ACTION_ZOOM, "zoom"},
+    {ACTION_FILTER, "filter"},     {ACTION_HIDE, "hide"},
+    {ACTION_GROUP, "group"},       {ACTION_DERIVE, "derive"},
+    {ACTION_WRITE, "write"},       {0},
 };
 static const struct hint search_hints[] = {
     {ACTION_NEXT_MATCH, "next"},
@@ -41,6 +44,8 @@ static const struct hint last_hints[] = {{ACTION_HELP, "help"}, {ACTION_QUIT, "q
 static void draw_hints(struct browser *browser, struct pen *pen, const struct hint *hint)
 {
     for (; hint->action; hint++) {
+        if (hint->action == ACTION_TIMELINE && !browser->session->profile->times.reader)
+            continue;
         struct key_name name = key_of(hint->action);
         int start = pen->x;
         if (paint_width(name.text) + paint_width(hint->word) + 3 > pen_room(pen))

@@ -11,6 +11,7 @@
 #include "view/explore.h"
 #include "view/row_path.h"
 #include "view/search.h"
+#include "view/time_rows.h"
 #include "view/view.h"
 #include "view/walk.h"
 
@@ -80,7 +81,7 @@ struct bookmark bookmark_here(struct browser *browser)
         request->layout.kind,        request->layout.grouping,
         row_path_to(tab->view->top), row_path_to(tab->cursor),
         row_path_to(tab->first),     reduction_rules_copy(&request->study.reduction),
-        request->study.selection};
+        request->study.selection,    request->study.time.range};
 }
 
 void bookmark_free(struct bookmark *bookmark)
@@ -127,6 +128,20 @@ bool navigate_apply(struct browser *browser, struct request change)
     return false;
 }
 
+struct row *navigate_to_context(struct browser *browser, uint32_t slot)
+{
+    remember(browser);
+    if (!tabs_select(browser, VIEW_TREE))
+        return NULL;
+    struct tab *tab = current_tab(browser);
+    struct row *row = time_rows_find(tab->view, slot);
+    if (row->level && !row_is_inside(row, tab->view->top))
+        zoom_to(browser, &tab->view->root);
+    navigate_to(browser, row);
+    tab->first = NULL;
+    return row;
+}
+
 static void go_back(struct browser *browser)
 {
     struct view *view = current_tab(browser)->view;
@@ -142,6 +157,7 @@ static void go_back(struct browser *browser)
     reduction_rules_free(&change.study.reduction);
     change.study.reduction = reduction_rules_copy(&bookmark.reduction);
     change.study.selection = bookmark.selection;
+    change.study.time.range = bookmark.range;
     change.layout.grouping = bookmark.grouping;
     if (bookmark.kind != view->layout.kind)
         zoom_to(browser, &view->root);

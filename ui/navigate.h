@@ -14,6 +14,7 @@ struct bookmark {
     row_path top, cursor, first;
     struct reduction_rules reduction;
     struct selection selection;
+    const char *range; /* of time */
 };
 
 /* Opens the first screen on the hot path. */
@@ -25,6 +26,8 @@ bool navigate_act(struct browser *browser, enum action action);
 /* Selects a row, opening the way to it. NULL changes nothing. */
 void navigate_to(struct browser *browser, struct row *row);
 void navigate_by(struct browser *browser, int rows);
+/* To a scope in the tree view, or as near as its rows lead. Returns that row; NULL on failure. */
+struct row *navigate_to_context(struct browser *browser, uint32_t slot);
 
 struct bookmark bookmark_here(struct browser *browser);
 void bookmark_free(struct bookmark *bookmark);

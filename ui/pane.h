@@ -4,6 +4,7 @@
 
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
+#include "ui/term/terminal.h"
 
 struct browser;
 
@@ -16,6 +17,10 @@ struct pane_methods {
     void (*forget_rows)(void *state);
     /* Optional: frees the state, after forget_rows. */
     void (*free)(void *state);
+    /* Optional, under the table: how many of these lines it takes. */
+    int (*wanted_height)(void *state, int room);
+    /* Optional, under the table: sees the mouse first, and returns whether it took the event. */
+    bool (*take_mouse)(void *state, struct event event);
 };
 
 struct pane {

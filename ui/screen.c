@@ -24,10 +24,13 @@ void screen_draw(struct browser *browser)
 
     browser->side_area = (struct area){LINES, 0};
     if (browser->side_pane && !browser->overlay && area.height >= FEWEST_LINES_FOR_A_PANE) {
-        int height = area.height * 11 / 20;
+        const struct pane *side = browser->side_pane;
+        int height = side->methods->wanted_height
+                         ? side->methods->wanted_height(side->state, area.height)
+                         : area.height * 11 / 20;
         area.height -= height;
         browser->side_area = (struct area){area.top + area.height, height};
-        browser->side_pane->methods->draw(browser->side_pane->state, browser->side_area);
+        side->methods->draw(side->state, browser->side_area);
     }
     const struct pane *cover = browser->overlay ? browser->overlay : browser->main_pane;
     if (cover)

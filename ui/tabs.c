@@ -92,6 +92,7 @@ void tabs_free(struct browser *browser)
         forget(&browser->tabs[kind]);
     }
     study_settings_free(&browser->request.study);
+    array_free(&browser->set_aside.derive);
 }
 
 /* Makes the tab's view as its memory has it. A view that the tab still has is not freed. */
@@ -194,9 +195,27 @@ static bool remake(struct browser *browser, struct request change)
     return true;
 }
 
+static bool remake_with_other_metrics(struct browser *browser, struct request change)
+{
+    struct metric_choices own = {change.metric, change.study.imbalance, change.study.derive};
+    change.metric = browser->set_aside.metric;
+    change.study.imbalance = browser->set_aside.imbalance;
+    change.study.derive = text_list_copy(&browser->set_aside.derive);
+    if (!remake(browser, change)) {
+        array_free(&own.derive);
+        return false;
+    }
+    array_free(&browser->set_aside.derive);
+    browser->set_aside = own;
+    return true;
+}
+
 bool tabs_apply(struct browser *browser, struct request change)
 {
     const struct request *old = &browser->request;
+    if (browser->session->profile->times.are_apart &&
+        !old->study.time.range != !change.study.time.range)
+        return remake_with_other_metrics(browser, change);
     if (!study_settings_equal(&old->study, &change.study) || change.filter != old->filter ||
         change.layout.grouping != old->layout.grouping)
         return remake(browser, change);

@@ -21,6 +21,13 @@ struct tab {
     } memory;
 };
 
+/* Within a range, a trace that is a metric of its own is the only one. What names metrics is then
+ * set aside until the range is left, and the other way round. */
+struct metric_choices {
+    const char *metric, *imbalance;
+    text_list derive;
+};
+
 extern const enum action tab_actions[VIEW_KINDS];
 
 void tabs_start(struct browser *browser);

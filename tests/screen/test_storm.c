@@ -21,9 +21,11 @@ static void random_event(uint64_t *seed)
     else if (kind < 4)
         resize_to(1 + (int)roll(seed, kind ? 220 : 20), 1 + (int)roll(seed, kind ? 60 : 8));
     else if (kind < 16)
-        send_event((struct event){kind < 13 ? EVENT_CLICK : EVENT_WHEEL, 0,
-                                  (int)roll(seed, (unsigned)COLS), (int)roll(seed, (unsigned)LINES),
-                                  roll(seed, 2)});
+        send_event((struct event){kind < 11   ? EVENT_CLICK
+                                  : kind < 13 ? EVENT_RELEASE
+                                              : EVENT_WHEEL,
+                                  0, (int)roll(seed, (unsigned)COLS),
+                                  (int)roll(seed, (unsigned)LINES), roll(seed, 2)});
     else
         send_event((struct event){
             EVENT_KEY,

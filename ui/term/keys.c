@@ -61,6 +61,11 @@ const struct binding bindings[ACTION_COUNT] = {
     [ACTION_PANE_PREVIOUS]  = {{'{'}, NULL, "the previous hot line; the thread with the least"},
     [ACTION_DETAILS]        = {{'i'}, NULL, "details of the row and the profile"},
 
+    [ACTION_TIMELINE]       = {{'T'}, "Timeline", "on or off; Left, Right, J and K move, Enter goes to the cell's context, b names by activity, { and } by depth"},
+    [ACTION_TIME_ZOOM]      = {{'+'}, NULL, "zoom in; - zooms out"},
+    [ACTION_TIME_RANGE]     = {{'|'}, NULL, "keep the rows to the time that is shown; [ and ] set one end"},
+    [ACTION_TIME_BANDS]     = {{'B'}, NULL, "scroll the lanes that do not fit, or band them"},
+
     [ACTION_COPY]           = {{'y'}, "Take away", "copy the row and its path through the terminal"},
     [ACTION_COPY_COMMAND]   = {{'Y'}, NULL, "show and copy the command that prints this view"},
     [ACTION_WRITE]          = {{'w'}, NULL, "write the view to a file: text, .csv, .json or .folded"},

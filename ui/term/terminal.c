@@ -66,7 +66,7 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
     set_escdelay(25);
     theme_start();
     if (with_mouse) {
-        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+        mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
         mouseinterval(0);
     }
     return true;
@@ -102,8 +102,11 @@ void terminal_close(void)
 static struct event mouse_event(void)
 {
     MEVENT mouse;
-    if (getmouse(&mouse) != OK ||
-        !(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
+    if (getmouse(&mouse) != OK)
+        return (struct event){.kind = EVENT_KEY};
+    if (mouse.bstate & BUTTON1_RELEASED)
+        return (struct event){EVENT_RELEASE, .x = mouse.x, .y = mouse.y};
+    if (!(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
         return (struct event){.kind = EVENT_KEY};
     return (struct event){mouse.bstate & BUTTON1_PRESSED ? EVENT_CLICK : EVENT_WHEEL, 0, mouse.x,
                           mouse.y, (mouse.bstate & BUTTON5_PRESSED) != 0};

@@ -6,7 +6,15 @@
 #include "ui/term/keys.h"
 
 struct event {
-    enum { EVENT_KEY, EVENT_CLICK, EVENT_WHEEL, EVENT_RESIZE, EVENT_NONE, EVENT_HANGUP } kind;
+    enum {
+        EVENT_KEY,
+        EVENT_CLICK,
+        EVENT_WHEEL,
+        EVENT_RELEASE,
+        EVENT_RESIZE,
+        EVENT_NONE,
+        EVENT_HANGUP
+    } kind;
     key_code key;
     int x, y;
     bool down; /* the wheel's direction */

@@ -1,0 +1,123 @@
+#include "present/time_legend.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "view/timeline.h"
+
+#include <string.h>
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyz"
+#define WAITING ".,-"
+
+/* Samples say nothing of the time in which a thread had no core. */
+static bool is_mostly_idle(const struct timeline *timeline, struct time_cell cell)
+{
+    return cell.busy < (timeline->times->are_samples ? 0.05 : 0.5);
+}
+
+static int by_cells(const void *left, const void *right)
+{
+    const struct legend_entry *a = left;
+    const struct legend_entry *b = right;
+    return a->cells != b->cells ? ORDER(b->cells, a->cells) : ORDER(a->label, b->label);
+}
+
+static struct time_legend count_names(const struct timeline *timeline, const struct time_grid *grid)
+{
+    struct time_legend legend = {0};
+    struct index index = {0};
+    for (size_t at = 0; at < (size_t)grid->bands * grid->axis.columns; at++) {
+        struct time_cell cell = grid->cells[at];
+        legend.has_idle |= cell.slot && is_mostly_idle(timeline, cell);
+        if (is_mostly_idle(timeline, cell))
+            continue;
+        struct timeline_name name = timeline_name_at(timeline, cell.slot);
+        struct legend_entry entry = {name.label,
+                                     .is_waiting = name.activity == ACTIVITY_COMMUNICATION ||
+                                                   name.activity == ACTIVITY_THREADING ||
+                                                   name.activity == ACTIVITY_IDLE};
+        uint32_t position = index_intern(&index, &legend.entries, &entry, cells);
+        legend.entries.items[position].cells++;
+    }
+    index_free(&index);
+    array_sort(&legend.entries, by_cells);
+    return legend;
+}
+
+/* The first of these characters that is still free, or 0. */
+static char take_symbol(char *free_symbols, const char *wishes, bool only_letters)
+{
+    for (; *wishes; wishes++) {
+        char wish = *wishes >= 'A' && *wishes <= 'Z' ? (char)(*wishes - 'A' + 'a') : *wishes;
+        char *found = strchr(free_symbols, wish);
+        if (found && wish != ' ' && (!only_letters || strchr(LETTERS, wish))) {
+            *found = ' ';
+            return wish;
+        }
+    }
+    return 0;
+}
+
+static char choose_symbol(char *free_symbols, const char *name, bool is_waiting)
+{
+    /* What follows a scope tells more: every operator of PyTorch starts with "aten::". */
+    const char *end = name + strcspn(name, "<(");
+    for (const char *scope; (scope = strstr(name, "::")) && scope < end;)
+        name = scope + strlen("::");
+    char symbol = take_symbol(free_symbols, is_waiting ? WAITING : "", false);
+    if (!symbol)
+        symbol = take_symbol(free_symbols, name, true);
+    if (!symbol)
+        symbol = take_symbol(free_symbols, LETTERS, true);
+    return symbol;
+}
+
+void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
+                        const struct time_grid *grid)
+{
+    char free_symbols[] = LETTERS WAITING;
+    struct time_legend next = count_names(timeline, grid);
+    next.has_others = next.entries.count > strlen(LETTERS);
+    next.entries.count = next.has_others ? strlen(LETTERS) : next.entries.count;
+    array_each (entry, &next.entries) {
+        uint32_t before = map_get(&legend->positions, entry->label);
+        if (before != NO_ID)
+            entry->symbol =
+                take_symbol(free_symbols, (char[]){legend->entries.items[before].symbol, 0}, false);
+        map_put(&next.positions, entry->label, (uint32_t)(entry - next.entries.items));
+    }
+    array_each (entry, &next.entries)
+        if (!entry->symbol)
+            entry->symbol = choose_symbol(free_symbols, timeline_label_text(timeline, entry->label),
+                                          entry->is_waiting);
+    time_legend_free(legend);
+    *legend = next;
+}
+
+void time_legend_free(struct time_legend *legend)
+{
+    array_free(&legend->entries);
+    map_free(&legend->positions);
+    *legend = (struct time_legend){0};
+}
+
+bool time_cell_is_marked(struct time_cell cell)
+{
+    return cell.marked > 0 && cell.marked >= cell.busy / 2;
+}
+
+char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
+                        struct time_cell cell)
+{
+    static const char plain[] = LETTERS WAITING "*";
+    static const char marked[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ:;=#";
+    if (is_mostly_idle(timeline, cell))
+        return cell.slot ? SYMBOL_MOSTLY_IDLE : ' ';
+    uint32_t position = map_get(&legend->positions, timeline_name_at(timeline, cell.slot).label);
+    char symbol = SYMBOL_OTHER;
+    if (position != NO_ID)
+        symbol = legend->entries.items[position].symbol;
+    if (time_cell_is_marked(cell))
+        symbol = marked[strchr(plain, symbol) - plain];
+    return symbol;
+}

@@ -1,0 +1,33 @@
+/* A character for each name in a timeline's cells, so that it reads without colour. */
+#pragma once
+
+#include "base/array.h"
+#include "view/time_grid.h"
+
+enum { SYMBOL_MOSTLY_IDLE = '_', SYMBOL_OTHER = '*' };
+
+struct legend_entry {
+    uint32_t label;
+
+    uint32_t cells;
+    bool is_waiting;
+    char symbol;
+};
+
+/* A zeroed one is empty. */
+struct time_legend {
+    ARRAY(struct legend_entry) entries; /* the most frequent first */
+    struct map positions;               /* by label */
+    bool has_idle, has_others;          /* those two symbols occur */
+};
+
+/* Lists the grid's names. One that was listed before keeps its symbol. Work is a letter, if
+ * possible its initial, and waiting is punctuation. */
+void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
+                        const struct time_grid *grid);
+void time_legend_free(struct time_legend *legend);
+
+/* A cell that is mostly in marked slots gets a capital, or heavier punctuation. */
+char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
+                        struct time_cell cell);
+bool time_cell_is_marked(struct time_cell cell);

@@ -1,0 +1,81 @@
+#include "view/time_axis.h"
+
+#include <math.h>
+
+static int64_t span_of(struct time_axis axis)
+{
+    return axis.range.to - axis.range.from;
+}
+
+static int64_t edge(struct time_axis axis, uint32_t column)
+{
+    int64_t span = span_of(axis);
+    return axis.range.from + span / axis.columns * column +
+           span % axis.columns * column / axis.columns;
+}
+
+struct time_range axis_column(struct time_axis axis, uint32_t column)
+{
+    return (struct time_range){edge(axis, column), edge(axis, column + 1)};
+}
+
+uint32_t axis_column_at(struct time_axis axis, int64_t moment)
+{
+    uint32_t low = 0;
+    for (uint32_t high = axis.columns - 1; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (edge(axis, middle + 1) <= moment)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int64_t rounded_edge(struct time_axis axis, uint32_t column)
+{
+    int64_t unit = 1;
+    while (unit <= span_of(axis) / axis.columns / 20)
+        unit *= 10;
+    int64_t moment = edge(axis, column);
+    return moment - moment % unit + (moment % unit > unit / 2 ? unit : 0);
+}
+
+struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32_t last,
+                                   int64_t length)
+{
+    return (struct time_range){rounded_edge(axis, first), edge(axis, last + 1) >= length
+                                                              ? ALL_TIME.to
+                                                              : rounded_edge(axis, last + 1)};
+}
+
+int64_t axis_round_step(struct time_axis axis, uint32_t columns)
+{
+    double least = (double)span_of(axis) / axis.columns * columns;
+    int64_t power = 1;
+    while (5 * (double)power < least && power <= INT64_MAX / 50)
+        power *= 10;
+    return (double)power >= least ? power : 2 * (double)power >= least ? 2 * power : 5 * power;
+}
+
+static struct time_range placed(double from, int64_t span, int64_t length)
+{
+    int64_t start = from <= 0 ? 0 : from >= (double)(length - span) ? length - span : (int64_t)from;
+    start = start > 0 ? start : 0;
+    return (struct time_range){start, start + span};
+}
+
+struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor, int64_t length)
+{
+    double span = fmax((double)span_of(axis) * factor, axis.columns);
+    if (span >= 0.99 * (double)length)
+        return (struct time_range){0, length > 0 ? length : 1};
+    double before = (double)(moment - axis.range.from) / (double)span_of(axis);
+    return placed((double)moment - before * span, (int64_t)span, length);
+}
+
+struct time_range axis_moved(struct time_axis axis, int columns, int64_t length)
+{
+    double distance = (double)span_of(axis) / axis.columns * columns;
+    return placed((double)axis.range.from + distance, span_of(axis), length);
+}

@@ -1,0 +1,126 @@
+#include "view/time_grid.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/memory.h"
+#include "view/time_pieces.h"
+
+#include <stdlib.h>
+
+enum { THREADS_OF_A_BAND = 8, PROBES_OF_A_CELL = 32 };
+
+struct filler {
+    struct time_grid *grid;
+    const struct timeline *timeline;
+    struct time_pieces pieces;
+    ARRAY(double) by_label; /* both are zero between cells */
+    double *by_slot;
+};
+
+static double *length_of_label(struct filler *filler, uint32_t slot)
+{
+    uint32_t label = timeline_name_at(filler->timeline, slot).label;
+    array_extend(&filler->by_label, (size_t)label + 1);
+    return &filler->by_label.items[label];
+}
+
+static struct time_cell sum_up(struct filler *filler, struct ids pieces, double whole)
+{
+    const struct time_piece *all = filler->pieces.list.items;
+    double busy = 0;
+    double marked = 0;
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        struct time_piece piece = all[pieces.at[i]];
+        *length_of_label(filler, piece.slot) += piece.length;
+        filler->by_slot[piece.slot] += piece.length;
+        busy += piece.length;
+        marked += filler->grid->marks && filler->grid->marks[piece.slot] ? piece.length : 0;
+    }
+    uint32_t chief = TOTAL_SLOT;
+    double most = 0;
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        uint32_t slot = all[pieces.at[i]].slot;
+        double named = *length_of_label(filler, slot);
+        if (named > most || (named == most && filler->by_slot[slot] > filler->by_slot[chief])) {
+            chief = slot;
+            most = named;
+        }
+    }
+    for (uint32_t i = 0; i < pieces.count; i++)
+        *length_of_label(filler, all[pieces.at[i]].slot) = filler->by_slot[all[pieces.at[i]].slot] =
+            0;
+    return pieces.count ? (struct time_cell){chief, (float)(most / whole), (float)(busy / whole),
+                                             (float)(marked / whole)}
+                        : (struct time_cell){0};
+}
+
+static struct ids threads_between(const struct timeline *timeline, uint32_t lane, uint32_t end)
+{
+    const struct buckets *threads = &timeline->threads;
+    return (struct ids){threads->ids + threads->first[lane],
+                        threads->first[end] - threads->first[lane]};
+}
+
+/* Returns how many threads were read. */
+static uint32_t read_band(struct filler *filler, struct ids threads)
+{
+    const struct time_grid *grid = filler->grid;
+    uint32_t count =
+        grid->reads_all || threads.count < THREADS_OF_A_BAND ? threads.count : THREADS_OF_A_BAND;
+    filler->pieces.list.count = 0;
+    filler->pieces.are_estimates |= count < threads.count;
+    for (uint32_t i = 0; i < count; i++) {
+        /* One from each stratum, and not the same of each: that may be every rank's thread 0. */
+        uint32_t first = (uint32_t)((uint64_t)threads.count * i / count);
+        uint32_t end = (uint32_t)((uint64_t)threads.count * (i + 1) / count);
+        time_pieces_add(&filler->pieces, filler->timeline, threads.at[first + i % (end - first)],
+                        grid->axis, grid->reads_all ? EVERY_RECORD : PROBES_OF_A_CELL / count);
+    }
+    return count;
+}
+
+static void fill_band(struct filler *filler, uint32_t band)
+{
+    struct time_grid *grid = filler->grid;
+    const struct timeline *timeline = filler->timeline;
+    struct ids threads =
+        threads_between(timeline, time_grid_lane(grid, band), time_grid_lane(grid, band + 1));
+    double share =
+        (double)threads.count /
+        threads_between(timeline, grid->first_lane, time_grid_lane(grid, grid->bands)).count;
+    uint32_t read = read_band(filler, threads);
+    struct buckets columns = buckets_by(&filler->pieces.list, column, grid->axis.columns);
+    for (uint32_t column = 0; column < grid->axis.columns; column++) {
+        struct time_range when = axis_column(grid->axis, column);
+        struct time_cell cell =
+            sum_up(filler, buckets_get(&columns, column), (double)(when.to - when.from) * read);
+        grid->cells[(size_t)band * grid->axis.columns + column] = cell;
+        grid->marked[column] += share * cell.marked;
+    }
+    buckets_free(&columns);
+}
+
+void time_grid_fill(struct time_grid *grid, const struct timeline *timeline)
+{
+    grid->cells = allocate((size_t)grid->bands * grid->axis.columns, sizeof *grid->cells);
+    grid->marked = allocate(grid->axis.columns, sizeof *grid->marked);
+    struct filler filler = {
+        grid, timeline, .by_slot = allocate(timeline->run->profile->tree.count, sizeof(double))};
+    /* The files may have changed since the last drawing. */
+    timeline->times->reader->survey(timeline->times->state, false, &(struct time_survey){0}, NULL,
+                                    timeline->run->context->trouble);
+    for (uint32_t band = 0; band < grid->bands; band++)
+        fill_band(&filler, band);
+    grid->is_estimate = filler.pieces.are_estimates;
+    array_free(&filler.pieces.list);
+    array_free(&filler.by_label);
+    free(filler.by_slot);
+}
+
+void time_grid_free(struct time_grid *grid)
+{
+    free(grid->cells);
+    free(grid->marked);
+    grid->cells = NULL;
+    grid->marked = NULL;
+}

@@ -1,0 +1,66 @@
+#include "view/time_pieces.h"
+
+#include "base/array.h"
+#include "model/times.h"
+
+#include <math.h>
+
+/* A probe is a bisection, which costs about as much as reading this many. */
+enum { RECORDS_FOR_A_PROBE = 8 };
+
+/* The stretches from `first` up to `end` may reach into it. */
+struct column {
+    uint32_t number;
+    struct time_range when;
+    size_t first, end;
+};
+
+static void add(struct time_pieces *pieces, uint32_t column, uint32_t slot, double length)
+{
+    if (slot != TOTAL_SLOT && length > 0)
+        array_push(&pieces->list, (struct time_piece){column, slot, length});
+}
+
+static void add_all(struct time_pieces *pieces, const struct track *track, struct column column)
+{
+    for (size_t at = column.first; at < column.end; at++) {
+        struct stretch stretch = track_at(track, at);
+        add(pieces, column.number, stretch.slot, (double)time_overlap(stretch.when, column.when));
+    }
+}
+
+/* Evenly spaced moments could keep step with a loop, so the golden ratio shifts each. */
+static void add_probes(struct time_pieces *pieces, const struct track *track, struct column column,
+                       uint32_t probes)
+{
+    const double golden = 0.6180339887498949;
+    double share = (double)(column.when.to - column.when.from) / probes;
+    double turn = (double)(column.number + track->thread) * probes;
+    size_t at = column.first;
+    for (uint32_t probe = 0; probe < probes; probe++) {
+        double shift = (turn + probe) * golden;
+        int64_t moment = column.when.from + (int64_t)(share * (probe + shift - floor(shift)));
+        at = track_seek(track, at, column.end - 1, moment);
+        struct stretch stretch = track_at(track, at);
+        if (time_holds(stretch.when, moment))
+            add(pieces, column.number, stretch.slot, share);
+    }
+    pieces->are_estimates = true;
+}
+
+void time_pieces_add(struct time_pieces *pieces, const struct timeline *timeline, uint32_t thread,
+                     struct time_axis axis, uint32_t probes)
+{
+    struct track track = timeline_track(timeline, thread);
+    size_t next = track_seek(&track, 0, track.count, axis.range.from);
+    for (uint32_t number = 0; number < axis.columns && next < track.count; number++) {
+        struct column column = {number, axis_column(axis, number), .first = next};
+        next = track_seek(&track, next, track.count, column.when.to);
+        column.end = next + (next < track.count);
+        if (probes != EVERY_RECORD &&
+            column.end - column.first > (size_t)probes * RECORDS_FOR_A_PROBE)
+            add_probes(pieces, &track, column, probes);
+        else
+            add_all(pieces, &track, column);
+    }
+}

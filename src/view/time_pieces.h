@@ -1,0 +1,24 @@
+/* What a thread did in each column of an axis, at a cost that follows the columns and not the
+ * records: where a column holds many, some moments in it stand for the rest. */
+#pragma once
+
+#include "base/array.h"
+#include "view/time_axis.h"
+#include "view/timeline.h"
+
+enum { EVERY_RECORD = 0 };
+
+struct time_piece {
+    uint32_t column, slot;
+    double length; /* in nanoseconds */
+};
+
+struct time_pieces {
+    ARRAY(struct time_piece) list;
+    bool are_estimates;
+};
+
+/* Adds a thread's, but for its idle time. `probes` is the number of such moments, or EVERY_RECORD.
+ */
+void time_pieces_add(struct time_pieces *pieces, const struct timeline *timeline, uint32_t thread,
+                     struct time_axis axis, uint32_t probes);

@@ -1,0 +1,229 @@
+#include "view/timeline.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "model/code.h"
+#include "model/flows.h"
+#include "model/profile.h"
+#include "model/times.h"
+#include "model/tree.h"
+#include "study/crew.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct lanes make_lanes(struct run *run)
+{
+    const struct profile *profile = run->loaded;
+    enum per per = run->context->per;
+    struct worker_role *roles =
+        per == PER_THREAD ? NULL
+                          : duplicate(crew_roles(run), profile->threads.count, sizeof *roles);
+    for (uint32_t thread = 0; per == PER_WORKER && thread < profile->threads.count; thread++)
+        roles[thread].is_worker |= profile_thread(profile, thread).kind == THREAD_GPU_STREAM;
+    struct lanes lanes = lanes_make(profile, roles, &run->selected, per);
+    free(roles);
+    if (lanes.first_threads.count)
+        return lanes;
+    lanes_free(&lanes);
+    return lanes_make(profile, NULL, &run->selected, PER_THREAD);
+}
+
+static uint32_t *find_destinations(const struct run *run)
+{
+    const struct profile *profile = run->profile;
+    while (profile && !profile->flows)
+        profile = profile->origin;
+    return profile ? flows_destinations(profile->flows, &run->loaded->tree) : NULL;
+}
+
+static uint32_t *find_charges(const struct ledger *ledger, const scope_list *tree)
+{
+    uint32_t *charges = allocate(tree->count, sizeof *charges);
+    memset(charges, 0xff, tree->count * sizeof *charges);
+    for (uint32_t at = 0; at < ledger->charges.count; at++)
+        charges[ledger->charges.items[at].slot] = at;
+    for (size_t at = 1; at < tree->count; at++)
+        if (!kind_is_frame(tree->items[at].kind))
+            charges[at] = charges[tree->items[at].parent];
+    return charges;
+}
+
+struct timeline *timeline_new(struct run *run, struct timeline_naming naming, bool thorough)
+{
+    const struct times *times = &run->loaded->times;
+    struct timeline *timeline = allocate(1, sizeof *timeline);
+    *timeline = (struct timeline){run, times, .lanes = make_lanes(run),
+                                  .destinations = find_destinations(run)};
+    times->reader->survey(times->state, thorough, &timeline->survey, *run->context->progress,
+                          run->context->trouble);
+    timeline->threads = buckets_build(timeline->lanes.of_thread, run->loaded->threads.count,
+                                      sizeof(uint32_t), 0, timeline_count_lanes(timeline));
+    const struct ledger *ledger = crew_ledger(run);
+    timeline->charges = find_charges(ledger, &run->profile->tree);
+    timeline->names = allocate(ledger->charges.count, sizeof *timeline->names);
+    timeline_rename(timeline, naming);
+    return timeline;
+}
+
+void timeline_free(struct timeline *timeline)
+{
+    if (!timeline)
+        return;
+    lanes_free(&timeline->lanes);
+    buckets_free(&timeline->threads);
+    free(timeline->destinations);
+    free(timeline->charges);
+    free(timeline->names);
+    free(timeline);
+}
+
+/* A kernel says more than the call that launched it. */
+static uint32_t telling_procedure(const struct profile *profile, const struct charge *charge)
+{
+    struct standing standing = charge->standing;
+    if (profile->procedures.items[charge->procedure].hint == ACTIVITY_GPU)
+        return charge->procedure;
+    if (standing.routine && (standing.activity != ACTIVITY_COMPUTE || !standing.owner))
+        return standing.routine;
+    return standing.owner ? standing.owner : charge->procedure;
+}
+
+void timeline_rename(struct timeline *timeline, struct timeline_naming naming)
+{
+    const struct profile *profile = timeline->run->profile;
+    const struct ledger *ledger = timeline->run->ledger;
+    timeline->naming = naming;
+    id_list above = {0};
+    for (uint32_t at = 0; at < ledger->charges.count; at++) {
+        const struct charge *charge = &ledger->charges.items[at];
+        while (above.count && ledger->charges.items[array_last(&above)].end <= at)
+            above.count--;
+        int32_t depth = (int32_t)above.count;
+        struct timeline_name name = {charge->procedure, charge->standing.activity};
+        if (naming.by_activity)
+            name.label = name.activity;
+        else if (naming.depth == AT_OWN_CODE)
+            name.label = telling_procedure(profile, charge);
+        else if (naming.depth >= 0 && depth > naming.depth)
+            name = timeline->names[array_last(&above)];
+        timeline->names[at] = name;
+        timeline->deepest = depth > timeline->deepest ? depth : timeline->deepest;
+        array_push(&above, at);
+    }
+    array_free(&above);
+}
+
+struct time_range timeline_within(const struct timeline *timeline, struct time_range range)
+{
+    range = time_common(range, (struct time_range){0, timeline->survey.length});
+    range.to = range.to > range.from ? range.to : range.from + 1;
+    return range;
+}
+
+const char *timeline_label_text(const struct timeline *timeline, uint32_t label)
+{
+    const struct run *run = timeline->run;
+    return timeline->naming.by_activity
+               ? classifier_activity_name(run->ledger->classifier, label)
+               : profile_text(run->profile, run->profile->procedures.items[label].name);
+}
+
+uint32_t timeline_naming_frame(const struct timeline *timeline, uint32_t slot)
+{
+    const scope_list *tree = &timeline->run->profile->tree;
+    const struct charge *charge = &timeline->run->ledger->charges.items[timeline->charges[slot]];
+    id_list frames = {0};
+    for (uint32_t frame = charge->slot; frame; frame = tree_caller(tree, frame))
+        array_push(&frames, frame);
+    struct timeline_naming naming = timeline->naming;
+    size_t at = 0;
+    if (!naming.by_activity && naming.depth != AT_OWN_CODE) {
+        at = (size_t)naming.depth < frames.count ? frames.count - 1 - (size_t)naming.depth : 0;
+    } else {
+        uint32_t procedure = telling_procedure(timeline->run->profile, charge);
+        while (at + 1 < frames.count && tree->items[frames.items[at]].procedure != procedure)
+            at++;
+    }
+    uint32_t frame = frames.count ? frames.items[at] : TOTAL_SLOT;
+    array_free(&frames);
+    return frame;
+}
+
+struct track timeline_track(const struct timeline *timeline, uint32_t thread)
+{
+    const struct times *times = timeline->times;
+    struct error *trouble = timeline->run->context->trouble;
+    return (struct track){
+        timeline, thread,
+        failed(trouble) ? 0 : times->reader->count_stretches(times->state, thread, trouble)};
+}
+
+struct stretch track_at(const struct track *track, size_t position)
+{
+    const struct timeline *timeline = track->timeline;
+    const struct times *times = timeline->times;
+    struct stretch stretch = times->reader->stretch_at(times->state, track->thread, position);
+    if (timeline->destinations)
+        stretch.slot = timeline->destinations[stretch.slot];
+    if (timeline->charges[stretch.slot] == NO_ID)
+        stretch.slot = TOTAL_SLOT;
+    return stretch;
+}
+
+size_t track_seek(const struct track *track, size_t low, size_t high, int64_t moment)
+{
+    const struct times *times = track->timeline->times;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (times->reader->stretch_at(times->state, track->thread, middle).when.to <= moment)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void add_segments(segment_list *segments, const struct track *track, struct time_range range)
+{
+    size_t first = segments->count;
+    for (size_t at = track_seek(track, 0, track->count, range.from); at < track->count; at++) {
+        struct stretch stretch = track_at(track, at);
+        if (stretch.when.from >= range.to)
+            return;
+        if (stretch.slot == TOTAL_SLOT || !time_overlap(stretch.when, range))
+            continue;
+        struct segment segment = {time_common(stretch.when, range),
+                                  timeline_name_at(track->timeline, stretch.slot).label};
+        struct segment *last = segments->count > first ? &array_last(segments) : NULL;
+        if (last && last->label == segment.label && last->when.to == segment.when.from)
+            last->when.to = segment.when.to;
+        else
+            array_push(segments, segment);
+    }
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct segment *a = left;
+    const struct segment *b = right;
+    return a->when.from != b->when.from ? ORDER(a->when.from, b->when.from)
+           : a->when.to != b->when.to   ? ORDER(a->when.to, b->when.to)
+                                        : ORDER(a->label, b->label);
+}
+
+segment_list timeline_segments(const struct timeline *timeline, uint32_t lane,
+                               struct time_range range)
+{
+    segment_list segments = {0};
+    struct ids threads = buckets_get(&timeline->threads, lane);
+    for (uint32_t i = 0; i < threads.count; i++) {
+        struct track track = timeline_track(timeline, threads.at[i]);
+        add_segments(&segments, &track, range);
+    }
+    if (threads.count > 1)
+        array_sort(&segments, by_start);
+    return segments;
+}

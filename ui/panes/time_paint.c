@@ -1,0 +1,193 @@
+#include "ui/panes/time_paint.h"
+
+#include "base/memory.h"
+#include "model/times.h"
+#include "present/number.h"
+#include "present/time_legend.h"
+#include "present/time_words.h"
+#include "present/wording.h"
+#include "study/lanes.h"
+#include "ui/term/theme.h"
+#include "view/time_axis.h"
+#include "view/time_grid.h"
+#include "view/timeline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LINES_BESIDE_LANES = 4, MOST_LEGEND_LINES = 2, NARROWEST_LABEL = 9, WIDEST_NAME = 28 };
+
+int time_paint_wanted_height(const struct time_view *view)
+{
+    return (int)timeline_count_lanes(view->timeline) + LINES_BESIDE_LANES + MOST_LEGEND_LINES;
+}
+
+/* Some lanes tell for all, so that the cells stay where they are while it scrolls. */
+static int label_width(const struct timeline *timeline)
+{
+    enum { LANES_ASKED = 64 };
+    uint32_t count = timeline_count_lanes(timeline);
+    int widest = NARROWEST_LABEL;
+    for (uint32_t left = count; left;
+         left -= left > count / LANES_ASKED ? count / LANES_ASKED + 1 : left)
+        widest = clamp(paint_width(lanes_label(&timeline->lanes, timeline->run->loaded, left - 1)),
+                       widest, COLS);
+    return clamp(widest, 0, COLS / 4);
+}
+
+struct time_layout time_paint_layout(const struct time_view *view, struct area area)
+{
+    int lanes = (int)timeline_count_lanes(view->timeline);
+    int room = area.height - LINES_BESIDE_LANES;
+    int legend_lines = room == lanes + 1 || room < 6 ? room > 1 : MOST_LEGEND_LINES;
+    return (struct time_layout){area, label_width(view->timeline) + 2,
+                                clamp(room - legend_lines, 1, lanes), legend_lines};
+}
+
+static void paint_title(const struct time_view *view, int y)
+{
+    const struct timeline *timeline = view->timeline;
+    struct time_cell cell = time_view_cell(view);
+    struct time_range when = axis_column(time_view_axis(view), time_view_column(view));
+    char *naming = time_words_naming(view->naming);
+    char *moment = wording_of_moment(when.from, (when.to - when.from) / 2);
+    char *name = cell.slot ? time_words_label(timeline, timeline_name_at(timeline, cell.slot).label,
+                                              COLS / 3, theme_glyphs()->ellipsis)
+                           : format_text("nothing");
+    char *helpers = wording_of_helpers(timeline->lanes.helpers);
+    paint_rule(y, "Timeline %s, at %s: %s%s%s%s%s%s", naming, moment, name, cell.slot ? " " : "",
+               cell.slot && view->grid.is_estimate ? "~" : "",
+               number_percent(cell.slot ? cell.named : NAN).text, *helpers ? ", " : "", helpers);
+    free(naming);
+    free(moment);
+    free(name);
+    free(helpers);
+}
+
+static enum style style_of(char symbol, bool is_marked)
+{
+    static const enum style inks[] = {STYLE_WARM, STYLE_DETAIL, STYLE_COOL, STYLE_HOT};
+    unsigned letter = (unsigned)(symbol | ' ') - 'a';
+    if (letter >= 26)
+        return is_marked ? STYLE_TITLE : STYLE_PLAIN;
+    return is_marked ? STYLE_BOX + letter % (STYLE_COUNT - STYLE_BOX)
+                     : inks[letter % COUNT_OF(inks)];
+}
+
+static bool is_in_range(const struct time_view *view, uint32_t column, struct time_range range)
+{
+    struct time_range when = axis_column(view->grid.axis, column);
+    return time_holds(range, when.from + (when.to - when.from) / 2);
+}
+
+static void paint_band(const struct time_view *view, struct time_layout layout, uint32_t band,
+                       struct time_range range)
+{
+    bool is_chosen = band == time_grid_band(&view->grid, view->lane);
+    struct pen pen = pen_on_line(layout.area.top + 1 + (int)band);
+    char *label = time_words_fit(time_words_band(view->timeline, &view->grid, band),
+                                 layout.left - 2, theme_glyphs()->ellipsis);
+    paint(&pen, STYLE_KEY, is_chosen ? ">" : " ");
+    paint(&pen, is_chosen ? STYLE_SELECTED : STYLE_PLAIN, label);
+    free(label);
+    pen.x = layout.left;
+    uint32_t cursor = is_chosen ? time_view_column(view) : NO_ID;
+    for (uint32_t column = 0; column < view->grid.axis.columns; column++) {
+        struct time_cell cell = time_grid_cell(&view->grid, band, column);
+        char symbol = time_legend_symbol(&view->legend, view->timeline, cell);
+        paint(&pen,
+              column == cursor                   ? STYLE_SELECTED
+              : is_in_range(view, column, range) ? style_of(symbol, time_cell_is_marked(cell))
+                                                 : STYLE_FAINT,
+              (char[]){symbol, '\0'});
+    }
+}
+
+/* Its height is that of the row's busiest column. */
+static void paint_sparkline(const struct time_view *view, const struct view *rows, int y, int left)
+{
+    const struct time_grid *grid = view->overview.cells ? &view->overview : &view->grid;
+    if (!view->row)
+        return;
+    char *name = wording_of_row(rows, view->row, left - 2, theme_glyphs()->ellipsis);
+    paint(&(struct pen){y, 1, left - 1}, STYLE_TITLE, name);
+    free(name);
+    double most = 0;
+    for (uint32_t column = 0; column < grid->axis.columns; column++)
+        most = fmax(most, grid->marked[column]);
+    struct pen pen = {y, left, COLS};
+    for (uint32_t column = 0; most > 0 && column < grid->axis.columns; column++)
+        paint(&pen, STYLE_COOL,
+              theme_glyphs()->upward[(int)ceil(8 * grid->marked[column] / most - 0.01)]);
+}
+
+static void paint_range(const struct time_view *view, struct time_range range, int y, int left)
+{
+    struct time_axis axis = view->grid.axis;
+    bool is_whole = range.from == ALL_TIME.from && range.to == ALL_TIME.to;
+    bool was_inside = range.from < axis.range.from;
+    uint32_t cursor = time_view_column(view);
+    struct pen pen = {y, left, COLS};
+    for (uint32_t column = 0; column < axis.columns; column++) {
+        bool is_inside = !is_whole && is_in_range(view, column, range);
+        bool goes_on =
+            column + 1 < axis.columns
+                ? is_in_range(view, column + 1, range)
+                : axis.range.to < range.to && axis.range.to < view->timeline->survey.length;
+        const char *glyph = !is_inside ? " " : !was_inside ? "[" : goes_on ? "=" : "]";
+        paint(&pen, column == cursor ? STYLE_KEY : STYLE_WARNING,
+              column == cursor ? theme_glyphs()->pointer : glyph);
+        was_inside = is_inside;
+    }
+}
+
+/* On as many lines as are left. Returns whether it fitted. */
+static bool paint_entry(struct pen *pen, int end_line, char symbol, const char *name)
+{
+    if (paint_width(name) + 3 > pen_room(pen) && pen->y + 1 < end_line)
+        *pen = pen_on_line(pen->y + 1);
+    if (paint_width(name) + 3 > pen_room(pen) || pen->y >= end_line)
+        return false;
+    pen->x++;
+    paint(pen, style_of(symbol, false), (char[]){symbol, '\0'});
+    paint_format(pen, STYLE_PLAIN, " %s ", name);
+    return true;
+}
+
+static void paint_legend(const struct time_view *view, int y, int lines)
+{
+    const struct time_legend *legend = &view->legend;
+    struct pen pen = pen_on_line(y);
+    if (legend->has_idle)
+        paint_entry(&pen, y + lines, SYMBOL_MOSTLY_IDLE, "mostly idle");
+    bool fits = true;
+    for (size_t at = 0; fits && at < legend->entries.count; at++) {
+        const struct legend_entry *entry = &legend->entries.items[at];
+        char *name =
+            time_words_label(view->timeline, entry->label, WIDEST_NAME, theme_glyphs()->ellipsis);
+        fits = paint_entry(&pen, y + lines, entry->symbol, name);
+        free(name);
+    }
+    if (!fits && lines)
+        paint_format(&pen, STYLE_FAINT, " %s", theme_glyphs()->ellipsis);
+    else if (legend->has_others)
+        paint_entry(&pen, y + lines, SYMBOL_OTHER, "others");
+}
+
+void time_paint(const struct time_view *view, const struct view *rows, struct time_layout layout)
+{
+    struct time_range range = rows->study->interval->range;
+    paint_title(view, layout.area.top);
+    for (uint32_t band = 0; band < view->grid.bands; band++)
+        paint_band(view, layout, band, range);
+    int y = layout.area.top + 1 + layout.lanes;
+    paint_sparkline(view, rows, y, layout.left);
+    paint_range(view, range, y + 1, layout.left);
+    if (view->grid.bands < timeline_count_lanes(view->timeline))
+        paint_format(&(struct pen){y + 2, 1, layout.left - 1}, STYLE_FAINT, "of %u",
+                     timeline_count_lanes(view->timeline));
+    char *axis = time_words_axis(view->grid.axis);
+    paint(&(struct pen){y + 2, layout.left, COLS}, STYLE_FAINT, axis);
+    free(axis);
+    paint_legend(view, y + 3, layout.legend_lines);
+}

@@ -1,0 +1,18 @@
+/* Draws the timeline pane: a title, the lanes, a sparkline, the range, an axis and a legend. */
+#pragma once
+
+#include "ui/panes/time_view.h"
+#include "ui/term/paint.h"
+
+struct time_layout {
+    struct area area;
+    int left; /* the first column of cells */
+    int lanes, legend_lines;
+};
+
+/* For an open timeline. */
+int time_paint_wanted_height(const struct time_view *view);
+struct time_layout time_paint_layout(const struct time_view *view, struct area area);
+
+/* For a filled one. */
+void time_paint(const struct time_view *view, const struct view *rows, struct time_layout layout);

@@ -1,0 +1,60 @@
+/* Where the user is in the timeline pane, and what has been worked out to draw that. */
+#pragma once
+
+#include "present/time_legend.h"
+#include "ui/term/scroll.h"
+#include "view/time_axis.h"
+#include "view/time_grid.h"
+#include "view/view.h"
+
+struct time_view {
+    struct timeline_naming naming;
+    struct time_range window; /* empty at first, for the whole run */
+    int64_t moment;           /* of the cursor */
+    uint32_t lane;
+    bool scrolls; /* rather than bands the lanes that do not fit */
+    struct scroll scroll;
+
+    /* These last until the rows go. */
+    struct timeline *timeline;
+    const struct row *row; /* that is marked */
+    bool *marks;
+    struct time_grid grid;
+    struct time_grid overview; /* of all lanes, where the grid has only some */
+    struct time_legend legend;
+};
+
+/* Makes the timeline if need be, and keeps the window and the cursor inside it. */
+const struct timeline *time_view_open(struct time_view *view, struct study *study);
+
+/* After that: fills the grid for this size, unless it is up to date. */
+void time_view_fill(struct time_view *view, const struct view *rows, const struct row *marked,
+                    uint32_t columns, uint32_t lines);
+
+void time_view_rename(struct time_view *view, struct timeline_naming naming);
+void time_view_forget(struct time_view *view);
+
+/* The rest need a grid. */
+
+static inline struct time_axis time_view_axis(const struct time_view *view)
+{
+    return (struct time_axis){view->window, view->grid.axis.columns};
+}
+
+static inline uint32_t time_view_column(const struct time_view *view)
+{
+    return axis_column_at(time_view_axis(view), view->moment);
+}
+
+static inline struct time_cell time_view_cell(const struct time_view *view)
+{
+    return time_grid_cell(&view->grid, time_grid_band(&view->grid, view->lane),
+                          time_view_column(view));
+}
+
+void time_view_point_at(struct time_view *view, uint32_t column);
+/* At an edge, the window moves on. */
+void time_view_step(struct time_view *view, int columns);
+/* By a band. */
+void time_view_climb(struct time_view *view, bool down);
+void time_view_zoom(struct time_view *view, bool in);

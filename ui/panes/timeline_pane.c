@@ -1,0 +1,256 @@
+#include "ui/panes/timeline_pane.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "model/tree.h"
+#include "present/time_legend.h"
+#include "study/interval.h"
+#include "ui/navigate.h"
+#include "ui/pane.h"
+#include "ui/panes/time_paint.h"
+#include "ui/panes/time_view.h"
+#include "ui/tabs.h"
+#include "ui/term/keys.h"
+#include "ui/term/paint.h"
+#include "view/time_axis.h"
+#include "view/time_grid.h"
+#include "view/timeline.h"
+
+#include <stdlib.h>
+
+struct timeline_pane {
+    struct browser *browser;
+    struct time_view view;
+    struct area area; /* as last drawn */
+    struct time_layout layout;
+    uint32_t pressed; /* the column where the mouse's button went down, or NO_ID */
+    bool is_second_click;
+};
+
+/* Keys may come faster than drawings, so each of them brings the cells up to date. */
+static void update(struct timeline_pane *pane)
+{
+    const struct tab *tab = current_tab(pane->browser);
+    time_view_open(&pane->view, current_study(pane->browser));
+    pane->layout = time_paint_layout(&pane->view, pane->area);
+    time_view_fill(&pane->view, tab->view, tab->cursor,
+                   (uint32_t)clamp(COLS - pane->layout.left - 1, 1, COLS),
+                   (uint32_t)pane->layout.lanes);
+}
+
+static int wanted_height(void *state, int room)
+{
+    struct timeline_pane *pane = state;
+    time_view_open(&pane->view, current_study(pane->browser));
+    return clamp(time_paint_wanted_height(&pane->view), 0, room * 2 / 3 + 1);
+}
+
+static void draw(void *state, struct area area)
+{
+    struct timeline_pane *pane = state;
+    pane->area = area;
+    update(pane);
+    time_paint(&pane->view, current_tab(pane->browser)->view, pane->layout);
+}
+
+static void choose_range(struct browser *browser, struct time_range range)
+{
+    char *text = interval_text(range);
+    bool is_whole = range.from == ALL_TIME.from && range.to == ALL_TIME.to;
+    const char *kept = is_whole ? NULL : browser_keep(browser, "%s", text);
+    free(text);
+    if (texts_equal(kept, browser->request.study.time.range))
+        return;
+    struct request change = tabs_copy_request(browser);
+    change.study.time.range = kept;
+    if (navigate_apply(browser, change) && current_study(browser)->interval->warnings.count)
+        browser_warn(browser, "Note: %s", current_study(browser)->interval->warnings.items[0]);
+}
+
+static struct time_range columns_between(const struct time_view *view, uint32_t one, uint32_t other)
+{
+    return axis_round_range(time_view_axis(view), one < other ? one : other,
+                            one < other ? other : one, view->timeline->survey.length);
+}
+
+/* The other end stays, unless it is passed. */
+static void move_end(struct timeline_pane *pane, bool is_start)
+{
+    uint32_t column = time_view_column(&pane->view);
+    struct time_range range = columns_between(&pane->view, column, column);
+    struct time_range old = current_study(pane->browser)->interval->range;
+    if (is_start)
+        range.to = old.to > range.from ? old.to : ALL_TIME.to;
+    else
+        range.from = old.from < range.to ? old.from : ALL_TIME.from;
+    choose_range(pane->browser, range);
+}
+
+static void go_to_context(struct timeline_pane *pane)
+{
+    struct browser *browser = pane->browser;
+    uint32_t slot = time_view_cell(&pane->view).slot;
+    if (!slot) {
+        browser_say(browser, "Nothing was recorded there.");
+        return;
+    }
+    uint32_t frame = timeline_naming_frame(pane->view.timeline, slot);
+    struct row *row = navigate_to_context(browser, frame);
+    if (row && (!row->level || row->parts[THIS_RUN]->members[0] != frame))
+        browser_say(browser,
+                    "Its context is not among the rows: the range or a filter leaves it out.");
+}
+
+/* From no depth at all, it starts at that of the cursor's cell. */
+static void change_depth(struct time_view *view, int step)
+{
+    const struct timeline *timeline = view->timeline;
+    int depth = view->naming.depth;
+    if (depth < 0 || view->naming.by_activity) {
+        uint32_t slot = time_view_cell(view).slot;
+        depth = -1;
+        for (uint32_t frame = slot ? timeline_naming_frame(timeline, slot) : TOTAL_SLOT; frame;
+             frame = tree_caller(&timeline->run->profile->tree, frame))
+            depth++;
+    }
+    time_view_rename(view,
+                     (struct timeline_naming){false, clamp(depth + step, 0, timeline->deepest)});
+}
+
+static const enum action own_actions[] = {
+    ACTION_LEFT,          ACTION_RIGHT,      ACTION_PANE_DOWN,    ACTION_PANE_UP,
+    ACTION_TIME_ZOOM,     ACTION_CLOSE_ALL,  ACTION_COLUMNS_LEFT, ACTION_COLUMNS_RIGHT,
+    ACTION_TIME_RANGE,    ACTION_TIME_BANDS, ACTION_GROUP,        ACTION_PANE_NEXT,
+    ACTION_PANE_PREVIOUS, ACTION_ENTER};
+
+static bool act(void *state, enum action action)
+{
+    struct timeline_pane *pane = state;
+    struct time_view *view = &pane->view;
+    size_t at = 0;
+    while (at < COUNT_OF(own_actions) && own_actions[at] != action)
+        at++;
+    if (at == COUNT_OF(own_actions))
+        return false;
+    update(pane);
+    if (action == ACTION_LEFT || action == ACTION_RIGHT)
+        time_view_step(view, action == ACTION_RIGHT ? 1 : -1);
+    else if (action == ACTION_PANE_DOWN || action == ACTION_PANE_UP)
+        time_view_climb(view, action == ACTION_PANE_DOWN);
+    else if (action == ACTION_TIME_ZOOM || action == ACTION_CLOSE_ALL)
+        time_view_zoom(view, action == ACTION_TIME_ZOOM);
+    else if (action == ACTION_COLUMNS_LEFT || action == ACTION_COLUMNS_RIGHT)
+        move_end(pane, action == ACTION_COLUMNS_LEFT);
+    else if (action == ACTION_TIME_RANGE)
+        choose_range(pane->browser, columns_between(view, 0, view->grid.axis.columns - 1));
+    else if (action == ACTION_TIME_BANDS)
+        view->scrolls = !view->scrolls;
+    else if (action == ACTION_GROUP)
+        time_view_rename(
+            view, (struct timeline_naming){!view->naming.by_activity && view->naming.depth < 0,
+                                           AT_OWN_CODE});
+    else if (action == ACTION_ENTER)
+        go_to_context(pane);
+    else
+        change_depth(view, action == ACTION_PANE_NEXT ? 1 : -1);
+    return true;
+}
+
+static void click(struct timeline_pane *pane, uint32_t column, int band)
+{
+    struct time_view *view = &pane->view;
+    bool is_on_lane = band >= 0 && band < (int)view->grid.bands;
+    pane->pressed = column;
+    pane->is_second_click = is_on_lane && column == time_view_column(view) &&
+                            (uint32_t)band == time_grid_band(&view->grid, view->lane);
+    if (is_on_lane)
+        view->lane = time_grid_lane(&view->grid, (uint32_t)band);
+    if (column != NO_ID)
+        time_view_point_at(view, column);
+}
+
+/* A drag chooses a range, and a second click on a cell goes to its context. */
+static void release(struct timeline_pane *pane, uint32_t column)
+{
+    uint32_t pressed = pane->pressed;
+    pane->pressed = NO_ID;
+    if (pressed >= pane->view.grid.axis.columns)
+        return;
+    if (pressed != column)
+        choose_range(pane->browser, columns_between(&pane->view, pressed, column));
+    else if (pane->is_second_click)
+        go_to_context(pane);
+}
+
+static bool take_mouse(void *state, struct event event)
+{
+    struct timeline_pane *pane = state;
+    struct area area = pane->browser->side_area;
+    if (event.kind == EVENT_RELEASE ? pane->pressed == NO_ID
+                                    : event.y < area.top || event.y >= area.top + area.height)
+        return false;
+    update(pane);
+    bool is_on_label = event.x < pane->layout.left;
+    uint32_t column =
+        (uint32_t)clamp(event.x - pane->layout.left, 0, (int)pane->view.grid.axis.columns - 1);
+    if (event.kind == EVENT_RELEASE) {
+        release(pane, column);
+    } else if (event.kind == EVENT_CLICK) {
+        click(pane, is_on_label ? NO_ID : column, event.y - area.top - 1);
+    } else if (!is_on_label) {
+        time_view_point_at(&pane->view, column);
+        time_view_zoom(&pane->view, !event.down);
+    }
+    return event.kind != EVENT_WHEEL || !is_on_label;
+}
+
+static void forget_rows(void *state)
+{
+    time_view_forget(&((struct timeline_pane *)state)->view);
+}
+
+static void free_pane(void *state)
+{
+    time_legend_free(&((struct timeline_pane *)state)->view.legend);
+    free(state);
+}
+
+static const struct hint hints[] = {
+    {ACTION_TIME_ZOOM, "in"},     {ACTION_CLOSE_ALL, "out"},    {ACTION_COLUMNS_LEFT, "from"},
+    {ACTION_COLUMNS_RIGHT, "to"}, {ACTION_PANE_DOWN, "lane"},   {ACTION_ENTER, "go"},
+    {ACTION_GROUP, "by"},         {ACTION_PANE_NEXT, "deeper"}, {ACTION_TIME_RANGE, "all shown"},
+    {ACTION_TIME_BANDS, "bands"}, {ACTION_TIMELINE, "close"},   {0},
+};
+static const struct pane_methods methods = {draw,      act,           hints,     forget_rows,
+                                            free_pane, wanted_height, take_mouse};
+
+void timeline_show(struct browser *browser, bool by_activity)
+{
+    const struct profile *profile = browser->session->profile;
+    struct error error = {0};
+    if (!interval_check_times(profile, "This profile", &error)) {
+        browser_say(browser, "%s.", error.text);
+        return;
+    }
+    struct timeline_pane *pane = allocate(1, sizeof *pane);
+    *pane = (struct timeline_pane){browser, .view.naming = {by_activity, AT_OWN_CODE},
+                                   .view.moment = current_study(browser)->interval->range.from,
+                                   .area = {0, LINES / 2}, .pressed = NO_ID};
+    pane_open(browser, &browser->side_pane, &methods, pane);
+    if (profile->times.caveat)
+        browser_warn(browser, "Note: %s", profile->times.caveat);
+}
+
+void timeline_toggle(struct browser *browser)
+{
+    if (pane_state(browser->side_pane, &methods))
+        pane_close(browser, &browser->side_pane);
+    else
+        timeline_show(browser, false);
+}
+
+void timeline_explain_key(struct browser *browser)
+{
+    browser_say(browser, "This key is for the timeline, which %s opens.",
+                key_of(ACTION_TIMELINE).text);
+}
