@@ -264,7 +264,7 @@ static const struct hint hints[] = {
     {ACTION_SOURCE, "close"},
     {0},
 };
-static const struct pane_methods methods = {draw, act, hints, forget_rows, free};
+static const struct pane_methods methods = {draw, act, hints, forget_rows, .free = free};
 
 static struct source_pane *open_pane(struct browser *browser)
 {

@@ -269,7 +269,7 @@ static const struct hint hints[] = {
     {ACTION_PANE_NEXT, "most"},
     {0},
 };
-static const struct pane_methods methods = {draw, act, hints, forget_rows, free};
+static const struct pane_methods methods = {draw, act, hints, forget_rows, .free = free};
 
 void threads_toggle(struct browser *browser)
 {
