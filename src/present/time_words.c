@@ -27,7 +27,7 @@ char *time_words_band(const struct timeline *timeline, const struct time_grid *g
     uint32_t last = time_grid_lane(grid, band + 1) - 1;
     if (grid->bands < grid->lane_count)
         return first < last ? format_text("%u-%u", first, last) : format_text("%u", first);
-    return text_inert(lanes_label(&timeline->lanes, timeline->run->loaded, first));
+    return text_inert(timeline_lane_text(timeline, first));
 }
 
 static const char *next_character(const char *at)

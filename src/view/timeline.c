@@ -31,6 +31,22 @@ static struct lanes make_lanes(struct run *run)
     return lanes_make(profile, NULL, &run->selected, PER_THREAD);
 }
 
+static bool has_lane_per_rank(struct run *run, const struct lanes *lanes)
+{
+    if (lanes->per != PER_WORKER || lanes->first_threads.count < 2)
+        return false;
+    const struct worker_role *roles = crew_roles(run);
+    bool *seen = allocate(run->loaded->threads.count, sizeof *seen);
+    bool is_one_each =
+        profile_thread(run->loaded, lanes->first_threads.items[0]).rank != UNNUMBERED;
+    array_each (thread, &lanes->first_threads) {
+        is_one_each &= !seen[roles[*thread].group];
+        seen[roles[*thread].group] = true;
+    }
+    free(seen);
+    return is_one_each;
+}
+
 static uint32_t *find_destinations(const struct run *run)
 {
     const struct profile *profile = run->profile;
@@ -61,6 +77,7 @@ struct timeline *timeline_new(struct run *run, struct timeline_naming naming, bo
                           run->context->trouble);
     timeline->threads = buckets_build(timeline->lanes.of_thread, run->loaded->threads.count,
                                       sizeof(uint32_t), 0, timeline_count_lanes(timeline));
+    timeline->has_lane_per_rank = has_lane_per_rank(run, &timeline->lanes);
     const struct ledger *ledger = crew_ledger(run);
     timeline->charges = find_charges(ledger, &run->profile->tree);
     timeline->names = allocate(ledger->charges.count, sizeof *timeline->names);
@@ -121,6 +138,13 @@ struct time_range timeline_within(const struct timeline *timeline, struct time_r
     range = time_common(range, (struct time_range){0, timeline->survey.length});
     range.to = range.to > range.from ? range.to : range.from + 1;
     return range;
+}
+
+const char *timeline_lane_text(const struct timeline *timeline, uint32_t lane)
+{
+    struct lanes lanes = timeline->lanes;
+    lanes.per = timeline->has_lane_per_rank ? PER_RANK : lanes.per;
+    return lanes_label(&lanes, timeline->run->loaded, lane);
 }
 
 const char *timeline_label_text(const struct timeline *timeline, uint32_t label)

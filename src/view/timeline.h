@@ -27,6 +27,7 @@ struct timeline {
     struct time_survey survey;
     struct lanes lanes;     /* of the selection; GPU streams count as workers */
     struct buckets threads; /* by lane */
+    bool has_lane_per_rank; /* so that a rank's label is enough */
 
     struct timeline_naming naming;
     uint32_t *destinations;      /* by the loaded profile's slot; NULL if nothing is hidden */
@@ -59,6 +60,8 @@ static inline struct standing timeline_standing_at(const struct timeline *timeli
     return timeline->run->ledger->charges.items[timeline->charges[slot]].standing;
 }
 
+/* As short as tells it from the others. */
+const char *timeline_lane_text(const struct timeline *timeline, uint32_t lane);
 const char *timeline_label_text(const struct timeline *timeline, uint32_t label);
 /* The frame, at or above the slot, that gives it its name. */
 uint32_t timeline_naming_frame(const struct timeline *timeline, uint32_t slot);

@@ -17,6 +17,9 @@ RECIPES = {
     "stacks.folded": "make-folded --megabytes 100",
     "perf-data": "make-perf-data --megabytes 330",
     "perf-data-tenfold": "make-perf-data --megabytes 3300",
+    "events.json": "make-trace-events --megabytes 200",
+    "untraced": "make-metadb --ranks 1000",
+    "traced": "make-metadb --ranks 1000 --records 50000",
     "ranks-10": "make-metadb --ranks 10",
     "ranks-10000": "make-metadb --ranks 10000",
 }

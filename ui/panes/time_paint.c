@@ -28,10 +28,8 @@ static int label_width(const struct timeline *timeline)
     enum { LANES_ASKED = 64 };
     uint32_t count = timeline_count_lanes(timeline);
     int widest = NARROWEST_LABEL;
-    for (uint32_t left = count; left;
-         left -= left > count / LANES_ASKED ? count / LANES_ASKED + 1 : left)
-        widest = clamp(paint_width(lanes_label(&timeline->lanes, timeline->run->loaded, left - 1)),
-                       widest, COLS);
+    for (uint32_t back = 0; back < count; back += count / LANES_ASKED + 1)
+        widest = clamp(paint_width(timeline_lane_text(timeline, count - 1 - back)), widest, COLS);
     return clamp(widest, 0, COLS / 4);
 }
 
