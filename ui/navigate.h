@@ -15,6 +15,16 @@ struct bookmark {
     struct reduction_rules reduction;
     struct selection selection;
     const char *range; /* of time */
+    /* A jump from the summary changes more, and leads back there. */
+    struct way_back {
+        bool is_set;
+        uint32_t finding;
+        const char *metric, *imbalance, *filter;
+        enum per per;
+        enum view_kind kind; /* of the tab whose order was changed */
+        enum sort_key sort;
+        bool reverse;
+    } to_summary;
 };
 
 /* Opens the first screen on the hot path. */
@@ -28,6 +38,7 @@ void navigate_to(struct browser *browser, struct row *row);
 void navigate_by(struct browser *browser, int rows);
 /* To a scope in the tree view, or as near as its rows lead. Returns that row; NULL on failure. */
 struct row *navigate_to_context(struct browser *browser, uint32_t slot);
+void navigate_zoom(struct browser *browser, struct row *row);
 
 struct bookmark bookmark_here(struct browser *browser);
 void bookmark_free(struct bookmark *bookmark);
@@ -36,3 +47,7 @@ void bookmark_return_in_tab(struct browser *browser, const struct bookmark *book
 
 /* Applies new settings as a step that Backspace undoes. */
 bool navigate_apply(struct browser *browser, struct request change);
+
+/* The same, and on to a tab in this order. Backspace returns to the finding. */
+bool navigate_leave_summary(struct browser *browser, struct request change, enum view_kind kind,
+                            enum sort_key sort, uint32_t finding);

@@ -18,10 +18,11 @@ static struct {
     SCREEN *screen;
     FILE *in, *out;
     WINDOW *progress_line; /* its own window, since work can be needed halfway through drawing */
-    double next_report;
+    double next_report, next_look;
     bool stopped;
     ARRAY(struct event) typed_ahead;
     size_t next_typed;
+    ARRAY(MEVENT) mouse_reports; /* the oldest last */
 } terminal;
 
 /* Ending by the signal, not by an exit status, is what stops a script that runs the program. */
@@ -96,14 +97,19 @@ void terminal_close(void)
     if (terminal.in)
         fclose(terminal.in);
     array_free(&terminal.typed_ahead);
+    array_free(&terminal.mouse_reports);
     memset(&terminal, 0, sizeof terminal);
 }
 
+/* Reports that arrive together, as a tap's press and release do, come as one key, newest first. */
 static struct event mouse_event(void)
 {
     MEVENT mouse;
-    if (getmouse(&mouse) != OK)
+    while (getmouse(&mouse) == OK)
+        array_push(&terminal.mouse_reports, mouse);
+    if (!terminal.mouse_reports.count)
         return (struct event){.kind = EVENT_KEY};
+    mouse = terminal.mouse_reports.items[--terminal.mouse_reports.count];
     if (mouse.bstate & BUTTON1_RELEASED)
         return (struct event){EVENT_RELEASE, .x = mouse.x, .y = mouse.y};
     if (!(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
@@ -114,6 +120,8 @@ static struct event mouse_event(void)
 
 static struct event read_from(WINDOW *window, bool wait)
 {
+    if (terminal.mouse_reports.count)
+        return mouse_event();
     wint_t code;
     nodelay(window, !wait);
     errno = 0;
@@ -149,7 +157,7 @@ static WINDOW *side_window(void)
 
 struct event terminal_read(bool wait)
 {
-    if (terminal.next_typed < terminal.typed_ahead.count)
+    if (terminal_has_typed_ahead())
         return terminal.typed_ahead.items[terminal.next_typed++];
     terminal.next_typed = terminal.typed_ahead.count = 0;
     return read_from(stdscr, wait);
@@ -187,6 +195,25 @@ static bool report_progress(void *state, const char *phase, double fraction)
 }
 
 const struct progress terminal_progress = {report_progress, NULL};
+
+bool terminal_has_typed_ahead(void)
+{
+    return terminal.next_typed < terminal.typed_ahead.count;
+}
+
+static bool report_while_idle(void *state, const char *phase, double fraction)
+{
+    (void)state, (void)phase, (void)fraction;
+    if (terminal.screen && !terminal_has_typed_ahead() && clock_seconds() >= terminal.next_look) {
+        terminal.next_look = clock_seconds() + 0.01;
+        struct event event = read_from(side_window(), false);
+        if (event.kind != EVENT_NONE)
+            array_push(&terminal.typed_ahead, event);
+    }
+    return !terminal_has_typed_ahead();
+}
+
+const struct progress terminal_idle_progress = {report_while_idle, NULL};
 
 void terminal_copy(const char *text)
 {
