@@ -24,7 +24,7 @@ _proftree()
     case $option in
     --report=) words='text csv json folded' ;;
     --view=) words='tree callers callees flat' ;;
-    --group-by=) words='procedure line file module activity' ;;
+    --group-by=) words='procedure line file module activity instruction' ;;
     --per=) words='worker rank node thread' ;;
     --sort=) words='inclusive exclusive calls name' ;;
     --baseline= | --symbols= | --source-map= | --source-dir= | --root=) compopt -o default ;;

@@ -5,6 +5,7 @@
 #include "ui/find.h"
 #include "ui/navigate.h"
 #include "ui/pane.h"
+#include "ui/panes/assembly_pane.h"
 #include "ui/panes/chooser.h"
 #include "ui/panes/details.h"
 #include "ui/panes/flame_pane.h"
@@ -45,6 +46,7 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
     [ACTION_SOURCE] = source_toggle,
     [ACTION_SOURCE_PLACE] = source_next_place,
     [ACTION_EDIT] = source_edit,
+    [ACTION_ASSEMBLY] = assembly_toggle,
     [ACTION_THREADS] = threads_toggle,
     [ACTION_DETAILS] = details_open,
     [ACTION_COPY] = export_row,

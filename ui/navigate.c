@@ -1,6 +1,7 @@
 #include "ui/navigate.h"
 
 #include "base/array.h"
+#include "model/instructions.h"
 #include "model/values.h"
 #include "study/reduction.h"
 #include "ui/browser.h"
@@ -200,9 +201,14 @@ static void show_neighbours(struct browser *browser, enum view_kind kind)
 static void regroup(struct browser *browser)
 {
     struct request change = tabs_copy_request(browser);
-    change.layout.grouping = (change.layout.grouping + 1) % GROUPINGS;
-    if (tabs_apply(browser, change))
-        tabs_select(browser, VIEW_FLAT);
+    enum grouping next = (change.layout.grouping + 1) % GROUPINGS;
+    bool is_void = next == BY_INSTRUCTION && !browser->session->profile->instructions->all.count;
+    change.layout.grouping = is_void ? BY_PROCEDURE : next;
+    if (!tabs_apply(browser, change) || !tabs_select(browser, VIEW_FLAT))
+        return;
+    const char *why = view_why_no_instructions(current_tab(browser)->view);
+    if (why)
+        browser_warn(browser, "Note: %s", why);
 }
 
 static void close_all(struct browser *browser)

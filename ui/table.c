@@ -6,6 +6,7 @@
 #include "model/values.h"
 #include "present/number.h"
 #include "present/shorten.h"
+#include "study/part.h"
 #include "study/selection.h"
 #include "study/study.h"
 #include "ui/browser.h"
@@ -17,6 +18,7 @@
 #include "view/view.h"
 #include "view/walk.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,8 +58,8 @@ static void draw_titles(const struct table_layout *layout, int y)
 
 static void draw_subtitles(struct browser *browser, const struct table_layout *layout, int y)
 {
-    static const char *const flat_headings[GROUPINGS] = {"Procedure", "Line", "File", "Module",
-                                                         "Activity"};
+    static const char *const flat_headings[GROUPINGS] = {"Procedure", "Line",     "File",
+                                                         "Module",    "Activity", "Instruction"};
     static const char *const headings[VIEW_KINDS] = {"Scope", "Procedure, called by",
                                                      "Procedure, calling"};
     const struct view *view = current_tab(browser)->view;
@@ -180,6 +182,9 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
     if (facts.site_line && view->layout.kind == VIEW_TREE && pen_room(&pen) > ROOM_FOR_A_NAME / 2)
         paint_format(&pen, selected ? style : STYLE_FAINT, "%u: ", facts.site_line);
 
+    if (facts_have_address_and_text(&facts))
+        paint_format(&pen, selected ? style : STYLE_FAINT, "%" PRIx64 ": ", facts.address);
+
     const char *remark = row_remark(view, row);
     bool must_show =
         !row->parts[THIS_RUN] || (study_compares(current_study(browser)) && !row->parts[BASELINE]);
@@ -190,7 +195,7 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
     pen.x = for_name.x;
     if (paint_width(remark) <= pen_room(&pen))
         paint(&pen, selected ? style : STYLE_FAINT, remark);
-    if (row_part(row)->role == ROLE_LINE && row->level == 1 && *facts.procedure &&
+    if (part_lies_in_procedure(row_part(row)) && row->level == 1 && *facts.procedure &&
         pen_room(&pen) > 8) {
         name = shorten_name(facts.procedure, facts.file, pen_room(&pen) - 4, glyphs->ellipsis);
         paint_format(&pen, selected ? style : STYLE_FAINT, " in %s", name);

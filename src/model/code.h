@@ -13,9 +13,10 @@ enum kind {
     /* Parts of the frame around them. */
     KIND_REGION, /* inlined code that is not told apart as a call */
     KIND_LOOP,
-    KIND_LINE,       /* a line inside a line is a detail of it, and is not grouped by itself */
-    KIND_QUIET_LINE, /* counts when costs are grouped by line, but is no row of the tree */
-    KIND_CALL,       /* a call whose callee is no frame of the tree */
+    KIND_LINE,        /* a line inside a line is a detail of it, and is not grouped by itself */
+    KIND_QUIET_LINE,  /* counts when costs are grouped by line, but is no row of the tree */
+    KIND_CALL,        /* a call whose callee is no frame of the tree */
+    KIND_INSTRUCTION, /* only as a row */
     /* Groups of procedures. */
     KIND_CYCLE,
     KIND_FILE,

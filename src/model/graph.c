@@ -52,6 +52,16 @@ uint32_t graph_line(struct profile *profile, uint32_t node, struct place place)
     return at;
 }
 
+uint32_t graph_instruction_slot(struct profile *profile, uint32_t node, uint32_t instruction)
+{
+    struct graph *graph = &profile->graph;
+    struct node_instruction key = {node, instruction, 0};
+    uint32_t at = index_intern(&graph->instruction_index, &graph->instructions, &key, slot);
+    if (!graph->instructions.items[at].slot)
+        graph->instructions.items[at].slot = take_slots(profile, 1);
+    return graph->instructions.items[at].slot;
+}
+
 uint32_t graph_append_node(struct profile *profile, struct procedure procedure)
 {
     struct graph *graph = &profile->graph;
@@ -98,6 +108,8 @@ void graph_free(struct graph *graph)
     array_free(&graph->nodes);
     array_free(&graph->arcs);
     array_free(&graph->lines);
+    array_free(&graph->instructions);
+    index_free(&graph->instruction_index);
     index_free(&graph->node_index);
     index_free(&graph->arc_index);
     index_free(&graph->line_index);

@@ -48,26 +48,36 @@ struct node_line {
     uint32_t slot;
 };
 
+/* Its slot holds a part of the node's exclusive cost. */
+struct node_instruction {
+    uint32_t node, instruction;
+    uint32_t slot;
+};
+
 struct graph {
     ARRAY(struct node) nodes;
     ARRAY(struct arc) arcs;
     ARRAY(struct node_line) lines;
+    ARRAY(struct node_instruction) instructions;
 
     bool arcs_have_exclusive; /* measured; otherwise an arc gets its share of the callee's */
     bool counts_self_calls;   /* in the call count that a procedure shows */
-    bool solved;              /* by graph_solve: no path between components comes back */
+    bool has_estimated_instructions;
+    bool solved; /* by graph_solve: no path between components comes back */
 
     /* Set by graph_link. */
     struct buckets arcs_out, arcs_in, members;
 
     uint32_t slot_count;
-    struct index node_index, arc_index, line_index;
+    struct index node_index, arc_index, line_index, instruction_index;
 };
 
 /* Each returns the position of the one that is asked for, and makes it if there is none. */
 uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t context);
 uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, struct place site);
 uint32_t graph_line(struct profile *profile, uint32_t node, struct place place);
+/* The same, but this returns its slot. */
+uint32_t graph_instruction_slot(struct profile *profile, uint32_t node, uint32_t instruction);
 
 /* A new arc in any case, for a loader that learns its site later. */
 uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t callee);

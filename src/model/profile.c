@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "model/expr.h"
+#include "model/instructions.h"
 #include "model/thread.h"
 #include "model/values.h"
 
@@ -24,6 +25,7 @@ struct profile *profile_new(void)
 {
     struct profile *profile = empty_profile(allocate(1, sizeof(struct names)));
     profile->place_names = allocate(KINDS, sizeof *profile->place_names);
+    profile->instructions = allocate(1, sizeof(struct instructions));
     profile->format = profile->title = profile->path = "";
     profile->directory = ".";
     profile_procedure(profile, (struct procedure){0});
@@ -35,6 +37,7 @@ struct profile *profile_derive(const struct profile *origin)
     struct profile *profile = empty_profile(origin->names);
     profile->origin = origin;
     profile->place_names = origin->place_names;
+    profile->instructions = origin->instructions;
     profile->format = origin->format;
     profile->title = origin->title;
     profile->directory = origin->directory;
@@ -103,6 +106,7 @@ void profile_free(struct profile *profile)
         for (size_t kind = 0; kind < KINDS; kind++)
             map_free(&profile->place_names[kind]);
         free(profile->place_names);
+        instructions_free(profile->instructions);
     }
     array_free(&profile->files);
     array_free(&profile->procedures);

@@ -20,7 +20,7 @@ struct fact {
 /* How to record it better, in the words of the format's own tool: "perf record -F 4000".
  * NULL where there is nothing to say. */
 struct remedies {
-    const char *more_samples, *whole_stacks, *symbols, *lost_samples;
+    const char *more_samples, *whole_stacks, *symbols, *lost_samples, *instructions;
 };
 
 /* Its strings are literals or interned in `names`. Once it is finished, only the names grow. */
@@ -39,7 +39,8 @@ struct profile {
     enum shape shape;
     scope_list tree;
     struct graph graph;
-    struct values values; /* all threads together */
+    struct instructions *instructions; /* shared like the names, and looked up late */
+    struct values values;              /* all threads together */
     struct threads threads;
     ARRAY(struct thread) identities; /* by thread; ask profile_thread */
 

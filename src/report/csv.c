@@ -10,6 +10,7 @@
 #include "report/row_choice.h"
 #include "view/view.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +63,12 @@ static void put_headings(const struct report *report, bool of_additions)
     }
 }
 
+static bool has_addresses(const struct report *report)
+{
+    return report->view->layout.kind == VIEW_FLAT &&
+           report->view->layout.grouping == BY_INSTRUCTION;
+}
+
 static bool put_row(void *state, struct row *row)
 {
     const struct report *report = state;
@@ -75,6 +82,10 @@ static bool put_row(void *state, struct row *row)
     put_values(report, row, false);
     fputs(report_row_is_estimated(report->view, row) ? ",true" : ",false", out);
     put_values(report, row, true);
+    if (has_addresses(report) && facts.kind == KIND_INSTRUCTION)
+        fprintf(out, ",0x%" PRIx64, facts.address);
+    else if (has_addresses(report))
+        putc(',', out);
     putc('\n', out);
     return !ferror(out);
 }
@@ -85,6 +96,6 @@ void report_csv(struct report *report)
     put_headings(report, false);
     fputs(",estimated", report->out);
     put_headings(report, true);
-    putc('\n', report->out);
+    fputs(has_addresses(report) ? ",address\n" : "\n", report->out);
     row_choice_walk(&report->choice, put_row, report);
 }

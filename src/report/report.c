@@ -24,11 +24,13 @@ bool report_write(struct view *view, const struct report_options *options, FILE 
 const char *report_kind_name(enum kind kind)
 {
     static const char *const names[] = {
-        [KIND_TOTAL] = "total",       [KIND_PROCEDURE] = "procedure", [KIND_ENTRY] = "entry",
-        [KIND_INLINED] = "inlined",   [KIND_REGION] = "inlined",      [KIND_LOOP] = "loop",
-        [KIND_LINE] = "line",         [KIND_QUIET_LINE] = "line",     [KIND_CALL] = "call",
-        [KIND_CYCLE] = "cycle",       [KIND_FILE] = "file",           [KIND_MODULE] = "module",
-        [KIND_ACTIVITY] = "activity",
+        [KIND_TOTAL] = "total",       [KIND_PROCEDURE] = "procedure",
+        [KIND_ENTRY] = "entry",       [KIND_INLINED] = "inlined",
+        [KIND_REGION] = "inlined",    [KIND_LOOP] = "loop",
+        [KIND_LINE] = "line",         [KIND_QUIET_LINE] = "line",
+        [KIND_CALL] = "call",         [KIND_CYCLE] = "cycle",
+        [KIND_FILE] = "file",         [KIND_MODULE] = "module",
+        [KIND_ACTIVITY] = "activity", [KIND_INSTRUCTION] = "instruction",
     };
     return names[kind];
 }

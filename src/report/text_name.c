@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "present/shorten.h"
+#include "study/part.h"
 #include "study/study.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +21,7 @@ static void put_inert(FILE *out, const char *before, const char *text, const cha
 
 static bool names_its_procedure(const struct view *view, const struct row *row)
 {
-    return row_part(row)->role == ROLE_LINE && *row_facts(view, row).procedure &&
+    return part_lies_in_procedure(row_part(row)) && *row_facts(view, row).procedure &&
            !row_depth(view, row);
 }
 
@@ -37,6 +39,9 @@ static int put_indent(const struct name_column *column, const struct row *row, i
     if (site_line && view->layout.kind == VIEW_TREE &&
         (!column->width || column->width - used > 16))
         used += fprintf(out, "%u: ", site_line);
+    struct row_facts facts = row_facts(view, row);
+    if (facts_have_address_and_text(&facts))
+        used += fprintf(out, "%" PRIx64 ": ", facts.address);
     return used;
 }
 

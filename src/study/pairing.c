@@ -17,11 +17,13 @@
 #include "model/profile.h"
 #include "model/values.h"
 #include "study/cost_table.h"
+#include "study/instruction_parts.h"
 #include "study/part.h"
 #include "study/renames.h"
 #include "study/run.h"
 #include "study/shape.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,12 +95,22 @@ static char *procedure_key(const struct run *run, const struct procedure *proced
     return key;
 }
 
+/* Another build's instruction is the same only if it does the same at the same place. */
+static char *instruction_key(const struct run *run, const struct part *part, const char *host)
+{
+    const char *text = profile_text(run->profile, part->name);
+    return format_text("instruction\n%s\n%" PRIx64 "\n%.*s", host,
+                       instruction_of_part(run, part)->offset, (int)strcspn(text, " "), text);
+}
+
 static char *key_for(const struct run *run, const struct part *part, enum round round)
 {
     const struct profile *profile = run->profile;
     const struct procedure *procedure = &profile->procedures.items[part->procedure];
     if (part->kind == KIND_CYCLE)
         return format_text("cycle\n%s", cycle_name(profile, part->node));
+    if (part->kind == KIND_INSTRUCTION)
+        return instruction_key(run, part, profile_text(profile, procedure->name));
     if (kind_is_frame(part->kind))
         return procedure_key(run, procedure, round);
     if (part->kind == KIND_MODULE && round == BY_NAME)

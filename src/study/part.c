@@ -6,6 +6,8 @@ bool part_matches(struct matcher *matcher, const struct part *part)
 {
     if (part_is_procedure(part))
         return matcher_procedure(matcher, part->procedure);
+    if (part->role == ROLE_INSTRUCTION && matcher_procedure(matcher, part->procedure))
+        return true;
     if (!matcher->pattern)
         return part->role == ROLE_LINE && !part->parent && part->procedure == matcher->procedure;
     if (part->kind == KIND_MODULE)

@@ -8,24 +8,29 @@
 #include "study/cost_table.h"
 
 enum view_kind { VIEW_TREE, VIEW_CALLERS, VIEW_CALLEES, VIEW_FLAT, VIEW_KINDS };
-enum grouping { BY_PROCEDURE, BY_LINE, BY_FILE, BY_MODULE, BY_ACTIVITY, GROUPINGS };
+enum grouping { BY_PROCEDURE, BY_LINE, BY_FILE, BY_MODULE, BY_ACTIVITY, BY_INSTRUCTION, GROUPINGS };
 
 struct layout {
     enum view_kind kind;
     enum grouping grouping;
     const char *only_file; /* by line: keep to this file, or NULL */
+    /* By instruction: if a run is named, keep to the machine code of one of its procedures. */
+    const struct run *only_run;
+    uint32_t only_procedure;
 };
 
 enum role {
-    ROLE_CONTEXT,     /* in the tree view */
-    ROLE_CALLER,      /* in the callers view */
-    ROLE_CALLEE,      /* in the callees view */
-    ROLE_FLAT,        /* a procedure over all contexts; opens into its lines */
-    ROLE_GROUP,       /* a file, module or cycle; opens into its procedures */
-    ROLE_LINE,        /* a line's own cost and, in its inclusive one, the calls it makes */
-    ROLE_UNPLACED,    /* a procedure's own cost that has no line */
-    ROLE_ACTIVITY,    /* its members are the ledger's charges; opens into its procedures */
-    ROLE_IN_ACTIVITY, /* the part of a procedure's own cost that is of one activity */
+    ROLE_CONTEXT,  /* in the tree view */
+    ROLE_CALLER,   /* in the callers view */
+    ROLE_CALLEE,   /* in the callees view */
+    ROLE_FLAT,     /* a procedure over all contexts; opens into its lines */
+    ROLE_GROUP,    /* a file, module or cycle; opens into its procedures */
+    ROLE_LINE,     /* a line's own cost and, in its inclusive one, the calls it makes */
+    ROLE_UNPLACED, /* a procedure's own cost that has no line */
+    ROLE_INSTRUCTION,
+    ROLE_NO_INSTRUCTION, /* a procedure's own cost that has none */
+    ROLE_ACTIVITY,       /* its members are the ledger's charges; opens into its procedures */
+    ROLE_IN_ACTIVITY,    /* the part of a procedure's own cost that is of one activity */
 };
 
 struct part {
@@ -44,6 +49,7 @@ struct part {
     const uint32_t *members; /* ascending */
     union {                  /* one for each member */
         const uint32_t *tags;
+        const uint32_t *instructions;  /* all the same */
         const uint32_t *called_frames; /* in a tree's callers: what the caller called on the way */
         const uint32_t *charged_procedures; /* in an activity */
         const uint32_t *member_kinds;       /* in a graph: enum member_kind */
@@ -79,6 +85,12 @@ static inline bool part_follows_calls(const struct part *part)
 static inline bool part_counts_calls(const struct part *part)
 {
     return part_follows_calls(part) || part->role == ROLE_FLAT;
+}
+
+/* In the flat view, such a row names the procedure too. */
+static inline bool part_lies_in_procedure(const struct part *part)
+{
+    return part->role == ROLE_LINE || part->role == ROLE_INSTRUCTION;
 }
 
 static inline enum direction part_direction(const struct part *part)

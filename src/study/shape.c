@@ -3,6 +3,7 @@
 
 #include "study/activity_parts.h"
 #include "study/graph_parts.h"
+#include "study/instruction_parts.h"
 #include "study/tree_parts.h"
 
 const struct shape_methods *shape_of(const struct profile *profile)
@@ -12,12 +13,16 @@ const struct shape_methods *shape_of(const struct profile *profile)
 
 const struct shape_methods *methods_for_layout(const struct run *run, const struct layout *layout)
 {
+    if (layout->kind == VIEW_FLAT && layout->grouping == BY_INSTRUCTION)
+        return &instruction_methods;
     return layout->kind == VIEW_FLAT && layout->grouping == BY_ACTIVITY ? &activity_methods
                                                                         : run->shape;
 }
 
 const struct shape_methods *methods_for_part(const struct run *run, const struct part *part)
 {
+    if (part->role == ROLE_INSTRUCTION || part->role == ROLE_NO_INSTRUCTION)
+        return &instruction_methods;
     return part->role == ROLE_ACTIVITY || part->role == ROLE_IN_ACTIVITY ? &activity_methods
                                                                          : run->shape;
 }

@@ -64,6 +64,6 @@ struct shape_methods {
 
 const struct shape_methods *shape_of(const struct profile *profile);
 
-/* Those of the run's shape, but for rows by activity, which are alike in both. */
+/* Those of the run's shape, but for rows by activity or instruction, which are alike in both. */
 const struct shape_methods *methods_for_layout(const struct run *run, const struct layout *layout);
 const struct shape_methods *methods_for_part(const struct run *run, const struct part *part);

@@ -6,6 +6,7 @@
 #include "base/index.h"
 #include "match/matcher.h"
 #include "model/code.h"
+#include "model/instructions.h"
 #include "model/profile.h"
 #include "model/tree.h"
 #include "model/values.h"
@@ -146,14 +147,6 @@ static void add_children_of(struct grouper *grouper, const struct part *part, ui
     }
 }
 
-static void list_children(struct run *run, const struct part *part, struct part_list *list)
-{
-    struct grouper grouper = grouper_for(run, part, list);
-    for (uint32_t i = 0; i < part->count; i++)
-        add_children_of(&grouper, part, i);
-    grouper_finish(&grouper);
-}
-
 static void list_sites(struct run *run, const struct part *part, struct part_list *list)
 {
     struct grouper grouper = grouper_for(run, part->parent, list);
@@ -195,6 +188,17 @@ static bool has_children(struct run *run, const struct part *part)
                 return true;
     }
     return false;
+}
+
+static void list_children(struct run *run, const struct part *part, struct part_list *list)
+{
+    struct grouper grouper = grouper_for(run, part, list);
+    /* Instructions alone are no reason to open a procedure into a row without a line. */
+    bool opens = part->role != ROLE_FLAT || !run->profile->instructions->all.count ||
+                 has_children(run, part);
+    for (uint32_t i = 0; opens && i < part->count; i++)
+        add_children_of(&grouper, part, i);
+    grouper_finish(&grouper);
 }
 
 /* A procedure's frames lie all over the tree, and waiting for each in turn is most of the time.

@@ -24,7 +24,7 @@ struct binary {
     struct lines *lines;
     struct inlines *inlines;
     struct frame_tables frame_tables;
-    bool symbols_read, lines_sought;
+    bool is_in_memory, symbols_read, lines_sought;
 };
 
 /* A recording may name any path, and no other file should be read through. */
@@ -82,6 +82,8 @@ struct binary *binary_open_vdso(struct names *file_names)
     char *path = format_text("/proc/self/fd/%d", file);
     struct binary *binary =
         write(file, header, size) == (ssize_t)size ? binary_open(path, NULL, file_names) : NULL;
+    if (binary)
+        binary->is_in_memory = true;
     free(path);
     close(file);
     return binary;
@@ -98,6 +100,11 @@ void binary_close(struct binary *binary)
     array_free(&binary->segments);
     executable_close(&binary->executable);
     free(binary);
+}
+
+const char *binary_path(const struct binary *binary)
+{
+    return binary->is_in_memory ? NULL : binary->executable.path;
 }
 
 struct bytes binary_build_id(struct binary *binary)

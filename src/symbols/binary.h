@@ -30,6 +30,8 @@ struct binary *binary_open(const char *path, const char *debug_path, struct name
 struct binary *binary_open_vdso(struct names *file_names);
 void binary_close(struct binary *binary);
 
+/* NULL for this process's vdso. */
+const char *binary_path(const struct binary *binary);
 /* Empty if it has none. */
 struct bytes binary_build_id(struct binary *binary);
 /* The address of the code at an offset in the file, or NO_ADDRESS. */

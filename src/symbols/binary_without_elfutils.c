@@ -24,6 +24,12 @@ void binary_close(struct binary *binary)
     (void)binary;
 }
 
+const char *binary_path(const struct binary *binary)
+{
+    (void)binary;
+    return NULL;
+}
+
 struct bytes binary_build_id(struct binary *binary)
 {
     (void)binary;

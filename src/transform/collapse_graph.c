@@ -149,6 +149,21 @@ static void carry_node(struct collapser *collapser, uint32_t node, double kept)
         carry_lines(collapser, node, at, kept);
 }
 
+static void carry_instructions(struct collapser *collapser)
+{
+    array_each (each, &collapser->old->instructions) {
+        double kept = collapser->kept[each->node];
+        double cost = kept * old_value(collapser, each->slot, EXCLUSIVE);
+        if (cost == 0)
+            continue;
+        add(collapser,
+            graph_instruction_slot(collapser->profile, new_node(collapser, each->node),
+                                   each->instruction),
+            EXCLUSIVE, cost);
+        collapser->profile->graph.has_estimated_instructions |= kept < 1;
+    }
+}
+
 static void carry_values(void *state, const struct values *values, struct tally *tally,
                          uint32_t thread)
 {
@@ -166,6 +181,7 @@ static void carry_values(void *state, const struct values *values, struct tally 
                 carry_node(collapser, collapser->inflow.members.at[m], kept);
             }
         }
+        carry_instructions(collapser);
     }
 }
 

@@ -10,6 +10,7 @@ struct profile *graph_copy_start(const struct profile *origin)
     struct profile *profile = profile_derive(origin);
     profile->graph.counts_self_calls = origin->graph.counts_self_calls;
     profile->graph.arcs_have_exclusive = origin->graph.arcs_have_exclusive;
+    profile->graph.has_estimated_instructions = origin->graph.has_estimated_instructions;
     return profile;
 }
 

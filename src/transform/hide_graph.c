@@ -190,6 +190,17 @@ static void carry_entry(void *state, uint32_t payer, uint32_t member, double cos
     add_call(state, payer, member, (struct amount){cost, 0}, true);
 }
 
+static void carry_instructions(struct rerouter *rerouter)
+{
+    array_each (each, &rerouter->old->instructions) {
+        uint32_t node = rerouter->renumbered[each->node];
+        double cost = old_value(rerouter, each->slot, EXCLUSIVE);
+        if (node != NO_ID && cost != 0)
+            add(rerouter, graph_instruction_slot(rerouter->profile, node, each->instruction),
+                rerouter->column + EXCLUSIVE, cost);
+    }
+}
+
 static void carry_column(struct rerouter *rerouter, uint32_t column)
 {
     const struct graph *old = rerouter->old;
@@ -208,6 +219,9 @@ static void carry_column(struct rerouter *rerouter, uint32_t column)
         if (is_cost && rerouter->renumbered[line->node] != NO_ID)
             add_to_line(rerouter, rerouter->renumbered[line->node], line->place,
                         old_value(rerouter, line->slot, EXCLUSIVE));
+
+    if (is_cost)
+        carry_instructions(rerouter);
 
     if (own != NO_ID)
         payers_find(&rerouter->payers, rerouter->values, column, own);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "model/code.h"
+#include "model/instructions.h"
 #include "model/merger.h"
 #include "model/tree.h"
 #include "model/values.h"
@@ -31,6 +32,9 @@ struct landing {
     uint32_t node;
     bool buried;       /* the scope is a hidden frame, or lies in one's own code */
     struct place site; /* if so, where the nearest visible frame made the call */
+    /* If so, and it is the visible frame's machine code: the line that keeps its instructions. */
+    uint32_t line;
+    bool is_called; /* a hidden frame on the way is no inlined one */
 };
 
 struct hider {
@@ -44,14 +48,17 @@ static void flow(struct hider *hider, struct flow flow)
     array_push(&hider->flows->list, flow);
 }
 
-static void flow_to_line(struct hider *hider, uint32_t from, uint32_t parent, struct place place)
+static uint32_t flow_to_line(struct hider *hider, uint32_t from, uint32_t parent,
+                             struct place place)
 {
-    struct scope line = {parent, KIND_QUIET_LINE, .place = place};
-    flow(hider, (struct flow){from, merger_child(&hider->merger, line), OWN_AS_BOTH});
+    uint32_t line =
+        merger_child(&hider->merger, (struct scope){parent, KIND_QUIET_LINE, .place = place});
+    flow(hider, (struct flow){from, line, OWN_AS_BOTH});
+    return line;
 }
 
-/* Gives a hidden frame's own cost to the code that called it. */
-static void fold(struct hider *hider, uint32_t frame, struct landing landing)
+/* Gives a hidden frame's own cost to the code that called it. Returns the line that takes it. */
+static uint32_t fold(struct hider *hider, uint32_t frame, struct landing landing)
 {
     const struct scope *nodes = hider->merger.nodes.items;
     size_t first_flow = hider->flows->list.count;
@@ -65,14 +72,13 @@ static void fold(struct hider *hider, uint32_t frame, struct landing landing)
     }
     if (node) {
         flow(hider, (struct flow){frame, node, OWN_AS_EXCLUSIVE});
-        flow_to_line(hider, frame, landing.node, landing.site);
-        return;
+        return flow_to_line(hider, frame, landing.node, landing.site);
     }
     hider->flows->list.count = first_flow;
     struct scope rest = {landing.node, KIND_PROCEDURE, .procedure = hider->hidden_procedure};
     node = merger_child(&hider->merger, rest);
     flow(hider, (struct flow){frame, node, OWN_AS_BOTH});
-    flow_to_line(hider, frame, node, (struct place){0});
+    return flow_to_line(hider, frame, node, (struct place){0});
 }
 
 static bool has_own_cost(const struct values *values, uint32_t scope)
@@ -91,14 +97,18 @@ static struct landing move_scope(struct hider *hider, uint32_t at, struct landin
     struct scope scope = origin->tree.items[at];
     bool is_frame = kind_is_frame(scope.kind);
     bool has_cost = is_frame && has_own_cost(&origin->values, at);
+    bool is_instruction = instructions_of_scope(origin, at) != NO_ID;
+    if (is_instruction && above.line)
+        above = (struct landing){.node = above.line};
     if (above.buried && !is_frame)
         return above;
     if (above.buried)
         scope.place = above.site;
     if (is_frame && fate == FATE_HIDDEN) {
-        struct landing landing = {above.node, true, scope.place};
-        if (has_cost)
-            fold(hider, at, landing);
+        struct landing landing = {above.node, true, scope.place,
+                                  .is_called = above.is_called || scope.kind != KIND_INLINED};
+        uint32_t line = has_cost ? fold(hider, at, landing) : 0;
+        landing.line = landing.is_called ? 0 : line;
         return landing;
     }
 
@@ -108,9 +118,9 @@ static struct landing move_scope(struct hider *hider, uint32_t at, struct landin
     uint32_t node = merger_child(&hider->merger, scope);
     flow(hider, (struct flow){at, node, WHOLE});
     /* It may gain lines, and then its lines must hold all its cost. */
-    if (has_cost && (fate == FATE_PLAIN || !tree_frame_has_lines(origin, at)))
-        flow_to_line(hider, at, node, (struct place){0});
-    return (struct landing){node, .buried = fate == FATE_PLAIN};
+    bool needs_line = has_cost && (fate == FATE_PLAIN || !tree_frame_has_lines(origin, at));
+    uint32_t line = needs_line ? flow_to_line(hider, at, node, (struct place){0}) : 0;
+    return (struct landing){node, .buried = fate == FATE_PLAIN, .line = line};
 }
 
 /* A statistic that holds for one context is lost where several flow together. */

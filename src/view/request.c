@@ -6,7 +6,8 @@
 #include "view/explore.h"
 
 const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "flat"};
-const char *const grouping_names[GROUPINGS] = {"procedure", "line", "file", "module", "activity"};
+const char *const grouping_names[GROUPINGS] = {"procedure", "line",     "file",
+                                               "module",    "activity", "instruction"};
 const char *const sort_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
 
 struct study *request_study(const struct request *request, const profile_list *profiles,

@@ -36,7 +36,7 @@ static void split_lines(struct source *source, struct bytes bytes)
     }
 }
 
-void source_open(struct source *source, struct study *study, const char *recorded,
+void source_read(struct source *source, const struct study *study, const char *recorded,
                  const struct source_hints *hints)
 {
     *source = (struct source){.recorded = recorded};
@@ -50,9 +50,15 @@ void source_open(struct source *source, struct study *study, const char *recorde
                  LARGEST_SOURCE >> 20);
     }
     bytes_unmap(&bytes);
+}
+
+void source_open(struct source *source, struct study *study, const char *recorded,
+                 const struct source_hints *hints)
+{
+    source_read(source, study, recorded, hints);
 
     struct error none = {0};
-    source->costs = view_new(study, (struct layout){VIEW_FLAT, BY_LINE, recorded},
+    source->costs = view_new(study, (struct layout){VIEW_FLAT, BY_LINE, .only_file = recorded},
                              (struct order){.metric = study->first_metric}, NULL, NULL, &none);
     struct rows rows = row_known_children(&source->costs->root);
     for (uint32_t i = 0; i < rows.count; i++)

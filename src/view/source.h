@@ -25,6 +25,9 @@ bool source_is_named(const char *recorded);
 /*  Close it before the study. */
 void source_open(struct source *source, struct study *study, const char *recorded,
                  const struct source_hints *hints);
+/* The same without the costs. */
+void source_read(struct source *source, const struct study *study, const char *recorded,
+                 const struct source_hints *hints);
 void source_close(struct source *source);
 
 /* The line's row in `costs`, or NULL. */

@@ -4,8 +4,10 @@
 #include "base/memory.h"
 #include "match/matcher.h"
 #include "match/pattern.h"
+#include "model/instructions.h"
 #include "model/profile.h"
 #include "model/values.h"
+#include "study/instruction_parts.h"
 #include "study/pairing.h"
 #include "study/part.h"
 #include "study/shape.h"
@@ -233,6 +235,27 @@ const char *view_why_no_calls(const struct view *view)
     return matters ? run->profile->why_no_calls : NULL;
 }
 
+const char *view_why_no_instructions(struct view *view)
+{
+    const struct run *run = &view->study->runs[THIS_RUN];
+    if (view->layout.kind != VIEW_FLAT || view->layout.grouping != BY_INSTRUCTION)
+        return NULL;
+    if (!run->profile->instructions->all.count)
+        return instructions_why_none(run->loaded);
+    struct rows rows = row_children(view, &view->root);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const struct part *part = rows.at[i]->parts[THIS_RUN];
+        if (!part || part->role != ROLE_INSTRUCTION)
+            continue;
+        const char *trouble =
+            run->profile->instructions->files.items[instruction_of_part(run, part)->file].trouble;
+        if (trouble)
+            return profile_string(run->profile, "some instructions are only addresses: %s",
+                                  trouble);
+    }
+    return NULL;
+}
+
 uint32_t view_sort_column(const struct view *view)
 {
     struct order order = view->order;
@@ -267,7 +290,8 @@ struct row_facts row_facts(const struct view *view, const struct row *row)
     bool is_procedure = part_is_procedure(part);
     struct place place = is_procedure ? procedure->place : part->place;
     struct place site = is_procedure ? part->place : (struct place){0};
-    name_id module = part->role == ROLE_LINE ? part->container : procedure->module;
+    const struct run *run = &view->study->runs[row_run(row)];
+    name_id module = part_lies_in_procedure(part) ? part->container : procedure->module;
     if (part->kind == KIND_MODULE)
         module = part->role == ROLE_GROUP ? part->container : part->name;
     return (struct row_facts){
@@ -276,10 +300,12 @@ struct row_facts row_facts(const struct view *view, const struct row *row)
         .module = profile_text(profile, module),
         .procedure = is_procedure ? "" : profile_text(profile, procedure->name),
         .file = profile_text(profile, place.file),
-        .line = part->role == ROLE_UNPLACED ? 0 : place.line,
+        .line = part->role == ROLE_UNPLACED || part->role == ROLE_NO_INSTRUCTION ? 0 : place.line,
         .site_file = profile_text(profile, site.file),
         .site_line = site.line,
-        .address = is_procedure ? procedure->address : 0,
+        .address = part->role == ROLE_INSTRUCTION ? instruction_of_part(run, part)->start
+                   : is_procedure                 ? procedure->address
+                                                  : 0,
     };
 }
 
@@ -289,6 +315,8 @@ const char *row_remark(const struct view *view, const struct row *row)
         return row->parts[THIS_RUN] ? " [new]" : " [gone]";
     if (row_part(row)->role == ROLE_UNPLACED)
         return " [no line]";
+    if (row_part(row)->role == ROLE_NO_INSTRUCTION)
+        return " [no instruction]";
     return row_part(row)->kind == KIND_INLINED ? " [inlined]" : "";
 }
 

@@ -54,6 +54,12 @@ struct row_facts {
     uint64_t address;
 };
 
+/* An instruction without a text is named after its address. */
+static inline bool facts_have_address_and_text(const struct row_facts *facts)
+{
+    return facts->kind == KIND_INSTRUCTION && *facts->name != '0';
+}
+
 /* `filter` keeps the rows that match and the paths to them, `focus` the rows of depth 0 that match.
  * Both may be NULL. NULL on failure. */
 struct view *view_new(struct study *study, struct layout layout, struct order order,
@@ -62,6 +68,9 @@ void view_free(struct view *view);
 
 /* If the view is empty or misleads because the profile knows no calls, why; otherwise NULL. */
 const char *view_why_no_calls(const struct view *view);
+
+/* If it is by instruction and lacks them or their texts, why; otherwise NULL. */
+const char *view_why_no_instructions(struct view *view);
 
 /* Keeps what is open. */
 void view_set_order(struct view *view, struct order order);

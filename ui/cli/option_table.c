@@ -30,7 +30,7 @@ static const struct option_help table[] = {
      CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS},
     {"view", "VIEW", "tree, callers, callees or flat",
      CHOICE(request.layout.kind, view_kind_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
-    {"group-by", "UNIT", "flat rows by procedure, line, file, module or activity",
+    {"group-by", "UNIT", "procedure, line, file, module, activity, instruction",
      CHOICE(request.layout.grouping, grouping_names, BY_PROCEDURE)},
     {"metric", "NAME", "the metric to sort by", TEXT(request.metric)},
     {"sort", "KEY", "inclusive, exclusive, calls or name",

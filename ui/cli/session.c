@@ -41,7 +41,8 @@ static bool shows_no_places(const struct options *options)
            !(request->layout.kind == VIEW_FLAT && flat_opens) && !by_file &&
            !options->baseline_paths.count &&
            reduction_rules_equal(&request->study.reduction, &(struct reduction_rules){0}) &&
-           request->layout.grouping != BY_ACTIVITY && selection_is_all(request->study.selection);
+           request->layout.grouping != BY_ACTIVITY && request->layout.grouping != BY_INSTRUCTION &&
+           selection_is_all(request->study.selection);
 }
 
 static bool load_run(struct session *session, const text_list *paths,
@@ -76,6 +77,9 @@ enum exit_status session_open(struct session *session, const struct options *opt
         request_study(&session->request, &session->profiles, NULL, options->load.progress, error);
     if (session->study)
         session->view = request_view(&session->request, session->study, error);
+    const char *lack = session->view ? view_why_no_instructions(session->view) : NULL;
+    if (lack)
+        array_push(&session->study->warnings, lack);
     if (session->view && options->report.format == REPORT_FOLDED && options->request.metric &&
         !report_can_fold(session->view, error))
         return EXIT_USAGE;

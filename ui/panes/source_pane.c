@@ -10,6 +10,7 @@
 #include "study/study.h"
 #include "ui/browser.h"
 #include "ui/pane.h"
+#include "ui/panes/margin.h"
 #include "ui/tabs.h"
 #include "ui/term/editor.h"
 #include "ui/term/keys.h"
@@ -19,11 +20,10 @@
 #include "view/source.h"
 #include "view/view.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TAB_STOP = 8, SCROLL_LINES = 3, COST_WIDTH = 10, SHARE_WIDTH = 7 };
+enum { SCROLL_LINES = 3 };
 
 struct source_pane {
     struct browser *browser;
@@ -109,38 +109,17 @@ static bool follow_cursor(struct source_pane *pane)
     return true;
 }
 
-static void draw_text(struct pen *pen, enum style style, const char *text)
-{
-    for (int start = pen->x; *text && pen_room(pen) > 0;) {
-        size_t size = strcspn(text, "\t");
-        paint_format(pen, style, "%.*s", (int)(size < 4096 ? size : 4096), text);
-        text += size + (text[size] == '\t');
-        pen->x += TAB_STOP - (pen->x - start) % TAB_STOP;
-    }
-}
-
 static void draw_line(const struct source_pane *pane, uint32_t column, double hottest,
                       uint32_t line, int y)
 {
     const struct source *file = &pane->file;
     const struct row *row = column == NO_ID ? NULL : source_row(file, line);
-    struct pen pen = pen_on_line(y);
     bool is_current = line == pane->line;
-    paint(&pen, STYLE_KEY, is_current ? ">" : " ");
-    if (row) {
-        column = source_column(row, column);
-        double heat = hottest > 0 ? fabs(row->values[column]) / hottest : 0;
-        paint_right(&pen, COST_WIDTH - 1, STYLE_PLAIN,
-                    number_of_cell(file->costs, row, column).text);
-        paint_right(&pen, SHARE_WIDTH, STYLE_PLAIN, percent_of_cell(file->costs, row, column).text);
-        pen.x++;
-        paint(&pen, theme_heat(heat),
-              theme_glyphs()->across[heat > 0 ? (int)ceil(8 * fmin(heat, 1)) : 0]);
-    }
-    pen.x = COST_WIDTH + SHARE_WIDTH + 2;
+    struct pen pen = margin_draw(y, is_current, file->costs, row,
+                                 row ? source_column(row, column) : column, hottest);
     paint_format(&pen, is_current ? STYLE_SELECTED : STYLE_FAINT, "%5u", line);
     pen.x++;
-    draw_text(&pen, is_current ? STYLE_TITLE : STYLE_PLAIN, file->lines.items[line - 1]);
+    paint_with_tabs(&pen, is_current ? STYLE_TITLE : STYLE_PLAIN, file->lines.items[line - 1]);
 }
 
 static void draw_lines(struct source_pane *pane, uint32_t column, struct area area)

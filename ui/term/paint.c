@@ -101,6 +101,17 @@ void paint_format(struct pen *pen, enum style style, const char *format, ...)
     free(text);
 }
 
+void paint_with_tabs(struct pen *pen, enum style style, const char *text)
+{
+    enum { TAB_STOP = 8 };
+    for (int start = pen->x; *text && pen_room(pen) > 0;) {
+        size_t size = strcspn(text, "\t");
+        paint_format(pen, style, "%.*s", (int)(size < 4096 ? size : 4096), text);
+        text += size + (text[size] == '\t');
+        pen->x += TAB_STOP - (pen->x - start) % TAB_STOP;
+    }
+}
+
 void paint_right(struct pen *pen, int width, enum style style, const char *text)
 {
     int end = clamp(pen->x + width, 0, pen->end);

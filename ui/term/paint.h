@@ -31,6 +31,7 @@ static inline int clamp(int value, int least, int most)
 /* Text that does not fit ends in an ellipsis. */
 void paint(struct pen *pen, enum style style, const char *text);
 void paint_format(struct pen *pen, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void paint_with_tabs(struct pen *pen, enum style style, const char *text);
 /* At the right of the next `width` columns. */
 void paint_right(struct pen *pen, int width, enum style style, const char *text);
 /* Fills the rest of the pen's room. */

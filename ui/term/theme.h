@@ -29,6 +29,7 @@ struct glyphs {
     const char *open, *closed, *descending, *ascending, *ellipsis, *rule, *edge;
     const char *more_left, *more_right, *range, *pointer;
     const char *across[9], *upward[9]; /* a cell filled by eighths */
+    const char *bracket[4];            /* none; its top, side and bottom */
 };
 
 /* After curses has started. */

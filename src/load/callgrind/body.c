@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/callgrind/callees.h"
+#include "load/callgrind/objects.h"
 #include "load/callgrind/reader.h"
 #include "model/graph.h"
 #include "model/profile.h"
@@ -252,6 +253,7 @@ static bool read_cost_columns(struct reader *reader, const char *at, struct plac
 {
     bool is_call = reader->call_pending;
     uint32_t slot = is_call ? take_call(reader, place) : NO_ID;
+    uint32_t instruction = NO_ID;
     for (size_t i = 0; *at; i++) {
         double cost;
         if (i == reader->columns.count)
@@ -267,6 +269,11 @@ static bool read_cost_columns(struct reader *reader, const char *at, struct plac
         if (slot == NO_ID)
             slot = take_line(reader, place);
         tally_add(&reader->callgrind->tally, reader->part.thread, slot, column, cost);
+        if (!is_call && reader->has_address && !reader->text.load->options->skips_lines) {
+            instruction =
+                instruction == NO_ID ? callgrind_instruction_slot(reader, place) : instruction;
+            tally_add(&reader->callgrind->tally, reader->part.thread, instruction, column, cost);
+        }
         if (!is_call) {
             event->sum += cost;
             cell_sums_add(&reader->own_costs, column, cost);

@@ -201,6 +201,7 @@ static void callgrind_free(struct callgrind *callgrind)
     map_free(&callgrind->rank_by_process);
     map_free(&callgrind->threads);
     map_free(&callgrind->dumps);
+    map_free(&callgrind->code_files);
 }
 
 static bool load_callgrind(struct load *load)
@@ -208,6 +209,7 @@ static bool load_callgrind(struct load *load)
     struct callgrind callgrind = {.profile = load->profile};
     callgrind.directory_size = shared_directory_size(load->profile->files.items, load->input_count);
     load->profile->remedies.symbols = "compile with -g, and do not strip";
+    load->profile->remedies.instructions = "valgrind --tool=callgrind --dump-instr=yes";
     size_t empty_count = 0;
     load->profile->shape = SHAPE_GRAPH;
     load->profile->graph.counts_self_calls = true;

@@ -139,6 +139,7 @@ static bool read_positions(struct reader *reader, const char *value)
     static const char *const kinds[MOST_POSITIONS] = {"instr", "bb", "line"};
     const char *at = value;
     reader->position_count = 0;
+    reader->has_address = starts_with(value, *kinds);
     for (size_t i = 0; i < MOST_POSITIONS; i++) {
         reader->has_line_position = scan_literal(&at, kinds[i]);
         reader->position_count += reader->has_line_position;

@@ -43,6 +43,7 @@ struct callgrind {
     id_list first_lines;      /* by node */
     ARRAY(struct call) calls; /* by arc */
     struct index call_index;
+    struct map code_files; /* by object */
     bool described;
     bool may_lack_costs; /* a part is cut, or its writer need not list every function */
 
@@ -89,6 +90,7 @@ struct reader {
     name_id process;
     ARRAY(struct column) columns;
     size_t position_count;
+    bool has_address;       /* as the first position */
     bool has_line_position; /* it is the last one */
     enum writer writer;
 

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/watch.h"
+#include "load/gmon/bins.h"
 #include "load/gmon/build.h"
 #include "load/gmon/describe.h"
 #include "load/gmon/places.h"
@@ -227,7 +228,10 @@ static void fill_profile(struct gmon_run *run, struct load *load)
     if (!profile_within_limits(profile))
         return;
     run_describe(run, profile);
-    if (executable && !load->options->skips_lines)
+    if (load->options->skips_lines)
+        return;
+    run_add_instructions(run, profile);
+    if (executable)
         run_add_lines(run, profile);
 }
 

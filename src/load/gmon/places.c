@@ -6,6 +6,7 @@
 #include "load/gmon/program.h"
 #include "load/gmon/shares.h"
 #include "model/graph.h"
+#include "model/instructions.h"
 #include "model/profile.h"
 #include "symbols/lines.h"
 
@@ -126,6 +127,8 @@ void run_add_lines(struct gmon_run *run, struct profile *profile)
     }
     place_procedures(&placer);
     place_arcs(&placer);
+    array_each (bin, &profile->instructions->all)
+        bin->place = place_of(lines_at(placer.lines, bin->address + bin->bin_size / 2));
     shares_each(run, charge_lines, &placer);
     meter_commit(&placer.meter, profile);
     array_free(&placer.pieces);

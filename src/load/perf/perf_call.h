@@ -3,14 +3,17 @@
 
 #include "base/array.h"
 #include "model/code.h"
+#include "model/instructions.h"
 #include "model/profile.h"
 #include "symbols/symbols.h"
 
 struct perf_call {
     uint64_t address; /* as a listing would have it, or else the offset in the module's file */
     name_id name, module;
-    struct place place; /* where it is executing */
-    struct place home;  /* where its procedure is defined */
+    struct place place;    /* where it is executing */
+    struct place home;     /* where its procedure is defined */
+    struct code_file code; /* what holds its instruction */
+    uint64_t code_address; /* 0 if unknown */
     bool inlined, in_kernel;
     bool quiet; /* the place makes no row of the tree, and tells no calls apart */
 };

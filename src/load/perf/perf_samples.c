@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "load/perf/span.h"
 #include "load/stack_files.h"
+#include "model/instructions.h"
 #include "model/thread.h"
 #include "model/values.h"
 #include "symbols/brief_name.h"
@@ -190,6 +191,15 @@ static uint32_t enter_command(struct merger *tree, name_id command)
     return merger_child(tree, (struct scope){0, KIND_ENTRY, .procedure = procedure});
 }
 
+static uint32_t enter_instruction(struct merger *tree, const struct perf_call *call, uint32_t node)
+{
+    struct profile *profile = tree->profile;
+    struct instruction instruction = {call->code_address, instructions_file(profile, call->code),
+                                      .place = call->place};
+    return merger_child(tree,
+                        instructions_scope(profile, instructions_add(profile, instruction), node));
+}
+
 static void build_tree(struct perf_samples *samples, struct merger *tree)
 {
     const scope_list *paths = &samples->paths.nodes;
@@ -208,6 +218,8 @@ static void build_tree(struct perf_samples *samples, struct merger *tree)
             node =
                 merger_child(tree, (struct scope){node, call->quiet ? KIND_QUIET_LINE : KIND_LINE,
                                                   .place = call->place});
+        if (call && call->code_address && !samples->load->options->skips_lines)
+            node = enter_instruction(tree, call, node);
         merger_charge(tree, entry->thread, node, column_metric(entry->column), entry->value);
     }
     place_procedures(samples, procedures);

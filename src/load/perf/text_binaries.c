@@ -98,10 +98,8 @@ static void seek(struct text_binaries *binaries, struct text_binary *known)
     char *path = binaries_locate(&binaries->binaries, profile_text(profile, known->module));
     known->binary = binaries_open(&binaries->binaries, path, NULL);
     free(path);
-    if (!known->binary || !binary_has_lines(known->binary)) {
-        known->binary = NULL;
+    if (!known->binary)
         return;
-    }
     index_symbols(known);
     struct ids sites = buckets_get(&binaries->sites_by_module, known->module);
     for (uint32_t at = 0; at < sites.count && known->binary; at++) {
@@ -109,9 +107,11 @@ static void seek(struct text_binaries *binaries, struct text_binary *known)
         name_id name = symbol_name_in(known, profile, site);
         if (!name || symbol_of(known, name, site) != NO_ID)
             continue;
-        profile_caveat(profile, "%s is not the build that was recorded, so it gives no lines",
-                       profile_text(profile, known->module));
+        if (binary_has_lines(known->binary))
+            profile_caveat(profile, "%s is not the build that was recorded, so it gives no lines",
+                           profile_text(profile, known->module));
         known->binary = NULL;
+        known->rebuilt = true;
     }
 }
 
@@ -156,16 +156,28 @@ static uint64_t address_of(const struct text_binary *known, const struct profile
 }
 
 void text_binaries_place(struct text_binaries *binaries, const struct text_site *site,
-                         struct perf_call *call)
+                         struct perf_call *call, bool wants_lines)
 {
+    struct profile *profile = profile_of(binaries);
     uint32_t at = index_lookup(&binaries->index, binaries->all.items, sizeof *binaries->all.items,
                                &site->module, sizeof site->module, NO_ID);
-    if (at == NO_ID)
-        return;
-    struct text_binary *known = &binaries->all.items[at];
+    struct text_binary *known =
+        at == NO_ID ? &(struct text_binary){.sought = true} : &binaries->all.items[at];
     seek(binaries, known);
-    uint64_t address = known->binary ? address_of(known, profile_of(binaries), site) : NO_ADDRESS;
-    if (address == NO_ADDRESS)
+    uint64_t address = known->binary ? address_of(known, profile, site) : NO_ADDRESS;
+    if (address == NO_ADDRESS) {
+        const char *why_not = known->rebuilt ? CODE_WAS_REBUILT
+                              : at == NO_ID || known->binary
+                                  ? "cannot be looked up from this text; open perf.data itself"
+                                  : CODE_NOT_FOUND;
+        call->code = (struct code_file){site->module, .why_not = profile_name(profile, why_not)};
+        call->code_address = site->address;
+        return;
+    }
+    call->code = (struct code_file){site->module, profile_name(profile, binary_path(known->binary)),
+                                    .is_unverified = true};
+    call->code_address = address;
+    if (!wants_lines || !binary_has_lines(known->binary))
         return;
     const struct binary_frame *own = frame_named(binaries, known->binary, address, site->symbol);
     if (!site->inlined)

@@ -9,8 +9,8 @@
 
 struct text_binary {
     name_id module;
-    bool sought;
-    struct binary *binary; /* NULL if it is not at hand, has no lines, or is another build */
+    bool sought, rebuilt;
+    struct binary *binary; /* NULL if it is not at hand, or is another build */
     struct names names;    /* of its symbols, as perf prints them */
     struct map
         symbols; /* by such a name and the start's place in its page; past the last if several */
@@ -32,6 +32,6 @@ void text_binaries_close(struct text_binaries *binaries);
 /* A module whose binary has this inlined frame at its address, or NO_NAME. */
 name_id text_binaries_owner(struct text_binaries *binaries, const struct text_site *site);
 
-/* Gives the site's call the places that its binary tells, if any. */
+/* Gives the site's call its instruction, and if wanted the places that its binary tells. */
 void text_binaries_place(struct text_binaries *binaries, const struct text_site *site,
-                         struct perf_call *call);
+                         struct perf_call *call, bool wants_lines);

@@ -72,7 +72,7 @@ void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
     struct profile *profile = samples->profile;
     struct text_binaries binaries = text_binaries_open(samples->load, &sites->all);
     text_modules_infer(&sites->all, &binaries, samples);
-    bool seeks_lines = !samples->load->options->skips_lines && !sites->has_places;
+
     bool found_lines = false;
     array_each (site, &sites->all) {
         struct perf_call call = {site->address,
@@ -82,8 +82,8 @@ void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
                                  .home.file = site->place.file,
                                  .inlined = site->inlined,
                                  .in_kernel = is_in_kernel(profile, site)};
-        if (seeks_lines)
-            text_binaries_place(&binaries, site, &call);
+        if (!samples->load->options->skips_lines)
+            text_binaries_place(&binaries, site, &call, !sites->has_places);
         found_lines |= call.quiet;
         array_push(&samples->calls, call);
         perf_samples_end_site(samples);

@@ -102,6 +102,24 @@ static void warn_of_nameless(const struct modules *modules, struct profile *prof
     free(missing);
 }
 
+static struct code_file code_of(struct profile *profile, const struct module *module)
+{
+    const char *path = module->binary ? binary_path(module->binary) : NULL;
+    const char *why_not = module->origin.kind != MODULE_FILE ? "has no file to read"
+                          : module->rebuilt                  ? CODE_WAS_REBUILT
+                                                             : CODE_NOT_FOUND;
+    return (struct code_file){module->origin.path, .path = profile_name(profile, path ? path : ""),
+                              .why_not = profile_name(profile, path ? "" : why_not)};
+}
+
+static void locate_instruction(struct perf_call *call, struct profile *profile,
+                               const struct module *module, uint64_t offset)
+{
+    call->code = code_of(profile, module);
+    uint64_t address = module->binary ? binary_address(module->binary, offset) : offset;
+    call->code_address = address == NO_ADDRESS ? 0 : address;
+}
+
 bool name_sites(struct modules *modules, struct perf_samples *samples)
 {
     const struct load *load = samples->load;
@@ -111,7 +129,11 @@ bool name_sites(struct modules *modules, struct perf_samples *samples)
                                                        (double)at / (double)count, load->error);
          at++) {
         const struct site *site = &modules->sites.items[at];
-        name_site(&naming, &modules->all.items[site->module], site->offset);
+        const struct module *module = &modules->all.items[site->module];
+        size_t innermost = samples->calls.count;
+        name_site(&naming, module, site->offset);
+        locate_instruction(&samples->calls.items[innermost], samples->profile, module,
+                           site->offset);
         perf_samples_end_site(samples);
     }
     warn_of_nameless(modules, samples->profile);

@@ -1,0 +1,43 @@
+#include "load/callgrind/objects.h"
+
+#include "base/index.h"
+#include "base/memory.h"
+#include "model/graph.h"
+#include "model/instructions.h"
+#include "model/profile.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* The dump has no build id. The age of a copy under --root says nothing. */
+static uint32_t find_object(const struct reader *reader, name_id object)
+{
+    struct profile *profile = reader->profile;
+    const char *root = reader->text.load->options->root;
+    char *path = format_text("%s%s", root ? root : "", profile_text(profile, object));
+    struct code_file file = {object, .is_unverified = true};
+    struct stat binary;
+    struct stat dump;
+    if (stat(path, &binary) != 0 || !S_ISREG(binary.st_mode))
+        file.why_not = profile_name(profile, CODE_NOT_FOUND);
+    else if (!root && stat(reader->text.input->path, &dump) == 0 && binary.st_mtime > dump.st_mtime)
+        file.why_not = profile_name(profile, CODE_WAS_REBUILT);
+    else
+        file.path = profile_name(profile, path);
+    free(path);
+    return instructions_file(profile, file);
+}
+
+uint32_t callgrind_instruction_slot(struct reader *reader, struct place place)
+{
+    struct map *files = &reader->callgrind->code_files;
+    name_id object = reader->function.object;
+    uint32_t file = map_get(files, object);
+    if (file == NO_ID) {
+        file = find_object(reader, object);
+        map_put(files, object, file);
+    }
+    struct instruction instruction = {*reader->positions, file, .place = place};
+    return graph_instruction_slot(reader->profile, reader->node,
+                                  instructions_add(reader->profile, instruction));
+}

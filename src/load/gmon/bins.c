@@ -1,0 +1,40 @@
+#include "load/gmon/bins.h"
+
+#include "load/gmon/build.h"
+#include "load/gmon/shares.h"
+#include "model/graph.h"
+#include "model/instructions.h"
+#include "model/profile.h"
+
+struct binner {
+    struct gmon_run *run;
+    struct profile *profile;
+    uint32_t file;
+    struct meter meter;
+};
+
+static void charge_bin(void *state, const struct share *share)
+{
+    struct binner *binner = state;
+    uint32_t node = run_node(binner->run, share->symbol, share->address);
+    /* Outside any symbol, nothing tells where an instruction starts. */
+    if (node == NO_ID || !share->symbol)
+        return;
+    uint64_t start = share->address > share->symbol->start ? share->address : share->symbol->start;
+    uint64_t end = share->units ? share->address + share->units * UNIT_BYTES : start;
+    struct instruction bin = {start, binner->file, .bin_size = (uint32_t)(end - start)};
+    uint32_t instruction = instructions_add(binner->profile, bin);
+    meter_add(&binner->meter, graph_instruction_slot(binner->profile, node, instruction), share, 1);
+}
+
+void run_add_instructions(struct gmon_run *run, struct profile *profile)
+{
+    const char *path = run->program.executable.path;
+    struct code_file file = {
+        run->module, profile_name(profile, path ? path : ""),
+        .why_not = profile_name(profile,
+                                path ? "" : "is known only by a listing; name its executable too")};
+    struct binner binner = {run, profile, .file = instructions_file(profile, file)};
+    shares_each(run, charge_bin, &binner);
+    meter_commit(&binner.meter, profile);
+}

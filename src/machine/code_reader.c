@@ -1,0 +1,135 @@
+#include "machine/code_reader.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/path.h"
+#include "base/watch.h"
+#include "model/profile.h"
+#include "symbols/symbols.h"
+
+enum { LONGEST_INSTRUCTION = 16, BYTES_WITHOUT_SYMBOL = 64 };
+
+typedef ARRAY(struct address_range) range_list;
+
+static const struct code_file *file_of(const struct code_reader *reader)
+{
+    return &reader->profile->instructions->files.items[reader->file];
+}
+
+static const char *path_of(const struct code_reader *reader)
+{
+    return profile_text(reader->profile, file_of(reader)->path);
+}
+
+static bool check_file(struct code_reader *reader)
+{
+    const struct profile *profile = reader->profile;
+    const struct code_file *file = file_of(reader);
+    if (file->path)
+        return watch_check_file(&profile->instructions->watch, reader->file, &reader->why_not);
+    return fail(&reader->why_not, "%s %s",
+                file->module ? path_base(profile_text(profile, file->module)) : "the program",
+                profile_text(profile, file->why_not));
+}
+
+void code_reader_open(struct code_reader *reader, const struct profile *profile, uint32_t file)
+{
+    *reader = (struct code_reader){profile, .file = file};
+    if (check_file(reader))
+        reader->binary = binary_open(path_of(reader), NULL, profile->names);
+}
+
+void code_reader_close(struct code_reader *reader)
+{
+    if (reader->binary)
+        binary_close(reader->binary);
+    disassembly_free(&reader->disassembly);
+    *reader = (struct code_reader){0};
+}
+
+struct address_range code_reader_bounds(const struct code_reader *reader,
+                                        const struct instruction *instruction)
+{
+    uint64_t address = instruction->address;
+    const struct symbol *symbol =
+        reader->binary ? symbols_at(binary_symbols(reader->binary), address) : NULL;
+    return symbol && symbol->end != NO_ADDRESS
+               ? (struct address_range){symbol->start, symbol->end}
+               : (struct address_range){address, address + BYTES_WITHOUT_SYMBOL};
+}
+
+static int by_start(const void *left, const void *right)
+{
+    return ORDER(((const struct address_range *)left)->start,
+                 ((const struct address_range *)right)->start);
+}
+
+static void join_ranges(range_list *ranges, uint64_t widest_gap)
+{
+    array_sort(ranges, by_start);
+    size_t kept = 0;
+    array_each (range, ranges) {
+        struct address_range *last = kept ? &ranges->items[kept - 1] : NULL;
+        if (!last || (range->start > last->end && range->start - last->end > widest_gap))
+            ranges->items[kept++] = *range;
+        else if (range->end > last->end)
+            last->end = range->end;
+    }
+    ranges->count = kept;
+}
+
+/* The bytes that objdump decodes in the time that it takes to start on this file. */
+static uint64_t gap_worth_reading(const struct code_reader *reader)
+{
+    return 8192 + reader->profile->instructions->watch.files.items[reader->file].state.size / 1000;
+}
+
+/* A few may rightly lie inside another, as after a jump over a lock prefix. */
+static void check_build(struct code_reader *reader, const id_list *instructions)
+{
+    size_t misfits = 0;
+    array_each (id, instructions) {
+        struct operation_span span =
+            code_reader_span(reader, &reader->profile->instructions->all.items[*id]);
+        misfits += span.first == span.end;
+    }
+    if (misfits > instructions->count / 8 + 1)
+        fail(&reader->why_not, "%s is not the build that was measured", path_of(reader));
+}
+
+bool code_reader_read(struct code_reader *reader, const id_list *instructions,
+                      enum code_extent extent, const struct progress *progress)
+{
+    disassembly_free(&reader->disassembly);
+    reader->why_not = (struct error){0};
+    if (!check_file(reader))
+        return true;
+    range_list ranges = {0};
+    array_each (id, instructions) {
+        const struct instruction *each = &reader->profile->instructions->all.items[*id];
+        struct address_range range = code_reader_bounds(reader, each);
+        uint64_t enough = each->address + each->bin_size + LONGEST_INSTRUCTION;
+        range.end = extent == AT_LEAST_THESE && enough < range.end ? enough : range.end;
+        array_push(&ranges, range);
+    }
+    join_ranges(&ranges, extent == AT_LEAST_THESE ? gap_worth_reading(reader) : 0);
+    bool goes_on = true;
+    for (size_t at = 0; at < ranges.count && goes_on && !failed(&reader->why_not); at++)
+        goes_on = objdump_read(&reader->disassembly, path_of(reader), ranges.items[at], progress,
+                               &reader->why_not);
+    array_free(&ranges);
+    if (goes_on && file_of(reader)->is_unverified)
+        check_build(reader, instructions);
+    if (!goes_on || failed(&reader->why_not))
+        disassembly_free(&reader->disassembly);
+    return goes_on;
+}
+
+struct operation_span code_reader_span(const struct code_reader *reader,
+                                       const struct instruction *instruction)
+{
+    uint64_t size = instruction->bin_size ? instruction->bin_size : 1;
+    return (struct operation_span){
+        disassembly_find(&reader->disassembly, instruction->address),
+        disassembly_find(&reader->disassembly, instruction->address + size)};
+}

@@ -1,0 +1,35 @@
+/* The code around a profile's instructions, from the file that holds it. */
+#pragma once
+
+#include "machine/objdump.h"
+#include "model/instructions.h"
+#include "symbols/binary.h"
+
+struct code_reader {
+    const struct profile *profile;
+    uint32_t file;
+    struct binary *binary; /* NULL if its symbols and lines cannot be read */
+    struct disassembly disassembly;
+    struct error why_not; /* there is no disassembly */
+};
+
+void code_reader_open(struct code_reader *reader, const struct profile *profile, uint32_t file);
+void code_reader_close(struct code_reader *reader);
+
+/* The symbol that holds an instruction; without one, a few bytes from it on. */
+struct address_range code_reader_bounds(const struct code_reader *reader,
+                                        const struct instruction *instruction);
+
+enum code_extent { WHOLE_SYMBOLS, AT_LEAST_THESE };
+
+/* Replaces the disassembly by that of some of the file's instructions. False if it was stopped. */
+bool code_reader_read(struct code_reader *reader, const id_list *instructions,
+                      enum code_extent extent, const struct progress *progress);
+
+/* The operations that an instruction stands for; none if it starts inside one. */
+struct operation_span {
+    size_t first, end;
+};
+
+struct operation_span code_reader_span(const struct code_reader *reader,
+                                       const struct instruction *instruction);

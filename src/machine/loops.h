@@ -1,0 +1,15 @@
+/* The loops of a disassembly, as brackets from each backward jump up to its target. */
+#pragma once
+
+#include "machine/objdump.h"
+
+enum { LOOP_LANES = 3 };
+enum loop_mark { LOOP_NONE, LOOP_TOP, LOOP_SIDE, LOOP_BOTTOM };
+
+/* Innermost first. Loops further out than these are not marked. */
+struct loop_marks {
+    uint8_t lanes[LOOP_LANES];
+};
+
+/* By operation, for the caller to free. */
+struct loop_marks *loops_find(const struct disassembly *disassembly);

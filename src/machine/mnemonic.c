@@ -1,0 +1,91 @@
+#include "machine/mnemonic.h"
+
+#include "base/memory.h"
+#include "base/scan.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Whether any of some shell patterns does. */
+#define fits(text, ...) fits_any(text, (const char *const[]){__VA_ARGS__, NULL})
+
+static bool fits_any(const char *text, const char *const *patterns)
+{
+    while (*patterns && fnmatch(*patterns, text, 0) != 0)
+        patterns++;
+    return *patterns != NULL;
+}
+
+/* Scalar code also copies, clears and changes signs with whole registers of 128 bits. */
+static bool is_scalar_idiom(const char *name, const char *operands)
+{
+    const char *second = strchr(operands, ',');
+    bool repeats = second && strncmp(operands, second + 1, (size_t)(second - operands)) == 0;
+    return fits(name, "andp[sd]", "andnp[sd]", "orp[sd]", "xorp[sd]") ||
+           (repeats && fits(name, "pxor*")) ||
+           (fits(name, "mov[au]p[sd]", "movdq*") && !strchr(operands, '('));
+}
+
+static uint16_t x86_bits(const char *name, const char *operands)
+{
+    if (strstr(operands, "%zmm") || strstr(operands, "%ymm"))
+        return strstr(operands, "%zmm") ? 512 : 256;
+    name += *name == 'v';
+    bool is_scalar = fits(name, "cvt*s[sdhi]2*", "mov[dqw]", "mov[hl]p[sd]", "pextr*", "pinsr*",
+                          "extractps", "insertps") ||
+                     (fits(name, "*s[sdh]") && !fits(name, "p*", "broadcast*"));
+    return is_scalar || is_scalar_idiom(name, operands) ? 0 : 128;
+}
+
+static uint16_t vector_bits(const char *name, const char *operands)
+{
+    if (fits(operands, "*%[xyz]mm*"))
+        return x86_bits(name, operands);
+    if (fits(operands, "z[0-9]*", "{z[0-9]*", "{ z[0-9]*", "*, z[0-9]*") || fits(name, "v*.v*"))
+        return SCALABLE_BITS;
+    if (fits(name, "mov") || (fits(name, "movi") && fits(operands, "*#0x0", "*#0*0")))
+        return 0;
+    if (fits(operands, "*v[0-9]*.2d*", "*v[0-9]*.4s*", "*v[0-9]*.8h*", "*v[0-9]*.16b*", "q[0-9]*"))
+        return 128;
+    if (fits(operands, "*v[0-9]*.2s*", "*v[0-9]*.4h*", "*v[0-9]*.8b*"))
+        return 64;
+    bool is_power = fits(name, "xv*", "v*", "lxv*", "stxv*", "lvx*", "stvx*");
+    return is_power && *operands && !strchr(operands, '%') ? 128 : 0;
+}
+
+static bool is_jump(const char *name)
+{
+    return fits(name, "j*", "b*", "[ct]bz", "[ct]bnz", "loop*") &&
+           !fits(name, "jal*", "bl", "bla", "bcl", "bctrl", "blr*");
+}
+
+/* The last operand, where the name of its symbol follows or a prefix marks it. */
+static uint64_t target_of(const char *operands, bool has_symbol)
+{
+    const char *at = operands + strlen(operands);
+    while (at > operands && !strchr(", ", at[-1]))
+        at--;
+    uint64_t target;
+    bool is_address = scan_literal(&at, "0x") || has_symbol;
+    return is_address && scan_hex(&at, &target) && !*at ? target : 0;
+}
+
+struct effect mnemonic_effect(const char *text)
+{
+    while (fits(text, "bnd *", "notrack *", "rep *", "repz *", "repnz *", "lock *", "[cd]s *"))
+        text = strchr(text, ' ') + 1;
+    const char *rest = skip_blanks(text + strcspn(text, " "));
+    size_t size = strcspn(rest, "<");
+    char *name = format_text("%.*s", (int)strcspn(text, " "), text);
+    char *operands = format_text("%.*s", (int)trimmed_size(rest, size), rest);
+
+    /* blr returns on PowerPC, and calls a register on AArch64. */
+    bool ends = fits(name, "jmp*", "b", "j", "ret*", "ud2", "hlt") || fits(text, "blr");
+    bool is_direct = is_jump(name) && !strchr(operands, '*');
+    uint64_t target = is_direct ? target_of(operands, rest[size] != '\0') : 0;
+    struct effect effect = {target, !ends, vector_bits(name, operands)};
+    free(name);
+    free(operands);
+    return effect;
+}

@@ -1,0 +1,15 @@
+/* What the text of an instruction says about it, for x86, AArch64, PowerPC and RISC-V. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { SCALABLE_BITS = UINT16_MAX }; /* as wide as the processor likes */
+
+struct effect {
+    uint64_t target;      /* of a direct jump, or 0 */
+    bool goes_on;         /* the next instruction may follow it */
+    uint16_t vector_bits; /* 0 for a scalar one */
+};
+
+struct effect mnemonic_effect(const char *text);

@@ -1,0 +1,169 @@
+#include "machine/objdump.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/scan.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef ARRAY(char) output;
+
+/* Untranslated, and without the servers that it would ask for debug files. */
+static text_list make_environment(void)
+{
+    text_list variables = {0};
+    for (char **each = environ; *each; each++)
+        if (!starts_with(*each, "LC_ALL=") && !starts_with(*each, "DEBUGINFOD_URLS="))
+            array_push(&variables, *each);
+    array_push(&variables, "LC_ALL=C");
+    array_push(&variables, NULL);
+    return variables;
+}
+
+/* Returns an errno. Its complaints come with its listing. */
+static int start(const char *const *arguments, int into, pid_t *child)
+{
+    text_list variables = make_environment();
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, into, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, into, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    int problem = posix_spawnp(child, *arguments, &actions, NULL, (char *const *)arguments,
+                               (char *const *)variables.items);
+    posix_spawn_file_actions_destroy(&actions);
+    array_free(&variables);
+    return problem;
+}
+
+static bool read_to_end(int from, output *text, const struct progress *progress)
+{
+    enum { BLOCK = 1 << 16, PATIENCE_MILLISECONDS = 50 };
+    while (progress_report(progress, "disassembling", -1)) {
+        if (poll(&(struct pollfd){from, POLLIN, 0}, 1, PATIENCE_MILLISECONDS) <= 0)
+            continue;
+        array_reserve(text, text->count + BLOCK);
+        ssize_t size = read(from, text->items + text->count, BLOCK);
+        if (size <= 0)
+            return true;
+        text->count += (size_t)size;
+    }
+    return false;
+}
+
+/* False if it was stopped. `problem` gets an errno. */
+static bool run(const char *const *arguments, output *text, const struct progress *progress,
+                int *problem)
+{
+    int ends[2];
+    *problem = pipe2(ends, O_CLOEXEC) == 0 ? 0 : errno;
+    if (*problem)
+        return true;
+    pid_t child;
+    *problem = start(arguments, ends[1], &child);
+    close(ends[1]);
+    bool ended = *problem || read_to_end(*ends, text, progress);
+    close(*ends);
+    if (!ended)
+        kill(child, SIGKILL);
+    while (!*problem && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return ended;
+}
+
+static name_id add_squeezed(struct names *texts, char *text)
+{
+    size_t size = 0;
+    for (const char *at = text; *at; at++) {
+        if (!is_blank(*at))
+            text[size++] = *at;
+        else if (size && text[size - 1] != ' ')
+            text[size++] = ' ';
+    }
+    return names_add(texts, text, trimmed_size(text, size));
+}
+
+/* Takes the lines like "  11d6:<tab>ret". Returns the first complaint among the others, or NULL. */
+static const char *take_lines(struct disassembly *disassembly, char *text, const char *program)
+{
+    const char *complaint = NULL;
+    for (char *line; (line = strsep(&text, "\n"));) {
+        const char *at = skip_blanks(line);
+        uint64_t address;
+        if (!scan_hex(&at, &address) || !scan_literal(&at, ":") || !strchr(at, '\t')) {
+            complaint = !complaint && strstr(line, program) ? line : complaint;
+        } else if (disassembly_find(disassembly, address) == disassembly->operations.count) {
+            name_id name = add_squeezed(&disassembly->texts, line + (at - line));
+            array_push(&disassembly->operations,
+                       (struct operation){address, names_text(&disassembly->texts, name)});
+        }
+    }
+    return complaint;
+}
+
+bool objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
+                  const struct progress *progress, struct error *why_not)
+{
+    /* The first often knows only its own processor. */
+    static const char *const programs[] = {"objdump", "llvm-objdump"};
+    char *from = format_text("--start-address=0x%" PRIx64, range.start);
+    char *to = format_text("--stop-address=0x%" PRIx64, range.end);
+    /* A name that starts with - or @ must not pass for options. */
+    char *file = format_text("%s%s", *path == '/' ? "" : "./", path);
+    size_t known = disassembly->operations.count;
+    struct error cause = {0};
+    bool goes_on = true;
+    for (size_t i = 0; i < COUNT_OF(programs) && goes_on && disassembly->operations.count == known;
+         i++) {
+        const char *arguments[] = {programs[i], "-d", "-z", "-C", "--no-show-raw-insn",
+                                   from,        to,   file, NULL};
+        output text = {0};
+        int problem;
+        goes_on = run(arguments, &text, progress, &problem);
+        array_push(&text, '\0');
+        const char *complaint = take_lines(disassembly, text.items, "objdump: ");
+        if (problem && problem != ENOENT)
+            fail(&cause, "%s cannot be run: %s", programs[i], strerror(problem));
+        else if (complaint)
+            fail(&cause, "%s", complaint);
+        else if (!problem)
+            fail(&cause, "%s finds no code at 0x%" PRIx64 " in %s", programs[i], range.start, path);
+        array_free(&text);
+    }
+    if (goes_on && disassembly->operations.count == known)
+        fail(why_not, "%s",
+             failed(&cause) ? cause.text : "objdump, of binutils, is not on the PATH");
+    free(from);
+    free(to);
+    free(file);
+    return goes_on;
+}
+
+void disassembly_free(struct disassembly *disassembly)
+{
+    array_free(&disassembly->operations);
+    names_free(&disassembly->texts);
+    *disassembly = (struct disassembly){0};
+}
+
+size_t disassembly_find(const struct disassembly *disassembly, uint64_t address)
+{
+    size_t first = 0;
+    for (size_t end = disassembly->operations.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (disassembly->operations.items[middle].address < address)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}

@@ -1,0 +1,30 @@
+/* Disassembling, by running objdump. */
+#pragma once
+
+#include "base/array.h"
+#include "base/names.h"
+#include "base/progress.h"
+
+struct address_range {
+    uint64_t start, end;
+};
+
+struct operation {
+    uint64_t address;
+    const char *text; /* with single blanks */
+};
+
+/* A zeroed one is empty. */
+struct disassembly {
+    ARRAY(struct operation) operations; /* ascending */
+    struct names texts;
+};
+
+/* Appends a range that lies above all that is there. False if the user has stopped it; otherwise a
+ * failure is only worded, in `why_not`. */
+bool objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
+                  const struct progress *progress, struct error *why_not);
+void disassembly_free(struct disassembly *disassembly);
+
+/* The position of the first operation at or above an address, or their count. */
+size_t disassembly_find(const struct disassembly *disassembly, uint64_t address);

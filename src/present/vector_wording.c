@@ -1,0 +1,39 @@
+#include "present/vector_wording.h"
+
+#include "base/memory.h"
+#include "machine/mnemonic.h"
+#include "present/number.h"
+
+#include <stdio.h>
+
+char *vector_wording(const struct vector_use *use)
+{
+    double cost = 0;
+    size_t widths = 0;
+    for (size_t i = 0; i < COUNT_OF(use->widths); i++) {
+        cost += use->widths[i].cost;
+        widths += use->widths[i].cost > 0;
+    }
+    if (!widths)
+        return format_text("%s", use->whole > 0 ? "None of its cost is on vector instructions."
+                                                : "It has no cost in this metric.");
+    struct text_stream stream;
+    FILE *out = text_stream_open(&stream);
+    fprintf(out, "%s%s of its cost is on vector instructions", use->is_estimated ? "~" : "",
+            number_percent(cost / use->whole).text);
+    const char *separator = widths > 1 ? ":" : ",";
+    for (size_t i = 0; i < COUNT_OF(use->widths); i++) {
+        if (!(use->widths[i].cost > 0))
+            continue;
+        fputs(separator, out);
+        separator = ",";
+        if (widths > 1)
+            fprintf(out, " %s", number_percent(use->widths[i].cost / use->whole).text);
+        if (use->widths[i].bits == SCALABLE_BITS)
+            fputs(" scalable", out);
+        else
+            fprintf(out, widths > 1 ? " %u-bit" : " %u bits wide", use->widths[i].bits);
+    }
+    putc('.', out);
+    return text_stream_close(&stream);
+}

@@ -1,0 +1,221 @@
+#include "view/assembly.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/scan.h"
+#include "machine/mnemonic.h"
+#include "model/instructions.h"
+#include "model/profile.h"
+#include "study/instruction_parts.h"
+#include "symbols/binary.h"
+#include "view/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct costed {
+    const struct instruction *instruction;
+    const struct row *row;
+};
+
+typedef ARRAY(struct costed) costed_list;
+
+static int by_address(const void *left, const void *right)
+{
+    const struct instruction *a = ((const struct costed *)left)->instruction;
+    const struct instruction *b = ((const struct costed *)right)->instruction;
+    return a->address != b->address ? ORDER(a->address, b->address) : ORDER(a, b);
+}
+
+static costed_list list_costed(const struct assembly *assembly, id_list *instructions)
+{
+    costed_list costed = {0};
+    struct rows rows = row_known_children(&assembly->costs->root);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const struct part *part = row_part(rows.at[i]);
+        const struct instruction *instruction = instruction_of_part(assembly->study->runs, part);
+        if (instruction->file != assembly->reader.file)
+            continue;
+        array_push(&costed, (struct costed){instruction, rows.at[i]});
+        array_push(instructions, part->instructions[0]);
+    }
+    array_sort(&costed, by_address);
+    return costed;
+}
+
+struct writer {
+    struct assembly *assembly;
+    struct place place;      /* of the last source line */
+    struct loop_marks loops; /* those that go on below the last line */
+    binary_frame_list frames;
+};
+
+static void add_code(struct writer *writer, struct assembly_line line)
+{
+    struct assembly *assembly = writer->assembly;
+    if (assembly->reader.binary && line.text && !line.shares_row) {
+        binary_frames_at(assembly->reader.binary, line.address, &writer->frames);
+        struct source_place found = writer->frames.items->place;
+        line.place = found.line ? (struct place){found.file, found.line} : line.place;
+    }
+    if (line.place.line &&
+        (line.place.line != writer->place.line || line.place.file != writer->place.file)) {
+        array_push(&assembly->lines,
+                   (struct assembly_line){ASSEMBLY_SOURCE, line.place, .loops = writer->loops});
+        writer->place = line.place;
+    }
+    array_push(&assembly->lines, line);
+    for (size_t lane = 0; lane < LOOP_LANES; lane++) {
+        enum loop_mark mark = line.loops.lanes[lane];
+        writer->loops.lanes[lane] = mark == LOOP_TOP || mark == LOOP_SIDE ? LOOP_SIDE : LOOP_NONE;
+    }
+}
+
+/* A cost that no operation of its own is left for. */
+static void add_address(struct writer *writer, const struct costed *costed)
+{
+    add_code(writer,
+             (struct assembly_line){ASSEMBLY_CODE, costed->instruction->place, writer->loops,
+                                    costed->instruction->address, .row = costed->row});
+}
+
+static void write_lines(struct assembly *assembly, const costed_list *costed)
+{
+    const struct disassembly *disassembly = &assembly->reader.disassembly;
+    struct loop_marks *loops = loops_find(disassembly);
+    struct writer writer = {.assembly = assembly};
+    size_t next = 0;
+    for (size_t at = 0, shared_to = 0; at < disassembly->operations.count; at++) {
+        const struct operation *operation = &disassembly->operations.items[at];
+        struct assembly_line line = {ASSEMBLY_CODE, .loops = loops[at], operation->address,
+                                     operation->text, .shares_row = at < shared_to};
+        while (!line.row && next < costed->count &&
+               costed->items[next].instruction->address <= operation->address) {
+            const struct costed *each = &costed->items[next++];
+            size_t end = code_reader_span(&assembly->reader, each->instruction).end;
+            if (end <= at) {
+                add_address(&writer, each);
+                continue;
+            }
+            line.row = each->row;
+            line.place = each->instruction->place;
+            line.shares_row = false;
+            shared_to = end;
+        }
+        add_code(&writer, line);
+    }
+    while (next < costed->count)
+        add_address(&writer, &costed->items[next++]);
+    array_free(&writer.frames);
+    free(loops);
+}
+
+void assembly_show(struct assembly *assembly, struct study *study, struct hot_instruction spot,
+                   const struct source_hints *hints)
+{
+    const struct run *run = &study->runs[THIS_RUN];
+    uint32_t file = run->profile->instructions->all.items[spot.instruction].file;
+    if (!assembly->study || assembly->reader.file != file) {
+        assembly_close(assembly);
+        *assembly = (struct assembly){study, .hints = hints};
+        code_reader_open(&assembly->reader, run->profile, file);
+    } else if (assembly->host == spot.host) {
+        return;
+    }
+    assembly->host = spot.host;
+    view_free(assembly->costs);
+    assembly->costs =
+        view_new(study, (struct layout){VIEW_FLAT, BY_INSTRUCTION, NULL, run, spot.host},
+                 (struct order){.metric = study->first_metric}, NULL, NULL, &(struct error){0});
+    id_list instructions = {0};
+    costed_list costed = list_costed(assembly, &instructions);
+    if (!code_reader_read(&assembly->reader, &instructions, WHOLE_SYMBOLS, study->progress))
+        fail(&study->trouble, "Stopped disassembling.");
+    assembly->lines.count = 0;
+    write_lines(assembly, &costed);
+    array_free(&costed);
+    array_free(&instructions);
+}
+
+void assembly_close(struct assembly *assembly)
+{
+    code_reader_close(&assembly->reader);
+    view_free(assembly->costs);
+    array_free(&assembly->lines);
+    array_each (source, &assembly->sources)
+        source_close(source);
+    array_free(&assembly->sources);
+    *assembly = (struct assembly){0};
+}
+
+size_t assembly_find(const struct assembly *assembly, uint32_t instruction)
+{
+    array_each (line, &assembly->lines)
+        if (line->row && row_part(line->row)->instructions[0] == instruction)
+            return (size_t)(line - assembly->lines.items);
+    return 0;
+}
+
+double assembly_cost(const struct assembly_line *line, uint32_t column)
+{
+    return line->row ? fmax(0, fabs(line->row->values[column])) : 0;
+}
+
+double assembly_most(const struct assembly *assembly, uint32_t column)
+{
+    double most = 0;
+    array_each (line, &assembly->lines)
+        most = fmax(most, assembly_cost(line, column));
+    return most;
+}
+
+size_t assembly_next_hot(const struct assembly *assembly, uint32_t column, size_t line,
+                         bool forward)
+{
+    size_t count = assembly->lines.count;
+    double least = assembly_most(assembly, column) / 20;
+    for (size_t step = 1; least > 0 && step < count; step++) {
+        size_t at = (line + (forward ? step : count - step)) % count;
+        if (assembly_cost(&assembly->lines.items[at], column) >= least)
+            return at;
+    }
+    return line;
+}
+
+const char *assembly_source_text(struct assembly *assembly, struct place place)
+{
+    const char *recorded = profile_text(assembly->reader.profile, place.file);
+    if (!source_is_named(recorded))
+        return "";
+    size_t at = 0;
+    while (at < assembly->sources.count && assembly->sources.items[at].recorded != recorded)
+        at++;
+    if (at == assembly->sources.count) {
+        array_extend(&assembly->sources, at + 1);
+        source_read(&assembly->sources.items[at], assembly->study, recorded, assembly->hints);
+    }
+    const struct source *source = &assembly->sources.items[at];
+    return place.line <= source->lines.count ? skip_blanks(source->lines.items[place.line - 1])
+                                             : "";
+}
+
+struct vector_use assembly_vector_use(const struct assembly *assembly, uint32_t column)
+{
+    struct vector_use use = {.widths = {{SCALABLE_BITS, 0}, {512, 0}, {256, 0}, {128, 0}, {64, 0}}};
+    array_each (line, &assembly->lines) {
+        double cost = assembly_cost(line, column);
+        use.whole += cost;
+        if (cost == 0 || !line->text)
+            continue;
+        size_t count = 1;
+        while (line + count <= &array_last(&assembly->lines) && line[count].shares_row)
+            count++;
+        for (size_t at = 0; at < count; at++) {
+            uint16_t bits = mnemonic_effect(line[at].text).vector_bits;
+            use.is_estimated |= at && bits != mnemonic_effect(line->text).vector_bits;
+            for (size_t i = 0; i < COUNT_OF(use.widths); i++)
+                use.widths[i].cost += use.widths[i].bits == bits ? cost / (double)count : 0;
+        }
+    }
+    return use;
+}

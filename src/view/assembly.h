@@ -1,0 +1,61 @@
+/* The machine code of a procedure as lines to show, with costs, loops and source lines. */
+#pragma once
+
+#include "base/array.h"
+#include "machine/code_reader.h"
+#include "machine/loops.h"
+#include "study/hot_instruction.h"
+#include "view/source.h"
+
+struct assembly_line {
+    enum { ASSEMBLY_CODE, ASSEMBLY_SOURCE } kind;
+    struct place place;
+    struct loop_marks loops;
+
+    /* Only for code. */
+    uint64_t address;
+    const char *text;      /* NULL without a disassembly */
+    const struct row *row; /* its costs, or NULL */
+    bool shares_row;       /* with the code above it, which lies in the same bin */
+};
+
+/* A zeroed one is closed. */
+struct assembly {
+    struct study *study;
+    const struct source_hints *hints;
+    struct code_reader reader;
+    uint32_t host;
+    struct view *costs; /* flat, by instruction, of this procedure */
+    ARRAY(struct assembly_line) lines;
+    ARRAY(struct source) sources;
+};
+
+/* Of the study's first run. What it can use of the last procedure is kept. If the user stops it,
+ * that is the study's trouble. Close it before the study. */
+void assembly_show(struct assembly *assembly, struct study *study, struct hot_instruction spot,
+                   const struct source_hints *hints);
+void assembly_close(struct assembly *assembly);
+
+/* The position of an instruction's line, or 0. */
+size_t assembly_find(const struct assembly *assembly, uint32_t instruction);
+double assembly_cost(const struct assembly_line *line, uint32_t column);
+double assembly_most(const struct assembly *assembly, uint32_t column);
+
+/* The nearest line after or before this one with a twentieth of the hottest's cost, wrapping round;
+ * or this one. */
+size_t assembly_next_hot(const struct assembly *assembly, uint32_t column, size_t line,
+                         bool forward);
+
+/* Without its indentation; "" if the file is not at hand. */
+const char *assembly_source_text(struct assembly *assembly, struct place place);
+
+struct vector_use {
+    double whole; /* the cost of all the code */
+    struct {
+        uint16_t bits;
+        double cost;
+    } widths[5];       /* the widest first */
+    bool is_estimated; /* a bin holds instructions of several widths */
+};
+
+struct vector_use assembly_vector_use(const struct assembly *assembly, uint32_t column);

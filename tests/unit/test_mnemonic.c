@@ -1,0 +1,81 @@
+/* What is read from the text of instructions. */
+#include "base/memory.h"
+#include "machine/loops.h"
+#include "machine/mnemonic.h"
+#include "tests/support/ask.h"
+
+Test(mnemonic, vector_widths)
+{
+    static const struct {
+        const char *text;
+        uint16_t bits;
+    } cases[] = {
+        {"vfmadd231pd (%rsi,%rax,1),%ymm1,%ymm0", 256},
+        {"vaddps %zmm1,%zmm2,%zmm3{%k1}", 512},
+        {"mulpd %xmm1,%xmm0", 128},
+        {"movupd (%rdi), %xmm0", 128},
+        {"pminsd %xmm1,%xmm0", 128},
+        {"vbroadcastss (%rdi),%xmm0", 128},
+        {"pxor %xmm1,%xmm0", 128},
+        {"pxor %xmm0,%xmm0", 0},
+        {"vfmadd231sd %xmm2,%xmm1,%xmm0", 0},
+        {"movsd (%rdi),%xmm0", 0},
+        {"movapd %xmm1,%xmm0", 0},
+        {"cvtsi2sdl (%rdi),%xmm0", 0},
+        {"cvttsd2si %xmm0,%eax", 0},
+        {"movq %rax,%xmm0", 0},
+        {"vzeroupper", 0},
+        {"call 1040 <copy%xmm>", 0},
+        {"fmla v0.2d, v1.2d, v2.2d", 128},
+        {"ldr q0, [x1, x3]", 128},
+        {"add v0.2s, v0.2s, v1.2s", 64},
+        {"mov v0.16b, v1.16b", 0},
+        {"fmadd d0, d1, d2, d0", 0},
+        {"ld1d {z1.d}, p0/z, [x1, x3, lsl #3]", SCALABLE_BITS},
+        {"xvmaddadp vs0,vs12,vs11", 128},
+        {"xsadddp vs1,vs1,vs0", 0},
+        {"vle64.v v1,(a1)", SCALABLE_BITS},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        cr_assert_eq(mnemonic_effect(cases[i].text).vector_bits, cases[i].bits, "%s",
+                     cases[i].text);
+}
+
+Test(mnemonic, jumps)
+{
+    static const struct {
+        const char *text;
+        uint64_t target;
+        bool goes_on;
+    } cases[] = {
+        {"jne 1150 <dot+0x10>", 0x1150, true},
+        {"bnd jmp 0x1150 <f<int, 2>()+0x10>", 0x1150, false},
+        {"jmp *0x2fca(%rip) # 4000 <sin@GLIBC_2.2.5>", 0, false},
+        {"call 1150 <dot>", 0, true},
+        {"bt $0x3,%eax", 0, true},
+        {"repz ret", 0, false},
+        {"b.ne 7a0 <dot+0x18> // b.any", 0x7a0, true},
+        {"tbnz w0, #3, 7a0 <dot+0x18>", 0x7a0, true},
+        {"bl 7a0 <dot>", 0, true},
+        {"blr x1", 0, true},
+        {"blr", 0, false},
+        {"ble cr7,7a0 <dot+0x18>", 0x7a0, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct effect effect = mnemonic_effect(cases[i].text);
+        cr_assert_eq(effect.target, cases[i].target, "%s", cases[i].text);
+        cr_assert_eq(effect.goes_on, cases[i].goes_on, "%s", cases[i].text);
+    }
+}
+
+Test(mnemonic, loops_nest_and_a_return_from_rare_code_is_none)
+{
+    struct operation code[] = {{1, "je 8 <f>"},  {2, "nop"}, {3, "nop"}, {4, "jne 3 <f>"},
+                               {5, "jne 2 <f>"}, {6, "nop"}, {7, "ret"}, {8, "jmp 6 <f>"}};
+    static const char *const wanted[] = {"  ", "/ ", "|/", "|\\", "\\ ", "  ", "  ", "  "};
+    struct loop_marks *marks =
+        keep(loops_find(&(struct disassembly){.operations = {code, COUNT_OF(code), 0}}));
+    for (size_t at = 0; at < COUNT_OF(code); at++)
+        for (size_t lane = 0; lane < 2; lane++)
+            cr_assert_eq(" /|\\"[marks[at].lanes[lane]], wanted[at][1 - lane], "%zu", at);
+}
