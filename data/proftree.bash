@@ -4,7 +4,7 @@
 _proftree_options='--activity= --baseline= --collapse= --depth= --derive= --filter= --focus=
     --group-by= --help --hide= --hot-path --imbalance --jobs= --limit= --metric= --no-mouse
     --own-code --per= --rank= --report --reverse --root= --sort= --source-dir= --source-map=
-    --symbols= --thread= --version --view= --width= --zoom='
+    --symbols= --thread= --time= --version --view= --width= --zoom='
 
 _proftree()
 {

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "load/callgrind/callgrind.h"
 #include "load/dvm/dvm.h"
+#include "load/events/trace_events.h"
 #include "load/folded/folded.h"
 #include "load/gmon/gmon.h"
 #include "load/gpgpu/gpgpu.h"
@@ -18,9 +19,9 @@
 
 /* Formats with a signature come first; the last two have none. */
 const struct loader *const loaders[] = {
-    &hpcdb_loader, &hpcxml_loader,   &tau_loader,       &gmon_loader,
-    &gpgpu_loader, &dvm_loader,      &callgrind_loader, &perfdata_loader,
-    &perf_loader,  &gmon_bsd_loader, &folded_loader,
+    &hpcdb_loader,        &hpcxml_loader, &tau_loader,       &gmon_loader,
+    &gpgpu_loader,        &dvm_loader,    &callgrind_loader, &perfdata_loader,
+    &trace_events_loader, &perf_loader,   &gmon_bsd_loader,  &folded_loader,
 };
 
 const size_t loader_count = COUNT_OF(loaders);

@@ -5,10 +5,17 @@
 #include "study/study.h"
 #include "view/explore.h"
 
+#include <string.h>
+
 const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "flat"};
 const char *const grouping_names[GROUPINGS] = {"procedure", "line",     "file",
                                                "module",    "activity", "instruction"};
 const char *const sort_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
+
+static bool names_trace(const char *text)
+{
+    return text && strcasestr(text, "trace");
+}
 
 struct study *request_study(const struct request *request, const profile_list *profiles,
                             const struct study *earlier, const struct progress *progress,
@@ -17,6 +24,11 @@ struct study *request_study(const struct request *request, const profile_list *p
     struct study_settings settings = request->study;
     if (settings.imbalance && !*settings.imbalance && request->metric)
         settings.imbalance = request->metric;
+    bool needs_trace = names_trace(request->metric) || names_trace(settings.imbalance);
+    array_each (definition, &settings.derive)
+        needs_trace |= names_trace(*definition);
+    if (needs_trace)
+        settings.time.trace = TRACE_ALWAYS;
     return study_new(profiles, &settings, earlier, progress, error);
 }
 

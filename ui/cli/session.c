@@ -66,6 +66,7 @@ enum exit_status session_open(struct session *session, const struct options *opt
 
     struct load_options load = options->load;
     load.skips_lines = shows_no_places(options);
+    load.skips_times = options->wants_report && !options->request.study.time.range;
     if (!load_run(session, &options->paths, &load, error) ||
         (options->baseline_paths.count &&
          !load_run(session, &options->baseline_paths, &load, error)))
@@ -73,6 +74,10 @@ enum exit_status session_open(struct session *session, const struct options *opt
 
     session->request = options->request;
     session->request.study.leads_with_time = is_for_people(options);
+    bool lists_all = options->report.format == REPORT_JSON || options->report.format == REPORT_CSV;
+    session->request.study.time.trace = lists_all                ? TRACE_ALWAYS
+                                        : is_for_people(options) ? TRACE_IF_SMALL
+                                                                 : TRACE_IF_ALONE;
     session->study =
         request_study(&session->request, &session->profiles, NULL, options->load.progress, error);
     if (session->study)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "base/scan_fixed.h"
 #include "load/perf/perf_frame.h"
 #include "load/perf/perf_header.h"
 #include "load/perf/perf_samples.h"
@@ -90,7 +91,11 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
         .thread = header->has_thread ? header->thread : UNNUMBERED,
         .has_period = header->has_period,
         .weight = header->has_period ? (double)header->period : 1,
+        .time = NO_TIME,
     };
+    const char *time = header->time;
+    if (time)
+        scan_fixed(&time, NANOSECOND_DECIMALS, &reader->sample.time);
 }
 
 static bool read_header(struct reader *reader, const char *line)

@@ -3,10 +3,12 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/scan_fixed.h"
 #include "load/perf/span.h"
 #include "load/stack_files.h"
 #include "model/instructions.h"
 #include "model/thread.h"
+#include "model/time_store.h"
 #include "model/values.h"
 #include "symbols/brief_name.h"
 #include "symbols/demangle.h"
@@ -19,12 +21,14 @@
 bool perf_samples_open(struct perf_samples *samples, struct load *load)
 {
     const struct load_options *options = load->options;
-    *samples = (struct perf_samples){load, load->profile, .paths.profile = load->profile};
+    *samples = (struct perf_samples){load, load->profile, .paths.profile = load->profile,
+                                     .skips_times = options->skips_times};
     load->profile->remedies = (struct remedies){
         .more_samples = "perf record -F 10000",
         .whole_stacks = "perf record --call-graph dwarf",
         .symbols = "compile with -g and do not strip, or give --symbols=FILE",
         .lost_samples = "perf record -m 1024, or a lower -F",
+        .times = "perf record -T, and keep the field time in perf script -F",
     };
     return !options->symbols || symbols_read_listing(&samples->listing, options->symbols,
                                                      options->progress, load->error);
@@ -77,6 +81,19 @@ static uint32_t thread_of(struct perf_samples *samples, const struct perf_sample
     return thread;
 }
 
+/* Ranges of time must add up to the whole, so all samples have a time or none has. */
+static void note_time(struct perf_samples *samples, const struct perf_sample *sample,
+                      uint32_t thread, uint32_t path, uint32_t metric)
+{
+    samples->skips_times |= sample->time == NO_TIME || sample->weight >= (double)LARGEST_FIXED;
+    if (samples->skips_times)
+        time_store_free(&samples->paths.times);
+    else
+        time_store_add(&samples->paths.times, thread,
+                       (struct time_record){sample->time, (int64_t)sample->weight, path,
+                                            (uint16_t)metric, TIME_SAMPLE});
+}
+
 void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample,
                       const id_list *stack)
 {
@@ -86,7 +103,9 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
     for (size_t at = stack->count; at--;)
         path = merger_child(paths, (struct scope){path, KIND_CALL, .procedure = stack->items[at]});
     uint32_t metric = metric_of(samples, sample);
-    merger_charge(paths, thread_of(samples, sample), path, metric, sample->weight);
+    uint32_t thread = thread_of(samples, sample);
+    merger_charge(paths, thread, path, metric, sample->weight);
+    note_time(samples, sample, thread, path, metric);
     samples->sums.items[metric].samples++;
     samples->sums.items[metric].weight += sample->weight;
     samples->count++;
@@ -211,6 +230,7 @@ static void build_tree(struct perf_samples *samples, struct merger *tree)
                         ? enter_command(tree, path->procedure)
                         : enter_site(samples, tree, procedures, path, nodes[path->parent]);
     }
+    uint32_t *charged = allocate(paths->count, sizeof *charged);
     array_each (entry, &samples->paths.charged.entries) {
         const struct perf_call *call = innermost_call(samples, entry->slot);
         uint32_t node = nodes[entry->slot];
@@ -221,7 +241,12 @@ static void build_tree(struct perf_samples *samples, struct merger *tree)
         if (call && call->code_address && !samples->load->options->skips_lines)
             node = enter_instruction(tree, call, node);
         merger_charge(tree, entry->thread, node, column_metric(entry->column), entry->value);
+        charged[entry->slot] = node;
     }
+    time_store_renumber(&samples->paths.times, charged, NULL, 0);
+    tree->times = samples->paths.times;
+    samples->paths.times = (struct time_store){0};
+    free(charged);
     place_procedures(samples, procedures);
     free(nodes);
     free(procedures);
@@ -269,6 +294,10 @@ void perf_samples_commit(struct perf_samples *samples)
     merger_free(&samples->paths);
     merger_commit(&tree);
     merger_free(&tree);
+    if (samples->load->input_count > 1 && !time_store_ranks_meet(samples->profile))
+        samples->profile->times.caveat =
+            "the files' times do not all overlap, as when each node has its own clock; "
+            "perf record -k CLOCK_REALTIME aligns them";
 }
 
 void perf_samples_free(struct perf_samples *samples)

@@ -73,8 +73,9 @@ struct sample sample_read(const struct event *event, struct record *record)
         sample.process = take_u32(body);
         sample.thread = take_u32(body);
     }
-    uint64_t unused =
-        1 << FIELD_TIME | 1 << FIELD_ADDR | 1 << FIELD_ID | 1 << FIELD_STREAM_ID | 1 << FIELD_CPU;
+    if (has_bit(fields, FIELD_TIME))
+        sample.time = take_u64(body);
+    uint64_t unused = 1 << FIELD_ADDR | 1 << FIELD_ID | 1 << FIELD_STREAM_ID | 1 << FIELD_CPU;
     skip_words(body, (uint64_t)__builtin_popcountll(fields & unused));
     sample.period = has_bit(fields, FIELD_PERIOD) ? take_u64(body) : event->period;
     if (has_bit(fields, FIELD_READ))

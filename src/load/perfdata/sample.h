@@ -9,7 +9,7 @@ enum { READ_ENABLED, READ_RUNNING, READ_ID, READ_GROUP, READ_LOST };
 struct sample {
     const struct event *event;
     enum cpu_mode mode;
-    uint64_t address, period;
+    uint64_t address, period, time;
     uint32_t process, thread;
     struct cursor counters; /* for take_counter */
     struct cursor chain;    /* addresses, innermost first, and the marks between them */

@@ -1,0 +1,301 @@
+#include "load/events/event_file.h"
+
+#include "base/error.h"
+#include "base/input.h"
+#include "base/limits.h"
+#include "base/scan_fixed.h"
+#include "load/events/json_scan.h"
+#include "model/profile.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define ABSENT INT64_MIN
+
+enum { WHOLE = 0, MICROSECONDS = 3 }; /* the decimals that make nanoseconds */
+
+struct event {
+    char phase;
+    struct slice_kind kind;
+    name_id process, thread;
+    name_id given_name; /* by metadata */
+    int64_t start, length, exact_start, exact_end, correlation;
+};
+
+struct reader {
+    struct json_scan json;
+    struct event_file *file;
+    uint64_t events, timeless;
+};
+
+static name_id read_text(struct reader *reader)
+{
+    struct json_scan *json = &reader->json;
+    if (!json_scalar(json))
+        return NO_NAME;
+    if (json->size <= LIMIT_NAME_BYTES)
+        return names_add(&reader->file->texts, json->text, json->size);
+    json_fail(json, "past the limit of %d bytes in a name", LIMIT_NAME_BYTES);
+    return NO_NAME;
+}
+
+static bool is_number(const struct json_scan *json, int decimals, int64_t *number)
+{
+    const char *at = json->text;
+    return scan_fixed(&at, decimals, number) && at == json->text + json->size;
+}
+
+static int64_t read_time(struct json_scan *json, int decimals, const char *key)
+{
+    int64_t time = ABSENT;
+    if (json_scalar(json) && !is_number(json, decimals, &time))
+        json_fail(json, "\"%s\" is no number, or too large for a time: %.*s", key,
+                  (int)(json->size < 40 ? json->size : 40), json->text);
+    return time;
+}
+
+/* Among arguments, a key may mean anything. */
+static int64_t read_if_number(struct json_scan *json)
+{
+    int64_t number;
+    return json_scalar(json) && is_number(json, WHOLE, &number) ? number : ABSENT;
+}
+
+static void read_arguments(struct reader *reader, struct event *event)
+{
+    struct json_scan *json = &reader->json;
+    if (!json_enter_object(json))
+        return;
+    while (json_member(json)) {
+        if (json_key_is(json, "correlation"))
+            event->correlation = read_if_number(json);
+        else if (json_key_is(json, "BeginNs"))
+            event->exact_start = read_if_number(json);
+        else if (json_key_is(json, "EndNs"))
+            event->exact_end = read_if_number(json);
+        else if (json_key_is(json, "detail"))
+            event->kind.detail = read_text(reader);
+        else if (json_key_is(json, "name") && (!event->phase || event->phase == 'M'))
+            event->given_name = read_text(reader);
+        else
+            json_skip(json);
+    }
+}
+
+static bool may_matter(char phase)
+{
+    return !phase || phase == 'X' || phase == 'B' || phase == 'E' || phase == 'M';
+}
+
+static void read_field(struct reader *reader, struct event *event)
+{
+    struct json_scan *json = &reader->json;
+    if (json_key_is(json, "ph"))
+        event->phase = (char)(json_scalar(json) && json->size == 1 ? *json->text : '?');
+    else if (json_key_is(json, "name"))
+        event->kind.name = read_text(reader);
+    else if (json_key_is(json, "cat"))
+        event->kind.category = read_text(reader);
+    else if (json_key_is(json, "pid"))
+        event->process = read_text(reader);
+    else if (json_key_is(json, "tid"))
+        event->thread = read_text(reader);
+    else if (json_key_is(json, "ts") && event->phase != 'M')
+        event->start = read_time(json, MICROSECONDS, "ts");
+    else if (json_key_is(json, "dur"))
+        event->length = read_time(json, MICROSECONDS, "dur");
+    else if (json_key_is(json, "args"))
+        read_arguments(reader, event);
+    else
+        json_skip(json);
+}
+
+static struct event_lane *lane_of(struct event_file *file, const struct event *event)
+{
+    struct event_lane lane = {.process = event->process,
+                              .thread = event->thread ? event->thread : event->process};
+    uint32_t at = index_intern(&file->lane_index, &file->lanes, &lane, thread_name);
+    return &file->lanes.items[at];
+}
+
+static uint32_t link_of(struct event_file *file, int64_t correlation)
+{
+    if (correlation == ABSENT)
+        return 0;
+    uint32_t link = map_get(&file->links, (uint64_t)correlation);
+    if (link == NO_ID)
+        map_put(&file->links, (uint64_t)correlation, link = (uint32_t)file->links.pairs.count + 1);
+    return link;
+}
+
+static void take_metadata(struct event_file *file, const struct event *event)
+{
+    const char *what = event_file_text(file, event->kind.name);
+    if (strcmp(what, "process_name") == 0)
+        map_put(&file->process_names, event->process, event->given_name);
+    else if (strcmp(what, "thread_name") == 0)
+        lane_of(file, event)->thread_name = event->given_name;
+}
+
+static void take_slice(struct reader *reader, struct event *event)
+{
+    struct event_file *file = reader->file;
+    bool is_whole = event->phase == 'X';
+    if (is_whole && event->exact_start != ABSENT && event->exact_end != ABSENT) {
+        event->start = event->exact_start;
+        event->length = event->exact_end - event->exact_start;
+    }
+    reader->timeless += event->start == ABSENT;
+    if (event->start == ABSENT || (is_whole && event->length < 0))
+        return;
+    struct slice slice = {event->start,
+                          event->start + (is_whole ? event->length : 0),
+                          index_intern(&file->kind_index, &file->kinds, &event->kind, procedure),
+                          link_of(file, event->correlation),
+                          (uint32_t)reader->events,
+                          event->phase == 'E'};
+    struct event_lane *lane = lane_of(file, event);
+    slice_list *list = is_whole ? &lane->slices : &lane->halves;
+    array_push(list, slice);
+}
+
+static void read_event(struct reader *reader)
+{
+    struct json_scan *json = &reader->json;
+    struct event event = {.start = ABSENT,
+                          .length = ABSENT,
+                          .exact_start = ABSENT,
+                          .exact_end = ABSENT,
+                          .correlation = ABSENT};
+    while (json_member(json)) {
+        if (may_matter(event.phase))
+            read_field(reader, &event);
+        else
+            json_skip(json);
+    }
+    if (!event.phase || !json_is_sound(json))
+        return;
+    if (++reader->events > LIMIT_VALUES)
+        json_fail(json, "past the limit of %d events", LIMIT_VALUES);
+    else if (event.phase == 'M')
+        take_metadata(reader->file, &event);
+    else if (may_matter(event.phase))
+        take_slice(reader, &event);
+}
+
+static void read_events(struct reader *reader)
+{
+    while (json_element(&reader->json))
+        if (json_enter_object(&reader->json))
+            read_event(reader);
+}
+
+static void read_rank(struct json_scan *json, struct event_file *file)
+{
+    if (!json_enter_object(json))
+        return;
+    while (json_member(json)) {
+        if (!json_key_is(json, "rank")) {
+            json_skip(json);
+            continue;
+        }
+        int64_t rank = read_if_number(json);
+        file->rank = rank >= 0 ? rank : UNNUMBERED;
+    }
+}
+
+static void read_top_member(struct reader *reader)
+{
+    struct json_scan *json = &reader->json;
+    struct event_file *file = reader->file;
+    bool is_from_clang = json_key_is(json, "beginningOfTime");
+    file->is_from_clang |= is_from_clang;
+    file->lists_children_first |= is_from_clang || json_key_is(json, "viztracer_metadata");
+    if (is_from_clang || json_key_is(json, "baseTimeNanoseconds")) {
+        int64_t base = is_from_clang ? read_time(json, MICROSECONDS, "beginningOfTime")
+                                     : read_time(json, WHOLE, "baseTimeNanoseconds");
+        file->base = base == ABSENT ? 0 : base;
+    } else if (json_key_is(json, "distributedInfo")) {
+        read_rank(json, file);
+    } else if (!json_key_is(json, "traceEvents")) {
+        json_skip(json);
+    } else if (json_value(json) == JSON_ARRAY) {
+        read_events(reader);
+    } else if (json_is_sound(json)) {
+        json_fail(json, "\"traceEvents\" is no array");
+    }
+}
+
+/* Returns whether it is whole. */
+static bool read_document(struct reader *reader)
+{
+    struct json_scan *json = &reader->json;
+    enum json_kind kind = json_value(json);
+    if (kind == JSON_ARRAY)
+        read_events(reader);
+    else if (kind != JSON_OBJECT)
+        json_fail(json, "other text stands before the JSON; remove it");
+    while (kind == JSON_OBJECT && json_member(json))
+        read_top_member(reader);
+    if (!json_is_sound(json))
+        return kind == JSON_ARRAY && json->closers.count == 1 && !json->input->cut;
+    json_expect_end(json);
+    return !json->input->cut;
+}
+
+static bool fits(const struct event_file *file, const slice_list *slices)
+{
+    int64_t moved;
+    array_each (slice, slices)
+        if (slice->start + file->base < -LARGEST_FIXED || slice->end > LARGEST_FIXED ||
+            __builtin_add_overflow(slice->end, file->base, &moved) || moved > LARGEST_FIXED)
+            return false;
+    return true;
+}
+
+bool event_file_read(struct event_file *file, struct load *load, struct input *input)
+{
+    *file = (struct event_file){.rank = UNNUMBERED};
+    struct reader reader = {.file = file};
+    input_open(input);
+    input->tolerates_cut = true;
+    json_open(&reader.json, input);
+    bool is_whole = read_document(&reader);
+    json_close(&reader.json);
+    input_close(input);
+    if (!reader.events)
+        return input_fail(input, is_whole ? "this JSON holds no trace events: nothing has a \"ph\""
+                                          : "truncated before its first trace event");
+    array_each (lane, &file->lanes)
+        if (!fits(file, &lane->slices) || !fits(file, &lane->halves))
+            return fail(load->error, "%s: a time lies over 146 years from zero", input->name);
+    if (!is_whole && !failed(load->error))
+        profile_warn(load->profile, "%s:%" PRIu64 ": truncated; the whole events in it are shown",
+                     input->name, input->line);
+    if (reader.timeless && !failed(load->error))
+        profile_warn(load->profile,
+                     "%s: %" PRIu64 " of its slices have no \"ts\", and are left out", input->name,
+                     reader.timeless);
+    return !failed(load->error);
+}
+
+void event_file_free(struct event_file *file)
+{
+    array_each (lane, &file->lanes) {
+        array_free(&lane->slices);
+        array_free(&lane->halves);
+    }
+    array_free(&file->lanes);
+    array_free(&file->kinds);
+    index_free(&file->kind_index);
+    index_free(&file->lane_index);
+    map_free(&file->process_names);
+    map_free(&file->links);
+    names_free(&file->texts);
+}
+
+const char *event_file_process_name(const struct event_file *file, const struct event_lane *lane)
+{
+    name_id name = map_get(&file->process_names, lane->process);
+    return event_file_text(file, name == NO_ID ? NO_NAME : name);
+}

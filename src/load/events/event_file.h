@@ -1,0 +1,58 @@
+/* What is kept of one file of trace events. Its texts are in a table of its own. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/names.h"
+#include "load/loader.h"
+
+/* What slices have in common. Only the end of the file tells what it means. */
+struct slice_kind {
+    name_id name, category, detail;
+
+    uint32_t procedure; /* NO_PROCEDURE for one that is dropped */
+    bool is_operation;
+};
+
+struct slice {
+    int64_t start, end;
+    uint32_t kind;
+    uint32_t link;     /* its correlation, numbered from 1; 0 for none */
+    uint32_t position; /* in the file */
+    bool is_end;       /* an E, among the halves */
+};
+
+typedef ARRAY(struct slice) slice_list;
+
+struct event_lane {
+    name_id process, thread;
+
+    name_id thread_name;
+    slice_list slices;
+    slice_list halves; /* the B and E events, until they are paired */
+};
+
+struct event_file {
+    struct names texts;
+    ARRAY(struct slice_kind) kinds;
+    ARRAY(struct event_lane) lanes;
+    struct index kind_index, lane_index;
+    struct map process_names; /* by the text of the id */
+    struct map links;         /* by correlation */
+
+    int64_t base; /* to be added to every time */
+    int64_t rank; /* or UNNUMBERED */
+    bool is_from_clang, lists_children_first;
+};
+
+/* Free the file even after a failure. */
+bool event_file_read(struct event_file *file, struct load *load, struct input *input);
+void event_file_free(struct event_file *file);
+
+static inline const char *event_file_text(const struct event_file *file, name_id text)
+{
+    return names_text(&file->texts, text);
+}
+
+/* "" if it has none. */
+const char *event_file_process_name(const struct event_file *file, const struct event_lane *lane);
