@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/array.h"
-#include "model/times.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "model/graph.h"
 #include "model/metric.h"
 #include "model/threads.h"
+#include "model/times.h"
 #include "model/tree.h"
 
 enum shape { SHAPE_TREE, SHAPE_GRAPH };
@@ -21,7 +21,7 @@ struct fact {
 /* How to record it better, in the words of the format's own tool: "perf record -F 4000".
  * NULL where there is nothing to say. */
 struct remedies {
-    const char *more_samples, *whole_stacks, *symbols, *lost_samples, *times;
+    const char *more_samples, *whole_stacks, *symbols, *lost_samples, *instructions, *times;
 };
 
 /* Its strings are literals or interned in `names`. Once it is finished, only the names grow. */
@@ -40,7 +40,8 @@ struct profile {
     enum shape shape;
     scope_list tree;
     struct graph graph;
-    struct values values; /* all threads together */
+    struct instructions *instructions; /* shared like the names, and looked up late */
+    struct values values;              /* all threads together */
     struct threads threads;
     ARRAY(struct thread) identities; /* by thread; ask profile_thread */
     struct times times;              /* only a loaded profile has them */

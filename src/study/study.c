@@ -132,7 +132,9 @@ static void add_measured_metrics(struct study *study, uint32_t run)
         struct metric metric = metrics->items[at];
         metric.internal |= run != THIS_RUN;
         study_add_metric(study, metric,
-                         (struct metric_role){.run = run, .adds_up = metric_adds_up(metrics, at), .is_addition = metric.is_addition});
+                         (struct metric_role){.run = run,
+                                              .adds_up = metric_adds_up(metrics, at),
+                                              .is_addition = metric.is_addition});
     }
     study->measured_count = (uint32_t)study->metrics.count;
 }

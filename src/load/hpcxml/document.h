@@ -2,8 +2,8 @@
 #pragma once
 
 #include "load/hpcxml/metric_db.h"
-#include "load/hpcxml/trace_files.h"
 #include "load/hpcxml/scopes.h"
+#include "load/hpcxml/trace_files.h"
 #include "load/loader.h"
 
 #define EXPERIMENT_ROOT "HPCToolkitExperiment"

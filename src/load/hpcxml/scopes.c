@@ -38,7 +38,8 @@ void scopes_open_root(struct scopes *scopes)
     costs_prepare(&scopes->costs, scopes->profile->metrics.count);
     if (scopes->keeps_ids)
         array_push(&scopes->ids, scopes->root_id);
-    push_level(scopes, &(struct level){.kind = KIND_TOTAL, .id = scopes->root_id, .trace_id = NO_ID});
+    push_level(scopes,
+               &(struct level){.kind = KIND_TOTAL, .id = scopes->root_id, .trace_id = NO_ID});
 }
 
 static struct routine routine_of(const struct scopes *scopes, const struct opening *opening)
