@@ -1,6 +1,7 @@
 #include "ui/navigate.h"
 
 #include "base/array.h"
+#include "model/instructions.h"
 #include "model/values.h"
 #include "study/reduction.h"
 #include "ui/browser.h"
@@ -14,6 +15,7 @@
 #include "view/own_code.h"
 #include "view/row_path.h"
 #include "view/search.h"
+#include "view/time_rows.h"
 #include "view/view.h"
 #include "view/walk.h"
 
@@ -89,11 +91,15 @@ struct bookmark bookmark_here(struct browser *browser)
 {
     const struct tab *tab = current_tab(browser);
     const struct request *request = &browser->request;
-    return (struct bookmark){
-        request->layout.kind,        request->layout.grouping,
-        row_path_to(tab->view->top), row_path_to(tab->cursor),
-        row_path_to(tab->first),     reduction_rules_copy(&request->study.reduction),
-        request->study.selection,    .to_summary = {0}};
+    return (struct bookmark){request->layout.kind,
+                             request->layout.grouping,
+                             row_path_to(tab->view->top),
+                             row_path_to(tab->cursor),
+                             row_path_to(tab->first),
+                             reduction_rules_copy(&request->study.reduction),
+                             request->study.selection,
+                             request->study.time.range,
+                             .to_summary = {0}};
 }
 
 void bookmark_free(struct bookmark *bookmark)
@@ -140,6 +146,20 @@ bool navigate_apply(struct browser *browser, struct request change)
     return false;
 }
 
+struct row *navigate_to_context(struct browser *browser, uint32_t slot)
+{
+    remember(browser);
+    if (!tabs_select(browser, VIEW_TREE))
+        return NULL;
+    struct tab *tab = current_tab(browser);
+    struct row *row = time_rows_find(tab->view, slot);
+    if (row->level && !row_is_inside(row, tab->view->top))
+        navigate_zoom(browser, &tab->view->root);
+    navigate_to(browser, row);
+    tab->first = NULL;
+    return row;
+}
+
 static void set_order(struct browser *browser, const char *metric, enum view_kind kind,
                       enum sort_key sort, bool reverse)
 {
@@ -184,6 +204,7 @@ static void go_back(struct browser *browser)
     reduction_rules_free(&change.study.reduction);
     change.study.reduction = reduction_rules_copy(&bookmark.reduction);
     change.study.selection = bookmark.selection;
+    change.study.time.range = bookmark.range;
     change.layout.grouping = bookmark.grouping;
     struct way_back back = bookmark.to_summary;
     if (back.is_set) {
@@ -254,9 +275,14 @@ static void show_neighbours(struct browser *browser, enum view_kind kind)
 static void regroup(struct browser *browser)
 {
     struct request change = tabs_copy_request(browser);
-    change.layout.grouping = (change.layout.grouping + 1) % GROUPINGS;
-    if (tabs_apply(browser, change))
-        tabs_select(browser, VIEW_FLAT);
+    enum grouping next = (change.layout.grouping + 1) % GROUPINGS;
+    bool is_void = next == BY_INSTRUCTION && !browser->session->profile->instructions->all.count;
+    change.layout.grouping = is_void ? BY_PROCEDURE : next;
+    if (!tabs_apply(browser, change) || !tabs_select(browser, VIEW_FLAT))
+        return;
+    const char *why = view_why_no_instructions(current_tab(browser)->view);
+    if (why)
+        browser_warn(browser, "Note: %s", why);
 }
 
 static void close_all(struct browser *browser)

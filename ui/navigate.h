@@ -14,6 +14,7 @@ struct bookmark {
     row_path top, cursor, first;
     struct reduction_rules reduction;
     struct selection selection;
+    const char *range; /* of time */
     /* A jump from the summary changes more, and leads back there. */
     struct way_back {
         bool is_set;
@@ -35,6 +36,8 @@ bool navigate_act(struct browser *browser, enum action action);
 /* Selects a row, opening the way to it. NULL changes nothing. */
 void navigate_to(struct browser *browser, struct row *row);
 void navigate_by(struct browser *browser, int rows);
+/* To a scope in the tree view, or as near as its rows lead. Returns that row; NULL on failure. */
+struct row *navigate_to_context(struct browser *browser, uint32_t slot);
 void navigate_zoom(struct browser *browser, struct row *row);
 
 struct bookmark bookmark_here(struct browser *browser);

@@ -1,13 +1,15 @@
 #include "view/request.h"
-#include <string.h>
 
 #include "base/array.h"
 #include "base/error.h"
 #include "study/study.h"
 #include "view/explore.h"
 
+#include <string.h>
+
 const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "flat"};
-const char *const grouping_names[GROUPINGS] = {"procedure", "line", "file", "module", "activity"};
+const char *const grouping_names[GROUPINGS] = {"procedure", "line",     "file",
+                                               "module",    "activity", "instruction"};
 const char *const sort_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
 
 static bool names_trace(const char *text)

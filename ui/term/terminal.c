@@ -22,6 +22,7 @@ static struct {
     bool stopped;
     ARRAY(struct event) typed_ahead;
     size_t next_typed;
+    ARRAY(MEVENT) mouse_reports; /* the oldest last */
 } terminal;
 
 /* Ending by the signal, not by an exit status, is what stops a script that runs the program. */
@@ -66,7 +67,7 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
     set_escdelay(25);
     theme_start();
     if (with_mouse) {
-        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+        mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
         mouseinterval(0);
     }
     return true;
@@ -96,14 +97,22 @@ void terminal_close(void)
     if (terminal.in)
         fclose(terminal.in);
     array_free(&terminal.typed_ahead);
+    array_free(&terminal.mouse_reports);
     memset(&terminal, 0, sizeof terminal);
 }
 
+/* Reports that arrive together, as a tap's press and release do, come as one key, newest first. */
 static struct event mouse_event(void)
 {
     MEVENT mouse;
-    if (getmouse(&mouse) != OK ||
-        !(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
+    while (getmouse(&mouse) == OK)
+        array_push(&terminal.mouse_reports, mouse);
+    if (!terminal.mouse_reports.count)
+        return (struct event){.kind = EVENT_KEY};
+    mouse = terminal.mouse_reports.items[--terminal.mouse_reports.count];
+    if (mouse.bstate & BUTTON1_RELEASED)
+        return (struct event){EVENT_RELEASE, .x = mouse.x, .y = mouse.y};
+    if (!(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
         return (struct event){.kind = EVENT_KEY};
     return (struct event){mouse.bstate & BUTTON1_PRESSED ? EVENT_CLICK : EVENT_WHEEL, 0, mouse.x,
                           mouse.y, (mouse.bstate & BUTTON5_PRESSED) != 0};
@@ -111,6 +120,8 @@ static struct event mouse_event(void)
 
 static struct event read_from(WINDOW *window, bool wait)
 {
+    if (terminal.mouse_reports.count)
+        return mouse_event();
     wint_t code;
     nodelay(window, !wait);
     errno = 0;

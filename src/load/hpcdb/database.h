@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/array.h"
-#include "load/hpc_trace.h"
 #include "base/watch.h"
+#include "load/hpc_trace.h"
 #include "load/hpcdb/db_file.h"
 #include "model/profile.h"
 

@@ -31,7 +31,7 @@ struct last_frame {
 struct scopes {
     struct profile *profile;
     const struct tables *tables;
-    struct profile_db *summary; /* if the values are there instead of in the XML */
+    struct profile_db *summary;        /* if the values are there instead of in the XML */
     struct id_table *slot_by_trace_id; /* to be filled, or NULL */
     uint32_t root_id;
     bool is_flat, keeps_ids;
