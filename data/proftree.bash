@@ -22,7 +22,7 @@ _proftree()
 
     COMPREPLY=()
     case $option in
-    --report=) words='text csv json folded' ;;
+    --report=) words='text csv json folded pprof' ;;
     --view=) words='tree callers callees flat' ;;
     --group-by=) words='procedure line file module activity' ;;
     --per=) words='worker rank node thread' ;;

@@ -14,6 +14,7 @@
 #include "ui/term/terminal.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,6 +48,8 @@ void export_command(struct browser *browser)
 static enum report_format format_for(const char *path)
 {
     const char *dot = strrchr(path_base(path), '.');
+    if (fnmatch("*.pb.gz", path, FNM_CASEFOLD) == 0)
+        return REPORT_PPROF;
     for (enum report_format format = 0; dot && format < REPORT_FORMATS; format++)
         if (strcasecmp(dot + 1, report_format_names[format]) == 0)
             return format;
@@ -75,7 +78,9 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
                      failed(&error) ? error.text : strerror(errno));
         return false;
     }
-    browser_say(browser, "Wrote %s. To print this view, with every row to that depth:\n%s", path,
+    browser_say(browser, "Wrote %s. To print %s:\n%s", path,
+                options.format == REPORT_PPROF ? "this run"
+                                               : "this view, with every row to that depth",
                 command_for_view(browser, options.format, options.width));
     return true;
 }
@@ -135,7 +140,7 @@ static bool accept_path(struct browser *browser, const char *typed)
 static const struct prompt path_prompt = {
     "write to: ",
     accept_path,
-    .advice = "A file name. One that ends in .csv, .json or .folded picks that format.",
+    .advice = "A file name. One that ends in .csv, .json, .folded or .pb.gz picks that format.",
 };
 
 void export_view(struct browser *browser)

@@ -96,5 +96,6 @@ bool origin_is_main(const char *name)
 
 bool origin_is_parallel_region(const char *name)
 {
-    return words_have("*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.*", name);
+    return words_have(
+        "*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.* !$omp~parallel*", name);
 }

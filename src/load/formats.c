@@ -3,7 +3,9 @@
 #include "base/bytes.h"
 #include "base/input.h"
 #include "base/memory.h"
+#include "load/caliper/caliper.h"
 #include "load/callgrind/callgrind.h"
+#include "load/cube/cube.h"
 #include "load/dvm/dvm.h"
 #include "load/folded/folded.h"
 #include "load/gmon/gmon.h"
@@ -12,15 +14,16 @@
 #include "load/hpcxml/hpcxml.h"
 #include "load/perf/perf.h"
 #include "load/perfdata/perfdata.h"
+#include "load/pprof/pprof.h"
 #include "load/tau/tau.h"
 
 #include <string.h>
 
 /* Formats with a signature come first; the last two have none. */
 const struct loader *const loaders[] = {
-    &hpcdb_loader, &hpcxml_loader,   &tau_loader,       &gmon_loader,
-    &gpgpu_loader, &dvm_loader,      &callgrind_loader, &perfdata_loader,
-    &perf_loader,  &gmon_bsd_loader, &folded_loader,
+    &hpcdb_loader,    &hpcxml_loader, &tau_loader,      &gmon_loader,      &gpgpu_loader,
+    &dvm_loader,      &cube_loader,   &caliper_loader,  &callgrind_loader, &pprof_loader,
+    &perfdata_loader, &perf_loader,   &gmon_bsd_loader, &folded_loader,
 };
 
 const size_t loader_count = COUNT_OF(loaders);

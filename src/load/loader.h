@@ -5,6 +5,8 @@
 #include "base/path.h"
 #include "load/load.h"
 
+#define COMPARE_RUNS "compare runs with --series or --baseline"
+
 struct load {
     struct profile *profile; /* empty, and finished or freed by the caller */
     const struct load_options *options;

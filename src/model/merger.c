@@ -146,7 +146,8 @@ void merger_commit(struct merger *merger)
     tally_free(&merger->stored);
 
     uint32_t *renumbered = merger_commit_shape(merger);
-    tally_sort_threads(&merger->charged, merger->profile);
+    if (!merger->keeps_thread_order)
+        tally_sort_threads(&merger->charged, merger->profile);
     tally_commit(&merger->charged, merger->profile, renumbered);
     free(renumbered);
 }

@@ -8,7 +8,8 @@
 /* Set `profile` and leave the rest zero. */
 struct merger {
     struct profile *profile;
-    scope_list nodes; /* `end` holds the depth here */
+    bool keeps_thread_order; /* rather than sorting them by their labels */
+    scope_list nodes;        /* `end` holds the depth here */
     struct index index;
     struct tally charged; /* summed upward at the end */
     struct tally stored;  /* taken as it is: call counts, and costs that come with both sides */

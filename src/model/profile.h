@@ -43,6 +43,9 @@ struct profile {
     struct threads threads;
     ARRAY(struct thread) identities; /* by thread; ask profile_thread */
 
+    uint32_t summed_workers; /* where only their sum is stored and their number is told; else 0 */
+    bool adds_runs;          /* its files show that they are of separate runs */
+
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
     const char *why_no_calls;

@@ -13,7 +13,7 @@ static const struct {
     {{"milliseconds", "msec", "ms"}, {DIMENSION_TIME, 1e6}},
     {{"microseconds", "usec", "us"}, {DIMENSION_TIME, 1e3}},
     {{"nanoseconds", "nsec", "ns"}, {DIMENSION_TIME, 1}},
-    {{"bytes", "B"}, {DIMENSION_BYTES, 1}},
+    {{"bytes", "B", "Byte"}, {DIMENSION_BYTES, 1}},
 };
 
 struct unit unit_spelt(const char *spelling)

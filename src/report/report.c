@@ -5,17 +5,18 @@
 #include "report/csv.h"
 #include "report/folded.h"
 #include "report/json.h"
+#include "report/pprof.h"
 #include "report/text.h"
 #include "study/study.h"
 #include "view/view.h"
 
-const char *const report_format_names[REPORT_FORMATS] = {"text", "csv", "json", "folded"};
+const char *const report_format_names[REPORT_FORMATS] = {"text", "csv", "json", "folded", "pprof"};
 
 bool report_write(struct view *view, const struct report_options *options, FILE *out,
                   struct error *error)
 {
-    static void (*const writers[REPORT_FORMATS])(struct report *) = {report_text, report_csv,
-                                                                     report_json, report_folded};
+    static void (*const writers[REPORT_FORMATS])(struct report *) = {
+        report_text, report_csv, report_json, report_folded, report_pprof};
     struct report report = {view, row_choice_for(view, options), options, out};
     writers[options->format](&report);
     return !failed(&view->study->trouble) || fail(error, "%s", view->study->trouble.text);

@@ -3,7 +3,14 @@
 
 #include "view/view.h"
 
-enum report_format { REPORT_TEXT, REPORT_CSV, REPORT_JSON, REPORT_FOLDED, REPORT_FORMATS };
+enum report_format {
+    REPORT_TEXT,
+    REPORT_CSV,
+    REPORT_JSON,
+    REPORT_FOLDED,
+    REPORT_PPROF,
+    REPORT_FORMATS
+};
 
 enum { NARROWEST_REPORT = 40 };
 

@@ -74,6 +74,8 @@ uint32_t crew_count_workers(struct run *run)
     double stated = mean == NO_ID ? 0
                                   : run->totals[column_of(run->ledger_metric, INCLUSIVE)] /
                                         run->totals[column_of(mean, INCLUSIVE)];
+    if (run->loaded->summed_workers && profile->threads.count == 1)
+        return run->loaded->summed_workers;
     if (profile->threads.count == 1)
         return stated >= 1 && stated <= LIMIT_THREADS ? (uint32_t)round(stated) : 1;
     struct lanes lanes = lanes_make(run->loaded, crew_roles(run), &run->selected, PER_WORKER);

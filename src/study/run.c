@@ -16,6 +16,7 @@
 static void evaluate(const struct run *run, double *row, bool merged, const double *totals)
 {
     const struct profile *profile = run->profile;
+    merged |= run->is_partial && run->selected.count > 1;
     for (size_t at = 0; at < profile->metrics.count; at++) {
         const struct metric *metric = &profile->metrics.items[at];
         for (enum side side = 0; side < SIDES; side++) {

@@ -94,6 +94,7 @@ static void evaluate_threads(const struct study *study, const struct cost_reader
 {
     struct run one = *reader->run;
     one.is_partial = one.profile->threads.count > 1;
+    one.selected = (id_list){0};
     double *row = allocate(study_width(study), sizeof *row);
     for (size_t thread = 0; thread < reader->lanes; thread++) {
         for (size_t column = 0; column < study_width(study); column++)
@@ -168,6 +169,10 @@ void spread_measure(struct study *study, const struct part *part, uint32_t metri
                                  study->progress,        &study->trouble};
     unsigned marks = 0;
     double *table = part ? measure_part(&reader, part, &marks) : measure_total(&reader);
+    marks |= count + lanes->helpers < reader.lanes && lanes->per != PER_THREAD &&
+                     lanes->per != PER_WORKER
+                 ? MERGED
+                 : 0;
     table = fold_into_lanes(&reader, table, lanes);
 
     const struct metric *own = &study->metrics.items[metric];

@@ -48,8 +48,12 @@ static bool is_rank(struct thread identity)
 
 bool workers_need_ledger(const struct profile *profile)
 {
-    return profile->threads.count > 1 && (!is_rank(profile_thread(profile, 0)) ||
-                                          number_groups(profile, NULL) < profile->threads.count);
+    if (profile->threads.count < 2)
+        return false;
+    for (uint32_t thread = 0; thread < profile->threads.count; thread++)
+        if (!is_rank(profile_thread(profile, thread)))
+            return true;
+    return number_groups(profile, NULL) < profile->threads.count;
 }
 
 static unsigned spendings_of(struct standing standing)

@@ -58,6 +58,10 @@ static enum exit_status browse(struct session *session, struct error *error)
 static enum exit_status open_and_show(struct options *options, struct error *error)
 {
     struct session session;
+    if (options->report.format == REPORT_PPROF && isatty(STDOUT_FILENO)) {
+        fail(error, "--report=pprof is binary; send it to a file, as with >run.pb.gz");
+        return EXIT_USAGE;
+    }
     options->wants_report |= !isatty(STDOUT_FILENO);
     struct winsize window;
     if (options->wants_report && !options->report.width &&

@@ -26,7 +26,7 @@ static bool is_assignment(const char *text)
     FIELD(OPTION_CHOICE, name), .words = (list), .least = (first), .most = (first) + COUNT_OF(list) - 1
 
 static const struct option_help table[] = {
-    {"report", "[FORMAT]", "print and exit: text, csv, json or folded",
+    {"report", "[FORMAT]", "print and exit: text, csv, json, folded or pprof",
      CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS},
     {"view", "VIEW", "tree, callers, callees or flat",
      CHOICE(request.layout.kind, view_kind_names, VIEW_TREE), .written = WRITTEN_ALWAYS},

@@ -53,8 +53,7 @@ static bool note_named_files(struct load *load, const char *named[DB_ROLES + 1])
             return fail(load->error, "%s: a database is several files; name their directory",
                         input->name);
         if (apart || (role != DB_ROLES && named[role] && strcmp(named[role], input->path) != 0))
-            return fail(load->error, "%s: part of a second database; open one at a time",
-                        input->name);
+            return fail(load->error, "%s: part of a second database; " COMPARE_RUNS, input->name);
         named[role] = input->path;
     }
     return !failed(load->error);

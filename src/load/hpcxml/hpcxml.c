@@ -60,8 +60,7 @@ static void find(const char *directory, path_list *files)
 static bool load_experiment(struct load *load)
 {
     if (load->input_count > 1)
-        return fail(load->error, "%s: a second experiment; open one, and compare with --baseline",
-                    load->inputs[1].name);
+        return fail(load->error, "%s: a second experiment; " COMPARE_RUNS, load->inputs[1].name);
     struct document document;
     document_open(&document, load);
     bool loaded = reader_feed(&document);

@@ -1,0 +1,118 @@
+#include "base/protobuf.h"
+
+#include <string.h>
+
+enum { TYPE_BITS = 3, MORE = 0x80, LONGEST_VARINT = 10 };
+
+static struct bytes take(struct bytes *rest, size_t size)
+{
+    struct bytes taken = {rest->at, size};
+    *rest = (struct bytes){rest->at + size, rest->size - size};
+    return taken;
+}
+
+enum wire_status wire_read_varint(struct bytes *rest, uint64_t *value)
+{
+    *value = 0;
+    for (size_t at = 0; at < LONGEST_VARINT; at++) {
+        if (at == rest->size)
+            return at ? WIRE_CUT : WIRE_ENDED;
+        *value |= (uint64_t)(rest->at[at] & (MORE - 1)) << 7 * at;
+        if (rest->at[at] < MORE) {
+            take(rest, at + 1);
+            return WIRE_READ;
+        }
+    }
+    return WIRE_BROKEN;
+}
+
+static enum wire_status read_value(struct bytes *rest, struct wire_field *field)
+{
+    uint64_t size = field->type == WIRE_EIGHT_BYTES ? 8 : 4;
+    if (field->type == WIRE_VARINT)
+        return wire_read_varint(rest, &field->value);
+    if (field->type == WIRE_BYTES) {
+        enum wire_status status = wire_read_varint(rest, &size);
+        if (status != WIRE_READ)
+            return status;
+    } else if (field->type != WIRE_EIGHT_BYTES && field->type != WIRE_FOUR_BYTES) {
+        return WIRE_BROKEN;
+    }
+    if (size > rest->size)
+        return WIRE_CUT;
+    if (field->type == WIRE_BYTES)
+        field->bytes = take(rest, size);
+    else
+        field->value = read_unsigned(take(rest, size).at, size, LITTLE_END);
+    return WIRE_READ;
+}
+
+enum wire_status wire_read_field(struct bytes *rest, struct wire_field *field)
+{
+    struct bytes after = *rest;
+    uint64_t key;
+    enum wire_status status = wire_read_varint(&after, &key);
+    *field = (struct wire_field){key >> TYPE_BITS, key & ((1U << TYPE_BITS) - 1), .bytes.at = rest->at};
+    if (status != WIRE_READ)
+        return status;
+    status = field->number ? read_value(&after, field) : WIRE_BROKEN;
+    if (status == WIRE_READ)
+        *rest = after;
+    return status == WIRE_ENDED ? WIRE_CUT : status;
+}
+
+void wire_add_varint(wire_buffer *buffer, uint64_t value)
+{
+    array_reserve(buffer, buffer->count + LONGEST_VARINT);
+    for (; value >= MORE; value >>= 7)
+        buffer->items[buffer->count++] = (unsigned char)(value | MORE);
+    buffer->items[buffer->count++] = (unsigned char)value;
+}
+
+void wire_add_double(wire_buffer *buffer, double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    for (size_t at = 0; at < sizeof bits; at++)
+        array_push(buffer, (unsigned char)(bits >> 8 * at));
+}
+
+static void put_key(wire_buffer *buffer, unsigned number, enum wire_type type)
+{
+    wire_add_varint(buffer, number << TYPE_BITS | type);
+}
+
+void wire_put_always(wire_buffer *buffer, unsigned number, uint64_t value)
+{
+    put_key(buffer, number, WIRE_VARINT);
+    wire_add_varint(buffer, value);
+}
+
+void wire_put(wire_buffer *buffer, unsigned number, uint64_t value)
+{
+    if (value)
+        wire_put_always(buffer, number, value);
+}
+
+void wire_put_double(wire_buffer *buffer, unsigned number, double value)
+{
+    put_key(buffer, number, WIRE_EIGHT_BYTES);
+    wire_add_double(buffer, value);
+}
+
+void wire_put_bytes(wire_buffer *buffer, unsigned number, const void *bytes, size_t size)
+{
+    put_key(buffer, number, WIRE_BYTES);
+    wire_add_varint(buffer, size);
+    if (!size)
+        return;
+    array_reserve(buffer, buffer->count + size);
+    memcpy(buffer->items + buffer->count, bytes, size);
+    buffer->count += size;
+}
+
+void wire_put_message(wire_buffer *buffer, unsigned number, wire_buffer *inner)
+{
+    wire_put_bytes(buffer, number, inner->items, inner->count);
+    inner->count = 0;
+}

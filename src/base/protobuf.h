@@ -1,0 +1,44 @@
+/* The wire format of protocol buffers. */
+#pragma once
+
+#include "base/array.h"
+#include "base/bytes.h"
+
+#include <string.h>
+
+enum wire_type { WIRE_VARINT, WIRE_EIGHT_BYTES, WIRE_BYTES, WIRE_FOUR_BYTES = 5 };
+
+struct wire_field {
+    uint64_t number;
+    enum wire_type type;
+    uint64_t value;     /* 0 for WIRE_BYTES */
+    struct bytes bytes; /* empty for the others */
+};
+
+enum wire_status { WIRE_READ, WIRE_ENDED, WIRE_CUT, WIRE_BROKEN };
+
+/* Both take what they have read off `rest`, and otherwise leave it alone. */
+enum wire_status wire_read_varint(struct bytes *rest, uint64_t *value);
+enum wire_status wire_read_field(struct bytes *rest, struct wire_field *field);
+
+static inline double wire_double(struct wire_field field)
+{
+    double value;
+    memcpy(&value, &field.value, sizeof value);
+    return value;
+}
+
+/* A message that is being written. */
+typedef ARRAY(unsigned char) wire_buffer;
+
+/* Without a field around them, as in a packed list. */
+void wire_add_varint(wire_buffer *buffer, uint64_t value);
+void wire_add_double(wire_buffer *buffer, double value);
+
+/* A number 0 is left out, unless it is put with wire_put_always. */
+void wire_put(wire_buffer *buffer, unsigned number, uint64_t value);
+void wire_put_always(wire_buffer *buffer, unsigned number, uint64_t value);
+void wire_put_double(wire_buffer *buffer, unsigned number, double value);
+void wire_put_bytes(wire_buffer *buffer, unsigned number, const void *bytes, size_t size);
+/* Empties `inner`. */
+void wire_put_message(wire_buffer *buffer, unsigned number, wire_buffer *inner);

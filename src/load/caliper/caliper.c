@@ -1,0 +1,257 @@
+#include "load/caliper/caliper.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "load/caliper/nodes.h"
+#include "load/caliper/paths.h"
+#include "load/caliper/record.h"
+#include "load/caliper/sums.h"
+#include "load/text.h"
+#include "model/profile.h"
+#include "model/thread.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool probe(const struct head *head)
+{
+    for (const char *line = head->text; line; line = head_next_line(line))
+        if (starts_with(line, RECORD_START))
+            return true;
+    return false;
+}
+
+/* What the globals and the records of one file say about its run. 0 is unknown. */
+struct run_size {
+    double world_size, job_size, most_counted;
+    bool has_ranks;
+};
+
+struct caliper {
+    struct profile *profile;
+    struct cali_sums sums;
+    struct paths paths;
+    struct record record;
+    struct context context;
+    double sample_period;
+    bool is_sampled;
+
+    /* Of the file that is being read. */
+    size_t file;
+    struct cali_nodes nodes;
+    struct run_size size;
+    bool has_cost, has_globals;
+};
+
+static bool read_number(struct caliper *caliper, const struct attribute *attribute,
+                        const char *text, double *value)
+{
+    const char *at = text;
+    return (scan_real(&at, value) && !*skip_blanks(at) && fabs(*value) < 1e100) ||
+           input_fail(caliper->nodes.input, "'%.40s' is no value for %.80s", text, attribute->name);
+}
+
+static bool check_pairs(struct caliper *caliper)
+{
+    const text_list *values = caliper->record.values;
+    return values[KEY_ATTRIBUTES].count == values[KEY_DATA].count ||
+           input_fail(caliper->nodes.input, "%zu attributes, but %zu values",
+                      values[KEY_ATTRIBUTES].count, values[KEY_DATA].count);
+}
+
+/* Also tells whether the record has any cost. */
+static bool read_context(struct caliper *caliper, bool *has_cost)
+{
+    const text_list *values = caliper->record.values;
+    context_clear(&caliper->context);
+    array_each (id, &values[KEY_REFS]) {
+        const struct cali_node *node = cali_node_with_id(&caliper->nodes, *id);
+        if (!node)
+            return false;
+        context_add_node(&caliper->context, &caliper->nodes, node);
+    }
+    for (size_t at = 0; at < values[KEY_DATA].count; at++) {
+        const struct attribute *attribute =
+            cali_attribute_with_id(&caliper->nodes, values[KEY_ATTRIBUTES].items[at]);
+        if (!attribute)
+            return false;
+        if (attribute->part != PLACE_PARTS)
+            caliper->context.parts[attribute->part] = values[KEY_DATA].items[at];
+        *has_cost |= attribute->cost != NO_COST;
+    }
+    return true;
+}
+
+static int64_t rank_of_record(struct caliper *caliper)
+{
+    const char *text = caliper->context.parts[PLACE_RANK];
+    const char *at = text;
+    uint64_t rank;
+    if (!text)
+        return UNNUMBERED;
+    caliper->size.has_ranks = true;
+    if (scan_decimal(&at, &rank) && !*skip_blanks(at) && rank <= INT32_MAX)
+        return (int64_t)rank;
+    input_fail(caliper->nodes.input, "'%.40s' is no rank", text);
+    return UNNUMBERED;
+}
+
+static void add_measurement(struct caliper *caliper)
+{
+    bool has_cost = false;
+    if (!check_pairs(caliper) || !read_context(caliper, &has_cost) || !has_cost)
+        return;
+    /* Spot's other channels measure the same time again. */
+    const char *channel = caliper->context.parts[PLACE_CHANNEL];
+    if (channel && strcmp(channel, "regionprofile") != 0)
+        return;
+
+    uint32_t source = cali_sums_start(&caliper->sums, caliper->file, rank_of_record(caliper));
+    uint32_t frame = paths_enter(&caliper->paths, &caliper->nodes, &caliper->context);
+    uint32_t line = paths_enter_line(&caliper->paths, frame, &caliper->context);
+    const text_list *values = caliper->record.values;
+    for (size_t at = 0; at < values[KEY_DATA].count; at++) {
+        struct attribute *attribute =
+            cali_attribute_with_id(&caliper->nodes, values[KEY_ATTRIBUTES].items[at]);
+        double value;
+        if ((attribute->cost == NO_COST && !attribute->counts_ranks) ||
+            !read_number(caliper, attribute, values[KEY_DATA].items[at], &value))
+            continue;
+        if (attribute->counts_ranks)
+            caliper->size.most_counted = fmax(caliper->size.most_counted, value);
+        else
+            cali_sums_add(&caliper->sums, source, frame, line, attribute, value);
+        caliper->is_sampled |= attribute->is_sampled;
+    }
+    caliper->has_cost = true;
+}
+
+static void add_global(struct caliper *caliper, const struct attribute *attribute, const char *text)
+{
+    const char *at = text;
+    double number = 0;
+    scan_real(&at, &number);
+    if (strcmp(attribute->name, "mpi.world.size") == 0)
+        caliper->size.world_size = number;
+    else if (strcmp(attribute->name, "jobsize") == 0)
+        caliper->size.job_size = number;
+    else if (strcmp(attribute->name, "sample.frequency") == 0 && number >= 1)
+        caliper->sample_period = 1 / number;
+    if (caliper->file || !*attribute->name)
+        return;
+    profile_fact(caliper->profile, "Caliper", attribute->name, "%s", text);
+    if (strcmp(attribute->name, "executablepath") == 0 && *path_base(text))
+        caliper->profile->title = profile_string(caliper->profile, "%s", path_base(text));
+}
+
+static void add_globals(struct caliper *caliper)
+{
+    struct cali_nodes *nodes = &caliper->nodes;
+    const text_list *values = caliper->record.values;
+    caliper->has_globals = true;
+    array_each (id, &values[KEY_REFS])
+        for (struct cali_node *node = cali_node_with_id(nodes, *id);
+             node && !node->is_told && node->attribute != NO_ID;
+             node = node->parent == NO_ID ? NULL : &nodes->all.items[node->parent]) {
+            node->is_told = true;
+            add_global(caliper, &nodes->attributes.items[node->attribute],
+                       profile_text(caliper->profile, node->value));
+        }
+    for (size_t at = 0; check_pairs(caliper) && at < values[KEY_DATA].count; at++) {
+        const struct attribute *attribute =
+            cali_attribute_with_id(nodes, values[KEY_ATTRIBUTES].items[at]);
+        if (attribute)
+            add_global(caliper, attribute, values[KEY_DATA].items[at]);
+    }
+}
+
+static void add_record(struct caliper *caliper, struct text *text, char *line)
+{
+    record_split(&caliper->record, line);
+    const char *kind = record_first(&caliper->record, KEY_KIND);
+    if (strcmp(kind, "globals") == 0)
+        add_globals(caliper);
+    else if (text->input->unterminated)
+        text->cut = true;
+    else if (strcmp(kind, "node") == 0)
+        cali_nodes_add(&caliper->nodes, &caliper->record);
+    else if (strcmp(kind, "ctx") == 0)
+        add_measurement(caliper);
+    else
+        text_skip(text, text->input->line);
+}
+
+/* The ranks that a file's sums are of, where its records do not tell them apart. */
+static uint32_t count_summed_ranks(struct run_size size)
+{
+    double count = size.world_size >= 1 ? size.world_size
+                   : size.job_size >= 1 ? size.job_size
+                                        : size.most_counted;
+    return size.has_ranks || count < 1 || count > INT32_MAX ? 0 : (uint32_t)count;
+}
+
+static void read_file(struct caliper *caliper, struct text text)
+{
+    struct profile *profile = caliper->profile;
+    caliper->nodes = cali_nodes_new(profile, text.input);
+    caliper->size = (struct run_size){0};
+    caliper->has_cost = caliper->has_globals = false;
+    bool has_begun = false;
+    for (char *line; (line = text_line(&text, NULL));) {
+        if (starts_with(line, RECORD_START)) {
+            add_record(caliper, &text, line);
+            has_begun = true;
+        } else if (has_begun && *skip_blanks(line)) {
+            text_skip(&text, text.input->line);
+        }
+    }
+    if (!caliper->has_cost)
+        input_fail(text.input, "no record has a time, a count or another cost that adds up");
+    if (!caliper->has_globals && !text.cut && !text.input->cut)
+        profile_warn(profile, "%s: no globals record ends the file; it may be truncated",
+                     text.input->name);
+    text_close(&text, "a record");
+    cali_nodes_free(&caliper->nodes);
+
+    uint32_t ranks = count_summed_ranks(caliper->size);
+    if (text.load->input_count == 1)
+        profile->summed_workers = ranks;
+    else if (ranks > 1)
+        profile->adds_runs = true;
+}
+
+static void set_periods(struct caliper *caliper)
+{
+    array_each (metric, &caliper->profile->metrics)
+        metric->period = strcmp(metric->name, "time") == 0 ? caliper->sample_period
+                                                           : strcmp(metric->name, "count") == 0;
+    caliper->profile->remedies.more_samples = "sample-profile(sample.frequency=1000)";
+}
+
+static bool load_caliper(struct load *load)
+{
+    struct caliper caliper = {load->profile, .sums = {load, .merger.profile = load->profile}};
+    caliper.paths.merger = &caliper.sums.merger;
+    for (; caliper.file < load->input_count && !failed(load->error); caliper.file++)
+        read_file(&caliper, text_open(load, &load->inputs[caliper.file]));
+    if (!failed(load->error) && profile_within_limits(load->profile))
+        cali_sums_commit(&caliper.sums);
+    if (caliper.is_sampled)
+        set_periods(&caliper);
+    cali_sums_free(&caliper.sums);
+    array_free(&caliper.paths.pending);
+    record_free(&caliper.record);
+    context_free(&caliper.context);
+    return !failed(load->error);
+}
+
+static void find(const char *directory, path_list *files)
+{
+    list_files_matching(files, directory, "*.cali");
+}
+
+const struct loader caliper_loader = {"caliper", probe, load_caliper, .find = find};

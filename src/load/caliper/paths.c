@@ -1,0 +1,97 @@
+#include "load/caliper/paths.h"
+
+#include "base/array.h"
+#include "base/scan.h"
+#include "model/profile.h"
+
+#include <string.h>
+
+void context_clear(struct context *context)
+{
+    context->regions.count = context->calls.count = 0;
+    memset(context->parts, 0, sizeof context->parts);
+}
+
+void context_add_node(struct context *context, const struct cali_nodes *nodes,
+                      const struct cali_node *node)
+{
+    for (enum place_part part = 0; part < PLACE_PARTS; part++) {
+        uint32_t nearest = node->nearest[part];
+        if (nearest == NO_ID)
+            continue;
+        if (part == PLACE_REGION || part == PLACE_CALL_PATH)
+            array_push(part == PLACE_REGION ? &context->regions : &context->calls, nearest);
+        else
+            context->parts[part] = profile_text(nodes->profile, nodes->all.items[nearest].value);
+    }
+}
+
+void context_free(struct context *context)
+{
+    array_free(&context->regions);
+    array_free(&context->calls);
+}
+
+static uint32_t enter(struct paths *paths, uint32_t parent, enum kind kind, const char *name,
+                      enum activity hint)
+{
+    struct profile *profile = paths->merger->profile;
+    struct procedure procedure = {profile_name(profile, *name ? name : "<unnamed>"), .hint = hint};
+    return merger_child(paths->merger,
+                        (struct scope){parent, kind, .procedure = profile_procedure(profile, procedure)});
+}
+
+/* A chain that starts at the top is walked only once. */
+static uint32_t enter_chain(struct paths *paths, struct cali_nodes *nodes, uint32_t path,
+                            uint32_t innermost, enum place_part part)
+{
+    struct cali_node *all = nodes->all.items;
+    bool is_at_top = !path;
+    for (uint32_t at = innermost; at != NO_ID;
+         at = all[at].parent == NO_ID ? NO_ID : all[all[at].parent].nearest[part]) {
+        if (is_at_top && all[at].path) {
+            path = all[at].path;
+            break;
+        }
+        array_push(&paths->pending, at);
+    }
+    paths->steps += paths->pending.count;
+    while (paths->pending.count) {
+        struct cali_node *node = &all[array_pop(&paths->pending)];
+        path = enter(paths, path, KIND_PROCEDURE, profile_text(nodes->profile, node->value),
+                     nodes->attributes.items[node->attribute].hint);
+        node->path = is_at_top ? path : node->path;
+    }
+    return path;
+}
+
+uint32_t paths_enter(struct paths *paths, struct cali_nodes *nodes, const struct context *context)
+{
+    bool has_stack = context->calls.count > 0;
+    uint32_t path = 0;
+    paths->records++;
+    array_each (chain, has_stack ? &context->calls : &context->regions)
+        if (profile_may_work_out(nodes->profile, paths->steps, paths->records))
+            path = enter_chain(paths, nodes, path, *chain, has_stack ? PLACE_CALL_PATH : PLACE_REGION);
+
+    const char *const *parts = context->parts;
+    const char *on_gpu = parts[PLACE_KERNEL] ? parts[PLACE_KERNEL] : parts[PLACE_GPU_ACTIVITY];
+    if (on_gpu && !has_stack)
+        path = enter(paths, path, KIND_PROCEDURE, on_gpu, ACTIVITY_COMPUTE);
+    if (parts[PLACE_SAMPLED_FUNCTION] && !has_stack)
+        path = enter(paths, path, KIND_PROCEDURE, parts[PLACE_SAMPLED_FUNCTION], ACTIVITY_COMPUTE);
+    return path ? path : enter(paths, 0, KIND_ENTRY, "<no region>", ACTIVITY_COMPUTE);
+}
+
+uint32_t paths_enter_line(struct paths *paths, uint32_t frame, const struct context *context)
+{
+    const char *file = context->parts[PLACE_SAMPLED_LINE];
+    const char *colon = file ? strrchr(file, ':') : NULL;
+    const char *at = colon ? colon + 1 : "";
+    uint64_t line;
+    if (!scan_decimal(&at, &line) || *at || !line || line > INT32_MAX)
+        return frame;
+    struct place place = {profile_span(paths->merger->profile, file, (size_t)(colon - file)),
+                          (uint32_t)line};
+    return merger_child(paths->merger, (struct scope){frame, KIND_LINE, .place = place});
+}

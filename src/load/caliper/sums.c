@@ -1,0 +1,238 @@
+#include "load/caliper/sums.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "load/stack_files.h"
+#include "model/code.h"
+#include "model/profile.h"
+#include "model/tally.h"
+#include "model/thread.h"
+#include "model/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+uint32_t cali_sums_start(struct cali_sums *sums, size_t file, int64_t rank)
+{
+    struct source source = {rank, file, NO_ID};
+    sums->records++;
+    return index_intern(&sums->source_index, &sums->sources, &source, thread);
+}
+
+void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint32_t line,
+                   struct attribute *attribute, double value)
+{
+    if (attribute->metric == NO_ID) {
+        struct cali_metric metric = {profile_name(sums->load->profile, attribute->metric_name),
+                                     attribute->cost, attribute->unit, .number = NO_ID};
+        attribute->metric = index_intern(&sums->metric_index, &sums->metrics, &metric, unit);
+    }
+    if (attribute->metric >= LIMIT_METRICS) {
+        profile_exceed(sums->load->profile, "metrics", LIMIT_METRICS);
+        return;
+    }
+    /* A record may hold one cost in several ways, such as in seconds and in nanoseconds. */
+    struct cali_metric *metric = &sums->metrics.items[attribute->metric];
+    enum side side = metric->kind == COST_STATISTIC ? INCLUSIVE : attribute->side;
+    if (metric->last_record[side] == sums->records)
+        return;
+    metric->last_record[side] = sums->records;
+
+    uint32_t column = column_of(attribute->metric, side);
+    uint32_t node = side == EXCLUSIVE && metric->kind != COST_CALLS ? line : frame;
+    if (metric->kind == COST_STATISTIC && tally_find(&sums->stored, source, node, column))
+        value = NAN;
+    if (side == EXCLUSIVE)
+        map_put(&sums->has_exclusive,
+                map_key((uint32_t)sums->sources.items[source].file, attribute->metric), 0);
+    tally_add(&sums->stored, source, node, column, value / attribute->divisor);
+}
+
+/* A rank is one thread, whichever files tell of it. Returns how many each file tells of. */
+static uint32_t *add_ranks(struct cali_sums *sums)
+{
+    const struct load *load = sums->load;
+    uint32_t *counts = allocate(load->input_count, sizeof *counts);
+    struct map first_sources = {0};
+    array_each (source, &sums->sources) {
+        if (source->rank == UNNUMBERED)
+            continue;
+        counts[source->file]++;
+        uint32_t first = map_get(&first_sources, (uint64_t)source->rank);
+        if (first == NO_ID) {
+            struct thread thread = thread_unknown();
+            thread.rank = source->rank;
+            source->thread = profile_add_thread(load->profile, thread);
+            map_put(&first_sources, (uint64_t)source->rank,
+                    (uint32_t)(source - sums->sources.items));
+            continue;
+        }
+        source->thread = sums->sources.items[first].thread;
+        load->profile->adds_runs = true;
+    }
+    map_free(&first_sources);
+    return counts;
+}
+
+/* Where the costs of a source go: to its thread, or in equal shares to its file's ranks. */
+struct takers {
+    id_list threads;
+    struct ids *by_source;
+};
+
+static struct takers add_threads(struct cali_sums *sums)
+{
+    const struct load *load = sums->load;
+    uint32_t *ranks = add_ranks(sums);
+    struct takers takers = {.by_source = allocate(sums->sources.count, sizeof(struct ids))};
+    array_reserve(&takers.threads, sums->sources.count);
+    size_t first_of_file = 0;
+    for (size_t at = 0; at < sums->sources.count; at++) {
+        struct source *source = &sums->sources.items[at];
+        if (at && source->file != source[-1].file)
+            first_of_file = takers.threads.count;
+        if (!ranks[source->file])
+            source->thread =
+                load->input_count > 1
+                    ? profile_add_thread(load->profile, stack_file_thread(load, source->file))
+                    : 0;
+        if (source->thread == NO_ID) {
+            takers.by_source[at] =
+                (struct ids){takers.threads.items + first_of_file, ranks[source->file]};
+        } else {
+            takers.by_source[at] = (struct ids){takers.threads.items + takers.threads.count, 1};
+            array_push(&takers.threads, source->thread);
+        }
+    }
+    free(ranks);
+    return takers;
+}
+
+/* Statistics over the ranks of one run say nothing about a sum of several. */
+static void add_metrics(struct cali_sums *sums)
+{
+    static const enum cost_kind order[] = {COST_TIME, COST_OTHER, COST_STATISTIC};
+    struct profile *profile = sums->load->profile;
+    for (size_t i = 0; i < COUNT_OF(order) - (sums->sources.count > 1); i++)
+        array_each (metric, &sums->metrics) {
+            bool is_statistic = metric->kind == COST_STATISTIC;
+            if (metric->kind == order[i])
+                metric->number = profile_add_metric(
+                    profile,
+                    (struct metric){profile_text(profile, metric->name), metric->unit,
+                                    is_statistic ? "over the ranks that entered the region" : NULL,
+                                    .merge = is_statistic ? MERGE_UNKNOWN : MERGE_SUM,
+                                    .lacks[EXCLUSIVE] = is_statistic, .no_percent = is_statistic});
+        }
+}
+
+static void add_exclusive(struct cali_sums *sums, uint32_t thread, uint32_t node,
+                          const struct cali_metric *metric, double value)
+{
+    if (metric->kind == COST_CALLS)
+        tally_add(&sums->merger.stored, thread, node, CALLS_COLUMN, value);
+    else
+        merger_charge(&sums->merger, thread, node, metric->number, value);
+}
+
+/* Exclusive costs go to the merger, and inclusive ones that stand alone to `inclusive`. */
+static void deal_out(struct cali_sums *sums, const struct takers *takers, struct tally *inclusive)
+{
+    size_t dealt = 0;
+    array_each (entry, &sums->stored.entries) {
+        uint32_t at = column_metric(entry->column);
+        const struct cali_metric *metric = &sums->metrics.items[at];
+        uint32_t file = (uint32_t)sums->sources.items[entry->thread].file;
+        bool has_exclusive = map_get(&sums->has_exclusive, map_key(file, at)) != NO_ID;
+        struct ids threads = takers->by_source[entry->thread];
+        dealt += threads.count;
+        if (metric->kind == COST_STATISTIC ||
+            !profile_may_work_out(sums->load->profile, dealt, sums->stored.entries.count))
+            continue;
+        for (uint32_t i = 0; i < threads.count; i++)
+            if (column_side(entry->column) == EXCLUSIVE)
+                add_exclusive(sums, threads.at[i], entry->slot, metric,
+                              entry->value / threads.count);
+            else if (!has_exclusive)
+                tally_add(inclusive, threads.at[i], entry->slot, entry->column,
+                          entry->value / threads.count);
+    }
+}
+
+/* Here a node's exclusive column gathers its children's inclusive costs, which are final before it
+ * is reached. A path without a value of its own has their sum. */
+static void subtract_children(struct cali_sums *sums, struct tally *tally)
+{
+    struct tally *stored = &sums->merger.stored;
+    size_t read = tally->entries.count + sums->merger.nodes.count;
+    for (uint32_t node = (uint32_t)tally->last_plus_one.count;
+         node-- && profile_may_work_out(sums->load->profile, tally->entries.count, read);)
+        for (uint32_t next = tally_last(tally, node); next;) {
+            struct tally_entry entry = tally->entries.items[next - 1];
+            next = entry.previous_plus_one;
+            uint32_t at = column_metric(entry.column);
+            enum side side = column_side(entry.column);
+            const struct tally_entry *other =
+                tally_find(tally, entry.thread, node, column_of(at, !side));
+            if (side == EXCLUSIVE && other)
+                continue;
+            double own = side == EXCLUSIVE ? 0 : fmax(entry.value - (other ? other->value : 0), 0);
+            const struct cali_metric *metric = &sums->metrics.items[at];
+            if (metric->kind != COST_CALLS) {
+                tally_add(stored, entry.thread, node, column_of(metric->number, INCLUSIVE),
+                          entry.value);
+                tally_add(stored, entry.thread, node, column_of(metric->number, EXCLUSIVE), own);
+            } else if (node) {
+                tally_add(stored, entry.thread, node, CALLS_COLUMN, own);
+            }
+            if (node)
+                tally_add(tally, entry.thread, sums->merger.nodes.items[node].parent,
+                          column_of(at, EXCLUSIVE), entry.value);
+        }
+}
+
+/* What no record tells is unknown for a statistic, and none for the calls. */
+static void complete_nodes(struct cali_sums *sums)
+{
+    for (uint32_t at = 0; at < sums->metrics.count; at++) {
+        const struct cali_metric *metric = &sums->metrics.items[at];
+        for (uint32_t node = 0; node < sums->merger.nodes.count; node++) {
+            if (metric->kind == COST_CALLS && kind_is_frame(sums->merger.nodes.items[node].kind))
+                tally_add(&sums->merger.stored, 0, node, CALLS_COLUMN, 0);
+            if (metric->kind != COST_STATISTIC || metric->number == NO_ID)
+                continue;
+            const struct tally_entry *told =
+                tally_find(&sums->stored, 0, node, column_of(at, INCLUSIVE));
+            tally_add(&sums->merger.stored, 0, node, column_of(metric->number, INCLUSIVE),
+                      told ? told->value : NAN);
+        }
+    }
+}
+
+void cali_sums_commit(struct cali_sums *sums)
+{
+    struct takers takers = add_threads(sums);
+    struct tally inclusive = {0};
+    add_metrics(sums);
+    deal_out(sums, &takers, &inclusive);
+    subtract_children(sums, &inclusive);
+    if (profile_may_work_out(sums->load->profile, sums->metrics.count * sums->merger.nodes.count,
+                             sums->stored.entries.count + sums->merger.nodes.count))
+        complete_nodes(sums);
+    tally_free(&inclusive);
+    tally_free(&sums->stored);
+    array_free(&takers.threads);
+    free(takers.by_source);
+    merger_commit(&sums->merger);
+}
+
+void cali_sums_free(struct cali_sums *sums)
+{
+    merger_free(&sums->merger);
+    array_free(&sums->metrics);
+    array_free(&sums->sources);
+    index_free(&sums->metric_index);
+    index_free(&sums->source_index);
+    tally_free(&sums->stored);
+    map_free(&sums->has_exclusive);
+}

@@ -1,0 +1,116 @@
+#include "load/cube/archive.h"
+
+#include "base/error.h"
+#include "base/scan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK = 512, SIZE_AT = 124, SIZE_BYTES = 12, TYPE_AT = 156, MAGIC_AT = 257 };
+
+static bool is_header(const unsigned char *block)
+{
+    return memcmp(block + MAGIC_AT, "ustar", strlen("ustar")) == 0;
+}
+
+static bool is_padding(const unsigned char *block, size_t size)
+{
+    return !block[0] && memcmp(block, block + 1, size - 1) == 0;
+}
+
+static struct member member_named_in(const unsigned char *header)
+{
+    struct member member = {0};
+    size_t folder = memcmp(header, "./", 2) == 0 ? 2 : 0;
+    memcpy(member.name, header + folder, MEMBER_NAME_BYTES - folder);
+    return member;
+}
+
+static bool read_size(const unsigned char *header, uint64_t *size)
+{
+    char field[SIZE_BYTES + 1] = {0};
+    char *end;
+    memcpy(field, header + SIZE_AT, SIZE_BYTES);
+    *size = strtoull(field, &end, 8);
+    return is_digit(*skip_blanks(field)) && !*skip_blanks(end);
+}
+
+/* An extended header gives the size of a member that the octal field cannot hold. */
+static uint64_t extended_size(struct bytes records)
+{
+    static const char key[] = " size=";
+    const unsigned char *found = memmem(records.at, records.size, key, strlen(key));
+    uint64_t size = 0;
+    for (const unsigned char *at = found ? found + strlen(key) : NULL;
+         at && at < records.at + records.size && is_digit((char)*at); at++)
+        size = size * 10 + *at - '0';
+    return size;
+}
+
+static bool is_file(const unsigned char *header)
+{
+    return header[TYPE_AT] == '0' || !header[TYPE_AT];
+}
+
+static uint64_t padded(uint64_t size)
+{
+    return (size + BLOCK - 1) / BLOCK * BLOCK;
+}
+
+bool archive_is_cube(struct bytes head)
+{
+    uint64_t size;
+    for (uint64_t at = 0; bytes_hold(head, at, 1, BLOCK); at += BLOCK + padded(size)) {
+        if (!is_header(head.at + at) || !read_size(head.at + at, &size))
+            return false;
+        if (!is_file(head.at + at))
+            continue;
+        struct member first = member_named_in(head.at + at);
+        const char *suffix = first.name + strspn(first.name, "0123456789");
+        return suffix > first.name
+                   ? strcmp(suffix, ".data") == 0 || strcmp(suffix, ".index") == 0
+                   : strcmp(suffix, "remapping.spec") == 0 || strcmp(suffix, "anchor.xml") == 0;
+    }
+    return false;
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(left, right);
+}
+
+bool archive_list(struct archive *archive, struct error *error)
+{
+    struct bytes all = archive->bytes;
+    uint64_t announced = 0;
+    for (uint64_t at = 0; at < all.size; at += BLOCK) {
+        const unsigned char *header = all.at + at;
+        size_t left = all.size - at;
+        if (is_padding(header, left < BLOCK ? left : BLOCK))
+            continue;
+        if (left < BLOCK)
+            return archive_fail(archive, header, error, "truncated in the header of a member");
+        uint64_t size = announced;
+        if (!is_header(header) || (!announced && !read_size(header, &size)))
+            return archive_fail(archive, header, error, "damaged: no tar header where one is due");
+        struct member member = member_named_in(header);
+        if (!bytes_hold(all, at + BLOCK, size, 1))
+            return archive_fail(archive, header, error, "truncated: the file ends inside %s",
+                                member.name);
+        member.bytes = (struct bytes){header + BLOCK, size};
+        announced = header[TYPE_AT] == 'x' ? extended_size(member.bytes) : 0;
+        if (is_file(header))
+            array_push(&archive->members, member);
+        at += padded(size);
+    }
+    array_sort(&archive->members, by_name);
+    return true;
+}
+
+const struct member *archive_find(const struct archive *archive, const char *name)
+{
+    return archive->members.count ? bsearch(name, archive->members.items, archive->members.count,
+                                            sizeof(struct member), by_name)
+                                  : NULL;
+}

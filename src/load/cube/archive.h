@@ -1,0 +1,32 @@
+/* The tar that holds a report. Cube's own writer gets checksums and padding wrong, so neither is
+ * looked at. */
+#pragma once
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+
+enum { MEMBER_NAME_BYTES = 100 };
+
+struct member {
+    char name[MEMBER_NAME_BYTES + 1];
+    struct bytes bytes;
+};
+
+struct archive {
+    const char *path; /* for messages */
+    struct bytes bytes;
+    ARRAY(struct member) members; /* by name */
+};
+
+/* Whether the bytes start a tar whose first file belongs to a report. */
+bool archive_is_cube(struct bytes head);
+
+bool archive_list(struct archive *archive, struct error *error);
+
+/* NULL if there is none. */
+const struct member *archive_find(const struct archive *archive, const char *name);
+
+/* Fails at a place inside the archive. */
+#define archive_fail(archive, place, error, ...)                                                   \
+    fail_at_byte(error, (archive)->path, (uint64_t)((place) - (archive)->bytes.at), __VA_ARGS__)

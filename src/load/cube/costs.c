@@ -1,0 +1,267 @@
+#include "load/cube/costs.h"
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "load/cube/archive.h"
+#include "model/merger.h"
+#include "model/profile.h"
+#include "model/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void build_tree(struct cube *cube)
+{
+    struct merger merger = {.profile = cube->profile};
+    array_each (node, &cube->anchor.nodes) {
+        uint32_t parent = node->parent == NO_ID ? 0 : cube->scopes.items[node->parent];
+        array_push(&cube->scopes,
+                   merger_child(&merger, (struct scope){parent, node->kind, node->procedure,
+                                                        .place = node->site}));
+    }
+    uint32_t *renumbered = merger_commit_shape(&merger);
+    array_each (scope, &cube->scopes)
+        *scope = renumbered[*scope];
+    free(renumbered);
+    cube->nodes_of_scope = buckets_build(cube->scopes.items, cube->scopes.count, sizeof(uint32_t),
+                                         0, cube->profile->tree.count);
+}
+
+/* Inclusive rows number a node's children together, before anything below them. */
+static void number_inclusive_positions(struct cube *cube)
+{
+    const struct call_node *nodes = cube->anchor.nodes.items;
+    uint32_t next = 0;
+    cube->inclusive_positions = allocate(cube->anchor.nodes.count, sizeof(uint32_t));
+    for (uint32_t node = 0; node < cube->anchor.nodes.count; node++) {
+        if (nodes[node].parent == NO_ID)
+            cube->inclusive_positions[node] = next++;
+        for (uint32_t child = node + 1; child < nodes[node].end; child = nodes[child].end)
+            cube->inclusive_positions[child] = next++;
+    }
+}
+
+static const unsigned char *row_of(const struct cube *cube, const struct measure *measure,
+                                   uint32_t node, struct error *error)
+{
+    return matrix_row(&measure->matrix,
+                      measure->stored == INCLUSIVE ? cube->inclusive_positions[node] : node,
+                      cube->spare_row, error);
+}
+
+/* A zero among extremes stands for no visit. */
+static double fold(const struct measure *measure, double known, double value)
+{
+    enum fold how = measure->matrix.type->fold;
+    if (how == FOLD_SUM || known == 0 || value == 0)
+        return known + value;
+    return how == FOLD_LEAST ? fmin(known, value) : fmax(known, value);
+}
+
+static bool adds_up(const struct measure *measure)
+{
+    return measure->matrix.type->fold == FOLD_SUM;
+}
+
+/* Some neighbouring columns of the data. */
+struct columns {
+    size_t first, end;
+};
+
+static void read_stored(const struct cube *cube, const struct measure *measure,
+                        struct columns columns, double *by_scope, struct error *error)
+{
+    for (uint32_t node = 0; node < cube->anchor.nodes.count; node++) {
+        const unsigned char *row = row_of(cube, measure, node, error);
+        double value = by_scope[cube->scopes.items[node]];
+        for (size_t column = columns.first; row && column < columns.end; column++)
+            value = fold(measure, value, matrix_value(&measure->matrix, row, column));
+        by_scope[cube->scopes.items[node]] = value;
+        if (!isfinite(value))
+            archive_fail(&cube->archive, measure->matrix.data->bytes.at, error,
+                         "damaged: %s holds a value that is no finite number",
+                         measure->matrix.data->name);
+    }
+}
+
+/* What rounding takes below zero is none. */
+static double remainder_of(double inclusive, double children)
+{
+    return inclusive >= 0 ? fmax(inclusive - children, 0) : inclusive - children;
+}
+
+/* `sides` holds the stored side by scope, and zeros for the other. */
+static void work_out_other_side(const scope_list *tree, enum side stored, double *sides[SIDES])
+{
+    double *inclusive = sides[INCLUSIVE];
+    double *exclusive = sides[EXCLUSIVE];
+    for (size_t scope = tree->count; scope-- > 1;) {
+        uint32_t parent = tree->items[scope].parent;
+        if (stored == EXCLUSIVE)
+            inclusive[scope] += exclusive[scope];
+        else
+            exclusive[scope] = remainder_of(inclusive[scope], exclusive[scope]);
+        (stored == EXCLUSIVE || !parent ? inclusive : exclusive)[parent] += inclusive[scope];
+    }
+}
+
+struct found_cell {
+    uint32_t scope, column;
+    double value;
+};
+
+typedef ARRAY(struct found_cell) found_cells;
+
+static void read_measure(const struct cube *cube, const struct measure *measure,
+                         struct columns columns, found_cells *found, struct error *error)
+{
+    const scope_list *tree = &cube->profile->tree;
+    double *both = allocate(SIDES * tree->count, sizeof *both);
+    double *sides[SIDES] = {both, both + tree->count};
+    read_stored(cube, measure, columns, sides[adds_up(measure) ? measure->stored : INCLUSIVE],
+                error);
+    if (adds_up(measure))
+        work_out_other_side(tree, measure->stored, sides);
+    else
+        sides[INCLUSIVE][TOTAL_SLOT] = NAN;
+    for (uint32_t scope = 0; scope < tree->count; scope++) {
+        if (measure->metric == NO_ID && scope)
+            array_push(found, (struct found_cell){scope, CALLS_COLUMN, sides[EXCLUSIVE][scope]});
+        for (enum side side = 0; measure->metric != NO_ID && side < SIDES; side++)
+            if (sides[side][scope] != 0)
+                array_push(found, (struct found_cell){scope, column_of(measure->metric, side),
+                                                      sides[side][scope]});
+    }
+    free(both);
+}
+
+static bool read_values(const struct cube *cube, struct columns columns, struct values *values,
+                        const struct progress *progress, struct error *error)
+{
+    found_cells found = {0};
+    for (size_t at = 0; at < cube->measures.count && !failed(error); at++)
+        if (progress_goes_on(progress, "reading", (double)at / (double)cube->measures.count, error))
+            read_measure(cube, &cube->measures.items[at], columns, &found, error);
+
+    struct buckets by_scope = buckets_by(&found, scope, cube->profile->tree.count);
+    struct cell_sums sums = {0};
+    for (uint32_t scope = 0; found.count && scope < cube->profile->tree.count; scope++) {
+        struct ids cells = buckets_get(&by_scope, scope);
+        for (uint32_t i = 0; i < cells.count; i++)
+            cell_sums_add(&sums, found.items[cells.at[i]].column, found.items[cells.at[i]].value);
+        cell_sums_put(&sums, values, scope);
+    }
+    cell_sums_free(&sums);
+    buckets_free(&by_scope);
+    array_free(&found);
+    return !failed(error);
+}
+
+bool cube_read_sums(struct cube *cube, const struct progress *progress, struct error *error)
+{
+    size_t nodes = cube->anchor.nodes.count;
+    size_t stored = nodes;
+    array_each (measure, &cube->measures)
+        stored += measure->matrix.rows;
+    build_tree(cube);
+    if (!profile_may_work_out(cube->profile, nodes * cube->measures.count, stored))
+        return fail(error, "%s: %s", cube->archive.path, cube->profile->exceeded);
+    number_inclusive_positions(cube);
+    cube->spare_row = allocate(cube->anchor.locations.count, sizeof(double));
+    return read_values(cube, (struct columns){0, cube->anchor.locations.count},
+                       &cube->profile->values, progress, error);
+}
+
+static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
+{
+    const struct cube *cube = state;
+    size_t column = cube->anchor.locations.items[thread].column;
+    return watch_check(&cube->watch, error) &&
+           read_values(cube, (struct columns){column, column + 1}, values, NULL, error) &&
+           watch_check(&cube->watch, error);
+}
+
+/* Folds a scope's stored values into a list by thread. */
+static void fold_scope(const struct cube *cube, const struct measure *measure, uint32_t scope,
+                       double *by_thread, struct error *error)
+{
+    const struct location *locations = cube->anchor.locations.items;
+    struct ids nodes = buckets_get(&cube->nodes_of_scope, scope);
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        const unsigned char *row = row_of(cube, measure, nodes.at[i], error);
+        for (size_t thread = 0; row && thread < cube->anchor.locations.count; thread++)
+            by_thread[thread] = fold(measure, by_thread[thread],
+                                     matrix_value(&measure->matrix, row, locations[thread].column));
+    }
+}
+
+/* The children where they hold what lies below them, and otherwise all descendants. */
+static void fold_below(const struct cube *cube, const struct measure *measure, uint32_t scope,
+                       double *by_thread, struct error *error)
+{
+    const struct scope *scopes = cube->profile->tree.items;
+    for (uint32_t at = scope + 1; at < scopes[scope].end;
+         at = measure->stored == INCLUSIVE ? scopes[at].end : at + 1)
+        fold_scope(cube, measure, at, by_thread, error);
+}
+
+static const struct measure *measure_for(const struct cube *cube, uint32_t column)
+{
+    array_each (measure, &cube->measures)
+        if (measure->metric == (column == CALLS_COLUMN ? NO_ID : column_metric(column)))
+            return measure;
+    return NULL;
+}
+
+static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
+                       struct error *error)
+{
+    struct cube *cube = state;
+    const struct measure *measure = measure_for(cube, column);
+    enum side side = column == CALLS_COLUMN ? EXCLUSIVE : column_side(column);
+    if (!measure || (side == EXCLUSIVE && (slot == TOTAL_SLOT || !adds_up(measure))) ||
+        !watch_glance(&cube->watch, error))
+        return !failed(error);
+
+    size_t count = cube->anchor.locations.count;
+    double *own = allocate(2 * count, sizeof *own);
+    double *below = own + count;
+    fold_scope(cube, measure, slot, own, error);
+    if (adds_up(measure) && (side != measure->stored || slot == TOTAL_SLOT))
+        fold_below(cube, measure, slot, below, error);
+    for (size_t thread = 0; thread < count; thread++)
+        sums[thread] += !adds_up(measure) && slot == TOTAL_SLOT ? NAN
+                        : side == EXCLUSIVE && measure->stored == INCLUSIVE
+                            ? remainder_of(own[thread], below[thread])
+                            : own[thread] + below[thread];
+    free(own);
+    return !failed(error);
+}
+
+void cube_free(struct cube *cube)
+{
+    if (cube->is_mapped)
+        bytes_unmap(&cube->archive.bytes);
+    else
+        free((void *)cube->archive.bytes.at);
+    array_free(&cube->archive.members);
+    watch_free(&cube->watch);
+    anchor_free(&cube->anchor);
+    array_free(&cube->measures);
+    array_free(&cube->scopes);
+    buckets_free(&cube->nodes_of_scope);
+    free(cube->inclusive_positions);
+    free(cube->spare_row);
+    free(cube);
+}
+
+static void close_cube(void *state)
+{
+    cube_free(state);
+}
+
+const struct thread_reader cube_thread_reader = {read_thread, add_across, NULL, close_cube};

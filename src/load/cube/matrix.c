@@ -1,0 +1,195 @@
+#include "load/cube/matrix.h"
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { ORDER_AT = 11, FORM_AT = 17, COUNT_AT = 18, POSITIONS_AT = 22, POSITION_BYTES = 4 };
+enum { SPARSE = 1, DENSE = 3 };
+enum { WORD = 8, PIECE_OFFSET_AT = WORD, PIECE_SIZE_AT = 2 * WORD, PIECE_BYTES = 3 * WORD };
+
+static const struct value_type types[] = {
+    {"DOUBLE", VALUE_REAL, 8, FOLD_SUM},
+    {"FLOAT", VALUE_REAL, 8, FOLD_SUM},
+    {"MINDOUBLE", VALUE_REAL, 8, FOLD_LEAST},
+    {"MAXDOUBLE", VALUE_REAL, 8, FOLD_GREATEST},
+    {"UINT64", VALUE_UNSIGNED, 8, FOLD_SUM},
+    {"UNSIGNED INTEGER", VALUE_UNSIGNED, 8, FOLD_SUM},
+    {"UINT32", VALUE_UNSIGNED, 4, FOLD_SUM},
+    {"UINT16", VALUE_UNSIGNED, 2, FOLD_SUM},
+    {"UINT8", VALUE_UNSIGNED, 1, FOLD_SUM},
+    {"INT64", VALUE_SIGNED, 8, FOLD_SUM},
+    {"INTEGER", VALUE_SIGNED, 8, FOLD_SUM},
+    {"SIGNED INTEGER", VALUE_SIGNED, 8, FOLD_SUM},
+    {"INT32", VALUE_SIGNED, 4, FOLD_SUM},
+    {"INT16", VALUE_SIGNED, 2, FOLD_SUM},
+    {"INT8", VALUE_SIGNED, 1, FOLD_SUM},
+};
+
+const struct value_type *value_type_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (strcmp(types[i].name, name) == 0)
+            return &types[i];
+    return NULL;
+}
+
+static size_t row_bytes(const struct matrix *matrix)
+{
+    return matrix->columns * matrix->type->size;
+}
+
+static uint64_t position_of(const struct matrix *matrix, size_t row)
+{
+    return read_unsigned(matrix->listed + row * POSITION_BYTES, POSITION_BYTES, matrix->order);
+}
+
+static bool check_positions(const struct matrix *matrix, const struct member *index,
+                            struct error *error)
+{
+    for (size_t row = 0; row < matrix->rows; row++) {
+        uint64_t position = position_of(matrix, row);
+        if (position >= matrix->positions || (row && position <= position_of(matrix, row - 1)))
+            return archive_fail(matrix->archive, matrix->listed + row * POSITION_BYTES, error,
+                                "damaged: %s lists call node %" PRIu64 " of %zu, %s", index->name,
+                                position, matrix->positions,
+                                position >= matrix->positions ? "past the last" : "out of order");
+    }
+    return true;
+}
+
+static bool read_index(struct matrix *matrix, const struct member *index, struct error *error)
+{
+    const struct archive *archive = matrix->archive;
+    const unsigned char *at = index->bytes.at;
+    if (index->bytes.size <= FORM_AT || !bytes_start_with(index->bytes, "CUBEX.INDEX"))
+        return archive_fail(archive, at, error, "damaged: %s is no index", index->name);
+    matrix->order = at[ORDER_AT] ? LITTLE_END : BIG_END;
+    if (read_unsigned(at + ORDER_AT, 4, matrix->order) != 1)
+        return archive_fail(archive, at + ORDER_AT, error, "damaged: %s tells no byte order",
+                            index->name);
+    matrix->rows = matrix->positions;
+    if (at[FORM_AT] == DENSE)
+        return true;
+    if (at[FORM_AT] != SPARSE)
+        return archive_fail(archive, at + FORM_AT, error,
+                            "%s is of the form %u, which is neither sparse nor dense", index->name,
+                            at[FORM_AT]);
+    if (index->bytes.size >= POSITIONS_AT)
+        matrix->rows = read_unsigned(at + COUNT_AT, POSITION_BYTES, matrix->order);
+    if (!bytes_hold(index->bytes, POSITIONS_AT, matrix->rows, POSITION_BYTES))
+        return archive_fail(archive, at, error, "damaged: %s ends inside its list", index->name);
+    matrix->listed = at + POSITIONS_AT;
+    return check_positions(matrix, index, error);
+}
+
+static struct bytes from(struct bytes bytes, size_t offset)
+{
+    return (struct bytes){bytes.at + offset, bytes.size - offset};
+}
+
+static uint64_t piece_field(const struct matrix *matrix, size_t row, size_t field)
+{
+    return read_unsigned(matrix->pieces + row * PIECE_BYTES + field, WORD, matrix->order);
+}
+
+/* Rows that shared their bytes would let a small file unpack without end. */
+static bool open_compressed(struct matrix *matrix, struct bytes rest, struct error *error)
+{
+    if (!bytes_hold(rest, WORD, matrix->rows, PIECE_BYTES) ||
+        read_unsigned(rest.at, WORD, matrix->order) != matrix->rows)
+        return archive_fail(matrix->archive, rest.at, error,
+                            "damaged: %s does not list the %zu rows of its index",
+                            matrix->data->name, matrix->rows);
+    matrix->pieces = rest.at + WORD;
+    matrix->payload = from(rest, WORD + matrix->rows * PIECE_BYTES);
+    uint64_t used = 0;
+    for (size_t row = 0; row < matrix->rows; row++) {
+        uint64_t size = piece_field(matrix, row, PIECE_SIZE_AT);
+        used += size;
+        if (size && (!bytes_hold(matrix->payload, piece_field(matrix, row, PIECE_OFFSET_AT), size, 1) ||
+                     used > matrix->payload.size))
+            return archive_fail(matrix->archive, matrix->pieces + row * PIECE_BYTES, error,
+                                "damaged: row %zu does not fit into %s", row, matrix->data->name);
+    }
+    return true;
+}
+
+bool matrix_open(struct matrix *matrix, const struct member *index, const struct member *data,
+                 struct error *error)
+{
+    static const char plain[] = "CUBEX.DATA";
+    static const char compressed[] = "ZCUBEX.DATA";
+    matrix->data = data;
+    if (!read_index(matrix, index, error))
+        return false;
+    if (bytes_start_with(data->bytes, compressed))
+        return open_compressed(matrix, from(data->bytes, strlen(compressed)), error);
+    if (!bytes_start_with(data->bytes, plain))
+        return archive_fail(matrix->archive, data->bytes.at, error, "damaged: %s holds no data",
+                            data->name);
+    matrix->payload = from(data->bytes, strlen(plain));
+    return bytes_hold(matrix->payload, 0, matrix->rows, row_bytes(matrix)) ||
+           archive_fail(matrix->archive, data->bytes.at, error,
+                        "damaged: %s is too short for %zu rows of %zu locations", data->name,
+                        matrix->rows, matrix->columns);
+}
+
+/* `rows` if the position has none. */
+static size_t row_at(const struct matrix *matrix, uint32_t position)
+{
+    if (matrix->rows == matrix->positions)
+        return position;
+    size_t low = 0;
+    for (size_t high = matrix->rows; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (position_of(matrix, middle) < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < matrix->rows && position_of(matrix, low) == position ? low : matrix->rows;
+}
+
+const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
+                                unsigned char *spare, struct error *error)
+{
+    size_t row = row_at(matrix, position);
+    if (row == matrix->rows || failed(error))
+        return NULL;
+    if (!matrix->pieces)
+        return matrix->payload.at + row * row_bytes(matrix);
+    uint64_t offset = piece_field(matrix, row, PIECE_OFFSET_AT);
+    uint64_t size = piece_field(matrix, row, PIECE_SIZE_AT);
+    if (!size || !bytes_hold(matrix->payload, offset, size, 1))
+        return NULL;
+    uLongf unpacked = row_bytes(matrix);
+    int status = uncompress(spare, &unpacked, matrix->payload.at + offset, size);
+    if (status == Z_MEM_ERROR)
+        out_of_memory();
+    if (status == Z_OK && unpacked == row_bytes(matrix))
+        return spare;
+    archive_fail(matrix->archive, matrix->payload.at + offset, error,
+                 "damaged: row %zu of %s does not unpack to %zu values", row, matrix->data->name,
+                 matrix->columns);
+    return NULL;
+}
+
+double matrix_value(const struct matrix *matrix, const unsigned char *row, size_t column)
+{
+    /* A hardware counter can wrap a little below zero. */
+    const uint64_t wrapped = UINT64_MAX - 1023;
+    unsigned size = matrix->type->size;
+    if (matrix->type->kind == VALUE_REAL)
+        return read_double(row + column * size, matrix->order);
+    uint64_t bits = size == WORD ? read_unsigned(row + column * WORD, WORD, matrix->order)
+                                 : read_unsigned(row + column * size, size, matrix->order);
+    if (matrix->type->kind == VALUE_UNSIGNED)
+        return bits < wrapped ? (double)bits : 0;
+    uint64_t sign = (uint64_t)1 << (8 * size - 1);
+    return (double)(int64_t)((bits ^ sign) - sign);
+}

@@ -1,0 +1,178 @@
+#include "load/pprof/about.h"
+
+#include "base/error.h"
+#include "base/index.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/protobuf.h"
+#include "base/text.h"
+#include "model/kept.h"
+#include "model/metric.h"
+#include "model/profile.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+static const char *unless_empty(const char *text)
+{
+    return *text ? text : NULL;
+}
+
+static struct metric type_in(struct proto *proto, struct bytes message)
+{
+    const char *name = proto_text_in(proto, message, TYPE_NAME);
+    return (struct metric){*name ? name : "samples",
+                           .unit = unless_empty(proto_text_in(proto, message, TYPE_UNIT))};
+}
+
+/* The period is told once, in the unit of the types that it is the step of. */
+static void set_periods(struct proto *proto, metric_list *types)
+{
+    struct metric sampled = {0};
+    struct wire_field field;
+    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_PERIOD_TYPE, &field);)
+        sampled = type_in(proto, field.bytes);
+    int64_t period = (int64_t)proto_number(proto, proto->all, PROFILE_PERIOD);
+    array_each (type, types) {
+        bool is_count = !type->unit || strcmp(type->unit, "count") == 0;
+        if (is_count && strcmp(type->name, "samples") == 0)
+            type->period = 1;
+        else if (period > 1 && texts_equal(type->unit, sampled.unit) &&
+                 (!is_count || texts_equal(type->name, sampled.name)))
+            type->period = (double)period;
+    }
+}
+
+static void restore_metrics(struct proto *proto, metric_list *types)
+{
+    struct bytes rest = proto->all;
+    struct wire_field field;
+    for (size_t at = 0; at < types->count && proto_next_of(proto, &rest, PROFILE_METRIC, &field);
+         at++) {
+        struct metric *type = &types->items[at];
+        double period = wire_double(
+            (struct wire_field){.value = proto_number(proto, field.bytes, METRIC_PERIOD)});
+        type->unit = unless_empty(proto_text_in(proto, field.bytes, METRIC_UNIT));
+        type->description = unless_empty(proto_text_in(proto, field.bytes, METRIC_DESCRIPTION));
+        type->period = period > 0 && isfinite(period) ? period : 0;
+    }
+}
+
+/* Only the metrics of earlier files count: a file may have two types of one name. */
+static uint32_t metric_for(struct proto *proto, struct metric type, size_t known)
+{
+    const metric_list *metrics = &proto->profile->metrics;
+    for (uint32_t at = 0; at < known; at++) {
+        if (strcmp(metrics->items[at].name, type.name) != 0)
+            continue;
+        if (!texts_equal(metrics->items[at].unit, type.unit))
+            fail(proto->input->error, "%s: %s has another unit than in the earlier files",
+                 proto->input->name, type.name);
+        return at;
+    }
+    return profile_add_metric(proto->profile, type);
+}
+
+bool about_read_metrics(struct proto *proto, id_list *metrics)
+{
+    const char *preferred = proto_text_in(proto, proto->all, PROFILE_DEFAULT_TYPE);
+    metric_list types = {0};
+    struct wire_field field;
+    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_TYPE, &field);)
+        if (types.count < LIMIT_METRICS)
+            array_push(&types, type_in(proto, field.bytes));
+        else
+            profile_exceed(proto->profile, "metrics", LIMIT_METRICS);
+    if (!types.count)
+        return proto_fail(proto, "the file names no type of sample");
+    set_periods(proto, &types);
+    restore_metrics(proto, &types);
+
+    size_t first = types.count - 1;
+    for (size_t at = 0; at < types.count; at++)
+        first = strcmp(types.items[at].name, preferred) == 0 ? at : first;
+    size_t known = proto->profile->metrics.count;
+    array_extend(metrics, types.count);
+    metrics->items[first] = metric_for(proto, types.items[first], known);
+    for (size_t at = 0; at < types.count; at++)
+        if (at != first)
+            metrics->items[at] = metric_for(proto, types.items[at], known);
+    array_free(&types);
+    return !failed(proto->input->error);
+}
+
+static void add_time(struct profile *profile, uint64_t nanoseconds)
+{
+    time_t seconds = (time_t)(nanoseconds / 1000000000);
+    struct tm parts;
+    char text[sizeof "2000-01-01 00:00:00 UTC"];
+    if (gmtime_r(&seconds, &parts) && strftime(text, sizeof text, "%F %T UTC", &parts))
+        profile_fact(profile, "pprof", "recorded", "%s", text);
+}
+
+/* Many fields may name one long string, so none is copied. */
+static void add_fact(struct profile *profile, const char *section, const char *name,
+                     const char *value)
+{
+    array_push(&profile->facts, (struct fact){section, name, value});
+}
+
+static void add_comments(struct proto *proto, struct wire_field field)
+{
+    number_list strings = {0};
+    proto_append(proto, field, &strings);
+    array_each (string, &strings)
+        add_fact(proto->profile, "pprof", "comment",
+                 profile_text(proto->profile, proto_name(proto, *string)));
+    array_free(&strings);
+}
+
+static void add_period(struct proto *proto, struct bytes type)
+{
+    struct metric sampled = type_in(proto, type);
+    int64_t period = (int64_t)proto_number(proto, proto->all, PROFILE_PERIOD);
+    if (period)
+        profile_fact(proto->profile, "pprof", "period", "%" PRId64 " %s of %s", period,
+                     sampled.unit ? sampled.unit : "units", sampled.name);
+}
+
+static void take_fact(struct proto *proto, struct wire_field field)
+{
+    struct profile *profile = proto->profile;
+    if (field.number == PROFILE_TIME && field.value)
+        add_time(profile, field.value);
+    else if (field.number == PROFILE_DURATION && field.value)
+        profile_fact(profile, "pprof", "duration", "%g s", (double)field.value / 1e9);
+    else if (field.number == PROFILE_COMMENT)
+        add_comments(proto, field);
+    else if (field.number == PROFILE_TITLE && field.value)
+        profile->title = profile_text(profile, proto_name(proto, field.value));
+    else if (field.number == PROFILE_SUMMED_WORKERS && field.value <= INT32_MAX)
+        profile->summed_workers = (uint32_t)field.value;
+    else if (field.number == PROFILE_CAVEAT)
+        array_push(&profile->caveats, profile_text(profile, proto_name(proto, field.value)));
+    else if (field.number == PROFILE_FACT)
+        add_fact(profile, proto_text_in(proto, field.bytes, FACT_SECTION),
+                 proto_text_in(proto, field.bytes, FACT_NAME),
+                 proto_text_in(proto, field.bytes, FACT_VALUE));
+}
+
+void about_read_facts(struct proto *proto)
+{
+    struct bytes period_type = {0};
+    struct wire_field field;
+    for (struct bytes rest = proto->all; proto_next(proto, &rest, &field);) {
+        period_type = field.number == PROFILE_PERIOD_TYPE ? field.bytes : period_type;
+        take_fact(proto, field);
+    }
+    add_period(proto, period_type);
+}
+
+bool about_is_kept_run(struct proto *proto)
+{
+    struct bytes rest = proto->all;
+    return proto_next_of(proto, &rest, PROFILE_TITLE, &(struct wire_field){0});
+}

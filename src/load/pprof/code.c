@@ -1,0 +1,185 @@
+#include "load/pprof/code.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/protobuf.h"
+#include "load/pprof/drop.h"
+#include "model/code.h"
+#include "model/kept.h"
+#include "model/profile.h"
+#include "symbols/demangle.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct function {
+    struct procedure procedure; /* without its module */
+    uint64_t home;
+    bool is_dropped;
+};
+
+/* What holds for all functions with one string as their name. */
+struct naming {
+    name_id name;
+    bool is_known, is_dropped;
+};
+
+struct reader {
+    struct code *code;
+    struct proto *proto;
+    struct drop_rule *drop_rule;
+    ARRAY(struct function) functions;
+    ARRAY(struct naming) namings; /* by the name as it is written */
+    struct map function_positions, modules;
+    ARRAY(struct bytes) lines;
+};
+
+static uint32_t line_number(uint64_t stored)
+{
+    return stored <= INT32_MAX ? (uint32_t)stored : 0;
+}
+
+static struct naming naming_of(struct reader *reader, name_id written)
+{
+    array_extend(&reader->namings, (size_t)written + 1);
+    struct naming *naming = &reader->namings.items[written];
+    if (!naming->is_known && written) {
+        char *name = demangle(profile_text(reader->proto->profile, written));
+        *naming = (struct naming){profile_name(reader->proto->profile, name), true,
+                                  reader->drop_rule && drop_rule_takes(reader->drop_rule, name)};
+        free(name);
+    }
+    return *naming;
+}
+
+static void read_function(struct reader *reader, struct bytes message)
+{
+    struct proto *proto = reader->proto;
+    name_id written = proto_name_in(proto, message, FUNCTION_NAME);
+    struct naming naming =
+        naming_of(reader, written ? written : proto_name_in(proto, message, FUNCTION_SYSTEM_NAME));
+    uint64_t hint = proto_number(proto, message, FUNCTION_HINT);
+    struct function function = {
+        {naming.name,
+         .place = {proto_name_in(proto, message, FUNCTION_FILE),
+                   line_number(proto_number(proto, message, FUNCTION_LINE))},
+         .variant = proto_number(proto, message, FUNCTION_VARIANT), .hint = KEPT(kept_hints, hint)},
+        proto_number(proto, message, FUNCTION_HOME),
+        naming.is_dropped};
+    map_put(&reader->function_positions, proto_number(proto, message, FUNCTION_ID),
+            (uint32_t)reader->functions.count);
+    array_push(&reader->functions, function);
+}
+
+/* Id 0 is a function without a name. */
+static struct function function_with_id(struct reader *reader, uint64_t id)
+{
+    uint32_t position = map_get(&reader->function_positions, id);
+    if (position != NO_ID)
+        return reader->functions.items[position];
+    if (id)
+        proto_fail(reader->proto, "function %" PRIu64 " is used, but not defined", id);
+    return (struct function){0};
+}
+
+static name_id name_after_module(struct profile *profile, name_id module)
+{
+    enum { LONGEST = 255 };
+    const char *base = path_base(profile_text(profile, module));
+    return !*base ? profile_name(profile, "<unknown>")
+                  : profile_format(profile, *base == '[' ? "%.*s" : "[%.*s]", LONGEST, base);
+}
+
+/* Adds the frame of a Line inside those that the location has so far. */
+static void add_frame(struct reader *reader, struct code_location *location, struct bytes line,
+                      name_id module, enum kind kind)
+{
+    struct profile *profile = reader->proto->profile;
+    struct function function =
+        function_with_id(reader, proto_number(reader->proto, line, LINE_FUNCTION));
+    bool is_first = location->end == location->first;
+    location->starts_dropped |= function.is_dropped && is_first;
+    location->has_dropped |= function.is_dropped;
+    if (location->has_dropped && !location->starts_dropped)
+        return;
+
+    struct procedure procedure =
+        (function.home ? function_with_id(reader, function.home) : function).procedure;
+    procedure.name = procedure.name ? procedure.name : name_after_module(profile, module);
+    procedure.module = module;
+    array_push(&reader->code->steps,
+               (struct scope){0, is_first ? kind : KIND_INLINED,
+                              profile_procedure(profile, procedure), .place = location->place});
+    location->end++;
+    uint32_t number = line_number(proto_number(reader->proto, line, LINE_NUMBER));
+    location->place = (struct place){number ? function.procedure.place.file : NO_NAME, number};
+}
+
+static void add_part(struct reader *reader, struct code_location *location, struct bytes message)
+{
+    struct proto *proto = reader->proto;
+    uint64_t kind = proto_number(proto, message, PART_KIND);
+    struct scope part = {0, KEPT(kept_kinds, kind),
+                         .name = proto_name_in(proto, message, PART_NAME),
+                         .place = {proto_name_in(proto, message, PART_FILE),
+                                   line_number(proto_number(proto, message, PART_LINE))}};
+    if (kind_is_frame(part.kind))
+        return;
+    array_push(&reader->code->steps, part);
+    location->end++;
+}
+
+static void read_location(struct reader *reader, struct bytes message)
+{
+    struct proto *proto = reader->proto;
+    struct code *code = reader->code;
+    struct wire_field field;
+    reader->lines.count = 0;
+    for (struct bytes rest = message; proto_next_of(proto, &rest, LOCATION_LINE, &field);)
+        array_push(&reader->lines, field.bytes);
+    if (!reader->lines.count)
+        array_push(&reader->lines, (struct bytes){0});
+
+    name_id module = map_get(&reader->modules, proto_number(proto, message, LOCATION_MAPPING));
+    uint64_t stored_kind = proto_number(proto, message, LOCATION_KIND);
+    enum kind kind = KEPT(kept_kinds, stored_kind);
+    struct code_location location = {.first = (uint32_t)code->steps.count,
+                                     .end = (uint32_t)code->steps.count};
+    while (reader->lines.count && profile_has_room(proto->profile, code->steps.count))
+        add_frame(reader, &location, array_pop(&reader->lines), module == NO_ID ? NO_NAME : module,
+                  kind_is_frame(kind) ? kind : KIND_PROCEDURE);
+    for (struct bytes rest = message; proto_next_of(proto, &rest, LOCATION_PART, &field);)
+        add_part(reader, &location, field.bytes);
+    map_put(&code->positions, proto_number(proto, message, LOCATION_ID),
+            (uint32_t)code->locations.count);
+    array_push(&code->locations, location);
+}
+
+bool code_read(struct code *code, struct proto *proto)
+{
+    struct reader reader = {code, proto, .drop_rule = drop_rule_read(proto)};
+    struct wire_field field;
+    for (struct bytes rest = proto->all; proto_next(proto, &rest, &field);)
+        if (field.number == PROFILE_FUNCTION)
+            read_function(&reader, field.bytes);
+        else if (field.number == PROFILE_MAPPING)
+            map_put(&reader.modules, proto_number(proto, field.bytes, MAPPING_ID),
+                    proto_name_in(proto, field.bytes, MAPPING_FILE));
+    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_LOCATION, &field);)
+        read_location(&reader, field.bytes);
+    drop_rule_free(reader.drop_rule);
+    array_free(&reader.functions);
+    array_free(&reader.namings);
+    array_free(&reader.lines);
+    map_free(&reader.function_positions);
+    map_free(&reader.modules);
+    return !failed(proto->input->error);
+}
+
+void code_free(struct code *code)
+{
+    array_free(&code->steps);
+    array_free(&code->locations);
+    map_free(&code->positions);
+}

@@ -1,0 +1,241 @@
+#include "load/pprof/pprof.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/protobuf.h"
+#include "base/scan.h"
+#include "load/pprof/about.h"
+#include "load/pprof/code.h"
+#include "load/pprof/labels.h"
+#include "load/pprof/proto.h"
+#include "load/stack_files.h"
+#include "load/text.h"
+#include "model/kept.h"
+#include "model/merger.h"
+#include "model/profile.h"
+#include "model/tally.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* The name of a format that pprof reads and converts, or NULL. */
+static const char *older_format(const struct head *head)
+{
+    static const char *const texts[] = {"heap profile:",      "--- heapz",
+                                        "--- contentionz",    "--- threadz",
+                                        "goroutine profile:", "threadcreate profile:"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (starts_with(head->text, texts[i]))
+            return "one of pprof's older text profiles";
+    /* Its header is the words 0, 3 and 0. */
+    const unsigned char *at = head->bytes.at;
+    for (size_t width = 4; width <= 8 && bytes_hold(head->bytes, 0, 3, width); width *= 2)
+        for (enum byte_order order = LITTLE_END; order <= BIG_END; order++)
+            if (!read_unsigned(at, width, order) && read_unsigned(at + width, width, order) == 3 &&
+                !read_unsigned(at + 2 * width, width, order))
+                return "a gperftools CPU profile";
+    return NULL;
+}
+
+static bool is_value_type(struct bytes message)
+{
+    struct wire_field field;
+    bool has_field = false;
+    while (wire_read_field(&message, &field) == WIRE_READ) {
+        if (field.number > TYPE_UNIT || field.type != WIRE_VARINT)
+            return false;
+        has_field = true;
+    }
+    return has_field && !message.size;
+}
+
+/* There is no signature. A head may be too short to reach the types, but no other file reads as
+ * a thousand fields of a profile. */
+static bool is_profile_proto(struct bytes head)
+{
+    enum { ENOUGH_FIELDS = 1000 };
+    struct wire_field field;
+    size_t known_fields = 0;
+    bool has_type = false;
+    enum wire_status status;
+    while ((status = wire_read_field(&head, &field)) == WIRE_READ && proto_fits_profile(field)) {
+        has_type |= (field.number == PROFILE_TYPE || field.number == PROFILE_PERIOD_TYPE) &&
+                    is_value_type(field.bytes);
+        known_fields += field.number > PROFILE_TYPE && field.number < PROFILE_STRING &&
+                        field.bytes.size && field.bytes.at[0] < ' ';
+    }
+    return (has_type && (status == WIRE_ENDED || status == WIRE_CUT)) ||
+           known_fields >= ENOUGH_FIELDS;
+}
+
+static bool probe(const struct head *head)
+{
+    return older_format(head) || is_profile_proto(head->bytes);
+}
+
+struct samples {
+    struct merger *merger;
+    struct proto proto;
+    struct code code;
+    struct labels labels;
+    id_list metrics; /* by type */
+    bool is_kept_run;
+    size_t steps, references; /* so far */
+
+    /* Of one sample. */
+    number_list locations, values;
+};
+
+/* Returns the innermost scope. `place` gets where the stack is in its frame. */
+static uint32_t enter_stack(struct samples *samples, struct place *place)
+{
+    /* A location with thousands of inlined calls could be named by every byte of a file. */
+    enum { STEP_WEIGHT = 4 };
+    uint32_t node = 0;
+    bool has_kept_frame = false;
+    samples->references += samples->locations.count;
+    for (size_t at = samples->locations.count; at--;) {
+        uint32_t position = map_get(&samples->code.positions, samples->locations.items[at]);
+        if (position == NO_ID) {
+            proto_fail(&samples->proto, "location %" PRIu64 " is used, but not defined",
+                       samples->locations.items[at]);
+            break;
+        }
+        const struct code_location *location = &samples->code.locations.items[position];
+        samples->steps += location->end - location->first;
+        if ((has_kept_frame && location->starts_dropped) ||
+            !profile_may_work_out(samples->proto.profile, STEP_WEIGHT * samples->steps,
+                                  samples->references))
+            break;
+        for (uint32_t step = location->first; step < location->end; step++) {
+            struct scope scope = samples->code.steps.items[step];
+            scope.parent = node;
+            scope.place = step == location->first ? *place : scope.place;
+            node = merger_child(samples->merger, scope);
+        }
+        *place = location->place;
+        if (has_kept_frame && location->has_dropped)
+            break;
+        has_kept_frame |= !location->has_dropped;
+    }
+    return node;
+}
+
+static uint32_t enter_sample(struct samples *samples)
+{
+    struct profile *profile = samples->proto.profile;
+    struct place place = {0};
+    uint32_t node = enter_stack(samples, &place);
+    if (!node) {
+        struct procedure none = {profile_name(profile, "<no stack>"), .variant = KIND_ENTRY};
+        return merger_child(
+            samples->merger,
+            (struct scope){0, KIND_ENTRY, .procedure = profile_procedure(profile, none)});
+    }
+    return place.line && !samples->is_kept_run
+               ? merger_child(samples->merger, (struct scope){node, KIND_LINE, .place = place})
+               : node;
+}
+
+static bool is_sane(struct samples *samples, double value)
+{
+    return fabs(value) < 1e100 || proto_fail(&samples->proto, "damaged: a value is out of range");
+}
+
+static void add_sample(struct samples *samples, struct bytes message)
+{
+    struct proto *proto = &samples->proto;
+    const unsigned char *start = proto->at;
+    struct bytes exact = {0};
+    struct wire_field calls = {0};
+    struct wire_field field;
+    samples->locations.count = samples->values.count = 0;
+    for (struct bytes rest = message; proto_next(proto, &rest, &field);)
+        if (field.number == SAMPLE_LOCATIONS)
+            proto_append(proto, field, &samples->locations);
+        else if (field.number == SAMPLE_VALUES)
+            proto_append(proto, field, &samples->values);
+        else if (field.number == SAMPLE_EXACT_VALUES)
+            exact = field.bytes;
+        else if (field.number == SAMPLE_CALLS)
+            calls = field;
+    uint32_t thread = labels_thread_of(&samples->labels, message);
+    proto->at = start;
+    if (samples->values.count != samples->metrics.count) {
+        proto_fail(proto, "a sample has %zu values for %zu types", samples->values.count,
+                   samples->metrics.count);
+        return;
+    }
+    uint32_t node = enter_sample(samples);
+    for (size_t type = 0; type < samples->values.count; type++) {
+        double value = bytes_hold(exact, 0, samples->values.count, sizeof value)
+                           ? read_double(exact.at + type * sizeof value, LITTLE_END)
+                           : (double)(int64_t)samples->values.items[type];
+        if (value != 0 && is_sane(samples, value))
+            merger_charge(samples->merger, thread, node, samples->metrics.items[type], value);
+    }
+    if (calls.number && is_sane(samples, wire_double(calls)))
+        tally_add(&samples->merger->stored, thread, node, CALLS_COLUMN, wire_double(calls));
+}
+
+static void read_samples(struct samples *samples, const struct load *load, size_t file)
+{
+    struct proto *proto = &samples->proto;
+    samples->is_kept_run = about_is_kept_run(proto);
+    samples->labels = labels_open(proto, stack_file_thread(load, file));
+    samples->merger->keeps_thread_order |= samples->labels.are_listed;
+    struct wire_field field;
+    for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_SAMPLE, &field);)
+        add_sample(samples, field.bytes);
+    labels_close(&samples->labels);
+}
+
+static void read_file(struct load *load, size_t file, struct merger *merger)
+{
+    struct input *input = &load->inputs[file];
+    struct head head = head_of(load, input);
+    if (older_format(&head)) {
+        fail(load->error, "%s: %s; convert it with: pprof -proto PROGRAM FILE >FILE.pb.gz",
+             input->name, older_format(&head));
+        return;
+    }
+    struct samples samples = {.merger = merger};
+    if (proto_open(&samples.proto, load->profile, input) &&
+        about_read_metrics(&samples.proto, &samples.metrics) &&
+        code_read(&samples.code, &samples.proto)) {
+        if (!file)
+            about_read_facts(&samples.proto);
+        read_samples(&samples, load, file);
+    }
+    proto_close(&samples.proto);
+    code_free(&samples.code);
+    array_free(&samples.metrics);
+    array_free(&samples.locations);
+    array_free(&samples.values);
+}
+
+static bool load_pprof(struct load *load)
+{
+    struct merger merger = {.profile = load->profile};
+    for (size_t file = 0; file < load->input_count && !failed(load->error); file++)
+        read_file(load, file, &merger);
+    if (load->input_count > 1)
+        profile_caveat(load->profile,
+                       "the samples of %zu files are added up, each file as one rank",
+                       load->input_count);
+    if (!failed(load->error))
+        merger_commit(&merger);
+    merger_free(&merger);
+    return !failed(load->error);
+}
+
+static void find(const char *directory, path_list *files)
+{
+    if (!list_files_matching(files, directory, "*.pb"))
+        list_files_matching(files, directory, "*.pprof");
+}
+
+const struct loader pprof_loader = {"pprof", probe, load_pprof, .find = find};

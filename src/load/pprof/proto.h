@@ -1,0 +1,50 @@
+/* One file's bytes and strings, and a careful way through its messages. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/protobuf.h"
+#include "model/profile.h"
+
+struct proto {
+    struct profile *profile;
+    struct input *input;
+    struct bytes all;
+    ARRAY(struct bytes) strings;
+    id_list names;           /* by string; NO_NAME until it is first used */
+    const unsigned char *at; /* the last field that was read */
+};
+
+/* Reads the whole input, checks its outer fields and lists its strings. */
+bool proto_open(struct proto *proto, struct profile *profile, struct input *input);
+void proto_close(struct proto *proto);
+
+#define proto_fail(proto, ...)                                                                     \
+    fail_at_byte((proto)->input->error, (proto)->input->name,                                      \
+                 (uint64_t)((proto)->at - (proto)->all.at), __VA_ARGS__)
+
+/* False at the end of the message, and once anything has failed. */
+bool proto_next(struct proto *proto, struct bytes *message, struct wire_field *field);
+/* The same for the fields of one number. */
+bool proto_next_of(struct proto *proto, struct bytes *message, unsigned number,
+                   struct wire_field *field);
+/* The last value of a field, or 0. */
+uint64_t proto_number(struct proto *proto, struct bytes message, unsigned number);
+
+typedef ARRAY(uint64_t) number_list;
+
+/* Appends a repeated field's numbers, whether or not they are packed. */
+void proto_append(struct proto *proto, struct wire_field field, number_list *numbers);
+
+name_id proto_name(struct proto *proto, uint64_t string);
+/* The string that a field of a message names. */
+name_id proto_name_in(struct proto *proto, struct bytes message, unsigned number);
+const char *proto_text_in(struct proto *proto, struct bytes message, unsigned number);
+
+/* The entry of a table in kept.h; the first for one that a later release has added. */
+#define KEPT(table, position) ((table)[(position) < COUNT_OF(table) ? (position) : 0])
+
+/* Whether a field of the file's top level has the wire type that its number calls for. */
+bool proto_fits_profile(struct wire_field field);

@@ -1,0 +1,87 @@
+/* The fields of pprof's profile.proto, in which a run is kept. Those from 1000 on are proftree's
+ * own, for what the schema has no place for; other readers pass over them.
+ *
+ * Users store these files: no number here may change or be used again. $ marks a string's index. */
+#pragma once
+
+#include "model/code.h"
+#include "model/thread.h"
+
+enum {
+    PROFILE_TYPE = 1,
+    PROFILE_SAMPLE,
+    PROFILE_MAPPING,
+    PROFILE_LOCATION,
+    PROFILE_FUNCTION,
+    PROFILE_STRING,
+    PROFILE_DROP_FRAMES, /* $ */
+    PROFILE_KEEP_FRAMES, /* $ */
+    PROFILE_TIME,
+    PROFILE_DURATION,
+    PROFILE_PERIOD_TYPE,
+    PROFILE_PERIOD,
+    PROFILE_COMMENT,      /* $ */
+    PROFILE_DEFAULT_TYPE, /* $ */
+    PROFILE_TITLE = 1000, /* $; with it, a location's parts hold its line if it has one */
+    PROFILE_SUMMED_WORKERS,
+    PROFILE_METRIC, /* one for each type */
+    PROFILE_THREAD,
+    PROFILE_FACT,
+    PROFILE_CAVEAT, /* $ */
+};
+
+enum { TYPE_NAME = 1, TYPE_UNIT };
+enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER };
+enum { LINE_FUNCTION = 1, LINE_NUMBER };
+enum { MAPPING_ID = 1, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7, MAPPING_HAS_INLINED = 10 };
+
+enum {
+    SAMPLE_LOCATIONS = 1, /* innermost first */
+    SAMPLE_VALUES,
+    SAMPLE_LABEL,
+    SAMPLE_CALLS = 1000, /* a double */
+    SAMPLE_EXACT_VALUES, /* packed doubles, where whole numbers would lose a count's fraction */
+};
+
+enum {
+    LOCATION_ID = 1,
+    LOCATION_MAPPING,
+    LOCATION_LINE = 4,    /* innermost first */
+    LOCATION_KIND = 1000, /* of its frame */
+    LOCATION_PART,        /* the loops and lines that it lies in, outermost first */
+};
+
+enum {
+    FUNCTION_ID = 1,
+    FUNCTION_NAME,
+    FUNCTION_SYSTEM_NAME,
+    FUNCTION_FILE,
+    FUNCTION_LINE,
+    FUNCTION_VARIANT = 1000,
+    FUNCTION_HINT,
+    FUNCTION_HOME, /* the function whose code from another file this one stands for */
+};
+
+enum { PART_KIND = 1, PART_NAME, PART_FILE, PART_LINE };
+enum { METRIC_UNIT = 1, METRIC_PERIOD, METRIC_DESCRIPTION };
+enum { FACT_SECTION = 1, FACT_NAME, FACT_VALUE };
+
+/* A number that is left out is unknown. */
+enum {
+    IDENTITY_LABEL = 1,
+    IDENTITY_NODE,
+    IDENTITY_RANK,
+    IDENTITY_FILE,
+    IDENTITY_PROCESS,
+    IDENTITY_NUMBER,
+    IDENTITY_COMMAND,
+    IDENTITY_KIND,
+};
+
+/* What is stored is the position in one of these. */
+static const unsigned kept_kinds[] = {KIND_PROCEDURE, KIND_ENTRY, KIND_INLINED,    KIND_REGION,
+                                      KIND_LOOP,      KIND_LINE,  KIND_QUIET_LINE, KIND_CALL};
+static const unsigned kept_hints[] = {ACTIVITY_COMPUTE, ACTIVITY_COMMUNICATION, ACTIVITY_THREADING,
+                                      ACTIVITY_GPU,     ACTIVITY_IO,            ACTIVITY_MEMORY,
+                                      ACTIVITY_IDLE};
+static const unsigned kept_thread_kinds[] = {THREAD_CPU, THREAD_GPU_STREAM, THREAD_IO_SERVER};

@@ -1,0 +1,221 @@
+#include "report/pprof.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/protobuf.h"
+#include "model/kept.h"
+#include "model/profile.h"
+#include "model/thread.h"
+#include "model/unit.h"
+#include "report/pprof_code.h"
+#include "study/crew.h"
+#include "study/own_costs.h"
+#include "study/study.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <zlib.h>
+
+struct sample_type {
+    double factor; /* to the unit that it is written in */
+    bool is_time;
+    double carry; /* what rounding has taken so far, which the next value makes up for */
+};
+
+struct writer {
+    const struct own_costs *costs;
+    struct pprof_code *code;
+    FILE *file;
+    z_stream zip;
+    wire_buffer out, message, inner;
+    struct sample_type *types;
+    uint32_t *labels; /* by thread: a string */
+    uint32_t label_key;
+};
+
+static void flush(struct writer *writer, int how)
+{
+    unsigned char block[1 << 16];
+    writer->zip.next_in = writer->out.items;
+    writer->zip.avail_in = (uInt)writer->out.count;
+    do {
+        writer->zip.next_out = block;
+        writer->zip.avail_out = sizeof block;
+        deflate(&writer->zip, how);
+        fwrite(block, 1, sizeof block - writer->zip.avail_out, writer->file);
+    } while (!writer->zip.avail_out);
+    writer->out.count = 0;
+}
+
+static void put_string(struct writer *writer, unsigned field, const char *text)
+{
+    wire_put(&writer->message, field, pprof_string(writer->code, text));
+}
+
+static void put_message(struct writer *writer, unsigned field)
+{
+    enum { WORTH_PACKING = 1 << 16 };
+    wire_put_message(&writer->out, field, &writer->message);
+    if (writer->out.count > WORTH_PACKING)
+        flush(writer, Z_NO_FLUSH);
+}
+
+/* The viewers scale nanoseconds and bytes, and speedscope shows only the last type. */
+static void put_types(struct writer *writer)
+{
+    static const char *const units[] = {
+        [DIMENSION_COUNT] = "count", [DIMENSION_TIME] = "nanoseconds", [DIMENSION_BYTES] = "bytes"};
+    const id_list *listed = &writer->costs->metrics;
+    const struct metric *metrics = writer->costs->stacks->metrics.items;
+    for (size_t at = 0; at < listed->count; at++) {
+        const struct metric *metric = &metrics[listed->items[at]];
+        struct unit unit = unit_spelt(metric->unit);
+        writer->types[at] = (struct sample_type){unit.size, unit.dimension == DIMENSION_TIME, 0};
+        put_string(writer, TYPE_NAME, metric->name);
+        put_string(writer, TYPE_UNIT, units[unit.dimension]);
+        put_message(writer, PROFILE_TYPE);
+
+        put_string(writer, METRIC_UNIT,
+                   unit.dimension == DIMENSION_COUNT ? metric->unit : units[unit.dimension]);
+        wire_put_double(&writer->message, METRIC_PERIOD, metric->period * unit.size);
+        put_string(writer, METRIC_DESCRIPTION, metric->description);
+        put_message(writer, PROFILE_METRIC);
+    }
+    wire_put(&writer->out, PROFILE_DEFAULT_TYPE,
+             pprof_string(writer->code, metrics[array_last(listed)].name));
+}
+
+static void put_facts(struct writer *writer, struct run *run)
+{
+    const struct profile *loaded = run->loaded;
+    wire_put_always(&writer->out, PROFILE_TITLE, pprof_string(writer->code, loaded->title));
+    if (loaded->threads.count == 1)
+        wire_put(&writer->out, PROFILE_SUMMED_WORKERS, crew_count_workers(run));
+    array_each (fact, &loaded->facts) {
+        put_string(writer, FACT_SECTION, fact->section);
+        put_string(writer, FACT_NAME, fact->name);
+        put_string(writer, FACT_VALUE, fact->value);
+        put_message(writer, PROFILE_FACT);
+    }
+    array_each (caveat, &loaded->caveats)
+        wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, *caveat));
+    const char *lost = writer->costs->unfolded ? "kept from a call graph: its stacks are estimates"
+                       : loaded->why_no_calls
+                           ? "kept from a flat profile: it has exclusive costs only"
+                           : NULL;
+    wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, lost));
+    wire_put(&writer->out, PROFILE_COMMENT, pprof_string(writer->code, lost));
+}
+
+static void put_number(struct writer *writer, unsigned field, int64_t number)
+{
+    if (number != UNNUMBERED)
+        wire_put_always(&writer->message, field, (uint64_t)number);
+}
+
+static void put_threads(struct writer *writer)
+{
+    const struct profile *profile = writer->costs->stacks;
+    struct map taken = {0};
+    array_each (thread, &writer->costs->threads) {
+        struct thread identity = profile_thread(profile, *thread);
+        uint32_t label = pprof_string(writer->code, identity.label);
+        while (!label || map_get(&taken, label) != NO_ID) {
+            identity.label = profile_string(profile, "%s #%u", identity.label, *thread);
+            label = pprof_string(writer->code, identity.label);
+        }
+        map_put(&taken, label, *thread);
+        writer->labels[*thread] = label;
+        wire_put(&writer->message, IDENTITY_LABEL, label);
+        put_string(writer, IDENTITY_NODE, identity.node);
+        put_number(writer, IDENTITY_RANK, identity.rank);
+        put_string(writer, IDENTITY_FILE, identity.file);
+        put_number(writer, IDENTITY_PROCESS, identity.process);
+        put_number(writer, IDENTITY_NUMBER, identity.number);
+        put_string(writer, IDENTITY_COMMAND, identity.command);
+        wire_put(&writer->message, IDENTITY_KIND, POSITION_IN(kept_thread_kinds, identity.kind));
+        put_message(writer, PROFILE_THREAD);
+    }
+    map_free(&taken);
+}
+
+static void put_values(struct writer *writer, const double *values)
+{
+    const double largest = 0x1p63 - 0x1p10;
+    size_t count = writer->costs->metrics.count;
+    bool loses = false;
+    for (size_t at = 0; at < count; at++) {
+        struct sample_type *type = &writer->types[at];
+        double exact = values[at] * type->factor;
+        double due = fmax(-largest, fmin(largest, exact));
+        double whole = exact == 0 ? 0 : round(due + type->carry);
+        whole = exact > 0 ? fmax(whole, 0) : whole;
+        type->carry += due - whole;
+        loses |= type->is_time ? due != exact : whole != exact;
+        wire_add_varint(&writer->inner, (uint64_t)(int64_t)whole);
+    }
+    wire_put_message(&writer->message, SAMPLE_VALUES, &writer->inner);
+    for (size_t at = 0; loses && at < count; at++)
+        wire_add_double(&writer->inner, values[at] * writer->types[at].factor);
+    if (loses)
+        wire_put_message(&writer->message, SAMPLE_EXACT_VALUES, &writer->inner);
+}
+
+static void put_sample(void *state, const struct own_cost *cost)
+{
+    struct writer *writer = state;
+    pprof_add_stack(writer->code, cost->scope, &writer->inner);
+    if (writer->inner.count)
+        wire_put_message(&writer->message, SAMPLE_LOCATIONS, &writer->inner);
+    put_values(writer, cost->values);
+    if (cost->thread != NO_ID) {
+        wire_put(&writer->inner, LABEL_KEY, writer->label_key);
+        wire_put(&writer->inner, LABEL_TEXT, writer->labels[cost->thread]);
+        wire_put_message(&writer->message, SAMPLE_LABEL, &writer->inner);
+    }
+    if (!isnan(cost->calls))
+        wire_put_double(&writer->message, SAMPLE_CALLS, cost->calls);
+    put_message(writer, PROFILE_SAMPLE);
+}
+
+static void write_costs(struct study *study, const struct own_costs *costs, FILE *file)
+{
+    enum { GZIP_WINDOW = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
+    struct writer writer = {
+        costs, .file = file, .types = allocate(costs->metrics.count, sizeof *writer.types),
+        .labels = allocate(costs->stacks->threads.count, sizeof *writer.labels)};
+    if (deflateInit2(&writer.zip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        out_of_memory();
+    writer.code = pprof_code_new(costs->stacks, &writer.out);
+    writer.label_key = pprof_string(writer.code, "thread");
+    put_types(&writer);
+    put_facts(&writer, &study->runs[THIS_RUN]);
+    put_threads(&writer);
+    /* A file that lacks some costs must not pass for a whole one. */
+    if (own_costs_walk(costs, put_sample, &writer, study->progress, &study->trouble))
+        flush(&writer, Z_FINISH);
+
+    deflateEnd(&writer.zip);
+    pprof_code_free(writer.code);
+    array_free(&writer.out);
+    array_free(&writer.message);
+    array_free(&writer.inner);
+    free(writer.types);
+    free(writer.labels);
+}
+
+void report_pprof(struct report *report)
+{
+    struct study *study = report->view->study;
+    uint32_t metric = report->view->order.metric;
+    metric = metric == NO_ID ? NO_ID : study->roles.items[metric].of;
+    if (metric >= study_profile(study)->metrics.count || !study->roles.items[metric].adds_up)
+        metric = study->first_metric;
+    struct own_costs costs;
+    if (own_costs_open(&costs, &study->runs[THIS_RUN], metric, study->progress, &study->trouble))
+        write_costs(study, &costs, report->out);
+    own_costs_close(&costs);
+}

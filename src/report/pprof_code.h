@@ -1,0 +1,24 @@
+/* The strings, mappings, functions and locations of a pprof file that is being written. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/protobuf.h"
+#include "model/profile.h"
+
+struct pprof_code;
+
+/* Each message is appended to `out` when it is first needed. */
+struct pprof_code *pprof_code_new(const struct profile *profile, wire_buffer *out);
+void pprof_code_free(struct pprof_code *code);
+
+/* The index of a string; 0 for NULL. */
+uint32_t pprof_string(struct pprof_code *code, const char *text);
+
+/* Adds the ids of a scope's locations, innermost first. */
+void pprof_add_stack(struct pprof_code *code, uint32_t scope, wire_buffer *ids);
+
+/* The position of a value in a table of kept.h, or the table's size. */
+#define POSITION_IN(table, value) pprof_position_in(table, COUNT_OF(table), value)
+size_t pprof_position_in(const unsigned *table, size_t count, unsigned value);

@@ -1,0 +1,161 @@
+#include "study/own_costs.h"
+
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "model/code.h"
+#include "model/metric.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "transform/unfold.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_cost(const struct run *run, uint32_t metric)
+{
+    const metric_list *metrics = &run->profile->metrics;
+    return metric < metrics->count && !metrics->items[metric].internal &&
+           metric_adds_up(metrics, metric) &&
+           !(run->is_partial && metrics->items[metric].no_threads);
+}
+
+bool own_costs_open(struct own_costs *costs, const struct run *run, uint32_t last_metric,
+                    const struct progress *progress, struct error *error)
+{
+    const struct profile *profile = run->profile;
+    *costs = (struct own_costs){run, .stacks = profile};
+    for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
+        if (metric != last_metric && is_cost(run, metric))
+            array_push(&costs->metrics, metric);
+    if (is_cost(run, last_metric))
+        array_push(&costs->metrics, last_metric);
+    array_each (thread, &run->selected)
+        array_push(&costs->threads, *thread);
+    for (uint32_t thread = 0; !run->selected.count && thread < profile->threads.count; thread++)
+        array_push(&costs->threads, thread);
+    if (!costs->metrics.count)
+        return fail(error, "the profile has no cost that adds up");
+    if (profile->shape == SHAPE_GRAPH)
+        costs->stacks = costs->unfolded = unfold_graph(profile, &run->selected, progress, error);
+    return costs->stacks != NULL;
+}
+
+void own_costs_close(struct own_costs *costs)
+{
+    profile_free(costs->unfolded);
+    array_free(&costs->metrics);
+    array_free(&costs->threads);
+}
+
+/* The rows are by column. */
+struct walk {
+    const struct own_costs *costs;
+    size_t width;
+    double *row, *child;
+    double *below; /* the children's inclusive costs, and the exclusive ones of loops and lines */
+    double *own;
+    void (*visit)(void *state, const struct own_cost *);
+    void *state;
+};
+
+static bool read_row(const struct walk *walk, const struct values *values, uint32_t scope,
+                     double *row)
+{
+    struct cells cells = values_of(values, scope);
+    if (!cells.count)
+        return false;
+    memset(row, 0, walk->width * sizeof *row);
+    row[CALLS_COLUMN] = NAN;
+    for (size_t i = 0; i < cells.count; i++)
+        row[cells.at[i].column] = cells.at[i].value;
+    run_evaluate(walk->costs->run, row, false);
+    return true;
+}
+
+static void add_children(const struct walk *walk, const struct values *values, uint32_t scope)
+{
+    const struct scope *scopes = walk->costs->stacks->tree.items;
+    memset(walk->below, 0, walk->width * sizeof *walk->below);
+    for (uint32_t at = scope + 1; at < scopes[scope].end; at = scopes[at].end) {
+        if (!read_row(walk, values, at, walk->child))
+            continue;
+        array_each (metric, &walk->costs->metrics)
+            for (enum side side = 0; side < (kind_is_frame(scopes[at].kind) ? EXCLUSIVE : SIDES);
+                 side++)
+                walk->below[column_of(*metric, side)] += walk->child[column_of(*metric, side)];
+    }
+}
+
+/* What the inclusive costs leave over differs from the exclusive one where a profile has pruned
+ * small calls, and by the rounding of its values. */
+static double own_value(const struct walk *walk, uint32_t scope, uint32_t metric)
+{
+    const double rounding = 1e-5;
+    const struct profile *profile = walk->costs->stacks;
+    const double *sides = &walk->row[column_of(metric, INCLUSIVE)];
+    const double *below = &walk->below[column_of(metric, INCLUSIVE)];
+    double rest = sides[INCLUSIVE] - below[INCLUSIVE];
+    double own = scope ? sides[EXCLUSIVE] - below[EXCLUSIVE] : 0;
+    if (fabs(own) <= 1e-12 * fabs(sides[EXCLUSIVE]) ||
+        (own < 0 && sides[EXCLUSIVE] >= 0 && rest >= 0))
+        own = 0;
+    if (isnan(rest) || profile->why_no_calls || profile->metrics.items[metric].stays_local)
+        return isnan(own) ? 0 : own;
+    if (fabs(rest - own) <= rounding * fabs(sides[INCLUSIVE]))
+        return own;
+    return rest < 0 && !(own < 0) ? 0 : rest;
+}
+
+/* `has_threads`: the profile has them, so that a metric is taken either from them or from the sum.
+ */
+static void walk_values(const struct walk *walk, const struct values *values, uint32_t thread,
+                        bool has_threads)
+{
+    const struct own_costs *costs = walk->costs;
+    bool is_rest = has_threads && thread == NO_ID;
+    for (uint32_t scope = 0; scope < costs->stacks->tree.count; scope++) {
+        if (!read_row(walk, values, scope, walk->row))
+            continue;
+        add_children(walk, values, scope);
+        bool counts_calls = !is_rest && kind_is_frame(costs->stacks->tree.items[scope].kind);
+        struct own_cost cost = {thread, scope, walk->own,
+                                counts_calls ? walk->row[CALLS_COLUMN] : NAN};
+        bool has_cost = cost.calls > 0 || (cost.calls == 0 && thread == costs->threads.items[0]) ||
+                        (cost.calls == 0 && !has_threads);
+        for (size_t at = 0; at < costs->metrics.count; at++) {
+            uint32_t metric = costs->metrics.items[at];
+            bool is_due =
+                !has_threads || costs->stacks->metrics.items[metric].no_threads == is_rest;
+            walk->own[at] = is_due ? own_value(walk, scope, metric) : 0;
+            has_cost |= walk->own[at] != 0;
+        }
+        if (has_cost)
+            walk->visit(walk->state, &cost);
+    }
+}
+
+bool own_costs_walk(const struct own_costs *costs,
+                    void (*visit)(void *state, const struct own_cost *), void *state,
+                    const struct progress *progress, struct error *error)
+{
+    size_t width = column_count(costs->stacks->metrics.count);
+    double *rows = allocate(4 * width, sizeof *rows);
+    struct walk walk = {costs, width, rows, rows + width, rows + 2 * width, rows + 3 * width,
+                        visit, state};
+    const struct threads *threads = &costs->stacks->threads;
+    bool has_threads = threads->reader && threads->count > 1;
+    for (size_t at = 0; has_threads && at < costs->threads.count && !failed(error); at++) {
+        struct values values = {0};
+        if (progress_goes_on(progress, "reading threads", (double)at / (double)costs->threads.count,
+                             error) &&
+            threads->reader->read_thread(threads->state, costs->threads.items[at], &values, error))
+            walk_values(&walk, &values, costs->threads.items[at], true);
+        values_free(&values);
+    }
+    walk_values(&walk, &costs->stacks->values, NO_ID, has_threads);
+    free(rows);
+    return !failed(error);
+}

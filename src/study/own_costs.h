@@ -1,0 +1,29 @@
+/* A run as stacks: the cost that ends at each scope of a tree, thread by thread. */
+#pragma once
+
+#include "base/array.h"
+#include "study/run.h"
+
+struct own_cost {
+    uint32_t thread; /* NO_ID for a cost of all threads together */
+    uint32_t scope;
+    const double *values; /* one for each of the metrics */
+    double calls;         /* or NaN */
+};
+
+struct own_costs {
+    const struct run *run;
+    const struct profile *stacks; /* the run's profile, or `unfolded` */
+    struct profile *unfolded;     /* for a call graph */
+    id_list metrics;              /* the profile's that add up, with the wanted one last */
+    id_list threads;              /* that are selected */
+};
+
+/* Close it even if this fails. */
+bool own_costs_open(struct own_costs *costs, const struct run *run, uint32_t last_metric,
+                    const struct progress *progress, struct error *error);
+void own_costs_close(struct own_costs *costs);
+
+/* Visits each scope that has a cost or calls. */
+bool own_costs_walk(const struct own_costs *costs, void (*visit)(void *state, const struct own_cost *),
+                    void *state, const struct progress *progress, struct error *error);

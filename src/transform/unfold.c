@@ -1,0 +1,305 @@
+/* Each own cost climbs to the roots, and is split at every step as the arcs share the node:
+ *
+ *     main -> a -> dot, 30 s     dot's own 40 s become    main;a;dot 30 s
+ *     main -> b -> dot, 10 s                              main;b;dot 10 s
+ *
+ * The paths of a graph can be exponentially many, so a piece that has become tiny takes the main
+ * path from there on: that of the costliest callers. A cycle is one frame above its members. */
+#include "transform/unfold.h"
+
+#include "base/buckets.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "model/code.h"
+#include "model/graph.h"
+#include "model/merger.h"
+#include "model/tally.h"
+#include "model/unit.h"
+#include "model/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A way into a node from outside its cycle. */
+struct entrance {
+    uint32_t node, caller; /* the second is NO_ID for the top */
+    uint32_t slot;
+    struct place site;
+};
+
+struct piece {
+    double cost;
+    struct entrance from; /* by which it has left `from.node` */
+    size_t depth;         /* of the trail before that */
+};
+
+struct unfolder {
+    const struct profile *origin;
+    const struct graph *graph;
+    struct merger merger;
+    ARRAY(struct entrance) entrances;
+    struct buckets by_node, lines;
+    uint32_t *main_paths; /* by node: the merger's, 0 until it is made */
+    bool *is_on_trail;
+    ARRAY(struct entrance) trail, climbed; /* innermost first */
+    ARRAY(struct piece) pieces;
+
+    /* What is being unfolded. */
+    const struct values *values;
+    uint32_t thread, column;
+    double least;
+    size_t steps_left;
+};
+
+static void list_entrances(struct unfolder *unfolder)
+{
+    const struct graph *graph = unfolder->graph;
+    for (uint32_t at = 0; at < graph->nodes.count; at++) {
+        const struct node *node = &graph->nodes.items[at];
+        array_push(&unfolder->entrances,
+                   graph_in_cycle(graph, at)
+                       ? (struct entrance){at, node->component, .slot = node->slot}
+                       : (struct entrance){at, NO_ID, .slot = node_top_slot(node)});
+    }
+    array_each (arc, &graph->arcs) {
+        uint32_t callee = graph->nodes.items[arc->callee].component;
+        if (!graph_arc_is_inner(graph, arc))
+            array_push(&unfolder->entrances,
+                       (struct entrance){callee, arc->caller, arc->slot, arc->site});
+    }
+    unfolder->by_node = buckets_by(&unfolder->entrances, node, graph->nodes.count);
+    unfolder->lines = buckets_by(&graph->lines, node, graph->nodes.count);
+}
+
+static uint32_t enter(struct unfolder *unfolder, uint32_t parent, struct entrance entrance)
+{
+    const struct node *node = &unfolder->graph->nodes.items[entrance.node];
+    return merger_child(&unfolder->merger,
+                        (struct scope){parent,
+                                       kind_is_frame(node->kind) ? node->kind : KIND_PROCEDURE,
+                                       node->procedure, .place = entrance.site});
+}
+
+/* Where nothing has a cost, the most calls decide. */
+static struct entrance main_entrance(const struct unfolder *unfolder, uint32_t node)
+{
+    const struct values *sums = &unfolder->origin->values;
+    struct ids all = buckets_get(&unfolder->by_node, node);
+    struct entrance best = unfolder->entrances.items[all.at[0]];
+    uint32_t column = column_of(unfolder->origin->first_metric, INCLUSIVE);
+    for (uint32_t i = 1; i < all.count; i++) {
+        struct entrance next = unfolder->entrances.items[all.at[i]];
+        double more =
+            fabs(values_get(sums, next.slot, column)) - fabs(values_get(sums, best.slot, column));
+        if (more == 0)
+            more = values_get(sums, next.slot, CALLS_COLUMN) -
+                   values_get(sums, best.slot, CALLS_COLUMN);
+        if (more > 0 && unfolder->main_paths[next.caller] != NO_ID)
+            best = next;
+    }
+    return best;
+}
+
+static uint32_t main_path(struct unfolder *unfolder, uint32_t node)
+{
+    /* NO_ID marks the nodes being climbed, in case the graph has a loop that is no cycle. */
+    for (; node != NO_ID && !unfolder->main_paths[node];
+         node = array_last(&unfolder->climbed).caller) {
+        unfolder->main_paths[node] = NO_ID;
+        struct entrance entrance = main_entrance(unfolder, node);
+        array_push(&unfolder->climbed, entrance);
+    }
+    uint32_t path =
+        node == NO_ID || unfolder->main_paths[node] == NO_ID ? 0 : unfolder->main_paths[node];
+    while (unfolder->climbed.count) {
+        struct entrance entrance = array_pop(&unfolder->climbed);
+        path = unfolder->main_paths[entrance.node] = enter(unfolder, path, entrance);
+    }
+    return path;
+}
+
+static void spend(struct unfolder *unfolder, size_t steps)
+{
+    unfolder->steps_left -= steps < unfolder->steps_left ? steps : unfolder->steps_left;
+}
+
+/* Charges the stack that is the main path to a node, and then the trail. */
+static void settle(struct unfolder *unfolder, uint32_t node, const struct place *line, double cost)
+{
+    uint32_t path = main_path(unfolder, node);
+    for (size_t at = unfolder->trail.count; at--;)
+        path = enter(unfolder, path, unfolder->trail.items[at]);
+    spend(unfolder, unfolder->trail.count);
+    if (line && line->line)
+        path =
+            merger_child(&unfolder->merger, (struct scope){path, KIND_QUIET_LINE, .place = *line});
+    if (unfolder->column == CALLS_COLUMN)
+        tally_add(&unfolder->merger.stored, unfolder->thread, path, CALLS_COLUMN, cost);
+    else
+        merger_charge(&unfolder->merger, unfolder->thread, path, column_metric(unfolder->column),
+                      cost);
+}
+
+static double weight_of(const struct unfolder *unfolder, uint32_t entrance)
+{
+    struct entrance own = unfolder->entrances.items[entrance];
+    double weight = values_get(unfolder->values, own.slot, unfolder->column);
+    return weight > 0 && (own.caller == NO_ID || !unfolder->is_on_trail[own.caller]) ? weight : 0;
+}
+
+/* False if no entrance has a share. A whole number is split into whole numbers. */
+static bool split(struct unfolder *unfolder, uint32_t node, double cost)
+{
+    struct ids all = buckets_get(&unfolder->by_node, node);
+    double whole = 0;
+    for (uint32_t i = 0; i < all.count; i++)
+        whole += weight_of(unfolder, all.at[i]);
+    spend(unfolder, all.count);
+    const struct metric *metrics = unfolder->origin->metrics.items;
+    bool is_count =
+        cost == trunc(cost) &&
+        (unfolder->column == CALLS_COLUMN ||
+         unit_spelt(metrics[column_metric(unfolder->column)].unit).dimension != DIMENSION_TIME);
+    double passed = 0;
+    double given = 0;
+    for (uint32_t i = 0; whole > 0 && i < all.count; i++) {
+        passed += weight_of(unfolder, all.at[i]);
+        double due = is_count ? round(cost * (passed / whole)) : cost * (passed / whole);
+        if (due != given)
+            array_push(&unfolder->pieces,
+                       (struct piece){due - given, unfolder->entrances.items[all.at[i]],
+                                      unfolder->trail.count});
+        given = due;
+    }
+    return whole > 0;
+}
+
+static void shorten_trail(struct unfolder *unfolder, size_t depth)
+{
+    while (unfolder->trail.count > depth)
+        unfolder->is_on_trail[array_pop(&unfolder->trail).node] = false;
+}
+
+/* Calls are known for each arc, and say nothing of the arcs above it. */
+static bool is_worth_splitting(const struct unfolder *unfolder, double cost)
+{
+    return unfolder->column == CALLS_COLUMN ? !unfolder->trail.count
+                                            : unfolder->steps_left && fabs(cost) > unfolder->least;
+}
+
+static void unfold_cost(struct unfolder *unfolder, uint32_t node, const struct place *line,
+                        double cost)
+{
+    for (;;) {
+        if (node == NO_ID || cost == 0 || !is_worth_splitting(unfolder, cost) ||
+            !split(unfolder, node, cost))
+            settle(unfolder, node, line, cost);
+        if (!unfolder->pieces.count)
+            break;
+        struct piece piece = array_pop(&unfolder->pieces);
+        shorten_trail(unfolder, piece.depth);
+        array_push(&unfolder->trail, piece.from);
+        unfolder->is_on_trail[piece.from.node] = true;
+        node = piece.from.caller;
+        cost = piece.cost;
+    }
+    shorten_trail(unfolder, 0);
+}
+
+static void unfold_slot(struct unfolder *unfolder, uint32_t node, const struct place *line,
+                        uint32_t slot, double coarseness)
+{
+    const double finest_share = 1e-5;
+    struct cells cells = values_of(unfolder->values, slot);
+    for (size_t i = 0; i < cells.count; i++) {
+        struct cell cell = cells.at[i];
+        if (cell.column == CALLS_COLUMN || column_side(cell.column) != EXCLUSIVE || cell.value == 0)
+            continue;
+        unfolder->column = column_of(column_metric(cell.column), INCLUSIVE);
+        unfolder->least = fabs(values_get(unfolder->values, TOTAL_SLOT, unfolder->column)) *
+                          finest_share * coarseness;
+        unfold_cost(unfolder, node, line, cell.value);
+    }
+}
+
+static void unfold_calls(struct unfolder *unfolder, uint32_t node)
+{
+    struct cells cells = values_of(unfolder->values, unfolder->graph->nodes.items[node].slot);
+    unfolder->column = CALLS_COLUMN;
+    for (size_t i = 0; i < cells.count; i++)
+        if (cells.at[i].column == CALLS_COLUMN)
+            unfold_cost(unfolder, node, NULL, cells.at[i].value);
+}
+
+/* The more threads there are, the less each may take. */
+static void unfold_thread(struct unfolder *unfolder, size_t thread_count)
+{
+    const double most_steps = 2e7;
+    const struct graph *graph = unfolder->graph;
+    double coarseness = sqrt((double)thread_count);
+    unfolder->steps_left = (size_t)(most_steps / coarseness);
+    for (uint32_t at = 0; at < graph->nodes.count; at++) {
+        const struct node *node = &graph->nodes.items[at];
+        if (node->context || node->kind == KIND_CYCLE)
+            continue;
+        struct ids lines = buckets_get(&unfolder->lines, at);
+        for (uint32_t i = 0; i < lines.count; i++) {
+            const struct node_line *line = &graph->lines.items[lines.at[i]];
+            unfold_slot(unfolder, at, &line->place, line->slot, coarseness);
+        }
+        if (!lines.count)
+            unfold_slot(unfolder, at, NULL, node->slot, coarseness);
+        unfold_calls(unfolder, at);
+    }
+}
+
+static void unfold_threads(struct unfolder *unfolder, const id_list *listed,
+                           const struct progress *progress, struct error *error)
+{
+    const struct threads *threads = &unfolder->origin->threads;
+    size_t count = !threads->reader ? 1 : listed->count ? listed->count : threads->count;
+    for (uint32_t at = 0; at < count && progress_goes_on(progress, "unfolding calls",
+                                                         (double)at / (double)count, error);
+         at++) {
+        struct values own = {0};
+        unfolder->thread = listed->count ? listed->items[at] : at;
+        unfolder->values = threads->reader ? &own : &unfolder->origin->values;
+        if (!threads->reader ||
+            threads->reader->read_thread(threads->state, unfolder->thread, &own, error))
+            unfold_thread(unfolder, count);
+        unfolder->values = NULL;
+        values_free(&own);
+    }
+}
+
+struct profile *unfold_graph(const struct profile *origin, const id_list *threads,
+                             const struct progress *progress, struct error *error)
+{
+    struct profile *profile = profile_derive(origin);
+    profile->shape = SHAPE_TREE;
+    size_t nodes = origin->graph.nodes.count;
+    struct unfolder unfolder = {origin, &origin->graph, .merger.profile = profile,
+                                .main_paths = allocate(nodes, sizeof(uint32_t)),
+                                .is_on_trail = allocate(nodes, sizeof(bool))};
+    list_entrances(&unfolder);
+    unfold_threads(&unfolder, threads, progress, error);
+    merger_commit(&unfolder.merger);
+    profile_finish(profile);
+
+    merger_free(&unfolder.merger);
+    array_free(&unfolder.entrances);
+    array_free(&unfolder.trail);
+    array_free(&unfolder.climbed);
+    array_free(&unfolder.pieces);
+    buckets_free(&unfolder.by_node);
+    buckets_free(&unfolder.lines);
+    free(unfolder.main_paths);
+    free(unfolder.is_on_trail);
+    if (!profile_within_limits(profile))
+        fail(error, "the calls cannot be unfolded: %s", profile->exceeded);
+    if (!failed(error))
+        return profile;
+    profile_free(profile);
+    return NULL;
+}

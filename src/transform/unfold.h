@@ -1,0 +1,11 @@
+/* A call graph as a tree of estimated stacks, for a file that can hold nothing else. */
+#pragma once
+
+#include "base/array.h"
+#include "base/progress.h"
+#include "model/profile.h"
+
+/* Every exclusive cost and call count stays with its procedure, line and thread. Only the listed
+ * threads are read, or all if there are none. The result leans on the origin. NULL on failure. */
+struct profile *unfold_graph(const struct profile *origin, const id_list *threads,
+                             const struct progress *progress, struct error *error);
