@@ -4,7 +4,7 @@
 _proftree_options='--activity= --baseline= --collapse= --depth= --derive= --filter= --focus=
     --group-by= --help --hide= --hot-path --imbalance --jobs= --limit= --metric= --no-mouse
     --own-code --per= --rank= --report --reverse --root= --sort= --source-dir= --source-map=
-    --symbols= --thread= --version --view= --width= --zoom='
+    --symbols= --thread= --time= --version --view= --width= --zoom='
 
 _proftree()
 {
@@ -23,7 +23,7 @@ _proftree()
     COMPREPLY=()
     case $option in
     --report=) words='text csv json folded pprof' ;;
-    --view=) words='tree callers callees flat' ;;
+    --view=) words='summary tree callers callees flat' ;;
     --group-by=) words='procedure line file module activity' ;;
     --per=) words='worker rank node thread' ;;
     --sort=) words='inclusive exclusive calls name' ;;

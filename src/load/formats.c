@@ -7,6 +7,7 @@
 #include "load/callgrind/callgrind.h"
 #include "load/cube/cube.h"
 #include "load/dvm/dvm.h"
+#include "load/events/trace_events.h"
 #include "load/folded/folded.h"
 #include "load/gmon/gmon.h"
 #include "load/gpgpu/gpgpu.h"
@@ -21,9 +22,9 @@
 
 /* Formats with a signature come first; the last two have none. */
 const struct loader *const loaders[] = {
-    &hpcdb_loader,    &hpcxml_loader, &tau_loader,      &gmon_loader,      &gpgpu_loader,
-    &dvm_loader,      &cube_loader,   &caliper_loader,  &callgrind_loader, &pprof_loader,
-    &perfdata_loader, &perf_loader,   &gmon_bsd_loader, &folded_loader,
+    &hpcdb_loader,    &hpcxml_loader,       &tau_loader,     &gmon_loader,      &gpgpu_loader,
+    &dvm_loader,      &cube_loader,         &caliper_loader, &callgrind_loader, &pprof_loader,
+    &perfdata_loader, &trace_events_loader, &perf_loader,    &gmon_bsd_loader,  &folded_loader,
 };
 
 const size_t loader_count = COUNT_OF(loaders);

@@ -9,6 +9,7 @@ struct load_options {
     const char *root;    /* a folder under which to look for the binaries that it names, or NULL */
     unsigned jobs;       /* the most threads to read with; 0 picks a number */
     size_t piece_bytes;  /* how much of a file a thread takes at a time; 0 picks a size */
+    bool skips_times;    /* where keeping them is optional: they take memory for each record */
     bool skips_lines; /* nothing will show source positions, so those that are dear stay unread */
     const struct progress *progress;
 };

@@ -133,20 +133,32 @@ static void compare_measured(struct study *study, uint32_t metric, uint32_t base
     add_change(study, metric, baseline);
 }
 
+uint32_t derive_counterpart(const struct study *study, uint32_t metric)
+{
+    if (study->roles.items[metric].baseline == NO_ID)
+        return NO_ID;
+    bool *taken = allocate(study->runs[BASELINE].profile->metrics.count, sizeof *taken);
+    uint32_t counterpart = find_counterpart(study, taken, &study->metrics.items[metric]);
+    free(taken);
+    return counterpart;
+}
+
 bool derive_changes(struct study *study, struct error *error)
 {
     uint32_t first_of_theirs = column_metric(study->runs[BASELINE].offset) + 1;
     bool *taken = allocate(study->runs[BASELINE].profile->metrics.count, sizeof *taken);
     size_t listed = study->listed.count;
     size_t warnings = study->warnings.count;
+    uint32_t *metrics = duplicate(study->listed.items, listed, sizeof *metrics);
     for (size_t i = 0; i < listed; i++) {
-        uint32_t metric = study->listed.items[i];
+        uint32_t metric = metrics[i];
         uint32_t at = find_counterpart(study, taken, &study->metrics.items[metric]);
         if (at == NO_ID)
             continue;
         taken[at] = true;
         compare_measured(study, metric, first_of_theirs + at);
     }
+    free(metrics);
     free(taken);
     bool has_cause = study->warnings.count > warnings;
     return study->listed.count > listed || !listed ||

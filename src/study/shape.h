@@ -1,6 +1,7 @@
 /* All that differs between a measured tree and a call graph. Nothing above asks which it has. */
 #pragma once
 
+#include "base/array.h"
 #include "classify/classifier.h"
 #include "study/part.h"
 
@@ -24,6 +25,15 @@ struct reduction_plan {
     struct classifier *own_code;    /* to leave the user's code alone, or NULL */
     const struct progress *progress;
 };
+
+/* A line or a loop. */
+struct placed_slot {
+    uint32_t slot;
+    enum kind kind;
+    struct place place;
+};
+
+typedef ARRAY(struct placed_slot) placed_slots;
 
 struct ledger;
 
@@ -52,6 +62,9 @@ struct shape_methods {
 
     /* Fills the charges. A graph shares its nodes out by the ledger's metric. */
     void (*list_charges)(struct ledger *ledger);
+
+    /* Adds those of a procedure, in all its contexts. */
+    void (*list_places)(const struct profile *profile, uint32_t procedure, placed_slots *places);
 
     bool (*counts_calls)(const struct profile *profile);
     size_t (*count_pieces)(const struct profile *profile);

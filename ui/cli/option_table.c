@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "report/report.h"
+#include "study/interval.h"
 #include "study/lanes.h"
 #include "study/selection.h"
 #include "ui/cli/options.h"
@@ -10,6 +11,9 @@
 #include <string.h>
 
 enum { MOST_JOBS = 256 };
+
+static const char *const view_names[VIEWS_AND_PAGES] = {"tree", "callers", "callees", "flat",
+                                                        "summary"};
 
 static bool is_assignment(const char *text)
 {
@@ -28,8 +32,8 @@ static bool is_assignment(const char *text)
 static const struct option_help table[] = {
     {"report", "[FORMAT]", "print and exit: text, csv, json, folded or pprof",
      CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS},
-    {"view", "VIEW", "tree, callers, callees or flat",
-     CHOICE(request.layout.kind, view_kind_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
+    {"view", "VIEW", "summary, tree, callers, callees or flat",
+     CHOICE(view, view_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
     {"group-by", "UNIT", "flat rows by procedure, line, file, module or activity",
      CHOICE(request.layout.grouping, grouping_names, BY_PROCEDURE)},
     {"metric", "NAME", "the metric to sort by", TEXT(request.metric)},
@@ -58,6 +62,8 @@ static const struct option_help table[] = {
      TEXT(request.study.selection.threads), .is_sound = selection_is_list},
     {"rank", "LIST", "show some ranks, by their own numbers",
      TEXT(request.study.selection.ranks), .is_sound = selection_is_list},
+    {"time", "FROM:TO", "show a range of time, in seconds from the start: 2.5:4 or 10:",
+     TEXT(request.study.time.range), .is_sound = interval_is_range},
     {"per", "UNIT", "spread over each worker, rank, node or thread",
      CHOICE(request.study.per, per_names, PER_WORKER)},
     {"imbalance", "[NAME]", "add min, mean, max and imbalance over the workers",

@@ -17,6 +17,7 @@ struct perf_sample {
     int64_t process, thread; /* or UNNUMBERED */
     bool has_period;
     double weight;
+    int64_t time; /* in nanoseconds, or NO_TIME */
 };
 
 struct perf_event_sum {
@@ -35,6 +36,7 @@ struct perf_samples {
     struct map metrics, threads;
     ARRAY(struct perf_event_sum) sums; /* by metric */
     uint64_t count, lost;
+    bool skips_times; /* they are not wanted, or a sample had none */
 
     perf_call_list calls; /* site after site, the innermost of each first */
     id_list site_ends;

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/index.h"
+#include "base/scan_fixed.h"
 #include "load/perfdata/cursor.h"
 #include "load/perfdata/events.h"
 #include "load/perfdata/record.h"
@@ -42,12 +43,14 @@ static void charge(struct replay *replay, const struct sample *sample, const str
                    uint64_t weight)
 {
     const struct stack *stack = &replay->stack;
+    bool has_time = has_bit(sample->event->fields, FIELD_TIME) && sample->time <= LARGEST_FIXED;
     struct perf_sample charged = {tasks_command(&replay->tasks, sample->thread),
                                   event->name,
                                   (int32_t)sample->process,
                                   (int32_t)sample->thread,
                                   true,
-                                  (double)weight};
+                                  (double)weight,
+                                  has_time ? (int64_t)sample->time : NO_TIME};
     if (!stack->awaits_user_part) {
         perf_samples_add(replay->samples, &charged, &stack->sites);
         return;

@@ -263,6 +263,6 @@ void tau_build_graph(struct tau_run *run, const struct tally *roots)
     array_free(&builder.paths);
     buckets_free(&builder.entries_by_start);
     tau_scopes_free(&builder.scopes);
-    tally_sort_threads(&builder.cells, profile);
+    free(tally_sort_threads(&builder.cells, profile));
     tally_commit(&builder.cells, profile, NULL);
 }

@@ -1,0 +1,82 @@
+#include "load/events/slice_pairs.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/names.h"
+
+#include <stdlib.h>
+
+struct pairer {
+    const struct event_file *file;
+    uint32_t *open_counts; /* by name */
+    slice_list open;
+};
+
+static int by_time(const void *left, const void *right)
+{
+    const struct slice *a = left;
+    const struct slice *b = right;
+    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->position, b->position);
+}
+
+static name_id name_of(const struct pairer *pairer, const struct slice *slice)
+{
+    return pairer->file->kinds.items[slice->kind].name;
+}
+
+/* Returns its name. */
+static name_id close_innermost(struct pairer *pairer, int64_t time, slice_list *closed)
+{
+    struct slice slice = array_pop(&pairer->open);
+    slice.end = time;
+    array_push(closed, slice);
+    pairer->open_counts[name_of(pairer, &slice)]--;
+    return name_of(pairer, &slice);
+}
+
+/* Those that stay open are left as the lane's halves. */
+static void pair_lane(struct pairer *pairer, struct event_lane *lane)
+{
+    array_sort(&lane->halves, by_time);
+    array_each (half, &lane->halves) {
+        name_id name = name_of(pairer, half);
+        if (!half->is_end) {
+            array_push(&pairer->open, *half);
+            pairer->open_counts[name]++;
+        } else if (name ? pairer->open_counts[name] : pairer->open.count) {
+            while (close_innermost(pairer, half->start, &lane->slices) != name && name)
+                continue;
+        }
+    }
+    array_each (half, &pairer->open)
+        pairer->open_counts[name_of(pairer, half)] = 0;
+    array_free(&lane->halves);
+    lane->halves = pairer->open;
+    pairer->open = (slice_list){0};
+}
+
+static int64_t latest_end(const slice_list *slices, int64_t latest)
+{
+    array_each (slice, slices)
+        latest = slice->end > latest ? slice->end : latest;
+    return latest;
+}
+
+void slice_pairs_join(struct event_file *file)
+{
+    struct pairer pairer = {file,
+                            .open_counts = allocate(names_limit(&file->texts), sizeof(uint32_t))};
+    int64_t latest = INT64_MIN;
+    array_each (lane, &file->lanes) {
+        pair_lane(&pairer, lane);
+        latest = latest_end(&lane->slices, latest_end(&lane->halves, latest));
+    }
+    free(pairer.open_counts);
+    array_each (lane, &file->lanes) {
+        array_each (half, &lane->halves) {
+            half->end = latest;
+            array_push(&lane->slices, *half);
+        }
+        array_free(&lane->halves);
+    }
+}
