@@ -100,7 +100,7 @@ static char *keep_number(char *text, int width, const char *ellipsis)
 
 char *shorten_name(const char *name, const char *file, int width, const char *ellipsis)
 {
-    char *readable = readable_name(name, file);
+    char *readable = readable_name(shown_name(name), file);
     char *text = text_inert(readable);
     free(readable);
     if (text_width(text) > width)

@@ -8,3 +8,8 @@ char *shorten_name(const char *name, const char *file, int width, const char *el
 
 /* Takes over inert text, and returns it cut to the width. */
 char *shorten_clip(char *text, int width, const char *ellipsis);
+
+static inline const char *shown_name(const char *name)
+{
+    return *name ? name : "<unnamed>";
+}

@@ -10,7 +10,7 @@
 #include "model/unit.h"
 #include "report/pprof_code.h"
 #include "study/crew.h"
-#include "study/own_costs.h"
+#include "study/stack_costs.h"
 #include "study/study.h"
 
 #include <math.h>
@@ -25,7 +25,7 @@ struct sample_type {
 };
 
 struct writer {
-    const struct own_costs *costs;
+    const struct stack_costs *costs;
     struct pprof_code *code;
     FILE *file;
     z_stream zip;
@@ -163,7 +163,7 @@ static void put_values(struct writer *writer, const double *values)
         wire_put_message(&writer->message, SAMPLE_EXACT_VALUES, &writer->inner);
 }
 
-static void put_sample(void *state, const struct own_cost *cost)
+static void put_sample(void *state, const struct stack_cost *cost)
 {
     struct writer *writer = state;
     pprof_add_stack(writer->code, cost->scope, &writer->inner);
@@ -180,7 +180,7 @@ static void put_sample(void *state, const struct own_cost *cost)
     put_message(writer, PROFILE_SAMPLE);
 }
 
-static void write_costs(struct study *study, const struct own_costs *costs, FILE *file)
+static void write_costs(struct study *study, const struct stack_costs *costs, FILE *file)
 {
     enum { GZIP_WINDOW = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
     struct writer writer = {
@@ -195,7 +195,7 @@ static void write_costs(struct study *study, const struct own_costs *costs, FILE
     put_facts(&writer, &study->runs[THIS_RUN]);
     put_threads(&writer);
     /* A file that lacks some costs must not pass for a whole one. */
-    if (own_costs_walk(costs, put_sample, &writer, study->progress, &study->trouble))
+    if (stack_costs_walk(costs, put_sample, &writer, study->progress, &study->trouble))
         flush(&writer, Z_FINISH);
 
     deflateEnd(&writer.zip);
@@ -214,8 +214,8 @@ void report_pprof(struct report *report)
     metric = metric == NO_ID ? NO_ID : study->roles.items[metric].of;
     if (metric >= study_profile(study)->metrics.count || !study->roles.items[metric].adds_up)
         metric = study->first_metric;
-    struct own_costs costs;
-    if (own_costs_open(&costs, &study->runs[THIS_RUN], metric, study->progress, &study->trouble))
+    struct stack_costs costs;
+    if (stack_costs_open(&costs, &study->runs[THIS_RUN], metric, study->progress, &study->trouble))
         write_costs(study, &costs, report->out);
-    own_costs_close(&costs);
+    stack_costs_close(&costs);
 }

@@ -46,7 +46,7 @@ static void put_whole_name(const struct name_column *column, const struct row *r
     FILE *out = column->out;
     struct row_facts facts = row_facts(view, row);
     put_indent(column, row, 2, DEEPEST_INDENT);
-    put_inert(out, "", facts.name, "");
+    put_inert(out, "", shown_name(facts.name), "");
     if (names_its_procedure(view, row))
         put_inert(out, " in ", facts.procedure, "");
     fprintf(out, "%s\n", row_remark(view, row));

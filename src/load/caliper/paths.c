@@ -36,9 +36,11 @@ static uint32_t enter(struct paths *paths, uint32_t parent, enum kind kind, cons
                       enum activity hint)
 {
     struct profile *profile = paths->merger->profile;
-    struct procedure procedure = {profile_name(profile, *name ? name : "<unnamed>"), .hint = hint};
-    return merger_child(paths->merger,
-                        (struct scope){parent, kind, .procedure = profile_procedure(profile, procedure)});
+    /* The variant keeps a frame without a name from being no procedure. */
+    struct procedure procedure = {profile_name(profile, name), .variant = !*name, .hint = hint};
+    return merger_child(
+        paths->merger,
+        (struct scope){parent, kind, .procedure = profile_procedure(profile, procedure)});
 }
 
 /* A chain that starts at the top is walked only once. */
@@ -72,7 +74,8 @@ uint32_t paths_enter(struct paths *paths, struct cali_nodes *nodes, const struct
     paths->records++;
     array_each (chain, has_stack ? &context->calls : &context->regions)
         if (profile_may_work_out(nodes->profile, paths->steps, paths->records))
-            path = enter_chain(paths, nodes, path, *chain, has_stack ? PLACE_CALL_PATH : PLACE_REGION);
+            path =
+                enter_chain(paths, nodes, path, *chain, has_stack ? PLACE_CALL_PATH : PLACE_REGION);
 
     const char *const *parts = context->parts;
     const char *on_gpu = parts[PLACE_KERNEL] ? parts[PLACE_KERNEL] : parts[PLACE_GPU_ACTIVITY];

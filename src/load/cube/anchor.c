@@ -253,7 +253,11 @@ static void take_field(struct reader *reader, struct open_element *owner, const 
         take_text(reader, name, "val", &metric->mark);
     } else if (owner->tag == REGION) {
         struct region *region = &reader->regions.items[owner->position];
-        take_text(reader, name, "name", &region->name);
+        /* Score-P cuts names at a parenthesis, and a blank that ends one is part of it. */
+        if (strcmp(name, "name") == 0 && reader->text.count)
+            region->name =
+                profile_text(reader->profile,
+                             profile_span(reader->profile, reader->text.items, reader->text.count));
         take_text(reader, name, "paradigm", &region->paradigm);
         take_text(reader, name, "role", &region->role);
     } else if (owner->tag == GROUP) {

@@ -1,4 +1,4 @@
-#include "study/own_costs.h"
+#include "study/stack_costs.h"
 
 #include "base/error.h"
 #include "base/index.h"
@@ -22,11 +22,11 @@ static bool is_cost(const struct run *run, uint32_t metric)
            !(run->is_partial && metrics->items[metric].no_threads);
 }
 
-bool own_costs_open(struct own_costs *costs, const struct run *run, uint32_t last_metric,
-                    const struct progress *progress, struct error *error)
+bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t last_metric,
+                      const struct progress *progress, struct error *error)
 {
     const struct profile *profile = run->profile;
-    *costs = (struct own_costs){run, .stacks = profile};
+    *costs = (struct stack_costs){run, .stacks = profile};
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
         if (metric != last_metric && is_cost(run, metric))
             array_push(&costs->metrics, metric);
@@ -43,7 +43,7 @@ bool own_costs_open(struct own_costs *costs, const struct run *run, uint32_t las
     return costs->stacks != NULL;
 }
 
-void own_costs_close(struct own_costs *costs)
+void stack_costs_close(struct stack_costs *costs)
 {
     profile_free(costs->unfolded);
     array_free(&costs->metrics);
@@ -52,12 +52,12 @@ void own_costs_close(struct own_costs *costs)
 
 /* The rows are by column. */
 struct walk {
-    const struct own_costs *costs;
+    const struct stack_costs *costs;
     size_t width;
     double *row, *child;
     double *below; /* the children's inclusive costs, and the exclusive ones of loops and lines */
     double *own;
-    void (*visit)(void *state, const struct own_cost *);
+    void (*visit)(void *state, const struct stack_cost *);
     void *state;
 };
 
@@ -114,15 +114,15 @@ static double own_value(const struct walk *walk, uint32_t scope, uint32_t metric
 static void walk_values(const struct walk *walk, const struct values *values, uint32_t thread,
                         bool has_threads)
 {
-    const struct own_costs *costs = walk->costs;
+    const struct stack_costs *costs = walk->costs;
     bool is_rest = has_threads && thread == NO_ID;
     for (uint32_t scope = 0; scope < costs->stacks->tree.count; scope++) {
         if (!read_row(walk, values, scope, walk->row))
             continue;
         add_children(walk, values, scope);
         bool counts_calls = !is_rest && kind_is_frame(costs->stacks->tree.items[scope].kind);
-        struct own_cost cost = {thread, scope, walk->own,
-                                counts_calls ? walk->row[CALLS_COLUMN] : NAN};
+        struct stack_cost cost = {thread, scope, walk->own,
+                                  counts_calls ? walk->row[CALLS_COLUMN] : NAN};
         bool has_cost = cost.calls > 0 || (cost.calls == 0 && thread == costs->threads.items[0]) ||
                         (cost.calls == 0 && !has_threads);
         for (size_t at = 0; at < costs->metrics.count; at++) {
@@ -137,9 +137,9 @@ static void walk_values(const struct walk *walk, const struct values *values, ui
     }
 }
 
-bool own_costs_walk(const struct own_costs *costs,
-                    void (*visit)(void *state, const struct own_cost *), void *state,
-                    const struct progress *progress, struct error *error)
+bool stack_costs_walk(const struct stack_costs *costs,
+                      void (*visit)(void *state, const struct stack_cost *), void *state,
+                      const struct progress *progress, struct error *error)
 {
     size_t width = column_count(costs->stacks->metrics.count);
     double *rows = allocate(4 * width, sizeof *rows);

@@ -4,14 +4,14 @@
 #include "base/array.h"
 #include "study/run.h"
 
-struct own_cost {
+struct stack_cost {
     uint32_t thread; /* NO_ID for a cost of all threads together */
     uint32_t scope;
     const double *values; /* one for each of the metrics */
     double calls;         /* or NaN */
 };
 
-struct own_costs {
+struct stack_costs {
     const struct run *run;
     const struct profile *stacks; /* the run's profile, or `unfolded` */
     struct profile *unfolded;     /* for a call graph */
@@ -20,10 +20,11 @@ struct own_costs {
 };
 
 /* Close it even if this fails. */
-bool own_costs_open(struct own_costs *costs, const struct run *run, uint32_t last_metric,
-                    const struct progress *progress, struct error *error);
-void own_costs_close(struct own_costs *costs);
+bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t last_metric,
+                      const struct progress *progress, struct error *error);
+void stack_costs_close(struct stack_costs *costs);
 
 /* Visits each scope that has a cost or calls. */
-bool own_costs_walk(const struct own_costs *costs, void (*visit)(void *state, const struct own_cost *),
-                    void *state, const struct progress *progress, struct error *error);
+bool stack_costs_walk(const struct stack_costs *costs,
+                      void (*visit)(void *state, const struct stack_cost *), void *state,
+                      const struct progress *progress, struct error *error);
