@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/array.h"
-#include "study/interval.h"
 #include "classify/events.h"
 #include "model/values.h"
+#include "study/interval.h"
 #include "study/reduction.h"
 #include "study/selection.h"
 #include "study/shape.h"

@@ -12,8 +12,8 @@
 #include <string.h>
 
 static const char *const containers[] = {
-    "SecHeader", "MetricTable",    "MetricDBTable", "LoadModuleTable",
-    "FileTable", "ProcedureTable", "Info",          "IdentifierNameTable", "TraceDBTable",
+    "SecHeader",      "MetricTable", "MetricDBTable",       "LoadModuleTable", "FileTable",
+    "ProcedureTable", "Info",        "IdentifierNameTable", "TraceDBTable",
 };
 
 /* A symbol may be followed by its module, as in "_Z1fv [libf.so]". */
