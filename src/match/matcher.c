@@ -68,6 +68,8 @@ bool matcher_procedure(struct matcher *matcher, uint32_t procedure)
     if (pattern->is_address && (each->address || each->size) &&
         pattern->address - each->address < (each->size ? each->size : 1))
         return true;
+    if (procedure != NO_PROCEDURE && !each->name && pattern->field == FIELD_NAME)
+        return pattern_find(matcher->pattern, "", NULL);
     return matcher_fields(matcher, each->name, each->module, each->place.file) ||
            (pattern->field == FIELD_NAME && readable_name_matches(matcher, procedure));
 }
