@@ -102,7 +102,8 @@ bool origin_starts_communication(const char *name)
 
 bool origin_is_parallel_region(const char *name)
 {
-    return words_have("*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.*", name);
+    return words_have(
+        "*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.* !$omp~parallel*", name);
 }
 
 bool origin_is_cut_off(const char *name)

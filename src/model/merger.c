@@ -151,7 +151,8 @@ void merger_commit(struct merger *merger)
     tally_free(&merger->stored);
 
     uint32_t *renumbered = merger_commit_shape(merger);
-    uint32_t *threads = tally_sort_threads(&merger->charged, merger->profile);
+    uint32_t *threads =
+        merger->keeps_thread_order ? NULL : tally_sort_threads(&merger->charged, merger->profile);
     time_store_renumber(&merger->times, renumbered, threads, merger->profile->identities.count);
     time_store_commit(&merger->times, merger->profile);
     free(threads);

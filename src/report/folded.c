@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/values.h"
+#include "present/shorten.h"
 #include "report/report.h"
 #include "report/row_choice.h"
 #include "study/part.h"
@@ -149,7 +150,7 @@ static bool put_row(void *state, struct row *row)
     struct level level = array_last(&writer->levels);
     writer->stack.count = level.size;
     if (is_frame(view, row)) {
-        push_frame(writer, row_facts(view, row).name);
+        push_frame(writer, shown_name(row_facts(view, row).name));
         put_stack(writer, row, &level);
     }
     level.size = writer->stack.count;
