@@ -199,6 +199,7 @@ static void find_phases(struct inquiry *inquiry, const wait_list *waits, uint32_
         if (!inquiry_matters(inquiry, worst.saving))
             break;
         tell(inquiry, worst);
+        inquiry->waiting_in_turn += worst.saving;
         costs[worst.subject] = 0;
     }
     free(costs);

@@ -14,6 +14,7 @@ struct inquiry {
 
     /* What the findings so far explain, so that no later one tells it again. */
     double waiting;             /* of an average worker */
+    double waiting_in_turn;     /* the part of it that falls on each worker in another phase */
     double *serial;             /* by lane: the work that it does alone */
     struct map serial_subjects; /* the procedures of that work */
     uint32_t serial_chief;      /* the one of them that was named, or NO_PROCEDURE */

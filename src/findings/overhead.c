@@ -83,8 +83,9 @@ struct finding overhead_finding(struct inquiry *inquiry, enum finding_kind kind,
     return finding;
 }
 
-/* No worker waits for uneven work more than the one that waits least. */
-double overhead_explained(const struct inquiry *inquiry, struct sieve sieve, double mean)
+/* The worker that waits least does not wait for uneven work, unless they take turns at being late.
+ */
+double overhead_take_explained(struct inquiry *inquiry, struct sieve sieve, double mean)
 {
     if (!(sieve.activities & OF_WAITING) || inquiry->waiting <= 0)
         return 0;
@@ -92,7 +93,9 @@ double overhead_explained(const struct inquiry *inquiry, struct sieve sieve, dou
     double least =
         inquiry->survey->lane_count > 1 ? survey_extremes(inquiry->survey, costs).least : 0;
     free(costs);
-    return fmin(inquiry->waiting, mean - least);
+    double explained = fmin(fmin(inquiry->waiting, mean), mean - least + inquiry->waiting_in_turn);
+    inquiry->waiting -= explained;
+    return explained;
 }
 
 /* What an average worker spends on starting the library up. */
@@ -138,7 +141,7 @@ void overhead_find(struct inquiry *inquiry)
         if (!inquiry_matters(inquiry, survey->activities[overhead->activity] / survey->workers))
             continue;
         double mean = survey_mean(survey, sieve);
-        double explained = overhead_explained(inquiry, sieve, mean);
+        double explained = overhead_take_explained(inquiry, sieve, mean);
         if (!inquiry_matters(inquiry, mean - explained) ||
             (overhead->activity == ACTIVITY_COMMUNICATION &&
              is_only_start(inquiry, sieve, mean - explained)))

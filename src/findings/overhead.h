@@ -9,5 +9,6 @@ void overhead_find(struct inquiry *inquiry);
 struct finding overhead_finding(struct inquiry *inquiry, enum finding_kind kind,
                                 enum activity activity);
 
-/* How much of an average worker's cost in the sieve the findings so far explain. */
-double overhead_explained(const struct inquiry *inquiry, struct sieve sieve, double mean);
+/* How much of an average worker's cost in the sieve the findings so far explain. That much is then
+ * used up. */
+double overhead_take_explained(struct inquiry *inquiry, struct sieve sieve, double mean);

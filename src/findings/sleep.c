@@ -14,7 +14,7 @@ void sleep_find(struct inquiry *inquiry)
     double mean = survey_mean(survey, sieve);
     if (mean * survey->workers < idle / 2)
         inquiry_note(inquiry, "The idle share is mostly that of helpers, which hold nobody up.");
-    double unexplained = mean - overhead_explained(inquiry, sieve, mean);
+    double unexplained = mean - overhead_take_explained(inquiry, sieve, mean);
     if (!inquiry_matters(inquiry, unexplained))
         return;
     struct finding finding = overhead_finding(inquiry, FINDING_IDLE, ACTIVITY_IDLE);

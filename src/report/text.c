@@ -15,6 +15,7 @@
 #include "report/report.h"
 #include "report/row_choice.h"
 #include "report/text_name.h"
+#include "study/lanes.h"
 #include "study/study.h"
 #include "view/request.h"
 #include "view/view.h"
@@ -249,6 +250,12 @@ static void put_notes(struct table *table, size_t metrics_left_out)
         put_note(table, "~ marks an estimate.");
     if (table->has_unknowns)
         put_note(table, "? marks a cost that this profile cannot know.");
+    const struct lanes *lanes = view->study->runs[THIS_RUN].lanes;
+    if (lanes && lanes->helpers) {
+        char *helpers = wording_of_helpers(lanes->helpers);
+        put_note(table, "Min, mean and max: %s. --per=thread counts all.", helpers);
+        free(helpers);
+    }
     if (view_why_no_calls(view))
         put_note(table, "Note: %s", view_why_no_calls(view));
     array_each (caveat, &view->study->runs[THIS_RUN].loaded->caveats)

@@ -8,14 +8,37 @@
 #include "study/cost_table.h"
 #include "study/crew.h"
 #include "study/grouper.h"
+#include "study/ledger.h"
 #include "study/run.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+static const double rounding = 1e-12;
+
 static const struct charge *charge_at(const struct run *run, uint32_t member)
 {
     return &run->ledger->charges.items[member];
+}
+
+/* Whether the total has cost that no frame owns, as in a profile that was pruned. */
+static bool has_remainder(const struct run *run, const struct ledger *ledger)
+{
+    if (ledger->metric == NO_ID || !ledger->charges.count)
+        return false;
+    double total = ledger_inclusive(ledger, run->values, TOTAL_SLOT);
+    double rest = total;
+    array_each (charge, &ledger->charges)
+        rest -= ledger_cost(ledger, run->values, charge);
+    return fabs(rest) > rounding * fabs(total);
+}
+
+static struct part activity_part(const name_id *names, uint32_t activity)
+{
+    return (struct part){.role = ROLE_ACTIVITY,
+                         .kind = KIND_ACTIVITY,
+                         .name = names[activity],
+                         .activity = activity};
 }
 
 static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
@@ -28,14 +51,19 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
         names[activity] = profile_format(run->profile, "%s",
                                          classifier_activity_name(ledger->classifier, activity));
     struct grouper grouper = grouper_for(run, NULL, list);
+    bool has_compute = false;
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
         uint32_t activity = charge_at(run, at)->standing.activity;
-        struct part model = {.role = ROLE_ACTIVITY,
-                             .kind = KIND_ACTIVITY,
-                             .name = names[activity],
-                             .activity = activity};
-        if (run_has_own_cost(run, charge_at(run, at)->slot))
-            group(&grouper, activity, &model, at, charge_at(run, at)->procedure);
+        struct part model = activity_part(names, activity);
+        if (!run_has_own_cost(run, charge_at(run, at)->slot))
+            continue;
+        group(&grouper, activity, &model, at, charge_at(run, at)->procedure);
+        has_compute |= activity == ACTIVITY_COMPUTE;
+    }
+    /* A part needs a member, so this one borrows a charge. */
+    if (!has_compute && has_remainder(run, ledger)) {
+        struct part model = activity_part(names, ACTIVITY_COMPUTE);
+        group(&grouper, ACTIVITY_COMPUTE, &model, 0, NO_PROCEDURE);
     }
     grouper_finish(&grouper);
     free(names);
@@ -44,7 +72,7 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
 static bool has_children(struct run *run, const struct part *part)
 {
     (void)run;
-    return part->role == ROLE_ACTIVITY;
+    return part->role == ROLE_ACTIVITY && *part->charged_procedures != NO_PROCEDURE;
 }
 
 static void list_children(struct run *run, const struct part *part, struct part_list *list)
@@ -90,7 +118,7 @@ static unsigned measure_compute(const struct cost_reader *reader, double *table)
         if (charge->standing.activity != ACTIVITY_COMPUTE)
             marks |= add_charge(reader, charge, table);
     cost_table_add(reader, TOTAL_SLOT, TAKE_INCLUSIVE, table);
-    const double rounding = 1e-12;
+
     for (size_t metric = 0; metric < reader->metric_count; metric++) {
         double *total = cost_table_lanes(reader, table, metric, INCLUSIVE);
         double *own = cost_table_lanes(reader, table, metric, EXCLUSIVE);

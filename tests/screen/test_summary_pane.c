@@ -17,10 +17,11 @@ static void open_late_rank(const char *options)
 Test(summary_pane, the_first_finding_follows_the_first_screen)
 {
     open_late_rank("");
-    assert_shows("2 workers, 1 helper");
+
     assert_selected("20: exp ");
     assert_lacks("Imbalance");
     browser_idle(screen_browser());
+    assert_shows("2 workers, 1 helper");
     assert_shows(" 0 Imbalance 15%: edge at app.c:30 takes 300 ms on thread 20");
     press("H");
     assert_selected("exp_inline");

@@ -1,5 +1,6 @@
 #include "tests/support/planted.h"
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "tests/support/ask.h"
 

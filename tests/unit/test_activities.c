@@ -73,8 +73,8 @@ Test(activities, they_add_up_to_the_total_under_any_hiding_and_selection)
 
 static const char *two_ranks_with_helpers(void)
 {
-    planted("job/r0", "10/10 100 main;work\n10/11 100 start_thread" LIBC ";poll" LIBC "\n");
-    planted("job/r1", "20/20 300 main;work\n20/21 100 start_thread" LIBC ";poll" LIBC "\n");
+    planted("job/r0.perf", "10/10 100 main;work\n10/11 100 start_thread" LIBC ";poll" LIBC "\n");
+    planted("job/r1.perf", "20/20 300 main;work\n20/21 100 start_thread" LIBC ";poll" LIBC "\n");
     return keep(format_text("%s/job", scratch_folder()));
 }
 
@@ -115,8 +115,8 @@ static const char *library_calls(void)
 Test(own_code, a_library_call_is_one_row_unless_it_calls_back)
 {
     const struct answer *tree = ask("--own-code %s", library_calls());
-    assert_near(exclusive(tree, "main > MPI_Send", "cpu-clock"), 5e6);
-    cr_assert_null(row_at(tree, "main > MPI_Send > memcpy"));
+    assert_near(exclusive(tree, "app > main > MPI_Send", "cpu-clock"), 5e6);
+    cr_assert_null(row_at(tree, "app > main > MPI_Send > memcpy"));
     assert_near(
         inclusive(ask("--own-code --view=flat %s", library_calls()), "compare", "cpu-clock"), 3e6);
     assert_near(total(tree, "cpu-clock"), 8e6);
@@ -155,7 +155,7 @@ Test(ready_metrics, a_ratio_needs_events_and_not_counts_of_samples)
     const char *frame = " \n\t11 main (/bin/a)\n\n";
     const char *events =
         keep(format_text("a 1 1.0: 400 cycles:%sa 1 1.1: 600 instructions:%s", frame, frame));
-    assert_near(inclusive(ask("%s", scratch_text("events", events)), "main", "IPC"), 1.5);
+    assert_near(inclusive(ask("%s", scratch_text("events", events)), "a > main", "IPC"), 1.5);
     const char *samples =
         keep(format_text("a 1 1.0: cycles:%sa 1 1.1: instructions:%s", frame, frame));
     cr_assert_eq(ask("%s", scratch_text("samples", samples))->metrics.count, 2);

@@ -1,4 +1,5 @@
 /* Each rule on a run with the problem planted, and on its healthy twin. */
+#include "base/scan.h"
 #include "base/text.h"
 #include "tests/support/ask.h"
 #include "tests/support/fixtures.h"
@@ -242,14 +243,19 @@ Test(summary, flaws_of_the_recording_come_first_with_their_remedy)
     assert_contains(stripped, "without symbols");
 }
 
+static const char *summary_of_calls(int calls)
+{
+    return summary_of(
+        scratch_text("out", keep(format_text("events: Ir\nfl=a.c\nfn=main\n1 9000000\ncfn=get\n"
+                                             "calls=%d 5\n2 12000000\nfn=get\n5 12000000\n",
+                                             calls))));
+}
+
 Test(summary, tiny_calls_need_millions_of_them)
 {
-    const char *form = "events: Ir\nfl=a.c\nfn=main\n1 9000000\ncfn=get\ncalls=%d 5\n2 "
-                       "12000000\nfn=get\n5 12000000\n";
-    assert_contains(finding(summary_of(scratch_text("many", keep(format_text(form, 3000000)))), 0),
+    assert_contains(finding(summary_of_calls(3000000), 0),
                     "get is called 3.00M times for 4 Ir each");
-    assert_kinds(summary_of(scratch_text("few", keep(format_text(form, 3000)))),
-                 "hotspot hotspot ");
+    assert_kinds(summary_of_calls(3000), "hotspot hotspot ");
 }
 
 Test(summary, stored_statistics_show_an_uneven_loop_in_a_frame_that_waits)
@@ -299,10 +305,10 @@ static const char *command_in(const char *line)
     if (!list)
         return NULL;
     char *command = keep(format_text("%s", list + strlen("\"command\": [")));
-    *strrchr(command, ']') = '\0';
+    strstr(command, "\"]}")[1] = '\0';
     char *out = command;
     for (const char *at = command; *at; at++) {
-        at += starts_with(at, ", \"") && at[-1] == '"' ? 1 : *at == '\\';
+        at += starts_with(at, ", \"") || *at == '\\';
         *out++ = *at == '"' ? '\'' : *at;
     }
     *out = '\0';
