@@ -20,6 +20,11 @@ void *array_extended(void *items, size_t *count, size_t *capacity, size_t wanted
     return items;
 }
 
+void *array_trimmed(void *items, size_t count, size_t item_size)
+{
+    return reallocate(items, count, item_size);
+}
+
 text_list text_list_copy(const text_list *list)
 {
     text_list copy = {0};

@@ -36,6 +36,13 @@
                                             (wanted), sizeof *(array)->items))                     \
                                : (void)0)
 
+/* Gives back the room that it does not use. */
+#define array_trim(array)                                                                          \
+    ((array)->count                                                                                \
+         ? (void)((array)->items = array_trimmed(                                                  \
+                      (array)->items, (array)->capacity = (array)->count, sizeof *(array)->items)) \
+         : (void)0)
+
 #define array_last(array) ((array)->items[(array)->count - 1])
 #define array_pop(array) ((array)->items[--(array)->count])
 #define array_sort(array, compare)                                                                 \
@@ -66,3 +73,4 @@ void *array_grown(void *items, size_t *capacity, size_t wanted, size_t item_size
     __attribute__((returns_nonnull));
 void *array_extended(void *items, size_t *count, size_t *capacity, size_t wanted, size_t item_size)
     __attribute__((returns_nonnull));
+void *array_trimmed(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));

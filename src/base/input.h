@@ -25,7 +25,7 @@ struct input {
     char *buffer;
     size_t start, end, capacity;
     uint64_t unpacked;
-    bool ended;
+    bool ended, is_held;
 };
 
 /* The path must outlive the input. */
@@ -40,6 +40,10 @@ struct bytes input_peek(struct input *input);
 
 /* Fewer bytes than asked for means the end. */
 size_t input_read(struct input *input, void *bytes, size_t size);
+
+/* Reads all of it into memory without using it up, and gives its descriptor back. False if it
+ * fails, or has more than `most` bytes. */
+bool input_hold(struct input *input, size_t most);
 
 /* All that is left, followed by a NUL; valid until the input is closed. */
 struct bytes input_read_all(struct input *input);

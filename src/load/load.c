@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/scan.h"
+#include "load/file_queue.h"
 #include "load/formats.h"
 #include "load/loader.h"
 #include "load/others.h"
@@ -72,27 +73,40 @@ static bool list_files(struct load *load, const char *const *paths, size_t count
     return true;
 }
 
-/* The first loader in the table that knows any of the inputs. */
-static const struct loader *choose_loader(struct load *load)
+static void probe_file(void *result, struct input *input, const void *load)
+{
+    struct head head = head_of(load, input);
+    size_t *first = result;
+    for (*first = 0; *first < loader_count && !loaders[*first]->probe(&head);)
+        ++*first;
+    set_aside(input);
+}
+
+/* The first loader in the table that knows any of the inputs. Lists the first for each, too. */
+static const struct loader *choose_loader(struct load *load, size_t *firsts)
 {
     size_t chosen = loader_count;
-    for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
-        struct head head = head_of(load, &load->inputs[i]);
-        for (size_t at = 0; at < chosen; at++)
-            if (loaders[at]->probe(&head))
-                chosen = at;
-        set_aside(&load->inputs[i]);
+    struct file_queue *queue =
+        file_queue_open(load, &(struct preparation){sizeof *firsts, probe_file, .context = load,
+                                                    .phase = "opening"});
+    for (; file_queue_next(queue); firsts++) {
+        *firsts = *(const size_t *)file_queue_result(queue);
+        chosen = *firsts < chosen ? *firsts : chosen;
     }
-    if (chosen < loader_count || failed(load->error))
-        return failed(load->error) ? NULL : loaders[chosen];
+    if (!file_queue_close(queue))
+        return NULL;
+    if (chosen < loader_count)
+        return loaders[chosen];
     struct head head = head_of(load, load->inputs);
     fail(load->error, "%s: %s", load->inputs->name, explain_unknown_format(&head));
     return NULL;
 }
 
-static bool check_all_belong(struct load *load, const struct loader *loader)
+static bool check_all_belong(struct load *load, const struct loader *loader, const size_t *firsts)
 {
     for (size_t i = 0; load->input_count > 1 && i < load->input_count; i++) {
+        if (firsts[i] < loader_count && loaders[firsts[i]] == loader)
+            continue;
         struct input *input = &load->inputs[i];
         struct head head = head_of(load, input);
         if (!loader->probe(&head) && !(loader->is_companion && loader->is_companion(&head)))
@@ -105,8 +119,11 @@ static bool check_all_belong(struct load *load, const struct loader *loader)
 
 static bool load_inputs(struct load *load)
 {
-    const struct loader *loader = choose_loader(load);
-    if (!loader || !check_all_belong(load, loader))
+    size_t *firsts = allocate(load->input_count, sizeof *firsts);
+    const struct loader *loader = choose_loader(load, firsts);
+    bool belong = loader && check_all_belong(load, loader, firsts);
+    free(firsts);
+    if (!belong)
         return false;
 
     struct profile *profile = load->profile;

@@ -92,7 +92,7 @@ void flows_carry(const struct flows *flows, const struct profile *from, struct p
     move_values(&carrier, &from->values, &to->values);
     if (from->threads.reader)
         to->threads = (struct threads){from->threads.count, &flow_reader,
-                                       duplicate(&carrier, 1, sizeof carrier)};
+                                       .state = duplicate(&carrier, 1, sizeof carrier)};
 }
 
 uint32_t *flows_destinations(const struct flows *flows, const scope_list *old_tree)

@@ -52,6 +52,18 @@ uint32_t graph_line(struct profile *profile, uint32_t node, struct place place)
     return at;
 }
 
+void graph_append_line(struct profile *profile, uint32_t node, struct place place)
+{
+    array_push(&profile->graph.lines, (struct node_line){node, place, take_slots(profile, 1)});
+}
+
+void graph_index_lines(struct graph *graph, uint32_t first, uint32_t count)
+{
+    for (uint32_t at = first; at < first + count; at++)
+        index_insert(&graph->line_index,
+                     hash_bytes(&graph->lines.items[at], offsetof(struct node_line, slot)), at);
+}
+
 uint32_t graph_instruction_slot(struct profile *profile, uint32_t node, uint32_t instruction)
 {
     struct graph *graph = &profile->graph;

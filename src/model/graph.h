@@ -82,6 +82,9 @@ uint32_t graph_instruction_slot(struct profile *profile, uint32_t node, uint32_t
 /* A new arc in any case, for a loader that learns its site later. */
 uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t callee);
 
+/* A new line in any case, which graph_line finds only once it is indexed. */
+void graph_append_line(struct profile *profile, uint32_t node, struct place place);
+void graph_index_lines(struct graph *graph, uint32_t first, uint32_t count);
 /* A new procedure and its node, for a loader that tells procedures apart itself. No lookup will
  * find either. */
 uint32_t graph_append_node(struct profile *profile, struct procedure procedure);

@@ -100,6 +100,8 @@ void profile_finish(struct profile *profile)
     index_free(&profile->procedure_index);
     index_free(&profile->graph.node_index);
     index_free(&profile->graph.arc_index);
+    index_free(&profile->graph.line_index);
+    index_free(&profile->graph.instruction_index);
 }
 
 void profile_close_threads(struct profile *profile)
@@ -334,4 +336,36 @@ struct thread profile_thread(const struct profile *profile, uint32_t thread)
     struct thread only = thread_unknown();
     only.label = "thread 0";
     return only;
+}
+
+struct labelled {
+    struct thread identity;
+    uint32_t thread;
+};
+
+static int by_label(const void *left, const void *right)
+{
+    const struct labelled *a = left;
+    const struct labelled *b = right;
+    int order = strverscmp(a->identity.label, b->identity.label);
+    return order ? order : ORDER(a->thread, b->thread);
+}
+
+uint32_t *profile_sort_threads(struct profile *profile)
+{
+    size_t count = profile->identities.count;
+    if (count < 2)
+        return NULL;
+    struct labelled *sorted = allocate(count, sizeof *sorted);
+    for (uint32_t thread = 0; thread < count; thread++)
+        sorted[thread] = (struct labelled){profile->identities.items[thread], thread};
+    qsort(sorted, count, sizeof *sorted, by_label);
+
+    uint32_t *renumbered = allocate(count, sizeof *renumbered);
+    for (uint32_t thread = 0; thread < count; thread++) {
+        renumbered[sorted[thread].thread] = thread;
+        profile->identities.items[thread] = sorted[thread].identity;
+    }
+    free(sorted);
+    return renumbered;
 }

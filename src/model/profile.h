@@ -126,3 +126,6 @@ static inline bool profile_within_limits(const struct profile *profile)
 struct thread profile_thread(const struct profile *profile, uint32_t thread);
 /* Drops the reader and keeps the count. */
 void profile_close_threads(struct profile *profile);
+/* Puts the threads' labels, but not their values, in natural order. Returns each thread's new
+ * number, for the caller to free, or NULL. */
+uint32_t *profile_sort_threads(struct profile *profile);

@@ -1,172 +1,160 @@
-/* Each thread is solved in a graph of only the nodes and arcs that it has cells for. In the whole
- * graph, many small threads would take quadratic time. */
+/* Solved threads take several times the memory of what was measured, and most sessions never look
+ * at them. So one is solved when it is chosen, and all are when a plot needs more than was
+ * measured: for the nodes alone if that will do, since the arcs are many more. */
 #include "model/solve_threads.h"
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "base/progress.h"
+#include "model/excerpt.h"
 #include "model/graph.h"
-#include "model/solve_values.h"
-#include "model/tally.h"
 #include "model/thread_store.h"
 #include "model/values.h"
 
 #include <stdlib.h>
 
-struct owner {
-    enum { OWNED_BY_OTHER, OWNED_BY_NODE, OWNED_BY_ARC } kind;
-    uint32_t id;
+enum source { MEASURED, SOLVED_NODES, SOLVED_ARCS, SOURCES };
+
+struct solved_threads {
+    const struct profile *profile;
+    id_list components;
+    enum arc_costs costs;
+    struct thread_store *stores[SOURCES];
+    struct splitter splitter; /* made late, once the graph has all its slots */
+    ARRAY(double *) totals;   /* by column, and then by thread */
 };
 
-struct splitter {
-    const struct graph *whole;
-    const id_list *components;
-    struct owner *owners;      /* by slot */
-    uint32_t *turns;           /* by component: its position in `components` */
-    uint32_t *copies_plus_one; /* by node: its position in the excerpt at hand */
-};
-
-struct excerpt {
-    struct graph graph;
-    struct values values;
-    id_list whole_slots, whole_nodes; /* by its own */
-};
-
-static struct splitter splitter_for(const struct graph *whole, const id_list *components)
+static struct splitter *splitter_of(struct solved_threads *threads)
 {
-    struct splitter splitter = {whole, components,
-                                allocate(whole->slot_count + 1, sizeof(struct owner)),
-                                allocate(whole->nodes.count, sizeof(uint32_t)),
-                                allocate(whole->nodes.count, sizeof(uint32_t))};
-    for (uint32_t id = 0; id < whole->nodes.count; id++) {
-        const struct node *node = &whole->nodes.items[id];
-        splitter.owners[node->slot] = (struct owner){OWNED_BY_NODE, id};
-        splitter.owners[node_top_slot(node)] = (struct owner){OWNED_BY_NODE, id};
-    }
-    for (uint32_t id = 0; id < whole->arcs.count; id++)
-        splitter.owners[whole->arcs.items[id].slot] = (struct owner){OWNED_BY_ARC, id};
-    for (uint32_t turn = 0; turn < components->count; turn++)
-        splitter.turns[components->items[turn]] = turn;
-    return splitter;
+    if (!threads->splitter.whole)
+        threads->splitter = splitter_for(&threads->profile->graph, &threads->components);
+    return &threads->splitter;
 }
 
-static uint32_t copy_slot(struct excerpt *excerpt, uint32_t slot)
+static enum source source_of(struct solved_threads *threads, uint32_t slot, uint32_t column)
 {
-    array_push(&excerpt->whole_slots, slot);
-    return (uint32_t)excerpt->whole_slots.count - 1;
-}
-
-/* A member's cycle must be there already. */
-static uint32_t copy_node(struct splitter *splitter, struct excerpt *excerpt, uint32_t id)
-{
-    if (!splitter->copies_plus_one[id]) {
-        const struct node *node = &splitter->whole->nodes.items[id];
-        array_push(&excerpt->whole_nodes, id);
-        splitter->copies_plus_one[id] = (uint32_t)excerpt->whole_nodes.count;
-        struct node copy = {.slot = copy_slot(excerpt, node->slot),
-                            .component = splitter->copies_plus_one[node->component] - 1,
-                            .kind = node->kind};
-        copy_slot(excerpt, node_top_slot(node));
-        array_push(&excerpt->graph.nodes, copy);
-    }
-    return splitter->copies_plus_one[id] - 1;
-}
-
-static uint32_t copy_with_cycle(struct splitter *splitter, struct excerpt *excerpt, uint32_t id)
-{
-    copy_node(splitter, excerpt, splitter->whole->nodes.items[id].component);
-    return copy_node(splitter, excerpt, id);
-}
-
-/* Returns the excerpt's own slot for one of the whole graph. */
-static uint32_t copy_owner(struct splitter *splitter, struct excerpt *excerpt, uint32_t slot)
-{
-    struct owner owner = splitter->owners[slot];
+    const struct graph *graph = &threads->profile->graph;
+    struct owner owner = splitter_of(threads)->owners[slot];
+    bool is_calls = column == CALLS_COLUMN;
     if (owner.kind == OWNED_BY_OTHER)
-        return slot == TOTAL_SLOT ? TOTAL_SLOT : copy_slot(excerpt, slot);
-    if (owner.kind == OWNED_BY_NODE) {
-        uint32_t at = copy_with_cycle(splitter, excerpt, owner.id);
-        const struct node *copy = &excerpt->graph.nodes.items[at];
-        return slot == excerpt->whole_slots.items[copy->slot] ? copy->slot : node_top_slot(copy);
+        return MEASURED;
+    if (owner.kind == OWNED_BY_ARC)
+        return is_calls ? MEASURED : SOLVED_ARCS;
+    return !is_calls && column_side(column) == EXCLUSIVE &&
+                   graph->nodes.items[owner.id].slot == slot
+               ? MEASURED
+               : SOLVED_NODES;
+}
+
+static struct excerpt solve_thread(struct solved_threads *threads, uint32_t thread)
+{
+    return excerpt_solve(splitter_of(threads), threads->profile,
+                         thread_store_cells(threads->stores[MEASURED], thread), threads->costs);
+}
+
+static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
+{
+    (void)error;
+    struct solved_threads *threads = state;
+    struct excerpt excerpt = solve_thread(threads, thread);
+    for (uint32_t slot = 0; slot < excerpt.whole_slots.count; slot++) {
+        struct cells cells = values_of(&excerpt.values, slot);
+        values_put(values, excerpt.whole_slots.items[slot], cells.at, cells.count);
     }
-    struct arc arc = splitter->whole->arcs.items[owner.id];
-    arc.caller = copy_with_cycle(splitter, excerpt, arc.caller);
-    arc.callee = copy_with_cycle(splitter, excerpt, arc.callee);
-    arc.slot = copy_slot(excerpt, slot);
-    array_push(&excerpt->graph.arcs, arc);
-    return arc.slot;
+    excerpt_free(&threads->splitter, &excerpt);
+    return true;
 }
 
-static struct excerpt excerpt_for(struct splitter *splitter, const slot_cell_list *cells)
+static void store_thread(struct solved_threads *threads, uint32_t thread,
+                         struct thread_store *const stores[SOURCES])
 {
-    struct excerpt excerpt = {0};
-    struct cell_sums sums = {0};
-    copy_slot(&excerpt, TOTAL_SLOT);
-    array_each (each, cells) {
-        cell_sums_add(&sums, each->cell.column, each->cell.value);
-        if (each == &array_last(cells) || each[1].slot != each->slot)
-            cell_sums_put(&sums, &excerpt.values, copy_owner(splitter, &excerpt, each->slot));
+    struct excerpt excerpt = solve_thread(threads, thread);
+    for (uint32_t own = 0; own < excerpt.whole_slots.count; own++) {
+        uint32_t slot = excerpt.whole_slots.items[own];
+        struct cells cells = values_of(&excerpt.values, own);
+        for (size_t i = 0; i < cells.count; i++) {
+            struct thread_store *store = stores[source_of(threads, slot, cells.at[i].column)];
+            if (store)
+                thread_store_add(store, thread, slot, (struct cells){&cells.at[i], 1});
+        }
     }
-    cell_sums_free(&sums);
-    graph_link(&excerpt.graph);
-    return excerpt;
+    excerpt_free(&threads->splitter, &excerpt);
 }
 
-static void excerpt_free(struct splitter *splitter, struct excerpt *excerpt)
+static bool work_out(void *state, uint32_t slot, uint32_t column, const struct progress *progress,
+                     struct error *error)
 {
-    array_each (node, &excerpt->whole_nodes)
-        splitter->copies_plus_one[*node] = 0;
-    graph_free(&excerpt->graph);
-    values_free(&excerpt->values);
-    array_free(&excerpt->whole_slots);
-    array_free(&excerpt->whole_nodes);
-}
-
-static int ascending(const void *left, const void *right)
-{
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
-/* In the order of the whole graph's. */
-static id_list components_of(const struct splitter *splitter, const struct excerpt *excerpt)
-{
-    id_list components = {0};
-    array_each (node, &excerpt->whole_nodes)
-        if (!graph_in_cycle(splitter->whole, *node))
-            array_push(&components, splitter->turns[*node]);
-    array_sort(&components, ascending);
-    array_each (turn, &components)
-        *turn = splitter->copies_plus_one[splitter->components->items[*turn]] - 1;
-    return components;
-}
-
-static void tally_excerpt(struct tally *tally, uint32_t thread, const struct excerpt *excerpt)
-{
-    for (uint32_t slot = 0; slot < excerpt->whole_slots.count; slot++) {
-        struct cells cells = values_of(&excerpt->values, slot);
-        for (size_t i = 0; i < cells.count; i++)
-            tally_add(tally, thread, excerpt->whole_slots.items[slot], cells.at[i].column,
-                      cells.at[i].value);
+    struct solved_threads *threads = state;
+    enum source wanted = source_of(threads, slot, column);
+    if (threads->stores[wanted])
+        return true;
+    struct thread_store *made[SOURCES] = {0};
+    for (enum source source = 0; source <= wanted; source++)
+        made[source] = threads->stores[source] ? NULL : thread_store_new();
+    uint32_t count = threads->profile->threads.count;
+    uint32_t done = 0;
+    while (done < count &&
+           progress_goes_on(progress, "solving threads", (double)done / count, error))
+        store_thread(threads, done++, made);
+    for (enum source source = 0; source <= wanted; source++) {
+        if (done < count)
+            thread_store_free(made[source]);
+        else if (made[source])
+            threads->stores[source] = made[source];
     }
+    return done == count;
+}
+
+static const double *totals_of(struct solved_threads *threads, uint32_t column)
+{
+    array_extend(&threads->totals, (size_t)column + 1);
+    double **totals = &threads->totals.items[column];
+    if (!*totals) {
+        *totals = allocate(threads->profile->threads.count, sizeof **totals);
+        array_each (node, &threads->profile->graph.nodes)
+            thread_store_add_across(threads->stores[MEASURED], node->slot, column + EXCLUSIVE,
+                                    *totals);
+    }
+    return *totals;
+}
+
+static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
+                       struct error *error)
+{
+    struct solved_threads *threads = state;
+    if (!work_out(threads, slot, column, NULL, error))
+        return false;
+    if (slot != TOTAL_SLOT) {
+        thread_store_add_across(threads->stores[source_of(threads, slot, column)], slot, column,
+                                sums);
+    } else if (column != CALLS_COLUMN && column_side(column) == INCLUSIVE) {
+        const double *totals = totals_of(threads, column);
+        for (uint32_t thread = 0; thread < threads->profile->threads.count; thread++)
+            sums[thread] += totals[thread];
+    }
+    return true;
+}
+
+static void close_threads(void *state)
+{
+    struct solved_threads *threads = state;
+    for (enum source source = 0; source < SOURCES; source++)
+        thread_store_free(threads->stores[source]);
+    array_each (totals, &threads->totals)
+        free(*totals);
+    array_free(&threads->totals);
+    array_free(&threads->components);
+    splitter_free(&threads->splitter);
+    free(threads);
 }
 
 void solve_threads(struct profile *profile, const id_list *components, enum arc_costs costs)
 {
-    slot_cell_list *cells = thread_store_split(&profile->threads);
-    profile_close_threads(profile);
-    struct splitter splitter = splitter_for(&profile->graph, components);
-    struct tally solved = {0};
-    for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
-        struct excerpt excerpt = excerpt_for(&splitter, &cells[thread]);
-        id_list own_components = components_of(&splitter, &excerpt);
-        solve_values(profile, &excerpt.graph, &own_components, costs, &excerpt.values);
-        tally_excerpt(&solved, thread, &excerpt);
-        array_free(&own_components);
-        excerpt_free(&splitter, &excerpt);
-        array_free(&cells[thread]);
-    }
-    free(cells);
-    free(splitter.owners);
-    free(splitter.turns);
-    free(splitter.copies_plus_one);
-    tally_commit_threads(&solved, profile);
+    static const struct thread_reader reader = {read_thread, add_across, NULL, close_threads};
+    struct solved_threads *threads = allocate(1, sizeof *threads);
+    *threads = (struct solved_threads){profile, .costs = costs,
+                                       .stores[MEASURED] = thread_store_of(&profile->threads)};
+    array_each (component, components)
+        array_push(&threads->components, *component);
+    profile->threads = (struct threads){profile->threads.count, &reader, threads, work_out};
 }

@@ -1,12 +1,12 @@
 #include "model/tally.h"
 
+#include "base/buckets.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "model/profile.h"
 #include "model/thread_store.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Most slots have a few entries, made together, and walking them is cheaper than a cache miss in
  * the index. So only the slots with more than this many are indexed. */
@@ -86,6 +86,14 @@ void tally_add_values(struct tally *tally, uint32_t thread, const struct values 
     }
 }
 
+void tally_clear(struct tally *tally)
+{
+    array_each (entry, &tally->entries)
+        tally->last_plus_one.items[entry->slot] = tally->sizes.items[entry->slot] = 0;
+    tally->entries.count = 0;
+    index_free(&tally->index);
+}
+
 void tally_free(struct tally *tally)
 {
     array_free(&tally->entries);
@@ -101,79 +109,51 @@ const struct tally_entry *tally_find(struct tally *tally, uint32_t thread, uint3
     return at == NO_ID ? NULL : &tally->entries.items[at];
 }
 
-struct labelled {
-    struct thread identity;
-    uint32_t thread;
-};
-
-static int by_label(const void *left, const void *right)
-{
-    const struct labelled *a = left;
-    const struct labelled *b = right;
-    int order = strverscmp(a->identity.label, b->identity.label);
-    return order ? order : ORDER(a->thread, b->thread);
-}
-
 uint32_t *tally_sort_threads(struct tally *tally, struct profile *profile)
 {
-    size_t count = profile->identities.count;
-    if (count < 2)
-        return NULL;
-    struct labelled *sorted = allocate(count, sizeof *sorted);
-    for (uint32_t thread = 0; thread < count; thread++)
-        sorted[thread] = (struct labelled){profile->identities.items[thread], thread};
-    qsort(sorted, count, sizeof *sorted, by_label);
-
-    uint32_t *renumbered = allocate(count, sizeof *renumbered);
-    for (uint32_t thread = 0; thread < count; thread++) {
-        renumbered[sorted[thread].thread] = thread;
-        profile->identities.items[thread] = sorted[thread].identity;
-    }
-    array_each (entry, &tally->entries)
-        entry->thread = renumbered[entry->thread];
-    free(sorted);
+    uint32_t *renumbered = profile_sort_threads(profile);
+    for (size_t at = 0; renumbered && at < tally->entries.count; at++)
+        tally->entries.items[at].thread = renumbered[tally->entries.items[at].thread];
     return renumbered;
 }
 
-static void commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered,
-                   bool with_sums)
+static void store_by_thread(const struct tally *tally, struct thread_store *store, uint32_t threads,
+                            const uint32_t *renumbered)
 {
-    if (tally->entries.count > LIMIT_VALUES)
-        profile_exceed(profile, "values", LIMIT_VALUES);
-    index_free(&tally->index);
-    struct thread_store *store = thread_store_of(&profile->threads);
-    struct cell_sums sums = {0};
-    thread_cell_list cells = {0};
-    for (uint32_t slot = 0; slot < tally->last_plus_one.count; slot++) {
-        cells.count = 0;
-        for (uint32_t next = tally->last_plus_one.items[slot]; next;) {
-            const struct tally_entry *entry = &tally->entries.items[next - 1];
-            array_push(&cells, (struct thread_cell){entry->thread,
-                                                    {(uint16_t)entry->column, entry->value}});
-            next = entry->previous_plus_one;
-        }
-        if (!cells.count)
-            continue;
-        uint32_t target = renumbered ? renumbered[slot] : slot;
-        if (store)
-            thread_store_put(store, target, &cells);
-        if (!with_sums)
-            continue;
-        array_each (each, &cells)
-            cell_sums_add(&sums, each->cell.column, each->cell.value);
-        cell_sums_put(&sums, &profile->values, target);
+    struct buckets by_thread = buckets_by(&tally->entries, thread, threads);
+    for (uint32_t at = 0; at < by_thread.first[threads]; at++) {
+        const struct tally_entry *entry = &tally->entries.items[by_thread.ids[at]];
+        thread_store_add_cell(store, entry->thread,
+                              renumbered ? renumbered[entry->slot] : entry->slot, entry->column,
+                              entry->value);
     }
-    array_free(&cells);
-    cell_sums_free(&sums);
-    tally_free(tally);
+    buckets_free(&by_thread);
 }
 
 void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered)
 {
-    commit(tally, profile, renumbered, true);
+    if (tally->entries.count > LIMIT_VALUES)
+        profile_exceed(profile, "values", LIMIT_VALUES);
+    index_free(&tally->index);
+    struct cell_sums sums = {0};
+    for (uint32_t slot = 0; slot < tally->last_plus_one.count; slot++) {
+        for (uint32_t next = tally->last_plus_one.items[slot]; next;) {
+            const struct tally_entry *entry = &tally->entries.items[next - 1];
+            cell_sums_add(&sums, entry->column, entry->value);
+            next = entry->previous_plus_one;
+        }
+        if (sums.cells.count)
+            cell_sums_put(&sums, &profile->values, renumbered ? renumbered[slot] : slot);
+    }
+    cell_sums_free(&sums);
+    struct thread_store *store = thread_store_of(&profile->threads);
+    if (store && tally->last_plus_one.count)
+        store_by_thread(tally, store, profile->threads.count, renumbered);
+    tally_free(tally);
 }
 
-void tally_commit_threads(struct tally *tally, struct profile *profile)
+void tally_store(const struct tally *tally, struct thread_store *store)
 {
-    commit(tally, profile, NULL, false);
+    array_each (entry, &tally->entries)
+        thread_store_add_cell(store, entry->thread, entry->slot, entry->column, entry->value);
 }

@@ -6,6 +6,7 @@
 #include "model/values.h"
 
 struct profile;
+struct thread_store;
 
 struct tally_entry {
     uint32_t slot, thread, column;
@@ -24,6 +25,8 @@ struct tally {
 /* Adding 0 makes a cell too: that tells a count of no calls from an unknown one. */
 void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t column, double value);
 void tally_add_values(struct tally *tally, uint32_t thread, const struct values *values);
+/* Keeps its memory for the next use. */
+void tally_clear(struct tally *tally);
 void tally_free(struct tally *tally);
 
 /* NULL if nothing was added there. Valid until more is added. */
@@ -43,6 +46,5 @@ uint32_t *tally_sort_threads(struct tally *tally, struct profile *profile);
 /* Sets the tally's slots in the profile: their sums, and each thread's part if there are several.
  * `renumbered` maps the tally's slots to the profile's, or is NULL. Frees the tally. */
 void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered);
-
-/* The same for the threads' parts alone, where the sums are not theirs added. */
-void tally_commit_threads(struct tally *tally, struct profile *profile);
+/* Adds the entries to the threads' store alone. */
+void tally_store(const struct tally *tally, struct thread_store *store);

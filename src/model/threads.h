@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/progress.h"
 #include "model/thread.h"
 #include "model/values.h"
 
@@ -23,4 +24,17 @@ struct threads {
     uint32_t count; /* with fewer than two there need be no reader: the sum is the thread */
     const struct thread_reader *reader;
     void *state;
+    /* Where the cells of all threads are dear to work out, does that for one, and shows its
+     * progress. May be NULL. */
+    bool (*work_out)(void *state, uint32_t slot, uint32_t column, const struct progress *progress,
+                     struct error *error);
 };
+
+static inline bool threads_add_across(const struct threads *threads, uint32_t slot, uint32_t column,
+                                      double *sums, const struct progress *progress,
+                                      struct error *error)
+{
+    return (!threads->work_out ||
+            threads->work_out(threads->state, slot, column, progress, error)) &&
+           threads->reader->add_across(threads->state, slot, column, sums, error);
+}

@@ -177,7 +177,7 @@ struct threads time_threads_open(struct time_query query, const struct threads *
 {
     struct time_threads *threads = allocate(1, sizeof *threads);
     *threads = (struct time_threads){query, others, .progress = progress};
-    return (struct threads){query.profile->threads.count, &reader, threads};
+    return (struct threads){query.profile->threads.count, &reader, .state = threads};
 }
 
 bool time_threads_fill(struct profile *profile, struct error *error)

@@ -81,3 +81,58 @@ void values_add(struct values *sum, const struct values *added)
     values_free(sum);
     *sum = whole;
 }
+
+static size_t room_for(size_t count)
+{
+    size_t room = 1;
+    while (room < count)
+        room *= 2;
+    return room;
+}
+
+static void merge_into_slot(struct value_sums *sums, uint32_t slot, struct cells added)
+{
+    struct values *values = sums->values;
+    struct cells known = values_of(values, slot);
+    for (size_t i = 0; i < known.count; i++)
+        cell_sums_add(&sums->merged, known.at[i].column, known.at[i].value);
+    for (size_t i = 0; i < added.count; i++)
+        cell_sums_add(&sums->merged, added.at[i].column, added.at[i].value);
+
+    size_t count = sums->merged.cells.count;
+    array_extend(&sums->has_moved, (size_t)slot + 1);
+    if (count > (sums->has_moved.items[slot] ? room_for(known.count) : known.count)) {
+        cell_sums_put(&sums->merged, values, slot);
+        array_extend(&values->cells, values->cells.count + room_for(count) - count);
+        sums->has_moved.items[slot] = true;
+        return;
+    }
+    struct cell_range *range = &values->ranges.items[slot];
+    memcpy(values->cells.items + range->first, sums->merged.cells.items, count * sizeof *added.at);
+    range->count = (uint16_t)count;
+    cell_sums_clear(&sums->merged);
+}
+
+void value_sums_add(struct value_sums *sums, uint32_t slot, struct cells cells)
+{
+    struct values *values = sums->values;
+    size_t known = values_of(values, slot).count;
+    if (!known) {
+        values_put(values, slot, cells.at, cells.count);
+        return;
+    }
+    /* Mostly the columns are there already, and in the same order. */
+    struct cell *own = values->cells.items + values->ranges.items[slot].first;
+    size_t done = 0;
+    for (size_t at = 0; done < cells.count && at < known; at++)
+        if (own[at].column == cells.at[done].column)
+            own[at].value += cells.at[done++].value;
+    if (done < cells.count)
+        merge_into_slot(sums, slot, (struct cells){cells.at + done, cells.count - done});
+}
+
+void value_sums_free(struct value_sums *sums)
+{
+    array_free(&sums->has_moved);
+    cell_sums_free(&sums->merged);
+}

@@ -79,3 +79,15 @@ void cell_sums_add(struct cell_sums *sums, uint32_t column, double value);
 void cell_sums_put(struct cell_sums *sums, struct values *values, uint32_t slot);
 void cell_sums_clear(struct cell_sums *sums);
 void cell_sums_free(struct cell_sums *sums);
+
+/* Adds cells to a table whose slots come again and again. Set `values` and leave the rest zero. */
+struct value_sums {
+    struct values *values;
+    ARRAY(bool) has_moved; /* by slot: it has room up to the next power of two */
+    struct cell_sums merged;
+};
+
+/* Each column at most once. */
+void value_sums_add(struct value_sums *sums, uint32_t slot, struct cells cells);
+/* The table stays. */
+void value_sums_free(struct value_sums *sums);

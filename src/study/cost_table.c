@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/progress.h"
+#include "model/threads.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,8 +35,8 @@ static void add_across(const struct cost_reader *reader, uint32_t slot, unsigned
                                                              column_side(column));
         double *lanes = table + column * reader->lanes;
         if (profile->threads.reader)
-            profile->threads.reader->add_across(profile->threads.state, slot, stored, lanes,
-                                                reader->error);
+            threads_add_across(&profile->threads, slot, stored, lanes, reader->progress,
+                               reader->error);
         else
             *lanes += values_get(&profile->values, slot, stored);
     }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "model/expr.h"
+#include "model/threads.h"
 #include "model/values.h"
 #include "study/shape.h"
 
@@ -104,8 +105,8 @@ static void add_across(const struct ledger *ledger, const term_list *terms, uint
     array_each (term, terms) {
         double factor = fraction * term->factor;
         double *own = factor == 1 ? sums : allocate(threads->count, sizeof *own);
-        threads->reader->add_across(threads->state, slot, column_of(term->metric, side), own,
-                                    ledger->error);
+        threads_add_across(threads, slot, column_of(term->metric, side), own, ledger->progress,
+                           ledger->error);
         for (uint32_t thread = 0; own != sums && thread < threads->count; thread++)
             sums[thread] += factor * own[thread];
         if (own != sums)

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "model/solve.h"
+#include "model/thread_store.h"
 #include "model/values.h"
 
 struct profile *graph_copy_start(const struct profile *origin)
@@ -34,8 +35,10 @@ struct profile *graph_copy_fill(struct profile *profile,
             threads->reader->read_thread(threads->state, thread, &values, error))
             carry(state, &values, &tally, thread);
         values_free(&values);
+        tally_store(&tally, thread_store_of(&profile->threads));
+        tally_clear(&tally);
     }
-    tally_commit_threads(&tally, profile);
+    tally_free(&tally);
     if (failed(error)) {
         profile_free(profile);
         return NULL;

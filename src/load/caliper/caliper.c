@@ -10,6 +10,7 @@
 #include "load/caliper/paths.h"
 #include "load/caliper/record.h"
 #include "load/caliper/sums.h"
+#include "load/file_queue.h"
 #include "load/text.h"
 #include "model/profile.h"
 #include "model/thread.h"
@@ -236,9 +237,10 @@ static bool load_caliper(struct load *load)
 {
     struct caliper caliper = {load->profile, .sums = {load, .merger.profile = load->profile}};
     caliper.paths.merger = &caliper.sums.merger;
-    for (; caliper.file < load->input_count && !failed(load->error); caliper.file++)
-        read_file(&caliper, text_open(load, &load->inputs[caliper.file]));
-    if (!failed(load->error) && profile_within_limits(load->profile))
+    struct file_queue *queue = file_queue_open(load, NULL);
+    for (struct input *input; (input = file_queue_next(queue)); caliper.file++)
+        read_file(&caliper, text_open(load, input));
+    if (file_queue_close(queue) && profile_within_limits(load->profile))
         cali_sums_commit(&caliper.sums);
     if (caliper.is_sampled)
         set_periods(&caliper);

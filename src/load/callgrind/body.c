@@ -7,11 +7,12 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/callgrind/callees.h"
+#include "load/callgrind/lines.h"
 #include "load/callgrind/objects.h"
 #include "load/callgrind/reader.h"
+#include "model/cost_writer.h"
 #include "model/graph.h"
 #include "model/profile.h"
-#include "model/tally.h"
 #include "model/values.h"
 
 #include <inttypes.h>
@@ -20,9 +21,10 @@
 void callgrind_leave_function(struct reader *reader)
 {
     struct cell_sums *costs = &reader->own_costs;
-    array_each (cell, &costs->cells)
-        tally_add(&reader->callgrind->tally, reader->part.thread,
-                  reader->profile->graph.nodes.items[reader->node].slot, cell->column, cell->value);
+    if (costs->cells.count)
+        cost_writer_add(&reader->callgrind->costs, reader->part.thread,
+                        reader->profile->graph.nodes.items[reader->node].slot,
+                        (struct cells){costs->cells.items, costs->cells.count});
     cell_sums_clear(costs);
     reader->node = NO_ID;
 }
@@ -193,7 +195,7 @@ static bool scan_position(const char **at, uint64_t *position)
     return end_word(at);
 }
 
-bool callgrind_scan_cost(const char **at, double *cost)
+static inline bool scan_cost(const char **at, double *cost)
 {
     char first = **at;
     uint64_t number = 0;
@@ -202,6 +204,11 @@ bool callgrind_scan_cost(const char **at, double *cost)
         return false;
     *cost = first == '-' ? -(double)number : (double)number;
     return end_word(at);
+}
+
+bool callgrind_scan_cost(const char **at, double *cost)
+{
+    return scan_cost(at, cost);
 }
 
 static struct place current_place(struct reader *reader)
@@ -232,10 +239,7 @@ static uint32_t take_call(struct reader *reader, struct place site)
     reader->call_pending = reader->has_callee_object = reader->has_callee_file = false;
     reader->part.has_calls = true;
 
-    uint32_t slot = callgrind_call_slot(reader->callgrind, call);
-    tally_add(&reader->callgrind->tally, reader->part.thread, slot, CALLS_COLUMN,
-              reader->call_count);
-    return slot;
+    return callgrind_call_slot(reader->callgrind, call);
 }
 
 static uint32_t take_line(struct reader *reader, struct place place)
@@ -244,42 +248,53 @@ static uint32_t take_line(struct reader *reader, struct place place)
     array_extend(first_lines, (size_t)reader->node + 1);
     if (!first_lines->items[reader->node] && place.file == reader->function.file)
         first_lines->items[reader->node] = place.line;
-    uint32_t line = graph_line(reader->profile, reader->node, place);
-    return reader->profile->graph.lines.items[line].slot;
+    return callgrind_line_slot(&reader->callgrind->lines, reader->profile, reader->node, place);
 }
 
-/* For a call, these are inclusive costs on its arc; otherwise the function's own, on a line. */
-static bool read_cost_columns(struct reader *reader, const char *at, struct place place)
+/* Lists the costs that are not 0, as far as they can be read. */
+static bool scan_cells(struct reader *reader, const char *at, enum side side)
 {
-    bool is_call = reader->call_pending;
-    uint32_t slot = is_call ? take_call(reader, place) : NO_ID;
-    uint32_t instruction = NO_ID;
     for (size_t i = 0; *at; i++) {
         double cost;
         if (i == reader->columns.count)
             return input_fail(reader->text.input, "more costs than the %zu events", i);
-        if (!callgrind_scan_cost(&at, &cost))
+        if (!scan_cost(&at, &cost))
             return refuse(reader, "a cost is not a 64-bit number");
         if (cost == 0)
             continue;
         struct column *event = &reader->columns.items[i];
         if (cost < 0)
             reader->profile->metrics.items[event->metric].is_net = true;
-        uint32_t column = column_of(event->metric, is_call ? INCLUSIVE : EXCLUSIVE);
-        if (slot == NO_ID)
-            slot = take_line(reader, place);
-        tally_add(&reader->callgrind->tally, reader->part.thread, slot, column, cost);
-        if (!is_call && reader->has_address && !reader->text.load->options->skips_lines) {
-            instruction =
-                instruction == NO_ID ? callgrind_instruction_slot(reader, place) : instruction;
-            tally_add(&reader->callgrind->tally, reader->part.thread, instruction, column, cost);
-        }
-        if (!is_call) {
+        if (side == EXCLUSIVE)
             event->sum += cost;
-            cell_sums_add(&reader->own_costs, column, cost);
-        }
+        array_push(&reader->cells, (struct cell){(uint16_t)column_of(event->metric, side), cost});
     }
     return true;
+}
+
+static void charge(struct reader *reader, uint32_t slot)
+{
+    cost_writer_add(&reader->callgrind->costs, reader->part.thread, slot,
+                    (struct cells){reader->cells.items, reader->cells.count});
+}
+
+/* For a call, these are inclusive costs on its arc; otherwise the function's own, on a line. */
+static bool read_cost_columns(struct reader *reader, const char *at, struct place place)
+{
+    bool is_call = reader->call_pending;
+    reader->cells.count = 0;
+    if (is_call)
+        array_push(&reader->cells, (struct cell){CALLS_COLUMN, reader->call_count});
+    bool read = scan_cells(reader, at, is_call ? INCLUSIVE : EXCLUSIVE);
+    if (reader->cells.count)
+        charge(reader, is_call ? take_call(reader, place) : take_line(reader, place));
+    if (is_call || !reader->cells.count)
+        return read;
+    if (reader->has_address && !reader->text.load->options->skips_lines)
+        charge(reader, callgrind_instruction_slot(reader, place));
+    array_each (cell, &reader->cells)
+        cell_sums_add(&reader->own_costs, cell->column, cell->value);
+    return read;
 }
 
 bool callgrind_read_costs(struct reader *reader, const char *line)

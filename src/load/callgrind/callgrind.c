@@ -11,12 +11,15 @@
 #include "load/callgrind/callees.h"
 #include "load/callgrind/events.h"
 #include "load/callgrind/header.h"
+#include "load/callgrind/lines.h"
 #include "load/callgrind/reader.h"
+#include "load/file_queue.h"
 #include "load/rank_files.h"
 #include "load/text.h"
+#include "model/cost_writer.h"
 #include "model/profile.h"
 #include "model/solve.h"
-#include "model/tally.h"
+#include "model/thread_store.h"
 #include "model/values.h"
 
 #include <math.h>
@@ -136,6 +139,7 @@ static bool read_file(struct callgrind *callgrind, struct text text)
     for (size_t table = 0; table < NAME_TABLES; table++)
         map_free(&reader.names[table]);
     cell_sums_free(&reader.own_costs);
+    array_free(&reader.cells);
     return text_close(&reader.text, "in Callgrind's format");
 }
 
@@ -169,6 +173,7 @@ static void explain_excess(struct profile *profile)
 static void finish(struct callgrind *callgrind)
 {
     struct profile *profile = callgrind->profile;
+    index_free(&callgrind->call_index);
     callgrind_resolve_calls(callgrind);
     /* Only now, since the line is no part of a function's identity. */
     for (size_t node = 0; node < callgrind->first_lines.count; node++)
@@ -179,8 +184,11 @@ static void finish(struct callgrind *callgrind)
     else if (!callgrind->calls.count)
         profile->why_no_calls = "this file holds no calls; valgrind --tool=callgrind records them";
 
-    free(tally_sort_threads(&callgrind->tally, profile));
-    tally_commit(&callgrind->tally, profile, NULL);
+    cost_writer_close(&callgrind->costs);
+    uint32_t *threads = profile_sort_threads(profile);
+    if (threads && callgrind->costs.store)
+        thread_store_reorder(callgrind->costs.store, threads);
+    free(threads);
     profile_check_table(profile);
     array_each (metric, &profile->metrics)
         metric->passes_total = callgrind->may_lack_costs;
@@ -192,7 +200,8 @@ static void finish(struct callgrind *callgrind)
 
 static void callgrind_free(struct callgrind *callgrind)
 {
-    tally_free(&callgrind->tally);
+    cost_writer_close(&callgrind->costs);
+    callgrind_lines_free(&callgrind->lines);
     map_free(&callgrind->metrics);
     array_free(&callgrind->notes);
     array_free(&callgrind->first_lines);
@@ -207,22 +216,24 @@ static void callgrind_free(struct callgrind *callgrind)
 
 static bool load_callgrind(struct load *load)
 {
-    struct callgrind callgrind = {.profile = load->profile};
+    struct callgrind callgrind = {load->profile, .costs = cost_writer_for(load->profile)};
     callgrind.directory_size = shared_directory_size(load->profile->files.items, load->input_count);
     load->profile->remedies.symbols = "compile with -g, and do not strip";
     load->profile->remedies.instructions = "valgrind --tool=callgrind --dump-instr=yes";
     size_t empty_count = 0;
     load->profile->shape = SHAPE_GRAPH;
     load->profile->graph.counts_self_calls = true;
-    for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
-        struct text text = text_open(load, &load->inputs[i]);
+    struct file_queue *queue = file_queue_open(load, NULL);
+    for (struct input *input; (input = file_queue_next(queue));) {
+        struct text text = text_open(load, input);
         if (input_peek(text.input).size) {
             read_file(&callgrind, text);
         } else {
-            skip_empty(load, i);
+            skip_empty(load, file_queue_position(queue));
             empty_count++;
         }
     }
+    file_queue_close(queue);
     if (load->input_count > callgrind.profile->threads.count + empty_count)
         profile_caveat(load->profile, "the costs of %zu files are added up",
                        load->input_count - empty_count);

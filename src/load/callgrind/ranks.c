@@ -4,6 +4,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "model/cost_writer.h"
 #include "model/profile.h"
 #include "model/thread.h"
 
@@ -78,6 +79,7 @@ uint32_t callgrind_thread_of_part(struct reader *reader)
     if (thread == NO_ID) {
         thread = add_thread(reader, rank);
         map_put(&callgrind->threads, key, thread);
+        cost_writer_follow_threads(&callgrind->costs, reader->profile);
     }
     map_put(&callgrind->dumps, map_key(thread, reader->part.dump_name), 0);
     return thread;

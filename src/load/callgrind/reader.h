@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/array.h"
+#include "load/callgrind/lines.h"
 #include "load/rank_files.h"
 #include "load/text.h"
-#include "model/tally.h"
+#include "model/cost_writer.h"
 
 #define UNKNOWN "???"
 
@@ -37,7 +38,8 @@ struct rank {
 /* What all the files of a profile add up to. */
 struct callgrind {
     struct profile *profile;
-    struct tally tally;
+    struct cost_writer costs;
+    struct callgrind_lines lines;
     struct map metrics; /* by name */
     ARRAY(struct event_note) notes;
     id_list first_lines;      /* by node */
@@ -104,9 +106,10 @@ struct reader {
     double call_count;
     bool warned_of_name, warned_of_line;
 
-    /* The function's own costs are added up here, and tallied when it changes. */
+    /* The function's own costs are added up here, and stored when it changes. */
     uint32_t node; /* NO_ID until it is needed */
     struct cell_sums own_costs;
+    ARRAY(struct cell) cells; /* of the cost line at hand */
 };
 
 static inline bool is_by_valgrind(const struct reader *reader)

@@ -7,6 +7,7 @@
 #include "base/scan.h"
 #include "load/dvm/record.h"
 #include "load/dvm/replay.h"
+#include "load/file_queue.h"
 #include "load/rank_files.h"
 #include "load/text.h"
 #include "model/merger.h"
@@ -181,8 +182,10 @@ static bool load_dvm(struct load *load)
     struct merger whole = {.profile = profile, .times.first_metric_sums = true};
     struct sole_program program = {0};
     bool read = true;
-    for (size_t i = 0; read && i < load->input_count; i++)
-        read = read_file(&whole, &program, text_open(load, &load->inputs[i]));
+    struct file_queue *queue = file_queue_open(load, NULL);
+    for (struct input *input; read && (input = file_queue_next(queue));)
+        read = read_file(&whole, &program, text_open(load, input));
+    read &= file_queue_close(queue);
     if (read)
         merger_commit(&whole);
     merger_free(&whole);

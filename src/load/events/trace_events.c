@@ -12,6 +12,7 @@
 #include "load/events/slice_kinds.h"
 #include "load/events/slice_pairs.h"
 #include "load/events/slice_tree.h"
+#include "load/file_queue.h"
 #include "load/text.h"
 #include "model/merger.h"
 #include "model/profile.h"
@@ -144,13 +145,14 @@ static bool commit(struct gathering *gathering)
 static bool load_events(struct load *load)
 {
     struct gathering gathering = {load, .merger.profile = load->profile};
-    for (size_t at = 0; at < load->input_count && !failed(load->error); at++) {
+    struct file_queue *queue = file_queue_open(load, NULL);
+    for (struct input *input; (input = file_queue_next(queue));) {
         struct event_file file;
-        if (event_file_read(&file, load, &load->inputs[at]))
-            add_file(&gathering, &file, at);
+        if (event_file_read(&file, load, input))
+            add_file(&gathering, &file, file_queue_position(queue));
         event_file_free(&file);
     }
-    bool loaded = !failed(load->error) && commit(&gathering);
+    bool loaded = file_queue_close(queue) && commit(&gathering);
     merger_free(&gathering.merger);
     array_free(&gathering.threads);
     return loaded;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "load/file_queue.h"
 #include "load/stack_files.h"
 #include "load/text.h"
 #include "model/merger.h"
@@ -287,12 +288,14 @@ static bool load_folded(struct load *load)
 {
     struct profile *profile = load->profile;
     struct folded folded = {profile, .merger.profile = profile};
-    for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
+    struct file_queue *queue = file_queue_open(load, NULL);
+    for (struct input *input; (input = file_queue_next(queue));) {
         if (load->input_count > 1)
-            folded.thread = profile_add_thread(profile, stack_file_thread(load, i));
-        read_file(&folded, text_open(load, &load->inputs[i]));
+            folded.thread =
+                profile_add_thread(profile, stack_file_thread(load, file_queue_position(queue)));
+        read_file(&folded, text_open(load, input));
     }
-    if (!failed(load->error))
+    if (file_queue_close(queue))
         commit(&folded, load);
     merger_free(&folded.merger);
     array_free(&folded.procedures);

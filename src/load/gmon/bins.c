@@ -34,7 +34,7 @@ void run_add_instructions(struct gmon_run *run, struct profile *profile)
         run->module, profile_name(profile, path ? path : ""),
         .why_not = profile_name(profile,
                                 path ? "" : "is known only by a listing; name its executable too")};
-    struct binner binner = {run, profile, .file = instructions_file(profile, file)};
+    struct binner binner = {run, profile, instructions_file(profile, file), {.costs = &run->costs}};
     shares_each(run, charge_bin, &binner);
-    meter_commit(&binner.meter, profile);
+    meter_flush(&binner.meter);
 }

@@ -8,9 +8,10 @@
 #include "base/scan.h"
 #include "load/gmon/program.h"
 #include "load/gmon/shares.h"
+#include "model/cost_writer.h"
 #include "model/graph.h"
 #include "model/profile.h"
-#include "model/tally.h"
+#include "model/thread_store.h"
 #include "model/values.h"
 #include "symbols/demangle.h"
 #include "symbols/executable.h"
@@ -146,6 +147,7 @@ struct builder {
     bool *used, *profiler; /* by owner */
     struct meter meter;
     struct index site_index;
+    uint32_t *arcs; /* by call */
 };
 
 static void mark_sampled(void *state, const struct share *share)
@@ -182,13 +184,13 @@ static uint32_t add_site(struct builder *builder, const struct call *call, size_
 
 static void add_sites(struct builder *builder)
 {
-    array_reserve(&builder->run->sites, builder->run->files.items->calls.count);
-    array_each (file, &builder->run->files) {
-        array_each (call, &file->calls) {
-            if (&array_last(&file->calls) - call >= AHEAD)
-                symbols_prefetch(&builder->run->program.symbols, call[AHEAD].self);
-            call->arc = add_site(builder, call, file->layout.width);
-        }
+    struct gmon_run *run = builder->run;
+    array_reserve(&run->sites, run->calls.count);
+    for (size_t at = 0; at < run->calls.count; at++) {
+        if (at + AHEAD < run->calls.count)
+            symbols_prefetch(&run->program.symbols, run->calls.items[at + AHEAD].self);
+        builder->arcs[at] =
+            add_site(builder, &run->calls.items[at], run->files.items->layout.width);
     }
     index_free(&builder->site_index);
 }
@@ -233,30 +235,35 @@ static void charge_procedure(void *state, const struct share *share)
     }
 }
 
-/* One file needs no adding up, and so no tally. */
-static void count_calls(struct builder *builder, uint32_t thread, const struct call *call)
-{
-    uint32_t slot = builder->profile->graph.arcs.items[call->arc].slot;
-    struct cell cell = {CALLS_COLUMN, (double)call->count};
-    if (builder->run->files.count == 1)
-        values_put(&builder->profile->values, slot, &cell, 1);
-    else
-        tally_add(&builder->meter.tally, thread, slot, cell.column, cell.value);
-}
-
 static void add_arcs(struct builder *builder)
 {
     struct gmon_run *run = builder->run;
     array_each (site, &run->sites)
         graph_append_arc(builder->profile, run->nodes.items[site->caller],
                          run->nodes.items[site->callee]);
-    for (uint32_t thread = 0; thread < run->files.count; thread++) {
-        struct records *file = &run->files.items[thread];
-        array_each (call, &file->calls)
-            if (call->arc != NO_ID)
-                count_calls(builder, thread, call);
-        array_free(&file->calls);
+}
+
+/* The threads' store goes to the profile, with the arcs' slots in place of the calls. */
+static void count_calls(struct builder *builder)
+{
+    struct gmon_run *run = builder->run;
+    struct profile *profile = builder->profile;
+    uint32_t *slots = builder->arcs;
+    struct value_sums sums = {.values = &profile->values};
+    for (size_t at = 0; at < run->calls.count; at++) {
+        if (slots[at] == NO_ID)
+            continue;
+        slots[at] = profile->graph.arcs.items[slots[at]].slot;
+        value_sums_add(&sums, slots[at],
+                       (struct cells){&(struct cell){CALLS_COLUMN, run->calls.items[at].count}, 1});
     }
+    value_sums_free(&sums);
+    array_free(&run->calls);
+    if (run->store) {
+        thread_store_renumber(run->store, slots);
+        thread_store_give(run->store, &profile->threads);
+    }
+    run->store = NULL;
 }
 
 void run_build_graph(struct gmon_run *run, struct profile *profile)
@@ -269,15 +276,22 @@ void run_build_graph(struct gmon_run *run, struct profile *profile)
     end_last_symbol(run);
 
     size_t owners = owner_of(run, NULL, NO_ADDRESS) + (size_t)1;
-    struct builder builder = {run, profile, allocate(owners, sizeof(bool)),
-                              .profiler = allocate(owners, sizeof(bool))};
+    struct builder builder = {run,
+                              profile,
+                              allocate(owners, sizeof(bool)),
+                              allocate(owners, sizeof(bool)),
+                              {.costs = &run->costs},
+                              .arcs = allocate(run->calls.count, sizeof(uint32_t))};
     mark_profiler(&program->symbols, builder.profiler);
     shares_each(run, mark_sampled, &builder);
     add_sites(&builder);
     add_nodes(&builder, owners);
-    shares_each(run, charge_procedure, &builder);
     add_arcs(&builder);
-    meter_commit(&builder.meter, profile);
+    count_calls(&builder);
+    free(builder.arcs);
+    run->costs = cost_writer_for(profile);
+    shares_each(run, charge_procedure, &builder);
+    meter_flush(&builder.meter);
     free(builder.used);
     free(builder.profiler);
 }

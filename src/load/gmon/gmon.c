@@ -7,16 +7,18 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/watch.h"
+#include "load/file_queue.h"
 #include "load/gmon/bins.h"
 #include "load/gmon/build.h"
 #include "load/gmon/describe.h"
+#include "load/gmon/intake.h"
 #include "load/gmon/places.h"
 #include "load/gmon/program.h"
 #include "load/gmon/records.h"
 #include "load/gmon/run.h"
 #include "load/gmon/search.h"
 #include "load/rank_files.h"
+#include "model/cost_writer.h"
 #include "model/profile.h"
 #include "model/solve.h"
 #include "model/thread.h"
@@ -24,7 +26,6 @@
 #include "symbols/executable.h"
 #include "symbols/listing.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,37 +60,39 @@ static bool is_anything(const struct head *head)
     return true;
 }
 
-static void drop_files(struct gmon_run *run)
-{
-    array_each (file, &run->files)
-        records_free(file);
-    array_free(&run->files);
-}
-
 static void close_run(struct gmon_run *run)
 {
     program_close(&run->program);
-    drop_files(run);
+    run_drop_files(run);
+    cost_writer_close(&run->costs);
     array_free(&run->nodes);
     array_free(&run->sites);
+}
+
+static void look_for_elf(void *is_elf, struct input *input, const void *context)
+{
+    (void)context;
+    *(bool *)is_elf = bytes_start_with(input_peek(input), ELF_MAGIC);
+    if (input->regular)
+        input_close(input);
 }
 
 /* Lists the gmon files, and returns the executable among the inputs or NULL. */
 static struct input *sort_inputs(struct load *load, path_list *names)
 {
     struct input *executable = NULL;
-    for (size_t i = 0; i < load->input_count; i++) {
-        struct input *input = &load->inputs[i];
-        if (!bytes_start_with(input_peek(input), ELF_MAGIC))
+    struct file_queue *queue = file_queue_open(
+        load, &(struct preparation){sizeof(bool), look_for_elf, .phase = "opening"});
+    for (struct input *input; (input = file_queue_next(queue));) {
+        if (!*(const bool *)file_queue_result(queue))
             array_push(names, format_text("%s", input->name));
         else if (executable)
             fail(load->error, "%s and %s: two executables; name only the one that was profiled",
                  executable->name, input->name);
         else
             executable = input;
-        if (input->regular)
-            input_close(input);
     }
+    file_queue_close(queue);
     return executable;
 }
 
@@ -109,62 +112,19 @@ static bool open_program(struct program *program, struct load *load, struct inpu
                                 load->error);
 }
 
-static void note_oddities(struct profile *profile, const struct gmon_run *run, const char *name,
-                          struct fit fit)
-{
-    const struct records *file = &array_last(&run->files);
-    if (!file->histograms.count && !file->calls.count && !file->blocks.count)
-        profile_warn(profile, "%s: no records follow the header; it may be truncated", name);
-    if (fit.bias && run->files.count == 1)
-        profile_fact(profile, "gmon", "loaded at", "0x%" PRIx64, fit.bias);
-}
-
-/* Most of a file is empty bins, so mapping it is far cheaper than copying it. */
-static struct bytes contents_of(struct input *input, struct bytes *mapped, struct watch *watch)
-{
-    if (input_open(input) && input->regular) {
-        input_close(input); /* there may be no second descriptor to be had */
-        watch_add(watch, input->path, WATCH_MAPPED);
-        if (bytes_map(mapped, input->path, input->error) && records_are_tagged(*mapped))
-            return *mapped;
-    }
-    return input_read_all(input);
-}
-
-static bool read_file(struct gmon_run *run, struct profile *profile, struct input *input)
-{
-    struct bytes mapped = {0};
-    struct watch watch = {0};
-    struct bytes file = contents_of(input, &mapped, &watch);
-    struct records records;
-    struct fit fit;
-    bool read =
-        !failed(input->error) &&
-        (run->program.symbols.code.count || search_program(&run->program, file, input)) &&
-        program_read_records(&run->program, file, input->name, &records, &fit, input->error);
-    if (read) {
-        array_push(&run->files, records);
-        note_oddities(profile, run, input->name, fit);
-    }
-    read = read && watch_check(&watch, input->error);
-    watch_free(&watch);
-    bytes_unmap(&mapped);
-    input_close(input);
-    return read;
-}
-
 static bool read_directory(struct gmon_run *run, struct load *load, const char *directory,
                            path_list *names, struct error *error)
 {
     search_gmon_files(directory, names);
-    array_each (name, names) {
-        struct input input = input_for(*name, error, load->options->progress);
-        if (!read_file(run, load->profile, &input)) {
-            drop_files(run);
-            path_list_free(names);
-            break;
-        }
+    struct load found = {load->profile, load->options, error,
+                         allocate(names->count, sizeof *found.inputs), 0};
+    array_each (name, names)
+        found.inputs[found.input_count++] = input_for(*name, error, load->options->progress);
+    if (!run_read_files(run, &found, NULL)) {
+        run_drop_files(run);
+        path_list_free(names);
     }
+    free(found.inputs);
     return names->count > 0;
 }
 
@@ -198,10 +158,7 @@ static bool read_run(struct gmon_run *run, struct load *load, path_list *names)
         input_close(executable);
     if (executable && !names->count)
         return read_unnamed_files(run, load, executable, names);
-    for (size_t i = 0; i < load->input_count; i++)
-        if (&load->inputs[i] != executable && !read_file(run, load->profile, &load->inputs[i]))
-            return false;
-    return true;
+    return run_read_files(run, load, executable);
 }
 
 static void add_threads(struct profile *profile, const path_list *names)
@@ -225,7 +182,7 @@ static void fill_profile(struct gmon_run *run, struct load *load)
         profile->title = profile_string(profile, "%s", path_base(executable));
     run_build_graph(run, profile);
     graph_solve(profile, ARCS_SHARE_BY_CALLS);
-    if (!profile_within_limits(profile))
+    if (!profile_within_limits(profile) || failed(load->error))
         return;
     run_describe(run, profile);
     if (load->options->skips_lines)
@@ -237,7 +194,7 @@ static void fill_profile(struct gmon_run *run, struct load *load)
 
 static bool load_gmon(struct load *load)
 {
-    struct gmon_run run = {0};
+    struct gmon_run run = {.load = load};
     path_list names = {0};
     bool read = read_run(&run, load, &names);
     if (read && names.count)

@@ -118,7 +118,8 @@ static void charge_lines(void *state, const struct share *share)
 void run_add_lines(struct gmon_run *run, struct profile *profile)
 {
     struct executable *executable = &run->program.executable;
-    struct placer placer = {run, profile, .lines = lines_open(executable, profile->names)};
+    struct placer placer = {run, profile, lines_open(executable, profile->names),
+                            .meter.costs = &run->costs};
     if (!placer.lines) {
         profile->remedies.symbols = lines_remedy(executable);
         profile_caveat(profile, "%s has no source lines that can be read: %s.",
@@ -130,7 +131,7 @@ void run_add_lines(struct gmon_run *run, struct profile *profile)
     array_each (bin, &profile->instructions->all)
         bin->place = place_of(lines_at(placer.lines, bin->address + bin->bin_size / 2));
     shares_each(run, charge_lines, &placer);
-    meter_commit(&placer.meter, profile);
+    meter_flush(&placer.meter);
     array_free(&placer.pieces);
     lines_close(placer.lines);
 }

@@ -72,6 +72,7 @@ static bool read_bins(struct reader *reader, struct histogram histogram)
         array_push(&histogram.bins, (struct bin){(uint32_t)number, (uint32_t)samples});
     }
     reader->at += (size_t)histogram.bin_count * BIN_BYTES;
+    array_trim(&histogram.bins);
     array_push(&reader->records.histograms, histogram);
     return true;
 }
@@ -99,7 +100,7 @@ static bool read_arc(struct reader *reader, bool wide_count)
         array_reserve(&reader->records.calls, (reader->file.size - reader->at) / (2 * width + 4));
     struct call call = {.from = take_word(reader)};
     call.self = take_word(reader);
-    call.count = wide_count ? take_word(reader) : take(reader, 4);
+    call.count = (double)(wide_count ? take_word(reader) : take(reader, 4));
     array_push(&reader->records.calls, call);
     return true;
 }

@@ -23,12 +23,11 @@ struct histogram {
 };
 
 struct call {
-    uint64_t from, count;
-    union {
-        uint64_t self;
-        uint32_t arc; /* left to the loader, once it has looked `self` up */
-    };
+    uint64_t from, self;
+    double count;
 };
+
+typedef ARRAY(struct call) call_list;
 
 struct block {
     uint64_t address, count;
@@ -38,7 +37,7 @@ struct records {
     const char *dialect;
     struct layout layout;
     ARRAY(struct histogram) histograms;
-    ARRAY(struct call) calls;
+    call_list calls;
     ARRAY(struct block) blocks;
 };
 

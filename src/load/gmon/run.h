@@ -3,6 +3,9 @@
 
 #include "base/array.h"
 #include "load/gmon/program.h"
+#include "load/gmon/records.h"
+#include "load/loader.h"
+#include "model/cost_writer.h"
 #include "model/profile.h"
 
 /* What an arc of the graph was made from. */
@@ -13,11 +16,15 @@ struct site {
 
 struct gmon_run {
     struct program program;
-    ARRAY(struct records) files; /* by thread */
+    const struct load *load;
+    ARRAY(struct records) files; /* by thread, without their calls */
+    call_list calls;             /* of all files together */
+    struct thread_store *store;  /* each file's counts, by position in `calls`; NULL for one file */
     uint32_t executions;         /* the metric of basic blocks */
 
     /* Set by run_build_graph. */
     name_id module;
+    struct cost_writer costs;
     id_list nodes;            /* by symbol, then by section, and last for code in neither */
     ARRAY(struct site) sites; /* by arc */
     double profiler_samples, profiler_cost;

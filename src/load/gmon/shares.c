@@ -1,6 +1,7 @@
 #include "load/gmon/shares.h"
 
 #include "base/array.h"
+#include "base/progress.h"
 #include "model/values.h"
 #include "symbols/symbols.h"
 
@@ -115,6 +116,9 @@ void shares_each(const struct gmon_run *run, void (*take)(void *state, const str
 {
     struct sharer sharer = {&run->program.symbols, take, state};
     for (uint32_t thread = 0; thread < run->files.count; thread++) {
+        if (!progress_goes_on(run->load->options->progress, "placing samples",
+                              (double)thread / (double)run->files.count, run->load->error))
+            return;
         const struct records *file = &run->files.items[thread];
         array_each (histogram, &file->histograms)
             share_histogram(&sharer, histogram, file->layout.width, thread);
@@ -127,12 +131,12 @@ void shares_each(const struct gmon_run *run, void (*take)(void *state, const str
     }
 }
 
-static void flush(struct meter *meter)
+void meter_flush(struct meter *meter)
 {
     struct share *pending = &meter->pending;
     if (pending->count > 0)
-        tally_add(&meter->tally, pending->thread, meter->slot,
-                  column_of(pending->metric, EXCLUSIVE), pending->count / pending->rate);
+        cost_writer_add_one(meter->costs, pending->thread, meter->slot,
+                            column_of(pending->metric, EXCLUSIVE), pending->count / pending->rate);
 }
 
 void meter_add(struct meter *meter, uint32_t slot, const struct share *share, double fraction)
@@ -140,16 +144,10 @@ void meter_add(struct meter *meter, uint32_t slot, const struct share *share, do
     struct share *pending = &meter->pending;
     if (slot != meter->slot || share->thread != pending->thread ||
         share->metric != pending->metric || share->rate != pending->rate) {
-        flush(meter);
+        meter_flush(meter);
         *pending = *share;
         pending->count = 0;
         meter->slot = slot;
     }
     pending->count += share->count * fraction;
-}
-
-void meter_commit(struct meter *meter, struct profile *profile)
-{
-    flush(meter);
-    tally_commit(&meter->tally, profile, NULL);
 }

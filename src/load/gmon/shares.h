@@ -2,7 +2,7 @@
 #pragma once
 
 #include "load/gmon/run.h"
-#include "model/tally.h"
+#include "model/cost_writer.h"
 
 /* Like the kernel that sampled them, bins measure code in units of two bytes. */
 enum { UNIT_BYTES = 2 };
@@ -16,17 +16,18 @@ struct share {
     uint32_t thread, metric;
 };
 
+/* Stops early, with the load failed, if the user wants that. */
 void shares_each(const struct gmon_run *run, void (*take)(void *state, const struct share *share),
                  void *state);
 
 /* Adds up neighbouring shares before it divides, so that 35 samples are 0.35 s to the last digit.
- * A zeroed one is ready. */
+ * Set `costs` and leave the rest zero. */
 struct meter {
-    struct tally tally;
+    struct cost_writer *costs;
     struct share pending;
     uint32_t slot;
 };
 
 /* Charges a fraction of a share to a slot, as exclusive cost. */
 void meter_add(struct meter *meter, uint32_t slot, const struct share *share, double fraction);
-void meter_commit(struct meter *meter, struct profile *profile);
+void meter_flush(struct meter *meter);

@@ -201,6 +201,6 @@ bool db_attach_threads(struct database *db, struct error *error)
         fail(error, "%s: past the limit of %d threads", db->files[DB_PROFILE].path, LIMIT_THREADS);
     if (failed(error) || !count)
         return false;
-    db->profile->threads = (struct threads){count, &reader, db};
+    db->profile->threads = (struct threads){count, &reader, .state = db};
     return true;
 }

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "load/hpcxml/piece.h"
-#include "load/hpcxml/pool.h"
 #include "load/xml.h"
 
 #include <stdlib.h>
@@ -79,10 +79,21 @@ static bool take_in(struct reader *reader, const struct piece *piece)
     return document_check(document);
 }
 
+static void parse_piece(void *piece, const void *context)
+{
+    piece_parse(piece, context);
+}
+
+static void free_piece(void *piece)
+{
+    piece_free(piece);
+}
+
 /* The last piece is never plain, so the document ends with a parser of its own. */
 static void feed_in_parallel(struct reader *reader, unsigned threads)
 {
-    struct pool *pool = pool_new(threads, &reader->context);
+    struct pool *pool = pool_new(threads, (struct pool_work){sizeof(struct piece), parse_piece,
+                                                             free_piece, &reader->context});
     const struct piece *parsed;
     do {
         for (struct piece *piece; !reader->has_ended && (piece = pool_vacant(pool));) {

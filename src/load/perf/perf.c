@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "base/scan_fixed.h"
+#include "load/file_queue.h"
 #include "load/perf/perf_frame.h"
 #include "load/perf/perf_header.h"
 #include "load/perf/perf_samples.h"
@@ -248,10 +249,12 @@ static bool load_perf(struct load *load)
     struct perf_samples samples;
     struct text_sites sites = {0};
     bool read = perf_samples_open(&samples, load);
-    for (size_t i = 0; read && i < load->input_count; i++) {
-        perf_samples_start_file(&samples, i);
-        read = read_file(&samples, &sites, text_open(load, &load->inputs[i]));
+    struct file_queue *queue = file_queue_open(load, NULL);
+    for (struct input *input; read && (input = file_queue_next(queue));) {
+        perf_samples_start_file(&samples, file_queue_position(queue));
+        read = read_file(&samples, &sites, text_open(load, input));
     }
+    read &= file_queue_close(queue);
     if (read)
         text_sites_describe(&sites, &samples);
     text_sites_free(&sites);

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/scan.h"
+#include "load/file_queue.h"
 #include "load/perf/perf_samples.h"
 #include "load/perfdata/modules.h"
 #include "load/perfdata/naming.h"
@@ -80,8 +81,10 @@ static bool load_recordings(struct load *load)
     struct mishaps mishaps = {0};
     bool read = perf_samples_open(&samples, load);
     samples.brief_names = true;
-    for (size_t i = 0; read && i < load->input_count; i++)
-        read = read_file(&modules, &samples, &mishaps, i);
+    struct file_queue *queue = file_queue_open(load, NULL);
+    while (read && file_queue_next(queue))
+        read = read_file(&modules, &samples, &mishaps, file_queue_position(queue));
+    read &= file_queue_close(queue);
     if (read && !samples.count)
         read = fail(load->error, "%s: no samples: the recording is empty or truncated",
                     load->inputs->name);

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/protobuf.h"
 #include "base/scan.h"
+#include "load/file_queue.h"
 #include "load/pprof/about.h"
 #include "load/pprof/code.h"
 #include "load/pprof/labels.h"
@@ -220,8 +221,10 @@ static void read_file(struct load *load, size_t file, struct merger *merger)
 static bool load_pprof(struct load *load)
 {
     struct merger merger = {.profile = load->profile};
-    for (size_t file = 0; file < load->input_count && !failed(load->error); file++)
-        read_file(load, file, &merger);
+    struct file_queue *queue = file_queue_open(load, NULL);
+    while (file_queue_next(queue))
+        read_file(load, file_queue_position(queue), &merger);
+    file_queue_close(queue);
     if (load->input_count > 1)
         profile_caveat(load->profile,
                        "the samples of %zu files are added up, each file as one rank",

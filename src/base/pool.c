@@ -1,4 +1,4 @@
-#include "load/hpcxml/pool.h"
+#include "base/pool.h"
 
 #include "base/array.h"
 #include "base/memory.h"
@@ -11,23 +11,23 @@
 enum {
     USUAL_MOST_THREADS = 8, /* login nodes are shared, and one thread builds the tree anyway */
     MOST_THREADS = 64,
-    PIECES_PER_THREAD = 3,
+    TASKS_PER_THREAD = 3,
 };
 
 struct seat {
-    struct piece piece;
-    bool is_parsed;
+    void *task;
+    bool is_done;
 };
 
 struct pool {
-    const struct piece_context *context;
+    struct pool_work work;
     ARRAY(pthread_t) workers;
     struct seat *seats; /* a ring */
     size_t seat_count;
 
     pthread_mutex_t lock;
     pthread_cond_t has_work, has_result;
-    size_t submitted, started, taken; /* pieces so far */
+    size_t submitted, started, taken; /* tasks so far */
     bool is_closing;
 };
 
@@ -42,13 +42,13 @@ unsigned pool_size_for(unsigned jobs)
     return (unsigned)CPU_COUNT(&allowed);
 }
 
-static struct seat *seat_of(const struct pool *pool, size_t piece)
+static struct seat *seat_of(const struct pool *pool, size_t task)
 {
-    return &pool->seats[piece % pool->seat_count];
+    return &pool->seats[task % pool->seat_count];
 }
 
 /* Called with the lock held, which it lets go meanwhile. */
-static void parse_or_wait(struct pool *pool, pthread_cond_t *news)
+static void run_or_wait(struct pool *pool, pthread_cond_t *news)
 {
     if (pool->started == pool->submitted) {
         pthread_cond_wait(news, &pool->lock);
@@ -56,28 +56,30 @@ static void parse_or_wait(struct pool *pool, pthread_cond_t *news)
     }
     struct seat *seat = seat_of(pool, pool->started++);
     pthread_mutex_unlock(&pool->lock);
-    piece_parse(&seat->piece, pool->context);
+    pool->work.run(seat->task, pool->work.context);
     pthread_mutex_lock(&pool->lock);
-    seat->is_parsed = true;
+    seat->is_done = true;
     pthread_cond_signal(&pool->has_result);
 }
 
-static void *work(void *state)
+static void *serve(void *state)
 {
     struct pool *pool = state;
     pthread_mutex_lock(&pool->lock);
     while (!pool->is_closing)
-        parse_or_wait(pool, &pool->has_work);
+        run_or_wait(pool, &pool->has_work);
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
-struct pool *pool_new(unsigned threads, const struct piece_context *context)
+struct pool *pool_new(unsigned threads, struct pool_work work)
 {
     struct pool *pool = allocate(1, sizeof *pool);
-    pool->context = context;
-    pool->seat_count = (size_t)threads * PIECES_PER_THREAD;
+    pool->work = work;
+    pool->seat_count = (size_t)threads * TASKS_PER_THREAD;
     pool->seats = allocate(pool->seat_count, sizeof *pool->seats);
+    for (size_t i = 0; i < pool->seat_count; i++)
+        pool->seats[i].task = allocate(1, work.task_size);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->has_work, NULL);
     pthread_cond_init(&pool->has_result, NULL);
@@ -86,9 +88,10 @@ struct pool *pool_new(unsigned threads, const struct piece_context *context)
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
+    sigdelset(&all, SIGBUS); /* of a mapped file that shrinks: blocked, it would kill */
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t worker;
-    while (pool->workers.count + 1 < threads && pthread_create(&worker, NULL, work, pool) == 0)
+    while (pool->workers.count + 1 < threads && pthread_create(&worker, NULL, serve, pool) == 0)
         array_push(&pool->workers, worker);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return pool;
@@ -103,8 +106,10 @@ void pool_free(struct pool *pool)
     array_each (worker, &pool->workers)
         pthread_join(*worker, NULL);
 
-    for (size_t i = 0; i < pool->seat_count; i++)
-        piece_free(&pool->seats[i].piece);
+    for (size_t i = 0; i < pool->seat_count; i++) {
+        pool->work.release(pool->seats[i].task);
+        free(pool->seats[i].task);
+    }
     pthread_cond_destroy(&pool->has_result);
     pthread_cond_destroy(&pool->has_work);
     pthread_mutex_destroy(&pool->lock);
@@ -113,28 +118,28 @@ void pool_free(struct pool *pool)
     free(pool);
 }
 
-struct piece *pool_vacant(struct pool *pool)
+void *pool_vacant(struct pool *pool)
 {
     bool is_full = pool->submitted - pool->taken == pool->seat_count;
-    return is_full ? NULL : &seat_of(pool, pool->submitted)->piece;
+    return is_full ? NULL : seat_of(pool, pool->submitted)->task;
 }
 
 void pool_submit(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    seat_of(pool, pool->submitted++)->is_parsed = false;
+    seat_of(pool, pool->submitted++)->is_done = false;
     pthread_cond_signal(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
 }
 
-const struct piece *pool_take(struct pool *pool)
+void *pool_take(struct pool *pool)
 {
     if (pool->taken == pool->submitted)
         return NULL;
     struct seat *seat = seat_of(pool, pool->taken++);
     pthread_mutex_lock(&pool->lock);
-    while (!seat->is_parsed)
-        parse_or_wait(pool, &pool->has_result);
+    while (!seat->is_done)
+        run_or_wait(pool, &pool->has_result);
     pthread_mutex_unlock(&pool->lock);
-    return &seat->piece;
+    return seat->task;
 }

@@ -1,0 +1,24 @@
+/* Finds a function's source lines. Most functions are listed once, so their lines are looked up in
+ * a small table, and enter the graph's large one only if the function comes again. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "model/profile.h"
+
+struct first_listing {
+    uint32_t first, count; /* in the graph's lines */
+    bool is_indexed;
+};
+
+/* A zeroed one is ready. */
+struct callgrind_lines {
+    ARRAY(struct first_listing) listings; /* by node */
+    uint32_t node;                        /* that was asked for last */
+    struct index recent;                  /* its lines, from its first */
+};
+
+/* The line is made if there is none. */
+uint32_t callgrind_line_slot(struct callgrind_lines *lines, struct profile *profile, uint32_t node,
+                             struct place place);
+void callgrind_lines_free(struct callgrind_lines *lines);

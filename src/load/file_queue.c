@@ -1,0 +1,165 @@
+#include "load/file_queue.h"
+
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/pool.h"
+#include "base/progress.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_HELD_BYTES = 4 << 20,
+    MOST_PREPARED_BYTES = 32 << 20, /* a larger file takes long enough to show its own progress */
+    DESCRIPTORS_PER_THREAD = 16,    /* it uses one; the rest are left to the loader */
+};
+
+struct task {
+    struct input *input;
+    const struct preparation *preparation;
+    void *result;
+    struct error error;
+    bool is_prepared;
+};
+
+struct file_queue {
+    const struct load *load;
+    struct preparation preparation;
+    struct pool *pool;
+    size_t submitted, taken;
+    struct task *current;
+    struct progress progress; /* of the current file, told as that of all */
+};
+
+/* Whatever goes wrong here is left for the loader to meet again, and to word. */
+static void hold(void *result, struct input *input, const void *context)
+{
+    (void)result;
+    const struct load *load = context;
+    if (load->input_count == 1 || !input->regular || input->file_size > MOST_HELD_BYTES ||
+        input_hold(input, MOST_HELD_BYTES))
+        return;
+    input_close(input);
+    input->error->text[0] = '\0';
+}
+
+static void prepare(struct task *task, const struct progress *progress)
+{
+    task->error.text[0] = '\0';
+    task->input->error = &task->error;
+    task->input->progress = progress;
+    task->preparation->prepare(task->result, task->input, task->preparation->context);
+    task->is_prepared = true;
+}
+
+/* A pipe could keep a thread waiting after the load has failed. */
+static void prepare_early(void *state, const void *context)
+{
+    struct task *task = state;
+    const struct load *load = context;
+    const struct input *input = task->input;
+    if (load->input_count > 1 && input->file_size <= MOST_PREPARED_BYTES &&
+        (input->regular || (strcmp(input->path, "-") != 0 && path_is_regular(input->path))))
+        prepare(task, NULL);
+}
+
+static void release(void *state)
+{
+    struct task *task = state;
+    if (task->result && task->preparation->release)
+        task->preparation->release(task->result);
+    free(task->result);
+}
+
+static bool report(void *state, const char *phase, double fraction)
+{
+    const struct file_queue *queue = state;
+    size_t count = queue->load->input_count;
+    phase = queue->preparation.phase ? queue->preparation.phase : phase;
+    if (count > 1)
+        fraction = ((double)queue->taken - 1 + (fraction > 0 ? fraction : 0)) / (double)count;
+    return progress_report(queue->load->options->progress, phase, fraction);
+}
+
+static unsigned count_threads(const struct load *load)
+{
+    size_t most = (size_t)getdtablesize() / DESCRIPTORS_PER_THREAD;
+    most = most < load->input_count ? most : load->input_count;
+    unsigned wanted = pool_size_for(load->options->jobs);
+    return wanted < most ? wanted : most ? (unsigned)most : 1;
+}
+
+struct file_queue *file_queue_open(const struct load *load, const struct preparation *preparation)
+{
+    struct file_queue *queue = allocate(1, sizeof *queue);
+    *queue = (struct file_queue){
+        load, preparation ? *preparation : (struct preparation){.prepare = hold, .context = load},
+        pool_new(count_threads(load),
+                 (struct pool_work){sizeof(struct task), prepare_early, release, load}),
+        .progress = {report, queue}};
+    return queue;
+}
+
+static void end_current(struct file_queue *queue)
+{
+    struct task *task = queue->current;
+    queue->current = NULL;
+    if (task && failed(&task->error))
+        fail(queue->load->error, "%s", task->error.text);
+    if (task && task->input->regular)
+        input_close(task->input);
+}
+
+struct input *file_queue_next(struct file_queue *queue)
+{
+    const struct load *load = queue->load;
+    end_current(queue);
+    if (failed(load->error) || queue->taken == load->input_count)
+        return NULL;
+    size_t end = queue->preparation.starts_alone && !queue->taken ? 1 : load->input_count;
+    for (struct task *task; queue->submitted < end && (task = pool_vacant(queue->pool));) {
+        task->input = &load->inputs[queue->submitted++];
+        task->preparation = &queue->preparation;
+        task->result = task->result ? task->result : allocate(1, queue->preparation.result_size);
+        task->is_prepared = false;
+        pool_submit(queue->pool);
+    }
+    struct task *task = pool_take(queue->pool);
+    queue->taken++;
+    if (!progress_report(&queue->progress, "reading", -1)) {
+        fail(load->error, "%s: reading was stopped", task->input->name);
+        return NULL;
+    }
+    if (!task->is_prepared)
+        prepare(task, &queue->progress);
+    task->input->error = load->error;
+    task->input->progress = &queue->progress;
+    queue->current = task;
+    return task->input;
+}
+
+size_t file_queue_position(const struct file_queue *queue)
+{
+    return queue->taken - 1;
+}
+
+void *file_queue_result(const struct file_queue *queue)
+{
+    return queue->current->result;
+}
+
+bool file_queue_close(struct file_queue *queue)
+{
+    const struct load *load = queue->load;
+    end_current(queue);
+    pool_free(queue->pool);
+    for (size_t i = 0; i < queue->submitted; i++) {
+        load->inputs[i].error = load->error;
+        load->inputs[i].progress = load->options->progress;
+    }
+    free(queue);
+    return !failed(load->error);
+}
