@@ -1,10 +1,10 @@
 # Completion of proftree for bash. It can be sourced, and needs no other package.
 # shellcheck shell=bash
 
-_proftree_options='--activity= --baseline= --collapse= --depth= --derive= --filter= --focus=
-    --group-by= --help --hide= --hot-path --imbalance --jobs= --limit= --metric= --no-mouse
-    --own-code --per= --rank= --report --reverse --root= --sort= --source-dir= --source-map=
-    --symbols= --thread= --time= --version --view= --width= --zoom='
+_proftree_options='--activity= --baseline= --collapse= --depth= --derive= --fail-above= --filter=
+    --focus= --group-by= --help --hide= --hot-path --imbalance --jobs= --limit= --metric= --no-mouse
+    --own-code --per= --rank= --report --reverse --root= --series --sizes= --sort= --source-dir=
+    --source-map= --symbols= --thread= --time= --version --view= --width= --zoom='
 
 _proftree()
 {
@@ -26,6 +26,7 @@ _proftree()
     --view=) words='summary tree callers callees flat' ;;
     --group-by=) words='procedure line file module activity instruction' ;;
     --per=) words='worker rank node thread' ;;
+    --series=) words='strong weak history' ;;
     --sort=) words='inclusive exclusive calls name' ;;
     --baseline= | --symbols= | --source-map= | --source-dir= | --root=) compopt -o default ;;
     *)

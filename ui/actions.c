@@ -10,6 +10,7 @@
 #include "ui/panes/details.h"
 #include "ui/panes/flame_pane.h"
 #include "ui/panes/help.h"
+#include "ui/panes/runs_pane.h"
 #include "ui/panes/source_pane.h"
 #include "ui/panes/summary_pane.h"
 #include "ui/panes/threads_pane.h"
@@ -31,6 +32,16 @@ static void cancel(struct browser *browser)
         find_set_filter(browser, NULL);
 }
 
+/* While the imbalance is shown, it is the last run's workers that are asked about. */
+static void toggle_plot(struct browser *browser)
+{
+    const struct study *study = current_study(browser);
+    if (runs_are_open(browser) || (study->settings.series && study->minimum == NO_ID))
+        runs_toggle(browser);
+    else
+        threads_toggle(browser);
+}
+
 static void quit(struct browser *browser)
 {
     browser->quitting = true;
@@ -50,7 +61,7 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
     [ACTION_SOURCE_PLACE] = source_next_place,
     [ACTION_EDIT] = source_edit,
     [ACTION_ASSEMBLY] = assembly_toggle,
-    [ACTION_THREADS] = threads_toggle,
+    [ACTION_THREADS] = toggle_plot,
     [ACTION_TIMELINE] = timeline_toggle,
     [ACTION_TIME_ZOOM] = timeline_explain_key,
     [ACTION_TIME_RANGE] = timeline_explain_key,

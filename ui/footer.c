@@ -32,6 +32,13 @@ static const struct hint table_hints[] = {
     {ACTION_GROUP, "group"},       {ACTION_DERIVE, "derive"},
     {ACTION_WRITE, "write"},       {0},
 };
+static const struct hint series_hints[] = {
+    {ACTION_THREADS, "plot"},         {ACTION_FLAT_VIEW, "flat"},
+    {ACTION_SUMMARY, "summary"},      {ACTION_HOT_PATH, "hot path"},
+    {ACTION_CALLERS, "callers"},      {ACTION_SEARCH, "search"},
+    {ACTION_COLUMNS_RIGHT, "scroll"}, {ACTION_METRICS, "metrics"},
+    {ACTION_DETAILS, "info"},         {0},
+};
 static const struct hint search_hints[] = {
     {ACTION_NEXT_MATCH, "next"},
     {ACTION_PREVIOUS_MATCH, "previous"},
@@ -96,7 +103,11 @@ static void draw_key_bar(struct browser *browser)
     if (!browser->overlay && !search && !summary_is_open(browser) &&
         (browser->history.count || current_tab(browser)->view->top->level))
         draw_hints(browser, &pen, back_hints);
-    draw_hints(browser, &pen, search ? search_hints : pane ? pane->methods->hints : table_hints);
+    draw_hints(browser, &pen,
+               search                          ? search_hints
+               : pane                          ? pane->methods->hints
+               : browser->request.study.series ? series_hints
+                                               : table_hints);
     pen.end = COLS;
     if (!browser->overlay)
         draw_hints(browser, &pen, last_hints);

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "model/profile.h"
+#include "present/series_words.h"
 #include "present/shorten.h"
 #include "present/wording.h"
 #include "study/lanes.h"
@@ -53,6 +54,8 @@ static int draw_tabs(struct browser *browser)
 /* A new string. Who is a helper is known once the summary is. */
 static char *word_threads(const struct browser *browser)
 {
+    if (browser->request.study.series)
+        return format_text("  %zu runs", browser->session->series.runs.count);
     const struct summary *summary = diagnosis_at_hand(browser);
     if (summary && summary->helpers && selection_is_all(browser->request.study.selection))
         return format_text("  %u worker%s, %u helper%s", summary->workers,
@@ -91,7 +94,11 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
         draw_setting(pen, "time", range);
         free(range);
     }
-    if (study_compares(view->study)) {
+    if (request->study.series) {
+        char *title = series_title(request->study.series);
+        draw_setting(pen, "series", title);
+        free(title);
+    } else if (study_compares(view->study)) {
         draw_path(pen, "this run", view->study->runs[THIS_RUN].loaded->path);
         draw_path(pen, "baseline", view->study->runs[BASELINE].loaded->path);
     }

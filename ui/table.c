@@ -5,7 +5,9 @@
 #include "model/code.h"
 #include "model/values.h"
 #include "present/number.h"
+#include "present/series_words.h"
 #include "present/shorten.h"
+#include "study/chance.h"
 #include "study/part.h"
 #include "study/selection.h"
 #include "study/study.h"
@@ -101,6 +103,14 @@ static enum style style_of_change(const struct study *study, uint32_t column, do
     return (change > 0) == (preference == MORE_IS_BETTER) ? STYLE_BETTER : STYLE_WORSE;
 }
 
+static void draw_sparkline(const struct view *view, const struct row *row, struct pen pen)
+{
+    int levels[WIDEST_SPARKLINE];
+    sparkline_levels(view->study, row, view_sort_side(view, INCLUSIVE), levels);
+    for (size_t at = 0; at < sparkline_width(view->study->settings.series); at++)
+        paint(&pen, STYLE_COOL, theme_glyphs()->upward[levels[at]]);
+}
+
 static void draw_cells(const struct view *view, const struct table_layout *layout,
                        const struct row *row, int y)
 {
@@ -108,20 +118,30 @@ static void draw_cells(const struct view *view, const struct table_layout *layou
         const struct cell_layout *cell = &layout->cells[i];
         double value = row->values[cell->column];
         bool is_change = study_is_change(view->study, cell->column);
-        enum style style =
-            is_change ? style_of_change(view->study, cell->column, value) : STYLE_PLAIN;
+        bool is_noise = chance_explains(view->study, row->values, cell->column);
+        enum style style = is_noise    ? STYLE_FAINT
+                           : is_change ? style_of_change(view->study, cell->column, value)
+                                       : STYLE_PLAIN;
         struct pen pen = {y, cell->start, COLS};
         paint_right(
             &pen, cell_value_width(cell), style,
-            number_of_cell_within(view, row, cell->column, cell_value_width(cell) - 1).text);
+            cell->lacks_value
+                ? ""
+                : number_of_cell_within(view, row, cell->column, cell_value_width(cell) - 1).text);
         if (cell->has_percent)
-            paint_right(&pen, PERCENT_WIDTH, style,
-                        percent_of_cell_within(view, row, cell->column, PERCENT_WIDTH - 1).text);
+            paint_right(
+                &pen, PERCENT_WIDTH, style,
+                is_noise ? NOISE_WORD
+                         : percent_of_cell_within(view, row, cell->column, PERCENT_WIDTH - 1).text);
         double fraction = fabs(value / study_percent_base(view->study, cell->column));
         pen.x++;
         if (cell->has_bar)
             paint_bar(&pen, BAR_WIDTH - 1, is_change ? style : theme_heat(fraction), fraction);
     }
+    if (layout->spark_width)
+        draw_sparkline(
+            view, row,
+            (struct pen){y, layout->spark_start, layout->spark_start + layout->spark_width - 1});
 }
 
 static void draw_name(struct search *search, struct pen *pen, enum style style,
@@ -186,8 +206,7 @@ static void draw_row(struct browser *browser, const struct table_layout *layout,
         paint_format(&pen, selected ? style : STYLE_FAINT, "%" PRIx64 ": ", facts.address);
 
     const char *remark = row_remark(view, row);
-    bool must_show =
-        !row->parts[THIS_RUN] || (study_compares(current_study(browser)) && !row->parts[BASELINE]);
+    bool must_show = row_is_new_or_gone(view, row);
     struct pen for_name = {y, pen.x, pen.end - (must_show ? paint_width(remark) : 0)};
     char *name = shorten_name(facts.name, facts.file, pen_room(&for_name), glyphs->ellipsis);
     draw_name(find_search(browser), &for_name, style, row, name);

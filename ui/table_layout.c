@@ -1,10 +1,14 @@
 #include "ui/table_layout.h"
 
 #include "base/array.h"
+#include "base/memory.h"
 #include "model/metric.h"
 #include "model/values.h"
 #include "present/columns.h"
 #include "present/number.h"
+#include "present/series_words.h"
+#include "study/chance.h"
+#include "study/selection.h"
 #include "study/study.h"
 #include "ui/term/paint.h"
 #include "view/view.h"
@@ -14,7 +18,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NARROWEST_NAMES = 30, WIDEST_NAMES = 110, WIDEST_TITLE = 16 };
+enum {
+    NARROWEST_NAMES = 30,
+    WIDEST_NAMES = 110,
+    WIDEST_TITLE = 16,
+    WIDE_ENOUGH_FOR_RUNS = 100,
+    NARROW_RUN = 7
+};
 
 static bool has_family(const struct browser *browser, uint32_t metric, enum statistic *statistic)
 {
@@ -55,10 +65,19 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
     const struct metric *subject = &study->metrics.items[study->roles.items[at].of];
     char *name = metric_name_without_unit(subject);
     enum statistic kin;
-    if (metric != subject || has_family(browser, at, &kin)) {
+    if (statistic_is_of_series(study->roles.items[at].statistic)) {
+        char *heading = at == study->loss
+                            ? format_text("loss")
+                            : series_heading(study->settings.series, at - study->in_first_run);
+        snprintf(cell->title, sizeof cell->title, "%.50s %s%s", name, side,
+                 study->roles.items[at].adds_up ? ", per worker" : "");
+        snprintf(cell->subtitle, sizeof cell->subtitle, "%s", heading);
+        free(heading);
+    } else if (metric != subject || has_family(browser, at, &kin)) {
         snprintf(cell->title, sizeof cell->title, "%.60s %s", name, side);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
                  metric != subject                       ? metric_role_word(study->roles.items[at])
+                 : study->settings.series                ? "last sum"
                  : !statistic_is_spread(kin)             ? "this run"
                  : !study->runs[THIS_RUN].selected.count ? "sum"
                                                          : "this one");
@@ -97,11 +116,24 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
     if (cell.column != CALLS_COLUMN) {
         uint32_t metric = column_metric(cell.column);
         cell.width += number_has_scaled_unit(&study->metrics.items[metric]) ? 1 : 0;
-        cell.width += study->roles.items[metric].statistic == STATISTIC_CHANGE;
+        cell.width += study_is_change(study, cell.column);
     }
     cell.has_percent = (is_sorted || position == browser->shown.first) &&
                        !isnan(study_percent_base(study, cell.column));
     cell.has_percent &= is_sorted || COLS > 100;
+    /* The place of the percentage is where noise is marked. */
+    cell.has_percent |= study_is_change(study, cell.column) &&
+                        (is_sorted || study->settings.series) &&
+                        (cell.has_percent || chance_is_known(study, column_metric(cell.column)) ||
+                         !isnan(study_percent_base(study, cell.column)));
+    if (COLS < WIDE_ENOUGH_FOR_RUNS && cell.column != CALLS_COLUMN &&
+        statistic_is_of_series(study->roles.items[column_metric(cell.column)].statistic)) {
+        cell.lacks_value =
+            study_is_change(study, cell.column) && !isnan(study_percent_base(study, cell.column));
+        cell.width = cell.lacks_value                      ? 1
+                     : study_is_change(study, cell.column) ? cell.width
+                                                           : NARROW_RUN + has_marks;
+    }
     int for_subtitle = clamp(paint_width(cell.subtitle) + 1 + is_sorted, 0, WIDEST_TITLE);
     int for_title = cell.column == CALLS_COLUMN || shares_title(browser, position)
                         ? 0
@@ -124,7 +156,8 @@ static void spend(const struct browser *browser, struct table_layout *layout, ui
     }
     for (size_t i = 0; i < layout->count && spare >= PERCENT_WIDTH; i++) {
         struct cell_layout *cell = &layout->cells[i];
-        if (cell->has_percent || isnan(study_percent_base(current_study(browser), cell->column)))
+        if (cell->has_percent || current_study(browser)->settings.series ||
+            isnan(study_percent_base(current_study(browser), cell->column)))
             continue;
         cell->has_percent = true;
         cell->width += PERCENT_WIDTH;
@@ -136,7 +169,11 @@ struct table_layout table_lay_out(struct browser *browser)
 {
     struct table_layout layout = {0};
     uint32_t sorted = view_sort_column(current_tab(browser)->view);
-    int room = COLS - 1 - clamp(COLS * 9 / 20, NARROWEST_NAMES, WIDEST_NAMES);
+    const struct series *series = current_study(browser)->settings.series;
+    layout.spark_width =
+        series && COLS >= 2 * NARROWEST_NAMES ? (int)sparkline_width(series) + 1 : 0;
+    int room = COLS - 1 - layout.spark_width -
+               clamp(series ? COLS / 3 : COLS * 9 / 20, NARROWEST_NAMES, WIDEST_NAMES);
     for (size_t at = browser->shown.first;
          at < browser->shown.columns.count && layout.count < MOST_CELLS; at++) {
         struct cell_layout cell =
@@ -149,12 +186,13 @@ struct table_layout table_lay_out(struct browser *browser)
     }
     spend(browser, &layout, sorted, room);
 
-    int used = 0;
+    int used = layout.spark_width;
     for (size_t i = 0; i < layout.count; i++)
         used += layout.cells[i].width;
     layout.name_width = clamp(COLS - 1 - used, 0, WIDEST_NAMES);
     for (size_t i = 0; i < layout.count; i++)
         layout.cells[i].start =
             i ? layout.cells[i - 1].start + layout.cells[i - 1].width : layout.name_width;
+    layout.spark_start = layout.name_width + used - layout.spark_width + 1;
     return layout;
 }

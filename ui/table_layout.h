@@ -9,11 +9,13 @@ struct cell_layout {
     uint32_t column;
     int start, width; /* with the percentage and the bar */
     bool has_percent, has_bar;
+    bool lacks_value;             /* its percentage has to do */
     char title[80], subtitle[40]; /* neighbours share an equal title */
 };
 
 struct table_layout {
     int name_width;
+    int spark_start, spark_width; /* in a series */
     size_t count;
     struct cell_layout cells[MOST_CELLS];
 };

@@ -125,6 +125,11 @@ static bool open_view(struct tab *tab, struct request request, struct study *stu
 void tabs_sort(struct browser *browser)
 {
     struct tab *tab = current_tab(browser);
+    if (request_follows_another(&browser->request, current_study(browser))) {
+        struct request change = tabs_copy_request(browser);
+        browser->request.metric = tab->view->study->metrics.items[tab->view->order.metric].name;
+        tabs_apply(browser, change);
+    }
     struct order order;
     request_order(&browser->request, current_study(browser), &order, &(struct error){0});
     order.key = tab->sort;
@@ -164,7 +169,8 @@ static bool remake(struct browser *browser, struct request change)
     struct error error = {0};
     struct study *old_study = session->study;
     struct study *study = old_study;
-    if (!study_settings_equal(&browser->request.study, &change.study))
+    if (!study_settings_equal(&browser->request.study, &change.study) ||
+        request_follows_another(&change, old_study))
         study = request_study(&change, &session->profiles, old_study, old_study->progress, &error);
     for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
         memorise(&browser->tabs[kind]);
@@ -217,6 +223,7 @@ bool tabs_apply(struct browser *browser, struct request change)
         !old->study.time.range != !change.study.time.range)
         return remake_with_other_metrics(browser, change);
     if (!study_settings_equal(&old->study, &change.study) || change.filter != old->filter ||
+        request_follows_another(&change, current_study(browser)) ||
         change.layout.grouping != old->layout.grouping)
         return remake(browser, change);
     study_settings_free(&change.study);

@@ -185,7 +185,7 @@ static void compare(struct comparison *comparison)
 void change_find(struct inquiry *inquiry)
 {
     struct study *study = inquiry->study;
-    if (study->run_count != 2)
+    if (study->run_count != 2 || study->settings.series)
         return;
     struct run *run = &study->runs[BASELINE];
     run->ledger_metric = derive_counterpart(study, inquiry->survey->ledger->metric);

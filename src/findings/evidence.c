@@ -20,6 +20,8 @@ struct request evidence_request(struct evidence evidence, const struct request *
     const char *metric = profile_string(profile, "%s", evidence.metric);
     struct request request = {study_settings_copy(&base->study), .layout.kind = VIEW_FLAT,
                               .metric = metric};
+    if (study->settings.series)
+        request.metric = name_of_role(study, metric, STATISTIC_IN_RUN);
     request.study.imbalance = NULL;
     request.study.per = PER_WORKER;
     if (evidence.is_in_library) {
@@ -45,7 +47,8 @@ struct request evidence_request(struct evidence evidence, const struct request *
         request.sort = SORT_CALLS;
         break;
     case EVIDENCE_CHANGE:
-        request.metric = name_of_role(study, metric, STATISTIC_CHANGE);
+        request.metric =
+            name_of_role(study, metric, study->settings.series ? STATISTIC_LOSS : STATISTIC_CHANGE);
         break;
     case EVIDENCE_ACTIVITIES:
         request.layout.grouping = BY_ACTIVITY;

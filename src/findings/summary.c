@@ -16,9 +16,11 @@
 #include "findings/overhead.h"
 #include "findings/phrase.h"
 #include "findings/recording.h"
+#include "findings/scaling.h"
 #include "findings/serial.h"
 #include "findings/stored_imbalance.h"
 #include "findings/survey.h"
+#include "findings/turns.h"
 #include "model/unit.h"
 #include "present/wording.h"
 #include "study/study.h"
@@ -45,8 +47,8 @@ const struct finding_words finding_words[FINDING_KINDS] = {
 
 /* A cause comes before its symptoms: each rule leaves less waiting for the next to explain. */
 static void (*const rules[])(struct inquiry *inquiry) = {
-    recording_find, change_find, serial_find, imbalance_find, stored_imbalance_find,
-    overhead_find,  gpu_find,    calls_find,  hotspot_find,   blind_spots_find,
+    recording_find,        change_find,   scaling_find, turns_find, serial_find,  imbalance_find,
+    stored_imbalance_find, overhead_find, gpu_find,     calls_find, hotspot_find, blind_spots_find,
 };
 
 /* The request's, or the one that this is about, if it was measured and adds up; else NO_ID. */
@@ -81,6 +83,7 @@ static struct study *open_study(const struct request *request, const profile_lis
 {
     struct study_settings settings = request->study;
     settings.reduction = (struct reduction_rules){0};
+    settings.followed = request->metric;
     struct study *study = study_new(profiles, &settings, earlier, progress, error);
     if (!study)
         return NULL;
@@ -174,6 +177,9 @@ static void inquire(struct summary *summary, struct study *study)
     summary->helpers = survey.lanes.helpers;
     summary->length = survey.length;
     summary->extent = word_extent(&inquiry);
+    if (summary->series)
+        summary->extent = phrase(&inquiry, "%s, the last run: %s",
+                                 array_last(&summary->series->runs).label, summary->extent);
     list_activities(summary, &survey);
     find_efficiencies(summary, &survey);
     for (size_t i = 0; i < COUNT_OF(rules) && study_goes_on(study, "summing up", -1); i++)
@@ -192,8 +198,9 @@ struct summary *summary_new(const struct request *request, const profile_list *p
     struct request bare = summary_request(request, earlier);
     struct study *study = open_study(&bare, profiles, earlier, progress, error);
     struct summary *summary = allocate(1, sizeof *summary);
-    *summary = (struct summary){profiles->items[THIS_RUN], .extent = "no metrics", .workers = 1,
-                                .load_balance = NAN, .communication_efficiency = NAN};
+    *summary = (struct summary){profiles->items[THIS_RUN], .series = request->study.series,
+                                .extent = "no metrics",    .workers = 1,
+                                .load_balance = NAN,       .communication_efficiency = NAN};
     if (study && study->runs[THIS_RUN].ledger_metric != NO_ID)
         inquire(summary, study);
     if (study && failed(&study->trouble))
@@ -211,6 +218,7 @@ void summary_free(struct summary *summary)
     if (!summary)
         return;
     array_free(&summary->activities);
+    array_free(&summary->runs);
     array_free(&summary->findings);
     array_free(&summary->notes);
     names_free(&summary->strings);

@@ -68,6 +68,13 @@ struct activity_share {
     double cost, share;
 };
 
+/* Of one run of a series. Speed-up and efficiency are against the first, or NaN. */
+struct run_figures {
+    const char *label;
+    uint32_t workers;
+    double length, speed_up, efficiency;
+};
+
 struct summary {
     const struct profile *profile;
     const char *metric, *unit; /* NULL without a metric */
@@ -76,6 +83,8 @@ struct summary {
     double length;                                 /* the longest worker's total */
     ARRAY(struct activity_share) activities;       /* those with any cost, the largest first */
     double load_balance, communication_efficiency; /* NaN without several workers */
+    const struct series *series;                   /* or NULL */
+    ARRAY(struct run_figures) runs;
     ARRAY(struct finding) findings;
     text_list notes; /* what is in order, and what this profile cannot know */
     struct names strings;

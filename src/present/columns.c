@@ -37,6 +37,13 @@ static void add_family(const struct study *study, id_list *list, uint32_t metric
         }
 }
 
+static void add_series(const struct study *study, id_list *list)
+{
+    array_push(list, study->loss);
+    for (uint32_t position = 0; position < study->run_count; position++)
+        array_push(list, study->in_first_run + position);
+}
+
 static void add_measured(const struct study *study, id_list *list, bool adding_up)
 {
     array_each (at, &study->listed) {
@@ -71,13 +78,20 @@ id_list columns_usual_metrics(const struct study *study, uint32_t lead)
     id_list list = {0};
     if (lead == NO_ID)
         return list;
-    array_push(&list, lead);
-    add_family(study, &list, study->roles.items[lead].of);
+    if (!statistic_is_of_series(study->roles.items[lead].statistic))
+        array_push(&list, lead);
+    if (study->loss != NO_ID)
+        add_series(study, &list);
+    else
+        add_family(study, &list, study->roles.items[lead].of);
     if (study->minimum != NO_ID)
         add_family(study, &list, study->roles.items[study->minimum].of);
     array_each (at, &study->listed)
-        if (study->roles.items[*at].source == FROM_USER)
+        if (study->roles.items[*at].source == FROM_USER &&
+            (study->loss == NO_ID || *at != study->roles.items[study->loss].of))
             add_family(study, &list, *at);
+    if (study->loss != NO_ID)
+        return list;
     /* With no calls to explain a cost, ratios do. */
     add_measured(study, &list, !columns_sides_are_alike(study));
     add_measured(study, &list, columns_sides_are_alike(study));
@@ -88,7 +102,9 @@ id_list columns_usual_metrics(const struct study *study, uint32_t lead)
 
 static bool has_calls(const struct study *study)
 {
-    return study->runs[THIS_RUN].shape->counts_calls(study_profile(study));
+    /* In a series they would pass for all runs', and are only the last one's. */
+    return !study->settings.series &&
+           study->runs[THIS_RUN].shape->counts_calls(study_profile(study));
 }
 
 static bool shows_side(const struct study *study, uint32_t at, enum side side)

@@ -3,6 +3,8 @@
 
 #include "view/view.h"
 
+#define NOISE_WORD "noise"
+
 struct number {
     char text[40];
 };

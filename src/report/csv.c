@@ -8,6 +8,7 @@
 #include "present/number.h"
 #include "report/report.h"
 #include "report/row_choice.h"
+#include "study/chance.h"
 #include "view/view.h"
 
 #include <inttypes.h>
@@ -86,6 +87,9 @@ static bool put_row(void *state, struct row *row)
         fprintf(out, ",0x%" PRIx64, facts.address);
     else if (has_addresses(report))
         putc(',', out);
+    uint32_t change = view_change_column(report->view);
+    if (change != NO_ID)
+        fputs(chance_explains(report->view->study, row->values, change) ? ",true" : ",false", out);
     putc('\n', out);
     return !ferror(out);
 }
@@ -96,6 +100,7 @@ void report_csv(struct report *report)
     put_headings(report, false);
     fputs(",estimated", report->out);
     put_headings(report, true);
-    fputs(has_addresses(report) ? ",address\n" : "\n", report->out);
+    fputs(has_addresses(report) ? ",address" : "", report->out);
+    fputs(view_change_column(report->view) != NO_ID ? ",within_noise\n" : "\n", report->out);
     row_choice_walk(&report->choice, put_row, report);
 }

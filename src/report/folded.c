@@ -174,11 +174,10 @@ void report_folded(struct report *report)
         return;
     struct view *view = report->view;
     struct stack_writer writer = {report, {column_metric(column)}, .metric_count = 1};
-    if (report->options->folds_change && row_weight_is_change(view))
-        writer = (struct stack_writer){
-            report,
-            {view->study->roles.items[column_metric(column)].baseline, column_metric(column)},
-            .metric_count = 2};
+    if (report->options->folds_change && row_weight_is_change(view)) {
+        struct compared compared = study_compared(view->study, view->order.metric);
+        writer = (struct stack_writer){report, {compared.before, compared.now}, .metric_count = 2};
+    }
     struct level top = {.scales = {1, 1}};
     if (view->layout.kind == VIEW_TREE && !view->top->level)
         put_stack(&writer, view->top, &top);

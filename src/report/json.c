@@ -5,6 +5,8 @@
 #include "report/json_values.h"
 #include "report/report.h"
 #include "report/row_choice.h"
+#include "study/chance.h"
+#include "study/series.h"
 #include "view/request.h"
 #include "view/view.h"
 
@@ -13,6 +15,7 @@
 
 struct json {
     struct report *report;
+    uint32_t change; /* a column, or NO_ID */
     bool has_rows;
 };
 
@@ -50,8 +53,24 @@ static bool put_row(void *state, struct row *row)
     json_put_number(out, ", \"calls\": ", row->values[CALLS_COLUMN]);
     put_side(json->report, row, INCLUSIVE);
     put_side(json->report, row, EXCLUSIVE);
-    fprintf(out, ", \"estimated\": %s}", report_row_is_estimated(view, row) ? "true" : "false");
+    fprintf(out, ", \"estimated\": %s", report_row_is_estimated(view, row) ? "true" : "false");
+    if (json->change != NO_ID)
+        fprintf(out, ", \"within_noise\": %s",
+                chance_explains(view->study, row->values, json->change) ? "true" : "false");
+    putc('}', out);
     return !ferror(out);
+}
+
+static void put_series(const struct series *series, FILE *out)
+{
+    json_put_string(out, ",\n \"series\": ", series_kind_names[series->kind]);
+    fputs(", \"runs\": [", out);
+    array_each (run, &series->runs) {
+        json_put_string(out,
+                        run == series->runs.items ? "{\"label\": " : ", {\"label\": ", run->label);
+        fprintf(out, ", \"workers\": %u}", run->workers);
+    }
+    putc(']', out);
 }
 
 void report_json(struct report *report)
@@ -63,6 +82,8 @@ void report_json(struct report *report)
             JSON_VERSION, profile->format, view_kind_names[report->view->layout.kind],
             profile->threads.count);
     json_put_string(out, ", \"title\": ", profile->title);
+    if (study->settings.series)
+        put_series(study->settings.series, out);
     fputs(",\n \"metrics\": [", out);
     array_each (at, &study->listed) {
         const struct metric *metric = &study->metrics.items[*at];
@@ -73,7 +94,8 @@ void report_json(struct report *report)
         putc('}', out);
     }
     fputs("],\n \"rows\": [", out);
-    row_choice_walk(&report->choice, put_row, &(struct json){.report = report});
+    row_choice_walk(&report->choice, put_row,
+                    &(struct json){report, .change = view_change_column(report->view)});
     putc(']', out);
     json_put_string(out,
                     ",\n \"cut_to\": ", report->choice.cut ? report->choice.default_rule : NULL);

@@ -80,8 +80,9 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
         pick_hot_path(&choice);
     } else if (kind == VIEW_TREE && is_brief) {
         pick_costliest(&choice, TEXT_TREE_ROWS,
-                       row_weight_is_change(view) ? "the 80 rows that changed most"
-                                                  : "the 80 costliest rows");
+                       !row_weight_is_change(view)      ? "the 80 costliest rows"
+                       : study_minds_gains(view->study) ? "the 80 rows that changed most"
+                                                        : "the 80 rows that lose most");
     } else if (kind == VIEW_TREE && options->depth == NO_ID && study_is_unfolded(view->study)) {
         pick_costliest(
             &choice, UNFOLDED_ROWS,

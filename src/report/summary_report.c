@@ -9,7 +9,9 @@
 #include "present/shorten.h"
 #include "present/wording.h"
 #include "report/json_values.h"
+#include "report/summary_runs.h"
 #include "report/summary_words.h"
+#include "study/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +23,8 @@ static void put_title(const struct summary_report *report, int width)
 {
     const struct study *study = report->study;
     const struct profile *profile = report->summary->profile;
-    char *selection = study->runs[THIS_RUN].selected.count ? wording_of_selection(study) : NULL;
+    char *selection =
+        selection_is_all(study->settings.selection) ? NULL : wording_of_selection(study);
     char *title =
         format_text("%s (%s), summary%s%s: %s", profile->title, profile->format,
                     selection ? " of " : "", selection ? selection : "", report->summary->extent);
@@ -64,6 +67,14 @@ static void put_shares(const struct summary_report *report, int width)
     }
 }
 
+static void put_runs(const struct summary_report *report, int width)
+{
+    path_list lines = summary_runs_lines(report->summary, width);
+    array_each (line, &lines)
+        fprintf(report->out, "%s%s\n", line == lines.items ? "\n" : "", *line);
+    path_list_free(&lines);
+}
+
 void summary_put_text(const struct summary_report *report)
 {
     const struct summary *summary = report->summary;
@@ -71,6 +82,7 @@ void summary_put_text(const struct summary_report *report)
     int width = report->width ? (int)report->width : LOG_WIDTH;
     put_title(report, width);
     put_shares(report, width);
+    put_runs(report, width);
     putc('\n', out);
     for (size_t at = 0; at < summary->findings.count; at++) {
         const struct finding *finding = &summary->findings.items[at];
@@ -139,6 +151,7 @@ void summary_put_json(const struct summary_report *report)
         put_json_finding(out, &summary->findings.items[at], &report->commands[at]);
     }
     putc(']', out);
+    summary_runs_put_json(summary, out);
     json_put_texts(out, "notes", summary->notes.items, summary->notes.count);
     json_put_texts(out, "warnings", report->study->warnings.items, report->study->warnings.count);
     fputs("}\n", out);

@@ -10,11 +10,15 @@
 #include "present/columns.h"
 #include "present/number.h"
 #include "present/paragraph.h"
+#include "present/series_words.h"
 #include "present/shorten.h"
 #include "present/wording.h"
 #include "report/report.h"
 #include "report/row_choice.h"
 #include "report/text_name.h"
+#include "study/chance.h"
+#include "study/selection.h"
+#include "study/series.h"
 #include "study/study.h"
 #include "view/request.h"
 #include "view/view.h"
@@ -27,6 +31,7 @@
 
 enum {
     VALUE_WIDTH = 10,
+    RUN_WIDTH = 7, /* for people, on a narrow page */
     PERCENT_WIDTH = 8,
     USUAL_COLUMNS = 4,
 
@@ -41,6 +46,7 @@ struct column {
     int width;
     char *heading;
     int heading_width;
+    char *subheading;
 };
 
 struct table {
@@ -48,6 +54,7 @@ struct table {
     ARRAY(struct column) columns;
     int width, name_width; /* 0 where names are printed whole */
     size_t rows;
+    bool lacks_runs, has_noise;
     bool has_estimates, has_unknowns, has_notes;
 };
 
@@ -73,7 +80,7 @@ static id_list choose_columns(const struct report *report)
         bool asked = column == CALLS_COLUMN ||
                      (!shown[metric] && study->roles.items[metric].source != FROM_PROFILE &&
                       study->roles.items[metric].source != FROM_READY_FORMULA);
-        if (!asked && kept >= USUAL_COLUMNS)
+        if (!asked && (kept >= USUAL_COLUMNS || study->settings.series))
             continue;
         columns.items[kept++] = column;
         if (column != CALLS_COLUMN)
@@ -84,6 +91,30 @@ static id_list choose_columns(const struct report *report)
     free(shown);
     array_free(&metrics);
     return columns;
+}
+
+static bool is_of_one_run(const struct study *study, uint32_t column)
+{
+    return column != CALLS_COLUMN &&
+           study->roles.items[column_metric(column)].statistic == STATISTIC_IN_RUN;
+}
+
+/* For people, the loss names the metric for all runs. */
+static void add_run_column(struct table *table, uint32_t id)
+{
+    const struct study *study = table->report->view->study;
+    size_t position = column_metric(id) - study->in_first_run;
+    char *heading = series_heading(study->settings.series, position);
+    struct column column = {
+        id, .width = table->width && table->width < WIDE ? RUN_WIDTH : VALUE_WIDTH,
+        .heading = table->width ? format_text("#%zu", position + 1)
+                                : text_inert(study->metrics.items[column_metric(id)].name),
+        .subheading = text_inert(heading)};
+    free(heading);
+    column.heading_width = text_width(column.heading);
+    column.width =
+        (int)fmax(column.width, fmax(column.heading_width, text_width(column.subheading)));
+    array_push(&table->columns, column);
 }
 
 static void add_column(struct table *table, uint32_t id)
@@ -100,7 +131,8 @@ static void add_column(struct table *table, uint32_t id)
     free(name);
     struct column column = {
         id, table->columns.count < (is_narrow ? 1 : 2) && !isnan(study_percent_base(study, id)),
-        VALUE_WIDTH, .heading = text_inert(heading)};
+        VALUE_WIDTH, .heading = text_inert(heading),
+        .subheading = format_text("%s", column_side_name(id))};
     free(heading);
     if (is_narrow)
         column.heading = shorten_clip(column.heading, table->width / 4 + 4, TEXT_ELLIPSIS);
@@ -111,25 +143,53 @@ static void add_column(struct table *table, uint32_t id)
     array_push(&table->columns, column);
 }
 
+static int spark_room(const struct table *table)
+{
+    const struct series *series = table->report->view->study->settings.series;
+    return series ? (int)sparkline_width(series) + 2 : 0;
+}
+
+/* Of a series, the runs between the first and the last go before those two do. */
+static size_t least_needed(struct table *table)
+{
+    const struct study *study = table->report->view->study;
+    const struct column *columns = table->columns.items;
+    size_t last = table->columns.count - 1;
+    size_t first = last;
+    while (first && is_of_one_run(study, columns[first].id) &&
+           is_of_one_run(study, columns[first - 1].id))
+        first--;
+    table->lacks_runs |= is_of_one_run(study, columns[last].id);
+    return first == last ? last : last - first > 1 ? first + 1 : first;
+}
+
 /* Columns go from the right until the names have room. */
 static void fit_columns(struct table *table)
 {
     int wanted = table->width * 2 / 5 > ROOM_FOR_NAMES ? table->width * 2 / 5 : ROOM_FOR_NAMES;
-    table->name_width = table->width;
+    wanted = spark_room(table) ? wanted * 3 / 4 : wanted;
+    table->name_width = table->width - spark_room(table);
     array_each (column, &table->columns)
         table->name_width -= column->width + 2;
     while (table->columns.count > 1 && table->name_width < wanted &&
            table->name_width < ENOUGH_FOR_NAMES) {
-        table->name_width += array_last(&table->columns).width + 2;
-        free(array_pop(&table->columns).heading);
+        size_t at = least_needed(table);
+        struct column *column = &table->columns.items[at];
+        table->name_width += column->width + 2;
+        free(column->heading);
+        free(column->subheading);
+        memmove(column, column + 1, (--table->columns.count - at) * sizeof *column);
     }
+    table->name_width = table->name_width > 0 ? table->name_width : 1;
 }
 
 static size_t count_metrics_left_out(const struct table *table)
 {
     size_t left_out = 0;
     array_each (metric, &table->report->view->study->listed) {
-        bool shown = table->report->options->screen_columns != NULL;
+        const struct study *study = table->report->view->study;
+        bool shown = table->report->options->screen_columns != NULL ||
+                     (study->loss != NO_ID && study_change_of(study, *metric) == study->loss);
         array_each (column, &table->columns)
             shown |= column->id != CALLS_COLUMN && column_metric(column->id) == *metric;
         left_out += !shown &&
@@ -149,11 +209,12 @@ static void put_title(const struct table *table)
             view_kind_names[view->layout.kind]);
     if (view->layout.kind == VIEW_FLAT)
         fprintf(out, " by %s", grouping_names[view->layout.grouping]);
-    bool is_selection = study->runs[THIS_RUN].selected.count > 0;
+    bool is_selection =
+        !selection_is_all(study->settings.selection) && study->runs[THIS_RUN].selected.count > 0;
     char *threads = is_selection   ? wording_of_selection(study)
                     : table->width ? wording_of_threads(profile)
                                    : format_text("%u threads", profile->threads.count);
-    if (is_selection || profile->threads.count > 1)
+    if (is_selection || (profile->threads.count > 1 && !study->settings.series))
         fprintf(out, is_selection ? ", only %s" : ", sum of %s", threads);
     free(threads);
     if (study->settings.time.range) {
@@ -161,7 +222,12 @@ static void put_title(const struct table *table)
         fprintf(out, ", from %s", range);
         free(range);
     }
-    if (study_compares(study))
+    if (study->settings.series) {
+        char *series = series_title(study->settings.series);
+        fprintf(out, ", %s%s", series,
+                study->roles.items[study->loss].adds_up ? ", mean per worker" : "");
+        free(series);
+    } else if (study_compares(study))
         fprintf(out, ", %s against the baseline %s", study->runs[THIS_RUN].loaded->path,
                 study->runs[BASELINE].loaded->path);
     paragraph_put(table->report->out, text_stream_close(&title), 0, 0, table->width);
@@ -183,31 +249,62 @@ static void put_heading(const struct table *table)
     }
     putc('\n', out);
     array_each (column, &table->columns)
-        fprintf(out, "%*s  ", column->width, column_side_name(column->id));
-    fputs("name\n", out);
+        fprintf(out, "%*s%s  ", column->width - text_width(column->subheading), "",
+                column->subheading);
+    fprintf(out, "%*sname\n", spark_room(table), "");
 }
 
-static void put_values(struct table *table, const struct row *row)
+static void put_sparkline(const struct view *view, const struct row *row, FILE *out)
+{
+    int levels[WIDEST_SPARKLINE];
+    sparkline_levels(view->study, row, view_sort_side(view, INCLUSIVE), levels);
+    for (size_t at = 0; at < sparkline_width(view->study->settings.series); at++)
+        putc(" _..--==#"[levels[at]], out);
+    fputs("  ", out);
+}
+
+/* Scripts keep their percentages, and find the mark after the name. Returns that mark. */
+static const char *put_values(struct table *table, const struct row *row)
 {
     const struct view *view = table->report->view;
     FILE *out = table->report->out;
+    const char *mark = "";
     array_each (column, &table->columns) {
-        struct number value = number_of_cell(view, row, column->id);
-        fprintf(out, "%*s", column->width - (column->has_percent ? PERCENT_WIDTH : 0), value.text);
+        int width = column->width - (column->has_percent ? PERCENT_WIDTH : 0);
+        struct number value = is_of_one_run(view->study, column->id)
+                                  ? number_of_cell_within(view, row, column->id, width)
+                                  : number_of_cell(view, row, column->id);
+        bool is_noise = chance_explains(view->study, row->values, column->id);
+        bool says_noise = is_noise && table->width && column->has_percent;
+        fprintf(out, "%*s", width, value.text);
         if (column->has_percent)
-            fprintf(out, "%*s", PERCENT_WIDTH, percent_of_cell(view, row, column->id).text);
+            fprintf(out, "%*s", PERCENT_WIDTH,
+                    says_noise ? NOISE_WORD : percent_of_cell(view, row, column->id).text);
         fputs("  ", out);
+        mark = is_noise && !says_noise && column->id == view_change_column(view) ? " [" NOISE_WORD
+                                                                                   "]"
+                                                                                 : mark;
+        table->has_noise |= says_noise || *mark;
         table->has_estimates |= value.text[0] == '~';
         table->has_unknowns |= value.text[0] == '?';
     }
+    if (view->study->settings.series)
+        put_sparkline(view, row, out);
+    return mark;
 }
 
 static bool put_row(void *state, struct row *row)
 {
     struct table *table = state;
     FILE *out = table->report->out;
-    put_values(table, row);
-    text_put_name(&(struct name_column){table->report->view, out, table->name_width}, row);
+    const char *mark = put_values(table, row);
+    int room = table->name_width - (int)strlen(mark);
+    text_put_name(&(struct name_column){table->report->view, out,
+                                        !table->width ? 0
+                                        : room > 0    ? room
+                                                      : 1},
+                  row);
+    fprintf(out, "%s\n", mark);
     table->rows++;
     return !ferror(out);
 }
@@ -245,6 +342,10 @@ static void put_notes(struct table *table, size_t metrics_left_out)
         put_note(table,
                  "Metrics left out: %zu. Name one with --metric; csv and json have them all.",
                  metrics_left_out);
+    if (table->lacks_runs)
+        put_note(table, "Some runs have no room; a larger --width, csv and json have them all.");
+    if (table->has_noise)
+        put_note(table, NOISE_WORD " marks a change that chance alone may have made.");
     if (table->has_estimates)
         put_note(table, "~ marks an estimate.");
     if (table->has_unknowns)
@@ -261,18 +362,21 @@ void report_text(struct report *report)
 
     id_list columns = choose_columns(report);
     array_each (column, &columns)
-        add_column(&table, *column);
+        (is_of_one_run(report->view->study, *column) ? add_run_column : add_column)(&table,
+                                                                                    *column);
     array_free(&columns);
     if (table.width)
         fit_columns(&table);
     size_t metrics_left_out = count_metrics_left_out(&table);
 
     put_heading(&table);
-    put_values(&table, &report->view->root);
-    fputs("Total\n", report->out);
+    const char *mark = put_values(&table, &report->view->root);
+    fprintf(report->out, "Total%s\n", mark);
     row_choice_walk(&report->choice, put_row, &table);
     put_notes(&table, metrics_left_out);
-    array_each (column, &table.columns)
+    array_each (column, &table.columns) {
         free(column->heading);
+        free(column->subheading);
+    }
     array_free(&table.columns);
 }

@@ -54,7 +54,7 @@ static void put_whole_name(const struct name_column *column, const struct row *r
     put_inert(out, "", shown_name(facts.name), "");
     if (names_its_procedure(view, row))
         put_inert(out, " in ", facts.procedure, "");
-    fprintf(out, "%s\n", row_remark(view, row));
+    fprintf(out, "%s", row_remark(view, row));
 }
 
 static void put_fitted_name(const struct name_column *column, const struct row *row)
@@ -80,7 +80,7 @@ static void put_fitted_name(const struct name_column *column, const struct row *
         name = both;
     }
     name = shorten_clip(name, room, TEXT_ELLIPSIS);
-    fprintf(column->out, "%s%s\n", name,
+    fprintf(column->out, "%s%s", name,
             text_width(name) + (int)strlen(remark) <= whole_room ? remark : "");
     free(name);
 }

@@ -13,5 +13,4 @@ struct name_column {
     int width; /* 0 prints names whole, and as the profile spells them */
 };
 
-/* Ends the line. */
 void text_put_name(const struct name_column *column, const struct row *row);

@@ -95,11 +95,10 @@ static bool differ_in_unit_alone(const struct metric *a, const struct metric *b)
     return alike;
 }
 
-/* The baseline's metric of that name, or failing that of the same but for a unit. Or NO_ID. */
-static uint32_t find_counterpart(const struct study *study, const bool *taken,
+/* Their metric of that name, or failing that of the same but for a unit. Or NO_ID. */
+static uint32_t find_counterpart(const metric_list *theirs, const bool *taken,
                                  const struct metric *own)
 {
-    const metric_list *theirs = &study->runs[BASELINE].profile->metrics;
     for (uint32_t at = 0; at < theirs->count; at++)
         if (!taken[at] && !theirs->items[at].internal &&
             strcmp(theirs->items[at].name, own->name) == 0)
@@ -133,14 +132,20 @@ static void compare_measured(struct study *study, uint32_t metric, uint32_t base
     add_change(study, metric, baseline);
 }
 
-uint32_t derive_counterpart(const struct study *study, uint32_t metric)
+uint32_t derive_counterpart_in(const struct study *study, uint32_t run, uint32_t metric)
 {
-    if (study->roles.items[metric].baseline == NO_ID)
-        return NO_ID;
-    bool *taken = allocate(study->runs[BASELINE].profile->metrics.count, sizeof *taken);
-    uint32_t counterpart = find_counterpart(study, taken, &study->metrics.items[metric]);
+    const metric_list *theirs = &study->runs[run].profile->metrics;
+    bool *taken = allocate(theirs->count, sizeof *taken);
+    uint32_t counterpart = find_counterpart(theirs, taken, &study->metrics.items[metric]);
     free(taken);
     return counterpart;
+}
+
+uint32_t derive_counterpart(const struct study *study, uint32_t metric)
+{
+    return study->roles.items[metric].baseline == NO_ID
+               ? NO_ID
+               : derive_counterpart_in(study, BASELINE, metric);
 }
 
 bool derive_changes(struct study *study, struct error *error)
@@ -152,7 +157,8 @@ bool derive_changes(struct study *study, struct error *error)
     uint32_t *metrics = duplicate(study->listed.items, listed, sizeof *metrics);
     for (size_t i = 0; i < listed; i++) {
         uint32_t metric = metrics[i];
-        uint32_t at = find_counterpart(study, taken, &study->metrics.items[metric]);
+        uint32_t at = find_counterpart(&study->runs[BASELINE].profile->metrics, taken,
+                                       &study->metrics.items[metric]);
         if (at == NO_ID)
             continue;
         taken[at] = true;
@@ -189,7 +195,7 @@ static struct expr *over_baseline(const struct study *study, const struct expr *
 
 void derive_compare(struct study *study, uint32_t metric)
 {
-    if (!study_compares(study))
+    if (!study_compares(study) || study->settings.series)
         return;
     struct metric twin = study->metrics.items[metric];
     twin.internal = true;

@@ -26,3 +26,6 @@ void derive_compare(struct study *study, uint32_t metric);
 
 /* The baseline profile's own number for the metric that this one is compared with, or NO_ID. */
 uint32_t derive_counterpart(const struct study *study, uint32_t metric);
+
+/* The same for any run, whether or not the units convert. */
+uint32_t derive_counterpart_in(const struct study *study, uint32_t run, uint32_t metric);

@@ -10,9 +10,11 @@
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/unit.h"
+#include "study/chance.h"
 #include "study/cost_table.h"
 #include "study/crew.h"
 #include "study/derive.h"
+#include "study/loss.h"
 #include "study/ready.h"
 #include "study/renames.h"
 #include "study/run.h"
@@ -54,8 +56,8 @@ void study_settings_free(struct study_settings *settings)
 const char *metric_role_word(struct metric_role role)
 {
     static const char *const words[] = {
-        [STATISTIC_VALUE] = "",      [STATISTIC_CHANGE] = "change",
-        [STATISTIC_MINIMUM] = "min", [STATISTIC_MEAN] = "mean",
+        [STATISTIC_VALUE] = "",      [STATISTIC_CHANGE] = "change",       [STATISTIC_IN_RUN] = "",
+        [STATISTIC_LOSS] = "loss",   [STATISTIC_MINIMUM] = "min",         [STATISTIC_MEAN] = "mean",
         [STATISTIC_MAXIMUM] = "max", [STATISTIC_IMBALANCE] = "imbalance",
     };
     return role.run == THIS_RUN ? words[role.statistic] : "baseline";
@@ -63,13 +65,31 @@ const char *metric_role_word(struct metric_role role)
 
 const char *study_name_for(const struct study *study, struct metric_role role)
 {
+    if (role.statistic == STATISTIC_IN_RUN)
+        return profile_string(study_profile(study), "%s #%zu", study->metrics.items[role.of].name,
+                              series_position_of(study->settings.series, role.run) + 1);
     return profile_string(study_profile(study), "%s %s", study->metrics.items[role.of].name,
                           metric_role_word(role));
 }
 
-static bool open_runs(struct study *study, const profile_list *profiles, struct selection selection,
-                      struct error *error)
+static bool select_threads(const struct study *study, const struct profile *loaded, size_t run,
+                           id_list *selected, struct error *error)
 {
+    const struct series *series = study->settings.series;
+    const char *whose = series ? loaded->path : run == THIS_RUN ? "the profile" : "the baseline";
+    if (!selection_is_all(study->settings.selection))
+        return selection_resolve(study->settings.selection, loaded, whose, selected, error);
+    if (series)
+        array_each (thread, &series->runs.items[series_position_of(series, run)].counted)
+            array_push(selected, *thread);
+    return true;
+}
+
+static bool open_runs(struct study *study, const profile_list *profiles, struct error *error)
+{
+    if (study->settings.series)
+        array_each (warning, &study->settings.series->warnings)
+            array_push(&study->warnings, *warning);
     study->runs = allocate(profiles->count, sizeof *study->runs);
     for (size_t run = 0; run < profiles->count; run++) {
         const struct profile *loaded = profiles->items[run];
@@ -78,9 +98,7 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
         array_each (warning, &loaded->warnings)
             array_push(&study->warnings, *warning);
         id_list selected = {0};
-        if (!selection_is_all(selection) &&
-            !selection_resolve(selection, loaded, run == THIS_RUN ? "the profile" : "the baseline",
-                               &selected, error))
+        if (!select_threads(study, loaded, run, &selected, error))
             return false;
         if (!run_open(&study->runs[study->run_count++], loaded, reduced ? reduced : loaded,
                       selected, study->progress, error))
@@ -158,14 +176,30 @@ static uint32_t find_subject(const struct study *study, const char *name)
     return metric == NO_ID ? NO_ID : study->roles.items[metric].of;
 }
 
+/* A formula that does not parse yet may name the metrics of a series. */
+static bool follow_when_due(struct study *study, const char *next_definition, struct error *error)
+{
+    const char *name = study->settings.followed;
+    if (!study->settings.series || study->loss != NO_ID)
+        return true;
+    uint32_t subject = name ? loss_find_subject(study, name) : NO_ID;
+    if (subject == NO_ID && name && next_definition &&
+        derive_check(study, next_definition, &(struct expr_mistake){0}))
+        return true;
+    return loss_add_metrics(study, subject == NO_ID ? loss_usual_subject(study) : subject, error);
+}
+
 /* The spread goes in as soon as its metric is there, so that later formulas can use it. */
 static bool add_own_metrics(struct study *study, const struct study_settings *settings,
                             struct error *error)
 {
-    if (study_compares(study) && !derive_changes(study, error))
+    if (study_compares(study) && !settings->series && !derive_changes(study, error))
         return false;
     ready_add_metrics(study);
     for (size_t next = 0;; next++) {
+        if (!follow_when_due(
+                study, next < settings->derive.count ? settings->derive.items[next] : NULL, error))
+            return false;
         uint32_t subject = settings->imbalance ? find_subject(study, settings->imbalance) : NO_ID;
         if (subject != NO_ID && study->minimum == NO_ID)
             spread_add_metrics(study, subject);
@@ -176,6 +210,22 @@ static bool add_own_metrics(struct study *study, const struct study_settings *se
     }
     return !settings->imbalance || !*settings->imbalance || study->minimum != NO_ID ||
            study_fail_on_metric(study, settings->imbalance, error);
+}
+
+bool *study_mark_operands(const struct study *study, uint32_t metric)
+{
+    bool *marked = allocate(metric + 1, sizeof *marked);
+    marked[metric] = true;
+    for (uint32_t at = metric + 1; at-- > study->measured_count;) {
+        const struct expr *formula =
+            marked[at] ? study->metrics.items[at].formula[INCLUSIVE] : NULL;
+        for (size_t i = 0; formula && i < formula->steps.count; i++) {
+            const struct expr_step *step = &formula->steps.items[i];
+            if (expr_step_reads(step) && step->column != CALLS_COLUMN)
+                marked[column_metric(step->column)] = true;
+        }
+    }
+    return marked;
 }
 
 void study_evaluate(const struct study *study, double *values, uint32_t first, uint32_t end)
@@ -250,7 +300,7 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
 {
     assert(profiles->count > 0);
     struct study *study = allocate(1, sizeof *study);
-    study->minimum = NO_ID;
+    study->minimum = study->loss = NO_ID;
     study->progress = progress;
     study->settings = study_settings_copy(settings);
     study->reduction = reduction_for(profiles, &settings->reduction,
@@ -259,7 +309,7 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
         study->interval = interval_for(profiles, study->reduction, settings->time,
                                        earlier ? earlier->interval : NULL, progress, error);
     if (study->interval && check_activities(profiles, &settings->activities, error) &&
-        open_runs(study, profiles, settings->selection, error)) {
+        open_runs(study, profiles, error)) {
         for (uint32_t run = 0; run < study->run_count; run++)
             add_measured_metrics(study, run);
         study->first_metric = run_choose_metric(&study->runs[THIS_RUN], settings->leads_with_time);
@@ -268,6 +318,7 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
             find_counterparts(study);
             renames_find(study);
             find_totals(study);
+            study->periods = study_compares(study) ? chance_list_periods(study) : NULL;
         }
     }
     if (failed(&study->trouble)) {
@@ -299,6 +350,7 @@ void study_free(struct study *study)
     array_free(&study->roles);
     array_free(&study->listed);
     array_free(&study->warnings);
+    free(study->periods);
     free(study->totals);
     free(study);
 }
@@ -374,6 +426,22 @@ enum preference study_preference(const struct study *study, uint32_t metric)
     return event_preference(own->name, is_cost);
 }
 
+uint32_t study_change_of(const struct study *study, uint32_t metric)
+{
+    for (uint32_t at = study->measured_count; metric != NO_ID && at < study->metrics.count; at++)
+        if (statistic_is_change(study->roles.items[at].statistic) &&
+            study->roles.items[at].of == study->roles.items[metric].of)
+            return at;
+    return NO_ID;
+}
+
+struct compared study_compared(const struct study *study, uint32_t change)
+{
+    uint32_t subject = study->roles.items[change].of;
+    return change == study->loss ? (struct compared){change - 1, change - 2}
+                                 : (struct compared){study->roles.items[subject].baseline, subject};
+}
+
 double study_percent_base(const struct study *study, uint32_t column)
 {
     if (column == CALLS_COLUMN)
@@ -383,7 +451,9 @@ double study_percent_base(const struct study *study, uint32_t column)
     if (study->metrics.items[metric].no_percent || !role.adds_up)
         return NAN;
     if (role.statistic == STATISTIC_CHANGE)
-        metric = study->roles.items[role.of].baseline;
+        metric = study_compared(study, metric).before;
+    else if (role.statistic == STATISTIC_LOSS)
+        metric = study_compared(study, metric).now;
     double base = study->totals[column_of(metric, INCLUSIVE)];
     return base != 0 ? base : NAN;
 }
@@ -392,7 +462,10 @@ uint32_t study_cost_column(const struct study *study, uint32_t metric)
 {
     if (metric == NO_ID || !study->roles.items[study->roles.items[metric].of].adds_up)
         metric = study->first_metric;
-    else if (study->roles.items[metric].run == THIS_RUN)
+    else if (metric == study->loss)
+        metric = study_compared(study, metric).now;
+    else if (study->roles.items[metric].run == THIS_RUN &&
+             study->roles.items[metric].statistic != STATISTIC_IN_RUN)
         metric = study->roles.items[metric].of;
     if (metric == NO_ID)
         return NO_ID;

@@ -8,6 +8,7 @@
 #include "study/interval.h"
 #include "study/reduction.h"
 #include "study/selection.h"
+#include "study/series.h"
 #include "study/shape.h"
 
 /* The first run gives the rows their names and places; the others are compared with it. */
@@ -22,6 +23,9 @@ struct study_settings {
     struct interval_rules time;
     /* The metric to spread over the threads, or "" for the first one, or NULL. */
     const char *imbalance;
+    const struct series *series; /* or NULL */
+    /* In a series: a name that is about the metric to follow through the runs, or NULL. */
+    const char *followed;
     bool leads_with_time; /* or else cycles, rather than with the profile's first metric */
 };
 
@@ -33,6 +37,8 @@ void study_settings_free(struct study_settings *settings);
 enum statistic {
     STATISTIC_VALUE,
     STATISTIC_CHANGE,
+    STATISTIC_IN_RUN, /* of a series; per worker if it adds up */
+    STATISTIC_LOSS,
     STATISTIC_MINIMUM,
     STATISTIC_MEAN,
     STATISTIC_MAXIMUM,
@@ -41,7 +47,17 @@ enum statistic {
 
 static inline bool statistic_is_spread(enum statistic statistic)
 {
-    return statistic != STATISTIC_VALUE && statistic != STATISTIC_CHANGE;
+    return statistic >= STATISTIC_MINIMUM;
+}
+
+static inline bool statistic_is_of_series(enum statistic statistic)
+{
+    return statistic == STATISTIC_IN_RUN || statistic == STATISTIC_LOSS;
+}
+
+static inline bool statistic_is_change(enum statistic statistic)
+{
+    return statistic == STATISTIC_CHANGE || statistic == STATISTIC_LOSS;
 }
 
 /* What a metric of the study is; with a side, what a column is. Its name is made from this. */
@@ -73,6 +89,10 @@ struct study {
     uint32_t first_metric;   /* the one to sort by; NO_ID if there are none */
     uint32_t minimum;        /* the first of the four that spread a metric, or NO_ID */
     uint32_t measured_count; /* the runs' metrics; the later ones are the study's own */
+    /* In a series, a metric for each run follows this one, and then the ideal and the loss. */
+    uint32_t in_first_run;
+    uint32_t loss;   /* or NO_ID */
+    double *periods; /* by measured metric, where runs are compared */
     double *totals;
     text_list warnings; /* of all runs, and about comparing them */
 
@@ -112,19 +132,36 @@ static inline size_t study_width(const struct study *study)
 uint32_t study_find_metric(const struct study *study, const char *name);
 bool study_fail_on_metric(const struct study *study, const char *name, struct error *error);
 
-/* Whether a formula can name it by its place in the list. The spread comes and goes, so it stands
- * last and has no numbers. */
+/* Whether a formula can name it by its place in the list. The spread and the metrics of a series
+ * come and go, so they stand last and have no numbers. */
 static inline bool study_is_numbered(const struct study *study, uint32_t metric)
 {
     return !statistic_is_spread(study->roles.items[metric].statistic) &&
+           !statistic_is_of_series(study->roles.items[metric].statistic) &&
            !study->roles.items[metric].is_addition;
 }
 
 static inline bool study_is_change(const struct study *study, uint32_t column)
 {
     return column != CALLS_COLUMN &&
-           study->roles.items[column_metric(column)].statistic == STATISTIC_CHANGE;
+           statistic_is_change(study->roles.items[column_metric(column)].statistic);
 }
+
+/* A gain under scaling is no loss; any other change matters in both directions. */
+static inline bool study_minds_gains(const struct study *study)
+{
+    return !study->settings.series || study->settings.series->kind == SERIES_HISTORY;
+}
+
+/* The change or the loss of a metric, or of the one that it is about; NO_ID if it has none. */
+uint32_t study_change_of(const struct study *study, uint32_t metric);
+
+struct compared {
+    uint32_t before, now;
+};
+
+/* The metrics that a change or a loss lies between. */
+struct compared study_compared(const struct study *study, uint32_t change);
 
 /* Which way of a metric, or of the one that it is about, is the good one. */
 enum preference study_preference(const struct study *study, uint32_t metric);
@@ -153,3 +190,6 @@ void study_list_metric(struct study *study, uint32_t metric);
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_role role);
 /* Works out the study's own formulas for the metrics from `first` up to `end`. */
 void study_evaluate(const struct study *study, double *values, uint32_t first, uint32_t end);
+
+/* A new list up to that metric: it, and all that the study's own formulas read for it. */
+bool *study_mark_operands(const struct study *study, uint32_t metric);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "model/values.h"
+#include "study/chance.h"
 #include "study/study.h"
 
 #include <math.h>
@@ -95,12 +96,13 @@ struct row *flame_widest_child(struct view *view, struct row *row)
 double flame_change(const struct view *view, const struct row *row)
 {
     uint32_t column = study_cost_column(view->study, view->order.metric);
-    uint32_t baseline =
-        column == NO_ID ? NO_ID : view->study->roles.items[column_metric(column)].baseline;
-    if (baseline == NO_ID)
+    uint32_t metric = column == NO_ID ? NO_ID : study_change_of(view->study, column_metric(column));
+    if (metric == NO_ID ||
+        chance_explains(view->study, row->values, column_of(metric, column_side(column))))
         return 0;
-    double now = row->values[column];
-    double before = row->values[column_of(baseline, column_side(column))];
+    struct compared compared = study_compared(view->study, metric);
+    double now = row->values[column_of(compared.now, column_side(column))];
+    double before = row->values[column_of(compared.before, column_side(column))];
     double change = (now - before) / fmax(fabs(now), fabs(before));
     return isfinite(change) ? change : 0;
 }

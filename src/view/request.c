@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "study/loss.h"
 #include "study/study.h"
 #include "view/explore.h"
 
@@ -24,6 +25,7 @@ struct study *request_study(const struct request *request, const profile_list *p
     struct study_settings settings = request->study;
     if (settings.imbalance && !*settings.imbalance && request->metric)
         settings.imbalance = request->metric;
+    settings.followed = request->metric;
     bool needs_trace = names_trace(request->metric) || names_trace(settings.imbalance);
     array_each (definition, &settings.derive)
         needs_trace |= names_trace(*definition);
@@ -32,9 +34,16 @@ struct study *request_study(const struct request *request, const profile_list *p
     return study_new(profiles, &settings, earlier, progress, error);
 }
 
+bool request_follows_another(const struct request *request, const struct study *study)
+{
+    uint32_t subject =
+        study->loss != NO_ID && request->metric ? loss_find_subject(study, request->metric) : NO_ID;
+    return subject != NO_ID && subject != study->roles.items[study->loss].of;
+}
+
 static uint32_t usual_metric(const struct study *study)
 {
-    uint32_t change = NO_ID;
+    uint32_t change = study->loss;
     array_each (at, &study->listed) {
         struct metric_role role = study->roles.items[*at];
         if (role.statistic == STATISTIC_CHANGE &&
@@ -49,6 +58,8 @@ bool request_order(const struct request *request, const struct study *study, str
 {
     uint32_t metric =
         request->metric ? study_find_metric(study, request->metric) : usual_metric(study);
+    if (study->loss != NO_ID && metric == study->roles.items[study->loss].of)
+        metric = study->loss;
     *order = (struct order){metric, request->sort, request->reverse};
     return metric != NO_ID || !request->metric ||
            study_fail_on_metric(study, request->metric, error);

@@ -17,7 +17,12 @@ struct study *request_study(const struct request *request, const profile_list *p
                             const struct study *earlier, const struct progress *progress,
                             struct error *error);
 
-/* Without a metric of its own: the first one, or under a baseline its change. */
+/* Whether its metric is not the one that the study follows through a series, so that it needs a new
+ * study. */
+bool request_follows_another(const struct request *request, const struct study *study);
+
+/* Without a metric of its own: the first one, or under a baseline its change. In a series, a metric
+ * stands for its loss. */
 bool request_order(const struct request *request, const struct study *study, struct order *order,
                    struct error *error);
 

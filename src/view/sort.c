@@ -54,7 +54,7 @@ static struct ranked rank(const struct view *view, struct row *row, uint32_t col
 {
     const struct study *study = view->study;
     double value = column == NO_ID ? 0 : row->values[column];
-    if (column != NO_ID && study_is_change(study, column))
+    if (column != NO_ID && study_is_change(study, column) && study_minds_gains(study))
         value = fabs(value);
     /* Unknown values stay last when the list is turned round. */
     if (isnan(value))

@@ -321,9 +321,14 @@ struct row_facts row_facts(const struct view *view, const struct row *row)
     };
 }
 
+bool row_is_new_or_gone(const struct view *view, const struct row *row)
+{
+    return study_compares(view->study) && !(row->parts[THIS_RUN] && row->parts[BASELINE]);
+}
+
 const char *row_remark(const struct view *view, const struct row *row)
 {
-    if (study_compares(view->study) && !(row->parts[THIS_RUN] && row->parts[BASELINE]))
+    if (row_is_new_or_gone(view, row))
         return row->parts[THIS_RUN] ? " [new]" : " [gone]";
     if (row_part(row)->role == ROLE_UNPLACED)
         return " [no line]";
@@ -353,27 +358,37 @@ double row_cost(const struct view *view, const struct row *row)
 bool row_weight_is_change(const struct view *view)
 {
     uint32_t metric = view->order.metric;
-    return metric != NO_ID && view->study->roles.items[metric].statistic == STATISTIC_CHANGE &&
-           view->study->roles.items[metric].adds_up;
+    return metric != NO_ID && view->study->roles.items[metric].adds_up &&
+           statistic_is_change(view->study->roles.items[metric].statistic);
 }
 
 /* A graph may know a row's own cost and not its inclusive one. */
-static double size_in(const struct row *row, uint32_t metric)
+static double value_in(const struct row *row, uint32_t metric)
 {
     const double *sides = &row->values[column_of(metric, INCLUSIVE)];
     double value = isnan(sides[INCLUSIVE]) ? sides[EXCLUSIVE] : sides[INCLUSIVE];
-    return isnan(value) ? 0 : fabs(value);
+    return isnan(value) ? 0 : value;
 }
 
 double row_weight(const struct view *view, const struct row *row)
 {
-    return row_weight_is_change(view) ? size_in(row, view->order.metric) : row_cost(view, row);
+    if (!row_weight_is_change(view))
+        return row_cost(view, row);
+    double change = value_in(row, view->order.metric);
+    return study_minds_gains(view->study) ? fabs(change) : fmax(0, change);
 }
 
 double row_weight_bound(const struct view *view, const struct row *row)
 {
     if (!row_weight_is_change(view))
         return row_cost(view, row);
-    uint32_t subject = view->study->roles.items[view->order.metric].of;
-    return fmax(size_in(row, subject), size_in(row, view->study->roles.items[subject].baseline));
+    struct compared compared = study_compared(view->study, view->order.metric);
+    return fmax(fabs(value_in(row, compared.now)),
+                study_minds_gains(view->study) ? fabs(value_in(row, compared.before)) : 0);
+}
+
+uint32_t view_change_column(const struct view *view)
+{
+    uint32_t change = study_change_of(view->study, view->order.metric);
+    return change == NO_ID ? NO_ID : column_of(change, view_sort_side(view, INCLUSIVE));
 }

@@ -79,6 +79,9 @@ uint32_t view_sort_column(const struct view *view);
 /* Of that column; `otherwise` when sorting by name or by calls. */
 enum side view_sort_side(const struct view *view, enum side otherwise);
 
+/* The change or loss in the metric and side of the order, or NO_ID. */
+uint32_t view_change_column(const struct view *view);
+
 struct rows row_children(struct view *view, struct row *row);
 /* Only those made so far, in no set order. */
 struct rows row_known_children(const struct row *row);
@@ -110,6 +113,7 @@ static inline uint32_t row_depth(const struct view *view, const struct row *row)
 }
 
 struct row_facts row_facts(const struct view *view, const struct row *row);
+bool row_is_new_or_gone(const struct view *view, const struct row *row);
 /* What to put after the name, such as " [inlined]" or " [gone]", or "". */
 const char *row_remark(const struct view *view, const struct row *row);
 bool row_is_estimated(const struct view *view, const struct row *row, uint32_t column);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "report/gate_report.h"
 #include "ui/browser.h"
 #include "ui/cli/bus_error.h"
 #include "ui/cli/load_bar.h"
@@ -9,6 +10,7 @@
 #include "ui/cli/output.h"
 #include "ui/cli/session.h"
 #include "ui/term/terminal.h"
+#include "view/gate.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -55,6 +57,18 @@ static enum exit_status browse(struct session *session, struct error *error)
     return EXIT_DONE;
 }
 
+/* The verdict comes last in a log, but wrong usage is known before the report is printed. */
+static enum exit_status judge(struct session *session, struct gate *gate, struct error *error)
+{
+    if (!gate_judge(gate, &session->request, session->study,
+                    gate_parse_percent(session->options->fail_above), error))
+        return error->is_about_input ? EXIT_UNREADABLE : EXIT_USAGE;
+    if (gate->focus_is_empty)
+        array_push(&session->study->warnings,
+                   "--focus keeps no row, so --fail-above judges only the total");
+    return EXIT_DONE;
+}
+
 static enum exit_status open_and_show(struct options *options, struct error *error)
 {
     struct session session;
@@ -69,6 +83,9 @@ static enum exit_status open_and_show(struct options *options, struct error *err
         options->report.width = window.ws_col > NARROWEST_REPORT ? window.ws_col : NARROWEST_REPORT;
     options->load.progress = load_bar_start();
     enum exit_status status = session_open(&session, options, error);
+    struct gate gate = {0};
+    if (status == EXIT_DONE && options->fail_above)
+        status = judge(&session, &gate, error);
     load_bar_stop();
     if (status == EXIT_DONE && !options->wants_report)
         status = browse(&session, error);
@@ -77,6 +94,11 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     fflush(stdout);
     int write_problem = errno;
     tell_warnings(&session);
+    if (status == EXIT_DONE && gate.failed.count) {
+        gate_put_text(&gate, session.study, gate_parse_percent(options->fail_above), stderr);
+        status = EXIT_WORSE;
+    }
+    gate_free(&gate);
     session_close(&session);
     errno = write_problem;
     return status;
@@ -104,7 +126,7 @@ int main(int argc, char **argv)
         fail(&error, "cannot write the report: %s", strerror(errno));
         status = EXIT_UNREADABLE;
     }
-    if (status != EXIT_DONE)
+    if (status != EXIT_DONE && status != EXIT_WORSE)
         tell("", error.text);
     options_free(&options);
     return (int)status;

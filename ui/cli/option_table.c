@@ -5,9 +5,12 @@
 #include "study/interval.h"
 #include "study/lanes.h"
 #include "study/selection.h"
+#include "study/series.h"
 #include "ui/cli/options.h"
+#include "view/gate.h"
 #include "view/request.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_JOBS = 256 };
@@ -18,6 +21,16 @@ static const char *const view_names[VIEWS_AND_PAGES] = {"tree", "callers", "call
 static bool is_assignment(const char *text)
 {
     return strchr(text, '=') && text[0] != '=';
+}
+
+static bool is_sizes(const char *text)
+{
+    return series_count_sizes(text) > 0;
+}
+
+static bool is_percent(const char *text)
+{
+    return !isnan(gate_parse_percent(text));
 }
 
 /* clang-format off */
@@ -71,6 +84,11 @@ static const struct option_help table[] = {
     {"symbols", "FILE", "name addresses from kallsyms, System.map or nm output", TEXT(load.symbols)},
     {"root", "DIR", "look there for the binaries that a profile names", TEXT(load.root)},
     {"baseline", "PATH", "compare with another run; repeat for more files", TEXTS(baseline_paths)},
+    {"series", "[KIND]", "each PATH is a run: strong, weak or history", TEXT(series)},
+    {"sizes", "N,N,...", "the runs' numbers of workers, where files do not tell",
+     TEXT(sizes), .is_sound = is_sizes},
+    {"fail-above", "PERCENT", "exit with 3 if the cost grew by more, beyond its noise",
+     TEXT(fail_above), .is_sound = is_percent, .written = WRITTEN_NEVER},
     {"source-map", "OLD=NEW", "where the source files are now; may repeat",
      TEXTS(sources.maps), .is_sound = is_assignment, .written = WRITTEN_NEVER},
     {"source-dir", "DIR", "also look for source files there; may repeat",

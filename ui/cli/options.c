@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "study/series.h"
 
 #include <assert.h>
 #include <getopt.h>
@@ -109,7 +110,8 @@ static bool settle_view(struct options *options, const bool *given, struct error
         options->view = VIEW_FLAT;
     request->layout.kind = options->view < VIEW_KINDS ? options->view : VIEW_TREE;
     options->wants_report = given[position_of("report")] || report->hot_path ||
-                            report->depth != NO_ID || report->limit != NO_ID || report->width;
+                            report->depth != NO_ID || report->limit != NO_ID || report->width ||
+                            options->fail_above;
     options->report.folds_change = request->metric != NULL;
     if (options->view == PAGE_SUMMARY && report->format != REPORT_TEXT &&
         report->format != REPORT_JSON)
@@ -119,6 +121,20 @@ static bool settle_view(struct options *options, const bool *given, struct error
     if (request->focus && request->layout.kind == VIEW_TREE)
         return fail(
             error, "--focus is for flat, callers and callees; in the tree, use --zoom or --filter");
+    return true;
+}
+
+static bool check_comparison(const struct options *options, struct error *error)
+{
+    const char *series = options->series;
+    if (series && *series && series_kind_named(series) == SERIES_KINDS)
+        return fail(error, "--series takes strong, weak or history, not '%s'", series);
+    if (series && options->baseline_paths.count)
+        return fail(error, "--series has its first run as the baseline; leave --baseline out");
+    if (options->sizes && !series)
+        return fail(error, "--sizes is for --series");
+    if (options->fail_above && !series && !options->baseline_paths.count)
+        return fail(error, "--fail-above needs --baseline or --series=history");
     return true;
 }
 
@@ -175,7 +191,7 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
         array_push(&options->paths, arguments[optind++]);
     if (!options->paths.count)
         array_push(&options->paths, ".");
-    return !failed(error) && settle_view(options, given, error);
+    return !failed(error) && settle_view(options, given, error) && check_comparison(options, error);
 }
 
 void options_free(struct options *options)

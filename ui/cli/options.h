@@ -14,6 +14,7 @@ enum { PAGE_SUMMARY = VIEW_KINDS, VIEWS_AND_PAGES };
 struct options {
     bool wants_help, wants_version;
     text_list paths, baseline_paths;
+    const char *series, *sizes, *fail_above; /* or NULL */
     struct source_hints sources;
     struct load_options load;
     uint32_t view; /* under a page, the request is for the tree */

@@ -9,7 +9,9 @@
 #include "report/folded.h"
 #include "study/reduction.h"
 #include "study/selection.h"
+#include "study/series.h"
 #include "study/study.h"
+#include "ui/cli/runs.h"
 #include "view/request.h"
 #include "view/view.h"
 
@@ -39,24 +41,33 @@ static bool shows_no_places(const struct options *options)
     return !is_for_people(options) && options->view < VIEW_KINDS &&
            (report->format == REPORT_TEXT || report->format == REPORT_FOLDED) &&
            !(request->layout.kind == VIEW_FLAT && flat_opens) && !by_file &&
-           !options->baseline_paths.count &&
+           !options->baseline_paths.count && !options->series &&
            reduction_rules_equal(&request->study.reduction, &(struct reduction_rules){0}) &&
            request->layout.grouping != BY_ACTIVITY && request->layout.grouping != BY_INSTRUCTION &&
            selection_is_all(request->study.selection);
 }
 
-static bool load_run(struct session *session, const text_list *paths,
-                     const struct load_options *options, struct error *error)
+static enum exit_status open_series(struct session *session, struct error *error)
 {
-    struct profile *profile = load_profile(paths->items, paths->count, options, error);
-    if (!profile)
-        return false;
-    profile->path =
-        profile_string(profile, "%s%s%s%s", paths->items[0], paths->count > 1 ? " " : "",
-                       paths->count > 2 ? "... " : "", paths->count > 1 ? array_last(paths) : "");
-    array_push(&session->profiles, profile);
-    session->profile = session->profiles.items[THIS_RUN];
-    return true;
+    const struct options *options = session->options;
+    size_t count = session->profiles.count;
+    if (count < 2)
+        fail(error, "--series needs two runs or more, each a PATH");
+    else if (options->sizes && series_count_sizes(options->sizes) != count)
+        fail(error, "--sizes has %zu numbers for %zu runs", series_count_sizes(options->sizes),
+             count);
+    if (failed(error))
+        return EXIT_USAGE;
+    if (!series_arrange(&session->series, &session->profiles, series_kind_named(options->series),
+                        options->sizes, options->load.progress, error))
+        return EXIT_UNREADABLE;
+    if (options->fail_above && session->series.kind != SERIES_HISTORY) {
+        fail(error, "--fail-above is for a history, not for %s scaling; say --series=history",
+             series_kind_names[session->series.kind]);
+        return EXIT_USAGE;
+    }
+    session->request.study.series = &session->series;
+    return EXIT_DONE;
 }
 
 enum exit_status session_open(struct session *session, const struct options *options,
@@ -67,12 +78,14 @@ enum exit_status session_open(struct session *session, const struct options *opt
     struct load_options load = options->load;
     load.skips_lines = shows_no_places(options);
     load.skips_times = options->wants_report && !options->request.study.time.range;
-    if (!load_run(session, &options->paths, &load, error) ||
-        (options->baseline_paths.count &&
-         !load_run(session, &options->baseline_paths, &load, error)))
+    if (!runs_load(&session->profiles, options, &load, error))
         return EXIT_UNREADABLE;
 
     session->request = options->request;
+    enum exit_status status = options->series ? open_series(session, error) : EXIT_DONE;
+    if (status != EXIT_DONE)
+        return status;
+    session->profile = session->profiles.items[THIS_RUN];
     session->request.study.leads_with_time = is_for_people(options);
     bool lists_all = options->report.format == REPORT_JSON || options->report.format == REPORT_CSV;
     session->request.study.time.trace = lists_all                ? TRACE_ALWAYS
@@ -95,6 +108,7 @@ void session_close(struct session *session)
 {
     view_free(session->view);
     study_free(session->study);
+    series_free(&session->series);
     array_each (profile, &session->profiles)
         profile_free(*profile);
     array_free(&session->profiles);

@@ -3,13 +3,14 @@
 
 #include "ui/cli/options.h"
 
-enum exit_status { EXIT_DONE, EXIT_UNREADABLE, EXIT_USAGE };
+enum exit_status { EXIT_DONE, EXIT_UNREADABLE, EXIT_USAGE, EXIT_WORSE };
 
 struct session {
     const struct options *options;
     profile_list profiles;         /* by run */
     const struct profile *profile; /* the first of them */
     struct request request;        /* that of the options, whose lists it shares */
+    struct series series;          /* empty without --series */
     struct study *study;
     struct view *view;
 };

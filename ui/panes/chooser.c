@@ -84,6 +84,8 @@ static void lead_with(struct browser *browser, uint32_t metric)
     if (tab->sort == SORT_CALLS || tab->sort == SORT_NAME)
         tab->sort = SORT_DEFAULT;
     tabs_sort(browser);
+    /* In a series the study may be a new one, and a metric stands for its loss. */
+    metric = tab->view->order.metric;
     if (!browser->shown.are_chosen) {
         columns_choose(browser, NULL);
         return;

@@ -4,6 +4,9 @@
 #include "model/values.h"
 #include "present/number.h"
 #include "report/report.h"
+#include "study/chance.h"
+#include "study/noise.h"
+#include "study/series.h"
 #include "study/shape.h"
 #include "study/study.h"
 #include "ui/browser.h"
@@ -37,6 +40,11 @@ static void add_value(struct page *page, const struct view *view, const struct r
              unit && !isnan(value) ? " " : "", unit && !isnan(value) ? unit : "",
              *percent.text ? ", " : "", percent.text,
              row_is_estimated(view, row, column) ? ", estimated" : "");
+    double noise =
+        study_is_change(view->study, column) ? chance_noise(view->study, row->values, column) : 0;
+    if (noise > 0)
+        page_add(page, "    " NOISE_WORD, "up to %s either way",
+                 number_short(NOISE_DEVIATIONS * noise, unit).text);
 }
 
 static void add_values(struct page *page, const struct view *view, const struct row *row)
@@ -102,6 +110,22 @@ static void add_remarks(struct page *page, const struct profile *profile, const 
         page_add(page, "note", "%s", *caveat);
 }
 
+static void add_runs(struct page *page, const struct study *study)
+{
+    const struct series *series = study->settings.series;
+    page_heading(page, "Runs");
+    array_each (warning, &series->warnings)
+        page_add(page, "warning", "%s", *warning);
+    for (size_t at = 0; at < series->runs.count; at++) {
+        const struct profile *profile = study->runs[series_run_at(series, at)].loaded;
+        uint32_t workers = series->runs.items[at].workers;
+        page_add(page, "run", "#%zu %s, %u worker%s", at + 1, profile->path, workers,
+                 workers > 1 ? "s" : "");
+        array_each (warning, &profile->warnings)
+            page_add(page, "  warning", "%s", *warning);
+    }
+}
+
 static void add_profile(struct page *page, const struct profile *profile)
 {
     page_heading(page, "Profile");
@@ -126,7 +150,9 @@ void details_open(struct browser *browser)
     if (tab->cursor)
         add_row(page, tab->view, tab->cursor);
     add_remarks(page, browser->session->profile, "Notes");
-    if (study_compares(current_study(browser)))
+    if (current_study(browser)->settings.series)
+        add_runs(page, current_study(browser));
+    else if (study_compares(current_study(browser)))
         add_remarks(page, browser->session->profiles.items[BASELINE], "Notes on the baseline");
     add_profile(page, browser->session->profile);
 }

@@ -2,8 +2,10 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "findings/summary.h"
 #include "present/number.h"
+#include "report/summary_runs.h"
 #include "report/summary_words.h"
 #include "ui/diagnosis.h"
 #include "ui/evidence_jump.h"
@@ -119,12 +121,24 @@ static void draw_findings(struct sheet *sheet)
         draw_paragraph(sheet, 1, STYLE_PLAIN, summary_without_findings(summary), NO_ID);
 }
 
+static void draw_runs(struct sheet *sheet)
+{
+    path_list lines = summary_runs_lines(sheet->summary, clamp(COLS - 2, 1, COLS));
+    array_each (line, &lines) {
+        struct pen pen = pen_at(sheet, sheet->line++, 1);
+        paint(&pen, line == lines.items ? STYLE_TITLE : STYLE_PLAIN, *line);
+    }
+    sheet->line += lines.count > 0;
+    path_list_free(&lines);
+}
+
 static struct sheet draw_sheet(struct summary_pane *pane, const struct summary *summary,
                                struct area area)
 {
     struct sheet sheet = {pane, summary, .area = area};
     draw_paragraph(&sheet, 1, STYLE_TITLE, summary->extent, NO_ID);
     draw_shares(&sheet);
+    draw_runs(&sheet);
     draw_findings(&sheet);
     sheet.line += summary->notes.count > 0;
     array_each (note, &summary->notes)

@@ -1,0 +1,41 @@
+#include "report/gate_report.h"
+
+#include "base/array.h"
+#include "base/text.h"
+#include "present/number.h"
+#include "present/shorten.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_ROWS = 20 };
+
+static void put_growths(const growth_list *growths, const char *unit, FILE *out)
+{
+    for (size_t at = 0; at < growths->count && at < MOST_ROWS; at++) {
+        struct growth growth = growths->items[at];
+        double fraction = (growth.now - growth.before) / fabs(growth.before);
+        char *name = text_inert(growth.name ? shown_name(growth.name) : "Total");
+        fprintf(out, "%8s  %10s to %-10s  %s\n",
+                growth.before == 0 ? "new" : number_percent(fraction).text,
+                number_short(growth.before, unit).text, number_short(growth.now, unit).text, name);
+        free(name);
+    }
+    if (growths->count > MOST_ROWS)
+        fprintf(out, "  and %zu more\n", growths->count - MOST_ROWS);
+}
+
+void gate_put_text(const struct gate *gate, const struct study *study, double percent, FILE *out)
+{
+    if (!gate->failed.count)
+        return;
+    const struct metric *metric = &study->metrics.items[gate->metric];
+    char *name = text_inert(metric->name);
+    fprintf(out, "proftree: %s grew by more than %g%%, and by more than its noise:\n", name,
+            percent);
+    free(name);
+    put_growths(&gate->failed, metric->unit, out);
+    if (gate->blamed.count)
+        fputs("The own cost of these grew most:\n", out);
+    put_growths(&gate->blamed, metric->unit, out);
+}

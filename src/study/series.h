@@ -1,0 +1,55 @@
+/* Several runs of one program: at different sizes, or night after night. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/progress.h"
+#include "model/profile.h"
+#include "study/reduction.h"
+
+enum series_kind { SERIES_STRONG, SERIES_WEAK, SERIES_HISTORY, SERIES_KINDS };
+
+extern const char *const series_kind_names[SERIES_KINDS];
+
+struct series_run {
+    const char *label; /* the end of its path that tells it from the others */
+    uint32_t workers;
+    id_list counted; /* its threads without the helpers on a CPU; empty if it has none */
+};
+
+struct series {
+    enum series_kind kind;
+    bool is_guessed;
+    ARRAY(struct series_run) runs; /* by position: the smallest or the oldest first */
+    text_list warnings;
+};
+
+/* SERIES_KINDS if there is none of that name. */
+enum series_kind series_kind_named(const char *name);
+/* How many numbers of workers a list such as "1,2,4" has; 0 if it is no such list. */
+size_t series_count_sizes(const char *sizes);
+
+/* Puts the profiles, which come in the user's order, in that of a study's runs. SERIES_KINDS asks
+ * for a guess, and `sizes` is NULL or has one for each. Free it even if this fails. */
+bool series_arrange(struct series *series, profile_list *profiles, enum series_kind kind,
+                    const char *sizes, const struct progress *progress, struct error *error);
+void series_free(struct series *series);
+
+/* The last run leads a study, and the first is its baseline. */
+static inline uint32_t series_run_at(const struct series *series, size_t position)
+{
+    return (uint32_t)((position + 1) % series->runs.count);
+}
+
+static inline size_t series_position_of(const struct series *series, size_t run)
+{
+    return (run + series->runs.count - 1) % series->runs.count;
+}
+
+/* What a worker's cost in the first run is multiplied by to give the ideal one of a later run. */
+static inline double series_ideal_factor(const struct series *series, size_t position)
+{
+    return series->kind == SERIES_STRONG
+               ? (double)series->runs.items[0].workers / series->runs.items[position].workers
+               : 1;
+}

@@ -1,0 +1,28 @@
+/* Whether a run got worse by more than a script allows, and which rows are to blame. */
+#pragma once
+
+#include "base/array.h"
+#include "view/request.h"
+
+/* Names last as long as the profiles. */
+struct growth {
+    const char *name;
+    double before, now;
+};
+
+typedef ARRAY(struct growth) growth_list;
+
+struct gate {
+    uint32_t metric;    /* that grew */
+    growth_list failed; /* the total, whose name is NULL, and rows that the focus keeps */
+    growth_list blamed; /* the procedures whose own cost grew most, if the total failed */
+    bool focus_is_empty;
+};
+
+/* "5", "0.5%"; NaN for anything else. */
+double gate_parse_percent(const char *text);
+
+/* Of a study that compares. Free it even if this fails. */
+bool gate_judge(struct gate *gate, const struct request *request, struct study *study,
+                double percent, struct error *error);
+void gate_free(struct gate *gate);

@@ -1,0 +1,60 @@
+#include "ui/cli/runs.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "load/load.h"
+#include "load/separate_runs.h"
+#include "model/profile.h"
+
+static bool load_run(profile_list *profiles, const text_list *paths,
+                     const struct load_options *load, struct error *error)
+{
+    struct profile *profile = load_profile(paths->items, paths->count, load, error);
+    if (!profile)
+        return false;
+    profile->path =
+        profile_string(profile, "%s%s%s%s", paths->items[0], paths->count > 1 ? " " : "",
+                       paths->count > 2 ? "... " : "", paths->count > 1 ? array_last(paths) : "");
+    array_push(profiles, profile);
+    return true;
+}
+
+static bool load_sum(profile_list *profiles, const text_list *paths,
+                     const struct load_options *load, struct error *error)
+{
+    if (!load_run(profiles, paths, load, error))
+        return false;
+    if (paths_look_like_runs(paths, array_last(profiles)))
+        profile_warn(array_last(profiles),
+                     "%s look like separate runs, but are added up; --series compares them",
+                     array_last(profiles)->path);
+    return true;
+}
+
+static bool load_series(profile_list *profiles, const text_list *paths,
+                        const struct load_options *load, struct error *error)
+{
+    text_list runs = {0};
+    text_list files = {0};
+    array_each (path, paths)
+        array_push(path_serves_every_run(*path) ? &files : &runs, *path);
+    array_push(&files, NULL);
+    for (size_t at = 0; at < runs.count && !failed(error); at++) {
+        array_last(&files) = runs.items[at];
+        if (load_run(profiles, &files, load, error))
+            array_last(profiles)->path = runs.items[at];
+    }
+    array_free(&runs);
+    array_free(&files);
+    return !failed(error);
+}
+
+bool runs_load(profile_list *profiles, const struct options *options,
+               const struct load_options *load, struct error *error)
+{
+    if (options->series)
+        return load_series(profiles, &options->paths, load, error);
+    return load_sum(profiles, &options->paths, load, error) &&
+           (!options->baseline_paths.count ||
+            load_sum(profiles, &options->baseline_paths, load, error));
+}

@@ -1,0 +1,179 @@
+#include "ui/panes/runs_pane.h"
+
+#include "base/memory.h"
+#include "model/values.h"
+#include "present/columns.h"
+#include "present/number.h"
+#include "present/series_words.h"
+#include "present/wording.h"
+#include "study/loss.h"
+#include "study/series.h"
+#include "ui/browser.h"
+#include "ui/pane.h"
+#include "ui/term/keys.h"
+#include "ui/term/paint.h"
+#include "ui/term/theme.h"
+#include "view/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { AXIS_WIDTH = 10, WIDEST_SLOT = 14, LINES_BELOW = 3 };
+
+struct runs_pane {
+    struct browser *browser;
+    int chosen; /* a position */
+};
+
+struct plot {
+    struct runs_pane *pane;
+    const struct study *study;
+    const double *values;
+    enum side side;
+    const char *unit;
+    double top; /* the value of a full bar */
+    struct area area;
+};
+
+static double value_at(const struct plot *plot, int position)
+{
+    return loss_value_at(plot->study, plot->values, plot->side, (size_t)position);
+}
+
+static double ideal_at(const struct plot *plot, int position)
+{
+    return loss_ideal_at(plot->study, plot->values, plot->side, (size_t)position);
+}
+
+static void pick(void *state, uint32_t position)
+{
+    ((struct runs_pane *)state)->chosen = (int)position;
+}
+
+static void paint_centred(struct pen pen, enum style style, const char *text)
+{
+    if (paint_width(text) > pen_room(&pen))
+        return;
+    pen.x += (pen_room(&pen) - paint_width(text)) / 2;
+    paint(&pen, style, text);
+}
+
+/* The ideal line passes behind the bar, which leaves it a margin where there is room. */
+static void draw_run(const struct plot *plot, int position, int x, int width)
+{
+    const struct glyphs *glyphs = theme_glyphs();
+    int bottom = plot->area.top + plot->area.height - 1;
+    bool is_chosen = position == plot->pane->chosen;
+    double ideal = ideal_at(plot, position) / plot->top * plot->area.height;
+    if (ideal >= 0)
+        paint_fill(&(struct pen){bottom - clamp((int)ceil(ideal) - 1, 0, plot->area.height - 1), x,
+                                 x + width},
+                   STYLE_KEY, glyphs->rule);
+    double value = value_at(plot, position);
+    int eighths = value > 0 ? (int)fmax(1, round(8 * plot->area.height * (value / plot->top))) : 0;
+    int start = x + width / 4;
+    int end = x + width - (width < 4 ? width > 1 : width / 4);
+    for (int level = 0; level < plot->area.height; level++) {
+        if (eighths > 8 * level)
+            paint_fill(&(struct pen){bottom - level, start, end},
+                       is_chosen ? STYLE_HOT : STYLE_COOL,
+                       glyphs->upward[clamp(eighths - 8 * level, 0, 8)]);
+        browser_add_target(plot->pane->browser, x,
+                           &(struct pen){bottom - level, x + width, x + width},
+                           (struct click_target){.kind = TARGET_ITEM,
+                                                 .number = (uint32_t)position,
+                                                 .pick = pick,
+                                                 .state = plot->pane});
+    }
+    char *heading = series_heading(plot->study->settings.series, (size_t)position);
+    bool has_heading = paint_width(heading) < width;
+    paint_centred((struct pen){bottom + 1, x, x + width}, is_chosen ? STYLE_SELECTED : STYLE_TITLE,
+                  has_heading ? heading
+                  : is_chosen ? glyphs->pointer
+                              : "");
+    free(heading);
+    if (width >= AXIS_WIDTH)
+        paint_centred((struct pen){bottom + 2, x, x + width}, STYLE_PLAIN,
+                      number_short(value, plot->unit).text);
+}
+
+static void draw_chosen(const struct plot *plot, int y)
+{
+    const struct series *series = plot->study->settings.series;
+    int position = plot->pane->chosen;
+    struct series_run run = series->runs.items[position];
+    double loss = value_at(plot, position) - ideal_at(plot, position);
+    struct pen pen = {y, 1, COLS};
+    paint(&pen, STYLE_TITLE, number_short(value_at(plot, position), plot->unit).text);
+    paint_format(&pen, STYLE_KEY, "  %s ", theme_glyphs()->rule);
+    paint_format(&pen, STYLE_PLAIN, "%s %s  loss %s  in %s, %u worker%s",
+                 series->kind == SERIES_HISTORY ? "at first" : "ideal",
+                 number_short(ideal_at(plot, position), plot->unit).text,
+                 number_short(loss, plot->unit).text, run.label, run.workers,
+                 run.workers > 1 ? "s" : "");
+}
+
+static void draw(void *state, struct area area)
+{
+    struct runs_pane *pane = state;
+    const struct tab *tab = current_tab(pane->browser);
+    const struct study *study = tab->view->study;
+    const struct row *row = tab->cursor ? tab->cursor : &tab->view->root;
+    struct metric_role role = study->roles.items[study->loss];
+    struct plot plot = {pane,
+                        study,
+                        row->values,
+                        view_sort_side(tab->view, INCLUSIVE),
+                        study->metrics.items[role.of].unit,
+                        .area = {area.top + 1, area.height - 1 - LINES_BELOW}};
+    char *name = wording_of_row(tab->view, row, COLS / 3, theme_glyphs()->ellipsis);
+    paint_rule(area.top, "%s by run: %s %s%s", name, study->metrics.items[role.of].name,
+               column_side_name(column_of(0, plot.side)), role.adds_up ? ", per worker" : "");
+    free(name);
+    draw_chosen(&plot, area.top + area.height - 1);
+
+    int count = (int)study->run_count;
+    for (int position = 0; position < count; position++)
+        plot.top = fmax(plot.top, fmax(value_at(&plot, position), ideal_at(&plot, position)));
+    if (plot.area.height < 1 || !(plot.top > 0))
+        return;
+    paint_right(&(struct pen){plot.area.top + plot.area.height - 1, 0, COLS}, AXIS_WIDTH,
+                STYLE_FAINT, "0");
+    paint_right(&(struct pen){plot.area.top, 0, COLS}, AXIS_WIDTH, STYLE_FAINT,
+                number_short(plot.top, plot.unit).text);
+    int room = clamp(COLS - AXIS_WIDTH - 2, 1, COLS);
+    int shown = clamp(count, 1, room);
+    int first = clamp(pane->chosen - shown / 2, 0, count - shown);
+    int width = clamp(room / shown, 1, WIDEST_SLOT);
+    for (int at = 0; at < shown; at++)
+        draw_run(&plot, first + at, AXIS_WIDTH + 1 + at * width, width);
+}
+
+static bool act(void *state, enum action action)
+{
+    struct runs_pane *pane = state;
+    int count = (int)current_study(pane->browser)->run_count;
+    int step = action == ACTION_RIGHT || action == ACTION_PANE_DOWN ? 1
+               : action == ACTION_LEFT || action == ACTION_PANE_UP  ? count - 1
+                                                                    : 0;
+    pane->chosen = (pane->chosen + step) % count;
+    return step != 0;
+}
+
+static const struct hint hints[] = {
+    {ACTION_RIGHT, "pick a run"}, {ACTION_DOWN, "next row"}, {ACTION_THREADS, "close"}, {0}};
+static const struct pane_methods methods = {draw, act, hints, .free = free};
+
+bool runs_are_open(const struct browser *browser)
+{
+    return pane_state(browser->side_pane, &methods) != NULL;
+}
+
+void runs_toggle(struct browser *browser)
+{
+    struct runs_pane pane = {browser, (int)current_study(browser)->run_count - 1};
+    if (runs_are_open(browser))
+        pane_close(browser, &browser->side_pane);
+    else
+        pane_open(browser, &browser->side_pane, &methods, duplicate(&pane, 1, sizeof pane));
+}
