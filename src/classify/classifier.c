@@ -301,7 +301,8 @@ struct standing classifier_step(struct classifier *classifier, struct standing a
     const struct traits *traits = traits_of(classifier, procedure);
     struct standing standing = above;
     standing.marks = (above.marks | traits->marks) & ~(uint32_t)STANDS_IN_OWN_CODE;
-    if (above.marks & STANDS_IN_OWN_CODE && !above.site.line)
+    if (above.marks & STANDS_IN_OWN_CODE && !above.site.line &&
+        !classifier_is_system_file(classifier, site.file))
         standing.site = site;
     if (kind == KIND_ENTRY && !traits->has_rule)
         return standing;

@@ -103,6 +103,8 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
         if (!run_open(&study->runs[study->run_count++], loaded, reduced ? reduced : loaded,
                       selected, study->progress, error))
             return false;
+        if (study->interval->cut.items[run])
+            study->runs[run].cut = study->interval->cut.items[run];
     }
     array_each (warning, &study->interval->warnings)
         array_push(&study->warnings, *warning);

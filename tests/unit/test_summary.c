@@ -1,0 +1,332 @@
+/* Each rule on a run with the problem planted, and on its healthy twin. */
+#include "base/scan.h"
+#include "base/text.h"
+#include "tests/support/ask.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/planted.h"
+
+#define MPI "@libmpich.so.12"
+#define GOMP "@libgomp.so.1"
+#define LIBC "@libc.so.6"
+#define MASTER "main;GOMP_parallel" GOMP ";"
+#define FOLLOWER "start_thread" LIBC ";gomp_thread_start" GOMP ";"
+
+static const char *summary_of(const char *arguments)
+{
+    return printed("--view=summary --report=json %s", arguments);
+}
+
+static const char *summary_for(const char *lines)
+{
+    return summary_of(planted("run", lines));
+}
+
+/* Its line of the JSON, or "". */
+static const char *finding(const char *summary, unsigned position)
+{
+    const char *at = strstr(summary, "{\"kind\"");
+    for (; at && position; position--)
+        at = strstr(at + 1, "{\"kind\"");
+    return at ? keep(format_text("%.*s", (int)strcspn(at, "\n"), at)) : "";
+}
+
+/* In their order, each followed by a blank. */
+static const char *kinds(const char *summary)
+{
+    const char *all = "";
+    for (unsigned at = 0; *finding(summary, at); at++) {
+        const char *kind = finding(summary, at) + strlen("{\"kind\": \"");
+        all = keep(format_text("%s%.*s ", all, (int)strcspn(kind, "\""), kind));
+    }
+    return all;
+}
+
+static double number(const char *json, const char *key)
+{
+    const char *quoted = keep(format_text("\"%s\": ", key));
+    assert_contains(json, quoted);
+    return strtod(strstr(json, quoted) + strlen(quoted), NULL);
+}
+
+#define assert_kinds(summary, wanted) cr_assert_str_eq(kinds(summary), wanted, "%s", summary)
+
+static const char late_rank[] = "10/10 600 main:5;relax:20\n"
+                                "10/10 100 main:6;edge:30\n"
+                                "10/10 300 main:7;norm:40;PMPI_Allreduce" MPI "\n"
+                                "20/20 600 main:5;relax:20\n"
+                                "20/20 400 main:6;edge:30\n";
+
+Test(summary, an_imbalance_is_told_and_not_the_wait_that_it_causes)
+{
+    const char *summary = summary_for(late_rank);
+    assert_kinds(summary, "imbalance hotspot hotspot ");
+    assert_contains(
+        finding(summary, 0),
+        "\"name\": \"edge\", \"file\": \"app.c\", \"line\": 30, \"worker\": \"thread 20 (app)\"");
+    assert_contains(
+        finding(summary, 0),
+        "edge at app.c:30 takes 400 ms on thread 20 (app) and 250 ms on average. The others "
+        "wait for it in MPI_Allreduce at app.c:40; even work could save 150 ms.");
+    assert_near(number(finding(summary, 0), "share"), 0.15);
+    assert_near(number(summary, "load_balance"), 0.85);
+    assert_near(number(summary, "communication_efficiency"), 1);
+    assert_near(number(summary, "parallel_efficiency"), 0.85);
+}
+
+Test(summary, the_uneven_line_is_named_and_not_the_hottest)
+{
+    const char *summary = summary_for("10/10 600 main:5\n10/10 300 main:7;MPI_Barrier" MPI "\n"
+                                      "20/20 600 main:5\n20/20 300 main:6\n");
+    assert_contains(finding(summary, 0), "\"line\": 6,");
+}
+
+Test(summary, a_rank_that_began_as_its_launcher_counts_like_the_others)
+{
+    const char *lines = keep(format_text("20/20=hydra_pmi_proxy 1 execve" LIBC "\n%s", late_rank));
+    assert_contains(finding(summary_for(lines), 0), "on thread 20 (app) and 250 ms on average.");
+}
+
+Test(summary, phases_that_even_out_in_the_totals_are_each_told)
+{
+    const char *summary = summary_for("10/10 500 main;push\n10/10 100 main;solve\n"
+                                      "10/10 400 main;after_solve;MPI_Barrier" MPI "\n"
+                                      "20/20 100 main;push\n20/20 500 main;solve\n"
+                                      "20/20 400 main;after_push;MPI_Barrier" MPI "\n");
+    assert_kinds(summary, "imbalance imbalance hotspot hotspot ");
+    assert_contains(finding(summary, 0), "called from after_push; even work could save 200 ms");
+    assert_contains(finding(summary, 1), "called from after_solve");
+}
+
+Test(summary, a_balanced_run_is_said_to_be)
+{
+    const char *summary = summary_for("10/10 1000 main;relax\n20/20 980 main;relax\n"
+                                      "20/20 20 main;MPI_Barrier" MPI "\n");
+    assert_kinds(summary, "hotspot ");
+    assert_contains(summary, "The work is balanced: no worker has over 2% more than the mean.");
+}
+
+Test(summary, a_difference_within_the_noise_is_no_imbalance)
+{
+    const char *summary = summary_for("10/10 70 main;relax\n20/20 50 main;relax\n"
+                                      "20/20 1 main;MPI_Barrier" MPI "\n");
+    assert_kinds(summary, "hotspot ");
+    assert_contains(summary, "no more than the samples' noise");
+}
+
+Test(summary, helpers_make_no_imbalance)
+{
+    const char *summary =
+        summary_for("10/10 500 main;relax\n10/10 5 main;MPI_Barrier" MPI "\n"
+                    "10/11 500 start_thread" LIBC ";progress" MPI ";poll" LIBC "\n"
+                    "20/20 505 main;relax\n");
+    assert_kinds(summary, "hotspot ");
+    assert_near(number(summary, "workers"), 2);
+    assert_near(number(summary, "helpers"), 1);
+    assert_contains(summary, "mostly that of helpers");
+}
+
+Test(summary, threads_with_jobs_of_their_own_are_not_uneven)
+{
+    assert_kinds(
+        summary_for("10/10 900 main;solve\n10/11=logger 200 start_thread" LIBC ";compress\n"),
+        "hotspot hotspot ");
+}
+
+Test(summary, serial_work_is_told_once)
+{
+    const char *summary = summary_for("10/10 400 main:3;assemble:9\n"
+                                      "10/10 600 " MASTER "main._omp_fn.0;element\n"
+                                      "10/11 600 " FOLLOWER "main._omp_fn.0;element\n"
+                                      "10/11 400 " FOLLOWER "gomp_barrier_wait_end" GOMP "\n");
+    assert_kinds(summary, "serial hotspot ");
+    assert_contains(finding(summary, 0),
+                    "assemble at app.c:9 takes 400 ms on thread 10 (app) alone. "
+                    "Sharing that among 2 threads could save up to 200 ms.");
+    assert_near(number(finding(summary, 0), "share"), 0.2);
+}
+
+Test(summary, neither_the_loader_nor_another_process_is_a_teams_serial_work)
+{
+    assert_kinds(summary_for("10/10 300 _start@ld-linux.so.2;_dl_relocate_object@ld-linux.so.2\n"
+                             "10/10 600 " MASTER "main._omp_fn.0\n10/11 600 " FOLLOWER
+                             "main._omp_fn.0\n"
+                             "30/30=other 300 main;parse\n"),
+                 "hotspot hotspot hotspot ");
+}
+
+Test(summary, waste_names_the_routine_and_the_users_call)
+{
+    const char *const cases[][3] = {
+        {"PMPI_Sendrecv" MPI ";memcpy" LIBC, "communication",
+         "in MPI_Sendrecv, from step at app.c:12"},
+        {"pthread_mutex_lock" LIBC, "threading", "in pthread_mutex_lock, from step at app.c:12"},
+        {"__GI___libc_write" LIBC, "io", "in write, from step at app.c:12"},
+        {"cfree" LIBC, "memory", "in free, from step at app.c:12"},
+        {"cudaMemcpy@libcudart.so.12", "gpu", "in cudaMemcpy, from step at app.c:12"},
+        {"nanosleep" LIBC, "idle", "in nanosleep, from step at app.c:12"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *summary = summary_for(
+            keep(format_text("1/1 700 main;work\n1/1 300 main;step:12;%s\n", cases[i][0])));
+        assert_kinds(summary, keep(format_text("%s hotspot ", cases[i][1])));
+        assert_contains(finding(summary, 0), "\"name\": \"step\"");
+        assert_contains(finding(summary, 0), cases[i][2]);
+        assert_near(number(finding(summary, 0), "share"), 0.3);
+    }
+}
+
+Test(summary, waste_under_a_twentieth_is_not_told)
+{
+    assert_kinds(summary_for("1/1 960 main;work\n1/1 40 main;malloc" LIBC "\n"), "hotspot ");
+}
+
+Test(summary, starting_mpi_is_a_fault_only_where_it_dominates)
+{
+    const char *summary = summary_for("1/1 900 main;work\n1/1 100 main;PMPI_Init" MPI "\n");
+    assert_kinds(summary, "hotspot ");
+    assert_contains(summary, "100 ms is start-up");
+    assert_kinds(summary_for("1/1 500 main;work\n1/1 500 main;PMPI_Init" MPI "\n"),
+                 "communication hotspot ");
+}
+
+Test(summary, a_hot_spot_is_the_users_procedure_with_the_library_that_it_calls)
+{
+    const char *summary =
+        summary_for("1/1 800 main:2;decay:8;exp@libm.so.6\n1/1 200 main:2;decay:9\n");
+    assert_contains(finding(summary, 0),
+                    "decay takes 1.00 s, called from main. 80% of it is in exp, from app.c:8.");
+}
+
+Test(summary, hiding_changes_whom_a_finding_names_but_hides_no_waste)
+{
+    const char *path =
+        planted("run", "1/1 700 main;work\n1/1 300 main;step;wrapper;MPI_Send" MPI "\n");
+    const char *summary = summary_of(keep(format_text("--hide=MPI_|wrapper %s", path)));
+    assert_contains(finding(summary, 0), "\"kind\": \"communication\", \"name\": \"step\"");
+}
+
+Test(summary, a_selection_is_summed_up_by_itself)
+{
+    const char *summary = summary_of(keep(format_text("--thread=0 %s", planted("run", late_rank))));
+    assert_kinds(summary, "communication hotspot hotspot ");
+    assert_contains(summary, "\"efficiency\": null");
+}
+
+static const char *compared(const char *now, const char *before)
+{
+    return summary_of(
+        keep(format_text("--baseline=%s %s", planted("old", before), planted("new", now))));
+}
+
+Test(summary, a_change_is_told_only_beyond_the_noise)
+{
+    const char *before = "1/1 600 main;smooth\n1/1 200 main;project\n";
+    const char *slower = "1/1 600 main;smooth\n1/1 400 main;project\n";
+    assert_contains(finding(compared(slower, before), 0),
+                    "project takes 400 ms, against 200 ms in the baseline: 200 ms more.");
+    assert_kinds(compared(slower, before), "regression hotspot hotspot ");
+    assert_kinds(compared(before, slower), "improvement hotspot hotspot ");
+    assert_kinds(compared("1/1 600 main;smooth\n1/1 250 main;project\n", before),
+                 "hotspot hotspot ");
+    assert_kinds(compared("1/1 600 main;smooth\n1/1 200 main;renamed\n", before),
+                 "hotspot hotspot ");
+}
+
+Test(summary, flaws_of_the_recording_come_first_with_their_remedy)
+{
+    assert_contains(
+        finding(summary_for("1/1 16 main;work\n"), 0),
+        "With only 16 samples, a share may be off by 25 points. To mend that: perf record -F");
+    assert_contains(finding(summary_for("1/1 500 work\n"), 0), "--call-graph dwarf");
+    const char *stripped = summary_for("1/1 500 [unknown];[unknown]\n");
+    assert_kinds(stripped, "recording ");
+    assert_contains(stripped, "without symbols");
+}
+
+static const char *summary_of_calls(int calls)
+{
+    return summary_of(
+        scratch_text("out", keep(format_text("events: Ir\nfl=a.c\nfn=main\n1 9000000\ncfn=get\n"
+                                             "calls=%d 5\n2 12000000\nfn=get\n5 12000000\n",
+                                             calls))));
+}
+
+Test(summary, tiny_calls_need_millions_of_them)
+{
+    assert_contains(finding(summary_of_calls(3000000), 0),
+                    "get is called 3.00M times for 4 Ir each");
+    assert_kinds(summary_of_calls(3000), "hotspot hotspot ");
+}
+
+Test(summary, stored_statistics_show_an_uneven_loop_in_a_frame_that_waits)
+{
+    const char *path = scratch_text(
+        "experiment.xml",
+        "<HPCToolkitExperiment version=\"2.0\"><SecCallPathProfile i=\"0\" "
+        "n=\"a\"><SecHeader><MetricTable>"
+        "<Metric i=\"0\" n=\"T:Sum (I)\" v=\"final\" t=\"inclusive\" partner=\"1\"/>"
+        "<Metric i=\"1\" n=\"T:Sum (E)\" v=\"final\" t=\"exclusive\" partner=\"0\"/>"
+        "<Metric i=\"2\" n=\"T:Max (I)\" v=\"final\" t=\"inclusive\" partner=\"3\"/>"
+        "<Metric i=\"3\" n=\"T:Max (E)\" v=\"final\" t=\"exclusive\" partner=\"2\"/>"
+        "<Metric i=\"4\" n=\"T:Mean (I)\" v=\"final\" t=\"inclusive\" partner=\"5\"/>"
+        "<Metric i=\"5\" n=\"T:Mean (E)\" v=\"final\" t=\"exclusive\" partner=\"4\"/>"
+        "</MetricTable><FileTable><File i=\"1\" n=\"a.c\"/></FileTable><ProcedureTable>"
+        "<Procedure i=\"2\" n=\"main\"/><Procedure i=\"3\" "
+        "n=\"MPI_Barrier\"/></ProcedureTable></SecHeader>"
+        "<SecCallPathProfileData><M n=\"0\" v=\"400\"/><M n=\"2\" v=\"100\"/><M n=\"4\" v=\"100\"/>"
+        "<PF i=\"2\" n=\"2\" f=\"1\" l=\"1\"><M n=\"0\" v=\"400\"/><M n=\"1\" v=\"160\"/><M "
+        "n=\"2\" v=\"100\"/>"
+        "<S i=\"3\" l=\"7\"><M n=\"0\" v=\"160\"/><M n=\"1\" v=\"160\"/><M n=\"2\" v=\"100\"/><M "
+        "n=\"3\" v=\"100\"/></S>"
+        "<C i=\"4\" l=\"8\"><M n=\"0\" v=\"240\"/><PF i=\"5\" n=\"3\" l=\"0\"><M n=\"0\" "
+        "v=\"240\"/><M n=\"1\" v=\"240\"/></PF></C>"
+        "</PF></SecCallPathProfileData></SecCallPathProfile></HPCToolkitExperiment>");
+    const char *summary = summary_of(path);
+    assert_near(number(summary, "workers"), 4);
+    assert_contains(finding(summary, 0),
+                    "main at a.c:7 takes 100 T on the slowest worker and 40 T on average");
+}
+
+Test(summary, the_text_fits_a_log_and_shows_how_to_see_the_evidence)
+{
+    const char *text = printed("--view=summary %s", planted("run", late_rank));
+    assert_contains(
+        text, "compute         85.0% #################       load balance               85.0%\n");
+    assert_contains(
+        text,
+        "\n 15%  Imbalance  edge at app.c:30 takes 400 ms on thread 20 (app) and 250 ms on\n");
+    assert_contains(text, "proftree --report=text --view=flat");
+}
+
+/* The JSON's list of arguments as a line for `printed`. No fixture has a quote in a name. */
+static const char *command_in(const char *line)
+{
+    const char *list = strstr(line, "\"command\": [");
+    if (!list)
+        return NULL;
+    char *command = keep(format_text("%s", list + strlen("\"command\": [")));
+    strstr(command, "\"]}")[1] = '\0';
+    char *out = command;
+    for (const char *at = command; *at; at++) {
+        at += starts_with(at, ", \"") || *at == '\\';
+        *out++ = *at == '"' ? '\'' : *at;
+    }
+    *out = '\0';
+    return command;
+}
+
+Test(summary, every_fixture_has_one_whose_evidence_can_be_printed)
+{
+    const path_list *cases = fixture_cases();
+    unsigned commands = 0;
+    array_each (each, cases) {
+        const char *summary = summary_of(*each);
+        for (unsigned at = 0; *finding(summary, at); at++) {
+            const char *command = command_in(finding(summary, at));
+            commands += command != NULL;
+            if (command)
+                assert_contains(printed("%s", command), "Total");
+        }
+    }
+    cr_assert_gt(commands, cases->count);
+}
