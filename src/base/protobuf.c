@@ -52,7 +52,8 @@ enum wire_status wire_read_field(struct bytes *rest, struct wire_field *field)
     struct bytes after = *rest;
     uint64_t key;
     enum wire_status status = wire_read_varint(&after, &key);
-    *field = (struct wire_field){key >> TYPE_BITS, key & ((1U << TYPE_BITS) - 1), .bytes.at = rest->at};
+    *field =
+        (struct wire_field){key >> TYPE_BITS, key & ((1U << TYPE_BITS) - 1), .bytes.at = rest->at};
     if (status != WIRE_READ)
         return status;
     status = field->number ? read_value(&after, field) : WIRE_BROKEN;

@@ -49,7 +49,9 @@ const struct finding_words finding_words[FINDING_KINDS] = {
 
 /* A cause comes before its symptoms: each rule leaves less waiting for the next to explain. */
 static void (*const rules[])(struct inquiry *inquiry) = {
-recording_find, change_find, scaling_find, turns_find, serial_find, imbalance_find, stored_imbalance_find, overhead_find, sleep_find, gpu_find, calls_find, hotspot_find, blind_spots_find,
+    recording_find, change_find,           scaling_find,     turns_find, serial_find,
+    imbalance_find, stored_imbalance_find, overhead_find,    sleep_find, gpu_find,
+    calls_find,     hotspot_find,          blind_spots_find,
 };
 
 /* The request's, or the one that this is about, if it was measured and adds up; else NO_ID. */

@@ -113,6 +113,25 @@ static void sum_upward(struct merger *merger)
     }
 }
 
+/* An outer loop gives up the whole of an inner one, before that gives up those within it. */
+static void leave_inner_loops_out(struct merger *merger)
+{
+    struct tally *tally = &merger->charged;
+    const struct scope *nodes = merger->nodes.items;
+
+    for (uint32_t node = 1; node < merger->nodes.count; node++) {
+        uint32_t parent = nodes[node].parent;
+        if (nodes[node].kind != KIND_LOOP || nodes[parent].kind != KIND_LOOP)
+            continue;
+        for (uint32_t next = tally_last(tally, node); next;) {
+            struct tally_entry entry = tally->entries.items[next - 1];
+            if (column_side(entry.column) == EXCLUSIVE)
+                tally_add(tally, entry.thread, parent, entry.column, -entry.value);
+            next = entry.previous_plus_one;
+        }
+    }
+}
+
 uint32_t *merger_commit_shape(struct merger *merger)
 {
     plant_root(merger);
@@ -144,6 +163,7 @@ void merger_commit(struct merger *merger)
     plant_root(merger);
     spread_charges(merger);
     sum_upward(merger);
+    leave_inner_loops_out(merger);
     if (!profile_within_limits(merger->profile))
         tally_free(&merger->charged);
     array_each (entry, &merger->stored.entries)

@@ -20,8 +20,8 @@ struct merger {
 /* The child of scope.parent that equals the scope; made if there is none. */
 uint32_t merger_child(struct merger *merger, struct scope scope);
 
-/* A cost measured at the node itself. It becomes exclusive up to the nearest frame, and inclusive
- * up to the total. */
+/* A cost measured at the node itself. It becomes exclusive up to the nearest frame, though not
+ * from a loop to the loop around it, and inclusive up to the total. */
 void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
                    double cost);
 

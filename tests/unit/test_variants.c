@@ -18,6 +18,7 @@ static const struct sample {
     enum text_kind kind;
     const char *word; /* in the name of a row */
 } samples[] = {
+    {"caliper/ranks", "profile.cali", PLAIN, "relax"},
     {"callgrind/calls", "callgrind.out.41", PLAIN, "small"},
     {"callgrind/cachegrind", "cachegrind.out.45", PLAIN, "main"},
     {"callgrind/converter", "script.callgrind", PLAIN, "len"},

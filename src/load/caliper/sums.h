@@ -13,7 +13,7 @@ struct cali_metric {
     enum cost_kind kind;
     const char *unit;
     uint64_t last_record[SIDES]; /* that had a value for it */
-    uint32_t number; /* in the profile, or NO_ID */
+    uint32_t number;             /* in the profile, or NO_ID */
 };
 
 /* The records of one file that tell one rank, or none. */
@@ -30,7 +30,7 @@ struct cali_sums {
     ARRAY(struct cali_metric) metrics;
     ARRAY(struct source) sources;
     struct index metric_index, source_index;
-    struct tally stored;       /* by source and by cali_metric */
+    struct tally stored;      /* by source and by cali_metric */
     struct map has_exclusive; /* by file and metric */
     uint64_t records;
 };

@@ -13,20 +13,13 @@ enum { SPARSE = 1, DENSE = 3 };
 enum { WORD = 8, PIECE_OFFSET_AT = WORD, PIECE_SIZE_AT = 2 * WORD, PIECE_BYTES = 3 * WORD };
 
 static const struct value_type types[] = {
-    {"DOUBLE", VALUE_REAL, 8, FOLD_SUM},
-    {"FLOAT", VALUE_REAL, 8, FOLD_SUM},
-    {"MINDOUBLE", VALUE_REAL, 8, FOLD_LEAST},
-    {"MAXDOUBLE", VALUE_REAL, 8, FOLD_GREATEST},
-    {"UINT64", VALUE_UNSIGNED, 8, FOLD_SUM},
-    {"UNSIGNED INTEGER", VALUE_UNSIGNED, 8, FOLD_SUM},
-    {"UINT32", VALUE_UNSIGNED, 4, FOLD_SUM},
-    {"UINT16", VALUE_UNSIGNED, 2, FOLD_SUM},
-    {"UINT8", VALUE_UNSIGNED, 1, FOLD_SUM},
-    {"INT64", VALUE_SIGNED, 8, FOLD_SUM},
-    {"INTEGER", VALUE_SIGNED, 8, FOLD_SUM},
-    {"SIGNED INTEGER", VALUE_SIGNED, 8, FOLD_SUM},
-    {"INT32", VALUE_SIGNED, 4, FOLD_SUM},
-    {"INT16", VALUE_SIGNED, 2, FOLD_SUM},
+    {"DOUBLE", VALUE_REAL, 8, FOLD_SUM},      {"FLOAT", VALUE_REAL, 8, FOLD_SUM},
+    {"MINDOUBLE", VALUE_REAL, 8, FOLD_LEAST}, {"MAXDOUBLE", VALUE_REAL, 8, FOLD_GREATEST},
+    {"UINT64", VALUE_UNSIGNED, 8, FOLD_SUM},  {"UNSIGNED INTEGER", VALUE_UNSIGNED, 8, FOLD_SUM},
+    {"UINT32", VALUE_UNSIGNED, 4, FOLD_SUM},  {"UINT16", VALUE_UNSIGNED, 2, FOLD_SUM},
+    {"UINT8", VALUE_UNSIGNED, 1, FOLD_SUM},   {"INT64", VALUE_SIGNED, 8, FOLD_SUM},
+    {"INTEGER", VALUE_SIGNED, 8, FOLD_SUM},   {"SIGNED INTEGER", VALUE_SIGNED, 8, FOLD_SUM},
+    {"INT32", VALUE_SIGNED, 4, FOLD_SUM},     {"INT16", VALUE_SIGNED, 2, FOLD_SUM},
     {"INT8", VALUE_SIGNED, 1, FOLD_SUM},
 };
 
@@ -111,8 +104,9 @@ static bool open_compressed(struct matrix *matrix, struct bytes rest, struct err
     for (size_t row = 0; row < matrix->rows; row++) {
         uint64_t size = piece_field(matrix, row, PIECE_SIZE_AT);
         used += size;
-        if (size && (!bytes_hold(matrix->payload, piece_field(matrix, row, PIECE_OFFSET_AT), size, 1) ||
-                     used > matrix->payload.size))
+        if (size &&
+            (!bytes_hold(matrix->payload, piece_field(matrix, row, PIECE_OFFSET_AT), size, 1) ||
+             used > matrix->payload.size))
             return archive_fail(matrix->archive, matrix->pieces + row * PIECE_BYTES, error,
                                 "damaged: row %zu does not fit into %s", row, matrix->data->name);
     }

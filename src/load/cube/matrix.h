@@ -30,7 +30,8 @@ struct matrix {
 bool matrix_open(struct matrix *matrix, const struct member *index, const struct member *data,
                  struct error *error);
 
-/* NULL if the row is all zeros, or cannot be read. `spare` has room for a row of the widest type. */
+/* NULL if the row is all zeros, or cannot be read. `spare` has room for a row of the widest type.
+ */
 const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
                                 unsigned char *spare, struct error *error);
 double matrix_value(const struct matrix *matrix, const unsigned char *row, size_t column);

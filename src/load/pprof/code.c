@@ -106,7 +106,9 @@ static void add_frame(struct reader *reader, struct code_location *location, str
 
     struct procedure procedure =
         (function.home ? function_with_id(reader, function.home) : function).procedure;
-    procedure.name = procedure.name ? procedure.name : name_after_module(profile, module);
+    /* A kept frame that had no name is told by its variant. */
+    if (!procedure.name && !procedure.variant)
+        procedure.name = name_after_module(profile, module);
     procedure.module = module;
     array_push(&reader->code->steps,
                (struct scope){0, is_first ? kind : KIND_INLINED,

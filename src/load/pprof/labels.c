@@ -13,7 +13,8 @@ static name_id find_key(struct proto *proto)
     size_t best = COUNT_OF(keys);
     struct wire_field sample;
     struct wire_field label;
-    for (struct bytes rest = proto->all; best && proto_next_of(proto, &rest, PROFILE_SAMPLE, &sample);)
+    for (struct bytes rest = proto->all;
+         best && proto_next_of(proto, &rest, PROFILE_SAMPLE, &sample);)
         while (proto_next_of(proto, &sample.bytes, SAMPLE_LABEL, &label)) {
             const char *key = proto_text_in(proto, label.bytes, LABEL_KEY);
             for (size_t i = 0; i < best; i++)

@@ -1,0 +1,102 @@
+/* The values follow from the lines of tests/fixtures/caliper. */
+#include "tests/support/ask.h"
+#include "tests/support/shell.h"
+
+#define REDUCE "main > norm (p=2, scaled) > Allreduce"
+
+static const char *edited(const char *file, const char *script)
+{
+    const char *path = scratch_text("edited.cali", "");
+    cr_assert_eq(shell("sed '%s' %s/caliper/%s >%s", script, FIXTURES, file, path).status, 0);
+    return path;
+}
+
+Test(caliper, exclusive_records_of_one_path_add_up)
+{
+    const struct answer *answer = ask("caliper/ranks");
+    cr_assert_str_eq(answer->format, "caliper");
+    cr_assert_eq(answer->metrics.count, 1);
+    assert_near(total(answer, "time"), 21.25);
+    assert_near(inclusive(answer, "main", "time"), 21);
+    assert_near(exclusive(answer, "main > relax", "time"), 12);
+    assert_near(calls(answer, "main > relax"), 10);
+    assert_near(inclusive(answer, "<no region>", "time"), 0.25);
+    assert_contains(answer->facts, "Caliper: cali.channel: runtime-profile");
+}
+
+Test(caliper, ranks_are_in_numeric_order_and_mpi_is_known_by_its_attribute)
+{
+    cr_assert_eq(ask("caliper/ranks")->threads, 2);
+    assert_near(exclusive(ask("--thread=0 caliper/ranks"), REDUCE, "time"), 6.5);
+    assert_near(exclusive(ask("--rank=10 caliper/ranks"), REDUCE, "time"), 0.5);
+    assert_near(exclusive(ask("--group-by=activity caliper/ranks"), "communication", "time"), 7);
+}
+
+Test(caliper, spot_is_inclusive_and_its_time_series_is_passed_over)
+{
+    const struct answer *answer = ask("caliper/spot");
+    assert_near(total(answer, "time"), 40);
+    assert_near(exclusive(answer, "main", "time"), 3.75);
+    assert_near(inclusive(answer, "main > step", "time"), 36);
+    assert_near(calls(answer, "main"), NAN);
+    assert_near(inclusive(answer, "main > step > relax", "Max time/rank"), 9);
+    assert_near(inclusive(answer, "main > relax", "Avg time/rank"), 0.25);
+    assert_near(inclusive(ask("--view=flat caliper/spot"), "relax", "Max time/rank"), NAN);
+}
+
+Test(caliper, the_ranks_of_a_sum_come_from_the_globals_or_else_the_counts)
+{
+    const char *summary = "--view=summary --report=json";
+    assert_contains(printed("%s caliper/spot", summary), "\"threads\": 1, \"workers\": 4");
+    const char *sized = edited("spot/run.cali", "s/executablepath/jobsize/; s,/home/me/heat,5,");
+    assert_contains(printed("%s %s", summary, sized), "\"workers\": 5");
+}
+
+Test(caliper, a_call_path_replaces_the_regions_and_a_sample_extends_them)
+{
+    const struct answer *answer = ask("caliper/samples");
+    assert_near(inclusive(answer, "main > relax", "time"), 1.5);
+    assert_near(inclusive(answer, "phase > relax", "count"), 100);
+    assert_near(exclusive(ask("--group-by=line caliper/samples"), "heat.c:9", "time"), 0.5);
+}
+
+Test(caliper, nanoseconds_become_seconds_and_a_kernel_is_a_frame)
+{
+    const struct answer *answer = ask("caliper/gpu");
+    assert_near(total(answer, "time"), 5);
+    assert_near(exclusive(answer, "main > cudaLaunchKernel > stencil", "cupti.activity.duration"),
+                3);
+    assert_near(exclusive(answer, "main > cudaMemcpy > memcpy", "cupti.activity.duration"), 0.25);
+}
+
+Test(caliper, a_file_for_each_rank_is_one_run)
+{
+    shell("cd %s && grep -v data=10= %s/caliper/ranks/profile.cali >a.cali && "
+          "grep -v data=2= %s/caliper/ranks/profile.cali >b.cali",
+          scratch_folder(), FIXTURES, FIXTURES);
+    cr_assert_str_eq(printed("--report=csv --imbalance %s", scratch_folder()),
+                     printed("--report=csv --imbalance caliper/ranks"));
+    cr_assert_str_empty(ask("%s", scratch_folder())->warnings);
+}
+
+Test(caliper, a_cut_file_opens_with_a_warning)
+{
+    const struct answer *answer = ask("%s", edited("ranks/profile.cali", "20,$d"));
+    assert_near(total(answer, "time"), 10.75);
+    assert_contains(answer->warnings, "it may be truncated");
+}
+
+Test(caliper, damage_is_refused_with_its_line_and_cause)
+{
+    static const char *const cases[][2] = {
+        {"17s/ref=31/ref=77/", "edited.cali:17: node 77 is used before it is defined"},
+        {"17s/=4$//", "edited.cali:17: 4 attributes, but 3 values"},
+        {"17s/=4$/=4x/", "edited.cali:17: '4x' is no value for sum#sum#time.duration"},
+        {"17s/data=10/data=-1/", "edited.cali:17: '-1' is no rank"},
+        {"17s/attr=16/attr=40/", "edited.cali:17: node 40 is used as an attribute, but is none"},
+        {"11s/id=40,//", "edited.cali:11: a node without an id or an attribute"},
+        {"/=ctx/d", "no record has a time, a count or another cost"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(refusal("%s", edited("ranks/profile.cali", cases[i][0])), cases[i][1]);
+}

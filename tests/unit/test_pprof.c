@@ -1,0 +1,147 @@
+/* Reading, with values that follow from tests/fixtures/pprof/generate; and keeping a run. */
+#include "tests/support/ask.h"
+#include "tests/support/shell.h"
+
+#define RELAX "main.main > main.relax"
+
+Test(pprof, the_last_type_leads_and_lines_of_one_location_are_inlined)
+{
+    const struct answer *answer = ask("pprof/cpu");
+    cr_assert_str_eq(answer->format, "pprof");
+    cr_assert_str_eq(answer->metrics.items[0].name, "cpu");
+    assert_near(total(answer, "cpu"), 3.55e9);
+    assert_near(inclusive(answer, RELAX, "samples"), 340);
+    assert_near(exclusive(answer, RELAX, "samples"), 100);
+    cr_assert_str_eq(row_at(answer, RELAX " > main.norm")->kind, "inlined");
+    assert_near(exclusive(ask("--group-by=line pprof/cpu"), "app.go:21", "samples"), 140);
+    assert_contains(answer->facts,
+                    "pprof: recorded: 1970-01-02 00:00:00 UTC\npprof: duration: 2.5 s");
+    assert_contains(answer->facts, "a comment");
+}
+
+Test(pprof, frames_without_a_name_get_one)
+{
+    const struct answer *answer = ask("pprof/cpu");
+    assert_near(inclusive(answer, "main.main > [libc.so.6]", "samples"), 8);
+    assert_near(inclusive(answer, "main.main > <unknown>", "samples"), 4);
+    assert_near(inclusive(answer, "main.main > grid::sweep(int)", "samples"), 2);
+    assert_near(inclusive(answer, "<no stack>", "samples"), 1);
+}
+
+Test(pprof, threads_are_labels_of_text_or_numbers)
+{
+    cr_assert_eq(ask("pprof/cpu")->threads, 3);
+    assert_near(total(ask("--thread=2 pprof/cpu"), "samples"), 212);
+    assert_near(total(ask("--thread=0 pprof/dropped"), "samples"), 3);
+}
+
+Test(pprof, a_difference_keeps_its_signs_and_its_default_type)
+{
+    const struct answer *answer = ask("pprof/difference");
+    cr_assert_str_eq(answer->metrics.items[0].name, "inuse_space");
+    assert_near(total(answer, "inuse_space"), -3000);
+    assert_near(inclusive(answer, RELAX, "inuse_objects"), -5);
+}
+
+Test(pprof, dropped_frames_leave_their_cost_with_the_caller)
+{
+    const struct answer *answer = ask("pprof/dropped");
+    assert_near(exclusive(answer, "main.main", "samples"), 1 + 8);
+    assert_near(exclusive(answer, RELAX, "samples"), 4 + 16);
+    assert_near(exclusive(answer, "sort.Sort > main.less", "samples"), 2);
+}
+
+/* One type, "n", and then these fields. */
+#define REFUSAL_OF(fields)                                                                         \
+    refusal("%s", scratch_bytes("bad.pb", "\x0a\x02\x08\x01\x32\x00\x32\x01n" fields,              \
+                                9 + sizeof(fields) - 1))
+
+Test(pprof, damage_is_refused_with_its_byte_and_cause)
+{
+    assert_contains(REFUSAL_OF("\x12\x04\x08\x07\x10\x01"),
+                    "byte 9: location 7 is used, but not defined");
+    assert_contains(REFUSAL_OF("\x12\x04\x10\x01\x10\x01"), "a sample has 2 values for 1 types");
+    assert_contains(REFUSAL_OF("\x22\x06\x08\x01\x22\x02\x08\x09"), "function 9 is used");
+    assert_contains(REFUSAL_OF("\x2a\x04\x08\x01\x10\x05"), "string 5 is used, but the file has 2");
+    assert_contains(REFUSAL_OF("\x12\x09\x10"), "byte 9: truncated");
+    assert_contains(REFUSAL_OF("\x12\x02\x0a\x05"), "a field does not fit into its message");
+}
+
+Test(pprof, older_formats_are_refused_by_name)
+{
+    const uint64_t words[] = {0, 3, 0, 10000, 0};
+    assert_contains(refusal("%s", scratch_bytes("cpu", words, sizeof words)), "gperftools");
+    assert_contains(refusal("%s", scratch_text("heap", "heap profile: 1: 8 [1: 8] @ heap/2\n")),
+                    "pprof -proto");
+}
+
+/* These two files are as commit fa42373 wrote them. */
+Test(kept, a_stored_database_opens_with_its_loops_lines_and_ranks)
+{
+    const struct answer *answer = ask("pprof/kept/run.pb.gz");
+    const char *loop = "<program root> > main > solve > loop at heat.c:31";
+    assert_near(total(answer, "CPUTIME (sec)"), 64e9);
+    assert_near(total(answer, "cycles"), 500);
+    assert_near(inclusive(answer, loop, "CPUTIME (sec)"), 60e9);
+    assert_near(exclusive(answer, loop, "CPUTIME (sec)"), 8e9);
+    assert_near(exclusive(ask("--group-by=line pprof/kept"), "norm.h:4", "CPUTIME (sec)"), 4e9);
+    assert_near(total(ask("--rank=10 pprof/kept"), "CPUTIME (sec)"), 33e9);
+}
+
+Test(kept, a_stored_report_opens_with_its_calls_activities_and_facts)
+{
+    const struct answer *answer = ask("pprof/kept-calls");
+    assert_near(calls(answer, "main > relax"), 10);
+    assert_contains(answer->facts, "Caliper: cali.channel: runtime-profile");
+    assert_near(exclusive(ask("--group-by=activity pprof/kept-calls"), "communication", "time"),
+                7e9);
+}
+
+static const char *kept(const char *arguments)
+{
+    const char *path = scratch_text("kept.pb.gz", "");
+    cr_assert_eq(
+        shell("cd %s && %s --report=pprof %s >%s", FIXTURES, PROGRAM, arguments, path).status, 0);
+    return path;
+}
+
+Test(kept, a_run_does_not_differ_from_its_kept_self)
+{
+    static const char *const runs[] = {"hpctoolkit-db/ranks", "hpctoolkit-xml/raw", "stacks/perf",
+                                       "cube/ranks",          "caliper/samples",    "pprof/cpu",
+                                       "pprof/difference"};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        const struct answer *answer = ask("--baseline=%s %s", kept(runs[i]), runs[i]);
+        const char *change = keep(format_text("%s change", answer->metrics.items[0].name));
+        array_each (row, &answer->rows) {
+            cr_expect_lt(fabs(inclusive(answer, row->path, change)), 1e-9, "%s: %s", runs[i],
+                         row->path);
+            cr_expect_lt(fabs(exclusive(answer, row->path, change)), 1e-9, "%s: %s", runs[i],
+                         row->path);
+        }
+    }
+}
+
+Test(kept, a_frame_without_a_name_stays_so)
+{
+    const char *path = scratch_text("nameless.cali", "");
+    shell("sed s/data=relax/data=/ %s/caliper/ranks/profile.cali >%s", FIXTURES, path);
+    assert_near(inclusive(ask("%s", kept(path)), "main > ", "time"), 12e9);
+}
+
+Test(kept, hiding_and_the_selection_are_kept_and_the_sort_metric_leads)
+{
+    const struct answer *answer =
+        ask("%s", kept("--rank=0 --hide=relax --metric=bytes_sent cube/ranks"));
+    cr_assert_str_eq(answer->metrics.items[0].name, "bytes_sent");
+    cr_assert_eq(answer->threads, 1);
+    assert_near(exclusive(answer, "heat > main > solve", "time"), 12e9);
+}
+
+Test(kept, a_graph_says_that_its_stacks_are_estimates)
+{
+    const struct answer *graph = ask("callgrind/calls");
+    const struct answer *answer = ask("%s", kept("callgrind/calls"));
+    assert_near(answer->metrics.items[0].total, graph->metrics.items[0].total);
+    assert_contains(answer->caveats, "its stacks are estimates");
+}
