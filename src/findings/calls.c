@@ -22,7 +22,7 @@ static const double many_calls = 1e6;
  * timer around each call costs far more than the call. */
 static double tiny_cost(const struct survey *survey)
 {
-    enum { SAMPLED_NANOSECONDS = 25, TIMED_NANOSECONDS = 1500, INSTRUCTIONS = 40, CYCLES = 60 };
+    enum { SAMPLED_NANOSECONDS = 15, TIMED_NANOSECONDS = 1500, INSTRUCTIONS = 40, CYCLES = 45 };
     struct unit unit = unit_spelt(survey->metric->unit);
     enum event_meaning meaning = event_meaning(survey->metric);
     if (unit.dimension == DIMENSION_TIME)

@@ -49,6 +49,17 @@ Test(manuals, the_reference_has_every_key)
     }
 }
 
+Test(manuals, the_help_starts_with_questions_and_goes_on_to_every_key)
+{
+    screen_open("%s/data/heat-before", SOURCE_DIR);
+    press("?");
+    assert_shows("  0           What limits my run?\n");
+    assert_shows("  12:         the line of the caller");
+    resize_to(200, 120);
+    for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++)
+        assert_shows(bindings[action].help);
+}
+
 Test(manuals, the_reference_has_every_option)
 {
     const char *tags = tags_in(".SH OPTIONS", ".SH PATTERNS");
@@ -88,7 +99,12 @@ static const char *first_word(const char *text)
 
 Test(manuals, the_tutorial_shows_what_its_keys_do)
 {
-    set_working_folder(example_folder());
+#ifndef HAVE_ELFUTILS
+    cr_skip_test("the tutorial opens an executable, which needs elfutils");
+#endif
+    const char *folder = example_folder();
+    set_working_folder(folder);
+    unsetenv("GMON_OUT_PREFIX"); /* Criterion sets it */
     char *page = plain_page("proftree-tutorial.7");
     bool in_example = false;
     int lines_seen = 0;
@@ -97,6 +113,8 @@ Test(manuals, the_tutorial_shows_what_its_keys_do)
             in_example = line[2] == 'X';
         } else if (scan_literal(&line, "$ proftree ")) {
             screen_open("%s", line);
+        } else if (scan_literal(&line, "$ ")) {
+            cr_assert_eq(shell("cd '%s' && %s", folder, line).status, 0, "%s failed", line);
         } else if (scan_literal(&line, ".KY ")) {
             press(first_word(line));
         } else if (scan_literal(&line, ".TY ")) {
@@ -107,5 +125,5 @@ Test(manuals, the_tutorial_shows_what_its_keys_do)
             lines_seen++;
         }
     }
-    cr_assert_gt(lines_seen, 25);
+    cr_assert_gt(lines_seen, 45);
 }
