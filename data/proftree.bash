@@ -23,7 +23,7 @@ _proftree()
     COMPREPLY=()
     case $option in
     --report=) words='text csv json folded' ;;
-    --view=) words='summary tree callers callees flat' ;;
+    --view=) words='summary tree callers callees flat timeline' ;;
     --group-by=) words='procedure line file module activity instruction' ;;
     --per=) words='worker rank node thread' ;;
     --sort=) words='inclusive exclusive calls name' ;;

@@ -9,6 +9,7 @@
 #include "ui/find.h"
 #include "ui/navigate.h"
 #include "ui/panes/summary_pane.h"
+#include "ui/panes/timeline_pane.h"
 #include "ui/prompt.h"
 #include "ui/screen.h"
 #include "ui/tabs.h"
@@ -95,6 +96,8 @@ struct browser *browser_new(struct session *session)
     greet(browser);
     if (session->options->view == PAGE_SUMMARY)
         summary_toggle(browser);
+    if (session->options->view == PAGE_TIMELINE)
+        timeline_show(browser, session->request.layout.grouping == BY_ACTIVITY);
     return browser;
 }
 

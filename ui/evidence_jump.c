@@ -5,6 +5,7 @@
 #include "ui/browser.h"
 #include "ui/navigate.h"
 #include "ui/panes/threads_pane.h"
+#include "ui/panes/timeline_pane.h"
 #include "ui/tabs.h"
 #include "view/explore.h"
 #include "view/walk.h"
@@ -38,6 +39,8 @@ void evidence_show(struct browser *browser, struct evidence evidence, uint32_t f
         go_to_procedure(browser, pattern, wanted.zoom.count > 0);
         if (evidence.kind == EVIDENCE_SPREAD)
             threads_toggle(browser);
+        if (evidence.kind == EVIDENCE_TIMELINE)
+            timeline_show(browser, false);
     }
     evidence_request_free(&wanted);
 }

@@ -54,7 +54,7 @@ static const struct activity_rule rules[] = {
      "pthread_join* pthread_clockjoin* pthread_create* sem_wait sem_timedwait sem_post "
      "new_sem_wait* lll_lock_* lll_unlock_* futex_* do_futex* x64_sys_futex sched_yield "
      "x64_sys_sched_yield std::mutex::* std::condition_variable::* std::thread::join "
-     "std::barrier gthread_mutex_*",
+     "std::barrier gthread_mutex_* thread.lock.acquire thread.RLock.acquire",
      NULL},
 
     {ACTIVITY_GPU, TAKES_ALL_BELOW,
@@ -103,7 +103,7 @@ static const struct activity_rule rules[] = {
      "<no~activity> nanosleep clock_nanosleep usleep epoll_wait epoll_pwait ppoll pselect "
      "poll_nocancel select_nocancel waitpid wait4 sigwait sigsuspend std::this_thread::sleep_for "
      "do_idle cpu_idle cpu_startup_entry default_idle intel_idle schedule_vol sys_select "
-     "sys_poll",
+     "sys_poll time.sleep",
      NULL},
 
     {ACTIVITY_IDLE, PLAIN_WORDS,

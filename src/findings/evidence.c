@@ -50,6 +50,9 @@ struct request evidence_request(struct evidence evidence, const struct request *
     case EVIDENCE_ACTIVITIES:
         request.layout.grouping = BY_ACTIVITY;
         break;
+    case EVIDENCE_TIMELINE:
+        request.focus = pattern;
+        break;
     case EVIDENCE_FLAT:
     case EVIDENCE_NONE:
         break;

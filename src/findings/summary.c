@@ -9,6 +9,7 @@
 #include "findings/blind_spots.h"
 #include "findings/calls.h"
 #include "findings/change.h"
+#include "findings/course.h"
 #include "findings/gpu.h"
 #include "findings/hotspot.h"
 #include "findings/imbalance.h"
@@ -45,7 +46,7 @@ const struct finding_words finding_words[FINDING_KINDS] = {
 
 /* A cause comes before its symptoms: each rule leaves less waiting for the next to explain. */
 static void (*const rules[])(struct inquiry *inquiry) = {
-    recording_find, change_find, serial_find, imbalance_find, stored_imbalance_find,
+    recording_find, change_find, serial_find, imbalance_find, stored_imbalance_find, course_find,
     overhead_find,  gpu_find,    calls_find,  hotspot_find,   blind_spots_find,
 };
 

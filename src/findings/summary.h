@@ -41,6 +41,7 @@ enum evidence_kind {
     EVIDENCE_CHANGE,     /* the flat view, in the order that a comparison has by itself */
     EVIDENCE_FLAT,
     EVIDENCE_ACTIVITIES,
+    EVIDENCE_TIMELINE, /* with the procedure marked */
 };
 
 /* The view that bears a finding out. */

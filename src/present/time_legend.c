@@ -38,6 +38,7 @@ static struct time_legend count_names(const struct timeline *timeline, const str
                                                    name.activity == ACTIVITY_IDLE};
         uint32_t position = index_intern(&index, &legend.entries, &entry, cells);
         legend.entries.items[position].cells++;
+        legend.entries.items[position].marked_cells += time_cell_is_marked(cell);
     }
     index_free(&index);
     array_sort(&legend.entries, by_cells);
@@ -106,11 +107,25 @@ bool time_cell_is_marked(struct time_cell cell)
     return cell.marked > 0 && cell.marked >= cell.busy / 2;
 }
 
-char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
-                        struct time_cell cell)
+static char marked_symbol(char symbol)
 {
     static const char plain[] = LETTERS WAITING "*";
     static const char marked[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ:;=#";
+    return marked[strchr(plain, symbol) - plain];
+}
+
+struct legend_key time_legend_key(const struct legend_entry *entry)
+{
+    struct legend_key key = {{entry->symbol}};
+    if (entry->marked_cells)
+        key.text[entry->marked_cells < entry->cells] = marked_symbol(entry->symbol);
+    return key;
+}
+
+char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
+                        struct time_cell cell)
+{
+
     if (is_mostly_idle(timeline, cell))
         return cell.slot ? SYMBOL_MOSTLY_IDLE : ' ';
     uint32_t position = map_get(&legend->positions, timeline_name_at(timeline, cell.slot).label);
@@ -118,6 +133,6 @@ char time_legend_symbol(const struct time_legend *legend, const struct timeline 
     if (position != NO_ID)
         symbol = legend->entries.items[position].symbol;
     if (time_cell_is_marked(cell))
-        symbol = marked[strchr(plain, symbol) - plain];
+        symbol = marked_symbol(symbol);
     return symbol;
 }

@@ -9,7 +9,7 @@ enum { SYMBOL_MOSTLY_IDLE = '_', SYMBOL_OTHER = '*' };
 struct legend_entry {
     uint32_t label;
 
-    uint32_t cells;
+    uint32_t cells, marked_cells;
     bool is_waiting;
     char symbol;
 };
@@ -31,3 +31,10 @@ void time_legend_free(struct time_legend *legend);
 char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
                         struct time_cell cell);
 bool time_cell_is_marked(struct time_cell cell);
+
+struct legend_key {
+    char text[3];
+};
+
+/* An entry's symbols as they occur: "a", "A" or "aA". */
+struct legend_key time_legend_key(const struct legend_entry *entry);

@@ -1,8 +1,11 @@
 #include "tests/fuzz/exercise.h"
 
+#include "findings/summary.h"
 #include "report/report.h"
+#include "report/timeline_report.h"
 #include "view/explore.h"
 #include "view/request.h"
+#include "view/time_grid.h"
 
 enum { MOST_ROWS = 24 };
 
@@ -24,13 +27,39 @@ static void write_report(struct view *view, enum report_format format)
     fclose(out);
 }
 
+static void exercise_times(struct request request, struct study *study,
+                           const profile_list *profiles, size_t choice)
+{
+    request.layout =
+        (struct layout){.kind = VIEW_FLAT, .grouping = choice % 4 ? BY_PROCEDURE : BY_ACTIVITY};
+    struct view *view = request_view(&request, study, &(struct error){0});
+    if (!view)
+        return;
+    FILE *out = fopen("/dev/null", "w");
+    struct report_options options = {choice % 2 ? REPORT_JSON : REPORT_TEXT,
+                                     .depth = choice % 3 ? NO_ID : 1, .limit = 3};
+    timeline_report_write(view, &options, out, &(struct error){0});
+    fclose(out);
+    /* As the screen draws it: a large trace is trusted to be in order, and is only probed. */
+    struct timeline *timeline =
+        timeline_new(&study->runs[THIS_RUN], (struct timeline_naming){false, AT_OWN_CODE}, false);
+    struct time_grid grid = {{timeline_within(timeline, ALL_TIME), 3},
+                             .lane_count = timeline_count_lanes(timeline),
+                             .bands = 1};
+    time_grid_fill(&grid, timeline);
+    time_grid_free(&grid);
+    timeline_free(timeline);
+    view_free(view);
+    summary_free(summary_new(&request, profiles, study, NULL, &(struct error){0}));
+}
+
 /* One of the views is also reported. */
 static void open_views(struct request request, struct profile *profile, struct profile *baseline,
                        size_t choice)
 {
     struct profile *profiles[] = {profile, baseline};
-    struct study *study = request_study(&request, &(profile_list){profiles, baseline ? 2 : 1, 2},
-                                        NULL, NULL, &(struct error){0});
+    profile_list list = {profiles, baseline ? 2 : 1, 2};
+    struct study *study = request_study(&request, &list, NULL, NULL, &(struct error){0});
     for (size_t i = 0; study && i < COUNT_OF(layouts); i++) {
         request.layout = layouts[i];
         struct view *view = request_view(&request, study, &(struct error){0});
@@ -42,6 +71,8 @@ static void open_views(struct request request, struct profile *profile, struct p
             write_report(view, choice % REPORT_FORMATS);
         view_free(view);
     }
+    if (study && profile->times.reader)
+        exercise_times(request, study, &list, choice / 5);
     study_free(study);
 }
 

@@ -12,8 +12,8 @@
 
 enum { MOST_JOBS = 256 };
 
-static const char *const view_names[VIEWS_AND_PAGES] = {"tree", "callers", "callees", "flat",
-                                                        "summary"};
+static const char *const view_names[VIEWS_AND_PAGES] = {"tree", "callers", "callees",
+                                                        "flat", "summary", "timeline"};
 
 static bool is_assignment(const char *text)
 {
@@ -32,7 +32,7 @@ static bool is_assignment(const char *text)
 static const struct option_help table[] = {
     {"report", "[FORMAT]", "print and exit: text, csv, json or folded",
      CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS},
-    {"view", "VIEW", "summary, tree, callers, callees or flat",
+    {"view", "VIEW", "summary, tree, callers, callees, flat or timeline",
      CHOICE(view, view_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
     {"group-by", "UNIT", "procedure, line, file, module, activity, instruction",
      CHOICE(request.layout.grouping, grouping_names, BY_PROCEDURE)},

@@ -108,12 +108,18 @@ static bool settle_view(struct options *options, const bool *given, struct error
     if (!given[position_of("view")] && (given[position_of("group-by")] || request->focus))
         options->view = VIEW_FLAT;
     request->layout.kind = options->view < VIEW_KINDS ? options->view : VIEW_TREE;
+    if (options->view == PAGE_TIMELINE && (request->focus || request->layout.grouping))
+        request->layout.kind = VIEW_FLAT;
     options->wants_report = given[position_of("report")] || report->hot_path ||
                             report->depth != NO_ID || report->limit != NO_ID || report->width;
     options->report.folds_change = request->metric != NULL;
-    if (options->view == PAGE_SUMMARY && report->format != REPORT_TEXT &&
+    if (options->view >= VIEW_KINDS && report->format != REPORT_TEXT &&
         report->format != REPORT_JSON)
-        return fail(error, "the summary is printed as text or json");
+        return fail(error, "the %s is printed as text or json",
+                    options->view == PAGE_SUMMARY ? "summary" : "timeline");
+    if (options->view == PAGE_TIMELINE && options->wants_report &&
+        request->layout.grouping != BY_PROCEDURE && request->layout.grouping != BY_ACTIVITY)
+        return fail(error, "the timeline is grouped by procedure or activity");
     if (report->hot_path && options->view != VIEW_TREE)
         return fail(error, "--hot-path is for the tree view only");
     if (request->focus && request->layout.kind == VIEW_TREE)

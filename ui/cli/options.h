@@ -9,7 +9,7 @@
 #include "view/source_search.h"
 
 /* What --view names: a kind of row view, or one of these pages. */
-enum { PAGE_SUMMARY = VIEW_KINDS, VIEWS_AND_PAGES };
+enum { PAGE_SUMMARY = VIEW_KINDS, PAGE_TIMELINE, VIEWS_AND_PAGES };
 
 struct options {
     bool wants_help, wants_version;

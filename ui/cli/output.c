@@ -7,6 +7,7 @@
 #include "findings/evidence.h"
 #include "report/report.h"
 #include "report/summary_report.h"
+#include "report/timeline_report.h"
 #include "ui/cli/options.h"
 
 #include <stdlib.h>
@@ -29,7 +30,7 @@ static path_list command_for(const struct session *session, struct evidence evid
         reads_standard_input(&options.baseline_paths))
         return (path_list){0};
     options.request = evidence_request(evidence, request, session->study);
-    options.view = options.request.layout.kind;
+    options.view = evidence.kind == EVIDENCE_TIMELINE ? PAGE_TIMELINE : options.request.layout.kind;
     options.report = (struct report_options){REPORT_TEXT, .depth = NO_ID, .limit = NO_ID};
     if (session->study->listed.count < 2 && !options.request.study.imbalance)
         options.request.metric = NULL;
@@ -57,6 +58,8 @@ void output_summary(const struct session *session, const struct summary *summary
 bool output_report(const struct session *session, FILE *out, struct error *error)
 {
     const struct options *options = session->options;
+    if (options->view == PAGE_TIMELINE)
+        return timeline_report_write(session->view, &options->report, out, error);
     if (options->view != PAGE_SUMMARY)
         return report_write(session->view, &options->report, out, error);
     struct summary *summary =

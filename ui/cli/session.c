@@ -7,6 +7,7 @@
 #include "load/load.h"
 #include "model/profile.h"
 #include "report/folded.h"
+#include "study/interval.h"
 #include "study/reduction.h"
 #include "study/selection.h"
 #include "study/study.h"
@@ -66,11 +67,16 @@ enum exit_status session_open(struct session *session, const struct options *opt
 
     struct load_options load = options->load;
     load.skips_lines = shows_no_places(options);
-    load.skips_times = options->wants_report && !options->request.study.time.range;
+    load.skips_times =
+        options->wants_report && options->view < VIEW_KINDS && !options->request.study.time.range;
     if (!load_run(session, &options->paths, &load, error) ||
         (options->baseline_paths.count &&
          !load_run(session, &options->baseline_paths, &load, error)))
         return EXIT_UNREADABLE;
+
+    if (options->view == PAGE_TIMELINE &&
+        !interval_check_times(session->profile, session->profile->path, error))
+        return EXIT_USAGE;
 
     session->request = options->request;
     session->request.study.leads_with_time = is_for_people(options);

@@ -167,7 +167,7 @@ static const struct hint hints[] = {
     {ACTION_ASSEMBLY, "close"},
     {0},
 };
-static const struct pane_methods methods = {draw, act, hints, forget_rows, free};
+static const struct pane_methods methods = {draw, act, hints, forget_rows, .free = free};
 
 void assembly_toggle(struct browser *browser)
 {

@@ -140,14 +140,15 @@ static void paint_range(const struct time_view *view, struct time_range range, i
 }
 
 /* On as many lines as are left. Returns whether it fitted. */
-static bool paint_entry(struct pen *pen, int end_line, char symbol, const char *name)
+static bool paint_entry(struct pen *pen, int end_line, struct legend_key key, const char *name)
 {
-    if (paint_width(name) + 3 > pen_room(pen) && pen->y + 1 < end_line)
+    int width = paint_width(key.text) + paint_width(name) + 2;
+    if (width > pen_room(pen) && pen->y + 1 < end_line)
         *pen = pen_on_line(pen->y + 1);
-    if (paint_width(name) + 3 > pen_room(pen) || pen->y >= end_line)
+    if (width > pen_room(pen) || pen->y >= end_line)
         return false;
     pen->x++;
-    paint(pen, style_of(symbol, false), (char[]){symbol, '\0'});
+    paint(pen, style_of(*key.text, false), key.text);
     paint_format(pen, STYLE_PLAIN, " %s ", name);
     return true;
 }
@@ -157,19 +158,19 @@ static void paint_legend(const struct time_view *view, int y, int lines)
     const struct time_legend *legend = &view->legend;
     struct pen pen = pen_on_line(y);
     if (legend->has_idle)
-        paint_entry(&pen, y + lines, SYMBOL_MOSTLY_IDLE, "mostly idle");
+        paint_entry(&pen, y + lines, (struct legend_key){{SYMBOL_MOSTLY_IDLE}}, "mostly idle");
     bool fits = true;
     for (size_t at = 0; fits && at < legend->entries.count; at++) {
         const struct legend_entry *entry = &legend->entries.items[at];
         char *name =
             time_words_label(view->timeline, entry->label, WIDEST_NAME, theme_glyphs()->ellipsis);
-        fits = paint_entry(&pen, y + lines, entry->symbol, name);
+        fits = paint_entry(&pen, y + lines, time_legend_key(entry), name);
         free(name);
     }
     if (!fits && lines)
         paint_format(&pen, STYLE_FAINT, " %s", theme_glyphs()->ellipsis);
     else if (legend->has_others)
-        paint_entry(&pen, y + lines, SYMBOL_OTHER, "others");
+        paint_entry(&pen, y + lines, (struct legend_key){{SYMBOL_OTHER}}, "others");
 }
 
 void time_paint(const struct time_view *view, const struct view *rows, struct time_layout layout)

@@ -1,0 +1,11 @@
+/* A timeline as text for a mail: lanes of cells, an axis and a legend. */
+#pragma once
+
+#include "report/row_choice.h"
+#include "view/timeline.h"
+
+#include <stdio.h>
+
+/* The options' limit is the most lines of lanes. */
+void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *view,
+                       const struct report_options *options);

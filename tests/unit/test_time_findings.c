@@ -1,0 +1,128 @@
+#include "tests/support/ask.h"
+#include "tests/support/dice.h"
+#include "tests/support/schedule.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *summary_of(const char *arguments)
+{
+    return printed("--report=json --view=summary %s", arguments);
+}
+
+#define assert_silent_on(text, part) cr_assert_null(strstr(text, part), "%s is in %s", part, text)
+
+/* The first quarter, from 1.18 s to 29.5 s, has 12.5 s of refine beside 15.82 s of advance, which
+ * is 1.49 times the mean. The last, from 88.5 s, has 23.5 s beside 6 s: 2.48 times. */
+Test(time_findings, an_imbalance_that_grows_is_told_with_the_timeline_as_evidence)
+{
+    const char *summary = summary_of(schedule_steps((struct steps){40, .growth = 0.1}));
+    assert_contains(summary,
+                    "It grows: from about 1 s to 118 s, that worker goes from 1.5 to 2.5 times");
+    assert_contains(summary, "\"--view=timeline\", \"--focus=^\\\\Qrefine\\\\E$\"");
+}
+
+Test(time_findings, an_imbalance_that_stays_or_shrinks_does_not_grow)
+{
+    for (int count = 1; count <= 24; count++) {
+        for (int start = 0; start <= 2; start++) {
+            const char *summary = summary_of(
+                schedule_steps((struct steps){count, .extra = 2, .start = 0.7 * start * count}));
+            assert_contains(summary, "\"imbalance\"");
+            assert_silent_on(summary, "grows");
+        }
+    }
+    assert_silent_on(summary_of(schedule_steps((struct steps){20, 2, .growth = -0.1})), "grows");
+}
+
+Test(time_findings, workers_that_finish_one_phase_in_turn_are_no_growth)
+{
+    struct schedule schedule;
+    schedule_open(&schedule);
+    for (int rank = 0; rank < 8; rank++) {
+        schedule_add(&schedule, rank, "solve", 0, 3 + rank);
+        schedule_add(&schedule, rank, "MPI_Barrier", 3 + rank, 10);
+    }
+    const char *summary = summary_of(schedule_close(&schedule, 8, 10));
+    assert_contains(summary, "\"imbalance\"");
+    assert_silent_on(summary, "grows");
+}
+
+Test(time_findings, the_noise_of_samples_is_no_growth_and_no_serial_end)
+{
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 40; trial++) {
+        struct text_stream text;
+        FILE *out = text_stream_open(&text);
+        for (int tick = 0; tick < 40 + 5 * trial; tick++)
+            for (int rank = 1; rank <= 3; rank++)
+                fprintf(
+                    out,
+                    "app %d/%d %d.000000: 1000000000 cpu-clock:\n\t1 %s (app)\n\t2 main (app)\n\n",
+                    rank, rank, 100 + tick,
+                    roll(&seed, 10) < (rank == 2 ? 9 : 4) ? "solve" : "MPI_Wait");
+        const char *summary = summary_of(scratch_text("run.perf", keep(text_stream_close(&text))));
+        assert_silent_on(summary, "grows");
+        assert_silent_on(summary, "is serial");
+    }
+}
+
+Test(time_findings, a_serial_start_and_end_are_added_to_the_imbalance_that_they_cause)
+{
+    const char *summary = summary_of(schedule_steps((struct steps){7, .start = 2, .end = 1}));
+    assert_contains(summary,
+                    "The start is serial: from about 0 s to 2 s only process 0 thread 0 works, "
+                    "100% of that in read_mesh. The end is serial: from about 9 s to 10 s");
+    assert_silent_on(summary, "\"serial\"");
+}
+
+Test(time_findings, a_short_start_or_one_outside_the_range_is_not_told)
+{
+    assert_silent_on(summary_of(schedule_steps((struct steps){96, .start = 4})), "is serial");
+    const char *path = schedule_steps((struct steps){8, .start = 2});
+    assert_silent_on(summary_of(keep(format_text("--time=2: %s", path))), "is serial");
+}
+
+/* The totals are even, so only the times show it. Sharing 2 s among two saves 1 s of 10. */
+Test(time_findings, a_serial_start_and_end_on_different_workers_stand_alone)
+{
+    struct schedule schedule;
+    schedule_open(&schedule);
+    schedule_add(&schedule, 0, "read_mesh", 0, 2);
+    schedule_add(&schedule, 1, "MPI_Wait", 0, 2);
+    schedule_add(&schedule, 0, "MPI_Wait", 8, 10);
+    schedule_add(&schedule, 1, "write_result", 8, 10);
+    const char *summary = summary_of(schedule_close(&schedule, 2, 10));
+    assert_contains(summary, "{\"kind\": \"serial\", \"name\": \"read_mesh\", \"file\": null, "
+                             "\"line\": null, \"worker\": \"process 0 thread 0\", \"share\": 0.1,");
+    assert_contains(summary, "{\"kind\": \"serial\", \"name\": \"write_result\"");
+}
+
+/* Two streams overlap, and together cover from 6 s to `until`. */
+static const char *gpu_run(double until)
+{
+    struct schedule schedule;
+    schedule_open(&schedule);
+    schedule_add(&schedule, 0, "load_batch", 0, 4.5);
+    schedule_add(&schedule, 0, "augment", 4.5, 6);
+    schedule_add(&schedule, 0, "cudaDeviceSynchronize", 6, until);
+    schedule_add_kernel(&schedule, 1, 6, 7.5);
+    schedule_add_kernel(&schedule, 2, 7, until);
+    return schedule_close(&schedule, 1, fmax(10, until));
+}
+
+Test(time_findings, an_idle_gpu_is_told_with_what_the_cpu_does_meanwhile)
+{
+    const char *summary = summary_of(gpu_run(8.5));
+    assert_contains(summary, "{\"kind\": \"gpu\", \"name\": \"load_batch\"");
+    assert_contains(summary, "The GPU is idle for 75% of the time. Meanwhile the CPU spends 60% in "
+                             "load_batch and 20% in ");
+}
+
+Test(time_findings, a_busy_gpu_or_one_whose_streams_are_left_out_is_not_idle)
+{
+    const char *path = gpu_run(13);
+    assert_silent_on(summary_of(path), "is idle");
+    assert_silent_on(summary_of(keep(format_text("--thread=0-1 %s", path))), "is idle");
+    assert_contains(summary_of(keep(format_text("--time=:8 %s", path))), "is idle for 75%");
+}
