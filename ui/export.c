@@ -17,6 +17,7 @@
 #include "ui/term/terminal.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,8 @@ void export_command(struct browser *browser)
 static enum report_format format_for(const char *path)
 {
     const char *dot = strrchr(path_base(path), '.');
+    if (fnmatch("*.pb.gz", path, FNM_CASEFOLD) == 0)
+        return REPORT_PPROF;
     for (enum report_format format = 0; dot && format < REPORT_FORMATS; format++)
         if (strcasecmp(dot + 1, report_format_names[format]) == 0)
             return format;
@@ -82,8 +85,10 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
                      failed(&error) ? error.text : strerror(errno));
         return false;
     }
-    browser_say(browser, "Wrote %s. To print this view%s:\n%s", path,
-                summary ? "" : ", with every row to that depth",
+    browser_say(browser, "Wrote %s. To print this %s:\n%s", path,
+                options.format == REPORT_PPROF ? "run"
+                : summary                      ? "view"
+                                               : "view, with every row to that depth",
                 command_for_view(browser, options.format, options.width));
     return true;
 }
@@ -148,7 +153,7 @@ static bool accept_path(struct browser *browser, const char *typed)
 static const struct prompt path_prompt = {
     "write to: ",
     accept_path,
-    .advice = "A file name. One that ends in .csv, .json or .folded picks that format.",
+    .advice = "A file name. One that ends in .csv, .json, .folded or .pb.gz picks that format.",
 };
 
 void export_view(struct browser *browser)

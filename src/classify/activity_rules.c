@@ -62,6 +62,7 @@ static const struct activity_rule rules[] = {
      "cudaStream* cudaEvent* cudaGraph* cudaThread* cudaSet* cudaGet* cuMem* cuLaunch* cuCtx* "
      "cuStream* cuEvent* cuModule* cuDevice* cuInit hipMem* hipLaunch* hipModule* hipMalloc* "
      "hipFree* hipHost* hipDevice* hipStream* hipEvent* hipGraph* hipSet* hipGet* hsa_* "
+     "clCreate* clGet* clBuild* clRelease* "
      "clEnqueue* clFinish clWaitForEvents zeCommand* zeEvent* tgt_target* GOACC_*",
      "libcuda.* libcudart* libcublas* libcufft* libcusparse* libcudnn* libnvidia-* libamdhip* "
      "libhsa-* librocblas* libOpenCL* libze_* libomptarget*"},

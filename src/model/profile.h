@@ -46,9 +46,13 @@ struct profile {
     ARRAY(struct thread) identities; /* by thread; ask profile_thread */
     struct times times;              /* only a loaded profile has them */
 
+    uint32_t summed_workers; /* where only their sum is stored and their number is told; else 0 */
+    bool adds_runs;          /* its files show that they are of separate runs */
+
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
     const char *why_no_calls;
+    const char *blind_spot;  /* the caveat that a diagnosis must mention, or NULL */
     bool files_follow_lines; /* a file holds the cost of its lines, not of its procedures */
 
     ARRAY(const char *) warnings; /* something is wrong with the input: always told */
@@ -98,6 +102,7 @@ uint32_t profile_procedure(struct profile *profile, struct procedure procedure);
 /* Both always add one, and return its number. */
 uint32_t profile_add_metric(struct profile *profile, struct metric metric);
 uint32_t profile_add_thread(struct profile *profile, struct thread thread);
+void profile_rename_thread(struct profile *profile, uint32_t thread, const char *command);
 
 void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 void profile_caveat(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
