@@ -9,6 +9,7 @@
 #include "findings/survey.h"
 #include "model/profile.h"
 #include "study/noise.h"
+#include "study/study.h"
 #include "view/time_axis.h"
 #include "view/timeline.h"
 
@@ -87,21 +88,38 @@ static bool work_together(const struct course *course)
     return together >= course->axis.columns / 10;
 }
 
-/* A new list by procedure. */
-static double *work_by_procedure(const struct course *course, struct solo solo)
+/* Adds to a list by procedure: a worker's work during the solo, or at all other times. */
+static void add_work(const struct course *course, uint32_t worker, struct solo solo, bool during,
+                     double *costs)
 {
-    const struct timeline *timeline = course->timeline;
-    double *costs = allocate(timeline->run->profile->procedures.count, sizeof *costs);
     struct time_pieces pieces = {0};
-    course_read(course, solo.worker, &pieces);
-    array_each (piece, &pieces.list) {
-
-        if (piece->column >= solo.first && piece->column < solo.end &&
+    course_read(course, worker, &pieces);
+    array_each (piece, &pieces.list)
+        if ((piece->column >= solo.first && piece->column < solo.end) == during &&
             course_is_useful(course, piece->slot))
             costs[course_subject(course, piece->slot)] += piece->length;
-    }
     array_free(&pieces.list);
-    return costs;
+}
+
+/* The worker's chief procedure at other times, if most workers share that. Otherwise it has a job
+ * of its own, and this is NO_PROCEDURE. */
+static uint32_t shared_job(const struct inquiry *inquiry, const struct course *course,
+                           struct solo solo)
+{
+    double *costs = allocate(course->timeline->run->profile->procedures.count, sizeof *costs);
+    add_work(course, solo.worker, solo, false, costs);
+    uint32_t job = inquiry_costliest(inquiry, costs);
+    double own = costs[job];
+    uint32_t sharers = 0;
+    for (uint32_t worker = 0;
+         job && worker < course->threads.count && study_goes_on(inquiry->study, "summing up", -1);
+         worker++) {
+        costs[job] = 0;
+        add_work(course, worker, solo, false, costs);
+        sharers += costs[job] > own / 4;
+    }
+    free(costs);
+    return sharers > 1 && 2 * sharers >= course->threads.count ? job : NO_PROCEDURE;
 }
 
 /* The one of the first findings that tells this loss already, or NULL. */
@@ -134,7 +152,11 @@ static double waiting_during(const struct inquiry *inquiry, const struct course 
 static void tell(struct inquiry *inquiry, const struct course *course, struct solo solo,
                  const char *which_part, size_t earlier_findings)
 {
-    double *costs = work_by_procedure(course, solo);
+    uint32_t job = shared_job(inquiry, course, solo);
+    if (!job)
+        return;
+    double *costs = allocate(course->timeline->run->profile->procedures.count, sizeof *costs);
+    add_work(course, solo.worker, solo, true, costs);
     uint32_t procedure = inquiry_costliest(inquiry, costs);
     const char *what = phrase(
         inquiry, "%s is serial: %s only %s works, %s of that in %s.", which_part,
@@ -148,6 +170,9 @@ static void tell(struct inquiry *inquiry, const struct course *course, struct so
         earlier->text = phrase(inquiry, "%s %s", earlier->text, what);
         return;
     }
+    /* More of the shared job is an imbalance, and that rule has seen none. */
+    if (procedure == job)
+        return;
     struct finding finding = inquiry_finding(inquiry, FINDING_SERIAL, procedure, (struct place){0});
     finding.share = solo.work * (1 - 1 / (double)course->threads.count) /
                     length_of(course, 0, course->axis.columns);
