@@ -70,6 +70,16 @@ Test(manuals, the_reference_has_every_option)
                                          option->value && *option->value != '[' ? '=' : ' ')));
 }
 
+Test(manuals, the_usage_fits_80_columns)
+{
+    struct text_stream usage;
+    options_print_help(text_stream_open(&usage));
+    char *text = keep(text_stream_close(&usage));
+    assert_contains(text, "\nSeveral runs:\n  --baseline=PATH ");
+    for (const char *line; (line = strsep(&text, "\n"));)
+        cr_assert_leq(strlen(line), 80, "%s", line);
+}
+
 static const char *with_commas(unsigned number)
 {
     const char *rest = "";

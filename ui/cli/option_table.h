@@ -25,6 +25,7 @@ struct option_help {
     bool (*is_sound)(const char *text);
     /* In a command for a report. */
     enum { WRITTEN_IF_SET, WRITTEN_ALWAYS, WRITTEN_NEVER } written;
+    const char *heading; /* in --help, above the first option of a group */
 };
 
 /* NULL past the last. */

@@ -23,11 +23,17 @@ static bool has_optional_value(const struct option_help *option)
 void options_print_help(FILE *out)
 {
     fputs("Usage: proftree [OPTION...] [PATH...]\n"
-          "Browse a profile. A PATH is a file, a database directory or - for standard input;\n"
-          "its format is recognised by content. With no PATH, the current directory is tried.\n\n",
+          "Browse a profile. A PATH is a file, a directory, or - for standard input; its\n"
+          "format is recognised by content. With no PATH, the current directory is tried.\n\n"
+          "  proftree PATH                            browse; 0 tells what limits the run\n"
+          "  proftree --report --view=summary PATH    print that for a job's log\n"
+          "  proftree --baseline=BEFORE AFTER         what changed\n"
+          "  proftree --series RUN1 RUN2 RUN3         what stops scaling\n",
           out);
     const struct option_help *option;
     for (size_t i = 0; (option = option_help(i)); i++) {
+        if (option->heading)
+            fprintf(out, "\n%s:\n", option->heading);
         int used = fprintf(out, "  --%s", option->name);
         if (has_optional_value(option))
             used += fprintf(out, "[=%s", option->value + 1);
