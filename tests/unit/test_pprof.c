@@ -41,6 +41,8 @@ Test(pprof, a_difference_keeps_its_signs_and_its_default_type)
     cr_assert_str_eq(answer->metrics.items[0].name, "inuse_space");
     assert_near(total(answer, "inuse_space"), -3000);
     assert_near(inclusive(answer, RELAX, "inuse_objects"), -5);
+    assert_contains(shell("%s --report=folded %s/pprof/difference 2>&1", PROGRAM, FIXTURES).output,
+                    "main.main;sort.Sort 2000\nproftree: warning: stacks with a negative cost");
 }
 
 Test(pprof, dropped_frames_leave_their_cost_with_the_caller)

@@ -23,11 +23,17 @@ static bool has_optional_value(const struct option_help *option)
 void options_print_help(FILE *out)
 {
     fputs("Usage: proftree [OPTION...] [PATH...]\n"
-          "Browse a profile. A PATH is a file, a database directory or - for standard input;\n"
-          "its format is recognised by content. With no PATH, the current directory is tried.\n\n",
+          "Browse a profile. A PATH is a file, a directory, or - for standard input; its\n"
+          "format is recognised by content. With no PATH, the current directory is tried.\n\n"
+          "  proftree PATH                            browse; 0 tells what limits the run\n"
+          "  proftree --report --view=summary PATH    print that for a job's log\n"
+          "  proftree --baseline=BEFORE AFTER         what changed\n"
+          "  proftree --series RUN1 RUN2 RUN3         what stops scaling\n",
           out);
     const struct option_help *option;
     for (size_t i = 0; (option = option_help(i)); i++) {
+        if (option->heading)
+            fprintf(out, "\n%s:\n", option->heading);
         int used = fprintf(out, "  --%s", option->name);
         if (has_optional_value(option))
             used += fprintf(out, "[=%s", option->value + 1);
@@ -109,13 +115,19 @@ static bool settle_view(struct options *options, const bool *given, struct error
     if (!given[position_of("view")] && (given[position_of("group-by")] || request->focus))
         options->view = VIEW_FLAT;
     request->layout.kind = options->view < VIEW_KINDS ? options->view : VIEW_TREE;
+    if (options->view == PAGE_TIMELINE && (request->focus || request->layout.grouping))
+        request->layout.kind = VIEW_FLAT;
     options->wants_report = given[position_of("report")] || report->hot_path ||
                             report->depth != NO_ID || report->limit != NO_ID || report->width ||
                             options->fail_above;
     options->report.folds_change = request->metric != NULL;
-    if (options->view == PAGE_SUMMARY && report->format != REPORT_TEXT &&
+    if (options->view >= VIEW_KINDS && report->format != REPORT_TEXT &&
         report->format != REPORT_JSON)
-        return fail(error, "the summary is printed as text or json");
+        return fail(error, "the %s is printed as text or json",
+                    options->view == PAGE_SUMMARY ? "summary" : "timeline");
+    if (options->view == PAGE_TIMELINE && options->wants_report &&
+        request->layout.grouping != BY_PROCEDURE && request->layout.grouping != BY_ACTIVITY)
+        return fail(error, "the timeline is grouped by procedure or activity");
     if (report->hot_path && options->view != VIEW_TREE)
         return fail(error, "--hot-path is for the tree view only");
     if (request->focus && request->layout.kind == VIEW_TREE)

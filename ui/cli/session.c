@@ -7,6 +7,7 @@
 #include "load/load.h"
 #include "model/profile.h"
 #include "report/folded.h"
+#include "study/interval.h"
 #include "study/reduction.h"
 #include "study/selection.h"
 #include "study/series.h"
@@ -77,7 +78,8 @@ enum exit_status session_open(struct session *session, const struct options *opt
 
     struct load_options load = options->load;
     load.skips_lines = shows_no_places(options);
-    load.skips_times = options->wants_report && !options->request.study.time.range;
+    load.skips_times =
+        options->wants_report && options->view < VIEW_KINDS && !options->request.study.time.range;
     if (!runs_load(&session->profiles, options, &load, error))
         return EXIT_UNREADABLE;
 
@@ -86,6 +88,9 @@ enum exit_status session_open(struct session *session, const struct options *opt
     if (status != EXIT_DONE)
         return status;
     session->profile = session->profiles.items[THIS_RUN];
+    if (options->view == PAGE_TIMELINE &&
+        !interval_check_times(session->profile, session->profile->path, error))
+        return EXIT_USAGE;
     session->request.study.leads_with_time = is_for_people(options);
     bool lists_all = options->report.format == REPORT_JSON || options->report.format == REPORT_CSV;
     session->request.study.time.trace = lists_all                ? TRACE_ALWAYS
