@@ -32,6 +32,7 @@ struct stack_writer {
     struct report *report;
     uint32_t metrics[MOST_FOLDED];
     size_t metric_count;
+    bool has_negative;
     ARRAY(char) stack;
     ARRAY(struct level) levels;
 };
@@ -132,6 +133,8 @@ static void put_stack(struct stack_writer *writer, struct row *row, struct level
         double weight = scale * weight_of(writer, row, writer->metrics[i], &level->scales[i]);
         weights[i] = weight >= DBL_MIN && isfinite(weight) ? weight : 0;
         has_cost |= weights[i] > 0;
+        writer->has_negative |=
+            weight < 0 && row->values[column_of(writer->metrics[i], EXCLUSIVE)] < 0;
     }
     if (!has_cost || !writer->stack.count)
         return;
@@ -174,16 +177,19 @@ void report_folded(struct report *report)
         return;
     struct view *view = report->view;
     struct stack_writer writer = {report, {column_metric(column)}, .metric_count = 1};
-    if (report->options->folds_change && row_weight_is_change(view))
-        writer = (struct stack_writer){
-            report,
-            {view->study->roles.items[column_metric(column)].baseline, column_metric(column)},
-            .metric_count = 2};
+    if (report->options->folds_change && row_weight_is_change(view)) {
+        struct compared compared = study_compared(view->study, view->order.metric);
+        writer = (struct stack_writer){report, {compared.before, compared.now}, .metric_count = 2};
+    }
     struct level top = {.scales = {1, 1}};
     if (view->layout.kind == VIEW_TREE && !view->top->level)
         put_stack(&writer, view->top, &top);
     array_push(&writer.levels, top);
     row_choice_walk(&report->choice, put_row, &writer);
+    if (writer.has_negative)
+        array_push(
+            &view->study->warnings,
+            "stacks with a negative cost are left out, since a flame graph has no place for them");
     array_free(&writer.stack);
     array_free(&writer.levels);
 }

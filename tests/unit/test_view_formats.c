@@ -129,7 +129,7 @@ Test(every_format, folded_output_holds_the_total)
         const char *metric = first_metric(*each);
         const struct answer *flat = ask("--view=flat %s", *each);
         if (!metric || !near(sum_of_flat(flat, metric), total(flat, metric), total(flat, metric)) ||
-            total(flat, metric) == 0)
+            total(flat, metric) <= 0)
             continue;
         const struct answer *again =
             ask("%s", scratch_text("folded", printed("--report=folded %s", *each)));

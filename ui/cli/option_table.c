@@ -5,19 +5,32 @@
 #include "study/interval.h"
 #include "study/lanes.h"
 #include "study/selection.h"
+#include "study/series.h"
 #include "ui/cli/options.h"
+#include "view/gate.h"
 #include "view/request.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_JOBS = 256 };
 
-static const char *const view_names[VIEWS_AND_PAGES] = {"tree", "callers", "callees", "flat",
-                                                        "summary"};
+static const char *const view_names[VIEWS_AND_PAGES] = {"tree", "callers", "callees",
+                                                        "flat", "summary", "timeline"};
 
 static bool is_assignment(const char *text)
 {
     return strchr(text, '=') && text[0] != '=';
+}
+
+static bool is_sizes(const char *text)
+{
+    return series_count_sizes(text) > 0;
+}
+
+static bool is_percent(const char *text)
+{
+    return !isnan(gate_parse_percent(text));
 }
 
 /* clang-format off */
@@ -31,8 +44,9 @@ static bool is_assignment(const char *text)
 
 static const struct option_help table[] = {
     {"report", "[FORMAT]", "print and exit: text, csv, json, folded or pprof",
-     CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS},
-    {"view", "VIEW", "summary, tree, callers, callees or flat",
+     CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS,
+     .heading = "What to show"},
+    {"view", "VIEW", "summary, tree, callers, callees, flat or timeline",
      CHOICE(view, view_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
     {"group-by", "UNIT", "procedure, line, file, module, activity, instruction",
      CHOICE(request.layout.grouping, grouping_names, BY_PROCEDURE)},
@@ -40,16 +54,19 @@ static const struct option_help table[] = {
     {"sort", "KEY", "inclusive, exclusive, calls or name",
      CHOICE(request.sort, sort_names, SORT_INCLUSIVE)},
     {"reverse", NULL, "turn the order round", FLAG(request.reverse)},
-    {"focus", "REGEX", "keep the top rows of flat, callers or callees that match", TEXT(request.focus)},
+
+    {"focus", "REGEX", "keep the top rows of flat, callers or callees that match", TEXT(request.focus),
+     .heading = "Which rows"},
     {"filter", "REGEX", "keep the rows that match and the paths to them", TEXT(request.filter)},
     {"zoom", "REGEX", "start from the costliest row that matches; may repeat", TEXTS(request.zoom)},
     {"depth", "N", "the deepest row to print, roots being 0", NUMBER(report.depth, 0, INT32_MAX)},
     {"limit", "N", "the most rows to print under one parent", NUMBER(report.limit, 0, INT32_MAX)},
     {"hot-path", NULL, "print only the chain of costliest calls", FLAG(report.hot_path)},
-    {"width", "N", "print text for people: N columns wide, with readable names",
+    {"width", "N", "print text for people: N columns wide, readable names",
      NUMBER(report.width, NARROWEST_REPORT, INT16_MAX)},
+
     {"hide", "REGEX", "fold matching frames into their callers; may repeat",
-     TEXTS(request.study.reduction.hide)},
+     TEXTS(request.study.reduction.hide), .heading = "What counts where"},
     {"collapse", "REGEX", "let matching frames take all below them; may repeat",
      TEXTS(request.study.reduction.collapse)},
     {"own-code", "[REGEX]", "show your code, and its library calls as single rows",
@@ -58,26 +75,39 @@ static const struct option_help table[] = {
      TEXTS(request.study.activities), .is_sound = is_assignment},
     {"derive", "NAME=EXPR", "add a metric, such as 'ipc=$2/$1'; may repeat",
      TEXTS(request.study.derive), .is_sound = is_assignment},
+
     {"thread", "LIST", "show some threads, counted from 0: 5 or 0-3,8",
-     TEXT(request.study.selection.threads), .is_sound = selection_is_list},
+     TEXT(request.study.selection.threads), .is_sound = selection_is_list,
+     .heading = "Ranks, threads and time"},
     {"rank", "LIST", "show some ranks, by their own numbers",
      TEXT(request.study.selection.ranks), .is_sound = selection_is_list},
-    {"time", "FROM:TO", "show a range of time, in seconds from the start: 2.5:4 or 10:",
+    {"time", "FROM:TO", "show a range, in seconds from the start: 2.5:4 or 10:",
      TEXT(request.study.time.range), .is_sound = interval_is_range},
     {"per", "UNIT", "spread over each worker, rank, node or thread",
      CHOICE(request.study.per, per_names, PER_WORKER)},
     {"imbalance", "[NAME]", "add min, mean, max and imbalance over the workers",
      TEXT(request.study.imbalance)},
-    {"symbols", "FILE", "name addresses from kallsyms, System.map or nm output", TEXT(load.symbols)},
+
+    {"symbols", "FILE", "name addresses from kallsyms, System.map or nm output", TEXT(load.symbols),
+     .heading = "Finding and reading files"},
     {"root", "DIR", "look there for the binaries that a profile names", TEXT(load.root)},
-    {"baseline", "PATH", "compare with another run; repeat for more files", TEXTS(baseline_paths)},
     {"source-map", "OLD=NEW", "where the source files are now; may repeat",
      TEXTS(sources.maps), .is_sound = is_assignment, .written = WRITTEN_NEVER},
     {"source-dir", "DIR", "also look for source files there; may repeat",
      TEXTS(sources.folders), .written = WRITTEN_NEVER},
     {"jobs", "N", "the most threads to read with",
      NUMBER(load.jobs, 1, MOST_JOBS), .written = WRITTEN_NEVER},
-    {"no-mouse", NULL, "leave the mouse to the terminal", FLAG(no_mouse), .written = WRITTEN_NEVER},
+
+    {"baseline", "PATH", "compare with another run; repeat for more files", TEXTS(baseline_paths),
+     .heading = "Several runs"},
+    {"series", "[KIND]", "each PATH is a run: strong, weak or history", TEXT(series)},
+    {"sizes", "N,N,...", "the runs' numbers of workers, where files do not tell",
+     TEXT(sizes), .is_sound = is_sizes},
+    {"fail-above", "PERCENT", "exit with 3 if the cost grew by more, beyond its noise",
+     TEXT(fail_above), .is_sound = is_percent, .written = WRITTEN_NEVER},
+
+    {"no-mouse", NULL, "leave the mouse to the terminal", FLAG(no_mouse), .written = WRITTEN_NEVER,
+     .heading = "Other"},
     {"help", NULL, "print this and exit", FLAG(wants_help)},
     {"version", NULL, "print the version and exit", FLAG(wants_version)},
 };

@@ -9,11 +9,12 @@
 #include "view/source_search.h"
 
 /* What --view names: a kind of row view, or one of these pages. */
-enum { PAGE_SUMMARY = VIEW_KINDS, VIEWS_AND_PAGES };
+enum { PAGE_SUMMARY = VIEW_KINDS, PAGE_TIMELINE, VIEWS_AND_PAGES };
 
 struct options {
     bool wants_help, wants_version;
     text_list paths, baseline_paths;
+    const char *series, *sizes, *fail_above; /* or NULL */
     struct source_hints sources;
     struct load_options load;
     uint32_t view; /* under a page, the request is for the tree */
