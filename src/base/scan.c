@@ -71,7 +71,7 @@ bool scan_hex(const char **at, uint64_t *value)
  * multiplication or division rounds as strtod does. */
 static bool scan_short_real(const char **at, double *value)
 {
-    enum { MOST_DIGITS = 15 };
+    enum { MOST_DIGITS = 19, EXACT_BITS = 53 };
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -84,7 +84,7 @@ static bool scan_short_real(const char **at, double *value)
         else
             digits = 10 * digits + (uint64_t)(*next - '0');
     }
-    if (!is_digit(**at) || next - *at > MOST_DIGITS)
+    if (!is_digit(**at) || next - *at > MOST_DIGITS || digits >> EXACT_BITS)
         return false;
 
     ptrdiff_t exponent = point ? point + 1 - next : 0;

@@ -1,5 +1,7 @@
 #include "load/loader.h"
 
+#include "base/error.h"
+#include "base/progress.h"
 #include "base/scan.h"
 #include "model/profile.h"
 
@@ -25,4 +27,10 @@ struct head head_of(const struct load *load, struct input *input)
     head.text = (const char *)head.bytes.at;
     scan_literal(&head.text, "\xef\xbb\xbf");
     return head;
+}
+
+bool load_goes_on(const struct load *load, const char *phase, size_t done, size_t all)
+{
+    return !failed(load->error) && progress_goes_on(load->options->progress, phase,
+                                                    (double)done / (double)all, load->error);
 }

@@ -50,3 +50,6 @@ struct head head_of(const struct load *load, struct input *input);
 
 /* The start of the line after this one in a head's text, or NULL. */
 const char *head_next_line(const char *line);
+
+/* Reports the progress of work besides reading. False once the load has failed or was stopped. */
+bool load_goes_on(const struct load *load, const char *phase, size_t done, size_t all);

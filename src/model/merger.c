@@ -158,7 +158,7 @@ uint32_t *merger_commit_shape(struct merger *merger)
     return renumbered;
 }
 
-void merger_commit(struct merger *merger)
+uint32_t *merger_commit_numbered(struct merger *merger)
 {
     plant_root(merger);
     spread_charges(merger);
@@ -177,7 +177,12 @@ void merger_commit(struct merger *merger)
     time_store_commit(&merger->times, merger->profile);
     free(threads);
     tally_commit(&merger->charged, merger->profile, renumbered);
-    free(renumbered);
+    return renumbered;
+}
+
+void merger_commit(struct merger *merger)
+{
+    free(merger_commit_numbered(merger));
 }
 
 void merger_free(struct merger *merger)

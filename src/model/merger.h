@@ -32,6 +32,8 @@ void merger_absorb(struct merger *merger, const struct merger *other, uint32_t t
  * order, and frees the merger. Where a frame has lines and also a cost of its own, that goes to a
  * quiet line with no number. */
 void merger_commit(struct merger *merger);
+/* The same, but returns each node's scope, for the caller to free. */
+uint32_t *merger_commit_numbered(struct merger *merger);
 
 /* Gives the profile the tree alone. Returns each node's scope, for the caller to free. */
 uint32_t *merger_commit_shape(struct merger *merger);

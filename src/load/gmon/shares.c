@@ -1,7 +1,7 @@
 #include "load/gmon/shares.h"
 
 #include "base/array.h"
-#include "base/progress.h"
+#include "load/loader.h"
 #include "model/values.h"
 #include "symbols/symbols.h"
 
@@ -116,8 +116,7 @@ void shares_each(const struct gmon_run *run, void (*take)(void *state, const str
 {
     struct sharer sharer = {&run->program.symbols, take, state};
     for (uint32_t thread = 0; thread < run->files.count; thread++) {
-        if (!progress_goes_on(run->load->options->progress, "placing samples",
-                              (double)thread / (double)run->files.count, run->load->error))
+        if (!load_goes_on(run->load, "placing samples", thread, run->files.count))
             return;
         const struct records *file = &run->files.items[thread];
         array_each (histogram, &file->histograms)

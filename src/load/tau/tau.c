@@ -7,7 +7,10 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/scan.h"
+#include "load/file_queue.h"
 #include "load/tau/tau_graph.h"
+#include "load/tau/tau_intake.h"
+#include "load/tau/tau_plan.h"
 #include "load/tau/tau_roots.h"
 #include "load/tau/tau_run.h"
 #include "load/tau/tau_text.h"
@@ -15,6 +18,7 @@
 #include "load/tau/tau_xml.h"
 #include "model/profile.h"
 #include "model/tally.h"
+#include "model/thread_store.h"
 #include "symbols/listing.h"
 
 #include <stdlib.h>
@@ -122,6 +126,26 @@ static void warn_of_special_files(struct load *load)
     free(previous);
 }
 
+struct parsed_file {
+    bool is_xml; /* which is left unread: its parser adds to the run as it goes */
+    struct tau_text text;
+};
+
+static void parse_file(void *result, struct input *input, const void *load)
+{
+    struct parsed_file *parsed = result;
+    parsed->is_xml = syntax_of(head_of(load, input).text) == XML;
+    if (parsed->is_xml)
+        return;
+    tau_text_parse(&parsed->text, input);
+    input_close(input);
+}
+
+static void release_file(void *result)
+{
+    tau_text_free(&((struct parsed_file *)result)->text);
+}
+
 static bool read_files(struct tau_run *run)
 {
     struct load *load = run->load;
@@ -129,12 +153,20 @@ static bool read_files(struct tau_run *run)
     if (options->symbols && !symbols_read_listing(&run->paths.symbols, options->symbols,
                                                   options->progress, load->error))
         return false;
-    for (struct input *input = load->inputs; input < load->inputs + load->input_count; input++) {
-        bool is_xml = syntax_of(head_of(load, input).text) == XML;
-        if (!(is_xml ? tau_read_xml : tau_read_text)(run, input))
-            return false;
-        input_close(input);
+    struct tau_intake intake = {.run = run};
+    struct file_queue *queue =
+        file_queue_open(load, &(struct preparation){sizeof(struct parsed_file), parse_file,
+                                                    release_file, .context = load});
+    for (struct input *input; (input = file_queue_next(queue));) {
+        const struct parsed_file *parsed = file_queue_result(queue);
+        if (parsed->is_xml)
+            tau_read_xml(run, input);
+        else
+            tau_take_text(&intake, &parsed->text, input);
     }
+    tau_intake_free(&intake);
+    if (!file_queue_close(queue))
+        return false;
     if (!run->profile->metrics.count)
         return fail(load->error, "%s: no thread has any <interval_data>", load->inputs->name);
     warn_of_special_files(load);
@@ -165,14 +197,17 @@ static void explain(const struct tau_run *run, enum tau_calls calls)
 
 static void build(struct tau_run *run)
 {
-    struct tally roots = {0};
-    enum tau_calls calls = tau_find_roots(run, &roots);
+    enum tau_calls calls = tau_find_roots(run);
+    if (failed(run->load->error))
+        return;
     explain(run, calls);
+    struct tau_plan plan = {.run = run, .threads = tally_sort_threads(&run->samples, run->profile)};
+    tau_plan_add(&plan, TAU_ROOTS, EMPTY_PATH, TOTAL_SLOT);
     if (calls == NO_PATHS || calls == WHOLE_PATHS)
-        tau_build_tree(run, &roots, calls == WHOLE_PATHS);
+        tau_build_tree(&plan, calls == WHOLE_PATHS);
     else
-        tau_build_graph(run, &roots);
-    tally_free(&roots);
+        tau_build_graph(&plan);
+    tau_plan_carry_out(&plan);
 }
 
 static const struct remedies remedies = {
@@ -184,7 +219,8 @@ static const struct remedies remedies = {
 static bool load_run(struct load *load)
 {
     struct profile *profile = load->profile;
-    struct tau_run run = {load, profile, .paths.profile = profile, .facts.profile = profile};
+    struct tau_run run = {load, profile, .paths.profile = profile, .facts.profile = profile,
+                          .stores = {thread_store_new(), thread_store_new()}};
     bool read = read_files(&run);
     if (read && profile_within_limits(profile)) {
         if (load->input_count > 1)

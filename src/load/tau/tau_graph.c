@@ -21,7 +21,6 @@
 #include "model/tally.h"
 #include "model/values.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 struct path_state {
@@ -33,26 +32,23 @@ struct path_state {
     bool reached, needed;
 };
 
+/* An entry or a root that ends in a tail. */
+struct ending {
+    uint32_t tail, path;
+    enum tau_source source;
+};
+
 struct builder {
     struct tau_run *run;
     struct profile *profile;
-    const struct tally *roots;
-    struct tally cells; /* of the graph */
-    struct tally tails; /* by path: the sum of the entries that end in it */
+    struct tau_plan *plan;
+    struct tally sampled; /* the cells of the graph that samples give */
+    ARRAY(struct ending) endings;
+    struct buckets endings_by_tail;
     ARRAY(struct path_state) paths;
     struct buckets entries_by_start;
     struct tau_scopes scopes;
 };
-
-static void copy_cells(struct builder *builder, const struct tally *from, uint32_t path,
-                       uint32_t slot)
-{
-    for (uint32_t next = tally_last(from, path); next;) {
-        const struct tally_entry *cell = &from->entries.items[next - 1];
-        tally_add(&builder->cells, cell->thread, slot, cell->column, cell->value);
-        next = cell->previous_plus_one;
-    }
-}
 
 static uint32_t node_of(struct builder *builder, uint32_t path, uint32_t context)
 {
@@ -74,34 +70,24 @@ static uint32_t arc_slot(struct builder *builder, uint32_t caller, uint32_t call
 /* Under recursion the entries that end in one call can count a cost twice. */
 static void cap_arcs(struct builder *builder)
 {
-    struct tally *cells = &builder->cells;
-    array_each (arc, &builder->profile->graph.arcs)
-        for (uint32_t next = tally_last(cells, arc->slot); next;) {
-            struct tally_entry *cell = &cells->entries.items[next - 1];
-            next = cell->previous_plus_one;
-            if (cell->column == CALLS_COLUMN || column_side(cell->column) != INCLUSIVE)
-                continue;
-            const uint32_t ends[] = {arc->caller, arc->callee};
-            for (size_t i = 0; i < COUNT_OF(ends); i++) {
-                const struct tally_entry *flat =
-                    tally_find(cells, cell->thread, node_at(builder, ends[i])->slot, cell->column);
-                if (flat)
-                    cell->value = fmin(cell->value, flat->value);
-            }
-        }
+    const struct graph *graph = &builder->profile->graph;
+    array_extend(&builder->plan->caps, (size_t)graph->slot_count + 1);
+    array_each (arc, &graph->arcs)
+        builder->plan->caps.items[arc->slot] = (struct tau_cap){
+            {node_at(builder, arc->caller)->slot, node_at(builder, arc->callee)->slot}};
 }
 
 static void add_flat_graph(struct builder *builder)
 {
     struct tau_run *run = builder->run;
     for (uint32_t at = 1; at < run->paths.all.count; at++) {
-        if (!tally_last(&run->timers, at))
+        if (!tau_run_has(run, TAU_TIMERS, at))
             continue;
         uint32_t parent = tau_path_at(&run->paths, at).parent;
         uint32_t node = node_of(builder, at, 0);
-        copy_cells(builder, &run->timers, at,
-                   parent ? arc_slot(builder, node_of(builder, parent, 0), node)
-                          : node_at(builder, node)->slot);
+        tau_plan_add(builder->plan, TAU_TIMERS, at,
+                     parent ? arc_slot(builder, node_of(builder, parent, 0), node)
+                            : node_at(builder, node)->slot);
     }
     cap_arcs(builder);
 }
@@ -115,7 +101,7 @@ static void find_tails(struct builder *builder)
         struct tau_path path = tau_path_at(&run->paths, at);
         if (path.length > 1 && path.timers == at)
             without_first[at] = tau_path_below(&run->paths, without_first[path.parent], path.step);
-        bool is_call = path.length > 1 && tally_last(&run->timers, at);
+        bool is_call = path.length > 1 && tau_run_has(run, TAU_TIMERS, at);
         array_push(
             &builder->paths,
             (struct path_state){is_call ? path.parent : NO_ID,
@@ -126,19 +112,19 @@ static void find_tails(struct builder *builder)
     array_extend(&builder->paths, run->paths.all.count);
 }
 
-static void sum_tails(struct builder *builder)
+static void list_endings(struct builder *builder)
 {
     struct tau_run *run = builder->run;
     bool tails_are_flat = run->longest_path == 2;
-    array_each (cell, &run->timers.entries) {
-        bool is_flat = tau_path_at(&run->paths, cell->slot).length == 1;
-        if (is_flat == tails_are_flat)
-            tally_add(&builder->tails, cell->thread, builder->paths.items[cell->slot].tail,
-                      cell->column, cell->value);
+    for (uint32_t at = 1; at < builder->paths.count; at++) {
+        bool is_flat = tau_path_at(&run->paths, at).length == 1;
+        if (tau_run_has(run, TAU_TIMERS, at) && is_flat == tails_are_flat)
+            array_push(&builder->endings,
+                       (struct ending){builder->paths.items[at].tail, at, TAU_TIMERS});
+        if (tau_run_has(run, TAU_ROOTS, at) && !tails_are_flat)
+            array_push(&builder->endings, (struct ending){at, at, TAU_ROOTS});
     }
-    array_each (cell, &builder->roots->entries)
-        if (!tails_are_flat)
-            tally_add(&builder->tails, cell->thread, cell->slot, cell->column, cell->value);
+    builder->endings_by_tail = buckets_by(&builder->endings, tail, builder->paths.count);
 }
 
 /* Lists the entries that a root leads to, each after the previous one of its shortest route. */
@@ -146,7 +132,7 @@ static void find_routes(struct builder *builder, id_list *order)
 {
     struct path_state *paths = builder->paths.items;
     for (uint32_t at = 1; at < builder->paths.count; at++)
-        if (tally_last(builder->roots, at))
+        if (tau_run_has(builder->run, TAU_ROOTS, at))
             array_push(order, at);
     for (size_t done = 0; done < order->count; done++) {
         uint32_t entry = order->items[done];
@@ -210,59 +196,65 @@ static uint32_t node_after(struct builder *builder, uint32_t previous, uint32_t 
 /* `entry` is the one whose private node it is, or NO_ID. */
 static void fill_node(struct builder *builder, uint32_t node, uint32_t tail, uint32_t entry)
 {
-    copy_cells(builder, &builder->tails, tail, node_at(builder, node)->slot);
+    struct ids endings = buckets_get(&builder->endings_by_tail, tail);
+    for (uint32_t i = 0; i < endings.count; i++) {
+        const struct ending *ending = &builder->endings.items[endings.at[i]];
+        tau_plan_add(builder->plan, ending->source, ending->path, node_at(builder, node)->slot);
+    }
     struct ids next = buckets_get(&builder->entries_by_start, tail);
     for (uint32_t i = 0; i < next.count; i++)
         if (next.at[i] != entry)
-            copy_cells(builder, &builder->run->timers, next.at[i],
-                       arc_slot(builder, node, node_after(builder, entry, next.at[i])));
+            tau_plan_add(builder->plan, TAU_TIMERS, next.at[i],
+                         arc_slot(builder, node, node_after(builder, entry, next.at[i])));
 }
 
 static void add_tree_nodes(struct builder *builder)
 {
     find_tails(builder);
-    sum_tails(builder);
+    list_endings(builder);
     route_samples(builder);
     for (uint32_t at = 1; at < builder->paths.count; at++)
-        if (tally_last(&builder->tails, at))
+        if (buckets_get(&builder->endings_by_tail, at).count)
             fill_node(builder, shared_node(builder, at), at, NO_ID);
 
-    size_t read = builder->cells.entries.count;
+    /* A route carries the calls and both sides of a metric, at least. */
+    const size_t cells = column_count(1);
+    const size_t *routes = &builder->plan->routes[TAU_TIMERS].count;
+    size_t read = cells * *routes;
     for (uint32_t at = 1; at < builder->paths.count; at++) {
         struct path_state state = builder->paths.items[at];
-        if (state.scope &&
-            profile_may_work_out(builder->profile, builder->cells.entries.count, read))
+        if (state.scope && profile_may_work_out(builder->profile, cells * *routes, read))
             fill_node(builder, tau_node_of_scope(&builder->scopes, state.scope), state.tail, at);
     }
-    tau_graph_samples(builder->run, &builder->scopes, &builder->cells);
+    tau_graph_samples(builder->run, &builder->scopes, &builder->sampled);
 }
 
-void tau_build_graph(struct tau_run *run, const struct tally *roots)
+void tau_build_graph(struct tau_plan *plan)
 {
+    struct tau_run *run = plan->run;
     struct profile *profile = run->profile;
-    struct builder builder = {run, profile, roots,
+    struct builder builder = {run, profile, plan,
                               .scopes = {&run->paths, .merger.profile = profile}};
     profile->shape = SHAPE_GRAPH;
     profile->graph.arcs_have_exclusive = true;
-    tau_add_totals(run, &builder.cells);
+
     add_flat_graph(&builder);
 
     bool tree_has_own_nodes = run->longest_path > 2 || run->samples.entries.count;
     if (tree_has_own_nodes)
         add_tree_nodes(&builder);
-    for (uint32_t at = 1; at < roots->last_plus_one.count; at++) {
-        if (!tally_last(roots, at))
+    for (uint32_t at = 1; at < run->in_store[TAU_ROOTS].count; at++) {
+        if (!tau_run_has(run, TAU_ROOTS, at))
             continue;
         uint32_t node =
             tree_has_own_nodes ? node_after(&builder, EMPTY_PATH, at) : node_of(&builder, at, 0);
-        copy_cells(&builder, roots, at, node_top_slot(node_at(&builder, node)));
+        tau_plan_add(plan, TAU_ROOTS, at, node_top_slot(node_at(&builder, node)));
     }
 
-    tally_free(&run->timers);
-    tally_free(&builder.tails);
+    array_free(&builder.endings);
+    buckets_free(&builder.endings_by_tail);
     array_free(&builder.paths);
     buckets_free(&builder.entries_by_start);
     tau_scopes_free(&builder.scopes);
-    free(tally_sort_threads(&builder.cells, profile));
-    tally_commit(&builder.cells, profile, NULL);
+    tally_commit(&builder.sampled, profile, NULL);
 }

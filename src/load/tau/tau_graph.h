@@ -1,7 +1,7 @@
 /* A run as a call graph. */
 #pragma once
 
-#include "load/tau/tau_run.h"
+#include "load/tau/tau_plan.h"
 
-/* For any paths. It uses the timers up. */
-void tau_build_graph(struct tau_run *run, const struct tally *roots);
+/* For any paths. The timers' costs are left to the plan. */
+void tau_build_graph(struct tau_plan *plan);

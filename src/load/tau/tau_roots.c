@@ -2,88 +2,90 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "load/loader.h"
 #include "load/tau/tau_paths.h"
 #include "model/tally.h"
+#include "model/thread_store.h"
 #include "model/values.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+/* Works on one thread at a time, which its tallies call 0. Their slots are flat paths. */
 struct finder {
     struct tau_run *run;
-    struct tally *roots;
-    struct tally called; /* by flat path: what the path entries that end in a timer account for */
+    bool has_paths;
+    id_list flat_paths;             /* by path */
+    uint32_t *last_thread_plus_one; /* by path: that had an entry there */
+    struct tally flat, roots;
+    struct tally called; /* what the path entries that end in a timer account for */
 };
-
-static uint32_t length_of(const struct finder *finder, uint32_t path)
-{
-    return tau_path_at(&finder->run->paths, path).length;
-}
 
 static bool is_inclusive(uint32_t column)
 {
     return column != CALLS_COLUMN && column_side(column) == INCLUSIVE;
 }
 
-static bool has_entry(struct tally *tally, uint32_t thread, uint32_t path)
-{
-    return tally_find(tally, thread, path, CALLS_COLUMN) != NULL;
-}
-
 static double value_beside(struct tally *tally, const struct tally_entry *cell)
 {
-    const struct tally_entry *found = tally_find(tally, cell->thread, cell->slot, cell->column);
+    const struct tally_entry *found = tally_find(tally, 0, cell->slot, cell->column);
     return found ? found->value : 0;
 }
 
 /* A flat entry counts recursion once, so the inner calls are no step of its inclusive cost. */
-static void sum_called(struct finder *finder)
+static void sum_by_timer(struct finder *finder, const loose_cell_list *cells)
 {
-    struct tau_paths *paths = &finder->run->paths;
-    array_each (cell, &finder->run->timers.entries) {
-        struct tau_path path = tau_path_at(paths, cell->slot);
-        if (path.length > 1 && !(path.recursive && is_inclusive(cell->column)))
-            tally_add(&finder->called, cell->thread, tau_flat_path(paths, cell->slot), cell->column,
+    array_each (cell, cells) {
+        struct tau_path path = tau_path_at(&finder->run->paths, cell->slot);
+        if (path.length == 1)
+            tally_add(&finder->flat, 0, cell->slot, cell->column, cell->value);
+        else if (finder->has_paths && !(path.recursive && is_inclusive(cell->column)))
+            tally_add(&finder->called, 0, finder->flat_paths.items[cell->slot], cell->column,
                       cell->value);
     }
 }
 
-static bool is_root(struct finder *finder, uint32_t thread, uint32_t path)
+static bool is_root(struct finder *finder, uint32_t path)
 {
-    if (length_of(finder, path) > 1)
-        return false;
-    const struct tally_entry *called = tally_find(&finder->called, thread, path, CALLS_COLUMN);
-    return !called ||
-           tally_find(&finder->run->timers, thread, path, CALLS_COLUMN)->value > called->value;
+    const struct tally_entry *called = tally_find(&finder->called, 0, path, CALLS_COLUMN);
+    return !called || tally_find(&finder->flat, 0, path, CALLS_COLUMN)->value > called->value;
 }
 
 /* Cut paths can hide that a root was called below itself. But all of a thread runs under its only
  * root, which therefore keeps its whole inclusive cost. */
 static void take_remainders(struct finder *finder)
 {
-    struct tau_run *run = finder->run;
-    uint32_t *root_counts = allocate(run->threads.count, sizeof *root_counts);
-    array_each (cell, &run->timers.entries)
-        if (cell->column == CALLS_COLUMN && is_root(finder, cell->thread, cell->slot))
-            root_counts[cell->thread]++;
-    array_each (cell, &run->timers.entries) {
-        if (!is_root(finder, cell->thread, cell->slot))
+    uint32_t root_count = 0;
+    array_each (cell, &finder->flat.entries)
+        root_count += cell->column == CALLS_COLUMN && is_root(finder, cell->slot);
+    array_each (cell, &finder->flat.entries) {
+        if (!is_root(finder, cell->slot))
             continue;
-        bool whole = root_counts[cell->thread] == 1 && is_inclusive(cell->column);
+        bool whole = root_count == 1 && is_inclusive(cell->column);
         double called = whole ? 0 : value_beside(&finder->called, cell);
-        tally_add(finder->roots, cell->thread, cell->slot, cell->column,
-                  fmax(cell->value - called, 0));
+        tally_add(&finder->roots, 0, cell->slot, cell->column, fmax(cell->value - called, 0));
     }
-    free(root_counts);
 }
 
-static bool paths_are_whole(struct finder *finder)
+/* The total is the sum of the flat entries' exclusive costs. */
+static void add_total(struct finder *finder)
 {
-    struct tau_run *run = finder->run;
-    array_each (cell, &run->timers.entries) {
-        struct tau_path path = tau_path_at(&run->paths, cell->slot);
-        if (cell->column == CALLS_COLUMN && path.length > 1 &&
-            !has_entry(path.length > 2 ? &run->timers : finder->roots, cell->thread, path.parent))
+    array_each (cell, &finder->flat.entries)
+        if (cell->column != CALLS_COLUMN && column_side(cell->column) == EXCLUSIVE)
+            tally_add(&finder->roots, 0, EMPTY_PATH,
+                      column_of(column_metric(cell->column), INCLUSIVE), cell->value);
+}
+
+/* A path's cells come after its parent's. */
+static bool paths_are_whole(struct finder *finder, uint32_t thread, const loose_cell_list *cells)
+{
+    array_each (cell, cells) {
+        if (cell->column != CALLS_COLUMN)
+            continue;
+        struct tau_path path = tau_path_at(&finder->run->paths, cell->slot);
+        finder->last_thread_plus_one[cell->slot] = thread + 1;
+        if (path.length > 2 ? finder->last_thread_plus_one[path.parent] != thread + 1
+                            : path.length == 2 && !tally_last(&finder->roots, path.parent))
             return false;
     }
     return true;
@@ -93,31 +95,54 @@ static bool paths_are_whole(struct finder *finder)
 static bool tree_agrees(struct finder *finder, const struct tally *cells)
 {
     array_each (cell, &cells->entries) {
-        if (length_of(finder, cell->slot) > 1)
-            continue;
-        double stored = value_beside(&finder->run->timers, cell);
-        double derived = value_beside(&finder->called, cell) + value_beside(finder->roots, cell);
+        double stored = value_beside(&finder->flat, cell);
+        double derived = value_beside(&finder->called, cell) + value_beside(&finder->roots, cell);
         if (fabs(stored - derived) > stored * 1e-10)
             return false;
     }
     return true;
 }
 
-enum tau_calls tau_find_roots(struct tau_run *run, struct tally *roots)
+/* `calls` is what the threads before it have shown. */
+static enum tau_calls find_in_thread(struct finder *finder, uint32_t thread, enum tau_calls calls)
+{
+    const loose_cell_list *cells = thread_store_cells(finder->run->stores[TAU_TIMERS], thread);
+    tally_clear(&finder->flat);
+    tally_clear(&finder->called);
+    tally_clear(&finder->roots);
+    sum_by_timer(finder, cells);
+    take_remainders(finder);
+    add_total(finder);
+    array_each (cell, &finder->roots.entries)
+        tau_store(finder->run, TAU_ROOTS, thread, cell->slot, cell->column, cell->value);
+    if (calls == NO_PATHS || calls == CUT_PATHS)
+        return calls;
+    if (!paths_are_whole(finder, thread, cells))
+        return CUT_PATHS;
+    return calls == WHOLE_PATHS && tree_agrees(finder, &finder->flat) &&
+                   tree_agrees(finder, &finder->called)
+               ? WHOLE_PATHS
+               : ODD_PATHS;
+}
+
+enum tau_calls tau_find_roots(struct tau_run *run)
 {
     /* The paths of a phase profile pair a phase with any timer inside it: they are no calls. */
-    bool has_paths = run->longest_path > (run->has_phases ? 2U : 1U);
-    struct finder finder = {.run = run, .roots = roots};
-    if (has_paths)
-        sum_called(&finder);
-    take_remainders(&finder);
-    enum tau_calls calls = NO_PATHS;
-    if (has_paths && !paths_are_whole(&finder))
-        calls = CUT_PATHS;
-    else if (has_paths)
-        calls = tree_agrees(&finder, &run->timers) && tree_agrees(&finder, &finder.called)
-                    ? WHOLE_PATHS
-                    : ODD_PATHS;
+    size_t count = run->paths.all.count;
+    struct finder finder = {run, run->longest_path > (run->has_phases ? 2U : 1U),
+                            .last_thread_plus_one = allocate(count, sizeof(uint32_t))};
+    for (uint32_t at = 0; finder.has_paths && at < count; at++)
+        array_push(&finder.flat_paths,
+                   tau_run_has(run, TAU_TIMERS, at) ? tau_flat_path(&run->paths, at) : NO_ID);
+    enum tau_calls calls = finder.has_paths ? WHOLE_PATHS : NO_PATHS;
+    for (uint32_t thread = 0; thread < run->threads.count &&
+                              load_goes_on(run->load, "finding roots", thread, run->threads.count);
+         thread++)
+        calls = find_in_thread(&finder, thread, calls);
+    array_free(&finder.flat_paths);
+    free(finder.last_thread_plus_one);
+    tally_free(&finder.flat);
     tally_free(&finder.called);
+    tally_free(&finder.roots);
     return calls;
 }

@@ -10,5 +10,5 @@ enum tau_calls {
     ODD_PATHS, /* whole, but they do not add up to the flat entries */
 };
 
-/* Fills an empty tally with the roots' values, by flat path. With NO_PATHS every timer is one. */
-enum tau_calls tau_find_roots(struct tau_run *run, struct tally *roots);
+/* Stores the roots' values, by flat path, and the totals. With NO_PATHS every timer is a root. */
+enum tau_calls tau_find_roots(struct tau_run *run);

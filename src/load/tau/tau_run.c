@@ -103,6 +103,14 @@ uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, cons
     return path.timers == at || is_sample ? at : EMPTY_PATH;
 }
 
+void tau_store(struct tau_run *run, enum tau_source source, uint32_t thread, uint32_t path,
+               uint32_t column, double value)
+{
+    array_extend(&run->in_store[source], (size_t)path + 1);
+    run->in_store[source].items[path] = true;
+    thread_store_add_cell(run->stores[source], thread, path, column, value);
+}
+
 void tau_add_entry(struct tau_run *run, uint32_t thread, struct tau_entry entry)
 {
     if (!entry.path || (entry.calls == 0 && entry.exclusive == 0 && entry.inclusive == 0))
@@ -114,19 +122,24 @@ void tau_add_entry(struct tau_run *run, uint32_t thread, struct tau_entry entry)
         run->sample_count += entry.calls;
         return;
     }
-    tally_add(&run->timers, thread, entry.path, CALLS_COLUMN, entry.calls);
-    tally_add(&run->timers, thread, entry.path, exclusive, entry.exclusive);
-    tally_add(&run->timers, thread, entry.path, column_of(entry.metric, INCLUSIVE),
+    tau_store(run, TAU_TIMERS, thread, entry.path, CALLS_COLUMN, entry.calls);
+    tau_store(run, TAU_TIMERS, thread, entry.path, exclusive, entry.exclusive);
+    tau_store(run, TAU_TIMERS, thread, entry.path, column_of(entry.metric, INCLUSIVE),
               entry.inclusive);
     if (run->longest_path < path.length)
         run->longest_path = path.length;
 }
 
+static bool is_white_space(char c)
+{
+    return is_blank(c) || c == '\r' || c == '\n';
+}
+
 bool tau_scan_value(const char **at, double *value)
 {
-    static const char white_space[] = " \t\r\n";
-    *at += strspn(*at, white_space);
-    if (!scan_real(at, value) || !strchr(white_space, **at) || *value > LARGEST_VALUE)
+    while (is_white_space(**at))
+        ++*at;
+    if (!scan_real(at, value) || (**at && !is_white_space(**at)) || *value > LARGEST_VALUE)
         return false;
     if (*value <= 0)
         *value = 0;
@@ -217,17 +230,8 @@ void tau_finish_run(struct tau_run *run)
     warn_of_gaps(run);
     add_sampled_metrics(run);
     tau_commit_facts(&run->facts);
-    if (!run->timers.entries.count && !run->samples.entries.count)
+    if (!run->in_store[TAU_TIMERS].count && !run->samples.entries.count)
         profile_caveat(run->profile, "the profile holds no timer");
-}
-
-void tau_add_totals(const struct tau_run *run, struct tally *cells)
-{
-    array_each (cell, &run->timers.entries)
-        if (tau_path_at(&run->paths, cell->slot).length == 1 && cell->column != CALLS_COLUMN &&
-            column_side(cell->column) == EXCLUSIVE)
-            tally_add(cells, cell->thread, TOTAL_SLOT,
-                      column_of(column_metric(cell->column), INCLUSIVE), cell->value);
 }
 
 void tau_run_free(struct tau_run *run)
@@ -239,6 +243,9 @@ void tau_run_free(struct tau_run *run)
     map_free(&run->metrics);
     map_free(&run->sources);
     map_free(&run->hosts);
-    tally_free(&run->timers);
+    for (enum tau_source source = 0; source < TAU_SOURCES; source++) {
+        thread_store_free(run->stores[source]);
+        array_free(&run->in_store[source]);
+    }
     tally_free(&run->samples);
 }

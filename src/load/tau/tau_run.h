@@ -7,6 +7,7 @@
 #include "load/tau/tau_facts.h"
 #include "load/tau/tau_paths.h"
 #include "model/tally.h"
+#include "model/thread_store.h"
 
 /* TAU writes -1 for a process that never set its node number. */
 #define UNSET_NODE UINT64_MAX
@@ -24,6 +25,10 @@ struct tau_entry {
     double calls, exclusive, inclusive; /* the calls of a sampled entry are its samples */
 };
 
+/* The entries as they were read; and the roots' parts of the flat ones, with the total at
+ * EMPTY_PATH. */
+enum tau_source { TAU_TIMERS, TAU_ROOTS, TAU_SOURCES };
+
 struct tau_run {
     struct load *load;
     struct profile *profile;
@@ -36,7 +41,8 @@ struct tau_run {
     struct map sources; /* from a thread and a metric to the position of their input */
 
     /* Their slots are paths. Every timer entry has a cell for its calls. */
-    struct tally timers;
+    struct thread_store *stores[TAU_SOURCES];
+    ARRAY(bool) in_store[TAU_SOURCES]; /* by path: some thread has cells there */
     struct tally samples; /* exclusive cells; after tau_finish_run, of the sampled metrics */
 
     double sample_count;
@@ -64,7 +70,12 @@ bool tau_scan_value(const char **at, double *value);
 /* Gives the profile its threads, its facts and the sampled metrics. */
 void tau_finish_run(struct tau_run *run);
 
-/* The total is the sum of the flat entries' exclusive costs. */
-void tau_add_totals(const struct tau_run *run, struct tally *cells);
+static inline bool tau_run_has(const struct tau_run *run, enum tau_source source, uint32_t path)
+{
+    return path < run->in_store[source].count && run->in_store[source].items[path];
+}
+
+void tau_store(struct tau_run *run, enum tau_source source, uint32_t thread, uint32_t path,
+               uint32_t column, double value);
 
 void tau_run_free(struct tau_run *run);

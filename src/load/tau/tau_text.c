@@ -1,23 +1,19 @@
 #include "load/tau/tau_text.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/scan.h"
-#include "load/loader.h"
 #include "load/tau/tau_facts.h"
-#include "load/tau/tau_hosts.h"
-#include "model/profile.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct reader {
-    struct tau_run *run;
+    struct tau_text *file;
     struct input *input;
-    uint32_t thread, metric;
-    bool repeats; /* an earlier metric's file gave this thread's calls and facts */
 };
 
 /* "3 templated_functions", "0 aggregates" and so on. */
@@ -57,9 +53,26 @@ static char *next_line(struct reader *reader)
 {
     char *line;
     do
-        line = load_line(reader->run->load, reader->input, NULL);
+        line = input_line(reader->input, NULL);
     while (line && !*skip_blanks(line));
     return line;
+}
+
+/* Copies a text, and the character that is to end it. */
+static size_t keep(struct reader *reader, const char *text, size_t size, char end)
+{
+    struct tau_text *file = reader->file;
+    size_t start = file->texts.count;
+    array_reserve(&file->texts, start + size + 1);
+    memcpy(file->texts.items + start, text, size);
+    file->texts.items[start + size] = end;
+    file->texts.count += size + 1;
+    return start;
+}
+
+static size_t keep_string(struct reader *reader, const char *text)
+{
+    return keep(reader, text, strlen(text), '\0');
 }
 
 static bool fail_to_read(struct reader *reader, const char *line, const char *what)
@@ -77,6 +90,7 @@ static void unescape(char *text)
         const char *escape, *meaning;
     } escapes[] = {{"&amp;", "&"},  {"&lt;", "<"},   {"&gt;", ">"},     {"&quot;", "\""},
                    {"&apos;", "'"}, {"&#xa;", "\n"}, {"<![CDATA[", ""}, {"]]>", ""}};
+    text += strcspn(text, "&<]");
     const char *from = text;
     while (*from) {
         size_t i = strchr("&<]", *from) ? 0 : COUNT_OF(escapes);
@@ -104,27 +118,22 @@ static char *take_element(char **at, const char *open, const char *close)
     return text;
 }
 
-/* Returns the metric's name if the metadata has it. */
-static const char *read_metadata(struct reader *reader, char *line)
+static void read_metadata(struct reader *reader, char *line)
 {
-    const char *metric = NULL;
     for (const char *name, *value; (name = take_element(&line, "<name>", "</name>")) &&
                                    (value = take_element(&line, "<value>", "</value>"));) {
-        tau_note_metadata(reader->run, reader->thread, reader->input, name, value);
-        if (strcmp(name, "Metric Name") == 0)
-            metric = *value ? value : NULL;
-        else if (!reader->repeats)
-            tau_add_attribute(&reader->run->facts, name, value);
+        struct tau_text_attribute attribute = {.name = keep_string(reader, name)};
+        attribute.value = keep_string(reader, value);
+        array_push(&reader->file->attributes, attribute);
     }
-    return metric;
 }
 
-static const char *metric_in_heading(struct profile *profile, const char *rest)
+static size_t metric_in_heading(struct reader *reader, const char *rest)
 {
     const char *name = rest;
     if (scan_literal(&name, "_MULTI_") && *skip_blanks(name))
-        return profile_text(profile, profile_span(profile, name, trimmed_size(name, strlen(name))));
-    return strstr(rest, "hw_counters") ? "Hardware Counter" : "Time";
+        return keep(reader, name, trimmed_size(name, strlen(name)), '\0');
+    return keep_string(reader, strstr(rest, "hw_counters") ? "Hardware Counter" : "Time");
 }
 
 static bool read_header(struct reader *reader, uint64_t *count)
@@ -133,15 +142,17 @@ static bool read_header(struct reader *reader, uint64_t *count)
     do
         heading = next_line(reader);
     while (heading && !scan_heading(&heading, "templated_functions", count));
-    const char *metric = heading ? metric_in_heading(reader->run->profile, heading) : NULL;
-    char *columns = next_line(reader);
-    if (!metric || !columns)
+    if (heading)
+        reader->file->metric = metric_in_heading(reader, heading);
+    char *columns = heading ? next_line(reader) : NULL;
+    if (!columns)
         return input_fail(reader->input, "truncated in the header");
     if (*skip_blanks(columns) != '#')
         return fail_to_read(reader, columns, "the line \"# Name Calls Subrs Excl Incl\"");
-    const char *named = read_metadata(reader, columns);
-    reader->metric = tau_metric(reader->run, named ? named : metric);
-    return tau_claim(reader->run, reader->thread, reader->metric, reader->input);
+    read_metadata(reader, columns);
+    reader->file->header_line = reader->input->line;
+    reader->file->has_header = true;
+    return true;
 }
 
 /* Quotes in a name are not escaped, so it runs to the last one. Returns what follows it. */
@@ -160,9 +171,14 @@ static const char *scan_name(const char *line, const char **name, size_t *size)
 static const char *take_groups(char *line)
 {
     static const char mark[] = " GROUP=\"";
+    size_t size = strlen(line);
     char *last = NULL;
-    for (char *at = line; (at = strstr(at, mark)); at++)
-        last = at;
+    for (const char *equals; !last && (equals = memrchr(line, '=', size));) {
+        size = (size_t)(equals - line);
+        size_t before = strlen(" GROUP");
+        if (size >= before && starts_with(line + size - before, mark))
+            last = line + size - before;
+    }
     if (!last)
         return "";
     *last = '\0';
@@ -179,17 +195,17 @@ static bool read_entry(struct reader *reader, char *line)
     const char *name;
     size_t size;
     const char *at = scan_name(line, &name, &size);
-    struct tau_entry entry = {.metric = reader->metric};
+    struct tau_text_entry entry = {.line = reader->input->line};
     double calls_made;
     if (!groups || !at || !tau_scan_value(&at, &entry.calls) || !tau_scan_value(&at, &calls_made) ||
         !tau_scan_value(&at, &entry.exclusive) || !tau_scan_value(&at, &entry.inclusive) ||
         (reader->input->unterminated && !*groups))
         return fail_to_read(reader, line,
                             "an entry: a quoted name, four finite numbers and the groups");
-    if (reader->repeats)
-        entry.calls = 0;
-    entry.path = tau_entry_path(reader->run, name, size, groups);
-    tau_add_entry(reader->run, reader->thread, entry);
+    entry.text = keep(reader, name, size, '\n');
+    entry.name_size = size;
+    keep_string(reader, groups);
+    array_push(&reader->file->entries, entry);
     return true;
 }
 
@@ -198,12 +214,11 @@ static bool read_user_event(struct reader *reader, char *line)
     const char *name;
     size_t size;
     const char *at = scan_name(line, &name, &size);
-    struct tau_user_event event;
-    if (!at || !tau_scan_user_event(&at, &event))
+    struct tau_text_event event = {0};
+    if (!at || !tau_scan_user_event(&at, &event.numbers))
         return fail_to_read(reader, line, "a user event: a quoted name and five numbers");
-    event.name = profile_span(reader->run->profile, name, trimmed_size(name, size));
-    if (!reader->repeats)
-        tau_add_user_event(&reader->run->facts, event);
+    event.name = keep(reader, name, trimmed_size(name, size), '\0');
+    array_push(&reader->file->events, event);
     return true;
 }
 
@@ -243,21 +258,24 @@ static bool read_tail(struct reader *reader)
         else if (input->unterminated && is_digit(*line))
             return input_fail(input, "truncated after the timers");
     }
-    if (!complete)
-        profile_warn(reader->run->profile, "%s: truncated after the timers, which are complete",
-                     input->name);
-    return !failed(input->error);
+    reader->file->lacks_tail = !complete;
+    return true;
 }
 
-bool tau_read_text(struct tau_run *run, struct input *input)
+void tau_text_parse(struct tau_text *file, struct input *input)
 {
-    struct tau_thread thread = {0};
-    if (!tau_scan_file_name(path_base(input->path), "profile", &thread))
-        thread =
-            (struct tau_thread){.file_name = profile_name(run->profile, path_base(input->name))};
-    struct reader reader = {run, input, .thread = tau_thread(run, thread)};
-    reader.repeats = run->threads.items[reader.thread].source != NULL;
+    file->has_header = file->lacks_tail = false;
+    file->texts.count = file->attributes.count = file->entries.count = file->events.count = 0;
+    struct reader reader = {file, input};
     uint64_t count = 0;
-    return read_header(&reader, &count) && read_list(&reader, count, "entries", read_entry) &&
-           read_tail(&reader);
+    if (read_header(&reader, &count) && read_list(&reader, count, "entries", read_entry))
+        read_tail(&reader);
+}
+
+void tau_text_free(struct tau_text *file)
+{
+    array_free(&file->texts);
+    array_free(&file->attributes);
+    array_free(&file->entries);
+    array_free(&file->events);
 }

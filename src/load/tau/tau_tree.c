@@ -8,11 +8,7 @@
 #include "model/tally.h"
 #include "model/values.h"
 
-static void store(struct tau_scopes *scopes, const struct tally_entry *cell)
-{
-    tally_add(&scopes->merger.stored, cell->thread, tau_scope_of(scopes, cell->slot), cell->column,
-              cell->value);
-}
+#include <stdlib.h>
 
 static void charge_sample(struct tau_scopes *scopes, const struct tally_entry *cell)
 {
@@ -23,16 +19,15 @@ static void charge_sample(struct tau_scopes *scopes, const struct tally_entry *c
     merger_charge(&scopes->merger, cell->thread, node, column_metric(cell->column), cell->value);
 }
 
-void tau_build_tree(struct tau_run *run, const struct tally *roots, bool has_paths)
+void tau_build_tree(struct tau_plan *plan, bool has_paths)
 {
-    struct tau_scopes scopes = {&run->paths, .merger.profile = run->profile};
-    tau_add_totals(run, &scopes.merger.stored);
-    array_each (cell, &roots->entries)
-        store(&scopes, cell);
-    array_each (cell, &run->timers.entries)
-        if (has_paths && tau_path_at(&run->paths, cell->slot).length > 1)
-            store(&scopes, cell);
-    tally_free(&run->timers);
+    struct tau_run *run = plan->run;
+    struct tau_scopes scopes = {&run->paths, .merger = {run->profile, .keeps_thread_order = true}};
+    for (uint32_t at = 1; at < run->paths.all.count; at++) {
+        enum tau_source source = tau_path_at(&run->paths, at).length > 1 ? TAU_TIMERS : TAU_ROOTS;
+        if (tau_run_has(run, source, at) && (has_paths || source == TAU_ROOTS))
+            tau_plan_add(plan, source, at, tau_scope_of(&scopes, at));
+    }
 
     array_each (cell, &run->samples.entries) {
         uint32_t running = tau_path_at(&run->paths, cell->slot).timers;
@@ -41,6 +36,10 @@ void tau_build_tree(struct tau_run *run, const struct tally *roots, bool has_pat
     }
     array_each (cell, &run->samples.entries)
         charge_sample(&scopes, cell);
-    merger_commit(&scopes.merger);
+    uint32_t *slots = merger_commit_numbered(&scopes.merger);
+    for (enum tau_source source = 0; source < TAU_SOURCES; source++)
+        array_each (route, &plan->routes[source])
+            route->slot = slots[route->slot];
+    free(slots);
     tau_scopes_free(&scopes);
 }

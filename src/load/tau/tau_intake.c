@@ -1,0 +1,111 @@
+#include "load/tau/tau_intake.h"
+
+#include "base/error.h"
+#include "base/path.h"
+#include "load/tau/tau_facts.h"
+#include "load/tau/tau_hosts.h"
+#include "model/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct taker {
+    struct tau_intake *intake;
+    struct tau_run *run;
+    const struct tau_text *file;
+    struct input *input;
+    uint32_t thread, metric;
+    bool repeats; /* an earlier metric's file gave this thread's calls and facts */
+};
+
+static const char *text_at(const struct taker *taker, size_t offset)
+{
+    return taker->file->texts.items + offset;
+}
+
+static bool check_limits(const struct taker *taker, uint64_t line)
+{
+    const struct profile *profile = taker->run->profile;
+    return profile_within_limits(profile) ||
+           fail_at_line(taker->input->error, taker->input->name, line, "%s", profile->exceeded);
+}
+
+static bool take_header(struct taker *taker)
+{
+    const char *named = "";
+    array_each (attribute, &taker->file->attributes) {
+        const char *name = text_at(taker, attribute->name);
+        const char *value = text_at(taker, attribute->value);
+        tau_note_metadata(taker->run, taker->thread, taker->input, name, value);
+        if (strcmp(name, "Metric Name") == 0)
+            named = value;
+        else if (!taker->repeats)
+            tau_add_attribute(&taker->run->facts, name, value);
+    }
+    taker->metric = tau_metric(taker->run, *named ? named : text_at(taker, taker->file->metric));
+    return check_limits(taker, taker->file->header_line) &&
+           tau_claim(taker->run, taker->thread, taker->metric, taker->input);
+}
+
+/* Ranks mostly list the same entries in the same order, and comparing is cheaper than hashing. */
+static name_id spelling_after(struct taker *taker, name_id previous,
+                              const struct tau_text_entry *entry)
+{
+    struct tau_intake *intake = taker->intake;
+    const char *text = text_at(taker, entry->text);
+    name_id likely = intake->spellings.items[previous].next;
+    if (strcmp(names_text(&intake->texts, likely), text) == 0)
+        return likely;
+    name_id id = names_add(&intake->texts, text, strlen(text));
+    array_extend(&intake->spellings, (size_t)id + 1);
+    intake->spellings.items[previous].next = id;
+    struct tau_spelling *spelling = &intake->spellings.items[id];
+    if (!spelling->is_known)
+        spelling->path =
+            tau_entry_path(taker->run, text, entry->name_size, text + entry->name_size + 1);
+    spelling->is_known = true;
+    return id;
+}
+
+static bool take_entries(struct taker *taker)
+{
+    array_extend(&taker->intake->spellings, 1);
+    name_id spelling = NO_NAME;
+    array_each (entry, &taker->file->entries) {
+        spelling = spelling_after(taker, spelling, entry);
+        if (!check_limits(taker, entry->line))
+            return false;
+        tau_add_entry(taker->run, taker->thread,
+                      (struct tau_entry){taker->intake->spellings.items[spelling].path,
+                                         taker->metric, taker->repeats ? 0 : entry->calls,
+                                         entry->exclusive, entry->inclusive});
+    }
+    return true;
+}
+
+void tau_take_text(struct tau_intake *intake, const struct tau_text *file, struct input *input)
+{
+    struct tau_run *run = intake->run;
+    struct tau_thread thread = {0};
+    if (!tau_scan_file_name(path_base(input->path), "profile", &thread))
+        thread =
+            (struct tau_thread){.file_name = profile_name(run->profile, path_base(input->name))};
+    struct taker taker = {intake, run, file, input, .thread = tau_thread(run, thread)};
+    taker.repeats = run->threads.items[taker.thread].source != NULL;
+    if (!file->has_header || !take_header(&taker) || !take_entries(&taker))
+        return;
+    for (size_t at = 0; !taker.repeats && at < file->events.count; at++) {
+        struct tau_user_event event = file->events.items[at].numbers;
+        event.name = profile_name(run->profile, text_at(&taker, file->events.items[at].name));
+        tau_add_user_event(&run->facts, event);
+    }
+    if (file->lacks_tail)
+        profile_warn(run->profile, "%s: truncated after the timers, which are complete",
+                     input->name);
+}
+
+void tau_intake_free(struct tau_intake *intake)
+{
+    names_free(&intake->texts);
+    array_free(&intake->spellings);
+}
