@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/index.h"
+#include "base/memory.h"
 #include "view/timeline.h"
 
 #include <string.h>
@@ -38,7 +39,7 @@ static struct time_legend count_names(const struct timeline *timeline, const str
                                                    name.activity == ACTIVITY_IDLE};
         uint32_t position = index_intern(&index, &legend.entries, &entry, cells);
         legend.entries.items[position].cells++;
-        legend.entries.items[position].marked_cells += time_cell_is_marked(cell);
+        legend.entries.items[position].marked_cells += cell.is_marked;
     }
     index_free(&index);
     array_sort(&legend.entries, by_cells);
@@ -102,11 +103,6 @@ void time_legend_free(struct time_legend *legend)
     *legend = (struct time_legend){0};
 }
 
-bool time_cell_is_marked(struct time_cell cell)
-{
-    return cell.marked > 0 && cell.marked >= cell.busy / 2;
-}
-
 static char marked_symbol(char symbol)
 {
     static const char plain[] = LETTERS WAITING "*";
@@ -122,17 +118,36 @@ struct legend_key time_legend_key(const struct legend_entry *entry)
     return key;
 }
 
+char *time_legend_tell_marks(const struct time_legend *legend, const char *what)
+{
+    char signs[2 * sizeof WAITING] = "";
+    size_t length = 0;
+    bool has_capitals = false;
+    array_each (entry, &legend->entries) {
+        bool is_letter = strchr(LETTERS, entry->symbol);
+        has_capitals |= entry->marked_cells && is_letter;
+        if (entry->marked_cells && !is_letter) {
+            signs[length++] = marked_symbol(entry->symbol);
+            signs[length++] = ' ';
+        }
+    }
+    if (!has_capitals && !length)
+        return NULL;
+    return format_text("%s%s%smark%s %s", has_capitals ? "Capitals " : "",
+                       has_capitals && length ? "and " : "", signs,
+                       !has_capitals && length == 2 ? "s" : "", what);
+}
+
 char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
                         struct time_cell cell)
 {
-
     if (is_mostly_idle(timeline, cell))
         return cell.slot ? SYMBOL_MOSTLY_IDLE : ' ';
     uint32_t position = map_get(&legend->positions, timeline_name_at(timeline, cell.slot).label);
     char symbol = SYMBOL_OTHER;
     if (position != NO_ID)
         symbol = legend->entries.items[position].symbol;
-    if (time_cell_is_marked(cell))
+    if (cell.is_marked)
         symbol = marked_symbol(symbol);
     return symbol;
 }

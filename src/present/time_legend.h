@@ -4,11 +4,10 @@
 #include "base/array.h"
 #include "view/time_grid.h"
 
-enum { SYMBOL_MOSTLY_IDLE = '_', SYMBOL_OTHER = '*' };
+enum { SYMBOL_MOSTLY_IDLE = '_', SYMBOL_OTHER = '*', SYMBOL_OTHER_MARKED = '#' };
 
 struct legend_entry {
     uint32_t label;
-
     uint32_t cells, marked_cells;
     bool is_waiting;
     char symbol;
@@ -27,10 +26,12 @@ void time_legend_update(struct time_legend *legend, const struct timeline *timel
                         const struct time_grid *grid);
 void time_legend_free(struct time_legend *legend);
 
-/* A cell that is mostly in marked slots gets a capital, or heavier punctuation. */
+/* A marked cell gets a capital, or heavier punctuation. */
 char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
                         struct time_cell cell);
-bool time_cell_is_marked(struct time_cell cell);
+
+/* A new text such as "Capitals and : mark WHAT", or NULL if no cell is marked. */
+char *time_legend_tell_marks(const struct time_legend *legend, const char *what);
 
 struct legend_key {
     char text[3];

@@ -81,7 +81,7 @@ static void put_legend(const struct sheet *sheet)
         free(name);
     }
     if (sheet->legend.has_others)
-        fprintf(sheet->out, "%c  others\n", SYMBOL_OTHER);
+        fprintf(sheet->out, "%c%c others\n", SYMBOL_OTHER, SYMBOL_OTHER_MARKED);
     if (sheet->legend.has_idle)
         fprintf(sheet->out, "%c  mostly idle\n", SYMBOL_MOSTLY_IDLE);
 }
@@ -97,7 +97,9 @@ static void put_notes(const struct sheet *sheet, const struct view *view, const 
 {
     if (marked) {
         char *name = wording_of_row(view, marked, sheet->width / 2, "..");
-        put_note(sheet, format_text("Capitals and : ; = # mark %s.", name));
+        char *marks = time_legend_tell_marks(&sheet->legend, name);
+        put_note(sheet, marks ? format_text("%s.", marks) : format_text("%s fills no cell.", name));
+        free(marks);
         free(name);
     }
     if (sheet->grid.bands < sheet->grid.lane_count)

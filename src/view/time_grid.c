@@ -26,15 +26,15 @@ static double *length_of_label(struct filler *filler, uint32_t slot)
 
 static struct time_cell sum_up(struct filler *filler, struct ids pieces, double whole)
 {
+    if (!pieces.count)
+        return (struct time_cell){0};
     const struct time_piece *all = filler->pieces.list.items;
     double busy = 0;
-    double marked = 0;
     for (uint32_t i = 0; i < pieces.count; i++) {
         struct time_piece piece = all[pieces.at[i]];
         *length_of_label(filler, piece.slot) += piece.length;
         filler->by_slot[piece.slot] += piece.length;
         busy += piece.length;
-        marked += filler->grid->marks && filler->grid->marks[piece.slot] ? piece.length : 0;
     }
     uint32_t chief = TOTAL_SLOT;
     double most = 0;
@@ -46,12 +46,20 @@ static struct time_cell sum_up(struct filler *filler, struct ids pieces, double 
             most = named;
         }
     }
-    for (uint32_t i = 0; i < pieces.count; i++)
-        *length_of_label(filler, all[pieces.at[i]].slot) = filler->by_slot[all[pieces.at[i]].slot] =
-            0;
-    return pieces.count ? (struct time_cell){chief, (float)(most / whole), (float)(busy / whole),
-                                             (float)(marked / whole)}
-                        : (struct time_cell){0};
+    uint32_t label = timeline_name_at(filler->timeline, chief).label;
+    double marked = 0;
+    double marked_of_name = 0;
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        struct time_piece piece = all[pieces.at[i]];
+        if (filler->grid->marks && filler->grid->marks[piece.slot]) {
+            marked += piece.length;
+            if (timeline_name_at(filler->timeline, piece.slot).label == label)
+                marked_of_name += piece.length;
+        }
+        *length_of_label(filler, piece.slot) = filler->by_slot[piece.slot] = 0;
+    }
+    return (struct time_cell){chief, (float)(most / whole), (float)(busy / whole),
+                              (float)(marked / whole), marked > 0 && marked_of_name >= most / 2};
 }
 
 static struct ids threads_between(const struct timeline *timeline, uint32_t lane, uint32_t end)

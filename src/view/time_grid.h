@@ -8,6 +8,7 @@ struct time_cell {
     uint32_t slot; /* the chief one of that name; TOTAL_SLOT where nothing went on */
     /* Fractions of the cell: with that name, with any, and in marked slots. */
     float named, busy, marked;
+    bool is_marked; /* most of that name's time is */
 };
 
 struct time_grid {

@@ -53,11 +53,20 @@ Test(timeline_pane, marks_the_selected_row_without_colour)
     assert_shows(
         " refine                         ######      ############      ##################\n");
     assert_shows(". MPI_Allreduce  a advance  R refine  , MPI_Bcast  e read_mesh");
+    assert_shows("Capitals mark the selected row");
     press("b");
     assert_shows("Timeline by activity");
     assert_shows("cC compute");
     press("b {");
     assert_shows("Timeline at depth 0, at 0 s: main 100.0%");
+}
+
+Test(timeline_pane, the_legend_tells_what_a_marked_sign_means)
+{
+    open_steps("--view=timeline --focus=MPI_Allreduce");
+    assert_shows("aaaaaa::::::aaaaaa");
+    assert_shows(": MPI_Allreduce  a advance");
+    assert_shows(": marks the selected row");
 }
 
 Test(timeline_pane, the_rows_follow_a_range_that_keys_choose)

@@ -19,11 +19,25 @@ Test(timeline, is_printed_as_text)
                      "process 3 thread 3 ,,,,aaaa....aaaa........aaaa............\n"
                      "                   |0 s                |5 s\n\n"
                      ".  MPI_Allreduce\na  advance\nR  refine\n,  MPI_Bcast\ne  read_mesh\n"
-                     "Capitals and : ; = # mark refine.\n");
+                     "Capitals mark refine.\n");
     const char *banded = printed("--view=timeline --limit=2 --group-by=activity %s", path);
     assert_contains(banded, "\n0-1 ");
     assert_contains(banded, ".  communication\n");
     assert_contains(banded, "4 lanes are joined into 2 bands");
+}
+
+Test(timeline, a_cell_is_marked_for_the_name_that_it_shows)
+{
+    struct schedule schedule;
+    schedule_open(&schedule);
+    for (int step = 0; step < 40; step++) {
+        schedule_add(&schedule, 0, "solve", step, step + 0.4);
+        schedule_add(&schedule, 0, "pack", step + 0.4, step + 0.7);
+    }
+    const char *path = schedule_close(&schedule, 1, 40);
+    assert_contains(printed("--view=timeline --width=59 --focus=solve %s", path), " SSSSSSSS");
+    assert_contains(printed("--view=timeline --width=59 --focus=pack %s", path),
+                    "s  solve\npack fills no cell.");
 }
 
 #define TORCH "--view=timeline --report=json trace-events/pytorch"

@@ -95,7 +95,7 @@ static void paint_band(const struct time_view *view, struct time_layout layout, 
         char symbol = time_legend_symbol(&view->legend, view->timeline, cell);
         paint(&pen,
               column == cursor                   ? STYLE_SELECTED
-              : is_in_range(view, column, range) ? style_of(symbol, time_cell_is_marked(cell))
+              : is_in_range(view, column, range) ? style_of(symbol, cell.is_marked)
                                                  : STYLE_FAINT,
               (char[]){symbol, '\0'});
     }
@@ -139,13 +139,20 @@ static void paint_range(const struct time_view *view, struct time_range range, i
     }
 }
 
+struct legend_room {
+    struct pen pen;
+    int last_line;
+    int kept; /* columns at the end of the last line */
+};
+
 /* On as many lines as are left. Returns whether it fitted. */
-static bool paint_entry(struct pen *pen, int end_line, struct legend_key key, const char *name)
+static bool paint_entry(struct legend_room *room, struct legend_key key, const char *name)
 {
+    struct pen *pen = &room->pen;
     int width = paint_width(key.text) + paint_width(name) + 2;
-    if (width > pen_room(pen) && pen->y + 1 < end_line)
+    if (width > pen_room(pen) && pen->y < room->last_line)
         *pen = pen_on_line(pen->y + 1);
-    if (width > pen_room(pen) || pen->y >= end_line)
+    if (width > pen_room(pen) - (pen->y == room->last_line ? room->kept : 0))
         return false;
     pen->x++;
     paint(pen, style_of(*key.text, false), key.text);
@@ -153,24 +160,37 @@ static bool paint_entry(struct pen *pen, int end_line, struct legend_key key, co
     return true;
 }
 
-static void paint_legend(const struct time_view *view, int y, int lines)
+static void paint_names(const struct time_view *view, struct legend_room *room)
 {
     const struct time_legend *legend = &view->legend;
-    struct pen pen = pen_on_line(y);
     if (legend->has_idle)
-        paint_entry(&pen, y + lines, (struct legend_key){{SYMBOL_MOSTLY_IDLE}}, "mostly idle");
+        paint_entry(room, (struct legend_key){{SYMBOL_MOSTLY_IDLE}}, "mostly idle");
     bool fits = true;
     for (size_t at = 0; fits && at < legend->entries.count; at++) {
         const struct legend_entry *entry = &legend->entries.items[at];
         char *name =
             time_words_label(view->timeline, entry->label, WIDEST_NAME, theme_glyphs()->ellipsis);
-        fits = paint_entry(&pen, y + lines, time_legend_key(entry), name);
+        fits = paint_entry(room, time_legend_key(entry), name);
         free(name);
     }
-    if (!fits && lines)
-        paint_format(&pen, STYLE_FAINT, " %s", theme_glyphs()->ellipsis);
+    if (!fits)
+        paint_format(&room->pen, STYLE_FAINT, " %s", theme_glyphs()->ellipsis);
     else if (legend->has_others)
-        paint_entry(&pen, y + lines, (struct legend_key){{SYMBOL_OTHER}}, "others");
+        paint_entry(room, (struct legend_key){{SYMBOL_OTHER, SYMBOL_OTHER_MARKED}}, "others");
+}
+
+/* The note on marks gives way where the names would have too little room. */
+static void paint_legend(const struct time_view *view, int y, int lines)
+{
+    enum { GAP = 5 };
+    char *note = time_legend_tell_marks(&view->legend, "the selected row");
+    int width = note && 2 * paint_width(note) <= lines * COLS ? paint_width(note) : 0;
+    struct legend_room room = {pen_on_line(y), y + lines - 1, width ? width + GAP : 0};
+    paint_names(view, &room);
+    if (width)
+        paint(&(struct pen){room.last_line, clamp(COLS - width - 1, 0, COLS), COLS}, STYLE_FAINT,
+              note);
+    free(note);
 }
 
 void time_paint(const struct time_view *view, const struct view *rows, struct time_layout layout)
@@ -188,5 +208,6 @@ void time_paint(const struct time_view *view, const struct view *rows, struct ti
     char *axis = time_words_axis(view->grid.axis);
     paint(&(struct pen){y + 2, layout.left, COLS}, STYLE_FAINT, axis);
     free(axis);
-    paint_legend(view, y + 3, layout.legend_lines);
+    if (layout.legend_lines)
+        paint_legend(view, y + 3, layout.legend_lines);
 }
