@@ -19,7 +19,8 @@ proftree_LDFLAGS = $(STATIC_LDFLAGS)
 
 dist_man_MANS = man/proftree.1 man/proftree-formats.5 man/proftree-tutorial.7
 
-EXTRA_DIST = docs quickstart
+EXTRA_DIST = docs quickstart packaging debian/changelog debian/control debian/docs debian/rules \
+	debian/source
 CLEAN_FOLDERS =
 
 clean-local:
