@@ -32,8 +32,8 @@ AS_IF([test "${enable_sanitizers:-no}" != no], [
     ["-fsanitize=$enable_sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
-PKG_CHECK_MODULES([CURSES], [ncursesw])
-PKG_CHECK_MODULES([CORE], [libxml-2.0 libpcre2-8 >= 10.32 zlib])
+PKG_CHECK_MODULES([CURSES], [ncursesw >= 6])
+PKG_CHECK_MODULES([CORE], [libxml-2.0 libpcre2-8 >= 10.31 zlib])
 
 # glibc has iconv itself, but where GNU libiconv's header comes first its names lead there.
 saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS

@@ -29,7 +29,10 @@ void *allocate(size_t count, size_t size)
 
 void *reallocate(void *block, size_t count, size_t size)
 {
-    return with_huge_pages(reallocarray(block, count ? count : 1, size ? size : 1), count * size);
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        out_of_memory();
+    return with_huge_pages(realloc(block, bytes ? bytes : 1), bytes);
 }
 
 void *duplicate(const void *block, size_t count, size_t size)

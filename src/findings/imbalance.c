@@ -21,7 +21,7 @@ struct uneven {
     double most, mean; /* of the subject */
     uint32_t peers;    /* the lanes that the mean is of */
     double saving;
-    const struct wait *wait; /* or NULL */
+    const struct waiting *wait; /* or NULL */
 };
 
 static void tell(struct inquiry *inquiry, struct uneven uneven)

@@ -12,8 +12,8 @@ enum { MOST_WAITS = 12 };
 
 static int by_cost(const void *left, const void *right)
 {
-    const struct wait *a = left;
-    const struct wait *b = right;
+    const struct waiting *a = left;
+    const struct waiting *b = right;
     return ORDER(b->account.cost, a->account.cost);
 }
 
@@ -34,7 +34,7 @@ wait_list waits_of(const struct survey *survey)
             waits.items[map_get(&positions, key)].account.cost += account->cost;
         } else {
             map_put(&positions, key, (uint32_t)waits.count);
-            array_push(&waits, (struct wait){*account, NULL});
+            array_push(&waits, (struct waiting){*account, NULL});
         }
     }
     map_free(&positions);
@@ -54,10 +54,10 @@ void waits_free(wait_list *waits)
     array_free(waits);
 }
 
-const struct wait *waits_for_lane(const struct survey *survey, const wait_list *waits,
-                                  uint32_t lane, double least)
+const struct waiting *waits_for_lane(const struct survey *survey, const wait_list *waits,
+                                     uint32_t lane, double least)
 {
-    const struct wait *best = NULL;
+    const struct waiting *best = NULL;
     array_each (wait, waits) {
         double longer = survey_extremes(survey, wait->costs).mean - wait->costs[lane];
         best = longer > least ? wait : best;
@@ -76,11 +76,11 @@ static double variance(const struct survey *survey, const double *a, const doubl
     return sum / survey->lane_count;
 }
 
-const struct wait *waits_mirroring(const struct survey *survey, const wait_list *waits,
-                                   const double *costs)
+const struct waiting *waits_mirroring(const struct survey *survey, const wait_list *waits,
+                                      const double *costs)
 {
     const double left_over = 0.2;
-    const struct wait *best = NULL;
+    const struct waiting *best = NULL;
     double least = left_over * variance(survey, costs, NULL);
     array_each (wait, waits) {
         double together = variance(survey, costs, wait->costs);

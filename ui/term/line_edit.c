@@ -47,7 +47,7 @@ static bool cut(struct line_edit *line, size_t start, size_t end)
 static bool insert(struct line_edit *line, key_code key)
 {
     char bytes[MB_LEN_MAX];
-    int size = key < FUNCTION_KEY(0) && iswprint((wint_t)key) ? wctomb(bytes, key) : 0;
+    int size = key < FUNCTION_KEY(0) && iswprint((wint_t)key) ? wctomb(bytes, (wchar_t)key) : 0;
     if (size <= 0 || strlen(line->text) + (size_t)size >= sizeof line->text)
         return false;
     char *at = line->text + line->cursor;

@@ -32,8 +32,8 @@ class Proftree(AutotoolsPackage):
 
     depends_on("iconv")
     depends_on("libxml2")
-    depends_on("ncurses")
-    depends_on("pcre2@10.32:")
+    depends_on("ncurses@6:")
+    depends_on("pcre2@10.31:")
     depends_on("zlib-api")
     depends_on("elfutils", when="+elfutils")
     depends_on("zstd", when="+zstd")
