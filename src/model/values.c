@@ -82,12 +82,26 @@ void values_add(struct values *sum, const struct values *added)
     *sum = whole;
 }
 
+/* A slot that grows moves. Small ones fill each other's holes; large ones double their room. */
 static size_t room_for(size_t count)
 {
     size_t room = 1;
     while (room < count)
         room *= 2;
-    return room;
+    return count < FEW_CELLS ? count : room;
+}
+
+static void put_anew(struct value_sums *sums, uint32_t slot, struct cells cells)
+{
+    struct values *values = sums->values;
+    if (cells.count >= FEW_CELLS || !sums->holes[cells.count].count) {
+        values_put(values, slot, cells.at, cells.count);
+        return;
+    }
+    uint32_t first = array_pop(&sums->holes[cells.count]);
+    array_extend(&values->ranges, (size_t)slot + 1);
+    values->ranges.items[slot] = (struct cell_range){first, (uint16_t)cells.count};
+    memcpy(values->cells.items + first, cells.at, cells.count * sizeof *cells.at);
 }
 
 static void merge_into_slot(struct value_sums *sums, uint32_t slot, struct cells added)
@@ -99,17 +113,23 @@ static void merge_into_slot(struct value_sums *sums, uint32_t slot, struct cells
     for (size_t i = 0; i < added.count; i++)
         cell_sums_add(&sums->merged, added.at[i].column, added.at[i].value);
 
-    size_t count = sums->merged.cells.count;
-    array_extend(&sums->has_moved, (size_t)slot + 1);
-    if (count > (sums->has_moved.items[slot] ? room_for(known.count) : known.count)) {
-        cell_sums_put(&sums->merged, values, slot);
-        array_extend(&values->cells, values->cells.count + room_for(count) - count);
-        sums->has_moved.items[slot] = true;
-        return;
-    }
+    struct cells merged = {sums->merged.cells.items, sums->merged.cells.count};
     struct cell_range *range = &values->ranges.items[slot];
-    memcpy(values->cells.items + range->first, sums->merged.cells.items, count * sizeof *added.at);
-    range->count = (uint16_t)count;
+    bool has_room = slot < sums->has_room.count && sums->has_room.items[slot];
+    if (merged.count <= (has_room ? room_for(known.count) : known.count)) {
+        memcpy(values->cells.items + range->first, merged.at, merged.count * sizeof *merged.at);
+        range->count = (uint16_t)merged.count;
+    } else {
+        if (known.count < FEW_CELLS)
+            array_push(&sums->holes[known.count], range->first);
+        put_anew(sums, slot, merged);
+        if (merged.count >= FEW_CELLS) {
+            array_extend(&values->cells,
+                         values->cells.count + room_for(merged.count) - merged.count);
+            array_extend(&sums->has_room, (size_t)slot + 1);
+            sums->has_room.items[slot] = true;
+        }
+    }
     cell_sums_clear(&sums->merged);
 }
 
@@ -118,7 +138,7 @@ void value_sums_add(struct value_sums *sums, uint32_t slot, struct cells cells)
     struct values *values = sums->values;
     size_t known = values_of(values, slot).count;
     if (!known) {
-        values_put(values, slot, cells.at, cells.count);
+        put_anew(sums, slot, cells);
         return;
     }
     /* Mostly the columns are there already, and in the same order. */
@@ -133,6 +153,8 @@ void value_sums_add(struct value_sums *sums, uint32_t slot, struct cells cells)
 
 void value_sums_free(struct value_sums *sums)
 {
-    array_free(&sums->has_moved);
+    array_free(&sums->has_room);
+    for (size_t count = 0; count < FEW_CELLS; count++)
+        array_free(&sums->holes[count]);
     cell_sums_free(&sums->merged);
 }

@@ -80,10 +80,13 @@ void cell_sums_put(struct cell_sums *sums, struct values *values, uint32_t slot)
 void cell_sums_clear(struct cell_sums *sums);
 void cell_sums_free(struct cell_sums *sums);
 
+enum { FEW_CELLS = 16 };
+
 /* Adds cells to a table whose slots come again and again. Set `values` and leave the rest zero. */
 struct value_sums {
     struct values *values;
-    ARRAY(bool) has_moved; /* by slot: it has room up to the next power of two */
+    id_list holes[FEW_CELLS]; /* by size: where slots have moved away */
+    ARRAY(bool) has_room;     /* by slot: up to the next power of two */
     struct cell_sums merged;
 };
 

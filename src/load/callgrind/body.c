@@ -122,17 +122,22 @@ static bool refuse(struct reader *reader, const char *cause)
     return input->unterminated || input_fail(input, "%s", cause);
 }
 
-static bool scan_number(const char **at, uint64_t *value)
+static inline bool scan_number(const char **at, uint64_t *value)
 {
     if ((*at)[0] == '0' && (*at)[1] == 'x') {
         *at += 2;
         return scan_hex(at, value);
     }
+    /* Most costs have one digit. */
+    if (is_digit(**at) && !is_digit((*at)[1])) {
+        *value = (uint64_t)(*(*at)++ - '0');
+        return true;
+    }
     return scan_decimal(at, value);
 }
 
 /* Whether a word ends here. Skips the blanks after it. */
-static bool end_word(const char **at)
+static inline bool end_word(const char **at)
 {
     const char *end = *at;
     *at = skip_blanks(end);
@@ -242,13 +247,24 @@ static uint32_t take_call(struct reader *reader, struct place site)
     return callgrind_call_slot(reader->callgrind, call);
 }
 
-static uint32_t take_line(struct reader *reader, struct place place)
+static void charge(struct reader *reader, uint32_t slot)
+{
+    cost_writer_add(&reader->callgrind->costs, reader->part.thread, slot,
+                    (struct cells){reader->cells.items, reader->cells.count});
+}
+
+static void charge_line(struct reader *reader, struct place place)
 {
     id_list *first_lines = &reader->callgrind->first_lines;
     array_extend(first_lines, (size_t)reader->node + 1);
     if (!first_lines->items[reader->node] && place.file == reader->function.file)
         first_lines->items[reader->node] = place.line;
-    return callgrind_line_slot(&reader->callgrind->lines, reader->profile, reader->node, place);
+    if (reader->text.load->options->skips_lines)
+        return;
+    charge(reader,
+           callgrind_line_slot(&reader->callgrind->lines, reader->profile, reader->node, place));
+    if (reader->has_address)
+        charge(reader, callgrind_instruction_slot(reader, place));
 }
 
 /* Lists the costs that are not 0, as far as they can be read. */
@@ -272,12 +288,6 @@ static bool scan_cells(struct reader *reader, const char *at, enum side side)
     return true;
 }
 
-static void charge(struct reader *reader, uint32_t slot)
-{
-    cost_writer_add(&reader->callgrind->costs, reader->part.thread, slot,
-                    (struct cells){reader->cells.items, reader->cells.count});
-}
-
 /* For a call, these are inclusive costs on its arc; otherwise the function's own, on a line. */
 static bool read_cost_columns(struct reader *reader, const char *at, struct place place)
 {
@@ -286,12 +296,11 @@ static bool read_cost_columns(struct reader *reader, const char *at, struct plac
     if (is_call)
         array_push(&reader->cells, (struct cell){CALLS_COLUMN, reader->call_count});
     bool read = scan_cells(reader, at, is_call ? INCLUSIVE : EXCLUSIVE);
-    if (reader->cells.count)
-        charge(reader, is_call ? take_call(reader, place) : take_line(reader, place));
+    if (is_call)
+        charge(reader, take_call(reader, place));
     if (is_call || !reader->cells.count)
         return read;
-    if (reader->has_address && !reader->text.load->options->skips_lines)
-        charge(reader, callgrind_instruction_slot(reader, place));
+    charge_line(reader, place);
     array_each (cell, &reader->cells)
         cell_sums_add(&reader->own_costs, cell->column, cell->value);
     return read;

@@ -184,6 +184,7 @@ static void finish(struct callgrind *callgrind)
     else if (!callgrind->calls.count)
         profile->why_no_calls = "this file holds no calls; valgrind --tool=callgrind records them";
 
+    array_free(&callgrind->calls);
     cost_writer_close(&callgrind->costs);
     uint32_t *threads = profile_sort_threads(profile);
     if (threads && callgrind->costs.store)

@@ -2,6 +2,7 @@
 
 #include "load/gmon/build.h"
 #include "load/gmon/shares.h"
+#include "load/gmon/slot_memo.h"
 #include "model/graph.h"
 #include "model/instructions.h"
 #include "model/profile.h"
@@ -11,7 +12,16 @@ struct binner {
     struct profile *profile;
     uint32_t file;
     struct meter meter;
+    struct slot_memo memo;
 };
+
+static uint32_t slot_of_bin(const struct binner *binner, uint32_t node, const struct share *share)
+{
+    uint64_t start = share->address > share->symbol->start ? share->address : share->symbol->start;
+    uint64_t end = share->units ? share->address + share->units * UNIT_BYTES : start;
+    struct instruction bin = {start, binner->file, .bin_size = (uint32_t)(end - start)};
+    return graph_instruction_slot(binner->profile, node, instructions_add(binner->profile, bin));
+}
 
 static void charge_bin(void *state, const struct share *share)
 {
@@ -20,11 +30,10 @@ static void charge_bin(void *state, const struct share *share)
     /* Outside any symbol, nothing tells where an instruction starts. */
     if (node == NO_ID || !share->symbol)
         return;
-    uint64_t start = share->address > share->symbol->start ? share->address : share->symbol->start;
-    uint64_t end = share->units ? share->address + share->units * UNIT_BYTES : start;
-    struct instruction bin = {start, binner->file, .bin_size = (uint32_t)(end - start)};
-    uint32_t instruction = instructions_add(binner->profile, bin);
-    meter_add(&binner->meter, graph_instruction_slot(binner->profile, node, instruction), share, 1);
+    uint32_t *slot = slot_memo_find(&binner->memo, share);
+    if (*slot == TOTAL_SLOT)
+        *slot = slot_of_bin(binner, node, share);
+    meter_add(&binner->meter, *slot, share, 1);
 }
 
 void run_add_instructions(struct gmon_run *run, struct profile *profile)
@@ -34,7 +43,9 @@ void run_add_instructions(struct gmon_run *run, struct profile *profile)
         run->module, profile_name(profile, path ? path : ""),
         .why_not = profile_name(profile,
                                 path ? "" : "is known only by a listing; name its executable too")};
-    struct binner binner = {run, profile, instructions_file(profile, file), {.costs = &run->costs}};
+    struct binner binner = {
+        run, profile, instructions_file(profile, file), {.costs = &run->costs}, slot_memo_for(run)};
     shares_each(run, charge_bin, &binner);
     meter_flush(&binner.meter);
+    slot_memo_free(&binner.memo);
 }

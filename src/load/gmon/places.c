@@ -5,6 +5,7 @@
 #include "load/gmon/build.h"
 #include "load/gmon/program.h"
 #include "load/gmon/shares.h"
+#include "load/gmon/slot_memo.h"
 #include "model/graph.h"
 #include "model/instructions.h"
 #include "model/profile.h"
@@ -20,6 +21,7 @@ struct placer {
     struct profile *profile;
     struct lines *lines;
     struct meter meter;
+    struct slot_memo memo;
     ARRAY(struct piece) pieces;
 };
 
@@ -88,15 +90,14 @@ static uint64_t cut_into_pieces(struct placer *placer, const struct share *share
 }
 
 /* What has no line stays in the file of its procedure. */
-static void charge_place(struct placer *placer, uint32_t node, struct place place,
-                         const struct share *share, double fraction)
+static uint32_t slot_of_place(struct placer *placer, uint32_t node, struct place place)
 {
     struct profile *profile = placer->profile;
     if (!place.line)
         place.file =
             profile->procedures.items[profile->graph.nodes.items[node].procedure].place.file;
     uint32_t line = graph_line(profile, node, place);
-    meter_add(&placer->meter, profile->graph.lines.items[line].slot, share, fraction);
+    return profile->graph.lines.items[line].slot;
 }
 
 static void charge_lines(void *state, const struct share *share)
@@ -105,14 +106,23 @@ static void charge_lines(void *state, const struct share *share)
     uint32_t node = run_node(placer->run, share->symbol, share->address);
     if (node == NO_ID)
         return;
-    uint64_t listed = cut_into_pieces(placer, share);
-    array_each (piece, &placer->pieces)
-        charge_place(placer, node, piece->place, share, (double)piece->units / (double)listed);
-    if (listed)
+    uint32_t *slot = slot_memo_find(&placer->memo, share);
+    if (*slot != TOTAL_SLOT) {
+        meter_add(&placer->meter, *slot, share, 1);
         return;
-    struct place place =
-        share->units ? (struct place){0} : place_of(lines_at(placer->lines, share->address));
-    charge_place(placer, node, place, share, 1);
+    }
+    uint64_t listed = cut_into_pieces(placer, share);
+    if (!listed) {
+        struct place place =
+            share->units ? (struct place){0} : place_of(lines_at(placer->lines, share->address));
+        listed = 1;
+        array_push(&placer->pieces, (struct piece){place, listed});
+    }
+    array_each (piece, &placer->pieces) {
+        uint32_t own = slot_of_place(placer, node, piece->place);
+        meter_add(&placer->meter, own, share, (double)piece->units / (double)listed);
+        *slot = placer->pieces.count == 1 ? own : TOTAL_SLOT;
+    }
 }
 
 void run_add_lines(struct gmon_run *run, struct profile *profile)
@@ -130,7 +140,9 @@ void run_add_lines(struct gmon_run *run, struct profile *profile)
     place_arcs(&placer);
     array_each (bin, &profile->instructions->all)
         bin->place = place_of(lines_at(placer.lines, bin->address + bin->bin_size / 2));
+    placer.memo = slot_memo_for(run);
     shares_each(run, charge_lines, &placer);
+    slot_memo_free(&placer.memo);
     meter_flush(&placer.meter);
     array_free(&placer.pieces);
     lines_close(placer.lines);

@@ -69,7 +69,7 @@ static bool read_bins(struct reader *reader, struct histogram histogram)
          (number = skip_empty(bins, number, histogram.bin_count)) < histogram.bin_count; number++) {
         uint64_t samples =
             read_unsigned(bins + number * BIN_BYTES, BIN_BYTES, reader->records.layout.order);
-        array_push(&histogram.bins, (struct bin){(uint32_t)number, (uint32_t)samples});
+        array_push(&histogram.bins, (struct bin){(uint32_t)number, (uint16_t)samples});
     }
     reader->at += (size_t)histogram.bin_count * BIN_BYTES;
     array_trim(&histogram.bins);

@@ -10,8 +10,9 @@ struct layout {
     enum byte_order order;
 };
 
-struct bin {
-    uint32_t number, samples;
+struct __attribute__((packed)) bin {
+    uint32_t number;
+    uint16_t samples;
 };
 
 struct histogram {

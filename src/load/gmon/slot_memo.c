@@ -1,0 +1,29 @@
+#include "load/gmon/slot_memo.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum { MOST_ENTRIES = 1 << 18, USUAL_BIN_BYTES = 4 };
+
+struct slot_memo slot_memo_for(const struct gmon_run *run)
+{
+    size_t count = run->files.count > 1 ? MOST_ENTRIES : 1;
+    return (struct slot_memo){allocate(count, sizeof(struct remembered)), count};
+}
+
+void slot_memo_free(struct slot_memo *memo)
+{
+    free(memo->entries);
+}
+
+uint32_t *slot_memo_find(struct slot_memo *memo, const struct share *share)
+{
+    struct remembered *entry = &memo->entries[share->address / USUAL_BIN_BYTES & (memo->count - 1)];
+    if (entry->address != share->address || entry->units != share->units ||
+        share->units >= UINT32_MAX)
+        *entry = (struct remembered){
+            share->address, share->units < UINT32_MAX ? (uint32_t)share->units : UINT32_MAX,
+            TOTAL_SLOT};
+    return &entry->slot;
+}
