@@ -22,6 +22,12 @@ enum {
     LIMIT_WORKED_OUT_VALUES = 5000000,
     LIMIT_WORKED_OUT_RATIO = 100,
 
+    /* Hiding in a graph may reroute this many calls, plus this many for each that the graph has. */
+    LIMIT_REROUTED_CALLS = 10000000,
+    LIMIT_REROUTED_RATIO = 40,
+    /* The rows on one path may stand for this many frames, plus this many for each scope. */
+    LIMIT_PATH_FRAMES = 30000000,
+    LIMIT_PATH_RATIO = 10,
     /* A gzip file may unpack to this many bytes, plus this many times its own size. */
     LIMIT_UNPACKED_BYTES = 256 << 20,
     LIMIT_UNPACKED_RATIO = 400,

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <stddef.h>
+
 struct progress {
     /* A negative fraction is unknown. Returns false to stop. It limits its own rate. */
     bool (*report)(void *state, const char *phase, double fraction);
@@ -21,4 +23,29 @@ static inline bool progress_goes_on(const struct progress *progress, const char 
                                     double fraction, struct error *error)
 {
     return progress_report(progress, phase, fraction) || fail(error, "Stopped %s.", phase);
+}
+
+/* For a loop whose steps are too short to report each. Set all but `steps`. */
+struct pace {
+    const struct progress *progress;
+    const char *phase;
+    struct error *error;
+    double fraction;
+    size_t steps;
+};
+
+/* False once anything has failed. */
+static inline bool pace_report(struct pace *pace)
+{
+    pace->steps = 0;
+    return !failed(pace->error) &&
+           progress_goes_on(pace->progress, pace->phase, pace->fraction, pace->error);
+}
+
+/* Counts some steps of about a memory access each, and reports now and then. */
+static inline bool pace_goes_on(struct pace *pace, size_t steps)
+{
+    enum { STEPS_PER_REPORT = 4096 };
+    pace->steps += steps;
+    return pace->steps < STEPS_PER_REPORT ? !failed(pace->error) : pace_report(pace);
 }

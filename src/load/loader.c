@@ -34,3 +34,9 @@ bool load_goes_on(const struct load *load, const char *phase, size_t done, size_
     return !failed(load->error) && progress_goes_on(load->options->progress, phase,
                                                     (double)done / (double)all, load->error);
 }
+
+void load_solve(const struct load *load, enum arc_costs costs)
+{
+    graph_solve(load->profile, costs,
+                &(struct pace){load->options->progress, "solving", load->error, .fraction = -1});
+}

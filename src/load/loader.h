@@ -4,6 +4,7 @@
 #include "base/input.h"
 #include "base/path.h"
 #include "load/load.h"
+#include "model/solve.h"
 
 #define COMPARE_RUNS "compare runs with --series or --baseline"
 
@@ -53,3 +54,5 @@ const char *head_next_line(const char *line);
 
 /* Reports the progress of work besides reading. False once the load has failed or was stopped. */
 bool load_goes_on(const struct load *load, const char *phase, size_t done, size_t all);
+/* graph_solve, as a part of the load. */
+void load_solve(const struct load *load, enum arc_costs costs);

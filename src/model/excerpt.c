@@ -127,7 +127,9 @@ struct excerpt excerpt_solve(struct splitter *splitter, const struct profile *pr
 {
     struct excerpt excerpt = excerpt_for(splitter, cells);
     id_list components = components_of(splitter, &excerpt);
-    solve_values(profile, &excerpt.graph, &components, costs, &excerpt.values);
+    struct error none = {0};
+    solve_values(profile, &excerpt.graph, &components, costs, &excerpt.values,
+                 &(struct pace){.error = &none});
     array_free(&components);
     return excerpt;
 }

@@ -121,6 +121,7 @@ void graph_free(struct graph *graph)
     array_free(&graph->arcs);
     array_free(&graph->lines);
     array_free(&graph->instructions);
+    map_free(&graph->cycle_names);
     index_free(&graph->instruction_index);
     index_free(&graph->node_index);
     index_free(&graph->arc_index);

@@ -19,8 +19,9 @@ struct node {
     uint32_t slot;      /* all its costs, and its calls from other procedures */
     uint32_t component; /* the cycle that it belongs to, or else itself */
     enum kind kind;
-    bool estimated; /* its inclusive cost */
-    bool absorbed;  /* its exclusive cost holds an estimated share of hidden callees' */
+    bool estimated;   /* its inclusive cost */
+    bool absorbed;    /* its exclusive cost holds an estimated share of hidden callees' */
+    bool is_junction; /* only carries calls through hidden procedures, and has no row at the top */
 };
 
 /* The part of a node that hangs straight under the total: with any cell here it is a root. For a
@@ -67,6 +68,9 @@ struct graph {
 
     /* Set by graph_link. */
     struct buckets arcs_out, arcs_in, members;
+
+    struct map
+        cycle_names; /* by node: the first of its members' names, which outlasts its number */
 
     uint32_t slot_count;
     struct index node_index, arc_index, line_index, instruction_index;

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/buckets.h"
+#include "base/index.h"
 #include "base/memory.h"
 #include "model/components.h"
 #include "model/graph.h"
@@ -10,6 +11,19 @@
 #include "model/solve_values.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static name_id first_name(const struct profile *profile, struct ids nodes)
+{
+    name_id first = NO_NAME;
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        name_id name =
+            profile->procedures.items[profile->graph.nodes.items[nodes.at[i]].procedure].name;
+        if (!i || strcmp(profile_text(profile, name), profile_text(profile, first)) < 0)
+            first = name;
+    }
+    return first;
+}
 
 /* Makes a node for each cycle, and lists the components with callees before their callers. */
 static id_list collapse_cycles(struct profile *profile)
@@ -29,6 +43,9 @@ static id_list collapse_cycles(struct profile *profile)
                                       .variant = UINT64_MAX};
             component = graph_node(profile, profile_procedure(profile, cycle), 0);
             graph->nodes.items[component].kind = KIND_CYCLE;
+            map_put(
+                &graph->cycle_names, component,
+                first_name(profile, (struct ids){found.order + first, (uint32_t)(end - first)}));
             for (size_t at = first; at < end; at++)
                 graph->nodes.items[found.order[at]].component = component;
         }
@@ -81,13 +98,15 @@ static void mark_estimates(struct graph *graph, const id_list *components, enum 
     free(shared);
 }
 
-void graph_solve(struct profile *profile, enum arc_costs costs)
+void graph_solve(struct profile *profile, enum arc_costs costs, struct pace *pace)
 {
     if (!profile_within_limits(profile))
         return;
     id_list components = collapse_cycles(profile);
-    mark_estimates(&profile->graph, &components, costs);
-    solve_values(profile, &profile->graph, &components, costs, &profile->values);
+    if (pace_report(pace))
+        mark_estimates(&profile->graph, &components, costs);
+    if (pace_report(pace))
+        solve_values(profile, &profile->graph, &components, costs, &profile->values, pace);
     if (profile->threads.reader)
         solve_threads(profile, &components, costs);
     profile->graph.solved = true;

@@ -1,6 +1,8 @@
 /* Completes a call graph: cycles, inclusive costs, call counts, roots and the total. */
 #pragma once
 
+#include "base/progress.h"
+
 struct profile;
 
 enum arc_costs {
@@ -9,5 +11,6 @@ enum arc_costs {
 };
 
 /* Wants the nodes' exclusive costs and the arcs' cells committed. The sum of the threads is solved
- * as one graph, and each thread again with the same cycles. */
-void graph_solve(struct profile *profile, enum arc_costs costs);
+ * as one graph, and each thread again with the same cycles. If the pace fails, the profile is only
+ * fit to be freed. */
+void graph_solve(struct profile *profile, enum arc_costs costs, struct pace *pace);

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/buckets.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "model/graph.h"
 #include "model/values.h"
 
@@ -257,7 +258,8 @@ static void solve_unit(struct solver *solver, uint32_t component)
 }
 
 void solve_values(const struct profile *profile, const struct graph *graph,
-                  const id_list *components, enum arc_costs costs, struct values *values)
+                  const id_list *components, enum arc_costs costs, struct values *values,
+                  struct pace *pace)
 {
     size_t width = column_count(profile->metrics.count);
     size_t nodes = graph->nodes.count;
@@ -276,7 +278,8 @@ void solve_values(const struct profile *profile, const struct graph *graph,
     gather_nodes(&solver);
     gather_arcs(&solver);
     array_each (component, components)
-        solve_unit(&solver, *component);
+        if (pace_goes_on(pace, width * (1 + buckets_get(&graph->arcs_out, *component).count)))
+            solve_unit(&solver, *component);
     put_node(&solver, TOTAL_SLOT, solver.total, NAN);
     free(solver.own);
     free(solver.total);

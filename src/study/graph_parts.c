@@ -92,7 +92,7 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
         if (layout->kind == VIEW_TREE) {
             if (is_root(run, node))
                 add_whole_node(&grouper, ROLE_CONTEXT, node, MEMBER_TOP);
-        } else if (each->context) {
+        } else if (each->context || each->is_junction) {
             continue;
         } else if (layout->kind == VIEW_FLAT) {
             add_to_flat(&grouper, layout->grouping, node, file);

@@ -23,9 +23,17 @@ static uint32_t part_for(struct grouper *grouper, uint64_t key)
     return known == NO_ID ? next : known;
 }
 
+/* Only a view that is being made can be given up. */
+static bool goes_on(struct grouper *grouper)
+{
+    return grouper->parent || pace_goes_on(&grouper->pace, 1);
+}
+
 void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
            uint32_t tag)
 {
+    if (!goes_on(grouper))
+        return;
     struct part_list *list = grouper->list;
     uint32_t at = part_for(grouper, key);
     if (at == list->parts.count) {
@@ -111,7 +119,7 @@ void grouper_finish(struct grouper *grouper)
         part->members = list->pool + first;
         part->tags = part->members + count;
         first += part->count;
-        if (!part->name)
+        if (!part->name && goes_on(grouper))
             part->name = name_of(grouper->run, part);
     }
     array_each (each, &grouper->members) {
@@ -121,6 +129,8 @@ void grouper_finish(struct grouper *grouper)
             list->pool[count + at] = each->tag;
     }
     free(next);
+    if (!goes_on(grouper))
+        list->parts.count = 0;
     map_free(&grouper->parts);
     array_free(&grouper->part_plus_one);
     array_free(&grouper->members);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/progress.h"
 #include "study/part.h"
+#include "study/run.h"
 
 /* Reading this many members past a part's last is safe, for fetching their costs ahead. */
 enum { MEMBERS_AHEAD = 16 };
@@ -18,12 +20,17 @@ struct grouper {
     struct map parts;
     id_list part_plus_one; /* the same for the small keys of a list at the top, which is long */
     ARRAY(struct grouped) members;
+    struct pace pace;
 };
 
 static inline struct grouper grouper_for(struct run *run, const struct part *parent,
                                          struct part_list *list)
 {
-    return (struct grouper){.run = run, .parent = parent, .list = list};
+    return (struct grouper){
+        .run = run,
+        .parent = parent,
+        .list = list,
+        .pace = {*run->context->progress, "grouping", run->context->trouble, .fraction = -1}};
 }
 
 /* Adds a member to the key's part. A new part is a copy of the
@@ -38,5 +45,6 @@ void group_by_line(struct grouper *grouper, uint32_t procedure, struct place pla
 void group_by_container(struct grouper *grouper, enum grouping grouping, name_id name,
                         uint32_t member);
 
-/* Gives the parts their names and members, and frees the grouper. */
+/* Gives the parts their names and members, and frees the grouper. A list at the top can be stopped,
+ * and is then empty. */
 void grouper_finish(struct grouper *grouper);

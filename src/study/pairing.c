@@ -8,7 +8,7 @@
 #include "study/pairing.h"
 
 #include "base/array.h"
-#include "base/buckets.h"
+#include "base/index.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/path.h"
@@ -60,15 +60,7 @@ struct pairer {
 /* Cycles are numbered as they are found, so one goes by its first member's name. */
 static const char *cycle_name(const struct profile *profile, uint32_t cycle)
 {
-    const char *first = NULL;
-    struct ids members = buckets_get(&profile->graph.members, cycle);
-    for (uint32_t i = 0; i < members.count; i++) {
-        uint32_t procedure = profile->graph.nodes.items[members.at[i]].procedure;
-        const char *name = profile_text(profile, profile->procedures.items[procedure].name);
-        if (members.at[i] != cycle && (!first || strcmp(name, first) < 0))
-            first = name;
-    }
-    return first;
+    return profile_text(profile, map_get(&profile->graph.cycle_names, cycle));
 }
 
 static const char *base_name(const struct profile *profile, name_id path)

@@ -25,6 +25,7 @@ struct collapser {
     struct inflow inflow;
     double *kept; /* by old node, in this column */
     struct buckets lines;
+    struct pace pace;
 
     const struct values *values;
     struct tally *tally;
@@ -174,7 +175,8 @@ static void carry_values(void *state, const struct values *values, struct tally 
     for (size_t metric = 0; metric <= collapser->profile->metrics.count; metric++) {
         collapser->column = metric ? column_of(metric - 1, INCLUSIVE) : CALLS_COLUMN;
         add(collapser, TOTAL_SLOT, INCLUSIVE, old_value(collapser, TOTAL_SLOT, INCLUSIVE));
-        while (inflow_next(&collapser->inflow)) {
+        while (pace_goes_on(&collapser->pace, collapser->inflow.arcs.count + 1) &&
+               inflow_next(&collapser->inflow)) {
             double kept = find_kept(collapser);
             for (uint32_t m = 0; m < collapser->inflow.members.count; m++) {
                 collapser->kept[collapser->inflow.members.at[m]] = kept;
@@ -194,9 +196,10 @@ struct profile *collapse_in_graph(const struct profile *origin, struct collapse 
                                   graph_copy_start(origin),
                                   inflow_for(old),
                                   allocate(old->nodes.count, sizeof(double)),
-                                  .lines = buckets_by(&old->lines, node, old->nodes.count)};
+                                  buckets_by(&old->lines, node, old->nodes.count),
+                                  .pace = {progress, "collapsing", error, .fraction = -1}};
     struct profile *profile =
-        graph_copy_fill(collapser.profile, carry_values, &collapser, progress, error);
+        graph_copy_fill(collapser.profile, carry_values, &collapser, &collapser.pace);
     inflow_free(&collapser.inflow);
     buckets_free(&collapser.lines);
     free(collapser.kept);

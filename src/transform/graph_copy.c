@@ -18,12 +18,15 @@ struct profile *graph_copy_start(const struct profile *origin)
 struct profile *graph_copy_fill(struct profile *profile,
                                 void (*carry)(void *state, const struct values *values,
                                               struct tally *tally, uint32_t thread),
-                                void *state, const struct progress *progress, struct error *error)
+                                void *state, struct pace *pace)
 {
     const struct profile *origin = profile->origin;
     const struct threads *threads = &origin->threads;
+    struct error *error = pace->error;
     struct tally tally = {0};
     carry(state, &origin->values, &tally, 0);
+    if (failed(error))
+        tally_free(&tally);
     profile->threads.count = 1;
     tally_commit(&tally, profile, NULL);
     profile->threads.count = threads->count;
@@ -31,7 +34,8 @@ struct profile *graph_copy_fill(struct profile *profile,
     for (uint32_t thread = 0; threads->reader && thread < threads->count && !failed(error);
          thread++) {
         struct values values = {0};
-        if (progress_goes_on(progress, "hiding", (double)thread / threads->count, error) &&
+        pace->fraction = (double)thread / threads->count;
+        if (pace_report(pace) &&
             threads->reader->read_thread(threads->state, thread, &values, error))
             carry(state, &values, &tally, thread);
         values_free(&values);
@@ -39,12 +43,12 @@ struct profile *graph_copy_fill(struct profile *profile,
         tally_clear(&tally);
     }
     tally_free(&tally);
+    if (origin->graph.solved && pace_report(pace))
+        graph_solve(profile, ARCS_ARE_MEASURED, pace);
     if (failed(error)) {
         profile_free(profile);
         return NULL;
     }
-    if (origin->graph.solved)
-        graph_solve(profile, ARCS_ARE_MEASURED);
     array_each (node, &profile->graph.nodes)
         node->estimated |= node->kind == KIND_CYCLE;
     profile_finish(profile);

@@ -13,4 +13,4 @@ struct profile *graph_copy_start(const struct profile *origin);
 struct profile *graph_copy_fill(struct profile *profile,
                                 void (*carry)(void *state, const struct values *values,
                                               struct tally *tally, uint32_t thread),
-                                void *state, const struct progress *progress, struct error *error);
+                                void *state, struct pace *pace);

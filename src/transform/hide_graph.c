@@ -4,12 +4,16 @@
  *   With h hidden, a pays 3/4 and b 1/4 (payers.c). So a's own cost grows by 6 and b's by 2,
  *   and there are new arcs a > c of 24 and b > c of 8, marked as estimates.
  *   The inclusive costs of a, b and c stay as they were.
+ *
+ * A junction keeps a node for the calls that pass through it. Its own cost, and what it pays for
+ * others, goes on to its payers, so all own costs are the same as without junctions.
  */
 #include "transform/hide_graph.h"
 
 #include "base/array.h"
 #include "base/buckets.h"
 #include "base/error.h"
+#include "base/index.h"
 #include "base/memory.h"
 #include "model/graph.h"
 #include "model/tally.h"
@@ -31,6 +35,7 @@ struct rerouter {
     uint32_t hidden_procedure;
     bool has_contexts;
     bool *has_lines; /* by old node */
+    struct pace pace;
     struct payers payers;
     double *gained; /* by old node: the hidden cost that it took, in this column */
 
@@ -100,12 +105,17 @@ static void add_to_root(struct rerouter *rerouter, uint32_t node, struct amount 
         add_amount(rerouter, node_top_slot(new_node(rerouter, node)), amount);
 }
 
-static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, struct payer payer)
+static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, struct payer payer,
+                         double whole)
 {
-    double cost = payer.fraction * old_value(rerouter, hidden->slot, EXCLUSIVE);
+    double cost = payer.fraction * whole;
     if (cost == 0)
         return;
     const struct arc *arc = payer.arc == NO_ID ? NULL : &rerouter->old->arcs.items[payer.arc];
+    if (arc)
+        rerouter->gained[arc->caller] += cost;
+    if (arc && rerouter->payers.is_junction[arc->caller])
+        return;
     uint32_t node =
         arc ? rerouter->renumbered[arc->caller]
             : graph_node(rerouter->profile, rerouter->hidden_procedure, hidden->context != 0);
@@ -114,9 +124,8 @@ static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, s
     bool is_shared = arc && rerouter->old->arcs_have_exclusive &&
                      buckets_get(&rerouter->old->arcs_in, arc->caller).count > 1;
     new_node(rerouter, node)->absorbed |=
-        is_shared || (payer.fraction < 1 && !rerouter->old->arcs_have_exclusive);
-    if (arc)
-        rerouter->gained[arc->caller] += cost;
+        is_shared || rerouter->payers.is_junction[hidden - rerouter->old->nodes.items] ||
+        (payer.fraction < 1 && !rerouter->old->arcs_have_exclusive);
     if (!hidden->context)
         add_to_line(rerouter, node, arc ? arc->site : (struct place){0}, cost);
     if (!arc && !rerouter->old->solved) {
@@ -125,19 +134,24 @@ static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, s
     }
 }
 
+/* A junction must come after all that it pays for. */
 static void carry_own_cost(struct rerouter *rerouter, uint32_t node)
 {
     const struct node *old = &rerouter->old->nodes.items[node];
     uint32_t target = rerouter->renumbered[node];
-    if (target != NO_ID) {
-        double own = old_value(rerouter, old->slot, EXCLUSIVE);
+    double own = old_value(rerouter, old->slot, EXCLUSIVE);
+    struct payer_range range = rerouter->payers.ranges[node];
+    if (rerouter->payers.is_junction[node]) {
+        own = rerouter->gained[node] += own;
+        range = rerouter->payers.junction_ranges[node];
+    } else if (target != NO_ID) {
         add(rerouter, new_node(rerouter, target)->slot, rerouter->column + EXCLUSIVE, own);
         if (!rerouter->has_lines[node] && !old->context)
             add_to_line(rerouter, target, (struct place){0}, own);
     }
-    struct payer_range range = rerouter->payers.ranges[node];
-    for (size_t i = range.first; i < range.first + range.count; i++)
-        pay_own_cost(rerouter, old, rerouter->payers.all.items[i]);
+    for (size_t i = range.first; i < range.first + range.count && pace_goes_on(&rerouter->pace, 1);
+         i++)
+        pay_own_cost(rerouter, old, rerouter->payers.all.items[i], own);
 }
 
 /* For a graph that will not be solved again. */
@@ -169,17 +183,32 @@ static void add_call(struct rerouter *rerouter, uint32_t start, uint32_t callee,
     add_amount(rerouter, arc->slot, amount);
 }
 
+/* The fraction of a call into a junction that is left for the calls out of it. */
+static double passing_through(const struct rerouter *rerouter, const struct arc *arc)
+{
+    if (arc->caller == arc->callee)
+        return 0;
+    double whole = old_value(rerouter, rerouter->old->nodes.items[arc->callee].slot, INCLUSIVE);
+    const double rounding = 1e-12;
+    double left = whole != 0 ? 1 - rerouter->gained[arc->callee] / whole : 1;
+    return fabs(left) > rounding ? left : 0;
+}
+
 static void carry_arc(struct rerouter *rerouter, uint32_t at)
 {
     const struct arc *arc = &rerouter->old->arcs.items[at];
     struct amount amount = amount_into(rerouter, arc->slot, arc->callee);
+    bool is_junction = rerouter->payers.is_junction[arc->callee];
+    if (is_junction)
+        amount = fraction_of(amount, passing_through(rerouter, arc));
     bool is_known = arc->cost != ARC_UNKNOWN || rerouter->column == CALLS_COLUMN;
     if (rerouter->renumbered[arc->callee] == NO_ID || amount.inclusive == 0 || !is_known)
         return;
     struct payer_range range = rerouter->payers.ranges[arc->caller];
     if (!range.count)
-        add_call(rerouter, at, arc->callee, amount, arc->cost == ARC_ESTIMATED);
-    for (size_t i = range.first; i < range.first + range.count; i++) {
+        add_call(rerouter, at, arc->callee, amount, is_junction || arc->cost == ARC_ESTIMATED);
+    for (size_t i = range.first; i < range.first + range.count && pace_goes_on(&rerouter->pace, 1);
+         i++) {
         struct payer payer = rerouter->payers.all.items[i];
         add_call(rerouter, payer.arc, arc->callee, fraction_of(amount, payer.fraction), true);
     }
@@ -190,12 +219,17 @@ static void carry_entry(void *state, uint32_t payer, uint32_t member, double cos
     add_call(state, payer, member, (struct amount){cost, 0}, true);
 }
 
+static bool is_shown(const struct rerouter *rerouter, uint32_t node)
+{
+    return rerouter->renumbered[node] != NO_ID && !rerouter->payers.is_junction[node];
+}
+
 static void carry_instructions(struct rerouter *rerouter)
 {
     array_each (each, &rerouter->old->instructions) {
         uint32_t node = rerouter->renumbered[each->node];
         double cost = old_value(rerouter, each->slot, EXCLUSIVE);
-        if (node != NO_ID && cost != 0)
+        if (is_shown(rerouter, each->node) && cost != 0 && pace_goes_on(&rerouter->pace, 1))
             add(rerouter, graph_instruction_slot(rerouter->profile, node, each->instruction),
                 rerouter->column + EXCLUSIVE, cost);
     }
@@ -212,22 +246,24 @@ static void carry_column(struct rerouter *rerouter, uint32_t column)
     memset(rerouter->gained, 0, old->nodes.count * sizeof *rerouter->gained);
     add(rerouter, TOTAL_SLOT, column, old_value(rerouter, TOTAL_SLOT, INCLUSIVE));
 
-    payers_find(&rerouter->payers, rerouter->values, own == NO_ID ? column : own, NO_ID);
-    for (uint32_t node = 0; is_cost && node < old->nodes.count; node++)
-        carry_own_cost(rerouter, node);
+    if (!payers_find(&rerouter->payers, rerouter->values, own == NO_ID ? column : own, NO_ID))
+        return;
+    for (uint32_t turn = 0; is_cost && turn < old->nodes.count && pace_goes_on(&rerouter->pace, 1);
+         turn++)
+        carry_own_cost(rerouter, rerouter->payers.components.order[turn]);
     array_each (line, &old->lines)
-        if (is_cost && rerouter->renumbered[line->node] != NO_ID)
+        if (is_cost && is_shown(rerouter, line->node) && pace_goes_on(&rerouter->pace, 1))
             add_to_line(rerouter, rerouter->renumbered[line->node], line->place,
                         old_value(rerouter, line->slot, EXCLUSIVE));
 
     if (is_cost)
         carry_instructions(rerouter);
 
-    if (own != NO_ID)
-        payers_find(&rerouter->payers, rerouter->values, column, own);
-    for (uint32_t arc = 0; arc < old->arcs.count; arc++)
+    if (own != NO_ID && !payers_find(&rerouter->payers, rerouter->values, column, own))
+        return;
+    for (uint32_t arc = 0; arc < old->arcs.count && pace_goes_on(&rerouter->pace, 1); arc++)
         carry_arc(rerouter, arc);
-    for (uint32_t node = 0; node < old->nodes.count; node++) {
+    for (uint32_t node = 0; node < old->nodes.count && pace_goes_on(&rerouter->pace, 1); node++) {
         if (!old->solved)
             carry_inclusive_cost(rerouter, node);
         else if (is_cost && old->nodes.items[node].kind == KIND_CYCLE)
@@ -265,6 +301,38 @@ static void keep_visible_nodes(struct rerouter *rerouter, const bool *hidden_pro
         rerouter->has_lines[line->node] = true;
 }
 
+static bool calls_any(const struct graph *graph, uint32_t caller, const bool *marked)
+{
+    struct ids arcs = buckets_get(&graph->arcs_out, caller);
+    for (uint32_t a = 0; a < arcs.count; a++)
+        if (marked[graph->arcs.items[arcs.at[a]].callee])
+            return true;
+    return false;
+}
+
+/* Only those that lead to something visible get a node. */
+static void add_junctions(struct rerouter *rerouter)
+{
+    const struct graph *old = rerouter->old;
+    struct profile *profile = rerouter->profile;
+    bool *leads = allocate(old->nodes.count, sizeof *leads);
+    for (uint32_t turn = 0; turn < old->nodes.count; turn++) {
+        uint32_t node = rerouter->payers.components.order[turn];
+        /* A cycle is taken to lead somewhere. */
+        leads[node] = rerouter->renumbered[node] != NO_ID || graph_in_cycle(old, node) ||
+                      calls_any(old, node, leads);
+        if (!leads[node] || !rerouter->payers.is_junction[node])
+            continue;
+        const char *name =
+            profile_text(profile, profile->procedures.items[old->nodes.items[node].procedure].name);
+        struct procedure junction = {profile_name(profile, "<hidden calls>"),
+                                     .variant = hash_bytes(name, strlen(name))};
+        rerouter->renumbered[node] = graph_append_node(profile, junction);
+        new_node(rerouter, rerouter->renumbered[node])->is_junction = true;
+    }
+    free(leads);
+}
+
 struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
                               const struct progress *progress, struct error *error)
 {
@@ -277,11 +345,14 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
         allocate(old->nodes.count, sizeof(uint32_t)),
         hidden_procedure(profile),
         .has_lines = allocate(old->nodes.count, sizeof(bool)),
-        .payers = payers_for(old, hidden_nodes),
+        .pace = {progress, "hiding", error, .fraction = -1},
+        .payers = payers_for(old, hidden_nodes, &rerouter.pace),
         .gained = allocate(old->nodes.count, sizeof(double)),
     };
     keep_visible_nodes(&rerouter, hidden, hidden_nodes);
-    profile = graph_copy_fill(profile, carry_values, &rerouter, progress, error);
+    payers_plan(&rerouter.payers, &origin->values);
+    add_junctions(&rerouter);
+    profile = graph_copy_fill(profile, carry_values, &rerouter, &rerouter.pace);
     payers_free(&rerouter.payers);
     free(rerouter.gained);
     free(rerouter.has_lines);

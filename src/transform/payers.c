@@ -1,6 +1,8 @@
 #include "transform/payers.h"
 
 #include "base/buckets.h"
+#include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "model/graph.h"
 #include "model/values.h"
@@ -9,13 +11,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct payers payers_for(const struct graph *graph, const bool *hidden)
+enum {
+    /* Up to this many rerouted calls, plus this many for each arc, there are no junctions. */
+    FEW_REROUTED = 1000000,
+    FEW_REROUTED_PER_ARC = 10,
+    FEW_PAYERS = 8,
+};
+
+struct payers payers_for(const struct graph *graph, bool *hidden, struct pace *pace)
 {
     return (struct payers){
         graph,
         hidden,
+        pace,
+        allocate(graph->nodes.count, sizeof(bool)),
         components_find(graph),
         .ranges = allocate(graph->nodes.count, sizeof(struct payer_range)),
+        .junction_ranges = allocate(graph->nodes.count, sizeof(struct payer_range)),
         .sums = allocate(graph->arcs.count + 1, sizeof(double)),
     };
 }
@@ -23,7 +35,9 @@ struct payers payers_for(const struct graph *graph, const bool *hidden)
 void payers_free(struct payers *payers)
 {
     components_free(&payers->components);
+    free(payers->is_junction);
     free(payers->ranges);
+    free(payers->junction_ranges);
     array_free(&payers->all);
     free(payers->sums);
     array_free(&payers->touched);
@@ -62,6 +76,8 @@ static void add_arc(struct payers *payers, uint32_t arc, double weight)
     if (!payers->hidden[caller])
         add_payer(payers, arc, weight);
     struct payer_range range = payers->ranges[caller];
+    if (!pace_goes_on(payers->pace, range.count + 1))
+        return;
     for (size_t i = range.first; i < range.first + range.count; i++)
         add_payer(payers, payers->all.items[i].arc, weight * payers->all.items[i].fraction);
 }
@@ -79,6 +95,18 @@ static struct payer_range close_range(struct payers *payers)
     }
     payers->touched.count = 0;
     return range;
+}
+
+static void give_range(struct payers *payers, uint32_t node, struct payer_range range)
+{
+    size_t callees = buckets_get(&payers->graph->arcs_out, node).count;
+    (payers->is_junction[node] ? payers->junction_ranges : payers->ranges)[node] = range;
+    payers->rerouted += range.count * (payers->is_junction[node] ? 1 : callees + 1);
+}
+
+static bool goes_on(const struct payers *payers)
+{
+    return payers->rerouted <= payers->most_rerouted && !failed(payers->pace->error);
 }
 
 /* Gives the nodes one list of payers: by cost, or where there is none by calls, or evenly. */
@@ -102,8 +130,13 @@ static void settle(struct payers *payers, struct ids nodes)
     if (!payers->touched.count)
         add_payer(payers, NO_ID, 1);
     struct payer_range range = close_range(payers);
+    if (payers->makes_junctions && nodes.count == 1 && range.count > FEW_PAYERS &&
+        buckets_get(&graph->arcs_out, *nodes.at).count) {
+        payers->is_junction[*nodes.at] = true;
+        payers->hidden[*nodes.at] = false;
+    }
     for (uint32_t i = 0; i < nodes.count; i++)
-        payers->ranges[nodes.at[i]] = range;
+        give_range(payers, nodes.at[i], range);
 }
 
 /* An arc that was running when the profile began has cost but no calls. */
@@ -141,7 +174,7 @@ static void settle_member(struct payers *payers, uint32_t member)
             left -= inner ? 0 : fraction;
         }
     }
-    payers->ranges[member] = close_range(payers);
+    give_range(payers, member, close_range(payers));
 }
 
 /* Settles a component's hidden nodes outward from its visible ones, or else from its first. */
@@ -159,7 +192,7 @@ static void settle_one_by_one(struct payers *payers, struct ids nodes)
     }
     for (size_t next = 0; next < reached.count; next++) {
         struct ids arcs = buckets_get(&graph->arcs_out, reached.items[next]);
-        for (uint32_t a = 0; a < arcs.count; a++) {
+        for (uint32_t a = 0; a < arcs.count && goes_on(payers); a++) {
             uint32_t callee = graph->arcs.items[arcs.at[a]].callee;
             if (component[callee] != component[nodes.at[0]] || is_settled(payers, callee))
                 continue;
@@ -173,25 +206,50 @@ static void settle_one_by_one(struct payers *payers, struct ids nodes)
     array_free(&reached);
 }
 
-void payers_find(struct payers *payers, const struct values *values, uint32_t column, uint32_t less)
+static bool settle_all(struct payers *payers, const struct values *values, uint32_t column,
+                       uint32_t less)
 {
     const struct components *found = &payers->components;
     size_t count = payers->graph->nodes.count;
     payers->values = values;
     payers->column = column;
     payers->less = less;
-    payers->all.count = 0;
+    payers->all.count = payers->rerouted = 0;
     memset(payers->ranges, 0, count * sizeof *payers->ranges);
 
-    for (size_t end = count, first = count; end; end = first) {
+    for (size_t end = count, first = count; end && goes_on(payers); end = first) {
         uint32_t hidden = 0;
         while (first &&
                found->component[found->order[first - 1]] == found->component[found->order[end - 1]])
             hidden += payers->hidden[found->order[--first]];
         struct ids nodes = {found->order + first, (uint32_t)(end - first)};
-        if (hidden == nodes.count && (payers->graph->solved || hidden == 1))
+        if ((hidden == nodes.count && (payers->graph->solved || hidden == 1)) ||
+            payers->is_junction[*nodes.at])
             settle(payers, nodes);
         else if (hidden)
             settle_one_by_one(payers, nodes);
     }
+    return goes_on(payers);
+}
+
+/* A junction's calls are worked out by solving the new graph. */
+void payers_plan(struct payers *payers, const struct values *values)
+{
+    size_t arcs = payers->graph->arcs.count;
+    payers->most_rerouted = FEW_REROUTED + FEW_REROUTED_PER_ARC * arcs;
+    payers->makes_junctions = payers->graph->solved && !settle_all(payers, values, NO_ID, NO_ID);
+    payers->most_rerouted = LIMIT_REROUTED_CALLS + LIMIT_REROUTED_RATIO * arcs;
+    array_free(&payers->all);
+    if (payers->makes_junctions)
+        payers_find(payers, values, NO_ID, NO_ID);
+    payers->makes_junctions = false;
+}
+
+bool payers_find(struct payers *payers, const struct values *values, uint32_t column, uint32_t less)
+{
+    return settle_all(payers, values, column, less) ||
+           fail(payers->pace->error,
+                "hiding these would reroute more than the limit of %zu calls; hide fewer, or "
+                "collapse them",
+                payers->most_rerouted);
 }

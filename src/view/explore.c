@@ -14,7 +14,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_OPENED_ROWS = 2000 };
+enum { MOST_OPENED_ROWS = 2000, MOST_MEMBERS_ON_PATH = 3000000 };
 
 struct row *explore_hot_path(struct view *view, struct row *from)
 {
@@ -61,7 +61,8 @@ void explore_open(struct view *view, struct row *from, double least_fraction)
         heaviest = fmax(heaviest, row_weight(view, row));
         if (row_weight(view, row) < least_fraction * heaviest)
             break;
-        frontier_add_children(&frontier, row);
+        if (row_members_on_path(row) <= MOST_MEMBERS_ON_PATH)
+            frontier_add_children(&frontier, row);
         while (map_get(&opened, (uintptr_t)(row = row->parent)) == NO_ID) {
             map_put(&opened, (uintptr_t)row, 0);
             row->open = true;

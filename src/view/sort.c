@@ -18,8 +18,10 @@ struct ranked {
     struct row *row;
 };
 
-static int by_rank(const void *left, const void *right)
+static int by_rank(const void *left, const void *right, void *pace)
 {
+    if (pace && !pace_goes_on(pace, 1))
+        return 0;
     const struct ranked *a = left;
     const struct ranked *b = right;
     if (a->value != b->value)
@@ -71,13 +73,13 @@ static struct ranked rank(const struct view *view, struct row *row, uint32_t col
     };
 }
 
-void sort_rows(const struct view *view, struct row **rows, size_t count)
+void sort_rows(const struct view *view, struct row **rows, size_t count, struct pace *pace)
 {
     uint32_t column = view_sort_column(view);
     struct ranked *ranks = reallocate(NULL, count, sizeof *ranks);
     for (size_t i = 0; i < count; i++)
         ranks[i] = rank(view, rows[i], column);
-    qsort(ranks, count, sizeof *ranks, by_rank);
+    qsort_r(ranks, count, sizeof *ranks, by_rank, pace);
     for (size_t i = 0; i < count; i++) {
         rows[i] = ranks[view->order.reverse ? count - 1 - i : i].row;
         rows[i]->position = (uint32_t)i;

@@ -1,7 +1,9 @@
 /* The order of siblings. */
 #pragma once
 
+#include "base/progress.h"
 #include "view/view.h"
 
 /* Sorts by the view's order and sets the positions. */
-void sort_rows(const struct view *view, struct row **rows, size_t count);
+/* A pace, if there is one, can stop it. */
+void sort_rows(const struct view *view, struct row **rows, size_t count, struct pace *pace);

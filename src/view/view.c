@@ -1,6 +1,8 @@
 #include "view/view.h"
 
 #include "base/array.h"
+#include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "match/matcher.h"
 #include "match/pattern.h"
@@ -26,6 +28,7 @@ struct children {
     struct row **sorted;
     uint32_t count;
     uint32_t order_age;
+    size_t members_above; /* of the rows that lead here */
 };
 
 struct matchers *view_matchers(const struct view *view, const char *pattern)
@@ -121,17 +124,42 @@ static void make_rows(struct view *view, struct row *parent, struct children *ch
 
 static struct rows sorted_rows(const struct view *view, struct children *children)
 {
+    struct pace pace = {view->study->progress, "sorting", &view->study->trouble, .fraction = -1};
+    bool makes_view = !children->order_age && children == view->root.children;
     if (children->order_age != view->order_age)
-        sort_rows(view, children->sorted, children->count);
+        sort_rows(view, children->sorted, children->count, makes_view ? &pace : NULL);
     children->order_age = view->order_age;
     return (struct rows){children->sorted, children->count};
+}
+
+size_t row_members_on_path(const struct row *row)
+{
+    const struct children *siblings = row->level ? row->parent->children : NULL;
+    return siblings ? siblings->members_above + row_part(row)->count : 0;
+}
+
+/* Each level of a recursion's callers or callees lists nearly all its frames again. */
+static bool may_open(struct view *view, const struct row *row)
+{
+    const struct run *run = &view->study->runs[row_run(row)];
+    size_t most = LIMIT_PATH_FRAMES + LIMIT_PATH_RATIO * run->shape->count_pieces(run->profile);
+    return row_members_on_path(row) <= most ||
+           fail(&view->study->trouble,
+                "the rows down to depth %u stand for more than the limit of %zu frames; the tree "
+                "view shows all of this recursion",
+                row->level, most);
 }
 
 struct rows row_children(struct view *view, struct row *row)
 {
     if (row->children)
         return sorted_rows(view, row->children);
+    if (!may_open(view, row)) {
+        row->open = false;
+        return (struct rows){0};
+    }
     struct children *children = row->children = new_children(view);
+    children->members_above = row_members_on_path(row);
     for (size_t at = 0; at < view->study->run_count; at++) {
         struct run *run = &view->study->runs[at];
         if (!row->level)

@@ -85,6 +85,8 @@ uint32_t view_change_column(const struct view *view);
 struct rows row_children(struct view *view, struct row *row);
 /* Only those made so far, in no set order. */
 struct rows row_known_children(const struct row *row);
+/* Of the row and those above it: a measure of the time and memory that it took to get there. */
+size_t row_members_on_path(const struct row *row);
 bool row_can_open(struct view *view, const struct row *row);
 /* Frees the row's descendants, which nobody may point to. */
 void row_forget_children(struct row *row);

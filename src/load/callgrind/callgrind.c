@@ -170,7 +170,7 @@ static void explain_excess(struct profile *profile)
     }
 }
 
-static void finish(struct callgrind *callgrind)
+static void finish(struct callgrind *callgrind, const struct load *load)
 {
     struct profile *profile = callgrind->profile;
     index_free(&callgrind->call_index);
@@ -193,7 +193,7 @@ static void finish(struct callgrind *callgrind)
     profile_check_table(profile);
     array_each (metric, &profile->metrics)
         metric->passes_total = callgrind->may_lack_costs;
-    graph_solve(profile, ARCS_ARE_MEASURED);
+    load_solve(load, ARCS_ARE_MEASURED);
     if (callgrind->may_lack_costs)
         explain_excess(profile);
     callgrind_finish_events(callgrind);
@@ -239,7 +239,7 @@ static bool load_callgrind(struct load *load)
         profile_caveat(load->profile, "the costs of %zu files are added up",
                        load->input_count - empty_count);
     if (!failed(load->error))
-        finish(&callgrind);
+        finish(&callgrind, load);
     callgrind_free(&callgrind);
     return !failed(load->error);
 }

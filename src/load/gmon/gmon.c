@@ -181,7 +181,7 @@ static void fill_profile(struct gmon_run *run, struct load *load)
     if (executable)
         profile->title = profile_string(profile, "%s", path_base(executable));
     run_build_graph(run, profile);
-    graph_solve(profile, ARCS_SHARE_BY_CALLS);
+    load_solve(load, ARCS_SHARE_BY_CALLS);
     if (!profile_within_limits(profile) || failed(load->error))
         return;
     run_describe(run, profile);
