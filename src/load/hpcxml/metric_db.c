@@ -84,8 +84,8 @@ static bool list_joined(struct metric_db *db, struct error *error)
     for (uint64_t i = 0; i < count && i <= LIMIT_THREADS; i++) {
         uint64_t entry = JOINED_HEADER_BYTES + i * ENTRY_BYTES;
         array_push(&db->threads,
-                   (struct db_thread){.name = {number_at(file, entry, 4),
-                                               number_at(file, entry + ENTRY_THREAD, 4)},
+                   (struct db_thread){.name = {.rank = number_at(file, entry, 4),
+                                               .thread = number_at(file, entry + ENTRY_THREAD, 4)},
                                       .offset = number_at(file, entry + ENTRY_OFFSET, 8),
                                       .position = i});
     }
