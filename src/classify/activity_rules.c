@@ -93,7 +93,8 @@ static const struct activity_rule rules[] = {
      "operator~delete* je_* tc_malloc tc_free tc_new* tc_delete* mi_malloc mi_free rust_alloc* "
      "rust_dealloc rust_realloc runtime.mallocgc for_alloc* for_dealloc* mmap mmap64 munmap "
      "mremap madvise brk sbrk asm_exc_page_fault exc_page_fault page_fault do_page_fault "
-     "handle_mm_fault do_user_addr_fault do_mem_abort clear_page*",
+     "handle_mm_fault do_user_addr_fault do_mem_abort clear_page* runtime.gcBgMarkWorker* "
+     "runtime.bgsweep runtime.bgscavenge",
      "libjemalloc* libtcmalloc* libmimalloc* libtbbmalloc*"},
 
     {ACTIVITY_MEMORY, PLAIN_WORDS,

@@ -18,9 +18,11 @@ static const struct {
 } events[] = {
     {MEANS_WALL_TIME,
      {"time", "REALTIME", "WALLCLOCK", "GET_TIME_OF_DAY", "P_WALL_CLOCK_TIME", "LINUX_TIMERS",
-      "wall", "Time_", "trace time"}},
+      "wall", "Time_", "trace time", "cupti.host.duration", "rocm.host.duration"}},
     {MEANS_CPU_TIME, {"cpu-clock", "task-clock", "CPUTIME", "CPU_TIME", "P_VIRTUAL_TIME", "cpu"}},
-    {MEANS_GPU_TIME, {"GPUOP", "GKER", "TAUGPU_TIME", "gpu time"}},
+    {MEANS_GPU_TIME,
+     {"GPUOP", "GKER", "TAUGPU_TIME", "gpu time", "cupti.activity.duration",
+      "rocm.activity.duration"}},
     {MEANS_CYCLES,
      {"cycles", "cpu-cycles", "PAPI_TOT_CYC", "PERF_COUNT_HW_CPU_CYCLES", "UNHALTED_CORE_CYCLES"}},
     {MEANS_INSTRUCTIONS,
@@ -44,7 +46,7 @@ char *event_bare_name(const char *name)
     const char *library = strstr(name, "::");
     const char *unit = strchr(name, '/');
     name = library ? library + 2 : unit && starts_with(name, "cpu") ? unit + 1 : name;
-    size_t size = strcspn(name, ":./,@(");
+    size_t size = ends_with(name, ".duration") ? strlen(name) : strcspn(name, ":./,@(");
     return format_text("%.*s", (int)trimmed_size(name, size), name);
 }
 
@@ -87,15 +89,20 @@ enum preference event_preference(const char *name, bool is_cost)
     return is_cost ? LESS_IS_BETTER : NEITHER_IS_BETTER;
 }
 
+/* "time:Max" beside "time:Sum", or "Max time/rank" beside "time". */
+static bool names_statistic(const char *name, const char *sum, const char *word)
+{
+    if (!ends_with(sum, ":Sum"))
+        return scan_literal(&name, word) && scan_literal(&name, " ") && scan_literal(&name, sum) &&
+               strcmp(name, "/rank") == 0;
+    size_t stem = strlen(sum) - strlen("Sum");
+    return strncmp(name, sum, stem) == 0 && strcmp(name + stem, word) == 0;
+}
+
 uint32_t event_statistic_of(const metric_list *metrics, uint32_t sum, const char *word)
 {
-    const char *name = metrics->items[sum].name;
-    if (!ends_with(name, ":Sum"))
-        return NO_ID;
-    size_t stem = strlen(name) - strlen("Sum");
     for (uint32_t at = 0; at < metrics->count; at++)
-        if (strncmp(metrics->items[at].name, name, stem) == 0 &&
-            strcmp(metrics->items[at].name + stem, word) == 0)
+        if (names_statistic(metrics->items[at].name, metrics->items[sum].name, word))
             return at;
     return NO_ID;
 }

@@ -33,10 +33,11 @@ static const char library_names[] =
     "std::* gnu_cxx::* Eigen::* boost::* Kokkos::* RAJA::* thrust::* core::* alloc::* "
     "gfortran_* svml_* ieee754_* intel_* dl_* memcpy* memmove* memset* memcmp* strlen* strcmp* "
     "exp expf exp_inline log logf log_inline pow powf sin sinf cos cosf sincos tan atan atan2 "
-    "sqrt qsort rand random dgemm_ dgemv_ mcount mcount_internal";
+    "sqrt qsort rand random dgemm_ dgemv_ mcount mcount_internal runtime.*";
 static const char system_files[] =
     "/usr/include/* */usr/include/* */include/c++/* /usr/lib/gcc/* */lib/clang/* */eigen3/* "
-    "*/Eigen/src/* */include/boost/* /rustc/* */.cargo/registry/* *sysdeps/*";
+    "*/Eigen/src/* */include/boost/* /rustc/* */.cargo/registry/* *sysdeps/* "
+    "/usr/local/go/src/* /usr/lib/go*/src/* */go/pkg/mod/*";
 /* clang-format on */
 
 static bool is_known(const char *module)
@@ -114,4 +115,16 @@ bool origin_is_cut_off(const char *name)
 bool origin_is_kernel_launch(const char *name)
 {
     return words_have("<gpu~kernel>", name);
+}
+
+bool origin_is_launching_call(const char *name)
+{
+    return words_have("cudaLaunch* cuLaunch* hipLaunch* hipModuleLaunch*", name);
+}
+
+bool origin_sets_gpu_up(const char *name)
+{
+    return words_have("cuInit cuCtxCreate* cuCtxDestroy* cuDevicePrimaryCtx* cudaDeviceReset "
+                      "hipInit hipDeviceReset",
+                      name);
 }

@@ -30,3 +30,7 @@ bool origin_is_cut_off(const char *name);
 
 /* Whether it is the placeholder below which a GPU's kernels hang. */
 bool origin_is_kernel_launch(const char *name);
+/* A runtime's routine, which a kernel may stand straight below. */
+bool origin_is_launching_call(const char *name);
+/* It makes or ends a GPU's context. */
+bool origin_sets_gpu_up(const char *name);

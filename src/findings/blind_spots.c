@@ -38,7 +38,11 @@ void blind_spots_find(struct inquiry *inquiry)
     if (shares_activities_out(survey))
         inquiry_note(inquiry,
                      "A call graph has no whole stacks, so activities and callers are estimates.");
-    if (survey->workers == 1 && !survey->run->selected.count &&
+    bool has_only_sums =
+        survey->workers == 1 ||
+        (survey->lane_count == 1 &&
+         event_statistic_of(&profile->metrics, survey->ledger->metric, "Max") == NO_ID);
+    if (has_only_sums && !survey->run->selected.count && survey->total > 0 &&
         survey->activities[ACTIVITY_COMMUNICATION] > WORTH_TELLING * survey->total)
         inquiry_note(
             inquiry,

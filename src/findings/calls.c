@@ -87,6 +87,7 @@ static void tell(struct inquiry *inquiry, const struct tiny_calls *tiny, uint32_
                         : "Let the compiler inline such routines.");
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_CALLS, chief);
     inquiry_tell(inquiry, finding);
+    inquiry->calls_chief = chief;
 }
 
 void calls_find(struct inquiry *inquiry)

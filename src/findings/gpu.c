@@ -10,6 +10,7 @@
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/values.h"
+#include "study/ledger.h"
 #include "study/noise.h"
 
 #include <math.h>
@@ -36,7 +37,8 @@ static uint32_t kernel_metric(const struct run *run)
 
 /* A new list by procedure. A kernel is the first frame with a name below a launch's placeholder,
  * and holds the device functions that it calls. */
-static double *cost_by_kernel(const struct inquiry *inquiry, uint32_t metric)
+static double *cost_below_launches(const struct inquiry *inquiry, uint32_t metric,
+                                   bool (*is_launch)(const char *name))
 {
     const struct survey *survey = inquiry->survey;
     const struct profile *profile = survey->run->profile;
@@ -47,8 +49,7 @@ static double *cost_by_kernel(const struct inquiry *inquiry, uint32_t metric)
         uint32_t procedure = charges[at].procedure;
         if (charges[at].standing.activity != ACTIVITY_GPU)
             continue;
-        if (origin_is_kernel_launch(
-                profile_text(profile, profile->procedures.items[procedure].name))) {
+        if (is_launch(profile_text(profile, profile->procedures.items[procedure].name))) {
             launch_end = charges[at].end;
         } else if (at < launch_end) {
             costs[procedure] +=
@@ -57,6 +58,15 @@ static double *cost_by_kernel(const struct inquiry *inquiry, uint32_t metric)
         }
     }
     return costs;
+}
+
+static double *cost_by_kernel(const struct inquiry *inquiry, uint32_t metric)
+{
+    double *costs = cost_below_launches(inquiry, metric, origin_is_kernel_launch);
+    if (inquiry_costliest(inquiry, costs))
+        return costs;
+    free(costs);
+    return cost_below_launches(inquiry, metric, origin_is_launching_call);
 }
 
 static const char *word_stall(struct inquiry *inquiry, uint32_t kernel)
@@ -108,6 +118,60 @@ static const char *word_kernel(struct inquiry *inquiry, struct kernel kernel)
         word_stall(inquiry, kernel.procedure));
 }
 
+/* Streams may be timed like threads. What they compute is then all that the workers do not, since
+ * other helpers count as idle. */
+static double cost_on_streams(const struct survey *survey, uint32_t subject)
+{
+    struct sieve sieve = {subject, .activities = OF_COMPUTING};
+    return survey_cost(survey, sieve) - survey_mean(survey, sieve) * survey->workers;
+}
+
+static const char *word_streams(struct inquiry *inquiry)
+{
+    const double rounding = 1e-6;
+    const struct survey *survey = inquiry->survey;
+    double busy = survey->lanes.helpers ? cost_on_streams(survey, NO_PROCEDURE) : 0;
+    if (busy <= rounding * survey->total)
+        return "";
+    double *costs =
+        survey_by_subject(survey, (struct sieve){.activities = OF_COMPUTING}, survey->run->values);
+    struct kernel kernel = {.cost = WORTH_TELLING * busy};
+    for (uint32_t at; (at = inquiry_costliest(inquiry, costs)) && costs[at] > kernel.cost;
+         costs[at] = 0) {
+        double cost = cost_on_streams(survey, at);
+        kernel = cost > kernel.cost ? (struct kernel){at, .cost = cost} : kernel;
+    }
+    free(costs);
+    return phrase(inquiry, " Kernels run for %s%s.", phrase_mean(inquiry, busy / survey->workers),
+                  kernel.procedure ? phrase(inquiry, ", %s of that in %s",
+                                            phrase_percent(inquiry, kernel.cost / busy),
+                                            phrase_name(inquiry, kernel.procedure))
+                                   : "");
+}
+
+static void note_set_up(struct inquiry *inquiry)
+{
+    const struct survey *survey = inquiry->survey;
+    const struct profile *profile = survey->run->profile;
+    const struct charge *charges = survey->ledger->charges.items;
+    double mean = 0;
+    for (uint32_t at = 0, end = 0; at < survey->ledger->charges.count; at++) {
+        if (charges[at].standing.activity != ACTIVITY_GPU)
+            continue;
+        if (at >= end && origin_sets_gpu_up(profile_text(
+                             profile, profile->procedures.items[charges[at].procedure].name)))
+            end = charges[at].end;
+        if (at < end)
+            mean +=
+                ledger_cost(survey->ledger, survey->run->values, &charges[at]) / survey->workers;
+    }
+    if (inquiry_matters(inquiry, mean))
+        inquiry_note(inquiry, phrase(inquiry,
+                                     "Of the calls to the GPU, %s is its start-up and shutdown, "
+                                     "which weigh less in a longer run.",
+                                     phrase_mean(inquiry, mean)));
+}
+
 void gpu_find(struct inquiry *inquiry)
 {
     const struct survey *survey = inquiry->survey;
@@ -125,7 +189,8 @@ void gpu_find(struct inquiry *inquiry)
         phrase(inquiry, "%s %s.%s%s",
                is_on_gpu ? "The GPU takes" : "Calls to the GPU and waiting for it take",
                phrase_mean(inquiry, mean), is_on_gpu && kernel.procedure ? "" : finding.text,
-               kernel.procedure ? word_kernel(inquiry, kernel) : "");
+               kernel.procedure ? word_kernel(inquiry, kernel) : word_streams(inquiry));
+    note_set_up(inquiry);
     if (is_on_gpu && kernel.procedure) {
         struct finding named =
             inquiry_finding(inquiry, FINDING_GPU, kernel.procedure, (struct place){0});

@@ -7,6 +7,7 @@
 #include "findings/hot_place.h"
 #include "findings/inquiry.h"
 #include "findings/phrase.h"
+#include "findings/signed_costs.h"
 #include "findings/survey.h"
 #include "model/profile.h"
 
@@ -65,7 +66,7 @@ static void tell(struct inquiry *inquiry, struct sieve sieve, double mean)
     finding.urgency = IS_WORK;
     finding.share = mean / survey->length;
     finding.text =
-        phrase(inquiry, "%s%s takes %s%s.%s", phrase_name(inquiry, sieve.subject),
+        phrase(inquiry, "%s%s takes %s%s.%s", phrase_doer(inquiry, sieve.subject),
                word_module(inquiry, sieve.subject), phrase_mean(inquiry, mean),
                word_caller(inquiry, sieve, cost), word_inside(inquiry, sieve, cost, hot));
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_LINES, sieve.subject);
@@ -76,6 +77,8 @@ void hotspot_find(struct inquiry *inquiry)
 {
     const struct survey *survey = inquiry->survey;
     const struct profile *profile = survey->run->profile;
+    if (signed_costs_abound(survey))
+        return;
     struct sieve sieve = {.activities = survey->measures_effort ? OF_COMPUTING : 0};
     double *costs = survey_by_subject(survey, sieve, survey->run->values);
     for (uint32_t at = 0; at < profile->procedures.count; at++)
@@ -84,12 +87,17 @@ void hotspot_find(struct inquiry *inquiry)
     costs[NO_PROCEDURE] = 0;
     /* An average would belittle what has been told of one thread. */
     costs[inquiry->serial_chief] = 0;
-    for (int told = 0; told < MOST_HOTSPOTS; told++) {
+    costs[inquiry->calls_chief] = 0;
+    for (int told = 0; told < MOST_HOTSPOTS;) {
         sieve.subject = inquiry_costliest(inquiry, costs);
-        double mean = sieve.subject ? survey_mean(survey, sieve) : 0;
-        if (!inquiry_matters(inquiry, mean))
+        if (!inquiry_matters(inquiry, costs[sieve.subject] / survey->workers))
             break;
-        tell(inquiry, sieve, mean);
+        /* A kernel's cost is no worker's. */
+        double mean = survey_mean(survey, sieve);
+        if (inquiry_matters(inquiry, mean)) {
+            tell(inquiry, sieve, mean);
+            told++;
+        }
         costs[sieve.subject] = 0;
     }
     free(costs);

@@ -34,7 +34,7 @@ static void tell(struct inquiry *inquiry, struct uneven uneven)
     finding.share = uneven.saving / survey->length;
     finding.worker = survey_thread(survey, uneven.lane).label;
     const char *saving = phrase_amount(inquiry, uneven.saving);
-    const char *what = phrase(inquiry, "%s%s", phrase_name(inquiry, uneven.subject),
+    const char *what = phrase(inquiry, "%s%s", phrase_doer(inquiry, uneven.subject),
                               phrase_place(inquiry, " at ", hot.place));
     const char *most = phrase_amount(inquiry, uneven.most);
     const char *mean =
@@ -230,6 +230,6 @@ void imbalance_find(struct inquiry *inquiry)
     wait_list waits = waits_of(survey);
     find_phases(inquiry, &waits, find_busiest(inquiry, &waits));
     waits_free(&waits);
-    if (inquiry->waiting == 0)
+    if (inquiry->waiting == 0 && !survey->run->loaded->lacks_communication)
         note_balance(inquiry);
 }

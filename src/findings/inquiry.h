@@ -18,6 +18,7 @@ struct inquiry {
     double *serial;             /* by lane: the work that it does alone */
     struct map serial_subjects; /* the procedures of that work */
     uint32_t serial_chief;      /* the one of them that was named, or NO_PROCEDURE */
+    uint32_t calls_chief;       /* the procedure whose tiny calls were told, or NO_PROCEDURE */
 };
 
 /* Whether an average worker's cost is worth telling, and more than chance. */

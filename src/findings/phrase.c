@@ -6,6 +6,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "classify/events.h"
+#include "classify/origin.h"
 #include "classify/words.h"
 #include "model/metric.h"
 #include "model/profile.h"
@@ -104,11 +105,21 @@ const char *phrase_name(struct inquiry *inquiry, uint32_t procedure)
     return phrase_name_in(inquiry, inquiry->survey->run->profile, procedure);
 }
 
+const char *phrase_doer(struct inquiry *inquiry, uint32_t procedure)
+{
+    const char *name = phrase_name(inquiry, procedure);
+    char *bare = words_bare_name(name);
+    bool is_main = origin_is_main(bare);
+    free(bare);
+    return is_main ? phrase(inquiry, "%s itself", name) : name;
+}
+
 const char *phrase_routine(struct inquiry *inquiry, uint32_t procedure)
 {
     static const char *const plain_words[][2] = {
         {"*page_fault do_mem_abort", "page faults"},
         {"cfree*", "free"},
+        {"runtime.gcBgMarkWorker* runtime.bgsweep runtime.bgscavenge", "garbage collection"},
         {"OpenMP_Thread_Type* OpenMP_IDLE* <omp~idle* gomp_thread_start __kmp_launch_*",
          "the idle loop of OpenMP"},
         {"OpenMP_Parallel_Region* OpenMP_Implicit_Task* GOMP_parallel* __kmpc_fork_call",
@@ -124,7 +135,8 @@ const char *phrase_routine(struct inquiry *inquiry, uint32_t procedure)
         scan_literal(&name, "libc_");
     }
     name += starts_with(name, "PMPI_") || starts_with(name, "pmpi_");
-    return phrase(inquiry, "%.*s", (int)strcspn(name, "@"), name);
+    /* A symbol's version goes, but not the place in "!$omp barrier @heat.c:30". */
+    return strstr(name, " @") ? name : phrase(inquiry, "%.*s", (int)strcspn(name, "@"), name);
 }
 
 const char *phrase_place(struct inquiry *inquiry, const char *before, struct place place)

@@ -17,6 +17,8 @@ const char *phrase_percent(struct inquiry *inquiry, double fraction);
 const char *phrase_part(struct inquiry *inquiry, double fraction);
 /* A procedure as its source spells it, shortened. */
 const char *phrase_name(struct inquiry *inquiry, uint32_t procedure);
+/* As the one that has a cost. That of "main" would be read as the whole run's. */
+const char *phrase_doer(struct inquiry *inquiry, uint32_t procedure);
 const char *phrase_name_in(struct inquiry *inquiry, const struct profile *profile,
                            uint32_t procedure);
 /* One of a library, as its user knows it: "MPI_Send" for PMPI_Send, "page faults". */

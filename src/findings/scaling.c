@@ -100,6 +100,77 @@ static const char *why_wasteful(const struct trends *trends, size_t position)
                : NULL;
 }
 
+static int by_value(const void *left, const void *right)
+{
+    return ORDER(*(const double *)left, *(const double *)right);
+}
+
+/* The factor that a worker's calls grew by, at least, for three in four of the procedures that it
+ * calls often; 1 if there are too few to tell. */
+static double growth_of_calls(const struct trends *trends)
+{
+    enum { OFTEN = 10, FEWEST_PROCEDURES = 2 };
+    ARRAY(double) factors = {0};
+    array_each (trend, &trends->all)
+        if (trend->first_calls >= OFTEN)
+            array_push(&factors, trend->last_calls / trend->first_calls);
+    array_sort(&factors, by_value);
+    double growth = factors.count < FEWEST_PROCEDURES ? 1 : factors.items[factors.count / 4];
+    array_free(&factors);
+    return growth;
+}
+
+/* A finer mesh takes more steps, and then even ideal times grow. Returns whether that was told. */
+static bool tell_more_steps(const struct trends *trends)
+{
+    const double clearly = 1.25;
+    struct inquiry *inquiry = trends->inquiry;
+    size_t last = trends->runs - 1;
+    double growth = growth_of_calls(trends);
+    double efficiency = efficiency_at(trends, last);
+    if (trends->series->kind != SERIES_WEAK || growth < clearly || efficiency * clearly > 1)
+        return false;
+    struct finding finding =
+        inquiry_finding(inquiry, FINDING_SCALING, NO_PROCEDURE, (struct place){0});
+    finding.urgency = IS_CHANGE;
+    finding.share = fmin(1 - efficiency, 1 - 1 / growth);
+    finding.text =
+        phrase(inquiry,
+               "The run on %u workers is %.2f times as long as on %u, but a worker calls most "
+               "procedures at least %.2f times as often. If it takes more steps, the efficiency of "
+               "a step is %s, not %s.",
+               workers_at(trends, last), 1 / efficiency, workers_at(trends, 0), growth,
+               phrase_percent(inquiry, efficiency * growth), phrase_percent(inquiry, efficiency));
+    finding.evidence = inquiry_evidence(inquiry, EVIDENCE_CHANGE, NO_PROCEDURE);
+    inquiry_tell(inquiry, finding);
+    return true;
+}
+
+/* Under weak scaling little but chance makes a larger run shorter. */
+static void note_scatter(const struct trends *trends)
+{
+    struct inquiry *inquiry = trends->inquiry;
+    const double *lengths = trends->lengths;
+    size_t longest = 0;
+    size_t from = 0;
+    size_t to = 0;
+    for (size_t at = 1; at < trends->runs; at++) {
+        if (lengths[longest] - lengths[at] > lengths[from] - lengths[to]) {
+            from = longest;
+            to = at;
+        }
+        longest = lengths[at] > lengths[longest] ? at : longest;
+    }
+    double fall = lengths[from] - lengths[to];
+    if (trends->series->kind == SERIES_WEAK && fall >= WORTH_TELLING * lengths[from] &&
+        fall >= (lengths[trends->runs - 1] - lengths[0]) / 2)
+        inquiry_note(inquiry, phrase(inquiry,
+                                     "The run on %u workers takes %s less than that on %u. A loss "
+                                     "of that size may be chance: repeat the runs.",
+                                     workers_at(trends, to), phrase_amount(inquiry, fall),
+                                     workers_at(trends, from)));
+}
+
 static void tell_limit(const struct trends *trends, bool has_losers)
 {
     struct inquiry *inquiry = trends->inquiry;
@@ -156,8 +227,9 @@ void scaling_find(struct inquiry *inquiry)
         if (workers_at(&trends, 0) < workers_at(&trends, trends.runs - 1) &&
             trends.lengths[0] > 0) {
             bool has_losers = tell_losers(&trends) > 0;
-            if (inquiry->survey->measures_effort)
+            if (inquiry->survey->measures_effort && !tell_more_steps(&trends))
                 tell_limit(&trends, has_losers);
+            note_scatter(&trends);
             note_unseen_waiting(&trends);
         }
     }

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "classify/events.h"
 #include "findings/inquiry.h"
 #include "findings/phrase.h"
 #include "findings/survey.h"
@@ -96,7 +97,8 @@ void stored_imbalance_find(struct inquiry *inquiry)
 {
     const struct survey *survey = inquiry->survey;
     if (survey->workers < 2 || survey->lane_count > 1 || !survey->measures_effort ||
-        isnan(survey_statistic(survey, TOTAL_SLOT, INCLUSIVE, "Max")))
+        survey->run->loaded->lacks_communication ||
+        event_statistic_of(&survey->run->profile->metrics, survey->ledger->metric, "Max") == NO_ID)
         return;
     struct uneven uneven = find_uneven_place(survey, find_uneven(inquiry));
     if (!uneven.charge || !inquiry_stands_out(inquiry, uneven.most, uneven.mean, survey->workers))

@@ -19,6 +19,7 @@
 #include "findings/recording.h"
 #include "findings/scaling.h"
 #include "findings/serial.h"
+#include "findings/signed_costs.h"
 #include "findings/sleep.h"
 #include "findings/stored_imbalance.h"
 #include "findings/survey.h"
@@ -50,9 +51,21 @@ const struct finding_words finding_words[FINDING_KINDS] = {
 
 /* A cause comes before its symptoms: each rule leaves less waiting for the next to explain. */
 static void (*const rules[])(struct inquiry *inquiry) = {
-    recording_find,        change_find,      scaling_find,  turns_find, serial_find, imbalance_find,
-    stored_imbalance_find, course_find,      overhead_find, sleep_find, gpu_find,    calls_find,
-    hotspot_find,          blind_spots_find,
+    recording_find,
+    change_find,
+    scaling_find,
+    turns_find,
+    serial_find,
+    imbalance_find,
+    stored_imbalance_find,
+    course_find,
+    overhead_find,
+    sleep_find,
+    gpu_find,
+    calls_find,
+    hotspot_find,
+    signed_costs_find,
+    blind_spots_find,
 };
 
 /* The request's, or the one that this is about, if it was measured and adds up; else NO_ID. */
@@ -190,7 +203,8 @@ static void inquire(struct summary *summary, struct study *study)
     list_activities(summary, &survey);
     find_efficiencies(summary, &survey);
     for (size_t i = 0; i < COUNT_OF(rules) && study_goes_on(study, "summing up", -1); i++)
-        if (survey.length > 0 || rules[i] == recording_find || rules[i] == blind_spots_find)
+        if (survey.length > 0 || rules[i] == recording_find || rules[i] == signed_costs_find ||
+            rules[i] == blind_spots_find)
             rules[i](&inquiry);
     order_findings(summary);
     free(inquiry.serial);

@@ -2,10 +2,12 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "classify/classifier.h"
 #include "findings/phrase.h"
 #include "findings/survey.h"
 #include "model/profile.h"
 #include "model/unit.h"
+#include "model/values.h"
 #include "study/derive.h"
 #include "study/loss.h"
 #include "study/noise.h"
@@ -46,6 +48,23 @@ static void add_account(struct trends *trends, const struct profile *profile,
         trends->calls.items[at].procedure = account->subject;
 }
 
+static void add_calls(struct trends *trends, const struct survey *survey, bool is_last,
+                      double workers)
+{
+    array_each (charge, &survey->ledger->charges) {
+        double calls =
+            charge->fraction * values_get(survey->run->values, charge->slot, CALLS_COLUMN);
+        if (!(calls > 0) || !(charge->standing.marks & STANDS_IN_OWN_CODE))
+            continue;
+        struct trend new = {name_of(trends, survey->run->profile, charge->procedure),
+                            .activity = charge->standing.activity};
+        uint32_t at = index_intern(&trends->index, &trends->all, &new, procedure);
+        *(is_last ? &trends->all.items[at].last_calls : &trends->all.items[at].first_calls) +=
+            calls / workers;
+    }
+    array_extend(&trends->costs, trends->all.count * trends->runs);
+}
+
 static void add_run(struct trends *trends, const struct survey *survey, size_t position)
 {
     struct study *study = trends->inquiry->study;
@@ -58,6 +77,8 @@ static void add_run(struct trends *trends, const struct survey *survey, size_t p
     array_each (account, &survey->accounts)
         add_account(trends, survey->run->profile, account, position,
                     account->cost * factor / workers);
+    if (!position || position + 1 == trends->runs)
+        add_calls(trends, survey, position > 0, workers);
 }
 
 bool trends_gather(struct trends *trends, struct inquiry *inquiry)
@@ -128,7 +149,7 @@ struct finding trends_finding(const struct trends *trends, size_t trend, enum fi
     const char *name = profile_text(inquiry->survey->run->profile, own.name);
     finding.name = call ? finding.name : name;
     finding.urgency = IS_CHANGE;
-    finding.text = own.procedure ? phrase_name(inquiry, own.procedure)
+    finding.text = own.procedure ? phrase_doer(inquiry, own.procedure)
                    : *name       ? phrase(inquiry, "%.88s", name)
                                  : "What lies in no procedure";
     if (call)

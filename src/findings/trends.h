@@ -12,6 +12,7 @@ struct trend {
     uint32_t is_routine;
     uint32_t procedure; /* in the last run, or NO_PROCEDURE */
     uint32_t activity;
+    double first_calls, last_calls; /* per worker */
 };
 
 struct trends {

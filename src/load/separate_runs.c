@@ -40,7 +40,7 @@ static id_list list_numbers(const text_list *paths)
 bool paths_look_like_runs(const text_list *paths, const struct profile *profile)
 {
     if (paths->count < 2)
-        return false;
+        return profile->adds_runs;
     id_list numbers = list_numbers(paths);
     bool are_ranks = numbers.count > 0;
     bool are_sizes = numbers.count > 2 && numbers.items[0] > 0;

@@ -52,8 +52,9 @@ struct profile {
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
     const char *why_no_calls;
-    const char *blind_spot;  /* the caveat that a diagnosis must mention, or NULL */
-    bool files_follow_lines; /* a file holds the cost of its lines, not of its procedures */
+    const char *blind_spot;   /* the caveat that a diagnosis must mention, or NULL */
+    bool lacks_communication; /* of its ranks, whose waiting therefore looks like work */
+    bool files_follow_lines;  /* a file holds the cost of its lines, not of its procedures */
 
     ARRAY(const char *) warnings; /* something is wrong with the input: always told */
     ARRAY(const char *)

@@ -57,8 +57,9 @@ struct number number_with_digits(double value, const char *spelling, int digits)
     struct unit unit = unit_spelt(spelling);
     const char *const *step = scales[unit.dimension]->steps;
     value *= unit.size;
-    /* Plain counts keep all their digits for as long as those fit. */
-    if (unit.dimension == DIMENSION_COUNT && fabs(value) < 1e5 && value == round(value))
+    /* Plain counts keep all their digits for as long as those fit, and so do their means. */
+    bool is_whole = value == round(value) || (fabs(value) >= 1000 && digits >= USUAL_DIGITS);
+    if (unit.dimension == DIMENSION_COUNT && fabs(round(value)) < 1e5 && is_whole)
         return printed("%.0f", value);
     double rounds_up = digits < USUAL_DIGITS ? 0.9995 : 0.99995;
     for (; fabs(value) >= 1000 * rounds_up && step[1]; step++)

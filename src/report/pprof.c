@@ -191,6 +191,7 @@ static void write_costs(struct study *study, const struct stack_costs *costs, FI
         out_of_memory();
     writer.code = pprof_code_new(costs->stacks, &writer.out);
     writer.label_key = pprof_string(writer.code, "thread");
+    pprof_name_program(writer.code, study->runs[THIS_RUN].loaded->title);
     put_types(&writer);
     put_facts(&writer, &study->runs[THIS_RUN]);
     put_threads(&writer);

@@ -216,3 +216,8 @@ void pprof_add_stack(struct pprof_code *code, uint32_t scope, wire_buffer *ids)
         wire_add_varint(ids, code->ids[frame].call);
     }
 }
+
+void pprof_name_program(struct pprof_code *code, const char *title)
+{
+    mapping_of(code, names_add(code->profile->names, title, strlen(title)));
+}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 RECIPES = {
     "experiment-tiny": "make-experiment --frames 3000",
+    "experiment-small": "make-experiment --frames 30000",
     "experiment": "make-experiment --frames 300000",
     "experiment-tenfold": "make-experiment --frames 3000000",
     "experiment-wide": "make-experiment --frames 20000 --metrics 100",
@@ -15,6 +16,7 @@ RECIPES = {
     "gmon-200000": "make-gmon --procedures 200000",
     "callgrind.out": "make-callgrind --megabytes 100",
     "stacks.folded": "make-folded --megabytes 100",
+    "night.folded": "make-folded --megabytes 10",
     "perf-data": "make-perf-data --megabytes 330",
     "perf-data-tenfold": "make-perf-data --megabytes 3300",
     "events.json": "make-trace-events --megabytes 200",

@@ -4,6 +4,7 @@
 #include "tests/support/ask.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/planted.h"
+#include "tests/support/shell.h"
 
 #define MPI "@libmpich.so.12"
 #define GOMP "@libgomp.so.1"
@@ -329,4 +330,64 @@ Test(summary, every_fixture_has_one_whose_evidence_can_be_printed)
         }
     }
     cr_assert_gt(commands, cases->count);
+}
+
+Test(summary, an_openmp_construct_keeps_its_place)
+{
+    assert_contains(summary_of("cube/team"),
+                    "All of it is in !$omp implicit barrier @heat.c:36, from");
+}
+
+Test(summary, kernels_on_timed_streams_are_told_and_hide_no_hot_spot)
+{
+    const char *summary = summary_of("cube/gpu");
+    assert_kinds(summary, "gpu hotspot ");
+    assert_contains(finding(summary, 0), "Kernels run for 8.00 s, 75% of that in stencil.");
+    assert_contains(finding(summary, 1), "main itself takes 2.00 s.");
+}
+
+Test(summary, a_kernel_may_stand_straight_below_its_launch)
+{
+    assert_contains(summary_of("caliper/gpu"), "The kernel stencil has 92% of the GPU's time.");
+}
+
+Test(summary, the_start_of_a_gpu_is_told_apart)
+{
+    const char *path = scratch_text(
+        "run", "main;cudaMalloc;cuDevicePrimaryCtxRetain;ioctl 600\nmain;cudaMemcpy 400\n");
+    assert_contains(summary_of(path), "600 samples is its start-up and shutdown");
+}
+
+Test(summary, a_maximum_per_rank_shows_uneven_work)
+{
+    assert_contains(finding(summary_of("caliper/spot"), 0),
+                    "takes 9.00 s on the slowest worker and 6.00 s on average");
+}
+
+Test(summary, ranks_without_recorded_mpi_are_not_called_balanced)
+{
+    const char *path = scratch_text("run.cali", "");
+    shell("sed 's/mpi.function/loop/' %s/caliper/ranks/profile.cali >%s", FIXTURES, path);
+    assert_contains(summary_of(path), "No MPI call was recorded");
+    cr_assert_null(strstr(summary_of(path), "is balanced"));
+    cr_assert_null(strstr(summary_of("caliper/ranks"), "No MPI call"));
+}
+
+Test(summary, a_difference_tells_what_came_and_what_went)
+{
+    const char *summary = summary_of("pprof/difference");
+    assert_contains(finding(summary, 0), "main.relax takes away 5.00 kB.");
+    assert_near(number(finding(summary, 0), "share"), 5.0 / 7);
+    assert_contains(finding(summary, 1), "sort.Sort adds 2.00 kB.");
+    cr_assert_null(strstr(summary, "communication"));
+    cr_assert_null(strstr(printed("--view=summary --report pprof/difference"), "compute"));
+}
+
+Test(summary, the_runtime_of_go_is_not_the_users_code)
+{
+    const char *summary =
+        summary_of(scratch_text("run", "main.main;main.norm;runtime.asyncPreempt "
+                                       "600\nruntime.gcBgMarkWorker;runtime.scanobject 400\n"));
+    assert_contains(finding(summary, 0), "All of it is in garbage collection.");
+    assert_contains(finding(summary, 1), "\"name\": \"main.norm\"");
 }

@@ -2,6 +2,7 @@
 #include "base/scan.h"
 #include "tests/support/ask.h"
 #include "tests/support/dice.h"
+#include "tests/support/shell.h"
 #include "ui/cli/session.h"
 
 enum { SEEDS = 25, STACKS = 40, DEEPEST = 9, PROCEDURES = 5, THREADS = 3 };
@@ -292,5 +293,79 @@ Test(properties, the_order_of_opening_and_sorting_changes_nothing)
                              view_kind_names[seed % VIEW_KINDS], written(&samples, seed % 3 == 0)));
         cr_assert_str_eq(report_after_wandering(arguments, seed, 200),
                          report_after_wandering(arguments, seed, 0));
+    }
+}
+
+/* Under a name of its own, so that the next one does not replace it. */
+static const char *written_as(const char *name, uint64_t seed)
+{
+    struct samples samples = random_samples(seed);
+    const char *path = scratch_text(name, "");
+    cr_assert_eq(rename(written(&samples, false), path), 0);
+    return path;
+}
+
+Test(properties, a_rows_loss_is_its_own_and_that_of_its_children)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        const char *kind = seed % 2 ? "weak" : "strong";
+        const struct answer *answer =
+            ask("--series=%s --sizes=3,6,12 %s %s %s %s", kind, seed % 3 ? "" : "--hide=^b",
+                written_as("first", seed), written_as("second", seed + SEEDS),
+                written_as("last", ~seed));
+        array_each (row, &answer->rows) {
+            double parts = exclusive(answer, row->path, "cost loss");
+            for (const struct answer_row *below = row + 1;
+                 below <= &array_last(&answer->rows) && below->depth > row->depth; below++)
+                parts += below->depth == row->depth + 1
+                             ? inclusive(answer, below->path, "cost loss")
+                             : 0;
+            cr_assert_lt(fabs(parts - inclusive(answer, row->path, "cost loss")), 1e-9, "%s",
+                         row->path);
+        }
+        struct samples first = random_samples(seed);
+        struct samples last = random_samples(~seed);
+        assert_near(inclusive(answer, "r", "cost loss"),
+                    counted(&last, "", INCLUSIVE, true) / 12 -
+                        counted(&first, "", INCLUSIVE, true) / (seed % 2 ? 3 : 12));
+    }
+}
+
+Test(properties, a_history_of_two_runs_is_a_baseline)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        const char *view = view_kind_names[seed % VIEW_KINDS];
+        const char *old = written_as("old", seed);
+        const char *new = written_as("new", seed + SEEDS);
+        const struct answer *history =
+            ask("--view=%s --depth=3 --series=history --sizes=1,1 %s %s", view, old, new);
+        const struct answer *baseline = ask("--view=%s --depth=3 --baseline=%s %s", view, old, new);
+        cr_assert_eq(history->rows.count, baseline->rows.count);
+        array_each (row, &baseline->rows) {
+            assert_near(inclusive(history, row->path, "cost #1"),
+                        inclusive(baseline, row->path, "cost baseline"));
+            assert_near(inclusive(history, row->path, "cost loss"),
+                        inclusive(baseline, row->path, "cost change"));
+            assert_near(exclusive(history, row->path, "cost loss"),
+                        exclusive(baseline, row->path, "cost change"));
+        }
+    }
+}
+
+Test(properties, a_tree_that_is_kept_as_pprof_reads_back_the_same)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct samples samples = random_samples(seed);
+        const char *path = scratch_text("kept.pb.gz", "");
+        bool has_threads = seed % 2;
+        cr_assert_eq(
+            shell("%s --report=pprof %s >%s", PROGRAM, written(&samples, !has_threads), path)
+                .status,
+            0);
+        check_views(&samples, path, has_threads);
+        keep_thread(&samples, seed % THREADS);
+        if (has_threads)
+            check_views(&samples, keep(format_text("--thread=%d %s", (int)(seed % THREADS), path)),
+                        true);
     }
 }

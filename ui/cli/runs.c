@@ -26,8 +26,8 @@ static bool load_sum(profile_list *profiles, const text_list *paths,
         return false;
     if (paths_look_like_runs(paths, array_last(profiles)))
         profile_warn(array_last(profiles),
-                     "%s look like separate runs, but are added up; --series compares them",
-                     array_last(profiles)->path);
+                     "%s%s look like separate runs, but are added up; --series compares them",
+                     paths->count > 1 ? "" : "the files in ", array_last(profiles)->path);
     return true;
 }
 

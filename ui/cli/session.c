@@ -53,7 +53,7 @@ static enum exit_status open_series(struct session *session, struct error *error
     const struct options *options = session->options;
     size_t count = session->profiles.count;
     if (count < 2)
-        fail(error, "--series needs two runs or more, each a PATH");
+        fail(error, "--series needs two runs or more, each a PATH, as in: --series runs/*");
     else if (options->sizes && series_count_sizes(options->sizes) != count)
         fail(error, "--sizes has %zu numbers for %zu runs", series_count_sizes(options->sizes),
              count);

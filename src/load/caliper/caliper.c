@@ -16,6 +16,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static bool probe(const struct head *head)
 {
@@ -232,6 +233,21 @@ static void set_periods(struct caliper *caliper)
     caliper->profile->remedies.more_samples = "sample-profile(sample.frequency=1000)";
 }
 
+static void note_unmarked_mpi(struct profile *profile)
+{
+    if (profile->summed_workers < 2 && (profile->threads.count < 2 || profile->adds_runs))
+        return;
+    array_each (procedure, &profile->procedures) {
+        const char *name = profile_text(profile, procedure->name);
+        bool is_mpi = starts_with(name, "MPI_") && strcasecmp(name, "MPI_Wtime") != 0;
+        if (is_mpi || procedure->hint == ACTIVITY_COMMUNICATION)
+            return;
+    }
+    profile->lacks_communication = true;
+    profile->blind_spot = "No MPI call was recorded, so waiting for other ranks counts as compute, "
+                          "and hides uneven work. To mend that: add profile.mpi to CALI_CONFIG.";
+}
+
 static bool load_caliper(struct load *load)
 {
     struct caliper caliper = {load->profile, .sums = {load, .merger.profile = load->profile}};
@@ -242,6 +258,8 @@ static bool load_caliper(struct load *load)
         cali_sums_commit(&caliper.sums);
     if (caliper.is_sampled)
         set_periods(&caliper);
+    else
+        note_unmarked_mpi(load->profile);
     cali_sums_free(&caliper.sums);
     array_free(&caliper.paths.pending);
     record_free(&caliper.record);

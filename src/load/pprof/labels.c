@@ -119,6 +119,8 @@ uint32_t labels_thread_of(struct labels *labels, struct bytes sample)
     if (labels->unlabelled == NO_ID) {
         struct thread thread = thread_unknown();
         thread.label = "<no thread>";
+        labels->proto->profile->blind_spot =
+            "Samples without a thread label count as one more thread, which blurs the balance.";
         labels->unlabelled = add_thread(labels, thread);
     }
     return labels->unlabelled;
