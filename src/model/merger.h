@@ -20,8 +20,8 @@ struct merger {
 /* The child of scope.parent that equals the scope; made if there is none. */
 uint32_t merger_child(struct merger *merger, struct scope scope);
 
-/* A cost measured at the node itself. It becomes exclusive up to the nearest frame, and inclusive
- * up to the total. */
+/* A cost measured at the node itself. It becomes exclusive up to the nearest frame, though not
+ * from a loop to the loop around it, and inclusive up to the total. */
 void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
                    double cost);
 
@@ -32,6 +32,8 @@ void merger_absorb(struct merger *merger, const struct merger *other, uint32_t t
  * order, and frees the merger. Where a frame has lines and also a cost of its own, that goes to a
  * quiet line with no number. */
 void merger_commit(struct merger *merger);
+/* The same, but returns each node's scope, for the caller to free. */
+uint32_t *merger_commit_numbered(struct merger *merger);
 
 /* Gives the profile the tree alone. Returns each node's scope, for the caller to free. */
 uint32_t *merger_commit_shape(struct merger *merger);

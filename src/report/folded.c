@@ -32,6 +32,7 @@ struct stack_writer {
     struct report *report;
     uint32_t metrics[MOST_FOLDED];
     size_t metric_count;
+    bool has_negative;
     ARRAY(char) stack;
     ARRAY(struct level) levels;
 };
@@ -132,6 +133,8 @@ static void put_stack(struct stack_writer *writer, struct row *row, struct level
         double weight = scale * weight_of(writer, row, writer->metrics[i], &level->scales[i]);
         weights[i] = weight >= DBL_MIN && isfinite(weight) ? weight : 0;
         has_cost |= weights[i] > 0;
+        writer->has_negative |=
+            weight < 0 && row->values[column_of(writer->metrics[i], EXCLUSIVE)] < 0;
     }
     if (!has_cost || !writer->stack.count)
         return;
@@ -183,6 +186,10 @@ void report_folded(struct report *report)
         put_stack(&writer, view->top, &top);
     array_push(&writer.levels, top);
     row_choice_walk(&report->choice, put_row, &writer);
+    if (writer.has_negative)
+        array_push(
+            &view->study->warnings,
+            "stacks with a negative cost are left out, since a flame graph has no place for them");
     array_free(&writer.stack);
     array_free(&writer.levels);
 }
