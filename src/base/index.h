@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -83,6 +84,7 @@ static inline uint32_t index_lookup(struct index *index, const void *records, si
                                        (uint32_t)(array)->count);                                  \
         if (found_ == (array)->count)                                                              \
             array_push(array, *(record));                                                          \
+        assert((array)->items);                                                                    \
         found_;                                                                                    \
     })
 

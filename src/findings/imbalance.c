@@ -119,7 +119,7 @@ static struct among among_peers(const struct survey *survey, const bool *is_peer
 }
 
 /* The procedure in which the busiest worker is furthest above its peers. */
-static struct uneven blame(const struct inquiry *inquiry, uint32_t busiest, double *its_work,
+static struct uneven blame(const struct inquiry *inquiry, uint32_t busiest, const double *its_work,
                            const bool *is_peer, uint32_t peers)
 {
     const struct survey *survey = inquiry->survey;

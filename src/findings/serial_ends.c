@@ -83,7 +83,7 @@ static bool work_together(const struct course *course)
         uint32_t working = 0;
         for (uint32_t worker = 0; worker < course->threads.count; worker++)
             working += course_useful(course, worker, number, number + 1) > column.most / 4;
-        together += working > 1 && 2 * working >= course->threads.count;
+        together += working > 1 && 2 * (size_t)working >= course->threads.count;
     }
     return together >= course->axis.columns / 10;
 }
@@ -119,7 +119,7 @@ static uint32_t shared_job(const struct inquiry *inquiry, const struct course *c
         sharers += costs[job] > own / 4;
     }
     free(costs);
-    return sharers > 1 && 2 * sharers >= course->threads.count ? job : NO_PROCEDURE;
+    return sharers > 1 && 2 * (size_t)sharers >= course->threads.count ? job : NO_PROCEDURE;
 }
 
 /* The one of the first findings that tells this loss already, or NULL. */

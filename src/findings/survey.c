@@ -258,11 +258,13 @@ struct account survey_leader(const struct survey *survey, struct sieve sieve,
     const struct account *account;
     for (uint32_t step = 0; (account = next_account(survey, sieve, &step));) {
         uint64_t key = key_of_account(account, field);
-        if (map_get(&positions, key) == NO_ID) {
-            map_put(&positions, key, (uint32_t)groups.count);
+        uint32_t position = map_get(&positions, key);
+        if (position >= groups.count) {
+            position = (uint32_t)groups.count;
+            map_put(&positions, key, position);
             array_push(&groups, (struct account_group){account, 0});
         }
-        struct account_group *group = &groups.items[map_get(&positions, key)];
+        struct account_group *group = &groups.items[position];
         group->largest = account->cost > group->largest->cost ? account : group->largest;
         group->cost += account->cost;
     }

@@ -30,8 +30,9 @@ wait_list waits_of(const struct survey *survey)
         uint64_t key = map_key(account->subject, account->routine);
         if (!account->routine || !sieve_passes((struct sieve){.activities = OF_WAITING}, account))
             continue;
-        if (map_get(&positions, key) != NO_ID) {
-            waits.items[map_get(&positions, key)].account.cost += account->cost;
+        uint32_t position = map_get(&positions, key);
+        if (position < waits.count) {
+            waits.items[position].account.cost += account->cost;
         } else {
             map_put(&positions, key, (uint32_t)waits.count);
             array_push(&waits, (struct waiting){*account, NULL});

@@ -7,6 +7,7 @@
 #include "model/graph.h"
 #include "model/readable.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,6 +101,7 @@ void matchers_bind(struct matchers *matchers, size_t run, const struct profile *
 bool matchers_check(const struct matchers *matchers, struct error *error)
 {
     const struct pattern *pattern = matchers->pattern;
+    assert(pattern);
     if (failed(&pattern->runaway))
         return fail(error, "%s", pattern->runaway.text);
     for (size_t run = 0; run < matchers->count; run++)

@@ -50,7 +50,7 @@ static struct time_legend count_names(const struct timeline *timeline, const str
 static char take_symbol(char *free_symbols, const char *wishes, bool only_letters)
 {
     for (; *wishes; wishes++) {
-        char wish = *wishes >= 'A' && *wishes <= 'Z' ? (char)(*wishes - 'A' + 'a') : *wishes;
+        char wish = (char)(*wishes >= 'A' && *wishes <= 'Z' ? *wishes - 'A' + 'a' : *wishes);
         char *found = strchr(free_symbols, wish);
         if (found && wish != ' ' && (!only_letters || strchr(LETTERS, wish))) {
             *found = ' ';

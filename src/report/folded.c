@@ -14,6 +14,7 @@
 #include "study/study.h"
 #include "view/view.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -126,6 +127,7 @@ static void put_weight(FILE *out, double weight)
 
 static void put_stack(struct stack_writer *writer, struct row *row, struct level *level)
 {
+    assert(writer->metric_count <= MOST_FOLDED);
     double weights[MOST_FOLDED] = {0};
     bool has_cost = false;
     for (size_t i = 0; i < writer->metric_count; i++) {

@@ -23,6 +23,7 @@
 #include "study/run.h"
 #include "study/shape.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -303,6 +304,7 @@ part_table pair_parts(const struct study *study, const struct part_list *lists, 
             if (entry->twin == NO_ID)
                 array_push(&pairer.halves[ROWS], *entry);
             array_extend(&table, (row + 1) * runs);
+            assert(table.items);
             table.items[row * runs + run] = entry->part;
         }
     }

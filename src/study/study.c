@@ -90,6 +90,7 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
     if (study->settings.series)
         array_each (warning, &study->settings.series->warnings)
             array_push(&study->warnings, *warning);
+    assert(study->reduction);
     study->runs = allocate(profiles->count, sizeof *study->runs);
     for (size_t run = 0; run < profiles->count; run++) {
         const struct profile *loaded = profiles->items[run];

@@ -183,7 +183,7 @@ void executable_read_sampled_symbols(struct executable *executable, struct symbo
         /* The others stay known by name. */
         if (!is_best)
             entry.kind = ENTRY_OTHER;
-        else if (alias != NO_ID)
+        else if (alias < entries.count)
             entries.items[alias].kind = ENTRY_OTHER;
         if (is_best)
             map_put(&by_address, entry.address, (uint32_t)entries.count);

@@ -11,6 +11,7 @@
 #include "study/study.h"
 #include "view/frontier.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -142,6 +143,7 @@ static char *step_along(struct view *view, struct row *const *path, uint32_t *fr
 {
     for (uint32_t distance = end - *from; distance; distance /= 2) {
         struct row *goal = path[*from + distance];
+        assert(goal->parent);
         /* In a recursion the name would lead to its first row, and trying is dear. */
         if (distance > 1 && row_part(goal)->name == row_part(goal->parent)->name)
             continue;

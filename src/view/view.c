@@ -13,6 +13,7 @@
 #include "study/shape.h"
 #include "view/sort.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -107,6 +108,7 @@ static struct children *new_children(const struct view *view)
 static void make_rows(struct view *view, struct row *parent, struct children *children)
 {
     children->parts = pair_parts(view->study, children->lists, parent->values);
+    assert(children->list_count);
     size_t most = children->parts.count / children->list_count;
     children->rows = reallocate(NULL, most, sizeof *children->rows);
     children->sorted = reallocate(NULL, most, sizeof *children->sorted);

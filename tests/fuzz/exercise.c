@@ -93,8 +93,8 @@ void exercise_profile(struct profile *profile, size_t choice)
         profile->times.reader && choice % 7 < 3 ? "0.0002:2.5" : NULL, TRACE_ALWAYS};
     request.study.imbalance = narrowing == IMBALANCE && profile->threads.count > 1 ? "" : NULL;
 
-    for (uint32_t thread = 0; thread < profile->threads.count && thread < MOST_ROWS; thread++)
-        profile_thread(profile, thread);
+    for (uint32_t at = 0; at < profile->threads.count && at < MOST_ROWS; at++)
+        profile_thread(profile, at);
     open_views(request, profile, narrowing == COMPARED ? profile : NULL, choice);
 }
 

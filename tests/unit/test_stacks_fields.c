@@ -18,7 +18,7 @@ static const char *const before_instruction[] = {
     "    7f2000001000 [unknown] (//anon)",
     "    550000004040 table+0x8 (/opt/app)",
     SOURCE,
-    "          700d36" SOURCE "             318              12",
+    ("          700d36" SOURCE "             318              12"),
     "  jcc                   ",
     " /user.slice/job7",
 };

@@ -310,7 +310,7 @@ static const char *command_in(const char *line)
     char *out = command;
     for (const char *at = command; *at; at++) {
         at += starts_with(at, ", \"") || *at == '\\';
-        *out++ = *at == '"' ? '\'' : *at;
+        *out++ = (char)(*at == '"' ? '\'' : *at);
     }
     *out = '\0';
     return command;

@@ -34,7 +34,7 @@ static bool is_percent(const char *text)
 }
 
 /* clang-format off */
-#define FIELD(kind, name) kind, .field = offsetof(struct options, name)
+#define FIELD(its_kind, name) .kind = (its_kind), .field = offsetof(struct options, name)
 #define FLAG(name) FIELD(OPTION_FLAG, name)
 #define TEXT(name) FIELD(OPTION_TEXT, name)
 #define TEXTS(name) FIELD(OPTION_TEXTS, name)

@@ -17,15 +17,15 @@ struct option_help {
     const char *name;
     const char *value; /* its placeholder, in brackets if it may be left out, or NULL */
     const char *text;
+    const char *heading; /* in --help, above the first option of a group */
 
-    enum option_kind kind;
     size_t field;             /* its place in struct options */
     const char *const *words; /* a choice's, for the values from `least` to `most` */
-    uint32_t least, most;
     bool (*is_sound)(const char *text);
+    enum option_kind kind;
+    uint32_t least, most;
     /* In a command for a report. */
     enum { WRITTEN_IF_SET, WRITTEN_ALWAYS, WRITTEN_NEVER } written;
-    const char *heading; /* in --help, above the first option of a group */
 };
 
 /* NULL past the last. */

@@ -36,8 +36,10 @@ static bool load_series(profile_list *profiles, const text_list *paths,
 {
     text_list runs = {0};
     text_list files = {0};
-    array_each (path, paths)
-        array_push(path_serves_every_run(*path) ? &files : &runs, *path);
+    array_each (path, paths) {
+        text_list *list = path_serves_every_run(*path) ? &files : &runs;
+        array_push(list, *path);
+    }
     array_push(&files, NULL);
     for (size_t at = 0; at < runs.count && !failed(error); at++) {
         array_last(&files) = runs.items[at];

@@ -98,15 +98,16 @@ enum exit_status session_open(struct session *session, const struct options *opt
                                                                  : TRACE_IF_ALONE;
     session->study =
         request_study(&session->request, &session->profiles, NULL, options->load.progress, error);
-    if (session->study)
-        session->view = request_view(&session->request, session->study, error);
-    const char *lack = session->view ? view_why_no_instructions(session->view) : NULL;
+    session->view = session->study ? request_view(&session->request, session->study, error) : NULL;
+    if (!session->view)
+        return error->is_about_input ? EXIT_UNREADABLE : EXIT_USAGE;
+    const char *lack = view_why_no_instructions(session->view);
     if (lack)
         array_push(&session->study->warnings, lack);
-    if (session->view && options->report.format == REPORT_FOLDED && options->request.metric &&
+    if (options->report.format == REPORT_FOLDED && options->request.metric &&
         !report_can_fold(session->view, error))
         return EXIT_USAGE;
-    return session->view ? EXIT_DONE : error->is_about_input ? EXIT_UNREADABLE : EXIT_USAGE;
+    return EXIT_DONE;
 }
 
 void session_close(struct session *session)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 #include <zlib.h>
@@ -184,6 +185,7 @@ double matrix_value(const struct matrix *matrix, const unsigned char *row, size_
                                  : read_unsigned(row + column * size, size, matrix->order);
     if (matrix->type->kind == VALUE_UNSIGNED)
         return bits < wrapped ? (double)bits : 0;
+    assert(size >= 1 && size <= WORD);
     uint64_t sign = (uint64_t)1 << (8 * size - 1);
     return (double)(int64_t)((bits ^ sign) - sign);
 }

@@ -74,7 +74,7 @@ static void charge(struct dvm_replay *replay, uint32_t node, struct place place,
     merger_charge(&replay->merger, 0, line, DVM_TIME, seconds);
     merger_charge(&replay->merger, 0, line, metric, seconds);
 
-    double room = (double)((LARGEST_FIXED - replay->clock) / 2);
+    double room = (double)(LARGEST_FIXED - replay->clock) / 2;
     int64_t length = llround(fmax(0, fmin(seconds * NANOSECONDS, room)));
     if (length && !replay->skips_times)
         time_store_add(

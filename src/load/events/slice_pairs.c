@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 struct pairer {
@@ -27,6 +28,7 @@ static name_id name_of(const struct pairer *pairer, const struct slice *slice)
 /* Returns its name. */
 static name_id close_innermost(struct pairer *pairer, int64_t time, slice_list *closed)
 {
+    assert(pairer->open.count);
     struct slice slice = array_pop(&pairer->open);
     slice.end = time;
     array_push(closed, slice);

@@ -43,9 +43,12 @@ bool proto_next(struct proto *proto, struct bytes *message, struct wire_field *f
         return false;
     proto->at = message->at;
     if (!profile_within_limits(proto->profile))
-        return proto_fail(proto, "%s", proto->profile->exceeded);
-    return wire_read_field(message, field) == WIRE_READ ||
-           proto_fail(proto, "damaged: a field does not fit into its message");
+        proto_fail(proto, "%s", proto->profile->exceeded);
+    else if (wire_read_field(message, field) != WIRE_READ)
+        proto_fail(proto, "damaged: a field does not fit into its message");
+    else
+        return true;
+    return false;
 }
 
 bool proto_next_of(struct proto *proto, struct bytes *message, unsigned number,
