@@ -26,8 +26,8 @@ static bool load_sum(profile_list *profiles, const text_list *paths,
         return false;
     if (paths_look_like_runs(paths, array_last(profiles)))
         profile_warn(array_last(profiles),
-                     "%s look like separate runs, but are added up; --series compares them",
-                     array_last(profiles)->path);
+                     "%s%s look like separate runs, but are added up; --series compares them",
+                     paths->count > 1 ? "" : "the files in ", array_last(profiles)->path);
     return true;
 }
 
@@ -36,8 +36,10 @@ static bool load_series(profile_list *profiles, const text_list *paths,
 {
     text_list runs = {0};
     text_list files = {0};
-    array_each (path, paths)
-        array_push(path_serves_every_run(*path) ? &files : &runs, *path);
+    array_each (path, paths) {
+        text_list *list = path_serves_every_run(*path) ? &files : &runs;
+        array_push(list, *path);
+    }
     array_push(&files, NULL);
     for (size_t at = 0; at < runs.count && !failed(error); at++) {
         array_last(&files) = runs.items[at];
