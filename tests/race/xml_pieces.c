@@ -1,4 +1,4 @@
-/* Loads each experiment file given with several numbers of threads and sizes of piece, and exits
+/* Loads each profile given with several numbers of threads and sizes of piece, and exits
  * with 1 if a profile or an error differs from the one thread's. Made for ThreadSanitizer, which
  * cannot run Criterion's tests. */
 #include "load/load.h"
@@ -27,9 +27,11 @@ static void print_profile(FILE *out, const struct profile *profile)
                 procedure->address);
     for (uint32_t slot = 0; slot < profile->tree.count; slot++) {
         const struct scope *scope = &profile->tree.items[slot];
-        fprintf(out, "%u %d %u %s %s:%u", scope->parent, (int)scope->kind, scope->procedure,
+        fprintf(out, "%u %d %u %s %s:%u\n", scope->parent, (int)scope->kind, scope->procedure,
                 profile_text(profile, scope->name), profile_text(profile, scope->place.file),
                 scope->place.line);
+    }
+    for (uint32_t slot = 0; slot < profile->values.ranges.count; slot++) {
         struct cells cells = values_of(&profile->values, slot);
         for (size_t i = 0; i < cells.count; i++)
             fprintf(out, " %d=%a", cells.at[i].column, cells.at[i].value);
@@ -79,7 +81,7 @@ static bool check(const char *path)
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        fputs("usage: xml-pieces EXPERIMENT...\n", stderr);
+        fputs("usage: xml-pieces PROFILE...\n", stderr);
         return 2;
     }
     bool same = true;

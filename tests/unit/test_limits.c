@@ -200,6 +200,58 @@ Test(limits, many_threads_that_each_run_their_own_function)
     assert_near(inclusive(one, "main > f3", "Ir"), 5);
 }
 
+/* In each of two threads, `width` procedures pay 6 each for a call of `hub`: 1 for itself, 2 for
+ * `hub_leaf` and 3 for one of `width` callees. `more` is added to the text. */
+static const char *dense_graph(size_t width, const char *more)
+{
+    const char *hub =
+        keep(format_text("fn=hub_leaf\n1 %zu\nfn=hub\n1 %zu\ncfn=hub_leaf\ncalls=1 1\n1 %zu\n",
+                         2 * width, width, 2 * width));
+    const struct repeat part[] = {{width, "fn=a$\n1 1\ncfn=hub\ncalls=1 1\n1 6\n"},
+                                  {1, hub},
+                                  {width, "cfn=c$\ncalls=1 1\n1 3\n"},
+                                  {1, more},
+                                  {width, "fn=c$\n1 3\n"}};
+    return file_of({1, "part: 1\nthread: 1\nevents: Ir\n"}, part[0], part[1], part[2], part[3],
+                   part[4], {1, "part: 1\nthread: 2\nevents: Ir\n"}, part[0], part[1], part[2],
+                   part[3], part[4]);
+}
+
+Test(limits, hiding_in_a_dense_graph_leaves_a_junction_and_the_same_costs)
+{
+    const char *path = dense_graph(2000, "");
+    const struct answer *flat = ask("--hide=hub --view=flat %s", path);
+    cr_assert_eq(flat->rows.count, 4000);
+    assert_near(total(flat, "Ir"), 2 * 2000 * 7);
+    assert_near(exclusive(flat, "a7", "Ir"), 2 * (1 + 1 + 2));
+    assert_near(inclusive(flat, "a7", "Ir"), 2 * 7);
+    assert_near(inclusive(flat, "c7", "Ir"), 2 * 3);
+    const struct answer *one =
+        ask("--hide=hub --thread=1 --view=callees --focus=^a7$ --depth=2 %s", path);
+    assert_near(exclusive(one, "a7", "Ir"), 4);
+    assert_near(inclusive(one, "a7 > <hidden calls>", "Ir"), 3);
+    assert_near(exclusive(one, "a7 > <hidden calls>", "Ir"), 0);
+    assert_near(inclusive(one, "a7 > <hidden calls> > c9", "Ir"), 3.0 / 2000);
+    cr_assert(row_at(one, "a7 > <hidden calls>")->estimated);
+
+    const struct answer *small = ask("--hide=hub --thread=1 %s", dense_graph(20, ""));
+    assert_near(inclusive(small, "a7 > c9", "Ir"), 3.0 / 20);
+}
+
+Test(limits, hiding_in_a_dense_cycle)
+{
+    const char *path = dense_graph(4000, "fn=c0\ncfn=hub\ncalls=1 1\n1 1\n");
+    assert_contains(refusal("--hide=hub %s", path), "would reroute more than the limit of");
+}
+
+Test(limits, the_callees_of_a_deep_recursion)
+{
+    const char *path = file_of({DEEP, "f;"}, {1, "g 5\n"});
+    assert_contains(refusal("--view=callees --focus=^f$ --depth=%d %s", DEEP, path),
+                    "the tree view shows all of this recursion");
+    assert_near(inclusive(ask("--view=callees --depth=2 %s", path), "f > f > f", "samples"), 5);
+}
+
 Test(limits, xml_attributes)
 {
     const size_t counts[] = {LIMIT_XML_ATTRIBUTES + 1, DEEP};

@@ -28,8 +28,7 @@ static bool asks_for_file(const char *pattern)
     return pattern && starts_with(pattern, "file:");
 }
 
-/* Reading DWARF takes longer than all the rest of a gmon report, and a plain one shows none of it.
- */
+/* Source lines are most of the time and memory of a graph, and a plain report shows none. */
 static bool shows_no_places(const struct options *options)
 {
     const struct request *request = &options->request;
