@@ -127,10 +127,11 @@ static void put_weight(FILE *out, double weight)
 
 static void put_stack(struct stack_writer *writer, struct row *row, struct level *level)
 {
-    assert(writer->metric_count <= MOST_FOLDED);
+    size_t count = writer->metric_count;
+    assert(count <= MOST_FOLDED);
     double weights[MOST_FOLDED] = {0};
     bool has_cost = false;
-    for (size_t i = 0; i < writer->metric_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         double scale = level->scales[i];
         double weight = scale * weight_of(writer, row, writer->metrics[i], &level->scales[i]);
         weights[i] = weight >= DBL_MIN && isfinite(weight) ? weight : 0;
@@ -142,7 +143,7 @@ static void put_stack(struct stack_writer *writer, struct row *row, struct level
         return;
     FILE *out = writer->report->out;
     fwrite(writer->stack.items, 1, writer->stack.count, out);
-    for (size_t i = 0; i < writer->metric_count; i++)
+    for (size_t i = 0; i < count; i++)
         put_weight(out, weights[i]);
     putc('\n', out);
 }
