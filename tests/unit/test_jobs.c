@@ -28,7 +28,8 @@ static const char *many_ranks(void)
 
 Test(jobs, change_no_report_of_any_fixture)
 {
-    array_each (arguments, fixture_cases())
+    const path_list *cases = fixture_cases();
+    array_each (arguments, cases)
         cr_expect_str_eq(printed("--report=json --jobs=5 %s", *arguments),
                          printed("--report=json --jobs=1 %s", *arguments), "%s", *arguments);
 }
