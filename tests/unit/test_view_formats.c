@@ -137,3 +137,23 @@ Test(every_format, folded_output_holds_the_total)
                   "%s: %g for %g", *each, total(again, "samples"), total(flat, metric));
     }
 }
+
+Test(every_format, the_same_sum_on_twice_the_workers_scales_ideally)
+{
+    const path_list *cases = fixture_cases();
+    array_each (each, cases) {
+        const char *metric = first_metric(*each);
+        if (!metric)
+            continue;
+        const char *runs =
+            keep(format_text("--series=strong --sizes=1,2 %s %s", fixture_folder(*each), *each));
+        const struct answer *answer = ask("--view=flat %s", runs);
+        const char *loss = keep(format_text("%s loss", metric));
+        array_each (row, &answer->rows)
+            cr_assert(!(fabs(exclusive(answer, row->path, loss)) > 0), "%s: %s", *each, row->path);
+        assert_near(total(answer, keep(format_text("%s #1", metric))),
+                    2 * total(answer, keep(format_text("%s #2", metric))));
+        cr_assert_null(strstr(printed("--view=summary --report=json %s", runs), "\"scaling\""),
+                       "%s", *each);
+    }
+}
