@@ -55,7 +55,8 @@ struct walk {
     const struct stack_costs *costs;
     size_t width;
     double *row, *child;
-    double *below; /* the children's inclusive costs, and the exclusive ones of loops and lines */
+    double *below; /* the children's inclusive costs, and the exclusive ones in the scope's */
+    double *part_row, *part_below;
     double *own;
     void (*visit)(void *state, const struct stack_cost *);
     void *state;
@@ -75,17 +76,31 @@ static bool read_row(const struct walk *walk, const struct values *values, uint3
     return true;
 }
 
+static void add_below(const struct walk *walk, const struct values *values, uint32_t scope,
+                      enum side side)
+{
+    if (read_row(walk, values, scope, walk->child))
+        array_each (metric, &walk->costs->metrics)
+            walk->below[column_of(*metric, side)] += walk->child[column_of(*metric, side)];
+}
+
+static bool is_call(enum kind kind)
+{
+    return kind_is_frame(kind) || kind == KIND_CALL;
+}
+
+/* A file's or a module's exclusive cost holds its children's, and a loop's leaves out the loops in
+ * it. For a frame's, see add_parts. */
 static void add_children(const struct walk *walk, const struct values *values, uint32_t scope)
 {
     const struct scope *scopes = walk->costs->stacks->tree.items;
+    enum kind kind = scopes[scope].kind;
     memset(walk->below, 0, walk->width * sizeof *walk->below);
     for (uint32_t at = scope + 1; at < scopes[scope].end; at = scopes[at].end) {
-        if (!read_row(walk, values, at, walk->child))
-            continue;
-        array_each (metric, &walk->costs->metrics)
-            for (enum side side = 0; side < (kind_is_frame(scopes[at].kind) ? EXCLUSIVE : SIDES);
-                 side++)
-                walk->below[column_of(*metric, side)] += walk->child[column_of(*metric, side)];
+        add_below(walk, values, at, INCLUSIVE);
+        if (kind_is_group(kind) ||
+            (!kind_is_frame(kind) && !is_call(scopes[at].kind) && scopes[at].kind != KIND_LOOP))
+            add_below(walk, values, at, EXCLUSIVE);
     }
 }
 
@@ -102,11 +117,31 @@ static double own_value(const struct walk *walk, uint32_t scope, uint32_t metric
     if (fabs(own) <= 1e-12 * fabs(sides[EXCLUSIVE]) ||
         (own < 0 && sides[EXCLUSIVE] >= 0 && rest >= 0))
         own = 0;
+    /* In a flat profile, the callee has this cost as well. */
+    if (profile->why_no_calls && profile->tree.items[scope].kind == KIND_CALL)
+        return 0;
     if (isnan(rest) || profile->why_no_calls || profile->metrics.items[metric].stays_local)
         return isnan(own) ? 0 : own;
     if (fabs(rest - own) <= rounding * fabs(sides[INCLUSIVE]))
         return own;
     return rest < 0 && !(own < 0) ? 0 : rest;
+}
+
+/* A frame's exclusive cost holds the own costs of all its loops and lines, however deep. */
+static void add_parts(const struct walk *walk, const struct values *values, uint32_t frame)
+{
+    const struct scope *scopes = walk->costs->stacks->tree.items;
+    struct walk part = *walk;
+    part.row = walk->part_row;
+    part.below = walk->part_below;
+    for (uint32_t at = frame + 1; at < scopes[frame].end;
+         at = is_call(scopes[at].kind) ? scopes[at].end : at + 1) {
+        if (is_call(scopes[at].kind) || !read_row(walk, values, at, part.row))
+            continue;
+        add_children(&part, values, at);
+        array_each (metric, &walk->costs->metrics)
+            walk->below[column_of(*metric, EXCLUSIVE)] += own_value(&part, at, *metric);
+    }
 }
 
 /* `has_threads`: the profile has them, so that a metric is taken either from them or from the sum.
@@ -120,7 +155,10 @@ static void walk_values(const struct walk *walk, const struct values *values, ui
         if (!read_row(walk, values, scope, walk->row))
             continue;
         add_children(walk, values, scope);
-        bool counts_calls = !is_rest && kind_is_frame(costs->stacks->tree.items[scope].kind);
+        bool is_frame = kind_is_frame(costs->stacks->tree.items[scope].kind);
+        if (is_frame)
+            add_parts(walk, values, scope);
+        bool counts_calls = !is_rest && is_frame;
         struct stack_cost cost = {thread, scope, walk->own,
                                   counts_calls ? walk->row[CALLS_COLUMN] : NAN};
         bool has_cost = cost.calls > 0 || (cost.calls == 0 && thread == costs->threads.items[0]) ||
@@ -142,9 +180,17 @@ bool stack_costs_walk(const struct stack_costs *costs,
                       const struct progress *progress, struct error *error)
 {
     size_t width = column_count(costs->stacks->metrics.count);
-    double *rows = allocate(4 * width, sizeof *rows);
-    struct walk walk = {costs, width, rows, rows + width, rows + 2 * width, rows + 3 * width,
-                        visit, state};
+    double *rows = allocate(6 * width, sizeof *rows);
+    struct walk walk = {costs,
+                        width,
+                        .row = rows,
+                        .child = rows + width,
+                        .below = rows + 2 * width,
+                        .part_row = rows + 3 * width,
+                        .part_below = rows + 4 * width,
+                        .own = rows + 5 * width,
+                        visit,
+                        state};
     const struct threads *threads = &costs->stacks->threads;
     bool has_threads = threads->reader && threads->count > 1;
     for (size_t at = 0; has_threads && at < costs->threads.count && !failed(error); at++) {

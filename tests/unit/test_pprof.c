@@ -140,6 +140,32 @@ Test(kept, hiding_and_the_selection_are_kept_and_the_sort_metric_leads)
     assert_near(exclusive(answer, "heat > main > solve", "time"), 12e9);
 }
 
+Test(kept, a_flat_profile_counts_each_cost_once)
+{
+#define COST(inclusive, exclusive) "<M n='0' v='" #inclusive "'/><M n='1' v='" #exclusive "'/>"
+    /* clang-format off */
+    const char *flat = scratch_text("flat.xml",
+        "<HPCToolkitExperiment version='2'><Header n='flat'/><SecFlatProfile i='0' n='flat'>"
+        "<SecHeader><MetricTable><Metric i='0' n='C (I)' v='final' t='inclusive'/>"
+        "<Metric i='1' n='C (E)' v='final' t='exclusive'/></MetricTable></SecHeader>"
+        "<SecFlatProfileData>" COST(100, 100)
+        "<LM i='2' n='app'>" COST(100, 100) "<F i='3' n='app.c'>" COST(100, 100)
+        "<P i='4' n='main' l='1'>" COST(100, 70)
+          "<C i='5' l='2'><PF i='9' n='put' l='20'>" COST(30, 30) "</PF></C>"
+          "<L i='6' l='3'>" COST(65, 5) "<L i='7' l='4'>" COST(60, 60)
+            "<S i='8' l='5'>" COST(50, 50) "</S></L></L></P>"
+        "<P i='9' n='put' l='20'>" COST(30, 30) "</P>"
+        "</F></LM></SecFlatProfileData></SecFlatProfile></HPCToolkitExperiment>");
+    /* clang-format on */
+#undef COST
+    const struct answer *answer = ask("%s", kept(flat));
+    assert_near(total(answer, "C"), 100);
+    assert_near(exclusive(answer, "main", "C"), 70);
+    assert_near(exclusive(answer, "main > loop at app.c:3", "C"), 5);
+    assert_near(exclusive(answer, "put", "C"), 30);
+    assert_near(total(ask("%s", kept("hpctoolkit-xml/flat")), "CYCLES"), 100);
+}
+
 Test(kept, a_graph_says_that_its_stacks_are_estimates)
 {
     const struct answer *graph = ask("callgrind/calls");
