@@ -28,7 +28,9 @@ static inline bool bytes_start_with(struct bytes bytes, const char *magic)
 static inline uint64_t read_unsigned(const unsigned char *at, size_t width, enum byte_order order)
 {
     uint64_t value = 0;
+#if __GNUC__ >= 8 || defined __clang__
 #pragma GCC unroll 8
+#endif
     for (size_t i = 0; i < width; i++)
         value |= (uint64_t)at[i] << 8 * (order == BIG_END ? width - 1 - i : i);
     return value;

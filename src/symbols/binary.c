@@ -10,10 +10,11 @@
 #include "symbols/lines.h"
 
 #include <link.h>
+#include <linux/memfd.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct binary {
@@ -75,7 +76,7 @@ struct binary *binary_open_vdso(struct names *file_names)
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel tells the address as a number */
     const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR);
-    int file = header ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+    int file = header ? (int)syscall(SYS_memfd_create, "vdso", MFD_CLOEXEC) : -1;
     if (file < 0)
         return NULL;
     size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
