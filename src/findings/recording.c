@@ -5,6 +5,7 @@
 #include "findings/survey.h"
 #include "study/ledger.h"
 #include "study/shape.h"
+#include "study/study.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,7 +30,9 @@ static void check_samples(struct inquiry *inquiry, const struct profile *profile
     const struct survey *survey = inquiry->survey;
     double samples = survey->period > 0 ? round(survey->total / survey->period) : INFINITY;
     const char *remedy = profile->remedies.more_samples;
-    if (survey->total == 0)
+    if (survey->total == 0 && inquiry->study->settings.time.range)
+        tell(inquiry, NAN, "Nothing was recorded in this range of time", NULL);
+    else if (survey->total == 0)
         tell(inquiry, NAN, phrase(inquiry, "There are no samples of %s", phrase_metric(inquiry)),
              remedy);
     else if (samples >= 1 && samples < FEW_SAMPLES)

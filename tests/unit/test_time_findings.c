@@ -76,6 +76,13 @@ Test(time_findings, a_serial_start_and_end_are_added_to_the_imbalance_that_they_
     assert_silent_on(summary, "\"serial\"");
 }
 
+Test(time_findings, an_empty_range_is_not_blamed_on_the_recording)
+{
+    const char *path = schedule_steps((struct steps){3, .extra = 1});
+    assert_contains(printed("--view=summary --time=50: %s", path),
+                    "Nothing was recorded in this range of time.\n");
+}
+
 Test(time_findings, a_short_start_or_one_outside_the_range_is_not_told)
 {
     assert_silent_on(summary_of(schedule_steps((struct steps){96, .start = 4})), "is serial");
