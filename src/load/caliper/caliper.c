@@ -10,12 +10,14 @@
 #include "load/caliper/paths.h"
 #include "load/caliper/record.h"
 #include "load/caliper/sums.h"
+#include "load/file_queue.h"
 #include "load/text.h"
 #include "model/profile.h"
 #include "model/thread.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static bool probe(const struct head *head)
 {
@@ -232,16 +234,34 @@ static void set_periods(struct caliper *caliper)
     caliper->profile->remedies.more_samples = "sample-profile(sample.frequency=1000)";
 }
 
+static void note_unmarked_mpi(struct profile *profile)
+{
+    if (profile->summed_workers < 2 && (profile->threads.count < 2 || profile->adds_runs))
+        return;
+    array_each (procedure, &profile->procedures) {
+        const char *name = profile_text(profile, procedure->name);
+        bool is_mpi = starts_with(name, "MPI_") && strcasecmp(name, "MPI_Wtime") != 0;
+        if (is_mpi || procedure->hint == ACTIVITY_COMMUNICATION)
+            return;
+    }
+    profile->lacks_communication = true;
+    profile->blind_spot = "No MPI call was recorded, so waiting for other ranks counts as compute, "
+                          "and hides uneven work. To mend that: add profile.mpi to CALI_CONFIG.";
+}
+
 static bool load_caliper(struct load *load)
 {
     struct caliper caliper = {load->profile, .sums = {load, .merger.profile = load->profile}};
     caliper.paths.merger = &caliper.sums.merger;
-    for (; caliper.file < load->input_count && !failed(load->error); caliper.file++)
-        read_file(&caliper, text_open(load, &load->inputs[caliper.file]));
-    if (!failed(load->error) && profile_within_limits(load->profile))
+    struct file_queue *queue = file_queue_open(load, NULL);
+    for (struct input *input; (input = file_queue_next(queue)); caliper.file++)
+        read_file(&caliper, text_open(load, input));
+    if (file_queue_close(queue) && profile_within_limits(load->profile))
         cali_sums_commit(&caliper.sums);
     if (caliper.is_sampled)
         set_periods(&caliper);
+    else
+        note_unmarked_mpi(load->profile);
     cali_sums_free(&caliper.sums);
     array_free(&caliper.paths.pending);
     record_free(&caliper.record);
