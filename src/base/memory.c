@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,14 @@
 #include <unistd.h>
 
 enum { LARGE_BLOCK = 2 << 20 };
+
+/* Left alone, glibc raises its threshold with each large block that is freed. Growing arrays then
+ * move through the heap and leave holes, which can be a third of the peak. */
+void memory_set_up(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 256 << 10);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+}
 
 /* Large tables are read all over: huge pages save most of their faults and TLB misses. */
 static void *with_huge_pages(void *block, size_t size)

@@ -11,6 +11,9 @@
 /* Defined by the program that links this library: only it can give the terminal back. */
 _Noreturn void out_of_memory(void);
 
+/* Makes large blocks go back to the system when they are freed. For the start of a program. */
+void memory_set_up(void);
+
 /* Zeroed, and never NULL, even for no elements. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *block, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -7,13 +7,21 @@
 #include "model/values.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* Each is laid out like own_costs. Children follow their parents, so a backward pass fills them. */
+/* What a scope's children pass up, besides what adds to its own costs. */
+struct from_below {
+    double called;      /* in the frames below */
+    double inner_loops; /* a loop's exclusive cost leaves these out */
+};
+
+/* Children follow their parents, so a backward pass has passed up all of a scope's costs when it
+ * comes to it. Only its ancestors wait for theirs, so a stack is enough. */
 struct sums {
-    double *in_frame;    /* reached without entering a frame */
-    double *called;      /* in the frames below */
-    double *inner_loops; /* a loop's exclusive cost leaves these out */
+    double *in_frame; /* like own_costs: reached without entering a frame */
     size_t width;
+    id_list waiting;                /* slots */
+    ARRAY(struct from_below) below; /* `width` for each of those */
 };
 
 struct own_costs own_costs_for(const struct profile *profile)
@@ -43,27 +51,48 @@ bool time_costs_add(const struct time_query *query, uint32_t first, uint32_t end
     return true;
 }
 
-static void pass_upward(const struct sums *sums, const struct scope *scopes, uint32_t slot,
-                        size_t channel)
+/* By channel. The slot is the last that waits, or comes after all of them. */
+static struct from_below *below_of(struct sums *sums, uint32_t slot)
 {
-    const struct scope *scope = &scopes[slot];
-    size_t at = slot * sums->width + channel;
-    size_t above = scope->parent * sums->width + channel;
-    sums->called[above] += sums->called[at];
-    (kind_is_frame(scope->kind) ? sums->called : sums->in_frame)[above] += sums->in_frame[at];
-    if (scope->kind == KIND_LOOP && scopes[scope->parent].kind == KIND_LOOP)
-        sums->inner_loops[above] += sums->in_frame[at];
+    if (!sums->waiting.count || array_last(&sums->waiting) != slot) {
+        array_push(&sums->waiting, slot);
+        for (size_t channel = 0; channel < sums->width; channel++)
+            array_push(&sums->below, (struct from_below){0});
+    }
+    return &sums->below.items[sums->below.count - sums->width];
 }
 
-static void add_cells(const struct time_query *query, const struct sums *sums, uint32_t slot,
-                      struct cell_sums *cells)
+static void take_below(struct sums *sums, uint32_t slot, struct from_below *taken)
+{
+    memcpy(taken, below_of(sums, slot), sums->width * sizeof *taken);
+    sums->waiting.count--;
+    sums->below.count -= sums->width;
+}
+
+static void pass_upward(struct sums *sums, const struct scope *scopes, uint32_t slot,
+                        size_t channel, double called)
+{
+    const struct scope *scope = &scopes[slot];
+    double in_frame = sums->in_frame[slot * sums->width + channel];
+    struct from_below *above = &below_of(sums, scope->parent)[channel];
+    above->called += called;
+    if (kind_is_frame(scope->kind))
+        above->called += in_frame;
+    else
+        sums->in_frame[scope->parent * sums->width + channel] += in_frame;
+    if (scope->kind == KIND_LOOP && scopes[scope->parent].kind == KIND_LOOP)
+        above->inner_loops += in_frame;
+}
+
+static void add_cells(const struct time_query *query, struct sums *sums, uint32_t slot,
+                      const struct from_below *below, struct cell_sums *cells)
 {
     const struct times *times = &query->profile->times;
     const struct scope *scopes = query->profile->tree.items;
     for (size_t channel = OWN_FIRST_METRIC; channel < sums->width; channel++) {
         size_t at = slot * sums->width + channel;
         size_t metric = query->first_metric + channel - OWN_FIRST_METRIC;
-        double inclusive = sums->in_frame[at] + sums->called[at];
+        double inclusive = sums->in_frame[at] + below[channel].called;
         if (inclusive == 0)
             continue;
         cell_sums_add(cells, column_of(metric, INCLUSIVE),
@@ -71,10 +100,10 @@ static void add_cells(const struct time_query *query, const struct sums *sums, u
         if (slot == TOTAL_SLOT)
             continue;
         double own = sums->in_frame[at];
-        own -= scopes[slot].kind == KIND_LOOP ? sums->inner_loops[at] : 0;
+        own -= scopes[slot].kind == KIND_LOOP ? below[channel].inner_loops : 0;
         if (own != 0)
             cell_sums_add(cells, column_of(metric, EXCLUSIVE), time_value_of(times, channel, own));
-        pass_upward(sums, scopes, slot, channel);
+        pass_upward(sums, scopes, slot, channel, below[channel].called);
     }
     double calls = sums->in_frame[slot * sums->width + OWN_CALLS];
     if (times->counts_calls && scopes[slot].kind == KIND_PROCEDURE &&
@@ -84,17 +113,23 @@ static void add_cells(const struct time_query *query, const struct sums *sums, u
 
 void time_values_put(const struct time_query *query, struct own_costs *costs, struct values *values)
 {
-    size_t slots = query->profile->tree.count;
+    enum { SLOTS_GIVEN_BACK = 1 << 16 };
     array_free(&costs->touched);
-    struct sums sums = {costs->amounts, allocate(slots * costs->width, sizeof(double)),
-                        allocate(slots * costs->width, sizeof(double)), costs->width};
+    struct sums sums = {costs->amounts, .width = costs->width};
+    struct from_below *below = allocate(costs->width, sizeof *below);
     struct cell_sums cells = {0};
-    for (uint32_t slot = (uint32_t)slots; slot--;) {
-        add_cells(query, &sums, slot, &cells);
+    for (uint32_t slot = (uint32_t)query->profile->tree.count; slot--;) {
+        take_below(&sums, slot, below);
+        add_cells(query, &sums, slot, below, &cells);
         cell_sums_put(&cells, values, slot);
+        /* The amounts shrink as the values grow, so both are never whole at once. */
+        if (slot % SLOTS_GIVEN_BACK == 0)
+            sums.in_frame = costs->amounts =
+                reallocate(costs->amounts, slot * costs->width, sizeof(double));
     }
     cell_sums_free(&cells);
-    free(sums.called);
-    free(sums.inner_loops);
+    free(below);
+    array_free(&sums.waiting);
+    array_free(&sums.below);
     own_costs_free(costs);
 }

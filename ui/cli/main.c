@@ -108,6 +108,7 @@ int main(int argc, char **argv)
 {
     /* Never LC_ALL: numbers are read and written with a point everywhere. */
     setlocale(LC_CTYPE, "");
+    memory_set_up();
     bus_error_catch();
     struct error error = {0};
     struct options options;
