@@ -165,6 +165,21 @@ static void spend(const struct browser *browser, struct table_layout *layout, ui
     }
 }
 
+/* The first few runs of a series' other side would pass for more runs. Returns the room gained. */
+static int drop_cut_side(const struct browser *browser, struct table_layout *layout)
+{
+    const id_list *columns = &browser->shown.columns;
+    size_t next = browser->shown.first + layout->count;
+    if (!layout->count || next >= columns->count)
+        return 0;
+    enum side cut = column_side(columns->items[next]);
+    int gained = 0;
+    while (column_side(layout->cells[0].column) != cut &&
+           column_side(layout->cells[layout->count - 1].column) == cut)
+        gained += layout->cells[--layout->count].width;
+    return gained;
+}
+
 struct table_layout table_lay_out(struct browser *browser)
 {
     struct table_layout layout = {0};
@@ -184,6 +199,7 @@ struct table_layout table_lay_out(struct browser *browser)
         layout.cells[layout.count++] = cell;
         room -= cell.width;
     }
+    room += series ? drop_cut_side(browser, &layout) : 0;
     spend(browser, &layout, sorted, room);
 
     int used = layout.spark_width;

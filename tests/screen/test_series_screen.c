@@ -24,7 +24,7 @@ Test(series_screen, the_hot_path_follows_the_loss_and_every_view_has_the_runs)
     open_sizes(4);
     assert_shows("strong scaling from 1 to 4 workers");
     assert_selected("setup");
-    assert_selected("+18.8%   1000   1000   1000   1000");
+    assert_selected("+18.8% #.       1000   1000   1000   1000 ####");
     for (const char *key = "234"; *key; key++) {
         press((char[]){*key, '\0'});
         assert_shows("12000   6000   4000   3000");
