@@ -1,7 +1,7 @@
 #include "symbols/demangle.h"
+#include "symbols/listing.h"
 #include "symbols/symbols.h"
 #include "tests/support/ask.h"
-#include "symbols/listing.h"
 
 static struct symbols table;
 static struct error error;
