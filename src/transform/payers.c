@@ -7,6 +7,7 @@
 #include "model/graph.h"
 #include "model/values.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +79,7 @@ static void add_arc(struct payers *payers, uint32_t arc, double weight)
     struct payer_range range = payers->ranges[caller];
     if (!pace_goes_on(payers->pace, range.count + 1))
         return;
+    assert(payers->all.items || !range.count);
     for (size_t i = range.first; i < range.first + range.count; i++)
         add_payer(payers, payers->all.items[i].arc, weight * payers->all.items[i].fraction);
 }

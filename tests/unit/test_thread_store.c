@@ -66,7 +66,7 @@ Test(thread_store, sums_survive_slots_that_grow_in_turns)
     enum { WIDTH = 3 * FEW_CELLS };
     struct values values = {0};
     struct value_sums sums = {.values = &values};
-    for (uint16_t step = 0; step < 2 * WIDTH; step++)
+    for (uint32_t step = 0; step < 2 * WIDTH; step++)
         for (uint32_t slot = 0; slot < WIDTH && slot <= step; slot++)
             value_sums_add(
                 &sums, slot,

@@ -18,7 +18,7 @@ static struct {
     SCREEN *screen;
     FILE *in, *out;
     WINDOW *progress_line; /* its own window, since work can be needed halfway through drawing */
-    double next_report, next_look;
+    double next_report, next_drawing, next_look;
     bool stopped;
     ARRAY(struct event) typed_ahead;
     size_t next_typed;
@@ -169,22 +169,31 @@ void terminal_begin_work(void)
     terminal.stopped = false;
 }
 
-static bool report_progress(void *state, const char *phase, double fraction)
+static void draw_progress(WINDOW *line, const char *phase, double fraction)
 {
-    (void)state;
-    if (terminal.stopped || !terminal.screen || clock_seconds() < terminal.next_report)
-        return !terminal.stopped;
-    terminal.next_report = clock_seconds() + 0.1;
-    WINDOW *line = side_window();
+    terminal.next_drawing = clock_seconds() + 0.1;
     wresize(line, 1, COLS);
     mvwin(line, LINES - 1, 0);
     werase(line);
     if (fraction >= 0)
         wprintw(line, " %s %.0f%%  (Esc stops)", phase, 100 * fraction);
     else
-        wprintw(line, " %s %c  (Esc stops)", phase, "|/-\\"[(long)(terminal.next_report * 10) % 4]);
+        wprintw(line, " %s %c  (Esc stops)", phase,
+                "|/-\\"[(long)(terminal.next_drawing * 10) % 4]);
     wrefresh(line);
     touchwin(stdscr);
+}
+
+/* Looks for Esc more often than it draws, which costs bytes on a slow link. */
+static bool report_progress(void *state, const char *phase, double fraction)
+{
+    (void)state;
+    if (terminal.stopped || !terminal.screen || clock_seconds() < terminal.next_report)
+        return !terminal.stopped;
+    terminal.next_report = clock_seconds() + 0.02;
+    WINDOW *line = side_window();
+    if (clock_seconds() >= terminal.next_drawing)
+        draw_progress(line, phase, fraction);
     for (struct event event;
          !terminal.stopped && (event = read_from(line, false)).kind != EVENT_NONE;) {
         terminal.stopped = event.kind == EVENT_KEY && event.key == KEY_ESCAPE;

@@ -21,6 +21,7 @@
 #include "model/tally.h"
 #include "model/values.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 struct path_state {
@@ -152,6 +153,7 @@ static void find_routes(struct builder *builder, id_list *order)
 /* The entry below which a sample hangs, or EMPTY_PATH if no root leads to its timer. */
 static uint32_t entry_of_sample(const struct builder *builder, uint32_t running)
 {
+    assert(builder->paths.items);
     const struct path_state *state = &builder->paths.items[running];
     return state->reached ? running : state->arrival;
 }
