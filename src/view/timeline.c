@@ -97,13 +97,14 @@ void timeline_free(struct timeline *timeline)
     free(timeline);
 }
 
-/* A kernel says more than the call that launched it. */
+/* A kernel says more than the call that launched it. Work for none of the user's procedures goes by
+ * its innermost frame, or a program that lives in libraries would be all one name. */
 static uint32_t telling_procedure(const struct profile *profile, const struct charge *charge)
 {
     struct standing standing = charge->standing;
     if (profile->procedures.items[charge->procedure].hint == ACTIVITY_GPU)
         return charge->procedure;
-    if (standing.routine && (standing.activity != ACTIVITY_COMPUTE || !standing.owner))
+    if (standing.routine && standing.activity != ACTIVITY_COMPUTE)
         return standing.routine;
     return standing.owner ? standing.owner : charge->procedure;
 }

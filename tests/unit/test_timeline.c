@@ -40,6 +40,17 @@ Test(timeline, a_cell_is_marked_for_the_name_that_it_shows)
                     "s  solve\npack fills no cell.");
 }
 
+Test(timeline, work_outside_own_code_goes_by_its_innermost_frame)
+{
+    const char *path = scratch_text("run.perf", "app 1 1.001: 1000000 cpu-clock:\n"
+                                                "\t10 factor+0x1 (/usr/lib/libsolver.so)\n"
+                                                "\t20 drive+0x1 (/usr/lib/libsolver.so)\n\n"
+                                                "app 1 1.002: 1000000 cpu-clock:\n"
+                                                "\t10 factor+0x1 (/usr/lib/libsolver.so)\n"
+                                                "\t20 drive+0x1 (/usr/lib/libsolver.so)\n\n");
+    assert_contains(printed("--view=timeline %s", path), "\nf  factor\n");
+}
+
 #define TORCH "--view=timeline --report=json trace-events/pytorch"
 
 Test(timeline, a_segment_names_the_frame_at_the_depth_or_the_innermost_above_it)
