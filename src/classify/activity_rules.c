@@ -86,6 +86,11 @@ static const struct activity_rule rules[] = {
      "read write open openat close stat fstat send recv sendto recvfrom sendmsg recvmsg",
      NULL},
 
+    /* A stripped libgfortran shows its READ and WRITE only by what they call. */
+    {ACTIVITY_IO, IN_FORTRAN,
+     "snprintf* vsnprintf* strtod strtof strtold",
+     NULL},
+
     /* The allocators, and the kernel as it hands out pages. */
     {ACTIVITY_MEMORY, TAKES_ALL_BELOW,
      "malloc calloc realloc cfree memalign posix_memalign aligned_alloc int_malloc int_free* "

@@ -12,6 +12,7 @@ struct activity_rule {
         RUNS_A_TEAM, /* OpenMP's runtime: it calls the program back, and keeps only its own cost */
         CALLS_BACK,
         PLAIN_WORDS, /* takes all below, unless the program has a procedure of that name itself */
+        IN_FORTRAN,  /* takes all below, where Fortran's runtime calls it */
     } manner;
     const char *names, *modules; /* for words_have */
 };

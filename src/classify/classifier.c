@@ -19,7 +19,9 @@ struct traits {
     bool is_known;
     bool has_rule, calls_back, is_users_rule;
     bool is_in_program; /* in the executable itself, and no stub */
-    bool is_nameless;
+    bool is_nameless, is_placeholder;
+    bool runs_regions, serves_regions, is_plain_work;
+    bool is_fortran_runtime, needs_fortran_runtime;
     uint8_t marks;
     enum origin origin;
     uint32_t activity;
@@ -157,6 +159,8 @@ static void find_activity(struct traits *traits, const struct procedure *procedu
     const struct activity_rule *rule = activity_rule_for_name(bare);
     if (rule && rule->manner == PLAIN_WORDS && traits->is_in_program && *name != '_')
         rule = NULL;
+    traits->needs_fortran_runtime = rule && rule->manner == IN_FORTRAN;
+    rule = traits->needs_fortran_runtime ? NULL : rule;
     rule = rule || procedure->hint ? rule : module.rule;
     traits->has_rule = rule || procedure->hint;
     traits->activity = rule ? rule->activity : procedure->hint;
@@ -170,8 +174,17 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
     char *bare = words_bare_name(name);
     struct module_traits module = traits_of_module(classifier, procedure->module);
     bool is_stub = strstr(name, "@plt") != NULL;
-    struct traits traits = {true, .is_in_program = module.is_executable && !is_stub,
-                            .is_nameless = words_is_nameless(name)};
+    const char *path = profile_text(classifier->profile, procedure->module);
+    struct traits traits = {
+        true,
+        .is_in_program = module.is_executable && !is_stub,
+        .is_nameless = words_is_nameless(name),
+        .is_placeholder = *name == '<' || procedure->hint,
+        .runs_regions = origin_runs_regions(bare),
+        .serves_regions = origin_serves_regions(bare),
+        .is_plain_work = origin_is_plain_work(bare, path),
+        .is_fortran_runtime = origin_is_fortran_runtime(path),
+    };
     traits.origin = ends_with(name, "_[k]") ? ORIGIN_KERNEL : origin_of_name(bare, module.origin);
     bool is_region = origin_is_parallel_region(name);
     if (traits.origin != ORIGIN_START_UP && !is_region)
@@ -226,7 +239,8 @@ bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure
 
 static bool is_ruled(struct classifier *classifier, struct standing standing)
 {
-    return standing.routine && traits_of(classifier, standing.routine)->has_rule;
+    return standing.activity != ACTIVITY_COMPUTE ||
+           (standing.routine && traits_of(classifier, standing.routine)->has_rule);
 }
 
 /* Whether the routine that stands above has handed control back to the program. */
@@ -236,8 +250,12 @@ static bool is_called_back(struct classifier *classifier, struct standing above,
     const struct traits *routine = traits_of(classifier, above.routine);
     if (traits->has_rule || routine->is_users_rule)
         return false;
+    /* Folded stacks begin with the command, which may be named like any routine. */
+    if (traits->marks & STANDS_IN_MAIN)
+        return true;
     if (above.marks & STANDS_IN_RUNTIME)
-        return (traits->origin == ORIGIN_OWN || traits->origin == ORIGIN_LIBRARY) &&
+        return (traits->origin == ORIGIN_OWN || traits->origin == ORIGIN_LIBRARY ||
+                traits->is_plain_work) &&
                (kind != KIND_INLINED || traits->is_in_program || traits->marks);
     /* Where a library is linked into the program, its insides look like the program's own. */
     const struct procedure *procedure = &classifier->profile->procedures.items[above.routine];
@@ -259,12 +277,16 @@ static bool rule_counts(struct classifier *classifier, struct standing above,
            (traits->activity == ACTIVITY_COMMUNICATION || traits->activity == ACTIVITY_GPU);
 }
 
-/* A stripped library's frame gives way to the first one below it that has a name. */
+/* A stripped library's frame gives way to the first one below it that has a name. And where a
+ * stack lacks a region's own frame, what the region called is not the start of that region. */
 static bool names_it_better(struct classifier *classifier, struct standing standing,
                             const struct traits *traits)
 {
-    return traits->has_rule && traits->activity == standing.activity && !traits->is_nameless &&
-           standing.routine && traits_of(classifier, standing.routine)->is_nameless;
+    if (!traits->has_rule || traits->activity != standing.activity || traits->is_nameless ||
+        !standing.routine)
+        return false;
+    const struct traits *routine = traits_of(classifier, standing.routine);
+    return routine->is_nameless || (routine->runs_regions && traits->serves_regions);
 }
 
 static void take_activity(struct classifier *classifier, struct standing *standing,
@@ -278,6 +300,9 @@ static void take_activity(struct classifier *classifier, struct standing *standi
         standing->activity = traits->activity;
         standing->routine = procedure;
     }
+    if (traits->needs_fortran_runtime && standing->routine && !is_ruled(classifier, *standing) &&
+        traits_of(classifier, standing->routine)->is_fortran_runtime)
+        standing->activity = ACTIVITY_IO;
     if (traits->has_rule && !traits->calls_back)
         standing->marks &= ~(uint32_t)STANDS_IN_RUNTIME;
 }
@@ -299,6 +324,9 @@ struct standing classifier_step(struct classifier *classifier, struct standing a
                                 uint32_t procedure, enum kind kind, struct place site)
 {
     const struct traits *traits = traits_of(classifier, procedure);
+    /* A command's name says nothing of what it does. */
+    if (kind == KIND_ENTRY && !traits->is_placeholder && !traits->is_users_rule)
+        return above;
     struct standing standing = above;
     standing.marks = (above.marks | traits->marks) & ~(uint32_t)STANDS_IN_OWN_CODE;
     if (above.marks & STANDS_IN_OWN_CODE && !above.site.line &&
@@ -311,6 +339,7 @@ struct standing classifier_step(struct classifier *classifier, struct standing a
         standing.activity = ACTIVITY_COMPUTE;
         standing.routine = NO_PROCEDURE;
         standing.marks &= ~(uint32_t)STANDS_IN_RUNTIME;
+        standing.marks |= traits->is_plain_work && !above.owner ? STANDS_CUT_OFF : 0;
     }
     /* What the user has given an activity is still the user's, and so is what that calls. */
     bool is_own = traits->origin == ORIGIN_OWN &&

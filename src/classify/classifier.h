@@ -24,7 +24,7 @@ enum {
     STANDS_ROOTED = 16,     /* its stack is whole */
     STANDS_IN_RUNTIME = 32, /* which may call the program back */
     STANDS_COLLAPSED = 64,
-    STANDS_CUT_OFF = 128, /* the profiler says that it could not unwind this stack */
+    STANDS_CUT_OFF = 128, /* the profiler says that it lacks callers, or a region is missing */
 };
 
 /* A zeroed one stands above the roots. It has no padding. */

@@ -107,6 +107,27 @@ bool origin_is_parallel_region(const char *name)
         "*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.* !$omp~parallel*", name);
 }
 
+bool origin_runs_regions(const char *name)
+{
+    return words_have("GOMP_parallel* gomp_thread_start kmpc_fork_call kmp_launch_*", name);
+}
+
+bool origin_serves_regions(const char *name)
+{
+    return words_have("GOMP_* kmpc_* omp_*", name) && !origin_runs_regions(name);
+}
+
+bool origin_is_plain_work(const char *name, const char *module)
+{
+    return words_have("libm.* libm-* libmvec*", path_base(module)) ||
+           words_have("memcpy* memmove* memset* memcmp* strlen* strcmp*", name);
+}
+
+bool origin_is_fortran_runtime(const char *module)
+{
+    return words_have("libgfortran*", path_base(module));
+}
+
 bool origin_is_cut_off(const char *name)
 {
     return words_have("<partial~call~paths>", name);

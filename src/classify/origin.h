@@ -24,6 +24,13 @@ bool origin_is_main(const char *name);
 bool origin_starts_communication(const char *name);
 /* Whether a compiler made it from an OpenMP region. */
 bool origin_is_parallel_region(const char *name);
+/* Whether it is an OpenMP runtime's routine from which a region is called. */
+bool origin_runs_regions(const char *name);
+/* Whether it is one that the code of a region calls. */
+bool origin_serves_regions(const char *name);
+/* Whether a program spends time in it and a runtime does not: mathematics, copying, strings. */
+bool origin_is_plain_work(const char *name, const char *module);
+bool origin_is_fortran_runtime(const char *module);
 
 /* Whether it is the root of stacks that a profiler could not unwind. */
 bool origin_is_cut_off(const char *name);

@@ -4,6 +4,9 @@
 #include "classify/events.h"
 #include "findings/inquiry.h"
 #include "findings/phrase.h"
+#include "model/profile.h"
+
+#include <string.h>
 
 static const char *word_metric(struct inquiry *inquiry)
 {
@@ -27,6 +30,22 @@ static bool shares_activities_out(const struct survey *survey)
     return false;
 }
 
+/* A routine that keeps no frame pointer leaves its caller off the stack. */
+static bool may_skip_callers(const struct inquiry *inquiry)
+{
+    const struct survey *survey = inquiry->survey;
+    const struct profile *profile = survey->run->profile;
+    if (!survey->run->loaded->follows_frame_pointers)
+        return false;
+    double cost = 0;
+    array_each (account, &survey->accounts) {
+        name_id module = profile->procedures.items[account->routine].module;
+        if (account->has_owner && account->routine && strstr(profile_text(profile, module), ".so"))
+            cost += account->cost;
+    }
+    return inquiry_matters(inquiry, cost / survey->workers);
+}
+
 void blind_spots_find(struct inquiry *inquiry)
 {
     const struct survey *survey = inquiry->survey;
@@ -35,6 +54,11 @@ void blind_spots_find(struct inquiry *inquiry)
         inquiry_note(inquiry, profile->blind_spot);
     else if (survey->length > 0 && word_metric(inquiry))
         inquiry_note(inquiry, word_metric(inquiry));
+    if (survey->length > 0 && may_skip_callers(inquiry))
+        inquiry_note(inquiry, phrase(inquiry,
+                                     "Frame pointers can skip the procedure that calls a library, "
+                                     "so that its caller is named instead. To be sure: %s.",
+                                     profile->remedies.whole_stacks));
     if (shares_activities_out(survey))
         inquiry_note(inquiry,
                      "A call graph has no whole stacks, so activities and callers are estimates.");

@@ -1,6 +1,7 @@
 #include "findings/calls.h"
 
 #include "base/array.h"
+#include "base/index.h"
 #include "base/memory.h"
 #include "classify/classifier.h"
 #include "classify/events.h"
@@ -87,7 +88,7 @@ static void tell(struct inquiry *inquiry, const struct tiny_calls *tiny, uint32_
                         : "Let the compiler inline such routines.");
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_CALLS, chief);
     inquiry_tell(inquiry, finding);
-    inquiry->calls_chief = chief;
+    map_put(&inquiry->told_subjects, chief, 0);
 }
 
 void calls_find(struct inquiry *inquiry)

@@ -9,13 +9,17 @@
 #include "findings/survey.h"
 #include "model/profile.h"
 #include "model/unit.h"
+#include "model/values.h"
 #include "study/derive.h"
 #include "study/noise.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_CHANGES = 3 };
+
+static const double least_of_its_own = 0.1;
 
 /* A procedure's work, or its waiting, in both runs. The fields before `procedures` are its
  * identity. */
@@ -62,7 +66,7 @@ static double mean_of(const struct comparison *comparison, const double costs[2]
  * of workers, the sum must have gone the same way. */
 static double sure_change(const struct comparison *comparison, const double costs[2])
 {
-    const double least_of_its_own = 0.1;
+
     double change = mean_of(comparison, costs, THIS_RUN) - mean_of(comparison, costs, BASELINE);
     double of_sum = costs[THIS_RUN] - costs[BASELINE];
     double noise = hypot(
@@ -111,7 +115,7 @@ static void tell(struct comparison *comparison, const struct pair *pair, double 
     struct account wait = survey_leader(survey, sieve, SAME_ROUTINE);
     if (pair->is_waiting && wait.has_owner && wait.routine)
         what = phrase(inquiry, "%s, called from %s,",
-                      phrase_name_in(inquiry, profile, wait.routine), what);
+                      phrase_routine_in(inquiry, profile, wait.routine), what);
     double now = mean_of(comparison, pair->costs, THIS_RUN);
     double before = mean_of(comparison, pair->costs, BASELINE);
     finding.text = now == 0 ? phrase(inquiry, "%s took %s in the baseline, and now nothing.", what,
@@ -146,6 +150,64 @@ static bool tell_largest(struct comparison *comparison, double of_total)
     return true;
 }
 
+/* The procedure whose cost on the busiest worker went furthest this way, or NO_PROCEDURE. */
+static uint32_t blame_length(const struct comparison *comparison, double change)
+{
+    double *costs[2];
+    for (size_t run = 0; run < 2; run++) {
+        const struct survey *survey = comparison->surveys[run];
+        struct values values =
+            survey_values_of_lane(survey, survey_extremes(survey, survey->useful).top);
+        costs[run] = survey_by_subject(survey, (struct sieve){.activities = OF_USEFUL}, &values);
+        values_free(&values);
+    }
+    uint32_t blamed = NO_PROCEDURE;
+    double most = 0.5;
+    array_each (pair, &comparison->pairs) {
+        double part = (costs[THIS_RUN][pair->procedures[THIS_RUN]] -
+                       costs[BASELINE][pair->procedures[BASELINE]] * comparison->factor) /
+                      change;
+        blamed = part > most ? pair->procedures[THIS_RUN] : blamed;
+        most = fmax(most, part);
+    }
+    free(costs[THIS_RUN]);
+    free(costs[BASELINE]);
+    return blamed;
+}
+
+static double unevenness(const struct survey *survey)
+{
+    struct extremes useful = survey_extremes(survey, survey->useful);
+    return useful.most - useful.mean;
+}
+
+/* Workers that sleep while they wait have the same sum, however their work is divided. Returns
+ * whether there was something to tell. */
+static bool tell_redivision(const struct comparison *comparison, const char *lengths)
+{
+    struct inquiry *inquiry = comparison->inquiry;
+    const struct survey *now = comparison->surveys[THIS_RUN];
+    const struct survey *before = comparison->surveys[BASELINE];
+    double change = now->length - before->length * comparison->factor;
+    double noise = hypot(noise_of(now->length, now->period),
+                         noise_of(before->length, before->period) * comparison->factor);
+    if (now->lane_count < 2 || now->lane_count != before->lane_count ||
+        fabs(change) < fmax(least_of_its_own * comparison->length, NOISE_DEVIATIONS * noise) ||
+        (unevenness(now) - unevenness(before) * comparison->factor) / change < 0.7)
+        return false;
+    uint32_t blamed = blame_length(comparison, change);
+    struct finding finding = inquiry_finding(
+        inquiry, change > 0 ? FINDING_REGRESSION : FINDING_IMPROVEMENT, blamed, (struct place){0});
+    finding.urgency = IS_CHANGE;
+    finding.share = fabs(change) / comparison->length;
+    finding.text =
+        phrase(inquiry, "%s. The work is about the same, but %s is divided %s evenly.", lengths,
+               blamed ? phrase_name(inquiry, blamed) : "it", change > 0 ? "less" : "more");
+    finding.evidence = inquiry_evidence(inquiry, EVIDENCE_SPREAD, blamed);
+    inquiry_tell(inquiry, finding);
+    return true;
+}
+
 static void compare(struct comparison *comparison)
 {
     struct inquiry *inquiry = comparison->inquiry;
@@ -164,7 +226,10 @@ static void compare(struct comparison *comparison)
         phrase(inquiry, "The run takes %s, against %s in the baseline",
                phrase_amount(inquiry, inquiry->survey->length),
                phrase_amount(inquiry, comparison->surveys[BASELINE]->length * comparison->factor));
-    if (told || sure_change(comparison, totals) == 0) {
+    bool is_same_work = !told && sure_change(comparison, totals) == 0;
+    if (is_same_work && tell_redivision(comparison, lengths))
+        return;
+    if (told || is_same_work) {
         inquiry_note(
             inquiry,
             phrase(inquiry, "%s%s.", lengths,

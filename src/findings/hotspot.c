@@ -1,5 +1,7 @@
 #include "findings/hotspot.h"
 
+#include "base/array.h"
+#include "base/index.h"
 #include "base/path.h"
 #include "base/scan.h"
 #include "base/text.h"
@@ -10,6 +12,7 @@
 #include "findings/signed_costs.h"
 #include "findings/survey.h"
 #include "model/profile.h"
+#include "model/values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,24 +56,43 @@ static const char *word_module(struct inquiry *inquiry, uint32_t subject)
 {
     const struct profile *profile = inquiry->survey->run->profile;
     const char *module = profile_text(profile, profile->procedures.items[subject].module);
+    if (starts_with(phrase_name(inquiry, subject), ".plt"))
+        return ", which holds the jumps into shared libraries,";
     bool is_foreign = !classifier_may_be_own(inquiry->survey->ledger->classifier, subject);
     return is_foreign && strstr(module, ".so") ? phrase(inquiry, " in %s", path_base(module)) : "";
 }
 
-static void tell(struct inquiry *inquiry, struct sieve sieve, double mean)
+static void tell(struct inquiry *inquiry, struct sieve sieve, struct sharers sharers)
 {
     const struct survey *survey = inquiry->survey;
     double cost = survey_cost(survey, sieve);
     struct hot_place hot = hot_place_of(survey, sieve);
     struct finding finding = inquiry_finding(inquiry, FINDING_HOTSPOT, sieve.subject, hot.place);
     finding.urgency = IS_WORK;
-    finding.share = mean / survey->length;
-    finding.text =
-        phrase(inquiry, "%s%s takes %s%s.%s", phrase_doer(inquiry, sieve.subject),
-               word_module(inquiry, sieve.subject), phrase_mean(inquiry, mean),
-               word_caller(inquiry, sieve, cost), word_inside(inquiry, sieve, cost, hot));
+    finding.share = sharers.mean / survey->length;
+    finding.worker = sharers.single;
+    const char *module = word_module(inquiry, sieve.subject);
+    finding.text = phrase(
+        inquiry, "%s%s takes %s%s.%s",
+        *module ? phrase_routine(inquiry, sieve.subject) : phrase_doer(inquiry, sieve.subject),
+        module, phrase_shared(inquiry, sharers), word_caller(inquiry, sieve, cost),
+        *module ? "" : word_inside(inquiry, sieve, cost, hot));
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_LINES, sieve.subject);
     inquiry_tell(inquiry, finding);
+}
+
+/* One stage of a pipeline may set the run's length, and yet be little of the sum. */
+static void favour_busiest(const struct inquiry *inquiry, struct sieve sieve, double *costs)
+{
+    const struct survey *survey = inquiry->survey;
+    struct values values =
+        survey_values_of_lane(survey, survey_extremes(survey, survey->useful).top);
+    double *own = survey_by_subject(survey, sieve, &values);
+    sieve.subject = inquiry_costliest(inquiry, own);
+    if (costs[sieve.subject] > 0)
+        costs[sieve.subject] = inquiry_sharers(inquiry, sieve).mean * survey->workers;
+    free(own);
+    values_free(&values);
 }
 
 void hotspot_find(struct inquiry *inquiry)
@@ -85,17 +107,18 @@ void hotspot_find(struct inquiry *inquiry)
         if (costs[at] > 0 && !inquiry_is_named(inquiry, at))
             costs[at] = 0;
     costs[NO_PROCEDURE] = 0;
-    /* An average would belittle what has been told of one thread. */
-    costs[inquiry->serial_chief] = 0;
-    costs[inquiry->calls_chief] = 0;
+    array_each (pair, &inquiry->told_subjects.pairs)
+        costs[pair->key] = 0;
+    if (survey->lane_count > 1)
+        favour_busiest(inquiry, sieve, costs);
     for (int told = 0; told < MOST_HOTSPOTS;) {
         sieve.subject = inquiry_costliest(inquiry, costs);
         if (!inquiry_matters(inquiry, costs[sieve.subject] / survey->workers))
             break;
         /* A kernel's cost is no worker's. */
-        double mean = survey_mean(survey, sieve);
-        if (inquiry_matters(inquiry, mean)) {
-            tell(inquiry, sieve, mean);
+        struct sharers sharers = inquiry_sharers(inquiry, sieve);
+        if (inquiry_matters(inquiry, sharers.mean)) {
+            tell(inquiry, sieve, sharers);
             told++;
         }
         costs[sieve.subject] = 0;

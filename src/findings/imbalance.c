@@ -24,32 +24,68 @@ struct uneven {
     const struct waiting *wait; /* or NULL */
 };
 
-static void tell(struct inquiry *inquiry, struct uneven uneven)
+/* The workers that do the work have it evenly, and the others next to none: a dispatcher, or too
+ * few pieces. Returns one of those others, or NO_ID. */
+static uint32_t left_out(const struct inquiry *inquiry, struct uneven uneven,
+                         struct sharers sharers)
 {
     const struct survey *survey = inquiry->survey;
-    struct hot_place hot = hot_place_of_excess(
-        survey, (struct sieve){uneven.subject, .activities = OF_USEFUL}, uneven.lane, uneven.peers);
-    struct finding finding = inquiry_finding(inquiry, FINDING_IMBALANCE, uneven.subject, hot.place);
-    finding.urgency = IS_CAUSE;
-    finding.share = uneven.saving / survey->length;
-    finding.worker = survey_thread(survey, uneven.lane).label;
-    const char *saving = phrase_amount(inquiry, uneven.saving);
-    const char *what = phrase(inquiry, "%s%s", phrase_doer(inquiry, uneven.subject),
-                              phrase_place(inquiry, " at ", hot.place));
+    struct extremes useful = survey_extremes(survey, survey->useful);
+    if (sharers.count < 2 || sharers.count >= uneven.peers || uneven.peers < survey->lane_count ||
+        useful.least > useful.most / 10 ||
+        inquiry_stands_out(inquiry, uneven.most, sharers.mean, sharers.count))
+        return NO_ID;
+    uint32_t lane = 0;
+    while (survey->useful[lane] > useful.least)
+        lane++;
+    return lane;
+}
+
+static const char *word_cause(struct inquiry *inquiry, struct uneven uneven, struct sharers sharers,
+                              const char *what)
+{
+    const struct survey *survey = inquiry->survey;
+    const char *worker = survey_thread(survey, uneven.lane).label;
     const char *most = phrase_amount(inquiry, uneven.most);
     const char *mean =
         phrase(inquiry, "%s on average%s", phrase_amount(inquiry, uneven.mean),
                uneven.peers < survey->lane_count
                    ? phrase(inquiry, " over the %u threads of its kind", uneven.peers)
                    : "");
-    const char *cause =
-        uneven.most - uneven.mean >= 0.7 * uneven.saving
-            ? phrase(inquiry, "%s takes %s on %s and %s", what, most, finding.worker, mean)
-            : phrase(inquiry, "The most work is on %s, above all %s: %s there and %s",
-                     finding.worker, what, most, mean);
-    finding.text = uneven.wait ? phrase(inquiry, "%s. %s; even work could save %s.", cause,
-                                        waits_word(inquiry, &uneven.wait->account), saving)
-                               : phrase(inquiry, "%s. Even work could save %s.", cause, saving);
+    if (uneven.most - uneven.mean < 0.7 * uneven.saving)
+        return phrase(inquiry, "The most work is on %s, above all %s: %s there and %s", worker,
+                      what, most, mean);
+    if (sharers.single)
+        return phrase(inquiry, "%s takes %s", what, phrase_shared(inquiry, sharers));
+    return phrase(inquiry, "%s takes %s on %s and %s", what, most, worker, mean);
+}
+
+static void tell(struct inquiry *inquiry, struct uneven uneven)
+{
+    const struct survey *survey = inquiry->survey;
+    struct sieve sieve = {uneven.subject, .activities = OF_USEFUL};
+    struct hot_place hot = hot_place_of_excess(survey, sieve, uneven.lane, uneven.peers);
+    struct finding finding = inquiry_finding(inquiry, FINDING_IMBALANCE, uneven.subject, hot.place);
+    finding.urgency = IS_CAUSE;
+    finding.share = uneven.saving / survey->length;
+    const char *saving = phrase_amount(inquiry, uneven.saving);
+    const char *what = phrase(inquiry, "%s%s", phrase_doer(inquiry, uneven.subject),
+                              phrase_place(inquiry, " at ", hot.place));
+    struct sharers sharers = inquiry_sharers(inquiry, sieve);
+    uint32_t idler = left_out(inquiry, uneven, sharers);
+    finding.worker = survey_thread(survey, idler == NO_ID ? uneven.lane : idler).label;
+    const char *cause = word_cause(inquiry, uneven, sharers, what);
+    if (idler != NO_ID)
+        finding.text =
+            phrase(inquiry, "%s takes %s, but %s has next to no work. Work for all could save %s.",
+                   what, phrase_shared(inquiry, sharers), finding.worker, saving);
+    else if (uneven.wait)
+        finding.text = phrase(inquiry, "%s. %s; even work could save %s.", cause,
+                              waits_word(inquiry, &uneven.wait->account), saving);
+    else
+        finding.text = phrase(inquiry, "%s. Even work could save %s.", cause, saving);
+    if (sharers.single)
+        map_put(&inquiry->told_subjects, uneven.subject, 0);
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_SPREAD, uneven.subject);
     inquiry_tell(inquiry, finding);
     inquiry->waiting += uneven.saving;

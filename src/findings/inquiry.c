@@ -29,6 +29,28 @@ bool inquiry_stands_out(const struct inquiry *inquiry, double most, double mean,
            most - mean >= deviations * noise_of((most + mean) / 2, survey->period);
 }
 
+struct sharers inquiry_sharers(const struct inquiry *inquiry, struct sieve sieve)
+{
+    const double stray = 0.02;
+    const struct survey *survey = inquiry->survey;
+    if (survey->lane_count < 2)
+        return (struct sharers){survey->workers, .mean = survey_mean(survey, sieve)};
+    double *costs = survey_by_lane(survey, sieve);
+    struct extremes all = survey_extremes(survey, costs);
+    uint32_t count = 0;
+    double sum = 0;
+    for (uint32_t lane = 0; lane < survey->lane_count; lane++) {
+        count += costs[lane] > stray * all.most;
+        sum += costs[lane] > stray * all.most ? costs[lane] : 0;
+    }
+    free(costs);
+    if (!count || sum < (1 - stray) * all.mean * survey->lane_count ||
+        !inquiry_stands_out(inquiry, sum / count, all.mean, survey->lane_count))
+        return (struct sharers){survey->workers, .mean = all.mean};
+    return (struct sharers){count, sum / count,
+                            count == 1 ? survey_thread(survey, all.top).label : NULL};
+}
+
 bool inquiry_is_named(const struct inquiry *inquiry, uint32_t procedure)
 {
     const struct profile *profile = inquiry->survey->run->profile;

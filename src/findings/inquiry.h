@@ -17,14 +17,22 @@ struct inquiry {
     double waiting_in_turn;     /* the part of it that falls on each worker in another phase */
     double *serial;             /* by lane: the work that it does alone */
     struct map serial_subjects; /* the procedures of that work */
-    uint32_t serial_chief;      /* the one of them that was named, or NO_PROCEDURE */
-    uint32_t calls_chief;       /* the procedure whose tiny calls were told, or NO_PROCEDURE */
+    struct map told_subjects;   /* those of which a hot spot would say nothing new */
 };
 
 /* Whether an average worker's cost is worth telling, and more than chance. */
 bool inquiry_matters(const struct inquiry *inquiry, double mean);
 /* Whether the largest of so many lanes' costs is above their mean by more than chance. */
 bool inquiry_stands_out(const struct inquiry *inquiry, double most, double mean, uint32_t count);
+
+/* The workers that have a part in a cost: all of them, unless some clearly have next to none. */
+struct sharers {
+    uint32_t count;
+    double mean;        /* over them */
+    const char *single; /* its label, if it is one of several */
+};
+
+struct sharers inquiry_sharers(const struct inquiry *inquiry, struct sieve sieve);
 
 /* Whether it has a symbol, and is no placeholder. */
 bool inquiry_is_named(const struct inquiry *inquiry, uint32_t procedure);

@@ -44,13 +44,45 @@ static struct account chief_call(const struct survey *survey, struct sieve sieve
     return routine;
 }
 
+/* The user's procedure that calls most of it, or else the costliest routine. The followers of a
+ * team have no callers, so the master's stands for them: then `lane` is set, with its part there.
+ */
+static struct account chief_caller(const struct survey *survey, struct sieve sieve, uint32_t *lane,
+                                   double *part)
+{
+    double cost = survey_cost(survey, sieve);
+    struct account leader = survey_leader(survey, sieve, SAME_SUBJECT);
+    *lane = NO_ID;
+    *part = leader.cost / cost;
+    if (leader.has_owner || !leader.is_in_team || survey->lane_count < 2)
+        return leader;
+    struct account owner = survey_leader(
+        survey, (struct sieve){.activities = sieve.activities, .needs_owner = true}, SAME_SUBJECT);
+    if (!owner.has_owner)
+        return leader;
+    double *all = survey_by_lane(survey, sieve);
+    sieve.subject = owner.subject;
+    double *own = survey_by_lane(survey, sieve);
+    struct extremes owned = survey_extremes(survey, own);
+    if (owned.most >= cost / survey->lane_count / 2) {
+        leader = owner;
+        *lane = owned.top;
+        *part = owned.most / all[owned.top];
+    }
+    free(own);
+    free(all);
+    return leader;
+}
+
 struct finding overhead_finding(struct inquiry *inquiry, enum finding_kind kind,
                                 enum activity activity)
 {
     const struct survey *survey = inquiry->survey;
     struct sieve sieve = {.activities = 1U << activity};
     double cost = survey_cost(survey, sieve);
-    struct account owner = survey_leader(survey, sieve, SAME_SUBJECT);
+    uint32_t lane;
+    double fraction;
+    struct account owner = chief_caller(survey, sieve, &lane, &fraction);
     sieve.subject = owner.subject;
     struct account call = chief_call(survey, sieve);
     bool names_routine = call.routine && inquiry_is_named(inquiry, call.routine);
@@ -66,12 +98,16 @@ struct finding overhead_finding(struct inquiry *inquiry, enum finding_kind kind,
     const char *name = phrase_name(inquiry, owner.subject);
     const char *routine = names_routine ? phrase_routine(inquiry, call.routine) : NULL;
     const char *site = phrase_place(inquiry, " at ", call.site);
-    const char *part = phrase_part(inquiry, owner.cost / cost);
+    const char *part = phrase_part(inquiry, fraction);
     if (!owner.has_owner)
         finding.text =
             routine || (*name == '[' && strstr(name, ".so"))
                 ? phrase(inquiry, " %s is in %s.", part, phrase_routine(inquiry, owner.subject))
                 : "";
+    else if (lane != NO_ID)
+        finding.text =
+            phrase(inquiry, " On %s, %s is called from %s%s.", survey_thread(survey, lane).label,
+                   phrase_percent(inquiry, fraction), name, site);
     else if (!routine)
         finding.text = phrase(inquiry, " %s is called from %s%s.", part, name, site);
     else if (is_about_routine || call.cost >= 0.8 * owner.cost)
@@ -152,8 +188,13 @@ void overhead_find(struct inquiry *inquiry)
                                ? phrase(inquiry, ", %s more than uneven work explains",
                                         phrase_amount(inquiry, mean - explained))
                                : "";
-        finding.text = phrase(inquiry, "%s %s%s.%s", overhead->subject, phrase_mean(inquiry, mean),
-                              rest, finding.text);
+        struct sharers sharers = inquiry_sharers(inquiry, sieve);
+        /* Who waits is no culprit. */
+        finding.worker = sieve.activities & OF_WAITING ? NULL : sharers.single;
+        finding.text =
+            phrase(inquiry, "%s %s%s.%s", overhead->subject,
+                   finding.worker ? phrase_shared(inquiry, sharers) : phrase_mean(inquiry, mean),
+                   rest, finding.text);
         inquiry_tell(inquiry, finding);
     }
 }

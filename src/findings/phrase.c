@@ -60,6 +60,17 @@ const char *phrase_mean(struct inquiry *inquiry, double cost)
                   inquiry->survey->workers > 1 ? " per worker" : "");
 }
 
+const char *phrase_shared(struct inquiry *inquiry, struct sharers sharers)
+{
+    if (sharers.single)
+        return phrase(inquiry, "%s on %s alone", phrase_amount(inquiry, sharers.mean),
+                      sharers.single);
+    if (sharers.count == inquiry->survey->workers)
+        return phrase_mean(inquiry, sharers.mean);
+    return phrase(inquiry, "%s on %u of the %u", phrase_mean(inquiry, sharers.mean), sharers.count,
+                  inquiry->survey->workers);
+}
+
 const char *phrase_percent(struct inquiry *inquiry, double fraction)
 {
     return phrase(inquiry, "%s",
@@ -90,10 +101,12 @@ const char *phrase_name_in(struct inquiry *inquiry, const struct profile *profil
                            uint32_t procedure)
 {
     const struct procedure *own = &profile->procedures.items[procedure];
+    /* Clang gives every region the same name. */
+    const char *file = profile_text(profile, own->place.file);
+    if (starts_with(profile_text(profile, own->name), ".omp_outlined.") && source_is_named(file))
+        return phrase(inquiry, "a parallel region of %s", path_base(file));
     char *bare = without_trappings(profile_text(profile, own->name));
-    char *name =
-        shorten_clip(shorten_name(bare, profile_text(profile, own->place.file), LONGEST_NAME, ".."),
-                     2 * LONGEST_NAME, "..");
+    char *name = shorten_clip(shorten_name(bare, file, LONGEST_NAME, ".."), 2 * LONGEST_NAME, "..");
     const char *kept = phrase(inquiry, "%s", name);
     free(name);
     free(bare);
@@ -114,18 +127,22 @@ const char *phrase_doer(struct inquiry *inquiry, uint32_t procedure)
     return is_main ? phrase(inquiry, "%s itself", name) : name;
 }
 
-const char *phrase_routine(struct inquiry *inquiry, uint32_t procedure)
+const char *phrase_routine_in(struct inquiry *inquiry, const struct profile *profile,
+                              uint32_t procedure)
 {
     static const char *const plain_words[][2] = {
         {"*page_fault do_mem_abort", "page faults"},
         {"cfree*", "free"},
+        {"*pthread_mutex_unlock_usercnt", "pthread_mutex_unlock"},
+        {"std::endl<*", "std::endl"},
+        {"std::ostream::_M_insert<*", "std::ostream::operator<<"},
         {"runtime.gcBgMarkWorker* runtime.bgsweep runtime.bgscavenge", "garbage collection"},
         {"OpenMP_Thread_Type* OpenMP_IDLE* <omp~idle* gomp_thread_start __kmp_launch_*",
          "the idle loop of OpenMP"},
         {"OpenMP_Parallel_Region* OpenMP_Implicit_Task* GOMP_parallel* __kmpc_fork_call",
          "the start and end of parallel regions"},
     };
-    const char *name = phrase_name(inquiry, procedure);
+    const char *name = phrase_name_in(inquiry, profile, procedure);
     for (size_t i = 0; i < COUNT_OF(plain_words); i++)
         if (words_have(plain_words[i][0], name))
             return plain_words[i][1];
@@ -137,6 +154,11 @@ const char *phrase_routine(struct inquiry *inquiry, uint32_t procedure)
     name += starts_with(name, "PMPI_") || starts_with(name, "pmpi_");
     /* A symbol's version goes, but not the place in "!$omp barrier @heat.c:30". */
     return strstr(name, " @") ? name : phrase(inquiry, "%.*s", (int)strcspn(name, "@"), name);
+}
+
+const char *phrase_routine(struct inquiry *inquiry, uint32_t procedure)
+{
+    return phrase_routine_in(inquiry, inquiry->survey->run->profile, procedure);
 }
 
 const char *phrase_place(struct inquiry *inquiry, const char *before, struct place place)

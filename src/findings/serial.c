@@ -44,7 +44,7 @@ static struct team find_team(const struct survey *survey)
 }
 
 /* Threads of other kinds may each have a job of their own, beside main. They are a team if several
- * of them spend most of their time in one procedure. */
+ * of one process spend most of their time in one procedure. */
 static bool followers_share_work(const struct inquiry *inquiry, const struct team *team)
 {
     const struct survey *survey = inquiry->survey;
@@ -59,12 +59,17 @@ static bool followers_share_work(const struct inquiry *inquiry, const struct tea
     sieve.subject = inquiry_costliest(inquiry, own);
     double *costs = survey_by_lane(survey, sieve);
     uint32_t sharers = 0;
-    for (uint32_t lane = 0; lane < survey->lane_count; lane++)
+    uint32_t followers = 0;
+    for (uint32_t lane = 0; lane < survey->lane_count; lane++) {
+        if (survey_role(survey, lane).group != survey_role(survey, busiest).group)
+            continue;
         sharers += costs[lane] > survey->useful[lane] / 4 && costs[lane] > 0;
+        followers += !team->is_master[lane];
+    }
     free(costs);
     free(own);
     values_free(&values);
-    return sieve.subject && sharers > 1 && 2 * sharers >= team->size - team->masters;
+    return sieve.subject && sharers > 1 && 2 * sharers >= followers;
 }
 
 /* Adds it to the lanes that do it alone. Returns what an average one of those spends. */
@@ -122,7 +127,7 @@ static void tell(struct inquiry *inquiry, const struct team *team, const double 
     finding.evidence = inquiry_evidence(inquiry, EVIDENCE_SPREAD, sieve.subject);
     inquiry_tell(inquiry, finding);
     inquiry->waiting += saving;
-    inquiry->serial_chief = sieve.subject;
+    map_put(&inquiry->told_subjects, sieve.subject, 0);
 }
 
 static void search_team(struct inquiry *inquiry, const struct team *team)

@@ -164,15 +164,16 @@ static void tell(struct inquiry *inquiry, const struct course *course, struct so
         course_label(course, solo.worker), phrase_percent(inquiry, costs[procedure] / solo.work),
         phrase_name(inquiry, procedure));
     free(costs);
+    /* More of the shared job is a matter for the rule of imbalance. */
+    if (procedure == job)
+        return;
     struct finding *earlier =
         told_before(inquiry, earlier_findings, course_label(course, solo.worker));
     if (earlier) {
         earlier->text = phrase(inquiry, "%s %s", earlier->text, what);
         return;
     }
-    /* More of the shared job is an imbalance, and that rule has seen none. */
-    if (procedure == job)
-        return;
+
     struct finding finding = inquiry_finding(inquiry, FINDING_SERIAL, procedure, (struct place){0});
     finding.share = solo.work * (1 - 1 / (double)course->threads.count) /
                     length_of(course, 0, course->axis.columns);

@@ -209,6 +209,7 @@ static void inquire(struct summary *summary, struct study *study)
     order_findings(summary);
     free(inquiry.serial);
     map_free(&inquiry.serial_subjects);
+    map_free(&inquiry.told_subjects);
     survey_free(&survey);
 }
 

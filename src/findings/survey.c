@@ -156,6 +156,7 @@ bool sieve_passes(struct sieve sieve, const struct account *account)
     return (!sieve.subject || sieve.subject == account->subject) &&
            (!sieve.activities || sieve.activities & bit) &&
            (!sieve.routine || sieve.routine == account->routine) &&
+           (!sieve.needs_owner || account->has_owner) &&
            (!sieve.team || (sieve.team == IN_TEAM) == account->is_in_team);
 }
 

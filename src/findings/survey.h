@@ -28,6 +28,7 @@ struct sieve {
     unsigned activities; /* a bit for each */
     uint32_t routine;
     enum { IN_OR_OUT_OF_TEAM, OUT_OF_TEAM, IN_TEAM } team;
+    bool needs_owner;
 };
 
 struct survey {

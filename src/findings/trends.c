@@ -149,9 +149,10 @@ struct finding trends_finding(const struct trends *trends, size_t trend, enum fi
     const char *name = profile_text(inquiry->survey->run->profile, own.name);
     finding.name = call ? finding.name : name;
     finding.urgency = IS_CHANGE;
-    finding.text = own.procedure ? phrase_doer(inquiry, own.procedure)
-                   : *name       ? phrase(inquiry, "%.88s", name)
-                                 : "What lies in no procedure";
+    finding.text = call && own.procedure ? phrase_routine(inquiry, own.procedure)
+                   : own.procedure       ? phrase_doer(inquiry, own.procedure)
+                   : *name               ? phrase(inquiry, "%.88s", name)
+                                         : "What lies in no procedure";
     if (call)
         finding.text = phrase(inquiry, "%s, mostly called from %s,", finding.text,
                               phrase_name(inquiry, call->procedure));

@@ -61,7 +61,8 @@ struct profile {
     caveats; /* what such a profile cannot know: told on the screen and in text */
     ARRAY(struct fact) facts;
     struct remedies remedies;
-    double lost_fraction; /* of the samples, where the recording tells */
+    bool follows_frame_pointers; /* for its stacks, where the recording tells */
+    double lost_fraction;        /* of the samples, where the recording tells */
 
     /* The first limit that was passed. Building goes on harmlessly until someone asks. */
     const char *exceeded;

@@ -43,3 +43,23 @@ Test(perf_recorded, with_dwarf)
 {
     compare_with_perf("dwarf");
 }
+
+static const char *summary_of_copying(const char *call_graph)
+{
+    const char *folder = scratch_folder();
+    scratch_text("app.c", "#include <string.h>\nchar a[1 << 16], b[1 << 16];\n"
+                          "void copy(void) { memmove(a, b, sizeof a); }\n"
+                          "int main(void) { for (int i = 0; i < 50000; i++) copy(); }\n");
+    if (shell("cd %s && cc -g -fno-builtin -o app app.c && HOME=. perf record -q "
+              "--no-buildid-cache -e " CLOCK " -c 500000 --call-graph %s ./app 2>&1",
+              folder, call_graph)
+            .status)
+        cr_skip_test("perf cannot record here");
+    return printed("--view=summary --report=json %s/perf.data", folder);
+}
+
+Test(perf_recorded, the_summary_knows_that_frame_pointers_skip_callers)
+{
+    assert_contains(summary_of_copying("fp"), "Frame pointers can skip");
+    cr_assert_null(strstr(summary_of_copying("dwarf"), "Frame pointers can skip"));
+}

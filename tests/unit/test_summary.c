@@ -383,6 +383,121 @@ Test(summary, a_difference_tells_what_came_and_what_went)
     cr_assert_null(strstr(printed("--view=summary --report pprof/difference"), "compute"));
 }
 
+Test(summary, a_programs_name_is_no_activity)
+{
+    assert_kinds(summary_for("1/1=fwrite 500 main;work\n"), "hotspot ");
+    assert_kinds(summary_for("1/1=mpi_sendrecv 500 main;work\n"), "hotspot ");
+    assert_kinds(summary_of(scratch_text("folded", "select;_start;main;work 500\n")), "hotspot ");
+    assert_kinds(summary_for("1/1=main 500 work\n"), "recording hotspot ");
+}
+
+Test(summary, work_in_a_region_that_the_stack_lacks_is_not_the_runtimes)
+{
+    const char *const routines[] = {"__memmove_avx_unaligned_erms" LIBC, "__sin_fma@libm.so.6"};
+    for (size_t i = 0; i < COUNT_OF(routines); i++) {
+        const char *summary = summary_for(
+            keep(format_text("1/1 500 GOMP_parallel" GOMP ";%s\n1/2 500 [unknown]" GOMP ";%s\n",
+                             routines[i], routines[i])));
+        assert_kinds(summary, "recording hotspot ");
+        assert_contains(finding(summary, 0), "--call-graph dwarf");
+    }
+}
+
+Test(summary, a_lock_in_a_region_that_the_stack_lacks_is_not_its_start)
+{
+    assert_contains(finding(summary_for("1/1 500 " MASTER "GOMP_critical_start" GOMP "\n"), 0),
+                    "in GOMP_critical_start");
+    assert_contains(finding(summary_for("1/1 500 " MASTER "gomp_team_start" GOMP "\n"), 0),
+                    "in the start and end of parallel regions");
+}
+
+Test(summary, the_masters_callers_stand_for_its_teams)
+{
+    const char *summary = summary_for(
+        "1/1 400 main;axpy:4;GOMP_parallel" GOMP "\n"
+        "1/1 100 main;axpy:4;GOMP_parallel" GOMP ";axpy._omp_fn.0\n"
+        "1/2 400 " FOLLOWER "gomp_barrier_wait" GOMP "\n1/2 100 " FOLLOWER "axpy._omp_fn.0\n"
+        "1/3 400 " FOLLOWER "gomp_barrier_wait" GOMP "\n1/3 100 " FOLLOWER "axpy._omp_fn.0\n");
+    assert_contains(
+        finding(summary, 0),
+        "\"kind\": \"threading\", \"name\": \"axpy\", \"file\": \"app.c\", \"line\": 4");
+    assert_contains(finding(summary, 0), "On thread 1 (app), 100% is called from axpy at app.c:4.");
+}
+
+Test(summary, a_stripped_fortran_runtime_that_formats_numbers_is_writing)
+{
+    const char *summary =
+        summary_for("1/1 500 main;work\n1/1 500 main;save:12;[unknown]@libgfortran.so.5;"
+                    "snprintf" LIBC ";__printf_fp_l" LIBC "\n");
+    assert_kinds(summary, "io hotspot ");
+    assert_contains(finding(summary, 0), "called from save at app.c:12");
+    assert_kinds(summary_for("1/1 500 main;label;snprintf" LIBC "\n"), "hotspot ");
+}
+
+Test(summary, a_dispatcher_is_named_and_not_one_of_its_even_workers)
+{
+    const char *summary = summary_for("10/10 600 main;dispatch;MPI_Recv" MPI "\n"
+                                      "20/20 600 main;job\n30/30 600 main;job\n");
+    assert_kinds(summary, "imbalance hotspot ");
+    assert_contains(finding(summary, 0),
+                    "job takes 600 ms per worker on 2 of the 3, but thread 10 (app) has next to no "
+                    "work. Work for all could save 200 ms.");
+    assert_contains(finding(summary, 0), "\"worker\": \"thread 10 (app)\"");
+}
+
+Test(summary, what_one_rank_does_alone_is_not_averaged)
+{
+    const char *summary =
+        summary_for("10/10 600 main;advance\n10/10 400 main;save;fprintf" LIBC "\n"
+                    "20/20 600 main;advance\n20/20 400 main;MPI_Barrier" MPI "\n");
+    assert_kinds(summary, "imbalance io hotspot ");
+    assert_contains(finding(summary, 0), "save takes 400 ms on thread 10 (app) alone.");
+    assert_contains(finding(summary, 1), "writing take 400 ms on thread 10 (app) alone.");
+}
+
+Test(summary, the_slowest_stage_of_a_pipeline_is_told_among_many_threads)
+{
+    const char *lines = "1/1 30 main;decode\n1/2 500 start_thread" LIBC ";filter\n";
+    for (int thread = 3; thread < 30; thread++)
+        lines = keep(
+            format_text("%s1/%d=sink 10 start_thread" LIBC ";send_%d\n", lines, thread, thread));
+    const char *summary = summary_for(lines);
+    assert_kinds(summary, "hotspot ");
+    assert_contains(finding(summary, 0), "filter takes 500 ms on thread 2 (app) alone.");
+    assert_near(number(finding(summary, 0), "share"), 1);
+}
+
+Test(summary, a_pipeline_in_each_process_is_no_team)
+{
+    assert_kinds(summary_for("10/10 400 main;decode\n10/11 900 start_thread" LIBC ";filter\n"
+                             "20/20 400 main;decode\n20/21 900 start_thread" LIBC ";filter\n"),
+                 "hotspot hotspot ");
+}
+
+Test(summary, the_same_work_in_another_balance_is_a_change)
+{
+    const char *even = "1/1 600 " MASTER "row\n1/2 600 " FOLLOWER "row\n";
+    const char *uneven = "1/1 300 " MASTER "row\n1/2 900 " FOLLOWER "row\n";
+    const char *summary = compared(uneven, even);
+    assert_kinds(summary, "regression imbalance hotspot ");
+    assert_contains(finding(summary, 0),
+                    "The run takes 900 ms, against 600 ms in the baseline. "
+                    "The work is about the same, but row is divided less evenly.");
+    assert_kinds(compared(even, uneven), "improvement hotspot ");
+    assert_kinds(compared(uneven, uneven), "imbalance hotspot ");
+}
+
+Test(summary, a_librarys_inner_names_are_not_shown)
+{
+    assert_contains(summary_for("1/1 500 main;add;__GI___pthread_mutex_unlock_usercnt" LIBC "\n"),
+                    "in pthread_mutex_unlock, from add");
+    assert_contains(summary_for("1/1 500 main;.omp_outlined._debug__:7\n"),
+                    "a parallel region of app.c takes");
+    assert_contains(
+        compared("1/1 500 main;halo;PMPI_Wait" MPI "\n", "1/1 100 main;halo;PMPI_Wait" MPI "\n"),
+        "\"MPI_Wait, called from halo,");
+}
+
 Test(summary, the_runtime_of_go_is_not_the_users_code)
 {
     const char *summary =

@@ -76,6 +76,18 @@ Test(time_findings, a_serial_start_and_end_are_added_to_the_imbalance_that_they_
     assert_silent_on(summary, "\"serial\"");
 }
 
+Test(time_findings, the_tail_of_an_uneven_loop_is_no_serial_end)
+{
+    struct schedule schedule;
+    schedule_open(&schedule);
+    schedule_add(&schedule, 0, "row", 0, 5);
+    schedule_add(&schedule, 0, "MPI_Barrier", 5, 10);
+    schedule_add(&schedule, 1, "row", 0, 10);
+    const char *summary = summary_of(schedule_close(&schedule, 2, 10));
+    assert_contains(summary, "\"imbalance\"");
+    assert_silent_on(summary, "is serial");
+}
+
 Test(time_findings, an_empty_range_is_not_blamed_on_the_recording)
 {
     const char *path = schedule_steps((struct steps){3, .extra = 1});

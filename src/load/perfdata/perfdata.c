@@ -52,7 +52,9 @@ static void warn_of_mishaps(struct profile *profile, const struct mishaps *misha
 {
     if (mishaps->copied_stacks)
         profile->remedies.whole_stacks = "perf record --call-graph dwarf,65528";
-    if (mishaps->cut_stacks)
+    profile->follows_frame_pointers = mishaps->chained_stacks > mishaps->copied_stacks;
+    /* A few are cut in nearly every recording, as the loader starts. */
+    if (100 * mishaps->cut_stacks > mishaps->copied_stacks)
         profile_warn(profile,
                      "%" PRIu64 " stacks (%.1f%%) are cut, since they were deeper than perf's "
                      "copy, and lack their outer callers; try %s",

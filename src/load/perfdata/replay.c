@@ -96,6 +96,7 @@ static void take_sample(struct replay *replay, struct record *record)
     replay->samples->file.node = replay->recording->host;
     stack_read(&replay->stack, &replay->tasks, &sample);
     replay->mishaps->copied_stacks += has_bit(event->fields, FIELD_STACK_USER);
+    replay->mishaps->chained_stacks += replay->stack.is_chained;
     replay->mishaps->cut_stacks += replay->stack.is_cut;
     replay->mishaps->foreign_stacks += replay->stack.is_foreign;
     if (sample.counters.left.size && has_bit(event->read_format, READ_ID))

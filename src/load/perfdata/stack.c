@@ -161,6 +161,7 @@ void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *s
     struct walk walk = {stack, tasks, tasks_space(tasks, sample->process), 0};
     bool has_calls = sample->calls.left.size > 0;
     walk_chain(&walk, sample->mode, sample->chain, has_calls ? 1 : SIZE_MAX);
+    stack->is_chained = walk.user_frames > 1;
     bool lacks_chain = !stack->sites.count && !stack->awaits_user_part;
     if (lacks_chain && sample->mode != MODE_USER && has_bit(sample->event->fields, FIELD_IP))
         push(&walk, sample->mode, sample->address);

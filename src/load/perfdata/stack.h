@@ -9,6 +9,7 @@ struct stack {
     id_list sites;   /* innermost first */
     bool is_cut;     /* the callers go on beyond the copy */
     bool is_foreign; /* it was copied on a machine whose registers are not known here */
+    bool is_chained; /* the kernel followed the program's frame pointers */
     bool awaits_user_part;
     uint64_t cookie; /* of the record that will bring it */
 };
