@@ -32,14 +32,20 @@ static const struct {
     {"omp.sync", ACTIVITY_THREADING},
 };
 
-/* All but the last are costs even without an operator. */
-static const struct {
-    const char *base, *metric_name;
+static const struct base {
+    const char *name, *metric_name;
     enum cost_kind cost;
+    bool needs_operator, is_inclusive, in_nanoseconds;
 } bases[] = {
-    {"time.duration", "time", COST_TIME}, {"time.duration.ns", "time", COST_TIME},
-    {"scount", "time", COST_TIME},        {"count", "count", COST_OTHER},
-    {"region.count", "", COST_CALLS},     {"rc.count", "", COST_CALLS},
+    {"time.duration", "time", .cost = COST_TIME},
+    {"time.duration.ns", "time", COST_TIME, .in_nanoseconds = true},
+    {"time.inclusive.duration", "time", COST_TIME, .needs_operator = true, .is_inclusive = true},
+    {"time.inclusive.duration.ns", "time", COST_TIME, .needs_operator = true, .is_inclusive = true,
+     .in_nanoseconds = true},
+    {"scount", "time", .cost = COST_TIME},
+    {"count", "count", .cost = COST_OTHER},
+    {"region.count", "", .cost = COST_CALLS},
+    {"rc.count", "", COST_CALLS, .needs_operator = true},
 };
 
 static const char *const statistics[][2] = {
@@ -65,6 +71,16 @@ static const char *skip_operators(struct attribute *attribute, bool *is_scaled)
     }
 }
 
+static void take_base(struct attribute *attribute, const struct base *base, bool is_scaled)
+{
+    attribute->cost = base->cost;
+    attribute->metric_name = base->metric_name;
+    if (base->is_inclusive)
+        attribute->side = INCLUSIVE;
+    if (base->cost == COST_TIME && !is_scaled)
+        attribute->divisor = base->in_nanoseconds ? 1e9 : attribute->in_microseconds ? 1e6 : 1;
+}
+
 static void interpret_cost(struct attribute *attribute)
 {
     bool is_scaled = false;
@@ -74,11 +90,9 @@ static void interpret_cost(struct attribute *attribute)
         attribute->cost = COST_OTHER;
         attribute->metric_name = base;
     }
-    for (size_t i = 0; i < COUNT_OF(bases) - !has_operators; i++)
-        if (strcmp(base, bases[i].base) == 0) {
-            attribute->cost = bases[i].cost;
-            attribute->metric_name = bases[i].metric_name;
-        }
+    for (size_t i = 0; i < COUNT_OF(bases); i++)
+        if (strcmp(base, bases[i].name) == 0 && (has_operators || !bases[i].needs_operator))
+            take_base(attribute, &bases[i], is_scaled);
     for (size_t i = 0; i < COUNT_OF(statistics); i++)
         if (strcmp(attribute->name, statistics[i][0]) == 0) {
             attribute->cost = COST_STATISTIC;
@@ -86,8 +100,6 @@ static void interpret_cost(struct attribute *attribute)
         }
     if (attribute->cost == COST_TIME || attribute->cost == COST_STATISTIC)
         attribute->unit = "seconds";
-    if (strcmp(base, "time.duration.ns") == 0 && !is_scaled)
-        attribute->divisor = 1e9;
     attribute->is_sampled = strcmp(base, "scount") == 0;
 }
 

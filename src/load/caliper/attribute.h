@@ -21,11 +21,11 @@ enum { PROPERTY_HIDDEN = 128, PROPERTY_NESTED = 256 };
 
 enum cost_kind { NO_COST, COST_TIME, COST_CALLS, COST_OTHER, COST_STATISTIC };
 
-/* Set the first five fields, then let attribute_interpret fill in the rest. */
+/* Set the first six fields, then let attribute_interpret fill in the rest. */
 struct attribute {
     const char *name, *alias, *unit; /* the last two may be NULL */
     uint64_t properties;
-    bool is_numeric;
+    bool is_numeric, in_microseconds;
 
     enum place_part part; /* PLACE_PARTS if it plays none */
     enum activity hint;   /* of the regions that it names */
