@@ -60,6 +60,9 @@ Test(cube, extremes_leave_out_who_never_came_and_do_not_add_up)
     assert_near(inclusive(answer, RELAX " > edge", "min_time"), 0.25);
     assert_near(exclusive(answer, RELAX, "min_time"), NAN);
     assert_near(total(answer, "max_time"), NAN);
+    const struct answer *absent = ask("--rank=0 cube/packed");
+    assert_near(inclusive(absent, RELAX " > edge", "min_time"), 0);
+    assert_near(inclusive(absent, RELAX " > edge", "max_time"), 0);
 }
 
 Test(cube, a_wrapped_counter_is_zero_and_what_is_not_stored_is_left_out)

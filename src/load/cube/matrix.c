@@ -5,7 +5,9 @@
 #include "base/memory.h"
 
 #include <assert.h>
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -179,8 +181,11 @@ double matrix_value(const struct matrix *matrix, const unsigned char *row, size_
     /* A hardware counter can wrap a little below zero. */
     const uint64_t wrapped = UINT64_MAX - 1023;
     unsigned size = matrix->type->size;
-    if (matrix->type->kind == VALUE_REAL)
-        return read_double(row + column * size, matrix->order);
+    if (matrix->type->kind == VALUE_REAL) {
+        double value = read_double(row + column * size, matrix->order);
+        /* Cube's tools start an extreme at the far end, where it stays without a visit. */
+        return matrix->type->fold != FOLD_SUM && fabs(value) == DBL_MAX ? 0 : value;
+    }
     uint64_t bits = size == WORD ? read_unsigned(row + column * WORD, WORD, matrix->order)
                                  : read_unsigned(row + column * size, size, matrix->order);
     if (matrix->type->kind == VALUE_UNSIGNED)
