@@ -67,6 +67,17 @@ Test(time_ranges, the_trace_moves_no_column_of_a_report)
     cr_assert_str_eq(compared->metrics.items[5].name, "trace time change");
 }
 
+Test(time_ranges, a_trace_leaves_a_frame_without_lines_its_other_costs)
+{
+    const char *options[] = {"", "--hide=main", "--collapse=solve"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const struct answer *lines =
+            ask("--group-by=line %s hpctoolkit-xml/traced-no-line", options[i]);
+        assert_near(exclusive(lines, "solve", "T (s):Sum"), 60);
+        assert_near(exclusive(lines, "solve", "trace time"), 6);
+    }
+}
+
 Test(time_ranges, every_container_beside_xml_gives_the_same)
 {
     const char *cases[] = {"traced", "traced-joined", "traced-4"};

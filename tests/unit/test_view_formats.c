@@ -108,7 +108,8 @@ Test(every_format, threads_add_up_to_the_whole_and_to_the_imbalance_columns)
                 most = fmax(most, own);
             }
             /* A thread may have only a trace. */
-            if (isnan(sum) && isnan(total(threads[whole->threads - 1], metric)))
+            if (isnan(total(threads[whole->threads - 1], metric)) &&
+                (isnan(sum) || isnan(total(threads[0], metric))))
                 continue;
             cr_assert(near(sum, exclusive(whole, row->path, metric), total(whole, metric)),
                       "%s: %s", *each, row->path);

@@ -57,6 +57,15 @@ void costs_add(struct costs *costs, struct costs_mark mark, const struct column 
         store(costs, mark, column_of(column->metric, EXCLUSIVE), amount);
 }
 
+bool costs_has_exclusive(const struct costs *costs, struct costs_mark outer,
+                         struct costs_mark inner)
+{
+    for (size_t at = outer.cells; at < inner.cells; at++)
+        if (column_side(costs->cells.items[at].column) == EXCLUSIVE)
+            return true;
+    return false;
+}
+
 bool costs_has_own_raw(const struct costs *costs, struct costs_mark mark)
 {
     for (size_t at = mark.raw; at < costs->raw.count; at++)

@@ -37,6 +37,10 @@ static inline struct costs_mark costs_open(const struct costs *costs)
     return (struct costs_mark){(uint32_t)costs->cells.count, (uint32_t)costs->raw.count};
 }
 
+/* Whether the scope that starts at `outer` has an exclusive value, and `inner` is the next one. */
+bool costs_has_exclusive(const struct costs *costs, struct costs_mark outer,
+                         struct costs_mark inner);
+
 /* These take the innermost scope's mark. */
 void costs_add(struct costs *costs, struct costs_mark mark, const struct column *column,
                double amount);

@@ -190,15 +190,26 @@ static bool is_idle(const struct scopes *scopes, const struct level *level)
     return strcmp(profile_text(profile, profile->tree.items[top->row].name), "<no activity>") == 0;
 }
 
-/* A record is always of a line, also where its scope is a call. */
+/* A frame without symbols has one line, which is no context: the frame holds the cost itself. */
+static bool leaves_cost_to_frame(const struct scopes *scopes, const struct level *level)
+{
+    if (!scopes->summary || level->id != NO_ID || level->place.line)
+        return false;
+    const struct level *outer = &array_last(&scopes->levels);
+    return kind_is_frame(outer->kind) &&
+           costs_has_exclusive(&scopes->costs, outer->mark, level->mark);
+}
+
+/* A record is of a line, also where its scope is a call, unless the other costs are not. */
 static void note_trace_id(struct scopes *scopes, const struct level *level, uint32_t row)
 {
     if (!scopes->slot_by_trace_id || level->trace_id == NO_ID || level->is_ignored)
         return;
     struct scope line = {row == NO_ID ? level->row : row, KIND_QUIET_LINE, .place = level->place};
-    uint32_t slot = is_idle(scopes, level)     ? TOTAL_SLOT
-                    : level->kind == KIND_LINE ? row
-                                               : add_row(scopes, line, NO_ID);
+    uint32_t slot = is_idle(scopes, level)                ? TOTAL_SLOT
+                    : leaves_cost_to_frame(scopes, level) ? array_last(&scopes->levels).row
+                    : level->kind == KIND_LINE            ? row
+                                                          : add_row(scopes, line, NO_ID);
     id_table_put(scopes->slot_by_trace_id, level->trace_id, slot);
 }
 
