@@ -72,8 +72,11 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
                  request->focus, error);
     if (!view)
         return false;
-    judge_row(view, &view->root, column_for(&view->root, change, INCLUSIVE), percent / 100,
-              &gate->failed);
+    uint32_t of_total = column_for(&view->root, change, INCLUSIVE);
+    if (isnan(view->root.values[of_total]) && !request->focus)
+        fail(error, "--fail-above cannot judge %s, whose total is unknown; name rows with --focus",
+             study->metrics.items[gate->metric].name);
+    judge_row(view, &view->root, of_total, percent / 100, &gate->failed);
     bool total_failed = gate->failed.count > 0;
     struct rows kept = request->focus ? row_children(view, &view->root) : (struct rows){0};
     enum side side = request->sort == SORT_EXCLUSIVE ? EXCLUSIVE : INCLUSIVE;

@@ -36,6 +36,17 @@ Test(gate, a_row_in_focus_is_judged_against_itself)
                     "--focus keeps no row");
 }
 
+Test(gate, a_total_that_is_unknown_does_not_pass)
+{
+    const char *runs =
+        "--metric=max_time --baseline=" FIXTURES "/cube/ranks " FIXTURES "/cube/packed";
+    struct outcome outcome = judged(keep(format_text("--fail-above=5 %s", runs)));
+    cr_assert_eq(outcome.status, 2);
+    assert_contains(outcome.output, "cannot judge max_time");
+    cr_assert_eq(
+        judged(keep(format_text("--fail-above=5 --view=flat --focus=relax %s", runs))).status, 0);
+}
+
 /* Three deviations of the difference are 3 * sqrt(400 + 480) = 89, and 3 * sqrt(400 + 500) = 90. */
 Test(gate, a_change_within_the_samples_noise_is_marked_and_passes)
 {
