@@ -76,6 +76,7 @@ enum {
     IDENTITY_NUMBER,
     IDENTITY_COMMAND,
     IDENTITY_KIND,
+    IDENTITY_REPEATS,
 };
 
 /* What is stored is the position in one of these. */

@@ -1,6 +1,7 @@
 /* Who a thread is. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define UNNUMBERED INT64_MIN
@@ -16,6 +17,7 @@ struct thread {
     int64_t number; /* within its rank or process, or the system's id */
     const char *command;
     enum thread_kind kind;
+    bool repeats_another; /* it is a second record of a thread, and so no worker of its own */
     /* Made from the rest, unless the format has words of its own for them. */
     const char *label;
 };

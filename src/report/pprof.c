@@ -91,7 +91,7 @@ static void put_facts(struct writer *writer, struct run *run)
 {
     const struct profile *loaded = run->loaded;
     wire_put_always(&writer->out, PROFILE_TITLE, pprof_string(writer->code, loaded->title));
-    if (loaded->threads.count == 1)
+    if (loaded->threads.count == 1 || !writer->costs->threads.count)
         wire_put(&writer->out, PROFILE_SUMMED_WORKERS, crew_count_workers(run));
     array_each (fact, &loaded->facts) {
         put_string(writer, FACT_SECTION, fact->section);
@@ -136,6 +136,7 @@ static void put_threads(struct writer *writer)
         put_number(writer, IDENTITY_NUMBER, identity.number);
         put_string(writer, IDENTITY_COMMAND, identity.command);
         wire_put(&writer->message, IDENTITY_KIND, POSITION_IN(kept_thread_kinds, identity.kind));
+        wire_put(&writer->message, IDENTITY_REPEATS, identity.repeats_another);
         put_message(writer, PROFILE_THREAD);
     }
     map_free(&taken);

@@ -229,8 +229,18 @@ struct metric_role spread_imbalance_role(uint32_t metric)
     return spread_role(metric, SPREAD_METRICS - 1);
 }
 
+static bool holds_only_sum(const struct study *study, uint32_t metric)
+{
+    const struct profile *loaded = study->runs[THIS_RUN].loaded;
+    return loaded->threads.count == 1 && loaded->summed_workers > 1 &&
+           !spread_is_stored(study, metric);
+}
+
 void spread_add_metrics(struct study *study, uint32_t metric)
 {
+    if (holds_only_sum(study, metric))
+        array_push(&study->warnings, "the profile holds only the sum of its workers, so their min, "
+                                     "max and imbalance are unknown");
     study->minimum = (uint32_t)study->metrics.count;
     struct metric subject = study->metrics.items[metric];
     for (unsigned i = 0; i < COUNT_OF(summaries); i++) {
@@ -271,14 +281,27 @@ static void take_stored(const struct study *study, uint32_t metric, const double
                             .maximum = values[column_of(maximum, side)]};
 }
 
+/* Of workers that were added up, only the mean can be told. */
+static void take_mean(const struct study *study, uint32_t metric, const double *values,
+                      struct spread spreads[SIDES])
+{
+    double workers = study->roles.items[metric].adds_up
+                         ? (double)study->runs[THIS_RUN].loaded->summed_workers
+                         : NAN;
+    for (enum side side = 0; side < SIDES; side++)
+        spreads[side] = (struct spread){
+            .minimum = NAN, .mean = values[column_of(metric, side)] / workers, .maximum = NAN};
+}
+
 void spread_fill_columns(struct study *study, const struct part *part, bool is_total,
                          double *values)
 {
     struct spread spreads[SIDES] = {0};
-
     uint32_t metric = study->roles.items[study->minimum].of;
     if (spread_is_stored(study, metric))
         take_stored(study, metric, values, spreads);
+    else if (holds_only_sum(study, metric))
+        take_mean(study, metric, values, spreads);
     else if ((part || is_total) && !failed(&study->trouble))
         spread_measure(study, part, metric, spreads);
     for (enum side side = 0; side < SIDES; side++) {

@@ -22,6 +22,15 @@ static bool is_cost(const struct run *run, uint32_t metric)
            !(run->is_partial && metrics->items[metric].no_threads);
 }
 
+/* Threads that have only a trace hold none of the costs. */
+static bool any_is_by_thread(const struct stack_costs *costs)
+{
+    array_each (metric, &costs->metrics)
+        if (!costs->stacks->metrics.items[*metric].no_threads)
+            return true;
+    return false;
+}
+
 bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t last_metric,
                       const struct progress *progress, struct error *error)
 {
@@ -34,7 +43,9 @@ bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t
         array_push(&costs->metrics, last_metric);
     array_each (thread, &run->selected)
         array_push(&costs->threads, *thread);
-    for (uint32_t thread = 0; !run->selected.count && thread < profile->threads.count; thread++)
+    bool takes_all =
+        !run->selected.count && (profile->threads.count == 1 || any_is_by_thread(costs));
+    for (uint32_t thread = 0; takes_all && thread < profile->threads.count; thread++)
         array_push(&costs->threads, thread);
     if (!costs->metrics.count)
         return fail(error, "the profile has no cost that adds up");

@@ -16,7 +16,7 @@ struct stack_costs {
     const struct profile *stacks; /* the run's profile, or `unfolded` */
     struct profile *unfolded;     /* for a call graph */
     id_list metrics;              /* the profile's that add up, with the wanted one last */
-    id_list threads;              /* that are selected */
+    id_list threads;              /* that are selected; none if only their sum has costs */
 };
 
 /* Close it even if this fails. */

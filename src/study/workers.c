@@ -134,7 +134,7 @@ static void judge(const struct profile *profile, spent *table, struct worker_rol
                 : table[thread][IN_MAIN] > 0 && !(role->is_in_team && identity.number > 0 &&
                                                   is_rank(identity) && !identity.file);
         role->is_main |= identity.number == 0 && identity.kind == THREAD_CPU;
-        role->is_worker = identity.kind == THREAD_CPU &&
+        role->is_worker = identity.kind == THREAD_CPU && !identity.repeats_another &&
                           !only_helps(table[thread], most, most_useful[role->group], role->is_main);
     }
     free(most_useful);

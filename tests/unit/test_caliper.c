@@ -52,6 +52,15 @@ Test(caliper, the_ranks_of_a_sum_come_from_the_globals_or_else_the_counts)
     assert_contains(printed("%s %s", summary, sized), "\"workers\": 5");
 }
 
+Test(caliper, a_sum_of_ranks_has_a_mean_and_no_known_imbalance)
+{
+    const struct answer *answer = ask("--imbalance caliper/spot");
+    assert_near(inclusive(answer, "main > step", "time mean"), 9);
+    assert_near(inclusive(answer, "main > step", "time max"), NAN);
+    assert_near(inclusive(answer, "main > step", "time imbalance"), NAN);
+    assert_contains(answer->warnings, "only the sum of its workers");
+}
+
 Test(caliper, a_call_path_replaces_the_regions_and_a_sample_extends_them)
 {
     const struct answer *answer = ask("caliper/samples");
@@ -67,6 +76,28 @@ Test(caliper, nanoseconds_become_seconds_and_a_kernel_is_a_frame)
     assert_near(exclusive(answer, "main > cudaLaunchKernel > stencil", "cupti.activity.duration"),
                 3);
     assert_near(exclusive(answer, "main > cudaMemcpy > memcpy", "cupti.activity.duration"), 0.25);
+}
+
+Test(caliper, a_time_that_says_it_is_in_microseconds_becomes_seconds)
+{
+    const char *script = "s/attribute.unit/time.unit/; s/data=sec/data=usec/; "
+                         "s/sum#time.duration.ns,parent=2/time.duration,parent=18/";
+    const struct answer *answer = ask("%s", edited("gpu/*.cali", script));
+    assert_near(total(answer, "time"), 5000);
+    assert_near(total(answer, "cupti.activity.duration"), 3.25);
+}
+
+Test(caliper, the_timers_inclusive_duration_is_not_added_upward)
+{
+    const char *script = "s/time.duration.ns/time.inclusive.duration.ns/; s/=1000000000/=5e9/";
+    const struct answer *answer = ask("%s", edited("gpu/*.cali", script));
+    assert_near(total(answer, "time"), 5);
+    assert_near(exclusive(answer, "main", "time"), 1);
+
+    script = "s/min#time.duration/sum#time.inclusive.duration/";
+    const struct answer *both = ask("%s", edited("ranks/profile.cali", script));
+    cr_assert_eq(both->metrics.count, 1);
+    assert_near(total(both, "time"), 21.25);
 }
 
 Test(caliper, a_file_for_each_rank_is_one_run)

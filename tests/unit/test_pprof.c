@@ -124,6 +124,13 @@ Test(kept, a_run_does_not_differ_from_its_kept_self)
     }
 }
 
+Test(kept, threads_that_have_only_a_trace_stay_the_workers_of_the_sum)
+{
+    const char *run = "hpctoolkit-xml/traced-only";
+    const struct answer *series = ask("--series=history %s %s", run, kept(run));
+    assert_near(total(series, "T (s):Sum loss"), 0);
+}
+
 Test(kept, a_frame_without_a_name_stays_so)
 {
     const char *path = scratch_text("nameless.cali", "");

@@ -104,6 +104,19 @@ Test(trace_events, rocprof_is_read_by_its_nanoseconds_and_its_process_names)
     assert_near(inclusive(tree, "<no launch> > k", "gpu time"), 250e-9);
 }
 
+Test(trace_events, a_thread_in_two_of_rocprofs_layers_is_one_worker)
+{
+    const char *path = events(
+        "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":2,\"args\":{\"name\":\"CPU HIP API\"}},"
+        "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":3,\"args\":{\"name\":\"CPU HSA API\"}},"
+        "{\"ph\":\"X\",\"name\":\"hipMalloc\",\"pid\":2,\"tid\":70,\"ts\":0,\"dur\":90},"
+        "{\"ph\":\"X\",\"name\":\"hsa_init\",\"pid\":3,\"tid\":70,\"ts\":5,\"dur\":30}");
+    const char *summary = "--view=summary --report=json";
+    assert_contains(printed("%s %s", summary, path), "\"threads\": 2, \"workers\": 1");
+    struct outcome kept = shell("%s --report=pprof %s | %s %s -", PROGRAM, path, PROGRAM, summary);
+    assert_contains(kept.output, "\"threads\": 2, \"workers\": 1");
+}
+
 Test(trace_events, a_date_keeps_its_nanoseconds)
 {
     const char *path = events("{\"ph\":\"B\",\"name\":\"f\",\"ts\":1700000000000000.001},"

@@ -131,10 +131,13 @@ static uint32_t link_of(struct event_file *file, int64_t correlation)
 static void take_metadata(struct event_file *file, const struct event *event)
 {
     const char *what = event_file_text(file, event->kind.name);
-    if (strcmp(what, "process_name") == 0)
+    if (strcmp(what, "process_name") == 0) {
         map_put(&file->process_names, event->process, event->given_name);
-    else if (strcmp(what, "thread_name") == 0)
+        if (strcmp(event_file_text(file, event->given_name), "CPU HIP API") == 0)
+            file->hip_process = event->process;
+    } else if (strcmp(what, "thread_name") == 0) {
         lane_of(file, event)->thread_name = event->given_name;
+    }
 }
 
 static void take_slice(struct reader *reader, struct event *event)

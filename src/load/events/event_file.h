@@ -40,8 +40,9 @@ struct event_file {
     struct map process_names; /* by the text of the id */
     struct map links;         /* by correlation */
 
-    int64_t base; /* to be added to every time */
-    int64_t rank; /* or UNNUMBERED */
+    name_id hip_process; /* the id of rocprof's process for HIP calls */
+    int64_t base;        /* to be added to every time */
+    int64_t rank;        /* or UNNUMBERED */
     bool is_from_clang, lists_children_first;
 };
 

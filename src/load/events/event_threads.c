@@ -1,6 +1,7 @@
 #include "load/events/event_threads.h"
 
 #include "base/array.h"
+#include "base/index.h"
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/events/slice_kinds.h"
@@ -8,6 +9,7 @@
 #include "model/profile.h"
 
 #include <inttypes.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,8 +64,19 @@ static const char *label_of(const struct profile *profile, const struct event_th
     return label;
 }
 
+/* rocprof has a process for each layer of calls, and lists a thread in all that it entered. */
+static bool repeats_hip_lane(struct event_file *file, const struct event_lane *lane)
+{
+    const char *layer = event_file_process_name(file, lane);
+    if (strcmp(layer, "CPU HSA API") != 0 && strcmp(layer, "Markers and Ranges") != 0)
+        return false;
+    struct event_lane twin = {.process = file->hip_process, .thread = lane->thread};
+    return twin.process && index_lookup(&file->lane_index, file->lanes.items, sizeof twin, &twin,
+                                        offsetof(struct event_lane, thread_name), NO_ID) != NO_ID;
+}
+
 void event_threads_add(event_thread_list *threads, const struct load *load, size_t input,
-                       const struct event_file *file, const struct event_lane *lane, bool is_gpu)
+                       struct event_file *file, const struct event_lane *lane, bool is_gpu)
 {
     const struct profile *profile = load->profile;
     struct event_thread thread = {
@@ -74,6 +87,7 @@ void event_threads_add(event_thread_list *threads, const struct load *load, size
     struct thread *identity = &thread.identity;
     identity->rank = file->rank == UNNUMBERED ? identity->rank : file->rank;
     identity->kind = is_gpu ? THREAD_GPU_STREAM : THREAD_CPU;
+    identity->repeats_another = repeats_hip_lane(file, lane);
     identity->process = number_in(thread.process);
     identity->number = number_in(thread.thread);
     identity->label = label_of(profile, &thread, event_file_process_name(file, lane),

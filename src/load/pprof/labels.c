@@ -65,6 +65,8 @@ static void restore_thread(struct labels *labels, struct bytes message)
             thread.number = (int64_t)field.value;
         else if (field.number == IDENTITY_KIND)
             thread.kind = KEPT(kept_thread_kinds, field.value);
+        else if (field.number == IDENTITY_REPEATS)
+            thread.repeats_another = field.value != 0;
     /* Several ranks in one of several files make it a run of its own. */
     proto->profile->adds_runs |= labels->file.file && thread.rank > 0;
     map_put(&labels->by_text, label, add_thread(labels, thread));
