@@ -117,6 +117,7 @@ Test(cube, damage_is_refused_with_its_place_and_cause)
     assert_contains(refusal_with(plain, "CUBEX.INDEX", 22, 99), "call node 99 of 8, past the last");
     assert_contains(refusal_with(plain, "CUBEX.INDEX", 22, 5), "out of order");
     assert_contains(refusal_with(plain, "CUBEX.DATA", 0, 'X'), "0.data holds no data");
+    assert_contains(refusal_with(plain, "2.data", 529, 0x7f), "holds a value that is out of range");
     assert_contains(refusal_with(plain, "1.data", 257, 'X'), "no tar header where one is due");
     assert_contains(refusal_with(plain, "calleeId=", 10, '9'),
                     "anchor.xml:21: a call of region 9, which is not defined");

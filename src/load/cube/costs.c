@@ -81,9 +81,9 @@ static void read_stored(const struct cube *cube, const struct measure *measure,
         for (size_t column = columns.first; row && column < columns.end; column++)
             value = fold(measure, value, matrix_value(&measure->matrix, row, column));
         by_scope[cube->scopes.items[node]] = value;
-        if (!isfinite(value))
+        if (isnan(value) || fabs(value) >= 1e100)
             archive_fail(&cube->archive, measure->matrix.data->bytes.at, error,
-                         "damaged: %s holds a value that is no finite number",
+                         "damaged: %s holds a value that is out of range",
                          measure->matrix.data->name);
     }
 }
