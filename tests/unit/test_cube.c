@@ -60,6 +60,9 @@ Test(cube, extremes_leave_out_who_never_came_and_do_not_add_up)
     assert_near(inclusive(answer, RELAX " > edge", "min_time"), 0.25);
     assert_near(exclusive(answer, RELAX, "min_time"), NAN);
     assert_near(total(answer, "max_time"), NAN);
+    const struct answer *absent = ask("--rank=0 cube/packed");
+    assert_near(inclusive(absent, RELAX " > edge", "min_time"), 0);
+    assert_near(inclusive(absent, RELAX " > edge", "max_time"), 0);
 }
 
 Test(cube, a_wrapped_counter_is_zero_and_what_is_not_stored_is_left_out)
@@ -114,6 +117,7 @@ Test(cube, damage_is_refused_with_its_place_and_cause)
     assert_contains(refusal_with(plain, "CUBEX.INDEX", 22, 99), "call node 99 of 8, past the last");
     assert_contains(refusal_with(plain, "CUBEX.INDEX", 22, 5), "out of order");
     assert_contains(refusal_with(plain, "CUBEX.DATA", 0, 'X'), "0.data holds no data");
+    assert_contains(refusal_with(plain, "2.data", 529, 0x7f), "holds a value that is out of range");
     assert_contains(refusal_with(plain, "1.data", 257, 'X'), "no tar header where one is due");
     assert_contains(refusal_with(plain, "calleeId=", 10, '9'),
                     "anchor.xml:21: a call of region 9, which is not defined");
