@@ -41,6 +41,7 @@ struct module_traits {
 struct classifier {
     const struct profile *profile;
     const char *program;
+    const char *main_file; /* or "" */
     text_list activities;
     ARRAY(struct users_rule) users_rules;
     struct matchers *own_code; /* or NULL */
@@ -85,12 +86,21 @@ static const char *find_program(const struct profile *profile)
     return program;
 }
 
+static const char *find_main_file(const struct profile *profile)
+{
+    array_each (procedure, &profile->procedures)
+        if (procedure->place.file && origin_is_main(profile_text(profile, procedure->name)))
+            return profile_text(profile, procedure->place.file);
+    return "";
+}
+
 struct classifier *classifier_new(const struct profile *profile,
                                   const struct classifier_rules *rules)
 {
     struct classifier *classifier = allocate(1, sizeof *classifier);
     classifier->profile = profile;
     classifier->program = find_program(profile);
+    classifier->main_file = find_main_file(profile);
     classifier->traits = allocate(profile->procedures.count, sizeof *classifier->traits);
     classifier->hidden = matcher_mark_procedures(profile, &rules->hidden);
     classifier->collapsed = matcher_mark_procedures(profile, &rules->collapsed);
@@ -185,9 +195,15 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
         .is_plain_work = origin_is_plain_work(bare, path),
         .is_fortran_runtime = origin_is_fortran_runtime(path),
     };
-    traits.origin = ends_with(name, "_[k]") ? ORIGIN_KERNEL : origin_of_name(bare, module.origin);
+    bool is_users =
+        traits.is_in_program && !procedure->hint &&
+        origin_is_beside_main(bare, profile_text(classifier->profile, procedure->place.file),
+                              classifier->main_file);
+    traits.origin = ends_with(name, "_[k]") ? ORIGIN_KERNEL
+                    : is_users              ? ORIGIN_OWN
+                                            : origin_of_name(bare, module.origin);
     bool is_region = origin_is_parallel_region(name);
-    if (traits.origin != ORIGIN_START_UP && !is_region)
+    if (traits.origin != ORIGIN_START_UP && !is_region && !is_users)
         find_activity(&traits, procedure, name, bare, module);
     if (traits.origin == ORIGIN_OWN && traits.is_nameless && !module.is_executable)
         traits.origin = ORIGIN_SYSTEM;

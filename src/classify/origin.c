@@ -90,6 +90,24 @@ bool origin_is_system_file(const char *file)
     return words_have(system_files, file);
 }
 
+static bool is_source(const char *file)
+{
+    return words_have("*.c *.cc *.cpp *.cxx *.C *.cu *.h *.hpp *.f *.F *.f90 *.F90",
+                      path_base(file));
+}
+
+bool origin_is_beside_main(const char *name, const char *file, const char *main_file)
+{
+    if (!is_source(file) || !is_source(main_file))
+        return false;
+    /* A compiler puts these into the user's files, and an allocator is one wherever it stands. */
+    if (words_have("std::* gnu_cxx::* device_stub_* operator~* malloc", name))
+        return false;
+    size_t size = (size_t)(path_base(main_file) - main_file);
+    return size ? path_base(file) == file + size && strncmp(file, main_file, size) == 0
+                : strcmp(file, main_file) == 0;
+}
+
 bool origin_is_main(const char *name)
 {
     return words_have("main MAIN__ MAIN_ main.main user_main", name);

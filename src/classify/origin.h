@@ -20,6 +20,8 @@ enum origin origin_of_module(const char *module, const char *program);
 /* Of a bare name in such a module. */
 enum origin origin_of_name(const char *name, enum origin module);
 bool origin_is_system_file(const char *file);
+/* Whether its source lies in the folder of main's, and is the user's whatever it is called. */
+bool origin_is_beside_main(const char *name, const char *file, const char *main_file);
 bool origin_is_main(const char *name);
 bool origin_starts_communication(const char *name);
 /* Whether a compiler made it from an OpenMP region. */

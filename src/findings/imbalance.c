@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "findings/hot_place.h"
 #include "findings/inquiry.h"
+#include "findings/lifetimes.h"
 #include "findings/phrase.h"
 #include "findings/survey.h"
 #include "findings/waits.h"
@@ -112,7 +113,8 @@ static bool commands_are_alike(const char *a, const char *b)
 
 /* A new list by lane: the workers that share one job with the busiest. Threads with jobs of their
  * own, and processes that only ran at the same time, are not uneven but different. */
-static bool *find_peers(const struct inquiry *inquiry, uint32_t busiest, const double *its_work)
+static bool *find_peers(const struct inquiry *inquiry, uint32_t busiest, const double *its_work,
+                        const struct time_range *lifetimes)
 {
     const double token = 0.02;
     const struct survey *survey = inquiry->survey;
@@ -129,9 +131,10 @@ static bool *find_peers(const struct inquiry *inquiry, uint32_t busiest, const d
         bool is_related = has_ranks || (role.group == other.group && !are_mains);
         bool has_same_job = (role.is_in_team && other.is_in_team) || are_mains ||
                             chief[lane] >= token * chief[busiest];
-        is_peer[lane] = lane == busiest ||
-                        (is_related && has_same_job &&
-                         commands_are_alike(thread.command, survey_thread(survey, lane).command));
+        is_peer[lane] =
+            lane == busiest ||
+            (is_related && has_same_job && lifetimes_meet(lifetimes[lane], lifetimes[busiest]) &&
+             commands_are_alike(thread.command, survey_thread(survey, lane).command));
     }
     free(chief);
     return is_peer;
@@ -173,7 +176,8 @@ static struct uneven blame(const struct inquiry *inquiry, uint32_t busiest, cons
 }
 
 /* Returns the procedure that is blamed, or NO_PROCEDURE. */
-static uint32_t find_busiest(struct inquiry *inquiry, const wait_list *waits)
+static uint32_t find_busiest(struct inquiry *inquiry, const wait_list *waits,
+                             const struct time_range *lifetimes)
 {
     const struct survey *survey = inquiry->survey;
     double *shared = duplicate(survey->useful, survey->lane_count, sizeof *shared);
@@ -181,7 +185,7 @@ static uint32_t find_busiest(struct inquiry *inquiry, const wait_list *waits)
         shared[lane] -= inquiry->serial[lane];
     struct extremes all = survey_extremes(survey, shared);
     double *its_work = work_of(inquiry, all.top);
-    bool *is_peer = find_peers(inquiry, all.top, its_work);
+    bool *is_peer = find_peers(inquiry, all.top, its_work, lifetimes);
     struct among peers = among_peers(survey, is_peer, shared);
     struct uneven uneven = {0};
     if (inquiry_stands_out(inquiry, all.most, peers.mean, peers.count))
@@ -243,6 +247,7 @@ static void find_phases(struct inquiry *inquiry, const wait_list *waits, uint32_
 
 static void note_balance(struct inquiry *inquiry)
 {
+    const double mostly_useful = 0.8;
     const struct survey *survey = inquiry->survey;
     struct extremes all = survey_extremes(survey, survey->useful);
     if (all.most - all.mean >= WORTH_TELLING * survey->length)
@@ -254,8 +259,11 @@ static void note_balance(struct inquiry *inquiry)
     else if (all.mean >= 0.9 * all.most && all.most >= WORTH_TELLING * survey->length)
         inquiry_note(inquiry,
                      phrase(inquiry,
-                            "The work is balanced: no worker has over %.0f%% more than the mean.",
-                            fmax(1, ceil(100 * (all.most / all.mean - 1)))));
+                            "The work is balanced: no worker has over %.0f%% more than the mean.%s",
+                            fmax(1, ceil(100 * (all.most / all.mean - 1))),
+                            all.most < mostly_useful * survey->length
+                                ? " Single steps may still be uneven, which shows as waiting."
+                                : ""));
 }
 
 void imbalance_find(struct inquiry *inquiry)
@@ -264,8 +272,11 @@ void imbalance_find(struct inquiry *inquiry)
     if (survey->lane_count < 2 || !survey->measures_effort)
         return;
     wait_list waits = waits_of(survey);
-    find_phases(inquiry, &waits, find_busiest(inquiry, &waits));
+    struct time_range *lifetimes = lifetimes_of(inquiry);
+    find_phases(inquiry, &waits, find_busiest(inquiry, &waits, lifetimes));
     waits_free(&waits);
-    if (inquiry->waiting == 0 && !survey->run->loaded->lacks_communication)
+    if (!lifetimes_note(inquiry, lifetimes) && inquiry->waiting == 0 &&
+        !survey->run->loaded->lacks_communication)
         note_balance(inquiry);
+    free(lifetimes);
 }

@@ -1,6 +1,7 @@
 #include "findings/inquiry.h"
 
 #include "base/array.h"
+#include "classify/classifier.h"
 #include "classify/words.h"
 #include "findings/phrase.h"
 #include "match/pattern.h"
@@ -92,11 +93,13 @@ void inquiry_note(struct inquiry *inquiry, const char *text)
     array_push(&inquiry->summary->notes, text);
 }
 
+/* What hidden procedures leave to it counts too. */
 static bool is_mostly_own_cost(const struct survey *survey, uint32_t procedure)
 {
     double own = 0;
     array_each (charge, &survey->ledger->charges)
-        if (charge->procedure == procedure)
+        if (charge->procedure == procedure ||
+            (charge->standing.owner == procedure && charge->standing.marks & STANDS_IN_OWN_CODE))
             own += ledger_cost(survey->ledger, survey->run->values, charge);
     return own >= 0.8 * survey_cost(survey, (struct sieve){procedure, .activities = OF_USEFUL});
 }

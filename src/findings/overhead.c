@@ -93,7 +93,9 @@ struct finding overhead_finding(struct inquiry *inquiry, enum finding_kind kind,
     if (is_about_routine)
         finding.name = inquiry_finding(inquiry, kind, call.routine, call.site).name;
     finding.evidence = names_routine ? inquiry_evidence(inquiry, EVIDENCE_CALLERS, call.routine)
-                                     : inquiry_evidence(inquiry, EVIDENCE_ACTIVITIES, NO_PROCEDURE);
+                       : owner.has_owner
+                           ? inquiry_evidence(inquiry, EVIDENCE_LINES, owner.subject)
+                           : inquiry_evidence(inquiry, EVIDENCE_ACTIVITIES, NO_PROCEDURE);
 
     const char *name = phrase_name(inquiry, owner.subject);
     const char *routine = names_routine ? phrase_routine(inquiry, call.routine) : NULL;

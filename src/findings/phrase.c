@@ -135,6 +135,7 @@ const char *phrase_routine_in(struct inquiry *inquiry, const struct profile *pro
         {"cfree*", "free"},
         {"*pthread_mutex_unlock_usercnt", "pthread_mutex_unlock"},
         {"std::endl<*", "std::endl"},
+        {"std::istream::_M_extract<*", "std::istream::operator>>"},
         {"std::ostream::_M_insert<*", "std::ostream::operator<<"},
         {"runtime.gcBgMarkWorker* runtime.bgsweep runtime.bgscavenge", "garbage collection"},
         {"OpenMP_Thread_Type* OpenMP_IDLE* <omp~idle* gomp_thread_start __kmp_launch_*",

@@ -498,6 +498,50 @@ Test(summary, a_librarys_inner_names_are_not_shown)
         "\"MPI_Wait, called from halo,");
 }
 
+Test(summary, the_users_procedure_may_be_named_like_a_librarys)
+{
+    assert_kinds(summary_for("1/1 300 main:1;MPI_pack_halo:5\n1/1 300 main:2;IO_filter:6\n"
+                             "1/1 300 main:3;core::solve:7\n1/1 30 main:4\n"),
+                 "hotspot hotspot hotspot ");
+    assert_kinds(summary_for("1/1 300 main:1;MPI_Send\n1/1 30 main:4\n"), "communication hotspot ");
+}
+
+/* Two threads take `first` ms, and from `then` on two more take 300 ms. */
+static const char *summary_of_waves(int first, int then)
+{
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    for (int now = 0; now < then + 300; now++)
+        for (int thread = 2; thread < 6; thread++)
+            if (thread < 4 ? now < first : now >= then)
+                fprintf(out,
+                        "app 1/%d 1.%03d000: 1000000 cpu-clock:\n\t1 tile (app)\n\t2 start_thread "
+                        "(libc.so.6)\n\n",
+                        thread, now);
+    return summary_of(scratch_text("run", keep(text_stream_close(&text))));
+}
+
+Test(summary, threads_that_never_meet_are_not_uneven)
+{
+    assert_kinds(summary_of_waves(50, 49), "hotspot ");
+    assert_contains(summary_of_waves(50, 49), "Threads come and go");
+    assert_kinds(summary_of_waves(50, 0), "imbalance hotspot ");
+}
+
+Test(summary, even_totals_do_not_vouch_for_each_step)
+{
+    assert_contains(summary_for("10/10 600 main;relax\n10/10 400 main;MPI_Barrier" MPI "\n"
+                                "20/20 600 main;relax\n20/20 400 main;MPI_Barrier" MPI "\n"),
+                    "Single steps may still be uneven");
+}
+
+Test(summary, the_evidence_shows_the_procedure_that_is_named)
+{
+    const char *hidden = summary_of(keep(format_text("--hide=edge %s", planted("run", late_rank))));
+    assert_contains(finding(hidden, 0), "--sort=exclusive");
+    assert_contains(finding(summary_for("1/1 500 main;axpy:4;[unknown]" GOMP "\n"), 0), "Qaxpy");
+}
+
 Test(summary, the_runtime_of_go_is_not_the_users_code)
 {
     const char *summary =
