@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/index.h"
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/path.h"
@@ -14,6 +15,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* A pipe has to stay open, since its head cannot be read again. */
@@ -61,6 +63,32 @@ static bool names_directory(const char *path)
     return strcmp(path, "-") != 0 && path_is_directory(path);
 }
 
+/* As after `proftree run run/rank0.perf`. Most formats then add it twice, as gprof does. */
+static void warn_of_repeats(struct profile *profile, const path_list *files)
+{
+    struct file_id {
+        uint64_t device, inode;
+        const char *path;
+    };
+    ARRAY(struct file_id) seen = {0};
+    struct index index = {0};
+    array_each (path, files) {
+        struct stat facts;
+        if (stat(*path, &facts) != 0 || !S_ISREG(facts.st_mode))
+            continue;
+        struct file_id id = {facts.st_dev, facts.st_ino, *path};
+        size_t known = seen.count;
+        uint32_t first = index_intern(&index, &seen, &id, path);
+        if (first < known) {
+            profile_warn(profile, "one file is given twice: %s and %s", seen.items[first].path,
+                         *path);
+            break;
+        }
+    }
+    index_free(&index);
+    array_free(&seen);
+}
+
 static bool list_files(struct load *load, const char *const *paths, size_t count, path_list *files)
 {
     for (size_t i = 0; i < count; i++) {
@@ -70,6 +98,7 @@ static bool list_files(struct load *load, const char *const *paths, size_t count
             return false;
     }
     path_list_sort(files);
+    warn_of_repeats(load->profile, files);
     return true;
 }
 

@@ -115,6 +115,12 @@ Test(variants, a_gzipped_copy_beside_its_file_does_not_count_again)
                     "run.folded.gz: left out, since run.folded is there too");
 }
 
+Test(variants, a_file_that_is_given_twice_is_told)
+{
+    assert_contains(ask("stacks/folded ./stacks/folded/run.folded")->warnings,
+                    "one file is given twice: ./stacks/folded/run.folded and stacks/folded/run");
+}
+
 Test(variants, gzip_files_joined_and_padded)
 {
     check_same_result(
