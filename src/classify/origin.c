@@ -158,7 +158,12 @@ bool origin_is_kernel_launch(const char *name)
 
 bool origin_is_launching_call(const char *name)
 {
-    return words_have("cudaLaunch* cuLaunch* hipLaunch* hipModuleLaunch*", name);
+    return words_have("cudaLaunch* cuLaunch* hipLaunch* hipModuleLaunch* <no~launch>", name);
+}
+
+bool origin_is_gpu_copy(const char *name)
+{
+    return words_have("*emcpy* *emset* *_async_copy* Copy*", name);
 }
 
 bool origin_sets_gpu_up(const char *name)

@@ -41,5 +41,6 @@ bool origin_is_cut_off(const char *name);
 bool origin_is_kernel_launch(const char *name);
 /* A runtime's routine, which a kernel may stand straight below. */
 bool origin_is_launching_call(const char *name);
+bool origin_is_gpu_copy(const char *name);
 /* It makes or ends a GPU's context. */
 bool origin_sets_gpu_up(const char *name);

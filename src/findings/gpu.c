@@ -49,9 +49,10 @@ static double *cost_below_launches(const struct inquiry *inquiry, uint32_t metri
         uint32_t procedure = charges[at].procedure;
         if (charges[at].standing.activity != ACTIVITY_GPU)
             continue;
-        if (is_launch(profile_text(profile, profile->procedures.items[procedure].name))) {
+        const char *name = profile_text(profile, profile->procedures.items[procedure].name);
+        if (is_launch(name)) {
             launch_end = charges[at].end;
-        } else if (at < launch_end) {
+        } else if (at < launch_end && !origin_is_gpu_copy(name)) {
             costs[procedure] +=
                 values_get(survey->run->values, charges[at].slot, column_of(metric, INCLUSIVE));
             at = charges[at].end - 1;

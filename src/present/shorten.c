@@ -53,6 +53,14 @@ static void drop_module(char *name)
         *module = '\0';
 }
 
+/* Of "wait (/lib/threading.py:295)" and "Source /usr/include/stdio.h", the folders say least. */
+static void drop_folders(char *name)
+{
+    char *first = strchr(name, '/');
+    if (first && first > name && strchr(" (", first[-1]) && strchr(first + 1, '/'))
+        memmove(first, strrchr(first, '/') + 1, strlen(strrchr(first, '/')));
+}
+
 /* Whether a part of a qualified name would look the same in any number of procedures. */
 static bool tells_nothing(const char *part)
 {
@@ -109,6 +117,8 @@ char *shorten_name(const char *name, const char *file, int width, const char *el
         empty_brackets(text, "()", ellipsis);
     if (text_width(text) > width)
         drop_module(text);
+    if (text_width(text) > width)
+        drop_folders(text);
     if (text_width(text) <= width)
         return text;
     int room = width - text_width(ellipsis);

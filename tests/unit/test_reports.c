@@ -109,6 +109,10 @@ Test(reports, long_names_lose_what_tells_least_first)
 {
     static const char name[] = "mesh::Grid<std::vector<double>, 3>::relax(Halo const&, int)";
     cr_assert_str_eq(keep(shorten_name(name, "", 80, "..")), name);
+    cr_assert_str_eq(keep(shorten_name("Event.wait (/opt/lib/threading.py:611)", "", 30, "..")),
+                     "Event.wait (threading.py:611)");
+    cr_assert_str_eq(keep(shorten_name("Source /usr/include/stdio.h", "", 20, "..")),
+                     "Source stdio.h");
     cr_assert_str_eq(keep(shorten_name(name, "", 45, "..")),
                      "mesh::Grid<..>::relax(Halo const&, int)");
     cr_assert_str_eq(keep(shorten_name(name, "", 30, "..")), "mesh::Grid<..>::relax(..)");

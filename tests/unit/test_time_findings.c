@@ -138,6 +138,16 @@ Test(time_findings, an_idle_gpu_is_told_with_what_the_cpu_does_meanwhile)
                              "load_batch and 20% in ");
 }
 
+Test(time_findings, a_kernel_without_a_launch_is_named_and_a_copy_is_no_kernel)
+{
+    const char *path = scratch_text(
+        "gpu.json",
+        "[{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"gemm\",\"pid\":0,\"ts\":0,\"dur\":4000},"
+        "{\"ph\":\"X\",\"cat\":\"gpu_memcpy\",\"name\":\"Memcpy HtoD\",\"pid\":0,\"ts\":4000,"
+        "\"dur\":6000}]");
+    assert_contains(summary_of(path), "The kernel gemm has 40% of the GPU's time.");
+}
+
 Test(time_findings, a_busy_gpu_or_one_whose_streams_are_left_out_is_not_idle)
 {
     const char *path = gpu_run(13);
