@@ -7,9 +7,9 @@
 #include "present/columns.h"
 #include "present/number.h"
 #include "present/series_words.h"
-#include "study/chance.h"
-#include "study/selection.h"
+#include "study/compare/chance.h"
 #include "study/study.h"
+#include "study/threads/selection.h"
 #include "ui/term/paint.h"
 #include "view/view.h"
 

@@ -6,7 +6,7 @@
 #include "classify/classifier.h"
 #include "model/values.h"
 #include "study/ledger.h"
-#include "study/shape.h"
+#include "study/shapes/shape.h"
 
 struct places {
     ARRAY(struct hot_place) list;

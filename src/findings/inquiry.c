@@ -6,8 +6,8 @@
 #include "findings/phrase.h"
 #include "match/pattern.h"
 #include "model/profile.h"
+#include "study/compare/noise.h"
 #include "study/ledger.h"
-#include "study/noise.h"
 #include "view/source.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "findings/inquiry.h"
-#include "model/times.h"
+#include "model/time/times.h"
 
 /* A new list by lane. A main thread, one of a team and one without times live for ALL_TIME. */
 struct time_range *lifetimes_of(const struct inquiry *inquiry);

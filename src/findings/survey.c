@@ -8,10 +8,10 @@
 #include "model/profile.h"
 #include "model/unit.h"
 #include "model/values.h"
-#include "study/cost_table.h"
-#include "study/crew.h"
-#include "study/noise.h"
+#include "study/compare/noise.h"
 #include "study/run.h"
+#include "study/shapes/cost_table.h"
+#include "study/threads/crew.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 
 #include "base/array.h"
 #include "base/buckets.h"
-#include "study/lanes.h"
 #include "study/ledger.h"
+#include "study/threads/lanes.h"
 
 /* Charges that stand alike. The fields before `cost` are its identity. */
 struct account {

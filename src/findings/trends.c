@@ -8,10 +8,10 @@
 #include "model/profile.h"
 #include "model/unit.h"
 #include "model/values.h"
+#include "study/compare/loss.h"
+#include "study/compare/noise.h"
+#include "study/compare/series.h"
 #include "study/derive.h"
-#include "study/loss.h"
-#include "study/noise.h"
-#include "study/series.h"
 #include "study/study.h"
 
 #include <math.h>

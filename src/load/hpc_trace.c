@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/scan_fixed.h"
-#include "model/times.h"
+#include "model/time/times.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "base/input.h"
 #include "base/path.h"
 #include "load/load.h"
-#include "model/solve.h"
+#include "model/graph/solve.h"
 
 #define COMPARE_RUNS "compare runs with --series or --baseline"
 

@@ -3,7 +3,7 @@
 
 #include "load/loader.h"
 #include "model/merger.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 /* What all threads of an input have in common. A file that is alone is no rank. */
 struct thread stack_file_thread(const struct load *load, size_t input);

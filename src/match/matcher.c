@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "model/code.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/readable.h"
 
 #include <assert.h>

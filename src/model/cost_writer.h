@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/profile.h"
-#include "model/thread_store.h"
+#include "model/threads/thread_store.h"
 #include "model/values.h"
 
 struct cost_writer {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "model/code.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 enum {
     PROFILE_TYPE = 1,

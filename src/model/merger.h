@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/tally.h"
-#include "model/time_store.h"
+#include "model/time/time_store.h"
 #include "model/tree.h"
 
 /* Set `profile` and leave the rest zero. */

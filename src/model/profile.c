@@ -7,7 +7,7 @@
 #include "model/expr.h"
 #include "model/flows.h"
 #include "model/instructions.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 #include "model/values.h"
 
 #include <limits.h>

@@ -5,10 +5,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/names.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/metric.h"
-#include "model/threads.h"
-#include "model/times.h"
+#include "model/threads/threads.h"
+#include "model/time/times.h"
 #include "model/tree.h"
 
 enum shape { SHAPE_TREE, SHAPE_GRAPH };

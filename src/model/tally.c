@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "model/profile.h"
-#include "model/thread_store.h"
+#include "model/threads/thread_store.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/scan.h"
-#include "study/loss.h"
-#include "study/series.h"
+#include "study/compare/loss.h"
+#include "study/compare/series.h"
 
 #include <ctype.h>
 #include <math.h>

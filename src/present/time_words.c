@@ -5,7 +5,7 @@
 #include "model/profile.h"
 #include "present/shorten.h"
 #include "present/wording.h"
-#include "study/lanes.h"
+#include "study/threads/lanes.h"
 #include "view/time_axis.h"
 #include "view/timeline.h"
 

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "model/profile.h"
 #include "present/shorten.h"
-#include "study/selection.h"
+#include "study/threads/selection.h"
 
 #include <math.h>
 #include <stdlib.h>

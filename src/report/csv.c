@@ -8,7 +8,7 @@
 #include "present/number.h"
 #include "report/report.h"
 #include "report/row_choice.h"
-#include "study/chance.h"
+#include "study/compare/chance.h"
 #include "view/view.h"
 
 #include <inttypes.h>

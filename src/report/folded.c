@@ -10,7 +10,7 @@
 #include "present/shorten.h"
 #include "report/report.h"
 #include "report/row_choice.h"
-#include "study/part.h"
+#include "study/shapes/part.h"
 #include "study/study.h"
 #include "view/view.h"
 

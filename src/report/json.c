@@ -5,8 +5,8 @@
 #include "report/json_values.h"
 #include "report/report.h"
 #include "report/row_choice.h"
-#include "study/chance.h"
-#include "study/series.h"
+#include "study/compare/chance.h"
+#include "study/compare/series.h"
 #include "view/request.h"
 #include "view/view.h"
 

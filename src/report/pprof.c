@@ -6,12 +6,12 @@
 #include "base/protobuf.h"
 #include "model/kept.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 #include "model/unit.h"
 #include "report/pprof_code.h"
-#include "study/crew.h"
 #include "study/stack_costs.h"
 #include "study/study.h"
+#include "study/threads/crew.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -11,7 +11,7 @@
 #include "report/json_values.h"
 #include "report/summary_runs.h"
 #include "report/summary_words.h"
-#include "study/selection.h"
+#include "study/threads/selection.h"
 
 #include <math.h>
 #include <stdlib.h>

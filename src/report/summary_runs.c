@@ -6,7 +6,7 @@
 #include "present/number.h"
 #include "present/shorten.h"
 #include "report/json_values.h"
-#include "study/series.h"
+#include "study/compare/series.h"
 
 #include <math.h>
 #include <stdlib.h>

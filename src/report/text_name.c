@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "present/shorten.h"
-#include "study/part.h"
+#include "study/shapes/part.h"
 #include "study/study.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "model/times.h"
+#include "model/time/times.h"
 #include "present/time_words.h"
 #include "report/json_values.h"
 #include "report/timeline_text.h"

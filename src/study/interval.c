@@ -7,7 +7,7 @@
 #include "base/scan_fixed.h"
 #include "base/text.h"
 #include "model/profile.h"
-#include "model/times.h"
+#include "model/time/times.h"
 #include "transform/cut_time.h"
 
 #include <inttypes.h>

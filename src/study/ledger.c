@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "model/expr.h"
-#include "model/threads.h"
+#include "model/threads/threads.h"
 #include "model/values.h"
-#include "study/shape.h"
+#include "study/shapes/shape.h"
 
 #include <stdlib.h>
 #include <string.h>

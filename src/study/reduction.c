@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "classify/classifier.h"
 #include "match/matcher.h"
-#include "study/shape.h"
+#include "study/shapes/shape.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 #include "model/code.h"
 #include "model/metric.h"
 #include "model/values.h"
-#include "study/shape.h"
+#include "study/shapes/shape.h"
 
 #include <math.h>
 #include <stdlib.h>

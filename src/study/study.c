@@ -10,15 +10,15 @@
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/unit.h"
-#include "study/chance.h"
-#include "study/cost_table.h"
-#include "study/crew.h"
+#include "study/compare/chance.h"
+#include "study/compare/loss.h"
+#include "study/compare/renames.h"
 #include "study/derive.h"
-#include "study/loss.h"
 #include "study/ready.h"
-#include "study/renames.h"
 #include "study/run.h"
-#include "study/spread.h"
+#include "study/shapes/cost_table.h"
+#include "study/threads/crew.h"
+#include "study/threads/spread.h"
 
 #include <assert.h>
 #include <math.h>

@@ -5,11 +5,11 @@
 #include "base/array.h"
 #include "classify/events.h"
 #include "model/values.h"
+#include "study/compare/series.h"
 #include "study/interval.h"
 #include "study/reduction.h"
-#include "study/selection.h"
-#include "study/series.h"
-#include "study/shape.h"
+#include "study/shapes/shape.h"
+#include "study/threads/selection.h"
 
 /* The first run gives the rows their names and places; the others are compared with it. */
 enum { THIS_RUN, BASELINE };

@@ -10,7 +10,7 @@
 #include "base/array.h"
 #include "base/buckets.h"
 #include "base/memory.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/tally.h"
 #include "model/values.h"
 #include "transform/graph_copy.h"

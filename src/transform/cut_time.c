@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "model/flows.h"
-#include "model/time_threads.h"
-#include "model/time_values.h"
+#include "model/time/time_threads.h"
+#include "model/time/time_values.h"
 #include "model/values.h"
 
 static const struct metric trace_time = {

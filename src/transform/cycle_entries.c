@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/buckets.h"
 #include "base/index.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/values.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "model/solve.h"
-#include "model/thread_store.h"
+#include "model/graph/solve.h"
+#include "model/threads/thread_store.h"
 #include "model/values.h"
 
 struct profile *graph_copy_start(const struct profile *origin)

@@ -15,7 +15,7 @@
 #include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/tally.h"
 #include "model/values.h"
 #include "transform/cycle_entries.h"

@@ -1,7 +1,7 @@
 /* A call graph from its roots down, a component at a time, with what flows into each. */
 #pragma once
 
-#include "model/components.h"
+#include "model/graph/components.h"
 #include "model/profile.h"
 
 struct inflow {

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/values.h"
 
 #include <assert.h>

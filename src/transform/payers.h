@@ -6,7 +6,7 @@
 
 #include "base/array.h"
 #include "base/progress.h"
-#include "model/components.h"
+#include "model/graph/components.h"
 #include "model/profile.h"
 
 struct payer {

@@ -12,7 +12,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "model/code.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/merger.h"
 #include "model/tally.h"
 #include "model/unit.h"

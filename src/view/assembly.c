@@ -6,7 +6,7 @@
 #include "machine/mnemonic.h"
 #include "model/instructions.h"
 #include "model/profile.h"
-#include "study/instruction_parts.h"
+#include "study/shapes/instruction_parts.h"
 #include "symbols/binary.h"
 #include "view/view.h"
 

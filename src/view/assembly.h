@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "machine/code_reader.h"
 #include "machine/loops.h"
-#include "study/hot_instruction.h"
+#include "study/shapes/hot_instruction.h"
 #include "view/source.h"
 
 struct assembly_line {

@@ -6,8 +6,8 @@
 #include "base/scan.h"
 #include "match/matcher.h"
 #include "match/pattern.h"
-#include "study/part.h"
 #include "study/run.h"
+#include "study/shapes/part.h"
 #include "study/study.h"
 #include "view/frontier.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "model/values.h"
-#include "study/chance.h"
+#include "study/compare/chance.h"
 #include "study/study.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "study/loss.h"
+#include "study/compare/loss.h"
 #include "study/study.h"
 #include "view/explore.h"
 

@@ -1,6 +1,6 @@
 #include "view/row_path.h"
 
-#include "study/part.h"
+#include "study/shapes/part.h"
 
 static struct row_step step_to(const struct row *row)
 {

@@ -4,7 +4,7 @@
 #include "base/index.h"
 #include "match/matcher.h"
 #include "match/pattern.h"
-#include "study/part.h"
+#include "study/shapes/part.h"
 #include "study/study.h"
 #include "view/explore.h"
 

@@ -5,10 +5,10 @@
 #include "base/memory.h"
 #include "match/matcher.h"
 #include "model/code.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/values.h"
-#include "study/cost_table.h"
 #include "study/run.h"
+#include "study/shapes/cost_table.h"
 #include "study/study.h"
 #include "view/view.h"
 

@@ -1,7 +1,7 @@
 /* A range of time, divided evenly into columns. */
 #pragma once
 
-#include "model/times.h"
+#include "model/time/times.h"
 
 struct time_axis {
     struct time_range range; /* not empty */

@@ -7,9 +7,9 @@
 #include "model/code.h"
 #include "model/flows.h"
 #include "model/profile.h"
-#include "model/times.h"
+#include "model/time/times.h"
 #include "model/tree.h"
-#include "study/crew.h"
+#include "study/threads/crew.h"
 
 #include <stdlib.h>
 #include <string.h>

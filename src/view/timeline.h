@@ -4,8 +4,8 @@
 
 #include "base/array.h"
 #include "base/buckets.h"
-#include "study/lanes.h"
 #include "study/run.h"
+#include "study/threads/lanes.h"
 
 /* Besides a depth: the innermost frame; or the user's procedure, and the routine that it waits in.
  */

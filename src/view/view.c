@@ -9,10 +9,10 @@
 #include "model/instructions.h"
 #include "model/profile.h"
 #include "model/values.h"
-#include "study/instruction_parts.h"
-#include "study/pairing.h"
-#include "study/part.h"
-#include "study/shape.h"
+#include "study/compare/pairing.h"
+#include "study/shapes/instruction_parts.h"
+#include "study/shapes/part.h"
+#include "study/shapes/shape.h"
 #include "view/sort.h"
 
 #include <assert.h>

@@ -1,6 +1,6 @@
 /* Packed cells come back as they were given, by thread and by slot. */
 #include "base/index.h"
-#include "model/thread_store.h"
+#include "model/threads/thread_store.h"
 #include "model/values.h"
 #include "tests/support/ask.h"
 

@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "report/report.h"
+#include "study/compare/series.h"
 #include "study/interval.h"
-#include "study/lanes.h"
-#include "study/selection.h"
-#include "study/series.h"
+#include "study/threads/lanes.h"
+#include "study/threads/selection.h"
 #include "ui/cli/options.h"
 #include "view/gate.h"
 #include "view/request.h"

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/scan.h"
-#include "study/series.h"
+#include "study/compare/series.h"
 
 #include <assert.h>
 #include <getopt.h>

@@ -9,7 +9,7 @@
 #include "present/number.h"
 #include "present/shorten.h"
 #include "present/vector_wording.h"
-#include "study/hot_instruction.h"
+#include "study/shapes/hot_instruction.h"
 #include "study/study.h"
 #include "ui/pane.h"
 #include "ui/panes/margin.h"

@@ -13,7 +13,7 @@
 #include "load/file_queue.h"
 #include "load/text.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 #include <math.h>
 #include <string.h>

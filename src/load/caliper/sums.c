@@ -6,7 +6,7 @@
 #include "model/code.h"
 #include "model/profile.h"
 #include "model/tally.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 #include "model/values.h"
 
 #include <math.h>

@@ -11,7 +11,7 @@
 #include "load/callgrind/objects.h"
 #include "load/callgrind/reader.h"
 #include "model/cost_writer.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/profile.h"
 #include "model/values.h"
 

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/index.h"
 #include "base/scan.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/profile.h"
 
 #include <string.h>

@@ -17,9 +17,9 @@
 #include "load/rank_files.h"
 #include "load/text.h"
 #include "model/cost_writer.h"
+#include "model/graph/solve.h"
 #include "model/profile.h"
-#include "model/solve.h"
-#include "model/thread_store.h"
+#include "model/threads/thread_store.h"
 #include "model/values.h"
 
 #include <math.h>

@@ -14,7 +14,7 @@
 #include "load/callgrind/reader.h"
 #include "load/rank_files.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "load/callgrind/lines.h"
 
-#include "model/graph.h"
+#include "model/graph/graph.h"
 
 #include <stdlib.h>
 

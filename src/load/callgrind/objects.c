@@ -2,7 +2,7 @@
 
 #include "base/index.h"
 #include "base/memory.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/instructions.h"
 #include "model/profile.h"
 

@@ -6,7 +6,7 @@
 #include "base/scan.h"
 #include "model/cost_writer.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -13,7 +13,7 @@
 #include "load/cube/matrix.h"
 #include "load/text.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 #include <inttypes.h>
 #include <stdio.h>

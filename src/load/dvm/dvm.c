@@ -12,7 +12,7 @@
 #include "load/text.h"
 #include "model/merger.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

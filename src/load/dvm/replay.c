@@ -4,7 +4,7 @@
 #include "base/scan_fixed.h"
 #include "model/profile.h"
 #include "model/tally.h"
-#include "model/time_store.h"
+#include "model/time/time_store.h"
 
 #include <inttypes.h>
 #include <math.h>

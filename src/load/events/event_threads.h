@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "load/events/event_file.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 /* Its texts are the profile's. */
 struct event_thread {

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "model/profile.h"
-#include "model/time_store.h"
+#include "model/time/time_store.h"
 
 struct open_slice {
     int64_t end;

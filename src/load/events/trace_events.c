@@ -16,8 +16,8 @@
 #include "load/text.h"
 #include "model/merger.h"
 #include "model/profile.h"
-#include "model/time_store.h"
-#include "model/time_threads.h"
+#include "model/time/time_store.h"
+#include "model/time/time_threads.h"
 
 #include <stdlib.h>
 #include <string.h>

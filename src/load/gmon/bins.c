@@ -3,7 +3,7 @@
 #include "load/gmon/build.h"
 #include "load/gmon/shares.h"
 #include "load/gmon/slot_memo.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/instructions.h"
 #include "model/profile.h"
 

@@ -12,7 +12,7 @@
 #include "load/gmon/records.h"
 #include "load/gmon/search.h"
 #include "model/profile.h"
-#include "model/thread_store.h"
+#include "model/threads/thread_store.h"
 #include "model/values.h"
 
 #include <inttypes.h>

@@ -11,7 +11,7 @@
 #include "load/hpcdb/db_file.h"
 #include "load/id_tuple.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 #include "model/values.h"
 
 #include <inttypes.h>

@@ -10,7 +10,7 @@
 #include "load/hpcxml/thread_links.h"
 #include "load/rank_files.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 #include "model/values.h"
 
 #include <dirent.h>

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/scan.h"
 #include "load/hpcxml/columns.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -10,7 +10,7 @@
 #include "load/id_table.h"
 #include "load/id_tuple.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 #include "model/values.h"
 
 #include <ctype.h>

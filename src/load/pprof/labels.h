@@ -3,7 +3,7 @@
 
 #include "base/index.h"
 #include "load/pprof/proto.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 
 struct labels {
     struct proto *proto;

@@ -18,7 +18,7 @@
 #include "load/tau/tau_xml.h"
 #include "model/profile.h"
 #include "model/tally.h"
-#include "model/thread_store.h"
+#include "model/threads/thread_store.h"
 #include "symbols/listing.h"
 
 #include <stdlib.h>

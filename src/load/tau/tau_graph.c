@@ -16,7 +16,7 @@
 #include "load/tau/tau_paths.h"
 #include "load/tau/tau_run.h"
 #include "load/tau/tau_scopes.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/profile.h"
 #include "model/tally.h"
 #include "model/values.h"

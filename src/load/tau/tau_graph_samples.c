@@ -4,7 +4,7 @@
 #include "base/buckets.h"
 #include "base/index.h"
 #include "load/tau/tau_paths.h"
-#include "model/graph.h"
+#include "model/graph/graph.h"
 #include "model/profile.h"
 #include "model/tally.h"
 #include "model/values.h"

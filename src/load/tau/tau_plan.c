@@ -6,7 +6,7 @@
 #include "model/cost_writer.h"
 #include "model/profile.h"
 #include "model/tally.h"
-#include "model/thread_store.h"
+#include "model/threads/thread_store.h"
 #include "model/values.h"
 
 #include <stdlib.h>

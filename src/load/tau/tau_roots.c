@@ -5,7 +5,7 @@
 #include "load/loader.h"
 #include "load/tau/tau_paths.h"
 #include "model/tally.h"
-#include "model/thread_store.h"
+#include "model/threads/thread_store.h"
 #include "model/values.h"
 
 #include <math.h>

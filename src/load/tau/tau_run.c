@@ -7,7 +7,7 @@
 #include "base/scan.h"
 #include "load/tau/tau_hosts.h"
 #include "model/profile.h"
-#include "model/thread.h"
+#include "model/threads/thread.h"
 #include "model/values.h"
 
 #include <stdlib.h>

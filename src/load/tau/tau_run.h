@@ -7,7 +7,7 @@
 #include "load/tau/tau_facts.h"
 #include "load/tau/tau_paths.h"
 #include "model/tally.h"
-#include "model/thread_store.h"
+#include "model/threads/thread_store.h"
 
 /* TAU writes -1 for a process that never set its node number. */
 #define UNSET_NODE UINT64_MAX

@@ -1,0 +1,103 @@
+#include "model/graph/components.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+struct step {
+    uint32_t node, next_arc, lowest;
+};
+
+/* Tarjan's algorithm. */
+struct search {
+    const struct graph *graph;
+    struct components found;
+    uint32_t ordered, components, visited;
+    uint32_t *number; /* by node: when it was first seen, from 1 */
+    id_list undecided;
+    ARRAY(struct step) path;
+};
+
+static void enter(struct search *search, uint32_t node)
+{
+    search->number[node] = ++search->visited;
+    search->found.component[node] = NO_ID;
+    array_push(&search->undecided, node);
+    array_push(&search->path, (struct step){node, 0, search->visited});
+}
+
+static void reach(struct search *search, uint32_t number)
+{
+    if (search->path.count && number < array_last(&search->path).lowest)
+        array_last(&search->path).lowest = number;
+}
+
+static void leave(struct search *search)
+{
+    struct step step = array_pop(&search->path);
+    if (step.lowest < search->number[step.node]) {
+        reach(search, step.lowest);
+        return;
+    }
+    for (uint32_t member = NO_ID; member != step.node;) {
+        member = array_pop(&search->undecided);
+        search->found.component[member] = search->components;
+        search->found.order[search->ordered++] = member;
+    }
+    search->components++;
+}
+
+static void search_from(struct search *search, uint32_t start)
+{
+    enter(search, start);
+    while (search->path.count) {
+        struct step *step = &array_last(&search->path);
+        struct ids arcs = buckets_get(&search->graph->arcs_out, step->node);
+        if (step->next_arc == arcs.count) {
+            leave(search);
+            continue;
+        }
+        uint32_t callee = search->graph->arcs.items[arcs.at[step->next_arc++]].callee;
+        if (!search->number[callee])
+            enter(search, callee);
+        else if (search->found.component[callee] == NO_ID)
+            reach(search, search->number[callee]);
+    }
+}
+
+static bool callees_come_later(const struct graph *graph)
+{
+    size_t later = 0;
+    array_each (arc, &graph->arcs)
+        later += arc->callee > arc->caller;
+    return later > graph->arcs.count / 2;
+}
+
+struct components components_find(const struct graph *graph)
+{
+    size_t count = graph->nodes.count;
+    struct search search = {
+        .graph = graph,
+        .found = {allocate(count, sizeof(uint32_t)), allocate(count, sizeof(uint32_t))},
+        .number = allocate(count, sizeof(uint32_t)),
+    };
+    /* Started at the callees' end, the order mostly follows memory, and so do all who use it. */
+    bool backwards = callees_come_later(graph);
+    for (uint32_t turn = 0; turn < count; turn++) {
+        uint32_t node = backwards ? (uint32_t)count - 1 - turn : turn;
+        if (!search.number[node])
+            search_from(&search, node);
+    }
+    free(search.number);
+    array_free(&search.undecided);
+    array_free(&search.path);
+    return search.found;
+}
+
+void components_free(struct components *components)
+{
+    free(components->order);
+    free(components->component);
+}

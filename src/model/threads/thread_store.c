@@ -1,0 +1,266 @@
+/* Cells are gathered until there are enough for a band. A plot reads one slot of each band, and a
+ * thread is read from the few bands that hold it, which stay unpacked for its neighbours. */
+#include "model/threads/thread_store.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "model/values.h"
+
+#include <stdlib.h>
+
+enum {
+    USUAL_CELLS = 1 << 18,
+    MOST_CELLS = 1 << 27, /* a band's bytes are counted in 32 bits */
+    CELLS_PER_SLOT = 2,   /* at least, or the table of slots would outweigh them */
+};
+
+struct shelf {
+    struct band band;
+    loose_cell_list unpacked; /* with its threads counted from the band's first */
+    struct buckets by_thread;
+};
+
+struct thread_store {
+    ARRAY(struct shelf) shelves;
+    loose_cell_list loose;
+    uint32_t first_slot, last_slot; /* of the loose cells */
+    size_t count;
+    loose_cell_list found, spare;
+};
+
+struct thread_store *thread_store_new(void)
+{
+    return allocate(1, sizeof(struct thread_store));
+}
+
+static void close_shelf(struct shelf *shelf)
+{
+    array_free(&shelf->unpacked);
+    buckets_free(&shelf->by_thread);
+    shelf->by_thread = (struct buckets){0};
+}
+
+void thread_store_free(struct thread_store *store)
+{
+    if (!store)
+        return;
+    thread_store_drop_before(store, NO_ID);
+    array_free(&store->shelves);
+    array_free(&store->loose);
+    array_free(&store->found);
+    array_free(&store->spare);
+    free(store);
+}
+
+static void pack(struct thread_store *store)
+{
+    array_push(&store->shelves, (struct shelf){.band = band_pack(&store->loose)});
+    store->loose.count = 0;
+}
+
+static void pack_rest(struct thread_store *store)
+{
+    if (store->loose.count)
+        pack(store);
+    array_free(&store->loose);
+}
+
+void thread_store_add_cell(struct thread_store *store, uint32_t thread, uint32_t slot,
+                           uint32_t column, double value)
+{
+    loose_cell_list *loose = &store->loose;
+    if (!loose->count || slot < store->first_slot)
+        store->first_slot = slot;
+    if (!loose->count || slot > store->last_slot)
+        store->last_slot = slot;
+    array_push(loose, (struct loose_cell){slot, thread, column, value});
+    store->count++;
+    if (loose->count >= USUAL_CELLS &&
+        (loose->count >= CELLS_PER_SLOT * (size_t)(store->last_slot - store->first_slot) ||
+         loose->count >= MOST_CELLS))
+        pack(store);
+}
+
+void thread_store_add(struct thread_store *store, uint32_t thread, uint32_t slot,
+                      struct cells cells)
+{
+    for (size_t i = 0; i < cells.count; i++)
+        thread_store_add_cell(store, thread, slot, cells.at[i].column, cells.at[i].value);
+}
+
+void thread_store_add_values(struct thread_store *store, uint32_t thread,
+                             const struct values *values)
+{
+    for (uint32_t slot = 0; slot < values->ranges.count; slot++)
+        if (values_of(values, slot).count)
+            thread_store_add(store, thread, slot, values_of(values, slot));
+}
+
+size_t thread_store_count(const struct thread_store *store)
+{
+    return store->count;
+}
+
+void thread_store_renumber(struct thread_store *store, const uint32_t *slots)
+{
+    pack_rest(store);
+    size_t kept = 0;
+    array_each (shelf, &store->shelves) {
+        close_shelf(shelf);
+        band_renumber(&shelf->band, slots);
+        if (band_is_empty(&shelf->band))
+            band_free(&shelf->band);
+        else
+            store->shelves.items[kept++] = *shelf;
+    }
+    store->shelves.count = kept;
+}
+
+void thread_store_reorder(struct thread_store *store, const uint32_t *threads)
+{
+    pack_rest(store);
+    array_each (shelf, &store->shelves) {
+        uint32_t thread = shelf->band.first_thread;
+        while (thread <= shelf->band.last_thread && threads[thread] == thread)
+            thread++;
+        if (thread > shelf->band.last_thread)
+            continue;
+        close_shelf(shelf);
+        band_unpack(&shelf->band, &shelf->unpacked);
+        array_each (cell, &shelf->unpacked)
+            cell->thread = threads[cell->thread];
+        band_free(&shelf->band);
+        shelf->band = band_pack(&shelf->unpacked);
+        close_shelf(shelf);
+    }
+}
+
+static void open_shelf(struct shelf *shelf)
+{
+    const struct band *band = &shelf->band;
+    band_unpack(band, &shelf->unpacked);
+    array_each (cell, &shelf->unpacked)
+        cell->thread -= band->first_thread;
+    shelf->by_thread =
+        buckets_by(&shelf->unpacked, thread, (size_t)(band->last_thread - band->first_thread) + 1);
+}
+
+static size_t end_of_run(const loose_cell_list *cells, size_t at)
+{
+    while (at + 1 < cells->count && cells->items[at].slot <= cells->items[at + 1].slot)
+        at++;
+    return at < cells->count ? at + 1 : at;
+}
+
+/* Each band gave a sorted run, and they are few. */
+static void merge_runs(struct thread_store *store)
+{
+    while (end_of_run(&store->found, 0) < store->found.count) {
+        loose_cell_list from = store->found;
+        array_reserve(&store->spare, from.count);
+        for (size_t at = 0; at < from.count;) {
+            size_t middle = end_of_run(&from, at);
+            size_t end = end_of_run(&from, middle);
+            for (size_t left = at, right = middle; at < end; at++) {
+                bool takes_left = right == end || (left < middle &&
+                                                   from.items[left].slot <= from.items[right].slot);
+                store->spare.items[at] = from.items[takes_left ? left++ : right++];
+            }
+        }
+        store->spare.count = from.count;
+        store->found = store->spare;
+        store->spare = from;
+    }
+}
+
+const loose_cell_list *thread_store_cells(struct thread_store *store, uint32_t thread)
+{
+    pack_rest(store);
+    loose_cell_list *found = &store->found;
+    found->count = 0;
+    array_each (shelf, &store->shelves)
+        if (shelf->by_thread.first &&
+            (thread < shelf->band.first_thread || thread > shelf->band.last_thread))
+            close_shelf(shelf);
+    array_each (shelf, &store->shelves) {
+        if (thread < shelf->band.first_thread || thread > shelf->band.last_thread)
+            continue;
+        if (!shelf->by_thread.first)
+            open_shelf(shelf);
+        struct ids own = buckets_get(&shelf->by_thread, thread - shelf->band.first_thread);
+        array_reserve(found, found->count + own.count);
+        for (uint32_t i = 0; i < own.count; i++)
+            found->items[found->count++] = shelf->unpacked.items[own.at[i]];
+        if (thread == shelf->band.last_thread)
+            close_shelf(shelf);
+    }
+    merge_runs(store);
+    return found;
+}
+
+void thread_store_drop_before(struct thread_store *store, uint32_t thread)
+{
+    size_t kept = 0;
+    array_each (shelf, &store->shelves) {
+        if (shelf->band.last_thread >= thread) {
+            store->shelves.items[kept++] = *shelf;
+            continue;
+        }
+        close_shelf(shelf);
+        band_free(&shelf->band);
+    }
+    store->shelves.count = kept;
+}
+
+void thread_store_add_across(struct thread_store *store, uint32_t slot, uint32_t column,
+                             double *sums)
+{
+    pack_rest(store);
+    array_each (shelf, &store->shelves)
+        band_add_across(&shelf->band, slot, column, sums);
+}
+
+static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
+{
+    (void)error;
+    const loose_cell_list *cells = thread_store_cells(state, thread);
+    struct cell_sums sums = {0};
+    array_each (cell, cells) {
+        cell_sums_add(&sums, cell->column, cell->value);
+        if (cell == &array_last(cells) || cell[1].slot != cell->slot)
+            cell_sums_put(&sums, values, cell->slot);
+    }
+    cell_sums_free(&sums);
+    return true;
+}
+
+static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
+                       struct error *error)
+{
+    (void)error;
+    thread_store_add_across(state, slot, column, sums);
+    return true;
+}
+
+static void close_store(void *state)
+{
+    thread_store_free(state);
+}
+
+void thread_store_give(struct thread_store *store, struct threads *threads)
+{
+    static const struct thread_reader reader = {read_thread, add_across, NULL, close_store};
+    threads->reader = &reader;
+    threads->state = store;
+}
+
+struct thread_store *thread_store_of(struct threads *threads)
+{
+    if (threads->count < 2)
+        return NULL;
+    if (!threads->reader)
+        thread_store_give(thread_store_new(), threads);
+    return threads->state;
+}

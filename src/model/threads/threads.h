@@ -1,0 +1,40 @@
+/* The values of single ranks or threads. Indexed formats read them from disk when asked. */
+#pragma once
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "model/threads/thread.h"
+#include "model/values.h"
+
+struct thread_reader {
+    /* Fills an empty table with one thread's cells, for the profile's own slots and columns. */
+    bool (*read_thread)(void *state, uint32_t thread, struct values *values, struct error *error);
+
+    /* Adds one cell of every thread to sums[thread]. */
+    bool (*add_across)(void *state, uint32_t slot, uint32_t column, double *sums,
+                       struct error *error);
+
+    /* NULL where the loader has listed the threads with profile_add_thread. */
+    struct thread (*identify)(void *state, uint32_t thread);
+
+    void (*close)(void *state);
+};
+
+struct threads {
+    uint32_t count; /* with fewer than two there need be no reader: the sum is the thread */
+    const struct thread_reader *reader;
+    void *state;
+    /* Where the cells of all threads are dear to work out, does that for one, and shows its
+     * progress. May be NULL. */
+    bool (*work_out)(void *state, uint32_t slot, uint32_t column, const struct progress *progress,
+                     struct error *error);
+};
+
+static inline bool threads_add_across(const struct threads *threads, uint32_t slot, uint32_t column,
+                                      double *sums, const struct progress *progress,
+                                      struct error *error)
+{
+    return (!threads->work_out ||
+            threads->work_out(threads->state, slot, column, progress, error)) &&
+           threads->reader->add_across(threads->state, slot, column, sums, error);
+}

@@ -1,0 +1,123 @@
+#include "model/time/stretches.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "model/unit.h"
+
+#include <stdlib.h>
+
+static int by_end(const void *left, const void *right)
+{
+    const struct stretch *a = left;
+    const struct stretch *b = right;
+    return a->when.to != b->when.to ? ORDER(a->when.to, b->when.to) : ORDER(a->slot, b->slot);
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct stretch *a = left;
+    const struct stretch *b = right;
+    return a->when.from != b->when.from ? ORDER(a->when.from, b->when.from) : by_end(a, b);
+}
+
+static void put_in_order(stretch_list *list, int (*compare)(const void *, const void *))
+{
+    size_t ordered = 1;
+    while (ordered < list->count && compare(&list->items[ordered - 1], &list->items[ordered]) <= 0)
+        ordered++;
+    if (ordered < list->count)
+        array_sort(list, compare);
+}
+
+static void cut_overlaps(stretch_list *list)
+{
+    size_t kept = 0;
+    int64_t covered_to = 0;
+    array_each (stretch, list) {
+        if (stretch->when.from < covered_to)
+            stretch->when.from = covered_to;
+        if (stretch->when.from >= stretch->when.to)
+            continue;
+        covered_to = stretch->when.to;
+        list->items[kept++] = *stretch;
+    }
+    list->count = kept;
+    if (!kept)
+        array_free(list);
+}
+
+stretch_list stretches_of_spans(const time_record_list *records)
+{
+    stretch_list list = {0};
+    array_each (span, records)
+        if (span->amount)
+            array_push(&list,
+                       (struct stretch){{span->time, span->time + span->amount}, span->slot});
+    put_in_order(&list, by_start);
+    cut_overlaps(&list);
+    return list;
+}
+
+static int by_size(const void *left, const void *right)
+{
+    return ORDER(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+static void reach_back(stretch_list *list)
+{
+    if (list->count < 2)
+        return;
+    size_t count = list->count - 1;
+    int64_t *gaps = allocate(count, sizeof *gaps);
+    for (size_t at = 0; at < count; at++)
+        gaps[at] = list->items[at + 1].when.to - list->items[at].when.to;
+    qsort(gaps, count, sizeof *gaps, by_size);
+    int64_t usual = gaps[count / 2];
+    free(gaps);
+    for (size_t at = 0; at <= count; at++) {
+        struct time_range *when = &list->items[at].when;
+        int64_t gap = at ? when->to - list->items[at - 1].when.to : usual;
+        when->from = when->to - (gap / 2 <= usual ? gap : usual);
+    }
+}
+
+/* A timer is never quite on time, and one routine must not fall apart into its samples. */
+static void close_gaps(stretch_list *list)
+{
+    for (size_t at = 1; at < list->count; at++) {
+        struct time_range *when = &list->items[at].when;
+        if (when->from - list->items[at - 1].when.to <= (when->to - when->from) / 2)
+            when->from = list->items[at - 1].when.to;
+    }
+}
+
+static bool is_clock(const struct metric *metric)
+{
+    struct unit unit = unit_spelt(metric->unit);
+    return unit.dimension == DIMENSION_TIME && unit.size == 1;
+}
+
+static uint32_t metric_to_draw(const struct profile *profile)
+{
+    for (uint32_t at = 0; at < profile->metrics.count; at++)
+        if (is_clock(&profile->metrics.items[at]))
+            return at;
+    return profile->first_metric;
+}
+
+stretch_list stretches_of_samples(const time_record_list *records, const struct profile *profile)
+{
+    uint32_t metric = metric_to_draw(profile);
+    stretch_list list = {0};
+    array_each (sample, records)
+        if (sample->metric == metric)
+            array_push(&list, (struct stretch){{sample->time - sample->amount, sample->time},
+                                               sample->slot});
+    put_in_order(&list, by_end);
+    if (is_clock(&profile->metrics.items[metric]))
+        close_gaps(&list);
+    else
+        reach_back(&list);
+    cut_overlaps(&list);
+    return list;
+}

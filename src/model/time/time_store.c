@@ -1,0 +1,177 @@
+#include "model/time/time_store.h"
+
+#include "base/memory.h"
+#include "model/profile.h"
+#include "model/time/stretches.h"
+
+#include <stdlib.h>
+
+struct kept_times {
+    struct time_store store;
+    const struct profile *profile;
+    int64_t length;
+    stretch_list *stretches; /* by thread; made when it is first drawn */
+};
+
+void time_store_add(struct time_store *store, uint32_t thread, struct time_record record)
+{
+    array_extend(&store->threads, (size_t)thread + 1);
+    array_push(&store->threads.items[thread], record);
+}
+
+void time_store_absorb(struct time_store *store, const struct time_store *other, uint32_t thread,
+                       const uint32_t *slots)
+{
+    array_each (records, &other->threads) {
+        array_each (record, records) {
+            struct time_record moved = *record;
+            moved.slot = slots[moved.slot];
+            time_store_add(store, thread, moved);
+        }
+    }
+}
+
+void time_store_move_costs(struct time_store *store, const uint32_t *moved_to)
+{
+    array_each (records, &store->threads)
+        array_each (record, records)
+            if (record->kind != TIME_CALL && moved_to[record->slot])
+                record->slot = moved_to[record->slot];
+}
+
+void time_store_renumber(struct time_store *store, const uint32_t *slots, const uint32_t *threads,
+                         size_t thread_count)
+{
+    for (size_t thread = 0; slots && thread < store->threads.count; thread++)
+        array_each (record, &store->threads.items[thread])
+            record->slot = slots[record->slot];
+    if (!threads || !store->threads.count)
+        return;
+    array_extend(&store->threads, thread_count);
+    time_record_list *before = duplicate(store->threads.items, thread_count, sizeof *before);
+    for (size_t thread = 0; thread < thread_count; thread++)
+        store->threads.items[threads[thread]] = before[thread];
+    free(before);
+}
+
+void time_store_free(struct time_store *store)
+{
+    array_each (records, &store->threads)
+        array_free(records);
+    array_free(&store->threads);
+}
+
+static bool survey(void *state, bool thorough, struct time_survey *result,
+                   const struct progress *progress, struct error *error)
+{
+    (void)thorough, (void)progress, (void)error;
+    const struct kept_times *kept = state;
+    *result = (struct time_survey){.length = kept->length};
+    return true;
+}
+
+static bool add_costs(void *state, uint32_t thread, struct time_range range,
+                      struct own_costs *costs, struct error *error)
+{
+    (void)error;
+    const struct kept_times *kept = state;
+    array_each (record, &kept->store.threads.items[thread]) {
+        bool starts_inside = time_holds(range, record->time);
+        int64_t amount = starts_inside ? record->amount : 0;
+        if (record->kind != TIME_SAMPLE)
+            amount = time_overlap(range,
+                                  (struct time_range){record->time, record->time + record->amount});
+        own_costs_add(costs, record->slot, OWN_FIRST_METRIC + record->metric, amount);
+        if (record->metric && kept->store.first_metric_sums)
+            own_costs_add(costs, record->slot, OWN_FIRST_METRIC, amount);
+        if (record->kind == TIME_CALL)
+            own_costs_add(costs, record->slot, OWN_CALLS, starts_inside);
+    }
+    return true;
+}
+
+static size_t count_stretches(void *state, uint32_t thread, struct error *error)
+{
+    (void)error;
+    struct kept_times *kept = state;
+    const time_record_list *records = &kept->store.threads.items[thread];
+    stretch_list *stretches = &kept->stretches[thread];
+    if (!stretches->count)
+        *stretches = kept->profile->times.are_samples ? stretches_of_samples(records, kept->profile)
+                                                      : stretches_of_spans(records);
+    return stretches->count;
+}
+
+static struct stretch stretch_at(void *state, uint32_t thread, size_t position)
+{
+    const struct kept_times *kept = state;
+    return kept->stretches[thread].items[position];
+}
+
+static void close_kept(void *state)
+{
+    struct kept_times *kept = state;
+    for (size_t thread = 0; thread < kept->store.threads.count; thread++)
+        array_free(&kept->stretches[thread]);
+    free(kept->stretches);
+    time_store_free(&kept->store);
+    free(kept);
+}
+
+static const struct time_reader reader = {survey, add_costs, count_stretches, stretch_at,
+                                          close_kept};
+
+/* Counts the records and notes their kinds. Returns from when to when they last. */
+static struct time_range describe(const struct time_store *store, struct times *times)
+{
+    struct time_range whole = {INT64_MAX, INT64_MIN};
+    array_each (records, &store->threads) {
+        times->record_count += records->count;
+        array_each (record, records) {
+            int64_t end = record->time + (record->kind == TIME_SAMPLE ? 0 : record->amount);
+            whole.from = record->time < whole.from ? record->time : whole.from;
+            whole.to = end > whole.to ? end : whole.to;
+            times->are_samples |= record->kind == TIME_SAMPLE;
+            times->counts_calls |= record->kind == TIME_CALL;
+        }
+    }
+    return whole;
+}
+
+void time_store_commit(struct time_store *store, struct profile *profile)
+{
+    struct time_range whole = describe(store, &profile->times);
+    if (!profile->times.record_count) {
+        time_store_free(store);
+        return;
+    }
+    array_extend(&store->threads, (size_t)profile->threads.count);
+    array_each (records, &store->threads)
+        array_each (record, records)
+            record->time -= whole.from;
+    struct kept_times *kept = allocate(1, sizeof *kept);
+    *kept = (struct kept_times){*store, profile, whole.to - whole.from,
+                                allocate(store->threads.count, sizeof *kept->stretches)};
+    *store = (struct time_store){0};
+    profile->times.reader = &reader;
+    profile->times.state = kept;
+}
+
+bool time_store_ranks_meet(const struct profile *profile)
+{
+    const struct kept_times *kept = profile->times.state;
+    struct time_range shared = ALL_TIME;
+    struct time_range own = {INT64_MAX, 0};
+    for (uint32_t thread = 0; kept && thread < profile->threads.count; thread++) {
+        array_each (record, &kept->store.threads.items[thread]) {
+            own.from = record->time < own.from ? record->time : own.from;
+            own.to = record->time > own.to ? record->time : own.to;
+        }
+        if (thread + 1 < profile->threads.count &&
+            profile_thread(profile, thread + 1).rank == profile_thread(profile, thread).rank)
+            continue;
+        shared = time_common(shared, own);
+        own = (struct time_range){INT64_MAX, 0};
+    }
+    return shared.from <= shared.to;
+}

@@ -1,0 +1,193 @@
+#include "model/time/time_threads.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "model/code.h"
+#include "model/values.h"
+
+#include <stdlib.h>
+
+/* A thread's own costs are kept in the order of their slots, each with the sum so far. A subtree is
+ * a range of slots, so its cost is the difference of two sums. */
+struct running_sum {
+    uint32_t slot;
+    double sum;
+} __attribute__((packed));
+
+typedef ARRAY(struct running_sum) running_sums;
+
+struct time_threads {
+    struct time_query query;
+    const struct threads *others;
+    const struct progress *const *progress;
+    size_t width;
+    running_sums *sums; /* `width` for each thread; made when a cell is first read across */
+    uint32_t summed;    /* the threads that have theirs */
+};
+
+static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
+{
+    const struct time_threads *threads = state;
+    struct own_costs costs = own_costs_for(threads->query.profile);
+    time_costs_add(&threads->query, thread, thread + 1, &costs, NULL, error);
+    time_values_put(&threads->query, &costs, values);
+
+    const struct threads *others = threads->others;
+    struct values rest = {0};
+    if (others && others->reader->read_thread(others->state, thread, &rest, error))
+        values_add(values, &rest);
+    values_free(&rest);
+    return !failed(error);
+}
+
+static int by_position(const void *left, const void *right)
+{
+    return ORDER(*(const size_t *)left, *(const size_t *)right);
+}
+
+/* Where many amounts were touched, passing over all of them is quicker than sorting. */
+static void sort_touched(struct own_costs *costs, size_t slots)
+{
+    enum { STEPS_OF_A_SORT = 64 };
+    size_t all = slots * costs->width;
+    if (costs->touched.count < all / STEPS_OF_A_SORT) {
+        array_sort(&costs->touched, by_position);
+        return;
+    }
+    for (size_t at = 0, found = 0; found < costs->touched.count; at++)
+        if (costs->amounts[at] != 0)
+            costs->touched.items[found++] = at;
+}
+
+/* Leaves the costs at zero. */
+static void move_to_sums(struct own_costs *costs, running_sums *by_channel)
+{
+    array_each (at, &costs->touched) {
+        running_sums *sums = &by_channel[*at % costs->width];
+        double before = sums->count ? array_last(sums).sum : 0;
+        array_push(sums, (struct running_sum){(uint32_t)(*at / costs->width),
+                                              before + costs->amounts[*at]});
+        costs->amounts[*at] = 0;
+    }
+}
+
+static bool sum_threads(struct time_threads *threads, struct error *error)
+{
+    const struct profile *profile = threads->query.profile;
+    uint32_t count = profile->threads.count;
+    if (threads->summed == count)
+        return true;
+    struct own_costs costs = own_costs_for(profile);
+    threads->width = costs.width;
+    if (!threads->sums)
+        threads->sums = allocate(count * costs.width, sizeof *threads->sums);
+    for (uint32_t thread = threads->summed;
+         thread < count &&
+         progress_goes_on(*threads->progress, "reading times", (double)thread / count, error) &&
+         time_costs_add(&threads->query, thread, thread + 1, &costs, NULL, error);
+         thread = ++threads->summed) {
+        sort_touched(&costs, profile->tree.count);
+        move_to_sums(&costs, &threads->sums[thread * costs.width]);
+    }
+    own_costs_free(&costs);
+    return !failed(error);
+}
+
+static double sum_before(const running_sums *sums, uint32_t slot)
+{
+    size_t low = 0;
+    for (size_t high = sums->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (sums->items[middle].slot < slot)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? sums->items[low - 1].sum : 0;
+}
+
+static void add_slots(const struct time_threads *threads, size_t channel, uint32_t first,
+                      uint32_t end, double *across)
+{
+    for (uint32_t thread = 0; first < end && thread < threads->summed; thread++) {
+        const running_sums *sums = &threads->sums[thread * threads->width + channel];
+        double amount = sum_before(sums, end) - sum_before(sums, first);
+        across[thread] += time_value_of(&threads->query.profile->times, channel, amount);
+    }
+}
+
+static void add_exclusive(const struct time_threads *threads, size_t channel, uint32_t slot,
+                          double *across)
+{
+    const struct scope *scopes = threads->query.profile->tree.items;
+    uint32_t first = slot;
+    for (uint32_t at = slot + 1; at < scopes[slot].end;) {
+        bool is_inner_loop = scopes[slot].kind == KIND_LOOP && scopes[at].kind == KIND_LOOP &&
+                             scopes[at].parent == slot;
+        if (kind_is_frame(scopes[at].kind) || is_inner_loop) {
+            add_slots(threads, channel, first, at, across);
+            first = at = scopes[at].end;
+        } else {
+            at++;
+        }
+    }
+    add_slots(threads, channel, first, scopes[slot].end, across);
+}
+
+static bool add_across(void *state, uint32_t slot, uint32_t column, double *across,
+                       struct error *error)
+{
+    struct time_threads *threads = state;
+    const struct time_query *query = &threads->query;
+    if (threads->others && column < column_count(query->first_metric))
+        return threads->others->reader->add_across(threads->others->state, slot, column, across,
+                                                   error);
+    if (column == CALLS_COLUMN && !query->profile->times.counts_calls)
+        return true;
+    if (!sum_threads(threads, error))
+        return false;
+    if (column == CALLS_COLUMN) {
+        add_slots(threads, OWN_CALLS, slot, slot + 1, across);
+        return true;
+    }
+    size_t channel = OWN_FIRST_METRIC + column_metric(column) - query->first_metric;
+    if (column_side(column) == INCLUSIVE)
+        add_slots(threads, channel, slot, query->profile->tree.items[slot].end, across);
+    else if (slot != TOTAL_SLOT)
+        add_exclusive(threads, channel, slot, across);
+    return true;
+}
+
+static void close_threads(void *state)
+{
+    struct time_threads *threads = state;
+    for (size_t at = 0; at < threads->summed * threads->width; at++)
+        array_free(&threads->sums[at]);
+    free(threads->sums);
+    free(threads);
+}
+
+static const struct thread_reader reader = {read_thread, add_across, NULL, close_threads};
+
+struct threads time_threads_open(struct time_query query, const struct threads *others,
+                                 const struct progress *const *progress)
+{
+    struct time_threads *threads = allocate(1, sizeof *threads);
+    *threads = (struct time_threads){query, others, .progress = progress};
+    return (struct threads){query.profile->threads.count, &reader, .state = threads};
+}
+
+bool time_threads_fill(struct profile *profile, struct error *error)
+{
+    static const struct progress *const unwatched = NULL;
+    struct time_query query = {profile, ALL_TIME, 0};
+    struct own_costs costs = own_costs_for(profile);
+    time_costs_add(&query, 0, profile->threads.count, &costs, NULL, error);
+    time_values_put(&query, &costs, &profile->values);
+    if (profile->threads.count > 1)
+        profile->threads = time_threads_open(query, NULL, &unwatched);
+    return !failed(error);
+}

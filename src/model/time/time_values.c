@@ -1,0 +1,135 @@
+#include "model/time/time_values.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "model/code.h"
+#include "model/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What a scope's children pass up, besides what adds to its own costs. */
+struct from_below {
+    double called;      /* in the frames below */
+    double inner_loops; /* a loop's exclusive cost leaves these out */
+};
+
+/* Children follow their parents, so a backward pass has passed up all of a scope's costs when it
+ * comes to it. Only its ancestors wait for theirs, so a stack is enough. */
+struct sums {
+    double *in_frame; /* like own_costs: reached without entering a frame */
+    size_t width;
+    id_list waiting;                /* slots */
+    ARRAY(struct from_below) below; /* `width` for each of those */
+};
+
+struct own_costs own_costs_for(const struct profile *profile)
+{
+    size_t width = OWN_FIRST_METRIC + (profile->times.are_apart ? 1 : profile->metrics.count);
+    return (struct own_costs){allocate(profile->tree.count * width, sizeof(double)),
+                              .width = width};
+}
+
+void own_costs_free(struct own_costs *costs)
+{
+    free(costs->amounts);
+    costs->amounts = NULL;
+    array_free(&costs->touched);
+}
+
+bool time_costs_add(const struct time_query *query, uint32_t first, uint32_t end,
+                    struct own_costs *costs, const struct progress *progress, struct error *error)
+{
+    const struct times *times = &query->profile->times;
+    for (uint32_t thread = first; thread < end; thread++) {
+        costs->touched.count = 0;
+        if (!progress_goes_on(progress, "reading times", (double)thread / end, error) ||
+            !times->reader->add_costs(times->state, thread, query->range, costs, error))
+            return false;
+    }
+    return true;
+}
+
+/* By channel. The slot is the last that waits, or comes after all of them. */
+static struct from_below *below_of(struct sums *sums, uint32_t slot)
+{
+    if (!sums->waiting.count || array_last(&sums->waiting) != slot) {
+        array_push(&sums->waiting, slot);
+        for (size_t channel = 0; channel < sums->width; channel++)
+            array_push(&sums->below, (struct from_below){0});
+    }
+    return &sums->below.items[sums->below.count - sums->width];
+}
+
+static void take_below(struct sums *sums, uint32_t slot, struct from_below *taken)
+{
+    memcpy(taken, below_of(sums, slot), sums->width * sizeof *taken);
+    sums->waiting.count--;
+    sums->below.count -= sums->width;
+}
+
+static void pass_upward(struct sums *sums, const struct scope *scopes, uint32_t slot,
+                        size_t channel, double called)
+{
+    const struct scope *scope = &scopes[slot];
+    double in_frame = sums->in_frame[slot * sums->width + channel];
+    struct from_below *above = &below_of(sums, scope->parent)[channel];
+    above->called += called;
+    if (kind_is_frame(scope->kind))
+        above->called += in_frame;
+    else
+        sums->in_frame[scope->parent * sums->width + channel] += in_frame;
+    if (scope->kind == KIND_LOOP && scopes[scope->parent].kind == KIND_LOOP)
+        above->inner_loops += in_frame;
+}
+
+static void add_cells(const struct time_query *query, struct sums *sums, uint32_t slot,
+                      const struct from_below *below, struct cell_sums *cells)
+{
+    const struct times *times = &query->profile->times;
+    const struct scope *scopes = query->profile->tree.items;
+    for (size_t channel = OWN_FIRST_METRIC; channel < sums->width; channel++) {
+        size_t at = slot * sums->width + channel;
+        size_t metric = query->first_metric + channel - OWN_FIRST_METRIC;
+        double inclusive = sums->in_frame[at] + below[channel].called;
+        if (inclusive == 0)
+            continue;
+        cell_sums_add(cells, column_of(metric, INCLUSIVE),
+                      time_value_of(times, channel, inclusive));
+        if (slot == TOTAL_SLOT)
+            continue;
+        double own = sums->in_frame[at];
+        own -= scopes[slot].kind == KIND_LOOP ? below[channel].inner_loops : 0;
+        if (own != 0)
+            cell_sums_add(cells, column_of(metric, EXCLUSIVE), time_value_of(times, channel, own));
+        pass_upward(sums, scopes, slot, channel, below[channel].called);
+    }
+    double calls = sums->in_frame[slot * sums->width + OWN_CALLS];
+    if (times->counts_calls && scopes[slot].kind == KIND_PROCEDURE &&
+        (calls != 0 || cells->cells.count))
+        cell_sums_add(cells, CALLS_COLUMN, calls);
+}
+
+void time_values_put(const struct time_query *query, struct own_costs *costs, struct values *values)
+{
+    enum { SLOTS_GIVEN_BACK = 1 << 16 };
+    array_free(&costs->touched);
+    struct sums sums = {costs->amounts, .width = costs->width};
+    struct from_below *below = allocate(costs->width, sizeof *below);
+    struct cell_sums cells = {0};
+    for (uint32_t slot = (uint32_t)query->profile->tree.count; slot--;) {
+        take_below(&sums, slot, below);
+        add_cells(query, &sums, slot, below, &cells);
+        cell_sums_put(&cells, values, slot);
+        /* The amounts shrink as the values grow, so both are never whole at once. */
+        if (slot % SLOTS_GIVEN_BACK == 0)
+            sums.in_frame = costs->amounts =
+                reallocate(costs->amounts, slot * costs->width, sizeof(double));
+    }
+    cell_sums_free(&cells);
+    free(below);
+    array_free(&sums.waiting);
+    array_free(&sums.below);
+    own_costs_free(costs);
+}

@@ -1,7 +1,0 @@
-/* The flat view by activity, for either shape of profile. */
-#pragma once
-
-#include "study/shape.h"
-
-/* Only those that list and measure parts. */
-extern const struct shape_methods activity_methods;

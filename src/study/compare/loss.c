@@ -1,0 +1,225 @@
+#include "study/compare/loss.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "model/expr.h"
+#include "model/profile.h"
+#include "model/unit.h"
+#include "model/values.h"
+#include "study/compare/series.h"
+#include "study/derive.h"
+#include "study/threads/crew.h"
+#include "study/threads/selection.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool is_measured(const struct study *study, uint32_t metric)
+{
+    return metric < study_profile(study)->metrics.count;
+}
+
+bool loss_can_follow(const struct study *study, uint32_t metric)
+{
+    bool *needed = study_mark_operands(study, metric);
+    bool can = true;
+    for (uint32_t at = 0; at <= metric; at++)
+        can &= !needed[at] || study->roles.items[at].source != FROM_OTHER_METRIC;
+    free(needed);
+    return can;
+}
+
+uint32_t loss_find_subject(const struct study *study, const char *name)
+{
+    uint32_t metric = study_find_metric(study, name);
+    const char *word = strrchr(name, ' ');
+    if (metric == NO_ID && word) {
+        char *start = format_text("%.*s", (int)(word - name), name);
+        metric = study_find_metric(study, start);
+        free(start);
+    }
+    metric = metric == NO_ID ? NO_ID : study->roles.items[metric].of;
+    return metric != NO_ID && loss_can_follow(study, metric) ? metric : NO_ID;
+}
+
+/* The study's number for a run's counterpart of a measured metric, if its unit converts. */
+static uint32_t counterpart(const struct study *study, uint32_t run, uint32_t metric)
+{
+    uint32_t theirs = run == THIS_RUN ? metric : derive_counterpart_in(study, run, metric);
+    if (theirs == NO_ID || run == THIS_RUN)
+        return theirs;
+    theirs += column_metric(study->runs[run].offset) + 1;
+    return unit_factor(study->metrics.items[theirs].unit, study->metrics.items[metric].unit) != 0
+               ? theirs
+               : NO_ID;
+}
+
+static bool is_in_every_run(const struct study *study, uint32_t metric)
+{
+    for (uint32_t run = 0; run < study->run_count; run++)
+        if (counterpart(study, run, metric) == NO_ID)
+            return false;
+    return true;
+}
+
+uint32_t loss_usual_subject(const struct study *study)
+{
+    if (study->first_metric == NO_ID || is_in_every_run(study, study->first_metric))
+        return study->first_metric;
+    array_each (metric, &study->listed)
+        if (is_measured(study, *metric) && study->roles.items[*metric].adds_up &&
+            is_in_every_run(study, *metric))
+            return *metric;
+    return study->first_metric;
+}
+
+static uint32_t add_internal(struct study *study, struct metric metric)
+{
+    metric.internal = true;
+    return study_add_metric(study, metric, (struct metric_role){0});
+}
+
+static uint32_t measured_twin(struct study *study, uint32_t run, uint32_t metric,
+                              struct error *error)
+{
+    struct metric own = study->metrics.items[metric];
+    uint32_t theirs = counterpart(study, run, metric);
+    if (theirs == NO_ID) {
+        fail(error, "%s has no %s%s%s to compare with that of %s", study->runs[run].loaded->path,
+             own.name, own.unit ? " in " : "", own.unit ? own.unit : "",
+             study->runs[THIS_RUN].loaded->path);
+        return NO_ID;
+    }
+    struct metric twin = {"", .unit = own.unit};
+    derive_set_formulas(study, &twin, &own, "$%u * %.17g", theirs,
+                        unit_factor(study->metrics.items[theirs].unit, own.unit));
+    return add_internal(study, twin);
+}
+
+static uint32_t formula_twin(struct study *study, uint32_t run, uint32_t metric,
+                             const uint32_t *twins)
+{
+    struct metric twin = study->metrics.items[metric];
+    for (enum side side = 0; side < SIDES; side++) {
+        twin.formula[side] = expr_copy(twin.formula[side]);
+        array_each (step, &twin.formula[side]->steps)
+            if (expr_step_reads(step))
+                step->column =
+                    step->column == CALLS_COLUMN
+                        ? study->runs[run].offset
+                        : column_of(twins[column_metric(step->column)], column_side(step->column));
+    }
+    return add_internal(study, twin);
+}
+
+/* A metric with that run's value of the subject, in the subject's unit. */
+static uint32_t add_twin(struct study *study, uint32_t run, uint32_t subject, const bool *needed,
+                         struct error *error)
+{
+    uint32_t *twins = allocate(subject + 1, sizeof *twins);
+    for (uint32_t at = 0; at <= subject && !failed(error); at++)
+        if (needed[at])
+            twins[at] = is_measured(study, at) ? measured_twin(study, run, at, error)
+                                               : formula_twin(study, run, at, twins);
+    uint32_t twin = twins[subject];
+    free(twins);
+    return twin;
+}
+
+uint32_t loss_count_workers(struct study *study, uint32_t run)
+{
+    const struct series *series = study->settings.series;
+    return selection_is_all(study->settings.selection) || study->runs[run].loaded->threads.count < 2
+               ? series->runs.items[series_position_of(series, run)].workers
+               : crew_count_workers(&study->runs[run]);
+}
+
+static struct metric_role role_for(const struct study *study, uint32_t subject, uint32_t run,
+                                   enum statistic statistic)
+{
+    struct metric_role role = study->roles.items[subject];
+    return (struct metric_role){subject, run,          statistic,       FROM_OTHER_METRIC,
+                                NO_ID,   role.adds_up, role.is_addition};
+}
+
+static void add_value(struct study *study, uint32_t subject, uint32_t run, uint32_t twin)
+{
+    struct metric own = study->metrics.items[subject];
+    struct metric_role role = role_for(study, subject, run, STATISTIC_IN_RUN);
+    const struct series *series = study->settings.series;
+    struct metric value = {
+        study_name_for(study, role), own.unit,
+        profile_string(study_profile(study), "%s %s", role.adds_up ? "per worker in" : "in",
+                       series->runs.items[series_position_of(series, run)].label),
+        .no_percent = own.no_percent};
+    derive_set_formulas(study, &value, &own, "$%u / %u", twin,
+                        role.adds_up ? loss_count_workers(study, run) : 1);
+    study_add_metric(study, value, role);
+}
+
+static double ideal_factor(const struct study *study, uint32_t subject, size_t position)
+{
+    return study->roles.items[subject].adds_up
+               ? series_ideal_factor(study->settings.series, position)
+               : 1;
+}
+
+static void add_loss(struct study *study, uint32_t subject)
+{
+    struct metric own = study->metrics.items[subject];
+    uint32_t last = (uint32_t)study->run_count - 1;
+    struct metric ideal = {"", .unit = own.unit};
+    derive_set_formulas(study, &ideal, &own, "$%u * %.17g", study->in_first_run,
+                        ideal_factor(study, subject, last));
+    uint32_t before = add_internal(study, ideal);
+
+    struct metric_role role = role_for(study, subject, THIS_RUN, STATISTIC_LOSS);
+    struct metric loss = {study_name_for(study, role), own.unit,
+                          ideal_factor(study, subject, last) == 1
+                              ? "the last run less the first"
+                              : "the last run less what ideal scaling would give",
+                          .no_percent = own.no_percent};
+    /* What scales ideally loses nothing, however the two divisions were rounded. */
+    derive_set_formulas(
+        study, &loss, &own, "($%u - $%u) * max(0, sign(abs($%u - $%u) - 1e-13 * abs($%u)))",
+        study->in_first_run + last, before, study->in_first_run + last, before, before);
+    study->loss = study_add_metric(study, loss, role);
+}
+
+bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error)
+{
+    if (subject == NO_ID)
+        return fail(error, "%s has no metric to follow", study->runs[THIS_RUN].loaded->path);
+    bool *needed = study_mark_operands(study, subject);
+    uint32_t *twins = allocate(study->run_count, sizeof *twins);
+    twins[THIS_RUN] = subject;
+    for (uint32_t run = BASELINE; run < study->run_count && !failed(error); run++) {
+        twins[run] = add_twin(study, run, subject, needed, error);
+        study->runs[run].first_metric = counterpart(study, run, study->first_metric);
+    }
+    study->in_first_run = (uint32_t)study->metrics.count;
+    for (size_t position = 0; position < study->run_count && !failed(error); position++) {
+        uint32_t run = series_run_at(study->settings.series, position);
+        add_value(study, subject, run, twins[run]);
+    }
+    if (!failed(error))
+        add_loss(study, subject);
+    free(twins);
+    free(needed);
+    return !failed(error);
+}
+
+double loss_value_at(const struct study *study, const double *values, enum side side,
+                     size_t position)
+{
+    return values[column_of(study->in_first_run + position, side)];
+}
+
+double loss_ideal_at(const struct study *study, const double *values, enum side side,
+                     size_t position)
+{
+    return loss_value_at(study, values, side, 0) *
+           ideal_factor(study, study->roles.items[study->loss].of, position);
+}

@@ -1,0 +1,37 @@
+#include "study/compare/noise.h"
+
+#include "base/array.h"
+#include "classify/events.h"
+#include "model/unit.h"
+#include "model/values.h"
+#include "study/shapes/shape.h"
+
+/* Samplers that weigh each sample as they go state no period, but their least cost is one sample.
+ * Where every cost is large, or a range has cut samples to pieces, the usual period of such tools
+ * stands in. */
+static double guess_period(const struct profile *profile, uint32_t metric, bool has_whole_samples)
+{
+    const double usual_nanoseconds = 5e6;
+    const double usual_cycles = 1e7;
+    const struct metric *own = &profile->metrics.items[metric];
+    struct unit unit = unit_spelt(own->unit);
+    double period = unit.dimension == DIMENSION_TIME ? usual_nanoseconds / unit.size : usual_cycles;
+    enum event_meaning meaning = event_meaning(own);
+    if (meaning != MEANS_CPU_TIME && meaning != MEANS_WALL_TIME && meaning != MEANS_CYCLES)
+        return 0;
+    array_each (cell, &profile->values.cells)
+        if (has_whole_samples && cell->column == column_of(metric, EXCLUSIVE) && cell->value > 0)
+            period = fmin(period, cell->value);
+    return period;
+}
+
+double noise_period(const struct run *run, uint32_t metric)
+{
+    const struct profile *profile = run->cut;
+    if (metric >= profile->metrics.count)
+        return 0;
+    double stated = profile->metrics.items[metric].period;
+    if (stated > 0 || !run->loaded->remedies.more_samples || run->shape->counts_calls(run->loaded))
+        return stated;
+    return guess_period(profile, metric, profile == run->loaded);
+}

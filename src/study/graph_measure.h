@@ -1,8 +1,0 @@
-/* What a row of a call graph costs. */
-#pragma once
-
-#include "study/part.h"
-
-/* The graph's `measure` in struct shape_methods. */
-unsigned graph_measure(const struct cost_reader *reader, const struct part *part,
-                       const double *above, double *table);

@@ -1,9 +1,0 @@
-/* Where each frame of a call graph stands, and what follows from that. See struct shape_methods. */
-#pragma once
-
-#include "study/ledger.h"
-#include "study/shape.h"
-
-void graph_list_charges(struct ledger *ledger);
-struct profile *graph_reduce(const struct profile *origin, const struct reduction_plan *plan,
-                             struct error *error);

@@ -1,0 +1,152 @@
+#include "study/shapes/activity_parts.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "match/matcher.h"
+#include "model/profile.h"
+#include "study/ledger.h"
+#include "study/run.h"
+#include "study/shapes/cost_table.h"
+#include "study/shapes/grouper.h"
+#include "study/threads/crew.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double rounding = 1e-12;
+
+static const struct charge *charge_at(const struct run *run, uint32_t member)
+{
+    return &run->ledger->charges.items[member];
+}
+
+/* Whether the total has cost that no frame owns, as in a profile that was pruned. */
+static bool has_remainder(const struct run *run, const struct ledger *ledger)
+{
+    if (ledger->metric == NO_ID || !ledger->charges.count)
+        return false;
+    double total = ledger_inclusive(ledger, run->values, TOTAL_SLOT);
+    double rest = total;
+    array_each (charge, &ledger->charges)
+        rest -= ledger_cost(ledger, run->values, charge);
+    return fabs(rest) > rounding * fabs(total);
+}
+
+static struct part activity_part(const name_id *names, uint32_t activity)
+{
+    return (struct part){.role = ROLE_ACTIVITY,
+                         .kind = KIND_ACTIVITY,
+                         .name = names[activity],
+                         .activity = activity};
+}
+
+static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
+{
+    (void)layout;
+    const struct ledger *ledger = crew_ledger(run);
+    size_t count = classifier_count_activities(ledger->classifier);
+    name_id *names = allocate(count, sizeof *names);
+    for (uint32_t activity = 0; activity < count; activity++)
+        names[activity] = profile_format(run->profile, "%s",
+                                         classifier_activity_name(ledger->classifier, activity));
+    struct grouper grouper = grouper_for(run, NULL, list);
+    bool has_compute = false;
+    for (uint32_t at = 0; at < ledger->charges.count; at++) {
+        uint32_t activity = charge_at(run, at)->standing.activity;
+        struct part model = activity_part(names, activity);
+        if (!run_has_own_cost(run, charge_at(run, at)->slot))
+            continue;
+        group(&grouper, activity, &model, at, charge_at(run, at)->procedure);
+        has_compute |= activity == ACTIVITY_COMPUTE;
+    }
+    /* A part needs a member, so this one borrows a charge. */
+    if (!has_compute && has_remainder(run, ledger)) {
+        struct part model = activity_part(names, ACTIVITY_COMPUTE);
+        group(&grouper, ACTIVITY_COMPUTE, &model, 0, NO_PROCEDURE);
+    }
+    grouper_finish(&grouper);
+    free(names);
+}
+
+static bool has_children(struct run *run, const struct part *part)
+{
+    (void)run;
+    return part->role == ROLE_ACTIVITY && *part->charged_procedures != NO_PROCEDURE;
+}
+
+static void list_children(struct run *run, const struct part *part, struct part_list *list)
+{
+    struct grouper grouper = grouper_for(run, part, list);
+    for (uint32_t i = 0; has_children(run, part) && i < part->count; i++) {
+        uint32_t procedure = charge_at(run, part->members[i])->procedure;
+        struct part model = {
+            .role = ROLE_IN_ACTIVITY, .kind = KIND_PROCEDURE, .procedure = procedure};
+        group(&grouper, procedure, &model, part->members[i], 0);
+    }
+    grouper_finish(&grouper);
+}
+
+static bool leads_to_match(struct matcher *matcher, const struct part *part)
+{
+    for (uint32_t i = 0; part->role == ROLE_ACTIVITY && i < part->count; i++)
+        if (matcher_procedure(matcher, part->charged_procedures[i]))
+            return true;
+    return false;
+}
+
+static unsigned add_charge(const struct cost_reader *reader, const struct charge *charge,
+                           double *table)
+{
+    if (charge->fraction == 1) {
+        cost_table_add(reader, charge->slot, TAKE_EXCLUSIVE, table);
+        return 0;
+    }
+    double *whole = cost_table_new(reader);
+    cost_table_add(reader, charge->slot, TAKE_EXCLUSIVE, whole);
+    for (size_t at = reader->lanes; at < cost_table_size(reader); at++)
+        table[at] += charge->fraction * whole[at];
+    free(whole);
+    return ESTIMATED_INCLUSIVE | ESTIMATED_EXCLUSIVE;
+}
+
+/* Compute is what the others leave of the total, so that what a profile has pruned is not lost. */
+static unsigned measure_compute(const struct cost_reader *reader, double *table)
+{
+    unsigned marks = 0;
+    array_each (charge, &reader->run->ledger->charges)
+        if (charge->standing.activity != ACTIVITY_COMPUTE)
+            marks |= add_charge(reader, charge, table);
+    cost_table_add(reader, TOTAL_SLOT, TAKE_INCLUSIVE, table);
+
+    for (size_t metric = 0; metric < reader->metric_count; metric++) {
+        double *total = cost_table_lanes(reader, table, metric, INCLUSIVE);
+        double *own = cost_table_lanes(reader, table, metric, EXCLUSIVE);
+        for (size_t lane = 0; lane < reader->lanes; lane++) {
+            double rest = total[lane] - own[lane];
+            own[lane] = total[lane] = fabs(rest) <= rounding * fabs(total[lane]) ? 0 : rest;
+        }
+    }
+    return marks;
+}
+
+static unsigned measure(const struct cost_reader *reader, const struct part *part,
+                        const double *above, double *table)
+{
+    (void)above;
+    if (part->role == ROLE_ACTIVITY && part->activity == ACTIVITY_COMPUTE)
+        return measure_compute(reader, table) | MERGED;
+    unsigned marks = MERGED;
+    for (uint32_t i = 0; i < part->count; i++)
+        marks |= add_charge(reader, charge_at(reader->run, part->members[i]), table);
+    cost_table_add_exclusive_to_inclusive(reader, table);
+    return marks;
+}
+
+const struct shape_methods activity_methods = {
+    .list_top = list_top,
+    .list_children = list_children,
+    .has_children = has_children,
+    .leads_to_match = leads_to_match,
+    .measure = measure,
+};

@@ -1,0 +1,75 @@
+#include "study/shapes/cost_table.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "model/threads/threads.h"
+
+#include <math.h>
+#include <string.h>
+
+void cost_table_clear(const struct cost_reader *reader, double *table)
+{
+    memset(table, 0, cost_table_size(reader) * sizeof *table);
+    if (!reader->metrics)
+        table[CALLS_COLUMN] = NAN;
+}
+
+double *cost_table_new(const struct cost_reader *reader)
+{
+    double *table = reallocate(NULL, cost_table_size(reader), sizeof *table);
+    cost_table_clear(reader, table);
+    return table;
+}
+
+static void add_across(const struct cost_reader *reader, uint32_t slot, unsigned take,
+                       double *table)
+{
+    const struct profile *profile = reader->run->profile;
+    progress_goes_on(reader->progress, "reading threads", -1, reader->error);
+    for (uint32_t column = 0; column < column_count(reader->metric_count); column++) {
+        if (!(take & take_of(column)) || failed(reader->error))
+            continue;
+        uint32_t stored = column == CALLS_COLUMN ? column
+                                                 : column_of(reader->metrics[column_metric(column)],
+                                                             column_side(column));
+        double *lanes = table + column * reader->lanes;
+        if (profile->threads.reader)
+            threads_add_across(&profile->threads, slot, stored, lanes, reader->progress,
+                               reader->error);
+        else
+            *lanes += values_get(&profile->values, slot, stored);
+    }
+}
+
+void cost_table_add(const struct cost_reader *reader, uint32_t slot, unsigned take, double *table)
+{
+    if (reader->metrics) {
+        add_across(reader, slot, take, table);
+        return;
+    }
+    struct cells cells = values_of(reader->run->values, slot);
+    for (size_t i = 0; i < cells.count; i++) {
+        struct cell cell = cells.at[i];
+        if (take != TAKE_ALL && !(take & take_of(cell.column)))
+            continue;
+        if (cell.column == CALLS_COLUMN && isnan(table[CALLS_COLUMN]))
+            table[CALLS_COLUMN] = 0;
+        table[cell.column] += cell.value;
+    }
+}
+
+void cost_table_fill(const struct cost_reader *reader, double *table, enum side side, double value)
+{
+    for (size_t metric = 0; metric < reader->metric_count; metric++)
+        for (size_t lane = 0; lane < reader->lanes; lane++)
+            cost_table_lanes(reader, table, metric, side)[lane] = value;
+}
+
+void cost_table_add_exclusive_to_inclusive(const struct cost_reader *reader, double *table)
+{
+    for (size_t metric = 0; metric < reader->metric_count; metric++)
+        for (size_t lane = 0; lane < reader->lanes; lane++)
+            cost_table_lanes(reader, table, metric, INCLUSIVE)[lane] +=
+                cost_table_lanes(reader, table, metric, EXCLUSIVE)[lane];
+}

@@ -1,0 +1,105 @@
+#include "study/shapes/graph_matches.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/memory.h"
+#include "match/matcher.h"
+#include "model/graph/components.h"
+#include "model/graph/graph.h"
+#include "model/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct flood {
+    uint32_t *reaches;
+    id_list pending;
+};
+
+static void flood_to(struct flood *flood, uint32_t node)
+{
+    if (!flood->reaches[node])
+        array_push(&flood->pending, node);
+    flood->reaches[node] = true;
+}
+
+/* Marks the nodes that have this one as a child. */
+static void flood_from(struct flood *flood, const struct graph *graph, uint32_t node,
+                       enum direction direction)
+{
+    bool unfolding = direction == INTO_CONTEXTS && graph->solved;
+    if (unfolding && graph_in_cycle(graph, node)) {
+        flood_to(flood, graph->nodes.items[node].component);
+        return;
+    }
+    struct ids ends = unfolding ? buckets_get(&graph->members, node) : (struct ids){&node, 1};
+    for (uint32_t e = 0; e < ends.count; e++) {
+        struct ids arcs =
+            buckets_get(direction == TO_CALLERS ? &graph->arcs_out : &graph->arcs_in, ends.at[e]);
+        for (uint32_t a = 0; a < arcs.count; a++) {
+            const struct arc *arc = &graph->arcs.items[arcs.at[a]];
+            if (!unfolding || !graph_arc_is_inner(graph, arc))
+                flood_to(flood, direction == TO_CALLERS ? arc->callee : arc->caller);
+        }
+    }
+}
+
+static uint32_t *make_table(struct matcher *matcher, enum direction direction)
+{
+    const struct graph *graph = &matcher->profile->graph;
+    struct flood flood = {.reaches = allocate(graph->nodes.count, sizeof *flood.reaches)};
+    for (uint32_t node = 0; node < graph->nodes.count; node++)
+        if (matcher_procedure(matcher, graph->nodes.items[node].procedure))
+            array_push(&flood.pending, node);
+    while (flood.pending.count)
+        flood_from(&flood, graph, array_pop(&flood.pending), direction);
+    array_free(&flood.pending);
+    return flood.reaches;
+}
+
+bool graph_reaches_match(struct matcher *matcher, uint32_t node, enum direction direction)
+{
+    if (!matcher->tables[direction])
+        matcher->tables[direction] = make_table(matcher, direction);
+    return matcher->tables[direction][node];
+}
+
+/* Each component's fraction that lies under matches goes up its arcs, callees first. */
+struct matched_cost graph_cost_of_matches(const struct match_query *query)
+{
+    struct matched_cost matched = {0};
+    const struct graph *graph = &query->run->profile->graph;
+    const struct values *values = query->run->values;
+    struct components components = components_find(graph);
+    double *covered = allocate(graph->nodes.count, sizeof *covered);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        uint32_t at = components.order[i];
+        const struct node *node = &graph->nodes.items[at];
+        bool matches =
+            node->kind != KIND_CYCLE && matcher_procedure(query->matcher, node->procedure);
+        if (matches) {
+            covered[node->component] += values_get(
+                values, node->component == at ? node->slot : node_top_slot(node), query->column);
+            matched.estimated |= node->estimated;
+        }
+        struct ids arcs = matches ? (struct ids){0} : buckets_get(&graph->arcs_out, at);
+        for (uint32_t a = 0; a < arcs.count; a++) {
+            const struct arc *arc = &graph->arcs.items[arcs.at[a]];
+            uint32_t component = graph->nodes.items[arc->callee].component;
+            double whole = values_get(values, graph->nodes.items[component].slot, query->column);
+            if (component != node->component && whole > 0)
+                covered[node->component] += values_get(values, arc->slot, query->column) *
+                                            fmin(1, covered[component] / whole);
+        }
+    }
+    for (uint32_t at = 0; at < graph->nodes.count; at++) {
+        const struct node *node = &graph->nodes.items[at];
+        double whole = values_get(values, node->slot, query->column);
+        if (node->component == at && whole > 0)
+            matched.cost += values_get(values, node_top_slot(node), query->column) *
+                            fmin(1, covered[at] / whole);
+    }
+    free(covered);
+    components_free(&components);
+    return matched;
+}

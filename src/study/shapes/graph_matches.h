@@ -1,0 +1,8 @@
+/* Where a pattern's matches lie in a call graph. */
+#pragma once
+
+#include "study/shapes/shape.h"
+
+/* Whether a match lies beyond a node. */
+bool graph_reaches_match(struct matcher *matcher, uint32_t node, enum direction direction);
+struct matched_cost graph_cost_of_matches(const struct match_query *query);

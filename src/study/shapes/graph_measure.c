@@ -1,0 +1,249 @@
+/* A row of a call graph holds some share of a node, and its children get that share of their arcs.
+ *
+ *   solve costs 10: 4 itself and 6 in its arc to dot. Of the 10, init's arc pays 2 and step's 8.
+ *   The row step > solve holds 8/10 of solve: inclusive 8, exclusive 4 * 8/10 = 3.2.
+ *   Its child step > solve > dot gets 6 * 8/10 = 4.8, and that is marked as an estimate,
+ *   since nobody measured whether solve calls dot as much for step as for init.
+ */
+#include "study/shapes/graph_measure.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "model/graph/graph.h"
+#include "study/shapes/cost_table.h"
+#include "study/shapes/graph_parts.h"
+#include "study/shapes/part.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct graph *graph_of(const struct cost_reader *reader)
+{
+    return &reader->run->profile->graph;
+}
+
+static double *read_slot(const struct cost_reader *reader, uint32_t slot)
+{
+    double *table = cost_table_new(reader);
+    cost_table_add(reader, slot, TAKE_ALL, table);
+    return table;
+}
+
+static bool is_below_whole(double share)
+{
+    const double rounding = 1e-9;
+    return share < 1 - rounding;
+}
+
+/* The part's share of the slot's calls, and of its inclusive costs, which stands in both sides.
+ * Where the slot has no cost, the calls decide. */
+static double *shares_of(const struct cost_reader *reader, const double *part, uint32_t slot)
+{
+    double *shares = read_slot(reader, slot);
+    for (size_t lane = 0; lane < reader->lanes; lane++)
+        shares[lane] =
+            shares[lane] > 0 && !isnan(part[lane]) ? fmin(1, part[lane] / shares[lane]) : 1;
+    for (size_t metric = 0; metric < reader->metric_count; metric++) {
+        double *inclusive = cost_table_lanes(reader, shares, metric, INCLUSIVE);
+        const double *held = part + (inclusive - shares);
+        for (size_t lane = 0; lane < reader->lanes; lane++) {
+            double share = inclusive[lane] != 0 || isnan(held[lane]) ? held[lane] / inclusive[lane]
+                                                                     : shares[lane];
+            inclusive[lane] = inclusive[reader->lanes + lane] = share > 1 ? 1 : share;
+        }
+    }
+    /* A row with all the calls but not all the cost shares its node with a root, such as a thread.
+     */
+    const double nearly_all = 0.99;
+    for (size_t lane = 0; reader->metric_count && lane < reader->lanes; lane++)
+        if (shares[lane] == 1 && shares[reader->lanes + lane] < nearly_all)
+            shares[lane] = shares[reader->lanes + lane];
+    return shares;
+}
+
+/* Multiplies a table by shares, which it frees. Returns the marks of what became an estimate. */
+static unsigned scale(const struct cost_reader *reader, double *table, double *shares)
+{
+    unsigned marks = 0;
+    for (size_t at = 0; at < cost_table_size(reader); at++) {
+        if (is_below_whole(shares[at]) && fabs(table[at]) > 0)
+            marks |= estimated_mark((uint32_t)(at / reader->lanes));
+        table[at] *= shares[at];
+    }
+    free(shares);
+    return marks;
+}
+
+/* The slot of which a row with this node is a share: an arc from outside pays for a whole cycle. */
+static uint32_t whole_slot(const struct graph *graph, const struct part *part, uint32_t node)
+{
+    const struct node *each = &graph->nodes.items[node];
+    if (part->member_kinds[0] == MEMBER_TOP && graph_in_cycle(graph, node))
+        return node_top_slot(each);
+    if (part->member_kinds[0] == MEMBER_ARC &&
+        !graph_arc_is_inner(graph, &graph->arcs.items[part->members[0]]))
+        return graph->nodes.items[each->component].slot;
+    return each->slot;
+}
+
+static unsigned add_arc(const struct cost_reader *reader, const struct arc *arc, unsigned take,
+                        double *table)
+{
+    cost_table_add(reader, arc->slot, take, table);
+    if (arc->cost == ARC_UNKNOWN)
+        cost_table_fill(reader, table, INCLUSIVE, NAN);
+    return arc->cost == ARC_ESTIMATED ? ESTIMATED_INCLUSIVE : 0;
+}
+
+static unsigned marks_of(const struct node *node)
+{
+    return (node->estimated ? ESTIMATED_INCLUSIVE : 0) | (node->absorbed ? ESTIMATED_EXCLUSIVE : 0);
+}
+
+static unsigned add_members(const struct cost_reader *reader, const struct part *part,
+                            double *table)
+{
+    const struct graph *graph = graph_of(reader);
+    if (part->member_kinds[0] == MEMBER_TOP) {
+        const struct node *node = &graph->nodes.items[part->node];
+        cost_table_add(reader, node_top_slot(node), TAKE_ALL, table);
+        return marks_of(node);
+    }
+    unsigned marks = 0;
+    for (uint32_t i = 0; i < part->count; i++)
+        marks |= add_arc(reader, &graph->arcs.items[part->members[i]], TAKE_ALL, table);
+    return marks;
+}
+
+/* Gives the row the share of a node's exclusive cost that it has of the inclusive one. */
+static unsigned share_exclusive(const struct cost_reader *reader, const struct part *part,
+                                uint32_t node, double *table)
+{
+    const struct node *each = &graph_of(reader)->nodes.items[node];
+    double *own = cost_table_new(reader);
+    cost_table_add(reader, each->slot, TAKE_EXCLUSIVE, own);
+    unsigned marks =
+        scale(reader, own, shares_of(reader, table, whole_slot(graph_of(reader), part, node)));
+    for (size_t metric = 0; metric < reader->metric_count; metric++)
+        memcpy(cost_table_lanes(reader, table, metric, EXCLUSIVE),
+               cost_table_lanes(reader, own, metric, EXCLUSIVE), reader->lanes * sizeof *own);
+    free(own);
+    return marks | (marks_of(each) & ESTIMATED_EXCLUSIVE);
+}
+
+static unsigned measure_call(const struct cost_reader *reader, const struct part *part,
+                             const double *above, double *table)
+{
+    const struct graph *graph = graph_of(reader);
+    const struct part *parent = part->parent;
+    assert(parent || part->role == ROLE_CONTEXT);
+    unsigned marks = add_members(reader, part, table);
+    if (part->role == ROLE_CALLER && parent->parent) {
+        /* Further up, the parent's cost is split as the calls of the parent's procedure are. */
+        double *shares = shares_of(reader, table, whole_slot(graph, part, parent->node));
+        memcpy(table, above, cost_table_size(reader) * sizeof *table);
+        return marks | scale(reader, table, shares);
+    }
+    if (parent && part->role != ROLE_CALLER)
+        marks |=
+            scale(reader, table, shares_of(reader, above, whole_slot(graph, parent, parent->node)));
+    /* Where paths were cut, what follows a node with several ways in belongs to all of them. */
+    bool is_deep =
+        parent && (parent->parent || part->role == ROLE_CONTEXT) && part->role != ROLE_CALLER;
+    if (!graph->solved && is_deep && buckets_get(&graph->arcs_in, parent->node).count > 1)
+        marks |= ESTIMATED;
+    if (graph->arcs_have_exclusive)
+        marks |=
+            marks_of(&graph->nodes.items[part->role == ROLE_CALLER ? parent->node : part->node]) &
+            ESTIMATED_EXCLUSIVE;
+    else
+        marks |= share_exclusive(reader, part,
+                                 part->role == ROLE_CALLER ? parent->node : part->node, table);
+    return marks;
+}
+
+static unsigned measure_node(const struct cost_reader *reader, uint32_t node, double *table)
+{
+    const struct graph *graph = graph_of(reader);
+    cost_table_add(reader, graph->nodes.items[node].slot, TAKE_ALL, table);
+    struct ids arcs =
+        graph->counts_self_calls ? buckets_get(&graph->arcs_out, node) : (struct ids){0};
+    for (uint32_t i = 0; i < arcs.count; i++)
+        if (graph->arcs.items[arcs.at[i]].callee == node)
+            cost_table_add(reader, graph->arcs.items[arcs.at[i]].slot, TAKE_CALLS, table);
+    return marks_of(&graph->nodes.items[node]);
+}
+
+static int by_id(const void *left, const void *right)
+{
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+/* Without stacks nobody knows how often a path that leaves a group comes back into it. So several
+ * procedures have an inclusive cost together only if none calls out. */
+static unsigned measure_group(const struct cost_reader *reader, const struct part *part,
+                              double *table)
+{
+    const struct graph *graph = graph_of(reader);
+    unsigned marks = 0;
+    bool calls_out = false;
+    for (uint32_t i = 0; i < part->count; i++) {
+        const struct node *node = &graph->nodes.items[part->members[i]];
+        cost_table_add(reader, node->slot, TAKE_EXCLUSIVE | (part->count == 1 ? TAKE_INCLUSIVE : 0),
+                       table);
+        marks |= marks_of(node);
+        struct ids arcs = buckets_get(&graph->arcs_out, part->members[i]);
+        for (uint32_t a = 0; !calls_out && a < arcs.count; a++)
+            calls_out = !bsearch(&graph->arcs.items[arcs.at[a]].callee, part->members, part->count,
+                                 sizeof *part->members, by_id);
+    }
+    if (part->count == 1)
+        return marks;
+    cost_table_fill(reader, table, INCLUSIVE, calls_out ? NAN : 0);
+    cost_table_add_exclusive_to_inclusive(reader, table);
+    return marks & ESTIMATED_EXCLUSIVE;
+}
+
+static unsigned measure_line(const struct cost_reader *reader, const struct part *part,
+                             double *table)
+{
+    const struct graph *graph = graph_of(reader);
+    unsigned marks = 0;
+    for (uint32_t i = 0; i < part->count; i++) {
+        uint32_t member = part->members[i];
+        if (part->member_kinds[i] != MEMBER_ARC) {
+            bool is_line = part->member_kinds[i] == MEMBER_LINE;
+            const struct node *node =
+                &graph->nodes.items[is_line ? graph->lines.items[member].node : member];
+            cost_table_add(reader, is_line ? graph->lines.items[member].slot : node->slot,
+                           TAKE_EXCLUSIVE, table);
+            marks |= node->absorbed ? ESTIMATED_INCLUSIVE | ESTIMATED_EXCLUSIVE : 0;
+            continue;
+        }
+        marks |= add_arc(reader, &graph->arcs.items[member], TAKE_INCLUSIVE, table);
+        /* A line that is inlined into several procedures may be on one stack twice. */
+        if (part->procedure == NO_PROCEDURE)
+            cost_table_fill(reader, table, INCLUSIVE, NAN);
+    }
+    cost_table_add_exclusive_to_inclusive(reader, table);
+    /* A simulator's arcs can exceed the total by a few events. */
+    double *totals = read_slot(reader, TOTAL_SLOT);
+    for (size_t at = reader->lanes; at < cost_table_size(reader); at++)
+        table[at] = totals[at] > 0 && table[at] > totals[at] ? totals[at] : table[at];
+    free(totals);
+    return marks;
+}
+
+unsigned graph_measure(const struct cost_reader *reader, const struct part *part,
+                       const double *above, double *table)
+{
+    if (part->role == ROLE_LINE || part->role == ROLE_UNPLACED)
+        return measure_line(reader, part, table);
+    if (part->kind == KIND_FILE || part->kind == KIND_MODULE)
+        return measure_group(reader, part, table);
+    if (part->member_kinds[0] == MEMBER_NODE)
+        return measure_node(reader, part->node, table);
+    return measure_call(reader, part, above, table);
+}

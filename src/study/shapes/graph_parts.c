@@ -1,0 +1,254 @@
+#include "study/shapes/graph_parts.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/index.h"
+#include "match/matcher.h"
+#include "model/graph/graph.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "study/run.h"
+#include "study/shapes/graph_matches.h"
+#include "study/shapes/graph_measure.h"
+#include "study/shapes/graph_standings.h"
+#include "study/shapes/grouper.h"
+#include "study/shapes/part.h"
+
+static const struct graph *graph_of(const struct run *run)
+{
+    return &run->profile->graph;
+}
+
+static void add_node(struct grouper *grouper, enum role role, uint32_t node, struct place site,
+                     uint32_t member, enum member_kind kind)
+{
+    const struct node *each = &graph_of(grouper->run)->nodes.items[node];
+    struct part model = {.role = role,
+                         .kind = each->kind,
+                         .procedure = each->procedure,
+                         .place = site,
+                         .node = node};
+    group(grouper, node, &model, member, kind);
+}
+
+static void add_whole_node(struct grouper *grouper, enum role role, uint32_t node,
+                           enum member_kind kind)
+{
+    add_node(grouper, role, node, (struct place){0}, node, kind);
+}
+
+static bool is_root(const struct run *run, uint32_t node)
+{
+    const struct graph *graph = graph_of(run);
+    return !graph_in_cycle(graph, node) &&
+           values_of(run->values, node_top_slot(&graph->nodes.items[node])).count;
+}
+
+/* `file` is NO_ID for all. */
+static void add_lines(struct grouper *grouper, uint32_t node, name_id file)
+{
+    struct ids lines = run_lines(grouper->run, node);
+    const struct graph *graph = graph_of(grouper->run);
+    uint32_t procedure = graph->nodes.items[node].procedure;
+    for (uint32_t i = 0; i < lines.count; i++) {
+        struct place place = graph->lines.items[lines.at[i]].place;
+        if (file == NO_ID || place.file == file)
+            group_by_line(grouper, procedure, place, lines.at[i], MEMBER_LINE);
+    }
+    struct ids arcs = buckets_get(&graph->arcs_out, node);
+    for (uint32_t i = 0; i < arcs.count; i++) {
+        const struct arc *arc = &graph->arcs.items[arcs.at[i]];
+        if (arc->site.line && arc->callee != node && (file == NO_ID || arc->site.file == file))
+            group_by_line(grouper, procedure, arc->site, arcs.at[i], MEMBER_ARC);
+    }
+    if (!lines.count && file == NO_ID && !grouper->parent &&
+        run_has_own_cost(grouper->run, graph->nodes.items[node].slot))
+        group_by_line(grouper, procedure, (struct place){0}, node, MEMBER_NODE);
+}
+
+static void add_to_flat(struct grouper *grouper, enum grouping grouping, uint32_t node,
+                        name_id file)
+{
+    const struct profile *profile = grouper->run->profile;
+    const struct node *each = &profile->graph.nodes.items[node];
+    const struct procedure *procedure = &profile->procedures.items[each->procedure];
+    if (grouping == BY_PROCEDURE)
+        add_whole_node(grouper, each->kind == KIND_CYCLE ? ROLE_GROUP : ROLE_FLAT, node,
+                       MEMBER_NODE);
+    else if (grouping == BY_LINE)
+        add_lines(grouper, node, file);
+    else if (each->kind != KIND_CYCLE)
+        group_by_container(grouper, grouping,
+                           grouping == BY_FILE ? procedure->place.file : procedure->module, node);
+}
+
+static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
+{
+
+    name_id file = layout->only_file ? profile_format(run->loaded, "%s", layout->only_file) : NO_ID;
+    struct grouper grouper = grouper_for(run, NULL, list);
+    for (uint32_t node = 0; node < graph_of(run)->nodes.count; node++) {
+        const struct node *each = &graph_of(run)->nodes.items[node];
+        if (layout->kind == VIEW_TREE) {
+            if (is_root(run, node))
+                add_whole_node(&grouper, ROLE_CONTEXT, node, MEMBER_TOP);
+        } else if (each->context || each->is_junction) {
+            continue;
+        } else if (layout->kind == VIEW_FLAT) {
+            add_to_flat(&grouper, layout->grouping, node, file);
+        } else if (each->kind != KIND_CYCLE) {
+            add_whole_node(&grouper, layout->kind == VIEW_CALLERS ? ROLE_CALLER : ROLE_CALLEE, node,
+                           MEMBER_NODE);
+        }
+    }
+    grouper_finish(&grouper);
+}
+
+/* Whether following the arc would go round in circles. A solved graph's tree leaves a cycle by its
+ * outer arcs alone; any other does not unfold an arc below itself. */
+static bool leads_back(const struct graph *graph, const struct part *part, const struct arc *arc)
+{
+    if (graph->solved)
+        return graph_arc_is_inner(graph, arc);
+    for (; part->parent; part = part->parent)
+        if (part->node == arc->callee && part->parent->node == arc->caller)
+            return true;
+    return false;
+}
+
+/* A caller or callee that is on its own path already is shown, but not opened again. */
+static bool is_repeated(const struct graph *graph, const struct part *part)
+{
+    const struct node *nodes = graph->nodes.items;
+    for (const struct part *above = part->parent; above; above = above->parent) {
+        if (above->node == part->node)
+            return true;
+        if (graph->solved && nodes[above->node].component != nodes[part->node].component)
+            break;
+    }
+    return false;
+}
+
+static struct ids arcs_to_follow(const struct graph *graph, const struct part *part)
+{
+    if (part->role != ROLE_CONTEXT && is_repeated(graph, part))
+        return (struct ids){0};
+    return buckets_get(part->role == ROLE_CALLER ? &graph->arcs_in : &graph->arcs_out, part->node);
+}
+
+static void add_neighbours(struct grouper *grouper, const struct part *part)
+{
+    const struct graph *graph = graph_of(grouper->run);
+    struct ids arcs = arcs_to_follow(graph, part);
+    for (uint32_t i = 0; i < arcs.count; i++) {
+        const struct arc *arc = &graph->arcs.items[arcs.at[i]];
+        if (part->role == ROLE_CONTEXT && leads_back(graph, part, arc))
+            continue;
+        uint32_t node = part->role == ROLE_CALLER   ? arc->caller
+                        : part->role == ROLE_CALLEE ? arc->callee
+                                                    : graph->nodes.items[arc->callee].component;
+        add_node(grouper, part->role, node, arc->site, arcs.at[i], MEMBER_ARC);
+    }
+}
+
+static struct ids grouped_nodes(const struct graph *graph, const struct part *part)
+{
+    if (part->kind == KIND_CYCLE)
+        return buckets_get(&graph->members, part->node);
+    return (struct ids){part->members, part->count};
+}
+
+static void list_children(struct run *run, const struct part *part, struct part_list *list)
+{
+    struct grouper grouper = grouper_for(run, part, list);
+    if (part->kind == KIND_CYCLE || part->role == ROLE_GROUP) {
+        struct ids nodes = grouped_nodes(graph_of(run), part);
+        bool flat = part->role == ROLE_GROUP;
+        for (uint32_t i = 0; i < nodes.count; i++)
+            if (graph_of(run)->nodes.items[nodes.at[i]].kind != KIND_CYCLE)
+                add_whole_node(&grouper, flat ? ROLE_FLAT : ROLE_CONTEXT, nodes.at[i],
+                               flat ? MEMBER_NODE : MEMBER_TOP);
+    } else if (part->role == ROLE_FLAT) {
+        add_lines(&grouper, part->node, NO_ID);
+    } else if (part_follows_calls(part)) {
+        add_neighbours(&grouper, part);
+    }
+    grouper_finish(&grouper);
+}
+
+static void list_sites(struct run *run, const struct part *part, struct part_list *list)
+{
+
+    struct grouper grouper = grouper_for(run, part->parent, list);
+    struct part model = *part;
+    for (uint32_t i = 0; i < part->count && part->member_kinds[i] == MEMBER_ARC; i++) {
+        model.place = graph_of(run)->arcs.items[part->members[i]].site;
+        group(&grouper, map_key(model.place.file, model.place.line), &model, part->members[i],
+              MEMBER_ARC);
+    }
+    grouper_finish(&grouper);
+}
+
+static bool has_children(struct run *run, const struct part *part)
+{
+    const struct graph *graph = graph_of(run);
+    if (part->kind == KIND_CYCLE || part->role == ROLE_GROUP)
+        return true;
+    if (part->role == ROLE_FLAT)
+        return run_lines(run, part->node).count;
+    struct ids arcs = part_follows_calls(part) ? arcs_to_follow(graph, part) : (struct ids){0};
+    for (uint32_t i = 0; i < arcs.count; i++)
+        if (part->role != ROLE_CONTEXT || !leads_back(graph, part, &graph->arcs.items[arcs.at[i]]))
+            return true;
+    return false;
+}
+
+static bool leads_to_match(struct matcher *matcher, const struct part *part)
+{
+    const struct graph *graph = &matcher->profile->graph;
+    if (part_follows_calls(part))
+        return arcs_to_follow(graph, part).count + (part->kind == KIND_CYCLE) > 0 &&
+               graph_reaches_match(matcher, part->node, part_direction(part));
+    /* A cycle's members have flat rows of their own. */
+    for (uint32_t i = 0; part->role == ROLE_GROUP && part->kind != KIND_CYCLE && i < part->count;
+         i++)
+        if (matcher_procedure(matcher, graph->nodes.items[part->members[i]].procedure))
+            return true;
+    return false;
+}
+
+static size_t count_arcs(const struct profile *profile)
+{
+    return profile->graph.arcs.count;
+}
+
+static void list_places(const struct profile *profile, uint32_t procedure, placed_slots *places)
+{
+    array_each (line, &profile->graph.lines) {
+        const struct node *node = &profile->graph.nodes.items[line->node];
+        if (node->procedure == procedure && !node->context)
+            array_push(places, (struct placed_slot){line->slot, KIND_LINE, line->place});
+    }
+}
+
+static bool counts_calls(const struct profile *profile)
+{
+    return count_arcs(profile) > 0;
+}
+
+const struct shape_methods graph_methods = {
+    .list_top = list_top,
+    .list_children = list_children,
+    .list_sites = list_sites,
+    .has_children = has_children,
+    .leads_to_match = leads_to_match,
+    .cost_of_matches = graph_cost_of_matches,
+    .measure = graph_measure,
+    .reduce = graph_reduce,
+    .list_charges = graph_list_charges,
+    .list_places = list_places,
+    .counts_calls = counts_calls,
+    .count_pieces = count_arcs,
+    .pieces = "arcs",
+    .is_unfolded = true,
+};

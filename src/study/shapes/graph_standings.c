@@ -1,0 +1,205 @@
+/* A node is called from several standings, so it is shared out among them by the costs of its arcs.
+ * A memcpy that MPI_Send calls for 6 and solve for 4 is 6/10 communication. */
+#include "study/shapes/graph_standings.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "transform/collapse_graph.h"
+#include "transform/hide_graph.h"
+#include "transform/inflow.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_STANDINGS = 12 };
+
+struct weighed {
+    struct standing standing;
+    double weight;
+};
+
+typedef ARRAY(struct weighed) weighed_list;
+
+/* Past the limit, a standing joins one of the same activity and loses its owner and site. */
+static void add_weighed(weighed_list *list, struct standing standing, double weight)
+{
+    struct weighed *lightest = NULL;
+    array_each (known, list) {
+        if (memcmp(&known->standing, &standing, sizeof standing) == 0) {
+            known->weight += weight;
+            return;
+        }
+        if (known->standing.activity == standing.activity &&
+            (!lightest || known->weight < lightest->weight))
+            lightest = known;
+    }
+    if (list->count < MOST_STANDINGS || !lightest)
+        array_push(list, (struct weighed){standing, weight});
+    else
+        *lightest = (struct weighed){weight > lightest->weight ? standing : lightest->standing,
+                                     lightest->weight + weight};
+}
+
+static struct standing step_to(struct ledger *ledger, struct standing above, uint32_t node,
+                               struct place site)
+{
+    const struct node *each = &ledger->run->profile->graph.nodes.items[node];
+    return classifier_step(ledger->classifier, above, each->procedure, each->kind, site);
+}
+
+struct charge_range {
+    uint32_t first, end;
+};
+
+/* How the calls into a component stand in the frames that they enter. */
+static void weigh_entries(struct ledger *ledger, const struct inflow *inflow,
+                          const struct charge_range *ranges, weighed_list *entries)
+{
+    /* Arcs that cost nothing still share out what other metrics have. */
+    const double next_to_nothing = 1e-30;
+    const struct values *values = &ledger->run->profile->values;
+    uint32_t metric = ledger->terms.count ? ledger->terms.items[0].metric : 0;
+    double from_top = inflow_from_top(inflow, values, metric);
+    entries->count = 0;
+    if (from_top > 0 || !inflow->arcs.count)
+        add_weighed(entries, (struct standing){.marks = STANDS_ROOTED}, from_top + next_to_nothing);
+    array_each (at, &inflow->arcs) {
+        const struct arc *arc = &inflow->graph->arcs.items[*at];
+        double cost =
+            fabs(values_get(values, arc->slot, column_of(metric, INCLUSIVE))) + next_to_nothing;
+        for (uint32_t i = ranges[arc->caller].first; i < ranges[arc->caller].end; i++)
+            add_weighed(entries,
+                        step_to(ledger, ledger->charges.items[i].standing, arc->callee, arc->site),
+                        cost * ledger->charges.items[i].fraction);
+    }
+}
+
+void graph_list_charges(struct ledger *ledger)
+{
+    const struct graph *graph = &ledger->run->profile->graph;
+    struct inflow inflow = inflow_for(graph);
+    struct charge_range *ranges = allocate(graph->nodes.count, sizeof *ranges);
+    weighed_list entries = {0};
+    for (uint32_t done = 0;
+         inflow_next(&inflow) && ledger_goes_on(ledger, done, graph->nodes.count); done++) {
+        if (graph->nodes.items[*inflow.members.at].context)
+            continue;
+        weigh_entries(ledger, &inflow, ranges, &entries);
+        double whole = 0;
+        array_each (entry, &entries)
+            whole += entry->weight;
+        for (uint32_t m = 0; m < inflow.members.count; m++) {
+            uint32_t at = inflow.members.at[m];
+            const struct node *node = &graph->nodes.items[at];
+            ranges[at].first = (uint32_t)ledger->charges.count;
+            /* A second step into the same frame changes nothing, and one into a cycle's other
+             * members stands for the calls inside it. */
+            array_each (entry, &entries) {
+                struct charge charge = {
+                    node->slot, node->procedure, (uint32_t)ledger->charges.count + 1,
+                    step_to(ledger, entry->standing, at, (struct place){0}), entry->weight / whole};
+                array_push(&ledger->charges, charge);
+            }
+            ranges[at].end = (uint32_t)ledger->charges.count;
+        }
+    }
+    array_free(&entries);
+    free(ranges);
+    inflow_free(&inflow);
+}
+
+/* By node: whether it is the user's, or leads to something that is. */
+static bool *find_ways_to_own_code(const struct profile *profile, struct classifier *classifier)
+{
+    const struct graph *graph = &profile->graph;
+    bool *leads = allocate(graph->nodes.count, sizeof *leads);
+    id_list pending = {0};
+    for (uint32_t node = 0; node < graph->nodes.count; node++)
+        if (graph->nodes.items[node].kind != KIND_CYCLE &&
+            classifier_may_be_own(classifier, graph->nodes.items[node].procedure))
+            array_push(&pending, node);
+    while (pending.count) {
+        uint32_t node = array_pop(&pending);
+        struct ids arcs = leads[node] ? (struct ids){0} : buckets_get(&graph->arcs_in, node);
+        leads[node] = true;
+        for (uint32_t a = 0; a < arcs.count; a++)
+            array_push(&pending, graph->arcs.items[arcs.at[a]].caller);
+    }
+    array_free(&pending);
+    return leads;
+}
+
+/* Whether a routine has all below it, even what looks like the user's: a library linked statically.
+ */
+static bool takes_all_below(struct classifier *classifier, const struct node *node, uint32_t callee)
+{
+    struct standing standing = classifier_step(classifier, (struct standing){0}, node->procedure,
+                                               node->kind, (struct place){0});
+    return !(
+        classifier_step(classifier, standing, callee, KIND_PROCEDURE, (struct place){0}).marks &
+        STANDS_IN_OWN_CODE);
+}
+
+static void plan_own_code(const struct profile *profile, struct classifier *classifier,
+                          bool *hidden, bool *collapsed)
+{
+    const struct graph *graph = &profile->graph;
+    bool *leads = find_ways_to_own_code(profile, classifier);
+    bool *calls_back = allocate(profile->procedures.count, sizeof *calls_back);
+    bool *is_called_by_user = allocate(profile->procedures.count, sizeof *is_called_by_user);
+    array_each (arc, &graph->arcs) {
+        const struct node *caller = &graph->nodes.items[arc->caller];
+        uint32_t callee = graph->nodes.items[arc->callee].procedure;
+        is_called_by_user[callee] |= classifier_may_be_own(classifier, caller->procedure);
+        calls_back[caller->procedure] |=
+            leads[arc->callee] && !(classifier_may_be_own(classifier, callee) &&
+                                    takes_all_below(classifier, caller, callee));
+    }
+    array_each (node, &graph->nodes) {
+        uint32_t at = node->procedure;
+        if (node->kind == KIND_CYCLE || classifier_may_be_own(classifier, at))
+            continue;
+        bool is_scaffolding = classifier_is_scaffolding(classifier, at, node->kind);
+        hidden[at] |= is_scaffolding || (calls_back[at] && !is_called_by_user[at]);
+        collapsed[at] |= !calls_back[at] && !is_scaffolding;
+    }
+    free(is_called_by_user);
+    free(calls_back);
+    free(leads);
+}
+
+struct profile *graph_reduce(const struct profile *origin, const struct reduction_plan *plan,
+                             struct error *error)
+{
+    size_t count = origin->procedures.count;
+    bool *hidden = duplicate(plan->hidden, count, sizeof *hidden);
+    bool *collapsed = duplicate(plan->collapsed, count, sizeof *collapsed);
+    bool *lines = allocate(origin->graph.lines.count, sizeof *lines);
+    if (plan->own_code)
+        plan_own_code(origin, plan->own_code, hidden, collapsed);
+    for (size_t at = 0; plan->own_code && at < origin->graph.lines.count; at++)
+        lines[at] =
+            classifier_is_system_file(plan->own_code, origin->graph.lines.items[at].place.file);
+
+    struct profile *reduced = NULL;
+    if (memchr(collapsed, true, count))
+        reduced =
+            collapse_in_graph(origin, (struct collapse){collapsed, lines}, plan->progress, error);
+    if (memchr(hidden, true, count) && !failed(error)) {
+        struct profile *between = reduced;
+        reduced = hide_in_graph(between ? between : origin, hidden, plan->progress, error);
+        if (reduced)
+            reduced->origin = origin;
+        profile_free(between);
+    }
+    free(lines);
+    free(collapsed);
+    free(hidden);
+    return reduced;
+}

@@ -1,0 +1,9 @@
+/* Where each frame of a call graph stands, and what follows from that. See struct shape_methods. */
+#pragma once
+
+#include "study/ledger.h"
+#include "study/shapes/shape.h"
+
+void graph_list_charges(struct ledger *ledger);
+struct profile *graph_reduce(const struct profile *origin, const struct reduction_plan *plan,
+                             struct error *error);

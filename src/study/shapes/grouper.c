@@ -1,0 +1,137 @@
+#include "study/shapes/grouper.h"
+
+#include "base/index.h"
+#include "base/memory.h"
+#include "model/profile.h"
+#include "study/shapes/shape.h"
+
+#include <stdlib.h>
+
+/* The key's part, which is the next new one if it had none. */
+static uint32_t part_for(struct grouper *grouper, uint64_t key)
+{
+    uint32_t next = (uint32_t)grouper->list->parts.count;
+    if (!grouper->parent && key <= grouper->run->profile->procedures.count) {
+        array_extend(&grouper->part_plus_one, key + 1);
+        uint32_t *known = &grouper->part_plus_one.items[key];
+        *known = *known ? *known : next + 1;
+        return *known - 1;
+    }
+    uint32_t known = map_get(&grouper->parts, key);
+    if (known == NO_ID)
+        map_put(&grouper->parts, key, next);
+    return known == NO_ID ? next : known;
+}
+
+/* Only a view that is being made can be given up. */
+static bool goes_on(struct grouper *grouper)
+{
+    return grouper->parent || pace_goes_on(&grouper->pace, 1);
+}
+
+void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
+           uint32_t tag)
+{
+    if (!goes_on(grouper))
+        return;
+    struct part_list *list = grouper->list;
+    uint32_t at = part_for(grouper, key);
+    if (at == list->parts.count) {
+        array_push(&list->parts, *model);
+        list->parts.items[at].parent = grouper->parent;
+        list->parts.items[at].count = 0;
+    }
+    struct part *part = &list->parts.items[at];
+    if (part->procedure != model->procedure)
+        part->procedure = NO_PROCEDURE;
+    if (part->place.file != model->place.file || part->place.line != model->place.line)
+        part->place = (struct place){0};
+    if (model->role == ROLE_LINE && part->container != model->container)
+        part->container = NO_NAME;
+    if (model->kind == KIND_PROCEDURE)
+        part->kind = KIND_PROCEDURE;
+    part->count++;
+    array_push(&grouper->members, (struct grouped){at, member, tag});
+}
+
+void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
+                   uint32_t tag)
+{
+    struct part line = {.role = ROLE_LINE,
+                        .kind = KIND_LINE,
+                        .procedure = procedure,
+                        .place = place,
+                        .container = grouper->run->profile->procedures.items[procedure].module};
+    struct part rest = {.role = ROLE_UNPLACED, .kind = KIND_PROCEDURE, .procedure = procedure};
+    if (place.line)
+        group(grouper, map_key(place.file, place.line), &line, member, tag);
+    else
+        group(grouper, map_key(NO_ID, procedure), &rest, member, tag);
+}
+
+void group_by_container(struct grouper *grouper, enum grouping grouping, name_id name,
+                        uint32_t member)
+{
+    struct part model = {.role = ROLE_GROUP, .kind = KIND_MODULE, .name = name, .container = name};
+    if (grouping == BY_FILE) {
+        model.kind = KIND_FILE;
+        model.place.file = name;
+    }
+    group(grouper, name, &model, member, 0);
+}
+
+static name_id name_of(struct run *run, const struct part *part)
+{
+    if (part_is_procedure(part))
+        return run->profile->procedures.items[part->procedure].name;
+    if (part->kind == KIND_FILE || part->kind == KIND_MODULE)
+        return profile_format(run->loaded, "<unknown %s>",
+                              part->kind == KIND_FILE ? "file" : "module");
+    return profile_place_name(run->loaded, part->kind, part->place);
+}
+
+static int by_member(const void *left, const void *right)
+{
+    return ORDER(((const struct grouped *)left)->member, ((const struct grouped *)right)->member);
+}
+
+static bool is_ascending(const struct grouper *grouper)
+{
+    for (size_t at = 1; at < grouper->members.count; at++)
+        if (grouper->members.items[at - 1].member > grouper->members.items[at].member)
+            return false;
+    return true;
+}
+
+void grouper_finish(struct grouper *grouper)
+{
+    /* Only a tree's members depend on their order, and only recursion disturbs it. */
+    if (!grouper->run->shape->is_unfolded && !is_ascending(grouper))
+        array_sort(&grouper->members, by_member);
+
+    struct part_list *list = grouper->list;
+    size_t count = grouper->members.count;
+    uint32_t *next = allocate(list->parts.count, sizeof *next);
+    list->pool = allocate(2 * count + MEMBERS_AHEAD, sizeof *list->pool);
+    uint32_t first = 0;
+    array_each (part, &list->parts) {
+        next[part - list->parts.items] = first;
+        part->members = list->pool + first;
+        part->tags = part->members + count;
+        first += part->count;
+        if (!part->name && goes_on(grouper))
+            part->name = name_of(grouper->run, part);
+    }
+    array_each (each, &grouper->members) {
+        uint32_t at = next[each->part]++;
+        list->pool[at] = each->member;
+        if (each->tag)
+            list->pool[count + at] = each->tag;
+    }
+    free(next);
+    if (!goes_on(grouper))
+        list->parts.count = 0;
+    map_free(&grouper->parts);
+    array_free(&grouper->part_plus_one);
+    array_free(&grouper->members);
+}

@@ -1,0 +1,50 @@
+/* Sorts scopes, nodes and arcs into parts by a key, in linear time. */
+#pragma once
+
+#include "base/array.h"
+#include "base/progress.h"
+#include "study/run.h"
+#include "study/shapes/part.h"
+
+/* Reading this many members past a part's last is safe, for fetching their costs ahead. */
+enum { MEMBERS_AHEAD = 16 };
+
+struct grouped {
+    uint32_t part, member, tag;
+};
+
+struct grouper {
+    struct run *run;
+    const struct part *parent;
+    struct part_list *list;
+    struct map parts;
+    id_list part_plus_one; /* the same for the small keys of a list at the top, which is long */
+    ARRAY(struct grouped) members;
+    struct pace pace;
+};
+
+static inline struct grouper grouper_for(struct run *run, const struct part *parent,
+                                         struct part_list *list)
+{
+    return (struct grouper){
+        .run = run,
+        .parent = parent,
+        .list = list,
+        .pace = {*run->context->progress, "grouping", run->context->trouble, .fraction = -1}};
+}
+
+/* Adds a member to the key's part. A new part is a copy of the
+ * model, and a part keeps only the procedure and the place that all its models agree on. */
+void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
+           uint32_t tag);
+
+/* By line; where there is none, by procedure. */
+void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
+                   uint32_t tag);
+/* `name` is the file's or the module's. */
+void group_by_container(struct grouper *grouper, enum grouping grouping, name_id name,
+                        uint32_t member);
+
+/* Gives the parts their names and members, and frees the grouper. A list at the top can be stopped,
+ * and is then empty. */
+void grouper_finish(struct grouper *grouper);

@@ -1,0 +1,87 @@
+#include "study/shapes/hot_instruction.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "model/instructions.h"
+#include "model/profile.h"
+#include "model/tree.h"
+#include "model/values.h"
+#include "study/run.h"
+#include "study/shapes/cost_table.h"
+#include "study/shapes/own_entries.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum nearness { ELSEWHERE, IN_PROCEDURE, IN_PART };
+
+static int by_id(const void *left, const void *right)
+{
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static bool has_scope(const struct part *part, const struct scope *scopes, uint32_t at)
+{
+    /* A line's members include the calls that it makes, and a caller's are its callee's frames. */
+    bool lists_scopes =
+        part->role == ROLE_LINE
+            ? scopes[at].kind != KIND_PROCEDURE
+            : part->role == ROLE_CONTEXT || part->role == ROLE_CALLEE || part->role == ROLE_GROUP;
+    return lists_scopes && bsearch(&at, part->members, part->count, sizeof at, by_id);
+}
+
+static enum nearness nearness_of(const struct profile *profile, const struct part *part,
+                                 const struct own_entry *entry)
+{
+    struct place place = profile->instructions->all.items[entry->instruction].place;
+    if (part->role == ROLE_INSTRUCTION)
+        return entry->instruction == part->instructions[0] ? IN_PART : ELSEWHERE;
+    if (part->kind == KIND_LINE && place.file == part->place.file &&
+        place.line == part->place.line && (!part->procedure || part->procedure == entry->procedure))
+        return IN_PART;
+    bool in_procedure = entry->procedure == part->procedure;
+    const struct scope *scopes = profile->tree.items;
+    for (uint32_t at = entry->slot; profile->shape == SHAPE_TREE && at; at = scopes[at].parent) {
+        if (has_scope(part, scopes, at))
+            return IN_PART;
+        in_procedure |= scopes[at].procedure == part->procedure;
+        if (scopes[at].kind == KIND_PROCEDURE)
+            break;
+    }
+    return in_procedure ? IN_PROCEDURE : ELSEWHERE;
+}
+
+struct hot_instruction hot_instruction_of(const struct run *run, const struct part *part,
+                                          uint32_t column)
+{
+    struct sum {
+        enum nearness nearness;
+        double cost;
+    } best = {IN_PROCEDURE, -1};
+    struct hot_instruction hottest = {NO_ID, NO_PROCEDURE};
+    struct sum *sums = allocate(run->profile->instructions->all.count, sizeof *sums);
+    struct cost_reader reader = cost_reader_for(run);
+    double *table = cost_table_new(&reader);
+    own_entry_list entries = own_entries_of(run->profile);
+    array_each (entry, &entries) {
+        enum nearness nearness = entry->instruction == NO_ID || !run_has_own_cost(run, entry->slot)
+                                     ? ELSEWHERE
+                                     : nearness_of(run->profile, part, entry);
+        if (nearness < best.nearness)
+            continue;
+        cost_table_clear(&reader, table);
+        cost_table_add(&reader, entry->slot, TAKE_EXCLUSIVE, table);
+        run_evaluate(run, table, false);
+        struct sum *sum = &sums[entry->instruction];
+        *sum = (struct sum){nearness, (sum->nearness == nearness ? sum->cost : 0) +
+                                          fmax(0, fabs(table[column]))};
+        if (nearness > best.nearness || sum->cost > best.cost) {
+            best = *sum;
+            hottest = (struct hot_instruction){entry->instruction, entry->host};
+        }
+    }
+    array_free(&entries);
+    free(table);
+    free(sums);
+    return hottest;
+}

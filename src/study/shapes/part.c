@@ -1,0 +1,28 @@
+#include "study/shapes/part.h"
+
+#include <stdlib.h>
+
+bool part_matches(struct matcher *matcher, const struct part *part)
+{
+    if (part_is_procedure(part))
+        return matcher_procedure(matcher, part->procedure);
+    if (part->role == ROLE_INSTRUCTION && matcher_procedure(matcher, part->procedure))
+        return true;
+    if (!matcher->pattern)
+        return part->role == ROLE_LINE && !part->parent && part->procedure == matcher->procedure;
+    if (part->kind == KIND_MODULE)
+        return matcher_fields(matcher, part->name, part->name, NO_NAME);
+    if (part->kind == KIND_FILE)
+        return matcher_fields(matcher, part->name, NO_NAME, part->name);
+    /* In the tree a field picks out frames, not every loop and line in them. */
+    if (part->role == ROLE_CONTEXT || part->role == ROLE_ACTIVITY)
+        return matcher_fields(matcher, part->name, NO_NAME, NO_NAME);
+    return matcher_fields(matcher, part->name, part->container, part->place.file);
+}
+
+void part_list_free(struct part_list *list)
+{
+    array_free(&list->parts);
+    free(list->pool);
+    list->pool = NULL;
+}

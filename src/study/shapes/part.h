@@ -1,0 +1,109 @@
+/* A row as one profile sees it: the scopes, nodes or arcs that it stands for.
+ * How parts open and what they cost is up to the shape of the profile: see shape.h. */
+#pragma once
+
+#include "base/array.h"
+#include "match/matcher.h"
+#include "model/code.h"
+#include "study/shapes/cost_table.h"
+
+enum view_kind { VIEW_TREE, VIEW_CALLERS, VIEW_CALLEES, VIEW_FLAT, VIEW_KINDS };
+enum grouping { BY_PROCEDURE, BY_LINE, BY_FILE, BY_MODULE, BY_ACTIVITY, BY_INSTRUCTION, GROUPINGS };
+
+struct layout {
+    enum view_kind kind;
+    enum grouping grouping;
+    const char *only_file; /* by line: keep to this file, or NULL */
+    /* By instruction: if a run is named, keep to the machine code of one of its procedures. */
+    const struct run *only_run;
+    uint32_t only_procedure;
+};
+
+enum role {
+    ROLE_CONTEXT,  /* in the tree view */
+    ROLE_CALLER,   /* in the callers view */
+    ROLE_CALLEE,   /* in the callees view */
+    ROLE_FLAT,     /* a procedure over all contexts; opens into its lines */
+    ROLE_GROUP,    /* a file, module or cycle; opens into its procedures */
+    ROLE_LINE,     /* a line's own cost and, in its inclusive one, the calls it makes */
+    ROLE_UNPLACED, /* a procedure's own cost that has no line */
+    ROLE_INSTRUCTION,
+    ROLE_NO_INSTRUCTION, /* a procedure's own cost that has none */
+    ROLE_ACTIVITY,       /* its members are the ledger's charges; opens into its procedures */
+    ROLE_IN_ACTIVITY,    /* the part of a procedure's own cost that is of one activity */
+};
+
+struct part {
+    const struct part *parent; /* NULL at the top */
+    enum role role;
+    enum kind kind;
+    uint32_t procedure; /* its own, or the one around it; NO_PROCEDURE if there are several */
+    name_id name;
+    struct place place; /* for a frame: the call's site, if there is just one */
+    union {
+        uint32_t node; /* in a graph: the node whose arcs it opens into */
+        uint32_t activity;
+        name_id container; /* a group's file or module, or a line's module */
+    };
+    uint32_t count;
+    const uint32_t *members; /* ascending */
+    union {                  /* one for each member */
+        const uint32_t *tags;
+        const uint32_t *instructions;  /* all the same */
+        const uint32_t *called_frames; /* in a tree's callers: what the caller called on the way */
+        const uint32_t *charged_procedures; /* in an activity */
+        const uint32_t *member_kinds;       /* in a graph: enum member_kind */
+    };
+};
+
+/* It owns its parts' members. */
+struct part_list {
+    ARRAY(struct part) parts;
+    uint32_t *pool;
+};
+
+/* What a measurement says about its values. */
+enum {
+    ESTIMATED_CALLS = TAKE_CALLS,
+    ESTIMATED_INCLUSIVE = TAKE_INCLUSIVE,
+    ESTIMATED_EXCLUSIVE = TAKE_EXCLUSIVE,
+    ESTIMATED = TAKE_ALL,
+    MERGED = 8, /* they are of several contexts */
+};
+
+static inline unsigned estimated_mark(uint32_t column)
+{
+    return take_of(column);
+}
+
+/* Whether it opens along calls, up or down, rather than into what it holds. */
+static inline bool part_follows_calls(const struct part *part)
+{
+    return part->role == ROLE_CONTEXT || part->role == ROLE_CALLER || part->role == ROLE_CALLEE;
+}
+
+static inline bool part_counts_calls(const struct part *part)
+{
+    return part_follows_calls(part) || part->role == ROLE_FLAT;
+}
+
+/* In the flat view, such a row names the procedure too. */
+static inline bool part_lies_in_procedure(const struct part *part)
+{
+    return part->role == ROLE_LINE || part->role == ROLE_INSTRUCTION;
+}
+
+static inline enum direction part_direction(const struct part *part)
+{
+    return part->role == ROLE_CALLER   ? TO_CALLERS
+           : part->role == ROLE_CALLEE ? TO_CALLEES
+                                       : INTO_CONTEXTS;
+}
+
+static inline bool part_is_procedure(const struct part *part)
+{
+    return kind_is_frame(part->kind) || part->kind == KIND_CYCLE;
+}
+
+bool part_matches(struct matcher *matcher, const struct part *part);
+void part_list_free(struct part_list *list);

@@ -1,0 +1,87 @@
+#include "study/shapes/tree_matches.h"
+
+#include "base/memory.h"
+#include "match/matcher.h"
+#include "model/code.h"
+#include "model/values.h"
+#include "study/run.h"
+#include "study/shapes/cost_table.h"
+#include "study/shapes/part.h"
+#include "study/shapes/tree_parts.h"
+
+#include <stdlib.h>
+
+/* Downwards, the matches before each scope. Upwards, whether a frame around it matches. */
+static uint32_t *make_table(struct matcher *matcher, enum direction direction)
+{
+    const scope_list *tree = &matcher->profile->tree;
+    uint32_t *table = allocate(tree->count + 1, sizeof *table);
+    for (uint32_t scope = 1; scope < tree->count; scope++) {
+        uint32_t asked = direction == TO_CALLERS ? tree->items[scope].parent : scope;
+        bool matches = (direction == INTO_CONTEXTS || kind_is_frame(tree->items[asked].kind)) &&
+                       matcher_scope(matcher, asked);
+        if (direction == TO_CALLERS)
+            table[scope] = table[asked] || matches;
+        else
+            table[scope + 1] = table[scope] + matches;
+    }
+    return table;
+}
+
+static const uint32_t *table_for(struct matcher *matcher, enum direction direction)
+{
+    if (!matcher->tables[direction])
+        matcher->tables[direction] = make_table(matcher, direction);
+    return matcher->tables[direction];
+}
+
+/* With TO_CALLEES only the frames. */
+static uint32_t count_inside(struct matcher *matcher, uint32_t scope, enum direction direction)
+{
+    const uint32_t *before = table_for(matcher, direction);
+    return before[matcher->profile->tree.items[scope].end] - before[scope + 1];
+}
+
+uint32_t tree_count_inside(struct matcher *matcher, const struct part *context)
+{
+    return count_inside(matcher, context ? context->members[0] : 0, INTO_CONTEXTS);
+}
+
+bool tree_leads_to_match(struct matcher *matcher, const struct part *part)
+{
+    const scope_list *tree = &matcher->profile->tree;
+    for (uint32_t i = 0; part_follows_calls(part) && i < part->count; i++)
+        if (part->role == ROLE_CALLER
+                ? table_for(matcher, TO_CALLERS)[tree_frame_of_caller(tree, part, i)]
+                : count_inside(matcher, part->members[i], part_direction(part)))
+            return true;
+    for (uint32_t i = 0; part->role == ROLE_GROUP && i < part->count; i++)
+        if (matcher_procedure(matcher, tree->items[part->members[i]].procedure))
+            return true;
+    return false;
+}
+
+struct matched_cost tree_cost_of_matches(const struct match_query *query)
+{
+    const struct run *run = query->run;
+    const scope_list *tree = &run->profile->tree;
+    struct cost_reader reader = cost_reader_for(run);
+    double *row = cost_table_new(&reader);
+    uint32_t first = query->within ? query->within->members[0] : 0;
+    size_t outermost = 0;
+    for (uint32_t at = first ? first : 1; at < tree->items[first].end;) {
+        bool matches = (!query->frames_only || kind_is_frame(tree->items[at].kind)) &&
+                       matcher_scope(query->matcher, at);
+        if (matches)
+            cost_table_add(&reader, at, TAKE_ALL, row);
+        outermost += matches;
+        at = matches ? tree->items[at].end : at + 1;
+    }
+    /* Through the run's formulas, since the cost may be a view of other columns. */
+    run_evaluate(run, row, outermost > 1);
+    bool own_only = run->roots_overlap && outermost > 1;
+    double cost =
+        row[own_only ? column_of(column_metric(query->column), EXCLUSIVE) : query->column];
+    free(row);
+    return (struct matched_cost){cost, .own_only = own_only};
+}

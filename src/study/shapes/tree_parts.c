@@ -1,0 +1,292 @@
+/* The views of a measured tree. A part's members are scopes in preorder. A caller's members are the
+ * frames of the procedure at the top, each with the frame that the caller called on the way.
+ */
+#include "study/shapes/tree_parts.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "match/matcher.h"
+#include "model/code.h"
+#include "model/instructions.h"
+#include "model/profile.h"
+#include "model/tree.h"
+#include "model/values.h"
+#include "study/run.h"
+#include "study/shapes/cost_table.h"
+#include "study/shapes/grouper.h"
+#include "study/shapes/part.h"
+#include "study/shapes/tree_matches.h"
+#include "study/shapes/tree_standings.h"
+
+#include <assert.h>
+#include <math.h>
+
+static const struct scope *scopes_of(const struct run *run)
+{
+    return run->profile->tree.items;
+}
+
+/* The next scope of the same frame's own code, stepping over what it calls. */
+static uint32_t next_own(const struct scope *scopes, uint32_t at)
+{
+    return kind_is_frame(scopes[at].kind) ? scopes[at].end : at + 1;
+}
+
+static void add_contexts(struct grouper *grouper, uint32_t parent)
+{
+    const struct scope *scopes = scopes_of(grouper->run);
+    for (uint32_t at = parent + 1; at < scopes[parent].end; at = scopes[at].end) {
+        const struct scope *scope = &scopes[at];
+        struct part model = {.role = ROLE_CONTEXT,
+                             .kind = scope->kind,
+                             .procedure = scope->procedure,
+                             .name = scope->name,
+                             .place = scope->place};
+        if (scope->kind != KIND_QUIET_LINE)
+            group(grouper, at, &model, at, 0);
+    }
+}
+
+static void add_procedure(struct grouper *grouper, enum role role, uint32_t scope,
+                          struct place site, uint32_t member, uint32_t called)
+{
+    const struct scope *frame = &scopes_of(grouper->run)[scope];
+    struct part model = {.role = role,
+                         .kind = kind_is_frame(frame->kind) ? frame->kind : KIND_PROCEDURE,
+                         .procedure = frame->procedure,
+                         .place = site};
+    group(grouper, frame->procedure, &model, member, called);
+}
+
+/* Adds a line to its own row, and a call to the row of the line that makes it. */
+static void add_to_line(struct grouper *grouper, uint32_t at)
+{
+    const scope_list *tree = &grouper->run->profile->tree;
+    const struct scope *scope = &tree->items[at];
+    bool is_call = kind_is_frame(scope->kind) || scope->kind == KIND_CALL;
+    if (is_call ? scope->place.line && !grouper->run->profile->why_no_calls
+                : tree_is_own_line(tree, at))
+        group_by_line(grouper, tree->items[scope->parent].procedure, scope->place, at, 0);
+}
+
+static bool is_unplaced_frame(const struct run *run, uint32_t at)
+{
+    const scope_list *tree = &run->profile->tree;
+    return kind_is_frame(tree->items[at].kind) && !tree_frame_has_lines(run->profile, at) &&
+           run_has_own_cost(run, at);
+}
+
+static void add_all_lines(struct grouper *grouper, const char *only_file)
+{
+    const struct run *run = grouper->run;
+    const struct scope *scopes = scopes_of(run);
+    name_id file = only_file ? profile_format(run->loaded, "%s", only_file) : NO_NAME;
+    for (uint32_t at = 1; at < run->profile->tree.count; at++) {
+        if (!only_file || scopes[at].place.file == file)
+            add_to_line(grouper, at);
+        if (!only_file && is_unplaced_frame(run, at))
+            group_by_line(grouper, scopes[at].procedure, (struct place){0}, at, 0);
+    }
+}
+
+static void add_containers(struct grouper *grouper, enum grouping grouping)
+{
+    const struct profile *profile = grouper->run->profile;
+    bool by_lines = grouping == BY_FILE && profile->files_follow_lines;
+    for (uint32_t at = 1; at < profile->tree.count; at++) {
+        const struct scope *scope = &profile->tree.items[at];
+        const struct procedure *procedure = &profile->procedures.items[scope->procedure];
+        name_id own = grouping == BY_FILE ? procedure->place.file : procedure->module;
+        if (by_lines ? tree_is_own_line(&profile->tree, at) : kind_is_frame(scope->kind))
+            group_by_container(grouper, grouping, by_lines ? scope->place.file : own, at);
+    }
+}
+
+static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
+{
+    struct grouper grouper = grouper_for(run, NULL, list);
+    if (layout->kind == VIEW_TREE) {
+        add_contexts(&grouper, 0);
+    } else if (layout->kind == VIEW_FLAT && layout->grouping == BY_LINE) {
+        add_all_lines(&grouper, layout->only_file);
+    } else if (layout->kind == VIEW_FLAT && layout->grouping != BY_PROCEDURE) {
+        add_containers(&grouper, layout->grouping);
+    } else {
+        enum role role = layout->kind == VIEW_FLAT      ? ROLE_FLAT
+                         : layout->kind == VIEW_CALLERS ? ROLE_CALLER
+                                                        : ROLE_CALLEE;
+        for (uint32_t at = 1; at < run->profile->tree.count; at++)
+            if (kind_is_frame(scopes_of(run)[at].kind))
+                add_procedure(&grouper, role, at, (struct place){0}, at, 0);
+    }
+    grouper_finish(&grouper);
+}
+
+static void add_children_of(struct grouper *grouper, const struct part *part, uint32_t position)
+{
+    const scope_list *tree = &grouper->run->profile->tree;
+    const struct scope *scopes = tree->items;
+    uint32_t member = part->members[position];
+    if (part->role == ROLE_CONTEXT) {
+        add_contexts(grouper, member);
+    } else if (part->role == ROLE_GROUP) {
+        add_procedure(grouper, ROLE_FLAT, member, (struct place){0}, member, 0);
+    } else if (part->role == ROLE_CALLER) {
+        uint32_t called = tree_frame_of_caller(tree, part, position);
+        uint32_t caller = tree_caller(tree, called);
+        if (caller)
+            add_procedure(grouper, ROLE_CALLER, caller, scopes[called].place, member, called);
+    } else if (part->role == ROLE_CALLEE) {
+        for (uint32_t at = member + 1; at < scopes[member].end; at = next_own(scopes, at))
+            if (kind_is_frame(scopes[at].kind))
+                add_procedure(grouper, ROLE_CALLEE, at, scopes[at].place, at, 0);
+    } else if (part->role == ROLE_FLAT && !kind_is_frame(scopes[member].kind)) {
+        add_to_line(grouper, member);
+    } else if (part->role == ROLE_FLAT) {
+        for (uint32_t at = member + 1; at < scopes[member].end; at = next_own(scopes, at))
+            add_to_line(grouper, at);
+    }
+}
+
+static void list_sites(struct run *run, const struct part *part, struct part_list *list)
+{
+    struct grouper grouper = grouper_for(run, part->parent, list);
+    struct part model = *part;
+    for (uint32_t i = 0; i < part->count; i++) {
+        model.place =
+            scopes_of(run)[(part->role == ROLE_CALLER ? part->called_frames : part->members)[i]]
+                .place;
+        group(&grouper, map_key(model.place.file, model.place.line), &model, part->members[i],
+              part->called_frames[i]);
+    }
+    grouper_finish(&grouper);
+}
+
+static bool shows_as_child(const struct part *part, const struct scope *scope)
+{
+    if (part->role == ROLE_CONTEXT)
+        return scope->kind != KIND_QUIET_LINE;
+    if (part->role == ROLE_CALLEE)
+        return kind_is_frame(scope->kind);
+    return scope->place.line && (kind_is_frame(scope->kind) || kind_is_line(scope->kind));
+}
+
+static bool has_children(struct run *run, const struct part *part)
+{
+    const scope_list *tree = &run->profile->tree;
+    const struct scope *scopes = tree->items;
+    if (part->role == ROLE_GROUP || part->role == ROLE_LINE || part->role == ROLE_UNPLACED)
+        return part->role == ROLE_GROUP;
+    for (uint32_t i = 0; i < part->count; i++) {
+        uint32_t member = part->members[i];
+        if (part->role == ROLE_CALLER) {
+            if (tree_caller(tree, tree_frame_of_caller(tree, part, i)))
+                return true;
+            continue;
+        }
+        for (uint32_t at = member + 1; at < scopes[member].end; at = next_own(scopes, at))
+            if (shows_as_child(part, &scopes[at]))
+                return true;
+    }
+    return false;
+}
+
+static void list_children(struct run *run, const struct part *part, struct part_list *list)
+{
+    struct grouper grouper = grouper_for(run, part, list);
+    /* Instructions alone are no reason to open a procedure into a row without a line. */
+    bool opens = part->role != ROLE_FLAT || !run->profile->instructions->all.count ||
+                 has_children(run, part);
+    for (uint32_t i = 0; opens && i < part->count; i++)
+        add_children_of(&grouper, part, i);
+    grouper_finish(&grouper);
+}
+
+/* A procedure's frames lie all over the tree, and waiting for each in turn is most of the time.
+ * GCC drops the call unless it is inlined. */
+static inline __attribute__((always_inline)) void fetch_ahead(const struct run *run,
+                                                              const uint32_t *member)
+{
+    const struct values *values = run->values;
+    uint32_t far = member[MEMBERS_AHEAD];
+    __builtin_prefetch(&scopes_of(run)[far].end);
+    if (far < values->ranges.count)
+        __builtin_prefetch(&values->ranges.items[far]);
+    struct cells cells = values_of(values, member[MEMBERS_AHEAD / 2]);
+    if (cells.count) {
+        __builtin_prefetch(cells.at);
+        __builtin_prefetch(cells.at + cells.count - 1);
+    }
+}
+
+/* A cost counts once: inclusive values come only from the members that lie in no other. */
+static unsigned measure(const struct cost_reader *reader, const struct part *part,
+                        const double *above, double *table)
+{
+    (void)above;
+    const struct scope *scopes = scopes_of(reader->run);
+    uint32_t covered_to = 0;
+    for (uint32_t i = 0; i < part->count; i++) {
+        uint32_t member = part->members[i];
+        assert(!i || part->members[i - 1] <= member);
+        fetch_ahead(reader->run, &part->members[i]);
+        unsigned take = part_counts_calls(part) ? TAKE_ALL : TAKE_INCLUSIVE | TAKE_EXCLUSIVE;
+        if (part->role == ROLE_LINE && !kind_is_line(scopes[member].kind))
+            take = TAKE_INCLUSIVE;
+        if (member < covered_to || part->role == ROLE_UNPLACED)
+            take &= ~(unsigned)TAKE_INCLUSIVE;
+        else
+            covered_to = scopes[member].end;
+        cost_table_add(reader, member, take, table);
+    }
+    if (part->role == ROLE_UNPLACED)
+        cost_table_add_exclusive_to_inclusive(reader, table);
+    if (part->role == ROLE_GROUP && part->count > 1 && reader->run->roots_overlap)
+        cost_table_fill(reader, table, INCLUSIVE, NAN);
+    return part->count > 1 ? MERGED : 0;
+}
+
+static void list_places(const struct profile *profile, uint32_t procedure, placed_slots *places)
+{
+    const scope_list *tree = &profile->tree;
+    for (uint32_t at = 1; at < tree->count; at++) {
+        const struct scope *scope = &tree->items[at];
+        if (scope->procedure == procedure &&
+            (scope->kind == KIND_LOOP || tree_is_own_line(tree, at)))
+            array_push(places,
+                       (struct placed_slot){at, scope->kind == KIND_LOOP ? KIND_LOOP : KIND_LINE,
+                                            scope->place});
+    }
+}
+
+/* A tree that counts calls does so near its start; the rest of a huge one is not read. */
+static bool counts_calls(const struct profile *profile)
+{
+    const struct values *values = &profile->values;
+    for (size_t at = 0; at < values->cells.count && at < 1U << 18; at++)
+        if (values->cells.items[at].column == CALLS_COLUMN)
+            return true;
+    return false;
+}
+
+static size_t count_scopes(const struct profile *profile)
+{
+    return profile->tree.count - 1;
+}
+
+const struct shape_methods tree_methods = {
+    .list_top = list_top,
+    .list_children = list_children,
+    .list_sites = list_sites,
+    .has_children = has_children,
+    .leads_to_match = tree_leads_to_match,
+    .count_inside = tree_count_inside,
+    .cost_of_matches = tree_cost_of_matches,
+    .measure = measure,
+    .reduce = tree_reduce,
+    .list_charges = tree_list_charges,
+    .list_places = list_places,
+    .counts_calls = counts_calls,
+    .count_pieces = count_scopes,
+    .pieces = "scopes",
+};

@@ -1,0 +1,14 @@
+/* The views of a measured tree. */
+#pragma once
+
+#include "model/tree.h"
+#include "study/shapes/shape.h"
+
+extern const struct shape_methods tree_methods;
+
+/* The frame that a caller's row stands for on the way up from one of its members. */
+static inline uint32_t tree_frame_of_caller(const scope_list *tree, const struct part *part,
+                                            uint32_t member)
+{
+    return part->parent ? tree_caller(tree, part->called_frames[member]) : part->members[member];
+}

@@ -1,0 +1,89 @@
+#include "study/shapes/tree_standings.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "model/code.h"
+#include "transform/hide_tree.h"
+
+#include <stdlib.h>
+
+/* A frame whose descendants are being visited. */
+struct open_frame {
+    uint32_t end;
+    uint32_t charge;
+    struct standing standing;
+    bool is_collapsed; /* it, or a frame above it */
+    bool shows_calls;  /* the nearest frame that is kept is the user's, or there is none */
+};
+
+typedef ARRAY(struct open_frame) frame_stack;
+
+void tree_list_charges(struct ledger *ledger)
+{
+    const scope_list *tree = &ledger->run->profile->tree;
+    frame_stack open = {0};
+    array_push(&open, (struct open_frame){.end = NO_ID});
+    for (uint32_t at = 1; at <= tree->count && ledger_goes_on(ledger, at, tree->count); at++) {
+        while (array_last(&open).end <= at)
+            ledger->charges.items[array_pop(&open).charge].end = (uint32_t)ledger->charges.count;
+        const struct scope *scope = &tree->items[at];
+        if (at == tree->count || !kind_is_frame(scope->kind))
+            continue;
+        struct standing standing = classifier_step(ledger->classifier, array_last(&open).standing,
+                                                   scope->procedure, scope->kind, scope->place);
+        array_push(&open, (struct open_frame){scope->end, (uint32_t)ledger->charges.count,
+                                              .standing = standing});
+        array_push(&ledger->charges,
+                   (struct charge){at, scope->procedure, .fraction = 1, .standing = standing});
+    }
+    array_free(&open);
+}
+
+static enum fate fate_of_frame(const struct reduction_plan *plan, const struct scope *scope,
+                               struct open_frame *frame)
+{
+    bool is_own =
+        !plan->own_code || frame->standing.marks & STANDS_IN_OWN_CODE || scope->kind == KIND_ENTRY;
+    bool is_hidden =
+        frame->is_collapsed || plan->hidden[scope->procedure] ||
+        (!is_own && (!frame->shows_calls ||
+                     classifier_is_scaffolding(plan->own_code, scope->procedure, scope->kind)));
+    frame->is_collapsed |= plan->collapsed[scope->procedure];
+    if (is_hidden)
+        return FATE_HIDDEN;
+    frame->shows_calls = is_own;
+    return is_own && !frame->is_collapsed ? FATE_KEPT : FATE_PLAIN;
+}
+
+struct profile *tree_reduce(const struct profile *origin, const struct reduction_plan *plan,
+                            struct error *error)
+{
+    const scope_list *tree = &origin->tree;
+    enum fate *fates = allocate(tree->count, sizeof *fates);
+    frame_stack open = {0};
+    array_push(&open, (struct open_frame){NO_ID, .shows_calls = true});
+    bool changes = false;
+    for (uint32_t at = 1; at < tree->count; at++) {
+        while (array_last(&open).end <= at)
+            open.count--;
+        const struct scope *scope = &tree->items[at];
+        if (kind_is_frame(scope->kind)) {
+            struct open_frame frame = array_last(&open);
+            frame.end = scope->end;
+            if (plan->own_code)
+                frame.standing = classifier_step(plan->own_code, frame.standing, scope->procedure,
+                                                 scope->kind, scope->place);
+            fates[at] = fate_of_frame(plan, scope, &frame);
+            array_push(&open, frame);
+        } else if (plan->own_code && kind_is_line(scope->kind) &&
+                   classifier_is_system_file(plan->own_code, scope->place.file)) {
+            fates[at] = FATE_HIDDEN;
+        }
+        changes |= fates[at] != FATE_KEPT;
+    }
+    struct profile *reduced = changes ? hide_in_tree(origin, fates, plan->progress, error) : NULL;
+    array_free(&open);
+    free(fates);
+    return reduced;
+}

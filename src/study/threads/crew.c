@@ -1,0 +1,121 @@
+#include "study/threads/crew.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "classify/events.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "study/ledger.h"
+#include "study/run.h"
+#include "study/threads/workers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The whole run tells a thread's role, unless only its trace has anything to tell. */
+static const struct profile *profile_for_roles(const struct run *run)
+{
+    const struct threads *threads = &run->loaded->threads;
+    if (run->cut == run->loaded || !threads->reader)
+        return run->cut;
+    double *totals = allocate(threads->count, sizeof *totals);
+    threads->reader->add_across(threads->state, TOTAL_SLOT, column_of(0, INCLUSIVE), totals,
+                                run->context->trouble);
+    bool lacks_some = false;
+    for (uint32_t thread = 0; thread < threads->count; thread++)
+        lacks_some |= isnan(totals[thread]);
+    free(totals);
+    return lacks_some ? run->cut : run->loaded;
+}
+
+const struct worker_role *crew_roles(struct run *run)
+{
+    if (run->roles)
+        return run->roles;
+    const struct run_context *context = run->context;
+    struct run whole = {0};
+    struct ledger *ledger = NULL;
+    if (workers_need_ledger(run->loaded) &&
+        run_open(&whole, run->loaded, profile_for_roles(run), (id_list){0}, NULL, context->trouble))
+        ledger = ledger_new(&whole, &(struct classifier_rules){0}, run_choose_metric(&whole, true),
+                            *context->progress, context->trouble);
+    run->roles = workers_find(run->loaded, ledger);
+    ledger_free(ledger);
+    run_close(&whole);
+    run->is_crew_void |= failed(context->trouble);
+    return run->roles;
+}
+
+const struct ledger *crew_ledger(struct run *run)
+{
+    if (run->ledger)
+        return run->ledger;
+    const struct worker_role *roles = crew_roles(run);
+    run->ledger = ledger_new(run, &run->context->rules, run->ledger_metric, *run->context->progress,
+                             run->context->trouble);
+    uint32_t count = run->loaded->threads.count;
+    bool *is_helper = allocate(count, sizeof *is_helper);
+    for (uint32_t thread = 0; thread < count; thread++)
+        is_helper[thread] =
+            !roles[thread].is_worker && profile_thread(run->loaded, thread).kind == THREAD_CPU;
+    if (memchr(is_helper, true, count))
+        ledger_set_helpers_idle(run->ledger, is_helper);
+    free(is_helper);
+    run->is_crew_void |= failed(run->context->trouble);
+    return run->ledger;
+}
+
+const struct lanes *crew_lanes(struct run *run)
+{
+    if (run->lanes)
+        return run->lanes;
+    enum per per = run->context->per;
+    const struct worker_role *roles = per == PER_THREAD ? NULL : crew_roles(run);
+    struct lanes lanes = lanes_make(run->loaded, roles, &run->selected, per);
+    if (run->selected.count && lanes.first_threads.count < 2) {
+        lanes_free(&lanes);
+        lanes = lanes_make(run->loaded, roles, &(id_list){0}, per);
+    }
+    return run->lanes = duplicate(&lanes, 1, sizeof lanes);
+}
+
+uint32_t crew_count_workers(struct run *run)
+{
+    const struct profile *profile = run->profile;
+    uint32_t mean = run->ledger_metric == NO_ID
+                        ? NO_ID
+                        : event_statistic_of(&profile->metrics, run->ledger_metric, "Mean");
+    double stated = mean == NO_ID ? 0
+                                  : run->totals[column_of(run->ledger_metric, INCLUSIVE)] /
+                                        run->totals[column_of(mean, INCLUSIVE)];
+    if (run->loaded->summed_workers && profile->threads.count == 1)
+        return run->loaded->summed_workers;
+    if (profile->threads.count == 1)
+        return stated >= 1 && stated <= LIMIT_THREADS ? (uint32_t)round(stated) : 1;
+    struct lanes lanes = lanes_make(run->loaded, crew_roles(run), &run->selected, PER_WORKER);
+    uint32_t count = (uint32_t)lanes.first_threads.count;
+    lanes_free(&lanes);
+    return count ? count : (uint32_t)run->selected.count;
+}
+
+void crew_inherit(struct run *run, const struct run *earlier)
+{
+    if (earlier->roles && !run->roles && !earlier->is_crew_void &&
+        (earlier->cut == run->cut || !run->loaded->times.are_apart))
+        run->roles = duplicate(earlier->roles, run->loaded->threads.count, sizeof *run->roles);
+}
+
+void crew_forget(struct run *run)
+{
+    ledger_free(run->ledger);
+    if (run->lanes)
+        lanes_free(run->lanes);
+    free(run->lanes);
+    free(run->roles);
+    run->ledger = NULL;
+    run->lanes = NULL;
+    run->roles = NULL;
+    run->is_crew_void = false;
+}

@@ -1,0 +1,76 @@
+#include "study/threads/lanes.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "model/profile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const per_names[PERS] = {"worker", "rank", "node", "thread"};
+
+struct lanes lanes_make(const struct profile *profile, const struct worker_role *roles,
+                        const id_list *selected, enum per per)
+{
+    uint32_t count = profile->threads.count;
+    struct lanes lanes = {per, .of_thread = allocate(count, sizeof(uint32_t))};
+    memset(lanes.of_thread, 0xff, count * sizeof(uint32_t));
+    struct map known = {0};
+    for (size_t i = 0; i < (selected->count ? selected->count : count); i++) {
+        uint32_t thread = selected->count ? selected->items[i] : (uint32_t)i;
+        if (per != PER_THREAD && !roles[thread].is_worker) {
+            lanes.helpers++;
+            continue;
+        }
+        /* Names are interned, so one node has one address. */
+        uint64_t key = per == PER_RANK   ? roles[thread].group
+                       : per == PER_NODE ? (uintptr_t)profile_thread(profile, thread).node
+                                         : thread;
+        if (map_get(&known, key) == NO_ID) {
+            map_put(&known, key, (uint32_t)lanes.first_threads.count);
+            array_push(&lanes.first_threads, thread);
+        }
+        lanes.of_thread[thread] = map_get(&known, key);
+    }
+    map_free(&known);
+    return lanes;
+}
+
+void lanes_free(struct lanes *lanes)
+{
+    free(lanes->of_thread);
+    array_free(&lanes->first_threads);
+    *lanes = (struct lanes){0};
+}
+
+void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t threads, double *by_lane)
+{
+    for (size_t thread = 0; thread < threads; thread++)
+        if (lanes->of_thread[thread] != NO_ID)
+            by_lane[lanes->of_thread[thread]] += by_thread[thread];
+}
+
+const char *lanes_label(const struct lanes *lanes, const struct profile *profile, uint32_t lane)
+{
+    struct thread first = profile_thread(profile, lanes->first_threads.items[lane]);
+    if (lanes->per == PER_NODE)
+        return first.node ? first.node : "an unnamed node";
+    if (lanes->per != PER_RANK)
+        return first.label;
+    return first.file                 ? first.file
+           : first.rank != UNNUMBERED ? profile_string(profile, "rank %" PRId64, first.rank)
+           : first.process != UNNUMBERED
+               ? profile_string(profile, "process %" PRId64, first.process)
+               : "all workers";
+}
+
+id_list lanes_threads(const struct lanes *lanes, const struct profile *profile, uint32_t lane)
+{
+    id_list threads = {0};
+    for (uint32_t thread = 0; thread < profile->threads.count; thread++)
+        if (lanes->of_thread[thread] == lane)
+            array_push(&threads, thread);
+    return threads;
+}

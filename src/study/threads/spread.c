@@ -1,0 +1,316 @@
+#include "study/threads/spread.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "classify/events.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "study/run.h"
+#include "study/shapes/cost_table.h"
+#include "study/shapes/part.h"
+#include "study/shapes/shape.h"
+#include "study/threads/crew.h"
+#include "study/threads/lanes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    enum statistic statistic;
+    const char *description;
+} summaries[SPREAD_METRICS] = {
+    {STATISTIC_MINIMUM, "the least of any worker"},
+    {STATISTIC_MEAN, "the mean over all workers"},
+    {STATISTIC_MAXIMUM, "the most of any worker"},
+    {STATISTIC_IMBALANCE, "max less mean: what even work would save"},
+};
+
+/* The profile's metrics that a metric is made from. */
+static id_list find_operands(const struct study *study, uint32_t metric)
+{
+    bool *seen = allocate(study->metrics.count, sizeof *seen);
+    id_list pending = {0};
+    id_list operands = {0};
+    array_push(&pending, metric);
+    while (pending.count) {
+        uint32_t next = array_pop(&pending);
+        if (seen[next])
+            continue;
+        seen[next] = true;
+        if (next < study_profile(study)->metrics.count)
+            array_push(&operands, next);
+        for (enum side side = 0; side < SIDES; side++) {
+            const struct expr *formula = study->metrics.items[next].formula[side];
+            bool is_theirs =
+                next >= study_profile(study)->metrics.count && next < study->measured_count;
+            for (size_t i = 0; formula && !is_theirs && i < formula->steps.count; i++) {
+                const struct expr_step *step = &formula->steps.items[i];
+                if (step->kind == STEP_COLUMN && step->column != CALLS_COLUMN)
+                    array_push(&pending, column_metric(step->column));
+            }
+        }
+    }
+    free(seen);
+    array_free(&pending);
+    return operands;
+}
+
+static double *measure_total(const struct cost_reader *reader)
+{
+    double *table = cost_table_new(reader);
+    cost_table_add(reader, TOTAL_SLOT, TAKE_INCLUSIVE, table);
+    for (size_t metric = 0; metric < reader->metric_count; metric++)
+        memcpy(cost_table_lanes(reader, table, metric, EXCLUSIVE),
+               cost_table_lanes(reader, table, metric, INCLUSIVE), reader->lanes * sizeof *table);
+    return table;
+}
+
+static double *measure_part(const struct cost_reader *reader, const struct part *part,
+                            unsigned *marks)
+{
+    const struct shape_methods *methods = methods_for_part(reader->run, part);
+    ARRAY(const struct part *) path = {0};
+    do
+        array_push(&path, part);
+    while (methods->is_unfolded && part_follows_calls(part) && (part = part->parent));
+
+    double *above = NULL;
+    while (path.count) {
+        double *table = cost_table_new(reader);
+        *marks = methods->measure(reader, array_pop(&path), above, table);
+        free(above);
+        above = table;
+    }
+    array_free(&path);
+    return above;
+}
+
+/* Works a formula out for each thread, from that thread's operands. */
+static void evaluate_threads(const struct study *study, const struct cost_reader *reader,
+                             const double *table, unsigned marks, uint32_t metric,
+                             struct spread spreads[SIDES])
+{
+    struct run one = *reader->run;
+    one.is_partial = one.profile->threads.count > 1;
+    one.selected = (id_list){0};
+    double *row = allocate(study_width(study), sizeof *row);
+    for (size_t thread = 0; thread < reader->lanes; thread++) {
+        for (size_t column = 0; column < study_width(study); column++)
+            row[column] = NAN;
+        row[CALLS_COLUMN] = table[thread];
+        for (size_t at = 0; at < reader->metric_count; at++)
+            for (enum side side = 0; side < SIDES; side++)
+                row[column_of(reader->metrics[at], side)] =
+                    table[column_of(at, side) * reader->lanes + thread];
+        run_evaluate(&one, row, marks & MERGED);
+        study_evaluate(study, row, study->measured_count, metric + 1);
+        for (enum side side = 0; side < SIDES; side++)
+            spreads[side].values[thread] = row[column_of(metric, side)];
+    }
+    free(row);
+}
+
+static struct spread_band band_between(const struct spread *spread, size_t first, size_t end)
+{
+    struct spread_band band = {(uint32_t)first, (uint32_t)(end - first), NAN, NAN,
+                               (uint32_t)first, (uint32_t)first};
+    for (size_t thread = first; thread < end; thread++) {
+        double value = spread->values[thread];
+        if (value < band.minimum || isnan(band.minimum)) {
+            band.minimum = value;
+            band.least = (uint32_t)thread;
+        }
+        if (value > band.maximum || isnan(band.maximum)) {
+            band.maximum = value;
+            band.most = (uint32_t)thread;
+        }
+    }
+    return band;
+}
+
+static void sum_up(struct spread *spread)
+{
+    struct spread_band all = band_between(spread, 0, spread->count);
+    double sum = 0;
+    size_t known = 0;
+    for (size_t thread = 0; thread < spread->count; thread++) {
+        known += isnan(spread->values[thread]) ? 0 : 1;
+        sum += isnan(spread->values[thread]) ? 0 : spread->values[thread];
+    }
+    /* Rounding must not lift the mean of equal values off them. */
+    double mean = known ? fmax(all.minimum, fmin(all.maximum, sum / (double)known)) : NAN;
+    *spread = (struct spread){spread->count, spread->values, all.minimum, mean,
+                              all.maximum,   all.least,      all.most};
+}
+
+/* Frees the table by thread. Formulas are worked out afterwards, since a sum of ratios means
+ * nothing. */
+static double *fold_into_lanes(struct cost_reader *reader, double *table, const struct lanes *lanes)
+{
+    size_t threads = reader->lanes;
+    reader->lanes = lanes->first_threads.count;
+    double *folded = cost_table_new(reader);
+    for (size_t column = 0; column < column_count(reader->metric_count); column++)
+        lanes_fold(lanes, table + column * threads, threads, folded + column * reader->lanes);
+    free(table);
+    return folded;
+}
+
+void spread_measure(struct study *study, const struct part *part, uint32_t metric,
+                    struct spread spreads[SIDES])
+{
+    const struct lanes *lanes = crew_lanes(&study->runs[THIS_RUN]);
+    size_t count = lanes->first_threads.count;
+    id_list operands = find_operands(study, metric);
+    struct cost_reader reader = {&study->runs[THIS_RUN], study_profile(study)->threads.count,
+                                 operands.count,         operands.count ? operands.items : &metric,
+                                 study->progress,        &study->trouble};
+    unsigned marks = 0;
+    double *table = part ? measure_part(&reader, part, &marks) : measure_total(&reader);
+    marks |= count + lanes->helpers < reader.lanes && lanes->per != PER_THREAD &&
+                     lanes->per != PER_WORKER
+                 ? MERGED
+                 : 0;
+    table = fold_into_lanes(&reader, table, lanes);
+
+    const struct metric *own = &study->metrics.items[metric];
+    bool is_stored =
+        metric < study_profile(study)->metrics.count && !own->no_threads && own->merge == MERGE_SUM;
+    for (enum side side = 0; side < SIDES; side++)
+        is_stored &= !own->formula[side] && !own->lacks[side];
+    for (enum side side = 0; side < SIDES; side++) {
+        double *values =
+            is_stored ? duplicate(cost_table_lanes(&reader, table, 0, side), count, sizeof *table)
+                      : allocate(count, sizeof *table);
+        spreads[side] = (struct spread){.count = count, .values = values};
+    }
+    if (!is_stored)
+        evaluate_threads(study, &reader, table, marks, metric, spreads);
+    for (enum side side = 0; side < SIDES; side++)
+        sum_up(&spreads[side]);
+    free(table);
+    array_free(&operands);
+}
+
+void spread_free(struct spread spreads[SIDES])
+{
+    for (enum side side = 0; side < SIDES; side++) {
+        free(spreads[side].values);
+        spreads[side] = (struct spread){0};
+    }
+}
+
+static size_t band_start(const struct spread *spread, size_t band, size_t bands)
+{
+    return (band * spread->count + bands - 1) / bands;
+}
+
+struct spread_band spread_band(const struct spread *spread, size_t band, size_t bands)
+{
+    return band_between(spread, band_start(spread, band, bands),
+                        band_start(spread, band + 1, bands));
+}
+
+size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands)
+{
+    return thread * bands / spread->count;
+}
+
+struct metric_role spread_role(uint32_t metric, size_t position)
+{
+    return (struct metric_role){metric, THIS_RUN, summaries[position].statistic,
+                                .source = FROM_OTHER_METRIC};
+}
+
+struct metric_role spread_imbalance_role(uint32_t metric)
+{
+    return spread_role(metric, SPREAD_METRICS - 1);
+}
+
+static bool holds_only_sum(const struct study *study, uint32_t metric)
+{
+    const struct profile *loaded = study->runs[THIS_RUN].loaded;
+    return loaded->threads.count == 1 && loaded->summed_workers > 1 &&
+           !spread_is_stored(study, metric);
+}
+
+void spread_add_metrics(struct study *study, uint32_t metric)
+{
+    if (holds_only_sum(study, metric))
+        array_push(&study->warnings, "the profile holds only the sum of its workers, so their min, "
+                                     "max and imbalance are unknown");
+    study->minimum = (uint32_t)study->metrics.count;
+    struct metric subject = study->metrics.items[metric];
+    for (unsigned i = 0; i < COUNT_OF(summaries); i++) {
+        struct metric summary = {
+            study_name_for(study, spread_role(metric, i)),
+            subject.unit,
+            summaries[i].description,
+            .lacks = {subject.lacks[INCLUSIVE], subject.lacks[EXCLUSIVE]},
+        };
+        study_add_metric(study, summary, spread_role(metric, i));
+    }
+}
+
+static uint32_t stored_statistic(const struct study *study, uint32_t metric, const char *word)
+{
+    const struct profile *profile = study_profile(study);
+    return profile->threads.count == 1 && metric < profile->metrics.count
+               ? event_statistic_of(&profile->metrics, metric, word)
+               : NO_ID;
+}
+
+bool spread_is_stored(const struct study *study, uint32_t metric)
+{
+    return stored_statistic(study, metric, "Mean") != NO_ID &&
+           stored_statistic(study, metric, "Max") != NO_ID;
+}
+
+static void take_stored(const struct study *study, uint32_t metric, const double *values,
+                        struct spread spreads[SIDES])
+{
+    uint32_t minimum = stored_statistic(study, metric, "Min");
+    uint32_t mean = stored_statistic(study, metric, "Mean");
+    uint32_t maximum = stored_statistic(study, metric, "Max");
+    for (enum side side = 0; side < SIDES; side++)
+        spreads[side] =
+            (struct spread){.minimum = minimum == NO_ID ? NAN : values[column_of(minimum, side)],
+                            .mean = values[column_of(mean, side)],
+                            .maximum = values[column_of(maximum, side)]};
+}
+
+/* Of workers that were added up, only the mean can be told. */
+static void take_mean(const struct study *study, uint32_t metric, const double *values,
+                      struct spread spreads[SIDES])
+{
+    double workers = study->roles.items[metric].adds_up
+                         ? (double)study->runs[THIS_RUN].loaded->summed_workers
+                         : NAN;
+    for (enum side side = 0; side < SIDES; side++)
+        spreads[side] = (struct spread){
+            .minimum = NAN, .mean = values[column_of(metric, side)] / workers, .maximum = NAN};
+}
+
+void spread_fill_columns(struct study *study, const struct part *part, bool is_total,
+                         double *values)
+{
+    struct spread spreads[SIDES] = {0};
+    uint32_t metric = study->roles.items[study->minimum].of;
+    if (spread_is_stored(study, metric))
+        take_stored(study, metric, values, spreads);
+    else if (holds_only_sum(study, metric))
+        take_mean(study, metric, values, spreads);
+    else if ((part || is_total) && !failed(&study->trouble))
+        spread_measure(study, part, metric, spreads);
+    for (enum side side = 0; side < SIDES; side++) {
+        const struct spread *spread = &spreads[side];
+        double summary[] = {spread->minimum, spread->mean, spread->maximum,
+                            spread->maximum - spread->mean};
+        for (size_t i = 0; i < COUNT_OF(summary); i++)
+            values[column_of(study->minimum + i, side)] =
+                failed(&study->trouble) ? NAN : summary[i];
+    }
+    spread_free(spreads);
+}

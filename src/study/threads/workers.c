@@ -1,0 +1,205 @@
+#include "study/threads/workers.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "model/profile.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What a thread spent its cost on, as one list over the threads for each. */
+enum spending {
+    ON_ALL,
+    ON_USEFUL,
+    ON_THREADING,
+    ON_COMMUNICATION,
+    IN_OWN_CODE,
+    IN_MAIN,
+    IN_TEAM,
+    IN_LAUNCHER,
+    SPENDINGS
+};
+
+static uint32_t number_groups(const struct profile *profile, struct worker_role *roles)
+{
+    struct map groups = {0};
+    for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
+        struct thread identity = profile_thread(profile, thread);
+        uint64_t key =
+            identity.rank != UNNUMBERED ? (uint64_t)identity.rank : ~(uint64_t)identity.process;
+        /* Files that tell no rank are ranks nonetheless. */
+        key = identity.file && identity.rank == UNNUMBERED ? (uintptr_t)identity.file : key;
+        if (map_get(&groups, key) == NO_ID)
+            map_put(&groups, key, (uint32_t)groups.pairs.count);
+        if (roles)
+            roles[thread].group = map_get(&groups, key);
+    }
+    uint32_t count = (uint32_t)groups.pairs.count;
+    map_free(&groups);
+    return count;
+}
+
+static bool is_rank(struct thread identity)
+{
+    return identity.rank != UNNUMBERED || identity.file;
+}
+
+bool workers_need_ledger(const struct profile *profile)
+{
+    if (profile->threads.count < 2)
+        return false;
+    for (uint32_t thread = 0; thread < profile->threads.count; thread++)
+        if (!is_rank(profile_thread(profile, thread)))
+            return true;
+    return number_groups(profile, NULL) < profile->threads.count;
+}
+
+static unsigned spendings_of(struct standing standing)
+{
+    uint32_t activity = standing.activity;
+    enum spending on = activity == ACTIVITY_THREADING       ? ON_THREADING
+                       : activity == ACTIVITY_COMMUNICATION ? ON_COMMUNICATION
+                       : activity == ACTIVITY_IDLE          ? ON_ALL
+                                                            : ON_USEFUL;
+    return 1U << ON_ALL | 1U << on | (standing.owner ? 1U << IN_OWN_CODE : 0) |
+           (standing.marks & STANDS_IN_MAIN ? 1U << IN_MAIN : 0) |
+           (standing.marks & STANDS_IN_TEAM ? 1U << IN_TEAM : 0) |
+           (standing.marks & STANDS_IN_LAUNCHER ? 1U << IN_LAUNCHER : 0);
+}
+
+typedef double spent[SPENDINGS];
+
+/* Each value is read once: into the list for its combination of spendings. */
+static spent *measure_spendings(const struct ledger *ledger, uint32_t count)
+{
+    double *combinations[1U << SPENDINGS] = {0};
+    array_each (charge, &ledger->charges) {
+        double **sums = &combinations[spendings_of(charge->standing)];
+        *sums = *sums ? *sums : allocate(count, sizeof **sums);
+        ledger_add_across(ledger, charge, *sums);
+    }
+    spent *table = allocate(count, sizeof *table);
+    for (unsigned combination = 0; combination < COUNT_OF(combinations); combination++) {
+        for (uint32_t thread = 0; combinations[combination] && thread < count; thread++)
+            for (enum spending spending = 0; spending < SPENDINGS; spending++)
+                table[thread][spending] +=
+                    combination >> spending & 1 ? combinations[combination][thread] : 0;
+        free(combinations[combination]);
+    }
+    return table;
+}
+
+/* `most` holds the largest of any thread, and `most_useful_beside` that of its own group. */
+static bool only_helps(const spent own, const spent most, double most_useful_beside, bool is_main)
+{
+    const double next_to_nothing = 0.01;
+    const double little = 0.05;
+    if (own[IN_TEAM] > 0)
+        return false;
+    if (own[IN_LAUNCHER] > own[ON_ALL] / 2 || own[ON_ALL] <= next_to_nothing * most[ON_ALL])
+        return true;
+    /* A rank that only waits is a worker. A main thread that only starts and joins others is not.
+     */
+    if (is_main)
+        return own[ON_USEFUL] < next_to_nothing * most_useful_beside &&
+               own[ON_COMMUNICATION] < own[ON_ALL] / 2;
+    if (own[IN_OWN_CODE] == 0)
+        return own[ON_USEFUL] < little * most[ON_USEFUL] || own[ON_USEFUL] < little * own[ON_ALL];
+    return own[ON_USEFUL] < next_to_nothing * own[ON_ALL] && own[ON_THREADING] < own[ON_ALL] / 2;
+}
+
+static void judge(const struct profile *profile, spent *table, struct worker_role *roles,
+                  uint32_t groups)
+{
+    uint32_t count = profile->threads.count;
+    spent most = {0};
+    double *most_useful = allocate(groups, sizeof *most_useful);
+    for (uint32_t thread = 0; thread < count; thread++) {
+        if (profile_thread(profile, thread).kind != THREAD_CPU)
+            continue;
+        for (enum spending spending = 0; spending < SPENDINGS; spending++)
+            most[spending] = fmax(most[spending], table[thread][spending]);
+        most_useful[roles[thread].group] =
+            fmax(most_useful[roles[thread].group], table[thread][ON_USEFUL]);
+    }
+    for (uint32_t thread = 0; thread < count; thread++) {
+        struct thread identity = profile_thread(profile, thread);
+        struct worker_role *role = &roles[thread];
+        role->is_in_team = table[thread][IN_TEAM] > 0;
+        role->is_main =
+            identity.process != UNNUMBERED && identity.number > 1
+                ? identity.number == identity.process
+                : table[thread][IN_MAIN] > 0 && !(role->is_in_team && identity.number > 0 &&
+                                                  is_rank(identity) && !identity.file);
+        role->is_main |= identity.number == 0 && identity.kind == THREAD_CPU;
+        role->is_worker = identity.kind == THREAD_CPU && !identity.repeats_another &&
+                          !only_helps(table[thread], most, most_useful[role->group], role->is_main);
+    }
+    free(most_useful);
+}
+
+static bool is_better_stand_in(const struct profile *profile, spent *table, uint32_t thread,
+                               uint32_t best)
+{
+    if (best == NO_ID)
+        return true;
+    bool is_cpu = profile_thread(profile, thread).kind == THREAD_CPU;
+    if (is_cpu != (profile_thread(profile, best).kind == THREAD_CPU))
+        return is_cpu;
+    return table[thread][ON_ALL] > table[best][ON_ALL];
+}
+
+/* Every rank has a worker, and so has the run. Without any CPU thread, GPU streams are the workers.
+ */
+static void leave_none_without(const struct profile *profile, spent *table,
+                               struct worker_role *roles, uint32_t groups)
+{
+    uint32_t count = profile->threads.count;
+    uint32_t *stand_ins =
+        memset(allocate(groups, sizeof *stand_ins), 0xff, groups * sizeof *stand_ins);
+    bool *has_worker = allocate(groups, sizeof *has_worker);
+    for (uint32_t thread = 0; thread < count; thread++) {
+        uint32_t group = roles[thread].group;
+        has_worker[group] |= roles[thread].is_worker;
+        if (is_better_stand_in(profile, table, thread, stand_ins[group]))
+            stand_ins[group] = thread;
+    }
+    bool has_any = memchr(has_worker, true, groups) != NULL;
+    for (uint32_t thread = 0; thread < count; thread++) {
+        struct thread identity = profile_thread(profile, thread);
+        uint32_t group = roles[thread].group;
+        bool stands_in = stand_ins[group] == thread ||
+                         profile_thread(profile, stand_ins[group]).kind == THREAD_GPU_STREAM;
+        roles[thread].is_worker |=
+            !has_worker[group] && stands_in && identity.kind != THREAD_IO_SERVER &&
+            (is_rank(identity) ? identity.kind == THREAD_CPU || !has_any : !has_any);
+    }
+    free(has_worker);
+    free(stand_ins);
+}
+
+struct worker_role *workers_find(const struct profile *profile, const struct ledger *ledger)
+{
+    uint32_t count = profile->threads.count;
+    struct worker_role *roles = allocate(count, sizeof *roles);
+    uint32_t groups = number_groups(profile, roles);
+    if (ledger) {
+        spent *table = measure_spendings(ledger, count);
+        judge(profile, table, roles, groups);
+        leave_none_without(profile, table, roles, groups);
+        free(table);
+    }
+    bool has_any = false;
+    for (uint32_t thread = 0; thread < count; thread++) {
+        if (!ledger)
+            roles[thread] =
+                (struct worker_role){profile_thread(profile, thread).kind != THREAD_IO_SERVER, true,
+                                     .group = roles[thread].group};
+        has_any |= roles[thread].is_worker;
+    }
+    for (uint32_t thread = 0; !has_any && thread < count; thread++)
+        roles[thread].is_worker = true;
+    return roles;
+}

@@ -1,8 +1,0 @@
-/* Where a pattern's matches lie in a measured tree. See struct shape_methods. */
-#pragma once
-
-#include "study/shape.h"
-
-bool tree_leads_to_match(struct matcher *matcher, const struct part *part);
-uint32_t tree_count_inside(struct matcher *matcher, const struct part *context);
-struct matched_cost tree_cost_of_matches(const struct match_query *query);
