@@ -17,6 +17,7 @@ static const struct layout layouts[] = {
     {.kind = VIEW_FLAT, .grouping = BY_LINE},
     {.kind = VIEW_FLAT, .grouping = BY_FILE},
     {.kind = VIEW_FLAT, .grouping = BY_MODULE},
+    {.kind = VIEW_FLAT, .grouping = BY_ACTIVITY},
 };
 
 static void write_report(struct view *view, enum report_format format)
@@ -27,8 +28,7 @@ static void write_report(struct view *view, enum report_format format)
     fclose(out);
 }
 
-static void exercise_times(struct request request, struct study *study,
-                           const profile_list *profiles, size_t choice)
+static void exercise_times(struct request request, struct study *study, size_t choice)
 {
     request.layout =
         (struct layout){.kind = VIEW_FLAT, .grouping = choice % 4 ? BY_PROCEDURE : BY_ACTIVITY};
@@ -50,7 +50,6 @@ static void exercise_times(struct request request, struct study *study,
     time_grid_free(&grid);
     timeline_free(timeline);
     view_free(view);
-    summary_free(summary_new(&request, profiles, study, NULL, &(struct error){0}));
 }
 
 /* One of the views is also reported. */
@@ -68,11 +67,13 @@ static void open_views(struct request request, struct profile *profile, struct p
         explore_pick(view, view->top, MOST_ROWS);
         explore_hot_path(view, view->top);
         if (i == choice % COUNT_OF(layouts))
-            write_report(view, choice % REPORT_FORMATS);
+            write_report(view, choice / COUNT_OF(layouts) % REPORT_FORMATS);
         view_free(view);
     }
     if (study && profile->times.reader)
-        exercise_times(request, study, &list, choice / 5);
+        exercise_times(request, study, choice / 5);
+    if (study)
+        summary_free(summary_new(&request, &list, study, NULL, &(struct error){0}));
     study_free(study);
 }
 
