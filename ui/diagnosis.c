@@ -32,9 +32,11 @@ static const struct summary *make(struct browser *browser, const struct progress
 {
     const struct study *study = current_study(browser);
     diagnosis_free(&browser->diagnosis);
-    browser->diagnosis = (struct diagnosis){
-        true, summary_request(&browser->request, study),
-        summary_new(&browser->request, &browser->session->profiles, study, progress, error)};
+    browser->diagnosis =
+        (struct diagnosis){.is_tried = true,
+                           .request = summary_request(&browser->request, study),
+                           .summary = summary_new(&browser->request, &browser->session->profiles,
+                                                  study, progress, error)};
     return browser->diagnosis.summary;
 }
 
@@ -48,11 +50,16 @@ const struct summary *diagnosis_make(struct browser *browser)
 
 bool diagnosis_make_while_idle(struct browser *browser)
 {
+    enum { PAUSE_MILLISECONDS = 1000 };
     if (is_current(browser) || browser->prompt)
+        return false;
+    /* Giving way takes a moment on a huge profile, which must not be added to every key. */
+    if (browser->diagnosis.gave_way && !terminal_stays_quiet(PAUSE_MILLISECONDS))
         return false;
     terminal_begin_work();
     bool is_made = make(browser, &terminal_idle_progress, &(struct error){0}) != NULL;
     /* One that gave way is tried again; one that failed is not. */
-    browser->diagnosis.is_tried = is_made || !terminal_has_typed_ahead();
+    browser->diagnosis.gave_way = !is_made && terminal_has_typed_ahead();
+    browser->diagnosis.is_tried = !browser->diagnosis.gave_way;
     return is_made;
 }

@@ -7,6 +7,7 @@ struct browser;
 
 struct diagnosis {
     bool is_tried;
+    bool gave_way;           /* to a key, the last time */
     struct request request;  /* that it was tried for */
     struct summary *summary; /* NULL if that failed */
 };

@@ -1,6 +1,7 @@
 #include "findings/survey.h"
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
 #include "classify/classifier.h"
@@ -38,19 +39,20 @@ static void open_accounts(struct survey *survey)
     const struct ledger *ledger = survey->ledger;
     struct index index = {0};
     uint32_t *accounts_of = allocate(ledger->charges.count, sizeof *accounts_of);
-    for (size_t at = 0; at < ledger->charges.count; at++) {
+    size_t at = 0;
+    for (; at < ledger->charges.count && ledger_goes_on(ledger, at, ledger->charges.count); at++) {
         const struct charge *charge = &ledger->charges.items[at];
         double cost = ledger_cost(ledger, survey->run->values, charge);
         accounts_of[at] = NO_ID;
-        if (cost == 0 || !isfinite(cost) || !ledger_goes_on(ledger, at, ledger->charges.count))
+        if (cost == 0 || !isfinite(cost))
             continue;
         struct account account = account_for(charge);
         accounts_of[at] = index_intern(&index, &survey->accounts, &account, cost);
         survey->accounts.items[accounts_of[at]].cost += cost;
         survey->activities[account.activity] += cost;
     }
-    survey->charges = buckets_build(accounts_of, ledger->charges.count, sizeof *accounts_of, 0,
-                                    survey->accounts.count);
+    survey->charges = buckets_build(accounts_of, failed(ledger->error) ? 0 : at,
+                                    sizeof *accounts_of, 0, survey->accounts.count);
     survey->by_subject =
         buckets_by(&survey->accounts, subject, survey->run->profile->procedures.count);
     free(accounts_of);

@@ -116,6 +116,8 @@ Test(tmux, comes_back_after_ctrl_z)
 
 Test(tmux, ends_after_a_hangup_even_if_the_signal_is_ignored)
 {
+    /* The leak checker can spin for ever on the SIGCONT that comes with a hangup. */
+    run("export ASAN_OPTIONS=detect_leaks=0");
     run("sh -c \"trap \\\"\\\" HUP; proftree run.folded; echo ended > status\"");
     await("[1 Tree]");
     stop_shell();

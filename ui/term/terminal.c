@@ -6,6 +6,7 @@
 #include "ui/term/theme.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -218,6 +219,17 @@ static bool report_while_idle(void *state, const char *phase, double fraction)
         struct event event = read_from(side_window(), false);
         if (event.kind != EVENT_NONE)
             array_push(&terminal.typed_ahead, event);
+    }
+    return !terminal_has_typed_ahead();
+}
+
+bool terminal_stays_quiet(int milliseconds)
+{
+    if (terminal.screen && !terminal_has_typed_ahead()) {
+        struct pollfd input = {.fd = fileno(terminal.in), .events = POLLIN};
+        terminal.next_look = 0;
+        /* curses may hold a key already, and a signal may have been a resize. */
+        return report_while_idle(NULL, NULL, 0) && poll(&input, 1, milliseconds) == 0;
     }
     return !terminal_has_typed_ahead();
 }

@@ -37,6 +37,8 @@ void terminal_begin_work(void);
 /* For work that nobody waits for: it shows nothing, and stops at any event, which stays queued. */
 extern const struct progress terminal_idle_progress;
 bool terminal_has_typed_ahead(void);
+/* Waits that long, or until the next event, which stays queued. */
+bool terminal_stays_quiet(int milliseconds);
 
 /* Asks the terminal to put text on the clipboard. Nothing tells whether it did. */
 void terminal_copy(const char *text);
