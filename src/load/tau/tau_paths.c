@@ -158,13 +158,23 @@ static void note_recursion(struct tau_paths *paths, uint32_t whole)
         path->recursive |= tau_path_at(paths, above).step == path->step;
 }
 
+static const char arrow[] = " => ";
+
+/* Under a sanitizer, strstr and memmem would check all the rest of a long path at each step. */
+static const char *next_arrow(const char *text)
+{
+    for (const char *sign = text; (sign = strchr(sign, '=')); sign++)
+        if (sign > text && starts_with(sign - 1, arrow))
+            return sign - 1;
+    return NULL;
+}
+
 static uint32_t read_path(struct tau_paths *paths, const char *name)
 {
-    static const char arrow[] = " => ";
     const char *name_end = name + strlen(name);
     uint32_t path = EMPTY_PATH;
     for (const char *at = name; at;) {
-        const char *next = memmem(at, (size_t)(name_end - at), arrow, strlen(arrow));
+        const char *next = next_arrow(at);
         const char *end = next ? next : name_end;
         /* With no timer before it, a context is the only word on which one was running. */
         const char *timer = skip_blanks(at);
