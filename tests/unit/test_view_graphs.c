@@ -1,4 +1,4 @@
-/* Views of call graphs: roots, cycles and hiding, with values counted by hand. */
+/* Views of call graphs: roots, cycles and hiding, with values that follow from the fixtures. */
 #include "tests/support/ask.h"
 
 /* A thread runs `start` for 90, and main calls it for 10. */

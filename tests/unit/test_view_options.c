@@ -1,4 +1,4 @@
-/* Each option of the views, with values counted by hand. */
+/* Each option of the views, with values that follow from the fixtures. */
 #include "model/values.h"
 #include "tests/support/ask.h"
 
