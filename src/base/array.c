@@ -25,6 +25,11 @@ void *array_trimmed(void *items, size_t count, size_t item_size)
     return reallocate(items, count, item_size);
 }
 
+int ids_ascending(const void *left, const void *right)
+{
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
 text_list text_list_copy(const text_list *list)
 {
     text_list copy = {0};

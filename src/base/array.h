@@ -66,6 +66,9 @@ static inline size_t id_list_find(const id_list *list, uint32_t id)
     return at;
 }
 
+/* For array_sort, qsort and bsearch. */
+int ids_ascending(const void *left, const void *right);
+
 text_list text_list_copy(const text_list *list);
 bool text_lists_equal(const text_list *a, const text_list *b);
 

@@ -38,9 +38,9 @@ static void open_accounts(struct survey *survey)
 {
     const struct ledger *ledger = survey->ledger;
     struct index index = {0};
-    uint32_t *accounts_of = allocate(ledger->charges.count, sizeof *accounts_of);
-    size_t at = 0;
-    for (; at < ledger->charges.count && ledger_goes_on(ledger, at, ledger->charges.count); at++) {
+    size_t count = ledger->charges.count;
+    uint32_t *accounts_of = allocate(count, sizeof *accounts_of);
+    for (size_t at = 0; at < count && ledger_goes_on(ledger, at, count); at++) {
         const struct charge *charge = &ledger->charges.items[at];
         double cost = ledger_cost(ledger, survey->run->values, charge);
         accounts_of[at] = NO_ID;
@@ -51,7 +51,7 @@ static void open_accounts(struct survey *survey)
         survey->accounts.items[accounts_of[at]].cost += cost;
         survey->activities[account.activity] += cost;
     }
-    survey->charges = buckets_build(accounts_of, failed(ledger->error) ? 0 : at,
+    survey->charges = buckets_build(accounts_of, failed(ledger->error) ? 0 : count,
                                     sizeof *accounts_of, 0, survey->accounts.count);
     survey->by_subject =
         buckets_by(&survey->accounts, subject, survey->run->profile->procedures.count);

@@ -8,11 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static int by_number(const void *left, const void *right)
-{
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* The number at the place where the paths first differ, in ascending order; none if one lacks it.
  */
 static id_list list_numbers(const text_list *paths)
@@ -32,7 +27,7 @@ static id_list list_numbers(const text_list *paths)
             array_push(&numbers, (uint32_t)number);
     }
     numbers.count = numbers.count == paths->count ? numbers.count : 0;
-    array_sort(&numbers, by_number);
+    array_sort(&numbers, ids_ascending);
     return numbers;
 }
 

@@ -4,6 +4,5 @@
 #include "base/progress.h"
 #include "view/view.h"
 
-/* Sorts by the view's order and sets the positions. */
-/* A pace, if there is one, can stop it. */
+/* Sorts by the view's order and sets the positions. A pace, if there is one, can stop it. */
 void sort_rows(const struct view *view, struct row **rows, size_t count, struct pace *pace);

@@ -211,27 +211,30 @@ bool terminal_has_typed_ahead(void)
     return terminal.next_typed < terminal.typed_ahead.count;
 }
 
+static void look_for_event(void)
+{
+    terminal.next_look = clock_seconds() + 0.01;
+    struct event event = read_from(side_window(), false);
+    if (event.kind != EVENT_NONE)
+        array_push(&terminal.typed_ahead, event);
+}
+
 static bool report_while_idle(void *state, const char *phase, double fraction)
 {
     (void)state, (void)phase, (void)fraction;
-    if (terminal.screen && !terminal_has_typed_ahead() && clock_seconds() >= terminal.next_look) {
-        terminal.next_look = clock_seconds() + 0.01;
-        struct event event = read_from(side_window(), false);
-        if (event.kind != EVENT_NONE)
-            array_push(&terminal.typed_ahead, event);
-    }
+    if (terminal.screen && !terminal_has_typed_ahead() && clock_seconds() >= terminal.next_look)
+        look_for_event();
     return !terminal_has_typed_ahead();
 }
 
 bool terminal_stays_quiet(int milliseconds)
 {
-    if (terminal.screen && !terminal_has_typed_ahead()) {
-        struct pollfd input = {.fd = fileno(terminal.in), .events = POLLIN};
-        terminal.next_look = 0;
-        /* curses may hold a key already, and a signal may have been a resize. */
-        return report_while_idle(NULL, NULL, 0) && poll(&input, 1, milliseconds) == 0;
-    }
-    return !terminal_has_typed_ahead();
+    if (!terminal.screen || terminal_has_typed_ahead())
+        return !terminal_has_typed_ahead();
+    /* curses may hold a key already, which poll would not see. */
+    look_for_event();
+    struct pollfd input = {.fd = fileno(terminal.in), .events = POLLIN};
+    return !terminal_has_typed_ahead() && poll(&input, 1, milliseconds) == 0;
 }
 
 const struct progress terminal_idle_progress = {report_while_idle, NULL};

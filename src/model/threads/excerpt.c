@@ -104,11 +104,6 @@ void excerpt_free(struct splitter *splitter, struct excerpt *excerpt)
     array_free(&excerpt->whole_nodes);
 }
 
-static int ascending(const void *left, const void *right)
-{
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* In the order of the whole graph's. */
 static id_list components_of(const struct splitter *splitter, const struct excerpt *excerpt)
 {
@@ -116,7 +111,7 @@ static id_list components_of(const struct splitter *splitter, const struct excer
     array_each (node, &excerpt->whole_nodes)
         if (!graph_in_cycle(splitter->whole, *node))
             array_push(&components, splitter->turns[*node]);
-    array_sort(&components, ascending);
+    array_sort(&components, ids_ascending);
     array_each (turn, &components)
         *turn = splitter->copies_plus_one[splitter->components->items[*turn]] - 1;
     return components;

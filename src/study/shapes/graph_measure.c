@@ -176,11 +176,6 @@ static unsigned measure_node(const struct cost_reader *reader, uint32_t node, do
     return marks_of(&graph->nodes.items[node]);
 }
 
-static int by_id(const void *left, const void *right)
-{
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* Without stacks nobody knows how often a path that leaves a group comes back into it. So several
  * procedures have an inclusive cost together only if none calls out. */
 static unsigned measure_group(const struct cost_reader *reader, const struct part *part,
@@ -197,7 +192,7 @@ static unsigned measure_group(const struct cost_reader *reader, const struct par
         struct ids arcs = buckets_get(&graph->arcs_out, part->members[i]);
         for (uint32_t a = 0; !calls_out && a < arcs.count; a++)
             calls_out = !bsearch(&graph->arcs.items[arcs.at[a]].callee, part->members, part->count,
-                                 sizeof *part->members, by_id);
+                                 sizeof *part->members, ids_ascending);
     }
     if (part->count == 1)
         return marks;

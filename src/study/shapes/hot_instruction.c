@@ -15,11 +15,6 @@
 
 enum nearness { ELSEWHERE, IN_PROCEDURE, IN_PART };
 
-static int by_id(const void *left, const void *right)
-{
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 static bool has_scope(const struct part *part, const struct scope *scopes, uint32_t at)
 {
     /* A line's members include the calls that it makes, and a caller's are its callee's frames. */
@@ -27,7 +22,7 @@ static bool has_scope(const struct part *part, const struct scope *scopes, uint3
         part->role == ROLE_LINE
             ? scopes[at].kind != KIND_PROCEDURE
             : part->role == ROLE_CONTEXT || part->role == ROLE_CALLEE || part->role == ROLE_GROUP;
-    return lists_scopes && bsearch(&at, part->members, part->count, sizeof at, by_id);
+    return lists_scopes && bsearch(&at, part->members, part->count, sizeof at, ids_ascending);
 }
 
 static enum nearness nearness_of(const struct profile *profile, const struct part *part,
