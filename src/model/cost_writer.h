@@ -4,6 +4,7 @@
 
 #include "model/profile.h"
 #include "model/threads/thread_store.h"
+#include "model/value_sums.h"
 #include "model/values.h"
 
 struct cost_writer {

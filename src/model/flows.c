@@ -36,9 +36,7 @@ static void move_values(const struct carrier *carrier, const struct values *from
         for (uint32_t f = 0; f < into.count; f++) {
             struct flow flow = flows->list.items[into.at[f]];
             sources[INCLUSIVE] += flow.kind != OWN_AS_EXCLUSIVE;
-            struct cells cells = values_of(from, flow.from);
-            for (size_t i = 0; i < cells.count; i++) {
-                struct cell cell = cells.at[i];
+            values_each (cell, from, flow.from) {
                 bool is_own = cell.column != CALLS_COLUMN && column_side(cell.column) == EXCLUSIVE;
                 if (is_own || flow.kind == WHOLE)
                     cell_sums_add(&sums, cell.column, cell.value);

@@ -177,7 +177,7 @@ bool profile_may_work_out(struct profile *profile, size_t count, size_t read)
 void profile_check_table(struct profile *profile)
 {
     size_t scopes = profile->tree.count + profile->graph.slot_count;
-    size_t most = LIMIT_TABLE_CELLS + LIMIT_TABLE_RATIO * profile->values.cells.count;
+    size_t most = LIMIT_TABLE_CELLS + LIMIT_TABLE_RATIO * values_size(&profile->values);
     if (scopes * profile->metrics.count > most)
         profile_exceed(profile, "scopes times metrics for a profile with so few values", most);
 }

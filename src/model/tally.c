@@ -80,9 +80,8 @@ void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t col
 void tally_add_values(struct tally *tally, uint32_t thread, const struct values *values)
 {
     for (uint32_t slot = 0; slot < values->ranges.count; slot++) {
-        struct cells cells = values_of(values, slot);
-        for (size_t i = 0; i < cells.count; i++)
-            tally_add(tally, thread, slot, cells.at[i].column, cells.at[i].value);
+        values_each (cell, values, slot)
+            tally_add(tally, thread, slot, cell.column, cell.value);
     }
 }
 

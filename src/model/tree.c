@@ -34,7 +34,7 @@ bool tree_frame_has_lines(const struct profile *profile, uint32_t frame)
 {
     const struct scope *scopes = profile->tree.items;
     for (uint32_t at = frame + 1; at < scopes[frame].end;) {
-        if (kind_is_line(scopes[at].kind) && values_of(&profile->values, at).count)
+        if (kind_is_line(scopes[at].kind) && values_has(&profile->values, at))
             return true;
         at = kind_is_frame(scopes[at].kind) ? scopes[at].end : at + 1;
     }

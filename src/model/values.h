@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 
+#include <math.h>
 #include <stdbool.h>
 
 enum side { INCLUSIVE, EXCLUSIVE, SIDES };
@@ -42,30 +43,113 @@ struct cells {
     size_t count;
 };
 
-struct __attribute__((packed)) cell_range {
-    uint32_t first;
-    uint16_t count;
+/* Most counts are whole and small, and a slot with only such values takes 4 bytes for each. */
+enum { SMALL_COLUMN_BITS = 8, SMALL_VALUE_BITS = 24 };
+
+struct small_cell {
+    uint32_t column : SMALL_COLUMN_BITS, value : SMALL_VALUE_BITS;
 };
 
-/* A zeroed table is empty. */
+static inline bool value_is_small(double value)
+{
+    return !signbit(value) && value < (1 << SMALL_VALUE_BITS) && value == (int32_t)value;
+}
+
+/* Only for a cell whose column and value are small. */
+static inline struct small_cell small_cell_of(uint32_t column, double value)
+{
+    return (struct small_cell){column & ((1U << SMALL_COLUMN_BITS) - 1),
+                               (uint32_t)value & ((1U << SMALL_VALUE_BITS) - 1)};
+}
+
+struct __attribute__((packed)) cell_range {
+    uint32_t first;
+    uint16_t count : 15, are_small : 1;
+};
+
+/* A zeroed table is empty. Its arrays also hold what slots have left behind when they moved. */
 struct values {
     ARRAY(struct cell_range) ranges; /* by slot */
     ARRAY(struct cell) cells;
+    ARRAY(struct small_cell) small_cells;
 };
 
 /* Sets a slot's cells, each column at most once. Slots come in any order. */
 void values_put(struct values *values, uint32_t slot, const struct cell *cells, size_t count);
+/* Its steps, for those who reuse room: whether the cells are small, new room, and filling it. */
+bool cells_are_small(struct cells cells);
+uint32_t values_take_room(struct values *values, size_t count, bool are_small);
+void values_put_at(struct values *values, uint32_t slot, struct cells cells, uint32_t first,
+                   bool are_small);
+
 double values_get(const struct values *values, uint32_t slot, uint32_t column);
 /* Adds another table's cells, slot by slot. */
 void values_add(struct values *sum, const struct values *added);
 void values_free(struct values *values);
 
-static inline struct cells values_of(const struct values *values, uint32_t slot)
+/* How many cells were put. */
+static inline size_t values_size(const struct values *values)
 {
-    if (slot >= values->ranges.count || !values->ranges.items[slot].count)
-        return (struct cells){0};
-    struct cell_range range = values->ranges.items[slot];
-    return (struct cells){values->cells.items + range.first, range.count};
+    return values->cells.count + values->small_cells.count;
+}
+
+static inline struct cell_range values_range(const struct values *values, uint32_t slot)
+{
+    return slot < values->ranges.count ? values->ranges.items[slot] : (struct cell_range){0};
+}
+
+static inline bool values_has(const struct values *values, uint32_t slot)
+{
+    return values_range(values, slot).count > 0;
+}
+
+/* One cell of a slot, and the way to the next. */
+struct slot_cell {
+    uint32_t column;
+    double value;
+    const struct values *table;
+    uint32_t next, end;
+    bool is_small;
+};
+
+static inline struct slot_cell slot_cell_before_first(const struct values *values, uint32_t slot)
+{
+    struct cell_range range = values_range(values, slot);
+    return (struct slot_cell){
+        0, 0, values, range.first, range.first + range.count, range.are_small};
+}
+
+static inline bool slot_cell_advance(struct slot_cell *cell)
+{
+    if (cell->next == cell->end)
+        return false;
+    uint32_t at = cell->next++;
+    if (cell->is_small) {
+        cell->column = cell->table->small_cells.items[at].column;
+        cell->value = cell->table->small_cells.items[at].value;
+    } else {
+        cell->column = cell->table->cells.items[at].column;
+        cell->value = cell->table->cells.items[at].value;
+    }
+    return true;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot be parenthesised */
+#define values_each(cell, values, slot)                                                            \
+    for (struct slot_cell cell = slot_cell_before_first(values, slot); slot_cell_advance(&cell);)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* GCC drops the call unless it is inlined. */
+static inline __attribute__((always_inline)) void values_prefetch(const struct values *values,
+                                                                  uint32_t slot)
+{
+    struct cell_range range = values_range(values, slot);
+    if (range.are_small) {
+        __builtin_prefetch(&values->small_cells.items[range.first]);
+    } else if (range.count) {
+        __builtin_prefetch(&values->cells.items[range.first]);
+        __builtin_prefetch(&values->cells.items[range.first + range.count - 1]);
+    }
 }
 
 /* Adds up the cells of one slot before they are put. A zeroed one is ready. */
@@ -75,22 +159,8 @@ struct cell_sums {
 };
 
 void cell_sums_add(struct cell_sums *sums, uint32_t column, double value);
+void cell_sums_add_slot(struct cell_sums *sums, const struct values *values, uint32_t slot);
 /* Puts the sums and empties them. */
 void cell_sums_put(struct cell_sums *sums, struct values *values, uint32_t slot);
 void cell_sums_clear(struct cell_sums *sums);
 void cell_sums_free(struct cell_sums *sums);
-
-enum { FEW_CELLS = 16 };
-
-/* Adds cells to a table whose slots come again and again. Set `values` and leave the rest zero. */
-struct value_sums {
-    struct values *values;
-    id_list holes[FEW_CELLS]; /* by size: where slots have moved away */
-    ARRAY(bool) has_room;     /* by slot: up to the next power of two */
-    struct cell_sums merged;
-};
-
-/* Each column at most once. */
-void value_sums_add(struct value_sums *sums, uint32_t slot, struct cells cells);
-/* The table stays. */
-void value_sums_free(struct value_sums *sums);

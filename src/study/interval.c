@@ -70,8 +70,9 @@ static bool needs_trace(const struct profile *loaded, struct interval_rules rule
 {
     bool is_small = loaded->times.record_count <= SMALL_TRACE_RECORDS &&
                     loaded->tree.count <= SMALL_TRACE_SCOPES;
-    return loaded->times.are_apart && (rules.trace == TRACE_ALWAYS || !loaded->values.cells.count ||
-                                       (rules.trace == TRACE_IF_SMALL && is_small));
+    return loaded->times.are_apart &&
+           (rules.trace == TRACE_ALWAYS || !values_size(&loaded->values) ||
+            (rules.trace == TRACE_IF_SMALL && is_small));
 }
 
 static void warn(struct interval *interval, const struct profile *loaded, struct time_survey survey)

@@ -52,11 +52,10 @@ static void find_totals(struct run *run)
     size_t width = column_count(metrics->count);
     double *stored = run->stored_totals = allocate(width, sizeof *stored);
     stored[CALLS_COLUMN] = NAN;
-    struct cells cells = values_of(run->values, TOTAL_SLOT);
-    for (size_t i = 0; i < cells.count; i++) {
-        uint32_t column = cells.at[i].column;
+    values_each (cell, run->values, TOTAL_SLOT) {
+        uint32_t column = cell.column;
         if (column != CALLS_COLUMN && column_side(column) == INCLUSIVE)
-            stored[column] = stored[column + EXCLUSIVE] = cells.at[i].value;
+            stored[column] = stored[column + EXCLUSIVE] = cell.value;
     }
     run->totals = duplicate(stored, width, sizeof *stored);
     evaluate(run, run->totals, false, run->totals);
@@ -74,9 +73,9 @@ static bool outermost_frames_overlap(const struct run *run)
     double *sums = allocate(column_count(metrics->count), sizeof *sums);
     for (uint32_t at = 1; at < tree->count;) {
         bool is_frame = kind_is_frame(tree->items[at].kind);
-        struct cells cells = is_frame ? values_of(run->values, at) : (struct cells){0};
-        for (size_t i = 0; i < cells.count; i++)
-            sums[cells.at[i].column] += cells.at[i].value;
+        if (is_frame)
+            values_each (cell, run->values, at)
+                sums[cell.column] += cell.value;
         at = is_frame ? tree->items[at].end : at + 1;
     }
     const double rounding = 1.0001;
@@ -139,10 +138,8 @@ void run_close(struct run *run)
 
 bool run_has_own_cost(const struct run *run, uint32_t slot)
 {
-    struct cells cells = values_of(run->values, slot);
-    for (size_t i = 0; i < cells.count; i++)
-        if (cells.at[i].column != CALLS_COLUMN && column_side(cells.at[i].column) == EXCLUSIVE &&
-            cells.at[i].value != 0)
+    values_each (cell, run->values, slot)
+        if (cell.column != CALLS_COLUMN && column_side(cell.column) == EXCLUSIVE && cell.value != 0)
             return true;
     return false;
 }

@@ -76,13 +76,12 @@ struct walk {
 static bool read_row(const struct walk *walk, const struct values *values, uint32_t scope,
                      double *row)
 {
-    struct cells cells = values_of(values, scope);
-    if (!cells.count)
+    if (!values_has(values, scope))
         return false;
     memset(row, 0, walk->width * sizeof *row);
     row[CALLS_COLUMN] = NAN;
-    for (size_t i = 0; i < cells.count; i++)
-        row[cells.at[i].column] = cells.at[i].value;
+    values_each (cell, values, scope)
+        row[cell.column] = cell.value;
     run_evaluate(walk->costs->run, row, false);
     return true;
 }

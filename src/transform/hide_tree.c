@@ -71,9 +71,8 @@ static uint32_t fold(struct hider *hider, uint32_t frame, struct landing landing
 
 static bool has_own_cost(const struct values *values, uint32_t scope)
 {
-    struct cells cells = values_of(values, scope);
-    for (size_t i = 0; i < cells.count; i++)
-        if (cells.at[i].column != CALLS_COLUMN && column_side(cells.at[i].column) == EXCLUSIVE)
+    values_each (cell, values, scope)
+        if (cell.column != CALLS_COLUMN && column_side(cell.column) == EXCLUSIVE)
             return true;
     return false;
 }

@@ -211,9 +211,7 @@ static void unfold_slot(struct unfolder *unfolder, uint32_t node, const struct p
                         uint32_t slot, double coarseness)
 {
     const double finest_share = 1e-5;
-    struct cells cells = values_of(unfolder->values, slot);
-    for (size_t i = 0; i < cells.count; i++) {
-        struct cell cell = cells.at[i];
+    values_each (cell, unfolder->values, slot) {
         if (cell.column == CALLS_COLUMN || column_side(cell.column) != EXCLUSIVE || cell.value == 0)
             continue;
         unfolder->column = column_of(column_metric(cell.column), INCLUSIVE);
@@ -225,11 +223,10 @@ static void unfold_slot(struct unfolder *unfolder, uint32_t node, const struct p
 
 static void unfold_calls(struct unfolder *unfolder, uint32_t node)
 {
-    struct cells cells = values_of(unfolder->values, unfolder->graph->nodes.items[node].slot);
     unfolder->column = CALLS_COLUMN;
-    for (size_t i = 0; i < cells.count; i++)
-        if (cells.at[i].column == CALLS_COLUMN)
-            unfold_cost(unfolder, node, NULL, cells.at[i].value);
+    values_each (cell, unfolder->values, unfolder->graph->nodes.items[node].slot)
+        if (cell.column == CALLS_COLUMN)
+            unfold_cost(unfolder, node, NULL, cell.value);
 }
 
 /* The more threads there are, the less each may take. */

@@ -32,9 +32,8 @@ static void print_profile(FILE *out, const struct profile *profile)
                 scope->place.line);
     }
     for (uint32_t slot = 0; slot < profile->values.ranges.count; slot++) {
-        struct cells cells = values_of(&profile->values, slot);
-        for (size_t i = 0; i < cells.count; i++)
-            fprintf(out, " %d=%a", cells.at[i].column, cells.at[i].value);
+        values_each (cell, &profile->values, slot)
+            fprintf(out, " %u=%a", cell.column, cell.value);
         fputc('\n', out);
     }
 }

@@ -74,7 +74,7 @@ Test(changed_files, a_mapped_one_outlasts_its_removal)
     struct error error = {0};
     struct values values = {0};
     cr_assert(profile->threads.reader->read_thread(profile->threads.state, 0, &values, &error));
-    cr_assert_gt(values.cells.count, 0);
+    cr_assert_gt(values_size(&values), 0);
     values_free(&values);
     profile_free(profile);
 }

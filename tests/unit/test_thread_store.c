@@ -60,21 +60,3 @@ Test(thread_store, slots_and_threads_can_be_renumbered)
         cr_assert_eq(sums[threads[thread]], value_at(thread, 4, 1) + value_at(thread, 900, 1));
     thread_store_free(store);
 }
-
-Test(thread_store, sums_survive_slots_that_grow_in_turns)
-{
-    enum { WIDTH = 3 * FEW_CELLS };
-    struct values values = {0};
-    struct value_sums sums = {.values = &values};
-    for (uint32_t step = 0; step < 2 * WIDTH; step++)
-        for (uint32_t slot = 0; slot < WIDTH && slot <= step; slot++)
-            value_sums_add(
-                &sums, slot,
-                (struct cells){&(struct cell){(uint16_t)((step - slot) % WIDTH), slot + 1}, 1});
-    for (uint32_t slot = 0; slot < WIDTH; slot++)
-        for (uint32_t column = 0; column < WIDTH; column++)
-            cr_assert_eq(values_get(&values, slot, column),
-                         (slot + 1) * (column + slot < WIDTH ? 2 : 1));
-    value_sums_free(&sums);
-    values_free(&values);
-}

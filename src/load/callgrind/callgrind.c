@@ -156,15 +156,14 @@ static void skip_empty(struct load *load, size_t at)
 static void explain_excess(struct profile *profile)
 {
     array_each (node, &profile->graph.nodes) {
-        struct cells cells = values_of(&profile->values, node->slot);
-        for (const struct cell *cell = cells.at; cell && cell < cells.at + cells.count; cell++) {
-            if (cell->column == CALLS_COLUMN || column_side(cell->column) != INCLUSIVE ||
-                cell->value <= fabs(values_get(&profile->values, TOTAL_SLOT, cell->column)))
+        values_each (cell, &profile->values, node->slot) {
+            if (cell.column == CALLS_COLUMN || column_side(cell.column) != INCLUSIVE ||
+                cell.value <= fabs(values_get(&profile->values, TOTAL_SLOT, cell.column)))
                 continue;
             profile_caveat(profile,
                            "some calls cost more %s than the total, which is the sum of the own "
                            "costs that the file lists",
-                           profile->metrics.items[column_metric(cell->column)].name);
+                           profile->metrics.items[column_metric(cell.column)].name);
             return;
         }
     }

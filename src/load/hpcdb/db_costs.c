@@ -91,20 +91,18 @@ static void gather_from_threads(struct costs *costs)
 
 static void add_inclusive(struct costs *costs, uint32_t context)
 {
-    struct cells cells = values_of(&costs->by_context, context);
-    for (size_t i = 0; i < cells.count; i++)
-        if (column_side(cells.at[i].column) == INCLUSIVE && cells.at[i].value != 0)
-            cell_sums_add(&costs->row, cells.at[i].column, cells.at[i].value);
+    values_each (cell, &costs->by_context, context)
+        if (column_side(cell.column) == INCLUSIVE && cell.value != 0)
+            cell_sums_add(&costs->row, cell.column, cell.value);
 }
 
 static void balance_term(struct costs *costs, const struct db_term *term)
 {
-    struct cells cells = values_of(&costs->by_context, term->context);
-    for (size_t i = 0; i < cells.count; i++) {
-        if (column_side(cells.at[i].column) != EXCLUSIVE)
+    values_each (cell, &costs->by_context, term->context) {
+        if (column_side(cell.column) != EXCLUSIVE)
             continue;
-        uint32_t metric = column_metric(cells.at[i].column);
-        double value = cells.at[i].value;
+        uint32_t metric = column_metric(cell.column);
+        double value = cell.value;
         cell_sums_add(&costs->balance, column_of(metric, INCLUSIVE), term->subtracted ? 0 : value);
         cell_sums_add(&costs->balance, column_of(metric, EXCLUSIVE), term->subtracted ? value : 0);
     }

@@ -256,7 +256,7 @@ static void explain(const struct document *document, struct profile *profile)
         profile->why_no_calls = "This is a flat profile: it holds no calling contexts.";
     if (!profile->metrics.count)
         profile_caveat(profile, "This profile has no metrics, only the places that were reached.");
-    else if (!profile->values.cells.count)
+    else if (!values_size(&profile->values))
         profile_caveat(profile, "This profile names its metrics, but holds no value for them.");
     if (document->tables.thread_columns.count && !document->scopes.keeps_ids)
         profile_fact(profile, "Experiment", "threads", "only their sum: their files are not here");

@@ -219,7 +219,7 @@ void scopes_close(struct scopes *scopes)
     struct costs *costs = &scopes->costs;
     const struct level *level = &array_pop(&scopes->levels);
     size_t read = costs->added + profile->tree.count;
-    if (!profile_may_work_out(profile, profile->values.cells.count, read))
+    if (!profile_may_work_out(profile, values_size(&profile->values), read))
         return;
     uint32_t row = row_to_close(scopes, level);
     if (row == NO_ID) {
@@ -231,7 +231,7 @@ void scopes_close(struct scopes *scopes)
     note_trace_id(scopes, level, row);
     struct costs_mark outer = scopes->levels.count ? array_last(&scopes->levels).mark : level->mark;
     costs_close(costs, level->mark, outer, level->kind, &profile->values, row);
-    if (profile->values.cells.count > LIMIT_VALUES)
+    if (values_size(&profile->values) > LIMIT_VALUES)
         profile_exceed(profile, "values", LIMIT_VALUES);
 }
 

@@ -57,10 +57,12 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     (void)error;
     struct solved_threads *threads = state;
     struct excerpt excerpt = solve_thread(threads, thread);
+    struct cell_sums cells = {0};
     for (uint32_t slot = 0; slot < excerpt.whole_slots.count; slot++) {
-        struct cells cells = values_of(&excerpt.values, slot);
-        values_put(values, excerpt.whole_slots.items[slot], cells.at, cells.count);
+        cell_sums_add_slot(&cells, &excerpt.values, slot);
+        cell_sums_put(&cells, values, excerpt.whole_slots.items[slot]);
     }
+    cell_sums_free(&cells);
     excerpt_free(&threads->splitter, &excerpt);
     return true;
 }
@@ -71,11 +73,10 @@ static void store_thread(struct solved_threads *threads, uint32_t thread,
     struct excerpt excerpt = solve_thread(threads, thread);
     for (uint32_t own = 0; own < excerpt.whole_slots.count; own++) {
         uint32_t slot = excerpt.whole_slots.items[own];
-        struct cells cells = values_of(&excerpt.values, own);
-        for (size_t i = 0; i < cells.count; i++) {
-            struct thread_store *store = stores[source_of(threads, slot, cells.at[i].column)];
+        values_each (cell, &excerpt.values, own) {
+            struct thread_store *store = stores[source_of(threads, slot, cell.column)];
             if (store)
-                thread_store_add(store, thread, slot, (struct cells){&cells.at[i], 1});
+                thread_store_add_cell(store, thread, slot, cell.column, cell.value);
         }
     }
     excerpt_free(&threads->splitter, &excerpt);

@@ -33,9 +33,8 @@ static double *row_of(const struct solver *solver, double *rows, uint32_t node)
 
 static void add_slot(const struct solver *solver, double *row, uint32_t slot)
 {
-    struct cells cells = values_of(solver->values, slot);
-    for (size_t i = 0; i < cells.count; i++)
-        row[cells.at[i].column] += cells.at[i].value;
+    values_each (cell, solver->values, slot)
+        row[cell.column] += cell.value;
 }
 
 static bool is_local(const struct solver *solver, size_t metric)
@@ -76,7 +75,7 @@ static void gather_arcs(struct solver *solver)
     array_each (arc, &graph->arcs) {
         if (&array_last(&graph->arcs) - arc >= AHEAD)
             prefetch_callee(solver, arc + AHEAD);
-        if (arc->caller == arc->callee || !values_of(solver->values, arc->slot).count)
+        if (arc->caller == arc->callee || !values_has(solver->values, arc->slot))
             continue;
         double *calls = &row_of(solver, solver->own, arc->callee)[CALLS_COLUMN];
         *calls = (isnan(*calls) ? 0 : *calls) + values_get(solver->values, arc->slot, CALLS_COLUMN);
@@ -108,7 +107,7 @@ static void keep(struct solver *solver, uint32_t column, double value)
 /* Settles the cost of an arc that leaves its component, and adds it to its caller. */
 static void settle_arc(struct solver *solver, const struct arc *arc)
 {
-    if (!values_of(solver->values, arc->slot).count)
+    if (!values_has(solver->values, arc->slot))
         return;
     uint32_t component = solver->graph->nodes.items[arc->callee].component;
     const double *callee = row_of(solver, solver->own, component);
@@ -183,10 +182,9 @@ static void move_given_roots(struct solver *solver, struct ids members, uint32_t
     const struct node *nodes = solver->graph->nodes.items;
     for (uint32_t m = 0; m < members.count; m++) {
         uint32_t slot = node_top_slot(&nodes[members.at[m]]);
-        struct cells cells = values_of(solver->values, slot);
-        for (size_t i = 0; i < cells.count; i++)
-            if (cells.at[i].column == CALLS_COLUMN || column_side(cells.at[i].column) == INCLUSIVE)
-                cell_sums_add(&solver->cells, cells.at[i].column, cells.at[i].value);
+        values_each (cell, solver->values, slot)
+            if (cell.column == CALLS_COLUMN || column_side(cell.column) == INCLUSIVE)
+                cell_sums_add(&solver->cells, cell.column, cell.value);
     }
     cell_sums_put(&solver->cells, solver->values, node_top_slot(&nodes[cycle]));
 }
@@ -221,13 +219,13 @@ static void solve_unit(struct solver *solver, uint32_t component)
     bool active = false;
     for (uint32_t m = 0; m < members.count; m++) {
         uint32_t member = members.at[m];
-        active |= values_of(solver->values, graph->nodes.items[member].slot).count > 0;
+        active |= values_has(solver->values, graph->nodes.items[member].slot);
         struct ids arcs = buckets_get(&graph->arcs_out, member);
         for (uint32_t a = 0; a < arcs.count; a++)
             prefetch_callee(solver, &graph->arcs.items[arcs.at[a]]);
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-            active |= values_of(solver->values, arc->slot).count > 0;
+            active |= values_has(solver->values, arc->slot);
             if (!graph_arc_is_inner(graph, arc))
                 settle_arc(solver, arc);
         }

@@ -94,8 +94,8 @@ void thread_store_add_values(struct thread_store *store, uint32_t thread,
                              const struct values *values)
 {
     for (uint32_t slot = 0; slot < values->ranges.count; slot++)
-        if (values_of(values, slot).count)
-            thread_store_add(store, thread, slot, values_of(values, slot));
+        values_each (cell, values, slot)
+            thread_store_add_cell(store, thread, slot, cell.column, cell.value);
 }
 
 size_t thread_store_count(const struct thread_store *store)

@@ -1,6 +1,5 @@
 #include "study/compare/noise.h"
 
-#include "base/array.h"
 #include "classify/events.h"
 #include "model/unit.h"
 #include "model/values.h"
@@ -19,9 +18,10 @@ static double guess_period(const struct profile *profile, uint32_t metric, bool 
     enum event_meaning meaning = event_meaning(own);
     if (meaning != MEANS_CPU_TIME && meaning != MEANS_WALL_TIME && meaning != MEANS_CYCLES)
         return 0;
-    array_each (cell, &profile->values.cells)
-        if (has_whole_samples && cell->column == column_of(metric, EXCLUSIVE) && cell->value > 0)
-            period = fmin(period, cell->value);
+    for (uint32_t slot = 0; has_whole_samples && slot < profile->values.ranges.count; slot++) {
+        double cost = values_get(&profile->values, slot, column_of(metric, EXCLUSIVE));
+        period = cost > 0 ? fmin(period, cost) : period;
+    }
     return period;
 }
 

@@ -48,9 +48,7 @@ void cost_table_add(const struct cost_reader *reader, uint32_t slot, unsigned ta
         add_across(reader, slot, take, table);
         return;
     }
-    struct cells cells = values_of(reader->run->values, slot);
-    for (size_t i = 0; i < cells.count; i++) {
-        struct cell cell = cells.at[i];
+    values_each (cell, reader->run->values, slot) {
         if (take != TAKE_ALL && !(take & take_of(cell.column)))
             continue;
         if (cell.column == CALLS_COLUMN && isnan(table[CALLS_COLUMN]))

@@ -41,7 +41,7 @@ static bool is_root(const struct run *run, uint32_t node)
 {
     const struct graph *graph = graph_of(run);
     return !graph_in_cycle(graph, node) &&
-           values_of(run->values, node_top_slot(&graph->nodes.items[node])).count;
+           values_has(run->values, node_top_slot(&graph->nodes.items[node]));
 }
 
 /* `file` is NO_ID for all. */

@@ -43,14 +43,13 @@ static bool leaves_a_rest(const struct run *run, const struct own_entry *owner,
                           const struct own_entry *end)
 {
     const double rounding = 1e-9;
-    struct cells cells = values_of(run->values, owner->slot);
-    for (size_t i = 0; i < cells.count; i++) {
-        struct cell rest = cells.at[i];
-        if (rest.column == CALLS_COLUMN || column_side(rest.column) != EXCLUSIVE)
+    values_each (cell, run->values, owner->slot) {
+        if (cell.column == CALLS_COLUMN || column_side(cell.column) != EXCLUSIVE)
             continue;
+        double rest = cell.value;
         for (const struct own_entry *each = owner + 1; each < end; each++)
-            rest.value -= values_get(run->values, each->slot, rest.column);
-        if (fabs(rest.value) > rounding * fabs(cells.at[i].value))
+            rest -= values_get(run->values, each->slot, cell.column);
+        if (fabs(rest) > rounding * fabs(cell.value))
             return true;
     }
     return false;

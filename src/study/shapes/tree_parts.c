@@ -212,11 +212,7 @@ static inline __attribute__((always_inline)) void fetch_ahead(const struct run *
     __builtin_prefetch(&scopes_of(run)[far].end);
     if (far < values->ranges.count)
         __builtin_prefetch(&values->ranges.items[far]);
-    struct cells cells = values_of(values, member[MEMBERS_AHEAD / 2]);
-    if (cells.count) {
-        __builtin_prefetch(cells.at);
-        __builtin_prefetch(cells.at + cells.count - 1);
-    }
+    values_prefetch(values, member[MEMBERS_AHEAD / 2]);
 }
 
 /* A cost counts once: inclusive values come only from the members that lie in no other. */
@@ -262,10 +258,10 @@ static void list_places(const struct profile *profile, uint32_t procedure, place
 /* A tree that counts calls does so near its start; the rest of a huge one is not read. */
 static bool counts_calls(const struct profile *profile)
 {
-    const struct values *values = &profile->values;
-    for (size_t at = 0; at < values->cells.count && at < 1U << 18; at++)
-        if (values->cells.items[at].column == CALLS_COLUMN)
-            return true;
+    for (uint32_t slot = 0; slot < profile->tree.count && slot < 1U << 17; slot++)
+        values_each (cell, &profile->values, slot)
+            if (cell.column == CALLS_COLUMN)
+                return true;
     return false;
 }
 
