@@ -128,6 +128,7 @@ static bool recover_from_trouble(struct browser *browser)
     find_end_search(browser);
     pane_close(browser, &browser->side_pane);
     tabs_forget_rows(browser);
+    tabs_follow_stopped_sort(browser);
     if (current_study(browser)->minimum != NO_ID)
         columns_toggle_imbalance(browser);
     browser_warn(browser, "%s", trouble.text);

@@ -122,6 +122,15 @@ static bool open_view(struct tab *tab, struct request request, struct study *stu
     return true;
 }
 
+static struct order order_asked_for(struct browser *browser)
+{
+    struct order order;
+    request_order(&browser->request, current_study(browser), &order, &(struct error){0});
+    order.key = current_tab(browser)->sort;
+    order.reverse = current_tab(browser)->reverse;
+    return order;
+}
+
 void tabs_sort(struct browser *browser)
 {
     struct tab *tab = current_tab(browser);
@@ -130,16 +139,26 @@ void tabs_sort(struct browser *browser)
         browser->request.metric = tab->view->study->metrics.items[tab->view->order.metric].name;
         tabs_apply(browser, change);
     }
-    struct order order;
-    request_order(&browser->request, current_study(browser), &order, &(struct error){0});
-    order.key = tab->sort;
-    order.reverse = tab->reverse;
-    struct order old = tab->view->order;
-    if (old.metric == order.metric && old.key == order.key && old.reverse == order.reverse)
+    struct order order = order_asked_for(browser);
+    if (orders_equal(tab->view->order, order))
         return;
-    view_set_order(tab->view, order);
+    tab->view->order = order;
     tab->first = NULL;
     finder_forget_rows(&browser->finder);
+}
+
+void tabs_follow_stopped_sort(struct browser *browser)
+{
+    struct tab *tab = current_tab(browser);
+    struct order order = tab->view->order;
+    struct order asked = order_asked_for(browser);
+    if (orders_equal(order, asked))
+        return;
+    if (order.metric != asked.metric)
+        browser->request.metric = current_study(browser)->metrics.items[order.metric].name;
+    tab->sort = order.key;
+    tab->reverse = order.reverse;
+    columns_rearrange(browser);
 }
 
 bool tabs_select(struct browser *browser, enum view_kind kind)

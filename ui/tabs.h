@@ -46,3 +46,5 @@ void tabs_forget_rows(struct browser *browser);
 
 /* After the metric or the tab's sort changed. */
 void tabs_sort(struct browser *browser);
+/* Takes back that change, if the view has. */
+void tabs_follow_stopped_sort(struct browser *browser);

@@ -1,7 +1,9 @@
 #include "view/sort.h"
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "model/profile.h"
 #include "model/values.h"
 #include "study/study.h"
@@ -20,7 +22,7 @@ struct ranked {
 
 static int by_rank(const void *left, const void *right, void *pace)
 {
-    if (pace && !pace_goes_on(pace, 1))
+    if (!pace_goes_on(pace, 1))
         return 0;
     const struct ranked *a = left;
     const struct ranked *b = right;
@@ -73,16 +75,21 @@ static struct ranked rank(const struct view *view, struct row *row, uint32_t col
     };
 }
 
-void sort_rows(const struct view *view, struct row **rows, size_t count, struct pace *pace)
+bool sort_rows(const struct view *view, struct row **rows, size_t count, bool may_stop)
 {
+    struct error never = {0};
+    struct pace pace = {may_stop ? view->study->progress : NULL, "sorting",
+                        may_stop ? &view->study->trouble : &never, .fraction = -1};
     uint32_t column = view_sort_column(view);
     struct ranked *ranks = reallocate(NULL, count, sizeof *ranks);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && pace_goes_on(&pace, 1); i++)
         ranks[i] = rank(view, rows[i], column);
-    qsort_r(ranks, count, sizeof *ranks, by_rank, pace);
-    for (size_t i = 0; i < count; i++) {
+    if (pace_report(&pace))
+        qsort_r(ranks, count, sizeof *ranks, by_rank, &pace);
+    for (size_t i = 0; i < count && !failed(pace.error); i++) {
         rows[i] = ranks[view->order.reverse ? count - 1 - i : i].row;
         rows[i]->position = (uint32_t)i;
     }
     free(ranks);
+    return !failed(pace.error);
 }

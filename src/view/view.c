@@ -19,6 +19,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { LONG_LIST = 1000 }; /* a shorter one is made and sorted before anyone would stop it */
+
 /* A row's children, and all that they own. */
 struct children {
     struct part_list *lists; /* by run */
@@ -28,7 +30,7 @@ struct children {
     double *values;
     struct row **sorted;
     uint32_t count;
-    uint32_t order_age;
+    struct order order;   /* that they are in */
     size_t members_above; /* of the rows that lead here */
 };
 
@@ -107,8 +109,9 @@ static struct children *new_children(const struct view *view)
     return children;
 }
 
-/* Makes a row for each listed part, together with its twins in the other runs. */
-static void make_rows(struct view *view, struct row *parent, struct children *children)
+/* Makes a sorted row for each listed part, together with its twins in the other runs. False if
+ * that was stopped. */
+static bool make_rows(struct view *view, struct row *parent, struct children *children)
 {
     children->parts = pair_parts(view->study, children->lists, parent->values);
     assert(children->list_count);
@@ -116,21 +119,24 @@ static void make_rows(struct view *view, struct row *parent, struct children *ch
     children->rows = reallocate(NULL, most, sizeof *children->rows);
     children->sorted = reallocate(NULL, most, sizeof *children->sorted);
     children->values = reallocate(NULL, most * study_width(view->study), sizeof *children->values);
+    bool may_stop = !parent->level || most >= LONG_LIST;
     for (size_t at = 0; at < most; at++) {
-        /* Only a view that is being made can be given up. */
-        if (!parent->level && !study_goes_on(view->study, "making rows", (double)at / (double)most))
-            break;
+        if (may_stop && !study_goes_on(view->study, "making rows", (double)at / (double)most))
+            return false;
         add_row(view, parent, children, children->parts.items + at * children->list_count);
     }
+    children->order = view->order;
+    return sort_rows(view, children->sorted, children->count, children->count >= LONG_LIST);
 }
 
-static struct rows sorted_rows(const struct view *view, struct children *children)
+static struct rows sorted_rows(struct view *view, struct children *children)
 {
-    struct pace pace = {view->study->progress, "sorting", &view->study->trouble, .fraction = -1};
-    bool makes_view = !children->order_age && children == view->root.children;
-    if (children->order_age != view->order_age)
-        sort_rows(view, children->sorted, children->count, makes_view ? &pace : NULL);
-    children->order_age = view->order_age;
+    bool was_in_trouble = failed(&view->study->trouble);
+    if (orders_equal(children->order, view->order) ||
+        sort_rows(view, children->sorted, children->count, children->count >= LONG_LIST))
+        children->order = view->order;
+    else if (!was_in_trouble)
+        view->order = children->order;
     return (struct rows){children->sorted, children->count};
 }
 
@@ -171,8 +177,11 @@ struct rows row_children(struct view *view, struct row *row)
             methods_for_part(run, row->parts[at])
                 ->list_children(run, row->parts[at], &children->lists[at]);
     }
-    make_rows(view, row, children);
-    return sorted_rows(view, children);
+    if (make_rows(view, row, children))
+        return row_known_children(row);
+    row_forget_children(row);
+    row->open = !row->level;
+    return (struct rows){0};
 }
 
 struct rows row_split_by_site(struct view *view, const struct row *row, struct row *holder)
@@ -183,8 +192,7 @@ struct rows row_split_by_site(struct view *view, const struct row *row, struct r
     struct run *run = &view->study->runs[THIS_RUN];
     if (part && part->parent && part_direction(part) != INTO_CONTEXTS)
         run->shape->list_sites(run, part, &children->lists[THIS_RUN]);
-    make_rows(view, row->parent, children);
-    return sorted_rows(view, children);
+    return make_rows(view, row->parent, children) ? row_known_children(holder) : (struct rows){0};
 }
 
 struct rows row_known_children(const struct row *row)
@@ -235,10 +243,7 @@ struct view *view_new(struct study *study, struct layout layout, struct order or
                       const char *filter, const char *focus, struct error *error)
 {
     struct view *view = allocate(1, sizeof *view);
-    *view = (struct view){study,
-                          layout,
-                          order,
-                          1,
+    *view = (struct view){study, layout, order,
                           .root = {.parts = allocate(study->run_count, sizeof(struct part *)),
                                    .values = study->totals,
                                    .open = true},
@@ -316,12 +321,6 @@ enum side view_sort_side(const struct view *view, enum side otherwise)
 {
     uint32_t sorted = view_sort_column(view);
     return sorted == NO_ID || sorted == CALLS_COLUMN ? otherwise : column_side(sorted);
-}
-
-void view_set_order(struct view *view, struct order order)
-{
-    view->order = order;
-    view->order_age++;
 }
 
 struct row_facts row_facts(const struct view *view, const struct row *row)

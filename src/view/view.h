@@ -12,6 +12,11 @@ struct order {
     bool reverse;
 };
 
+static inline bool orders_equal(struct order a, struct order b)
+{
+    return a.metric == b.metric && a.key == b.key && a.reverse == b.reverse;
+}
+
 struct row {
     struct row *parent;
     const struct part *const *parts; /* by run; NULL where a run lacks the row */
@@ -33,8 +38,9 @@ struct rows {
 struct view {
     struct study *study;
     struct layout layout;
+    /* May be set at any time: rows follow when they are next asked for. If sorting them is stopped,
+     * it goes back to theirs. */
     struct order order;
-    uint32_t order_age;
 
     struct matchers *filter, *focus; /* or NULL */
 
@@ -72,8 +78,6 @@ const char *view_why_no_calls(const struct view *view);
 /* If it is by instruction and lacks them or their texts, why; otherwise NULL. */
 const char *view_why_no_instructions(struct view *view);
 
-/* Keeps what is open. */
-void view_set_order(struct view *view, struct order order);
 /* NO_ID when sorting by name. */
 uint32_t view_sort_column(const struct view *view);
 /* Of that column; `otherwise` when sorting by name or by calls. */
@@ -82,6 +86,7 @@ enum side view_sort_side(const struct view *view, enum side otherwise);
 /* The change or loss in the metric and side of the order, or NO_ID. */
 uint32_t view_change_column(const struct view *view);
 
+/* Closes the row and gives none if making them is stopped, or would pass a limit. */
 struct rows row_children(struct view *view, struct row *row);
 /* Only those made so far, in no set order. */
 struct rows row_known_children(const struct row *row);

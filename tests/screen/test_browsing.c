@@ -410,6 +410,38 @@ Test(browsing, work_that_is_stopped_leaves_all_as_it_was)
     assert_shows("conductivity");
 }
 
+static void stop_during(const char *keys, const char *phase)
+{
+    const char *before = screen_text();
+    struct progress stopper = {refuse, (void *)phase};
+    current_study(screen_browser())->progress = &stopper;
+    press(keys);
+    assert_shows(keep(format_text("Stopped %s.", phase)));
+    current_study(screen_browser())->progress = NULL;
+    press("Ctrl-L");
+    assert_screen(before);
+}
+
+Test(browsing, a_long_list_can_be_stopped_while_it_is_made_or_sorted)
+{
+    struct text_stream stacks;
+    FILE *out = text_stream_open(&stacks);
+    fputs("hot 9000000 9000000\n", out);
+    for (unsigned at = 1; at <= 2000; at++)
+        fprintf(out, "wide;f%u %u %u\n", at, 2001 - at, at);
+    screen_open("%s", scratch_text("wide", keep(text_stream_close(&stacks))));
+    press("End");
+    stop_during("Right", "making rows");
+    stop_during("Right", "sorting");
+    press("Right Down");
+    assert_selected("f2000 ");
+    stop_during("r", "sorting");
+    stop_during("<", "sorting");
+    stop_during(">", "sorting");
+    press("r Home Down");
+    assert_selected("f1 ");
+}
+
 Test(browsing, a_few_cells_are_enough)
 {
     open_small();

@@ -92,6 +92,18 @@ Test(tmux, ctrl_c_ends_it_by_the_signal)
     await("status 130");
 }
 
+Test(tmux, esc_stops_the_loading_and_gives_the_terminal_back)
+{
+    /* Far more than can be read before the deadline. */
+    shell("yes 'main;solve 3' | head -n 1000000 > %s/long", scratch_folder());
+    run(GUARDED("proftree \\$(yes long | head -n 20000); echo status \\$?"));
+    await("(Esc stops)");
+    keys("Escape");
+    await("proftree: loading was stopped");
+    await("status 1");
+    await_terminal_given_back();
+}
+
 Test(tmux, survives_a_resize_to_a_few_cells_and_back)
 {
     run("COLUMNS=80 LINES=24 proftree run.folded");

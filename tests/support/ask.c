@@ -8,6 +8,13 @@
 
 static const char *working_folder = FIXTURES;
 
+static const struct progress *load_progress;
+
+void set_load_progress(const struct progress *progress)
+{
+    load_progress = progress;
+}
+
 void set_working_folder(const char *folder)
 {
     working_folder = folder;
@@ -45,6 +52,7 @@ int open_command_line(const char *line, struct options *options, struct session 
     if (!options_parse(options, (int)words.count, keep(words.items), error))
         return EXIT_USAGE;
     options->load.piece_bytes = piece_bytes;
+    options->load.progress = load_progress;
     return (int)session_open(session, options, error);
 }
 

@@ -62,6 +62,10 @@ void check_contains(const char *text, const char *part, const char *file, int li
 /* Instead of the fixtures' folder. */
 void set_working_folder(const char *folder);
 
+/* Who is told of the progress of all later questions. */
+struct progress;
+void set_load_progress(const struct progress *progress);
+
 /* Keeps a block from malloc until the test ends. */
 void *keep(void *block);
 

@@ -270,10 +270,9 @@ static const char *report_after_wandering(const char *arguments, uint64_t seed, 
     for (struct row *row = NULL; steps--;) {
         struct rows below = row_children(view, row ? row : &view->root);
         row = below.count && roll(&seed, 5) ? below.at[roll(&seed, below.count)] : NULL;
-        view_set_order(view,
-                       (struct order){order.metric, roll(&seed, SORT_NAME + 1), roll(&seed, 2)});
+        view->order = (struct order){order.metric, roll(&seed, SORT_NAME + 1), roll(&seed, 2)};
     }
-    view_set_order(view, order);
+    view->order = order;
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);

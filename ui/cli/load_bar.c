@@ -1,15 +1,20 @@
 #include "ui/cli/load_bar.h"
 
+#include "base/array.h"
+#include "base/error.h"
+#include "base/path.h"
 #include "ui/clock.h"
+#include "ui/term/terminal.h"
 
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 20 };
 
 static double next_report;
-static bool running;
+static bool running, may_take_terminal, takes_mouse, has_terminal, was_stopped;
 static volatile sig_atomic_t showing;
 
 static void wipe(void)
@@ -25,11 +30,26 @@ static void interrupt(int signal)
     raise(signal);
 }
 
-static bool report(void *state, const char *phase, double fraction)
+static void pass_interrupts(void (*from)(int), void (*to)(int))
 {
-    (void)state;
-    if (!running || clock_seconds() < next_report)
-        return true;
+    struct sigaction old;
+    if (sigaction(SIGINT, NULL, &old) == 0 && old.sa_handler == from)
+        sigaction(SIGINT, &(struct sigaction){.sa_handler = to, .sa_flags = (int)SA_RESETHAND},
+                  NULL);
+}
+
+static void take_terminal(void)
+{
+    may_take_terminal = false;
+    if (tcgetpgrp(STDOUT_FILENO) != getpgrp())
+        return; /* in the background, taking it would suspend the load */
+    /* The terminal sets its own handler only where there is none. */
+    pass_interrupts(interrupt, SIG_DFL);
+    has_terminal = terminal_open(takes_mouse, &(struct error){0});
+}
+
+static void draw(const char *phase, double fraction)
+{
     next_report = clock_seconds() + 0.1;
     showing = true;
     char bar[BAR_WIDTH + 1] = {0};
@@ -41,31 +61,48 @@ static bool report(void *state, const char *phase, double fraction)
         fputs("    ", stderr);
     else
         fprintf(stderr, "%3.0f%%", fraction < 1 ? 100 * fraction : 100);
-    return true;
 }
 
-static void pass_interrupts(void (*from)(int), void (*to)(int))
+static bool report(void *state, const char *phase, double fraction)
 {
-    struct sigaction old;
-    if (sigaction(SIGINT, NULL, &old) == 0 && old.sa_handler == from)
-        sigaction(SIGINT, &(struct sigaction){.sa_handler = to, .sa_flags = (int)SA_RESETHAND},
-                  NULL);
+    (void)state;
+    if (!running || clock_seconds() < next_report)
+        return true;
+    if (may_take_terminal)
+        take_terminal();
+    if (has_terminal)
+        was_stopped = !progress_report(&terminal_progress, phase, fraction);
+    else if (isatty(STDERR_FILENO))
+        draw(phase, fraction);
+    return !was_stopped;
 }
 
-const struct progress *load_bar_start(void)
+static bool has_pipe(const text_list *paths)
+{
+    array_each (path, paths)
+        if (strcmp(*path, "-") == 0 || !(path_is_regular(*path) || path_is_directory(*path)))
+            return true;
+    return false;
+}
+
+const struct progress *load_bar_start(const struct options *options)
 {
     static const struct progress progress = {report, NULL};
-    running = isatty(STDERR_FILENO);
+    /* Keys typed during a report are the shell's, and a pipe's writer may need the terminal. */
+    may_take_terminal =
+        !options->wants_report && !has_pipe(&options->paths) && !has_pipe(&options->baseline_paths);
+    takes_mouse = !options->no_mouse;
+    running = may_take_terminal || isatty(STDERR_FILENO);
     next_report = clock_seconds() + 0.1;
     if (running)
         pass_interrupts(SIG_DFL, interrupt);
     return running ? &progress : NULL;
 }
 
-void load_bar_stop(void)
+bool load_bar_stop(void)
 {
     running = false;
     wipe();
-    /* The terminal sets its own handler only where there is none. */
     pass_interrupts(interrupt, SIG_DFL);
+    return !was_stopped;
 }

@@ -1,9 +1,11 @@
-/* The progress of loading, as one line on standard error if that is a terminal. */
+/* The progress of loading. On the way to the browser it is on the browser's screen, where Esc stops
+ * it; otherwise it is one line on standard error, if that is a terminal. */
 #pragma once
 
 #include "base/progress.h"
+#include "ui/cli/options.h"
 
-/* NULL where there is nobody to watch. */
-const struct progress *load_bar_start(void);
-/* Wipes the line, and shows no more. */
-void load_bar_stop(void);
+/* NULL where there is nobody to watch. It may leave the terminal open. */
+const struct progress *load_bar_start(const struct options *options);
+/* Wipes the line, and shows no more. False if the user has stopped the load. */
+bool load_bar_stop(void);

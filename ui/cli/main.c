@@ -53,7 +53,6 @@ static enum exit_status browse(struct session *session, struct error *error)
     struct browser *browser = browser_new(session);
     browser_run(browser);
     browser_free(browser);
-    terminal_close();
     return EXIT_DONE;
 }
 
@@ -81,16 +80,21 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     if (options->wants_report && !options->report.width &&
         ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col)
         options->report.width = window.ws_col > NARROWEST_REPORT ? window.ws_col : NARROWEST_REPORT;
-    options->load.progress = load_bar_start();
+    options->load.progress = load_bar_start(options);
     enum exit_status status = session_open(&session, options, error);
     struct gate gate = {0};
     if (status == EXIT_DONE && options->fail_above)
         status = judge(&session, &gate, error);
-    load_bar_stop();
+    if (!load_bar_stop()) {
+        *error = (struct error){0};
+        fail(error, "loading was stopped");
+        status = EXIT_UNREADABLE;
+    }
     if (status == EXIT_DONE && !options->wants_report)
         status = browse(&session, error);
     else if (status == EXIT_DONE && !output_report(&session, stdout, error))
         status = EXIT_UNREADABLE;
+    terminal_close();
     fflush(stdout);
     int write_problem = errno;
     tell_warnings(&session);

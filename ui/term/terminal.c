@@ -76,6 +76,8 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
 
 bool terminal_open(bool with_mouse, struct error *error)
 {
+    if (terminal.screen)
+        return true;
     FILE *tty = fopen("/dev/tty", "r+e");
     if (!tty)
         return fail(error, "there is no terminal to browse in (%s); use --report", strerror(errno));

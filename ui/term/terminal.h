@@ -20,7 +20,7 @@ struct event {
     bool down; /* the wheel's direction */
 };
 
-/* On /dev/tty, so that a profile can come on standard input. */
+/* On /dev/tty, so that a profile can come on standard input. Harmless if it is open. */
 bool terminal_open(bool with_mouse, struct error *error);
 /* On any files, which it takes over. `type` of NULL is $TERM. */
 bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, struct error *error);
