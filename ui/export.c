@@ -83,6 +83,8 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
     if ((out && fclose(out) != 0) || !written) {
         browser_warn(browser, "Cannot write %s: %s", path,
                      failed(&error) ? error.text : strerror(errno));
+        if (out)
+            remove(path); /* a part would pass for the whole */
         return false;
     }
     browser_say(browser, "Wrote %s. To print this %s:\n%s", path,

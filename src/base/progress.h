@@ -9,6 +9,7 @@ struct progress {
     /* A negative fraction is unknown. Returns false to stop. It limits its own rate. */
     bool (*report)(void *state, const char *phase, double fraction);
     void *state;
+    bool is_eager; /* hears of every step of a pace, so that a test can stop at each */
 };
 
 /* Without a listener, work goes on. */
@@ -34,10 +35,12 @@ struct pace {
     size_t steps;
 };
 
+enum { STEPS_PER_REPORT = 4096 };
+
 /* False once anything has failed. */
 static inline bool pace_report(struct pace *pace)
 {
-    pace->steps = 0;
+    pace->steps = pace->progress && pace->progress->is_eager ? STEPS_PER_REPORT : 0;
     return !failed(pace->error) &&
            progress_goes_on(pace->progress, pace->phase, pace->fraction, pace->error);
 }
@@ -45,7 +48,6 @@ static inline bool pace_report(struct pace *pace)
 /* Counts some steps of about a memory access each, and reports now and then. */
 static inline bool pace_goes_on(struct pace *pace, size_t steps)
 {
-    enum { STEPS_PER_REPORT = 4096 };
     pace->steps += steps;
     return pace->steps < STEPS_PER_REPORT ? !failed(pace->error) : pace_report(pace);
 }

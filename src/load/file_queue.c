@@ -99,7 +99,7 @@ struct file_queue *file_queue_open(const struct load *load, const struct prepara
         load, preparation ? *preparation : (struct preparation){.prepare = hold, .context = load},
         pool_new(count_threads(load),
                  (struct pool_work){sizeof(struct task), prepare_early, release, load}),
-        .progress = {report, queue}};
+        .progress = {report, .state = queue}};
     return queue;
 }
 

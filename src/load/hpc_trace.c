@@ -142,14 +142,15 @@ static bool check_lanes(struct open_trace *open, const struct progress *progress
     return true;
 }
 
-static bool find_ends(struct open_trace *open, struct error *error)
+static bool find_ends(struct open_trace *open, const struct progress *progress, struct error *error)
 {
     const uint64_t least_in_nanoseconds = 100000000000000000;
     struct hpc_trace *trace = &open->trace;
     open->first_tick = UINT64_MAX;
     open->last_tick = 0;
     array_each (lane, &trace->lanes) {
-        if (!map_lane(open, lane, error))
+        if (!progress_goes_on(progress, "checking the trace", -1, error) ||
+            !map_lane(open, lane, error))
             return false;
         if (!lane->count)
             continue;
@@ -173,7 +174,7 @@ static bool survey(void *state, bool thorough, struct time_survey *result,
     thorough |= open->record_count <= QUICKLY_CHECKED_RECORDS;
     if ((open->trace.file.size && !watch_check(&open->trace.watch, error)) ||
         (thorough && !check_lanes(open, progress, error)) ||
-        (!open->has_ends && !find_ends(open, error)))
+        (!open->has_ends && !find_ends(open, progress, error)))
         return false;
     *result = (struct time_survey){time_of(open, open->last_tick), open->dropped};
     return true;

@@ -6,6 +6,7 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/progress.h"
 #include "base/scan.h"
 #include "load/file_queue.h"
 #include "load/formats.h"
@@ -167,6 +168,8 @@ static bool load_inputs(struct load *load)
         profile_warn(profile, "--symbols is not used: %s profiles hold no addresses to name",
                      loader->name);
 
+    if (!pace_report(profile->pace))
+        return fail(load->error, "%s", profile->pace->error->text);
     if (!loader->load(load) || failed(load->error))
         return fail(load->error, "%s: cannot be read", load->inputs->name);
     profile_check_table(profile);
@@ -181,6 +184,9 @@ struct profile *load_profile(const char *const *paths, size_t count,
 {
     path_list files = {0};
     struct load load = {profile_new(), options, error, NULL, 0};
+    struct error stop = {0};
+    struct pace pace = {options->progress, "building", &stop, .fraction = -1};
+    load.profile->pace = &pace;
     bool loaded = list_files(&load, paths, count, &files);
     if (loaded) {
         load.inputs = allocate(files.count, sizeof *load.inputs);
@@ -192,7 +198,7 @@ struct profile *load_profile(const char *const *paths, size_t count,
         input_close(&load.inputs[i]);
     for (size_t i = 0; loaded && i < count; i++)
         if (names_directory(paths[i]))
-            warn_of_other_profiles(&load, paths[i], &files);
+            loaded = warn_of_other_profiles(&load, paths[i], &files);
     free(load.inputs);
     path_list_free(&files);
     if (loaded)

@@ -58,9 +58,10 @@ static path_list list_candidates(const struct loader *loader, const char *direct
     return paths;
 }
 
-void warn_of_other_profiles(const struct load *load, const char *directory, const path_list *opened)
+bool warn_of_other_profiles(const struct load *load, const char *directory, const path_list *opened)
 {
-    for (size_t i = 0; i < loader_count; i++) {
+    for (size_t i = 0; i < loader_count && load_goes_on(load, "looking around", i, loader_count);
+         i++) {
         path_list candidates = list_candidates(loaders[i], directory);
         array_each (path, &candidates) {
             if (is_opened(*path, opened) || !is_profile(load, loaders[i], *path))
@@ -73,4 +74,5 @@ void warn_of_other_profiles(const struct load *load, const char *directory, cons
         }
         path_list_free(&candidates);
     }
+    return !failed(load->error);
 }

@@ -5,5 +5,5 @@
 #include "load/loader.h"
 
 /* `opened` is in natural order. */
-void warn_of_other_profiles(const struct load *load, const char *directory,
+bool warn_of_other_profiles(const struct load *load, const char *directory,
                             const path_list *opened);

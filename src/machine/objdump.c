@@ -93,10 +93,11 @@ static name_id add_squeezed(struct names *texts, char *text)
 }
 
 /* Takes the lines like "  11d6:<tab>ret". Returns the first complaint among the others, or NULL. */
-static const char *take_lines(struct disassembly *disassembly, char *text, const char *program)
+static const char *take_lines(struct disassembly *disassembly, char *text, const char *program,
+                              struct pace *pace)
 {
     const char *complaint = NULL;
-    for (char *line; (line = strsep(&text, "\n"));) {
+    for (char *line; (line = strsep(&text, "\n")) && pace_goes_on(pace, 1);) {
         const char *at = skip_blanks(line);
         uint64_t address;
         if (!scan_hex(&at, &address) || !scan_literal(&at, ":") || !strchr(at, '\t')) {
@@ -121,6 +122,8 @@ bool objdump_read(struct disassembly *disassembly, const char *path, struct addr
     char *file = format_text("%s%s", *path == '/' ? "" : "./", path);
     size_t known = disassembly->operations.count;
     struct error cause = {0};
+    struct error stop = {0};
+    struct pace pace = {progress, "disassembling", &stop, .fraction = -1};
     bool goes_on = true;
     for (size_t i = 0; i < COUNT_OF(programs) && goes_on && disassembly->operations.count == known;
          i++) {
@@ -130,7 +133,9 @@ bool objdump_read(struct disassembly *disassembly, const char *path, struct addr
         int problem;
         goes_on = run(arguments, &text, progress, &problem);
         array_push(&text, '\0');
-        const char *complaint = take_lines(disassembly, text.items, "objdump: ");
+        const char *complaint =
+            goes_on ? take_lines(disassembly, text.items, "objdump: ", &pace) : NULL;
+        goes_on &= !failed(&stop);
         if (problem && problem != ENOENT)
             fail(&cause, "%s cannot be run: %s", programs[i], strerror(problem));
         else if (complaint)

@@ -26,11 +26,14 @@ static void settle_statistics(const struct profile *origin, struct cell_sums *su
     }
 }
 
-static void move_values(const struct carrier *carrier, const struct values *from, struct values *to)
+/* `built` is the profile that `to` is part of, or NULL. */
+static void move_values(const struct carrier *carrier, const struct values *from, struct values *to,
+                        struct profile *built)
 {
     const struct flows *flows = carrier->flows;
     struct cell_sums sums = {0};
-    for (uint32_t scope = 0; scope < flows->scope_count; scope++) {
+    for (uint32_t scope = 0; scope < flows->scope_count && (!built || profile_goes_on(built, 1));
+         scope++) {
         struct ids into = buckets_get(&flows->into, scope);
         size_t sources[SIDES] = {0, into.count};
         for (uint32_t f = 0; f < into.count; f++) {
@@ -58,7 +61,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     struct values whole = {0};
     bool done = threads->reader->read_thread(threads->state, thread, &whole, error);
     if (done)
-        move_values(carrier, &whole, values);
+        move_values(carrier, &whole, values, NULL);
     values_free(&whole);
     return done;
 }
@@ -87,7 +90,7 @@ static const struct thread_reader flow_reader = {read_thread, add_across, NULL, 
 void flows_carry(const struct flows *flows, const struct profile *from, struct profile *to)
 {
     struct carrier carrier = {flows, from};
-    move_values(&carrier, &from->values, &to->values);
+    move_values(&carrier, &from->values, &to->values, to);
     if (from->threads.reader)
         to->threads = (struct threads){from->threads.count, &flow_reader,
                                        .state = duplicate(&carrier, 1, sizeof carrier)};

@@ -75,7 +75,8 @@ static void spread_charges(struct merger *merger)
     struct tally *tally = &merger->charged;
     bool *has_lines = find_frames_with_lines(&merger->nodes);
     uint32_t *moved_to = allocate(merger->nodes.count, sizeof *moved_to);
-    for (size_t at = 0, count = tally->entries.count; at < count; at++) {
+    for (size_t at = 0, count = tally->entries.count;
+         at < count && profile_goes_on(merger->profile, 1); at++) {
         struct tally_entry charge = tally->entries.items[at];
         uint32_t inclusive = column_of(column_metric(charge.column), INCLUSIVE);
         struct scope node = merger->nodes.items[charge.slot];
@@ -140,7 +141,7 @@ uint32_t *merger_commit_shape(struct merger *merger)
     struct buckets children = buckets_by(&merger->nodes, parent, merger->nodes.count);
     id_list pending = {0};
     array_push(&pending, 0);
-    while (pending.count) {
+    while (pending.count && profile_goes_on(merger->profile, 1)) {
         uint32_t node = array_pop(&pending);
         if (node) {
             struct scope scope = merger->nodes.items[node];

@@ -90,6 +90,7 @@ static void order_formulas(struct profile *profile)
 
 void profile_finish(struct profile *profile)
 {
+    profile->pace = NULL;
     if (!profile->threads.count)
         profile->threads.count = 1;
     order_formulas(profile);
@@ -163,7 +164,7 @@ bool profile_has_room(struct profile *profile, size_t count)
 {
     if (count >= LIMIT_SCOPES)
         profile_exceed(profile, "scopes", LIMIT_SCOPES);
-    return count < LIMIT_SCOPES;
+    return count < LIMIT_SCOPES && profile_goes_on(profile, 1);
 }
 
 bool profile_may_work_out(struct profile *profile, size_t count, size_t read)
@@ -171,7 +172,7 @@ bool profile_may_work_out(struct profile *profile, size_t count, size_t read)
     size_t most = LIMIT_WORKED_OUT_VALUES + LIMIT_WORKED_OUT_RATIO * read;
     if (count > most)
         profile_exceed(profile, "values worked out from a profile of this size", most);
-    return profile_within_limits(profile);
+    return profile_goes_on(profile, 1) && profile_within_limits(profile);
 }
 
 void profile_check_table(struct profile *profile)

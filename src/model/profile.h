@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/names.h"
+#include "base/progress.h"
 #include "model/graph/graph.h"
 #include "model/metric.h"
 #include "model/threads/threads.h"
@@ -66,6 +67,8 @@ struct profile {
 
     /* The first limit that was passed. Building goes on harmlessly until someone asks. */
     const char *exceeded;
+    /* May be set until it is finished. Building reports to it, and takes a stop as a limit. */
+    struct pace *pace;
 
     id_list formula_order;        /* set by profile_finish */
     const struct profile *origin; /* if set, it owns the names and the formulas */
@@ -113,6 +116,15 @@ void profile_fact(struct profile *profile, const char *section, const char *name
 
 /* `what` is a plural, such as "metrics". */
 void profile_exceed(struct profile *profile, const char *what, size_t limit);
+/* Counts steps of building. False once that was stopped. */
+static inline bool profile_goes_on(struct profile *profile, size_t steps)
+{
+    if (!profile->pace || pace_goes_on(profile->pace, steps))
+        return true;
+    profile->exceeded = "it was stopped";
+    return false;
+}
+
 /* Whether one more fits after this many scopes, procedures or slots. */
 bool profile_has_room(struct profile *profile, size_t count);
 /* Whether this many values may be worked out from so many scopes and values that were read. */

@@ -1,7 +1,7 @@
 #include "report/row_choice.h"
 
 #include "base/array.h"
-#include "base/error.h"
+#include "base/progress.h"
 #include "study/study.h"
 #include "view/explore.h"
 
@@ -131,7 +131,9 @@ void row_choice_walk(struct row_choice *choice, bool (*visit)(void *state, struc
 {
     struct row *top = choice->view->top;
     struct row *row = top;
-    while ((!row->level || visit(state, row)) && !failed(&choice->view->study->trouble)) {
+    struct pace pace = study_pace(choice->view->study, "writing");
+    while ((!row->level || visit(state, row)) &&
+           pace_goes_on(&pace, study_width(choice->view->study))) {
         struct row *next = first_taken(choice, row, 0);
         for (; !next; row = row->parent) {
             if (row == top)

@@ -385,6 +385,11 @@ bool study_goes_on(struct study *study, const char *phase, double fraction)
            progress_goes_on(study->progress, phase, fraction, &study->trouble);
 }
 
+struct pace study_pace(struct study *study, const char *phase)
+{
+    return (struct pace){study->progress, phase, &study->trouble, .fraction = -1};
+}
+
 uint32_t study_find_metric(const struct study *study, const char *name)
 {
     uint32_t other_case = NO_ID;

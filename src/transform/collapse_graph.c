@@ -155,7 +155,7 @@ static void carry_instructions(struct collapser *collapser)
     array_each (each, &collapser->old->instructions) {
         double kept = collapser->kept[each->node];
         double cost = kept * old_value(collapser, each->slot, EXCLUSIVE);
-        if (cost == 0)
+        if (cost == 0 || !pace_goes_on(&collapser->pace, 1))
             continue;
         add(collapser,
             graph_instruction_slot(collapser->profile, new_node(collapser, each->node),

@@ -24,6 +24,7 @@ struct profile *graph_copy_fill(struct profile *profile,
     const struct threads *threads = &origin->threads;
     struct error *error = pace->error;
     struct tally tally = {0};
+    profile->pace = pace;
     carry(state, &origin->values, &tally, 0);
     if (failed(error))
         tally_free(&tally);

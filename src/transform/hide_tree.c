@@ -112,37 +112,44 @@ static struct landing move_scope(struct hider *hider, uint32_t at, struct landin
     return (struct landing){node, .buried = fate == FATE_PLAIN, .line = line};
 }
 
+static void commit(struct hider *hider, struct profile *profile)
+{
+    struct flows *flows = hider->flows;
+    uint32_t *renumbered = merger_commit_shape(&hider->merger);
+    array_each (each, &flows->list)
+        each->to = renumbered[each->to];
+    free(renumbered);
+    if (!pace_report(profile->pace))
+        return;
+    flows->scope_count = profile->tree.count;
+    flows->into = buckets_by(&flows->list, to, flows->scope_count);
+    flows_carry(flows, hider->origin, profile);
+}
+
 struct profile *hide_in_tree(const struct profile *origin, const enum fate *fates,
                              const struct progress *progress, struct error *error)
 {
     struct profile *profile = profile_derive(origin);
     struct flows *flows = allocate(1, sizeof *flows);
+    struct pace pace = {progress, "hiding", error, .fraction = 0};
     profile->flows = flows;
+    profile->pace = &pace;
     struct hider hider = {origin, flows, {.profile = profile}, hidden_procedure(profile)};
 
     struct landing *landings = allocate(origin->tree.count, sizeof *landings);
     flow(&hider, (struct flow){TOTAL_SLOT, TOTAL_SLOT, WHOLE});
-    for (uint32_t at = 1;
-         at < origin->tree.count &&
-         progress_goes_on(progress, "hiding", at / (double)origin->tree.count, error);
-         at++)
+    for (uint32_t at = 1; at < origin->tree.count && profile_goes_on(profile, 1); at++) {
+        pace.fraction = at / (double)origin->tree.count;
         landings[at] = move_scope(&hider, at, landings[origin->tree.items[at].parent], fates[at]);
+    }
     free(landings);
+    if (pace_report(&pace))
+        commit(&hider, profile);
+    merger_free(&hider.merger);
     if (failed(error)) {
-        merger_free(&hider.merger);
         profile_free(profile);
         return NULL;
     }
-
-    uint32_t *renumbered = merger_commit_shape(&hider.merger);
-    array_each (each, &flows->list)
-        each->to = renumbered[each->to];
-    free(renumbered);
-    merger_free(&hider.merger);
-
-    flows->scope_count = profile->tree.count;
-    flows->into = buckets_by(&flows->list, to, flows->scope_count);
-    flows_carry(flows, origin, profile);
     profile_finish(profile);
     return profile;
 }

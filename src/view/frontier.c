@@ -1,6 +1,7 @@
 #include "view/frontier.h"
 
 #include "base/index.h"
+#include "base/progress.h"
 #include "study/study.h"
 
 #include <stdint.h>
@@ -64,7 +65,8 @@ void frontier_add_children(struct frontier *frontier, struct row *row)
         return;
     map_put(&frontier->entered, (uintptr_t)row, 0);
     struct rows below = row_children(frontier->view, row);
-    for (uint32_t i = 0; i < below.count; i++) {
+    struct pace pace = study_pace(frontier->view->study, "opening rows");
+    for (uint32_t i = 0; i < below.count && pace_goes_on(&pace, 1); i++) {
         double weight = frontier->weigh(frontier->view, below.at[i]);
         push(frontier, below.at[i], weight, false);
         if (frontier->look_ahead && row_weight_bound(frontier->view, below.at[i]) > weight)

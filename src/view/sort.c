@@ -24,8 +24,8 @@ static int by_rank(const void *left, const void *right, void *pace)
 {
     if (!pace_goes_on(pace, 1))
         return 0;
-    const struct ranked *a = left;
-    const struct ranked *b = right;
+    const struct ranked *a = *(const struct ranked *const *)left;
+    const struct ranked *b = *(const struct ranked *const *)right;
     if (a->value != b->value)
         return ORDER(b->value, a->value);
     int names = a->by_name ? strverscmp(a->name, b->name) : 0;
@@ -75,21 +75,23 @@ static struct ranked rank(const struct view *view, struct row *row, uint32_t col
     };
 }
 
-bool sort_rows(const struct view *view, struct row **rows, size_t count, bool may_stop)
+bool sort_rows(const struct view *view, struct row **rows, size_t count, struct pace *pace)
 {
-    struct error never = {0};
-    struct pace pace = {may_stop ? view->study->progress : NULL, "sorting",
-                        may_stop ? &view->study->trouble : &never, .fraction = -1};
     uint32_t column = view_sort_column(view);
     struct ranked *ranks = reallocate(NULL, count, sizeof *ranks);
-    for (size_t i = 0; i < count && pace_goes_on(&pace, 1); i++)
+    /* Given the ranks themselves, qsort would end with a long pass that cannot be stopped. */
+    const struct ranked **sorted = reallocate(NULL, count, sizeof *sorted);
+    for (size_t i = 0; i < count && pace_goes_on(pace, 1); i++) {
         ranks[i] = rank(view, rows[i], column);
-    if (pace_report(&pace))
-        qsort_r(ranks, count, sizeof *ranks, by_rank, &pace);
-    for (size_t i = 0; i < count && !failed(pace.error); i++) {
-        rows[i] = ranks[view->order.reverse ? count - 1 - i : i].row;
+        sorted[i] = &ranks[i];
+    }
+    if (pace_report(pace))
+        qsort_r(sorted, count, sizeof *sorted, by_rank, pace);
+    for (size_t i = 0; i < count && !failed(pace->error); i++) {
+        rows[i] = sorted[view->order.reverse ? count - 1 - i : i]->row;
         rows[i]->position = (uint32_t)i;
     }
+    free(sorted);
     free(ranks);
-    return !failed(pace.error);
+    return !failed(pace->error);
 }

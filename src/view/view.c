@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "match/matcher.h"
 #include "match/pattern.h"
 #include "model/instructions.h"
@@ -109,33 +110,51 @@ static struct children *new_children(const struct view *view)
     return children;
 }
 
+/* Unless the work may stop, it reports to nobody and fails into `never`. */
+static struct pace pace_for(struct view *view, const char *phase, bool may_stop,
+                            struct error *never)
+{
+    return may_stop ? study_pace(view->study, phase) : (struct pace){.error = never};
+}
+
+static bool sort_children(struct view *view, struct children *children)
+{
+    struct pace pace = pace_for(view, "sorting", children->count >= LONG_LIST, &(struct error){0});
+    if (!sort_rows(view, children->sorted, children->count, &pace))
+        return false;
+    children->order = view->order;
+    return true;
+}
+
 /* Makes a sorted row for each listed part, together with its twins in the other runs. False if
  * that was stopped. */
 static bool make_rows(struct view *view, struct row *parent, struct children *children)
 {
-    children->parts = pair_parts(view->study, children->lists, parent->values);
+    size_t listed = 0;
+    for (size_t run = 0; run < children->list_count; run++)
+        listed += children->lists[run].parts.count;
+    struct pace pace =
+        pace_for(view, "making rows", !parent->level || listed >= LONG_LIST, &(struct error){0});
+    children->parts = pair_parts(view->study, children->lists, parent->values, &pace);
     assert(children->list_count);
     size_t most = children->parts.count / children->list_count;
     children->rows = reallocate(NULL, most, sizeof *children->rows);
     children->sorted = reallocate(NULL, most, sizeof *children->sorted);
     children->values = reallocate(NULL, most * study_width(view->study), sizeof *children->values);
-    bool may_stop = !parent->level || most >= LONG_LIST;
     for (size_t at = 0; at < most; at++) {
-        if (may_stop && !study_goes_on(view->study, "making rows", (double)at / (double)most))
+        pace.fraction = (double)at / (double)most;
+        if (!pace_report(&pace))
             return false;
         add_row(view, parent, children, children->parts.items + at * children->list_count);
     }
-    children->order = view->order;
-    return sort_rows(view, children->sorted, children->count, children->count >= LONG_LIST);
+    return sort_children(view, children);
 }
 
 static struct rows sorted_rows(struct view *view, struct children *children)
 {
     bool was_in_trouble = failed(&view->study->trouble);
-    if (orders_equal(children->order, view->order) ||
-        sort_rows(view, children->sorted, children->count, children->count >= LONG_LIST))
-        children->order = view->order;
-    else if (!was_in_trouble)
+    if (!orders_equal(children->order, view->order) && !sort_children(view, children) &&
+        !was_in_trouble)
         view->order = children->order;
     return (struct rows){children->sorted, children->count};
 }

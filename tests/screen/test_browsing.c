@@ -398,7 +398,7 @@ Test(browsing, work_that_is_stopped_leaves_all_as_it_was)
     screen_open("%s/heat-before", example_folder());
     const char *first = screen_text();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct progress stopper = {refuse, (void *)cases[i].phase};
+        struct progress stopper = {refuse, .state = (void *)cases[i].phase};
         current_study(screen_browser())->progress = &stopper;
         type(cases[i].keys);
         assert_shows(keep(format_text("Stopped %s.", cases[i].phase)));
@@ -413,7 +413,7 @@ Test(browsing, work_that_is_stopped_leaves_all_as_it_was)
 static void stop_during(const char *keys, const char *phase)
 {
     const char *before = screen_text();
-    struct progress stopper = {refuse, (void *)phase};
+    struct progress stopper = {refuse, .state = (void *)phase};
     current_study(screen_browser())->progress = &stopper;
     press(keys);
     assert_shows(keep(format_text("Stopped %s.", phase)));

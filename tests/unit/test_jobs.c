@@ -67,8 +67,8 @@ Test(jobs, progress_is_of_all_files_and_can_stop_them)
 {
     const char *folder = many_ranks();
     double last = 0;
-    struct load_options options = {.jobs = 3,
-                                   .progress = &(struct progress){stop_reading_halfway, &last}};
+    struct load_options options = {
+        .jobs = 3, .progress = &(struct progress){stop_reading_halfway, .state = &last}};
     struct error error = {0};
     cr_assert_null(load_profile(&folder, 1, &options, &error));
     assert_contains(error.text, "profile.20.0.0: reading was stopped");

@@ -25,7 +25,7 @@ static size_t open_until(const char *arguments, size_t most, struct error *error
     struct stopper stopper = {0, most};
     struct options options;
     struct session session;
-    set_load_progress(&(struct progress){stop_late, &stopper});
+    set_load_progress(&(struct progress){stop_late, &stopper, .is_eager = true});
     if (open_command_line(arguments, &options, &session, error) == EXIT_DONE)
         *error = session.study->trouble;
     session_close(&session);
@@ -35,7 +35,7 @@ static size_t open_until(const char *arguments, size_t most, struct error *error
 
 Test(stopping, every_fixture_stops_at_any_report)
 {
-    enum { TRIES = 6 };
+    enum { TRIES = 300 };
     const path_list *cases = fixture_cases();
     array_each (arguments, cases) {
         struct error error = {0};

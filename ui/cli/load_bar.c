@@ -13,6 +13,10 @@
 
 enum { BAR_WIDTH = 20 };
 
+static struct stage {
+    const char *phase;
+    double fraction, time;
+} known;
 static double next_report;
 static bool running, may_take_terminal, takes_mouse, has_terminal, was_stopped;
 static volatile sig_atomic_t showing;
@@ -66,7 +70,17 @@ static void draw(const char *phase, double fraction)
 static bool report(void *state, const char *phase, double fraction)
 {
     (void)state;
-    if (!running || clock_seconds() < next_report)
+    if (!running)
+        return true;
+    /* Reading and building take turns, and only reading knows how far it is. */
+    double now = clock_seconds();
+    if (fraction >= 0)
+        known = (struct stage){phase, fraction, now};
+    if (now < known.time + 0.2) {
+        phase = known.phase;
+        fraction = known.fraction;
+    }
+    if (now < next_report)
         return true;
     if (may_take_terminal)
         take_terminal();
@@ -87,7 +101,7 @@ static bool has_pipe(const text_list *paths)
 
 const struct progress *load_bar_start(const struct options *options)
 {
-    static const struct progress progress = {report, NULL};
+    static const struct progress progress = {.report = report};
     /* Keys typed during a report are the shell's, and a pipe's writer may need the terminal. */
     may_take_terminal =
         !options->wants_report && !has_pipe(&options->paths) && !has_pipe(&options->baseline_paths);

@@ -206,7 +206,7 @@ static bool report_progress(void *state, const char *phase, double fraction)
     return !terminal.stopped;
 }
 
-const struct progress terminal_progress = {report_progress, NULL};
+const struct progress terminal_progress = {.report = report_progress};
 
 bool terminal_has_typed_ahead(void)
 {
@@ -239,7 +239,7 @@ bool terminal_stays_quiet(int milliseconds)
     return !terminal_has_typed_ahead() && poll(&input, 1, milliseconds) == 0;
 }
 
-const struct progress terminal_idle_progress = {report_while_idle, NULL};
+const struct progress terminal_idle_progress = {.report = report_while_idle};
 
 void terminal_copy(const char *text)
 {

@@ -58,8 +58,8 @@ static void check_stacks(struct inquiry *inquiry, const struct profile *profile)
     for (uint32_t at = 0; at < survey->ledger->charges.count; at++) {
         const struct charge *charge = &survey->ledger->charges.items[at];
         uint32_t marks = charge->standing.marks;
-        has_calls |= charge->end > at + 1 && inquiry_is_named(inquiry, charge->procedure) &&
-                     charge->standing.marks & STANDS_IN_OWN_CODE;
+        has_calls = has_calls || (charge->end > at + 1 && marks & STANDS_IN_OWN_CODE &&
+                                  inquiry_is_named(inquiry, charge->procedure));
         if (charge->standing.activity != ACTIVITY_IDLE &&
             (marks & STANDS_CUT_OFF || (tells_roots && !(marks & STANDS_ROOTED))))
             broken += ledger_cost(survey->ledger, survey->run->values, charge);

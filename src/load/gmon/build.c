@@ -190,7 +190,9 @@ static void add_sites(struct builder *builder)
         if (at + AHEAD < run->calls.count)
             symbols_prefetch(&run->program.symbols, run->calls.items[at + AHEAD].self);
         builder->arcs[at] =
-            add_site(builder, &run->calls.items[at], run->files.items->layout.width);
+            profile_goes_on(builder->profile, 1)
+                ? add_site(builder, &run->calls.items[at], run->files.items->layout.width)
+                : NO_ID;
     }
     index_free(&builder->site_index);
 }

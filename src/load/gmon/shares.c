@@ -2,12 +2,14 @@
 
 #include "base/array.h"
 #include "load/loader.h"
+#include "model/profile.h"
 #include "model/values.h"
 #include "symbols/symbols.h"
 
 enum { SCALE_ONE = 65536 };
 
 struct sharer {
+    struct profile *profile;
     const struct symbols *symbols;
     void (*take)(void *state, const struct share *share);
     void *state;
@@ -101,6 +103,8 @@ static void share_histogram(const struct sharer *sharer, const struct histogram 
     bool narrow = !scale && bytes / UNIT_BYTES < histogram->bin_count;
     struct share share = {.rate = histogram->rate, .thread = thread, .metric = histogram->metric};
     array_each (bin, &histogram->bins) {
+        if (!profile_goes_on(sharer->profile, 1))
+            return;
         share.count = bin->samples;
         if (narrow)
             share_point(sharer, share, histogram->low + even_offset(histogram, bytes, bin->number));
@@ -114,7 +118,7 @@ static void share_histogram(const struct sharer *sharer, const struct histogram 
 void shares_each(const struct gmon_run *run, void (*take)(void *state, const struct share *share),
                  void *state)
 {
-    struct sharer sharer = {&run->program.symbols, take, state};
+    struct sharer sharer = {run->load->profile, &run->program.symbols, take, state};
     for (uint32_t thread = 0; thread < run->files.count; thread++) {
         if (!load_goes_on(run->load, "placing samples", thread, run->files.count))
             return;

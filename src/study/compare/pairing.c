@@ -8,10 +8,12 @@
 #include "study/compare/pairing.h"
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/path.h"
+#include "base/progress.h"
 #include "base/scan.h"
 #include "model/code.h"
 #include "model/profile.h"
@@ -54,6 +56,7 @@ struct entry {
 struct pairer {
     const struct study *study;
     const double *above;
+    struct pace *pace;
     ARRAY(struct entry) halves[HALVES];
     struct names keys;
 };
@@ -127,7 +130,7 @@ static int by_key_and_line(const void *left, const void *right)
 static candidate_list list_candidates(struct pairer *pairer, size_t half, enum round round)
 {
     candidate_list candidates = {0};
-    for (uint32_t at = 0; at < pairer->halves[half].count; at++) {
+    for (uint32_t at = 0; at < pairer->halves[half].count && pace_goes_on(pairer->pace, 1); at++) {
         struct entry entry = pairer->halves[half].items[at];
         const struct profile *profile = entry.run->profile;
         const struct part *part = entry.part;
@@ -146,6 +149,8 @@ static candidate_list list_candidates(struct pairer *pairer, size_t half, enum r
                                     line - (start.file == part->place.file ? start.line : 0), at});
         free(key);
     }
+    if (failed(pairer->pace->error))
+        candidates.count = 0;
     array_sort(&candidates, by_key_and_line);
     return candidates;
 }
@@ -249,7 +254,7 @@ static struct range range_of_key(struct range *rest, name_id key)
 static void pair_round(struct pairer *pairer, enum round round, struct range own_rest,
                        struct range their_rest)
 {
-    while (own_rest.at < own_rest.end) {
+    while (own_rest.at < own_rest.end && pace_goes_on(pairer->pace, 1)) {
         name_id key = own_rest.at->key;
         /* A line that is sampled in one run only is no other line in disguise. */
         bool is_line = pairer->halves[ROWS].items[own_rest.at->position].part->kind == KIND_LINE;
@@ -278,9 +283,10 @@ static void find_twins(struct pairer *pairer)
     }
 }
 
-part_table pair_parts(const struct study *study, const struct part_list *lists, const double *above)
+part_table pair_parts(const struct study *study, const struct part_list *lists, const double *above,
+                      struct pace *pace)
 {
-    struct pairer pairer = {study, .above = above};
+    struct pairer pairer = {study, above, .pace = pace};
     part_table table = {0};
     size_t runs = study->run_count;
     for (size_t run = 0; run < runs; run++) {

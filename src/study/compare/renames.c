@@ -153,7 +153,8 @@ void renames_find(struct study *study)
     for (size_t i = 0; study_compares(study) && i < COUNT_OF(counters); i++) {
         struct names names = {0};
         struct census first = counters[i](&names, &study->runs[THIS_RUN]);
-        for (size_t run = BASELINE; run < study->run_count; run++) {
+        for (size_t run = BASELINE;
+             run < study->run_count && study_goes_on(study, "comparing runs", -1); run++) {
             struct census other = counters[i](&names, &study->runs[run]);
             match_holders(&names, &study->runs[run], &other, &first);
             census_free(&other);

@@ -6,6 +6,7 @@
 #include "base/buckets.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "classify/classifier.h"
 #include "model/profile.h"
 #include "model/values.h"
@@ -70,6 +71,9 @@ static void weigh_entries(struct ledger *ledger, const struct inflow *inflow,
     if (from_top > 0 || !inflow->arcs.count)
         add_weighed(entries, (struct standing){.marks = STANDS_ROOTED}, from_top + next_to_nothing);
     array_each (at, &inflow->arcs) {
+        /* A cycle can hold most of the graph. Its first arcs always count, so it has an entry. */
+        if (!ledger_goes_on(ledger, (size_t)(at - inflow->arcs.items), inflow->arcs.count))
+            break;
         const struct arc *arc = &inflow->graph->arcs.items[*at];
         double cost =
             fabs(values_get(values, arc->slot, column_of(metric, INCLUSIVE))) + next_to_nothing;
@@ -115,12 +119,13 @@ void graph_list_charges(struct ledger *ledger)
 }
 
 /* By node: whether it is the user's, or leads to something that is. */
-static bool *find_ways_to_own_code(const struct profile *profile, struct classifier *classifier)
+static bool *find_ways_to_own_code(const struct profile *profile, struct classifier *classifier,
+                                   struct pace *pace)
 {
     const struct graph *graph = &profile->graph;
     bool *leads = allocate(graph->nodes.count, sizeof *leads);
     id_list pending = {0};
-    for (uint32_t node = 0; node < graph->nodes.count; node++)
+    for (uint32_t node = 0; node < graph->nodes.count && pace_goes_on(pace, 1); node++)
         if (graph->nodes.items[node].kind != KIND_CYCLE &&
             classifier_may_be_own(classifier, graph->nodes.items[node].procedure))
             array_push(&pending, node);
@@ -147,13 +152,15 @@ static bool takes_all_below(struct classifier *classifier, const struct node *no
 }
 
 static void plan_own_code(const struct profile *profile, struct classifier *classifier,
-                          bool *hidden, bool *collapsed)
+                          bool *hidden, bool *collapsed, struct pace *pace)
 {
     const struct graph *graph = &profile->graph;
-    bool *leads = find_ways_to_own_code(profile, classifier);
+    bool *leads = find_ways_to_own_code(profile, classifier, pace);
     bool *calls_back = allocate(profile->procedures.count, sizeof *calls_back);
     bool *is_called_by_user = allocate(profile->procedures.count, sizeof *is_called_by_user);
     array_each (arc, &graph->arcs) {
+        if (!pace_goes_on(pace, 1))
+            break;
         const struct node *caller = &graph->nodes.items[arc->caller];
         uint32_t callee = graph->nodes.items[arc->callee].procedure;
         is_called_by_user[callee] |= classifier_may_be_own(classifier, caller->procedure);
@@ -163,7 +170,8 @@ static void plan_own_code(const struct profile *profile, struct classifier *clas
     }
     array_each (node, &graph->nodes) {
         uint32_t at = node->procedure;
-        if (node->kind == KIND_CYCLE || classifier_may_be_own(classifier, at))
+        if (!pace_goes_on(pace, 1) || node->kind == KIND_CYCLE ||
+            classifier_may_be_own(classifier, at))
             continue;
         bool is_scaffolding = classifier_is_scaffolding(classifier, at, node->kind);
         hidden[at] |= is_scaffolding || (calls_back[at] && !is_called_by_user[at]);
@@ -181,14 +189,15 @@ struct profile *graph_reduce(const struct profile *origin, const struct reductio
     bool *hidden = duplicate(plan->hidden, count, sizeof *hidden);
     bool *collapsed = duplicate(plan->collapsed, count, sizeof *collapsed);
     bool *lines = allocate(origin->graph.lines.count, sizeof *lines);
+    struct pace pace = {plan->progress, "hiding", error, .fraction = -1};
     if (plan->own_code)
-        plan_own_code(origin, plan->own_code, hidden, collapsed);
+        plan_own_code(origin, plan->own_code, hidden, collapsed, &pace);
     for (size_t at = 0; plan->own_code && at < origin->graph.lines.count; at++)
         lines[at] =
             classifier_is_system_file(plan->own_code, origin->graph.lines.items[at].place.file);
 
     struct profile *reduced = NULL;
-    if (memchr(collapsed, true, count))
+    if (memchr(collapsed, true, count) && !failed(error))
         reduced =
             collapse_in_graph(origin, (struct collapse){collapsed, lines}, plan->progress, error);
     if (memchr(hidden, true, count) && !failed(error)) {

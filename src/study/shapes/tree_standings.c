@@ -1,7 +1,9 @@
 #include "study/shapes/tree_standings.h"
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "classify/classifier.h"
 #include "model/code.h"
 #include "transform/hide_tree.h"
@@ -64,7 +66,8 @@ struct profile *tree_reduce(const struct profile *origin, const struct reduction
     frame_stack open = {0};
     array_push(&open, (struct open_frame){NO_ID, .shows_calls = true});
     bool changes = false;
-    for (uint32_t at = 1; at < tree->count; at++) {
+    struct pace pace = {plan->progress, "hiding", error, .fraction = -1};
+    for (uint32_t at = 1; at < tree->count && pace_goes_on(&pace, 1); at++) {
         while (array_last(&open).end <= at)
             open.count--;
         const struct scope *scope = &tree->items[at];
@@ -82,7 +85,8 @@ struct profile *tree_reduce(const struct profile *origin, const struct reduction
         }
         changes |= fates[at] != FATE_KEPT;
     }
-    struct profile *reduced = changes ? hide_in_tree(origin, fates, plan->progress, error) : NULL;
+    struct profile *reduced =
+        changes && !failed(error) ? hide_in_tree(origin, fates, plan->progress, error) : NULL;
     array_free(&open);
     free(fates);
     return reduced;
