@@ -115,8 +115,23 @@ bool origin_is_main(const char *name)
 
 bool origin_starts_communication(const char *name)
 {
-    return words_have(
-        "MPI_Init* PMPI_Init* mpi_init* pmpi_init* MPIR_Init* shmem_init* gasnet_init*", name);
+    return words_have("MPI_Init* PMPI_Init* mpi_init* pmpi_init* MPIR_Init* MPII_Init* shmem_init* "
+                      "gasnet_init*",
+                      name);
+}
+
+bool origin_ends_communication(const char *name)
+{
+    return words_have("MPI_Finalize* PMPI_Finalize* mpi_finalize* pmpi_finalize* MPII_Finalize* "
+                      "shmem_finalize*",
+                      name);
+}
+
+bool origin_enters_communication(const char *name)
+{
+    return words_have("MPI_* PMPI_* MPIX_* MPI::* mpi_* pmpi_* shmem_* pshmem_* nvshmem_* upc_* "
+                      "upcxx::* nccl* rccl* gfortran_caf_* ARMCI_*",
+                      name);
 }
 
 bool origin_is_parallel_region(const char *name)

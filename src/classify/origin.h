@@ -24,6 +24,9 @@ bool origin_is_system_file(const char *file);
 bool origin_is_beside_main(const char *name, const char *file, const char *main_file);
 bool origin_is_main(const char *name);
 bool origin_starts_communication(const char *name);
+bool origin_ends_communication(const char *name);
+/* Whether a program calls it to communicate, as against what the library calls within itself. */
+bool origin_enters_communication(const char *name);
 /* Whether a compiler made it from an OpenMP region. */
 bool origin_is_parallel_region(const char *name);
 /* Whether it is an OpenMP runtime's routine from which a region is called. */

@@ -17,7 +17,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static struct account account_for(const struct charge *charge)
+struct account survey_account_for(const struct charge *charge)
 {
     struct standing standing = charge->standing;
     bool is_routines = standing.activity != ACTIVITY_COMPUTE && standing.routine;
@@ -46,7 +46,7 @@ static void open_accounts(struct survey *survey)
         accounts_of[at] = NO_ID;
         if (cost == 0 || !isfinite(cost))
             continue;
-        struct account account = account_for(charge);
+        struct account account = survey_account_for(charge);
         accounts_of[at] = index_intern(&index, &survey->accounts, &account, cost);
         survey->accounts.items[accounts_of[at]].cost += cost;
         survey->activities[account.activity] += cost;

@@ -54,6 +54,8 @@ struct survey {
 struct survey survey_of(struct run *run);
 void survey_free(struct survey *survey);
 
+/* Without its cost. */
+struct account survey_account_for(const struct charge *charge);
 bool sieve_passes(struct sieve sieve, const struct account *account);
 
 /* Of all selected threads. */

@@ -29,20 +29,35 @@ static void put_stack(FILE *out, const char *stack)
     free(frames);
 }
 
-const char *planted(const char *name, const char *lines)
+static const char *plant(const char *name, const char *lines, bool is_in_time)
 {
     struct text_stream text;
     FILE *out = text_stream_open(&text);
     char *rest = keep(format_text("%s", lines));
     unsigned microseconds = 0;
+    const char *last_thread = "";
     for (char *line; (line = strsep(&rest, "\n")) && *line;) {
         char *command = strsep(&line, " ");
         const char *thread = strsep(&command, "=");
+        if (is_in_time && strcmp(thread, last_thread) != 0)
+            microseconds = 0;
+        last_thread = thread;
         for (long left = strtol(strsep(&line, " "), NULL, 10); left > 0; left--) {
-            fprintf(out, "%s %s 1.%06u: 1000000 cpu-clock: \n", command ? command : "app", thread,
-                    microseconds++);
+            fprintf(out, "%s %s %u.%06u: 1000000 cpu-clock: \n", command ? command : "app", thread,
+                    1 + microseconds / 1000000, microseconds % 1000000);
+            microseconds += is_in_time ? 1000 : 1;
             put_stack(out, line);
         }
     }
     return scratch_text(name, keep(text_stream_close(&text)));
+}
+
+const char *planted(const char *name, const char *lines)
+{
+    return plant(name, lines, false);
+}
+
+const char *planted_in_time(const char *name, const char *lines)
+{
+    return plant(name, lines, true);
 }

@@ -6,3 +6,6 @@
  * /usr/lib; without one the frame is in /home/app, and a line is in app.c. "PID/TID=NAME" gives the
  * command. Returns the path of a scratch file. */
 const char *planted(const char *name, const char *lines);
+/* The same, with samples a millisecond apart. The threads start together, and each one's lines
+ * stand together in their order. */
+const char *planted_in_time(const char *name, const char *lines);

@@ -190,6 +190,81 @@ Test(summary, starting_mpi_is_a_fault_only_where_it_dominates)
                  "communication hotspot ");
 }
 
+Test(summary, ending_mpi_counts_as_its_start_up)
+{
+    const char *summary = summary_for("1/1 60 main;PMPI_Init" MPI "\n1/1 880 main;work\n"
+                                      "1/1 60 main;PMPI_Finalize" MPI "\n");
+    assert_kinds(summary, "hotspot ");
+    assert_contains(summary, "120 ms is start-up");
+}
+
+Test(summary, a_wait_at_the_end_for_a_late_rank_hides_no_communication)
+{
+    assert_kinds(summary_for("1/1 100 main;MPI_Send" MPI "\n1/1 900 main;work\n"
+                             "2/2 100 main;MPI_Recv" MPI "\n2/2 600 main;work\n"
+                             "2/2 300 main;PMPI_Finalize" MPI "\n"),
+                 "imbalance communication hotspot ");
+}
+
+#define BROKEN "[unknown]" MPI
+
+/* Two ranks: what comes first, ten rounds of 80 ms of work and a wait, and 20 ms of ending. Each
+ * sample follows the last by its period, and no stack in MPI reaches the program. */
+static const char *with_broken_stacks(const char *first, int late_by, int wait)
+{
+    const char *lines = "";
+    for (int rank = 1; rank <= 2; rank++) {
+        for (char *rest = keep(format_text("%s", first)), *line; (line = strsep(&rest, "\n"));)
+            lines = keep(format_text("%s%d/%d %s\n", lines, rank, rank, line));
+        int lag = rank == 1 ? late_by : 0;
+        for (int round = 0; round < 10; round++)
+            lines = keep(format_text("%s%d/%d %d main;work\n%d/%d %d " BROKEN "\n", lines, rank,
+                                     rank, 80 + lag, rank, rank, wait + late_by - lag));
+        lines = keep(format_text("%s%d/%d 20 " BROKEN "\n", lines, rank, rank));
+    }
+    return planted_in_time("run", lines);
+}
+
+Test(summary, broken_stacks_before_and_after_the_work_are_no_communication)
+{
+    const char *summary = summary_of(with_broken_stacks("100 " BROKEN, 0, 0));
+    assert_kinds(summary, "hotspot ");
+    assert_contains(summary, "Of the communication, 120 ms per worker may be MPI's start-up");
+    assert_kinds(summary_of(with_broken_stacks("1 " BROKEN "\n200 main;work\n100 " BROKEN, 0, 0)),
+                 "hotspot ");
+}
+
+Test(summary, what_mpi_reads_as_it_starts_is_no_io)
+{
+    assert_kinds(summary_of(with_broken_stacks("70 read" LIBC "\n100 " BROKEN, 0, 0)), "hotspot ");
+    assert_kinds(summary_of(with_broken_stacks("170 read" LIBC "\n20 " BROKEN, 0, 0)),
+                 "io hotspot ");
+}
+
+Test(summary, broken_stacks_amid_the_work_are_communication_or_imbalance)
+{
+    assert_kinds(summary_of(with_broken_stacks("60 " BROKEN, 0, 10)), "communication hotspot ");
+    assert_kinds(summary_of(with_broken_stacks("60 " BROKEN, 20, 0)), "imbalance hotspot ");
+    const char *burst = "4 " BROKEN "\n200 main;work\n150 " BROKEN;
+    assert_kinds(summary_of(with_broken_stacks(burst, 0, 0)), "communication hotspot ");
+    const char *middle =
+        keep(format_text("--time=0.3:0.6 %s", with_broken_stacks("60 " BROKEN, 0, 8)));
+    assert_kinds(summary_of(middle), "communication hotspot ");
+}
+
+Test(summary, without_times_a_broken_stack_must_name_the_operation_or_dominate)
+{
+    const char *work = "main;work 850\n";
+    assert_kinds(
+        summary_of(scratch_text("a", keep(format_text("%sucp_worker_progress 150\n", work)))),
+        "hotspot ");
+    assert_kinds(summary_of(scratch_text("b", keep(format_text("%sPMPI_Allreduce 150\n", work)))),
+                 "communication hotspot ");
+    assert_contains(
+        summary_of(scratch_text("c", keep(format_text("%sucp_worker_progress 850\n", work)))),
+        "unless that is MPI's start-up");
+}
+
 Test(summary, a_hot_spot_is_the_users_procedure_with_the_library_that_it_calls)
 {
     const char *summary =

@@ -7,6 +7,7 @@
 #include "classify/words.h"
 #include "findings/inquiry.h"
 #include "findings/phrase.h"
+#include "findings/start_up.h"
 #include "findings/survey.h"
 #include "model/profile.h"
 
@@ -17,12 +18,12 @@
 static const struct overhead {
     enum activity activity;
     enum finding_kind kind;
-    const char *subject;
+    const char *subject, *noun;
 } overheads[] = {
-    {ACTIVITY_COMMUNICATION, FINDING_COMMUNICATION, "Communication takes"},
-    {ACTIVITY_THREADING, FINDING_THREADING, "Barriers, locks and idle threads take"},
-    {ACTIVITY_IO, FINDING_IO, "Reading and writing take"},
-    {ACTIVITY_MEMORY, FINDING_MEMORY, "Allocation and page faults take"},
+    {ACTIVITY_COMMUNICATION, FINDING_COMMUNICATION, "Communication takes", "communication"},
+    {ACTIVITY_THREADING, FINDING_THREADING, "Barriers, locks and idle threads take", "threading"},
+    {ACTIVITY_IO, FINDING_IO, "Reading and writing take", "reading and writing"},
+    {ACTIVITY_MEMORY, FINDING_MEMORY, "Allocation and page faults take", "allocation"},
 };
 
 static bool is_called(const struct inquiry *inquiry, uint32_t procedure,
@@ -136,38 +137,29 @@ double overhead_take_explained(struct inquiry *inquiry, struct sieve sieve, doub
     return explained;
 }
 
-/* What an average worker spends on starting the library up. */
-static double cost_of_start(const struct inquiry *inquiry, struct sieve sieve)
+static void note_start_up(struct inquiry *inquiry, const struct overhead *overhead,
+                          struct start_up start_up, double unexplained)
 {
-    const struct survey *survey = inquiry->survey;
-    struct map seen = {0};
-    double mean = 0;
-    array_each (account, &survey->accounts) {
-        if (!account->routine || !sieve_passes(sieve, account) ||
-            map_get(&seen, account->routine) != NO_ID)
-            continue;
-        map_put(&seen, account->routine, 0);
-        if (is_called(inquiry, account->routine, origin_starts_communication))
-            mean += survey_mean(survey,
-                                (struct sieve){0, sieve.activities, .routine = account->routine});
-    }
-    map_free(&seen);
-    return mean;
-}
-
-/* A start-up does not grow with the work, so it is a fault only of a run that it dominates. */
-static bool is_only_start(struct inquiry *inquiry, struct sieve sieve, double unexplained)
-{
-    const double dominates = 0.25;
-    double start = cost_of_start(inquiry, sieve);
-    if (start >= WORTH_TELLING * inquiry->survey->length || start > unexplained / 4)
+    double least = fmin(WORTH_TELLING * inquiry->survey->length, unexplained / 4);
+    const char *remedy = inquiry->survey->run->loaded->remedies.whole_stacks;
+    if (start_up.seen >= least)
         inquiry_note(
             inquiry,
             phrase(inquiry,
-                   "Of the communication, %s is start-up, which weighs less in a longer run.",
-                   phrase_mean(inquiry, start)));
-    return start < dominates * inquiry->survey->length &&
-           !inquiry_matters(inquiry, unexplained - start);
+                   "Of the %s, %s is start-up or shut-down, which weighs less in a longer run.",
+                   overhead->noun, phrase_mean(inquiry, start_up.seen)));
+    if (start_up.possible >= least)
+        inquiry_note(inquiry, phrase(inquiry,
+                                     "Of the %s, %s may be MPI's start-up: its stacks break off. "
+                                     "To be sure: %s.",
+                                     overhead->noun, phrase_mean(inquiry, start_up.possible),
+                                     remedy ? remedy : "record whole stacks"));
+}
+
+/* A start-up does not grow with the work, so it is a fault only of a run that it dominates. */
+static bool dominates(const struct inquiry *inquiry, struct start_up start_up)
+{
+    return start_up.seen + start_up.possible >= 0.25 * inquiry->survey->length;
 }
 
 void overhead_find(struct inquiry *inquiry)
@@ -180,10 +172,15 @@ void overhead_find(struct inquiry *inquiry)
             continue;
         double mean = survey_mean(survey, sieve);
         double explained = overhead_take_explained(inquiry, sieve, mean);
-        if (!inquiry_matters(inquiry, mean - explained) ||
-            (overhead->activity == ACTIVITY_COMMUNICATION &&
-             is_only_start(inquiry, sieve, mean - explained)))
+        if (!inquiry_matters(inquiry, mean - explained))
             continue;
+        struct start_up start_up = start_up_of(inquiry, overhead->activity, explained);
+        note_start_up(inquiry, overhead, start_up, mean - explained);
+        double besides_start_up = mean - explained - start_up.seen - start_up.possible;
+        if (!inquiry_matters(inquiry, besides_start_up) && !dominates(inquiry, start_up))
+            continue;
+        bool is_in_doubt =
+            !inquiry_matters(inquiry, besides_start_up) && !inquiry_matters(inquiry, start_up.seen);
         struct finding finding = overhead_finding(inquiry, overhead->kind, overhead->activity);
         finding.share = (mean - explained) / survey->length;
         const char *rest = explained > 0.01 * mean
@@ -194,9 +191,9 @@ void overhead_find(struct inquiry *inquiry)
         /* Who waits is no culprit. */
         finding.worker = sieve.activities & OF_WAITING ? NULL : sharers.single;
         finding.text =
-            phrase(inquiry, "%s %s%s.%s", overhead->subject,
+            phrase(inquiry, "%s %s%s%s.%s", overhead->subject,
                    finding.worker ? phrase_shared(inquiry, sharers) : phrase_mean(inquiry, mean),
-                   rest, finding.text);
+                   rest, is_in_doubt ? ", unless that is MPI's start-up" : "", finding.text);
         inquiry_tell(inquiry, finding);
     }
 }
