@@ -28,6 +28,9 @@ enum {
     /* The rows on one path may stand for this many frames, plus this many for each scope. */
     LIMIT_PATH_FRAMES = 30000000,
     LIMIT_PATH_RATIO = 10,
+    /* A pprof or folded report may have this many frames, plus this many for each stack. */
+    LIMIT_WRITTEN_FRAMES = 100000000,
+    LIMIT_WRITTEN_RATIO = 1000,
     /* A gzip file may unpack to this many bytes, plus this many times its own size. */
     LIMIT_UNPACKED_BYTES = 256 << 20,
     LIMIT_UNPACKED_RATIO = 400,

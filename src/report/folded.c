@@ -4,12 +4,15 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/profile.h"
 #include "model/values.h"
 #include "present/shorten.h"
 #include "report/report.h"
 #include "report/row_choice.h"
+#include "report/stack_tally.h"
 #include "study/shapes/part.h"
 #include "study/study.h"
 #include "view/view.h"
@@ -25,6 +28,7 @@ enum { MOST_FOLDED = 2 };
 
 /* What the rows below one on the stack start from. */
 struct level {
+    uint32_t frames;
     size_t size;                /* of the stack's text */
     double scales[MOST_FOLDED]; /* under 1 where a graph's calls cost more than their caller */
 };
@@ -34,6 +38,7 @@ struct stack_writer {
     uint32_t metrics[MOST_FOLDED];
     size_t metric_count;
     bool has_negative;
+    struct stack_tally *tally; /* if set, stacks are counted there and not written */
     ARRAY(char) stack;
     ARRAY(struct level) levels;
 };
@@ -141,6 +146,10 @@ static void put_stack(struct stack_writer *writer, struct row *row, struct level
     }
     if (!has_cost || !writer->stack.count)
         return;
+    if (writer->tally) {
+        stack_tally_add(writer->tally, level->frames);
+        return;
+    }
     FILE *out = writer->report->out;
     fwrite(writer->stack.items, 1, writer->stack.count, out);
     for (size_t i = 0; i < count; i++)
@@ -157,11 +166,51 @@ static bool put_row(void *state, struct row *row)
     writer->stack.count = level.size;
     if (is_frame(view, row)) {
         push_frame(writer, shown_name(row_facts(view, row).name));
+        level.frames++;
         put_stack(writer, row, &level);
     }
     level.size = writer->stack.count;
     array_push(&writer->levels, level);
     return !ferror(writer->report->out);
+}
+
+static void put_rows(struct stack_writer *writer, struct row_choice *choice)
+{
+    struct view *view = writer->report->view;
+    struct level top = {.scales = {1, 1}};
+    writer->stack.count = writer->levels.count = 0;
+    if (view->layout.kind == VIEW_TREE && !view->top->level)
+        put_stack(writer, view->top, &top);
+    array_push(&writer->levels, top);
+    row_choice_walk(choice, put_row, writer);
+}
+
+static bool may_be_deep(const struct study *study)
+{
+    bool is_deep = false;
+    for (size_t at = 0; at < study->run_count && !is_deep; at++) {
+        const struct profile *profile = study->runs[at].profile;
+        uint32_t *depths = stack_tally_depths(&profile->tree);
+        is_deep = depths || profile->shape == SHAPE_GRAPH;
+        free(depths);
+    }
+    return is_deep;
+}
+
+static bool fits_limit(struct stack_writer *writer)
+{
+    struct study *study = writer->report->view->study;
+    struct row_choice choice = writer->report->choice;
+    if (choice.depth < LIMIT_WRITTEN_RATIO || !may_be_deep(study))
+        return true;
+    /* Rows that are freed forget that they were picked. */
+    choice.keeps_rows |= choice.rule == PICKED_ROWS;
+    struct stack_tally tally = {0};
+    writer->tally = &tally;
+    put_rows(writer, &choice);
+    writer->tally = NULL;
+    return !failed(&study->trouble) &&
+           stack_tally_fits(tally, "cut them with --depth", &study->trouble);
 }
 
 bool report_can_fold(const struct view *view, struct error *error)
@@ -184,11 +233,8 @@ void report_folded(struct report *report)
         struct compared compared = study_compared(view->study, view->order.metric);
         writer = (struct stack_writer){report, {compared.before, compared.now}, .metric_count = 2};
     }
-    struct level top = {.scales = {1, 1}};
-    if (view->layout.kind == VIEW_TREE && !view->top->level)
-        put_stack(&writer, view->top, &top);
-    array_push(&writer.levels, top);
-    row_choice_walk(&report->choice, put_row, &writer);
+    if (fits_limit(&writer))
+        put_rows(&writer, &report->choice);
     if (writer.has_negative)
         array_push(
             &view->study->warnings,

@@ -9,6 +9,7 @@
 #include "model/threads/thread.h"
 #include "model/unit.h"
 #include "report/pprof_code.h"
+#include "report/stack_tally.h"
 #include "study/stack_costs.h"
 #include "study/study.h"
 #include "study/threads/crew.h"
@@ -209,6 +210,29 @@ static void write_costs(struct study *study, const struct stack_costs *costs, FI
     free(writer.labels);
 }
 
+struct frame_counter {
+    uint32_t *depths; /* by scope */
+    struct stack_tally tally;
+};
+
+static void count_sample(void *state, const struct stack_cost *cost)
+{
+    struct frame_counter *counter = state;
+    stack_tally_add(&counter->tally, counter->depths[cost->scope]);
+}
+
+static bool fits_limit(struct study *study, const struct stack_costs *costs)
+{
+    struct frame_counter counter = {.depths = stack_tally_depths(&costs->stacks->tree)};
+    bool fits =
+        !counter.depths ||
+        (stack_costs_walk(costs, count_sample, &counter, study->progress, &study->trouble) &&
+         stack_tally_fits(counter.tally, "shorten the recursion with --hide or --collapse",
+                          &study->trouble));
+    free(counter.depths);
+    return fits;
+}
+
 void report_pprof(struct report *report)
 {
     struct study *study = report->view->study;
@@ -217,7 +241,9 @@ void report_pprof(struct report *report)
     if (metric >= study_profile(study)->metrics.count || !study->roles.items[metric].adds_up)
         metric = study->first_metric;
     struct stack_costs costs;
-    if (stack_costs_open(&costs, &study->runs[THIS_RUN], metric, study->progress, &study->trouble))
+    if (stack_costs_open(&costs, &study->runs[THIS_RUN], metric, study->progress,
+                         &study->trouble) &&
+        fits_limit(study, &costs))
         write_costs(study, &costs, report->out);
     stack_costs_close(&costs);
 }

@@ -95,6 +95,7 @@ Test(manuals, the_reference_states_the_limits)
                                        LIMIT_SCOPES,
                                        LIMIT_METRICS,
                                        LIMIT_THREADS,
+                                       LIMIT_WRITTEN_FRAMES,
                                        LIMIT_LINE_BYTES >> 20,
                                        LIMIT_NAME_BYTES >> 20,
                                        LIMIT_UNPACKED_BYTES >> 20};

@@ -63,6 +63,36 @@ static const char *tau_stack(size_t depth)
                        "</interval_data></profile></profile_xml>"});
 }
 
+/* Each call takes a second before it makes the next. */
+static const char *recursion_with_costs(size_t depth)
+{
+    return file_of({1, "["},
+                   {depth, "{\"ph\":\"B\",\"name\":\"f\",\"pid\":1,\"tid\":1,\"ts\":$e6},"},
+                   {1, "{\"ph\":\"i\",\"name\":\"end\",\"pid\":1,\"tid\":1,\"ts\":1e12}]"});
+}
+
+Test(limits, reports_that_spell_out_stacks_refuse_a_deep_recursion_before_they_write)
+{
+    const char *path = recursion_with_costs(DEEP);
+    static const char *const formats[] = {"pprof", "folded"};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        struct outcome outcome =
+            shell(PROGRAM " --report=%s %s 2>&1 >%s.out", formats[i], path, path);
+        cr_assert_eq(outcome.status, 1);
+        assert_contains(outcome.output, "more than the limit of");
+        cr_assert_eq(shell("test -s %s.out", path).status, 1);
+    }
+    assert_contains(printed("--report=folded --depth=1 %s", path), "\nf;f ");
+}
+
+Test(limits, a_deep_stack_with_one_cost_is_written)
+{
+    const char *path = perf_stack(DEEP);
+    assert_contains(printed("--report=folded %s", path), ";f;f 7\n");
+    cr_assert_eq(shell(PROGRAM " --report=pprof %s >%s.pb.gz", path, path).status, 0);
+    assert_near(inclusive(ask("--view=flat %s.pb.gz", path), "f", "cycles"), 7);
+}
+
 Test(limits, a_stack_100000_deep_opens)
 {
     assert_near(inclusive(ask("--view=flat %s", perf_stack(DEEP)), "f", "cycles"), 7);

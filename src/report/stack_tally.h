@@ -1,0 +1,23 @@
+/* Reports that spell out every stack grow with the square of a recursion's depth. */
+#pragma once
+
+#include "base/error.h"
+#include "model/tree.h"
+
+/* What a report would write. */
+struct stack_tally {
+    uint64_t stacks, frames;
+};
+
+static inline void stack_tally_add(struct stack_tally *tally, uint32_t frames)
+{
+    tally->stacks++;
+    tally->frames += frames;
+}
+
+/* Fails if it is past the limit. `advice` tells what to do then. */
+bool stack_tally_fits(struct stack_tally tally, const char *advice, struct error *error);
+
+/* A new list by scope: the frames and loops from the top down to it. NULL if none is so deep that
+ * a report could pass the limit. */
+uint32_t *stack_tally_depths(const scope_list *tree);
