@@ -1,6 +1,7 @@
 #include "report/pprof.h"
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/protobuf.h"
@@ -18,6 +19,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
+
+static const char without_threads[] =
+    "kept without its ranks and threads, since they do not add up to the total";
 
 struct sample_type {
     double factor; /* to the unit that it is written in */
@@ -88,6 +92,13 @@ static void put_types(struct writer *writer)
              pprof_string(writer->code, metrics[array_last(listed)].name));
 }
 
+/* Other programs show only the comment. */
+static void put_loss(struct writer *writer, const char *text)
+{
+    wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, text));
+    wire_put(&writer->out, PROFILE_COMMENT, pprof_string(writer->code, text));
+}
+
 static void put_facts(struct writer *writer, struct run *run)
 {
     const struct profile *loaded = run->loaded;
@@ -106,8 +117,9 @@ static void put_facts(struct writer *writer, struct run *run)
                        : loaded->why_no_calls
                            ? "kept from a flat profile: it has exclusive costs only"
                            : NULL;
-    wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, lost));
-    wire_put(&writer->out, PROFILE_COMMENT, pprof_string(writer->code, lost));
+    put_loss(writer, lost);
+    if (writer->costs->drops_threads)
+        put_loss(writer, without_threads);
 }
 
 static void put_number(struct writer *writer, unsigned field, int64_t number)
@@ -245,5 +257,7 @@ void report_pprof(struct report *report)
                          &study->trouble) &&
         fits_limit(study, &costs))
         write_costs(study, &costs, report->out);
+    if (costs.drops_threads && !failed(&study->trouble))
+        array_push(&study->warnings, without_threads);
     stack_costs_close(&costs);
 }

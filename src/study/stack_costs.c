@@ -31,6 +31,44 @@ static bool any_is_by_thread(const struct stack_costs *costs)
     return false;
 }
 
+static double sum_over_threads(const struct profile *profile, uint32_t column, struct error *error)
+{
+    const struct threads *threads = &profile->threads;
+    double *totals = allocate(threads->count, sizeof *totals);
+    threads->reader->add_across(threads->state, TOTAL_SLOT, column, totals, error);
+    double sum = 0;
+    for (uint32_t thread = 0; thread < threads->count; thread++)
+        sum += totals[thread];
+    free(totals);
+    return sum;
+}
+
+/* They do not where the sum is stored apart from them, and some of their files are missing. */
+static bool threads_add_up(const struct stack_costs *costs, struct error *error)
+{
+    const double rounding = 2e-5; /* of a total that is stored with six digits */
+    const struct profile *profile = costs->stacks;
+    if (!profile->threads.reader || profile->threads.count < 2 || profile->shape == SHAPE_GRAPH)
+        return true;
+    size_t width = column_count(profile->metrics.count);
+    double *stored = allocate(2 * width, sizeof *stored);
+    double *summed = stored + width;
+    values_each (cell, &profile->values, TOTAL_SLOT) {
+        stored[cell.column] = cell.value;
+        summed[cell.column] = sum_over_threads(profile, cell.column, error);
+    }
+    run_evaluate(costs->run, stored, false);
+    run_evaluate(costs->run, summed, false);
+    bool differs = false;
+    array_each (metric, &costs->metrics) {
+        uint32_t column = column_of(*metric, INCLUSIVE);
+        differs |= !profile->metrics.items[*metric].no_threads &&
+                   fabs(summed[column] - stored[column]) > rounding * fabs(stored[column]);
+    }
+    free(stored);
+    return !differs;
+}
+
 bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t last_metric,
                       const struct progress *progress, struct error *error)
 {
@@ -45,13 +83,15 @@ bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t
         array_push(&costs->threads, *thread);
     bool takes_all =
         !run->selected.count && (profile->threads.count == 1 || any_is_by_thread(costs));
-    for (uint32_t thread = 0; takes_all && thread < profile->threads.count; thread++)
+    costs->drops_threads = takes_all && !threads_add_up(costs, error);
+    for (uint32_t thread = 0; takes_all && !costs->drops_threads && thread < profile->threads.count;
+         thread++)
         array_push(&costs->threads, thread);
     if (!costs->metrics.count)
         return fail(error, "the profile has no cost that adds up");
     if (profile->shape == SHAPE_GRAPH)
         costs->stacks = costs->unfolded = unfold_graph(profile, &run->selected, progress, error);
-    return costs->stacks != NULL;
+    return costs->stacks && !failed(error);
 }
 
 void stack_costs_close(struct stack_costs *costs)
@@ -171,8 +211,8 @@ static void walk_values(const struct walk *walk, const struct values *values, ui
         bool counts_calls = !is_rest && is_frame;
         struct stack_cost cost = {thread, scope, walk->own,
                                   counts_calls ? walk->row[CALLS_COLUMN] : NAN};
-        bool has_cost = cost.calls > 0 || (cost.calls == 0 && thread == costs->threads.items[0]) ||
-                        (cost.calls == 0 && !has_threads);
+        bool has_cost = cost.calls > 0 ||
+                        (cost.calls == 0 && (!has_threads || thread == costs->threads.items[0]));
         for (size_t at = 0; at < costs->metrics.count; at++) {
             uint32_t metric = costs->metrics.items[at];
             bool is_due =
@@ -202,7 +242,7 @@ bool stack_costs_walk(const struct stack_costs *costs,
                         visit,
                         state};
     const struct threads *threads = &costs->stacks->threads;
-    bool has_threads = threads->reader && threads->count > 1;
+    bool has_threads = threads->reader && threads->count > 1 && !costs->drops_threads;
     for (size_t at = 0; has_threads && at < costs->threads.count && !failed(error); at++) {
         struct values values = {0};
         if (progress_goes_on(progress, "reading threads", (double)at / (double)costs->threads.count,

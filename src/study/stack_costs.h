@@ -17,6 +17,7 @@ struct stack_costs {
     struct profile *unfolded;     /* for a call graph */
     id_list metrics;              /* the profile's that add up, with the wanted one last */
     id_list threads;              /* that are selected; none if only their sum has costs */
+    bool drops_threads;           /* they do not add up to the total, so the sum stands alone */
 };
 
 /* Close it even if this fails. */

@@ -27,6 +27,26 @@ Test(runs, a_missing_rank_is_told)
     assert_contains(warnings(), "do not add up to the total, but to 50% of T (s):Sum");
 }
 
+Test(runs, a_run_with_a_missing_rank_is_kept_with_its_whole_cost)
+{
+    copy_case("hpctoolkit-xml/ranks", "rm " LAST_RANK);
+    const char *folder = scratch_folder();
+    const struct answer *original = ask("%s", folder);
+    assert_contains(shell(PROGRAM " --report=pprof %s 2>&1 >%s/all", folder, folder).output,
+                    "warning: kept without its ranks and threads");
+    const struct answer *kept = ask("%s/all", folder);
+    assert_contains(kept->caveats, "kept without its ranks and threads");
+    assert_near(total(kept, "T (s):Sum"), 1e9 * total(original, "T (s):Sum"));
+    array_each (row, &original->rows)
+        assert_near(inclusive(kept, row->path, "T (s):Sum"),
+                    1e9 * inclusive(original, row->path, "T (s):Sum"));
+
+    cr_assert_eq(shell(PROGRAM " --report=pprof --rank=2 %s 2>&1 >%s/one", folder, folder).status,
+                 0);
+    assert_near(total(ask("%s/one", folder), "T (s):Sum"),
+                1e9 * total(ask("--rank=2 %s", folder), "T (s):Sum"));
+}
+
 Test(runs, a_rank_of_another_run_is_told)
 {
     copy_case("hpctoolkit-xml/ranks", "cp " LAST_RANK " 1.other-000011-000-7f0101-9-0.metric-db");
