@@ -50,22 +50,25 @@ const struct finding_words finding_words[FINDING_KINDS] = {
 };
 
 /* A cause comes before its symptoms: each rule leaves less waiting for the next to explain. */
-static void (*const rules[])(struct inquiry *inquiry) = {
-    recording_find,
-    change_find,
-    scaling_find,
-    turns_find,
-    serial_find,
-    imbalance_find,
-    stored_imbalance_find,
-    course_find,
-    overhead_find,
-    sleep_find,
-    gpu_find,
-    calls_find,
-    hotspot_find,
-    signed_costs_find,
-    blind_spots_find,
+static const struct rule {
+    void (*find)(struct inquiry *inquiry);
+    bool runs_without_cost;
+} rules[] = {
+    {recording_find, .runs_without_cost = true},
+    {change_find, false},
+    {scaling_find, false},
+    {turns_find, false},
+    {serial_find, false},
+    {imbalance_find, false},
+    {stored_imbalance_find, false},
+    {course_find, false},
+    {overhead_find, false},
+    {sleep_find, false},
+    {gpu_find, false},
+    {calls_find, false},
+    {hotspot_find, false},
+    {signed_costs_find, .runs_without_cost = true},
+    {blind_spots_find, .runs_without_cost = true},
 };
 
 /* The request's, or the one that this is about, if it was measured and adds up; else NO_ID. */
@@ -203,9 +206,8 @@ static void inquire(struct summary *summary, struct study *study)
     list_activities(summary, &survey);
     find_efficiencies(summary, &survey);
     for (size_t i = 0; i < COUNT_OF(rules) && study_goes_on(study, "summing up", -1); i++)
-        if (survey.length > 0 || rules[i] == recording_find || rules[i] == signed_costs_find ||
-            rules[i] == blind_spots_find)
-            rules[i](&inquiry);
+        if (survey.length > 0 || rules[i].runs_without_cost)
+            rules[i].find(&inquiry);
     order_findings(summary);
     free(inquiry.serial);
     map_free(&inquiry.serial_subjects);

@@ -1,10 +1,12 @@
 #include "load/loader.h"
 
 #include "base/error.h"
+#include "base/path.h"
 #include "base/progress.h"
 #include "base/scan.h"
 #include "model/profile.h"
 
+#include <stdio.h>
 #include <string.h>
 
 char *load_line(struct load *load, struct input *input, size_t *size)
@@ -13,6 +15,17 @@ char *load_line(struct load *load, struct input *input, size_t *size)
         return input_line(input, size);
     input_fail(input, "%s", load->profile->exceeded);
     return NULL;
+}
+
+bool file_starts_as(const char *path, bool (*fits)(struct bytes head))
+{
+    FILE *file = path_is_regular(path) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    unsigned char head[8];
+    size_t size = fread(head, 1, sizeof head, file);
+    fclose(file);
+    return fits((struct bytes){head, size});
 }
 
 const char *head_next_line(const char *line)

@@ -49,6 +49,9 @@ char *load_line(struct load *load, struct input *input, size_t *size);
 /* The head of an input of which nothing has been read yet; valid until something is. */
 struct head head_of(const struct load *load, struct input *input);
 
+/* Whether it is a regular file whose first few bytes, as they are stored, pass the test. */
+bool file_starts_as(const char *path, bool (*fits)(struct bytes head));
+
 /* The start of the line after this one in a head's text, or NULL. */
 const char *head_next_line(const char *line);
 

@@ -2,10 +2,10 @@
 
 #include "base/path.h"
 #include "base/scan.h"
+#include "load/loader.h"
+#include "symbols/executable.h"
 
 #include <ctype.h>
-#include <elf.h>
-#include <stdio.h>
 #include <string.h>
 
 /* The number at the place where the paths first differ, in ascending order; none if one lacks it.
@@ -53,11 +53,5 @@ bool paths_look_like_runs(const text_list *paths, const struct profile *profile)
 
 bool path_serves_every_run(const char *path)
 {
-    char magic[SELFMAG] = {0};
-    FILE *file = strcmp(path, "-") != 0 && path_is_regular(path) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    bool is_executable = fread(magic, SELFMAG, 1, file) == 1 && memcmp(magic, ELFMAG, SELFMAG) == 0;
-    fclose(file);
-    return is_executable;
+    return strcmp(path, "-") != 0 && file_starts_as(path, starts_as_elf);
 }

@@ -321,7 +321,7 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
             find_counterparts(study);
             renames_find(study);
             find_totals(study);
-            study->periods = study_compares(study) ? chance_list_periods(study) : NULL;
+            study->chance = study_compares(study) ? chance_new(study) : NULL;
         }
     }
     if (failed(&study->trouble)) {
@@ -353,7 +353,7 @@ void study_free(struct study *study)
     array_free(&study->roles);
     array_free(&study->listed);
     array_free(&study->warnings);
-    free(study->periods);
+    chance_free(study->chance);
     free(study->totals);
     free(study);
 }

@@ -91,8 +91,8 @@ struct study {
     uint32_t measured_count; /* the runs' metrics; the later ones are the study's own */
     /* In a series, a metric for each run follows this one, and then the ideal and the loss. */
     uint32_t in_first_run;
-    uint32_t loss;   /* or NO_ID */
-    double *periods; /* by measured metric, where runs are compared */
+    uint32_t loss;         /* or NO_ID */
+    struct chance *chance; /* where runs are compared */
     double *totals;
     text_list warnings; /* of all runs, and about comparing them */
 

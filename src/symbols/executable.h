@@ -2,10 +2,14 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/bytes.h"
 #include "base/input.h"
 #include "symbols/symbols.h"
 
-#define ELF_MAGIC "\177ELF"
+static inline bool starts_as_elf(struct bytes head)
+{
+    return bytes_start_with(head, "\177ELF");
+}
 
 struct section {
     uint64_t start, end;

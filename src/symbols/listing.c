@@ -91,7 +91,7 @@ bool symbols_read_listing(struct symbols *symbols, const char *path,
 {
     struct input input = input_for(path, error, progress);
     entry_list entries = {0};
-    if (bytes_start_with(input_peek(&input), ELF_MAGIC))
+    if (starts_as_elf(input_peek(&input)))
         fail(error, "%s: an executable, but --symbols takes a listing; make one with nm",
              input.name);
     for (const char *line; (line = input_line(&input, NULL));) {

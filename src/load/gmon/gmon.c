@@ -31,7 +31,7 @@
 
 static bool is_executable(const struct head *head)
 {
-    return bytes_start_with(head->bytes, ELF_MAGIC);
+    return starts_as_elf(head->bytes);
 }
 
 static bool is_binary(const struct head *head)
@@ -72,7 +72,7 @@ static void close_run(struct gmon_run *run)
 static void look_for_elf(void *is_elf, struct input *input, const void *context)
 {
     (void)context;
-    *(bool *)is_elf = bytes_start_with(input_peek(input), ELF_MAGIC);
+    *(bool *)is_elf = starts_as_elf(input_peek(input));
     if (input->regular)
         input_close(input);
 }

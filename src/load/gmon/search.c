@@ -7,12 +7,12 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/gmon/records.h"
+#include "load/loader.h"
 #include "symbols/elf_symbols.h"
 #include "symbols/executable.h"
 #include "symbols/symbols.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,22 +28,6 @@ bool is_named_like_gmon(const char *path)
         if (fnmatch(gmon_usual_names[i], path_base(path), 0) == 0)
             return true;
     return false;
-}
-
-static bool is_elf(struct bytes head)
-{
-    return bytes_start_with(head, ELF_MAGIC);
-}
-
-static bool file_starts_as(const char *path, bool (*fits)(struct bytes head))
-{
-    FILE *file = path_is_regular(path) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    unsigned char head[8];
-    size_t size = fread(head, 1, sizeof head, file);
-    fclose(file);
-    return fits((struct bytes){head, size});
 }
 
 /* A link to nothing is listed, so that the lost rank gets named. */
@@ -158,7 +142,7 @@ static void search_in(struct search *search, const char *directory)
     path_list files = {0};
     path_list_matching(&files, directory, "*");
     array_each (path, &files)
-        if (file_starts_as(*path, is_elf))
+        if (file_starts_as(*path, starts_as_elf))
             consider(search, *path);
     path_list_free(&files);
 }

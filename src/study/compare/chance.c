@@ -12,8 +12,15 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-double *chance_list_periods(const struct study *study)
+struct chance {
+    double *periods;                 /* by measured metric: what one sample adds */
+    ARRAY(bool *) operands;          /* by metric; made when first needed */
+    ARRAY(double) moved, deviations; /* by column: room to work out one cell */
+};
+
+static double *list_periods(const struct study *study)
 {
     double *periods = allocate(study->measured_count, sizeof *periods);
     /* The other runs of a series are in no difference. */
@@ -25,6 +32,35 @@ double *chance_list_periods(const struct study *study)
                 periods[first + metric] = noise_period(run, metric);
     }
     return periods;
+}
+
+struct chance *chance_new(const struct study *study)
+{
+    struct chance *chance = allocate(1, sizeof *chance);
+    chance->periods = list_periods(study);
+    return chance;
+}
+
+void chance_free(struct chance *chance)
+{
+    if (!chance)
+        return;
+    array_each (marks, &chance->operands)
+        free(*marks);
+    array_free(&chance->operands);
+    array_free(&chance->moved);
+    array_free(&chance->deviations);
+    free(chance->periods);
+    free(chance);
+}
+
+static const bool *operands_of(const struct study *study, uint32_t metric)
+{
+    array_extend(&study->chance->operands, (size_t)metric + 1);
+    bool **marks = &study->chance->operands.items[metric];
+    if (!*marks)
+        *marks = study_mark_operands(study, metric);
+    return *marks;
 }
 
 /* Moves each operand by a little of its own deviation, and sees how far the result follows. */
@@ -52,22 +88,22 @@ static double carry_through(const struct study *study, const struct expr *formul
 static double noise_of_samples(const struct study *study, const double *values, uint32_t column)
 {
     uint32_t metric = column_metric(column);
-    bool *needed = study_mark_operands(study, metric);
-    double *moved = duplicate(values, column_count(metric + 1), sizeof *moved);
-    double *deviations = allocate(column_count(metric + 1), sizeof *deviations);
+    const bool *needed = operands_of(study, metric);
+    struct chance *chance = study->chance;
+    size_t width = column_count(metric + 1);
+    array_extend(&chance->moved, width);
+    array_extend(&chance->deviations, width);
+    double *moved = memcpy(chance->moved.items, values, width * sizeof *moved);
+    double *deviations = memset(chance->deviations.items, 0, width * sizeof *deviations);
     for (uint32_t at = 0; at <= metric; at++) {
         uint32_t own = column_of(at, column_side(column));
         const struct expr *formula = study->metrics.items[at].formula[column_side(column)];
         if (needed[at] && at < study->measured_count)
-            deviations[own] = noise_of(values[own], study->periods[at]);
+            deviations[own] = noise_of(values[own], chance->periods[at]);
         else if (needed[at] && formula)
             deviations[own] = carry_through(study, formula, moved, deviations);
     }
-    double noise = deviations[column];
-    free(deviations);
-    free(moved);
-    free(needed);
-    return noise;
+    return deviations[column];
 }
 
 static double noise_of_history(const struct study *study, const double *values, uint32_t column)
@@ -98,10 +134,9 @@ bool chance_explains(const struct study *study, const double *values, uint32_t c
 
 bool chance_is_known(const struct study *study, uint32_t change)
 {
-    bool *needed = study_mark_operands(study, change);
+    const bool *needed = operands_of(study, change);
     bool is_known = study->settings.series && study->settings.series->kind == SERIES_HISTORY;
     for (uint32_t at = 0; at < study->measured_count; at++)
-        is_known |= needed[at] && study->periods[at] > 0;
-    free(needed);
+        is_known |= needed[at] && study->chance->periods[at] > 0;
     return is_known;
 }

@@ -3,8 +3,9 @@
 
 #include "study/study.h"
 
-/* For each measured metric of a study that compares: what one sample adds. The caller frees it. */
-double *chance_list_periods(const struct study *study);
+/* What a study that compares keeps for the functions below. */
+struct chance *chance_new(const struct study *study);
+void chance_free(struct chance *chance);
 
 /* The standard deviation of a column that is a change or a loss; 0 if nothing tells one. */
 double chance_noise(const struct study *study, const double *values, uint32_t column);
