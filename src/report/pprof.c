@@ -1,6 +1,7 @@
 #include "report/pprof.h"
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/protobuf.h"
@@ -9,6 +10,7 @@
 #include "model/threads/thread.h"
 #include "model/unit.h"
 #include "report/pprof_code.h"
+#include "report/stack_tally.h"
 #include "study/stack_costs.h"
 #include "study/study.h"
 #include "study/threads/crew.h"
@@ -17,6 +19,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
+
+static const char without_threads[] =
+    "kept without its ranks and threads, since they do not add up to the total";
 
 struct sample_type {
     double factor; /* to the unit that it is written in */
@@ -87,6 +92,13 @@ static void put_types(struct writer *writer)
              pprof_string(writer->code, metrics[array_last(listed)].name));
 }
 
+/* Other programs show only the comment. */
+static void put_loss(struct writer *writer, const char *text)
+{
+    wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, text));
+    wire_put(&writer->out, PROFILE_COMMENT, pprof_string(writer->code, text));
+}
+
 static void put_facts(struct writer *writer, struct run *run)
 {
     const struct profile *loaded = run->loaded;
@@ -105,8 +117,9 @@ static void put_facts(struct writer *writer, struct run *run)
                        : loaded->why_no_calls
                            ? "kept from a flat profile: it has exclusive costs only"
                            : NULL;
-    wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, lost));
-    wire_put(&writer->out, PROFILE_COMMENT, pprof_string(writer->code, lost));
+    put_loss(writer, lost);
+    if (writer->costs->drops_threads)
+        put_loss(writer, without_threads);
 }
 
 static void put_number(struct writer *writer, unsigned field, int64_t number)
@@ -209,6 +222,29 @@ static void write_costs(struct study *study, const struct stack_costs *costs, FI
     free(writer.labels);
 }
 
+struct frame_counter {
+    uint32_t *depths; /* by scope */
+    struct stack_tally tally;
+};
+
+static void count_sample(void *state, const struct stack_cost *cost)
+{
+    struct frame_counter *counter = state;
+    stack_tally_add(&counter->tally, counter->depths[cost->scope]);
+}
+
+static bool fits_limit(struct study *study, const struct stack_costs *costs)
+{
+    struct frame_counter counter = {.depths = stack_tally_depths(&costs->stacks->tree)};
+    bool fits =
+        !counter.depths ||
+        (stack_costs_walk(costs, count_sample, &counter, study->progress, &study->trouble) &&
+         stack_tally_fits(counter.tally, "shorten the recursion with --hide or --collapse",
+                          &study->trouble));
+    free(counter.depths);
+    return fits;
+}
+
 void report_pprof(struct report *report)
 {
     struct study *study = report->view->study;
@@ -217,7 +253,11 @@ void report_pprof(struct report *report)
     if (metric >= study_profile(study)->metrics.count || !study->roles.items[metric].adds_up)
         metric = study->first_metric;
     struct stack_costs costs;
-    if (stack_costs_open(&costs, &study->runs[THIS_RUN], metric, study->progress, &study->trouble))
+    if (stack_costs_open(&costs, &study->runs[THIS_RUN], metric, study->progress,
+                         &study->trouble) &&
+        fits_limit(study, &costs))
         write_costs(study, &costs, report->out);
+    if (costs.drops_threads && !failed(&study->trouble))
+        array_push(&study->warnings, without_threads);
     stack_costs_close(&costs);
 }
