@@ -168,8 +168,6 @@ static bool load_inputs(struct load *load)
         profile_warn(profile, "--symbols is not used: %s profiles hold no addresses to name",
                      loader->name);
 
-    if (!pace_report(profile->pace))
-        return fail(load->error, "%s", profile->pace->error->text);
     if (!loader->load(load) || failed(load->error))
         return fail(load->error, "%s: cannot be read", load->inputs->name);
     profile_check_table(profile);
@@ -187,7 +185,7 @@ struct profile *load_profile(const char *const *paths, size_t count,
     struct error stop = {0};
     struct pace pace = {options->progress, "building", &stop, .fraction = -1};
     load.profile->pace = &pace;
-    bool loaded = list_files(&load, paths, count, &files);
+    bool loaded = pace_report(&pace) && list_files(&load, paths, count, &files);
     if (loaded) {
         load.inputs = allocate(files.count, sizeof *load.inputs);
         array_each (file, &files)
@@ -203,6 +201,9 @@ struct profile *load_profile(const char *const *paths, size_t count,
     path_list_free(&files);
     if (loaded)
         return load.profile;
+    /* What a loader then finds wrong with half a profile is not true. */
+    if (failed(&stop))
+        *error = stop;
     profile_free(load.profile);
     return NULL;
 }

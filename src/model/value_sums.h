@@ -1,6 +1,7 @@
 /* Adds cells to a table whose slots come again and again. */
 #pragma once
 
+#include "base/array.h"
 #include "model/values.h"
 
 enum { FEW_CELLS = 16 };

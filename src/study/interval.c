@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "model/profile.h"
 #include "model/time/times.h"
+#include "model/values.h"
 #include "transform/cut_time.h"
 
 #include <inttypes.h>

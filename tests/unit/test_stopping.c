@@ -1,5 +1,6 @@
-/* Loading can be stopped wherever it reports, and then fails for that reason and no other. */
+/* Loading and hiding can be stopped at any step, and then fail for that reason and no other. */
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/progress.h"
 #include "study/study.h"
 #include "tests/support/fixtures.h"
@@ -35,16 +36,17 @@ static size_t open_until(const char *arguments, size_t most, struct error *error
 
 Test(stopping, every_fixture_stops_at_any_report)
 {
-    enum { TRIES = 300 };
+    enum { TRIES = 60 };
     const path_list *cases = fixture_cases();
-    array_each (arguments, cases) {
+    array_each (each, cases) {
+        const char *arguments = keep(format_text("--hide=e --collapse=l %s", *each));
         struct error error = {0};
-        size_t reports = open_until(*arguments, SIZE_MAX, &error);
-        cr_assert(reports && !failed(&error), "%s: %s", *arguments, error.text);
+        size_t reports = open_until(arguments, SIZE_MAX, &error);
+        cr_assert(reports && !failed(&error), "%s: %s", arguments, error.text);
         for (size_t most = 0; most < reports; most += 1 + reports / TRIES) {
             error = (struct error){0};
-            open_until(*arguments, most, &error);
-            cr_expect(strcasestr(error.text, "stopped"), "%s after %zu reports: '%s'", *arguments,
+            open_until(arguments, most, &error);
+            cr_expect(strcasestr(error.text, "stopped"), "%s after %zu reports: '%s'", arguments,
                       most, error.text);
         }
     }

@@ -12,6 +12,7 @@
 #include "model/graph/graph.h"
 #include "model/profile.h"
 #include "model/threads/thread_store.h"
+#include "model/value_sums.h"
 #include "model/values.h"
 #include "symbols/demangle.h"
 #include "symbols/executable.h"

@@ -7,6 +7,7 @@
 #include "model/code.h"
 #include "model/profile.h"
 #include "model/tree.h"
+#include "model/values.h"
 
 #include <string.h>
 
