@@ -104,6 +104,8 @@ bool code_reader_read(struct code_reader *reader, const id_list *instructions,
     reader->why_not = (struct error){0};
     if (!check_file(reader))
         return true;
+    if (!progress_report(progress, "disassembling", -1))
+        return false;
     range_list ranges = {0};
     array_each (id, instructions) {
         const struct instruction *each = &reader->profile->instructions->all.items[*id];

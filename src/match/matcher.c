@@ -16,7 +16,7 @@ enum verdict { UNTRIED, MISSES, MATCHES };
 void matcher_free(struct matcher *matcher)
 {
     array_free(&matcher->verdicts);
-    array_free(&matcher->readable_verdicts);
+    array_free(&matcher->procedure_verdicts);
     for (size_t direction = 0; direction < DIRECTIONS; direction++)
         free(matcher->tables[direction]);
     *matcher = (struct matcher){0};
@@ -44,35 +44,38 @@ bool matcher_fields(struct matcher *matcher, name_id name, name_id module, name_
     return name_matches(matcher, field == FIELD_NAME ? name : field == FIELD_FILE ? file : module);
 }
 
-static bool readable_name_matches(struct matcher *matcher, uint32_t procedure)
+static bool readable_name_matches(struct matcher *matcher, const struct procedure *procedure)
 {
-    array_extend(&matcher->readable_verdicts, (size_t)procedure + 1);
-    uint8_t *verdict = &matcher->readable_verdicts.items[procedure];
-    if (*verdict == UNTRIED) {
-        const struct procedure *each = &matcher->profile->procedures.items[procedure];
-        const char *name = profile_text(matcher->profile, each->name);
-        char *readable = readable_name(name, profile_text(matcher->profile, each->place.file));
-        bool found = strcmp(readable, name) != 0 && pattern_find(matcher->pattern, readable, NULL);
-        free(readable);
-        *verdict = found ? MATCHES : MISSES;
-        matcher->any |= found;
-    }
-    return *verdict == MATCHES;
+    const char *name = profile_text(matcher->profile, procedure->name);
+    char *readable = readable_name(name, profile_text(matcher->profile, procedure->place.file));
+    bool found = strcmp(readable, name) != 0 && pattern_find(matcher->pattern, readable, NULL);
+    free(readable);
+    matcher->any |= found;
+    return found;
 }
 
-bool matcher_procedure(struct matcher *matcher, uint32_t procedure)
+static bool try_procedure(struct matcher *matcher, uint32_t procedure)
 {
     const struct procedure *each = &matcher->profile->procedures.items[procedure];
     const struct pattern *pattern = matcher->pattern;
-    if (!pattern)
-        return procedure == matcher->procedure;
     if (pattern->is_address && (each->address || each->size) &&
         pattern->address - each->address < (each->size ? each->size : 1))
         return true;
     if (procedure != NO_PROCEDURE && !each->name && pattern->field == FIELD_NAME)
         return pattern_find(matcher->pattern, "", NULL);
     return matcher_fields(matcher, each->name, each->module, each->place.file) ||
-           (pattern->field == FIELD_NAME && readable_name_matches(matcher, procedure));
+           (pattern->field == FIELD_NAME && readable_name_matches(matcher, each));
+}
+
+bool matcher_procedure(struct matcher *matcher, uint32_t procedure)
+{
+    if (!matcher->pattern)
+        return procedure == matcher->procedure;
+    array_extend(&matcher->procedure_verdicts, (size_t)procedure + 1);
+    uint8_t *verdict = &matcher->procedure_verdicts.items[procedure];
+    if (*verdict == UNTRIED)
+        *verdict = try_procedure(matcher, procedure) ? MATCHES : MISSES;
+    return *verdict == MATCHES;
 }
 
 bool matcher_scope(struct matcher *matcher, uint32_t scope)

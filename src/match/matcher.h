@@ -13,10 +13,10 @@ struct matcher {
     struct pattern *pattern; /* or NULL, to match just one procedure */
     uint32_t procedure;
     const struct profile *profile;
-    ARRAY(uint8_t) verdicts;          /* by name */
-    ARRAY(uint8_t) readable_verdicts; /* by procedure: of its name as the screen spells it */
-    bool any;                         /* some name has matched */
-    uint32_t *tables[DIRECTIONS];     /* filled by the profile's shape */
+    ARRAY(uint8_t) verdicts;           /* by name */
+    ARRAY(uint8_t) procedure_verdicts; /* by procedure */
+    bool any;                          /* some name has matched */
+    uint32_t *tables[DIRECTIONS];      /* filled by the profile's shape */
 };
 
 static inline struct matcher matcher_for(struct pattern *pattern, const struct profile *profile)

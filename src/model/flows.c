@@ -37,6 +37,8 @@ static void move_values(const struct carrier *carrier, const struct values *from
         struct ids into = buckets_get(&flows->into, scope);
         size_t sources[SIDES] = {0, into.count};
         for (uint32_t f = 0; f < into.count; f++) {
+            if (built && !profile_goes_on(built, 1))
+                break;
             struct flow flow = flows->list.items[into.at[f]];
             sources[INCLUSIVE] += flow.kind != OWN_AS_EXCLUSIVE;
             values_each (cell, from, flow.from) {

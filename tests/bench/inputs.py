@@ -20,6 +20,7 @@ RECIPES = {
     "tau-2000": "make-tau --ranks 2000",
     "tau-10000": "make-tau --ranks 10000",
     "tau-pairs": "make-tau --ranks 2000 --depth 2",
+    "callgrind-1.out": "make-callgrind --megabytes 1",
     "callgrind-50.out": "make-callgrind --megabytes 50",
     "callgrind.out": "make-callgrind --megabytes 100",
     "stacks.folded": "make-folded --megabytes 100",

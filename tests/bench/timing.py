@@ -34,6 +34,7 @@ class Visit:
     """One start of a terminal program, and the keys pressed in it."""
     first_screen_seconds: float
     keys: list[Key]
+    megabytes: float
 
 
 def cost_of(command: Command) -> Cost:
@@ -59,8 +60,17 @@ def median_costs(rounds: int, *commands: Command) -> list[Cost]:
             for costs in in_turns(rounds, cost_of, *commands)]
 
 
-def press(keys: Sequence[str], command: Command, ready: str = "Total") -> Visit:
+def measure_keys(words: Sequence[str], command: Command) -> bytes:
     meter = Path(__file__).with_name("measure-keys")
-    found = json.loads(subprocess.check_output(
-        [sys.executable, meter, "--ready", ready, *keys, "--", *command]))
-    return Visit(found["first_screen_s"], [Key(**key) for key in found["keys"]])
+    return subprocess.check_output([sys.executable, meter, *words, "--", *command])
+
+
+def press(keys: Sequence[str], command: Command, ready: str = "Total") -> Visit:
+    found = json.loads(measure_keys(["--ready", ready, *keys], command))
+    return Visit(found["first_screen_s"], [Key(**key) for key in found["keys"]],
+                 found["peak_kb"] * 1024 / 1e6)
+
+
+def ms_to_stop(keys: Sequence[str], command: Command, after_seconds: float) -> float:
+    """Of the last key's work, or without a key of the loading."""
+    return float(measure_keys(["--ready=Total", f"--stop-after={after_seconds}", *keys], command))

@@ -3,6 +3,7 @@
 #include "model/graph/graph.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void turn_to(struct callgrind_lines *lines, struct graph *graph, uint32_t node)
 {
@@ -24,11 +25,15 @@ uint32_t callgrind_line_slot(struct callgrind_lines *lines, struct profile *prof
     if (node != lines->node || !lines->listings.count)
         turn_to(lines, graph, node);
     struct first_listing *listing = &lines->listings.items[node];
-    if (listing->is_indexed) {
-        uint32_t line = graph_line(profile, node, place);
-        return graph->lines.items[line].slot;
-    }
     struct node_line key = {node, place, 0};
+    if (listing->is_indexed) {
+        /* Another rank's file mostly lists the same lines in the same order. */
+        uint32_t next = lines->last + 1;
+        bool is_next = next < graph->lines.count && memcmp(&graph->lines.items[next], &key,
+                                                           offsetof(struct node_line, slot)) == 0;
+        lines->last = is_next ? next : graph_line(profile, node, place);
+        return graph->lines.items[lines->last].slot;
+    }
     uint32_t at =
         index_lookup(&lines->recent, listing->count ? graph->lines.items + listing->first : NULL,
                      sizeof key, &key, offsetof(struct node_line, slot), listing->count);

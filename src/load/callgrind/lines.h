@@ -15,6 +15,7 @@ struct first_listing {
 struct callgrind_lines {
     ARRAY(struct first_listing) listings; /* by node */
     uint32_t node;                        /* that was asked for last */
+    uint32_t last;                        /* the line that was found last in the large table */
     struct index recent;                  /* its lines, from its first */
 };
 

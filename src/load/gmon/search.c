@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/input.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "base/scan.h"
 #include "load/gmon/records.h"
 #include "load/loader.h"
@@ -78,7 +79,7 @@ void search_gmon_files(const char *directory, path_list *files)
 
 struct search {
     struct bytes file;
-    const char *name;
+    const struct input *input;
     struct program best;
     unsigned best_score;
     char *rival; /* another program that fits as well as the best */
@@ -108,9 +109,10 @@ static unsigned try_program(struct search *search, struct program *program, cons
     struct records records = {0};
     struct fit fit = {0};
     bool linked = executable_open(&program->executable, &input);
-    bool fits = linked &&
-                executable_read_symbols(&program->executable, &program->symbols, &error) &&
-                program_read_records(program, search->file, search->name, &records, &fit, &error);
+    bool fits =
+        linked && executable_read_symbols(&program->executable, &program->symbols, &error) &&
+        progress_goes_on(search->input->progress, "reading", -1, search->input->error) &&
+        program_read_records(program, search->file, search->input->name, &records, &fit, &error);
     unsigned score = fits ? score_of(program, &records, fit) : 0;
     input_close(&input);
     records_free(&records);
@@ -176,8 +178,10 @@ bool search_program(struct program *program, struct bytes file, const struct inp
                        input->error))
         return false;
     records_free(&records);
+    if (!progress_goes_on(input->progress, "reading", -1, input->error))
+        return false;
 
-    struct search search = {.file = file, .name = input->name};
+    struct search search = {.file = file, .input = input};
     char *beside = path_directory(input->path);
     search_in(&search, beside);
     if (!search.best_score && strcmp(beside, ".") != 0)
