@@ -40,16 +40,6 @@ void index_insert(struct index *index, uint32_t hash, uint32_t id)
     index->count++;
 }
 
-void index_clear(struct index *index)
-{
-    enum { FEW_ENTRIES = 256 };
-    if (index->mask >= FEW_ENTRIES)
-        index_free(index);
-    if (index->count)
-        memset(index->entries, 0, ((size_t)index->mask + 1) * sizeof *index->entries);
-    index->count = 0;
-}
-
 void index_free(struct index *index)
 {
     free(index->entries);

@@ -56,8 +56,6 @@ static inline uint32_t index_next(const struct index *index, uint32_t hash, uint
 void index_insert(struct index *index, uint32_t hash, uint32_t id);
 /* Makes room for this many ids in all, which spares growing step by step. */
 void index_reserve(struct index *index, size_t count);
-/* Keeps its memory if that is little. */
-void index_clear(struct index *index);
 void index_free(struct index *index);
 
 /* The id of the record that starts with these key bytes, which must hold no padding. If there is

@@ -13,26 +13,11 @@ size_t trimmed_size(const char *text, size_t size)
     return size;
 }
 
-bool starts_with(const char *text, const char *prefix)
-{
-    return scan_literal(&text, prefix);
-}
-
 bool ends_with(const char *text, const char *suffix)
 {
     size_t size = strlen(text);
     size_t suffix_size = strlen(suffix);
     return size >= suffix_size && strcmp(text + size - suffix_size, suffix) == 0;
-}
-
-bool scan_literal(const char **at, const char *literal)
-{
-    const char *next = *at;
-    while (*literal)
-        if (*next++ != *literal++)
-            return false;
-    *at = next;
-    return true;
 }
 
 static unsigned digit_value(char c)

@@ -26,10 +26,22 @@ static inline const char *skip_blanks(const char *at)
 /* The size of the text without the blanks at its end. */
 size_t trimmed_size(const char *text, size_t size);
 
-bool starts_with(const char *text, const char *prefix);
-bool ends_with(const char *text, const char *suffix);
+static inline bool scan_literal(const char **at, const char *literal)
+{
+    const char *next = *at;
+    while (*literal)
+        if (*next++ != *literal++)
+            return false;
+    *at = next;
+    return true;
+}
 
-bool scan_literal(const char **at, const char *literal);
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return scan_literal(&text, prefix);
+}
+
+bool ends_with(const char *text, const char *suffix);
 
 /* Digits only: no blanks, sign or prefix. They fail past 64 bits. */
 bool scan_decimal(const char **at, uint64_t *value);

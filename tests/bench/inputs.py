@@ -1,5 +1,6 @@
 """The benchmark's inputs, each generated once, and what it needs to know about them."""
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -20,7 +21,7 @@ RECIPES = {
     "tau-2000": "make-tau --ranks 2000",
     "tau-10000": "make-tau --ranks 10000",
     "tau-pairs": "make-tau --ranks 2000 --depth 2",
-    "callgrind-1.out": "make-callgrind --megabytes 1",
+    "callgrind.out.small": "make-callgrind --megabytes 1",
     "callgrind-50.out": "make-callgrind --megabytes 50",
     "callgrind.out": "make-callgrind --megabytes 100",
     "stacks.folded": "make-folded --megabytes 100",
@@ -50,6 +51,14 @@ class Inputs:
                            stdout=sys.stderr, check=True)
             partial.rename(path)
         return path
+
+    def copies(self, name: str, count: int) -> Path:
+        """A folder with the file once for each rank."""
+        folder = self.folder / f"{name}-{count}"
+        folder.mkdir(parents=True, exist_ok=True)
+        for rank in range(count):
+            shutil.copyfile(self[name], folder / f"{name}.{rank}")
+        return folder
 
 
 def stored_values(database: Path) -> int:

@@ -138,6 +138,38 @@ Test(callgrind, functions_of_one_name_stay_apart)
         flat_of("events: A\nfl=a\nfn=f\n1 1\nfl=b\nfn=f\n1 1\nob=c\nfn=f\n1 1\n")->rows.count, 3);
 }
 
+Test(callgrind, a_line_that_comes_again_is_one_row_in_a_function_of_any_length)
+{
+    for (unsigned lines = 99; lines <= 102; lines++) {
+        struct text_stream file;
+        FILE *out = text_stream_open(&file);
+        fputs("events: Ir\nfl=a.c\nfn=f\n", out);
+        for (unsigned turn = 0; turn < 3; turn++) {
+            for (unsigned line = 1; line <= lines; line++)
+                fprintf(out, "%u %u\n", turn == 1 ? lines + 1 - line : line, 1U << 11 * turn);
+            fputs(turn == 1 ? "fn=g\n900 1\nfn=f\n" : "", out);
+        }
+        const struct answer *flat =
+            ask("--view=flat --by=line %s", scratch_text("in", keep(text_stream_close(&file))));
+        cr_assert_eq(flat->rows.count, lines + 1);
+        for (unsigned at = 0; at < lines; at++)
+            assert_near(flat->rows.items[at].values[2], 1 + 0x1p11 + 0x1p22);
+    }
+}
+
+Test(callgrind, a_name_may_have_any_number_and_get_another_meaning)
+{
+    const struct answer *flat = flat_of("events: Ir\nfn=(0) zero\n1 1\n"
+                                        "fn=(18446744073709551615) last\n1 2\n"
+                                        "fn=(4103) early\n1 4\nfn=(4103)\n1 8\n"
+                                        "fn=(4103) late\n1 16\nfn=(4103)\n1 32\n"
+                                        "fn=(18446744073709551615)\n1 64\nfn=(0)\n1 128\n");
+    assert_near(exclusive(flat, "zero", "Ir"), 129);
+    assert_near(exclusive(flat, "last", "Ir"), 66);
+    assert_near(exclusive(flat, "early", "Ir"), 12);
+    assert_near(exclusive(flat, "late", "Ir"), 48);
+}
+
 Test(callgrind, an_undefined_name_and_an_impossible_line_are_told)
 {
     const struct answer *flat = flat_of("events: Ir\nfn=(7)\n-1 4\n");

@@ -34,6 +34,26 @@ static name_id intern_name(struct reader *reader, const char *text)
     return strcmp(text, UNKNOWN) == 0 ? NO_NAME : profile_name(reader->profile, text);
 }
 
+static name_id name_numbered(const struct numbered_names *names, uint64_t number)
+{
+    return number < names->low_plus_one.count && names->low_plus_one.items[number]
+               ? names->low_plus_one.items[number] - 1
+               : map_get(&names->high, number);
+}
+
+static void define_number(struct reader *reader, enum name_table table, uint64_t number,
+                          name_id name)
+{
+    struct numbered_names *names = &reader->names[table];
+    /* The array grows no faster than the file. */
+    if (number > 4096 + reader->text.input->line) {
+        map_put(&names->high, number, name);
+        return;
+    }
+    array_extend(&names->low_plus_one, (size_t)number + 1);
+    names->low_plus_one.items[number] = name + 1;
+}
+
 /* "(12) name" defines a number, "(12)" uses it, and anything else is a name. */
 static name_id read_name(struct reader *reader, enum name_table table, const char *text)
 {
@@ -43,9 +63,9 @@ static name_id read_name(struct reader *reader, enum name_table table, const cha
         return intern_name(reader, text);
 
     at = skip_blanks(at);
-    name_id name = *at ? intern_name(reader, at) : map_get(&reader->names[table], number);
+    name_id name = *at ? intern_name(reader, at) : name_numbered(&reader->names[table], number);
     if (*at)
-        map_put(&reader->names[table], number, name);
+        define_number(reader, table, number, name);
     if (name != NO_ID)
         return name;
     if (!reader->warned_of_name)
@@ -270,20 +290,22 @@ static void charge_line(struct reader *reader, struct place place)
 /* Lists the costs that are not 0, as far as they can be read. */
 static bool scan_cells(struct reader *reader, const char *at, enum side side)
 {
+    array_reserve(&reader->cells, reader->cells.count + reader->columns.count);
     for (size_t i = 0; *at; i++) {
         double cost;
         if (i == reader->columns.count)
             return input_fail(reader->text.input, "more costs than the %zu events", i);
         if (!scan_cost(&at, &cost))
             return refuse(reader, "a cost is not a 64-bit number");
-        if (cost == 0)
-            continue;
         struct column *event = &reader->columns.items[i];
         if (cost < 0)
             reader->profile->metrics.items[event->metric].is_net = true;
         if (side == EXCLUSIVE)
             event->sum += cost;
-        array_push(&reader->cells, (struct cell){(uint16_t)column_of(event->metric, side), cost});
+        /* Without a branch, since zeros come at random. */
+        reader->cells.items[reader->cells.count] =
+            (struct cell){(uint16_t)column_of(event->metric, side), cost};
+        reader->cells.count += cost != 0;
     }
     return true;
 }
@@ -312,7 +334,7 @@ bool callgrind_read_costs(struct reader *reader, const char *line)
         if (!*line || !scan_position(&line, &reader->positions[i]))
             return refuse(reader, "a position is missing, or is not a number");
     if (reader->node == NO_ID) {
-        reader->node = callgrind_node(reader->profile, reader->function);
+        reader->node = callgrind_node(reader->callgrind, reader->function);
         /* A function that cost nothing has still run. */
         cell_sums_add(&reader->own_costs, column_of(reader->columns.items->metric, EXCLUSIVE), 0);
     }

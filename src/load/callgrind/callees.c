@@ -10,11 +10,18 @@
 
 #define SEVERAL (NO_ID - 1)
 
-uint32_t callgrind_node(struct profile *profile, struct function function)
+uint32_t callgrind_node(struct callgrind *callgrind, struct function function)
 {
+    array_extend(&callgrind->latest_nodes, (size_t)function.name + 1);
+    struct named_node *latest = &callgrind->latest_nodes.items[function.name];
+    if (latest->node_plus_one && latest->object == function.object && latest->file == function.file)
+        return latest->node_plus_one - 1;
+    struct profile *profile = callgrind->profile;
     struct procedure procedure = {function.name ? function.name : profile_name(profile, UNKNOWN),
                                   function.object, .place = {.file = function.file}};
-    return graph_node(profile, profile_procedure(profile, procedure), 0);
+    uint32_t node = graph_node(profile, profile_procedure(profile, procedure), 0);
+    *latest = (struct named_node){function.object, function.file, node + 1};
+    return node;
 }
 
 uint32_t callgrind_call_slot(struct callgrind *callgrind, struct call call)
@@ -116,7 +123,7 @@ void callgrind_resolve_calls(struct callgrind *callgrind)
                          "calls get a row of their own",
                          profile_text(profile, call->callee.name));
         warned |= node == SEVERAL;
-        node = node < SEVERAL ? node : callgrind_node(profile, call->callee);
+        node = node < SEVERAL ? node : callgrind_node(callgrind, call->callee);
         profile->graph.arcs.items[call - callgrind->calls.items].callee = node;
     }
     array_free(&directory.entries);

@@ -5,7 +5,7 @@
 #include "load/callgrind/reader.h"
 
 /* The node of a function; made if there is none. */
-uint32_t callgrind_node(struct profile *profile, struct function function);
+uint32_t callgrind_node(struct callgrind *callgrind, struct function function);
 
 /* The slot of the call's arc. */
 uint32_t callgrind_call_slot(struct callgrind *callgrind, struct call call);

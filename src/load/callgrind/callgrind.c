@@ -136,8 +136,10 @@ static bool read_file(struct callgrind *callgrind, struct text text)
                             .position_count = 1, .has_line_position = true, .node = NO_ID};
     read_lines(&reader);
     array_free(&reader.columns);
-    for (size_t table = 0; table < NAME_TABLES; table++)
-        map_free(&reader.names[table]);
+    for (size_t table = 0; table < NAME_TABLES; table++) {
+        array_free(&reader.names[table].low_plus_one);
+        map_free(&reader.names[table].high);
+    }
     cell_sums_free(&reader.own_costs);
     array_free(&reader.cells);
     return text_close(&reader.text, "in Callgrind's format");
@@ -184,6 +186,7 @@ static void finish(struct callgrind *callgrind, const struct load *load)
         profile->why_no_calls = "this file holds no calls; valgrind --tool=callgrind records them";
 
     array_free(&callgrind->calls);
+    array_free(&callgrind->latest_nodes);
     cost_writer_close(&callgrind->costs);
     uint32_t *threads = profile_sort_threads(profile);
     if (threads && callgrind->costs.store)
@@ -205,6 +208,7 @@ static void callgrind_free(struct callgrind *callgrind)
     map_free(&callgrind->metrics);
     array_free(&callgrind->notes);
     array_free(&callgrind->first_lines);
+    array_free(&callgrind->latest_nodes);
     array_free(&callgrind->calls);
     index_free(&callgrind->call_index);
     array_free(&callgrind->ranks);

@@ -1,9 +1,8 @@
-/* Finds a function's source lines. Most functions are listed once, so their lines are looked up in
- * a small table, and enter the graph's large one only if the function comes again. */
+/* Finds a function's source lines. Most functions are short and listed once, so their lines are
+ * only searched. They enter the graph's index if the function is long, or comes again. */
 #pragma once
 
 #include "base/array.h"
-#include "base/index.h"
 #include "model/profile.h"
 
 struct first_listing {
@@ -15,8 +14,8 @@ struct first_listing {
 struct callgrind_lines {
     ARRAY(struct first_listing) listings; /* by node */
     uint32_t node;                        /* that was asked for last */
-    uint32_t last;                        /* the line that was found last in the large table */
-    struct index recent;                  /* its lines, from its first */
+    uint32_t highest;                     /* its line number so far */
+    uint32_t last;                        /* the line that was found last through the index */
 };
 
 /* The line is made if there is none. */

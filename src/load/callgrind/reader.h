@@ -21,6 +21,11 @@ struct function {
     name_id object, file, name;
 };
 
+struct named_node {
+    name_id object, file;
+    uint32_t node_plus_one;
+};
+
 enum { GUESSED_OBJECT = 1, GUESSED_FILE = 2 };
 
 struct call {
@@ -28,6 +33,12 @@ struct call {
     struct place site;
     struct function callee;
     uint32_t guessed; /* what the file left out, and the callee has from the caller */
+};
+
+/* What the numbers in "(12) name" stand for. Writers count them up, so most fit an array. */
+struct numbered_names {
+    id_list low_plus_one;
+    struct map high;
 };
 
 struct rank {
@@ -42,8 +53,9 @@ struct callgrind {
     struct callgrind_lines lines;
     struct map metrics; /* by name */
     ARRAY(struct event_note) notes;
-    id_list first_lines;      /* by node */
-    ARRAY(struct call) calls; /* by arc */
+    id_list first_lines;                   /* by node */
+    ARRAY(struct named_node) latest_nodes; /* by name; most names have one function */
+    ARRAY(struct call) calls;              /* by arc */
     struct index call_index;
     struct map code_files; /* by object */
     bool described;
@@ -97,7 +109,7 @@ struct reader {
     enum writer writer;
 
     /* Set by body lines. */
-    struct map names[NAME_TABLES];
+    struct numbered_names names[NAME_TABLES];
     uint64_t positions[MOST_POSITIONS];
     struct function function, callee;
     name_id source_file;
