@@ -63,6 +63,11 @@ static bool lies_with(const char *module, const char *program)
            !strstr(module, "/site-packages/");
 }
 
+bool origin_is_launcher(const char *program)
+{
+    return words_have(launchers, program);
+}
+
 enum origin origin_of_module(const char *module, const char *program)
 {
     const char *base = path_base(module);
@@ -70,7 +75,7 @@ enum origin origin_of_module(const char *module, const char *program)
         return ORIGIN_KERNEL;
     if (words_have(system_modules, base))
         return ORIGIN_SYSTEM;
-    if (words_have(launchers, base))
+    if (origin_is_launcher(base))
         return ORIGIN_LAUNCHER;
     if (words_have(library_modules, base) || activity_rule_for_module(base))
         return ORIGIN_LIBRARY;

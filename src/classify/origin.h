@@ -13,6 +13,8 @@ enum origin {
 };
 
 bool origin_is_executable(const char *module);
+/* Whether a program of this name only starts others. */
+bool origin_is_launcher(const char *program);
 
 /* `program` is the executable's path, or "". A module that is not known counts as the user's. */
 enum origin origin_of_module(const char *module, const char *program);

@@ -149,8 +149,8 @@ Test(callgrind, a_line_that_comes_again_is_one_row_in_a_function_of_any_length)
                 fprintf(out, "%u %u\n", turn == 1 ? lines + 1 - line : line, 1U << 11 * turn);
             fputs(turn == 1 ? "fn=g\n900 1\nfn=f\n" : "", out);
         }
-        const struct answer *flat =
-            ask("--view=flat --by=line %s", scratch_text("in", keep(text_stream_close(&file))));
+        const struct answer *flat = ask("--view=flat --group-by=line %s",
+                                        scratch_text("in", keep(text_stream_close(&file))));
         cr_assert_eq(flat->rows.count, lines + 1);
         for (unsigned at = 0; at < lines; at++)
             assert_near(flat->rows.items[at].values[2], 1 + 0x1p11 + 0x1p22);

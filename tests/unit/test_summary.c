@@ -87,6 +87,16 @@ Test(summary, a_rank_that_began_as_its_launcher_counts_like_the_others)
     assert_contains(finding(summary_for(lines), 0), "on thread 20 (app) and 250 ms on average.");
 }
 
+Test(summary, a_launcher_whose_stacks_break_off_is_no_worker)
+{
+    const char *summary = summary_for("5/5=mpiexec 40 execve" LIBC "\n"
+                                      "6/6=hydra_pmi_proxy 30 read" LIBC "\n"
+                                      "10/10 1000 main;relax\n20/20 1000 main;relax\n");
+    assert_contains(summary, "\"workers\": 2,");
+    assert_contains(summary, "\"load_balance\": 1,");
+    assert_contains(summary, "The work is balanced");
+}
+
 Test(summary, phases_that_even_out_in_the_totals_are_each_told)
 {
     const char *summary = summary_for("10/10 500 main;push\n10/10 100 main;solve\n"

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "classify/origin.h"
 #include "model/profile.h"
 
 #include <math.h>
@@ -110,6 +111,13 @@ static bool only_helps(const spent own, const spent most, double most_useful_bes
     return own[ON_USEFUL] < next_to_nothing * own[ON_ALL] && own[ON_THREADING] < own[ON_ALL] / 2;
 }
 
+/* Its stacks may break off before they show that. */
+static bool is_named_like_launcher(struct thread identity, const spent own)
+{
+    return identity.command && origin_is_launcher(identity.command) &&
+           own[IN_OWN_CODE] < own[ON_ALL] / 2;
+}
+
 static void judge(const struct profile *profile, spent *table, struct worker_role *roles,
                   uint32_t groups)
 {
@@ -135,6 +143,7 @@ static void judge(const struct profile *profile, spent *table, struct worker_rol
                                                   is_rank(identity) && !identity.file);
         role->is_main |= identity.number == 0 && identity.kind == THREAD_CPU;
         role->is_worker = identity.kind == THREAD_CPU && !identity.repeats_another &&
+                          !is_named_like_launcher(identity, table[thread]) &&
                           !only_helps(table[thread], most, most_useful[role->group], role->is_main);
     }
     free(most_useful);
