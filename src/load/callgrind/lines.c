@@ -24,20 +24,9 @@ static void turn_to(struct callgrind_lines *lines, struct graph *graph, uint32_t
         listing->first = (uint32_t)graph->lines.count;
 }
 
-static bool is_line(const struct node_line *line, uint32_t node, struct place place)
+static bool is_at(const struct node_line *line, struct place place)
 {
-    return line->place.line == place.line && line->place.file == place.file && line->node == node;
-}
-
-static uint32_t find_indexed(struct callgrind_lines *lines, struct profile *profile,
-                             struct place place)
-{
-    /* Another rank's file mostly lists the same lines in the same order. */
-    const struct graph *graph = &profile->graph;
-    if (++lines->last >= graph->lines.count ||
-        !is_line(&graph->lines.items[lines->last], lines->node, place))
-        lines->last = graph_line(profile, lines->node, place);
-    return graph->lines.items[lines->last].slot;
+    return line->place.line == place.line && line->place.file == place.file;
 }
 
 uint32_t callgrind_line_slot(struct callgrind_lines *lines, struct profile *profile, uint32_t node,
@@ -49,10 +38,12 @@ uint32_t callgrind_line_slot(struct callgrind_lines *lines, struct profile *prof
     struct first_listing *listing = &lines->listings.items[node];
     if (listing->count == MOST_SEARCHED)
         index_listing(graph, listing);
-    if (listing->is_indexed)
-        return find_indexed(lines, profile, place);
+    if (listing->is_indexed) {
+        uint32_t line = graph_line(profile, node, place);
+        return graph->lines.items[line].slot;
+    }
     for (uint32_t at = place.line > lines->highest ? 0 : listing->count; at--;)
-        if (is_line(&graph->lines.items[listing->first + at], node, place))
+        if (is_at(&graph->lines.items[listing->first + at], place))
             return graph->lines.items[listing->first + at].slot;
     lines->highest = place.line > lines->highest ? place.line : lines->highest;
     listing->count++;

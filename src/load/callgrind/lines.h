@@ -15,7 +15,6 @@ struct callgrind_lines {
     ARRAY(struct first_listing) listings; /* by node */
     uint32_t node;                        /* that was asked for last */
     uint32_t highest;                     /* its line number so far */
-    uint32_t last;                        /* the line that was found last through the index */
 };
 
 /* The line is made if there is none. */

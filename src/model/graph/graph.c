@@ -4,6 +4,8 @@
 #include "model/profile.h"
 #include "model/values.h"
 
+#include <string.h>
+
 /* Slots that follow each other. Past the limit the profile is refused, so any will do. */
 static uint32_t take_slots(struct profile *profile, uint32_t count)
 {
@@ -13,6 +15,14 @@ static uint32_t take_slots(struct profile *profile, uint32_t count)
     graph->slot_count += count;
     return TOTAL_SLOT + 1 + graph->slot_count - count;
 }
+
+/* index_intern up to the slot. Ranks mostly ask for the same records in the same order, so the one
+ * after the last is tried first, which spares two cache misses. */
+#define intern_in_order(last, index, array, record)                                                \
+    (++*(last) < (array)->count &&                                                                 \
+             memcmp(&(array)->items[*(last)], record, offsetof(__typeof__(*(record)), slot)) == 0  \
+         ? *(last)                                                                                 \
+         : (*(last) = index_intern(index, array, record, slot)))
 
 uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t context)
 {
@@ -29,7 +39,7 @@ uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, st
 {
     struct graph *graph = &profile->graph;
     struct arc arc = {caller, callee, site, .cost = ARC_MEASURED};
-    uint32_t at = index_intern(&graph->arc_index, &graph->arcs, &arc, slot);
+    uint32_t at = intern_in_order(&graph->last_arc, &graph->arc_index, &graph->arcs, &arc);
     if (!graph->arcs.items[at].slot)
         graph->arcs.items[at].slot = take_slots(profile, 1);
     return at;
@@ -46,7 +56,7 @@ uint32_t graph_line(struct profile *profile, uint32_t node, struct place place)
 {
     struct graph *graph = &profile->graph;
     struct node_line line = {node, place, 0};
-    uint32_t at = index_intern(&graph->line_index, &graph->lines, &line, slot);
+    uint32_t at = intern_in_order(&graph->last_line, &graph->line_index, &graph->lines, &line);
     if (!graph->lines.items[at].slot)
         graph->lines.items[at].slot = take_slots(profile, 1);
     return at;

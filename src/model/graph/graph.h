@@ -74,6 +74,7 @@ struct graph {
 
     uint32_t slot_count;
     struct index node_index, arc_index, line_index, instruction_index;
+    uint32_t last_arc, last_line; /* that were asked for */
 };
 
 /* Each returns the position of the one that is asked for, and makes it if there is none. */
