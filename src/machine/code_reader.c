@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/path.h"
+#include "base/progress.h"
 #include "base/watch.h"
 #include "model/profile.h"
 #include "symbols/symbols.h"

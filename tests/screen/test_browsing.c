@@ -2,6 +2,7 @@
 #include "tests/support/screen.h"
 
 #include <locale.h>
+#include <unistd.h>
 
 TestSuite(browsing, .fini = screen_close);
 
@@ -440,6 +441,18 @@ Test(browsing, a_long_list_can_be_stopped_while_it_is_made_or_sorted)
     stop_during(">", "sorting");
     press("r Home Down");
     assert_selected("f1 ");
+}
+
+Test(browsing, a_write_that_is_stopped_leaves_no_file)
+{
+    open_small();
+    const char *path = keep(format_text("%s/view.csv", scratch_folder()));
+    struct progress stopper = {refuse, "writing", .is_eager = true};
+    press("*");
+    current_study(screen_browser())->progress = &stopper;
+    type(keep(format_text("w%s\n", path)));
+    assert_shows("Stopped writing.");
+    cr_assert_neq(access(path, F_OK), 0);
 }
 
 Test(browsing, a_few_cells_are_enough)
