@@ -23,7 +23,7 @@ static uint32_t part_for(struct grouper *grouper, uint64_t key)
     return known == NO_ID ? next : known;
 }
 
-/* Only a view that is being made can be given up. */
+/* Only the top of a view has so many members that grouping them must be stoppable. */
 static bool goes_on(struct grouper *grouper)
 {
     return grouper->parent || pace_goes_on(&grouper->pace, 1);
