@@ -148,7 +148,6 @@ static inline bool scan_number(const char **at, uint64_t *value)
         *at += 2;
         return scan_hex(at, value);
     }
-    /* Most costs have one digit. */
     if (is_digit(**at) && !is_digit((*at)[1])) {
         *value = (uint64_t)(*(*at)++ - '0');
         return true;
@@ -223,6 +222,12 @@ static bool scan_position(const char **at, uint64_t *position)
 static inline bool scan_cost(const char **at, double *cost)
 {
     char first = **at;
+    /* Most costs are one digit and one blank. */
+    if (is_digit(first) && (*at)[1] == ' ' && !is_blank((*at)[2])) {
+        *cost = first - '0';
+        *at += 2;
+        return true;
+    }
     uint64_t number = 0;
     *at += first == '-' || first == '+' || first == '.'; /* old Cachegrind's zero is a dot */
     if (first != '.' && !scan_number(at, &number))

@@ -47,7 +47,7 @@ static uint64_t edge(const struct histogram *histogram, uint64_t scale, uint64_t
 }
 
 /* A unit that two symbols split belongs to the second. */
-static struct span overlap(const struct symbols *symbols, size_t position, struct span bin)
+static inline struct span overlap(const struct symbols *symbols, size_t position, struct span bin)
 {
     const struct symbol *symbol = &symbols->code.items[position];
     struct span span = {symbol->start / UNIT_BYTES,
@@ -67,7 +67,7 @@ static void share_point(const struct sharer *sharer, struct share share, uint64_
 }
 
 /* Padding never runs, so the gaps between the symbols in a bin get nothing. */
-static void share_span(const struct sharer *sharer, struct share share, struct span bin)
+static void share_span(const struct sharer *sharer, struct share *share, struct span bin)
 {
     const struct symbols *symbols = sharer->symbols;
     size_t first = symbols_first_after(symbols, bin.first * UNIT_BYTES);
@@ -79,19 +79,20 @@ static void share_span(const struct sharer *sharer, struct share share, struct s
         struct span span = overlap(symbols, end, bin);
         units += span.end - span.first;
     }
+    share->units = 0;
     if (!units)
-        share_point(sharer, share, bin.first * UNIT_BYTES);
+        share_point(sharer, *share, bin.first * UNIT_BYTES);
 
-    double count = share.count;
+    double count = share->count;
     for (size_t position = first; position < end; position++) {
         struct span span = overlap(symbols, position, bin);
         if (span.first == span.end)
             continue;
-        share.symbol = &symbols->code.items[position];
-        share.address = span.first * UNIT_BYTES;
-        share.units = span.end - span.first;
-        share.count = count * (double)share.units / (double)units;
-        sharer->take(sharer->state, &share);
+        share->symbol = &symbols->code.items[position];
+        share->address = span.first * UNIT_BYTES;
+        share->units = span.end - span.first;
+        share->count = share->units == units ? count : count * (double)share->units / (double)units;
+        sharer->take(sharer->state, share);
     }
 }
 
@@ -109,7 +110,7 @@ static void share_histogram(const struct sharer *sharer, const struct histogram 
         if (narrow)
             share_point(sharer, share, histogram->low + even_offset(histogram, bytes, bin->number));
         else
-            share_span(sharer, share,
+            share_span(sharer, &share,
                        (struct span){edge(histogram, scale, bin->number),
                                      edge(histogram, scale, (uint64_t)bin->number + 1)});
     }
