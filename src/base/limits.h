@@ -25,6 +25,7 @@ enum {
     /* Hiding in a graph may reroute this many calls, plus this many for each that the graph has. */
     LIMIT_REROUTED_CALLS = 10000000,
     LIMIT_REROUTED_RATIO = 40,
+    LIMIT_REROUTED_THREADS = 20, /* any more threads share the calls that these may have */
     /* The rows on one path may stand for this many frames, plus this many for each scope. */
     LIMIT_PATH_FRAMES = 30000000,
     LIMIT_PATH_RATIO = 10,

@@ -350,7 +350,7 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
         .gained = allocate(old->nodes.count, sizeof(double)),
     };
     keep_visible_nodes(&rerouter, hidden, hidden_nodes);
-    payers_plan(&rerouter.payers, &origin->values);
+    payers_plan(&rerouter.payers, &origin->values, origin->threads.count);
     add_junctions(&rerouter);
     profile = graph_copy_fill(profile, carry_values, &rerouter, &rerouter.pace);
     payers_free(&rerouter.payers);

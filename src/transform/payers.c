@@ -234,13 +234,20 @@ static bool settle_all(struct payers *payers, const struct values *values, uint3
     return goes_on(payers);
 }
 
+/* Each thread keeps its own values for the new calls, so many threads share an allowance. */
+static size_t share_of(size_t allowance, uint32_t threads)
+{
+    return threads > LIMIT_REROUTED_THREADS ? allowance * LIMIT_REROUTED_THREADS / threads
+                                            : allowance;
+}
+
 /* A junction's calls are worked out by solving the new graph. */
-void payers_plan(struct payers *payers, const struct values *values)
+void payers_plan(struct payers *payers, const struct values *values, uint32_t threads)
 {
     size_t arcs = payers->graph->arcs.count;
-    payers->most_rerouted = FEW_REROUTED + FEW_REROUTED_PER_ARC * arcs;
+    payers->most_rerouted = share_of(FEW_REROUTED, threads) + FEW_REROUTED_PER_ARC * arcs;
     payers->makes_junctions = payers->graph->solved && !settle_all(payers, values, NO_ID, NO_ID);
-    payers->most_rerouted = LIMIT_REROUTED_CALLS + LIMIT_REROUTED_RATIO * arcs;
+    payers->most_rerouted = share_of(LIMIT_REROUTED_CALLS, threads) + LIMIT_REROUTED_RATIO * arcs;
     array_free(&payers->all);
     if (payers->makes_junctions)
         payers_find(payers, values, NO_ID, NO_ID);

@@ -40,7 +40,7 @@ struct payers {
 
 struct payers payers_for(const struct graph *graph, bool *hidden, struct pace *pace);
 /* Picks the junctions, if the graph needs any. They are the same for all values. */
-void payers_plan(struct payers *payers, const struct values *values);
+void payers_plan(struct payers *payers, const struct values *values, uint32_t threads);
 /* Weighs the arcs by one column of these values, less another unless that is NO_ID. Fails through
  * the pace. */
 bool payers_find(struct payers *payers, const struct values *values, uint32_t column,

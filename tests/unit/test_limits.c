@@ -268,6 +268,31 @@ Test(limits, hiding_in_a_dense_graph_leaves_a_junction_and_the_same_costs)
     assert_near(inclusive(small, "a7 > c9", "Ir"), 3.0 / 20);
 }
 
+/* Adds threads in which one procedure costs 1. */
+static const char *with_idle_threads(const char *path, size_t count)
+{
+    FILE *out = fopen(path, "a");
+    for (size_t thread = 0; thread < count; thread++)
+        fprintf(out, "part: 1\nthread: %zu\nevents: Ir\nfn=idle\n1 1\n", 3 + thread);
+    cr_assert_eq(fclose(out), 0);
+    return path;
+}
+
+/* Hiding makes 200 times 200 calls, which 1,000 threads would each have to keep. */
+Test(limits, many_threads_share_the_calls_that_hiding_may_make)
+{
+    const char *options = "--hide=hub --thread=1 --view=callees --focus=^a7$ --depth=2";
+    const char *path = dense_graph(200, "");
+    assert_near(inclusive(ask("%s %s", options, path), "a7 > c9", "Ir"), 3.0 / 200);
+    const struct answer *many = ask("%s %s", options, with_idle_threads(path, 998));
+    assert_near(exclusive(many, "a7", "Ir"), 4);
+    assert_near(inclusive(many, "a7 > <hidden calls> > c9", "Ir"), 3.0 / 200);
+
+    /* A cycle has no junctions. Its 700 times 700 calls pass the threads' share of 200,000. */
+    path = with_idle_threads(dense_graph(700, "fn=c0\ncfn=hub\ncalls=1 1\n1 1\n"), 998);
+    assert_contains(refusal("--hide=hub %s", path), "would reroute more than the limit of");
+}
+
 Test(limits, hiding_in_a_dense_cycle)
 {
     const char *path = dense_graph(4000, "fn=c0\ncfn=hub\ncalls=1 1\n1 1\n");
