@@ -96,7 +96,7 @@ static bool starts_threads(const char *name)
 }
 
 static void read_entries(struct executable *executable, const struct symtab *table,
-                         struct symbols *symbols)
+                         struct symbols *symbols, struct pace *pace)
 {
     entry_list entries = {0};
     size_t most = table->symbols
@@ -109,7 +109,9 @@ static void read_entries(struct executable *executable, const struct symtab *tab
     GElf_Sym symbol;
     GElf_Word large_number = 0;
     for (int i = 0;
-         gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol, &large_number); i++) {
+         gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol, &large_number) &&
+         pace_goes_on(pace, 1);
+         i++) {
         const char *name = elf_strptr(table->elf, table->strings, symbol.st_name);
         if (!name)
             continue;
@@ -126,14 +128,17 @@ static void read_entries(struct executable *executable, const struct symtab *tab
 }
 
 bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
-                             struct error *error)
+                             const struct progress *progress, struct error *error)
 {
     struct symtab table = symtab_of(executable->files->program);
     if (!table.symbols)
         table = symtab_of(elf_file_debug(executable));
     find_descriptors(&table, executable->files->program);
     symbols->thumb = executable->arm;
-    read_entries(executable, &table, symbols);
+    struct pace pace = {progress, "reading symbols", error, .fraction = -1};
+    read_entries(executable, &table, symbols, &pace);
+    if (!pace_report(&pace))
+        return false;
     return symbols->code.count ||
            fail(error,
                 "%s: stripped of its symbols; name the unstripped executable, or a listing of it "

@@ -25,9 +25,9 @@ void executable_close(struct executable *executable)
 }
 
 bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
-                             struct error *error)
+                             const struct progress *progress, struct error *error)
 {
-    (void)symbols;
+    (void)symbols, (void)progress;
     return refuse(error, executable->path);
 }
 

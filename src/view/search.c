@@ -67,7 +67,10 @@ bool search_start(struct search *search, struct view *view, const char *pattern,
                   struct error *error)
 {
     const struct study *study = view->study;
-    *search = (struct search){view, .matchers = view_matchers(view, pattern)};
+    *search = (struct search){view, .matchers = view_matchers(view, pattern),
+                              .pace = study_pace(view->study, "searching")};
+    for (size_t run = 0; run < study->run_count; run++)
+        search->matchers->of_run[run].pace = &search->pace;
     search->by_ranges = view->layout.kind == VIEW_TREE && !study_is_unfolded(study) &&
                         !study_compares(study) && !study->runs[THIS_RUN].is_partial &&
                         !view->filter && !view->focus;

@@ -1,6 +1,7 @@
 /* The rows of a view that match a pattern, in the order of display, closed ones included. */
 #pragma once
 
+#include "base/progress.h"
 #include "view/view.h"
 
 struct search {
@@ -8,9 +9,10 @@ struct search {
     struct matchers *matchers;
     bool by_ranges; /* the counts come from the tree itself, without making rows */
     uint32_t count;
+    struct pace pace; /* of the matchers */
 };
 
-/* Free it before its view, even if it fails. */
+/* Free it before its view, even if it fails. It is void once the study is in trouble. */
 bool search_start(struct search *search, struct view *view, const char *pattern,
                   struct error *error);
 void search_free(struct search *search);

@@ -423,6 +423,24 @@ static void stop_during(const char *keys, const char *phase)
     assert_screen(before);
 }
 
+Test(browsing, a_stopped_search_counts_nothing)
+{
+    struct text_stream stacks;
+    FILE *out = text_stream_open(&stacks);
+    for (unsigned at = 0; at < 2 * STEPS_PER_REPORT; at++)
+        fprintf(out, "main;g%u;f%u 1\n", at / 100, at);
+    screen_open("%s", scratch_text("many", keep(text_stream_close(&stacks))));
+    struct progress stopper = {refuse, .state = (void *)"searching"};
+    current_study(screen_browser())->progress = &stopper;
+    type("/^f\n");
+    assert_shows("Stopped searching.");
+    current_study(screen_browser())->progress = NULL;
+    press("n");
+    assert_shows("There is no search yet");
+    type("/^f\n");
+    assert_shows("match 1 of 8192, together 100.0%");
+}
+
 Test(browsing, a_long_list_can_be_stopped_while_it_is_made_or_sorted)
 {
     struct text_stream stacks;

@@ -104,8 +104,8 @@ static bool open_program(struct program *program, struct load *load, struct inpu
     else if (executable && !executable_open(&program->executable, executable))
         return false;
     if (!options->symbols)
-        return !executable ||
-               executable_read_symbols(&program->executable, &program->symbols, load->error);
+        return !executable || executable_read_symbols(&program->executable, &program->symbols,
+                                                      options->progress, load->error);
     program->listing = profile_string(load->profile, "%s", options->symbols);
     program->symbols.thumb = program->executable.arm;
     return symbols_read_listing(&program->symbols, options->symbols, options->progress,

@@ -109,9 +109,12 @@ static unsigned try_program(struct search *search, struct program *program, cons
     struct records records = {0};
     struct fit fit = {0};
     bool linked = executable_open(&program->executable, &input);
+    const struct progress *progress = search->input->progress;
+    bool has_symbols = linked && executable_read_symbols(&program->executable, &program->symbols,
+                                                         progress, &error);
+    /* Asked in any case, so that a stop ends the search and not only this try. */
     bool fits =
-        linked && executable_read_symbols(&program->executable, &program->symbols, &error) &&
-        progress_goes_on(search->input->progress, "reading", -1, search->input->error) &&
+        progress_goes_on(progress, "reading", -1, search->input->error) && has_symbols &&
         program_read_records(program, search->file, search->input->name, &records, &fit, &error);
     unsigned score = fits ? score_of(program, &records, fit) : 0;
     input_close(&input);

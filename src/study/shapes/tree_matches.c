@@ -17,6 +17,10 @@ static uint32_t *make_table(struct matcher *matcher, enum direction direction)
     const scope_list *tree = &matcher->profile->tree;
     uint32_t *table = allocate(tree->count + 1, sizeof *table);
     for (uint32_t scope = 1; scope < tree->count; scope++) {
+        if (!matcher_goes_on(matcher)) {
+            free(table);
+            return allocate(tree->count + 1, sizeof *table);
+        }
         uint32_t asked = direction == TO_CALLERS ? tree->items[scope].parent : scope;
         bool matches = (direction == INTO_CONTEXTS || kind_is_frame(tree->items[asked].kind)) &&
                        matcher_scope(matcher, asked);
@@ -69,7 +73,8 @@ struct matched_cost tree_cost_of_matches(const struct match_query *query)
     double *row = cost_table_new(&reader);
     uint32_t first = query->within ? query->within->members[0] : 0;
     size_t outermost = 0;
-    for (uint32_t at = first ? first : 1; at < tree->items[first].end;) {
+    for (uint32_t at = first ? first : 1;
+         at < tree->items[first].end && matcher_goes_on(query->matcher);) {
         bool matches = (!query->frames_only || kind_is_frame(tree->items[at].kind)) &&
                        matcher_scope(query->matcher, at);
         if (matches)
