@@ -11,10 +11,11 @@
 enum { LARGE_BLOCK = 2 << 20 };
 
 /* Left alone, glibc raises its threshold with each large block that is freed. Growing arrays then
- * move through the heap and leave holes, which can be a third of the peak. */
+ * move through the heap and leave holes, which can be a third of the peak. It stays above a
+ * rank file's buffers, since mapping and unmapping those for each file stalls the other threads. */
 void memory_set_up(void)
 {
-    mallopt(M_MMAP_THRESHOLD, 256 << 10);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 4 << 20);
 }
 

@@ -6,7 +6,7 @@
 #include "model/values.h"
 #include "symbols/symbols.h"
 
-enum { SCALE_ONE = 65536 };
+enum { SCALE_ONE = 65536, BINS_AHEAD = 8 };
 
 struct sharer {
     struct profile *profile;
@@ -107,6 +107,8 @@ static void share_histogram(const struct sharer *sharer, const struct histogram 
         if (!profile_goes_on(sharer->profile, 1))
             return;
         share.count = bin->samples;
+        if (&array_last(&histogram->bins) - bin >= BINS_AHEAD)
+            share.coming = UNIT_BYTES * edge(histogram, scale, bin[BINS_AHEAD].number);
         if (narrow)
             share_point(sharer, share, histogram->low + even_offset(histogram, bytes, bin->number));
         else

@@ -14,6 +14,7 @@ struct share {
     double count;
     uint32_t rate; /* counts per unit of the metric */
     uint32_t thread, metric;
+    uint64_t coming; /* about the address of a later share, for fetching ahead */
 };
 
 /* Stops early, with the load failed, if the user wants that. */

@@ -17,9 +17,15 @@ void slot_memo_free(struct slot_memo *memo)
     free(memo->entries);
 }
 
+static struct remembered *entry_for(const struct slot_memo *memo, uint64_t address)
+{
+    return &memo->entries[address / USUAL_BIN_BYTES & (memo->count - 1)];
+}
+
 uint32_t *slot_memo_find(struct slot_memo *memo, const struct share *share)
 {
-    struct remembered *entry = &memo->entries[share->address / USUAL_BIN_BYTES & (memo->count - 1)];
+    __builtin_prefetch(entry_for(memo, share->coming));
+    struct remembered *entry = entry_for(memo, share->address);
     if (entry->address != share->address || entry->units != share->units ||
         share->units >= UINT32_MAX)
         *entry = (struct remembered){

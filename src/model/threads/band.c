@@ -12,6 +12,7 @@
 
 /* Below THOUSANDTHS a form is the size of a whole number; from there on, of one to divide. */
 enum { THOUSANDTHS = 8, AS_IT_IS = 15, FORM_BITS = 4, WORD = sizeof(uint64_t) };
+enum { FETCHED_AHEAD = 24 };
 
 static unsigned bits_of(uint64_t number)
 {
@@ -122,6 +123,8 @@ struct band band_pack(const loose_cell_list *cells)
         size_t end = places[slot];
         band.starts[slot] = (uint32_t)(at - bytes);
         for (; next < end; next++) {
+            if (next + FETCHED_AHEAD < cells->count)
+                __builtin_prefetch(&cells->items[order[next + FETCHED_AHEAD]].value);
             const struct loose_cell *cell = &cells->items[order[next]];
             uint64_t word;
             unsigned form = encode(cell->value, &word);
