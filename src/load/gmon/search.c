@@ -112,7 +112,7 @@ static unsigned try_program(struct search *search, struct program *program, cons
     const struct progress *progress = search->input->progress;
     bool has_symbols = linked && executable_read_symbols(&program->executable, &program->symbols,
                                                          progress, &error);
-    /* Asked in any case, so that a stop ends the search and not only this try. */
+    /* Asked in any case, so that a stop fails the load and not only this try. */
     bool fits =
         progress_goes_on(progress, "reading", -1, search->input->error) && has_symbols &&
         program_read_records(program, search->file, search->input->name, &records, &fit, &error);

@@ -17,6 +17,7 @@ static uint32_t *make_table(struct matcher *matcher, enum direction direction)
     const scope_list *tree = &matcher->profile->tree;
     uint32_t *table = allocate(tree->count + 1, sizeof *table);
     for (uint32_t scope = 1; scope < tree->count; scope++) {
+        /* All zeros, since differences of half-made counts would wrap round. */
         if (!matcher_goes_on(matcher)) {
             free(table);
             return allocate(tree->count + 1, sizeof *table);
