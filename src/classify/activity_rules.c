@@ -4,7 +4,7 @@
 #include "classify/words.h"
 
 const char *const activity_names[KNOWN_ACTIVITIES] = {
-    "compute", "communication", "threading", "gpu", "io", "memory", "idle"};
+    "compute", "communication", "threading", "gpu", "io", "memory", "idle", "cores"};
 
 /* The first that fits counts. Names are as words_bare_name leaves them. */
 /* clang-format off */

@@ -9,5 +9,6 @@ enum activity {
     ACTIVITY_IO,
     ACTIVITY_MEMORY,
     ACTIVITY_IDLE,
+    ACTIVITY_CORES, /* ready to run, but without a core; only a wall-clock recording shows it */
     KNOWN_ACTIVITIES,
 };

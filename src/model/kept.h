@@ -84,5 +84,5 @@ static const unsigned kept_kinds[] = {KIND_PROCEDURE, KIND_ENTRY, KIND_INLINED, 
                                       KIND_LOOP,      KIND_LINE,  KIND_QUIET_LINE, KIND_CALL};
 static const unsigned kept_hints[] = {
     ACTIVITY_COMPUTE, ACTIVITY_COMMUNICATION, ACTIVITY_THREADING, ACTIVITY_GPU,
-    ACTIVITY_IO,      ACTIVITY_MEMORY,        ACTIVITY_IDLE};
+    ACTIVITY_IO,      ACTIVITY_MEMORY,        ACTIVITY_IDLE,      ACTIVITY_CORES};
 static const unsigned kept_thread_kinds[] = {THREAD_CPU, THREAD_GPU_STREAM, THREAD_IO_SERVER};

@@ -24,6 +24,7 @@ struct metric {
     struct expr *formula[SIDES];
 
     enum metric_merge merge;
+    bool is_sampled;    /* it has the noise of samples, even where its period is not stated */
     bool lacks[SIDES];  /* the profile has no such side: it is unknown */
     bool hidden[SIDES]; /* on the screen only when asked for */
     bool internal;      /* only an operand of formulas, listed nowhere */

@@ -23,6 +23,16 @@ struct fact {
  * NULL where there is nothing to say. */
 struct remedies {
     const char *more_samples, *whole_stacks, *symbols, *lost_samples, *instructions, *times;
+    const char *off_cpu; /* shows why a thread has no samples */
+};
+
+/* What the job took from the system, where the recording tells. */
+struct resources {
+    bool are_known;
+    double peak_memory;               /* of the largest process, in bytes */
+    double bytes_read, bytes_written; /* by all processes */
+    double throttled;                 /* the seconds for which a cgroup's limit held the job back */
+    const char *binding_option;       /* its launcher's way to give each thread a core, or NULL */
 };
 
 /* Its strings are literals or interned in `names`. Once it is finished, only the names grow. */
@@ -49,6 +59,7 @@ struct profile {
 
     uint32_t summed_workers; /* where only their sum is stored and their number is told; else 0 */
     bool adds_runs;          /* its files show that they are of separate runs */
+    double stated_elapsed; /* seconds on the wall clock, where it has no times but tells; else 0 */
 
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
@@ -62,6 +73,7 @@ struct profile {
     caveats; /* what such a profile cannot know: told on the screen and in text */
     ARRAY(struct fact) facts;
     struct remedies remedies;
+    struct resources resources;
     bool follows_frame_pointers; /* for its stacks, where the recording tells */
     double lost_fraction;        /* of the samples, where the recording tells */
 

@@ -20,6 +20,7 @@ struct thread {
     bool repeats_another; /* it is a second record of a thread, and so no worker of its own */
     /* Made from the rest, unless the format has words of its own for them. */
     const char *label;
+    const char *affinity; /* the CPUs that it may run on, as in "0-3,8" */
 };
 
 static inline struct thread thread_unknown(void)

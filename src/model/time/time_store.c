@@ -19,6 +19,13 @@ void time_store_add(struct time_store *store, uint32_t thread, struct time_recor
     array_push(&store->threads.items[thread], record);
 }
 
+void time_store_add_schedule(struct time_store *store, uint32_t thread,
+                             struct schedule_record record)
+{
+    array_extend(&store->schedules, (size_t)thread + 1);
+    array_push(&store->schedules.items[thread], record);
+}
+
 void time_store_absorb(struct time_store *store, const struct time_store *other, uint32_t thread,
                        const uint32_t *slots)
 {
@@ -39,6 +46,19 @@ void time_store_move_costs(struct time_store *store, const uint32_t *moved_to)
                 record->slot = moved_to[record->slot];
 }
 
+static void renumber_schedules(struct time_store *store, const uint32_t *threads, size_t count)
+{
+    array_extend(&store->schedules, count);
+    schedule_list *before = duplicate(store->schedules.items, count, sizeof *before);
+    for (size_t thread = 0; thread < count; thread++) {
+        array_each (record, &before[thread])
+            if (record->kind == SCHEDULE_WAITS_FOR)
+                record->number = threads[record->number];
+        store->schedules.items[threads[thread]] = before[thread];
+    }
+    free(before);
+}
+
 void time_store_renumber(struct time_store *store, const uint32_t *slots, const uint32_t *threads,
                          size_t thread_count)
 {
@@ -52,6 +72,8 @@ void time_store_renumber(struct time_store *store, const uint32_t *slots, const 
     for (size_t thread = 0; thread < thread_count; thread++)
         store->threads.items[threads[thread]] = before[thread];
     free(before);
+    if (store->schedules.count)
+        renumber_schedules(store, threads, thread_count);
 }
 
 void time_store_free(struct time_store *store)
@@ -59,6 +81,9 @@ void time_store_free(struct time_store *store)
     array_each (records, &store->threads)
         array_free(records);
     array_free(&store->threads);
+    array_each (schedule, &store->schedules)
+        array_free(schedule);
+    array_free(&store->schedules);
 }
 
 static bool survey(void *state, bool thorough, struct time_survey *result,
@@ -149,6 +174,13 @@ void time_store_commit(struct time_store *store, struct profile *profile)
     array_each (records, &store->threads)
         array_each (record, records)
             record->time -= whole.from;
+    if (store->schedules.count)
+        array_extend(&store->schedules, (size_t)profile->threads.count);
+    array_each (schedule, &store->schedules)
+        array_each (record, schedule)
+            record->when =
+                (struct time_range){record->when.from - whole.from, record->when.to - whole.from};
+    profile->times.schedules = store->schedules.items;
     struct kept_times *kept = allocate(1, sizeof *kept);
     *kept = (struct kept_times){*store, profile, whole.to - whole.from,
                                 allocate(store->threads.count, sizeof *kept->stretches)};

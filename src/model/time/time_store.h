@@ -25,10 +25,13 @@ typedef ARRAY(struct time_record) time_record_list;
 /* A zeroed store is empty. Records come in any order, and spans may overlap. */
 struct time_store {
     ARRAY(time_record_list) threads;
-    bool first_metric_sums; /* it gets the spans of all the others too */
+    ARRAY(schedule_list) schedules; /* by thread */
+    bool first_metric_sums;         /* it gets the spans of all the others too */
 };
 
 void time_store_add(struct time_store *store, uint32_t thread, struct time_record record);
+void time_store_add_schedule(struct time_store *store, uint32_t thread,
+                             struct schedule_record record);
 
 /* Adds all of another store's records as one thread's, with new slots. */
 void time_store_absorb(struct time_store *store, const struct time_store *other, uint32_t thread,

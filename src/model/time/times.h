@@ -38,6 +38,23 @@ static inline double time_in_seconds(int64_t time)
     return (double)time / NANOSECONDS;
 }
 
+/* What a file tells of a thread beside its costs: on which CPU it ran, and why it did not run. */
+enum schedule_kind {
+    SCHEDULE_CPU,       /* from `when.from` on, its samples were taken on the CPU `number` */
+    SCHEDULE_READY,     /* it could have run, but had no core */
+    SCHEDULE_ASLEEP,    /* it had given up its core */
+    SCHEDULE_WAITS_FOR, /* it waited for the thread `number`, as a trace's messages show */
+};
+
+struct schedule_record {
+    struct time_range when;
+    enum schedule_kind kind;
+    uint32_t number;
+};
+
+/* One thread's records. Those of one kind are in the order of time. */
+typedef ARRAY(struct schedule_record) schedule_list;
+
 /* A thread's stay at one slot; at TOTAL_SLOT it was idle. */
 struct stretch {
     struct time_range when;
@@ -93,6 +110,7 @@ struct times {
     const struct time_reader *reader; /* NULL if the profile has no times */
     void *state;
     uint64_t record_count;
+    const schedule_list *schedules; /* by thread, or NULL; the state owns them */
 
     bool are_samples;  /* amounts are a metric's own values, not nanoseconds for one in seconds */
     bool counts_calls; /* of all procedures */
