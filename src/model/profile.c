@@ -19,6 +19,7 @@ static struct profile *empty_profile(struct names *names)
 {
     struct profile *profile = allocate(1, sizeof *profile);
     profile->names = names;
+    profile->range = ALL_TIME;
     array_push(&profile->tree, (struct scope){.kind = KIND_TOTAL});
     return profile;
 }

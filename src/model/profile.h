@@ -56,6 +56,7 @@ struct profile {
     struct threads threads;
     ARRAY(struct thread) identities; /* by thread; ask profile_thread */
     struct times times;              /* only a loaded profile has them */
+    struct time_range range;         /* of the run, in which its costs arose */
 
     uint32_t summed_workers; /* where only their sum is stored and their number is told; else 0 */
     bool adds_runs;          /* its files show that they are of separate runs */

@@ -36,6 +36,12 @@ static term_list find_terms(const struct profile *profile, uint32_t metric, enum
     return terms;
 }
 
+static term_list find_total_terms(const struct profile *profile, uint32_t metric)
+{
+    return find_terms(profile, metric,
+                      profile->metrics.items[metric].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
+}
+
 struct ledger *ledger_new(const struct run *run, const struct classifier_rules *rules,
                           uint32_t metric, const struct progress *progress, struct error *error)
 {
@@ -44,9 +50,7 @@ struct ledger *ledger_new(const struct run *run, const struct classifier_rules *
                               .progress = progress, .error = error};
     if (metric != NO_ID) {
         ledger->terms = find_terms(run->profile, metric, EXCLUSIVE);
-        ledger->total_terms = find_terms(
-            run->profile, metric,
-            run->profile->metrics.items[metric].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
+        ledger->total_terms = find_total_terms(run->profile, metric);
     }
     run->shape->list_charges(ledger);
     return ledger;
@@ -120,6 +124,14 @@ void ledger_add_across(const struct ledger *ledger, const struct charge *charge,
         add_across(ledger, &ledger->total_terms, TOTAL_SLOT, INCLUSIVE, 1, sums);
     else if (ledger_cost(ledger, &ledger->run->profile->values, charge) != 0)
         add_across(ledger, &ledger->terms, charge->slot, EXCLUSIVE, charge->fraction, sums);
+}
+
+void ledger_add_totals(const struct run *run, uint32_t metric, double *sums)
+{
+    struct ledger bare = {run, .total_terms = find_total_terms(run->profile, metric),
+                          .progress = *run->context->progress, .error = run->context->trouble};
+    ledger_add_across(&bare, NULL, sums);
+    array_free(&bare.total_terms);
 }
 
 /* From the top down, so that a subtree that either kind of thread has alone is asked about once. */

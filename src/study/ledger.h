@@ -48,5 +48,8 @@ double ledger_inclusive(const struct ledger *ledger, const struct values *values
 /* Adds to sums[thread]. A charge of NULL is the total. */
 void ledger_add_across(const struct ledger *ledger, const struct charge *charge, double *sums);
 
+/* Adds each thread's total in any metric that adds up to sums[thread]. It needs no ledger. */
+void ledger_add_totals(const struct run *run, uint32_t metric, double *sums);
+
 /* For the shapes: reports progress now and then. */
 bool ledger_goes_on(const struct ledger *ledger, size_t done, size_t all);

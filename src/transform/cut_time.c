@@ -41,6 +41,7 @@ struct profile *cut_time(const struct profile *loaded, struct time_range range,
                          const struct progress *const *progress, struct error *error)
 {
     struct profile *profile = profile_borrow(loaded);
+    profile->range = range;
     if (loaded->times.are_apart)
         profile->first_metric = profile_add_metric(profile, trace_time);
     else

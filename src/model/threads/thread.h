@@ -28,5 +28,11 @@ static inline struct thread thread_unknown(void)
     return (struct thread){.rank = UNNUMBERED, .process = UNNUMBERED, .number = UNNUMBERED};
 }
 
+/* Files that tell no rank are ranks nonetheless. */
+static inline bool thread_is_of_rank(const struct thread *thread)
+{
+    return thread->rank != UNNUMBERED || thread->file;
+}
+
 /* A new string: "rank 2 thread 500 (GPU stream)", "rank5.perf thread 4242 (heat)". */
 char *thread_make_label(const struct thread *thread);

@@ -22,6 +22,11 @@ static inline struct time_range time_common(struct time_range a, struct time_ran
     return (struct time_range){a.from > b.from ? a.from : b.from, a.to < b.to ? a.to : b.to};
 }
 
+static inline struct time_range time_union(struct time_range a, struct time_range b)
+{
+    return (struct time_range){a.from < b.from ? a.from : b.from, a.to > b.to ? a.to : b.to};
+}
+
 static inline int64_t time_overlap(struct time_range a, struct time_range b)
 {
     struct time_range common = time_common(a, b);
