@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "classify/events.h"
+#include "model/profile.h"
+#include "model/threads/thread.h"
 #include "model/time/times.h"
 #include "model/unit.h"
 #include "model/values.h"
