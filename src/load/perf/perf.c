@@ -81,6 +81,20 @@ static name_id name_of(struct profile *profile, struct span span, const char *ot
     return span.size ? profile_span(profile, span.at, span.size) : profile_name(profile, otherwise);
 }
 
+static int64_t time_of(const struct perf_header *header)
+{
+    const char *digits = header->time;
+    int64_t time;
+    return digits && scan_fixed(&digits, NANOSECOND_DECIMALS, &time) ? time : NO_TIME;
+}
+
+static uint32_t cpu_of(const struct perf_header *header)
+{
+    const char *digits = header->cpu;
+    uint64_t cpu;
+    return digits && scan_decimal(&digits, &cpu) && cpu < NO_CPU ? (uint32_t)cpu : NO_CPU;
+}
+
 static void begin_sample(struct reader *reader, const struct perf_header *header)
 {
     struct profile *profile = reader->samples->profile;
@@ -92,11 +106,9 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
         .thread = header->has_thread ? header->thread : UNNUMBERED,
         .has_period = header->has_period,
         .weight = header->has_period ? (double)header->period : 1,
-        .time = NO_TIME,
+        .time = time_of(header),
+        .cpu = cpu_of(header),
     };
-    const char *time = header->time;
-    if (time)
-        scan_fixed(&time, NANOSECOND_DECIMALS, &reader->sample.time);
 }
 
 static bool read_header(struct reader *reader, const char *line)
@@ -191,6 +203,19 @@ static void read_other(struct reader *reader)
         text_skip(&reader->text, reader->text.input->line);
 }
 
+static void read_switch(struct reader *reader, const char *line)
+{
+    const char *record = strstr(line, " PERF_RECORD_SWITCH");
+    struct perf_header header;
+    if (!record || !perf_parse_header(line, &header) || !header.has_thread)
+        return;
+    const char *how = skip_blanks(span_end(first_word(record)));
+    enum context_switch change = starts_with(how, "OUT preempt") ? SWITCH_OUT_PREEMPTED
+                                 : starts_with(how, "OUT")       ? SWITCH_OUT
+                                                                 : SWITCH_IN;
+    perf_samples_switch(reader->samples, header.thread, time_of(&header), change);
+}
+
 static void read_side_record(struct reader *reader, const char *line)
 {
     static const char loss[] = "PERF_RECORD_LOST lost ";
@@ -199,6 +224,7 @@ static void read_side_record(struct reader *reader, const char *line)
     if (count && scan_literal(&count, loss) && scan_decimal(&count, &lost))
         reader->samples->lost += lost;
     end_sample(reader);
+    read_switch(reader, line);
 }
 
 /* The physical address stands where the blank line after a stack would, and only lacks the tab. */

@@ -54,7 +54,8 @@ static void parse_owner(struct span text, struct perf_header *header)
     struct span word = cut_word(&text);
     if (header->shape > PERF_BARE && span_is_all(word, "KUHGgMESp"))
         word = cut_word(&text);
-    if (is_cpu(word)) {
+    header->cpu = is_cpu(word) ? word.at + 1 : NULL;
+    if (header->cpu) {
         header->command = text;
         word = cut_word(&text);
     }

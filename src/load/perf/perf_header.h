@@ -14,6 +14,7 @@ struct perf_header {
     bool has_process, has_thread, has_period;
     int64_t process, thread;
     uint64_t period;
+    const char *cpu;    /* its digits, or NULL */
     const char *time;   /* its digits, or NULL */
     const char *rest;   /* the fields after the event */
     bool has_arguments; /* they may start with any text, as a tracepoint's do */

@@ -3,6 +3,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/scan.h"
 #include "base/scan_fixed.h"
 #include "load/perf/span.h"
 #include "load/stack_files.h"
@@ -29,6 +30,7 @@ bool perf_samples_open(struct perf_samples *samples, struct load *load)
         .symbols = "compile with -g and do not strip, or give --symbols=FILE",
         .lost_samples = "perf record -m 1024, or a lower -F",
         .times = "perf record -T, and keep the field time in perf script -F",
+        .off_cpu = "perf record --switch-events --sample-cpu",
     };
     return !options->symbols || symbols_read_listing(&samples->listing, options->symbols,
                                                      options->progress, load->error);
@@ -37,8 +39,9 @@ bool perf_samples_open(struct perf_samples *samples, struct load *load)
 void perf_samples_start_file(struct perf_samples *samples, size_t input)
 {
     samples->file = stack_file_thread(samples->load, input);
-    map_free(&samples->threads);
-    samples->threads = (struct map){0};
+    samples->latest = NO_TIME;
+    map_free(&samples->thread_by_id);
+    samples->thread_by_id = (struct map){0};
 }
 
 static const char *unit_of(const char *event, bool has_period)
@@ -47,7 +50,7 @@ static const char *unit_of(const char *event, bool has_period)
         return "samples";
     struct span base = {event, strcspn(event, ":/")};
     if (span_equals(base, "cpu-clock") || span_equals(base, "task-clock") ||
-        span_equals(base, "offcpu-time"))
+        span_equals(base, OFF_CPU_EVENT))
         return "nanoseconds";
     return span_equals(base, "cycles") || span_equals(base, "cpu-cycles") ? "cycles" : "events";
 }
@@ -57,45 +60,77 @@ static uint32_t metric_of(struct perf_samples *samples, const struct perf_sample
     uint32_t metric = map_get(&samples->metrics, sample->event);
     if (metric == NO_ID) {
         const char *name = profile_text(samples->profile, sample->event);
-        metric = profile_add_metric(
-            samples->profile,
-            (struct metric){.name = name, .unit = unit_of(name, sample->has_period)});
+        metric = profile_add_metric(samples->profile,
+                                    (struct metric){.name = name,
+                                                    .unit = unit_of(name, sample->has_period),
+                                                    .is_sampled = true});
         map_put(&samples->metrics, sample->event, metric);
         array_extend(&samples->sums, (size_t)metric + 1);
+        samples->sums.items[metric].is_off_cpu = starts_with(name, OFF_CPU_EVENT);
     }
     return metric;
 }
 
-static uint32_t thread_of(struct perf_samples *samples, const struct perf_sample *sample)
+static struct perf_thread *thread_by_id(struct perf_samples *samples, int64_t id)
 {
-    uint32_t thread = map_get(&samples->threads, (uint64_t)sample->thread);
-    if (thread == NO_ID) {
+    uint32_t at = map_get(&samples->thread_by_id, (uint64_t)id);
+    if (at == NO_ID) {
+        at = (uint32_t)samples->threads.count;
+        array_push(&samples->threads, (struct perf_thread){NO_ID, perf_schedule_empty()});
+        map_put(&samples->thread_by_id, (uint64_t)id, at);
+    }
+    return &samples->threads.items[at];
+}
+
+static struct perf_thread *thread_of(struct perf_samples *samples, const struct perf_sample *sample)
+{
+    struct perf_thread *thread = thread_by_id(samples, sample->thread);
+    if (thread->in_profile == NO_ID) {
         struct thread identity = samples->file;
         identity.process = sample->process;
         identity.number = sample->thread;
         if (sample->thread != UNNUMBERED)
             identity.command = profile_text(samples->profile, sample->command);
-        thread = profile_add_thread(samples->profile, identity);
-        map_put(&samples->threads, (uint64_t)sample->thread, thread);
+        thread->in_profile = profile_add_thread(samples->profile, identity);
     }
     /* A rank is its launcher until it calls exec, and a thread may name itself later. */
     if (sample->thread != UNNUMBERED)
-        profile_rename_thread(samples->profile, thread,
+        profile_rename_thread(samples->profile, thread->in_profile,
                               profile_text(samples->profile, sample->command));
     return thread;
 }
 
-/* Ranges of time must add up to the whole, so all samples have a time or none has. */
-static void note_time(struct perf_samples *samples, const struct perf_sample *sample,
-                      uint32_t thread, uint32_t path, uint32_t metric)
+/* 0 stands for the idle tasks of all CPUs, and -1 for any thread that has exited. */
+static bool has_schedule(int64_t thread)
 {
-    samples->skips_times |= sample->time == NO_TIME || sample->weight >= (double)LARGEST_FIXED;
-    if (samples->skips_times)
+    return thread > 0 && thread != UNNUMBERED;
+}
+
+/* Ranges of time must add up to the whole, so all samples have a time or none has. The waits that
+ * perf sums up come last, with a time that is out of range; they count at the end. */
+static void note_time(struct perf_samples *samples, const struct perf_sample *sample,
+                      struct perf_thread *thread, uint32_t path, uint32_t metric)
+{
+    bool is_wait = samples->sums.items[metric].is_off_cpu;
+    bool is_summed = is_wait && sample->time == NO_TIME;
+    int64_t time = is_summed ? samples->latest : sample->time;
+    samples->skips_times |= time == NO_TIME || sample->weight >= (double)LARGEST_FIXED;
+    if (samples->skips_times) {
         time_store_free(&samples->paths.times);
-    else
-        time_store_add(&samples->paths.times, thread,
-                       (struct time_record){sample->time, (int64_t)sample->weight, path,
-                                            (uint16_t)metric, TIME_SAMPLE});
+        return;
+    }
+    samples->has_summed_waits |= is_summed;
+    if (time > samples->latest)
+        samples->latest = time;
+    struct time_record record = {time, (int64_t)sample->weight, path, (uint16_t)metric,
+                                 TIME_SAMPLE};
+    if (is_wait && !is_summed && sample->has_period) {
+        record.time -= record.amount;
+        record.kind = TIME_SPAN;
+    }
+    time_store_add(&samples->paths.times, thread->in_profile, record);
+    if (!is_wait && has_schedule(sample->thread))
+        perf_schedule_sample(&thread->schedule, time, sample->cpu);
 }
 
 void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample,
@@ -107,12 +142,19 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
     for (size_t at = stack->count; at--;)
         path = merger_child(paths, (struct scope){path, KIND_CALL, .procedure = stack->items[at]});
     uint32_t metric = metric_of(samples, sample);
-    uint32_t thread = thread_of(samples, sample);
-    merger_charge(paths, thread, path, metric, sample->weight);
+    struct perf_thread *thread = thread_of(samples, sample);
+    merger_charge(paths, thread->in_profile, path, metric, sample->weight);
     note_time(samples, sample, thread, path, metric);
     samples->sums.items[metric].samples++;
     samples->sums.items[metric].weight += sample->weight;
     samples->count++;
+}
+
+void perf_samples_switch(struct perf_samples *samples, int64_t thread, int64_t time,
+                         enum context_switch change)
+{
+    if (has_schedule(thread) && time != NO_TIME && !samples->skips_times)
+        perf_schedule_switch(&thread_by_id(samples, thread)->schedule, time, change);
 }
 
 void perf_samples_end_site(struct perf_samples *samples)
@@ -280,6 +322,14 @@ static void describe_run(struct perf_samples *samples)
                  samples->lost, 100 * profile->lost_fraction, profile->remedies.lost_samples);
 }
 
+static void store_schedules(struct perf_samples *samples)
+{
+    array_each (thread, &samples->threads)
+        if (thread->in_profile != NO_ID && !samples->skips_times)
+            array_each (record, &thread->schedule.records)
+                time_store_add_schedule(&samples->paths.times, thread->in_profile, *record);
+}
+
 void perf_samples_commit(struct perf_samples *samples)
 {
     if (!profile_within_limits(samples->profile))
@@ -291,6 +341,7 @@ void perf_samples_commit(struct perf_samples *samples)
     if (samples->load->input_count > 1)
         compare_programs(samples);
     describe_run(samples);
+    store_schedules(samples);
 
     struct merger tree = {.profile = samples->profile};
     index_free(&samples->paths.index);
@@ -302,6 +353,10 @@ void perf_samples_commit(struct perf_samples *samples)
         samples->profile->times.caveat =
             "the files' times do not all overlap, as when each node has its own clock; "
             "perf record -k CLOCK_REALTIME aligns them";
+    else if (samples->has_summed_waits)
+        samples->profile->times.caveat =
+            "perf adds up some waits and does not tell when they were, so their " OFF_CPU_EVENT
+            " counts at the end of the recording";
 }
 
 void perf_samples_free(struct perf_samples *samples)
@@ -309,7 +364,10 @@ void perf_samples_free(struct perf_samples *samples)
     merger_free(&samples->paths);
     symbols_free(&samples->listing);
     map_free(&samples->metrics);
-    map_free(&samples->threads);
+    map_free(&samples->thread_by_id);
+    array_each (thread, &samples->threads)
+        array_free(&thread->schedule.records);
+    array_free(&samples->threads);
     array_free(&samples->sums);
     array_free(&samples->calls);
     array_free(&samples->site_ends);

@@ -8,9 +8,12 @@
 #include "base/array.h"
 #include "load/loader.h"
 #include "load/perf/perf_call.h"
+#include "load/perf/schedule.h"
 #include "model/merger.h"
 #include "model/profile.h"
 #include "symbols/symbols.h"
+
+#define OFF_CPU_EVENT "offcpu-time"
 
 struct perf_sample {
     name_id command, event;
@@ -18,11 +21,19 @@ struct perf_sample {
     bool has_period;
     double weight;
     int64_t time; /* in nanoseconds, or NO_TIME */
+    uint32_t cpu; /* or NO_CPU */
+};
+
+/* It becomes a thread of the profile with its first sample. */
+struct perf_thread {
+    uint32_t in_profile; /* or NO_ID */
+    struct perf_schedule schedule;
 };
 
 struct perf_event_sum {
     uint64_t samples;
     double weight;
+    bool is_off_cpu; /* its samples are waits, and weigh their length */
 };
 
 struct perf_samples {
@@ -33,10 +44,14 @@ struct perf_samples {
 
     struct merger paths; /* a root's procedure is a command's name, any other's a site */
     struct thread file;  /* what the threads of the current file have in common */
-    struct map metrics, threads;
+    ARRAY(struct perf_thread) threads;
+    struct map thread_by_id; /* in the current file */
+    int64_t latest;          /* the time of its last sample so far, or NO_TIME */
+    struct map metrics;
     ARRAY(struct perf_event_sum) sums; /* by metric */
     uint64_t count, lost;
-    bool skips_times; /* they are not wanted, or a sample had none */
+    bool skips_times;      /* they are not wanted, or a sample had none */
+    bool has_summed_waits; /* off-CPU samples without a time */
 
     perf_call_list calls; /* site after site, the innermost of each first */
     id_list site_ends;
@@ -49,6 +64,9 @@ void perf_samples_start_file(struct perf_samples *samples, size_t input);
 /* The stack holds sites, innermost first. */
 void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample,
                       const id_list *stack);
+
+void perf_samples_switch(struct perf_samples *samples, int64_t thread, int64_t time,
+                         enum context_switch change);
 
 /* The calls that were pushed since the previous site are those of the next one. */
 void perf_samples_end_site(struct perf_samples *samples);

@@ -8,6 +8,11 @@
 
 enum { FLAG_INHERIT = 1, FLAG_NO_USER = 4, FLAG_NO_KERNEL = 5, FLAG_FREQUENCY = 10 };
 enum { FLAG_SAMPLE_ID_ALL = 18 };
+enum { TYPE_SOFTWARE = 1, CONFIG_BPF_OUTPUT = 10 };
+enum {
+    STAMPED_AFTER_TIME =
+        1 << FIELD_ID | 1 << FIELD_STREAM_ID | 1 << FIELD_CPU | 1 << FIELD_IDENTIFIER
+};
 
 /* They are bit fields, which a big-endian compiler lays out from the top. */
 static bool has_flag(uint64_t flags, unsigned flag, enum byte_order order)
@@ -50,6 +55,7 @@ void events_add(struct events *events, struct profile *profile, struct cursor at
     event.branch_format = take_u64(&attr);
     event.register_mask = take_u64(&attr);
 
+    event.is_bpf_output = type == TYPE_SOFTWARE && config == CONFIG_BPF_OUTPUT;
     event.inherited = has_flag(flags, FLAG_INHERIT, attr.order);
     event.stamps_all = has_flag(flags, FLAG_SAMPLE_ID_ALL, attr.order);
     if (has_flag(flags, FLAG_FREQUENCY, attr.order) || !event.period)
@@ -83,14 +89,20 @@ static size_t count_fields(const struct event *event, uint64_t fields)
 }
 
 /* The word of a sample that has this many before it, or of another record this many after it. */
-static uint64_t stamp_word(const struct record *record, size_t before, size_t after)
+static struct cursor stamp_at(const struct record *record, size_t before, size_t after)
 {
     struct cursor body = record->body;
     if (record->type == RECORD_SAMPLE)
         skip_words(&body, before);
     else
         skip_bytes(&body, body.left.size - (after + 1) * sizeof(uint64_t));
-    return take_u64(&body);
+    return body;
+}
+
+static uint64_t stamp_word(const struct record *record, size_t before, size_t after)
+{
+    struct cursor word = stamp_at(record, before, after);
+    return take_u64(&word);
 }
 
 /* All events have their id in one place. */
@@ -109,13 +121,22 @@ const struct event *event_of(const struct events *events, const struct record *r
     return events_by_id(events, stamp_word(record, before, after));
 }
 
+uint32_t record_thread(const struct events *events, const struct record *record)
+{
+    const struct event *event = event_of(events, record);
+    if (!event || !has_bit(event->fields, FIELD_TID) || !event->stamps_all)
+        return UINT32_MAX;
+    struct cursor ids =
+        stamp_at(record, 0, count_fields(event, 1 << FIELD_TIME | STAMPED_AFTER_TIME));
+    take_u32(&ids);
+    return take_u32(&ids);
+}
+
 uint64_t record_time(const struct events *events, const struct record *record)
 {
     const struct event *event = event_of(events, record);
     if (!event || !has_bit(event->fields, FIELD_TIME) || !event->stamps_all)
         return 0;
     size_t before = count_fields(event, 1 << FIELD_IDENTIFIER | 1 << FIELD_IP | 1 << FIELD_TID);
-    size_t after = count_fields(event, 1 << FIELD_ID | 1 << FIELD_STREAM_ID | 1 << FIELD_CPU |
-                                           1 << FIELD_IDENTIFIER);
-    return stamp_word(record, before, after);
+    return stamp_word(record, before, count_fields(event, STAMPED_AFTER_TIME));
 }

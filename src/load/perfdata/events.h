@@ -29,6 +29,7 @@ struct event {
     uint64_t period; /* of a sample that tells none */
     uint64_t fields, read_format, branch_format, register_mask;
     bool inherited;
+    bool is_bpf_output;
     bool stamps_all; /* records other than samples end in their time and id too */
 };
 
@@ -46,6 +47,9 @@ void events_free(struct events *events);
 /* NULL if there is none. */
 struct event *events_by_id(const struct events *events, uint64_t id);
 const struct event *event_of(const struct events *events, const struct record *record);
+
+/* The thread in which the kernel wrote a record that is no sample, or UINT32_MAX. */
+uint32_t record_thread(const struct events *events, const struct record *record);
 
 /* 0 if it has none. */
 uint64_t record_time(const struct events *events, const struct record *record);

@@ -14,6 +14,8 @@ enum record_type {
     RECORD_SAMPLE = 9,
     RECORD_MMAP2 = 10,
     RECORD_LOST_SAMPLES = 13,
+    RECORD_SWITCH = 14,
+    RECORD_SWITCH_CPU_WIDE = 15,
     RECORD_KSYMBOL = 17,
     RECORD_DEFERRED_CHAIN = 22,
     /* From here on perf writes them, not the kernel, and they have no time. */

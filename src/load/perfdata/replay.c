@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/index.h"
+#include "base/scan.h"
 #include "base/scan_fixed.h"
 #include "load/perfdata/cursor.h"
 #include "load/perfdata/events.h"
@@ -10,6 +11,7 @@
 #include "load/perfdata/stack.h"
 #include "load/perfdata/stream.h"
 #include "load/perfdata/tasks.h"
+#include "model/profile.h"
 
 /* The last value of a counter. */
 struct reading {
@@ -50,7 +52,8 @@ static void charge(struct replay *replay, const struct sample *sample, const str
                                   (int32_t)sample->thread,
                                   true,
                                   (double)weight,
-                                  has_time ? (int64_t)sample->time : NO_TIME};
+                                  has_time ? (int64_t)sample->time : NO_TIME,
+                                  sample->cpu};
     if (!stack->awaits_user_part) {
         perf_samples_add(replay->samples, &charged, &stack->sites);
         return;
@@ -82,6 +85,12 @@ static void charge_counters(struct replay *replay, struct sample *sample)
     }
 }
 
+static bool holds_raw_waits(const struct replay *replay, const struct event *event)
+{
+    return event->is_bpf_output && has_bit(event->fields, FIELD_RAW) &&
+           starts_with(profile_text(replay->samples->profile, event->name), OFF_CPU_EVENT);
+}
+
 static void take_sample(struct replay *replay, struct record *record)
 {
     const struct event *event = event_of(&replay->recording->events, record);
@@ -90,6 +99,8 @@ static void take_sample(struct replay *replay, struct record *record)
         return;
     }
     struct sample sample = sample_read(event, record);
+    if (holds_raw_waits(replay, event))
+        record->body.overran |= !sample_unpack_wait(&sample);
     if (record->body.overran)
         return;
     /* In a pipe, the host's name is known only once records have been read. */
@@ -124,8 +135,22 @@ static void take_user_part(struct replay *replay, struct cursor *body)
     map_put(&replay->deferred_by_cookie, cookie, NO_ID);
 }
 
+static void take_switch(struct replay *replay, const struct record *record)
+{
+    enum { IS_OUT = 13, IS_PREEMPTED = 14 };
+    const struct events *events = &replay->recording->events;
+    uint64_t time = record_time(events, record);
+    enum context_switch change = !has_bit(record->misc, IS_OUT)        ? SWITCH_IN
+                                 : has_bit(record->misc, IS_PREEMPTED) ? SWITCH_OUT_PREEMPTED
+                                                                       : SWITCH_OUT;
+    if (time && time <= LARGEST_FIXED)
+        perf_samples_switch(replay->samples, (int32_t)record_thread(events, record), (int64_t)time,
+                            change);
+}
+
 static bool take_any(void *state, struct record *record)
 {
+    enum { DROPPED_BY_FILTER = 15 };
     struct replay *replay = state;
     switch (record->type) {
     case RECORD_SAMPLE:
@@ -134,11 +159,16 @@ static bool take_any(void *state, struct record *record)
     case RECORD_DEFERRED_CHAIN:
         take_user_part(replay, &record->body);
         break;
+    case RECORD_SWITCH:
+    case RECORD_SWITCH_CPU_WIDE:
+        take_switch(replay, record);
+        break;
     case RECORD_THROTTLE:
         replay->mishaps->throttles++;
         break;
     case RECORD_LOST_SAMPLES:
-        replay->lost_samples += take_u64(&record->body);
+        if (!has_bit(record->misc, DROPPED_BY_FILTER))
+            replay->lost_samples += take_u64(&record->body);
         break;
     case RECORD_LOST:
         skip_words(&record->body, 1);

@@ -64,8 +64,8 @@ struct sample sample_read(const struct event *event, struct record *record)
 {
     struct cursor *body = &record->body;
     uint64_t fields = event->fields;
-    struct sample sample = {event, record_mode(record), .process = UINT32_MAX,
-                            .thread = UINT32_MAX};
+    struct sample sample = {event, record_mode(record), .process = UINT32_MAX, .thread = UINT32_MAX,
+                            .cpu = UINT32_MAX};
     skip_words(body, has_bit(fields, FIELD_IDENTIFIER));
     if (has_bit(fields, FIELD_IP))
         sample.address = take_u64(body);
@@ -75,17 +75,33 @@ struct sample sample_read(const struct event *event, struct record *record)
     }
     if (has_bit(fields, FIELD_TIME))
         sample.time = take_u64(body);
-    uint64_t unused = 1 << FIELD_ADDR | 1 << FIELD_ID | 1 << FIELD_STREAM_ID | 1 << FIELD_CPU;
+    uint64_t unused = 1 << FIELD_ADDR | 1 << FIELD_ID | 1 << FIELD_STREAM_ID;
     skip_words(body, (uint64_t)__builtin_popcountll(fields & unused));
+    if (has_bit(fields, FIELD_CPU)) {
+        sample.cpu = take_u32(body);
+        take_u32(body);
+    }
     sample.period = has_bit(fields, FIELD_PERIOD) ? take_u64(body) : event->period;
     if (has_bit(fields, FIELD_READ))
         sample.counters = take_counters(body, event->read_format);
     if (has_bit(fields, FIELD_CALLCHAIN))
         sample.chain = take_cursor(body, take_u64(body), WORD);
     if (has_bit(fields, FIELD_RAW))
-        skip_bytes(body, take_u32(body));
+        sample.raw = take_cursor(body, take_u32(body), 1);
     if (has_bit(fields, FIELD_BRANCH_STACK))
         take_branches(body, &sample);
     take_user_state(body, &sample);
     return sample;
+}
+
+bool sample_unpack_wait(struct sample *sample)
+{
+    struct cursor *raw = &sample->raw;
+    sample->process = take_u32(raw);
+    sample->thread = take_u32(raw);
+    sample->period = take_u64(raw);
+    sample->chain = take_cursor(raw, take_u64(raw), WORD);
+    sample->mode = MODE_USER;
+    sample->address = 0;
+    return !raw->overran;
 }

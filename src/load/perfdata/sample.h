@@ -10,7 +10,8 @@ struct sample {
     const struct event *event;
     enum cpu_mode mode;
     uint64_t address, period, time;
-    uint32_t process, thread;
+    uint32_t process, thread, cpu;
+    struct cursor raw;
     struct cursor counters; /* for take_counter */
     struct cursor chain;    /* addresses, innermost first, and the marks between them */
     struct cursor calls;    /* the processor's own stack: for each a from, a to and flags */
@@ -25,6 +26,10 @@ struct counter {
 
 /* Afterwards the record's body tells whether it was too short. */
 struct sample sample_read(const struct event *event, struct record *record);
+
+/* Since perf 6.16, the raw data of an off-CPU sample has its thread, its period and its chain.
+ * False if that is too short. */
+bool sample_unpack_wait(struct sample *sample);
 
 /* The next of the counters that were read with a sample, while any are left. */
 struct counter take_counter(struct sample *sample);

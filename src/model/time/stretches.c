@@ -109,10 +109,11 @@ stretch_list stretches_of_samples(const time_record_list *records, const struct 
 {
     uint32_t metric = metric_to_draw(profile);
     stretch_list list = {0};
-    array_each (sample, records)
+    array_each (sample, records) {
+        int64_t end = sample->time + (sample->kind == TIME_SAMPLE ? 0 : sample->amount);
         if (sample->metric == metric)
-            array_push(&list, (struct stretch){{sample->time - sample->amount, sample->time},
-                                               sample->slot});
+            array_push(&list, (struct stretch){{end - sample->amount, end}, sample->slot});
+    }
     put_in_order(&list, by_end);
     if (is_clock(&profile->metrics.items[metric]))
         close_gaps(&list);
