@@ -43,8 +43,9 @@ bool text_close(struct text *text, const char *expected)
         profile_warn(profile, "%s:%" PRIu64 ": skipped a line that is not %s, and %" PRIu64 " more",
                      input->name, text->first_skipped, expected, text->skipped - 1);
     if (text->cut || input->cut)
-        profile_warn(profile, "%s:%" PRIu64 ": the file is truncated; what it holds is shown",
-                     input->name, input->line);
+        profile_warn_incomplete(profile,
+                                "%s:%" PRIu64 ": the file is truncated; what it holds is shown",
+                                input->name, input->line);
     input_close(input);
     return !failed(input->error);
 }

@@ -48,6 +48,7 @@ static struct profile *profile_like(const struct profile *origin)
     profile->shape = origin->shape;
     profile->threads.count = origin->threads.count;
     profile->why_no_calls = origin->why_no_calls;
+    profile->incomplete = origin->incomplete;
     profile->files_follow_lines = origin->files_follow_lines;
     return profile;
 }
@@ -234,6 +235,17 @@ void profile_warn(struct profile *profile, const char *format, ...)
     name_id text = intern_formatted(profile, format, arguments);
     va_end(arguments);
     array_push(&profile->warnings, profile_text(profile, text));
+}
+
+void profile_warn_incomplete(struct profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    name_id text = intern_formatted(profile, format, arguments);
+    va_end(arguments);
+    array_push(&profile->warnings, profile_text(profile, text));
+    if (!profile->incomplete)
+        profile->incomplete = profile_text(profile, text);
 }
 
 void profile_caveat(struct profile *profile, const char *format, ...)

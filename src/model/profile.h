@@ -65,6 +65,9 @@ struct profile {
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
     const char *why_no_calls;
+    /* If costs are missing, as when a file is cut short or a rank is lost, the warning that says
+     * so. */
+    const char *incomplete;
     const char *blind_spot;   /* the caveat that a diagnosis must mention, or NULL */
     bool lacks_communication; /* of its ranks, whose waiting therefore looks like work */
     bool files_follow_lines;  /* a file holds the cost of its lines, not of its procedures */
@@ -123,6 +126,8 @@ uint32_t profile_add_thread(struct profile *profile, struct thread thread);
 void profile_rename_thread(struct profile *profile, uint32_t thread, const char *command);
 
 void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A warning that costs are missing. The first one becomes `incomplete`. */
+void profile_warn_incomplete(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 void profile_caveat(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 void profile_fact(struct profile *profile, const char *section, const char *name,
                   const char *format, ...) PRINTF_LIKE(4, 5);

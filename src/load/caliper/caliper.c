@@ -214,8 +214,8 @@ static void read_file(struct caliper *caliper, struct text text)
     if (!caliper->has_cost)
         input_fail(text.input, "no record has a time, a count or another cost that adds up");
     if (!caliper->has_globals && !text.cut && !text.input->cut)
-        profile_warn(profile, "%s: no globals record ends the file; it may be truncated",
-                     text.input->name);
+        profile_warn_incomplete(profile, "%s: no globals record ends the file; it may be truncated",
+                                text.input->name);
     text_close(&text, "a record");
     cali_nodes_free(&caliper->nodes);
 

@@ -151,7 +151,8 @@ static void skip_empty(struct load *load, size_t at)
     struct input *input = &load->inputs[at];
     const char *next = at + 1 < load->input_count ? input[1].path : "";
     if (!scan_literal(&next, input->path) || (*next != '-' && *next != '.'))
-        profile_warn(load->profile, "%s: the file is empty, and is left out", input->name);
+        profile_warn_incomplete(load->profile, "%s: the file is empty, and is left out",
+                                input->name);
     input_close(input);
 }
 

@@ -186,11 +186,12 @@ static bool read_totals(struct reader *reader, const char *value)
         /* Sums above 2^53 are rounded. */
         if (fabs(claimed - column->sum) > fabs(claimed) * 1e-12) {
             reader->callgrind->may_lack_costs = true;
-            profile_warn(reader->profile,
-                         "%s:%" PRIu64 ": the costs of %s add up to %.0f, but the totals say %.0f; "
-                         "the file is probably truncated",
-                         input->name, input->line,
-                         reader->profile->metrics.items[column->metric].name, column->sum, claimed);
+            profile_warn_incomplete(
+                reader->profile,
+                "%s:%" PRIu64 ": the costs of %s add up to %.0f, but the totals say %.0f; "
+                "the file is probably truncated",
+                input->name, input->line, reader->profile->metrics.items[column->metric].name,
+                column->sum, claimed);
             break;
         }
     }

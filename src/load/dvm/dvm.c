@@ -81,10 +81,10 @@ static void end_processor(struct trace *trace)
                      "it is counted from its first record",
                      input->name);
     if (!trace->exited && !input->cut)
-        profile_warn(profile,
-                     "%s:%" PRIu64 ": the trace is truncated before Event_dvm_exit; "
-                     "what it holds is shown",
-                     input->name, input->line);
+        profile_warn_incomplete(profile,
+                                "%s:%" PRIu64 ": the trace is truncated before Event_dvm_exit; "
+                                "what it holds is shown",
+                                input->name, input->line);
 
     merger_absorb(trace->whole, &trace->replay.merger,
                   profile_add_thread(profile, processor_of(input->name)));

@@ -273,8 +273,9 @@ bool event_file_read(struct event_file *file, struct load *load, struct input *i
         if (!fits(file, &lane->slices) || !fits(file, &lane->halves))
             return fail(load->error, "%s: a time lies over 146 years from zero", input->name);
     if (!is_whole && !failed(load->error))
-        profile_warn(load->profile, "%s:%" PRIu64 ": truncated; the whole events in it are shown",
-                     input->name, input->line);
+        profile_warn_incomplete(load->profile,
+                                "%s:%" PRIu64 ": truncated; the whole events in it are shown",
+                                input->name, input->line);
     if (reader.timeless && !failed(load->error))
         profile_warn(load->profile,
                      "%s: %" PRIu64 " of its slices have no \"ts\", and are left out", input->name,

@@ -99,8 +99,8 @@ static void take_file(struct intake *intake, struct parsed_file *parsed, const c
     struct gmon_run *run = intake->run;
     struct records *file = &parsed->records;
     if (!file->histograms.count && !file->calls.count && !file->blocks.count)
-        profile_warn(intake->profile, "%s: no records follow the header; it may be truncated",
-                     name);
+        profile_warn_incomplete(intake->profile,
+                                "%s: no records follow the header; it may be truncated", name);
     if (parsed->fit.bias && !run->files.count)
         profile_fact(intake->profile, "gmon", "loaded at", "0x%" PRIx64, parsed->fit.bias);
     if (run->store) {

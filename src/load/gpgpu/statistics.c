@@ -109,8 +109,8 @@ static bool read_values(struct reader *reader, const char *at)
     if (*skip_blanks(at))
         return input_fail(reader->input, "the row has more values than the header has columns");
     if (reader->input->unterminated && reader->rows_end_in_blank && !*at)
-        profile_warn(reader->profile, "%s:%" PRIu64 ": the last value may be truncated",
-                     reader->input->name, reader->input->line);
+        profile_warn_incomplete(reader->profile, "%s:%" PRIu64 ": the last value may be truncated",
+                                reader->input->name, reader->input->line);
     reader->rows_end_in_blank = *at != '\0';
     return true;
 }

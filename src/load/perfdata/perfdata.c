@@ -44,7 +44,8 @@ static bool read_file(struct modules *modules, struct perf_samples *samples,
                 replay_recording(&recording, modules, samples, mishaps);
     recording_close(&recording);
     if (read && samples->count == known && load->input_count > 1)
-        profile_warn(load->profile, "%s: left out, since it has no samples", input->name);
+        profile_warn_incomplete(load->profile, "%s: left out, since it has no samples",
+                                input->name);
     return read;
 }
 

@@ -163,15 +163,16 @@ static void read_part(struct stream *stream, const char *name, struct bytes file
     bool is_main = file.at == recording->file.at;
     uint64_t end = (uint64_t)(data.left.at - file.at);
     if (is_main && recording->unfinished)
-        profile_warn(recording->load->profile,
-                     "%s: the recording is incomplete, since perf was killed or is still running; "
-                     "its first %" PRIu64 " bytes are shown",
-                     name, end);
+        profile_warn_incomplete(
+            recording->load->profile,
+            "%s: the recording is incomplete, since perf was killed or is still running; "
+            "its first %" PRIu64 " bytes are shown",
+            name, end);
     else if (data.left.size || unpacker_is_amid_record(&unpacker) ||
              (is_main && recording->truncated))
-        profile_warn(recording->load->profile,
-                     "%s: truncated or damaged at byte %" PRIu64 "; what comes before is shown",
-                     name, end);
+        profile_warn_incomplete(
+            recording->load->profile,
+            "%s: truncated or damaged at byte %" PRIu64 "; what comes before is shown", name, end);
     unpacker_free(&unpacker);
 }
 
@@ -182,9 +183,10 @@ static path_list list_parts(const struct recording *recording)
         return parts;
     char *directory = path_directory(recording->input->path);
     if (!path_list_matching(&parts, directory, "data.[0-9]*"))
-        profile_warn(recording->load->profile,
-                     "%s: recorded with --threads, but the files data.N are not beside it",
-                     recording->input->name);
+        profile_warn_incomplete(
+            recording->load->profile,
+            "%s: recorded with --threads, but the files data.N are not beside it",
+            recording->input->name);
     free(directory);
     return parts;
 }

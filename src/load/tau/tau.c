@@ -121,7 +121,7 @@ static void warn_of_special_files(struct load *load)
         previous = directory;
     }
     array_each (path, &special)
-        profile_warn(load->profile, "%s is left out: it is not a regular file", *path);
+        profile_warn_incomplete(load->profile, "%s is left out: it is not a regular file", *path);
     path_list_free(&special);
     free(previous);
 }

@@ -191,9 +191,10 @@ static void warn_of_gaps(struct tau_run *run)
             example = thread;
     for (uint32_t metric = 0; incomplete && metric < profile->metrics.count; metric++)
         if (map_get(&run->sources, map_key(example, metric)) == NO_ID) {
-            profile_warn(profile, "%s has no values of %s; threads with such a gap: %zu of %u",
-                         profile_thread(profile, example).label,
-                         profile->metrics.items[metric].name, incomplete, profile->threads.count);
+            profile_warn_incomplete(
+                profile, "%s has no values of %s; threads with such a gap: %zu of %u",
+                profile_thread(profile, example).label, profile->metrics.items[metric].name,
+                incomplete, profile->threads.count);
             return;
         }
 }
