@@ -102,7 +102,8 @@ void timeline_free(struct timeline *timeline)
 static uint32_t telling_procedure(const struct profile *profile, const struct charge *charge)
 {
     struct standing standing = charge->standing;
-    if (profile->procedures.items[charge->procedure].hint == ACTIVITY_GPU)
+    const struct procedure *procedure = &profile->procedures.items[charge->procedure];
+    if (procedure->is_gpu_operation || procedure->hint == ACTIVITY_GPU)
         return charge->procedure;
     if (standing.routine && standing.activity != ACTIVITY_COMPUTE)
         return standing.routine;

@@ -9,7 +9,7 @@ enum { RANKS = 4 };
 void schedule_open(struct schedule *schedule)
 {
     schedule->out = text_stream_open(&schedule->text);
-    fputs("[\n", schedule->out);
+    fputs("{\"schemaVersion\": 1, \"traceEvents\": [\n", schedule->out);
 }
 
 static void add(struct schedule *schedule, const char *category, int process, int thread,
@@ -38,6 +38,7 @@ const char *schedule_close(struct schedule *schedule, int ranks, double length)
     static int files;
     for (int rank = 0; rank < ranks; rank++)
         schedule_add(schedule, rank, "main", 0, length);
+    fputs("]}", schedule->out);
     return scratch_text(keep(format_text("run%d.json", files++)),
                         keep(text_stream_close(&schedule->text)));
 }

@@ -144,7 +144,7 @@ Test(time_findings, a_kernel_without_a_launch_is_named_and_a_copy_is_no_kernel)
         "gpu.json",
         "[{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"gemm\",\"pid\":0,\"ts\":0,\"dur\":4000},"
         "{\"ph\":\"X\",\"cat\":\"gpu_memcpy\",\"name\":\"Memcpy HtoD\",\"pid\":0,\"ts\":4000,"
-        "\"dur\":6000}]");
+        "\"dur\":6000,\"args\":{\"correlation\":1}}]");
     assert_contains(summary_of(path), "The kernel gemm has 40% of the GPU's time.");
 }
 

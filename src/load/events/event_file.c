@@ -61,14 +61,23 @@ static int64_t read_if_number(struct json_scan *json)
     return json_scalar(json) && is_number(json, WHOLE, &number) ? number : ABSENT;
 }
 
+/* PyTorch's key is "correlation", and JAX's "correlation_id". */
+static void read_correlation(struct reader *reader, struct event *event)
+{
+    bool is_pytorchs = json_key_is(&reader->json, "correlation");
+    event->correlation = read_if_number(&reader->json);
+    if (is_pytorchs && event->correlation != ABSENT && !reader->file->producer)
+        reader->file->producer = PRODUCER_PYTORCH;
+}
+
 static void read_arguments(struct reader *reader, struct event *event)
 {
     struct json_scan *json = &reader->json;
     if (!json_enter_object(json))
         return;
     while (json_member(json)) {
-        if (json_key_is(json, "correlation"))
-            event->correlation = read_if_number(json);
+        if (json_key_is(json, "correlation") || json_key_is(json, "correlation_id"))
+            read_correlation(reader, event);
         else if (json_key_is(json, "BeginNs"))
             event->exact_start = read_if_number(json);
         else if (json_key_is(json, "EndNs"))
@@ -207,18 +216,28 @@ static void read_rank(struct json_scan *json, struct event_file *file)
     }
 }
 
+static enum producer producer_by_key(const struct json_scan *json)
+{
+    if (json_key_is(json, "schemaVersion") || json_key_is(json, "deviceProperties") ||
+        json_key_is(json, "distributedInfo"))
+        return PRODUCER_PYTORCH;
+    if (json_key_is(json, "beginningOfTime"))
+        return PRODUCER_CLANG;
+    return json_key_is(json, "viztracer_metadata") ? PRODUCER_VIZTRACER : PRODUCER_OTHER;
+}
+
 static void read_top_member(struct reader *reader)
 {
     struct json_scan *json = &reader->json;
     struct event_file *file = reader->file;
     bool is_from_clang = json_key_is(json, "beginningOfTime");
-    file->is_from_clang |= is_from_clang;
-    file->lists_children_first |= is_from_clang || json_key_is(json, "viztracer_metadata");
+    file->producer = producer_by_key(json) ? producer_by_key(json) : file->producer;
     if (is_from_clang || json_key_is(json, "baseTimeNanoseconds")) {
         int64_t base = is_from_clang ? read_time(json, MICROSECONDS, "beginningOfTime")
                                      : read_time(json, WHOLE, "baseTimeNanoseconds");
         file->base = base == ABSENT ? 0 : base;
     } else if (json_key_is(json, "distributedInfo")) {
+        file->is_distributed = true;
         read_rank(json, file);
     } else if (!json_key_is(json, "traceEvents")) {
         json_skip(json);

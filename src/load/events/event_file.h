@@ -6,9 +6,19 @@
 #include "base/names.h"
 #include "load/loader.h"
 
+/* What a producer says of all slices of a lane. */
+enum lane_role {
+    LANE_PLAIN,
+    LANE_GPU_CALLS, /* calls into a GPU's runtime */
+    LANE_STREAM,    /* a GPU's operations */
+    LANE_COPIES,    /* a GPU's copies */
+    LANE_DERIVED,   /* the streams' work again, under other names */
+};
+
 /* What slices have in common. Only the end of the file tells what it means. */
 struct slice_kind {
     name_id name, category, detail;
+    enum lane_role role;
 
     uint32_t procedure; /* NO_PROCEDURE for one that is dropped */
     bool is_operation;
@@ -32,6 +42,8 @@ struct event_lane {
     slice_list halves; /* the B and E events, until they are paired */
 };
 
+enum producer { PRODUCER_OTHER, PRODUCER_PYTORCH, PRODUCER_CLANG, PRODUCER_VIZTRACER };
+
 struct event_file {
     struct names texts;
     ARRAY(struct slice_kind) kinds;
@@ -43,7 +55,8 @@ struct event_file {
     name_id hip_process; /* the id of rocprof's process for HIP calls */
     int64_t base;        /* to be added to every time */
     int64_t rank;        /* or UNNUMBERED */
-    bool is_from_clang, lists_children_first;
+    enum producer producer;
+    bool is_distributed; /* one of the ranks of torch.distributed */
 };
 
 /* Free the file even after a failure. */

@@ -1,15 +1,13 @@
 #include "load/events/event_threads.h"
 
 #include "base/array.h"
-#include "base/index.h"
 #include "base/memory.h"
 #include "base/scan.h"
-#include "load/events/slice_kinds.h"
+#include "load/events/event_lanes.h"
 #include "load/stack_files.h"
 #include "model/profile.h"
 
 #include <inttypes.h>
-#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,7 +38,7 @@ static char *thread_words(const char *name, const char *id, bool is_gpu)
 static char *process_words(const char *name, const char *id, bool is_gpu)
 {
     bool is_numbered = number_in(id) != UNNUMBERED;
-    if (is_gpu && is_numbered && !slice_kinds_is_gpu_process(name) && !starts_with(name, "GPU"))
+    if (is_gpu && is_numbered && !strstr(name, "GPU") && strcmp(name, "COPY") != 0)
         return format_text("GPU %s", id);
     return *name ? format_text("%s", name) : format_text("%s%s", is_numbered ? "process " : "", id);
 }
@@ -64,17 +62,6 @@ static const char *label_of(const struct profile *profile, const struct event_th
     return label;
 }
 
-/* rocprof has a process for each layer of calls, and lists a thread in all that it entered. */
-static bool repeats_hip_lane(struct event_file *file, const struct event_lane *lane)
-{
-    const char *layer = event_file_process_name(file, lane);
-    if (strcmp(layer, "CPU HSA API") != 0 && strcmp(layer, "Markers and Ranges") != 0)
-        return false;
-    struct event_lane twin = {.process = file->hip_process, .thread = lane->thread};
-    return twin.process && index_lookup(&file->lane_index, file->lanes.items, sizeof twin, &twin,
-                                        offsetof(struct event_lane, thread_name), NO_ID) != NO_ID;
-}
-
 void event_threads_add(event_thread_list *threads, const struct load *load, size_t input,
                        struct event_file *file, const struct event_lane *lane, bool is_gpu)
 {
@@ -87,7 +74,7 @@ void event_threads_add(event_thread_list *threads, const struct load *load, size
     struct thread *identity = &thread.identity;
     identity->rank = file->rank == UNNUMBERED ? identity->rank : file->rank;
     identity->kind = is_gpu ? THREAD_GPU_STREAM : THREAD_CPU;
-    identity->repeats_another = repeats_hip_lane(file, lane);
+    identity->repeats_another = event_lane_repeats_another(file, lane);
     identity->process = number_in(thread.process);
     identity->number = number_in(thread.thread);
     identity->label = label_of(profile, &thread, event_file_process_name(file, lane),

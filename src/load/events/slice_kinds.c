@@ -1,18 +1,33 @@
 #include "load/events/slice_kinds.h"
 
 #include "base/array.h"
+#include "base/memory.h"
 #include "base/scan.h"
+#include "load/slices/gpu_operations.h"
 #include "model/profile.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* These repeat other slices, or are no work. */
+/* PyTorch's categories. These repeat other slices, or are no work. */
 static const char *const dropped[] = {"Trace",      "gpu_user_annotation", "cuda_sync",
                                       "cuda_event", "cuda_profiler_range", "overhead",
                                       NULL};
-static const char *const operations[] = {"kernel", "gpu_memcpy", "gpu_memset", "Kernel",
-                                         "Memcpy", "Memset",     NULL};
-static const char *const gpu_calls[] = {"cuda_runtime", "cuda_driver", "Runtime", NULL};
+static const char *const kernels[] = {"kernel", "Kernel", "mtia_ccp_events", NULL};
+static const char *const copies[] = {"gpu_memcpy", "Memcpy", NULL};
+static const char *const memsets[] = {"gpu_memset", "Memset", NULL};
+
+/* How the names of PyTorch's collectives start: its operators, then its backends' annotations. */
+static const char *const collectives[] = {"c10d::",
+                                          "_c10d_functional::",
+                                          "c10d_functional::",
+                                          "record_param_comms",
+                                          "nccl:",
+                                          "gloo:",
+                                          "mpi:",
+                                          "ucc:",
+                                          "xccl:",
+                                          NULL};
 
 static bool is_among(const char *const *words, const char *word)
 {
@@ -52,37 +67,92 @@ static bool is_profiler_step(const char *name)
     return scan_literal(&name, "ProfilerStep#") && scan_decimal(&name, &step) && !*name;
 }
 
-static struct procedure procedure_of(const struct event_file *file, const struct slice_kind *kind,
-                                     struct profile *profile)
+static bool is_collective(const char *name, const char *category)
 {
-    const char *name = kind->name ? event_file_text(file, kind->name) : "<no name>";
+    const char *const *prefix = collectives;
+    while (*prefix && !starts_with(name, *prefix))
+        prefix++;
+    return *prefix || strcmp(category, "collective_comm") == 0;
+}
+
+/* torch.distributed's functions, and the method that waits for a collective. pybind11 hides that
+ * method's class, and names a type of its own instead. */
+static bool is_distributed_python(const char *name)
+{
+    return strstr(name, "distributed_c10d.py(") ||
+           starts_with(name, "<built-in method wait of PyCapsule") ||
+           starts_with(name, "<built-in method wait of pybind11");
+}
+
+static enum activity pytorch_activity(const struct event_file *file, const char *name,
+                                      const char *category)
+{
+    if (ends_with(category, "_runtime") || ends_with(category, "_driver") ||
+        strcmp(category, "Runtime") == 0)
+        return ACTIVITY_GPU;
+    if (is_collective(name, category) || (file->is_distributed && is_distributed_python(name)))
+        return ACTIVITY_COMMUNICATION;
+    return ACTIVITY_COMPUTE;
+}
+
+/* Whether the kind is an operation of a GPU, and which. */
+static bool find_operation(const struct event_file *file, const struct slice_kind *kind,
+                           enum gpu_operation *operation)
+{
     const char *category = event_file_text(file, kind->category);
-    if (file->is_from_clang)
+    *operation = kind->role == LANE_COPIES || is_among(copies, category) ? GPU_COPY
+                 : is_among(memsets, category)
+                     ? GPU_MEMSET
+                     : gpu_operation_by_name(event_file_text(file, kind->name));
+    return kind->role == LANE_STREAM || kind->role == LANE_COPIES ||
+           (file->producer == PRODUCER_PYTORCH &&
+            (is_among(kernels, category) || is_among(copies, category) ||
+             is_among(memsets, category)));
+}
+
+static bool is_dropped(const struct event_file *file, const struct slice_kind *kind)
+{
+    if (file->producer == PRODUCER_CLANG)
+        return starts_with(event_file_text(file, kind->name), "Total ");
+    return kind->role == LANE_DERIVED || (file->producer == PRODUCER_PYTORCH &&
+                                          is_among(dropped, event_file_text(file, kind->category)));
+}
+
+static struct procedure cpu_procedure(const struct event_file *file, const struct slice_kind *kind,
+                                      const char *name, struct profile *profile)
+{
+    const char *category = event_file_text(file, kind->category);
+    if (file->producer == PRODUCER_CLANG)
         return (struct procedure){profile_format(profile, "%s%s%s", name, kind->detail ? " " : "",
                                                  event_file_text(file, kind->detail)),
                                   .module = profile_name(profile, name)};
-    bool is_for_gpu = kind->is_operation || is_among(gpu_calls, category);
-    return (struct procedure){
+    struct procedure procedure = {
         profile_name(profile, is_profiler_step(name) ? "ProfilerStep*" : name),
-        profile_name(profile, category), place_in(profile, name),
-        .hint = is_for_gpu ? ACTIVITY_GPU : ACTIVITY_COMPUTE};
+        profile_name(profile, category), .place = place_in(profile, name)};
+    if (kind->role == LANE_GPU_CALLS)
+        procedure.hint = ACTIVITY_GPU;
+    else if (file->producer == PRODUCER_PYTORCH)
+        procedure.hint = pytorch_activity(file, name, category);
+    return procedure;
 }
 
 void slice_kinds_resolve(struct event_file *file, struct profile *profile)
 {
+    bool *is_used = allocate(file->kinds.count, sizeof *is_used);
+    array_each (lane, &file->lanes)
+        array_each (slice, &lane->slices)
+            is_used[slice->kind] = true;
     array_each (kind, &file->kinds) {
-        const char *category = event_file_text(file, kind->category);
-        bool is_sum =
-            file->is_from_clang && starts_with(event_file_text(file, kind->name), "Total ");
-        kind->is_operation = is_among(operations, category);
-        if (!is_sum && !is_among(dropped, category))
-            kind->procedure = profile_procedure(profile, procedure_of(file, kind, profile));
+        if (!is_used[kind - file->kinds.items] || is_dropped(file, kind))
+            continue;
+        const char *name = kind->name ? event_file_text(file, kind->name) : "<no name>";
+        enum gpu_operation operation;
+        kind->is_operation = find_operation(file, kind, &operation);
+        kind->procedure =
+            kind->is_operation
+                ? gpu_operation_procedure(profile, operation, name,
+                                          event_file_text(file, kind->category))
+                : profile_procedure(profile, cpu_procedure(file, kind, name, profile));
     }
-}
-
-bool slice_kinds_is_gpu_process(const char *name)
-{
-    uint64_t device;
-    return strcmp(name, "COPY") == 0 ||
-           (scan_literal(&name, "GPU") && scan_decimal(&name, &device) && !*name);
+    free(is_used);
 }

@@ -5,6 +5,3 @@
 
 /* Gives each kind its procedure, and tells the GPU's operations. */
 void slice_kinds_resolve(struct event_file *file, struct profile *profile);
-
-/* Whether all slices of a process with this name are operations of a GPU, as in rocprof's files. */
-bool slice_kinds_is_gpu_process(const char *name);

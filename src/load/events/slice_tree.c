@@ -73,7 +73,7 @@ static void open_slice(struct nester *nester, struct slice slice)
 
 void slice_tree_nest(const struct slice_tree *tree, slice_list *slices, uint32_t thread)
 {
-    if (tree->file->lists_children_first)
+    if (tree->file->producer == PRODUCER_CLANG || tree->file->producer == PRODUCER_VIZTRACER)
         array_each (slice, slices)
             slice->position = UINT32_MAX - slice->position;
     array_sort(slices, outer_first);

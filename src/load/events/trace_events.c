@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "load/events/event_file.h"
+#include "load/events/event_lanes.h"
 #include "load/events/event_threads.h"
 #include "load/events/slice_kinds.h"
 #include "load/events/slice_pairs.h"
@@ -92,6 +93,7 @@ static bool drop_slices(const struct event_file *file, slice_list *slices)
 static void add_file(struct gathering *gathering, struct event_file *file, size_t input)
 {
     slice_pairs_join(file);
+    event_lanes_mark_slices(file);
     slice_kinds_resolve(file, gathering->load->profile);
     struct slice_tree tree = {&gathering->merger, file,
                               allocate(file->links.pairs.count + 1, sizeof(uint32_t))};
@@ -99,8 +101,7 @@ static void add_file(struct gathering *gathering, struct event_file *file, size_
     uint32_t *threads = allocate(file->lanes.count, sizeof *threads);
     for (size_t at = 0; at < file->lanes.count; at++) {
         struct event_lane *lane = &file->lanes.items[at];
-        bool is_gpu = !drop_slices(file, &lane->slices) ||
-                      slice_kinds_is_gpu_process(event_file_process_name(file, lane));
+        bool is_gpu = !drop_slices(file, &lane->slices);
         if (!lane->slices.count)
             continue;
         threads[at] = (uint32_t)gathering->threads.count;

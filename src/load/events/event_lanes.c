@@ -1,0 +1,73 @@
+#include "load/events/event_lanes.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/scan.h"
+
+#include <stddef.h>
+#include <string.h>
+
+static bool is_numbered(const char *name, const char *prefix)
+{
+    uint64_t number;
+    return scan_literal(&name, prefix) && scan_decimal(&name, &number) && !*name;
+}
+
+/* JAX and TensorFlow add lanes such as "XLA Ops" and "Steps" to a device's streams. */
+static enum lane_role role_on_xla_device(const char *thread)
+{
+    return !*thread || starts_with(thread, "Stream") ? LANE_STREAM : LANE_DERIVED;
+}
+
+static enum lane_role role_of(const struct event_file *file, const struct event_lane *lane)
+{
+    const char *process = event_file_process_name(file, lane);
+    if (strstr(process, "/device:GPU:"))
+        return role_on_xla_device(event_file_text(file, lane->thread_name));
+    if (is_numbered(process, "GPU"))
+        return LANE_STREAM;
+    if (strcmp(process, "COPY") == 0)
+        return LANE_COPIES;
+    if (strcmp(process, "CPU HIP API") == 0 || strcmp(process, "CPU HSA API") == 0)
+        return LANE_GPU_CALLS;
+    return LANE_PLAIN;
+}
+
+void event_lanes_mark_slices(struct event_file *file)
+{
+    array_each (lane, &file->lanes) {
+        enum lane_role role = role_of(file, lane);
+        if (role == LANE_PLAIN)
+            continue;
+        array_each (slice, &lane->slices) {
+            struct slice_kind kind = file->kinds.items[slice->kind];
+            kind.role = role;
+            slice->kind = index_intern(&file->kind_index, &file->kinds, &kind, procedure);
+        }
+    }
+}
+
+/* rocprof has a process for each layer of calls, and lists a thread in all that it entered. */
+static bool repeats_hip_lane(struct event_file *file, const struct event_lane *lane)
+{
+    const char *layer = event_file_process_name(file, lane);
+    if (strcmp(layer, "CPU HSA API") != 0 && strcmp(layer, "Markers and Ranges") != 0)
+        return false;
+    struct event_lane twin = {.process = file->hip_process, .thread = lane->thread};
+    return twin.process && index_lookup(&file->lane_index, file->lanes.items, sizeof twin, &twin,
+                                        offsetof(struct event_lane, thread_name), NO_ID) != NO_ID;
+}
+
+/* With --log_async, VizTracer gives each asyncio task a lane, while the real thread shows the event
+ * loop running it. */
+static bool is_asyncio_task(const struct event_file *file, const struct event_lane *lane)
+{
+    const char *name = event_file_text(file, lane->thread_name);
+    return file->producer == PRODUCER_VIZTRACER &&
+           (is_numbered(name, "Task-") || strcmp(name, "Task") == 0);
+}
+
+bool event_lane_repeats_another(struct event_file *file, const struct event_lane *lane)
+{
+    return repeats_hip_lane(file, lane) || is_asyncio_task(file, lane);
+}

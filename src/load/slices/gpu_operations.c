@@ -1,0 +1,43 @@
+#include "load/slices/gpu_operations.h"
+
+#include "base/scan.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool has_prefix(const char *name, const char *prefix)
+{
+    return strncasecmp(name, prefix, strlen(prefix)) == 0;
+}
+
+enum gpu_operation gpu_operation_by_name(const char *name)
+{
+    if (has_prefix(name, "memcpy") || has_prefix(name, "__amd_rocclr_copy"))
+        return GPU_COPY;
+    if (has_prefix(name, "memset") || has_prefix(name, "__amd_rocclr_fill"))
+        return GPU_MEMSET;
+    return GPU_KERNEL;
+}
+
+/* The kernels of NCCL, RCCL, MSCCL and NVSHMEM spend their time moving data or waiting for it. */
+static bool communicates(const char *kernel)
+{
+    scan_literal(&kernel, "void ");
+    return starts_with(kernel, "nccl") || starts_with(kernel, "rccl") ||
+           starts_with(kernel, "msccl") || starts_with(kernel, "nvshmem");
+}
+
+uint32_t gpu_operation_procedure(struct profile *profile, enum gpu_operation operation,
+                                 const char *name, const char *module)
+{
+    static const char *const modules[] = {"kernel", "gpu_memcpy", "gpu_memset"};
+    struct procedure procedure = {
+        profile_name(profile, name),
+        profile_name(profile, module && *module ? module : modules[operation]),
+        .is_gpu_operation = true};
+    if (operation != GPU_KERNEL)
+        procedure.hint = ACTIVITY_MEMORY;
+    else if (communicates(name))
+        procedure.hint = ACTIVITY_COMMUNICATION;
+    return profile_procedure(profile, procedure);
+}
