@@ -4,7 +4,7 @@
 #include "base/input.h"
 #include "base/limits.h"
 #include "base/scan_fixed.h"
-#include "load/events/json_scan.h"
+#include "load/json_scan.h"
 #include "model/profile.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "load/events/json_scan.h"
+#include "load/json_scan.h"
 
 #include "base/bytes.h"
 #include "base/limits.h"
