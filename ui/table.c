@@ -7,7 +7,7 @@
 #include "present/number.h"
 #include "present/series_words.h"
 #include "present/shorten.h"
-#include "study/compare/chance.h"
+#include "study/compare/significance.h"
 #include "study/shapes/part.h"
 #include "study/study.h"
 #include "study/threads/selection.h"
@@ -118,7 +118,7 @@ static void draw_cells(const struct view *view, const struct table_layout *layou
         const struct cell_layout *cell = &layout->cells[i];
         double value = row->values[cell->column];
         bool is_change = study_is_change(view->study, cell->column);
-        bool is_noise = chance_explains(view->study, row->values, cell->column);
+        bool is_noise = change_is_noise(view->study, row->values, cell->column);
         enum style style = is_noise    ? STYLE_FAINT
                            : is_change ? style_of_change(view->study, cell->column, value)
                                        : STYLE_PLAIN;

@@ -7,7 +7,7 @@
 #include "present/columns.h"
 #include "present/number.h"
 #include "present/series_words.h"
-#include "study/compare/chance.h"
+#include "study/compare/significance.h"
 #include "study/study.h"
 #include "study/threads/selection.h"
 #include "ui/term/paint.h"
@@ -124,7 +124,7 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
     /* The place of the percentage is where noise is marked. */
     cell.has_percent |= study_is_change(study, cell.column) &&
                         (is_sorted || study->settings.series) &&
-                        (cell.has_percent || chance_is_known(study, column_metric(cell.column)) ||
+                        (cell.has_percent || change_has_noise(study, column_metric(cell.column)) ||
                          !isnan(study_percent_base(study, cell.column)));
     if (COLS < WIDE_ENOUGH_FOR_RUNS && cell.column != CALLS_COLUMN &&
         statistic_is_of_series(study->roles.items[column_metric(cell.column)].statistic)) {

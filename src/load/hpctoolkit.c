@@ -19,9 +19,11 @@ static bool is_kernel_clock(const char *name)
 
 void hpctoolkit_describe(struct profile *profile)
 {
-    array_each (metric, &profile->metrics)
+    array_each (metric, &profile->metrics) {
+        metric->is_sampled = true;
         if (!metric->unit && !metric->internal && is_kernel_clock(metric->name))
             metric->unit = "ns";
+    }
     profile->remedies = (struct remedies){
         .more_samples = "hpcrun -e CPUTIME@1000",
         .symbols = "compile with -g, and run hpcstruct before hpcprof",

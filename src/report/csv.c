@@ -8,7 +8,7 @@
 #include "present/number.h"
 #include "report/report.h"
 #include "report/row_choice.h"
-#include "study/compare/chance.h"
+#include "study/compare/significance.h"
 #include "view/view.h"
 
 #include <inttypes.h>
@@ -89,7 +89,7 @@ static bool put_row(void *state, struct row *row)
         putc(',', out);
     uint32_t change = view_change_column(report->view);
     if (change != NO_ID)
-        fputs(chance_explains(report->view->study, row->values, change) ? ",true" : ",false", out);
+        fputs(change_is_noise(report->view->study, row->values, change) ? ",true" : ",false", out);
     putc('\n', out);
     return !ferror(out);
 }

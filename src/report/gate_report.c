@@ -15,7 +15,7 @@ static void put_growths(const growth_list *growths, const char *unit, FILE *out)
     for (size_t at = 0; at < growths->count && at < MOST_ROWS; at++) {
         struct growth growth = growths->items[at];
         double fraction = (growth.now - growth.before) / fabs(growth.before);
-        char *name = text_inert(growth.name ? shown_name(growth.name) : "Total");
+        char *name = text_inert(shown_name(growth.name));
         fprintf(out, "%8s  %10s to %-10s  %s\n",
                 growth.before == 0 ? "new" : number_percent(fraction).text,
                 number_short(growth.before, unit).text, number_short(growth.now, unit).text, name);
@@ -38,4 +38,5 @@ void gate_put_text(const struct gate *gate, const struct study *study, double pe
     if (gate->blamed.count)
         fputs("The own cost of these grew most:\n", out);
     put_growths(&gate->blamed, metric->unit, out);
+    fprintf(out, "%s\n", gate->about_noise);
 }

@@ -5,8 +5,8 @@
 #include "report/json_values.h"
 #include "report/report.h"
 #include "report/row_choice.h"
-#include "study/compare/chance.h"
 #include "study/compare/series.h"
+#include "study/compare/significance.h"
 #include "view/request.h"
 #include "view/view.h"
 
@@ -56,7 +56,7 @@ static bool put_row(void *state, struct row *row)
     fprintf(out, ", \"estimated\": %s", report_row_is_estimated(view, row) ? "true" : "false");
     if (json->change != NO_ID)
         fprintf(out, ", \"within_noise\": %s",
-                chance_explains(view->study, row->values, json->change) ? "true" : "false");
+                change_is_noise(view->study, row->values, json->change) ? "true" : "false");
     putc('}', out);
     return !ferror(out);
 }

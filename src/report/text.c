@@ -16,8 +16,8 @@
 #include "report/report.h"
 #include "report/row_choice.h"
 #include "report/text_name.h"
-#include "study/compare/chance.h"
 #include "study/compare/series.h"
+#include "study/compare/significance.h"
 #include "study/study.h"
 #include "study/threads/lanes.h"
 #include "study/threads/selection.h"
@@ -275,7 +275,7 @@ static const char *put_values(struct table *table, const struct row *row)
         struct number value = is_of_one_run(view->study, column->id)
                                   ? number_of_cell_within(view, row, column->id, width)
                                   : number_of_cell(view, row, column->id);
-        bool is_noise = chance_explains(view->study, row->values, column->id);
+        bool is_noise = change_is_noise(view->study, row->values, column->id);
         bool says_noise = is_noise && table->width && column->has_percent;
         fprintf(out, "%*s", width, value.text);
         if (column->has_percent)

@@ -10,9 +10,9 @@
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/unit.h"
-#include "study/compare/chance.h"
 #include "study/compare/loss.h"
 #include "study/compare/renames.h"
+#include "study/compare/significance.h"
 #include "study/derive.h"
 #include "study/ready.h"
 #include "study/run.h"
@@ -321,7 +321,7 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
             find_counterparts(study);
             renames_find(study);
             find_totals(study);
-            study->chance = study_compares(study) ? chance_new(study) : NULL;
+            study->significance = study_compares(study) ? significance_new(study) : NULL;
         }
     }
     if (failed(&study->trouble)) {
@@ -353,7 +353,7 @@ void study_free(struct study *study)
     array_free(&study->roles);
     array_free(&study->listed);
     array_free(&study->warnings);
-    chance_free(study->chance);
+    significance_free(study->significance);
     free(study->totals);
     free(study);
 }

@@ -91,8 +91,8 @@ struct study {
     uint32_t measured_count; /* the runs' metrics; the later ones are the study's own */
     /* In a series, a metric for each run follows this one, and then the ideal and the loss. */
     uint32_t in_first_run;
-    uint32_t loss;         /* or NO_ID */
-    struct chance *chance; /* where runs are compared */
+    uint32_t loss;                     /* or NO_ID */
+    struct significance *significance; /* where runs are compared */
     double *totals;
     text_list warnings; /* of all runs, and about comparing them */
 
@@ -147,10 +147,15 @@ static inline bool study_is_change(const struct study *study, uint32_t column)
            statistic_is_change(study->roles.items[column_metric(column)].statistic);
 }
 
+static inline bool study_is_history(const struct study *study)
+{
+    return study->settings.series && study->settings.series->kind == SERIES_HISTORY;
+}
+
 /* A gain under scaling is no loss; any other change matters in both directions. */
 static inline bool study_minds_gains(const struct study *study)
 {
-    return !study->settings.series || study->settings.series->kind == SERIES_HISTORY;
+    return !study->settings.series || study_is_history(study);
 }
 
 /* The change or the loss of a metric, or of the one that it is about; NO_ID if it has none. */

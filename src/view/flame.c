@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "model/values.h"
-#include "study/compare/chance.h"
+#include "study/compare/significance.h"
 #include "study/study.h"
 
 #include <math.h>
@@ -98,7 +98,7 @@ double flame_change(const struct view *view, const struct row *row)
     uint32_t column = study_cost_column(view->study, view->order.metric);
     uint32_t metric = column == NO_ID ? NO_ID : study_change_of(view->study, column_metric(column));
     if (metric == NO_ID ||
-        chance_explains(view->study, row->values, column_of(metric, column_side(column))))
+        change_is_noise(view->study, row->values, column_of(metric, column_side(column))))
         return 0;
     struct compared compared = study_compared(view->study, metric);
     double now = row->values[column_of(compared.now, column_side(column))];

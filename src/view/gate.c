@@ -1,8 +1,10 @@
 #include "view/gate.h"
 
 #include "base/error.h"
+#include "model/profile.h"
 #include "model/values.h"
-#include "study/compare/chance.h"
+#include "study/compare/run_change.h"
+#include "study/compare/significance.h"
 #include "study/study.h"
 #include "view/view.h"
 
@@ -20,18 +22,36 @@ double gate_parse_percent(const char *text)
     return is_plain && isfinite(percent) && !end[*end == '%'] ? percent : NAN;
 }
 
-/* Adds the row if it grew by more than that fraction of itself, and than its noise. */
+/* Adds the change if it is a growth by more than that fraction, and than its noise. */
+static void judge(const char *name, struct change change, double fraction, growth_list *grown)
+{
+    const double rounding = 1e-9;
+    if (change.is_significant &&
+        change.now - change.before > (fraction + rounding) * fabs(change.before))
+        array_push(grown, (struct growth){name, change.before, change.now});
+}
+
 static void judge_row(const struct view *view, const struct row *row, uint32_t column,
                       double fraction, growth_list *grown)
 {
-    const double rounding = 1e-9;
-    struct compared compared = study_compared(view->study, column_metric(column));
-    struct growth growth = {row->level ? row_facts(view, row).name : NULL,
-                            row->values[column_of(compared.before, column_side(column))],
-                            row->values[column_of(compared.now, column_side(column))]};
-    if (row->values[column] > (fraction + rounding) * fabs(growth.before) &&
-        !chance_explains(view->study, row->values, column))
-        array_push(grown, growth);
+    judge(row_facts(view, row).name, change_of_row(view->study, row->values, column), fraction,
+          grown);
+}
+
+static void judge_run(struct gate *gate, struct study *study, uint32_t change, double fraction)
+{
+    struct run_change whole = study_run_change(study, change);
+    if (whole.is_elapsed)
+        judge("Elapsed time", whole.measures[RUN_LENGTH], fraction, &gate->failed);
+    if (whole.workers_before > 1 || whole.workers_now > 1)
+        judge("Longest worker", whole.measures[RUN_LONGEST_WORKER], fraction, &gate->failed);
+    judge("Total", whole.measures[RUN_TOTAL], fraction, &gate->failed);
+    if (whole.workers_before != whole.workers_now && study->roles.items[change].adds_up)
+        array_push(&study->warnings,
+                   profile_string(study_profile(study),
+                                  "the number of workers went from %u to %u, so --fail-above does "
+                                  "not judge their total",
+                                  whole.workers_before, whole.workers_now));
 }
 
 /* A graph may know a row's own cost and not its inclusive one. */
@@ -66,18 +86,18 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
     if (change == NO_ID)
         return fail(error, "--fail-above needs a metric that the earlier run has too");
     gate->metric = study->roles.items[change].of;
+    gate->about_noise = change_describe_noise(study, change);
 
     struct view *view =
         view_new(study, request->layout, (struct order){change, .key = SORT_INCLUSIVE}, NULL,
                  request->focus, error);
     if (!view)
         return false;
-    uint32_t of_total = column_for(&view->root, change, INCLUSIVE);
-    if (isnan(view->root.values[of_total]) && !request->focus)
+    if (isnan(study->totals[column_of(change, INCLUSIVE)]) && !request->focus)
         fail(error, "--fail-above cannot judge %s, whose total is unknown; name rows with --focus",
              study->metrics.items[gate->metric].name);
-    judge_row(view, &view->root, of_total, percent / 100, &gate->failed);
-    bool total_failed = gate->failed.count > 0;
+    judge_run(gate, study, change, percent / 100);
+    bool run_failed = gate->failed.count > 0;
     struct rows kept = request->focus ? row_children(view, &view->root) : (struct rows){0};
     enum side side = request->sort == SORT_EXCLUSIVE ? EXCLUSIVE : INCLUSIVE;
     for (uint32_t at = 0; at < kept.count; at++)
@@ -85,7 +105,7 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
                   &gate->failed);
     gate->focus_is_empty = request->focus && !kept.count;
     view_free(view);
-    if (total_failed && study->roles.items[change].adds_up)
+    if (run_failed && study->roles.items[change].adds_up)
         blame(gate, study, change, error);
     if (failed(&study->trouble)) {
         *error = study->trouble;

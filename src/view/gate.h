@@ -14,8 +14,9 @@ typedef ARRAY(struct growth) growth_list;
 
 struct gate {
     uint32_t metric;    /* that grew */
-    growth_list failed; /* the total, whose name is NULL, and rows that the focus keeps */
-    growth_list blamed; /* the procedures whose own cost grew most, if the total failed */
+    growth_list failed; /* measures of the whole run, and rows that the focus keeps */
+    growth_list blamed; /* the procedures whose own cost grew most, if the whole run failed */
+    const char *about_noise;
     bool focus_is_empty;
 };
 

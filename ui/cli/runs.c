@@ -52,8 +52,13 @@ static bool load_series(profile_list *profiles, const text_list *paths,
 }
 
 bool runs_load(profile_list *profiles, const struct options *options,
-               const struct load_options *load, struct error *error)
+               const struct load_options *given, struct error *error)
 {
+    /* These need the elapsed time. */
+    struct load_options timed = *given;
+    timed.skips_times &=
+        !options->fail_above && !options->series && options->report.format != REPORT_PPROF;
+    const struct load_options *load = &timed;
     if (options->series)
         return load_series(profiles, &options->paths, load, error);
     return load_sum(profiles, &options->paths, load, error) &&

@@ -4,9 +4,8 @@
 #include "model/values.h"
 #include "present/number.h"
 #include "report/report.h"
-#include "study/compare/chance.h"
-#include "study/compare/noise.h"
 #include "study/compare/series.h"
+#include "study/compare/significance.h"
 #include "study/shapes/shape.h"
 #include "study/study.h"
 #include "ui/browser.h"
@@ -40,11 +39,11 @@ static void add_value(struct page *page, const struct view *view, const struct r
              unit && !isnan(value) ? " " : "", unit && !isnan(value) ? unit : "",
              *percent.text ? ", " : "", percent.text,
              row_is_estimated(view, row, column) ? ", estimated" : "");
-    double noise =
-        study_is_change(view->study, column) ? chance_noise(view->study, row->values, column) : 0;
+    double noise = study_is_change(view->study, column)
+                       ? change_of_row(view->study, row->values, column).noise
+                       : 0;
     if (noise > 0)
-        page_add(page, "    " NOISE_WORD, "up to %s either way",
-                 number_short(NOISE_DEVIATIONS * noise, unit).text);
+        page_add(page, "    " NOISE_WORD, "up to %s either way", number_short(noise, unit).text);
 }
 
 static void add_values(struct page *page, const struct view *view, const struct row *row)

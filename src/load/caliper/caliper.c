@@ -228,9 +228,11 @@ static void read_file(struct caliper *caliper, struct text text)
 
 static void set_periods(struct caliper *caliper)
 {
-    array_each (metric, &caliper->profile->metrics)
+    array_each (metric, &caliper->profile->metrics) {
         metric->period = strcmp(metric->name, "time") == 0 ? caliper->sample_period
                                                            : strcmp(metric->name, "count") == 0;
+        metric->is_sampled = true;
+    }
     caliper->profile->remedies.more_samples = "sample-profile(sample.frequency=1000)";
 }
 

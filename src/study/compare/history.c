@@ -12,7 +12,7 @@ struct pool {
     double mean, size;
 };
 
-double history_spread(const double *values, size_t count, bool rises)
+struct variation history_variation(const double *values, size_t count, bool rises)
 {
     struct pool *pools = allocate(count, sizeof *pools);
     size_t used = 0;
@@ -33,7 +33,13 @@ double history_spread(const double *values, size_t count, bool rises)
         pools[used++] = next;
     }
     free(pools);
-    return known > used ? sqrt(2 * squares / (double)(known - used)) : 0;
+    double degrees = (double)(known - used);
+    return (struct variation){degrees > 0 ? squares / degrees : 0, degrees};
+}
+
+double history_spread(const double *values, size_t count, bool rises)
+{
+    return sqrt(2 * history_variation(values, count, rises).variance);
 }
 
 size_t history_step(const double *values, size_t count, bool rises)

@@ -3,7 +3,6 @@
 #include "classify/events.h"
 #include "model/unit.h"
 #include "model/values.h"
-#include "study/shapes/shape.h"
 
 /* Samplers that weigh each sample as they go state no period, but their least cost is one sample.
  * Where every cost is large, or a range has cut samples to pieces, the usual period of such tools
@@ -30,8 +29,8 @@ double noise_period(const struct run *run, uint32_t metric)
     const struct profile *profile = run->cut;
     if (metric >= profile->metrics.count)
         return 0;
-    double stated = profile->metrics.items[metric].period;
-    if (stated > 0 || !run->loaded->remedies.more_samples || run->shape->counts_calls(run->loaded))
-        return stated;
+    const struct metric *own = &profile->metrics.items[metric];
+    if (own->period > 0 || !own->is_sampled)
+        return own->period;
     return guess_period(profile, metric, profile == run->loaded);
 }

@@ -6,6 +6,7 @@
 #include "model/values.h"
 #include "study/run.h"
 #include "study/threads/crew.h"
+#include "study/threads/run_length.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,7 +19,8 @@ struct entrant {
     struct profile *profile;
     struct series_run run;
     size_t given_at;
-    double length; /* an average worker's time */
+    double length;  /* an average worker's time */
+    double elapsed; /* in seconds, or NaN */
 };
 
 enum series_kind series_kind_named(const char *name)
@@ -67,9 +69,11 @@ static double look_at(struct entrant *entrant, const struct progress *progress, 
         entrant->run.workers = crew_count_workers(&run);
         entrant->run.workers += !entrant->run.workers;
         entrant->run.counted = list_counted(&run);
-        if (run.ledger_metric != NO_ID)
+        if (run.ledger_metric != NO_ID) {
             total = run.totals[column_of(run.ledger_metric, INCLUSIVE)] *
                     unit_spelt(profile->metrics.items[run.ledger_metric].unit).size;
+            entrant->elapsed = run_length(&run, run.ledger_metric).elapsed;
+        }
         crew_forget(&run);
     }
     run_close(&run);
@@ -102,9 +106,14 @@ static int by_size(const void *left, const void *right)
 static enum series_kind guess_scaling(const struct entrant *sorted, size_t count)
 {
     const double least_exponent = 0.25;
+    bool are_timed = true;
+    for (size_t at = 0; at < count; at++)
+        are_timed &= sorted[at].elapsed > 0;
     for (size_t at = 1; at < count; at++) {
         double growth = (double)sorted[at].run.workers / sorted->run.workers;
-        if (growth > 1 && sorted->length > sorted[at].length * pow(growth, least_exponent))
+        double speed_up =
+            are_timed ? sorted->elapsed / sorted[at].elapsed : sorted->length / sorted[at].length;
+        if (growth > 1 && speed_up > pow(growth, least_exponent))
             return SERIES_STRONG;
     }
     return SERIES_WEAK;
@@ -174,7 +183,8 @@ bool series_arrange(struct series *series, profile_list *profiles, enum series_k
     struct entrant *entrants = allocate(count, sizeof *entrants);
     for (size_t at = 0; at < count; at++) {
         struct entrant *entrant = &entrants[at];
-        *entrant = (struct entrant){profiles->items[at], .run.workers = 1, .given_at = at};
+        *entrant =
+            (struct entrant){profiles->items[at], .run.workers = 1, .given_at = at, .elapsed = NAN};
         double total = failed(error) ? NAN : look_at(entrant, progress, error);
         if (sizes)
             take_size(series, entrant, &sizes);

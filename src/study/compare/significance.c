@@ -1,0 +1,245 @@
+#include "study/compare/significance.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "model/expr.h"
+#include "model/metric.h"
+#include "model/profile.h"
+#include "model/values.h"
+#include "study/compare/history.h"
+#include "study/compare/loss.h"
+#include "study/compare/noise.h"
+#include "study/compare/series.h"
+#include "study/compare/student.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct variation variation_around(double mean, const double *values, size_t count)
+{
+    double squares = 0;
+    size_t known = 0;
+    for (size_t at = 0; at < count; at++)
+        if (!isnan(values[at])) {
+            squares += (values[at] - mean) * (values[at] - mean);
+            known++;
+        }
+    return known > 1 ? (struct variation){squares / (double)(known - 1), (double)(known - 1)}
+                     : (struct variation){0};
+}
+
+/* Of the values that are known. */
+static double mean_of(const double *values, size_t count)
+{
+    double sum = 0;
+    size_t known = 0;
+    for (size_t at = 0; at < count; at++)
+        if (!isnan(values[at])) {
+            sum += values[at];
+            known++;
+        }
+    return known ? sum / (double)known : NAN;
+}
+
+/* The variation of the difference of two means, as Welch's test has it. A side with a single run is
+ * taken to vary as the other side does. */
+static struct variation variation_of_difference(struct variation earlier, double earlier_count,
+                                                struct variation present, double present_count)
+{
+    if (earlier.degrees == 0 || present.degrees == 0)
+        return (struct variation){(earlier.variance + present.variance) *
+                                      (1 / earlier_count + 1 / present_count),
+                                  earlier.degrees + present.degrees};
+    double a = earlier.variance / earlier_count;
+    double b = present.variance / present_count;
+    return (struct variation){
+        a + b, a + b > 0 ? (a + b) * (a + b) / (a * a / earlier.degrees + b * b / present.degrees)
+                         : earlier.degrees + present.degrees};
+}
+
+struct change significance_test(struct observations observations)
+{
+    /* How often an unchanged program may look slower. One run tells so little that a test as strict
+     * as that of repetitions would miss most regressions. */
+    const double false_alarms = observations.earlier > 1 && observations.present > 1 ? 0.01 : 0.025;
+    const double rounding = 1e-9;
+
+    const double *earlier = observations.values;
+    const double *present = earlier + observations.earlier;
+    struct change change = {mean_of(earlier, observations.earlier),
+                            mean_of(present, observations.present),
+                            .noise = NOISE_DEVIATIONS * observations.sampling_noise};
+    struct variation measured = variation_of_difference(
+        observations.is_history
+            ? history_variation(earlier, observations.earlier, change.now > change.before)
+            : variation_around(change.before, earlier, observations.earlier),
+        (double)observations.earlier, variation_around(change.now, present, observations.present),
+        (double)observations.present);
+    /* The measured variation includes that of the samples, but a few runs may agree by luck. */
+    if (measured.variance > 0)
+        change.noise =
+            fmax(student_quantile(false_alarms, measured.degrees) * sqrt(measured.variance),
+                 student_quantile(false_alarms, INFINITY) * observations.sampling_noise);
+    change.is_significant =
+        fabs(change.now - change.before) > fmax(change.noise, rounding * fabs(change.before));
+    return change;
+}
+
+struct significance {
+    double *periods;                 /* by measured metric: what one sample adds */
+    ARRAY(bool *) operands;          /* by metric; made when first needed */
+    ARRAY(double) moved, deviations; /* by column: room to work out one cell */
+};
+
+static double *list_periods(const struct study *study)
+{
+    double *periods = allocate(study->measured_count, sizeof *periods);
+    /* The other runs of a series are in no difference. */
+    for (size_t at = THIS_RUN; at <= BASELINE; at++) {
+        const struct run *run = &study->runs[at];
+        uint32_t first = at == THIS_RUN ? 0 : column_metric(run->offset) + 1;
+        for (uint32_t metric = 0; metric < run->profile->metrics.count; metric++)
+            if (metric_adds_up(&run->profile->metrics, metric))
+                periods[first + metric] = noise_period(run, metric);
+    }
+    return periods;
+}
+
+struct significance *significance_new(const struct study *study)
+{
+    struct significance *significance = allocate(1, sizeof *significance);
+    significance->periods = list_periods(study);
+    return significance;
+}
+
+void significance_free(struct significance *significance)
+{
+    if (!significance)
+        return;
+    array_each (marks, &significance->operands)
+        free(*marks);
+    array_free(&significance->operands);
+    array_free(&significance->moved);
+    array_free(&significance->deviations);
+    free(significance->periods);
+    free(significance);
+}
+
+static const bool *operands_of(const struct study *study, uint32_t metric)
+{
+    array_extend(&study->significance->operands, (size_t)metric + 1);
+    bool **marks = &study->significance->operands.items[metric];
+    if (!*marks)
+        *marks = study_mark_operands(study, metric);
+    return *marks;
+}
+
+/* Moves each operand by a little of its own deviation, and sees how far the result follows. */
+static double carry_through(const struct study *study, const struct expr *formula, double *values,
+                            const double *deviations)
+{
+    const double little = 1e-4;
+    double result = expr_evaluate(formula, values, study->totals);
+    double squares = 0;
+    array_each (step, &formula->steps) {
+        bool is_new = step->kind == STEP_COLUMN && deviations[step->column] > 0;
+        for (const struct expr_step *other = formula->steps.items; is_new && other < step; other++)
+            is_new = other->kind != STEP_COLUMN || other->column != step->column;
+        if (!is_new)
+            continue;
+        double value = values[step->column];
+        values[step->column] += little * deviations[step->column];
+        double moved = (expr_evaluate(formula, values, study->totals) - result) / little;
+        values[step->column] = value;
+        squares += isfinite(moved) ? moved * moved : 0;
+    }
+    return sqrt(squares);
+}
+
+static double noise_of_samples(const struct study *study, const double *values, uint32_t column)
+{
+    uint32_t metric = column_metric(column);
+    const bool *needed = operands_of(study, metric);
+    struct significance *significance = study->significance;
+    size_t width = column_count(metric + 1);
+    array_extend(&significance->moved, width);
+    array_extend(&significance->deviations, width);
+    double *moved = memcpy(significance->moved.items, values, width * sizeof *moved);
+    double *deviations = memset(significance->deviations.items, 0, width * sizeof *deviations);
+    for (uint32_t at = 0; at <= metric; at++) {
+        uint32_t own = column_of(at, column_side(column));
+        const struct expr *formula = study->metrics.items[at].formula[column_side(column)];
+        if (needed[at] && at < study->measured_count)
+            deviations[own] = noise_of(values[own], significance->periods[at]);
+        else if (needed[at] && formula)
+            deviations[own] = carry_through(study, formula, moved, deviations);
+    }
+    return deviations[column];
+}
+
+static struct change change_in_history(const struct study *study, const double *values,
+                                       enum side side)
+{
+    size_t earlier = study->run_count - 1;
+    double *costs = allocate(study->run_count, sizeof *costs);
+    for (size_t at = 0; at <= earlier; at++)
+        costs[at] = loss_value_at(study, values, side, at);
+    double of_first = noise_of_samples(study, values, column_of(study->in_first_run, side));
+    double of_last =
+        noise_of_samples(study, values, column_of(study->in_first_run + earlier, side));
+    struct change change = significance_test((struct observations){
+        costs, earlier, 1, hypot(of_first / sqrt((double)earlier), of_last), .is_history = true});
+    free(costs);
+    return change;
+}
+
+struct change change_of_row(const struct study *study, const double *values, uint32_t column)
+{
+    enum side side = column_side(column);
+    if (study_is_history(study))
+        return change_in_history(study, values, side);
+    struct compared compared = study_compared(study, column_metric(column));
+    double costs[] = {values[column_of(compared.before, side)],
+                      values[column_of(compared.now, side)]};
+    return significance_test((struct observations){
+        costs, 1, 1, .sampling_noise = noise_of_samples(study, values, column)});
+}
+
+bool change_is_noise(const struct study *study, const double *values, uint32_t column)
+{
+    if (column == NO_ID || !study_is_change(study, column) || !(fabs(values[column]) > 0))
+        return false;
+    /* A history's loss is since its first run, which may lie on the other side of the last one than
+     * the earlier runs do on average. */
+    struct change change = change_of_row(study, values, column);
+    return change.noise > 0 &&
+           !(change.is_significant && (change.now > change.before) == (values[column] > 0));
+}
+
+static bool has_samples(const struct study *study, uint32_t change)
+{
+    const bool *needed = operands_of(study, change);
+    for (uint32_t at = 0; at < study->measured_count; at++)
+        if (needed[at] && study->significance->periods[at] > 0)
+            return true;
+    return false;
+}
+
+bool change_has_noise(const struct study *study, uint32_t change)
+{
+    return study_is_history(study) || has_samples(study, change);
+}
+
+const char *change_describe_noise(const struct study *study, uint32_t change)
+{
+    if (study_is_history(study) && study->run_count > 2)
+        return profile_string(study_profile(study),
+                              "The noise is the variation among the %zu earlier runs.",
+                              study->run_count - 1);
+    return profile_string(
+        study_profile(study), "%s: how much whole runs vary is unknown%s.",
+        has_samples(study, change) ? "The noise is only that of the samples"
+                                   : "No noise is allowed for",
+        study->settings.series ? "" : ", unless you give several of each with --repeats");
+}

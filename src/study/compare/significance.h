@@ -1,0 +1,42 @@
+/* Whether a change is beyond its noise. The table, the summary, a series and the gate all ask here.
+ *
+ * Between two single runs, only the noise of their samples is known. Repetitions, and the earlier
+ * runs of a history, also show how much whole runs vary. */
+#pragma once
+
+#include "study/study.h"
+
+/* A cost in the earlier and in the present run. Where there are several of either, it is their
+ * mean. */
+struct change {
+    double before, now;
+    double noise;        /* the largest difference that noise explains; 0 if none is known */
+    bool is_significant; /* the difference is larger, in either direction */
+};
+
+/* A cost in each of the earlier runs, oldest first, and then in each of the present ones. */
+struct observations {
+    const double *values;
+    size_t earlier, present;
+    double sampling_noise; /* the standard deviation that it gives the difference of the means */
+    bool is_history;       /* a step or a drift among the earlier runs is then no noise */
+};
+
+struct change significance_test(struct observations observations);
+
+/* What a study that compares keeps for the functions below. */
+struct significance *significance_new(const struct study *study);
+void significance_free(struct significance *significance);
+
+/* Of a row with these values, for a column that is a change or a loss. */
+struct change change_of_row(const struct study *study, const double *values, uint32_t column);
+
+/* Whether noise explains a cell. False for a difference of 0, and for any other kind of column. */
+bool change_is_noise(const struct study *study, const double *values, uint32_t column);
+
+/* Whether any row may have noise in that change or loss. */
+bool change_has_noise(const struct study *study, uint32_t change);
+
+/* One sentence on what the noise of that change or loss rests on. It lasts as long as the profiles.
+ */
+const char *change_describe_noise(const struct study *study, uint32_t change);

@@ -1,0 +1,6 @@
+/* Student's t distribution, by which a spread that was measured from few runs is judged. */
+#pragma once
+
+/* The value that t exceeds with the probability `tail`, which is under a half. The degrees of
+ * freedom are rounded down, but count as at least one; they may be infinite. */
+double student_quantile(double tail, double degrees_of_freedom);
