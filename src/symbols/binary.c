@@ -162,3 +162,49 @@ const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t addres
 {
     return frame_rules_at(&binary->frame_tables, &binary->executable, address);
 }
+
+/* The index in .eh_frame_hdr has a pair of 32-bit offsets for each function, in ascending order. */
+static uint64_t search_frame_index(struct bytes index, uint64_t base, enum byte_order order,
+                                   uint64_t address)
+{
+    enum { COUNT_AT = 8, PAIRS_AT = 12, HALF = 4, PAIR = 8 };
+    static const char usual_encoding[] = "\x01\x1b\x03\x3b";
+    if (index.size < PAIRS_AT || !bytes_start_with(index, usual_encoding))
+        return NO_ADDRESS;
+    uint64_t end = read_unsigned(index.at + COUNT_AT, HALF, order);
+    if (!bytes_hold(index, PAIRS_AT, end, PAIR))
+        return NO_ADDRESS;
+    uint64_t found = NO_ADDRESS;
+    for (uint64_t first = 0; first < end;) {
+        uint64_t middle = first + (end - first) / 2;
+        int32_t offset = (int32_t)read_unsigned(index.at + PAIRS_AT + middle * PAIR, HALF, order);
+        if (base + (uint64_t)offset > address) {
+            end = middle;
+        } else {
+            found = base + (uint64_t)offset;
+            first = middle + 1;
+        }
+    }
+    return found;
+}
+
+uint64_t binary_function_start(struct binary *binary, uint64_t address)
+{
+    Elf *elf = binary->executable.files->program;
+    struct bytes file = elf_file_bytes(elf);
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_GNU_EH_FRAME &&
+            bytes_hold(file, segment.p_offset, segment.p_filesz, 1))
+            return search_frame_index((struct bytes){file.at + segment.p_offset, segment.p_filesz},
+                                      segment.p_vaddr, binary->executable.order, address);
+    return NO_ADDRESS;
+}
+
+struct bytes binary_code_at(const struct binary *binary, uint64_t address)
+{
+    const struct section *section = executable_section(&binary->executable, address);
+    if (!section || !section->bytes)
+        return (struct bytes){0};
+    return (struct bytes){section->bytes + (address - section->start), section->end - address};
+}

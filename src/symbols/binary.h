@@ -46,3 +46,9 @@ void binary_frames_at(struct binary *binary, uint64_t address, binary_frame_list
 
 /* How to find the caller from an address, or NULL. It lasts as long as the binary. */
 const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t address);
+
+/* The start of the function around an address, by the unwinding tables, which stripping leaves in.
+ * NO_ADDRESS if they do not tell. */
+uint64_t binary_function_start(struct binary *binary, uint64_t address);
+/* The code from an address to the end of its section; empty if there is none. */
+struct bytes binary_code_at(const struct binary *binary, uint64_t address);

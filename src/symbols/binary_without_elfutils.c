@@ -77,3 +77,34 @@ bool unwind_step(struct unwinder *unwinder, const struct frame_rules *rules)
     (void)rules;
     return false;
 }
+
+uint64_t binary_function_start(struct binary *binary, uint64_t address)
+{
+    (void)binary;
+    (void)address;
+    return NO_ADDRESS;
+}
+
+struct bytes binary_code_at(const struct binary *binary, uint64_t address)
+{
+    (void)binary;
+    (void)address;
+    return (struct bytes){0};
+}
+
+/* NOLINTBEGIN(readability-non-const-parameter): the real one writes there */
+bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct frame_rules *rules,
+                                uint64_t *pushed)
+{
+    (void)unwinder;
+    (void)rules;
+    (void)pushed;
+    return false;
+}
+/* NOLINTEND(readability-non-const-parameter) */
+
+bool unwind_is_outermost(const struct frame_rules *rules)
+{
+    (void)rules;
+    return false;
+}

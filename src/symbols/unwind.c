@@ -13,8 +13,12 @@ enum lookup { FOUND, UNKNOWN, BEYOND_COPY, BELOW_STACK };
 static enum lookup read_word(const struct unwinder *unwinder, uint64_t address, uint64_t *value)
 {
     uint64_t offset = address - unwinder->stack_start;
+    if (address < unwinder->stack_start)
+        return BELOW_STACK;
     if (unwinder->stack.size < WORD || offset > unwinder->stack.size - WORD)
-        return address < unwinder->stack_start ? BELOW_STACK : BEYOND_COPY;
+        return unwinder->fetch && unwinder->fetch(unwinder->fetch_state, address, value)
+                   ? FOUND
+                   : BEYOND_COPY;
     const unsigned char *at = unwinder->stack.at + offset;
     *value = unwinder->order == LITTLE_END ? read_unsigned(at, WORD, LITTLE_END)
                                            : read_unsigned(at, WORD, BIG_END);
@@ -186,4 +190,27 @@ bool unwind_step(struct unwinder *unwinder, const struct frame_rules *rules)
     bool gets_on = *stack_pointer > before;
     unwinder->interrupted = gets_on && rules && rules->is_signal;
     return unwinder->address && (gets_on || (may_be_leaf && *stack_pointer == before));
+}
+
+bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct frame_rules *rules,
+                                uint64_t *pushed)
+{
+    uint8_t number = unwinder->machine->frame_pointer;
+    bool needs_it = rules->cfa.is_offset
+                        ? rules->cfa.target == number
+                        : rules->cfa.expression.count &&
+                              rules->cfa.expression.items->atom == DW_OP_breg0 + number;
+    if (!number || !needs_it || unwinder->known >> number & 1)
+        return false;
+    int64_t lowest = 0;
+    array_each (rule, &rules->saved)
+        if (rule->is_offset && (int64_t)(rule->offset + rules->cfa.offset) < lowest)
+            lowest = (int64_t)(rule->offset + rules->cfa.offset);
+    *pushed = 0 - (uint64_t)lowest;
+    return true;
+}
+
+bool unwind_is_outermost(const struct frame_rules *rules)
+{
+    return rules->is_outermost;
 }

@@ -25,9 +25,21 @@ struct unwinder {
     uint64_t address;
     bool interrupted; /* the address is an instruction's own, not that after a call */
     bool cut;         /* the caller lies beyond the copy */
+
+    /* Optional: reads a word beyond the copy from a process that is still there. */
+    bool (*fetch)(void *state, uint64_t address, uint64_t *word);
+    void *fetch_state;
 };
 
 struct frame_rules;
 
 /* Moves to the caller, if there is one. Without rules, it follows the frame pointer. */
 bool unwind_step(struct unwinder *unwinder, const struct frame_rules *rules);
+
+/* Whether the rules find the caller through the frame pointer, and its value is not known. If so,
+ * `pushed` gets the bytes below the frame pointer in which the frame has saved registers. */
+bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct frame_rules *rules,
+                                uint64_t *pushed);
+
+/* Whether the frame is a thread's first, which has no caller. */
+bool unwind_is_outermost(const struct frame_rules *rules);

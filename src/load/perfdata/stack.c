@@ -1,9 +1,8 @@
 #include "load/perfdata/stack.h"
 
-#include "base/memory.h"
-#include "base/scan.h"
 #include "load/perfdata/cursor.h"
 #include "symbols/binary.h"
+#include "symbols/registers.h"
 #include "symbols/unwind.h"
 
 /* Among the addresses of a chain, these tell whose the next ones are. */
@@ -60,58 +59,6 @@ static void walk_calls(struct walk *walk, const struct sample *sample)
     }
 }
 
-struct machine {
-    const char *name;
-    uint64_t usual_mask; /* tells the machine where the header is missing */
-    uint8_t program_counter;
-    uint8_t registers[UNWIND_REGISTERS]; /* perf's numbers, in the unwinder's order */
-    uint8_t register_count;
-    struct unwind_machine unwinding;
-};
-
-#define FIRST_32                                                                                   \
-    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,  \
-        26, 27, 28, 29, 30, 31
-
-static const struct machine machines[] = {
-    {"x86_64",
-     0xff0fff,
-     8,
-     {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8},
-     17,
-     {7, 6, UINT64_MAX}},
-    {"aarch64", 0x1ffffffff, 32, {FIRST_32}, 32, {31, 29, 0xffffffffffff}},
-    {"ppc64", 0x1fffffffffff, 32, {FIRST_32, 36}, 33, {1, 0, UINT64_MAX}},
-};
-
-static const struct machine *machine_of(const struct recording *recording, uint64_t mask)
-{
-    for (size_t i = 0; i < COUNT_OF(machines); i++)
-        if (recording->architecture ? starts_with(recording->architecture, machines[i].name)
-                                    : mask == machines[i].usual_mask)
-            return &machines[i];
-    return NULL;
-}
-
-/* False if those that every frame needs were not recorded. */
-static bool load_registers(struct unwinder *unwinder, const struct machine *machine,
-                           const struct sample *sample)
-{
-    uint64_t mask = sample->event->register_mask;
-    uint64_t values[64] = {0};
-    struct cursor recorded = sample->registers;
-    for (uint64_t left = mask; left; left &= left - 1)
-        values[__builtin_ctzll(left)] = take_u64(&recorded);
-    for (uint8_t i = 0; i < machine->register_count; i++) {
-        unwinder->registers[i] = values[machine->registers[i]];
-        unwinder->known |= (uint64_t)has_bit(mask, machine->registers[i]) << i;
-    }
-    unwinder->address = values[machine->program_counter];
-    unwinder->stack_start = unwinder->registers[machine->unwinding.stack_pointer];
-    return has_bit(mask, machine->program_counter) &&
-           has_bit(unwinder->known, machine->unwinding.stack_pointer);
-}
-
 static bool step_from(struct modules *modules, uint32_t number, struct unwinder *unwinder)
 {
     struct site *site = &modules->sites.items[number];
@@ -133,11 +80,13 @@ static void walk_copy(struct walk *walk, const struct sample *sample)
 {
     /* A copy has at most 64 KiB, and a frame at least 8 bytes. */
     enum { MOST_FRAMES = 8192 };
-    const struct machine *machine =
-        machine_of(walk->tasks->recording, sample->event->register_mask);
-    struct unwinder unwinder = {machine ? &machine->unwinding : NULL, sample->registers.order,
-                                sample->stack, .interrupted = true};
-    if (!machine || !sample->has_wide_registers || !load_registers(&unwinder, machine, sample)) {
+    uint64_t mask = sample->event->register_mask;
+    const struct register_layout *layout =
+        register_layout_of(walk->tasks->recording->architecture, mask);
+    struct unwinder unwinder = {
+        .order = sample->registers.order, sample->stack, .interrupted = true};
+    if (!layout || !sample->has_wide_registers ||
+        !registers_load(&unwinder, layout, mask, sample->registers.left)) {
         walk->stack->is_foreign = true;
         return;
     }

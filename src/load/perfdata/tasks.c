@@ -37,39 +37,6 @@ const mapping_list *tasks_space(struct tasks *tasks, uint32_t process)
     return space_of(tasks, process);
 }
 
-/* The position of the first mapping that ends after an address. */
-static size_t first_ending_after(const mapping_list *space, uint64_t address)
-{
-    size_t at = 0;
-    for (size_t count = space->count; count; count /= 2)
-        at += space->items[at + count / 2].end <= address ? (count + 1) / 2 : 0;
-    return at;
-}
-
-/* It replaces what it overlaps, of which the two ends may remain. */
-static void map_over(mapping_list *space, struct mapping added)
-{
-    size_t first = first_ending_after(space, added.start);
-    size_t end = first;
-    while (end < space->count && space->items[end].start < added.end)
-        end++;
-    struct mapping pieces[3];
-    size_t count = 0;
-    if (first < end && space->items[first].start < added.start) {
-        pieces[count] = space->items[first];
-        pieces[count++].end = added.start;
-    }
-    pieces[count++] = added;
-    if (first < end && space->items[end - 1].end > added.end) {
-        pieces[count] = space->items[end - 1];
-        pieces[count++].start = added.end;
-    }
-    array_reserve(space, space->count + count);
-    memmove(space->items + first + count, space->items + end, (space->count - end) * sizeof added);
-    memcpy(space->items + first, pieces, count * sizeof added);
-    space->count = space->count + count - (end - first);
-}
-
 static uint32_t number_origin(struct tasks *tasks, struct origin origin)
 {
     struct bound_origin key = {origin, NO_ID};
@@ -81,7 +48,7 @@ static void add_mapping(struct tasks *tasks, mapping_list *space, uint64_t start
 {
     uint64_t end = start + size < start ? UINT64_MAX : start + size;
     if (start < end)
-        map_over(space, (struct mapping){start, end, bias, number_origin(tasks, origin)});
+        address_space_map(space, (struct mapping){start, end, bias, number_origin(tasks, origin)});
 }
 
 static bool is_anonymous(const char *path)
@@ -260,10 +227,8 @@ static uint32_t site_in(struct tasks *tasks, uint32_t origin, uint64_t offset)
 
 uint32_t tasks_site(struct tasks *tasks, const mapping_list *space, uint64_t address)
 {
-    size_t at = first_ending_after(space, address);
-    if (at == space->count || address < space->items[at].start)
-        return UNKNOWN_SITE;
-    return site_in(tasks, space->items[at].origin, address - space->items[at].bias);
+    const struct mapping *mapping = address_space_find(space, address);
+    return mapping ? site_in(tasks, mapping->origin, address - mapping->bias) : UNKNOWN_SITE;
 }
 
 /* A user who may not see the kernel's addresses gets no mapping for it. */

@@ -4,15 +4,7 @@
 #include "base/array.h"
 #include "base/index.h"
 #include "load/perfdata/modules.h"
-
-struct mapping {
-    uint64_t start, end;
-    uint64_t bias; /* an address less this is its offset in the module */
-    uint32_t origin;
-};
-
-/* Ascending, and none overlaps another. */
-typedef ARRAY(struct mapping) mapping_list;
+#include "symbols/address_space.h"
 
 /* The module is looked up when the first sample needs it: most mappings get none. */
 struct bound_origin {

@@ -1,0 +1,48 @@
+#include "symbols/registers.h"
+
+#include "base/bytes.h"
+#include "base/memory.h"
+#include "base/scan.h"
+
+#define FIRST_32                                                                                   \
+    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,  \
+        26, 27, 28, 29, 30, 31
+
+static const struct register_layout layouts[] = {
+    {"x86_64",
+     0xff0fff,
+     8,
+     {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8},
+     17,
+     {7, 6, UINT64_MAX}},
+    {"aarch64", 0x1ffffffff, 32, {FIRST_32}, 32, {31, 29, 0xffffffffffff}},
+    {"ppc64", 0x1fffffffffff, 32, {FIRST_32, 36}, 33, {1, 0, UINT64_MAX}},
+};
+
+const struct register_layout *register_layout_of(const char *machine, uint64_t mask)
+{
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        if (machine ? starts_with(machine, layouts[i].machine) : mask == layouts[i].usual_mask)
+            return &layouts[i];
+    return NULL;
+}
+
+bool registers_load(struct unwinder *unwinder, const struct register_layout *layout, uint64_t mask,
+                    struct bytes stored)
+{
+    enum { WORD = 8 };
+    uint64_t values[64] = {0};
+    size_t at = 0;
+    for (uint64_t left = mask; left && at + WORD <= stored.size; left &= left - 1, at += WORD)
+        values[__builtin_ctzll(left)] = unwinder->order == LITTLE_END
+                                            ? read_unsigned(stored.at + at, WORD, LITTLE_END)
+                                            : read_unsigned(stored.at + at, WORD, BIG_END);
+    for (uint8_t i = 0; i < layout->register_count; i++) {
+        unwinder->registers[i] = values[layout->registers[i]];
+        unwinder->known |= (mask >> layout->registers[i] & 1) << i;
+    }
+    unwinder->machine = &layout->unwinding;
+    unwinder->address = values[layout->program_counter];
+    unwinder->stack_start = unwinder->registers[layout->unwinding.stack_pointer];
+    return mask >> layout->program_counter & unwinder->known >> layout->unwinding.stack_pointer & 1;
+}

@@ -1,0 +1,21 @@
+/* The registers that the kernel stores with a sample, and how they start an unwinder. */
+#pragma once
+
+#include "symbols/unwind.h"
+
+struct register_layout {
+    const char *machine; /* the start of its name, as uname gives it */
+    uint64_t usual_mask; /* the registers that perf asks for */
+    uint8_t program_counter;
+    uint8_t registers[UNWIND_REGISTERS]; /* the kernel's numbers, in the unwinder's order */
+    uint8_t register_count;
+    struct unwind_machine unwinding;
+};
+
+/* NULL if its stacks cannot be unwound. Where the machine's name is NULL, the mask tells. */
+const struct register_layout *register_layout_of(const char *machine, uint64_t mask);
+
+/* `stored` has a word for each bit of the mask, in the unwinder's byte order. False if it lacks a
+ * register that every frame needs. */
+bool registers_load(struct unwinder *unwinder, const struct register_layout *layout, uint64_t mask,
+                    struct bytes stored);
