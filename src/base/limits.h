@@ -36,4 +36,6 @@ enum {
     LIMIT_UNPACKED_BYTES = 256 << 20,
     LIMIT_UNPACKED_RATIO = 400,
     LIMIT_UNPACKED_FROM_PIPE = 1 << 30, /* whose size zlib cannot tell */
+    /* The records of perf record -z may take this much memory, plus the same ratio. */
+    LIMIT_UNPACKED_RECORD_BYTES = 32 << 20,
 };

@@ -28,6 +28,8 @@ RECIPES = {
     "night.folded": "make-folded --megabytes 10",
     "perf-data": "make-perf-data --megabytes 330",
     "perf-data-tenfold": "make-perf-data --megabytes 3300",
+    "perf-endless": "make-endless-perf-data",
+    "perf-endless-rounds": "make-endless-perf-data --rounds",
     "events.json": "make-trace-events --megabytes 200",
     "untraced": "make-metadb --ranks 1000",
     "traced": "make-metadb --ranks 1000 --records 50000",

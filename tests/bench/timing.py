@@ -37,13 +37,13 @@ class Visit:
     megabytes: float
 
 
-def cost_of(command: Command) -> Cost:
+def cost_of(command: Command, exit_status: int = 0) -> Cost:
     """The peak memory is never less than this script's own, some 15 MB."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
-    if status:
+    if os.waitstatus_to_exitcode(status) != exit_status:
         sys.exit(f"failed: {' '.join(map(str, command))}")
     return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
 

@@ -86,6 +86,43 @@ Test(perf_data, a_group_is_charged_what_its_counters_gained)
     assert_near(total(tree, "faults"), 9);
 }
 
+Test(perf_data, an_event_in_two_groups_is_two_metrics)
+{
+    const struct answer *tree = ask("perf-data/repeated-event");
+    assert_near(total(tree, CLOCK), 15);
+    assert_near(total(tree, CLOCK " #2"), 14);
+    cr_assert_str_eq(tree->metrics.items->unit, "nanoseconds");
+}
+
+Test(perf_data, a_hybrid_processor_opens_on_the_sum_of_its_kinds_of_core)
+{
+    const struct answer *tree = ask("perf-data/hybrid");
+    cr_assert_str_eq(tree->metrics.items->name, "cycles:u");
+    cr_assert_str_eq(tree->metrics.items->unit, "cycles");
+    assert_near(total(tree, "cycles:u"), 31);
+    assert_near(total(tree, "cpu_atom/cycles/u"), 16);
+    assert_near(total(ask("perf-data/hybrid/more/killed"), "cycles:u"), 31);
+
+    tree = ask("%s", scratch_text("in", "app 7 1.0: 1 armv8_cortex_a53/cycles:P/: \n"
+                                        "app 7 2.0: 2 armv8_cortex_a72/cycles:P/: \n"
+                                        "app 7 3.0: 4 uncore_imc/cycles:P/: \n"));
+    assert_near(total(tree, "cycles:P"), 3);
+}
+
+#ifdef HAVE_ZSTD
+Test(perf_data, records_that_expand_without_end_are_refused)
+{
+    const char *path = scratch_text("in", "");
+    for (int rounds = 0; rounds < 2; rounds++) {
+        if (shell("python3 " SOURCE_DIR "/tests/bench/make-endless-perf-data %s %s", path,
+                  rounds ? "--rounds" : "")
+                .status)
+            cr_skip_test("python3 is missing");
+        assert_contains(refusal("%s", path), "unpacks past the limit of 32 MiB");
+    }
+}
+#endif
+
 Test(perf_data, threads_inherit_names_and_change_them)
 {
     const struct answer *tree = ask("perf-data/tasks");

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/scan.h"
 #include "base/scan_fixed.h"
-#include "load/perf/span.h"
+#include "load/perf/event_names.h"
 #include "load/stack_files.h"
 #include "model/instructions.h"
 #include "model/threads/thread.h"
@@ -44,31 +44,39 @@ void perf_samples_start_file(struct perf_samples *samples, size_t input)
     samples->thread_by_id = (struct map){0};
 }
 
-static const char *unit_of(const char *event, bool has_period)
+static uint32_t add_metric(struct perf_samples *samples, name_id event, const char *unit,
+                           uint32_t on_all_cores)
 {
-    if (!has_period)
-        return "samples";
-    struct span base = {event, strcspn(event, ":/")};
-    if (span_equals(base, "cpu-clock") || span_equals(base, "task-clock") ||
-        span_equals(base, OFF_CPU_EVENT))
-        return "nanoseconds";
-    return span_equals(base, "cycles") || span_equals(base, "cpu-cycles") ? "cycles" : "events";
+    const char *name = profile_text(samples->profile, event);
+    bool is_part = on_all_cores != NO_ID;
+    uint32_t metric =
+        profile_add_metric(samples->profile, (struct metric){name, unit, .is_sampled = true,
+                                                             .hidden = {is_part, is_part}});
+    map_put(&samples->metrics, event, metric);
+    array_extend(&samples->sums, (size_t)metric + 1);
+    samples->sums.items[metric] = (struct perf_event_sum){
+        .on_all_cores = on_all_cores, .is_off_cpu = starts_with(name, OFF_CPU_EVENT)};
+    return metric;
 }
 
+/* The sum over the kinds of core comes before its parts, so that a profile opens on it. */
 static uint32_t metric_of(struct perf_samples *samples, const struct perf_sample *sample)
 {
     uint32_t metric = map_get(&samples->metrics, sample->event);
-    if (metric == NO_ID) {
-        const char *name = profile_text(samples->profile, sample->event);
-        metric = profile_add_metric(samples->profile,
-                                    (struct metric){.name = name,
-                                                    .unit = unit_of(name, sample->has_period),
-                                                    .is_sampled = true});
-        map_put(&samples->metrics, sample->event, metric);
-        array_extend(&samples->sums, (size_t)metric + 1);
-        samples->sums.items[metric].is_off_cpu = starts_with(name, OFF_CPU_EVENT);
+    if (metric != NO_ID)
+        return metric;
+    const char *name = profile_text(samples->profile, sample->event);
+    char *sum_name = perf_event_on_all_cores(name);
+    const char *unit = sample->has_period ? perf_event_unit(sum_name ? sum_name : name) : "samples";
+    uint32_t sum = NO_ID;
+    if (sum_name) {
+        name_id sum_event = profile_name(samples->profile, sum_name);
+        sum = map_get(&samples->metrics, sum_event);
+        if (sum == NO_ID)
+            sum = add_metric(samples, sum_event, unit, NO_ID);
     }
-    return metric;
+    free(sum_name);
+    return add_metric(samples, sample->event, unit, sum);
 }
 
 static struct perf_thread *thread_by_id(struct perf_samples *samples, int64_t id)
@@ -133,6 +141,15 @@ static void note_time(struct perf_samples *samples, const struct perf_sample *sa
         perf_schedule_sample(&thread->schedule, time, sample->cpu);
 }
 
+static void charge(struct perf_samples *samples, const struct perf_sample *sample,
+                   struct perf_thread *thread, uint32_t path, uint32_t metric)
+{
+    merger_charge(&samples->paths, thread->in_profile, path, metric, sample->weight);
+    note_time(samples, sample, thread, path, metric);
+    samples->sums.items[metric].samples++;
+    samples->sums.items[metric].weight += sample->weight;
+}
+
 void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample,
                       const id_list *stack)
 {
@@ -143,10 +160,10 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
         path = merger_child(paths, (struct scope){path, KIND_CALL, .procedure = stack->items[at]});
     uint32_t metric = metric_of(samples, sample);
     struct perf_thread *thread = thread_of(samples, sample);
-    merger_charge(paths, thread->in_profile, path, metric, sample->weight);
-    note_time(samples, sample, thread, path, metric);
-    samples->sums.items[metric].samples++;
-    samples->sums.items[metric].weight += sample->weight;
+    charge(samples, sample, thread, path, metric);
+    uint32_t sum = samples->sums.items[metric].on_all_cores;
+    if (sum != NO_ID)
+        charge(samples, sample, thread, path, sum);
     samples->count++;
 }
 
@@ -310,6 +327,8 @@ static void describe_run(struct perf_samples *samples)
         struct perf_event_sum sum = samples->sums.items[metric];
         profile->metrics.items[metric].period = sum.weight / (double)sum.samples;
     }
+    if (samples->sums.count > 1 && samples->sums.items->is_off_cpu)
+        profile->first_metric = 1;
     profile_fact(profile, "perf", "samples", "%" PRIu64, samples->count);
     if (samples->load->input_count > 1)
         profile_caveat(profile, "the samples of %zu files are added up, each file as one rank",

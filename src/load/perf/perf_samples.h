@@ -13,8 +13,6 @@
 #include "model/profile.h"
 #include "symbols/symbols.h"
 
-#define OFF_CPU_EVENT "offcpu-time"
-
 struct perf_sample {
     name_id command, event;
     int64_t process, thread; /* or UNNUMBERED */
@@ -33,7 +31,8 @@ struct perf_thread {
 struct perf_event_sum {
     uint64_t samples;
     double weight;
-    bool is_off_cpu; /* its samples are waits, and weigh their length */
+    uint32_t on_all_cores; /* the metric that sums this one and its like, or NO_ID */
+    bool is_off_cpu;       /* its samples are waits, and weigh their length */
 };
 
 struct perf_samples {

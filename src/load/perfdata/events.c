@@ -8,7 +8,8 @@
 
 enum { FLAG_INHERIT = 1, FLAG_NO_USER = 4, FLAG_NO_KERNEL = 5, FLAG_FREQUENCY = 10 };
 enum { FLAG_SAMPLE_ID_ALL = 18 };
-enum { TYPE_SOFTWARE = 1, CONFIG_BPF_OUTPUT = 10 };
+enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_CACHE = 3, TYPE_RAW };
+enum { CONFIG_BPF_OUTPUT = 10 };
 enum {
     STAMPED_AFTER_TIME =
         1 << FIELD_ID | 1 << FIELD_STREAM_ID | 1 << FIELD_CPU | 1 << FIELD_IDENTIFIER
@@ -23,7 +24,6 @@ static bool has_flag(uint64_t flags, unsigned flag, enum byte_order order)
 static name_id name_by_config(struct profile *profile, uint32_t type, uint64_t config,
                               const char *modifier)
 {
-    enum { TYPE_RAW = 4 };
     static const char *const names[][10] = {
         {"cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses",
          "bus-cycles", "stalled-cycles-frontend", "stalled-cycles-backend", "ref-cycles"},
@@ -47,6 +47,12 @@ void events_add(struct events *events, struct profile *profile, struct cursor at
     uint32_t type = take_u32(&attr);
     take_u32(&attr);
     uint64_t config = take_u64(&attr);
+    event.pmu = type;
+    /* A hybrid processor's generic events tell their kind of core in the upper half. */
+    if ((type == TYPE_HARDWARE || type == TYPE_CACHE) && config >> 32) {
+        event.pmu = (uint32_t)(config >> 32);
+        config = (uint32_t)config;
+    }
     event.period = take_u64(&attr);
     event.fields = take_u64(&attr);
     event.read_format = take_u64(&attr);
@@ -73,6 +79,21 @@ void events_free(struct events *events)
 {
     array_free(&events->all);
     map_free(&events->by_id);
+    map_free(&events->namesakes);
+}
+
+void events_tell_apart(struct events *events, struct profile *profile)
+{
+    while (events->told_apart < events->all.count) {
+        struct event *event = &events->all.items[events->told_apart++];
+        uint64_t key = map_key(event->name, event->pmu);
+        uint32_t earlier = map_get(&events->namesakes, key);
+        uint32_t number = earlier == NO_ID ? 1 : earlier + 1;
+        map_put(&events->namesakes, key, number);
+        if (number > 1)
+            event->name =
+                profile_format(profile, "%s #%" PRIu32, profile_text(profile, event->name), number);
+    }
 }
 
 struct event *events_by_id(const struct events *events, uint64_t id)

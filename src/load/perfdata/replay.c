@@ -4,6 +4,7 @@
 #include "base/index.h"
 #include "base/scan.h"
 #include "base/scan_fixed.h"
+#include "load/perf/event_names.h"
 #include "load/perfdata/cursor.h"
 #include "load/perfdata/events.h"
 #include "load/perfdata/record.h"
@@ -98,6 +99,7 @@ static void take_sample(struct replay *replay, struct record *record)
         replay->mishaps->strays++;
         return;
     }
+    events_tell_apart(&replay->recording->events, replay->samples->profile);
     struct sample sample = sample_read(event, record);
     if (holds_raw_waits(replay, event))
         record->body.overran |= !sample_unpack_wait(&sample);

@@ -34,9 +34,15 @@ struct stream {
     ARRAY(struct waiting) queue;
     uint64_t turns, released;
     uint64_t latest, settled; /* the greatest time so far, and that at the end of the last round */
-    uint64_t stored_bytes, copied_bytes;
+    uint64_t stored_bytes, copied_bytes, unpacked_records;
     size_t forgotten; /* of the file's bytes */
 };
+
+/* With its place in the queue, and the room to sort that. */
+static size_t bytes_of_copy(const struct waiting *waiting)
+{
+    return waiting->copy ? waiting->record.body.left.size + 2 * sizeof *waiting : 0;
+}
 
 static int by_time(const void *left, const void *right)
 {
@@ -60,14 +66,15 @@ static bool deliver(struct stream *stream, struct record *record)
 
 static void release_until(struct stream *stream, uint64_t time)
 {
-    array_sort(&stream->queue, by_time);
+    if (!failed(stream->error))
+        array_sort(&stream->queue, by_time);
     size_t kept = 0;
     array_each (waiting, &stream->queue) {
         if (waiting->time > time) {
             stream->queue.items[kept++] = *waiting;
             continue;
         }
-        stream->copied_bytes -= waiting->copy ? waiting->record.body.left.size : 0;
+        stream->copied_bytes -= bytes_of_copy(waiting);
         if (!failed(stream->error))
             deliver(stream, &waiting->record);
         free(waiting->copy);
@@ -103,17 +110,12 @@ static void enqueue(struct stream *stream, const struct record *record, uint64_t
 {
     struct waiting waiting = {time, stream->turns++, *record, NULL};
     struct bytes *body = &waiting.record.body.left;
-    if (copies) {
+    if (copies)
         body->at = waiting.copy = duplicate(body->at, body->size, 1);
-        stream->copied_bytes += body->size;
-    }
+    stream->copied_bytes += bytes_of_copy(&waiting);
     array_push(&stream->queue, waiting);
     if (time > stream->latest)
         stream->latest = time;
-    if (stream->copied_bytes > LIMIT_UNPACKED_BYTES + stream->stored_bytes * LIMIT_UNPACKED_RATIO)
-        record_fail(record, stream->error,
-                    "unpacks past the limit of %d MiB plus %d times its size",
-                    LIMIT_UNPACKED_BYTES >> 20, LIMIT_UNPACKED_RATIO);
 }
 
 static void take_in(struct stream *stream, struct record *record, bool is_fleeting)
@@ -130,6 +132,18 @@ static void take_in(struct stream *stream, struct record *record, bool is_fleeti
         deliver(stream, record);
 }
 
+/* Copies of stacks compress very well and are soon dropped, so only what stays is counted: the
+ * records that wait for their turn, and the little that any record may leave behind. */
+static bool fits_in_memory(struct stream *stream, const struct record *outer)
+{
+    enum { KEPT_OF_A_RECORD = 64 };
+    return stream->copied_bytes + ++stream->unpacked_records * KEPT_OF_A_RECORD <=
+               LIMIT_UNPACKED_RECORD_BYTES + stream->stored_bytes * LIMIT_UNPACKED_RATIO ||
+           record_fail(outer, stream->error,
+                       "unpacks past the limit of %d MiB plus %d times its size",
+                       LIMIT_UNPACKED_RECORD_BYTES >> 20, LIMIT_UNPACKED_RATIO);
+}
+
 static void take_in_packed(struct stream *stream, struct unpacker *unpacker, struct record *outer)
 {
     if (outer->type == RECORD_COMPRESSED_PADDED) {
@@ -138,7 +152,8 @@ static void take_in_packed(struct stream *stream, struct unpacker *unpacker, str
         outer->body = packed;
     }
     struct record inner;
-    while (!failed(stream->error) && unpacker_next(unpacker, outer, &inner, stream->error))
+    while (!failed(stream->error) && unpacker_next(unpacker, outer, &inner, stream->error) &&
+           fits_in_memory(stream, outer))
         take_in(stream, &inner, true);
 }
 
