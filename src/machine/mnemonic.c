@@ -84,7 +84,9 @@ struct effect mnemonic_effect(const char *text)
     bool ends = fits(name, "jmp*", "b", "j", "ret*", "ud2", "hlt") || fits(text, "blr");
     bool is_direct = is_jump(name) && !strchr(operands, '*');
     uint64_t target = is_direct ? target_of(operands, rest[size] != '\0') : 0;
-    struct effect effect = {target, !ends, vector_bits(name, operands)};
+    struct effect effect = {
+        target, !ends, vector_bits(name, operands),
+        fits(text, "<unknown>", "*(bad)*", ".inst *", ".insn *", ".long *", ".word *", ".byte *")};
     free(name);
     free(operands);
     return effect;

@@ -10,6 +10,7 @@ struct effect {
     uint64_t target;      /* of a direct jump, or 0 */
     bool goes_on;         /* the next instruction may follow it */
     uint16_t vector_bits; /* 0 for a scalar one */
+    bool is_undecoded;    /* the disassembler does not know it */
 };
 
 struct effect mnemonic_effect(const char *text);

@@ -116,6 +116,10 @@ bool objdump_read(struct disassembly *disassembly, const char *path, struct addr
 {
     /* The first often knows only its own processor. */
     static const char *const programs[] = {"objdump", "llvm-objdump"};
+    /* Before version 15, LLVM decodes only the extensions of AArch64 that it is told. On other
+     * processors it passes over them. */
+    static const char *const options[] = {
+        NULL, "--mattr=+v8.6a,+sve2,+sve2-bitperm,+sme,+fp16fml,+f32mm,+f64mm,+crypto"};
     char *from = format_text("--start-address=0x%" PRIx64, range.start);
     char *to = format_text("--stop-address=0x%" PRIx64, range.end);
     /* A name that starts with - or @ must not pass for options. */
@@ -127,8 +131,8 @@ bool objdump_read(struct disassembly *disassembly, const char *path, struct addr
     bool goes_on = true;
     for (size_t i = 0; i < COUNT_OF(programs) && goes_on && disassembly->operations.count == known;
          i++) {
-        const char *arguments[] = {programs[i], "-d", "-z", "-C", "--no-show-raw-insn",
-                                   from,        to,   file, NULL};
+        const char *arguments[] = {programs[i], "-d", "-z", "-C",       "--no-show-raw-insn",
+                                   from,        to,   file, options[i], NULL};
         output text = {0};
         int problem;
         goes_on = run(arguments, &text, progress, &problem);

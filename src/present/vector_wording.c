@@ -14,6 +14,11 @@ char *vector_wording(const struct vector_use *use)
         cost += use->widths[i].cost;
         widths += use->widths[i].cost > 0;
     }
+    if (use->undecoded > 0)
+        return format_text("%s of its cost is on instructions that this objdump cannot decode, "
+                           "and %s on known vector ones.",
+                           number_percent(use->undecoded / use->whole).text,
+                           number_percent(cost / use->whole).text);
     if (!widths)
         return format_text("%s", use->whole > 0 ? "None of its cost is on vector instructions."
                                                 : "It has no cost in this metric.");

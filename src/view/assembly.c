@@ -211,7 +211,9 @@ struct vector_use assembly_vector_use(const struct assembly *assembly, uint32_t 
         while (line + count <= &array_last(&assembly->lines) && line[count].shares_row)
             count++;
         for (size_t at = 0; at < count; at++) {
-            uint16_t bits = mnemonic_effect(line[at].text).vector_bits;
+            struct effect effect = mnemonic_effect(line[at].text);
+            uint16_t bits = effect.vector_bits;
+            use.undecoded += effect.is_undecoded ? cost / (double)count : 0;
             use.is_estimated |= at && bits != mnemonic_effect(line->text).vector_bits;
             for (size_t i = 0; i < COUNT_OF(use.widths); i++)
                 use.widths[i].cost += use.widths[i].bits == bits ? cost / (double)count : 0;

@@ -50,7 +50,8 @@ size_t assembly_next_hot(const struct assembly *assembly, uint32_t column, size_
 const char *assembly_source_text(struct assembly *assembly, struct place place);
 
 struct vector_use {
-    double whole; /* the cost of all the code */
+    double whole;     /* the cost of all the code */
+    double undecoded; /* of the instructions that the disassembler does not know */
     struct {
         uint16_t bits;
         double cost;

@@ -2,7 +2,9 @@
 #include "base/memory.h"
 #include "machine/loops.h"
 #include "machine/mnemonic.h"
+#include "present/vector_wording.h"
 #include "tests/support/ask.h"
+#include "tests/support/shell.h"
 
 Test(mnemonic, vector_widths)
 {
@@ -39,6 +41,30 @@ Test(mnemonic, vector_widths)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         cr_assert_eq(mnemonic_effect(cases[i].text).vector_bits, cases[i].bits, "%s",
                      cases[i].text);
+}
+
+Test(mnemonic, an_undecoded_instruction_is_not_called_scalar)
+{
+    cr_assert(mnemonic_effect("<unknown>").is_undecoded);
+    cr_assert(mnemonic_effect(".inst 0x04e0e3e3 ; undefined").is_undecoded);
+    cr_assert_not(mnemonic_effect("call 1040 <unknown>").is_undecoded);
+    struct vector_use use = {.whole = 4, .undecoded = 3};
+    assert_contains(keep(vector_wording(&use)), "75.0% of its cost is on instructions that this");
+}
+
+Test(mnemonic, sve_is_decoded)
+{
+    scratch_text("sve.s", "fmla z0.d, p0/m, z1.d, z2.d\n");
+    if (shell("cd %s && llvm-mc -triple=aarch64 -mattr=+sve -filetype=obj -o sve.o sve.s 2>&1",
+              scratch_folder())
+            .status)
+        cr_skip_test("LLVM's tools are missing");
+    struct disassembly code = {0};
+    objdump_read(&code, keep(format_text("%s/sve.o", scratch_folder())),
+                 (struct address_range){0, 4}, NULL, &(struct error){0});
+    cr_assert_eq(code.operations.count, 1);
+    cr_assert_eq(mnemonic_effect(code.operations.items->text).vector_bits, SCALABLE_BITS);
+    disassembly_free(&code);
 }
 
 Test(mnemonic, jumps)
