@@ -7,7 +7,11 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 128 << 10 };
+enum {
+    BLOCK_BYTES = 128 << 10,
+    LENIENT_BYTES = 8 << 10, /* the longest string that is repaired */
+    PAIRING_BYTES = 256,     /* how far the partner of a raw quote is looked for */
+};
 
 static char *end_of(const struct json_scan *json)
 {
@@ -28,6 +32,7 @@ static bool refill(struct json_scan *json)
     json->at = json->buffer.items;
     json->buffer.count = kept + input_read(json->input, json->at + kept, wanted);
     memset(end_of(json), 0, JSON_KEY_BYTES);
+    json->is_drained = json->buffer.count < kept + wanted;
     return json->buffer.count > kept;
 }
 
@@ -135,19 +140,29 @@ static char *put_utf8(char *out, uint32_t code)
     return out;
 }
 
-/* In place. An escape that JSON lacks stays as it is: profilers copy paths without escaping them.
- */
-static size_t unescape(char *text)
+static const char escape_letters[] = "\"\\/bfnrt";
+
+bool json_has_unknown_escape(const char *text)
 {
-    static const char letters[] = "\"\\/bfnrt";
+    for (uint32_t unit; (text = strchr(text, '\\'));) {
+        if (text[1] && strchr(escape_letters, text[1]))
+            text += 2;
+        else if (!scan_literal(&text, "\\u") || !scan_code_unit(&text, &unit))
+            return true;
+    }
+    return false;
+}
+
+size_t json_unescape(char *text)
+{
     static const char meanings[] = "\"\\/\b\f\n\r\t";
     char *out = text;
     for (const char *at = text; *at;) {
-        const char *letter = *at == '\\' && at[1] ? strchr(letters, at[1]) : NULL;
+        const char *letter = *at == '\\' && at[1] ? strchr(escape_letters, at[1]) : NULL;
         const char *next = at;
         uint32_t code;
         if (letter) {
-            *out++ = meanings[letter - letters];
+            *out++ = meanings[letter - escape_letters];
             at += 2;
         } else if (scan_literal(&next, "\\u") && scan_code_point(&next, &code)) {
             out = put_utf8(out, code);
@@ -179,7 +194,17 @@ static char *find_quote(struct json_scan *json, char *at, bool *has_escapes)
     return at;
 }
 
-static inline bool read_string(struct json_scan *json)
+static inline bool take_string(struct json_scan *json, char *quote, bool unescapes)
+{
+    char *text = json->at + 1;
+    json->text = text;
+    json->at = quote + 1;
+    *quote = '\0';
+    json->size = unescapes ? json_unescape(text) : (size_t)(quote - text);
+    return true;
+}
+
+static inline bool read_string(struct json_scan *json, bool keeps_escapes)
 {
     bool has_escapes = false;
     char *quote = skip_plain(json->at + 1);
@@ -188,12 +213,67 @@ static inline bool read_string(struct json_scan *json)
             return false;
         quote = skip_plain(json->at + 1);
     }
-    char *text = json->at + 1;
-    json->text = text;
-    json->at = quote + 1;
-    *quote = '\0';
-    json->size = has_escapes ? unescape(text) : (size_t)(quote - text);
-    return true;
+    return take_string(json, quote, has_escapes && !keeps_escapes);
+}
+
+static inline const char *skip_space(const char *at)
+{
+    while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
+        at++;
+    return at;
+}
+
+/* Whether what follows a quote may follow a value. The buffer's end may. */
+static inline bool may_end_value(const struct json_scan *json, const char *quote)
+{
+    char closer = array_last(&json->closers);
+    const char *next = skip_space(quote + 1);
+    if (*next != ',')
+        return *next == closer || !*next;
+    next = skip_space(next + 1);
+    return closer == ']' || *next == '"' || *next == '}' || !*next;
+}
+
+static inline bool is_valid_string(const struct json_scan *json)
+{
+    char *at = skip_plain(json->at + 1);
+    while (*at && *at != '"' && *at != '\n')
+        at = skip_plain(at + 1 + (*at == '\\' && at[1]));
+    return !*at || (*at == '"' && may_end_value(json, at));
+}
+
+/* The end of a string that was not escaped: the first quote that may end a value and leaves the
+ * quotes inside paired, or else the first that may end one. It lies before the next object. */
+static char *guess_closing_quote(const struct json_scan *json)
+{
+    char *first = NULL;
+    bool are_paired = true;
+    ptrdiff_t limit = LENIENT_BYTES;
+    for (char *at = json->at + 1; *at && at - json->at < limit && !starts_with(at, "\"ph\":");
+         at++) {
+        if (*at != '"')
+            continue;
+        if (may_end_value(json, at) && are_paired)
+            return at;
+        if (may_end_value(json, at) && !first) {
+            first = at;
+            limit = at - json->at + PAIRING_BYTES;
+        }
+        are_paired = !are_paired;
+    }
+    return first;
+}
+
+static bool read_lenient_string(struct json_scan *json)
+{
+    if (end_of(json) - json->at < LENIENT_BYTES && !json->is_drained)
+        refill(json);
+    char *quote = is_valid_string(json) ? NULL : guess_closing_quote(json);
+    if (!quote)
+        return read_string(json, json->keeps_escapes);
+    for (const char *at = json->at; at < quote; at++)
+        json->input->line += *at == '\n';
+    return take_string(json, quote, false);
 }
 
 static inline bool is_in_word(char c)
@@ -207,11 +287,14 @@ static bool read_word(struct json_scan *json)
         char *end = json->at;
         while (is_in_word(*end))
             end++;
+        if (json->is_lenient && *end == '/')
+            end += strcspn(end, ",]}\" \r\n");
         if (end < end_of(json)) {
             json->text = json->at;
             json->size = (size_t)(end - json->at);
             json->at = end;
-            return json->size || refuse(json, (unsigned char)*end, "a value");
+            return json->size || (json->is_lenient && (*end == ',' || *end == '}')) ||
+                   refuse(json, (unsigned char)*end, "a value");
         }
         json->has_stopped = !refill(json);
         if (json->has_stopped)
@@ -223,8 +306,10 @@ enum json_kind json_value(struct json_scan *json)
 {
     int next = peek(json);
     json->is_first = next == '{' || next == '[';
+    if (next == '"' && json->is_lenient && json->closers.count)
+        return read_lenient_string(json) ? JSON_STRING : JSON_NOTHING;
     if (next == '"')
-        return read_string(json) ? JSON_STRING : JSON_NOTHING;
+        return read_string(json, json->keeps_escapes) ? JSON_STRING : JSON_NOTHING;
     if (!json->is_first)
         return next != NO_BYTE && read_word(json) ? JSON_WORD : JSON_NOTHING;
     if (json->closers.count == LIMIT_JSON_DEPTH) {
@@ -265,7 +350,7 @@ bool json_member(struct json_scan *json)
         return false;
     if (*json->at != '"')
         return refuse(json, (unsigned char)*json->at, "a key in quotes");
-    if (!read_string(json))
+    if (!read_string(json, false))
         return false;
     memcpy(json->key, json->text, JSON_KEY_BYTES);
     json->key_size = json->size;
@@ -293,8 +378,8 @@ bool json_scalar(struct json_scan *json)
     size_t depth = json->closers.count;
     enum json_kind kind = json_value(json);
     json_leave(json, depth);
-    return kind == JSON_STRING ||
-           (kind == JSON_WORD && !(json->size == 4 && memcmp(json->text, "null", 4) == 0));
+    return kind == JSON_STRING || (kind == JSON_WORD && json->size &&
+                                   !(json->size == 4 && memcmp(json->text, "null", 4) == 0));
 }
 
 bool json_enter_object(struct json_scan *json)

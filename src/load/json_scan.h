@@ -25,6 +25,14 @@ struct json_scan {
     bool is_first;       /* nothing has been read in the innermost of them */
     bool has_stopped;    /* by a failure, or by an early end */
 
+    bool is_drained; /* the buffer holds the end of the input */
+
+    /* A reader may set these after opening. */
+    bool keeps_escapes; /* in values, for it to call json_unescape later */
+    /* The writer pastes text into JSON as it is: a string may hold raw quotes and newlines, and a
+     * value may be missing or a bare N/A. */
+    bool is_lenient;
+
     /* The last string or word, until the next call. Only a string ends in a NUL. */
     const char *text;
     size_t size;
@@ -47,10 +55,14 @@ bool json_element(struct json_scan *json);
 void json_leave(struct json_scan *json, size_t depth);
 void json_skip(struct json_scan *json);
 
-/* Skips a value unless it is a string or a word other than null. */
+/* Skips a value unless it is a string or a word other than null or nothing. */
 bool json_scalar(struct json_scan *json);
 /* Skips a value unless it is an object, which is entered. */
 bool json_enter_object(struct json_scan *json);
+
+/* In place; returns the new size. An escape that JSON lacks stays as it is. */
+size_t json_unescape(char *text);
+bool json_has_unknown_escape(const char *text);
 
 /* Fails if anything but blanks is left. */
 void json_expect_end(struct json_scan *json);

@@ -135,3 +135,139 @@ Test(trace_producers, the_timeline_names_a_kernel_and_not_its_launch)
     assert_contains(printed("--view=timeline --report=text --thread=1 trace-events/pytorch"),
                     "sgemm");
 }
+
+Test(trace_producers, the_backward_pass_and_gloo_work_for_the_main_thread)
+{
+    const char *backward = "autograd::engine::evaluate_function: MmBackward0";
+    struct profile *profile = loaded(trace(
+        PYTORCH, ALL(slice(10, "cpu_op", "aten::mm", 1, 4), slice(10, "cpu_op", backward, 4, 10),
+                     slice(11, "cpu_op", backward, 4, 10), slice(11, "cpu_op", "aten::mm", 5, 9),
+                     slice(12, "user_annotation", "gloo:barrier", 2, 3))));
+    cr_assert_not(profile_thread(profile, 0).repeats_another);
+    cr_assert(profile_thread(profile, 1).repeats_another);
+    cr_assert(profile_thread(profile, 2).repeats_another);
+    profile_free(profile);
+}
+
+Test(trace_producers, pytorch_may_leave_quotes_and_newlines_in_a_name)
+{
+    const char *names[] = {
+        "load \"train\" set",       "\"all\"", "a 5\" disk", "two\nlines", "say \"a\", \"b\" now",
+        "{\"k\": \"v\", \"n\": 1}", "in C:\\"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct answer *tree =
+            ask("%s", trace(PYTORCH, ALL(slice(10, "user_annotation", names[i], 1, 3),
+                                         slice(10, "cpu_op", "next", 3, 7))));
+        assert_near(inclusive(tree, names[i], "time"), 2);
+        assert_near(inclusive(tree, "next", "time"), 4);
+    }
+    const char *after_two_lines = ALL(slice(10, "", "two\nlines", 1, 3), "{\"ph\" 1}");
+    assert_contains(refusal("%s", trace(PYTORCH, after_two_lines)), "trace.json:3: not JSON");
+    assert_contains(refusal("%s", trace("", slice(10, "", names[0], 1, 3))), ":1: not JSON");
+}
+
+Test(trace_producers, a_raw_quote_may_lie_at_the_end_of_the_buffer)
+{
+    enum { BUFFER_BYTES = 128 << 10 };
+    for (int blanks = BUFFER_BYTES - 110; blanks < BUFFER_BYTES - 60; blanks++) {
+        const char *events =
+            keep(format_text("%*s%s", blanks, "", slice(10, "", "a \"b\" c", 1, 3)));
+        assert_near(inclusive(ask("%s", trace(PYTORCH, events)), "a \"b\" c", "time"), 2);
+    }
+}
+
+Test(trace_producers, faults_in_pytorchs_arguments_lose_nothing)
+{
+    const char *faults[] = {"\"a\": ,",          "\"a\": N/A,",
+                            "\"a\": [N/A, 1],",  "\"a\": {\"b\": },",
+                            "\"a\": \"\"x\"\",", "\"a\": [\"f(\"x\")\", \"\"],"};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        const char *events = keep(format_text(
+            "{\"ph\": \"X\", \"name\": \"launch\", \"args\": {%s \"correlation\": 3}, \"ts\": 1, "
+            "\"dur\": 1}, {\"ph\": \"X\", \"cat\": \"kernel\", \"name\": \"k\", \"pid\": 0, "
+            "\"ts\": 2, \"dur\": 4e6, \"args\": {\"correlation\": 3}}",
+            faults[i]));
+        assert_near(inclusive(ask("%s", trace(PYTORCH, events)), "launch > k", "gpu time"), 4);
+    }
+}
+
+Test(trace_producers, one_unknown_escape_makes_all_of_pytorchs_backslashes_plain)
+{
+    const char *first = slice(10, "", "torch\\nn\\functional.py(3): relu", 1, 2);
+    const struct answer *raw =
+        ask("%s", trace(PYTORCH, ALL(first, slice(10, "", "torch\\cuda.py(1): f", 2, 3))));
+    cr_assert_str_eq(row_at(raw, "torch\\nn\\functional.py(3): relu")->file,
+                     "torch\\nn\\functional.py");
+    const struct answer *escaped = ask("%s", trace(PYTORCH, slice(10, "", "a\\\\cb\\u00e9", 1, 2)));
+    cr_assert_not_null(row_at(escaped, "a\\cbé"));
+}
+
+Test(trace_producers, an_objects_address_is_no_part_of_a_name)
+{
+    const struct answer *tree =
+        ask("%s", trace("", ALL(slice(10, "", "<method add of Tensor object at 0x7f01>", 0, 1),
+                                slice(10, "", "<method add of Tensor object at 0x7f9a>", 1, 3),
+                                slice(10, "", "jump at 0x40", 3, 4))));
+    assert_near(calls(tree, "<method add of Tensor object>"), 2);
+    cr_assert_not_null(row_at(tree, "jump at 0x40"));
+}
+
+Test(trace_producers, a_lost_time_does_not_move_the_first_moment)
+{
+    enum { DATE = 1700000000 };
+    const char *work = slice(10, "", "work", DATE, DATE + 4);
+    const struct answer *instant =
+        ask("--time=0:1 %s", trace("", ALL(work, slice(11, "", "lost", 0, 0))));
+    assert_near(total(instant, "time"), 1);
+    assert_near(calls(instant, "lost"), 1);
+    const struct answer *span =
+        ask("--time=0:1 %s", trace("", ALL(work, slice(11, "", "lost", 0, 2))));
+    assert_near(inclusive(span, "work", "time"), 1);
+    assert_contains(span->warnings, "1 of its slices is left out for a missing or lost \"ts\"");
+    const char *after_boot = ALL(slice(10, "", "work", 60, 64), slice(20, "kernel", "k", 0, 0));
+    assert_near(total(ask("--time=0:1 %s", trace(PYTORCH, after_boot)), "time"), 1);
+    assert_near(total(ask("--time=59:61 %s", trace("", after_boot)), "time"), 1);
+}
+
+Test(trace_producers, slices_without_a_length_are_told)
+{
+    const char *events = ALL(slice(10, "", "good", 1, 2), slice(10, "", "negative", 3, 2),
+                             "{\"ph\": \"X\", \"name\": \"missing\", \"ts\": 1}");
+    assert_contains(ask("%s", trace("", events))->warnings,
+                    "2 of its slices are left out for a missing or negative \"dur\"");
+}
+
+static const char *header(const char *name, int start, int end)
+{
+    const char *shared =
+        "\"cat\": \"Source\", \"name\": \"Source\", \"id\": 0, \"pid\": 1, \"tid\": 10";
+    return keep(format_text("{\"ph\": \"b\", %s, \"ts\": %de6, \"args\": {\"detail\": \"%s\"}},"
+                            "{\"ph\": \"e\", %s, \"ts\": %de6},",
+                            shared, start, name, shared, end));
+}
+
+Test(trace_producers, clang_19_writes_headers_as_async_events)
+{
+    const char *other = "{\"ph\": \"b\", \"name\": \"request\", \"ts\": 0},"
+                        "{\"ph\": \"e\", \"name\": \"request\", \"ts\": 5}";
+    const struct answer *tree = ask(
+        "%s", trace("\"beginningOfTime\": 5,", ALL(header("inner.h", 1, 3), header("outer.h", 1, 6),
+                                                   slice(10, "", "Frontend", 0, 8), other)));
+    assert_near(exclusive(tree, "Frontend > Source outer.h", "time"), 3);
+    assert_near(exclusive(tree, "Frontend > Source outer.h > Source inner.h", "time"), 2);
+    assert_near(total(tree, "time"), 8);
+}
+
+Test(trace_producers, the_folder_of_jax_opens_its_trace_once)
+{
+    const char *text = keep(format_text("[%s]", slice(10, "", "dot", 0, 2)));
+    scratch_text("log/plugins/profile/today/node.xplane.pb", "\n\x09/host:CPU");
+    scratch_text("log/plugins/profile/today/node.trace.json.gz", text);
+    scratch_text("log/plugins/profile/today/perfetto_trace.json.gz", text);
+    const char *folders[] = {"log", "log/plugins/profile/today"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        const struct answer *tree = ask("%s/%s", scratch_folder(), folders[i]);
+        assert_near(total(tree, "time"), 2);
+        cr_assert_str_empty(tree->warnings);
+    }
+}

@@ -3,11 +3,13 @@
 #include "base/error.h"
 #include "base/input.h"
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/scan_fixed.h"
 #include "load/json_scan.h"
 #include "model/profile.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ABSENT INT64_MIN
@@ -25,7 +27,7 @@ struct event {
 struct reader {
     struct json_scan json;
     struct event_file *file;
-    uint64_t events, timeless;
+    uint64_t events;
 };
 
 static name_id read_text(struct reader *reader)
@@ -61,6 +63,12 @@ static int64_t read_if_number(struct json_scan *json)
     return json_scalar(json) && is_number(json, WHOLE, &number) ? number : ABSENT;
 }
 
+/* PyTorch pastes names and arguments into its JSON without escaping them. */
+static void allow_raw_text(struct reader *reader, bool is_allowed)
+{
+    reader->json.is_lenient = is_allowed && reader->file->producer == PRODUCER_PYTORCH;
+}
+
 /* PyTorch's key is "correlation", and JAX's "correlation_id". */
 static void read_correlation(struct reader *reader, struct event *event)
 {
@@ -93,7 +101,8 @@ static void read_arguments(struct reader *reader, struct event *event)
 
 static bool may_matter(char phase)
 {
-    return !phase || phase == 'X' || phase == 'B' || phase == 'E' || phase == 'M';
+    return !phase || phase == 'X' || phase == 'B' || phase == 'E' || phase == 'M' || phase == 'b' ||
+           phase == 'e';
 }
 
 static void read_field(struct reader *reader, struct event *event)
@@ -157,18 +166,43 @@ static void take_slice(struct reader *reader, struct event *event)
         event->start = event->exact_start;
         event->length = event->exact_end - event->exact_start;
     }
-    reader->timeless += event->start == ABSENT;
+    file->without_start += event->start == ABSENT;
+    file->without_length += event->start != ABSENT && is_whole && event->length < 0;
     if (event->start == ABSENT || (is_whole && event->length < 0))
         return;
-    struct slice slice = {event->start,
-                          event->start + (is_whole ? event->length : 0),
-                          index_intern(&file->kind_index, &file->kinds, &event->kind, procedure),
-                          link_of(file, event->correlation),
-                          (uint32_t)reader->events,
-                          event->phase == 'E'};
+    struct slice slice = {
+        event->start,
+        event->start + (is_whole ? event->length : 0),
+        {.kind = index_intern(&file->kind_index, &file->kinds, &event->kind, procedure)},
+        link_of(file, event->correlation),
+        (uint32_t)reader->events,
+        event->phase == 'E'};
     struct event_lane *lane = lane_of(file, event);
-    slice_list *list = is_whole ? &lane->slices : &lane->halves;
+    slice_list *list = is_whole              ? &lane->slices
+                       : event->phase == 'b' ? &lane->headers
+                                             : &lane->halves;
     array_push(list, slice);
+}
+
+/* Since version 19, clang writes an included file as a b and then an e, always with the id 0.
+ * Other async events are no calls of their thread, and are ignored. */
+static void take_async(struct reader *reader, struct event *event)
+{
+    struct event_file *file = reader->file;
+    if (event->kind.category != event->kind.name ||
+        strcmp(event_file_text(file, event->kind.name), "Source") != 0)
+        return;
+    struct event_lane *lane = lane_of(file, event);
+    if (event->phase == 'b') {
+        take_slice(reader, event);
+    } else if (lane->headers.count) {
+        struct slice header = array_pop(&lane->headers);
+        header.end = event->start;
+        if (header.end >= header.start)
+            array_push(&lane->slices, header);
+        else
+            file->without_length++;
+    }
 }
 
 static void read_event(struct reader *reader)
@@ -180,6 +214,7 @@ static void read_event(struct reader *reader)
                           .exact_end = ABSENT,
                           .correlation = ABSENT};
     while (json_member(json)) {
+        allow_raw_text(reader, json_key_is(json, "name") || json_key_is(json, "args"));
         if (may_matter(event.phase))
             read_field(reader, &event);
         else
@@ -191,6 +226,8 @@ static void read_event(struct reader *reader)
         json_fail(json, "past the limit of %d events", LIMIT_VALUES);
     else if (event.phase == 'M')
         take_metadata(reader->file, &event);
+    else if (event.phase == 'b' || event.phase == 'e')
+        take_async(reader, &event);
     else if (may_matter(event.phase))
         take_slice(reader, &event);
 }
@@ -231,7 +268,9 @@ static void read_top_member(struct reader *reader)
     struct json_scan *json = &reader->json;
     struct event_file *file = reader->file;
     bool is_from_clang = json_key_is(json, "beginningOfTime");
-    file->producer = producer_by_key(json) ? producer_by_key(json) : file->producer;
+    if (producer_by_key(json))
+        file->producer = producer_by_key(json);
+    allow_raw_text(reader, true);
     if (is_from_clang || json_key_is(json, "baseTimeNanoseconds")) {
         int64_t base = is_from_clang ? read_time(json, MICROSECONDS, "beginningOfTime")
                                      : read_time(json, WHOLE, "baseTimeNanoseconds");
@@ -239,6 +278,8 @@ static void read_top_member(struct reader *reader)
     } else if (json_key_is(json, "distributedInfo")) {
         file->is_distributed = true;
         read_rank(json, file);
+    } else if (json_key_is(json, "host_name")) {
+        file->host = read_text(reader);
     } else if (!json_key_is(json, "traceEvents")) {
         json_skip(json);
     } else if (json_value(json) == JSON_ARRAY) {
@@ -275,6 +316,25 @@ static bool fits(const struct event_file *file, const slice_list *slices)
     return true;
 }
 
+/* PyTorch on Windows wrote paths as they are. If a file of its has an escape that JSON lacks, the
+ * "\n" of "torch\nn" is no escape either. */
+static void decode_texts(struct event_file *file)
+{
+    size_t count = names_limit(&file->texts);
+    for (name_id text = 0; file->producer == PRODUCER_PYTORCH && text < count; text++)
+        if (json_has_unknown_escape(names_text(&file->texts, text)))
+            return;
+    for (name_id text = 0; text < count; text++) {
+        name_id meaning = text;
+        if (strchr(names_text(&file->texts, text), '\\')) {
+            char *copy = format_text("%s", names_text(&file->texts, text));
+            meaning = names_add(&file->texts, copy, json_unescape(copy));
+            free(copy);
+        }
+        array_push(&file->meanings, meaning);
+    }
+}
+
 bool event_file_read(struct event_file *file, struct load *load, struct input *input)
 {
     *file = (struct event_file){.rank = UNNUMBERED};
@@ -282,6 +342,7 @@ bool event_file_read(struct event_file *file, struct load *load, struct input *i
     input_open(input);
     input->tolerates_cut = true;
     json_open(&reader.json, input);
+    reader.json.keeps_escapes = true;
     bool is_whole = read_document(&reader);
     json_close(&reader.json);
     input_close(input);
@@ -295,10 +356,7 @@ bool event_file_read(struct event_file *file, struct load *load, struct input *i
         profile_warn_incomplete(load->profile,
                                 "%s:%" PRIu64 ": truncated; the whole events in it are shown",
                                 input->name, input->line);
-    if (reader.timeless && !failed(load->error))
-        profile_warn(load->profile,
-                     "%s: %" PRIu64 " of its slices have no \"ts\", and are left out", input->name,
-                     reader.timeless);
+    decode_texts(file);
     return !failed(load->error);
 }
 
@@ -307,6 +365,7 @@ void event_file_free(struct event_file *file)
     array_each (lane, &file->lanes) {
         array_free(&lane->slices);
         array_free(&lane->halves);
+        array_free(&lane->headers);
     }
     array_free(&file->lanes);
     array_free(&file->kinds);
@@ -314,6 +373,7 @@ void event_file_free(struct event_file *file)
     index_free(&file->lane_index);
     map_free(&file->process_names);
     map_free(&file->links);
+    array_free(&file->meanings);
     names_free(&file->texts);
 }
 

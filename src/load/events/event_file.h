@@ -5,6 +5,7 @@
 #include "base/index.h"
 #include "base/names.h"
 #include "load/loader.h"
+#include "load/slices/slice_tree.h"
 
 /* What a producer says of all slices of a lane. */
 enum lane_role {
@@ -21,31 +22,23 @@ struct slice_kind {
     enum lane_role role;
 
     uint32_t procedure; /* NO_PROCEDURE for one that is dropped */
-    bool is_operation;
+    bool is_resolved;
 };
-
-struct slice {
-    int64_t start, end;
-    uint32_t kind;
-    uint32_t link;     /* its correlation, numbered from 1; 0 for none */
-    uint32_t position; /* in the file */
-    bool is_end;       /* an E, among the halves */
-};
-
-typedef ARRAY(struct slice) slice_list;
 
 struct event_lane {
     name_id process, thread;
 
     name_id thread_name;
     slice_list slices;
-    slice_list halves; /* the B and E events, until they are paired */
+    slice_list halves;  /* the B and E events, until they are paired */
+    slice_list headers; /* clang's b events, until their e comes */
 };
 
 enum producer { PRODUCER_OTHER, PRODUCER_PYTORCH, PRODUCER_CLANG, PRODUCER_VIZTRACER };
 
 struct event_file {
-    struct names texts;
+    struct names texts; /* as they are written, with their escapes */
+    id_list meanings;   /* by text: the one without escapes; empty if that is the text itself */
     ARRAY(struct slice_kind) kinds;
     ARRAY(struct event_lane) lanes;
     struct index kind_index, lane_index;
@@ -53,10 +46,12 @@ struct event_file {
     struct map links;         /* by correlation */
 
     name_id hip_process; /* the id of rocprof's process for HIP calls */
-    int64_t base;        /* to be added to every time */
-    int64_t rank;        /* or UNNUMBERED */
+    name_id host;
+    int64_t base; /* to be added to every time */
+    int64_t rank; /* or UNNUMBERED */
     enum producer producer;
-    bool is_distributed; /* one of the ranks of torch.distributed */
+    bool is_distributed;                    /* one of the ranks of torch.distributed */
+    uint64_t without_start, without_length; /* slices that are left out for it */
 };
 
 /* Free the file even after a failure. */
@@ -65,7 +60,8 @@ void event_file_free(struct event_file *file);
 
 static inline const char *event_file_text(const struct event_file *file, name_id text)
 {
-    return names_text(&file->texts, text);
+    return names_text(&file->texts,
+                      text < file->meanings.count ? file->meanings.items[text] : text);
 }
 
 /* "" if it has none. */

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/index.h"
 #include "base/scan.h"
+#include "model/profile.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -67,7 +68,34 @@ static bool is_asyncio_task(const struct event_file *file, const struct event_la
            (is_numbered(name, "Task-") || strcmp(name, "Task") == 0);
 }
 
-bool event_lane_repeats_another(struct event_file *file, const struct event_lane *lane)
+/* PyTorch runs the backward pass and Gloo's collectives on threads of their own, while the thread
+ * that asked for them waits. Older versions do not name those threads, so their roots tell. */
+static bool works_for_main_thread(const struct event_file *file, const struct event_lane *lane,
+                                  const struct profile *profile)
 {
-    return repeats_hip_lane(file, lane) || is_asyncio_task(file, lane);
+    if (file->producer != PRODUCER_PYTORCH || lane->thread == lane->process)
+        return false;
+    if (strstr(event_file_text(file, lane->thread_name), "pt_autograd"))
+        return true;
+    double all = 0;
+    double delegated = 0;
+    int64_t root_end = INT64_MIN;
+    array_each (slice, &lane->slices) {
+        if (slice->start < root_end)
+            continue;
+        root_end = slice->end;
+        const char *name = profile_text(profile, profile->procedures.items[slice->procedure].name);
+        all += (double)(slice->end - slice->start);
+        if (starts_with(name, "autograd::engine::evaluate_function") || starts_with(name, "gloo:"))
+            delegated += (double)(slice->end - slice->start);
+    }
+    /* A thread that trains on the CPU runs its own backward pass, which takes about two thirds. */
+    return delegated > 0.9 * all;
+}
+
+bool event_lane_repeats_another(struct event_file *file, const struct event_lane *lane,
+                                const struct profile *profile)
+{
+    return repeats_hip_lane(file, lane) || is_asyncio_task(file, lane) ||
+           works_for_main_thread(file, lane, profile);
 }

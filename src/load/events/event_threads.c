@@ -62,8 +62,8 @@ static const char *label_of(const struct profile *profile, const struct event_th
     return label;
 }
 
-void event_threads_add(event_thread_list *threads, const struct load *load, size_t input,
-                       struct event_file *file, const struct event_lane *lane, bool is_gpu)
+uint32_t event_threads_add(event_thread_list *threads, const struct load *load, size_t input,
+                           struct event_file *file, const struct event_lane *lane, bool is_gpu)
 {
     const struct profile *profile = load->profile;
     struct event_thread thread = {
@@ -74,12 +74,13 @@ void event_threads_add(event_thread_list *threads, const struct load *load, size
     struct thread *identity = &thread.identity;
     identity->rank = file->rank == UNNUMBERED ? identity->rank : file->rank;
     identity->kind = is_gpu ? THREAD_GPU_STREAM : THREAD_CPU;
-    identity->repeats_another = event_lane_repeats_another(file, lane);
+    identity->repeats_another = event_lane_repeats_another(file, lane, profile);
     identity->process = number_in(thread.process);
     identity->number = number_in(thread.thread);
     identity->label = label_of(profile, &thread, event_file_process_name(file, lane),
                                event_file_text(file, lane->thread_name));
     array_push(threads, thread);
+    return thread.number;
 }
 
 static int compare_ids(const char *a, const char *b)

@@ -15,8 +15,9 @@ struct event_thread {
 
 typedef ARRAY(struct event_thread) event_thread_list;
 
-void event_threads_add(event_thread_list *threads, const struct load *load, size_t input,
-                       struct event_file *file, const struct event_lane *lane, bool is_gpu);
+/* Returns the number of the lane's thread. */
+uint32_t event_threads_add(event_thread_list *threads, const struct load *load, size_t input,
+                           struct event_file *file, const struct event_lane *lane, bool is_gpu);
 
 /* Gives the profile its threads. Returns the position of each that was found, for the caller to
  * free. */

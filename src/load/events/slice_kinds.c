@@ -1,12 +1,11 @@
 #include "load/events/slice_kinds.h"
 
 #include "base/array.h"
-#include "base/memory.h"
 #include "base/scan.h"
 #include "load/slices/gpu_operations.h"
+#include "load/slices/slice_name.h"
 #include "model/profile.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* PyTorch's categories. These repeat other slices, or are no work. */
@@ -59,12 +58,6 @@ static struct place place_in(struct profile *profile, const char *name)
     const char *close = strstr(name, "): ");
     return place_between(profile, name, close ? memrchr(name, '(', (size_t)(close - name)) : NULL,
                          "): ");
-}
-
-static bool is_profiler_step(const char *name)
-{
-    uint64_t step;
-    return scan_literal(&name, "ProfilerStep#") && scan_decimal(&name, &step) && !*name;
 }
 
 static bool is_collective(const char *name, const char *category)
@@ -126,9 +119,8 @@ static struct procedure cpu_procedure(const struct event_file *file, const struc
         return (struct procedure){profile_format(profile, "%s%s%s", name, kind->detail ? " " : "",
                                                  event_file_text(file, kind->detail)),
                                   .module = profile_name(profile, name)};
-    struct procedure procedure = {
-        profile_name(profile, is_profiler_step(name) ? "ProfilerStep*" : name),
-        profile_name(profile, category), .place = place_in(profile, name)};
+    struct procedure procedure = {slice_name(profile, name), profile_name(profile, category),
+                                  .place = place_in(profile, name)};
     if (kind->role == LANE_GPU_CALLS)
         procedure.hint = ACTIVITY_GPU;
     else if (file->producer == PRODUCER_PYTORCH)
@@ -136,23 +128,32 @@ static struct procedure cpu_procedure(const struct event_file *file, const struc
     return procedure;
 }
 
+static uint32_t procedure_of(const struct event_file *file, const struct slice_kind *kind,
+                             struct profile *profile)
+{
+    const char *name = kind->name ? event_file_text(file, kind->name) : "<no name>";
+    enum gpu_operation operation;
+    if (is_dropped(file, kind))
+        return NO_PROCEDURE;
+    if (find_operation(file, kind, &operation))
+        return gpu_operation_procedure(profile, operation, name,
+                                       event_file_text(file, kind->category));
+    return profile_procedure(profile, cpu_procedure(file, kind, name, profile));
+}
+
 void slice_kinds_resolve(struct event_file *file, struct profile *profile)
 {
-    bool *is_used = allocate(file->kinds.count, sizeof *is_used);
-    array_each (lane, &file->lanes)
-        array_each (slice, &lane->slices)
-            is_used[slice->kind] = true;
-    array_each (kind, &file->kinds) {
-        if (!is_used[kind - file->kinds.items] || is_dropped(file, kind))
-            continue;
-        const char *name = kind->name ? event_file_text(file, kind->name) : "<no name>";
-        enum gpu_operation operation;
-        kind->is_operation = find_operation(file, kind, &operation);
-        kind->procedure =
-            kind->is_operation
-                ? gpu_operation_procedure(profile, operation, name,
-                                          event_file_text(file, kind->category))
-                : profile_procedure(profile, cpu_procedure(file, kind, name, profile));
+    array_each (lane, &file->lanes) {
+        size_t kept = 0;
+        array_each (slice, &lane->slices) {
+            struct slice_kind *kind = &file->kinds.items[slice->kind];
+            if (!kind->is_resolved)
+                kind->procedure = procedure_of(file, kind, profile);
+            kind->is_resolved = true;
+            slice->procedure = kind->procedure;
+            if (slice->procedure != NO_PROCEDURE)
+                lane->slices.items[kept++] = *slice;
+        }
+        lane->slices.count = kept;
     }
-    free(is_used);
 }

@@ -3,5 +3,5 @@
 
 #include "load/events/event_file.h"
 
-/* Gives each kind its procedure, and tells the GPU's operations. */
+/* Gives each slice its procedure, and drops those that repeat others. */
 void slice_kinds_resolve(struct event_file *file, struct profile *profile);

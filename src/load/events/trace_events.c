@@ -7,27 +7,26 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/scan.h"
 #include "load/events/event_file.h"
 #include "load/events/event_lanes.h"
 #include "load/events/event_threads.h"
 #include "load/events/slice_kinds.h"
 #include "load/events/slice_pairs.h"
-#include "load/events/slice_tree.h"
+#include "load/events/slice_times.h"
 #include "load/file_queue.h"
+#include "load/slices/slice_tree.h"
 #include "load/text.h"
-#include "model/merger.h"
 #include "model/profile.h"
-#include "model/time/time_store.h"
-#include "model/time/time_threads.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct gathering {
     struct load *load;
-    struct merger merger;
+    struct slice_tree tree;
     event_thread_list threads;
-    bool has_operations;
 };
 
 static const char *skip_space(const char *at)
@@ -64,88 +63,106 @@ static bool holds_events(const char *path)
     return holds;
 }
 
-static void find(const char *directory, path_list *files)
+static void list_traces(const char *directory, path_list *files)
 {
     path_list all = {0};
     list_files_matching(&all, directory, "*.json");
+    /* JAX can write its HOST.trace.json.gz a second time, for Perfetto. */
+    bool has_host_trace = false;
     array_each (path, &all)
-        if (holds_events(*path))
+        has_host_trace |= ends_with(*path, ".trace.json.gz");
+    array_each (path, &all)
+        if (!(has_host_trace && strcmp(path_base(*path), "perfetto_trace.json.gz") == 0) &&
+            holds_events(*path))
             array_push(files, format_text("%s", *path));
     path_list_free(&all);
 }
 
-/* Returns whether any of the kept ones is the CPU's. */
-static bool drop_slices(const struct event_file *file, slice_list *slices)
+/* JAX and TensorFlow write each recording into plugins/profile/DATE under the folder given. */
+static void find(const char *directory, path_list *files)
 {
-    bool has_cpu = false;
-    size_t kept = 0;
-    array_each (slice, slices) {
-        const struct slice_kind *kind = &file->kinds.items[slice->kind];
-        if (kind->procedure == NO_PROCEDURE)
+    size_t known = files->count;
+    list_traces(directory, files);
+    char *plugin = path_join(directory, "plugins/profile");
+    path_list recordings = {0};
+    if (files->count == known && path_list_matching(&recordings, plugin, "*") == 1)
+        list_traces(recordings.items[0], files);
+    path_list_free(&recordings);
+    free(plugin);
+}
+
+static bool is_stream(const struct profile *profile, const slice_list *slices)
+{
+    array_each (slice, slices)
+        if (!profile->procedures.items[slice->procedure].is_gpu_operation)
+            return false;
+    return true;
+}
+
+static void warn_of_left_out(struct profile *profile, const char *file, uint64_t count,
+                             const char *why)
+{
+    if (count)
+        profile_warn(profile, "%s: %" PRIu64 " of its slices %s left out for %s", file, count,
+                     count == 1 ? "is" : "are", why);
+}
+
+static void add_lanes(struct gathering *gathering, struct event_file *file, size_t input)
+{
+    bool lists_children_first =
+        file->producer == PRODUCER_CLANG || file->producer == PRODUCER_VIZTRACER;
+    uint32_t *threads = allocate(file->lanes.count, sizeof *threads);
+    gathering->tree.launches.count = 0;
+    for (size_t at = 0; at < file->lanes.count; at++) {
+        struct event_lane *lane = &file->lanes.items[at];
+        if (!lane->slices.count)
             continue;
-        has_cpu |= !kind->is_operation;
-        slices->items[kept++] = *slice;
+        bool is_gpu = is_stream(gathering->load->profile, &lane->slices);
+        if (lists_children_first)
+            array_each (slice, &lane->slices)
+                slice->position = UINT32_MAX - slice->position;
+        if (!is_gpu)
+            slices_sort(&lane->slices);
+        threads[at] =
+            event_threads_add(&gathering->threads, gathering->load, input, file, lane, is_gpu);
+        slice_tree_nest(&gathering->tree, &lane->slices, threads[at]);
     }
-    slices->count = kept;
-    return has_cpu;
+    for (size_t at = 0; at < file->lanes.count; at++)
+        slice_tree_place_operations(&gathering->tree, &file->lanes.items[at].slices, threads[at]);
+    free(threads);
 }
 
 static void add_file(struct gathering *gathering, struct event_file *file, size_t input)
 {
+    struct load *load = gathering->load;
+    map_free(&file->links);
     slice_pairs_join(file);
     event_lanes_mark_slices(file);
-    slice_kinds_resolve(file, gathering->load->profile);
-    struct slice_tree tree = {&gathering->merger, file,
-                              allocate(file->links.pairs.count + 1, sizeof(uint32_t))};
-    map_free(&file->links);
-    uint32_t *threads = allocate(file->lanes.count, sizeof *threads);
-    for (size_t at = 0; at < file->lanes.count; at++) {
-        struct event_lane *lane = &file->lanes.items[at];
-        bool is_gpu = !drop_slices(file, &lane->slices);
-        if (!lane->slices.count)
-            continue;
-        threads[at] = (uint32_t)gathering->threads.count;
-        event_threads_add(&gathering->threads, gathering->load, input, file, lane, is_gpu);
-        if (!is_gpu)
-            slice_tree_nest(&tree, &lane->slices, threads[at]);
-        gathering->has_operations |= lane->slices.count > 0;
-    }
-    for (size_t at = 0; at < file->lanes.count; at++)
-        slice_tree_place_operations(&tree, &file->lanes.items[at].slices, threads[at]);
-    free(threads);
-    free(tree.launches);
+    slice_kinds_resolve(file, load->profile);
+    slice_times_settle(file);
+    const char *name = load->inputs[input].name;
+    warn_of_left_out(load->profile, name, file->without_start, "a missing or lost \"ts\"");
+    warn_of_left_out(load->profile, name, file->without_length, "a missing or negative \"dur\"");
+    add_lanes(gathering, file, input);
 }
 
-/* The values are those of the whole range of time, so the two cannot disagree. */
 static bool commit(struct gathering *gathering)
 {
     struct load *load = gathering->load;
-    struct profile *profile = load->profile;
     if (!gathering->threads.count)
         return fail(load->error,
                     "%s: none of its trace events is a slice with a length (X, or B and E)",
                     load->inputs->name);
-    profile_add_metric(profile,
-                       (struct metric){"time", "seconds", .description = "on the CPU's threads"});
-    if (gathering->has_operations)
-        profile_add_metric(
-            profile,
-            (struct metric){"gpu time", "seconds",
-                            .description = "of kernels and copies, under what launched them"});
-    uint32_t *threads = event_threads_commit(&gathering->threads, profile);
-    uint32_t *slots = merger_commit_shape(&gathering->merger);
-    if (profile_within_limits(profile)) {
-        time_store_renumber(&gathering->merger.times, slots, threads, gathering->threads.count);
-        time_store_commit(&gathering->merger.times, profile);
-    }
-    free(slots);
+    slice_tree_add_metrics(&gathering->tree);
+    uint32_t *threads = event_threads_commit(&gathering->threads, load->profile);
+    bool committed = slice_tree_commit(&gathering->tree, threads, load->error);
     free(threads);
-    return !profile_within_limits(profile) || time_threads_fill(profile, load->error);
+    return committed;
 }
 
 static bool load_events(struct load *load)
 {
-    struct gathering gathering = {load, .merger.profile = load->profile};
+    struct gathering gathering = {load, .tree.merger.profile = load->profile};
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue));) {
         struct event_file file;
@@ -154,7 +171,7 @@ static bool load_events(struct load *load)
         event_file_free(&file);
     }
     bool loaded = file_queue_close(queue) && commit(&gathering);
-    merger_free(&gathering.merger);
+    slice_tree_free(&gathering.tree);
     array_free(&gathering.threads);
     return loaded;
 }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/protobuf.h"
 #include "base/scan.h"
 #include "load/file_queue.h"
@@ -235,9 +236,14 @@ static bool load_pprof(struct load *load)
     return !failed(load->error);
 }
 
+/* JAX and TensorFlow leave a HOST.xplane.pb, in a format of their own, beside their trace events.
+ */
 static void find(const char *directory, path_list *files)
 {
-    if (!list_files_matching(files, directory, "*.pb"))
+    path_list xplanes = {0};
+    bool is_jax = path_list_matching(&xplanes, directory, "*.xplane.pb");
+    path_list_free(&xplanes);
+    if (is_jax || !list_files_matching(files, directory, "*.pb"))
         list_files_matching(files, directory, "*.pprof");
 }
 

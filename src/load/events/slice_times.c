@@ -1,0 +1,60 @@
+#include "load/events/slice_times.h"
+
+#include "base/array.h"
+
+/* The earliest start other than 0, or else 0. */
+static int64_t first_real_start(const struct event_file *file)
+{
+    int64_t first = INT64_MAX;
+    array_each (lane, &file->lanes)
+        array_each (slice, &lane->slices)
+            first = slice->start && slice->start < first ? slice->start : first;
+    return first == INT64_MAX ? 0 : first;
+}
+
+static bool starts_at_zero(const struct event_file *file)
+{
+    array_each (lane, &file->lanes)
+        array_each (slice, &lane->slices)
+            if (!slice->start && slice->end)
+                return true;
+    return false;
+}
+
+/* Tracers write a time that they lost as 0, which may be decades before the rest. Such a slice
+ * without a length still counts as a call, at the first moment. One with a length has no place. */
+static void settle_lost_times(struct event_file *file)
+{
+    const int64_t day = (int64_t)24 * 3600 * NANOSECONDS;
+    int64_t first = first_real_start(file);
+    bool zero_is_lost =
+        first > day || (first > 0 && file->producer == PRODUCER_PYTORCH && !starts_at_zero(file));
+    if (!zero_is_lost)
+        return;
+    array_each (lane, &file->lanes) {
+        size_t kept = 0;
+        array_each (slice, &lane->slices) {
+            if (!slice->start && !slice->end)
+                slice->start = slice->end = first;
+            if (slice->start)
+                lane->slices.items[kept++] = *slice;
+        }
+        file->without_start += lane->slices.count - kept;
+        lane->slices.count = kept;
+    }
+}
+
+struct time_range slice_times_settle(struct event_file *file)
+{
+    settle_lost_times(file);
+    struct time_range whole = {INT64_MAX, INT64_MIN};
+    array_each (lane, &file->lanes) {
+        array_each (slice, &lane->slices) {
+            slice->start += file->base;
+            slice->end += file->base;
+            whole.from = slice->start < whole.from ? slice->start : whole.from;
+            whole.to = slice->end > whole.to ? slice->end : whole.to;
+        }
+    }
+    return whole;
+}

@@ -1,0 +1,34 @@
+#include "load/slices/slice_name.h"
+
+#include "base/array.h"
+#include "base/scan.h"
+
+#include <string.h>
+
+static bool is_profiler_step(const char *name)
+{
+    uint64_t step;
+    return scan_literal(&name, "ProfilerStep#") && scan_decimal(&name, &step) && !*name;
+}
+
+static name_id without_addresses(struct profile *profile, const char *name)
+{
+    ARRAY(char) kept = {0};
+    while (*name) {
+        const char *next = name;
+        uint64_t address;
+        if (scan_literal(&next, " at 0x") && scan_hex(&next, &address) && *next == '>')
+            name = next;
+        array_push(&kept, *name++);
+    }
+    name_id id = profile_span(profile, kept.items, kept.count);
+    array_free(&kept);
+    return id;
+}
+
+name_id slice_name(struct profile *profile, const char *name)
+{
+    if (strstr(name, " at 0x"))
+        return without_addresses(profile, name);
+    return profile_name(profile, is_profiler_step(name) ? "ProfilerStep*" : name);
+}

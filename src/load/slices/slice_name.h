@@ -1,0 +1,8 @@
+/* The names that Python's profilers give to slices. */
+#pragma once
+
+#include "model/profile.h"
+
+/* The name without what differs from one call or process to the next, so that calls add up and runs
+ * compare: "ProfilerStep*" for "ProfilerStep#12", and "<f object>" for "<f object at 0x7f3c>". */
+name_id slice_name(struct profile *profile, const char *name);
