@@ -73,3 +73,30 @@ void path_list_free(path_list *list)
         free(*path);
     array_free(list);
 }
+
+bool path_list_has(const path_list *sorted, const char *path)
+{
+    return sorted->count &&
+           bsearch(&path, sorted->items, sorted->count, sizeof *sorted->items, by_natural_order);
+}
+
+id_list path_numbers(const text_list *paths)
+{
+    const char *first = paths->items[0];
+    size_t start = strlen(first);
+    array_each (path, paths)
+        while (strncmp(*path, first, start) != 0)
+            start--;
+    while (start && is_digit(first[start - 1]))
+        start--;
+    id_list numbers = {0};
+    array_each (path, paths) {
+        const char *at = *path + start;
+        uint64_t number;
+        if (scan_decimal(&at, &number) && number <= UINT32_MAX)
+            array_push(&numbers, (uint32_t)number);
+    }
+    numbers.count = numbers.count == paths->count ? numbers.count : 0;
+    array_sort(&numbers, ids_ascending);
+    return numbers;
+}

@@ -21,3 +21,7 @@ bool path_is_regular(const char *path);
 size_t path_list_matching(path_list *list, const char *directory, const char *pattern);
 void path_list_sort(path_list *list);
 void path_list_free(path_list *list);
+bool path_list_has(const path_list *sorted, const char *path);
+
+/* The numbers at the place where the paths first differ, ascending; none if a path lacks one. */
+id_list path_numbers(const text_list *paths);

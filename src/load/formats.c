@@ -29,6 +29,14 @@ const struct loader *const loaders[] = {
 
 const size_t loader_count = COUNT_OF(loaders);
 
+size_t first_loader_for(const struct head *head)
+{
+    size_t first = 0;
+    while (first < loader_count && !loaders[first]->probe(head))
+        first++;
+    return first;
+}
+
 static const struct {
     const char *magic, *explanation;
 } relatives[] = {

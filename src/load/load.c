@@ -11,7 +11,9 @@
 #include "load/file_queue.h"
 #include "load/formats.h"
 #include "load/loader.h"
+#include "load/lost_ranks.h"
 #include "load/others.h"
+#include "load/rank_files.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -53,6 +55,8 @@ static bool find_in_directory(struct load *load, const char *directory, path_lis
     for (size_t i = 0; i < loader_count && files->count == known; i++)
         if (loaders[i]->find)
             loaders[i]->find(directory, files);
+    if (files->count > known)
+        lost_ranks_add_siblings(load, directory, files, known);
     drop_gzipped_twins(load->profile, files, known);
     return files->count > known ||
            fail(error, "%s: no profile in this directory; name its file, or see proftree --help",
@@ -106,9 +110,7 @@ static bool list_files(struct load *load, const char *const *paths, size_t count
 static void probe_file(void *result, struct input *input, const void *load)
 {
     struct head head = head_of(load, input);
-    size_t *first = result;
-    for (*first = 0; *first < loader_count && !loaders[*first]->probe(&head);)
-        ++*first;
+    *(size_t *)result = first_loader_for(&head);
     set_aside(input);
 }
 
@@ -132,26 +134,40 @@ static const struct loader *choose_loader(struct load *load, size_t *firsts)
     return NULL;
 }
 
-static bool check_all_belong(struct load *load, const struct loader *loader, const size_t *firsts)
+/* A file of no format is a lost rank if it is one of the run's by its place or its name. */
+static bool sort_out_inputs(struct load *load, const struct loader *loader, const size_t *firsts,
+                            bool is_whole_directory)
 {
-    for (size_t i = 0; load->input_count > 1 && i < load->input_count; i++) {
+    size_t model = 0;
+    while (firsts[model] == loader_count || loaders[firsts[model]] != loader)
+        model++;
+    bool *is_lost = allocate(load->input_count, sizeof *is_lost);
+    for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
         if (firsts[i] < loader_count && loaders[firsts[i]] == loader)
             continue;
         struct input *input = &load->inputs[i];
         struct head head = head_of(load, input);
-        if (!loader->probe(&head) && !(loader->is_companion && loader->is_companion(&head)))
-            return fail(load->error, "%s: %s, unlike the other files of this %s profile",
-                        input->name, head.bytes.size ? "another format" : "empty", loader->name);
+        if (!loader->probe(&head) && !(loader->is_companion && loader->is_companion(&head))) {
+            is_lost[i] = firsts[i] == loader_count &&
+                         (is_whole_directory ||
+                          paths_differ_in_numbers(load->inputs[model].path, input->path));
+            if (!is_lost[i])
+                fail(load->error, "%s: %s, unlike the other files of this %s profile", input->name,
+                     head.bytes.size ? "another format" : "empty", loader->name);
+        }
         set_aside(input);
     }
+    if (!failed(load->error))
+        lost_ranks_leave_out(load, is_lost, is_whole_directory);
+    free(is_lost);
     return !failed(load->error);
 }
 
-static bool load_inputs(struct load *load)
+static bool load_inputs(struct load *load, bool is_whole_directory)
 {
     size_t *firsts = allocate(load->input_count, sizeof *firsts);
     const struct loader *loader = choose_loader(load, firsts);
-    bool belong = loader && check_all_belong(load, loader, firsts);
+    bool belong = loader && sort_out_inputs(load, loader, firsts, is_whole_directory);
     free(firsts);
     if (!belong)
         return false;
@@ -170,6 +186,9 @@ static bool load_inputs(struct load *load)
 
     if (!loader->load(load) || failed(load->error))
         return fail(load->error, "%s: cannot be read", load->inputs->name);
+    rank_files_check_one_run(load);
+    if (is_whole_directory && load->input_count > 1)
+        lost_ranks_check_stated(profile);
     profile_check_table(profile);
     if (!profile_within_limits(profile))
         return fail(load->error, "%s: %s", load->inputs->name, profile->exceeded);
@@ -181,7 +200,7 @@ struct profile *load_profile(const char *const *paths, size_t count,
                              const struct load_options *options, struct error *error)
 {
     path_list files = {0};
-    struct load load = {profile_new(), options, error, NULL, 0};
+    struct load load = {.profile = profile_new(), .options = options, .error = error};
     struct error stop = {0};
     struct pace pace = {options->progress, "building", &stop, .fraction = -1};
     load.profile->pace = &pace;
@@ -190,7 +209,7 @@ struct profile *load_profile(const char *const *paths, size_t count,
         load.inputs = allocate(files.count, sizeof *load.inputs);
         array_each (file, &files)
             load.inputs[load.input_count++] = input_for(*file, error, options->progress);
-        loaded = load_inputs(&load);
+        loaded = load_inputs(&load, count == 1 && names_directory(paths[0]));
     }
     for (size_t i = 0; i < load.input_count; i++)
         input_close(&load.inputs[i]);
@@ -198,6 +217,7 @@ struct profile *load_profile(const char *const *paths, size_t count,
         if (names_directory(paths[i]))
             loaded = warn_of_other_profiles(&load, paths[i], &files);
     free(load.inputs);
+    rank_files_free(load.ranks);
     path_list_free(&files);
     if (loaded)
         return load.profile;

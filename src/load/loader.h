@@ -6,7 +6,7 @@
 #include "load/load.h"
 #include "model/graph/solve.h"
 
-#define COMPARE_RUNS "compare runs with --series or --baseline"
+#define COMPARE_RUNS "compare runs with --baseline, --repeats or --series"
 
 struct load {
     struct profile *profile; /* empty, and finished or freed by the caller */
@@ -16,6 +16,7 @@ struct load {
      * read. Close each when done with it: a run can have more files than a process may open. */
     struct input *inputs;
     size_t input_count;
+    struct rank_files *ranks; /* which rank each input is; see rank_files.h */
 };
 
 /* The start of a file, unpacked and followed by a NUL. */

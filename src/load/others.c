@@ -12,18 +12,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int by_path(const void *path, const void *listed)
-{
-    return strverscmp(path, *(char *const *)listed);
-}
-
 /* A gzipped twin is no other profile. */
 static bool is_opened(const char *path, const path_list *opened)
 {
     size_t size = strlen(path) - (ends_with(path, ".gz") ? strlen(".gz") : 0);
     char *plain = format_text("%.*s", (int)size, path);
-    bool found = bsearch(path, opened->items, opened->count, sizeof(char *), by_path) ||
-                 bsearch(plain, opened->items, opened->count, sizeof(char *), by_path);
+    bool found = path_list_has(opened, path) || path_list_has(opened, plain);
     free(plain);
     return found;
 }

@@ -1,8 +1,42 @@
 #include "load/rank_files.h"
 
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
 #include "base/path.h"
+#include "base/scan.h"
+#include "model/threads/thread.h"
+#include "model/time/times.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+struct rank_file {
+    uint32_t lost_before, pieces_before;
+    size_t first_piece; /* the input that begins its rank, and has the times of all its pieces */
+    const char *host;   /* interned, or NULL */
+    struct time_range time;
+};
+
+/* Where a process was last seen, or which of the profile's threads a thread is. */
+struct sighting {
+    const char *host;
+    int64_t process, number;
+    uint32_t id;
+};
+
+struct sightings {
+    ARRAY(struct sighting) all;
+    struct index index;
+};
+
+struct rank_files {
+    struct rank_file *items;
+    size_t last_piece; /* the last input that continues an earlier one, or 0 */
+    uint32_t pieces;   /* how many do */
+    bool has_lost;
+    struct sightings processes, threads;
+};
 
 size_t shared_directory_size(const char *const *paths, size_t count)
 {
@@ -26,5 +60,232 @@ void sole_program_check(struct sole_program *sole, struct profile *profile, cons
         profile_warn(profile, "different programs are added up: %s in %s, and %s in %s", sole->name,
                      sole->file, name, file);
         sole->warned = true;
+    }
+}
+
+struct rank_files *rank_files_new(const uint32_t *lost_before, size_t count)
+{
+    struct rank_files *files = allocate(1, sizeof *files);
+    files->has_lost = lost_before[count] > 0;
+    files->items = allocate(count, sizeof *files->items);
+    for (size_t at = 0; at < count; at++)
+        files->items[at] =
+            (struct rank_file){lost_before[at], .first_piece = at, .time = {INT64_MAX, INT64_MIN}};
+    return files;
+}
+
+void rank_files_free(struct rank_files *files)
+{
+    if (!files)
+        return;
+    array_free(&files->processes.all);
+    index_free(&files->processes.index);
+    array_free(&files->threads.all);
+    index_free(&files->threads.index);
+    free(files->items);
+    free(files);
+}
+
+void rank_file_set_host(const struct load *load, size_t input, const char *host)
+{
+    /* Any number of machines may call themselves localhost. */
+    bool is_known = host && *host && !starts_with(host, "localhost");
+    load->ranks->items[input].host = is_known ? profile_string(load->profile, "%s", host) : NULL;
+}
+
+void rank_file_cover(const struct load *load, size_t input, int64_t start, int64_t end)
+{
+    struct rank_file *first = &load->ranks->items[load->ranks->items[input].first_piece];
+    if (start != NO_TIME)
+        first->time = time_union(first->time, (struct time_range){start, end});
+}
+
+static bool has_times(const struct rank_file *file)
+{
+    return file->time.from <= file->time.to;
+}
+
+/* Time since 1970 is the same on all hosts, unlike time since a machine was started. */
+static bool has_calendar_times(const struct rank_file *file)
+{
+    const int64_t year_2001 = (int64_t)NANOSECONDS * NANOSECONDS;
+    return has_times(file) && file->time.from > year_2001;
+}
+
+static double seconds_between(int64_t from, int64_t to)
+{
+    return time_in_seconds(to) - time_in_seconds(from);
+}
+
+/* Both have a process of the same number. Nodes that start alike number their processes alike, so
+ * without a common clock only a file that follows at once is taken for the next piece. */
+static bool continues(const struct rank_file *earlier, const struct rank_file *file)
+{
+    if (!has_times(earlier) || !has_times(file) || file->time.from < earlier->time.to ||
+        file->time.from == earlier->time.from)
+        return false;
+    return file->host || has_calendar_times(file) ||
+           seconds_between(earlier->time.to, file->time.from) < 1;
+}
+
+static uint32_t *last_sighting(struct sightings *sightings, const char *host, int64_t process,
+                               int64_t number)
+{
+    struct sighting key = {host, process, number, NO_ID};
+    uint32_t at = index_intern(&sightings->index, &sightings->all, &key, id);
+    return &sightings->all.items[at].id;
+}
+
+/* The size of the folder that all inputs lie under. They are sorted, so two of them tell. */
+static size_t shared_folder_size(const struct load *load)
+{
+    const char *first = load->inputs->name;
+    const char *last = load->inputs[load->input_count - 1].name;
+    size_t size = 0;
+    for (size_t at = 0; first[at] && first[at] == last[at]; at++)
+        if (first[at] == '/')
+            size = at + 1;
+    return size;
+}
+
+struct thread rank_file_identity(const struct load *load, size_t input)
+{
+    const struct rank_files *files = load->ranks;
+    size_t first = files->items[input].first_piece;
+    const struct rank_file *file = &files->items[first];
+    struct thread thread = thread_unknown();
+    if (load->input_count == 1 && !files->has_lost)
+        return thread;
+    const char *name = load->inputs[first].name;
+    size_t folder = shared_folder_size(load);
+    thread.file = strncmp(name, load->inputs->name, folder) == 0 ? name + folder : name;
+    thread.rank = (int64_t)(first + file->lost_before -
+                            (first > files->last_piece ? files->pieces : file->pieces_before));
+    return thread;
+}
+
+uint32_t rank_files_lost_before(const struct load *load, size_t input)
+{
+    return load->ranks->items[input].lost_before;
+}
+
+static void join(const struct load *load, size_t input, size_t first)
+{
+    struct rank_files *files = load->ranks;
+    struct profile *profile = load->profile;
+    int64_t own_rank = rank_file_identity(load, input).rank;
+    while (files->last_piece < input)
+        files->items[++files->last_piece].pieces_before = files->pieces;
+    files->pieces++;
+    files->items[input].first_piece = first;
+    rank_file_cover(load, input, files->items[input].time.from, files->items[input].time.to);
+
+    /* A process that is new in this piece may have come before the one that it shares. */
+    struct thread rank = rank_file_identity(load, input);
+    for (size_t at = profile->identities.count; at--;) {
+        struct thread *thread = &profile->identities.items[at];
+        if (!thread->file || thread->rank != own_rank)
+            break;
+        thread->rank = rank.rank;
+        thread->file = profile_string(profile, "%s", rank.file);
+        char *label = thread_make_label(thread);
+        thread->label = profile_string(profile, "%s", label);
+        free(label);
+    }
+}
+
+void rank_file_add_process(const struct load *load, size_t input, int64_t process)
+{
+    struct rank_files *files = load->ranks;
+    const struct rank_file *file = &files->items[input];
+    if (process < 0 || load->input_count == 1)
+        return;
+    uint32_t *seen_in = last_sighting(&files->processes, file->host, process, 0);
+    if (*seen_in < input && file->first_piece == input) {
+        size_t first = files->items[*seen_in].first_piece;
+        if (continues(&files->items[first], file))
+            join(load, input, first);
+    }
+    *seen_in = (uint32_t)input;
+}
+
+uint32_t rank_file_add_thread(const struct load *load, size_t input, struct thread thread)
+{
+    struct profile *profile = load->profile;
+    rank_file_set_host(load, input, thread.node);
+    rank_file_add_process(load, input,
+                          thread.process == UNNUMBERED ? thread.number : thread.process);
+    struct thread rank = rank_file_identity(load, input);
+    thread.rank = rank.rank;
+    thread.file = rank.file;
+    uint32_t *known = last_sighting(&load->ranks->threads, load->ranks->items[input].host,
+                                    thread.process, thread.number);
+    if (*known == NO_ID || profile->identities.items[*known].rank != thread.rank)
+        *known = profile_add_thread(profile, thread);
+    return *known;
+}
+
+void rank_files_explain(const struct load *load, const char *what)
+{
+    if (load->input_count > 1)
+        profile_caveat(load->profile, "the %s of %zu files are added up, %s as one rank", what,
+                       load->input_count,
+                       load->ranks->pieces ? "the pieces of a process" : "each file");
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct rank_file *a = left;
+    const struct rank_file *b = right;
+    int order = strcmp(a->host ? a->host : "", b->host ? b->host : "");
+    order = order ? order : ORDER(a->time.from, b->time.from);
+    return order ? order : ORDER(a->first_piece, b->first_piece);
+}
+
+/* Looks for a moment at which some ranks had ended and the others had not begun, either among
+ * those of each host or among all with calendar times. Gives the ranks on both sides of it. */
+static bool find_pause(const struct load *load, bool across_hosts, size_t *before, size_t *after)
+{
+    enum { MOST_CLOCK_SKEW = 60 };
+    ARRAY(struct rank_file) ranks = {0};
+    for (size_t at = 0; at < load->input_count; at++) {
+        struct rank_file file = load->ranks->items[at];
+        file.host = across_hosts ? NULL : file.host;
+        if (file.first_piece == at &&
+            (across_hosts ? has_calendar_times(&file) : file.host && has_times(&file)))
+            array_push(&ranks, file);
+    }
+    array_sort(&ranks, by_start);
+    bool found = false;
+    for (size_t at = 1, latest = 0; at < ranks.count && !found; at++) {
+        const struct rank_file *ended = &ranks.items[latest];
+        const struct rank_file *rank = &ranks.items[at];
+        found = rank->host == ended->host && seconds_between(ended->time.to, rank->time.from) >
+                                                 (across_hosts ? MOST_CLOCK_SKEW : 0);
+        *before = ended->first_piece;
+        *after = rank->first_piece;
+        if (rank->host != ended->host || rank->time.to > ended->time.to)
+            latest = at;
+    }
+    array_free(&ranks);
+    return found;
+}
+
+void rank_files_check_one_run(const struct load *load)
+{
+    struct profile *profile = load->profile;
+    size_t before;
+    size_t after;
+    if (find_pause(load, false, &before, &after) || find_pause(load, true, &before, &after)) {
+        profile->adds_runs = true;
+        profile_warn(profile,
+                     "%s ended before %s began, so they are separate runs and not ranks of one, "
+                     "but are added up; " COMPARE_RUNS,
+                     load->inputs[before].name, load->inputs[after].name);
+    } else if (profile->adds_runs) {
+        profile_warn(
+            profile,
+            "%s%s separate runs and not ranks of one, but they are added up; " COMPARE_RUNS,
+            load->inputs->name, load->input_count > 1 ? " and the other files are" : " holds");
     }
 }

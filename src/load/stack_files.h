@@ -3,10 +3,6 @@
 
 #include "load/loader.h"
 #include "model/merger.h"
-#include "model/threads/thread.h"
-
-/* What all threads of an input have in common. A file that is alone is no rank. */
-struct thread stack_file_thread(const struct load *load, size_t input);
 
 /* Warns if the program that costs most in one file is absent from another, and the reverse.
  * `programs` names the one that each of the merger's nodes belongs to. */

@@ -210,7 +210,13 @@ Test(gmon_records, a_directory_gives_one_run_and_names_a_lost_rank)
     cr_assert_eq(tree->threads, 2);
     assert_near(total(tree, "time"), 2);
     scratch_text("gmon.out.9", "");
-    assert_contains(refusal(USUAL_LISTING " %s", scratch_folder()), "gmon.out.9: empty");
+    assert_contains(ask(USUAL_LISTING " %s", scratch_folder())->warnings,
+                    "gmon.out.9: the file is empty");
+
+    scratch_text("gmon.out.6", "");
+    assert_near(total(ask(USUAL_LISTING " --rank=2 %s", scratch_folder()), "time"), 1);
+    cr_assert(gmon_shell("cp gmon.sum gmon.out; touch -d '1 hour ago' gmon.out"));
+    cr_assert_eq(ask(USUAL_LISTING " %s", scratch_folder())->threads, 2);
 }
 
 static const char *one_bin(const char *name, uint64_t low, uint32_t rate, uint16_t samples)

@@ -105,7 +105,7 @@ Test(series, runs_that_are_added_up_get_a_warning_and_ranks_do_not)
     cr_assert_str_empty(ask("%s", nights("555"))->warnings);
     stepped(2, 10, 10);
     stepped(8, 10, 10);
-    assert_contains(ask(".")->warnings, "the files in . look like separate runs");
+    assert_contains(ask(".")->warnings, "are separate runs and not ranks of one");
 }
 
 Test(series, wrong_usage_is_refused)

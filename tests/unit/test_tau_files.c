@@ -89,7 +89,7 @@ Test(tau_files, an_unreadable_rank_is_named)
     scratch_text("profile.0.0.0", ONE_TIMER);
     scratch_text("profile.0.0.0.bak", ONE_TIMER);
     const char *other = scratch_text("profile.1.0.0", "");
-    assert_contains(refusal("%s", scratch_folder()), "profile.1.0.0: empty");
+    assert_contains(ask("%s", scratch_folder())->warnings, "profile.1.0.0: the file is empty");
 
     cr_assert(unlink(other) == 0 && mkfifo(other, 0600) == 0);
     assert_contains(ask("%s", scratch_folder())->warnings, "profile.1.0.0 is left out");

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "load/stack_files.h"
+#include "load/rank_files.h"
 #include "model/code.h"
 #include "model/profile.h"
 #include "model/tally.h"
@@ -93,8 +93,8 @@ static struct takers add_threads(struct cali_sums *sums)
             first_of_file = takers.threads.count;
         if (!ranks[source->file])
             source->thread =
-                load->input_count > 1
-                    ? profile_add_thread(load->profile, stack_file_thread(load, source->file))
+                rank_file_identity(load, source->file).file
+                    ? profile_add_thread(load->profile, rank_file_identity(load, source->file))
                     : 0;
         if (source->thread == NO_ID) {
             takers.by_source[at] =

@@ -146,13 +146,15 @@ static bool read_file(struct callgrind *callgrind, struct text text)
 }
 
 /* Beside out.PID-01 and out.PID-02, Valgrind leaves an empty out.PID. Any other is a lost part. */
-static void skip_empty(struct load *load, size_t at)
+static void skip_empty(struct callgrind *callgrind, struct load *load, size_t at)
 {
     struct input *input = &load->inputs[at];
     const char *next = at + 1 < load->input_count ? input[1].path : "";
-    if (!scan_literal(&next, input->path) || (*next != '-' && *next != '.'))
+    if (!scan_literal(&next, input->path) || (*next != '-' && *next != '.')) {
+        callgrind->empty_ranks++;
         profile_warn_incomplete(load->profile, "%s: the file is empty, and is left out",
                                 input->name);
+    }
     input_close(input);
 }
 
@@ -234,7 +236,7 @@ static bool load_callgrind(struct load *load)
         if (input_peek(text.input).size) {
             read_file(&callgrind, text);
         } else {
-            skip_empty(load, file_queue_position(queue));
+            skip_empty(&callgrind, load, file_queue_position(queue));
             empty_count++;
         }
     }

@@ -4,6 +4,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "load/rank_files.h"
 #include "model/cost_writer.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
@@ -45,7 +46,11 @@ static uint32_t rank_of_part(struct reader *reader)
     uint32_t rank = map_get(&callgrind->rank_by_process, reader->process);
     if (!continues_rank(reader, rank)) {
         rank = (uint32_t)callgrind->ranks.count;
-        array_push(&callgrind->ranks, (struct rank){.name = name_of_rank(reader)});
+        const struct load *load = reader->text.load;
+        uint32_t lost = callgrind->empty_ranks +
+                        rank_files_lost_before(load, (size_t)(reader->text.input - load->inputs));
+        array_push(&callgrind->ranks,
+                   (struct rank){.name = name_of_rank(reader), .number = rank + lost});
         map_put(&callgrind->rank_by_process, reader->process, rank);
     }
     callgrind->ranks.items[rank].last_input = reader->text.input;
@@ -61,7 +66,7 @@ static uint32_t add_thread(const struct reader *reader, uint32_t rank)
     identity.number = number_in(profile, thread);
     if (reader->text.load->input_count > 1) {
         identity.file = reader->callgrind->ranks.items[rank].name;
-        identity.rank = rank;
+        identity.rank = reader->callgrind->ranks.items[rank].number;
     } else {
         identity.label = profile_string(profile, "process%s%s%s%s", reader->process ? " " : "",
                                         profile_text(profile, reader->process),

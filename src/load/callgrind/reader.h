@@ -42,6 +42,7 @@ struct numbered_names {
 };
 
 struct rank {
+    uint32_t number;
     const char *name;
     const struct input *last_input;
 };
@@ -62,6 +63,7 @@ struct callgrind {
     bool may_lack_costs; /* a part is cut, or its writer need not list every function */
 
     ARRAY(struct rank) ranks;
+    uint32_t empty_ranks;       /* so far; they keep their numbers */
     struct map rank_by_process; /* the latest */
     struct map threads;         /* by rank and name */
     struct map dumps;           /* a set of threads and the names of their parts */

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/events/event_lanes.h"
-#include "load/stack_files.h"
+#include "load/rank_files.h"
 #include "model/profile.h"
 
 #include <inttypes.h>
@@ -67,7 +67,7 @@ uint32_t event_threads_add(event_thread_list *threads, const struct load *load, 
 {
     const struct profile *profile = load->profile;
     struct event_thread thread = {
-        file->rank == UNNUMBERED ? stack_file_thread(load, input) : thread_unknown(),
+        file->rank == UNNUMBERED ? rank_file_identity(load, input) : thread_unknown(),
         profile_string(profile, "%s", event_file_text(file, lane->process)),
         profile_string(profile, "%s", event_file_text(file, lane->thread)), input,
         (uint32_t)threads->count};

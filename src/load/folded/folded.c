@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/file_queue.h"
+#include "load/rank_files.h"
 #include "load/stack_files.h"
 #include "load/text.h"
 #include "model/merger.h"
@@ -276,11 +277,9 @@ static void commit(struct folded *folded, const struct load *load)
     metric.name = "after";
     if (!folded->one_weight)
         profile->first_metric = profile_add_metric(profile, metric);
-    if (load->input_count > 1) {
-        profile_caveat(profile, "the stacks of %zu files are added up, each file as one rank",
-                       load->input_count);
+    rank_files_explain(load, "stacks");
+    if (load->input_count > 1)
         compare_programs(folded, load);
-    }
     merger_commit(&folded->merger);
 }
 
@@ -290,9 +289,9 @@ static bool load_folded(struct load *load)
     struct folded folded = {profile, .merger.profile = profile};
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue));) {
-        if (load->input_count > 1)
-            folded.thread =
-                profile_add_thread(profile, stack_file_thread(load, file_queue_position(queue)));
+        struct thread rank = rank_file_identity(load, file_queue_position(queue));
+        if (rank.file)
+            folded.thread = profile_add_thread(profile, rank);
         read_file(&folded, text_open(load, input));
     }
     if (file_queue_close(queue))

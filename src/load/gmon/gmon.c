@@ -117,7 +117,7 @@ static bool read_directory(struct gmon_run *run, struct load *load, const char *
 {
     search_gmon_files(directory, names);
     struct load found = {load->profile, load->options, error,
-                         allocate(names->count, sizeof *found.inputs), 0};
+                         allocate(names->count, sizeof *found.inputs), .input_count = 0};
     array_each (name, names)
         found.inputs[found.input_count++] = input_for(*name, error, load->options->progress);
     if (!run_read_files(run, &found, NULL)) {
@@ -161,14 +161,19 @@ static bool read_run(struct gmon_run *run, struct load *load, path_list *names)
     return run_read_files(run, load, executable);
 }
 
-static void add_threads(struct profile *profile, const path_list *names)
+/* The names are those of the inputs but for the executable, unless that was given alone. */
+static void add_threads(const struct load *load, const path_list *names)
 {
+    struct profile *profile = load->profile;
+    size_t input = 0;
     const char *first = names->items[0];
     size_t shared = shared_directory_size((const char *const *)names->items, names->count);
     array_each (name, names) {
         struct thread thread = thread_unknown();
         thread.file = *name + shared;
-        thread.rank = name - names->items;
+        while (input + 1 < load->input_count && strcmp(load->inputs[input].name, *name) != 0)
+            input++;
+        thread.rank = name - names->items + rank_files_lost_before(load, input);
         profile_add_thread(profile, thread);
     }
     profile_fact(profile, "gmon", "data", "%s%s", first, names->count > 1 ? " and others" : "");
@@ -198,7 +203,7 @@ static bool load_gmon(struct load *load)
     path_list names = {0};
     bool read = read_run(&run, load, &names);
     if (read && names.count)
-        add_threads(load->profile, &names);
+        add_threads(load, &names);
     path_list_free(&names);
     if (read && profile_within_limits(load->profile))
         fill_profile(&run, load);

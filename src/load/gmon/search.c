@@ -9,6 +9,7 @@
 #include "base/scan.h"
 #include "load/gmon/records.h"
 #include "load/loader.h"
+#include "load/lost_ranks.h"
 #include "symbols/elf_symbols.h"
 #include "symbols/executable.h"
 #include "symbols/symbols.h"
@@ -75,6 +76,12 @@ void search_gmon_files(const char *directory, path_list *files)
     }
     if (files->count == known)
         list_by_prefix(directory, files);
+    if (files->count != known + 1 || !starts_with(path_base(array_last(files)), "gmon.out"))
+        return;
+    path_list ranks = {0};
+    list_by_prefix(directory, &ranks);
+    prefer_rank_files(files, &ranks);
+    path_list_free(&ranks);
 }
 
 struct search {

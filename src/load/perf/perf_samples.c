@@ -6,6 +6,7 @@
 #include "base/scan.h"
 #include "base/scan_fixed.h"
 #include "load/perf/event_names.h"
+#include "load/rank_files.h"
 #include "load/stack_files.h"
 #include "model/instructions.h"
 #include "model/threads/thread.h"
@@ -38,7 +39,8 @@ bool perf_samples_open(struct perf_samples *samples, struct load *load)
 
 void perf_samples_start_file(struct perf_samples *samples, size_t input)
 {
-    samples->file = stack_file_thread(samples->load, input);
+    samples->input = input;
+    samples->file = thread_unknown();
     samples->latest = NO_TIME;
     map_free(&samples->thread_by_id);
     samples->thread_by_id = (struct map){0};
@@ -99,7 +101,7 @@ static struct perf_thread *thread_of(struct perf_samples *samples, const struct 
         identity.number = sample->thread;
         if (sample->thread != UNNUMBERED)
             identity.command = profile_text(samples->profile, sample->command);
-        thread->in_profile = profile_add_thread(samples->profile, identity);
+        thread->in_profile = rank_file_add_thread(samples->load, samples->input, identity);
     }
     /* A rank is its launcher until it calls exec, and a thread may name itself later. */
     if (sample->thread != UNNUMBERED)
@@ -159,6 +161,7 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
     for (size_t at = stack->count; at--;)
         path = merger_child(paths, (struct scope){path, KIND_CALL, .procedure = stack->items[at]});
     uint32_t metric = metric_of(samples, sample);
+    rank_file_cover(samples->load, samples->input, sample->time, sample->time);
     struct perf_thread *thread = thread_of(samples, sample);
     charge(samples, sample, thread, path, metric);
     uint32_t sum = samples->sums.items[metric].on_all_cores;
@@ -330,9 +333,7 @@ static void describe_run(struct perf_samples *samples)
     if (samples->sums.count > 1 && samples->sums.items->is_off_cpu)
         profile->first_metric = 1;
     profile_fact(profile, "perf", "samples", "%" PRIu64, samples->count);
-    if (samples->load->input_count > 1)
-        profile_caveat(profile, "the samples of %zu files are added up, each file as one rank",
-                       samples->load->input_count);
+    rank_files_explain(samples->load, "samples");
     if (!samples->lost)
         return;
     profile->lost_fraction =

@@ -42,7 +42,8 @@ struct perf_samples {
     bool brief_names;       /* C++ names from the listing lose their parameters */
 
     struct merger paths; /* a root's procedure is a command's name, any other's a site */
-    struct thread file;  /* what the threads of the current file have in common */
+    size_t input;        /* the current file */
+    struct thread file;  /* what its threads have in common */
     ARRAY(struct perf_thread) threads;
     struct map thread_by_id; /* in the current file */
     int64_t latest;          /* the time of its last sample so far, or NO_TIME */

@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "base/scan.h"
 #include "load/file_queue.h"
+#include "load/lost_ranks.h"
 #include "load/perf/perf_samples.h"
 #include "load/perfdata/modules.h"
 #include "load/perfdata/naming.h"
@@ -44,8 +45,7 @@ static bool read_file(struct modules *modules, struct perf_samples *samples,
                 replay_recording(&recording, modules, samples, mishaps);
     recording_close(&recording);
     if (read && samples->count == known && load->input_count > 1)
-        profile_warn_incomplete(load->profile, "%s: left out, since it has no samples",
-                                input->name);
+        profile_warn(load->profile, "%s: left out, since it has no samples", input->name);
     return read;
 }
 
@@ -133,7 +133,16 @@ static void find(const char *directory, path_list *files)
     size_t found = list_files_matching(files, directory, "perf.data");
     for (size_t i = 0; !found && i < COUNT_OF(patterns); i++)
         found = find_matching(files, directory, patterns[i]);
+    if (found != 1)
+        return;
+    path_list others = {0};
+    find_matching(&others, directory, "*.data*");
+    prefer_rank_files(files, &others);
+    path_list_free(&others);
 }
 
-const struct loader perfdata_loader = {"perf-data", probe, load_recordings, .find = find,
-                                       .takes_symbols = true};
+static const char *const usual_names[] = {"*.data", "perf.data.[0-9]*", NULL};
+
+const struct loader perfdata_loader = {"perf-data",           probe,
+                                       load_recordings,       .find = find,
+                                       .takes_symbols = true, .usual_names = usual_names};

@@ -13,7 +13,7 @@
 #include "load/pprof/code.h"
 #include "load/pprof/labels.h"
 #include "load/pprof/proto.h"
-#include "load/stack_files.h"
+#include "load/rank_files.h"
 #include "load/text.h"
 #include "model/kept.h"
 #include "model/merger.h"
@@ -187,7 +187,7 @@ static void read_samples(struct samples *samples, const struct load *load, size_
 {
     struct proto *proto = &samples->proto;
     samples->is_kept_run = about_is_kept_run(proto);
-    samples->labels = labels_open(proto, stack_file_thread(load, file));
+    samples->labels = labels_open(proto, rank_file_identity(load, file));
     samples->merger->keeps_thread_order |= samples->labels.are_listed;
     struct wire_field field;
     for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_SAMPLE, &field);)

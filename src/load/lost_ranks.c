@@ -1,0 +1,200 @@
+#include "load/lost_ranks.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/scan.h"
+#include "load/formats.h"
+#include "load/rank_files.h"
+#include "model/profile.h"
+#include "model/threads/thread.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char digits[] = "0123456789";
+
+bool paths_differ_in_numbers(const char *a, const char *b)
+{
+    while (*a && (is_digit(*a) ? is_digit(*b) : *a == *b)) {
+        b += is_digit(*a) ? strspn(b, digits) : 1;
+        a += is_digit(*a) ? strspn(a, digits) : 1;
+    }
+    return (!*a || strcmp(a, ".gz") == 0) && (!*b || strcmp(b, ".gz") == 0);
+}
+
+static bool is_empty_file(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && !facts.st_size;
+}
+
+static bool has_same_extension(const char *a, const char *b)
+{
+    const char *extension = strrchr(path_base(a), '.');
+    return extension && ends_with(b, extension);
+}
+
+static bool is_any_profile(const struct load *load, const char *path)
+{
+    struct error ignored = {0};
+    struct input input = input_for(path, &ignored, NULL);
+    struct head head = head_of(load, &input);
+    bool is_known = first_loader_for(&head) < loader_count;
+    input_close(&input);
+    return is_known;
+}
+
+void lost_ranks_add_siblings(const struct load *load, const char *directory, path_list *files,
+                             size_t first)
+{
+    path_list entries = {0};
+    path_list_matching(&entries, directory, "*");
+    path_list found = {duplicate(files->items + first, files->count - first, sizeof(char *)),
+                       files->count - first, 0};
+    path_list_sort(&found);
+    const char *model = found.items[0];
+    bool are_several = found.count > 1;
+    array_each (path, &entries) {
+        if (path_list_has(&found, *path) || !path_is_regular(*path))
+            continue;
+        /* A loader may have chosen one run of several. Ranks may be named after their hosts. */
+        if (paths_differ_in_numbers(model, *path)
+                ? are_several || !is_any_profile(load, *path)
+                : are_several && has_same_extension(model, *path) && is_empty_file(*path))
+            array_push(files, format_text("%s", *path));
+    }
+    array_free(&found);
+    path_list_free(&entries);
+}
+
+/* Whether these ascending numbers are those of most ranks of a run, from 0 on. Ranks at even
+ * distances, such as one of each node, were chosen on purpose. */
+static bool lack_some_ranks(const id_list *numbers)
+{
+    if (numbers->count < 3 || numbers->items[0] || array_last(numbers) >= 2 * numbers->count)
+        return false;
+    bool are_even = true;
+    for (size_t at = 1; at < numbers->count; at++) {
+        if (numbers->items[at] == numbers->items[at - 1])
+            return false;
+        are_even &= numbers->items[at] - numbers->items[at - 1] == numbers->items[1];
+    }
+    return !are_even;
+}
+
+static void warn_of_gap(struct profile *profile, const id_list *numbers)
+{
+    uint32_t first = 0;
+    while (numbers->items[first] == first)
+        first++;
+    size_t count = array_last(numbers) + 1 - numbers->count;
+    char *others = count > 1 ? format_text(", nor for %zu more", count - 1) : NULL;
+    profile_warn_incomplete(profile,
+                            "the files are numbered from 0 to %" PRIu32
+                            ", but there is none for rank %" PRIu32 "%s",
+                            array_last(numbers), first, others ? others : "");
+    free(others);
+}
+
+/* The numbers in the inputs' names if they have gaps, and otherwise none. */
+static id_list list_ranks_with_gaps(const struct load *load)
+{
+    text_list paths = {0};
+    for (size_t at = 0; at < load->input_count; at++)
+        array_push(&paths, load->inputs[at].path);
+    id_list numbers = path_numbers(&paths);
+    array_free(&paths);
+    if (!lack_some_ranks(&numbers))
+        numbers.count = 0;
+    return numbers;
+}
+
+static void warn_of_lost_file(const struct load *load, struct input *input, size_t more)
+{
+    char *others = more ? format_text("; so are %zu more", more) : NULL;
+    profile_warn_incomplete(load->profile, "%s: the file is %s, and its rank is left out%s",
+                            input->name, input_peek(input).size ? "damaged" : "empty",
+                            others ? others : "");
+    free(others);
+}
+
+void lost_ranks_leave_out(struct load *load, const bool *is_lost, bool is_whole_directory)
+{
+    enum { MOST_NAMED = 5 };
+    id_list numbers = is_whole_directory ? list_ranks_with_gaps(load) : (id_list){0};
+    size_t count = load->input_count;
+    size_t all_lost = 0;
+    for (size_t at = 0; at < count; at++)
+        all_lost += is_lost[at];
+    uint32_t *lost_before = allocate(count + 1, sizeof *lost_before);
+    size_t kept = 0;
+    for (size_t at = 0; at < count; at++) {
+        size_t lost = at - kept;
+        if (!is_lost[at]) {
+            lost_before[kept] = (uint32_t)((numbers.count ? numbers.items[at] : at) - kept);
+            load->inputs[kept++] = load->inputs[at];
+            continue;
+        }
+        if (lost < MOST_NAMED)
+            warn_of_lost_file(load, &load->inputs[at],
+                              lost + 1 == MOST_NAMED ? all_lost - MOST_NAMED : 0);
+        input_close(&load->inputs[at]);
+    }
+    if (numbers.count)
+        warn_of_gap(load->profile, &numbers);
+    lost_before[kept] = (uint32_t)all_lost;
+    load->input_count = kept;
+    load->ranks = rank_files_new(lost_before, kept);
+    free(lost_before);
+    array_free(&numbers);
+}
+
+void lost_ranks_check_stated(struct profile *profile)
+{
+    id_list ranks = {0};
+    array_each (thread, &profile->identities)
+        if (!thread->file && thread->rank >= 0 && thread->rank < UINT32_MAX)
+            array_push(&ranks, (uint32_t)thread->rank);
+    array_sort(&ranks, ids_ascending);
+    size_t distinct = 0;
+    array_each (rank, &ranks)
+        if (!distinct || *rank != ranks.items[distinct - 1])
+            ranks.items[distinct++] = *rank;
+    ranks.count = distinct;
+    if (!profile->incomplete && lack_some_ranks(&ranks))
+        warn_of_gap(profile, &ranks);
+    array_free(&ranks);
+}
+
+static time_t written_at(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 ? facts.st_mtime : 0;
+}
+
+void prefer_rank_files(path_list *files, const path_list *others)
+{
+    /* Copying a folder gives all its files about the same time. */
+    enum { SECONDS_TO_COPY = 2 };
+    text_list ranks = {0};
+    time_t newest = 0;
+    for (size_t at = 0; at < others->count; at++) {
+        const char *path = others->items[at];
+        if (ranks.count
+                ? paths_differ_in_numbers(ranks.items[0], path)
+                : at + 1 < others->count && paths_differ_in_numbers(path, others->items[at + 1])) {
+            array_push(&ranks, path);
+            newest = written_at(path) > newest ? written_at(path) : newest;
+        }
+    }
+    if (ranks.count && written_at(array_last(files)) <= newest + SECONDS_TO_COPY) {
+        free(array_pop(files));
+        array_each (path, &ranks)
+            array_push(files, format_text("%s", *path));
+    }
+    array_free(&ranks);
+}
