@@ -2,83 +2,13 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/program.h"
 #include "base/scan.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-typedef ARRAY(char) output;
-
-/* Untranslated, and without the servers that it would ask for debug files. */
-static text_list make_environment(void)
-{
-    text_list variables = {0};
-    for (char **each = environ; *each; each++)
-        if (!starts_with(*each, "LC_ALL=") && !starts_with(*each, "DEBUGINFOD_URLS="))
-            array_push(&variables, *each);
-    array_push(&variables, "LC_ALL=C");
-    array_push(&variables, NULL);
-    return variables;
-}
-
-/* Returns an errno. Its complaints come with its listing. */
-static int start(const char *const *arguments, int into, pid_t *child)
-{
-    text_list variables = make_environment();
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, into, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, into, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    int problem = posix_spawnp(child, *arguments, &actions, NULL, (char *const *)arguments,
-                               (char *const *)variables.items);
-    posix_spawn_file_actions_destroy(&actions);
-    array_free(&variables);
-    return problem;
-}
-
-static bool read_to_end(int from, output *text, const struct progress *progress)
-{
-    enum { BLOCK = 1 << 16, PATIENCE_MILLISECONDS = 50 };
-    while (progress_report(progress, "disassembling", -1)) {
-        if (poll(&(struct pollfd){from, POLLIN, 0}, 1, PATIENCE_MILLISECONDS) <= 0)
-            continue;
-        array_reserve(text, text->count + BLOCK);
-        ssize_t size = read(from, text->items + text->count, BLOCK);
-        if (size <= 0)
-            return true;
-        text->count += (size_t)size;
-    }
-    return false;
-}
-
-/* False if it was stopped. `problem` gets an errno. */
-static bool run(const char *const *arguments, output *text, const struct progress *progress,
-                int *problem)
-{
-    int ends[2];
-    *problem = pipe2(ends, O_CLOEXEC) == 0 ? 0 : errno;
-    if (*problem)
-        return true;
-    pid_t child;
-    *problem = start(arguments, ends[1], &child);
-    close(ends[1]);
-    bool ended = *problem || read_to_end(*ends, text, progress);
-    close(*ends);
-    if (!ended)
-        kill(child, SIGKILL);
-    while (!*problem && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    return ended;
-}
 
 static name_id add_squeezed(struct names *texts, char *text)
 {
@@ -133,9 +63,10 @@ bool objdump_read(struct disassembly *disassembly, const char *path, struct addr
          i++) {
         const char *arguments[] = {programs[i], "-d", "-z", "-C",       "--no-show-raw-insn",
                                    from,        to,   file, options[i], NULL};
-        output text = {0};
-        int problem;
-        goes_on = run(arguments, &text, progress, &problem);
+        program_output text = {0};
+        struct program_end end = program_run(arguments, &text, progress, "disassembling");
+        int problem = end.problem;
+        goes_on = !end.was_stopped;
         array_push(&text, '\0');
         const char *complaint =
             goes_on ? take_lines(disassembly, text.items, "objdump: ", &pace) : NULL;
