@@ -46,7 +46,9 @@ struct profile *cut_time(const struct profile *loaded, struct time_range range,
         profile->first_metric = profile_add_metric(profile, trace_time);
     else
         with_metrics(profile, &loaded->metrics);
-    return fill(profile, (struct time_query){loaded, range, 0}, progress, error);
+    if (loaded->times.first_undated)
+        profile->metrics.count = loaded->times.first_undated;
+    return fill(profile, (struct time_query){loaded, .range = range}, progress, error);
 }
 
 struct profile *cut_whole_trace(const struct profile *loaded,
@@ -56,8 +58,10 @@ struct profile *cut_whole_trace(const struct profile *loaded,
     struct metric metric = trace_time;
     metric.is_addition = true;
     array_push(&profile->metrics, metric);
-    return fill(profile, (struct time_query){loaded, ALL_TIME, (uint32_t)loaded->metrics.count},
-                progress, error);
+    return fill(
+        profile,
+        (struct time_query){loaded, ALL_TIME, .first_metric = (uint32_t)loaded->metrics.count},
+        progress, error);
 }
 
 struct profile *cut_carry_over(const struct profile *cut, const struct profile *reduced)

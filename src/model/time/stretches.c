@@ -50,7 +50,7 @@ stretch_list stretches_of_spans(const time_record_list *records)
 {
     stretch_list list = {0};
     array_each (span, records)
-        if (span->amount)
+        if (span->amount && (span->kind == TIME_SPAN || span->kind == TIME_CALL))
             array_push(&list,
                        (struct stretch){{span->time, span->time + span->amount}, span->slot});
     put_in_order(&list, by_start);

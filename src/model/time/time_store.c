@@ -160,6 +160,7 @@ static struct time_range describe(const struct time_store *store, struct times *
             times->counts_calls |= record->kind == TIME_CALL;
         }
     }
+    times->are_samples &= !times->counts_calls;
     return whole;
 }
 

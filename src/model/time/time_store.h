@@ -10,6 +10,7 @@ enum time_record_kind {
     TIME_SPAN,   /* costs its length, `amount` */
     TIME_CALL,   /* a span with which a call begins; it may have no length */
     TIME_SAMPLE, /* costs `amount`, all at its moment */
+    TIME_PART,   /* a span within another of its slot, such as a call's waiting; it is not drawn */
 };
 
 /* Times may count from anywhere, and end within LARGEST_FIXED of 0. */

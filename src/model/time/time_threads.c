@@ -183,7 +183,7 @@ struct threads time_threads_open(struct time_query query, const struct threads *
 bool time_threads_fill(struct profile *profile, struct error *error)
 {
     static const struct progress *const unwatched = NULL;
-    struct time_query query = {profile, ALL_TIME, 0};
+    struct time_query query = {profile, ALL_TIME, .with_undated = true};
     struct own_costs costs = own_costs_for(profile);
     time_costs_add(&query, 0, profile->threads.count, &costs, NULL, error);
     time_values_put(&query, &costs, &profile->values);

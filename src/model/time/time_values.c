@@ -89,12 +89,17 @@ static void add_cells(const struct time_query *query, struct sums *sums, uint32_
 {
     const struct times *times = &query->profile->times;
     const struct scope *scopes = query->profile->tree.items;
-    for (size_t channel = OWN_FIRST_METRIC; channel < sums->width; channel++) {
+    size_t end = times->first_undated && !query->with_undated
+                     ? OWN_FIRST_METRIC + times->first_undated
+                     : sums->width;
+    bool is_timed = false; /* a frame that only samples have seen has no count of calls */
+    for (size_t channel = OWN_FIRST_METRIC; channel < end; channel++) {
         size_t at = slot * sums->width + channel;
         size_t metric = query->first_metric + channel - OWN_FIRST_METRIC;
         double inclusive = sums->in_frame[at] + below[channel].called;
         if (inclusive == 0)
             continue;
+        is_timed |= !times->first_counted || channel < OWN_FIRST_METRIC + times->first_counted;
         cell_sums_add(cells, column_of(metric, INCLUSIVE),
                       time_value_of(times, channel, inclusive));
         if (slot == TOTAL_SLOT)
@@ -106,8 +111,7 @@ static void add_cells(const struct time_query *query, struct sums *sums, uint32_
         pass_upward(sums, scopes, slot, channel, below[channel].called);
     }
     double calls = sums->in_frame[slot * sums->width + OWN_CALLS];
-    if (times->counts_calls && scopes[slot].kind == KIND_PROCEDURE &&
-        (calls != 0 || cells->cells.count))
+    if (times->counts_calls && scopes[slot].kind == KIND_PROCEDURE && (calls != 0 || is_timed))
         cell_sums_add(cells, CALLS_COLUMN, calls);
 }
 

@@ -8,6 +8,7 @@ struct time_query {
     const struct profile *profile;
     struct time_range range;
     uint32_t first_metric; /* the one that gets the first metric that has times */
+    bool with_undated;     /* also the metrics that are known only for the whole run */
 };
 
 /* Zeroed, for the profile's slots. */
@@ -25,5 +26,6 @@ void time_values_put(const struct time_query *query, struct own_costs *costs,
 /* What a whole amount of a channel is as a value. */
 static inline double time_value_of(const struct times *times, size_t channel, double amount)
 {
-    return channel == OWN_CALLS || times->are_samples ? amount : amount / NANOSECONDS;
+    bool is_counted = times->first_counted && channel >= OWN_FIRST_METRIC + times->first_counted;
+    return channel == OWN_CALLS || times->are_samples || is_counted ? amount : amount / NANOSECONDS;
 }

@@ -119,6 +119,10 @@ struct times {
 
     bool are_samples;  /* amounts are a metric's own values, not nanoseconds for one in seconds */
     bool counts_calls; /* of all procedures */
+    /* A trace of calls may count other things too, such as samples or bytes. Those metrics come
+     * last, and their amounts are their own values. */
+    uint32_t first_counted; /* 0 if there is none */
+    uint32_t first_undated; /* from here on they are known only for the whole run; 0 if none is */
     /* The trace is a metric of its own, and the profile's metrics have no times. A line without any
      * value is then in the tree only in case that the trace names it. */
     bool are_apart;
