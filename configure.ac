@@ -53,6 +53,12 @@ AS_IF([test "$with_elfutils" != no], [
 AS_IF([test "$have_elfutils" = yes], [AC_DEFINE([HAVE_ELFUTILS], [1], [Executables can be read.])])
 AM_CONDITIONAL([HAVE_ELFUTILS], [test "$have_elfutils" = yes])
 
+# elfutils needs liblzma itself nearly everywhere, so it has no option of its own.
+AS_IF([test "$have_elfutils" = yes], [
+  PKG_CHECK_MODULES([LZMA], [liblzma], [
+    ELF_CFLAGS="$ELF_CFLAGS $LZMA_CFLAGS" ELF_LIBS="$ELF_LIBS $LZMA_LIBS"
+    AC_DEFINE([HAVE_LZMA], [1], [The symbols in .gnu_debugdata can be read.])], [:])])
+
 have_zstd=no
 AS_IF([test "$with_zstd" != no], [
   PKG_CHECK_MODULES([ZSTD], [libzstd], [have_zstd=yes], [

@@ -10,7 +10,7 @@ License:        Unspecified
 Source0:        %{name}-%{version}.tar.gz
 
 BuildRequires:  gcc gcc-c++ make
-BuildRequires:  pkgconfig(libdw) pkgconfig(libelf) pkgconfig(libpcre2-8) >= 10.31
+BuildRequires:  pkgconfig(libdw) pkgconfig(libelf) pkgconfig(liblzma) pkgconfig(libpcre2-8) >= 10.31
 BuildRequires:  pkgconfig(libxml-2.0) pkgconfig(libzstd) pkgconfig(ncursesw) pkgconfig(zlib)
 %if 0%{?rhel} == 8
 BuildRequires:  python39

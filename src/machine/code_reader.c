@@ -36,8 +36,10 @@ static bool check_file(struct code_reader *reader)
 void code_reader_open(struct code_reader *reader, const struct profile *profile, uint32_t file)
 {
     *reader = (struct code_reader){profile, .file = file};
+    const char *debug_path = profile_text(profile, file_of(reader)->debug_path);
     if (check_file(reader))
-        reader->binary = binary_open(path_of(reader), NULL, profile->names);
+        reader->binary =
+            binary_open(path_of(reader), *debug_path ? debug_path : NULL, profile->names);
 }
 
 void code_reader_close(struct code_reader *reader)

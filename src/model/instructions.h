@@ -13,6 +13,7 @@ struct profile;
 struct code_file {
     name_id module;
     name_id path;       /* where it is now, or NO_NAME */
+    name_id debug_path; /* its separate debug file, or NO_NAME */
     name_id why_not;    /* without a path: the reason, to follow the module's name */
     bool is_unverified; /* only its age says that it is the build that was measured */
 

@@ -2,6 +2,7 @@
 
 #include "base/input.h"
 #include "base/memory.h"
+#include "symbols/debug_files.h"
 #include "symbols/elf_files.h"
 #include "symbols/elf_symbols.h"
 #include "symbols/executable.h"
@@ -38,17 +39,6 @@ static bool is_elf_file(const char *path)
     return elf != NULL;
 }
 
-static void offer_debug_file(struct elf_files *files, const char *path)
-{
-    Elf *debug = elf_file_map(path);
-    if (debug && same_bytes(elf_file_build_id(debug), elf_file_build_id(files->program))) {
-        files->debug = debug;
-        files->debug_sought = true;
-    } else {
-        elf_end(debug);
-    }
-}
-
 struct binary *binary_open(const char *path, const char *debug_path, struct names *file_names)
 {
     if (!is_elf_file(path))
@@ -64,7 +54,7 @@ struct binary *binary_open(const char *path, const char *debug_path, struct name
     }
     binary->file_names = file_names;
     if (debug_path)
-        offer_debug_file(binary->executable.files, debug_path);
+        debug_file_offer(&binary->executable, debug_path);
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(binary->executable.files->program, i, &segment); i++)
         if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
@@ -101,6 +91,21 @@ void binary_close(struct binary *binary)
     array_free(&binary->segments);
     executable_close(&binary->executable);
     free(binary);
+}
+
+void binary_set_root(struct binary *binary, const char *root)
+{
+    binary->executable.root = root;
+}
+
+const char *binary_debug_path(const struct binary *binary)
+{
+    return binary->executable.files->debug_path;
+}
+
+const char *binary_debug_trouble(const struct binary *binary)
+{
+    return binary->executable.debug_trouble;
 }
 
 const char *binary_path(const struct binary *binary)

@@ -30,6 +30,13 @@ struct binary *binary_open(const char *path, const char *debug_path, struct name
 struct binary *binary_open_vdso(struct names *file_names);
 void binary_close(struct binary *binary);
 
+/* Its debug files are also looked for under this folder, which must outlive it. */
+void binary_set_root(struct binary *binary, const char *root);
+/* Both are NULL or tell of what has been read so far: the separate debug file, and a sentence on
+ * the names that are lacking because a part of the debugging data is. */
+const char *binary_debug_path(const struct binary *binary);
+const char *binary_debug_trouble(const struct binary *binary);
+
 /* NULL for this process's vdso. */
 const char *binary_path(const struct binary *binary);
 /* Empty if it has none. */

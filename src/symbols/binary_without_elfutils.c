@@ -24,6 +24,24 @@ void binary_close(struct binary *binary)
     (void)binary;
 }
 
+void binary_set_root(struct binary *binary, const char *root)
+{
+    (void)binary;
+    (void)root;
+}
+
+const char *binary_debug_path(const struct binary *binary)
+{
+    (void)binary;
+    return NULL;
+}
+
+const char *binary_debug_trouble(const struct binary *binary)
+{
+    (void)binary;
+    return NULL;
+}
+
 const char *binary_path(const struct binary *binary)
 {
     (void)binary;
@@ -107,4 +125,10 @@ bool unwind_is_outermost(const struct frame_rules *rules)
 {
     (void)rules;
     return false;
+}
+
+struct frame_state unwind_frame_state(const struct frame_rules *rules)
+{
+    (void)rules;
+    return (struct frame_state){0};
 }

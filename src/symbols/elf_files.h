@@ -4,6 +4,7 @@
 #include "base/watch.h"
 #include "symbols/executable.h"
 
+#include <elfutils/libdw.h>
 #include <gelf.h>
 #include <string.h>
 
@@ -11,7 +12,13 @@ struct elf_files {
     Elf *program;
     char *unpacked; /* the program's bytes, if they could not be mapped */
     Elf *debug;
+    char *debug_path;
     bool debug_sought;
+    Elf *embedded; /* .gnu_debugdata */
+    char *embedded_bytes;
+    Elf *supplement; /* what dwz has moved out of the DWARF */
+    Dwarf *supplement_dwarf;
+    bool lacks_supplement;
     struct watch watch;
 };
 
@@ -23,11 +30,11 @@ struct bytes elf_file_build_id(Elf *elf);
 struct bytes elf_file_bytes(Elf *elf);
 const char *elf_file_section_name(Elf *elf, const GElf_Shdr *header);
 
+Elf_Scn *elf_file_section(Elf *elf, const char *name);
 /* The section .debug_NAME, also as .zdebug_NAME; or NULL. The file may be NULL too. */
 Elf_Scn *elf_file_debug_section(Elf *elf, const char *name);
-
-/* The separate debug file that belongs to the executable, or NULL. Only local files are tried. */
-Elf *elf_file_debug(struct executable *executable);
+/* Empty if the section is NULL. libdw has unpacked a debug section in place, if it knows how. */
+struct bytes elf_file_contents(Elf_Scn *section);
 
 static inline bool same_bytes(struct bytes a, struct bytes b)
 {

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/index.h"
 #include "base/scan.h"
+#include "symbols/debug_files.h"
 #include "symbols/elf_files.h"
 #include "symbols/entries.h"
 #include "symbols/plt.h"
@@ -38,21 +39,43 @@ static struct symtab symtab_of(Elf *elf)
     return table;
 }
 
+static struct symtab exports_of(Elf *elf)
+{
+    GElf_Shdr header = {0};
+    struct symtab table = {elf, .symbols = data_of_type(elf, SHT_DYNSYM, &header)};
+    table.strings = header.sh_link;
+    return table;
+}
+
 static void find_descriptors(struct symtab *table, Elf *program)
 {
     GElf_Ehdr file_header;
     if (!gelf_getehdr(program, &file_header) || file_header.e_machine != EM_PPC64)
         return;
-    for (Elf_Scn *each = NULL; (each = elf_nextscn(program, each));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(each, &header) ||
-            strcmp(elf_file_section_name(program, &header), ".opd") != 0)
-            continue;
-        const Elf_Data *data = elf_rawdata(each, NULL);
-        table->descriptors_start = header.sh_addr;
-        if (data && data->d_buf)
-            table->descriptors = (struct bytes){data->d_buf, data->d_size};
-    }
+    Elf_Scn *section = elf_file_section(program, ".opd");
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header))
+        return;
+    table->descriptors_start = header.sh_addr;
+    table->descriptors = elf_file_contents(section);
+}
+
+/* The fullest table, and the exports if that leaves them out. Either may have no symbols. */
+struct symtabs {
+    struct symtab own, exports;
+};
+
+static struct symtabs tables_of(struct executable *executable)
+{
+    Elf *program = executable->files->program;
+    struct symtabs tables = {.own = symtab_of(program)};
+    if (!tables.own.symbols)
+        tables.own = symtab_of(debug_file(executable));
+    if (!tables.own.symbols)
+        tables = (struct symtabs){symtab_of(debug_file_embedded(executable)), exports_of(program)};
+    find_descriptors(&tables.own, program);
+    find_descriptors(&tables.exports, program);
+    return tables;
 }
 
 static bool is_code_section(Elf *elf, const GElf_Sym *symbol, GElf_Word large_number)
@@ -96,14 +119,13 @@ static bool starts_threads(const char *name)
 }
 
 static void read_entries(struct executable *executable, const struct symtab *table,
-                         struct symbols *symbols, struct pace *pace)
+                         entry_list *entries, struct symbols *symbols, struct pace *pace)
 {
-    entry_list entries = {0};
     size_t most = table->symbols
                       ? table->symbols->d_size /
                             (executable->width == 8 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym))
                       : 0;
-    array_reserve(&entries, most);
+    array_reserve(entries, entries->count + most);
     index_reserve(&symbols->names.index, most);
     uint32_t unit = 0;
     GElf_Sym symbol;
@@ -121,22 +143,23 @@ static void read_entries(struct executable *executable, const struct symtab *tab
         } else if (symbol.st_shndx != SHN_UNDEF) {
             struct entry entry = entry_of(executable, table, &symbol, large_number);
             entry.unit = entry.local ? unit : 0;
-            entries_add(&entries, symbols, entry, name, strlen(name));
+            entries_add(entries, symbols, entry, name, strlen(name));
         }
     }
-    entries_finish(&entries, symbols);
 }
 
 bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
                              const struct progress *progress, struct error *error)
 {
-    struct symtab table = symtab_of(executable->files->program);
-    if (!table.symbols)
-        table = symtab_of(elf_file_debug(executable));
-    find_descriptors(&table, executable->files->program);
+    struct symtabs tables = tables_of(executable);
     symbols->thumb = executable->arm;
     struct pace pace = {progress, "reading symbols", error, .fraction = -1};
-    read_entries(executable, &table, symbols, &pace);
+    entry_list entries = {0};
+    if (tables.own.symbols) {
+        read_entries(executable, &tables.own, &entries, symbols, &pace);
+        read_entries(executable, &tables.exports, &entries, symbols, &pace);
+    }
+    entries_finish(&entries, symbols);
     if (!pace_report(&pace))
         return false;
     return symbols->code.count ||
@@ -154,50 +177,48 @@ static uint64_t merit_of(const GElf_Sym *symbol, const char *name)
     return kind << 60 | (uint64_t)(uint16_t)~strspn(name, "_") << 32 | (uint32_t)strlen(name);
 }
 
-static struct symtab fullest_table(struct executable *executable)
+/* The entries so far, of which the best at each address names the code there. */
+struct aliases {
+    entry_list entries;
+    ARRAY(uint64_t) merits;
+    struct map best_by_address;
+};
+
+static void read_aliases(const struct executable *executable, const struct symtab *table,
+                         struct aliases *aliases, struct symbols *symbols)
 {
-    Elf *program = executable->files->program;
-    struct symtab table = symtab_of(program);
-    if (!table.symbols)
-        table = symtab_of(elf_file_debug(executable));
-    if (!table.symbols) {
-        GElf_Shdr header = {0};
-        table = (struct symtab){program, .symbols = data_of_type(program, SHT_DYNSYM, &header)};
-        table.strings = header.sh_link;
+    GElf_Sym symbol;
+    GElf_Word large_number = 0;
+    for (int i = 0;
+         gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol, &large_number); i++) {
+        const char *name = elf_strptr(table->elf, table->strings, symbol.st_name);
+        struct entry entry = entry_of(executable, table, &symbol, large_number);
+        if (!name || !*name || *name == '$' || entry.kind == ENTRY_OTHER)
+            continue;
+        uint32_t alias = map_get(&aliases->best_by_address, entry.address);
+        bool is_best = alias >= aliases->merits.count ||
+                       merit_of(&symbol, name) > aliases->merits.items[alias];
+        /* The others stay known by name. */
+        if (!is_best)
+            entry.kind = ENTRY_OTHER;
+        else if (alias < aliases->entries.count)
+            aliases->entries.items[alias].kind = ENTRY_OTHER;
+        if (is_best)
+            map_put(&aliases->best_by_address, entry.address, (uint32_t)aliases->entries.count);
+        array_push(&aliases->merits, merit_of(&symbol, name));
+        entries_add(&aliases->entries, symbols, entry, name, strlen(name));
     }
-    find_descriptors(&table, program);
-    return table;
 }
 
 void executable_read_sampled_symbols(struct executable *executable, struct symbols *symbols)
 {
-    struct symtab table = fullest_table(executable);
-    entry_list entries = {0};
-    ARRAY(uint64_t) merits = {0};
-    struct map by_address = {0};
-    GElf_Sym symbol;
-    GElf_Word large_number = 0;
-    for (int i = 0;
-         gelf_getsymshndx(table.symbols, table.section_numbers, i, &symbol, &large_number); i++) {
-        const char *name = elf_strptr(table.elf, table.strings, symbol.st_name);
-        struct entry entry = entry_of(executable, &table, &symbol, large_number);
-        if (!name || !*name || *name == '$' || entry.kind == ENTRY_OTHER)
-            continue;
-        uint32_t alias = map_get(&by_address, entry.address);
-        bool is_best = alias >= merits.count || merit_of(&symbol, name) > merits.items[alias];
-        /* The others stay known by name. */
-        if (!is_best)
-            entry.kind = ENTRY_OTHER;
-        else if (alias < entries.count)
-            entries.items[alias].kind = ENTRY_OTHER;
-        if (is_best)
-            map_put(&by_address, entry.address, (uint32_t)entries.count);
-        array_push(&merits, merit_of(&symbol, name));
-        entries_add(&entries, symbols, entry, name, strlen(name));
-    }
-    plt_add_entries(executable, &entries, symbols);
+    struct symtabs tables = tables_of(executable);
+    struct aliases aliases = {0};
+    read_aliases(executable, &tables.own, &aliases, symbols);
+    read_aliases(executable, &tables.exports, &aliases, symbols);
+    plt_add_entries(executable, &aliases.entries, symbols);
     symbols->thumb = executable->arm;
-    entries_finish(&entries, symbols);
-    array_free(&merits);
-    map_free(&by_address);
+    entries_finish(&aliases.entries, symbols);
+    array_free(&aliases.merits);
+    map_free(&aliases.best_by_address);
 }

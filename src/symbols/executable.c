@@ -92,11 +92,17 @@ void executable_close(struct executable *executable)
     if (executable->files) {
         elf_end(executable->files->program);
         elf_end(executable->files->debug);
+        elf_end(executable->files->embedded);
+        dwarf_end(executable->files->supplement_dwarf);
+        elf_end(executable->files->supplement);
+        free(executable->files->embedded_bytes);
+        free(executable->files->debug_path);
         free(executable->files->unpacked);
         watch_free(&executable->files->watch);
     }
     free(executable->files);
     free(executable->path);
+    free(executable->debug_trouble);
     array_free(&executable->code);
     *executable = (struct executable){0};
 }

@@ -29,6 +29,8 @@ struct executable {
     bool threaded;              /* it starts threads; known once its symbols are read */
     ARRAY(struct section) code; /* ascending */
     struct elf_files *files;
+    const char *root;    /* where the recorded machine's debug files are, or NULL */
+    char *debug_trouble; /* what it lacks, and why, as far as it was asked for; or NULL */
 };
 
 /* NULL, or why this build opens no executable. */

@@ -1,6 +1,7 @@
 #include "symbols/frame_rules.h"
 
 #include "base/memory.h"
+#include "symbols/debug_files.h"
 #include "symbols/elf_files.h"
 #include "symbols/unwind.h"
 
@@ -28,7 +29,7 @@ static Dwarf_Frame *find_frame(struct frame_tables *tables, struct executable *e
     tables->opened = true;
     Dwarf_Frame *frame = frame_in(tables->for_exceptions, address);
     for (size_t i = 0; !frame && !tables->dwarfs_opened && i < COUNT_OF(tables->dwarfs); i++) {
-        Elf *elf = i ? elf_file_debug(executable) : executable->files->program;
+        Elf *elf = i ? debug_file(executable) : executable->files->program;
         tables->dwarfs[i] = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
     }
     tables->dwarfs_opened |= !frame;

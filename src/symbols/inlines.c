@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "symbols/debug_files.h"
+#include "symbols/elf_files.h"
 #include "symbols/executable.h"
 #include "symbols/lines.h"
 
@@ -30,14 +32,14 @@ struct body_range {
 typedef ARRAY(struct body_range) range_list;
 
 struct inlines {
-    const struct executable *executable;
+    struct executable *executable;
     struct lines *lines;
     ARRAY(struct body) bodies;
     ARRAY(range_list) lists; /* each ascending */
     struct map list_by_unit;
 };
 
-struct inlines *inlines_open(const struct executable *executable, struct lines *lines)
+struct inlines *inlines_open(struct executable *executable, struct lines *lines)
 {
     struct inlines *inlines = allocate(1, sizeof *inlines);
     inlines->executable = executable;
@@ -130,14 +132,11 @@ static uint32_t body_at(const range_list *list, uint64_t address)
 static uint32_t function_at(struct inlines *inlines, uint64_t address)
 {
     Dwarf_Die *unit = lines_unit_at(inlines->lines, address);
-    if (!unit)
+    if (!unit || inlines->executable->files->lacks_supplement)
         return NO_ID;
     uint32_t list = map_get(&inlines->list_by_unit, (uintptr_t)unit->addr);
     if (list == NO_ID) {
-        /* With -gsplit-dwarf the entries are in a file of their own. */
-        Dwarf_Die split = {0};
-        dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
-        list = list_bodies(inlines, split.addr ? split : *unit, NO_ID);
+        list = list_bodies(inlines, debug_file_unit(inlines->executable, *unit), NO_ID);
         map_put(&inlines->list_by_unit, (uintptr_t)unit->addr, list);
     }
     return body_at(&inlines->lists.items[list], address);

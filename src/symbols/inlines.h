@@ -5,7 +5,7 @@
 #include "symbols/lines.h"
 
 /* Both must outlive the result. */
-struct inlines *inlines_open(const struct executable *executable, struct lines *lines);
+struct inlines *inlines_open(struct executable *executable, struct lines *lines);
 void inlines_close(struct inlines *inlines);
 
 /* Fills an empty list, innermost first, but for the innermost frame's place. It stays empty if no

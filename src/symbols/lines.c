@@ -6,6 +6,7 @@
 #include "base/names.h"
 #include "base/path.h"
 #include "base/scan.h"
+#include "symbols/debug_files.h"
 #include "symbols/elf_files.h"
 #include "symbols/line_table.h"
 
@@ -85,13 +86,6 @@ static void add_unit(struct lines *lines, Dwarf_Die unit)
             array_push(&lines->ranges, (struct unit_range){start, end, unit});
 }
 
-/* libdw has unpacked it in place, if it knows how. */
-static struct bytes line_section(Elf *elf)
-{
-    Elf_Data *data = elf_getdata(elf_file_debug_section(elf, "line"), NULL);
-    return data && data->d_buf ? (struct bytes){data->d_buf, data->d_size} : (struct bytes){0};
-}
-
 static int by_start(const void *left, const void *right)
 {
     const struct unit_range *a = left;
@@ -99,12 +93,12 @@ static int by_start(const void *left, const void *right)
     return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->end, b->end);
 }
 
-static struct lines *lines_in(Elf *elf, const struct executable *executable, struct names *names)
+static struct lines *lines_in(Elf *elf, struct executable *executable, struct names *names)
 {
     struct lines *lines = allocate(1, sizeof *lines);
     lines->executable = executable;
-    lines->dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-    lines->section = line_section(elf);
+    lines->dwarf = debug_file_dwarf(executable, elf);
+    lines->section = elf_file_contents(elf_file_debug_section(elf, "line"));
     lines->file_names = names;
     uint8_t type;
     Dwarf_Die unit;
@@ -122,7 +116,7 @@ static struct lines *lines_in(Elf *elf, const struct executable *executable, str
 struct lines *lines_open(struct executable *executable, struct names *file_names)
 {
     struct lines *lines = lines_in(executable->files->program, executable, file_names);
-    return lines ? lines : lines_in(elf_file_debug(executable), executable, file_names);
+    return lines ? lines : lines_in(debug_file(executable), executable, file_names);
 }
 
 static bool is_packed_with_zstd(Elf *elf)
@@ -139,7 +133,7 @@ static bool is_packed_with_zstd(Elf *elf)
 const char *lines_remedy(struct executable *executable)
 {
     Elf *program = executable->files->program;
-    Elf *debug = elf_file_debug(executable);
+    Elf *debug = debug_file(executable);
     GElf_Word checksum;
     if (is_packed_with_zstd(program) || is_packed_with_zstd(debug))
         return "this elfutils cannot unpack zstd; run objcopy --decompress-debug-sections";

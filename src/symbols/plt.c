@@ -18,10 +18,8 @@ typedef ARRAY(struct relocation) relocation_list;
 
 static Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
 {
-    for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));)
-        if (gelf_getshdr(each, header) && strcmp(elf_file_section_name(elf, header), name) == 0)
-            return each;
-    return NULL;
+    Elf_Scn *section = elf_file_section(elf, name);
+    return gelf_getshdr(section, header) ? section : NULL;
 }
 
 static bool read_relocation(Elf_Data *data, int number, GElf_Rela *relocation)

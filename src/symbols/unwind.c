@@ -214,3 +214,19 @@ bool unwind_is_outermost(const struct frame_rules *rules)
 {
     return rules->is_outermost;
 }
+
+struct frame_state unwind_frame_state(const struct frame_rules *rules)
+{
+    if (!rules)
+        return (struct frame_state){0};
+    struct frame_state state = {rules->is_outermost ? RETURN_IN_MEMORY : RETURN_IN_LINK_REGISTER,
+                                rules->is_outermost || !rules->cfa.is_offset || rules->cfa.offset,
+                                rules->return_register == UNWIND_LINK_REGISTER};
+    array_each (rule, &rules->saved)
+        if (rule->target == rules->return_register)
+            state.return_address =
+                !rule->is_offset && array_last(&rule->expression).atom == DW_OP_regx
+                    ? RETURN_IN_OTHER_REGISTER
+                    : RETURN_IN_MEMORY;
+    return state;
+}

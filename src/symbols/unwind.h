@@ -43,3 +43,20 @@ bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct fr
 
 /* Whether the frame is a thread's first, which has no caller. */
 bool unwind_is_outermost(const struct frame_rules *rules);
+
+enum return_place {
+    RETURN_UNKNOWN,
+    RETURN_IN_LINK_REGISTER,
+    RETURN_IN_OTHER_REGISTER,
+    RETURN_IN_MEMORY
+};
+
+/* How far a procedure has come with its frame at one address. */
+struct frame_state {
+    enum return_place return_address;
+    bool is_allocated; /* the stack pointer has moved */
+    bool is_powerpc;
+};
+
+/* All is zero without rules. */
+struct frame_state unwind_frame_state(const struct frame_rules *rules);

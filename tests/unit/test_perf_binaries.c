@@ -54,6 +54,18 @@ Test(perf_binaries, copied_stacks_are_unwound_on_each_machine)
     assert_near(exclusive(ask("perf-data/dwarf-x86_64"), SOLVE " > cos@plt", CLOCK), 16 + 32);
 }
 
+Test(perf_binaries, the_link_register_names_a_caller_only_while_it_holds_the_return_address)
+{
+    static const char *const cases[] = {"aarch64", "ppc64le", "aarch64/more/nameless-machine",
+                                        "ppc64le/more/nameless-machine"};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const struct answer *tree = ask("perf-data/link-%s", cases[i]);
+        assert_near(exclusive(tree, SOLVE " > leaf", CLOCK), i % 2 ? 1 + 8 : 1);
+        assert_near(exclusive(tree, SOLVE, CLOCK), 2);
+        assert_near(exclusive(tree, SOLVE " > [libgone.so]", CLOCK), 4);
+    }
+}
+
 Test(perf_binaries, the_processors_record_of_calls_replaces_the_users_chain)
 {
     assert_near(exclusive(ask("perf-data/branches"), "app > main > Grid::solve > leaf", CLOCK), 1);
@@ -101,6 +113,15 @@ Test(perf_binaries, without_a_build_id_a_file_must_be_older_than_the_recording)
     const struct answer *tree = ask("%s", recording);
     assert_near(inclusive(tree, "app > [a]", CLOCK), 3);
     assert_contains(tree->warnings, "rebuilt");
+}
+
+Test(perf_binaries, without_a_build_id_a_file_with_another_inode_names_nothing)
+{
+    shell("cd %s && cp " APP " a && touch -t 200101010000 a", scratch_folder());
+    set_working_folder(scratch_folder());
+    const struct answer *tree = ask(FIXTURES "/perf-data/mishaps/more/other-inode");
+    assert_near(exclusive(tree, ":70 > [a]", CLOCK), 1);
+    assert_contains(tree->warnings, "on another machine");
 }
 
 Test(perf_binaries, a_root_holds_the_binaries_and_the_map_of_compiled_code)

@@ -19,8 +19,18 @@ struct binary *binaries_open(struct binaries *binaries, const char *path, const 
     map_put(&binaries->by_path, key, (uint32_t)binaries->all.count);
     struct binary *binary =
         path ? binary_open(path, debug_path, profile->names) : binary_open_vdso(profile->names);
+    if (binary)
+        binary_set_root(binary, binaries->load->options->root);
     array_push(&binaries->all, binary);
     return binary;
+}
+
+void binaries_warn(const struct binaries *binaries)
+{
+    array_each (binary, &binaries->all)
+        if (*binary && binary_debug_trouble(*binary))
+            profile_warn(binaries->load->profile, "%s: %s", binary_path(*binary),
+                         binary_debug_trouble(*binary));
 }
 
 void binaries_close(struct binaries *binaries)

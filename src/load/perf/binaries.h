@@ -18,6 +18,8 @@ char *binaries_locate(const struct binaries *binaries, const char *recorded);
 
 /* As binary_open. A NULL path is this process's vdso. */
 struct binary *binaries_open(struct binaries *binaries, const char *path, const char *debug_path);
+/* Of the debugging data that was needed and could not be read. */
+void binaries_warn(const struct binaries *binaries);
 void binaries_close(struct binaries *binaries);
 
 static inline struct place place_from(struct source_place place)

@@ -174,7 +174,9 @@ void text_binaries_place(struct text_binaries *binaries, const struct text_site 
         call->code_address = site->address;
         return;
     }
+    const char *debug_path = binary_debug_path(known->binary);
     call->code = (struct code_file){site->module, profile_name(profile, binary_path(known->binary)),
+                                    profile_name(profile, debug_path ? debug_path : ""),
                                     .is_unverified = true};
     call->code_address = address;
     if (!wants_lines || !binary_has_lines(known->binary))

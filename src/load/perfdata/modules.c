@@ -60,15 +60,17 @@ static uint32_t generation_of(const char *path)
     return (uint32_t)*generation;
 }
 
-/* The inode alone does not tell: a file that is made anew often gets the same one. */
+/* Another inode is another file, but a file that is made anew often gets the same one. An overlay
+ * file system adds upper bits to the number that the kernel records. */
 static bool is_file_of_recording(const struct origin *origin, const char *path,
                                  struct timespec written)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (stat(path, &status) != 0 ||
+        (origin->inode && (uint32_t)status.st_ino != (uint32_t)origin->inode))
         return false;
     uint32_t generation = origin->generation ? generation_of(path) : 0;
-    if (generation && (generation != origin->generation || status.st_ino != origin->inode))
+    if (generation && generation != origin->generation)
         return false;
     return status.st_mtim.tv_sec != written.tv_sec ? status.st_mtim.tv_sec < written.tv_sec
                                                    : status.st_mtim.tv_nsec <= written.tv_nsec;

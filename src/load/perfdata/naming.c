@@ -87,8 +87,9 @@ static void warn_of_nameless(const struct modules *modules, struct profile *prof
         profile->remedies.symbols = "give the recorded programs and libraries with --root=DIR";
     if (rebuilt)
         profile_warn(profile,
-                     "%s: rebuilt or replaced since the recording, so its names would be wrong "
-                     "and are left out; record again, or give the old build with --root=DIR",
+                     "%s: rebuilt or replaced since the recording, or recorded on another machine, "
+                     "so its names could be wrong and are left out; record again, or give the "
+                     "recorded build with --root=DIR",
                      rebuilt);
     if (missing && executables_unreadable)
         profile_warn(profile,
@@ -107,10 +108,12 @@ static void warn_of_nameless(const struct modules *modules, struct profile *prof
 static struct code_file code_of(struct profile *profile, const struct module *module)
 {
     const char *path = module->binary ? binary_path(module->binary) : NULL;
+    const char *debug_path = path ? binary_debug_path(module->binary) : NULL;
     const char *why_not = module->origin.kind != MODULE_FILE ? "has no file to read"
                           : module->rebuilt                  ? CODE_WAS_REBUILT
                                                              : CODE_NOT_FOUND;
     return (struct code_file){module->origin.path, .path = profile_name(profile, path ? path : ""),
+                              .debug_path = profile_name(profile, debug_path ? debug_path : ""),
                               .why_not = profile_name(profile, path ? "" : why_not)};
 }
 
@@ -139,6 +142,7 @@ bool name_sites(struct modules *modules, struct perf_samples *samples)
         perf_samples_end_site(samples);
     }
     warn_of_nameless(modules, samples->profile);
+    binaries_warn(&modules->binaries);
     if (naming.listings.lacks_kernel)
         profile_warn(samples->profile,
                      "the kernel's frames have no names; give a copy of the recorded machine's "

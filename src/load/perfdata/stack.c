@@ -1,7 +1,7 @@
 #include "load/perfdata/stack.h"
 
 #include "load/perfdata/cursor.h"
-#include "symbols/binary.h"
+#include "load/perfdata/link_register.h"
 #include "symbols/registers.h"
 #include "symbols/unwind.h"
 
@@ -15,7 +15,7 @@ struct walk {
     struct stack *stack;
     struct tasks *tasks;
     const mapping_list *space;
-    size_t user_frames;
+    size_t user_frames, first_user_frame;
 };
 
 static void push(struct walk *walk, enum cpu_mode mode, uint64_t address)
@@ -23,8 +23,9 @@ static void push(struct walk *walk, enum cpu_mode mode, uint64_t address)
     uint32_t site = mode == MODE_KERNEL  ? tasks_kernel_site(walk->tasks, address)
                     : mode == MODE_OTHER ? UNKNOWN_SITE
                                          : tasks_site(walk->tasks, walk->space, address);
+    if (mode == MODE_USER && !walk->user_frames++)
+        walk->first_user_frame = walk->stack->sites.count;
     array_push(&walk->stack->sites, site);
-    walk->user_frames += mode == MODE_USER;
 }
 
 /* A return address may already belong to the next line, or function. The byte before does not. */
@@ -59,21 +60,11 @@ static void walk_calls(struct walk *walk, const struct sample *sample)
     }
 }
 
-static bool step_from(struct modules *modules, uint32_t number, struct unwinder *unwinder)
+static bool step_from(struct modules *modules, uint32_t site, struct unwinder *unwinder)
 {
-    struct site *site = &modules->sites.items[number];
-    const struct module *module = &modules->all.items[site->module];
-    if (!module->binary)
-        return module->origin.kind == MODULE_JIT && unwind_step(unwinder, NULL);
-    if (!site->rules_sought)
-        site->rules = binary_rules_at(module->binary, binary_address(module->binary, site->offset));
-    site->rules_sought = true;
-    return unwind_step(unwinder, site->rules);
-}
-
-static bool is_code(const struct modules *modules, uint32_t site)
-{
-    return modules->all.items[modules->sites.items[site].module].origin.kind != MODULE_OPAQUE;
+    const struct module *module = modules_owner(modules, site);
+    return (module->binary || module->origin.kind == MODULE_JIT) &&
+           unwind_step(unwinder, modules_rules(modules, site));
 }
 
 static void walk_copy(struct walk *walk, const struct sample *sample)
@@ -95,7 +86,7 @@ static void walk_copy(struct walk *walk, const struct sample *sample)
         uint32_t site =
             tasks_site(walk->tasks, walk->space, unwinder.address - !unwinder.interrupted);
         /* Amid an exec or a throw, the registers and the stack do not belong together. */
-        if (sites->count && !is_code(walk->tasks->modules, site))
+        if (sites->count && !modules_is_code(walk->tasks->modules, site))
             break;
         array_push(sites, site);
         goes_on = step_from(walk->tasks->modules, site, &unwinder);
@@ -103,11 +94,32 @@ static void walk_copy(struct walk *walk, const struct sample *sample)
     walk->stack->is_cut = unwinder.cut;
 }
 
+/* perf asks for the link register alone on AArch64. */
+static void mend_chain(struct walk *walk, const struct sample *sample)
+{
+    enum { ARM_LINK_REGISTER = 30 };
+    struct modules *modules = walk->tasks->modules;
+    const char *machine = walk->tasks->recording->architecture;
+    uint64_t mask = sample->event->register_mask;
+    const struct register_layout *arm = register_layout_of("aarch64", 0);
+    bool is_arm = machine ? register_layout_of(machine, 0) == arm : mask == 1 << ARM_LINK_REGISTER;
+    if (!is_arm) {
+        link_register_drop_stale(modules, &walk->stack->sites, walk->first_user_frame, machine);
+    } else if (sample->has_wide_registers && has_bit(mask, ARM_LINK_REGISTER)) {
+        struct unwinder state = {.order = sample->registers.order};
+        registers_load(&state, arm, mask, sample->registers.left);
+        uint64_t link = state.registers[ARM_LINK_REGISTER] & arm->unwinding.address_mask;
+        if (link)
+            link_register_insert(modules, &walk->stack->sites, walk->first_user_frame,
+                                 tasks_site(walk->tasks, walk->space, link - 1));
+    }
+}
+
 void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *sample)
 {
     *stack = (struct stack){.sites = stack->sites};
     stack->sites.count = 0;
-    struct walk walk = {stack, tasks, tasks_space(tasks, sample->process), 0};
+    struct walk walk = {stack, tasks, .space = tasks_space(tasks, sample->process)};
     bool has_calls = sample->calls.left.size > 0;
     walk_chain(&walk, sample->mode, sample->chain, has_calls ? 1 : SIZE_MAX);
     stack->is_chained = walk.user_frames > 1;
@@ -117,8 +129,9 @@ void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *s
 
     if (has_calls)
         walk_calls(&walk, sample);
-    else if (!walk.user_frames && sample->registers.left.size &&
-             has_bit(sample->event->fields, FIELD_STACK_USER))
+    else if (walk.user_frames)
+        mend_chain(&walk, sample);
+    else if (sample->registers.left.size && has_bit(sample->event->fields, FIELD_STACK_USER))
         walk_copy(&walk, sample);
     if (lacks_chain && !stack->sites.count && has_bit(sample->event->fields, FIELD_IP))
         push(&walk, sample->mode, sample->address);
@@ -127,6 +140,6 @@ void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *s
 void stack_add_user_part(struct stack *stack, struct tasks *tasks, uint32_t process,
                          struct cursor chain)
 {
-    struct walk walk = {stack, tasks, tasks_space(tasks, process), 0};
+    struct walk walk = {stack, tasks, .space = tasks_space(tasks, process)};
     walk_chain(&walk, MODE_USER, chain, SIZE_MAX);
 }

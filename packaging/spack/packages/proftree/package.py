@@ -36,6 +36,7 @@ class Proftree(AutotoolsPackage):
     depends_on("pcre2@10.31:")
     depends_on("zlib-api")
     depends_on("elfutils", when="+elfutils")
+    depends_on("xz", when="+elfutils")
     depends_on("zstd", when="+zstd")
 
     def configure_args(self) -> List[str]:
