@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/scan.h"
+#include "base/watch.h"
 #include "symbols/elf_files.h"
 
 #include <dwarf.h>

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "symbols/demangle_rust.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -56,15 +57,20 @@ static char *demangled_or_null(const char *mangled)
 }
 #endif
 
+bool looks_mangled(const char *name)
+{
+    return starts_with(name, "_Z") || starts_with(name, "_R");
+}
+
 char *demangle(const char *name)
 {
     /* Asked about a C function `f`, the demangler answers `float`. */
-    if (!starts_with(name, "_Z"))
+    if (!looks_mangled(name))
         return format_text("%s", name);
 
     size_t size = strcspn(name, "@");
     char *mangled = format_text("%.*s", (int)size, name);
-    char *plain = demangled_or_null(mangled);
+    char *plain = name[1] == 'R' ? demangle_rust(mangled) : demangled_or_null(mangled);
     char *whole = format_text("%s%s", plain ? plain : mangled, name + size);
     free(plain);
     free(mangled);

@@ -1,5 +1,9 @@
-/* C++ names as their authors wrote them. */
+/* C++ and Rust names as their authors wrote them. */
 #pragma once
 
-/* A new string: the name demangled, or unchanged if it is not a C++ one or grows past the limit. */
+#include <stdbool.h>
+
+bool looks_mangled(const char *name);
+
+/* A new string: the name demangled, or unchanged if it is not mangled or grows past the limit. */
 char *demangle(const char *name);

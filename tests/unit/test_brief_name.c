@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "symbols/brief_name.h"
 #include "tests/support/ask.h"
 
@@ -21,4 +22,39 @@ Test(brief_name, parameters_and_return_types_go)
         const char *brief = keep(demangle_briefly(names[i][0]));
         cr_expect_str_eq(brief, names[i][1], "%s", brief);
     }
+}
+
+Test(brief_name, rust_names_lose_their_hashes_and_suffixes)
+{
+    static const char *const names[][2] = {
+        {"_RNvCscAEuU5ehQ2G_3app4main", "app::main"},
+        {"_RNvC3app4main.llvm.123", "app::main"},
+        {"_RNvC3app4main@plt", "app::main@plt"},
+        {"_RNCINvNtC3std2rt5startuEs_0C3app", "std::rt::start::<()>::{closure#1}"},
+        {"_RNvXCscAEuU5ehQ2G_3appINtB2_4GridKj8_Kb1_Kc78_Kan3_ENtB2_5Solve5solveB2_",
+         "<app::Grid<8, true, 'x', -3> as app::Solve>::solve"},
+        {"_RINvC3app4keepDINtC3ops2FnThEEp6OutputbNtB2_4SendEL_E",
+         "app::keep::<dyn ops::Fn<(u8,), Output = bool> + app::Send>"},
+        {"_RINvC3app4keepFG_UKCQL0_ShPlEAdj3_E",
+         "app::keep::<for<'a> unsafe extern \"C\" fn(&'a mut [u8], *const i32) -> [f64; 3]>"},
+        {"_Restart", "_Restart"},
+        {"_RNvC3app9cut", "_RNvC3app9cut"},
+        {"_RNvB_4loop", "_RNvB_4loop"},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *brief = keep(demangle_briefly(names[i][0]));
+        cr_expect_str_eq(brief, names[i][1], "%s", brief);
+    }
+}
+
+Test(brief_name, a_rust_name_that_doubles_with_each_reference_stays_mangled)
+{
+    /* 40 nested pairs, of which the second half refers to the first. */
+    static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    const char *name = "_RIC1aTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTTh";
+    for (int first_half = 44; first_half > 4; first_half--)
+        name = keep(format_text("%sB%c_E", name, digits[first_half - 1]));
+    name = keep(format_text("%sE", name));
+    cr_assert_str_eq(keep(demangle_briefly(name)), name);
+    cr_assert_str_eq(keep(demangle_briefly("_RIC1aTThB5_EB4_EE")), "a::<((u8, u8), (u8, u8))>");
 }

@@ -96,7 +96,7 @@ static uint32_t add_symbol_node(const struct gmon_run *run, struct profile *prof
         .address = symbol->start,
         .size = symbol->end == NO_ADDRESS ? 0 : symbol->end - symbol->start,
     };
-    char *plain = starts_with(symbol->name, "_Z") ? demangle(symbol->name) : NULL;
+    char *plain = looks_mangled(symbol->name) ? demangle(symbol->name) : NULL;
     procedure.name = profile_name(profile, plain ? plain : symbol->name);
     if (plain) /* the several destructors of a class demangle alike */
         procedure.variant =

@@ -33,7 +33,7 @@ struct routine routine_named(struct profile *profile, name_id name)
     struct routine routine = {.name = name};
     const char *text = profile_text(profile, routine.name);
     routine.is_pseudo = strcmp(text, "<no thread>") == 0 || strcmp(text, "Partial Call Paths") == 0;
-    if (starts_with(text, "_Z"))
+    if (looks_mangled(text))
         routine.name = demangled(profile, text);
     return routine;
 }

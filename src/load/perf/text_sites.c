@@ -53,7 +53,7 @@ const id_list *text_sites_number(struct text_sites *sites)
 
 static name_id name_of(struct profile *profile, name_id symbol)
 {
-    if (!starts_with(profile_text(profile, symbol), "_Z"))
+    if (!looks_mangled(profile_text(profile, symbol)))
         return symbol;
     char *plain = demangle(profile_text(profile, symbol));
     name_id name = profile_name(profile, plain);

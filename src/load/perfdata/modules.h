@@ -5,6 +5,7 @@
 #include "base/index.h"
 #include "load/perf/binaries.h"
 #include "load/perfdata/recording.h"
+#include "symbols/binary.h"
 
 enum module_kind {
     MODULE_OPAQUE, /* data, or nothing known */

@@ -2,6 +2,7 @@
 
 #include "load/perfdata/cursor.h"
 #include "load/perfdata/link_register.h"
+#include "load/perfdata/modules.h"
 #include "symbols/registers.h"
 #include "symbols/unwind.h"
 
