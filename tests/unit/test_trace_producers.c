@@ -271,3 +271,60 @@ Test(trace_producers, the_folder_of_jax_opens_its_trace_once)
         cr_assert_str_empty(tree->warnings);
     }
 }
+
+static void write_trace(const char *name, const char *keys, const char *events)
+{
+    scratch_text(name, keep(format_text("{%s \"traceEvents\": [%s]}", keys, events)));
+}
+
+static const char *rank_of(int rank, int ranks)
+{
+    return keep(
+        format_text("\"distributedInfo\": {\"rank\": %d, \"world_size\": %d},", rank, ranks));
+}
+
+Test(trace_producers, the_files_of_profiling_cycles_are_one_process)
+{
+    for (int cycle = 0; cycle < 3; cycle++) {
+        const char *events = ALL(slice(70, "cpu_op", "aten::mm", 10 * cycle + 1, 10 * cycle + 3),
+                                 slice(7, "kernel", "gemm", 10 * cycle + 2, 10 * cycle + 3));
+        write_trace(keep(format_text("alone/%d.json", cycle)), PYTORCH "\"host_name\": \"a\",",
+                    events);
+        for (int rank = 0; rank < 2; rank++)
+            write_trace(keep(format_text("ranks/%d.%d.json", cycle, rank)), rank_of(rank, 2),
+                        events);
+    }
+    const struct answer *alone = ask("%s/alone", scratch_folder());
+    cr_assert_eq(alone->threads, 2);
+    cr_assert_str_empty(alone->warnings);
+    const struct answer *second = ask("--rank=1 %s/ranks", scratch_folder());
+    cr_assert_eq(ask("%s/ranks", scratch_folder())->threads, 4);
+    cr_assert_str_empty(second->warnings);
+    assert_near(total(second, "time"), 6);
+    assert_near(total(second, "gpu time"), 3);
+}
+
+Test(trace_producers, processes_that_ran_in_turn_and_compilers_are_no_ranks)
+{
+    write_trace("runs/before.json", PYTORCH "\"host_name\": \"a\",", slice(70, "", "f", 1, 2));
+    write_trace("runs/later.json", PYTORCH "\"host_name\": \"a\",", slice(80, "", "f", 5, 9));
+    assert_contains(ask("%s/runs", scratch_folder())->warnings, "separate runs");
+    write_trace("build/a.json", "\"beginningOfTime\": 1,", slice(70, "", "Frontend", 0, 2));
+    write_trace("build/b.json", "\"beginningOfTime\": 1,", slice(80, "", "Frontend", 0, 9));
+    const struct answer *build = ask("%s/build", scratch_folder());
+    assert_contains(build->warnings, "separate runs");
+    assert_near(total(build, "time"), 11);
+}
+
+Test(trace_producers, a_rank_without_a_trace_is_told_unless_few_were_recorded)
+{
+    for (int rank = 0; rank < 3; rank++) {
+        write_trace(keep(format_text("most/%c.json", 'a' + rank)), rank_of(rank, 4),
+                    slice(10, "", "f", 0, 1));
+        write_trace(keep(format_text("few/%c.json", 'a' + rank)), rank_of(rank, 64),
+                    slice(10, "", "f", 0, 1));
+    }
+    assert_contains(ask("%s/most", scratch_folder())->warnings,
+                    "3 of the run's 4 ranks have a trace; rank 3");
+    cr_assert_str_empty(ask("%s/few", scratch_folder())->warnings);
+}

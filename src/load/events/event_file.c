@@ -244,12 +244,14 @@ static void read_rank(struct json_scan *json, struct event_file *file)
     if (!json_enter_object(json))
         return;
     while (json_member(json)) {
-        if (!json_key_is(json, "rank")) {
+        if (json_key_is(json, "rank")) {
+            int64_t rank = read_if_number(json);
+            file->rank = rank >= 0 ? rank : UNNUMBERED;
+        } else if (json_key_is(json, "world_size")) {
+            file->world_size = read_if_number(json);
+        } else {
             json_skip(json);
-            continue;
         }
-        int64_t rank = read_if_number(json);
-        file->rank = rank >= 0 ? rank : UNNUMBERED;
     }
 }
 

@@ -47,8 +47,9 @@ struct event_file {
 
     name_id hip_process; /* the id of rocprof's process for HIP calls */
     name_id host;
-    int64_t base; /* to be added to every time */
-    int64_t rank; /* or UNNUMBERED */
+    int64_t base;       /* to be added to every time */
+    int64_t rank;       /* or UNNUMBERED */
+    int64_t world_size; /* known if it is positive */
     enum producer producer;
     bool is_distributed;                    /* one of the ranks of torch.distributed */
     uint64_t without_start, without_length; /* slices that are left out for it */

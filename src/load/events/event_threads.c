@@ -62,16 +62,50 @@ static const char *label_of(const struct profile *profile, const struct event_th
     return label;
 }
 
-uint32_t event_threads_add(event_thread_list *threads, const struct load *load, size_t input,
+/* Only PyTorch's and VizTracer's `pid` is surely a process. UNNUMBERED for others. */
+static int64_t process_of(const struct event_file *file, const struct profile *profile)
+{
+    if (file->producer != PRODUCER_PYTORCH && file->producer != PRODUCER_VIZTRACER)
+        return UNNUMBERED;
+    array_each (lane, &file->lanes)
+        if (lane->slices.count &&
+            !profile->procedures.items[lane->slices.items->procedure].is_gpu_operation)
+            return number_in(event_file_text(file, lane->process));
+    return UNNUMBERED;
+}
+
+void event_threads_start_file(struct event_threads *threads, const struct load *load, size_t input,
+                              const struct event_file *file, struct time_range time)
+{
+    struct profile *profile = load->profile;
+    const char *host = event_file_text(file, file->host);
+    /* Ranks in containers may share both a host's name and a process id. */
+    if (file->rank != UNNUMBERED) {
+        host = profile_string(profile, "rank %" PRId64 " %s", file->rank, host);
+        map_put(&threads->ranks, (uint64_t)file->rank, 0);
+    }
+    threads->world_size =
+        file->world_size > threads->world_size ? file->world_size : threads->world_size;
+    rank_file_set_host(load, input, host);
+    if (time.from <= time.to)
+        rank_file_cover(load, input, time.from, time.to);
+    rank_file_add_process(load, input, process_of(file, profile));
+    /* Each of clang's files is a compiler of its own, whether they ran at once or in turn. */
+    profile->adds_runs |= file->producer == PRODUCER_CLANG && load->input_count > 1;
+}
+
+uint32_t event_threads_add(struct event_threads *threads, const struct load *load, size_t input,
                            struct event_file *file, const struct event_lane *lane, bool is_gpu)
 {
     const struct profile *profile = load->profile;
+    struct thread of_file = rank_file_identity(load, input);
     struct event_thread thread = {
-        file->rank == UNNUMBERED ? rank_file_identity(load, input) : thread_unknown(),
-        profile_string(profile, "%s", event_file_text(file, lane->process)),
-        profile_string(profile, "%s", event_file_text(file, lane->thread)), input,
-        (uint32_t)threads->count};
+        of_file.rank, profile_string(profile, "%s", event_file_text(file, lane->process)),
+        profile_string(profile, "%s", event_file_text(file, lane->thread)),
+        file->rank == UNNUMBERED ? of_file : thread_unknown(), (uint32_t)threads->all.count};
     struct thread *identity = &thread.identity;
+    identity->node =
+        file->host ? profile_string(profile, "%s", event_file_text(file, file->host)) : NULL;
     identity->rank = file->rank == UNNUMBERED ? identity->rank : file->rank;
     identity->kind = is_gpu ? THREAD_GPU_STREAM : THREAD_CPU;
     identity->repeats_another = event_lane_repeats_another(file, lane, profile);
@@ -79,8 +113,7 @@ uint32_t event_threads_add(event_thread_list *threads, const struct load *load, 
     identity->number = number_in(thread.thread);
     identity->label = label_of(profile, &thread, event_file_process_name(file, lane),
                                event_file_text(file, lane->thread_name));
-    array_push(threads, thread);
-    return thread.number;
+    return index_intern(&threads->index, &threads->all, &thread, identity);
 }
 
 static int compare_ids(const char *a, const char *b)
@@ -96,18 +129,41 @@ static int in_order(const void *left, const void *right)
     const struct event_thread *a = left;
     const struct event_thread *b = right;
     int order = ORDER(a->identity.rank, b->identity.rank);
-    order = order ? order : ORDER(a->input, b->input);
+    order = order ? order : ORDER(a->file_rank, b->file_rank);
     order = order ? order : ORDER(a->identity.kind, b->identity.kind);
     order = order ? order : compare_ids(a->process, b->process);
     order = order ? order : compare_ids(a->thread, b->thread);
     return order ? order : ORDER(a->number, b->number);
 }
 
-uint32_t *event_threads_commit(event_thread_list *threads, struct profile *profile)
+/* It is usual to record only a few of many ranks, but not to leave out only a few. */
+static void warn_of_missing_ranks(const struct event_threads *threads, struct profile *profile)
 {
-    uint32_t *positions = allocate(threads->count, sizeof *positions);
-    array_sort(threads, in_order);
-    array_each (thread, threads)
+    int64_t found = (int64_t)threads->ranks.pairs.count;
+    if (found >= threads->world_size || 2 * found <= threads->world_size)
+        return;
+    uint64_t missing = 0;
+    while (map_get(&threads->ranks, missing) != NO_ID)
+        missing++;
+    profile_warn_incomplete(profile,
+                            "only %" PRId64 " of the run's %" PRId64
+                            " ranks have a trace; rank %" PRIu64 " has none",
+                            found, threads->world_size, missing);
+}
+
+uint32_t *event_threads_commit(struct event_threads *threads, struct profile *profile)
+{
+    warn_of_missing_ranks(threads, profile);
+    uint32_t *positions = allocate(threads->all.count, sizeof *positions);
+    array_sort(&threads->all, in_order);
+    array_each (thread, &threads->all)
         positions[thread->number] = profile_add_thread(profile, thread->identity);
     return positions;
+}
+
+void event_threads_free(struct event_threads *threads)
+{
+    array_free(&threads->all);
+    index_free(&threads->index);
+    map_free(&threads->ranks);
 }

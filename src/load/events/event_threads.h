@@ -2,23 +2,36 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/index.h"
 #include "load/events/event_file.h"
 #include "model/threads/thread.h"
 
-/* Its texts are the profile's. */
+/* Its texts are the profile's. The pieces of a process agree in the fields before `identity`. */
 struct event_thread {
-    struct thread identity;
+    int64_t file_rank;            /* by the order of the files */
     const char *process, *thread; /* the ids */
-    size_t input;
+
+    struct thread identity;
     uint32_t number; /* as found */
 };
 
-typedef ARRAY(struct event_thread) event_thread_list;
+struct event_threads {
+    ARRAY(struct event_thread) all;
+    struct index index;
+    struct map ranks;   /* that PyTorch's files state */
+    int64_t world_size; /* the largest that they state */
+};
+
+/* Comes before a file's lanes are added. Tells the load where and when the file was recorded, so
+ * that the files of PyTorch's profiling cycles become one process. */
+void event_threads_start_file(struct event_threads *threads, const struct load *load, size_t input,
+                              const struct event_file *file, struct time_range time);
 
 /* Returns the number of the lane's thread. */
-uint32_t event_threads_add(event_thread_list *threads, const struct load *load, size_t input,
+uint32_t event_threads_add(struct event_threads *threads, const struct load *load, size_t input,
                            struct event_file *file, const struct event_lane *lane, bool is_gpu);
 
 /* Gives the profile its threads. Returns the position of each that was found, for the caller to
  * free. */
-uint32_t *event_threads_commit(event_thread_list *threads, struct profile *profile);
+uint32_t *event_threads_commit(struct event_threads *threads, struct profile *profile);
+void event_threads_free(struct event_threads *threads);

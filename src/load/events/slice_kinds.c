@@ -16,18 +16,6 @@ static const char *const kernels[] = {"kernel", "Kernel", "mtia_ccp_events", NUL
 static const char *const copies[] = {"gpu_memcpy", "Memcpy", NULL};
 static const char *const memsets[] = {"gpu_memset", "Memset", NULL};
 
-/* How the names of PyTorch's collectives start: its operators, then its backends' annotations. */
-static const char *const collectives[] = {"c10d::",
-                                          "_c10d_functional::",
-                                          "c10d_functional::",
-                                          "record_param_comms",
-                                          "nccl:",
-                                          "gloo:",
-                                          "mpi:",
-                                          "ucc:",
-                                          "xccl:",
-                                          NULL};
-
 static bool is_among(const char *const *words, const char *word)
 {
     while (*words && strcmp(*words, word) != 0)
@@ -60,14 +48,6 @@ static struct place place_in(struct profile *profile, const char *name)
                          "): ");
 }
 
-static bool is_collective(const char *name, const char *category)
-{
-    const char *const *prefix = collectives;
-    while (*prefix && !starts_with(name, *prefix))
-        prefix++;
-    return *prefix || strcmp(category, "collective_comm") == 0;
-}
-
 /* torch.distributed's functions, and the method that waits for a collective. pybind11 hides that
  * method's class, and names a type of its own instead. */
 static bool is_distributed_python(const char *name)
@@ -83,7 +63,8 @@ static enum activity pytorch_activity(const struct event_file *file, const char 
     if (ends_with(category, "_runtime") || ends_with(category, "_driver") ||
         strcmp(category, "Runtime") == 0)
         return ACTIVITY_GPU;
-    if (is_collective(name, category) || (file->is_distributed && is_distributed_python(name)))
+    if (slice_is_collective(name) || strcmp(category, "collective_comm") == 0 ||
+        (file->is_distributed && is_distributed_python(name)))
         return ACTIVITY_COMMUNICATION;
     return ACTIVITY_COMPUTE;
 }

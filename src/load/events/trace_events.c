@@ -26,7 +26,7 @@
 struct gathering {
     struct load *load;
     struct slice_tree tree;
-    event_thread_list threads;
+    struct event_threads threads;
 };
 
 static const char *skip_space(const char *at)
@@ -139,7 +139,7 @@ static void add_file(struct gathering *gathering, struct event_file *file, size_
     slice_pairs_join(file);
     event_lanes_mark_slices(file);
     slice_kinds_resolve(file, load->profile);
-    slice_times_settle(file);
+    event_threads_start_file(&gathering->threads, load, input, file, slice_times_settle(file));
     const char *name = load->inputs[input].name;
     warn_of_left_out(load->profile, name, file->without_start, "a missing or lost \"ts\"");
     warn_of_left_out(load->profile, name, file->without_length, "a missing or negative \"dur\"");
@@ -149,7 +149,7 @@ static void add_file(struct gathering *gathering, struct event_file *file, size_
 static bool commit(struct gathering *gathering)
 {
     struct load *load = gathering->load;
-    if (!gathering->threads.count)
+    if (!gathering->threads.all.count)
         return fail(load->error,
                     "%s: none of its trace events is a slice with a length (X, or B and E)",
                     load->inputs->name);
@@ -172,7 +172,7 @@ static bool load_events(struct load *load)
     }
     bool loaded = file_queue_close(queue) && commit(&gathering);
     slice_tree_free(&gathering.tree);
-    array_free(&gathering.threads);
+    event_threads_free(&gathering.threads);
     return loaded;
 }
 

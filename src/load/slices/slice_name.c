@@ -1,6 +1,7 @@
 #include "load/slices/slice_name.h"
 
 #include "base/array.h"
+#include "base/memory.h"
 #include "base/scan.h"
 
 #include <string.h>
@@ -31,4 +32,21 @@ name_id slice_name(struct profile *profile, const char *name)
     if (strstr(name, " at 0x"))
         return without_addresses(profile, name);
     return profile_name(profile, is_profiler_step(name) ? "ProfilerStep*" : name);
+}
+
+bool slice_is_collective(const char *name)
+{
+    static const char *const prefixes[] = {"c10d::",
+                                           "_c10d_functional::",
+                                           "c10d_functional::",
+                                           "record_param_comms",
+                                           "nccl:",
+                                           "gloo:",
+                                           "mpi:",
+                                           "ucc:",
+                                           "xccl:"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(name, prefixes[i]))
+            return true;
+    return false;
 }

@@ -6,3 +6,6 @@
 /* The name without what differs from one call or process to the next, so that calls add up and runs
  * compare: "ProfilerStep*" for "ProfilerStep#12", and "<f object>" for "<f object at 0x7f3c>". */
 name_id slice_name(struct profile *profile, const char *name);
+
+/* Whether it is one of PyTorch's operators for collectives, or a backend's annotation of one. */
+bool slice_is_collective(const char *name);
