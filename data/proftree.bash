@@ -3,8 +3,8 @@
 
 _proftree_options='--activity= --baseline= --collapse= --depth= --derive= --fail-above= --filter=
     --focus= --group-by= --help --hide= --hot-path --imbalance --jobs= --limit= --metric= --no-mouse
-    --own-code --per= --rank= --report --reverse --root= --series --sizes= --sort= --source-dir=
-    --source-map= --symbols= --thread= --time= --version --view= --width= --zoom='
+    --own-code --per= --rank= --repeats --report --reverse --root= --series --sizes= --sort=
+    --source-dir= --source-map= --symbols= --thread= --time= --version --view= --width= --zoom='
 
 _proftree()
 {

@@ -144,6 +144,7 @@ void profile_free(struct profile *profile)
     graph_free(&profile->graph);
     values_free(&profile->values);
     array_free(&profile->identities);
+    array_free(&profile->repeats);
     array_free(&profile->warnings);
     array_free(&profile->caveats);
     array_free(&profile->facts);

@@ -61,6 +61,7 @@ struct profile {
     uint32_t summed_workers; /* where only their sum is stored and their number is told; else 0 */
     bool adds_runs;          /* its files show that they are of separate runs */
     double stated_elapsed; /* seconds on the wall clock, where it has no times but tells; else 0 */
+    ARRAY(double) repeats; /* of a mean run: each repetition's elapsed time, or NaN */
 
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
@@ -94,6 +95,8 @@ struct profile {
     struct map *place_names; /* by kind; part of the names */
 };
 
+typedef ARRAY(struct profile *) profile_list;
+
 /* An empty tree. */
 struct profile *profile_new(void);
 /* One with the origin's procedures, metrics and thread count, and no scopes or values yet. */
@@ -116,6 +119,13 @@ name_id profile_place_name(const struct profile *profile, enum kind kind, struct
 static inline const char *profile_text(const struct profile *profile, name_id name)
 {
     return names_text(profile->names, name);
+}
+
+/* After its own metrics, a mean run has an internal copy of them for each repetition. */
+static inline uint32_t profile_repeat_metric(const struct profile *mean, size_t repeat,
+                                             uint32_t metric)
+{
+    return (uint32_t)((repeat + 1) * (mean->metrics.count / (mean->repeats.count + 1)) + metric);
 }
 
 /* The procedure with this identity; made if there is none. */

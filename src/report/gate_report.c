@@ -27,6 +27,11 @@ static void put_growths(const growth_list *growths, const char *unit, FILE *out)
 
 void gate_put_text(const struct gate *gate, const struct study *study, double percent, FILE *out)
 {
+    if (gate->missing_costs) {
+        char *cause = text_inert(gate->missing_costs);
+        fprintf(out, "proftree: an incomplete run cannot pass --fail-above: %s\n", cause);
+        free(cause);
+    }
     if (!gate->failed.count)
         return;
     const struct metric *metric = &study->metrics.items[gate->metric];

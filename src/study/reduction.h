@@ -6,8 +6,6 @@
 #include "base/progress.h"
 #include "model/profile.h"
 
-typedef ARRAY(struct profile *) profile_list;
-
 struct reduction_rules {
     text_list hide, collapse; /* patterns */
     const char *own_code;     /* a pattern, or "" for the guess; NULL shows all code */

@@ -31,13 +31,6 @@ static void judge(const char *name, struct change change, double fraction, growt
         array_push(grown, (struct growth){name, change.before, change.now});
 }
 
-static void judge_row(const struct view *view, const struct row *row, uint32_t column,
-                      double fraction, growth_list *grown)
-{
-    judge(row_facts(view, row).name, change_of_row(view->study, row->values, column), fraction,
-          grown);
-}
-
 static void judge_run(struct gate *gate, struct study *study, uint32_t change, double fraction)
 {
     struct run_change whole = study_run_change(study, change);
@@ -60,6 +53,42 @@ static uint32_t column_for(const struct row *row, uint32_t change, enum side sid
     return column_of(change, isnan(row->values[column_of(change, side)]) ? !side : side);
 }
 
+static double size_of(const struct view *view, const struct row *row, uint32_t column)
+{
+    struct compared compared = study_compared(view->study, column_metric(column));
+    return fmax(0, fabs(row->values[column_of(compared.before, column_side(column))]) +
+                       fabs(row->values[column_of(compared.now, column_side(column))]));
+}
+
+/* The more rows are judged, the likelier one looks changed by chance. So they share one rate of
+ * false alarms, by their costs: a hot spot is judged almost as sharply as if it stood alone. */
+static void judge_rows(struct gate *gate, const struct view *view, struct rows rows,
+                       uint32_t change, enum side side, double fraction)
+{
+    double all = 0;
+    for (uint32_t at = 0; at < rows.count; at++)
+        all += size_of(view, rows.at[at], column_for(rows.at[at], change, side));
+    for (uint32_t at = 0; all > 0 && at < rows.count; at++) {
+        const struct row *row = rows.at[at];
+        uint32_t column = column_for(row, change, side);
+        judge(
+            row_facts(view, row).name,
+            change_of_row_among(view->study, row->values, column, size_of(view, row, column) / all),
+            fraction, &gate->failed);
+    }
+}
+
+/* Missing costs could hide any growth, unless the earlier run is the very same recording. */
+static const char *find_missing_costs(const struct study *study, uint32_t change)
+{
+    const double rounding = 1e-9;
+    const char *missing = study->runs[THIS_RUN].loaded->incomplete;
+    double total = study->totals[column_of(study_compared(study, change).now, INCLUSIVE)];
+    bool is_same = study->runs[BASELINE].loaded->incomplete &&
+                   fabs(study->totals[column_of(change, INCLUSIVE)]) <= rounding * fabs(total);
+    return is_same ? NULL : missing;
+}
+
 static void blame(struct gate *gate, struct study *study, uint32_t change, struct error *error)
 {
     const double least_share = 0.05;
@@ -71,7 +100,8 @@ static void blame(struct gate *gate, struct study *study, uint32_t change, struc
     for (uint32_t at = 0; at < rows.count && blamed->count < MOST_BLAMED; at++)
         if (!blamed->count || rows.at[at]->values[column] >=
                                   least_share * (blamed->items->now - blamed->items->before))
-            judge_row(view, rows.at[at], column, 0, blamed);
+            judge(row_facts(view, rows.at[at]).name,
+                  change_of_row(study, rows.at[at]->values, column), 0, blamed);
     view_free(view);
 }
 
@@ -86,6 +116,7 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
     if (change == NO_ID)
         return fail(error, "--fail-above needs a metric that the earlier run has too");
     gate->metric = study->roles.items[change].of;
+    gate->missing_costs = find_missing_costs(study, change);
     gate->about_noise = change_describe_noise(study, change);
 
     struct view *view =
@@ -100,9 +131,7 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
     bool run_failed = gate->failed.count > 0;
     struct rows kept = request->focus ? row_children(view, &view->root) : (struct rows){0};
     enum side side = request->sort == SORT_EXCLUSIVE ? EXCLUSIVE : INCLUSIVE;
-    for (uint32_t at = 0; at < kept.count; at++)
-        judge_row(view, kept.at[at], column_for(kept.at[at], change, side), percent / 100,
-                  &gate->failed);
+    judge_rows(gate, view, kept, change, side, percent / 100);
     gate->focus_is_empty = request->focus && !kept.count;
     view_free(view);
     if (run_failed && study->roles.items[change].adds_up)

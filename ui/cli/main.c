@@ -98,7 +98,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     fflush(stdout);
     int write_problem = errno;
     tell_warnings(&session);
-    if (status == EXIT_DONE && gate.failed.count) {
+    if (status == EXIT_DONE && gate_has_failed(&gate)) {
         gate_put_text(&gate, session.study, gate_parse_percent(options->fail_above), stderr);
         status = EXIT_WORSE;
     }

@@ -100,6 +100,7 @@ static const struct option_help table[] = {
 
     {"baseline", "PATH", "compare with another run; repeat for more files", TEXTS(baseline_paths),
      .heading = "Several runs"},
+    {"repeats", NULL, "each PATH, and each baseline, is a repetition of one run", FLAG(repeats)},
     {"series", "[KIND]", "each PATH is a run: strong, weak or history", TEXT(series)},
     {"sizes", "N,N,...", "the runs' numbers of workers, where files do not tell",
      TEXT(sizes), .is_sound = is_sizes},

@@ -143,6 +143,8 @@ static bool check_comparison(const struct options *options, struct error *error)
         return fail(error, "--series takes strong, weak or history, not '%s'", series);
     if (series && options->baseline_paths.count)
         return fail(error, "--series has its first run as the baseline; leave --baseline out");
+    if (series && options->repeats)
+        return fail(error, "each PATH is either a run of --series or one of --repeats; give one");
     if (options->sizes && !series)
         return fail(error, "--sizes is for --series");
     if (options->fail_above && !series && !options->baseline_paths.count)

@@ -15,6 +15,7 @@ struct options {
     bool wants_help, wants_version;
     text_list paths, baseline_paths;
     const char *series, *sizes, *fail_above; /* or NULL */
+    bool repeats;
     struct source_hints sources;
     struct load_options load;
     uint32_t view; /* under a page, the request is for the tree */

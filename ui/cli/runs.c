@@ -5,6 +5,7 @@
 #include "load/load.h"
 #include "load/separate_runs.h"
 #include "model/profile.h"
+#include "study/compare/repeats.h"
 
 static bool load_run(profile_list *profiles, const text_list *paths,
                      const struct load_options *load, struct error *error)
@@ -31,8 +32,8 @@ static bool load_sum(profile_list *profiles, const text_list *paths,
     return true;
 }
 
-static bool load_series(profile_list *profiles, const text_list *paths,
-                        const struct load_options *load, struct error *error)
+static bool load_each(profile_list *profiles, const text_list *paths,
+                      const struct load_options *load, struct error *error)
 {
     text_list runs = {0};
     text_list files = {0};
@@ -51,17 +52,34 @@ static bool load_series(profile_list *profiles, const text_list *paths,
     return !failed(error);
 }
 
+static bool load_mean(profile_list *profiles, const text_list *paths,
+                      const struct load_options *load, struct error *error)
+{
+    profile_list repeats = {0};
+    /* Paths that hold no run, but only an executable, get the usual message. */
+    if (load_each(&repeats, paths, load, error) &&
+        (repeats.count || load_run(&repeats, paths, load, error))) {
+        struct profile *mean = repeats_combine(&repeats, load->progress, error);
+        if (mean)
+            array_push(profiles, mean);
+    }
+    array_each (repeat, &repeats)
+        profile_free(*repeat);
+    array_free(&repeats);
+    return !failed(error);
+}
+
 bool runs_load(profile_list *profiles, const struct options *options,
                const struct load_options *given, struct error *error)
 {
     /* These need the elapsed time. */
-    struct load_options timed = *given;
-    timed.skips_times &=
+    struct load_options load = *given;
+    load.skips_times &=
         !options->fail_above && !options->series && options->report.format != REPORT_PPROF;
-    const struct load_options *load = &timed;
     if (options->series)
-        return load_series(profiles, &options->paths, load, error);
-    return load_sum(profiles, &options->paths, load, error) &&
+        return load_each(profiles, &options->paths, &load, error);
+    __typeof__(load_sum) *load_one = options->repeats ? load_mean : load_sum;
+    return load_one(profiles, &options->paths, &load, error) &&
            (!options->baseline_paths.count ||
-            load_sum(profiles, &options->baseline_paths, load, error));
+            load_one(profiles, &options->baseline_paths, &load, error));
 }

@@ -105,6 +105,13 @@ static inline bool graph_in_cycle(const struct graph *graph, uint32_t node)
     return graph->nodes.items[node].component != node;
 }
 
+/* Whether a node's top slot tells what is a root, and so belongs in a copy of the graph that will
+ * be solved again. In a cycle, solving has put something else there. */
+static inline bool graph_top_is_root(const struct graph *graph, uint32_t node)
+{
+    return !graph_in_cycle(graph, node) && graph->nodes.items[node].kind != KIND_CYCLE;
+}
+
 /* Whether it leads to itself, or stays in one cycle. */
 static inline bool graph_arc_is_inner(const struct graph *graph, const struct arc *arc)
 {

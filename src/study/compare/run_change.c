@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "model/activity.h"
+#include "model/profile.h"
 #include "model/unit.h"
 #include "model/values.h"
 #include "study/compare/loss.h"
@@ -17,9 +18,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* One of the runs that are compared. */
+/* One of the runs that are compared, or one repetition of it. */
 struct member {
     struct run *run;
+    uint32_t repeat; /* or NO_ID */
     uint32_t metric; /* of the run's profile */
     double factor;   /* to the study's unit, and to the ideal of a scaling series */
     double period;   /* of its samples, in its own unit */
@@ -40,7 +42,7 @@ static uint32_t count_workers(struct study *study, uint32_t run)
                                   : crew_count_workers(&study->runs[run]);
 }
 
-static void add_member(struct comparison *comparison, uint32_t at, uint32_t subject)
+static void add_members(struct comparison *comparison, uint32_t at, uint32_t subject)
 {
     struct study *study = comparison->study;
     struct run *run = &study->runs[at];
@@ -49,8 +51,16 @@ static void add_member(struct comparison *comparison, uint32_t at, uint32_t subj
         unit_factor(run->profile->metrics.items[metric].unit, study->metrics.items[subject].unit);
     if (study->settings.series && at != THIS_RUN)
         factor *= series_ideal_factor(study->settings.series, study->run_count - 1);
-    array_push(&comparison->members, (struct member){run, metric, factor, noise_period(run, metric),
-                                                     .workers = count_workers(study, at)});
+    struct member member = {
+        run, NO_ID, metric, factor, noise_period(run, metric), .workers = count_workers(study, at)};
+    size_t repeats = run->loaded->repeats.count;
+    if (!repeats)
+        array_push(&comparison->members, member);
+    member.period *= (double)repeats;
+    for (member.repeat = 0; member.repeat < repeats; member.repeat++) {
+        member.metric = profile_repeat_metric(run->loaded, member.repeat, metric);
+        array_push(&comparison->members, member);
+    }
 }
 
 static struct comparison comparison_of(struct study *study, uint32_t change)
@@ -59,9 +69,9 @@ static struct comparison comparison_of(struct study *study, uint32_t change)
     uint32_t subject = study->roles.items[change].of;
     size_t end = study_is_history(study) ? study->run_count : BASELINE + 1;
     for (uint32_t at = BASELINE; at < end; at++)
-        add_member(&comparison, at, subject);
+        add_members(&comparison, at, subject);
     comparison.earlier = comparison.members.count;
-    add_member(&comparison, THIS_RUN, subject);
+    add_members(&comparison, THIS_RUN, subject);
     return comparison;
 }
 
@@ -79,8 +89,9 @@ static struct change compare(const struct comparison *comparison, double other_n
         noise = hypot(noise, noise_of(member->cost, member->period) * scale /
                                  (double)(at < earlier ? earlier : count - earlier));
     }
-    struct change change = significance_test((struct observations){
-        values, earlier, count - earlier, noise, study_is_history(comparison->study)});
+    struct change change =
+        significance_test((struct observations){values, earlier, count - earlier, noise,
+                                                .is_history = study_is_history(comparison->study)});
     free(values);
     return change;
 }
@@ -140,13 +151,15 @@ static struct change compare_longest_workers(struct comparison *comparison)
 
 /* The seconds that one of the study's units stands for, or NaN if elapsed times cannot be compared.
  * Runs may differ in their cycles per second, so one run's rate serves for all. */
-static double common_seconds_per_unit(const struct comparison *comparison)
+static double common_seconds_per_unit(const struct comparison *comparison, uint32_t subject)
 {
-    const struct member *present = &array_last(&comparison->members);
     array_each (member, &comparison->members)
         if (!(member->length.elapsed > 0))
             return NAN;
-    return present->length.is_elapsed ? present->length.seconds_per_unit : NAN;
+    const struct member *last = &array_last(&comparison->members);
+    struct run_length present =
+        last->repeat == NO_ID ? last->length : run_length(last->run, subject);
+    return present.is_elapsed ? present.seconds_per_unit : NAN;
 }
 
 /* The time that a worker spends off the CPU depends on the machine's other load, of which samples
@@ -186,9 +199,12 @@ static void excuse_waiting(struct comparison *comparison, struct run_change *who
 static void compare_lengths(struct study *study, uint32_t change, struct run_change *whole)
 {
     struct comparison comparison = comparison_of(study, change);
-    array_each (member, &comparison.members)
+    array_each (member, &comparison.members) {
         member->length = run_length(member->run, member->metric);
-    double seconds_per_unit = common_seconds_per_unit(&comparison);
+        if (member->repeat != NO_ID)
+            member->length.elapsed = member->run->loaded->repeats.items[member->repeat];
+    }
+    double seconds_per_unit = common_seconds_per_unit(&comparison, study->roles.items[change].of);
     whole->is_elapsed = seconds_per_unit > 0;
     whole->measures[RUN_LONGEST_WORKER] = compare_longest_workers(&comparison);
     whole->measures[RUN_LENGTH] = whole->is_elapsed ? compare_elapsed(&comparison, seconds_per_unit)

@@ -62,7 +62,8 @@ struct change significance_test(struct observations observations)
 {
     /* How often an unchanged program may look slower. One run tells so little that a test as strict
      * as that of repetitions would miss most regressions. */
-    const double false_alarms = observations.earlier > 1 && observations.present > 1 ? 0.01 : 0.025;
+    double false_alarms = observations.earlier > 1 && observations.present > 1 ? 0.01 : 0.025;
+    false_alarms *= 1 - observations.ceded;
     const double rounding = 1e-9;
 
     const double *earlier = observations.values;
@@ -179,7 +180,7 @@ static double noise_of_samples(const struct study *study, const double *values, 
 }
 
 static struct change change_in_history(const struct study *study, const double *values,
-                                       enum side side)
+                                       enum side side, double share)
 {
     size_t earlier = study->run_count - 1;
     double *costs = allocate(study->run_count, sizeof *costs);
@@ -188,22 +189,69 @@ static struct change change_in_history(const struct study *study, const double *
     double of_first = noise_of_samples(study, values, column_of(study->in_first_run, side));
     double of_last =
         noise_of_samples(study, values, column_of(study->in_first_run + earlier, side));
+    struct change change = significance_test(
+        (struct observations){costs, earlier, 1, hypot(of_first / sqrt((double)earlier), of_last),
+                              .is_history = true, .ceded = 1 - share});
+    free(costs);
+    return change;
+}
+
+static size_t count_repeats(const struct study *study, uint32_t run)
+{
+    size_t count = study->runs[run].loaded->repeats.count;
+    return count ? count : 1;
+}
+
+/* What a column of a row would be if a run were not the mean, but one of its repetitions. */
+static double value_in_repeat(const struct study *study, const double *values, uint32_t column,
+                              const struct run *run, size_t repeat)
+{
+    if (!run->loaded->repeats.count)
+        return values[column];
+    uint32_t metric = column_metric(column);
+    const bool *needed = operands_of(study, metric);
+    size_t width = column_count(metric + 1);
+    array_extend(&study->significance->moved, width);
+    double *row = memcpy(study->significance->moved.items, values, width * sizeof *row);
+    uint32_t first = run == study->runs ? 0 : column_metric(run->offset) + 1;
+    uint32_t end = first + profile_repeat_metric(run->loaded, 0, 0);
+    for (uint32_t at = 0; at <= metric; at++) {
+        if (needed[at] && at >= study->measured_count)
+            study_evaluate(study, row, at, at + 1);
+        else if (needed[at] && at >= first && at < end)
+            memcpy(&row[column_of(at, INCLUSIVE)],
+                   &values[column_of(profile_repeat_metric(run->loaded, repeat, at), INCLUSIVE)],
+                   SIDES * sizeof *row);
+    }
+    return row[column];
+}
+
+struct change change_of_row_among(const struct study *study, const double *values, uint32_t column,
+                                  double share)
+{
+    enum side side = column_side(column);
+    if (study_is_history(study))
+        return change_in_history(study, values, side, share);
+    struct compared compared = study_compared(study, column_metric(column));
+    size_t earlier = count_repeats(study, BASELINE);
+    size_t present = count_repeats(study, THIS_RUN);
+    double *costs = allocate(earlier + present, sizeof *costs);
+    for (size_t at = 0; at < earlier; at++)
+        costs[at] = value_in_repeat(study, values, column_of(compared.before, side),
+                                    &study->runs[BASELINE], at);
+    for (size_t at = 0; at < present; at++)
+        costs[earlier + at] = value_in_repeat(study, values, column_of(compared.now, side),
+                                              &study->runs[THIS_RUN], at);
     struct change change = significance_test((struct observations){
-        costs, earlier, 1, hypot(of_first / sqrt((double)earlier), of_last), .is_history = true});
+        costs, earlier, present, .sampling_noise = noise_of_samples(study, values, column),
+        .ceded = 1 - share});
     free(costs);
     return change;
 }
 
 struct change change_of_row(const struct study *study, const double *values, uint32_t column)
 {
-    enum side side = column_side(column);
-    if (study_is_history(study))
-        return change_in_history(study, values, side);
-    struct compared compared = study_compared(study, column_metric(column));
-    double costs[] = {values[column_of(compared.before, side)],
-                      values[column_of(compared.now, side)]};
-    return significance_test((struct observations){
-        costs, 1, 1, .sampling_noise = noise_of_samples(study, values, column)});
+    return change_of_row_among(study, values, column, 1);
 }
 
 bool change_is_noise(const struct study *study, const double *values, uint32_t column)
@@ -226,13 +274,23 @@ static bool has_samples(const struct study *study, uint32_t change)
     return false;
 }
 
+static bool has_repeats(const struct study *study)
+{
+    return count_repeats(study, THIS_RUN) > 1 || count_repeats(study, BASELINE) > 1;
+}
+
 bool change_has_noise(const struct study *study, uint32_t change)
 {
-    return study_is_history(study) || has_samples(study, change);
+    return study_is_history(study) || has_repeats(study) || has_samples(study, change);
 }
 
 const char *change_describe_noise(const struct study *study, uint32_t change)
 {
+    if (has_repeats(study))
+        return profile_string(study_profile(study),
+                              "The noise is the variation among the repetitions: %zu of this run "
+                              "and %zu of the baseline.",
+                              count_repeats(study, THIS_RUN), count_repeats(study, BASELINE));
     if (study_is_history(study) && study->run_count > 2)
         return profile_string(study_profile(study),
                               "The noise is the variation among the %zu earlier runs.",

@@ -20,6 +20,9 @@ struct observations {
     size_t earlier, present;
     double sampling_noise; /* the standard deviation that it gives the difference of the means */
     bool is_history;       /* a step or a drift among the earlier runs is then no noise */
+    /* Of the usual rate of false alarms, the part that is left to other tests made with this one.
+     */
+    double ceded;
 };
 
 struct change significance_test(struct observations observations);
@@ -30,6 +33,11 @@ void significance_free(struct significance *significance);
 
 /* Of a row with these values, for a column that is a change or a loss. */
 struct change change_of_row(const struct study *study, const double *values, uint32_t column);
+
+/* The same for one of many rows, of which none should look changed by chance. The rows share the
+ * usual rate of false alarms, and `share` is this one's part. */
+struct change change_of_row_among(const struct study *study, const double *values, uint32_t column,
+                                  double share);
 
 /* Whether noise explains a cell. False for a difference of 0, and for any other kind of column. */
 bool change_is_noise(const struct study *study, const double *values, uint32_t column);

@@ -1,0 +1,341 @@
+/* Each cell goes to the mean's metric, divided by the number of repetitions, and also unchanged to
+ * an internal metric of its repetition. Hiding and selections treat those like any other metric, so
+ * every row knows its cost in each repetition. */
+#include "transform/mean.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/names.h"
+#include "model/code.h"
+#include "model/expr.h"
+#include "model/graph/solve.h"
+#include "model/metric.h"
+#include "model/threads/thread.h"
+#include "model/threads/thread_store.h"
+#include "model/unit.h"
+#include "model/value_sums.h"
+#include "model/values.h"
+#include "transform/mean_shape.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What a repetition's metric is in the mean run. */
+struct metric_match {
+    uint32_t metric;
+    double factor; /* to that metric's unit */
+};
+
+struct repeat {
+    const struct profile *profile;
+    uint32_t position;
+    struct metric_match *metrics;
+    uint32_t *threads; /* the mean's, by its own */
+    struct slot_map map;
+};
+
+static bool fail_on_metric(const struct profile *has, const struct profile *lacks,
+                           const struct metric *metric, struct error *error)
+{
+    return fail(error,
+                "%s has the metric %s and %s does not, so they are not repetitions of one run",
+                has->path, metric->name, lacks->path);
+}
+
+static bool match_metrics(struct repeat *repeat, const struct profile *first, struct error *error)
+{
+    const metric_list *own = &repeat->profile->metrics;
+    const metric_list *wanted = &first->metrics;
+    repeat->metrics = allocate(own->count, sizeof *repeat->metrics);
+    bool *taken = allocate(wanted->count, sizeof *taken);
+    for (size_t at = 0; at < own->count && !failed(error); at++) {
+        struct metric_match *match = &repeat->metrics[at];
+        for (uint32_t other = 0; other < wanted->count && match->factor == 0; other++)
+            if (!taken[other] && strcmp(own->items[at].name, wanted->items[other].name) == 0)
+                *match = (struct metric_match){
+                    other, unit_factor(own->items[at].unit, wanted->items[other].unit)};
+        if (match->factor == 0)
+            fail_on_metric(repeat->profile, first, &own->items[at], error);
+        else
+            taken[match->metric] = true;
+    }
+    for (size_t at = 0; at < wanted->count && !failed(error); at++)
+        if (!taken[at])
+            fail_on_metric(first, repeat->profile, &wanted->items[at], error);
+    free(taken);
+    return !failed(error);
+}
+
+static bool is_like(const struct profile *repeat, const struct profile *first, struct error *error)
+{
+    return (repeat->shape == first->shape && repeat->graph.solved == first->graph.solved &&
+            !repeat->why_no_calls == !first->why_no_calls) ||
+           fail(error, "%s and %s record calls in different ways, so they have no mean",
+                first->path, repeat->path);
+}
+
+static void add_metrics_of_repeat(struct profile *mean, const struct repeat *repeat, size_t count)
+{
+    uint32_t shift = column_count(mean->metrics.count) - column_count(0);
+    for (size_t at = 0; at < count; at++) {
+        struct metric metric = mean->metrics.items[at];
+        metric.name = profile_string(mean, "#%u %s", repeat->position + 1, metric.name);
+        metric.internal = true;
+        for (enum side side = 0; side < SIDES; side++) {
+            if (!metric.formula[side])
+                continue;
+            metric.formula[side] = expr_copy(metric.formula[side]);
+            array_each (step, &metric.formula[side]->steps)
+                if (expr_step_reads(step) && step->column != CALLS_COLUMN)
+                    step->column += shift;
+        }
+        profile_add_metric(mean, metric);
+    }
+}
+
+/* One sample of one repetition adds only its share to the mean. */
+static void set_periods(struct profile *mean, const struct repeat *repeats, size_t count)
+{
+    array_each (metric, &mean->metrics)
+        metric->period = 0;
+    for (const struct repeat *repeat = repeats; repeat < repeats + count; repeat++)
+        for (size_t at = 0; at < repeat->profile->metrics.count; at++)
+            mean->metrics.items[repeat->metrics[at].metric].period +=
+                repeat->profile->metrics.items[at].period * repeat->metrics[at].factor /
+                (double)(count * count);
+}
+
+/* The system numbers processes and threads anew in each run, and files have other names. So threads
+ * are matched by their order among those of the same rank, kind and command. `known` numbers the
+ * mean's threads from 1. Returns the number of ranks. */
+static size_t match_threads(struct profile *mean, struct repeat *repeat, struct names *known)
+{
+    const struct profile *profile = repeat->profile;
+    struct map ranks = {0};
+    struct map seen = {0};
+    struct names groups = {0};
+    repeat->threads = allocate(profile->threads.count, sizeof *repeat->threads);
+    for (uint32_t at = 0; at < profile->threads.count; at++) {
+        struct thread thread = profile_thread(profile, at);
+        /* Names are interned, so one file has one address. */
+        uint64_t rank = thread.rank != UNNUMBERED ? (uint64_t)thread.rank : (uintptr_t)thread.file;
+        if (map_get(&ranks, rank) == NO_ID)
+            map_put(&ranks, rank, (uint32_t)ranks.pairs.count);
+        char *group = format_text("%" PRIu64 " %d %s",
+                                  thread.rank != UNNUMBERED ? rank : map_get(&ranks, rank),
+                                  thread.kind, thread.command ? thread.command : "");
+        name_id id = names_add(&groups, group, strlen(group));
+        uint32_t order = map_get(&seen, id) == NO_ID ? 0 : map_get(&seen, id) + 1;
+        map_put(&seen, id, order);
+        char *key = format_text("%u %s", order, group);
+        repeat->threads[at] = names_add(known, key, strlen(key)) - 1;
+        if (repeat->threads[at] == mean->threads.count) {
+            thread.affinity = thread.affinity ? profile_string(mean, "%s", thread.affinity) : NULL;
+            profile_add_thread(mean, thread);
+        }
+        free(key);
+        free(group);
+    }
+    size_t count = ranks.pairs.count;
+    map_free(&ranks);
+    map_free(&seen);
+    names_free(&groups);
+    return count;
+}
+
+static void add_threads(struct profile *mean, struct repeat *repeats, size_t count)
+{
+    struct names known = {0};
+    size_t first_ranks = match_threads(mean, repeats, &known);
+    for (struct repeat *repeat = repeats + 1; repeat < repeats + count; repeat++) {
+        size_t ranks = match_threads(mean, repeat, &known);
+        if (ranks != first_ranks)
+            profile_warn_incomplete(mean,
+                                    "the repetitions differ in their ranks: %s has %zu, and "
+                                    "%s has %zu",
+                                    repeats->profile->path, first_ranks, repeat->profile->path,
+                                    ranks);
+    }
+    names_free(&known);
+}
+
+struct adder {
+    struct profile *mean;
+    struct value_sums sums;
+    struct cell_sums cells;
+};
+
+static void gather(struct adder *adder, const struct repeat *repeat, struct slot_cell cell,
+                   enum side side)
+{
+    double count = (double)adder->mean->repeats.count;
+    if (cell.column == CALLS_COLUMN) {
+        cell_sums_add(&adder->cells, CALLS_COLUMN, cell.value / count);
+        return;
+    }
+    struct metric_match match = repeat->metrics[column_metric(cell.column)];
+    uint32_t own = profile_repeat_metric(adder->mean, repeat->position, match.metric);
+    cell_sums_add(&adder->cells, column_of(match.metric, side), cell.value * match.factor / count);
+    cell_sums_add(&adder->cells, column_of(own, side), cell.value * match.factor);
+}
+
+/* A thread of NO_ID is the sum of all. */
+static void put_gathered(struct adder *adder, uint32_t thread, uint32_t slot)
+{
+    struct cells cells = {adder->cells.cells.items, adder->cells.cells.count};
+    if (cells.count && thread == NO_ID)
+        value_sums_add(&adder->sums, slot, cells);
+    else if (cells.count)
+        thread_store_add(thread_store_of(&adder->mean->threads), thread, slot, cells);
+    cell_sums_clear(&adder->cells);
+}
+
+static void add_values(struct adder *adder, const struct repeat *repeat,
+                       const struct values *values, uint32_t thread)
+{
+    for (uint32_t slot = 0; slot < values->ranges.count && profile_goes_on(adder->mean, 1);
+         slot++) {
+        if (!values_has(values, slot) || repeat->map.slots[slot] == NO_ID)
+            continue;
+        values_each (cell, values, slot)
+            gather(adder, repeat, cell, column_side(cell.column));
+        put_gathered(adder, thread, repeat->map.slots[slot]);
+        if (!repeat->map.unnumbered_lines[slot])
+            continue;
+        values_each (cell, values, slot) {
+            if (cell.column == CALLS_COLUMN || column_side(cell.column) != EXCLUSIVE)
+                continue;
+            gather(adder, repeat, cell, EXCLUSIVE);
+            if (adder->mean->shape == SHAPE_TREE)
+                gather(adder, repeat, cell, INCLUSIVE);
+        }
+        put_gathered(adder, thread, repeat->map.unnumbered_lines[slot]);
+    }
+}
+
+static void add_costs(struct adder *adder, const struct repeat *repeat, struct error *error)
+{
+    const struct threads *threads = &repeat->profile->threads;
+    add_values(adder, repeat, &repeat->profile->values, NO_ID);
+    if (adder->mean->threads.count > 1 && !threads->reader)
+        add_values(adder, repeat, &repeat->profile->values, repeat->threads[0]);
+    for (uint32_t at = 0;
+         adder->mean->threads.count > 1 && threads->reader && at < threads->count && !failed(error);
+         at++) {
+        struct values values = {0};
+        if (threads->reader->read_thread(threads->state, at, &values, error))
+            add_values(adder, repeat, &values, repeat->threads[at]);
+        values_free(&values);
+    }
+}
+
+static void fill(struct profile *mean, const profile_list *profiles, struct repeat *repeats)
+{
+    struct pace *pace = mean->pace;
+    size_t count = profiles->count;
+    size_t metrics = mean->metrics.count;
+    set_periods(mean, repeats, count);
+    for (size_t at = 0; at < count; at++)
+        add_metrics_of_repeat(mean, &repeats[at], metrics);
+    add_threads(mean, repeats, count);
+    struct slot_map *maps = mean_shape_build(mean, profiles);
+    struct adder adder = {mean, .sums.values = &mean->values};
+    for (size_t at = 0; at < count && profile_within_limits(mean) && pace_report(pace); at++) {
+        pace->fraction = (double)at / (double)count;
+        repeats[at].map = maps[at];
+        add_costs(&adder, &repeats[at], pace->error);
+    }
+    value_sums_free(&adder.sums);
+    cell_sums_free(&adder.cells);
+    slot_maps_free(maps, count);
+    if (profiles->items[0]->graph.solved && pace_report(pace))
+        graph_solve(mean, ARCS_ARE_MEASURED, pace);
+}
+
+static void add_description(struct profile *mean, const struct profile *repeat, double elapsed,
+                            double share)
+{
+    array_push(&mean->repeats, elapsed);
+    mean->stated_elapsed += elapsed * share;
+    mean->lost_fraction += repeat->lost_fraction * share;
+    mean->resources.peak_memory += repeat->resources.peak_memory * share;
+    mean->resources.bytes_read += repeat->resources.bytes_read * share;
+    mean->resources.bytes_written += repeat->resources.bytes_written * share;
+    mean->resources.throttled += repeat->resources.throttled * share;
+    array_each (file, &repeat->files)
+        array_push(&mean->files, profile_string(mean, "%s", *file));
+    array_each (warning, &repeat->warnings) {
+        const char *text = profile_string(mean, "%s", *warning);
+        bool is_new = true;
+        array_each (told, &mean->warnings)
+            is_new &= *told != text;
+        if (is_new)
+            array_push(&mean->warnings, text);
+    }
+    if (repeat->incomplete && !mean->incomplete)
+        mean->incomplete = profile_string(mean, "%s", repeat->incomplete);
+}
+
+/* A profile with the names and the metrics of the first repetition, and no procedures yet. */
+static struct profile *start_mean(const profile_list *repeats, const double *elapsed)
+{
+    struct profile *first = repeats->items[0];
+    struct profile *mean = profile_derive(first);
+    mean->origin = NULL;
+    mean->procedures.count = NO_PROCEDURE + 1;
+    mean->threads.count = 0;
+    mean->path = profile_string(mean, "%s ... %s", first->path, array_last(repeats)->path);
+    mean->summed_workers = first->summed_workers;
+    mean->adds_runs = first->adds_runs;
+    mean->blind_spot = first->blind_spot;
+    mean->lacks_communication = first->lacks_communication;
+    mean->remedies = first->remedies;
+    mean->follows_frame_pointers = first->follows_frame_pointers;
+    mean->resources = (struct resources){first->resources.are_known,
+                                         .binding_option = first->resources.binding_option};
+    array_each (fact, &first->facts)
+        array_push(&mean->facts, *fact);
+    array_each (caveat, &first->caveats)
+        array_push(&mean->caveats, *caveat);
+    profile_caveat(mean, "values are the means of %zu repetitions", repeats->count);
+    for (size_t at = 0; at < repeats->count; at++)
+        add_description(mean, repeats->items[at], elapsed[at], 1 / (double)repeats->count);
+    if (isnan(mean->stated_elapsed))
+        mean->stated_elapsed = 0;
+    return mean;
+}
+
+struct profile *mean_of_repeats(const profile_list *profiles, const double *elapsed,
+                                const struct progress *progress, struct error *error)
+{
+    struct profile *first = profiles->items[0];
+    struct repeat *repeats = allocate(profiles->count, sizeof *repeats);
+    for (uint32_t at = 0; at < profiles->count && !failed(error); at++) {
+        repeats[at] = (struct repeat){profiles->items[at], .position = at};
+        if (match_metrics(&repeats[at], first, error))
+            is_like(profiles->items[at], first, error);
+    }
+    struct profile *mean = failed(error) ? NULL : start_mean(profiles, elapsed);
+    if (mean) {
+        struct pace pace = {progress, "averaging repetitions", error, .fraction = 0};
+        mean->pace = &pace;
+        fill(mean, profiles, repeats);
+        if (!profile_within_limits(mean))
+            fail(error, "the mean of %s is %s", mean->path, mean->exceeded);
+        profile_finish(mean);
+        first->origin = mean;
+    }
+    for (size_t at = 0; at < profiles->count; at++) {
+        free(repeats[at].metrics);
+        free(repeats[at].threads);
+    }
+    free(repeats);
+    if (!failed(error))
+        return mean;
+    profile_free(mean);
+    return NULL;
+}

@@ -1,0 +1,309 @@
+#include "transform/mean_shape.h"
+
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "model/code.h"
+#include "model/graph/graph.h"
+#include "model/instructions.h"
+#include "model/merger.h"
+#include "model/tree.h"
+#include "model/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Procedures that agree in name, module and place. Their variants are numbered anew by each run, so
+ * they are matched by their order. */
+struct namesakes {
+    name_id name, module;
+    struct place place;
+    uint32_t seen; /* in the present repetition */
+};
+
+struct builder {
+    struct profile *mean;
+    const struct profile *repeat;
+    uint32_t *procedures; /* by the repetition's */
+
+    ARRAY(struct namesakes) namesakes;
+    struct index namesake_index;
+    struct map procedures_by_order; /* by namesakes and the order among them */
+
+    struct merger merger;
+    struct map contexts;   /* a graph's nodes for the tree alone, by caller and procedure */
+    ARRAY(bool) has_lines; /* by the merger's or the graph's node */
+};
+
+static name_id name_in_mean(const struct builder *builder, name_id name)
+{
+    return name ? profile_name(builder->mean, profile_text(builder->repeat, name)) : NO_NAME;
+}
+
+static struct place place_in_mean(const struct builder *builder, struct place place)
+{
+    return (struct place){name_in_mean(builder, place.file), place.line};
+}
+
+static void match_procedures(struct builder *builder)
+{
+    struct profile *mean = builder->mean;
+    array_each (namesakes, &builder->namesakes)
+        namesakes->seen = 0;
+    for (size_t at = 1; at < builder->repeat->procedures.count; at++) {
+        struct procedure procedure = builder->repeat->procedures.items[at];
+        procedure.name = name_in_mean(builder, procedure.name);
+        procedure.module = name_in_mean(builder, procedure.module);
+        procedure.place = place_in_mean(builder, procedure.place);
+        struct namesakes new = {procedure.name, procedure.module, procedure.place, 0};
+        uint32_t group = index_intern(&builder->namesake_index, &builder->namesakes, &new, seen);
+        uint64_t key = map_key(group, builder->namesakes.items[group].seen++);
+        if (map_get(&builder->procedures_by_order, key) == NO_ID) {
+            map_put(&builder->procedures_by_order, key, (uint32_t)mean->procedures.count);
+            array_push(&mean->procedures, procedure);
+        }
+        builder->procedures[at] = map_get(&builder->procedures_by_order, key);
+    }
+}
+
+static uint32_t instruction_in_mean(const struct builder *builder, uint32_t at)
+{
+    struct instruction own = builder->repeat->instructions->all.items[at];
+    struct code_file file = builder->repeat->instructions->files.items[own.file];
+    file.module = name_in_mean(builder, file.module);
+    file.path = name_in_mean(builder, file.path);
+    file.why_not = name_in_mean(builder, file.why_not);
+    return instructions_add(
+        builder->mean,
+        (struct instruction){own.address, instructions_file(builder->mean, file), own.bin_size,
+                             .place = place_in_mean(builder, own.place)});
+}
+
+static void note_lines(struct builder *builder, uint32_t node)
+{
+    array_extend(&builder->has_lines, (size_t)node + 1);
+    builder->has_lines.items[node] = true;
+}
+
+static bool has_lines(const struct builder *builder, uint32_t node)
+{
+    return node < builder->has_lines.count && builder->has_lines.items[node];
+}
+
+/* Leaves the merger's nodes in `nodes`. */
+static void add_tree(struct builder *builder, uint32_t *nodes)
+{
+    const struct profile *repeat = builder->repeat;
+    nodes[TOTAL_SLOT] = TOTAL_SLOT;
+    for (uint32_t at = 1; at < repeat->tree.count; at++) {
+        struct scope own = repeat->tree.items[at];
+        /* Only the trace may name such a line, and the mean has none. */
+        if (repeat->times.are_apart && own.kind == KIND_LINE && own.end == at + 1 &&
+            !values_has(&repeat->values, at)) {
+            nodes[at] = TOTAL_SLOT;
+            continue;
+        }
+        uint32_t instruction = instructions_of_scope(repeat, at);
+        nodes[at] = merger_child(
+            &builder->merger,
+            instruction != NO_ID
+                ? instructions_scope(builder->mean, instruction_in_mean(builder, instruction),
+                                     nodes[own.parent])
+                : (struct scope){nodes[own.parent], own.kind, builder->procedures[own.procedure],
+                                 name_in_mean(builder, own.name),
+                                 .place = place_in_mean(builder, own.place)});
+        if (kind_is_frame(own.kind) && tree_frame_has_lines(repeat, at))
+            note_lines(builder, nodes[at]);
+    }
+}
+
+static void add_unnumbered_scopes(struct builder *builder, struct slot_map map)
+{
+    const struct profile *repeat = builder->repeat;
+    for (uint32_t at = 1; at < repeat->tree.count; at++) {
+        if (!has_lines(builder, map.slots[at]) || tree_frame_has_lines(repeat, at))
+            continue;
+        uint32_t procedure = builder->merger.nodes.items[map.slots[at]].procedure;
+        map.unnumbered_lines[at] = merger_child(
+            &builder->merger,
+            (struct scope){map.slots[at], KIND_QUIET_LINE, procedure,
+                           profile_name(builder->mean, "<no line>"),
+                           .place.file = builder->mean->procedures.items[procedure].place.file});
+    }
+}
+
+static uint32_t context_node(struct builder *builder, uint32_t caller, uint32_t node)
+{
+    uint32_t procedure = builder->procedures[builder->repeat->graph.nodes.items[node].procedure];
+    uint64_t key = map_key(caller, procedure);
+    if (map_get(&builder->contexts, key) == NO_ID)
+        map_put(&builder->contexts, key,
+                graph_node(builder->mean, procedure, (uint32_t)builder->contexts.pairs.count + 1));
+    return map_get(&builder->contexts, key);
+}
+
+/* Each run numbers its contexts anew, so they are matched by the calls that lead to them. */
+static void match_contexts_from(struct builder *builder, uint32_t root, uint32_t *nodes)
+{
+    const struct graph *graph = &builder->repeat->graph;
+    id_list pending = {0};
+    nodes[root] = context_node(builder, NO_ID, root);
+    array_push(&pending, root);
+    while (pending.count) {
+        uint32_t caller = array_pop(&pending);
+        struct ids arcs = buckets_get(&graph->arcs_out, caller);
+        for (uint32_t at = 0; at < arcs.count; at++) {
+            uint32_t callee = graph->arcs.items[arcs.at[at]].callee;
+            if (nodes[callee] != NO_ID)
+                continue;
+            nodes[callee] = context_node(builder, nodes[caller], callee);
+            array_push(&pending, callee);
+        }
+    }
+    array_free(&pending);
+}
+
+/* A new list of the mean's node for each of the repetition's; NO_ID for a cycle. */
+static uint32_t *match_nodes(struct builder *builder)
+{
+    const struct graph *graph = &builder->repeat->graph;
+    uint32_t *nodes = allocate(graph->nodes.count, sizeof *nodes);
+    for (uint32_t at = 0; at < graph->nodes.count; at++) {
+        const struct node *node = &graph->nodes.items[at];
+        nodes[at] = node->context || node->kind == KIND_CYCLE
+                        ? NO_ID
+                        : graph_node(builder->mean, builder->procedures[node->procedure], 0);
+    }
+    /* The roots come first, and then whatever no root leads to. */
+    for (int pass = 0; pass < 2; pass++)
+        for (uint32_t at = 0; at < graph->nodes.count; at++) {
+            const struct node *node = &graph->nodes.items[at];
+            if (node->context && nodes[at] == NO_ID &&
+                (pass || values_has(&builder->repeat->values, node_top_slot(node))))
+                match_contexts_from(builder, at, nodes);
+        }
+    return nodes;
+}
+
+static void add_nodes(struct builder *builder, const uint32_t *nodes, uint32_t *slots)
+{
+    const struct graph *graph = &builder->repeat->graph;
+    for (uint32_t at = 0; at < graph->nodes.count; at++) {
+        const struct node *own = &graph->nodes.items[at];
+        if (nodes[at] == NO_ID)
+            continue;
+        struct node *made = &builder->mean->graph.nodes.items[nodes[at]];
+        made->kind = own->kind;
+        made->estimated |= own->estimated;
+        slots[own->slot] = made->slot;
+        if (graph_top_is_root(graph, at))
+            slots[node_top_slot(own)] = node_top_slot(made);
+    }
+}
+
+static void add_graph(struct builder *builder, uint32_t *slots)
+{
+    struct profile *mean = builder->mean;
+    const struct graph *graph = &builder->repeat->graph;
+    uint32_t *nodes = match_nodes(builder);
+    slots[TOTAL_SLOT] = TOTAL_SLOT;
+    add_nodes(builder, nodes, slots);
+    array_each (arc, &graph->arcs) {
+        uint32_t at = graph_arc(mean, nodes[arc->caller], nodes[arc->callee],
+                                place_in_mean(builder, arc->site));
+        struct arc *made = &mean->graph.arcs.items[at];
+        made->cost = arc->cost > made->cost ? arc->cost : made->cost;
+        slots[arc->slot] = made->slot;
+    }
+    array_each (line, &graph->lines) {
+        uint32_t at = graph_line(mean, nodes[line->node], place_in_mean(builder, line->place));
+        slots[line->slot] = mean->graph.lines.items[at].slot;
+        note_lines(builder, nodes[line->node]);
+    }
+    array_each (each, &graph->instructions)
+        slots[each->slot] = graph_instruction_slot(mean, nodes[each->node],
+                                                   instruction_in_mean(builder, each->instruction));
+    mean->graph.arcs_have_exclusive = graph->arcs_have_exclusive;
+    mean->graph.counts_self_calls = graph->counts_self_calls;
+    mean->graph.has_estimated_instructions |= graph->has_estimated_instructions;
+    free(nodes);
+}
+
+static void add_unnumbered_graph_lines(struct builder *builder, struct slot_map map)
+{
+    struct profile *mean = builder->mean;
+    const struct graph *graph = &builder->repeat->graph;
+    struct map lined_nodes = {0}; /* of the mean, by their slots */
+    for (uint32_t node = 0; node < mean->graph.nodes.count; node++)
+        if (has_lines(builder, node))
+            map_put(&lined_nodes, mean->graph.nodes.items[node].slot, node);
+    struct buckets lines = buckets_by(&graph->lines, node, graph->nodes.count);
+    for (uint32_t at = 0; at < graph->nodes.count; at++) {
+        uint32_t slot = graph->nodes.items[at].slot;
+        uint32_t node = map_get(&lined_nodes, map.slots[slot]);
+        if (node == NO_ID || buckets_get(&lines, at).count)
+            continue;
+        uint32_t line = graph_line(mean, node, (struct place){0});
+        map.unnumbered_lines[slot] = mean->graph.lines.items[line].slot;
+    }
+    buckets_free(&lines);
+    map_free(&lined_nodes);
+}
+
+static size_t count_slots(const struct profile *profile)
+{
+    return profile->tree.count + profile->graph.slot_count;
+}
+
+static void commit_tree(struct builder *builder, const profile_list *repeats, struct slot_map *maps)
+{
+    uint32_t *scopes = merger_commit_shape(&builder->merger);
+    for (size_t at = 0; at < repeats->count; at++)
+        for (size_t slot = 0; slot < count_slots(repeats->items[at]); slot++) {
+            maps[at].slots[slot] = scopes[maps[at].slots[slot]];
+            maps[at].unnumbered_lines[slot] = scopes[maps[at].unnumbered_lines[slot]];
+        }
+    free(scopes);
+}
+
+struct slot_map *mean_shape_build(struct profile *mean, const profile_list *repeats)
+{
+    bool is_tree = mean->shape == SHAPE_TREE;
+    struct builder builder = {mean, .merger.profile = mean};
+    struct slot_map *maps = allocate(repeats->count, sizeof *maps);
+    for (size_t at = 0; at < repeats->count; at++) {
+        builder.repeat = repeats->items[at];
+        size_t slots = count_slots(builder.repeat);
+        maps[at] =
+            (struct slot_map){allocate(slots, sizeof(uint32_t)), allocate(slots, sizeof(uint32_t))};
+        memset(maps[at].slots, 0xff, slots * sizeof(uint32_t));
+        builder.procedures = allocate(builder.repeat->procedures.count, sizeof(uint32_t));
+        match_procedures(&builder);
+        (is_tree ? add_tree : add_graph)(&builder, maps[at].slots);
+        free(builder.procedures);
+    }
+    for (size_t at = 0; at < repeats->count; at++) {
+        builder.repeat = repeats->items[at];
+        (is_tree ? add_unnumbered_scopes : add_unnumbered_graph_lines)(&builder, maps[at]);
+    }
+    if (is_tree)
+        commit_tree(&builder, repeats, maps);
+
+    array_free(&builder.namesakes);
+    index_free(&builder.namesake_index);
+    map_free(&builder.procedures_by_order);
+    merger_free(&builder.merger);
+    map_free(&builder.contexts);
+    array_free(&builder.has_lines);
+    return maps;
+}
+
+void slot_maps_free(struct slot_map *maps, size_t count)
+{
+    for (size_t at = 0; at < count; at++) {
+        free(maps[at].slots);
+        free(maps[at].unnumbered_lines);
+    }
+    free(maps);
+}
