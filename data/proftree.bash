@@ -3,8 +3,9 @@
 
 _proftree_options='--activity= --baseline= --collapse= --depth= --derive= --fail-above= --filter=
     --focus= --group-by= --help --hide= --hot-path --imbalance --jobs= --limit= --metric= --no-mouse
-    --own-code --per= --rank= --repeats --report --reverse --root= --series --sizes= --sort=
-    --source-dir= --source-map= --symbols= --thread= --time= --version --view= --width= --zoom='
+    --output= --own-code --per= --rank= --rate= --repeats --report --reverse --root= --run --series
+    --sizes= --sort= --source-dir= --source-map= --symbols= --thread= --time= --version --view=
+    --width= --zoom='
 
 _proftree()
 {
@@ -28,7 +29,7 @@ _proftree()
     --per=) words='worker rank node thread' ;;
     --series=) words='strong weak history' ;;
     --sort=) words='inclusive exclusive calls name' ;;
-    --baseline= | --symbols= | --source-map= | --source-dir= | --root=) compopt -o default ;;
+    --baseline= | --symbols= | --source-map= | --source-dir= | --root= | --output=) compopt -o default ;;
     *)
         if [[ $option == --*= && $_proftree_options == *"$option"* ]]; then
             return # a pattern, a name or a number

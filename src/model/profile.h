@@ -60,6 +60,8 @@ struct profile {
 
     uint32_t summed_workers; /* where only their sum is stored and their number is told; else 0 */
     bool adds_runs;          /* its files show that they are of separate runs */
+    bool is_unfinished;    /* the job was still running, or was killed, when its recording ended */
+    bool may_grow;         /* its recorder may still be writing */
     double stated_elapsed; /* seconds on the wall clock, where it has no times but tells; else 0 */
     ARRAY(double) repeats; /* of a mean run: each repetition's elapsed time, or NaN */
 

@@ -2,13 +2,16 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "present/shell_line.h"
 #include "report/gate_report.h"
 #include "ui/browser.h"
 #include "ui/cli/bus_error.h"
 #include "ui/cli/load_bar.h"
 #include "ui/cli/options.h"
 #include "ui/cli/output.h"
+#include "ui/cli/run.h"
 #include "ui/cli/session.h"
+#include "ui/cli/wrapper.h"
 #include "ui/term/terminal.h"
 #include "view/gate.h"
 
@@ -108,16 +111,46 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     return status;
 }
 
+/* The wrapper gives the user the program's exit status, so this one matters only if there is none.
+ */
+static int run_and_show(struct options *options)
+{
+    struct error error = {0};
+    char *folder = run_record(options, &error);
+    if (failed(&error))
+        tell("", error.text);
+    if (!folder)
+        return EXIT_NOT_RECORDED;
+    bus_error_catch();
+    options->paths.items[0] = folder;
+    error = (struct error){0};
+    if (open_and_show(options, &error) != EXIT_DONE) {
+        tell("", error.text);
+    } else if (options->report.format == REPORT_TEXT) {
+        char *command = shell_line(&(path_list){&folder, 1, 1});
+        tell("the recording is kept; browse it with: ", command);
+        free(command);
+    }
+    free(folder);
+    return EXIT_DONE;
+}
+
 int main(int argc, char **argv)
 {
     /* Never LC_ALL: numbers are read and written with a point everywhere. */
     setlocale(LC_CTYPE, "");
     memory_set_up();
-    bus_error_catch();
     struct error error = {0};
     struct options options;
     enum exit_status status = EXIT_DONE;
-    if (!options_parse(&options, argc, argv, &error))
+    bool is_parsed = options_parse(&options, argc, argv, &error);
+    if (is_parsed && options.runs && !options.wants_help && !options.wants_version) {
+        int run_status = run_and_show(&options);
+        options_free(&options);
+        return run_status;
+    }
+    bus_error_catch();
+    if (!is_parsed)
         status = EXIT_USAGE;
     else if (options.wants_help)
         options_print_help(stdout);

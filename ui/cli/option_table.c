@@ -1,6 +1,7 @@
 #include "ui/cli/option_table.h"
 
 #include "base/memory.h"
+#include "record/recorder.h"
 #include "report/report.h"
 #include "study/compare/series.h"
 #include "study/interval.h"
@@ -43,6 +44,12 @@ static bool is_percent(const char *text)
     FIELD(OPTION_CHOICE, name), .words = (list), .least = (first), .most = (first) + COUNT_OF(list) - 1
 
 static const struct option_help table[] = {
+    {"run", NULL, "record the command that follows, and print its summary", FLAG(runs),
+     .written = WRITTEN_NEVER, .heading = "Recording"},
+    {"output", "DIR", "where the recording goes", TEXT(output), .written = WRITTEN_NEVER},
+    {"rate", "HZ", "samples for each second and thread at the start (100)",
+     NUMBER(rate, 1, HIGHEST_RATE), .written = WRITTEN_NEVER},
+
     {"report", "[FORMAT]", "print and exit: text, csv, json, folded or pprof",
      CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS,
      .heading = "What to show"},

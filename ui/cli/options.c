@@ -23,8 +23,10 @@ static bool has_optional_value(const struct option_help *option)
 void options_print_help(FILE *out)
 {
     fputs("Usage: proftree [OPTION...] [PATH...]\n"
+          "       proftree [OPTION...] --run [--] COMMAND...\n"
           "Browse a profile. A PATH is a file, a directory, or - for standard input; its\n"
           "format is recognised by content. With no PATH, the current directory is tried.\n\n"
+          "  proftree --run -- mpirun -n 8 ./app      record a job, and say what limits it\n"
           "  proftree PATH                            browse; 0 tells what limits the run\n"
           "  proftree --report --view=summary PATH    print that for a job's log\n"
           "  proftree --baseline=BEFORE AFTER         what changed\n"
@@ -114,12 +116,14 @@ static bool settle_view(struct options *options, const bool *given, struct error
     const struct report_options *report = &options->report;
     if (!given[position_of("view")] && (given[position_of("group-by")] || request->focus))
         options->view = VIEW_FLAT;
+    else if (!given[position_of("view")] && options->runs && !report->hot_path)
+        options->view = PAGE_SUMMARY;
     request->layout.kind = options->view < VIEW_KINDS ? options->view : VIEW_TREE;
     if (options->view == PAGE_TIMELINE && (request->focus || request->layout.grouping))
         request->layout.kind = VIEW_FLAT;
     options->wants_report = given[position_of("report")] || report->hot_path ||
                             report->depth != NO_ID || report->limit != NO_ID || report->width ||
-                            options->fail_above;
+                            options->runs || options->fail_above;
     options->report.folds_change = request->metric != NULL;
     if (options->view >= VIEW_KINDS && report->format != REPORT_TEXT &&
         report->format != REPORT_JSON)
@@ -152,12 +156,26 @@ static bool check_comparison(const struct options *options, struct error *error)
     return true;
 }
 
+static bool check_recording(const struct options *options, struct error *error)
+{
+    if (!options->runs)
+        return !(options->output || options->rate) ||
+               fail(error, "--output and --rate are for --run");
+    if (!*options->command || options->paths.count)
+        return fail(error, "--run needs a command after it, as in: proftree --run -- ./app");
+    if (options->series || options->fail_above)
+        return fail(error, "--series and --fail-above are for recordings that have been made");
+    return true;
+}
+
 /* These were clear before a newer option came to start the same way, and scripts may use them. */
 static const struct {
     const char *start, *option;
 } abbreviations[] = {
-    {"sou", "source-map"},    {"sour", "source-map"},    {"sourc", "source-map"},
-    {"source", "source-map"}, {"source-", "source-map"}, {"t", "thread"},
+    {"sou", "source-map"},     {"sour", "source-map"},
+    {"sourc", "source-map"},   {"source", "source-map"},
+    {"source-", "source-map"}, {"t", "thread"},
+    {"o", "own-code"},         {"ra", "rank"},
 };
 
 static void list_for_getopt(struct option list[MOST_OPTIONS])
@@ -188,6 +206,10 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
     for (int code;
          !failed(error) && (code = getopt_long(count, arguments, "-:h", list, NULL)) != -1;) {
         int position = code == 'h' ? position_of("help") : code - FIRST_CODE;
+        if (code == 1 && options->runs) {
+            optind--;
+            break;
+        }
         if (code == 1) {
             array_push(&options->paths, optarg);
         } else if (code == ':') {
@@ -201,8 +223,12 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
             take(options, option_help((size_t)position), optarg, error);
         }
     }
-    while (!failed(error) && optind < count)
+    if (options->runs)
+        options->command = arguments + optind;
+    while (!failed(error) && !options->runs && optind < count)
         array_push(&options->paths, arguments[optind++]);
+    if (!failed(error) && !options->wants_help && !options->wants_version)
+        check_recording(options, error);
     if (!options->paths.count)
         array_push(&options->paths, ".");
     return !failed(error) && settle_view(options, given, error) && check_comparison(options, error);

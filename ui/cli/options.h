@@ -23,6 +23,11 @@ struct options {
     bool wants_report;
     struct report_options report;
     bool no_mouse;
+
+    bool runs;
+    char **command;     /* for --run; it ends in NULL */
+    const char *output; /* or NULL */
+    uint32_t rate;      /* or 0 */
 };
 
 /* The options keep pointers into the arguments. Free them even after a failure. */

@@ -350,6 +350,16 @@ static void store_schedules(struct perf_samples *samples)
                 time_store_add_schedule(&samples->paths.times, thread->in_profile, *record);
 }
 
+void perf_samples_make_tree(struct perf_samples *samples)
+{
+    struct merger tree = {.profile = samples->profile};
+    index_free(&samples->paths.index);
+    build_tree(samples, &tree);
+    merger_free(&samples->paths);
+    merger_commit(&tree);
+    merger_free(&tree);
+}
+
 void perf_samples_commit(struct perf_samples *samples)
 {
     if (!profile_within_limits(samples->profile))
@@ -362,13 +372,7 @@ void perf_samples_commit(struct perf_samples *samples)
         compare_programs(samples);
     describe_run(samples);
     store_schedules(samples);
-
-    struct merger tree = {.profile = samples->profile};
-    index_free(&samples->paths.index);
-    build_tree(samples, &tree);
-    merger_free(&samples->paths);
-    merger_commit(&tree);
-    merger_free(&tree);
+    perf_samples_make_tree(samples);
     if (samples->load->input_count > 1 && !time_store_ranks_meet(samples->profile))
         samples->profile->times.caveat =
             "the files' times do not all overlap, as when each node has its own clock; "

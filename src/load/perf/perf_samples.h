@@ -76,4 +76,6 @@ double *perf_samples_shares(const struct perf_samples *samples, size_t sites);
 
 /* Once all sites have their calls. */
 void perf_samples_commit(struct perf_samples *samples);
+/* Only the part of a commit that gives the profile its tree, costs and times. */
+void perf_samples_make_tree(struct perf_samples *samples);
 void perf_samples_free(struct perf_samples *samples);

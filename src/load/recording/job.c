@@ -1,0 +1,106 @@
+#include "load/recording/job.h"
+
+#include "base/memory.h"
+#include "load/perfdata/build_id.h"
+#include "model/instructions.h"
+#include "model/merger.h"
+#include "model/profile.h"
+#include "symbols/binary.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static const struct {
+    const char *name;
+    enum activity hint;
+} state_frames[STATE_MOVED] = {
+    [STATE_READY] = {"<waiting for a core>", ACTIVITY_CORES},
+    [STATE_SYSTEM] = {"<system time>", ACTIVITY_COMPUTE},
+    [STATE_SYSTEM_IO] = {"<system time in I/O>", ACTIVITY_IO},
+    [STATE_SYSTEM_FAULTS] = {"<system time in page faults>", ACTIVITY_MEMORY},
+    [STATE_UNSAMPLED] = {"<not sampled>", ACTIVITY_COMPUTE},
+};
+
+uint32_t job_module(struct job *job, struct job_module module)
+{
+    return index_intern(&job->module_index, &job->modules, &module, code);
+}
+
+/* The log has the names. Only the instructions need the file, and it must be the same build. */
+static struct code_file find_code(struct job *job, const struct job_module *module)
+{
+    struct profile *profile = job->profile;
+    const char *recorded = profile_text(profile, module->path);
+    char *path = binaries_locate(&job->binaries, recorded);
+    struct binary *binary = *recorded == '/' ? binaries_open(&job->binaries, path, NULL) : NULL;
+    struct stat status;
+    bool is_same =
+        binary && (module->build_id
+                       ? build_id_name(profile, binary_build_id(binary)) == module->build_id
+                       : stat(path, &status) == 0 && (uint64_t)status.st_mtime == module->written);
+    const char *why_not = *recorded != '/' ? "has no file to read"
+                          : binary         ? CODE_WAS_REBUILT
+                                           : CODE_NOT_FOUND;
+    struct code_file code = {module->path, .path = profile_name(profile, is_same ? path : ""),
+                             .why_not = profile_name(profile, is_same ? "" : why_not)};
+    free(path);
+    return code;
+}
+
+uint32_t job_site(struct job *job, uint32_t module, uint64_t address, const perf_call_list *calls)
+{
+    size_t known = job->sites.count;
+    struct job_site key = {address, module, .name = calls->items->name};
+    uint32_t site = index_intern(&job->site_index, &job->sites, &key, end);
+    if (site < known)
+        return site;
+    struct job_module *file = &job->modules.items[module];
+    if (address && !file->code.module && !job->load->options->skips_lines)
+        file->code = find_code(job, file);
+    array_each (each, calls) {
+        struct perf_call call = *each;
+        call.address = call.code_address = address;
+        call.module = file->path;
+        call.code = file->code;
+        call.inlined = each != &array_last(calls);
+        array_push(&job->samples.calls, call);
+    }
+    perf_samples_end_site(&job->samples);
+    return site;
+}
+
+uint32_t job_path_of_state(struct job *job, uint32_t path, enum log_state state)
+{
+    if (!state_frames[state].name)
+        return path;
+    if (!job->state_sites[state]) {
+        struct perf_call call = {.name = profile_name(job->profile, state_frames[state].name)};
+        job->state_sites[state] = 1 + job_site(job, job_module(job, (struct job_module){0}), 0,
+                                               &(perf_call_list){&call, 1, 1});
+    }
+    return merger_child(&job->samples.paths,
+                        (struct scope){path, KIND_CALL, .procedure = job->state_sites[state] - 1});
+}
+
+void job_make_tree(struct job *job)
+{
+    struct profile *profile = job->profile;
+    perf_samples_make_tree(&job->samples);
+    for (size_t state = 0; state < COUNT_OF(state_frames); state++) {
+        if (!job->state_sites[state])
+            continue;
+        struct procedure frame = {.name = profile_name(profile, state_frames[state].name)};
+        uint32_t procedure = profile_procedure(profile, frame);
+        profile->procedures.items[procedure].hint = state_frames[state].hint;
+    }
+}
+
+void job_free(struct job *job)
+{
+    perf_samples_free(&job->samples);
+    binaries_close(&job->binaries);
+    array_free(&job->modules);
+    array_free(&job->sites);
+    index_free(&job->module_index);
+    index_free(&job->site_index);
+}

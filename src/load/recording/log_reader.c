@@ -1,0 +1,365 @@
+#include "load/recording/log_reader.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/protobuf.h"
+#include "base/scan.h"
+#include "base/scan_fixed.h"
+#include "load/perfdata/build_id.h"
+#include "model/merger.h"
+#include "model/profile.h"
+#include "model/threads/thread.h"
+#include "model/time/time_store.h"
+#include "model/time/times.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* In the log's unit. With the start added, it still fits a time of the model. */
+#define LONGEST_TIME ((uint64_t)LARGEST_FIXED / 4 / LOG_TIME_UNIT)
+#define LATEST_START ((uint64_t)LARGEST_FIXED / 4 * 3)
+
+struct logged_thread {
+    struct thread identity;
+    uint32_t in_profile; /* NO_ID until its first span; it joins the profile at the log's end */
+    uint64_t end;        /* of its last span */
+    uint32_t sleep_path; /* if that is a sleep and the thread has not exited; else 0 */
+};
+
+/* The lists of ids give the job's numbers for the log's, and start with that for 0. */
+struct log {
+    struct job *job;
+    struct profile *profile;
+    id_list names, modules, sites, paths;
+    ARRAY(struct logged_thread) threads;
+    id_list with_spans; /* the threads, in the order that they will have in the profile */
+    perf_call_list calls;
+
+    const char *host;
+    int64_t start;
+    uint64_t totals[LOG_TOTAL_LIMIT];
+    double cpu_time;
+    bool has_ended;
+    const char *fault; /* what is wrong with the current record, or NULL */
+};
+
+enum { MOST_FIELDS = LOG_TOTAL_LIMIT };
+
+/* Lists a record's fields by their numbers. Those that it lacks are zero. */
+static void take_fields(struct log *log, struct bytes rest, struct wire_field fields[MOST_FIELDS])
+{
+    memset(fields, 0, MOST_FIELDS * sizeof *fields);
+    struct wire_field field;
+    while (wire_read_field(&rest, &field) == WIRE_READ)
+        if (field.number < MOST_FIELDS)
+            fields[field.number] = field;
+    if (rest.size)
+        log->fault = "a record is damaged";
+}
+
+static uint64_t take_number(struct log *log, struct bytes *rest)
+{
+    uint64_t number;
+    if (wire_read_varint(rest, &number) == WIRE_READ)
+        return number;
+    log->fault = "a record is too short";
+    return 0;
+}
+
+static uint32_t look_up(struct log *log, const id_list *list, uint64_t number)
+{
+    if (number < list->count)
+        return list->items[number];
+    log->fault = "a record refers to something that no earlier one defines";
+    return 0;
+}
+
+static name_id name_of(const struct log *log, struct bytes text)
+{
+    return text.size ? profile_span(log->profile, (const char *)text.at, text.size) : NO_NAME;
+}
+
+static const char *text_of(const struct log *log, struct wire_field field)
+{
+    return field.bytes.size ? profile_text(log->profile, name_of(log, field.bytes)) : NULL;
+}
+
+static uint64_t time_after(struct log *log, uint64_t time, uint64_t length)
+{
+    if (length <= LONGEST_TIME - time)
+        return time + length;
+    log->fault = "a time is out of range";
+    return time;
+}
+
+static void read_start(struct log *log, struct bytes content)
+{
+    struct wire_field fields[MOST_FIELDS];
+    take_fields(log, content, fields);
+    if (fields[START_TIME].value > LATEST_START)
+        log->fault = "a time is out of range";
+    log->start = (int64_t)fields[START_TIME].value;
+    log->host = text_of(log, fields[START_HOST]);
+    log->totals[TOTAL_PERIOD] = fields[START_PERIOD].value;
+    name_id name = name_of(log, fields[START_JOB].bytes);
+    if (!log->job->name)
+        log->job->name = name;
+    log->job->other_jobs += name != log->job->name;
+}
+
+static void read_module(struct log *log, struct bytes content)
+{
+    struct wire_field fields[MOST_FIELDS];
+    take_fields(log, content, fields);
+    struct job_module module = {name_of(log, fields[MODULE_PATH].bytes),
+                                build_id_name(log->profile, fields[MODULE_BUILD_ID].bytes),
+                                .written = fields[MODULE_WRITTEN].value};
+    array_push(&log->modules, job_module(log->job, module));
+}
+
+static struct place take_place(struct log *log, struct bytes *rest)
+{
+    name_id file = look_up(log, &log->names, take_number(log, rest));
+    return (struct place){file, (uint32_t)take_number(log, rest)};
+}
+
+static void read_site(struct log *log, struct bytes rest)
+{
+    uint32_t module = look_up(log, &log->modules, take_number(log, &rest));
+    uint64_t address = take_number(log, &rest);
+    log->calls.count = 0;
+    do {
+        struct perf_call call = {.name = look_up(log, &log->names, take_number(log, &rest))};
+        call.place = take_place(log, &rest);
+        call.home = take_place(log, &rest);
+        array_push(&log->calls, call);
+    } while (rest.size && !log->fault);
+    array_push(&log->sites, job_site(log->job, module, address, &log->calls));
+}
+
+static void read_nodes(struct log *log, struct bytes rest)
+{
+    while (rest.size && !log->fault) {
+        uint32_t parent = look_up(log, &log->paths, log->paths.count - take_number(log, &rest));
+        uint32_t site = look_up(log, &log->sites, take_number(log, &rest));
+        if (site == NO_ID || log->fault) {
+            log->fault = "a node of a stack has no parent or no site";
+            return;
+        }
+        struct scope scope = {parent, parent ? KIND_CALL : KIND_ENTRY,
+                              .procedure = parent ? site : log->job->sites.items[site].name};
+        array_push(&log->paths, merger_child(&log->job->samples.paths, scope));
+    }
+}
+
+static void read_thread(struct log *log, struct bytes content)
+{
+    struct wire_field fields[MOST_FIELDS];
+    take_fields(log, content, fields);
+    uint64_t number = fields[THREAD_NUMBER].value;
+    if (number == log->threads.count)
+        array_push(&log->threads,
+                   (struct logged_thread){.in_profile = NO_ID,
+                                          .end = time_after(log, 0, fields[THREAD_START].value)});
+    if (number >= log->threads.count) {
+        log->fault = "the threads are not numbered in order";
+        return;
+    }
+    uint32_t rank_plus_one = (uint32_t)fields[THREAD_RANK_PLUS_ONE].value;
+    log->threads.items[number].identity = (struct thread){
+        .node = log->host,
+        .rank = rank_plus_one ? (int64_t)rank_plus_one - 1 : UNNUMBERED,
+        .process = (uint32_t)fields[THREAD_PROCESS_ID].value,
+        .number = (uint32_t)fields[THREAD_ID].value,
+        .command = text_of(log, fields[THREAD_COMMAND]),
+        .affinity = text_of(log, fields[THREAD_AFFINITY]),
+    };
+    if (fields[THREAD_RANK_COUNT].value > log->job->rank_count)
+        log->job->rank_count = fields[THREAD_RANK_COUNT].value;
+    if (fields[THREAD_BINDING_OPTION].bytes.size)
+        log->profile->resources.binding_option = text_of(log, fields[THREAD_BINDING_OPTION]);
+}
+
+/* NULL if there is no such thread. */
+static struct logged_thread *take_thread(struct log *log, struct bytes *rest)
+{
+    uint64_t number = take_number(log, rest);
+    if (number < log->threads.count && !log->fault)
+        return &log->threads.items[number];
+    log->fault = "a record names an unknown thread";
+    return NULL;
+}
+
+static int64_t moment_of(const struct log *log, uint64_t time)
+{
+    return log->start + (int64_t)time * LOG_TIME_UNIT;
+}
+
+static void add_span(struct log *log, struct logged_thread *thread, uint32_t path,
+                     enum log_state state, uint64_t length)
+{
+    struct job *job = log->job;
+    struct merger *paths = &job->samples.paths;
+    uint64_t end = time_after(log, thread->end, length);
+    if (!length || log->fault)
+        return;
+    uint16_t last_metric = state == STATE_ASLEEP || state == STATE_READY ? WALL_TIME : CPU_TIME;
+    struct time_record span = {moment_of(log, thread->end), (int64_t)length * LOG_TIME_UNIT,
+                               job_path_of_state(job, path, state), last_metric, TIME_SPAN};
+    double seconds = time_in_seconds(span.amount);
+    for (uint16_t metric = WALL_TIME; metric <= last_metric; metric++) {
+        merger_charge(paths, thread->in_profile, span.slot, metric, seconds);
+        job->seconds[metric] += seconds;
+        if (log->totals[TOTAL_PERIOD])
+            job->periods[metric] += (double)span.amount / (double)log->totals[TOTAL_PERIOD];
+    }
+    log->cpu_time += last_metric == CPU_TIME ? seconds : 0;
+    if (!job->load->options->skips_times)
+        time_store_add(&paths->times, thread->in_profile, span);
+    thread->end = end;
+}
+
+static void add_move(struct log *log, const struct logged_thread *thread, uint32_t cpu)
+{
+    int64_t moment = moment_of(log, thread->end);
+    if (!log->job->load->options->skips_times)
+        time_store_add_schedule(&log->job->samples.paths.times, thread->in_profile,
+                                (struct schedule_record){{moment, moment}, SCHEDULE_CPU, cpu});
+}
+
+static void read_spans(struct log *log, struct bytes rest)
+{
+    struct logged_thread *thread = take_thread(log, &rest);
+    if (thread && thread->in_profile == NO_ID) {
+        thread->in_profile = log->profile->threads.count + (uint32_t)log->with_spans.count;
+        array_push(&log->with_spans, (uint32_t)(thread - log->threads.items));
+    }
+    while (thread && rest.size && !log->fault && profile_goes_on(log->profile, 1) &&
+           profile_within_limits(log->profile)) {
+        uint64_t what = take_number(log, &rest);
+        uint64_t length = take_number(log, &rest);
+        enum log_state state = what & ((1 << LOG_STATE_BITS) - 1);
+        if (state == STATE_MOVED) {
+            add_move(log, thread, (uint32_t)(what >> LOG_STATE_BITS));
+            continue;
+        }
+        uint32_t path = look_up(log, &log->paths, what >> LOG_STATE_BITS);
+        if (!path)
+            log->fault = "a span has no stack";
+        add_span(log, thread, path, state, length);
+        thread->sleep_path = state == STATE_ASLEEP ? path : 0;
+    }
+}
+
+static void read_thread_end(struct log *log, struct bytes rest)
+{
+    struct logged_thread *thread = take_thread(log, &rest);
+    if (thread)
+        thread->sleep_path = 0;
+}
+
+static void read_totals(struct log *log, struct bytes content)
+{
+    struct wire_field fields[MOST_FIELDS];
+    take_fields(log, content, fields);
+    for (size_t total = 0; total < LOG_TOTAL_LIMIT; total++)
+        log->totals[total] = fields[total].value;
+    time_after(log, 0, log->totals[TOTAL_TIME]);
+}
+
+static void read_name(struct log *log, struct bytes text)
+{
+    array_push(&log->names, name_of(log, text));
+}
+
+static void read_record(struct log *log, struct wire_field record)
+{
+    static void (*const readers[])(struct log *, struct bytes) = {
+        [LOG_START] = read_start,           [LOG_NAME] = read_name,
+        [LOG_MODULE] = read_module,         [LOG_SITE] = read_site,
+        [LOG_NODES] = read_nodes,           [LOG_THREAD] = read_thread,
+        [LOG_THREAD_END] = read_thread_end, [LOG_SPANS] = read_spans,
+        [LOG_TOTALS] = read_totals,
+    };
+    if (log->has_ended)
+        log->fault = "there is more after the end of the log";
+    else if (record.number <= LOG_END && record.type != WIRE_BYTES)
+        log->fault = "a record is damaged";
+    else if (record.number < COUNT_OF(readers))
+        readers[record.number](log, record.bytes);
+    log->has_ended = record.number == LOG_END;
+}
+
+static void finish(struct log *log)
+{
+    struct job *job = log->job;
+    uint64_t end = log->totals[TOTAL_TIME];
+    array_each (number, &log->with_spans) {
+        struct logged_thread *thread = &log->threads.items[*number];
+        if (thread->sleep_path && thread->end < end)
+            add_span(log, thread, thread->sleep_path, STATE_ASLEEP, end - thread->end);
+        profile_add_thread(log->profile, thread->identity);
+    }
+    for (size_t total = 0; total < LOG_TOTAL_LIMIT; total++) {
+        /* The ranks on a node share their cgroup, so each tells the same throttling. */
+        bool adds_up = total != TOTAL_PEAK_MEMORY && total != TOTAL_THROTTLED_TIME;
+        if (adds_up)
+            job->totals[total] += log->totals[total];
+        else if (log->totals[total] > job->totals[total])
+            job->totals[total] = log->totals[total];
+    }
+    double all_cpu_time = (double)log->totals[TOTAL_CPU_TIME] * LOG_TIME_UNIT / NANOSECONDS;
+    job->unseen_cpu_time += all_cpu_time > log->cpu_time ? all_cpu_time - log->cpu_time : 0;
+    job->unended_logs += !log->has_ended;
+}
+
+/* A log whose first line is not yet written is empty. */
+static bool skip_version(struct input *input, struct bytes *rest)
+{
+    const char *at = (const char *)rest->at;
+    uint64_t version;
+    if (!rest->size)
+        return !failed(input->error);
+    if (!scan_literal(&at, LOG_MAGIC) || !scan_decimal(&at, &version) || !scan_literal(&at, "\n"))
+        return fail_at_line(input->error, input->name, 1, "expected the recording's version");
+    if (version != LOG_VERSION)
+        return fail(input->error, "%s: a recording of version %" PRIu64 " needs a newer proftree",
+                    input->name, version);
+    size_t size = (size_t)(at - (const char *)rest->at);
+    *rest = (struct bytes){rest->at + size, rest->size - size};
+    return true;
+}
+
+bool log_read(struct job *job, struct input *input)
+{
+    struct log log = {.job = job, .profile = job->profile};
+    array_push(&log.names, NO_NAME);
+    array_push(&log.modules, job_module(job, (struct job_module){0}));
+    array_push(&log.sites, NO_ID);
+    array_push(&log.paths, 0);
+    struct bytes all = input_read_all(input);
+    struct bytes rest = all;
+    for (bool goes_on = skip_version(input, &rest); goes_on;) {
+        size_t offset = all.size - rest.size;
+        struct wire_field record;
+        enum wire_status status = wire_read_field(&rest, &record);
+        if (status == WIRE_READ)
+            read_record(&log, record);
+        else if (status == WIRE_BROKEN || (status == WIRE_CUT && log.has_ended))
+            log.fault = "a record is damaged";
+        if (log.fault)
+            fail_at_byte(input->error, input->name, offset, "%s", log.fault);
+        goes_on = status == WIRE_READ && !log.fault && profile_within_limits(log.profile);
+    }
+    if (!failed(input->error) && profile_within_limits(log.profile))
+        finish(&log);
+    array_free(&log.names);
+    array_free(&log.modules);
+    array_free(&log.sites);
+    array_free(&log.paths);
+    array_free(&log.threads);
+    array_free(&log.with_spans);
+    array_free(&log.calls);
+    return !failed(input->error);
+}

@@ -1,0 +1,221 @@
+#include "load/recording/recording.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "base/text.h"
+#include "load/file_queue.h"
+#include "load/recording/job.h"
+#include "load/recording/log_reader.h"
+#include "load/text.h"
+#include "model/profile.h"
+#include "model/time/times.h"
+#include "model/values.h"
+#include "record/log_format.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Less than this share of the samples or of the time is not worth a remark. */
+static const double notable_share = 0.02;
+
+static bool probe(const struct head *head)
+{
+    return bytes_start_with(head->bytes, LOG_MAGIC) ||
+           (!head->bytes.size && ends_with(head->path, LOG_SUFFIX));
+}
+
+static double share(uint64_t part, uint64_t whole)
+{
+    return whole ? (double)part / (double)whole : 0;
+}
+
+static void tell_of_stacks(const struct job *job)
+{
+    struct profile *profile = job->profile;
+    const uint64_t *totals = job->totals;
+    double cut = share(totals[TOTAL_CUT_STACKS], totals[TOTAL_STACKS]);
+    double guessed = share(totals[TOTAL_GUESSED_STACKS], totals[TOTAL_STACKS]);
+    /* A few are cut in every run, as programs start and end. */
+    if (cut > notable_share && totals[TOTAL_CUT_STACKS] > 3 * (uint64_t)profile->threads.count)
+        profile_warn(profile,
+                     "%.0f%% of the stacks lack their outer callers, since they lead through code "
+                     "without unwinding tables, or through frames too large to copy",
+                     100 * cut);
+    if (guessed > notable_share)
+        profile_caveat(profile,
+                       "%.0f%% of the stacks lead through very large frames or arrays of variable "
+                       "length, so their outer callers may be wrong",
+                       100 * guessed);
+    if (share(totals[TOTAL_FORBIDDEN_STACKS], totals[TOTAL_STACKS]) > notable_share)
+        profile_warn(profile,
+                     "sleeping threads have no stacks, since kernel.yama.ptrace_scope or the "
+                     "program itself forbids reading its memory; running threads have theirs, and "
+                     "with ptrace_scope 1, --run records both");
+    profile->lost_fraction =
+        share(totals[TOTAL_LOST_SAMPLES], totals[TOTAL_LOST_SAMPLES] + totals[TOTAL_SAMPLES]);
+    if (profile->lost_fraction > notable_share)
+        profile_warn(profile, "%.0f%% of the samples were lost, and count as <not sampled>; try %s",
+                     100 * profile->lost_fraction, profile->remedies.lost_samples);
+}
+
+static void tell_of_costs(const struct job *job)
+{
+    const double switch_seconds = 2.7e-6; /* what a thread's event adds to each context switch */
+    struct profile *profile = job->profile;
+    double cpu_time = job->seconds[CPU_TIME];
+    double slowdown = (double)job->totals[TOTAL_SWITCHES] * switch_seconds;
+    if (slowdown > 0.1 && slowdown > 5 * notable_share * cpu_time)
+        profile_warn(profile,
+                     "the threads made %" PRIu64 " context switches, so recording may have added "
+                     "%.1f s to their system time",
+                     job->totals[TOTAL_SWITCHES], slowdown);
+    if (job->unseen_cpu_time > 0.1 && job->unseen_cpu_time > 5 * notable_share * cpu_time)
+        profile_warn(
+            profile,
+            "%.1f s of CPU time are left out, since they were used by threads or processes "
+            "that ended before they were seen; try %s",
+            job->unseen_cpu_time, profile->remedies.more_samples);
+}
+
+static void tell_of_ranks(const struct job *job)
+{
+    struct profile *profile = job->profile;
+    struct map ranks = {0};
+    bool has_srun = false;
+    for (uint32_t at = 0; at < profile->threads.count; at++) {
+        struct thread thread = profile_thread(profile, at);
+        if (thread.rank != UNNUMBERED)
+            map_put(&ranks, (uint64_t)thread.rank, 0);
+        has_srun |= texts_equal(thread.command, "srun");
+    }
+    if (has_srun && !ranks.pairs.count)
+        profile_warn_incomplete(profile,
+                                "the ranks are not recorded, since those that srun starts are not "
+                                "its children; run: srun proftree --run PROGRAM");
+    else if (ranks.pairs.count < job->rank_count)
+        profile_warn_incomplete(profile,
+                                "only %zu of the job's %" PRIu64 " ranks are here; to record all "
+                                "nodes, put proftree --run after the launcher, in a folder that "
+                                "they share",
+                                ranks.pairs.count, job->rank_count);
+    map_free(&ranks);
+    profile->adds_runs = job->other_jobs > 0;
+}
+
+static void tell_of_python(const struct job *job)
+{
+    struct profile *profile = job->profile;
+    array_each (module, &job->modules) {
+        const char *name = path_base(profile_text(profile, module->path));
+        if (starts_with(name, "python") || starts_with(name, "libpython"))
+            profile->blind_spot = "Python's frames are those of the interpreter, not the script's "
+                                  "functions; py-spy record --format raw shows those.";
+    }
+    if (profile->blind_spot)
+        profile_caveat(profile, "%s", profile->blind_spot);
+}
+
+/* The command that used the most CPU time, which a launcher or a wrapper seldom does. */
+static const char *find_title(const struct job *job)
+{
+    const struct merger *paths = &job->samples.paths;
+    uint32_t *roots = allocate(paths->nodes.count, sizeof *roots);
+    double *costs = allocate(paths->nodes.count, sizeof *costs);
+    for (uint32_t path = 1; path < paths->nodes.count; path++)
+        roots[path] =
+            paths->nodes.items[path].parent ? roots[paths->nodes.items[path].parent] : path;
+    uint32_t best = roots[paths->charged.entries.items->slot];
+    array_each (entry, &paths->charged.entries) {
+        uint32_t root = roots[entry->slot];
+        costs[root] += column_metric(entry->column) == CPU_TIME ? entry->value : 0;
+        best = costs[root] > costs[best] ? root : best;
+    }
+    free(roots);
+    free(costs);
+    return profile_text(job->profile, paths->nodes.items[best].procedure);
+}
+
+static void describe(const struct job *job)
+{
+    struct profile *profile = job->profile;
+    const uint64_t *totals = job->totals;
+    profile->title = find_title(job);
+    for (size_t metric = WALL_TIME; metric <= CPU_TIME; metric++)
+        if (job->periods[metric] > 0)
+            profile->metrics.items[metric].period = job->seconds[metric] / job->periods[metric];
+    profile->resources = (struct resources){
+        true,
+        (double)totals[TOTAL_PEAK_MEMORY],
+        (double)totals[TOTAL_BYTES_READ],
+        (double)totals[TOTAL_BYTES_WRITTEN],
+        (double)totals[TOTAL_THROTTLED_TIME] * LOG_TIME_UNIT / NANOSECONDS,
+        profile->resources.binding_option,
+    };
+    profile->may_grow = job->unended_logs > 0;
+    profile->is_unfinished = profile->may_grow || totals[TOTAL_UNFINISHED];
+    if (profile->may_grow)
+        profile_caveat(profile,
+                       "the recording has no end: the job is still running, or was killed");
+    profile_fact(profile, "recording", "samples", "%" PRIu64, totals[TOTAL_SAMPLES]);
+    profile_fact(profile, "recording", "peak memory of a process", "%" PRIu64 " bytes",
+                 totals[TOTAL_PEAK_MEMORY]);
+    profile_fact(profile, "recording", "read", "%" PRIu64 " bytes", totals[TOTAL_BYTES_READ]);
+    profile_fact(profile, "recording", "written", "%" PRIu64 " bytes", totals[TOTAL_BYTES_WRITTEN]);
+    tell_of_ranks(job);
+    tell_of_stacks(job);
+    tell_of_costs(job);
+    tell_of_python(job);
+}
+
+static void prepare_profile(struct profile *profile)
+{
+    profile_add_metric(profile, (struct metric){"wall time", "seconds",
+                                                "running, asleep or waiting for a core",
+                                                .is_sampled = true});
+    profile_add_metric(profile, (struct metric){"cpu time", "seconds",
+                                                "running, in the program or in the kernel",
+                                                .is_sampled = true});
+    profile->remedies = (struct remedies){
+        .more_samples = "proftree --rate=1000 --run",
+        .whole_stacks = "compile with -fasynchronous-unwind-tables",
+        .symbols = "compile with -g and do not strip",
+        .lost_samples = "a lower --rate, or a higher ulimit -l",
+    };
+}
+
+static bool load_logs(struct load *load)
+{
+    struct profile *profile = load->profile;
+    struct job job = {
+        load, profile,
+        .samples = {load, profile, .paths = {profile, .times.first_metric_sums = true}},
+        .binaries.load = load};
+    prepare_profile(profile);
+    struct file_queue *queue = file_queue_open(load, NULL);
+    for (struct input *input; (input = file_queue_next(queue));)
+        log_read(&job, input);
+    if (file_queue_close(queue) && profile_within_limits(profile)) {
+        if (job.samples.paths.charged.entries.count) {
+            describe(&job);
+            job_make_tree(&job);
+        } else {
+            fail(load->error, "%s: nothing has been recorded%s", load->inputs->name,
+                 job.unended_logs ? " yet" : ": the program ended at once");
+        }
+    }
+    job_free(&job);
+    return !failed(load->error);
+}
+
+static void find(const char *directory, path_list *files)
+{
+    list_files_matching(files, directory, "*" LOG_SUFFIX);
+}
+
+const struct loader recording_loader = {"recording", probe, load_logs, .find = find};

@@ -1,0 +1,68 @@
+/* The code that a job's stacks lead through: its modules, the sites in them, and the tree of the
+ * stacks. Each goes into the log when a stack first needs it. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/names.h"
+#include "record/log_writer.h"
+#include "record/proc.h"
+#include "symbols/address_space.h"
+
+/* The fields before `is_sought` are its identity. */
+struct code_module {
+    uint64_t inode, path;
+    bool is_sought;
+    struct binary *binary; /* or NULL */
+    uint32_t number;       /* in the log */
+};
+
+/* The fields before `rules` are its identity. */
+struct code_site {
+    uint64_t address; /* that of link time, if the module has a binary */
+    uint32_t module;  /* NO_ID for a frame that has only a name */
+    name_id name;
+    const struct frame_rules *rules; /* or NULL */
+    uint32_t number;                 /* in the log, or 0 until a node has it */
+};
+
+/* The fields before `number` are its identity. */
+struct call_node {
+    uint32_t parent, site;
+    uint32_t number;
+};
+
+/* The code that one process has mapped. */
+struct process_code {
+    pid_t id;
+    mapping_list space;
+    bool is_fresh; /* its list in /proc has just been read, so that reading it again is no use */
+};
+
+/* Set `log` and leave the rest zero. */
+struct call_tree {
+    struct log_writer *log;
+    struct names names;
+    ARRAY(struct code_module) modules;
+    ARRAY(struct code_site) sites;
+    ARRAY(struct call_node) nodes;
+    struct index module_index, site_index, node_index;
+    wire_buffer new_nodes;
+    struct proc_reader reader;
+};
+
+void call_tree_free(struct call_tree *tree);
+
+void call_tree_map(struct call_tree *tree, struct process_code *code, uint64_t start, uint64_t end,
+                   uint64_t offset, uint64_t inode, const char *path);
+void call_tree_read_mappings(struct call_tree *tree, struct process_code *code);
+
+/* NO_ID if no code is mapped there. */
+uint32_t call_tree_site(struct call_tree *tree, struct process_code *code, uint64_t address);
+
+/* Both return the node's number in the log. The parent of a root is 0. */
+uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, uint32_t site);
+uint32_t call_tree_named_child(struct call_tree *tree, uint32_t parent, const char *name);
+
+/* Before any record that names the newest nodes. */
+void call_tree_flush(struct call_tree *tree);

@@ -1,0 +1,99 @@
+/* The log that a recorder writes. Users keep these files, so a number here never changes and is
+ * never used again.
+ *
+ * A line of text gives the version. The rest is a protocol buffer message that only grows: each of
+ * its fields is one record, which refers to earlier records alone. So a log may be read while it is
+ * written, and may end anywhere. A reader passes over the fields that it does not know.
+ *
+ * Names, modules, sites and nodes are numbered from 1 in the order of their records, and 0 is none.
+ * Times are microseconds since the start of the log. */
+#pragma once
+
+#define LOG_MAGIC "proftree recording "
+#define LOG_SUFFIX ".proftree"
+
+enum { LOG_VERSION = 1, LOG_TIME_UNIT = 1000 /* nanoseconds */ };
+
+enum log_record {
+    LOG_START = 1,
+    LOG_NAME,   /* text */
+    LOG_MODULE, /* a file of code */
+    LOG_SITE,   /* an address in a module, or a frame that has only a name */
+    /* Packed pairs, one for each node of the tree of stacks: how many nodes back its parent is, and
+     * its site. A node whose parent is 0 is a root, and its site names a command. */
+    LOG_NODES,
+    LOG_THREAD,
+    /* Packed: a thread, and then pairs of (node << LOG_STATE_BITS | state) and a length of time.
+     * Each span starts where the thread's last one ended. */
+    LOG_SPANS,
+    LOG_THREAD_END, /* the number of a thread that has exited */
+    /* A thread that has not exited and whose last span is a sleep has slept until this time. */
+    LOG_TOTALS,
+    LOG_END,
+};
+
+enum log_start_field {
+    START_JOB = 1, /* text that the logs of one job share */
+    START_HOST,
+    START_TIME,   /* nanoseconds since 1970 */
+    START_PERIOD, /* nanoseconds between a thread's first samples */
+};
+
+enum log_module_field {
+    MODULE_PATH = 1,
+    MODULE_BUILD_ID,
+    MODULE_WRITTEN, /* when the file was last changed, in seconds since 1970 */
+};
+
+/* A site is packed numbers: its module, its address at link time, and then these for each frame,
+ * from the innermost inlined one to the real one. */
+enum log_frame_word { FRAME_NAME, FRAME_FILE, FRAME_LINE, FRAME_HOME_FILE, FRAME_HOME_LINE };
+enum { FRAME_WORDS = FRAME_HOME_LINE + 1 };
+
+/* A later record of the same thread replaces all but its start. */
+enum log_thread_field {
+    THREAD_NUMBER = 1, /* from 0, in the order of first records */
+    THREAD_START,
+    THREAD_PROCESS_ID,
+    THREAD_ID,
+    THREAD_COMMAND,
+    THREAD_AFFINITY,
+    THREAD_RANK_PLUS_ONE,
+    THREAD_RANK_COUNT,
+    THREAD_BINDING_OPTION,
+};
+
+enum log_state {
+    STATE_RUNNING,
+    STATE_ASLEEP,
+    STATE_READY, /* waiting for a core */
+    STATE_SYSTEM,
+    STATE_SYSTEM_IO,
+    STATE_SYSTEM_FAULTS,
+    STATE_UNSAMPLED,
+    STATE_MOVED, /* not a span: the thread now runs on the CPU given in place of the node */
+};
+enum { LOG_STATE_BITS = 3 };
+
+/* All count from the start, and a later record replaces an earlier one. */
+enum log_total {
+    TOTAL_TIME = 1,
+    TOTAL_PERIOD, /* nanoseconds between samples by now */
+    TOTAL_PEAK_MEMORY,
+    TOTAL_BYTES_READ,
+    TOTAL_BYTES_WRITTEN,
+    TOTAL_THROTTLED_TIME,
+    TOTAL_SAMPLES, /* of running threads */
+    TOTAL_LOST_SAMPLES,
+    TOTAL_STACKS, /* those of sleeping threads too */
+    TOTAL_CUT_STACKS,
+    TOTAL_GUESSED_STACKS,
+    TOTAL_FORBIDDEN_STACKS,
+    TOTAL_SWITCHES,   /* context switches of the threads that were sampled */
+    TOTAL_CPU_TIME,   /* of the command and all its children, once it has ended */
+    TOTAL_UNFINISHED, /* 1 if the job was killed, or outlived the recorder */
+    LOG_TOTAL_LIMIT,
+};
+
+/* The last record of a whole log: LOG_END with the text "end". */
+#define LOG_ENDING "\x52\003end"

@@ -1,0 +1,65 @@
+#include "record/permission.h"
+
+#include "base/array.h"
+#include "record/proc.h"
+#include "symbols/executable.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WHAT_STILL_WORKS                                                                           \
+    "proftree still opens what other tools record: gcc -pg and valgrind --tool=callgrind need no " \
+    "permission"
+
+static bool refuse(pid_t thread, int cause, struct error *error)
+{
+    enum { STRICTEST_THAT_ALLOWS = 2 };
+    struct proc_reader reader = {0};
+    const char *setting = proc_read_path(&reader, "/proc/sys/kernel/perf_event_paranoid");
+    long paranoid = setting ? strtol(setting, NULL, 10) : 0;
+    bool is_filtered = proc_number(proc_read_path(&reader, "/proc/self/status"), "Seccomp:") != 0;
+    bool is_foreign = thread && !proc_read_once(&reader, thread, 0, "maps");
+    array_free(&reader.text);
+
+    if (is_foreign)
+        return fail(error,
+                    "cannot record process %d: it belongs to another user, or has more rights than "
+                    "you",
+                    thread);
+    if (paranoid > STRICTEST_THAT_ALLOWS)
+        return fail(error,
+                    "cannot record: kernel.perf_event_paranoid is %ld, and an administrator must "
+                    "lower it to 2; " WHAT_STILL_WORKS,
+                    paranoid);
+    if (is_filtered)
+        return fail(error,
+                    "cannot record: a seccomp filter forbids perf_event_open; start the container "
+                    "with --cap-add=PERFMON; " WHAT_STILL_WORKS);
+    return fail(error, "cannot record: perf_event_open: %s; " WHAT_STILL_WORKS, strerror(cause));
+}
+
+bool permission_open_ring(struct ring *ring, pid_t thread, struct ring_settings settings,
+                          struct error *error)
+{
+    if (executables_unreadable)
+        return fail(error, "cannot record: %s", executables_unreadable);
+    if (!settings.layout)
+        return fail(error,
+                    "cannot record: only the stacks of 64-bit x86, Arm and PowerPC are known");
+    if (access("/proc/self/schedstat", R_OK) != 0)
+        return fail(error, "cannot record: there is no /proc/self/schedstat, which needs a kernel "
+                           "with CONFIG_SCHED_INFO; " WHAT_STILL_WORKS);
+    settings.bytes = SMALLEST_RING;
+    settings.samples_kernel = true;
+    enum ring_outcome outcome = ring_open(ring, thread, settings);
+    if (outcome == RING_REFUSED) {
+        settings.samples_kernel = false;
+        outcome = ring_open(ring, thread, settings);
+    }
+    if (outcome == RING_LACKS_MEMORY)
+        return fail(error, "cannot record: no more memory may be locked for samples; raise "
+                           "ulimit -l, or have kernel.perf_event_mlock_kb raised");
+    return outcome == RING_OPENED || refuse(thread, errno, error);
+}

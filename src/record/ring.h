@@ -1,0 +1,57 @@
+/* The kernel's samples of one thread: an event that counts its CPU time, and the ring buffer into
+ * which the event puts the registers and the top of the stack once in each period. */
+#pragma once
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "symbols/registers.h"
+
+#include <sys/types.h>
+
+struct ring_settings {
+    const struct register_layout *layout;
+    int64_t period; /* nanoseconds */
+    size_t bytes;   /* a power of two */
+    bool samples_kernel;
+};
+
+enum { SMALLEST_RING = 32 << 10 };
+
+/* A zeroed one is closed. */
+struct ring {
+    struct perf_event_mmap_page *page;
+    int event;
+    struct ring_settings settings;
+};
+
+enum ring_outcome { RING_OPENED, RING_REFUSED, RING_LACKS_MEMORY };
+
+/* On failure, errno tells why. */
+enum ring_outcome ring_open(struct ring *ring, pid_t thread, struct ring_settings settings);
+void ring_close(struct ring *ring);
+
+bool ring_is_empty(const struct ring *ring);
+/* Whether the kernel may have dropped samples for lack of room. */
+bool ring_is_full(const struct ring *ring);
+/* The thread's CPU time since the ring was opened, in nanoseconds. It interrupts a running thread's
+ * CPU for a moment. */
+int64_t ring_count(const struct ring *ring);
+
+/* What a kind does not mention is zero. */
+struct ring_record {
+    enum { RECORD_OTHER, RECORD_OF_SAMPLE, RECORD_OF_MAPPING, RECORD_OF_EXEC, RECORD_OF_EXIT } kind;
+
+    int64_t count; /* as ring_count */
+    uint32_t cpu;
+    bool is_in_kernel;
+    uint64_t address;
+    struct bytes registers, stack; /* empty in a 32-bit process */
+
+    uint64_t start, size, offset, inode;
+    const char *name; /* the path that was mapped, or the new command */
+};
+
+typedef ARRAY(uint64_t) ring_copy;
+
+/* Takes the next record, which points into `copy`. False if there is none. */
+bool ring_next(struct ring *ring, ring_copy *copy, struct ring_record *record);

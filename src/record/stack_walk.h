@@ -1,0 +1,35 @@
+/* Follows a thread's stack to its first frame, from a sample or in the memory of a sleeper. */
+#pragma once
+
+#include "record/call_tree.h"
+#include "record/ring.h"
+
+enum { WALK_PAGE_BYTES = 4096, WALK_PAGES = 16 };
+
+/* Set the first two and leave the rest zero. */
+struct stack_walk {
+    struct call_tree *tree;
+    const struct register_layout *layout;
+
+    /* The last stack. */
+    id_list sites;   /* innermost first */
+    bool is_whole;   /* it reaches the thread's first frame */
+    bool is_guessed; /* some callers were searched for, or were read after the thread had run on */
+
+    struct process_code *code;
+    pid_t thread;
+    bool has_fetched;
+    int fetch_error;
+    uint64_t page_addresses[WALK_PAGES];
+    uint64_t pages[WALK_PAGES][WALK_PAGE_BYTES / sizeof(uint64_t)];
+};
+
+void stack_walk_sample(struct stack_walk *walk, struct process_code *code, pid_t thread,
+                       const struct ring_record *sample);
+
+/* The kernel tells no other register of a sleeper. False if its memory may not be read. */
+bool stack_walk_sleeper(struct stack_walk *walk, struct process_code *code, pid_t thread,
+                        uint64_t stack_pointer, uint64_t address);
+
+/* The node of the last stack. */
+uint32_t stack_walk_node(const struct stack_walk *walk, uint32_t root);

@@ -1,0 +1,35 @@
+/* One thread's records in the log: who it is, and the spans into which its life is divided. */
+#pragma once
+
+#include "record/call_tree.h"
+#include "record/launcher.h"
+#include "record/log_format.h"
+#include "record/proc.h"
+
+/* Set the first three, and `end` to the same as `start`. Times are nanoseconds since the log's
+ * start. */
+struct thread_log {
+    struct call_tree *tree;
+    uint32_t number;
+    int64_t start;
+    int64_t end; /* of the last span */
+
+    uint64_t open_span; /* its node and state, or 0; it may still grow */
+    int64_t written_end;
+    uint32_t cpu_plus_one;
+    wire_buffer spans;
+};
+
+struct thread_identity {
+    pid_t process, thread;
+    const char *command, *affinity;
+    struct placement placement;
+};
+
+/* Before the thread's first spans, and whenever it has changed. */
+void thread_log_identify(struct thread_log *log, const struct thread_identity *identity);
+
+void thread_log_add(struct thread_log *log, uint32_t node, enum log_state state, int64_t length);
+void thread_log_move(struct thread_log *log, uint32_t cpu);
+void thread_log_flush(struct thread_log *log);
+void thread_log_close(struct thread_log *log, bool has_exited);

@@ -1,0 +1,456 @@
+#include "record/thread_watch.h"
+
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/scan.h"
+#include "record/log_format.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { SECOND = 1000000000 };
+
+static int64_t at_most(int64_t value, int64_t most)
+{
+    return value < most ? value : most;
+}
+
+static int64_t at_least(int64_t value, int64_t least)
+{
+    return value > least ? value : least;
+}
+
+int64_t sampler_now(const struct sampler *sampler)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (int64_t)time.tv_sec * SECOND + time.tv_nsec - sampler->origin;
+}
+
+static const char *read_file(struct thread_watch *watch, struct proc_file *file)
+{
+    return proc_read(&watch->sampler->reader, file);
+}
+
+struct schedstat {
+    uint64_t run, wait, slices;
+};
+
+static bool read_schedstat(struct thread_watch *watch, struct schedstat *counts)
+{
+    const char *at = read_file(watch, &watch->schedstat);
+    return at && scan_decimal(&at, &counts->run) && scan_literal(&at, " ") &&
+           scan_decimal(&at, &counts->wait) && scan_literal(&at, " ") &&
+           scan_decimal(&at, &counts->slices);
+}
+
+static void notice_exec(struct thread_watch *watch)
+{
+    struct watched_process *process = watch->process;
+    struct sampler *sampler = watch->sampler;
+    if (process->root && (!watch->status.image || watch->status.image == process->image))
+        return;
+    process->image = watch->status.image;
+    process->root = call_tree_named_child(&sampler->tree, 0, watch->status.command);
+    watch->node = process->root;
+    call_tree_read_mappings(&sampler->tree, &process->code);
+    const char *environment =
+        proc_read_once(&sampler->reader, process->code.id, watch->id, "environ");
+    if (environment && *environment)
+        process->placement = launcher_placement(
+            (struct bytes){(const unsigned char *)environment, sampler->reader.text.count});
+}
+
+static void notice_identity(struct thread_watch *watch)
+{
+    enum { MOST_CPUS = 8192 };
+    cpu_set_t cpus[MOST_CPUS / CPU_SETSIZE];
+    if (sched_getaffinity(watch->id, sizeof cpus, cpus) != 0)
+        memset(cpus, 0, sizeof cpus);
+    const struct watched_process *process = watch->process;
+    uint32_t hash = hash_bytes(cpus, sizeof cpus) ^
+                    hash_bytes(watch->status.command, strlen(watch->status.command)) ^
+                    hash_bytes(&process->image, sizeof process->image);
+    if (hash == watch->identity_hash && hash)
+        return;
+    const char *list =
+        proc_value(proc_read_once(&watch->sampler->reader, process->code.id, watch->id, "status"),
+                   "Cpus_allowed_list:");
+    if (!list && watch->identity_hash)
+        return;
+    watch->identity_hash = hash;
+    char *affinity = list ? format_text("%.*s", (int)strcspn(list, "\n"), list) : NULL;
+    thread_log_identify(&watch->log, &(struct thread_identity){process->code.id, watch->id,
+                                                               watch->status.command, affinity,
+                                                               process->placement});
+    free(affinity);
+}
+
+/* Which of I/O and page faults explains more of the system time since this was last asked, if
+ * either explains a tenth of it. The costs are those of a fast machine. */
+static enum log_state explain_system_time(struct thread_watch *watch, int64_t length)
+{
+    enum { FAULT_COST = 700, CALL_COST = 300, BYTES_IN_NANOSECOND = 4 };
+    const char *io = read_file(watch, &watch->io);
+    uint64_t bytes = io ? proc_number(io, "rchar:") + proc_number(io, "wchar:") : watch->io_bytes;
+    uint64_t calls = io ? proc_number(io, "syscr:") + proc_number(io, "syscw:") : watch->io_calls;
+    uint64_t io_cost =
+        (bytes - watch->io_bytes) / BYTES_IN_NANOSECOND + (calls - watch->io_calls) * CALL_COST;
+    uint64_t fault_cost = (watch->status.faults - watch->faults) * FAULT_COST;
+    watch->io_bytes = bytes;
+    watch->io_calls = calls;
+    watch->faults = watch->status.faults;
+    if (io_cost < (uint64_t)length / 10 && fault_cost < (uint64_t)length / 10)
+        return STATE_SYSTEM;
+    return io_cost > fault_cost ? STATE_SYSTEM_IO : STATE_SYSTEM_FAULTS;
+}
+
+struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_process *process,
+                                       pid_t id, bool is_new)
+{
+    struct thread_watch *watch = allocate(1, sizeof *watch);
+    pid_t owner = process->code.id;
+    *watch = (struct thread_watch){sampler,
+                                   process,
+                                   id,
+                                   .schedstat = {owner, id, "schedstat", 0},
+                                   .stat = {owner, id, "stat", 0},
+                                   .syscall = {owner, id, "syscall", 0},
+                                   .io = {owner, id, "io", 0},
+                                   .children = {owner, id, "children", 0}};
+    struct schedstat counts;
+    if (!proc_parse_status(proc_read_once(&sampler->reader, owner, id, "stat"), &watch->status) ||
+        !read_schedstat(watch, &counts)) {
+        proc_close(&sampler->reader, &watch->schedstat);
+        free(watch);
+        return NULL;
+    }
+    int64_t start = sampler_now(sampler);
+    if (is_new) {
+        start = at_least(start - (int64_t)(counts.run + counts.wait), 0);
+    } else {
+        watch->run = counts.run;
+        watch->wait = counts.wait;
+        watch->slices = counts.slices;
+        explain_system_time(watch, 0);
+    }
+    watch->log = (struct thread_log){&sampler->tree, sampler->thread_count++, start, .end = start};
+    watch->looked_at = start;
+    notice_exec(watch);
+    watch->node = process->root;
+    notice_identity(watch);
+    return watch;
+}
+
+static uint32_t node_of_walk(struct thread_watch *watch)
+{
+    struct sampler *sampler = watch->sampler;
+    sampler->totals[TOTAL_STACKS]++;
+    sampler->totals[TOTAL_CUT_STACKS] += !sampler->walk.is_whole;
+    sampler->totals[TOTAL_GUESSED_STACKS] += sampler->walk.is_guessed;
+    return stack_walk_node(&sampler->walk, watch->process->root);
+}
+
+/* The system time of one look is explained once, as a whole. */
+struct drain {
+    bool is_explained;
+    enum log_state system_state;
+};
+
+static void place_system_time(struct thread_watch *watch, struct drain *drain, uint32_t node,
+                              int64_t length)
+{
+    if (length <= 0)
+        return;
+    if (!drain->is_explained)
+        *drain = (struct drain){true, explain_system_time(watch, length)};
+    thread_log_add(&watch->log, node, drain->system_state, length);
+    watch->placed_count += length;
+}
+
+/* A timer that fires in the kernel gives no sample, unless the kernel may be sampled. That time has
+ * no stack, and a neighbour's would be the wrong one. If the kernel may be sampled, the timer was
+ * merely late. */
+static void place_missed_periods(struct thread_watch *watch, struct drain *drain, int64_t count)
+{
+    int64_t period = watch->ring.settings.period;
+    int64_t length = (count - watch->placed_count) / period * period;
+    if (watch->ring.settings.samples_kernel || length <= 0)
+        return;
+    watch->node = watch->process->root;
+    place_system_time(watch, drain, watch->node, length);
+}
+
+static void place_sample(struct thread_watch *watch, struct drain *drain,
+                         const struct ring_record *sample)
+{
+    struct sampler *sampler = watch->sampler;
+    thread_log_move(&watch->log, sample->cpu);
+    place_missed_periods(watch, drain, sample->count - watch->ring.settings.period / 2);
+    stack_walk_sample(&sampler->walk, &watch->process->code, watch->id, sample);
+    watch->node = node_of_walk(watch);
+    sampler->totals[TOTAL_SAMPLES]++;
+    int64_t length = sample->count - watch->placed_count;
+    if (sample->is_in_kernel)
+        place_system_time(watch, drain, watch->node, length);
+    else
+        thread_log_add(&watch->log, watch->node, STATE_RUNNING, length);
+    watch->placed_count = sample->count;
+}
+
+/* Returns false if the ring has ended: the thread has exited, or runs with other rights now. */
+static bool take_records(struct thread_watch *watch, struct drain *drain)
+{
+    struct sampler *sampler = watch->sampler;
+    struct watched_process *process = watch->process;
+    bool goes_on = true;
+    for (struct ring_record record; ring_next(&watch->ring, &sampler->copy, &record);) {
+        if (record.kind == RECORD_OF_SAMPLE) {
+            place_sample(watch, drain, &record);
+        } else if (record.kind == RECORD_OF_MAPPING) {
+            call_tree_map(&sampler->tree, &process->code, record.start, record.start + record.size,
+                          record.offset, record.inode, record.name);
+        } else if (record.kind == RECORD_OF_EXEC) {
+            process->code.space.count = 0;
+            watch->node = process->root = call_tree_named_child(&sampler->tree, 0, record.name);
+        }
+        goes_on &= record.kind != RECORD_OF_EXIT;
+    }
+    return goes_on;
+}
+
+/* `count` was read before, or is 0. */
+static void drain_ring(struct thread_watch *watch, int64_t count)
+{
+    int64_t period = watch->ring.settings.period;
+    struct drain drain = {0};
+    bool was_full = ring_is_full(&watch->ring);
+    if (was_full)
+        count = ring_count(&watch->ring);
+    bool goes_on = take_records(watch, &drain);
+    if (was_full) {
+        int64_t lost = at_least(count - watch->placed_count, 0) / period;
+        watch->sampler->totals[TOTAL_LOST_SAMPLES] += (uint64_t)lost;
+        thread_log_add(&watch->log, watch->process->root, STATE_UNSAMPLED, lost * period);
+        watch->placed_count += lost * period;
+    }
+    place_missed_periods(watch, &drain, count - period / 4);
+    if (!goes_on)
+        thread_watch_close_ring(watch);
+}
+
+static void place_unsampled(struct thread_watch *watch)
+{
+    thread_log_add(&watch->log, watch->process->root, STATE_UNSAMPLED, watch->unsampled);
+    watch->unsampled = 0;
+}
+
+static void place_wait(struct thread_watch *watch)
+{
+    thread_log_add(&watch->log, watch->node, STATE_READY, watch->pending_wait);
+    watch->pending_wait = 0;
+}
+
+/* The time up to `now` that no count explains and no span covers. It is exact for a sleeper. The
+ * counts of a thread that is running or waiting for a core are behind. */
+static int64_t unplaced_sleep(const struct thread_watch *watch, int64_t now, int64_t count)
+{
+    return now - watch->log.end - watch->pending_wait - watch->unsampled -
+           at_least(count - watch->placed_count, 0);
+}
+
+static uint32_t node_without_stack(struct thread_watch *watch)
+{
+    return call_tree_named_child(&watch->sampler->tree, watch->process->root, "<asleep>");
+}
+
+/* Where the stack may not be read, the kernel may still name the function in which it sleeps. */
+static uint32_t node_of_wchan(struct thread_watch *watch)
+{
+    struct sampler *sampler = watch->sampler;
+    uint32_t node = node_without_stack(watch);
+    sampler->totals[TOTAL_STACKS]++;
+    sampler->totals[TOTAL_FORBIDDEN_STACKS]++;
+    const char *name =
+        proc_read_once(&sampler->reader, watch->process->code.id, watch->id, "wchan");
+    return name && *name && *name != '0' ? call_tree_named_child(&sampler->tree, node, name) : node;
+}
+
+/* The file `syscall` ends in the stack pointer and the program counter. 0 if it has woken. */
+static uint32_t node_of_sleeper(struct thread_watch *watch)
+{
+    const char *text = read_file(watch, &watch->syscall);
+    if (!text)
+        return errno == EPERM || errno == EACCES ? node_of_wchan(watch) : 0;
+    const char *last = strrchr(text, ' ');
+    const char *at = last ? memrchr(text, ' ', (size_t)(last - text)) : NULL;
+    uint64_t stack_pointer, address;
+    if (!at || !scan_literal(&at, " 0x") || !scan_hex(&at, &stack_pointer) ||
+        !scan_literal(&at, " 0x") || !scan_hex(&at, &address) || !address)
+        return 0;
+    if (!stack_walk_sleeper(&watch->sampler->walk, &watch->process->code, watch->id, stack_pointer,
+                            address))
+        return node_of_wchan(watch);
+    struct schedstat after;
+    bool has_stayed =
+        read_schedstat(watch, &after) && after.run == watch->run && after.slices == watch->slices;
+    return has_stayed ? node_of_walk(watch) : 0;
+}
+
+/* The sleep lasted until the last look, and ended at an unknown time since. If that was long ago
+ * and the thread sleeps again, both sleeps get half. Returns how much of that time is left. */
+static int64_t end_sleep(struct thread_watch *watch, int64_t now, int64_t count, bool sleeps_again)
+{
+    int64_t interval = now - watch->looked_at;
+    int64_t unseen =
+        at_least(interval - watch->sampler->settings.period, 0) / (sleeps_again ? 2 : 1);
+    thread_log_add(&watch->log, watch->node, STATE_ASLEEP,
+                   at_most(watch->looked_at - watch->asleep_since + unseen,
+                           unplaced_sleep(watch, now, count)));
+    watch->is_asleep = false;
+    return interval - unseen;
+}
+
+/* Each look that finds a sleep stands for the time since the last look, which is fair to sleeps of
+ * any length. The sum is held within a period of the true one. */
+static void begin_sleep(struct thread_watch *watch, int64_t now, int64_t count, int64_t interval)
+{
+    int64_t period = watch->sampler->settings.period;
+    int64_t unplaced = unplaced_sleep(watch, now, count);
+    thread_log_add(&watch->log, watch->node, STATE_ASLEEP,
+                   at_most(at_least(interval, unplaced - period), unplaced + period));
+    watch->is_asleep = true;
+    watch->asleep_since = now;
+}
+
+/* Sleeps that no look has found, as when the whole job was suspended. */
+static void place_unseen_sleep(struct thread_watch *watch, int64_t until, int64_t count)
+{
+    enum { USUAL_LAG = 4, LONGEST_TICK = 10000000 };
+    int64_t unplaced = unplaced_sleep(watch, until, count);
+    if (unplaced > USUAL_LAG * at_least(watch->sampler->settings.period, LONGEST_TICK))
+        thread_log_add(&watch->log, node_without_stack(watch), STATE_ASLEEP, unplaced);
+}
+
+/* A thread without a ring cannot be sampled until a look finds it awake. */
+static void plan_next_look(struct thread_watch *watch, int64_t now)
+{
+    enum { SHARE_OF_SLEEP = 32, PERIODS_WITHOUT_RING = 5 };
+    int64_t longest =
+        watch->ring.page ? SECOND : PERIODS_WITHOUT_RING * watch->sampler->settings.period;
+    watch->looked_at = now;
+    watch->next_look =
+        watch->is_asleep ? now + at_most((now - watch->asleep_since) / SHARE_OF_SLEEP, longest) : 0;
+}
+
+bool thread_watch_is_due(const struct thread_watch *watch, int64_t now)
+{
+    return now >= watch->next_look || !ring_is_empty(&watch->ring);
+}
+
+static int64_t increase(uint64_t *known, uint64_t value)
+{
+    int64_t more = at_least((int64_t)(value - *known), 0);
+    *known = value;
+    return more;
+}
+
+static void take_counts(struct thread_watch *watch, struct schedstat counts)
+{
+    int64_t run = increase(&watch->run, counts.run);
+    int64_t slices = increase(&watch->slices, counts.slices);
+    watch->pending_wait += increase(&watch->wait, counts.wait);
+    if (watch->ring.page)
+        watch->sampler->totals[TOTAL_SWITCHES] += (uint64_t)slices;
+    else
+        watch->unsampled += run;
+}
+
+enum look thread_watch_look(struct thread_watch *watch)
+{
+    int64_t period = watch->sampler->settings.period;
+    int64_t now = sampler_now(watch->sampler);
+    struct schedstat counts;
+    if (!read_schedstat(watch, &counts))
+        return LOOK_HAS_EXITED;
+    bool has_run = counts.run != watch->run || counts.slices != watch->slices;
+    if (watch->is_asleep && !has_run) {
+        plan_next_look(watch, now);
+        return LOOK_UNCHANGED;
+    }
+    take_counts(watch, counts);
+    struct task_status status;
+    if (!proc_parse_status(read_file(watch, &watch->stat), &status))
+        return LOOK_HAS_EXITED;
+    watch->status = status;
+    watch->process->code.is_fresh = false;
+
+    bool sleeps = status.state != 'R';
+    bool needs_count = sleeps || watch->is_asleep || ring_is_empty(&watch->ring);
+    int64_t count = watch->ring.page && needs_count ? ring_count(&watch->ring) : 0;
+    int64_t interval =
+        watch->is_asleep ? end_sleep(watch, now, count, sleeps) : now - watch->looked_at;
+    if (watch->ring.page)
+        drain_ring(watch, count);
+    count = watch->ring.page ? count : 0;
+    if (watch->unsampled >= period)
+        place_unsampled(watch);
+    if (watch->pending_wait >= period)
+        place_wait(watch);
+    notice_exec(watch);
+    notice_identity(watch);
+
+    uint32_t sleep_node = sleeps ? node_of_sleeper(watch) : 0;
+    if (has_run)
+        place_unseen_sleep(watch, now - interval, count);
+    if (sleep_node) {
+        watch->node = sleep_node;
+        begin_sleep(watch, now, count, interval);
+    }
+    plan_next_look(watch, now);
+    return LOOK_HAS_RUN;
+}
+
+enum ring_outcome thread_watch_open_ring(struct thread_watch *watch)
+{
+    thread_watch_close_ring(watch);
+    enum ring_outcome outcome = ring_open(&watch->ring, watch->id, watch->sampler->settings);
+    watch->is_refused = outcome == RING_REFUSED;
+    if (outcome == RING_OPENED && !watch->is_asleep)
+        place_unsampled(watch);
+    return outcome;
+}
+
+void thread_watch_close_ring(struct thread_watch *watch)
+{
+    if (watch->ring.page)
+        watch->unsampled += at_least(ring_count(&watch->ring) - watch->placed_count, 0);
+    ring_close(&watch->ring);
+    watch->placed_count = 0;
+    watch->next_look = 0;
+}
+
+void thread_watch_close(struct thread_watch *watch, bool has_exited)
+{
+    int64_t now = sampler_now(watch->sampler);
+    int64_t count = watch->ring.page ? ring_count(&watch->ring) : 0;
+    if (watch->is_asleep && has_exited)
+        end_sleep(watch, now, count, false);
+    if (!watch->is_asleep) {
+        if (watch->ring.page)
+            drain_ring(watch, count);
+        thread_watch_close_ring(watch);
+        place_wait(watch);
+        place_unsampled(watch);
+    }
+    ring_close(&watch->ring);
+    thread_log_close(&watch->log, has_exited);
+    struct proc_file *files[] = {&watch->schedstat, &watch->stat, &watch->syscall, &watch->io,
+                                 &watch->children};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        proc_close(&watch->sampler->reader, files[i]);
+    free(watch);
+}

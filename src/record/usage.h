@@ -1,0 +1,29 @@
+/* What a job takes from the system besides time: memory, I/O, and its cgroup's share of the CPUs.
+ */
+#pragma once
+
+#include "base/array.h"
+#include "base/path.h"
+#include "record/proc.h"
+
+struct io_bytes {
+    uint64_t read, written;
+};
+
+/* A process's counts include those of the children that it has waited for. Leaves `bytes` alone if
+ * they cannot be read. */
+void usage_read_io(struct proc_reader *reader, struct proc_file *io, struct io_bytes *bytes);
+
+/* In bytes; 0 if it is not known. */
+uint64_t usage_peak_memory(struct proc_reader *reader, pid_t process);
+
+/* A limit may be set on the process's cgroup or on any above it. A zeroed one has none. */
+struct throttling {
+    path_list files;
+    ARRAY(uint64_t) at_start;
+};
+
+struct throttling throttling_open(struct proc_reader *reader, pid_t process);
+/* The microseconds for which a limit has held the cgroup back since it was opened. */
+uint64_t throttling_read(const struct throttling *throttling, struct proc_reader *reader);
+void throttling_close(struct throttling *throttling);

@@ -1,0 +1,17 @@
+/* What x86-64 machine code tells about a frame whose frame pointer is not known. */
+#pragma once
+
+#include "symbols/binary.h"
+
+/* The bytes that a function's prologue reserves for local variables. */
+uint64_t x86_reserved_bytes(const struct binary *binary, uint64_t function);
+
+enum call_kind {
+    CALL_NONE,
+    CALL_INDIRECT, /* through a pointer or a PLT entry, so it may lead anywhere */
+    CALL_DIRECT,
+};
+
+/* The instruction that ends just before a return address. `target` gets a direct call's. */
+enum call_kind x86_call_before(const struct binary *binary, uint64_t return_address,
+                               uint64_t *target);

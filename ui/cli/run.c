@@ -1,0 +1,86 @@
+#include "ui/cli/run.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "model/time/times.h"
+#include "record/folder.h"
+#include "record/recorder.h"
+#include "ui/cli/wrapper.h"
+
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* The program is left a zombie, for the wrapper to collect. Only the system call tells its usage
+ * then. */
+static bool has_ended(pid_t program, siginfo_t *ending, struct rusage *usage)
+{
+    ending->si_pid = 0;
+    return syscall(SYS_waitid, P_PID, program, ending, WEXITED | WNOHANG | WNOWAIT, usage) != 0 ||
+           ending->si_pid;
+}
+
+/* Shells and launchers report a signal as a status above 128, and timeout(1) reports 124. */
+static bool was_killed(const siginfo_t *ending)
+{
+    return ending->si_code != CLD_EXITED || ending->si_status > 128 || ending->si_status == 124;
+}
+
+/* Closes the recorder, and returns what that does. */
+static int record_until_end(struct recorder *recorder, const struct wrapper *wrapper, pid_t program)
+{
+    sigset_t child_changed;
+    sigemptyset(&child_changed);
+    sigaddset(&child_changed, SIGCHLD);
+    recorder_add(recorder, program, true);
+    siginfo_t ending = {0};
+    struct rusage usage = {0};
+    while (!has_ended(program, &ending, &usage)) {
+        int64_t pause = recorder_step(recorder);
+        sigtimedwait(&child_changed, NULL,
+                     &(struct timespec){pause ? pause / NANOSECONDS : 1, pause % NANOSECONDS});
+    }
+    bool was_told_to_end = __atomic_load_n(&wrapper->was_told_to_end, __ATOMIC_RELAXED);
+    return recorder_close(recorder, was_told_to_end || was_killed(&ending), &usage);
+}
+
+/* False if the program has not been run. */
+static bool record(struct wrapper *wrapper, struct recording_folder *folder,
+                   const struct options *options, struct error *error)
+{
+    struct recorder *recorder =
+        recorder_open((struct recorder_settings){.rate = options->rate}, error);
+    if (!recorder)
+        return false;
+    pid_t program = folder_open(folder, options->output, *options->command, error) &&
+                            recorder_start(recorder, folder->log, folder->job, error)
+                        ? wrapper_start_program(wrapper, options->command, error)
+                        : 0;
+    if (!program) {
+        recorder_close(recorder, false, NULL);
+        folder_discard(folder);
+        return false;
+    }
+    int write_error = record_until_end(recorder, wrapper, program);
+    if (write_error)
+        fail(error, "%s: the recording ends early: %s", folder->log_path, strerror(write_error));
+    return true;
+}
+
+char *run_record(const struct options *options, struct error *error)
+{
+    struct wrapper wrapper;
+    if (!wrapper_fork(&wrapper, error))
+        return NULL;
+    struct recording_folder folder = {.log = -1};
+    bool has_run = record(&wrapper, &folder, options, error);
+    wrapper_release(&wrapper);
+    char *path = NULL;
+    if (has_run && folder_is_first(&folder)) {
+        folder_await_ranks(&folder);
+        path = format_text("%s", folder.path);
+    }
+    folder_close(&folder);
+    return path;
+}

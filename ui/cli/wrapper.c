@@ -1,0 +1,183 @@
+#include "ui/cli/wrapper.h"
+
+#include "base/array.h"
+#include "record/proc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static sigset_t set_of(int signal)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, signal);
+    return set;
+}
+
+/* Whoever reads the program's output must see its end when the program closes it. */
+static void drop_inherited_descriptors(void)
+{
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    dup2(nothing, STDIN_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    close(nothing);
+    id_list descriptors = {0};
+    proc_list(&descriptors, "/proc/self/fd");
+    array_each (descriptor, &descriptors)
+        if (*descriptor > STDERR_FILENO && fcntl((int)*descriptor, F_GETFD) == 0)
+            close((int)*descriptor);
+    array_free(&descriptors);
+}
+
+static void suffer(int signal)
+{
+    sigset_t set = set_of(signal);
+    raise(signal);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+}
+
+/* A terminal, a shell and a batch system signal all of a job's processes, and the program must not
+ * get that signal twice. The recorder tells whether it has got the signal too. */
+static void pass_on(const siginfo_t *info, int socket, pid_t program)
+{
+    int signal = info->si_signo;
+    bool went_to_all;
+    if (send(socket, &signal, sizeof signal, MSG_NOSIGNAL) < 0 ||
+        recv(socket, &went_to_all, sizeof went_to_all, 0) <= 0)
+        went_to_all = info->si_code == SI_KERNEL;
+    if (!went_to_all || getpgid(program) != getpgrp())
+        kill(program, signal);
+    if (signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU)
+        suffer(signal);
+}
+
+static void *answer_wrapper(void *state)
+{
+    /* A batch system signals one process after the other. */
+    static const struct timespec patience = {.tv_nsec = 30000000};
+    struct wrapper *wrapper = state;
+    for (int signal; recv(wrapper->socket, &signal, sizeof signal, 0) > 0;) {
+        sigset_t set = set_of(signal);
+        bool has_it = sigtimedwait(&set, NULL, &patience) == signal;
+        if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGQUIT)
+            __atomic_store_n(&wrapper->was_told_to_end, true, __ATOMIC_RELAXED);
+        send(wrapper->socket, &has_it, sizeof has_it, MSG_NOSIGNAL);
+    }
+    return NULL;
+}
+
+static _Noreturn void end_as(int status)
+{
+    if (WIFSIGNALED(status)) {
+        prctl(PR_SET_DUMPABLE, 0); /* a core file of this process would replace the program's */
+        signal(WTERMSIG(status), SIG_DFL);
+        suffer(WTERMSIG(status));
+    }
+    _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
+}
+
+static _Noreturn void stand_in(int socket, pid_t recorder)
+{
+    pid_t program;
+    if (recv(socket, &program, sizeof program, 0) <= 0) {
+        waitpid(recorder, NULL, 0);
+        _exit(EXIT_NOT_RECORDED);
+    }
+    drop_inherited_descriptors();
+    sigset_t all;
+    sigfillset(&all);
+    for (;;) {
+        siginfo_t info;
+        if (sigwaitinfo(&all, &info) > 0 && info.si_signo != SIGCHLD && info.si_pid != getpid())
+            pass_on(&info, socket, program);
+        int status;
+        for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+            if (child == program)
+                end_as(status);
+            if (child == recorder && WIFSIGNALED(status) && WTERMSIG(status) != SIGINT)
+                fprintf(stderr, "proftree: the recorder has died (%s); the program is unharmed\n",
+                        strsignal(WTERMSIG(status)));
+        }
+    }
+}
+
+bool wrapper_fork(struct wrapper *wrapper, struct error *error)
+{
+    /* No file of ours may take the place of a standard stream that the user has closed. */
+    int spare;
+    do
+        spare = open("/dev/null", O_RDWR | O_CLOEXEC);
+    while (spare >= 0 && spare <= STDERR_FILENO);
+    close(spare);
+
+    *wrapper = (struct wrapper){0};
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &wrapper->usual_mask);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &wrapper->usual_child_action);
+    int sockets[2];
+    pid_t recorder = -1;
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
+        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0 ||
+        (recorder = fork()) < 0)
+        return fail(error, "cannot start the recorder: %s", strerror(errno));
+    close(sockets[!recorder ? 0 : 1]);
+    if (recorder)
+        stand_in(sockets[0], recorder);
+    wrapper->socket = sockets[1];
+    return true;
+}
+
+static _Noreturn void become_program(const struct wrapper *wrapper, char *const *command,
+                                     int report)
+{
+    pid_t self = getpid();
+    send(wrapper->socket, &self, sizeof self, MSG_NOSIGNAL);
+    sigaction(SIGCHLD, &wrapper->usual_child_action, NULL);
+    sigprocmask(SIG_SETMASK, &wrapper->usual_mask, NULL);
+    execvp(*command, command);
+    int cause = errno;
+    _exit(write(report, &cause, sizeof cause) > 0 && cause == ENOENT ? EXIT_NOT_FOUND
+                                                                     : EXIT_NOT_EXECUTABLE);
+}
+
+pid_t wrapper_start_program(struct wrapper *wrapper, char *const *command, struct error *error)
+{
+    int report[2]; /* a successful exec closes it */
+    pid_t program = pipe2(report, O_CLOEXEC) == 0 ? fork() : -1;
+    if (program < 0)
+        return fail(error, "cannot start %s: %s", *command, strerror(errno));
+    if (!program)
+        become_program(wrapper, command, report[1]);
+    close(report[1]);
+    int cause;
+    if (read(report[0], &cause, sizeof cause) == sizeof cause)
+        fail(error, "%s: %s", *command, strerror(cause));
+    close(report[0]);
+    drop_inherited_descriptors();
+    wrapper->has_witness = pthread_create(&wrapper->witness, NULL, answer_wrapper, wrapper) == 0;
+    if (!wrapper->has_witness)
+        shutdown(wrapper->socket, SHUT_RDWR);
+    return failed(error) ? 0 : program;
+}
+
+void wrapper_release(struct wrapper *wrapper)
+{
+    shutdown(wrapper->socket, SHUT_RDWR);
+    if (wrapper->has_witness)
+        pthread_join(wrapper->witness, NULL);
+    close(wrapper->socket);
+    sigset_t all;
+    sigfillset(&all);
+    while (sigtimedwait(&all, NULL, &(struct timespec){0}) > 0)
+        continue;
+    sigprocmask(SIG_SETMASK, &wrapper->usual_mask, NULL);
+}

@@ -1,0 +1,35 @@
+/* The process that the user starts with --run. It stands in for the program: signals that are sent
+ * to it reach the program, and it ends as the program does.
+ *
+ * Its child is the recorder, whose child is the program, since Yama lets a process read the memory
+ * of its descendants alone. When the recorder ends or dies, the wrapper inherits the program. */
+#pragma once
+
+#include "base/error.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <sys/types.h>
+
+enum { EXIT_NOT_RECORDED = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
+
+/* The recorder's side. */
+struct wrapper {
+    int socket;
+    pthread_t witness;
+    bool has_witness;
+    bool was_told_to_end; /* by a signal such as SIGINT or SIGTERM */
+    sigset_t usual_mask;
+    struct sigaction usual_child_action;
+};
+
+/* Returns only in the recorder, which has all signals blocked, or if there can be none. If the
+ * recorder exits without starting a program, the wrapper exits with EXIT_NOT_RECORDED. */
+bool wrapper_fork(struct wrapper *wrapper, struct error *error);
+
+/* The program gets the descriptors and the signal settings that the user gave. The recorder keeps
+ * only standard error, which becomes its standard output too. 0 if the program cannot be run. */
+pid_t wrapper_start_program(struct wrapper *wrapper, char *const *command, struct error *error);
+
+/* Once the program has ended. From then on, signals act on the recorder as usual. */
+void wrapper_release(struct wrapper *wrapper);
