@@ -87,6 +87,32 @@ Test(caliper, a_time_that_says_it_is_in_microseconds_becomes_seconds)
     assert_near(total(answer, "cupti.activity.duration"), 3.25);
 }
 
+static double time_written_by(const char *version, const char *value)
+{
+    char *text = keep(format_text("__rec=node,id=12,attr=8,data=sum#time.duration,parent=5\n"
+                                  "__rec=node,id=13,attr=8,data=cali.caliper.version,parent=3\n"
+                                  "__rec=ctx,attr=12,data=%s\n__rec=globals,attr=13,data=%s\n",
+                                  value, version));
+    return total(ask("%s", scratch_text("old.cali", text)), "time");
+}
+
+Test(caliper, whole_times_without_a_unit_were_microseconds_before_version_2_4)
+{
+    assert_near(time_written_by("2.2.0-dev", "2500000.000000"), 2.5);
+    assert_near(time_written_by("1.9.1", "2500000"), 2.5);
+    assert_near(time_written_by("2.2.0", "2.500000"), 2.5);
+    assert_near(time_written_by("2.10.0", "3"), 3);
+}
+
+Test(caliper, a_gpus_durations_are_nanoseconds_unless_they_were_scaled)
+{
+    const struct answer *summed =
+        ask("%s", edited("gpu/*.cali", "s/scale#\\(.*\\),parent=18/sum#\\1,parent=5/"));
+    cr_assert_str_eq(summed->metrics.items[1].unit, "nanoseconds");
+    const struct answer *scaled = ask("%s", edited("gpu/*.cali", "s/,parent=18/,parent=5/"));
+    cr_assert_str_eq(scaled->metrics.items[1].unit, "seconds");
+}
+
 Test(caliper, the_timers_inclusive_duration_is_not_added_upward)
 {
     const char *script = "s/time.duration.ns/time.inclusive.duration.ns/; s/=1000000000/=5e9/";

@@ -140,3 +140,18 @@ Test(cube, a_cut_report_cube3_and_two_reports_are_refused)
         "cube3to4");
     assert_contains(refusal("cube/ranks cube/team"), "--series");
 }
+
+Test(cube, what_follows_the_end_of_the_archive_is_ignored)
+{
+    const char *path = scratch_text("longer.cubex", "");
+    double time = total(ask("cube/old"), "time");
+    static const char *const endings[] = {"\\n", "\\r\\n", "Job 12 has ended\\n"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        cr_assert_eq(
+            shell("(gzip -cdf %s/cube/old/*.cubex*; head -c 1024 /dev/zero; printf '%s') >%s",
+                  FIXTURES, endings[i], path)
+                .status,
+            0);
+        assert_near(total(ask("%s", path), "time"), time);
+    }
+}

@@ -31,7 +31,7 @@ Test(stacks_folded, marks_become_modules_and_the_rest_stays)
     cr_assert_str_eq(row_at(flat, "Interpreter")->module, "[jit]");
     cr_assert_null(row_at(flat, "get")->module);
     assert_near(exclusive(flat, "try_to_wake_up", "samples"), 1);
-    assert_near(exclusive(flat, "f (app.py:12)", "samples"), 7);
+    assert_near(exclusive(flat, "f", "samples"), 7);
     assert_near(exclusive(flat, "worker 2", "samples"), 3);
 }
 
@@ -99,6 +99,13 @@ Test(stacks_folded, other_text_is_an_unknown_format)
         "0000000000001040 T _start\n0000000000001130 T main\n",
         "Release 1.2: adds a thing\n",
         "# only a comment 1\n",
+        "v 10500 3\nx 5 a.out\ns 4 main\nt 1 0\na 20 1\n+ 0\n+ 1\n- 0\n+ 0\nc 1a\n",
+        "step 1 energy 3.5\nstep 2 energy 3.25\n",
+        "residual 0.5\nresidual 0.25\nresidual 0.125\n",
+        "Nodes: 4\nTasks: 128\n",
+        "cutoff 4\nsteps 200\nunits metal\n",
+        "nx = 100\nny = 200\n",
+        "1;2;3 4\n5;6;7 8\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_contains(refusal("%s", scratch_text("in", texts[i])), "unknown format");
@@ -152,4 +159,39 @@ Test(stacks_folded, the_tiers_of_a_java_method_are_one_procedure)
         ask("--view=flat %s", scratch_text("in", "run_[0];f_[0] 1\nrun_[1];f_[j] 2\n"));
     cr_assert_eq(flat->rows.count, 2);
     assert_near(exclusive(flat, "f", "samples"), 3);
+}
+
+Test(stacks_folded, a_banner_that_ends_in_a_number_is_no_stack)
+{
+    const struct answer *tree =
+        tree_of("Starting job 4821337\nNodes: 4\nThu Mar 5 10:00:00 UTC 2026\n"
+                "GC thread 2\nGC thread;mark 3\nWeb Content 5\nidle 7\n"
+                "slurmstepd: error in job 4821337\nmain;io 100\nExit code 1\n");
+    assert_near(total(tree, "samples"), 117);
+    assert_near(exclusive(tree, "GC thread", "samples"), 2);
+    assert_near(exclusive(tree, "Web Content", "samples"), 5);
+    assert_contains(tree->warnings,
+                    "in:1: skipped a line that is not a stack with a weight, and 4");
+    assert_near(total(tree_of("Starting job 4821337\nmain;f 1 2\nmain 3 4\n"), "after"), 6);
+}
+
+Test(stacks_folded, procedures_without_callers_are_stacks)
+{
+    assert_near(total(tree_of("solve 9\noperator new(unsigned long) 1\n"), "samples"), 10);
+    assert_near(total(ask("%s", scratch_text("flat.folded", "solve 9\nmain loop 1\n")), "samples"),
+                10);
+}
+
+Test(stacks_folded, the_lines_of_a_python_function_are_one_procedure)
+{
+    const char *path = scratch_text("in", "<module> (app.py:20);relax (app.py:7) 5\n"
+                                          "<module> (app.py:21);relax (app.py:8) 3\n"
+                                          "<module> (app.py:21);relax (app.py) 1\n"
+                                          "<module> (app.py:21);relax (lib/grid.py:7) 2\n");
+    const struct answer *flat = ask("--view=flat %s", path);
+    cr_assert_eq(flat->rows.count, 3);
+    cr_assert_str_eq(flat->rows.items->name, "relax");
+    cr_assert_str_eq(flat->rows.items->file, "app.py");
+    assert_near(flat->rows.items->values[2], 9);
+    assert_near(exclusive(ask("--view=flat --group-by=line %s", path), "app.py:8", "samples"), 3);
 }

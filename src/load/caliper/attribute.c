@@ -3,6 +3,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "model/unit.h"
 
 #include <string.h>
 
@@ -35,13 +36,12 @@ static const struct {
 static const struct base {
     const char *name, *metric_name;
     enum cost_kind cost;
-    bool needs_operator, is_inclusive, in_nanoseconds;
+    bool needs_operator, is_inclusive;
 } bases[] = {
     {"time.duration", "time", .cost = COST_TIME},
-    {"time.duration.ns", "time", COST_TIME, .in_nanoseconds = true},
+    {"time.duration.ns", "time", .cost = COST_TIME},
     {"time.inclusive.duration", "time", COST_TIME, .needs_operator = true, .is_inclusive = true},
-    {"time.inclusive.duration.ns", "time", COST_TIME, .needs_operator = true, .is_inclusive = true,
-     .in_nanoseconds = true},
+    {"time.inclusive.duration.ns", "time", COST_TIME, .needs_operator = true, .is_inclusive = true},
     {"scount", "time", .cost = COST_TIME},
     {"count", "count", .cost = COST_OTHER},
     {"region.count", "", .cost = COST_CALLS},
@@ -71,14 +71,27 @@ static const char *skip_operators(struct attribute *attribute, bool *is_scaled)
     }
 }
 
-static void take_base(struct attribute *attribute, const struct base *base, bool is_scaled)
+static void take_base(struct attribute *attribute, const struct base *base)
 {
     attribute->cost = base->cost;
     attribute->metric_name = base->metric_name;
     if (base->is_inclusive)
         attribute->side = INCLUSIVE;
-    if (base->cost == COST_TIME && !is_scaled)
-        attribute->divisor = base->in_nanoseconds ? 1e9 : attribute->in_microseconds ? 1e6 : 1;
+}
+
+/* Aggregating drops the unit of a duration, and scaling one makes seconds of it. */
+static void find_unit(struct attribute *attribute, const char *base, bool is_scaled)
+{
+    bool is_time = attribute->cost == COST_TIME || attribute->cost == COST_STATISTIC;
+    bool is_from_gpu = starts_with(base, "cupti.") || starts_with(base, "rocm.");
+    bool has_time_unit = unit_spelt(attribute->unit).dimension == DIMENSION_TIME;
+    bool is_duration = ends_with(base, ".duration") || ends_with(base, ".duration.ns");
+    if (is_time ? has_time_unit : attribute->unit || !is_duration)
+        return;
+    bool in_nanoseconds = !is_scaled && (is_from_gpu || ends_with(base, ".ns"));
+    attribute->unit = in_nanoseconds ? "nanoseconds" : "seconds";
+    attribute->lacks_unit =
+        attribute->cost == COST_TIME && !is_scaled && ends_with(base, ".duration");
 }
 
 static void interpret_cost(struct attribute *attribute)
@@ -92,14 +105,13 @@ static void interpret_cost(struct attribute *attribute)
     }
     for (size_t i = 0; i < COUNT_OF(bases); i++)
         if (strcmp(base, bases[i].name) == 0 && (has_operators || !bases[i].needs_operator))
-            take_base(attribute, &bases[i], is_scaled);
+            take_base(attribute, &bases[i]);
     for (size_t i = 0; i < COUNT_OF(statistics); i++)
         if (strcmp(attribute->name, statistics[i][0]) == 0) {
             attribute->cost = COST_STATISTIC;
             attribute->metric_name = attribute->alias ? attribute->alias : statistics[i][1];
         }
-    if (attribute->cost == COST_TIME || attribute->cost == COST_STATISTIC)
-        attribute->unit = "seconds";
+    find_unit(attribute, base, is_scaled);
     attribute->is_sampled = strcmp(base, "scount") == 0;
 }
 
@@ -114,7 +126,6 @@ void attribute_interpret(struct attribute *attribute)
             attribute->hint = hints[i].activity;
     attribute->counts_ranks = strcmp(attribute->name, "avg.count" TIME_PER_RANK) == 0;
     attribute->side = EXCLUSIVE;
-    attribute->divisor = 1;
     attribute->metric = NO_ID;
     if (attribute->is_numeric && !(attribute->properties & PROPERTY_HIDDEN))
         interpret_cost(attribute);

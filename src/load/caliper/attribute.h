@@ -21,11 +21,11 @@ enum { PROPERTY_HIDDEN = 128, PROPERTY_NESTED = 256 };
 
 enum cost_kind { NO_COST, COST_TIME, COST_CALLS, COST_OTHER, COST_STATISTIC };
 
-/* Set the first six fields, then let attribute_interpret fill in the rest. */
+/* Set the first five fields, then let attribute_interpret fill in the rest. */
 struct attribute {
     const char *name, *alias, *unit; /* the last two may be NULL */
     uint64_t properties;
-    bool is_numeric, in_microseconds;
+    bool is_numeric;
 
     enum place_part part; /* PLACE_PARTS if it plays none */
     enum activity hint;   /* of the regions that it names */
@@ -34,9 +34,12 @@ struct attribute {
     enum cost_kind cost;
     const char *metric_name;
     enum side side;
-    double divisor;
+    bool lacks_unit; /* a time that is taken for seconds, since the file does not tell */
     bool is_sampled;
-    uint32_t metric; /* for whoever reads costs; NO_ID at first */
+
+    /* For whoever reads costs. */
+    uint32_t metric; /* NO_ID at first */
+    double divisor;  /* from its unit to that metric's */
 };
 
 void attribute_interpret(struct attribute *attribute);

@@ -47,6 +47,8 @@ struct caliper {
     struct cali_nodes nodes;
     struct run_size size;
     bool has_cost, has_globals;
+    bool is_before_2_4; /* by its version of Caliper */
+    bool shows_seconds; /* a time has a unit or a fraction */
 };
 
 static bool read_number(struct caliper *caliper, const struct attribute *attribute,
@@ -128,6 +130,8 @@ static void add_measurement(struct caliper *caliper)
         else
             cali_sums_add(&caliper->sums, source, frame, line, attribute, value);
         caliper->is_sampled |= attribute->is_sampled;
+        if (attribute->cost == COST_TIME)
+            caliper->shows_seconds |= !attribute->lacks_unit || value != floor(value);
     }
     caliper->has_cost = true;
 }
@@ -143,6 +147,8 @@ static void add_global(struct caliper *caliper, const struct attribute *attribut
         caliper->size.job_size = number;
     else if (strcmp(attribute->name, "sample.frequency") == 0 && number >= 1)
         caliper->sample_period = 1 / number;
+    else if (strcmp(attribute->name, "cali.caliper.version") == 0)
+        caliper->is_before_2_4 = is_digit(*text) && strverscmp(text, "2.4") < 0;
     if (caliper->file || !*attribute->name)
         return;
     profile_fact(caliper->profile, "Caliper", attribute->name, "%s", text);
@@ -202,6 +208,8 @@ static void read_file(struct caliper *caliper, struct text text)
     caliper->nodes = cali_nodes_new(profile, text.input);
     caliper->size = (struct run_size){0};
     caliper->has_cost = caliper->has_globals = false;
+    caliper->is_before_2_4 = caliper->shows_seconds = false;
+    size_t first_entry = caliper->sums.stored.entries.count;
     bool has_begun = false;
     for (char *line; (line = text_line(&text, NULL));) {
         if (starts_with(line, RECORD_START)) {
@@ -216,6 +224,9 @@ static void read_file(struct caliper *caliper, struct text text)
     if (!caliper->has_globals && !text.cut && !text.input->cut)
         profile_warn_incomplete(profile, "%s: no globals record ends the file; it may be truncated",
                                 text.input->name);
+    /* Its timer counted whole microseconds, unless it was told to write seconds. */
+    if (caliper->is_before_2_4 && !caliper->shows_seconds)
+        cali_sums_take_as_microseconds(&caliper->sums, first_entry);
     text_close(&text, "a record");
     cali_nodes_free(&caliper->nodes);
 

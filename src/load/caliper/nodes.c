@@ -21,9 +21,7 @@ static uint32_t add_attribute(struct cali_nodes *nodes, const struct cali_node *
     struct attribute attribute = {profile_text(profile, node->value),
                                   node->alias ? profile_text(profile, node->alias) : NULL,
                                   node->unit ? profile_text(profile, node->unit) : NULL,
-                                  node->properties,
-                                  node->is_numeric,
-                                  .in_microseconds = node->in_microseconds};
+                                  node->properties, .is_numeric = node->is_numeric};
     attribute_interpret(&attribute);
     array_push(&nodes->attributes, attribute);
     return (uint32_t)nodes->attributes.count - 1;
@@ -94,10 +92,9 @@ static void take_meaning(struct cali_nodes *nodes, struct cali_node *node)
         node->defines = add_attribute(nodes, node);
     else if (strcmp(attribute->name, "attribute.alias") == 0)
         node->alias = node->value;
-    else if (strcmp(attribute->name, "attribute.unit") == 0)
+    else if (strcmp(attribute->name, "attribute.unit") == 0 ||
+             strcmp(attribute->name, "time.unit") == 0)
         node->unit = node->value;
-    else if (strcmp(attribute->name, "time.unit") == 0)
-        node->in_microseconds = strcmp(text, "usec") == 0;
 }
 
 bool cali_nodes_add(struct cali_nodes *nodes, const struct record *record)

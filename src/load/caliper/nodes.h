@@ -19,7 +19,7 @@ struct cali_node {
     /* What an attribute below it inherits. */
     uint32_t properties;
     name_id alias, unit;
-    bool is_numeric, in_microseconds;
+    bool is_numeric;
 
     bool is_told;  /* as a fact */
     uint32_t path; /* of a region or a call: its place in the tree, once that is made; else 0 */

@@ -7,6 +7,7 @@
 #include "model/profile.h"
 #include "model/tally.h"
 #include "model/threads/thread.h"
+#include "model/unit.h"
 #include "model/values.h"
 
 #include <math.h>
@@ -23,9 +24,13 @@ void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint
                    struct attribute *attribute, double value)
 {
     if (attribute->metric == NO_ID) {
+        bool is_time = attribute->cost == COST_TIME || attribute->cost == COST_STATISTIC;
         struct cali_metric metric = {profile_name(sums->load->profile, attribute->metric_name),
-                                     attribute->cost, attribute->unit, .number = NO_ID};
+                                     attribute->cost, is_time ? "seconds" : attribute->unit,
+                                     .number = NO_ID};
         attribute->metric = index_intern(&sums->metric_index, &sums->metrics, &metric, unit);
+        double divisor = unit_factor(sums->metrics.items[attribute->metric].unit, attribute->unit);
+        attribute->divisor = divisor > 0 ? divisor : 1;
     }
     if (attribute->metric >= LIMIT_METRICS) {
         profile_exceed(sums->load->profile, "metrics", LIMIT_METRICS);
@@ -46,6 +51,15 @@ void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint
         map_put(&sums->has_exclusive,
                 map_key((uint32_t)sums->sources.items[source].file, attribute->metric), 0);
     tally_add(&sums->stored, source, node, column, value / attribute->divisor);
+}
+
+void cali_sums_take_as_microseconds(struct cali_sums *sums, size_t first_entry)
+{
+    for (size_t at = first_entry; at < sums->stored.entries.count; at++) {
+        struct tally_entry *entry = &sums->stored.entries.items[at];
+        if (sums->metrics.items[column_metric(entry->column)].kind == COST_TIME)
+            entry->value /= 1e6;
+    }
 }
 
 /* A rank is one thread, whichever files tell of it. Returns how many each file tells of. */

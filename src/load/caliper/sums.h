@@ -42,6 +42,9 @@ uint32_t cali_sums_start(struct cali_sums *sums, size_t file, int64_t rank);
 void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint32_t line,
                    struct attribute *attribute, double value);
 
+/* Corrects the times that were stored since `stored` had this many entries. */
+void cali_sums_take_as_microseconds(struct cali_sums *sums, size_t first_entry);
+
 /* Gives the profile its metrics, threads, tree and values. */
 void cali_sums_commit(struct cali_sums *sums);
 void cali_sums_free(struct cali_sums *sums);

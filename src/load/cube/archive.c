@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/scan.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +15,12 @@ static bool is_header(const unsigned char *block)
     return memcmp(block + MAGIC_AT, "ustar", strlen("ustar")) == 0;
 }
 
+/* Zeros end an archive, and an editor or a transfer may have added a newline. */
 static bool is_padding(const unsigned char *block, size_t size)
 {
-    return !block[0] && memcmp(block, block + 1, size - 1) == 0;
+    while (size && (!block[size - 1] || isspace(block[size - 1])))
+        size--;
+    return !size;
 }
 
 static struct member member_named_in(const unsigned char *header)
@@ -84,11 +88,17 @@ bool archive_list(struct archive *archive, struct error *error)
 {
     struct bytes all = archive->bytes;
     uint64_t announced = 0;
+    size_t empty_blocks = 0;
     for (uint64_t at = 0; at < all.size; at += BLOCK) {
         const unsigned char *header = all.at + at;
         size_t left = all.size - at;
-        if (is_padding(header, left < BLOCK ? left : BLOCK))
+        bool follows_end = empty_blocks >= 2;
+        empty_blocks = is_padding(header, left < BLOCK ? left : BLOCK) ? empty_blocks + 1 : 0;
+        if (empty_blocks)
             continue;
+        /* tar ignores what follows the end. If members do, the zeros are damage. */
+        if (follows_end && !memmem(header, left, "ustar", strlen("ustar")))
+            break;
         if (left < BLOCK)
             return archive_fail(archive, header, error, "truncated in the header of a member");
         uint64_t size = announced;

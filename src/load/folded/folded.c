@@ -6,144 +6,122 @@
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/file_queue.h"
+#include "load/folded/lines.h"
 #include "load/rank_files.h"
 #include "load/stack_files.h"
 #include "load/text.h"
 #include "model/merger.h"
 #include "model/profile.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Splits the last word off a text if it is a weight, leaving the size of what stands before. */
-static bool split_weight(const char *text, size_t *size, double *weight)
-{
-    const char *end = text + trimmed_size(text, *size);
-    const char *word = end;
-    while (word > text && !is_blank(word[-1]))
-        word--;
-    const char *at = word;
-    if (word == text || *word == '-' || *word == '+' || !scan_real(&at, weight) || at != end ||
-        *weight > (double)UINT64_MAX)
-        return false;
-    *size = trimmed_size(text, (size_t)(word - text));
-    return true;
-}
-
-static bool is_path(const char *stack, size_t size)
-{
-    const char *separator = memchr(stack, ';', size);
-    return separator && separator + 1 < stack + size && !is_blank(separator[1]);
-}
-
-/* A thread may give itself a name that starts with #, as in "#1 burner". */
-static bool is_comment_or_blank(const char *line)
-{
-    line = skip_blanks(line);
-    if (*line != '#')
-        return !*line;
-    size_t size = strlen(line);
-    double weight;
-    return is_blank(line[1]) || !split_weight(line, &size, &weight) ||
-           !(is_path(line, size) || is_digit(line[1]));
-}
-
-/* The format has no signature, so the probe weighs what speaks for it and against it. */
-struct evidence {
-    size_t stacks, others;
-    size_t paths, others_after_path; /* a path is a stack of several frames */
-    size_t words;                    /* stacks of one frame without a blank */
-    bool has_letter;
+/* What a frame stands for, as it is written. */
+struct frame {
+    uint32_t procedure;
+    struct place place; /* where it was running, if it tells */
 };
 
-static void weigh_line(struct evidence *evidence, const char *line, size_t size, bool is_torn)
-{
-    enum { LONGER_THAN_PROSE = 1 << 16 };
-    double weight;
-    if (split_weight(line, &size, &weight) || (is_torn && size > LONGER_THAN_PROSE)) {
-        evidence->stacks++;
-        evidence->paths += is_path(line, size);
-        evidence->words += size && strcspn(line, " \t") >= size;
-        for (size_t at = 0; at < size && !evidence->has_letter; at++)
-            evidence->has_letter = isalpha((unsigned char)line[at]) || line[at] & 0x80;
-    } else {
-        evidence->others++;
-        evidence->others_after_path += evidence->paths > 0;
-    }
-}
+/* A node of the tree, and the line from which its frame calls the next. */
+struct position {
+    uint32_t node;
+    struct place place;
+};
 
-static bool probe(const struct head *head)
-{
-    struct evidence evidence = {0};
-    struct head_lines lines = head_lines_open(head);
-    size_t size;
-    for (const char *line; (line = head_lines_next(&lines, &size));)
-        if (!is_comment_or_blank(line))
-            weigh_line(&evidence, line, size, !lines.next);
-    head_lines_close(&lines);
-
-    if (evidence.paths)
-        return evidence.others_after_path <= 2 * evidence.stacks;
-    bool is_text = !memchr(head->bytes.at, '\0', head->bytes.size);
-    return is_text && evidence.has_letter &&
-           (!evidence.others || evidence.words >= evidence.others);
-}
+/* A frame of the previous stack, and where its text ends. */
+struct step {
+    size_t end;
+    struct position position;
+};
 
 /* A stack whose last frame ends in a number. Only the whole input tells whether that number is
  * part of the name, or the first of two weights. */
 struct undecided {
-    uint32_t thread, parent;
+    uint32_t thread;
+    struct position caller;
     name_id last_frame;
     double weight;
 };
 
-/* A frame of the previous stack: where its text ends, and its node. */
-struct step {
-    size_t end;
-    uint32_t node;
+/* A line of one frame that may be a sentence instead. The rest of its file tells. */
+struct doubtful {
+    name_id text;
+    double weight;
+    uint64_t line;
 };
 
 struct folded {
     struct profile *profile;
     struct merger merger;
-    id_list procedures; /* by the name of a frame as it is written */
+    ARRAY(struct frame) frames; /* by their text */
     ARRAY(char) previous;
     ARRAY(struct step) steps;
     ARRAY(struct undecided) undecided;
-    bool one_weight; /* some line had only one */
-    uint32_t thread; /* the file being read */
+    ARRAY(struct doubtful) doubtful; /* of the file being read */
+    bool one_weight;                 /* some line had only one */
+    uint32_t thread;                 /* the file being read */
     bool has_fraction;
     double least_weight; /* above 0 */
 };
 
-static struct procedure describe_frame(struct profile *profile, const char *text)
+/* py-spy writes "name (file:line)", and leaves out a line that it does not know. */
+static bool split_place(struct profile *profile, const char *text, size_t *size,
+                        struct place *place)
+{
+    const char *open = strstr(text, " (");
+    if (!open || open == text || !ends_with(text, ")"))
+        return false;
+    const char *file = open + strlen(" (");
+    const char *end = text + strlen(text) - 1;
+    const char *colon = strrchr(file, ':');
+    const char *at = colon ? colon + 1 : file;
+    uint64_t line = 0;
+    if (colon && colon > file && scan_decimal(&at, &line) && at == end && line <= UINT32_MAX)
+        end = colon;
+    else if (ends_with(text, ".py)") || (*file == '<' && ends_with(text, ">)")))
+        line = 0;
+    else
+        return false;
+    *size = (size_t)(open - text);
+    *place = (struct place){profile_span(profile, file, (size_t)(end - file)), (uint32_t)line};
+    return true;
+}
+
+static struct frame describe_frame(struct profile *profile, const char *text)
 {
     static const struct {
         const char *suffix, *module;
     } marks[] = {{"_[k]", "[kernel]"}, {"_[j]", "[jit]"}, {"_[0]", "[jit]"},
                  {"_[1]", "[jit]"},    {"_[i]", ""},      {"_[w]", ""}};
 
+    struct procedure procedure = {0};
+    struct place place = {0};
+    text = *text ? text : "[unknown]";
+    size_t size = strlen(text);
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (ends_with(text, marks[i].suffix) && strcmp(text, marks[i].suffix) != 0)
-            return (struct procedure){
-                .name = profile_span(profile, text, strlen(text) - strlen(marks[i].suffix)),
-                .module = profile_name(profile, marks[i].module)};
-    return (struct procedure){.name = profile_name(profile, *text ? text : "[unknown]")};
+        if (ends_with(text, marks[i].suffix) && strcmp(text, marks[i].suffix) != 0) {
+            size -= strlen(marks[i].suffix);
+            procedure.module = profile_name(profile, marks[i].module);
+        }
+    if (split_place(profile, text, &size, &place))
+        procedure.place.file = place.file;
+    procedure.name = profile_span(profile, text, size);
+    return (struct frame){profile_procedure(profile, procedure),
+                          place.line ? place : (struct place){0}};
 }
 
-static uint32_t enter_frame(struct folded *folded, uint32_t parent, const char *text, size_t size)
+static struct position enter_frame(struct folded *folded, struct position caller, const char *text,
+                                   size_t size)
 {
     struct profile *profile = folded->profile;
     name_id written = profile_span(profile, text, size);
-    array_extend(&folded->procedures, (size_t)written + 1);
-    uint32_t *procedure = &folded->procedures.items[written];
-    if (*procedure == NO_PROCEDURE)
-        *procedure =
-            profile_procedure(profile, describe_frame(profile, profile_text(profile, written)));
-    return merger_child(&folded->merger,
-                        (struct scope){parent, KIND_PROCEDURE, .procedure = *procedure});
+    array_extend(&folded->frames, (size_t)written + 1);
+    struct frame *frame = &folded->frames.items[written];
+    if (frame->procedure == NO_PROCEDURE)
+        *frame = describe_frame(profile, profile_text(profile, written));
+    struct scope scope = {caller.node, KIND_PROCEDURE, frame->procedure, .place = caller.place};
+    return (struct position){merger_child(&folded->merger, scope), frame->place};
 }
 
 /* Files are mostly sorted, so most frames are those of the previous line. Returns their size. */
@@ -165,23 +143,27 @@ static size_t keep_shared_steps(struct folded *folded, const char *callers, size
     return shared;
 }
 
-/* The node of some frames that each end in a semicolon. */
-static uint32_t enter_callers(struct folded *folded, const char *callers, size_t size)
+/* Enters some frames that each end in a semicolon. */
+static struct position enter_callers(struct folded *folded, const char *callers, size_t size)
 {
     size_t at = keep_shared_steps(folded, callers, size);
-    uint32_t node = folded->steps.count ? array_last(&folded->steps).node : 0;
+    struct position position =
+        folded->steps.count ? array_last(&folded->steps).position : (struct position){0};
     while (at < size && profile_within_limits(folded->profile)) {
         size_t end = (size_t)((const char *)memchr(callers + at, ';', size - at) - callers);
-        node = enter_frame(folded, node, callers + at, end - at);
+        position = enter_frame(folded, position, callers + at, end - at);
         at = end + 1;
-        array_push(&folded->steps, (struct step){at, node});
+        array_push(&folded->steps, (struct step){at, position});
     }
-    return node;
+    return position;
 }
 
-static void charge(struct folded *folded, uint32_t thread, uint32_t node, uint32_t metric,
+static void charge(struct folded *folded, uint32_t thread, struct position at, uint32_t metric,
                    double weight)
 {
+    uint32_t node = at.node;
+    if (at.place.line)
+        node = merger_child(&folded->merger, (struct scope){node, KIND_LINE, .place = at.place});
     folded->has_fraction |= weight != floor(weight);
     if (weight > 0 && (folded->least_weight == 0 || weight < folded->least_weight))
         folded->least_weight = weight;
@@ -195,10 +177,10 @@ static void settle_undecided(struct folded *folded)
         size_t size = strlen(frame);
         double before = 0;
         bool two_weights = !folded->one_weight && split_weight(frame, &size, &before);
-        uint32_t node = enter_frame(folded, stack->parent, frame, size);
+        struct position at = enter_frame(folded, stack->caller, frame, size);
         if (two_weights)
-            charge(folded, stack->thread, node, 0, before);
-        charge(folded, stack->thread, node, two_weights, stack->weight);
+            charge(folded, stack->thread, at, 0, before);
+        charge(folded, stack->thread, at, two_weights, stack->weight);
     }
     array_free(&folded->undecided);
 }
@@ -210,22 +192,52 @@ static void add_stack(struct folded *folded, const char *stack, size_t size, dou
     const char *separator = memrchr(stack, ';', size);
     const char *frame = separator ? separator + 1 : stack;
     size_t frame_size = size - (size_t)(frame - stack);
-    uint32_t parent = enter_callers(folded, stack, size - frame_size);
+    struct position caller = enter_callers(folded, stack, size - frame_size);
 
     size_t name_size = frame_size;
     double before;
     if (!folded->one_weight && split_weight(frame, &name_size, &before) && name_size) {
         name_id name = profile_span(folded->profile, frame, frame_size);
-        array_push(&folded->undecided, (struct undecided){folded->thread, parent, name, weight});
+        array_push(&folded->undecided, (struct undecided){folded->thread, caller, name, weight});
         return;
     }
     folded->one_weight = true;
     settle_undecided(folded);
-    charge(folded, folded->thread, enter_frame(folded, parent, frame, frame_size), 0, weight);
+    charge(folded, folded->thread, enter_frame(folded, caller, frame, frame_size), 0, weight);
+}
+
+/* The lines that are stacks beyond doubt. */
+struct body {
+    uint64_t first_line, last_line;
+    double weight;
+    bool has_callers;
+};
+
+/* A job's banner stands before or after the stacks, and a number in it can be of any size. */
+static bool is_stack(const struct folded *folded, const struct doubtful *line, struct body body)
+{
+    bool is_known_frame = line->text < folded->frames.count &&
+                          folded->frames.items[line->text].procedure != NO_PROCEDURE;
+    return is_known_frame || !body.has_callers ||
+           (line->line > body.first_line && line->line < body.last_line &&
+            line->weight <= body.weight);
+}
+
+static void settle_doubtful(struct folded *folded, struct text *text, struct body body)
+{
+    array_each (line, &folded->doubtful) {
+        const char *stack = profile_text(folded->profile, line->text);
+        if (is_stack(folded, line, body))
+            add_stack(folded, stack, strlen(stack), line->weight);
+        else
+            text_skip(text, line->line);
+    }
+    array_free(&folded->doubtful);
 }
 
 static bool read_file(struct folded *folded, struct text text)
 {
+    struct body body = {0};
     bool has_stack = false;
     size_t size;
     double weight;
@@ -233,15 +245,25 @@ static bool read_file(struct folded *folded, struct text text)
         if (is_comment_or_blank(line))
             continue;
         if (split_weight(line, &size, &weight)) {
-            size_t indent = size ? (size_t)(skip_blanks(line) - line) : 0;
-            add_stack(folded, line + indent, size - indent, weight);
+            const char *stack = size ? skip_blanks(line) : line;
+            size -= (size_t)(stack - line);
+            uint64_t number = text.input->line;
             has_stack = true;
+            if (may_be_prose(stack, size)) {
+                name_id name = profile_span(folded->profile, stack, size);
+                array_push(&folded->doubtful, (struct doubtful){name, weight, number});
+                continue;
+            }
+            add_stack(folded, stack, size, weight);
+            body = (struct body){body.first_line ? body.first_line : number, number,
+                                 body.weight + weight, body.has_callers || is_path(stack, size)};
         } else if (text.input->unterminated) {
             text.cut = true;
         } else {
             text_skip(&text, text.input->line);
         }
     }
+    settle_doubtful(folded, &text, body);
     if (!has_stack)
         fail(text.input->error, "%s: unknown format; no line ends in the weight of a folded stack",
              text.input->name);
@@ -270,9 +292,10 @@ static void commit(struct folded *folded, const struct load *load)
     enum { MOST_SAMPLES_OF_RAREST = 10000 };
     struct profile *profile = folded->profile;
     settle_undecided(folded);
+    bool are_samples = !folded->has_fraction && folded->least_weight < MOST_SAMPLES_OF_RAREST;
     struct metric metric = {.name = folded->one_weight ? "samples" : "before",
-                            .period = !folded->has_fraction &&
-                                      folded->least_weight < MOST_SAMPLES_OF_RAREST};
+                            .period = are_samples,
+                            .is_sampled = are_samples};
     profile_add_metric(profile, metric);
     metric.name = "after";
     if (!folded->one_weight)
@@ -297,7 +320,7 @@ static bool load_folded(struct load *load)
     if (file_queue_close(queue))
         commit(&folded, load);
     merger_free(&folded.merger);
-    array_free(&folded.procedures);
+    array_free(&folded.frames);
     array_free(&folded.previous);
     array_free(&folded.steps);
     array_free(&folded.undecided);
@@ -309,4 +332,4 @@ static void find(const char *directory, path_list *files)
     list_files_matching(files, directory, "*.folded");
 }
 
-const struct loader folded_loader = {"stacks", probe, load_folded, .find = find};
+const struct loader folded_loader = {"stacks", starts_as_folded, load_folded, .find = find};

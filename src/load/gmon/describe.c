@@ -40,6 +40,7 @@ static void set_periods(const struct gmon_run *run, struct profile *profile)
         array_each (histogram, &file->histograms) {
             double count = samples_in(histogram);
             double so_far = samples[histogram->metric] += count;
+            profile->metrics.items[histogram->metric].is_sampled = true;
             double *period = &profile->metrics.items[histogram->metric].period;
             *period += (1.0 / histogram->rate - *period) * (so_far > 0 ? count / so_far : 1);
         }

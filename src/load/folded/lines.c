@@ -1,0 +1,134 @@
+#include "load/folded/lines.h"
+
+#include "base/names.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "load/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool split_weight(const char *text, size_t *size, double *weight)
+{
+    const char *end = text + trimmed_size(text, *size);
+    const char *word = end;
+    while (word > text && !is_blank(word[-1]))
+        word--;
+    const char *at = word;
+    if (word == text || *word == '-' || *word == '+' || !scan_real(&at, weight) || at != end ||
+        *weight > (double)UINT64_MAX)
+        return false;
+    *size = trimmed_size(text, (size_t)(word - text));
+    return true;
+}
+
+bool is_path(const char *stack, size_t size)
+{
+    const char *separator = memchr(stack, ';', size);
+    return separator && separator + 1 < stack + size && !is_blank(separator[1]);
+}
+
+/* A thread may give itself a name that starts with #, as in "#1 burner". */
+bool is_comment_or_blank(const char *line)
+{
+    line = skip_blanks(line);
+    if (*line != '#')
+        return !*line;
+    size_t size = strlen(line);
+    double weight;
+    return is_blank(line[1]) || !split_weight(line, &size, &weight) ||
+           !(is_path(line, size) || is_digit(line[1]));
+}
+
+static bool has_blank(const char *text, size_t size)
+{
+    return memchr(text, ' ', size) || memchr(text, '\t', size);
+}
+
+static bool has_letter(const char *text, size_t size)
+{
+    for (size_t at = 0; at < size; at++)
+        if (isalpha((unsigned char)text[at]) || text[at] & 0x80)
+            return true;
+    return false;
+}
+
+/* By a mark at its start, its scope, or its parameters or place in the source at its end. */
+static bool is_code(const char *frame, size_t size)
+{
+    return size && (strchr("#._<", *frame) || strchr(")]>", frame[size - 1]) ||
+                    memmem(frame, size, "::", 2));
+}
+
+bool may_be_prose(const char *stack, size_t size)
+{
+    double first_weight;
+    if (!size || is_path(stack, size))
+        return false;
+    split_weight(stack, &size, &first_weight);
+    if (!has_letter(stack, size) || strchr(":=,", stack[size - 1]))
+        return true;
+    return has_blank(stack, size) && !is_code(stack, size);
+}
+
+struct evidence {
+    size_t paths;
+    size_t names, code; /* stacks of one frame, and those of them that only code can have */
+    size_t prose;       /* other lines that end in a number */
+    size_t others, after_first_path;
+    struct names distinct; /* the stacks of one frame */
+};
+
+static void weigh_line(struct evidence *evidence, const char *line, size_t size, bool is_torn)
+{
+    enum { LONGER_THAN_PROSE = 1 << 16 };
+    double weight;
+    bool has_weight = split_weight(line, &size, &weight) || (is_torn && size > LONGER_THAN_PROSE);
+    evidence->after_first_path += evidence->paths > 0;
+    if (!has_weight || !has_letter(line, size)) {
+        evidence->others += has_weight || !is_torn;
+    } else if (is_path(line, size)) {
+        evidence->paths++;
+    } else if (may_be_prose(line, size)) {
+        evidence->prose++;
+    } else {
+        evidence->names++;
+        names_add(&evidence->distinct, line, size);
+        evidence->code += is_code(line, size);
+    }
+}
+
+static bool is_named_as_stacks(const char *path)
+{
+    const char *name = path_base(path);
+    return strstr(name, ".folded") || strstr(name, ".collapsed");
+}
+
+bool starts_as_folded(const struct head *head)
+{
+    enum { MOST_BANNER_LINES_FOR_A_STACK = 50 };
+    /* The entities of HTML and XML end in a semicolon. */
+    if (starts_with(head->text, "<!") || starts_with(head->text, "<?"))
+        return false;
+    struct evidence evidence = {0};
+    struct head_lines lines = head_lines_open(head);
+    size_t size;
+    for (const char *line; (line = head_lines_next(&lines, &size));)
+        if (!is_comment_or_blank(line))
+            weigh_line(&evidence, line, size, !lines.next);
+    head_lines_close(&lines);
+    bool is_list = !evidence.others && evidence.names >= evidence.prose &&
+                   2 * evidence.distinct.texts.count > evidence.names;
+    names_free(&evidence.distinct);
+
+    size_t doubtful = evidence.prose + evidence.others;
+    if (evidence.paths)
+        return evidence.after_first_path <=
+                   3 * (evidence.paths + evidence.names) + evidence.prose &&
+               doubtful <= MOST_BANNER_LINES_FOR_A_STACK * evidence.paths;
+    /* Without any callers the lines are like those of a log, a table or a file of settings. */
+    size_t stacks = evidence.names + evidence.prose;
+    return !memchr(head->bytes.at, '\0', head->bytes.size) && stacks && stacks >= evidence.others &&
+           (is_list || is_named_as_stacks(head->path) ||
+            2 * evidence.code >= stacks + evidence.others);
+}
