@@ -1,11 +1,11 @@
 # Completion of proftree for bash. It can be sourced, and needs no other package.
 # shellcheck shell=bash
 
-_proftree_options='--activity= --baseline= --collapse= --depth= --derive= --fail-above= --filter=
-    --focus= --group-by= --help --hide= --hot-path --imbalance --jobs= --limit= --metric= --no-mouse
-    --output= --own-code --per= --rank= --rate= --repeats --report --reverse --root= --run --series
-    --sizes= --sort= --source-dir= --source-map= --symbols= --thread= --time= --version --view=
-    --width= --zoom='
+_proftree_options='--activity= --attach --baseline= --collapse= --depth= --derive= --duration=
+    --fail-above= --filter= --focus= --group-by= --help --hide= --hot-path --imbalance --jobs=
+    --limit= --metric= --no-mouse --output= --own-code --per= --rank= --rate= --repeats --report
+    --reverse --root= --run --series --sizes= --sort= --source-dir= --source-map= --symbols=
+    --thread= --time= --version --view= --width= --zoom='
 
 _proftree()
 {

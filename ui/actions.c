@@ -3,6 +3,7 @@
 #include "ui/column_keys.h"
 #include "ui/export.h"
 #include "ui/find.h"
+#include "ui/live.h"
 #include "ui/navigate.h"
 #include "ui/pane.h"
 #include "ui/panes/assembly_pane.h"
@@ -66,6 +67,8 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
     [ACTION_TIME_ZOOM] = timeline_explain_key,
     [ACTION_TIME_RANGE] = timeline_explain_key,
     [ACTION_TIME_BANDS] = timeline_explain_key,
+    [ACTION_PAUSE] = live_toggle_pause,
+    [ACTION_RECENT] = live_toggle_recent,
     [ACTION_DETAILS] = details_open,
     [ACTION_COPY] = export_row,
     [ACTION_COPY_COMMAND] = export_command,

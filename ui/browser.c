@@ -7,6 +7,7 @@
 #include "ui/actions.h"
 #include "ui/column_keys.h"
 #include "ui/find.h"
+#include "ui/live.h"
 #include "ui/navigate.h"
 #include "ui/panes/summary_pane.h"
 #include "ui/panes/timeline_pane.h"
@@ -74,12 +75,22 @@ static void greet(struct browser *browser)
         array_push(&remarks, session->profile->why_no_calls);
     array_each (caveat, &session->profile->caveats)
         array_push(&remarks, *caveat);
-    if (remarks.count)
+    if (!warns && live_state(browser))
+        browser_say(browser, "Following the recording. %s pauses, and %s shows only the last %d s.",
+                    key_of(ACTION_PAUSE).text, key_of(ACTION_RECENT).text, RECENT_SECONDS);
+    else if (remarks.count)
         browser_warn(browser, "%s: %s%s", warns ? "Warning" : "Note", remarks.items[0],
                      remarks.count > 1
                          ? browser_keep(browser, " (more under %s)", key_of(ACTION_DETAILS).text)
                          : "");
     array_free(&remarks);
+}
+
+void browser_count_threads(struct browser *browser)
+{
+    char *threads = wording_of_threads(browser->session->profile);
+    browser->threads_text = browser_keep(browser, "%s", threads);
+    free(threads);
 }
 
 struct browser *browser_new(struct session *session)
@@ -88,13 +99,11 @@ struct browser *browser_new(struct session *session)
     browser->session = session;
     study_set_progress(session->study, &terminal_progress);
     terminal_begin_work();
-    char *threads = wording_of_threads(session->profile);
-    browser->threads_text = browser_keep(browser, "%s", threads);
-    free(threads);
+    browser_count_threads(browser);
     tabs_start(browser);
     navigate_to_start(browser);
     greet(browser);
-    if (session->options->view == PAGE_SUMMARY)
+    if (session->options->view == PAGE_SUMMARY || session->options->opens_on_summary)
         summary_toggle(browser);
     if (session->options->view == PAGE_TIMELINE)
         timeline_show(browser, session->request.layout.grouping == BY_ACTIVITY);
@@ -166,6 +175,7 @@ void browser_show(struct browser *browser)
     screen_draw(browser);
     if (recover_from_trouble(browser))
         screen_draw(browser);
+    browser->live.has_new_rows = false;
     refresh();
 }
 
@@ -180,9 +190,13 @@ void browser_run(struct browser *browser)
     while (!browser->quitting) {
         browser_show(browser);
         browser_idle(browser);
+        if (live_patience(browser) == 0) {
+            live_refresh(browser);
+            browser_show(browser);
+        }
         /* Over a slow link keys queue up; only the screen after the last of them is sent. */
-        for (struct event event = terminal_read(true); event.kind != EVENT_NONE;
-             event = terminal_read(false)) {
+        for (struct event event = terminal_read(live_patience(browser)); event.kind != EVENT_NONE;
+             event = terminal_read(0)) {
             browser_handle(browser, event);
             if (browser->quitting)
                 return;

@@ -7,6 +7,7 @@
 #include "ui/column_keys.h"
 #include "ui/diagnosis.h"
 #include "ui/find.h"
+#include "ui/live.h"
 #include "ui/navigate.h"
 #include "ui/pane.h"
 #include "ui/prompt.h"
@@ -38,6 +39,7 @@ struct browser {
     struct table_state table;
     struct finder finder;
     struct diagnosis diagnosis;
+    struct live live;
 
     const struct prompt *prompt; /* or NULL */
     struct typing typing;
@@ -57,6 +59,9 @@ struct browser {
 /* Takes over the session's view. The terminal must be open. */
 struct browser *browser_new(struct session *session);
 void browser_free(struct browser *browser);
+
+/* After the profile has changed. */
+void browser_count_threads(struct browser *browser);
 
 void browser_handle(struct browser *browser, struct event event);
 /* Does the work that was put off while keys were queued, and draws. */

@@ -10,6 +10,7 @@
 #include "study/threads/lanes.h"
 #include "study/threads/selection.h"
 #include "ui/diagnosis.h"
+#include "ui/live.h"
 #include "ui/panes/summary_pane.h"
 #include "ui/tabs.h"
 #include "ui/term/keys.h"
@@ -84,12 +85,16 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
     const struct request *request = &browser->request;
     const struct view *view = current_tab(browser)->view;
 
+    if (live_state(browser))
+        paint_format(pen, STYLE_WARNING, " %s ", live_state(browser));
     if (!selection_is_all(request->study.selection)) {
         char *selection = wording_of_selection(view->study);
         draw_setting(pen, "only", selection);
         free(selection);
     }
-    if (request->study.time.range) {
+    if (live_shows_recent(browser)) {
+        paint_format(pen, STYLE_WARNING, " last %d s ", RECENT_SECONDS);
+    } else if (request->study.time.range) {
         char *range = wording_of_range(view->study->interval->range);
         draw_setting(pen, "time", range);
         free(range);

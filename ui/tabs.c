@@ -2,10 +2,12 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "model/profile.h"
 #include "study/study.h"
 #include "ui/browser.h"
 #include "ui/cli/session.h"
 #include "ui/column_keys.h"
+#include "ui/diagnosis.h"
 #include "ui/find.h"
 #include "ui/pane.h"
 #include "ui/table.h"
@@ -181,16 +183,13 @@ bool tabs_select(struct browser *browser, enum view_kind kind)
     return true;
 }
 
-/* The other tabs' views are made again when they are next shown. */
-static bool remake(struct browser *browser, struct request change)
+/* Takes over the study, which is NULL if making it has failed. The other tabs' views are made again
+ * when they are next shown. */
+static bool switch_to(struct browser *browser, struct request change, struct study *study,
+                      struct error *error)
 {
     struct session *session = browser->session;
-    struct error error = {0};
     struct study *old_study = session->study;
-    struct study *study = old_study;
-    if (!study_settings_equal(&browser->request.study, &change.study) ||
-        request_follows_another(&change, old_study))
-        study = request_study(&change, &session->profiles, old_study, old_study->progress, &error);
     for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
         memorise(&browser->tabs[kind]);
     if (change.layout.grouping != browser->request.layout.grouping)
@@ -198,8 +197,8 @@ static bool remake(struct browser *browser, struct request change)
 
     struct tab *tab = current_tab(browser);
     struct view *old_view = tab->view;
-    if (!study || !open_view(tab, change, study, &error)) {
-        browser_warn(browser, "%s", error.text);
+    if (!study || !open_view(tab, change, study, error)) {
+        browser_warn(browser, "%s", error->text);
         study_free(study == old_study ? NULL : study);
         study_settings_free(&change.study);
         return false;
@@ -211,13 +210,53 @@ static bool remake(struct browser *browser, struct request change)
             drop_view(&browser->tabs[kind]);
     study_settings_free(&browser->request.study);
     browser->request = change;
-    table_start_afresh(&browser->table);
     session->study = study;
     if (study != old_study) {
         columns_choose(browser, old_study);
         study_free(old_study);
     }
     return true;
+}
+
+static bool remake(struct browser *browser, struct request change)
+{
+    struct session *session = browser->session;
+    struct error error = {0};
+    struct study *study = session->study;
+    if (!study_settings_equal(&browser->request.study, &change.study) ||
+        request_follows_another(&change, study))
+        study = request_study(&change, &session->profiles, study, study->progress, &error);
+    if (!switch_to(browser, change, study, &error))
+        return false;
+    table_start_afresh(&browser->table);
+    return true;
+}
+
+bool tabs_replace_profile(struct browser *browser, struct profile *profile)
+{
+    struct session *session = browser->session;
+    struct tab *tab = current_tab(browser);
+    struct profile *earlier = session->profiles.items[THIS_RUN];
+    struct request change = tabs_copy_request(browser);
+    struct error error = {0};
+    row_path first = row_path_to(tab->first);
+    diagnosis_free(&browser->diagnosis);
+    session->profiles.items[THIS_RUN] = profile;
+    struct study *study =
+        request_study(&change, &session->profiles, NULL, session->study->progress, &error);
+    bool is_replaced = switch_to(browser, change, study, &error);
+    if (is_replaced) {
+        struct row *row = row_path_follow(tab->view, &first);
+        tab->first = row->level ? row : NULL;
+        session->profile = profile;
+        profile_replace(earlier, profile);
+        browser_count_threads(browser);
+    } else {
+        session->profiles.items[THIS_RUN] = earlier;
+        profile_free(profile);
+    }
+    array_free(&first);
+    return is_replaced;
 }
 
 static bool remake_with_other_metrics(struct browser *browser, struct request change)

@@ -40,6 +40,8 @@ bool tabs_select(struct browser *browser, enum view_kind kind);
  * leaves all as it was. `change` is a copy of the browser's request, and is used up. */
 bool tabs_apply(struct browser *browser, struct request change);
 struct request tabs_copy_request(const struct browser *browser);
+/* The same for a later state of the profile, which it takes over. */
+bool tabs_replace_profile(struct browser *browser, struct profile *profile);
 
 /* Drops what the search, the panes and the mouse know about rows. */
 void tabs_forget_rows(struct browser *browser);

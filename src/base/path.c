@@ -40,6 +40,16 @@ bool path_is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+void path_add_to_totals(struct path_totals *totals, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return;
+    totals->bytes += (uint64_t)status.st_size;
+    if (status.st_mtime > totals->last_write)
+        totals->last_write = status.st_mtime;
+}
+
 static int by_natural_order(const void *left, const void *right)
 {
     return strverscmp(*(char *const *)left, *(char *const *)right);

@@ -17,6 +17,14 @@ char *path_join(const char *directory, const char *name);
 bool path_is_directory(const char *path);
 bool path_is_regular(const char *path);
 
+struct path_totals {
+    uint64_t bytes;
+    int64_t last_write; /* in seconds since 1970 */
+};
+
+/* One that is not there adds nothing. */
+void path_add_to_totals(struct path_totals *totals, const char *path);
+
 /* Appends the entries whose name fits a shell pattern, in natural order, and counts them. */
 size_t path_list_matching(path_list *list, const char *directory, const char *pattern);
 void path_list_sort(path_list *list);

@@ -201,6 +201,8 @@ struct profile *load_profile(const char *const *paths, size_t count,
 {
     path_list files = {0};
     struct load load = {.profile = profile_new(), .options = options, .error = error};
+    if (options->earlier)
+        profile_borrow_names(load.profile, options->earlier);
     struct error stop = {0};
     struct pace pace = {options->progress, "building", &stop, .fraction = -1};
     load.profile->pace = &pace;

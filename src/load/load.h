@@ -12,6 +12,9 @@ struct load_options {
     bool skips_times;    /* where keeping them is optional: they take memory for each record */
     bool skips_lines; /* nothing will show source positions, so those that are dear stay unread */
     const struct progress *progress;
+    /* What the same files held before they grew, or NULL. Its names and procedures keep their
+     * numbers. The new profile borrows its names until profile_replace. */
+    const struct profile *earlier;
 };
 
 /* Each path is a file, a directory or "-". NULL on failure. */

@@ -35,6 +35,20 @@ struct profile *profile_new(void)
     return profile;
 }
 
+void profile_borrow_names(struct profile *profile, const struct profile *earlier)
+{
+    free(profile->names);
+    profile->names = earlier->names;
+    profile->borrows_names = true;
+}
+
+void profile_replace(struct profile *earlier, struct profile *profile)
+{
+    profile->borrows_names = false;
+    earlier->borrows_names = true;
+    profile_free(earlier);
+}
+
 static struct profile *profile_like(const struct profile *origin)
 {
     struct profile *profile = empty_profile(origin->names);
@@ -132,8 +146,10 @@ void profile_free(struct profile *profile)
             expr_free(metric->formula[INCLUSIVE]);
             expr_free(metric->formula[EXCLUSIVE]);
         }
-        names_free(profile->names);
-        free(profile->names);
+        if (!profile->borrows_names) {
+            names_free(profile->names);
+            free(profile->names);
+        }
         for (size_t kind = 0; kind < KINDS; kind++)
             map_free(&profile->place_names[kind]);
         free(profile->place_names);

@@ -93,6 +93,7 @@ struct profile {
     const struct profile *origin; /* if set, it owns the names and the formulas */
     struct flows *flows;          /* from the origin's slots, where frames of a tree were hidden */
     bool borrows_tree;            /* the tree and the procedures are the origin's */
+    bool borrows_names;           /* from an earlier state of the same files */
     struct index procedure_index;
     struct map *place_names; /* by kind; part of the names */
 };
@@ -108,6 +109,11 @@ struct profile *profile_borrow(const struct profile *origin);
 /* Called once, when the loader is done. */
 void profile_finish(struct profile *profile);
 void profile_free(struct profile *profile);
+
+/* For an empty profile that is to replace an earlier one. Both then share one table of names. */
+void profile_borrow_names(struct profile *profile, const struct profile *earlier);
+/* Frees the earlier one, whose names pass to the other. */
+void profile_replace(struct profile *earlier, struct profile *profile);
 
 name_id profile_span(struct profile *profile, const char *text, size_t size);
 name_id profile_name(struct profile *profile, const char *text);

@@ -121,6 +121,7 @@ static void *write_batches(void *state)
         write_batch(writer, &writer->handed);
         pthread_mutex_lock(&writer->lock);
         writer->is_busy = false;
+        pthread_cond_signal(&writer->changed);
     }
     pthread_mutex_unlock(&writer->lock);
     return NULL;
@@ -215,5 +216,13 @@ void log_flush(struct log_writer *writer)
         writer->is_busy = true;
         pthread_cond_signal(&writer->changed);
     }
+    pthread_mutex_unlock(&writer->lock);
+}
+
+void log_await(struct log_writer *writer)
+{
+    pthread_mutex_lock(&writer->lock);
+    while (writer->is_busy)
+        pthread_cond_wait(&writer->changed, &writer->lock);
     pthread_mutex_unlock(&writer->lock);
 }

@@ -24,6 +24,8 @@ void log_add_record(struct log_writer *writer, unsigned kind, wire_buffer *conte
 
 /* Hands over what was added, unless the thread is still busy. */
 void log_flush(struct log_writer *writer);
+/* Waits until what was handed over has been written. */
+void log_await(struct log_writer *writer);
 
 static inline void log_put_text(wire_buffer *content, unsigned field, const char *text)
 {

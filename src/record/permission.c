@@ -13,21 +13,15 @@
     "proftree still opens what other tools record: gcc -pg and valgrind --tool=callgrind need no " \
     "permission"
 
-static bool refuse(pid_t thread, int cause, struct error *error)
+static bool refuse(int cause, struct error *error)
 {
     enum { STRICTEST_THAT_ALLOWS = 2 };
     struct proc_reader reader = {0};
     const char *setting = proc_read_path(&reader, "/proc/sys/kernel/perf_event_paranoid");
     long paranoid = setting ? strtol(setting, NULL, 10) : 0;
     bool is_filtered = proc_number(proc_read_path(&reader, "/proc/self/status"), "Seccomp:") != 0;
-    bool is_foreign = thread && !proc_read_once(&reader, thread, 0, "maps");
     array_free(&reader.text);
 
-    if (is_foreign)
-        return fail(error,
-                    "cannot record process %d: it belongs to another user, or has more rights than "
-                    "you",
-                    thread);
     if (paranoid > STRICTEST_THAT_ALLOWS)
         return fail(error,
                     "cannot record: kernel.perf_event_paranoid is %ld, and an administrator must "
@@ -40,8 +34,7 @@ static bool refuse(pid_t thread, int cause, struct error *error)
     return fail(error, "cannot record: perf_event_open: %s; " WHAT_STILL_WORKS, strerror(cause));
 }
 
-bool permission_open_ring(struct ring *ring, pid_t thread, struct ring_settings settings,
-                          struct error *error)
+bool permission_open_ring(struct ring *ring, struct ring_settings settings, struct error *error)
 {
     if (executables_unreadable)
         return fail(error, "cannot record: %s", executables_unreadable);
@@ -53,13 +46,25 @@ bool permission_open_ring(struct ring *ring, pid_t thread, struct ring_settings 
                            "with CONFIG_SCHED_INFO; " WHAT_STILL_WORKS);
     settings.bytes = SMALLEST_RING;
     settings.samples_kernel = true;
-    enum ring_outcome outcome = ring_open(ring, thread, settings);
+    enum ring_outcome outcome = ring_open(ring, 0, settings);
     if (outcome == RING_REFUSED) {
         settings.samples_kernel = false;
-        outcome = ring_open(ring, thread, settings);
+        outcome = ring_open(ring, 0, settings);
     }
     if (outcome == RING_LACKS_MEMORY)
         return fail(error, "cannot record: no more memory may be locked for samples; raise "
                            "ulimit -l, or have kernel.perf_event_mlock_kb raised");
-    return outcome == RING_OPENED || refuse(thread, errno, error);
+    return outcome == RING_OPENED || refuse(errno, error);
+}
+
+bool permission_check_process(pid_t process, struct error *error)
+{
+    struct proc_reader reader = {0};
+    struct task_status status;
+    bool exists = proc_parse_status(proc_read_once(&reader, process, 0, "stat"), &status);
+    bool is_readable = exists && proc_read_once(&reader, process, 0, "environ");
+    array_free(&reader.text);
+    return is_readable || fail(error, "cannot record process %d: %s", process,
+                               exists ? "it belongs to another user, or has more rights than you"
+                                      : "it is not running on this node");
 }

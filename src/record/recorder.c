@@ -69,7 +69,7 @@ struct recorder *recorder_open(struct recorder_settings settings, struct error *
     struct ring_settings wanted = {register_layout_of(system.machine, 0), period,
                                    .bytes = rate > 2 * USUAL_RATE ? 512 << 10 : 128 << 10};
     struct ring trial = {0};
-    if (!permission_open_ring(&trial, settings.trial, wanted, error))
+    if (!permission_open_ring(&trial, wanted, error))
         return NULL;
     wanted.samples_kernel = trial.settings.samples_kernel;
 
@@ -355,6 +355,13 @@ int64_t recorder_step(struct recorder *recorder)
     /* Looks at even intervals could fall in step with the program. */
     return settings->period / 2 +
            (int64_t)((double)settings->period * rand_r(&recorder->seed) / RAND_MAX) + 1;
+}
+
+void recorder_write_now(struct recorder *recorder)
+{
+    log_await(recorder->sampler.tree.log);
+    flush(recorder, recorder_elapsed(recorder));
+    log_await(recorder->sampler.tree.log);
 }
 
 int64_t recorder_elapsed(const struct recorder *recorder)

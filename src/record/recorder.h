@@ -12,7 +12,6 @@ enum { USUAL_RATE = 100, HIGHEST_RATE = 2000 };
 struct recorder_settings {
     uint32_t rate;   /* samples for each second and thread at the start; 0 is the usual */
     bool stays_live; /* someone is watching, so the rate does not fall as far */
-    pid_t trial;     /* the process on which the permission is tried; 0 is this one */
 };
 
 struct recorder;
@@ -27,6 +26,8 @@ void recorder_add(struct recorder *recorder, pid_t process, bool is_new);
 
 /* Looks at the threads once. Returns the nanoseconds until the next look, or 0 if none is left. */
 int64_t recorder_step(struct recorder *recorder);
+/* Returns once the log holds all that has been recorded. */
+void recorder_write_now(struct recorder *recorder);
 /* In nanoseconds. */
 int64_t recorder_elapsed(const struct recorder *recorder);
 

@@ -5,6 +5,7 @@
 #include "present/shell_line.h"
 #include "report/gate_report.h"
 #include "ui/browser.h"
+#include "ui/cli/attach.h"
 #include "ui/cli/bus_error.h"
 #include "ui/cli/load_bar.h"
 #include "ui/cli/options.h"
@@ -111,6 +112,16 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     return status;
 }
 
+static enum exit_status attach_and_show(struct options *options, struct error *error)
+{
+    struct attached attached = {0};
+    options->wants_report |= !isatty(STDOUT_FILENO);
+    enum exit_status status = attach_open(&attached, options, error);
+    if (status == EXIT_DONE)
+        status = open_and_show(options, error);
+    return attach_close(&attached, error) || status != EXIT_DONE ? status : EXIT_UNREADABLE;
+}
+
 /* The wrapper gives the user the program's exit status, so this one matters only if there is none.
  */
 static int run_and_show(struct options *options)
@@ -156,6 +167,8 @@ int main(int argc, char **argv)
         options_print_help(stdout);
     else if (options.wants_version)
         puts(PACKAGE_STRING);
+    else if (options.attach)
+        status = attach_and_show(&options, &error);
     else
         status = open_and_show(&options, &error);
 

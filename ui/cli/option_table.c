@@ -7,6 +7,7 @@
 #include "study/interval.h"
 #include "study/threads/lanes.h"
 #include "study/threads/selection.h"
+#include "ui/cli/attach.h"
 #include "ui/cli/options.h"
 #include "view/gate.h"
 #include "view/request.h"
@@ -46,6 +47,10 @@ static bool is_percent(const char *text)
 static const struct option_help table[] = {
     {"run", NULL, "record the command that follows, and print its summary", FLAG(runs),
      .written = WRITTEN_NEVER, .heading = "Recording"},
+    {"attach", "[PIDS]", "watch your running job, or these processes: 12,34",
+     TEXT(attach), .is_sound = attach_is_list},
+    {"duration", "SECONDS", "with --attach: stop after that long; 5 for a report",
+     TEXT(duration), .is_sound = attach_is_duration, .written = WRITTEN_NEVER},
     {"output", "DIR", "where the recording goes", TEXT(output), .written = WRITTEN_NEVER},
     {"rate", "HZ", "samples for each second and thread at the start (100)",
      NUMBER(rate, 1, HIGHEST_RATE), .written = WRITTEN_NEVER},

@@ -24,9 +24,11 @@ void options_print_help(FILE *out)
 {
     fputs("Usage: proftree [OPTION...] [PATH...]\n"
           "       proftree [OPTION...] --run [--] COMMAND...\n"
+          "       proftree [OPTION...] --attach[=PID,...]\n"
           "Browse a profile. A PATH is a file, a directory, or - for standard input; its\n"
           "format is recognised by content. With no PATH, the current directory is tried.\n\n"
           "  proftree --run -- mpirun -n 8 ./app      record a job, and say what limits it\n"
+          "  proftree --attach                        watch your job that is running here\n"
           "  proftree PATH                            browse; 0 tells what limits the run\n"
           "  proftree --report --view=summary PATH    print that for a job's log\n"
           "  proftree --baseline=BEFORE AFTER         what changed\n"
@@ -124,6 +126,8 @@ static bool settle_view(struct options *options, const bool *given, struct error
     options->wants_report = given[position_of("report")] || report->hot_path ||
                             report->depth != NO_ID || report->limit != NO_ID || report->width ||
                             options->runs || options->fail_above;
+    options->opens_on_summary =
+        options->attach && !given[position_of("view")] && options->view == VIEW_TREE;
     options->report.folds_change = request->metric != NULL;
     if (options->view >= VIEW_KINDS && report->format != REPORT_TEXT &&
         report->format != REPORT_JSON)
@@ -158,13 +162,19 @@ static bool check_comparison(const struct options *options, struct error *error)
 
 static bool check_recording(const struct options *options, struct error *error)
 {
-    if (!options->runs)
+    if (options->duration && !options->attach)
+        return fail(error, "--duration is for --attach");
+    if (!options->runs && !options->attach)
         return !(options->output || options->rate) ||
-               fail(error, "--output and --rate are for --run");
-    if (!*options->command || options->paths.count)
+               fail(error, "--output and --rate are for --run and --attach");
+    if (options->runs && options->attach)
+        return fail(error, "give either --run or --attach");
+    if (options->runs && (!*options->command || options->paths.count))
         return fail(error, "--run needs a command after it, as in: proftree --run -- ./app");
-    if (options->series || options->fail_above)
-        return fail(error, "--series and --fail-above are for recordings that have been made");
+    if (options->paths.count)
+        return fail(error, "--attach takes its processes after =, as in: --attach=1234");
+    if (options->series || options->repeats || options->fail_above)
+        return fail(error, "--series, --repeats and --fail-above are for runs that have ended");
     return true;
 }
 
@@ -172,10 +182,9 @@ static bool check_recording(const struct options *options, struct error *error)
 static const struct {
     const char *start, *option;
 } abbreviations[] = {
-    {"sou", "source-map"},     {"sour", "source-map"},
-    {"sourc", "source-map"},   {"source", "source-map"},
-    {"source-", "source-map"}, {"t", "thread"},
-    {"o", "own-code"},         {"ra", "rank"},
+    {"sou", "source-map"},    {"sour", "source-map"},    {"sourc", "source-map"},
+    {"source", "source-map"}, {"source-", "source-map"}, {"t", "thread"},
+    {"o", "own-code"},        {"a", "activity"},         {"ra", "rank"},
 };
 
 static void list_for_getopt(struct option list[MOST_OPTIONS])
@@ -282,6 +291,8 @@ path_list options_as_arguments(const struct options *options)
     for (size_t i = 0; (option = option_help(i)); i++)
         if (option->written != WRITTEN_NEVER)
             add_option(&arguments, option, (const char *)options + option->field);
+    if (options->attach)
+        return arguments;
     array_each (path, &options->paths)
         array_push(&arguments,
                    format_text("%s%s", (*path)[0] == '-' && (*path)[1] ? "./" : "", *path));

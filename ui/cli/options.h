@@ -18,16 +18,18 @@ struct options {
     bool repeats;
     struct source_hints sources;
     struct load_options load;
-    uint32_t view; /* under a page, the request is for the tree */
+    uint32_t view;         /* under a page, the request is for the tree */
+    bool opens_on_summary; /* in the browser, although a report would print the tree */
     struct request request;
     bool wants_report;
     struct report_options report;
     bool no_mouse;
 
     bool runs;
-    char **command;     /* for --run; it ends in NULL */
-    const char *output; /* or NULL */
-    uint32_t rate;      /* or 0 */
+    char **command; /* for --run; it ends in NULL */
+    /* Each may be NULL. `attach` stays set only while the path names a recording in memory. */
+    const char *attach, *duration, *output;
+    uint32_t rate; /* or 0 */
 };
 
 /* The options keep pointers into the arguments. Free them even after a failure. */

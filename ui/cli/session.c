@@ -16,6 +16,8 @@
 #include "view/request.h"
 #include "view/view.h"
 
+#include <string.h>
+
 /* Scripts get what they always got; people get what is easier to read. */
 static bool is_for_people(const struct options *options)
 {
@@ -117,4 +119,22 @@ void session_close(struct session *session)
     array_each (profile, &session->profiles)
         profile_free(*profile);
     array_free(&session->profiles);
+}
+
+struct profile *session_load_again(const struct session *session, const struct progress *progress,
+                                   struct error *error)
+{
+    struct load_options load = session->options->load;
+    load.progress = progress;
+    load.earlier = session->profile;
+    const text_list *paths = &session->options->paths;
+    struct profile *profile = load_profile(paths->items, paths->count, &load, error);
+    if (profile && strcmp(profile->format, session->profile->format) != 0) {
+        fail(error, "%s is no longer a recording", session->profile->path);
+        profile_free(profile);
+        return NULL;
+    }
+    if (profile)
+        profile->path = session->profile->path;
+    return profile;
 }

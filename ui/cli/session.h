@@ -19,3 +19,7 @@ struct session {
 enum exit_status session_open(struct session *session, const struct options *options,
                               struct error *error);
 void session_close(struct session *session);
+
+/* The first profile as its files are now, to replace it. NULL on failure. */
+struct profile *session_load_again(const struct session *session, const struct progress *progress,
+                                   struct error *error);

@@ -51,6 +51,8 @@ static const char *show_row(struct assembly_pane *pane)
     if (spot.instruction == NO_ID)
         return "none in this row's own code has a cost";
     assembly_show(&pane->code, study, spot, &pane->browser->session->options->sources);
+    if (pane->browser->live.has_new_rows && pane->line < pane->code.lines.count)
+        return NULL;
     pane->line = assembly_find(&pane->code, spot.instruction);
     pane->seeks_line = true;
     return NULL;

@@ -82,6 +82,8 @@ static void show_place(struct source_pane *pane, const struct view *view)
             source_open(file, current_study(pane->browser), position.file,
                         &pane->browser->session->options->sources);
     }
+    if (pane->browser->live.has_new_rows)
+        return;
     pane->line = position.line;
     if (!position.line && file->recorded && cost_column(view) != NO_ID) {
         struct row_facts facts = row_facts(view, pane->row);
@@ -102,7 +104,8 @@ static bool follow_cursor(struct source_pane *pane)
     /* Of a caller one wants the call; of a library's routine it is all there is. */
     bool wants_site = tab->view->layout.kind == VIEW_CALLERS ||
                       !source_is_named(row_facts(tab->view, tab->cursor).file);
-    pane->place = wants_site && count_sites(pane, tab->view);
+    if (!pane->browser->live.has_new_rows || pane->place > count_sites(pane, tab->view))
+        pane->place = wants_site && count_sites(pane, tab->view);
     if (pane->place && !source_is_named(position_shown(pane, tab->view).file))
         pane->place = 0;
     show_place(pane, tab->view);

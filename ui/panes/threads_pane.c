@@ -67,7 +67,8 @@ static const struct spread *follow_cursor(struct threads_pane *pane)
         pane->metric = metric;
         if (row->parts[THIS_RUN] || !row->level)
             spread_measure(study, row->parts[THIS_RUN], metric, pane->spreads);
-        pane->chosen = spread->most;
+        if (!browser->live.has_new_rows || pane->chosen >= spread->count)
+            pane->chosen = spread->most;
     }
     return spread->count ? spread : NULL;
 }

@@ -81,6 +81,9 @@ void time_view_rename(struct time_view *view, struct timeline_naming naming)
 
 void time_view_forget(struct time_view *view)
 {
+    /* A window on the whole run stays one if the run grows. */
+    if (view->timeline && !view->window.from && view->window.to >= view->timeline->survey.length)
+        view->window.to = 0;
     forget_cells(view);
     timeline_free(view->timeline);
     free(view->marks);

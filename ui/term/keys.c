@@ -68,6 +68,9 @@ const struct binding bindings[ACTION_COUNT] = {
     [ACTION_TIME_RANGE]     = {{'|'}, NULL, "keep the rows to the time that is shown; [ and ] set one end"},
     [ACTION_TIME_BANDS]     = {{'B'}, NULL, "scroll the lanes that do not fit, or band them"},
 
+    [ACTION_PAUSE]          = {{'P'}, "A running job", "pause the refreshing, or go on"},
+    [ACTION_RECENT]         = {{'L'}, NULL, "only the last 5 seconds, or all so far"},
+
     [ACTION_COPY]           = {{'y'}, "Take away", "copy the row and its path through the terminal"},
     [ACTION_COPY_COMMAND]   = {{'Y'}, NULL, "show and copy the command that prints this view"},
     [ACTION_WRITE]          = {{'w'}, NULL, "write the view to a file: text, .csv, .json or .folded"},

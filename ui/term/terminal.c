@@ -121,17 +121,17 @@ static struct event mouse_event(void)
                           mouse.y, (mouse.bstate & BUTTON5_PRESSED) != 0};
 }
 
-static struct event read_from(WINDOW *window, bool wait)
+static struct event read_from(WINDOW *window, int patience)
 {
     if (terminal.mouse_reports.count)
         return mouse_event();
     wint_t code;
-    nodelay(window, !wait);
+    wtimeout(window, patience);
     errno = 0;
     int kind = wget_wch(window, &code);
     /* A read that should have waited and did not means that the line is dead. */
     if (kind == ERR)
-        return (struct event){.kind = wait && errno != EINTR && !isatty(fileno(terminal.in))
+        return (struct event){.kind = patience && errno != EINTR && !isatty(fileno(terminal.in))
                                           ? EVENT_HANGUP
                                           : EVENT_NONE};
     key_code key = kind == KEY_CODE_YES ? FUNCTION_KEY((int)code) : (int)code;
@@ -158,12 +158,12 @@ static WINDOW *side_window(void)
     return terminal.progress_line;
 }
 
-struct event terminal_read(bool wait)
+struct event terminal_read(int patience)
 {
     if (terminal_has_typed_ahead())
         return terminal.typed_ahead.items[terminal.next_typed++];
     terminal.next_typed = terminal.typed_ahead.count = 0;
-    return read_from(stdscr, wait);
+    return read_from(stdscr, patience);
 }
 
 void terminal_begin_work(void)
@@ -198,7 +198,7 @@ static bool report_progress(void *state, const char *phase, double fraction)
     if (clock_seconds() >= terminal.next_drawing)
         draw_progress(line, phase, fraction);
     for (struct event event;
-         !terminal.stopped && (event = read_from(line, false)).kind != EVENT_NONE;) {
+         !terminal.stopped && (event = read_from(line, 0)).kind != EVENT_NONE;) {
         terminal.stopped = event.kind == EVENT_KEY && event.key == KEY_ESCAPE;
         if (!terminal.stopped)
             array_push(&terminal.typed_ahead, event);
@@ -216,7 +216,7 @@ bool terminal_has_typed_ahead(void)
 static void look_for_event(void)
 {
     terminal.next_look = clock_seconds() + 0.01;
-    struct event event = read_from(side_window(), false);
+    struct event event = read_from(side_window(), 0);
     if (event.kind != EVENT_NONE)
         array_push(&terminal.typed_ahead, event);
 }

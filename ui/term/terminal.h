@@ -27,8 +27,8 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
 /* Harmless if it is not open. */
 void terminal_close(void);
 
-/* Without `wait`, EVENT_NONE if nothing is queued. */
-struct event terminal_read(bool wait);
+/* EVENT_NONE if none comes within so many milliseconds. -1 waits for ever. */
+struct event terminal_read(int patience);
 
 /* Shows work that has run for a tenth of a second since terminal_begin_work, and stops it on Esc.
  */

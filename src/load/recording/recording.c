@@ -197,6 +197,11 @@ static bool load_logs(struct load *load)
         .samples = {load, profile, .paths = {profile, .times.first_metric_sums = true}},
         .binaries.load = load};
     prepare_profile(profile);
+    /* The browser finds its open rows again by these numbers. */
+    if (load->options->earlier)
+        array_each (known, &load->options->earlier->procedures)
+            profile_procedure(
+                profile, (struct procedure){known->name, known->module, .variant = known->variant});
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue));)
         log_read(&job, input);

@@ -1,0 +1,211 @@
+#include "record/jobs.h"
+
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "record/launcher.h"
+#include "record/log_format.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct user_process {
+    pid_t id;
+    struct task_status status;
+    bool is_above_us;
+};
+
+struct census {
+    struct proc_reader reader;
+    ARRAY(struct user_process) processes;
+    struct map by_id;
+    job_list jobs;
+    struct map job_by_starter, counted_ranks;
+    ARRAY(uint64_t) most_ticks; /* by job */
+    double ticks_in_second, uptime;
+};
+
+/* These start jobs, but are none themselves. */
+static bool is_host(const char *command)
+{
+    static const char *const hosts[] = {
+        "sh",   "bash",   "dash",     "zsh",     "ksh",          "csh",          "tcsh",
+        "fish", "sshd",   "screen",   "SCREEN",  "sshd-session", "tmux: server", "tmux: client",
+        "tmux", "su",     "sudo",     "login",   "systemd",      "(sd-pam)",     "slurm_script",
+        "srun", "salloc", "proftree", "timeout", "slurmstepd",   "slurmd",       "slurmctld",
+    };
+    for (size_t i = 0; i < COUNT_OF(hosts); i++)
+        if (strcmp(command, hosts[i]) == 0)
+            return true;
+    return false;
+}
+
+/* NULL unless it is the user's. */
+static struct user_process *process_with(const struct census *census, pid_t id)
+{
+    uint32_t at = map_get(&census->by_id, (uint64_t)id);
+    return at == NO_ID ? NULL : &census->processes.items[at];
+}
+
+static void list_processes(struct census *census)
+{
+    id_list ids = {0};
+    proc_list(&ids, "/proc");
+    array_each (id, &ids) {
+        struct user_process process = {.id = (pid_t)*id};
+        char path[32];
+        snprintf(path, sizeof path, "/proc/%d", process.id);
+        struct stat folder;
+        /* The kernel's own threads have no image. */
+        if (stat(path, &folder) != 0 || folder.st_uid != getuid() ||
+            !proc_parse_status(proc_read_once(&census->reader, process.id, 0, "stat"),
+                               &process.status) ||
+            !process.status.image)
+            continue;
+        map_put(&census->by_id, *id, (uint32_t)census->processes.count);
+        array_push(&census->processes, process);
+    }
+    array_free(&ids);
+    for (struct user_process *process = process_with(census, getpid());
+         process && !process->is_above_us; process = process_with(census, process->status.parent))
+        process->is_above_us = true;
+}
+
+/* Its topmost ancestor that is no host, or itself; NULL if there is none. */
+static const struct user_process *root_of(const struct census *census,
+                                          const struct user_process *process)
+{
+    const struct user_process *root = NULL;
+    for (size_t steps = 0; process && !process->is_above_us && steps < census->processes.count;
+         steps++, process = process_with(census, process->status.parent))
+        if (!is_host(process->status.command) && process->id != 1)
+            root = process;
+    return root;
+}
+
+static struct placement placement_of(struct census *census, pid_t process)
+{
+    const char *text = proc_read_once(&census->reader, process, 0, "environ");
+    return text ? launcher_placement(
+                      (struct bytes){(const unsigned char *)text, census->reader.text.count})
+                : (struct placement){0};
+}
+
+/* Ranks whose launcher is a daemon belong together, whatever wrappers stand in between. */
+static pid_t starter_of(struct census *census, const struct user_process *root)
+{
+    pid_t starter = root->id;
+    for (const struct user_process *process = root;
+         process && !process->is_above_us && placement_of(census, process->id).has_rank;
+         process = process_with(census, starter))
+        starter = process->status.parent;
+    return starter;
+}
+
+/* For the caller to free; NULL unless the process is a recorder. */
+static char *folder_written_by(const struct user_process *process)
+{
+    if (!process || strcmp(process->status.command, "proftree") != 0)
+        return NULL;
+    char path[64], target[PATH_MAX];
+    snprintf(path, sizeof path, "/proc/%d/fd", process->id);
+    id_list descriptors = {0};
+    proc_list(&descriptors, path);
+    char *folder = NULL;
+    for (size_t at = 0; at < descriptors.count && !folder; at++) {
+        snprintf(path, sizeof path, "/proc/%d/fd/%u", process->id, descriptors.items[at]);
+        ssize_t size = readlink(path, target, sizeof target - 1);
+        target[size > 0 ? size : 0] = '\0';
+        if (ends_with(target, LOG_SUFFIX) && path_is_regular(target))
+            folder = path_directory(target);
+    }
+    array_free(&descriptors);
+    return folder;
+}
+
+static void count_process(struct census *census, const struct user_process *process)
+{
+    const struct user_process *root = root_of(census, process);
+    if (!root)
+        return;
+    uint64_t starter = (uint64_t)starter_of(census, root);
+    uint32_t number = map_get(&census->job_by_starter, starter);
+    if (number == NO_ID) {
+        number = (uint32_t)census->jobs.count;
+        map_put(&census->job_by_starter, starter, number);
+        array_push(&census->jobs, (struct running_job){0});
+        array_push(&census->most_ticks, 0);
+    }
+    struct running_job *job = &census->jobs.items[number];
+    const struct task_status *status = &process->status;
+    job->processes++;
+    job->cpu_time += (double)status->cpu_ticks / census->ticks_in_second;
+    if (process == root) {
+        array_push(&job->roots, (uint32_t)root->id);
+        job->age = census->uptime - (double)status->start_ticks / census->ticks_in_second;
+    }
+    if (status->cpu_ticks >= census->most_ticks.items[number]) {
+        census->most_ticks.items[number] = status->cpu_ticks;
+        memcpy(job->command, status->command, sizeof job->command);
+    }
+    struct placement placement = placement_of(census, process->id);
+    uint64_t rank = map_key(number, (uint32_t)placement.rank);
+    if (placement.has_rank && map_get(&census->counted_ranks, rank) == NO_ID) {
+        map_put(&census->counted_ranks, rank, 0);
+        job->ranks++;
+    }
+    if (!job->folder)
+        job->folder = folder_written_by(process_with(census, status->parent));
+}
+
+static bool is_busy(const struct running_job *job)
+{
+    return job->ranks || (job->cpu_time >= 0.1 && job->cpu_time >= 0.02 * job->age);
+}
+
+static int busiest_first(const void *left, const void *right)
+{
+    const struct running_job *a = left;
+    const struct running_job *b = right;
+    return is_busy(a) != is_busy(b) ? is_busy(b) - is_busy(a) : ORDER(b->cpu_time, a->cpu_time);
+}
+
+static void job_free(struct running_job *job)
+{
+    array_free(&job->roots);
+    free(job->folder);
+}
+
+job_list jobs_find(void)
+{
+    struct census census = {.ticks_in_second = (double)sysconf(_SC_CLK_TCK)};
+    const char *uptime = proc_read_path(&census.reader, "/proc/uptime");
+    if (uptime)
+        scan_real(&uptime, &census.uptime);
+    list_processes(&census);
+    array_each (process, &census.processes)
+        count_process(&census, process);
+    job_list jobs = census.jobs;
+    array_sort(&jobs, busiest_first);
+    while (jobs.count && is_busy(jobs.items) && !is_busy(&array_last(&jobs)))
+        job_free(&array_pop(&jobs));
+    array_free(&census.reader.text);
+    array_free(&census.processes);
+    array_free(&census.most_ticks);
+    map_free(&census.by_id);
+    map_free(&census.job_by_starter);
+    map_free(&census.counted_ranks);
+    return jobs;
+}
+
+void jobs_free(job_list *jobs)
+{
+    array_each (job, jobs)
+        job_free(job);
+    array_free(jobs);
+}

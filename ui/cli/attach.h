@@ -1,0 +1,22 @@
+/* --attach: from the command line, or from a question, to the job that is watched. */
+#pragma once
+
+#include "record/attachment.h"
+#include "ui/cli/options.h"
+#include "ui/cli/session.h"
+
+/* A zeroed one holds nothing. */
+struct attached {
+    struct attachment *attachment; /* NULL if another recorder's log is followed */
+    char *text;                    /* that the options now point to */
+};
+
+bool attach_is_list(const char *text);
+bool attach_is_duration(const char *text);
+
+/* Starts to record, and points the options at the recording. For a report, it waits until that has
+ * ended. Close it even on failure. */
+enum exit_status attach_open(struct attached *attached, struct options *options,
+                             struct error *error);
+/* Fails if the recording could not be written. */
+bool attach_close(struct attached *attached, struct error *error);

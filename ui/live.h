@@ -1,0 +1,29 @@
+/* Follows a recording that is still growing: loads it again about once a second. */
+#pragma once
+
+#include "base/path.h"
+#include "ui/term/keys.h"
+
+struct browser;
+
+enum { RECENT_SECONDS = 5 };
+
+struct live {
+    bool is_paused;
+    bool has_new_rows; /* since the last drawing, so that panes stay where they are */
+    double next_refresh;
+    struct path_totals loaded; /* of the files and their folder, when they were last loaded */
+    /* The last seconds as a range of time. The request points here, so that it moves along. */
+    char recent[32];
+};
+
+/* The milliseconds until the next refresh, or -1 if none is to come. */
+int live_patience(const struct browser *browser);
+void live_refresh(struct browser *browser);
+
+/* "live", "paused" and so on; NULL if the profile cannot grow. */
+const char *live_state(const struct browser *browser);
+bool live_shows_recent(const struct browser *browser);
+
+void live_toggle_pause(struct browser *browser);
+void live_toggle_recent(struct browser *browser);
