@@ -1,10 +1,10 @@
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wundef -Wvla -Wwrite-strings $(WERROR)
 BASE_CFLAGS = -std=c11 -pthread $(WARNINGS) $(SANITIZER_FLAGS)
-SYSTEM_LIBS = $(CORE_LIBS) $(ELF_LIBS) $(ZSTD_LIBS) $(DEMANGLE_LIBS) -lm
+SYSTEM_LIBS = $(CORE_LIBS) $(ELF_LIBS) $(ZSTD_LIBS) $(SQLITE_LIBS) $(OTF2_LIBS) $(DEMANGLE_LIBS) -lm
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(CORE_CFLAGS) $(ELF_CFLAGS) $(ZSTD_CFLAGS) \
-	$(CURSES_CFLAGS)
+	$(SQLITE_CFLAGS) $(OTF2_CFLAGS) $(CURSES_CFLAGS)
 AM_CFLAGS = $(BASE_CFLAGS) -Wconversion
 AM_MAKEFLAGS = --no-print-directory
 ARFLAGS = cr

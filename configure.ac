@@ -22,6 +22,10 @@ AC_ARG_WITH([elfutils],
   [AS_HELP_STRING([--without-elfutils], [do not read executables; gmon.out then needs --symbols])])
 AC_ARG_WITH([zstd],
   [AS_HELP_STRING([--without-zstd], [do not read what perf record -z writes])])
+AC_ARG_WITH([sqlite],
+  [AS_HELP_STRING([--without-sqlite], [do not read Nsight Systems])])
+AC_ARG_WITH([otf2],
+  [AS_HELP_STRING([--without-otf2], [do not read OTF2 traces])])
 
 AS_IF([test "$enable_static" = yes], [
   PKG_CONFIG="$PKG_CONFIG --static"
@@ -65,6 +69,22 @@ AS_IF([test "$with_zstd" != no], [
     AS_IF([test "$with_zstd" = yes], [AC_MSG_ERROR([libzstd was not found])])])])
 AS_IF([test "$have_zstd" = yes], [AC_DEFINE([HAVE_ZSTD], [1], [Compressed recordings can be read.])])
 
+dnl FORMAT_LIBRARY(VARIABLE, OPTION, MODULE, FUNCTION): a library that only one format needs. Few
+dnl systems have a static build of these, so a static program does without one that does not link.
+AC_DEFUN([FORMAT_LIBRARY], [
+  have_$2=no
+  AS_IF([test "$with_$2" != no], [
+    PKG_CHECK_MODULES([$1], [$3], [
+      saved_LIBS=$LIBS
+      LIBS="$STATIC_LDFLAGS $$1_LIBS -lm -pthread $LIBS"
+      AC_LINK_IFELSE([AC_LANG_CALL([], [$4])], [have_$2=yes], [$1_CFLAGS= $1_LIBS=])
+      LIBS=$saved_LIBS], [:])])
+  AS_IF([test "$with_$2/$have_$2" = yes/no], [AC_MSG_ERROR([$3 was not found, or does not link])])
+  AS_IF([test "$have_$2" = yes], [AC_DEFINE([HAVE_$1], [1], [$3 is there.])])
+  AM_CONDITIONAL([HAVE_$1], [test "$have_$2" = yes])])
+FORMAT_LIBRARY([SQLITE], [sqlite], [sqlite3 >= 3.8.5], [sqlite3_open_v2])
+FORMAT_LIBRARY([OTF2], [otf2], [otf2 >= 3], [OTF2_Reader_Open])
+
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
@@ -91,4 +111,4 @@ LIBS=$saved_LIBS
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-AC_MSG_NOTICE([reading executables (elfutils): $have_elfutils; perf record -z (libzstd): $have_zstd; tests (Criterion): $have_criterion])
+AC_MSG_NOTICE([reading executables (elfutils): $have_elfutils; perf record -z (libzstd): $have_zstd; Nsight Systems (libsqlite3): $have_sqlite; OTF2 (libotf2): $have_otf2; tests (Criterion): $have_criterion])

@@ -11,6 +11,10 @@ static void add_case(path_list *cases, const char *folder)
     else if (strncmp(folder, "gmon/", 5) == 0)
         return;
 #endif
+#ifndef HAVE_SQLITE
+    else if (strncmp(folder, "nsight-systems/", 15) == 0)
+        return;
+#endif
 #ifndef HAVE_ZSTD
     else if (strcmp(folder, "perf-data/zstd") == 0)
         return;

@@ -297,6 +297,13 @@ Test(trace_producers, the_files_of_profiling_cycles_are_one_process)
     const struct answer *alone = ask("%s/alone", scratch_folder());
     cr_assert_eq(alone->threads, 2);
     cr_assert_str_empty(alone->warnings);
+    struct profile *profile = loaded(keep(format_text("%s/alone", scratch_folder())));
+    const schedule_list *gaps = &profile->times.schedules[1];
+    cr_assert_eq(gaps->count, 2);
+    cr_assert_eq(gaps->items[1].kind, SCHEDULE_NOT_RECORDED);
+    assert_near(time_in_seconds(gaps->items[1].when.from), 12);
+    assert_near(time_in_seconds(gaps->items[1].when.to), 20);
+    profile_free(profile);
     const struct answer *second = ask("--rank=1 %s/ranks", scratch_folder());
     cr_assert_eq(ask("%s/ranks", scratch_folder())->threads, 4);
     cr_assert_str_empty(second->warnings);

@@ -63,7 +63,7 @@ static const char *label_of(const struct profile *profile, const struct event_th
 }
 
 /* Only PyTorch's and VizTracer's `pid` is surely a process. UNNUMBERED for others. */
-static int64_t process_of(const struct event_file *file, const struct profile *profile)
+static int64_t process_id_of(const struct event_file *file, const struct profile *profile)
 {
     if (file->producer != PRODUCER_PYTORCH && file->producer != PRODUCER_VIZTRACER)
         return UNNUMBERED;
@@ -72,6 +72,21 @@ static int64_t process_of(const struct event_file *file, const struct profile *p
             !profile->procedures.items[lane->slices.items->procedure].is_gpu_operation)
             return number_in(event_file_text(file, lane->process));
     return UNNUMBERED;
+}
+
+static struct event_process *process_at(struct event_threads *threads, int64_t file_rank)
+{
+    struct event_process process = {file_rank, .end = NO_TIME};
+    uint32_t at = index_intern(&threads->process_index, &threads->processes, &process, end);
+    return &threads->processes.items[at];
+}
+
+static void note_gap(struct event_process *process, struct time_range time)
+{
+    if (process->end != NO_TIME && process->end < time.from)
+        array_push(&process->gaps, (struct schedule_record){{process->end, time.from},
+                                                            .kind = SCHEDULE_NOT_RECORDED});
+    process->end = time.to;
 }
 
 void event_threads_start_file(struct event_threads *threads, const struct load *load, size_t input,
@@ -87,9 +102,11 @@ void event_threads_start_file(struct event_threads *threads, const struct load *
     threads->world_size =
         file->world_size > threads->world_size ? file->world_size : threads->world_size;
     rank_file_set_host(load, input, host);
-    if (time.from <= time.to)
-        rank_file_cover(load, input, time.from, time.to);
-    rank_file_add_process(load, input, process_of(file, profile));
+    if (time.from > time.to)
+        return;
+    rank_file_cover(load, input, time.from, time.to);
+    rank_file_add_process(load, input, process_id_of(file, profile));
+    note_gap(process_at(threads, rank_file_identity(load, input).rank), time);
     /* Each of clang's files is a compiler of its own, whether they ran at once or in turn. */
     profile->adds_runs |= file->producer == PRODUCER_CLANG && load->input_count > 1;
 }
@@ -151,18 +168,27 @@ static void warn_of_missing_ranks(const struct event_threads *threads, struct pr
                             found, threads->world_size, missing);
 }
 
-uint32_t *event_threads_commit(struct event_threads *threads, struct profile *profile)
+uint32_t *event_threads_commit(struct event_threads *threads, struct profile *profile,
+                               struct time_store *times)
 {
     warn_of_missing_ranks(threads, profile);
     uint32_t *positions = allocate(threads->all.count, sizeof *positions);
     array_sort(&threads->all, in_order);
-    array_each (thread, &threads->all)
+    array_each (thread, &threads->all) {
         positions[thread->number] = profile_add_thread(profile, thread->identity);
+        const struct event_process *process = process_at(threads, thread->file_rank);
+        array_each (gap, &process->gaps)
+            time_store_add_schedule(times, thread->number, *gap);
+    }
     return positions;
 }
 
 void event_threads_free(struct event_threads *threads)
 {
+    array_each (process, &threads->processes)
+        array_free(&process->gaps);
+    array_free(&threads->processes);
+    index_free(&threads->process_index);
     array_free(&threads->all);
     index_free(&threads->index);
     map_free(&threads->ranks);

@@ -154,7 +154,8 @@ static bool commit(struct gathering *gathering)
                     "%s: none of its trace events is a slice with a length (X, or B and E)",
                     load->inputs->name);
     slice_tree_add_metrics(&gathering->tree);
-    uint32_t *threads = event_threads_commit(&gathering->threads, load->profile);
+    uint32_t *threads =
+        event_threads_commit(&gathering->threads, load->profile, &gathering->tree.merger.times);
     bool committed = slice_tree_commit(&gathering->tree, threads, load->error);
     free(threads);
     return committed;

@@ -45,10 +45,11 @@ static inline double time_in_seconds(int64_t time)
 
 /* What a file tells of a thread beside its costs: on which CPU it ran, and why it did not run. */
 enum schedule_kind {
-    SCHEDULE_CPU,       /* from `when.from` on, its samples were taken on the CPU `number` */
-    SCHEDULE_READY,     /* it could have run, but had no core */
-    SCHEDULE_ASLEEP,    /* it had given up its core */
-    SCHEDULE_WAITS_FOR, /* it waited for the thread `number`, as a trace's messages show */
+    SCHEDULE_CPU,          /* from `when.from` on, its samples were taken on the CPU `number` */
+    SCHEDULE_READY,        /* it could have run, but had no core */
+    SCHEDULE_ASLEEP,       /* it had given up its core */
+    SCHEDULE_WAITS_FOR,    /* it waited for the thread `number`, as a trace's messages show */
+    SCHEDULE_NOT_RECORDED, /* the profiler was off, as between PyTorch's cycles */
 };
 
 struct schedule_record {

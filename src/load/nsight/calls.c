@@ -1,0 +1,266 @@
+#include "load/nsight/calls.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/names.h"
+#include "base/scan.h"
+#include "load/nsight/database.h"
+#include "load/slices/slice_name.h"
+#include "load/slices/slice_tree.h"
+#include "model/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Of two slices with the same times, the one whose source comes first is the parent. */
+enum source { NVTX, MPI, CUBLAS, CUDNN, OPENACC, RUNTIME, DRIVER, SYSTEM };
+
+enum { ROW_BITS = 29 }; /* of a slice's position, below its source */
+
+static const struct {
+    const char *module;
+    enum activity hint;
+} sources[] = {
+    [NVTX] = {"nvtx", ACTIVITY_COMPUTE},      [MPI] = {"mpi", ACTIVITY_COMMUNICATION},
+    [CUBLAS] = {"cublas", ACTIVITY_GPU},      [CUDNN] = {"cudnn", ACTIVITY_GPU},
+    [OPENACC] = {"openacc", ACTIVITY_GPU},    [RUNTIME] = {"cuda_runtime", ACTIVITY_GPU},
+    [DRIVER] = {"cuda_driver", ACTIVITY_GPU}, [SYSTEM] = {"osrt", ACTIVITY_COMPUTE},
+};
+
+/* What slices have in common. Only the end of NVTX's table tells the names of all its domains. */
+struct call_kind {
+    enum source source;
+    name_id name;
+    uint32_t process, domain;
+
+    uint32_t procedure;
+};
+
+struct unfinished {
+    int64_t thread, start;
+    struct call_kind kind;
+};
+
+struct calls {
+    struct nsight_file *file;
+    ARRAY(struct call_kind) kinds;
+    struct index kind_index;
+    struct map domains; /* their names, by process and number */
+    uint32_t rows;
+
+    ARRAY(struct unfinished) unfinished; /* in the table that is read */
+    int64_t latest;                      /* of that table's times */
+};
+
+/* Every query starts with these columns. */
+enum { START, END, THREAD, NAME, CLASS };
+#define CALL_COLUMNS(name) "start end globalTid " name
+
+static void add_slice(struct calls *calls, int64_t thread, struct call_kind kind,
+                      struct slice slice)
+{
+    if (!nsight_take_times(calls->file, &slice.start, &slice.end))
+        return;
+    slice.kind = index_intern(&calls->kind_index, &calls->kinds, &kind, procedure);
+    slice.position = (uint32_t)kind.source << ROW_BITS | (calls->rows++ & ((1U << ROW_BITS) - 1));
+    struct nsight_lane *lane = nsight_thread(calls->file, thread);
+    array_push(&lane->slices, slice);
+}
+
+static void take_row(struct calls *calls, sqlite3_stmt *row, struct call_kind kind,
+                     int64_t correlation)
+{
+    int64_t thread = row_number(row, THREAD);
+    struct slice slice = {row_number(row, START), row_number(row, END),
+                          .link = nsight_link(calls->file, thread, correlation)};
+    int64_t later = slice.end > slice.start ? slice.end : slice.start;
+    calls->latest = later > calls->latest ? later : calls->latest;
+    if (slice.end == NO_NUMBER)
+        array_push(&calls->unfinished, (struct unfinished){thread, slice.start, kind});
+    else
+        add_slice(calls, thread, kind, slice);
+}
+
+/* A row without an end lasts to the latest time of its table, as in nsys stats. */
+static void end_table(struct calls *calls)
+{
+    array_each (row, &calls->unfinished)
+        add_slice(calls, row->thread, row->kind, (struct slice){row->start, .end = calls->latest});
+    calls->unfinished.count = 0;
+    calls->latest = NO_NUMBER;
+}
+
+/* PyTorch's emit_nvtx adds numbers and sizes, which would make every call a row of its own. */
+static name_id range_name(struct nsight_file *file, const char *text)
+{
+    const char *at = text;
+    while ((at = strchrnul(at, ','), *at) && !starts_with(at, ", seq = ") &&
+           !starts_with(at, ", op_id = ") && !starts_with(at, ", sizes = "))
+        at++;
+    return names_add(&file->texts, text, (size_t)(at - text));
+}
+
+static void read_nvtx(struct calls *calls)
+{
+    enum { TEXT = CLASS + 1, DOMAIN_ID, END_THREAD };
+    enum { THREAD_NAME = 39, PUSH_POP = 59, START_END = 60, DOMAIN_NAME = 75 };
+    struct nsight_file *file = calls->file;
+    sqlite3_stmt *rows =
+        database_select(&file->database, "NVTX_EVENTS",
+                        CALL_COLUMNS("textId eventType text domainId endGlobalTid"));
+    while (database_next(&file->database, rows)) {
+        int64_t type = row_number(rows, CLASS);
+        int64_t thread = row_number(rows, THREAD);
+        name_id registered = nsight_string(file, row_number(rows, NAME));
+        const char *text = registered ? names_text(&file->texts, registered) : row_text(rows, TEXT);
+        struct call_kind kind = {NVTX, .process = (uint32_t)((uint64_t)thread >> THREAD_BITS),
+                                 .domain = (uint32_t)row_number(rows, DOMAIN_ID)};
+        if (type == THREAD_NAME) {
+            map_put(&file->thread_names, (uint64_t)thread, nsight_text(file, text));
+        } else if (type == DOMAIN_NAME) {
+            map_put(&calls->domains, map_key(kind.process, kind.domain), nsight_text(file, text));
+        } else if (type == PUSH_POP ||
+                   (type == START_END && (row_number(rows, END_THREAD) == NO_NUMBER ||
+                                          row_number(rows, END_THREAD) == thread))) {
+            kind.name = range_name(file, text);
+            take_row(calls, rows, kind, NO_NUMBER);
+        }
+    }
+    end_table(calls);
+}
+
+static struct call_kind kind_of(const struct calls *calls, sqlite3_stmt *row, enum source source)
+{
+    return (struct call_kind){source, .name = nsight_string(calls->file, row_number(row, NAME))};
+}
+
+static void read_libraries(struct calls *calls)
+{
+    static const struct {
+        const char *name;
+        enum source source;
+    } tables[] = {
+        {"MPI_P2P_EVENTS", MPI},
+        {"MPI_COLLECTIVES_EVENTS", MPI},
+        {"MPI_START_WAIT_EVENTS", MPI},
+        {"MPI_OTHER_EVENTS", MPI},
+        {"CUBLAS_EVENTS", CUBLAS},
+        {"CUDNN_EVENTS", CUDNN},
+        {"CUPTI_ACTIVITY_KIND_OPENACC_DATA", OPENACC},
+        {"CUPTI_ACTIVITY_KIND_OPENACC_LAUNCH", OPENACC},
+        {"CUPTI_ACTIVITY_KIND_OPENACC_OTHER", OPENACC},
+    };
+    struct database *database = &calls->file->database;
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        sqlite3_stmt *rows = database_select(database, tables[i].name,
+                                             tables[i].source == MPI ? CALL_COLUMNS("textId")
+                                                                     : CALL_COLUMNS("nameId"));
+        while (database_next(database, rows))
+            take_row(calls, rows, kind_of(calls, rows, tables[i].source), NO_NUMBER);
+        end_table(calls);
+    }
+}
+
+/* Other classes repeat a call, to carry its backtrace. */
+static void read_cuda(struct calls *calls)
+{
+    enum { CORRELATION = CLASS + 1 };
+    struct database *database = &calls->file->database;
+    sqlite3_stmt *rows = database_select(database, "CUPTI_ACTIVITY_KIND_RUNTIME",
+                                         CALL_COLUMNS("nameId eventClass correlationId"));
+    while (database_next(database, rows)) {
+        int64_t class = row_number(rows, CLASS);
+        if (class == 0 || class == 1 || class == NO_NUMBER)
+            take_row(calls, rows, kind_of(calls, rows, class == 1 ? DRIVER : RUNTIME),
+                     row_number(rows, CORRELATION));
+    }
+    end_table(calls);
+}
+
+/* System calls are recorded by default, and the idle threads of runtimes sleep in them for so long
+ * that they would hide all else. Returns how many such threads there are. */
+static size_t read_system_calls(struct calls *calls)
+{
+    enum { CALL = 27 };
+    struct nsight_file *file = calls->file;
+    size_t busy = file->lanes.count;
+    sqlite3_stmt *rows =
+        database_select(&file->database, "OSRT_API", CALL_COLUMNS("nameId eventClass"));
+    while (database_next(&file->database, rows)) {
+        int64_t class = row_number(rows, CLASS);
+        if ((class == CALL || class == NO_NUMBER) &&
+            (!busy || nsight_thread(file, row_number(rows, THREAD))->slices.count))
+            take_row(calls, rows, kind_of(calls, rows, SYSTEM), NO_NUMBER);
+    }
+    end_table(calls);
+    return busy ? file->lanes.count - busy : 0;
+}
+
+/* "cudaMalloc_v3020" has the version of CUDA, whereas "cuMemAlloc_v2" is a function's name. */
+static size_t size_without_version(const char *name)
+{
+    const char *mark = strrchr(name, '_');
+    size_t digits = mark && mark[1] == 'v' ? strspn(mark + 2, "0123456789") : 0;
+    return (digits == 4 || digits == 5) && !mark[2 + digits] ? (size_t)(mark - name) : strlen(name);
+}
+
+static uint32_t procedure_of(const struct calls *calls, const struct call_kind *kind)
+{
+    struct profile *profile = calls->file->profile;
+    const struct names *texts = &calls->file->texts;
+    const char *name = kind->name ? names_text(texts, kind->name) : "<no name>";
+    const char *module = sources[kind->source].module;
+    struct procedure procedure = {.hint = sources[kind->source].hint};
+    if (kind->source == NVTX) {
+        name_id domain = map_get(&calls->domains, map_key(kind->process, kind->domain));
+        module = domain && domain != NO_ID ? names_text(texts, domain) : module;
+        if (strcmp(module, "MPI") == 0 || strcmp(module, "NCCL") == 0 || slice_is_collective(name))
+            procedure.hint = ACTIVITY_COMMUNICATION;
+    }
+    if (starts_with(name, "MPI_File_"))
+        procedure.hint = ACTIVITY_IO;
+    procedure.name = kind->source == RUNTIME || kind->source == DRIVER
+                         ? profile_span(profile, name, size_without_version(name))
+                         : slice_name(profile, name);
+    procedure.module = profile_name(profile, module);
+    return profile_procedure(profile, procedure);
+}
+
+/* MPI_Waitall has a row for each of its requests. */
+static bool repeats(const struct slice *slice, const struct slice *before)
+{
+    return slice->position >> ROW_BITS == MPI && slice->start == before->start &&
+           slice->end == before->end && slice->procedure == before->procedure;
+}
+
+static void finish_lane(const struct calls *calls, slice_list *slices)
+{
+    slices_sort(slices);
+    size_t kept = 0;
+    array_each (slice, slices) {
+        slice->procedure = calls->kinds.items[slice->kind].procedure;
+        if (!kept || !repeats(slice, &slices->items[kept - 1]))
+            slices->items[kept++] = *slice;
+    }
+    slices->count = kept;
+}
+
+size_t nsight_read_calls(struct nsight_file *file)
+{
+    struct calls calls = {file, .latest = NO_NUMBER};
+    read_nvtx(&calls);
+    read_libraries(&calls);
+    read_cuda(&calls);
+    size_t left_out = read_system_calls(&calls);
+    array_each (kind, &calls.kinds)
+        kind->procedure = procedure_of(&calls, kind);
+    if (calls.kinds.count)
+        array_each (lane, &file->lanes)
+            finish_lane(&calls, &lane->slices);
+    array_free(&calls.kinds);
+    array_free(&calls.unfinished);
+    index_free(&calls.kind_index);
+    map_free(&calls.domains);
+    return left_out;
+}

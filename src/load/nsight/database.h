@@ -1,0 +1,40 @@
+/* An SQLite file that is only read, and whose tables and columns may be missing. */
+#pragma once
+
+#include "load/loader.h"
+
+#include <sqlite3.h>
+
+struct database {
+    const struct load *load;
+    const char *name; /* for messages */
+    sqlite3 *handle;
+    struct pace pace;
+};
+
+/* Opens an export, gzipped or not, or the export of a report. Close it even after a failure. */
+bool database_open(struct database *database, const struct load *load, struct input *input);
+void database_close(struct database *database);
+
+/* The rows of a table, with the columns that are named between blanks. A column that the table
+ * lacks is null. NULL if the table is missing, or on failure. */
+sqlite3_stmt *database_select(struct database *database, const char *table, const char *columns);
+/* Moves to the next row, or else frees the rows. They may be NULL. */
+bool database_next(struct database *database, sqlite3_stmt *rows);
+
+#define NO_NUMBER INT64_MIN
+
+/* NO_NUMBER if it is null, or no number. */
+static inline int64_t row_number(sqlite3_stmt *row, int column)
+{
+    sqlite3_value *value = sqlite3_column_value(row, column);
+    int type = sqlite3_value_type(value);
+    return type == SQLITE_INTEGER || type == SQLITE_FLOAT ? sqlite3_value_int64(value) : NO_NUMBER;
+}
+
+/* "" if it is null. */
+static inline const char *row_text(sqlite3_stmt *row, int column)
+{
+    const unsigned char *text = sqlite3_column_text(row, column);
+    return text ? (const char *)text : "";
+}

@@ -1,0 +1,170 @@
+#include "load/nsight/exports.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/names.h"
+#include "base/scan.h"
+#include "base/scan_fixed.h"
+#include "load/nsight/calls.h"
+#include "load/nsight/database.h"
+#include "load/nsight/nsight_file.h"
+#include "load/nsight/nsight_threads.h"
+#include "load/nsight/operations.h"
+#include "load/nsight/report.h"
+#include "load/nsight/samples.h"
+#include "load/rank_files.h"
+#include "load/slices/slice_tree.h"
+#include "model/profile.h"
+#include "model/time/time_store.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct gathering {
+    struct load *load;
+    struct slice_tree tree;
+    run_thread_list threads;
+    nsight_sample_list samples;
+    int64_t first_start; /* the date at which the first recording began, or NO_NUMBER */
+    size_t sleeping_threads;
+    bool has_graphs;
+};
+
+/* Each file counts from the start of its own recording. Returns whether it tells that date. */
+static bool align_clock(struct gathering *gathering, struct nsight_file *file)
+{
+    int64_t start = NO_NUMBER;
+    sqlite3_stmt *rows =
+        database_select(&file->database, "TARGET_INFO_SESSION_START_TIME", "utcEpochNs");
+    while (database_next(&file->database, rows))
+        start = row_number(rows, 0);
+    if (start <= 0 || start > LARGEST_FIXED / 2)
+        return false;
+    if (gathering->first_start == NO_NUMBER)
+        gathering->first_start = start;
+    file->base = start - gathering->first_start;
+    return true;
+}
+
+static void build_tree(struct slice_tree *tree, struct nsight_file *file)
+{
+    tree->launches.count = 0;
+    array_each (lane, &file->lanes)
+        if (lane->device == NO_NUMBER)
+            slice_tree_nest(tree, &lane->slices, lane->thread);
+    array_each (lane, &file->lanes) {
+        slice_tree_place_operations(tree, &lane->slices, lane->thread);
+        array_free(&lane->slices);
+    }
+}
+
+static bool add_file(struct gathering *gathering, struct nsight_file *file, size_t input)
+{
+    struct load *load = gathering->load;
+    size_t known_threads = gathering->threads.count;
+    size_t known_samples = gathering->samples.count;
+    bool has_date = align_clock(gathering, file);
+    gathering->sleeping_threads += nsight_read_calls(file);
+    gathering->has_graphs |= nsight_read_operations(file);
+    nsight_read_samples(file, &gathering->tree.merger, &gathering->samples);
+    const char *host = nsight_read_host(file);
+    nsight_threads_add(&gathering->threads, file, input, host);
+    if (gathering->threads.count == known_threads)
+        fail(load->error,
+             "%s: this export has no CUDA, NVTX, MPI or system calls and no samples; record them "
+             "with: nsys profile -t cuda,nvtx,mpi",
+             file->database.name);
+    if (failed(load->error))
+        return false;
+
+    for (size_t at = known_samples; at < gathering->samples.count; at++)
+        gathering->samples.items[at].lane =
+            file->lanes.items[gathering->samples.items[at].lane].thread;
+    build_tree(&gathering->tree, file);
+    if (has_date) {
+        rank_file_set_host(load, input, host);
+        rank_file_cover(load, input, gathering->first_start + file->time.from,
+                        gathering->first_start + file->time.to);
+    }
+    if (file->without_times)
+        profile_warn(load->profile,
+                     "%s: %" PRIu64 " of its rows have no usable times, and are left out",
+                     file->database.name, file->without_times);
+    return true;
+}
+
+static void add_samples(struct gathering *gathering)
+{
+    struct profile *profile = gathering->load->profile;
+    uint32_t metric = profile_add_metric(
+        profile, (struct metric){"samples", .description = "of the CPU, with their stacks",
+                                 .period = 1, .is_sampled = true});
+    profile->times.first_counted = metric;
+    bool has_slices = false;
+    array_each (thread, &gathering->threads)
+        has_slices |= thread->has_slices;
+    profile->first_metric = has_slices ? SLICE_TIME : metric;
+    array_each (sample, &gathering->samples)
+        time_store_add(
+            &gathering->tree.merger.times, sample->lane,
+            (struct time_record){sample->time, 1, sample->node, (uint16_t)metric, TIME_SAMPLE});
+}
+
+static bool commit(struct gathering *gathering)
+{
+    struct profile *profile = gathering->load->profile;
+    slice_tree_add_metrics(&gathering->tree);
+    if (gathering->samples.count)
+        add_samples(gathering);
+    if (gathering->sleeping_threads)
+        profile_caveat(
+            profile,
+            "the system calls of %zu thread%s without any other call or range are left out",
+            gathering->sleeping_threads, gathering->sleeping_threads == 1 ? "" : "s");
+    if (gathering->has_graphs)
+        profile_caveat(profile, "a CUDA graph is one operation; to see its kernels, record with: "
+                                "nsys profile --cuda-graph-trace=node");
+    uint32_t *threads = nsight_threads_commit(&gathering->threads, profile);
+    bool committed = slice_tree_commit(&gathering->tree, threads, gathering->load->error);
+    free(threads);
+    return committed;
+}
+
+/* The paths of the exports that a report among the inputs stands for. */
+static struct names list_exports_of_reports(const struct load *load)
+{
+    struct names exports = {0};
+    for (size_t at = 0; at < load->input_count; at++) {
+        char *export = nsight_export_path(load->inputs[at].path);
+        if (!ends_with(load->inputs[at].path, ".sqlite") &&
+            !ends_with(load->inputs[at].path, ".gz"))
+            names_add(&exports, export, strlen(export));
+        free(export);
+    }
+    return exports;
+}
+
+bool nsight_load_exports(struct load *load)
+{
+    struct gathering gathering = {load, .tree.merger.profile = load->profile,
+                                  .first_start = NO_NUMBER};
+    struct names twins = list_exports_of_reports(load);
+    for (size_t at = 0;
+         at < load->input_count && load_goes_on(load, "reading", at, load->input_count); at++) {
+        struct input *input = &load->inputs[at];
+        if (names_find(&twins, input->path, strlen(input->path)))
+            continue;
+        struct nsight_file file;
+        if (nsight_file_open(&file, load, input))
+            add_file(&gathering, &file, at);
+        nsight_file_free(&file);
+    }
+    bool loaded = !failed(load->error) && commit(&gathering);
+    names_free(&twins);
+    slice_tree_free(&gathering.tree);
+    array_free(&gathering.threads);
+    array_free(&gathering.samples);
+    return loaded;
+}

@@ -1,0 +1,60 @@
+/* Nsight Systems: finding its reports and their SQLite exports. */
+#include "load/nsight/nsight.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "load/nsight/exports.h"
+#include "load/nsight/report.h"
+#include "load/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_text(struct bytes bytes, const char *text)
+{
+    return memmem(bytes.at, bytes.size, text, strlen(text)) != NULL;
+}
+
+/* Every export has the table StringIds. A list of tables that has outgrown the first page may lie
+ * anywhere in the file, so then only rocprofv3's databases can be told apart. */
+static bool is_export(struct bytes head)
+{
+    enum { FIRST_PAGE_TYPE = 100, LEAF = 13 };
+    if (!bytes_start_with(head, "SQLite format 3") || head.size <= FIRST_PAGE_TYPE)
+        return false;
+    return has_text(head, "StringIds") ||
+           (head.at[FIRST_PAGE_TYPE] != LEAF && !has_text(head, "rocpd_"));
+}
+
+static bool probe(const struct head *head)
+{
+    return is_export(head->bytes) || nsight_is_report(head->bytes);
+}
+
+static bool holds_export(const char *path)
+{
+    struct error ignored = {0};
+    struct input input = input_for(path, &ignored, NULL);
+    bool holds = is_export(input_peek(&input));
+    input_close(&input);
+    return holds;
+}
+
+/* A report and its export are listed both, and the loader reads one of them. */
+static void find(const char *directory, path_list *files)
+{
+    path_list databases = {0};
+    list_files_matching(&databases, directory, "*.sqlite");
+    array_each (path, &databases)
+        if (holds_export(*path))
+            array_push(files, format_text("%s", *path));
+    path_list_free(&databases);
+    if (!list_files_matching(files, directory, "*.nsys-rep"))
+        list_files_matching(files, directory, "*.qdrep");
+}
+
+const struct loader nsight_loader = {"nsight-systems", probe, nsight_load_exports, .find = find};

@@ -1,0 +1,63 @@
+/* What is kept of one export while it is read. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/names.h"
+#include "load/nsight/database.h"
+#include "load/slices/slice_tree.h"
+
+enum { THREAD_BITS = 24 }; /* of a globalTid; its process has as many above them */
+
+/* A CPU thread, or a stream of a process's device. */
+struct nsight_lane {
+    int64_t owner;          /* the globalTid, or for a stream the globalPid */
+    int64_t device, stream; /* NO_NUMBER on the CPU */
+
+    slice_list slices;
+    bool has_samples;
+    uint32_t thread; /* its number in the run */
+};
+
+struct nsight_file {
+    struct database database;
+    struct profile *profile;
+    int64_t base; /* to be added to every time */
+    struct time_range time;
+    uint64_t without_times; /* rows that are left out for it */
+
+    struct names texts;
+    struct map strings; /* texts by their id in StringIds */
+
+    ARRAY(struct nsight_lane) lanes;
+    struct index lane_index;
+    uint32_t last_lane;
+
+    struct map link_pages;
+    struct map thread_names; /* texts by globalTid, as NVTX gave them */
+};
+
+/* Reads the strings. Free the file even after a failure. */
+bool nsight_file_open(struct nsight_file *file, const struct load *load, struct input *input);
+void nsight_file_free(struct nsight_file *file);
+
+static inline int64_t process_of(int64_t global_tid)
+{
+    return global_tid & ~(((int64_t)1 << THREAD_BITS) - 1);
+}
+
+name_id nsight_text(struct nsight_file *file, const char *text);
+/* NO_NAME if StringIds lacks it. */
+name_id nsight_string(const struct nsight_file *file, int64_t id);
+
+/* Both make the lane if there is none. It is valid until another is made. */
+struct nsight_lane *nsight_stream(struct nsight_file *file, int64_t global_pid, int64_t device,
+                                  int64_t stream);
+struct nsight_lane *nsight_thread(struct nsight_file *file, int64_t global_tid);
+
+/* The link between a call and its operations. Correlation ids hold within a process. */
+uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlation);
+
+/* Adds the base to both times, and counts them into the file's. If they make no sense, it counts
+ * the row as left out. */
+bool nsight_take_times(struct nsight_file *file, int64_t *start, int64_t *end);

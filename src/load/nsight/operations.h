@@ -1,0 +1,7 @@
+/* The kernels, copies and memsets of an export's GPUs, under the names that PyTorch gives them. */
+#pragma once
+
+#include "load/nsight/nsight_file.h"
+
+/* Returns whether any is a whole CUDA graph, without its kernels. */
+bool nsight_read_operations(struct nsight_file *file);

@@ -1,0 +1,73 @@
+#include "load/nsight/report.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/program.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool nsight_is_report(struct bytes head)
+{
+    return bytes_start_with(head, "NVIDIA Tegra Profiler Report ");
+}
+
+char *nsight_export_path(const char *report)
+{
+    const char *dot = strrchr(path_base(report), '.');
+    return format_text("%.*s.sqlite", (int)(dot ? (size_t)(dot - report) : strlen(report)), report);
+}
+
+bool nsight_export_is_fresh(const char *report, const char *export)
+{
+    struct stat of_report;
+    struct stat of_export;
+    return stat(report, &of_report) == 0 && stat(export, &of_export) == 0 &&
+           S_ISREG(of_export.st_mode) && of_export.st_mtime >= of_report.st_mtime;
+}
+
+/* Its complaint, on one line. */
+static const char *one_line(program_output *text)
+{
+    array_each (letter, text)
+        if (*letter == '\n' || *letter == '\r' || !*letter)
+            *letter = ' ';
+    while (text->count && array_last(text) == ' ')
+        text->count--;
+    array_push(text, '\0');
+    return text->items + strspn(text->items, " ");
+}
+
+/* An nsys that is too old for the report fails, but leaves a valid database without events. */
+bool nsight_export(const struct load *load, const struct input *report, const char *export)
+{
+    char *path = format_text("%s%s", *report->path == '-' ? "./" : "", report->path);
+    const char *arguments[] = {"nsys", "export", "-t", "sqlite", "-q", "true",
+                               "-f",   "true",   "-o", export,   path, NULL};
+    program_output text = {0};
+    struct program_end end = {.problem = ENOENT};
+    if (report->regular)
+        end = program_run(arguments, &text, load->options->progress, "running nsys export");
+    char *beside = nsight_export_path(report->path);
+    if (end.was_stopped)
+        fail(load->error, "%s: reading was stopped", report->name);
+    else if (end.problem == ENOENT)
+        fail(load->error,
+             "%s: a report of Nsight Systems, which only nsys can read%s; where it is installed, "
+             "run: nsys export -t sqlite -f true %s",
+             report->name, path_is_regular(beside) ? ", and its export is older" : "",
+             report->regular ? path : "FILE");
+    else if (end.problem)
+        fail(load->error, "%s: nsys export cannot be run: %s", report->name, strerror(end.problem));
+    else if (end.status)
+        fail(load->error, "%s: nsys export failed: %s", report->name, one_line(&text));
+    array_free(&text);
+    free(beside);
+    free(path);
+    return !failed(load->error);
+}

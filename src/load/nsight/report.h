@@ -1,0 +1,14 @@
+/* A .nsys-rep has no published layout, so it is read through its SQLite export. */
+#pragma once
+
+#include "load/loader.h"
+
+bool nsight_is_report(struct bytes head);
+
+/* A new string: the path of the export beside a report, whether it exists or not. */
+char *nsight_export_path(const char *report);
+/* Whether that export exists and is not older than the report. */
+bool nsight_export_is_fresh(const char *report, const char *export);
+
+/* Runs nsys to write the export. */
+bool nsight_export(const struct load *load, const struct input *report, const char *export);
