@@ -64,7 +64,7 @@ bool interval_check_times(const struct profile *profile, const char *whose, stru
     const char *remedy = profile->remedies.times;
     return profile->times.reader ||
            fail(error, "%s does not tell when its costs arose; to record that: %s", whose,
-                remedy ? remedy : "perf record -g, hpcrun -t, or a tool that writes trace events");
+                remedy ? remedy : "perf record, hpcrun -t, or a tool that writes trace events");
 }
 
 static bool needs_trace(const struct profile *loaded, struct interval_rules rules)

@@ -143,19 +143,18 @@ static rule value_path, type_path, type, constant;
 static void parse(struct parser *parser, rule *what)
 {
     parser->failed |= ++parser->depth > DEEPEST;
-    const char *reference = parser->at;
-    if (eat(parser, 'B')) {
+    const char *after = NULL;
+    while (eat(parser, 'B')) {
+        size_t position = (size_t)(parser->at - 1 - parser->start);
         uint64_t target = base_62(parser);
-        const char *after = parser->at;
-        parser->failed |= target >= (size_t)(reference - parser->start);
-        if (!parser->failed && !parser->is_silent) {
+        after = after ? after : parser->at;
+        parser->failed |= target >= position;
+        if (!parser->failed)
             parser->at = parser->start + target;
-            parse(parser, what);
-            parser->at = after;
-        }
-    } else if (!parser->failed) {
-        what(parser);
     }
+    if (!parser->failed && !(after && parser->is_silent))
+        what(parser);
+    parser->at = after ? after : parser->at;
     parser->depth--;
 }
 

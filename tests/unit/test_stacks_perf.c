@@ -169,3 +169,13 @@ Test(stacks_perf, a_sample_may_be_one_line_without_time_or_event)
     assert_near(exclusive(tree, "worker 2 > work", "samples"), 2);
     assert_near(exclusive(tree, "worker 2 > idle", "samples"), 1);
 }
+
+#define EVENT(id, type)                                                                            \
+    "# event : name = cycles, , id = { " #id " }, type = " #type ", sample_type = IP\n"
+
+Test(stacks_perf, an_event_that_the_header_lists_twice_is_told)
+{
+    assert_contains(tree_of(EVENT(1, 4) EVENT(2, 4) HEADER FRAMES)->warnings,
+                    "cycles was recorded more than once");
+    cr_assert_str_eq(tree_of(EVENT(1, 4) EVENT(2, 10) HEADER FRAMES)->warnings, "");
+}

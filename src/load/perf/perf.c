@@ -2,6 +2,7 @@
 #include "load/perf/perf.h"
 
 #include "base/error.h"
+#include "base/index.h"
 #include "base/memory.h"
 #include "base/scan.h"
 #include "base/scan_fixed.h"
@@ -33,6 +34,7 @@ struct reader {
     enum perf_shape usual_shape;
     bool saw_frame, saw_event, saw_module;
     uint64_t first_odd_line; /* a header with fields that are not understood */
+    struct map events;       /* how often the file's header lists each */
 
     /* The sample being read. */
     struct perf_sample sample;
@@ -177,6 +179,27 @@ static bool read_frame(struct reader *reader, const char *line)
     return true;
 }
 
+/* As in "name = cycles, , id = { 7, 8 }, type = 1, size = 128, config = 0x2, sample_type = ...". */
+static void read_event(struct reader *reader, const char *text)
+{
+    const char *ids = strstr(text, ", , id = {");
+    const char *kind = ids ? strchr(ids, '}') : NULL;
+    if (!kind || !scan_literal(&text, "name = "))
+        return;
+    struct profile *profile = reader->samples->profile;
+    const char *end = strstr(kind, "sample_");
+    int size = (int)(ids - text);
+    name_id event =
+        profile_format(profile, "%.*s%.*s", size, text, end ? (int)(end - kind) : 0, kind);
+    uint32_t copies = map_get(&reader->events, event);
+    if (copies == 1)
+        profile_warn(profile,
+                     "%s: %.*s was recorded more than once, and the text does not tell the copies "
+                     "apart, so they are added up; open perf.data itself",
+                     reader->text.input->name, size, text);
+    map_put(&reader->events, event, copies == NO_ID ? 1 : copies + 1);
+}
+
 /* `perf script --header` describes the machine in lines like "# arch : x86_64". */
 static void read_comment(struct reader *reader, const char *line)
 {
@@ -189,6 +212,8 @@ static void read_comment(struct reader *reader, const char *line)
     const char *value = skip_blanks(colon + 1);
     if (strcmp(name, "hostname") == 0)
         reader->samples->file.node = profile_string(profile, "%s", value);
+    if (strcmp(name, "event") == 0)
+        read_event(reader, value);
     if (!reader->earlier_samples)
         profile_fact(profile, "perf", name, "%s", value);
     free(name);
@@ -257,6 +282,7 @@ static bool read_file(struct perf_samples *samples, struct text_sites *sites, st
     for (const char *line; (line = text_line(&reader.text, NULL));)
         read_line(&reader, line);
     end_sample(&reader);
+    map_free(&reader.events);
     if (reader.first_odd_line)
         profile_warn(samples->profile,
                      "%s:%" PRIu64

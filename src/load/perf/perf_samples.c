@@ -27,7 +27,7 @@ bool perf_samples_open(struct perf_samples *samples, struct load *load)
                                      .skips_times = options->skips_times};
     load->profile->remedies = (struct remedies){
         .more_samples = "perf record -F 10000",
-        .whole_stacks = "perf record --call-graph dwarf",
+        .whole_stacks = "perf record --call-graph dwarf --user-callchains",
         .symbols = "compile with -g and do not strip, or give --symbols=FILE",
         .lost_samples = "perf record -m 1024, or a lower -F",
         .times = "perf record -T, and keep the field time in perf script -F",

@@ -52,7 +52,7 @@ static bool read_file(struct modules *modules, struct perf_samples *samples,
 static void warn_of_mishaps(struct profile *profile, const struct mishaps *mishaps)
 {
     if (mishaps->copied_stacks)
-        profile->remedies.whole_stacks = "perf record --call-graph dwarf,65528";
+        profile->remedies.whole_stacks = "perf record --call-graph dwarf,65528 --user-callchains";
     profile->follows_frame_pointers = mishaps->chained_stacks > mishaps->copied_stacks;
     /* A few are cut in nearly every recording, as the loader starts. */
     if (100 * mishaps->cut_stacks > mishaps->copied_stacks)
