@@ -179,3 +179,12 @@ Test(stacks_perf, an_event_that_the_header_lists_twice_is_told)
                     "cycles was recorded more than once");
     cr_assert_str_eq(tree_of(EVENT(1, 4) EVENT(2, 10) HEADER FRAMES)->warnings, "");
 }
+
+Test(stacks_perf, a_script_or_prose_with_indented_numbers_is_no_profile)
+{
+    assert_contains(refusal("%s", scratch_text("in", "units metal\nsteps 100\n\t\ta1 0.0 1.0\n")),
+                    "unknown format");
+    assert_contains(refusal("%s", scratch_text("in", "See the notes.\nThey follow.\nSection 2\n"
+                                                     "\t1024 bytes are read\nand no more.\n")),
+                    "unknown format");
+}

@@ -62,6 +62,40 @@ static const char *next_filled(struct head_lines *lines)
     return line;
 }
 
+static bool has_module(const char *line)
+{
+    struct perf_frame frame;
+    return perf_find_frame(line, &frame) && frame.module.size && strchr("/[", *frame.module.at);
+}
+
+/* No code lies in the first bytes of a file or of memory, but "a" and "1" start many a line. */
+static bool has_address(const char *line)
+{
+    enum { LOWEST_CODE = 0x100 };
+    struct perf_frame frame;
+    return perf_parse_frame(line, &frame) && frame.indent && frame.address >= LOWEST_CODE;
+}
+
+/* A word and a number above an indented number occur in any long text. So without a time, an event
+ * or a module to go by, most lines must be frames or their headers. */
+static bool is_mostly_samples(const struct head *head)
+{
+    size_t fitting = 0, all = 0;
+    bool is_sure = false, has_frames = false;
+    struct head_lines lines = head_lines_open(head);
+    for (const char *line; !is_sure && (line = next_filled(&lines)); all++) {
+        struct perf_header header;
+        struct perf_source source;
+        bool is_header = perf_parse_header(line, &header);
+        const char *frame = is_header ? header.rest : line;
+        is_sure = has_module(frame);
+        has_frames |= has_address(frame);
+        fitting += is_header || has_address(line) || perf_parse_source(line, &source);
+    }
+    head_lines_close(&lines);
+    return is_sure || (has_frames && 2 * fitting > all);
+}
+
 struct perf_survey perf_survey_head(const struct head *head)
 {
     struct perf_survey survey = {0};
@@ -74,5 +108,6 @@ struct perf_survey perf_survey_head(const struct head *head)
         survey.has_frames |= is_blank(*line) && perf_is_sure_frame(line);
     }
     head_lines_close(&lines);
-    return survey;
+    bool is_doubtful = survey.shape ? survey.shape == PERF_BARE : survey.has_frames;
+    return is_doubtful && !is_mostly_samples(head) ? (struct perf_survey){0} : survey;
 }
