@@ -1,10 +1,10 @@
 /* Heat spreads through a plate whose conductivity depends on its temperature.
- * The example that comes with proftree: build it with -pg, run it, and open the result.
- * With any argument it looks the conductivity up in a table, which is the tutorial's second run. */
+ * The example that comes with proftree: build it with -fopenmp, and run it under proftree --run.
+ * With any argument it looks the conductivity up in a table, which mends its imbalance. */
 #include <math.h>
 #include <stdio.h>
 
-enum { SIZE = 256, STEPS = 600, TABLE_SIZE = 1024 };
+enum { SIZE = 256, STEPS = 1200, TABLE_SIZE = 1024 };
 static const double hottest = 1000;
 
 static double plates[2][SIZE][SIZE];
@@ -13,7 +13,7 @@ static double table[TABLE_SIZE + 1];
 /* A series that needs more terms the hotter the plate is. */
 static double conductivity(double temperature)
 {
-    double x = 8 * temperature / hottest + 0.5;
+    double x = 8 * temperature / hottest + 0.001;
     double sum = 1;
     double term = 1;
     for (int n = 1; term > 1e-12 * sum; n++) {
@@ -31,13 +31,13 @@ static void tabulate(void)
 
 static void light_burner(double plate[SIZE][SIZE])
 {
-    for (int y = SIZE * 5 / 8; y < SIZE * 6 / 8; y++)
-        for (int x = SIZE / 8; x < SIZE * 7 / 8; x++)
-            plate[y][x] = hottest;
+    for (int cell = SIZE * SIZE * 5 / 8; cell < SIZE * SIZE * 6 / 8; cell++)
+        plate[cell / SIZE][cell % SIZE] = hottest;
 }
 
 static void relax(double old[SIZE][SIZE], double next[SIZE][SIZE], int tabulated)
 {
+#pragma omp parallel for schedule(static)
     for (int y = 1; y < SIZE - 1; y++) {
         for (int x = 1; x < SIZE - 1; x++) {
             double here = old[y][x];

@@ -30,7 +30,9 @@ static Dwarf_Frame *find_frame(struct frame_tables *tables, struct executable *e
     Dwarf_Frame *frame = frame_in(tables->for_exceptions, address);
     for (size_t i = 0; !frame && !tables->dwarfs_opened && i < COUNT_OF(tables->dwarfs); i++) {
         Elf *elf = i ? debug_file(executable) : executable->files->program;
-        tables->dwarfs[i] = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+        /* Opening a file's DWARF unpacks all of it, and few files have this table. */
+        if (elf_file_debug_section(elf, "frame"))
+            tables->dwarfs[i] = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     }
     tables->dwarfs_opened |= !frame;
     for (size_t i = 0; !frame && i < COUNT_OF(tables->dwarfs); i++)

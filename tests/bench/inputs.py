@@ -33,6 +33,8 @@ RECIPES = {
     "events.json": "make-trace-events --megabytes 200",
     "untraced": "make-metadb --ranks 1000",
     "traced": "make-metadb --ranks 1000 --records 50000",
+    "recording-100": "make-recording --ranks 100",
+    "recording-1000": "make-recording --ranks 1000",
     "ranks-10": "make-metadb --ranks 10",
     "ranks-10000": "make-metadb --ranks 10000",
 }

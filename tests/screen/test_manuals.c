@@ -1,6 +1,7 @@
 /* The manuals, held against the program. */
 #include "base/limits.h"
 #include "base/scan.h"
+#include "tests/support/recording.h"
 #include "tests/support/screen.h"
 #include "tests/support/shell.h"
 
@@ -110,20 +111,29 @@ static const char *first_word(const char *text)
 
 Test(manuals, the_tutorial_shows_what_its_keys_do)
 {
-#ifndef HAVE_ELFUTILS
-    cr_skip_test("the tutorial opens an executable, which needs elfutils");
-#endif
     const char *folder = example_folder();
     set_working_folder(folder);
-    unsetenv("GMON_OUT_PREFIX"); /* Criterion sets it */
+    setenv("OMP_NUM_THREADS", "2", true);
+    setenv("OMP_WAIT_POLICY", "passive", true);
     char *page = plain_page("proftree-tutorial.7");
     bool in_example = false;
+    bool lacks_profile = false; /* since the kernel forbids recording */
     int lines_seen = 0;
     for (const char *line; (line = strsep(&page, "\n"));) {
         if (strcmp(line, ".EX") == 0 || strcmp(line, ".EE") == 0) {
             in_example = line[2] == 'X';
+        } else if (starts_with(line, "$ proftree ") && strstr(line, "--run")) {
+            if (can_record())
+                assert_contains(
+                    shell("cd '%s' && '%s'%s 2>&1", folder, PROGRAM, line + strlen("$ proftree"))
+                        .output,
+                    "conductivity");
         } else if (scan_literal(&line, "$ proftree ")) {
-            screen_open("%s", line);
+            lacks_profile = ends_with(line, "recording") && !can_record();
+            if (!lacks_profile)
+                screen_open("%s", line);
+        } else if (lacks_profile) {
+            continue;
         } else if (scan_literal(&line, "$ ")) {
             cr_assert_eq(shell("cd '%s' && %s", folder, line).status, 0, "%s failed", line);
         } else if (scan_literal(&line, ".KY ")) {

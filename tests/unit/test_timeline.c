@@ -123,7 +123,7 @@ static double seconds_of_rows(const struct answer *flat, const char *name)
 {
     double sum = 0;
     array_each (metric, &flat->metrics)
-        if (strstr("trace time, gpu time", metric->name))
+        if (strstr("trace time, gpu time, wall time", metric->name))
             sum += name ? exclusive(flat, name, metric->name) : total(flat, metric->name);
     return sum;
 }

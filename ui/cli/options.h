@@ -12,21 +12,20 @@
 enum { PAGE_SUMMARY = VIEW_KINDS, PAGE_TIMELINE, VIEWS_AND_PAGES };
 
 struct options {
-    bool wants_help, wants_version;
+    bool wants_help, wants_version, repeats;
     text_list paths, baseline_paths;
     const char *series, *sizes, *fail_above; /* or NULL */
-    bool repeats;
     struct source_hints sources;
     struct load_options load;
-    uint32_t view;         /* under a page, the request is for the tree */
-    bool opens_on_summary; /* in the browser, although a report would print the tree */
+    uint32_t view; /* under a page, the request is for the tree */
     struct request request;
     bool wants_report;
     struct report_options report;
     bool no_mouse;
 
     bool runs;
-    char **command; /* for --run; it ends in NULL */
+    bool opens_on_summary; /* in the browser, although a report would print the tree */
+    char **command;        /* for --run; it ends in NULL */
     /* Each may be NULL. `attach` stays set only while the path names a recording in memory. */
     const char *attach, *duration, *output;
     uint32_t rate; /* or 0 */
