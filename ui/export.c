@@ -12,6 +12,7 @@
 #include "ui/diagnosis.h"
 #include "ui/panes/summary_pane.h"
 #include "ui/prompt.h"
+#include "ui/replacement.h"
 #include "ui/tabs.h"
 #include "ui/term/paint.h"
 #include "ui/term/terminal.h"
@@ -64,7 +65,7 @@ static uint32_t text_width_for(enum report_format format)
     return format == REPORT_TEXT ? (uint32_t)clamp(COLS, NARROWEST_REPORT, INT16_MAX) : 0;
 }
 
-static bool write_view(struct browser *browser, const char *path, FILE *out)
+static bool write_view(struct browser *browser, const char *path)
 {
     struct report_options options = {format_for(path),
                                      NO_ID,
@@ -75,16 +76,15 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
 
     struct error error = {0};
     const struct summary *summary = summary_is_open(browser) ? diagnosis_at_hand(browser) : NULL;
-    if (out && summary)
-        output_summary(browser->session, summary, &browser->request, &options, out);
-    bool written = out &&
-                   (summary || report_write(current_tab(browser)->view, &options, out, &error)) &&
-                   !ferror(out);
-    if ((out && fclose(out) != 0) || !written) {
+    struct replacement file;
+    bool has_started = replacement_start(&file, path);
+    if (has_started && summary)
+        output_summary(browser->session, summary, &browser->request, &options, file.out);
+    else if (has_started)
+        report_write(current_tab(browser)->view, &options, file.out, &error);
+    if (!has_started || !replacement_finish(&file, !failed(&error))) {
         browser_warn(browser, "Cannot write %s: %s", path,
                      failed(&error) ? error.text : strerror(errno));
-        if (out)
-            remove(path); /* a part would pass for the whole */
         return false;
     }
     browser_say(browser, "Wrote %s. To print this %s:\n%s", path,
@@ -98,8 +98,7 @@ static bool write_view(struct browser *browser, const char *path, FILE *out)
 static bool accept_overwrite(struct browser *browser, const char *answer)
 {
     if (strcasecmp(answer, "y") == 0)
-        write_view(browser, browser->typing.earlier_text,
-                   fopen(browser->typing.earlier_text, "we"));
+        write_view(browser, browser->typing.earlier_text);
     else
         browser_say(browser, "Nothing was written.");
     return true;
@@ -137,11 +136,9 @@ static bool accept_path(struct browser *browser, const char *typed)
         browser_warn(browser, "%s.", error.text);
         return false;
     }
-    FILE *out = fopen(path, "wxe");
-    if (out || errno != EEXIST)
-        return write_view(browser, path, out);
-
     struct stat file;
+    if (lstat(path, &file) != 0)
+        return write_view(browser, path);
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || is_input(browser->session, &file)) {
         browser_warn(browser, "%s is part of the profile, or no regular file: choose another name.",
                      path);

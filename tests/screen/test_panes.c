@@ -2,6 +2,8 @@
 #include "tests/support/screen.h"
 #include "tests/support/shell.h"
 
+#include <signal.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 TestSuite(panes, .fini = screen_close);
@@ -265,6 +267,23 @@ Test(panes, no_file_is_written_over_unasked_and_an_input_never)
     type(keep(format_text("w%s\n", input)));
     assert_shows("part of the profile");
     cr_assert_str_eq(file_text(input), "main;f 3\n");
+}
+
+Test(panes, a_file_stays_as_it_was_if_its_replacement_cannot_be_written)
+{
+    const char *notes = scratch_text("out/notes.json", "mine");
+    screen_open("%s/heat-before", example_folder());
+    type(keep(format_text("w%s\n", notes)));
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    /* The screen is a file too, and must not end the test. */
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, limit.rlim_max});
+    press("y");
+    setrlimit(RLIMIT_FSIZE, &limit);
+    assert_contains(screen_browser()->message, "File too large");
+    cr_assert_str_eq(file_text(notes), "mine");
+    cr_assert_str_eq(shell("ls -A %s/out", scratch_folder()).output, "notes.json\n");
 }
 
 Test(panes, a_view_that_the_format_cannot_fill_says_why)

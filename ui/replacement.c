@@ -1,0 +1,62 @@
+#include "ui/replacement.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Those of the file that is there, or else what a new one gets. */
+static mode_t permissions_for(const char *path)
+{
+    struct stat existing;
+    if (stat(path, &existing) == 0)
+        return existing.st_mode & ACCESSPERMS;
+    mode_t mask = umask(0);
+    umask(mask);
+    return DEFFILEMODE & ~mask;
+}
+
+bool replacement_start(struct replacement *file, const char *path)
+{
+    if (access(path, W_OK) != 0 && errno != ENOENT)
+        return false;
+    /* A symbolic link stays one, and its target is replaced. */
+    char *target = realpath(path, NULL);
+    *file = (struct replacement){.path = target ? target : format_text("%s", path)};
+    char *directory = path_directory(file->path);
+    file->temporary_path = path_join(directory, ".proftree-XXXXXX");
+    free(directory);
+    int descriptor = mkostemp(file->temporary_path, O_CLOEXEC);
+    if (descriptor < 0) {
+        free(file->path);
+        free(file->temporary_path);
+        return false;
+    }
+    fchmod(descriptor, permissions_for(file->path));
+    file->out = fdopen(descriptor, "w");
+    if (!file->out)
+        out_of_memory();
+    /* Past `ulimit -f` a write should fail, and not end the program. */
+    file->on_size_limit = signal(SIGXFSZ, SIG_IGN);
+    return true;
+}
+
+bool replacement_finish(struct replacement *file, bool is_whole)
+{
+    is_whole = is_whole && !ferror(file->out);
+    is_whole &= fclose(file->out) == 0;
+    is_whole = is_whole && rename(file->temporary_path, file->path) == 0;
+    int cause = errno;
+    if (!is_whole)
+        remove(file->temporary_path);
+    signal(SIGXFSZ, file->on_size_limit);
+    free(file->path);
+    free(file->temporary_path);
+    errno = cause;
+    return is_whole;
+}
