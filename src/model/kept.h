@@ -27,7 +27,19 @@ enum {
     PROFILE_METRIC, /* one for each type */
     PROFILE_THREAD,
     PROFILE_FACT,
-    PROFILE_CAVEAT, /* $ */
+    PROFILE_CAVEAT,     /* $ */
+    PROFILE_ELAPSED,    /* seconds, as a double */
+    PROFILE_INCOMPLETE, /* $ */
+
+    /* Stacks cannot give back a call graph, a flat profile or a pruned tree. Such a run is stored a
+     * second time, as it is, and proftree reads that instead of the samples. */
+    PROFILE_PROCEDURE, /* numbered from 1 */
+    PROFILE_SCOPE,     /* takes the next slot; slot 0 is the total */
+    PROFILE_NODE,      /* numbered from 0; takes two slots, for all its costs and for its root */
+    PROFILE_ARC,       /* takes a slot */
+    PROFILE_NODE_LINE, /* takes a slot */
+    PROFILE_CELLS,
+    PROFILE_EXACT, /* comes last, and says that the others are complete */
 };
 
 enum { TYPE_NAME = 1, TYPE_UNIT };
@@ -40,7 +52,7 @@ enum {
     SAMPLE_VALUES,
     SAMPLE_LABEL,
     SAMPLE_CALLS = 1000, /* a double */
-    SAMPLE_EXACT_VALUES, /* packed doubles, where whole numbers would lose a count's fraction */
+    SAMPLE_EXACT_VALUES, /* packed doubles, where whole numbers would lose a fraction */
 };
 
 enum {
@@ -63,8 +75,62 @@ enum {
 };
 
 enum { PART_KIND = 1, PART_NAME, PART_FILE, PART_LINE };
-enum { METRIC_UNIT = 1, METRIC_PERIOD, METRIC_DESCRIPTION };
+enum { METRIC_UNIT = 1, METRIC_PERIOD, METRIC_DESCRIPTION, METRIC_FLAGS };
 enum { FACT_SECTION = 1, FACT_NAME, FACT_VALUE };
+
+/* The bits of METRIC_FLAGS. All but the first tell only of the cells, not of the samples. */
+enum {
+    IS_SAMPLED = 1,
+    LACKS_INCLUSIVE = 2,
+    LACKS_EXCLUSIVE = 4,
+    STAYS_LOCAL = 8,
+    IS_NET = 16,
+    PASSES_TOTAL = 32,
+    HAS_NO_THREADS = 64,
+};
+
+/* Of a procedure, scope, node, arc or line, each of which has some of them. */
+enum {
+    ITEM_NAME = 1, /* $ */
+    ITEM_MODULE,   /* $ */
+    ITEM_FILE,     /* $ */
+    ITEM_LINE,
+    ITEM_VARIANT,
+    ITEM_HINT,
+    ITEM_KIND,
+    ITEM_PROCEDURE,
+    ITEM_OWNER, /* a scope's parent, an arc's caller or a line's node */
+    ITEM_CALLEE,
+    ITEM_CONTEXT,
+    ITEM_FLAGS,
+    ITEM_FIELDS,
+};
+
+/* The bits of ITEM_FLAGS. */
+enum { IS_ESTIMATED = 1, IS_UNKNOWN = 2, HAS_ABSORBED = 4, IS_JUNCTION = 8 };
+
+/* The three lists are packed, with an entry for each value. */
+enum {
+    CELLS_THREAD = 1, /* counted from 1; 0 is the sum of all */
+    CELLS_SLOTS,
+    CELLS_COLUMNS, /* 0 is the calls; then each type has its inclusive and its exclusive side */
+    CELLS_VALUES,  /* doubles */
+};
+
+enum { EXACT_FLAGS = 1, EXACT_WHY_NO_CALLS /* $ */ };
+
+/* The bits of EXACT_FLAGS. */
+enum {
+    IS_GRAPH = 1,
+    IS_SOLVED = 2,
+    ARCS_HAVE_EXCLUSIVE = 4,
+    COUNTS_SELF_CALLS = 8,
+    FILES_FOLLOW_LINES = 16,
+};
+
+/* The caveats by which a reader of the samples knows what they lack. */
+#define KEPT_FROM_GRAPH "kept from a call graph: its stacks are estimates"
+#define KEPT_FROM_FLAT "kept from a flat profile: it has exclusive costs only"
 
 /* A number that is left out is unknown. */
 enum {
@@ -81,7 +147,8 @@ enum {
 
 /* What is stored is the position in one of these. */
 static const unsigned kept_kinds[] = {KIND_PROCEDURE, KIND_ENTRY, KIND_INLINED,    KIND_REGION,
-                                      KIND_LOOP,      KIND_LINE,  KIND_QUIET_LINE, KIND_CALL};
+                                      KIND_LOOP,      KIND_LINE,  KIND_QUIET_LINE, KIND_CALL,
+                                      KIND_FILE,      KIND_MODULE};
 static const unsigned kept_hints[] = {
     ACTIVITY_COMPUTE, ACTIVITY_COMMUNICATION, ACTIVITY_THREADING, ACTIVITY_GPU,
     ACTIVITY_IO,      ACTIVITY_MEMORY,        ACTIVITY_IDLE,      ACTIVITY_CORES};

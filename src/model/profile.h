@@ -71,9 +71,10 @@ struct profile {
     /* If costs are missing, as when a file is cut short or a rank is lost, the warning that says
      * so. */
     const char *incomplete;
-    const char *blind_spot;   /* the caveat that a diagnosis must mention, or NULL */
-    bool lacks_communication; /* of its ranks, whose waiting therefore looks like work */
-    bool files_follow_lines;  /* a file holds the cost of its lines, not of its procedures */
+    const char *blind_spot;    /* the caveat that a diagnosis must mention, or NULL */
+    bool has_estimated_stacks; /* made from a call graph, so inclusive costs are not to be judged */
+    bool lacks_communication;  /* of its ranks, whose waiting therefore looks like work */
+    bool files_follow_lines;   /* a file holds the cost of its lines, not of its procedures */
 
     ARRAY(const char *) warnings; /* something is wrong with the input: always told */
     ARRAY(const char *)

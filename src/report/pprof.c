@@ -10,10 +10,12 @@
 #include "model/threads/thread.h"
 #include "model/unit.h"
 #include "report/pprof_code.h"
+#include "report/pprof_exact.h"
 #include "report/stack_tally.h"
 #include "study/stack_costs.h"
 #include "study/study.h"
 #include "study/threads/crew.h"
+#include "study/threads/run_length.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,8 +27,7 @@ static const char without_threads[] =
 
 struct sample_type {
     double factor; /* to the unit that it is written in */
-    bool is_time;
-    double carry; /* what rounding has taken so far, which the next value makes up for */
+    double carry;  /* what rounding has taken so far, which the next value makes up for */
 };
 
 struct writer {
@@ -59,12 +60,26 @@ static void put_string(struct writer *writer, unsigned field, const char *text)
     wire_put(&writer->message, field, pprof_string(writer->code, text));
 }
 
-static void put_message(struct writer *writer, unsigned field)
+static void put_field(void *state, unsigned field, wire_buffer *message)
 {
     enum { WORTH_PACKING = 1 << 16 };
-    wire_put_message(&writer->out, field, &writer->message);
+    struct writer *writer = state;
+    wire_put_message(&writer->out, field, message);
     if (writer->out.count > WORTH_PACKING)
         flush(writer, Z_NO_FLUSH);
+}
+
+static void put_message(struct writer *writer, unsigned field)
+{
+    put_field(writer, field, &writer->message);
+}
+
+static unsigned flags_of(const struct metric *metric)
+{
+    return metric->is_sampled * IS_SAMPLED | metric->lacks[INCLUSIVE] * LACKS_INCLUSIVE |
+           metric->lacks[EXCLUSIVE] * LACKS_EXCLUSIVE | metric->stays_local * STAYS_LOCAL |
+           metric->is_net * IS_NET | metric->passes_total * PASSES_TOTAL |
+           metric->no_threads * HAS_NO_THREADS;
 }
 
 /* The viewers scale nanoseconds and bytes, and speedscope shows only the last type. */
@@ -77,7 +92,7 @@ static void put_types(struct writer *writer)
     for (size_t at = 0; at < listed->count; at++) {
         const struct metric *metric = &metrics[listed->items[at]];
         struct unit unit = unit_spelt(metric->unit);
-        writer->types[at] = (struct sample_type){unit.size, unit.dimension == DIMENSION_TIME, 0};
+        writer->types[at] = (struct sample_type){unit.size, 0};
         put_string(writer, TYPE_NAME, metric->name);
         put_string(writer, TYPE_UNIT, units[unit.dimension]);
         put_message(writer, PROFILE_TYPE);
@@ -86,6 +101,7 @@ static void put_types(struct writer *writer)
                    unit.dimension == DIMENSION_COUNT ? metric->unit : units[unit.dimension]);
         wire_put_double(&writer->message, METRIC_PERIOD, metric->period * unit.size);
         put_string(writer, METRIC_DESCRIPTION, metric->description);
+        wire_put(&writer->message, METRIC_FLAGS, flags_of(metric));
         put_message(writer, PROFILE_METRIC);
     }
     wire_put(&writer->out, PROFILE_DEFAULT_TYPE,
@@ -113,10 +129,13 @@ static void put_facts(struct writer *writer, struct run *run)
     }
     array_each (caveat, &loaded->caveats)
         wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, *caveat));
-    const char *lost = writer->costs->unfolded ? "kept from a call graph: its stacks are estimates"
-                       : loaded->why_no_calls
-                           ? "kept from a flat profile: it has exclusive costs only"
-                           : NULL;
+    double elapsed = run_length(run, array_last(&writer->costs->metrics)).elapsed;
+    if (elapsed > 0)
+        wire_put_double(&writer->out, PROFILE_ELAPSED, elapsed);
+    wire_put(&writer->out, PROFILE_INCOMPLETE, pprof_string(writer->code, loaded->incomplete));
+    const char *lost = writer->costs->unfolded ? KEPT_FROM_GRAPH
+                       : loaded->why_no_calls  ? KEPT_FROM_FLAT
+                                               : NULL;
     put_loss(writer, lost);
     if (writer->costs->drops_threads)
         put_loss(writer, without_threads);
@@ -158,6 +177,7 @@ static void put_threads(struct writer *writer)
 static void put_values(struct writer *writer, const double *values)
 {
     const double largest = 0x1p63 - 0x1p10;
+    const double rounding = 1e-12;
     size_t count = writer->costs->metrics.count;
     bool loses = false;
     for (size_t at = 0; at < count; at++) {
@@ -167,7 +187,7 @@ static void put_values(struct writer *writer, const double *values)
         double whole = exact == 0 ? 0 : round(due + type->carry);
         whole = exact > 0 ? fmax(whole, 0) : whole;
         type->carry += due - whole;
-        loses |= type->is_time ? due != exact : whole != exact;
+        loses |= fabs(whole - exact) > rounding * fabs(exact);
         wire_add_varint(&writer->inner, (uint64_t)(int64_t)whole);
     }
     wire_put_message(&writer->message, SAMPLE_VALUES, &writer->inner);
@@ -194,7 +214,7 @@ static void put_sample(void *state, const struct stack_cost *cost)
     put_message(writer, PROFILE_SAMPLE);
 }
 
-static void write_costs(struct study *study, const struct stack_costs *costs, FILE *file)
+static void write_costs(struct study *study, struct stack_costs *costs, FILE *file)
 {
     enum { GZIP_WINDOW = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
     struct writer writer = {
@@ -210,7 +230,10 @@ static void write_costs(struct study *study, const struct stack_costs *costs, FI
     put_facts(&writer, &study->runs[THIS_RUN]);
     put_threads(&writer);
     /* A file that lacks some costs must not pass for a whole one. */
-    if (stack_costs_walk(costs, put_sample, &writer, study->progress, &study->trouble))
+    if (stack_costs_walk(costs, put_sample, &writer, study->progress, &study->trouble) &&
+        (!costs->are_lossy ||
+         pprof_put_exact(costs, (struct exact_output){writer.code, put_field, &writer},
+                         study->progress, &study->trouble)))
         flush(&writer, Z_FINISH);
 
     deflateEnd(&writer.zip);
@@ -233,7 +256,7 @@ static void count_sample(void *state, const struct stack_cost *cost)
     stack_tally_add(&counter->tally, counter->depths[cost->scope]);
 }
 
-static bool fits_limit(struct study *study, const struct stack_costs *costs)
+static bool fits_limit(struct study *study, struct stack_costs *costs)
 {
     struct frame_counter counter = {.depths = stack_tally_depths(&costs->stacks->tree)};
     bool fits =

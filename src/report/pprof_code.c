@@ -59,7 +59,7 @@ static uint32_t part_of(struct pprof_code *code, const struct scope *scope)
     struct scope_ids parent = code->ids[scope->parent];
     if (kind_is_frame(scope->kind) || !parent.frame)
         return 0;
-    if (POSITION_IN(kept_kinds, scope->kind) == COUNT_OF(kept_kinds))
+    if (kind_is_group(scope->kind))
         return parent.part;
     struct inner_part part = {parent.part, scope->kind, scope->name, scope->place, 0};
     return 1 + index_intern(&code->part_index, &code->parts, &part, unused);

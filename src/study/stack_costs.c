@@ -38,13 +38,13 @@ static double sum_over_threads(const struct profile *profile, uint32_t column, s
     threads->reader->add_across(threads->state, TOTAL_SLOT, column, totals, error);
     double sum = 0;
     for (uint32_t thread = 0; thread < threads->count; thread++)
-        sum += totals[thread];
+        sum += isnan(totals[thread]) ? 0 : totals[thread]; /* it has only a trace */
     free(totals);
     return sum;
 }
 
 /* They do not where the sum is stored apart from them, and some of their files are missing. */
-static bool threads_add_up(const struct stack_costs *costs, struct error *error)
+static bool threads_add_up(struct stack_costs *costs, struct error *error)
 {
     const double rounding = 2e-5; /* of a total that is stored with six digits */
     const struct profile *profile = costs->stacks;
@@ -62,6 +62,7 @@ static bool threads_add_up(const struct stack_costs *costs, struct error *error)
     bool differs = false;
     array_each (metric, &costs->metrics) {
         uint32_t column = column_of(*metric, INCLUSIVE);
+        costs->are_lossy |= fabs(summed[column] - stored[column]) > 1e-12 * fabs(stored[column]);
         differs |= !profile->metrics.items[*metric].no_threads &&
                    fabs(summed[column] - stored[column]) > rounding * fabs(stored[column]);
     }
@@ -89,6 +90,9 @@ bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t
         array_push(&costs->threads, thread);
     if (!costs->metrics.count)
         return fail(error, "the profile has no cost that adds up");
+    costs->are_lossy |= profile->shape == SHAPE_GRAPH || profile->why_no_calls;
+    array_each (metric, &costs->metrics)
+        costs->are_lossy |= profile->metrics.items[*metric].no_threads && costs->threads.count > 1;
     if (profile->shape == SHAPE_GRAPH)
         costs->stacks = costs->unfolded = unfold_graph(profile, &run->selected, progress, error);
     return costs->stacks && !failed(error);
@@ -103,7 +107,7 @@ void stack_costs_close(struct stack_costs *costs)
 
 /* The rows are by column. */
 struct walk {
-    const struct stack_costs *costs;
+    struct stack_costs *costs;
     size_t width;
     double *row, *child;
     double *below; /* the children's inclusive costs, and the exclusive ones in the scope's */
@@ -167,6 +171,7 @@ static double own_value(const struct walk *walk, uint32_t scope, uint32_t metric
     if (fabs(own) <= 1e-12 * fabs(sides[EXCLUSIVE]) ||
         (own < 0 && sides[EXCLUSIVE] >= 0 && rest >= 0))
         own = 0;
+    walk->costs->are_lossy |= !(fabs(rest - own) <= 1e-12 * fabs(sides[INCLUSIVE]));
     /* In a flat profile, the callee has this cost as well. */
     if (profile->why_no_calls && profile->tree.items[scope].kind == KIND_CALL)
         return 0;
@@ -225,7 +230,7 @@ static void walk_values(const struct walk *walk, const struct values *values, ui
     }
 }
 
-bool stack_costs_walk(const struct stack_costs *costs,
+bool stack_costs_walk(struct stack_costs *costs,
                       void (*visit)(void *state, const struct stack_cost *), void *state,
                       const struct progress *progress, struct error *error)
 {

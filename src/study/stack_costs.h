@@ -18,6 +18,7 @@ struct stack_costs {
     id_list metrics;              /* the profile's that add up, with the wanted one last */
     id_list threads;              /* that are selected; none if only their sum has costs */
     bool drops_threads;           /* they do not add up to the total, so the sum stands alone */
+    bool are_lossy; /* adding the stacks up would not give every cost back; known after a walk */
 };
 
 /* Close it even if this fails. */
@@ -26,6 +27,6 @@ bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t
 void stack_costs_close(struct stack_costs *costs);
 
 /* Visits each scope that has a cost or calls. */
-bool stack_costs_walk(const struct stack_costs *costs,
+bool stack_costs_walk(struct stack_costs *costs,
                       void (*visit)(void *state, const struct stack_cost *), void *state,
                       const struct progress *progress, struct error *error);

@@ -261,6 +261,7 @@ static void add_description(struct profile *mean, const struct profile *repeat, 
 {
     array_push(&mean->repeats, elapsed);
     mean->stated_elapsed += elapsed * share;
+    mean->has_estimated_stacks |= repeat->has_estimated_stacks;
     mean->lost_fraction += repeat->lost_fraction * share;
     mean->resources.peak_memory += repeat->resources.peak_memory * share;
     mean->resources.bytes_read += repeat->resources.bytes_read * share;

@@ -47,9 +47,20 @@ static void judge_run(struct gate *gate, struct study *study, uint32_t change, d
                                   whole.workers_before, whole.workers_now));
 }
 
-/* A graph may know a row's own cost and not its inclusive one. */
-static uint32_t column_for(const struct row *row, uint32_t change, enum side side)
+static bool has_estimated_stacks(const struct study *study)
 {
+    for (size_t run = 0; run < study->run_count; run++)
+        if (study->runs[run].loaded->has_estimated_stacks)
+            return true;
+    return false;
+}
+
+/* A row may know its own cost and not its inclusive one, or the other way round. */
+static uint32_t column_for(const struct view *view, const struct row *row, uint32_t change,
+                           enum side side)
+{
+    if (has_estimated_stacks(view->study))
+        return column_of(change, EXCLUSIVE);
     return column_of(change, isnan(row->values[column_of(change, side)]) ? !side : side);
 }
 
@@ -67,10 +78,10 @@ static void judge_rows(struct gate *gate, const struct view *view, struct rows r
 {
     double all = 0;
     for (uint32_t at = 0; at < rows.count; at++)
-        all += size_of(view, rows.at[at], column_for(rows.at[at], change, side));
+        all += size_of(view, rows.at[at], column_for(view, rows.at[at], change, side));
     for (uint32_t at = 0; all > 0 && at < rows.count; at++) {
         const struct row *row = rows.at[at];
-        uint32_t column = column_for(row, change, side);
+        uint32_t column = column_for(view, row, change, side);
         judge(
             row_facts(view, row).name,
             change_of_row_among(view->study, row->values, column, size_of(view, row, column) / all),
@@ -132,6 +143,9 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
     struct rows kept = request->focus ? row_children(view, &view->root) : (struct rows){0};
     enum side side = request->sort == SORT_EXCLUSIVE ? EXCLUSIVE : INCLUSIVE;
     judge_rows(gate, view, kept, change, side, percent / 100);
+    if (kept.count && side == INCLUSIVE && has_estimated_stacks(study))
+        array_push(&study->warnings, "a kept run has only estimates of its inclusive costs, so "
+                                     "--fail-above judges each row's exclusive cost");
     gate->focus_is_empty = request->focus && !kept.count;
     view_free(view);
     if (run_failed && study->roles.items[change].adds_up)

@@ -1,6 +1,10 @@
 /* Reading, with values that follow from tests/fixtures/pprof/generate; and keeping a run. */
 #include "tests/support/ask.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/planted.h"
 #include "tests/support/shell.h"
+
+#include <string.h>
 
 #define RELAX "main.main > main.relax"
 
@@ -103,7 +107,9 @@ static const char *kept(const char *arguments)
 {
     const char *path = scratch_text("kept.pb.gz", "");
     cr_assert_eq(
-        shell("cd %s && %s --report=pprof %s >%s", FIXTURES, PROGRAM, arguments, path).status, 0);
+        shell("cd %s && %s --report=pprof %s >%s 2>/dev/null", FIXTURES, PROGRAM, arguments, path)
+            .status,
+        0);
     return path;
 }
 
@@ -165,18 +171,103 @@ Test(kept, a_flat_profile_counts_each_cost_once)
         "</F></LM></SecFlatProfileData></SecFlatProfile></HPCToolkitExperiment>");
     /* clang-format on */
 #undef COST
-    const struct answer *answer = ask("%s", kept(flat));
-    assert_near(total(answer, "C"), 100);
-    assert_near(exclusive(answer, "main", "C"), 70);
-    assert_near(exclusive(answer, "main > loop at app.c:3", "C"), 5);
-    assert_near(exclusive(answer, "put", "C"), 30);
+    const char *path = kept(flat);
+    const struct answer *exact = ask("--view=flat %s", path);
+    assert_near(inclusive(exact, "main", "C"), 100);
+    assert_near(exclusive(exact, "main", "C"), 70);
+    /* Several files are read by their stacks. */
+    shell("cp %s %s.copy", path, path);
+    const struct answer *twice = ask("%s %s.copy", path, path);
+    assert_near(total(twice, "C"), 200);
+    assert_near(exclusive(twice, "main", "C"), 140);
+    assert_near(exclusive(twice, "main > loop at app.c:3", "C"), 10);
+    assert_near(exclusive(twice, "put", "C"), 60);
     assert_near(total(ask("%s", kept("hpctoolkit-xml/flat")), "CYCLES"), 100);
 }
 
-Test(kept, a_graph_says_that_its_stacks_are_estimates)
+/* The output is standard error. */
+static struct outcome judged_against(const char *baseline, const char *arguments)
 {
-    const struct answer *graph = ask("callgrind/calls");
-    const struct answer *answer = ask("%s", kept("callgrind/calls"));
-    assert_near(answer->metrics.items[0].total, graph->metrics.items[0].total);
+    return shell(
+        "cd %s && %s --fail-above=0 --view=flat --focus=. --baseline=%s %s 2>&1 >/dev/null",
+        FIXTURES, PROGRAM, baseline, arguments);
+}
+
+Test(kept, every_fixture_passes_the_gate_against_its_kept_self_and_keeps_its_total)
+{
+    const path_list *cases = fixture_cases();
+    array_each (arguments, cases) {
+        const char *path = kept(*arguments);
+        struct outcome outcome = judged_against(path, *arguments);
+        cr_expect_eq(outcome.status, 0, "%s: %s", *arguments, outcome.output);
+        const struct answer *answer = ask("--view=flat --baseline=%s %s", path, *arguments);
+        const struct answer *alone = ask("--depth=0 %s", path);
+        array_each (metric, &alone->metrics) {
+            const char *change = keep(format_text("%s change", metric->name));
+            double allowed = 1e-9 * fabs(total(answer, metric->name));
+            cr_expect_leq(fabs(total(answer, change)), allowed, "%s: %s", *arguments, change);
+            array_each (row, &answer->rows)
+                cr_expect_not(fabs(inclusive(answer, row->path, change)) > allowed ||
+                                  fabs(exclusive(answer, row->path, change)) > allowed,
+                              "%s: %s of %s", *arguments, change, row->path);
+        }
+    }
+}
+
+/* These two files are as commit f280478 wrote them, with stacks alone. */
+Test(kept, stored_stacks_of_a_flat_profile_or_a_graph_are_judged_by_exclusive_costs)
+{
+    cr_assert_eq(judged_against("pprof/kept-flat", "tau/phases").status, 0);
+    assert_near(inclusive(ask("pprof/kept-flat"), "main", "TIME"), NAN);
+    struct outcome outcome = judged_against("pprof/kept-graph", "callgrind/cycle");
+    cr_assert_eq(outcome.status, 0);
+    assert_contains(outcome.output, "judges each row's exclusive cost");
+}
+
+Test(kept, a_stored_graph_and_a_stored_flat_profile_open_as_they_were)
+{
+    const struct answer *graph = ask("--view=flat pprof/kept-exact-graph");
+    assert_near(inclusive(graph, "even", "Ir"), 90);
+    assert_near(exclusive(graph, "<cycle 1>", "Ir"),
+                exclusive(ask("--view=flat callgrind/cycle"), "<cycle 1>", "Ir"));
+    assert_near(calls(graph, "leaf"), 3);
+    cr_assert_null(strstr(graph->caveats, "estimates"));
+    const struct answer *flat = ask("pprof/kept-exact-tree");
+    cr_assert_eq(flat->threads, 2);
+    assert_near(inclusive(flat, "main", "P_WALL_CLOCK_TIME"), 20e3);
+    assert_near(exclusive(flat, "main", "P_WALL_CLOCK_TIME"), 8e3);
+}
+
+Test(kept, several_kept_graphs_are_added_up_by_their_estimated_stacks)
+{
+    const struct answer *answer = ask("pprof/kept-exact-graph/run.pb %s", kept("callgrind/cycle"));
+    assert_near(total(answer, "Ir"), 200);
     assert_contains(answer->caveats, "its stacks are estimates");
+}
+
+Test(kept, threads_without_values_do_not_stand_for_the_total)
+{
+    assert_near(total(ask("%s", kept("hpctoolkit-xml/traced")), "T (s):Sum"), 66e9);
+}
+
+Test(kept, the_elapsed_time_and_the_noise_of_samples_are_kept)
+{
+    const char *baseline = kept(planted_in_time("short", "7/7 1001 main;f\n"));
+    struct outcome outcome = judged_against(baseline, planted_in_time("long", "7/7 2001 main;f\n"));
+    assert_contains(outcome.output, "1.000 s to 2.000 s     Elapsed time");
+
+    /* HPCToolkit states no period. */
+    const char *path = kept("hpctoolkit-db/ranks");
+    assert_contains(printed("--report=json --baseline=%s %s", path, path), "within_noise");
+}
+
+Test(kept, an_incomplete_run_stays_so)
+{
+    assert_contains(ask("%s", kept("perf-data/killed"))->warnings, "kept from an incomplete run");
+}
+
+Test(kept, a_name_that_is_not_utf8_is_matched_with_its_kept_self)
+{
+    const char *run = scratch_text("latin1", "main;gr\xf6\xdf 3000\n");
+    cr_assert_eq(judged_against(kept(run), run).status, 0);
 }

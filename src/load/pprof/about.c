@@ -58,6 +58,7 @@ static void restore_metrics(struct proto *proto, metric_list *types)
         type->unit = unless_empty(proto_text_in(proto, field.bytes, METRIC_UNIT));
         type->description = unless_empty(proto_text_in(proto, field.bytes, METRIC_DESCRIPTION));
         type->period = period > 0 && isfinite(period) ? period : 0;
+        type->is_sampled = proto_number(proto, field.bytes, METRIC_FLAGS) & IS_SAMPLED;
     }
 }
 
@@ -139,7 +140,20 @@ static void add_period(struct proto *proto, struct bytes type)
                      sampled.unit ? sampled.unit : "units", sampled.name);
 }
 
-static void take_fact(struct proto *proto, struct wire_field field)
+static void take_caveat(struct profile *profile, const char *text, bool is_exact)
+{
+    bool is_of_graph = strcmp(text, KEPT_FROM_GRAPH) == 0;
+    bool is_flat = strcmp(text, KEPT_FROM_FLAT) == 0;
+    if (is_exact && (is_of_graph || is_flat))
+        return;
+    array_push(&profile->caveats, text);
+    profile->has_estimated_stacks |= is_of_graph;
+    if (is_flat)
+        array_each (metric, &profile->metrics)
+            metric->lacks[INCLUSIVE] = true;
+}
+
+static void take_fact(struct proto *proto, struct wire_field field, bool is_exact)
 {
     struct profile *profile = proto->profile;
     if (field.number == PROFILE_TIME && field.value)
@@ -153,22 +167,35 @@ static void take_fact(struct proto *proto, struct wire_field field)
     else if (field.number == PROFILE_SUMMED_WORKERS && field.value <= INT32_MAX)
         profile->summed_workers = (uint32_t)field.value;
     else if (field.number == PROFILE_CAVEAT)
-        array_push(&profile->caveats, profile_text(profile, proto_name(proto, field.value)));
+        take_caveat(profile, profile_text(profile, proto_name(proto, field.value)), is_exact);
     else if (field.number == PROFILE_FACT)
         add_fact(profile, proto_text_in(proto, field.bytes, FACT_SECTION),
                  proto_text_in(proto, field.bytes, FACT_NAME),
                  proto_text_in(proto, field.bytes, FACT_VALUE));
 }
 
-void about_read_facts(struct proto *proto)
+void about_read_facts(struct proto *proto, bool is_exact)
 {
     struct bytes period_type = {0};
     struct wire_field field;
     for (struct bytes rest = proto->all; proto_next(proto, &rest, &field);) {
         period_type = field.number == PROFILE_PERIOD_TYPE ? field.bytes : period_type;
-        take_fact(proto, field);
+        take_fact(proto, field, is_exact);
     }
     add_period(proto, period_type);
+}
+
+void about_read_length(struct proto *proto)
+{
+    struct profile *profile = proto->profile;
+    double elapsed =
+        wire_double((struct wire_field){.value = proto_number(proto, proto->all, PROFILE_ELAPSED)});
+    if (isfinite(elapsed))
+        profile->stated_elapsed = fmax(profile->stated_elapsed, elapsed);
+    const char *incomplete = proto_text_in(proto, proto->all, PROFILE_INCOMPLETE);
+    if (*incomplete)
+        profile_warn_incomplete(profile, "%s was kept from an incomplete run: %s",
+                                proto->input->name, incomplete);
 }
 
 bool about_is_kept_run(struct proto *proto)

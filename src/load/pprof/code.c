@@ -126,7 +126,7 @@ static void add_part(struct reader *reader, struct code_location *location, stru
                          .name = proto_name_in(proto, message, PART_NAME),
                          .place = {proto_name_in(proto, message, PART_FILE),
                                    line_number(proto_number(proto, message, PART_LINE))}};
-    if (kind_is_frame(part.kind))
+    if (kind_is_frame(part.kind) || kind_is_group(part.kind))
         return;
     array_push(&reader->code->steps, part);
     location->end++;

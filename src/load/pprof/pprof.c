@@ -11,6 +11,7 @@
 #include "load/file_queue.h"
 #include "load/pprof/about.h"
 #include "load/pprof/code.h"
+#include "load/pprof/exact.h"
 #include "load/pprof/labels.h"
 #include "load/pprof/proto.h"
 #include "load/rank_files.h"
@@ -21,7 +22,6 @@
 #include "model/tally.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 /* The name of a format that pprof reads and converts, or NULL. */
 static const char *older_format(const struct head *head)
@@ -142,11 +142,6 @@ static uint32_t enter_sample(struct samples *samples)
                : node;
 }
 
-static bool is_sane(struct samples *samples, double value)
-{
-    return fabs(value) < 1e100 || proto_fail(&samples->proto, "damaged: a value is out of range");
-}
-
 static void add_sample(struct samples *samples, struct bytes message)
 {
     struct proto *proto = &samples->proto;
@@ -176,61 +171,80 @@ static void add_sample(struct samples *samples, struct bytes message)
         double value = bytes_hold(exact, 0, samples->values.count, sizeof value)
                            ? read_double(exact.at + type * sizeof value, LITTLE_END)
                            : (double)(int64_t)samples->values.items[type];
-        if (value != 0 && is_sane(samples, value))
+        if (value != 0 && proto_value_is_sane(proto, value))
             merger_charge(samples->merger, thread, node, samples->metrics.items[type], value);
     }
-    if (calls.number && is_sane(samples, wire_double(calls)))
+    if (calls.number && proto_value_is_sane(proto, wire_double(calls)))
         tally_add(&samples->merger->stored, thread, node, CALLS_COLUMN, wire_double(calls));
 }
 
-static void read_samples(struct samples *samples, const struct load *load, size_t file)
+static void read_samples(struct samples *samples)
 {
     struct proto *proto = &samples->proto;
     samples->is_kept_run = about_is_kept_run(proto);
-    samples->labels = labels_open(proto, rank_file_identity(load, file));
     samples->merger->keeps_thread_order |= samples->labels.are_listed;
+    if (!code_read(&samples->code, proto))
+        return;
     struct wire_field field;
     for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_SAMPLE, &field);)
         add_sample(samples, field.bytes);
-    labels_close(&samples->labels);
 }
 
-static void read_file(struct load *load, size_t file, struct merger *merger)
+/* Returns whether the file is a whole profile as it is. Several files are added up by their
+ * samples. */
+static bool read_costs(struct samples *samples, struct load *load, size_t file)
+{
+    struct proto *proto = &samples->proto;
+    struct bytes rest = proto->all;
+    struct wire_field exact;
+    bool is_exact = load->input_count == 1 && proto_next_of(proto, &rest, PROFILE_EXACT, &exact);
+    if (!file)
+        about_read_facts(proto, is_exact);
+    about_read_length(proto);
+    samples->labels = labels_open(proto, rank_file_identity(load, file));
+    if (is_exact)
+        exact_read(proto, exact.bytes, &samples->metrics, load);
+    else
+        read_samples(samples);
+    labels_close(&samples->labels);
+    return is_exact;
+}
+
+/* Returns whether the merger has nothing to commit. */
+static bool read_file(struct load *load, size_t file, struct merger *merger)
 {
     struct input *input = &load->inputs[file];
     struct head head = head_of(load, input);
     if (older_format(&head)) {
         fail(load->error, "%s: %s; convert it with: pprof -proto PROGRAM FILE >FILE.pb.gz",
              input->name, older_format(&head));
-        return;
+        return true;
     }
     struct samples samples = {.merger = merger};
-    if (proto_open(&samples.proto, load->profile, input) &&
-        about_read_metrics(&samples.proto, &samples.metrics) &&
-        code_read(&samples.code, &samples.proto)) {
-        if (!file)
-            about_read_facts(&samples.proto);
-        read_samples(&samples, load, file);
-    }
+    bool is_exact = proto_open(&samples.proto, load->profile, input) &&
+                    about_read_metrics(&samples.proto, &samples.metrics) &&
+                    read_costs(&samples, load, file);
     proto_close(&samples.proto);
     code_free(&samples.code);
     array_free(&samples.metrics);
     array_free(&samples.locations);
     array_free(&samples.values);
+    return is_exact;
 }
 
 static bool load_pprof(struct load *load)
 {
     struct merger merger = {.profile = load->profile};
     struct file_queue *queue = file_queue_open(load, NULL);
+    bool is_exact = false;
     while (file_queue_next(queue))
-        read_file(load, file_queue_position(queue), &merger);
+        is_exact = read_file(load, file_queue_position(queue), &merger);
     file_queue_close(queue);
     if (load->input_count > 1)
         profile_caveat(load->profile,
                        "the samples of %zu files are added up, each file as one rank",
                        load->input_count);
-    if (!failed(load->error))
+    if (!failed(load->error) && !is_exact)
         merger_commit(&merger);
     merger_free(&merger);
     return !failed(load->error);

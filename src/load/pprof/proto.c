@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "model/kept.h"
 
+#include <math.h>
+
 bool proto_fits_profile(struct wire_field field)
 {
     if (field.number <= PROFILE_STRING || field.number == PROFILE_PERIOD_TYPE)
@@ -81,6 +83,11 @@ void proto_append(struct proto *proto, struct wire_field field, number_list *num
             proto_fail(proto, "damaged: a list of numbers is cut short");
             return;
         }
+}
+
+bool proto_value_is_sane(struct proto *proto, double value)
+{
+    return fabs(value) < 1e100 || proto_fail(proto, "damaged: a value is out of range");
 }
 
 name_id proto_name(struct proto *proto, uint64_t string)

@@ -38,6 +38,9 @@ typedef ARRAY(uint64_t) number_list;
 /* Appends a repeated field's numbers, whether or not they are packed. */
 void proto_append(struct proto *proto, struct wire_field field, number_list *numbers);
 
+/* Fails for a cost that is no number, or so large that sums of it would not be. */
+bool proto_value_is_sane(struct proto *proto, double value);
+
 name_id proto_name(struct proto *proto, uint64_t string);
 /* The string that a field of a message names. */
 name_id proto_name_in(struct proto *proto, struct bytes message, unsigned number);

@@ -15,6 +15,7 @@
 #include "base/path.h"
 #include "base/progress.h"
 #include "base/scan.h"
+#include "base/text.h"
 #include "model/code.h"
 #include "model/profile.h"
 #include "model/values.h"
@@ -143,7 +144,10 @@ static candidate_list list_candidates(struct pairer *pairer, size_t half, enum r
         int64_t line = part->place.line || !part_is_procedure(part)
                            ? part->place.line
                            : profile->procedures.items[part->procedure].place.line;
-        char *key = key_for(entry.run, part, round);
+        /* A kept run has its names as valid UTF-8. */
+        char *raw_key = key_for(entry.run, part, round);
+        char *key = text_valid(raw_key);
+        free(raw_key);
         array_push(&candidates, (struct candidate){
                                     names_add(&pairer->keys, key, strlen(key)), line,
                                     line - (start.file == part->place.file ? start.line : 0), at});

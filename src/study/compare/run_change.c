@@ -14,6 +14,7 @@
 #include "study/study.h"
 #include "study/threads/crew.h"
 #include "study/threads/run_length.h"
+#include "study/threads/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -153,8 +154,10 @@ static struct change compare_longest_workers(struct comparison *comparison)
  * Runs may differ in their cycles per second, so one run's rate serves for all. */
 static double common_seconds_per_unit(const struct comparison *comparison, uint32_t subject)
 {
+    /* A run without times tells only how long all its threads took together. */
+    bool is_narrowed = !selection_is_all(comparison->study->settings.selection);
     array_each (member, &comparison->members)
-        if (!(member->length.elapsed > 0))
+        if (!(member->length.elapsed > 0) || (is_narrowed && !member->run->loaded->times.reader))
             return NAN;
     const struct member *last = &array_last(&comparison->members);
     struct run_length present =

@@ -1,0 +1,17 @@
+/* A run's own shape and costs, for a pprof file whose stacks cannot give them back. */
+#pragma once
+
+#include "base/progress.h"
+#include "base/protobuf.h"
+#include "report/pprof_code.h"
+#include "study/stack_costs.h"
+
+struct exact_output {
+    struct pprof_code *code;
+    /* Writes a field of the profile, and empties the message. */
+    void (*put)(void *state, unsigned field, wire_buffer *message);
+    void *state;
+};
+
+bool pprof_put_exact(const struct stack_costs *costs, struct exact_output output,
+                     const struct progress *progress, struct error *error);
