@@ -224,6 +224,7 @@ Test(kept, stored_stacks_of_a_flat_profile_or_a_graph_are_judged_by_exclusive_co
     assert_contains(outcome.output, "judges each row's exclusive cost");
 }
 
+/* These two files are as commit 4fab4fb wrote them, but unpacked. */
 Test(kept, a_stored_graph_and_a_stored_flat_profile_open_as_they_were)
 {
     const struct answer *graph = ask("--view=flat pprof/kept-exact-graph");
