@@ -1,6 +1,8 @@
 # make dist && rpmbuild -tb proftree-*.tar.gz
 # The tests need Criterion, which RHEL lacks: add --with check to run them.
 %bcond_with check
+# It lacks libotf2 3 too: add --with otf2 where that is installed.
+%bcond_with otf2
 
 Name:           proftree
 Version:        1.0.0
@@ -12,6 +14,10 @@ Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  gcc gcc-c++ make
 BuildRequires:  pkgconfig(libdw) pkgconfig(libelf) pkgconfig(liblzma) pkgconfig(libpcre2-8) >= 10.31
 BuildRequires:  pkgconfig(libxml-2.0) pkgconfig(libzstd) pkgconfig(ncursesw) pkgconfig(zlib)
+BuildRequires:  pkgconfig(sqlite3)
+%if %{with otf2}
+BuildRequires:  pkgconfig(otf2) >= 3
+%endif
 %if 0%{?rhel} == 8
 BuildRequires:  python39
 %else
@@ -31,7 +37,7 @@ HPCToolkit, perf, gprof, TAU, Score-P, Valgrind, PyTorch and other tools.
 %autosetup
 
 %build
-%configure --with-elfutils --with-zstd
+%configure --with-elfutils --with-sqlite --with-zstd %{?with_otf2:--with-otf2}%{!?with_otf2:--without-otf2}
 %make_build
 
 %install

@@ -15,6 +15,10 @@ static void add_case(path_list *cases, const char *folder)
     else if (strncmp(folder, "nsight-systems/", 15) == 0)
         return;
 #endif
+#ifndef HAVE_OTF2
+    else if (strncmp(folder, "otf2/", 5) == 0)
+        return;
+#endif
 #ifndef HAVE_ZSTD
     else if (strcmp(folder, "perf-data/zstd") == 0)
         return;

@@ -411,7 +411,8 @@ Test(summary, every_fixture_has_one_whose_evidence_can_be_printed)
             const char *command = command_in(finding(summary, at));
             commands += command != NULL;
             if (command)
-                assert_contains(printed("%s", command), "Total");
+                assert_contains(printed("%s", command),
+                                strstr(command, "--view=timeline") ? "timeline" : "Total");
         }
     }
     cr_assert_gt(commands, cases->count);

@@ -175,7 +175,7 @@ static double value_at(const struct answer *answer, const char *path, size_t col
     return sum;
 }
 
-/* The metrics of a range are the last ones of the whole. */
+/* The metrics of a range are the last ones of the whole, or the first if counters follow them. */
 static void check_sum(const char *arguments, int64_t first_cut, int64_t second_cut)
 {
     const struct answer *whole = ask("%s", arguments);
@@ -184,6 +184,8 @@ static void check_sum(const char *arguments, int64_t first_cut, int64_t second_c
         ask("--time=%" PRId64 "e-9:%" PRId64 "e-9 %s", first_cut, second_cut, arguments),
         ask("--time=%" PRId64 "e-9: %s", second_cut, arguments)};
     size_t skipped = SIDES * (whole->metrics.count - parts[0]->metrics.count);
+    if (strcmp(whole->metrics.items->name, parts[0]->metrics.items->name) == 0)
+        skipped = 0;
     array_each (row, &whole->rows) {
         for (size_t column = 0; column < column_count(parts[0]->metrics.count); column++) {
             const struct answer_metric *metric =

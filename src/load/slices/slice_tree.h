@@ -32,17 +32,18 @@ struct slice_tree {
     bool has_operations;
 };
 
+struct open_slice {
+    int64_t end;
+    int64_t innermost_since;
+    uint32_t node;
+    bool is_counted;
+};
+
 /* The slices that are open on one thread. Set `tree` and `thread`, and leave the rest zero. */
 struct slice_stack {
     struct slice_tree *tree;
     uint32_t thread;
-    ARRAY(struct open_slice {
-        int64_t end;
-        int64_t innermost_since;
-        uint32_t node;
-        bool is_counted;
-    })
-    open;
+    ARRAY(struct open_slice) open;
 };
 
 /* For a format that gives the starts and the ends in order. Entering returns the slice's node. */

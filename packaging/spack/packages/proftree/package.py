@@ -20,6 +20,8 @@ class Proftree(AutotoolsPackage):
     version("1.0.0")
 
     variant("elfutils", default=True, description="Read names and lines from executables")
+    variant("otf2", default=True, description="Read OTF2 traces")
+    variant("sqlite", default=True, description="Read Nsight Systems")
     variant("zstd", default=True, description="Read what perf record -z writes")
 
     depends_on("c", type="build")
@@ -37,7 +39,10 @@ class Proftree(AutotoolsPackage):
     depends_on("zlib-api")
     depends_on("elfutils", when="+elfutils")
     depends_on("xz", when="+elfutils")
+    depends_on("otf2@3:", when="+otf2")
+    depends_on("sqlite", when="+sqlite")
     depends_on("zstd", when="+zstd")
 
     def configure_args(self) -> List[str]:
-        return self.with_or_without("elfutils") + self.with_or_without("zstd")
+        return [option for library in ("elfutils", "otf2", "sqlite", "zstd")
+                for option in self.with_or_without(library)]

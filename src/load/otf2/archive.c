@@ -1,0 +1,268 @@
+/* NAME.otf2 is the anchor. Beside it are NAME.def, and NAME/ID.def and NAME/ID.evt for each
+ * location. */
+#include "load/otf2/archive.h"
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/input.h"
+#include "base/limits.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "load/otf2/definitions.h"
+#include "load/otf2/file_end.h"
+#include "load/otf2/mpi_events.h"
+#include "load/otf2/mpi_waits.h"
+#include "load/otf2/region_events.h"
+#include "load/otf2/trace_metrics.h"
+#include "load/slices/slice_tree.h"
+#include "model/profile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BATCH = 4096 }; /* the records that libotf2 reads at a time */
+
+/* The locations that one kind of fault has hit. */
+struct losses {
+    size_t count;
+    OTF2_LocationRef first;
+};
+
+struct archive {
+    struct load *load;
+    char *stem; /* the anchor's path without ".otf2" */
+    OTF2_Reader *reader;
+    struct error complaint; /* libotf2's first */
+    struct otf2_trace trace;
+    struct losses without_events, without_definitions, damaged;
+    size_t with_definitions;
+};
+
+__attribute__((format(printf, 6, 0))) static OTF2_ErrorCode
+on_complaint(void *state, const char *file, uint64_t line, const char *function,
+             OTF2_ErrorCode code, const char *format, va_list arguments)
+{
+    (void)file, (void)line, (void)function;
+    char *text = format_text_list(format ? format : "", arguments);
+    fail(state, "%s (%s)", OTF2_Error_GetDescription(code), text);
+    free(text);
+    return code;
+}
+
+enum file_kind { GLOBAL_DEFINITIONS, LOCAL_DEFINITIONS, EVENTS };
+
+static struct file_end end_of(const struct archive *archive, enum file_kind kind,
+                              OTF2_LocationRef id)
+{
+    uint64_t of_events = 0;
+    uint64_t of_definitions = 0;
+    OTF2_Reader_GetChunkSize(archive->reader, &of_events, &of_definitions);
+    char *path = kind == GLOBAL_DEFINITIONS ? format_text("%s.def", archive->stem)
+                                            : format_text("%s/%" PRIu64 ".%s", archive->stem, id,
+                                                          kind == EVENTS ? "evt" : "def");
+    struct file_end end =
+        otf2_file_end(path, kind == EVENTS ? of_events : of_definitions, kind == EVENTS);
+    free(path);
+    return end;
+}
+
+/* Returns whether the file is whole. */
+static bool read_file(struct archive *archive, enum file_kind kind, OTF2_LocationRef id, void *file)
+{
+    struct profile *profile = archive->load->profile;
+    OTF2_Reader *reader = archive->reader;
+    struct file_end end = end_of(archive, kind, id);
+    for (uint64_t left = end.most_records;
+         left && profile_goes_on(profile, BATCH) && profile_within_limits(profile);) {
+        uint64_t wanted = left < BATCH ? left : BATCH;
+        uint64_t count = 0;
+        OTF2_ErrorCode code = kind == EVENTS
+                                  ? OTF2_Reader_ReadLocalEvents(reader, file, wanted, &count)
+                              : kind == LOCAL_DEFINITIONS
+                                  ? OTF2_Reader_ReadLocalDefinitions(reader, file, wanted, &count)
+                                  : OTF2_Reader_ReadGlobalDefinitions(reader, file, wanted, &count);
+        if (code != OTF2_SUCCESS || count < wanted)
+            return code == OTF2_SUCCESS && end.is_whole;
+        left -= wanted;
+    }
+    return false;
+}
+
+static bool read_definitions(struct archive *archive)
+{
+    struct load *load = archive->load;
+    struct otf2_trace *trace = &archive->trace;
+    OTF2_GlobalDefReader *file = OTF2_Reader_GetGlobalDefReader(archive->reader);
+    if (!file)
+        return fail(load->error, "%s.def: the trace's definitions cannot be read: %s",
+                    archive->stem, archive->complaint.text);
+    OTF2_GlobalDefReaderCallbacks *callbacks = otf2_definition_callbacks();
+    OTF2_Reader_RegisterGlobalDefCallbacks(archive->reader, file, callbacks, &trace->definitions);
+    OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
+    bool is_whole = read_file(archive, GLOBAL_DEFINITIONS, 0, file);
+    OTF2_Reader_CloseGlobalDefReader(archive->reader, file);
+    if (!is_whole || !trace->definitions.ticks_per_second)
+        return fail(load->error, "%s.def: the trace's definitions are truncated or damaged",
+                    archive->stem);
+    if (trace->definitions.counters.all.count > LIMIT_METRICS)
+        return fail(load->error, "%s.def: past the limit of %d metrics", archive->stem,
+                    LIMIT_METRICS);
+    otf2_definitions_resolve(&trace->definitions);
+    trace->nanoseconds_per_tick = NANOSECONDS / (double)trace->definitions.ticks_per_second;
+    trace->has_metric =
+        allocate(OTF2_FIRST_COUNTER + trace->definitions.counters.all.count, sizeof(bool));
+    return true;
+}
+
+static void note_loss(struct losses *losses, OTF2_LocationRef location)
+{
+    if (!losses->count++)
+        losses->first = location;
+}
+
+/* They hold the clock's offsets, and map the location's own ids to the global ones. */
+static void read_local_definitions(struct archive *archive, OTF2_LocationRef id)
+{
+    OTF2_DefReader *file = OTF2_Reader_GetDefReader(archive->reader, id);
+    if (!file || !read_file(archive, LOCAL_DEFINITIONS, id, file))
+        note_loss(&archive->without_definitions, id);
+    if (file) {
+        archive->with_definitions++;
+        OTF2_Reader_CloseDefReader(archive->reader, file);
+    }
+}
+
+static void read_location(struct archive *archive, const struct otf2_location *location,
+                          const OTF2_EvtReaderCallbacks *callbacks)
+{
+    OTF2_EvtReader *file = OTF2_Reader_GetEvtReader(archive->reader, location->id);
+    if (!file) {
+        if (location->has_events)
+            note_loss(&archive->without_events, location->id);
+        return;
+    }
+    read_local_definitions(archive, location->id);
+    struct otf2_lane lane = {&archive->trace, .location = location};
+    OTF2_Reader_RegisterEvtCallbacks(archive->reader, file, callbacks, &lane);
+    if (!read_file(archive, EVENTS, location->id, file))
+        note_loss(&archive->damaged, location->id);
+    OTF2_Reader_CloseEvtReader(archive->reader, file);
+    otf2_lane_finish(&lane);
+}
+
+static void read_locations(struct archive *archive)
+{
+    const struct otf2_definitions *definitions = &archive->trace.definitions;
+    OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
+    if (!callbacks)
+        out_of_memory();
+    otf2_set_region_callbacks(callbacks);
+    otf2_set_mpi_callbacks(callbacks);
+    array_each (location, &definitions->locations.all)
+        OTF2_Reader_SelectLocation(archive->reader, location->id);
+    OTF2_Reader_OpenDefFiles(archive->reader);
+    OTF2_Reader_OpenEvtFiles(archive->reader);
+    size_t count = definitions->locations.all.count;
+    for (size_t at = 0; at < count && !archive->trace.has_calling_contexts &&
+                        load_goes_on(archive->load, "reading", at, count);
+         at++)
+        if (!definitions->locations.all.items[at].is_metric)
+            read_location(archive, &definitions->locations.all.items[at], callbacks);
+    OTF2_EvtReaderCallbacks_Delete(callbacks);
+}
+
+static void warn_of_losses(const struct archive *archive, struct losses losses, const char *ending,
+                           const char *what)
+{
+    struct profile *profile = archive->load->profile;
+    if (losses.count)
+        profile_warn_incomplete(
+            profile, "%s/%" PRIu64 "%s%s: %s", archive->stem, losses.first, ending,
+            losses.count > 1 ? profile_string(profile, " and %zu more", losses.count - 1) : "",
+            what);
+}
+
+static bool commit(struct archive *archive)
+{
+    struct load *load = archive->load;
+    struct otf2_trace *trace = &archive->trace;
+    if (trace->has_calling_contexts)
+        return fail(
+            load->error,
+            "%s: a trace of sampled or unwound stacks (calling contexts), which is not read; "
+            "record with SCOREP_ENABLE_UNWINDING=false",
+            load->inputs->name);
+    if (!load->profile->threads.count)
+        return archive->without_events.count || archive->damaged.count
+                   ? fail(load->error, "%s: the trace's events in %s/ are missing or damaged",
+                          load->inputs->name, archive->stem)
+                   : fail(load->error, "%s: no location of this trace enters a region",
+                          load->inputs->name);
+    warn_of_losses(archive, archive->without_events, ".evt", "missing or unreadable, and left out");
+    warn_of_losses(archive, archive->damaged, ".evt",
+                   "truncated or damaged; the events before that are shown");
+    /* Not every tool writes local definitions. */
+    if (archive->with_definitions)
+        warn_of_losses(archive, archive->without_definitions, ".def",
+                       "missing or damaged, so names, partners and times may be wrong");
+    if (trace->flushes)
+        profile_warn(load->profile,
+                     "%s: the tracer wrote out its buffers %" PRIu64
+                     " time%s during the run, which distorts "
+                     "the times; raise SCOREP_TOTAL_MEMORY, or filter",
+                     load->inputs->name, trace->flushes, trace->flushes == 1 ? "" : "s");
+    otf2_add_metrics(trace, load->inputs->name);
+    return slice_tree_commit(&trace->tree, NULL, load->error);
+}
+
+static bool read_archive(struct archive *archive)
+{
+    struct load *load = archive->load;
+    archive->reader = OTF2_Reader_Open(load->inputs->path);
+    if (!archive->reader)
+        return fail(load->error, "%s: libotf2 cannot open it: %s", load->inputs->name,
+                    archive->complaint.text);
+    OTF2_Reader_SetSerialCollectiveCallbacks(archive->reader);
+    if (read_definitions(archive))
+        read_locations(archive);
+    OTF2_Reader_Close(archive->reader);
+    return !failed(load->error);
+}
+
+static bool is_plain(struct bytes head)
+{
+    return bytes_start_with(head, "\3");
+}
+
+bool otf2_load_archive(struct load *load)
+{
+    const char *path = load->inputs->path;
+    if (load->input_count > 1)
+        return fail(load->error, "%s: a second trace; " COMPARE_RUNS, load->inputs[1].name);
+    if (!ends_with(path, ".otf2") || !file_starts_as(path, is_plain))
+        return fail(load->error,
+                    "%s: an OTF2 anchor is read only as NAME.otf2, not gzipped, and with NAME.def "
+                    "and the folder NAME beside it",
+                    load->inputs->name);
+    struct archive archive = {
+        load, format_text("%.*s", (int)(strlen(path) - strlen(".otf2")), path),
+        .trace = {.definitions.profile = load->profile, .tree.merger.profile = load->profile}};
+    struct otf2_trace *trace = &archive.trace;
+    OTF2_Error_RegisterCallback(on_complaint, &archive.complaint);
+    bool loaded = read_archive(&archive) && commit(&archive);
+    OTF2_Error_RegisterCallback(NULL, NULL);
+    otf2_definitions_free(&trace->definitions);
+    slice_tree_free(&trace->tree);
+    mpi_waits_free(&trace->waits);
+    free(trace->has_metric);
+    array_free(&trace->call_sites);
+    index_free(&trace->call_site_index);
+    map_free(&trace->collectives_done);
+    array_free(&trace->open_counts);
+    free(archive.stem);
+    return loaded;
+}

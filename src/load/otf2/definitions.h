@@ -1,0 +1,97 @@
+/* A trace's global definitions. Their ids are sparse, and may be used before they are defined. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/names.h"
+#include "model/profile.h"
+
+#include <otf2/otf2.h>
+
+/* The records of one kind, and their positions by id. */
+#define DEFINITIONS(type)                                                                          \
+    struct {                                                                                       \
+        ARRAY(type) all;                                                                           \
+        struct map positions;                                                                      \
+    }
+
+struct otf2_region {
+    OTF2_StringRef name, file;
+    uint32_t line;
+    OTF2_RegionRole role;
+    OTF2_Paradigm paradigm;
+    uint32_t on_cpu, on_gpu; /* its procedures, once they are needed */
+};
+
+struct otf2_location {
+    OTF2_LocationRef id;
+    OTF2_StringRef name;
+    OTF2_LocationGroupRef group;
+    bool is_stream, is_metric, has_events;
+
+    uint32_t process; /* the position of its process among the groups */
+    int64_t rank;
+};
+
+struct otf2_location_group {
+    OTF2_StringRef name;
+    OTF2_SystemTreeNodeRef node;
+    OTF2_LocationGroupRef creator;
+    bool is_process;
+    int64_t rank;
+};
+
+/* A communicator's members, as positions in the world. */
+struct otf2_group {
+    size_t first; /* in `members` */
+    uint32_t size;
+    bool uses_world_ranks, is_self;
+};
+
+/* A member of a class of metrics that counts up from the start. */
+struct otf2_counter {
+    OTF2_StringRef name, description, unit;
+};
+
+struct otf2_metric_class {
+    size_t first; /* in `members` */
+    uint8_t size;
+};
+
+struct otf2_definitions {
+    struct profile *profile;
+    uint64_t ticks_per_second;
+
+    struct names texts;
+    struct map strings;         /* texts */
+    struct map node_names;      /* string ids */
+    struct map parameter_names; /* string ids */
+    struct map communicators;   /* group ids */
+    DEFINITIONS(struct otf2_region) regions;
+    DEFINITIONS(struct otf2_location) locations;
+    DEFINITIONS(struct otf2_location_group) location_groups;
+    DEFINITIONS(struct otf2_group) groups;
+    DEFINITIONS(struct otf2_counter) counters;
+    DEFINITIONS(struct otf2_metric_class) classes; /* those that come with each Enter and Leave */
+    ARRAY(uint64_t) members;
+    ARRAY(uint64_t) world; /* MPI's locations by rank; when resolved, their processes */
+};
+
+/* For the caller to delete. Their user data are the definitions. */
+OTF2_GlobalDefReaderCallbacks *otf2_definition_callbacks(void);
+/* Once all are read: finds each location's process and rank, and puts them in that order. */
+void otf2_definitions_resolve(struct otf2_definitions *definitions);
+void otf2_definitions_free(struct otf2_definitions *definitions);
+
+/* "" if it is not defined. */
+const char *otf2_string(const struct otf2_definitions *definitions, OTF2_StringRef id);
+
+struct thread otf2_thread_of(const struct otf2_definitions *definitions,
+                             const struct otf2_location *location);
+
+/* NULL if it is not defined. */
+const struct otf2_group *otf2_communicator(const struct otf2_definitions *definitions,
+                                           OTF2_CommRef id);
+/* The process with a rank in a communicator that `own` uses, or NO_ID. */
+uint32_t otf2_process_in(const struct otf2_definitions *definitions, const struct otf2_group *group,
+                         uint32_t rank, uint32_t own);

@@ -1,0 +1,69 @@
+/* A file is made of chunks of one size. Each has a header and then records, which start with their
+ * type and their size. */
+#include "load/otf2/file_end.h"
+
+#include "base/bytes.h"
+#include "base/limits.h"
+
+enum { BIG_ENDIAN_MARK = 0x23, FIRST_EVENT_AT = 2, HEADER_BYTES = 18, LONG_SIZE = 0xff };
+enum { END_OF_CHUNK = 0, END_OF_FILE = 2, TIME = 5, ATTRIBUTES = 6 };
+
+/* In Enter, Leave and the events of requests the size is that of their one number, and the mark of
+ * a long size means that the number is undefined. */
+static bool is_one_number(unsigned char type)
+{
+    return type == 12 || type == 13 || type == 16 || type == 17 || type == 20 || type == 21;
+}
+
+/* 0 if the record at this offset is cut. */
+static uint64_t record_size(struct bytes chunk, size_t at, bool has_events)
+{
+    const unsigned char *record = chunk.at + at;
+    uint64_t head = 2;
+    uint64_t body = 0;
+    if (!bytes_hold(chunk, at, head, 1))
+        return 0;
+    if (has_events && *record == TIME) {
+        body = 7;
+    } else if (record[1] != LONG_SIZE) {
+        body = record[1];
+    } else if (!has_events || !is_one_number(*record)) {
+        head += 8;
+        if (!bytes_hold(chunk, at, head, 1))
+            return 0;
+        body = read_unsigned(record + 2, 8, chunk.at[1] == BIG_ENDIAN_MARK ? BIG_END : LITTLE_END);
+    }
+    return bytes_hold(chunk, at + head, body, 1) ? head + body : 0;
+}
+
+static struct file_end end_of_last_chunk(struct bytes chunk, bool has_events)
+{
+    uint64_t first = read_unsigned(chunk.at + FIRST_EVENT_AT, 8,
+                                   chunk.at[1] == BIG_ENDIAN_MARK ? BIG_END : LITTLE_END);
+    uint64_t records = first ? first - 1 : 0;
+    for (size_t at = HEADER_BYTES; at < chunk.size && chunk.at[at] != END_OF_CHUNK;) {
+        if (chunk.at[at] == END_OF_FILE)
+            return (struct file_end){true, UINT64_MAX};
+        uint64_t size = record_size(chunk, at, has_events);
+        if (!size)
+            break;
+        records += chunk.at[at] != TIME && chunk.at[at] != ATTRIBUTES;
+        at += size;
+    }
+    return (struct file_end){false, has_events ? records : 0};
+}
+
+struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool has_events)
+{
+    struct bytes file = {0};
+    if (!chunk_size || !bytes_map(&file, path, &(struct error){0}))
+        return (struct file_end){true, LIMIT_VALUES};
+    struct file_end end = {0};
+    if (file.size >= HEADER_BYTES) {
+        size_t last = (file.size - HEADER_BYTES) / chunk_size * chunk_size;
+        end = end_of_last_chunk((struct bytes){file.at + last, file.size - last}, has_events);
+    }
+    end.most_records = end.most_records < file.size ? end.most_records : file.size;
+    bytes_unmap(&file);
+    return end;
+}

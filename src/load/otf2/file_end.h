@@ -1,0 +1,13 @@
+/* Where a trace's file really ends. libotf2 reads on past a cut, into whatever its buffer held. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct file_end {
+    bool is_whole;
+    uint64_t most_records; /* that may be read: those before a cut, and no more than it has bytes */
+};
+
+/* A file that cannot be looked at, as in a container, is taken as whole. */
+struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool has_events);

@@ -1,0 +1,162 @@
+#include "load/otf2/mpi_waits.h"
+
+#include "model/time/times.h"
+
+static const struct arrival nobody = {NO_TIME, NO_ID};
+
+uint32_t mpi_waits_add_call(struct mpi_waits *waits, enum mpi_wait_kind kind, struct arrival entry,
+                            uint32_t node)
+{
+    array_push(&waits->calls,
+               (struct waiting_call){{entry.time, entry.time}, nobody, entry.thread, node, kind});
+    return (uint32_t)waits->calls.count - 1;
+}
+
+static uint32_t channel_like(struct mpi_waits *waits, struct channel channel)
+{
+    channel.first_send = channel.last_send = NO_ID;
+    return index_intern(&waits->channel_index, &waits->channels, &channel, first_send);
+}
+
+void mpi_waits_add_send(struct mpi_waits *waits, struct channel channel, struct arrival sender,
+                        int64_t time)
+{
+    uint32_t send = (uint32_t)waits->sends.count;
+    array_push(&waits->sends, (struct sent_message){time, sender, NO_ID});
+    uint32_t at = channel_like(waits, channel);
+    struct channel *known = &waits->channels.items[at];
+    if (known->last_send == NO_ID)
+        known->first_send = send;
+    else
+        waits->sends.items[known->last_send].next = send;
+    known->last_send = send;
+}
+
+uint32_t mpi_waits_post_receive(struct mpi_waits *waits)
+{
+    array_push(&waits->receives, (struct received_message){.channel = NO_ID});
+    return (uint32_t)waits->receives.count - 1;
+}
+
+void mpi_waits_complete_receive(struct mpi_waits *waits, uint32_t receive, struct channel channel,
+                                uint32_t call, int64_t time)
+{
+    waits->receives.items[receive] =
+        (struct received_message){time, channel_like(waits, channel), call};
+}
+
+static struct arrival later_of(struct arrival a, struct arrival b)
+{
+    return b.time > a.time ? b : a;
+}
+
+void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part part, uint32_t call)
+{
+    if (part.pattern == WAITS_FOR_NOBODY)
+        return;
+    struct collective fresh = {part.communicator, part.sequence, part.size, nobody, nobody,
+                               INT64_MAX};
+    uint32_t at = index_intern(&waits->collective_index, &waits->collectives, &fresh, missing);
+    struct collective *collective = &waits->collectives.items[at];
+    struct arrival entry = {waits->calls.items[call].when.from, waits->calls.items[call].thread};
+    collective->missing--;
+    collective->last = later_of(collective->last, entry);
+    if (part.is_root)
+        collective->root = entry;
+    if (part.synchronizes && part.end < collective->first_end)
+        collective->first_end = part.end;
+    if (part.pattern != ROOT_WAITS_FOR_ALL || part.is_root)
+        array_push(&waits->collective_waits,
+                   (struct collective_wait){at, call, part.pattern == ALL_WAIT_FOR_ROOT});
+}
+
+static void note_order(struct mpi_waits *waits, int64_t cause, int64_t effect)
+{
+    if (effect < cause && cause - effect > waits->skew)
+        waits->skew = cause - effect;
+}
+
+static void pair_messages(struct mpi_waits *waits)
+{
+    array_each (receive, &waits->receives) {
+        if (receive->channel == NO_ID ||
+            waits->channels.items[receive->channel].first_send == NO_ID)
+            continue;
+        struct channel *channel = &waits->channels.items[receive->channel];
+        const struct sent_message *send = &waits->sends.items[channel->first_send];
+        struct waiting_call *call = &waits->calls.items[receive->call];
+        channel->first_send = send->next;
+        call->needed = later_of(call->needed, send->sender);
+        note_order(waits, send->time, receive->time);
+    }
+}
+
+static void pair_collectives(struct mpi_waits *waits)
+{
+    array_each (wait, &waits->collective_waits) {
+        const struct collective *collective = &waits->collectives.items[wait->collective];
+        struct waiting_call *call = &waits->calls.items[wait->call];
+        if (collective->missing)
+            continue;
+        call->needed =
+            later_of(call->needed, wait->is_for_root ? collective->root : collective->last);
+        note_order(waits, collective->last.time, collective->first_end);
+    }
+}
+
+static struct time_range wait_of(const struct waiting_call *call)
+{
+    return time_common(call->when, (struct time_range){call->when.from, call->needed.time});
+}
+
+/* Each wait may be wrong by the skew. Together, that may be a tenth of them at most. */
+bool mpi_waits_pair(struct mpi_waits *waits)
+{
+    pair_messages(waits);
+    pair_collectives(waits);
+    array_free(&waits->sends);
+    array_free(&waits->receives);
+    double waited = 0;
+    double doubt = 0;
+    array_each (call, &waits->calls) {
+        struct time_range wait = wait_of(call);
+        if (wait.to > wait.from) {
+            waited += (double)(wait.to - wait.from);
+            doubt += (double)waits->skew;
+        }
+    }
+    return !waits->skew || doubt < waited / 10;
+}
+
+void mpi_waits_store(const struct mpi_waits *waits, struct time_store *store, uint16_t first_metric)
+{
+    uint32_t thread = NO_ID;
+    int64_t waited_until = NO_TIME;
+    array_each (call, &waits->calls) {
+        struct time_range wait = wait_of(call);
+        /* Calls can lie inside each other, but no moment is waited twice. */
+        if (call->thread == thread && wait.from < waited_until)
+            wait.from = waited_until;
+        if (wait.to <= wait.from)
+            continue;
+        thread = call->thread;
+        waited_until = wait.to;
+        time_store_add(store, thread,
+                       (struct time_record){wait.from, wait.to - wait.from, call->node,
+                                            (uint16_t)(first_metric + call->kind), TIME_PART});
+        time_store_add_schedule(
+            store, thread, (struct schedule_record){wait, SCHEDULE_WAITS_FOR, call->needed.thread});
+    }
+}
+
+void mpi_waits_free(struct mpi_waits *waits)
+{
+    array_free(&waits->calls);
+    array_free(&waits->channels);
+    index_free(&waits->channel_index);
+    array_free(&waits->sends);
+    array_free(&waits->receives);
+    array_free(&waits->collectives);
+    index_free(&waits->collective_index);
+    array_free(&waits->collective_waits);
+}

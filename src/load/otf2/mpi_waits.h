@@ -1,0 +1,113 @@
+/* How long MPI calls waited for other ranks. Messages and collectives are noted location by
+ * location, and paired when all are read.
+ *
+ *   rank 0  |----work----|-MPI_Send-|
+ *   rank 1  |-work-|------MPI_Recv------|
+ *                  |=====|  late sender
+ */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "model/time/time_store.h"
+
+enum mpi_wait_kind { WAIT_LATE_SENDER, WAIT_AT_COLLECTIVE, WAIT_KINDS };
+
+/* When a thread entered a call. */
+struct arrival {
+    int64_t time;
+    uint32_t thread;
+} __attribute__((packed));
+
+/* A call that may have waited: from its start until the one that it needed arrived. */
+struct waiting_call {
+    struct time_range when;
+    struct arrival needed;
+    uint32_t thread, node;
+    enum mpi_wait_kind kind;
+};
+
+/* Messages that agree in all this arrive in the order in which they were sent. */
+struct channel {
+    uint32_t sender, receiver; /* processes */
+    uint32_t communicator, tag;
+
+    uint32_t first_send, last_send; /* of those that are not paired yet; or NO_ID */
+};
+
+enum collective_pattern {
+    WAITS_FOR_NOBODY,
+    ALL_WAIT_FOR_ALL,
+    ALL_WAIT_FOR_ROOT,
+    ROOT_WAITS_FOR_ALL,
+};
+
+/* One process's part in a collective. */
+struct collective_part {
+    uint32_t communicator, size;
+    uint32_t sequence; /* how many the process had done on this communicator before */
+    enum collective_pattern pattern;
+    bool is_root;
+    bool synchronizes; /* no member can leave before all have entered */
+    int64_t end;
+};
+
+struct sent_message {
+    int64_t time;
+    struct arrival sender;
+    uint32_t next; /* in its channel */
+};
+
+struct received_message {
+    int64_t time;
+    uint32_t channel; /* NO_ID until it is complete */
+    uint32_t call;
+};
+
+struct collective {
+    uint32_t communicator, sequence;
+
+    uint32_t missing; /* members */
+    struct arrival last, root;
+    int64_t first_end; /* if it synchronizes */
+};
+
+struct collective_wait {
+    uint32_t collective, call;
+    bool is_for_root;
+};
+
+/* A zeroed one is empty. */
+struct mpi_waits {
+    ARRAY(struct waiting_call) calls; /* thread by thread, each in the order of time */
+    ARRAY(struct channel) channels;
+    struct index channel_index;
+    ARRAY(struct sent_message) sends;
+    ARRAY(struct received_message) receives; /* in the order in which they were posted */
+    ARRAY(struct collective) collectives;
+    struct index collective_index;
+    ARRAY(struct collective_wait) collective_waits;
+
+    int64_t skew; /* by how much the clocks disagree, at least */
+};
+
+/* Returns its number. The caller sets its end. */
+uint32_t mpi_waits_add_call(struct mpi_waits *waits, enum mpi_wait_kind kind, struct arrival entry,
+                            uint32_t node);
+
+void mpi_waits_add_send(struct mpi_waits *waits, struct channel channel, struct arrival sender,
+                        int64_t time);
+/* Returns the receive's number. */
+uint32_t mpi_waits_post_receive(struct mpi_waits *waits);
+void mpi_waits_complete_receive(struct mpi_waits *waits, uint32_t receive, struct channel channel,
+                                uint32_t call, int64_t time);
+void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part part, uint32_t call);
+
+/* Finds whom each call needed, and the skew. Returns whether the waits are long enough to be told
+ * from that skew. */
+bool mpi_waits_pair(struct mpi_waits *waits);
+/* Adds each wait as a part of its call, to the metric `first_metric` plus its kind, and to its
+ * thread's schedule. */
+void mpi_waits_store(const struct mpi_waits *waits, struct time_store *store,
+                     uint16_t first_metric);
+void mpi_waits_free(struct mpi_waits *waits);

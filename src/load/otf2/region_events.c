@@ -1,0 +1,218 @@
+#include "load/otf2/region_events.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/path.h"
+#include "load/otf2/definitions.h"
+#include "load/otf2/region_procedures.h"
+#include "load/slices/slice_tree.h"
+#include "model/profile.h"
+#include "model/time/time_store.h"
+
+#include <string.h>
+
+static void open_frame(struct otf2_lane *lane, enum kind kind, uint32_t procedure)
+{
+    struct otf2_trace *trace = lane->trace;
+    if (!lane->stack.tree) {
+        struct thread thread = otf2_thread_of(&trace->definitions, lane->location);
+        lane->stack.tree = &trace->tree;
+        lane->stack.thread = profile_add_thread(trace->definitions.profile, thread);
+    }
+    struct otf2_frame frame = {lane->now, procedure, .waiting_calls = {NO_ID, NO_ID},
+                               .is_program = kind == KIND_ENTRY};
+    if (!lane->location->is_stream)
+        frame.node = slice_stack_enter(&lane->stack, kind, procedure, lane->now);
+    array_push(&lane->frames, frame);
+    array_extend(&trace->open_counts, (size_t)procedure + 1);
+    trace->open_counts.items[procedure]++;
+}
+
+/* Returns its procedure. */
+static uint32_t close_frame(struct otf2_lane *lane)
+{
+    struct otf2_trace *trace = lane->trace;
+    const struct otf2_frame *frame = &array_pop(&lane->frames);
+    trace->open_counts.items[frame->procedure]--;
+    if (lane->location->is_stream)
+        array_push(
+            &lane->operations,
+            (struct slice){frame->start, lane->now, {frame->procedure}, .link = frame->link});
+    else
+        slice_stack_leave(&lane->stack, lane->now);
+    for (size_t kind = 0; kind < WAIT_KINDS; kind++)
+        if (frame->waiting_calls[kind] != NO_ID)
+            trace->waits.calls.items[frame->waiting_calls[kind]].when.to = lane->now;
+    return frame->procedure;
+}
+
+static OTF2_CallbackCode on_enter(OTF2_EVENT, OTF2_RegionRef region)
+{
+    struct otf2_lane *lane = state;
+    if (!otf2_advance(lane, ticks))
+        return OTF2_CALLBACK_INTERRUPT;
+    uint32_t procedure =
+        otf2_region_procedure(&lane->trace->definitions, region, lane->location->is_stream);
+    if (procedure)
+        open_frame(lane, KIND_PROCEDURE, procedure);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+/* Real traces do not always pair up. A Leave closes the innermost open slice of its region and
+ * those inside it, and is ignored if there is none. */
+static OTF2_CallbackCode on_leave(OTF2_EVENT, OTF2_RegionRef region)
+{
+    struct otf2_lane *lane = state;
+    if (!otf2_advance(lane, ticks))
+        return OTF2_CALLBACK_INTERRUPT;
+    uint32_t procedure =
+        otf2_region_procedure(&lane->trace->definitions, region, lane->location->is_stream);
+    const id_list *open_counts = &lane->trace->open_counts;
+    if (procedure < open_counts->count && open_counts->items[procedure])
+        while (close_frame(lane) != procedure)
+            continue;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_program_begin(OTF2_EVENT, OTF2_StringRef program, uint32_t count,
+                                          const OTF2_StringRef *arguments)
+{
+    (void)count, (void)arguments;
+    struct otf2_lane *lane = state;
+    if (!otf2_advance(lane, ticks))
+        return OTF2_CALLBACK_INTERRUPT;
+    struct profile *profile = lane->trace->definitions.profile;
+    const char *name = path_base(otf2_string(&lane->trace->definitions, program));
+    struct procedure entry = {profile_name(profile, *name ? name : "<program>"),
+                              .module = profile_name(profile, "measurement")};
+    if (!lane->location->is_stream && !lane->frames.count)
+        open_frame(lane, KIND_ENTRY, profile_procedure(profile, entry));
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_program_end(OTF2_EVENT, int64_t status)
+{
+    (void)status;
+    struct otf2_lane *lane = state;
+    if (!otf2_advance(lane, ticks))
+        return OTF2_CALLBACK_INTERRUPT;
+    while (lane->frames.count && lane->frames.items->is_program)
+        close_frame(lane);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+/* Score-P follows the Enter of a kernel and that of its launch with the same "callsite id". */
+static OTF2_CallbackCode on_parameter(OTF2_EVENT, OTF2_ParameterRef parameter, uint64_t value)
+{
+    struct otf2_lane *lane = state;
+    if (!otf2_advance(lane, ticks))
+        return OTF2_CALLBACK_INTERRUPT;
+    struct otf2_trace *trace = lane->trace;
+    const char *name =
+        otf2_string(&trace->definitions, map_get(&trace->definitions.parameter_names, parameter));
+    if (!lane->frames.count || strcmp(name, "callsite id") != 0)
+        return OTF2_CALLBACK_SUCCESS;
+    struct otf2_frame *frame = &array_last(&lane->frames);
+    struct otf2_call_site key = {lane->location->process, .id = value};
+    frame->link = 1 + index_intern(&trace->call_site_index, &trace->call_sites, &key, node);
+    struct otf2_call_site *site = &trace->call_sites.items[frame->link - 1];
+    if (frame->node && !site->node)
+        slice_tree_note_launch(&trace->tree, frame->link, site->node = frame->node);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+/* Counters are read just before each Enter and Leave, so what they gained since the last reading is
+ * the innermost slice's own. The program's root has no readings at its ends. */
+static void take_reading(struct otf2_lane *lane, uint32_t counter, uint64_t value)
+{
+    array_extend(&lane->readings, (size_t)counter + 1);
+    struct otf2_reading before = lane->readings.items[counter];
+    lane->readings.items[counter] = (struct otf2_reading){value, true};
+    if (!before.is_known || value <= before.value || !lane->frames.count ||
+        array_last(&lane->frames).is_program || lane->location->is_stream)
+        return;
+    struct otf2_count key = {array_last(&lane->frames).node, .counter = counter};
+    uint32_t at = index_intern(&lane->count_index, &lane->counts, &key, amount);
+    lane->counts.items[at].amount += value - before.value;
+}
+
+static OTF2_CallbackCode on_metric(OTF2_EVENT, OTF2_MetricRef metric, uint8_t count,
+                                   const OTF2_Type *types, const OTF2_MetricValue *values)
+{
+    (void)types;
+    struct otf2_lane *lane = state;
+    if (!otf2_advance(lane, ticks))
+        return OTF2_CALLBACK_INTERRUPT;
+    const struct otf2_definitions *definitions = &lane->trace->definitions;
+    uint32_t found = map_get(&definitions->classes.positions, metric);
+    const struct otf2_metric_class *class =
+        found == NO_ID ? NULL : &definitions->classes.all.items[found];
+    for (uint8_t at = 0; class && at < count && at < class->size; at++) {
+        uint32_t counter = map_get(&definitions->counters.positions,
+                                   definitions->members.items[class->first + at]);
+        if (counter == NO_ID)
+            continue;
+        lane->trace->has_metric[OTF2_FIRST_COUNTER + counter] = true;
+        take_reading(lane, counter, values[at].unsigned_int);
+    }
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_flush(OTF2_EVENT, OTF2_TimeStamp end)
+{
+    (void)ticks, (void)end;
+    struct otf2_lane *lane = state;
+    lane->trace->flushes++;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_context_enter(OTF2_EVENT, OTF2_CallingContextRef context,
+                                          uint32_t distance)
+{
+    (void)ticks, (void)context, (void)distance;
+    struct otf2_lane *lane = state;
+    lane->trace->has_calling_contexts = true;
+    return OTF2_CALLBACK_INTERRUPT;
+}
+
+static OTF2_CallbackCode on_context_sample(OTF2_EVENT, OTF2_CallingContextRef context,
+                                           uint32_t distance, OTF2_InterruptGeneratorRef source)
+{
+    (void)source;
+    return on_context_enter(location, ticks, position, state, attributes, context, distance);
+}
+
+void otf2_set_region_callbacks(OTF2_EvtReaderCallbacks *callbacks)
+{
+    OTF2_EvtReaderCallbacks_SetEnterCallback(callbacks, on_enter);
+    OTF2_EvtReaderCallbacks_SetLeaveCallback(callbacks, on_leave);
+    OTF2_EvtReaderCallbacks_SetProgramBeginCallback(callbacks, on_program_begin);
+    OTF2_EvtReaderCallbacks_SetProgramEndCallback(callbacks, on_program_end);
+    OTF2_EvtReaderCallbacks_SetParameterUnsignedIntCallback(callbacks, on_parameter);
+    OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
+    OTF2_EvtReaderCallbacks_SetBufferFlushCallback(callbacks, on_flush);
+    OTF2_EvtReaderCallbacks_SetCallingContextEnterCallback(callbacks, on_context_enter);
+    OTF2_EvtReaderCallbacks_SetCallingContextSampleCallback(callbacks, on_context_sample);
+}
+
+void otf2_lane_finish(struct otf2_lane *lane)
+{
+    struct slice_tree *tree = &lane->trace->tree;
+    while (lane->frames.count)
+        close_frame(lane);
+    slice_tree_place_operations(tree, &lane->operations, lane->stack.thread);
+    /* Counters are not cut by time, so one record holds a slice's sum. */
+    array_each (count, &lane->counts)
+        time_store_add(
+            &tree->merger.times, lane->stack.thread,
+            (struct time_record){tree->merger.times.threads.items[lane->stack.thread].items->time,
+                                 (int64_t)(count->amount & INT64_MAX), count->node,
+                                 (uint16_t)(OTF2_FIRST_COUNTER + count->counter), TIME_SAMPLE});
+    array_free(&lane->stack.open);
+    array_free(&lane->frames);
+    array_free(&lane->operations);
+    array_free(&lane->readings);
+    array_free(&lane->counts);
+    index_free(&lane->count_index);
+    map_free(&lane->requests);
+}

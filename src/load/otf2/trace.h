@@ -1,0 +1,101 @@
+/* What the readers of a trace's events share. */
+#pragma once
+
+#include "base/array.h"
+#include "base/index.h"
+#include "load/otf2/definitions.h"
+#include "load/otf2/mpi_waits.h"
+#include "load/slices/slice_tree.h"
+
+/* The numbers of the metrics in the time store, until it is known which of them the trace has. The
+ * counters follow in the order of their definitions. */
+enum {
+    OTF2_FIRST_WAIT = SLICE_GPU_TIME + 1,
+    OTF2_BYTES_SENT = OTF2_FIRST_WAIT + WAIT_KINDS,
+    OTF2_BYTES_RECEIVED,
+    OTF2_FIRST_COUNTER,
+};
+
+struct otf2_call_site {
+    uint64_t process, id;
+    uint32_t node; /* of its first launch, or 0 */
+};
+
+struct otf2_trace {
+    struct otf2_definitions definitions;
+    struct slice_tree tree;
+    struct mpi_waits waits;
+    bool *has_metric; /* by the numbers above */
+
+    bool has_origin;
+    OTF2_TimeStamp origin; /* the first event that was read; times count from it */
+    double nanoseconds_per_tick;
+
+    ARRAY(struct otf2_call_site) call_sites; /* a link is a position here plus 1 */
+    struct index call_site_index;
+    struct map collectives_done; /* by process and communicator */
+    id_list open_counts;         /* by procedure, on the location that is read */
+
+    uint64_t flushes;
+    bool has_calling_contexts;
+};
+
+struct otf2_frame {
+    int64_t start;
+    uint32_t procedure;
+    uint32_t node;                      /* on a CPU */
+    uint32_t link;                      /* on a GPU */
+    uint32_t waiting_calls[WAIT_KINDS]; /* or NO_ID */
+    bool is_program;
+};
+
+struct otf2_reading {
+    uint64_t value;
+    bool is_known;
+};
+
+struct otf2_count {
+    uint32_t node, counter;
+    uint64_t amount;
+};
+
+/* The reading of one location. Set `trace` and `location`, and leave the rest zero. */
+struct otf2_lane {
+    struct otf2_trace *trace;
+    const struct otf2_location *location;
+    struct slice_stack stack; /* has its tree and thread from the first Enter on */
+    ARRAY(struct otf2_frame) frames;
+    slice_list operations;
+
+    OTF2_TimeStamp ticks; /* of the last event */
+    int64_t now;
+
+    struct map requests;                 /* receives that are posted, by request */
+    ARRAY(struct otf2_reading) readings; /* the last, by counter */
+    ARRAY(struct otf2_count) counts;
+    struct index count_index;
+};
+
+/* Moves the lane's clock to an event. False if that goes back, as only a damaged file's does. */
+static inline bool otf2_advance(struct otf2_lane *lane, OTF2_TimeStamp ticks)
+{
+    const double longest = 1e18;
+    struct otf2_trace *trace = lane->trace;
+    if (!trace->has_origin)
+        trace->origin = ticks;
+    trace->has_origin = true;
+    double time = (double)(int64_t)(ticks - trace->origin) * trace->nanoseconds_per_tick;
+    int64_t now =
+        time > longest || time < -longest ? NO_TIME : (int64_t)(time + (time < 0 ? -0.5 : 0.5));
+    if (now == NO_TIME || ticks < lane->ticks || (lane->ticks && now < lane->now))
+        return false;
+    lane->ticks = ticks;
+    lane->now = now;
+    return true;
+}
+
+/* Every callback for an event starts with these parameters. */
+#define OTF2_EVENT                                                                                 \
+    __attribute__((unused)) OTF2_LocationRef location, OTF2_TimeStamp ticks,                       \
+        __attribute__((unused)) uint64_t position, void *state,                                    \
+        __attribute__((unused)) OTF2_AttributeList *attributes

@@ -1,0 +1,83 @@
+#include "load/otf2/trace_metrics.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "load/otf2/definitions.h"
+#include "load/otf2/mpi_waits.h"
+#include "load/slices/slice_tree.h"
+#include "model/profile.h"
+#include "model/time/times.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void add_waits(struct otf2_trace *trace, const char *path)
+{
+    bool are_sound = mpi_waits_pair(&trace->waits);
+    if (trace->waits.skew)
+        profile_warn(trace->definitions.profile,
+                     "%s: the ranks' clocks disagree by at least %.3g s, since messages arrive "
+                     "before they are sent%s",
+                     path, time_in_seconds(trace->waits.skew),
+                     are_sound ? "" : "; late senders and waits at collectives are left out");
+    if (are_sound)
+        mpi_waits_store(&trace->waits, &trace->tree.merger.times, OTF2_FIRST_WAIT);
+    else
+        memset(trace->has_metric + OTF2_FIRST_WAIT, 0, WAIT_KINDS * sizeof *trace->has_metric);
+    mpi_waits_free(&trace->waits);
+}
+
+static const char *text_or_null(const struct otf2_definitions *definitions, OTF2_StringRef id)
+{
+    const char *text = otf2_string(definitions, id);
+    return *text && strcmp(text, "#") != 0 ? profile_string(definitions->profile, "%s", text)
+                                           : NULL;
+}
+
+static struct metric metric_at(const struct otf2_definitions *definitions, size_t number)
+{
+    static const struct metric of_mpi[OTF2_FIRST_COUNTER] = {
+        [OTF2_FIRST_WAIT + WAIT_LATE_SENDER] =
+            {"late sender", "seconds",
+             .description = "the part of time in which a receive waited for its send to begin"},
+        [OTF2_FIRST_WAIT + WAIT_AT_COLLECTIVE] =
+            {"wait at collective", "seconds",
+             .description =
+                 "the part of time in which a collective waited for another rank to enter it"},
+        [OTF2_BYTES_SENT] = {"bytes_sent", "bytes", .description = "in messages and collectives"},
+        [OTF2_BYTES_RECEIVED] = {"bytes_received", "bytes",
+                                 .description = "in messages and collectives"},
+    };
+    if (number < OTF2_FIRST_COUNTER)
+        return of_mpi[number];
+    const struct otf2_counter *counter =
+        &definitions->counters.all.items[number - OTF2_FIRST_COUNTER];
+    const char *name = text_or_null(definitions, counter->name);
+    return (struct metric){name ? name : "counter", text_or_null(definitions, counter->unit),
+                           .description = text_or_null(definitions, counter->description)};
+}
+
+void otf2_add_metrics(struct otf2_trace *trace, const char *path)
+{
+    struct profile *profile = trace->definitions.profile;
+    struct times *times = &profile->times;
+    add_waits(trace, path);
+    slice_tree_add_metrics(&trace->tree);
+    size_t count = OTF2_FIRST_COUNTER + trace->definitions.counters.all.count;
+    uint16_t *metrics = allocate(count, sizeof *metrics);
+    metrics[SLICE_GPU_TIME] = SLICE_GPU_TIME;
+    for (size_t number = OTF2_FIRST_WAIT; number < count; number++) {
+        if (!trace->has_metric[number])
+            continue;
+        metrics[number] =
+            (uint16_t)profile_add_metric(profile, metric_at(&trace->definitions, number));
+        if (number >= OTF2_BYTES_SENT && !times->first_counted)
+            times->first_counted = metrics[number];
+        if (number >= OTF2_FIRST_COUNTER && !times->first_undated)
+            times->first_undated = metrics[number];
+    }
+    array_each (records, &trace->tree.merger.times.threads)
+        array_each (record, records)
+            record->metric = metrics[record->metric];
+    free(metrics);
+}
