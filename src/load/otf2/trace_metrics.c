@@ -20,6 +20,7 @@ static void add_waits(struct otf2_trace *trace, const char *path)
                      "before they are sent%s",
                      path, time_in_seconds(trace->waits.skew),
                      are_sound ? "" : "; late senders and waits at collectives are left out");
+    trace->definitions.profile->times.clocks_disagree = !are_sound;
     if (are_sound)
         mpi_waits_store(&trace->waits, &trace->tree.merger.times, OTF2_FIRST_WAIT);
     else

@@ -127,5 +127,6 @@ struct times {
     /* The trace is a metric of its own, and the profile's metrics have no times. A line without any
      * value is then in the tree only in case that the trace names it. */
     bool are_apart;
-    const char *caveat; /* to be told with any range of time, or NULL */
+    bool clocks_disagree; /* so much that what ranks do at one moment cannot be compared */
+    const char *caveat;   /* to be told with any range of time, or NULL */
 };
