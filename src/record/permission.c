@@ -5,6 +5,7 @@
 #include "symbols/executable.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,10 +42,12 @@ bool permission_open_ring(struct ring *ring, struct ring_settings settings, stru
     if (!settings.layout)
         return fail(error,
                     "cannot record: only the stacks of 64-bit x86, Arm and PowerPC are known");
-    if (access("/proc/self/schedstat", R_OK) != 0)
-        return fail(error, "cannot record: there is no /proc/self/schedstat, which needs a kernel "
-                           "with CONFIG_SCHED_INFO; " WHAT_STILL_WORKS);
-    settings.bytes = SMALLEST_RING;
+    char children[64];
+    snprintf(children, sizeof children, "/proc/self/task/%d/children", getpid());
+    if (access("/proc/self/schedstat", R_OK) != 0 || access(children, R_OK) != 0)
+        return fail(error, "cannot record: it needs /proc, and a kernel with CONFIG_SCHED_INFO and "
+                           "CONFIG_PROC_CHILDREN; " WHAT_STILL_WORKS);
+    settings.bytes = ring_smallest_size();
     settings.samples_kernel = true;
     enum ring_outcome outcome = ring_open(ring, 0, settings);
     if (outcome == RING_REFUSED) {

@@ -180,9 +180,8 @@ static void add_found(struct recorder *recorder, bool are_new)
 void recorder_add(struct recorder *recorder, pid_t process, bool is_new)
 {
     ring_close(&recorder->trial);
-    if (!recorder->sampler.thread_count) {
+    if (!recorder->throttling.files.count) {
         claim_descriptors(&recorder->sampler.reader);
-        throttling_close(&recorder->throttling);
         recorder->throttling = throttling_open(&recorder->sampler.reader, process);
     }
     add_process(recorder, process, is_new, true);
@@ -207,16 +206,15 @@ static bool take_ring_from_sleeper(struct recorder *recorder, int64_t now)
     return longest != NULL;
 }
 
+/* A ring that is larger than the others have become is opened anew, to share its memory. */
 static void give_ring(struct recorder *recorder, struct thread_watch *watch, int64_t now)
 {
     const struct ring_settings *wanted = &recorder->sampler.settings;
     const struct ring_settings *has = &watch->ring.settings;
     bool is_busy = !watch->is_asleep || watch->unsampled > wanted->period / 4;
-    bool wants = watch->ring.page
-                     ? has->period != wanted->period || (has->bytes > wanted->bytes &&
-                                                         has->bytes > (size_t)sysconf(_SC_PAGESIZE))
-                     : !watch->is_refused && !recorder->rings_are_scarce &&
-                           (is_busy || recorder->ring_count < FREE_RINGS);
+    bool wants = watch->ring.page ? has->period != wanted->period || has->bytes != wanted->bytes
+                                  : !watch->is_refused && !recorder->rings_are_scarce &&
+                                        (is_busy || recorder->ring_count < FREE_RINGS);
     if (!wants)
         return;
     recorder->ring_count += !watch->ring.page;
@@ -343,7 +341,7 @@ int64_t recorder_step(struct recorder *recorder)
         settings->period *= 2;
         recorder->next_doubling += PERIODS_AT_ONE_RATE * settings->period;
     }
-    if (recorder->rings_are_scarce && settings->bytes > SMALLEST_RING)
+    if (recorder->rings_are_scarce && settings->bytes > ring_smallest_size())
         settings->bytes /= 2;
     recorder->rings_are_scarce = false;
     look_at_threads(recorder, now, false);

@@ -23,6 +23,12 @@ static size_t page_size(void)
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
+size_t ring_smallest_size(void)
+{
+    enum { SMALLEST = 32 << 10 };
+    return page_size() > SMALLEST ? page_size() : SMALLEST;
+}
+
 static int open_event(pid_t thread, struct ring_settings settings)
 {
     struct perf_event_attr event = {
@@ -46,8 +52,6 @@ static int open_event(pid_t thread, struct ring_settings settings)
 
 enum ring_outcome ring_open(struct ring *ring, pid_t thread, struct ring_settings settings)
 {
-    if (settings.bytes < page_size())
-        settings.bytes = page_size();
     int event = open_event(thread, settings);
     if (event < 0)
         return errno == EMFILE ? RING_LACKS_MEMORY : RING_REFUSED;
@@ -125,6 +129,8 @@ static void parse_record(const struct ring *ring, struct perf_event_header heade
                                        .inode = words[5], .name = (const char *)&words[8]};
     } else if (header.type == PERF_RECORD_COMM && header.misc & MISC_COMM_IS_EXEC) {
         *record = (struct ring_record){RECORD_OF_EXEC, .name = (const char *)&words[1]};
+    } else if (header.type == PERF_RECORD_LOST) {
+        record->kind = RECORD_OF_LOSS;
     } else if (header.type == PERF_RECORD_EXIT) {
         record->kind = RECORD_OF_EXIT;
     }

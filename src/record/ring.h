@@ -15,7 +15,7 @@ struct ring_settings {
     bool samples_kernel;
 };
 
-enum { SMALLEST_RING = 32 << 10 };
+size_t ring_smallest_size(void);
 
 /* A zeroed one is closed. */
 struct ring {
@@ -37,9 +37,18 @@ bool ring_is_full(const struct ring *ring);
  * CPU for a moment. */
 int64_t ring_count(const struct ring *ring);
 
+enum ring_record_kind {
+    RECORD_OTHER,
+    RECORD_OF_SAMPLE,
+    RECORD_OF_LOSS,
+    RECORD_OF_MAPPING,
+    RECORD_OF_EXEC,
+    RECORD_OF_EXIT,
+};
+
 /* What a kind does not mention is zero. */
 struct ring_record {
-    enum { RECORD_OTHER, RECORD_OF_SAMPLE, RECORD_OF_MAPPING, RECORD_OF_EXEC, RECORD_OF_EXIT } kind;
+    enum ring_record_kind kind;
 
     int64_t count; /* as ring_count */
     uint32_t cpu;

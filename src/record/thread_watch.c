@@ -154,9 +154,10 @@ static uint32_t node_of_walk(struct thread_watch *watch)
     return stack_walk_node(&sampler->walk, watch->process->root);
 }
 
-/* The system time of one look is explained once, as a whole. */
+/* What is known while a ring is being emptied. */
 struct drain {
-    bool is_explained;
+    bool has_lost;     /* samples since the last one */
+    bool is_explained; /* the system time, which is done once for all of it */
     enum log_state system_state;
 };
 
@@ -166,22 +167,27 @@ static void place_system_time(struct thread_watch *watch, struct drain *drain, u
     if (length <= 0)
         return;
     if (!drain->is_explained)
-        *drain = (struct drain){true, explain_system_time(watch, length)};
+        drain->system_state = explain_system_time(watch, length);
+    drain->is_explained = true;
     thread_log_add(&watch->log, node, drain->system_state, length);
     watch->placed_count += length;
 }
 
-/* A timer that fires in the kernel gives no sample, unless the kernel may be sampled. That time has
- * no stack, and a neighbour's would be the wrong one. If the kernel may be sampled, the timer was
- * merely late. */
+/* Unless the kernel may be sampled, a timer that fires there gives no sample. That time has no
+ * stack, and a neighbour's would be the wrong one. */
 static void place_missed_periods(struct thread_watch *watch, struct drain *drain, int64_t count)
 {
     int64_t period = watch->ring.settings.period;
-    int64_t length = (count - watch->placed_count) / period * period;
-    if (watch->ring.settings.samples_kernel || length <= 0)
-        return;
-    watch->node = watch->process->root;
-    place_system_time(watch, drain, watch->node, length);
+    int64_t missed = at_least(count - watch->placed_count, 0) / period;
+    if (drain->has_lost) {
+        watch->sampler->totals[TOTAL_LOST_SAMPLES] += (uint64_t)missed;
+        thread_log_add(&watch->log, watch->process->root, STATE_UNSAMPLED, missed * period);
+        watch->placed_count += missed * period;
+    } else if (missed && !watch->ring.settings.samples_kernel) {
+        watch->node = watch->process->root;
+        place_system_time(watch, drain, watch->node, missed * period);
+    }
+    drain->has_lost = false;
 }
 
 static void place_sample(struct thread_watch *watch, struct drain *drain,
@@ -217,6 +223,7 @@ static bool take_records(struct thread_watch *watch, struct drain *drain)
             process->code.space.count = 0;
             watch->node = process->root = call_tree_named_child(&sampler->tree, 0, record.name);
         }
+        drain->has_lost |= record.kind == RECORD_OF_LOSS;
         goes_on &= record.kind != RECORD_OF_EXIT;
     }
     return goes_on;
@@ -231,12 +238,8 @@ static void drain_ring(struct thread_watch *watch, int64_t count)
     if (was_full)
         count = ring_count(&watch->ring);
     bool goes_on = take_records(watch, &drain);
-    if (was_full) {
-        int64_t lost = at_least(count - watch->placed_count, 0) / period;
-        watch->sampler->totals[TOTAL_LOST_SAMPLES] += (uint64_t)lost;
-        thread_log_add(&watch->log, watch->process->root, STATE_UNSAMPLED, lost * period);
-        watch->placed_count += lost * period;
-    }
+    /* The kernel tells of a loss only with its next record. */
+    drain.has_lost |= was_full;
     place_missed_periods(watch, &drain, count - period / 4);
     if (!goes_on)
         thread_watch_close_ring(watch);
