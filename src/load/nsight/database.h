@@ -27,9 +27,9 @@ bool database_next(struct database *database, sqlite3_stmt *rows);
 /* NO_NUMBER if it is null, or no number. */
 static inline int64_t row_number(sqlite3_stmt *row, int column)
 {
-    sqlite3_value *value = sqlite3_column_value(row, column);
-    int type = sqlite3_value_type(value);
-    return type == SQLITE_INTEGER || type == SQLITE_FLOAT ? sqlite3_value_int64(value) : NO_NUMBER;
+    int64_t number = sqlite3_column_int64(row, column);
+    int type = number ? SQLITE_INTEGER : sqlite3_column_type(row, column);
+    return type == SQLITE_INTEGER || type == SQLITE_FLOAT ? number : NO_NUMBER;
 }
 
 /* "" if it is null. */

@@ -48,10 +48,12 @@ name_id nsight_string(const struct nsight_file *file, int64_t id)
     return text == NO_ID ? NO_NAME : text;
 }
 
-static struct nsight_lane *lane_like(struct nsight_file *file, struct nsight_lane lane)
+static inline struct nsight_lane *lane_like(struct nsight_file *file, struct nsight_lane lane)
 {
-    if (!file->lanes.count || memcmp(&file->lanes.items[file->last_lane], &lane,
-                                     offsetof(struct nsight_lane, slices)) != 0)
+    const struct nsight_lane *lanes = file->lanes.items;
+    if (!lanes || lanes[file->last_lane].owner != lane.owner ||
+        lanes[file->last_lane].device != lane.device ||
+        lanes[file->last_lane].stream != lane.stream)
         file->last_lane = index_intern(&file->lane_index, &file->lanes, &lane, slices);
     return &file->lanes.items[file->last_lane];
 }

@@ -47,7 +47,7 @@ on_complaint(void *state, const char *file, uint64_t line, const char *function,
              OTF2_ErrorCode code, const char *format, va_list arguments)
 {
     (void)file, (void)line, (void)function;
-    char *text = format_text_list(format ? format : "", arguments);
+    char *text = format_text_list(format ? format : "no details", arguments);
     fail(state, "%s (%s)", OTF2_Error_GetDescription(code), text);
     free(text);
     return code;

@@ -116,6 +116,7 @@ bool mpi_waits_pair(struct mpi_waits *waits)
     pair_collectives(waits);
     array_free(&waits->sends);
     array_free(&waits->receives);
+    array_free(&waits->collective_waits);
     double waited = 0;
     double doubt = 0;
     array_each (call, &waits->calls) {
@@ -139,6 +140,8 @@ void mpi_waits_store(const struct mpi_waits *waits, struct time_store *store, ui
             wait.from = waited_until;
         if (wait.to <= wait.from)
             continue;
+        if (call->thread != thread)
+            time_store_trim(store, thread);
         thread = call->thread;
         waited_until = wait.to;
         time_store_add(store, thread,

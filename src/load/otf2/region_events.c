@@ -208,6 +208,7 @@ void otf2_lane_finish(struct otf2_lane *lane)
             (struct time_record){tree->merger.times.threads.items[lane->stack.thread].items->time,
                                  (int64_t)(count->amount & INT64_MAX), count->node,
                                  (uint16_t)(OTF2_FIRST_COUNTER + count->counter), TIME_SAMPLE});
+    time_store_trim(&tree->merger.times, lane->stack.thread);
     array_free(&lane->stack.open);
     array_free(&lane->frames);
     array_free(&lane->operations);

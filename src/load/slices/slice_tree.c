@@ -5,6 +5,7 @@
 #include "model/time/time_threads.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The top of the stack has been the innermost until this time. */
 static void charge_top(struct slice_stack *stack, int64_t time)
@@ -39,18 +40,38 @@ void slice_stack_leave(struct slice_stack *stack, int64_t time)
         array_last(&stack->open).innermost_since = time;
 }
 
-static int outer_first(const void *left, const void *right)
+static bool comes_before(const struct slice *a, const struct slice *b)
 {
-    const struct slice *a = left;
-    const struct slice *b = right;
-    return a->start != b->start ? ORDER(a->start, b->start)
-           : a->end != b->end   ? ORDER(b->end, a->end)
-                                : ORDER(a->position, b->position);
+    return a->start != b->start ? a->start < b->start
+           : a->end != b->end   ? a->end > b->end
+                                : a->position < b->position;
 }
 
+/* `spare` has room for the first half. */
+static void merge_halves(struct slice *slices, size_t half, size_t count, struct slice *spare)
+{
+    memcpy(spare, slices, half * sizeof *spare);
+    for (size_t left = 0, right = half; left < half;) {
+        struct slice *out = &slices[left + right - half];
+        *out = right < count && comes_before(&slices[right], &spare[left]) ? slices[right++]
+                                                                           : spare[left++];
+    }
+}
+
+/* Tracers write a few long runs that are in order already. Unlike qsort, this passes over them. */
 void slices_sort(slice_list *slices)
 {
-    array_sort(slices, outer_first);
+    slice_list spare = {0};
+    for (size_t half = 1; half < slices->count; half *= 2) {
+        for (size_t at = 0; at + half < slices->count; at += 2 * half) {
+            if (!comes_before(&slices->items[at + half], &slices->items[at + half - 1]))
+                continue;
+            size_t left = slices->count - at;
+            array_reserve(&spare, half);
+            merge_halves(&slices->items[at], half, left < 2 * half ? left : 2 * half, spare.items);
+        }
+    }
+    array_free(&spare);
 }
 
 void slice_tree_note_launch(struct slice_tree *tree, uint32_t link, uint32_t node)

@@ -26,6 +26,12 @@ void time_store_add_schedule(struct time_store *store, uint32_t thread,
     array_push(&store->schedules.items[thread], record);
 }
 
+void time_store_trim(struct time_store *store, uint32_t thread)
+{
+    if (thread < store->threads.count)
+        array_trim(&store->threads.items[thread]);
+}
+
 void time_store_absorb(struct time_store *store, const struct time_store *other, uint32_t thread,
                        const uint32_t *slots)
 {

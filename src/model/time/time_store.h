@@ -34,6 +34,9 @@ void time_store_add(struct time_store *store, uint32_t thread, struct time_recor
 void time_store_add_schedule(struct time_store *store, uint32_t thread,
                              struct schedule_record record);
 
+/* Gives back the room after a thread's last record, which may be most of a huge page. */
+void time_store_trim(struct time_store *store, uint32_t thread);
+
 /* Adds all of another store's records as one thread's, with new slots. */
 void time_store_absorb(struct time_store *store, const struct time_store *other, uint32_t thread,
                        const uint32_t *slots);
