@@ -25,7 +25,7 @@ _proftree()
     case $option in
     --report=) words='text csv json folded pprof' ;;
     --view=) words='summary tree callers callees flat timeline' ;;
-    --group-by=) words='procedure line file module activity instruction' ;;
+    --group-by=) words='procedure line file module activity instruction owner' ;;
     --per=) words='worker rank node thread' ;;
     --series=) words='strong weak history' ;;
     --sort=) words='inclusive exclusive calls name' ;;

@@ -8,20 +8,30 @@
 #include "ui/panes/timeline_pane.h"
 #include "ui/tabs.h"
 #include "view/explore.h"
+#include "view/view.h"
 #include "view/walk.h"
 
-static void go_to_procedure(struct browser *browser, const char *pattern, bool zooms)
+static struct row *find_under(struct view *view, struct row *top, const char *pattern)
+{
+    return pattern ? explore_costliest_match(view, top, pattern, &(struct error){0}) : NULL;
+}
+
+static void go_to_procedure(struct browser *browser, const char *activity, const char *procedure,
+                            enum evidence_kind kind)
 {
     struct view *view = current_tab(browser)->view;
     navigate_zoom(browser, &view->root);
-    struct row *row =
-        pattern ? explore_costliest_match(view, view->top, pattern, &(struct error){0}) : NULL;
+    struct row *top = find_under(view, view->top, activity);
+    struct row *row = find_under(view, top ? top : view->top, procedure);
+    row = row ? row : top;
     navigate_to(browser, row ? row : walk_first(view));
-    if (!row || !zooms)
+    if (!row || (kind != EVIDENCE_LINES && kind != EVIDENCE_OWNERS))
         return;
-    row->open = true;
-    navigate_zoom(browser, row);
-    navigate_by(browser, 1);
+    row->open = row_can_open(view, row);
+    if (kind == EVIDENCE_LINES) {
+        navigate_zoom(browser, row);
+        navigate_by(browser, 1);
+    }
 }
 
 void evidence_show(struct browser *browser, struct evidence evidence, uint32_t finding)
@@ -34,9 +44,10 @@ void evidence_show(struct browser *browser, struct evidence evidence, uint32_t f
     change.layout.grouping = wanted.layout.grouping;
     change.metric = wanted.metric;
     change.filter = NULL;
-    const char *pattern = evidence.pattern ? browser_keep(browser, "%s", evidence.pattern) : NULL;
+    const char *pattern = evidence_pattern(evidence.procedure, current_study(browser));
     if (navigate_leave_summary(browser, change, wanted.layout.kind, wanted.sort, finding)) {
-        go_to_procedure(browser, pattern, wanted.zoom.count > 0);
+        go_to_procedure(browser, evidence.kind == EVIDENCE_OWNERS ? wanted.focus : NULL, pattern,
+                        evidence.kind);
         if (evidence.kind == EVIDENCE_SPREAD)
             threads_toggle(browser);
         if (evidence.kind == EVIDENCE_TIMELINE)

@@ -277,7 +277,7 @@ static void regroup(struct browser *browser)
     struct request change = tabs_copy_request(browser);
     enum grouping next = (change.layout.grouping + 1) % GROUPINGS;
     bool is_void = next == BY_INSTRUCTION && !browser->session->profile->instructions->all.count;
-    change.layout.grouping = is_void ? BY_PROCEDURE : next;
+    change.layout.grouping = is_void ? BY_OWNER : next;
     if (!tabs_apply(browser, change) || !tabs_select(browser, VIEW_FLAT))
         return;
     const char *why = view_why_no_instructions(current_tab(browser)->view);

@@ -60,8 +60,8 @@ static void draw_titles(const struct table_layout *layout, int y)
 
 static void draw_subtitles(struct browser *browser, const struct table_layout *layout, int y)
 {
-    static const char *const flat_headings[GROUPINGS] = {"Procedure", "Line",     "File",
-                                                         "Module",    "Activity", "Instruction"};
+    static const char *const flat_headings[GROUPINGS] = {
+        "Procedure", "Line", "File", "Module", "Activity", "Instruction", "Activity, owner"};
     static const char *const headings[VIEW_KINDS] = {"Scope", "Procedure, called by",
                                                      "Procedure, calling"};
     const struct view *view = current_tab(browser)->view;

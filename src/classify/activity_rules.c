@@ -11,13 +11,15 @@ const char *const activity_names[KNOWN_ACTIVITIES] = {
 static const struct activity_rule rules[] = {
     /* Files through MPI come before the rest of it. */
     {ACTIVITY_IO, TAKES_ALL_BELOW,
-     "MPI_File_* PMPI_File_* MPI_FILE_* mpi_file_* pmpi_file_* ADIO* MPIOI_*",
+     "MPI_File_* PMPI_File_* MPI_FILE_* mpi_file_* pmpi_file_*",
+     "ADIO* MPIOI_*",
      "mca_io_* mca_fcoll_* mca_fbtl_*"},
 
-    /* MPICH and its kin (Cray, Intel, MVAPICH), Open MPI, and what they stand on. */
+    /* MPICH and its kin (Cray, Intel, MVAPICH), Open MPI, what they stand on, and the MPI between
+     * the threads of GROMACS. */
     {ACTIVITY_COMMUNICATION, TAKES_ALL_BELOW,
-     "MPI_* PMPI_* pmpi_* MPIR_* MPID* MPIC_* MPII_* MPIX_* ompi_* opal_* orte_* mca_* ucp_* "
-     "uct_* psm_* psm2_* PMI_* PMIx_* MPI::*",
+     "MPI_* PMPI_* pmpi_* MPIX_* MPI::* tMPI_*",
+     "MPIR_* MPID* MPIC_* MPII_* ompi_* opal_* orte_* mca_* ucp_* uct_* psm_* psm2_* PMI_* PMIx_*",
      "libmpi.* libmpi_* libmpich* libmpifort* libmpicxx* libopen-pal* libopen-rte* mca_* "
      "libucp.* libuct* libucs.* libucm.* libfabric* libpsm* libinfinipath* libibverbs* libmlx* "
      "libpmi* libcxi* libugni* libdmapp* libxpmem* libpami* libhcoll*"},
@@ -31,31 +33,46 @@ static const struct activity_rule rules[] = {
      "mpi_accumulate* mpi_recv* mpi_reduce* mpi_rsend* mpi_scan_ mpi_scatter* mpi_send* "
      "mpi_ssend* mpi_start_ mpi_startall* mpi_test_ mpi_testall* mpi_testany* mpi_testsome* "
      "mpi_type_* mpi_unpack_ mpi_wait* mpi_win_*",
-     NULL},
+     NULL, NULL},
 
     {ACTIVITY_COMMUNICATION, TAKES_ALL_BELOW,
      "shmem_* pshmem_* nvshmem* upcr_* upcri_* upc_* gasnet* upcxx::* nccl* rccl* gfortran_caf_* "
-     "ARMCI_*",
+     "ARMCI_* gloo::*",
+     NULL,
      "libsma.* liboshmem* libnccl* librccl* libgasnet* libcaf*"},
 
     /* The GNU, LLVM and Intel OpenMP runtimes, and TAU's and HPCToolkit's words for their states. */
     {ACTIVITY_THREADING, RUNS_A_TEAM,
-     "GOMP_* gomp_* kmp_* kmpc_* omp_get_* omp_set_* omp_unset_* OpenMP_Thread_Type* "
-     "OpenMP_Implicit_Task* OpenMP_Sync_Region* OpenMP_Parallel_Region* OpenMP_*BARRIER* "
-     "OpenMP_IDLE* <omp~idle* <omp~overhead* <omp~barrier* <omp~task~wait* <omp~mutex* <OpenMP~*",
+     "GOMP_* kmpc_* omp_get_* omp_set_* omp_unset_* OpenMP_Thread_Type* OpenMP_Implicit_Task* "
+     "OpenMP_Sync_Region* OpenMP_Parallel_Region* OpenMP_*BARRIER* OpenMP_IDLE* <omp~idle* "
+     "<omp~overhead* <omp~barrier* <omp~task~wait* <omp~mutex* <OpenMP~*",
+     "gomp_* kmp_*",
      "libgomp* libomp.* libomp-* libiomp* libnvomp* libcraymp*"},
 
-    {ACTIVITY_THREADING, CALLS_BACK,
-     "tbb::*",
+    /* The schedulers of TBB, OpenBLAS, Kokkos, Eigen and Rayon, which spin between jobs. The
+     * templates of TBB that a program instantiates hold its own loops, and are not listed. */
+    {ACTIVITY_THREADING, RUNS_A_TEAM,
+     "tbb::detail::r1::* tbb::internal::custom_scheduler* tbb::internal::rml::* "
+     "blas_thread_server Kokkos::Impl::ThreadsExec::driver Kokkos::Impl::ThreadsInternal::driver "
+     "Eigen::ThreadPoolTempl rayon_core::registry::WorkerThread::wait_until*",
+     NULL,
      "libtbb.*"},
 
+    /* Locks and barriers of C, C++, Kokkos, OpenBLAS, Go and Python. */
     {ACTIVITY_THREADING, TAKES_ALL_BELOW,
      "pthread_mutex_* pthread_cond_* pthread_spin_* pthread_rwlock_* pthread_barrier_* "
      "pthread_join* pthread_clockjoin* pthread_create* sem_wait sem_timedwait sem_post "
      "new_sem_wait* lll_lock_* lll_unlock_* futex_* do_futex* x64_sys_futex sched_yield "
      "x64_sys_sched_yield std::mutex::* std::condition_variable::* std::thread::join "
-     "std::barrier gthread_mutex_* thread.lock.acquire thread.RLock.acquire",
-     NULL},
+     "std::barrier gthread_mutex_* exec_blas_async_wait Kokkos::Impl::host_thread_yield "
+     "Kokkos::Impl::spinwait* Kokkos::Impl::root_spinwait* Kokkos::Impl::HostBarrier::* "
+     "Kokkos::Impl::HostThreadTeamData::pool_rendezvous* runtime.chanrecv* runtime.chansend* "
+     "runtime.selectgo runtime.block runtime.semacquire* runtime.futex* runtime._LostContended* "
+     "sync.(*Mutex).* sync.(*RWMutex).* sync.(*WaitGroup).Wait sync.(*Cond).Wait "
+     "internal/sync.(*Mutex).* thread.lock.acquire thread.RLock.acquire threading.py:wait "
+     "threading.py:join threading.py:acquire threading.py:_wait_for_tstate_lock queue.py:get "
+     "<built-in~method~acquire~of~_thread.*",
+     NULL, NULL},
 
     {ACTIVITY_GPU, TAKES_ALL_BELOW,
      "<gpu~* device_stub_* cudaMem* cudaLaunch* cudaMalloc* cudaFree* cudaHost* cudaDevice* "
@@ -64,6 +81,7 @@ static const struct activity_rule rules[] = {
      "hipFree* hipHost* hipDevice* hipStream* hipEvent* hipGraph* hipSet* hipGet* hsa_* "
      "clCreate* clGet* clBuild* clRelease* "
      "clEnqueue* clFinish clWaitForEvents zeCommand* zeEvent* tgt_target* GOACC_*",
+     NULL,
      "libcuda.* libcudart* libcublas* libcufft* libcusparse* libcudnn* libnvidia-* libamdhip* "
      "libhsa-* librocblas* libOpenCL* libze_* libomptarget*"},
 
@@ -80,16 +98,17 @@ static const struct activity_rule rules[] = {
      "std::__basic_file std::endl std::ostream::flush gfortran_st_* gfortran_transfer_* "
      "for_write_* for_read_* ksys_read ksys_write vfs_read vfs_write sys_read sys_write "
      "x64_sys_read x64_sys_write x64_sys_openat x64_sys_fsync",
+     NULL,
      "libhdf5* libnetcdf* libpnetcdf* libadios* libdarshan* liblustre*"},
 
     {ACTIVITY_IO, PLAIN_WORDS,
      "read write open openat close stat fstat send recv sendto recvfrom sendmsg recvmsg",
-     NULL},
+     NULL, NULL},
 
     /* A stripped libgfortran shows its READ and WRITE only by what they call. */
     {ACTIVITY_IO, IN_FORTRAN,
      "snprintf* vsnprintf* strtod strtof strtold",
-     NULL},
+     NULL, NULL},
 
     /* The allocators, and the kernel as it hands out pages. */
     {ACTIVITY_MEMORY, TAKES_ALL_BELOW,
@@ -100,22 +119,24 @@ static const struct activity_rule rules[] = {
      "mremap madvise brk sbrk asm_exc_page_fault exc_page_fault page_fault do_page_fault "
      "handle_mm_fault do_user_addr_fault do_mem_abort clear_page* runtime.gcBgMarkWorker* "
      "runtime.bgsweep runtime.bgscavenge",
+     NULL,
      "libjemalloc* libtcmalloc* libmimalloc* libtbbmalloc*"},
 
     {ACTIVITY_MEMORY, PLAIN_WORDS,
      "free",
-     NULL},
+     NULL, NULL},
 
     {ACTIVITY_IDLE, TAKES_ALL_BELOW,
      "<no~activity> nanosleep clock_nanosleep usleep epoll_wait epoll_pwait ppoll pselect "
      "poll_nocancel select_nocancel waitpid wait4 sigwait sigsuspend std::this_thread::sleep_for "
      "do_idle cpu_idle cpu_startup_entry default_idle intel_idle schedule_vol sys_select "
-     "sys_poll time.sleep",
-     NULL},
+     "sys_poll time.sleep <built-in~function~sleep> selectors.py:select runtime.usleep "
+     "runtime.netpoll",
+     NULL, NULL},
 
     {ACTIVITY_IDLE, PLAIN_WORDS,
      "sleep poll select pause",
-     NULL},
+     NULL, NULL},
 };
 /* clang-format on */
 
@@ -123,6 +144,14 @@ const struct activity_rule *activity_rule_for_name(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (words_have(rules[i].names, name))
+            return &rules[i];
+    return NULL;
+}
+
+const struct activity_rule *activity_rule_for_inner_name(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (words_have(rules[i].inner_names, name))
             return &rules[i];
     return NULL;
 }

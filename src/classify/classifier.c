@@ -18,11 +18,12 @@
 struct traits {
     bool is_known;
     bool has_rule, calls_back, is_users_rule;
-    bool is_in_program; /* in the executable itself, and no stub */
-    bool is_nameless, is_placeholder;
+    bool is_in_program;     /* in the executable itself, and no stub */
+    bool is_in_application; /* in that or in a library of its own, and no stub */
+    bool is_nameless, is_placeholder, is_runtime;
     bool runs_regions, serves_regions, is_plain_work;
     bool is_fortran_runtime, needs_fortran_runtime;
-    uint8_t marks;
+    uint16_t marks;
     enum origin origin;
     uint32_t activity;
 };
@@ -34,13 +35,14 @@ struct users_rule {
 
 struct module_traits {
     enum origin origin;
-    bool is_executable;
+    bool is_executable, is_known;
+    unsigned linked_activities; /* a bit for each whose library is linked into it */
     const struct activity_rule *rule;
 };
 
 struct classifier {
     const struct profile *profile;
-    const char *program;
+    bool knows_linked_activities;
     const char *main_file; /* or "" */
     text_list activities;
     ARRAY(struct users_rule) users_rules;
@@ -72,20 +74,6 @@ static void add_users_rule(struct classifier *classifier, const char *definition
                (struct users_rule){bound(classifier->profile, definition + size + 1), activity});
 }
 
-static const char *find_program(const struct profile *profile)
-{
-    struct map seen = {0};
-    const char *program = "";
-    for (size_t at = 0; at < profile->procedures.count && !*program; at++) {
-        name_id module = profile->procedures.items[at].module;
-        if (map_get(&seen, module) == NO_ID && origin_is_executable(profile_text(profile, module)))
-            program = profile_text(profile, module);
-        map_put(&seen, module, 0);
-    }
-    map_free(&seen);
-    return program;
-}
-
 static const char *find_main_file(const struct profile *profile)
 {
     array_each (procedure, &profile->procedures)
@@ -99,7 +87,6 @@ struct classifier *classifier_new(const struct profile *profile,
 {
     struct classifier *classifier = allocate(1, sizeof *classifier);
     classifier->profile = profile;
-    classifier->program = find_program(profile);
     classifier->main_file = find_main_file(profile);
     classifier->traits = allocate(profile->procedures.count, sizeof *classifier->traits);
     classifier->hidden = matcher_mark_procedures(profile, &rules->hidden);
@@ -149,73 +136,123 @@ bool classifier_is_system_file(struct classifier *classifier, name_id file)
     return map_get(&classifier->file_verdicts, file);
 }
 
-static struct module_traits traits_of_module(struct classifier *classifier, name_id module)
+/* The result moves when another module is first met. */
+static struct module_traits *traits_of_module(struct classifier *classifier, name_id module)
 {
     if (map_get(&classifier->module_positions, module) == NO_ID) {
         const char *path = profile_text(classifier->profile, module);
         map_put(&classifier->module_positions, module, (uint32_t)classifier->modules.count);
         array_push(&classifier->modules,
-                   (struct module_traits){origin_of_module(path, classifier->program),
-                                          origin_is_executable(path),
-                                          activity_rule_for_module(path_base(path))});
+                   (struct module_traits){origin_of_module(path), origin_is_executable(path),
+                                          origin_is_known_module(path),
+                                          .rule = activity_rule_for_module(path_base(path))});
     }
-    return classifier->modules.items[map_get(&classifier->module_positions, module)];
+    return &classifier->modules.items[map_get(&classifier->module_positions, module)];
+}
+
+/* A library that is linked statically shows by the routines that a program calls in it. */
+static bool is_linked_into(struct classifier *classifier, name_id module, enum activity activity)
+{
+    const struct profile *profile = classifier->profile;
+    for (size_t at = 0; !classifier->knows_linked_activities && at < profile->procedures.count;
+         at++) {
+        const char *name = profile_text(profile, profile->procedures.items[at].name);
+        char *bare = words_bare_name(name);
+        const struct activity_rule *rule = activity_rule_for_name(bare);
+        if (rule && rule->inner_names && !strstr(name, "@plt"))
+            traits_of_module(classifier, profile->procedures.items[at].module)->linked_activities |=
+                1U << rule->activity;
+        free(bare);
+    }
+    classifier->knows_linked_activities = true;
+    return traits_of_module(classifier, module)->linked_activities >> activity & 1;
+}
+
+/* In the application's own code, an ordinary word or a library's inner prefix is no more than a
+ * name that the user chose. C reserves a leading underscore for the system. */
+static const struct activity_rule *rule_for_name(struct classifier *classifier,
+                                                 const struct traits *traits,
+                                                 const struct procedure *procedure,
+                                                 const char *bare)
+{
+    bool may_be_users =
+        traits->is_in_application && *profile_text(classifier->profile, procedure->name) != '_';
+    const struct activity_rule *rule = activity_rule_for_name(bare);
+    if (rule)
+        return rule->manner == PLAIN_WORDS && may_be_users ? NULL : rule;
+    rule = activity_rule_for_inner_name(bare);
+    return rule && (!may_be_users || is_linked_into(classifier, procedure->module, rule->activity))
+               ? rule
+               : NULL;
 }
 
 /* Its name decides first, then what its format says, then its module. */
-static void find_activity(struct traits *traits, const struct procedure *procedure,
-                          const char *name, const char *bare, struct module_traits module)
+static void find_activity(struct classifier *classifier, struct traits *traits,
+                          const struct procedure *procedure, const char *bare)
 {
-    const struct activity_rule *rule = activity_rule_for_name(bare);
-    if (rule && rule->manner == PLAIN_WORDS && traits->is_in_program && *name != '_')
-        rule = NULL;
+    const struct activity_rule *rule = rule_for_name(classifier, traits, procedure, bare);
     traits->needs_fortran_runtime = rule && rule->manner == IN_FORTRAN;
     rule = traits->needs_fortran_runtime ? NULL : rule;
-    rule = rule || procedure->hint ? rule : module.rule;
+    rule = rule || procedure->hint ? rule : traits_of_module(classifier, procedure->module)->rule;
     traits->has_rule = rule || procedure->hint;
     traits->activity = rule ? rule->activity : procedure->hint;
-    traits->calls_back = rule && (rule->manner == RUNS_A_TEAM || rule->manner == CALLS_BACK);
-    traits->marks |= rule && rule->manner == RUNS_A_TEAM ? STANDS_IN_TEAM | STANDS_ROOTED : 0;
+    bool runs_team = rule && rule->manner == RUNS_A_TEAM;
+    /* An instrumented barrier or lock may hold the user's tasks, or the code that it guards. */
+    traits->calls_back = runs_team || (!rule && procedure->hint == ACTIVITY_THREADING);
+    traits->marks |= runs_team ? STANDS_IN_TEAM | STANDS_ROOTED : 0;
+}
+
+static uint16_t marks_of(enum origin origin, const char *name, const char *bare)
+{
+    return (origin == ORIGIN_START_UP ? STANDS_ROOTED : 0) |
+           (origin == ORIGIN_LAUNCHER || origin_is_runtime_thread(name)
+                ? STANDS_IN_HELPER | STANDS_ROOTED
+                : 0) |
+           (origin_is_main(bare) ? STANDS_IN_MAIN | STANDS_ROOTED : 0) |
+           (origin_is_cut_off(name) ? STANDS_CUT_OFF : 0) |
+           (origin_is_lock(name) ? STANDS_IN_LOCK : 0) |
+           (origin_starts_or_ends_runtime(bare) ? STANDS_IN_START_UP : 0);
 }
 
 static struct traits guess_traits(struct classifier *classifier, const struct procedure *procedure)
 {
     const char *name = profile_text(classifier->profile, procedure->name);
-    char *bare = words_bare_name(name);
-    struct module_traits module = traits_of_module(classifier, procedure->module);
-    bool is_stub = strstr(name, "@plt") != NULL;
+    const char *file = profile_text(classifier->profile, procedure->place.file);
     const char *path = profile_text(classifier->profile, procedure->module);
+    char *python_name = words_python_name(name, file);
+    char *bare = python_name ? python_name : words_bare_name(name);
+    struct module_traits module = *traits_of_module(classifier, procedure->module);
+    bool is_stub = strstr(name, "@plt") != NULL;
     struct traits traits = {
         true,
         .is_in_program = module.is_executable && !is_stub,
+        .is_in_application = module.is_known && module.origin == ORIGIN_OWN && !is_stub,
         .is_nameless = words_is_nameless(name),
         .is_placeholder = *name == '<' || procedure->hint,
+        .is_runtime = procedure->is_runtime,
         .runs_regions = origin_runs_regions(bare),
         .serves_regions = origin_serves_regions(bare),
         .is_plain_work = origin_is_plain_work(bare, path),
         .is_fortran_runtime = origin_is_fortran_runtime(path),
     };
-    bool is_users =
-        traits.is_in_program && !procedure->hint &&
-        origin_is_beside_main(bare, profile_text(classifier->profile, procedure->place.file),
-                              classifier->main_file);
+    bool is_system_file = classifier_is_system_file(classifier, procedure->place.file) ||
+                          (python_name && origin_is_python_package(name));
+    bool is_users = python_name ? *file == '/' && !is_system_file
+                                : traits.is_in_application && !procedure->hint &&
+                                      origin_is_beside_main(bare, file, classifier->main_file);
     traits.origin = ends_with(name, "_[k]") ? ORIGIN_KERNEL
                     : is_users              ? ORIGIN_OWN
                                             : origin_of_name(bare, module.origin);
-    bool is_region = origin_is_parallel_region(name);
+    bool is_region = procedure->is_parallel || origin_is_parallel_region(name);
     if (traits.origin != ORIGIN_START_UP && !is_region && !is_users)
-        find_activity(&traits, procedure, name, bare, module);
-    if (traits.origin == ORIGIN_OWN && traits.is_nameless && !module.is_executable)
+        find_activity(classifier, &traits, procedure, bare);
+    if (traits.origin == ORIGIN_OWN && traits.is_nameless && !module.is_known)
         traits.origin = ORIGIN_SYSTEM;
     if (traits.origin == ORIGIN_OWN &&
-        (traits.has_rule || is_stub ||
-         classifier_is_system_file(classifier, procedure->place.file)))
+        (traits.has_rule || is_stub || is_system_file || procedure->is_runtime))
         traits.origin = ORIGIN_LIBRARY;
+    traits.marks |= marks_of(traits.origin, name, bare);
     traits.marks |= is_region ? STANDS_IN_TEAM | STANDS_ROOTED : 0;
-    traits.marks |= traits.origin == ORIGIN_START_UP ? STANDS_ROOTED : 0;
-    traits.marks |= traits.origin == ORIGIN_LAUNCHER ? STANDS_IN_LAUNCHER | STANDS_ROOTED : 0;
-    traits.marks |= origin_is_main(bare) ? STANDS_IN_MAIN | STANDS_ROOTED : 0;
-    traits.marks |= origin_is_cut_off(name) ? STANDS_CUT_OFF : 0;
     free(bare);
     return traits;
 }
@@ -245,6 +282,11 @@ bool classifier_may_be_own(struct classifier *classifier, uint32_t procedure)
     return traits_of(classifier, procedure)->origin == ORIGIN_OWN;
 }
 
+bool classifier_is_placeholder(struct classifier *classifier, uint32_t procedure)
+{
+    return traits_of(classifier, procedure)->is_placeholder;
+}
+
 bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure, enum kind kind)
 {
     const struct traits *traits = traits_of(classifier, procedure);
@@ -272,11 +314,11 @@ static bool is_called_back(struct classifier *classifier, struct standing above,
     if (above.marks & STANDS_IN_RUNTIME)
         return (traits->origin == ORIGIN_OWN || traits->origin == ORIGIN_LIBRARY ||
                 traits->is_plain_work) &&
-               (kind != KIND_INLINED || traits->is_in_program || traits->marks);
+               (kind != KIND_INLINED || traits->is_in_application || traits->marks);
     /* Where a library is linked into the program, its insides look like the program's own. */
     const struct procedure *procedure = &classifier->profile->procedures.items[above.routine];
     return traits->origin == ORIGIN_OWN && traits->is_in_program && !traits->is_nameless &&
-           traits_of_module(classifier, procedure->module).origin != ORIGIN_OWN &&
+           traits_of_module(classifier, procedure->module)->origin != ORIGIN_OWN &&
            traits_of(classifier, above.routine)->origin != ORIGIN_KERNEL;
 }
 
@@ -288,6 +330,12 @@ static bool rule_counts(struct classifier *classifier, struct standing above,
         return traits->has_rule;
     if (traits->is_users_rule)
         return !traits_of(classifier, above.routine)->is_users_rule;
+    /* Waiting for a core is the same whatever the thread was about to do. */
+    if (traits->activity == ACTIVITY_CORES)
+        return true;
+    /* A GPU's kernel may be one that exchanges data. */
+    if (above.activity == ACTIVITY_GPU && traits->activity == ACTIVITY_COMMUNICATION)
+        return true;
     /* A runtime sleeps and allocates for its own ends, but a region may end in a jump to MPI. */
     return above.marks & STANDS_IN_RUNTIME &&
            (traits->activity == ACTIVITY_COMMUNICATION || traits->activity == ACTIVITY_GPU);
@@ -331,7 +379,10 @@ static void take_ownership(struct classifier *classifier, struct standing *stand
         standing->routine = NO_PROCEDURE;
     if (classifier->hidden[procedure] || standing->marks & STANDS_COLLAPSED)
         return;
-    standing->caller = procedure == standing->owner ? standing->caller : standing->owner;
+    if (procedure != standing->owner && !(standing->marks & STANDS_NAMELESS_OWNER))
+        standing->caller = standing->owner;
+    standing->marks &= ~(uint32_t)STANDS_NAMELESS_OWNER;
+    standing->marks |= traits_of(classifier, procedure)->is_nameless ? STANDS_NAMELESS_OWNER : 0;
     standing->owner = procedure;
     standing->site = (struct place){0};
 }
@@ -344,7 +395,13 @@ struct standing classifier_step(struct classifier *classifier, struct standing a
     if (kind == KIND_ENTRY && !traits->is_placeholder && !traits->is_users_rule)
         return above;
     struct standing standing = above;
-    standing.marks = (above.marks | traits->marks) & ~(uint32_t)STANDS_IN_OWN_CODE;
+    standing.marks =
+        (above.marks | traits->marks) & ~(uint32_t)(STANDS_IN_OWN_CODE | STANDS_BELOW_OWN_CODE);
+    /* A procedure that calls itself is still called by whatever called it first. */
+    uint32_t caller = procedure == above.owner ? STANDS_BELOW_OWN_CODE : STANDS_IN_OWN_CODE;
+    standing.marks |= above.marks & caller ? STANDS_BELOW_OWN_CODE : 0;
+    /* What a runtime does to divide a loop is not divided itself. */
+    standing.marks &= traits->is_runtime ? ~(uint32_t)STANDS_IN_TEAM : ~0U;
     if (above.marks & STANDS_IN_OWN_CODE && !above.site.line &&
         !classifier_is_system_file(classifier, site.file))
         standing.site = site;

@@ -20,11 +20,15 @@ enum {
     STANDS_IN_OWN_CODE = 1, /* the frame itself is the user's */
     STANDS_IN_MAIN = 2,
     STANDS_IN_TEAM = 4,
-    STANDS_IN_LAUNCHER = 8,
+    STANDS_IN_HELPER = 8,   /* in a launcher, or in a thread that a runtime has for itself */
     STANDS_ROOTED = 16,     /* its stack is whole */
     STANDS_IN_RUNTIME = 32, /* which may call the program back */
     STANDS_COLLAPSED = 64,
-    STANDS_CUT_OFF = 128, /* the profiler says that it lacks callers, or a region is missing */
+    STANDS_CUT_OFF = 128,     /* the profiler says that it lacks callers, or a region is missing */
+    STANDS_IN_START_UP = 256, /* of a runtime, or in its shut-down */
+    STANDS_NAMELESS_OWNER = 512,  /* its owner has no symbol */
+    STANDS_BELOW_OWN_CODE = 1024, /* the frame that called it is the user's */
+    STANDS_IN_LOCK = 2048,
 };
 
 /* A zeroed one stands above the roots. It has no padding. */
@@ -33,7 +37,7 @@ struct standing {
     uint32_t
         routine;     /* the frame that gave the activity; in compute, the library that was called */
     uint32_t owner;  /* the nearest frame of the user's */
-    uint32_t caller; /* the next such frame above that */
+    uint32_t caller; /* the next such frame above that, with a name */
     struct place site; /* where the owner's code was left */
     uint32_t marks;
 };
@@ -48,6 +52,8 @@ struct standing classifier_step(struct classifier *classifier, struct standing a
 
 /* Whether a user would not miss it: start-up, the kernel, and code inlined from elsewhere. */
 bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure, enum kind kind);
+/* Whether it is no code, but a profiler's word for something, such as "<system time>". */
+bool classifier_is_placeholder(struct classifier *classifier, uint32_t procedure);
 /* Whatever calls it. */
 bool classifier_may_be_own(struct classifier *classifier, uint32_t procedure);
 bool classifier_is_system_file(struct classifier *classifier, name_id file);

@@ -14,12 +14,14 @@
 /* Letter case does not matter. */
 static const struct {
     enum event_meaning meaning;
-    const char *names[12];
+    const char *names[13];
 } events[] = {
     {MEANS_WALL_TIME,
      {"time", "REALTIME", "WALLCLOCK", "GET_TIME_OF_DAY", "P_WALL_CLOCK_TIME", "LINUX_TIMERS",
-      "wall", "Time_", "trace time", "cupti.host.duration", "rocm.host.duration"}},
-    {MEANS_CPU_TIME, {"cpu-clock", "task-clock", "CPUTIME", "CPU_TIME", "P_VIRTUAL_TIME", "cpu"}},
+      "wall", "wall time", "Time_", "trace time", "cupti.host.duration", "rocm.host.duration"}},
+    {MEANS_CPU_TIME,
+     {"cpu-clock", "task-clock", "CPUTIME", "CPU_TIME", "P_VIRTUAL_TIME", "cpu", "cpu time"}},
+    {MEANS_OFF_CPU_TIME, {"offcpu-time"}},
     {MEANS_GPU_TIME,
      {"GPUOP", "GKER", "TAUGPU_TIME", "gpu time", "cupti.activity.duration",
       "rocm.activity.duration"}},
@@ -45,7 +47,9 @@ char *event_bare_name(const char *name)
     name += digits && name[digits] == '.' ? digits + 1 : 0;
     const char *library = strstr(name, "::");
     const char *unit = strchr(name, '/');
-    name = library ? library + 2 : unit && starts_with(name, "cpu") ? unit + 1 : name;
+    name = library                                                            ? library + 2
+           : unit && (starts_with(name, "cpu/") || starts_with(name, "cpu_")) ? unit + 1
+                                                                              : name;
     size_t size = ends_with(name, ".duration") ? strlen(name) : strcspn(name, ":./,@(");
     return format_text("%.*s", (int)trimmed_size(name, size), name);
 }
@@ -63,6 +67,21 @@ enum event_meaning event_meaning(const struct metric *metric)
     return meaning == MEANS_GPU_TIME && unit_spelt(metric->unit).dimension != DIMENSION_TIME
                ? MEANS_UNKNOWN
                : meaning;
+}
+
+uint32_t event_find(const metric_list *metrics, enum event_meaning meaning)
+{
+    for (uint32_t at = 0; at < metrics->count; at++)
+        if (event_meaning(&metrics->items[at]) == meaning && metric_adds_up(metrics, at) &&
+            !metrics->items[at].internal)
+            return at;
+    return NO_ID;
+}
+
+bool event_is_time_like(const struct metric *metric)
+{
+    return event_meaning(metric) <= MEANS_INSTRUCTIONS &&
+           unit_spelt(metric->unit).dimension != DIMENSION_BYTES;
 }
 
 /* At the start of a word, so that "hit" is not found in "whitespace". */

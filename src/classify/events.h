@@ -3,10 +3,12 @@
 
 #include "model/metric.h"
 
+/* Those up to MEANS_INSTRUCTIONS are like a time. */
 enum event_meaning {
     MEANS_UNKNOWN,
     MEANS_WALL_TIME,
     MEANS_CPU_TIME,
+    MEANS_OFF_CPU_TIME,
     MEANS_GPU_TIME,
     MEANS_CYCLES,
     MEANS_INSTRUCTIONS,
@@ -25,6 +27,11 @@ enum event_meaning {
 /* A new string: "cycles" for perf::cycles, cpu_core/cycles/u, 2.cycles.[0,0] or cycles:Sum. */
 char *event_bare_name(const char *name);
 enum event_meaning event_meaning(const struct metric *metric);
+/* The first metric that means this and adds up, or NO_ID. */
+uint32_t event_find(const metric_list *metrics, enum event_meaning meaning);
+/* Whether more of it makes a run longer: a time, cycles or instructions, but not bytes or misses.
+ */
+bool event_is_time_like(const struct metric *metric);
 
 enum preference { LESS_IS_BETTER, MORE_IS_BETTER, NEITHER_IS_BETTER };
 

@@ -16,13 +16,22 @@ static const char system_modules[] =
 static const char library_modules[] =
     "libm.* libm-* libmvec* libstdc++* libc++* libgfortran* libquadmath* libifcore* libimf* "
     "libsvml* libintlc* libblas* liblapack* libopenblas* libmkl* libsci* libfftw* libz.* "
-    "libpython* libhwloc* libnuma*";
-static const char installed_places[] =
-    "/usr/* /lib/* /lib64/* /opt/* /cvmfs/* /nix/* /sw/* */spack* */Spack/* *conda* "
-    "*/site-packages/* */easybuild/* */apps/* */software/* */packages/*";
+    "libpython* libhwloc* libnuma* libblis* libflexiblas* libcblas* libscalapack* libarpack* "
+    "libessl* libarmpl* libgsl* libpetsc* libslepc* libHYPRE* libsuperlu* libdmumps* libsmumps* libzmumps* libcmumps* libmetis* "
+    "libparmetis* libcholmod* libumfpack* libsundials* libkokkos* libboost_* libgmp* libmpfr* "
+    "libzstd* liblzma* libbz2* liblz4* libssl* libcrypto* libpng* libjpeg* libsqlite* libxml2* "
+    "libexpat* libpcre* libglib-* libicu* libevent* libffi* libnss_* libtinfo* libncurses* "
+    "libreadline* libcurl* libjvm* libnode* libperl* libR.so libjulia*";
+static const char python_packages[] =
+    "*/site-packages/* */dist-packages/* */lib/python3* */lib64/python3* *<frozen~*";
 static const char launchers[] =
     "mpirun* mpiexec* hydra_* orted orterun prted prterun srun slurmstepd aprun jsrun numactl "
-    "taskset env timeout perf perf-exec";
+    "taskset env timeout perf perf-exec proftree";
+static const char runtime_threads[] =
+    "v8::platform::DefaultWorkerThreadsTaskRunner::* v8::platform::DefaultJobWorker::* "
+    "node::PlatformWorkerThread v8::internal::ConcurrentMarking::* GC_mark_thread "
+    "ConcurrentGCThread::run GangWorker::loop WorkerThread::run GCTaskThread::run VMThread::run "
+    "CompileBroker::compiler_thread_loop jl_gc_mark_threadfun jl_parallel_gc_threadfun";
 static const char start_up_names[] =
     "start libc_start_* (below~main) clone clone3 start_thread thread_start ret_from_fork* "
     "secondary_startup_64* common_startup_64 monitor_main monitor_begin_thread .TAU~application "
@@ -33,14 +42,23 @@ static const char library_names[] =
     "std::* gnu_cxx::* Eigen::* boost::* Kokkos::* RAJA::* thrust::* core::* alloc::* "
     "gfortran_* svml_* ieee754_* intel_* dl_* memcpy* memmove* memset* memcmp* strlen* strcmp* "
     "exp expf exp_inline log logf log_inline pow powf sin sinf cos cosf sincos tan atan atan2 "
-    "sqrt qsort rand random dgemm_ dgemv_ mcount mcount_internal runtime.*";
+    "sqrt qsort rand random dgemm_ dgemv_ mcount mcount_internal "
+    "<system~time* <not~sampled> "
+    /* The standard libraries of Rust, Go and Python, where a profile has no file names. */
+    "<std::* <core::* <alloc::* hashbrown::* <hashbrown::* rayon* <rayon* "
+    "runtime.* runtime/* internal/* bufio.* bytes.* compress/* container/* context.* crypto/* "
+    "encoding/* fmt.* hash/* io.* io/* log.* maps.* math.* math/* net.* net/* os.* os/* reflect.* "
+    "regexp.* regexp/* slices.* sort.* strconv.* strings.* sync.* sync/* syscall.* testing.* "
+    "time.* unicode.* unicode/* <built-in~* threading.py:* queue.py:* selectors.py:* runpy.py:* "
+    "contextlib.py:* base_events.py:* contextvars.*";
 static const char system_files[] =
     "/usr/include/* */usr/include/* */include/c++/* /usr/lib/gcc/* */lib/clang/* */eigen3/* "
     "*/Eigen/src/* */include/boost/* /rustc/* */.cargo/registry/* *sysdeps/* "
-    "/usr/local/go/src/* /usr/lib/go*/src/* */go/pkg/mod/*";
+    "*/.cargo/git/* */rustlib/src/* /usr/local/go/src/* /usr/lib/go-* /usr/lib/go/* "
+    "/usr/lib/golang/* */libexec/src/* */pkg/mod/* *@v0.* *@v1.* *@v2.*";
 /* clang-format on */
 
-static bool is_known(const char *module)
+bool origin_is_known_module(const char *module)
 {
     return *module && !strchr("<~?", *module) && strcmp(module, "[unknown]") != 0;
 }
@@ -48,19 +66,9 @@ static bool is_known(const char *module)
 bool origin_is_executable(const char *module)
 {
     const char *base = path_base(module);
-    return is_known(module) && *module != '[' && !words_have("*.so *.so.* *.gpubin *.map", base) &&
-           origin_of_module(module, "") == ORIGIN_OWN;
-}
-
-/* In the program's folder, or in a lib beside its bin, unless that is where everything is. */
-static bool lies_with(const char *module, const char *program)
-{
-    size_t size = (size_t)(path_base(program) - program);
-    size -= size > strlen("/bin/") && starts_with(program + size - strlen("/bin/"), "/bin/")
-                ? strlen("bin/")
-                : 0;
-    return size > strlen("/usr/local/") && strncmp(module, program, size) == 0 &&
-           !strstr(module, "/site-packages/");
+    return origin_is_known_module(module) && *module != '[' &&
+           !words_have("*.so *.so.* *.gpubin *.map", base) &&
+           origin_of_module(module) == ORIGIN_OWN;
 }
 
 bool origin_is_launcher(const char *program)
@@ -68,7 +76,7 @@ bool origin_is_launcher(const char *program)
     return words_have(launchers, program);
 }
 
-enum origin origin_of_module(const char *module, const char *program)
+enum origin origin_of_module(const char *module)
 {
     const char *base = path_base(module);
     if (words_have(kernel_modules, base))
@@ -77,10 +85,9 @@ enum origin origin_of_module(const char *module, const char *program)
         return ORIGIN_SYSTEM;
     if (origin_is_launcher(base))
         return ORIGIN_LAUNCHER;
-    if (words_have(library_modules, base) || activity_rule_for_module(base))
-        return ORIGIN_LIBRARY;
-    bool is_installed = words_have("*.so *.so.*", base) && words_have(installed_places, module);
-    return is_installed && !lies_with(module, program) ? ORIGIN_LIBRARY : ORIGIN_OWN;
+    bool is_library = words_have(library_modules, base) || activity_rule_for_module(base) ||
+                      (words_have("*.so *.so.*", base) && words_have(python_packages, module));
+    return is_library ? ORIGIN_LIBRARY : ORIGIN_OWN;
 }
 
 enum origin origin_of_name(const char *name, enum origin module)
@@ -92,7 +99,7 @@ enum origin origin_of_name(const char *name, enum origin module)
 
 bool origin_is_system_file(const char *file)
 {
-    return words_have(system_files, file);
+    return words_have(system_files, file) || words_have(python_packages, file);
 }
 
 static bool is_source(const char *file)
@@ -113,36 +120,60 @@ bool origin_is_beside_main(const char *name, const char *file, const char *main_
                 : strcmp(file, main_file) == 0;
 }
 
+bool origin_is_python_package(const char *name)
+{
+    /* PyTorch's profiler cuts the folder of the packages off its own files. */
+    return words_have(python_packages, name) || words_have("torch/* tqdm/* numpy/*", name);
+}
+
+bool origin_is_runtime_thread(const char *name)
+{
+    return words_have(runtime_threads, name) ||
+           starts_with(name, "node::(anonymous namespace)::PlatformWorkerThread");
+}
+
 bool origin_is_main(const char *name)
 {
     return words_have("main MAIN__ MAIN_ main.main user_main", name);
 }
 
-bool origin_starts_communication(const char *name)
+bool origin_starts_or_ends_runtime(const char *name)
 {
     return words_have("MPI_Init* PMPI_Init* mpi_init* pmpi_init* MPIR_Init* MPII_Init* shmem_init* "
-                      "gasnet_init*",
-                      name);
-}
-
-bool origin_ends_communication(const char *name)
-{
-    return words_have("MPI_Finalize* PMPI_Finalize* mpi_finalize* pmpi_finalize* MPII_Finalize* "
-                      "shmem_finalize*",
+                      "gasnet_init* ompi_mpi_init MPI_Finalize* PMPI_Finalize* mpi_finalize* "
+                      "pmpi_finalize* MPII_Finalize* ompi_mpi_finalize shmem_finalize* "
+                      "ncclCommInit* cuInit cuCtxCreate* cuCtxDestroy* cuDevicePrimaryCtx* "
+                      "cudaDeviceReset hipInit hipDeviceReset",
                       name);
 }
 
 bool origin_enters_communication(const char *name)
 {
     return words_have("MPI_* PMPI_* MPIX_* MPI::* mpi_* pmpi_* shmem_* pshmem_* nvshmem_* upc_* "
-                      "upcxx::* nccl* rccl* gfortran_caf_* ARMCI_*",
+                      "upcxx::* tMPI_* nccl* rccl* gfortran_caf_* ARMCI_*",
                       name);
+}
+
+bool origin_is_collective(const char *name)
+{
+    return words_have("*MPI_Barrier* *MPI_All* *mpi_barrier* *mpi_all* *shmem_barrier_all*", name);
+}
+
+bool origin_is_lock(const char *name)
+{
+    return words_have(
+        "*pthread_mutex_lock* *pthread_mutex_timedlock* *pthread_mutex_unlock* *pthread_rwlock_* "
+        "*pthread_spin_lock* std::mutex::lock* "
+        "GOMP_critical* GOMP_atomic* *kmpc_critical* omp_set_lock* omp_set_nest_lock* "
+        "!$omp~critical* *critical~enter/exit* <omp~mutex* *Mutex).Lock* *Mutex).RLock*",
+        name);
 }
 
 bool origin_is_parallel_region(const char *name)
 {
-    return words_have(
-        "*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.* !$omp~parallel*", name);
+    return words_have("*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.* "
+                      "!$omp~parallel* exec_blas",
+                      name);
 }
 
 bool origin_runs_regions(const char *name)
@@ -161,6 +192,11 @@ bool origin_is_plain_work(const char *name, const char *module)
            words_have("memcpy* memmove* memset* memcmp* strlen* strcmp*", name);
 }
 
+bool origin_is_loader(const char *module)
+{
+    return words_have("ld-* ld64.* ld.so*", path_base(module));
+}
+
 bool origin_is_fortran_runtime(const char *module)
 {
     return words_have("libgfortran*", path_base(module));
@@ -176,19 +212,8 @@ bool origin_is_kernel_launch(const char *name)
     return words_have("<gpu~kernel>", name);
 }
 
-bool origin_is_launching_call(const char *name)
-{
-    return words_have("cudaLaunch* cuLaunch* hipLaunch* hipModuleLaunch* <no~launch>", name);
-}
-
 bool origin_is_gpu_copy(const char *name)
 {
-    return words_have("*emcpy* *emset* *_async_copy* Copy*", name);
-}
-
-bool origin_sets_gpu_up(const char *name)
-{
-    return words_have("cuInit cuCtxCreate* cuCtxDestroy* cuDevicePrimaryCtx* cudaDeviceReset "
-                      "hipInit hipDeviceReset",
+    return words_have("*emcpy* *emset* *_async_copy* Copy* <gpu~copy* <gpu~alloc* <gpu~delete*",
                       name);
 }

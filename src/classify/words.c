@@ -1,6 +1,7 @@
 #include "classify/words.h"
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/scan.h"
 
 #include <string.h>
@@ -42,6 +43,9 @@ char *words_bare_name(const char *name)
     if (*name == '<' || *name == '(' || starts_with(name, "operator "))
         return format_text("%s", name);
     size_t size = strcspn(name, "<(@[");
+    /* The parentheses of a Go method hold its receiver: sync.(*Mutex).Lock. */
+    if (size && starts_with(name + size - 1, ".(*"))
+        return format_text("%s", name);
     size = trimmed_size(name, size);
     /* A timer that a user has named "write restart" is not the C library's write. */
     const char *blank = name[size] == '(' || name[size] == '<' ? memrchr(name, ' ', size) : NULL;
@@ -51,6 +55,26 @@ char *words_bare_name(const char *name)
     if (!starts_with(start, "libc_start"))
         scan_literal(&start, "libc_");
     return format_text("%.*s", start < name + size ? (int)(name + size - start) : 0, start);
+}
+
+char *words_python_name(const char *name, const char *file)
+{
+    const char *extension = strstr(name, ".py");
+    if (!extension && !ends_with(file, ".py"))
+        return NULL;
+    const char *after_file = extension ? strstr(extension, "): ") : NULL;
+    const char *function = after_file ? after_file + strlen("): ") : name;
+    const char *end = function + strcspn(function, " ");
+    /* A method goes without its class. */
+    const char *dot = memrchr(function, '.', (size_t)(end - function));
+    function = dot ? dot + 1 : function;
+    if (!extension)
+        return format_text("%s:%.*s", path_base(file), (int)(end - function), function);
+    const char *start = extension;
+    while (start > name && !strchr("/(", start[-1]))
+        start--;
+    return format_text("%.*s.py:%.*s", (int)(extension - start), start, (int)(end - function),
+                       function);
 }
 
 bool words_is_nameless(const char *name)

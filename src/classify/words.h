@@ -12,5 +12,9 @@ bool words_have(const char *list, const char *name);
  * go. */
 char *words_bare_name(const char *name);
 
+/* A new string, "threading.py:wait", for "threading.py(331): wait", for "wait (threading.py:331)"
+ * and for "wait" in that file. NULL if it is no Python function. */
+char *words_python_name(const char *name, const char *file);
+
 /* Whether it is an address or a placeholder, for want of a symbol. */
 bool words_is_nameless(const char *name);

@@ -1,9 +1,12 @@
 #include "findings/evidence.h"
 
 #include "base/array.h"
+#include "match/pattern.h"
 #include "model/profile.h"
 #include "study/reduction.h"
 #include "study/study.h"
+
+#include <stdlib.h>
 
 static const char *name_of_role(const struct study *study, const char *metric,
                                 enum statistic statistic)
@@ -12,46 +15,51 @@ static const char *name_of_role(const struct study *study, const char *metric,
                                                       .statistic = statistic});
 }
 
+const char *evidence_pattern(const char *name, const struct study *study)
+{
+    char *pattern = name ? pattern_for_name(name) : NULL;
+    const char *kept = pattern ? profile_string(study_profile(study), "%s", pattern) : NULL;
+    free(pattern);
+    return kept;
+}
+
 struct request evidence_request(struct evidence evidence, const struct request *base,
                                 const struct study *study)
 {
-    const struct profile *profile = study_profile(study);
-    const char *pattern = evidence.pattern ? profile_string(profile, "%s", evidence.pattern) : NULL;
-    const char *metric = profile_string(profile, "%s", evidence.metric);
+    const char *metric = evidence.metric;
+    const char *pattern = evidence_pattern(evidence.procedure, study);
     struct request request = {study_settings_copy(&base->study), .layout.kind = VIEW_FLAT,
                               .metric = metric};
-    if (study->settings.series)
+    if (evidence.is_change)
+        request.metric =
+            name_of_role(study, metric, study->settings.series ? STATISTIC_LOSS : STATISTIC_CHANGE);
+    else if (study->settings.series)
         request.metric = name_of_role(study, metric, STATISTIC_IN_RUN);
-    request.study.imbalance = NULL;
+    request.study.imbalance = evidence.is_per_worker ? metric : NULL;
     request.study.per = PER_WORKER;
-    if (evidence.is_in_library) {
+    if (evidence.undoes_hiding) {
         reduction_rules_free(&request.study.reduction);
         request.study.reduction = (struct reduction_rules){0};
     }
     switch (evidence.kind) {
     case EVIDENCE_SPREAD:
-    case EVIDENCE_STATISTICS:
-        request.study.imbalance = metric;
-        request.metric = name_of_role(study, metric, STATISTIC_IMBALANCE);
-        request.sort = evidence.is_own_cost ? SORT_EXCLUSIVE : SORT_INCLUSIVE;
-        request.layout.kind = evidence.kind == EVIDENCE_SPREAD ? VIEW_FLAT : VIEW_TREE;
-        *(evidence.kind == EVIDENCE_SPREAD ? &request.focus : &request.filter) = pattern;
-        break;
-    case EVIDENCE_CALLERS:
     case EVIDENCE_LINES:
-        request.layout.kind = evidence.kind == EVIDENCE_CALLERS ? VIEW_CALLERS : VIEW_FLAT;
-        request.sort = SORT_INCLUSIVE;
-        array_push(&request.zoom, pattern);
+        if (evidence.kind == EVIDENCE_SPREAD && evidence.is_per_worker)
+            request.metric = name_of_role(study, metric, STATISTIC_IMBALANCE);
+        request.sort = SORT_EXCLUSIVE;
+        request.focus = pattern;
+        break;
+    case EVIDENCE_STATISTICS:
+        request.metric = name_of_role(study, metric, STATISTIC_IMBALANCE);
+        request.layout.kind = VIEW_TREE;
+        request.filter = pattern;
+        break;
+    case EVIDENCE_OWNERS:
+        request.layout.grouping = BY_OWNER;
+        request.focus = evidence_pattern(evidence.activity, study);
         break;
     case EVIDENCE_CALLS:
         request.sort = SORT_CALLS;
-        break;
-    case EVIDENCE_CHANGE:
-        request.metric =
-            name_of_role(study, metric, study->settings.series ? STATISTIC_LOSS : STATISTIC_CHANGE);
-        break;
-    case EVIDENCE_ACTIVITIES:
-        request.layout.grouping = BY_ACTIVITY;
         break;
     case EVIDENCE_TIMELINE:
         request.focus = pattern;
@@ -66,5 +74,4 @@ struct request evidence_request(struct evidence evidence, const struct request *
 void evidence_request_free(struct request *request)
 {
     study_settings_free(&request->study);
-    array_free(&request->zoom);
 }

@@ -1,124 +1,136 @@
 #include "findings/inquiry.h"
 
+#include "analysis/attribution.h"
+#include "analysis/teams.h"
+#include "analysis/thresholds.h"
 #include "base/array.h"
+#include "base/memory.h"
 #include "classify/classifier.h"
 #include "classify/words.h"
-#include "findings/phrase.h"
-#include "match/pattern.h"
+#include "findings/places.h"
 #include "model/profile.h"
-#include "study/compare/noise.h"
 #include "study/ledger.h"
-#include "view/source.h"
+#include "study/threads/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-bool inquiry_matters(const struct inquiry *inquiry, double mean)
+struct finding inquiry_finding(const struct inquiry *inquiry, enum finding_kind kind,
+                               enum finding_form form, double saving)
 {
-    const struct survey *survey = inquiry->survey;
-    double sum = mean * survey->workers;
-    return mean >= WORTH_TELLING * survey->length &&
-           sum >= NOISE_DEVIATIONS * noise_of(sum, survey->period);
+    saving = saving > inquiry->table->length ? inquiry->table->length : saving;
+    return (struct finding){kind,   form,           IS_WASTE, saving / inquiry->table->length,
+                            saving, .thread = NO_ID};
 }
 
-/* The largest of n even counts lies about sqrt(2 ln n) deviations above their mean. */
-bool inquiry_stands_out(const struct inquiry *inquiry, double most, double mean, uint32_t count)
+void inquiry_tell(const struct inquiry *inquiry, struct finding finding)
 {
-    const struct survey *survey = inquiry->survey;
-    double deviations = fmax(NOISE_DEVIATIONS, sqrt(2 * log(count)) + 1.5);
-    return most - mean >= WORTH_TELLING * survey->length &&
-           most - mean >= deviations * noise_of((most + mean) / 2, survey->period);
+    if (!finding.evidence.metric)
+        finding.evidence.metric = inquiry->summary->metric.name;
+    array_push(&inquiry->summary->findings, finding);
 }
 
-struct sharers inquiry_sharers(const struct inquiry *inquiry, struct sieve sieve)
+const char *inquiry_name(const struct inquiry *inquiry, uint32_t procedure)
 {
-    const double stray = 0.02;
-    const struct survey *survey = inquiry->survey;
-    if (survey->lane_count < 2)
-        return (struct sharers){survey->workers, .mean = survey_mean(survey, sieve)};
-    double *costs = survey_by_lane(survey, sieve);
-    struct extremes all = survey_extremes(survey, costs);
-    uint32_t count = 0;
-    double sum = 0;
-    for (uint32_t lane = 0; lane < survey->lane_count; lane++) {
-        count += costs[lane] > stray * all.most;
-        sum += costs[lane] > stray * all.most ? costs[lane] : 0;
-    }
-    free(costs);
-    if (!count || sum < (1 - stray) * all.mean * survey->lane_count ||
-        !inquiry_stands_out(inquiry, sum / count, all.mean, survey->lane_count))
-        return (struct sharers){survey->workers, .mean = all.mean};
-    return (struct sharers){count, sum / count,
-                            count == 1 ? survey_thread(survey, all.top).label : NULL};
+    const struct profile *profile = inquiry->table->run->profile;
+    return procedure ? profile_text(profile, profile->procedures.items[procedure].name) : NULL;
 }
 
 bool inquiry_is_named(const struct inquiry *inquiry, uint32_t procedure)
 {
-    const struct profile *profile = inquiry->survey->run->profile;
-    return !words_is_nameless(profile_text(profile, profile->procedures.items[procedure].name));
+    return procedure && !words_is_nameless(inquiry_name(inquiry, procedure));
 }
 
-uint32_t inquiry_costliest(const struct inquiry *inquiry, const double *costs)
+uint32_t largest_of(const double *costs, size_t count)
 {
-    uint32_t best = NO_PROCEDURE;
-    for (uint32_t at = 1; at < inquiry->survey->run->profile->procedures.count; at++)
-        best = costs[at] > (best ? costs[best] : 0) ? at : best;
-    return best;
+    uint32_t largest = 0;
+    for (uint32_t at = 1; at < count; at++)
+        largest = costs[at] > fmax(0, costs[largest]) ? at : largest;
+    return largest;
 }
 
-struct finding inquiry_finding(struct inquiry *inquiry, enum finding_kind kind, uint32_t procedure,
-                               struct place place)
+struct extremes inquiry_costs(const struct inquiry *inquiry, const id_list *workers,
+                              struct item_filter filter)
 {
-    const struct profile *profile = inquiry->survey->run->profile;
-    const struct procedure *own = &profile->procedures.items[procedure];
-    place = place.line ? place : own->place;
-    const char *file = profile_text(profile, place.file);
-    return (struct finding){
-        kind,
-        IS_WASTE,
-        NAN,
-        .name = procedure ? profile_text(profile, own->name) : NULL,
-        .file = source_is_named(file) ? file : NULL,
-        .line = source_is_named(file) ? place.line : 0,
+    double *costs = attribution_by_worker(inquiry->table, inquiry->table->costs, filter);
+    struct extremes extremes = extremes_of(workers, costs);
+    free(costs);
+    return extremes;
+}
+
+struct item_filter inquiry_filter_for(const struct inquiry *inquiry, uint32_t procedure,
+                                      uint32_t activity)
+{
+    struct item_filter filter = {.activity_plus_one = activity + 1, .procedure = procedure};
+    double own = 0;
+    double in_libraries = 0;
+    array_each (item, &inquiry->table->items)
+        if (item_passes(filter, item))
+            *(item->routine ? &in_libraries : &own) += item->sum;
+    filter.only_own_code = activity == ACTIVITY_COMPUTE && own >= NEARLY_ALL * (own + in_libraries);
+    return filter;
+}
+
+struct library_call inquiry_call(const struct inquiry *inquiry, uint32_t item,
+                                 const id_list *workers, uint32_t worker)
+{
+    const struct cost_item *own = &inquiry->table->items.items[item];
+    if (!own->procedure)
+        return (struct library_call){.thread = NO_ID};
+    struct item_filter filter = {0, own->activity + 1, own->procedure, own->routine,
+                                 .only_own_code = !own->routine};
+    uint32_t routine = own->is_users ? own->routine : own->procedure;
+    return (struct library_call){
+        own->is_users ? own->procedure : NO_PROCEDURE,
+        routine,
+        places_main_site(inquiry->table, filter),
+        inquiry_costs(inquiry, worker == NO_ID ? workers : &(id_list){&worker, 1, 1}, filter).mean,
+        worker == NO_ID ? NO_ID : attribution_thread(inquiry->table, worker),
+        own->is_lock,
     };
 }
 
-void inquiry_tell(struct inquiry *inquiry, struct finding finding)
+/* A single thread is shown beside all the workers, so it serves only where the mean is of all. */
+static const char *list_threads(const struct attribution *table, const id_list *workers,
+                                uint32_t worker)
 {
-    array_push(&inquiry->summary->findings, finding);
+    bool are_all = workers->count == table->columns;
+    bool is_one = worker != NO_ID && are_all && !table->run->selected.count;
+    if (table->columns == 1 ? !table->lanes.helpers
+                            : are_all && !is_one && !table->run->selected.count)
+        return NULL;
+    bool *is_chosen = allocate(table->columns, sizeof *is_chosen);
+    array_each (each, workers)
+        is_chosen[*each] = !is_one || *each == worker;
+    id_list threads = {0};
+    for (uint32_t thread = 0; thread < table->run->loaded->threads.count; thread++)
+        if (table->lanes.of_thread[thread] != NO_ID && is_chosen[table->lanes.of_thread[thread]])
+            array_push(&threads, thread);
+    char *list = selection_list_of(&threads);
+    const char *kept = profile_string(table->run->loaded, "%s", list);
+    free(list);
+    array_free(&threads);
+    free(is_chosen);
+    return kept;
 }
 
-void inquiry_note(struct inquiry *inquiry, const char *text)
+struct evidence inquiry_evidence(const struct inquiry *inquiry, enum evidence_kind kind,
+                                 struct item_filter filter, const id_list *workers, uint32_t worker)
 {
-    array_push(&inquiry->summary->notes, text);
-}
-
-/* What hidden procedures leave to it counts too. */
-static bool is_mostly_own_cost(const struct survey *survey, uint32_t procedure)
-{
-    double own = 0;
-    array_each (charge, &survey->ledger->charges)
-        if (charge->procedure == procedure ||
-            (charge->standing.owner == procedure && charge->standing.marks & STANDS_IN_OWN_CODE))
-            own += ledger_cost(survey->ledger, survey->run->values, charge);
-    return own >= 0.8 * survey_cost(survey, (struct sieve){procedure, .activities = OF_USEFUL});
-}
-
-struct evidence inquiry_evidence(struct inquiry *inquiry, enum evidence_kind kind,
-                                 uint32_t procedure)
-{
-    const struct profile *profile = inquiry->survey->run->profile;
-    struct evidence evidence = {kind, .metric = inquiry->summary->metric};
-    if (!procedure)
-        return evidence;
-    char *pattern =
-        pattern_for_name(profile_text(profile, profile->procedures.items[procedure].name));
-    evidence.pattern = phrase(inquiry, "%s", pattern);
-    evidence.is_own_cost =
-        kind == EVIDENCE_SPREAD && is_mostly_own_cost(inquiry->survey, procedure);
-    evidence.is_in_library =
-        !survey_leader(inquiry->survey, (struct sieve){.subject = procedure}, SAME_SUBJECT)
-             .has_owner;
-    free(pattern);
-    return evidence;
+    const struct attribution *table = inquiry->table;
+    const struct classifier_rules *rules = &table->run->context->rules;
+    bool is_own_cost = filter.only_own_code && filter.procedure;
+    return (struct evidence){
+        is_own_cost || kind == EVIDENCE_TIMELINE ? kind : EVIDENCE_OWNERS,
+        inquiry->summary->metric.name,
+        inquiry_name(inquiry, filter.procedure),
+        filter.activity_plus_one
+            ? classifier_activity_name(table->ledger->classifier, filter.activity_plus_one - 1)
+            : NULL,
+        kind == EVIDENCE_TIMELINE ? NULL : list_threads(table, workers, worker),
+        .is_per_worker = kind != EVIDENCE_TIMELINE && table->columns > 1,
+        /* Hidden frames leave their cost to the procedure that is named, but lose their activity.
+         */
+        .undoes_hiding = !is_own_cost || !(rules->hidden.count || rules->collapsed.count),
+    };
 }

@@ -1,49 +1,42 @@
-/* What the rules share while a summary is made. */
+/* What every kind of finding reads, and the questions that several of them ask of it. */
 #pragma once
 
 #include "findings/summary.h"
-#include "findings/survey.h"
-
-/* Of the run's length: less than this is not told. */
-#define WORTH_TELLING 0.05
 
 struct inquiry {
-    struct summary *summary;
+    struct summary *summary; /* findings are added to it */
     struct study *study;
-    const struct survey *survey; /* of this run */
-
-    /* What the findings so far explain, so that no later one tells it again. */
-    double waiting;             /* of an average worker */
-    double waiting_in_turn;     /* the part of it that falls on each worker in another phase */
-    double *serial;             /* by lane: the work that it does alone */
-    struct map serial_subjects; /* the procedures of that work */
-    struct map told_subjects;   /* those of which a hot spot would say nothing new */
+    const struct attribution *table;
+    const struct account *account;
 };
 
-/* Whether an average worker's cost is worth telling, and more than chance. */
-bool inquiry_matters(const struct inquiry *inquiry, double mean);
-/* Whether the largest of so many lanes' costs is above their mean by more than chance. */
-bool inquiry_stands_out(const struct inquiry *inquiry, double most, double mean, uint32_t count);
+/* A finding of waste, with a saving and its share. It has no procedure, thread or evidence yet. */
+struct finding inquiry_finding(const struct inquiry *inquiry, enum finding_kind kind,
+                               enum finding_form form, double saving);
+void inquiry_tell(const struct inquiry *inquiry, struct finding finding);
 
-/* The workers that have a part in a cost: all of them, unless some clearly have next to none. */
-struct sharers {
-    uint32_t count;
-    double mean;        /* over them */
-    const char *single; /* its label, if it is one of several */
-};
-
-struct sharers inquiry_sharers(const struct inquiry *inquiry, struct sieve sieve);
-
+const char *inquiry_name(const struct inquiry *inquiry, uint32_t procedure);
 /* Whether it has a symbol, and is no placeholder. */
 bool inquiry_is_named(const struct inquiry *inquiry, uint32_t procedure);
-/* The procedure with the largest cost in a list by procedure; NO_PROCEDURE if none is above 0. */
-uint32_t inquiry_costliest(const struct inquiry *inquiry, const double *costs);
 
-/* With the procedure's name, and its definition unless `place` has a line. NO_PROCEDURE for none.
- */
-struct finding inquiry_finding(struct inquiry *inquiry, enum finding_kind kind, uint32_t procedure,
-                               struct place place);
-void inquiry_tell(struct inquiry *inquiry, struct finding finding);
-void inquiry_note(struct inquiry *inquiry, const char *text);
-struct evidence inquiry_evidence(struct inquiry *inquiry, enum evidence_kind kind,
-                                 uint32_t procedure);
+/* The position of the largest of so many costs; 0 if none is above 0. */
+uint32_t largest_of(const double *costs, size_t count);
+
+/* Of some workers' costs in the items that pass. */
+struct extremes inquiry_costs(const struct inquiry *inquiry, const id_list *workers,
+                              struct item_filter filter);
+
+/* The filter for a procedure's cost in an activity: only its own code if that is nearly all, since
+ * a plain row then shows the same number. */
+struct item_filter inquiry_filter_for(const struct inquiry *inquiry, uint32_t procedure,
+                                      uint32_t activity);
+
+/* The routine of an item and the user's procedure that calls it, with their cost on one worker, or
+ * for NO_ID the mean over some. */
+struct library_call inquiry_call(const struct inquiry *inquiry, uint32_t item,
+                                 const id_list *workers, uint32_t worker);
+
+/* Shows the costs that pass the filter, on one worker or for NO_ID over some. */
+struct evidence inquiry_evidence(const struct inquiry *inquiry, enum evidence_kind kind,
+                                 struct item_filter filter, const id_list *workers,
+                                 uint32_t worker);

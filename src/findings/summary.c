@@ -1,75 +1,32 @@
 #include "findings/summary.h"
 
+#include "analysis/account.h"
+#include "analysis/attribution.h"
+#include "analysis/gpu_use.h"
+#include "analysis/thresholds.h"
 #include "base/array.h"
 #include "base/error.h"
-#include "base/index.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "classify/classifier.h"
-#include "findings/course.h"
-#include "findings/inquiry.h"
-#include "findings/phrase.h"
-#include "findings/rules/blind_spots.h"
-#include "findings/rules/calls.h"
-#include "findings/rules/change.h"
-#include "findings/rules/gpu.h"
-#include "findings/rules/hotspot.h"
-#include "findings/rules/imbalance.h"
-#include "findings/rules/overhead.h"
-#include "findings/rules/recording.h"
-#include "findings/rules/scaling.h"
-#include "findings/rules/serial.h"
-#include "findings/rules/signed_costs.h"
-#include "findings/rules/sleep.h"
-#include "findings/rules/stored_imbalance.h"
-#include "findings/rules/turns.h"
-#include "findings/survey.h"
-#include "present/wording.h"
+#include "classify/events.h"
+#include "findings/changes.h"
+#include "findings/flaws.h"
+#include "findings/gpu.h"
+#include "findings/hot_spots.h"
+#include "findings/lateness.h"
+#include "findings/overheads.h"
+#include "findings/scaling.h"
+#include "findings/tiny_calls.h"
+#include "model/profile.h"
+#include "study/compare/loss.h"
 #include "study/study.h"
+#include "study/threads/crew.h"
+#include "study/threads/lanes.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-const struct finding_words finding_words[FINDING_KINDS] = {
-    [FINDING_IMBALANCE] = {"imbalance", "Imbalance"},
-    [FINDING_SERIAL] = {"serial", "Serial"},
-    [FINDING_COMMUNICATION] = {"communication", "Messages"},
-    [FINDING_THREADING] = {"threading", "Threading"},
-    [FINDING_GPU] = {"gpu", "GPU"},
-    [FINDING_IO] = {"io", "I/O"},
-    [FINDING_MEMORY] = {"memory", "Memory"},
-    [FINDING_IDLE] = {"idle", "Idle"},
-    [FINDING_CALLS] = {"calls", "Calls"},
-    [FINDING_HOTSPOT] = {"hotspot", "Hot spot"},
-    [FINDING_REGRESSION] = {"regression", "Worse"},
-    [FINDING_IMPROVEMENT] = {"improvement", "Better"},
-    [FINDING_SCALING] = {"scaling", "Scaling"},
-    [FINDING_RECORDING] = {"recording", "Recording"},
-};
-
-/* A cause comes before its symptoms: each rule leaves less waiting for the next to explain. */
-static const struct rule {
-    void (*find)(struct inquiry *inquiry);
-    bool runs_without_cost;
-} rules[] = {
-    {recording_find, .runs_without_cost = true},
-    {change_find, false},
-    {scaling_find, false},
-    {turns_find, false},
-    {serial_find, false},
-    {imbalance_find, false},
-    {stored_imbalance_find, false},
-    {course_find, false},
-    {overhead_find, false},
-    {sleep_find, false},
-    {gpu_find, false},
-    {calls_find, false},
-    {hotspot_find, false},
-    {signed_costs_find, .runs_without_cost = true},
-    {blind_spots_find, .runs_without_cost = true},
-};
 
 /* The request's, or the one that this is about, if it was measured and adds up; else NO_ID. */
 static uint32_t asked_metric(const struct request *request, const struct study *study)
@@ -110,60 +67,113 @@ static struct study *open_study(const struct request *request, const profile_lis
     study->context.rules.own_code = request->study.reduction.own_code;
     study->context.rules.hidden = request->study.reduction.hide;
     study->context.rules.collapsed = request->study.reduction.collapse;
+    for (uint32_t at = 0; settings.series && at < study->run_count; at++)
+        if (study->runs[at].loaded->threads.count == 1 &&
+            crew_count_workers(&study->runs[at]) == 1 && !study->runs[at].loaded->times.reader)
+            study->runs[at].stated_workers = loss_count_workers(study, at);
     if (asked_metric(request, study) != NO_ID)
         study->runs[THIS_RUN].ledger_metric = asked_metric(request, study);
     return study;
 }
 
-static int by_cost(const void *left, const void *right)
+static int by_share(const void *left, const void *right)
 {
-    const struct activity_share *a = left;
-    const struct activity_share *b = right;
+    const struct named_share *a = left;
+    const struct named_share *b = right;
     return a->cost != b->cost ? ORDER(b->cost, a->cost) : strcmp(a->name, b->name);
 }
 
-static void list_activities(struct summary *summary, const struct survey *survey)
+static void list_shares(struct summary *summary, const struct account *account)
 {
-    const struct classifier *classifier = survey->ledger->classifier;
-    for (uint32_t activity = 0; activity < classifier_count_activities(classifier); activity++) {
-        double cost = survey->activities[activity];
-        if (cost != 0 && survey->total != 0)
-            array_push(&summary->activities,
-                       (struct activity_share){classifier_activity_name(classifier, activity), cost,
-                                               cost / survey->total});
+    const double rounding = 1e-12;
+    const struct attribution *table = account->table;
+    double total = 0;
+    array_each (cost, &table->activities)
+        total += *cost;
+    for (uint32_t at = 0; at < table->activities.count; at++) {
+        const char *name = classifier_activity_name(table->ledger->classifier, at);
+        double cost = table->activities.items[at];
+        if (fabs(cost) > rounding * fabs(total) && total != 0)
+            array_push(&summary->activities, (struct named_share){name, cost, cost / total});
     }
-    array_sort(&summary->activities, by_cost);
+    for (uint32_t at = 0; at < account->parts.count; at++) {
+        double share = account->parts.items[at];
+        if (fabs(share) > rounding)
+            array_push(&summary->account, (struct named_share){account_part_name(account, at),
+                                                               share * table->length, share});
+    }
+    array_sort(&summary->activities, by_share);
+    array_sort(&summary->account, by_share);
 }
 
-static void find_efficiencies(struct summary *summary, const struct survey *survey)
+static void make_forecast(struct summary *summary, const struct account *account)
 {
-    if (survey->lane_count < 2 || !(survey->length > 0) || !survey->measures_effort)
-        return;
-    struct extremes useful = survey_extremes(survey, survey->useful);
-    summary->load_balance = useful.most > 0 ? useful.mean / useful.most : 1;
-    summary->communication_efficiency = useful.most / survey->length;
+    static const uint32_t factors[FORECASTS] = {2, 4, 16};
+    /* More workers divide nothing that a GPU does. */
+    double shared = summary->gpu.metric == NO_ID ? efficiency_shared_work(account) : 0;
+    for (size_t at = 0; shared > 0 && at < FORECASTS; at++)
+        summary->forecast[at] = (struct forecast){summary->workers * factors[at],
+                                                  summary->length - shared + shared / factors[at]};
 }
 
-static const char *word_extent(struct inquiry *inquiry)
+static struct metric without_formulas(struct metric metric)
 {
-    const struct survey *survey = inquiry->survey;
-    const char *length = phrase_amount(inquiry, survey->length);
-    bool is_self_evident = strcasecmp(phrase_metric(inquiry), "time") == 0;
-    if (survey->length == 0)
-        return "nothing measured";
-    if (!is_self_evident && !strstr(length, phrase_metric(inquiry)))
-        length = phrase(inquiry, "%s of %s", length, phrase_metric(inquiry));
-    char *helpers = wording_of_helpers(survey->lanes.helpers);
-    const char *extent = survey->workers < 2 && !*helpers
-                             ? length
-                             : phrase(inquiry, "%u worker%s, %s%s%s%s", survey->workers,
-                                      survey->workers > 1 ? "s" : "", length,
-                                      survey->workers < 2      ? ""
-                                      : survey->length_is_mean ? " on average"
-                                                               : " on the longest",
-                                      *helpers ? "; " : "", helpers);
-    free(helpers);
-    return extent;
+    metric.formula[INCLUSIVE] = metric.formula[EXCLUSIVE] = NULL;
+    return metric;
+}
+
+static void describe_run(struct summary *summary, const struct account *account)
+{
+    const struct attribution *table = account->table;
+    const metric_list *metrics = &table->run->profile->metrics;
+    summary->metric = without_formulas(metrics->items[table->metric]);
+    summary->run_length = table->run_length;
+    summary->workers = table->run_length.workers;
+    summary->has_single_workers =
+        table->columns > 1 && table->is_time_like && table->lanes.per == PER_WORKER;
+    summary->has_worker_per_rank = table->columns > 1 && lanes_are_ranks(&table->lanes, table->run);
+    summary->helpers = table->lanes.helpers;
+    summary->length = table->length;
+    summary->is_time_like = table->is_time_like;
+    summary->is_cpu_time = table->is_cpu_time;
+    summary->efficiency = efficiency_of(table);
+    summary->hang = hang_find(table);
+    summary->gpu = gpu_use_of(table);
+    if (summary->gpu.metric != NO_ID)
+        summary->gpu_metric = without_formulas(metrics->items[summary->gpu.metric]);
+    list_shares(summary, account);
+    make_forecast(summary, account);
+    array_each (worker, &account->shared.workers)
+        array_push(&summary->crowded_threads, attribution_thread(table, *worker));
+    array_each (cpu, &account->shared.cpus)
+        array_push(&summary->crowded_cpus, *cpu);
+}
+
+/* What the profile cannot know, where that bears on a large part of the run. */
+static void find_limits(struct summary *summary, const struct account *account)
+{
+    const struct attribution *table = account->table;
+    const struct profile *profile = summary->profile;
+    double in_libraries = 0;
+    array_each (item, &table->items) {
+        summary->added += fmax(item->sum, 0);
+        summary->taken -= fmin(item->sum, 0);
+        name_id module = profile->procedures.items[item->routine].module;
+        if (item->is_users && strstr(profile_text(profile, module), ".so"))
+            in_libraries += item->sum / summary->workers;
+    }
+    if (summary->taken <= (1 - NEARLY_ALL) * summary->added)
+        summary->added = summary->taken = 0;
+    summary->may_skip_callers = profile->follows_frame_pointers &&
+                                attribution_matters(table, in_libraries, summary->workers);
+    array_each (charge, &table->ledger->charges)
+        summary->has_estimates |=
+            charge->fraction < 1 && charge->standing.activity != ACTIVITY_COMPUTE &&
+            table->activities.items[charge->standing.activity] >= WORTH_TELLING * table->length;
+    summary->lacks_ranks = table->columns == 1 && !summary->gpu.is_the_metric &&
+                           !table->run->selected.count &&
+                           event_statistic_of(&profile->metrics, table->metric, "Max") == NO_ID &&
+                           account->parts.items[ACTIVITY_COMMUNICATION] >= WORTH_TELLING;
 }
 
 static int by_urgency(const void *left, const void *right)
@@ -173,46 +183,46 @@ static int by_urgency(const void *left, const void *right)
     if (a->urgency != b->urgency)
         return ORDER(a->urgency, b->urgency);
     int shares = ORDER(isnan(b->share) ? 1 : b->share, isnan(a->share) ? 1 : a->share);
-    return shares ? shares : strcmp(a->text, b->text);
+    return shares               ? shares
+           : a->kind != b->kind ? ORDER(a->kind, b->kind)
+                                : ORDER(a->procedure, b->procedure);
 }
 
-/* A cause goes before all waste only if that waste is not far larger than what it explains. */
-static void order_findings(struct summary *summary)
+/* The waiting that a cause explains is only a lower bound. So a cause goes before the waiting that
+ * is left, unless that is far larger, but not before other waste that is larger. */
+static void order_findings(finding_list *findings)
 {
     double most_waste = 0;
-    array_each (finding, &summary->findings)
+    array_each (finding, findings) {
+        bool waits = finding->kind == FINDING_COMMUNICATION || finding->kind == FINDING_THREADING;
         if (finding->urgency == IS_WASTE)
-            most_waste = fmax(most_waste, finding->share);
-    array_each (finding, &summary->findings)
-        if (finding->urgency == IS_CAUSE && finding->share < most_waste / 2)
+            most_waste = fmax(most_waste, finding->share * (waits ? MOST : 1));
+    }
+    array_each (finding, findings)
+        if (finding->urgency == IS_CAUSE && finding->share < most_waste)
             finding->urgency = IS_WASTE;
-    array_sort(&summary->findings, by_urgency);
+    array_sort(findings, by_urgency);
 }
 
-static void inquire(struct summary *summary, struct study *study)
+/* Each kind of finding reads the account, and none reads another's result. */
+static void sum_up(struct summary *summary, struct study *study)
 {
-    struct survey survey = survey_of(&study->runs[THIS_RUN]);
-    struct inquiry inquiry = {summary, study, &survey,
-                              .serial = allocate(survey.lane_count, sizeof(double))};
-    summary->metric = phrase(&inquiry, "%s", survey.metric->name);
-    summary->unit = survey.metric->unit;
-    summary->workers = survey.workers;
-    summary->helpers = survey.lanes.helpers;
-    summary->length = survey.length;
-    summary->extent = word_extent(&inquiry);
-    if (summary->series)
-        summary->extent = phrase(&inquiry, "%s, the last run: %s",
-                                 array_last(&summary->series->runs).label, summary->extent);
-    list_activities(summary, &survey);
-    find_efficiencies(summary, &survey);
-    for (size_t i = 0; i < COUNT_OF(rules) && study_goes_on(study, "summing up", -1); i++)
-        if (survey.length > 0 || rules[i].runs_without_cost)
-            rules[i].find(&inquiry);
-    order_findings(summary);
-    free(inquiry.serial);
-    map_free(&inquiry.serial_subjects);
-    map_free(&inquiry.told_subjects);
-    survey_free(&survey);
+    static void (*const finders[])(const struct inquiry *) = {
+        lateness_find,  overheads_find, gpu_find,     tiny_calls_find,
+        hot_spots_find, flaws_find,     changes_find, scaling_find};
+    struct run *run = &study->runs[THIS_RUN];
+    struct attribution table = attribution_new(run, run->ledger_metric);
+    struct account account = account_new(&table);
+    if (!failed(&study->trouble)) {
+        describe_run(summary, &account);
+        find_limits(summary, &account);
+    }
+    const struct inquiry inquiry = {summary, study, &table, &account};
+    for (size_t i = 0; i < COUNT_OF(finders) && study_goes_on(study, "summing up", -1); i++)
+        finders[i](&inquiry);
+    order_findings(&summary->findings);
+    account_free(&account);
+    attribution_free(&table);
 }
 
 struct summary *summary_new(const struct request *request, const profile_list *profiles,
@@ -222,11 +232,12 @@ struct summary *summary_new(const struct request *request, const profile_list *p
     struct request bare = summary_request(request, earlier);
     struct study *study = open_study(&bare, profiles, earlier, progress, error);
     struct summary *summary = allocate(1, sizeof *summary);
-    *summary = (struct summary){profiles->items[THIS_RUN], .series = request->study.series,
-                                .extent = "no metrics",    .workers = 1,
-                                .load_balance = NAN,       .communication_efficiency = NAN};
+    *summary = (struct summary){
+        profiles->items[THIS_RUN],          .workers = 1,
+        .run_length.elapsed = NAN,          .is_of_range = request->study.time.range != NULL,
+        .efficiency = {NAN, NAN, NAN, NAN}, .series = request->study.series};
     if (study && study->runs[THIS_RUN].ledger_metric != NO_ID)
-        inquire(summary, study);
+        sum_up(summary, study);
     if (study && failed(&study->trouble))
         *error = study->trouble;
     study_free(study);
@@ -242,9 +253,11 @@ void summary_free(struct summary *summary)
     if (!summary)
         return;
     array_free(&summary->activities);
+    array_free(&summary->account);
+    array_free(&summary->crowded_threads);
+    array_free(&summary->crowded_cpus);
     array_free(&summary->runs);
     array_free(&summary->findings);
-    array_free(&summary->notes);
-    names_free(&summary->strings);
+    hang_free(&summary->hang);
     free(summary);
 }

@@ -1,75 +1,19 @@
-/* What limits a run: its activities, its efficiencies, and findings in plain words. */
+/* What limits a run: its account, its efficiencies and its findings, as ids and numbers. */
 #pragma once
 
+#include "analysis/efficiency.h"
+#include "analysis/hang.h"
 #include "base/array.h"
-#include "base/names.h"
-#include "view/request.h"
+#include "findings/finding.h"
+#include "study/threads/run_length.h"
 
-enum finding_kind {
-    FINDING_IMBALANCE,
-    FINDING_SERIAL,
-    FINDING_COMMUNICATION,
-    FINDING_THREADING,
-    FINDING_GPU,
-    FINDING_IO,
-    FINDING_MEMORY,
-    FINDING_IDLE,
-    FINDING_CALLS,
-    FINDING_HOTSPOT,
-    FINDING_REGRESSION,
-    FINDING_IMPROVEMENT,
-    FINDING_SCALING,
-    FINDING_RECORDING,
-    FINDING_KINDS,
-};
-
-struct finding_words {
-    const char *name, *title; /* for programs, and for people */
-};
-
-extern const struct finding_words finding_words[FINDING_KINDS];
-
-/* Findings are told in this order, and within one by share. */
-enum urgency { DOUBTS_THE_REST, IS_CHANGE, IS_CAUSE, IS_WASTE, IS_WORK, IS_REMARK };
-
-enum evidence_kind {
-    EVIDENCE_NONE,
-    EVIDENCE_SPREAD,     /* the procedure over the workers */
-    EVIDENCE_STATISTICS, /* the same, where the profile stores them: in the tree */
-    EVIDENCE_CALLERS,    /* of the procedure */
-    EVIDENCE_LINES,      /* of the procedure */
-    EVIDENCE_CALLS,      /* the flat view by call count */
-    EVIDENCE_CHANGE,     /* the flat view, in the order that a comparison has by itself */
-    EVIDENCE_FLAT,
-    EVIDENCE_ACTIVITIES,
-    EVIDENCE_TIMELINE, /* with the procedure marked */
-};
-
-/* The view that bears a finding out. */
-struct evidence {
-    enum evidence_kind kind;
-    const char *pattern; /* for the procedure, or NULL */
-    const char *metric;
-    bool is_own_cost;   /* for the most part, rather than that of libraries which it calls */
-    bool is_in_library; /* where hiding may have removed it */
-};
-
-/* Unknown text is NULL. */
-struct finding {
-    enum finding_kind kind;
-    enum urgency urgency;
-    double share; /* of the run's length, or NaN */
-    const char *name, *file;
-    uint32_t line;
-    const char *worker;
-    const char *text;
-    struct evidence evidence;
-};
-
-struct activity_share {
+/* An activity's share is of the metric's total, and a part's is of the account. */
+struct named_share {
     const char *name;
     double cost, share;
 };
+
+typedef ARRAY(struct named_share) share_list;
 
 /* Of one run of a series. Speed-up and efficiency are against the first, or NaN. */
 struct run_figures {
@@ -78,19 +22,51 @@ struct run_figures {
     double length, speed_up, efficiency;
 };
 
+struct forecast {
+    uint32_t workers;
+    double length;
+};
+
+enum { FORECASTS = 3 };
+
+/* How the run as a whole compares with the one before. */
+struct verdict {
+    enum { NOTHING_TO_COMPARE, LACKS_METRIC, WITHIN_NOISE, CHANGED } kind;
+    double before, now;             /* its length */
+    double total_before, total_now; /* if the total grew beyond its noise; else 0 */
+    const char *about_noise;
+};
+
+/* Its strings last as long as the profiles. */
 struct summary {
     const struct profile *profile;
-    const char *metric, *unit; /* NULL without a metric */
-    const char *extent;        /* "8 workers, 18.9 s" */
+    struct metric metric; /* without formulas; its name is NULL if the profile has none */
     uint32_t workers, helpers;
-    double length;                                 /* the longest worker's total */
-    ARRAY(struct activity_share) activities;       /* those with any cost, the largest first */
-    double load_balance, communication_efficiency; /* NaN without several workers */
-    const struct series *series;                   /* or NULL */
+    bool has_worker_per_rank; /* so that a rank's name is enough */
+    bool has_single_workers;  /* there are several, each with values of its own */
+    struct run_length run_length;
+    double length; /* what all shares are of */
+    bool is_time_like, is_cpu_time;
+    bool is_of_range; /* of time */
+
+    share_list activities, account; /* those with any cost, the largest first */
+    struct efficiency efficiency;
+    struct forecast forecast[FORECASTS]; /* zeroed if no work is shared */
+    struct gpu_use gpu;
+    struct metric gpu_metric;
+    struct hang hang;
+    id_list crowded_threads, crowded_cpus; /* the workers that share too few CPUs, and those */
+
+    const struct series *series; /* or NULL */
     ARRAY(struct run_figures) runs;
-    ARRAY(struct finding) findings;
-    text_list notes; /* what is in order, and what this profile cannot know */
-    struct names strings;
+    bool runs_are_elapsed; /* their lengths are times on the wall clock */
+    struct verdict verdict;
+
+    finding_list findings;
+    bool may_skip_callers; /* frame pointers may have lost the caller of a library that weighs */
+    bool has_estimates;    /* activities are shared out by a call graph's arcs */
+    bool lacks_ranks;      /* it communicates, but has no values for single ranks */
+    double added, taken;   /* where costs have both signs; else 0 */
 };
 
 /* `earlier` is a study of the profiles to share work with. NULL on failure. */

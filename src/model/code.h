@@ -56,5 +56,7 @@ struct procedure {
     uint64_t variant;       /* tells apart procedures that agree in all else */
     uint64_t address, size; /* size 0: unknown; both 0: no address */
     enum activity hint;     /* what its format says that it and all below it do; else compute */
+    bool is_runtime;        /* its format says that it is a library's routine, not the user's */
+    bool is_parallel;       /* its format says that its work is divided among the workers */
     bool is_gpu_operation;  /* a kernel, copy or memset in a trace; it runs on a GPU's stream */
 };

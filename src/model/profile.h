@@ -73,6 +73,7 @@ struct profile {
     const char *incomplete;
     const char *blind_spot;    /* the caveat that a diagnosis must mention, or NULL */
     bool has_estimated_stacks; /* made from a call graph, so inclusive costs are not to be judged */
+    bool omits_waiting;        /* it shows no time in libraries, where ranks wait for each other */
     bool lacks_communication;  /* of its ranks, whose waiting therefore looks like work */
     bool files_follow_lines;   /* a file holds the cost of its lines, not of its procedures */
 

@@ -3,21 +3,22 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "present/finding_words.h"
 #include "present/number.h"
 #include "present/paragraph.h"
 #include "present/shell_line.h"
 #include "present/shorten.h"
+#include "present/summary_words.h"
 #include "present/wording.h"
 #include "report/json_values.h"
 #include "report/summary_runs.h"
-#include "report/summary_words.h"
 #include "study/threads/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOG_WIDTH = 80, NAME_WIDTH = 14, BAR_WIDTH = 20, TEXT_COLUMN = 17, WIDE_ENOUGH = 78 };
+enum { LOG_WIDTH = 80, NAME_WIDTH = 16, BAR_WIDTH = 20, TEXT_COLUMN = 6, WIDE_ENOUGH = 78 };
 
 static void put_title(const struct summary_report *report, int width)
 {
@@ -25,23 +26,23 @@ static void put_title(const struct summary_report *report, int width)
     const struct profile *profile = report->summary->profile;
     char *selection =
         selection_is_all(study->settings.selection) ? NULL : wording_of_selection(study);
-    char *title =
-        format_text("%s (%s), summary%s%s: %s", profile->title, profile->format,
-                    selection ? " of " : "", selection ? selection : "", report->summary->extent);
+    char *title = format_text("%s (%s), summary%s%s: %s", profile->title, profile->format,
+                              selection ? " of " : "", selection ? selection : "",
+                              summary_extent(report->summary));
     paragraph_put(report->out, title, 0, 0, width);
     free(title);
     free(selection);
 }
 
 /* Returns the columns used. */
-static int put_activity(FILE *out, const struct activity_share *activity)
+static int put_part(FILE *out, const struct named_share *part)
 {
-    char *name = shorten_clip(text_inert(activity->name), NAME_WIDTH, "..");
+    char *name = shorten_clip(text_inert(part->name), NAME_WIDTH, "..");
     fprintf(out, "%s%*s%7s", name, NAME_WIDTH - text_width(name), "",
-            number_percent(activity->share).text);
+            number_percent(part->share).text);
     int used = NAME_WIDTH + 7;
     free(name);
-    int filled = (int)lround(BAR_WIDTH * fmax(0, fmin(1, activity->share)));
+    int filled = (int)lround(BAR_WIDTH * fmax(0, fmin(1, part->share)));
     for (int i = 0; i < filled; i++)
         used += fprintf(out, i ? "#" : " #");
     return used;
@@ -51,20 +52,21 @@ static void put_shares(const struct summary_report *report, int width)
 {
     enum { EFFICIENCY_COLUMN = 46 };
     const struct summary *summary = report->summary;
-    size_t activities = summary_count_visible(summary);
-    size_t efficiencies = isnan(summary->load_balance) ? 0 : EFFICIENCIES;
-    size_t first = width < WIDE_ENOUGH ? activities : 0;
-    for (size_t line = 0; line < activities || line < first + efficiencies; line++) {
+    share_list parts = summary_parts(summary);
+    share_list efficiencies = summary_efficiencies(summary);
+    size_t first = width < WIDE_ENOUGH ? parts.count : 0;
+    for (size_t line = 0; line < parts.count || line < first + efficiencies.count; line++) {
         fputs(line ? "" : "\n", report->out);
-        int used =
-            line < activities ? put_activity(report->out, &summary->activities.items[line]) : 0;
-        if (line - first < efficiencies) {
-            struct efficiency efficiency = summary_efficiency(summary, line - first);
+        int used = line < parts.count ? put_part(report->out, &parts.items[line]) : 0;
+        if (line - first < efficiencies.count) {
+            struct named_share efficiency = efficiencies.items[line - first];
             fprintf(report->out, "%*s%-25s%7s", first ? 0 : EFFICIENCY_COLUMN - used, "",
-                    efficiency.name, number_percent(efficiency.value).text);
+                    efficiency.name, number_percent(efficiency.share).text);
         }
         putc('\n', report->out);
     }
+    array_free(&parts);
+    array_free(&efficiencies);
 }
 
 static void put_runs(const struct summary_report *report, int width)
@@ -75,6 +77,33 @@ static void put_runs(const struct summary_report *report, int width)
     path_list_free(&lines);
 }
 
+static void put_paragraph(FILE *out, const char *text, int width)
+{
+    if (!text)
+        return;
+    fprintf(out, "%*s", TEXT_COLUMN, "");
+    paragraph_put(out, text, TEXT_COLUMN, TEXT_COLUMN, width);
+}
+
+static void put_finding(const struct summary_report *report, size_t position, int width)
+{
+    const struct finding *finding = &report->summary->findings.items[position];
+    struct finding_words words = finding_words(report->summary, finding);
+    FILE *out = report->out;
+    char *headline = words.saving ? format_text("%s (%s)", words.headline, words.saving)
+                                  : format_text("%s", words.headline);
+    fprintf(out, "\n%4s  ", number_whole_percent(finding->share).text);
+    paragraph_put(out, headline, TEXT_COLUMN, TEXT_COLUMN, width);
+    free(headline);
+    put_paragraph(out, words.text, width);
+    put_paragraph(out, words.advice, width);
+    if (!report->width && report->commands[position].count) {
+        char *line = shell_line(&report->commands[position]);
+        put_paragraph(out, line, 0);
+        free(line);
+    }
+}
+
 void summary_put_text(const struct summary_report *report)
 {
     const struct summary *summary = report->summary;
@@ -83,40 +112,78 @@ void summary_put_text(const struct summary_report *report)
     put_title(report, width);
     put_shares(report, width);
     put_runs(report, width);
-    putc('\n', out);
-    for (size_t at = 0; at < summary->findings.count; at++) {
-        const struct finding *finding = &summary->findings.items[at];
-        fprintf(out, "%4s  %-9s  ", number_whole_percent(finding->share).text,
-                finding_words[finding->kind].title);
-        paragraph_put(out, finding->text, TEXT_COLUMN, TEXT_COLUMN, width);
-        if (!report->width && report->commands[at].count) {
-            char *line = shell_line(&report->commands[at]);
-            fprintf(out, "%*s", TEXT_COLUMN, "");
-            paragraph_put(out, line, 0, 0, 0);
-            free(line);
-        }
+    for (size_t at = 0; at < summary->findings.count; at++)
+        put_finding(report, at, width);
+    const char *closing =
+        summary->findings.count ? summary_forecast(summary) : summary_without_findings(summary);
+    if (closing) {
+        putc('\n', out);
+        paragraph_put(out, closing, 0, 0, width);
     }
-    if (!summary->findings.count)
-        paragraph_put(out, summary_without_findings(summary), 0, 0, width);
-    array_each (note, &summary->notes) {
-        fputs(note == summary->notes.items ? "\nNote: " : "Note: ", out);
+    text_list notes = summary_notes(summary);
+    array_each (note, &notes) {
+        fputs(note == notes.items ? "\nNote: " : "Note: ", out);
         paragraph_put(out, *note, (int)strlen("Note: "), (int)strlen("Note: "), width);
     }
+    array_free(&notes);
 }
 
-static void put_json_finding(FILE *out, const struct finding *finding, const path_list *command)
+static void put_json_finding(FILE *out, const struct summary *summary,
+                             const struct finding *finding, const path_list *command)
 {
-    json_put_string(out, "\n  {\"kind\": ", finding_words[finding->kind].name);
-    json_put_string(out, ", \"name\": ", finding->name);
-    json_put_string(out, ", \"file\": ", finding->file);
-    json_put_line(out, ", \"line\": ", finding->line);
-    json_put_string(out, ", \"worker\": ", finding->worker);
+    struct finding_words words = finding_words(summary, finding);
+    json_put_string(out, "\n  {\"kind\": ", finding_kinds[finding->kind].name);
+    json_put_string(out, ", \"name\": ", words.name);
+    json_put_string(out, ", \"file\": ", words.file);
+    json_put_line(out, ", \"line\": ", words.line);
+    json_put_string(out, ", \"worker\": ", words.worker);
     json_put_number(out, ", \"share\": ", finding->share);
-    json_put_string(out, ", \"text\": ", finding->text);
+    json_put_number(out, ", \"saving\": ", finding->saving);
+    json_put_string(out, ", \"headline\": ", words.headline);
+    json_put_string(out, ", \"text\": ", words.text);
+    json_put_string(out, ", \"advice\": ", words.advice);
     fputs(", \"command\": ", out);
     array_each (argument, command)
         json_put_string(out, argument == command->items ? "[" : ", ", *argument);
     fputs(command->count ? "]}" : "null}", out);
+}
+
+static void put_json_shares(FILE *out, const char *key, const share_list *shares)
+{
+    fprintf(out, ",\n \"%s\": [", key);
+    array_each (each, shares) {
+        fputs(each == shares->items ? "" : ",", out);
+        json_put_string(out, "\n  {\"name\": ", each->name);
+        json_put_number(out, ", \"cost\": ", each->cost);
+        json_put_number(out, ", \"share\": ", each->share);
+        putc('}', out);
+    }
+    putc(']', out);
+}
+
+static void put_json_figures(FILE *out, const struct summary *summary)
+{
+    const struct resources *resources = &summary->profile->resources;
+    json_put_number(out, ",\n \"elapsed\": ", summary->run_length.elapsed);
+    json_put_number(out, ", \"cpu_use\": ", summary->efficiency.cpu_use);
+    if (resources->are_known) {
+        json_put_number(out, ", \"peak_memory\": ", resources->peak_memory);
+        json_put_number(out, ", \"bytes_read\": ", resources->bytes_read);
+        json_put_number(out, ", \"bytes_written\": ", resources->bytes_written);
+    }
+    fputs(",\n \"efficiency\": ", out);
+    if (summary->has_single_workers) {
+        json_put_number(out, "{\"load_balance\": ", summary->efficiency.load_balance);
+        json_put_number(out, ", \"communication_efficiency\": ", summary->efficiency.communication);
+        json_put_number(out, ", \"parallel_efficiency\": ", summary->efficiency.parallel);
+    }
+    fputs(summary->has_single_workers ? "},\n \"forecast\": " : "null,\n \"forecast\": ", out);
+    for (size_t at = 0; summary->forecast->workers && at < FORECASTS; at++) {
+        fprintf(out, "%s{\"workers\": %u", at ? ", " : "[", summary->forecast[at].workers);
+        json_put_number(out, ", \"length\": ", summary->forecast[at].length);
+        putc('}', out);
+    }
+    fputs(summary->forecast->workers ? "]" : "null", out);
 }
 
 void summary_put_json(const struct summary_report *report)
@@ -125,34 +192,26 @@ void summary_put_json(const struct summary_report *report)
     FILE *out = report->out;
     fprintf(out, "{\"version\": %d, \"format\": \"%s\", \"view\": \"summary\"", JSON_VERSION,
             summary->profile->format);
-    json_put_string(out, ", \"metric\": ", summary->metric);
+    json_put_string(out, ", \"metric\": ", summary->metric.name);
     fprintf(out, ", \"threads\": %u, \"workers\": %u", summary->profile->threads.count,
             summary->workers);
     json_put_string(out, ",\n \"title\": ", summary->profile->title);
-    json_put_string(out, ", \"unit\": ", summary->unit);
+    json_put_string(out, ", \"unit\": ", summary->metric.unit);
     json_put_number(out, ", \"length\": ", summary->length);
     json_put_number(out, ", \"helpers\": ", summary->helpers);
-    fputs(",\n \"activities\": [", out);
-    array_each (activity, &summary->activities) {
-        fputs(activity == summary->activities.items ? "" : ",", out);
-        json_put_string(out, "\n  {\"name\": ", activity->name);
-        json_put_number(out, ", \"cost\": ", activity->cost);
-        json_put_number(out, ", \"share\": ", activity->share);
-        putc('}', out);
-    }
-    fputs("],\n \"efficiency\": ", out);
-    for (size_t at = 0; !isnan(summary->load_balance) && at < EFFICIENCIES; at++) {
-        json_put_string(out, at ? ", " : "{", summary_efficiency(summary, at).key);
-        json_put_number(out, ": ", summary_efficiency(summary, at).value);
-    }
-    fputs(isnan(summary->load_balance) ? "null,\n \"findings\": [" : "},\n \"findings\": [", out);
+    put_json_shares(out, "activities", &summary->activities);
+    put_json_shares(out, "account", &summary->account);
+    put_json_figures(out, summary);
+    fputs(",\n \"findings\": [", out);
     for (size_t at = 0; at < summary->findings.count; at++) {
         fputs(at ? "," : "", out);
-        put_json_finding(out, &summary->findings.items[at], &report->commands[at]);
+        put_json_finding(out, summary, &summary->findings.items[at], &report->commands[at]);
     }
     putc(']', out);
     summary_runs_put_json(summary, out);
-    json_put_texts(out, "notes", summary->notes.items, summary->notes.count);
+    text_list notes = summary_notes(summary);
+    json_put_texts(out, "notes", notes.items, notes.count);
+    array_free(&notes);
     json_put_texts(out, "warnings", report->study->warnings.items, report->study->warnings.count);
     fputs("}\n", out);
 }

@@ -20,9 +20,12 @@ static char *line_for(const struct summary *summary, struct run_figures run, int
         snprintf(speed_up.text, sizeof speed_up.text, "%.2f", fmin(run.speed_up, 999999));
     bool scales = summary->series->kind != SERIES_HISTORY;
     char *label = text_inert(run.label);
-    char *line = format_text("%7u %10s %9s%*s  %s", run.workers,
-                             number_short(run.length, summary->unit).text, speed_up.text,
-                             scales ? 12 : 0, number_percent(run.efficiency).text, label);
+    char *line = format_text(
+        "%7u %10s %9s%*s  %s", run.workers,
+        summary->runs_are_elapsed
+            ? number_short(run.length * summary->run_length.seconds_per_unit, "seconds").text
+            : number_short(run.length, summary->metric.unit).text,
+        speed_up.text, scales ? 12 : 0, number_percent(run.efficiency).text, label);
     free(label);
     return shorten_clip(line, width, "..");
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/progress.h"
+#include "model/code.h"
 #include "model/expr.h"
 #include "model/threads/threads.h"
 #include "model/values.h"
@@ -65,6 +66,36 @@ void ledger_free(struct ledger *ledger)
     array_free(&ledger->total_terms);
     array_free(&ledger->charges);
     free(ledger);
+}
+
+struct owner charge_owner(const struct charge *charge)
+{
+    struct standing standing = charge->standing;
+    bool computes = standing.activity == ACTIVITY_COMPUTE;
+    uint32_t owner = standing.owner;
+    /* Code without symbols must not swallow a library that has them. */
+    if (standing.marks & STANDS_NAMELESS_OWNER && standing.routine)
+        owner = computes ? NO_PROCEDURE : standing.caller;
+    if (!owner)
+        return (struct owner){.procedure = computes || !standing.routine ? charge->procedure
+                                                                         : standing.routine};
+    uint32_t routine = standing.marks & STANDS_IN_OWN_CODE ? NO_PROCEDURE
+                       : standing.routine                  ? standing.routine
+                                                           : charge->procedure;
+    return (struct owner){owner, routine, true};
+}
+
+uint32_t *ledger_charges_by_slot(const struct ledger *ledger)
+{
+    const scope_list *tree = &ledger->run->profile->tree;
+    uint32_t *charges = allocate(tree->count, sizeof *charges);
+    memset(charges, 0xff, tree->count * sizeof *charges);
+    for (uint32_t at = 0; at < ledger->charges.count; at++)
+        charges[ledger->charges.items[at].slot] = at;
+    for (size_t at = 1; at < tree->count; at++)
+        if (!kind_is_frame(tree->items[at].kind))
+            charges[at] = charges[tree->items[at].parent];
+    return charges;
 }
 
 bool ledger_goes_on(const struct ledger *ledger, size_t done, size_t all)

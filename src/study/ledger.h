@@ -37,6 +37,18 @@ struct ledger *ledger_new(const struct run *run, const struct classifier_rules *
                           uint32_t metric, const struct progress *progress, struct error *error);
 void ledger_free(struct ledger *ledger);
 
+/* Whom a charge is put down to. */
+struct owner {
+    uint32_t procedure; /* the user's that it is spent for, or else the nearest thing */
+    uint32_t routine; /* of a library, which that procedure called; NO_PROCEDURE in its own code */
+    bool is_users;
+};
+
+struct owner charge_owner(const struct charge *charge);
+
+/* For a tree, a new list by slot: the charge of its frame, or NO_ID. */
+uint32_t *ledger_charges_by_slot(const struct ledger *ledger);
+
 /* What only helpers do becomes idle. `is_helper` is by thread. */
 void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper);
 

@@ -160,7 +160,10 @@ static int nearness_to_time(const struct metric *metric)
     enum event_meaning meaning = event_meaning(metric);
     if (meaning == MEANS_WALL_TIME || meaning == MEANS_CPU_TIME)
         return metric->period > 0 ? 4 : 3;
-    return meaning == MEANS_GPU_TIME ? 2 : meaning == MEANS_CYCLES;
+    /* A GPU's time comes last, since it shows nothing of what the CPU does meanwhile. */
+    if (meaning == MEANS_GPU_TIME)
+        return 1;
+    return meaning == MEANS_CYCLES ? 2 : 0;
 }
 
 uint32_t run_choose_metric(const struct run *run, bool prefers_time)

@@ -43,6 +43,8 @@ struct run {
     /* For crew.c. */
     const struct run_context *context;
     uint32_t ledger_metric; /* the profile's, or NO_ID */
+    uint32_t
+        stated_workers; /* that its one thread is the sum of, where only the user knows; or 0 */
     struct worker_role *roles;
     struct ledger *ledger;
     struct lanes *lanes;

@@ -9,8 +9,8 @@
 #include <string.h>
 
 const char *const view_kind_names[VIEW_KINDS] = {"tree", "callers", "callees", "flat"};
-const char *const grouping_names[GROUPINGS] = {"procedure", "line",     "file",
-                                               "module",    "activity", "instruction"};
+const char *const grouping_names[GROUPINGS] = {"procedure", "line",        "file", "module",
+                                               "activity",  "instruction", "owner"};
 const char *const sort_names[SORT_NAME] = {"inclusive", "exclusive", "calls", "name"};
 
 static bool names_trace(const char *text)

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "model/code.h"
 #include "study/ledger.h"
+#include "study/shapes/part.h"
 #include "study/study.h"
 
 #include <string.h>
@@ -25,7 +26,7 @@ bool *time_rows_mark(const struct view *view, const struct row *row)
     const struct part *part = row ? row->parts[THIS_RUN] : NULL;
     for (uint32_t i = 0; part && i < part->count; i++) {
         uint32_t member = part->members[i];
-        if (part->role == ROLE_ACTIVITY || part->role == ROLE_IN_ACTIVITY)
+        if (part_is_of_activity(part))
             mark_own_code(marks, scopes, run->ledger->charges.items[member].slot);
         else if (part->role == ROLE_UNPLACED)
             mark_own_code(marks, scopes, member);

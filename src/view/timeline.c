@@ -9,10 +9,10 @@
 #include "model/profile.h"
 #include "model/time/times.h"
 #include "model/tree.h"
+#include "study/ledger.h"
 #include "study/threads/crew.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static struct lanes make_lanes(struct run *run)
 {
@@ -31,40 +31,12 @@ static struct lanes make_lanes(struct run *run)
     return lanes_make(profile, NULL, &run->selected, PER_THREAD);
 }
 
-static bool has_lane_per_rank(struct run *run, const struct lanes *lanes)
-{
-    if (lanes->per != PER_WORKER || lanes->first_threads.count < 2)
-        return false;
-    const struct worker_role *roles = crew_roles(run);
-    bool *seen = allocate(run->loaded->threads.count, sizeof *seen);
-    bool is_one_each =
-        profile_thread(run->loaded, lanes->first_threads.items[0]).rank != UNNUMBERED;
-    array_each (thread, &lanes->first_threads) {
-        is_one_each &= !seen[roles[*thread].group];
-        seen[roles[*thread].group] = true;
-    }
-    free(seen);
-    return is_one_each;
-}
-
 static uint32_t *find_destinations(const struct run *run)
 {
     const struct profile *profile = run->profile;
     while (profile && !profile->flows)
         profile = profile->origin;
     return profile ? flows_destinations(profile->flows, &run->loaded->tree) : NULL;
-}
-
-static uint32_t *find_charges(const struct ledger *ledger, const scope_list *tree)
-{
-    uint32_t *charges = allocate(tree->count, sizeof *charges);
-    memset(charges, 0xff, tree->count * sizeof *charges);
-    for (uint32_t at = 0; at < ledger->charges.count; at++)
-        charges[ledger->charges.items[at].slot] = at;
-    for (size_t at = 1; at < tree->count; at++)
-        if (!kind_is_frame(tree->items[at].kind))
-            charges[at] = charges[tree->items[at].parent];
-    return charges;
 }
 
 struct timeline *timeline_new(struct run *run, struct timeline_naming naming, bool thorough)
@@ -77,9 +49,11 @@ struct timeline *timeline_new(struct run *run, struct timeline_naming naming, bo
                           run->context->trouble);
     timeline->threads = buckets_build(timeline->lanes.of_thread, run->loaded->threads.count,
                                       sizeof(uint32_t), 0, timeline_count_lanes(timeline));
-    timeline->has_lane_per_rank = has_lane_per_rank(run, &timeline->lanes);
+    timeline->has_lane_per_rank =
+        timeline->lanes.first_threads.count > 1 && lanes_are_ranks(&timeline->lanes, run) &&
+        profile_thread(run->loaded, timeline->lanes.first_threads.items[0]).rank != UNNUMBERED;
     const struct ledger *ledger = crew_ledger(run);
-    timeline->charges = find_charges(ledger, &run->profile->tree);
+    timeline->charges = ledger_charges_by_slot(ledger);
     timeline->names = allocate(ledger->charges.count, sizeof *timeline->names);
     timeline_rename(timeline, naming);
     return timeline;

@@ -19,10 +19,10 @@ Test(summary_pane, the_first_finding_follows_the_first_screen)
     open_late_rank("");
 
     assert_selected("20: exp ");
-    assert_lacks("Imbalance");
+    assert_lacks("Serial");
     browser_idle(screen_browser());
     assert_shows("2 workers, 1 helper");
-    assert_shows(" 0 Imbalance 15%: edge at app.c:30 takes 300 ms on thread 20");
+    assert_shows(" 0 Serial 15%: edge at app.c:30 takes 300 ms on thread 20");
     press("H");
     assert_selected("exp_inline");
 }
@@ -30,16 +30,17 @@ Test(summary_pane, the_first_finding_follows_the_first_screen)
 Test(summary_pane, enter_shows_the_evidence_and_backspace_returns_to_the_finding)
 {
     open_late_rank("--view=summary");
-    assert_selected("15%  Imbalance  edge");
+    assert_selected("15%  Thread 20 (app) works while");
     press("Enter");
     assert_selected("edge");
     assert_shows("edge by worker: cpu-clock exclusive, 1 helper left out");
     press("Backspace Down");
-    assert_selected("Hot spot   relax");
+    assert_selected("relax is a hot spot");
     press("Enter");
-    assert_shows("zoom relax");
+    assert_selected("relax");
+    assert_shows("exp");
     press("Backspace");
-    assert_selected("Hot spot   relax");
+    assert_selected("relax is a hot spot");
     press("0");
     assert_shows("[1 Tree]");
     assert_lacks("imbalance");
@@ -50,7 +51,7 @@ Test(summary_pane, it_scrolls_on_a_small_screen)
     open_late_rank("--view=summary");
     resize_to(40, 10);
     press("End Down Down Down Down Down Down Down Down Down Down Down Down Down Down Down");
-    assert_shows("GPU.");
+    assert_shows("on 32.");
 }
 
 Test(summary_pane, own_code_and_collapsing_come_and_go)

@@ -1,3 +1,4 @@
+#include "tests/support/planted.h"
 #include "tests/support/schedule.h"
 #include "tests/support/screen.h"
 
@@ -127,12 +128,12 @@ Test(timeline_pane, many_lanes_are_banded_or_scroll)
     assert_lacks("process 0 ");
 }
 
-Test(timeline_pane, is_the_evidence_of_an_imbalance_that_grows)
+Test(timeline_pane, is_the_evidence_of_time_off_the_cpu)
 {
-    screen_open("--view=summary %s", schedule_steps((struct steps){40, .growth = 0.1}));
+    screen_open("--view=summary %s",
+                planted_in_time("run", "1/1 200 main;relax\n1/1 600 -\n1/1 200 main;relax\n"));
     press("Enter");
-    assert_selected("refine");
-    assert_shows("RRRRRRRR\n");
+    assert_shows("RRRRRRRR    ");
     press("Backspace");
-    assert_shows("grows");
+    assert_shows("has no samples for");
 }

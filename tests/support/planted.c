@@ -42,7 +42,10 @@ static const char *plant(const char *name, const char *lines, bool is_in_time)
         if (is_in_time && strcmp(thread, last_thread) != 0)
             microseconds = 0;
         last_thread = thread;
-        for (long left = strtol(strsep(&line, " "), NULL, 10); left > 0; left--) {
+        long count = strtol(strsep(&line, " "), NULL, 10);
+        bool is_pause = strcmp(line, "-") == 0;
+        microseconds += is_pause ? 1000 * (unsigned)count : 0;
+        for (long left = is_pause ? 0 : count; left > 0; left--) {
             fprintf(out, "%s %s %u.%06u: 1000000 cpu-clock: \n", command ? command : "app", thread,
                     1 + microseconds / 1000000, microseconds % 1000000);
             microseconds += is_in_time ? 1000 : 1;

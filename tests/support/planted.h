@@ -7,5 +7,5 @@
  * command. Returns the path of a scratch file. */
 const char *planted(const char *name, const char *lines);
 /* The same, with samples a millisecond apart. The threads start together, and each one's lines
- * stand together in their order. */
+ * stand together in their order. The stack "-" is a pause without samples. */
 const char *planted_in_time(const char *name, const char *lines);

@@ -2,10 +2,7 @@
 #include "tests/support/ask.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/planted.h"
-
-#define MPI "@libmpich.so.12"
-#define GOMP "@libgomp.so.1"
-#define LIBC "@libc.so.6"
+#include "tests/support/summaries.h"
 
 static const char *activity_of(const char *options, const char *stack)
 {
@@ -31,9 +28,77 @@ Test(activities, the_outermost_known_frame_decides_unless_it_calls_back)
         {"main;__kmpc_barrier@libomp.so.5;sched_yield" LIBC, "threading"},
         {"main;hipMemcpy@libamdhip64.so.5;memcpy" LIBC, "gpu"},
         {"main;usleep" LIBC, "idle"},
+        {"main;evolve@libga.so;select@libga.so", "compute"},
+        {"main;kmp_search", "compute"},
+        {"main;uct_search", "compute"},
+        {"main;GOMP_parallel" GOMP ";[unknown]@libkernels.so", "compute"},
+        {"main;[unknown]@libtbb.so.12;tbb::detail::d1::start_for::execute", "compute"},
+        {"main;[unknown]@libtbb.so.12", "threading"},
+        {"blas_thread_server@libopenblas.so.0", "threading"},
+        {"blas_thread_server@libopenblas.so.0;dgemm_kernel@libopenblas.so.0", "compute"},
+        {"main;Kokkos::Impl::host_thread_yield", "threading"},
+        {"main;do_force@libgromacs.so.7;tMPI_Event_wait@libgromacs.so.7", "communication"},
+        {"main.main;sync.(*Mutex).Lock", "threading"},
+        {"main.main;runtime.chanrecv1", "threading"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         cr_expect_str_eq(activity_of("", cases[i][0]), cases[i][1], "%s", cases[i][0]);
+}
+
+Test(activities, a_librarys_inner_names_count_where_it_is_linked_into_the_program)
+{
+    const char *path = planted("run", "1/1 1 main;MPI_Init\n1/1 9 uct_iface_progress\n");
+    assert_near(
+        exclusive(ask("--view=flat --group-by=activity %s", path), "communication", "cpu-clock"),
+        10e6);
+}
+
+Test(activities, pythons_waits_are_known_in_each_profilers_spelling)
+{
+    const char *const waits[] = {"threading.py(331): wait", "Condition.wait (threading.py:331)",
+                                 "wait (/usr/lib/python3.11/threading.py:331)"};
+    for (size_t i = 0; i < COUNT_OF(waits); i++)
+        cr_expect_str_eq(ask("--view=flat --group-by=activity %s",
+                             scratch_text("run", keep(format_text("run;%s 5\nrun 1\n", waits[i]))))
+                             ->rows.items->name,
+                         "threading", "%s", waits[i]);
+}
+
+Test(activities, by_owner_they_open_into_the_users_procedures_and_those_into_routines)
+{
+    const char *path = planted("run", "1/1 5 main;halo;MPI_Send" MPI ";memcpy" LIBC
+                                      "\n1/1 2 main;halo;MPI_Recv" MPI "\n"
+                                      "1/1 3 main;decay;exp@libm.so.6\n1/1 1 main;decay\n");
+    const struct answer *flat = ask("--view=flat --group-by=owner --depth=2 %s", path);
+    assert_near(exclusive(flat, "communication > halo", "cpu-clock"), 7e6);
+    assert_near(exclusive(flat, "communication > halo > MPI_Send", "cpu-clock"), 5e6);
+    assert_near(exclusive(flat, "compute > decay", "cpu-clock"), 4e6);
+    assert_near(exclusive(flat, "compute > decay > exp", "cpu-clock"), 3e6);
+}
+
+Test(own_code, a_stripped_launcher_does_not_swallow_its_library)
+{
+    const char *summary =
+        summary_for("1/1 900 [unknown];Verlet::run@liblammps.so.0;Pair::compute@liblammps.so.0\n"
+                    "1/1 100 [unknown];Verlet::run@liblammps.so.0\n");
+    assert_contains(summary, "Pair::compute takes 900 ms, called from Verlet::run.");
+    assert_silent_on(summary, "without symbols");
+    assert_contains(summary_for("1/1 900 [unknown];lzma_code@liblzma.so.5\n"),
+                    "\"name\": \"lzma_code\"");
+}
+
+Test(own_code, standard_libraries_and_dependencies_are_not_the_users)
+{
+    const char *const stacks[][2] = {
+        {"main.main;main.order;sort.Ints;sort.pdqsort", "main.order"},
+        {"app::main;app::count;<hashbrown::map::HashMap as Extend>::extend", "app::count"},
+        {"fit (/home/a/fit.py:3);solve (/opt/env/lib/python3.11/site-packages/scipy/linalg.py:9)",
+         "fit"},
+    };
+    for (size_t i = 0; i < COUNT_OF(stacks); i++)
+        assert_contains(
+            summary_of(scratch_text("run", keep(format_text("%s 500\n", stacks[i][0])))),
+            keep(format_text("\"hotspot\", \"name\": \"%s\"", stacks[i][1])));
 }
 
 Test(activities, the_users_rules_come_first)

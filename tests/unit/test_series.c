@@ -123,14 +123,14 @@ Test(series, the_summary_has_efficiencies_losers_and_the_limit)
 {
     const char *summary = summary_of("--series=strong", sizes());
     assert_contains(summary, "\"workers\": 2, \"length\": 5500, \"speed_up\": 1.781");
-    assert_contains(summary, "MPI_Send, mostly called from halo, takes 4000 samples per worker on "
-                             "8 workers, and nothing on 1.");
+    assert_contains(
+        summary,
+        "The cost of MPI_Send in halo is 4000 samples per worker on 8 workers, and nothing on 1.");
     assert_contains(summary, "ideal would be 125 samples");
-    assert_contains(summary,
-                    "It stops paying from 8 workers on, where the run is no faster than on 2.");
+    assert_contains(summary, "The run on 8 workers is hardly faster, if at all, than that on 2.");
     const char *ideal = summary_of("--series=strong --sizes=1,4", nights("55"));
     cr_assert_null(strstr(ideal, "\"scaling\""));
-    assert_contains(ideal, "More workers still pay: the efficiency on 4 workers is 100%.");
+    assert_contains(ideal, "\"speed_up\": 4, \"efficiency\": 1}");
 }
 
 Test(series, more_steps_are_not_taken_for_bad_scaling)
@@ -139,27 +139,25 @@ Test(series, more_steps_are_not_taken_for_bad_scaling)
     const char *summary = summary_of(first, stepped(8, 240, 25));
     assert_contains(
         summary,
-        "2.40 times as often. If it takes more steps, the efficiency of a step is 96%, not 40%.");
-    cr_assert_null(strstr(summary, "stops paying"));
-    assert_contains(summary_of(first, stepped(8, 100, 25)), "It stops paying from 8 workers on");
+        "2.40 times as often. If it takes more steps, each of them is only 1.04 times as long.");
+    cr_assert_null(strstr(summary, "stop paying"));
+    assert_contains(summary_of(first, stepped(8, 100, 25)), "More workers stop paying at 8");
 }
 
-Test(series, runs_that_scatter_put_a_loss_in_doubt)
+Test(series, a_loss_between_single_runs_is_told_with_what_is_unknown)
 {
-    const char *ends =
-        keep(format_text("--series=weak %s %s", stepped(2, 10, 100), stepped(8, 10, 115)));
-    assert_contains(summary_of(ends, stepped(4, 10, 130)),
-                    "The run on 8 workers takes 15.0 s less than that on 4.");
-    cr_assert_null(strstr(summary_of(ends, stepped(4, 10, 108)), "may be chance"));
+    assert_contains(summary_of("--series=weak", keep(format_text("%s %s", stepped(2, 10, 100),
+                                                                 stepped(8, 10, 115)))),
+                    "how much whole runs vary is unknown");
 }
 
 Test(series, a_history_tells_in_which_run_a_row_changed)
 {
     assert_contains(summary_of("--series", nights("555888")),
-                    "solve grew in night4, from 5000 samples to 8000 samples.");
-    assert_contains(summary_of("--series", nights("8885")), "solve shrank in night4");
-    assert_contains(summary_of("--series", nights("45678")), "solve grew over several runs");
-    assert_contains(summary_of("--series", nights("85558")), "solve grew in night5");
-    assert_contains(summary_of("--series", nights("5746476")),
-                    "no procedure changed by more than the noise");
+                    "It grew in night4, from 5000 samples to 8000 samples.");
+    assert_contains(summary_of("--series", nights("8885")), "It fell in night4");
+    assert_contains(summary_of("--series", nights("45678")),
+                    "It grew over several runs, from 4000 samples in night1.");
+    assert_contains(summary_of("--series", nights("55558")), "It grew in night5");
+    assert_contains(summary_of("--series", nights("5746476")), "which is within the noise");
 }

@@ -1,55 +1,11 @@
-/* Each rule on a run with the problem planted, and on its healthy twin. */
+/* Each kind of finding on a run with the problem planted, and on its healthy twin. */
 #include "base/scan.h"
 #include "base/text.h"
 #include "tests/support/ask.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/planted.h"
 #include "tests/support/shell.h"
-
-#define MPI "@libmpich.so.12"
-#define GOMP "@libgomp.so.1"
-#define LIBC "@libc.so.6"
-#define MASTER "main;GOMP_parallel" GOMP ";"
-#define FOLLOWER "start_thread" LIBC ";gomp_thread_start" GOMP ";"
-
-static const char *summary_of(const char *arguments)
-{
-    return printed("--view=summary --report=json %s", arguments);
-}
-
-static const char *summary_for(const char *lines)
-{
-    return summary_of(planted("run", lines));
-}
-
-/* Its line of the JSON, or "". */
-static const char *finding(const char *summary, unsigned position)
-{
-    const char *at = strstr(summary, "{\"kind\"");
-    for (; at && position; position--)
-        at = strstr(at + 1, "{\"kind\"");
-    return at ? keep(format_text("%.*s", (int)strcspn(at, "\n"), at)) : "";
-}
-
-/* In their order, each followed by a blank. */
-static const char *kinds(const char *summary)
-{
-    const char *all = "";
-    for (unsigned at = 0; *finding(summary, at); at++) {
-        const char *kind = finding(summary, at) + strlen("{\"kind\": \"");
-        all = keep(format_text("%s%.*s ", all, (int)strcspn(kind, "\""), kind));
-    }
-    return all;
-}
-
-static double number(const char *json, const char *key)
-{
-    const char *quoted = keep(format_text("\"%s\": ", key));
-    assert_contains(json, quoted);
-    return strtod(strstr(json, quoted) + strlen(quoted), NULL);
-}
-
-#define assert_kinds(summary, wanted) cr_assert_str_eq(kinds(summary), wanted, "%s", summary)
+#include "tests/support/summaries.h"
 
 static const char late_rank[] = "10/10 600 main:5;relax:20\n"
                                 "10/10 100 main:6;edge:30\n"
@@ -67,7 +23,11 @@ Test(summary, an_imbalance_is_told_and_not_the_wait_that_it_causes)
     assert_contains(
         finding(summary, 0),
         "edge at app.c:30 takes 400 ms on thread 20 (app) and 250 ms on average. The others "
-        "wait for it in MPI_Allreduce at app.c:40; even work could save 150 ms.");
+        "wait in MPI_Allreduce, called from norm at app.c:40.");
+    assert_contains(finding(summary, 0), "\"headline\": \"Thread 20 (app) has too much work\"");
+    assert_contains(finding(summary, 0), "\"advice\": \"Divide the work");
+    assert_near(number(finding(summary, 0), "saving"), 150e6);
+    assert_near(part(summary, "imbalance"), 0.15);
     assert_near(number(finding(summary, 0), "share"), 0.15);
     assert_near(number(summary, "load_balance"), 0.85);
     assert_near(number(summary, "communication_efficiency"), 1);
@@ -94,7 +54,7 @@ Test(summary, a_launcher_whose_stacks_break_off_is_no_worker)
                                       "10/10 1000 main;relax\n20/20 1000 main;relax\n");
     assert_contains(summary, "\"workers\": 2,");
     assert_contains(summary, "\"load_balance\": 1,");
-    assert_contains(summary, "The work is balanced");
+    assert_kinds(summary, "hotspot ");
 }
 
 Test(summary, phases_that_even_out_in_the_totals_are_each_told)
@@ -104,16 +64,17 @@ Test(summary, phases_that_even_out_in_the_totals_are_each_told)
                                       "20/20 100 main;push\n20/20 500 main;solve\n"
                                       "20/20 400 main;after_push;MPI_Barrier" MPI "\n");
     assert_kinds(summary, "imbalance imbalance hotspot hotspot ");
-    assert_contains(finding(summary, 0), "called from after_push; even work could save 200 ms");
+    assert_contains(finding(summary, 0), "called from after_push");
+    assert_near(number(finding(summary, 0), "saving"), 200e6);
     assert_contains(finding(summary, 1), "called from after_solve");
 }
 
-Test(summary, a_balanced_run_is_said_to_be)
+Test(summary, a_healthy_run_gets_no_notes)
 {
     const char *summary = summary_for("10/10 1000 main;relax\n20/20 980 main;relax\n"
                                       "20/20 20 main;MPI_Barrier" MPI "\n");
     assert_kinds(summary, "hotspot ");
-    assert_contains(summary, "The work is balanced: no worker has over 2% more than the mean.");
+    assert_contains(summary, "\"notes\": []");
 }
 
 Test(summary, a_difference_within_the_noise_is_no_imbalance)
@@ -121,7 +82,7 @@ Test(summary, a_difference_within_the_noise_is_no_imbalance)
     const char *summary = summary_for("10/10 70 main;relax\n20/20 50 main;relax\n"
                                       "20/20 1 main;MPI_Barrier" MPI "\n");
     assert_kinds(summary, "hotspot ");
-    assert_contains(summary, "no more than the samples' noise");
+    assert_near(part(summary, "imbalance"), 0);
 }
 
 Test(summary, helpers_make_no_imbalance)
@@ -133,7 +94,7 @@ Test(summary, helpers_make_no_imbalance)
     assert_kinds(summary, "hotspot ");
     assert_near(number(summary, "workers"), 2);
     assert_near(number(summary, "helpers"), 1);
-    assert_contains(summary, "mostly that of helpers");
+    assert_near(part(summary, "idle"), 0);
 }
 
 Test(summary, threads_with_jobs_of_their_own_are_not_uneven)
@@ -150,9 +111,8 @@ Test(summary, serial_work_is_told_once)
                                       "10/11 600 " FOLLOWER "main._omp_fn.0;element\n"
                                       "10/11 400 " FOLLOWER "gomp_barrier_wait_end" GOMP "\n");
     assert_kinds(summary, "serial hotspot ");
-    assert_contains(finding(summary, 0),
-                    "assemble at app.c:9 takes 400 ms on thread 10 (app) alone. "
-                    "Sharing that among 2 threads could save up to 200 ms.");
+    assert_contains(finding(summary, 0), "assemble at app.c:9 takes 400 ms on thread 10 (app) "
+                                         "alone. The others wait in the idle loop of OpenMP.");
     assert_near(number(finding(summary, 0), "share"), 0.2);
 }
 
@@ -162,19 +122,20 @@ Test(summary, neither_the_loader_nor_another_process_is_a_teams_serial_work)
                              "10/10 600 " MASTER "main._omp_fn.0\n10/11 600 " FOLLOWER
                              "main._omp_fn.0\n"
                              "30/30=other 300 main;parse\n"),
-                 "hotspot hotspot hotspot ");
+                 "hotspot hotspot ");
 }
 
 Test(summary, waste_names_the_routine_and_the_users_call)
 {
     const char *const cases[][3] = {
         {"PMPI_Sendrecv" MPI ";memcpy" LIBC, "communication",
-         "in MPI_Sendrecv, from step at app.c:12"},
-        {"pthread_mutex_lock" LIBC, "threading", "in pthread_mutex_lock, from step at app.c:12"},
-        {"__GI___libc_write" LIBC, "io", "in write, from step at app.c:12"},
-        {"cfree" LIBC, "memory", "in free, from step at app.c:12"},
-        {"cudaMemcpy@libcudart.so.12", "gpu", "in cudaMemcpy, from step at app.c:12"},
-        {"nanosleep" LIBC, "idle", "in nanosleep, from step at app.c:12"},
+         "in MPI_Sendrecv, called from step at app.c:12"},
+        {"pthread_mutex_lock" LIBC, "threading",
+         "in pthread_mutex_lock, called from step at app.c:12"},
+        {"__GI___libc_write" LIBC, "io", "in write, called from step at app.c:12"},
+        {"cfree" LIBC, "memory", "in free, called from step at app.c:12"},
+        {"cudaMemcpy@libcudart.so.12", "gpu", "in cudaMemcpy, called from step at app.c:12"},
+        {"nanosleep" LIBC, "idle", "in nanosleep, called from step at app.c:12"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *summary = summary_for(
@@ -195,7 +156,7 @@ Test(summary, starting_mpi_is_a_fault_only_where_it_dominates)
 {
     const char *summary = summary_for("1/1 900 main;work\n1/1 100 main;PMPI_Init" MPI "\n");
     assert_kinds(summary, "hotspot ");
-    assert_contains(summary, "100 ms is start-up");
+    assert_near(part(summary, "start-up"), 0.1);
     assert_kinds(summary_for("1/1 500 main;work\n1/1 500 main;PMPI_Init" MPI "\n"),
                  "communication hotspot ");
 }
@@ -205,7 +166,7 @@ Test(summary, ending_mpi_counts_as_its_start_up)
     const char *summary = summary_for("1/1 60 main;PMPI_Init" MPI "\n1/1 880 main;work\n"
                                       "1/1 60 main;PMPI_Finalize" MPI "\n");
     assert_kinds(summary, "hotspot ");
-    assert_contains(summary, "120 ms is start-up");
+    assert_near(part(summary, "start-up"), 0.12);
 }
 
 Test(summary, a_wait_at_the_end_for_a_late_rank_hides_no_communication)
@@ -239,7 +200,7 @@ Test(summary, broken_stacks_before_and_after_the_work_are_no_communication)
 {
     const char *summary = summary_of(with_broken_stacks("100 " BROKEN, 0, 0));
     assert_kinds(summary, "hotspot ");
-    assert_contains(summary, "Of the communication, 120 ms per worker may be MPI's start-up");
+    cr_assert_float_eq(part(summary, "start-up"), 120.0 / 920, 0.002);
     assert_kinds(summary_of(with_broken_stacks("1 " BROKEN "\n200 main;work\n100 " BROKEN, 0, 0)),
                  "hotspot ");
 }
@@ -262,25 +223,13 @@ Test(summary, broken_stacks_amid_the_work_are_communication_or_imbalance)
     assert_kinds(summary_of(middle), "communication hotspot ");
 }
 
-Test(summary, without_times_a_broken_stack_must_name_the_operation_or_dominate)
-{
-    const char *work = "main;work 850\n";
-    assert_kinds(
-        summary_of(scratch_text("a", keep(format_text("%sucp_worker_progress 150\n", work)))),
-        "hotspot ");
-    assert_kinds(summary_of(scratch_text("b", keep(format_text("%sPMPI_Allreduce 150\n", work)))),
-                 "communication hotspot ");
-    assert_contains(
-        summary_of(scratch_text("c", keep(format_text("%sucp_worker_progress 850\n", work)))),
-        "unless that is MPI's start-up");
-}
-
 Test(summary, a_hot_spot_is_the_users_procedure_with_the_library_that_it_calls)
 {
     const char *summary =
         summary_for("1/1 800 main:2;decay:8;exp@libm.so.6\n1/1 200 main:2;decay:9\n");
-    assert_contains(finding(summary, 0),
-                    "decay takes 1.00 s, called from main. 80% of it is in exp, from app.c:8.");
+    assert_contains(
+        finding(summary, 0),
+        "decay takes 1.00 s, called from main. Of that, 800 ms is in exp, called at app.c:8.");
 }
 
 Test(summary, hiding_changes_whom_a_finding_names_but_hides_no_waste)
@@ -309,7 +258,7 @@ Test(summary, a_change_is_told_only_beyond_the_noise)
     const char *before = "1/1 600 main;smooth\n1/1 200 main;project\n";
     const char *slower = "1/1 600 main;smooth\n1/1 400 main;project\n";
     assert_contains(finding(compared(slower, before), 0),
-                    "project takes 400 ms, against 200 ms in the baseline: 200 ms more.");
+                    "The cost of project is 400 ms, against 200 ms in the baseline: 200 ms more.");
     assert_kinds(compared(slower, before), "regression hotspot hotspot ");
     assert_kinds(compared(before, slower), "improvement hotspot hotspot ");
     assert_kinds(compared("1/1 600 main;smooth\n1/1 250 main;project\n", before),
@@ -377,71 +326,36 @@ Test(summary, the_text_fits_a_log_and_shows_how_to_see_the_evidence)
 {
     const char *text = printed("--view=summary %s", planted("run", late_rank));
     assert_contains(
-        text, "compute         85.0% #################       load balance               85.0%\n");
-    assert_contains(
-        text,
-        "\n 15%  Imbalance  edge at app.c:30 takes 400 ms on thread 20 (app) and 250 ms on\n");
+        text, "compute           85.0% #################     load balance               85.0%\n");
+    assert_contains(text, "\n 15%  Thread 20 (app) has too much work (saves up to 150 ms)\n      "
+                          "edge at app.c:30 takes");
     assert_contains(text, "proftree --report=text --view=flat");
-}
-
-/* The JSON's list of arguments as a line for `printed`. No fixture has a quote in a name. */
-static const char *command_in(const char *line)
-{
-    const char *list = strstr(line, "\"command\": [");
-    if (!list)
-        return NULL;
-    char *command = keep(format_text("%s", list + strlen("\"command\": [")));
-    strstr(command, "\"]}")[1] = '\0';
-    char *out = command;
-    for (const char *at = command; *at; at++) {
-        at += starts_with(at, ", \"") || *at == '\\';
-        *out++ = (char)(*at == '"' ? '\'' : *at);
-    }
-    *out = '\0';
-    return command;
-}
-
-Test(summary, every_fixture_has_one_whose_evidence_can_be_printed)
-{
-    const path_list *cases = fixture_cases();
-    unsigned commands = 0;
-    array_each (each, cases) {
-        const char *summary = summary_of(*each);
-        for (unsigned at = 0; *finding(summary, at); at++) {
-            const char *command = command_in(finding(summary, at));
-            commands += command != NULL;
-            if (command)
-                assert_contains(printed("%s", command),
-                                strstr(command, "--view=timeline") ? "timeline" : "Total");
-        }
-    }
-    cr_assert_gt(commands, cases->count);
 }
 
 Test(summary, an_openmp_construct_keeps_its_place)
 {
     assert_contains(summary_of("cube/team"),
-                    "All of it is in !$omp implicit barrier @heat.c:36, from");
+                    "All of it is in !$omp implicit barrier @heat.c:36, called from");
 }
 
 Test(summary, kernels_on_timed_streams_are_told_and_hide_no_hot_spot)
 {
     const char *summary = summary_of("cube/gpu");
     assert_kinds(summary, "gpu hotspot ");
-    assert_contains(finding(summary, 0), "Kernels run for 8.00 s, 75% of that in stencil.");
-    assert_contains(finding(summary, 1), "main itself takes 2.00 s.");
+    assert_contains(finding(summary, 0), "Its costliest kernel, stencil, takes 6.00 s.");
+    assert_contains(finding(summary, 1), "main takes 2.00 s.");
 }
 
 Test(summary, a_kernel_may_stand_straight_below_its_launch)
 {
-    assert_contains(summary_of("caliper/gpu"), "The kernel stencil has 92% of the GPU's time.");
+    assert_contains(summary_of("caliper/gpu"), "Its costliest kernel, stencil, takes 3.00 s.");
 }
 
 Test(summary, the_start_of_a_gpu_is_told_apart)
 {
     const char *path = scratch_text(
         "run", "main;cudaMalloc;cuDevicePrimaryCtxRetain;ioctl 600\nmain;cudaMemcpy 400\n");
-    assert_contains(summary_of(path), "600 samples is its start-up and shutdown");
+    assert_contains(summary_of(path), "Starting and ending the GPU take 600 samples.");
 }
 
 Test(summary, a_maximum_per_rank_shows_uneven_work)
@@ -455,7 +369,7 @@ Test(summary, ranks_without_recorded_mpi_are_not_called_balanced)
     const char *path = scratch_text("run.cali", "");
     shell("sed 's/mpi.function/loop/' %s/caliper/ranks/profile.cali >%s", FIXTURES, path);
     assert_contains(summary_of(path), "No MPI call was recorded");
-    cr_assert_null(strstr(summary_of(path), "is balanced"));
+    assert_contains(summary_of(path), "\"load_balance\": null");
     cr_assert_null(strstr(summary_of("caliper/ranks"), "No MPI call"));
 }
 
@@ -464,9 +378,9 @@ Test(summary, a_difference_tells_what_came_and_what_went)
     const char *summary = summary_of("pprof/difference");
     assert_contains(finding(summary, 0), "main.relax takes away 5.00 kB.");
     assert_near(number(finding(summary, 0), "share"), 5.0 / 7);
-    assert_contains(finding(summary, 1), "sort.Sort adds 2.00 kB.");
+    assert_contains(finding(summary, 1), "main.main adds 2.00 kB.");
     cr_assert_null(strstr(summary, "communication"));
-    cr_assert_null(strstr(printed("--view=summary --report pprof/difference"), "compute"));
+    cr_assert_null(strstr(printed("--view=summary --report pprof/difference"), "\ncompute"));
 }
 
 Test(summary, a_programs_name_is_no_activity)
@@ -494,7 +408,7 @@ Test(summary, a_lock_in_a_region_that_the_stack_lacks_is_not_its_start)
     assert_contains(finding(summary_for("1/1 500 " MASTER "GOMP_critical_start" GOMP "\n"), 0),
                     "in GOMP_critical_start");
     assert_contains(finding(summary_for("1/1 500 " MASTER "gomp_team_start" GOMP "\n"), 0),
-                    "in the start and end of parallel regions");
+                    "in the OpenMP runtime, for the parallel region in main");
 }
 
 Test(summary, the_masters_callers_stand_for_its_teams)
@@ -507,7 +421,8 @@ Test(summary, the_masters_callers_stand_for_its_teams)
     assert_contains(
         finding(summary, 0),
         "\"kind\": \"threading\", \"name\": \"axpy\", \"file\": \"app.c\", \"line\": 4");
-    assert_contains(finding(summary, 0), "On thread 1 (app), 100% is called from axpy at app.c:4.");
+    assert_contains(finding(summary, 0), "Thread 1 (app) spends 400 ms in the OpenMP runtime, for "
+                                         "the parallel region in axpy at app.c:4");
 }
 
 Test(summary, a_stripped_fortran_runtime_that_formats_numbers_is_writing)
@@ -525,9 +440,8 @@ Test(summary, a_dispatcher_is_named_and_not_one_of_its_even_workers)
     const char *summary = summary_for("10/10 600 main;dispatch;MPI_Recv" MPI "\n"
                                       "20/20 600 main;job\n30/30 600 main;job\n");
     assert_kinds(summary, "imbalance hotspot ");
-    assert_contains(finding(summary, 0),
-                    "job takes 600 ms per worker on 2 of the 3, but thread 10 (app) has next to no "
-                    "work. Work for all could save 200 ms.");
+    assert_contains(finding(summary, 0), "job takes up to 600 ms on the other workers and 400 ms "
+                                         "on average, but thread 10 (app) has next to no work.");
     assert_contains(finding(summary, 0), "\"worker\": \"thread 10 (app)\"");
 }
 
@@ -536,9 +450,11 @@ Test(summary, what_one_rank_does_alone_is_not_averaged)
     const char *summary =
         summary_for("10/10 600 main;advance\n10/10 400 main;save;fprintf" LIBC "\n"
                     "20/20 600 main;advance\n20/20 400 main;MPI_Barrier" MPI "\n");
-    assert_kinds(summary, "imbalance io hotspot ");
-    assert_contains(finding(summary, 0), "save takes 400 ms on thread 10 (app) alone.");
-    assert_contains(finding(summary, 1), "writing take 400 ms on thread 10 (app) alone.");
+    assert_kinds(summary, "io hotspot ");
+    assert_contains(finding(summary, 0),
+                    "writing take 400 ms on thread 10 (app). All of it is in fprintf, called from "
+                    "save. The others wait for it in MPI_Barrier");
+    assert_near(number(finding(summary, 0), "share"), 0.4);
 }
 
 Test(summary, the_slowest_stage_of_a_pipeline_is_told_among_many_threads)
@@ -548,8 +464,8 @@ Test(summary, the_slowest_stage_of_a_pipeline_is_told_among_many_threads)
         lines = keep(
             format_text("%s1/%d=sink 10 start_thread" LIBC ";send_%d\n", lines, thread, thread));
     const char *summary = summary_for(lines);
-    assert_kinds(summary, "hotspot ");
-    assert_contains(finding(summary, 0), "filter takes 500 ms on thread 2 (app) alone.");
+    assert_kinds(summary, "hotspot hotspot ");
+    assert_contains(finding(summary, 0), "filter takes 500 ms on thread 2 (app).");
     assert_near(number(finding(summary, 0), "share"), 1);
 }
 
@@ -566,9 +482,8 @@ Test(summary, the_same_work_in_another_balance_is_a_change)
     const char *uneven = "1/1 300 " MASTER "row\n1/2 900 " FOLLOWER "row\n";
     const char *summary = compared(uneven, even);
     assert_kinds(summary, "regression imbalance hotspot ");
-    assert_contains(finding(summary, 0),
-                    "The run takes 900 ms, against 600 ms in the baseline. "
-                    "The work is about the same, but row is divided less evenly.");
+    assert_contains(finding(summary, 0), "The run takes 900 ms, against 600 ms in the baseline. "
+                                         "Most of the difference is waiting for a late worker");
     assert_kinds(compared(even, uneven), "improvement hotspot ");
     assert_kinds(compared(uneven, uneven), "imbalance hotspot ");
 }
@@ -576,12 +491,12 @@ Test(summary, the_same_work_in_another_balance_is_a_change)
 Test(summary, a_librarys_inner_names_are_not_shown)
 {
     assert_contains(summary_for("1/1 500 main;add;__GI___pthread_mutex_unlock_usercnt" LIBC "\n"),
-                    "in pthread_mutex_unlock, from add");
+                    "in pthread_mutex_unlock, called from add");
     assert_contains(summary_for("1/1 500 main;.omp_outlined._debug__:7\n"),
-                    "a parallel region of app.c takes");
+                    "A parallel region of app.c takes");
     assert_contains(
         compared("1/1 500 main;halo;PMPI_Wait" MPI "\n", "1/1 100 main;halo;PMPI_Wait" MPI "\n"),
-        "\"MPI_Wait, called from halo,");
+        "The cost of MPI_Wait in halo is");
 }
 
 Test(summary, the_users_procedure_may_be_named_like_a_librarys)
@@ -610,7 +525,6 @@ static const char *summary_of_waves(int first, int then)
 Test(summary, threads_that_never_meet_are_not_uneven)
 {
     assert_kinds(summary_of_waves(50, 49), "hotspot ");
-    assert_contains(summary_of_waves(50, 49), "Threads come and go");
     assert_kinds(summary_of_waves(50, 0), "imbalance hotspot ");
 }
 
@@ -618,14 +532,15 @@ Test(summary, even_totals_do_not_vouch_for_each_step)
 {
     assert_contains(summary_for("10/10 600 main;relax\n10/10 400 main;MPI_Barrier" MPI "\n"
                                 "20/20 600 main;relax\n20/20 400 main;MPI_Barrier" MPI "\n"),
-                    "Single steps may still be uneven");
+                    "may be waiting in single steps that are uneven");
 }
 
 Test(summary, the_evidence_shows_the_procedure_that_is_named)
 {
     const char *hidden = summary_of(keep(format_text("--hide=edge %s", planted("run", late_rank))));
     assert_contains(finding(hidden, 0), "--sort=exclusive");
-    assert_contains(finding(summary_for("1/1 500 main;axpy:4;[unknown]" GOMP "\n"), 0), "Qaxpy");
+    assert_contains(finding(summary_for("1/1 500 main;axpy:4;[unknown]" GOMP "\n"), 0),
+                    "--group-by=owner");
 }
 
 Test(summary, the_runtime_of_go_is_not_the_users_code)

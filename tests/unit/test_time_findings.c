@@ -1,25 +1,16 @@
 #include "tests/support/ask.h"
 #include "tests/support/dice.h"
 #include "tests/support/schedule.h"
+#include "tests/support/summaries.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const char *summary_of(const char *arguments)
-{
-    return printed("--report=json --view=summary %s", arguments);
-}
-
-#define assert_silent_on(text, part) cr_assert_null(strstr(text, part), "%s is in %s", part, text)
-
-/* The first quarter, from 1.18 s to 29.5 s, has 12.5 s of refine beside 15.82 s of advance, which
- * is 1.49 times the mean. The last, from 88.5 s, has 23.5 s beside 6 s: 2.48 times. */
-Test(time_findings, an_imbalance_that_grows_is_told_with_the_timeline_as_evidence)
+/* refine grows from 0.1 s to 3.9 s in each step, beside 1 s of advance. */
+Test(time_findings, an_imbalance_that_grows_is_told)
 {
     const char *summary = summary_of(schedule_steps((struct steps){40, .growth = 0.1}));
-    assert_contains(summary,
-                    "It grows: from about 1 s to 118 s, that worker goes from 1.5 to 2.5 times");
-    assert_contains(summary, "\"--view=timeline\", \"--focus=^\\\\Qrefine\\\\E$\"");
+    assert_contains(summary, "It grows there, and ends with 1.7 times the share");
 }
 
 Test(time_findings, an_imbalance_that_stays_or_shrinks_does_not_grow)
@@ -28,7 +19,7 @@ Test(time_findings, an_imbalance_that_stays_or_shrinks_does_not_grow)
         for (int start = 0; start <= 2; start++) {
             const char *summary = summary_of(
                 schedule_steps((struct steps){count, .extra = 2, .start = 0.7 * start * count}));
-            assert_contains(summary, "\"imbalance\"");
+            assert_contains(summary, "\"name\": \"refine\"");
             assert_silent_on(summary, "grows");
         }
     }
@@ -43,7 +34,7 @@ Test(time_findings, workers_that_finish_one_phase_in_turn_are_no_growth)
         schedule_add(&schedule, rank, "solve", 0, 3 + rank);
         schedule_add(&schedule, rank, "MPI_Barrier", 3 + rank, 10);
     }
-    const char *summary = summary_of(schedule_close(&schedule, 8, 10));
+    const char *summary = summary_of(schedule_close(&schedule, 8, 10.01));
     assert_contains(summary, "\"imbalance\"");
     assert_silent_on(summary, "grows");
 }
@@ -63,17 +54,17 @@ Test(time_findings, the_noise_of_samples_is_no_growth_and_no_serial_end)
                     roll(&seed, 10) < (rank == 2 ? 9 : 4) ? "solve" : "MPI_Wait");
         const char *summary = summary_of(scratch_text("run.perf", keep(text_stream_close(&text))));
         assert_silent_on(summary, "grows");
-        assert_silent_on(summary, "is serial");
+        assert_silent_on(summary, "\"kind\": \"serial\"");
     }
 }
 
-Test(time_findings, a_serial_start_and_end_are_added_to_the_imbalance_that_they_cause)
+Test(time_findings, a_serial_start_is_told_with_its_time)
 {
     const char *summary = summary_of(schedule_steps((struct steps){7, .start = 2, .end = 1}));
-    assert_contains(summary,
-                    "The start is serial: from about 0 s to 2 s only process 0 thread 0 works, "
-                    "100% of that in read_mesh. The end is serial: from about 9 s to 10 s");
-    assert_silent_on(summary, "\"serial\"");
+    assert_kinds(summary, "serial hotspot ");
+    assert_contains(summary, "read_mesh takes 2.00 s on process 0 thread 0 alone.");
+    assert_contains(summary, "It runs from about 0 s to 2 s.");
+    assert_near(part(summary, "serial"), 0.225);
 }
 
 Test(time_findings, the_tail_of_an_uneven_loop_is_no_serial_end)
@@ -83,9 +74,9 @@ Test(time_findings, the_tail_of_an_uneven_loop_is_no_serial_end)
     schedule_add(&schedule, 0, "row", 0, 5);
     schedule_add(&schedule, 0, "MPI_Barrier", 5, 10);
     schedule_add(&schedule, 1, "row", 0, 10);
-    const char *summary = summary_of(schedule_close(&schedule, 2, 10));
+    const char *summary = summary_of(schedule_close(&schedule, 2, 10.01));
     assert_contains(summary, "\"imbalance\"");
-    assert_silent_on(summary, "is serial");
+    assert_silent_on(summary, "\"kind\": \"serial\"");
 }
 
 Test(time_findings, an_empty_range_is_not_blamed_on_the_recording)
@@ -97,9 +88,10 @@ Test(time_findings, an_empty_range_is_not_blamed_on_the_recording)
 
 Test(time_findings, a_short_start_or_one_outside_the_range_is_not_told)
 {
-    assert_silent_on(summary_of(schedule_steps((struct steps){96, .start = 4})), "is serial");
+    assert_silent_on(summary_of(schedule_steps((struct steps){96, .start = 4})),
+                     "\"kind\": \"serial\"");
     const char *path = schedule_steps((struct steps){8, .start = 2});
-    assert_silent_on(summary_of(keep(format_text("--time=2: %s", path))), "is serial");
+    assert_silent_on(summary_of(keep(format_text("--time=2: %s", path))), "\"kind\": \"serial\"");
 }
 
 /* The totals are even, so only the times show it. Sharing 2 s among two saves 1 s of 10. */
@@ -134,8 +126,9 @@ Test(time_findings, an_idle_gpu_is_told_with_what_the_cpu_does_meanwhile)
 {
     const char *summary = summary_of(gpu_run(8.5));
     assert_contains(summary, "{\"kind\": \"gpu\", \"name\": \"load_batch\"");
-    assert_contains(summary, "The GPU is idle for 75% of the time. Meanwhile the CPU spends 60% in "
-                             "load_batch and 20% in ");
+    assert_contains(
+        summary,
+        "The GPU is idle for 7.50 s. Meanwhile the CPU spends 4.50 s in load_batch and 1.50 s in ");
 }
 
 Test(time_findings, a_kernel_without_a_launch_is_named_and_a_copy_is_no_kernel)
@@ -145,7 +138,7 @@ Test(time_findings, a_kernel_without_a_launch_is_named_and_a_copy_is_no_kernel)
         "[{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"gemm\",\"pid\":0,\"ts\":0,\"dur\":4000},"
         "{\"ph\":\"X\",\"cat\":\"gpu_memcpy\",\"name\":\"Memcpy HtoD\",\"pid\":0,\"ts\":4000,"
         "\"dur\":6000,\"args\":{\"correlation\":1}}]");
-    assert_contains(summary_of(path), "The kernel gemm has 40% of the GPU's time.");
+    assert_contains(summary_of(path), "The kernel gemm takes 4.00 ms.");
 }
 
 Test(time_findings, a_busy_gpu_or_one_whose_streams_are_left_out_is_not_idle)
@@ -153,5 +146,5 @@ Test(time_findings, a_busy_gpu_or_one_whose_streams_are_left_out_is_not_idle)
     const char *path = gpu_run(13);
     assert_silent_on(summary_of(path), "is idle");
     assert_silent_on(summary_of(keep(format_text("--thread=0-1 %s", path))), "is idle");
-    assert_contains(summary_of(keep(format_text("--time=:8 %s", path))), "is idle for 75%");
+    assert_contains(summary_of(keep(format_text("--time=:8 %s", path))), "is idle for 6.00 s");
 }

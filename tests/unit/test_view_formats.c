@@ -154,7 +154,9 @@ Test(every_format, the_same_sum_on_twice_the_workers_scales_ideally)
             cr_assert(!(fabs(exclusive(answer, row->path, loss)) > 0), "%s: %s", *each, row->path);
         assert_near(total(answer, keep(format_text("%s #1", metric))),
                     2 * total(answer, keep(format_text("%s #2", metric))));
-        cr_assert_null(strstr(printed("--view=summary --report=json %s", runs), "\"scaling\""),
-                       "%s", *each);
+        /* On the wall clock, the second run is no faster. */
+        const char *summary = printed("--view=summary --report=json %s", runs);
+        cr_assert(!strstr(summary, "\"scaling\"") || !strstr(summary, "\"elapsed\": null"), "%s",
+                  *each);
     }
 }

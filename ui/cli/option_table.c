@@ -60,7 +60,7 @@ static const struct option_help table[] = {
      .heading = "What to show"},
     {"view", "VIEW", "summary, tree, callers, callees, flat or timeline",
      CHOICE(view, view_names, VIEW_TREE), .written = WRITTEN_ALWAYS},
-    {"group-by", "UNIT", "procedure, line, file, module, activity, instruction",
+    {"group-by", "UNIT", "procedure, line, file, module, activity, and so on",
      CHOICE(request.layout.grouping, grouping_names, BY_PROCEDURE)},
     {"metric", "NAME", "the metric to sort by", TEXT(request.metric)},
     {"sort", "KEY", "inclusive, exclusive, calls or name",

@@ -13,6 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { EVIDENCE_ROWS = 10 };
+
 static bool reads_standard_input(const text_list *paths)
 {
     array_each (path, paths)
@@ -32,6 +34,12 @@ static path_list command_for(const struct session *session, struct evidence evid
     options.request = evidence_request(evidence, request, session->study);
     options.view = evidence.kind == EVIDENCE_TIMELINE ? PAGE_TIMELINE : options.request.layout.kind;
     options.report = (struct report_options){REPORT_TEXT, .depth = NO_ID, .limit = NO_ID};
+    if (evidence.threads)
+        options.request.study.selection = (struct selection){.threads = evidence.threads};
+    if (evidence.kind == EVIDENCE_LINES || evidence.kind == EVIDENCE_OWNERS)
+        options.report.depth = evidence.kind == EVIDENCE_LINES ? 1 : 2;
+    if (options.report.depth != NO_ID)
+        options.report.limit = EVIDENCE_ROWS;
     if (session->study->listed.count < 2 && !options.request.study.imbalance)
         options.request.metric = NULL;
     if (options.request.study.imbalance)

@@ -45,8 +45,7 @@ static bool shows_no_places(const struct options *options)
            !(request->layout.kind == VIEW_FLAT && flat_opens) && !by_file &&
            !options->baseline_paths.count && !options->series &&
            reduction_rules_equal(&request->study.reduction, &(struct reduction_rules){0}) &&
-           request->layout.grouping != BY_ACTIVITY && request->layout.grouping != BY_INSTRUCTION &&
-           selection_is_all(request->study.selection);
+           request->layout.grouping < BY_ACTIVITY && selection_is_all(request->study.selection);
 }
 
 static enum exit_status open_series(struct session *session, struct error *error)

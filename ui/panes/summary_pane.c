@@ -4,9 +4,10 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "findings/summary.h"
+#include "present/finding_words.h"
 #include "present/number.h"
+#include "present/summary_words.h"
 #include "report/summary_runs.h"
-#include "report/summary_words.h"
 #include "ui/diagnosis.h"
 #include "ui/evidence_jump.h"
 #include "ui/export.h"
@@ -20,7 +21,7 @@
 #include <limits.h>
 #include <math.h>
 
-enum { SHARE_WIDTH = 5, TEXT_COLUMN = 19, WIDEST_TEXT = 100 };
+enum { SHARE_WIDTH = 5, TEXT_COLUMN = 8, WIDEST_TEXT = 100 };
 
 struct summary_pane {
     struct browser *browser;
@@ -64,7 +65,7 @@ static void draw_paragraph(struct sheet *sheet, int x, enum style style, const c
 static void draw_shares(struct sheet *sheet)
 {
     enum {
-        NAME_WIDTH = 14,
+        NAME_WIDTH = 16,
         VALUE_WIDTH = 7,
         BAR_WIDTH = 20,
         SECOND_COLUMN = 46,
@@ -72,23 +73,24 @@ static void draw_shares(struct sheet *sheet)
     };
     const struct summary *summary = sheet->summary;
     int top = sheet->line;
-    for (size_t at = 0; at < summary_count_visible(summary); at++) {
-        const struct activity_share *activity = &summary->activities.items[at];
+    share_list parts = summary_parts(summary);
+    array_each (part, &parts) {
         struct pen pen = pen_at(sheet, sheet->line++, 1);
-        paint(&(struct pen){pen.y, 1, clamp(1 + NAME_WIDTH, 1, COLS)}, STYLE_PLAIN, activity->name);
+        paint(&(struct pen){pen.y, 1, clamp(1 + NAME_WIDTH, 1, COLS)}, STYLE_PLAIN, part->name);
         pen.x += NAME_WIDTH;
-        paint_right(&pen, VALUE_WIDTH, STYLE_PLAIN, number_percent(activity->share).text);
+        paint_right(&pen, VALUE_WIDTH, STYLE_PLAIN, number_percent(part->share).text);
         pen.x++;
-        paint_bar(&pen, clamp(pen_room(&pen), 0, BAR_WIDTH), STYLE_COOL, activity->share);
+        paint_bar(&pen, clamp(pen_room(&pen), 0, BAR_WIDTH), STYLE_COOL, part->share);
     }
+    array_free(&parts);
     int line = COLS < BOTH_COLUMNS ? sheet->line : top;
-    for (size_t at = 0; !isnan(summary->load_balance) && at < EFFICIENCIES; at++) {
-        struct efficiency efficiency = summary_efficiency(summary, at);
+    share_list efficiencies = summary_efficiencies(summary);
+    array_each (efficiency, &efficiencies)
         paint_format(&(struct pen){pen_at(sheet, line++, 0).y,
                                    COLS < BOTH_COLUMNS ? 1 : SECOND_COLUMN, COLS},
-                     STYLE_PLAIN, "%-25s%7s", efficiency.name,
-                     number_percent(efficiency.value).text);
-    }
+                     STYLE_PLAIN, "%-25s%7s", efficiency->name,
+                     number_percent(efficiency->share).text);
+    array_free(&efficiencies);
     sheet->line = clamp(line, sheet->line, INT_MAX) + 1;
 }
 
@@ -101,21 +103,36 @@ static enum style style_of(const struct finding *finding)
                                                   : theme_heat(finding->share);
 }
 
+static void draw_headline(struct sheet *sheet, uint32_t position, struct finding_words words)
+{
+    const struct finding *finding = &sheet->summary->findings.items[position];
+    bool is_chosen = position == sheet->pane->chosen;
+    struct pen pen = pen_at(sheet, sheet->line++, 0);
+    browser_add_target(
+        sheet->pane->browser, 0, &(struct pen){pen.y, pen.end, pen.end},
+        (struct click_target){
+            .kind = TARGET_ITEM, .number = position, .pick = pick, .state = sheet->pane});
+    paint(&pen, STYLE_KEY, is_chosen ? ">" : " ");
+    paint_format(&pen, is_chosen ? STYLE_SELECTED : style_of(finding), "%*s  %s", SHARE_WIDTH,
+                 number_whole_percent(finding->share).text, words.headline);
+    if (words.saving && paint_width(words.saving) + 2 <= pen_room(&pen))
+        paint_right(&pen, pen_room(&pen), STYLE_FAINT, words.saving);
+}
+
+/* Only the chosen finding shows its advice, so that all of them fit on a small screen. */
 static void draw_findings(struct sheet *sheet)
 {
     const struct summary *summary = sheet->summary;
+    int x = COLS < 4 * TEXT_COLUMN ? 1 : TEXT_COLUMN;
     for (uint32_t at = 0; at < summary->findings.count; at++) {
-        const struct finding *finding = &summary->findings.items[at];
+        struct finding_words words = finding_words(summary, &summary->findings.items[at]);
         bool is_chosen = at == sheet->pane->chosen;
-        struct pen pen = pen_at(sheet, sheet->line, 0);
-        paint(&pen, STYLE_KEY, is_chosen ? ">" : " ");
-        paint_format(&pen, is_chosen ? STYLE_SELECTED : style_of(finding), "%*s  %-9s", SHARE_WIDTH,
-                     number_whole_percent(finding->share).text, finding_words[finding->kind].title);
         /* With the first one, all above it stays in sight. */
         sheet->chosen_start = is_chosen && at ? sheet->line : sheet->chosen_start;
-        sheet->line += COLS < 2 * TEXT_COLUMN;
-        draw_paragraph(sheet, COLS < 2 * TEXT_COLUMN ? 1 : TEXT_COLUMN, STYLE_PLAIN, finding->text,
-                       at);
+        draw_headline(sheet, at, words);
+        draw_paragraph(sheet, x, STYLE_PLAIN, words.text, at);
+        if (is_chosen && words.advice)
+            draw_paragraph(sheet, x, STYLE_DETAIL, words.advice, at);
         sheet->chosen_end = is_chosen ? sheet->line : sheet->chosen_end;
     }
     if (!summary->findings.count)
@@ -137,13 +154,17 @@ static struct sheet draw_sheet(struct summary_pane *pane, const struct summary *
                                struct area area)
 {
     struct sheet sheet = {pane, summary, .area = area};
-    draw_paragraph(&sheet, 1, STYLE_TITLE, summary->extent, NO_ID);
+    draw_paragraph(&sheet, 1, STYLE_TITLE, summary_extent(summary), NO_ID);
     draw_shares(&sheet);
     draw_runs(&sheet);
     draw_findings(&sheet);
-    sheet.line += summary->notes.count > 0;
-    array_each (note, &summary->notes)
+    text_list notes = summary_notes(summary);
+    sheet.line += notes.count > 0 || summary_forecast(summary);
+    if (summary_forecast(summary))
+        draw_paragraph(&sheet, 1, STYLE_PLAIN, summary_forecast(summary), NO_ID);
+    array_each (note, &notes)
         draw_paragraph(&sheet, 1, STYLE_FAINT, *note, NO_ID);
+    array_free(&notes);
     return sheet;
 }
 
@@ -217,7 +238,7 @@ static bool act(void *state, enum action action)
                (action == ACTION_ENTER || action == ACTION_RIGHT || action == ACTION_TOGGLE)) {
         show_evidence(pane, summary);
     } else if (summary && action == ACTION_COPY && summary->findings.count) {
-        export_text(browser, summary->findings.items[pane->chosen].text);
+        export_text(browser, finding_words(summary, &summary->findings.items[pane->chosen]).text);
     } else {
         if (!is_about_summary(action))
             pane_close(browser, &browser->main_pane);
@@ -262,9 +283,9 @@ void summary_draw_teaser(struct browser *browser, const struct summary *summary,
     paint_format(&pen, STYLE_KEY, " %s ", key_of(ACTION_SUMMARY).text);
     const struct finding *first = summary->findings.items;
     if (summary->findings.count) {
-        paint_format(&pen, style_of(first), "%s%s%s: ", finding_words[first->kind].title,
+        paint_format(&pen, style_of(first), "%s%s%s: ", finding_kinds[first->kind].title,
                      isfinite(first->share) ? " " : "", number_whole_percent(first->share).text);
-        paint(&pen, STYLE_PLAIN, first->text);
+        paint(&pen, STYLE_PLAIN, finding_words(summary, first).text);
     } else {
         paint(&pen, STYLE_PLAIN, summary_without_findings(summary));
     }

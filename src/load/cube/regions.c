@@ -5,7 +5,8 @@
 #include <fnmatch.h>
 
 /* Shell patterns; the first that fits counts. A construct that holds the user's code, such as a
- * parallel loop or a critical section, is compute. */
+ * parallel loop, is compute. A critical or ordered region is entered before its lock is taken, and
+ * holds the user's code in a child of its own, so its own time is waiting. */
 static const struct {
     const char *name, *paradigm, *role;
     enum activity activity;
@@ -19,6 +20,9 @@ static const struct {
     {"*", "memory", "*", ACTIVITY_MEMORY},
     {"*", "openmp", "*barrier", ACTIVITY_THREADING},
     {"*", "openmp", "wrapper", ACTIVITY_THREADING},
+    {"*", "openmp", "critical", ACTIVITY_THREADING},
+    {"*", "openmp", "ordered", ACTIVITY_THREADING},
+    {"*", "openmp", "task wait", ACTIVITY_THREADING},
     {"*", "openmp", "flush", ACTIVITY_THREADING},
     {"*", "openmp", "task create", ACTIVITY_THREADING},
     {"*", "pthread", "wrapper", ACTIVITY_THREADING},

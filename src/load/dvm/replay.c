@@ -58,7 +58,7 @@ static uint32_t routine_of(struct dvm_replay *replay, const struct dvm_record *r
 
     const char *text = profile_text(profile, name);
     struct procedure procedure = {name, .module = profile_name(profile, dvm_routine_class(text)),
-                                  .hint = dvm_routine_activity(text)};
+                                  .hint = dvm_routine_activity(text), .is_runtime = true};
     routine = (uint32_t)replay->routines.count;
     array_push(&replay->routines, (struct dvm_routine){profile_procedure(profile, procedure),
                                                        .effect = dvm_routine_effect(text)});
@@ -94,7 +94,9 @@ static void open_interval(struct dvm_replay *replay, enum dvm_effect effect, str
                        ? profile_format(profile, "%s %" PRId64 " at %s:%" PRIu32, kind,
                                         replay->index, file, place.line)
                        : profile_format(profile, "%s at %s:%" PRIu32, kind, file, place.line);
-    uint32_t node = enter(replay, innermost(replay), user_code(profile, name, place), 1);
+    uint32_t interval = user_code(profile, name, place);
+    profile->procedures.items[interval].is_parallel = effect == DVM_OPENS_PARALLEL_LOOP;
+    uint32_t node = enter(replay, innermost(replay), interval, 1);
     array_push(&replay->intervals, node);
 }
 

@@ -134,6 +134,7 @@ void run_describe(const struct gmon_run *run, struct profile *profile)
         .symbols = "compile with -g, and do not strip",
     };
 
+    profile->omits_waiting = true;
     profile->blind_spot = "Time in shared libraries, system calls and waiting is not sampled.";
 
     add_facts(run, profile, samples);

@@ -84,6 +84,19 @@ static enum activity activity_of_groups(const char *groups)
     return ACTIVITY_COMPUTE;
 }
 
+/* OPARI times a construct from "enter" to "exit", and the user's code in it from "begin" to "end".
+ * What the outer timer of a barrier or a lock keeps for itself is waiting. */
+static bool is_opari_wait(const char *name)
+{
+    static const char *const waits[] = {"barrier enter/exit", "critical enter/exit",
+                                        "ordered enter/exit", "taskwait begin/end",
+                                        "omp_set_lock",       "omp_set_nest_lock"};
+    for (size_t i = 0; i < COUNT_OF(waits); i++)
+        if (strstr(name, waits[i]))
+            return true;
+    return false;
+}
+
 uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, const char *groups)
 {
     static const char *const repeating[] = {"TAU_PARAM", "TAU_CALLSITE", "TAU_CALLPATH_DERIVED",
@@ -97,9 +110,13 @@ uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, cons
     uint32_t at = tau_path_named(&run->paths, name, size);
     struct tau_path path = tau_path_at(&run->paths, at);
     bool is_sample = path.length > 1 && tau_last_step(&run->paths, at).tag == TAG_SAMPLE;
-    if (path.length == 1 && path.timers == at)
-        run->profile->procedures.items[tau_last_step(&run->paths, at).procedure].hint =
-            activity_of_groups(groups);
+    if (path.length == 1 && path.timers == at) {
+        struct procedure *timer =
+            &run->profile->procedures.items[tau_last_step(&run->paths, at).procedure];
+        const char *text = profile_text(run->profile, timer->name);
+        timer->hint = is_opari_wait(text) ? ACTIVITY_THREADING : activity_of_groups(groups);
+        timer->is_parallel = strstr(text, "parallel begin/end") != NULL;
+    }
     return path.timers == at || is_sample ? at : EMPTY_PATH;
 }
 

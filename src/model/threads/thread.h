@@ -29,9 +29,9 @@ static inline struct thread thread_unknown(void)
 }
 
 /* Files that tell no rank are ranks nonetheless. */
-static inline bool thread_is_of_rank(const struct thread *thread)
+static inline bool thread_is_of_rank(struct thread thread)
 {
-    return thread->rank != UNNUMBERED || thread->file;
+    return thread.rank != UNNUMBERED || thread.file;
 }
 
 /* A new string: "rank 2 thread 500 (GPU stream)", "rank5.perf thread 4242 (heat)". */

@@ -33,9 +33,10 @@ static bool has_remainder(const struct run *run, const struct ledger *ledger)
     return fabs(rest) > rounding * fabs(total);
 }
 
-static struct part activity_part(const name_id *names, uint32_t activity)
+static struct part activity_part(const struct layout *layout, const name_id *names,
+                                 uint32_t activity)
 {
-    return (struct part){.role = ROLE_ACTIVITY,
+    return (struct part){.role = layout->grouping == BY_OWNER ? ROLE_OWNERS : ROLE_ACTIVITY,
                          .kind = KIND_ACTIVITY,
                          .name = names[activity],
                          .activity = activity};
@@ -43,7 +44,6 @@ static struct part activity_part(const name_id *names, uint32_t activity)
 
 static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
 {
-    (void)layout;
     const struct ledger *ledger = crew_ledger(run);
     size_t count = classifier_count_activities(ledger->classifier);
     name_id *names = allocate(count, sizeof *names);
@@ -54,15 +54,17 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
     bool has_compute = false;
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
         uint32_t activity = charge_at(run, at)->standing.activity;
-        struct part model = activity_part(names, activity);
+        struct part model = activity_part(layout, names, activity);
         if (!run_has_own_cost(run, charge_at(run, at)->slot))
             continue;
-        group(&grouper, activity, &model, at, charge_at(run, at)->procedure);
+        group(&grouper, activity, &model, at,
+              model.role == ROLE_OWNERS ? charge_owner(charge_at(run, at)).procedure
+                                        : charge_at(run, at)->procedure);
         has_compute |= activity == ACTIVITY_COMPUTE;
     }
     /* A part needs a member, so this one borrows a charge. */
     if (!has_compute && has_remainder(run, ledger)) {
-        struct part model = activity_part(names, ACTIVITY_COMPUTE);
+        struct part model = activity_part(layout, names, ACTIVITY_COMPUTE);
         group(&grouper, ACTIVITY_COMPUTE, &model, 0, NO_PROCEDURE);
     }
     grouper_finish(&grouper);
@@ -72,24 +74,32 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
 static bool has_children(struct run *run, const struct part *part)
 {
     (void)run;
-    return part->role == ROLE_ACTIVITY && *part->charged_procedures != NO_PROCEDURE;
+    for (uint32_t i = 0; part->role != ROLE_IN_ACTIVITY && i < part->count; i++)
+        if (part->charged_procedures[i] != NO_PROCEDURE)
+            return true;
+    return false;
 }
 
+/* A member's tag is the procedure of the row that it goes to one level down. */
 static void list_children(struct run *run, const struct part *part, struct part_list *list)
 {
     struct grouper grouper = grouper_for(run, part, list);
-    for (uint32_t i = 0; has_children(run, part) && i < part->count; i++) {
-        uint32_t procedure = charge_at(run, part->members[i])->procedure;
-        struct part model = {
-            .role = ROLE_IN_ACTIVITY, .kind = KIND_PROCEDURE, .procedure = procedure};
-        group(&grouper, procedure, &model, part->members[i], 0);
+    bool lists_owners = part->role == ROLE_OWNERS;
+    for (uint32_t i = 0; part->role != ROLE_IN_ACTIVITY && i < part->count; i++) {
+        uint32_t procedure = part->charged_procedures[i];
+        struct part model = {.role = lists_owners ? ROLE_OWNER : ROLE_IN_ACTIVITY,
+                             .kind = KIND_PROCEDURE,
+                             .procedure = procedure};
+        if (procedure != NO_PROCEDURE)
+            group(&grouper, procedure, &model, part->members[i],
+                  lists_owners ? charge_owner(charge_at(run, part->members[i])).routine : 0);
     }
     grouper_finish(&grouper);
 }
 
 static bool leads_to_match(struct matcher *matcher, const struct part *part)
 {
-    for (uint32_t i = 0; part->role == ROLE_ACTIVITY && i < part->count; i++)
+    for (uint32_t i = 0; part->role != ROLE_IN_ACTIVITY && i < part->count; i++)
         if (matcher_procedure(matcher, part->charged_procedures[i]))
             return true;
     return false;
@@ -134,7 +144,7 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
                         const double *above, double *table)
 {
     (void)above;
-    if (part->role == ROLE_ACTIVITY && part->activity == ACTIVITY_COMPUTE)
+    if (part->kind == KIND_ACTIVITY && part->activity == ACTIVITY_COMPUTE)
         return measure_compute(reader, table) | MERGED;
     unsigned marks = MERGED;
     for (uint32_t i = 0; i < part->count; i++)

@@ -15,7 +15,7 @@ bool part_matches(struct matcher *matcher, const struct part *part)
     if (part->kind == KIND_FILE)
         return matcher_fields(matcher, part->name, NO_NAME, part->name);
     /* In the tree a field picks out frames, not every loop and line in them. */
-    if (part->role == ROLE_CONTEXT || part->role == ROLE_ACTIVITY)
+    if (part->role == ROLE_CONTEXT || part->kind == KIND_ACTIVITY)
         return matcher_fields(matcher, part->name, NO_NAME, NO_NAME);
     return matcher_fields(matcher, part->name, part->container, part->place.file);
 }

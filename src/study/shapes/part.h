@@ -8,7 +8,16 @@
 #include "study/shapes/cost_table.h"
 
 enum view_kind { VIEW_TREE, VIEW_CALLERS, VIEW_CALLEES, VIEW_FLAT, VIEW_KINDS };
-enum grouping { BY_PROCEDURE, BY_LINE, BY_FILE, BY_MODULE, BY_ACTIVITY, BY_INSTRUCTION, GROUPINGS };
+enum grouping {
+    BY_PROCEDURE,
+    BY_LINE,
+    BY_FILE,
+    BY_MODULE,
+    BY_ACTIVITY,
+    BY_INSTRUCTION,
+    BY_OWNER,
+    GROUPINGS
+};
 
 struct layout {
     enum view_kind kind;
@@ -31,6 +40,8 @@ enum role {
     ROLE_NO_INSTRUCTION, /* a procedure's own cost that has none */
     ROLE_ACTIVITY,       /* its members are the ledger's charges; opens into its procedures */
     ROLE_IN_ACTIVITY,    /* the part of a procedure's own cost that is of one activity */
+    ROLE_OWNERS,         /* an activity that opens into the user's procedures that it is for */
+    ROLE_OWNER,          /* one of those; opens into the library routines that it calls */
 };
 
 struct part {
@@ -80,6 +91,13 @@ static inline unsigned estimated_mark(uint32_t column)
 static inline bool part_follows_calls(const struct part *part)
 {
     return part->role == ROLE_CONTEXT || part->role == ROLE_CALLER || part->role == ROLE_CALLEE;
+}
+
+/* Whether its members are charges of the ledger. */
+static inline bool part_is_of_activity(const struct part *part)
+{
+    return part->role == ROLE_ACTIVITY || part->role == ROLE_IN_ACTIVITY ||
+           part->role == ROLE_OWNERS || part->role == ROLE_OWNER;
 }
 
 static inline bool part_counts_calls(const struct part *part)

@@ -15,14 +15,15 @@ const struct shape_methods *methods_for_layout(const struct run *run, const stru
 {
     if (layout->kind == VIEW_FLAT && layout->grouping == BY_INSTRUCTION)
         return &instruction_methods;
-    return layout->kind == VIEW_FLAT && layout->grouping == BY_ACTIVITY ? &activity_methods
-                                                                        : run->shape;
+    return layout->kind == VIEW_FLAT &&
+                   (layout->grouping == BY_ACTIVITY || layout->grouping == BY_OWNER)
+               ? &activity_methods
+               : run->shape;
 }
 
 const struct shape_methods *methods_for_part(const struct run *run, const struct part *part)
 {
     if (part->role == ROLE_INSTRUCTION || part->role == ROLE_NO_INSTRUCTION)
         return &instruction_methods;
-    return part->role == ROLE_ACTIVITY || part->role == ROLE_IN_ACTIVITY ? &activity_methods
-                                                                         : run->shape;
+    return part_is_of_activity(part) ? &activity_methods : run->shape;
 }

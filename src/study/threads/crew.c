@@ -90,6 +90,8 @@ uint32_t crew_count_workers(struct run *run)
     double stated = mean == NO_ID ? 0
                                   : run->totals[column_of(run->ledger_metric, INCLUSIVE)] /
                                         run->totals[column_of(mean, INCLUSIVE)];
+    if (run->stated_workers)
+        return run->stated_workers;
     if (run->loaded->summed_workers && profile->threads.count == 1)
         return run->loaded->summed_workers;
     if (profile->threads.count == 1)

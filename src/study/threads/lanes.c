@@ -4,6 +4,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "model/profile.h"
+#include "model/threads/thread.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,14 +26,17 @@ struct lanes lanes_make(const struct profile *profile, const struct worker_role 
             continue;
         }
         /* Names are interned, so one node has one address. */
-        uint64_t key = per == PER_RANK   ? roles[thread].group
-                       : per == PER_NODE ? (uintptr_t)profile_thread(profile, thread).node
-                                         : thread;
+        uint64_t key = per == PER_RANK     ? roles[thread].group
+                       : per == PER_NODE   ? (uintptr_t)profile_thread(profile, thread).node
+                       : per == PER_WORKER ? roles[thread].lead
+                                           : thread;
         if (map_get(&known, key) == NO_ID) {
             map_put(&known, key, (uint32_t)lanes.first_threads.count);
             array_push(&lanes.first_threads, thread);
         }
         lanes.of_thread[thread] = map_get(&known, key);
+        if (per == PER_WORKER && roles[thread].lead == thread)
+            lanes.first_threads.items[lanes.of_thread[thread]] = thread;
     }
     map_free(&known);
     return lanes;
@@ -43,6 +47,21 @@ void lanes_free(struct lanes *lanes)
     free(lanes->of_thread);
     array_free(&lanes->first_threads);
     *lanes = (struct lanes){0};
+}
+
+bool lanes_are_ranks(const struct lanes *lanes, const struct run *run)
+{
+    if (lanes->per != PER_WORKER)
+        return false;
+    bool *seen = allocate(run->loaded->threads.count, sizeof *seen);
+    bool is_one_each = true;
+    array_each (thread, &lanes->first_threads) {
+        uint32_t group = run->roles[*thread].group;
+        is_one_each &= !seen[group] && thread_is_of_rank(profile_thread(run->loaded, *thread));
+        seen[group] = true;
+    }
+    free(seen);
+    return is_one_each;
 }
 
 void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t threads, double *by_lane)

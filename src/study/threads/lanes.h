@@ -17,6 +17,9 @@ struct lanes lanes_make(const struct profile *profile, const struct worker_role 
                         const id_list *selected, enum per per);
 void lanes_free(struct lanes *lanes);
 
+/* Whether each is a worker, and the only one of its rank. The run's roles must be known. */
+bool lanes_are_ranks(const struct lanes *lanes, const struct run *run);
+
 /* Adds a list by thread to a list by lane. */
 void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t threads,
                 double *by_lane);

@@ -26,6 +26,16 @@ struct time_range run_thread_lifetime(const struct run *run, uint32_t thread)
     return time_common(life, run->cut->range);
 }
 
+int64_t run_time_recorded(const struct run *run, uint32_t thread, struct time_range range)
+{
+    const schedule_list *schedules = run->loaded->times.schedules;
+    int64_t time = time_overlap(range, ALL_TIME);
+    for (size_t at = 0; schedules && at < schedules[thread].count; at++)
+        if (schedules[thread].items[at].kind == SCHEDULE_NOT_RECORDED)
+            time -= time_overlap(range, schedules[thread].items[at].when);
+    return time;
+}
+
 /* Ranks may have clocks of their own, so each is measured by itself. Threads without a rank share
  * one clock, and may run one after another. */
 static double measure_elapsed(struct run *run, const struct lanes *workers)
@@ -43,22 +53,24 @@ static double measure_elapsed(struct run *run, const struct lanes *workers)
     const struct worker_role *roles = crew_roles(run);
     struct rank {
         struct time_range life;
+        uint32_t thread;
         bool has_life, has_worker;
     } *ranks = allocate((size_t)count + 1, sizeof *ranks);
     for (uint32_t thread = 0; thread < count; thread++) {
         struct thread identity = profile_thread(profile, thread);
-        struct rank *rank = &ranks[thread_is_of_rank(&identity) ? roles[thread].group : count];
+        struct rank *rank = &ranks[thread_is_of_rank(identity) ? roles[thread].group : count];
         struct time_range life = run_thread_lifetime(run, thread);
         rank->has_worker |= workers->of_thread[thread] != NO_ID;
         if (life.from > life.to)
             continue;
         rank->life = rank->has_life ? time_union(rank->life, life) : life;
+        rank->thread = thread;
         rank->has_life = true;
     }
     int64_t longest = 0;
     for (struct rank *rank = ranks; rank <= ranks + count; rank++)
-        if (rank->has_worker && rank->life.to - rank->life.from > longest)
-            longest = rank->life.to - rank->life.from;
+        if (rank->has_worker && run_time_recorded(run, rank->thread, rank->life) > longest)
+            longest = run_time_recorded(run, rank->thread, rank->life);
     free(ranks);
     return longest ? time_in_seconds(longest) : NAN;
 }
@@ -80,6 +92,30 @@ static double seconds_per_cycle(const struct run *run, uint32_t metric)
            values_get(&run->loaded->values, TOTAL_SLOT, column_of(metric, INCLUSIVE));
 }
 
+struct lanes run_workers(struct run *run, uint32_t metric)
+{
+    const struct profile *profile = run->loaded;
+    struct lanes workers = lanes_make(profile, crew_roles(run), &run->selected, PER_WORKER);
+    if (!workers.helpers || !run->profile->threads.reader)
+        return workers;
+    double *totals = allocate(profile->threads.count, sizeof *totals);
+    ledger_add_totals(run, metric, totals);
+    struct worker_role *roles = duplicate(crew_roles(run), profile->threads.count, sizeof *roles);
+    bool workers_have_cost = false;
+    for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
+        workers_have_cost |= workers.of_thread[thread] != NO_ID && totals[thread] != 0;
+        roles[thread].is_worker = totals[thread] != 0;
+    }
+    struct lanes others = !workers.first_threads.count
+                              ? lanes_make(profile, NULL, &run->selected, PER_THREAD)
+                              : lanes_make(profile, roles, &run->selected, PER_RANK);
+    bool stand_in = !workers_have_cost && others.first_threads.count;
+    lanes_free(stand_in ? &workers : &others);
+    free(roles);
+    free(totals);
+    return stand_in ? others : workers;
+}
+
 static double stored_maximum(const struct run *run, uint32_t metric)
 {
     uint32_t maximum = event_statistic_of(&run->profile->metrics, metric, "Max");
@@ -99,12 +135,16 @@ static void find_longest(struct run *run, uint32_t metric, const struct lanes *w
         return;
     }
     double *by_thread = allocate(count, sizeof *by_thread);
-    double *by_worker = allocate(workers->first_threads.count + 1, sizeof *by_worker);
     ledger_add_totals(run, metric, by_thread);
+    double *by_worker = allocate(workers->first_threads.count, sizeof *by_worker);
     lanes_fold(workers, by_thread, count, by_worker);
+    /* The other threads of a worker run while its first one waits for them. */
     for (size_t at = 0; at < workers->first_threads.count; at++)
-        length->longest = fmax(length->longest, by_worker[at]);
+        length->longest = fmax(length->longest, workers->per == PER_WORKER
+                                                    ? by_thread[workers->first_threads.items[at]]
+                                                    : by_worker[at]);
     free(by_worker);
+    length->workers = (uint32_t)workers->first_threads.count;
     free(by_thread);
 }
 
@@ -113,11 +153,7 @@ struct run_length run_length(struct run *run, uint32_t metric)
     /* A row that sums up several threads costs more than the clock shows, and is no one worker. */
     const double most_above_elapsed = 1.25;
 
-    struct lanes workers = lanes_make(run->loaded, crew_roles(run), &run->selected, PER_WORKER);
-    if (!workers.first_threads.count) {
-        lanes_free(&workers);
-        workers = lanes_make(run->loaded, NULL, &run->selected, PER_THREAD);
-    }
+    struct lanes workers = run_workers(run, metric);
     struct run_length length = {measure_elapsed(run, &workers), .workers = crew_count_workers(run)};
     find_longest(run, metric, &workers, &length);
     lanes_free(&workers);
@@ -132,6 +168,8 @@ struct run_length run_length(struct run *run, uint32_t metric)
     length.is_elapsed =
         (meaning == MEANS_CPU_TIME || meaning == MEANS_WALL_TIME || meaning == MEANS_CYCLES) &&
         isfinite(elapsed) && length.longest <= most_above_elapsed * elapsed;
+    if (meaning != MEANS_GPU_TIME && length.longest > most_above_elapsed * elapsed)
+        length.elapsed = NAN;
     length.length = length.is_elapsed ? elapsed : length.longest;
     return length;
 }

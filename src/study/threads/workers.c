@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "classify/origin.h"
 #include "model/profile.h"
+#include "model/threads/thread.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,7 +20,8 @@ enum spending {
     IN_OWN_CODE,
     IN_MAIN,
     IN_TEAM,
-    IN_LAUNCHER,
+    IN_HELPER,
+    IN_LOCKS,
     SPENDINGS
 };
 
@@ -42,17 +44,12 @@ static uint32_t number_groups(const struct profile *profile, struct worker_role 
     return count;
 }
 
-static bool is_rank(struct thread identity)
-{
-    return identity.rank != UNNUMBERED || identity.file;
-}
-
 bool workers_need_ledger(const struct profile *profile)
 {
     if (profile->threads.count < 2)
         return false;
     for (uint32_t thread = 0; thread < profile->threads.count; thread++)
-        if (!is_rank(profile_thread(profile, thread)))
+        if (!thread_is_of_rank(profile_thread(profile, thread)))
             return true;
     return number_groups(profile, NULL) < profile->threads.count;
 }
@@ -60,14 +57,15 @@ bool workers_need_ledger(const struct profile *profile)
 static unsigned spendings_of(struct standing standing)
 {
     uint32_t activity = standing.activity;
-    enum spending on = activity == ACTIVITY_THREADING       ? ON_THREADING
-                       : activity == ACTIVITY_COMMUNICATION ? ON_COMMUNICATION
-                       : activity == ACTIVITY_IDLE          ? ON_ALL
-                                                            : ON_USEFUL;
+    enum spending on = activity == ACTIVITY_THREADING                            ? ON_THREADING
+                       : activity == ACTIVITY_COMMUNICATION                      ? ON_COMMUNICATION
+                       : activity == ACTIVITY_IDLE || activity == ACTIVITY_CORES ? ON_ALL
+                                                                                 : ON_USEFUL;
     return 1U << ON_ALL | 1U << on | (standing.owner ? 1U << IN_OWN_CODE : 0) |
            (standing.marks & STANDS_IN_MAIN ? 1U << IN_MAIN : 0) |
            (standing.marks & STANDS_IN_TEAM ? 1U << IN_TEAM : 0) |
-           (standing.marks & STANDS_IN_LAUNCHER ? 1U << IN_LAUNCHER : 0);
+           (standing.marks & STANDS_IN_LOCK && standing.owner ? 1U << IN_LOCKS : 0) |
+           (standing.marks & STANDS_IN_HELPER ? 1U << IN_HELPER : 0);
 }
 
 typedef double spent[SPENDINGS];
@@ -92,14 +90,15 @@ static spent *measure_spendings(const struct ledger *ledger, uint32_t count)
     return table;
 }
 
-/* `most` holds the largest of any thread, and `most_useful_beside` that of its own group. */
+/* `most` holds the largest of any thread. `most_useful_beside` is that of its own rank, or of all
+ * threads if it has none. */
 static bool only_helps(const spent own, const spent most, double most_useful_beside, bool is_main)
 {
     const double next_to_nothing = 0.01;
     const double little = 0.05;
-    if (own[IN_TEAM] > 0)
+    if (own[IN_TEAM] > 0 || own[IN_LOCKS] > little * most[ON_ALL])
         return false;
-    if (own[IN_LAUNCHER] > own[ON_ALL] / 2 || own[ON_ALL] <= next_to_nothing * most[ON_ALL])
+    if (own[IN_HELPER] > own[ON_ALL] / 2 || own[ON_ALL] <= next_to_nothing * most[ON_ALL])
         return true;
     /* A rank that only waits is a worker. A main thread that only starts and joins others is not.
      */
@@ -108,7 +107,8 @@ static bool only_helps(const spent own, const spent most, double most_useful_bes
                own[ON_COMMUNICATION] < own[ON_ALL] / 2;
     if (own[IN_OWN_CODE] == 0)
         return own[ON_USEFUL] < little * most[ON_USEFUL] || own[ON_USEFUL] < little * own[ON_ALL];
-    return own[ON_USEFUL] < next_to_nothing * own[ON_ALL] && own[ON_THREADING] < own[ON_ALL] / 2;
+    return own[ON_USEFUL] < next_to_nothing * own[ON_ALL] &&
+           own[ON_USEFUL] < little * most[ON_USEFUL];
 }
 
 /* Its stacks may break off before they show that. */
@@ -140,11 +140,13 @@ static void judge(const struct profile *profile, spent *table, struct worker_rol
             identity.process != UNNUMBERED && identity.number > 1
                 ? identity.number == identity.process
                 : table[thread][IN_MAIN] > 0 && !(role->is_in_team && identity.number > 0 &&
-                                                  is_rank(identity) && !identity.file);
+                                                  thread_is_of_rank(identity) && !identity.file);
         role->is_main |= identity.number == 0 && identity.kind == THREAD_CPU;
+        role->is_main &= !identity.repeats_another;
+        double beside = thread_is_of_rank(identity) ? most_useful[role->group] : most[ON_USEFUL];
         role->is_worker = identity.kind == THREAD_CPU && !identity.repeats_another &&
                           !is_named_like_launcher(identity, table[thread]) &&
-                          !only_helps(table[thread], most, most_useful[role->group], role->is_main);
+                          !only_helps(table[thread], most, beside, role->is_main);
     }
     free(most_useful);
 }
@@ -154,9 +156,12 @@ static bool is_better_stand_in(const struct profile *profile, spent *table, uint
 {
     if (best == NO_ID)
         return true;
-    bool is_cpu = profile_thread(profile, thread).kind == THREAD_CPU;
-    if (is_cpu != (profile_thread(profile, best).kind == THREAD_CPU))
-        return is_cpu;
+    struct thread own = profile_thread(profile, thread);
+    struct thread other = profile_thread(profile, best);
+    if ((own.kind == THREAD_CPU) != (other.kind == THREAD_CPU))
+        return own.kind == THREAD_CPU;
+    if (own.repeats_another != other.repeats_another)
+        return other.repeats_another;
     return table[thread][ON_ALL] > table[best][ON_ALL];
 }
 
@@ -183,10 +188,32 @@ static void leave_none_without(const struct profile *profile, spent *table,
                          profile_thread(profile, stand_ins[group]).kind == THREAD_GPU_STREAM;
         roles[thread].is_worker |=
             !has_worker[group] && stands_in && identity.kind != THREAD_IO_SERVER &&
-            (is_rank(identity) ? identity.kind == THREAD_CPU || !has_any : !has_any);
+            (thread_is_of_rank(identity) ? identity.kind == THREAD_CPU || !has_any : !has_any);
     }
     free(has_worker);
     free(stand_ins);
+}
+
+/* A thread that works while the main thread waits for it, as PyTorch's backward thread does, is the
+ * same worker. */
+static void join_turns(const struct profile *profile, struct worker_role *roles, uint32_t groups)
+{
+    uint32_t count = profile->threads.count;
+    uint32_t *mains = memset(allocate(groups, sizeof *mains), 0xff, groups * sizeof *mains);
+    for (uint32_t thread = 0; thread < count; thread++) {
+        uint32_t *main = &mains[roles[thread].group];
+        if (roles[thread].is_worker &&
+            (*main == NO_ID || (roles[thread].is_main && !roles[*main].is_main)))
+            *main = thread;
+    }
+    for (uint32_t thread = 0; thread < count; thread++) {
+        struct worker_role *role = &roles[thread];
+        bool joins = !role->is_worker && profile_thread(profile, thread).repeats_another &&
+                     mains[role->group] != NO_ID && profile->times.reader;
+        role->lead = joins ? mains[role->group] : thread;
+        role->is_worker |= joins;
+    }
+    free(mains);
 }
 
 struct worker_role *workers_find(const struct profile *profile, const struct ledger *ledger)
@@ -210,5 +237,6 @@ struct worker_role *workers_find(const struct profile *profile, const struct led
     }
     for (uint32_t thread = 0; !has_any && thread < count; thread++)
         roles[thread].is_worker = true;
+    join_turns(profile, roles, groups);
     return roles;
 }

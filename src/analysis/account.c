@@ -1,0 +1,144 @@
+#include "analysis/account.h"
+
+#include "analysis/attribution.h"
+#include "analysis/blame.h"
+#include "analysis/cores.h"
+#include "analysis/start_up.h"
+#include "analysis/stored_imbalance.h"
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "model/time/times.h"
+#include "study/threads/run_length.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+uint32_t item_part(const struct cost_item *item)
+{
+    if (item->is_start_up && item->activity != ACTIVITY_CORES)
+        return PART_START_UP;
+    if (item->is_sleep && item->activity == ACTIVITY_COMPUTE)
+        return PART_OFF_CPU;
+    return item->activity < KNOWN_ACTIVITIES ? item->activity
+                                             : item->activity + KNOWN_PARTS - KNOWN_ACTIVITIES;
+}
+
+const char *account_part_name(const struct account *account, uint32_t part)
+{
+    static const char *const names[] = {"imbalance", "serial", "start-up", "off-cpu"};
+    if (part >= KNOWN_ACTIVITIES && part < KNOWN_PARTS)
+        return names[part - KNOWN_ACTIVITIES];
+    return classifier_activity_name(account->table->ledger->classifier,
+                                    part < KNOWN_PARTS ? part
+                                                       : part - KNOWN_PARTS + KNOWN_ACTIVITIES);
+}
+
+double account_move(struct account *account, uint32_t worker, uint32_t from, uint32_t to,
+                    double amount)
+{
+    double *source = &attribution_row(account->table, account->rest, from)[worker];
+    double moved = fmax(0, fmin(amount, *source));
+    *source -= moved;
+    if (to != NO_ID)
+        attribution_row(account->table, account->rest, to)[worker] += moved;
+    return moved;
+}
+
+bool account_is_serial(const struct account *account, const struct team *team, uint32_t item)
+{
+    const struct attribution *table = account->table;
+    const struct cost_item *own = &table->items.items[item];
+    const double *row = attribution_row(table, table->costs, item);
+    /* Inside a region, the master's library calls have an owner that the followers' stacks lack. */
+    if (item_class(own) != CLASS_WORK || !own->procedure ||
+        (own->is_in_team && (own->routine || !own->is_users)))
+        return false;
+    double sum = team->starter == NO_ID ? 0 : row[team->starter];
+    double on_mains = sum;
+    double most = sum;
+    bool has_followers = false;
+    array_each (worker, &team->members) {
+        bool is_main = role_of_worker(table, *worker).is_main;
+        has_followers |= !is_main;
+        sum += row[*worker];
+        on_mains += is_main ? row[*worker] : 0;
+        most = fmax(most, row[*worker]);
+    }
+    return sum > 0 && fmax(most, has_followers ? on_mains : 0) >= (1 - NEGLIGIBLE) * sum;
+}
+
+/* Unrecorded time is a pause only in the life of a thread whose CPU time was sampled. Before its
+ * start and after its end the thread is idle, and without a clock its life is unknown. */
+static void take_idle_time(struct account *account)
+{
+    const struct attribution *table = account->table;
+    for (uint32_t worker = 0; worker < table->columns; worker++) {
+        double life =
+            table->lifetimes
+                ? attribution_cost_of_time(table, (double)run_time_recorded(
+                                                      table->run, attribution_thread(table, worker),
+                                                      table->lifetimes[worker]))
+            : table->run_length.is_elapsed ? table->length
+                                           : 0;
+        /* The first sample of all has no time before it. */
+        if (table->length - life > 2 * table->period)
+            account->parts.items[ACTIVITY_IDLE] +=
+                account_move(account, worker, ITEM_UNRECORDED, NO_ID, table->length - life);
+    }
+}
+
+static void add_up(struct account *account)
+{
+    const struct attribution *table = account->table;
+    double *parts = account->parts.items;
+    for (size_t item = 0; item < table->items.count; item++)
+        for (uint32_t worker = 0; worker < table->columns; worker++)
+            parts[item_part(&table->items.items[item])] +=
+                attribution_row(table, account->rest, item)[worker];
+    array_each (delay, &account->delays)
+        parts[delay->is_serial ? PART_SERIAL : PART_IMBALANCE] += delay->waiting;
+    array_each (part, &account->parts)
+        *part = table->length > 0 ? *part / (table->length * table->columns) : 0;
+}
+
+struct account account_new(const struct attribution *table)
+{
+    struct account account = {
+        table, teams_find(table),
+        .rest = duplicate(table->costs, table->items.count * table->columns, sizeof(double))};
+    array_each (team, &account.teams)
+        for (size_t at = 0; team->is_critical && at < team->members.count; at++)
+            array_push(&account.critical, team->members.items[at]);
+    array_sort(&account.critical, ids_ascending);
+    array_extend(&account.parts, table->activities.count + KNOWN_PARTS - KNOWN_ACTIVITIES);
+    for (uint32_t worker = 0; worker < table->columns; worker++)
+        attribution_row(table, account.rest, ITEM_UNRECORDED)[worker] =
+            table->length - table->totals[worker];
+
+    /* Each step takes only from what the ones before it have left, the surest first. */
+    cores_take_switches(&account);
+    start_up_take(&account);
+    for (uint32_t team = 0; team < account.teams.count && !failed(table->ledger->error); team++)
+        blame_work(&account, team);
+    stored_imbalance_take(&account);
+    take_idle_time(&account);
+    cores_take_shared(&account);
+    for (uint32_t team = 0; team < account.teams.count; team++)
+        blame_pauses(&account, team);
+    add_up(&account);
+    return account;
+}
+
+void account_free(struct account *account)
+{
+    teams_free(&account->teams);
+    array_free(&account->critical);
+    array_free(&account->delays);
+    array_free(&account->shared.workers);
+    array_free(&account->shared.cpus);
+    array_free(&account->parts);
+    free(account->rest);
+}

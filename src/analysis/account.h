@@ -1,0 +1,63 @@
+/* The account of a run. W workers that ran for T seconds have used W times T seconds, and each of
+ * those goes into exactly one part.
+ *
+ * It starts as a copy of the table. Time that was not recorded is added, and then waiting that
+ * another worker's lateness explains is moved out of its item and into a delay. */
+#pragma once
+
+#include "analysis/teams.h"
+#include "base/array.h"
+
+/* The first parts are the known activities, and a user's activities come after these. */
+enum account_part {
+    PART_IMBALANCE = KNOWN_ACTIVITIES,
+    PART_SERIAL,
+    PART_START_UP,
+    PART_OFF_CPU,
+    KNOWN_PARTS,
+};
+
+/* Waiting that one item explains. */
+struct delay {
+    uint32_t team;
+    uint32_t cause;   /* the item that the late worker was in */
+    uint32_t culprit; /* that worker; NO_ID if several take turns, or the profile does not tell */
+    uint32_t wait;    /* the item that the others mostly waited in */
+    bool is_serial;   /* no other thread ever does it */
+    double waiting;   /* summed over the workers */
+
+    /* Where a profile has only statistics of its workers: the context that they are of. */
+    const struct charge *context;
+    struct place place;
+    double most, mean;
+};
+
+/* Workers that ran on fewer CPUs than there are of them. */
+struct shared_cpus {
+    id_list workers, cpus;
+};
+
+struct account {
+    const struct attribution *table;
+    team_list teams;
+    id_list critical; /* the members of the critical teams */
+    double *rest;     /* by item and worker, like the table: what no delay has taken */
+    ARRAY(struct delay) delays;
+    struct shared_cpus shared; /* the largest such group */
+    double asleep;             /* of the critical workers together, or NaN if it is not recorded */
+    ARRAY(double) parts;       /* shares, which add up to 1 */
+};
+
+struct account account_new(const struct attribution *table);
+void account_free(struct account *account);
+
+uint32_t item_part(const struct cost_item *item);
+const char *account_part_name(const struct account *account, uint32_t part);
+
+/* Moves up to that much of a worker's rest from one item to another, or out of the table for
+ * NO_ID. Returns how much it was. */
+double account_move(struct account *account, uint32_t worker, uint32_t from, uint32_t to,
+                    double amount);
+
+/* Whether one thread does the item alone, or only the main thread of each process. */
+bool account_is_serial(const struct account *account, const struct team *team, uint32_t item);

@@ -1,0 +1,370 @@
+#include "analysis/attribution.h"
+
+#include "analysis/thresholds.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "classify/events.h"
+#include "model/profile.h"
+#include "model/time/times.h"
+#include "model/unit.h"
+#include "model/values.h"
+#include "study/compare/noise.h"
+#include "study/threads/crew.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* These bound the summary's memory and time. Past them, small items are pooled, and a trace that
+ * stays on disk is not read. */
+enum { MOST_CELLS = 1 << 22, FEWEST_ITEMS = 256, MOST_RECORDS_ON_DISK = 1 << 22 };
+
+enum cost_class activity_class(uint32_t activity)
+{
+    return activity == ACTIVITY_COMMUNICATION || activity == ACTIVITY_THREADING ? CLASS_WAIT
+           : activity == ACTIVITY_IDLE                                          ? CLASS_PAUSE
+           : activity == ACTIVITY_CORES                                         ? CLASS_NO_CORE
+                                                                                : CLASS_WORK;
+}
+
+enum cost_class item_class(const struct cost_item *item)
+{
+    if (item->is_start_up && item->activity != ACTIVITY_CORES)
+        return CLASS_WAIT;
+    if (item->is_lock)
+        return CLASS_LOCK;
+    return item->is_sleep && item->activity == ACTIVITY_COMPUTE ? CLASS_PAUSE
+                                                                : activity_class(item->activity);
+}
+
+bool item_passes(struct item_filter filter, const struct cost_item *item)
+{
+    return (!filter.classes || filter.classes & item_class(item)) &&
+           (!filter.activity_plus_one || filter.activity_plus_one == item->activity + 1) &&
+           (!filter.procedure || filter.procedure == item->procedure) &&
+           (filter.only_own_code ? !item->routine
+                                 : !filter.routine || filter.routine == item->routine);
+}
+
+static uint32_t add_cost(struct attribution *table, struct index *index, struct cost_item item,
+                         double cost)
+{
+    uint32_t at = index_intern(index, &table->items, &item, sum);
+    table->items.items[at].sum += cost;
+    return at;
+}
+
+/* Returns each charge's item in a new list. */
+static uint32_t *list_items(struct attribution *table, const struct ledger *ledger, double factor,
+                            struct index *index)
+{
+    size_t count = ledger->charges.count;
+    uint32_t *items = allocate(count, sizeof *items);
+    for (size_t at = 0; at < count && ledger_goes_on(ledger, at, count); at++) {
+        const struct charge *charge = &ledger->charges.items[at];
+        double cost = factor * ledger_cost(ledger, table->run->values, charge);
+        items[at] = NO_ID;
+        if (cost == 0 || !isfinite(cost))
+            continue;
+        struct owner owner = charge_owner(charge);
+        uint32_t marks = charge->standing.marks;
+        items[at] = add_cost(
+            table, index,
+            (struct cost_item){
+                owner.procedure, owner.routine, charge->standing.activity,
+                marks & STANDS_IN_LOCK && charge->standing.activity == ACTIVITY_THREADING,
+                owner.is_users, (marks & STANDS_IN_TEAM) != 0, (marks & STANDS_IN_START_UP) != 0,
+                .is_sleep = ledger->metric == table->sleep_metric},
+            cost);
+    }
+    return items;
+}
+
+static int by_size(const void *left, const void *right)
+{
+    return ORDER(*(const double *)right, *(const double *)left);
+}
+
+/* Returns each item's new position in a new list. */
+static uint32_t *pool_small_items(struct attribution *table)
+{
+    size_t count = table->items.count;
+    size_t most = (size_t)fmax(FEWEST_ITEMS, MOST_CELLS / (double)table->columns);
+    uint32_t *positions = allocate(count, sizeof *positions);
+    for (uint32_t at = 0; at < count; at++)
+        positions[at] = at;
+    if (count <= most || table->columns == 1)
+        return positions;
+
+    double *sums = allocate(count, sizeof *sums);
+    for (size_t at = 0; at < count; at++)
+        sums[at] = table->items.items[at].sum;
+    qsort(sums, count, sizeof *sums, by_size);
+    struct cost_item *all = duplicate(table->items.items, count, sizeof *all);
+    struct index index = {0};
+    table->items.count = FIRST_RECORDED_ITEM;
+    for (size_t at = FIRST_RECORDED_ITEM; at < count; at++) {
+        struct cost_item item = all[at];
+        item.sum = 0;
+        if (all[at].sum <= sums[most])
+            item.procedure = item.routine = item.is_users = 0;
+        positions[at] = add_cost(table, &index, item, all[at].sum);
+    }
+    index_free(&index);
+    free(all);
+    free(sums);
+    return positions;
+}
+
+/* Otherwise the run's values are those of its one column. */
+static bool reads_threads(const struct attribution *table)
+{
+    const struct profile *profile = table->run->profile;
+    return profile->threads.reader && !profile->metrics.items[table->metric].no_threads &&
+           (table->columns > 1 || table->lanes.helpers);
+}
+
+static void add_charges(struct attribution *table, const struct ledger *ledger, double factor,
+                        uint32_t *items, const uint32_t *positions)
+{
+    uint32_t threads = table->run->loaded->threads.count;
+    double *by_thread = allocate(threads, sizeof *by_thread);
+    for (size_t at = 0; at < ledger->charges.count && !failed(ledger->error); at++) {
+        if (items[at] == NO_ID)
+            continue;
+        items[at] = positions[items[at]];
+        const struct charge *charge = &ledger->charges.items[at];
+        double *row = attribution_row(table, table->costs, items[at]);
+        if (!reads_threads(table)) {
+            *row += factor * ledger_cost(ledger, table->run->values, charge) /
+                    table->run_length.workers;
+            continue;
+        }
+        ledger_add_across(ledger, charge, by_thread);
+        for (uint32_t thread = 0; thread < threads; thread++) {
+            if (table->lanes.of_thread[thread] != NO_ID && isfinite(by_thread[thread]))
+                row[table->lanes.of_thread[thread]] += factor * by_thread[thread];
+            by_thread[thread] = 0;
+        }
+    }
+    free(by_thread);
+}
+
+/* A pruned profile has cost that no frame owns. As in the rows by activity, that is compute. */
+static void add_remainder(struct attribution *table, uint32_t item)
+{
+    const double rounding = 1e-9;
+    double total = ledger_inclusive(table->ledger, table->run->values, TOTAL_SLOT);
+    double rest = total;
+    array_each (each, &table->items)
+        rest -= each->is_sleep ? 0 : each->sum;
+    if (!(fabs(rest) > rounding * fabs(total)))
+        return;
+    table->items.items[item].sum = rest;
+    double *row = attribution_row(table, table->costs, item);
+    if (!reads_threads(table)) {
+        *row = rest / table->run_length.workers;
+        return;
+    }
+    uint32_t threads = table->run->loaded->threads.count;
+    double *by_thread = allocate(threads, sizeof *by_thread);
+    double *owned = attribution_by_worker(table, table->costs, (struct item_filter){0});
+    ledger_add_across(table->ledger, NULL, by_thread);
+    lanes_fold(&table->lanes, by_thread, threads, row);
+    for (uint32_t worker = 0; worker < table->columns; worker++)
+        row[worker] = fmax(0, row[worker] - owned[worker]);
+    free(owned);
+    free(by_thread);
+}
+
+static void fill(struct attribution *table)
+{
+    const struct run_context *context = table->run->context;
+    const struct metric *metrics = table->run->profile->metrics.items;
+    struct index index = {0};
+    array_push(&table->items, (struct cost_item){.is_sleep = true});
+    array_push(&table->items, (struct cost_item){.activity = ACTIVITY_CORES});
+    array_push(&table->items,
+               (struct cost_item){.activity = ACTIVITY_COMMUNICATION, .is_start_up = true});
+    table->item_of_charge = list_items(table, table->ledger, 1, &index);
+    struct ledger *sleeps = NULL;
+    uint32_t *sleep_items = NULL;
+    double factor = 0;
+    if (table->sleep_metric != NO_ID) {
+        sleeps = ledger_new(table->run, &context->rules, table->sleep_metric, *context->progress,
+                            context->trouble);
+        factor =
+            attribution_cost_of_time(table, unit_spelt(metrics[table->sleep_metric].unit).size);
+        sleep_items = list_items(table, sleeps, factor, &index);
+    }
+    index_free(&index);
+
+    uint32_t *positions = pool_small_items(table);
+    uint32_t remainder = (uint32_t)table->items.count;
+    array_push(&table->items, (struct cost_item){0});
+    table->costs = allocate(table->items.count * table->columns, sizeof *table->costs);
+    add_charges(table, table->ledger, 1, table->item_of_charge, positions);
+    add_remainder(table, remainder);
+    if (sleeps)
+        add_charges(table, sleeps, factor, sleep_items, positions);
+    ledger_free(sleeps);
+    free(sleep_items);
+    free(positions);
+}
+
+void attribution_read_spans(const struct attribution *table, uint32_t thread, span_list *spans)
+{
+    const struct times *times = &table->run->loaded->times;
+    size_t count = times->reader->count_stretches(times->state, thread, table->ledger->error);
+    spans->count = 0;
+    for (size_t at = 0; at < count; at++) {
+        struct stretch stretch = times->reader->stretch_at(times->state, thread, at);
+        uint32_t charge = table->charge_of_slot[stretch.slot];
+        uint32_t item = charge == NO_ID ? NO_ID : table->item_of_charge[charge];
+        struct time_range when = time_common(stretch.when, table->run->cut->range);
+        if (when.to > when.from)
+            array_push(spans, (struct span){when, item == NO_ID ? ITEM_UNRECORDED : item, charge});
+    }
+}
+
+static void take_time_off(struct attribution *table, uint32_t worker, uint32_t item, int64_t time)
+{
+    double *cost = &attribution_row(table, table->costs, item)[worker];
+    double taken = fmin(*cost, attribution_cost_of_time(table, (double)time));
+    *cost -= taken;
+    table->items.items[item].sum -= taken;
+}
+
+/* Of two threads that are one worker, the second one's work counts in place of what the first shows
+ * meanwhile, and its waiting does not count. */
+static void count_turns_once(struct attribution *table, uint32_t worker, uint32_t thread)
+{
+    span_list first = {0};
+    span_list second = {0};
+    attribution_read_spans(table, attribution_thread(table, worker), &first);
+    attribution_read_spans(table, thread, &second);
+    size_t next = 0;
+    array_each (span, &second) {
+        if (item_class(&table->items.items[span->item]) != CLASS_WORK) {
+            take_time_off(table, worker, span->item, span->when.to - span->when.from);
+            continue;
+        }
+        while (next < first.count && first.items[next].when.to <= span->when.from)
+            next++;
+        for (size_t at = next; at < first.count && first.items[at].when.from < span->when.to; at++)
+            take_time_off(table, worker, first.items[at].item,
+                          time_overlap(first.items[at].when, span->when));
+    }
+    array_free(&first);
+    array_free(&second);
+}
+
+static void read_times(struct attribution *table)
+{
+    const struct profile *profile = table->run->loaded;
+    if (!profile->times.reader || !table->run_length.is_elapsed || failed(table->ledger->error) ||
+        table->columns != table->lanes.first_threads.count ||
+        (profile->times.are_apart && profile->times.record_count > MOST_RECORDS_ON_DISK))
+        return;
+    table->charge_of_slot = ledger_charges_by_slot(table->ledger);
+    table->lifetimes = allocate(table->columns, sizeof *table->lifetimes);
+    for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
+        uint32_t worker = table->lanes.of_thread[thread];
+        if (worker != NO_ID && attribution_thread(table, worker) == thread)
+            table->lifetimes[worker] = run_thread_lifetime(table->run, thread);
+        else if (worker != NO_ID)
+            count_turns_once(table, worker, thread);
+    }
+}
+
+static void measure_lengths(struct attribution *table)
+{
+    table->totals = attribution_by_worker(table, table->costs, (struct item_filter){0});
+    double *no_core =
+        attribution_by_worker(table, table->costs, (struct item_filter){.classes = CLASS_NO_CORE});
+    table->length = table->run_length.length;
+    for (uint32_t worker = 0; worker < table->columns; worker++) {
+        table->length = fmax(table->length, table->totals[worker]);
+        table->own_length = fmax(table->own_length, table->totals[worker] - no_core[worker]);
+    }
+    /* With statistics alone, the one column is the mean. */
+    if (!table->run_length.is_elapsed)
+        table->own_length = table->length;
+    free(no_core);
+}
+
+struct attribution attribution_new(struct run *run, uint32_t metric)
+{
+    const metric_list *metrics = &run->profile->metrics;
+    enum event_meaning meaning = event_meaning(&metrics->items[metric]);
+    const struct run_context *context = run->context;
+    struct attribution table = {
+        run,
+        metric == run->ledger_metric
+            ? crew_ledger(run)
+            : ledger_new(run, &context->rules, metric, *context->progress, context->trouble),
+        metric,
+        .is_time_like = event_is_time_like(&metrics->items[metric]),
+        .is_cpu_time = meaning == MEANS_CPU_TIME || meaning == MEANS_CYCLES,
+        .period = noise_period(run, metric),
+        .run_length = run_length(run, metric),
+        .lanes = run_workers(run, metric),
+    };
+    table.sleep_metric = table.is_cpu_time && table.run_length.is_elapsed
+                             ? event_find(metrics, MEANS_OFF_CPU_TIME)
+                             : NO_ID;
+    table.columns = (uint32_t)table.lanes.first_threads.count;
+    table.columns = reads_threads(&table) ? table.columns : 1;
+    fill(&table);
+    read_times(&table);
+
+    array_extend(&table.activities, classifier_count_activities(table.ledger->classifier));
+    array_each (item, &table.items)
+        table.activities.items[item->activity] += item->is_sleep ? 0 : item->sum;
+    measure_lengths(&table);
+    return table;
+}
+
+void attribution_free(struct attribution *table)
+{
+    if (table->ledger != table->run->ledger)
+        ledger_free((struct ledger *)table->ledger);
+    lanes_free(&table->lanes);
+    array_free(&table->items);
+    array_free(&table->activities);
+    free(table->costs);
+    free(table->totals);
+    free(table->item_of_charge);
+    free(table->charge_of_slot);
+    free(table->lifetimes);
+}
+
+double *attribution_by_worker(const struct attribution *table, double *costs,
+                              struct item_filter filter)
+{
+    double *sums = allocate(table->columns, sizeof *sums);
+    for (size_t item = 0; item < table->items.count; item++) {
+        if (!item_passes(filter, &table->items.items[item]))
+            continue;
+        const double *row = attribution_row(table, costs, item);
+        for (uint32_t worker = 0; worker < table->columns; worker++)
+            sums[worker] += row[worker];
+    }
+    return sums;
+}
+
+/* The largest of n even counts lies about sqrt(2 ln n) standard deviations above their mean. */
+bool attribution_stands_out(const struct attribution *table, double most, double mean,
+                            uint32_t workers)
+{
+    double deviations = fmax(NOISE_DEVIATIONS, sqrt(2 * log(workers)) + NOISE_DEVIATIONS / 2.0);
+    return most > mean && most - mean >= deviations * noise_of((most + mean) / 2, table->period);
+}
+
+bool attribution_matters(const struct attribution *table, double mean, uint32_t workers)
+{
+    double sum = mean * workers;
+    return mean > 0 && mean >= WORTH_TELLING * table->own_length &&
+           sum >= NOISE_DEVIATIONS * noise_of(sum, table->period);
+}

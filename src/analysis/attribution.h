@@ -1,0 +1,117 @@
+/* The table that all of the analysis reads: a run's cost by worker, procedure and activity. */
+#pragma once
+
+#include "base/array.h"
+#include "study/ledger.h"
+#include "study/threads/lanes.h"
+#include "study/threads/run_length.h"
+
+/* What a cost means for the other workers. */
+enum cost_class {
+    CLASS_WORK = 1,
+    CLASS_WAIT = 2,  /* in communication or threading */
+    CLASS_PAUSE = 4, /* asleep or unrecorded, which may be a wait or the cause of one */
+    CLASS_NO_CORE = 8,
+    CLASS_LOCK = 16, /* a wait that more even work would not shorten */
+};
+
+/* One row of the table. The fields before `sum` are its identity. */
+struct cost_item {
+    uint32_t procedure,
+        routine; /* as in struct owner; both NO_PROCEDURE for a pool of small costs */
+    uint32_t activity;
+    uint32_t is_lock;
+    uint8_t is_users, is_in_team, is_start_up;
+    uint8_t is_sleep; /* it comes from a second metric that times a thread's sleeps */
+    double sum;       /* over the selected threads */
+};
+
+/* The first items stand for time that the metric does not show. The account fills them. */
+enum { ITEM_UNRECORDED, ITEM_NO_CORE, ITEM_START_UP, FIRST_RECORDED_ITEM };
+
+struct attribution {
+    struct run *run;
+    const struct ledger *ledger;
+    uint32_t metric;
+    uint32_t sleep_metric; /* or NO_ID */
+    bool is_time_like;     /* a time, cycles or instructions, but not bytes or cache misses */
+    bool is_cpu_time;      /* it stops while a thread does not run */
+    double period;         /* what one sample adds; 0 if costs are exact */
+    struct run_length run_length;
+    double length; /* the run's, but no less than any worker's total */
+    /* The length less the time in which even the longest worker may have had no core. What is small
+     * only because other jobs stretch the run is still worth telling. */
+    double own_length;
+
+    /* Where a profile stores only the sum over its workers, one column holds their mean. */
+    struct lanes lanes;
+    uint32_t columns;
+    ARRAY(struct cost_item) items;
+    double *costs;  /* by item, then by worker */
+    double *totals; /* by worker */
+
+    ARRAY(double) activities;     /* of all selected threads, helpers too */
+    uint32_t *item_of_charge;     /* NO_ID for one without cost */
+    uint32_t *charge_of_slot;     /* NULL unless the run's times can be used */
+    struct time_range *lifetimes; /* by worker; NULL likewise */
+};
+
+/* For a metric of the run's profile that adds up. A failure to read is left as the run's trouble.
+ */
+struct attribution attribution_new(struct run *run, uint32_t metric);
+void attribution_free(struct attribution *table);
+
+static inline double *attribution_row(const struct attribution *table, double *costs, size_t item)
+{
+    return costs + item * table->columns;
+}
+
+static inline uint32_t attribution_thread(const struct attribution *table, uint32_t worker)
+{
+    return table->lanes.first_threads.items[worker];
+}
+
+enum cost_class activity_class(uint32_t activity);
+enum cost_class item_class(const struct cost_item *item);
+
+/* Chooses items. A field that is 0 lets all through. */
+struct item_filter {
+    unsigned classes;
+    uint32_t activity_plus_one;
+    uint32_t procedure, routine;
+    bool only_own_code; /* without the libraries that the procedure calls */
+};
+
+bool item_passes(struct item_filter filter, const struct cost_item *item);
+
+/* A new list by worker, from the table's costs or from others of the same shape. */
+double *attribution_by_worker(const struct attribution *table, double *costs,
+                              struct item_filter filter);
+
+/* Whether the largest of so many workers' costs is above their mean by more than noise. */
+bool attribution_stands_out(const struct attribution *table, double most, double mean,
+                            uint32_t workers);
+
+/* Whether a cost that so many workers have on average is large enough to tell, and beyond noise. */
+bool attribution_matters(const struct attribution *table, double mean, uint32_t workers);
+
+struct span {
+    struct time_range when;
+    uint32_t item, charge; /* ITEM_UNRECORDED and NO_ID where the thread was idle */
+};
+
+typedef ARRAY(struct span) span_list;
+
+/* What a thread did, in order and within the run's range of time. It replaces the list's content.
+ */
+void attribution_read_spans(const struct attribution *table, uint32_t thread, span_list *spans);
+
+static inline double attribution_cost_of_time(const struct attribution *table, double nanoseconds)
+{
+    return nanoseconds / NANOSECONDS / table->run_length.seconds_per_unit;
+}
+
+static inline double attribution_time_of_cost(const struct attribution *table, double cost)
+{
+    return cost * table->run_length.seconds_per_unit * NANOSECONDS;
+}

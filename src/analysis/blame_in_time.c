@@ -1,0 +1,354 @@
+/* Each worker's life is cut into long periods of work and of waiting. One sweep over their edges
+ * counts who does which at every moment, and a second pass charges each span its part. */
+#include "analysis/blame_in_time.h"
+
+#include "analysis/attribution.h"
+#include "analysis/teams.h"
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "model/time/times.h"
+#include "study/threads/run_length.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A moment at which workers change their state. The sums are over all time before it. */
+struct edge {
+    int64_t time;
+    int32_t waiting, working; /* their change; after the sweep, their number from here on */
+    double explained;         /* the time in which somebody worked */
+    double caused;            /* the waiting that falls to one worker who works all along */
+};
+
+/* What a cause has been charged so far. */
+struct tally {
+    double time;
+    double of_worker, of_culprit; /* the present worker's part, and the largest so far */
+    uint32_t last_worker, culprit;
+    int64_t peak; /* a moment in the span that caused the most */
+    double at_peak;
+};
+
+struct sweep {
+    struct account *account;
+    const struct attribution *table;
+    const struct team *team;
+    struct time_range window;
+    double shortest; /* nanoseconds */
+    bool gaps_are_waits;
+    span_list spans, periods;
+    ARRAY(struct edge) edges;
+    struct tally *tallies; /* by item */
+};
+
+static bool works(const struct sweep *sweep, const struct span *span)
+{
+    return item_class(&sweep->table->items.items[span->item]) == CLASS_WORK;
+}
+
+/* Keeps the spans from `first` on only if they last long enough together. */
+static size_t end_period(struct sweep *sweep, size_t first)
+{
+    span_list *kept = &sweep->periods;
+    if (first < kept->count &&
+        (double)(array_last(kept).when.to - kept->items[first].when.from) < sweep->shortest)
+        kept->count = first;
+    return kept->count;
+}
+
+static void add_span(struct sweep *sweep, size_t *first, struct span span)
+{
+    if (*first < sweep->periods.count &&
+        works(sweep, &array_last(&sweep->periods)) != works(sweep, &span))
+        *first = end_period(sweep, *first);
+    array_push(&sweep->periods, span);
+}
+
+/* Leaves in `periods` the worker's spans that lie in long periods, with its long gaps as pauses. */
+static void read_periods(struct sweep *sweep, uint32_t worker)
+{
+    const struct attribution *table = sweep->table;
+    attribution_read_spans(table, attribution_thread(table, worker), &sweep->spans);
+    array_push(&sweep->spans, (struct span){{sweep->window.to, sweep->window.to}, NO_ID, NO_ID});
+    sweep->periods.count = 0;
+    size_t first = 0;
+    int64_t now = sweep->window.from;
+    array_each (span, &sweep->spans) {
+        if (sweep->gaps_are_waits && (double)(span->when.from - now) >= sweep->shortest)
+            add_span(sweep, &first, (struct span){{now, span->when.from}, ITEM_UNRECORDED, NO_ID});
+        now = span->when.to;
+        if (span->item != NO_ID &&
+            !(item_class(&table->items.items[span->item]) & (CLASS_NO_CORE | CLASS_LOCK)))
+            add_span(sweep, &first, *span);
+    }
+    end_period(sweep, first);
+}
+
+static void add_edge(struct sweep *sweep, int64_t time, int32_t waiting, int32_t working)
+{
+    if (!sweep->edges.count || array_last(&sweep->edges).time != time)
+        array_push(&sweep->edges, (struct edge){.time = time});
+    struct edge *edge = &array_last(&sweep->edges);
+    edge->waiting += waiting;
+    edge->working += working;
+    sweep->edges.count -= !edge->waiting && !edge->working;
+}
+
+static void add_edges(struct sweep *sweep, uint32_t worker)
+{
+    read_periods(sweep, worker);
+    array_each (span, &sweep->periods) {
+        bool is_work = works(sweep, span);
+        bool is_wait = !is_work && worker != sweep->team->starter;
+        add_edge(sweep, span->when.from, is_wait, is_work);
+        add_edge(sweep, span->when.to, -is_wait, -is_work);
+    }
+}
+
+static int by_time(const void *left, const void *right)
+{
+    return ORDER(((const struct edge *)left)->time, ((const struct edge *)right)->time);
+}
+
+/* The sums at a moment between this edge and the next. */
+static struct edge advance(struct edge edge, int64_t time)
+{
+    double length = edge.working ? (double)(time - edge.time) : 0;
+    edge.explained += length;
+    edge.caused += edge.working ? length * edge.waiting / edge.working : 0;
+    edge.time = time;
+    return edge;
+}
+
+/* Returns all the waiting that work explains. */
+static double count_states(struct sweep *sweep)
+{
+    array_sort(&sweep->edges, by_time);
+    struct edge last = {.time = sweep->window.from};
+    double waiting = 0;
+    array_each (edge, &sweep->edges) {
+        waiting += last.working ? (double)(edge->time - last.time) * last.waiting : 0;
+        last = advance(last, edge->time);
+        last.waiting += edge->waiting;
+        last.working += edge->working;
+        *edge = last;
+    }
+    return waiting;
+}
+
+static struct edge sums_at(const struct sweep *sweep, int64_t time)
+{
+    size_t low = 0;
+    for (size_t high = sweep->edges.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (sweep->edges.items[middle].time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? advance(sweep->edges.items[low - 1], time) : (struct edge){0};
+}
+
+static void charge(struct sweep *sweep, uint32_t worker, struct span span, double time)
+{
+    struct tally *tally = &sweep->tallies[span.item];
+    if (!(time > 0))
+        return;
+    tally->time += time;
+    tally->of_worker = (tally->last_worker == worker ? tally->of_worker : 0) + time;
+    tally->last_worker = worker;
+    tally->culprit = tally->of_worker > tally->of_culprit ? worker : tally->culprit;
+    tally->of_culprit = fmax(tally->of_culprit, tally->of_worker);
+    tally->peak = time > tally->at_peak ? span.when.to - 1 : tally->peak;
+    tally->at_peak = fmax(tally->at_peak, time);
+}
+
+/* Returns the cost that it took. */
+static double take_time(struct sweep *sweep, uint32_t worker, uint32_t item, double time)
+{
+    double cost = attribution_cost_of_time(sweep->table, time);
+    double taken = account_move(sweep->account, worker, item, NO_ID, cost);
+    return taken + account_move(sweep->account, worker, ITEM_START_UP, NO_ID, cost - taken);
+}
+
+static double settle_worker(struct sweep *sweep, uint32_t worker)
+{
+    double taken = 0;
+    read_periods(sweep, worker);
+    array_each (span, &sweep->periods) {
+        struct edge from = sums_at(sweep, span->when.from);
+        struct edge to = sums_at(sweep, span->when.to);
+        if (works(sweep, span))
+            charge(sweep, worker, *span, to.caused - from.caused);
+        else if (worker != sweep->team->starter)
+            taken += take_time(sweep, worker, span->item, to.explained - from.explained);
+    }
+    return taken;
+}
+
+/* The first span that ends after the moment. */
+static const struct span *span_after(const span_list *spans, int64_t time)
+{
+    size_t low = 0;
+    for (size_t high = spans->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (spans->items[middle].when.to <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return spans->items + low;
+}
+
+/* A trace that pairs its messages says who waited for whom. Each such wait is charged to the work
+ * that the other thread did meanwhile. Returns the cost that it took. */
+static double settle_pairs(struct sweep *sweep)
+{
+    const struct attribution *table = sweep->table;
+    span_list *spans = allocate(table->columns, sizeof *spans);
+    array_each (worker, &sweep->team->members)
+        attribution_read_spans(table, attribution_thread(table, *worker), &spans[*worker]);
+    double taken = 0;
+    array_each (worker, &sweep->team->members) {
+        const span_list *own = &spans[*worker];
+        array_each (wait,
+                    &table->run->loaded->times.schedules[attribution_thread(table, *worker)]) {
+            uint32_t late =
+                wait->kind == SCHEDULE_WAITS_FOR ? table->lanes.of_thread[wait->number] : NO_ID;
+            if (late == NO_ID || !own->count || !spans[late].count)
+                continue;
+            const struct span *call = span_after(own, wait->when.from);
+            if (call > &array_last(own) || works(sweep, call))
+                continue;
+            for (const struct span *span = span_after(&spans[late], wait->when.from);
+                 span <= &array_last(&spans[late]) && span->when.from < wait->when.to; span++) {
+                struct span part = {time_common(span->when, wait->when), span->item, span->charge};
+                double time = works(sweep, span) ? (double)(part.when.to - part.when.from) : 0;
+                charge(sweep, late, part, time);
+                taken += take_time(sweep, *worker, call->item, time);
+            }
+        }
+    }
+    for (uint32_t worker = 0; worker < table->columns; worker++)
+        array_free(&spans[worker]);
+    free(spans);
+    return taken;
+}
+
+/* The item that a member waits in at a moment, preferably one that the user's code called. */
+static uint32_t wait_at(struct sweep *sweep, int64_t time)
+{
+    const struct attribution *table = sweep->table;
+    uint32_t found = ITEM_UNRECORDED;
+    array_each (worker, &sweep->team->members) {
+        attribution_read_spans(table, attribution_thread(table, *worker), &sweep->spans);
+        const struct span *span = sweep->spans.count ? span_after(&sweep->spans, time) : NULL;
+        if (!span || span > &array_last(&sweep->spans) || span->when.from > time ||
+            item_class(&table->items.items[span->item]) != CLASS_WAIT)
+            continue;
+        found = span->item;
+        if (table->items.items[found].is_users || worker > sweep->team->members.items + 1)
+            break;
+    }
+    return found;
+}
+
+/* Samples and spans never agree to the last digit, so the causes are scaled to what was taken. */
+static void add_delays(struct sweep *sweep, uint32_t team, double taken)
+{
+    double time = 0;
+    for (size_t item = 0; item < sweep->table->items.count; item++)
+        time += sweep->tallies[item].time;
+    for (uint32_t item = 0; item < sweep->table->items.count; item++) {
+        struct tally tally = sweep->tallies[item];
+        if (!(tally.time > 0))
+            continue;
+        double scale = taken / time;
+        array_push(&sweep->account->delays,
+                   (struct delay){team, item,
+                                  tally.of_culprit > MOST * tally.time ? tally.culprit : NO_ID,
+                                  tally.time >= NEGLIGIBLE * time ? wait_at(sweep, tally.peak)
+                                                                  : ITEM_UNRECORDED,
+                                  account_is_serial(sweep->account, sweep->team, item),
+                                  .waiting = tally.time * scale});
+    }
+}
+
+static bool pairs_messages(const struct sweep *sweep)
+{
+    const schedule_list *schedules = sweep->table->run->loaded->times.schedules;
+    for (size_t at = 0; schedules && at < sweep->team->members.count; at++)
+        array_each (record,
+                    &schedules[attribution_thread(sweep->table, sweep->team->members.items[at])])
+            if (record->kind == SCHEDULE_WAITS_FOR)
+                return true;
+    return false;
+}
+
+/* Returns the cost that it took, or 0 if that would be no more than `least`. */
+static double settle_team(struct sweep *sweep, double least)
+{
+    const struct ledger *ledger = sweep->table->ledger;
+    const struct team *team = sweep->team;
+    size_t count = team->members.count + (team->starter != NO_ID);
+    double taken = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t at = 0; at < count; at++) {
+            uint32_t worker = at < team->members.count ? team->members.items[at] : team->starter;
+            if (!progress_goes_on(ledger->progress, "reading times", -1, ledger->error))
+                return 0;
+            if (pass == 0)
+                add_edges(sweep, worker);
+            else
+                taken += settle_worker(sweep, worker);
+        }
+        if (pass == 0 && attribution_cost_of_time(sweep->table, count_states(sweep)) <= least)
+            return 0;
+    }
+    return taken;
+}
+
+bool blame_in_time(struct account *account, uint32_t team, double by_totals)
+{
+    const struct attribution *table = account->table;
+    if (!table->lifetimes)
+        return false;
+    struct sweep sweep = {
+        account,
+        table,
+        &account->teams.items[team],
+        {INT64_MAX, 0},
+        .shortest = fmax((table->is_cpu_time ? SHORTEST_SLEEP : SHORTEST_WAIT) * NANOSECONDS,
+                         SAMPLES_IN_A_ROW * attribution_time_of_cost(table, table->period))};
+    array_each (worker, &sweep.team->members)
+        sweep.window = time_union(sweep.window, table->lifetimes[*worker]);
+    if (sweep.team->starter != NO_ID)
+        sweep.window = time_union(sweep.window, table->lifetimes[sweep.team->starter]);
+    /* Ranks whose times lie apart have clocks of their own. */
+    if (NEARLY_ALL *
+            (double)run_time_recorded(
+                table->run, attribution_thread(table, sweep.team->members.items[0]), sweep.window) >
+        attribution_time_of_cost(table, table->length))
+        return false;
+
+    /* In a team that has its cores, somebody runs at nearly every moment. */
+    double recorded =
+        extremes_of(&sweep.team->members, table->totals).mean * (double)sweep.team->members.count;
+    recorded += sweep.team->starter == NO_ID ? 0 : table->totals[sweep.team->starter];
+    sweep.gaps_are_waits = !table->is_cpu_time || recorded >= NEARLY_ALL * table->length;
+    sweep.tallies = allocate(table->items.count, sizeof *sweep.tallies);
+    double margin = NEGLIGIBLE * table->length * (double)sweep.team->members.count;
+    double taken =
+        pairs_messages(&sweep) ? settle_pairs(&sweep) : settle_team(&sweep, by_totals + margin);
+    if (taken > 0)
+        add_delays(&sweep, team, taken);
+    free(sweep.tallies);
+    array_free(&sweep.edges);
+    array_free(&sweep.periods);
+    array_free(&sweep.spans);
+    return taken > 0;
+}

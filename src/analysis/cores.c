@@ -1,0 +1,149 @@
+#include "analysis/cores.h"
+
+#include "analysis/attribution.h"
+#include "analysis/teams.h"
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/sets.h"
+#include "model/profile.h"
+#include "model/time/times.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const schedule_list *schedule_of(const struct attribution *table, uint32_t worker)
+{
+    return &table->run->loaded->times.schedules[attribution_thread(table, worker)];
+}
+
+static bool has_schedules(const struct attribution *table)
+{
+    return table->lifetimes && table->run->loaded->times.schedules;
+}
+
+void cores_take_switches(struct account *account)
+{
+    const struct attribution *table = account->table;
+    bool has_switches = false;
+    for (uint32_t worker = 0; has_schedules(table) && worker < table->columns; worker++) {
+        bool is_critical = bsearch(&worker, account->critical.items, account->critical.count,
+                                   sizeof worker, ids_ascending);
+        array_each (record, schedule_of(table, worker)) {
+            double cost = attribution_cost_of_time(
+                table, (double)time_overlap(record->when, table->lifetimes[worker]));
+            has_switches |= record->kind == SCHEDULE_READY || record->kind == SCHEDULE_ASLEEP;
+            if (record->kind == SCHEDULE_READY)
+                account_move(account, worker, ITEM_UNRECORDED, ITEM_NO_CORE, cost);
+            else if (record->kind == SCHEDULE_ASLEEP && is_critical)
+                account->asleep += cost;
+        }
+    }
+    account->asleep = has_switches ? account->asleep : NAN;
+}
+
+/* A worker's stay on a CPU. The fields before `time` are its identity. */
+struct visit {
+    const char *node;
+    uint32_t cpu, worker;
+    int64_t time;
+};
+
+typedef ARRAY(struct visit) visit_list;
+
+/* Leaves out a CPU that a worker only passed through, as before its launcher pinned it. */
+static visit_list list_visits(const struct account *account)
+{
+    const struct attribution *table = account->table;
+    visit_list visits = {0};
+    struct index index = {0};
+    array_each (worker, &account->critical) {
+        const char *node =
+            profile_thread(table->run->loaded, attribution_thread(table, *worker)).node;
+        const schedule_list *schedule = schedule_of(table, *worker);
+        struct time_range stay = {.to = INT64_MAX};
+        for (size_t at = schedule->count; at--;) {
+            if (schedule->items[at].kind != SCHEDULE_CPU)
+                continue;
+            struct visit visit = {node, schedule->items[at].number, *worker, 0};
+            uint32_t position = index_intern(&index, &visits, &visit, time);
+            stay.from = schedule->items[at].when.from;
+            visits.items[position].time += time_overlap(stay, table->lifetimes[*worker]);
+            stay.to = stay.from;
+        }
+    }
+    index_free(&index);
+    size_t kept = 0;
+    array_each (visit, &visits)
+        if ((double)visit->time >
+            NEGLIGIBLE * (double)time_overlap(table->lifetimes[visit->worker], ALL_TIME))
+            visits.items[kept++] = *visit;
+    visits.count = kept;
+    return visits;
+}
+
+/* A new list by worker. The workers that are linked by CPUs are in the place of one of them. */
+static struct shared_cpus *group_by_cpus(const struct account *account)
+{
+    visit_list visits = list_visits(account);
+    visit_list firsts = {0};
+    struct index index = {0};
+    uint32_t *sets = sets_new(account->table->columns);
+    array_each (visit, &visits) {
+        uint32_t first = index_intern(&index, &firsts, visit, worker);
+        sets_join(sets, firsts.items[first].worker, visit->worker);
+    }
+    struct shared_cpus *groups = allocate(account->table->columns, sizeof *groups);
+    array_each (first, &firsts)
+        array_push(&groups[sets_find(sets, first->worker)].cpus, first->cpu);
+    array_each (worker, &account->critical)
+        array_push(&groups[sets_find(sets, *worker)].workers, *worker);
+    free(sets);
+    index_free(&index);
+    array_free(&firsts);
+    array_free(&visits);
+    return groups;
+}
+
+/* Threads that mostly sleep may share a core without ever meeting. Those of a parallel runtime are
+ * meant to run at once. */
+static bool compete(const struct account *account, const struct shared_cpus *group, double load)
+{
+    bool has_runtime = false;
+    array_each (team, &account->teams)
+        has_runtime |= team->has_runtime && team->members.count > 1;
+    return has_runtime || load >= MOST * account->table->length * (double)group->cpus.count;
+}
+
+void cores_take_shared(struct account *account)
+{
+    const struct attribution *table = account->table;
+    if (!has_schedules(table))
+        return;
+    struct shared_cpus *groups = group_by_cpus(account);
+    for (struct shared_cpus *group = groups; group < groups + table->columns; group++) {
+        double cpus = (double)group->cpus.count;
+        double load = cpus > 0 ? extremes_of(&group->workers, table->totals).mean *
+                                     (double)group->workers.count
+                               : 0;
+        if (cpus > 0 && group->workers.count > group->cpus.count && compete(account, group, load)) {
+            /* A worker lacked its core for at most as long as the others used it. */
+            for (size_t at = 0;
+                 table->is_cpu_time && isnan(account->asleep) && at < group->workers.count; at++) {
+                uint32_t worker = group->workers.items[at];
+                account_move(account, worker, ITEM_UNRECORDED, ITEM_NO_CORE,
+                             (load - table->totals[worker]) / cpus);
+            }
+            if (group->workers.count > account->shared.workers.count) {
+                struct shared_cpus smaller = account->shared;
+                account->shared = *group;
+                *group = smaller;
+            }
+        }
+        array_free(&group->workers);
+        array_free(&group->cpus);
+    }
+    array_sort(&account->shared.cpus, ids_ascending);
+    free(groups);
+}

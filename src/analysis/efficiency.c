@@ -1,0 +1,91 @@
+#include "analysis/efficiency.h"
+
+#include "analysis/attribution.h"
+#include "analysis/teams.h"
+#include "base/array.h"
+#include "base/memory.h"
+#include "classify/events.h"
+#include "model/profile.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static struct efficiency measure(const struct attribution *table)
+{
+    const struct profile *profile = table->run->loaded;
+    struct efficiency efficiency = {NAN, NAN, NAN, NAN};
+    if (table->is_cpu_time && table->run_length.is_elapsed)
+        efficiency.cpu_use = fmin(1, table->run_length.longest / table->run_length.length);
+    if (table->columns < 2 || !table->is_time_like || profile->adds_runs ||
+        profile->lacks_communication || table->lanes.per != PER_WORKER)
+        return efficiency;
+
+    double most = 0;
+    double mean = 0;
+    double longest = 0;
+    double *useful = allocate(table->columns, sizeof *useful);
+    double *totals = allocate(table->columns, sizeof *totals);
+    for (size_t at = 0; at < table->items.count; at++) {
+        const struct cost_item *item = &table->items.items[at];
+        for (uint32_t worker = 0; !item->is_sleep && worker < table->columns; worker++) {
+            double cost = attribution_row(table, table->costs, at)[worker];
+            totals[worker] += cost;
+            useful[worker] += activity_class(item->activity) == CLASS_WORK ? cost : 0;
+        }
+    }
+    for (uint32_t worker = 0; worker < table->columns; worker++) {
+        most = fmax(most, useful[worker]);
+        mean += useful[worker] / table->columns;
+        longest = fmax(longest, totals[worker]);
+    }
+    free(totals);
+    free(useful);
+    if (!(longest > 0))
+        return efficiency;
+    efficiency.load_balance = most > 0 ? mean / most : 1;
+    efficiency.communication = profile->omits_waiting ? NAN : most / longest;
+    efficiency.parallel = efficiency.load_balance * efficiency.communication *
+                          (isnan(efficiency.cpu_use) ? 1 : efficiency.cpu_use);
+    return efficiency;
+}
+
+/* Where a recording has both clocks, the efficiencies are those of its CPU time. Otherwise a sleep
+ * would count twice: as waiting, and in the use of the CPU. */
+struct efficiency efficiency_of(const struct attribution *table)
+{
+    const metric_list *metrics = &table->run->profile->metrics;
+    uint32_t cpu_time = table->run_length.is_elapsed && !table->is_cpu_time
+                            ? event_find(metrics, MEANS_CPU_TIME)
+                            : NO_ID;
+    if (cpu_time == NO_ID)
+        return measure(table);
+    struct attribution of_cpu = attribution_new(table->run, cpu_time);
+    struct efficiency efficiency = measure(&of_cpu);
+    attribution_free(&of_cpu);
+    return efficiency;
+}
+
+double efficiency_shared_work(const struct account *account)
+{
+    const struct attribution *table = account->table;
+    double longest = 0;
+    array_each (team, &account->teams) {
+        bool has_several =
+            team->members.count > 1 || (table->columns == 1 && table->run_length.workers > 1);
+        double shared = 0;
+        for (uint32_t at = 0; team->is_critical && table->is_time_like && at < table->items.count;
+             at++) {
+            const struct cost_item *item = &table->items.items[at];
+            if (item_class(item) != CLASS_WORK || item->activity == ACTIVITY_IO ||
+                item->activity == ACTIVITY_GPU)
+                continue;
+            /* One worker's parallel regions show what several would share. */
+            if (team->members.count > 1 ? !account_is_serial(account, team, at)
+                                        : has_several || item->is_in_team)
+                shared +=
+                    extremes_of(&team->members, attribution_row(table, table->costs, at)).mean;
+        }
+        longest = fmax(longest, shared);
+    }
+    return longest;
+}

@@ -1,0 +1,271 @@
+#include "analysis/gpu_use.h"
+
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "base/buckets.h"
+#include "base/memory.h"
+#include "classify/events.h"
+#include "classify/origin.h"
+#include "model/metric.h"
+#include "model/profile.h"
+#include "model/threads/thread.h"
+#include "model/time/times.h"
+#include "model/values.h"
+#include "study/compare/noise.h"
+#include "study/ledger.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const struct procedure *procedure_of(const struct attribution *table, uint32_t charge)
+{
+    return &table->run->profile->procedures.items[table->ledger->charges.items[charge].procedure];
+}
+
+static bool communicates(const struct attribution *table, uint32_t charge)
+{
+    const struct procedure *procedure = procedure_of(table, charge);
+    return procedure->is_gpu_operation
+               ? procedure->hint == ACTIVITY_COMMUNICATION
+               : table->ledger->charges.items[charge].standing.activity == ACTIVITY_COMMUNICATION;
+}
+
+static bool is_stream(const struct attribution *table, uint32_t thread)
+{
+    return profile_thread(table->run->loaded, thread).kind == THREAD_GPU_STREAM;
+}
+
+/* A GPU's time, or else its instruction samples. Streams may also be timed like threads, in the
+ * table's own metric. NO_ID without any of these. */
+static uint32_t choose_metric(const struct attribution *table, bool *is_on_streams)
+{
+    const struct run *run = table->run;
+    const metric_list *metrics = &run->profile->metrics;
+    if (event_meaning(&metrics->items[table->metric]) == MEANS_GPU_TIME ||
+        table->metric == event_gpu_samples(metrics))
+        return table->metric;
+    uint32_t best = NO_ID;
+    for (uint32_t at = 0; at < metrics->count; at++)
+        if (event_meaning(&metrics->items[at]) == MEANS_GPU_TIME && metric_adds_up(metrics, at) &&
+            !metrics->items[at].internal && run->totals[column_of(at, INCLUSIVE)] > 0 &&
+            (best == NO_ID ||
+             run->totals[column_of(at, INCLUSIVE)] > run->totals[column_of(best, INCLUSIVE)]))
+            best = at;
+    best = best != NO_ID ? best : event_gpu_samples(metrics);
+    for (uint32_t thread = 0;
+         best == NO_ID && table->lanes.helpers && thread < run->loaded->threads.count; thread++)
+        *is_on_streams |= is_stream(table, thread);
+    return *is_on_streams ? table->metric : best;
+}
+
+static double cost_on_streams(const struct attribution *table, const struct charge *charge)
+{
+    uint32_t count = table->run->loaded->threads.count;
+    double *costs = allocate(count, sizeof *costs);
+    double sum = 0;
+    if (charge->standing.activity == ACTIVITY_COMPUTE)
+        ledger_add_across(table->ledger, charge, costs);
+    for (uint32_t thread = 0; thread < count; thread++)
+        sum += costs[thread] != 0 && is_stream(table, thread) ? costs[thread] : 0;
+    free(costs);
+    return sum;
+}
+
+/* A new list by procedure. Whatever has a cost on the GPU is a kernel or a copy. Below a launch's
+ * placeholder, the first frame is the kernel, and holds the device functions that it calls. */
+static struct gpu_cost *list_kernels(const struct attribution *table, uint32_t metric,
+                                     bool is_on_streams, struct gpu_use *use)
+{
+    const struct profile *profile = table->run->profile;
+    const struct charge *charges = table->ledger->charges.items;
+    struct gpu_cost *kernels = allocate(profile->procedures.count, sizeof *kernels);
+    uint32_t launch_end = 0;
+    for (uint32_t at = 0; at < table->ledger->charges.count; at++) {
+        uint32_t slot = charges[at].slot;
+        if (!is_on_streams &&
+            values_get(table->run->values, slot, column_of(metric, INCLUSIVE)) == 0)
+            continue;
+        const char *name = profile_text(profile, procedure_of(table, at)->name);
+        bool is_launched = at < launch_end;
+        if (origin_is_kernel_launch(name) && charges[at].end > at + 1) {
+            launch_end = charges[at].end;
+            continue;
+        }
+        double cost = is_on_streams
+                          ? cost_on_streams(table, &charges[at])
+                          : charges[at].fraction *
+                                values_get(table->run->values, slot,
+                                           column_of(metric, is_launched ? INCLUSIVE : EXCLUSIVE));
+        cost /= table->run_length.workers;
+        if (cost > 0 &&
+            (procedure_of(table, at)->hint == ACTIVITY_MEMORY || origin_is_gpu_copy(name))) {
+            use->copies += cost;
+        } else if (cost > 0) {
+            struct gpu_cost *kernel = &kernels[charges[at].procedure];
+            *kernel = (struct gpu_cost){charges[at].procedure, kernel->cost + cost,
+                                        .communicates = communicates(table, at)};
+            use->all_kernels += cost;
+            use->kernel_count += fmax(0, values_get(table->run->values, slot, CALLS_COLUMN)) /
+                                 table->run_length.workers;
+        }
+        at = is_launched ? charges[at].end - 1 : at;
+    }
+    return kernels;
+}
+
+static void keep_largest(struct gpu_cost *all, size_t count, struct gpu_cost *kept, size_t room)
+{
+    for (size_t place = 0; place < room; place++) {
+        struct gpu_cost *largest = all;
+        for (struct gpu_cost *each = all; each < all + count; each++)
+            largest = each->cost > largest->cost ? each : largest;
+        kept[place] = *largest;
+        *largest = (struct gpu_cost){0};
+    }
+}
+
+static void find_stalls(const struct attribution *table, struct gpu_use *use)
+{
+    const metric_list *metrics = &table->run->profile->metrics;
+    double most[GPU_KERNELS] = {0};
+    for (uint32_t metric = 0; metric < metrics->count; metric++) {
+        const char *stall = event_gpu_stall(metrics, metric);
+        struct gpu_cost *samples =
+            stall ? list_kernels(table, metric, false, &(struct gpu_use){0}) : NULL;
+        for (size_t at = 0; stall && at < GPU_KERNELS; at++) {
+            double count = samples[use->kernels[at].procedure].cost;
+            if (count > most[at] && count >= NOISE_DEVIATIONS * noise_of(count, 1))
+                use->kernels[at].stall = stall;
+            most[at] = fmax(most[at], count);
+        }
+        free(samples);
+    }
+}
+
+typedef ARRAY(struct time_range) range_list;
+
+static int by_start(const void *left, const void *right)
+{
+    return ORDER(((const struct time_range *)left)->from, ((const struct time_range *)right)->from);
+}
+
+/* Joins the ranges that overlap, and returns their length. */
+static double unite(range_list *ranges)
+{
+    array_sort(ranges, by_start);
+    size_t kept = 0;
+    array_each (range, ranges) {
+        if (kept && range->from <= ranges->items[kept - 1].to)
+            ranges->items[kept - 1] = time_union(ranges->items[kept - 1], *range);
+        else
+            ranges->items[kept++] = *range;
+    }
+    ranges->count = kept;
+    double length = 0;
+    array_each (range, ranges)
+        length += (double)(range->to - range->from);
+    return length;
+}
+
+/* Adds the time of the spans that lies outside the ranges to their procedures. */
+static void add_outside(const struct attribution *table, const span_list *spans,
+                        const range_list *ranges, struct gpu_cost *by_procedure)
+{
+    size_t next = 0;
+    array_each (span, spans) {
+        int64_t time = span->when.to - span->when.from;
+        while (next < ranges->count && ranges->items[next].to <= span->when.from)
+            next++;
+        for (size_t at = next; at < ranges->count && ranges->items[at].from < span->when.to; at++)
+            time -= time_overlap(ranges->items[at], span->when);
+        const struct cost_item *item = &table->items.items[span->item];
+        uint32_t procedure =
+            item->activity != ACTIVITY_COMPUTE && item->routine ? item->routine : item->procedure;
+        by_procedure[procedure].procedure = procedure;
+        by_procedure[procedure].is_gpu_call = item->activity == ACTIVITY_GPU;
+        by_procedure[procedure].cost +=
+            procedure ? attribution_cost_of_time(table, (double)time) : 0;
+    }
+}
+
+/* `threads` are those of one rank. Returns whether it used a GPU. */
+static bool watch_rank(const struct attribution *table, struct ids threads, struct gpu_use *use,
+                       struct gpu_cost *meanwhile)
+{
+    range_list busy = {0};
+    range_list computing = {0};
+    span_list spans = {0};
+    uint32_t driver = NO_ID;
+    for (const uint32_t *thread = threads.at; thread < threads.at + threads.count; thread++) {
+        uint32_t worker = table->lanes.of_thread[*thread];
+        if (worker != NO_ID && (driver == NO_ID || table->totals[worker] > table->totals[driver]))
+            driver = worker;
+        if (!is_stream(table, *thread))
+            continue;
+        attribution_read_spans(table, *thread, &spans);
+        array_each (span, &spans) {
+            if (span->charge != NO_ID)
+                array_push(&busy, span->when);
+            if (span->charge != NO_ID && !communicates(table, span->charge))
+                array_push(&computing, span->when);
+        }
+    }
+    bool is_used = busy.count && driver != NO_ID;
+    if (is_used) {
+        double time = unite(&busy);
+        use->busy += attribution_cost_of_time(table, time);
+        use->bare_communication += attribution_cost_of_time(table, time - unite(&computing));
+        attribution_read_spans(table, attribution_thread(table, driver), &spans);
+        add_outside(table, &spans, &busy, meanwhile);
+    }
+    array_free(&spans);
+    array_free(&computing);
+    array_free(&busy);
+    return is_used;
+}
+
+/* Without ranks, a trace may give each GPU a process of its own, so all count as one. */
+static void watch_streams(const struct attribution *table, struct gpu_use *use)
+{
+    const struct profile *profile = table->run->loaded;
+    uint32_t count = profile->threads.count;
+    uint32_t *ranks = allocate(count, sizeof *ranks);
+    for (uint32_t thread = 0; thread < count; thread++)
+        ranks[thread] = thread_is_of_rank(profile_thread(profile, thread))
+                            ? table->run->roles[thread].group
+                            : count;
+    struct buckets by_rank = buckets_build(ranks, count, sizeof *ranks, 0, (size_t)count + 1);
+    struct gpu_cost *meanwhile = allocate(profile->procedures.count, sizeof *meanwhile);
+    double users = 0;
+    use->busy = use->bare_communication = 0;
+    for (uint32_t rank = 0; rank <= count; rank++)
+        users += watch_rank(table, buckets_get(&by_rank, rank), use, meanwhile);
+    keep_largest(meanwhile, profile->procedures.count, use->meanwhile, GPU_IDLE_CAUSES);
+    for (size_t at = 0; at < GPU_IDLE_CAUSES; at++)
+        use->meanwhile[at].cost /= fmax(1, users);
+    use->busy = users > 0 ? fmin(table->length, use->busy / users) : NAN;
+    use->bare_communication = users > 0 ? use->bare_communication / users : NAN;
+    use->idle = table->length - use->busy;
+    free(meanwhile);
+    buckets_free(&by_rank);
+    free(ranks);
+}
+
+struct gpu_use gpu_use_of(const struct attribution *table)
+{
+    bool is_on_streams = false;
+    struct gpu_use use = {choose_metric(table, &is_on_streams), .busy = NAN, .idle = NAN,
+                          .bare_communication = NAN};
+    if (use.metric == NO_ID || !table->is_time_like)
+        return use;
+    use.is_the_metric = use.metric == table->metric && !is_on_streams;
+    struct gpu_cost *kernels = list_kernels(table, use.metric, is_on_streams, &use);
+    keep_largest(kernels, table->run->profile->procedures.count, use.kernels, GPU_KERNELS);
+    free(kernels);
+    find_stalls(table, &use);
+    /* A selection of threads may have left out the very streams that keep the GPU busy. */
+    bool has_all_streams = !table->run->selected.count || table->lanes.helpers;
+    if (table->lifetimes && has_all_streams)
+        watch_streams(table, &use);
+    return use;
+}

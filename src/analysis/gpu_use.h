@@ -1,0 +1,30 @@
+/* What a run's GPUs did, and what the CPU did while they were idle. */
+#pragma once
+
+#include "analysis/attribution.h"
+
+enum { GPU_KERNELS = 3, GPU_IDLE_CAUSES = 2 };
+
+struct gpu_cost {
+    uint32_t procedure; /* NO_PROCEDURE if there is none */
+    double cost;
+    bool communicates;
+    bool is_gpu_call;  /* on the CPU */
+    const char *stall; /* what a kernel's samples mostly wait for, or NULL */
+};
+
+struct gpu_use {
+    /* Of an average worker, in the metric that times the GPU. That is NO_ID if there is none. */
+    uint32_t metric;
+    bool is_the_metric;                   /* the table's own metric measures nothing but the GPU */
+    struct gpu_cost kernels[GPU_KERNELS]; /* the costliest first */
+    double all_kernels, copies;
+    double kernel_count; /* 0 if it is not known */
+
+    /* Of an average rank that uses a GPU, in the table's metric; NaN without the streams' times. */
+    double busy, idle;
+    double bare_communication;                  /* while no other kernel ran */
+    struct gpu_cost meanwhile[GPU_IDLE_CAUSES]; /* what the CPU did while the GPU was idle */
+};
+
+struct gpu_use gpu_use_of(const struct attribution *table);

@@ -1,0 +1,107 @@
+#include "analysis/hang.h"
+
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "base/index.h"
+#include "classify/classifier.h"
+#include "model/profile.h"
+#include "model/time/times.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <string.h>
+
+struct stay {
+    struct standstill place;
+    bool is_users, is_found;
+    int64_t since, until;
+};
+
+/* Goes back from the thread's last moment for as long as it waits in one call. Time without a whole
+ * stack, as in the kernel or without a core, shows neither a place nor a move. */
+static struct stay last_stay(const struct attribution *table, const span_list *spans)
+{
+    struct stay stay = {.until = spans->count ? array_last(spans).when.to : 0};
+    stay.since = stay.until;
+    for (size_t at = spans->count; at--;) {
+        const struct span *span = &spans->items[at];
+        const struct cost_item *item = &table->items.items[span->item];
+        if (item->activity == ACTIVITY_COMPUTE && item->is_users &&
+            !classifier_is_placeholder(table->ledger->classifier,
+                                       table->ledger->charges.items[span->charge].procedure))
+            break;
+        if (span->charge != NO_ID && item->activity != ACTIVITY_COMPUTE &&
+            item->activity != ACTIVITY_CORES) {
+            struct standstill here = {item->procedure, item->routine,
+                                      .site =
+                                          table->ledger->charges.items[span->charge].standing.site};
+            if (item->is_users && stay.is_users &&
+                memcmp(&here, &stay.place, offsetof(struct standstill, threads)) != 0)
+                break;
+            stay.place = item->is_users || !stay.is_found ? here : stay.place;
+            stay.is_users |= item->is_users;
+            stay.is_found = true;
+        }
+        stay.since = stay.is_found ? span->when.from : stay.since;
+    }
+    return stay;
+}
+
+static int by_size(const void *left, const void *right)
+{
+    const id_list *a = &((const struct standstill *)left)->threads;
+    const id_list *b = &((const struct standstill *)right)->threads;
+    return a->count != b->count ? ORDER(a->count, b->count) : ORDER(a->items[0], b->items[0]);
+}
+
+struct hang hang_find(const struct attribution *table)
+{
+    const struct profile *profile = table->run->loaded;
+    struct hang hang = {0};
+    if (!profile->is_unfinished || !table->lifetimes || table->is_cpu_time ||
+        table->run->selected.count)
+        return hang;
+    int64_t end = 0;
+    struct map processes = {0};
+    for (uint32_t worker = 0; worker < table->columns; worker++) {
+        end = table->lifetimes[worker].to > end ? table->lifetimes[worker].to : end;
+        map_put(&processes,
+                (uint64_t)profile_thread(profile, attribution_thread(table, worker)).process, 0);
+    }
+    /* A short look at a job shows a hang if nothing moved in all of it. */
+    double least = fmax(SHORTEST_HANG * SUBSTANTIAL,
+                        fmin(SHORTEST_HANG, NEARLY_ALL * table->run_length.elapsed));
+    double seconds = INFINITY;
+    struct index index = {0};
+    span_list spans = {0};
+    for (uint32_t thread = 0; thread < profile->threads.count && seconds >= least; thread++) {
+        attribution_read_spans(table, thread, &spans);
+        struct stay stay = last_stay(table, &spans);
+        /* A thread that is stuck from its start has done too little to count as a worker. */
+        bool takes_part =
+            table->lanes.of_thread[thread] != NO_ID ||
+            (stay.is_users &&
+             map_get(&processes, (uint64_t)profile_thread(profile, thread).process) != NO_ID);
+        if (!takes_part || time_in_seconds(end - stay.until) > least)
+            continue;
+        seconds = fmin(seconds, time_in_seconds(stay.until - stay.since));
+        uint32_t group = index_intern(&index, &hang.groups, &stay.place, threads);
+        array_push(&hang.groups.items[group].threads, thread);
+    }
+    array_free(&spans);
+    index_free(&index);
+    map_free(&processes);
+    array_sort(&hang.groups, by_size);
+    if (seconds >= least && hang.groups.count)
+        hang.seconds = seconds;
+    else
+        hang_free(&hang);
+    return hang;
+}
+
+void hang_free(struct hang *hang)
+{
+    array_each (group, &hang->groups)
+        array_free(&group->threads);
+    array_free(&hang->groups);
+}

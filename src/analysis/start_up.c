@@ -1,0 +1,132 @@
+#include "analysis/start_up.h"
+
+#include "analysis/attribution.h"
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "classify/origin.h"
+#include "classify/words.h"
+#include "model/profile.h"
+#include "model/time/times.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Whether the call that the program made is missing from the stack. Frame pointers can lose that
+ * call and yet reach the program. */
+static bool lacks_its_call(const struct attribution *table, const struct cost_item *item)
+{
+    const struct profile *profile = table->run->profile;
+    if (item->activity == ACTIVITY_COMPUTE || item->is_in_team || item->is_start_up)
+        return false;
+    if (item->activity != ACTIVITY_COMMUNICATION)
+        return !item->is_users;
+    if (item->is_users && !table->run->loaded->follows_frame_pointers)
+        return false;
+    const struct procedure *routine =
+        &profile->procedures.items[item->is_users ? item->routine : item->procedure];
+    char *bare = words_bare_name(profile_text(profile, routine->name));
+    bool lacks = !routine->hint && !origin_enters_communication(bare);
+    free(bare);
+    return lacks;
+}
+
+struct search {
+    struct account *account;
+    uint32_t worker;
+    span_list spans;
+    double work; /* all of the worker's, in nanoseconds */
+};
+
+static double length_of(const struct span *span)
+{
+    return (double)(span->when.to - span->when.from);
+}
+
+static const struct cost_item *item_of(const struct search *search, const struct span *span)
+{
+    return &search->account->table->items.items[span->item];
+}
+
+static bool is_programs_work(const struct cost_item *item)
+{
+    return item->is_users && item->activity == ACTIVITY_COMPUTE;
+}
+
+/* The positions of the first stay in communication, seen from one end. A stray sample may pass for
+ * work, and the libraries run a little code as they are loaded. */
+static void find_stay(const struct search *search, ptrdiff_t step, ptrdiff_t *first, ptrdiff_t *end)
+{
+    const struct attribution *table = search->account->table;
+    ptrdiff_t count = (ptrdiff_t)search->spans.count;
+    double stray = 2 * attribution_time_of_cost(table, table->period);
+    double communication = 0;
+    double work = 0;
+    *first = *end = step > 0 ? 0 : count - 1;
+    for (ptrdiff_t at = *first; at >= 0 && at < count; at += step) {
+        const struct span *span = &search->spans.items[at];
+        if (item_of(search, span)->activity == ACTIVITY_COMMUNICATION) {
+            communication += length_of(span);
+            *end = at + step;
+        }
+        work += is_programs_work(item_of(search, span)) ? length_of(span) : 0;
+        if (work <= NEGLIGIBLE / 2 * search->work)
+            continue;
+        if (communication > stray)
+            return;
+        *first = *end = at + step;
+        communication = work = 0;
+    }
+}
+
+static void take_stay(struct search *search, ptrdiff_t step)
+{
+    const struct attribution *table = search->account->table;
+    ptrdiff_t first;
+    ptrdiff_t end;
+    find_stay(search, step, &first, &end);
+    /* MPI reads files and maps memory as it starts, but spends longer in its own code. */
+    double allowance = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (ptrdiff_t at = first; at != end; at += step) {
+            const struct span *span = &search->spans.items[at];
+            const struct cost_item *item = item_of(search, span);
+            bool communicates = item->activity == ACTIVITY_COMMUNICATION;
+            if (communicates != (pass == 0))
+                continue;
+            double time = communicates ? length_of(span) : fmin(allowance, length_of(span));
+            bool is_unclear = lacks_its_call(table, item);
+            allowance += communicates ? time : -time * is_unclear;
+            if (is_unclear)
+                account_move(search->account, search->worker, span->item, ITEM_START_UP,
+                             attribution_cost_of_time(table, time));
+            if ((is_unclear || item->is_start_up) && at != first)
+                account_move(search->account, search->worker, ITEM_UNRECORDED, ITEM_START_UP,
+                             attribution_cost_of_time(
+                                 table, (double)(step > 0 ? span->when.from - span[-1].when.to
+                                                          : span[1].when.from - span->when.to)));
+        }
+    }
+}
+
+void start_up_take(struct account *account)
+{
+    const struct attribution *table = account->table;
+    struct time_range range = table->run->cut->range;
+    if (!table->lifetimes || !(table->period > 0) ||
+        !(table->activities.items[ACTIVITY_COMMUNICATION] > 0))
+        return;
+    struct search search = {.account = account};
+    for (; search.worker < table->columns; search.worker++) {
+        attribution_read_spans(table, attribution_thread(table, search.worker), &search.spans);
+        search.work = 0;
+        array_each (span, &search.spans)
+            search.work += is_programs_work(item_of(&search, span)) ? length_of(span) : 0;
+        /* Where a range of time cuts the worker's life, that is not its start or its end. */
+        if (search.work > 0 &&
+            (range.from == 0 || table->lifetimes[search.worker].from > range.from))
+            take_stay(&search, 1);
+        if (search.work > 0 && table->lifetimes[search.worker].to < range.to)
+            take_stay(&search, -1);
+    }
+    array_free(&search.spans);
+}

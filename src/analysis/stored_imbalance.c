@@ -1,0 +1,120 @@
+#include "analysis/stored_imbalance.h"
+
+#include "analysis/attribution.h"
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "classify/events.h"
+#include "model/values.h"
+#include "study/ledger.h"
+#include "study/run.h"
+#include "study/shapes/cost_table.h"
+#include "study/shapes/shape.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static double maximum_at(const struct attribution *table, uint32_t slot, enum side side)
+{
+    const struct run *run = table->run;
+    struct cost_reader reader = cost_reader_for(run);
+    double *row = cost_table_new(&reader);
+    cost_table_add(&reader, slot, TAKE_ALL, row);
+    run_evaluate(run, row, false);
+    double most =
+        row[column_of(event_statistic_of(&run->profile->metrics, table->metric, "Max"), side)];
+    free(row);
+    return most;
+}
+
+/* Maxima do not add up, so one context must bear it all: the deepest of the user's that is nearly
+ * as uneven as any. One that waits is a symptom. */
+static struct delay find_uneven_frame(const struct attribution *table)
+{
+    const struct ledger *ledger = table->ledger;
+    const struct charge *charges = ledger->charges.items;
+    double *waiting_before = allocate(ledger->charges.count + 1, sizeof *waiting_before);
+    for (size_t at = 0; at < ledger->charges.count; at++)
+        waiting_before[at + 1] =
+            waiting_before[at] + (activity_class(charges[at].standing.activity) == CLASS_WORK
+                                      ? 0
+                                      : ledger_cost(ledger, table->run->values, &charges[at]));
+    struct delay worst = {0};
+    double widest = 0;
+    for (uint32_t at = 0; at < ledger->charges.count; at++) {
+        double sum = ledger_inclusive(ledger, table->run->values, charges[at].slot);
+        if (!(charges[at].standing.marks & STANDS_IN_OWN_CODE) ||
+            sum < WORTH_TELLING * table->length ||
+            waiting_before[charges[at].end] - waiting_before[at] > (1 - NEARLY_ALL) * sum)
+            continue;
+        struct delay uneven = {.context = &charges[at],
+                               .most = maximum_at(table, charges[at].slot, INCLUSIVE),
+                               .mean = sum / table->run_length.workers};
+        bool is_deeper = worst.context && at < worst.context->end;
+        if (uneven.most - uneven.mean > (is_deeper ? NEARLY_ALL : 1) * widest) {
+            worst = uneven;
+            widest = fmax(widest, uneven.most - uneven.mean);
+        }
+    }
+    free(waiting_before);
+    return worst;
+}
+
+/* A frame that also waits may still have an uneven loop or line of its own. */
+static struct delay find_uneven_place(const struct attribution *table, struct delay worst)
+{
+    const struct run *run = table->run;
+    uint32_t workers = table->run_length.workers;
+    struct map seen = {0};
+    array_each (charge, &table->ledger->charges) {
+        if (!(charge->standing.marks & STANDS_IN_OWN_CODE) ||
+            map_get(&seen, charge->procedure) != NO_ID ||
+            ledger_cost(table->ledger, run->values, charge) / workers <
+                WORTH_TELLING * table->length)
+            continue;
+        map_put(&seen, charge->procedure, 0);
+        placed_slots places = {0};
+        run->shape->list_places(run->profile, charge->procedure, &places);
+        array_each (own, &places) {
+            double sum =
+                ledger_cost(table->ledger, run->values, &(struct charge){own->slot, .fraction = 1});
+            double most =
+                sum < WORTH_TELLING * table->length ? 0 : maximum_at(table, own->slot, EXCLUSIVE);
+            if (most - sum / workers > worst.most - worst.mean)
+                worst = (struct delay){.context = charge, own->place, most, sum / workers};
+        }
+        array_free(&places);
+    }
+    map_free(&seen);
+    return worst;
+}
+
+void stored_imbalance_take(struct account *account)
+{
+    const struct attribution *table = account->table;
+    const struct profile *profile = table->run->loaded;
+    if (table->run_length.workers < 2 || profile->threads.count > 1 || !table->is_time_like ||
+        profile->lacks_communication ||
+        event_statistic_of(&profile->metrics, table->metric, "Max") == NO_ID)
+        return;
+    struct delay delay = find_uneven_place(table, find_uneven_frame(table));
+    if (!delay.context ||
+        !attribution_stands_out(table, delay.most, delay.mean, table->run_length.workers))
+        return;
+    double waiting = 0;
+    for (uint32_t item = 0; item < table->items.count; item++) {
+        if (item_class(&table->items.items[item]) == CLASS_WORK)
+            continue;
+        waiting += account->rest[item];
+        delay.wait = account->rest[item] > account->rest[delay.wait] ? item : delay.wait;
+    }
+    for (uint32_t item = 0; waiting > 0 && item < table->items.count; item++)
+        if (item_class(&table->items.items[item]) != CLASS_WORK)
+            delay.waiting += account_move(
+                account, 0, item, NO_ID, account->rest[item] * (delay.most - delay.mean) / waiting);
+    delay.culprit = NO_ID;
+    /* The last item is compute of no procedure. */
+    delay.cause = (uint32_t)table->items.count - 1;
+    array_push(&account->delays, delay);
+}

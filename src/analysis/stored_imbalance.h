@@ -1,0 +1,6 @@
+/* Uneven work in a profile that has only the sum and the maximum over its workers. */
+#pragma once
+
+#include "analysis/account.h"
+
+void stored_imbalance_take(struct account *account);

@@ -1,0 +1,186 @@
+#include "analysis/teams.h"
+
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "base/sets.h"
+#include "model/profile.h"
+#include "model/threads/thread.h"
+#include "model/time/times.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct extremes extremes_of(const id_list *workers, const double *costs)
+{
+    struct extremes extremes = {INFINITY, 0, -INFINITY, workers->items[0]};
+    array_each (worker, workers) {
+        extremes.least = fmin(extremes.least, costs[*worker]);
+        extremes.mean += costs[*worker];
+        extremes.top = costs[*worker] > costs[extremes.top] ? *worker : extremes.top;
+    }
+    extremes.mean /= (double)workers->count;
+    extremes.most = costs[extremes.top];
+    return extremes;
+}
+
+struct search {
+    const struct attribution *table;
+    uint32_t *sets;
+    double *work;
+    bool *has_runtime;
+    struct map mains; /* by process */
+};
+
+/* Joins the worker to the first one that had this key. */
+static void join_by_key(struct search *search, struct map *firsts, uint64_t key, uint32_t worker)
+{
+    if (map_get(firsts, key) == NO_ID)
+        map_put(firsts, key, worker);
+    sets_join(search->sets, map_get(firsts, key), worker);
+}
+
+/* The ranks of a job are a team, and so are the threads of a process that run its parallel loops.
+ */
+static void join_by_runtime(struct search *search)
+{
+    const uint64_t all_ranks = UINT64_MAX;
+    const struct attribution *table = search->table;
+    double *communication = attribution_by_worker(
+        table, table->costs, (struct item_filter){.activity_plus_one = ACTIVITY_COMMUNICATION + 1});
+    bool communicates = table->activities.items[ACTIVITY_COMMUNICATION] > 0;
+    struct map firsts = {0};
+    for (uint32_t worker = 0; worker < table->columns; worker++) {
+        struct worker_role role = role_of_worker(table, worker);
+        struct thread thread =
+            profile_thread(table->run->loaded, attribution_thread(table, worker));
+        bool is_rank = communication[worker] > 0 ||
+                       (role.is_main && (communicates || thread_is_of_rank(thread)));
+        if (is_rank && !table->run->loaded->adds_runs)
+            join_by_key(search, &firsts, all_ranks, worker);
+        if (role.is_in_team)
+            join_by_key(search, &firsts, role.group, worker);
+        if (role.is_main)
+            map_put(&search->mains, role.group, worker);
+        search->has_runtime[worker] = is_rank || role.is_in_team;
+    }
+    /* A team's master may have no sample inside a parallel region. */
+    array_each (main, &search->mains.pairs)
+        if (map_get(&firsts, main->key) != NO_ID)
+            sets_join(search->sets, map_get(&firsts, main->key), main->id);
+    map_free(&firsts);
+    free(communication);
+}
+
+/* Threads that follow one another touch at the ends. */
+static bool run_together(const struct attribution *table, uint32_t a, uint32_t b)
+{
+    if (!table->lifetimes)
+        return true;
+    struct time_range one = table->lifetimes[a];
+    struct time_range other = table->lifetimes[b];
+    return (double)time_overlap(one, other) >=
+           MOST * fmin((double)(one.to - one.from), (double)(other.to - other.from));
+}
+
+/* Threads of one process that spend much of their time in the same procedure share a job. */
+static void join_by_job(struct search *search)
+{
+    const struct attribution *table = search->table;
+    struct job {
+        uint32_t procedure, worker;
+        double cost;
+    };
+    ARRAY(struct job) jobs = {0};
+    struct index index = {0};
+    for (size_t at = 0; at < table->items.count; at++) {
+        const struct cost_item *item = &table->items.items[at];
+        const double *row = attribution_row(table, table->costs, at);
+        for (uint32_t worker = 0; item->procedure && worker < table->columns; worker++) {
+            if (item_class(item) != CLASS_WORK || row[worker] <= NEGLIGIBLE * search->work[worker])
+                continue;
+            struct job job = {item->procedure, worker, 0};
+            uint32_t position = index_intern(&index, &jobs, &job, cost);
+            jobs.items[position].cost += row[worker];
+        }
+    }
+    struct map longest_lived = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        array_each (job, &jobs) {
+            if (job->cost < SUBSTANTIAL * search->work[job->worker])
+                continue;
+            uint64_t key = map_key(role_of_worker(table, job->worker).group, job->procedure);
+            uint32_t other = map_get(&longest_lived, key);
+            if (pass == 0 && (other == NO_ID || table->totals[job->worker] > table->totals[other]))
+                map_put(&longest_lived, key, job->worker);
+            else if (pass == 1 && run_together(table, job->worker, other))
+                sets_join(search->sets, other, job->worker);
+        }
+    }
+    map_free(&longest_lived);
+    index_free(&index);
+    array_free(&jobs);
+}
+
+/* A few light threads beside a busy main thread are its helpers, and not a team that it starts. */
+static uint32_t find_starter(struct search *search, const struct team *team)
+{
+    uint32_t first = team->members.items[0];
+    uint32_t main = map_get(&search->mains, role_of_worker(search->table, first).group);
+    if (team->members.count < 2 || main == NO_ID ||
+        sets_find(search->sets, main) == sets_find(search->sets, first))
+        return NO_ID;
+    double work = extremes_of(&team->members, search->work).mean * (double)team->members.count;
+    return work >= SUBSTANTIAL * search->work[main] ? main : NO_ID;
+}
+
+team_list teams_find(const struct attribution *table)
+{
+    struct search search = {
+        table, sets_new(table->columns),
+        attribution_by_worker(table, table->costs, (struct item_filter){.classes = CLASS_WORK}),
+        .has_runtime = allocate(table->columns, sizeof(bool))};
+    if (table->columns > 1 && table->is_time_like) {
+        join_by_runtime(&search);
+        join_by_job(&search);
+    }
+    team_list teams = {0};
+    struct map positions = {0};
+    double most = 0;
+    for (uint32_t worker = 0; worker < table->columns; worker++) {
+        uint32_t set = sets_find(search.sets, worker);
+        if (map_get(&positions, set) == NO_ID) {
+            map_put(&positions, set, (uint32_t)teams.count);
+            array_extend(&teams, teams.count + 1);
+        }
+        struct team *team = &teams.items[map_get(&positions, set)];
+        array_push(&team->members, worker);
+        team->has_runtime |= search.has_runtime[worker];
+        most = fmax(most, search.work[worker]);
+    }
+    double *locks =
+        attribution_by_worker(table, table->costs, (struct item_filter){.classes = CLASS_LOCK});
+    array_each (team, &teams) {
+        team->starter = find_starter(&search, team);
+        double own = extremes_of(&team->members, search.work).most;
+        team->is_critical =
+            own + (team->starter == NO_ID ? 0 : search.work[team->starter]) >= MOST * most ||
+            (team->has_runtime && team->members.count > 1) || !(most > 0) ||
+            extremes_of(&team->members, locks).mean >= SUBSTANTIAL * table->own_length;
+    }
+    free(locks);
+    map_free(&positions);
+    map_free(&search.mains);
+    free(search.has_runtime);
+    free(search.work);
+    free(search.sets);
+    return teams;
+}
+
+void teams_free(team_list *teams)
+{
+    array_each (team, teams)
+        array_free(&team->members);
+    array_free(teams);
+}

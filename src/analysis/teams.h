@@ -1,0 +1,37 @@
+/* The teams of a run: workers that share one job, and so may wait for each other. They are found by
+ * what the workers run and when, never by the names of their threads. */
+#pragma once
+
+#include "analysis/attribution.h"
+#include "base/array.h"
+
+struct team {
+    id_list members; /* columns of the table */
+    /* A main thread that starts the members and takes no part in their job, or NO_ID. They may wait
+     * for it, but it is expected to wait for them. */
+    uint32_t starter;
+    /* Its busiest member has nearly as much work as any worker, so its waiting makes the run
+     * longer.
+     */
+    bool is_critical;
+    bool has_runtime; /* MPI or a pool of threads, whose workers are meant to run side by side */
+};
+
+/* Every worker is a member of exactly one. */
+typedef ARRAY(struct team) team_list;
+
+team_list teams_find(const struct attribution *table);
+void teams_free(team_list *teams);
+
+static inline struct worker_role role_of_worker(const struct attribution *table, uint32_t worker)
+{
+    return table->run->roles[attribution_thread(table, worker)];
+}
+
+struct extremes {
+    double least, mean, most;
+    uint32_t top; /* the worker with the most */
+};
+
+/* Of some workers' costs in a list by worker. There must be at least one. */
+struct extremes extremes_of(const id_list *workers, const double *costs);

@@ -1,0 +1,53 @@
+/* Every limit by which the analysis and the findings decide, with its reason. A share is of the
+ * run's length unless it says otherwise. */
+#pragma once
+
+/* Less than this share is not worth a reader's attention. */
+#define WORTH_TELLING 0.05
+
+/* A difference this small is a stray sample or rounding, and a part this close to the whole is all
+ * of it. */
+#define NEGLIGIBLE 0.02
+
+/* A part this large characterises the whole: it makes a procedure one of a thread's jobs, a flaw of
+ * the recording worth telling, and a start-up more than an artefact of a short run. */
+#define SUBSTANTIAL 0.25
+
+/* A part this large may be named as the cause of the whole. */
+#define MOST 0.5
+
+/* A part this large is told as if it were the whole. */
+#define NEARLY_ALL 0.9
+
+/* With fewer samples than this, a share is uncertain by more than ten points. */
+#define FEW_SAMPLES 100
+
+/* Samples show that a thread stayed in one state only over this many in a row. Over fewer, steps
+ * that are shorter than the period could alternate unseen. */
+#define SAMPLES_IN_A_ROW 10
+
+/* A call that returns sooner than this (in seconds) has not waited for anybody's work: that is the
+ * cost of a message itself. */
+#define SHORTEST_WAIT 50e-6
+
+/* A scheduler takes a core away for a few time slices, so in CPU time, working and waiting for
+ * less than this (in seconds) may only be threads that take turns on a core. */
+#define SHORTEST_SLEEP 0.05
+
+/* No step of a running job keeps every worker in one wait for this many seconds. */
+#define SHORTEST_HANG 2.0
+
+/* Fewer calls than this are not worth a change to the code, whatever their share of a short run. */
+#define MANY_CALLS 1e6
+
+/* What a call and its return cost at most, and what a timer around them does. */
+#define CALL_SECONDS 3e-9
+#define CALL_INSTRUCTIONS 10
+#define TIMER_SECONDS 500e-9
+
+/* A kernel that ends sooner than this (in seconds) is about as short as its own launch. */
+#define SHORT_KERNEL 10e-6
+
+/* Each access that misses the last cache costs as much as a hundred that hit, so from this share of
+ * the accesses on they are half of the time. */
+#define MANY_MISSES 0.01

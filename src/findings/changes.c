@@ -1,0 +1,311 @@
+/* The findings are read from the rows of the flat view by owner, so they cannot disagree with the
+ * table about a change or about its noise. */
+#include "findings/changes.h"
+
+#include "analysis/account.h"
+#include "analysis/attribution.h"
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "findings/places.h"
+#include "model/values.h"
+#include "study/compare/history.h"
+#include "study/compare/loss.h"
+#include "study/compare/run_change.h"
+#include "study/compare/significance.h"
+#include "study/derive.h"
+#include "study/study.h"
+#include "view/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_CHANGES = 3 };
+
+struct changed_row {
+    struct row *row;
+    struct change change;
+    double size; /* the change of an average worker; 0 if it is small or within the noise */
+};
+
+struct comparison {
+    const struct inquiry *inquiry;
+    struct study *study;
+    uint32_t metric, column; /* of the change or the loss */
+    struct run_change whole;
+    double length, own_length; /* the longer run's */
+    struct view *view;
+    ARRAY(struct changed_row) rows;
+};
+
+static bool scales(const struct study *study)
+{
+    return !study_minds_gains(study);
+}
+
+/* The rows of a series are those of an average worker, and those of a pair are sums. Where a pair
+ * has different numbers of workers, the sum must have gone the same way as the mean. */
+static struct changed_row measure(const struct comparison *comparison, struct row *row)
+{
+    struct change change = change_of_row(comparison->study, row->values, comparison->column);
+    double of_sum = change.now - change.before;
+    double size = comparison->study->settings.series
+                      ? of_sum
+                      : change.now / comparison->whole.workers_now -
+                            change.before / comparison->whole.workers_before;
+    bool is_sure = change.is_significant && size * of_sum > 0 &&
+                   (size > 0 || !scales(comparison->study)) &&
+                   fabs(size) >= WORTH_TELLING * comparison->own_length;
+    return (struct changed_row){row, change, is_sure ? size : 0};
+}
+
+static int by_size(const void *left, const void *right)
+{
+    const struct changed_row *a = left;
+    const struct changed_row *b = right;
+    return fabs(a->size) != fabs(b->size) ? ORDER(fabs(b->size), fabs(a->size))
+                                          : ORDER(a->row->position, b->row->position);
+}
+
+/* Whether as much has gone the other way in procedures that only one of the runs has: they were
+ * renamed, or inlined into this one. */
+static bool has_only_moved(const struct comparison *comparison, struct changed_row changed)
+{
+    double own = changed.change.now - changed.change.before;
+    bool is_in_both = changed.change.now != 0 && changed.change.before != 0;
+    double elsewhere = 0;
+    struct rows others = row_children(comparison->view, changed.row->parent);
+    for (uint32_t at = 0; at < others.count; at++) {
+        struct change other =
+            change_of_row(comparison->study, others.at[at]->values, comparison->column);
+        if (!is_in_both || other.now == 0 || other.before == 0)
+            elsewhere += fmax(0, (other.before - other.now) / own);
+    }
+    struct change all =
+        change_of_row(comparison->study, changed.row->parent->values, comparison->column);
+    return (all.now - all.before) / own < MOST && elsewhere >= MOST;
+}
+
+/* The deepest rows that explain a change: procedures, or else a whole activity. What helpers do
+ * holds nobody up. */
+static void list_rows(struct comparison *comparison)
+{
+    struct change length = comparison->whole.measures[RUN_LENGTH];
+    struct rows activities = row_children(comparison->view, &comparison->view->root);
+    for (uint32_t a = 0; a < activities.count; a++) {
+        uint32_t activity = row_part(activities.at[a])->activity;
+        if (activity == ACTIVITY_CORES ||
+            (activity == ACTIVITY_IDLE && comparison->inquiry->summary->helpers))
+            continue;
+        size_t known = comparison->rows.count;
+        struct rows owners = row_children(comparison->view, activities.at[a]);
+        for (uint32_t at = 0; at < owners.count; at++) {
+            struct changed_row changed = measure(comparison, owners.at[at]);
+            if (changed.size != 0 && !has_only_moved(comparison, changed))
+                array_push(&comparison->rows, changed);
+        }
+        struct changed_row whole = measure(comparison, activities.at[a]);
+        if (known == comparison->rows.count && whole.size != 0 && activity != ACTIVITY_COMPUTE)
+            array_push(&comparison->rows, whole);
+    }
+    /* Threads that spin cost more once each has a core, and yet the run is faster. */
+    size_t kept = 0;
+    array_each (each, &comparison->rows)
+        if (!length.is_significant || (length.now - length.before) * each->size > 0 ||
+            !comparison->whole.is_elapsed)
+            comparison->rows.items[kept++] = *each;
+    comparison->rows.count = kept;
+    array_sort(&comparison->rows, by_size);
+}
+
+static struct finding finding_for(const struct comparison *comparison, struct difference difference,
+                                  double size)
+{
+    enum finding_kind kind = scales(comparison->study) ? FINDING_SCALING
+                             : size > 0                ? FINDING_REGRESSION
+                                                       : FINDING_IMPROVEMENT;
+    struct finding finding =
+        inquiry_finding(comparison->inquiry, kind, FORM_DIFFERENCE, size > 0 ? size : NAN);
+    finding.urgency = IS_CHANGE;
+    finding.share = fmin(1, fabs(size) / comparison->length);
+    finding.difference = difference;
+    finding.evidence =
+        (struct evidence){EVIDENCE_OWNERS, .procedure = difference.procedure, difference.activity,
+                          .is_change = true, .undoes_hiding = true};
+    return finding;
+}
+
+/* In a history, finds the run from which the row has been as it is now, if that came in one step.
+ */
+static void find_step(const struct study *study, const struct row *row,
+                      struct difference *difference)
+{
+    double *values = allocate(study->run_count, sizeof *values);
+    for (size_t at = 0; at < study->run_count; at++)
+        values[at] = loss_value_at(study, row->values, EXCLUSIVE, at);
+    size_t step = history_step(values, study->run_count, difference->now > difference->before);
+    double stride = values[step] - values[step - 1];
+    if (fabs(stride) > MOST * fmax(fabs(difference->now - difference->before),
+                                   fabs(difference->now - values[0]))) {
+        difference->step = study->settings.series->runs.items[step].label;
+        difference->before_step = values[step - 1];
+        difference->after_step = values[step];
+    }
+    free(values);
+}
+
+static bool is_work(const struct row *row)
+{
+    return activity_class(row_part(row->level > 1 ? row->parent : row)->activity) == CLASS_WORK;
+}
+
+static void tell_row(const struct comparison *comparison, struct changed_row changed)
+{
+    const struct study *study = comparison->study;
+    struct row *owner = changed.row->level > 1 ? changed.row : NULL;
+    struct row *activity = owner ? owner->parent : changed.row;
+    struct difference difference = {.activity = row_facts(comparison->view, activity).name,
+                                    .is_per_worker = study->settings.series != NULL};
+    struct row *shown = changed.row;
+    struct rows routines = owner ? row_children(comparison->view, owner) : (struct rows){0};
+    for (uint32_t at = 0; at < routines.count; at++)
+        if (routines.at[at]->values[comparison->column] / owner->values[comparison->column] >=
+            NEARLY_ALL)
+            shown = routines.at[at];
+    if (owner) {
+        difference.procedure = row_facts(comparison->view, owner).name;
+        difference.file = row_facts(comparison->view, owner).file;
+    }
+    difference.routine = shown == changed.row ? NULL : row_facts(comparison->view, shown).name;
+    struct change change = change_of_row(study, shown->values, comparison->column);
+    difference.before = change.before;
+    difference.now = change.now;
+    if (study->settings.series)
+        difference.first = loss_value_at(study, shown->values, EXCLUSIVE, 0);
+    if (study_is_history(study))
+        find_step(study, shown, &difference);
+
+    struct finding finding = finding_for(comparison, difference, changed.size);
+    /* Waiting that changed along with some work is its symptom. */
+    array_each (other, &comparison->rows)
+        if (!scales(study) && !is_work(changed.row) && is_work(other->row) &&
+            other->size * changed.size > 0)
+            finding.urgency = IS_CAUSE;
+    if (owner && owner->parts[THIS_RUN]) {
+        finding.procedure = owner->parts[THIS_RUN]->procedure;
+        finding.place =
+            places_hottest(comparison->inquiry->table,
+                           (struct item_filter){0, activity->parts[THIS_RUN]->activity + 1,
+                                                .procedure = finding.procedure},
+                           NO_ID)
+                .place;
+    }
+    inquiry_tell(comparison->inquiry, finding);
+}
+
+/* Finds the part of the account, if any, that went furthest the same way as the run's length. */
+static void explain_by_account(const struct comparison *comparison, struct difference *difference)
+{
+    const struct account *now = comparison->inquiry->account;
+    struct run *run = &comparison->study->runs[BASELINE];
+    struct attribution table = attribution_new(
+        run, derive_counterpart_in(comparison->study, BASELINE, now->table->metric));
+    struct account before = account_new(&table);
+    double most = MOST;
+    for (uint32_t part = 1; part < KNOWN_PARTS; part++) {
+        double then = before.parts.items[part] * difference->before;
+        double present = now->parts.items[part] * difference->now;
+        if ((present - then) / (difference->now - difference->before) > most) {
+            most = (present - then) / (difference->now - difference->before);
+            difference->part = account_part_name(now, part);
+            difference->part_before = then;
+            difference->part_now = present;
+        }
+    }
+    account_free(&before);
+    attribution_free(&table);
+}
+
+/* Tells a change of the whole run that the rows leave unexplained. Whatever fails the gate is thus
+ * either a finding here, or under a twentieth and then given in the verdict. */
+static void tell_whole(const struct comparison *comparison, double told_more, double told_less)
+{
+    for (enum run_measure at = 0; at < RUN_MEASURES; at++) {
+        struct change change = comparison->whole.measures[at];
+        double size =
+            (change.now - change.before) / (at == RUN_TOTAL ? comparison->whole.workers_now : 1);
+        bool is_news = at == RUN_LENGTH ? size > 0 || !scales(comparison->study)
+                                        : size > 0 && !scales(comparison->study);
+        if (!change.is_significant || !is_news ||
+            fabs(change.now - change.before) < WORTH_TELLING * fabs(change.before))
+            continue;
+        if ((size > 0 ? told_more : told_less) / size >= (at == RUN_LENGTH ? MOST : NEGLIGIBLE))
+            continue;
+        struct difference difference = {.before = change.before,
+                                        .now = change.now,
+                                        .of = at == RUN_LENGTH  ? OF_LENGTH
+                                              : at == RUN_TOTAL ? OF_TOTAL
+                                                                : OF_LONGEST_WORKER};
+        if (at == RUN_LENGTH && comparison->inquiry->table->is_time_like)
+            explain_by_account(comparison, &difference);
+        inquiry_tell(comparison->inquiry, finding_for(comparison, difference, size));
+        told_more = fmax(told_more, size);
+    }
+}
+
+static struct verdict judge(const struct comparison *comparison)
+{
+    struct change length = comparison->whole.measures[RUN_LENGTH];
+    struct change total = comparison->whole.measures[RUN_TOTAL];
+    bool grew_too = total.is_significant && total.now > total.before &&
+                    !(length.is_significant && length.now > length.before);
+    bool has_changed = false;
+    for (enum run_measure at = 0; at < RUN_MEASURES; at++)
+        has_changed |= comparison->whole.measures[at].is_significant;
+    return (struct verdict){has_changed || comparison->rows.count ? CHANGED : WITHIN_NOISE,
+                            length.before,
+                            length.now,
+                            grew_too ? total.before : 0,
+                            grew_too ? total.now : 0,
+                            change_describe_noise(comparison->study, comparison->metric)};
+}
+
+void changes_find(const struct inquiry *inquiry)
+{
+    struct study *study = inquiry->study;
+    if (!study_compares(study))
+        return;
+    struct comparison comparison = {inquiry, study,
+                                    .metric = study_change_of(study, inquiry->table->metric)};
+    if (comparison.metric == NO_ID ||
+        study->roles.items[comparison.metric].of != inquiry->table->metric) {
+        inquiry->summary->verdict.kind = LACKS_METRIC;
+        return;
+    }
+    for (uint32_t at = BASELINE; at < study->run_count; at++)
+        study->runs[at].ledger_metric = derive_counterpart_in(study, at, inquiry->table->metric);
+    comparison.column = column_of(comparison.metric, EXCLUSIVE);
+    comparison.whole = study_run_change(study, comparison.metric);
+    comparison.length = fmax(inquiry->table->length,
+                             scales(study) ? 0 : comparison.whole.measures[RUN_LENGTH].before);
+    comparison.own_length =
+        fmax(inquiry->table->own_length,
+             scales(study) ? 0 : comparison.whole.measures[RUN_LONGEST_WORKER].before);
+    comparison.view = view_new(study, (struct layout){VIEW_FLAT, .grouping = BY_OWNER},
+                               (struct order){comparison.metric, .key = SORT_EXCLUSIVE}, NULL, NULL,
+                               &study->trouble);
+    if (comparison.view && comparison.length > 0) {
+        list_rows(&comparison);
+        double told[2] = {0};
+        for (size_t at = 0; at < comparison.rows.count; at++) {
+            if (at < MOST_CHANGES)
+                tell_row(&comparison, comparison.rows.items[at]);
+            told[comparison.rows.items[at].size < 0] += comparison.rows.items[at].size;
+        }
+        tell_whole(&comparison, told[0], told[1]);
+        inquiry->summary->verdict = judge(&comparison);
+    }
+    array_free(&comparison.rows);
+    view_free(comparison.view);
+}

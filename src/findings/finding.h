@@ -1,0 +1,165 @@
+/* One thing that is worth telling about a run, as ids and numbers. src/present puts it in words.
+ *
+ * Costs are in the unit of the summary's metric, and those of an average worker unless they say
+ * otherwise. Procedures, places and threads are those of the summary's profile. */
+#pragma once
+
+#include "analysis/gpu_use.h"
+#include "base/array.h"
+#include "findings/evidence.h"
+
+enum finding_kind {
+    FINDING_IMBALANCE,
+    FINDING_SERIAL,
+    FINDING_COMMUNICATION,
+    FINDING_THREADING,
+    FINDING_GPU,
+    FINDING_IO,
+    FINDING_MEMORY,
+    FINDING_IDLE,
+    FINDING_OFF_CPU,
+    FINDING_CORES,
+    FINDING_HANG,
+    FINDING_CALLS,
+    FINDING_HOTSPOT,
+    FINDING_REGRESSION,
+    FINDING_IMPROVEMENT,
+    FINDING_SCALING,
+    FINDING_RECORDING,
+    FINDING_KINDS,
+};
+
+/* Findings are told in this order, and within one by share. */
+enum urgency { DOUBTS_THE_REST, IS_HANG, IS_CHANGE, IS_CAUSE, IS_WASTE, IS_WORK, IS_REMARK };
+
+/* A library routine, and the user's procedure that calls it. Either may be NO_PROCEDURE. */
+struct library_call {
+    uint32_t caller, routine;
+    struct place site;
+    double cost;
+    uint32_t thread; /* whose cost that is, or NO_ID for the average worker's */
+    bool is_lock;
+};
+
+/* Work that others wait for. */
+struct lateness {
+    uint32_t activity;
+    double most, mean; /* of the procedure: on the late worker, and over its team */
+    uint32_t team_size;
+    uint32_t caller;      /* where only statistics are stored: that of the context which is meant */
+    uint32_t idle_thread; /* one without work, where the others have it evenly; or NO_ID */
+    bool is_alone;        /* no other worker has any of the procedure */
+    bool is_on_mains;     /* the main thread of each process does it */
+    bool is_one_of_many;  /* the procedure explains less than half of the waiting */
+    bool has_only_statistics;
+    struct library_call wait;
+    struct time_range when; /* if it is one unbroken stretch of time; else empty */
+    double growth; /* if it grows steadily: the last quarter of its time over the first; else 0 */
+};
+
+/* Time in one activity, or without samples. */
+struct overhead {
+    double cost;      /* all of it, on the finding's thread if it has one */
+    double explained; /* the part of it that other findings or start-up account for */
+    struct library_call call;
+    double waiting; /* that it causes on the other workers */
+    struct library_call wait;
+    bool may_be_symptom;   /* workers are off the CPU so much that it may be waiting for them */
+    bool may_be_imbalance; /* the profile cannot show whether single steps are uneven */
+    enum { CAUSE_UNKNOWN, CAUSE_SLEEP, CAUSE_KERNEL, CAUSE_SHARING, CAUSE_LIMIT, CAUSE_LOAD } cause;
+};
+
+struct hot_spot {
+    double cost;
+    uint32_t workers; /* that run it, and that the cost is the mean of */
+    uint32_t caller;
+    bool has_other_callers, is_in_library;
+    struct library_call library; /* that most of it is in */
+    enum kind place_kind;        /* of the finding's place: a line or a loop */
+    double place_cost;
+    double vector_share; /* of the cost of its own instructions, or NaN */
+    double miss_rate;    /* of its accesses to memory, in the last cache; or NaN */
+};
+
+struct tiny_calls {
+    double calls, each; /* of all workers; the procedure's own cost in one call */
+    uint32_t others;    /* more procedures like it */
+    bool is_timed;
+};
+
+/* A cost in the run before and in this one. Names are those of the rows that are compared. */
+struct difference {
+    const char *procedure, *routine, *activity; /* each may be NULL */
+    const char *file;
+    double before, now;
+    double first; /* in a scaling series, `before` is the ideal and this the first run's */
+    bool is_per_worker;
+    const char *step; /* in a history: the run in which it changed, or NULL */
+    double before_step, after_step;
+    /* Of the whole run. */
+    enum { OF_ROW, OF_LENGTH, OF_LONGEST_WORKER, OF_TOTAL } of;
+    const char *part; /* of the account, that explains most of it; or NULL */
+    double part_before, part_now;
+};
+
+/* Where more workers stop paying. */
+struct scaling_limit {
+    uint32_t position;      /* in the series; its number of runs if they pay up to the last */
+    uint32_t as_fast;       /* the workers of a smaller run that is no slower, or 0 */
+    double growth_of_calls; /* under weak scaling, if a worker makes clearly more calls; else 0 */
+};
+
+struct flaw {
+    enum {
+        NO_SAMPLES,
+        FEW_SAMPLES_TAKEN,
+        LOST_SAMPLES,
+        BROKEN_STACKS,
+        NO_STACKS,
+        NO_SYMBOLS,
+        UNTRACED
+    } kind;
+    double amount; /* a number of samples, or else a cost */
+};
+
+enum finding_form {
+    FORM_LATENESS,
+    FORM_OVERHEAD,
+    FORM_START_UP,
+    FORM_HANG,
+    FORM_GPU_WORK,
+    FORM_GPU_KERNEL,
+    FORM_GPU_IDLE,
+    FORM_GPU_COMMUNICATION,
+    FORM_TINY_CALLS,
+    FORM_HOT_SPOT,
+    FORM_SIGNED_COST,
+    FORM_DIFFERENCE,
+    FORM_SCALING_LIMIT,
+    FORM_FLAW,
+    FORMS,
+};
+
+struct finding {
+    enum finding_kind kind;
+    enum finding_form form; /* says which member of the union it has */
+    enum urgency urgency;
+    double share;  /* of the run's length, or NaN */
+    double saving; /* the most that mending it could take off that length, or NaN */
+    uint32_t procedure;
+    struct place place;
+    uint32_t thread; /* the culprit, or NO_ID */
+    struct evidence evidence;
+    union {
+        struct lateness lateness;
+        struct overhead overhead; /* also of start-up, and of the calls in FORM_GPU_WORK */
+        struct gpu_cost kernel;
+        struct tiny_calls calls;
+        struct hot_spot hot; /* also of a signed cost */
+        struct difference difference;
+        struct scaling_limit limit;
+        struct flaw flaw;
+    };
+};
+
+typedef ARRAY(struct finding) finding_list;

@@ -1,0 +1,133 @@
+#include "findings/scaling.h"
+
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "model/unit.h"
+#include "model/values.h"
+#include "study/compare/loss.h"
+#include "study/compare/series.h"
+#include "study/derive.h"
+#include "study/study.h"
+#include "study/threads/run_length.h"
+#include "view/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The runs go by their elapsed time only if all of them know it. False if one lacks the metric. */
+static bool list_runs(const struct inquiry *inquiry)
+{
+    struct study *study = inquiry->study;
+    struct summary *summary = inquiry->summary;
+    const struct series *series = summary->series;
+    ARRAY(double) elapsed = {0};
+    bool all_elapsed = inquiry->table->run_length.is_elapsed;
+    for (size_t position = 0; position < series->runs.count; position++) {
+        uint32_t at = series_run_at(series, position);
+        uint32_t metric = at == THIS_RUN ? inquiry->table->metric
+                                         : derive_counterpart_in(study, at, inquiry->table->metric);
+        if (metric == NO_ID || !study_goes_on(study, "comparing runs",
+                                              (double)position / (double)series->runs.count)) {
+            array_free(&summary->runs);
+            break;
+        }
+        struct run *run = &study->runs[at];
+        struct run_length length = run_length(run, metric);
+        /* Where only --sizes knows the workers, their sum was taken for one. */
+        double longest =
+            length.longest *
+            unit_factor(run->profile->metrics.items[metric].unit, summary->metric.unit) *
+            length.workers / loss_count_workers(study, at);
+        array_push(&summary->runs,
+                   (struct run_figures){series->runs.items[position].label,
+                                        series->runs.items[position].workers, longest, NAN, NAN});
+        array_push(&elapsed, length.elapsed / inquiry->table->run_length.seconds_per_unit);
+        all_elapsed &= length.elapsed > 0;
+    }
+    for (size_t at = 0; at < summary->runs.count; at++) {
+        struct run_figures *run = &summary->runs.items[at];
+        run->length = all_elapsed ? elapsed.items[at] : run->length;
+        run->speed_up = summary->runs.items->length / run->length;
+        if (series->kind == SERIES_HISTORY)
+            continue;
+        /* Under weak scaling the speed-up is in the work that is done in one time. */
+        run->efficiency = run->speed_up * series_ideal_factor(series, at);
+        run->speed_up = run->efficiency * run->workers / summary->runs.items->workers;
+    }
+    array_free(&elapsed);
+    summary->runs_are_elapsed = all_elapsed;
+    return summary->runs.count > 0;
+}
+
+/* The workers of a smaller run that is no slower, or 0. */
+static uint32_t smaller_and_as_fast(const struct summary *summary, size_t position)
+{
+    const struct run_figures *runs = summary->runs.items;
+    for (size_t at = 0; summary->series->kind == SERIES_STRONG && at < position; at++)
+        if (runs[at].workers < runs[position].workers &&
+            runs[position].length > (1 - WORTH_TELLING) * runs[at].length)
+            return runs[at].workers;
+    return 0;
+}
+
+static bool is_wasteful(const struct summary *summary, size_t position)
+{
+    const struct run_figures *runs = summary->runs.items;
+    return smaller_and_as_fast(summary, position) ||
+           (runs[position].efficiency < MOST && runs[position].workers > runs->workers);
+}
+
+static int by_value(const void *left, const void *right)
+{
+    return ORDER(*(const double *)left, *(const double *)right);
+}
+
+/* A finer mesh takes more steps, and then even ideal times grow. This is the factor that a worker's
+ * calls grew by, at least, for three in four of the procedures that it calls often. */
+static double growth_of_calls(struct study *study)
+{
+    enum { OFTEN = 10, FEWEST_PROCEDURES = 2 };
+    struct view *view =
+        view_new(study, (struct layout){.kind = VIEW_FLAT}, (struct order){.metric = study->loss},
+                 NULL, NULL, &study->trouble);
+    struct rows rows = view ? row_children(view, &view->root) : (struct rows){0};
+    ARRAY(double) factors = {0};
+    for (uint32_t at = 0; at < rows.count; at++) {
+        double first = rows.at[at]->values[study->runs[BASELINE].offset + CALLS_COLUMN] /
+                       loss_count_workers(study, BASELINE);
+        double last = rows.at[at]->values[CALLS_COLUMN] / loss_count_workers(study, THIS_RUN);
+        if (first >= OFTEN && last > 0)
+            array_push(&factors, last / first);
+    }
+    array_sort(&factors, by_value);
+    double growth = factors.count < FEWEST_PROCEDURES ? 1 : factors.items[factors.count / 4];
+    array_free(&factors);
+    view_free(view);
+    return growth;
+}
+
+void scaling_find(const struct inquiry *inquiry)
+{
+    const struct summary *summary = inquiry->summary;
+    if (!summary->series || !list_runs(inquiry) || summary->series->kind == SERIES_HISTORY ||
+        !inquiry->table->is_time_like)
+        return;
+    struct run_figures last = array_last(&summary->runs);
+    struct scaling_limit limit = {.position = (uint32_t)summary->runs.count};
+    while (limit.position > 1 && is_wasteful(summary, limit.position - 1))
+        limit.position--;
+    if (summary->series->kind == SERIES_WEAK && last.efficiency * (1 + SUBSTANTIAL) <= 1) {
+        double growth = growth_of_calls(inquiry->study);
+        limit.growth_of_calls = growth >= 1 + SUBSTANTIAL ? growth : 0;
+    }
+    if (limit.position == summary->runs.count && limit.growth_of_calls == 0)
+        return;
+    limit.as_fast =
+        limit.position < summary->runs.count ? smaller_and_as_fast(summary, limit.position) : 0;
+    struct finding finding = inquiry_finding(inquiry, FINDING_SCALING, FORM_SCALING_LIMIT, NAN);
+    finding.urgency = IS_CHANGE;
+    finding.share = fmax(0, 1 - last.efficiency);
+    finding.limit = limit;
+    finding.evidence = (struct evidence){EVIDENCE_FLAT, .is_change = true};
+    inquiry_tell(inquiry, finding);
+}

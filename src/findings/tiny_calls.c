@@ -1,0 +1,88 @@
+#include "findings/tiny_calls.h"
+
+#include "analysis/attribution.h"
+#include "analysis/thresholds.h"
+#include "base/array.h"
+#include "base/memory.h"
+#include "classify/classifier.h"
+#include "classify/events.h"
+#include "classify/origin.h"
+#include "model/profile.h"
+#include "model/time/times.h"
+#include "model/unit.h"
+#include "model/values.h"
+#include "study/ledger.h"
+#include "study/shapes/shape.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* In the table's metric; 0 if that is not known. */
+static double overhead_of_a_call(const struct attribution *table, bool is_timed)
+{
+    const struct metric *metric = &table->run->profile->metrics.items[table->metric];
+    if (unit_spelt(metric->unit).dimension == DIMENSION_TIME)
+        return attribution_cost_of_time(table,
+                                        (is_timed ? TIMER_SECONDS : CALL_SECONDS) * NANOSECONDS);
+    enum event_meaning meaning = event_meaning(metric);
+    return meaning == MEANS_INSTRUCTIONS || meaning == MEANS_CYCLES ? CALL_INSTRUCTIONS : 0;
+}
+
+/* A compiler inlines only what it compiles, and not where a library calls it through a pointer. */
+static bool can_be_inlined(const struct attribution *table, const struct charge *charge)
+{
+    const struct profile *profile = table->run->profile;
+    const struct procedure *own = &profile->procedures.items[charge->procedure];
+    bool is_template = classifier_is_system_file(table->ledger->classifier, own->place.file) &&
+                       origin_is_executable(profile_text(profile, own->module));
+    return is_template || (charge->standing.marks & STANDS_IN_OWN_CODE &&
+                           charge->standing.marks & STANDS_BELOW_OWN_CODE);
+}
+
+void tiny_calls_find(const struct inquiry *inquiry)
+{
+    const struct attribution *table = inquiry->table;
+    const struct run *run = table->run;
+    bool is_timed =
+        table->period == 0 && unit_spelt(inquiry->summary->metric.unit).dimension == DIMENSION_TIME;
+    double per_call = overhead_of_a_call(table, is_timed);
+    if (!run->shape->counts_calls(run->profile) || !(per_call > 0) ||
+        inquiry->summary->gpu.is_the_metric)
+        return;
+    size_t count = run->profile->procedures.count;
+    double *costs = allocate(count, sizeof *costs);
+    double *calls = allocate(count, sizeof *calls);
+    double *overheads = allocate(count, sizeof *overheads);
+    array_each (charge, &table->ledger->charges) {
+        double own_calls = charge->fraction * values_get(run->values, charge->slot, CALLS_COLUMN);
+        if (charge->standing.activity == ACTIVITY_COMPUTE && own_calls > 0 &&
+            (is_timed ? charge->standing.marks & STANDS_IN_OWN_CODE
+                      : can_be_inlined(table, charge))) {
+            costs[charge->procedure] += ledger_cost(table->ledger, run->values, charge);
+            calls[charge->procedure] += own_calls;
+        }
+    }
+    double overhead = 0;
+    uint32_t tiny = 0;
+    for (size_t at = 0; at < count; at++) {
+
+        if (calls[at] < MANY_CALLS || calls[at] * per_call < (1 - NEARLY_ALL) * costs[at])
+            continue;
+        overheads[at] = fmin(costs[at], calls[at] * per_call);
+        overhead += overheads[at] / inquiry->summary->workers;
+        tiny += overheads[at] > 0;
+    }
+    if (attribution_matters(table, overhead, inquiry->summary->workers)) {
+        struct finding finding = inquiry_finding(inquiry, FINDING_CALLS, FORM_TINY_CALLS, overhead);
+        uint32_t chief = largest_of(overheads, count);
+        finding.procedure = chief;
+        finding.calls =
+            (struct tiny_calls){calls[chief], costs[chief] / calls[chief], tiny - 1, is_timed};
+        finding.evidence = (struct evidence){
+            EVIDENCE_CALLS, .procedure = inquiry_name(inquiry, chief), .undoes_hiding = true};
+        inquiry_tell(inquiry, finding);
+    }
+    free(overheads);
+    free(calls);
+    free(costs);
+}

@@ -1,0 +1,8 @@
+/* The sentences that compare runs. */
+#pragma once
+
+#include "present/finding_words.h"
+
+struct finding_words word_difference(const struct summary *summary, const struct finding *finding);
+struct finding_words word_scaling_limit(const struct summary *summary,
+                                        const struct finding *finding);

@@ -1,0 +1,202 @@
+#include "present/code_words.h"
+
+#include "analysis/thresholds.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "model/profile.h"
+#include "present/number.h"
+#include "present/phrases.h"
+
+#include <math.h>
+#include <string.h>
+
+struct finding_words word_tiny_calls(const struct summary *summary, const struct finding *finding)
+{
+    const struct tiny_calls *tiny = &finding->calls;
+    const char *name = phrase_procedure(summary, finding->procedure);
+    return (struct finding_words){
+        tiny->is_timed ? "The timers of tiny procedures distort the profile"
+                       : phrase(summary, "%s is tiny and called very often", name),
+        phrase(summary, "%s is called %s times for %s each. The overhead of %s%s is at most %s%s.",
+               name, number_with_digits(tiny->calls, NULL, 3).text,
+               phrase_amount(summary, tiny->each),
+               tiny->is_timed ? "timing these calls" : "these calls",
+               tiny->others ? phrase(summary, ", with those of %u more procedure%s like it,",
+                                     tiny->others, tiny->others > 1 ? "s" : "")
+                            : "",
+               phrase_amount(summary, finding->saving), phrase_whose(summary, NO_ID)),
+        .advice = tiny->is_timed
+                      ? "Leave such procedures uninstrumented."
+                      : "Let the compiler inline it: define it in a header, or link with -flto."};
+}
+
+static const char *word_inside(const struct summary *summary, const struct finding *finding)
+{
+    const struct hot_spot *hot = &finding->hot;
+    bool is_library = hot->library.routine != NO_PROCEDURE;
+    double cost = is_library ? hot->library.cost : hot->place_cost;
+    const char *place = phrase_place(summary, "", finding->place);
+    /* A name such as "parallel loop at heat.c:30" has said it. */
+    if (!is_library && (!*place || cost < (1 - NEARLY_ALL) * hot->cost ||
+                        ends_with(phrase_procedure(summary, finding->procedure), place)))
+        return "";
+    const char *amount = phrase_amount(summary, cost);
+    return phrase(
+        summary, " %s is %s.",
+        amount == phrase_amount(summary, hot->cost) ? "All of it"
+                                                    : phrase(summary, "Of that, %s", amount),
+        is_library ? phrase(summary, "in %s%s", phrase_routine(summary, hot->library.routine),
+                            phrase_place(summary, ", called at ", hot->library.site))
+                   : phrase(summary, "%sat %s", hot->place_kind == KIND_LOOP ? "in the loop " : "",
+                            place));
+}
+
+static const char *word_vectors(const struct hot_spot *hot)
+{
+    return isnan(hot->vector_share)         ? ""
+           : hot->vector_share < NEGLIGIBLE ? " Its own code is not vectorised."
+           : hot->vector_share < SUBSTANTIAL
+               ? " Under a quarter of its own time is on vector instructions."
+           : hot->vector_share < MOST ? " Under half of its own time is on vector instructions."
+           : hot->vector_share < NEARLY_ALL
+               ? " Most of its own time is on vector instructions."
+               : " Nearly all of its own time is on vector instructions.";
+}
+
+static const char *word_misses(const struct summary *summary, const struct hot_spot *hot)
+{
+    return isnan(hot->miss_rate) ? ""
+           : hot->miss_rate < MANY_MISSES
+               ? " Its own code seldom misses the last cache."
+               : phrase(summary,
+                        " About one in %.0f of its accesses to memory misses the last cache.",
+                        1 / hot->miss_rate);
+}
+
+static bool is_in_shared_library(const struct summary *summary, uint32_t procedure)
+{
+    return strstr(
+               profile_text(summary->profile, summary->profile->procedures.items[procedure].module),
+               ".so") != NULL;
+}
+
+static const char *advise_on(const struct summary *summary, const struct finding *finding)
+{
+    const struct hot_spot *hot = &finding->hot;
+    if (!summary->is_time_like)
+        return NULL;
+    if (is_in_shared_library(summary, hot->is_in_library                      ? finding->procedure
+                                      : hot->library.cost >= MOST * hot->cost ? hot->library.routine
+                                                                              : NO_PROCEDURE))
+        return "Call the library less often, or link with a faster build of it.";
+    if (hot->miss_rate >= MANY_MISSES)
+        return "Arrange the data so that what is used together lies together.";
+    if (hot->vector_share < SUBSTANTIAL)
+        return "If its inner loop does arithmetic on arrays, ask the compiler why that is not "
+               "vectorised.";
+    return "Look at its hottest lines, and at whether it could be called less often.";
+}
+
+struct finding_words word_hot_spot(const struct summary *summary, const struct finding *finding)
+{
+    const struct hot_spot *hot = &finding->hot;
+    const char *module = profile_text(
+        summary->profile, summary->profile->procedures.items[finding->procedure].module);
+    const char *name = hot->is_in_library ? phrase_routine(summary, finding->procedure)
+                                          : phrase_procedure(summary, finding->procedure);
+    const char *whose = finding->thread == NO_ID && hot->workers < summary->workers
+                            ? phrase(summary, " on each of %u threads", hot->workers)
+                            : phrase_whose(summary, finding->thread);
+    /* A region is named after the procedure that calls it. */
+    bool names_caller = hot->caller && !(starts_with(name, "OpenMP region") &&
+                                         ends_with(name, phrase_procedure(summary, hot->caller)));
+    return (struct finding_words){
+        phrase(summary, "%s is a hot spot", name),
+        phrase(summary, "%s%s takes %s%s%s.%s%s%s", name,
+               starts_with(name, ".plt") ? ", which holds the jumps into shared libraries,"
+               : hot->is_in_library && is_in_shared_library(summary, finding->procedure)
+                   ? phrase(summary, " in %s", path_base(module))
+                   : "",
+               phrase_amount(summary, hot->cost), whose,
+               names_caller
+                   ? phrase(summary, ", called %sfrom %s", hot->has_other_callers ? "mostly " : "",
+                            phrase_procedure(summary, hot->caller))
+                   : "",
+               word_inside(summary, finding), word_vectors(hot), word_misses(summary, hot)),
+        .advice = advise_on(summary, finding)};
+}
+
+struct finding_words word_signed_cost(const struct summary *summary, const struct finding *finding)
+{
+    const char *name = phrase_procedure(summary, finding->procedure);
+    double cost = finding->hot.cost;
+    return (struct finding_words){phrase(summary, "%s has %s", name, cost > 0 ? "grown" : "shrunk"),
+                                  .text = phrase(summary, "%s %s %s.", name,
+                                                 cost > 0 ? "adds" : "takes away",
+                                                 phrase_amount(summary, fabs(cost)))};
+}
+
+static struct finding_words with_remedy(const struct summary *summary, const char *headline,
+                                        const char *text, const char *remedy)
+{
+    /* The remedy is the point of such a finding, so the text holds it for readers of that alone. */
+    return (struct finding_words){
+        headline, .text = remedy ? phrase(summary, "%s To mend that: %s.", text, remedy) : text};
+}
+
+struct finding_words word_flaw(const struct summary *summary, const struct finding *finding)
+{
+    const struct remedies *remedies = &summary->profile->remedies;
+    double amount = finding->flaw.amount;
+    const char *cost =
+        phrase(summary, "%s%s", phrase_amount(summary, amount), phrase_whose(summary, NO_ID));
+    switch (finding->flaw.kind) {
+    case NO_SAMPLES:
+        return summary->is_of_range
+                   ? with_remedy(summary, "The range is empty",
+                                 "Nothing was recorded in this range of time.", NULL)
+                   : with_remedy(
+                         summary, "The profile is empty",
+                         phrase(summary, "There are no samples of %s.", phrase_metric(summary)),
+                         remedies->more_samples);
+    case FEW_SAMPLES_TAKEN:
+        return with_remedy(
+            summary, "There are too few samples",
+            phrase(summary, "With %s %.0f sample%s, a share may be off by %.0f points.",
+                   summary->metric.period > 0 ? "only" : "about", amount, amount > 1 ? "s" : "",
+                   100 / sqrt(amount)),
+            remedies->more_samples ? remedies->more_samples : "record for longer, or more often");
+    case LOST_SAMPLES:
+        return with_remedy(
+            summary, "Samples were lost",
+            "The recorder could not keep up, so that share of the samples is missing.",
+            remedies->lost_samples);
+    case BROKEN_STACKS:
+        return with_remedy(
+            summary, "Many stacks are broken",
+            phrase(summary, "The stacks of %s break off before main, so their callers are unknown.",
+                   cost),
+            remedies->whole_stacks);
+    case NO_STACKS:
+        return with_remedy(
+            summary, "The stacks are missing",
+            phrase(
+                summary,
+                "The stacks of %s are broken or were not recorded, so their callers are unknown.",
+                cost),
+            remedies->whole_stacks);
+    case NO_SYMBOLS:
+        return with_remedy(summary, "Much of the code has no names",
+                           phrase(summary, "Code without symbols takes %s.", cost),
+                           remedies->symbols);
+    case UNTRACED:
+        break;
+    }
+    return with_remedy(
+        summary, "The trace has gaps",
+        phrase(
+            summary,
+            "For %s the trace shows nothing, so it does not tell whether that is work or waiting.",
+            cost),
+        "trace more of the program, or sample it with proftree --run");
+}

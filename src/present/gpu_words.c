@@ -1,0 +1,151 @@
+#include "present/gpu_words.h"
+
+#include "analysis/thresholds.h"
+#include "model/unit.h"
+#include "present/number.h"
+#include "present/phrases.h"
+#include "present/waiting_words.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *gpu_amount(const struct summary *summary, double cost)
+{
+    return phrase_amount_of(summary, &summary->gpu_metric, cost);
+}
+
+static const char *word_kernel(const struct summary *summary, struct gpu_cost kernel)
+{
+    return phrase(summary, "%s takes %s%s%s", phrase_procedure(summary, kernel.procedure),
+                  gpu_amount(summary, kernel.cost), phrase_whose(summary, NO_ID),
+                  kernel.stall ? phrase(summary, ", and stalls most often on %s", kernel.stall)
+                               : "");
+}
+
+static bool has_short_kernels(const struct summary *summary)
+{
+    struct unit unit = unit_spelt(summary->gpu_metric.unit);
+    const struct gpu_use *use = &summary->gpu;
+    return unit.dimension == DIMENSION_TIME && use->kernel_count >= FEW_SAMPLES &&
+           use->all_kernels * unit.size / NANOSECONDS < SHORT_KERNEL * use->kernel_count;
+}
+
+static const char *word_short_kernels(const struct summary *summary)
+{
+    const struct gpu_use *use = &summary->gpu;
+    return has_short_kernels(summary)
+               ? phrase(summary, " Its %s kernels last only %s each, no longer than a launch.",
+                        number_with_digits(round(use->kernel_count), NULL, 3).text,
+                        gpu_amount(summary, use->all_kernels / use->kernel_count))
+               : "";
+}
+
+static const char *const fuse_kernels =
+    "Launch fewer and larger kernels, or capture them in a graph.";
+static const char *const keep_data =
+    "Keep the data on the GPU, or overlap the copies with kernels.";
+static const char *const tune_kernel =
+    "Tune the costliest kernel first, with the vendor's kernel profiler.";
+
+struct finding_words word_gpu_work(const struct summary *summary, const struct finding *finding)
+{
+    const struct gpu_use *use = &summary->gpu;
+    const char *text = "";
+    if (finding->overhead.cost > 0)
+        text = phrase(summary, "Calls to the GPU and waiting for it take %s%s.%s ",
+                      phrase_amount(summary, finding->overhead.cost),
+                      phrase_whose(summary, finding->thread), word_largest_call(summary, finding));
+    if (use->busy > 0)
+        text = phrase(summary, "%sThe GPU is busy for %s. ", text,
+                      phrase_duration(summary, use->busy));
+    if (use->kernels->procedure)
+        text = phrase(
+            summary, "%sIts costliest kernel, %s. ", text,
+            phrase(summary, "%s, takes %s%s", phrase_procedure(summary, use->kernels->procedure),
+                   gpu_amount(summary, use->kernels->cost),
+                   use->kernels->stall
+                       ? phrase(summary, " and stalls most often on %s", use->kernels->stall)
+                       : ""));
+    if (use->copies > (1 - NEARLY_ALL) * use->all_kernels)
+        text = phrase(summary, "%sCopies take %s. ", text, gpu_amount(summary, use->copies));
+
+    /* The calls are a wait for the GPU only as far as it had something to do. */
+    double factor = unit_factor(summary->gpu_metric.unit, summary->metric.unit);
+    bool is_timed = use->metric != NO_ID &&
+                    unit_spelt(summary->gpu_metric.unit).dimension == DIMENSION_TIME && factor > 0;
+    bool is_in_calls =
+        is_timed && (use->all_kernels + use->copies) * factor < MOST * finding->overhead.cost;
+    bool copies = use->copies > use->all_kernels;
+    struct finding_words words = {"The GPU's kernels set the pace",
+                                  phrase(summary, "%.*s", (int)strlen(text) - 1, text),
+                                  .advice = tune_kernel};
+    if (is_in_calls || !(use->all_kernels + use->copies > 0)) {
+        words.headline = "Calls to the GPU hold the CPU up";
+        words.advice = has_short_kernels(summary)
+                           ? fuse_kernels
+                           : "Make that call less often, or move it out of the part that matters.";
+    } else if (copies) {
+        words.headline = "Copies to and from the GPU set the pace";
+        words.advice = keep_data;
+    } else if (use->kernels->communicates) {
+        words.advice = "Overlap the exchange with other kernels, or exchange less.";
+    }
+    return words;
+}
+
+struct finding_words word_gpu_kernel(const struct summary *summary, const struct finding *finding)
+{
+    struct gpu_cost kernel = finding->kernel;
+    if (!kernel.procedure)
+        return (struct finding_words){"Copies fill much of the GPU's time",
+                                      phrase(summary, "Copies take %s%s.",
+                                             gpu_amount(summary, kernel.cost),
+                                             phrase_whose(summary, NO_ID)),
+                                      .advice = keep_data};
+    return (struct finding_words){
+        kernel.communicates
+            ? "The GPU spends time on communication"
+            : phrase(summary, "%s is a hot kernel", phrase_procedure(summary, kernel.procedure)),
+        phrase(summary, "The kernel %s.", word_kernel(summary, kernel)),
+        .advice = kernel.communicates ? "Overlap the exchange with other kernels, or exchange less."
+                                      : "Tune it with the vendor's kernel profiler."};
+}
+
+struct finding_words word_gpu_idle(const struct summary *summary, const struct finding *finding)
+{
+    const struct gpu_cost *meanwhile = summary->gpu.meanwhile;
+    const char *text = " No one procedure on the CPU accounts for much of that time.";
+    if (finding->procedure)
+        text = phrase(summary, " Meanwhile the CPU spends %s in %s%s.",
+                      phrase_duration(summary, meanwhile[0].cost),
+                      phrase_routine(summary, meanwhile[0].procedure),
+                      meanwhile[1].cost >= WORTH_TELLING * summary->length
+                          ? phrase(summary, " and %s in %s",
+                                   phrase_duration(summary, meanwhile[1].cost),
+                                   phrase_routine(summary, meanwhile[1].procedure))
+                          : "");
+    return (struct finding_words){
+        "The GPU is idle for most of the run",
+        phrase(summary, "%s idle for %s.%s%s",
+               summary->workers > 1 ? "The average GPU is" : "The GPU is",
+               phrase_duration(summary, summary->gpu.idle), text, word_short_kernels(summary)),
+        .advice =
+            has_short_kernels(summary) ? fuse_kernels
+            : meanwhile->is_gpu_call
+                ? "Make that call less often, or leave the GPU's start-up out of the recording."
+                : "Overlap the CPU's work with the GPU's, or move it to the GPU."};
+}
+
+struct finding_words word_gpu_communication(const struct summary *summary,
+                                            const struct finding *finding)
+{
+    return (struct finding_words){
+        "The GPU waits for communication",
+        phrase(summary, "For %s the GPU only communicates, with no other kernel running.%s",
+               phrase_duration(summary, summary->gpu.bare_communication),
+               finding->procedure ? phrase(summary, " The costliest such kernel is %s.",
+                                           phrase_procedure(summary, finding->procedure))
+                                  : ""),
+        .advice =
+            "Overlap the exchange with other kernels, and check that the ranks reach it together."};
+}

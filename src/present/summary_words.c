@@ -1,0 +1,152 @@
+#include "present/summary_words.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "present/phrases.h"
+#include "present/wording.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *word_length(const struct summary *summary)
+{
+    if (summary->run_length.is_elapsed)
+        return phrase_duration(summary, summary->length);
+    const char *length = phrase_amount(summary, summary->length);
+    const char *metric = phrase_metric(summary);
+    bool is_self_evident = strcasecmp(metric, "time") == 0 || strstr(length, metric);
+    return phrase(summary, "%s%s%s%s", length, is_self_evident ? "" : " of ",
+                  is_self_evident ? "" : metric,
+                  summary->workers < 2          ? ""
+                  : summary->run_length.is_mean ? " on average"
+                                                : " on the longest");
+}
+
+const char *summary_extent(const struct summary *summary)
+{
+    if (!summary->metric.name)
+        return "no metrics";
+    if (summary->length == 0)
+        return "nothing measured";
+    const char *extent = word_length(summary);
+    char *helpers = wording_of_helpers(summary->helpers);
+    if (summary->workers > 1 || *helpers)
+        extent = phrase(summary, "%u worker%s, %s%s%s", summary->workers,
+                        summary->workers > 1 ? "s" : "", extent, *helpers ? "; " : "", helpers);
+    free(helpers);
+    return summary->series ? phrase(summary, "%s, the last run: %s",
+                                    array_last(&summary->series->runs).label, extent)
+                           : extent;
+}
+
+share_list summary_parts(const struct summary *summary)
+{
+    static const char *const labels[][2] = {{"memory", "allocation"},
+                                            {"cores", "no core"},
+                                            {"io", "I/O"},
+                                            {"gpu", "GPU"},
+                                            {"off-cpu", "off the CPU"}};
+    const double rounds_to_nothing = 0.0005;
+    share_list parts = {0};
+    array_each (part, &summary->account) {
+        struct named_share shown = *part;
+        for (size_t i = 0; i < COUNT_OF(labels); i++)
+            shown.name = strcmp(part->name, labels[i][0]) == 0 ? labels[i][1] : shown.name;
+        if (strcmp(part->name, "off-cpu") == 0 && !summary->is_cpu_time)
+            shown.name = "not recorded";
+        /* That bytes are all "compute" tells nothing. */
+        bool tells_nothing = !summary->is_time_like && part->share > 1 - rounds_to_nothing &&
+                             strcmp(part->name, "compute") == 0;
+        if (fabs(part->share) >= rounds_to_nothing && !tells_nothing)
+            array_push(&parts, shown);
+    }
+    return parts;
+}
+
+share_list summary_efficiencies(const struct summary *summary)
+{
+    const struct named_share all[] = {
+        {"load balance", .share = summary->efficiency.load_balance},
+        {"communication efficiency", .share = summary->efficiency.communication},
+        {"use of the CPU", .share = summary->efficiency.cpu_use},
+        {"parallel efficiency", .share = summary->efficiency.parallel},
+    };
+    share_list known = {0};
+    for (size_t i = 0; !isnan(all->share) && i < COUNT_OF(all); i++)
+        if (!isnan(all[i].share))
+            array_push(&known, all[i]);
+    return known;
+}
+
+const char *summary_without_findings(const struct summary *summary)
+{
+    return summary->metric.name ? "Nothing stands out: no procedure and no kind of waste is surely "
+                                  "over 5% of the run."
+                                : "There is nothing to sum up.";
+}
+
+const char *summary_forecast(const struct summary *summary)
+{
+    const struct forecast *forecast = summary->forecast;
+    if (!forecast->workers || summary->hang.groups.count)
+        return NULL;
+    return phrase(summary,
+                  "With nothing else changed, the run would take at best %s on %u workers, %s on "
+                  "%u and %s on %u.",
+                  phrase_duration(summary, forecast[0].length), forecast[0].workers,
+                  phrase_duration(summary, forecast[1].length), forecast[1].workers,
+                  phrase_duration(summary, forecast[2].length), forecast[2].workers);
+}
+
+static const char *word_verdict(const struct summary *summary)
+{
+    const struct verdict *verdict = &summary->verdict;
+    if (summary->series && summary->series->kind != SERIES_HISTORY && verdict->kind != LACKS_METRIC)
+        return verdict->about_noise;
+    if (verdict->kind == LACKS_METRIC)
+        return phrase(summary, "An earlier run has no %s to compare with.", phrase_metric(summary));
+    const char *total = verdict->total_now > verdict->total_before
+                            ? phrase(summary, " All threads together take %s, against %s.",
+                                     phrase_amount(summary, verdict->total_now),
+                                     phrase_amount(summary, verdict->total_before))
+                            : "";
+    return phrase(summary, "The run takes %s, against %s %s%s.%s %s",
+                  phrase_duration(summary, verdict->now), phrase_duration(summary, verdict->before),
+                  summary->series ? "before" : "in the baseline",
+                  verdict->kind == WITHIN_NOISE ? ", which is within the noise" : "", total,
+                  verdict->about_noise);
+}
+
+text_list summary_notes(const struct summary *summary)
+{
+    const struct profile *profile = summary->profile;
+    text_list notes = {0};
+    if (summary->verdict.kind != NOTHING_TO_COMPARE)
+        array_push(&notes, word_verdict(summary));
+    if (summary->taken > 0)
+        array_push(&notes,
+                   phrase(summary,
+                          "Costs have both signs, as in a difference of two profiles: %s is added "
+                          "and %s taken away. A hot spot's share is of both together.",
+                          phrase_amount(summary, summary->added),
+                          phrase_amount(summary, summary->taken)));
+    if (profile->blind_spot)
+        array_push(&notes, profile->blind_spot);
+    if (summary->may_skip_callers)
+        array_push(&notes, phrase(summary,
+                                  "Frame pointers can skip the procedure that calls a library, so "
+                                  "that its caller is named instead. To be sure: %s.",
+                                  profile->remedies.whole_stacks));
+    if (summary->has_estimates)
+        array_push(&notes,
+                   "A call graph has no whole stacks, so activities and callers are estimates.");
+    if (summary->lacks_ranks)
+        array_push(
+            &notes,
+            "Without values for single ranks, waiting for uneven work looks like communication.");
+    if (profile->why_no_calls)
+        array_push(&notes, profile->why_no_calls);
+    return notes;
+}
