@@ -265,16 +265,16 @@ static int64_t unplaced_sleep(const struct thread_watch *watch, int64_t now, int
            at_least(count - watch->placed_count, 0);
 }
 
-static uint32_t node_without_stack(struct thread_watch *watch)
+static uint32_t asleep_below(struct thread_watch *watch, uint32_t node)
 {
-    return call_tree_named_child(&watch->sampler->tree, watch->process->root, "<asleep>");
+    return call_tree_named_child(&watch->sampler->tree, node, "<asleep>");
 }
 
 /* Where the stack may not be read, the kernel may still name the function in which it sleeps. */
 static uint32_t node_of_wchan(struct thread_watch *watch)
 {
     struct sampler *sampler = watch->sampler;
-    uint32_t node = node_without_stack(watch);
+    uint32_t node = asleep_below(watch, watch->process->root);
     sampler->totals[TOTAL_STACKS]++;
     sampler->totals[TOTAL_FORBIDDEN_STACKS]++;
     const char *name =
@@ -288,6 +288,8 @@ static uint32_t node_of_sleeper(struct thread_watch *watch)
     const char *text = read_file(watch, &watch->syscall);
     if (!text)
         return errno == EPERM || errno == EACCES ? node_of_wchan(watch) : 0;
+    /* Its stack does not explain a stop by a signal, or a page fault that waits for the disk. */
+    bool is_in_call = is_digit(*text) && watch->status.state != 'T';
     const char *last = strrchr(text, ' ');
     const char *at = last ? memrchr(text, ' ', (size_t)(last - text)) : NULL;
     uint64_t stack_pointer, address;
@@ -298,9 +300,9 @@ static uint32_t node_of_sleeper(struct thread_watch *watch)
                             address))
         return node_of_wchan(watch);
     struct schedstat after;
-    bool has_stayed =
-        read_schedstat(watch, &after) && after.run == watch->run && after.slices == watch->slices;
-    return has_stayed ? node_of_walk(watch) : 0;
+    if (!read_schedstat(watch, &after) || after.run != watch->run || after.slices != watch->slices)
+        return 0;
+    return is_in_call ? node_of_walk(watch) : asleep_below(watch, node_of_walk(watch));
 }
 
 /* The sleep lasted until the last look, and ended at an unknown time since. If that was long ago
@@ -335,7 +337,8 @@ static void place_unseen_sleep(struct thread_watch *watch, int64_t until, int64_
     enum { USUAL_LAG = 4, LONGEST_TICK = 10000000 };
     int64_t unplaced = unplaced_sleep(watch, until, count);
     if (unplaced > USUAL_LAG * at_least(watch->sampler->settings.period, LONGEST_TICK))
-        thread_log_add(&watch->log, node_without_stack(watch), STATE_ASLEEP, unplaced);
+        thread_log_add(&watch->log, asleep_below(watch, watch->process->root), STATE_ASLEEP,
+                       unplaced);
 }
 
 /* A thread without a ring cannot be sampled until a look finds it awake. */

@@ -76,6 +76,17 @@ Test(recorder, tells_page_faults_and_waiting_for_a_core)
     cr_assert_geq(strtod(strchr(peak, ':') + 1, NULL), 64 << 20);
 }
 
+Test(recorder, a_stop_is_not_taken_for_work)
+{
+    if (!can_record())
+        return;
+    build_phases("-O1");
+    script(RUN
+           "sh -c './phases compute & sleep 0.1; kill -STOP $!; sleep 0.6; kill -CONT $!; wait' "
+           ">/dev/null 2>&1");
+    cr_assert_gt(inclusive(ask("--view=flat run"), "<asleep>", WALL), 0.3);
+}
+
 #ifdef __x86_64__
 Test(recorder, finds_the_callers_of_large_and_variable_frames)
 {

@@ -169,7 +169,7 @@ static bool check_recording(const struct options *options, struct error *error)
                fail(error, "--output and --rate are for --run and --attach");
     if (options->runs && options->attach)
         return fail(error, "give either --run or --attach");
-    if (options->runs && (!*options->command || options->paths.count))
+    if (options->runs && (!options->command || options->paths.count))
         return fail(error, "--run needs a command after it, as in: proftree --run -- ./app");
     if (options->paths.count)
         return fail(error, "--attach takes its processes after =, as in: --attach=1234");
@@ -232,7 +232,7 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
             take(options, option_help((size_t)position), optarg, error);
         }
     }
-    if (options->runs)
+    if (options->runs && optind < count)
         options->command = arguments + optind;
     while (!failed(error) && !options->runs && optind < count)
         array_push(&options->paths, arguments[optind++]);
