@@ -137,6 +137,8 @@ Test(otf2, what_cannot_be_read_is_refused_by_its_cause)
     assert_contains(refusal("%s", changed("rm traces.def")),
                     "traces.def: the trace's definitions cannot be read");
     assert_contains(refusal("%s", changed("rm -r traces")), "traces/ are missing or damaged");
+    assert_contains(refusal("%s", changed("truncate -s 50 traces.otf2")),
+                    "anchor file is truncated");
     assert_contains(refusal("%s", changed("gzip traces.otf2")), "not gzipped");
     assert_contains(refusal("otf2/waits otf2/gpu"), "a second trace");
 }

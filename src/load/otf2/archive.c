@@ -248,6 +248,8 @@ bool otf2_load_archive(struct load *load)
                     "%s: an OTF2 anchor is read only as NAME.otf2, not gzipped, and with NAME.def "
                     "and the folder NAME beside it",
                     load->inputs->name);
+    if (!otf2_anchor_is_whole(input_peek(load->inputs)))
+        return fail(load->error, "%s: the anchor file is truncated or damaged", load->inputs->name);
     struct archive archive = {
         load, format_text("%.*s", (int)(strlen(path) - strlen(".otf2")), path),
         .trace = {.definitions.profile = load->profile, .tree.merger.profile = load->profile}};

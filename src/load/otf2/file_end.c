@@ -2,11 +2,17 @@
  * type and their size. */
 #include "load/otf2/file_end.h"
 
-#include "base/bytes.h"
 #include "base/limits.h"
+
+#include <string.h>
 
 enum { BIG_ENDIAN_MARK = 0x23, FIRST_EVENT_AT = 2, HEADER_BYTES = 18, LONG_SIZE = 0xff };
 enum { END_OF_CHUNK = 0, END_OF_FILE = 2, TIME = 5, ATTRIBUTES = 6 };
+
+static enum byte_order order_of(struct bytes chunk)
+{
+    return chunk.at[1] == BIG_ENDIAN_MARK ? BIG_END : LITTLE_END;
+}
 
 /* In Enter, Leave and the events of requests the size is that of their one number, and the mark of
  * a long size means that the number is undefined. */
@@ -31,15 +37,14 @@ static uint64_t record_size(struct bytes chunk, size_t at, bool has_events)
         head += 8;
         if (!bytes_hold(chunk, at, head, 1))
             return 0;
-        body = read_unsigned(record + 2, 8, chunk.at[1] == BIG_ENDIAN_MARK ? BIG_END : LITTLE_END);
+        body = read_unsigned(record + 2, 8, order_of(chunk));
     }
     return bytes_hold(chunk, at + head, body, 1) ? head + body : 0;
 }
 
 static struct file_end end_of_last_chunk(struct bytes chunk, bool has_events)
 {
-    uint64_t first = read_unsigned(chunk.at + FIRST_EVENT_AT, 8,
-                                   chunk.at[1] == BIG_ENDIAN_MARK ? BIG_END : LITTLE_END);
+    uint64_t first = read_unsigned(chunk.at + FIRST_EVENT_AT, 8, order_of(chunk));
     uint64_t records = first ? first - 1 : 0;
     for (size_t at = HEADER_BYTES; at < chunk.size && chunk.at[at] != END_OF_CHUNK;) {
         if (chunk.at[at] == END_OF_FILE)
@@ -66,4 +71,27 @@ struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool has_ev
     end.most_records = end.most_records < file.size ? end.most_records : file.size;
     bytes_unmap(&file);
     return end;
+}
+
+static bool skip_texts(struct bytes anchor, size_t *at, uint64_t count)
+{
+    for (; count && *at < anchor.size; count--)
+        *at += strnlen((const char *)anchor.at + *at, anchor.size - *at) + 1;
+    return *at < anchor.size;
+}
+
+/* Three texts follow its numbers, and from version 2 on a count of properties, each two texts. */
+bool otf2_anchor_is_whole(struct bytes anchor)
+{
+    enum { VERSION_AT = 7, TEXTS_AT = 46 };
+    size_t at = TEXTS_AT;
+    if (!skip_texts(anchor, &at, 3))
+        return false;
+    if (anchor.at[VERSION_AT] < 2)
+        return true;
+    if (!bytes_hold(anchor, at, 1, 4))
+        return false;
+    uint64_t properties = read_unsigned(anchor.at + at, 4, order_of(anchor));
+    at += 4;
+    return skip_texts(anchor, &at, 2 * properties);
 }

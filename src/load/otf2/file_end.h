@@ -1,6 +1,8 @@
 /* Where a trace's file really ends. libotf2 reads on past a cut, into whatever its buffer held. */
 #pragma once
 
+#include "base/bytes.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -11,3 +13,6 @@ struct file_end {
 
 /* A file that cannot be looked at, as in a container, is taken as whole. */
 struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool has_events);
+
+/* Whether an anchor file holds all the texts that it announces. */
+bool otf2_anchor_is_whole(struct bytes anchor);
