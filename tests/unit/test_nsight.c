@@ -62,6 +62,20 @@ Test(nsight, a_thread_that_only_sleeps_is_left_out_and_streams_follow_the_cpu)
     assert_near(inclusive(ask("%s", alone), "a", "time"), 2);
 }
 
+Test(nsight, waiting_in_a_system_call_is_no_work)
+{
+    const char *path = database(
+        "osrt.sqlite", "CREATE TABLE StringIds (id, value); INSERT INTO StringIds VALUES (1, "
+                       "'futex'), (2, 'poll');"
+                       "CREATE TABLE OSRT_API (start, end, globalTid, nameId);"
+                       "INSERT INTO OSRT_API VALUES (0, 2e9, 1, 1), (2e9, 5e9, 1, 2);" RANGES
+                       "(0, 9e9, 59, 'step', 1);");
+    const struct answer *activities = ask("--group-by=activity %s", path);
+    assert_near(exclusive(activities, "threading", "time"), 2);
+    assert_near(exclusive(activities, "idle", "time"), 3);
+    assert_near(exclusive(activities, "compute", "time"), 4);
+}
+
 Test(nsight, samples_have_a_root_of_their_own_and_no_calls)
 {
     const struct answer *tree = ask(CUDA);

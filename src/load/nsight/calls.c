@@ -10,7 +10,7 @@
 #include "load/slices/slice_tree.h"
 #include "model/profile.h"
 
-#include <stdlib.h>
+#include <fnmatch.h>
 #include <string.h>
 
 /* Of two slices with the same times, the one whose source comes first is the parent. */
@@ -205,13 +205,37 @@ static size_t size_without_version(const char *name)
     return (digits == 4 || digits == 5) && !mark[2 + digits] ? (size_t)(mark - name) : strlen(name);
 }
 
+/* These are surely the C library's, which their names alone do not tell. */
+static enum activity activity_of_system_call(const char *name)
+{
+    static const struct {
+        const char *pattern;
+        enum activity activity;
+    } calls[] = {
+        {"futex", ACTIVITY_THREADING}, {"pthread_*", ACTIVITY_THREADING},
+        {"sem*", ACTIVITY_THREADING},  {"*poll*", ACTIVITY_IDLE},
+        {"*select", ACTIVITY_IDLE},    {"*sleep", ACTIVITY_IDLE},
+        {"*wait*", ACTIVITY_IDLE},     {"pause", ACTIVITY_IDLE},
+        {"accept*", ACTIVITY_IDLE},    {"*read*", ACTIVITY_IO},
+        {"*write*", ACTIVITY_IO},      {"*open*", ACTIVITY_IO},
+        {"*close", ACTIVITY_IO},       {"send*", ACTIVITY_IO},
+        {"recv*", ACTIVITY_IO},
+    };
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        if (fnmatch(calls[i].pattern, name, 0) == 0)
+            return calls[i].activity;
+    return ACTIVITY_COMPUTE;
+}
+
 static uint32_t procedure_of(const struct calls *calls, const struct call_kind *kind)
 {
     struct profile *profile = calls->file->profile;
     const struct names *texts = &calls->file->texts;
     const char *name = kind->name ? names_text(texts, kind->name) : "<no name>";
     const char *module = sources[kind->source].module;
-    struct procedure procedure = {.hint = sources[kind->source].hint};
+    struct procedure procedure = {.hint = kind->source == SYSTEM ? activity_of_system_call(name)
+                                                                 : sources[kind->source].hint,
+                                  .is_runtime = kind->source == SYSTEM};
     if (kind->source == NVTX) {
         name_id domain = map_get(&calls->domains, map_key(kind->process, kind->domain));
         module = domain && domain != NO_ID ? names_text(texts, domain) : module;
