@@ -203,6 +203,7 @@ struct profile *load_profile(const char *const *paths, size_t count,
     struct load load = {.profile = profile_new(), .options = options, .error = error};
     if (options->earlier)
         profile_borrow_names(load.profile, options->earlier);
+    load.cache = options->cache ? options->cache : symbol_cache_new();
     struct error stop = {0};
     struct pace pace = {options->progress, "building", &stop, .fraction = -1};
     load.profile->pace = &pace;
@@ -220,6 +221,10 @@ struct profile *load_profile(const char *const *paths, size_t count,
             loaded = warn_of_other_profiles(&load, paths[i], &files);
     free(load.inputs);
     rank_files_free(load.ranks);
+    if (options->cache)
+        symbol_cache_trim(load.cache);
+    else
+        symbol_cache_free(load.cache);
     path_list_free(&files);
     if (loaded)
         return load.profile;

@@ -3,6 +3,7 @@
 
 #include "base/progress.h"
 #include "model/profile.h"
+#include "symbols/symbol_cache.h"
 
 struct load_options {
     const char *symbols; /* the path of a listing that names addresses, or NULL */
@@ -12,6 +13,7 @@ struct load_options {
     bool skips_times;    /* where keeping them is optional: they take memory for each record */
     bool skips_lines; /* nothing will show source positions, so those that are dear stay unread */
     const struct progress *progress;
+    struct symbol_cache *cache; /* shared by the loads of several runs, or NULL */
     /* What the same files held before they grew, or NULL. Its names and procedures keep their
      * numbers. The new profile borrows its names until profile_replace. */
     const struct profile *earlier;

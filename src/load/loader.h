@@ -16,7 +16,8 @@ struct load {
      * read. Close each when done with it: a run can have more files than a process may open. */
     struct input *inputs;
     size_t input_count;
-    struct rank_files *ranks; /* which rank each input is; see rank_files.h */
+    struct symbol_cache *cache; /* that of the options, or its own */
+    struct rank_files *ranks;   /* which rank each input is; see rank_files.h */
 };
 
 /* The start of a file, unpacked and followed by a NUL. */

@@ -68,23 +68,54 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     return done;
 }
 
+/* The origin's column that a flow adds to this one, or NO_ID. */
+static uint32_t column_read(struct flow flow, uint32_t column)
+{
+    if (flow.kind == WHOLE)
+        return column;
+    if (column == CALLS_COLUMN ||
+        (flow.kind == OWN_AS_EXCLUSIVE && column_side(column) == INCLUSIVE))
+        return NO_ID;
+    return column_of(column_metric(column), EXCLUSIVE);
+}
+
 static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
                        struct error *error)
 {
     const struct carrier *carrier = state;
     const struct threads *threads = &carrier->origin->threads;
-    const struct flows *flows = carrier->flows;
-    struct ids into = buckets_get(&flows->into, slot);
+    struct ids into = buckets_get(&carrier->flows->into, slot);
     for (uint32_t f = 0; f < into.count; f++) {
-        struct flow flow = flows->list.items[into.at[f]];
-        if (flow.kind != WHOLE && (column == CALLS_COLUMN || (flow.kind == OWN_AS_EXCLUSIVE &&
-                                                              column_side(column) == INCLUSIVE)))
-            continue;
-        uint32_t read = flow.kind == WHOLE ? column : column_of(column_metric(column), EXCLUSIVE);
-        if (!threads->reader->add_across(threads->state, flow.from, read, sums, error))
+        struct flow flow = carrier->flows->list.items[into.at[f]];
+        uint32_t read = column_read(flow, column);
+        if (read != NO_ID &&
+            !threads->reader->add_across(threads->state, flow.from, read, sums, error))
             return false;
     }
     return true;
+}
+
+static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
+                           double *sums)
+{
+    const struct carrier *carrier = state;
+    const struct threads *threads = &carrier->origin->threads;
+    struct ids into = buckets_get(&carrier->flows->into, slot);
+    bool fit = threads->add_across_few != NULL;
+    for (uint32_t f = 0; fit && f < into.count; f++) {
+        struct flow flow = carrier->flows->list.items[into.at[f]];
+        uint32_t read = column_read(flow, column);
+        fit = read == NO_ID || threads->add_across_few(threads->state, flow.from, read, few, sums);
+    }
+    return fit;
+}
+
+static bool prepare_thread(void *state, uint32_t thread, const struct progress *progress,
+                           struct error *error)
+{
+    const struct threads *threads = &((const struct carrier *)state)->origin->threads;
+    return !threads->prepare_thread ||
+           threads->prepare_thread(threads->state, thread, progress, error);
 }
 
 static const struct thread_reader flow_reader = {read_thread, add_across, NULL, free};
@@ -94,8 +125,9 @@ void flows_carry(const struct flows *flows, const struct profile *from, struct p
     struct carrier carrier = {flows, from};
     move_values(&carrier, &from->values, &to->values, to);
     if (from->threads.reader)
-        to->threads = (struct threads){from->threads.count, &flow_reader,
-                                       .state = duplicate(&carrier, 1, sizeof carrier)};
+        to->threads = (struct threads){
+            from->threads.count, &flow_reader, .state = duplicate(&carrier, 1, sizeof carrier),
+            .add_across_few = add_across_few, .prepare_thread = prepare_thread};
 }
 
 uint32_t *flows_destinations(const struct flows *flows, const scope_list *old_tree)

@@ -115,6 +115,8 @@ void profile_finish(struct profile *profile)
     if (profile->shape == SHAPE_GRAPH && !profile->graph.solved)
         graph_link(&profile->graph);
     index_free(&profile->procedure_index);
+    if (profile->graph.keeps_indexes)
+        return;
     index_free(&profile->graph.node_index);
     index_free(&profile->graph.arc_index);
     index_free(&profile->graph.line_index);

@@ -7,6 +7,7 @@
 #include "classify/events.h"
 #include "model/code.h"
 #include "model/metric.h"
+#include "model/threads/threads.h"
 #include "model/values.h"
 #include "study/shapes/shape.h"
 
@@ -96,8 +97,8 @@ static bool read_selected(struct run *run, const struct progress *progress, stru
         struct values one = {0};
         if (progress_goes_on(progress, "reading threads", (double)at / (double)run->selected.count,
                              error) &&
-            threads->reader->read_thread(threads->state, run->selected.items[at],
-                                         at ? &one : &run->selected_values, error) &&
+            threads_read(threads, run->selected.items[at], at ? &one : &run->selected_values,
+                         progress, error) &&
             at)
             values_add(&run->selected_values, &one);
         values_free(&one);

@@ -7,6 +7,7 @@
 #include "model/code.h"
 #include "model/metric.h"
 #include "model/profile.h"
+#include "model/threads/threads.h"
 #include "model/values.h"
 #include "transform/unfold.h"
 
@@ -252,7 +253,7 @@ bool stack_costs_walk(struct stack_costs *costs,
         struct values values = {0};
         if (progress_goes_on(progress, "reading threads", (double)at / (double)costs->threads.count,
                              error) &&
-            threads->reader->read_thread(threads->state, costs->threads.items[at], &values, error))
+            threads_read(threads, costs->threads.items[at], &values, progress, error))
             walk_values(&walk, &values, costs->threads.items[at], true);
         values_free(&values);
     }

@@ -198,8 +198,9 @@ struct profile *collapse_in_graph(const struct profile *origin, struct collapse 
                                   allocate(old->nodes.count, sizeof(double)),
                                   buckets_by(&old->lines, node, old->nodes.count),
                                   .pace = {progress, "collapsing", error, .fraction = -1}};
-    struct profile *profile =
-        graph_copy_fill(collapser.profile, carry_values, &collapser, &collapser.pace);
+    graph_copy_sum(collapser.profile, carry_values, &collapser, &collapser.pace);
+    graph_copy_threads(collapser.profile, carry_values, &collapser, &collapser.pace);
+    struct profile *profile = graph_copy_finish(collapser.profile, &collapser.pace);
     inflow_free(&collapser.inflow);
     buckets_free(&collapser.lines);
     free(collapser.kept);

@@ -15,38 +15,48 @@ struct profile *graph_copy_start(const struct profile *origin)
     return profile;
 }
 
-struct profile *graph_copy_fill(struct profile *profile,
-                                void (*carry)(void *state, const struct values *values,
-                                              struct tally *tally, uint32_t thread),
-                                void *state, struct pace *pace)
+void graph_copy_sum(struct profile *profile, graph_carrier *carry, void *state, struct pace *pace)
 {
-    const struct profile *origin = profile->origin;
-    const struct threads *threads = &origin->threads;
-    struct error *error = pace->error;
     struct tally tally = {0};
     profile->pace = pace;
-    carry(state, &origin->values, &tally, 0);
-    if (failed(error))
+    carry(state, &profile->origin->values, &tally, 0);
+    if (failed(pace->error))
         tally_free(&tally);
     profile->threads.count = 1;
     tally_commit(&tally, profile, NULL);
-    profile->threads.count = threads->count;
+    profile->threads.count = profile->origin->threads.count;
+}
 
-    for (uint32_t thread = 0; threads->reader && thread < threads->count && !failed(error);
-         thread++) {
-        struct values values = {0};
-        pace->fraction = (double)thread / threads->count;
-        if (pace_report(pace) &&
-            threads->reader->read_thread(threads->state, thread, &values, error))
-            carry(state, &values, &tally, thread);
-        values_free(&values);
-        tally_store(&tally, thread_store_of(&profile->threads));
-        tally_clear(&tally);
-    }
+void graph_copy_thread(const struct profile *origin, uint32_t thread, graph_carrier *carry,
+                       void *state, struct thread_store *store, struct error *error)
+{
+    struct values values = {0};
+    struct tally tally = {0};
+    if (origin->threads.reader->read_thread(origin->threads.state, thread, &values, error))
+        carry(state, &values, &tally, thread);
+    values_free(&values);
+    tally_store(&tally, store);
     tally_free(&tally);
-    if (origin->graph.solved && pace_report(pace))
+}
+
+void graph_copy_threads(struct profile *profile, graph_carrier *carry, void *state,
+                        struct pace *pace)
+{
+    const struct threads *threads = &profile->origin->threads;
+    for (uint32_t thread = 0; threads->reader && thread < threads->count && !failed(pace->error);
+         thread++) {
+        pace->fraction = (double)thread / threads->count;
+        if (pace_report(pace))
+            graph_copy_thread(profile->origin, thread, carry, state,
+                              thread_store_of(&profile->threads), pace->error);
+    }
+}
+
+struct profile *graph_copy_finish(struct profile *profile, struct pace *pace)
+{
+    if (profile->origin->graph.solved && pace_report(pace))
         graph_solve(profile, ARCS_ARE_MEASURED, pace);
-    if (failed(error)) {
+    if (failed(pace->error)) {
         profile_free(profile);
         return NULL;
     }

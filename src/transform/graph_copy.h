@@ -4,13 +4,21 @@
 #include "base/progress.h"
 #include "model/profile.h"
 #include "model/tally.h"
+#include "model/threads/thread_store.h"
+
+/* Tallies the new graph's cells from one table of the origin's values. */
+typedef void graph_carrier(void *state, const struct values *values, struct tally *tally,
+                           uint32_t thread);
 
 /* An empty graph of the origin's kind. */
 struct profile *graph_copy_start(const struct profile *origin);
 
-/* `carry` tallies the new graph's cells from one table of the origin's values. The profile is
- * returned finished, or is freed on failure. */
-struct profile *graph_copy_fill(struct profile *profile,
-                                void (*carry)(void *state, const struct values *values,
-                                              struct tally *tally, uint32_t thread),
-                                void *state, struct pace *pace);
+void graph_copy_sum(struct profile *profile, graph_carrier *carry, void *state, struct pace *pace);
+/* Adds the cells of one of the origin's threads, or of all. */
+void graph_copy_thread(const struct profile *origin, uint32_t thread, graph_carrier *carry,
+                       void *state, struct thread_store *store, struct error *error);
+void graph_copy_threads(struct profile *profile, graph_carrier *carry, void *state,
+                        struct pace *pace);
+
+/* The profile is returned finished, or is freed on failure. */
+struct profile *graph_copy_finish(struct profile *profile, struct pace *pace);

@@ -17,12 +17,14 @@
 #include "base/memory.h"
 #include "model/graph/graph.h"
 #include "model/tally.h"
+#include "model/threads/thread_store.h"
 #include "model/values.h"
 #include "transform/cycle_entries.h"
 #include "transform/graph_copy.h"
 #include "transform/hidden.h"
 #include "transform/payers.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +36,7 @@ struct rerouter {
     uint32_t *renumbered; /* by old node; NO_ID for those that go */
     uint32_t hidden_procedure;
     bool has_contexts;
+    bool is_settled; /* the sum has told which costs are estimates */
     bool *has_lines; /* by old node */
     struct pace pace;
     struct payers payers;
@@ -47,7 +50,7 @@ struct rerouter {
 
 static void add(struct rerouter *rerouter, uint32_t slot, uint32_t column, double value)
 {
-    if (value != 0)
+    if (value != 0 && rerouter->tally)
         tally_add(rerouter->tally, rerouter->thread, slot, column, value);
 }
 
@@ -123,9 +126,10 @@ static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, s
     /* A measured arc into the node gets only a share of this, unless it is the only one. */
     bool is_shared = arc && rerouter->old->arcs_have_exclusive &&
                      buckets_get(&rerouter->old->arcs_in, arc->caller).count > 1;
-    new_node(rerouter, node)->absorbed |=
-        is_shared || rerouter->payers.is_junction[hidden - rerouter->old->nodes.items] ||
-        (payer.fraction < 1 && !rerouter->old->arcs_have_exclusive);
+    if (!rerouter->is_settled)
+        new_node(rerouter, node)->absorbed |=
+            is_shared || rerouter->payers.is_junction[hidden - rerouter->old->nodes.items] ||
+            (payer.fraction < 1 && !rerouter->old->arcs_have_exclusive);
     if (!hidden->context)
         add_to_line(rerouter, node, arc ? arc->site : (struct place){0}, cost);
     if (!arc && !rerouter->old->solved) {
@@ -175,10 +179,11 @@ static void add_call(struct rerouter *rerouter, uint32_t start, uint32_t callee,
         return;
     }
     const struct arc *old = &rerouter->old->arcs.items[start];
+    size_t known = rerouter->profile->graph.arcs.count;
     uint32_t at = graph_arc(rerouter->profile, rerouter->renumbered[old->caller],
                             rerouter->renumbered[callee], old->site);
     struct arc *arc = &rerouter->profile->graph.arcs.items[at];
-    if (estimated)
+    if (estimated && (!rerouter->is_settled || at == known))
         arc->cost = ARC_ESTIMATED;
     add_amount(rerouter, arc->slot, amount);
 }
@@ -333,31 +338,86 @@ static void add_junctions(struct rerouter *rerouter)
     free(leads);
 }
 
+/* A thread may need a node, an arc or a line that the sum does not, as where a hidden procedure is
+ * a root in that thread alone. Carrying a cost in every slot makes all that any thread can need. */
+static void add_spare_slots(struct rerouter *rerouter)
+{
+    struct graph *graph = &rerouter->profile->graph;
+    struct values everywhere = {0};
+    struct cell_sums cells = {0};
+    for (uint32_t slot = 0; slot <= rerouter->old->slot_count && pace_goes_on(&rerouter->pace, 1);
+         slot++) {
+        cell_sums_add(&cells, CALLS_COLUMN, 1);
+        cell_sums_add(&cells, column_of(0, INCLUSIVE), 2);
+        cell_sums_add(&cells, column_of(0, EXCLUSIVE), 1);
+        cell_sums_put(&cells, &everywhere, slot);
+    }
+    rerouter->is_settled = true;
+    rerouter->values = &everywhere;
+    rerouter->tally = NULL;
+    graph->first_spare_slot = graph->slot_count + 1;
+    carry_column(rerouter, CALLS_COLUMN);
+    carry_column(rerouter, column_of(0, INCLUSIVE));
+    graph->spare_slots = graph->slot_count + 1 - graph->first_spare_slot;
+    graph->keeps_indexes = true;
+    cell_sums_free(&cells);
+    values_free(&everywhere);
+}
+
+/* This cannot fail: a graph's threads are in memory, and need no more than add_spare_slots did. */
+static void reroute_thread(void *state, uint32_t thread, struct thread_store *store)
+{
+    struct rerouter *rerouter = state;
+    struct error error = {0};
+    uint32_t slots = rerouter->profile->graph.slot_count;
+    rerouter->pace = (struct pace){.error = &error};
+    graph_copy_thread(rerouter->profile->origin, thread, carry_values, rerouter, store, &error);
+    assert(!failed(&error) && rerouter->profile->graph.slot_count == slots);
+    (void)slots;
+}
+
+static void rerouter_free(void *state)
+{
+    struct rerouter *rerouter = state;
+    free(rerouter->payers.hidden);
+    payers_free(&rerouter->payers);
+    free(rerouter->gained);
+    free(rerouter->has_lines);
+    free(rerouter->renumbered);
+    free(rerouter);
+}
+
 struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
                               const struct progress *progress, struct error *error)
 {
     const struct graph *old = &origin->graph;
     struct profile *profile = graph_copy_start(origin);
     bool *hidden_nodes = allocate(old->nodes.count, sizeof *hidden_nodes);
-    struct rerouter rerouter = {
+    struct rerouter *rerouter = allocate(1, sizeof *rerouter);
+    *rerouter = (struct rerouter){
         old,
         profile,
         allocate(old->nodes.count, sizeof(uint32_t)),
         hidden_procedure(profile),
         .has_lines = allocate(old->nodes.count, sizeof(bool)),
         .pace = {progress, "hiding", error, .fraction = -1},
-        .payers = payers_for(old, hidden_nodes, &rerouter.pace),
+        .payers = payers_for(old, hidden_nodes, &rerouter->pace),
         .gained = allocate(old->nodes.count, sizeof(double)),
     };
-    keep_visible_nodes(&rerouter, hidden, hidden_nodes);
-    payers_plan(&rerouter.payers, &origin->values, origin->threads.count);
-    add_junctions(&rerouter);
-    profile = graph_copy_fill(profile, carry_values, &rerouter, &rerouter.pace);
-    payers_free(&rerouter.payers);
-    free(rerouter.gained);
-    free(rerouter.has_lines);
-    free(rerouter.renumbered);
-    free(hidden_nodes);
+    keep_visible_nodes(rerouter, hidden, hidden_nodes);
+    payers_plan(&rerouter->payers, &origin->values, origin->threads.count);
+    add_junctions(rerouter);
+    graph_copy_sum(profile, carry_values, rerouter, &rerouter->pace);
 
+    /* Only a loaded profile is sure to be there when a thread is asked for. */
+    if (origin->threads.reader && !origin->origin) {
+        add_spare_slots(rerouter);
+        thread_store_defer(&profile->threads,
+                           (struct thread_maker){reroute_thread, rerouter_free, rerouter});
+        return graph_copy_finish(profile, &rerouter->pace);
+    }
+    graph_copy_threads(profile, carry_values, rerouter, &rerouter->pace);
+    profile = graph_copy_finish(profile, &rerouter->pace);
+    rerouter_free(rerouter);
     return profile;
 }

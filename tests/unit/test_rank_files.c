@@ -148,3 +148,31 @@ Test(rank_files, an_old_perf_data_does_not_hide_the_ranks)
     profile_free(profile);
     assert_contains(ask("%s", scratch_folder())->warnings, "r0.data");
 }
+
+/* Thread N spends N microseconds in a task of its own, and 5 in one that it shares with the next.
+ */
+Test(rank_files, the_spread_of_a_row_that_few_of_many_threads_have)
+{
+    enum { THREADS = 400 };
+    struct text_stream trace;
+    text_stream_open(&trace);
+    for (int at = 1; at <= THREADS; at++) {
+        fprintf(trace.out,
+                "%c{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"name\":\"run\",\"ts\":0,\"dur\":900},"
+                "{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"name\":\"own%d\",\"ts\":1,\"dur\":%d},"
+                "{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"name\":\"pair%d\",\"ts\":800,\"dur\":5}",
+                at == 1 ? '[' : ',', at, at, at, at, at, (at + 1) / 2);
+        scratch_text(keep(format_text("ranks/%d.folded", at)),
+                     keep(format_text("run;own%d %d\nrun;pair%d 5\n", at, at, (at + 1) / 2)));
+    }
+    const char *path = scratch_text("trace.json", keep(text_stream_close(&trace)));
+    const struct answer *events = ask("--imbalance %s", path);
+    assert_near(inclusive(events, "run > own7", "time max"), 7e-6);
+    assert_near(inclusive(events, "run > own7", "time min"), 0);
+    assert_near(exclusive(events, "run > pair3", "time mean"), 10e-6 / THREADS);
+    assert_near(inclusive(events, "run", "time min"), 900e-6);
+
+    const struct answer *stacks = ask("--imbalance --hide=run %s/ranks", scratch_folder());
+    assert_near(exclusive(stacks, "own7", "samples max"), 7);
+    assert_near(exclusive(stacks, "pair3", "samples imbalance"), 5 - 10.0 / THREADS);
+}

@@ -6,6 +6,7 @@
 #include "load/separate_runs.h"
 #include "model/profile.h"
 #include "study/compare/repeats.h"
+#include "symbols/symbol_cache.h"
 
 static bool load_run(profile_list *profiles, const text_list *paths,
                      const struct load_options *load, struct error *error)
@@ -76,10 +77,13 @@ bool runs_load(profile_list *profiles, const struct options *options,
     struct load_options load = *given;
     load.skips_times &=
         !options->fail_above && !options->series && options->report.format != REPORT_PPROF;
-    if (options->series)
-        return load_each(profiles, &options->paths, &load, error);
-    __typeof__(load_sum) *load_one = options->repeats ? load_mean : load_sum;
-    return load_one(profiles, &options->paths, &load, error) &&
-           (!options->baseline_paths.count ||
-            load_one(profiles, &options->baseline_paths, &load, error));
+    load.cache = symbol_cache_new();
+    __typeof__(load_sum) *load_one = options->series    ? load_each
+                                     : options->repeats ? load_mean
+                                                        : load_sum;
+    bool loaded = load_one(profiles, &options->paths, &load, error) &&
+                  (options->series || !options->baseline_paths.count ||
+                   load_one(profiles, &options->baseline_paths, &load, error));
+    symbol_cache_free(load.cache);
+    return loaded;
 }

@@ -139,14 +139,9 @@ static void read_measure(const struct cube *cube, const struct measure *measure,
     free(both);
 }
 
-static bool read_values(const struct cube *cube, struct columns columns, struct values *values,
-                        const struct progress *progress, struct error *error)
+/* Frees the cells. */
+static void put_cells(const struct cube *cube, found_cells found, struct values *values)
 {
-    found_cells found = {0};
-    for (size_t at = 0; at < cube->measures.count && !failed(error); at++)
-        if (progress_goes_on(progress, "reading", (double)at / (double)cube->measures.count, error))
-            read_measure(cube, &cube->measures.items[at], columns, &found, error);
-
     struct buckets by_scope = buckets_by(&found, scope, cube->profile->tree.count);
     struct cell_sums sums = {0};
     for (uint32_t scope = 0; found.count && scope < cube->profile->tree.count; scope++) {
@@ -158,7 +153,6 @@ static bool read_values(const struct cube *cube, struct columns columns, struct 
     cell_sums_free(&sums);
     buckets_free(&by_scope);
     array_free(&found);
-    return !failed(error);
 }
 
 bool cube_read_sums(struct cube *cube, const struct progress *progress, struct error *error)
@@ -172,17 +166,80 @@ bool cube_read_sums(struct cube *cube, const struct progress *progress, struct e
         return fail(error, "%s: %s", cube->archive.path, cube->profile->exceeded);
     number_inclusive_positions(cube);
     cube->spare_row = allocate(cube->anchor.locations.count, sizeof(double));
-    return read_values(cube, (struct columns){0, cube->anchor.locations.count},
-                       &cube->profile->values, progress, error);
+    found_cells found = {0};
+    for (size_t at = 0; at < cube->measures.count && !failed(error); at++)
+        if (progress_goes_on(progress, "reading", (double)at / (double)cube->measures.count, error))
+            read_measure(cube, &cube->measures.items[at],
+                         (struct columns){0, cube->anchor.locations.count}, &found, error);
+    put_cells(cube, found, &cube->profile->values);
+    return !failed(error);
+}
+
+static void drop_unpacked(struct cube *cube)
+{
+    for (size_t at = 0; at < cube->unpacked.count; at++)
+        if (cube->measures.items[at].matrix.pieces)
+            free((void *)cube->unpacked.items[at].matrix.payload.at);
+    array_free(&cube->unpacked);
+    cube->first_unpacked = cube->end_unpacked = 0;
+}
+
+/* A compressed row holds all locations, so unpacking it for each would take quadratic time. With a
+ * fixed number of passes, reading them all is linear, in a fraction of the memory. */
+static uint32_t threads_in_one_pass(const struct cube *cube)
+{
+    enum { MOST_PASSES = 8, LITTLE_MEMORY = 16 << 20 };
+    size_t bytes_for_one = 1;
+    array_each (measure, &cube->measures)
+        if (measure->matrix.pieces)
+            bytes_for_one += measure->matrix.rows * measure->matrix.type->size;
+    size_t least = cube->anchor.locations.count / MOST_PASSES + 1;
+    return (uint32_t)(LITTLE_MEMORY / bytes_for_one > least ? LITTLE_MEMORY / bytes_for_one
+                                                            : least);
+}
+
+static bool prepare_thread(void *state, uint32_t thread, const struct progress *progress,
+                           struct error *error)
+{
+    struct cube *cube = state;
+    if (thread >= cube->first_unpacked && thread < cube->end_unpacked)
+        return true;
+    drop_unpacked(cube);
+    uint32_t most = threads_in_one_pass(cube);
+    uint32_t first = thread - thread % most;
+    id_list columns = {0};
+    for (size_t at = first; at < cube->anchor.locations.count && columns.count < most; at++)
+        array_push(&columns, (uint32_t)cube->anchor.locations.items[at].column);
+    struct pace pace = {progress, "unpacking", error, .fraction = -1};
+    for (size_t at = 0;
+         at < cube->measures.count && watch_check(&cube->watch, error) && !failed(error); at++) {
+        struct measure measure = cube->measures.items[at];
+        if (measure.matrix.pieces)
+            measure.matrix =
+                matrix_unpack_columns(&measure.matrix, &columns, cube->spare_row, &pace);
+        array_push(&cube->unpacked, measure);
+    }
+    cube->first_unpacked = first;
+    cube->end_unpacked = failed(error) ? first : first + (uint32_t)columns.count;
+    array_free(&columns);
+    return !failed(error);
 }
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
-    const struct cube *cube = state;
-    size_t column = cube->anchor.locations.items[thread].column;
-    return watch_check(&cube->watch, error) &&
-           read_values(cube, (struct columns){column, column + 1}, values, NULL, error) &&
-           watch_check(&cube->watch, error);
+    struct cube *cube = state;
+    if (!prepare_thread(cube, thread, NULL, error) || !watch_check(&cube->watch, error))
+        return false;
+    found_cells found = {0};
+    for (size_t at = 0; at < cube->measures.count; at++) {
+        size_t column = cube->measures.items[at].matrix.pieces
+                            ? thread - cube->first_unpacked
+                            : cube->anchor.locations.items[thread].column;
+        read_measure(cube, &cube->unpacked.items[at], (struct columns){column, column + 1}, &found,
+                     error);
+    }
+    put_cells(cube, found, values);
+    return !failed(error) && watch_check(&cube->watch, error);
 }
 
 /* Folds a scope's stored values into a list by thread. */
@@ -244,6 +301,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
 
 void cube_free(struct cube *cube)
 {
+    drop_unpacked(cube);
     if (cube->is_mapped)
         bytes_unmap(&cube->archive.bytes);
     else
@@ -264,4 +322,9 @@ static void close_cube(void *state)
     cube_free(state);
 }
 
-const struct thread_reader cube_thread_reader = {read_thread, add_across, NULL, close_cube};
+void cube_give_threads(struct cube *cube)
+{
+    static const struct thread_reader reader = {read_thread, add_across, NULL, close_cube};
+    struct threads *threads = &cube->profile->threads;
+    *threads = (struct threads){threads->count, &reader, cube, .prepare_thread = prepare_thread};
+}

@@ -212,8 +212,7 @@ static bool load_cube(struct load *load)
         return false;
     }
     describe(cube);
-    load->profile->threads.reader = &cube_thread_reader;
-    load->profile->threads.state = cube;
+    cube_give_threads(cube);
     return true;
 }
 

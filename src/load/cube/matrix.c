@@ -152,10 +152,9 @@ static size_t row_at(const struct matrix *matrix, uint32_t position)
     return low < matrix->rows && position_of(matrix, low) == position ? low : matrix->rows;
 }
 
-const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
-                                unsigned char *spare, struct error *error)
+static const unsigned char *read_row(const struct matrix *matrix, size_t row, unsigned char *spare,
+                                     struct error *error)
 {
-    size_t row = row_at(matrix, position);
     if (row == matrix->rows || failed(error))
         return NULL;
     if (!matrix->pieces)
@@ -174,6 +173,30 @@ const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
                  "damaged: row %zu of %s does not unpack to %zu values", row, matrix->data->name,
                  matrix->columns);
     return NULL;
+}
+
+const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
+                                unsigned char *spare, struct error *error)
+{
+    return read_row(matrix, row_at(matrix, position), spare, error);
+}
+
+struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *columns,
+                                    unsigned char *spare, struct pace *pace)
+{
+    struct matrix plain = *matrix;
+    plain.pieces = NULL;
+    plain.columns = columns->count;
+    unsigned char *values = allocate(plain.rows, row_bytes(&plain));
+    plain.payload = (struct bytes){values, plain.rows * row_bytes(&plain)};
+    size_t size = matrix->type->size;
+    for (size_t row = 0; row < plain.rows && pace_goes_on(pace, matrix->columns); row++) {
+        const unsigned char *whole = read_row(matrix, row, spare, pace->error);
+        for (size_t at = 0; whole && at < columns->count; at++)
+            memcpy(values + (row * plain.columns + at) * size, whole + columns->items[at] * size,
+                   size);
+    }
+    return plain;
 }
 
 double matrix_value(const struct matrix *matrix, const unsigned char *row, size_t column)

@@ -1,6 +1,8 @@
 /* One metric's stored values: a row for each call node that has any, a column for each location. */
 #pragma once
 
+#include "base/array.h"
+#include "base/progress.h"
 #include "load/cube/archive.h"
 
 struct value_type {
@@ -34,4 +36,10 @@ bool matrix_open(struct matrix *matrix, const struct member *index, const struct
  */
 const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
                                 unsigned char *spare, struct error *error);
+
+/* A plain matrix of some columns of a compressed one, in their order. The caller frees its payload,
+ * even after a failure. */
+struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *columns,
+                                    unsigned char *spare, struct pace *pace);
+
 double matrix_value(const struct matrix *matrix, const unsigned char *row, size_t column);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "model/profile.h"
+#include "symbols/symbol_cache.h"
 
 char *binaries_locate(const struct binaries *binaries, const char *recorded)
 {
@@ -17,8 +18,7 @@ struct binary *binaries_open(struct binaries *binaries, const char *path, const 
     if (at != NO_ID)
         return binaries->all.items[at];
     map_put(&binaries->by_path, key, (uint32_t)binaries->all.count);
-    struct binary *binary =
-        path ? binary_open(path, debug_path, profile->names) : binary_open_vdso(profile->names);
+    struct binary *binary = symbol_cache_binary(binaries->load->cache, path, debug_path);
     if (binary)
         binary_set_root(binary, binaries->load->options->root);
     array_push(&binaries->all, binary);
@@ -35,9 +35,12 @@ void binaries_warn(const struct binaries *binaries)
 
 void binaries_close(struct binaries *binaries)
 {
-    array_each (binary, &binaries->all)
-        if (*binary)
-            binary_close(*binary);
     array_free(&binaries->all);
     map_free(&binaries->by_path);
+}
+
+struct place binaries_place(const struct load *load, struct source_place place)
+{
+    const char *file = symbol_cache_file_name(load->cache, place.file);
+    return (struct place){profile_name(load->profile, file), place.line};
 }

@@ -22,7 +22,5 @@ struct binary *binaries_open(struct binaries *binaries, const char *path, const 
 void binaries_warn(const struct binaries *binaries);
 void binaries_close(struct binaries *binaries);
 
-static inline struct place place_from(struct source_place place)
-{
-    return (struct place){place.file, place.line};
-}
+/* The place of a binary's frame, in the names of the profile. */
+struct place binaries_place(const struct load *load, struct source_place place);

@@ -185,8 +185,8 @@ void text_binaries_place(struct text_binaries *binaries, const struct text_site 
     if (!site->inlined)
         own = &array_last(&binaries->frames);
     if (own) {
-        call->place = place_from(binaries->frames.items->place);
-        call->home = place_from(own->home);
+        call->place = binaries_place(binaries->binaries.load, binaries->frames.items->place);
+        call->home = binaries_place(binaries->binaries.load, own->home);
         call->quiet = true;
     }
 }

@@ -13,6 +13,7 @@
 #include "model/profile.h"
 #include "symbols/entries.h"
 #include "symbols/listing.h"
+#include "symbols/symbol_cache.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,17 +41,24 @@ struct listings listings_open(const struct modules *modules, struct symbols *giv
     return (struct listings){modules, .given_kernel = given};
 }
 
-/* One that cannot be read, or whose addresses are hidden, leaves the table empty. */
-static void try_listing(struct symbols *symbols, const char *path)
+/* One that cannot be read, or whose addresses are hidden, is empty. */
+static const struct symbols *read_kernel_listing(const struct listings *listings, const char *path)
 {
-    if (symbols->code.count || symbols_read_listing(symbols, path, NULL, &(struct error){0}))
-        return;
-    symbols_free(symbols);
-    *symbols = (struct symbols){0};
+    bool is_new;
+    struct symbols *symbols =
+        symbol_cache_listing(listings->modules->binaries.load->cache, path, &is_new);
+    if (is_new && !symbols_read_listing(symbols, path, NULL, &(struct error){0})) {
+        symbols_free(symbols);
+        *symbols = (struct symbols){0};
+    }
+    if (is_new)
+        prefer_last_aliases(symbols);
+    return symbols;
 }
 
 static const struct symbols *kernel_listing(struct listings *listings, const struct module *module)
 {
+    static const struct symbols none = {0};
     if (listings->given_kernel)
         return listings->given_kernel;
     struct profile *profile = profile_of(listings);
@@ -58,20 +66,19 @@ static const struct symbols *kernel_listing(struct listings *listings, const str
     uint64_t key = map_key(build_id, module->same_kernel);
     uint32_t at = map_get(&listings->by_build_id, key);
     if (at != NO_ID)
-        return &listings->all.items[at];
+        return listings->kernels.items[at];
 
-    struct symbols symbols = {0};
+    const struct symbols *symbols = &none;
     if (build_id ? build_id == build_id_of_running_kernel(profile) : module->same_kernel)
-        try_listing(&symbols, "/proc/kallsyms");
+        symbols = read_kernel_listing(listings, "/proc/kallsyms");
     char *cached = build_cache_path(profile, build_id, "kallsyms");
-    if (build_id)
-        try_listing(&symbols, cached);
+    if (build_id && !symbols->code.count)
+        symbols = read_kernel_listing(listings, cached);
     free(cached);
-    prefer_last_aliases(&symbols);
-    listings->lacks_kernel |= !symbols.code.count;
-    map_put(&listings->by_build_id, key, (uint32_t)listings->all.count);
-    array_push(&listings->all, symbols);
-    return &array_last(&listings->all);
+    listings->lacks_kernel |= !symbols->code.count;
+    map_put(&listings->by_build_id, key, (uint32_t)listings->kernels.count);
+    array_push(&listings->kernels, symbols);
+    return symbols;
 }
 
 /* The kernel lies elsewhere after each boot, but all of it has moved by the same distance. */
@@ -178,6 +185,7 @@ void listings_close(struct listings *listings)
     array_each (symbols, &listings->all)
         symbols_free(symbols);
     array_free(&listings->all);
+    array_free(&listings->kernels);
     map_free(&listings->by_build_id);
     map_free(&listings->by_path);
 }

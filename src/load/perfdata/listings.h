@@ -11,7 +11,8 @@ struct listings {
     const struct modules *modules;
     const struct symbols *given_kernel; /* or NULL */
 
-    ARRAY(struct symbols) all;
+    ARRAY(struct symbols) all;             /* of JIT compilers */
+    ARRAY(const struct symbols *) kernels; /* which the load's cache owns */
     struct map by_build_id, by_path;
     bool lacks_kernel;
 };

@@ -39,7 +39,8 @@ static void name_by_binary(struct naming *naming, const struct module *module, u
     array_each (frame, &naming->frames)
         array_push(&naming->samples->calls,
                    (struct perf_call){address, name_of(naming, frame->name), module->origin.path,
-                                      place_from(frame->place), place_from(frame->home),
+                                      binaries_place(naming->samples->load, frame->place),
+                                      binaries_place(naming->samples->load, frame->home),
                                       .inlined = frame != &array_last(&naming->frames)});
 }
 

@@ -72,7 +72,11 @@ struct graph {
     struct map
         cycle_names; /* by node: the first of its members' names, which outlasts its number */
 
+    /* What has one of these slots is there only in case a single thread has a cost in it. */
+    uint32_t first_spare_slot, spare_slots;
+
     uint32_t slot_count;
+    bool keeps_indexes; /* once it is finished, since threads are still to be added */
     struct index node_index, arc_index, line_index, instruction_index;
     uint32_t last_arc, last_line; /* that were asked for */
 };
@@ -99,6 +103,11 @@ void graph_reserve(struct profile *profile, size_t nodes, size_t arcs);
 
 void graph_link(struct graph *graph);
 void graph_free(struct graph *graph);
+
+static inline bool graph_slot_is_spare(const struct graph *graph, uint32_t slot)
+{
+    return slot - graph->first_spare_slot < graph->spare_slots;
+}
 
 static inline bool graph_in_cycle(const struct graph *graph, uint32_t node)
 {

@@ -87,6 +87,8 @@ static bool work_out(void *state, uint32_t slot, uint32_t column, const struct p
 {
     struct solved_threads *threads = state;
     enum source wanted = source_of(threads, slot, column);
+    if (!thread_store_complete(threads->stores[MEASURED], progress, error))
+        return false;
     if (threads->stores[wanted])
         return true;
     struct thread_store *made[SOURCES] = {0};
@@ -157,5 +159,6 @@ void solve_threads(struct profile *profile, const id_list *components, enum arc_
                                        .stores[MEASURED] = thread_store_of(&profile->threads)};
     array_each (component, components)
         array_push(&threads->components, *component);
-    profile->threads = (struct threads){profile->threads.count, &reader, threads, work_out};
+    profile->threads =
+        (struct threads){profile->threads.count, &reader, threads, .work_out = work_out};
 }

@@ -179,6 +179,21 @@ void band_add_across(const struct band *band, uint32_t slot, uint32_t column, do
     }
 }
 
+bool band_add_across_few(const struct band *band, uint32_t slot, uint32_t column,
+                         struct few_threads *few, double *sums)
+{
+    if (slot < band->first_slot || slot > band->last_slot)
+        return true;
+    const uint32_t *bounds = &band->starts[slot - band->first_slot];
+    for (const unsigned char *at = band->bytes + bounds[0]; at < band->bytes + bounds[1];) {
+        struct loose_cell cell;
+        at = read_cell(band, at, &cell);
+        if (cell.column == column && !few_threads_add(few, sums, cell.thread, cell.value))
+            return false;
+    }
+    return true;
+}
+
 void band_renumber(struct band *band, const uint32_t *slots)
 {
     struct band old = *band;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "model/threads/few_threads.h"
 
 #include <stdbool.h>
 
@@ -30,6 +31,9 @@ void band_unpack(const struct band *band, loose_cell_list *cells);
 
 /* Adds one cell of every thread to sums[thread]. */
 void band_add_across(const struct band *band, uint32_t slot, uint32_t column, double *sums);
+/* The same by the position in `few`. False if they do not fit. */
+bool band_add_across_few(const struct band *band, uint32_t slot, uint32_t column,
+                         struct few_threads *few, double *sums);
 
 /* Moves each slot's cells to `slots[slot]`, or drops them where that is NO_ID. */
 void band_renumber(struct band *band, const uint32_t *slots);

@@ -6,6 +6,7 @@
 #include "base/buckets.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "model/values.h"
 
 #include <stdlib.h>
@@ -28,6 +29,9 @@ struct thread_store {
     uint32_t first_slot, last_slot; /* of the loose cells */
     size_t count;
     loose_cell_list found, spare;
+
+    struct thread_maker maker;
+    uint32_t first_deferred, end_deferred; /* the threads that it has yet to make */
 };
 
 struct thread_store *thread_store_new(void)
@@ -46,6 +50,8 @@ void thread_store_free(struct thread_store *store)
 {
     if (!store)
         return;
+    if (store->maker.close)
+        store->maker.close(store->maker.state);
     thread_store_drop_before(store, NO_ID);
     array_free(&store->shelves);
     array_free(&store->loose);
@@ -175,7 +181,7 @@ static void merge_runs(struct thread_store *store)
     }
 }
 
-const loose_cell_list *thread_store_cells(struct thread_store *store, uint32_t thread)
+static void find_cells(struct thread_store *store, uint32_t thread)
 {
     pack_rest(store);
     loose_cell_list *found = &store->found;
@@ -197,7 +203,32 @@ const loose_cell_list *thread_store_cells(struct thread_store *store, uint32_t t
             close_shelf(shelf);
     }
     merge_runs(store);
-    return found;
+}
+
+const loose_cell_list *thread_store_cells(struct thread_store *store, uint32_t thread)
+{
+    if (thread < store->first_deferred || thread >= store->end_deferred) {
+        find_cells(store, thread);
+        return &store->found;
+    }
+    struct thread_store *own = thread_store_new();
+    store->maker.make(store->maker.state, thread, own);
+    find_cells(own, thread);
+    array_free(&store->found);
+    store->found = own->found;
+    own->found = (loose_cell_list){0};
+    thread_store_free(own);
+    return &store->found;
+}
+
+bool thread_store_complete(struct thread_store *store, const struct progress *progress,
+                           struct error *error)
+{
+    while (store->first_deferred < store->end_deferred &&
+           progress_goes_on(progress, "working out threads",
+                            (double)store->first_deferred / store->end_deferred, error))
+        store->maker.make(store->maker.state, store->first_deferred++, store);
+    return store->first_deferred == store->end_deferred;
 }
 
 void thread_store_drop_before(struct thread_store *store, uint32_t thread)
@@ -217,9 +248,21 @@ void thread_store_drop_before(struct thread_store *store, uint32_t thread)
 void thread_store_add_across(struct thread_store *store, uint32_t slot, uint32_t column,
                              double *sums)
 {
+    thread_store_complete(store, NULL, NULL);
     pack_rest(store);
     array_each (shelf, &store->shelves)
         band_add_across(&shelf->band, slot, column, sums);
+}
+
+static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
+                           double *sums)
+{
+    struct thread_store *store = state;
+    pack_rest(store);
+    bool fit = store->first_deferred == store->end_deferred;
+    array_each (shelf, &store->shelves)
+        fit = fit && band_add_across_few(&shelf->band, slot, column, few, sums);
+    return fit;
 }
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
@@ -254,6 +297,7 @@ void thread_store_give(struct thread_store *store, struct threads *threads)
     static const struct thread_reader reader = {read_thread, add_across, NULL, close_store};
     threads->reader = &reader;
     threads->state = store;
+    threads->add_across_few = add_across_few;
 }
 
 struct thread_store *thread_store_of(struct threads *threads)
@@ -263,4 +307,21 @@ struct thread_store *thread_store_of(struct threads *threads)
     if (!threads->reader)
         thread_store_give(thread_store_new(), threads);
     return threads->state;
+}
+
+static bool work_out(void *state, uint32_t slot, uint32_t column, const struct progress *progress,
+                     struct error *error)
+{
+    (void)slot;
+    (void)column;
+    return thread_store_complete(state, progress, error);
+}
+
+void thread_store_defer(struct threads *threads, struct thread_maker maker)
+{
+    struct thread_store *store = thread_store_new();
+    store->maker = maker;
+    store->end_deferred = threads->count;
+    thread_store_give(store, threads);
+    threads->work_out = work_out;
 }

@@ -13,6 +13,19 @@ void thread_store_give(struct thread_store *store, struct threads *threads);
 /* The store behind these threads, made on first use. NULL if there is only one thread. */
 struct thread_store *thread_store_of(struct threads *threads);
 
+/* Works out one thread's cells, and adds them to a store. */
+struct thread_maker {
+    void (*make)(void *state, uint32_t thread, struct thread_store *store);
+    void (*close)(void *state);
+    void *state;
+};
+
+/* Gives the threads a store whose cells are made only when they are read. */
+void thread_store_defer(struct threads *threads, struct thread_maker maker);
+/* Makes all that were deferred. After a stop, the next call goes on from there. */
+bool thread_store_complete(struct thread_store *store, const struct progress *progress,
+                           struct error *error);
+
 void thread_store_add(struct thread_store *store, uint32_t thread, uint32_t slot,
                       struct cells cells);
 void thread_store_add_cell(struct thread_store *store, uint32_t thread, uint32_t slot,

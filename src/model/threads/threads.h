@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/progress.h"
+#include "model/threads/few_threads.h"
 #include "model/threads/thread.h"
 #include "model/values.h"
 
@@ -28,7 +29,24 @@ struct threads {
      * progress. May be NULL. */
     bool (*work_out)(void *state, uint32_t slot, uint32_t column, const struct progress *progress,
                      struct error *error);
+    /* Like add_across, into sums by the position in `few`. False if the threads that have the cell
+     * do not fit, or are not at hand. May be NULL. */
+    bool (*add_across_few)(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
+                           double *sums);
+    /* Where reading a thread can be slow, does the slow part and shows its progress. May be NULL.
+     */
+    bool (*prepare_thread)(void *state, uint32_t thread, const struct progress *progress,
+                           struct error *error);
 };
+
+static inline bool threads_read(const struct threads *threads, uint32_t thread,
+                                struct values *values, const struct progress *progress,
+                                struct error *error)
+{
+    return (!threads->prepare_thread ||
+            threads->prepare_thread(threads->state, thread, progress, error)) &&
+           threads->reader->read_thread(threads->state, thread, values, error);
+}
 
 static inline bool threads_add_across(const struct threads *threads, uint32_t slot, uint32_t column,
                                       double *sums, const struct progress *progress,

@@ -1,11 +1,13 @@
 #include "model/time/time_threads.h"
 
 #include "base/array.h"
+#include "base/buckets.h"
 #include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "model/code.h"
+#include "model/threads/few_threads.h"
 #include "model/values.h"
 
 #include <stdlib.h>
@@ -19,6 +21,25 @@ struct running_sum {
 
 typedef ARRAY(struct running_sum) running_sums;
 
+/* The same costs of all threads together, in the order of their slots. */
+struct thread_cost {
+    uint32_t slot, thread;
+    double amount;
+};
+
+struct costs_by_slot {
+    ARRAY(struct thread_cost) all;
+    struct buckets order;
+    bool is_tried;
+};
+
+/* Where a cell of all threads is added up: by thread, or by the position in `few`. */
+struct destination {
+    double *sums;
+    struct few_threads *few;
+    bool overflows;
+};
+
 struct time_threads {
     struct time_query query;
     const struct threads *others;
@@ -26,6 +47,7 @@ struct time_threads {
     size_t width;
     running_sums *sums; /* `width` for each thread; made when a cell is first read across */
     uint32_t summed;    /* the threads that have theirs */
+    struct costs_by_slot *by_slot; /* `width` of them; each is made when it is first read */
 };
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
@@ -109,18 +131,64 @@ static double sum_before(const running_sums *sums, uint32_t slot)
     return low ? sums->items[low - 1].sum : 0;
 }
 
-static void add_slots(const struct time_threads *threads, size_t channel, uint32_t first,
-                      uint32_t end, double *across)
+/* Lists nothing if most threads have a cost in most slots: asking each thread is then as quick. */
+static void list_by_slot(const struct time_threads *threads, size_t channel,
+                         struct costs_by_slot *costs)
 {
-    for (uint32_t thread = 0; first < end && thread < threads->summed; thread++) {
+    enum { LEAST_EMPTY_CELLS_FOR_A_COST = 32 };
+    size_t slots = threads->query.profile->tree.count;
+    size_t count = 0;
+    for (uint32_t thread = 0; thread < threads->summed; thread++)
+        count += threads->sums[thread * threads->width + channel].count;
+    if (count * LEAST_EMPTY_CELLS_FOR_A_COST > slots * threads->summed)
+        return;
+    for (uint32_t thread = 0; thread < threads->summed; thread++) {
+        double before = 0;
+        array_each (each, &threads->sums[thread * threads->width + channel]) {
+            array_push(&costs->all, (struct thread_cost){each->slot, thread, each->sum - before});
+            before = each->sum;
+        }
+    }
+    costs->order = buckets_by(&costs->all, slot, slots);
+}
+
+static void add_amount(const struct time_threads *threads, size_t channel, uint32_t thread,
+                       double amount, struct destination *to)
+{
+    double value = time_value_of(&threads->query.profile->times, channel, amount);
+    if (to->few)
+        to->overflows |= !few_threads_add(to->few, to->sums, thread, value);
+    else
+        to->sums[thread] += value;
+}
+
+static void add_slots(struct time_threads *threads, size_t channel, uint32_t first, uint32_t end,
+                      struct destination *to)
+{
+    if (!threads->by_slot)
+        threads->by_slot = allocate(threads->width, sizeof *threads->by_slot);
+    struct costs_by_slot *costs = &threads->by_slot[channel];
+    if (!costs->is_tried)
+        list_by_slot(threads, channel, costs);
+    costs->is_tried = true;
+
+    const uint32_t *starts = costs->order.first;
+    if (starts && starts[end] - starts[first] <= threads->summed) {
+        for (uint32_t at = starts[first]; at < starts[end] && !to->overflows; at++) {
+            const struct thread_cost *cost = &costs->all.items[costs->order.ids[at]];
+            add_amount(threads, channel, cost->thread, cost->amount, to);
+        }
+        return;
+    }
+    to->overflows |= to->few != NULL;
+    for (uint32_t thread = 0; !to->few && first < end && thread < threads->summed; thread++) {
         const running_sums *sums = &threads->sums[thread * threads->width + channel];
-        double amount = sum_before(sums, end) - sum_before(sums, first);
-        across[thread] += time_value_of(&threads->query.profile->times, channel, amount);
+        add_amount(threads, channel, thread, sum_before(sums, end) - sum_before(sums, first), to);
     }
 }
 
-static void add_exclusive(const struct time_threads *threads, size_t channel, uint32_t slot,
-                          double *across)
+static void add_exclusive(struct time_threads *threads, size_t channel, uint32_t slot,
+                          struct destination *to)
 {
     const struct scope *scopes = threads->query.profile->tree.items;
     uint32_t first = slot;
@@ -128,37 +196,65 @@ static void add_exclusive(const struct time_threads *threads, size_t channel, ui
         bool is_inner_loop = scopes[slot].kind == KIND_LOOP && scopes[at].kind == KIND_LOOP &&
                              scopes[at].parent == slot;
         if (kind_is_frame(scopes[at].kind) || is_inner_loop) {
-            add_slots(threads, channel, first, at, across);
+            add_slots(threads, channel, first, at, to);
             first = at = scopes[at].end;
         } else {
             at++;
         }
     }
-    add_slots(threads, channel, first, scopes[slot].end, across);
+    add_slots(threads, channel, first, scopes[slot].end, to);
+}
+
+static void add_cell(struct time_threads *threads, uint32_t slot, uint32_t column,
+                     struct destination *to)
+{
+    const struct time_query *query = &threads->query;
+    if (column == CALLS_COLUMN) {
+        add_slots(threads, OWN_CALLS, slot, slot + 1, to);
+        return;
+    }
+    size_t channel = OWN_FIRST_METRIC + column_metric(column) - query->first_metric;
+    if (column_side(column) == INCLUSIVE)
+        add_slots(threads, channel, slot, query->profile->tree.items[slot].end, to);
+    else if (slot != TOTAL_SLOT)
+        add_exclusive(threads, channel, slot, to);
+}
+
+static bool is_of_others(const struct time_threads *threads, uint32_t column)
+{
+    return threads->others && column < column_count(threads->query.first_metric);
 }
 
 static bool add_across(void *state, uint32_t slot, uint32_t column, double *across,
                        struct error *error)
 {
     struct time_threads *threads = state;
-    const struct time_query *query = &threads->query;
-    if (threads->others && column < column_count(query->first_metric))
+    if (is_of_others(threads, column))
         return threads->others->reader->add_across(threads->others->state, slot, column, across,
                                                    error);
-    if (column == CALLS_COLUMN && !query->profile->times.counts_calls)
+    if (column == CALLS_COLUMN && !threads->query.profile->times.counts_calls)
         return true;
     if (!sum_threads(threads, error))
         return false;
-    if (column == CALLS_COLUMN) {
-        add_slots(threads, OWN_CALLS, slot, slot + 1, across);
-        return true;
-    }
-    size_t channel = OWN_FIRST_METRIC + column_metric(column) - query->first_metric;
-    if (column_side(column) == INCLUSIVE)
-        add_slots(threads, channel, slot, query->profile->tree.items[slot].end, across);
-    else if (slot != TOTAL_SLOT)
-        add_exclusive(threads, channel, slot, across);
+    add_cell(threads, slot, column, &(struct destination){.sums = across});
     return true;
+}
+
+static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
+                           double *sums)
+{
+    struct time_threads *threads = state;
+    const struct threads *others = threads->others;
+    if (is_of_others(threads, column))
+        return others->add_across_few &&
+               others->add_across_few(others->state, slot, column, few, sums);
+    if (column == CALLS_COLUMN && !threads->query.profile->times.counts_calls)
+        return true;
+    if (threads->summed < threads->query.profile->threads.count)
+        return false;
+    struct destination to = {sums, few, false};
+    add_cell(threads, slot, column, &to);
+    return !to.overflows;
 }
 
 static void close_threads(void *state)
@@ -166,6 +262,11 @@ static void close_threads(void *state)
     struct time_threads *threads = state;
     for (size_t at = 0; at < threads->summed * threads->width; at++)
         array_free(&threads->sums[at]);
+    for (size_t at = 0; threads->by_slot && at < threads->width; at++) {
+        array_free(&threads->by_slot[at].all);
+        buckets_free(&threads->by_slot[at].order);
+    }
+    free(threads->by_slot);
     free(threads->sums);
     free(threads);
 }
@@ -177,7 +278,8 @@ struct threads time_threads_open(struct time_query query, const struct threads *
 {
     struct time_threads *threads = allocate(1, sizeof *threads);
     *threads = (struct time_threads){query, others, .progress = progress};
-    return (struct threads){query.profile->threads.count, &reader, .state = threads};
+    return (struct threads){query.profile->threads.count, &reader, .state = threads,
+                            .add_across_few = add_across_few};
 }
 
 bool time_threads_fill(struct profile *profile, struct error *error)

@@ -34,7 +34,12 @@ static void add_across(const struct cost_reader *reader, uint32_t slot, unsigned
                                                  : column_of(reader->metrics[column_metric(column)],
                                                              column_side(column));
         double *lanes = table + column * reader->lanes;
-        if (profile->threads.reader)
+        if (reader->few)
+            reader->few->overflows =
+                reader->few->overflows ||
+                !profile->threads.add_across_few(profile->threads.state, slot, stored,
+                                                 &reader->few->threads, lanes);
+        else if (profile->threads.reader)
             threads_add_across(&profile->threads, slot, stored, lanes, reader->progress,
                                reader->error);
         else

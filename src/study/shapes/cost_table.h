@@ -2,8 +2,15 @@
  * a metric's threads. A table holds each column's lanes together. */
 #pragma once
 
+#include "model/threads/few_threads.h"
 #include "model/values.h"
 #include "study/run.h"
+
+/* The threads that turned out to have a cost. A further lane stands for all that have none. */
+struct few_lanes {
+    struct few_threads threads;
+    bool overflows; /* and so the table is of no use */
+};
 
 struct cost_reader {
     const struct run *run;
@@ -13,6 +20,7 @@ struct cost_reader {
     const uint32_t *metrics;
     const struct progress *progress;
     struct error *error;
+    struct few_lanes *few; /* if the lanes are only those of some threads */
 };
 
 enum { TAKE_CALLS = 1, TAKE_INCLUSIVE = 2, TAKE_EXCLUSIVE = 4, TAKE_ALL = 7 };

@@ -44,6 +44,11 @@ static bool is_root(const struct run *run, uint32_t node)
            values_has(run->values, node_top_slot(&graph->nodes.items[node]));
 }
 
+static bool has_row(const struct run *run, uint32_t slot)
+{
+    return !graph_slot_is_spare(graph_of(run), slot) || values_has(run->values, slot);
+}
+
 /* `file` is NO_ID for all. */
 static void add_lines(struct grouper *grouper, uint32_t node, name_id file)
 {
@@ -51,14 +56,15 @@ static void add_lines(struct grouper *grouper, uint32_t node, name_id file)
     const struct graph *graph = graph_of(grouper->run);
     uint32_t procedure = graph->nodes.items[node].procedure;
     for (uint32_t i = 0; i < lines.count; i++) {
-        struct place place = graph->lines.items[lines.at[i]].place;
-        if (file == NO_ID || place.file == file)
-            group_by_line(grouper, procedure, place, lines.at[i], MEMBER_LINE);
+        const struct node_line *line = &graph->lines.items[lines.at[i]];
+        if ((file == NO_ID || line->place.file == file) && has_row(grouper->run, line->slot))
+            group_by_line(grouper, procedure, line->place, lines.at[i], MEMBER_LINE);
     }
     struct ids arcs = buckets_get(&graph->arcs_out, node);
     for (uint32_t i = 0; i < arcs.count; i++) {
         const struct arc *arc = &graph->arcs.items[arcs.at[i]];
-        if (arc->site.line && arc->callee != node && (file == NO_ID || arc->site.file == file))
+        if (arc->site.line && arc->callee != node && (file == NO_ID || arc->site.file == file) &&
+            has_row(grouper->run, arc->slot))
             group_by_line(grouper, procedure, arc->site, arcs.at[i], MEMBER_ARC);
     }
     if (!lines.count && file == NO_ID && !grouper->parent &&
@@ -92,7 +98,7 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
         if (layout->kind == VIEW_TREE) {
             if (is_root(run, node))
                 add_whole_node(&grouper, ROLE_CONTEXT, node, MEMBER_TOP);
-        } else if (each->context || each->is_junction) {
+        } else if (each->context || each->is_junction || !has_row(run, each->slot)) {
             continue;
         } else if (layout->kind == VIEW_FLAT) {
             add_to_flat(&grouper, layout->grouping, node, file);
@@ -142,7 +148,8 @@ static void add_neighbours(struct grouper *grouper, const struct part *part)
     struct ids arcs = arcs_to_follow(graph, part);
     for (uint32_t i = 0; i < arcs.count; i++) {
         const struct arc *arc = &graph->arcs.items[arcs.at[i]];
-        if (part->role == ROLE_CONTEXT && leads_back(graph, part, arc))
+        if ((part->role == ROLE_CONTEXT && leads_back(graph, part, arc)) ||
+            !has_row(grouper->run, arc->slot))
             continue;
         uint32_t node = part->role == ROLE_CALLER   ? arc->caller
                         : part->role == ROLE_CALLEE ? arc->callee
@@ -194,12 +201,17 @@ static bool has_children(struct run *run, const struct part *part)
     const struct graph *graph = graph_of(run);
     if (part->kind == KIND_CYCLE || part->role == ROLE_GROUP)
         return true;
-    if (part->role == ROLE_FLAT)
-        return run_lines(run, part->node).count;
-    struct ids arcs = part_follows_calls(part) ? arcs_to_follow(graph, part) : (struct ids){0};
-    for (uint32_t i = 0; i < arcs.count; i++)
-        if (part->role != ROLE_CONTEXT || !leads_back(graph, part, &graph->arcs.items[arcs.at[i]]))
+    struct ids lines = part->role == ROLE_FLAT ? run_lines(run, part->node) : (struct ids){0};
+    for (uint32_t i = 0; i < lines.count; i++)
+        if (has_row(run, graph->lines.items[lines.at[i]].slot))
             return true;
+    struct ids arcs = part_follows_calls(part) ? arcs_to_follow(graph, part) : (struct ids){0};
+    for (uint32_t i = 0; i < arcs.count; i++) {
+        const struct arc *arc = &graph->arcs.items[arcs.at[i]];
+        if ((part->role != ROLE_CONTEXT || !leads_back(graph, part, arc)) &&
+            has_row(run, arc->slot))
+            return true;
+    }
     return false;
 }
 

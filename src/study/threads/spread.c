@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "classify/events.h"
 #include "model/profile.h"
+#include "model/threads/few_threads.h"
 #include "model/values.h"
 #include "study/run.h"
 #include "study/shapes/cost_table.h"
@@ -130,14 +131,16 @@ static struct spread_band band_between(const struct spread *spread, size_t first
     return band;
 }
 
-static void sum_up(struct spread *spread)
+/* Its last value may stand for several lanes. */
+static void sum_up(struct spread *spread, size_t lanes)
 {
     struct spread_band all = band_between(spread, 0, spread->count);
     double sum = 0;
     size_t known = 0;
     for (size_t thread = 0; thread < spread->count; thread++) {
-        known += isnan(spread->values[thread]) ? 0 : 1;
-        sum += isnan(spread->values[thread]) ? 0 : spread->values[thread];
+        size_t weight = thread + 1 < spread->count ? 1 : lanes - thread;
+        known += isnan(spread->values[thread]) ? 0 : weight;
+        sum += isnan(spread->values[thread]) ? 0 : (double)weight * spread->values[thread];
     }
     /* Rounding must not lift the mean of equal values off them. */
     double mean = known ? fmax(all.minimum, fmin(all.maximum, sum / (double)known)) : NAN;
@@ -145,35 +148,60 @@ static void sum_up(struct spread *spread)
                               all.maximum,   all.least,      all.most};
 }
 
+/* Numbers the lanes of a few threads afresh. A last one stands for all other lanes, if there are
+ * any. Returns how many that makes. */
+static size_t number_few_lanes(const struct lanes *lanes, const struct few_threads *threads,
+                               uint32_t of_thread[FEW_THREADS + 1])
+{
+    struct few_threads found = {0};
+    for (uint32_t at = 0; at < FEW_THREADS; at++) {
+        uint32_t lane = at < threads->count ? lanes->of_thread[threads->items[at]] : NO_ID;
+        of_thread[at] = lane == NO_ID ? NO_ID : few_threads_place(&found, lane);
+    }
+    bool has_others = found.count < lanes->first_threads.count;
+    of_thread[FEW_THREADS] = has_others ? found.count : NO_ID;
+    return found.count + has_others;
+}
+
 /* Frees the table by thread. Formulas are worked out afterwards, since a sum of ratios means
  * nothing. */
 static double *fold_into_lanes(struct cost_reader *reader, double *table, const struct lanes *lanes)
 {
     size_t threads = reader->lanes;
-    reader->lanes = lanes->first_threads.count;
+    uint32_t of_thread[FEW_THREADS + 1];
+    struct lanes few = {.of_thread = of_thread};
+    reader->lanes = reader->few ? number_few_lanes(lanes, &reader->few->threads, of_thread)
+                                : lanes->first_threads.count;
     double *folded = cost_table_new(reader);
     for (size_t column = 0; column < column_count(reader->metric_count); column++)
-        lanes_fold(lanes, table + column * threads, threads, folded + column * reader->lanes);
+        lanes_fold(reader->few ? &few : lanes, table + column * threads, threads,
+                   folded + column * reader->lanes);
     free(table);
     return folded;
 }
 
-void spread_measure(struct study *study, const struct part *part, uint32_t metric,
-                    struct spread spreads[SIDES])
+/* With `few`, only the minimum, the mean and the maximum mean anything, unless it overflows. */
+static void measure(struct study *study, const struct part *part, uint32_t metric,
+                    struct few_lanes *few, struct spread spreads[SIDES])
 {
     const struct lanes *lanes = crew_lanes(&study->runs[THIS_RUN]);
-    size_t count = lanes->first_threads.count;
+    size_t threads = study_profile(study)->threads.count;
     id_list operands = find_operands(study, metric);
-    struct cost_reader reader = {&study->runs[THIS_RUN], study_profile(study)->threads.count,
-                                 operands.count,         operands.count ? operands.items : &metric,
-                                 study->progress,        &study->trouble};
+    struct cost_reader reader = {&study->runs[THIS_RUN],
+                                 few ? FEW_THREADS + 1 : threads,
+                                 operands.count,
+                                 operands.count ? operands.items : &metric,
+                                 study->progress,
+                                 &study->trouble,
+                                 few};
     unsigned marks = 0;
     double *table = part ? measure_part(&reader, part, &marks) : measure_total(&reader);
-    marks |= count + lanes->helpers < reader.lanes && lanes->per != PER_THREAD &&
+    marks |= lanes->first_threads.count + lanes->helpers < threads && lanes->per != PER_THREAD &&
                      lanes->per != PER_WORKER
                  ? MERGED
                  : 0;
     table = fold_into_lanes(&reader, table, lanes);
+    size_t count = reader.lanes;
 
     const struct metric *own = &study->metrics.items[metric];
     bool is_stored =
@@ -189,9 +217,29 @@ void spread_measure(struct study *study, const struct part *part, uint32_t metri
     if (!is_stored)
         evaluate_threads(study, &reader, table, marks, metric, spreads);
     for (enum side side = 0; side < SIDES; side++)
-        sum_up(&spreads[side]);
+        sum_up(&spreads[side], lanes->first_threads.count);
     free(table);
     array_free(&operands);
+}
+
+void spread_measure(struct study *study, const struct part *part, uint32_t metric,
+                    struct spread spreads[SIDES])
+{
+    measure(study, part, metric, NULL, spreads);
+}
+
+static void measure_extremes(struct study *study, const struct part *part, uint32_t metric,
+                             struct spread spreads[SIDES])
+{
+    const struct threads *threads = &study_profile(study)->threads;
+    struct few_lanes few = {.overflows =
+                                !threads->add_across_few || threads->count < 4 * FEW_THREADS};
+    if (!few.overflows)
+        measure(study, part, metric, &few, spreads);
+    if (few.overflows) {
+        spread_free(spreads);
+        measure(study, part, metric, NULL, spreads);
+    }
 }
 
 void spread_free(struct spread spreads[SIDES])
@@ -303,7 +351,7 @@ void spread_fill_columns(struct study *study, const struct part *part, bool is_t
     else if (holds_only_sum(study, metric))
         take_mean(study, metric, values, spreads);
     else if ((part || is_total) && !failed(&study->trouble))
-        spread_measure(study, part, metric, spreads);
+        measure_extremes(study, part, metric, spreads);
     for (enum side side = 0; side < SIDES; side++) {
         const struct spread *spread = &spreads[side];
         double summary[] = {spread->minimum, spread->mean, spread->maximum,

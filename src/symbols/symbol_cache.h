@@ -1,0 +1,24 @@
+/* The binaries and the kernel's listing that one run named, kept for the next: the runs of a series
+ * mostly name the same, and reading them takes far longer than reading a short recording. */
+#pragma once
+
+#include "base/names.h"
+#include "symbols/binary.h"
+#include "symbols/symbols.h"
+
+struct symbol_cache;
+
+struct symbol_cache *symbol_cache_new(void);
+void symbol_cache_free(struct symbol_cache *cache);
+
+/* As binary_open, but the cache owns it. A NULL path is this process's vdso. */
+struct binary *symbol_cache_binary(struct symbol_cache *cache, const char *path,
+                                   const char *debug_path);
+/* The name of a file in the place of one of its binaries' frames. */
+const char *symbol_cache_file_name(const struct symbol_cache *cache, name_id file);
+
+/* The table for a listing. If it is new, it is empty and the caller fills it. */
+struct symbols *symbol_cache_listing(struct symbol_cache *cache, const char *path, bool *is_new);
+
+/* Closes what was not asked for since the last call, so that memory does not grow with the runs. */
+void symbol_cache_trim(struct symbol_cache *cache);
