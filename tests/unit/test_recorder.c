@@ -74,6 +74,7 @@ Test(recorder, tells_page_faults_and_waiting_for_a_core)
     cr_assert_gt(inclusive(flat, "<waiting for a core>", WALL), 0.2);
     const char *peak = strstr(flat->facts, "peak memory of a process: ");
     cr_assert_geq(strtod(strchr(peak, ':') + 1, NULL), 64 << 20);
+    assert_contains(script("$P --run ./phases share_core 2>&1").output, "2 workers share 1 core");
 }
 
 Test(recorder, a_stop_is_not_taken_for_work)
