@@ -137,7 +137,7 @@ static int run_and_show(struct options *options)
     error = (struct error){0};
     if (open_and_show(options, &error) != EXIT_DONE) {
         tell("", error.text);
-    } else if (options->report.format == REPORT_TEXT) {
+    } else if (options->report.format == REPORT_TEXT || !options->output) {
         char *command = shell_line(&(path_list){&folder, 1, 1});
         tell("the recording is kept; browse it with: ", command);
         free(command);
