@@ -18,17 +18,19 @@
 #include "load/perf/perf.h"
 #include "load/perfdata/perfdata.h"
 #include "load/pprof/pprof.h"
+#include "load/pstats/pstats.h"
 #include "load/recording/recording.h"
+#include "load/speedscope/speedscope.h"
 #include "load/tau/tau.h"
 
 #include <string.h>
 
 /* Formats with a signature come first; the last two have none. */
 const struct loader *const loaders[] = {
-    &recording_loader, &hpcdb_loader,    &hpcxml_loader,   &tau_loader,    &gmon_loader,
-    &gpgpu_loader,     &dvm_loader,      &cube_loader,     &otf2_loader,   &caliper_loader,
-    &callgrind_loader, &pprof_loader,    &perfdata_loader, &nsight_loader, &trace_events_loader,
-    &perf_loader,      &gmon_bsd_loader, &folded_loader,
+    &recording_loader,  &hpcdb_loader,        &hpcxml_loader, &tau_loader,      &gmon_loader,
+    &gpgpu_loader,      &dvm_loader,          &cube_loader,   &otf2_loader,     &caliper_loader,
+    &callgrind_loader,  &pstats_loader,       &pprof_loader,  &perfdata_loader, &nsight_loader,
+    &speedscope_loader, &trace_events_loader, &perf_loader,   &gmon_bsd_loader, &folded_loader,
 };
 
 const size_t loader_count = COUNT_OF(loaders);

@@ -395,3 +395,10 @@ void json_expect_end(struct json_scan *json)
 {
     refuse(json, peek(json), "the end of the file");
 }
+
+bool json_text_has_key(const char *text, const char *quoted)
+{
+    const char *key = strstr(text, quoted);
+    const char *after = key ? key + strlen(quoted) : "";
+    return after[strspn(after, " \t\r\n")] == ':';
+}

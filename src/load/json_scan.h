@@ -64,6 +64,9 @@ bool json_enter_object(struct json_scan *json);
 size_t json_unescape(char *text);
 bool json_has_unknown_escape(const char *text);
 
+/* For a probe: whether a key, given with its quotes, stands anywhere in the text. */
+bool json_text_has_key(const char *text, const char *quoted);
+
 /* Fails if anything but blanks is left. */
 void json_expect_end(struct json_scan *json);
 

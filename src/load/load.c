@@ -9,6 +9,7 @@
 #include "base/progress.h"
 #include "base/scan.h"
 #include "load/file_queue.h"
+#include "load/foreign.h"
 #include "load/formats.h"
 #include "load/loader.h"
 #include "load/lost_ranks.h"
@@ -111,6 +112,11 @@ static void probe_file(void *result, struct input *input, const void *load)
 {
     struct head head = head_of(load, input);
     *(size_t *)result = first_loader_for(&head);
+    /* Searching the heads of all ranks would take too long. */
+    const char *foreign =
+        input == ((const struct load *)load)->inputs ? explain_foreign_profile(&head) : NULL;
+    if (foreign)
+        fail(input->error, "%s: %s", input->name, foreign);
     set_aside(input);
 }
 

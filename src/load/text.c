@@ -91,3 +91,19 @@ size_t list_files_matching(path_list *files, const char *directory, const char *
     path_list_free(&entries);
     return files->count - known;
 }
+
+void list_files_starting_as(path_list *files, const char *directory, const char *pattern,
+                            bool (*fits)(const struct head *head))
+{
+    path_list named = {0};
+    list_files_matching(&named, directory, pattern);
+    array_each (path, &named) {
+        struct error ignored = {0};
+        struct input input = input_for(*path, &ignored, NULL);
+        struct head head = head_of(&(struct load){0}, &input);
+        if (fits(&head))
+            array_push(files, format_text("%s", *path));
+        input_close(&input);
+    }
+    path_list_free(&named);
+}

@@ -35,3 +35,6 @@ void head_lines_close(struct head_lines *lines);
 /* path_list_matching, with or without ".gz", and without folders, pipes and devices. A broken link
  * stays, to be reported. */
 size_t list_files_matching(path_list *files, const char *directory, const char *pattern);
+/* Those of them whose head fits, for names that other files have too. The head has no options. */
+void list_files_starting_as(path_list *files, const char *directory, const char *pattern,
+                            bool (*fits)(const struct head *head));

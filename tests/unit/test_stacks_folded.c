@@ -99,7 +99,7 @@ Test(stacks_folded, other_text_is_an_unknown_format)
         "0000000000001040 T _start\n0000000000001130 T main\n",
         "Release 1.2: adds a thing\n",
         "# only a comment 1\n",
-        "v 10500 3\nx 5 a.out\ns 4 main\nt 1 0\na 20 1\n+ 0\n+ 1\n- 0\n+ 0\nc 1a\n",
+        "x 5 a.out\ns 4 main\nt 1 0\na 20 1\n+ 0\n+ 1\n- 0\n+ 0\nc 1a\n",
         "step 1 energy 3.5\nstep 2 energy 3.25\n",
         "residual 0.5\nresidual 0.25\nresidual 0.125\n",
         "Nodes: 4\nTasks: 128\n",

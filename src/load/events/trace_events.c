@@ -15,6 +15,7 @@
 #include "load/events/slice_pairs.h"
 #include "load/events/slice_times.h"
 #include "load/file_queue.h"
+#include "load/json_scan.h"
 #include "load/slices/slice_tree.h"
 #include "load/text.h"
 #include "model/profile.h"
@@ -34,12 +35,6 @@ static const char *skip_space(const char *at)
     return at + strspn(at, " \t\r\n");
 }
 
-static bool has_key(const char *text, const char *quoted)
-{
-    const char *key = strstr(text, quoted);
-    return key && *skip_space(key + strlen(quoted)) == ':';
-}
-
 static bool starts_like(const char *text, char first, char second)
 {
     text = skip_space(text);
@@ -50,7 +45,7 @@ static bool starts_like(const char *text, char first, char second)
 static bool probe(const struct head *head)
 {
     return starts_like(head->text, '{', '"') || starts_like(head->text, '[', '{') ||
-           has_key(head->text, "\"traceEvents\"");
+           json_text_has_key(head->text, "\"traceEvents\"");
 }
 
 static bool holds_events(const char *path)
@@ -58,7 +53,7 @@ static bool holds_events(const char *path)
     struct error ignored = {0};
     struct input input = input_for(path, &ignored, NULL);
     const char *text = (const char *)input_peek(&input).at;
-    bool holds = has_key(text, "\"traceEvents\"") || has_key(text, "\"ph\"");
+    bool holds = json_text_has_key(text, "\"traceEvents\"") || json_text_has_key(text, "\"ph\"");
     input_close(&input);
     return holds;
 }

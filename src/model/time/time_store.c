@@ -166,7 +166,7 @@ static struct time_range describe(const struct time_store *store, struct times *
             times->counts_calls |= record->kind == TIME_CALL;
         }
     }
-    times->are_samples &= !times->counts_calls;
+    times->are_samples &= !times->counts_calls && !times->first_counted;
     return whole;
 }
 

@@ -1,0 +1,102 @@
+#include "load/foreign.h"
+
+#include "base/bytes.h"
+#include "base/memory.h"
+#include "base/protobuf.h"
+#include "base/scan.h"
+
+#include <string.h>
+
+/* "v", and the versions of heaptrack and of its format in hexadecimal. */
+static bool is_heaptrack(const struct head *head)
+{
+    const char *at = head->text;
+    uint64_t version;
+    return scan_literal(&at, "v ") && scan_hex(&at, &version) && version >= 0x10000 &&
+           scan_literal(&at, " ") && scan_hex(&at, &version) && (*at == '\n' || *at == '\r');
+}
+
+static bool is_memray(const struct head *head)
+{
+    return strcmp(head->text, "memray") == 0 && head->bytes.size > strlen("memray");
+}
+
+static bool is_nsight_compute(const struct head *head)
+{
+    return strcmp(head->text, "NVR") == 0 && head->bytes.size > strlen("NVR");
+}
+
+/* A number follows the eight bytes of its version. */
+static bool is_darshan(const struct head *head)
+{
+    enum { MAGIC_AT = 8, MAGIC_BYTES = 8, MAGIC = 6567223 };
+    return bytes_hold(head->bytes, MAGIC_AT, 1, MAGIC_BYTES) &&
+           (read_unsigned(head->bytes.at + MAGIC_AT, MAGIC_BYTES, LITTLE_END) == MAGIC ||
+            read_unsigned(head->bytes.at + MAGIC_AT, MAGIC_BYTES, BIG_END) == MAGIC);
+}
+
+/* Its packets are all field 1. In pprof that field is a sample type, which is a few bytes long. */
+static bool is_perfetto(const struct head *head)
+{
+    enum { PACKET = 1, LONGER_THAN_A_SAMPLE_TYPE = 32 };
+    struct bytes rest = head->bytes;
+    size_t packets = 0;
+    bool has_long_one = false;
+    for (struct wire_field field;
+         rest.size && *rest.at == '\n' && wire_read_field(&rest, &field) == WIRE_READ &&
+         field.number == PACKET;
+         packets++)
+        has_long_one |= field.bytes.size > LONGER_THAN_A_SAMPLE_TYPE;
+    return packets > 1 && has_long_one && (!rest.size || *rest.at == '\n') &&
+           memchr(head->bytes.at, '\0', head->bytes.size);
+}
+
+static const struct foreign {
+    const char *explanation;
+    const char *start, *inside; /* of its head; either may be NULL */
+    bool (*fits)(const struct head *head);
+} profiles[] = {
+    {"a database of rocprofv3; convert it with: rocpd convert -i FILE --output-format otf2",
+     "SQLite format 3", .inside = "rocpd_"},
+    {"heaptrack's data; convert it with: heaptrack_print FILE --print-flamegraph heap.folded",
+     .fits = is_heaptrack},
+    {"the output of Valgrind's Massif, which ms_print shows; proftree reads the xtmemory.kcg that "
+     "valgrind --xtree-memory=full writes",
+     "desc: ", .inside = "\ntime_unit: "},
+    {"the output of Valgrind's DHAT, which dh_view.html shows; proftree reads the xtmemory.kcg "
+     "that valgrind --xtree-memory=full writes",
+     "{", .inside = "\"dhatFileVersion\""},
+    {"a capture of memray, which proftree does not read; run: memray flamegraph FILE",
+     .fits = is_memray},
+    {"compressed with LZ4; if it is a capture of memray, run: memray flamegraph FILE; otherwise: "
+     "lz4cat FILE | proftree -",
+     .start = "\x04\x22\x4d\x18"},
+    {"a report of Nsight Compute, which ncu --import FILE shows; proftree reads those of Nsight "
+     "Systems",
+     .fits = is_nsight_compute},
+    {"a Darshan log, which counts I/O by file and has no call stacks; run: darshan-parser FILE",
+     .fits = is_darshan},
+    {"a trace in Perfetto's protobuf; convert it with: traceconv json FILE trace.json",
+     .fits = is_perfetto},
+    {"the table that cProfile prints, which lacks the calls; record with: python -m cProfile -o "
+     "app.prof app.py",
+     .inside = " ncalls  tottime  percall  cumtime  percall filename:lineno(function)"},
+    {"the text that gprof prints; open what it was made from: proftree EXECUTABLE gmon.out",
+     .inside = "\n time   seconds   seconds    calls "},
+    {"the text that gprof prints; open what it was made from: proftree EXECUTABLE gmon.out",
+     .inside = "\nindex % time    self  children    called "},
+};
+
+const char *explain_foreign_profile(const struct head *head)
+{
+    for (const struct foreign *each = profiles; each < profiles + COUNT_OF(profiles); each++) {
+        if (each->start && !starts_with(head->text, each->start))
+            continue;
+        /* A table that is printed is text throughout, unlike a program that could print one. */
+        size_t size = each->start ? head->bytes.size : strlen((const char *)head->bytes.at);
+        if ((!each->inside || memmem(head->bytes.at, size, each->inside, strlen(each->inside))) &&
+            (!each->fits || each->fits(head)))
+            return each->explanation;
+    }
+    return NULL;
+}

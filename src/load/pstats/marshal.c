@@ -1,0 +1,178 @@
+#include "load/pstats/marshal.h"
+
+#include "base/error.h"
+#include "base/index.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    IS_REFERRED_TO = 0x80,
+    MOST_DEPTH = 4, /* the functions, one's costs, its callers, and one's name or costs */
+};
+
+struct open_container {
+    uint32_t value;
+    size_t first_pending;
+    uint64_t count; /* that a tuple announced */
+};
+
+struct decoder {
+    struct marshal *marshal;
+    struct input *input;
+    struct bytes all;
+    size_t at;
+    id_list references, interned; /* Python 2 refers only to the second */
+    id_list pending;              /* the members so far of the open containers */
+    struct open_container open[MOST_DEPTH];
+    size_t depth;
+};
+
+#define decoder_fail(decoder, offset, ...)                                                         \
+    fail_at_byte((decoder)->input->error, (decoder)->input->name, offset, __VA_ARGS__)
+
+/* Empty once the file has ended. */
+static struct bytes take(struct decoder *decoder, uint64_t size)
+{
+    if (!bytes_hold(decoder->all, decoder->at, size, 1)) {
+        decoder_fail(decoder, decoder->all.size, "truncated: the file ends inside a value");
+        return (struct bytes){0};
+    }
+    decoder->at += size;
+    return (struct bytes){decoder->all.at + decoder->at - size, size};
+}
+
+static uint64_t take_number(struct decoder *decoder, size_t width)
+{
+    struct bytes bytes = take(decoder, width);
+    return bytes.size ? read_unsigned(bytes.at, width, LITTLE_END) : 0;
+}
+
+static double take_long(struct decoder *decoder)
+{
+    enum { DIGIT_BITS = 15 };
+    int64_t count = (int32_t)take_number(decoder, 4);
+    struct bytes digits = take(decoder, 2 * (uint64_t)(count < 0 ? -count : count));
+    double value = 0;
+    for (size_t at = digits.size; at; at -= 2)
+        value = ldexp(value, DIGIT_BITS) + (double)read_unsigned(digits.at + at - 2, 2, LITTLE_END);
+    return count < 0 ? -value : value;
+}
+
+/* A dictionary that many entries shared would let a small file hold a great many calls. */
+static uint32_t take_reference(struct decoder *decoder, const id_list *list)
+{
+    size_t offset = decoder->at - 1;
+    uint64_t index = take_number(decoder, 4);
+    const struct marshal_value *values = decoder->marshal->values.items;
+    if (index < list->count && values[list->items[index]].kind != MARSHAL_UNFINISHED &&
+        !values[list->items[index]].holds_dictionary)
+        return list->items[index];
+    decoder_fail(decoder, offset, "damaged: a reference to no finished name or number");
+    return NO_ID;
+}
+
+static void open_container(struct decoder *decoder, uint32_t value, uint64_t count)
+{
+    if (decoder->depth == MOST_DEPTH)
+        decoder_fail(decoder, decoder->at, "the values are nested deeper than in a profile");
+    else
+        decoder->open[decoder->depth++] =
+            (struct open_container){value, decoder->pending.count, count};
+}
+
+static uint32_t close_container(struct decoder *decoder)
+{
+    struct marshal *marshal = decoder->marshal;
+    struct open_container open = decoder->open[--decoder->depth];
+    struct marshal_value *value = &marshal->values.items[open.value];
+    value->kind = value->holds_dictionary ? MARSHAL_DICTIONARY : MARSHAL_TUPLE;
+    value->first = (uint32_t)marshal->members.count;
+    value->count = (uint32_t)(decoder->pending.count - open.first_pending);
+    for (size_t at = open.first_pending; at < decoder->pending.count; at++) {
+        array_push(&marshal->members, decoder->pending.items[at]);
+        value->holds_dictionary |=
+            marshal->values.items[decoder->pending.items[at]].holds_dictionary;
+    }
+    decoder->pending.count = open.first_pending;
+    return open.value;
+}
+
+static bool is_in_dictionary(const struct decoder *decoder)
+{
+    return decoder->depth &&
+           decoder->marshal->values.items[decoder->open[decoder->depth - 1].value].holds_dictionary;
+}
+
+static void read_new_value(struct decoder *decoder, char type, uint32_t id,
+                           struct marshal_value *value)
+{
+    if (type == '{') {
+        value->holds_dictionary = true;
+        open_container(decoder, id, UINT64_MAX);
+    } else if (type == ')' || type == '(') {
+        open_container(decoder, id, take_number(decoder, type == ')' ? 1 : 4));
+    } else if (type == 'g') {
+        struct bytes bytes = take(decoder, sizeof(double));
+        value->kind = MARSHAL_NUMBER;
+        value->number = bytes.size ? read_double(bytes.at, LITTLE_END) : 0;
+    } else if (type == 'i' || type == 'l') {
+        value->kind = MARSHAL_NUMBER;
+        value->number = type == 'i' ? (int32_t)take_number(decoder, 4) : take_long(decoder);
+    } else if (type && strchr("zZaAuts", type)) {
+        value->kind = MARSHAL_STRING;
+        value->text = take(decoder, take_number(decoder, type == 'z' || type == 'Z' ? 1 : 4));
+        if (type == 't')
+            array_push(&decoder->interned, id);
+    } else if (type == 'c') {
+        decoder_fail(decoder, value->offset, MARSHAL_USE_CPROFILE);
+    } else {
+        decoder_fail(decoder, value->offset,
+                     "damaged: a value of the type 0x%02x, which no profile has",
+                     (unsigned char)type);
+    }
+}
+
+/* Returns the value that this step finishes, or NO_ID. */
+static uint32_t step(struct decoder *decoder)
+{
+    const struct open_container *open = decoder->depth ? &decoder->open[decoder->depth - 1] : NULL;
+    if (open && decoder->pending.count - open->first_pending == open->count)
+        return close_container(decoder);
+    size_t offset = decoder->at;
+    uint64_t code = take_number(decoder, 1);
+    char type = (char)(code & ~(uint64_t)IS_REFERRED_TO);
+    if (type == '0' && is_in_dictionary(decoder))
+        return close_container(decoder);
+    if (type == 'r' || type == 'R')
+        return take_reference(decoder, type == 'r' ? &decoder->references : &decoder->interned);
+
+    uint32_t id = (uint32_t)decoder->marshal->values.count;
+    if (code & IS_REFERRED_TO)
+        array_push(&decoder->references, id);
+    struct marshal_value value = {.offset = offset, .memo = NO_ID};
+    read_new_value(decoder, type, id, &value);
+    array_push(&decoder->marshal->values, value);
+    return value.kind == MARSHAL_UNFINISHED ? NO_ID : id;
+}
+
+bool marshal_read(struct marshal *marshal, struct input *input)
+{
+    *marshal = (struct marshal){0};
+    struct decoder decoder = {marshal, input, .all = input_read_all(input)};
+    do {
+        uint32_t finished = step(&decoder);
+        if (finished != NO_ID)
+            array_push(&decoder.pending, finished);
+    } while (decoder.depth && !failed(input->error));
+    array_free(&decoder.references);
+    array_free(&decoder.interned);
+    array_free(&decoder.pending);
+    return !failed(input->error);
+}
+
+void marshal_free(struct marshal *marshal)
+{
+    array_free(&marshal->values);
+    array_free(&marshal->members);
+}

@@ -1,0 +1,41 @@
+/* The part of Python's marshal encoding that profiles use. */
+#pragma once
+
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/input.h"
+
+#define MARSHAL_USE_CPROFILE                                                                       \
+    "written by Python's module profile, which does not time the calls; use cProfile"
+
+struct marshal_value {
+    enum {
+        MARSHAL_UNFINISHED,
+        MARSHAL_NUMBER,
+        MARSHAL_STRING,
+        MARSHAL_TUPLE,
+        MARSHAL_DICTIONARY
+    } kind;
+    bool holds_dictionary;
+    size_t offset; /* in the file */
+    double number;
+    struct bytes text;
+    uint32_t first, count; /* in `members`; a dictionary has its keys and values in turn */
+    uint32_t memo;         /* for the reader, since many references can lead to one value */
+};
+
+/* The first value is the outermost. Texts point into the input's bytes. */
+struct marshal {
+    ARRAY(struct marshal_value) values;
+    id_list members;
+};
+
+/* Free it even after a failure. */
+bool marshal_read(struct marshal *marshal, struct input *input);
+void marshal_free(struct marshal *marshal);
+
+static inline struct marshal_value *marshal_member(const struct marshal *marshal,
+                                                   const struct marshal_value *of, uint32_t at)
+{
+    return &marshal->values.items[marshal->members.items[of->first + at]];
+}

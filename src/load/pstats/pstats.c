@@ -1,0 +1,206 @@
+/* A call graph with measured times:
+ *
+ *   {(file, line, name): (outermost calls, calls, own, cumulative,
+ *                         {caller: (calls, outermost calls, own, cumulative)})}
+ *
+ * The stored times count recursion once, so the graph needs no solving and has no cycles. */
+#include "load/pstats/pstats.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "load/file_queue.h"
+#include "load/pstats/marshal.h"
+#include "load/python_package.h"
+#include "load/rank_files.h"
+#include "load/text.h"
+#include "model/graph/graph.h"
+#include "model/profile.h"
+#include "model/tally.h"
+#include "model/threads/thread.h"
+#include "model/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { KEY_FILE, KEY_LINE, KEY_NAME };
+enum { CALLS_OF_ARC, CALLS_OF_FUNCTION, OWN_TIME, CUMULATIVE_TIME, CALLERS };
+
+struct reader {
+    struct profile *profile;
+    struct tally tally;
+    bool has_called_root;
+
+    /* Of the file that is being read. */
+    struct input *input;
+    struct marshal marshal;
+    uint32_t thread;
+    double total;
+};
+
+/* A dictionary whose first key is a tuple of three. */
+static bool probe(const struct head *head)
+{
+    enum { TYPE_BITS = 0x7f };
+    const unsigned char *at = head->bytes.at;
+    return head->bytes.size > 3 && (at[0] & TYPE_BITS) == '{' && at[2] == 3 &&
+           ((at[1] & TYPE_BITS) == ')' || (at[1] & TYPE_BITS) == '(');
+}
+
+static struct marshal_value *member(const struct reader *reader, const struct marshal_value *of,
+                                    uint32_t at)
+{
+    return marshal_member(&reader->marshal, of, at);
+}
+
+/* The shape has a letter for each member of a tuple: s for a string, n a number, d a dictionary. */
+static bool has_shape(const struct reader *reader, const struct marshal_value *value,
+                      const char *shape)
+{
+    bool fits = value->kind == MARSHAL_TUPLE && value->count == strlen(shape);
+    for (uint32_t at = 0; fits && shape[at]; at++) {
+        const struct marshal_value *each = member(reader, value, at);
+        fits = shape[at] == 's'   ? each->kind == MARSHAL_STRING
+               : shape[at] == 'n' ? each->kind == MARSHAL_NUMBER && fabs(each->number) < 1e100
+                                  : each->kind == MARSHAL_DICTIONARY && each->count % 2 == 0;
+    }
+    return fits || fail_at_byte(reader->input->error, reader->input->name, value->offset, "%s",
+                                value->kind == MARSHAL_NUMBER
+                                    ? MARSHAL_USE_CPROFILE
+                                    : "damaged: this is neither a function's name nor its costs");
+}
+
+static name_id name_of(struct reader *reader, struct marshal_value *string)
+{
+    if (string->memo == NO_ID)
+        string->memo =
+            profile_span(reader->profile, (const char *)string->text.at, string->text.size);
+    return string->memo;
+}
+
+static uint32_t node_of(struct reader *reader, struct marshal_value *key)
+{
+    struct profile *profile = reader->profile;
+    if (key->memo != NO_ID)
+        return key->memo;
+    struct procedure procedure = {.name = name_of(reader, member(reader, key, KEY_NAME))};
+    name_id file = name_of(reader, member(reader, key, KEY_FILE));
+    const char *path = profile_text(profile, file);
+    double line = member(reader, key, KEY_LINE)->number;
+    if (strcmp(path, "~") == 0 || strcmp(path, "<built-in>") == 0) {
+        procedure.module = profile_name(profile, "builtins");
+    } else {
+        procedure.module = python_package_of(profile, path);
+        procedure.place = (struct place){file, line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0};
+    }
+    return key->memo = graph_node(profile, profile_procedure(profile, procedure), 0);
+}
+
+/* pyinstrument writes -1 for a count, and adds up the cumulative times of recursive calls. */
+static void add_costs(struct reader *reader, uint32_t slot, const struct marshal_value *costs,
+                      double calls)
+{
+    double own = fmax(0, member(reader, costs, OWN_TIME)->number);
+    double cumulative = fmin(member(reader, costs, CUMULATIVE_TIME)->number, reader->total);
+    if (calls >= 0)
+        tally_add(&reader->tally, reader->thread, slot, CALLS_COLUMN, calls);
+    tally_add(&reader->tally, reader->thread, slot, column_of(0, INCLUSIVE), fmax(0, cumulative));
+    tally_add(&reader->tally, reader->thread, slot, column_of(0, EXCLUSIVE), own);
+}
+
+/* Returns the calls. */
+static double add_arc(struct reader *reader, uint32_t caller, uint32_t callee,
+                      const struct marshal_value *costs)
+{
+    uint32_t at = graph_arc(reader->profile, caller, callee, (struct place){0});
+    struct arc *arc = &reader->profile->graph.arcs.items[at];
+    double calls = member(reader, costs, CALLS_OF_ARC)->number;
+    if (caller != callee)
+        add_costs(reader, arc->slot, costs, calls);
+    else if (calls >= 0)
+        tally_add(&reader->tally, reader->thread, arc->slot, CALLS_COLUMN, calls);
+    arc->cost = caller == callee ? ARC_UNKNOWN : ARC_MEASURED;
+    return fmax(0, calls);
+}
+
+static void add_function(struct reader *reader, struct marshal_value *key,
+                         const struct marshal_value *costs)
+{
+    uint32_t node = node_of(reader, key);
+    const struct marshal_value *callers = member(reader, costs, CALLERS);
+    double calls = member(reader, costs, CALLS_OF_FUNCTION)->number;
+    double calls_by_arcs = 0;
+    bool has_other_caller = false;
+    for (uint32_t at = 0; at < callers->count; at += 2) {
+        if (!has_shape(reader, member(reader, callers, at), "sns") ||
+            !has_shape(reader, member(reader, callers, at + 1), "nnnn"))
+            return;
+        uint32_t caller = node_of(reader, member(reader, callers, at));
+        calls_by_arcs += add_arc(reader, caller, node, member(reader, callers, at + 1));
+        has_other_caller |= caller != node;
+    }
+    const struct node *made = &reader->profile->graph.nodes.items[node];
+    add_costs(reader, made->slot, costs, calls);
+    if (!has_other_caller || calls > calls_by_arcs) {
+        add_costs(reader, node_top_slot(made), costs,
+                  calls < 0 ? calls : fmax(0, calls - calls_by_arcs));
+        reader->has_called_root |= has_other_caller;
+    }
+}
+
+static void read_functions(struct reader *reader)
+{
+    const struct marshal_value *all = reader->marshal.values.items;
+    reader->total = 0;
+    for (uint32_t at = 0; at < all->count; at += 2) {
+        if (!has_shape(reader, member(reader, all, at), "sns") ||
+            !has_shape(reader, at + 1 < all->count ? member(reader, all, at + 1) : all, "nnnnd"))
+            return;
+        reader->total += fmax(0, member(reader, member(reader, all, at + 1), OWN_TIME)->number);
+    }
+    tally_add(&reader->tally, reader->thread, TOTAL_SLOT, column_of(0, INCLUSIVE), reader->total);
+    for (uint32_t at = 0;
+         at < all->count && !failed(reader->input->error) && profile_goes_on(reader->profile, 1) &&
+         profile_within_limits(reader->profile);
+         at += 2)
+        add_function(reader, member(reader, all, at), member(reader, all, at + 1));
+}
+
+static bool load_pstats(struct load *load)
+{
+    struct profile *profile = load->profile;
+    struct reader reader = {.profile = profile};
+    profile->shape = SHAPE_GRAPH;
+    profile->graph.arcs_have_exclusive = true;
+    profile_add_metric(profile,
+                       (struct metric){"time", "seconds", .description = "on the wall clock"});
+    struct file_queue *queue = file_queue_open(load, NULL);
+    while ((reader.input = file_queue_next(queue))) {
+        struct thread rank = rank_file_identity(load, file_queue_position(queue));
+        reader.thread = rank.file ? profile_add_thread(profile, rank) : 0;
+        if (marshal_read(&reader.marshal, reader.input))
+            read_functions(&reader);
+        marshal_free(&reader.marshal);
+    }
+    if (file_queue_close(queue) && profile_within_limits(profile))
+        tally_commit(&reader.tally, profile, NULL);
+    tally_free(&reader.tally);
+    rank_files_explain(load, "times");
+    if (reader.has_called_root)
+        profile_caveat(profile,
+                       "a root that others call too, as each import calls exec, shows all its "
+                       "cost, so the rows below it can add up to more than that");
+    return !failed(load->error);
+}
+
+/* Other tools use these names too. */
+static void find(const char *directory, path_list *files)
+{
+    static const char *const patterns[] = {"*.prof", "*.pstats", "*.pstat", "*.cprof"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        list_files_starting_as(files, directory, patterns[i], probe);
+}
+
+const struct loader pstats_loader = {"pstats", probe, load_pstats, .find = find};

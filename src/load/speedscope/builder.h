@@ -1,0 +1,56 @@
+/* What the readers of both JSON formats share: numbers from the scanner, and the profile's tree. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+#include "load/json_scan.h"
+#include "load/loader.h"
+#include "model/merger.h"
+
+/* In the order in which a profile lists them. */
+enum stack_metric { WALL_TIME, CPU_TIME, ALLOCATED, FREED, BYTES, SAMPLES, STACK_METRICS };
+
+struct stack_builder {
+    struct load *load;
+    struct merger merger;
+    uint32_t metrics_plus_one[STACK_METRICS];
+    struct {
+        double count, weight;
+    } samples[STACK_METRICS];
+    bool skips_times; /* they are not wanted, or some cost has none */
+
+    /* Of the file that is being read. */
+    size_t input;
+    struct json_scan json;
+};
+
+typedef ARRAY(double) number_list;
+
+/* NaN for null. Anything else that is no number fails. */
+double builder_read_number(struct stack_builder *builder);
+/* Appends the numbers of an array. */
+void builder_read_numbers(struct stack_builder *builder, number_list *numbers);
+name_id builder_read_name(struct stack_builder *builder);
+/* Fails unless the next value is an array, which is entered. */
+bool builder_enter_array(struct stack_builder *builder);
+
+/* The profile's metric, which is added if it is new. */
+uint32_t builder_metric(struct stack_builder *builder, enum stack_metric metric);
+/* The name may be empty. */
+uint32_t builder_add_thread(struct stack_builder *builder, const char *name);
+
+struct stack_cost {
+    uint32_t thread;
+    uint32_t node; /* the merger's; 0 for an empty stack */
+    enum stack_metric metric;
+    double amount;
+    double start; /* in seconds, or NaN */
+    bool is_sample;
+};
+
+void builder_charge(struct stack_builder *builder, struct stack_cost cost);
+void builder_commit(struct stack_builder *builder);
+
+/* For what is wrong with the file as a whole, once it has been scanned. */
+#define builder_fail(builder, format, ...)                                                         \
+    fail((builder)->load->error, "%s: " format, (builder)->json.input->name, __VA_ARGS__)
