@@ -51,6 +51,14 @@ Test(recording, a_sleep_lasts_to_the_end_and_ranges_cut_both_metrics)
     assert_near(total(range, CPU), 0.5);
 }
 
+Test(recording, system_time_next_to_a_yielding_loop_is_its_waiting)
+{
+    const struct answer *tree = ask("recording/yielding");
+    assert_near(inclusive(tree, "app > main > MPI_Barrier > <system time>", CPU), 0.07);
+    assert_near(inclusive(tree, "app > <system time>", CPU), 0.5);
+    assert_near(inclusive(tree, "app > <system time in I/O>", CPU), 0.02);
+}
+
 Test(recording, threads_keep_their_last_name_and_their_cpus)
 {
     struct profile *profile = load_fixture(STATES);

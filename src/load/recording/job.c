@@ -99,6 +99,7 @@ void job_free(struct job *job)
 {
     perf_samples_free(&job->samples);
     binaries_close(&job->binaries);
+    map_free(&job->spins.loops);
     array_free(&job->modules);
     array_free(&job->sites);
     index_free(&job->module_index);

@@ -5,6 +5,7 @@
 #include "base/index.h"
 #include "load/perf/binaries.h"
 #include "load/perf/perf_samples.h"
+#include "load/recording/spins.h"
 #include "record/log_format.h"
 
 enum { WALL_TIME, CPU_TIME };
@@ -34,6 +35,7 @@ struct job {
     ARRAY(struct job_site) sites;
     struct index module_index, site_index;
     uint32_t state_sites[STATE_MOVED]; /* of the frames that stand for a state, plus one */
+    struct spins spins;
 
     name_id name; /* the first log's */
     size_t other_jobs, unended_logs;

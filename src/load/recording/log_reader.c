@@ -7,6 +7,7 @@
 #include "base/scan.h"
 #include "base/scan_fixed.h"
 #include "load/perfdata/build_id.h"
+#include "load/recording/spins.h"
 #include "model/merger.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
@@ -20,11 +21,19 @@
 #define LONGEST_TIME ((uint64_t)LARGEST_FIXED / 4 / LOG_TIME_UNIT)
 #define LATEST_START ((uint64_t)LARGEST_FIXED / 4 * 3)
 
+struct logged_span {
+    uint32_t path;
+    enum log_state state;
+    uint64_t start, length;
+};
+
 struct logged_thread {
     struct thread identity;
     uint32_t in_profile; /* NO_ID until its first span; it joins the profile at the log's end */
     uint64_t end;        /* of its last span */
     uint32_t sleep_path; /* if that is a sleep and the thread has not exited; else 0 */
+    struct recent_spin spin;
+    ARRAY(struct logged_span) undecided; /* system time without a stack, until the next sample */
 };
 
 /* The lists of ids give the job's numbers for the log's, and start with that for 0. */
@@ -149,7 +158,10 @@ static void read_nodes(struct log *log, struct bytes rest)
         }
         struct scope scope = {parent, parent ? KIND_CALL : KIND_ENTRY,
                               .procedure = parent ? site : log->job->sites.items[site].name};
-        array_push(&log->paths, merger_child(&log->job->samples.paths, scope));
+        struct merger *paths = &log->job->samples.paths;
+        array_push(&log->paths, merger_child(paths, scope));
+        spins_note_path(&log->job->spins, &paths->nodes, array_last(&log->paths),
+                        profile_text(log->profile, log->job->sites.items[site].name));
     }
 }
 
@@ -196,28 +208,54 @@ static int64_t moment_of(const struct log *log, uint64_t time)
     return log->start + (int64_t)time * LOG_TIME_UNIT;
 }
 
-static void add_span(struct log *log, struct logged_thread *thread, uint32_t path,
-                     enum log_state state, uint64_t length)
+static void charge(struct log *log, const struct logged_thread *thread, struct logged_span span)
 {
     struct job *job = log->job;
     struct merger *paths = &job->samples.paths;
-    uint64_t end = time_after(log, thread->end, length);
-    if (!length || log->fault)
-        return;
-    uint16_t last_metric = state == STATE_ASLEEP || state == STATE_READY ? WALL_TIME : CPU_TIME;
-    struct time_record span = {moment_of(log, thread->end), (int64_t)length * LOG_TIME_UNIT,
-                               job_path_of_state(job, path, state), last_metric, TIME_SPAN};
-    double seconds = time_in_seconds(span.amount);
+    bool is_running = span.state != STATE_ASLEEP && span.state != STATE_READY;
+    uint16_t last_metric = is_running ? CPU_TIME : WALL_TIME;
+    struct time_record record = {moment_of(log, span.start), (int64_t)span.length * LOG_TIME_UNIT,
+                                 job_path_of_state(job, span.path, span.state), last_metric,
+                                 TIME_SPAN};
+    double seconds = time_in_seconds(record.amount);
     for (uint16_t metric = WALL_TIME; metric <= last_metric; metric++) {
-        merger_charge(paths, thread->in_profile, span.slot, metric, seconds);
+        merger_charge(paths, thread->in_profile, record.slot, metric, seconds);
         job->seconds[metric] += seconds;
         if (log->totals[TOTAL_PERIOD])
-            job->periods[metric] += (double)span.amount / (double)log->totals[TOTAL_PERIOD];
+            job->periods[metric] += (double)record.amount / (double)log->totals[TOTAL_PERIOD];
     }
-    log->cpu_time += last_metric == CPU_TIME ? seconds : 0;
+    log->cpu_time += is_running ? seconds : 0;
     if (!job->load->options->skips_times)
-        time_store_add(&paths->times, thread->in_profile, span);
-    thread->end = end;
+        time_store_add(&paths->times, thread->in_profile, record);
+}
+
+static void charge_undecided(struct log *log, struct logged_thread *thread)
+{
+    array_each (span, &thread->undecided) {
+        span->path = thread->spin.loop ? thread->spin.loop : span->path;
+        charge(log, thread, *span);
+    }
+    thread->undecided.count = 0;
+}
+
+static void add_span(struct log *log, struct logged_thread *thread, uint32_t path,
+                     enum log_state state, uint64_t length)
+{
+    const scope_list *paths = &log->job->samples.paths.nodes;
+    struct logged_span span = {path, state, thread->end, length};
+    thread->end = time_after(log, thread->end, length);
+    if (!length || log->fault)
+        return;
+    if (state == STATE_SYSTEM && !paths->items[path].parent) {
+        array_push(&thread->undecided, span);
+        return;
+    }
+    if (state == STATE_RUNNING || state == STATE_ASLEEP) {
+        uint64_t samples = length * LOG_TIME_UNIT / (log->totals[TOTAL_PERIOD] | 1);
+        spins_note_sample(&log->job->spins, paths, path, samples ? samples : 1, &thread->spin);
+        charge_undecided(log, thread);
+    }
+    charge(log, thread, span);
 }
 
 static void add_move(struct log *log, const struct logged_thread *thread, uint32_t cpu)
@@ -299,6 +337,7 @@ static void finish(struct log *log)
         struct logged_thread *thread = &log->threads.items[*number];
         if (thread->sleep_path && thread->end < end)
             add_span(log, thread, thread->sleep_path, STATE_ASLEEP, end - thread->end);
+        charge_undecided(log, thread);
         profile_add_thread(log->profile, thread->identity);
     }
     for (size_t total = 0; total < LOG_TOTAL_LIMIT; total++) {
@@ -358,6 +397,8 @@ bool log_read(struct job *job, struct input *input)
     array_free(&log.modules);
     array_free(&log.sites);
     array_free(&log.paths);
+    array_each (thread, &log.threads)
+        array_free(&thread->undecided);
     array_free(&log.threads);
     array_free(&log.with_spans);
     array_free(&log.calls);

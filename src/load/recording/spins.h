@@ -1,0 +1,26 @@
+/* Finds the loops that wait by calling sched_yield, as MPI libraries do when cores are scarce.
+ *
+ * Such a loop spends most of its time in the kernel. Where that has no stack, the waiting would
+ * count as work. So system time that neither I/O nor page faults explain goes to a loop in which
+ * the thread has just been seen. */
+#pragma once
+
+#include "base/index.h"
+#include "model/tree.h"
+
+/* The paths that lead into such a loop. A zeroed one is empty. */
+struct spins {
+    struct map loops;
+};
+
+/* For a new path that ends in a frame with this name. */
+void spins_note_path(struct spins *spins, const scope_list *paths, uint32_t path, const char *name);
+
+/* What a thread's last samples tell. A zeroed one has seen no loop. */
+struct recent_spin {
+    uint32_t loop; /* or 0 */
+    uint32_t samples_since;
+};
+
+void spins_note_sample(const struct spins *spins, const scope_list *paths, uint32_t path,
+                       uint64_t samples, struct recent_spin *recent);
