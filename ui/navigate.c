@@ -18,6 +18,7 @@
 #include "view/time_rows.h"
 #include "view/view.h"
 #include "view/walk.h"
+#include "view/workers_path.h"
 
 #include <stdlib.h>
 
@@ -67,7 +68,12 @@ static void show_hot_path(struct browser *browser, struct row *from, struct row 
 static void start_on_own_code(struct browser *browser)
 {
     struct view *view = current_tab(browser)->view;
-    struct row *end = explore_hot_path(view, view->top);
+    const struct session *session = browser->session;
+    /* Only a recording counts the time of every sleeping thread. */
+    struct row *end = session->profile->resources.are_known
+                          ? workers_hot_path(view, &browser->request, &session->profiles)
+                          : NULL;
+    end = end ? end : explore_hot_path(view, view->top);
     struct row *own = own_code_end(view, end);
     if (own == end)
         show_hot_path(browser, view->top, end);

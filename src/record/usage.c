@@ -29,10 +29,12 @@ static uint64_t throttled_time(struct proc_reader *reader, const char *path)
 static char *find_cgroup(struct proc_reader *reader, pid_t process)
 {
     const char *text = proc_read_once(reader, process, 0, "cgroup");
-    const char *first = text ? strstr(text, ":cpu,cpuacct:") : NULL;
+    static const char *const controllers[] = {":cpu,cpuacct:", ":cpuacct,cpu:", ":cpu:"};
+    const char *first = NULL;
+    for (size_t i = 0; text && !first && i < COUNT_OF(controllers); i++)
+        first = strstr(text, controllers[i]);
     const char *path = first ? strchr(first + 1, ':') + 1 : proc_value(text, "0::");
-    return path ? format_text("%s%.*s", first ? "/cpu,cpuacct" : "", (int)strcspn(path, "\n"), path)
-                : NULL;
+    return path ? format_text("%s%.*s", first ? "/cpu" : "", (int)strcspn(path, "\n"), path) : NULL;
 }
 
 struct throttling throttling_open(struct proc_reader *reader, pid_t process)

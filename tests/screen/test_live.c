@@ -94,3 +94,9 @@ Test(live, a_log_that_breaks_pauses_it)
     assert_shows("is no longer a recording");
     assert_shows("3.000 s 100.0%");
 }
+
+Test(live, the_tree_opens_on_the_workers_and_not_on_sleeping_helpers)
+{
+    screen_open("recording/launched");
+    assert_selected("app.c:20");
+}

@@ -167,6 +167,9 @@ static void describe(const struct job *job)
                  totals[TOTAL_PEAK_MEMORY]);
     profile_fact(profile, "recording", "read", "%" PRIu64 " bytes", totals[TOTAL_BYTES_READ]);
     profile_fact(profile, "recording", "written", "%" PRIu64 " bytes", totals[TOTAL_BYTES_WRITTEN]);
+    if (profile->resources.throttled > 0)
+        profile_fact(profile, "recording", "throttled by its cgroup", "%.3f s",
+                     profile->resources.throttled);
     tell_of_ranks(job);
     tell_of_stacks(job);
     tell_of_costs(job);
