@@ -132,6 +132,15 @@ Test(nsight, files_are_ranks_on_one_clock_and_a_wait_counts_once)
     assert_near(inclusive(ask("--time=0:2 %s/run", scratch_folder()), "b", "time"), 1);
 }
 
+Test(nsight, a_rank_without_a_file_is_told)
+{
+    const char *path =
+        database("t.sqlite", STRINGS RANGES "(0, 1, 59, 'f', 1 << 24), (0, 1, 59, 'f', 2 << 24);"
+                                            "CREATE TABLE MPI_RANKS (globalTid, rank); INSERT INTO "
+                                            "MPI_RANKS VALUES (1 << 24, 0), (2 << 24, 2);");
+    assert_contains(ask("%s", path)->warnings, "rank 1 has none");
+}
+
 Test(nsight, an_open_range_lasts_to_the_end_and_a_row_without_times_is_told)
 {
     const struct answer *tree =

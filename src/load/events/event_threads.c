@@ -5,6 +5,7 @@
 #include "base/scan.h"
 #include "load/events/event_lanes.h"
 #include "load/rank_files.h"
+#include "load/slices/missing_ranks.h"
 #include "model/profile.h"
 
 #include <inttypes.h>
@@ -95,10 +96,8 @@ void event_threads_start_file(struct event_threads *threads, const struct load *
     struct profile *profile = load->profile;
     const char *host = event_file_text(file, file->host);
     /* Ranks in containers may share both a host's name and a process id. */
-    if (file->rank != UNNUMBERED) {
+    if (file->rank != UNNUMBERED)
         host = profile_string(profile, "rank %" PRId64 " %s", file->rank, host);
-        map_put(&threads->ranks, (uint64_t)file->rank, 0);
-    }
     threads->world_size =
         file->world_size > threads->world_size ? file->world_size : threads->world_size;
     rank_file_set_host(load, input, host);
@@ -153,25 +152,9 @@ static int in_order(const void *left, const void *right)
     return order ? order : ORDER(a->number, b->number);
 }
 
-/* It is usual to record only a few of many ranks, but not to leave out only a few. */
-static void warn_of_missing_ranks(const struct event_threads *threads, struct profile *profile)
-{
-    int64_t found = (int64_t)threads->ranks.pairs.count;
-    if (found >= threads->world_size || 2 * found <= threads->world_size)
-        return;
-    uint64_t missing = 0;
-    while (map_get(&threads->ranks, missing) != NO_ID)
-        missing++;
-    profile_warn_incomplete(profile,
-                            "only %" PRId64 " of the run's %" PRId64
-                            " ranks have a trace; rank %" PRIu64 " has none",
-                            found, threads->world_size, missing);
-}
-
 uint32_t *event_threads_commit(struct event_threads *threads, struct profile *profile,
                                struct time_store *times)
 {
-    warn_of_missing_ranks(threads, profile);
     uint32_t *positions = allocate(threads->all.count, sizeof *positions);
     array_sort(&threads->all, in_order);
     array_each (thread, &threads->all) {
@@ -180,6 +163,7 @@ uint32_t *event_threads_commit(struct event_threads *threads, struct profile *pr
         array_each (gap, &process->gaps)
             time_store_add_schedule(times, thread->number, *gap);
     }
+    warn_of_missing_ranks(profile, threads->world_size);
     return positions;
 }
 
@@ -191,5 +175,4 @@ void event_threads_free(struct event_threads *threads)
     index_free(&threads->process_index);
     array_free(&threads->all);
     index_free(&threads->index);
-    map_free(&threads->ranks);
 }

@@ -28,8 +28,7 @@ struct event_threads {
     struct index process_index;
     ARRAY(struct event_thread) all;
     struct index index;
-    struct map ranks;   /* that PyTorch's files state */
-    int64_t world_size; /* the largest that they state */
+    int64_t world_size; /* the largest that PyTorch's files state */
 };
 
 /* Comes before a file's lanes are added. Tells the load where and when the file was recorded, so

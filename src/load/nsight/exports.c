@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/input.h"
+#include "base/memory.h"
 #include "base/names.h"
 #include "base/scan.h"
 #include "base/scan_fixed.h"
@@ -132,16 +133,20 @@ static bool commit(struct gathering *gathering)
     return committed;
 }
 
-/* The paths of the exports that a report among the inputs stands for. */
+/* The paths of the exports that a report among the inputs stands for, gzipped or not. */
 static struct names list_exports_of_reports(const struct load *load)
 {
     struct names exports = {0};
     for (size_t at = 0; at < load->input_count; at++) {
-        char *export = nsight_export_path(load->inputs[at].path);
-        if (!ends_with(load->inputs[at].path, ".sqlite") &&
-            !ends_with(load->inputs[at].path, ".gz"))
-            names_add(&exports, export, strlen(export));
+        const char *path = load->inputs[at].path;
+        if (!ends_with(path, ".nsys-rep") && !ends_with(path, ".qdrep"))
+            continue;
+        char *export = nsight_export_path(path);
+        char *gzipped = format_text("%s.gz", export);
+        names_add(&exports, export, strlen(export));
+        names_add(&exports, gzipped, strlen(gzipped));
         free(export);
+        free(gzipped);
     }
     return exports;
 }

@@ -84,9 +84,12 @@ uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlatio
         return 0;
     uint64_t key =
         map_key((uint32_t)((uint64_t)owner >> THREAD_BITS), (uint32_t)correlation / PAGE_LINKS);
-    uint32_t page = map_get(&file->link_pages, key);
+    const struct map_pair *pages = file->link_pages.pairs.items;
+    uint32_t page = pages && pages[file->last_page].key == key ? file->last_page
+                                                               : map_get(&file->link_pages, key);
     if (page == NO_ID)
         map_put(&file->link_pages, key, page = (uint32_t)file->link_pages.pairs.count);
+    file->last_page = page;
     return 1 + page * PAGE_LINKS + (uint32_t)correlation % PAGE_LINKS;
 }
 

@@ -34,6 +34,7 @@ struct nsight_file {
     uint32_t last_lane;
 
     struct map link_pages;
+    uint32_t last_page;
     struct map thread_names; /* texts by globalTid, as NVTX gave them */
 };
 

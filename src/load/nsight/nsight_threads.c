@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/scan.h"
 #include "load/nsight/database.h"
+#include "load/slices/missing_ranks.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
 
@@ -165,5 +166,6 @@ uint32_t *nsight_threads_commit(run_thread_list *threads, struct profile *profil
             thread->identity.label = label_of_stream(profile, &thread->identity);
         positions[thread->number] = profile_add_thread(profile, thread->identity);
     }
+    warn_of_missing_ranks(profile, 0);
     return positions;
 }

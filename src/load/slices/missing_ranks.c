@@ -1,0 +1,25 @@
+#include "load/slices/missing_ranks.h"
+
+#include "base/array.h"
+
+#include <inttypes.h>
+
+void warn_of_missing_ranks(struct profile *profile, int64_t world_size)
+{
+    int64_t found = 0;
+    int64_t highest = -1;
+    int64_t first_missing = 0;
+    array_each (thread, &profile->identities) {
+        if (thread->rank <= highest || thread->file)
+            continue;
+        highest = thread->rank;
+        found++;
+        first_missing += highest == first_missing;
+    }
+    int64_t all = world_size > highest ? world_size : highest + (highest < INT64_MAX);
+    if (found < all && 2 * found > all)
+        profile_warn_incomplete(profile,
+                                "only %" PRId64 " of the run's %" PRId64
+                                " ranks have a trace; rank %" PRId64 " has none",
+                                found, all, first_missing);
+}
