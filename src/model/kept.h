@@ -72,7 +72,24 @@ enum {
     FUNCTION_VARIANT = 1000,
     FUNCTION_HINT,
     FUNCTION_HOME, /* the function whose code from another file this one stands for */
+    FUNCTION_FLAGS,
 };
+
+/* The bits of FUNCTION_FLAGS, and of a procedure's ITEM_FLAGS. */
+enum { IS_GPU_OPERATION = 1, IS_RUNTIME = 2, IS_PARALLEL = 4 };
+
+static inline unsigned kept_flags_of(const struct procedure *procedure)
+{
+    return procedure->is_gpu_operation * IS_GPU_OPERATION | procedure->is_runtime * IS_RUNTIME |
+           procedure->is_parallel * IS_PARALLEL;
+}
+
+static inline void kept_flags_restore(struct procedure *procedure, uint64_t flags)
+{
+    procedure->is_gpu_operation = flags & IS_GPU_OPERATION;
+    procedure->is_runtime = flags & IS_RUNTIME;
+    procedure->is_parallel = flags & IS_PARALLEL;
+}
 
 enum { PART_KIND = 1, PART_NAME, PART_FILE, PART_LINE };
 enum { METRIC_UNIT = 1, METRIC_PERIOD, METRIC_DESCRIPTION, METRIC_FLAGS };
@@ -106,7 +123,7 @@ enum {
     ITEM_FIELDS,
 };
 
-/* The bits of ITEM_FLAGS. */
+/* The bits of a node's or an arc's ITEM_FLAGS. */
 enum { IS_ESTIMATED = 1, IS_UNKNOWN = 2, HAS_ABSORBED = 4, IS_JUNCTION = 8 };
 
 /* The three lists are packed, with an entry for each value. */

@@ -131,6 +131,14 @@ static inline const char *profile_text(const struct profile *profile, name_id na
     return names_text(profile->names, name);
 }
 
+/* Why it lacks a part of the run, or NULL. */
+static inline const char *profile_why_incomplete(const struct profile *profile)
+{
+    if (!profile->incomplete && profile->is_unfinished)
+        return "the job was still running, or was killed, when its recording ended";
+    return profile->incomplete;
+}
+
 /* After its own metrics, a mean run has an internal copy of them for each repetition. */
 static inline uint32_t profile_repeat_metric(const struct profile *mean, size_t repeat,
                                              uint32_t metric)

@@ -132,7 +132,8 @@ static void put_facts(struct writer *writer, struct run *run)
     double elapsed = run_length(run, array_last(&writer->costs->metrics)).elapsed;
     if (elapsed > 0)
         wire_put_double(&writer->out, PROFILE_ELAPSED, elapsed);
-    wire_put(&writer->out, PROFILE_INCOMPLETE, pprof_string(writer->code, loaded->incomplete));
+    wire_put(&writer->out, PROFILE_INCOMPLETE,
+             pprof_string(writer->code, profile_why_incomplete(loaded)));
     const char *lost = writer->costs->unfolded ? KEPT_FROM_GRAPH
                        : loaded->why_no_calls  ? KEPT_FROM_FLAT
                                                : NULL;

@@ -146,6 +146,7 @@ static uint32_t function_in(struct pprof_code *code, uint32_t procedure, name_id
     wire_put(&code->message, FUNCTION_VARIANT, home ? 0 : own->variant);
     wire_put(&code->message, FUNCTION_HINT, home ? 0 : POSITION_IN(kept_hints, own->hint));
     wire_put(&code->message, FUNCTION_HOME, home);
+    wire_put(&code->message, FUNCTION_FLAGS, home ? 0 : kept_flags_of(own));
     wire_put_message(code->out, PROFILE_FUNCTION, &code->message);
     return id;
 }

@@ -57,6 +57,7 @@ static uint32_t number_procedure(struct writer *writer, uint32_t at)
     put_place(writer, procedure->place);
     wire_put(&writer->message, ITEM_VARIANT, procedure->variant);
     wire_put(&writer->message, ITEM_HINT, POSITION_IN(kept_hints, procedure->hint));
+    wire_put(&writer->message, ITEM_FLAGS, kept_flags_of(procedure));
     finish_message(writer, PROFILE_PROCEDURE);
     return writer->procedures[at] = ++writer->procedure_count;
 }

@@ -347,6 +347,9 @@ static void put_notes(struct table *table, size_t metrics_left_out)
         put_note(table, "Some runs have no room; a larger --width, csv and json have them all.");
     if (table->has_noise)
         put_note(table, NOISE_WORD " marks a change that chance alone may have made.");
+    if (table->has_noise && view_change_column(view) != NO_ID)
+        put_note(table, "%s",
+                 change_describe_noise(view->study, column_metric(view_change_column(view))));
     if (table->has_estimates)
         put_note(table, "~ marks an estimate.");
     if (table->has_unknowns)

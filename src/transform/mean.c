@@ -277,8 +277,8 @@ static void add_description(struct profile *mean, const struct profile *repeat, 
         if (is_new)
             array_push(&mean->warnings, text);
     }
-    if (repeat->incomplete && !mean->incomplete)
-        mean->incomplete = profile_string(mean, "%s", repeat->incomplete);
+    if (profile_why_incomplete(repeat) && !mean->incomplete)
+        mean->incomplete = profile_string(mean, "%s", profile_why_incomplete(repeat));
 }
 
 /* A profile with the names and the metrics of the first repetition, and no procedures yet. */
@@ -293,6 +293,7 @@ static struct profile *start_mean(const profile_list *repeats, const double *ela
     mean->summed_workers = first->summed_workers;
     mean->adds_runs = first->adds_runs;
     mean->blind_spot = first->blind_spot;
+    mean->omits_waiting = first->omits_waiting;
     mean->lacks_communication = first->lacks_communication;
     mean->remedies = first->remedies;
     mean->follows_frame_pointers = first->follows_frame_pointers;

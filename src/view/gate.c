@@ -93,9 +93,9 @@ static void judge_rows(struct gate *gate, const struct view *view, struct rows r
 static const char *find_missing_costs(const struct study *study, uint32_t change)
 {
     const double rounding = 1e-9;
-    const char *missing = study->runs[THIS_RUN].loaded->incomplete;
+    const char *missing = profile_why_incomplete(study->runs[THIS_RUN].loaded);
     double total = study->totals[column_of(study_compared(study, change).now, INCLUSIVE)];
-    bool is_same = study->runs[BASELINE].loaded->incomplete &&
+    bool is_same = profile_why_incomplete(study->runs[BASELINE].loaded) &&
                    fabs(study->totals[column_of(change, INCLUSIVE)]) <= rounding * fabs(total);
     return is_same ? NULL : missing;
 }

@@ -59,6 +59,7 @@ Test(gate, a_change_within_the_samples_noise_is_marked_and_passes)
     cr_assert_eq(judged("--fail-above=1 --baseline=old far").status, 3);
     set_working_folder(scratch_folder());
     assert_contains(printed("--report --baseline=old near"), "main [noise]");
+    assert_contains(printed("--report --baseline=old near"), "--repeats");
     assert_contains(printed("--report=json --baseline=old near"), "\"within_noise\": true");
     cr_assert_null(strstr(printed("--report --baseline=old far"), "noise"));
 }
@@ -163,6 +164,15 @@ Test(gate, a_run_that_is_cut_short_does_not_pass)
     assert_contains(outcome.output, "an incomplete run cannot pass");
     cr_assert_eq(judged("--fail-above=5 --series=history whole whole cut").status, 3);
     cr_assert_eq(judged("--fail-above=5 --repeats --baseline=whole whole cut").status, 3);
+}
+
+Test(gate, the_recording_of_a_killed_job_does_not_pass)
+{
+    struct outcome outcome =
+        judged("--fail-above=1000000 --baseline=" FIXTURES "/recording/ranks " FIXTURES
+               "/recording/version-1-killed-ranks");
+    cr_assert_eq(outcome.status, 3);
+    assert_contains(outcome.output, "an incomplete run cannot pass");
 }
 
 Test(gate, a_history_is_not_judged_by_its_first_run_alone)

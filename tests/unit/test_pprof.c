@@ -200,6 +200,10 @@ Test(kept, every_fixture_passes_the_gate_against_its_kept_self_and_keeps_its_tot
         const char *path = kept(*arguments);
         struct outcome outcome = judged_against(path, *arguments);
         cr_expect_eq(outcome.status, 0, "%s: %s", *arguments, outcome.output);
+        const char *summary =
+            printed("--report=json --view=summary --baseline=%s %s", path, *arguments);
+        cr_expect_not(strstr(summary, "\"regression\"") || strstr(summary, "\"improvement\""),
+                      "%s: %s", *arguments, summary);
         const struct answer *answer = ask("--view=flat --baseline=%s %s", path, *arguments);
         const struct answer *alone = ask("--depth=0 %s", path);
         array_each (metric, &alone->metrics) {

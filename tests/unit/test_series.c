@@ -2,6 +2,8 @@
 #include "tests/support/ask.h"
 #include "tests/support/planted.h"
 
+#include <stdio.h>
+
 /* Sums over the workers: solve scales, every worker repeats setup, and only several exchange. */
 static const char *sizes(void)
 {
@@ -78,6 +80,24 @@ Test(series, the_kind_is_guessed_aloud_and_equal_sizes_are_a_history)
                     "guessed weak scaling");
     assert_contains(printed("--report=json --series %s", nights("55")), "\"series\": \"history\"");
     assert_contains(ask("--series=strong %s", nights("55"))->warnings, "--sizes gives the real");
+}
+
+/* The two workers share the CPU time, but take turns, so the run is no shorter. */
+Test(series, the_kind_is_guessed_from_the_elapsed_time)
+{
+    char *runs[2] = {0};
+    for (int workers = 1; workers <= 2; workers++) {
+        size_t size;
+        FILE *out = open_memstream(&runs[workers - 1], &size);
+        for (int at = 0; at < 400; at++)
+            fprintf(out, "app 7/%d %.3f000: 1000000 cpu-clock:\n\t1 main (/home/app)\n\n",
+                    7 + at % workers, 1 + at / 1000.0);
+        fclose(out);
+    }
+    assert_contains(ask("--series %s %s", scratch_text("one", keep(runs[0])),
+                        scratch_text("two", keep(runs[1])))
+                        ->warnings,
+                    "guessed weak scaling");
 }
 
 Test(series, workers_are_counted_without_their_helpers)

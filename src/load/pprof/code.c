@@ -67,6 +67,7 @@ static void read_function(struct reader *reader, struct bytes message)
          .variant = proto_number(proto, message, FUNCTION_VARIANT), .hint = KEPT(kept_hints, hint)},
         proto_number(proto, message, FUNCTION_HOME),
         naming.is_dropped};
+    kept_flags_restore(&function.procedure, proto_number(proto, message, FUNCTION_FLAGS));
     map_put(&reader->function_positions, proto_number(proto, message, FUNCTION_ID),
             (uint32_t)reader->functions.count);
     array_push(&reader->functions, function);

@@ -62,6 +62,7 @@ static void add_procedure(struct reader *reader, const struct item *item)
                                   proto_name(proto, item->fields[ITEM_MODULE]),
                                   place_of(proto, item), item->fields[ITEM_VARIANT],
                                   .hint = KEPT(kept_hints, item->fields[ITEM_HINT])};
+    kept_flags_restore(&procedure, item->fields[ITEM_FLAGS]);
     procedure.variant += !procedure.name && !procedure.variant; /* so that it is not "none" */
     array_push(&reader->procedures, profile_procedure(reader->profile, procedure));
 }

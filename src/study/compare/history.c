@@ -1,6 +1,6 @@
 /* The spread is what the nearest sequence that only rises leaves over. For 10 12 10 30 32, the 12
  * and the 10 after it go the wrong way and are pooled: 10 11 11 30 32. That leaves two squares of 1
- * and one degree of freedom, so one run varies by the root of 2, and two differ by 2. */
+ * and one degree of freedom, so one run has a variance of 2. */
 #include "study/compare/history.h"
 
 #include "base/memory.h"
@@ -35,11 +35,6 @@ struct variation history_variation(const double *values, size_t count, bool rise
     free(pools);
     double degrees = (double)(known - used);
     return (struct variation){degrees > 0 ? squares / degrees : 0, degrees};
-}
-
-double history_spread(const double *values, size_t count, bool rises)
-{
-    return sqrt(2 * history_variation(values, count, rises).variance);
 }
 
 size_t history_step(const double *values, size_t count, bool rises)

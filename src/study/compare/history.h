@@ -14,8 +14,5 @@ struct variation {
  */
 struct variation history_variation(const double *values, size_t count, bool rises);
 
-/* The standard deviation of the difference between two runs, by the same measure. */
-double history_spread(const double *values, size_t count, bool rises);
-
 /* The position from which the values differ most clearly from those before, in that direction. */
 size_t history_step(const double *values, size_t count, bool rises);

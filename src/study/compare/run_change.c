@@ -97,37 +97,27 @@ static struct change compare(const struct comparison *comparison, double other_n
     return change;
 }
 
-static struct change compare_per_worker(struct comparison *comparison, run_cost_function *cost,
-                                        void *state)
+static struct change compare_per_worker(struct comparison *comparison,
+                                        double (*cost)(struct run *run, uint32_t metric))
 {
     array_each (member, &comparison->members) {
-        member->cost = cost(member->run, member->metric, state);
+        member->cost = cost(member->run, member->metric);
         member->scale = 1.0 / member->workers;
     }
     return compare(comparison, 0);
 }
 
-struct change study_cost_change(struct study *study, uint32_t change, run_cost_function *cost,
-                                void *state)
+static double total_cost(struct run *run, uint32_t metric)
 {
-    struct comparison comparison = comparison_of(study, change);
-    struct change result = compare_per_worker(&comparison, cost, state);
-    array_free(&comparison.members);
-    return result;
-}
-
-static double total_cost(struct run *run, uint32_t metric, void *state)
-{
-    (void)state;
     return run->totals[column_of(metric, INCLUSIVE)];
 }
 
-static double useful_cost(struct run *run, uint32_t metric, void *state)
+static double useful_cost(struct run *run, uint32_t metric)
 {
     const struct run_context *context = run->context;
     struct ledger *ledger =
         ledger_new(run, &context->rules, metric, *context->progress, context->trouble);
-    double cost = total_cost(run, metric, state);
+    double cost = total_cost(run, metric);
     array_each (charge, &ledger->charges) {
         uint32_t activity = charge->standing.activity;
         if (activity == ACTIVITY_COMMUNICATION || activity == ACTIVITY_THREADING ||
@@ -143,7 +133,7 @@ static struct change compare_longest_workers(struct comparison *comparison)
 {
     array_each (member, &comparison->members) {
         if (member->length.is_mean || member->length.workers != member->workers)
-            return compare_per_worker(comparison, total_cost, NULL);
+            return compare_per_worker(comparison, total_cost);
         member->cost = member->length.longest;
         member->scale = 1;
     }
@@ -188,14 +178,16 @@ static bool grew(struct change change)
     return change.is_significant && change.now > change.before;
 }
 
+/* Threads that get a core each finish sooner, but spin where they had to give way. So a faster run
+ * has not got worse unless its useful work grew. */
 static void excuse_waiting(struct comparison *comparison, struct run_change *whole)
 {
     struct change length = whole->measures[RUN_LENGTH];
-    whole->only_waits_more =
+    bool only_waits_more =
         whole->is_elapsed && length.is_significant && length.now < length.before &&
         (grew(whole->measures[RUN_LONGEST_WORKER]) || grew(whole->measures[RUN_TOTAL])) &&
-        !grew(compare_per_worker(comparison, useful_cost, NULL));
-    for (enum run_measure at = 0; whole->only_waits_more && at < RUN_MEASURES; at++)
+        !grew(compare_per_worker(comparison, useful_cost));
+    for (enum run_measure at = 0; only_waits_more && at < RUN_MEASURES; at++)
         whole->measures[at].is_significant &= !grew(whole->measures[at]);
 }
 

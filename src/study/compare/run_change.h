@@ -18,20 +18,9 @@ struct run_change {
      * the numbers of workers differ, and the other two if the metric does not add up. */
     struct change measures[RUN_MEASURES];
     bool is_elapsed; /* the length is the time on the wall clock */
-    /* The run got faster, and its workers do no more work, but spend more of the metric on waiting,
-     * as threads do that spin once each has a core. That growth does not count as significant. */
-    bool only_waits_more;
     uint32_t workers_before, workers_now;
 };
 
 /* `change` is a change or a loss, as study_change_of gives it. A failure to read is left as the
  * study's trouble. */
 struct run_change study_run_change(struct study *study, uint32_t change);
-
-/* Some part of a run's cost, summed over its workers, in a metric of the run's profile. */
-typedef double run_cost_function(struct run *run, uint32_t metric, void *state);
-
-/* The change of any such cost, for an average worker. The function is called for each run and each
- * repetition. `change` must be that of a measured metric that adds up. */
-struct change study_cost_change(struct study *study, uint32_t change, run_cost_function *cost,
-                                void *state);
