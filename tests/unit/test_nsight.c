@@ -86,6 +86,16 @@ Test(nsight, samples_have_a_root_of_their_own_and_no_calls)
     assert_near(total(ask("--thread=1 " CUDA), "samples"), 1);
 }
 
+Test(nsight, samples_alone_are_drawn_on_the_timeline)
+{
+    const char *path =
+        database("t.sqlite", STRINGS
+                 "CREATE TABLE COMPOSITE_EVENTS (id, start, globalTid);"
+                 "INSERT INTO COMPOSITE_EVENTS VALUES (1, 0, 1), (2, 1e9, 1), (3, 2e9, 1);");
+    assert_near(total(ask("%s", path), "samples"), 3);
+    assert_contains(printed("--report=json --view=timeline %s", path), "[unknown]");
+}
+
 Test(nsight, a_range_of_time_counts_from_the_first_kept_slice)
 {
     const struct answer *tree = ask("--time=1:3 " CUDA);

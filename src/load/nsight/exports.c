@@ -102,11 +102,13 @@ static void add_samples(struct gathering *gathering)
     uint32_t metric = profile_add_metric(
         profile, (struct metric){"samples", .description = "of the CPU, with their stacks",
                                  .period = 1, .is_sampled = true});
-    profile->times.first_counted = metric;
     bool has_slices = false;
     array_each (thread, &gathering->threads)
         has_slices |= thread->has_slices;
-    profile->first_metric = has_slices ? SLICE_TIME : metric;
+    if (has_slices)
+        profile->times.first_counted = metric;
+    else
+        profile->first_metric = metric;
     array_each (sample, &gathering->samples)
         time_store_add(
             &gathering->tree.merger.times, sample->lane,
