@@ -1,4 +1,4 @@
-#include "tests/unit/gmon_support.h"
+#include "tests/support/gmon_support.h"
 
 #include "tests/support/shell.h"
 

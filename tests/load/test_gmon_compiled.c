@@ -1,5 +1,5 @@
 /* Programs that the installed compilers build, against the installed gprof. */
-#include "tests/unit/gmon_support.h"
+#include "tests/support/gmon_support.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The file formats and the sharing of bins, with listings for symbols. */
 #include "load/load.h"
+#include "tests/support/gmon_support.h"
 #include "tests/support/loaded.h"
-#include "tests/unit/gmon_support.h"
 
 #define USUAL_LISTING "--symbols=gmon/stripped/symbols.txt"
 

@@ -1,4 +1,4 @@
-#include "tests/unit/gmon_support.h"
+#include "tests/support/gmon_support.h"
 
 Test(gmon_without_elfutils, an_executable_is_refused_with_the_reason)
 {

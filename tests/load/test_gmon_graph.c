@@ -1,5 +1,5 @@
 /* How time moves up a graph that only knows its calls. */
-#include "tests/unit/gmon_support.h"
+#include "tests/support/gmon_support.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* gmon files with their executables. */
-#include "tests/unit/gmon_support.h"
+#include "tests/support/gmon_support.h"
 
 /* Whether the program, run in the scratch folder, prints a text on either stream. */
 static bool says(const char *arguments, const char *text)
