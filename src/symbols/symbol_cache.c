@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "symbols/brief_name.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,8 @@ struct cached {
 struct symbol_cache {
     struct names keys, file_names;
     ARRAY(struct cached) by_key;
+    struct names stored_names;
+    ARRAY(char *) brief_names; /* by the stored name */
 };
 
 struct symbol_cache *symbol_cache_new(void)
@@ -39,6 +42,10 @@ void symbol_cache_free(struct symbol_cache *cache)
     array_each (cached, &cache->by_key)
         forget(cached);
     array_free(&cache->by_key);
+    array_each (name, &cache->brief_names)
+        free(*name);
+    array_free(&cache->brief_names);
+    names_free(&cache->stored_names);
     names_free(&cache->keys);
     names_free(&cache->file_names);
     free(cache);
@@ -70,6 +77,15 @@ struct binary *symbol_cache_binary(struct symbol_cache *cache, const char *path,
 const char *symbol_cache_file_name(const struct symbol_cache *cache, name_id file)
 {
     return names_text(&cache->file_names, file);
+}
+
+const char *symbol_cache_brief_name(struct symbol_cache *cache, const char *stored)
+{
+    name_id at = names_add(&cache->stored_names, stored, strlen(stored));
+    array_extend(&cache->brief_names, (size_t)at + 1);
+    if (!cache->brief_names.items[at])
+        cache->brief_names.items[at] = demangle_briefly(stored);
+    return cache->brief_names.items[at];
 }
 
 struct symbols *symbol_cache_listing(struct symbol_cache *cache, const char *path, bool *is_new)

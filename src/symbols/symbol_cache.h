@@ -17,6 +17,9 @@ struct binary *symbol_cache_binary(struct symbol_cache *cache, const char *path,
 /* The name of a file in the place of one of its binaries' frames. */
 const char *symbol_cache_file_name(const struct symbol_cache *cache, name_id file);
 
+/* As demangle_briefly, but the cache owns the result. */
+const char *symbol_cache_brief_name(struct symbol_cache *cache, const char *stored);
+
 /* The table for a listing. If it is new, it is empty and the caller fills it. */
 struct symbols *symbol_cache_listing(struct symbol_cache *cache, const char *path, bool *is_new);
 

@@ -73,9 +73,12 @@ struct columns {
 };
 
 static void read_stored(const struct cube *cube, const struct measure *measure,
-                        struct columns columns, double *by_scope, struct error *error)
+                        struct columns columns, double *by_scope, struct pace *pace)
 {
-    for (uint32_t node = 0; node < cube->anchor.nodes.count; node++) {
+    struct error *error = pace->error;
+    for (uint32_t node = 0;
+         node < cube->anchor.nodes.count && pace_goes_on(pace, columns.end - columns.first);
+         node++) {
         const unsigned char *row = row_of(cube, measure, node, error);
         double value = by_scope[cube->scopes.items[node]];
         for (size_t column = columns.first; row && column < columns.end; column++)
@@ -117,13 +120,13 @@ struct found_cell {
 typedef ARRAY(struct found_cell) found_cells;
 
 static void read_measure(const struct cube *cube, const struct measure *measure,
-                         struct columns columns, found_cells *found, struct error *error)
+                         struct columns columns, found_cells *found, struct pace *pace)
 {
     const scope_list *tree = &cube->profile->tree;
     double *both = allocate(SIDES * tree->count, sizeof *both);
     double *sides[SIDES] = {both, both + tree->count};
     read_stored(cube, measure, columns, sides[adds_up(measure) ? measure->stored : INCLUSIVE],
-                error);
+                pace);
     if (adds_up(measure))
         work_out_other_side(tree, measure->stored, sides);
     else
@@ -167,10 +170,13 @@ bool cube_read_sums(struct cube *cube, const struct progress *progress, struct e
     number_inclusive_positions(cube);
     cube->spare_row = allocate(cube->anchor.locations.count, sizeof(double));
     found_cells found = {0};
-    for (size_t at = 0; at < cube->measures.count && !failed(error); at++)
-        if (progress_goes_on(progress, "reading", (double)at / (double)cube->measures.count, error))
+    for (size_t at = 0; at < cube->measures.count; at++) {
+        struct pace pace = {progress, "reading", error,
+                            .fraction = (double)at / (double)cube->measures.count};
+        if (pace_report(&pace))
             read_measure(cube, &cube->measures.items[at],
-                         (struct columns){0, cube->anchor.locations.count}, &found, error);
+                         (struct columns){0, cube->anchor.locations.count}, &found, &pace);
+    }
     put_cells(cube, found, &cube->profile->values);
     return !failed(error);
 }
@@ -236,7 +242,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
                             ? thread - cube->first_unpacked
                             : cube->anchor.locations.items[thread].column;
         read_measure(cube, &cube->unpacked.items[at], (struct columns){column, column + 1}, &found,
-                     error);
+                     &(struct pace){.error = error});
     }
     put_cells(cube, found, values);
     return !failed(error) && watch_check(&cube->watch, error);

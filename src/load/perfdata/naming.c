@@ -9,8 +9,8 @@
 #include "load/perfdata/listings.h"
 #include "model/profile.h"
 #include "symbols/binary.h"
-#include "symbols/brief_name.h"
 #include "symbols/executable.h"
+#include "symbols/symbol_cache.h"
 
 #include <stdlib.h>
 
@@ -25,10 +25,9 @@ static name_id name_of(struct naming *naming, const char *stored)
 {
     uint32_t name = stored ? map_get(&naming->names, (uintptr_t)stored) : NO_NAME;
     if (name == NO_ID) {
-        char *plain = demangle_briefly(stored);
+        const char *plain = symbol_cache_brief_name(naming->samples->load->cache, stored);
         name = profile_name(naming->samples->profile, plain);
         map_put(&naming->names, (uintptr_t)stored, name);
-        free(plain);
     }
     return name;
 }

@@ -180,8 +180,8 @@ static double *fold_into_lanes(struct cost_reader *reader, double *table, const 
     return folded;
 }
 
-/* With `few`, only the minimum, the mean and the maximum mean anything, unless it overflows. */
-static void measure(struct study *study, const struct part *part, uint32_t metric,
+/* With `few`, only the minimum, the mean and the maximum mean anything. False if it overflows. */
+static bool measure(struct study *study, const struct part *part, uint32_t metric,
                     struct few_lanes *few, struct spread spreads[SIDES])
 {
     const struct lanes *lanes = crew_lanes(&study->runs[THIS_RUN]);
@@ -196,6 +196,11 @@ static void measure(struct study *study, const struct part *part, uint32_t metri
                                  few};
     unsigned marks = 0;
     double *table = part ? measure_part(&reader, part, &marks) : measure_total(&reader);
+    if (few && few->overflows) {
+        free(table);
+        array_free(&operands);
+        return false;
+    }
     marks |= lanes->first_threads.count + lanes->helpers < threads && lanes->per != PER_THREAD &&
                      lanes->per != PER_WORKER
                  ? MERGED
@@ -220,6 +225,7 @@ static void measure(struct study *study, const struct part *part, uint32_t metri
         sum_up(&spreads[side], lanes->first_threads.count);
     free(table);
     array_free(&operands);
+    return true;
 }
 
 void spread_measure(struct study *study, const struct part *part, uint32_t metric,
@@ -232,14 +238,9 @@ static void measure_extremes(struct study *study, const struct part *part, uint3
                              struct spread spreads[SIDES])
 {
     const struct threads *threads = &study_profile(study)->threads;
-    struct few_lanes few = {.overflows =
-                                !threads->add_across_few || threads->count < 4 * FEW_THREADS};
-    if (!few.overflows)
-        measure(study, part, metric, &few, spreads);
-    if (few.overflows) {
-        spread_free(spreads);
+    bool may_be_few = threads->add_across_few && threads->count >= 4 * FEW_THREADS;
+    if (!may_be_few || !measure(study, part, metric, &(struct few_lanes){0}, spreads))
         measure(study, part, metric, NULL, spreads);
-    }
 }
 
 void spread_free(struct spread spreads[SIDES])
