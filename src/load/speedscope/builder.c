@@ -71,6 +71,8 @@ uint32_t builder_add_thread(struct stack_builder *builder, const char *name)
     if (*name)
         thread.label = profile_string(profile, "%s%s%s", thread.file ? thread.file : "",
                                       thread.file ? " " : "", name);
+    else if (!thread.file)
+        thread.number = profile->threads.count;
     return profile_add_thread(profile, thread);
 }
 
