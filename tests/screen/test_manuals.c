@@ -26,19 +26,19 @@ static char *plain_page(const char *name)
 }
 
 /* The words of the tags in a section's list, each between blanks. */
-static const char *tags_in(const char *section, const char *next_section)
+static const char *tags_in(const char *section)
 {
-    const char *page = plain_page("proftree.1");
-    const char *end = strstr(page, next_section);
+    const char *start = strstr(plain_page("proftree.1"), section);
+    const char *end = strstr(start, "\n.SH ");
     const char *tags = "";
-    for (const char *at = strstr(page, section); (at = strstr(at + 1, "\n.TP\n")) && at < end;)
+    for (const char *at = start; (at = strstr(at + 1, "\n.TP\n")) && at < end;)
         tags = keep(format_text("%s %.*s ", tags, (int)strcspn(at + 5, "\n"), at + 5));
     return tags;
 }
 
 Test(manuals, the_reference_has_every_key)
 {
-    const char *tags = tags_in(".SH KEYS", ".SH OPTIONS");
+    const char *tags = tags_in(".SH KEYS");
     for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
         cr_assert(bindings[action].keys[0] && bindings[action].help, "action %d has no key",
                   action);
@@ -63,7 +63,7 @@ Test(manuals, the_help_starts_with_questions_and_goes_on_to_every_key)
 
 Test(manuals, the_reference_has_every_option)
 {
-    const char *tags = tags_in(".SH OPTIONS", ".SH PATTERNS");
+    const char *tags = tags_in(".SH OPTIONS");
     const struct option_help *option;
     for (size_t i = 0; (option = option_help(i)); i++)
         assert_contains(tags,

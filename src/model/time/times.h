@@ -1,4 +1,5 @@
-/* When a tree's costs arose. Times are nanoseconds from the run's first moment.
+/* When a tree's costs arose. Times are nanoseconds from the run's first moment, which is the same
+ * whichever threads are selected.
  * Indexed traces are read from disk when asked; streamed formats keep a time_store. */
 #pragma once
 
