@@ -203,8 +203,7 @@ static double blame_masters(struct blame *blame, bool takes)
         /* These must not be blamed a second time. */
         size_t kept = 0;
         array_each (item, &blame->work_items)
-            if (masters.pairs.count > 1 ||
-                !bsearch(item, serial.items, serial.count, sizeof *item, ids_ascending))
+            if (masters.pairs.count > 1 || !id_list_has_sorted(&serial, *item))
                 blame->work_items.items[kept++] = *item;
         blame->work_items.count = kept;
     }

@@ -315,7 +315,7 @@ static double settle_team(struct sweep *sweep, double least)
 bool blame_in_time(struct account *account, uint32_t team, double by_totals)
 {
     const struct attribution *table = account->table;
-    if (!table->lifetimes)
+    if (!table->lifetimes || table->run->loaded->times.clocks_disagree)
         return false;
     struct sweep sweep = {
         account,

@@ -28,8 +28,7 @@ void cores_take_switches(struct account *account)
     const struct attribution *table = account->table;
     bool has_switches = false;
     for (uint32_t worker = 0; has_schedules(table) && worker < table->columns; worker++) {
-        bool is_critical = bsearch(&worker, account->critical.items, account->critical.count,
-                                   sizeof worker, ids_ascending);
+        bool is_critical = id_list_has_sorted(&account->critical, worker);
         array_each (record, schedule_of(table, worker)) {
             double cost = attribution_cost_of_time(
                 table, (double)time_overlap(record->when, table->lifetimes[worker]));

@@ -3,12 +3,10 @@
 #include "analysis/attribution.h"
 #include "analysis/teams.h"
 #include "base/array.h"
-#include "base/memory.h"
 #include "classify/events.h"
 #include "model/profile.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static struct efficiency measure(const struct attribution *table)
 {
@@ -23,23 +21,19 @@ static struct efficiency measure(const struct attribution *table)
     double most = 0;
     double mean = 0;
     double longest = 0;
-    double *useful = allocate(table->columns, sizeof *useful);
-    double *totals = allocate(table->columns, sizeof *totals);
-    for (size_t at = 0; at < table->items.count; at++) {
-        const struct cost_item *item = &table->items.items[at];
-        for (uint32_t worker = 0; !item->is_sleep && worker < table->columns; worker++) {
-            double cost = attribution_row(table, table->costs, at)[worker];
-            totals[worker] += cost;
-            useful[worker] += activity_class(item->activity) == CLASS_WORK ? cost : 0;
-        }
-    }
     for (uint32_t worker = 0; worker < table->columns; worker++) {
-        most = fmax(most, useful[worker]);
-        mean += useful[worker] / table->columns;
-        longest = fmax(longest, totals[worker]);
+        double useful = 0;
+        double total = 0;
+        for (size_t at = 0; at < table->items.count; at++) {
+            const struct cost_item *item = &table->items.items[at];
+            double cost = item->is_sleep ? 0 : attribution_row(table, table->costs, at)[worker];
+            total += cost;
+            useful += activity_class(item->activity) == CLASS_WORK ? cost : 0;
+        }
+        most = fmax(most, useful);
+        mean += useful / table->columns;
+        longest = fmax(longest, total);
     }
-    free(totals);
-    free(useful);
     if (!(longest > 0))
         return efficiency;
     efficiency.load_balance = most > 0 ? mean / most : 1;

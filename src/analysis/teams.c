@@ -150,9 +150,9 @@ team_list teams_find(const struct attribution *table)
     double most = 0;
     for (uint32_t worker = 0; worker < table->columns; worker++) {
         uint32_t set = sets_find(search.sets, worker);
-        if (map_get(&positions, set) == NO_ID) {
+        if (map_get(&positions, set) == NO_ID || !teams.items) {
             map_put(&positions, set, (uint32_t)teams.count);
-            array_extend(&teams, teams.count + 1);
+            array_push(&teams, (struct team){0});
         }
         struct team *team = &teams.items[map_get(&positions, set)];
         array_push(&team->members, worker);

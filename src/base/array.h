@@ -69,6 +69,12 @@ static inline size_t id_list_find(const id_list *list, uint32_t id)
 /* For array_sort, qsort and bsearch. */
 int ids_ascending(const void *left, const void *right);
 
+static inline bool id_list_has_sorted(const id_list *ascending, uint32_t id)
+{
+    return ascending->count &&
+           bsearch(&id, ascending->items, ascending->count, sizeof id, ids_ascending);
+}
+
 text_list text_list_copy(const text_list *list);
 bool text_lists_equal(const text_list *a, const text_list *b);
 

@@ -62,7 +62,7 @@ static const struct activity_rule rules[] = {
     {ACTIVITY_THREADING, TAKES_ALL_BELOW,
      "pthread_mutex_* pthread_cond_* pthread_spin_* pthread_rwlock_* pthread_barrier_* "
      "pthread_join* pthread_clockjoin* pthread_create* sem_wait sem_timedwait sem_post "
-     "new_sem_wait* lll_lock_* lll_unlock_* futex_* do_futex* x64_sys_futex sched_yield "
+     "new_sem_wait* lll_lock_* lll_unlock_* futex futex_* do_futex* x64_sys_futex sched_yield "
      "x64_sys_sched_yield std::mutex::* std::condition_variable::* std::thread::join "
      "std::barrier gthread_mutex_* exec_blas_async_wait Kokkos::Impl::host_thread_yield "
      "Kokkos::Impl::spinwait* Kokkos::Impl::root_spinwait* Kokkos::Impl::HostBarrier::* "

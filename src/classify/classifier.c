@@ -42,7 +42,7 @@ struct module_traits {
 
 struct classifier {
     const struct profile *profile;
-    bool knows_linked_activities;
+    bool knows_linked_activities, is_of_go;
     const char *main_file; /* or "" */
     text_list activities;
     ARRAY(struct users_rule) users_rules;
@@ -88,6 +88,8 @@ struct classifier *classifier_new(const struct profile *profile,
     struct classifier *classifier = allocate(1, sizeof *classifier);
     classifier->profile = profile;
     classifier->main_file = find_main_file(profile);
+    array_each (procedure, &profile->procedures)
+        classifier->is_of_go |= origin_shows_go(profile_text(profile, procedure->name));
     classifier->traits = allocate(profile->procedures.count, sizeof *classifier->traits);
     classifier->hidden = matcher_mark_procedures(profile, &rules->hidden);
     classifier->collapsed = matcher_mark_procedures(profile, &rules->collapsed);
@@ -222,7 +224,7 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
     char *python_name = words_python_name(name, file);
     char *bare = python_name ? python_name : words_bare_name(name);
     struct module_traits module = *traits_of_module(classifier, procedure->module);
-    bool is_stub = strstr(name, "@plt") != NULL;
+    bool is_stub = strstr(name, "@plt") || procedure->is_runtime;
     struct traits traits = {
         true,
         .is_in_program = module.is_executable && !is_stub,
@@ -249,7 +251,8 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
     if (traits.origin == ORIGIN_OWN && traits.is_nameless && !module.is_known)
         traits.origin = ORIGIN_SYSTEM;
     if (traits.origin == ORIGIN_OWN &&
-        (traits.has_rule || is_stub || is_system_file || procedure->is_runtime))
+        (traits.has_rule || is_stub || is_system_file ||
+         (classifier->is_of_go && !is_users && origin_is_go_library(bare))))
         traits.origin = ORIGIN_LIBRARY;
     traits.marks |= marks_of(traits.origin, name, bare);
     traits.marks |= is_region ? STANDS_IN_TEAM | STANDS_ROOTED : 0;

@@ -44,13 +44,15 @@ static const char library_names[] =
     "exp expf exp_inline log logf log_inline pow powf sin sinf cos cosf sincos tan atan atan2 "
     "sqrt qsort rand random dgemm_ dgemv_ mcount mcount_internal "
     "<system~time* <not~sampled> "
-    /* The standard libraries of Rust, Go and Python, where a profile has no file names. */
+        /* The standard libraries of Rust and Python, where a profile has no file names. */
     "<std::* <core::* <alloc::* hashbrown::* <hashbrown::* rayon* <rayon* "
-    "runtime.* runtime/* internal/* bufio.* bytes.* compress/* container/* context.* crypto/* "
+    "<built-in~* threading.py:* queue.py:* selectors.py:* runpy.py:* "
+    "contextlib.py:* base_events.py:* contextvars.* runtime.*";
+static const char go_library_names[] =
+    "runtime/* internal/* bufio.* bytes.* compress/* container/* context.* crypto/* "
     "encoding/* fmt.* hash/* io.* io/* log.* maps.* math.* math/* net.* net/* os.* os/* reflect.* "
     "regexp.* regexp/* slices.* sort.* strconv.* strings.* sync.* sync/* syscall.* testing.* "
-    "time.* unicode.* unicode/* <built-in~* threading.py:* queue.py:* selectors.py:* runpy.py:* "
-    "contextlib.py:* base_events.py:* contextvars.*";
+    "time.* unicode.* unicode/*";
 static const char system_files[] =
     "/usr/include/* */usr/include/* */include/c++/* /usr/lib/gcc/* */lib/clang/* */eigen3/* "
     "*/Eigen/src/* */include/boost/* /rustc/* */.cargo/registry/* *sysdeps/* "
@@ -95,6 +97,16 @@ enum origin origin_of_name(const char *name, enum origin module)
     if (module != ORIGIN_LAUNCHER && words_have(start_up_names, name))
         return ORIGIN_START_UP;
     return module == ORIGIN_OWN && words_have(library_names, name) ? ORIGIN_LIBRARY : module;
+}
+
+bool origin_shows_go(const char *name)
+{
+    return starts_with(name, "main.") || starts_with(name, "runtime.");
+}
+
+bool origin_is_go_library(const char *name)
+{
+    return words_have(go_library_names, name);
 }
 
 bool origin_is_system_file(const char *file)

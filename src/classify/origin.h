@@ -23,6 +23,10 @@ enum origin origin_of_module(const char *module);
 
 /* Of a bare name in such a module. */
 enum origin origin_of_name(const char *name, enum origin module);
+
+/* Java's packages also start with io and net, so Go's count only in a profile that shows Go. */
+bool origin_shows_go(const char *name);
+bool origin_is_go_library(const char *name);
 bool origin_is_system_file(const char *file);
 /* Whether its source lies in the folder of main's, and is the user's whatever it is called. */
 bool origin_is_beside_main(const char *name, const char *file, const char *main_file);

@@ -7,6 +7,7 @@
 #include "analysis/gpu_use.h"
 #include "base/array.h"
 #include "findings/evidence.h"
+#include "study/own_instructions.h"
 
 enum finding_kind {
     FINDING_IMBALANCE,
@@ -61,6 +62,7 @@ struct lateness {
 struct overhead {
     double cost;      /* all of it, on the finding's thread if it has one */
     double explained; /* the part of it that other findings or start-up account for */
+    double start_up;  /* the latter alone */
     struct library_call call;
     double waiting; /* that it causes on the other workers */
     struct library_call wait;
@@ -78,7 +80,7 @@ struct hot_spot {
     enum kind place_kind;        /* of the finding's place: a line or a loop */
     double place_cost;
     double vector_share; /* of the cost of its own instructions, or NaN */
-    double miss_rate;    /* of its accesses to memory, in the last cache; or NaN */
+    struct miss_rate misses;
 };
 
 struct tiny_calls {

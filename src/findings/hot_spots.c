@@ -7,9 +7,9 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "classify/classifier.h"
-#include "findings/hot_code.h"
 #include "findings/places.h"
 #include "model/profile.h"
+#include "study/own_instructions.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,8 +42,8 @@ static bool counts_as_computing(const struct inquiry *inquiry, const struct cost
              (item->activity == ACTIVITY_COMPUTE || item->activity >= KNOWN_ACTIVITIES)));
 }
 
-/* One stage of a pipeline may set the
- * run's length, and yet be little of the sum over all threads. */
+/* One stage of a pipeline may set the run's length, and yet be little of the sum over all threads.
+ */
 static candidate_list list_candidates(const struct inquiry *inquiry)
 {
     const struct attribution *table = inquiry->table;
@@ -146,18 +146,25 @@ static bool tell(const struct inquiry *inquiry, const struct candidate *candidat
     finding.thread =
         count == 1 && table->columns > 1 ? attribution_thread(table, workers->items[0]) : NO_ID;
     finding.hot = (struct hot_spot){
-        cost, count, from_caller >= MOST ? caller : NO_PROCEDURE, from_caller < NEARLY_ALL,
+        cost,
+        count,
+        from_caller >= MOST ? caller : NO_PROCEDURE,
+        from_caller < NEARLY_ALL,
         !classifier_may_be_own(table->ledger->classifier, candidate->procedure),
-        find_library(inquiry, filter, workers, cost), hot.kind,
+        find_library(inquiry, filter, workers, cost),
+        hot.kind,
         /* Lines are known only for all threads together. */
         hot.cost <= (1 + NEGLIGIBLE) * sum && cost * count >= (1 - NEGLIGIBLE / 4) * sum
             ? fmin(cost, hot.cost / count)
             : 0,
-        .vector_share = NAN, NAN};
+        .vector_share = NAN,
+        {NAN, false}};
     filter.only_own_code = true;
     if (inquiry_costs(inquiry, workers, filter).mean >= SUBSTANTIAL * cost) {
-        finding.hot.vector_share = hot_code_vector_share(inquiry, candidate->procedure);
-        finding.hot.miss_rate = hot_code_miss_rate(inquiry, candidate->procedure);
+        if (table->is_time_like)
+            finding.hot.vector_share =
+                own_vector_share(table->run, table->ledger, candidate->procedure);
+        finding.hot.misses = own_miss_rate(table->run, table->ledger, candidate->procedure);
     }
     inquiry_tell(inquiry, finding);
     return true;
@@ -191,7 +198,8 @@ void hot_spots_find(const struct inquiry *inquiry)
     size_t told = 0;
     array_each (candidate, &candidates) {
         if (told == MOST_HOT_SPOTS || inquiry->summary->taken > 0 || !(candidate->cost > 0) ||
-            candidate->cost < WORTH_TELLING * inquiry->table->own_length)
+            candidate->cost < WORTH_TELLING * inquiry->table->own_length ||
+            candidate->cost < NEGLIGIBLE * inquiry->table->length)
             break;
         id_list workers = list_workers(inquiry, candidate);
         told += tell(inquiry, candidate, &workers);

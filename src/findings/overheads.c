@@ -153,6 +153,9 @@ struct finding overhead_finding(const struct inquiry *inquiry, enum finding_kind
             inquiry_costs(inquiry, workers, (struct item_filter){.activity_plus_one = part + 1})
                 .mean;
     overhead.explained = overhead.cost - left;
+    array_each (each, &table->items)
+        if (each->is_start_up && each->activity == part)
+            overhead.start_up += each->sum / table->run_length.workers;
     double off_cpu = table->is_cpu_time ? inquiry->account->parts.items[PART_OFF_CPU] : 0;
     overhead.may_be_symptom =
         waits && off_cpu >= 1 - NEARLY_ALL && off_cpu * table->length >= MOST * left;

@@ -50,6 +50,9 @@ static uint16_t vector_bits(const char *name, const char *operands)
         return 128;
     if (fits(operands, "*v[0-9]*.2s*", "*v[0-9]*.4h*", "*v[0-9]*.8b*"))
         return 64;
+    /* The scalar instructions of 32-bit Arm also start with a v. */
+    if (fits(name, "v*") && fits(operands, "[sdr][0-9]*", "{[sd][0-9]*", "APSR*"))
+        return fits(operands, "d[0-9]*, d[0-9]*") && !fits(name, "*.f64*") ? 64 : 0;
     bool is_power = fits(name, "xv*", "v*", "lxv*", "stxv*", "lvx*", "stvx*");
     return is_power && *operands && !strchr(operands, '%') ? 128 : 0;
 }

@@ -65,12 +65,15 @@ static const char *word_vectors(const struct hot_spot *hot)
 
 static const char *word_misses(const struct summary *summary, const struct hot_spot *hot)
 {
-    return isnan(hot->miss_rate) ? ""
-           : hot->miss_rate < MANY_MISSES
-               ? " Its own code seldom misses the last cache."
-               : phrase(summary,
-                        " About one in %.0f of its accesses to memory misses the last cache.",
-                        1 / hot->miss_rate);
+    struct miss_rate misses = hot->misses;
+    /* Only some of the instructions access memory. */
+    if (misses.rate < MANY_MISSES * (misses.is_per_instruction ? 1 - NEARLY_ALL : 1))
+        return " Its own code seldom misses the last cache.";
+    return isnan(misses.rate)
+               ? ""
+               : phrase(summary, " About one in %.0f of its %s misses the last cache.",
+                        1 / misses.rate,
+                        misses.is_per_instruction ? "instructions" : "accesses to memory");
 }
 
 static bool is_in_shared_library(const struct summary *summary, uint32_t procedure)
@@ -89,7 +92,7 @@ static const char *advise_on(const struct summary *summary, const struct finding
                                       : hot->library.cost >= MOST * hot->cost ? hot->library.routine
                                                                               : NO_PROCEDURE))
         return "Call the library less often, or link with a faster build of it.";
-    if (hot->miss_rate >= MANY_MISSES)
+    if (hot->misses.rate >= MANY_MISSES)
         return "Arrange the data so that what is used together lies together.";
     if (hot->vector_share < SUBSTANTIAL)
         return "If its inner loop does arithmetic on arrays, ask the compiler why that is not "

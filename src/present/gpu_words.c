@@ -76,16 +76,18 @@ struct finding_words word_gpu_work(const struct summary *summary, const struct f
     bool is_in_calls =
         is_timed && (use->all_kernels + use->copies) * factor < MOST * finding->overhead.cost;
     bool copies = use->copies > use->all_kernels;
-    struct finding_words words = {"The GPU's kernels set the pace",
-                                  phrase(summary, "%.*s", (int)strlen(text) - 1, text),
-                                  .advice = tune_kernel};
+    bool waits = finding->overhead.cost > 0;
+    struct finding_words words = {
+        waits ? "The CPU waits for the GPU's kernels" : "The GPU's kernels take much of the run",
+        phrase(summary, "%.*s", (int)strlen(text) - 1, text), .advice = tune_kernel};
     if (is_in_calls || !(use->all_kernels + use->copies > 0)) {
         words.headline = "Calls to the GPU hold the CPU up";
         words.advice = has_short_kernels(summary)
                            ? fuse_kernels
                            : "Make that call less often, or move it out of the part that matters.";
     } else if (copies) {
-        words.headline = "Copies to and from the GPU set the pace";
+        words.headline = waits ? "The CPU waits for copies to and from the GPU"
+                               : "Copies to and from the GPU take much of the run";
         words.advice = keep_data;
     } else if (use->kernels->communicates) {
         words.advice = "Overlap the exchange with other kernels, or exchange less.";

@@ -261,8 +261,10 @@ const char *phrase_threads(const struct summary *summary, const id_list *threads
 
 const char *phrase_at_start(const struct summary *summary, const char *text)
 {
-    return words_have("rank~* ranks~* thread~* process~* a~parallel~* the~* page~faults* garbage~*",
-                      text)
+    /* A procedure may be called rank, and keeps its spelling. */
+    bool is_worker = words_have("rank~* ranks~* thread~* process~*", text) &&
+                     isdigit((unsigned char)strchr(text, ' ')[1]);
+    return is_worker || words_have("a~parallel~* the~* page~faults* garbage~collect*", text)
                ? phrase(summary, "%c%s", toupper(*text), text + 1)
                : text;
 }

@@ -257,13 +257,15 @@ struct finding_words word_overhead(const struct summary *summary, const struct f
             .advice = "Hold the lock for less time, or give each thread data of its own."};
     const char *rest =
         overhead->explained >= NEGLIGIBLE * summary->length
-            ? phrase(
-                  summary,
-                  " This finding leaves out the %s that is start-up or waiting for a late worker.",
-                  phrase_amount(summary, overhead->explained))
+            ? phrase(summary, " This finding leaves out the %s that is %s.",
+                     phrase_amount(summary, overhead->explained),
+                     overhead->start_up >= NEARLY_ALL * overhead->explained ? "start-up"
+                     : overhead->start_up <= (1 - NEARLY_ALL) * overhead->explained
+                         ? "waiting for a late worker"
+                         : "start-up or waiting for a late worker")
             : "";
     const char *doubt =
-        overhead->may_be_symptom ? " Much of it may be waiting for a worker that is off the CPU."
+        overhead->may_be_symptom ? " Some of it may be waiting for a worker that is off the CPU."
         : overhead->may_be_imbalance ? " Some of it may be waiting in single steps that are uneven."
                                      : "";
     return (struct finding_words){

@@ -1,6 +1,5 @@
-#include "findings/hot_code.h"
+#include "study/own_instructions.h"
 
-#include "analysis/thresholds.h"
 #include "base/array.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -16,21 +15,23 @@
 #include <math.h>
 #include <string.h>
 
-double hot_code_vector_share(const struct inquiry *inquiry, uint32_t procedure)
+/* A share says little about a procedure unless this much of its cost is on decoded instructions. */
+#define LEAST_DECODED 0.9
+
+double own_vector_share(const struct run *run, const struct ledger *ledger, uint32_t procedure)
 {
-    const struct run *run = inquiry->table->run;
     const struct profile *profile = run->profile;
-    if (!profile->instructions->all.count || !inquiry->table->is_time_like)
+    if (!profile->instructions->all.count)
         return NAN;
     own_entry_list entries = own_entries_of(profile);
     id_list instructions = {0};
     ARRAY(double) costs = {0};
     double all = 0;
     array_each (entry, &entries) {
-        double cost = entry->procedure == procedure
-                          ? ledger_cost(inquiry->table->ledger, run->values,
-                                        &(struct charge){entry->slot, .fraction = 1})
-                          : 0;
+        double cost =
+            entry->procedure == procedure
+                ? ledger_cost(ledger, run->values, &(struct charge){entry->slot, .fraction = 1})
+                : 0;
         if (entry->instruction == NO_ID) {
             all += cost;
         } else if (cost > 0 && (!instructions.count ||
@@ -46,19 +47,18 @@ double hot_code_vector_share(const struct inquiry *inquiry, uint32_t procedure)
         struct code_reader reader;
         code_reader_open(&reader, profile,
                          profile->instructions->all.items[instructions.items[0]].file);
-        if (!code_reader_read(&reader, &instructions, WHOLE_SYMBOLS, inquiry->study->progress))
-            fail(&inquiry->study->trouble, "Stopped disassembling.");
+        if (!code_reader_read(&reader, &instructions, WHOLE_SYMBOLS, ledger->progress))
+            fail(ledger->error, "Stopped disassembling.");
         for (size_t at = 0; at < instructions.count; at++) {
             /* A bin of gmon's may hold several operations, which share its cost. */
             struct operation_span span = code_reader_span(
                 &reader, &profile->instructions->all.items[instructions.items[at]]);
             for (size_t each = span.first; each < span.end; each++) {
                 double cost = costs.items[at] / (double)(span.end - span.first);
-                known += cost;
-                on_vectors +=
-                    mnemonic_effect(reader.disassembly.operations.items[each].text).vector_bits
-                        ? cost
-                        : 0;
+                struct effect effect =
+                    mnemonic_effect(reader.disassembly.operations.items[each].text);
+                known += effect.is_undecoded ? 0 : cost;
+                on_vectors += effect.vector_bits && !effect.is_undecoded ? cost : 0;
             }
         }
         code_reader_close(&reader);
@@ -66,23 +66,24 @@ double hot_code_vector_share(const struct inquiry *inquiry, uint32_t procedure)
     array_free(&costs);
     array_free(&instructions);
     array_free(&entries);
-    return known > 0 && known >= NEARLY_ALL * all ? on_vectors / known : NAN;
+    return known > 0 && known >= LEAST_DECODED * all ? on_vectors / known : NAN;
 }
 
-static double own_count(const struct attribution *table, uint32_t procedure, uint32_t metric)
+static double own_count(const struct run *run, const struct ledger *ledger, uint32_t procedure,
+                        uint32_t metric)
 {
     double count = 0;
-    array_each (charge, &table->ledger->charges)
+    array_each (charge, &ledger->charges)
         if (charge->procedure == procedure && metric != NO_ID)
             count += charge->fraction *
-                     values_get(table->run->values, charge->slot, column_of(metric, EXCLUSIVE));
+                     values_get(run->values, charge->slot, column_of(metric, EXCLUSIVE));
     return count;
 }
 
-double hot_code_miss_rate(const struct inquiry *inquiry, uint32_t procedure)
+struct miss_rate own_miss_rate(const struct run *run, const struct ledger *ledger,
+                               uint32_t procedure)
 {
-    const struct attribution *table = inquiry->table;
-    const metric_list *metrics = &table->run->profile->metrics;
+    const metric_list *metrics = &run->profile->metrics;
     double misses = 0;
     double accesses = 0;
     bool has_misses = false;
@@ -92,18 +93,18 @@ double hot_code_miss_rate(const struct inquiry *inquiry, uint32_t procedure)
         bool is_miss = strcmp(name, "DLmr") == 0 || strcmp(name, "DLmw") == 0;
         has_misses |= is_miss;
         if (is_miss || strcmp(name, "Dr") == 0 || strcmp(name, "Dw") == 0)
-            *(is_miss ? &misses : &accesses) += own_count(table, procedure, at);
+            *(is_miss ? &misses : &accesses) += own_count(run, ledger, procedure, at);
     }
     uint32_t counter = event_find(metrics, MEANS_LAST_LEVEL_MISSES);
     counter = counter != NO_ID ? counter : event_find(metrics, MEANS_CACHE_MISSES);
     if (!has_misses && counter != NO_ID && !texts_equal(metrics->items[counter].unit, "samples")) {
         has_misses = true;
-        misses = own_count(table, procedure, counter);
-        accesses = own_count(table, procedure, event_find(metrics, MEANS_L1_ACCESSES));
-        /* About one instruction in three reads or writes memory. */
-        accesses = accesses > 0
-                       ? accesses
-                       : own_count(table, procedure, event_find(metrics, MEANS_INSTRUCTIONS)) / 3;
+        misses = own_count(run, ledger, procedure, counter);
+        accesses = own_count(run, ledger, procedure, event_find(metrics, MEANS_L1_ACCESSES));
     }
-    return has_misses && accesses > 0 ? fmin(1, misses / accesses) : NAN;
+    bool is_per_instruction = !(accesses > 0);
+    if (is_per_instruction)
+        accesses = own_count(run, ledger, procedure, event_find(metrics, MEANS_INSTRUCTIONS));
+    return (struct miss_rate){has_misses && accesses > 0 ? fmin(1, misses / accesses) : NAN,
+                              is_per_instruction};
 }
