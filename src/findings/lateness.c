@@ -163,8 +163,10 @@ static void tell(const struct inquiry *inquiry, const struct cause *cause, doubl
     struct extremes all = inquiry_costs(inquiry, workers, filter);
     double most = culprit == NO_ID ? all.most : inquiry_costs(inquiry, &alone, filter).most;
     /* Whoever is late most often is still no culprit if it has no more to do than the others. */
-    if (!cause->is_serial && !is_starters && most - all.mean < SUBSTANTIAL * cause->waiting)
+    if (!cause->is_serial && !is_starters && most - all.mean < SUBSTANTIAL * cause->waiting) {
         culprit = NO_ID;
+        most = all.most;
+    }
     uint32_t idle = cause->is_serial ? NO_ID : find_idle_worker(inquiry, &team->members);
 
     finding.urgency = IS_CAUSE;

@@ -91,6 +91,7 @@ Test(own_code, standard_libraries_and_dependencies_are_not_the_users)
 {
     const char *const stacks[][2] = {
         {"main.main;main.order;sort.Ints;sort.pdqsort", "main.order"},
+        {"java/lang/Thread.run;net/shop/Cart.total", "net/shop/Cart.total"},
         {"app::main;app::count;<hashbrown::map::HashMap as Extend>::extend", "app::count"},
         {"fit (/home/a/fit.py:3);solve (/opt/env/lib/python3.11/site-packages/scipy/linalg.py:9)",
          "fit"},

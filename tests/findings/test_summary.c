@@ -551,3 +551,25 @@ Test(summary, the_runtime_of_go_is_not_the_users_code)
     assert_contains(finding(summary, 0), "All of it is in garbage collection.");
     assert_contains(finding(summary, 1), "\"name\": \"main.norm\"");
 }
+
+Test(summary, a_procedure_that_is_called_rank_keeps_its_spelling)
+{
+    assert_contains(finding(summary_for("1/1 500 main;rank\n"), 0), "rank takes 500 ms");
+}
+
+static const char *summary_of_cachegrind(const char *events, const char *counts)
+{
+    return summary_of(scratch_text(
+        "cachegrind.out",
+        keep(format_text("cmd: ./app\nevents: %s\nfl=app.c\nfn=walk\n7 %s\nsummary: %s\n", events,
+                         counts, counts))));
+}
+
+Test(summary, a_hot_spot_tells_its_misses_only_where_they_were_counted)
+{
+    assert_contains(summary_of_cachegrind("Ir Dr DLmr Dw DLmw", "9000 1500 80 500 20"),
+                    "one in 20 of its accesses to memory misses the last cache");
+    assert_contains(summary_of_cachegrind("Ir Dr DLmr Dw DLmw", "9000 1500 1 500 0"), "seldom");
+    assert_contains(summary_of_cachegrind("Ir DLmr", "9000 100"), "one in 90 of its instructions");
+    assert_silent_on(summary_of_cachegrind("Ir Dr", "9000 1500"), "last cache");
+}

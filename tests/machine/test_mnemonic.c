@@ -36,6 +36,9 @@ Test(mnemonic, vector_widths)
         {"ld1d {z1.d}, p0/z, [x1, x3, lsl #3]", SCALABLE_BITS},
         {"xvmaddadp vs0,vs12,vs11", 128},
         {"xsadddp vs1,vs1,vs0", 0},
+        {"vadd.f64 d0, d1, d2", 0},
+        {"vldr d7, [r0]", 0},
+        {"vadd.f32 q0, q1, q2", 128},
         {"vle64.v v1,(a1)", SCALABLE_BITS},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
