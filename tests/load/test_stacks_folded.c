@@ -104,6 +104,9 @@ Test(stacks_folded, other_text_is_an_unknown_format)
         "residual 0.5\nresidual 0.25\nresidual 0.125\n",
         "Nodes: 4\nTasks: 128\n",
         "cutoff 4\nsteps 200\nunits metal\n",
+        "# settings\ncutoff 4.67\nsteps 200\n",
+        "steps 200\nrestart 0\n",
+        "; a molecule\n[ atoms ]\n;O 0.0 0.0\n;H1 0.58 0.75\n",
         "nx = 100\nny = 200\n",
         "1;2;3 4\n5;6;7 8\n",
     };

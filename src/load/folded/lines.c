@@ -6,6 +6,7 @@
 #include "load/text.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 bool split_weight(const char *text, size_t *size, double *weight)
@@ -76,23 +77,25 @@ struct evidence {
     size_t names, code; /* stacks of one frame, and those of them that only code can have */
     size_t prose;       /* other lines that end in a number */
     size_t others, after_first_path;
+    bool has_setting;      /* a name with 0 or a fraction, which is no count of samples */
     struct names distinct; /* the stacks of one frame */
 };
 
 static void weigh_line(struct evidence *evidence, const char *line, size_t size, bool is_torn)
 {
     enum { LONGER_THAN_PROSE = 1 << 16 };
-    double weight;
+    double weight = 1;
     bool has_weight = split_weight(line, &size, &weight) || (is_torn && size > LONGER_THAN_PROSE);
     evidence->after_first_path += evidence->paths > 0;
     if (!has_weight || !has_letter(line, size)) {
         evidence->others += has_weight || !is_torn;
-    } else if (is_path(line, size)) {
+    } else if (is_path(line + 1, size - 1)) { /* a semicolon at the start may open a comment */
         evidence->paths++;
-    } else if (may_be_prose(line, size)) {
+    } else if (*line == ';' || may_be_prose(line, size)) {
         evidence->prose++;
     } else {
         evidence->names++;
+        evidence->has_setting |= weight == 0 || weight != floor(weight);
         names_add(&evidence->distinct, line, size);
         evidence->code += is_code(line, size);
     }
@@ -117,7 +120,7 @@ bool starts_as_folded(const struct head *head)
         if (!is_comment_or_blank(line))
             weigh_line(&evidence, line, size, !lines.next);
     head_lines_close(&lines);
-    bool is_list = !evidence.others && evidence.names >= evidence.prose &&
+    bool is_list = !evidence.others && !evidence.has_setting && evidence.names >= evidence.prose &&
                    2 * evidence.distinct.texts.count > evidence.names;
     names_free(&evidence.distinct);
 
