@@ -21,6 +21,13 @@ Test(pstats, a_call_costs_what_was_measured_and_not_its_share_of_the_calls)
     assert_near(exclusive(ask("--view=flat --hide=dot pstats/one"), "relax", "time"), 7);
 }
 
+Test(pstats, a_built_in_function_that_waits_is_no_computation)
+{
+    const struct answer *flat = ask("--view=flat --group-by=activity pstats/one");
+    assert_near(exclusive(flat, "idle", "time"), 1);
+    assert_near(exclusive(flat, "compute", "time"), 10.5);
+}
+
 Test(pstats, files_are_ranks)
 {
     assert_near(total(ask("pstats/ranks"), "time"), 27);

@@ -21,6 +21,7 @@
 #include "model/threads/thread.h"
 #include "model/values.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +81,41 @@ static name_id name_of(struct reader *reader, struct marshal_value *string)
     return string->memo;
 }
 
+/* cProfile names a function that is written in C as "<built-in method time.sleep>" or
+ * "<method 'read' of '_io.FileIO' objects>". No frame below it shows what it waits for. */
+static enum activity activity_of_builtin(const char *name)
+{
+    static const struct {
+        const char *pattern;
+        enum activity activity;
+    } builtins[] = {
+        {"*[ .]sleep>", ACTIVITY_IDLE},
+        {"* select.select>", ACTIVITY_IDLE},
+        {"* of 'select.*", ACTIVITY_IDLE},
+        {"* posix.wait*", ACTIVITY_IDLE},
+        {"*'acquire' of '_thread.*", ACTIVITY_THREADING},
+        {"*'join' of '_thread.*", ACTIVITY_THREADING},
+        {"*'acquire' of '_multiprocessing.*", ACTIVITY_THREADING},
+        {"*'get' of '_queue.*", ACTIVITY_THREADING},
+        {"* of '_io.Buffered*", ACTIVITY_IO},
+        {"* of '_io.FileIO'*", ACTIVITY_IO},
+        {"* of '_io.TextIOWrapper'*", ACTIVITY_IO},
+        {"* of '_socket.socket'*", ACTIVITY_IO},
+        {"*[ _]io.open*", ACTIVITY_IO},
+        {"* posix.*read>", ACTIVITY_IO},
+        {"* posix.*write>", ACTIVITY_IO},
+        {"* posix.*stat>", ACTIVITY_IO},
+        {"* posix.fsync>", ACTIVITY_IO},
+        {"* of 'mpi4py.MPI.File'*", ACTIVITY_IO},
+        {"*mpi4py.MPI.*", ACTIVITY_COMMUNICATION},
+        {"* torch._C._cuda_synchronize>", ACTIVITY_GPU},
+    };
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
+        if (fnmatch(builtins[i].pattern, name, 0) == 0)
+            return builtins[i].activity;
+    return ACTIVITY_COMPUTE;
+}
+
 static uint32_t node_of(struct reader *reader, struct marshal_value *key)
 {
     struct profile *profile = reader->profile;
@@ -91,6 +127,7 @@ static uint32_t node_of(struct reader *reader, struct marshal_value *key)
     double line = member(reader, key, KEY_LINE)->number;
     if (strcmp(path, "~") == 0 || strcmp(path, "<built-in>") == 0) {
         procedure.module = profile_name(profile, "builtins");
+        procedure.hint = activity_of_builtin(profile_text(profile, procedure.name));
     } else {
         procedure.module = python_package_of(profile, path);
         procedure.place = (struct place){file, line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0};
