@@ -101,6 +101,9 @@ char *readable_name(const char *name, const char *file)
     const char *hash = rust_hash(name);
     if (hash || strstr(name, "$LT$") || strstr(name, "$u7b$"))
         return rust_name(name, hash ? hash : name + strlen(name));
+    const char *default_version = strstr(name, "@@");
+    if (default_version && default_version > name)
+        return format_text("%.*s", (int)(default_version - name), name);
     char *fortran = fortran_name(name, file);
     return fortran ? fortran : format_text("%s", name);
 }

@@ -20,6 +20,7 @@ Test(readable, fortran_and_rust_read_as_in_their_source)
         {"app::run::h111f2759872ecfc7", "", "app::run"},
         {"_$LT$app..Grid$u20$as$u20$core..Drop$GT$::drop::h111f2759872ecfc7", "",
          "<app::Grid as core::Drop>::drop"},
+        {"memcpy@@GLIBC_2.14", "", "memcpy"},
         {"app::hash", "", "app::hash"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

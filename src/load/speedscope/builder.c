@@ -68,9 +68,11 @@ uint32_t builder_add_thread(struct stack_builder *builder, const char *name)
 {
     struct profile *profile = builder->load->profile;
     struct thread thread = rank_file_identity(builder->load, builder->input);
-    if (*name)
-        thread.label = profile_string(profile, "%s%s%s", thread.file ? thread.file : "",
-                                      thread.file ? " " : "", name);
+    /* py-spy puts empty quotes after the number of a thread that has no name. */
+    size_t size = strlen(name) - (ends_with(name, " \"\"") ? strlen(" \"\"") : 0);
+    if (size)
+        thread.label = profile_string(profile, "%s%s%.*s", thread.file ? thread.file : "",
+                                      thread.file ? " " : "", (int)size, name);
     else if (!thread.file)
         thread.number = profile->threads.count;
     return profile_add_thread(profile, thread);
