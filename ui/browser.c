@@ -127,10 +127,10 @@ void browser_free(struct browser *browser)
 }
 
 /* Values that were made while work was stopped or a read failed must not stay on the screen. */
-static bool recover_from_trouble(struct browser *browser)
+static bool recover_from_error(struct browser *browser)
 {
-    struct error trouble = current_study(browser)->trouble;
-    if (!failed(&trouble))
+    struct error error = current_study(browser)->error;
+    if (!failed(&error))
         return false;
     study_recover(current_study(browser));
     terminal_begin_work();
@@ -140,7 +140,7 @@ static bool recover_from_trouble(struct browser *browser)
     tabs_follow_stopped_sort(browser);
     if (current_study(browser)->minimum != NO_ID)
         columns_toggle_imbalance(browser);
-    browser_warn(browser, "%s", trouble.text);
+    browser_warn(browser, "%s", error.text);
     return true;
 }
 
@@ -165,15 +165,15 @@ void browser_handle(struct browser *browser, struct event event)
         act(browser, action_of_key(event.key));
     else if (!browser->prompt)
         act_on_mouse(browser, event);
-    recover_from_trouble(browser);
+    recover_from_error(browser);
 }
 
 void browser_show(struct browser *browser)
 {
     prompt_preview(browser);
-    recover_from_trouble(browser);
+    recover_from_error(browser);
     screen_draw(browser);
-    if (recover_from_trouble(browser))
+    if (recover_from_error(browser))
         screen_draw(browser);
     browser->live.has_new_rows = false;
     refresh();

@@ -92,16 +92,16 @@ void columns_toggle_imbalance(struct browser *browser)
     uint32_t metric = current_tab(browser)->view->order.metric;
     bool is_on = study->minimum != NO_ID;
     if (!is_on && (metric == NO_ID || (study_profile(study)->threads.count < 2 &&
-                                       !spread_is_stored(study, study->roles.items[metric].of)))) {
+                                       !spread_is_stored(study, study->infos.items[metric].of)))) {
         browser_say(browser, "This profile has no values for single ranks or threads.");
         return;
     }
     struct request change = tabs_copy_request(browser);
-    const char *subject = study->metrics.items[study->roles.items[metric].of].name;
+    const char *subject = study->metrics.items[study->infos.items[metric].of].name;
     change.study.imbalance = is_on ? NULL : subject;
     change.metric =
         is_on ? subject
-              : study_name_for(study, spread_imbalance_role(study->roles.items[metric].of));
+              : study_name_for(study, spread_imbalance_info(study->infos.items[metric].of));
     if (tabs_apply(browser, change) && !is_on && change.layout.kind == VIEW_FLAT)
         current_tab(browser)->cursor = walk_first(current_tab(browser)->view);
 }

@@ -34,7 +34,7 @@ static struct request request_of_tab(const struct browser *browser, const struct
     if (!tab->view->focus)
         request.focus = NULL;
     if (study->minimum != NO_ID &&
-        study->roles.items[study->minimum].of == study->roles.items[tab->view->order.metric].of)
+        study->infos.items[study->minimum].of == study->infos.items[tab->view->order.metric].of)
         request.study.imbalance = "";
     return request;
 }

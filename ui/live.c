@@ -33,9 +33,9 @@ int live_patience(const struct browser *browser)
 
 static void aim_at_recent(struct live *live, const struct profile *profile)
 {
-    struct time_survey survey = {0};
-    profile->times.reader->survey(profile->times.state, false, &survey, NULL, &(struct error){0});
-    double from = time_in_seconds(survey.length) - RECENT_SECONDS;
+    struct time_extent extent = {0};
+    profile->times.reader->scan(profile->times.state, false, &extent, NULL, &(struct error){0});
+    double from = time_in_seconds(extent.length) - RECENT_SECONDS;
     snprintf(live->recent, sizeof live->recent, "%.1f:", from > 0 ? from : 0);
 }
 

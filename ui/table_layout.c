@@ -29,9 +29,9 @@ enum {
 static bool has_family(const struct browser *browser, uint32_t metric, enum statistic *statistic)
 {
     array_each (other, &browser->shown.metrics) {
-        struct metric_role role = current_study(browser)->roles.items[*other];
-        if (role.of == metric && *other != metric) {
-            *statistic = role.statistic;
+        struct metric_info info = current_study(browser)->infos.items[*other];
+        if (info.of == metric && *other != metric) {
+            *statistic = info.statistic;
             return true;
         }
     }
@@ -62,21 +62,21 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
         return;
     uint32_t at = column_metric(cell->column);
     const struct metric *metric = &study->metrics.items[at];
-    const struct metric *subject = &study->metrics.items[study->roles.items[at].of];
+    const struct metric *subject = &study->metrics.items[study->infos.items[at].of];
     char *name = metric_name_without_unit(subject);
     enum statistic kin;
-    if (statistic_is_of_series(study->roles.items[at].statistic)) {
+    if (statistic_is_of_series(study->infos.items[at].statistic)) {
         char *heading = at == study->loss
                             ? format_text("loss")
                             : series_heading(study->settings.series, at - study->in_first_run);
         snprintf(cell->title, sizeof cell->title, "%.50s %s%s", name, side,
-                 study->roles.items[at].adds_up ? ", per worker" : "");
+                 study->infos.items[at].adds_up ? ", per worker" : "");
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s", heading);
         free(heading);
     } else if (metric != subject || has_family(browser, at, &kin)) {
         snprintf(cell->title, sizeof cell->title, "%.60s %s", name, side);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
-                 metric != subject                       ? metric_role_word(study->roles.items[at])
+                 metric != subject                       ? metric_info_word(study->infos.items[at])
                  : study->settings.series                ? "last sum"
                  : !statistic_is_spread(kin)             ? "this run"
                  : !study->runs[THIS_RUN].selected.count ? "sum"
@@ -96,12 +96,12 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
 static bool shares_title(const struct browser *browser, size_t position)
 {
     const id_list *columns = &browser->shown.columns;
-    const struct metric_role *roles = current_study(browser)->roles.items;
+    const struct metric_info *infos = current_study(browser)->infos.items;
     for (size_t other = position ? position - 1 : 1;
          other <= position + 1 && other < columns->count; other += 2)
         if (columns->items[other] != CALLS_COLUMN &&
-            roles[column_metric(columns->items[other])].of ==
-                roles[column_metric(columns->items[position])].of)
+            infos[column_metric(columns->items[other])].of ==
+                infos[column_metric(columns->items[position])].of)
             return true;
     return false;
 }
@@ -127,7 +127,7 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
                         (cell.has_percent || change_has_noise(study, column_metric(cell.column)) ||
                          !isnan(study_percent_base(study, cell.column)));
     if (COLS < WIDE_ENOUGH_FOR_RUNS && cell.column != CALLS_COLUMN &&
-        statistic_is_of_series(study->roles.items[column_metric(cell.column)].statistic)) {
+        statistic_is_of_series(study->infos.items[column_metric(cell.column)].statistic)) {
         cell.lacks_value =
             study_is_change(study, cell.column) && !isnan(study_percent_base(study, cell.column));
         cell.width = cell.lacks_value                      ? 1

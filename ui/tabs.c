@@ -51,7 +51,7 @@ void tabs_start(struct browser *browser)
     if (tab->view->order.metric != NO_ID)
         request->metric = study->metrics.items[tab->view->order.metric].name;
     if (study->minimum != NO_ID)
-        request->study.imbalance = study->metrics.items[study->roles.items[study->minimum].of].name;
+        request->study.imbalance = study->metrics.items[study->infos.items[study->minimum].of].name;
     columns_choose(browser, NULL);
 }
 
@@ -111,8 +111,8 @@ static bool open_view(struct tab *tab, struct request request, struct study *stu
     struct row *cursor = row_path_follow(view, &tab->memory.cursor);
     if (!cursor->level || !row_is_inside(cursor, view->top))
         cursor = walk_first(view);
-    if (failed(&study->trouble)) {
-        fail(error, "%s", study->trouble.text);
+    if (failed(&study->error)) {
+        fail(error, "%s", study->error.text);
         view_free(view);
         return false;
     }
@@ -277,7 +277,7 @@ static bool remake_with_other_metrics(struct browser *browser, struct request ch
 bool tabs_apply(struct browser *browser, struct request change)
 {
     const struct request *old = &browser->request;
-    if (browser->session->profile->times.are_apart &&
+    if (browser->session->profile->times.is_own_metric &&
         !old->study.time.range != !change.study.time.range)
         return remake_with_other_metrics(browser, change);
     if (!study_settings_equal(&old->study, &change.study) || change.filter != old->filter ||

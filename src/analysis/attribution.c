@@ -11,7 +11,7 @@
 #include "model/unit.h"
 #include "model/values.h"
 #include "study/compare/noise.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,13 +68,13 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
         if (cost == 0 || !isfinite(cost))
             continue;
         struct owner owner = charge_owner(charge);
-        uint32_t marks = charge->standing.marks;
+        uint32_t marks = charge->frame_class.marks;
         items[at] = add_cost(
             table, index,
             (struct cost_item){
-                owner.procedure, owner.routine, charge->standing.activity,
-                marks & STANDS_IN_LOCK && charge->standing.activity == ACTIVITY_THREADING,
-                owner.is_users, (marks & STANDS_IN_TEAM) != 0, (marks & STANDS_IN_START_UP) != 0,
+                owner.procedure, owner.routine, charge->frame_class.activity,
+                marks & FRAME_IN_LOCK && charge->frame_class.activity == ACTIVITY_THREADING,
+                owner.is_users, (marks & FRAME_IN_TEAM) != 0, (marks & FRAME_IN_START_UP) != 0,
                 .is_sleep = ledger->metric == table->sleep_metric},
             cost);
     }
@@ -193,9 +193,9 @@ static void fill(struct attribution *table)
     double factor = 0;
     if (table->sleep_metric != NO_ID) {
         sleeps = ledger_new(table->run, &context->rules, table->sleep_metric, *context->progress,
-                            context->trouble);
+                            context->error);
         factor =
-            attribution_cost_of_time(table, unit_spelt(metrics[table->sleep_metric].unit).size);
+            attribution_cost_of_time(table, unit_parse(metrics[table->sleep_metric].unit).size);
         sleep_items = list_items(table, sleeps, factor, &index);
     }
     index_free(&index);
@@ -216,13 +216,13 @@ static void fill(struct attribution *table)
 void attribution_read_spans(const struct attribution *table, uint32_t thread, span_list *spans)
 {
     const struct times *times = &table->run->loaded->times;
-    size_t count = times->reader->count_stretches(times->state, thread, table->ledger->error);
+    size_t count = times->reader->count_spans(times->state, thread, table->ledger->error);
     spans->count = 0;
     for (size_t at = 0; at < count; at++) {
-        struct stretch stretch = times->reader->stretch_at(times->state, thread, at);
-        uint32_t charge = table->charge_of_slot[stretch.slot];
+        struct time_span span = times->reader->span_at(times->state, thread, at);
+        uint32_t charge = table->charge_of_slot[span.slot];
         uint32_t item = charge == NO_ID ? NO_ID : table->item_of_charge[charge];
-        struct time_range when = time_common(stretch.when, table->run->cut->range);
+        struct time_range when = time_common(span.when, table->run->cut->range);
         if (when.to > when.from)
             array_push(spans, (struct span){when, item == NO_ID ? ITEM_UNRECORDED : item, charge});
     }
@@ -265,7 +265,7 @@ static void read_times(struct attribution *table)
     const struct profile *profile = table->run->loaded;
     if (!profile->times.reader || !table->run_length.is_elapsed || failed(table->ledger->error) ||
         table->columns != table->lanes.first_threads.count ||
-        (profile->times.are_apart && profile->times.record_count > MOST_RECORDS_ON_DISK))
+        (profile->times.is_own_metric && profile->times.record_count > MOST_RECORDS_ON_DISK))
         return;
     table->charge_of_slot = ledger_charges_by_slot(table->ledger);
     table->lifetimes = allocate(table->columns, sizeof *table->lifetimes);
@@ -302,8 +302,8 @@ struct attribution attribution_new(struct run *run, uint32_t metric)
     struct attribution table = {
         run,
         metric == run->ledger_metric
-            ? crew_ledger(run)
-            : ledger_new(run, &context->rules, metric, *context->progress, context->trouble),
+            ? run_ledger(run)
+            : ledger_new(run, &context->rules, metric, *context->progress, context->error),
         metric,
         .is_time_like = event_is_time_like(&metrics->items[metric]),
         .is_cpu_time = meaning == MEANS_CPU_TIME || meaning == MEANS_CYCLES,

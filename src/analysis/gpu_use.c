@@ -27,7 +27,8 @@ static bool communicates(const struct attribution *table, uint32_t charge)
     const struct procedure *procedure = procedure_of(table, charge);
     return procedure->is_gpu_operation
                ? procedure->hint == ACTIVITY_COMMUNICATION
-               : table->ledger->charges.items[charge].standing.activity == ACTIVITY_COMMUNICATION;
+               : table->ledger->charges.items[charge].frame_class.activity ==
+                     ACTIVITY_COMMUNICATION;
 }
 
 static bool is_stream(const struct attribution *table, uint32_t thread)
@@ -63,7 +64,7 @@ static double cost_on_streams(const struct attribution *table, const struct char
     uint32_t count = table->run->loaded->threads.count;
     double *costs = allocate(count, sizeof *costs);
     double sum = 0;
-    if (charge->standing.activity == ACTIVITY_COMPUTE)
+    if (charge->frame_class.activity == ACTIVITY_COMPUTE)
         ledger_add_across(table->ledger, charge, costs);
     for (uint32_t thread = 0; thread < count; thread++)
         sum += costs[thread] != 0 && is_stream(table, thread) ? costs[thread] : 0;

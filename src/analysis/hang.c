@@ -32,9 +32,9 @@ static struct stay last_stay(const struct attribution *table, const span_list *s
             break;
         if (span->charge != NO_ID && item->activity != ACTIVITY_COMPUTE &&
             item->activity != ACTIVITY_CORES) {
-            struct standstill here = {item->procedure, item->routine,
-                                      .site =
-                                          table->ledger->charges.items[span->charge].standing.site};
+            struct standstill here = {
+                item->procedure, item->routine,
+                .site = table->ledger->charges.items[span->charge].frame_class.site};
             if (item->is_users && stay.is_users &&
                 memcmp(&here, &stay.place, offsetof(struct standstill, threads)) != 0)
                 break;

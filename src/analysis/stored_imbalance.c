@@ -37,14 +37,14 @@ static struct delay find_uneven_frame(const struct attribution *table)
     double *waiting_before = allocate(ledger->charges.count + 1, sizeof *waiting_before);
     for (size_t at = 0; at < ledger->charges.count; at++)
         waiting_before[at + 1] =
-            waiting_before[at] + (activity_class(charges[at].standing.activity) == CLASS_WORK
+            waiting_before[at] + (activity_class(charges[at].frame_class.activity) == CLASS_WORK
                                       ? 0
                                       : ledger_cost(ledger, table->run->values, &charges[at]));
     struct delay worst = {0};
     double widest = 0;
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
         double sum = ledger_inclusive(ledger, table->run->values, charges[at].slot);
-        if (!(charges[at].standing.marks & STANDS_IN_OWN_CODE) ||
+        if (!(charges[at].frame_class.marks & FRAME_IN_OWN_CODE) ||
             sum < WORTH_TELLING * table->length ||
             waiting_before[charges[at].end] - waiting_before[at] > (1 - NEARLY_ALL) * sum)
             continue;
@@ -68,7 +68,7 @@ static struct delay find_uneven_place(const struct attribution *table, struct de
     uint32_t workers = table->run_length.workers;
     struct map seen = {0};
     array_each (charge, &table->ledger->charges) {
-        if (!(charge->standing.marks & STANDS_IN_OWN_CODE) ||
+        if (!(charge->frame_class.marks & FRAME_IN_OWN_CODE) ||
             map_get(&seen, charge->procedure) != NO_ID ||
             ledger_cost(table->ledger, run->values, charge) / workers <
                 WORTH_TELLING * table->length)

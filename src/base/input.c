@@ -20,7 +20,7 @@ struct input input_for(const char *path, struct error *error, const struct progr
 
 bool input_open(struct input *input)
 {
-    if (input->stream || input->is_held)
+    if (input->stream || input->is_preloaded)
         return true;
     bool standard = strcmp(input->path, "-") == 0;
     int file = standard ? dup(STDIN_FILENO) : open(input->path, O_RDONLY | O_CLOEXEC);
@@ -46,7 +46,7 @@ void input_close(struct input *input)
     free(input->buffer);
     input->stream = NULL;
     input->buffer = NULL;
-    input->is_held = false;
+    input->is_preloaded = false;
     input->start = input->end = input->capacity = 0;
 }
 
@@ -100,7 +100,7 @@ static size_t read_block(struct input *input, void *bytes, size_t size)
 /* Reads on behind what is buffered. Afterwards there is always a buffer, and a NUL behind it. */
 static bool fill(struct input *input)
 {
-    if (input->is_held)
+    if (input->is_preloaded)
         return false;
     bool open = input_open(input);
     size_t kept = input->end - input->start;
@@ -143,7 +143,7 @@ size_t input_read(struct input *input, void *bytes, size_t size)
     return done;
 }
 
-bool input_hold(struct input *input, size_t most)
+bool input_preload(struct input *input, size_t most)
 {
     while (input->end - input->start <= most && fill(input))
         continue;
@@ -151,7 +151,7 @@ bool input_hold(struct input *input, size_t most)
         return false;
     gzclose(input->stream);
     input->stream = NULL;
-    input->is_held = true;
+    input->is_preloaded = true;
     return true;
 }
 

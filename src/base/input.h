@@ -25,7 +25,7 @@ struct input {
     char *buffer;
     size_t start, end, capacity;
     uint64_t unpacked;
-    bool ended, is_held;
+    bool ended, is_preloaded;
 };
 
 /* The path must outlive the input. */
@@ -43,7 +43,7 @@ size_t input_read(struct input *input, void *bytes, size_t size);
 
 /* Reads all of it into memory without using it up, and gives its descriptor back. False if it
  * fails, or has more than `most` bytes. */
-bool input_hold(struct input *input, size_t most);
+bool input_preload(struct input *input, size_t most);
 
 /* All that is left, followed by a NUL; valid until the input is closed. */
 struct bytes input_read_all(struct input *input);

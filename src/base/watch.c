@@ -54,14 +54,14 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-bool watch_glance(struct watch *watch, struct error *error)
+bool watch_check_throttled(struct watch *watch, struct error *error)
 {
     enum { PAUSE_PER_LOOK = 10 };
     double start = seconds_now();
-    if (start < watch->next_glance)
+    if (start < watch->next_check)
         return true;
     if (!watch_check(watch, error))
         return false;
-    watch->next_glance = start + PAUSE_PER_LOOK * (seconds_now() - start);
+    watch->next_check = start + PAUSE_PER_LOOK * (seconds_now() - start);
     return true;
 }

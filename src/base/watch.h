@@ -24,7 +24,7 @@ struct watched_file {
 /* A zeroed one watches nothing. */
 struct watch {
     ARRAY(struct watched_file) files;
-    double next_glance;
+    double next_check;
 };
 
 /* Before the file is first read. */
@@ -36,4 +36,4 @@ bool watch_check_file(const struct watch *watch, size_t position, struct error *
 bool watch_check(const struct watch *watch, struct error *error);
 /* For reads that come in bursts of thousands: looks only so often that it takes little of their
  * time, and so always after a pause. */
-bool watch_glance(struct watch *watch, struct error *error);
+bool watch_check_throttled(struct watch *watch, struct error *error);

@@ -201,19 +201,19 @@ static void find_activity(struct classifier *classifier, struct traits *traits,
     bool runs_team = rule && rule->manner == RUNS_A_TEAM;
     /* An instrumented barrier or lock may hold the user's tasks, or the code that it guards. */
     traits->calls_back = runs_team || (!rule && procedure->hint == ACTIVITY_THREADING);
-    traits->marks |= runs_team ? STANDS_IN_TEAM | STANDS_ROOTED : 0;
+    traits->marks |= runs_team ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
 }
 
 static uint16_t marks_of(enum origin origin, const char *name, const char *bare)
 {
-    return (origin == ORIGIN_START_UP ? STANDS_ROOTED : 0) |
+    return (origin == ORIGIN_START_UP ? FRAME_ROOTED : 0) |
            (origin == ORIGIN_LAUNCHER || origin_is_runtime_thread(name)
-                ? STANDS_IN_HELPER | STANDS_ROOTED
+                ? FRAME_IN_HELPER | FRAME_ROOTED
                 : 0) |
-           (origin_is_main(bare) ? STANDS_IN_MAIN | STANDS_ROOTED : 0) |
-           (origin_is_cut_off(name) ? STANDS_CUT_OFF : 0) |
-           (origin_is_lock(name) ? STANDS_IN_LOCK : 0) |
-           (origin_starts_or_ends_runtime(bare) ? STANDS_IN_START_UP : 0);
+           (origin_is_main(bare) ? FRAME_IN_MAIN | FRAME_ROOTED : 0) |
+           (origin_is_cut_off(name) ? FRAME_CUT_OFF : 0) |
+           (origin_is_lock(name) ? FRAME_IN_LOCK : 0) |
+           (origin_starts_or_ends_runtime(bare) ? FRAME_IN_START_UP : 0);
 }
 
 static struct traits guess_traits(struct classifier *classifier, const struct procedure *procedure)
@@ -255,7 +255,7 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
          (classifier->is_of_go && !is_users && origin_is_go_library(bare))))
         traits.origin = ORIGIN_LIBRARY;
     traits.marks |= marks_of(traits.origin, name, bare);
-    traits.marks |= is_region ? STANDS_IN_TEAM | STANDS_ROOTED : 0;
+    traits.marks |= is_region ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
     free(bare);
     return traits;
 }
@@ -298,23 +298,23 @@ bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure
             (kind == KIND_INLINED && traits->origin != ORIGIN_OWN && !traits->has_rule));
 }
 
-static bool is_ruled(struct classifier *classifier, struct standing standing)
+static bool is_ruled(struct classifier *classifier, struct frame_class frame_class)
 {
-    return standing.activity != ACTIVITY_COMPUTE ||
-           (standing.routine && traits_of(classifier, standing.routine)->has_rule);
+    return frame_class.activity != ACTIVITY_COMPUTE ||
+           (frame_class.routine && traits_of(classifier, frame_class.routine)->has_rule);
 }
 
 /* Whether the routine that stands above has handed control back to the program. */
-static bool is_called_back(struct classifier *classifier, struct standing above,
+static bool is_called_back(struct classifier *classifier, struct frame_class above,
                            const struct traits *traits, enum kind kind)
 {
     const struct traits *routine = traits_of(classifier, above.routine);
     if (traits->has_rule || routine->is_users_rule)
         return false;
     /* Folded stacks begin with the command, which may be named like any routine. */
-    if (traits->marks & STANDS_IN_MAIN)
+    if (traits->marks & FRAME_IN_MAIN)
         return true;
-    if (above.marks & STANDS_IN_RUNTIME)
+    if (above.marks & FRAME_IN_RUNTIME)
         return (traits->origin == ORIGIN_OWN || traits->origin == ORIGIN_LIBRARY ||
                 traits->is_plain_work) &&
                (kind != KIND_INLINED || traits->is_in_application || traits->marks);
@@ -326,7 +326,7 @@ static bool is_called_back(struct classifier *classifier, struct standing above,
 }
 
 /* Whether a frame's own rule counts, below one that may have a rule too. */
-static bool rule_counts(struct classifier *classifier, struct standing above,
+static bool rule_counts(struct classifier *classifier, struct frame_class above,
                         const struct traits *traits)
 {
     if (!traits->has_rule || !is_ruled(classifier, above))
@@ -340,91 +340,93 @@ static bool rule_counts(struct classifier *classifier, struct standing above,
     if (above.activity == ACTIVITY_GPU && traits->activity == ACTIVITY_COMMUNICATION)
         return true;
     /* A runtime sleeps and allocates for its own ends, but a region may end in a jump to MPI. */
-    return above.marks & STANDS_IN_RUNTIME &&
+    return above.marks & FRAME_IN_RUNTIME &&
            (traits->activity == ACTIVITY_COMMUNICATION || traits->activity == ACTIVITY_GPU);
 }
 
 /* A stripped library's frame gives way to the first one below it that has a name. And where a
  * stack lacks a region's own frame, what the region called is not the start of that region. */
-static bool names_it_better(struct classifier *classifier, struct standing standing,
+static bool names_it_better(struct classifier *classifier, struct frame_class frame_class,
                             const struct traits *traits)
 {
-    if (!traits->has_rule || traits->activity != standing.activity || traits->is_nameless ||
-        !standing.routine)
+    if (!traits->has_rule || traits->activity != frame_class.activity || traits->is_nameless ||
+        !frame_class.routine)
         return false;
-    const struct traits *routine = traits_of(classifier, standing.routine);
+    const struct traits *routine = traits_of(classifier, frame_class.routine);
     return routine->is_nameless || (routine->runs_regions && traits->serves_regions);
 }
 
-static void take_activity(struct classifier *classifier, struct standing *standing,
+static void take_activity(struct classifier *classifier, struct frame_class *frame_class,
                           uint32_t procedure)
 {
     const struct traits *traits = traits_of(classifier, procedure);
-    if (traits->calls_back && !is_ruled(classifier, *standing))
-        standing->marks |= STANDS_IN_RUNTIME;
-    if (rule_counts(classifier, *standing, traits) ||
-        names_it_better(classifier, *standing, traits)) {
-        standing->activity = traits->activity;
-        standing->routine = procedure;
+    if (traits->calls_back && !is_ruled(classifier, *frame_class))
+        frame_class->marks |= FRAME_IN_RUNTIME;
+    if (rule_counts(classifier, *frame_class, traits) ||
+        names_it_better(classifier, *frame_class, traits)) {
+        frame_class->activity = traits->activity;
+        frame_class->routine = procedure;
     }
-    if (traits->needs_fortran_runtime && standing->routine && !is_ruled(classifier, *standing) &&
-        traits_of(classifier, standing->routine)->is_fortran_runtime)
-        standing->activity = ACTIVITY_IO;
+    if (traits->needs_fortran_runtime && frame_class->routine &&
+        !is_ruled(classifier, *frame_class) &&
+        traits_of(classifier, frame_class->routine)->is_fortran_runtime)
+        frame_class->activity = ACTIVITY_IO;
     if (traits->has_rule && !traits->calls_back)
-        standing->marks &= ~(uint32_t)STANDS_IN_RUNTIME;
+        frame_class->marks &= ~(uint32_t)FRAME_IN_RUNTIME;
 }
 
-static void take_ownership(struct classifier *classifier, struct standing *standing,
+static void take_ownership(struct classifier *classifier, struct frame_class *frame_class,
                            uint32_t procedure)
 {
-    standing->marks |= STANDS_IN_OWN_CODE;
-    if (!is_ruled(classifier, *standing))
-        standing->routine = NO_PROCEDURE;
-    if (classifier->hidden[procedure] || standing->marks & STANDS_COLLAPSED)
+    frame_class->marks |= FRAME_IN_OWN_CODE;
+    if (!is_ruled(classifier, *frame_class))
+        frame_class->routine = NO_PROCEDURE;
+    if (classifier->hidden[procedure] || frame_class->marks & FRAME_COLLAPSED)
         return;
-    if (procedure != standing->owner && !(standing->marks & STANDS_NAMELESS_OWNER))
-        standing->caller = standing->owner;
-    standing->marks &= ~(uint32_t)STANDS_NAMELESS_OWNER;
-    standing->marks |= traits_of(classifier, procedure)->is_nameless ? STANDS_NAMELESS_OWNER : 0;
-    standing->owner = procedure;
-    standing->site = (struct place){0};
+    if (procedure != frame_class->owner && !(frame_class->marks & FRAME_HAS_NAMELESS_OWNER))
+        frame_class->caller = frame_class->owner;
+    frame_class->marks &= ~(uint32_t)FRAME_HAS_NAMELESS_OWNER;
+    frame_class->marks |=
+        traits_of(classifier, procedure)->is_nameless ? FRAME_HAS_NAMELESS_OWNER : 0;
+    frame_class->owner = procedure;
+    frame_class->site = (struct place){0};
 }
 
-struct standing classifier_step(struct classifier *classifier, struct standing above,
-                                uint32_t procedure, enum kind kind, struct place site)
+struct frame_class classifier_step(struct classifier *classifier, struct frame_class above,
+                                   uint32_t procedure, enum kind kind, struct place site)
 {
     const struct traits *traits = traits_of(classifier, procedure);
     /* A command's name says nothing of what it does. */
     if (kind == KIND_ENTRY && !traits->is_placeholder && !traits->is_users_rule)
         return above;
-    struct standing standing = above;
-    standing.marks =
-        (above.marks | traits->marks) & ~(uint32_t)(STANDS_IN_OWN_CODE | STANDS_BELOW_OWN_CODE);
+    struct frame_class frame_class = above;
+    frame_class.marks =
+        (above.marks | traits->marks) & ~(uint32_t)(FRAME_IN_OWN_CODE | FRAME_BELOW_OWN_CODE);
     /* A procedure that calls itself is still called by whatever called it first. */
-    uint32_t caller = procedure == above.owner ? STANDS_BELOW_OWN_CODE : STANDS_IN_OWN_CODE;
-    standing.marks |= above.marks & caller ? STANDS_BELOW_OWN_CODE : 0;
+    uint32_t caller = procedure == above.owner ? FRAME_BELOW_OWN_CODE : FRAME_IN_OWN_CODE;
+    frame_class.marks |= above.marks & caller ? FRAME_BELOW_OWN_CODE : 0;
     /* What a runtime does to divide a loop is not divided itself. */
-    standing.marks &= traits->is_runtime ? ~(uint32_t)STANDS_IN_TEAM : ~0U;
-    if (above.marks & STANDS_IN_OWN_CODE && !above.site.line &&
+    frame_class.marks &= traits->is_runtime ? ~(uint32_t)FRAME_IN_TEAM : ~0U;
+    if (above.marks & FRAME_IN_OWN_CODE && !above.site.line &&
         !classifier_is_system_file(classifier, site.file))
-        standing.site = site;
+        frame_class.site = site;
     if (kind == KIND_ENTRY && !traits->has_rule)
-        return standing;
+        return frame_class;
 
     if (is_ruled(classifier, above) && is_called_back(classifier, above, traits, kind)) {
-        standing.activity = ACTIVITY_COMPUTE;
-        standing.routine = NO_PROCEDURE;
-        standing.marks &= ~(uint32_t)STANDS_IN_RUNTIME;
-        standing.marks |= traits->is_plain_work && !above.owner ? STANDS_CUT_OFF : 0;
+        frame_class.activity = ACTIVITY_COMPUTE;
+        frame_class.routine = NO_PROCEDURE;
+        frame_class.marks &= ~(uint32_t)FRAME_IN_RUNTIME;
+        frame_class.marks |= traits->is_plain_work && !above.owner ? FRAME_CUT_OFF : 0;
     }
     /* What the user has given an activity is still the user's, and so is what that calls. */
     bool is_own = traits->origin == ORIGIN_OWN &&
-                  (!is_ruled(classifier, standing) || above.marks & STANDS_IN_OWN_CODE);
-    take_activity(classifier, &standing, procedure);
+                  (!is_ruled(classifier, frame_class) || above.marks & FRAME_IN_OWN_CODE);
+    take_activity(classifier, &frame_class, procedure);
     if (is_own)
-        take_ownership(classifier, &standing, procedure);
-    else if (!standing.routine && !classifier_is_scaffolding(classifier, procedure, kind))
-        standing.routine = procedure;
-    standing.marks |= classifier->collapsed[procedure] ? STANDS_COLLAPSED : 0;
-    return standing;
+        take_ownership(classifier, &frame_class, procedure);
+    else if (!frame_class.routine && !classifier_is_scaffolding(classifier, procedure, kind))
+        frame_class.routine = procedure;
+    frame_class.marks |= classifier->collapsed[procedure] ? FRAME_COLLAPSED : 0;
+    return frame_class;
 }

@@ -17,22 +17,22 @@ struct classifier_rules {
 };
 
 enum {
-    STANDS_IN_OWN_CODE = 1, /* the frame itself is the user's */
-    STANDS_IN_MAIN = 2,
-    STANDS_IN_TEAM = 4,
-    STANDS_IN_HELPER = 8,   /* in a launcher, or in a thread that a runtime has for itself */
-    STANDS_ROOTED = 16,     /* its stack is whole */
-    STANDS_IN_RUNTIME = 32, /* which may call the program back */
-    STANDS_COLLAPSED = 64,
-    STANDS_CUT_OFF = 128,     /* the profiler says that it lacks callers, or a region is missing */
-    STANDS_IN_START_UP = 256, /* of a runtime, or in its shut-down */
-    STANDS_NAMELESS_OWNER = 512,  /* its owner has no symbol */
-    STANDS_BELOW_OWN_CODE = 1024, /* the frame that called it is the user's */
-    STANDS_IN_LOCK = 2048,
+    FRAME_IN_OWN_CODE = 1, /* the frame itself is the user's */
+    FRAME_IN_MAIN = 2,
+    FRAME_IN_TEAM = 4,
+    FRAME_IN_HELPER = 8,   /* in a launcher, or in a thread that a runtime has for itself */
+    FRAME_ROOTED = 16,     /* its stack is whole */
+    FRAME_IN_RUNTIME = 32, /* which may call the program back */
+    FRAME_COLLAPSED = 64,
+    FRAME_CUT_OFF = 128,     /* the profiler says that it lacks callers, or a region is missing */
+    FRAME_IN_START_UP = 256, /* of a runtime, or in its shut-down */
+    FRAME_HAS_NAMELESS_OWNER = 512, /* its owner has no symbol */
+    FRAME_BELOW_OWN_CODE = 1024,    /* the frame that called it is the user's */
+    FRAME_IN_LOCK = 2048,
 };
 
 /* A zeroed one stands above the roots. It has no padding. */
-struct standing {
+struct frame_class {
     uint32_t activity;
     uint32_t
         routine;     /* the frame that gave the activity; in compute, the library that was called */
@@ -47,8 +47,8 @@ struct classifier *classifier_new(const struct profile *profile,
 void classifier_free(struct classifier *classifier);
 
 /* Of a frame that is called from `above` at a site. */
-struct standing classifier_step(struct classifier *classifier, struct standing above,
-                                uint32_t procedure, enum kind kind, struct place site);
+struct frame_class classifier_step(struct classifier *classifier, struct frame_class above,
+                                   uint32_t procedure, enum kind kind, struct place site);
 
 /* Whether a user would not miss it: start-up, the kernel, and code inlined from elsewhere. */
 bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure, enum kind kind);

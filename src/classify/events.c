@@ -64,7 +64,7 @@ enum event_meaning event_meaning(const struct metric *metric)
                 meaning = events[i].meaning;
     free(bare);
     /* GKER:COUNT and its like say something about kernels, but are no time. */
-    return meaning == MEANS_GPU_TIME && unit_spelt(metric->unit).dimension != DIMENSION_TIME
+    return meaning == MEANS_GPU_TIME && unit_parse(metric->unit).dimension != DIMENSION_TIME
                ? MEANS_UNKNOWN
                : meaning;
 }
@@ -81,7 +81,7 @@ uint32_t event_find(const metric_list *metrics, enum event_meaning meaning)
 bool event_is_time_like(const struct metric *metric)
 {
     return event_meaning(metric) <= MEANS_INSTRUCTIONS &&
-           unit_spelt(metric->unit).dimension != DIMENSION_BYTES;
+           unit_parse(metric->unit).dimension != DIMENSION_BYTES;
 }
 
 /* At the start of a word, so that "hit" is not found in "whitespace". */

@@ -41,7 +41,7 @@ struct comparison {
 
 static bool scales(const struct study *study)
 {
-    return !study_minds_gains(study);
+    return !study_counts_gains(study);
 }
 
 /* The rows of a series are those of an average worker, and those of a pair are sums. Where a pair
@@ -279,7 +279,7 @@ void changes_find(const struct inquiry *inquiry)
     struct comparison comparison = {inquiry, study,
                                     .metric = study_change_of(study, inquiry->table->metric)};
     if (comparison.metric == NO_ID ||
-        study->roles.items[comparison.metric].of != inquiry->table->metric) {
+        study->infos.items[comparison.metric].of != inquiry->table->metric) {
         inquiry->summary->verdict.kind = LACKS_METRIC;
         return;
     }
@@ -294,7 +294,7 @@ void changes_find(const struct inquiry *inquiry)
              scales(study) ? 0 : comparison.whole.measures[RUN_LONGEST_WORKER].before);
     comparison.view = view_new(study, (struct layout){VIEW_FLAT, .grouping = BY_OWNER},
                                (struct order){comparison.metric, .key = SORT_EXCLUSIVE}, NULL, NULL,
-                               &study->trouble);
+                               &study->error);
     if (comparison.view && comparison.length > 0) {
         list_rows(&comparison);
         double told[2] = {0};

@@ -8,10 +8,10 @@
 
 #include <stdlib.h>
 
-static const char *name_of_role(const struct study *study, const char *metric,
-                                enum statistic statistic)
+static const char *name_of_statistic(const struct study *study, const char *metric,
+                                     enum statistic statistic)
 {
-    return study_name_for(study, (struct metric_role){study_find_metric(study, metric), THIS_RUN,
+    return study_name_for(study, (struct metric_info){study_find_metric(study, metric), THIS_RUN,
                                                       .statistic = statistic});
 }
 
@@ -31,10 +31,10 @@ struct request evidence_request(struct evidence evidence, const struct request *
     struct request request = {study_settings_copy(&base->study), .layout.kind = VIEW_FLAT,
                               .metric = metric};
     if (evidence.is_change)
-        request.metric =
-            name_of_role(study, metric, study->settings.series ? STATISTIC_LOSS : STATISTIC_CHANGE);
+        request.metric = name_of_statistic(
+            study, metric, study->settings.series ? STATISTIC_LOSS : STATISTIC_CHANGE);
     else if (study->settings.series)
-        request.metric = name_of_role(study, metric, STATISTIC_IN_RUN);
+        request.metric = name_of_statistic(study, metric, STATISTIC_IN_RUN);
     request.study.imbalance = evidence.is_per_worker ? metric : NULL;
     request.study.per = PER_WORKER;
     if (evidence.undoes_hiding) {
@@ -45,12 +45,12 @@ struct request evidence_request(struct evidence evidence, const struct request *
     case EVIDENCE_SPREAD:
     case EVIDENCE_LINES:
         if (evidence.kind == EVIDENCE_SPREAD && evidence.is_per_worker)
-            request.metric = name_of_role(study, metric, STATISTIC_IMBALANCE);
+            request.metric = name_of_statistic(study, metric, STATISTIC_IMBALANCE);
         request.sort = SORT_EXCLUSIVE;
         request.focus = pattern;
         break;
     case EVIDENCE_STATISTICS:
-        request.metric = name_of_role(study, metric, STATISTIC_IMBALANCE);
+        request.metric = name_of_statistic(study, metric, STATISTIC_IMBALANCE);
         request.layout.kind = VIEW_TREE;
         request.filter = pattern;
         break;

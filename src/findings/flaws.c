@@ -41,13 +41,13 @@ static void check_stacks(const struct inquiry *inquiry, double total)
     bool has_calls = false;
     for (uint32_t at = 0; at < table->ledger->charges.count; at++) {
         const struct charge *charge = &table->ledger->charges.items[at];
-        uint32_t marks = charge->standing.marks;
-        has_calls = has_calls || (charge->end > at + 1 && marks & STANDS_IN_OWN_CODE &&
+        uint32_t marks = charge->frame_class.marks;
+        has_calls = has_calls || (charge->end > at + 1 && marks & FRAME_IN_OWN_CODE &&
                                   inquiry_is_named(inquiry, charge->procedure));
-        if (charge->standing.activity != ACTIVITY_IDLE && table->item_of_charge[at] != NO_ID &&
-            (marks & STANDS_CUT_OFF || (tells_roots && !(marks & STANDS_ROOTED))) &&
+        if (charge->frame_class.activity != ACTIVITY_IDLE && table->item_of_charge[at] != NO_ID &&
+            (marks & FRAME_CUT_OFF || (tells_roots && !(marks & FRAME_ROOTED))) &&
             !(classifier_is_placeholder(table->ledger->classifier, charge->procedure) &&
-              !(marks & STANDS_CUT_OFF)))
+              !(marks & FRAME_CUT_OFF)))
             broken += ledger_cost(table->ledger, table->run->values, charge);
     }
     tell_cost(inquiry, (struct flaw){has_calls ? BROKEN_STACKS : NO_STACKS, broken}, total);

@@ -135,7 +135,7 @@ static void tell_statistics(const struct inquiry *inquiry, const struct delay *d
                           delay->most,
                           delay->mean,
                           inquiry->summary->workers,
-                          delay->place.line ? NO_PROCEDURE : delay->context->standing.caller,
+                          delay->place.line ? NO_PROCEDURE : delay->context->frame_class.caller,
                           NO_ID,
                           .has_only_statistics = true};
     finding.evidence = (struct evidence){EVIDENCE_STATISTICS,

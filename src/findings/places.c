@@ -43,7 +43,7 @@ static void add_calls(struct places *places, const struct attribution *table,
 {
     const struct ledger *ledger = table->ledger;
     for (size_t at = 0; (at = next_charge(table, filter, at)) < ledger->charges.count; at++)
-        add_cost(places, KIND_LINE, ledger->charges.items[at].standing.site,
+        add_cost(places, KIND_LINE, ledger->charges.items[at].frame_class.site,
                  weight * ledger_cost(ledger, values, &ledger->charges.items[at]));
 }
 
@@ -109,7 +109,7 @@ uint32_t places_main_caller(const struct attribution *table, struct item_filter 
     double all = 0;
     uint32_t main = NO_PROCEDURE;
     for (size_t at = 0; (at = next_charge(table, filter, at)) < ledger->charges.count; at++) {
-        uint32_t caller = ledger->charges.items[at].standing.caller;
+        uint32_t caller = ledger->charges.items[at].frame_class.caller;
         double cost = ledger_cost(ledger, table->run->values, &ledger->charges.items[at]);
         all += cost;
         costs[caller] += cost;

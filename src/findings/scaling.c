@@ -87,9 +87,8 @@ static int by_value(const void *left, const void *right)
 static double growth_of_calls(struct study *study)
 {
     enum { OFTEN = 10, FEWEST_PROCEDURES = 2 };
-    struct view *view =
-        view_new(study, (struct layout){.kind = VIEW_FLAT}, (struct order){.metric = study->loss},
-                 NULL, NULL, &study->trouble);
+    struct view *view = view_new(study, (struct layout){.kind = VIEW_FLAT},
+                                 (struct order){.metric = study->loss}, NULL, NULL, &study->error);
     struct rows rows = view ? row_children(view, &view->root) : (struct rows){0};
     ARRAY(double) factors = {0};
     for (uint32_t at = 0; at < rows.count; at++) {

@@ -21,8 +21,8 @@
 #include "model/profile.h"
 #include "study/compare/loss.h"
 #include "study/study.h"
-#include "study/threads/crew.h"
 #include "study/threads/lanes.h"
+#include "study/threads/run_cache.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,8 +32,8 @@
 static uint32_t asked_metric(const struct request *request, const struct study *study)
 {
     uint32_t metric = request->metric ? study_find_metric(study, request->metric) : NO_ID;
-    metric = metric == NO_ID ? NO_ID : study->roles.items[metric].of;
-    return metric < study_profile(study)->metrics.count && study->roles.items[metric].adds_up
+    metric = metric == NO_ID ? NO_ID : study->infos.items[metric].of;
+    return metric < study_profile(study)->metrics.count && study->infos.items[metric].adds_up
                ? metric
                : NO_ID;
 }
@@ -69,7 +69,7 @@ static struct study *open_study(const struct request *request, const profile_lis
     study->context.rules.collapsed = request->study.reduction.collapse;
     for (uint32_t at = 0; settings.series && at < study->run_count; at++)
         if (study->runs[at].loaded->threads.count == 1 &&
-            crew_count_workers(&study->runs[at]) == 1 && !study->runs[at].loaded->times.reader)
+            run_count_workers(&study->runs[at]) == 1 && !study->runs[at].loaded->times.reader)
             study->runs[at].stated_workers = loss_count_workers(study, at);
     if (asked_metric(request, study) != NO_ID)
         study->runs[THIS_RUN].ledger_metric = asked_metric(request, study);
@@ -168,8 +168,8 @@ static void find_limits(struct summary *summary, const struct account *account)
                                 attribution_matters(table, in_libraries, summary->workers);
     array_each (charge, &table->ledger->charges)
         summary->has_estimates |=
-            charge->fraction < 1 && charge->standing.activity != ACTIVITY_COMPUTE &&
-            table->activities.items[charge->standing.activity] >= WORTH_TELLING * table->length;
+            charge->fraction < 1 && charge->frame_class.activity != ACTIVITY_COMPUTE &&
+            table->activities.items[charge->frame_class.activity] >= WORTH_TELLING * table->length;
     summary->lacks_ranks = table->columns == 1 && !summary->gpu.is_the_metric &&
                            !table->run->selected.count &&
                            event_statistic_of(&profile->metrics, table->metric, "Max") == NO_ID &&
@@ -213,7 +213,7 @@ static void sum_up(struct summary *summary, struct study *study)
     struct run *run = &study->runs[THIS_RUN];
     struct attribution table = attribution_new(run, run->ledger_metric);
     struct account account = account_new(&table);
-    if (!failed(&study->trouble)) {
+    if (!failed(&study->error)) {
         describe_run(summary, &account);
         find_limits(summary, &account);
     }
@@ -238,8 +238,8 @@ struct summary *summary_new(const struct request *request, const profile_list *p
         .efficiency = {NAN, NAN, NAN, NAN}, .series = request->study.series};
     if (study && study->runs[THIS_RUN].ledger_metric != NO_ID)
         sum_up(summary, study);
-    if (study && failed(&study->trouble))
-        *error = study->trouble;
+    if (study && failed(&study->error))
+        *error = study->error;
     study_free(study);
     study_settings_free(&bare.study);
     if (!failed(error))

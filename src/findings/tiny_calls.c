@@ -21,7 +21,7 @@
 static double overhead_of_a_call(const struct attribution *table, bool is_timed)
 {
     const struct metric *metric = &table->run->profile->metrics.items[table->metric];
-    if (unit_spelt(metric->unit).dimension == DIMENSION_TIME)
+    if (unit_parse(metric->unit).dimension == DIMENSION_TIME)
         return attribution_cost_of_time(table,
                                         (is_timed ? TIMER_SECONDS : CALL_SECONDS) * NANOSECONDS);
     enum event_meaning meaning = event_meaning(metric);
@@ -35,8 +35,8 @@ static bool can_be_inlined(const struct attribution *table, const struct charge 
     const struct procedure *own = &profile->procedures.items[charge->procedure];
     bool is_template = classifier_is_system_file(table->ledger->classifier, own->place.file) &&
                        origin_is_executable(profile_text(profile, own->module));
-    return is_template || (charge->standing.marks & STANDS_IN_OWN_CODE &&
-                           charge->standing.marks & STANDS_BELOW_OWN_CODE);
+    return is_template || (charge->frame_class.marks & FRAME_IN_OWN_CODE &&
+                           charge->frame_class.marks & FRAME_BELOW_OWN_CODE);
 }
 
 void tiny_calls_find(const struct inquiry *inquiry)
@@ -44,7 +44,7 @@ void tiny_calls_find(const struct inquiry *inquiry)
     const struct attribution *table = inquiry->table;
     const struct run *run = table->run;
     bool is_timed =
-        table->period == 0 && unit_spelt(inquiry->summary->metric.unit).dimension == DIMENSION_TIME;
+        table->period == 0 && unit_parse(inquiry->summary->metric.unit).dimension == DIMENSION_TIME;
     double per_call = overhead_of_a_call(table, is_timed);
     if (!run->shape->counts_calls(run->profile) || !(per_call > 0) ||
         inquiry->summary->gpu.is_the_metric)
@@ -55,8 +55,8 @@ void tiny_calls_find(const struct inquiry *inquiry)
     double *overheads = allocate(count, sizeof *overheads);
     array_each (charge, &table->ledger->charges) {
         double own_calls = charge->fraction * values_get(run->values, charge->slot, CALLS_COLUMN);
-        if (charge->standing.activity == ACTIVITY_COMPUTE && own_calls > 0 &&
-            (is_timed ? charge->standing.marks & STANDS_IN_OWN_CODE
+        if (charge->frame_class.activity == ACTIVITY_COMPUTE && own_calls > 0 &&
+            (is_timed ? charge->frame_class.marks & FRAME_IN_OWN_CODE
                       : can_be_inlined(table, charge))) {
             costs[charge->procedure] += ledger_cost(table->ledger, run->values, charge);
             calls[charge->procedure] += own_calls;

@@ -40,7 +40,7 @@ static void hold(void *result, struct input *input, const void *context)
     (void)result;
     const struct load *load = context;
     if (load->input_count == 1 || !input->regular || input->file_size > MOST_HELD_BYTES ||
-        input_hold(input, MOST_HELD_BYTES))
+        input_preload(input, MOST_HELD_BYTES))
         return;
     input_close(input);
     input->error->text[0] = '\0';

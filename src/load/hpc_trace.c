@@ -17,19 +17,19 @@ enum { MOST_KEPT_MAPPINGS = 8000 }; /* Linux allows a process 65,530 */
 struct open_trace {
     struct hpc_trace trace;
     uint64_t record_count, dropped;
-    size_t checked, mappings; /* numbers of lanes */
+    size_t checked, mappings; /* numbers of tracks */
     bool has_ends;
     uint64_t first_tick, last_tick;
     uint64_t tick_nanoseconds; /* 0 if a tick is no whole number of them */
 };
 
-static const unsigned char *record_at(const struct hpc_trace *trace, const struct hpc_lane *lane,
+static const unsigned char *record_at(const struct hpc_trace *trace, const struct hpc_track *track,
                                       uint64_t position)
 {
-    const unsigned char *first = lane->mended ? lane->mended
-                                 : lane->path ? lane->mapping.at + lane->offset
-                                              : trace->file.at + lane->offset;
-    return first + position * lane->stride;
+    const unsigned char *first = track->mended ? track->mended
+                                 : track->path ? track->mapping.at + track->offset
+                                               : trace->file.at + track->offset;
+    return first + position * track->stride;
 }
 
 /* With a constant order, each read is one instruction. */
@@ -63,29 +63,29 @@ static inline int64_t time_in(const struct open_trace *open, const unsigned char
     return time_of(open, number_in(&open->trace, record, TIME_BYTES));
 }
 
-static bool map_lane(struct open_trace *open, struct hpc_lane *lane, struct error *error)
+static bool map_track(struct open_trace *open, struct hpc_track *track, struct error *error)
 {
-    if (!lane->path || lane->mended || !lane->count)
+    if (!track->path || track->mended || !track->count)
         return true;
-    if (!watch_check_file(&open->trace.watch, lane->watched, error) || lane->mapping.size)
+    if (!watch_check_file(&open->trace.watch, track->watched, error) || track->mapping.size)
         return !failed(error);
     if (open->mappings++ == MOST_KEPT_MAPPINGS) {
-        array_each (other, &open->trace.lanes)
+        array_each (other, &open->trace.tracks)
             bytes_unmap(&other->mapping);
         open->mappings = 1;
     }
-    if (bytes_map(&lane->mapping, lane->path, error) &&
-        bytes_hold(lane->mapping, lane->offset, lane->count, lane->stride))
+    if (bytes_map(&track->mapping, track->path, error) &&
+        bytes_hold(track->mapping, track->offset, track->count, track->stride))
         return true;
-    bytes_unmap(&lane->mapping);
-    return fail(error, "%s: it has become shorter since it was opened", lane->path);
+    bytes_unmap(&track->mapping);
+    return fail(error, "%s: it has become shorter since it was opened", track->path);
 }
 
-static bool is_sound(const struct hpc_trace *trace, const struct hpc_lane *lane)
+static bool is_sound(const struct hpc_trace *trace, const struct hpc_track *track)
 {
-    const unsigned char *record = record_at(trace, lane, 0);
+    const unsigned char *record = record_at(trace, track, 0);
     uint64_t before = 0;
-    for (uint64_t left = lane->count; left--; record += lane->stride) {
+    for (uint64_t left = track->count; left--; record += track->stride) {
         uint64_t tick = number_in(trace, record, TIME_BYTES);
         if (tick < before || slot_in(trace, record) == NO_ID)
             return false;
@@ -105,39 +105,39 @@ static int by_tick(const void *left, const void *right)
     return a->tick != b->tick ? ORDER(a->tick, b->tick) : ORDER(a->position, b->position);
 }
 
-static void mend(struct open_trace *open, struct hpc_lane *lane)
+static void mend(struct open_trace *open, struct hpc_track *track)
 {
     const struct hpc_trace *trace = &open->trace;
     ARRAY(struct sort_key) keys = {0};
-    for (uint64_t at = 0; at < lane->count; at++) {
-        const unsigned char *record = record_at(trace, lane, at);
+    for (uint64_t at = 0; at < track->count; at++) {
+        const unsigned char *record = record_at(trace, track, at);
         if (slot_in(trace, record) != NO_ID)
             array_push(&keys, (struct sort_key){number_in(trace, record, TIME_BYTES), at});
     }
     array_sort(&keys, by_tick);
     unsigned char *copy = allocate(keys.count, HPC_RECORD_BYTES);
     for (size_t at = 0; at < keys.count; at++)
-        memcpy(copy + at * HPC_RECORD_BYTES, record_at(trace, lane, keys.items[at].position),
+        memcpy(copy + at * HPC_RECORD_BYTES, record_at(trace, track, keys.items[at].position),
                HPC_RECORD_BYTES);
-    open->dropped += lane->count - keys.count;
+    open->dropped += track->count - keys.count;
     open->has_ends = false;
-    lane->mended = copy;
-    lane->count = keys.count;
-    lane->stride = HPC_RECORD_BYTES;
+    track->mended = copy;
+    track->count = keys.count;
+    track->stride = HPC_RECORD_BYTES;
     array_free(&keys);
 }
 
-static bool check_lanes(struct open_trace *open, const struct progress *progress,
-                        struct error *error)
+static bool check_tracks(struct open_trace *open, const struct progress *progress,
+                         struct error *error)
 {
-    for (size_t count = open->trace.lanes.count; open->checked < count; open->checked++) {
-        struct hpc_lane *lane = &open->trace.lanes.items[open->checked];
+    for (size_t count = open->trace.tracks.count; open->checked < count; open->checked++) {
+        struct hpc_track *track = &open->trace.tracks.items[open->checked];
         if (!progress_goes_on(progress, "checking the trace", (double)open->checked / (double)count,
                               error) ||
-            !map_lane(open, lane, error))
+            !map_track(open, track, error))
             return false;
-        if (lane->count && !is_sound(&open->trace, lane))
-            mend(open, lane);
+        if (track->count && !is_sound(&open->trace, track))
+            mend(open, track);
     }
     return true;
 }
@@ -148,14 +148,14 @@ static bool find_ends(struct open_trace *open, const struct progress *progress, 
     struct hpc_trace *trace = &open->trace;
     open->first_tick = UINT64_MAX;
     open->last_tick = 0;
-    array_each (lane, &trace->lanes) {
+    array_each (track, &trace->tracks) {
         if (!progress_goes_on(progress, "checking the trace", -1, error) ||
-            !map_lane(open, lane, error))
+            !map_track(open, track, error))
             return false;
-        if (!lane->count)
+        if (!track->count)
             continue;
-        uint64_t first = number_in(trace, record_at(trace, lane, 0), TIME_BYTES);
-        uint64_t last = number_in(trace, record_at(trace, lane, lane->count - 1), TIME_BYTES);
+        uint64_t first = number_in(trace, record_at(trace, track, 0), TIME_BYTES);
+        uint64_t last = number_in(trace, record_at(trace, track, track->count - 1), TIME_BYTES);
         open->first_tick = first < open->first_tick ? first : open->first_tick;
         open->last_tick = last > open->last_tick ? last : open->last_tick;
     }
@@ -167,27 +167,27 @@ static bool find_ends(struct open_trace *open, const struct progress *progress, 
     return true;
 }
 
-static bool survey(void *state, bool thorough, struct time_survey *result,
-                   const struct progress *progress, struct error *error)
+static bool scan(void *state, bool thorough, struct time_extent *result,
+                 const struct progress *progress, struct error *error)
 {
     struct open_trace *open = state;
     thorough |= open->record_count <= QUICKLY_CHECKED_RECORDS;
     if ((open->trace.file.size && !watch_check(&open->trace.watch, error)) ||
-        (thorough && !check_lanes(open, progress, error)) ||
+        (thorough && !check_tracks(open, progress, error)) ||
         (!open->has_ends && !find_ends(open, progress, error)))
         return false;
-    *result = (struct time_survey){time_of(open, open->last_tick), open->dropped};
+    *result = (struct time_extent){time_of(open, open->last_tick), open->dropped};
     return true;
 }
 
 /* The last record that begins before a time, or else the first. */
-static uint64_t position_before(const struct open_trace *open, const struct hpc_lane *lane,
+static uint64_t position_before(const struct open_trace *open, const struct hpc_track *track,
                                 int64_t time)
 {
     uint64_t low = 0;
-    for (uint64_t high = lane->count; high - low > 1;) {
+    for (uint64_t high = track->count; high - low > 1;) {
         uint64_t middle = low + (high - low) / 2;
-        if (time_in(open, record_at(&open->trace, lane, middle)) < time)
+        if (time_in(open, record_at(&open->trace, track, middle)) < time)
             low = middle;
         else
             high = middle;
@@ -199,14 +199,14 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
                       struct own_costs *costs, struct error *error)
 {
     struct open_trace *open = state;
-    struct hpc_lane *lane = &open->trace.lanes.items[thread];
-    if (!map_lane(open, lane, error) || !lane->count)
+    struct hpc_track *track = &open->trace.tracks.items[thread];
+    if (!map_track(open, track, error) || !track->count)
         return !failed(error);
-    uint64_t position = position_before(open, lane, range.from);
-    const unsigned char *record = record_at(&open->trace, lane, position);
+    uint64_t position = position_before(open, track, range.from);
+    const unsigned char *record = record_at(&open->trace, track, position);
     struct time_range when = {.to = time_in(open, record)};
-    for (; ++position < lane->count && when.to < range.to; record += lane->stride) {
-        when = (struct time_range){when.to, time_in(open, record + lane->stride)};
+    for (; ++position < track->count && when.to < range.to; record += track->stride) {
+        when = (struct time_range){when.to, time_in(open, record + track->stride)};
         uint32_t slot = slot_in(&open->trace, record);
         if (slot != TOTAL_SLOT && slot != NO_ID)
             own_costs_add(costs, slot, OWN_FIRST_METRIC, time_overlap(when, range));
@@ -214,21 +214,21 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
     return true;
 }
 
-static size_t count_stretches(void *state, uint32_t thread, struct error *error)
+static size_t count_spans(void *state, uint32_t thread, struct error *error)
 {
     struct open_trace *open = state;
-    struct hpc_lane *lane = &open->trace.lanes.items[thread];
-    return map_lane(open, lane, error) && lane->count ? lane->count - 1 : 0;
+    struct hpc_track *track = &open->trace.tracks.items[thread];
+    return map_track(open, track, error) && track->count ? track->count - 1 : 0;
 }
 
-static struct stretch stretch_at(void *state, uint32_t thread, size_t position)
+static struct time_span span_at(void *state, uint32_t thread, size_t position)
 {
     const struct open_trace *open = state;
-    const struct hpc_lane *lane = &open->trace.lanes.items[thread];
-    const unsigned char *record = record_at(&open->trace, lane, position);
+    const struct hpc_track *track = &open->trace.tracks.items[thread];
+    const unsigned char *record = record_at(&open->trace, track, position);
     uint32_t slot = slot_in(&open->trace, record);
-    return (struct stretch){{time_in(open, record), time_in(open, record + lane->stride)},
-                            slot == NO_ID ? TOTAL_SLOT : slot};
+    return (struct time_span){{time_in(open, record), time_in(open, record + track->stride)},
+                              slot == NO_ID ? TOTAL_SLOT : slot};
 }
 
 static void close_trace(void *state)
@@ -238,8 +238,7 @@ static void close_trace(void *state)
     free(open);
 }
 
-static const struct time_reader reader = {survey, add_costs, count_stretches, stretch_at,
-                                          close_trace};
+static const struct time_reader reader = {scan, add_costs, count_spans, span_at, close_trace};
 
 bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *error)
 {
@@ -247,14 +246,15 @@ bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *erro
     return bytes_map(&trace->file, path, error);
 }
 
-bool hpc_trace_lane_between(const struct hpc_trace *trace, const char *path, uint64_t entry,
-                            const uint64_t offsets[2], struct hpc_lane *lane, struct error *error)
+bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry,
+                             const uint64_t offsets[2], struct hpc_track *track,
+                             struct error *error)
 {
     uint64_t size = offsets[1] - offsets[0];
     if (offsets[0] > offsets[1] || offsets[1] > trace->file.size || size % HPC_RECORD_BYTES)
         return fail_at_byte(error, path, entry,
                             "truncated or damaged: a thread's records do not fit in the file");
-    *lane = (struct hpc_lane){
+    *track = (struct hpc_track){
         .offset = offsets[0], .count = size / HPC_RECORD_BYTES, .stride = HPC_RECORD_BYTES};
     return true;
 }
@@ -262,8 +262,8 @@ bool hpc_trace_lane_between(const struct hpc_trace *trace, const char *path, uin
 uint64_t hpc_trace_count(const struct hpc_trace *trace)
 {
     uint64_t count = 0;
-    array_each (lane, &trace->lanes)
-        count += lane->count;
+    array_each (track, &trace->tracks)
+        count += track->count;
     return count;
 }
 
@@ -276,26 +276,26 @@ void hpc_trace_attach(struct hpc_trace *trace, struct profile *profile)
         return;
     }
     id_table_put(&trace->slot_by_id, HPC_IDLE_ID, TOTAL_SLOT);
-    array_extend(&trace->lanes, profile->threads.count);
-    array_each (lane, &trace->lanes) {
-        lane->watched = trace->watch.files.count;
-        if (lane->path)
-            watch_add(&trace->watch, lane->path, WATCH_REOPENED);
+    array_extend(&trace->tracks, profile->threads.count);
+    array_each (track, &trace->tracks) {
+        track->watched = trace->watch.files.count;
+        if (track->path)
+            watch_add(&trace->watch, track->path, WATCH_REOPENED);
     }
     struct open_trace *open = allocate(1, sizeof *open);
     *open = (struct open_trace){*trace, .record_count = count};
     *trace = (struct hpc_trace){0};
-    profile->times = (struct times){&reader, open, count, .are_apart = true};
+    profile->times = (struct times){&reader, open, count, .is_own_metric = true};
 }
 
 void hpc_trace_free(struct hpc_trace *trace)
 {
-    array_each (lane, &trace->lanes) {
-        free(lane->path);
-        free(lane->mended);
-        bytes_unmap(&lane->mapping);
+    array_each (track, &trace->tracks) {
+        free(track->path);
+        free(track->mended);
+        bytes_unmap(&track->mapping);
     }
-    array_free(&trace->lanes);
+    array_free(&trace->tracks);
     bytes_unmap(&trace->file);
     watch_free(&trace->watch);
     id_table_free(&trace->slot_by_id);

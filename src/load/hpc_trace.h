@@ -11,7 +11,7 @@
 enum { HPC_RECORD_BYTES = 12, HPC_IDLE_ID = 0 };
 
 /* Where one thread's records lie. */
-struct hpc_lane {
+struct hpc_track {
     char *path; /* of a file of its own; NULL in the trace's one file */
     uint64_t offset, count, stride;
 
@@ -26,17 +26,18 @@ struct hpc_trace {
     struct bytes file;
     struct watch watch;
     enum byte_order order;
-    uint64_t ticks_per_second;    /* 0 to tell microseconds from nanoseconds by the date */
-    ARRAY(struct hpc_lane) lanes; /* by thread */
-    struct id_table slot_by_id;   /* always a line; TOTAL_SLOT for an idle record */
+    uint64_t ticks_per_second;      /* 0 to tell microseconds from nanoseconds by the date */
+    ARRAY(struct hpc_track) tracks; /* by thread */
+    struct id_table slot_by_id;     /* always a line; TOTAL_SLOT for an idle record */
 };
 
-/* Maps the file that holds all lanes. */
+/* Maps the file that holds all tracks. */
 bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *error);
 
-/* The lane between two offsets of that file, which a table gives at `entry`. */
-bool hpc_trace_lane_between(const struct hpc_trace *trace, const char *path, uint64_t entry,
-                            const uint64_t offsets[2], struct hpc_lane *lane, struct error *error);
+/* The track between two offsets of that file, which a table gives at `entry`. */
+bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry,
+                             const uint64_t offsets[2], struct hpc_track *track,
+                             struct error *error);
 
 uint64_t hpc_trace_count(const struct hpc_trace *trace);
 

@@ -34,7 +34,7 @@ static bool name_file(const struct profile *profile, uint32_t number, struct ids
     array_each (id, &instructions)
         name_instruction(&reader, &profile->instructions->all.items[*id]);
     if (failed(&reader.why_not))
-        file->trouble = profile_string(profile, "%s", reader.why_not.text);
+        file->why_no_text = profile_string(profile, "%s", reader.why_not.text);
     code_reader_close(&reader);
     return file->is_named;
 }

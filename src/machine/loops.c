@@ -59,14 +59,14 @@ static int by_length(const void *left, const void *right)
 
 static void mark(struct loop_marks *marks, struct loop loop)
 {
-    size_t lane = 0;
+    size_t level = 0;
     for (size_t at = loop.top; at <= loop.bottom; at++)
-        for (size_t taken = lane; taken < LOOP_LANES; taken++)
-            lane = marks[at].lanes[taken] ? taken + 1 : lane;
-    for (size_t at = loop.top; at <= loop.bottom && lane < LOOP_LANES; at++)
-        marks[at].lanes[lane] = at == loop.bottom ? LOOP_BOTTOM
-                                : at == loop.top  ? LOOP_TOP
-                                                  : LOOP_SIDE;
+        for (size_t taken = level; taken < LOOP_LEVELS; taken++)
+            level = marks[at].levels[taken] ? taken + 1 : level;
+    for (size_t at = loop.top; at <= loop.bottom && level < LOOP_LEVELS; at++)
+        marks[at].levels[level] = at == loop.bottom ? LOOP_BOTTOM
+                                  : at == loop.top  ? LOOP_TOP
+                                                    : LOOP_SIDE;
 }
 
 struct loop_marks *loops_find(const struct disassembly *disassembly)

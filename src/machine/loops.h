@@ -3,12 +3,12 @@
 
 #include "machine/objdump.h"
 
-enum { LOOP_LANES = 3 };
+enum { LOOP_LEVELS = 3 };
 enum loop_mark { LOOP_NONE, LOOP_TOP, LOOP_SIDE, LOOP_BOTTOM };
 
 /* Innermost first. Loops further out than these are not marked. */
 struct loop_marks {
-    uint8_t lanes[LOOP_LANES];
+    uint8_t levels[LOOP_LEVELS];
 };
 
 /* By operation, for the caller to free. */

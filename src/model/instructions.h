@@ -17,8 +17,8 @@ struct code_file {
     name_id why_not;    /* without a path: the reason, to follow the module's name */
     bool is_unverified; /* only its age says that it is the build that was measured */
 
-    bool is_named;       /* all its instructions have been looked up */
-    const char *trouble; /* why that gave them no text, or NULL */
+    bool is_named;           /* all its instructions have been looked up */
+    const char *why_no_text; /* why that gave them no text, or NULL */
 };
 
 #define CODE_NOT_FOUND "is not found; --root=DIR says where it is"

@@ -70,7 +70,7 @@ static bool *find_frames_with_lines(const scope_list *nodes)
 }
 
 /* Turns each charge into both sides of the node that should hold it. */
-static void spread_charges(struct merger *merger)
+static void place_charges(struct merger *merger)
 {
     struct tally *tally = &merger->charged;
     bool *has_lines = find_frames_with_lines(&merger->nodes);
@@ -103,7 +103,7 @@ static void sum_upward(struct merger *merger)
     struct tally *tally = &merger->charged;
     size_t read = tally->entries.count + merger->nodes.count;
     for (size_t node = tally->last_plus_one.count;
-         node-- > 1 && profile_may_work_out(merger->profile, tally->entries.count, read);) {
+         node-- > 1 && profile_may_compute(merger->profile, tally->entries.count, read);) {
         const struct scope *scope = &merger->nodes.items[node];
         for (uint32_t next = tally->last_plus_one.items[node]; next;) {
             struct tally_entry entry = tally->entries.items[next - 1];
@@ -162,7 +162,7 @@ uint32_t *merger_commit_shape(struct merger *merger)
 uint32_t *merger_commit_numbered(struct merger *merger)
 {
     plant_root(merger);
-    spread_charges(merger);
+    place_charges(merger);
     sum_upward(merger);
     leave_inner_loops_out(merger);
     if (!profile_within_limits(merger->profile))

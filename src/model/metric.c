@@ -25,7 +25,7 @@ char *metric_name_without_unit(const struct metric *metric)
     const char *name = metric->name;
     char *unit = format_text(" (%s)", metric->unit ? metric->unit : "");
     const char *at =
-        unit_spelt(metric->unit).dimension != DIMENSION_COUNT ? strstr(name, unit) : NULL;
+        unit_parse(metric->unit).dimension != DIMENSION_COUNT ? strstr(name, unit) : NULL;
     char *plain = at && at > name ? format_text("%.*s%s", (int)(at - name), name, at + strlen(unit))
                                   : format_text("%s", name);
     free(unit);

@@ -188,7 +188,7 @@ bool profile_has_room(struct profile *profile, size_t count)
     return count < LIMIT_SCOPES && profile_goes_on(profile, 1);
 }
 
-bool profile_may_work_out(struct profile *profile, size_t count, size_t read)
+bool profile_may_compute(struct profile *profile, size_t count, size_t read)
 {
     size_t most = LIMIT_WORKED_OUT_VALUES + LIMIT_WORKED_OUT_RATIO * read;
     if (count > most)

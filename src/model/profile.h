@@ -174,7 +174,7 @@ static inline bool profile_goes_on(struct profile *profile, size_t steps)
 /* Whether one more fits after this many scopes, procedures or slots. */
 bool profile_has_room(struct profile *profile, size_t count);
 /* Whether this many values may be worked out from so many scopes and values that were read. */
-bool profile_may_work_out(struct profile *profile, size_t count, size_t read);
+bool profile_may_compute(struct profile *profile, size_t count, size_t read);
 /* Rows hold every metric, so a great many scopes and metrics with hardly a value pass a limit. */
 void profile_check_table(struct profile *profile);
 

@@ -16,7 +16,7 @@ static const struct {
     {{"bytes", "B", "Byte"}, {DIMENSION_BYTES, 1}},
 };
 
-struct unit unit_spelt(const char *spelling)
+struct unit unit_parse(const char *spelling)
 {
     for (size_t i = 0; spelling && i < COUNT_OF(units); i++)
         for (const char *const *each = units[i].spellings; *each; each++)
@@ -29,8 +29,8 @@ double unit_factor(const char *from, const char *to)
 {
     if (!from || !to || strcasecmp(from, to) == 0)
         return 1;
-    struct unit old = unit_spelt(from);
-    struct unit new = unit_spelt(to);
+    struct unit old = unit_parse(from);
+    struct unit new = unit_parse(to);
     return old.dimension == new.dimension &&old.dimension != DIMENSION_COUNT ? old.size / new.size
                                                                              : 0;
 }

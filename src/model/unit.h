@@ -9,7 +9,7 @@ struct unit {
 };
 
 /* Whatever is not known to be a time or a size is a count. The spelling may be NULL. */
-struct unit unit_spelt(const char *spelling);
+struct unit unit_parse(const char *spelling);
 
 /* What a value in one unit is multiplied by to give the other; 0 if they measure different things.
  * A unit that is not stated is taken to be the other one. */

@@ -23,16 +23,16 @@ bool columns_sides_are_alike(const struct study *study)
 
 static void add_family(const struct study *study, id_list *list, uint32_t metric)
 {
-    static const struct metric_role by_interest[] = {
+    static const struct metric_info by_interest[] = {
         {.statistic = STATISTIC_CHANGE},    {.run = BASELINE},
         {.statistic = STATISTIC_IMBALANCE}, {.statistic = STATISTIC_MAXIMUM},
         {.statistic = STATISTIC_MEAN},      {.statistic = STATISTIC_MINIMUM}};
     add_once(list, metric);
     for (size_t i = 0; i < COUNT_OF(by_interest); i++)
         array_each (at, &study->listed) {
-            struct metric_role role = study->roles.items[*at];
-            if (role.of == metric && role.run == by_interest[i].run &&
-                role.statistic == by_interest[i].statistic)
+            struct metric_info info = study->infos.items[*at];
+            if (info.of == metric && info.run == by_interest[i].run &&
+                info.statistic == by_interest[i].statistic)
                 add_once(list, *at);
         }
 }
@@ -48,9 +48,9 @@ static void add_measured(const struct study *study, id_list *list, bool adding_u
 {
     array_each (at, &study->listed) {
         const struct metric *metric = &study->metrics.items[*at];
-        struct metric_role role = study->roles.items[*at];
+        struct metric_info info = study->infos.items[*at];
         bool shown = !metric->hidden[INCLUSIVE] || !metric->hidden[EXCLUSIVE];
-        if (role.source == FROM_PROFILE && role.adds_up == adding_up && shown &&
+        if (info.source == FROM_PROFILE && info.adds_up == adding_up && shown &&
             fabs(study->totals[column_of(*at, INCLUSIVE)]) > 0 && list->count < MOST_USUAL_METRICS)
             add_once(list, *at);
     }
@@ -60,10 +60,10 @@ static void add_measured(const struct study *study, id_list *list, bool adding_u
 static void add_ready(const struct study *study, id_list *list)
 {
     size_t place = 1;
-    while (place < list->count && study->roles.items[list->items[place]].source != FROM_PROFILE)
+    while (place < list->count && study->infos.items[list->items[place]].source != FROM_PROFILE)
         place++;
     array_each (at, &study->listed) {
-        if (study->roles.items[*at].source != FROM_READY_FORMULA ||
+        if (study->infos.items[*at].source != FROM_BUILT_IN ||
             study->metrics.items[*at].hidden[INCLUSIVE] || id_list_find(list, *at) < list->count)
             continue;
         array_push(list, *at);
@@ -78,17 +78,17 @@ id_list columns_usual_metrics(const struct study *study, uint32_t lead)
     id_list list = {0};
     if (lead == NO_ID)
         return list;
-    if (!statistic_is_of_series(study->roles.items[lead].statistic))
+    if (!statistic_is_of_series(study->infos.items[lead].statistic))
         array_push(&list, lead);
     if (study->loss != NO_ID)
         add_series(study, &list);
     else
-        add_family(study, &list, study->roles.items[lead].of);
+        add_family(study, &list, study->infos.items[lead].of);
     if (study->minimum != NO_ID)
-        add_family(study, &list, study->roles.items[study->minimum].of);
+        add_family(study, &list, study->infos.items[study->minimum].of);
     array_each (at, &study->listed)
-        if (study->roles.items[*at].source == FROM_USER &&
-            (study->loss == NO_ID || *at != study->roles.items[study->loss].of))
+        if (study->infos.items[*at].source == FROM_USER &&
+            (study->loss == NO_ID || *at != study->infos.items[study->loss].of))
             add_family(study, &list, *at);
     if (study->loss != NO_ID)
         return list;
@@ -132,7 +132,7 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
     bool both = !columns_sides_are_alike(study);
     size_t measured = 0;
     array_each (at, metrics) {
-        measured += study->roles.items[*at].source == FROM_PROFILE;
+        measured += study->infos.items[*at].source == FROM_PROFILE;
         if (measured == METRICS_BEFORE_CALLS + 1 && has_calls(study))
             add_once(&columns, CALLS_COLUMN);
         /* The first metric is there to be sorted by, whichever side the profile prefers. */
@@ -140,7 +140,7 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
                                           : shows_side(study, *at, lead);
         add_once(&columns, column_of(*at, leads ? lead : !lead));
         bool alone = at + 1 == metrics->items + metrics->count ||
-                     study->roles.items[at[1]].of != study->roles.items[*at].of;
+                     study->infos.items[at[1]].of != study->infos.items[*at].of;
         if (at == metrics->items && alone && both && !first_is_split(study, metrics) &&
             shows_side(study, *at, !lead))
             add_once(&columns, column_of(*at, !lead));

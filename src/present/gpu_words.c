@@ -24,7 +24,7 @@ static const char *word_kernel(const struct summary *summary, struct gpu_cost ke
 
 static bool has_short_kernels(const struct summary *summary)
 {
-    struct unit unit = unit_spelt(summary->gpu_metric.unit);
+    struct unit unit = unit_parse(summary->gpu_metric.unit);
     const struct gpu_use *use = &summary->gpu;
     return unit.dimension == DIMENSION_TIME && use->kernel_count >= FEW_SAMPLES &&
            use->all_kernels * unit.size / NANOSECONDS < SHORT_KERNEL * use->kernel_count;
@@ -72,7 +72,7 @@ struct finding_words word_gpu_work(const struct summary *summary, const struct f
     /* The calls are a wait for the GPU only as far as it had something to do. */
     double factor = unit_factor(summary->gpu_metric.unit, summary->metric.unit);
     bool is_timed = use->metric != NO_ID &&
-                    unit_spelt(summary->gpu_metric.unit).dimension == DIMENSION_TIME && factor > 0;
+                    unit_parse(summary->gpu_metric.unit).dimension == DIMENSION_TIME && factor > 0;
     bool is_in_calls =
         is_timed && (use->all_kernels + use->copies) * factor < MOST * finding->overhead.cost;
     bool copies = use->copies > use->all_kernels;

@@ -28,7 +28,7 @@ enum { USUAL_DIGITS = 4 };
 
 bool number_has_scaled_unit(const struct metric *metric)
 {
-    return unit_spelt(metric->unit).dimension != DIMENSION_COUNT;
+    return unit_parse(metric->unit).dimension != DIMENSION_COUNT;
 }
 
 const char *number_unit_to_name(const struct metric *metric)
@@ -54,7 +54,7 @@ struct number number_with_digits(double value, const char *spelling, int digits)
         return printed("?");
     if (fabs(value) < DBL_MIN)
         return printed("0");
-    struct unit unit = unit_spelt(spelling);
+    struct unit unit = unit_parse(spelling);
     const char *const *step = scales[unit.dimension]->steps;
     value *= unit.size;
     /* Plain counts keep all their digits for as long as those fit, and so do their means. */
@@ -115,7 +115,7 @@ static struct number cell_with_digits(const struct view *view, const struct row 
     double value = row->values[column];
     bool is_calls = column == CALLS_COLUMN;
     /* A cost that a graph cannot know must not pass for none. */
-    bool matters = !is_calls && view->study->roles.items[column_metric(column)].adds_up;
+    bool matters = !is_calls && view->study->infos.items[column_metric(column)].adds_up;
     if (fabs(value) < DBL_MIN || (isnan(value) && !matters))
         return printed("%s", "");
     const char *unit = is_calls ? NULL : view->study->metrics.items[column_metric(column)].unit;

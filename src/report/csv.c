@@ -46,7 +46,7 @@ static void put_values(const struct report *report, const struct row *row, bool 
     const struct study *study = report->view->study;
     array_each (metric, &study->listed)
         for (enum side side = 0;
-             side < SIDES && study->roles.items[*metric].is_addition == of_additions; side++)
+             side < SIDES && study->infos.items[*metric].is_addition == of_additions; side++)
             fprintf(report->out, ",%s", number_exact(row->values[column_of(*metric, side)]).text);
 }
 
@@ -55,7 +55,7 @@ static void put_headings(const struct report *report, bool of_additions)
     const struct study *study = report->view->study;
     array_each (metric, &study->listed) {
         for (enum side side = 0;
-             side < SIDES && study->roles.items[*metric].is_addition == of_additions; side++) {
+             side < SIDES && study->infos.items[*metric].is_addition == of_additions; side++) {
             char *heading = format_text("%s %s", study->metrics.items[*metric].name,
                                         column_side_name(column_of(*metric, side)));
             put_text(report->out, heading);

@@ -209,8 +209,8 @@ static bool fits_limit(struct stack_writer *writer)
     writer->tally = &tally;
     put_rows(writer, &choice);
     writer->tally = NULL;
-    return !failed(&study->trouble) &&
-           stack_tally_fits(tally, "cut them with --depth", &study->trouble);
+    return !failed(&study->error) &&
+           stack_tally_fits(tally, "cut them with --depth", &study->error);
 }
 
 bool report_can_fold(const struct view *view, struct error *error)

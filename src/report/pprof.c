@@ -14,7 +14,7 @@
 #include "report/stack_tally.h"
 #include "study/stack_costs.h"
 #include "study/study.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 #include "study/threads/run_length.h"
 
 #include <math.h>
@@ -91,7 +91,7 @@ static void put_types(struct writer *writer)
     const struct metric *metrics = writer->costs->stacks->metrics.items;
     for (size_t at = 0; at < listed->count; at++) {
         const struct metric *metric = &metrics[listed->items[at]];
-        struct unit unit = unit_spelt(metric->unit);
+        struct unit unit = unit_parse(metric->unit);
         writer->types[at] = (struct sample_type){unit.size, 0};
         put_string(writer, TYPE_NAME, metric->name);
         put_string(writer, TYPE_UNIT, units[unit.dimension]);
@@ -120,7 +120,7 @@ static void put_facts(struct writer *writer, struct run *run)
     const struct profile *loaded = run->loaded;
     wire_put_always(&writer->out, PROFILE_TITLE, pprof_string(writer->code, loaded->title));
     if (loaded->threads.count == 1 || !writer->costs->threads.count)
-        wire_put(&writer->out, PROFILE_SUMMED_WORKERS, crew_count_workers(run));
+        wire_put(&writer->out, PROFILE_SUMMED_WORKERS, run_count_workers(run));
     array_each (fact, &loaded->facts) {
         put_string(writer, FACT_SECTION, fact->section);
         put_string(writer, FACT_NAME, fact->name);
@@ -231,10 +231,10 @@ static void write_costs(struct study *study, struct stack_costs *costs, FILE *fi
     put_facts(&writer, &study->runs[THIS_RUN]);
     put_threads(&writer);
     /* A file that lacks some costs must not pass for a whole one. */
-    if (stack_costs_walk(costs, put_sample, &writer, study->progress, &study->trouble) &&
+    if (stack_costs_walk(costs, put_sample, &writer, study->progress, &study->error) &&
         (!costs->are_lossy ||
          pprof_put_exact(costs, (struct exact_output){writer.code, put_field, &writer},
-                         study->progress, &study->trouble)))
+                         study->progress, &study->error)))
         flush(&writer, Z_FINISH);
 
     deflateEnd(&writer.zip);
@@ -260,11 +260,10 @@ static void count_sample(void *state, const struct stack_cost *cost)
 static bool fits_limit(struct study *study, struct stack_costs *costs)
 {
     struct frame_counter counter = {.depths = stack_tally_depths(&costs->stacks->tree)};
-    bool fits =
-        !counter.depths ||
-        (stack_costs_walk(costs, count_sample, &counter, study->progress, &study->trouble) &&
-         stack_tally_fits(counter.tally, "shorten the recursion with --hide or --collapse",
-                          &study->trouble));
+    bool fits = !counter.depths ||
+                (stack_costs_walk(costs, count_sample, &counter, study->progress, &study->error) &&
+                 stack_tally_fits(counter.tally, "shorten the recursion with --hide or --collapse",
+                                  &study->error));
     free(counter.depths);
     return fits;
 }
@@ -273,15 +272,14 @@ void report_pprof(struct report *report)
 {
     struct study *study = report->view->study;
     uint32_t metric = report->view->order.metric;
-    metric = metric == NO_ID ? NO_ID : study->roles.items[metric].of;
-    if (metric >= study_profile(study)->metrics.count || !study->roles.items[metric].adds_up)
+    metric = metric == NO_ID ? NO_ID : study->infos.items[metric].of;
+    if (metric >= study_profile(study)->metrics.count || !study->infos.items[metric].adds_up)
         metric = study->first_metric;
     struct stack_costs costs;
-    if (stack_costs_open(&costs, &study->runs[THIS_RUN], metric, study->progress,
-                         &study->trouble) &&
+    if (stack_costs_open(&costs, &study->runs[THIS_RUN], metric, study->progress, &study->error) &&
         fits_limit(study, &costs))
         write_costs(study, &costs, report->out);
-    if (costs.drops_threads && !failed(&study->trouble))
+    if (costs.drops_threads && !failed(&study->error))
         array_push(&study->warnings, without_threads);
     stack_costs_close(&costs);
 }

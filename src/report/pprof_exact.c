@@ -167,7 +167,7 @@ static void add_slot(struct writer *writer, const struct values *values, uint32_
             if (slot == TOTAL_SLOT && side == INCLUSIVE && metric->lacks[side])
                 value = values_get(values, slot, column_of(listed->items[at], side));
             if (value != 0 && isfinite(value))
-                add_cell(writer, slot, column_of(at, side), value * unit_spelt(metric->unit).size);
+                add_cell(writer, slot, column_of(at, side), value * unit_parse(metric->unit).size);
         }
     }
     /* A root of a graph is told by having any cell. */

@@ -19,7 +19,7 @@ bool report_write(struct view *view, const struct report_options *options, FILE 
         report_text, report_csv, report_json, report_folded, report_pprof};
     struct report report = {view, row_choice_for(view, options), options, out};
     writers[options->format](&report);
-    return !failed(&view->study->trouble) || fail(error, "%s", view->study->trouble.text);
+    return !failed(&view->study->error) || fail(error, "%s", view->study->error.text);
 }
 
 const char *report_kind_name(enum kind kind)
@@ -42,7 +42,7 @@ bool report_row_is_estimated(const struct view *view, const struct row *row)
          column++)
         if (row_is_estimated(view, row, column) &&
             (column == CALLS_COLUMN ||
-             !view->study->roles.items[column_metric(column)].is_addition))
+             !view->study->infos.items[column_metric(column)].is_addition))
             return true;
     return false;
 }

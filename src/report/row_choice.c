@@ -34,7 +34,7 @@ static double least_weight(const struct view *view)
 {
     uint32_t metric = view->order.metric;
     bool by_weight =
-        metric != NO_ID && view->study->roles.items[view->study->roles.items[metric].of].adds_up &&
+        metric != NO_ID && view->study->infos.items[view->study->infos.items[metric].of].adds_up &&
         view->order.key != SORT_CALLS && view->order.key != SORT_NAME && !view->order.reverse;
     return by_weight && !view->filter && !view->focus
                ? SMALL_ROW * row_weight_bound(view, view->top)
@@ -80,9 +80,9 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
         pick_hot_path(&choice);
     } else if (kind == VIEW_TREE && is_brief) {
         pick_costliest(&choice, TEXT_TREE_ROWS,
-                       !row_weight_is_change(view)      ? "the 80 costliest rows"
-                       : study_minds_gains(view->study) ? "the 80 rows that changed most"
-                                                        : "the 80 rows that lose most");
+                       !row_weight_is_change(view)       ? "the 80 costliest rows"
+                       : study_counts_gains(view->study) ? "the 80 rows that changed most"
+                                                         : "the 80 rows that lose most");
     } else if (kind == VIEW_TREE && options->depth == NO_ID && study_is_unfolded(view->study)) {
         pick_costliest(
             &choice, UNFOLDED_ROWS,

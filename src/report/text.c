@@ -79,8 +79,8 @@ static id_list choose_columns(const struct report *report)
         uint32_t column = columns.items[i];
         uint32_t metric = column_metric(column);
         bool asked = column == CALLS_COLUMN ||
-                     (!shown[metric] && study->roles.items[metric].source != FROM_PROFILE &&
-                      study->roles.items[metric].source != FROM_READY_FORMULA);
+                     (!shown[metric] && study->infos.items[metric].source != FROM_PROFILE &&
+                      study->infos.items[metric].source != FROM_BUILT_IN);
         if (!asked && (kept >= USUAL_COLUMNS || study->settings.series))
             continue;
         columns.items[kept++] = column;
@@ -97,7 +97,7 @@ static id_list choose_columns(const struct report *report)
 static bool is_of_one_run(const struct study *study, uint32_t column)
 {
     return column != CALLS_COLUMN &&
-           study->roles.items[column_metric(column)].statistic == STATISTIC_IN_RUN;
+           study->infos.items[column_metric(column)].statistic == STATISTIC_IN_RUN;
 }
 
 /* For people, the loss names the metric for all runs. */
@@ -194,7 +194,7 @@ static size_t count_metrics_left_out(const struct table *table)
         array_each (column, &table->columns)
             shown |= column->id != CALLS_COLUMN && column_metric(column->id) == *metric;
         left_out += !shown &&
-                    (table->width || !table->report->view->study->roles.items[*metric].is_addition);
+                    (table->width || !table->report->view->study->infos.items[*metric].is_addition);
     }
     return left_out;
 }
@@ -226,7 +226,7 @@ static void put_title(const struct table *table)
     if (study->settings.series) {
         char *series = series_title(study->settings.series);
         fprintf(out, ", %s%s", series,
-                study->roles.items[study->loss].adds_up ? ", mean per worker" : "");
+                study->infos.items[study->loss].adds_up ? ", mean per worker" : "");
         free(series);
     } else if (study_compares(study))
         fprintf(out, ", %s against the baseline %s", study->runs[THIS_RUN].loaded->path,

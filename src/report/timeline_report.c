@@ -43,7 +43,7 @@ static void put_json(FILE *out, const struct timeline *timeline, const struct st
     fprintf(out, "{\"version\": %d, \"format\": \"%s\", \"view\": \"timeline\", \"threads\": %u",
             JSON_VERSION, profile->format, profile->threads.count);
     put_span(out, ", ",
-             range.from < timeline->survey.length ? range
+             range.from < timeline->extent.length ? range
                                                   : (struct time_range){range.from, range.from});
     fputs(",\n \"lanes\": [", out);
     for (uint32_t lane = 0; lane < timeline_count_lanes(timeline) && !ferror(out); lane++)
@@ -64,12 +64,12 @@ bool timeline_report_write(struct view *view, const struct report_options *optio
                                      : is_json               ? AT_ANY_DEPTH
                                                              : AT_OWN_CODE};
     struct timeline *timeline = timeline_new(&study->runs[THIS_RUN], naming, true);
-    if (!failed(&study->trouble) && is_json)
+    if (!failed(&study->error) && is_json)
         put_json(out, timeline, study);
-    else if (!failed(&study->trouble))
+    else if (!failed(&study->error))
         timeline_put_text(out, timeline, view, options);
     timeline_free(timeline);
-    if (failed(&study->trouble))
-        *error = study->trouble;
+    if (failed(&study->error))
+        *error = study->error;
     return !failed(error);
 }

@@ -63,27 +63,27 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
 /* `baseline` is a metric of the study that is not listed yet. */
 static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
 {
-    struct metric_role role = {metric,
+    struct metric_info info = {metric,
                                BASELINE,
                                STATISTIC_VALUE,
                                FROM_OTHER_METRIC,
                                NO_ID,
-                               study->roles.items[metric].adds_up,
-                               study->roles.items[metric].is_addition};
-    study->metrics.items[baseline].name = study_name_for(study, role);
+                               study->infos.items[metric].adds_up,
+                               study->infos.items[metric].is_addition};
+    study->metrics.items[baseline].name = study_name_for(study, info);
     study->metrics.items[baseline].internal = false;
-    study->roles.items[baseline] = role;
-    study->roles.items[metric].baseline = baseline;
+    study->infos.items[baseline] = info;
+    study->infos.items[metric].baseline = baseline;
     study_list_metric(study, baseline);
 
-    role.run = THIS_RUN;
-    role.statistic = STATISTIC_CHANGE;
+    info.run = THIS_RUN;
+    info.statistic = STATISTIC_CHANGE;
     const struct metric *own = &study->metrics.items[metric];
-    struct metric change = {study_name_for(study, role), own->unit, "this run less the baseline",
+    struct metric change = {study_name_for(study, info), own->unit, "this run less the baseline",
                             .no_percent = own->no_percent};
     derive_set_formulas(study, &change, own, "$%u - $%u", metric, baseline);
 
-    study_add_metric(study, change, role);
+    study_add_metric(study, change, info);
 }
 
 static bool differ_in_unit_alone(const struct metric *a, const struct metric *b)
@@ -103,7 +103,7 @@ static uint32_t find_counterpart(const metric_list *theirs, const bool *taken,
         if (!taken[at] && !theirs->items[at].internal &&
             strcmp(theirs->items[at].name, own->name) == 0)
             return at;
-    for (uint32_t at = 0; unit_spelt(own->unit).dimension != DIMENSION_COUNT && at < theirs->count;
+    for (uint32_t at = 0; unit_parse(own->unit).dimension != DIMENSION_COUNT && at < theirs->count;
          at++)
         if (!taken[at] && !theirs->items[at].internal &&
             differ_in_unit_alone(&theirs->items[at], own))
@@ -127,7 +127,7 @@ static void compare_measured(struct study *study, uint32_t metric, uint32_t base
         struct metric converted = {"", own.unit, .internal = true, .period = theirs.period * factor,
                                    .no_percent = theirs.no_percent};
         derive_set_formulas(study, &converted, &theirs, "$%u * %.17g", baseline, factor);
-        baseline = study_add_metric(study, converted, (struct metric_role){0});
+        baseline = study_add_metric(study, converted, (struct metric_info){0});
     }
     add_change(study, metric, baseline);
 }
@@ -143,7 +143,7 @@ uint32_t derive_counterpart_in(const struct study *study, uint32_t run, uint32_t
 
 uint32_t derive_counterpart(const struct study *study, uint32_t metric)
 {
-    return study->roles.items[metric].baseline == NO_ID
+    return study->infos.items[metric].baseline == NO_ID
                ? NO_ID
                : derive_counterpart_in(study, BASELINE, metric);
 }
@@ -183,7 +183,7 @@ static struct expr *over_baseline(const struct study *study, const struct expr *
             step->column = study->runs[BASELINE].offset;
             continue;
         }
-        uint32_t baseline = study->roles.items[column_metric(step->column)].baseline;
+        uint32_t baseline = study->infos.items[column_metric(step->column)].baseline;
         if (baseline == NO_ID) {
             expr_free(copy);
             return NULL;
@@ -202,7 +202,7 @@ void derive_compare(struct study *study, uint32_t metric)
     for (enum side side = 0; side < SIDES; side++)
         twin.formula[side] = over_baseline(study, twin.formula[side]);
     if (twin.formula[INCLUSIVE])
-        add_change(study, metric, study_add_metric(study, twin, (struct metric_role){0}));
+        add_change(study, metric, study_add_metric(study, twin, (struct metric_info){0}));
 }
 
 /* A sum of metrics adds up like them, and keeps a unit that they share. */
@@ -215,7 +215,7 @@ static bool is_sum_of_sums(const struct study *study, const struct expr *formula
         if (step->kind != STEP_COLUMN)
             continue;
         if (step->column == CALLS_COLUMN ||
-            !study->roles.items[column_metric(step->column)].adds_up)
+            !study->infos.items[column_metric(step->column)].adds_up)
             return false;
         const char *own = study->metrics.items[column_metric(step->column)].unit;
         *unit = first || (own && *unit && strcmp(own, *unit) == 0) ? own : NULL;
@@ -281,12 +281,12 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
     free(name);
     for (enum side side = 0; side < SIDES; side++)
         metric.formula[side] = parse_definition(study, definition, side, &mistake);
-    struct metric_role role = {.source = FROM_USER,
+    struct metric_info info = {.source = FROM_USER,
                                .adds_up =
                                    is_sum_of_sums(study, metric.formula[INCLUSIVE], &metric.unit)};
-    if (!role.adds_up)
+    if (!info.adds_up)
         metric.unit = NULL;
-    uint32_t added = study_add_metric(study, metric, role);
+    uint32_t added = study_add_metric(study, metric, info);
     derive_compare(study, added);
     return true;
 }

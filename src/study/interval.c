@@ -71,23 +71,23 @@ static bool needs_trace(const struct profile *loaded, struct interval_rules rule
 {
     bool is_small = loaded->times.record_count <= SMALL_TRACE_RECORDS &&
                     loaded->tree.count <= SMALL_TRACE_SCOPES;
-    return loaded->times.are_apart &&
+    return loaded->times.is_own_metric &&
            (rules.trace == TRACE_ALWAYS || !values_size(&loaded->values) ||
             (rules.trace == TRACE_IF_SMALL && is_small));
 }
 
-static void warn(struct interval *interval, const struct profile *loaded, struct time_survey survey)
+static void warn(struct interval *interval, const struct profile *loaded, struct time_extent extent)
 {
-    if (survey.dropped)
+    if (extent.dropped)
         array_push(&interval->warnings,
                    profile_string(loaded,
                                   "%s: %" PRIu64 " of the trace's records name no known "
                                   "scope, and are left out",
-                                  loaded->path, survey.dropped));
-    if (interval->range.from > survey.length)
+                                  loaded->path, extent.dropped));
+    if (interval->range.from > extent.length)
         array_push(&interval->warnings,
                    profile_string(loaded, "%s: the range of time lies after its end at %.9g s",
-                                  loaded->path, time_in_seconds(survey.length)));
+                                  loaded->path, time_in_seconds(extent.length)));
     if (interval->rules.range && loaded->times.caveat)
         array_push(&interval->warnings, loaded->times.caveat);
 }
@@ -97,11 +97,10 @@ static struct profile *cut(struct interval *interval, const struct profile *load
 {
     if (!interval->rules.range && !needs_trace(loaded, interval->rules))
         return NULL;
-    struct time_survey survey;
+    struct time_extent extent;
     struct profile *profile = NULL;
-    if (loaded->times.reader->survey(loaded->times.state, true, &survey, interval->progress,
-                                     error)) {
-        warn(interval, loaded, survey);
+    if (loaded->times.reader->scan(loaded->times.state, true, &extent, interval->progress, error)) {
+        warn(interval, loaded, extent);
         profile = interval->rules.range
                       ? cut_time(loaded, interval->range, &interval->progress, error)
                       : cut_whole_trace(loaded, &interval->progress, error);

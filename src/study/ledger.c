@@ -70,18 +70,18 @@ void ledger_free(struct ledger *ledger)
 
 struct owner charge_owner(const struct charge *charge)
 {
-    struct standing standing = charge->standing;
-    bool computes = standing.activity == ACTIVITY_COMPUTE;
-    uint32_t owner = standing.owner;
+    struct frame_class frame_class = charge->frame_class;
+    bool computes = frame_class.activity == ACTIVITY_COMPUTE;
+    uint32_t owner = frame_class.owner;
     /* Code without symbols must not swallow a library that has them. */
-    if (standing.marks & STANDS_NAMELESS_OWNER && standing.routine)
-        owner = computes ? NO_PROCEDURE : standing.caller;
+    if (frame_class.marks & FRAME_HAS_NAMELESS_OWNER && frame_class.routine)
+        owner = computes ? NO_PROCEDURE : frame_class.caller;
     if (!owner)
-        return (struct owner){.procedure = computes || !standing.routine ? charge->procedure
-                                                                         : standing.routine};
-    uint32_t routine = standing.marks & STANDS_IN_OWN_CODE ? NO_PROCEDURE
-                       : standing.routine                  ? standing.routine
-                                                           : charge->procedure;
+        return (struct owner){.procedure = computes || !frame_class.routine ? charge->procedure
+                                                                            : frame_class.routine};
+    uint32_t routine = frame_class.marks & FRAME_IN_OWN_CODE ? NO_PROCEDURE
+                       : frame_class.routine                 ? frame_class.routine
+                                                             : charge->procedure;
     return (struct owner){owner, routine, true};
 }
 
@@ -160,7 +160,7 @@ void ledger_add_across(const struct ledger *ledger, const struct charge *charge,
 void ledger_add_totals(const struct run *run, uint32_t metric, double *sums)
 {
     struct ledger bare = {run, .total_terms = find_total_terms(run->profile, metric),
-                          .progress = *run->context->progress, .error = run->context->trouble};
+                          .progress = *run->context->progress, .error = run->context->error};
     ledger_add_across(&bare, NULL, sums);
     array_free(&bare.total_terms);
 }
@@ -181,7 +181,7 @@ void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper)
         for (uint32_t thread = 0; thread < count; thread++)
             *(is_helper[thread] ? &has_helpers : &has_others) |= sums[thread] != 0;
         for (uint32_t below = at; has_helpers && !has_others && below < end; below++)
-            ledger->charges.items[below].standing.activity = ACTIVITY_IDLE;
+            ledger->charges.items[below].frame_class.activity = ACTIVITY_IDLE;
         at = has_helpers && has_others ? at + 1 : end;
     }
     free(sums);

@@ -10,7 +10,7 @@
 struct charge {
     uint32_t slot, procedure;
     uint32_t end; /* one past the last charge that lies below it */
-    struct standing standing;
+    struct frame_class frame_class;
     double fraction;
 };
 

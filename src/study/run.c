@@ -18,7 +18,7 @@
 static bool is_unknown_for_threads(const struct run *run, size_t metric)
 {
     return run->is_partial && (run->profile->metrics.items[metric].no_threads ||
-                               (run->loaded->times.are_apart &&
+                               (run->loaded->times.is_own_metric &&
                                 isnan(run->stored_totals[column_of(metric, INCLUSIVE)])));
 }
 

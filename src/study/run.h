@@ -18,7 +18,7 @@ struct run_context {
     struct classifier_rules rules;
     enum per per;
     const struct progress *const *progress; /* the study's, which may change */
-    struct error *trouble;
+    struct error *error;
 };
 
 struct run {
@@ -40,7 +40,7 @@ struct run {
     ARRAY(struct rename) renames;
     struct buckets lines; /* by node; made by run_lines */
 
-    /* For crew.c. */
+    /* For run_cache.c. */
     const struct run_context *context;
     uint32_t ledger_metric; /* the profile's, or NO_ID */
     uint32_t
@@ -48,7 +48,7 @@ struct run {
     struct worker_role *roles;
     struct ledger *ledger;
     struct lanes *lanes;
-    bool is_crew_void; /* there was trouble while one of them was made */
+    bool is_cache_invalid; /* there was trouble while one of them was made */
 };
 
 /* It takes over `selected`. Close it even if this fails. */

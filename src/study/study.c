@@ -10,14 +10,14 @@
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/unit.h"
+#include "study/built_in_metrics.h"
 #include "study/compare/loss.h"
 #include "study/compare/renames.h"
 #include "study/compare/significance.h"
 #include "study/derive.h"
-#include "study/ready.h"
 #include "study/run.h"
 #include "study/shapes/cost_table.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 #include "study/threads/spread.h"
 
 #include <assert.h>
@@ -53,23 +53,23 @@ void study_settings_free(struct study_settings *settings)
     array_free(&settings->activities);
 }
 
-const char *metric_role_word(struct metric_role role)
+const char *metric_info_word(struct metric_info info)
 {
     static const char *const words[] = {
         [STATISTIC_VALUE] = "",      [STATISTIC_CHANGE] = "change",       [STATISTIC_IN_RUN] = "",
         [STATISTIC_LOSS] = "loss",   [STATISTIC_MINIMUM] = "min",         [STATISTIC_MEAN] = "mean",
         [STATISTIC_MAXIMUM] = "max", [STATISTIC_IMBALANCE] = "imbalance",
     };
-    return role.run == THIS_RUN ? words[role.statistic] : "baseline";
+    return info.run == THIS_RUN ? words[info.statistic] : "baseline";
 }
 
-const char *study_name_for(const struct study *study, struct metric_role role)
+const char *study_name_for(const struct study *study, struct metric_info info)
 {
-    if (role.statistic == STATISTIC_IN_RUN)
-        return profile_string(study_profile(study), "%s #%zu", study->metrics.items[role.of].name,
-                              series_position_of(study->settings.series, role.run) + 1);
-    return profile_string(study_profile(study), "%s %s", study->metrics.items[role.of].name,
-                          metric_role_word(role));
+    if (info.statistic == STATISTIC_IN_RUN)
+        return profile_string(study_profile(study), "%s #%zu", study->metrics.items[info.of].name,
+                              series_position_of(study->settings.series, info.run) + 1);
+    return profile_string(study_profile(study), "%s %s", study->metrics.items[info.of].name,
+                          metric_info_word(info));
 }
 
 static bool select_threads(const struct study *study, const struct profile *loaded, size_t run,
@@ -115,7 +115,7 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
 /* What scripts may count on comes first: the numbered metrics, then the spread, then additions. */
 static int lateness(const struct study *study, uint32_t metric)
 {
-    return study->roles.items[metric].is_addition ? 2 : !study_is_numbered(study, metric);
+    return study->infos.items[metric].is_addition ? 2 : !study_is_numbered(study, metric);
 }
 
 void study_list_metric(struct study *study, uint32_t metric)
@@ -128,14 +128,14 @@ void study_list_metric(struct study *study, uint32_t metric)
     listed->items[at] = metric;
 }
 
-uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_role role)
+uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_info info)
 {
     uint32_t at = (uint32_t)study->metrics.count;
-    if (role.source != FROM_OTHER_METRIC)
-        role.of = at;
-    role.baseline = NO_ID;
+    if (info.source != FROM_OTHER_METRIC)
+        info.of = at;
+    info.baseline = NO_ID;
     array_push(&study->metrics, metric);
-    array_push(&study->roles, role);
+    array_push(&study->infos, info);
     if (!metric.internal)
         study_list_metric(study, at);
     return at;
@@ -146,14 +146,14 @@ static void add_measured_metrics(struct study *study, uint32_t run)
     /* A run's columns start with its calls: a later run's lie in the last column of a filler. */
     if (run != THIS_RUN)
         study->runs[run].offset = column_of(
-            study_add_metric(study, (struct metric){"", .internal = true}, (struct metric_role){0}),
+            study_add_metric(study, (struct metric){"", .internal = true}, (struct metric_info){0}),
             EXCLUSIVE);
     const metric_list *metrics = &study->runs[run].profile->metrics;
     for (size_t at = 0; at < metrics->count; at++) {
         struct metric metric = metrics->items[at];
         metric.internal |= run != THIS_RUN;
         study_add_metric(study, metric,
-                         (struct metric_role){.run = run,
+                         (struct metric_info){.run = run,
                                               .adds_up = metric_adds_up(metrics, at),
                                               .is_addition = metric.is_addition});
     }
@@ -164,7 +164,7 @@ static void add_measured_metrics(struct study *study, uint32_t run)
 static bool spread_would_have(const struct study *study, uint32_t metric, const char *name)
 {
     for (size_t i = 0; i < SPREAD_METRICS; i++)
-        if (strcasecmp(name, study_name_for(study, spread_role(metric, i))) == 0)
+        if (strcasecmp(name, study_name_for(study, spread_info(metric, i))) == 0)
             return true;
     return false;
 }
@@ -176,7 +176,7 @@ static uint32_t find_subject(const struct study *study, const char *name)
     for (size_t i = 0; metric == NO_ID && i < study->listed.count; i++)
         if (spread_would_have(study, study->listed.items[i], name))
             metric = study->listed.items[i];
-    return metric == NO_ID ? NO_ID : study->roles.items[metric].of;
+    return metric == NO_ID ? NO_ID : study->infos.items[metric].of;
 }
 
 /* A formula that does not parse yet may name the metrics of a series. */
@@ -198,7 +198,7 @@ static bool add_own_metrics(struct study *study, const struct study_settings *se
 {
     if (study_compares(study) && !settings->series && !derive_changes(study, error))
         return false;
-    ready_add_metrics(study);
+    built_in_add_metrics(study);
     for (size_t next = 0;; next++) {
         if (!follow_when_due(
                 study, next < settings->derive.count ? settings->derive.items[next] : NULL, error))
@@ -265,9 +265,9 @@ static void find_totals(struct study *study)
 static void find_counterparts(struct study *study)
 {
     for (uint32_t metric = 0; metric < study->measured_count; metric++) {
-        struct metric_role role = study->roles.items[metric];
-        if (role.of == study->first_metric)
-            study->runs[role.run].first_metric = metric;
+        struct metric_info info = study->infos.items[metric];
+        if (info.of == study->first_metric)
+            study->runs[info.run].first_metric = metric;
     }
 }
 
@@ -287,13 +287,13 @@ static void set_context(struct study *study, const struct study *earlier)
         (struct run_context){{settings->activities, .own_code = settings->reduction.own_code},
                              settings->per,
                              &study->progress,
-                             &study->trouble};
+                             &study->error};
     for (size_t at = 0; at < study->run_count; at++) {
         struct run *run = &study->runs[at];
         run->context = &study->context;
         run->ledger_metric = run_choose_metric(run, true);
         if (earlier)
-            crew_inherit(run, &earlier->runs[at]);
+            run_cache_inherit(run, &earlier->runs[at]);
     }
 }
 
@@ -324,8 +324,8 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
             study->significance = study_compares(study) ? significance_new(study) : NULL;
         }
     }
-    if (failed(&study->trouble)) {
-        *error = study->trouble;
+    if (failed(&study->error)) {
+        *error = study->error;
         error->is_about_input = true;
     }
     if (!failed(error))
@@ -342,7 +342,7 @@ void study_free(struct study *study)
         for (enum side side = 0; side < SIDES; side++)
             expr_free(study->metrics.items[at].formula[side]);
     for (size_t run = 0; run < study->run_count; run++) {
-        crew_forget(&study->runs[run]);
+        run_cache_clear(&study->runs[run]);
         run_close(&study->runs[run]);
     }
     study_settings_free(&study->settings);
@@ -350,7 +350,7 @@ void study_free(struct study *study)
     interval_release(study->interval);
     reduction_release(study->reduction);
     array_free(&study->metrics);
-    array_free(&study->roles);
+    array_free(&study->infos);
     array_free(&study->listed);
     array_free(&study->warnings);
     significance_free(study->significance);
@@ -373,21 +373,21 @@ bool study_is_unfolded(const struct study *study)
 
 void study_recover(struct study *study)
 {
-    study->trouble = (struct error){0};
+    study->error = (struct error){0};
     for (size_t run = 0; run < study->run_count; run++)
-        if (study->runs[run].is_crew_void)
-            crew_forget(&study->runs[run]);
+        if (study->runs[run].is_cache_invalid)
+            run_cache_clear(&study->runs[run]);
 }
 
 bool study_goes_on(struct study *study, const char *phase, double fraction)
 {
-    return !failed(&study->trouble) &&
-           progress_goes_on(study->progress, phase, fraction, &study->trouble);
+    return !failed(&study->error) &&
+           progress_goes_on(study->progress, phase, fraction, &study->error);
 }
 
 struct pace study_pace(struct study *study, const char *phase)
 {
-    return (struct pace){study->progress, phase, &study->trouble, .fraction = -1};
+    return (struct pace){study->progress, phase, &study->error, .fraction = -1};
 }
 
 uint32_t study_find_metric(const struct study *study, const char *name)
@@ -400,10 +400,10 @@ uint32_t study_find_metric(const struct study *study, const char *name)
         if (strcmp(own, name) == 0)
             return *at;
         if (other_case == NO_ID && strcasecmp(own, name) == 0 &&
-            !(study->roles.items[*at].is_addition && longer_count == 1))
+            !(study->infos.items[*at].is_addition && longer_count == 1))
             other_case = *at;
-        if (*name && study->roles.items[*at].of == *at &&
-            !(study->roles.items[*at].is_addition && longer_count) &&
+        if (*name && study->infos.items[*at].of == *at &&
+            !(study->infos.items[*at].is_addition && longer_count) &&
             strncasecmp(own, name, strlen(name)) == 0) {
             longer = *at;
             longer_count++;
@@ -426,28 +426,28 @@ bool study_fail_on_metric(const struct study *study, const char *name, struct er
 
 enum preference study_preference(const struct study *study, uint32_t metric)
 {
-    uint32_t subject = study->roles.items[metric].of;
+    uint32_t subject = study->infos.items[metric].of;
     const struct metric *own = &study->metrics.items[subject];
     bool is_cost =
-        study->roles.items[subject].adds_up || unit_spelt(own->unit).dimension == DIMENSION_TIME ||
-        (study->roles.items[subject].source == FROM_PROFILE && event_meaning(own) != MEANS_UNKNOWN);
+        study->infos.items[subject].adds_up || unit_parse(own->unit).dimension == DIMENSION_TIME ||
+        (study->infos.items[subject].source == FROM_PROFILE && event_meaning(own) != MEANS_UNKNOWN);
     return event_preference(own->name, is_cost);
 }
 
 uint32_t study_change_of(const struct study *study, uint32_t metric)
 {
     for (uint32_t at = study->measured_count; metric != NO_ID && at < study->metrics.count; at++)
-        if (statistic_is_change(study->roles.items[at].statistic) &&
-            study->roles.items[at].of == study->roles.items[metric].of)
+        if (statistic_is_change(study->infos.items[at].statistic) &&
+            study->infos.items[at].of == study->infos.items[metric].of)
             return at;
     return NO_ID;
 }
 
 struct compared study_compared(const struct study *study, uint32_t change)
 {
-    uint32_t subject = study->roles.items[change].of;
+    uint32_t subject = study->infos.items[change].of;
     return change == study->loss ? (struct compared){change - 1, change - 2}
-                                 : (struct compared){study->roles.items[subject].baseline, subject};
+                                 : (struct compared){study->infos.items[subject].baseline, subject};
 }
 
 double study_percent_base(const struct study *study, uint32_t column)
@@ -455,12 +455,12 @@ double study_percent_base(const struct study *study, uint32_t column)
     if (column == CALLS_COLUMN)
         return NAN;
     uint32_t metric = column_metric(column);
-    struct metric_role role = study->roles.items[metric];
-    if (study->metrics.items[metric].no_percent || !role.adds_up)
+    struct metric_info info = study->infos.items[metric];
+    if (study->metrics.items[metric].no_percent || !info.adds_up)
         return NAN;
-    if (role.statistic == STATISTIC_CHANGE)
+    if (info.statistic == STATISTIC_CHANGE)
         metric = study_compared(study, metric).before;
-    else if (role.statistic == STATISTIC_LOSS)
+    else if (info.statistic == STATISTIC_LOSS)
         metric = study_compared(study, metric).now;
     double base = study->totals[column_of(metric, INCLUSIVE)];
     return base != 0 ? base : NAN;
@@ -468,13 +468,13 @@ double study_percent_base(const struct study *study, uint32_t column)
 
 uint32_t study_cost_column(const struct study *study, uint32_t metric)
 {
-    if (metric == NO_ID || !study->roles.items[study->roles.items[metric].of].adds_up)
+    if (metric == NO_ID || !study->infos.items[study->infos.items[metric].of].adds_up)
         metric = study->first_metric;
     else if (metric == study->loss)
         metric = study_compared(study, metric).now;
-    else if (study->roles.items[metric].run == THIS_RUN &&
-             study->roles.items[metric].statistic != STATISTIC_IN_RUN)
-        metric = study->roles.items[metric].of;
+    else if (study->infos.items[metric].run == THIS_RUN &&
+             study->infos.items[metric].statistic != STATISTIC_IN_RUN)
+        metric = study->infos.items[metric].of;
     if (metric == NO_ID)
         return NO_ID;
     return column_of(metric, study->metrics.items[metric].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);

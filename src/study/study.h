@@ -61,11 +61,11 @@ static inline bool statistic_is_change(enum statistic statistic)
 }
 
 /* What a metric of the study is; with a side, what a column is. Its name is made from this. */
-struct metric_role {
+struct metric_info {
     uint32_t of; /* the metric that it says something about, or else itself */
     uint32_t run;
     enum statistic statistic;
-    enum { FROM_PROFILE, FROM_USER, FROM_READY_FORMULA, FROM_OTHER_METRIC } source;
+    enum { FROM_PROFILE, FROM_USER, FROM_BUILT_IN, FROM_OTHER_METRIC } source;
     uint32_t baseline; /* the metric with the baseline's value of it, or NO_ID */
     bool adds_up;
     /* It is newer than the reports of its format: it stands last, and goes by its name only. */
@@ -73,7 +73,7 @@ struct metric_role {
 };
 
 /* What sets it apart from the metric that it is about, such as "change" or "max"; else "". */
-const char *metric_role_word(struct metric_role role);
+const char *metric_info_word(struct metric_info info);
 
 struct study {
     struct run *runs;
@@ -84,7 +84,7 @@ struct study {
     struct run_context context;
 
     metric_list metrics;
-    ARRAY(struct metric_role) roles;
+    ARRAY(struct metric_info) infos;
     id_list listed;          /* the metrics that users see, in order */
     uint32_t first_metric;   /* the one to sort by; NO_ID if there are none */
     uint32_t minimum;        /* the first of the four that spread a metric, or NO_ID */
@@ -99,7 +99,7 @@ struct study {
     const struct progress *progress;
     /* Set when reading threads fails or the user stops long work. Values made meanwhile are void.
      */
-    struct error trouble;
+    struct error error;
 };
 
 /* The profiles must outlive it. `earlier` is another study of them to share work with, or NULL.
@@ -136,15 +136,15 @@ bool study_fail_on_metric(const struct study *study, const char *name, struct er
  * come and go, so they stand last and have no numbers. */
 static inline bool study_is_numbered(const struct study *study, uint32_t metric)
 {
-    return !statistic_is_spread(study->roles.items[metric].statistic) &&
-           !statistic_is_of_series(study->roles.items[metric].statistic) &&
-           !study->roles.items[metric].is_addition;
+    return !statistic_is_spread(study->infos.items[metric].statistic) &&
+           !statistic_is_of_series(study->infos.items[metric].statistic) &&
+           !study->infos.items[metric].is_addition;
 }
 
 static inline bool study_is_change(const struct study *study, uint32_t column)
 {
     return column != CALLS_COLUMN &&
-           statistic_is_change(study->roles.items[column_metric(column)].statistic);
+           statistic_is_change(study->infos.items[column_metric(column)].statistic);
 }
 
 static inline bool study_is_history(const struct study *study)
@@ -153,7 +153,7 @@ static inline bool study_is_history(const struct study *study)
 }
 
 /* A gain under scaling is no loss; any other change matters in both directions. */
-static inline bool study_minds_gains(const struct study *study)
+static inline bool study_counts_gains(const struct study *study)
 {
     return !study->settings.series || study_is_history(study);
 }
@@ -192,9 +192,9 @@ struct pace study_pace(struct study *study, const char *phase);
 
 /* For the modules that add metrics. */
 /* A new name for a metric in that role; it lasts as long as the profiles. */
-const char *study_name_for(const struct study *study, struct metric_role role);
+const char *study_name_for(const struct study *study, struct metric_info info);
 void study_list_metric(struct study *study, uint32_t metric);
-uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_role role);
+uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_info info);
 /* Works out the study's own formulas for the metrics from `first` up to `end`. */
 void study_evaluate(const struct study *study, double *values, uint32_t first, uint32_t end);
 

@@ -103,9 +103,9 @@ const char *binary_debug_path(const struct binary *binary)
     return binary->executable.files->debug_path;
 }
 
-const char *binary_debug_trouble(const struct binary *binary)
+const char *binary_debug_problem(const struct binary *binary)
 {
-    return binary->executable.debug_trouble;
+    return binary->executable.debug_problem;
 }
 
 const char *binary_path(const struct binary *binary)

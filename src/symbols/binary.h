@@ -35,7 +35,7 @@ void binary_set_root(struct binary *binary, const char *root);
 /* Both are NULL or tell of what has been read so far: the separate debug file, and a sentence on
  * the names that are lacking because a part of the debugging data is. */
 const char *binary_debug_path(const struct binary *binary);
-const char *binary_debug_trouble(const struct binary *binary);
+const char *binary_debug_problem(const struct binary *binary);
 
 /* NULL for this process's vdso. */
 const char *binary_path(const struct binary *binary);

@@ -36,7 +36,7 @@ const char *binary_debug_path(const struct binary *binary)
     return NULL;
 }
 
-const char *binary_debug_trouble(const struct binary *binary)
+const char *binary_debug_problem(const struct binary *binary)
 {
     (void)binary;
     return NULL;

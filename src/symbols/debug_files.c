@@ -24,12 +24,12 @@
 #define LACKS_INLINES "inlined calls count as their callers: "
 
 /* Takes the sentence. Only the first is kept. */
-static void note_trouble(struct executable *executable, char *sentence)
+static void note_problem(struct executable *executable, char *sentence)
 {
-    if (executable->debug_trouble)
+    if (executable->debug_problem)
         free(sentence);
     else
-        executable->debug_trouble = sentence;
+        executable->debug_problem = sentence;
 }
 
 /* Takes a path of the recorded machine. What is found is checked, so this machine's may serve. */
@@ -121,7 +121,7 @@ Elf *debug_file(struct executable *executable)
 }
 
 #ifdef HAVE_LZMA
-#define XZ_TROUBLE "is damaged or too large"
+#define XZ_PROBLEM "is damaged or too large"
 
 static Elf *unpack_elf(struct bytes packed, char **unpacked)
 {
@@ -137,7 +137,7 @@ static Elf *unpack_elf(struct bytes packed, char **unpacked)
                : NULL;
 }
 #else
-#define XZ_TROUBLE "cannot be read, since this proftree was built without liblzma"
+#define XZ_PROBLEM "cannot be read, since this proftree was built without liblzma"
 
 static Elf *unpack_elf(struct bytes packed, char **unpacked)
 {
@@ -155,8 +155,8 @@ Elf *debug_file_embedded(struct executable *executable)
         return files->embedded;
     files->embedded = unpack_elf(packed, &files->embedded_bytes);
     if (!files->embedded)
-        note_trouble(executable, format_text("some procedures have no names: its section "
-                                             ".gnu_debugdata " XZ_TROUBLE));
+        note_problem(executable, format_text("some procedures have no names: its section "
+                                             ".gnu_debugdata " XZ_PROBLEM));
     return files->embedded;
 }
 
@@ -194,7 +194,7 @@ static void attach_supplement(struct executable *executable, Dwarf *dwarf, const
     /* libdw resolves such a file's references in the wrong one of the two. */
     if (elf_file_debug_section(dwarf_getelf(dwarf), "sup")) {
         files->lacks_supplement = true;
-        note_trouble(executable,
+        note_problem(executable,
                      format_text(LACKS_INLINES "elfutils cannot read what dwz -5 writes"));
         return;
     }
@@ -211,7 +211,7 @@ static void attach_supplement(struct executable *executable, Dwarf *dwarf, const
     if (files->supplement_dwarf)
         dwarf_setalt(dwarf, files->supplement_dwarf);
     else
-        note_trouble(executable,
+        note_problem(executable,
                      format_text(LACKS_INLINES
                                  "%s, which dwz made of this build, is not found; put it beside %s",
                                  link, owner));
@@ -276,6 +276,6 @@ Dwarf_Die debug_file_unit(struct executable *executable, Dwarf_Die unit)
     Dwarf_Die split = {0};
     dwarf_cu_info(unit.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
     if (type == DW_UT_skeleton && !split.addr)
-        note_trouble(executable, why_unit_is_missing(executable, &unit));
+        note_problem(executable, why_unit_is_missing(executable, &unit));
     return split.addr ? split : unit;
 }

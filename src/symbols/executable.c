@@ -102,7 +102,7 @@ void executable_close(struct executable *executable)
     }
     free(executable->files);
     free(executable->path);
-    free(executable->debug_trouble);
+    free(executable->debug_problem);
     array_free(&executable->code);
     *executable = (struct executable){0};
 }

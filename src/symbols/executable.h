@@ -30,7 +30,7 @@ struct executable {
     ARRAY(struct section) code; /* ascending */
     struct elf_files *files;
     const char *root;    /* where the recorded machine's debug files are, or NULL */
-    char *debug_trouble; /* what it lacks, and why, as far as it was asked for; or NULL */
+    char *debug_problem; /* what it lacks, and why, as far as it was asked for; or NULL */
 };
 
 /* NULL, or why this build opens no executable. */

@@ -6,33 +6,33 @@ void symbols_free(struct symbols *symbols)
 {
     array_free(&symbols->code);
     array_free(&symbols->addresses);
-    array_free(&symbols->first_in_stretch);
+    array_free(&symbols->first_in_bucket);
     names_free(&symbols->names);
 }
 
-static uint64_t stretch_of(const struct symbols *symbols, uint64_t address)
+static uint64_t bucket_of(const struct symbols *symbols, uint64_t address)
 {
-    return (address - symbols->code.items->start) >> symbols->stretch_bits;
+    return (address - symbols->code.items->start) >> symbols->bucket_bits;
 }
 
 /* With about one symbol in a stretch, a lookup touches two cache lines instead of a dozen. */
 void symbols_index(struct symbols *symbols)
 {
     size_t count = symbols->code.count;
-    while (count && stretch_of(symbols, array_last(&symbols->code).start) > 2 * count)
-        symbols->stretch_bits++;
+    while (count && bucket_of(symbols, array_last(&symbols->code).start) > 2 * count)
+        symbols->bucket_bits++;
     for (uint32_t position = 0; position < count; position++)
-        while (symbols->first_in_stretch.count <=
-               stretch_of(symbols, symbols->code.items[position].start))
-            array_push(&symbols->first_in_stretch, position);
-    array_push(&symbols->first_in_stretch, (uint32_t)count);
+        while (symbols->first_in_bucket.count <=
+               bucket_of(symbols, symbols->code.items[position].start))
+            array_push(&symbols->first_in_bucket, position);
+    array_push(&symbols->first_in_bucket, (uint32_t)count);
 }
 
 void symbols_prefetch(const struct symbols *symbols, uint64_t address)
 {
-    if (!symbols->code.count || stretch_of(symbols, address) >= symbols->first_in_stretch.count)
+    if (!symbols->code.count || bucket_of(symbols, address) >= symbols->first_in_bucket.count)
         return;
-    size_t first = symbols->first_in_stretch.items[stretch_of(symbols, address)];
+    size_t first = symbols->first_in_bucket.items[bucket_of(symbols, address)];
     __builtin_prefetch(&symbols->code.items[first - (first > 0)]);
     __builtin_prefetch(&symbols->code.items[first]);
 }
@@ -43,7 +43,7 @@ size_t symbols_first_after(const struct symbols *symbols, uint64_t address)
         return 0;
     if (address >= array_last(&symbols->code).start)
         return symbols->code.count;
-    const uint32_t *bounds = &symbols->first_in_stretch.items[stretch_of(symbols, address)];
+    const uint32_t *bounds = &symbols->first_in_bucket.items[bucket_of(symbols, address)];
     size_t first = bounds[0];
     for (size_t count = bounds[1] - first; count; count /= 2)
         first += symbols->code.items[first + count / 2].start <= address ? (count + 1) / 2 : 0;

@@ -22,8 +22,8 @@ struct symbols {
     ARRAY(struct symbol) code; /* ascending, and none overlaps another */
     ARRAY(uint64_t) addresses; /* by name */
     struct names names;
-    id_list first_in_stretch; /* by equal stretches of addresses from the first code on */
-    unsigned stretch_bits;
+    id_list first_in_bucket; /* by equal stretches of addresses from the first code on */
+    unsigned bucket_bits;
     size_t address_digits; /* of a listing's longest address */
     bool thumb;            /* bit 0 of a code address only marks ARM's Thumb code */
 };

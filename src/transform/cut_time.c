@@ -42,7 +42,7 @@ struct profile *cut_time(const struct profile *loaded, struct time_range range,
 {
     struct profile *profile = profile_borrow(loaded);
     profile->range = range;
-    if (loaded->times.are_apart)
+    if (loaded->times.is_own_metric)
         profile->first_metric = profile_add_metric(profile, trace_time);
     else
         with_metrics(profile, &loaded->metrics);

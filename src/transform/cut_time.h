@@ -4,7 +4,7 @@
 #include "model/profile.h"
 
 /* Where the trace is a metric of its own, it is the only one. The results lean on the profile,
- * which has been surveyed thoroughly, and on the place that holds the progress. NULL on failure. */
+ * which has been scanned thoroughly, and on the place that holds the progress. NULL on failure. */
 struct profile *cut_time(const struct profile *loaded, struct time_range range,
                          const struct progress *const *progress, struct error *error);
 

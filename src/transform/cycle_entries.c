@@ -8,46 +8,46 @@
 
 #include <math.h>
 
-struct account {
+struct debt {
     uint32_t payer;
     double owed;  /* what it paid for the cycle, less what it now pays for hidden members */
     double calls; /* that it now makes of visible members */
 };
 
-struct ledger {
+struct debtors {
     const struct payers *payers;
-    ARRAY(struct account) accounts;
+    ARRAY(struct debt) debts;
     struct index index;
 };
 
 struct entry {
-    uint32_t account, member;
+    uint32_t debt, member;
     double calls;
 };
 
-static struct account *account_of(struct ledger *ledger, uint32_t payer)
+static struct debt *debt_of(struct debtors *debtors, uint32_t payer)
 {
-    struct account account = {.payer = payer};
-    uint32_t at = index_lookup(&ledger->index, ledger->accounts.items, sizeof account, &payer,
-                               sizeof payer, (uint32_t)ledger->accounts.count);
-    if (at == ledger->accounts.count)
-        array_push(&ledger->accounts, account);
-    return &ledger->accounts.items[at];
+    struct debt debt = {.payer = payer};
+    uint32_t at = index_lookup(&debtors->index, debtors->debts.items, sizeof debt, &payer,
+                               sizeof payer, (uint32_t)debtors->debts.count);
+    if (at == debtors->debts.count)
+        array_push(&debtors->debts, debt);
+    return &debtors->debts.items[at];
 }
 
-static void owe(struct ledger *ledger, uint32_t hidden, double cost)
+static void owe(struct debtors *debtors, uint32_t hidden, double cost)
 {
-    struct payer_range range = ledger->payers->ranges[hidden];
+    struct payer_range range = debtors->payers->ranges[hidden];
     for (size_t i = range.first; i < range.first + range.count; i++)
-        account_of(ledger, ledger->payers->all.items[i].arc)->owed +=
-            cost * ledger->payers->all.items[i].fraction;
+        debt_of(debtors, debtors->payers->all.items[i].arc)->owed +=
+            cost * debtors->payers->all.items[i].fraction;
 }
 
-static void book_member(struct ledger *ledger, uint32_t member)
+static void book_member(struct debtors *debtors, uint32_t member)
 {
-    const struct payers *payers = ledger->payers;
+    const struct payers *payers = debtors->payers;
     const struct graph *graph = payers->graph;
-    owe(ledger, member,
+    owe(debtors, member,
         -values_get(payers->values, node_top_slot(&graph->nodes.items[member]), payers->column));
     struct ids arcs = buckets_get(&graph->arcs_in, member);
     for (uint32_t a = 0; a < arcs.count; a++) {
@@ -56,17 +56,17 @@ static void book_member(struct ledger *ledger, uint32_t member)
                           ? 0
                           : values_get(payers->values, arc->slot, payers->column);
         if (payers->hidden[arc->caller])
-            owe(ledger, arc->caller, cost);
+            owe(debtors, arc->caller, cost);
         else
-            account_of(ledger, arcs.at[a])->owed += cost;
+            debt_of(debtors, arcs.at[a])->owed += cost;
     }
 }
 
 typedef ARRAY(struct entry) entry_list;
 
-static void list_entries(struct ledger *ledger, uint32_t member, entry_list *entries)
+static void list_entries(struct debtors *debtors, uint32_t member, entry_list *entries)
 {
-    const struct payers *payers = ledger->payers;
+    const struct payers *payers = debtors->payers;
     struct payer_range range = payers->ranges[member];
     struct ids arcs = buckets_get(&payers->graph->arcs_out, member);
     for (uint32_t a = 0; a < arcs.count; a++) {
@@ -75,10 +75,10 @@ static void list_entries(struct ledger *ledger, uint32_t member, entry_list *ent
             continue;
         double calls = fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN));
         for (size_t i = range.first; i < range.first + range.count; i++) {
-            struct account *account = account_of(ledger, payers->all.items[i].arc);
-            struct entry entry = {(uint32_t)(account - ledger->accounts.items), arc->callee,
+            struct debt *debt = debt_of(debtors, payers->all.items[i].arc);
+            struct entry entry = {(uint32_t)(debt - debtors->debts.items), arc->callee,
                                   calls * payers->all.items[i].fraction};
-            account->calls += entry.calls;
+            debt->calls += entry.calls;
             array_push(entries, entry);
         }
     }
@@ -88,23 +88,22 @@ void entries_reroute(const struct payers *payers, uint32_t cycle,
                      void (*report)(void *state, uint32_t payer, uint32_t member, double cost),
                      void *state)
 {
-    struct ledger ledger = {.payers = payers};
+    struct debtors debtors = {.payers = payers};
     entry_list entries = {0};
     struct ids members = buckets_get(&payers->graph->members, cycle);
     for (uint32_t m = 0; m < members.count; m++) {
         if (payers->hidden[members.at[m]]) {
-            book_member(&ledger, members.at[m]);
-            list_entries(&ledger, members.at[m], &entries);
+            book_member(&debtors, members.at[m]);
+            list_entries(&debtors, members.at[m], &entries);
         }
     }
     /* Payers inside the cycle paid nothing for it, and so owe nothing. */
     array_each (entry, &entries) {
-        const struct account *account = &ledger.accounts.items[entry->account];
-        if (account->owed > 0 && account->calls > 0)
-            report(state, account->payer, entry->member,
-                   account->owed * entry->calls / account->calls);
+        const struct debt *debt = &debtors.debts.items[entry->debt];
+        if (debt->owed > 0 && debt->calls > 0)
+            report(state, debt->payer, entry->member, debt->owed * entry->calls / debt->calls);
     }
     array_free(&entries);
-    array_free(&ledger.accounts);
-    index_free(&ledger.index);
+    array_free(&debtors.debts);
+    index_free(&debtors.index);
 }

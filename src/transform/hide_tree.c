@@ -87,7 +87,7 @@ static struct landing move_scope(struct hider *hider, uint32_t at, struct landin
     if (is_instruction && above.line)
         above = (struct landing){.node = above.line};
     /* A trace may name any line, and the lines of such a frame go. */
-    bool may_be_traced = origin->times.are_apart && fate != FATE_KEPT;
+    bool may_be_traced = origin->times.is_own_metric && fate != FATE_KEPT;
     bool has_cost = is_frame && (may_be_traced || has_own_cost(&origin->values, at));
     if (above.buried && !is_frame)
         return above;

@@ -99,7 +99,7 @@ static void add_tree(struct builder *builder, uint32_t *nodes)
     for (uint32_t at = 1; at < repeat->tree.count; at++) {
         struct scope own = repeat->tree.items[at];
         /* Only the trace may name such a line, and the mean has none. */
-        if (repeat->times.are_apart && own.kind == KIND_LINE && own.end == at + 1 &&
+        if (repeat->times.is_own_metric && own.kind == KIND_LINE && own.end == at + 1 &&
             !values_has(&repeat->values, at)) {
             nodes[at] = TOTAL_SLOT;
             continue;

@@ -160,7 +160,7 @@ static bool split(struct unfolder *unfolder, uint32_t node, double cost)
     bool is_count =
         cost == trunc(cost) &&
         (unfolder->column == CALLS_COLUMN ||
-         unit_spelt(metrics[column_metric(unfolder->column)].unit).dimension != DIMENSION_TIME);
+         unit_parse(metrics[column_metric(unfolder->column)].unit).dimension != DIMENSION_TIME);
     double passed = 0;
     double given = 0;
     for (uint32_t i = 0; whole > 0 && i < all.count; i++) {

@@ -65,9 +65,9 @@ static void add_code(struct writer *writer, struct assembly_line line)
         writer->place = line.place;
     }
     array_push(&assembly->lines, line);
-    for (size_t lane = 0; lane < LOOP_LANES; lane++) {
-        enum loop_mark mark = line.loops.lanes[lane];
-        writer->loops.lanes[lane] = mark == LOOP_TOP || mark == LOOP_SIDE ? LOOP_SIDE : LOOP_NONE;
+    for (size_t level = 0; level < LOOP_LEVELS; level++) {
+        enum loop_mark mark = line.loops.levels[level];
+        writer->loops.levels[level] = mark == LOOP_TOP || mark == LOOP_SIDE ? LOOP_SIDE : LOOP_NONE;
     }
 }
 
@@ -130,7 +130,7 @@ void assembly_show(struct assembly *assembly, struct study *study, struct hot_in
     id_list instructions = {0};
     costed_list costed = list_costed(assembly, &instructions);
     if (!code_reader_read(&assembly->reader, &instructions, WHOLE_SYMBOLS, study->progress))
-        fail(&study->trouble, "Stopped disassembling.");
+        fail(&study->error, "Stopped disassembling.");
     assembly->lines.count = 0;
     write_lines(assembly, &costed);
     array_free(&costed);

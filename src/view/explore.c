@@ -162,9 +162,9 @@ static char *step_along(struct view *view, struct row *const *path, uint32_t *fr
  */
 static bool is_costliest_for_all(const struct view *view)
 {
-    const struct metric_role *roles = view->study->roles.items;
+    const struct metric_info *infos = view->study->infos.items;
     const struct run *run = &view->study->runs[THIS_RUN];
-    return (view->order.metric != NO_ID && roles[roles[view->order.metric].of].adds_up) ||
+    return (view->order.metric != NO_ID && infos[infos[view->order.metric].of].adds_up) ||
            run_choose_metric(run, true) == run_choose_metric(run, false);
 }
 

@@ -39,7 +39,7 @@ static void judge_run(struct gate *gate, struct study *study, uint32_t change, d
     if (whole.workers_before > 1 || whole.workers_now > 1)
         judge("Longest worker", whole.measures[RUN_LONGEST_WORKER], fraction, &gate->failed);
     judge("Total", whole.measures[RUN_TOTAL], fraction, &gate->failed);
-    if (whole.workers_before != whole.workers_now && study->roles.items[change].adds_up)
+    if (whole.workers_before != whole.workers_now && study->infos.items[change].adds_up)
         array_push(&study->warnings,
                    profile_string(study_profile(study),
                                   "the number of workers went from %u to %u, so --fail-above does "
@@ -126,7 +126,7 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
     uint32_t change = study_change_of(study, order.metric);
     if (change == NO_ID)
         return fail(error, "--fail-above needs a metric that the earlier run has too");
-    gate->metric = study->roles.items[change].of;
+    gate->metric = study->infos.items[change].of;
     gate->missing_costs = find_missing_costs(study, change);
     gate->about_noise = change_describe_noise(study, change);
 
@@ -148,10 +148,10 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
                                      "--fail-above judges each row's exclusive cost");
     gate->focus_is_empty = request->focus && !kept.count;
     view_free(view);
-    if (run_failed && study->roles.items[change].adds_up)
+    if (run_failed && study->infos.items[change].adds_up)
         blame(gate, study, change, error);
-    if (failed(&study->trouble)) {
-        *error = study->trouble;
+    if (failed(&study->error)) {
+        *error = study->error;
         error->is_about_input = true;
     }
     return !failed(error);

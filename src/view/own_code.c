@@ -16,15 +16,15 @@ struct row *own_code_end(const struct view *view, struct row *end)
         path[row->level] = row;
     struct classifier *classifier =
         classifier_new(view->study->runs[run].profile, &view->study->context.rules);
-    struct standing standing = {0};
+    struct frame_class frame_class = {0};
     struct row *last = end;
     bool is_inside = false; /* of the user's frame, with nothing but scaffolding since */
     for (uint32_t level = 1; level <= end->level; level++) {
         const struct part *part = path[level]->parts[run];
         if (part && kind_is_frame(part->kind))
-            standing =
-                classifier_step(classifier, standing, part->procedure, part->kind, part->place);
-        bool is_own = standing.marks & STANDS_IN_OWN_CODE;
+            frame_class =
+                classifier_step(classifier, frame_class, part->procedure, part->kind, part->place);
+        bool is_own = frame_class.marks & FRAME_IN_OWN_CODE;
         bool is_call = is_inside && !is_own && part && kind_is_frame(part->kind) &&
                        !classifier_is_scaffolding(classifier, part->procedure, part->kind);
         last = (is_own || is_call) && level >= view->top->level ? path[level] : last;

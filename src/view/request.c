@@ -38,16 +38,16 @@ bool request_follows_another(const struct request *request, const struct study *
 {
     uint32_t subject =
         study->loss != NO_ID && request->metric ? loss_find_subject(study, request->metric) : NO_ID;
-    return subject != NO_ID && subject != study->roles.items[study->loss].of;
+    return subject != NO_ID && subject != study->infos.items[study->loss].of;
 }
 
 static uint32_t usual_metric(const struct study *study)
 {
     uint32_t change = study->loss;
     array_each (at, &study->listed) {
-        struct metric_role role = study->roles.items[*at];
-        if (role.statistic == STATISTIC_CHANGE &&
-            (change == NO_ID || role.of == study->first_metric))
+        struct metric_info info = study->infos.items[*at];
+        if (info.statistic == STATISTIC_CHANGE &&
+            (change == NO_ID || info.of == study->first_metric))
             change = *at;
     }
     return change == NO_ID ? study->first_metric : change;
@@ -58,7 +58,7 @@ bool request_order(const struct request *request, const struct study *study, str
 {
     uint32_t metric =
         request->metric ? study_find_metric(study, request->metric) : usual_metric(study);
-    if (study->loss != NO_ID && metric == study->roles.items[study->loss].of)
+    if (study->loss != NO_ID && metric == study->infos.items[study->loss].of)
         metric = study->loss;
     *order = (struct order){metric, request->sort, request->reverse};
     return metric != NO_ID || !request->metric ||

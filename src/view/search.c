@@ -56,7 +56,7 @@ static void count_in_rows(struct search *search)
 }
 
 /* The count can change as rows are opened. */
-static void survey(struct search *search)
+static void count_all_matches(struct search *search)
 {
     if (!search->by_ranges)
         count_in_rows(search);
@@ -75,7 +75,7 @@ bool search_start(struct search *search, struct view *view, const char *pattern,
                         !study_compares(study) && !study->runs[THIS_RUN].is_partial &&
                         !view->filter && !view->focus;
 
-    survey(search);
+    count_all_matches(search);
     return matchers_check(search->matchers, error);
 }
 
@@ -114,7 +114,7 @@ static struct row *select_match(struct search *search, uint32_t rank)
 
 struct row *search_step(struct search *search, struct row *from, bool forward)
 {
-    survey(search);
+    count_all_matches(search);
     if (!search->count)
         return NULL;
     uint32_t rank = search_rank(search, from);

@@ -43,8 +43,8 @@ static double cost_for_ties(const struct view *view, const struct row *row)
 {
     /* A ratio's rows are weighed by the first metric, which a screen and a script choose unalike.
      */
-    const struct metric_role *roles = view->study->roles.items;
-    bool is_cost = view->order.metric != NO_ID && roles[roles[view->order.metric].of].adds_up;
+    const struct metric_info *infos = view->study->infos.items;
+    bool is_cost = view->order.metric != NO_ID && infos[infos[view->order.metric].of].adds_up;
     double cost = is_cost ? row_cost(view, row) : 0;
     double share = 0;
     for (size_t i = 0; cost == 0 && i < view->study->listed.count && !(share > 0); i++) {
@@ -58,7 +58,7 @@ static struct ranked rank(const struct view *view, struct row *row, uint32_t col
 {
     const struct study *study = view->study;
     double value = column == NO_ID ? 0 : row->values[column];
-    if (column != NO_ID && study_is_change(study, column) && study_minds_gains(study))
+    if (column != NO_ID && study_is_change(study, column) && study_counts_gains(study))
         value = fabs(value);
     /* Unknown values stay last when the list is turned round. */
     if (isnan(value))

@@ -115,8 +115,8 @@ void time_grid_fill(struct time_grid *grid, const struct timeline *timeline)
     struct filler filler = {
         grid, timeline, .by_slot = allocate(timeline->run->profile->tree.count, sizeof(double))};
     /* The files may have changed since the last drawing. */
-    timeline->times->reader->survey(timeline->times->state, false, &(struct time_survey){0}, NULL,
-                                    timeline->run->context->trouble);
+    timeline->times->reader->scan(timeline->times->state, false, &(struct time_extent){0}, NULL,
+                                  timeline->run->context->error);
     for (uint32_t band = 0; band < grid->bands; band++)
         fill_band(&filler, band);
     grid->is_estimate = filler.pieces.are_estimates;

@@ -24,8 +24,8 @@ static void add(struct time_pieces *pieces, uint32_t column, uint32_t slot, doub
 static void add_all(struct time_pieces *pieces, const struct track *track, struct column column)
 {
     for (size_t at = column.first; at < column.end; at++) {
-        struct stretch stretch = track_at(track, at);
-        add(pieces, column.number, stretch.slot, (double)time_overlap(stretch.when, column.when));
+        struct time_span span = track_at(track, at);
+        add(pieces, column.number, span.slot, (double)time_overlap(span.when, column.when));
     }
 }
 
@@ -41,9 +41,9 @@ static void add_probes(struct time_pieces *pieces, const struct track *track, st
         double shift = (turn + probe) * golden;
         int64_t moment = column.when.from + (int64_t)(share * (probe + shift - floor(shift)));
         at = track_seek(track, at, column.end - 1, moment);
-        struct stretch stretch = track_at(track, at);
-        if (time_holds(stretch.when, moment))
-            add(pieces, column.number, stretch.slot, share);
+        struct time_span span = track_at(track, at);
+        if (time_holds(span.when, moment))
+            add(pieces, column.number, span.slot, share);
     }
     pieces->are_estimates = true;
 }

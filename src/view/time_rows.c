@@ -28,7 +28,7 @@ bool *time_rows_mark(const struct view *view, const struct row *row)
         uint32_t member = part->members[i];
         if (part_is_of_activity(part))
             mark_own_code(marks, scopes, run->ledger->charges.items[member].slot);
-        else if (part->role == ROLE_UNPLACED)
+        else if (part->type == ROW_UNPLACED)
             mark_own_code(marks, scopes, member);
         else if (!marks[member])
             memset(marks + member, true, scopes[member].end - member);

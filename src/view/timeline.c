@@ -10,7 +10,7 @@
 #include "model/time/times.h"
 #include "model/tree.h"
 #include "study/ledger.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 
 #include <stdlib.h>
 
@@ -19,8 +19,7 @@ static struct lanes make_lanes(struct run *run)
     const struct profile *profile = run->loaded;
     enum per per = run->context->per;
     struct worker_role *roles =
-        per == PER_THREAD ? NULL
-                          : duplicate(crew_roles(run), profile->threads.count, sizeof *roles);
+        per == PER_THREAD ? NULL : duplicate(run_roles(run), profile->threads.count, sizeof *roles);
     for (uint32_t thread = 0; per == PER_WORKER && thread < profile->threads.count; thread++)
         roles[thread].is_worker |= profile_thread(profile, thread).kind == THREAD_GPU_STREAM;
     struct lanes lanes = lanes_make(profile, roles, &run->selected, per);
@@ -45,14 +44,14 @@ struct timeline *timeline_new(struct run *run, struct timeline_naming naming, bo
     struct timeline *timeline = allocate(1, sizeof *timeline);
     *timeline = (struct timeline){run, times, .lanes = make_lanes(run),
                                   .destinations = find_destinations(run)};
-    times->reader->survey(times->state, thorough, &timeline->survey, *run->context->progress,
-                          run->context->trouble);
+    times->reader->scan(times->state, thorough, &timeline->extent, *run->context->progress,
+                        run->context->error);
     timeline->threads = buckets_build(timeline->lanes.of_thread, run->loaded->threads.count,
                                       sizeof(uint32_t), 0, timeline_count_lanes(timeline));
     timeline->has_lane_per_rank =
         timeline->lanes.first_threads.count > 1 && lanes_are_ranks(&timeline->lanes, run) &&
         profile_thread(run->loaded, timeline->lanes.first_threads.items[0]).rank != UNNUMBERED;
-    const struct ledger *ledger = crew_ledger(run);
+    const struct ledger *ledger = run_ledger(run);
     timeline->charges = ledger_charges_by_slot(ledger);
     timeline->names = allocate(ledger->charges.count, sizeof *timeline->names);
     timeline_rename(timeline, naming);
@@ -75,13 +74,13 @@ void timeline_free(struct timeline *timeline)
  * its innermost frame, or a program that lives in libraries would be all one name. */
 static uint32_t telling_procedure(const struct profile *profile, const struct charge *charge)
 {
-    struct standing standing = charge->standing;
+    struct frame_class frame_class = charge->frame_class;
     const struct procedure *procedure = &profile->procedures.items[charge->procedure];
     if (procedure->is_gpu_operation || procedure->hint == ACTIVITY_GPU)
         return charge->procedure;
-    if (standing.routine && standing.activity != ACTIVITY_COMPUTE)
-        return standing.routine;
-    return standing.owner ? standing.owner : charge->procedure;
+    if (frame_class.routine && frame_class.activity != ACTIVITY_COMPUTE)
+        return frame_class.routine;
+    return frame_class.owner ? frame_class.owner : charge->procedure;
 }
 
 void timeline_rename(struct timeline *timeline, struct timeline_naming naming)
@@ -95,7 +94,7 @@ void timeline_rename(struct timeline *timeline, struct timeline_naming naming)
         while (above.count && ledger->charges.items[array_last(&above)].end <= at)
             above.count--;
         int32_t depth = (int32_t)above.count;
-        struct timeline_name name = {charge->procedure, charge->standing.activity};
+        struct timeline_name name = {charge->procedure, charge->frame_class.activity};
         if (naming.by_activity)
             name.label = name.activity;
         else if (naming.depth == AT_OWN_CODE)
@@ -111,7 +110,7 @@ void timeline_rename(struct timeline *timeline, struct timeline_naming naming)
 
 struct time_range timeline_within(const struct timeline *timeline, struct time_range range)
 {
-    range = time_common(range, (struct time_range){0, timeline->survey.length});
+    range = time_common(range, (struct time_range){0, timeline->extent.length});
     range.to = range.to > range.from ? range.to : range.from + 1;
     return range;
 }
@@ -155,22 +154,22 @@ uint32_t timeline_naming_frame(const struct timeline *timeline, uint32_t slot)
 struct track timeline_track(const struct timeline *timeline, uint32_t thread)
 {
     const struct times *times = timeline->times;
-    struct error *trouble = timeline->run->context->trouble;
-    return (struct track){
-        timeline, thread,
-        failed(trouble) ? 0 : times->reader->count_stretches(times->state, thread, trouble)};
+    struct error *error = timeline->run->context->error;
+    return (struct track){timeline, thread,
+                          failed(error) ? 0
+                                        : times->reader->count_spans(times->state, thread, error)};
 }
 
-struct stretch track_at(const struct track *track, size_t position)
+struct time_span track_at(const struct track *track, size_t position)
 {
     const struct timeline *timeline = track->timeline;
     const struct times *times = timeline->times;
-    struct stretch stretch = times->reader->stretch_at(times->state, track->thread, position);
+    struct time_span span = times->reader->span_at(times->state, track->thread, position);
     if (timeline->destinations)
-        stretch.slot = timeline->destinations[stretch.slot];
-    if (timeline->charges[stretch.slot] == NO_ID)
-        stretch.slot = TOTAL_SLOT;
-    return stretch;
+        span.slot = timeline->destinations[span.slot];
+    if (timeline->charges[span.slot] == NO_ID)
+        span.slot = TOTAL_SLOT;
+    return span;
 }
 
 size_t track_seek(const struct track *track, size_t low, size_t high, int64_t moment)
@@ -178,7 +177,7 @@ size_t track_seek(const struct track *track, size_t low, size_t high, int64_t mo
     const struct times *times = track->timeline->times;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (times->reader->stretch_at(times->state, track->thread, middle).when.to <= moment)
+        if (times->reader->span_at(times->state, track->thread, middle).when.to <= moment)
             low = middle + 1;
         else
             high = middle;
@@ -190,13 +189,13 @@ static void add_segments(segment_list *segments, const struct track *track, stru
 {
     size_t first = segments->count;
     for (size_t at = track_seek(track, 0, track->count, range.from); at < track->count; at++) {
-        struct stretch stretch = track_at(track, at);
-        if (stretch.when.from >= range.to)
+        struct time_span span = track_at(track, at);
+        if (span.when.from >= range.to)
             return;
-        if (stretch.slot == TOTAL_SLOT || !time_overlap(stretch.when, range))
+        if (span.slot == TOTAL_SLOT || !time_overlap(span.when, range))
             continue;
-        struct segment segment = {time_common(stretch.when, range),
-                                  timeline_name_at(track->timeline, stretch.slot).label};
+        struct segment segment = {time_common(span.when, range),
+                                  timeline_name_at(track->timeline, span.slot).label};
         struct segment *last = segments->count > first ? &array_last(segments) : NULL;
         if (last && last->label == segment.label && last->when.to == segment.when.from)
             last->when.to = segment.when.to;

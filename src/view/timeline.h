@@ -24,7 +24,7 @@ struct timeline_name {
 struct timeline {
     struct run *run;
     const struct times *times;
-    struct time_survey survey;
+    struct time_extent extent;
     struct lanes lanes;     /* of the selection; GPU streams count as workers */
     struct buckets threads; /* by lane */
     bool has_lane_per_rank; /* so that a rank's label is enough */
@@ -55,9 +55,9 @@ static inline struct timeline_name timeline_name_at(const struct timeline *timel
     return timeline->names[timeline->charges[slot]];
 }
 
-static inline struct standing timeline_standing_at(const struct timeline *timeline, uint32_t slot)
+static inline struct frame_class timeline_class_at(const struct timeline *timeline, uint32_t slot)
 {
-    return timeline->run->ledger->charges.items[timeline->charges[slot]].standing;
+    return timeline->run->ledger->charges.items[timeline->charges[slot]].frame_class;
 }
 
 /* As short as tells it from the others. */
@@ -74,7 +74,7 @@ struct track {
 };
 
 struct track timeline_track(const struct timeline *timeline, uint32_t thread);
-struct stretch track_at(const struct track *track, size_t position);
+struct time_span track_at(const struct track *track, size_t position);
 /* The first from `low` up to `high` that ends after the moment, or `high`. */
 size_t track_seek(const struct track *track, size_t low, size_t high, int64_t moment);
 

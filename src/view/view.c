@@ -72,8 +72,8 @@ static bool may_be_absent(const struct study *study, const struct row *row)
     const struct run *run = &study->runs[row_run(row)];
     const struct part *part = row_part(row);
     return study->runs[THIS_RUN].is_partial || study->settings.time.range ||
-           (run->loaded->times.are_apart &&
-            (part->kind == KIND_LINE || part->role == ROLE_UNPLACED ||
+           (run->loaded->times.is_own_metric &&
+            (part->kind == KIND_LINE || part->type == ROW_UNPLACED ||
              part->procedure >= run->loaded->procedures.count));
 }
 
@@ -152,9 +152,9 @@ static bool make_rows(struct view *view, struct row *parent, struct children *ch
 
 static struct rows sorted_rows(struct view *view, struct children *children)
 {
-    bool was_in_trouble = failed(&view->study->trouble);
+    bool had_failed = failed(&view->study->error);
     if (!orders_equal(children->order, view->order) && !sort_children(view, children) &&
-        !was_in_trouble)
+        !had_failed)
         view->order = children->order;
     return (struct rows){children->sorted, children->count};
 }
@@ -171,7 +171,7 @@ static bool may_open(struct view *view, const struct row *row)
     const struct run *run = &view->study->runs[row_run(row)];
     size_t most = LIMIT_PATH_FRAMES + LIMIT_PATH_RATIO * run->shape->count_pieces(run->profile);
     return row_members_on_path(row) <= most ||
-           fail(&view->study->trouble,
+           fail(&view->study->error,
                 "the rows down to depth %u stand for more than the limit of %zu frames; the tree "
                 "view shows all of this recursion",
                 row->level, most);
@@ -311,13 +311,14 @@ const char *view_why_no_instructions(struct view *view)
     struct rows rows = row_children(view, &view->root);
     for (uint32_t i = 0; i < rows.count; i++) {
         const struct part *part = rows.at[i]->parts[THIS_RUN];
-        if (!part || part->role != ROLE_INSTRUCTION)
+        if (!part || part->type != ROW_INSTRUCTION)
             continue;
-        const char *trouble =
-            run->profile->instructions->files.items[instruction_of_part(run, part)->file].trouble;
-        if (trouble)
+        const char *why_no_text =
+            run->profile->instructions->files.items[instruction_of_part(run, part)->file]
+                .why_no_text;
+        if (why_no_text)
             return profile_string(run->profile, "some instructions are only addresses: %s",
-                                  trouble);
+                                  why_no_text);
     }
     return NULL;
 }
@@ -353,19 +354,19 @@ struct row_facts row_facts(const struct view *view, const struct row *row)
     const struct run *run = &view->study->runs[row_run(row)];
     name_id module = part_lies_in_procedure(part) ? part->container : procedure->module;
     if (part->kind == KIND_MODULE)
-        module = part->role == ROLE_GROUP ? part->container : part->name;
+        module = part->type == ROW_GROUP ? part->container : part->name;
     return (struct row_facts){
         .kind = part->kind,
         .name = profile_text(profile, part->name),
         .module = profile_text(profile, module),
         .procedure = is_procedure ? "" : profile_text(profile, procedure->name),
         .file = profile_text(profile, place.file),
-        .line = part->role == ROLE_UNPLACED || part->role == ROLE_NO_INSTRUCTION ? 0 : place.line,
+        .line = part->type == ROW_UNPLACED || part->type == ROW_NO_INSTRUCTION ? 0 : place.line,
         .site_file = profile_text(profile, site.file),
         .site_line = site.line,
-        .address = part->role == ROLE_INSTRUCTION ? instruction_of_part(run, part)->start
-                   : is_procedure                 ? procedure->address
-                                                  : 0,
+        .address = part->type == ROW_INSTRUCTION ? instruction_of_part(run, part)->start
+                   : is_procedure                ? procedure->address
+                                                 : 0,
     };
 }
 
@@ -378,9 +379,9 @@ const char *row_remark(const struct view *view, const struct row *row)
 {
     if (row_is_new_or_gone(view, row))
         return row->parts[THIS_RUN] ? " [new]" : " [gone]";
-    if (row_part(row)->role == ROLE_UNPLACED)
+    if (row_part(row)->type == ROW_UNPLACED)
         return " [no line]";
-    if (row_part(row)->role == ROLE_NO_INSTRUCTION)
+    if (row_part(row)->type == ROW_NO_INSTRUCTION)
         return " [no instruction]";
     return row_part(row)->kind == KIND_INLINED ? " [inlined]" : "";
 }
@@ -392,7 +393,7 @@ bool row_is_estimated(const struct view *view, const struct row *row, uint32_t c
     /* However it was shared out on the way, all of the total is no estimate. */
     const double rounding = 1e-9;
     double total = view->study->totals[column];
-    bool is_all = view->study->roles.items[column_metric(column)].adds_up &&
+    bool is_all = view->study->infos.items[column_metric(column)].adds_up &&
                   fabs(row->values[column] - total) <= rounding * fabs(total);
     return (row->marks & estimated_mark(column)) && !is_all && fabs(row->values[column]) > 0;
 }
@@ -406,8 +407,8 @@ double row_cost(const struct view *view, const struct row *row)
 bool row_weight_is_change(const struct view *view)
 {
     uint32_t metric = view->order.metric;
-    return metric != NO_ID && view->study->roles.items[metric].adds_up &&
-           statistic_is_change(view->study->roles.items[metric].statistic);
+    return metric != NO_ID && view->study->infos.items[metric].adds_up &&
+           statistic_is_change(view->study->infos.items[metric].statistic);
 }
 
 /* A graph may know a row's own cost and not its inclusive one. */
@@ -423,7 +424,7 @@ double row_weight(const struct view *view, const struct row *row)
     if (!row_weight_is_change(view))
         return row_cost(view, row);
     double change = value_in(row, view->order.metric);
-    return study_minds_gains(view->study) ? fabs(change) : fmax(0, change);
+    return study_counts_gains(view->study) ? fabs(change) : fmax(0, change);
 }
 
 double row_weight_bound(const struct view *view, const struct row *row)
@@ -432,7 +433,7 @@ double row_weight_bound(const struct view *view, const struct row *row)
         return row_cost(view, row);
     struct compared compared = study_compared(view->study, view->order.metric);
     return fmax(fabs(value_in(row, compared.now)),
-                study_minds_gains(view->study) ? fabs(value_in(row, compared.before)) : 0);
+                study_counts_gains(view->study) ? fabs(value_in(row, compared.before)) : 0);
 }
 
 uint32_t view_change_column(const struct view *view)

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "study/study.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 #include "study/threads/selection.h"
 #include "view/explore.h"
 #include "view/row_path.h"
@@ -14,7 +14,7 @@
 /* For the caller to free; NULL if all threads are workers, or none. */
 static char *list_workers(struct run *run)
 {
-    const struct worker_role *roles = crew_roles(run);
+    const struct worker_role *roles = run_roles(run);
     id_list workers = {0};
     for (uint32_t thread = 0; thread < run->profile->threads.count; thread++)
         if (roles[thread].is_worker)

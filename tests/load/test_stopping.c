@@ -28,7 +28,7 @@ static size_t open_until(const char *arguments, size_t most, struct error *error
     struct session session;
     set_load_progress(&(struct progress){stop_late, &stopper, .is_eager = true});
     if (open_command_line(arguments, &options, &session, error) == EXIT_DONE)
-        *error = session.study->trouble;
+        *error = session.study->error;
     session_close(&session);
     options_free(&options);
     return stopper.reports;

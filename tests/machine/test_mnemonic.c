@@ -105,6 +105,6 @@ Test(mnemonic, loops_nest_and_a_return_from_rare_code_is_none)
     struct loop_marks *marks =
         keep(loops_find(&(struct disassembly){.operations = {code, COUNT_OF(code), 0}}));
     for (size_t at = 0; at < COUNT_OF(code); at++)
-        for (size_t lane = 0; lane < 2; lane++)
-            cr_assert_eq(" /|\\"[marks[at].lanes[lane]], wanted[at][1 - lane], "%zu", at);
+        for (size_t level = 0; level < 2; level++)
+            cr_assert_eq(" /|\\"[marks[at].levels[level]], wanted[at][1 - level], "%zu", at);
 }

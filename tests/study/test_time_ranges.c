@@ -158,12 +158,11 @@ Test(time_ranges, wrong_usage_is_refused)
 static int64_t length_of(const char *folder)
 {
     struct profile *profile = loaded(folder);
-    struct time_survey survey = {.length = -1};
+    struct time_extent extent = {.length = -1};
     if (profile->times.reader)
-        profile->times.reader->survey(profile->times.state, true, &survey, NULL,
-                                      &(struct error){0});
+        profile->times.reader->scan(profile->times.state, true, &extent, NULL, &(struct error){0});
     profile_free(profile);
-    return survey.length;
+    return extent.length;
 }
 
 static double value_at(const struct answer *answer, const char *path, size_t column)

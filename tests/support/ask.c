@@ -151,7 +151,7 @@ const struct answer *ask(const char *format, ...)
     struct collector collector = {answer, .view = session.view};
     struct row_choice choice = row_choice_for(session.view, &options.report);
     row_choice_walk(&choice, collect_row, &collector);
-    cr_assert(!failed(&study->trouble), "%s: %s", line, study->trouble.text);
+    cr_assert(!failed(&study->error), "%s: %s", line, study->error.text);
     collect_remarks(answer, session.profile);
     answer->warnings = joined(study->warnings.items, study->warnings.count, NULL);
     array_free(&collector.paths);

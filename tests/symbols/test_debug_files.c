@@ -35,8 +35,8 @@ static const char *frames_of(const char *path, const char *procedure)
     const char *text = "";
     array_each (frame, &frames)
         text = keep(format_text("%s%s ", text, frame->name ? frame->name : "?"));
-    if (binary_debug_trouble(binary))
-        text = keep(format_text("%s- %s", text, binary_debug_trouble(binary)));
+    if (binary_debug_problem(binary))
+        text = keep(format_text("%s- %s", text, binary_debug_problem(binary)));
     array_free(&frames);
     binary_close(binary);
     names_free(&files);

@@ -156,7 +156,7 @@ Test(timeline, the_segments_agree_with_the_flat_view_of_the_same_range)
         struct opened opened;
         bool has_spans =
             open_timeline(&opened, *arguments, false) && !opened.timeline->times->are_samples;
-        double length = has_spans ? time_in_seconds(opened.timeline->survey.length) : 0;
+        double length = has_spans ? time_in_seconds(opened.timeline->extent.length) : 0;
         close_timeline(&opened);
         timed += has_spans;
         for (size_t i = 0; has_spans && i < 2 * COUNT_OF(narrowings); i++) {

@@ -79,8 +79,8 @@ static void draw_line(struct assembly_pane *pane, size_t at, double most, int y)
     struct pen pen = margin_draw(y, is_current, pane->code.costs, line->row, pane->column, most);
     if (line->shares_row)
         paint(&(struct pen){y, MARGIN_COST_END - 1, COLS}, STYLE_FAINT, "\"");
-    for (size_t lane = LOOP_LANES; lane--;)
-        paint(&pen, STYLE_KEY, theme_glyphs()->bracket[line->loops.lanes[lane]]);
+    for (size_t level = LOOP_LEVELS; level--;)
+        paint(&pen, STYLE_KEY, theme_glyphs()->bracket[line->loops.levels[level]]);
     pen.x++;
     if (line->kind == ASSEMBLY_CODE) {
         paint_format(&pen, is_current ? STYLE_SELECTED : STYLE_FAINT, "%6" PRIx64, line->address);

@@ -119,16 +119,16 @@ static void draw(void *state, struct area area)
     const struct tab *tab = current_tab(pane->browser);
     const struct study *study = tab->view->study;
     const struct row *row = tab->cursor ? tab->cursor : &tab->view->root;
-    struct metric_role role = study->roles.items[study->loss];
+    struct metric_info info = study->infos.items[study->loss];
     struct plot plot = {pane,
                         study,
                         row->values,
                         view_sort_side(tab->view, INCLUSIVE),
-                        study->metrics.items[role.of].unit,
+                        study->metrics.items[info.of].unit,
                         .area = {area.top + 1, area.height - 1 - LINES_BELOW}};
     char *name = wording_of_row(tab->view, row, COLS / 3, theme_glyphs()->ellipsis);
-    paint_rule(area.top, "%s by run: %s %s%s", name, study->metrics.items[role.of].name,
-               column_side_name(column_of(0, plot.side)), role.adds_up ? ", per worker" : "");
+    paint_rule(area.top, "%s by run: %s %s%s", name, study->metrics.items[info.of].name,
+               column_side_name(column_of(0, plot.side)), info.adds_up ? ", per worker" : "");
     free(name);
     draw_chosen(&plot, area.top + area.height - 1);
 

@@ -11,8 +11,8 @@
 #include "present/shorten.h"
 #include "present/wording.h"
 #include "study/shapes/part.h"
-#include "study/threads/crew.h"
 #include "study/threads/lanes.h"
+#include "study/threads/run_cache.h"
 #include "study/threads/selection.h"
 #include "study/threads/spread.h"
 #include "ui/browser.h"
@@ -45,7 +45,7 @@ struct plot {
 
 static const struct lanes *current_lanes(const struct browser *browser)
 {
-    return crew_lanes(&current_study(browser)->runs[THIS_RUN]);
+    return run_lanes(&current_study(browser)->runs[THIS_RUN]);
 }
 
 static const char *label_of(const struct threads_pane *pane, uint32_t lane)
@@ -59,7 +59,7 @@ static const struct spread *follow_cursor(struct threads_pane *pane)
     const struct tab *tab = current_tab(browser);
     struct study *study = current_study(browser);
     const struct row *row = tab->cursor ? tab->cursor : &tab->view->root;
-    uint32_t metric = study->roles.items[tab->view->order.metric].of;
+    uint32_t metric = study->infos.items[tab->view->order.metric].of;
     struct spread *spread = &pane->spreads[view_sort_side(tab->view, INCLUSIVE)];
     if (row != pane->row || metric != pane->metric) {
         spread_free(pane->spreads);
@@ -198,7 +198,7 @@ static void draw(void *state, struct area area)
                *helpers ? ", " : "", helpers);
     free(helpers);
     free(name);
-    if (!spread || isnan(spread->maximum) || failed(&view->study->trouble)) {
+    if (!spread || isnan(spread->maximum) || failed(&view->study->error)) {
         paint(&(struct pen){area.top + 1, 1, COLS}, STYLE_WARNING,
               "This value is not known for single threads.");
         return;

@@ -131,7 +131,7 @@ static void paint_range(const struct time_view *view, struct time_range range, i
         bool goes_on =
             column + 1 < axis.columns
                 ? is_in_range(view, column + 1, range)
-                : axis.range.to < range.to && axis.range.to < view->timeline->survey.length;
+                : axis.range.to < range.to && axis.range.to < view->timeline->extent.length;
         const char *glyph = !is_inside ? " " : !was_inside ? "[" : goes_on ? "=" : "]";
         paint(&pen, column == cursor ? STYLE_KEY : STYLE_WARNING,
               column == cursor ? theme_glyphs()->pointer : glyph);

@@ -82,7 +82,7 @@ void time_view_rename(struct time_view *view, struct timeline_naming naming)
 void time_view_forget(struct time_view *view)
 {
     /* A window on the whole run stays one if the run grows. */
-    if (view->timeline && !view->window.from && view->window.to >= view->timeline->survey.length)
+    if (view->timeline && !view->window.from && view->window.to >= view->timeline->extent.length)
         view->window.to = 0;
     forget_cells(view);
     timeline_free(view->timeline);
@@ -104,7 +104,7 @@ void time_view_step(struct time_view *view, int columns)
     int next = (int)time_view_column(view) + columns;
     if (next < 0 || next >= (int)axis.columns) {
         view->window =
-            axis_moved(axis, columns * ((int)axis.columns / 2), view->timeline->survey.length);
+            axis_moved(axis, columns * ((int)axis.columns / 2), view->timeline->extent.length);
         next = (int)time_view_column(view) + columns;
     }
     if (next >= 0 && next < (int)axis.columns)
@@ -123,5 +123,5 @@ void time_view_climb(struct time_view *view, bool down)
 void time_view_zoom(struct time_view *view, bool in)
 {
     view->window = axis_zoomed(time_view_axis(view), view->moment, in ? 0.5 : 2,
-                               view->timeline->survey.length);
+                               view->timeline->extent.length);
 }

@@ -70,7 +70,7 @@ static void choose_range(struct browser *browser, struct time_range range)
 static struct time_range columns_between(const struct time_view *view, uint32_t one, uint32_t other)
 {
     return axis_round_range(time_view_axis(view), one < other ? one : other,
-                            one < other ? other : one, view->timeline->survey.length);
+                            one < other ? other : one, view->timeline->extent.length);
 }
 
 /* The other end stays, unless it is passed. */

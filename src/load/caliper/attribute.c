@@ -84,7 +84,7 @@ static void find_unit(struct attribute *attribute, const char *base, bool is_sca
 {
     bool is_time = attribute->cost == COST_TIME || attribute->cost == COST_STATISTIC;
     bool is_from_gpu = starts_with(base, "cupti.") || starts_with(base, "rocm.");
-    bool has_time_unit = unit_spelt(attribute->unit).dimension == DIMENSION_TIME;
+    bool has_time_unit = unit_parse(attribute->unit).dimension == DIMENSION_TIME;
     bool is_duration = ends_with(base, ".duration") || ends_with(base, ".duration.ns");
     if (is_time ? has_time_unit : attribute->unit || !is_duration)
         return;

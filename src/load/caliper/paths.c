@@ -73,7 +73,7 @@ uint32_t paths_enter(struct paths *paths, struct cali_nodes *nodes, const struct
     uint32_t path = 0;
     paths->records++;
     array_each (chain, has_stack ? &context->calls : &context->regions)
-        if (profile_may_work_out(nodes->profile, paths->steps, paths->records))
+        if (profile_may_compute(nodes->profile, paths->steps, paths->records))
             path =
                 enter_chain(paths, nodes, path, *chain, has_stack ? PLACE_CALL_PATH : PLACE_REGION);
 

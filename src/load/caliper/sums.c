@@ -161,7 +161,7 @@ static void deal_out(struct cali_sums *sums, const struct takers *takers, struct
         struct ids threads = takers->by_source[entry->thread];
         dealt += threads.count;
         if (metric->kind == COST_STATISTIC ||
-            !profile_may_work_out(sums->load->profile, dealt, sums->stored.entries.count))
+            !profile_may_compute(sums->load->profile, dealt, sums->stored.entries.count))
             continue;
         for (uint32_t i = 0; i < threads.count; i++)
             if (column_side(entry->column) == EXCLUSIVE)
@@ -180,7 +180,7 @@ static void subtract_children(struct cali_sums *sums, struct tally *tally)
     struct tally *stored = &sums->merger.stored;
     size_t read = tally->entries.count + sums->merger.nodes.count;
     for (uint32_t node = (uint32_t)tally->last_plus_one.count;
-         node-- && profile_may_work_out(sums->load->profile, tally->entries.count, read);)
+         node-- && profile_may_compute(sums->load->profile, tally->entries.count, read);)
         for (uint32_t next = tally_last(tally, node); next;) {
             struct tally_entry entry = tally->entries.items[next - 1];
             next = entry.previous_plus_one;
@@ -230,8 +230,8 @@ void cali_sums_commit(struct cali_sums *sums)
     add_metrics(sums);
     deal_out(sums, &takers, &inclusive);
     subtract_children(sums, &inclusive);
-    if (profile_may_work_out(sums->load->profile, sums->metrics.count * sums->merger.nodes.count,
-                             sums->stored.entries.count + sums->merger.nodes.count))
+    if (profile_may_compute(sums->load->profile, sums->metrics.count * sums->merger.nodes.count,
+                            sums->stored.entries.count + sums->merger.nodes.count))
         complete_nodes(sums);
     tally_free(&inclusive);
     tally_free(&sums->stored);

@@ -165,7 +165,7 @@ bool cube_read_sums(struct cube *cube, const struct progress *progress, struct e
     array_each (measure, &cube->measures)
         stored += measure->matrix.rows;
     build_tree(cube);
-    if (!profile_may_work_out(cube->profile, nodes * cube->measures.count, stored))
+    if (!profile_may_compute(cube->profile, nodes * cube->measures.count, stored))
         return fail(error, "%s: %s", cube->archive.path, cube->profile->exceeded);
     number_inclusive_positions(cube);
     cube->spare_row = allocate(cube->anchor.locations.count, sizeof(double));
@@ -287,7 +287,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
     const struct measure *measure = measure_for(cube, column);
     enum side side = column == CALLS_COLUMN ? EXCLUSIVE : column_side(column);
     if (!measure || (side == EXCLUSIVE && (slot == TOTAL_SLOT || !adds_up(measure))) ||
-        !watch_glance(&cube->watch, error))
+        !watch_check_throttled(&cube->watch, error))
         return !failed(error);
 
     size_t count = cube->anchor.locations.count;

@@ -128,12 +128,12 @@ static void read_field(struct reader *reader, struct event *event)
         json_skip(json);
 }
 
-static struct event_lane *lane_of(struct event_file *file, const struct event *event)
+static struct event_track *track_of(struct event_file *file, const struct event *event)
 {
-    struct event_lane lane = {.process = event->process,
-                              .thread = event->thread ? event->thread : event->process};
-    uint32_t at = index_intern(&file->lane_index, &file->lanes, &lane, thread_name);
-    return &file->lanes.items[at];
+    struct event_track track = {.process = event->process,
+                                .thread = event->thread ? event->thread : event->process};
+    uint32_t at = index_intern(&file->track_index, &file->tracks, &track, thread_name);
+    return &file->tracks.items[at];
 }
 
 static uint32_t link_of(struct event_file *file, int64_t correlation)
@@ -154,7 +154,7 @@ static void take_metadata(struct event_file *file, const struct event *event)
         if (strcmp(event_file_text(file, event->given_name), "CPU HIP API") == 0)
             file->hip_process = event->process;
     } else if (strcmp(what, "thread_name") == 0) {
-        lane_of(file, event)->thread_name = event->given_name;
+        track_of(file, event)->thread_name = event->given_name;
     }
 }
 
@@ -177,10 +177,10 @@ static void take_slice(struct reader *reader, struct event *event)
         link_of(file, event->correlation),
         (uint32_t)reader->events,
         event->phase == 'E'};
-    struct event_lane *lane = lane_of(file, event);
-    slice_list *list = is_whole              ? &lane->slices
-                       : event->phase == 'b' ? &lane->headers
-                                             : &lane->halves;
+    struct event_track *track = track_of(file, event);
+    slice_list *list = is_whole              ? &track->slices
+                       : event->phase == 'b' ? &track->headers
+                                             : &track->halves;
     array_push(list, slice);
 }
 
@@ -192,14 +192,14 @@ static void take_async(struct reader *reader, struct event *event)
     if (event->kind.category != event->kind.name ||
         strcmp(event_file_text(file, event->kind.name), "Source") != 0)
         return;
-    struct event_lane *lane = lane_of(file, event);
+    struct event_track *track = track_of(file, event);
     if (event->phase == 'b') {
         take_slice(reader, event);
-    } else if (lane->headers.count) {
-        struct slice header = array_pop(&lane->headers);
+    } else if (track->headers.count) {
+        struct slice header = array_pop(&track->headers);
         header.end = event->start;
         if (header.end >= header.start)
-            array_push(&lane->slices, header);
+            array_push(&track->slices, header);
         else
             file->without_length++;
     }
@@ -351,8 +351,8 @@ bool event_file_read(struct event_file *file, struct load *load, struct input *i
     if (!reader.events)
         return input_fail(input, is_whole ? "this JSON holds no trace events: nothing has a \"ph\""
                                           : "truncated before its first trace event");
-    array_each (lane, &file->lanes)
-        if (!fits(file, &lane->slices) || !fits(file, &lane->halves))
+    array_each (track, &file->tracks)
+        if (!fits(file, &track->slices) || !fits(file, &track->halves))
             return fail(load->error, "%s: a time lies over 146 years from zero", input->name);
     if (!is_whole && !failed(load->error))
         profile_warn_incomplete(load->profile,
@@ -364,23 +364,23 @@ bool event_file_read(struct event_file *file, struct load *load, struct input *i
 
 void event_file_free(struct event_file *file)
 {
-    array_each (lane, &file->lanes) {
-        array_free(&lane->slices);
-        array_free(&lane->halves);
-        array_free(&lane->headers);
+    array_each (track, &file->tracks) {
+        array_free(&track->slices);
+        array_free(&track->halves);
+        array_free(&track->headers);
     }
-    array_free(&file->lanes);
+    array_free(&file->tracks);
     array_free(&file->kinds);
     index_free(&file->kind_index);
-    index_free(&file->lane_index);
+    index_free(&file->track_index);
     map_free(&file->process_names);
     map_free(&file->links);
     array_free(&file->meanings);
     names_free(&file->texts);
 }
 
-const char *event_file_process_name(const struct event_file *file, const struct event_lane *lane)
+const char *event_file_process_name(const struct event_file *file, const struct event_track *track)
 {
-    name_id name = map_get(&file->process_names, lane->process);
+    name_id name = map_get(&file->process_names, track->process);
     return event_file_text(file, name == NO_ID ? NO_NAME : name);
 }

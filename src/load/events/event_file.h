@@ -7,25 +7,25 @@
 #include "load/loader.h"
 #include "load/slices/slice_tree.h"
 
-/* What a producer says of all slices of a lane. */
-enum lane_role {
-    LANE_PLAIN,
-    LANE_GPU_CALLS, /* calls into a GPU's runtime */
-    LANE_STREAM,    /* a GPU's operations */
-    LANE_COPIES,    /* a GPU's copies */
-    LANE_DERIVED,   /* the streams' work again, under other names */
+/* What a producer says of all slices of a track. */
+enum track_type {
+    TRACK_PLAIN,
+    TRACK_GPU_CALLS, /* calls into a GPU's runtime */
+    TRACK_STREAM,    /* a GPU's operations */
+    TRACK_COPIES,    /* a GPU's copies */
+    TRACK_DERIVED,   /* the streams' work again, under other names */
 };
 
 /* What slices have in common. Only the end of the file tells what it means. */
 struct slice_kind {
     name_id name, category, detail;
-    enum lane_role role;
+    enum track_type track_type;
 
     uint32_t procedure; /* NO_PROCEDURE for one that is dropped */
     bool is_resolved;
 };
 
-struct event_lane {
+struct event_track {
     name_id process, thread;
 
     name_id thread_name;
@@ -40,8 +40,8 @@ struct event_file {
     struct names texts; /* as they are written, with their escapes */
     id_list meanings;   /* by text: the one without escapes; empty if that is the text itself */
     ARRAY(struct slice_kind) kinds;
-    ARRAY(struct event_lane) lanes;
-    struct index kind_index, lane_index;
+    ARRAY(struct event_track) tracks;
+    struct index kind_index, track_index;
     struct map process_names; /* by the text of the id */
     struct map links;         /* by correlation */
 
@@ -66,4 +66,4 @@ static inline const char *event_file_text(const struct event_file *file, name_id
 }
 
 /* "" if it has none. */
-const char *event_file_process_name(const struct event_file *file, const struct event_lane *lane);
+const char *event_file_process_name(const struct event_file *file, const struct event_track *track);

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/scan.h"
-#include "load/events/event_lanes.h"
+#include "load/events/event_tracks.h"
 #include "load/rank_files.h"
 #include "load/slices/missing_ranks.h"
 #include "model/profile.h"
@@ -68,10 +68,10 @@ static int64_t process_id_of(const struct event_file *file, const struct profile
 {
     if (file->producer != PRODUCER_PYTORCH && file->producer != PRODUCER_VIZTRACER)
         return UNNUMBERED;
-    array_each (lane, &file->lanes)
-        if (lane->slices.count &&
-            !profile->procedures.items[lane->slices.items->procedure].is_gpu_operation)
-            return number_in(event_file_text(file, lane->process));
+    array_each (track, &file->tracks)
+        if (track->slices.count &&
+            !profile->procedures.items[track->slices.items->procedure].is_gpu_operation)
+            return number_in(event_file_text(file, track->process));
     return UNNUMBERED;
 }
 
@@ -111,24 +111,24 @@ void event_threads_start_file(struct event_threads *threads, const struct load *
 }
 
 uint32_t event_threads_add(struct event_threads *threads, const struct load *load, size_t input,
-                           struct event_file *file, const struct event_lane *lane, bool is_gpu)
+                           struct event_file *file, const struct event_track *track, bool is_gpu)
 {
     const struct profile *profile = load->profile;
     struct thread of_file = rank_file_identity(load, input);
     struct event_thread thread = {
-        of_file.rank, profile_string(profile, "%s", event_file_text(file, lane->process)),
-        profile_string(profile, "%s", event_file_text(file, lane->thread)),
+        of_file.rank, profile_string(profile, "%s", event_file_text(file, track->process)),
+        profile_string(profile, "%s", event_file_text(file, track->thread)),
         file->rank == UNNUMBERED ? of_file : thread_unknown(), (uint32_t)threads->all.count};
     struct thread *identity = &thread.identity;
     identity->node =
         file->host ? profile_string(profile, "%s", event_file_text(file, file->host)) : NULL;
     identity->rank = file->rank == UNNUMBERED ? identity->rank : file->rank;
     identity->kind = is_gpu ? THREAD_GPU_STREAM : THREAD_CPU;
-    identity->repeats_another = event_lane_repeats_another(file, lane, profile);
+    identity->repeats_another = event_track_repeats_another(file, track, profile);
     identity->process = number_in(thread.process);
     identity->number = number_in(thread.thread);
-    identity->label = label_of(profile, &thread, event_file_process_name(file, lane),
-                               event_file_text(file, lane->thread_name));
+    identity->label = label_of(profile, &thread, event_file_process_name(file, track),
+                               event_file_text(file, track->thread_name));
     return index_intern(&threads->index, &threads->all, &thread, identity);
 }
 

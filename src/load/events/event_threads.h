@@ -1,4 +1,4 @@
-/* Who the lanes of trace events are, and their order. */
+/* Who the tracks of trace events are, and their order. */
 #pragma once
 
 #include "base/array.h"
@@ -31,14 +31,14 @@ struct event_threads {
     int64_t world_size; /* the largest that PyTorch's files state */
 };
 
-/* Comes before a file's lanes are added. Tells the load where and when the file was recorded, so
+/* Comes before a file's tracks are added. Tells the load where and when the file was recorded, so
  * that the files of PyTorch's profiling cycles become one process. */
 void event_threads_start_file(struct event_threads *threads, const struct load *load, size_t input,
                               const struct event_file *file, struct time_range time);
 
-/* Returns the number of the lane's thread. */
+/* Returns the number of the track's thread. */
 uint32_t event_threads_add(struct event_threads *threads, const struct load *load, size_t input,
-                           struct event_file *file, const struct event_lane *lane, bool is_gpu);
+                           struct event_file *file, const struct event_track *track, bool is_gpu);
 
 /* Gives the profile its threads, and the store the gaps in their recording. Returns the position of
  * each that was found, for the caller to free. */

@@ -74,11 +74,11 @@ static bool find_operation(const struct event_file *file, const struct slice_kin
                            enum gpu_operation *operation)
 {
     const char *category = event_file_text(file, kind->category);
-    *operation = kind->role == LANE_COPIES || is_among(copies, category) ? GPU_COPY
+    *operation = kind->track_type == TRACK_COPIES || is_among(copies, category) ? GPU_COPY
                  : is_among(memsets, category)
                      ? GPU_MEMSET
                      : gpu_operation_by_name(event_file_text(file, kind->name));
-    return kind->role == LANE_STREAM || kind->role == LANE_COPIES ||
+    return kind->track_type == TRACK_STREAM || kind->track_type == TRACK_COPIES ||
            (file->producer == PRODUCER_PYTORCH &&
             (is_among(kernels, category) || is_among(copies, category) ||
              is_among(memsets, category)));
@@ -88,8 +88,9 @@ static bool is_dropped(const struct event_file *file, const struct slice_kind *k
 {
     if (file->producer == PRODUCER_CLANG)
         return starts_with(event_file_text(file, kind->name), "Total ");
-    return kind->role == LANE_DERIVED || (file->producer == PRODUCER_PYTORCH &&
-                                          is_among(dropped, event_file_text(file, kind->category)));
+    return kind->track_type == TRACK_DERIVED ||
+           (file->producer == PRODUCER_PYTORCH &&
+            is_among(dropped, event_file_text(file, kind->category)));
 }
 
 static struct procedure cpu_procedure(const struct event_file *file, const struct slice_kind *kind,
@@ -102,7 +103,7 @@ static struct procedure cpu_procedure(const struct event_file *file, const struc
                                   .module = profile_name(profile, name)};
     struct procedure procedure = {slice_name(profile, name), profile_name(profile, category),
                                   .place = place_in(profile, name)};
-    if (kind->role == LANE_GPU_CALLS)
+    if (kind->track_type == TRACK_GPU_CALLS)
         procedure.hint = ACTIVITY_GPU;
     else if (file->producer == PRODUCER_PYTORCH)
         procedure.hint = pytorch_activity(file, name, category);
@@ -124,17 +125,17 @@ static uint32_t procedure_of(const struct event_file *file, const struct slice_k
 
 void slice_kinds_resolve(struct event_file *file, struct profile *profile)
 {
-    array_each (lane, &file->lanes) {
+    array_each (track, &file->tracks) {
         size_t kept = 0;
-        array_each (slice, &lane->slices) {
+        array_each (slice, &track->slices) {
             struct slice_kind *kind = &file->kinds.items[slice->kind];
             if (!kind->is_resolved)
                 kind->procedure = procedure_of(file, kind, profile);
             kind->is_resolved = true;
             slice->procedure = kind->procedure;
             if (slice->procedure != NO_PROCEDURE)
-                lane->slices.items[kept++] = *slice;
+                track->slices.items[kept++] = *slice;
         }
-        lane->slices.count = kept;
+        track->slices.count = kept;
     }
 }

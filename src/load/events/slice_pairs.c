@@ -36,24 +36,24 @@ static name_id close_innermost(struct pairer *pairer, int64_t time, slice_list *
     return name_of(pairer, &slice);
 }
 
-/* Those that stay open are left as the lane's halves. */
-static void pair_lane(struct pairer *pairer, struct event_lane *lane)
+/* Those that stay open are left as the track's halves. */
+static void pair_track(struct pairer *pairer, struct event_track *track)
 {
-    array_sort(&lane->halves, by_time);
-    array_each (half, &lane->halves) {
+    array_sort(&track->halves, by_time);
+    array_each (half, &track->halves) {
         name_id name = name_of(pairer, half);
         if (!half->is_end) {
             array_push(&pairer->open, *half);
             pairer->open_counts[name]++;
         } else if (name ? pairer->open_counts[name] : pairer->open.count) {
-            while (close_innermost(pairer, half->start, &lane->slices) != name && name)
+            while (close_innermost(pairer, half->start, &track->slices) != name && name)
                 continue;
         }
     }
     array_each (half, &pairer->open)
         pairer->open_counts[name_of(pairer, half)] = 0;
-    array_free(&lane->halves);
-    lane->halves = pairer->open;
+    array_free(&track->halves);
+    track->halves = pairer->open;
     pairer->open = (slice_list){0};
 }
 
@@ -69,16 +69,16 @@ void slice_pairs_join(struct event_file *file)
     struct pairer pairer = {file,
                             .open_counts = allocate(names_limit(&file->texts), sizeof(uint32_t))};
     int64_t latest = INT64_MIN;
-    array_each (lane, &file->lanes) {
-        pair_lane(&pairer, lane);
-        latest = latest_end(&lane->slices, latest_end(&lane->halves, latest));
+    array_each (track, &file->tracks) {
+        pair_track(&pairer, track);
+        latest = latest_end(&track->slices, latest_end(&track->halves, latest));
     }
     free(pairer.open_counts);
-    array_each (lane, &file->lanes) {
-        array_each (half, &lane->halves) {
+    array_each (track, &file->tracks) {
+        array_each (half, &track->halves) {
             half->end = latest;
-            array_push(&lane->slices, *half);
+            array_push(&track->slices, *half);
         }
-        array_free(&lane->halves);
+        array_free(&track->halves);
     }
 }

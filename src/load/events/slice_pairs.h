@@ -3,5 +3,5 @@
 
 #include "load/events/event_file.h"
 
-/* Moves them to their lanes' slices. One that is left open lasts to the end of the file's. */
+/* Moves them to their tracks' slices. One that is left open lasts to the end of the file's. */
 void slice_pairs_join(struct event_file *file);

@@ -6,16 +6,16 @@
 static int64_t first_real_start(const struct event_file *file)
 {
     int64_t first = INT64_MAX;
-    array_each (lane, &file->lanes)
-        array_each (slice, &lane->slices)
+    array_each (track, &file->tracks)
+        array_each (slice, &track->slices)
             first = slice->start && slice->start < first ? slice->start : first;
     return first == INT64_MAX ? 0 : first;
 }
 
 static bool starts_at_zero(const struct event_file *file)
 {
-    array_each (lane, &file->lanes)
-        array_each (slice, &lane->slices)
+    array_each (track, &file->tracks)
+        array_each (slice, &track->slices)
             if (!slice->start && slice->end)
                 return true;
     return false;
@@ -31,16 +31,16 @@ static void settle_lost_times(struct event_file *file)
         first > day || (first > 0 && file->producer == PRODUCER_PYTORCH && !starts_at_zero(file));
     if (!zero_is_lost)
         return;
-    array_each (lane, &file->lanes) {
+    array_each (track, &file->tracks) {
         size_t kept = 0;
-        array_each (slice, &lane->slices) {
+        array_each (slice, &track->slices) {
             if (!slice->start && !slice->end)
                 slice->start = slice->end = first;
             if (slice->start)
-                lane->slices.items[kept++] = *slice;
+                track->slices.items[kept++] = *slice;
         }
-        file->without_start += lane->slices.count - kept;
-        lane->slices.count = kept;
+        file->without_start += track->slices.count - kept;
+        track->slices.count = kept;
     }
 }
 
@@ -48,8 +48,8 @@ struct time_range slice_times_settle(struct event_file *file)
 {
     settle_lost_times(file);
     struct time_range whole = {INT64_MAX, INT64_MIN};
-    array_each (lane, &file->lanes) {
-        array_each (slice, &lane->slices) {
+    array_each (track, &file->tracks) {
+        array_each (slice, &track->slices) {
             slice->start += file->base;
             slice->end += file->base;
             whole.from = slice->start < whole.from ? slice->start : whole.from;

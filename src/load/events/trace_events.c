@@ -9,8 +9,8 @@
 #include "base/path.h"
 #include "base/scan.h"
 #include "load/events/event_file.h"
-#include "load/events/event_lanes.h"
 #include "load/events/event_threads.h"
+#include "load/events/event_tracks.h"
 #include "load/events/slice_kinds.h"
 #include "load/events/slice_pairs.h"
 #include "load/events/slice_times.h"
@@ -102,28 +102,28 @@ static void warn_of_left_out(struct profile *profile, const char *file, uint64_t
                      count == 1 ? "is" : "are", why);
 }
 
-static void add_lanes(struct gathering *gathering, struct event_file *file, size_t input)
+static void add_tracks(struct gathering *gathering, struct event_file *file, size_t input)
 {
     bool lists_children_first =
         file->producer == PRODUCER_CLANG || file->producer == PRODUCER_VIZTRACER;
-    uint32_t *threads = allocate(file->lanes.count, sizeof *threads);
+    uint32_t *threads = allocate(file->tracks.count, sizeof *threads);
     gathering->tree.launches.count = 0;
-    for (size_t at = 0; at < file->lanes.count; at++) {
-        struct event_lane *lane = &file->lanes.items[at];
-        if (!lane->slices.count)
+    for (size_t at = 0; at < file->tracks.count; at++) {
+        struct event_track *track = &file->tracks.items[at];
+        if (!track->slices.count)
             continue;
-        bool is_gpu = is_stream(gathering->load->profile, &lane->slices);
+        bool is_gpu = is_stream(gathering->load->profile, &track->slices);
         if (lists_children_first)
-            array_each (slice, &lane->slices)
+            array_each (slice, &track->slices)
                 slice->position = UINT32_MAX - slice->position;
         if (!is_gpu)
-            slices_sort(&lane->slices);
+            slices_sort(&track->slices);
         threads[at] =
-            event_threads_add(&gathering->threads, gathering->load, input, file, lane, is_gpu);
-        slice_tree_nest(&gathering->tree, &lane->slices, threads[at]);
+            event_threads_add(&gathering->threads, gathering->load, input, file, track, is_gpu);
+        slice_tree_nest(&gathering->tree, &track->slices, threads[at]);
     }
-    for (size_t at = 0; at < file->lanes.count; at++)
-        slice_tree_place_operations(&gathering->tree, &file->lanes.items[at].slices, threads[at]);
+    for (size_t at = 0; at < file->tracks.count; at++)
+        slice_tree_place_operations(&gathering->tree, &file->tracks.items[at].slices, threads[at]);
     free(threads);
 }
 
@@ -132,13 +132,13 @@ static void add_file(struct gathering *gathering, struct event_file *file, size_
     struct load *load = gathering->load;
     map_free(&file->links);
     slice_pairs_join(file);
-    event_lanes_mark_slices(file);
+    event_tracks_mark_slices(file);
     slice_kinds_resolve(file, load->profile);
     event_threads_start_file(&gathering->threads, load, input, file, slice_times_settle(file));
     const char *name = load->inputs[input].name;
     warn_of_left_out(load->profile, name, file->without_start, "a missing or lost \"ts\"");
     warn_of_left_out(load->profile, name, file->without_length, "a missing or negative \"dur\"");
-    add_lanes(gathering, file, input);
+    add_tracks(gathering, file, input);
 }
 
 static bool commit(struct gathering *gathering)

@@ -31,8 +31,8 @@ static void free_keys(struct db_keys *keys)
 
 void database_free(struct database *db)
 {
-    for (enum db_role role = DB_META; role < DB_ROLES; role++)
-        db_close(&db->files[role]);
+    for (enum db_kind which = DB_META; which < DB_KINDS; which++)
+        db_close(&db->files[which]);
     watch_free(&db->watch);
     free_keys(&db->summary_keys);
     free_keys(&db->thread_keys);

@@ -31,7 +31,7 @@ struct db_keys {
 
 struct database {
     struct profile *profile;
-    struct db_file files[DB_ROLES];
+    struct db_file files[DB_KINDS];
     struct watch watch;
     struct db_array profiles;     /* of profile.db; the first is the summary */
     struct db_array cct_contexts; /* empty without cct.db */

@@ -17,29 +17,29 @@ static const double LARGEST_VALUE = 1e200;
 static const struct {
     const char *name, *tag, *footer;
     size_t sections;
-} roles[DB_ROLES] = {
+} kinds[DB_KINDS] = {
     [DB_META] = {"meta.db", "meta", "_meta.db", 8},
     [DB_PROFILE] = {"profile.db", "prof", "_prof.db", 2},
     [DB_CCT] = {"cct.db", "ctxt", "__ctx.db", 1},
     [DB_TRACE] = {"trace.db", "trce", "trace.db", 1},
 };
 
-enum db_role db_role_of(struct bytes head)
+enum db_kind db_kind_of(struct bytes head)
 {
     if (head.size < TAG_AT + TAG_SIZE || !bytes_start_with(head, DB_MAGIC))
-        return DB_ROLES;
-    enum db_role role = DB_META;
-    while (role < DB_ROLES && memcmp(head.at + TAG_AT, roles[role].tag, TAG_SIZE) != 0)
-        role++;
-    return role;
+        return DB_KINDS;
+    enum db_kind which = DB_META;
+    while (which < DB_KINDS && memcmp(head.at + TAG_AT, kinds[which].tag, TAG_SIZE) != 0)
+        which++;
+    return which;
 }
 
-const char *db_role_name(enum db_role role)
+const char *db_kind_name(enum db_kind which)
 {
-    return roles[role].name;
+    return kinds[which].name;
 }
 
-bool db_open(struct db_file *file, char *path, enum db_role role, struct error *error)
+bool db_open(struct db_file *file, char *path, enum db_kind which, struct error *error)
 {
     file->path = path;
     if (!bytes_map(&file->bytes, path, error))
@@ -47,13 +47,13 @@ bool db_open(struct db_file *file, char *path, enum db_role role, struct error *
     struct bytes bytes = file->bytes;
     if (bytes_start_with(bytes, "\x1f\x8b"))
         return fail(error, "%s: compressed, but a database is read in place; gunzip it", path);
-    if (bytes.size >= SECTIONS_AT && db_role_of(bytes) != role)
-        return fail_at_byte(error, path, 0, "not the %s of a format 4 database", roles[role].name);
+    if (bytes.size >= SECTIONS_AT && db_kind_of(bytes) != which)
+        return fail_at_byte(error, path, 0, "not the %s of a format 4 database", kinds[which].name);
     if (bytes.size >= SECTIONS_AT && bytes.at[DB_MAJOR_AT] != KNOWN_MAJOR)
         return fail_at_byte(error, path, DB_MAJOR_AT, "version %u.%u is not read, only version %d",
                             bytes.at[DB_MAJOR_AT], bytes.at[DB_MINOR_AT], KNOWN_MAJOR);
-    if (bytes.size < SECTIONS_AT + roles[role].sections * SECTION_SIZE + FOOTER_SIZE ||
-        memcmp(bytes.at + bytes.size - FOOTER_SIZE, roles[role].footer, FOOTER_SIZE) != 0)
+    if (bytes.size < SECTIONS_AT + kinds[which].sections * SECTION_SIZE + FOOTER_SIZE ||
+        memcmp(bytes.at + bytes.size - FOOTER_SIZE, kinds[which].footer, FOOTER_SIZE) != 0)
         return fail_at_byte(error, path, bytes.size, "truncated or unfinished: it has no footer");
     return true;
 }
@@ -131,17 +131,17 @@ struct db_array db_array_of(const struct db_file *file, db_record holder,
     return db_array_strided(file, holder, holder, layout, error);
 }
 
-struct db_block db_block_of(const struct db_file *file, db_record holder, enum db_role role,
+struct db_block db_block_of(const struct db_file *file, db_record holder, enum db_kind which,
                             struct error *error)
 {
     static const struct {
         struct db_layout index, values;
-    } layouts[DB_ROLES] = {
+    } layouts[DB_KINDS] = {
         [DB_PROFILE] = {{"contexts", 0x18, 0x10, 4, .size = 12}, {"values", 8, 0, 8, .size = 10}},
         [DB_CCT] = {{"metrics", 0x18, 0x10, 2, .size = 10}, {"values", 8, 0, 8, .size = 12}},
     };
-    return (struct db_block){file, db_array_of(file, holder, &layouts[role].index, error),
-                             db_array_of(file, holder, &layouts[role].values, error)};
+    return (struct db_block){file, db_array_of(file, holder, &layouts[which].index, error),
+                             db_array_of(file, holder, &layouts[which].values, error)};
 }
 
 static db_record payload(struct db_array array, uint64_t position)

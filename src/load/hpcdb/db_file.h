@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
-enum db_role { DB_META, DB_PROFILE, DB_CCT, DB_TRACE, DB_ROLES };
+enum db_kind { DB_META, DB_PROFILE, DB_CCT, DB_TRACE, DB_KINDS };
 
 #define DB_MAGIC "HPCTOOLKIT"
 enum { DB_MAJOR_AT = 0x0e, DB_MINOR_AT = 0x0f };
@@ -29,12 +29,12 @@ struct db_layout {
     uint8_t size; /* of an element as we know it; with no stride_width, the stride too */
 };
 
-/* DB_ROLES if the file's first bytes name none. */
-enum db_role db_role_of(struct bytes head);
-const char *db_role_name(enum db_role role);
+/* DB_KINDS if the file's first bytes name none. */
+enum db_kind db_kind_of(struct bytes head);
+const char *db_kind_name(enum db_kind which);
 
 /* Takes the path over, also when it fails. */
-bool db_open(struct db_file *file, char *path, enum db_role role, struct error *error);
+bool db_open(struct db_file *file, char *path, enum db_kind which, struct error *error);
 void db_close(struct db_file *file);
 
 static inline uint64_t db_number(db_record at, size_t width)
@@ -79,7 +79,7 @@ struct db_block {
     struct db_array index, values;
 };
 
-struct db_block db_block_of(const struct db_file *file, db_record holder, enum db_role role,
+struct db_block db_block_of(const struct db_file *file, db_record holder, enum db_kind which,
                             struct error *error);
 /* The values of the index's entry at a position, and those of the entry with a key. */
 struct db_array db_range_at(const struct db_block *block, uint64_t position, struct error *error);

@@ -84,7 +84,7 @@ static struct thread identify(void *state, uint32_t thread)
     struct database *db = state;
     struct error error = {0};
     struct tuple tuple = {0};
-    if (watch_glance(&db->watch, &error) && db_sort_threads(db, &error))
+    if (watch_check_throttled(&db->watch, &error) && db_sort_threads(db, &error))
         tuple = tuple_of(db, db->profile_of_thread[thread], &error);
     struct thread identity = thread_unknown();
     char *text = NULL;
@@ -164,8 +164,8 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
                        struct error *error)
 {
     struct database *db = state;
-    if (column == CALLS_COLUMN || slot >= db->rows.count || !watch_glance(&db->watch, error) ||
-        !db_sort_threads(db, error))
+    if (column == CALLS_COLUMN || slot >= db->rows.count ||
+        !watch_check_throttled(&db->watch, error) || !db_sort_threads(db, error))
         return !failed(error);
     struct db_row row = db->rows.items[slot];
     struct ids terms = buckets_get(&db->terms_by_draft, row.draft);

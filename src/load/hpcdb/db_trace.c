@@ -16,12 +16,12 @@ static const struct db_layout traces_layout = {"traces", 0x00, 0x08, 4, 0x0c, 1,
 
 enum { TRACES_HEADER_SIZE = 0x0d, FIRST_AT = 0x08, END_AT = 0x10 };
 
-/* Its lanes are by the position in profile.db for now. */
-static bool list_lanes(struct database *db, const struct db_file *file, struct error *error)
+/* Its tracks are by the position in profile.db for now. */
+static bool list_tracks(struct database *db, const struct db_file *file, struct error *error)
 {
     struct db_array traces =
         db_array_of(file, db_section(file, 0, TRACES_HEADER_SIZE, error), &traces_layout, error);
-    array_extend(&db->trace.lanes, db->profiles.count);
+    array_extend(&db->trace.tracks, db->profiles.count);
     for (uint64_t at = 0; at < traces.count && !failed(error); at++) {
         db_record entry = db_element(traces, at);
         uint64_t position = db_number(entry, 4);
@@ -29,10 +29,10 @@ static bool list_lanes(struct database *db, const struct db_file *file, struct e
         if (offsets[0] == offsets[1])
             continue;
         if (position >= db->profiles.count || !db_is_thread(db, position) ||
-            db->trace.lanes.items[position].count)
+            db->trace.tracks.items[position].count)
             return db_fail(file, entry, error, "a trace belongs to no thread of profile.db");
-        hpc_trace_lane_between(&db->trace, file->path, (uint64_t)(entry - file->bytes.at), offsets,
-                               &db->trace.lanes.items[position], error);
+        hpc_trace_track_between(&db->trace, file->path, (uint64_t)(entry - file->bytes.at), offsets,
+                                &db->trace.tracks.items[position], error);
     }
     return !failed(error);
 }
@@ -54,7 +54,7 @@ void db_open_trace(struct database *db, char *path)
     bool opened = db_open(&file, path, DB_TRACE, &error);
     db->trace.file = file.bytes;
     db->trace.ticks_per_second = NANOSECONDS;
-    db->is_traced = opened && list_lanes(db, &file, &error) && hpc_trace_count(&db->trace);
+    db->is_traced = opened && list_tracks(db, &file, &error) && hpc_trace_count(&db->trace);
     free(file.path);
     if (failed(&error))
         leave_out(db, &error);
@@ -70,11 +70,11 @@ void db_attach_trace(struct database *db)
         return;
     }
     struct hpc_trace *trace = &db->trace;
-    struct hpc_lane *by_position =
-        duplicate(trace->lanes.items, trace->lanes.count, sizeof *by_position);
-    trace->lanes.count = db->profile->threads.count;
-    for (size_t thread = 0; thread < trace->lanes.count; thread++)
-        trace->lanes.items[thread] = by_position[db->profile_of_thread[thread]];
+    struct hpc_track *by_position =
+        duplicate(trace->tracks.items, trace->tracks.count, sizeof *by_position);
+    trace->tracks.count = db->profile->threads.count;
+    for (size_t thread = 0; thread < trace->tracks.count; thread++)
+        trace->tracks.items[thread] = by_position[db->profile_of_thread[thread]];
     free(by_position);
     hpc_trace_attach(trace, db->profile);
 }

@@ -33,7 +33,7 @@ static bool probe(const struct head *head)
 
 static void find(const char *directory, path_list *files)
 {
-    char *path = path_join(directory, db_role_name(DB_META));
+    char *path = path_join(directory, db_kind_name(DB_META));
     if (path_is_regular(path))
         array_push(files, path);
     else
@@ -41,11 +41,11 @@ static void find(const char *directory, path_list *files)
 }
 
 /* A file that was named plays the role that it claims, whatever it is called. */
-static bool note_named_files(struct load *load, const char *named[DB_ROLES + 1])
+static bool note_named_files(struct load *load, const char *named[DB_KINDS + 1])
 {
     for (size_t i = 0; i < load->input_count; i++) {
         struct input *input = &load->inputs[i];
-        enum db_role role = db_role_of(input_peek(input));
+        enum db_kind which = db_kind_of(input_peek(input));
         input_close(input);
         char *directory = path_directory(input->path);
         bool apart = strcmp(directory, load->profile->directory) != 0;
@@ -53,30 +53,30 @@ static bool note_named_files(struct load *load, const char *named[DB_ROLES + 1])
         if (!input->regular)
             return fail(load->error, "%s: a database is several files; name their directory",
                         input->name);
-        if (apart || (role != DB_ROLES && named[role] && strcmp(named[role], input->path) != 0))
+        if (apart || (which != DB_KINDS && named[which] && strcmp(named[which], input->path) != 0))
             return fail(load->error, "%s: part of a second database; " COMPARE_RUNS, input->name);
-        named[role] = input->path;
+        named[which] = input->path;
     }
     return !failed(load->error);
 }
 
-static char *path_of(const struct database *db, const char *const *named, enum db_role role)
+static char *path_of(const struct database *db, const char *const *named, enum db_kind which)
 {
-    return named[role] ? format_text("%s", named[role])
-                       : path_join(db->profile->directory, db_role_name(role));
+    return named[which] ? format_text("%s", named[which])
+                        : path_join(db->profile->directory, db_kind_name(which));
 }
 
-static bool open_file(struct database *db, char *path, enum db_role role, struct error *error)
+static bool open_file(struct database *db, char *path, enum db_kind which, struct error *error)
 {
     watch_add(&db->watch, path, WATCH_MAPPED);
-    return db_open(&db->files[role], path, role, error);
+    return db_open(&db->files[which], path, which, error);
 }
 
-static struct db_array open_array(struct database *db, char *path, enum db_role role,
+static struct db_array open_array(struct database *db, char *path, enum db_kind which,
                                   const struct db_layout *layout, struct error *error)
 {
-    struct db_file *file = &db->files[role];
-    if (!open_file(db, path, role, error))
+    struct db_file *file = &db->files[which];
+    if (!open_file(db, path, which, error))
         return (struct db_array){0};
     return db_array_of(file, db_section(file, 0, ARRAY_HEADER_SIZE, error), layout, error);
 }
@@ -95,7 +95,7 @@ static void open_cct(struct database *db, char *path)
 
 static bool open_files(struct database *db, struct load *load)
 {
-    const char *named[DB_ROLES + 1] = {0};
+    const char *named[DB_KINDS + 1] = {0};
     if (!note_named_files(load, named) ||
         !open_file(db, path_of(db, named, DB_META), DB_META, load->error) ||
         !db_check_metrics(&db->files[DB_META], load->error))

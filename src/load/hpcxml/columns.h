@@ -15,11 +15,11 @@ enum column_kind {
     COLUMN_COMPUTED,    /* only a formula */
 };
 
-enum formula_role { FORMULA_COMBINE, FORMULA_FINALIZE, FORMULA_VIEW, FORMULA_ROLES };
+enum formula_type { FORMULA_COMBINE, FORMULA_FINALIZE, FORMULA_VIEW, FORMULA_TYPES };
 
 struct column {
     uint64_t id, partner, order, show;
-    name_id name, description, formulas[FORMULA_ROLES];
+    name_id name, description, formulas[FORMULA_TYPES];
     enum column_kind kind;
     enum side side; /* SIDES if it gives both */
     bool shows_percent, counts_events;

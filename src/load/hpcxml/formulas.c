@@ -37,11 +37,11 @@ static uint32_t resolve(void *state, const struct expr_reference *reference)
     return column_of(named->metric, follows_owner ? owner->side : named->side);
 }
 
-static struct expr *parse(struct owner *owner, enum formula_role role)
+static struct expr *parse(struct owner *owner, enum formula_type type)
 {
     struct profile *profile = owner->profile;
     struct metric *metric = &profile->metrics.items[owner->column->metric];
-    const char *text = profile_text(profile, owner->column->formulas[role]);
+    const char *text = profile_text(profile, owner->column->formulas[type]);
     struct expr_mistake mistake;
     struct expr *formula = expr_parse(text, &(struct expr_scope){resolve, owner}, &mistake);
     if (formula)

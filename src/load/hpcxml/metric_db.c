@@ -235,7 +235,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
                        struct error *error)
 {
     struct metric_db *db = state;
-    watch_glance(&db->watch, error);
+    watch_check_throttled(&db->watch, error);
     array_each (link, &db->links) {
         if (link->column != column || slot >= db->ids.count)
             continue;

@@ -233,7 +233,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
     struct profile_db *db = state;
     if (slot >= db->ids.count || !slot_takes(slot, column))
         return true;
-    watch_glance(&db->watch, error);
+    watch_check_throttled(&db->watch, error);
     for (size_t thread = 0; thread < db->threads.count && !failed(error); thread++) {
         struct db_values own =
             values_in(db, &db->threads.items[thread], db->ids.items[slot], error);

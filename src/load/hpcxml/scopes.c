@@ -220,7 +220,7 @@ void scopes_close(struct scopes *scopes)
     struct costs *costs = &scopes->costs;
     const struct level *level = &array_pop(&scopes->levels);
     size_t read = costs->added + profile->tree.count;
-    if (!profile_may_work_out(profile, values_size(&profile->values), read))
+    if (!profile_may_compute(profile, values_size(&profile->values), read))
         return;
     uint32_t row = row_to_close(scopes, level);
     if (row == NO_ID) {

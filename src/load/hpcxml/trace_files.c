@@ -34,9 +34,9 @@ static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t width)
     return read_unsigned(bytes.at + offset, width, BIG_END);
 }
 
-static void add_lane(struct trace_files *files, struct hpc_lane lane, struct trace_owner owner)
+static void add_track(struct trace_files *files, struct hpc_track track, struct trace_owner owner)
 {
-    array_push(&files->trace.lanes, lane);
+    array_push(&files->trace.tracks, track);
     array_push(&files->owners, owner);
 }
 
@@ -54,12 +54,13 @@ static bool list_db(struct trace_files *files, const char *path, struct error *e
     for (; count--; row += ROW_BYTES) {
         uint64_t offsets[] = {number_at(file, row + ROW_FIRST, 8),
                               number_at(file, row + ROW_END, 8)};
-        struct hpc_lane lane;
+        struct hpc_track track;
         if (offsets[0] == offsets[1])
             continue;
-        if (!hpc_trace_lane_between(&files->trace, path, row, offsets, &lane, error))
+        if (!hpc_trace_track_between(&files->trace, path, row, offsets, &track, error))
             return false;
-        add_lane(files, lane, (struct trace_owner){.position = (uint32_t)number_at(file, row, 4)});
+        add_track(files, track,
+                  (struct trace_owner){.position = (uint32_t)number_at(file, row, 4)});
     }
     return true;
 }
@@ -73,28 +74,28 @@ static void warn(struct finder *finder, const char *path, uint64_t offset, const
 }
 
 /* The records of the image that runs from `start` to the end of the bytes. */
-static struct hpc_lane lane_of_image(struct finder *finder, const char *path, struct bytes bytes,
-                                     uint64_t start)
+static struct hpc_track track_of_image(struct finder *finder, const char *path, struct bytes bytes,
+                                       uint64_t start)
 {
-    struct hpc_lane lane = {.offset = start + OLD_IMAGE_BYTES, .stride = HPC_RECORD_BYTES};
+    struct hpc_track track = {.offset = start + OLD_IMAGE_BYTES, .stride = HPC_RECORD_BYTES};
     if (start == bytes.size)
-        return lane;
+        return track;
     const unsigned char *image = bytes.at + start;
     bool has_header =
-        lane.offset <= bytes.size && !memcmp(image, IMAGE_MAGIC "01.0", IMAGE_VERSION + 4);
+        track.offset <= bytes.size && !memcmp(image, IMAGE_MAGIC "01.0", IMAGE_VERSION + 4);
     bool has_flags = has_header && image[IMAGE_VERSION + 4] != '0';
-    if (!has_header || (has_flags && !bytes_hold(bytes, lane.offset, 1, FLAGS_BYTES))) {
+    if (!has_header || (has_flags && !bytes_hold(bytes, track.offset, 1, FLAGS_BYTES))) {
         warn(finder, path, start, "no whole header of a trace; that thread's trace is left out");
-        return lane;
+        return track;
     }
     if (has_flags) {
-        lane.stride += number_at(bytes, lane.offset, FLAGS_BYTES) & HAS_EXTRA ? EXTRA_BYTES : 0;
-        lane.offset += FLAGS_BYTES;
+        track.stride += number_at(bytes, track.offset, FLAGS_BYTES) & HAS_EXTRA ? EXTRA_BYTES : 0;
+        track.offset += FLAGS_BYTES;
     }
-    lane.count = (bytes.size - lane.offset) / lane.stride;
-    if ((bytes.size - lane.offset) % lane.stride)
+    track.count = (bytes.size - track.offset) / track.stride;
+    if ((bytes.size - track.offset) % track.stride)
         warn(finder, path, bytes.size, "truncated in a trace's last record, which is left out");
-    return lane;
+    return track;
 }
 
 static bool list_joined(struct finder *finder, const char *path, struct error *error)
@@ -116,8 +117,8 @@ static bool list_joined(struct finder *finder, const char *path, struct error *e
             return fail_at_byte(error, path, entry, "damaged: a thread's trace is out of place");
         struct trace_owner owner = {.name = {.rank = number_at(file, entry, 4),
                                              .thread = number_at(file, entry + ENTRY_THREAD, 4)}};
-        add_lane(finder->files, lane_of_image(finder, path, (struct bytes){file.at, end}, start),
-                 owner);
+        add_track(finder->files, track_of_image(finder, path, (struct bytes){file.at, end}, start),
+                  owner);
     }
     return true;
 }
@@ -131,13 +132,13 @@ static void list_files(struct finder *finder, const char *pattern)
         struct bytes file = {0};
         if (!bytes_map(&file, *path, &error) && finder->flaws++ < MOST_WARNINGS)
             profile_warn(finder->profile, "%s; that thread's trace is left out", error.text);
-        struct hpc_lane lane = lane_of_image(finder, *path, file, 0);
-        lane.path = *path;
+        struct hpc_track track = track_of_image(finder, *path, file, 0);
+        track.path = *path;
         bytes_unmap(&file);
         struct trace_owner owner = {0};
         if (!metric_db_name_read(&owner.name, finder->profile, *path))
             owner.name = (struct metric_db_name){.rank = NO_NUMBER};
-        add_lane(finder->files, lane, owner);
+        add_track(finder->files, track, owner);
     }
     array_free(&paths);
 }

@@ -8,13 +8,13 @@
 #include "load/hpcxml/metric_db_name.h"
 #include "load/hpcxml/tables.h"
 
-/* Whose a lane is. */
+/* Whose a track is. */
 struct trace_owner {
     struct metric_db_name name; /* before 4.0 */
     uint32_t position;          /* in profile.db's table, since 4.0 */
 };
 
-/* A zeroed one holds no trace. The lanes are in the order in which they were found. */
+/* A zeroed one holds no trace. The tracks are in the order in which they were found. */
 struct trace_files {
     struct hpc_trace trace;
     ARRAY(struct trace_owner) owners;

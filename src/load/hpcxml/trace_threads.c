@@ -16,7 +16,7 @@
 /* A thread with values, a trace, or both. */
 struct member {
     struct thread identity;
-    uint32_t valued, lane; /* either may be NO_ID */
+    uint32_t valued, track; /* either may be NO_ID */
 };
 
 typedef ARRAY(struct member) member_list;
@@ -92,7 +92,7 @@ static int by_label_and_process(const void *left, const void *right)
     return order ? order
            : a->identity.process != b->identity.process
                ? ORDER(a->identity.process, b->identity.process)
-               : ORDER(map_key(a->valued, a->lane), map_key(b->valued, b->lane));
+               : ORDER(map_key(a->valued, a->track), map_key(b->valued, b->track));
 }
 
 /* Forked processes can repeat a label. A joined file does not tell them apart, but keeps their
@@ -116,7 +116,7 @@ static member_list unite(member_list valued, member_list traced)
                                         : compare_owners(&valued.items[v], &traced.items[t]);
         array_push(&all, order > 0 ? traced.items[t] : valued.items[v++]);
         if (order >= 0)
-            array_last(&all).lane = traced.items[t++].lane;
+            array_last(&all).track = traced.items[t++].track;
     }
     array_free(&valued);
     array_free(&traced);
@@ -130,7 +130,7 @@ static member_list list_members(const struct trace_files *files, const struct pr
     for (uint32_t at = 0; at < profile->identities.count; at++)
         array_push(&valued, (struct member){profile->identities.items[at], at, NO_ID});
     for (uint32_t at = 0; at < files->owners.count; at++) {
-        const char *path = files->trace.lanes.items[at].path;
+        const char *path = files->trace.tracks.items[at].path;
         struct thread identity = metric_db_name_identify(&files->owners.items[at].name, path, true);
         array_push(&traced, (struct member){identity, NO_ID, at});
     }
@@ -152,13 +152,13 @@ static void list_threads(struct profile *profile, const member_list *members)
     }
 }
 
-/* `lanes` is by thread, with NO_ID for none. */
-static void attach(struct hpc_trace *trace, struct profile *profile, const id_list *lanes)
+/* `tracks` is by thread, with NO_ID for none. */
+static void attach(struct hpc_trace *trace, struct profile *profile, const id_list *tracks)
 {
-    struct hpc_lane *found = duplicate(trace->lanes.items, trace->lanes.count, sizeof *found);
-    trace->lanes.count = 0;
-    array_each (lane, lanes)
-        array_push(&trace->lanes, *lane == NO_ID ? (struct hpc_lane){0} : found[*lane]);
+    struct hpc_track *found = duplicate(trace->tracks.items, trace->tracks.count, sizeof *found);
+    trace->tracks.count = 0;
+    array_each (track, tracks)
+        array_push(&trace->tracks, *track == NO_ID ? (struct hpc_track){0} : found[*track]);
     free(found);
     hpc_trace_attach(trace, profile);
 }
@@ -172,11 +172,11 @@ void trace_threads_by_name(struct trace_files *files, struct profile *profile)
     array_each (metric, &profile->metrics)
         metric->no_threads |= !united->valued.reader && profile->threads.count > 1;
 
-    id_list lanes = {0};
+    id_list tracks = {0};
     array_each (member, &united->members)
-        array_push(&lanes, member->lane);
-    attach(&files->trace, profile, &lanes);
-    array_free(&lanes);
+        array_push(&tracks, member->track);
+    attach(&files->trace, profile, &tracks);
+    array_free(&tracks);
     if (!united->valued.reader && profile->threads.count == 1)
         profile_close_threads(profile);
 }
@@ -184,22 +184,22 @@ void trace_threads_by_name(struct trace_files *files, struct profile *profile)
 void trace_threads_by_position(struct trace_files *files, struct profile *profile,
                                const struct profile_db *db)
 {
-    struct map lane_by_position = {0};
+    struct map track_by_position = {0};
     for (uint32_t at = 0; at < files->owners.count; at++)
-        map_put(&lane_by_position, files->owners.items[at].position, at);
-    id_list lanes = {0};
+        map_put(&track_by_position, files->owners.items[at].position, at);
+    id_list tracks = {0};
     size_t owned = 0;
     for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
-        uint32_t lane = map_get(&lane_by_position, profile_db_position(db, thread));
-        array_push(&lanes, lane);
-        owned += lane != NO_ID;
+        uint32_t track = map_get(&track_by_position, profile_db_position(db, thread));
+        array_push(&tracks, track);
+        owned += track != NO_ID;
     }
     if (owned == files->owners.count)
-        attach(&files->trace, profile, &lanes);
+        attach(&files->trace, profile, &tracks);
     else
         profile_warn(profile,
                      "%s: a trace belongs to no thread of profile.db; the trace is left out",
                      files->trace.watch.files.items[0].path);
-    array_free(&lanes);
-    map_free(&lane_by_position);
+    array_free(&tracks);
+    map_free(&track_by_position);
 }

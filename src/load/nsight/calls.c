@@ -64,8 +64,8 @@ static void add_slice(struct calls *calls, int64_t thread, struct call_kind kind
         return;
     slice.kind = index_intern(&calls->kind_index, &calls->kinds, &kind, procedure);
     slice.position = (uint32_t)kind.source << ROW_BITS | (calls->rows++ & ((1U << ROW_BITS) - 1));
-    struct nsight_lane *lane = nsight_thread(calls->file, thread);
-    array_push(&lane->slices, slice);
+    struct nsight_track *track = nsight_thread(calls->file, thread);
+    array_push(&track->slices, slice);
 }
 
 static void take_row(struct calls *calls, sqlite3_stmt *row, struct call_kind kind,
@@ -184,7 +184,7 @@ static size_t read_system_calls(struct calls *calls)
 {
     enum { CALL = 27 };
     struct nsight_file *file = calls->file;
-    size_t busy = file->lanes.count;
+    size_t busy = file->tracks.count;
     sqlite3_stmt *rows =
         database_select(&file->database, "OSRT_API", CALL_COLUMNS("nameId eventClass"));
     while (database_next(&file->database, rows)) {
@@ -194,7 +194,7 @@ static size_t read_system_calls(struct calls *calls)
             take_row(calls, rows, kind_of(calls, rows, SYSTEM), NO_NUMBER);
     }
     end_table(calls);
-    return busy ? file->lanes.count - busy : 0;
+    return busy ? file->tracks.count - busy : 0;
 }
 
 /* "cudaMalloc_v3020" has the version of CUDA, whereas "cuMemAlloc_v2" is a function's name. */
@@ -258,7 +258,7 @@ static bool repeats(const struct slice *slice, const struct slice *before)
            slice->end == before->end && slice->procedure == before->procedure;
 }
 
-static void finish_lane(const struct calls *calls, slice_list *slices)
+static void finish_track(const struct calls *calls, slice_list *slices)
 {
     slices_sort(slices);
     size_t kept = 0;
@@ -280,8 +280,8 @@ size_t nsight_read_calls(struct nsight_file *file)
     array_each (kind, &calls.kinds)
         kind->procedure = procedure_of(&calls, kind);
     if (calls.kinds.count)
-        array_each (lane, &file->lanes)
-            finish_lane(&calls, &lane->slices);
+        array_each (track, &file->tracks)
+            finish_track(&calls, &track->slices);
     array_free(&calls.kinds);
     array_free(&calls.unfinished);
     index_free(&calls.kind_index);

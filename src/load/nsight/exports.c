@@ -52,12 +52,12 @@ static bool align_clock(struct gathering *gathering, struct nsight_file *file)
 static void build_tree(struct slice_tree *tree, struct nsight_file *file)
 {
     tree->launches.count = 0;
-    array_each (lane, &file->lanes)
-        if (lane->device == NO_NUMBER)
-            slice_tree_nest(tree, &lane->slices, lane->thread);
-    array_each (lane, &file->lanes) {
-        slice_tree_place_operations(tree, &lane->slices, lane->thread);
-        array_free(&lane->slices);
+    array_each (track, &file->tracks)
+        if (track->device == NO_NUMBER)
+            slice_tree_nest(tree, &track->slices, track->thread);
+    array_each (track, &file->tracks) {
+        slice_tree_place_operations(tree, &track->slices, track->thread);
+        array_free(&track->slices);
     }
 }
 
@@ -81,8 +81,8 @@ static bool add_file(struct gathering *gathering, struct nsight_file *file, size
         return false;
 
     for (size_t at = known_samples; at < gathering->samples.count; at++)
-        gathering->samples.items[at].lane =
-            file->lanes.items[gathering->samples.items[at].lane].thread;
+        gathering->samples.items[at].track =
+            file->tracks.items[gathering->samples.items[at].track].thread;
     build_tree(&gathering->tree, file);
     if (has_date) {
         rank_file_set_host(load, input, host);
@@ -111,7 +111,7 @@ static void add_samples(struct gathering *gathering)
         profile->first_metric = metric;
     array_each (sample, &gathering->samples)
         time_store_add(
-            &gathering->tree.merger.times, sample->lane,
+            &gathering->tree.merger.times, sample->track,
             (struct time_record){sample->time, 1, sample->node, (uint16_t)metric, TIME_SAMPLE});
 }
 

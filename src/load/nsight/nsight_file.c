@@ -27,10 +27,10 @@ bool nsight_file_open(struct nsight_file *file, const struct load *load, struct 
 void nsight_file_free(struct nsight_file *file)
 {
     database_close(&file->database);
-    array_each (lane, &file->lanes)
-        array_free(&lane->slices);
-    array_free(&file->lanes);
-    index_free(&file->lane_index);
+    array_each (track, &file->tracks)
+        array_free(&track->slices);
+    array_free(&file->tracks);
+    index_free(&file->track_index);
     map_free(&file->strings);
     map_free(&file->link_pages);
     map_free(&file->thread_names);
@@ -48,14 +48,14 @@ name_id nsight_string(const struct nsight_file *file, int64_t id)
     return text == NO_ID ? NO_NAME : text;
 }
 
-static inline struct nsight_lane *lane_like(struct nsight_file *file, struct nsight_lane lane)
+static inline struct nsight_track *track_like(struct nsight_file *file, struct nsight_track track)
 {
-    const struct nsight_lane *lanes = file->lanes.items;
-    if (!lanes || lanes[file->last_lane].owner != lane.owner ||
-        lanes[file->last_lane].device != lane.device ||
-        lanes[file->last_lane].stream != lane.stream)
-        file->last_lane = index_intern(&file->lane_index, &file->lanes, &lane, slices);
-    return &file->lanes.items[file->last_lane];
+    const struct nsight_track *tracks = file->tracks.items;
+    if (!tracks || tracks[file->last_track].owner != track.owner ||
+        tracks[file->last_track].device != track.device ||
+        tracks[file->last_track].stream != track.stream)
+        file->last_track = index_intern(&file->track_index, &file->tracks, &track, slices);
+    return &file->tracks.items[file->last_track];
 }
 
 static int64_t or_zero(int64_t number)
@@ -63,17 +63,17 @@ static int64_t or_zero(int64_t number)
     return number == NO_NUMBER ? 0 : number;
 }
 
-struct nsight_lane *nsight_stream(struct nsight_file *file, int64_t global_pid, int64_t device,
-                                  int64_t stream)
+struct nsight_track *nsight_stream(struct nsight_file *file, int64_t global_pid, int64_t device,
+                                   int64_t stream)
 {
-    return lane_like(file, (struct nsight_lane){process_of(or_zero(global_pid)), or_zero(device),
-                                                .stream = or_zero(stream)});
+    return track_like(file, (struct nsight_track){process_of(or_zero(global_pid)), or_zero(device),
+                                                  .stream = or_zero(stream)});
 }
 
-struct nsight_lane *nsight_thread(struct nsight_file *file, int64_t global_tid)
+struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid)
 {
-    return lane_like(file,
-                     (struct nsight_lane){or_zero(global_tid), NO_NUMBER, .stream = NO_NUMBER});
+    return track_like(file,
+                      (struct nsight_track){or_zero(global_tid), NO_NUMBER, .stream = NO_NUMBER});
 }
 
 /* A process counts its ids upward, so neighbours share an entry of the map, which stays small. */

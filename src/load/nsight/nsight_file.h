@@ -10,7 +10,7 @@
 enum { THREAD_BITS = 24 }; /* of a globalTid; its process has as many above them */
 
 /* A CPU thread, or a stream of a process's device. */
-struct nsight_lane {
+struct nsight_track {
     int64_t owner;          /* the globalTid, or for a stream the globalPid */
     int64_t device, stream; /* NO_NUMBER on the CPU */
 
@@ -29,9 +29,9 @@ struct nsight_file {
     struct names texts;
     struct map strings; /* texts by their id in StringIds */
 
-    ARRAY(struct nsight_lane) lanes;
-    struct index lane_index;
-    uint32_t last_lane;
+    ARRAY(struct nsight_track) tracks;
+    struct index track_index;
+    uint32_t last_track;
 
     struct map link_pages;
     uint32_t last_page;
@@ -51,10 +51,10 @@ name_id nsight_text(struct nsight_file *file, const char *text);
 /* NO_NAME if StringIds lacks it. */
 name_id nsight_string(const struct nsight_file *file, int64_t id);
 
-/* Both make the lane if there is none. It is valid until another is made. */
-struct nsight_lane *nsight_stream(struct nsight_file *file, int64_t global_pid, int64_t device,
-                                  int64_t stream);
-struct nsight_lane *nsight_thread(struct nsight_file *file, int64_t global_tid);
+/* Both make the track if there is none. It is valid until another is made. */
+struct nsight_track *nsight_stream(struct nsight_file *file, int64_t global_pid, int64_t device,
+                                   int64_t stream);
+struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid);
 
 /* The link between a call and its operations. Correlation ids hold within a process. */
 uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlation);

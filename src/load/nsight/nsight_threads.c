@@ -65,21 +65,21 @@ static struct map read_ranks(struct nsight_file *file)
     return ranks;
 }
 
-static struct thread identity_of(const struct nsight_file *file, const struct nsight_lane *lane,
+static struct thread identity_of(const struct nsight_file *file, const struct nsight_track *track,
                                  const struct map *process_names)
 {
     struct thread thread = thread_unknown();
-    if (lane->device != NO_NUMBER) {
+    if (track->device != NO_NUMBER) {
         thread.kind = THREAD_GPU_STREAM;
-        thread.process = lane->device;
-        thread.number = lane->stream;
+        thread.process = track->device;
+        thread.number = track->stream;
         return thread;
     }
-    thread.process = (int64_t)((uint64_t)lane->owner >> THREAD_BITS & ID_MASK);
-    thread.number = lane->owner & ID_MASK;
-    name_id name = map_get(&file->thread_names, (uint64_t)lane->owner);
+    thread.process = (int64_t)((uint64_t)track->owner >> THREAD_BITS & ID_MASK);
+    thread.number = track->owner & ID_MASK;
+    name_id name = map_get(&file->thread_names, (uint64_t)track->owner);
     if (name == NO_ID || !name || starts_with(names_text(&file->texts, name), "MPI Rank "))
-        name = map_get(process_names, (uint64_t)process_of(lane->owner));
+        name = map_get(process_names, (uint64_t)process_of(track->owner));
     if (name != NO_ID && name)
         thread.command = profile_string(file->profile, "%s", names_text(&file->texts, name));
     /* PyTorch's main thread waits while this one runs the backward pass. */
@@ -93,12 +93,13 @@ void nsight_threads_add(run_thread_list *threads, struct nsight_file *file, size
     read_thread_names(file);
     struct map process_names = read_process_names(file);
     struct map ranks = read_ranks(file);
-    array_each (lane, &file->lanes) {
-        if (!lane->slices.count && !lane->has_samples)
+    array_each (track, &file->tracks) {
+        if (!track->slices.count && !track->has_samples)
             continue;
-        lane->thread = (uint32_t)threads->count;
-        struct run_thread thread = {identity_of(file, lane, &process_names), input,
-                                    process_of(lane->owner), lane->slices.count > 0, lane->thread};
+        track->thread = (uint32_t)threads->count;
+        struct run_thread thread = {identity_of(file, track, &process_names), input,
+                                    process_of(track->owner), track->slices.count > 0,
+                                    track->thread};
         uint32_t rank = map_get(&ranks, (uint64_t)thread.process);
         thread.identity.rank = rank == NO_ID ? UNNUMBERED : rank;
         thread.identity.node = host;

@@ -18,7 +18,7 @@ typedef ARRAY(struct run_thread) run_thread_list;
 /* The name of the machine, which is the profile's; or NULL. */
 const char *nsight_read_host(struct nsight_file *file);
 
-/* Adds the lanes that have slices or samples, and tells each its `thread`. */
+/* Adds the tracks that have slices or samples, and tells each its `thread`. */
 void nsight_threads_add(run_thread_list *threads, struct nsight_file *file, size_t input,
                         const char *host);
 

@@ -86,11 +86,11 @@ static bool read_table(struct nsight_file *file, struct operation_table table)
                 gpu_operation_procedure(file->profile, table.operation, name, NULL);
             free(name);
         }
-        struct nsight_lane *lane = nsight_stream(
+        struct nsight_track *track = nsight_stream(
             file, row_number(rows, PROCESS), row_number(rows, DEVICE), row_number(rows, STREAM));
         slice.procedure = kinds.items[at].procedure;
-        slice.link = nsight_link(file, lane->owner, row_number(rows, CORRELATION));
-        array_push(&lane->slices, slice);
+        slice.link = nsight_link(file, track->owner, row_number(rows, CORRELATION));
+        array_push(&track->slices, slice);
     }
     bool has_any = kinds.count > 0;
     array_free(&kinds);

@@ -107,11 +107,11 @@ void nsight_read_samples(struct nsight_file *file, struct merger *merger,
         int64_t end = time;
         if (row_number(rows, CYCLES) == 0 || !nsight_take_times(file, &time, &end))
             continue;
-        struct nsight_lane *lane = nsight_thread(file, row_number(rows, THREAD));
-        lane->has_samples = true;
+        struct nsight_track *track = nsight_thread(file, row_number(rows, THREAD));
+        track->has_samples = true;
         uint32_t node = node_of(file, merger, &frames, row_number(rows, SAMPLE));
         array_push(samples,
-                   (struct nsight_sample){time, node, (uint32_t)(lane - file->lanes.items)});
+                   (struct nsight_sample){time, node, (uint32_t)(track - file->tracks.items)});
     }
     array_free(&frames);
 }

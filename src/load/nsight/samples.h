@@ -7,7 +7,7 @@
 struct nsight_sample {
     int64_t time;
     uint32_t node;
-    uint32_t lane; /* its position in the file, until the caller puts the run's thread here */
+    uint32_t track; /* its position in the file, until the caller puts the run's thread here */
 };
 
 typedef ARRAY(struct nsight_sample) nsight_sample_list;

@@ -146,12 +146,12 @@ static void read_location(struct archive *archive, const struct otf2_location *l
         return;
     }
     read_local_definitions(archive, location->id);
-    struct otf2_lane lane = {&archive->trace, .location = location};
-    OTF2_Reader_RegisterEvtCallbacks(archive->reader, file, callbacks, &lane);
+    struct otf2_track track = {&archive->trace, .location = location};
+    OTF2_Reader_RegisterEvtCallbacks(archive->reader, file, callbacks, &track);
     if (!read_file(archive, EVENTS, location->id, file))
         note_loss(&archive->damaged, location->id);
     OTF2_Reader_CloseEvtReader(archive->reader, file);
-    otf2_lane_finish(&lane);
+    otf2_track_finish(&track);
 }
 
 static void read_locations(struct archive *archive)

@@ -3,5 +3,5 @@
 
 #include "load/otf2/trace.h"
 
-/* Their user data are a struct otf2_lane. */
+/* Their user data are a struct otf2_track. */
 void otf2_set_mpi_callbacks(OTF2_EvtReaderCallbacks *callbacks);

@@ -11,50 +11,50 @@
 
 #include <string.h>
 
-static void open_frame(struct otf2_lane *lane, enum kind kind, uint32_t procedure)
+static void open_frame(struct otf2_track *track, enum kind kind, uint32_t procedure)
 {
-    struct otf2_trace *trace = lane->trace;
-    if (!lane->stack.tree) {
-        struct thread thread = otf2_thread_of(&trace->definitions, lane->location);
-        lane->stack.tree = &trace->tree;
-        lane->stack.thread = profile_add_thread(trace->definitions.profile, thread);
+    struct otf2_trace *trace = track->trace;
+    if (!track->stack.tree) {
+        struct thread thread = otf2_thread_of(&trace->definitions, track->location);
+        track->stack.tree = &trace->tree;
+        track->stack.thread = profile_add_thread(trace->definitions.profile, thread);
     }
-    struct otf2_frame frame = {lane->now, procedure, .waiting_calls = {NO_ID, NO_ID},
+    struct otf2_frame frame = {track->now, procedure, .waiting_calls = {NO_ID, NO_ID},
                                .is_program = kind == KIND_ENTRY};
-    if (!lane->location->is_stream)
-        frame.node = slice_stack_enter(&lane->stack, kind, procedure, lane->now);
-    array_push(&lane->frames, frame);
+    if (!track->location->is_stream)
+        frame.node = slice_stack_enter(&track->stack, kind, procedure, track->now);
+    array_push(&track->frames, frame);
     array_extend(&trace->open_counts, (size_t)procedure + 1);
     trace->open_counts.items[procedure]++;
 }
 
 /* Returns its procedure. */
-static uint32_t close_frame(struct otf2_lane *lane)
+static uint32_t close_frame(struct otf2_track *track)
 {
-    struct otf2_trace *trace = lane->trace;
-    const struct otf2_frame *frame = &array_pop(&lane->frames);
+    struct otf2_trace *trace = track->trace;
+    const struct otf2_frame *frame = &array_pop(&track->frames);
     trace->open_counts.items[frame->procedure]--;
-    if (lane->location->is_stream)
+    if (track->location->is_stream)
         array_push(
-            &lane->operations,
-            (struct slice){frame->start, lane->now, {frame->procedure}, .link = frame->link});
+            &track->operations,
+            (struct slice){frame->start, track->now, {frame->procedure}, .link = frame->link});
     else
-        slice_stack_leave(&lane->stack, lane->now);
+        slice_stack_leave(&track->stack, track->now);
     for (size_t kind = 0; kind < WAIT_KINDS; kind++)
         if (frame->waiting_calls[kind] != NO_ID)
-            trace->waits.calls.items[frame->waiting_calls[kind]].when.to = lane->now;
+            trace->waits.calls.items[frame->waiting_calls[kind]].when.to = track->now;
     return frame->procedure;
 }
 
 static OTF2_CallbackCode on_enter(OTF2_EVENT, OTF2_RegionRef region)
 {
-    struct otf2_lane *lane = state;
-    if (!otf2_advance(lane, ticks))
+    struct otf2_track *track = state;
+    if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     uint32_t procedure =
-        otf2_region_procedure(&lane->trace->definitions, region, lane->location->is_stream);
+        otf2_region_procedure(&track->trace->definitions, region, track->location->is_stream);
     if (procedure)
-        open_frame(lane, KIND_PROCEDURE, procedure);
+        open_frame(track, KIND_PROCEDURE, procedure);
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -62,14 +62,14 @@ static OTF2_CallbackCode on_enter(OTF2_EVENT, OTF2_RegionRef region)
  * those inside it, and is ignored if there is none. */
 static OTF2_CallbackCode on_leave(OTF2_EVENT, OTF2_RegionRef region)
 {
-    struct otf2_lane *lane = state;
-    if (!otf2_advance(lane, ticks))
+    struct otf2_track *track = state;
+    if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
     uint32_t procedure =
-        otf2_region_procedure(&lane->trace->definitions, region, lane->location->is_stream);
-    const id_list *open_counts = &lane->trace->open_counts;
+        otf2_region_procedure(&track->trace->definitions, region, track->location->is_stream);
+    const id_list *open_counts = &track->trace->open_counts;
     if (procedure < open_counts->count && open_counts->items[procedure])
-        while (close_frame(lane) != procedure)
+        while (close_frame(track) != procedure)
             continue;
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -78,42 +78,42 @@ static OTF2_CallbackCode on_program_begin(OTF2_EVENT, OTF2_StringRef program, ui
                                           const OTF2_StringRef *arguments)
 {
     (void)count, (void)arguments;
-    struct otf2_lane *lane = state;
-    if (!otf2_advance(lane, ticks))
+    struct otf2_track *track = state;
+    if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
-    struct profile *profile = lane->trace->definitions.profile;
-    const char *name = path_base(otf2_string(&lane->trace->definitions, program));
+    struct profile *profile = track->trace->definitions.profile;
+    const char *name = path_base(otf2_string(&track->trace->definitions, program));
     struct procedure entry = {profile_name(profile, *name ? name : "<program>"),
                               .module = profile_name(profile, "measurement")};
-    if (!lane->location->is_stream && !lane->frames.count)
-        open_frame(lane, KIND_ENTRY, profile_procedure(profile, entry));
+    if (!track->location->is_stream && !track->frames.count)
+        open_frame(track, KIND_ENTRY, profile_procedure(profile, entry));
     return OTF2_CALLBACK_SUCCESS;
 }
 
 static OTF2_CallbackCode on_program_end(OTF2_EVENT, int64_t status)
 {
     (void)status;
-    struct otf2_lane *lane = state;
-    if (!otf2_advance(lane, ticks))
+    struct otf2_track *track = state;
+    if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
-    while (lane->frames.count && lane->frames.items->is_program)
-        close_frame(lane);
+    while (track->frames.count && track->frames.items->is_program)
+        close_frame(track);
     return OTF2_CALLBACK_SUCCESS;
 }
 
 /* Score-P follows the Enter of a kernel and that of its launch with the same "callsite id". */
 static OTF2_CallbackCode on_parameter(OTF2_EVENT, OTF2_ParameterRef parameter, uint64_t value)
 {
-    struct otf2_lane *lane = state;
-    if (!otf2_advance(lane, ticks))
+    struct otf2_track *track = state;
+    if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
-    struct otf2_trace *trace = lane->trace;
+    struct otf2_trace *trace = track->trace;
     const char *name =
         otf2_string(&trace->definitions, map_get(&trace->definitions.parameter_names, parameter));
-    if (!lane->frames.count || strcmp(name, "callsite id") != 0)
+    if (!track->frames.count || strcmp(name, "callsite id") != 0)
         return OTF2_CALLBACK_SUCCESS;
-    struct otf2_frame *frame = &array_last(&lane->frames);
-    struct otf2_call_site key = {lane->location->process, .id = value};
+    struct otf2_frame *frame = &array_last(&track->frames);
+    struct otf2_call_site key = {track->location->process, .id = value};
     frame->link = 1 + index_intern(&trace->call_site_index, &trace->call_sites, &key, node);
     struct otf2_call_site *site = &trace->call_sites.items[frame->link - 1];
     if (frame->node && !site->node)
@@ -123,27 +123,27 @@ static OTF2_CallbackCode on_parameter(OTF2_EVENT, OTF2_ParameterRef parameter, u
 
 /* Counters are read just before each Enter and Leave, so what they gained since the last reading is
  * the innermost slice's own. The program's root has no readings at its ends. */
-static void take_reading(struct otf2_lane *lane, uint32_t counter, uint64_t value)
+static void take_reading(struct otf2_track *track, uint32_t counter, uint64_t value)
 {
-    array_extend(&lane->readings, (size_t)counter + 1);
-    struct otf2_reading before = lane->readings.items[counter];
-    lane->readings.items[counter] = (struct otf2_reading){value, true};
-    if (!before.is_known || value <= before.value || !lane->frames.count ||
-        array_last(&lane->frames).is_program || lane->location->is_stream)
+    array_extend(&track->readings, (size_t)counter + 1);
+    struct otf2_reading before = track->readings.items[counter];
+    track->readings.items[counter] = (struct otf2_reading){value, true};
+    if (!before.is_known || value <= before.value || !track->frames.count ||
+        array_last(&track->frames).is_program || track->location->is_stream)
         return;
-    struct otf2_count key = {array_last(&lane->frames).node, .counter = counter};
-    uint32_t at = index_intern(&lane->count_index, &lane->counts, &key, amount);
-    lane->counts.items[at].amount += value - before.value;
+    struct otf2_count key = {array_last(&track->frames).node, .counter = counter};
+    uint32_t at = index_intern(&track->count_index, &track->counts, &key, amount);
+    track->counts.items[at].amount += value - before.value;
 }
 
 static OTF2_CallbackCode on_metric(OTF2_EVENT, OTF2_MetricRef metric, uint8_t count,
                                    const OTF2_Type *types, const OTF2_MetricValue *values)
 {
     (void)types;
-    struct otf2_lane *lane = state;
-    if (!otf2_advance(lane, ticks))
+    struct otf2_track *track = state;
+    if (!otf2_advance(track, ticks))
         return OTF2_CALLBACK_INTERRUPT;
-    const struct otf2_definitions *definitions = &lane->trace->definitions;
+    const struct otf2_definitions *definitions = &track->trace->definitions;
     uint32_t found = map_get(&definitions->classes.positions, metric);
     const struct otf2_metric_class *class =
         found == NO_ID ? NULL : &definitions->classes.all.items[found];
@@ -152,8 +152,8 @@ static OTF2_CallbackCode on_metric(OTF2_EVENT, OTF2_MetricRef metric, uint8_t co
                                    definitions->members.items[class->first + at]);
         if (counter == NO_ID)
             continue;
-        lane->trace->has_metric[OTF2_FIRST_COUNTER + counter] = true;
-        take_reading(lane, counter, values[at].unsigned_int);
+        track->trace->has_metric[OTF2_FIRST_COUNTER + counter] = true;
+        take_reading(track, counter, values[at].unsigned_int);
     }
     return OTF2_CALLBACK_SUCCESS;
 }
@@ -161,8 +161,8 @@ static OTF2_CallbackCode on_metric(OTF2_EVENT, OTF2_MetricRef metric, uint8_t co
 static OTF2_CallbackCode on_flush(OTF2_EVENT, OTF2_TimeStamp end)
 {
     (void)ticks, (void)end;
-    struct otf2_lane *lane = state;
-    lane->trace->flushes++;
+    struct otf2_track *track = state;
+    track->trace->flushes++;
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -170,8 +170,8 @@ static OTF2_CallbackCode on_context_enter(OTF2_EVENT, OTF2_CallingContextRef con
                                           uint32_t distance)
 {
     (void)ticks, (void)context, (void)distance;
-    struct otf2_lane *lane = state;
-    lane->trace->has_calling_contexts = true;
+    struct otf2_track *track = state;
+    track->trace->has_calling_contexts = true;
     return OTF2_CALLBACK_INTERRUPT;
 }
 
@@ -195,25 +195,25 @@ void otf2_set_region_callbacks(OTF2_EvtReaderCallbacks *callbacks)
     OTF2_EvtReaderCallbacks_SetCallingContextSampleCallback(callbacks, on_context_sample);
 }
 
-void otf2_lane_finish(struct otf2_lane *lane)
+void otf2_track_finish(struct otf2_track *track)
 {
-    struct slice_tree *tree = &lane->trace->tree;
-    while (lane->frames.count)
-        close_frame(lane);
-    slice_tree_place_operations(tree, &lane->operations, lane->stack.thread);
+    struct slice_tree *tree = &track->trace->tree;
+    while (track->frames.count)
+        close_frame(track);
+    slice_tree_place_operations(tree, &track->operations, track->stack.thread);
     /* Counters are not cut by time, so one record holds a slice's sum. */
-    array_each (count, &lane->counts)
+    array_each (count, &track->counts)
         time_store_add(
-            &tree->merger.times, lane->stack.thread,
-            (struct time_record){tree->merger.times.threads.items[lane->stack.thread].items->time,
+            &tree->merger.times, track->stack.thread,
+            (struct time_record){tree->merger.times.threads.items[track->stack.thread].items->time,
                                  (int64_t)(count->amount & INT64_MAX), count->node,
                                  (uint16_t)(OTF2_FIRST_COUNTER + count->counter), TIME_SAMPLE});
-    time_store_trim(&tree->merger.times, lane->stack.thread);
-    array_free(&lane->stack.open);
-    array_free(&lane->frames);
-    array_free(&lane->operations);
-    array_free(&lane->readings);
-    array_free(&lane->counts);
-    index_free(&lane->count_index);
-    map_free(&lane->requests);
+    time_store_trim(&tree->merger.times, track->stack.thread);
+    array_free(&track->stack.open);
+    array_free(&track->frames);
+    array_free(&track->operations);
+    array_free(&track->readings);
+    array_free(&track->counts);
+    index_free(&track->count_index);
+    map_free(&track->requests);
 }

@@ -3,9 +3,9 @@
 
 #include "load/otf2/trace.h"
 
-/* Their user data are a struct otf2_lane. */
+/* Their user data are a struct otf2_track. */
 void otf2_set_region_callbacks(OTF2_EvtReaderCallbacks *callbacks);
 
 /* Ends what is open at the location's last event, adds its costs to the tree, and frees it. The
  * streams of a process must follow its CPU threads. */
-void otf2_lane_finish(struct otf2_lane *lane);
+void otf2_track_finish(struct otf2_track *track);

@@ -60,7 +60,7 @@ struct otf2_count {
 };
 
 /* The reading of one location. Set `trace` and `location`, and leave the rest zero. */
-struct otf2_lane {
+struct otf2_track {
     struct otf2_trace *trace;
     const struct otf2_location *location;
     struct slice_stack stack; /* has its tree and thread from the first Enter on */
@@ -76,21 +76,21 @@ struct otf2_lane {
     struct index count_index;
 };
 
-/* Moves the lane's clock to an event. False if that goes back, as only a damaged file's does. */
-static inline bool otf2_advance(struct otf2_lane *lane, OTF2_TimeStamp ticks)
+/* Moves the track's clock to an event. False if that goes back, as only a damaged file's does. */
+static inline bool otf2_advance(struct otf2_track *track, OTF2_TimeStamp ticks)
 {
     const double longest = 1e18;
-    struct otf2_trace *trace = lane->trace;
+    struct otf2_trace *trace = track->trace;
     if (!trace->has_origin)
         trace->origin = ticks;
     trace->has_origin = true;
     double time = (double)(int64_t)(ticks - trace->origin) * trace->nanoseconds_per_tick;
     int64_t now =
         time > longest || time < -longest ? NO_TIME : (int64_t)(time + (time < 0 ? -0.5 : 0.5));
-    if (now == NO_TIME || ticks < lane->ticks || (lane->ticks && now < lane->now))
+    if (now == NO_TIME || ticks < track->ticks || (track->ticks && now < track->now))
         return false;
-    lane->ticks = ticks;
-    lane->now = now;
+    track->ticks = ticks;
+    track->now = now;
     return true;
 }
 

@@ -28,9 +28,9 @@ struct binary *binaries_open(struct binaries *binaries, const char *path, const 
 void binaries_warn(const struct binaries *binaries)
 {
     array_each (binary, &binaries->all)
-        if (*binary && binary_debug_trouble(*binary))
+        if (*binary && binary_debug_problem(*binary))
             profile_warn(binaries->load->profile, "%s: %s", binary_path(*binary),
-                         binary_debug_trouble(*binary));
+                         binary_debug_problem(*binary));
 }
 
 void binaries_close(struct binaries *binaries)

@@ -9,8 +9,8 @@
 #include "load/file_queue.h"
 #include "load/perf/perf_frame.h"
 #include "load/perf/perf_header.h"
+#include "load/perf/perf_probe.h"
 #include "load/perf/perf_samples.h"
-#include "load/perf/perf_survey.h"
 #include "load/perf/span.h"
 #include "load/perf/text_sites.h"
 #include "load/text.h"
@@ -22,8 +22,8 @@
 
 static bool probe(const struct head *head)
 {
-    struct perf_survey survey = perf_survey_head(head);
-    return survey.shape || survey.has_frames;
+    struct perf_probe probe = perf_probe_head(head);
+    return probe.shape || probe.has_frames;
 }
 
 struct reader {
@@ -277,7 +277,7 @@ static bool read_file(struct perf_samples *samples, struct text_sites *sites, st
 {
     struct head head = head_of(text.load, text.input);
     struct reader reader = {text, samples, sites, samples->count,
-                            .usual_shape = perf_survey_head(&head).shape};
+                            .usual_shape = perf_probe_head(&head).shape};
 
     for (const char *line; (line = text_line(&reader.text, NULL));)
         read_line(&reader, line);

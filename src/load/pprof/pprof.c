@@ -109,8 +109,8 @@ static uint32_t enter_stack(struct samples *samples, struct place *place)
         const struct code_location *location = &samples->code.locations.items[position];
         samples->steps += location->end - location->first;
         if ((has_kept_frame && location->starts_dropped) ||
-            !profile_may_work_out(samples->proto.profile, STEP_WEIGHT * samples->steps,
-                                  samples->references))
+            !profile_may_compute(samples->proto.profile, STEP_WEIGHT * samples->steps,
+                                 samples->references))
             break;
         for (uint32_t step = location->first; step < location->end; step++) {
             struct scope scope = samples->code.steps.items[step];

@@ -221,7 +221,7 @@ static enum stack_metric metric_of(const char **name, const char *unit, bool *is
     for (enum stack_metric metric = 0; metric < COUNT_OF(kinds); metric++)
         if ((*is_part = scan_literal(name, kinds[metric])))
             return metric;
-    enum dimension dimension = unit_spelt(unit).dimension;
+    enum dimension dimension = unit_parse(unit).dimension;
     return dimension == DIMENSION_TIME ? WALL_TIME : dimension == DIMENSION_BYTES ? BYTES : SAMPLES;
 }
 
@@ -270,7 +270,7 @@ void speedscope_build(struct document *document, struct stack_builder *builder)
         bool is_part;
         walk.cost.metric = metric_of(&walk.name, unit, &is_part);
         walk.factor =
-            unit_spelt(unit).dimension == DIMENSION_TIME ? unit_factor(unit, "seconds") : 1;
+            unit_parse(unit).dimension == DIMENSION_TIME ? unit_factor(unit, "seconds") : 1;
         name_id name = profile_name(profile, walk.name);
         if (!is_part || map_get(&threads, name) == NO_ID)
             map_put(&threads, name, builder_add_thread(builder, walk.name));

@@ -225,7 +225,7 @@ static void add_tree_nodes(struct builder *builder)
     size_t read = cells * *routes;
     for (uint32_t at = 1; at < builder->paths.count; at++) {
         struct path_state state = builder->paths.items[at];
-        if (state.scope && profile_may_work_out(builder->profile, cells * *routes, read))
+        if (state.scope && profile_may_compute(builder->profile, cells * *routes, read))
             fill_node(builder, tau_node_of_scope(&builder->scopes, state.scope), state.tail, at);
     }
     tau_graph_samples(builder->run, &builder->scopes, &builder->sampled);

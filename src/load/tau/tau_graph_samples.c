@@ -136,7 +136,7 @@ void tau_graph_samples(struct tau_run *run, struct tau_scopes *scopes, struct ta
     const scope_list *nodes = &scopes->merger.nodes;
     size_t read = sampler.sampled.entries.count + nodes->count;
     for (uint32_t at = (uint32_t)nodes->count;
-         --at && profile_may_work_out(run->profile, sampler.sampled.entries.count, read);)
+         --at && profile_may_compute(run->profile, sampler.sampled.entries.count, read);)
         add_side(&sampler, at, INCLUSIVE, &sampler.sampled, nodes->items[at].parent);
     if (profile_within_limits(run->profile))
         walk_scopes(&sampler);

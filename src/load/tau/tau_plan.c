@@ -73,7 +73,7 @@ void tau_plan_carry_out(struct tau_plan *plan)
         carrier.routes[source] = buckets_by(&plan->routes[source], path, run->paths.all.count + 1);
     size_t read = thread_store_count(run->stores[TAU_TIMERS]);
     for (uint32_t thread = 0;
-         thread < run->threads.count && profile_may_work_out(run->profile, carrier.written, read) &&
+         thread < run->threads.count && profile_may_compute(run->profile, carrier.written, read) &&
          load_goes_on(run->load, "adding threads", thread, run->threads.count);
          thread++)
         carry_thread(&carrier, thread);

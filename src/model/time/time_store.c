@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "model/profile.h"
-#include "model/time/stretches.h"
+#include "model/time/spans.h"
 
 #include <stdlib.h>
 
@@ -10,7 +10,7 @@ struct kept_times {
     struct time_store store;
     const struct profile *profile;
     int64_t length;
-    stretch_list *stretches; /* by thread; made when it is first drawn */
+    time_span_list *spans; /* by thread; made when it is first drawn */
 };
 
 void time_store_add(struct time_store *store, uint32_t thread, struct time_record record)
@@ -92,12 +92,12 @@ void time_store_free(struct time_store *store)
     array_free(&store->schedules);
 }
 
-static bool survey(void *state, bool thorough, struct time_survey *result,
-                   const struct progress *progress, struct error *error)
+static bool scan(void *state, bool thorough, struct time_extent *result,
+                 const struct progress *progress, struct error *error)
 {
     (void)thorough, (void)progress, (void)error;
     const struct kept_times *kept = state;
-    *result = (struct time_survey){.length = kept->length};
+    *result = (struct time_extent){.length = kept->length};
     return true;
 }
 
@@ -121,36 +121,35 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
     return true;
 }
 
-static size_t count_stretches(void *state, uint32_t thread, struct error *error)
+static size_t count_spans(void *state, uint32_t thread, struct error *error)
 {
     (void)error;
     struct kept_times *kept = state;
     const time_record_list *records = &kept->store.threads.items[thread];
-    stretch_list *stretches = &kept->stretches[thread];
-    if (!stretches->count)
-        *stretches = kept->profile->times.are_samples ? stretches_of_samples(records, kept->profile)
-                                                      : stretches_of_spans(records);
-    return stretches->count;
+    time_span_list *spans = &kept->spans[thread];
+    if (!spans->count)
+        *spans = kept->profile->times.are_samples ? spans_of_samples(records, kept->profile)
+                                                  : spans_of_records(records);
+    return spans->count;
 }
 
-static struct stretch stretch_at(void *state, uint32_t thread, size_t position)
+static struct time_span span_at(void *state, uint32_t thread, size_t position)
 {
     const struct kept_times *kept = state;
-    return kept->stretches[thread].items[position];
+    return kept->spans[thread].items[position];
 }
 
 static void close_kept(void *state)
 {
     struct kept_times *kept = state;
     for (size_t thread = 0; thread < kept->store.threads.count; thread++)
-        array_free(&kept->stretches[thread]);
-    free(kept->stretches);
+        array_free(&kept->spans[thread]);
+    free(kept->spans);
     time_store_free(&kept->store);
     free(kept);
 }
 
-static const struct time_reader reader = {survey, add_costs, count_stretches, stretch_at,
-                                          close_kept};
+static const struct time_reader reader = {scan, add_costs, count_spans, span_at, close_kept};
 
 /* Counts the records and notes their kinds. Returns from when to when they last. */
 static struct time_range describe(const struct time_store *store, struct times *times)
@@ -190,7 +189,7 @@ void time_store_commit(struct time_store *store, struct profile *profile)
     profile->times.schedules = store->schedules.items;
     struct kept_times *kept = allocate(1, sizeof *kept);
     *kept = (struct kept_times){*store, profile, whole.to - whole.from,
-                                allocate(store->threads.count, sizeof *kept->stretches)};
+                                allocate(store->threads.count, sizeof *kept->spans)};
     *store = (struct time_store){0};
     profile->times.reader = &reader;
     profile->times.state = kept;

@@ -26,7 +26,7 @@ struct sums {
 
 struct own_costs own_costs_for(const struct profile *profile)
 {
-    size_t width = OWN_FIRST_METRIC + (profile->times.are_apart ? 1 : profile->metrics.count);
+    size_t width = OWN_FIRST_METRIC + (profile->times.is_own_metric ? 1 : profile->metrics.count);
     return (struct own_costs){allocate(profile->tree.count * width, sizeof(double)),
                               .width = width};
 }

@@ -3,7 +3,7 @@
 
 #include "model/profile.h"
 
-/* The profile is finished, and its times have been surveyed thoroughly. */
+/* The profile is finished, and its times have been scanned thoroughly. */
 struct time_query {
     const struct profile *profile;
     struct time_range range;

@@ -63,7 +63,7 @@ struct schedule_record {
 typedef ARRAY(struct schedule_record) schedule_list;
 
 /* A thread's stay at one slot; at TOTAL_SLOT it was idle. */
-struct stretch {
+struct time_span {
     struct time_range when;
     uint32_t slot;
 };
@@ -91,7 +91,7 @@ static inline void own_costs_add(struct own_costs *costs, uint32_t slot, uint32_
     costs->additions++;
 }
 
-struct time_survey {
+struct time_extent {
     int64_t length;   /* from the first moment to the last */
     uint64_t dropped; /* records that name no scope, as far as they are known */
 };
@@ -99,16 +99,16 @@ struct time_survey {
 struct time_reader {
     /* Comes before each use of the others. Costs need a thorough one, which reads a large trace
      * once; for drawing, such a trace is trusted to be in order. */
-    bool (*survey)(void *state, bool thorough, struct time_survey *survey,
-                   const struct progress *progress, struct error *error);
+    bool (*scan)(void *state, bool thorough, struct time_extent *extent,
+                 const struct progress *progress, struct error *error);
 
     bool (*add_costs)(void *state, uint32_t thread, struct time_range range,
                       struct own_costs *costs, struct error *error);
 
     /* A thread's stretches are in order and do not overlap, but may leave gaps. Counting them makes
      * them readable until another thread's are counted. 0 on failure. */
-    size_t (*count_stretches)(void *state, uint32_t thread, struct error *error);
-    struct stretch (*stretch_at)(void *state, uint32_t thread, size_t position);
+    size_t (*count_spans)(void *state, uint32_t thread, struct error *error);
+    struct time_span (*span_at)(void *state, uint32_t thread, size_t position);
 
     void (*close)(void *state);
 };
@@ -127,7 +127,7 @@ struct times {
     uint32_t first_undated; /* from here on they are known only for the whole run; 0 if none is */
     /* The trace is a metric of its own, and the profile's metrics have no times. A line without any
      * value is then in the tree only in case that the trace names it. */
-    bool are_apart;
+    bool is_own_metric;
     bool clocks_disagree; /* so much that what ranks do at one moment cannot be compared */
     const char *caveat;   /* to be told with any range of time, or NULL */
 };

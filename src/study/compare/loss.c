@@ -9,7 +9,7 @@
 #include "model/values.h"
 #include "study/compare/series.h"
 #include "study/derive.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 #include "study/threads/selection.h"
 
 #include <stdlib.h>
@@ -26,7 +26,7 @@ bool loss_can_follow(const struct study *study, uint32_t metric)
     bool *needed = study_mark_operands(study, metric);
     bool can = true;
     for (uint32_t at = 0; at <= metric; at++)
-        can &= !needed[at] || study->roles.items[at].source != FROM_OTHER_METRIC;
+        can &= !needed[at] || study->infos.items[at].source != FROM_OTHER_METRIC;
     free(needed);
     return can;
 }
@@ -40,7 +40,7 @@ uint32_t loss_find_subject(const struct study *study, const char *name)
         metric = study_find_metric(study, start);
         free(start);
     }
-    metric = metric == NO_ID ? NO_ID : study->roles.items[metric].of;
+    metric = metric == NO_ID ? NO_ID : study->infos.items[metric].of;
     return metric != NO_ID && loss_can_follow(study, metric) ? metric : NO_ID;
 }
 
@@ -69,7 +69,7 @@ uint32_t loss_usual_subject(const struct study *study)
     if (study->first_metric == NO_ID || is_in_every_run(study, study->first_metric))
         return study->first_metric;
     array_each (metric, &study->listed)
-        if (is_measured(study, *metric) && study->roles.items[*metric].adds_up &&
+        if (is_measured(study, *metric) && study->infos.items[*metric].adds_up &&
             is_in_every_run(study, *metric))
             return *metric;
     return study->first_metric;
@@ -78,7 +78,7 @@ uint32_t loss_usual_subject(const struct study *study)
 static uint32_t add_internal(struct study *study, struct metric metric)
 {
     metric.internal = true;
-    return study_add_metric(study, metric, (struct metric_role){0});
+    return study_add_metric(study, metric, (struct metric_info){0});
 }
 
 static uint32_t measured_twin(struct study *study, uint32_t run, uint32_t metric,
@@ -133,35 +133,35 @@ uint32_t loss_count_workers(struct study *study, uint32_t run)
     const struct series *series = study->settings.series;
     return selection_is_all(study->settings.selection) || study->runs[run].loaded->threads.count < 2
                ? series->runs.items[series_position_of(series, run)].workers
-               : crew_count_workers(&study->runs[run]);
+               : run_count_workers(&study->runs[run]);
 }
 
-static struct metric_role role_for(const struct study *study, uint32_t subject, uint32_t run,
+static struct metric_info info_for(const struct study *study, uint32_t subject, uint32_t run,
                                    enum statistic statistic)
 {
-    struct metric_role role = study->roles.items[subject];
-    return (struct metric_role){subject, run,          statistic,       FROM_OTHER_METRIC,
-                                NO_ID,   role.adds_up, role.is_addition};
+    struct metric_info info = study->infos.items[subject];
+    return (struct metric_info){subject, run,          statistic,       FROM_OTHER_METRIC,
+                                NO_ID,   info.adds_up, info.is_addition};
 }
 
 static void add_value(struct study *study, uint32_t subject, uint32_t run, uint32_t twin)
 {
     struct metric own = study->metrics.items[subject];
-    struct metric_role role = role_for(study, subject, run, STATISTIC_IN_RUN);
+    struct metric_info info = info_for(study, subject, run, STATISTIC_IN_RUN);
     const struct series *series = study->settings.series;
     struct metric value = {
-        study_name_for(study, role), own.unit,
-        profile_string(study_profile(study), "%s %s", role.adds_up ? "per worker in" : "in",
+        study_name_for(study, info), own.unit,
+        profile_string(study_profile(study), "%s %s", info.adds_up ? "per worker in" : "in",
                        series->runs.items[series_position_of(series, run)].label),
         .no_percent = own.no_percent};
     derive_set_formulas(study, &value, &own, "$%u / %u", twin,
-                        role.adds_up ? loss_count_workers(study, run) : 1);
-    study_add_metric(study, value, role);
+                        info.adds_up ? loss_count_workers(study, run) : 1);
+    study_add_metric(study, value, info);
 }
 
 static double ideal_factor(const struct study *study, uint32_t subject, size_t position)
 {
-    return study->roles.items[subject].adds_up
+    return study->infos.items[subject].adds_up
                ? series_ideal_factor(study->settings.series, position)
                : 1;
 }
@@ -175,8 +175,8 @@ static void add_loss(struct study *study, uint32_t subject)
                         ideal_factor(study, subject, last));
     uint32_t before = add_internal(study, ideal);
 
-    struct metric_role role = role_for(study, subject, THIS_RUN, STATISTIC_LOSS);
-    struct metric loss = {study_name_for(study, role), own.unit,
+    struct metric_info info = info_for(study, subject, THIS_RUN, STATISTIC_LOSS);
+    struct metric loss = {study_name_for(study, info), own.unit,
                           ideal_factor(study, subject, last) == 1
                               ? "the last run less the first"
                               : "the last run less what ideal scaling would give",
@@ -185,7 +185,7 @@ static void add_loss(struct study *study, uint32_t subject)
     derive_set_formulas(
         study, &loss, &own, "($%u - $%u) * max(0, sign(abs($%u - $%u) - 1e-13 * abs($%u)))",
         study->in_first_run + last, before, study->in_first_run + last, before, before);
-    study->loss = study_add_metric(study, loss, role);
+    study->loss = study_add_metric(study, loss, info);
 }
 
 bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error)
@@ -221,5 +221,5 @@ double loss_ideal_at(const struct study *study, const double *values, enum side 
                      size_t position)
 {
     return loss_value_at(study, values, side, 0) *
-           ideal_factor(study, study->roles.items[study->loss].of, position);
+           ideal_factor(study, study->infos.items[study->loss].of, position);
 }

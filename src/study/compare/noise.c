@@ -12,7 +12,7 @@ static double guess_period(const struct profile *profile, uint32_t metric, bool 
     const double usual_nanoseconds = 5e6;
     const double usual_cycles = 1e7;
     const struct metric *own = &profile->metrics.items[metric];
-    struct unit unit = unit_spelt(own->unit);
+    struct unit unit = unit_parse(own->unit);
     double period = unit.dimension == DIMENSION_TIME ? usual_nanoseconds / unit.size : usual_cycles;
     enum event_meaning meaning = event_meaning(own);
     if (meaning != MEANS_CPU_TIME && meaning != MEANS_WALL_TIME && meaning != MEANS_CYCLES)

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "study/run.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 #include "study/threads/run_length.h"
 #include "transform/mean.h"
 
@@ -17,11 +17,11 @@ static double elapsed_time(const struct profile *profile, const struct progress 
     struct run run = {0};
     double elapsed = NAN;
     if (run_open(&run, profile, profile, (id_list){0}, progress, error)) {
-        run.context = &(struct run_context){.progress = &progress, .trouble = error};
+        run.context = &(struct run_context){.progress = &progress, .error = error};
         run.ledger_metric = run_choose_metric(&run, true);
         if (run.ledger_metric != NO_ID)
             elapsed = run_length(&run, run.ledger_metric).elapsed;
-        crew_forget(&run);
+        run_cache_clear(&run);
     }
     run_close(&run);
     return elapsed;

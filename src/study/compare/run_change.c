@@ -12,7 +12,7 @@
 #include "study/derive.h"
 #include "study/ledger.h"
 #include "study/study.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 #include "study/threads/run_length.h"
 #include "study/threads/selection.h"
 
@@ -40,7 +40,7 @@ struct comparison {
 static uint32_t count_workers(struct study *study, uint32_t run)
 {
     return study->settings.series ? loss_count_workers(study, run)
-                                  : crew_count_workers(&study->runs[run]);
+                                  : run_count_workers(&study->runs[run]);
 }
 
 static void add_members(struct comparison *comparison, uint32_t at, uint32_t subject)
@@ -67,7 +67,7 @@ static void add_members(struct comparison *comparison, uint32_t at, uint32_t sub
 static struct comparison comparison_of(struct study *study, uint32_t change)
 {
     struct comparison comparison = {.study = study};
-    uint32_t subject = study->roles.items[change].of;
+    uint32_t subject = study->infos.items[change].of;
     size_t end = study_is_history(study) ? study->run_count : BASELINE + 1;
     for (uint32_t at = BASELINE; at < end; at++)
         add_members(&comparison, at, subject);
@@ -116,10 +116,10 @@ static double useful_cost(struct run *run, uint32_t metric)
 {
     const struct run_context *context = run->context;
     struct ledger *ledger =
-        ledger_new(run, &context->rules, metric, *context->progress, context->trouble);
+        ledger_new(run, &context->rules, metric, *context->progress, context->error);
     double cost = total_cost(run, metric);
     array_each (charge, &ledger->charges) {
-        uint32_t activity = charge->standing.activity;
+        uint32_t activity = charge->frame_class.activity;
         if (activity == ACTIVITY_COMMUNICATION || activity == ACTIVITY_THREADING ||
             activity == ACTIVITY_IDLE)
             cost -= ledger_cost(ledger, run->values, charge);
@@ -199,7 +199,7 @@ static void compare_lengths(struct study *study, uint32_t change, struct run_cha
         if (member->repeat != NO_ID)
             member->length.elapsed = member->run->loaded->repeats.items[member->repeat];
     }
-    double seconds_per_unit = common_seconds_per_unit(&comparison, study->roles.items[change].of);
+    double seconds_per_unit = common_seconds_per_unit(&comparison, study->infos.items[change].of);
     whole->is_elapsed = seconds_per_unit > 0;
     whole->measures[RUN_LONGEST_WORKER] = compare_longest_workers(&comparison);
     whole->measures[RUN_LENGTH] = whole->is_elapsed ? compare_elapsed(&comparison, seconds_per_unit)
@@ -218,12 +218,12 @@ static struct change scaled(struct change change, double before, double now)
 struct run_change study_run_change(struct study *study, uint32_t change)
 {
     const struct change unknown = {NAN, NAN, .is_significant = false};
-    uint32_t subject = study->roles.items[change].of;
+    uint32_t subject = study->infos.items[change].of;
     struct change total = change_of_row(study, study->totals, column_of(change, INCLUSIVE));
     struct run_change whole = {{unknown, unknown, total},
                                .workers_before = count_workers(study, BASELINE),
                                .workers_now = count_workers(study, THIS_RUN)};
-    if (!study->roles.items[subject].adds_up)
+    if (!study->infos.items[subject].adds_up)
         return whole;
 
     /* The values of a series are those of an average worker. */

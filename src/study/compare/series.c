@@ -5,7 +5,7 @@
 #include "model/unit.h"
 #include "model/values.h"
 #include "study/run.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 #include "study/threads/run_length.h"
 
 #include <math.h>
@@ -48,7 +48,7 @@ size_t series_count_sizes(const char *sizes)
 static id_list list_counted(struct run *run)
 {
     id_list counted = {0};
-    const struct worker_role *roles = crew_roles(run);
+    const struct worker_role *roles = run_roles(run);
     for (uint32_t thread = 0; thread < run->loaded->threads.count; thread++)
         if (roles[thread].is_worker || profile_thread(run->loaded, thread).kind != THREAD_CPU)
             array_push(&counted, thread);
@@ -64,17 +64,17 @@ static double look_at(struct entrant *entrant, const struct progress *progress, 
     struct run run = {0};
     double total = NAN;
     if (run_open(&run, profile, profile, (id_list){0}, progress, error)) {
-        run.context = &(struct run_context){.progress = &progress, .trouble = error};
+        run.context = &(struct run_context){.progress = &progress, .error = error};
         run.ledger_metric = run_choose_metric(&run, true);
-        entrant->run.workers = crew_count_workers(&run);
+        entrant->run.workers = run_count_workers(&run);
         entrant->run.workers += !entrant->run.workers;
         entrant->run.counted = list_counted(&run);
         if (run.ledger_metric != NO_ID) {
             total = run.totals[column_of(run.ledger_metric, INCLUSIVE)] *
-                    unit_spelt(profile->metrics.items[run.ledger_metric].unit).size;
+                    unit_parse(profile->metrics.items[run.ledger_metric].unit).size;
             entrant->elapsed = run_length(&run, run.ledger_metric).elapsed;
         }
-        crew_forget(&run);
+        run_cache_clear(&run);
     }
     run_close(&run);
     return total;

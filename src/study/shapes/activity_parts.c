@@ -9,7 +9,7 @@
 #include "study/run.h"
 #include "study/shapes/cost_table.h"
 #include "study/shapes/grouper.h"
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static bool has_remainder(const struct run *run, const struct ledger *ledger)
 static struct part activity_part(const struct layout *layout, const name_id *names,
                                  uint32_t activity)
 {
-    return (struct part){.role = layout->grouping == BY_OWNER ? ROLE_OWNERS : ROLE_ACTIVITY,
+    return (struct part){.type = layout->grouping == BY_OWNER ? ROW_OWNERS : ROW_ACTIVITY,
                          .kind = KIND_ACTIVITY,
                          .name = names[activity],
                          .activity = activity};
@@ -44,7 +44,7 @@ static struct part activity_part(const struct layout *layout, const name_id *nam
 
 static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
 {
-    const struct ledger *ledger = crew_ledger(run);
+    const struct ledger *ledger = run_ledger(run);
     size_t count = classifier_count_activities(ledger->classifier);
     name_id *names = allocate(count, sizeof *names);
     for (uint32_t activity = 0; activity < count; activity++)
@@ -53,13 +53,13 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
     struct grouper grouper = grouper_for(run, NULL, list);
     bool has_compute = false;
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
-        uint32_t activity = charge_at(run, at)->standing.activity;
+        uint32_t activity = charge_at(run, at)->frame_class.activity;
         struct part model = activity_part(layout, names, activity);
         if (!run_has_own_cost(run, charge_at(run, at)->slot))
             continue;
         group(&grouper, activity, &model, at,
-              model.role == ROLE_OWNERS ? charge_owner(charge_at(run, at)).procedure
-                                        : charge_at(run, at)->procedure);
+              model.type == ROW_OWNERS ? charge_owner(charge_at(run, at)).procedure
+                                       : charge_at(run, at)->procedure);
         has_compute |= activity == ACTIVITY_COMPUTE;
     }
     /* A part needs a member, so this one borrows a charge. */
@@ -74,7 +74,7 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
 static bool has_children(struct run *run, const struct part *part)
 {
     (void)run;
-    for (uint32_t i = 0; part->role != ROLE_IN_ACTIVITY && i < part->count; i++)
+    for (uint32_t i = 0; part->type != ROW_IN_ACTIVITY && i < part->count; i++)
         if (part->charged_procedures[i] != NO_PROCEDURE)
             return true;
     return false;
@@ -84,10 +84,10 @@ static bool has_children(struct run *run, const struct part *part)
 static void list_children(struct run *run, const struct part *part, struct part_list *list)
 {
     struct grouper grouper = grouper_for(run, part, list);
-    bool lists_owners = part->role == ROLE_OWNERS;
-    for (uint32_t i = 0; part->role != ROLE_IN_ACTIVITY && i < part->count; i++) {
+    bool lists_owners = part->type == ROW_OWNERS;
+    for (uint32_t i = 0; part->type != ROW_IN_ACTIVITY && i < part->count; i++) {
         uint32_t procedure = part->charged_procedures[i];
-        struct part model = {.role = lists_owners ? ROLE_OWNER : ROLE_IN_ACTIVITY,
+        struct part model = {.type = lists_owners ? ROW_OWNER : ROW_IN_ACTIVITY,
                              .kind = KIND_PROCEDURE,
                              .procedure = procedure};
         if (procedure != NO_PROCEDURE)
@@ -99,7 +99,7 @@ static void list_children(struct run *run, const struct part *part, struct part_
 
 static bool leads_to_match(struct matcher *matcher, const struct part *part)
 {
-    for (uint32_t i = 0; part->role != ROLE_IN_ACTIVITY && i < part->count; i++)
+    for (uint32_t i = 0; part->type != ROW_IN_ACTIVITY && i < part->count; i++)
         if (matcher_procedure(matcher, part->charged_procedures[i]))
             return true;
     return false;
@@ -114,7 +114,7 @@ static unsigned add_charge(const struct cost_reader *reader, const struct charge
     }
     double *whole = cost_table_new(reader);
     cost_table_add(reader, charge->slot, TAKE_EXCLUSIVE, whole);
-    for (size_t at = reader->lanes; at < cost_table_size(reader); at++)
+    for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
         table[at] += charge->fraction * whole[at];
     free(whole);
     return ESTIMATED_INCLUSIVE | ESTIMATED_EXCLUSIVE;
@@ -125,16 +125,16 @@ static unsigned measure_compute(const struct cost_reader *reader, double *table)
 {
     unsigned marks = 0;
     array_each (charge, &reader->run->ledger->charges)
-        if (charge->standing.activity != ACTIVITY_COMPUTE)
+        if (charge->frame_class.activity != ACTIVITY_COMPUTE)
             marks |= add_charge(reader, charge, table);
     cost_table_add(reader, TOTAL_SLOT, TAKE_INCLUSIVE, table);
 
     for (size_t metric = 0; metric < reader->metric_count; metric++) {
-        double *total = cost_table_lanes(reader, table, metric, INCLUSIVE);
-        double *own = cost_table_lanes(reader, table, metric, EXCLUSIVE);
-        for (size_t lane = 0; lane < reader->lanes; lane++) {
-            double rest = total[lane] - own[lane];
-            own[lane] = total[lane] = fabs(rest) <= rounding * fabs(total[lane]) ? 0 : rest;
+        double *total = cost_table_column(reader, table, metric, INCLUSIVE);
+        double *own = cost_table_column(reader, table, metric, EXCLUSIVE);
+        for (size_t i = 0; i < reader->per_column; i++) {
+            double rest = total[i] - own[i];
+            own[i] = total[i] = fabs(rest) <= rounding * fabs(total[i]) ? 0 : rest;
         }
     }
     return marks;

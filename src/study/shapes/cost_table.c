@@ -33,17 +33,17 @@ static void add_across(const struct cost_reader *reader, uint32_t slot, unsigned
         uint32_t stored = column == CALLS_COLUMN ? column
                                                  : column_of(reader->metrics[column_metric(column)],
                                                              column_side(column));
-        double *lanes = table + column * reader->lanes;
+        double *sums = table + column * reader->per_column;
         if (reader->few)
             reader->few->overflows =
                 reader->few->overflows ||
                 !profile->threads.add_across_few(profile->threads.state, slot, stored,
-                                                 &reader->few->threads, lanes);
+                                                 &reader->few->threads, sums);
         else if (profile->threads.reader)
-            threads_add_across(&profile->threads, slot, stored, lanes, reader->progress,
+            threads_add_across(&profile->threads, slot, stored, sums, reader->progress,
                                reader->error);
         else
-            *lanes += values_get(&profile->values, slot, stored);
+            *sums += values_get(&profile->values, slot, stored);
     }
 }
 
@@ -65,14 +65,14 @@ void cost_table_add(const struct cost_reader *reader, uint32_t slot, unsigned ta
 void cost_table_fill(const struct cost_reader *reader, double *table, enum side side, double value)
 {
     for (size_t metric = 0; metric < reader->metric_count; metric++)
-        for (size_t lane = 0; lane < reader->lanes; lane++)
-            cost_table_lanes(reader, table, metric, side)[lane] = value;
+        for (size_t i = 0; i < reader->per_column; i++)
+            cost_table_column(reader, table, metric, side)[i] = value;
 }
 
 void cost_table_add_exclusive_to_inclusive(const struct cost_reader *reader, double *table)
 {
     for (size_t metric = 0; metric < reader->metric_count; metric++)
-        for (size_t lane = 0; lane < reader->lanes; lane++)
-            cost_table_lanes(reader, table, metric, INCLUSIVE)[lane] +=
-                cost_table_lanes(reader, table, metric, EXCLUSIVE)[lane];
+        for (size_t i = 0; i < reader->per_column; i++)
+            cost_table_column(reader, table, metric, INCLUSIVE)[i] +=
+                cost_table_column(reader, table, metric, EXCLUSIVE)[i];
 }

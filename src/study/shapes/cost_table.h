@@ -7,20 +7,20 @@
 #include "study/run.h"
 
 /* The threads that turned out to have a cost. A further lane stands for all that have none. */
-struct few_lanes {
+struct sparse_threads {
     struct few_threads threads;
     bool overflows; /* and so the table is of no use */
 };
 
 struct cost_reader {
     const struct run *run;
-    size_t lanes;        /* 1 for the run's own values, or the number of threads */
+    size_t per_column;   /* 1 for the run's own values, or the number of threads */
     size_t metric_count; /* in the table */
     /* Across threads: the profile's metrics that the table holds. NULL: all, for the run. */
     const uint32_t *metrics;
     const struct progress *progress;
     struct error *error;
-    struct few_lanes *few; /* if the lanes are only those of some threads */
+    struct sparse_threads *few; /* if the lanes are only those of some threads */
 };
 
 enum { TAKE_CALLS = 1, TAKE_INCLUSIVE = 2, TAKE_EXCLUSIVE = 4, TAKE_ALL = 7 };
@@ -39,13 +39,13 @@ static inline struct cost_reader cost_reader_for(const struct run *run)
 
 static inline size_t cost_table_size(const struct cost_reader *reader)
 {
-    return column_count(reader->metric_count) * reader->lanes;
+    return column_count(reader->metric_count) * reader->per_column;
 }
 
-static inline double *cost_table_lanes(const struct cost_reader *reader, double *table,
-                                       size_t metric, enum side side)
+static inline double *cost_table_column(const struct cost_reader *reader, double *table,
+                                        size_t metric, enum side side)
 {
-    return table + column_of(metric, side) * reader->lanes;
+    return table + column_of(metric, side) * reader->per_column;
 }
 
 /* No costs, and calls unknown. */

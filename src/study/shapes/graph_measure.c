@@ -42,24 +42,22 @@ static bool is_below_whole(double share)
 static double *shares_of(const struct cost_reader *reader, const double *part, uint32_t slot)
 {
     double *shares = read_slot(reader, slot);
-    for (size_t lane = 0; lane < reader->lanes; lane++)
-        shares[lane] =
-            shares[lane] > 0 && !isnan(part[lane]) ? fmin(1, part[lane] / shares[lane]) : 1;
+    for (size_t i = 0; i < reader->per_column; i++)
+        shares[i] = shares[i] > 0 && !isnan(part[i]) ? fmin(1, part[i] / shares[i]) : 1;
     for (size_t metric = 0; metric < reader->metric_count; metric++) {
-        double *inclusive = cost_table_lanes(reader, shares, metric, INCLUSIVE);
+        double *inclusive = cost_table_column(reader, shares, metric, INCLUSIVE);
         const double *held = part + (inclusive - shares);
-        for (size_t lane = 0; lane < reader->lanes; lane++) {
-            double share = inclusive[lane] != 0 || isnan(held[lane]) ? held[lane] / inclusive[lane]
-                                                                     : shares[lane];
-            inclusive[lane] = inclusive[reader->lanes + lane] = share > 1 ? 1 : share;
+        for (size_t i = 0; i < reader->per_column; i++) {
+            double share = inclusive[i] != 0 || isnan(held[i]) ? held[i] / inclusive[i] : shares[i];
+            inclusive[i] = inclusive[reader->per_column + i] = share > 1 ? 1 : share;
         }
     }
     /* A row with all the calls but not all the cost shares its node with a root, such as a thread.
      */
     const double nearly_all = 0.99;
-    for (size_t lane = 0; reader->metric_count && lane < reader->lanes; lane++)
-        if (shares[lane] == 1 && shares[reader->lanes + lane] < nearly_all)
-            shares[lane] = shares[reader->lanes + lane];
+    for (size_t i = 0; reader->metric_count && i < reader->per_column; i++)
+        if (shares[i] == 1 && shares[reader->per_column + i] < nearly_all)
+            shares[i] = shares[reader->per_column + i];
     return shares;
 }
 
@@ -69,7 +67,7 @@ static unsigned scale(const struct cost_reader *reader, double *table, double *s
     unsigned marks = 0;
     for (size_t at = 0; at < cost_table_size(reader); at++) {
         if (is_below_whole(shares[at]) && fabs(table[at]) > 0)
-            marks |= estimated_mark((uint32_t)(at / reader->lanes));
+            marks |= estimated_mark((uint32_t)(at / reader->per_column));
         table[at] *= shares[at];
     }
     free(shares);
@@ -127,8 +125,8 @@ static unsigned share_exclusive(const struct cost_reader *reader, const struct p
     unsigned marks =
         scale(reader, own, shares_of(reader, table, whole_slot(graph_of(reader), part, node)));
     for (size_t metric = 0; metric < reader->metric_count; metric++)
-        memcpy(cost_table_lanes(reader, table, metric, EXCLUSIVE),
-               cost_table_lanes(reader, own, metric, EXCLUSIVE), reader->lanes * sizeof *own);
+        memcpy(cost_table_column(reader, table, metric, EXCLUSIVE),
+               cost_table_column(reader, own, metric, EXCLUSIVE), reader->per_column * sizeof *own);
     free(own);
     return marks | (marks_of(each) & ESTIMATED_EXCLUSIVE);
 }
@@ -138,29 +136,29 @@ static unsigned measure_call(const struct cost_reader *reader, const struct part
 {
     const struct graph *graph = graph_of(reader);
     const struct part *parent = part->parent;
-    assert(parent || part->role == ROLE_CONTEXT);
+    assert(parent || part->type == ROW_CONTEXT);
     unsigned marks = add_members(reader, part, table);
-    if (part->role == ROLE_CALLER && parent->parent) {
+    if (part->type == ROW_CALLER && parent->parent) {
         /* Further up, the parent's cost is split as the calls of the parent's procedure are. */
         double *shares = shares_of(reader, table, whole_slot(graph, part, parent->node));
         memcpy(table, above, cost_table_size(reader) * sizeof *table);
         return marks | scale(reader, table, shares);
     }
-    if (parent && part->role != ROLE_CALLER)
+    if (parent && part->type != ROW_CALLER)
         marks |=
             scale(reader, table, shares_of(reader, above, whole_slot(graph, parent, parent->node)));
     /* Where paths were cut, what follows a node with several ways in belongs to all of them. */
     bool is_deep =
-        parent && (parent->parent || part->role == ROLE_CONTEXT) && part->role != ROLE_CALLER;
+        parent && (parent->parent || part->type == ROW_CONTEXT) && part->type != ROW_CALLER;
     if (!graph->solved && is_deep && buckets_get(&graph->arcs_in, parent->node).count > 1)
         marks |= ESTIMATED;
     if (graph->arcs_have_exclusive)
         marks |=
-            marks_of(&graph->nodes.items[part->role == ROLE_CALLER ? parent->node : part->node]) &
+            marks_of(&graph->nodes.items[part->type == ROW_CALLER ? parent->node : part->node]) &
             ESTIMATED_EXCLUSIVE;
     else
-        marks |= share_exclusive(reader, part,
-                                 part->role == ROLE_CALLER ? parent->node : part->node, table);
+        marks |= share_exclusive(reader, part, part->type == ROW_CALLER ? parent->node : part->node,
+                                 table);
     return marks;
 }
 
@@ -225,7 +223,7 @@ static unsigned measure_line(const struct cost_reader *reader, const struct part
     cost_table_add_exclusive_to_inclusive(reader, table);
     /* A simulator's arcs can exceed the total by a few events. */
     double *totals = read_slot(reader, TOTAL_SLOT);
-    for (size_t at = reader->lanes; at < cost_table_size(reader); at++)
+    for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
         table[at] = totals[at] > 0 && table[at] > totals[at] ? totals[at] : table[at];
     free(totals);
     return marks;
@@ -234,7 +232,7 @@ static unsigned measure_line(const struct cost_reader *reader, const struct part
 unsigned graph_measure(const struct cost_reader *reader, const struct part *part,
                        const double *above, double *table)
 {
-    if (part->role == ROLE_LINE || part->role == ROLE_UNPLACED)
+    if (part->type == ROW_LINE || part->type == ROW_UNPLACED)
         return measure_line(reader, part, table);
     if (part->kind == KIND_FILE || part->kind == KIND_MODULE)
         return measure_group(reader, part, table);

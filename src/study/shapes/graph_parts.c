@@ -8,9 +8,9 @@
 #include "model/profile.h"
 #include "model/values.h"
 #include "study/run.h"
+#include "study/shapes/graph_classes.h"
 #include "study/shapes/graph_matches.h"
 #include "study/shapes/graph_measure.h"
-#include "study/shapes/graph_standings.h"
 #include "study/shapes/grouper.h"
 #include "study/shapes/part.h"
 
@@ -19,11 +19,11 @@ static const struct graph *graph_of(const struct run *run)
     return &run->profile->graph;
 }
 
-static void add_node(struct grouper *grouper, enum role role, uint32_t node, struct place site,
+static void add_node(struct grouper *grouper, enum row_type type, uint32_t node, struct place site,
                      uint32_t member, enum member_kind kind)
 {
     const struct node *each = &graph_of(grouper->run)->nodes.items[node];
-    struct part model = {.role = role,
+    struct part model = {.type = type,
                          .kind = each->kind,
                          .procedure = each->procedure,
                          .place = site,
@@ -31,10 +31,10 @@ static void add_node(struct grouper *grouper, enum role role, uint32_t node, str
     group(grouper, node, &model, member, kind);
 }
 
-static void add_whole_node(struct grouper *grouper, enum role role, uint32_t node,
+static void add_whole_node(struct grouper *grouper, enum row_type type, uint32_t node,
                            enum member_kind kind)
 {
-    add_node(grouper, role, node, (struct place){0}, node, kind);
+    add_node(grouper, type, node, (struct place){0}, node, kind);
 }
 
 static bool is_root(const struct run *run, uint32_t node)
@@ -79,8 +79,7 @@ static void add_to_flat(struct grouper *grouper, enum grouping grouping, uint32_
     const struct node *each = &profile->graph.nodes.items[node];
     const struct procedure *procedure = &profile->procedures.items[each->procedure];
     if (grouping == BY_PROCEDURE)
-        add_whole_node(grouper, each->kind == KIND_CYCLE ? ROLE_GROUP : ROLE_FLAT, node,
-                       MEMBER_NODE);
+        add_whole_node(grouper, each->kind == KIND_CYCLE ? ROW_GROUP : ROW_FLAT, node, MEMBER_NODE);
     else if (grouping == BY_LINE)
         add_lines(grouper, node, file);
     else if (each->kind != KIND_CYCLE)
@@ -97,13 +96,13 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
         const struct node *each = &graph_of(run)->nodes.items[node];
         if (layout->kind == VIEW_TREE) {
             if (is_root(run, node))
-                add_whole_node(&grouper, ROLE_CONTEXT, node, MEMBER_TOP);
+                add_whole_node(&grouper, ROW_CONTEXT, node, MEMBER_TOP);
         } else if (each->context || each->is_junction || !has_row(run, each->slot)) {
             continue;
         } else if (layout->kind == VIEW_FLAT) {
             add_to_flat(&grouper, layout->grouping, node, file);
         } else if (each->kind != KIND_CYCLE) {
-            add_whole_node(&grouper, layout->kind == VIEW_CALLERS ? ROLE_CALLER : ROLE_CALLEE, node,
+            add_whole_node(&grouper, layout->kind == VIEW_CALLERS ? ROW_CALLER : ROW_CALLEE, node,
                            MEMBER_NODE);
         }
     }
@@ -137,9 +136,9 @@ static bool is_repeated(const struct graph *graph, const struct part *part)
 
 static struct ids arcs_to_follow(const struct graph *graph, const struct part *part)
 {
-    if (part->role != ROLE_CONTEXT && is_repeated(graph, part))
+    if (part->type != ROW_CONTEXT && is_repeated(graph, part))
         return (struct ids){0};
-    return buckets_get(part->role == ROLE_CALLER ? &graph->arcs_in : &graph->arcs_out, part->node);
+    return buckets_get(part->type == ROW_CALLER ? &graph->arcs_in : &graph->arcs_out, part->node);
 }
 
 static void add_neighbours(struct grouper *grouper, const struct part *part)
@@ -148,13 +147,13 @@ static void add_neighbours(struct grouper *grouper, const struct part *part)
     struct ids arcs = arcs_to_follow(graph, part);
     for (uint32_t i = 0; i < arcs.count; i++) {
         const struct arc *arc = &graph->arcs.items[arcs.at[i]];
-        if ((part->role == ROLE_CONTEXT && leads_back(graph, part, arc)) ||
+        if ((part->type == ROW_CONTEXT && leads_back(graph, part, arc)) ||
             !has_row(grouper->run, arc->slot))
             continue;
-        uint32_t node = part->role == ROLE_CALLER   ? arc->caller
-                        : part->role == ROLE_CALLEE ? arc->callee
-                                                    : graph->nodes.items[arc->callee].component;
-        add_node(grouper, part->role, node, arc->site, arcs.at[i], MEMBER_ARC);
+        uint32_t node = part->type == ROW_CALLER   ? arc->caller
+                        : part->type == ROW_CALLEE ? arc->callee
+                                                   : graph->nodes.items[arc->callee].component;
+        add_node(grouper, part->type, node, arc->site, arcs.at[i], MEMBER_ARC);
     }
 }
 
@@ -168,14 +167,14 @@ static struct ids grouped_nodes(const struct graph *graph, const struct part *pa
 static void list_children(struct run *run, const struct part *part, struct part_list *list)
 {
     struct grouper grouper = grouper_for(run, part, list);
-    if (part->kind == KIND_CYCLE || part->role == ROLE_GROUP) {
+    if (part->kind == KIND_CYCLE || part->type == ROW_GROUP) {
         struct ids nodes = grouped_nodes(graph_of(run), part);
-        bool flat = part->role == ROLE_GROUP;
+        bool flat = part->type == ROW_GROUP;
         for (uint32_t i = 0; i < nodes.count; i++)
             if (graph_of(run)->nodes.items[nodes.at[i]].kind != KIND_CYCLE)
-                add_whole_node(&grouper, flat ? ROLE_FLAT : ROLE_CONTEXT, nodes.at[i],
+                add_whole_node(&grouper, flat ? ROW_FLAT : ROW_CONTEXT, nodes.at[i],
                                flat ? MEMBER_NODE : MEMBER_TOP);
-    } else if (part->role == ROLE_FLAT) {
+    } else if (part->type == ROW_FLAT) {
         add_lines(&grouper, part->node, NO_ID);
     } else if (part_follows_calls(part)) {
         add_neighbours(&grouper, part);
@@ -199,17 +198,16 @@ static void list_sites(struct run *run, const struct part *part, struct part_lis
 static bool has_children(struct run *run, const struct part *part)
 {
     const struct graph *graph = graph_of(run);
-    if (part->kind == KIND_CYCLE || part->role == ROLE_GROUP)
+    if (part->kind == KIND_CYCLE || part->type == ROW_GROUP)
         return true;
-    struct ids lines = part->role == ROLE_FLAT ? run_lines(run, part->node) : (struct ids){0};
+    struct ids lines = part->type == ROW_FLAT ? run_lines(run, part->node) : (struct ids){0};
     for (uint32_t i = 0; i < lines.count; i++)
         if (has_row(run, graph->lines.items[lines.at[i]].slot))
             return true;
     struct ids arcs = part_follows_calls(part) ? arcs_to_follow(graph, part) : (struct ids){0};
     for (uint32_t i = 0; i < arcs.count; i++) {
         const struct arc *arc = &graph->arcs.items[arcs.at[i]];
-        if ((part->role != ROLE_CONTEXT || !leads_back(graph, part, arc)) &&
-            has_row(run, arc->slot))
+        if ((part->type != ROW_CONTEXT || !leads_back(graph, part, arc)) && has_row(run, arc->slot))
             return true;
     }
     return false;
@@ -222,7 +220,7 @@ static bool leads_to_match(struct matcher *matcher, const struct part *part)
         return arcs_to_follow(graph, part).count + (part->kind == KIND_CYCLE) > 0 &&
                graph_reaches_match(matcher, part->node, part_direction(part));
     /* A cycle's members have flat rows of their own. */
-    for (uint32_t i = 0; part->role == ROLE_GROUP && part->kind != KIND_CYCLE && i < part->count;
+    for (uint32_t i = 0; part->type == ROW_GROUP && part->kind != KIND_CYCLE && i < part->count;
          i++)
         if (matcher_procedure(matcher, graph->nodes.items[part->members[i]].procedure))
             return true;

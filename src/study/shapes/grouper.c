@@ -46,7 +46,7 @@ void group(struct grouper *grouper, uint64_t key, const struct part *model, uint
         part->procedure = NO_PROCEDURE;
     if (part->place.file != model->place.file || part->place.line != model->place.line)
         part->place = (struct place){0};
-    if (model->role == ROLE_LINE && part->container != model->container)
+    if (model->type == ROW_LINE && part->container != model->container)
         part->container = NO_NAME;
     if (model->kind == KIND_PROCEDURE)
         part->kind = KIND_PROCEDURE;
@@ -57,12 +57,12 @@ void group(struct grouper *grouper, uint64_t key, const struct part *model, uint
 void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
                    uint32_t tag)
 {
-    struct part line = {.role = ROLE_LINE,
+    struct part line = {.type = ROW_LINE,
                         .kind = KIND_LINE,
                         .procedure = procedure,
                         .place = place,
                         .container = grouper->run->profile->procedures.items[procedure].module};
-    struct part rest = {.role = ROLE_UNPLACED, .kind = KIND_PROCEDURE, .procedure = procedure};
+    struct part rest = {.type = ROW_UNPLACED, .kind = KIND_PROCEDURE, .procedure = procedure};
     if (place.line)
         group(grouper, map_key(place.file, place.line), &line, member, tag);
     else
@@ -72,7 +72,7 @@ void group_by_line(struct grouper *grouper, uint32_t procedure, struct place pla
 void group_by_container(struct grouper *grouper, enum grouping grouping, name_id name,
                         uint32_t member)
 {
-    struct part model = {.role = ROLE_GROUP, .kind = KIND_MODULE, .name = name, .container = name};
+    struct part model = {.type = ROW_GROUP, .kind = KIND_MODULE, .name = name, .container = name};
     if (grouping == BY_FILE) {
         model.kind = KIND_FILE;
         model.place.file = name;

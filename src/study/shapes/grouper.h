@@ -30,7 +30,7 @@ static inline struct grouper grouper_for(struct run *run, const struct part *par
         .run = run,
         .parent = parent,
         .list = list,
-        .pace = {*run->context->progress, "grouping", run->context->trouble, .fraction = -1}};
+        .pace = {*run->context->progress, "grouping", run->context->error, .fraction = -1}};
 }
 
 /* Adds a member to the key's part. A new part is a copy of the

@@ -19,9 +19,9 @@ static bool has_scope(const struct part *part, const struct scope *scopes, uint3
 {
     /* A line's members include the calls that it makes, and a caller's are its callee's frames. */
     bool lists_scopes =
-        part->role == ROLE_LINE
+        part->type == ROW_LINE
             ? scopes[at].kind != KIND_PROCEDURE
-            : part->role == ROLE_CONTEXT || part->role == ROLE_CALLEE || part->role == ROLE_GROUP;
+            : part->type == ROW_CONTEXT || part->type == ROW_CALLEE || part->type == ROW_GROUP;
     return lists_scopes && bsearch(&at, part->members, part->count, sizeof at, ids_ascending);
 }
 
@@ -29,7 +29,7 @@ static enum nearness nearness_of(const struct profile *profile, const struct par
                                  const struct own_entry *entry)
 {
     struct place place = profile->instructions->all.items[entry->instruction].place;
-    if (part->role == ROLE_INSTRUCTION)
+    if (part->type == ROW_INSTRUCTION)
         return entry->instruction == part->instructions[0] ? IN_PART : ELSEWHERE;
     if (part->kind == KIND_LINE && place.file == part->place.file &&
         place.line == part->place.line && (!part->procedure || part->procedure == entry->procedure))

@@ -27,8 +27,8 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
     double *taken = cost_table_new(reader);
     for (uint32_t i = 0; i < part->count; i++)
         cost_table_add(reader, part->members[i], TAKE_EXCLUSIVE,
-                       part->role == ROLE_NO_INSTRUCTION && part->tags[i] ? taken : table);
-    for (size_t at = reader->lanes; at < cost_table_size(reader); at++)
+                       part->type == ROW_NO_INSTRUCTION && part->tags[i] ? taken : table);
+    for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
         table[at] =
             fabs(table[at] - taken[at]) <= rounding * fabs(taken[at]) ? 0 : table[at] - taken[at];
     free(taken);
@@ -59,7 +59,7 @@ static void add_rest(struct grouper *grouper, const struct own_entry *owner,
                      const struct own_entry *end)
 {
     struct part model = {
-        .role = ROLE_NO_INSTRUCTION, .kind = KIND_PROCEDURE, .procedure = owner->procedure};
+        .type = ROW_NO_INSTRUCTION, .kind = KIND_PROCEDURE, .procedure = owner->procedure};
     for (const struct own_entry *each = owner; each < end; each++)
         group(grouper, map_key(NO_ID, owner->procedure), &model, each->slot,
               each == owner ? ADDED : TAKEN_OFF);
@@ -69,7 +69,7 @@ static void add_instruction(struct grouper *grouper, const struct own_entry *ent
 {
     const struct profile *profile = grouper->run->profile;
     const struct instruction *instruction = &profile->instructions->all.items[entry->instruction];
-    struct part model = {.role = ROLE_INSTRUCTION,
+    struct part model = {.type = ROW_INSTRUCTION,
                          .kind = KIND_INSTRUCTION,
                          .procedure = entry->host,
                          .name = instruction->text
@@ -84,7 +84,7 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
 {
     if (layout->only_run ? run != layout->only_run
                          : !instruction_texts_look_up(run->profile, *run->context->progress,
-                                                      run->context->trouble))
+                                                      run->context->error))
         return;
     own_entry_list entries = own_entries_of(run->profile);
     struct grouper grouper = grouper_for(run, NULL, list);

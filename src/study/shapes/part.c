@@ -6,16 +6,16 @@ bool part_matches(struct matcher *matcher, const struct part *part)
 {
     if (part_is_procedure(part))
         return matcher_procedure(matcher, part->procedure);
-    if (part->role == ROLE_INSTRUCTION && matcher_procedure(matcher, part->procedure))
+    if (part->type == ROW_INSTRUCTION && matcher_procedure(matcher, part->procedure))
         return true;
     if (!matcher->pattern)
-        return part->role == ROLE_LINE && !part->parent && part->procedure == matcher->procedure;
+        return part->type == ROW_LINE && !part->parent && part->procedure == matcher->procedure;
     if (part->kind == KIND_MODULE)
         return matcher_fields(matcher, part->name, part->name, NO_NAME);
     if (part->kind == KIND_FILE)
         return matcher_fields(matcher, part->name, NO_NAME, part->name);
     /* In the tree a field picks out frames, not every loop and line in them. */
-    if (part->role == ROLE_CONTEXT || part->kind == KIND_ACTIVITY)
+    if (part->type == ROW_CONTEXT || part->kind == KIND_ACTIVITY)
         return matcher_fields(matcher, part->name, NO_NAME, NO_NAME);
     return matcher_fields(matcher, part->name, part->container, part->place.file);
 }

@@ -28,25 +28,25 @@ struct layout {
     uint32_t only_procedure;
 };
 
-enum role {
-    ROLE_CONTEXT,  /* in the tree view */
-    ROLE_CALLER,   /* in the callers view */
-    ROLE_CALLEE,   /* in the callees view */
-    ROLE_FLAT,     /* a procedure over all contexts; opens into its lines */
-    ROLE_GROUP,    /* a file, module or cycle; opens into its procedures */
-    ROLE_LINE,     /* a line's own cost and, in its inclusive one, the calls it makes */
-    ROLE_UNPLACED, /* a procedure's own cost that has no line */
-    ROLE_INSTRUCTION,
-    ROLE_NO_INSTRUCTION, /* a procedure's own cost that has none */
-    ROLE_ACTIVITY,       /* its members are the ledger's charges; opens into its procedures */
-    ROLE_IN_ACTIVITY,    /* the part of a procedure's own cost that is of one activity */
-    ROLE_OWNERS,         /* an activity that opens into the user's procedures that it is for */
-    ROLE_OWNER,          /* one of those; opens into the library routines that it calls */
+enum row_type {
+    ROW_CONTEXT,  /* in the tree view */
+    ROW_CALLER,   /* in the callers view */
+    ROW_CALLEE,   /* in the callees view */
+    ROW_FLAT,     /* a procedure over all contexts; opens into its lines */
+    ROW_GROUP,    /* a file, module or cycle; opens into its procedures */
+    ROW_LINE,     /* a line's own cost and, in its inclusive one, the calls it makes */
+    ROW_UNPLACED, /* a procedure's own cost that has no line */
+    ROW_INSTRUCTION,
+    ROW_NO_INSTRUCTION, /* a procedure's own cost that has none */
+    ROW_ACTIVITY,       /* its members are the ledger's charges; opens into its procedures */
+    ROW_IN_ACTIVITY,    /* the part of a procedure's own cost that is of one activity */
+    ROW_OWNERS,         /* an activity that opens into the user's procedures that it is for */
+    ROW_OWNER,          /* one of those; opens into the library routines that it calls */
 };
 
 struct part {
     const struct part *parent; /* NULL at the top */
-    enum role role;
+    enum row_type type;
     enum kind kind;
     uint32_t procedure; /* its own, or the one around it; NO_PROCEDURE if there are several */
     name_id name;
@@ -90,32 +90,32 @@ static inline unsigned estimated_mark(uint32_t column)
 /* Whether it opens along calls, up or down, rather than into what it holds. */
 static inline bool part_follows_calls(const struct part *part)
 {
-    return part->role == ROLE_CONTEXT || part->role == ROLE_CALLER || part->role == ROLE_CALLEE;
+    return part->type == ROW_CONTEXT || part->type == ROW_CALLER || part->type == ROW_CALLEE;
 }
 
 /* Whether its members are charges of the ledger. */
 static inline bool part_is_of_activity(const struct part *part)
 {
-    return part->role == ROLE_ACTIVITY || part->role == ROLE_IN_ACTIVITY ||
-           part->role == ROLE_OWNERS || part->role == ROLE_OWNER;
+    return part->type == ROW_ACTIVITY || part->type == ROW_IN_ACTIVITY ||
+           part->type == ROW_OWNERS || part->type == ROW_OWNER;
 }
 
 static inline bool part_counts_calls(const struct part *part)
 {
-    return part_follows_calls(part) || part->role == ROLE_FLAT;
+    return part_follows_calls(part) || part->type == ROW_FLAT;
 }
 
 /* In the flat view, such a row names the procedure too. */
 static inline bool part_lies_in_procedure(const struct part *part)
 {
-    return part->role == ROLE_LINE || part->role == ROLE_INSTRUCTION;
+    return part->type == ROW_LINE || part->type == ROW_INSTRUCTION;
 }
 
 static inline enum direction part_direction(const struct part *part)
 {
-    return part->role == ROLE_CALLER   ? TO_CALLERS
-           : part->role == ROLE_CALLEE ? TO_CALLEES
-                                       : INTO_CONTEXTS;
+    return part->type == ROW_CALLER   ? TO_CALLERS
+           : part->type == ROW_CALLEE ? TO_CALLEES
+                                      : INTO_CONTEXTS;
 }
 
 static inline bool part_is_procedure(const struct part *part)

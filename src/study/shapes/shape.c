@@ -23,7 +23,7 @@ const struct shape_methods *methods_for_layout(const struct run *run, const stru
 
 const struct shape_methods *methods_for_part(const struct run *run, const struct part *part)
 {
-    if (part->role == ROLE_INSTRUCTION || part->role == ROLE_NO_INSTRUCTION)
+    if (part->type == ROW_INSTRUCTION || part->type == ROW_NO_INSTRUCTION)
         return &instruction_methods;
     return part_is_of_activity(part) ? &activity_methods : run->shape;
 }

@@ -56,11 +56,11 @@ bool tree_leads_to_match(struct matcher *matcher, const struct part *part)
 {
     const scope_list *tree = &matcher->profile->tree;
     for (uint32_t i = 0; part_follows_calls(part) && i < part->count; i++)
-        if (part->role == ROLE_CALLER
+        if (part->type == ROW_CALLER
                 ? table_for(matcher, TO_CALLERS)[tree_frame_of_caller(tree, part, i)]
                 : count_inside(matcher, part->members[i], part_direction(part)))
             return true;
-    for (uint32_t i = 0; part->role == ROLE_GROUP && i < part->count; i++)
+    for (uint32_t i = 0; part->type == ROW_GROUP && i < part->count; i++)
         if (matcher_procedure(matcher, tree->items[part->members[i]].procedure))
             return true;
     return false;

@@ -15,8 +15,8 @@
 #include "study/shapes/cost_table.h"
 #include "study/shapes/grouper.h"
 #include "study/shapes/part.h"
+#include "study/shapes/tree_classes.h"
 #include "study/shapes/tree_matches.h"
-#include "study/shapes/tree_standings.h"
 
 #include <assert.h>
 #include <math.h>
@@ -37,7 +37,7 @@ static void add_contexts(struct grouper *grouper, uint32_t parent)
     const struct scope *scopes = scopes_of(grouper->run);
     for (uint32_t at = parent + 1; at < scopes[parent].end; at = scopes[at].end) {
         const struct scope *scope = &scopes[at];
-        struct part model = {.role = ROLE_CONTEXT,
+        struct part model = {.type = ROW_CONTEXT,
                              .kind = scope->kind,
                              .procedure = scope->procedure,
                              .name = scope->name,
@@ -47,11 +47,11 @@ static void add_contexts(struct grouper *grouper, uint32_t parent)
     }
 }
 
-static void add_procedure(struct grouper *grouper, enum role role, uint32_t scope,
+static void add_procedure(struct grouper *grouper, enum row_type type, uint32_t scope,
                           struct place site, uint32_t member, uint32_t called)
 {
     const struct scope *frame = &scopes_of(grouper->run)[scope];
-    struct part model = {.role = role,
+    struct part model = {.type = type,
                          .kind = kind_is_frame(frame->kind) ? frame->kind : KIND_PROCEDURE,
                          .procedure = frame->procedure,
                          .place = site};
@@ -112,12 +112,12 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
     } else if (layout->kind == VIEW_FLAT && layout->grouping != BY_PROCEDURE) {
         add_containers(&grouper, layout->grouping);
     } else {
-        enum role role = layout->kind == VIEW_FLAT      ? ROLE_FLAT
-                         : layout->kind == VIEW_CALLERS ? ROLE_CALLER
-                                                        : ROLE_CALLEE;
+        enum row_type type = layout->kind == VIEW_FLAT      ? ROW_FLAT
+                             : layout->kind == VIEW_CALLERS ? ROW_CALLER
+                                                            : ROW_CALLEE;
         for (uint32_t at = 1; at < run->profile->tree.count; at++)
             if (kind_is_frame(scopes_of(run)[at].kind))
-                add_procedure(&grouper, role, at, (struct place){0}, at, 0);
+                add_procedure(&grouper, type, at, (struct place){0}, at, 0);
     }
     grouper_finish(&grouper);
 }
@@ -127,22 +127,22 @@ static void add_children_of(struct grouper *grouper, const struct part *part, ui
     const scope_list *tree = &grouper->run->profile->tree;
     const struct scope *scopes = tree->items;
     uint32_t member = part->members[position];
-    if (part->role == ROLE_CONTEXT) {
+    if (part->type == ROW_CONTEXT) {
         add_contexts(grouper, member);
-    } else if (part->role == ROLE_GROUP) {
-        add_procedure(grouper, ROLE_FLAT, member, (struct place){0}, member, 0);
-    } else if (part->role == ROLE_CALLER) {
+    } else if (part->type == ROW_GROUP) {
+        add_procedure(grouper, ROW_FLAT, member, (struct place){0}, member, 0);
+    } else if (part->type == ROW_CALLER) {
         uint32_t called = tree_frame_of_caller(tree, part, position);
         uint32_t caller = tree_caller(tree, called);
         if (caller)
-            add_procedure(grouper, ROLE_CALLER, caller, scopes[called].place, member, called);
-    } else if (part->role == ROLE_CALLEE) {
+            add_procedure(grouper, ROW_CALLER, caller, scopes[called].place, member, called);
+    } else if (part->type == ROW_CALLEE) {
         for (uint32_t at = member + 1; at < scopes[member].end; at = next_own(scopes, at))
             if (kind_is_frame(scopes[at].kind))
-                add_procedure(grouper, ROLE_CALLEE, at, scopes[at].place, at, 0);
-    } else if (part->role == ROLE_FLAT && !kind_is_frame(scopes[member].kind)) {
+                add_procedure(grouper, ROW_CALLEE, at, scopes[at].place, at, 0);
+    } else if (part->type == ROW_FLAT && !kind_is_frame(scopes[member].kind)) {
         add_to_line(grouper, member);
-    } else if (part->role == ROLE_FLAT) {
+    } else if (part->type == ROW_FLAT) {
         for (uint32_t at = member + 1; at < scopes[member].end; at = next_own(scopes, at))
             add_to_line(grouper, at);
     }
@@ -154,7 +154,7 @@ static void list_sites(struct run *run, const struct part *part, struct part_lis
     struct part model = *part;
     for (uint32_t i = 0; i < part->count; i++) {
         model.place =
-            scopes_of(run)[(part->role == ROLE_CALLER ? part->called_frames : part->members)[i]]
+            scopes_of(run)[(part->type == ROW_CALLER ? part->called_frames : part->members)[i]]
                 .place;
         group(&grouper, map_key(model.place.file, model.place.line), &model, part->members[i],
               part->called_frames[i]);
@@ -164,9 +164,9 @@ static void list_sites(struct run *run, const struct part *part, struct part_lis
 
 static bool shows_as_child(const struct part *part, const struct scope *scope)
 {
-    if (part->role == ROLE_CONTEXT)
+    if (part->type == ROW_CONTEXT)
         return scope->kind != KIND_QUIET_LINE;
-    if (part->role == ROLE_CALLEE)
+    if (part->type == ROW_CALLEE)
         return kind_is_frame(scope->kind);
     return scope->place.line && (kind_is_frame(scope->kind) || kind_is_line(scope->kind));
 }
@@ -175,11 +175,11 @@ static bool has_children(struct run *run, const struct part *part)
 {
     const scope_list *tree = &run->profile->tree;
     const struct scope *scopes = tree->items;
-    if (part->role == ROLE_GROUP || part->role == ROLE_LINE || part->role == ROLE_UNPLACED)
-        return part->role == ROLE_GROUP;
+    if (part->type == ROW_GROUP || part->type == ROW_LINE || part->type == ROW_UNPLACED)
+        return part->type == ROW_GROUP;
     for (uint32_t i = 0; i < part->count; i++) {
         uint32_t member = part->members[i];
-        if (part->role == ROLE_CALLER) {
+        if (part->type == ROW_CALLER) {
             if (tree_caller(tree, tree_frame_of_caller(tree, part, i)))
                 return true;
             continue;
@@ -195,8 +195,8 @@ static void list_children(struct run *run, const struct part *part, struct part_
 {
     struct grouper grouper = grouper_for(run, part, list);
     /* Instructions alone are no reason to open a procedure into a row without a line. */
-    bool opens = part->role != ROLE_FLAT || !run->profile->instructions->all.count ||
-                 has_children(run, part);
+    bool opens =
+        part->type != ROW_FLAT || !run->profile->instructions->all.count || has_children(run, part);
     for (uint32_t i = 0; opens && i < part->count; i++)
         add_children_of(&grouper, part, i);
     grouper_finish(&grouper);
@@ -227,17 +227,17 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
         assert(!i || part->members[i - 1] <= member);
         fetch_ahead(reader->run, &part->members[i]);
         unsigned take = part_counts_calls(part) ? TAKE_ALL : TAKE_INCLUSIVE | TAKE_EXCLUSIVE;
-        if (part->role == ROLE_LINE && !kind_is_line(scopes[member].kind))
+        if (part->type == ROW_LINE && !kind_is_line(scopes[member].kind))
             take = TAKE_INCLUSIVE;
-        if (member < covered_to || part->role == ROLE_UNPLACED)
+        if (member < covered_to || part->type == ROW_UNPLACED)
             take &= ~(unsigned)TAKE_INCLUSIVE;
         else
             covered_to = scopes[member].end;
         cost_table_add(reader, member, take, table);
     }
-    if (part->role == ROLE_UNPLACED)
+    if (part->type == ROW_UNPLACED)
         cost_table_add_exclusive_to_inclusive(reader, table);
-    if (part->role == ROLE_GROUP && part->count > 1 && reader->run->roots_overlap)
+    if (part->type == ROW_GROUP && part->count > 1 && reader->run->roots_overlap)
         cost_table_fill(reader, table, INCLUSIVE, NAN);
     return part->count > 1 ? MERGED : 0;
 }

@@ -9,8 +9,8 @@
 #include "model/unit.h"
 #include "model/values.h"
 #include "study/ledger.h"
-#include "study/threads/crew.h"
 #include "study/threads/lanes.h"
+#include "study/threads/run_cache.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,11 +18,11 @@
 struct time_range run_thread_lifetime(const struct run *run, uint32_t thread)
 {
     const struct times *times = &run->loaded->times;
-    size_t count = times->reader->count_stretches(times->state, thread, run->context->trouble);
+    size_t count = times->reader->count_spans(times->state, thread, run->context->error);
     if (!count)
         return (struct time_range){INT64_MAX, 0};
-    struct time_range life = {times->reader->stretch_at(times->state, thread, 0).when.from,
-                              times->reader->stretch_at(times->state, thread, count - 1).when.to};
+    struct time_range life = {times->reader->span_at(times->state, thread, 0).when.from,
+                              times->reader->span_at(times->state, thread, count - 1).when.to};
     return time_common(life, run->cut->range);
 }
 
@@ -42,15 +42,15 @@ static double measure_elapsed(struct run *run, const struct lanes *workers)
 {
     const struct profile *profile = run->loaded;
     const struct times *times = &profile->times;
-    struct time_survey survey;
+    struct time_extent extent;
     if (!times->reader)
         return profile->stated_elapsed > 0 ? profile->stated_elapsed : NAN;
-    if (!times->reader->survey(times->state, false, &survey, *run->context->progress,
-                               run->context->trouble))
+    if (!times->reader->scan(times->state, false, &extent, *run->context->progress,
+                             run->context->error))
         return NAN;
 
     uint32_t count = profile->threads.count;
-    const struct worker_role *roles = crew_roles(run);
+    const struct worker_role *roles = run_roles(run);
     struct rank {
         struct time_range life;
         uint32_t thread;
@@ -83,10 +83,10 @@ static double seconds_per_cycle(const struct run *run, uint32_t metric)
         return NAN;
     int64_t running = 0;
     for (uint32_t thread = 0; thread < run->loaded->threads.count; thread++) {
-        size_t count = times->reader->count_stretches(times->state, thread, run->context->trouble);
+        size_t count = times->reader->count_spans(times->state, thread, run->context->error);
         for (size_t at = 0; at < count; at++)
             running +=
-                time_overlap(times->reader->stretch_at(times->state, thread, at).when, ALL_TIME);
+                time_overlap(times->reader->span_at(times->state, thread, at).when, ALL_TIME);
     }
     return time_in_seconds(running) /
            values_get(&run->loaded->values, TOTAL_SLOT, column_of(metric, INCLUSIVE));
@@ -95,12 +95,12 @@ static double seconds_per_cycle(const struct run *run, uint32_t metric)
 struct lanes run_workers(struct run *run, uint32_t metric)
 {
     const struct profile *profile = run->loaded;
-    struct lanes workers = lanes_make(profile, crew_roles(run), &run->selected, PER_WORKER);
+    struct lanes workers = lanes_make(profile, run_roles(run), &run->selected, PER_WORKER);
     if (!workers.helpers || !run->profile->threads.reader)
         return workers;
     double *totals = allocate(profile->threads.count, sizeof *totals);
     ledger_add_totals(run, metric, totals);
-    struct worker_role *roles = duplicate(crew_roles(run), profile->threads.count, sizeof *roles);
+    struct worker_role *roles = duplicate(run_roles(run), profile->threads.count, sizeof *roles);
     bool workers_have_cost = false;
     for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
         workers_have_cost |= workers.of_thread[thread] != NO_ID && totals[thread] != 0;
@@ -154,13 +154,13 @@ struct run_length run_length(struct run *run, uint32_t metric)
     const double most_above_elapsed = 1.25;
 
     struct lanes workers = run_workers(run, metric);
-    struct run_length length = {measure_elapsed(run, &workers), .workers = crew_count_workers(run)};
+    struct run_length length = {measure_elapsed(run, &workers), .workers = run_count_workers(run)};
     find_longest(run, metric, &workers, &length);
     lanes_free(&workers);
 
     const struct metric *own = &run->profile->metrics.items[metric];
     enum event_meaning meaning = event_meaning(own);
-    struct unit unit = unit_spelt(own->unit);
+    struct unit unit = unit_parse(own->unit);
     length.seconds_per_unit = unit.dimension == DIMENSION_TIME ? unit.size / NANOSECONDS
                               : meaning == MEANS_CYCLES        ? seconds_per_cycle(run, metric)
                                                                : NAN;

@@ -25,7 +25,7 @@ struct run_length run_length(struct run *run, uint32_t metric);
 struct lanes run_workers(struct run *run, uint32_t metric);
 
 /* From a thread's first record to its last, within the run's range of time. It ends before it
- * begins if there is none. The profile must have times, and have been surveyed. */
+ * begins if there is none. The profile must have times, and have been scanned. */
 struct time_range run_thread_lifetime(const struct run *run, uint32_t thread);
 
 /* The nanoseconds of a range in which the thread was being recorded. */

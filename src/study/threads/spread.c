@@ -11,8 +11,8 @@
 #include "study/shapes/cost_table.h"
 #include "study/shapes/part.h"
 #include "study/shapes/shape.h"
-#include "study/threads/crew.h"
 #include "study/threads/lanes.h"
+#include "study/threads/run_cache.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,8 +63,9 @@ static double *measure_total(const struct cost_reader *reader)
     double *table = cost_table_new(reader);
     cost_table_add(reader, TOTAL_SLOT, TAKE_INCLUSIVE, table);
     for (size_t metric = 0; metric < reader->metric_count; metric++)
-        memcpy(cost_table_lanes(reader, table, metric, EXCLUSIVE),
-               cost_table_lanes(reader, table, metric, INCLUSIVE), reader->lanes * sizeof *table);
+        memcpy(cost_table_column(reader, table, metric, EXCLUSIVE),
+               cost_table_column(reader, table, metric, INCLUSIVE),
+               reader->per_column * sizeof *table);
     return table;
 }
 
@@ -97,14 +98,14 @@ static void evaluate_threads(const struct study *study, const struct cost_reader
     one.is_partial = one.profile->threads.count > 1;
     one.selected = (id_list){0};
     double *row = allocate(study_width(study), sizeof *row);
-    for (size_t thread = 0; thread < reader->lanes; thread++) {
+    for (size_t thread = 0; thread < reader->per_column; thread++) {
         for (size_t column = 0; column < study_width(study); column++)
             row[column] = NAN;
         row[CALLS_COLUMN] = table[thread];
         for (size_t at = 0; at < reader->metric_count; at++)
             for (enum side side = 0; side < SIDES; side++)
                 row[column_of(reader->metrics[at], side)] =
-                    table[column_of(at, side) * reader->lanes + thread];
+                    table[column_of(at, side) * reader->per_column + thread];
         run_evaluate(&one, row, marks & MERGED);
         study_evaluate(study, row, study->measured_count, metric + 1);
         for (enum side side = 0; side < SIDES; side++)
@@ -167,24 +168,24 @@ static size_t number_few_lanes(const struct lanes *lanes, const struct few_threa
  * nothing. */
 static double *fold_into_lanes(struct cost_reader *reader, double *table, const struct lanes *lanes)
 {
-    size_t threads = reader->lanes;
+    size_t threads = reader->per_column;
     uint32_t of_thread[FEW_THREADS + 1];
     struct lanes few = {.of_thread = of_thread};
-    reader->lanes = reader->few ? number_few_lanes(lanes, &reader->few->threads, of_thread)
-                                : lanes->first_threads.count;
+    reader->per_column = reader->few ? number_few_lanes(lanes, &reader->few->threads, of_thread)
+                                     : lanes->first_threads.count;
     double *folded = cost_table_new(reader);
     for (size_t column = 0; column < column_count(reader->metric_count); column++)
         lanes_fold(reader->few ? &few : lanes, table + column * threads, threads,
-                   folded + column * reader->lanes);
+                   folded + column * reader->per_column);
     free(table);
     return folded;
 }
 
 /* With `few`, only the minimum, the mean and the maximum mean anything. False if it overflows. */
 static bool measure(struct study *study, const struct part *part, uint32_t metric,
-                    struct few_lanes *few, struct spread spreads[SIDES])
+                    struct sparse_threads *few, struct spread spreads[SIDES])
 {
-    const struct lanes *lanes = crew_lanes(&study->runs[THIS_RUN]);
+    const struct lanes *lanes = run_lanes(&study->runs[THIS_RUN]);
     size_t threads = study_profile(study)->threads.count;
     id_list operands = find_operands(study, metric);
     struct cost_reader reader = {&study->runs[THIS_RUN],
@@ -192,7 +193,7 @@ static bool measure(struct study *study, const struct part *part, uint32_t metri
                                  operands.count,
                                  operands.count ? operands.items : &metric,
                                  study->progress,
-                                 &study->trouble,
+                                 &study->error,
                                  few};
     unsigned marks = 0;
     double *table = part ? measure_part(&reader, part, &marks) : measure_total(&reader);
@@ -206,7 +207,7 @@ static bool measure(struct study *study, const struct part *part, uint32_t metri
                  ? MERGED
                  : 0;
     table = fold_into_lanes(&reader, table, lanes);
-    size_t count = reader.lanes;
+    size_t count = reader.per_column;
 
     const struct metric *own = &study->metrics.items[metric];
     bool is_stored =
@@ -215,7 +216,7 @@ static bool measure(struct study *study, const struct part *part, uint32_t metri
         is_stored &= !own->formula[side] && !own->lacks[side];
     for (enum side side = 0; side < SIDES; side++) {
         double *values =
-            is_stored ? duplicate(cost_table_lanes(&reader, table, 0, side), count, sizeof *table)
+            is_stored ? duplicate(cost_table_column(&reader, table, 0, side), count, sizeof *table)
                       : allocate(count, sizeof *table);
         spreads[side] = (struct spread){.count = count, .values = values};
     }
@@ -239,7 +240,7 @@ static void measure_extremes(struct study *study, const struct part *part, uint3
 {
     const struct threads *threads = &study_profile(study)->threads;
     bool may_be_few = threads->add_across_few && threads->count >= 4 * FEW_THREADS;
-    if (!may_be_few || !measure(study, part, metric, &(struct few_lanes){0}, spreads))
+    if (!may_be_few || !measure(study, part, metric, &(struct sparse_threads){0}, spreads))
         measure(study, part, metric, NULL, spreads);
 }
 
@@ -267,15 +268,15 @@ size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands
     return thread * bands / spread->count;
 }
 
-struct metric_role spread_role(uint32_t metric, size_t position)
+struct metric_info spread_info(uint32_t metric, size_t position)
 {
-    return (struct metric_role){metric, THIS_RUN, summaries[position].statistic,
+    return (struct metric_info){metric, THIS_RUN, summaries[position].statistic,
                                 .source = FROM_OTHER_METRIC};
 }
 
-struct metric_role spread_imbalance_role(uint32_t metric)
+struct metric_info spread_imbalance_info(uint32_t metric)
 {
-    return spread_role(metric, SPREAD_METRICS - 1);
+    return spread_info(metric, SPREAD_METRICS - 1);
 }
 
 static bool holds_only_sum(const struct study *study, uint32_t metric)
@@ -294,12 +295,12 @@ void spread_add_metrics(struct study *study, uint32_t metric)
     struct metric subject = study->metrics.items[metric];
     for (unsigned i = 0; i < COUNT_OF(summaries); i++) {
         struct metric summary = {
-            study_name_for(study, spread_role(metric, i)),
+            study_name_for(study, spread_info(metric, i)),
             subject.unit,
             summaries[i].description,
             .lacks = {subject.lacks[INCLUSIVE], subject.lacks[EXCLUSIVE]},
         };
-        study_add_metric(study, summary, spread_role(metric, i));
+        study_add_metric(study, summary, spread_info(metric, i));
     }
 }
 
@@ -334,7 +335,7 @@ static void take_stored(const struct study *study, uint32_t metric, const double
 static void take_mean(const struct study *study, uint32_t metric, const double *values,
                       struct spread spreads[SIDES])
 {
-    double workers = study->roles.items[metric].adds_up
+    double workers = study->infos.items[metric].adds_up
                          ? (double)study->runs[THIS_RUN].loaded->summed_workers
                          : NAN;
     for (enum side side = 0; side < SIDES; side++)
@@ -346,20 +347,19 @@ void spread_fill_columns(struct study *study, const struct part *part, bool is_t
                          double *values)
 {
     struct spread spreads[SIDES] = {0};
-    uint32_t metric = study->roles.items[study->minimum].of;
+    uint32_t metric = study->infos.items[study->minimum].of;
     if (spread_is_stored(study, metric))
         take_stored(study, metric, values, spreads);
     else if (holds_only_sum(study, metric))
         take_mean(study, metric, values, spreads);
-    else if ((part || is_total) && !failed(&study->trouble))
+    else if ((part || is_total) && !failed(&study->error))
         measure_extremes(study, part, metric, spreads);
     for (enum side side = 0; side < SIDES; side++) {
         const struct spread *spread = &spreads[side];
         double summary[] = {spread->minimum, spread->mean, spread->maximum,
                             spread->maximum - spread->mean};
         for (size_t i = 0; i < COUNT_OF(summary); i++)
-            values[column_of(study->minimum + i, side)] =
-                failed(&study->trouble) ? NAN : summary[i];
+            values[column_of(study->minimum + i, side)] = failed(&study->error) ? NAN : summary[i];
     }
     spread_free(spreads);
 }

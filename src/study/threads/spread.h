@@ -32,8 +32,8 @@ bool spread_is_stored(const struct study *study, uint32_t metric);
 
 /* The metrics that sum a spread up follow each other in the study. */
 enum { SPREAD_METRICS = 4 };
-struct metric_role spread_role(uint32_t metric, size_t position);
-struct metric_role spread_imbalance_role(uint32_t metric);
+struct metric_info spread_info(uint32_t metric, size_t position);
+struct metric_info spread_imbalance_info(uint32_t metric);
 void spread_add_metrics(struct study *study, uint32_t metric);
 
 void spread_fill_columns(struct study *study, const struct part *part, bool is_total,

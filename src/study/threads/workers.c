@@ -54,18 +54,18 @@ bool workers_need_ledger(const struct profile *profile)
     return number_groups(profile, NULL) < profile->threads.count;
 }
 
-static unsigned spendings_of(struct standing standing)
+static unsigned spendings_of(struct frame_class frame_class)
 {
-    uint32_t activity = standing.activity;
+    uint32_t activity = frame_class.activity;
     enum spending on = activity == ACTIVITY_THREADING                            ? ON_THREADING
                        : activity == ACTIVITY_COMMUNICATION                      ? ON_COMMUNICATION
                        : activity == ACTIVITY_IDLE || activity == ACTIVITY_CORES ? ON_ALL
                                                                                  : ON_USEFUL;
-    return 1U << ON_ALL | 1U << on | (standing.owner ? 1U << IN_OWN_CODE : 0) |
-           (standing.marks & STANDS_IN_MAIN ? 1U << IN_MAIN : 0) |
-           (standing.marks & STANDS_IN_TEAM ? 1U << IN_TEAM : 0) |
-           (standing.marks & STANDS_IN_LOCK && standing.owner ? 1U << IN_LOCKS : 0) |
-           (standing.marks & STANDS_IN_HELPER ? 1U << IN_HELPER : 0);
+    return 1U << ON_ALL | 1U << on | (frame_class.owner ? 1U << IN_OWN_CODE : 0) |
+           (frame_class.marks & FRAME_IN_MAIN ? 1U << IN_MAIN : 0) |
+           (frame_class.marks & FRAME_IN_TEAM ? 1U << IN_TEAM : 0) |
+           (frame_class.marks & FRAME_IN_LOCK && frame_class.owner ? 1U << IN_LOCKS : 0) |
+           (frame_class.marks & FRAME_IN_HELPER ? 1U << IN_HELPER : 0);
 }
 
 typedef double spent[SPENDINGS];
@@ -75,7 +75,7 @@ static spent *measure_spendings(const struct ledger *ledger, uint32_t count)
 {
     double *combinations[1U << SPENDINGS] = {0};
     array_each (charge, &ledger->charges) {
-        double **sums = &combinations[spendings_of(charge->standing)];
+        double **sums = &combinations[spendings_of(charge->frame_class)];
         *sums = *sums ? *sums : allocate(count, sizeof **sums);
         ledger_add_across(ledger, charge, *sums);
     }

@@ -1,4 +1,4 @@
-#include "study/ready.h"
+#include "study/built_in_metrics.h"
 
 #include "base/array.h"
 #include "base/memory.h"
@@ -15,7 +15,7 @@
 
 /* An operand is a bare event name, or what several of them mean. Of two rows with one name, the
  * first that has its operands counts. */
-static const struct ready {
+static const struct built_in {
     const char *name, *unit, *formula;
 } table[] = {
     {"IPC", NULL, "${instructions} / ${cycles}"},
@@ -44,7 +44,7 @@ struct operands {
 /* A count of samples says nothing of how many events each stands for. */
 static bool counts_events(const struct study *study, uint32_t metric)
 {
-    return metric < study_profile(study)->metrics.count && study->roles.items[metric].adds_up &&
+    return metric < study_profile(study)->metrics.count && study->infos.items[metric].adds_up &&
            !texts_equal(study->metrics.items[metric].unit, "samples");
 }
 
@@ -75,20 +75,20 @@ static bool is_taken(const struct study *study, const char *name)
     return taken;
 }
 
-static void add(struct study *study, struct ready ready, bool is_hidden)
+static void add(struct study *study, struct built_in built_in, bool is_hidden)
 {
-    struct metric metric = {ready.name, ready.unit, ready.formula,
+    struct metric metric = {built_in.name, built_in.unit, built_in.formula,
                             .hidden = {is_hidden, is_hidden}};
-    for (enum side side = 0; side < SIDES && !is_taken(study, ready.name); side++)
+    for (enum side side = 0; side < SIDES && !is_taken(study, built_in.name); side++)
         metric.formula[side] = expr_parse(
-            ready.formula, &(struct expr_scope){resolve, &(struct operands){study, side}},
+            built_in.formula, &(struct expr_scope){resolve, &(struct operands){study, side}},
             &(struct expr_mistake){0});
     if (!metric.formula[INCLUSIVE])
         return;
-    struct metric_role role = {.source = FROM_READY_FORMULA,
+    struct metric_info info = {.source = FROM_BUILT_IN,
                                .adds_up = expr_is_linear(metric.formula[INCLUSIVE]),
                                .is_addition = true};
-    derive_compare(study, study_add_metric(study, metric, role));
+    derive_compare(study, study_add_metric(study, metric, info));
 }
 
 static void add_stall_shares(struct study *study)
@@ -100,15 +100,15 @@ static void add_stall_shares(struct study *study)
         if (!cause)
             continue;
         add(study,
-            (struct ready){profile_string(profile, "stall share: %s", cause), "%",
-                           profile_string(profile, "100 * ${%s} / ${%s}",
-                                          profile->metrics.items[at].name,
-                                          profile->metrics.items[samples].name)},
+            (struct built_in){profile_string(profile, "stall share: %s", cause), "%",
+                              profile_string(profile, "100 * ${%s} / ${%s}",
+                                             profile->metrics.items[at].name,
+                                             profile->metrics.items[samples].name)},
             true);
     }
 }
 
-void ready_add_metrics(struct study *study)
+void built_in_add_metrics(struct study *study)
 {
     for (size_t i = 0; i < COUNT_OF(table); i++)
         add(study, table[i], false);

@@ -13,9 +13,9 @@ bool perf_is_sure_header(const struct perf_header *header, const char *next_line
 /* The frame on a header's own line. */
 bool perf_find_own_frame(const struct perf_header *header, struct perf_frame *frame);
 
-struct perf_survey {
+struct perf_probe {
     enum perf_shape shape; /* of the first line that is surely a header */
     bool has_frames;
 };
 
-struct perf_survey perf_survey_head(const struct head *head);
+struct perf_probe perf_probe_head(const struct head *head);

@@ -1,4 +1,4 @@
-#include "load/perf/perf_survey.h"
+#include "load/perf/perf_probe.h"
 
 #include "base/scan.h"
 #include "load/text.h"
@@ -96,18 +96,18 @@ static bool is_mostly_samples(const struct head *head)
     return is_sure || (has_frames && 2 * fitting > all);
 }
 
-struct perf_survey perf_survey_head(const struct head *head)
+struct perf_probe perf_probe_head(const struct head *head)
 {
-    struct perf_survey survey = {0};
+    struct perf_probe probe = {0};
     struct head_lines lines = head_lines_open(head);
-    for (const char *line = next_filled(&lines), *next; line && !survey.shape; line = next) {
+    for (const char *line = next_filled(&lines), *next; line && !probe.shape; line = next) {
         next = next_filled(&lines);
         struct perf_header header;
         if (perf_parse_header(line, &header) && perf_is_sure_header(&header, next ? next : ""))
-            survey.shape = header.shape;
-        survey.has_frames |= is_blank(*line) && perf_is_sure_frame(line);
+            probe.shape = header.shape;
+        probe.has_frames |= is_blank(*line) && perf_is_sure_frame(line);
     }
     head_lines_close(&lines);
-    bool is_doubtful = survey.shape ? survey.shape == PERF_BARE : survey.has_frames;
-    return is_doubtful && !is_mostly_samples(head) ? (struct perf_survey){0} : survey;
+    bool is_doubtful = probe.shape ? probe.shape == PERF_BARE : probe.has_frames;
+    return is_doubtful && !is_mostly_samples(head) ? (struct perf_probe){0} : probe;
 }

@@ -1,4 +1,4 @@
-#include "study/shapes/tree_standings.h"
+#include "study/shapes/tree_classes.h"
 
 #include "base/array.h"
 #include "base/error.h"
@@ -14,7 +14,7 @@
 struct open_frame {
     uint32_t end;
     uint32_t charge;
-    struct standing standing;
+    struct frame_class frame_class;
     bool is_collapsed; /* it, or a frame above it */
     bool shows_calls;  /* the nearest frame that is kept is the user's, or there is none */
 };
@@ -32,12 +32,13 @@ void tree_list_charges(struct ledger *ledger)
         const struct scope *scope = &tree->items[at];
         if (at == tree->count || !kind_is_frame(scope->kind))
             continue;
-        struct standing standing = classifier_step(ledger->classifier, array_last(&open).standing,
-                                                   scope->procedure, scope->kind, scope->place);
+        struct frame_class frame_class =
+            classifier_step(ledger->classifier, array_last(&open).frame_class, scope->procedure,
+                            scope->kind, scope->place);
         array_push(&open, (struct open_frame){scope->end, (uint32_t)ledger->charges.count,
-                                              .standing = standing});
-        array_push(&ledger->charges,
-                   (struct charge){at, scope->procedure, .fraction = 1, .standing = standing});
+                                              .frame_class = frame_class});
+        array_push(&ledger->charges, (struct charge){at, scope->procedure, .fraction = 1,
+                                                     .frame_class = frame_class});
     }
     array_free(&open);
 }
@@ -45,8 +46,8 @@ void tree_list_charges(struct ledger *ledger)
 static enum fate fate_of_frame(const struct reduction_plan *plan, const struct scope *scope,
                                struct open_frame *frame)
 {
-    bool is_own =
-        !plan->own_code || frame->standing.marks & STANDS_IN_OWN_CODE || scope->kind == KIND_ENTRY;
+    bool is_own = !plan->own_code || frame->frame_class.marks & FRAME_IN_OWN_CODE ||
+                  scope->kind == KIND_ENTRY;
     bool is_hidden =
         frame->is_collapsed || plan->hidden[scope->procedure] ||
         (!is_own && (!frame->shows_calls ||
@@ -75,8 +76,8 @@ struct profile *tree_reduce(const struct profile *origin, const struct reduction
             struct open_frame frame = array_last(&open);
             frame.end = scope->end;
             if (plan->own_code)
-                frame.standing = classifier_step(plan->own_code, frame.standing, scope->procedure,
-                                                 scope->kind, scope->place);
+                frame.frame_class = classifier_step(plan->own_code, frame.frame_class,
+                                                    scope->procedure, scope->kind, scope->place);
             fates[at] = fate_of_frame(plan, scope, &frame);
             array_push(&open, frame);
         } else if (plan->own_code && kind_is_line(scope->kind) &&

@@ -4,4 +4,4 @@
 #include "study/study.h"
 
 /* A name that the user derives is the user's. */
-void ready_add_metrics(struct study *study);
+void built_in_add_metrics(struct study *study);

@@ -1,6 +1,6 @@
 /* A node is called from several standings, so it is shared out among them by the costs of its arcs.
  * A memcpy that MPI_Send calls for 6 and solve for 4 is 6/10 communication. */
-#include "study/shapes/graph_standings.h"
+#include "study/shapes/graph_classes.h"
 
 #include "base/array.h"
 #include "base/buckets.h"
@@ -18,37 +18,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_STANDINGS = 12 };
+enum { MOST_CLASSES = 12 };
 
 struct weighed {
-    struct standing standing;
+    struct frame_class frame_class;
     double weight;
 };
 
 typedef ARRAY(struct weighed) weighed_list;
 
 /* Past the limit, a standing joins one of the same activity and loses its owner and site. */
-static void add_weighed(weighed_list *list, struct standing standing, double weight)
+static void add_weighed(weighed_list *list, struct frame_class frame_class, double weight)
 {
     struct weighed *lightest = NULL;
     array_each (known, list) {
-        if (memcmp(&known->standing, &standing, sizeof standing) == 0) {
+        if (memcmp(&known->frame_class, &frame_class, sizeof frame_class) == 0) {
             known->weight += weight;
             return;
         }
-        if (known->standing.activity == standing.activity &&
+        if (known->frame_class.activity == frame_class.activity &&
             (!lightest || known->weight < lightest->weight))
             lightest = known;
     }
-    if (list->count < MOST_STANDINGS || !lightest)
-        array_push(list, (struct weighed){standing, weight});
+    if (list->count < MOST_CLASSES || !lightest)
+        array_push(list, (struct weighed){frame_class, weight});
     else
-        *lightest = (struct weighed){weight > lightest->weight ? standing : lightest->standing,
-                                     lightest->weight + weight};
+        *lightest =
+            (struct weighed){weight > lightest->weight ? frame_class : lightest->frame_class,
+                             lightest->weight + weight};
 }
 
-static struct standing step_to(struct ledger *ledger, struct standing above, uint32_t node,
-                               struct place site)
+static struct frame_class step_to(struct ledger *ledger, struct frame_class above, uint32_t node,
+                                  struct place site)
 {
     const struct node *each = &ledger->run->profile->graph.nodes.items[node];
     return classifier_step(ledger->classifier, above, each->procedure, each->kind, site);
@@ -69,7 +70,8 @@ static void weigh_entries(struct ledger *ledger, const struct inflow *inflow,
     double from_top = inflow_from_top(inflow, values, metric);
     entries->count = 0;
     if (from_top > 0 || !inflow->arcs.count)
-        add_weighed(entries, (struct standing){.marks = STANDS_ROOTED}, from_top + next_to_nothing);
+        add_weighed(entries, (struct frame_class){.marks = FRAME_ROOTED},
+                    from_top + next_to_nothing);
     array_each (at, &inflow->arcs) {
         /* A cycle can hold most of the graph. Its first arcs always count, so it has an entry. */
         if (!ledger_goes_on(ledger, (size_t)(at - inflow->arcs.items), inflow->arcs.count))
@@ -78,9 +80,10 @@ static void weigh_entries(struct ledger *ledger, const struct inflow *inflow,
         double cost =
             fabs(values_get(values, arc->slot, column_of(metric, INCLUSIVE))) + next_to_nothing;
         for (uint32_t i = ranges[arc->caller].first; i < ranges[arc->caller].end; i++)
-            add_weighed(entries,
-                        step_to(ledger, ledger->charges.items[i].standing, arc->callee, arc->site),
-                        cost * ledger->charges.items[i].fraction);
+            add_weighed(
+                entries,
+                step_to(ledger, ledger->charges.items[i].frame_class, arc->callee, arc->site),
+                cost * ledger->charges.items[i].fraction);
     }
 }
 
@@ -105,9 +108,10 @@ void graph_list_charges(struct ledger *ledger)
             /* A second step into the same frame changes nothing, and one into a cycle's other
              * members stands for the calls inside it. */
             array_each (entry, &entries) {
-                struct charge charge = {
-                    node->slot, node->procedure, (uint32_t)ledger->charges.count + 1,
-                    step_to(ledger, entry->standing, at, (struct place){0}), entry->weight / whole};
+                struct charge charge = {node->slot, node->procedure,
+                                        (uint32_t)ledger->charges.count + 1,
+                                        step_to(ledger, entry->frame_class, at, (struct place){0}),
+                                        entry->weight / whole};
                 array_push(&ledger->charges, charge);
             }
             ranges[at].end = (uint32_t)ledger->charges.count;
@@ -144,11 +148,11 @@ static bool *find_ways_to_own_code(const struct profile *profile, struct classif
  */
 static bool takes_all_below(struct classifier *classifier, const struct node *node, uint32_t callee)
 {
-    struct standing standing = classifier_step(classifier, (struct standing){0}, node->procedure,
-                                               node->kind, (struct place){0});
+    struct frame_class frame_class = classifier_step(
+        classifier, (struct frame_class){0}, node->procedure, node->kind, (struct place){0});
     return !(
-        classifier_step(classifier, standing, callee, KIND_PROCEDURE, (struct place){0}).marks &
-        STANDS_IN_OWN_CODE);
+        classifier_step(classifier, frame_class, callee, KIND_PROCEDURE, (struct place){0}).marks &
+        FRAME_IN_OWN_CODE);
 }
 
 static void plan_own_code(const struct profile *profile, struct classifier *classifier,

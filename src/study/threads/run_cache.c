@@ -1,4 +1,4 @@
-#include "study/threads/crew.h"
+#include "study/threads/run_cache.h"
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -22,7 +22,7 @@ static const struct profile *profile_for_roles(const struct run *run)
         return run->cut;
     double *totals = allocate(threads->count, sizeof *totals);
     threads->reader->add_across(threads->state, TOTAL_SLOT, column_of(0, INCLUSIVE), totals,
-                                run->context->trouble);
+                                run->context->error);
     bool lacks_some = false;
     for (uint32_t thread = 0; thread < threads->count; thread++)
         lacks_some |= isnan(totals[thread]);
@@ -30,7 +30,7 @@ static const struct profile *profile_for_roles(const struct run *run)
     return lacks_some ? run->cut : run->loaded;
 }
 
-const struct worker_role *crew_roles(struct run *run)
+const struct worker_role *run_roles(struct run *run)
 {
     if (run->roles)
         return run->roles;
@@ -38,23 +38,23 @@ const struct worker_role *crew_roles(struct run *run)
     struct run whole = {0};
     struct ledger *ledger = NULL;
     if (workers_need_ledger(run->loaded) &&
-        run_open(&whole, run->loaded, profile_for_roles(run), (id_list){0}, NULL, context->trouble))
+        run_open(&whole, run->loaded, profile_for_roles(run), (id_list){0}, NULL, context->error))
         ledger = ledger_new(&whole, &(struct classifier_rules){0}, run_choose_metric(&whole, true),
-                            *context->progress, context->trouble);
+                            *context->progress, context->error);
     run->roles = workers_find(run->loaded, ledger);
     ledger_free(ledger);
     run_close(&whole);
-    run->is_crew_void |= failed(context->trouble);
+    run->is_cache_invalid |= failed(context->error);
     return run->roles;
 }
 
-const struct ledger *crew_ledger(struct run *run)
+const struct ledger *run_ledger(struct run *run)
 {
     if (run->ledger)
         return run->ledger;
-    const struct worker_role *roles = crew_roles(run);
+    const struct worker_role *roles = run_roles(run);
     run->ledger = ledger_new(run, &run->context->rules, run->ledger_metric, *run->context->progress,
-                             run->context->trouble);
+                             run->context->error);
     uint32_t count = run->loaded->threads.count;
     bool *is_helper = allocate(count, sizeof *is_helper);
     for (uint32_t thread = 0; thread < count; thread++)
@@ -63,16 +63,16 @@ const struct ledger *crew_ledger(struct run *run)
     if (memchr(is_helper, true, count))
         ledger_set_helpers_idle(run->ledger, is_helper);
     free(is_helper);
-    run->is_crew_void |= failed(run->context->trouble);
+    run->is_cache_invalid |= failed(run->context->error);
     return run->ledger;
 }
 
-const struct lanes *crew_lanes(struct run *run)
+const struct lanes *run_lanes(struct run *run)
 {
     if (run->lanes)
         return run->lanes;
     enum per per = run->context->per;
-    const struct worker_role *roles = per == PER_THREAD ? NULL : crew_roles(run);
+    const struct worker_role *roles = per == PER_THREAD ? NULL : run_roles(run);
     struct lanes lanes = lanes_make(run->loaded, roles, &run->selected, per);
     if (run->selected.count && lanes.first_threads.count < 2) {
         lanes_free(&lanes);
@@ -81,7 +81,7 @@ const struct lanes *crew_lanes(struct run *run)
     return run->lanes = duplicate(&lanes, 1, sizeof lanes);
 }
 
-uint32_t crew_count_workers(struct run *run)
+uint32_t run_count_workers(struct run *run)
 {
     const struct profile *profile = run->profile;
     uint32_t mean = run->ledger_metric == NO_ID
@@ -96,20 +96,20 @@ uint32_t crew_count_workers(struct run *run)
         return run->loaded->summed_workers;
     if (profile->threads.count == 1)
         return stated >= 1 && stated <= LIMIT_THREADS ? (uint32_t)round(stated) : 1;
-    struct lanes lanes = lanes_make(run->loaded, crew_roles(run), &run->selected, PER_WORKER);
+    struct lanes lanes = lanes_make(run->loaded, run_roles(run), &run->selected, PER_WORKER);
     uint32_t count = (uint32_t)lanes.first_threads.count;
     lanes_free(&lanes);
     return count ? count : (uint32_t)run->selected.count;
 }
 
-void crew_inherit(struct run *run, const struct run *earlier)
+void run_cache_inherit(struct run *run, const struct run *earlier)
 {
-    if (earlier->roles && !run->roles && !earlier->is_crew_void &&
-        (earlier->cut == run->cut || !run->loaded->times.are_apart))
+    if (earlier->roles && !run->roles && !earlier->is_cache_invalid &&
+        (earlier->cut == run->cut || !run->loaded->times.is_own_metric))
         run->roles = duplicate(earlier->roles, run->loaded->threads.count, sizeof *run->roles);
 }
 
-void crew_forget(struct run *run)
+void run_cache_clear(struct run *run)
 {
     ledger_free(run->ledger);
     if (run->lanes)
@@ -119,5 +119,5 @@ void crew_forget(struct run *run)
     run->ledger = NULL;
     run->lanes = NULL;
     run->roles = NULL;
-    run->is_crew_void = false;
+    run->is_cache_invalid = false;
 }

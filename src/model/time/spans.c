@@ -1,4 +1,4 @@
-#include "model/time/stretches.h"
+#include "model/time/spans.h"
 
 #include "base/array.h"
 #include "base/memory.h"
@@ -8,19 +8,19 @@
 
 static int by_end(const void *left, const void *right)
 {
-    const struct stretch *a = left;
-    const struct stretch *b = right;
+    const struct time_span *a = left;
+    const struct time_span *b = right;
     return a->when.to != b->when.to ? ORDER(a->when.to, b->when.to) : ORDER(a->slot, b->slot);
 }
 
 static int by_start(const void *left, const void *right)
 {
-    const struct stretch *a = left;
-    const struct stretch *b = right;
+    const struct time_span *a = left;
+    const struct time_span *b = right;
     return a->when.from != b->when.from ? ORDER(a->when.from, b->when.from) : by_end(a, b);
 }
 
-static void put_in_order(stretch_list *list, int (*compare)(const void *, const void *))
+static void put_in_order(time_span_list *list, int (*compare)(const void *, const void *))
 {
     size_t ordered = 1;
     while (ordered < list->count && compare(&list->items[ordered - 1], &list->items[ordered]) <= 0)
@@ -29,30 +29,30 @@ static void put_in_order(stretch_list *list, int (*compare)(const void *, const 
         array_sort(list, compare);
 }
 
-static void cut_overlaps(stretch_list *list)
+static void cut_overlaps(time_span_list *list)
 {
     size_t kept = 0;
     int64_t covered_to = 0;
-    array_each (stretch, list) {
-        if (stretch->when.from < covered_to)
-            stretch->when.from = covered_to;
-        if (stretch->when.from >= stretch->when.to)
+    array_each (span, list) {
+        if (span->when.from < covered_to)
+            span->when.from = covered_to;
+        if (span->when.from >= span->when.to)
             continue;
-        covered_to = stretch->when.to;
-        list->items[kept++] = *stretch;
+        covered_to = span->when.to;
+        list->items[kept++] = *span;
     }
     list->count = kept;
     if (!kept)
         array_free(list);
 }
 
-stretch_list stretches_of_spans(const time_record_list *records)
+time_span_list spans_of_records(const time_record_list *records)
 {
-    stretch_list list = {0};
-    array_each (span, records)
-        if (span->amount && (span->kind == TIME_SPAN || span->kind == TIME_CALL))
-            array_push(&list,
-                       (struct stretch){{span->time, span->time + span->amount}, span->slot});
+    time_span_list list = {0};
+    array_each (record, records)
+        if (record->amount && (record->kind == TIME_SPAN || record->kind == TIME_CALL))
+            array_push(&list, (struct time_span){{record->time, record->time + record->amount},
+                                                 record->slot});
     put_in_order(&list, by_start);
     cut_overlaps(&list);
     return list;
@@ -63,7 +63,7 @@ static int by_size(const void *left, const void *right)
     return ORDER(*(const int64_t *)left, *(const int64_t *)right);
 }
 
-static void reach_back(stretch_list *list)
+static void reach_back(time_span_list *list)
 {
     if (list->count < 2)
         return;
@@ -82,7 +82,7 @@ static void reach_back(stretch_list *list)
 }
 
 /* A timer is never quite on time, and one routine must not fall apart into its samples. */
-static void close_gaps(stretch_list *list)
+static void close_gaps(time_span_list *list)
 {
     for (size_t at = 1; at < list->count; at++) {
         struct time_range *when = &list->items[at].when;
@@ -93,7 +93,7 @@ static void close_gaps(stretch_list *list)
 
 static bool is_clock(const struct metric *metric)
 {
-    struct unit unit = unit_spelt(metric->unit);
+    struct unit unit = unit_parse(metric->unit);
     return unit.dimension == DIMENSION_TIME && unit.size == 1;
 }
 
@@ -105,14 +105,14 @@ static uint32_t metric_to_draw(const struct profile *profile)
     return profile->first_metric;
 }
 
-stretch_list stretches_of_samples(const time_record_list *records, const struct profile *profile)
+time_span_list spans_of_samples(const time_record_list *records, const struct profile *profile)
 {
     uint32_t metric = metric_to_draw(profile);
-    stretch_list list = {0};
+    time_span_list list = {0};
     array_each (sample, records) {
         int64_t end = sample->time + (sample->kind == TIME_SAMPLE ? 0 : sample->amount);
         if (sample->metric == metric)
-            array_push(&list, (struct stretch){{end - sample->amount, end}, sample->slot});
+            array_push(&list, (struct time_span){{end - sample->amount, end}, sample->slot});
     }
     put_in_order(&list, by_end);
     if (is_clock(&profile->metrics.items[metric]))

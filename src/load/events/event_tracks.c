@@ -1,0 +1,101 @@
+#include "load/events/event_tracks.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/scan.h"
+#include "model/profile.h"
+
+#include <stddef.h>
+#include <string.h>
+
+static bool is_numbered(const char *name, const char *prefix)
+{
+    uint64_t number;
+    return scan_literal(&name, prefix) && scan_decimal(&name, &number) && !*name;
+}
+
+/* JAX and TensorFlow add tracks such as "XLA Ops" and "Steps" to a device's streams. */
+static enum track_type type_on_xla_device(const char *thread)
+{
+    return !*thread || starts_with(thread, "Stream") ? TRACK_STREAM : TRACK_DERIVED;
+}
+
+static enum track_type type_of(const struct event_file *file, const struct event_track *track)
+{
+    const char *process = event_file_process_name(file, track);
+    if (strstr(process, "/device:GPU:"))
+        return type_on_xla_device(event_file_text(file, track->thread_name));
+    if (is_numbered(process, "GPU"))
+        return TRACK_STREAM;
+    if (strcmp(process, "COPY") == 0)
+        return TRACK_COPIES;
+    if (strcmp(process, "CPU HIP API") == 0 || strcmp(process, "CPU HSA API") == 0)
+        return TRACK_GPU_CALLS;
+    return TRACK_PLAIN;
+}
+
+void event_tracks_mark_slices(struct event_file *file)
+{
+    array_each (track, &file->tracks) {
+        enum track_type track_type = type_of(file, track);
+        if (track_type == TRACK_PLAIN)
+            continue;
+        array_each (slice, &track->slices) {
+            struct slice_kind kind = file->kinds.items[slice->kind];
+            kind.track_type = track_type;
+            slice->kind = index_intern(&file->kind_index, &file->kinds, &kind, procedure);
+        }
+    }
+}
+
+/* rocprof has a process for each layer of calls, and lists a thread in all that it entered. */
+static bool repeats_hip_track(struct event_file *file, const struct event_track *track)
+{
+    const char *layer = event_file_process_name(file, track);
+    if (strcmp(layer, "CPU HSA API") != 0 && strcmp(layer, "Markers and Ranges") != 0)
+        return false;
+    struct event_track twin = {.process = file->hip_process, .thread = track->thread};
+    return twin.process && index_lookup(&file->track_index, file->tracks.items, sizeof twin, &twin,
+                                        offsetof(struct event_track, thread_name), NO_ID) != NO_ID;
+}
+
+/* With --log_async, VizTracer gives each asyncio task a track, while the real thread shows the
+ * event loop running it. */
+static bool is_asyncio_task(const struct event_file *file, const struct event_track *track)
+{
+    const char *name = event_file_text(file, track->thread_name);
+    return file->producer == PRODUCER_VIZTRACER &&
+           (is_numbered(name, "Task-") || strcmp(name, "Task") == 0);
+}
+
+/* PyTorch runs the backward pass and Gloo's collectives on threads of their own, while the thread
+ * that asked for them waits. Older versions do not name those threads, so their roots tell. */
+static bool works_for_main_thread(const struct event_file *file, const struct event_track *track,
+                                  const struct profile *profile)
+{
+    if (file->producer != PRODUCER_PYTORCH || track->thread == track->process)
+        return false;
+    if (strstr(event_file_text(file, track->thread_name), "pt_autograd"))
+        return true;
+    double all = 0;
+    double delegated = 0;
+    int64_t root_end = INT64_MIN;
+    array_each (slice, &track->slices) {
+        if (slice->start < root_end)
+            continue;
+        root_end = slice->end;
+        const char *name = profile_text(profile, profile->procedures.items[slice->procedure].name);
+        all += (double)(slice->end - slice->start);
+        if (starts_with(name, "autograd::engine::evaluate_function") || starts_with(name, "gloo:"))
+            delegated += (double)(slice->end - slice->start);
+    }
+    /* A thread that trains on the CPU runs its own backward pass, which takes about two thirds. */
+    return delegated > 0.9 * all;
+}
+
+bool event_track_repeats_another(struct event_file *file, const struct event_track *track,
+                                 const struct profile *profile)
+{
+    return repeats_hip_track(file, track) || is_asyncio_task(file, track) ||
+           works_for_main_thread(file, track, profile);
+}
