@@ -61,7 +61,9 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
 {
     size_t count = ledger->charges.count;
     uint32_t *items = allocate(count, sizeof *items);
-    for (size_t at = 0; at < count && ledger_goes_on(ledger, at, count); at++) {
+    struct progress_meter meter = {ledger->progress, "sorting costs", ledger->error, .fraction = 0};
+    for (size_t at = 0; at < count && meter_step(&meter, STEPS_PER_CHARGE); at++) {
+        meter.fraction = (double)at / (double)count;
         const struct charge *charge = &ledger->charges.items[at];
         double cost = factor * ledger_cost(ledger, table->run->values, charge);
         items[at] = NO_ID;

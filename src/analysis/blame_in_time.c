@@ -299,7 +299,7 @@ static double settle_team(struct sweep *sweep, double least)
     for (int pass = 0; pass < 2; pass++) {
         for (size_t at = 0; at < count; at++) {
             uint32_t worker = at < team->members.count ? team->members.items[at] : team->starter;
-            if (!progress_goes_on(ledger->progress, "reading times", -1, ledger->error))
+            if (!progress_report(ledger->progress, "reading times", -1, ledger->error))
                 return 0;
             if (pass == 0)
                 add_edges(sweep, worker);

@@ -10,6 +10,7 @@
 /* A zeroed error is no error. The first failure is kept: later ones are its echoes. */
 struct error {
     char text[2048];
+    bool is_stop;        /* the user has stopped the work; nothing is wrong with the input */
     bool is_about_input; /* set by a step that can fail on a file or on what the user asked for */
 };
 

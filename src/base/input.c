@@ -66,7 +66,7 @@ static void check_end(struct input *input)
                      input->cut ? "truncated" : "damaged");
 }
 
-static bool check_pace(struct input *input)
+static bool check_size_and_report(struct input *input)
 {
     z_off_t offset = gzoffset(input->stream);
     uint64_t packed = offset > 0 ? (uint64_t)offset : 0;
@@ -80,8 +80,7 @@ static bool check_pace(struct input *input)
         return fail(input->error, "%s: unpacks past the limit of %d MiB plus %d times its size",
                     input->name, LIMIT_UNPACKED_BYTES >> 20, LIMIT_UNPACKED_RATIO);
     double fraction = input->file_size ? (double)packed / (double)input->file_size : -1;
-    return progress_report(input->progress, "reading", fraction) ||
-           fail(input->error, "%s: reading was stopped", input->name);
+    return progress_report(input->progress, "reading", fraction, input->error);
 }
 
 static size_t read_block(struct input *input, void *bytes, size_t size)
@@ -94,7 +93,7 @@ static size_t read_block(struct input *input, void *bytes, size_t size)
         return 0;
     }
     input->unpacked += (uint64_t)count;
-    return check_pace(input) ? (size_t)count : 0;
+    return check_size_and_report(input) ? (size_t)count : 0;
 }
 
 /* Reads on behind what is buffered. Afterwards there is always a buffer, and a NUL behind it. */

@@ -38,11 +38,10 @@ static int start(const char *const *arguments, int into, pid_t *child)
     return problem;
 }
 
-static bool read_to_end(int from, program_output *text, const struct progress *progress,
-                        const char *phase)
+static bool read_to_end(int from, program_output *text, struct progress_meter *meter)
 {
     enum { BLOCK = 1 << 16, PATIENCE_MILLISECONDS = 50 };
-    while (progress_report(progress, phase, -1)) {
+    while (meter_report(meter)) {
         if (poll(&(struct pollfd){from, POLLIN, 0}, 1, PATIENCE_MILLISECONDS) <= 0)
             continue;
         array_reserve(text, text->count + BLOCK);
@@ -55,7 +54,7 @@ static bool read_to_end(int from, program_output *text, const struct progress *p
 }
 
 struct program_end program_run(const char *const *arguments, program_output *text,
-                               const struct progress *progress, const char *phase)
+                               struct progress_meter *meter)
 {
     struct program_end end = {0};
     int ends[2];
@@ -64,9 +63,9 @@ struct program_end program_run(const char *const *arguments, program_output *tex
     pid_t child;
     end.problem = start(arguments, ends[1], &child);
     close(ends[1]);
-    end.was_stopped = !end.problem && !read_to_end(*ends, text, progress, phase);
+    bool was_stopped = !end.problem && !read_to_end(*ends, text, meter);
     close(*ends);
-    if (end.was_stopped)
+    if (was_stopped)
         kill(child, SIGKILL);
     while (!end.problem && waitpid(child, &end.status, 0) < 0 && errno == EINTR)
         continue;

@@ -7,11 +7,11 @@
 typedef ARRAY(char) program_output;
 
 struct program_end {
-    int problem;      /* the errno if it could not be started */
-    int status;       /* as from waitpid */
-    bool was_stopped; /* through the progress, and so killed */
+    int problem; /* the errno if it could not be started */
+    int status;  /* as from waitpid */
 };
 
-/* The arguments end in NULL. Appends both its output and its complaints to `text`. */
+/* The arguments end in NULL. Appends both its output and its complaints to `text`. If the user
+ * stops the work, the program is killed and the meter has the error. */
 struct program_end program_run(const char *const *arguments, program_output *text,
-                               const struct progress *progress, const char *phase);
+                               struct progress_meter *meter);

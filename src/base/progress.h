@@ -1,53 +1,56 @@
-/* How long work tells the program where it is, and learns that the user wants it stopped. */
+/* How long work tells the program how far it is, and learns that the user wants it stopped.
+ *
+ * A stop is a failure like any other: it is written to the work's `struct error`, and callers pass
+ * it up as they would pass up a damaged file. */
 #pragma once
 
 #include "base/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
+/* The program's side, such as a progress bar. */
 struct progress {
-    /* A negative fraction is unknown. Returns false to stop. It limits its own rate. */
+    /* Returns false to stop the work. A negative fraction is unknown. It may be called very often,
+     * so it has to limit how often it draws. */
     bool (*report)(void *state, const char *phase, double fraction);
     void *state;
-    bool is_eager; /* hears of every step of a pace, so that a test can stop at each */
+    bool wants_every_step; /* for tests, which stop the work at each step of a meter */
 };
 
-/* Without a listener, work goes on. */
+/* False if the work must end, because the user has stopped it or it had failed already.
+ * `progress` may be NULL. */
 static inline bool progress_report(const struct progress *progress, const char *phase,
-                                   double fraction)
+                                   double fraction, struct error *error)
 {
-    return !progress || !progress->report || progress->report(progress->state, phase, fraction);
+    if (failed(error))
+        return false;
+    if (!progress || progress->report(progress->state, phase, fraction))
+        return true;
+    error->is_stop = true;
+    return fail(error, "Stopped %s.", phase);
 }
 
-/* The same, with a stop as a failure. */
-static inline bool progress_goes_on(const struct progress *progress, const char *phase,
-                                    double fraction, struct error *error)
-{
-    return progress_report(progress, phase, fraction) || fail(error, "Stopped %s.", phase);
-}
-
-/* For a loop whose steps are too short to report each. Set all but `steps`. */
-struct pace {
+/* Calls progress_report now and then, for a loop whose steps are too short to report each. */
+struct progress_meter {
     const struct progress *progress;
     const char *phase;
     struct error *error;
     double fraction;
-    size_t steps;
+    size_t steps; /* since the last report */
 };
 
 enum { STEPS_PER_REPORT = 4096 };
 
-/* False once anything has failed. */
-static inline bool pace_report(struct pace *pace)
+static inline bool meter_report(struct progress_meter *meter)
 {
-    pace->steps = pace->progress && pace->progress->is_eager ? STEPS_PER_REPORT : 0;
-    return !failed(pace->error) &&
-           progress_goes_on(pace->progress, pace->phase, pace->fraction, pace->error);
+    meter->steps = meter->progress && meter->progress->wants_every_step ? STEPS_PER_REPORT : 0;
+    return progress_report(meter->progress, meter->phase, meter->fraction, meter->error);
 }
 
-/* Counts some steps of about a memory access each, and reports now and then. */
-static inline bool pace_goes_on(struct pace *pace, size_t steps)
+/* Counts steps of about one memory access each. False if the work must end. */
+static inline bool meter_step(struct progress_meter *meter, size_t steps)
 {
-    pace->steps += steps;
-    return pace->steps < STEPS_PER_REPORT ? !failed(pace->error) : pace_report(pace);
+    meter->steps += steps;
+    return meter->steps < STEPS_PER_REPORT ? !failed(meter->error) : meter_report(meter);
 }

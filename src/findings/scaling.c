@@ -26,8 +26,9 @@ static bool list_runs(const struct inquiry *inquiry)
         uint32_t at = series_run_at(series, position);
         uint32_t metric = at == THIS_RUN ? inquiry->table->metric
                                          : derive_counterpart_in(study, at, inquiry->table->metric);
-        if (metric == NO_ID || !study_goes_on(study, "comparing runs",
-                                              (double)position / (double)series->runs.count)) {
+        if (metric == NO_ID ||
+            !progress_report(study->progress, "comparing runs",
+                             (double)position / (double)series->runs.count, &study->error)) {
             array_free(&summary->runs);
             break;
         }

@@ -218,7 +218,9 @@ static void sum_up(struct summary *summary, struct study *study)
         find_limits(summary, &account);
     }
     const struct inquiry inquiry = {summary, study, &table, &account};
-    for (size_t i = 0; i < COUNT_OF(finders) && study_goes_on(study, "summing up", -1); i++)
+    for (size_t i = 0;
+         i < COUNT_OF(finders) && progress_report(study->progress, "summing up", -1, &study->error);
+         i++)
         finders[i](&inquiry);
     order_findings(&summary->findings);
     account_free(&account);

@@ -81,7 +81,8 @@ static bool report(void *state, const char *phase, double fraction)
     phase = queue->preparation.phase ? queue->preparation.phase : phase;
     if (count > 1)
         fraction = ((double)queue->taken - 1 + (fraction > 0 ? fraction : 0)) / (double)count;
-    return progress_report(queue->load->options->progress, phase, fraction);
+    const struct progress *whole = queue->load->options->progress;
+    return !whole || whole->report(whole->state, phase, fraction);
 }
 
 static unsigned count_threads(const struct load *load)
@@ -129,10 +130,8 @@ struct input *file_queue_next(struct file_queue *queue)
     }
     struct task *task = pool_take(queue->pool);
     queue->taken++;
-    if (!progress_report(&queue->progress, "reading", -1)) {
-        fail(load->error, "%s: reading was stopped", task->input->name);
+    if (!progress_report(&queue->progress, "reading", -1, load->error))
         return NULL;
-    }
     if (!task->is_prepared)
         prepare(task, &queue->progress);
     task->input->error = load->error;

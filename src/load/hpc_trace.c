@@ -132,8 +132,8 @@ static bool check_tracks(struct open_trace *open, const struct progress *progres
 {
     for (size_t count = open->trace.tracks.count; open->checked < count; open->checked++) {
         struct hpc_track *track = &open->trace.tracks.items[open->checked];
-        if (!progress_goes_on(progress, "checking the trace", (double)open->checked / (double)count,
-                              error) ||
+        if (!progress_report(progress, "checking the trace", (double)open->checked / (double)count,
+                             error) ||
             !map_track(open, track, error))
             return false;
         if (track->count && !is_sound(&open->trace, track))
@@ -149,7 +149,7 @@ static bool find_ends(struct open_trace *open, const struct progress *progress, 
     open->first_tick = UINT64_MAX;
     open->last_tick = 0;
     array_each (track, &trace->tracks) {
-        if (!progress_goes_on(progress, "checking the trace", -1, error) ||
+        if (!progress_report(progress, "checking the trace", -1, error) ||
             !map_track(open, track, error))
             return false;
         if (!track->count)

@@ -196,8 +196,8 @@ static bool load_inputs(struct load *load, bool is_whole_directory)
     if (is_whole_directory && load->input_count > 1)
         lost_ranks_check_stated(profile);
     profile_check_table(profile);
-    if (!profile_within_limits(profile))
-        return fail(load->error, "%s: %s", load->inputs->name, profile->exceeded);
+    if (!profile_is_intact(profile))
+        return fail(load->error, "%s: %s", load->inputs->name, profile->error.text);
     profile_finish(profile);
     return true;
 }
@@ -210,10 +210,8 @@ struct profile *load_profile(const char *const *paths, size_t count,
     if (options->earlier)
         profile_borrow_names(load.profile, options->earlier);
     load.cache = options->cache ? options->cache : symbol_cache_new();
-    struct error stop = {0};
-    struct pace pace = {options->progress, "building", &stop, .fraction = -1};
-    load.profile->pace = &pace;
-    bool loaded = pace_report(&pace) && list_files(&load, paths, count, &files);
+    profile_report_to(load.profile, options->progress, "building");
+    bool loaded = meter_report(&load.profile->meter) && list_files(&load, paths, count, &files);
     if (loaded) {
         load.inputs = allocate(files.count, sizeof *load.inputs);
         array_each (file, &files)
@@ -234,9 +232,9 @@ struct profile *load_profile(const char *const *paths, size_t count,
     path_list_free(&files);
     if (loaded)
         return load.profile;
-    /* What a loader then finds wrong with half a profile is not true. */
-    if (failed(&stop))
-        *error = stop;
+    /* After a stop, a loader may have blamed the file for what half a profile lacks. */
+    if (load.profile->error.is_stop)
+        *error = load.profile->error;
     profile_free(load.profile);
     return NULL;
 }

@@ -11,9 +11,9 @@
 
 char *load_line(struct load *load, struct input *input, size_t *size)
 {
-    if (profile_within_limits(load->profile))
+    if (profile_is_intact(load->profile))
         return input_line(input, size);
-    input_fail(input, "%s", load->profile->exceeded);
+    input_fail(input, "%s", load->profile->error.text);
     return NULL;
 }
 
@@ -40,16 +40,4 @@ struct head head_of(const struct load *load, struct input *input)
     head.text = (const char *)head.bytes.at;
     scan_literal(&head.text, "\xef\xbb\xbf");
     return head;
-}
-
-bool load_goes_on(const struct load *load, const char *phase, size_t done, size_t all)
-{
-    return !failed(load->error) && progress_goes_on(load->options->progress, phase,
-                                                    (double)done / (double)all, load->error);
-}
-
-void load_solve(const struct load *load, enum arc_costs costs)
-{
-    graph_solve(load->profile, costs,
-                &(struct pace){load->options->progress, "solving", load->error, .fraction = -1});
 }

@@ -56,8 +56,3 @@ bool file_starts_as(const char *path, bool (*fits)(struct bytes head));
 
 /* The start of the line after this one in a head's text, or NULL. */
 const char *head_next_line(const char *line);
-
-/* Reports the progress of work besides reading. False once the load has failed or was stopped. */
-bool load_goes_on(const struct load *load, const char *phase, size_t done, size_t all);
-/* graph_solve, as a part of the load. */
-void load_solve(const struct load *load, enum arc_costs costs);

@@ -54,7 +54,9 @@ static path_list list_candidates(const struct loader *loader, const char *direct
 
 bool warn_of_other_profiles(const struct load *load, const char *directory, const path_list *opened)
 {
-    for (size_t i = 0; i < loader_count && load_goes_on(load, "looking around", i, loader_count);
+    for (size_t i = 0;
+         i < loader_count && progress_report(load->options->progress, "looking around",
+                                             (double)i / (double)loader_count, load->error);
          i++) {
         path_list candidates = list_candidates(loaders[i], directory);
         array_each (path, &candidates) {

@@ -101,13 +101,14 @@ static void check_build(struct code_reader *reader, const id_list *instructions)
 }
 
 bool code_reader_read(struct code_reader *reader, const id_list *instructions,
-                      enum code_extent extent, const struct progress *progress)
+                      enum code_extent extent, const struct progress *progress, struct error *error)
 {
     disassembly_free(&reader->disassembly);
     reader->why_not = (struct error){0};
     if (!check_file(reader))
         return true;
-    if (!progress_report(progress, "disassembling", -1))
+    struct progress_meter meter = {progress, "disassembling", error, .fraction = -1};
+    if (!meter_report(&meter))
         return false;
     range_list ranges = {0};
     array_each (id, instructions) {
@@ -118,16 +119,15 @@ bool code_reader_read(struct code_reader *reader, const id_list *instructions,
         array_push(&ranges, range);
     }
     join_ranges(&ranges, extent == AT_LEAST_THESE ? gap_worth_reading(reader) : 0);
-    bool goes_on = true;
-    for (size_t at = 0; at < ranges.count && goes_on && !failed(&reader->why_not); at++)
-        goes_on = objdump_read(&reader->disassembly, path_of(reader), ranges.items[at], progress,
-                               &reader->why_not);
+    for (size_t at = 0; at < ranges.count && !failed(error) && !failed(&reader->why_not); at++)
+        objdump_read(&reader->disassembly, path_of(reader), ranges.items[at], &meter,
+                     &reader->why_not);
     array_free(&ranges);
-    if (goes_on && file_of(reader)->is_unverified)
+    if (!failed(error) && file_of(reader)->is_unverified)
         check_build(reader, instructions);
-    if (!goes_on || failed(&reader->why_not))
+    if (failed(error) || failed(&reader->why_not))
         disassembly_free(&reader->disassembly);
-    return goes_on;
+    return !failed(error);
 }
 
 struct operation_span code_reader_span(const struct code_reader *reader,

@@ -22,9 +22,11 @@ struct address_range code_reader_bounds(const struct code_reader *reader,
 
 enum code_extent { WHOLE_SYMBOLS, AT_LEAST_THESE };
 
-/* Replaces the disassembly by that of some of the file's instructions. False if it was stopped. */
+/* Replaces the disassembly by that of some of the file's instructions. It fails only if the user
+ * stops it; if the code cannot be read, `why_not` says why. */
 bool code_reader_read(struct code_reader *reader, const id_list *instructions,
-                      enum code_extent extent, const struct progress *progress);
+                      enum code_extent extent, const struct progress *progress,
+                      struct error *error);
 
 /* The operations that an instruction stands for; none if it starts inside one. */
 struct operation_span {

@@ -23,20 +23,19 @@ static void name_instruction(const struct code_reader *reader, struct instructio
                            at == MOST_JOINED ? "..." : operations[at].text);
 }
 
-static bool name_file(const struct profile *profile, uint32_t number, struct ids members,
-                      const struct progress *progress)
+static void name_file(const struct profile *profile, uint32_t number, struct ids members,
+                      const struct progress *progress, struct error *error)
 {
     struct code_reader reader;
     id_list instructions = {(uint32_t *)members.at, members.count, 0};
     code_reader_open(&reader, profile, number);
     struct code_file *file = &profile->instructions->files.items[number];
-    file->is_named = code_reader_read(&reader, &instructions, AT_LEAST_THESE, progress);
+    file->is_named = code_reader_read(&reader, &instructions, AT_LEAST_THESE, progress, error);
     array_each (id, &instructions)
         name_instruction(&reader, &profile->instructions->all.items[*id]);
     if (failed(&reader.why_not))
         file->why_no_text = profile_string(profile, "%s", reader.why_not.text);
     code_reader_close(&reader);
-    return file->is_named;
 }
 
 bool instruction_texts_look_up(const struct profile *profile, const struct progress *progress,
@@ -44,10 +43,9 @@ bool instruction_texts_look_up(const struct profile *profile, const struct progr
 {
     const struct instructions *known = profile->instructions;
     struct buckets by_file = buckets_by(&known->all, file, known->files.count);
-    bool goes_on = true;
-    for (uint32_t file = 0; file < known->files.count && goes_on; file++)
-        goes_on = known->files.items[file].is_named ||
-                  name_file(profile, file, buckets_get(&by_file, file), progress);
+    for (uint32_t file = 0; file < known->files.count && !failed(error); file++)
+        if (!known->files.items[file].is_named)
+            name_file(profile, file, buckets_get(&by_file, file), progress, error);
     buckets_free(&by_file);
-    return goes_on || fail(error, "Stopped disassembling.");
+    return !failed(error);
 }

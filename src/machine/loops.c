@@ -11,7 +11,7 @@ enum { LONGEST_LOOP = 10000 }; /* operations; it keeps the work linear */
 
 struct step {
     size_t target; /* an operation, or SIZE_MAX */
-    bool goes_on;
+    bool falls_through;
     bool is_reached;
     size_t loop_end; /* the last jump that makes a loop of it, or 0 */
 };
@@ -29,7 +29,8 @@ static struct step *list_steps(const struct disassembly *disassembly)
         size_t target = disassembly_find(disassembly, effect.target);
         bool is_here = effect.target && target < count &&
                        disassembly->operations.items[target].address == effect.target;
-        steps[at] = (struct step){is_here ? target : SIZE_MAX, .goes_on = effect.goes_on};
+        steps[at] =
+            (struct step){is_here ? target : SIZE_MAX, .falls_through = effect.falls_through};
     }
     return steps;
 }
@@ -42,7 +43,7 @@ static bool comes_round(struct step *steps, struct loop loop)
     for (size_t at = loop.top; at < loop.bottom; at++) {
         if (!steps[at].is_reached)
             continue;
-        steps[at + 1].is_reached |= steps[at].goes_on;
+        steps[at + 1].is_reached |= steps[at].falls_through;
         if (steps[at].target > at && steps[at].target <= loop.bottom)
             steps[steps[at].target].is_reached = true;
     }

@@ -8,7 +8,7 @@ enum { SCALABLE_BITS = UINT16_MAX }; /* as wide as the processor likes */
 
 struct effect {
     uint64_t target;      /* of a direct jump, or 0 */
-    bool goes_on;         /* the next instruction may follow it */
+    bool falls_through;   /* the next instruction may follow it */
     uint16_t vector_bits; /* 0 for a scalar one */
     bool is_undecoded;    /* the disassembler does not know it */
 };

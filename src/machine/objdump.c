@@ -24,10 +24,10 @@ static name_id add_squeezed(struct names *texts, char *text)
 
 /* Takes the lines like "  11d6:<tab>ret". Returns the first complaint among the others, or NULL. */
 static const char *take_lines(struct disassembly *disassembly, char *text, const char *program,
-                              struct pace *pace)
+                              struct progress_meter *meter)
 {
     const char *complaint = NULL;
-    for (char *line; (line = strsep(&text, "\n")) && pace_goes_on(pace, 1);) {
+    for (char *line; (line = strsep(&text, "\n")) && meter_step(meter, 1);) {
         const char *at = skip_blanks(line);
         uint64_t address;
         if (!scan_hex(&at, &address) || !scan_literal(&at, ":") || !strchr(at, '\t')) {
@@ -41,8 +41,8 @@ static const char *take_lines(struct disassembly *disassembly, char *text, const
     return complaint;
 }
 
-bool objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
-                  const struct progress *progress, struct error *why_not)
+void objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
+                  struct progress_meter *meter, struct error *why_not)
 {
     /* The first often knows only its own processor. */
     static const char *const programs[] = {"objdump", "llvm-objdump"};
@@ -56,21 +56,15 @@ bool objdump_read(struct disassembly *disassembly, const char *path, struct addr
     char *file = format_text("%s%s", *path == '/' ? "" : "./", path);
     size_t known = disassembly->operations.count;
     struct error cause = {0};
-    struct error stop = {0};
-    struct pace pace = {progress, "disassembling", &stop, .fraction = -1};
-    bool goes_on = true;
-    for (size_t i = 0; i < COUNT_OF(programs) && goes_on && disassembly->operations.count == known;
+    for (size_t i = 0;
+         i < COUNT_OF(programs) && !failed(meter->error) && disassembly->operations.count == known;
          i++) {
         const char *arguments[] = {programs[i], "-d", "-z", "-C",       "--no-show-raw-insn",
                                    from,        to,   file, options[i], NULL};
         program_output text = {0};
-        struct program_end end = program_run(arguments, &text, progress, "disassembling");
-        int problem = end.problem;
-        goes_on = !end.was_stopped;
+        int problem = program_run(arguments, &text, meter).problem;
         array_push(&text, '\0');
-        const char *complaint =
-            goes_on ? take_lines(disassembly, text.items, "objdump: ", &pace) : NULL;
-        goes_on &= !failed(&stop);
+        const char *complaint = take_lines(disassembly, text.items, "objdump: ", meter);
         if (problem && problem != ENOENT)
             fail(&cause, "%s cannot be run: %s", programs[i], strerror(problem));
         else if (complaint)
@@ -79,13 +73,12 @@ bool objdump_read(struct disassembly *disassembly, const char *path, struct addr
             fail(&cause, "%s finds no code at 0x%" PRIx64 " in %s", programs[i], range.start, path);
         array_free(&text);
     }
-    if (goes_on && disassembly->operations.count == known)
+    if (!failed(meter->error) && disassembly->operations.count == known)
         fail(why_not, "%s",
              failed(&cause) ? cause.text : "objdump, of binutils, is not on the PATH");
     free(from);
     free(to);
     free(file);
-    return goes_on;
 }
 
 void disassembly_free(struct disassembly *disassembly)

@@ -20,10 +20,10 @@ struct disassembly {
     struct names texts;
 };
 
-/* Appends a range that lies above all that is there. False if the user has stopped it; otherwise a
- * failure is only worded, in `why_not`. */
-bool objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
-                  const struct progress *progress, struct error *why_not);
+/* Appends a range that lies above all that is there. A stop is left in the meter's error, and the
+ * reason why objdump gave nothing in `why_not`. */
+void objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
+                  struct progress_meter *meter, struct error *why_not);
 void disassembly_free(struct disassembly *disassembly);
 
 /* The position of the first operation at or above an address, or their count. */

@@ -18,13 +18,8 @@ struct matcher {
     ARRAY(uint8_t) procedure_verdicts; /* by procedure */
     bool any;                          /* some name has matched */
     uint32_t *tables[DIRECTIONS];      /* filled by the profile's shape */
-    struct pace *pace; /* or NULL; once it is stopped, what the tables say is void */
+    struct progress_meter *meter;      /* or NULL; after a stop, the tables are incomplete */
 };
-
-static inline bool matcher_goes_on(struct matcher *matcher)
-{
-    return !matcher->pace || pace_goes_on(matcher->pace, 1);
-}
 
 static inline struct matcher matcher_for(struct pattern *pattern, const struct profile *profile)
 {

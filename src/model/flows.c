@@ -32,12 +32,12 @@ static void move_values(const struct carrier *carrier, const struct values *from
 {
     const struct flows *flows = carrier->flows;
     struct cell_sums sums = {0};
-    for (uint32_t scope = 0; scope < flows->scope_count && (!built || profile_goes_on(built, 1));
+    for (uint32_t scope = 0; scope < flows->scope_count && (!built || meter_step(&built->meter, 1));
          scope++) {
         struct ids into = buckets_get(&flows->into, scope);
         size_t sources[SIDES] = {0, into.count};
         for (uint32_t f = 0; f < into.count; f++) {
-            if (built && !profile_goes_on(built, 1))
+            if (built && !meter_step(&built->meter, 1))
                 break;
             struct flow flow = flows->list.items[into.at[f]];
             sources[INCLUSIVE] += flow.kind != OWN_AS_EXCLUSIVE;

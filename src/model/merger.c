@@ -76,7 +76,7 @@ static void place_charges(struct merger *merger)
     bool *has_lines = find_frames_with_lines(&merger->nodes);
     uint32_t *moved_to = allocate(merger->nodes.count, sizeof *moved_to);
     for (size_t at = 0, count = tally->entries.count;
-         at < count && profile_goes_on(merger->profile, 1); at++) {
+         at < count && meter_step(&merger->profile->meter, 1); at++) {
         struct tally_entry charge = tally->entries.items[at];
         uint32_t inclusive = column_of(column_metric(charge.column), INCLUSIVE);
         struct scope node = merger->nodes.items[charge.slot];
@@ -141,7 +141,7 @@ uint32_t *merger_commit_shape(struct merger *merger)
     struct buckets children = buckets_by(&merger->nodes, parent, merger->nodes.count);
     id_list pending = {0};
     array_push(&pending, 0);
-    while (pending.count && profile_goes_on(merger->profile, 1)) {
+    while (pending.count && meter_step(&merger->profile->meter, 1)) {
         uint32_t node = array_pop(&pending);
         if (node) {
             struct scope scope = merger->nodes.items[node];
@@ -165,7 +165,7 @@ uint32_t *merger_commit_numbered(struct merger *merger)
     place_charges(merger);
     sum_upward(merger);
     leave_inner_loops_out(merger);
-    if (!profile_within_limits(merger->profile))
+    if (!profile_is_intact(merger->profile))
         tally_free(&merger->charged);
     array_each (entry, &merger->stored.entries)
         tally_add(&merger->charged, entry->thread, entry->slot, entry->column, entry->value);

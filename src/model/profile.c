@@ -20,6 +20,7 @@ static struct profile *empty_profile(struct names *names)
     struct profile *profile = allocate(1, sizeof *profile);
     profile->names = names;
     profile->range = ALL_TIME;
+    profile_report_to(profile, NULL, NULL);
     array_push(&profile->tree, (struct scope){.kind = KIND_TOTAL});
     return profile;
 }
@@ -104,9 +105,14 @@ static void order_formulas(struct profile *profile)
     array_free(&circular);
 }
 
+void profile_report_to(struct profile *profile, const struct progress *progress, const char *phase)
+{
+    profile->meter = (struct progress_meter){progress, phase, &profile->error, .fraction = -1};
+}
+
 void profile_finish(struct profile *profile)
 {
-    profile->pace = NULL;
+    profile->meter.progress = NULL;
     if (!profile->threads.count)
         profile->threads.count = 1;
     order_formulas(profile);
@@ -174,18 +180,14 @@ void profile_free(struct profile *profile)
 
 void profile_exceed(struct profile *profile, const char *what, size_t limit)
 {
-    if (profile->exceeded)
-        return;
-    char *text = format_text("past the limit of %zu %s", limit, what);
-    profile->exceeded = profile_text(profile, names_add(profile->names, text, strlen(text)));
-    free(text);
+    fail(&profile->error, "past the limit of %zu %s", limit, what);
 }
 
 bool profile_has_room(struct profile *profile, size_t count)
 {
     if (count >= LIMIT_SCOPES)
         profile_exceed(profile, "scopes", LIMIT_SCOPES);
-    return count < LIMIT_SCOPES && profile_goes_on(profile, 1);
+    return count < LIMIT_SCOPES && meter_step(&profile->meter, 1);
 }
 
 bool profile_may_compute(struct profile *profile, size_t count, size_t read)
@@ -193,7 +195,7 @@ bool profile_may_compute(struct profile *profile, size_t count, size_t read)
     size_t most = LIMIT_WORKED_OUT_VALUES + LIMIT_WORKED_OUT_RATIO * read;
     if (count > most)
         profile_exceed(profile, "values worked out from a profile of this size", most);
-    return profile_goes_on(profile, 1) && profile_within_limits(profile);
+    return meter_step(&profile->meter, 1);
 }
 
 void profile_check_table(struct profile *profile)

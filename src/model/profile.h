@@ -86,10 +86,10 @@ struct profile {
     bool follows_frame_pointers; /* for its stacks, where the recording tells */
     double lost_fraction;        /* of the samples, where the recording tells */
 
-    /* The first limit that was passed. Building goes on harmlessly until someone asks. */
-    const char *exceeded;
-    /* May be set until it is finished. Building reports to it, and takes a stop as a limit. */
-    struct pace *pace;
+    /* Why building failed: a limit was passed, or the user stopped it. Further building does no
+     * harm, so a loader need only ask profile_is_intact now and then. */
+    struct error error;
+    struct progress_meter meter; /* counts the steps of building, and fails into `error` */
 
     id_list formula_order;        /* set by profile_finish */
     const struct profile *origin; /* if set, it owns the names and the formulas */
@@ -108,6 +108,8 @@ struct profile *profile_new(void);
 struct profile *profile_derive(const struct profile *origin);
 /* One with the origin's finished tree and its thread count, and no metrics or values yet. */
 struct profile *profile_borrow(const struct profile *origin);
+/* Makes building show its progress until the profile is finished. */
+void profile_report_to(struct profile *profile, const struct progress *progress, const char *phase);
 /* Called once, when the loader is done. */
 void profile_finish(struct profile *profile);
 void profile_free(struct profile *profile);
@@ -162,15 +164,6 @@ void profile_fact(struct profile *profile, const char *section, const char *name
 
 /* `what` is a plural, such as "metrics". */
 void profile_exceed(struct profile *profile, const char *what, size_t limit);
-/* Counts steps of building. False once that was stopped. */
-static inline bool profile_goes_on(struct profile *profile, size_t steps)
-{
-    if (!profile->pace || pace_goes_on(profile->pace, steps))
-        return true;
-    profile->exceeded = "it was stopped";
-    return false;
-}
-
 /* Whether one more fits after this many scopes, procedures or slots. */
 bool profile_has_room(struct profile *profile, size_t count);
 /* Whether this many values may be worked out from so many scopes and values that were read. */
@@ -178,9 +171,9 @@ bool profile_may_compute(struct profile *profile, size_t count, size_t read);
 /* Rows hold every metric, so a great many scopes and metrics with hardly a value pass a limit. */
 void profile_check_table(struct profile *profile);
 
-static inline bool profile_within_limits(const struct profile *profile)
+static inline bool profile_is_intact(const struct profile *profile)
 {
-    return !profile->exceeded;
+    return !failed(&profile->error);
 }
 
 struct thread profile_thread(const struct profile *profile, uint32_t thread);

@@ -121,7 +121,7 @@ static void store_by_thread(const struct tally *tally, struct thread_store *stor
 {
     struct buckets by_thread = buckets_by(&tally->entries, thread, profile->threads.count);
     for (uint32_t at = 0;
-         at < by_thread.first[profile->threads.count] && profile_goes_on(profile, 1); at++) {
+         at < by_thread.first[profile->threads.count] && meter_step(&profile->meter, 1); at++) {
         const struct tally_entry *entry = &tally->entries.items[by_thread.ids[at]];
         thread_store_add_cell(store, entry->thread,
                               renumbered ? renumbered[entry->slot] : entry->slot, entry->column,
@@ -136,7 +136,7 @@ void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *
         profile_exceed(profile, "values", LIMIT_VALUES);
     index_free(&tally->index);
     struct cell_sums sums = {0};
-    for (uint32_t slot = 0; slot < tally->last_plus_one.count && profile_goes_on(profile, 1);
+    for (uint32_t slot = 0; slot < tally->last_plus_one.count && meter_step(&profile->meter, 1);
          slot++) {
         for (uint32_t next = tally->last_plus_one.items[slot]; next;) {
             const struct tally_entry *entry = &tally->entries.items[next - 1];
@@ -148,7 +148,7 @@ void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *
     }
     cell_sums_free(&sums);
     struct thread_store *store = thread_store_of(&profile->threads);
-    if (store && tally->last_plus_one.count && profile_goes_on(profile, 1))
+    if (store && tally->last_plus_one.count && meter_step(&profile->meter, 1))
         store_by_thread(tally, store, profile, renumbered);
     tally_free(tally);
 }

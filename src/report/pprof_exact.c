@@ -194,8 +194,7 @@ static void put_threads(struct writer *writer, const struct progress *progress, 
     for (uint32_t at = 0; threads->reader && kept->count > 1 && at < kept->count && !failed(error);
          at++) {
         struct values values = {0};
-        if (progress_goes_on(progress, "reading threads", (double)at / (double)kept->count,
-                             error) &&
+        if (progress_report(progress, "reading threads", (double)at / (double)kept->count, error) &&
             threads->reader->read_thread(threads->state, kept->items[at], &values, error))
             put_values(writer, &values, at + 1);
         values_free(&values);

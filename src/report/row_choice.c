@@ -131,10 +131,10 @@ void row_choice_walk(struct row_choice *choice, bool (*visit)(void *state, struc
 {
     struct row *top = choice->view->top;
     struct row *row = top;
-    struct pace pace = study_pace(choice->view->study, "writing");
-    pace_report(&pace);
+    struct progress_meter meter = study_meter(choice->view->study, "writing");
+    meter_report(&meter);
     while ((!row->level || visit(state, row)) &&
-           pace_goes_on(&pace, study_width(choice->view->study))) {
+           meter_step(&meter, study_width(choice->view->study))) {
         struct row *next = first_taken(choice, row, 0);
         for (; !next; row = row->parent) {
             if (row == top)

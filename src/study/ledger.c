@@ -98,13 +98,6 @@ uint32_t *ledger_charges_by_slot(const struct ledger *ledger)
     return charges;
 }
 
-bool ledger_goes_on(const struct ledger *ledger, size_t done, size_t all)
-{
-    return done % 256 != 1 ||
-           (!failed(ledger->error) && progress_goes_on(ledger->progress, "sorting costs",
-                                                       (double)done / (double)all, ledger->error));
-}
-
 static double sum_terms(const term_list *terms, const struct values *values, uint32_t slot,
                         enum side side)
 {
@@ -134,8 +127,7 @@ static void add_across(const struct ledger *ledger, const term_list *terms, uint
         *sums += fraction * sum_terms(terms, &profile->values, slot, side);
         return;
     }
-    if (failed(ledger->error) ||
-        !progress_goes_on(ledger->progress, "reading threads", -1, ledger->error))
+    if (!progress_report(ledger->progress, "reading threads", -1, ledger->error))
         return;
     array_each (term, terms) {
         double factor = fraction * term->factor;

@@ -22,6 +22,9 @@ struct term {
 
 typedef ARRAY(struct term) term_list;
 
+/* What classifying one frame costs, in the steps of a progress meter. */
+enum { STEPS_PER_CHARGE = 16 };
+
 struct ledger {
     const struct run *run;
     struct classifier *classifier;
@@ -62,6 +65,3 @@ void ledger_add_across(const struct ledger *ledger, const struct charge *charge,
 
 /* Adds each thread's total in any metric that adds up to sums[thread]. It needs no ledger. */
 void ledger_add_totals(const struct run *run, uint32_t metric, double *sums);
-
-/* For the shapes: reports progress now and then. */
-bool ledger_goes_on(const struct ledger *ledger, size_t done, size_t all);

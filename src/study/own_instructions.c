@@ -47,8 +47,7 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
         struct code_reader reader;
         code_reader_open(&reader, profile,
                          profile->instructions->all.items[instructions.items[0]].file);
-        if (!code_reader_read(&reader, &instructions, WHOLE_SYMBOLS, ledger->progress))
-            fail(ledger->error, "Stopped disassembling.");
+        code_reader_read(&reader, &instructions, WHOLE_SYMBOLS, ledger->progress, ledger->error);
         for (size_t at = 0; at < instructions.count; at++) {
             /* A bin of gmon's may hold several operations, which share its cost. */
             struct operation_span span = code_reader_span(

@@ -95,8 +95,8 @@ static bool read_selected(struct run *run, const struct progress *progress, stru
     const struct threads *threads = &run->profile->threads;
     for (size_t at = 0; at < run->selected.count && !failed(error); at++) {
         struct values one = {0};
-        if (progress_goes_on(progress, "reading threads", (double)at / (double)run->selected.count,
-                             error) &&
+        if (progress_report(progress, "reading threads", (double)at / (double)run->selected.count,
+                            error) &&
             threads_read(threads, run->selected.items[at], at ? &one : &run->selected_values,
                          progress, error) &&
             at)

@@ -251,8 +251,8 @@ bool stack_costs_walk(struct stack_costs *costs,
     bool has_threads = threads->reader && threads->count > 1 && !costs->drops_threads;
     for (size_t at = 0; has_threads && at < costs->threads.count && !failed(error); at++) {
         struct values values = {0};
-        if (progress_goes_on(progress, "reading threads", (double)at / (double)costs->threads.count,
-                             error) &&
+        if (progress_report(progress, "reading threads", (double)at / (double)costs->threads.count,
+                            error) &&
             threads_read(threads, costs->threads.items[at], &values, progress, error))
             walk_values(&walk, &values, costs->threads.items[at], true);
         values_free(&values);

@@ -379,15 +379,9 @@ void study_recover(struct study *study)
             run_cache_clear(&study->runs[run]);
 }
 
-bool study_goes_on(struct study *study, const char *phase, double fraction)
+struct progress_meter study_meter(struct study *study, const char *phase)
 {
-    return !failed(&study->error) &&
-           progress_goes_on(study->progress, phase, fraction, &study->error);
-}
-
-struct pace study_pace(struct study *study, const char *phase)
-{
-    return (struct pace){study->progress, phase, &study->error, .fraction = -1};
+    return (struct progress_meter){study->progress, phase, &study->error, .fraction = -1};
 }
 
 uint32_t study_find_metric(const struct study *study, const char *name)

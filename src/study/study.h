@@ -185,10 +185,8 @@ unsigned study_measure(struct study *study, const struct part *const *parts, con
 /* Forgets the trouble, and what was worked out during it. */
 void study_recover(struct study *study);
 
-/* Reports on long work. False once the user has stopped it, or there is other trouble. */
-bool study_goes_on(struct study *study, const char *phase, double fraction);
-/* The same for a loop of short steps. */
-struct pace study_pace(struct study *study, const char *phase);
+/* For long work on the study. A stop is left in the study's error. */
+struct progress_meter study_meter(struct study *study, const char *phase);
 
 /* For the modules that add metrics. */
 /* A new name for a metric in that role; it lasts as long as the profiles. */

@@ -119,7 +119,7 @@ static bool starts_threads(const char *name)
 }
 
 static void read_entries(struct executable *executable, const struct symtab *table,
-                         entry_list *entries, struct symbols *symbols, struct pace *pace)
+                         entry_list *entries, struct symbols *symbols, struct progress_meter *meter)
 {
     size_t most = table->symbols
                       ? table->symbols->d_size /
@@ -132,7 +132,7 @@ static void read_entries(struct executable *executable, const struct symtab *tab
     GElf_Word large_number = 0;
     for (int i = 0;
          gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol, &large_number) &&
-         pace_goes_on(pace, 1);
+         meter_step(meter, 1);
          i++) {
         const char *name = elf_strptr(table->elf, table->strings, symbol.st_name);
         if (!name)
@@ -153,14 +153,14 @@ bool executable_read_symbols(struct executable *executable, struct symbols *symb
 {
     struct symtabs tables = tables_of(executable);
     symbols->thumb = executable->arm;
-    struct pace pace = {progress, "reading symbols", error, .fraction = -1};
+    struct progress_meter meter = {progress, "reading symbols", error, .fraction = -1};
     entry_list entries = {0};
     if (tables.own.symbols) {
-        read_entries(executable, &tables.own, &entries, symbols, &pace);
-        read_entries(executable, &tables.exports, &entries, symbols, &pace);
+        read_entries(executable, &tables.own, &entries, symbols, &meter);
+        read_entries(executable, &tables.exports, &entries, symbols, &meter);
     }
     entries_finish(&entries, symbols);
-    if (!pace_report(&pace))
+    if (!meter_report(&meter))
         return false;
     return symbols->code.count ||
            fail(error,

@@ -25,7 +25,6 @@ struct collapser {
     struct inflow inflow;
     double *kept; /* by old node, in this column */
     struct buckets lines;
-    struct pace pace;
 
     const struct values *values;
     struct tally *tally;
@@ -155,7 +154,7 @@ static void carry_instructions(struct collapser *collapser)
     array_each (each, &collapser->old->instructions) {
         double kept = collapser->kept[each->node];
         double cost = kept * old_value(collapser, each->slot, EXCLUSIVE);
-        if (cost == 0 || !pace_goes_on(&collapser->pace, 1))
+        if (cost == 0 || !meter_step(&collapser->profile->meter, 1))
             continue;
         add(collapser,
             graph_instruction_slot(collapser->profile, new_node(collapser, each->node),
@@ -175,7 +174,7 @@ static void carry_values(void *state, const struct values *values, struct tally 
     for (size_t metric = 0; metric <= collapser->profile->metrics.count; metric++) {
         collapser->column = metric ? column_of(metric - 1, INCLUSIVE) : CALLS_COLUMN;
         add(collapser, TOTAL_SLOT, INCLUSIVE, old_value(collapser, TOTAL_SLOT, INCLUSIVE));
-        while (pace_goes_on(&collapser->pace, collapser->inflow.arcs.count + 1) &&
+        while (meter_step(&collapser->profile->meter, collapser->inflow.arcs.count + 1) &&
                inflow_next(&collapser->inflow)) {
             double kept = find_kept(collapser);
             for (uint32_t m = 0; m < collapser->inflow.members.count; m++) {
@@ -193,14 +192,13 @@ struct profile *collapse_in_graph(const struct profile *origin, struct collapse 
     const struct graph *old = &origin->graph;
     struct collapser collapser = {old,
                                   collapse,
-                                  graph_copy_start(origin),
+                                  graph_copy_start(origin, progress, "collapsing"),
                                   inflow_for(old),
                                   allocate(old->nodes.count, sizeof(double)),
-                                  buckets_by(&old->lines, node, old->nodes.count),
-                                  .pace = {progress, "collapsing", error, .fraction = -1}};
-    graph_copy_sum(collapser.profile, carry_values, &collapser, &collapser.pace);
-    graph_copy_threads(collapser.profile, carry_values, &collapser, &collapser.pace);
-    struct profile *profile = graph_copy_finish(collapser.profile, &collapser.pace);
+                                  .lines = buckets_by(&old->lines, node, old->nodes.count)};
+    graph_copy_sum(collapser.profile, carry_values, &collapser);
+    graph_copy_threads(collapser.profile, carry_values, &collapser);
+    struct profile *profile = graph_copy_finish(collapser.profile, error);
     inflow_free(&collapser.inflow);
     buckets_free(&collapser.lines);
     free(collapser.kept);

@@ -6,21 +6,23 @@
 #include "model/threads/thread_store.h"
 #include "model/values.h"
 
-struct profile *graph_copy_start(const struct profile *origin)
+struct profile *graph_copy_start(const struct profile *origin, const struct progress *progress,
+                                 const char *phase)
 {
     struct profile *profile = profile_derive(origin);
+    profile_report_to(profile, progress, phase);
     profile->graph.counts_self_calls = origin->graph.counts_self_calls;
     profile->graph.arcs_have_exclusive = origin->graph.arcs_have_exclusive;
     profile->graph.has_estimated_instructions = origin->graph.has_estimated_instructions;
     return profile;
 }
 
-void graph_copy_sum(struct profile *profile, graph_carrier *carry, void *state, struct pace *pace)
+void graph_copy_sum(struct profile *profile, graph_carrier *carry, void *state)
 {
     struct tally tally = {0};
-    profile->pace = pace;
+
     carry(state, &profile->origin->values, &tally, 0);
-    if (failed(pace->error))
+    if (!profile_is_intact(profile))
         tally_free(&tally);
     profile->threads.count = 1;
     tally_commit(&tally, profile, NULL);
@@ -39,24 +41,24 @@ void graph_copy_thread(const struct profile *origin, uint32_t thread, graph_carr
     tally_free(&tally);
 }
 
-void graph_copy_threads(struct profile *profile, graph_carrier *carry, void *state,
-                        struct pace *pace)
+void graph_copy_threads(struct profile *profile, graph_carrier *carry, void *state)
 {
     const struct threads *threads = &profile->origin->threads;
-    for (uint32_t thread = 0; threads->reader && thread < threads->count && !failed(pace->error);
-         thread++) {
-        pace->fraction = (double)thread / threads->count;
-        if (pace_report(pace))
+    for (uint32_t thread = 0;
+         threads->reader && thread < threads->count && profile_is_intact(profile); thread++) {
+        profile->meter.fraction = (double)thread / threads->count;
+        if (meter_report(&profile->meter))
             graph_copy_thread(profile->origin, thread, carry, state,
-                              thread_store_of(&profile->threads), pace->error);
+                              thread_store_of(&profile->threads), &profile->error);
     }
 }
 
-struct profile *graph_copy_finish(struct profile *profile, struct pace *pace)
+struct profile *graph_copy_finish(struct profile *profile, struct error *error)
 {
-    if (profile->origin->graph.solved && pace_report(pace))
-        graph_solve(profile, ARCS_ARE_MEASURED, pace);
-    if (failed(pace->error)) {
+    if (profile->origin->graph.solved && meter_report(&profile->meter))
+        graph_solve(profile, ARCS_ARE_MEASURED);
+    if (!profile_is_intact(profile)) {
+        fail(error, "%s", profile->error.text);
         profile_free(profile);
         return NULL;
     }

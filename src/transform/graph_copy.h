@@ -11,14 +11,14 @@ typedef void graph_carrier(void *state, const struct values *values, struct tall
                            uint32_t thread);
 
 /* An empty graph of the origin's kind. */
-struct profile *graph_copy_start(const struct profile *origin);
+struct profile *graph_copy_start(const struct profile *origin, const struct progress *progress,
+                                 const char *phase);
 
-void graph_copy_sum(struct profile *profile, graph_carrier *carry, void *state, struct pace *pace);
+void graph_copy_sum(struct profile *profile, graph_carrier *carry, void *state);
 /* Adds the cells of one of the origin's threads, or of all. */
 void graph_copy_thread(const struct profile *origin, uint32_t thread, graph_carrier *carry,
                        void *state, struct thread_store *store, struct error *error);
-void graph_copy_threads(struct profile *profile, graph_carrier *carry, void *state,
-                        struct pace *pace);
+void graph_copy_threads(struct profile *profile, graph_carrier *carry, void *state);
 
 /* The profile is returned finished, or is freed on failure. */
-struct profile *graph_copy_finish(struct profile *profile, struct pace *pace);
+struct profile *graph_copy_finish(struct profile *profile, struct error *error);

@@ -38,7 +38,6 @@ struct rerouter {
     bool has_contexts;
     bool is_settled; /* the sum has told which costs are estimates */
     bool *has_lines; /* by old node */
-    struct pace pace;
     struct payers payers;
     double *gained; /* by old node: the hidden cost that it took, in this column */
 
@@ -153,8 +152,8 @@ static void carry_own_cost(struct rerouter *rerouter, uint32_t node)
         if (!rerouter->has_lines[node] && !old->context)
             add_to_line(rerouter, target, (struct place){0}, own);
     }
-    for (size_t i = range.first; i < range.first + range.count && pace_goes_on(&rerouter->pace, 1);
-         i++)
+    for (size_t i = range.first;
+         i < range.first + range.count && meter_step(&rerouter->profile->meter, 1); i++)
         pay_own_cost(rerouter, old, rerouter->payers.all.items[i], own);
 }
 
@@ -212,8 +211,8 @@ static void carry_arc(struct rerouter *rerouter, uint32_t at)
     struct payer_range range = rerouter->payers.ranges[arc->caller];
     if (!range.count)
         add_call(rerouter, at, arc->callee, amount, is_junction || arc->cost == ARC_ESTIMATED);
-    for (size_t i = range.first; i < range.first + range.count && pace_goes_on(&rerouter->pace, 1);
-         i++) {
+    for (size_t i = range.first;
+         i < range.first + range.count && meter_step(&rerouter->profile->meter, 1); i++) {
         struct payer payer = rerouter->payers.all.items[i];
         add_call(rerouter, payer.arc, arc->callee, fraction_of(amount, payer.fraction), true);
     }
@@ -234,7 +233,7 @@ static void carry_instructions(struct rerouter *rerouter)
     array_each (each, &rerouter->old->instructions) {
         uint32_t node = rerouter->renumbered[each->node];
         double cost = old_value(rerouter, each->slot, EXCLUSIVE);
-        if (is_shown(rerouter, each->node) && cost != 0 && pace_goes_on(&rerouter->pace, 1))
+        if (is_shown(rerouter, each->node) && cost != 0 && meter_step(&rerouter->profile->meter, 1))
             add(rerouter, graph_instruction_slot(rerouter->profile, node, each->instruction),
                 rerouter->column + EXCLUSIVE, cost);
     }
@@ -253,11 +252,11 @@ static void carry_column(struct rerouter *rerouter, uint32_t column)
 
     if (!payers_find(&rerouter->payers, rerouter->values, own == NO_ID ? column : own, NO_ID))
         return;
-    for (uint32_t turn = 0; is_cost && turn < old->nodes.count && pace_goes_on(&rerouter->pace, 1);
-         turn++)
+    for (uint32_t turn = 0;
+         is_cost && turn < old->nodes.count && meter_step(&rerouter->profile->meter, 1); turn++)
         carry_own_cost(rerouter, rerouter->payers.components.order[turn]);
     array_each (line, &old->lines)
-        if (is_cost && is_shown(rerouter, line->node) && pace_goes_on(&rerouter->pace, 1))
+        if (is_cost && is_shown(rerouter, line->node) && meter_step(&rerouter->profile->meter, 1))
             add_to_line(rerouter, rerouter->renumbered[line->node], line->place,
                         old_value(rerouter, line->slot, EXCLUSIVE));
 
@@ -266,9 +265,10 @@ static void carry_column(struct rerouter *rerouter, uint32_t column)
 
     if (own != NO_ID && !payers_find(&rerouter->payers, rerouter->values, column, own))
         return;
-    for (uint32_t arc = 0; arc < old->arcs.count && pace_goes_on(&rerouter->pace, 1); arc++)
+    for (uint32_t arc = 0; arc < old->arcs.count && meter_step(&rerouter->profile->meter, 1); arc++)
         carry_arc(rerouter, arc);
-    for (uint32_t node = 0; node < old->nodes.count && pace_goes_on(&rerouter->pace, 1); node++) {
+    for (uint32_t node = 0; node < old->nodes.count && meter_step(&rerouter->profile->meter, 1);
+         node++) {
         if (!old->solved)
             carry_inclusive_cost(rerouter, node);
         else if (is_cost && old->nodes.items[node].kind == KIND_CYCLE)
@@ -345,8 +345,8 @@ static void add_spare_slots(struct rerouter *rerouter)
     struct graph *graph = &rerouter->profile->graph;
     struct values everywhere = {0};
     struct cell_sums cells = {0};
-    for (uint32_t slot = 0; slot <= rerouter->old->slot_count && pace_goes_on(&rerouter->pace, 1);
-         slot++) {
+    for (uint32_t slot = 0;
+         slot <= rerouter->old->slot_count && meter_step(&rerouter->profile->meter, 1); slot++) {
         cell_sums_add(&cells, CALLS_COLUMN, 1);
         cell_sums_add(&cells, column_of(0, INCLUSIVE), 2);
         cell_sums_add(&cells, column_of(0, EXCLUSIVE), 1);
@@ -370,9 +370,9 @@ static void reroute_thread(void *state, uint32_t thread, struct thread_store *st
     struct rerouter *rerouter = state;
     struct error error = {0};
     uint32_t slots = rerouter->profile->graph.slot_count;
-    rerouter->pace = (struct pace){.error = &error};
     graph_copy_thread(rerouter->profile->origin, thread, carry_values, rerouter, store, &error);
-    assert(!failed(&error) && rerouter->profile->graph.slot_count == slots);
+    assert(!failed(&error) && profile_is_intact(rerouter->profile) &&
+           rerouter->profile->graph.slot_count == slots);
     (void)slots;
 }
 
@@ -391,7 +391,7 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
                               const struct progress *progress, struct error *error)
 {
     const struct graph *old = &origin->graph;
-    struct profile *profile = graph_copy_start(origin);
+    struct profile *profile = graph_copy_start(origin, progress, "hiding");
     bool *hidden_nodes = allocate(old->nodes.count, sizeof *hidden_nodes);
     struct rerouter *rerouter = allocate(1, sizeof *rerouter);
     *rerouter = (struct rerouter){
@@ -400,24 +400,23 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
         allocate(old->nodes.count, sizeof(uint32_t)),
         hidden_procedure(profile),
         .has_lines = allocate(old->nodes.count, sizeof(bool)),
-        .pace = {progress, "hiding", error, .fraction = -1},
-        .payers = payers_for(old, hidden_nodes, &rerouter->pace),
+        .payers = payers_for(old, hidden_nodes, &profile->meter),
         .gained = allocate(old->nodes.count, sizeof(double)),
     };
     keep_visible_nodes(rerouter, hidden, hidden_nodes);
     payers_plan(&rerouter->payers, &origin->values, origin->threads.count);
     add_junctions(rerouter);
-    graph_copy_sum(profile, carry_values, rerouter, &rerouter->pace);
+    graph_copy_sum(profile, carry_values, rerouter);
 
     /* Only a loaded profile is sure to be there when a thread is asked for. */
     if (origin->threads.reader && !origin->origin) {
         add_spare_slots(rerouter);
         thread_store_defer(&profile->threads,
                            (struct thread_maker){reroute_thread, rerouter_free, rerouter});
-        return graph_copy_finish(profile, &rerouter->pace);
+        return graph_copy_finish(profile, error);
     }
-    graph_copy_threads(profile, carry_values, rerouter, &rerouter->pace);
-    profile = graph_copy_finish(profile, &rerouter->pace);
+    graph_copy_threads(profile, carry_values, rerouter);
+    profile = graph_copy_finish(profile, error);
     rerouter_free(rerouter);
     return profile;
 }

@@ -119,7 +119,7 @@ static void commit(struct hider *hider, struct profile *profile)
     array_each (each, &flows->list)
         each->to = renumbered[each->to];
     free(renumbered);
-    if (!pace_report(profile->pace))
+    if (!meter_report(&profile->meter))
         return;
     flows->scope_count = profile->tree.count;
     flows->into = buckets_by(&flows->list, to, flows->scope_count);
@@ -131,22 +131,22 @@ struct profile *hide_in_tree(const struct profile *origin, const enum fate *fate
 {
     struct profile *profile = profile_derive(origin);
     struct flows *flows = allocate(1, sizeof *flows);
-    struct pace pace = {progress, "hiding", error, .fraction = 0};
     profile->flows = flows;
-    profile->pace = &pace;
+    profile_report_to(profile, progress, "hiding");
     struct hider hider = {origin, flows, {.profile = profile}, hidden_procedure(profile)};
 
     struct landing *landings = allocate(origin->tree.count, sizeof *landings);
     flow(&hider, (struct flow){TOTAL_SLOT, TOTAL_SLOT, WHOLE});
-    for (uint32_t at = 1; at < origin->tree.count && profile_goes_on(profile, 1); at++) {
-        pace.fraction = at / (double)origin->tree.count;
+    for (uint32_t at = 1; at < origin->tree.count && meter_step(&profile->meter, 1); at++) {
+        profile->meter.fraction = at / (double)origin->tree.count;
         landings[at] = move_scope(&hider, at, landings[origin->tree.items[at].parent], fates[at]);
     }
     free(landings);
-    if (pace_report(&pace))
+    if (meter_report(&profile->meter))
         commit(&hider, profile);
     merger_free(&hider.merger);
-    if (failed(error)) {
+    if (!profile_is_intact(profile)) {
+        fail(error, "%s", profile->error.text);
         profile_free(profile);
         return NULL;
     }

@@ -197,7 +197,7 @@ static void put_gathered(struct adder *adder, uint32_t thread, uint32_t slot)
 static void add_values(struct adder *adder, const struct repeat *repeat,
                        const struct values *values, uint32_t thread)
 {
-    for (uint32_t slot = 0; slot < values->ranges.count && profile_goes_on(adder->mean, 1);
+    for (uint32_t slot = 0; slot < values->ranges.count && meter_step(&adder->mean->meter, 1);
          slot++) {
         if (!values_has(values, slot) || repeat->map.slots[slot] == NO_ID)
             continue;
@@ -235,7 +235,7 @@ static void add_costs(struct adder *adder, const struct repeat *repeat, struct e
 
 static void fill(struct profile *mean, const profile_list *profiles, struct repeat *repeats)
 {
-    struct pace *pace = mean->pace;
+    struct progress_meter *meter = &mean->meter;
     size_t count = profiles->count;
     size_t metrics = mean->metrics.count;
     set_periods(mean, repeats, count);
@@ -244,16 +244,16 @@ static void fill(struct profile *mean, const profile_list *profiles, struct repe
     add_threads(mean, repeats, count);
     struct slot_map *maps = mean_shape_build(mean, profiles);
     struct adder adder = {mean, .sums.values = &mean->values};
-    for (size_t at = 0; at < count && profile_within_limits(mean) && pace_report(pace); at++) {
-        pace->fraction = (double)at / (double)count;
+    for (size_t at = 0; at < count && meter_report(meter); at++) {
+        meter->fraction = (double)at / (double)count;
         repeats[at].map = maps[at];
-        add_costs(&adder, &repeats[at], pace->error);
+        add_costs(&adder, &repeats[at], meter->error);
     }
     value_sums_free(&adder.sums);
     cell_sums_free(&adder.cells);
     slot_maps_free(maps, count);
-    if (profiles->items[0]->graph.solved && pace_report(pace))
-        graph_solve(mean, ARCS_ARE_MEASURED, pace);
+    if (profiles->items[0]->graph.solved && meter_report(meter))
+        graph_solve(mean, ARCS_ARE_MEASURED);
 }
 
 static void add_description(struct profile *mean, const struct profile *repeat, double elapsed,
@@ -323,11 +323,10 @@ struct profile *mean_of_repeats(const profile_list *profiles, const double *elap
     }
     struct profile *mean = failed(error) ? NULL : start_mean(profiles, elapsed);
     if (mean) {
-        struct pace pace = {progress, "averaging repetitions", error, .fraction = 0};
-        mean->pace = &pace;
+        profile_report_to(mean, progress, "averaging repetitions");
         fill(mean, profiles, repeats);
-        if (!profile_within_limits(mean))
-            fail(error, "the mean of %s is %s", mean->path, mean->exceeded);
+        if (!profile_is_intact(mean))
+            fail(error, "the mean of %s cannot be made: %s", mean->path, mean->error.text);
         profile_finish(mean);
         first->origin = mean;
     }

@@ -19,12 +19,12 @@ enum {
     FEW_PAYERS = 8,
 };
 
-struct payers payers_for(const struct graph *graph, bool *hidden, struct pace *pace)
+struct payers payers_for(const struct graph *graph, bool *hidden, struct progress_meter *meter)
 {
     return (struct payers){
         graph,
         hidden,
-        pace,
+        meter,
         allocate(graph->nodes.count, sizeof(bool)),
         components_find(graph),
         .ranges = allocate(graph->nodes.count, sizeof(struct payer_range)),
@@ -77,7 +77,7 @@ static void add_arc(struct payers *payers, uint32_t arc, double weight)
     if (!payers->hidden[caller])
         add_payer(payers, arc, weight);
     struct payer_range range = payers->ranges[caller];
-    if (!pace_goes_on(payers->pace, range.count + 1))
+    if (!meter_step(payers->meter, range.count + 1))
         return;
     assert(payers->all.items || !range.count);
     for (size_t i = range.first; i < range.first + range.count; i++)
@@ -106,9 +106,9 @@ static void give_range(struct payers *payers, uint32_t node, struct payer_range 
     payers->rerouted += range.count * (payers->is_junction[node] ? 1 : callees + 1);
 }
 
-static bool goes_on(const struct payers *payers)
+static bool may_continue(const struct payers *payers)
 {
-    return payers->rerouted <= payers->most_rerouted && !failed(payers->pace->error);
+    return payers->rerouted <= payers->most_rerouted && !failed(payers->meter->error);
 }
 
 /* Gives the nodes one list of payers: by cost, or where there is none by calls, or evenly. */
@@ -194,7 +194,7 @@ static void settle_one_by_one(struct payers *payers, struct ids nodes)
     }
     for (size_t next = 0; next < reached.count; next++) {
         struct ids arcs = buckets_get(&graph->arcs_out, reached.items[next]);
-        for (uint32_t a = 0; a < arcs.count && goes_on(payers); a++) {
+        for (uint32_t a = 0; a < arcs.count && may_continue(payers); a++) {
             uint32_t callee = graph->arcs.items[arcs.at[a]].callee;
             if (component[callee] != component[nodes.at[0]] || is_settled(payers, callee))
                 continue;
@@ -219,7 +219,7 @@ static bool settle_all(struct payers *payers, const struct values *values, uint3
     payers->all.count = payers->rerouted = 0;
     memset(payers->ranges, 0, count * sizeof *payers->ranges);
 
-    for (size_t end = count, first = count; end && goes_on(payers); end = first) {
+    for (size_t end = count, first = count; end && may_continue(payers); end = first) {
         uint32_t hidden = 0;
         while (first &&
                found->component[found->order[first - 1]] == found->component[found->order[end - 1]])
@@ -231,7 +231,7 @@ static bool settle_all(struct payers *payers, const struct values *values, uint3
         else if (hidden)
             settle_one_by_one(payers, nodes);
     }
-    return goes_on(payers);
+    return may_continue(payers);
 }
 
 /* Each thread keeps its own values for the new calls, so many threads share an allowance. */
@@ -257,7 +257,7 @@ void payers_plan(struct payers *payers, const struct values *values, uint32_t th
 bool payers_find(struct payers *payers, const struct values *values, uint32_t column, uint32_t less)
 {
     return settle_all(payers, values, column, less) ||
-           fail(payers->pace->error,
+           fail(payers->meter->error,
                 "hiding these would reroute more than the limit of %zu calls; hide fewer, or "
                 "collapse them",
                 payers->most_rerouted);

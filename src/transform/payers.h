@@ -21,7 +21,7 @@ struct payer_range {
 struct payers {
     const struct graph *graph;
     bool *hidden; /* by node; a junction is not */
-    struct pace *pace;
+    struct progress_meter *meter;
     bool *is_junction;
     struct components components;
 
@@ -38,11 +38,11 @@ struct payers {
     bool makes_junctions;
 };
 
-struct payers payers_for(const struct graph *graph, bool *hidden, struct pace *pace);
+struct payers payers_for(const struct graph *graph, bool *hidden, struct progress_meter *meter);
 /* Picks the junctions, if the graph needs any. They are the same for all values. */
 void payers_plan(struct payers *payers, const struct values *values, uint32_t threads);
-/* Weighs the arcs by one column of these values, less another unless that is NO_ID. Fails through
- * the pace. */
+/* Weighs the arcs by one column of these values, less another unless that is NO_ID. A failure is
+ * left in the meter's error. */
 bool payers_find(struct payers *payers, const struct values *values, uint32_t column,
                  uint32_t less);
 void payers_free(struct payers *payers);

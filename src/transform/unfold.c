@@ -256,8 +256,8 @@ static void unfold_threads(struct unfolder *unfolder, const id_list *listed,
 {
     const struct threads *threads = &unfolder->origin->threads;
     size_t count = !threads->reader ? 1 : listed->count ? listed->count : threads->count;
-    for (uint32_t at = 0; at < count && progress_goes_on(progress, "unfolding calls",
-                                                         (double)at / (double)count, error);
+    for (uint32_t at = 0; at < count && progress_report(progress, "unfolding calls",
+                                                        (double)at / (double)count, error);
          at++) {
         struct values own = {0};
         unfolder->thread = listed->count ? listed->items[at] : at;
@@ -293,8 +293,8 @@ struct profile *unfold_graph(const struct profile *origin, const id_list *thread
     buckets_free(&unfolder.lines);
     free(unfolder.main_paths);
     free(unfolder.is_on_trail);
-    if (!profile_within_limits(profile))
-        fail(error, "the calls cannot be unfolded: %s", profile->exceeded);
+    if (!profile_is_intact(profile))
+        fail(error, "the calls cannot be unfolded: %s", profile->error.text);
     if (!failed(error))
         return profile;
     profile_free(profile);

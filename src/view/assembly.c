@@ -129,8 +129,8 @@ void assembly_show(struct assembly *assembly, struct study *study, struct hot_in
                  (struct order){.metric = study->first_metric}, NULL, NULL, &(struct error){0});
     id_list instructions = {0};
     costed_list costed = list_costed(assembly, &instructions);
-    if (!code_reader_read(&assembly->reader, &instructions, WHOLE_SYMBOLS, study->progress))
-        fail(&study->error, "Stopped disassembling.");
+    code_reader_read(&assembly->reader, &instructions, WHOLE_SYMBOLS, study->progress,
+                     &study->error);
     assembly->lines.count = 0;
     write_lines(assembly, &costed);
     array_free(&costed);

@@ -29,7 +29,8 @@ struct row *explore_hot_path(struct view *view, struct row *from)
             return row->level ? row : NULL;
         double size = row_weight(view, largest);
         if (row->level && (size == 0 || 2 * size < row_weight(view, row) ||
-                           !study_goes_on(view->study, "following the hot path", -1)))
+                           !progress_report(view->study->progress, "following the hot path", -1,
+                                            &view->study->error)))
             return row;
         row = largest;
     }

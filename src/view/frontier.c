@@ -65,8 +65,8 @@ void frontier_add_children(struct frontier *frontier, struct row *row)
         return;
     map_put(&frontier->entered, (uintptr_t)row, 0);
     struct rows below = row_children(frontier->view, row);
-    struct pace pace = study_pace(frontier->view->study, "opening rows");
-    for (uint32_t i = 0; i < below.count && pace_goes_on(&pace, 1); i++) {
+    struct progress_meter meter = study_meter(frontier->view->study, "opening rows");
+    for (uint32_t i = 0; i < below.count && meter_step(&meter, 1); i++) {
         double weight = frontier->weigh(frontier->view, below.at[i]);
         push(frontier, below.at[i], weight, false);
         if (frontier->look_ahead && row_weight_bound(frontier->view, below.at[i]) > weight)
@@ -76,7 +76,8 @@ void frontier_add_children(struct frontier *frontier, struct row *row)
 
 struct row *frontier_take(struct frontier *frontier)
 {
-    while (frontier->heap.count && study_goes_on(frontier->view->study, "opening rows", -1)) {
+    while (frontier->heap.count && progress_report(frontier->view->study->progress, "opening rows",
+                                                   -1, &frontier->view->study->error)) {
         struct waiting next = pop(frontier);
         if (!next.for_its_children)
             return next.row;

@@ -41,7 +41,7 @@ static void count_in_rows(struct search *search)
         row->matches = row_matches(search->matchers, row);
         array_push(&seen, row);
         if (!is_worth_entering(search, &visits, row) ||
-            !study_goes_on(view->study, "searching", -1))
+            !progress_report(view->study->progress, "searching", -1, &view->study->error))
             continue;
         for (struct rows below = row_children(view, row); below.count;)
             array_push(&pending, below.at[--below.count]);
@@ -68,9 +68,9 @@ bool search_start(struct search *search, struct view *view, const char *pattern,
 {
     const struct study *study = view->study;
     *search = (struct search){view, .matchers = view_matchers(view, pattern),
-                              .pace = study_pace(view->study, "searching")};
+                              .meter = study_meter(view->study, "searching")};
     for (size_t run = 0; run < study->run_count; run++)
-        search->matchers->of_run[run].pace = &search->pace;
+        search->matchers->of_run[run].meter = &search->meter;
     search->by_ranges = view->layout.kind == VIEW_TREE && !study_is_unfolded(study) &&
                         !study_compares(study) && !study->runs[THIS_RUN].is_partial &&
                         !view->filter && !view->focus;

@@ -9,7 +9,7 @@ struct search {
     struct matchers *matchers;
     bool by_ranges; /* the counts come from the tree itself, without making rows */
     uint32_t count;
-    struct pace pace; /* of the matchers */
+    struct progress_meter meter; /* of the matchers */
 };
 
 /* Free it before its view, even if it fails. It is void once the study is in trouble. */

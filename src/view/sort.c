@@ -20,9 +20,9 @@ struct ranked {
     struct row *row;
 };
 
-static int by_rank(const void *left, const void *right, void *pace)
+static int by_rank(const void *left, const void *right, void *meter)
 {
-    if (!pace_goes_on(pace, 1))
+    if (!meter_step(meter, 1))
         return 0;
     const struct ranked *a = *(const struct ranked *const *)left;
     const struct ranked *b = *(const struct ranked *const *)right;
@@ -75,23 +75,24 @@ static struct ranked rank(const struct view *view, struct row *row, uint32_t col
     };
 }
 
-bool sort_rows(const struct view *view, struct row **rows, size_t count, struct pace *pace)
+bool sort_rows(const struct view *view, struct row **rows, size_t count,
+               struct progress_meter *meter)
 {
     uint32_t column = view_sort_column(view);
     struct ranked *ranks = reallocate(NULL, count, sizeof *ranks);
     /* Given the ranks themselves, qsort would end with a long pass that cannot be stopped. */
     const struct ranked **sorted = reallocate(NULL, count, sizeof *sorted);
-    for (size_t i = 0; i < count && pace_goes_on(pace, 1); i++) {
+    for (size_t i = 0; i < count && meter_step(meter, 1); i++) {
         ranks[i] = rank(view, rows[i], column);
         sorted[i] = &ranks[i];
     }
-    if (pace_report(pace))
-        qsort_r(sorted, count, sizeof *sorted, by_rank, pace);
-    for (size_t i = 0; i < count && !failed(pace->error); i++) {
+    if (meter_report(meter))
+        qsort_r(sorted, count, sizeof *sorted, by_rank, meter);
+    for (size_t i = 0; i < count && !failed(meter->error); i++) {
         rows[i] = sorted[view->order.reverse ? count - 1 - i : i]->row;
         rows[i]->position = (uint32_t)i;
     }
     free(sorted);
     free(ranks);
-    return !failed(pace->error);
+    return !failed(meter->error);
 }

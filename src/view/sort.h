@@ -5,4 +5,5 @@
 #include "view/view.h"
 
 /* Sorts by the view's order and sets the positions. False if it was stopped, with all as it was. */
-bool sort_rows(const struct view *view, struct row **rows, size_t count, struct pace *pace);
+bool sort_rows(const struct view *view, struct row **rows, size_t count,
+               struct progress_meter *meter);

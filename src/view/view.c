@@ -111,16 +111,17 @@ static struct children *new_children(const struct view *view)
 }
 
 /* Unless the work may stop, it reports to nobody and fails into `never`. */
-static struct pace pace_for(struct view *view, const char *phase, bool may_stop,
-                            struct error *never)
+static struct progress_meter meter_for(struct view *view, const char *phase, bool may_stop,
+                                       struct error *never)
 {
-    return may_stop ? study_pace(view->study, phase) : (struct pace){.error = never};
+    return may_stop ? study_meter(view->study, phase) : (struct progress_meter){.error = never};
 }
 
 static bool sort_children(struct view *view, struct children *children)
 {
-    struct pace pace = pace_for(view, "sorting", children->count >= LONG_LIST, &(struct error){0});
-    if (!sort_rows(view, children->sorted, children->count, &pace))
+    struct progress_meter meter =
+        meter_for(view, "sorting", children->count >= LONG_LIST, &(struct error){0});
+    if (!sort_rows(view, children->sorted, children->count, &meter))
         return false;
     children->order = view->order;
     return true;
@@ -133,17 +134,17 @@ static bool make_rows(struct view *view, struct row *parent, struct children *ch
     size_t listed = 0;
     for (size_t run = 0; run < children->list_count; run++)
         listed += children->lists[run].parts.count;
-    struct pace pace =
-        pace_for(view, "making rows", !parent->level || listed >= LONG_LIST, &(struct error){0});
-    children->parts = pair_parts(view->study, children->lists, parent->values, &pace);
+    struct progress_meter meter =
+        meter_for(view, "making rows", !parent->level || listed >= LONG_LIST, &(struct error){0});
+    children->parts = pair_parts(view->study, children->lists, parent->values, &meter);
     assert(children->list_count);
     size_t most = children->parts.count / children->list_count;
     children->rows = reallocate(NULL, most, sizeof *children->rows);
     children->sorted = reallocate(NULL, most, sizeof *children->sorted);
     children->values = reallocate(NULL, most * study_width(view->study), sizeof *children->values);
     for (size_t at = 0; at < most; at++) {
-        pace.fraction = (double)at / (double)most;
-        if (!pace_report(&pace))
+        meter.fraction = (double)at / (double)most;
+        if (!meter_report(&meter))
             return false;
         add_row(view, parent, children, children->parts.items + at * children->list_count);
     }

@@ -71,5 +71,6 @@ Test(jobs, progress_is_of_all_files_and_can_stop_them)
         .jobs = 3, .progress = &(struct progress){stop_reading_halfway, .state = &last}};
     struct error error = {0};
     cr_assert_null(load_profile(&folder, 1, &options, &error));
-    assert_contains(error.text, "profile.20.0.0: reading was stopped");
+    assert_contains(error.text, "Stopped reading");
+    cr_assert(last >= 0.5 && last < 0.55);
 }

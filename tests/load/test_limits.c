@@ -175,14 +175,14 @@ Test(limits, scopes_and_values)
     struct profile *profile = profile_new();
     cr_assert(profile_has_room(profile, LIMIT_SCOPES - 1));
     cr_assert_not(profile_has_room(profile, LIMIT_SCOPES));
-    assert_contains(profile->exceeded, "limit of 200000000 scopes");
+    assert_contains(profile->error.text, "limit of 200000000 scopes");
     profile_free(profile);
 
     profile = profile_new();
     struct tally full = {.entries.count = LIMIT_VALUES + 1};
     tally_add(&full, 0, TOTAL_SLOT, CALLS_COLUMN, 1);
     tally_commit(&full, profile, NULL);
-    assert_contains(profile->exceeded, "limit of 2000000000 values");
+    assert_contains(profile->error.text, "limit of 2000000000 values");
     profile_free(profile);
 }
 

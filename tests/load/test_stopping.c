@@ -26,7 +26,7 @@ static size_t open_until(const char *arguments, size_t most, struct error *error
     struct stopper stopper = {0, most};
     struct options options;
     struct session session;
-    set_load_progress(&(struct progress){stop_late, &stopper, .is_eager = true});
+    set_load_progress(&(struct progress){stop_late, &stopper, .wants_every_step = true});
     if (open_command_line(arguments, &options, &session, error) == EXIT_DONE)
         *error = session.study->error;
     session_close(&session);

@@ -64,7 +64,8 @@ Test(mnemonic, sve_is_decoded)
         cr_skip_test("LLVM's tools are missing");
     struct disassembly code = {0};
     objdump_read(&code, keep(format_text("%s/sve.o", scratch_folder())),
-                 (struct address_range){0, 4}, NULL, &(struct error){0});
+                 (struct address_range){0, 4},
+                 &(struct progress_meter){.error = &(struct error){0}}, &(struct error){0});
     cr_assert_eq(code.operations.count, 1);
     cr_assert_eq(mnemonic_effect(code.operations.items->text).vector_bits, SCALABLE_BITS);
     disassembly_free(&code);
@@ -75,7 +76,7 @@ Test(mnemonic, jumps)
     static const struct {
         const char *text;
         uint64_t target;
-        bool goes_on;
+        bool falls_through;
     } cases[] = {
         {"jne 1150 <dot+0x10>", 0x1150, true},
         {"bnd jmp 0x1150 <f<int, 2>()+0x10>", 0x1150, false},
@@ -93,7 +94,7 @@ Test(mnemonic, jumps)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct effect effect = mnemonic_effect(cases[i].text);
         cr_assert_eq(effect.target, cases[i].target, "%s", cases[i].text);
-        cr_assert_eq(effect.goes_on, cases[i].goes_on, "%s", cases[i].text);
+        cr_assert_eq(effect.falls_through, cases[i].falls_through, "%s", cases[i].text);
     }
 }
 

@@ -465,7 +465,7 @@ Test(browsing, a_write_that_is_stopped_leaves_no_file)
 {
     open_small();
     const char *path = keep(format_text("%s/view.csv", scratch_folder()));
-    struct progress stopper = {refuse, (void *)"writing", .is_eager = true};
+    struct progress stopper = {refuse, (void *)"writing", .wants_every_step = true};
     press("*");
     current_study(screen_browser())->progress = &stopper;
     type(keep(format_text("w%s\n", path)));

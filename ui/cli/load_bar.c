@@ -85,7 +85,7 @@ static bool report(void *state, const char *phase, double fraction)
     if (may_take_terminal)
         take_terminal();
     if (has_terminal)
-        was_stopped = !progress_report(&terminal_progress, phase, fraction);
+        was_stopped = !terminal_progress.report(NULL, phase, fraction);
     else if (isatty(STDERR_FILENO))
         draw(phase, fraction);
     return !was_stopped;

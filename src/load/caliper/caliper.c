@@ -269,7 +269,7 @@ static bool load_caliper(struct load *load)
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue)); caliper.file++)
         read_file(&caliper, text_open(load, input));
-    if (file_queue_close(queue) && profile_within_limits(load->profile))
+    if (file_queue_close(queue) && profile_is_intact(load->profile))
         cali_sums_commit(&caliper.sums);
     if (caliper.is_sampled)
         set_periods(&caliper);

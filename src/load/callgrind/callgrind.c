@@ -198,7 +198,7 @@ static void finish(struct callgrind *callgrind, const struct load *load)
     profile_check_table(profile);
     array_each (metric, &profile->metrics)
         metric->passes_total = callgrind->may_lack_costs;
-    load_solve(load, ARCS_ARE_MEASURED);
+    graph_solve(load->profile, ARCS_ARE_MEASURED);
     if (callgrind->may_lack_costs)
         explain_excess(profile);
     callgrind_finish_events(callgrind);

@@ -155,10 +155,10 @@ static bool read_events(struct reader *reader, const char *value)
 {
     reader->columns.count = 0;
     struct map seen = {0};
-    for (size_t size; (size = strcspn(value, " \t")) && profile_within_limits(reader->profile);
+    for (size_t size; (size = strcspn(value, " \t")) && profile_is_intact(reader->profile);
          value = skip_blanks(value + size)) {
         uint32_t metric = callgrind_metric(reader->callgrind, value, size);
-        if (map_get(&seen, metric) != NO_ID && profile_within_limits(reader->profile))
+        if (map_get(&seen, metric) != NO_ID && profile_is_intact(reader->profile))
             input_fail(reader->text.input, "the event %.*s is named twice", (int)size, value);
         map_put(&seen, metric, 0);
         array_push(&reader->columns, (struct column){.metric = metric});

@@ -199,8 +199,8 @@ static bool on_start(void *state, const struct xml_element *element)
         add_fact(reader, element);
     array_push(&reader->open, own);
     reader->text.count = 0;
-    return profile_within_limits(reader->profile) ||
-           xml_fail(reader->xml, "%s", reader->profile->exceeded);
+    return profile_is_intact(reader->profile) ||
+           xml_fail(reader->xml, "%s", reader->profile->error.text);
 }
 
 static bool on_text(void *state, struct xml_text text)

@@ -73,11 +73,11 @@ struct columns {
 };
 
 static void read_stored(const struct cube *cube, const struct measure *measure,
-                        struct columns columns, double *by_scope, struct pace *pace)
+                        struct columns columns, double *by_scope, struct progress_meter *meter)
 {
-    struct error *error = pace->error;
+    struct error *error = meter->error;
     for (uint32_t node = 0;
-         node < cube->anchor.nodes.count && pace_goes_on(pace, columns.end - columns.first);
+         node < cube->anchor.nodes.count && meter_step(meter, columns.end - columns.first);
          node++) {
         const unsigned char *row = row_of(cube, measure, node, error);
         double value = by_scope[cube->scopes.items[node]];
@@ -120,13 +120,13 @@ struct found_cell {
 typedef ARRAY(struct found_cell) found_cells;
 
 static void read_measure(const struct cube *cube, const struct measure *measure,
-                         struct columns columns, found_cells *found, struct pace *pace)
+                         struct columns columns, found_cells *found, struct progress_meter *meter)
 {
     const scope_list *tree = &cube->profile->tree;
     double *both = allocate(SIDES * tree->count, sizeof *both);
     double *sides[SIDES] = {both, both + tree->count};
     read_stored(cube, measure, columns, sides[adds_up(measure) ? measure->stored : INCLUSIVE],
-                pace);
+                meter);
     if (adds_up(measure))
         work_out_other_side(tree, measure->stored, sides);
     else
@@ -166,16 +166,16 @@ bool cube_read_sums(struct cube *cube, const struct progress *progress, struct e
         stored += measure->matrix.rows;
     build_tree(cube);
     if (!profile_may_compute(cube->profile, nodes * cube->measures.count, stored))
-        return fail(error, "%s: %s", cube->archive.path, cube->profile->exceeded);
+        return fail(error, "%s: %s", cube->archive.path, cube->profile->error.text);
     number_inclusive_positions(cube);
     cube->spare_row = allocate(cube->anchor.locations.count, sizeof(double));
     found_cells found = {0};
     for (size_t at = 0; at < cube->measures.count; at++) {
-        struct pace pace = {progress, "reading", error,
-                            .fraction = (double)at / (double)cube->measures.count};
-        if (pace_report(&pace))
+        struct progress_meter meter = {progress, "reading", error,
+                                       .fraction = (double)at / (double)cube->measures.count};
+        if (meter_report(&meter))
             read_measure(cube, &cube->measures.items[at],
-                         (struct columns){0, cube->anchor.locations.count}, &found, &pace);
+                         (struct columns){0, cube->anchor.locations.count}, &found, &meter);
     }
     put_cells(cube, found, &cube->profile->values);
     return !failed(error);
@@ -216,13 +216,13 @@ static bool prepare_thread(void *state, uint32_t thread, const struct progress *
     id_list columns = {0};
     for (size_t at = first; at < cube->anchor.locations.count && columns.count < most; at++)
         array_push(&columns, (uint32_t)cube->anchor.locations.items[at].column);
-    struct pace pace = {progress, "unpacking", error, .fraction = -1};
+    struct progress_meter meter = {progress, "unpacking", error, .fraction = -1};
     for (size_t at = 0;
          at < cube->measures.count && watch_check(&cube->watch, error) && !failed(error); at++) {
         struct measure measure = cube->measures.items[at];
         if (measure.matrix.pieces)
             measure.matrix =
-                matrix_unpack_columns(&measure.matrix, &columns, cube->spare_row, &pace);
+                matrix_unpack_columns(&measure.matrix, &columns, cube->spare_row, &meter);
         array_push(&cube->unpacked, measure);
     }
     cube->first_unpacked = first;
@@ -242,7 +242,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
                             ? thread - cube->first_unpacked
                             : cube->anchor.locations.items[thread].column;
         read_measure(cube, &cube->unpacked.items[at], (struct columns){column, column + 1}, &found,
-                     &(struct pace){.error = error});
+                     &(struct progress_meter){.error = error});
     }
     put_cells(cube, found, values);
     return !failed(error) && watch_check(&cube->watch, error);

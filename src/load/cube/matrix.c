@@ -182,7 +182,7 @@ const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
 }
 
 struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *columns,
-                                    unsigned char *spare, struct pace *pace)
+                                    unsigned char *spare, struct progress_meter *meter)
 {
     struct matrix plain = *matrix;
     plain.pieces = NULL;
@@ -190,8 +190,8 @@ struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *
     unsigned char *values = allocate(plain.rows, row_bytes(&plain));
     plain.payload = (struct bytes){values, plain.rows * row_bytes(&plain)};
     size_t size = matrix->type->size;
-    for (size_t row = 0; row < plain.rows && pace_goes_on(pace, matrix->columns); row++) {
-        const unsigned char *whole = read_row(matrix, row, spare, pace->error);
+    for (size_t row = 0; row < plain.rows && meter_step(meter, matrix->columns); row++) {
+        const unsigned char *whole = read_row(matrix, row, spare, meter->error);
         for (size_t at = 0; whole && at < columns->count; at++)
             memcpy(values + (row * plain.columns + at) * size, whole + columns->items[at] * size,
                    size);

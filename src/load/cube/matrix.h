@@ -40,6 +40,6 @@ const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
 /* A plain matrix of some columns of a compressed one, in their order. The caller frees its payload,
  * even after a failure. */
 struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *columns,
-                                    unsigned char *spare, struct pace *pace);
+                                    unsigned char *spare, struct progress_meter *meter);
 
 double matrix_value(const struct matrix *matrix, const unsigned char *row, size_t column);

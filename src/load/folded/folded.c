@@ -149,7 +149,7 @@ static struct position enter_callers(struct folded *folded, const char *callers,
     size_t at = keep_shared_steps(folded, callers, size);
     struct position position =
         folded->steps.count ? array_last(&folded->steps).position : (struct position){0};
-    while (at < size && profile_within_limits(folded->profile)) {
+    while (at < size && profile_is_intact(folded->profile)) {
         size_t end = (size_t)((const char *)memchr(callers + at, ';', size - at) - callers);
         position = enter_frame(folded, position, callers + at, end - at);
         at = end + 1;

@@ -191,7 +191,7 @@ static void add_sites(struct builder *builder)
         if (at + AHEAD < run->calls.count)
             symbols_prefetch(&run->program.symbols, run->calls.items[at + AHEAD].self);
         builder->arcs[at] =
-            profile_goes_on(builder->profile, 1)
+            meter_step(&builder->profile->meter, 1)
                 ? add_site(builder, &run->calls.items[at], run->files.items->layout.width)
                 : NO_ID;
     }

@@ -186,8 +186,9 @@ static void fill_profile(struct gmon_run *run, struct load *load)
     if (executable)
         profile->title = profile_string(profile, "%s", path_base(executable));
     run_build_graph(run, profile);
-    load_solve(load, ARCS_SHARE_BY_CALLS);
-    if (!profile_within_limits(profile) || failed(load->error))
+    if (!failed(load->error))
+        graph_solve(profile, ARCS_SHARE_BY_CALLS);
+    if (!profile_is_intact(profile) || failed(load->error))
         return;
     run_describe(run, profile);
     if (load->options->skips_lines)
@@ -205,7 +206,7 @@ static bool load_gmon(struct load *load)
     if (read && names.count)
         add_threads(load, &names);
     path_list_free(&names);
-    if (read && profile_within_limits(load->profile))
+    if (read && profile_is_intact(load->profile))
         fill_profile(&run, load);
     read = read && executable_is_unchanged(&run.program.executable, load->error);
     close_run(&run);

@@ -34,7 +34,7 @@ static void place_procedures(const struct placer *placer)
 {
     struct profile *profile = placer->profile;
     const struct gmon_run *run = placer->run;
-    for (size_t i = 0; i < run->program.symbols.code.count && profile_goes_on(profile, 1); i++) {
+    for (size_t i = 0; i < run->program.symbols.code.count && meter_step(&profile->meter, 1); i++) {
         uint32_t node = run->nodes.items[i];
         if (node == NO_ID)
             continue;
@@ -49,7 +49,7 @@ static void place_arcs(const struct placer *placer)
 {
     const struct program *program = &placer->run->program;
     array_each (site, &placer->run->sites) {
-        if (!profile_goes_on(placer->profile, 1))
+        if (!meter_step(&placer->profile->meter, 1))
             return;
         size_t arc = (size_t)(site - placer->run->sites.items);
         const struct symbol *callee = site->callee < program->symbols.code.count
@@ -141,7 +141,7 @@ void run_add_lines(struct gmon_run *run, struct profile *profile)
     place_procedures(&placer);
     place_arcs(&placer);
     array_each (bin, &profile->instructions->all)
-        if (profile_goes_on(profile, 1))
+        if (meter_step(&profile->meter, 1))
             bin->place = place_of(lines_at(placer.lines, bin->address + bin->bin_size / 2));
     placer.memo = slot_memo_for(run);
     shares_each(run, charge_lines, &placer);

@@ -121,7 +121,7 @@ static unsigned try_program(struct search *search, struct program *program, cons
                                                          progress, &error);
     /* Asked in any case, so that a stop fails the load and not only this try. */
     bool fits =
-        progress_goes_on(progress, "reading", -1, search->input->error) && has_symbols &&
+        progress_report(progress, "reading", -1, search->input->error) && has_symbols &&
         program_read_records(program, search->file, search->input->name, &records, &fit, &error);
     unsigned score = fits ? score_of(program, &records, fit) : 0;
     input_close(&input);
@@ -188,7 +188,7 @@ bool search_program(struct program *program, struct bytes file, const struct inp
                        input->error))
         return false;
     records_free(&records);
-    if (!progress_goes_on(input->progress, "reading", -1, input->error))
+    if (!progress_report(input->progress, "reading", -1, input->error))
         return false;
 
     struct search search = {.file = file, .input = input};

@@ -104,7 +104,7 @@ static void share_histogram(const struct sharer *sharer, const struct histogram 
     bool narrow = !scale && bytes / UNIT_BYTES < histogram->bin_count;
     struct share share = {.rate = histogram->rate, .thread = thread, .metric = histogram->metric};
     array_each (bin, &histogram->bins) {
-        if (!profile_goes_on(sharer->profile, 1))
+        if (!meter_step(&sharer->profile->meter, 1))
             return;
         share.count = bin->samples;
         if (&array_last(&histogram->bins) - bin >= BINS_AHEAD)
@@ -123,7 +123,8 @@ void shares_each(const struct gmon_run *run, void (*take)(void *state, const str
 {
     struct sharer sharer = {run->load->profile, &run->program.symbols, take, state};
     for (uint32_t thread = 0; thread < run->files.count; thread++) {
-        if (!load_goes_on(run->load, "placing samples", thread, run->files.count))
+        if (!progress_report(run->load->options->progress, "placing samples",
+                             (double)thread / (double)run->files.count, run->load->error))
             return;
         const struct records *file = &run->files.items[thread];
         array_each (histogram, &file->histograms)

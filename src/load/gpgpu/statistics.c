@@ -75,7 +75,7 @@ static bool read_header(struct reader *reader, const char *at)
         uint32_t metric = metric_named(profile, name);
         if (metric == NO_ID)
             metric = add_counter(profile, name);
-        if (!profile_within_limits(profile))
+        if (!profile_is_intact(profile))
             break;
         if (map_get(&seen, metric) != NO_ID) {
             input_fail(reader->input, "the column %s is named twice", name);

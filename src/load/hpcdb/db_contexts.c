@@ -179,9 +179,9 @@ static bool may_go_on(struct walk *walk, const struct progress *progress)
 {
     struct database *db = walk->db;
     if (!profile_has_room(db->profile, db->contexts.count))
-        return fail(walk->error, "%s: %s", walk->meta->path, db->profile->exceeded);
-    if (db->contexts.count % CONTEXTS_PER_REPORT == 0 && !progress_report(progress, "reading", -1))
-        return fail(walk->error, "%s: reading was stopped", walk->meta->path);
+        return fail(walk->error, "%s: %s", walk->meta->path, db->profile->error.text);
+    if (db->contexts.count % CONTEXTS_PER_REPORT == 0)
+        progress_report(progress, "reading", -1, walk->error);
     return !failed(walk->error);
 }
 

@@ -192,7 +192,7 @@ void columns_finish(struct columns *columns, struct profile *profile, bool flat)
         column->metric = metric_for(columns, profile, column);
         describe(&profile->metrics.items[column->metric], profile, column);
     }
-    if (!profile_within_limits(profile))
+    if (!profile_is_intact(profile))
         return;
     array_each (column, &columns->list)
         formulas_apply(columns, column, profile);

@@ -99,8 +99,8 @@ static bool start_data(struct document *document)
     document->stage = IN_DATA;
     scopes->is_flat = strcmp(document->data_name, "SecFlatProfileData") == 0;
     columns_finish(&document->tables.columns, profile, scopes->is_flat);
-    if (!profile_within_limits(profile))
-        return xml_fail(document->xml, "%s", profile->exceeded);
+    if (!profile_is_intact(profile))
+        return xml_fail(document->xml, "%s", profile->error.text);
 
     /* The current directory's files have nothing to do with what comes through a pipe. */
     bool has_directory = document->load->inputs->regular;
@@ -127,14 +127,14 @@ static bool start_in_header(struct document *document, const struct xml_element 
     }
     if (!tables_start(&document->tables, profile, document->xml, element))
         return skip(document);
-    return profile_within_limits(profile) || xml_fail(document->xml, "%s", profile->exceeded);
+    return profile_is_intact(profile) || xml_fail(document->xml, "%s", profile->error.text);
 }
 
 bool document_check(struct document *document)
 {
     const struct load *load = document->load;
-    if (!profile_within_limits(load->profile))
-        return fail(load->error, "%s: %s", load->inputs->name, load->profile->exceeded);
+    if (!profile_is_intact(load->profile))
+        return fail(load->error, "%s: %s", load->inputs->name, load->profile->error.text);
     if (document->scopes.costs.overflowed)
         return fail(load->error, "%s: its costs add up to more than a number can hold",
                     load->inputs->name);

@@ -161,7 +161,7 @@ void scopes_open(struct scopes *scopes, const struct opening *opening)
                           .row = outer->row};
     /* In a flat profile a call's frame only repeats costs that are listed elsewhere. */
     level.is_ignored = outer->is_ignored || (scopes->is_flat && outer->tag == TAG_FRAME) ||
-                       !profile_within_limits(scopes->profile);
+                       !profile_is_intact(scopes->profile);
     level.is_site = level.kind == KIND_CALL && level.tag != TAG_FRAME;
     locate(&level, opening, outer);
     if (!level.is_ignored && !level.is_site)

@@ -43,7 +43,8 @@ struct scopes {
     id_list ids;                          /* the file's, by row; NO_ID where there is none */
 };
 
-/* Whatever goes wrong shows in profile->exceeded or costs.overflowed, or is the summary's error. */
+/* Whatever goes wrong shows in profile->error.text or costs.overflowed, or is the summary's error.
+ */
 void scopes_open_root(struct scopes *scopes);
 void scopes_open(struct scopes *scopes, const struct opening *opening);
 void scopes_close(struct scopes *scopes);

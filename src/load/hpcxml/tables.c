@@ -57,7 +57,7 @@ static bool add_routine(struct tables *tables, struct profile *profile, struct x
     id_table_put(&tables->routine_by_id, id, (uint32_t)tables->routines.count);
     array_push(&tables->routines, routine);
     return profile_has_room(profile, tables->routines.count) ||
-           xml_fail(xml, "%s", profile->exceeded);
+           xml_fail(xml, "%s", profile->error.text);
 }
 
 static bool add_name(struct id_table *table, struct profile *profile, struct xml *xml,

@@ -93,7 +93,7 @@ bool database_open(struct database *database, const struct load *load, struct in
 {
     *database = (struct database){
         load, input->name,
-        .pace = {load->options->progress, "reading", load->error, .fraction = -1}};
+        .meter = {load->options->progress, "reading", load->error, .fraction = -1}};
     bool is_report = nsight_is_report(input_peek(input));
     char *beside = nsight_export_path(input->path);
     bool is_open;
@@ -165,7 +165,7 @@ bool database_next(struct database *database, sqlite3_stmt *rows)
 {
     if (!rows)
         return false;
-    int code = pace_goes_on(&database->pace, 1) ? sqlite3_step(rows) : SQLITE_DONE;
+    int code = meter_step(&database->meter, 1) ? sqlite3_step(rows) : SQLITE_DONE;
     if (code == SQLITE_ROW)
         return true;
     if (code != SQLITE_DONE)

@@ -9,7 +9,7 @@ struct database {
     const struct load *load;
     const char *name; /* for messages */
     sqlite3 *handle;
-    struct pace pace;
+    struct progress_meter meter;
 };
 
 /* Opens an export, gzipped or not, or the export of a report. Close it even after a failure. */

@@ -158,8 +158,10 @@ bool nsight_load_exports(struct load *load)
     struct gathering gathering = {load, .tree.merger.profile = load->profile,
                                   .first_start = NO_NUMBER};
     struct names twins = list_exports_of_reports(load);
-    for (size_t at = 0;
-         at < load->input_count && load_goes_on(load, "reading", at, load->input_count); at++) {
+    for (size_t at = 0; at < load->input_count &&
+                        progress_report(load->options->progress, "reading",
+                                        (double)at / (double)load->input_count, load->error);
+         at++) {
         struct input *input = &load->inputs[at];
         if (names_find(&twins, input->path, strlen(input->path)))
             continue;

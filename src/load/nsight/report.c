@@ -50,13 +50,13 @@ bool nsight_export(const struct load *load, const struct input *report, const ch
     const char *arguments[] = {"nsys", "export", "-t", "sqlite", "-q", "true",
                                "-f",   "true",   "-o", export,   path, NULL};
     program_output text = {0};
+    struct progress_meter meter = {load->options->progress, "running nsys export", load->error,
+                                   .fraction = -1};
     struct program_end end = {.problem = ENOENT};
     if (report->regular)
-        end = program_run(arguments, &text, load->options->progress, "running nsys export");
+        end = program_run(arguments, &text, &meter);
     char *beside = nsight_export_path(report->path);
-    if (end.was_stopped)
-        fail(load->error, "%s: reading was stopped", report->name);
-    else if (end.problem == ENOENT)
+    if (end.problem == ENOENT)
         fail(load->error,
              "%s: a report of Nsight Systems, which only nsys can read%s; where it is installed, "
              "run: nsys export -t sqlite -f true %s",

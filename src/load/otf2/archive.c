@@ -76,8 +76,7 @@ static bool read_file(struct archive *archive, enum file_kind kind, OTF2_Locatio
     struct profile *profile = archive->load->profile;
     OTF2_Reader *reader = archive->reader;
     struct file_end end = end_of(archive, kind, id);
-    for (uint64_t left = end.most_records;
-         left && profile_goes_on(profile, BATCH) && profile_within_limits(profile);) {
+    for (uint64_t left = end.most_records; left && meter_step(&profile->meter, BATCH);) {
         uint64_t wanted = left < BATCH ? left : BATCH;
         uint64_t count = 0;
         OTF2_ErrorCode code = kind == EVENTS
@@ -168,7 +167,8 @@ static void read_locations(struct archive *archive)
     OTF2_Reader_OpenEvtFiles(archive->reader);
     size_t count = definitions->locations.all.count;
     for (size_t at = 0; at < count && !archive->trace.has_calling_contexts &&
-                        load_goes_on(archive->load, "reading", at, count);
+                        progress_report(archive->load->options->progress, "reading",
+                                        (double)at / (double)count, archive->load->error);
          at++)
         if (!definitions->locations.all.items[at].is_metric)
             read_location(archive, &definitions->locations.all.items[at], callbacks);

@@ -362,7 +362,7 @@ void perf_samples_make_tree(struct perf_samples *samples)
 
 void perf_samples_commit(struct perf_samples *samples)
 {
-    if (!profile_within_limits(samples->profile))
+    if (!profile_is_intact(samples->profile))
         return;
     const char *listing = samples->load->options->symbols;
     if (listing)

@@ -130,8 +130,8 @@ bool name_sites(struct modules *modules, struct perf_samples *samples)
     const struct load *load = samples->load;
     struct naming naming = {samples, .listings = listings_open(modules, &samples->listing)};
     size_t count = modules->sites.count;
-    for (size_t at = 0; at < count && progress_goes_on(load->options->progress, "naming addresses",
-                                                       (double)at / (double)count, load->error);
+    for (size_t at = 0; at < count && progress_report(load->options->progress, "naming addresses",
+                                                      (double)at / (double)count, load->error);
          at++) {
         const struct site *site = &modules->sites.items[at];
         const struct module *module = &modules->all.items[site->module];

@@ -56,11 +56,11 @@ static bool deliver(struct stream *stream, struct record *record)
     enum { RECORDS_PER_REPORT = 1024 };
     const struct recording *recording = stream->recording;
     const struct load *load = recording->load;
-    if (!profile_within_limits(load->profile))
-        return record_fail(record, stream->error, "%s", load->profile->exceeded);
+    if (!profile_is_intact(load->profile))
+        return record_fail(record, stream->error, "%s", load->profile->error.text);
     double done = recording->has_parts ? -1 : (double)record->offset / (double)recording->file.size;
     return (++stream->released % RECORDS_PER_REPORT ||
-            progress_goes_on(load->options->progress, "reading", done, stream->error)) &&
+            progress_report(load->options->progress, "reading", done, stream->error)) &&
            stream->handle(stream->state, record);
 }
 

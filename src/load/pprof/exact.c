@@ -249,5 +249,5 @@ void exact_read(struct proto *proto, struct bytes description, const id_list *me
     value_sums_free(&reader.sums);
     cell_sums_free(&reader.cells);
     if (is_solved && !failed(load->error))
-        load_solve(load, ARCS_ARE_MEASURED);
+        graph_solve(load->profile, ARCS_ARE_MEASURED);
 }

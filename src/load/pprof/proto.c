@@ -44,8 +44,8 @@ bool proto_next(struct proto *proto, struct bytes *message, struct wire_field *f
     if (!message->size || failed(proto->input->error))
         return false;
     proto->at = message->at;
-    if (!profile_within_limits(proto->profile))
-        proto_fail(proto, "%s", proto->profile->exceeded);
+    if (!profile_is_intact(proto->profile))
+        proto_fail(proto, "%s", proto->profile->error.text);
     else if (wire_read_field(message, field) != WIRE_READ)
         proto_fail(proto, "damaged: a field does not fit into its message");
     else

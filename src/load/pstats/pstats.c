@@ -199,8 +199,7 @@ static void read_functions(struct reader *reader)
     }
     tally_add(&reader->tally, reader->thread, TOTAL_SLOT, column_of(0, INCLUSIVE), reader->total);
     for (uint32_t at = 0;
-         at < all->count && !failed(reader->input->error) && profile_goes_on(reader->profile, 1) &&
-         profile_within_limits(reader->profile);
+         at < all->count && !failed(reader->input->error) && meter_step(&reader->profile->meter, 1);
          at += 2)
         add_function(reader, member(reader, all, at), member(reader, all, at + 1));
 }
@@ -221,7 +220,7 @@ static bool load_pstats(struct load *load)
             read_functions(&reader);
         marshal_free(&reader.marshal);
     }
-    if (file_queue_close(queue) && profile_within_limits(profile))
+    if (file_queue_close(queue) && profile_is_intact(profile))
         tally_commit(&reader.tally, profile, NULL);
     tally_free(&reader.tally);
     rank_files_explain(load, "times");

@@ -273,8 +273,7 @@ static void read_spans(struct log *log, struct bytes rest)
         thread->in_profile = log->profile->threads.count + (uint32_t)log->with_spans.count;
         array_push(&log->with_spans, (uint32_t)(thread - log->threads.items));
     }
-    while (thread && rest.size && !log->fault && profile_goes_on(log->profile, 1) &&
-           profile_within_limits(log->profile)) {
+    while (thread && rest.size && !log->fault && meter_step(&log->profile->meter, 1)) {
         uint64_t what = take_number(log, &rest);
         uint64_t length = take_number(log, &rest);
         enum log_state state = what & ((1 << LOG_STATE_BITS) - 1);
@@ -389,9 +388,9 @@ bool log_read(struct job *job, struct input *input)
             log.fault = "a record is damaged";
         if (log.fault)
             fail_at_byte(input->error, input->name, offset, "%s", log.fault);
-        goes_on = status == WIRE_READ && !log.fault && profile_within_limits(log.profile);
+        goes_on = status == WIRE_READ && !log.fault && profile_is_intact(log.profile);
     }
-    if (!failed(input->error) && profile_within_limits(log.profile))
+    if (!failed(input->error) && profile_is_intact(log.profile))
         finish(&log);
     array_free(&log.names);
     array_free(&log.modules);

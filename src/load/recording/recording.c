@@ -208,7 +208,7 @@ static bool load_logs(struct load *load)
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue));)
         log_read(&job, input);
-    if (file_queue_close(queue) && profile_within_limits(profile)) {
+    if (file_queue_close(queue) && profile_is_intact(profile)) {
         if (job.samples.paths.charged.entries.count) {
             describe(&job);
             job_make_tree(&job);

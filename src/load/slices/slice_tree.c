@@ -159,12 +159,12 @@ bool slice_tree_commit(struct slice_tree *tree, const uint32_t *threads, struct 
 {
     struct profile *profile = tree->merger.profile;
     uint32_t *slots = merger_commit_shape(&tree->merger);
-    if (profile_within_limits(profile)) {
+    if (profile_is_intact(profile)) {
         time_store_renumber(&tree->merger.times, slots, threads, profile->threads.count);
         time_store_commit(&tree->merger.times, profile);
     }
     free(slots);
-    return !profile_within_limits(profile) || time_threads_fill(profile, error);
+    return !profile_is_intact(profile) || time_threads_fill(profile, error);
 }
 
 void slice_tree_free(struct slice_tree *tree)

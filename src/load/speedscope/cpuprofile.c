@@ -168,7 +168,7 @@ void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder)
     double clock = file->start;
     double latest = -INFINITY; /* a delta can be negative */
     for (size_t sample = 0;
-         sample < file->samples.count && profile_within_limits(builder->load->profile); sample++) {
+         sample < file->samples.count && profile_is_intact(builder->load->profile); sample++) {
         uint32_t at = position_of(file, builder, file->samples.items[sample]);
         clock += file->deltas.items[sample];
         if (at == NO_ID || isnan(clock)) {

@@ -155,8 +155,7 @@ static void charge(const struct walk *walk, struct position at, double amount, d
 
 static bool goes_on(const struct walk *walk)
 {
-    return !failed(walk->builder->load->error) &&
-           profile_within_limits(walk->builder->load->profile);
+    return !failed(walk->builder->load->error) && profile_is_intact(walk->builder->load->profile);
 }
 
 static void add_samples(const struct walk *walk, const struct document_profile *profile)

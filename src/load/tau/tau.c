@@ -222,7 +222,7 @@ static bool load_run(struct load *load)
     struct tau_run run = {load, profile, .paths.profile = profile, .facts.profile = profile,
                           .stores = {thread_store_new(), thread_store_new()}};
     bool read = read_files(&run);
-    if (read && profile_within_limits(profile)) {
+    if (read && profile_is_intact(profile)) {
         if (load->input_count > 1)
             profile->title = run.has_user_timers ? "TAU profile" : "KTAU profile";
         if (run.has_user_timers)

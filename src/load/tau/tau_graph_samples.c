@@ -138,7 +138,7 @@ void tau_graph_samples(struct tau_run *run, struct tau_scopes *scopes, struct ta
     for (uint32_t at = (uint32_t)nodes->count;
          --at && profile_may_compute(run->profile, sampler.sampled.entries.count, read);)
         add_side(&sampler, at, INCLUSIVE, &sampler.sampled, nodes->items[at].parent);
-    if (profile_within_limits(run->profile))
+    if (profile_is_intact(run->profile))
         walk_scopes(&sampler);
     tally_free(&sampler.sampled);
     map_free(&sampler.open);

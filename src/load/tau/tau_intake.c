@@ -26,8 +26,8 @@ static const char *text_at(const struct taker *taker, size_t offset)
 static bool check_limits(const struct taker *taker, uint64_t line)
 {
     const struct profile *profile = taker->run->profile;
-    return profile_within_limits(profile) ||
-           fail_at_line(taker->input->error, taker->input->name, line, "%s", profile->exceeded);
+    return profile_is_intact(profile) ||
+           fail_at_line(taker->input->error, taker->input->name, line, "%s", profile->error.text);
 }
 
 static bool take_header(struct taker *taker)

@@ -181,7 +181,7 @@ static uint32_t read_path(struct tau_paths *paths, const char *name)
         if (!path && next && scan_tag(&timer) == TAG_CONTEXT)
             path = tau_path_below(paths, path, key_of(paths, timer, end));
         path = tau_path_below(paths, path, key_of(paths, at, end));
-        at = next && profile_within_limits(paths->profile) ? next + strlen(arrow) : NULL;
+        at = next && profile_is_intact(paths->profile) ? next + strlen(arrow) : NULL;
     }
     note_recursion(paths, path);
     return path;

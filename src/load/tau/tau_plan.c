@@ -74,7 +74,8 @@ void tau_plan_carry_out(struct tau_plan *plan)
     size_t read = thread_store_count(run->stores[TAU_TIMERS]);
     for (uint32_t thread = 0;
          thread < run->threads.count && profile_may_compute(run->profile, carrier.written, read) &&
-         load_goes_on(run->load, "adding threads", thread, run->threads.count);
+         progress_report(run->load->options->progress, "adding threads",
+                         (double)thread / (double)run->threads.count, run->load->error);
          thread++)
         carry_thread(&carrier, thread);
     for (enum tau_source source = 0; source < TAU_SOURCES; source++) {

@@ -135,8 +135,10 @@ enum tau_calls tau_find_roots(struct tau_run *run)
         array_push(&finder.flat_paths,
                    tau_run_has(run, TAU_TIMERS, at) ? tau_flat_path(&run->paths, at) : NO_ID);
     enum tau_calls calls = finder.has_paths ? WHOLE_PATHS : NO_PATHS;
-    for (uint32_t thread = 0; thread < run->threads.count &&
-                              load_goes_on(run->load, "finding roots", thread, run->threads.count);
+    for (uint32_t thread = 0;
+         thread < run->threads.count &&
+         progress_report(run->load->options->progress, "finding roots",
+                         (double)thread / (double)run->threads.count, run->load->error);
          thread++)
         calls = find_in_thread(&finder, thread, calls);
     array_free(&finder.flat_paths);

@@ -129,12 +129,12 @@ static bool start_intervals(struct reader *reader, const struct xml_element *ele
             return xml_fail(reader->xml, "<interval_data> needs a list of defined metrics");
         uint32_t metric = tau_metric(run, profile_text(run->profile, name));
         array_each (listed, &reader->metrics)
-            if (*listed == metric && profile_within_limits(run->profile))
+            if (*listed == metric && profile_is_intact(run->profile))
                 return xml_fail(reader->xml, "<interval_data> lists a metric twice");
         array_push(&reader->metrics, metric);
         if (!tau_claim(run, reader->thread, metric, reader->input))
             return false;
-    } while (*skip_blanks(at) && profile_within_limits(run->profile));
+    } while (*skip_blanks(at) && profile_is_intact(run->profile));
     return true;
 }
 
@@ -167,8 +167,8 @@ static bool on_start(void *state, const struct xml_element *element)
     reader->text_line = xml_line(reader->xml);
     if (depth > LIMIT_DEPTH)
         profile_exceed(reader->run->profile, "levels of nesting", LIMIT_DEPTH);
-    if (!profile_within_limits(reader->run->profile))
-        return xml_fail(reader->xml, "%s", reader->run->profile->exceeded);
+    if (!profile_is_intact(reader->run->profile))
+        return xml_fail(reader->xml, "%s", reader->run->profile->error.text);
     if (depth == SECTION_DEPTH)
         return start_section(reader, element);
     return depth != ITEM_DEPTH || start_item(reader, element);

@@ -98,15 +98,18 @@ static void mark_estimates(struct graph *graph, const id_list *components, enum 
     free(shared);
 }
 
-void graph_solve(struct profile *profile, enum arc_costs costs, struct pace *pace)
+void graph_solve(struct profile *profile, enum arc_costs costs)
 {
-    if (!profile_within_limits(profile))
+    if (!profile_is_intact(profile))
         return;
+    struct progress_meter *meter = &profile->meter;
+    meter->phase = "solving";
+    meter->fraction = -1;
     id_list components = collapse_cycles(profile);
-    if (pace_report(pace))
+    if (meter_report(meter))
         mark_estimates(&profile->graph, &components, costs);
-    if (pace_report(pace))
-        solve_values(profile, &profile->graph, &components, costs, &profile->values, pace);
+    if (meter_report(meter))
+        solve_values(profile, &profile->graph, &components, costs, &profile->values, meter);
     if (profile->threads.reader)
         solve_threads(profile, &components, costs);
     profile->graph.solved = true;

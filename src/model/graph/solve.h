@@ -11,6 +11,6 @@ enum arc_costs {
 };
 
 /* Wants the nodes' exclusive costs and the arcs' cells committed. The sum of the threads is solved
- * as one graph, and each thread again with the same cycles. If the pace fails, the profile is only
- * fit to be freed. */
-void graph_solve(struct profile *profile, enum arc_costs costs, struct pace *pace);
+ * as one graph, and each thread again with the same cycles. A stop is left in the profile's error.
+ */
+void graph_solve(struct profile *profile, enum arc_costs costs);

@@ -97,7 +97,7 @@ static bool work_out(void *state, uint32_t slot, uint32_t column, const struct p
     uint32_t count = threads->profile->threads.count;
     uint32_t done = 0;
     while (done < count &&
-           progress_goes_on(progress, "solving threads", (double)done / count, error))
+           progress_report(progress, "solving threads", (double)done / count, error))
         store_thread(threads, done++, made);
     for (enum source source = 0; source <= wanted; source++) {
         if (done < count)

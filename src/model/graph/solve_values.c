@@ -257,7 +257,7 @@ static void solve_unit(struct solver *solver, uint32_t component)
 
 void solve_values(const struct profile *profile, const struct graph *graph,
                   const id_list *components, enum arc_costs costs, struct values *values,
-                  struct pace *pace)
+                  struct progress_meter *meter)
 {
     size_t width = column_count(profile->metrics.count);
     size_t nodes = graph->nodes.count;
@@ -276,7 +276,7 @@ void solve_values(const struct profile *profile, const struct graph *graph,
     gather_nodes(&solver);
     gather_arcs(&solver);
     array_each (component, components)
-        if (pace_goes_on(pace, width * (1 + buckets_get(&graph->arcs_out, *component).count)))
+        if (meter_step(meter, width * (1 + buckets_get(&graph->arcs_out, *component).count)))
             solve_unit(&solver, *component);
     put_node(&solver, TOTAL_SLOT, solver.total, NAN);
     free(solver.own);

@@ -7,4 +7,4 @@
 /* The graph is linked, and is the profile's or a part of it. Its components come callees first. */
 void solve_values(const struct profile *profile, const struct graph *graph,
                   const id_list *components, enum arc_costs costs, struct values *values,
-                  struct pace *pace);
+                  struct progress_meter *meter);

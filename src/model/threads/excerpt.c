@@ -124,7 +124,7 @@ struct excerpt excerpt_solve(struct splitter *splitter, const struct profile *pr
     id_list components = components_of(splitter, &excerpt);
     struct error none = {0};
     solve_values(profile, &excerpt.graph, &components, costs, &excerpt.values,
-                 &(struct pace){.error = &none});
+                 &(struct progress_meter){.error = &none});
     array_free(&components);
     return excerpt;
 }

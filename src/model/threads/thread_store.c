@@ -225,8 +225,8 @@ bool thread_store_complete(struct thread_store *store, const struct progress *pr
                            struct error *error)
 {
     while (store->first_deferred < store->end_deferred &&
-           progress_goes_on(progress, "working out threads",
-                            (double)store->first_deferred / store->end_deferred, error))
+           progress_report(progress, "working out threads",
+                           (double)store->first_deferred / store->end_deferred, error))
         store->maker.make(store->maker.state, store->first_deferred++, store);
     return store->first_deferred == store->end_deferred;
 }
@@ -248,7 +248,7 @@ void thread_store_drop_before(struct thread_store *store, uint32_t thread)
 void thread_store_add_across(struct thread_store *store, uint32_t slot, uint32_t column,
                              double *sums)
 {
-    thread_store_complete(store, NULL, NULL);
+    thread_store_complete(store, NULL, &(struct error){0});
     pack_rest(store);
     array_each (shelf, &store->shelves)
         band_add_across(&shelf->band, slot, column, sums);

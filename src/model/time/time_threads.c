@@ -108,7 +108,7 @@ static bool sum_threads(struct time_threads *threads, struct error *error)
         threads->sums = allocate(count * costs.width, sizeof *threads->sums);
     for (uint32_t thread = threads->summed;
          thread < count &&
-         progress_goes_on(*threads->progress, "reading times", (double)thread / count, error) &&
+         progress_report(*threads->progress, "reading times", (double)thread / count, error) &&
          time_costs_add(&threads->query, thread, thread + 1, &costs, NULL, error);
          thread = ++threads->summed) {
         sort_touched(&costs, profile->tree.count);

@@ -44,7 +44,7 @@ bool time_costs_add(const struct time_query *query, uint32_t first, uint32_t end
     const struct times *times = &query->profile->times;
     for (uint32_t thread = first; thread < end; thread++) {
         costs->touched.count = 0;
-        if (!progress_goes_on(progress, "reading times", (double)thread / end, error) ||
+        if (!progress_report(progress, "reading times", (double)thread / end, error) ||
             !times->reader->add_costs(times->state, thread, query->range, costs, error))
             return false;
     }

@@ -57,7 +57,7 @@ struct entry {
 struct pairer {
     const struct study *study;
     const double *above;
-    struct pace *pace;
+    struct progress_meter *meter;
     ARRAY(struct entry) halves[HALVES];
     struct names keys;
 };
@@ -131,7 +131,7 @@ static int by_key_and_line(const void *left, const void *right)
 static candidate_list list_candidates(struct pairer *pairer, size_t half, enum round round)
 {
     candidate_list candidates = {0};
-    for (uint32_t at = 0; at < pairer->halves[half].count && pace_goes_on(pairer->pace, 1); at++) {
+    for (uint32_t at = 0; at < pairer->halves[half].count && meter_step(pairer->meter, 1); at++) {
         struct entry entry = pairer->halves[half].items[at];
         const struct profile *profile = entry.run->profile;
         const struct part *part = entry.part;
@@ -153,7 +153,7 @@ static candidate_list list_candidates(struct pairer *pairer, size_t half, enum r
                                     line - (start.file == part->place.file ? start.line : 0), at});
         free(key);
     }
-    if (failed(pairer->pace->error))
+    if (failed(pairer->meter->error))
         candidates.count = 0;
     array_sort(&candidates, by_key_and_line);
     return candidates;
@@ -258,7 +258,7 @@ static struct range range_of_key(struct range *rest, name_id key)
 static void pair_round(struct pairer *pairer, enum round round, struct range own_rest,
                        struct range their_rest)
 {
-    while (own_rest.at < own_rest.end && pace_goes_on(pairer->pace, 1)) {
+    while (own_rest.at < own_rest.end && meter_step(pairer->meter, 1)) {
         name_id key = own_rest.at->key;
         /* A line that is sampled in one run only is no other line in disguise. */
         bool is_line = pairer->halves[ROWS].items[own_rest.at->position].part->kind == KIND_LINE;
@@ -288,9 +288,9 @@ static void find_twins(struct pairer *pairer)
 }
 
 part_table pair_parts(const struct study *study, const struct part_list *lists, const double *above,
-                      struct pace *pace)
+                      struct progress_meter *meter)
 {
-    struct pairer pairer = {study, above, .pace = pace};
+    struct pairer pairer = {study, above, .meter = meter};
     part_table table = {0};
     size_t runs = study->run_count;
     for (size_t run = 0; run < runs; run++) {

@@ -11,4 +11,4 @@ typedef ARRAY(const struct part *) part_table;
 /* `lists` is by run, and `above` holds the parent row's values. The caller frees the table. If it
  * is stopped, some stay apart. */
 part_table pair_parts(const struct study *study, const struct part_list *lists, const double *above,
-                      struct pace *pace);
+                      struct progress_meter *meter);

@@ -154,7 +154,9 @@ void renames_find(struct study *study)
         struct names names = {0};
         struct census first = counters[i](&names, &study->runs[THIS_RUN]);
         for (size_t run = BASELINE;
-             run < study->run_count && study_goes_on(study, "comparing runs", -1); run++) {
+             run < study->run_count &&
+             progress_report(study->progress, "comparing runs", -1, &study->error);
+             run++) {
             struct census other = counters[i](&names, &study->runs[run]);
             match_holders(&names, &study->runs[run], &other, &first);
             census_free(&other);

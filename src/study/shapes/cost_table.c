@@ -26,7 +26,7 @@ static void add_across(const struct cost_reader *reader, uint32_t slot, unsigned
                        double *table)
 {
     const struct profile *profile = reader->run->profile;
-    progress_goes_on(reader->progress, "reading threads", -1, reader->error);
+    progress_report(reader->progress, "reading threads", -1, reader->error);
     for (uint32_t column = 0; column < column_count(reader->metric_count); column++) {
         if (!(take & take_of(column)) || failed(reader->error))
             continue;

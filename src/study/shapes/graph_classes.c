@@ -61,7 +61,8 @@ struct charge_range {
 
 /* How the calls into a component stand in the frames that they enter. */
 static void weigh_entries(struct ledger *ledger, const struct inflow *inflow,
-                          const struct charge_range *ranges, weighed_list *entries)
+                          const struct charge_range *ranges, weighed_list *entries,
+                          struct progress_meter *meter)
 {
     /* Arcs that cost nothing still share out what other metrics have. */
     const double next_to_nothing = 1e-30;
@@ -73,8 +74,8 @@ static void weigh_entries(struct ledger *ledger, const struct inflow *inflow,
         add_weighed(entries, (struct frame_class){.marks = FRAME_ROOTED},
                     from_top + next_to_nothing);
     array_each (at, &inflow->arcs) {
-        /* A cycle can hold most of the graph. Its first arcs always count, so it has an entry. */
-        if (!ledger_goes_on(ledger, (size_t)(at - inflow->arcs.items), inflow->arcs.count))
+        /* One cycle can hold most of the graph, so the work must be stoppable here too. */
+        if (!meter_step(meter, STEPS_PER_CHARGE))
             break;
         const struct arc *arc = &inflow->graph->arcs.items[*at];
         double cost =
@@ -93,11 +94,13 @@ void graph_list_charges(struct ledger *ledger)
     struct inflow inflow = inflow_for(graph);
     struct charge_range *ranges = allocate(graph->nodes.count, sizeof *ranges);
     weighed_list entries = {0};
-    for (uint32_t done = 0;
-         inflow_next(&inflow) && ledger_goes_on(ledger, done, graph->nodes.count); done++) {
+    struct progress_meter meter = {ledger->progress, "sorting costs", ledger->error, .fraction = 0};
+    meter_report(&meter);
+    while (inflow_next(&inflow) && meter_step(&meter, STEPS_PER_CHARGE)) {
+        meter.fraction = 1 - (double)inflow.left / (double)graph->nodes.count;
         if (graph->nodes.items[*inflow.members.at].context)
             continue;
-        weigh_entries(ledger, &inflow, ranges, &entries);
+        weigh_entries(ledger, &inflow, ranges, &entries, &meter);
         double whole = 0;
         array_each (entry, &entries)
             whole += entry->weight;
@@ -124,12 +127,12 @@ void graph_list_charges(struct ledger *ledger)
 
 /* By node: whether it is the user's, or leads to something that is. */
 static bool *find_ways_to_own_code(const struct profile *profile, struct classifier *classifier,
-                                   struct pace *pace)
+                                   struct progress_meter *meter)
 {
     const struct graph *graph = &profile->graph;
     bool *leads = allocate(graph->nodes.count, sizeof *leads);
     id_list pending = {0};
-    for (uint32_t node = 0; node < graph->nodes.count && pace_goes_on(pace, 1); node++)
+    for (uint32_t node = 0; node < graph->nodes.count && meter_step(meter, 1); node++)
         if (graph->nodes.items[node].kind != KIND_CYCLE &&
             classifier_may_be_own(classifier, graph->nodes.items[node].procedure))
             array_push(&pending, node);
@@ -156,14 +159,14 @@ static bool takes_all_below(struct classifier *classifier, const struct node *no
 }
 
 static void plan_own_code(const struct profile *profile, struct classifier *classifier,
-                          bool *hidden, bool *collapsed, struct pace *pace)
+                          bool *hidden, bool *collapsed, struct progress_meter *meter)
 {
     const struct graph *graph = &profile->graph;
-    bool *leads = find_ways_to_own_code(profile, classifier, pace);
+    bool *leads = find_ways_to_own_code(profile, classifier, meter);
     bool *calls_back = allocate(profile->procedures.count, sizeof *calls_back);
     bool *is_called_by_user = allocate(profile->procedures.count, sizeof *is_called_by_user);
     array_each (arc, &graph->arcs) {
-        if (!pace_goes_on(pace, 1))
+        if (!meter_step(meter, 1))
             break;
         const struct node *caller = &graph->nodes.items[arc->caller];
         uint32_t callee = graph->nodes.items[arc->callee].procedure;
@@ -174,7 +177,7 @@ static void plan_own_code(const struct profile *profile, struct classifier *clas
     }
     array_each (node, &graph->nodes) {
         uint32_t at = node->procedure;
-        if (!pace_goes_on(pace, 1) || node->kind == KIND_CYCLE ||
+        if (!meter_step(meter, 1) || node->kind == KIND_CYCLE ||
             classifier_may_be_own(classifier, at))
             continue;
         bool is_scaffolding = classifier_is_scaffolding(classifier, at, node->kind);
@@ -193,9 +196,9 @@ struct profile *graph_reduce(const struct profile *origin, const struct reductio
     bool *hidden = duplicate(plan->hidden, count, sizeof *hidden);
     bool *collapsed = duplicate(plan->collapsed, count, sizeof *collapsed);
     bool *lines = allocate(origin->graph.lines.count, sizeof *lines);
-    struct pace pace = {plan->progress, "hiding", error, .fraction = -1};
+    struct progress_meter meter = {plan->progress, "hiding", error, .fraction = -1};
     if (plan->own_code)
-        plan_own_code(origin, plan->own_code, hidden, collapsed, &pace);
+        plan_own_code(origin, plan->own_code, hidden, collapsed, &meter);
     for (size_t at = 0; plan->own_code && at < origin->graph.lines.count; at++)
         lines[at] =
             classifier_is_system_file(plan->own_code, origin->graph.lines.items[at].place.file);

@@ -24,15 +24,15 @@ static uint32_t part_for(struct grouper *grouper, uint64_t key)
 }
 
 /* Only the top of a view has so many members that grouping them must be stoppable. */
-static bool goes_on(struct grouper *grouper)
+static bool may_continue(struct grouper *grouper)
 {
-    return grouper->parent || pace_goes_on(&grouper->pace, 1);
+    return grouper->parent || meter_step(&grouper->meter, 1);
 }
 
 void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
            uint32_t tag)
 {
-    if (!goes_on(grouper))
+    if (!may_continue(grouper))
         return;
     struct part_list *list = grouper->list;
     uint32_t at = part_for(grouper, key);
@@ -119,7 +119,7 @@ void grouper_finish(struct grouper *grouper)
         part->members = list->pool + first;
         part->tags = part->members + count;
         first += part->count;
-        if (!part->name && goes_on(grouper))
+        if (!part->name && may_continue(grouper))
             part->name = name_of(grouper->run, part);
     }
     array_each (each, &grouper->members) {
@@ -129,7 +129,7 @@ void grouper_finish(struct grouper *grouper)
             list->pool[count + at] = each->tag;
     }
     free(next);
-    if (!goes_on(grouper))
+    if (!may_continue(grouper))
         list->parts.count = 0;
     map_free(&grouper->parts);
     array_free(&grouper->part_plus_one);

@@ -20,7 +20,7 @@ struct grouper {
     struct map parts;
     id_list part_plus_one; /* the same for the small keys of a list at the top, which is long */
     ARRAY(struct grouped) members;
-    struct pace pace;
+    struct progress_meter meter;
 };
 
 static inline struct grouper grouper_for(struct run *run, const struct part *parent,
@@ -30,7 +30,7 @@ static inline struct grouper grouper_for(struct run *run, const struct part *par
         .run = run,
         .parent = parent,
         .list = list,
-        .pace = {*run->context->progress, "grouping", run->context->error, .fraction = -1}};
+        .meter = {*run->context->progress, "grouping", run->context->error, .fraction = -1}};
 }
 
 /* Adds a member to the key's part. A new part is a copy of the

@@ -26,7 +26,10 @@ void tree_list_charges(struct ledger *ledger)
     const scope_list *tree = &ledger->run->profile->tree;
     frame_stack open = {0};
     array_push(&open, (struct open_frame){.end = NO_ID});
-    for (uint32_t at = 1; at <= tree->count && ledger_goes_on(ledger, at, tree->count); at++) {
+    struct progress_meter meter = {ledger->progress, "sorting costs", ledger->error, .fraction = 0};
+    meter_report(&meter);
+    for (uint32_t at = 1; at <= tree->count && meter_step(&meter, STEPS_PER_CHARGE); at++) {
+        meter.fraction = at / (double)tree->count;
         while (array_last(&open).end <= at)
             ledger->charges.items[array_pop(&open).charge].end = (uint32_t)ledger->charges.count;
         const struct scope *scope = &tree->items[at];
@@ -67,8 +70,8 @@ struct profile *tree_reduce(const struct profile *origin, const struct reduction
     frame_stack open = {0};
     array_push(&open, (struct open_frame){NO_ID, .shows_calls = true});
     bool changes = false;
-    struct pace pace = {plan->progress, "hiding", error, .fraction = -1};
-    for (uint32_t at = 1; at < tree->count && pace_goes_on(&pace, 1); at++) {
+    struct progress_meter meter = {plan->progress, "hiding", error, .fraction = -1};
+    for (uint32_t at = 1; at < tree->count && meter_step(&meter, 1); at++) {
         while (array_last(&open).end <= at)
             open.count--;
         const struct scope *scope = &tree->items[at];

@@ -18,7 +18,7 @@ static uint32_t *make_table(struct matcher *matcher, enum direction direction)
     uint32_t *table = allocate(tree->count + 1, sizeof *table);
     for (uint32_t scope = 1; scope < tree->count; scope++) {
         /* All zeros, since differences of half-made counts would wrap round. */
-        if (!matcher_goes_on(matcher)) {
+        if (matcher->meter && !meter_step(matcher->meter, 1)) {
             free(table);
             return allocate(tree->count + 1, sizeof *table);
         }
@@ -74,8 +74,9 @@ struct matched_cost tree_cost_of_matches(const struct match_query *query)
     double *row = cost_table_new(&reader);
     uint32_t first = query->within ? query->within->members[0] : 0;
     size_t outermost = 0;
+    struct progress_meter *meter = query->matcher->meter;
     for (uint32_t at = first ? first : 1;
-         at < tree->items[first].end && matcher_goes_on(query->matcher);) {
+         at < tree->items[first].end && (!meter || meter_step(meter, 1));) {
         bool matches = (!query->frames_only || kind_is_frame(tree->items[at].kind)) &&
                        matcher_scope(query->matcher, at);
         if (matches)
