@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "classify/classifier.h"
 #include "classify/events.h"
 #include "model/profile.h"

@@ -2,6 +2,7 @@
 
 #include "analysis/thresholds.h"
 #include "base/array.h"
+#include "base/progress.h"
 #include "model/unit.h"
 #include "model/values.h"
 #include "study/compare/loss.h"

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "classify/classifier.h"
 #include "classify/events.h"

@@ -5,6 +5,7 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/progress.h"
 #include "base/scan.h"
 #include "load/formats.h"
 #include "model/profile.h"

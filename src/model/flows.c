@@ -1,6 +1,7 @@
 #include "model/flows.h"
 
 #include "base/memory.h"
+#include "base/progress.h"
 #include "model/values.h"
 
 #include <math.h>

@@ -5,6 +5,7 @@
 #include "base/index.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "model/code.h"
 #include "model/profile.h"
 #include "model/values.h"

@@ -28,7 +28,6 @@ struct metric {
     bool lacks[SIDES];  /* the profile has no such side: it is unknown */
     bool hidden[SIDES]; /* on the screen only when asked for */
     bool internal;      /* only an operand of formulas, listed nowhere */
-    bool is_addition;   /* newer than the reports of its format, where it stands last */
     bool no_percent;    /* a share of the total means nothing */
     bool no_threads;    /* known only for all threads together */
     bool stays_local;   /* callers do not inherit it: inclusive equals exclusive */

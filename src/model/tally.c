@@ -3,6 +3,7 @@
 #include "base/buckets.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "model/profile.h"
 #include "model/threads/thread_store.h"
 

@@ -40,22 +40,19 @@ static void put_text(FILE *out, const char *text)
     free(inert);
 }
 
-/* Additions stand after `estimated`, so that no column moves. */
-static void put_values(const struct report *report, const struct row *row, bool of_additions)
+static void put_values(const struct report *report, const struct row *row)
 {
     const struct study *study = report->view->study;
     array_each (metric, &study->listed)
-        for (enum side side = 0;
-             side < SIDES && study->infos.items[*metric].is_addition == of_additions; side++)
+        for (enum side side = 0; side < SIDES; side++)
             fprintf(report->out, ",%s", number_exact(row->values[column_of(*metric, side)]).text);
 }
 
-static void put_headings(const struct report *report, bool of_additions)
+static void put_headings(const struct report *report)
 {
     const struct study *study = report->view->study;
     array_each (metric, &study->listed) {
-        for (enum side side = 0;
-             side < SIDES && study->infos.items[*metric].is_addition == of_additions; side++) {
+        for (enum side side = 0; side < SIDES; side++) {
             char *heading = format_text("%s %s", study->metrics.items[*metric].name,
                                         column_side_name(column_of(*metric, side)));
             put_text(report->out, heading);
@@ -80,9 +77,8 @@ static bool put_row(void *state, struct row *row)
     put_text(out, facts.module);
     put_text(out, facts.file);
     fprintf(out, ",%.0u,%s", facts.line, number_exact(row->values[CALLS_COLUMN]).text);
-    put_values(report, row, false);
+    put_values(report, row);
     fputs(report_row_is_estimated(report->view, row) ? ",true" : ",false", out);
-    put_values(report, row, true);
     if (has_addresses(report) && facts.kind == KIND_INSTRUCTION)
         fprintf(out, ",0x%" PRIx64, facts.address);
     else if (has_addresses(report))
@@ -97,9 +93,8 @@ static bool put_row(void *state, struct row *row)
 void report_csv(struct report *report)
 {
     fputs("depth,kind,name,module,file,line,calls", report->out);
-    put_headings(report, false);
+    put_headings(report);
     fputs(",estimated", report->out);
-    put_headings(report, true);
     fputs(has_addresses(report) ? ",address" : "", report->out);
     fputs(view_change_column(report->view) != NO_ID ? ",within_noise\n" : "\n", report->out);
     row_choice_walk(&report->choice, put_row, report);

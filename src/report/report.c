@@ -36,13 +36,12 @@ const char *report_kind_name(enum kind kind)
     return names[kind];
 }
 
+/* The study's formulas are estimates only where their operands are, so they need no check. */
 bool report_row_is_estimated(const struct view *view, const struct row *row)
 {
-    for (uint32_t column = 0; (row->marks & ESTIMATED) && column < study_width(view->study);
-         column++)
-        if (row_is_estimated(view, row, column) &&
-            (column == CALLS_COLUMN ||
-             !view->study->infos.items[column_metric(column)].is_addition))
+    for (uint32_t column = 0;
+         (row->marks & ESTIMATED) && column < column_count(view->study->measured_count); column++)
+        if (row_is_estimated(view, row, column))
             return true;
     return false;
 }

@@ -193,8 +193,7 @@ static size_t count_metrics_left_out(const struct table *table)
                      (study->loss != NO_ID && study_change_of(study, *metric) == study->loss);
         array_each (column, &table->columns)
             shown |= column->id != CALLS_COLUMN && column_metric(column->id) == *metric;
-        left_out += !shown &&
-                    (table->width || !table->report->view->study->infos.items[*metric].is_addition);
+        left_out += !shown;
     }
     return left_out;
 }

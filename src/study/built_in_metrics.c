@@ -86,8 +86,7 @@ static void add(struct study *study, struct built_in built_in, bool is_hidden)
     if (!metric.formula[INCLUSIVE])
         return;
     struct metric_info info = {.source = FROM_BUILT_IN,
-                               .adds_up = expr_is_linear(metric.formula[INCLUSIVE]),
-                               .is_addition = true};
+                               .adds_up = expr_is_linear(metric.formula[INCLUSIVE])};
     derive_compare(study, study_add_metric(study, metric, info));
 }
 

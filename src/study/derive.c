@@ -63,13 +63,9 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
 /* `baseline` is a metric of the study that is not listed yet. */
 static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
 {
-    struct metric_info info = {metric,
-                               BASELINE,
-                               STATISTIC_VALUE,
-                               FROM_OTHER_METRIC,
-                               NO_ID,
-                               study->infos.items[metric].adds_up,
-                               study->infos.items[metric].is_addition};
+    struct metric_info info = {metric,          BASELINE,
+                               STATISTIC_VALUE, FROM_OTHER_METRIC,
+                               NO_ID,           study->infos.items[metric].adds_up};
     study->metrics.items[baseline].name = study_name_for(study, info);
     study->metrics.items[baseline].internal = false;
     study->infos.items[baseline] = info;

@@ -177,10 +177,11 @@ uint32_t run_choose_metric(const struct run *run, bool prefers_time)
         uint32_t column = column_of(at, INCLUSIVE);
         bool has_cost = values_get(&run->loaded->values, TOTAL_SLOT, column) != 0 ||
                         fabs(run->totals[column]) > 0;
-        int score = 64 * has_cost + 32 * metric_adds_up(metrics, at) +
-                    4 * (prefers_time && !metric->is_addition ? nearness_to_time(metric) : 0) +
-                    2 * !(metric->hidden[INCLUSIVE] && metric->hidden[EXCLUSIVE]) +
-                    (at == run->loaded->first_metric);
+        int score =
+            64 * has_cost + 32 * metric_adds_up(metrics, at) +
+            4 * (prefers_time && at < run->loaded->metrics.count ? nearness_to_time(metric) : 0) +
+            2 * !(metric->hidden[INCLUSIVE] && metric->hidden[EXCLUSIVE]) +
+            (at == run->loaded->first_metric);
         if (!metric->internal && score > best_score) {
             best = at;
             best_score = score;

@@ -112,10 +112,21 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
     return true;
 }
 
-/* What scripts may count on comes first: the numbered metrics, then the spread, then additions. */
-static int lateness(const struct study *study, uint32_t metric)
+/* Whether it is, or is about, a built-in ratio or the "trace time" that is added to a whole run. */
+static bool is_built_in(const struct study *study, uint32_t metric)
 {
-    return study->infos.items[metric].is_addition ? 2 : !study_is_numbered(study, metric);
+    uint32_t subject = study->infos.items[metric].of;
+    const struct run *run = &study->runs[THIS_RUN];
+    return study->infos.items[subject].source == FROM_BUILT_IN ||
+           (!study->settings.time.range && subject >= run->loaded->metrics.count &&
+            subject < run->profile->metrics.count);
+}
+
+bool study_is_numbered(const struct study *study, uint32_t metric)
+{
+    enum statistic statistic = study->infos.items[metric].statistic;
+    return !statistic_is_spread(statistic) && !statistic_is_of_series(statistic) &&
+           !is_built_in(study, metric);
 }
 
 void study_list_metric(struct study *study, uint32_t metric)
@@ -123,7 +134,9 @@ void study_list_metric(struct study *study, uint32_t metric)
     id_list *listed = &study->listed;
     array_push(listed, metric);
     size_t at = listed->count - 1;
-    for (; at && lateness(study, listed->items[at - 1]) > lateness(study, metric); at--)
+    for (;
+         at && study_is_numbered(study, metric) && !study_is_numbered(study, listed->items[at - 1]);
+         at--)
         listed->items[at] = listed->items[at - 1];
     listed->items[at] = metric;
 }
@@ -153,9 +166,7 @@ static void add_measured_metrics(struct study *study, uint32_t run)
         struct metric metric = metrics->items[at];
         metric.internal |= run != THIS_RUN;
         study_add_metric(study, metric,
-                         (struct metric_info){.run = run,
-                                              .adds_up = metric_adds_up(metrics, at),
-                                              .is_addition = metric.is_addition});
+                         (struct metric_info){.run = run, .adds_up = metric_adds_up(metrics, at)});
     }
     study->measured_count = (uint32_t)study->metrics.count;
 }
@@ -393,11 +404,11 @@ uint32_t study_find_metric(const struct study *study, const char *name)
         const char *own = study->metrics.items[*at].name;
         if (strcmp(own, name) == 0)
             return *at;
-        if (other_case == NO_ID && strcasecmp(own, name) == 0 &&
-            !(study->infos.items[*at].is_addition && longer_count == 1))
+        if (other_case == NO_ID && strcasecmp(own, name) == 0)
             other_case = *at;
+        /* "cy" means a measured "cycles", although the built-in "cycle estimate" starts so too. */
         if (*name && study->infos.items[*at].of == *at &&
-            !(study->infos.items[*at].is_addition && longer_count) &&
+            !(longer_count && is_built_in(study, *at)) &&
             strncasecmp(own, name, strlen(name)) == 0) {
             longer = *at;
             longer_count++;

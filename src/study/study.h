@@ -68,8 +68,6 @@ struct metric_info {
     enum { FROM_PROFILE, FROM_USER, FROM_BUILT_IN, FROM_OTHER_METRIC } source;
     uint32_t baseline; /* the metric with the baseline's value of it, or NO_ID */
     bool adds_up;
-    /* It is newer than the reports of its format: it stands last, and goes by its name only. */
-    bool is_addition;
 };
 
 /* What sets it apart from the metric that it is about, such as "change" or "max"; else "". */
@@ -131,15 +129,9 @@ static inline size_t study_width(const struct study *study)
 /* A listed metric by its name, in another letter case, or by a start that only it has. Or NO_ID. */
 uint32_t study_find_metric(const struct study *study, const char *name);
 bool study_fail_on_metric(const struct study *study, const char *name, struct error *error);
-
-/* Whether a formula can name it by its place in the list. The spread and the metrics of a series
- * come and go, so they stand last and have no numbers. */
-static inline bool study_is_numbered(const struct study *study, uint32_t metric)
-{
-    return !statistic_is_spread(study->infos.items[metric].statistic) &&
-           !statistic_is_of_series(study->infos.items[metric].statistic) &&
-           !study->infos.items[metric].is_addition;
-}
+/* Whether a formula can name it as $n, by its place in the list. The metrics that proftree works
+ * out by itself come and go, so they are listed last and go by their names alone. */
+bool study_is_numbered(const struct study *study, uint32_t metric);
 
 static inline bool study_is_change(const struct study *study, uint32_t column)
 {

@@ -55,9 +55,7 @@ struct profile *cut_whole_trace(const struct profile *loaded,
                                 const struct progress *const *progress, struct error *error)
 {
     struct profile *profile = with_metrics(profile_borrow(loaded), &loaded->metrics);
-    struct metric metric = trace_time;
-    metric.is_addition = true;
-    array_push(&profile->metrics, metric);
+    array_push(&profile->metrics, trace_time);
     return fill(
         profile,
         (struct time_query){loaded, ALL_TIME, .first_metric = (uint32_t)loaded->metrics.count},

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "base/scan.h"
 #include "match/matcher.h"
 #include "match/pattern.h"

@@ -63,9 +63,9 @@ Test(mnemonic, sve_is_decoded)
             .status)
         cr_skip_test("LLVM's tools are missing");
     struct disassembly code = {0};
+    struct error error = {0};
     objdump_read(&code, keep(format_text("%s/sve.o", scratch_folder())),
-                 (struct address_range){0, 4},
-                 &(struct progress_meter){.error = &(struct error){0}}, &(struct error){0});
+                 (struct address_range){0, 4}, &(struct progress_meter){.error = &error}, &error);
     cr_assert_eq(code.operations.count, 1);
     cr_assert_eq(mnemonic_effect(code.operations.items->text).vector_bits, SCALABLE_BITS);
     disassembly_free(&code);

@@ -129,8 +129,3 @@ Test(readable, a_source_folder_finds_a_bare_name_unless_two_fit)
     path_list_free(&tried);
     profile_free(profile);
 }
-
-Test(readable, an_abbreviation_that_once_worked_still_does)
-{
-    assert_contains(refusal("--source=x ."), "--source-map takes OLD=NEW");
-}

@@ -55,9 +55,9 @@ Test(time_ranges, the_imbalance_and_a_baseline_obey_the_range)
     assert_near(total(change, "trace time change"), 1 - 3);
 }
 
-Test(time_ranges, the_trace_moves_no_column_of_a_report)
+Test(time_ranges, the_trace_is_listed_last_and_has_no_number)
 {
-    assert_contains(printed("--report=csv " TRACED), "estimated,trace time inclusive");
+    assert_contains(printed("--report=csv " TRACED), "trace time exclusive,estimated\n");
     assert_near(total(ask("--derive=a=1 --derive='b=$2' " TRACED), "b"), 1);
     assert_near(total(ask("--derive='a=${trace time}' " TRACED), "a"), 18);
     cr_assert_null(strstr(printed("--report " TRACED), "trace time"));
@@ -152,7 +152,7 @@ Test(time_ranges, wrong_usage_is_refused)
     assert_contains(refusal("--time=0:1 stacks/folded"), "perf record");
     cr_assert_eq(shell(PROGRAM " --time=0:1 %s/stacks/folded 2>&1", FIXTURES).status, 2);
     assert_contains(ask("--time=11: " TRACED)->warnings, "after its end at 10 s");
-    assert_near(total(ask("--t=1 " TRACED), "trace time"), 9);
+    assert_near(total(ask("--thread=1 " TRACED), "trace time"), 9);
 }
 
 static int64_t length_of(const char *folder)

@@ -178,30 +178,15 @@ static bool check_recording(const struct options *options, struct error *error)
     return true;
 }
 
-/* These were clear before a newer option came to start the same way, and scripts may use them. */
-static const struct {
-    const char *start, *option;
-} abbreviations[] = {
-    {"sou", "source-map"},    {"sour", "source-map"},    {"sourc", "source-map"},
-    {"source", "source-map"}, {"source-", "source-map"}, {"t", "thread"},
-    {"o", "own-code"},        {"a", "activity"},         {"ra", "rank"},
-};
-
 static void list_for_getopt(struct option list[MOST_OPTIONS])
 {
     const struct option_help *option;
-    int count = 0;
-    for (; (option = option_help((size_t)count)); count++) {
+    for (int count = 0; (option = option_help((size_t)count)); count++) {
         assert(count + 1 < MOST_OPTIONS);
         int value = has_optional_value(option) ? optional_argument
                     : option->value            ? required_argument
                                                : no_argument;
         list[count] = (struct option){option->name, value, NULL, FIRST_CODE + count};
-    }
-    for (size_t i = 0; i < COUNT_OF(abbreviations); i++) {
-        assert(count + 1 < MOST_OPTIONS);
-        list[count] = list[position_of(abbreviations[i].option)];
-        list[count++].name = abbreviations[i].start;
     }
 }
 

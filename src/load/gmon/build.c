@@ -5,6 +5,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/progress.h"
 #include "base/scan.h"
 #include "load/gmon/program.h"
 #include "load/gmon/shares.h"

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/path.h"
+#include "base/progress.h"
 #include "load/gmon/build.h"
 #include "load/gmon/program.h"
 #include "load/gmon/shares.h"

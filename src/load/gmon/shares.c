@@ -1,6 +1,7 @@
 #include "load/gmon/shares.h"
 
 #include "base/array.h"
+#include "base/progress.h"
 #include "load/loader.h"
 #include "model/profile.h"
 #include "model/values.h"

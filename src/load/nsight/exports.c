@@ -5,6 +5,7 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/names.h"
+#include "base/progress.h"
 #include "base/scan.h"
 #include "base/scan_fixed.h"
 #include "load/nsight/calls.h"

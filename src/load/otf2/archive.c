@@ -10,6 +10,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/progress.h"
 #include "base/scan.h"
 #include "load/otf2/definitions.h"
 #include "load/otf2/file_end.h"

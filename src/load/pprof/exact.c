@@ -5,6 +5,7 @@
 #include "base/protobuf.h"
 #include "model/code.h"
 #include "model/graph/graph.h"
+#include "model/graph/solve.h"
 #include "model/kept.h"
 #include "model/merger.h"
 #include "model/profile.h"

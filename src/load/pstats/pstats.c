@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "load/file_queue.h"
 #include "load/pstats/marshal.h"
 #include "load/python_package.h"

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "base/protobuf.h"
 #include "base/scan.h"
 #include "base/scan_fixed.h"

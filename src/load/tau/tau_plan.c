@@ -2,6 +2,7 @@
 
 #include "base/buckets.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "load/loader.h"
 #include "model/cost_writer.h"
 #include "model/profile.h"

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "load/loader.h"
 #include "load/tau/tau_paths.h"
 #include "model/tally.h"

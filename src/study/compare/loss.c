@@ -140,8 +140,7 @@ static struct metric_info info_for(const struct study *study, uint32_t subject, 
                                    enum statistic statistic)
 {
     struct metric_info info = study->infos.items[subject];
-    return (struct metric_info){subject, run,          statistic,       FROM_OTHER_METRIC,
-                                NO_ID,   info.adds_up, info.is_addition};
+    return (struct metric_info){subject, run, statistic, FROM_OTHER_METRIC, NO_ID, info.adds_up};
 }
 
 static void add_value(struct study *study, uint32_t subject, uint32_t run, uint32_t twin)

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/path.h"
+#include "base/progress.h"
 #include "model/profile.h"
 #include "study/run.h"
 #include "study/shapes/part.h"

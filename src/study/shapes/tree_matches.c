@@ -1,6 +1,7 @@
 #include "study/shapes/tree_matches.h"
 
 #include "base/memory.h"
+#include "base/progress.h"
 #include "match/matcher.h"
 #include "model/code.h"
 #include "model/values.h"
