@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/scan_fixed.h"
+#include "model/threads/thread.h"
 #include "model/time/times.h"
 
 #include <stdlib.h>
@@ -17,7 +18,7 @@ enum { MOST_KEPT_MAPPINGS = 8000 }; /* Linux allows a process 65,530 */
 struct open_trace {
     struct hpc_trace trace;
     uint64_t record_count, dropped;
-    size_t checked, mappings; /* numbers of tracks */
+    size_t mappings; /* how many tracks have their file mapped */
     bool has_ends;
     uint64_t first_tick, last_tick;
     uint64_t tick_nanoseconds; /* 0 if a tick is no whole number of them */
@@ -127,17 +128,21 @@ static void mend(struct open_trace *open, struct hpc_track *track)
     array_free(&keys);
 }
 
-static bool check_tracks(struct open_trace *open, const struct progress *progress,
+/* A CPU thread writes its records in order, so only damage can upset them. A GPU's records are
+ * written as they arrive, so they are checked even if the caller does not ask for all. */
+static bool check_tracks(struct open_trace *open, bool all, const struct progress *progress,
                          struct error *error)
 {
-    for (size_t count = open->trace.tracks.count; open->checked < count; open->checked++) {
-        struct hpc_track *track = &open->trace.tracks.items[open->checked];
-        if (!progress_report(progress, "checking the trace", (double)open->checked / (double)count,
-                             error) ||
+    for (size_t at = 0, count = open->trace.tracks.count; at < count; at++) {
+        struct hpc_track *track = &open->trace.tracks.items[at];
+        if (track->is_checked || !(all || track->is_gpu_stream))
+            continue;
+        if (!progress_report(progress, "checking the trace", (double)at / (double)count, error) ||
             !map_track(open, track, error))
             return false;
         if (track->count && !is_sound(&open->trace, track))
             mend(open, track);
+        track->is_checked = true;
     }
     return true;
 }
@@ -173,7 +178,7 @@ static bool scan(void *state, bool thorough, struct time_extent *result,
     struct open_trace *open = state;
     thorough |= open->record_count <= QUICKLY_CHECKED_RECORDS;
     if ((open->trace.file.size && !watch_check(&open->trace.watch, error)) ||
-        (thorough && !check_tracks(open, progress, error)) ||
+        !check_tracks(open, thorough, progress, error) ||
         (!open->has_ends && !find_ends(open, progress, error)))
         return false;
     *result = (struct time_extent){time_of(open, open->last_tick), open->dropped};
@@ -278,6 +283,8 @@ void hpc_trace_attach(struct hpc_trace *trace, struct profile *profile)
     id_table_put(&trace->slot_by_id, HPC_IDLE_ID, TOTAL_SLOT);
     array_extend(&trace->tracks, profile->threads.count);
     array_each (track, &trace->tracks) {
+        uint32_t thread = (uint32_t)(track - trace->tracks.items);
+        track->is_gpu_stream = profile_thread(profile, thread).kind == THREAD_GPU_STREAM;
         track->watched = trace->watch.files.count;
         if (track->path)
             watch_add(&trace->watch, track->path, WATCH_REOPENED);

@@ -19,6 +19,7 @@ struct hpc_track {
     struct bytes mapping;
     unsigned char *mended; /* a copy in order and without strange ids, if that was needed */
     size_t watched;
+    bool is_gpu_stream, is_checked;
 };
 
 /* Start from a zeroed one. */

@@ -118,7 +118,9 @@ Test(hpctoolkit_xml_input, only_the_first_section_is_read)
     static const char text[] = HEAD FRAME
         "</SecCallPathProfileData></"
         "SecCallPathProfile><SecCallPathProfile><SecCallPathProfileData>" FRAME FRAME TAIL;
-    assert_near(total(ask_about(text), "T"), 1);
+    const struct answer *tree = ask_about(text);
+    assert_near(total(tree, "T"), 1);
+    assert_contains(tree->warnings, "only the first is shown");
 }
 
 Test(hpctoolkit_xml_input, errors_name_their_line)

@@ -133,7 +133,7 @@ Test(perf_binaries, a_root_holds_the_binaries_and_the_map_of_compiled_code)
 
 #define HEADER(period) "\napp 7 1.5: " #period " " CLOCK ":\n"
 
-Test(perf_binaries, text_gets_lines_and_no_more_rows)
+Test(perf_binaries, text_gets_its_lines_and_call_sites_from_the_binary)
 {
     const char *path = scratch_text(
         "in",
@@ -146,8 +146,11 @@ Test(perf_binaries, text_gets_lines_and_no_more_rows)
     assert_near(exclusive(lines, "app.c:30", CLOCK), 3);
     assert_near(exclusive(lines, "vec.h:9", CLOCK), 4);
     assert_near(exclusive(lines, "app.c:11", CLOCK), 8);
+    assert_near(inclusive(lines, "app.c:11", CLOCK), 1 + 8);
+    assert_near(inclusive(lines, "app.c:12", CLOCK), 2);
+    assert_near(inclusive(lines, "app.c:21", CLOCK), 4);
+    assert_near(inclusive(lines, "vec.h:5", CLOCK), 4);
     const struct answer *tree = ask("%s", path);
-    cr_assert_eq(tree->rows.count, 6);
     cr_assert_str_eq(row_at(tree, "app > solve_impl")->module, APP);
 }
 

@@ -173,11 +173,15 @@ Test(stacks_perf, a_sample_may_be_one_line_without_time_or_event)
 #define EVENT(id, type)                                                                            \
     "# event : name = cycles, , id = { " #id " }, type = " #type ", sample_type = IP\n"
 
-Test(stacks_perf, an_event_that_the_header_lists_twice_is_told)
+Test(stacks_perf, an_event_that_the_header_lists_twice_is_not_doubled)
 {
-    assert_contains(tree_of(EVENT(1, 4) EVENT(2, 4) HEADER FRAMES)->warnings,
-                    "cycles was recorded more than once");
-    cr_assert_str_eq(tree_of(EVENT(1, 4) EVENT(2, 10) HEADER FRAMES)->warnings, "");
+    const struct answer *tree = tree_of(EVENT(1, 4) EVENT(2, 4) HEADER FRAMES "\n" HEADER FRAMES);
+    assert_near(total(tree, "cycles"), 5);
+    assert_contains(tree->caveats, "cycles was recorded more than once");
+
+    /* Two kinds of core, and two tracepoints, each count a part of the whole. */
+    assert_near(total(tree_of(EVENT(1, 4) EVENT(2, 10) HEADER FRAMES), "cycles"), 5);
+    assert_near(total(tree_of(EVENT(1, 2) EVENT(2, 2) HEADER FRAMES), "cycles"), 5);
 }
 
 Test(stacks_perf, a_script_or_prose_with_indented_numbers_is_no_profile)

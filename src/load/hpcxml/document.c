@@ -163,6 +163,9 @@ static bool start_in_data(struct document *document, const struct xml_element *e
 static bool on_start(void *state, const struct xml_element *element)
 {
     struct document *document = state;
+    if (document->stage == AFTER_DATA && !document->skipped && one_of(section_names, element->name))
+        profile_warn(document->load->profile,
+                     "the file holds more than one profile, and only the first is shown");
     if (document->skipped || document->stage == AFTER_DATA)
         return skip(document);
     if (document->stage == IN_DATA)

@@ -34,7 +34,9 @@ struct reader {
     enum perf_shape usual_shape;
     bool saw_frame, saw_event, saw_module;
     uint64_t first_odd_line; /* a header with fields that are not understood */
-    struct map events;       /* how often the file's header lists each */
+    struct map listed;       /* by an event's name and settings: how often the header lists it */
+    struct map copies;       /* by an event's name: that count, if it is over 1 */
+    struct map remainders;   /* by an event's name: see divide_among_copies */
 
     /* The sample being read. */
     struct perf_sample sample;
@@ -97,6 +99,20 @@ static uint32_t cpu_of(const struct perf_header *header)
     return digits && scan_decimal(&digits, &cpu) && cpu < NO_CPU ? (uint32_t)cpu : NO_CPU;
 }
 
+/* If an event was recorded twice, the text does not say which copy took a sample. Each copy
+ * measures the whole cost, so their mean is right and their sum is not. The remainder goes to the
+ * next sample, because ranges of time add up only if weights are whole numbers. */
+static uint64_t divide_among_copies(struct reader *reader, name_id event, uint64_t period)
+{
+    uint32_t copies = map_get(&reader->copies, event);
+    if (copies == NO_ID)
+        return period;
+    uint32_t remainder = map_get(&reader->remainders, event);
+    period += remainder == NO_ID ? 0 : remainder;
+    map_put(&reader->remainders, event, (uint32_t)(period % copies));
+    return period / copies;
+}
+
 static void begin_sample(struct reader *reader, const struct perf_header *header)
 {
     struct profile *profile = reader->samples->profile;
@@ -107,10 +123,13 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
         .process = header->has_process ? header->process : UNNUMBERED,
         .thread = header->has_thread ? header->thread : UNNUMBERED,
         .has_period = header->has_period,
-        .weight = header->has_period ? (double)header->period : 1,
+        .weight = 1,
         .time = time_of(header),
         .cpu = cpu_of(header),
     };
+    if (header->has_period)
+        reader->sample.weight =
+            (double)divide_among_copies(reader, reader->sample.event, header->period);
 }
 
 static bool read_header(struct reader *reader, const char *line)
@@ -191,13 +210,17 @@ static void read_event(struct reader *reader, const char *text)
     int size = (int)(ids - text);
     name_id event =
         profile_format(profile, "%.*s%.*s", size, text, end ? (int)(end - kind) : 0, kind);
-    uint32_t copies = map_get(&reader->events, event);
-    if (copies == 1)
-        profile_warn(profile,
-                     "%s: %.*s was recorded more than once, and the text does not tell the copies "
-                     "apart, so they are added up; open perf.data itself",
-                     reader->text.input->name, size, text);
-    map_put(&reader->events, event, copies == NO_ID ? 1 : copies + 1);
+    uint32_t earlier = map_get(&reader->listed, event);
+    uint32_t copies = earlier == NO_ID ? 1 : earlier + 1;
+    map_put(&reader->listed, event, copies);
+    /* The copies of a tracepoint (type 2) may have different filters, and then their sum is right.
+     */
+    if (copies == 1 || strstr(kind, " type = 2,") || strstr(kind, " type = 2 ("))
+        return;
+    map_put(&reader->copies, profile_span(profile, text, (size_t)size), copies);
+    if (copies == 2)
+        profile_caveat(profile, "%.*s was recorded more than once, so its periods are averaged",
+                       size, text);
 }
 
 /* `perf script --header` describes the machine in lines like "# arch : x86_64". */
@@ -282,7 +305,9 @@ static bool read_file(struct perf_samples *samples, struct text_sites *sites, st
     for (const char *line; (line = text_line(&reader.text, NULL));)
         read_line(&reader, line);
     end_sample(&reader);
-    map_free(&reader.events);
+    map_free(&reader.listed);
+    map_free(&reader.copies);
+    map_free(&reader.remainders);
     if (reader.first_odd_line)
         profile_warn(samples->profile,
                      "%s:%" PRIu64

@@ -15,7 +15,6 @@ struct perf_call {
     struct code_file code; /* what holds its instruction */
     uint64_t code_address; /* 0 if unknown */
     bool inlined, in_kernel;
-    bool quiet; /* the place makes no row of the tree, and tells no calls apart */
 };
 
 typedef ARRAY(struct perf_call) perf_call_list;

@@ -250,7 +250,7 @@ static void place_procedures(struct perf_samples *samples, const uint32_t *proce
 
 static struct place call_site(const struct perf_call *caller)
 {
-    return caller && !caller->quiet ? caller->place : (struct place){0};
+    return caller ? caller->place : (struct place){0};
 }
 
 static uint32_t enter_site(const struct perf_samples *samples, struct merger *tree,
@@ -301,9 +301,7 @@ static void build_tree(struct perf_samples *samples, struct merger *tree)
         const struct perf_call *call = innermost_call(samples, entry->slot);
         uint32_t node = nodes[entry->slot];
         if (call && call->place.line)
-            node =
-                merger_child(tree, (struct scope){node, call->quiet ? KIND_QUIET_LINE : KIND_LINE,
-                                                  .place = call->place});
+            node = merger_child(tree, (struct scope){node, KIND_LINE, .place = call->place});
         if (call && call->code_address && !samples->load->options->skips_lines)
             node = enter_instruction(tree, call, node);
         merger_charge(tree, entry->thread, node, column_metric(entry->column), entry->value);

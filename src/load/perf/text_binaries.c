@@ -181,12 +181,16 @@ void text_binaries_place(struct text_binaries *binaries, const struct text_site 
     call->code_address = address;
     if (!wants_lines || !binary_has_lines(known->binary))
         return;
+    /* A return address may already belong to the next line, so look inside the call before it. */
+    if (site->is_return_address && site->offset)
+        address--;
     const struct binary_frame *own = frame_named(binaries, known->binary, address, site->symbol);
     if (!site->inlined)
         own = &array_last(&binaries->frames);
     if (own) {
-        call->place = binaries_place(binaries->binaries.load, binaries->frames.items->place);
+        const struct binary_frame *running =
+            site->has_inlined_callee ? own : binaries->frames.items;
+        call->place = binaries_place(binaries->binaries.load, running->place);
         call->home = binaries_place(binaries->binaries.load, own->home);
-        call->quiet = true;
     }
 }

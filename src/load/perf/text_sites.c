@@ -35,8 +35,27 @@ void text_sites_place(struct text_sites *sites, struct profile *profile,
             (struct place){profile_span(profile, source->file.at, source->file.size), source->line};
 }
 
+static bool is_kernel_address(uint64_t address)
+{
+    return address >> 63;
+}
+
+/* The first frame below the kernel's is where the thread was interrupted, so it made no call. */
+static void mark_callers(text_site_list *stack)
+{
+    for (size_t at = 1; at < stack->count; at++) {
+        struct text_site *site = &stack->items[at];
+        const struct text_site *callee = site - 1;
+        site->has_inlined_callee = callee->inlined && callee->address == site->address;
+        site->is_return_address = site->has_inlined_callee ? callee->is_return_address
+                                                           : is_kernel_address(callee->address) ==
+                                                                 is_kernel_address(site->address);
+    }
+}
+
 const id_list *text_sites_number(struct text_sites *sites)
 {
+    mark_callers(&sites->stack);
     struct text_site *stack = sites->stack.items;
     sites->numbers.count = 0;
     array_extend(&sites->numbers, sites->stack.count);
@@ -64,7 +83,8 @@ static name_id name_of(struct profile *profile, name_id symbol)
 static bool is_in_kernel(const struct profile *profile, const struct text_site *site)
 {
     const char *module = profile_text(profile, site->module);
-    return site->address >> 63 || starts_with(module, "[kernel.") || ends_with(module, ".ko");
+    return is_kernel_address(site->address) || starts_with(module, "[kernel.") ||
+           ends_with(module, ".ko");
 }
 
 void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
@@ -73,7 +93,6 @@ void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
     struct text_binaries binaries = text_binaries_open(samples->load, &sites->all);
     text_modules_infer(&sites->all, &binaries, samples);
 
-    bool found_lines = false;
     array_each (site, &sites->all) {
         struct perf_call call = {site->address,
                                  name_of(profile, site->symbol),
@@ -82,16 +101,11 @@ void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
                                  .home.file = site->place.file,
                                  .inlined = site->inlined,
                                  .in_kernel = is_in_kernel(profile, site)};
-        if (!samples->load->options->skips_lines)
-            text_binaries_place(&binaries, site, &call, !sites->has_places);
-        found_lines |= call.quiet;
+        text_binaries_place(&binaries, site, &call, !sites->has_places);
         array_push(&samples->calls, call);
         perf_samples_end_site(samples);
     }
     text_binaries_close(&binaries);
-    if (found_lines)
-        profile_caveat(profile, "a line holds its own cost, not that of its calls; for those, open "
-                                "perf.data itself or run perf script -F +srcline");
 }
 
 void text_sites_free(struct text_sites *sites)

@@ -12,6 +12,8 @@ struct text_site {
     name_id symbol, module; /* NO_NAME if perf printed none */
     struct place place;
     bool has_offset, inlined;
+    bool is_return_address;  /* it lies just after a call, and is not where the thread was */
+    bool has_inlined_callee; /* the frame before it on the stack is inlined into it */
     bool unused;
 };
 

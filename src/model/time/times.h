@@ -98,7 +98,7 @@ struct time_extent {
 
 struct time_reader {
     /* Comes before each use of the others. Costs need a thorough one, which reads a large trace
-     * once; for drawing, such a trace is trusted to be in order. */
+     * once; for drawing, the CPU threads of such a trace are trusted to be in order. */
     bool (*scan)(void *state, bool thorough, struct time_extent *extent,
                  const struct progress *progress, struct error *error);
 
