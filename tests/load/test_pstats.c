@@ -1,5 +1,6 @@
 /* The values follow from tests/fixtures/pstats/generate. */
 #include "tests/support/ask.h"
+#include "tests/support/shell.h"
 
 Test(pstats, times_are_as_stored_and_recursion_counts_once)
 {
@@ -35,6 +36,15 @@ Test(pstats, files_are_ranks)
                 2);
     assert_near(exclusive(ask("--view=flat --hide=dot --rank=1 pstats/ranks"), "relax", "time"),
                 11);
+}
+
+Test(pstats, a_cut_file_keeps_its_whole_functions)
+{
+    shell("head -c -10 " FIXTURES "/pstats/one/app.prof >%s/cut", scratch_folder());
+    const struct answer *flat = ask("--view=flat %s/cut", scratch_folder());
+    assert_contains(flat->warnings, "truncated; only its first 4 functions");
+    assert_near(inclusive(flat, "main", "time"), 11.5);
+    assert_near(exclusive(flat, "dot", "time"), 5);
 }
 
 #define KEY                                                                                        \

@@ -58,6 +58,24 @@ Test(speedscope, a_sample_of_v8_holds_until_the_next)
     cr_assert_eq(sort->line, 10);
 }
 
+Test(speedscope, a_cut_file_keeps_the_samples_that_are_whole)
+{
+    const struct answer *tree = ask("%s", edited("cpuprofile", "s/00, 1000]}//"));
+    assert_contains(tree->warnings, "truncated");
+    assert_near(total(tree, "samples"), 3);
+    assert_near(total(tree, "time"), 0.004);
+
+    tree = ask("%s", edited("evented", "$d"));
+    assert_contains(tree->warnings, "truncated");
+    assert_near(total(tree, "time"), 5);
+
+    tree =
+        ask("%s", scratch_text("in", "{\"shared\": {\"frames\": [{\"name\": \"f\"}]}, "
+                                     "\"profiles\": [{\"type\": \"sampled\", \"unit\": \"none\", "
+                                     "\"samples\": [[0], [0], [0]], \"weights\": [2, 3, 4"));
+    assert_near(total(tree, "samples"), 5);
+}
+
 Test(speedscope, damage_is_refused_with_its_cause)
 {
     static const char *const cases[][3] = {

@@ -26,16 +26,19 @@ struct decoder {
     id_list pending;              /* the members so far of the open containers */
     struct open_container open[MOST_DEPTH];
     size_t depth;
+    bool is_cut;
 };
 
+/* What is read past the end of the file is zeros, and no sign of damage. */
 #define decoder_fail(decoder, offset, ...)                                                         \
-    fail_at_byte((decoder)->input->error, (decoder)->input->name, offset, __VA_ARGS__)
+    (void)((decoder)->is_cut ||                                                                    \
+           fail_at_byte((decoder)->input->error, (decoder)->input->name, offset, __VA_ARGS__))
 
 /* Empty once the file has ended. */
 static struct bytes take(struct decoder *decoder, uint64_t size)
 {
     if (!bytes_hold(decoder->all, decoder->at, size, 1)) {
-        decoder_fail(decoder, decoder->all.size, "truncated: the file ends inside a value");
+        decoder->is_cut = true;
         return (struct bytes){0};
     }
     decoder->at += size;
@@ -156,15 +159,31 @@ static uint32_t step(struct decoder *decoder)
     return value.kind == MARSHAL_UNFINISHED ? NO_ID : id;
 }
 
+/* Closes the outermost dictionary after its last whole entry. */
+static void salvage(struct decoder *decoder)
+{
+    size_t whole = decoder->depth > 1 ? decoder->open[1].first_pending : decoder->pending.count;
+    decoder->pending.count = whole - whole % 2;
+    decoder->depth = 1;
+    if (decoder->pending.count)
+        close_container(decoder);
+    else
+        fail_at_byte(decoder->input->error, decoder->input->name, decoder->all.size,
+                     "truncated before the end of its first function");
+    decoder->marshal->is_cut = true;
+}
+
 bool marshal_read(struct marshal *marshal, struct input *input)
 {
     *marshal = (struct marshal){0};
     struct decoder decoder = {marshal, input, .all = input_read_all(input)};
     do {
         uint32_t finished = step(&decoder);
-        if (finished != NO_ID)
+        if (finished != NO_ID && !decoder.is_cut)
             array_push(&decoder.pending, finished);
-    } while (decoder.depth && !failed(input->error));
+    } while (decoder.depth && !decoder.is_cut && !failed(input->error));
+    if (decoder.is_cut)
+        salvage(&decoder);
     array_free(&decoder.references);
     array_free(&decoder.interned);
     array_free(&decoder.pending);

@@ -28,6 +28,7 @@ struct marshal_value {
 struct marshal {
     ARRAY(struct marshal_value) values;
     id_list members;
+    bool is_cut; /* the file ends early, and the outermost value has only its whole entries */
 };
 
 /* Free it even after a failure. */

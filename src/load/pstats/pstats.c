@@ -188,6 +188,18 @@ static void add_function(struct reader *reader, struct marshal_value *key,
     }
 }
 
+/* The functions that were read still include the time of their callees that were not. */
+static void allow_for_lost_functions(struct reader *reader)
+{
+    const struct marshal_value *all = reader->marshal.values.items;
+    for (uint32_t at = 1; at < all->count; at += 2)
+        reader->total =
+            fmax(reader->total, member(reader, member(reader, all, at), CUMULATIVE_TIME)->number);
+    profile_warn_incomplete(reader->profile,
+                            "%s: the file is truncated; only its first %u functions are shown",
+                            reader->input->name, all->count / 2);
+}
+
 static void read_functions(struct reader *reader)
 {
     const struct marshal_value *all = reader->marshal.values.items;
@@ -198,6 +210,8 @@ static void read_functions(struct reader *reader)
             return;
         reader->total += fmax(0, member(reader, member(reader, all, at + 1), OWN_TIME)->number);
     }
+    if (reader->marshal.is_cut)
+        allow_for_lost_functions(reader);
     tally_add(&reader->tally, reader->thread, TOTAL_SLOT, column_of(0, INCLUSIVE), reader->total);
     for (uint32_t at = 0;
          at < all->count && !failed(reader->input->error) && meter_step(&reader->profile->meter, 1);

@@ -36,10 +36,13 @@ bool builder_enter_array(struct stack_builder *builder)
 
 void builder_read_numbers(struct stack_builder *builder, number_list *numbers)
 {
+    size_t before = numbers->count;
     for (builder_enter_array(builder); json_element(&builder->json);) {
         double number = builder_read_number(builder);
         array_push(numbers, number);
     }
+    if (!json_is_sound(&builder->json) && numbers->count > before)
+        numbers->count--;
 }
 
 name_id builder_read_name(struct stack_builder *builder)

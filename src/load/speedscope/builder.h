@@ -28,7 +28,8 @@ typedef ARRAY(double) number_list;
 
 /* NaN for null. Anything else that is no number fails. */
 double builder_read_number(struct stack_builder *builder);
-/* Appends the numbers of an array. */
+/* Appends the numbers of an array. If the file ends inside it, the last is dropped, since it may
+ * have lost digits. */
 void builder_read_numbers(struct stack_builder *builder, number_list *numbers);
 name_id builder_read_name(struct stack_builder *builder);
 /* Fails unless the next value is an array, which is entered. */

@@ -73,12 +73,18 @@ static void read_node(struct cpuprofile *file, struct stack_builder *builder)
     array_free(&children);
 }
 
+static void read_nodes(struct cpuprofile *file, struct stack_builder *builder)
+{
+    for (builder_enter_array(builder); json_element(&builder->json);)
+        read_node(file, builder);
+    file->has_all_nodes = json_is_sound(&builder->json);
+}
+
 bool cpuprofile_read_member(struct cpuprofile *file, struct stack_builder *builder)
 {
     struct json_scan *json = &builder->json;
     if (json_key_is(json, "nodes"))
-        for (builder_enter_array(builder); json_element(json);)
-            read_node(file, builder);
+        read_nodes(file, builder);
     else if (json_key_is(json, "samples"))
         builder_read_numbers(builder, &file->samples);
     else if (json_key_is(json, "timeDeltas"))
@@ -90,6 +96,14 @@ bool cpuprofile_read_member(struct cpuprofile *file, struct stack_builder *build
     else
         return false;
     return true;
+}
+
+bool cpuprofile_salvage(struct cpuprofile *file)
+{
+    size_t kept =
+        file->samples.count < file->deltas.count ? file->samples.count : file->deltas.count;
+    file->samples.count = file->deltas.count = kept;
+    return kept && file->has_all_nodes;
 }
 
 static uint64_t key_of(double id)

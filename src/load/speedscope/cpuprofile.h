@@ -18,6 +18,7 @@ struct cpuprofile_link {
 /* A zeroed one is empty. Times are microseconds. */
 struct cpuprofile {
     ARRAY(struct cpuprofile_node) nodes;
+    bool has_all_nodes;
     ARRAY(struct cpuprofile_link) links;
     number_list samples, deltas;
     double start;
@@ -26,5 +27,7 @@ struct cpuprofile {
 
 /* Reads the value of the file's current member, if its key is one of this format's. */
 bool cpuprofile_read_member(struct cpuprofile *file, struct stack_builder *builder);
+/* For a file that is cut short: keeps the samples that have a time, and returns whether any do. */
+bool cpuprofile_salvage(struct cpuprofile *file);
 void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder);
 void cpuprofile_free(struct cpuprofile *file);

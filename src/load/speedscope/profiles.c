@@ -33,6 +33,7 @@ static void read_frames(struct document *document, struct stack_builder *builder
         }
         array_push(&document->frames, frame);
     }
+    document->has_all_frames = json_is_sound(json);
 }
 
 static void read_events(struct document_profile *profile, struct stack_builder *builder)
@@ -54,7 +55,8 @@ static void read_events(struct document_profile *profile, struct stack_builder *
         if (json_is_sound(json) && (isnan(event.at) || (type != 'O' && type != 'C')))
             json_fail(json, "an event needs a time and the type O or C");
         event.opens = type == 'O';
-        array_push(&profile->events, event);
+        if (json_is_sound(json))
+            array_push(&profile->events, event);
     }
 }
 
@@ -94,6 +96,7 @@ bool speedscope_read_member(struct document *document, struct stack_builder *bui
         for (builder_enter_array(builder); json_element(json);) {
             array_push(&document->profiles, (struct document_profile){.end = NAN});
             read_profile(&array_last(&document->profiles), builder);
+            array_last(&document->profiles).is_cut = !json_is_sound(json);
         }
     } else if (json_key_is(json, "shared")) {
         for (bool is_object = json_enter_object(json); is_object && json_member(json);) {
@@ -106,6 +109,31 @@ bool speedscope_read_member(struct document *document, struct stack_builder *bui
         return false;
     }
     return true;
+}
+
+static void free_profile(struct document_profile *profile)
+{
+    array_free(&profile->frames);
+    array_free(&profile->sample_ends);
+    array_free(&profile->weights);
+    array_free(&profile->events);
+}
+
+bool speedscope_salvage(struct document *document)
+{
+    if (!document->has_all_frames || !document->profiles.count)
+        return false;
+    struct document_profile *last = &array_last(&document->profiles);
+    if (!last->is_cut)
+        return true;
+    if (last->sample_ends.count > last->weights.count)
+        last->sample_ends.count = last->weights.count;
+    else if (last->sample_ends.count) /* the weights came first, so the cut is in the samples */
+        last->sample_ends.count--;
+    last->weights.count = last->sample_ends.count;
+    if (!last->type || !last->unit || (!last->weights.count && !last->events.count))
+        free_profile(&array_pop(&document->profiles));
+    return document->profiles.count > 0;
 }
 
 /* One profile of the file, on its way into the tree. */
@@ -200,7 +228,7 @@ static void add_events(const struct walk *walk, const struct document_profile *p
         else
             stack.count--;
     }
-    if (stack.count > 1 && goes_on(walk)) {
+    if (stack.count > 1 && !profile->is_cut && goes_on(walk)) {
         charge(walk, array_last(&stack), profile->end > now ? profile->end - now : 0,
                is_time ? now : NAN);
         profile_warn(walk->builder->load->profile,
@@ -290,12 +318,8 @@ void speedscope_build(struct document *document, struct stack_builder *builder)
 
 void speedscope_free(struct document *document)
 {
-    array_each (profile, &document->profiles) {
-        array_free(&profile->frames);
-        array_free(&profile->sample_ends);
-        array_free(&profile->weights);
-        array_free(&profile->events);
-    }
+    array_each (profile, &document->profiles)
+        free_profile(profile);
     array_free(&document->profiles);
     array_free(&document->frames);
 }

@@ -40,9 +40,12 @@ static void read_file(struct stack_builder *builder, struct input *input)
             json_skip(json);
     bool is_whole = json_is_sound(json);
     json_expect_end(json);
-    /* The frames or the times come last, so a part of a file is of no use. */
-    if (!is_whole || failed(input->error))
-        input_fail(input, "truncated: the file ends inside its JSON");
+    if (!is_whole)
+        profile_warn_incomplete(builder->load->profile,
+                                "%s: the file is truncated; what it holds is shown", input->name);
+    if (failed(input->error) ||
+        (!is_whole && !speedscope_salvage(&document) && !cpuprofile_salvage(&cpuprofile)))
+        input_fail(input, "truncated before it gives any sample both its frames and its time");
     else if (document.profiles.count)
         speedscope_build(&document, builder);
     else if (cpuprofile.nodes.count)
