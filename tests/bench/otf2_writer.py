@@ -101,6 +101,14 @@ def collective(operation: int, root: int = UNDEFINED, size: int = 0) -> bytes:
     return record(23, byte(operation), 0, root, size, size)
 
 
+def post_collective(request: int) -> bytes:
+    return record(85, request)
+
+
+def complete_collective(request: int, operation: int) -> bytes:
+    return record(86, byte(operation), 0, UNDEFINED, 8, 8, request)
+
+
 def counter(value: int) -> bytes:
     return record(31, 0, byte(1, UINT64), value)
 

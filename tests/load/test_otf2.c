@@ -39,6 +39,14 @@ Test(otf2, a_collective_waits_for_the_last_member_or_for_its_root)
     assert_near(exclusive(tree, "main > MPI_Reduce", "wait at collective"), 3);
 }
 
+Test(otf2, nonblocking_collectives_match_in_the_order_of_their_starts)
+{
+    const struct answer *tree = ask("otf2/nonblocking");
+    assert_near(exclusive(tree, "MPI_Wait", "wait at collective"), 5);
+    assert_near(total(tree, "wait at collective"), 5);
+    assert_near(total(tree, "bytes_sent"), 32);
+}
+
 Test(otf2, the_schedule_tells_for_whom_a_rank_waited)
 {
     struct profile *profile = loaded(FIXTURES "/otf2/waits");

@@ -216,6 +216,11 @@ static bool commit(struct archive *archive)
                      " time%s during the run, which distorts "
                      "the times; raise SCOREP_TOTAL_MEMORY, or filter",
                      load->inputs->name, trace->flushes, trace->flushes == 1 ? "" : "s");
+    if (trace->has_unknown_partners)
+        profile_warn(load->profile,
+                     "%s: waits on inter-communicators, and on communicators that the trace does "
+                     "not define, are not counted",
+                     load->inputs->name);
     otf2_add_metrics(trace, load->inputs->name);
     return slice_tree_commit(&trace->tree, NULL, load->error);
 }
@@ -264,7 +269,6 @@ bool otf2_load_archive(struct load *load)
     free(trace->has_metric);
     array_free(&trace->call_sites);
     index_free(&trace->call_site_index);
-    map_free(&trace->collectives_done);
     array_free(&trace->open_counts);
     free(archive.stem);
     return loaded;

@@ -41,10 +41,17 @@ static uint32_t waiting_call(const struct otf2_track *track, enum mpi_wait_kind 
     return call->waiting_calls[kind];
 }
 
+/* NULL for an inter-communicator, which has two groups. */
+static const struct otf2_group *group_of(const struct otf2_track *track, OTF2_CommRef communicator)
+{
+    const struct otf2_group *group = otf2_communicator(&track->trace->definitions, communicator);
+    track->trace->has_unknown_partners |= !group;
+    return group;
+}
+
 static uint32_t peer_of(const struct otf2_track *track, OTF2_CommRef communicator, uint32_t rank)
 {
-    const struct otf2_definitions *definitions = &track->trace->definitions;
-    return otf2_process_in(definitions, otf2_communicator(definitions, communicator), rank,
+    return otf2_process_in(&track->trace->definitions, group_of(track, communicator), rank,
                            track->location->process);
 }
 
@@ -141,13 +148,31 @@ static enum collective_pattern pattern_of(OTF2_CollectiveOp operation)
     }
 }
 
-static uint32_t count_collective(const struct otf2_track *track, OTF2_CommRef communicator)
+/* `posted` is the non-blocking collective that this completes, or NO_ID for a blocking one. */
+static void end_collective(struct otf2_track *track, uint32_t posted, OTF2_CollectiveOp operation,
+                           OTF2_CommRef communicator, uint32_t root)
 {
-    uint64_t key = map_key(track->location->process, communicator);
-    uint32_t done = map_get(&track->trace->collectives_done, key);
-    done = done == NO_ID ? 0 : done;
-    map_put(&track->trace->collectives_done, key, done + 1);
-    return done;
+    struct mpi_waits *waits = &track->trace->waits;
+    uint32_t call = waiting_call(track, WAIT_AT_COLLECTIVE);
+    const struct otf2_group *group = group_of(track, communicator);
+    if (!group || group->size < 2 || !track->stack.tree)
+        return;
+    uint32_t process = track->location->process;
+    struct collective_part part = {process,
+                                   communicator,
+                                   group->size,
+                                   pattern_of(operation),
+                                   .is_root = peer_of(track, communicator, root) == process,
+                                   .is_nonblocking = posted != NO_ID,
+                                   .synchronizes = operation == OTF2_COLLECTIVE_OP_BARRIER ||
+                                                   operation == OTF2_COLLECTIVE_OP_ALLREDUCE,
+                                   .end = track->now};
+    if (posted == NO_ID) {
+        mpi_waits_add_collective(waits, part, call);
+    } else {
+        waits->posted.items[posted].part = part;
+        waits->posted.items[posted].call = call;
+    }
 }
 
 static OTF2_CallbackCode on_collective(OTF2_EVENT, OTF2_CollectiveOp operation,
@@ -159,20 +184,35 @@ static OTF2_CallbackCode on_collective(OTF2_EVENT, OTF2_CollectiveOp operation,
         return OTF2_CALLBACK_INTERRUPT;
     count_bytes(track, OTF2_BYTES_SENT, sent);
     count_bytes(track, OTF2_BYTES_RECEIVED, received);
-    uint32_t call = waiting_call(track, WAIT_AT_COLLECTIVE);
-    const struct otf2_group *group = otf2_communicator(&track->trace->definitions, communicator);
-    if (!group || group->size < 2 || !track->stack.tree)
-        return OTF2_CALLBACK_SUCCESS;
-    struct collective_part part = {communicator,
-                                   group->size,
-                                   count_collective(track, communicator),
-                                   pattern_of(operation),
-                                   .is_root = peer_of(track, communicator, root) ==
-                                              track->location->process,
-                                   .synchronizes = operation == OTF2_COLLECTIVE_OP_BARRIER ||
-                                                   operation == OTF2_COLLECTIVE_OP_ALLREDUCE,
-                                   .end = track->now};
-    mpi_waits_add_collective(&track->trace->waits, part, call);
+    end_collective(track, NO_ID, operation, communicator, root);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_collective_request(OTF2_EVENT, uint64_t request)
+{
+    struct otf2_track *track = state;
+    if (!otf2_advance(track, ticks))
+        return OTF2_CALLBACK_INTERRUPT;
+    if (track->stack.tree)
+        map_put(&track->collective_requests, request,
+                mpi_waits_post_collective(&track->trace->waits, arrival_of(track)));
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+/* Like on_irecv, this event lies in the call that completes the request. */
+static OTF2_CallbackCode on_collective_complete(OTF2_EVENT, OTF2_CollectiveOp operation,
+                                                OTF2_CommRef communicator, uint32_t root,
+                                                uint64_t sent, uint64_t received, uint64_t request)
+{
+    struct otf2_track *track = state;
+    if (!otf2_advance(track, ticks))
+        return OTF2_CALLBACK_INTERRUPT;
+    count_bytes(track, OTF2_BYTES_SENT, sent);
+    count_bytes(track, OTF2_BYTES_RECEIVED, received);
+    uint32_t posted = map_get(&track->collective_requests, request);
+    map_put(&track->collective_requests, request, NO_ID);
+    if (posted != NO_ID)
+        end_collective(track, posted, operation, communicator, root);
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -184,4 +224,8 @@ void otf2_set_mpi_callbacks(OTF2_EvtReaderCallbacks *callbacks)
     OTF2_EvtReaderCallbacks_SetMpiRecvCallback(callbacks, on_recv);
     OTF2_EvtReaderCallbacks_SetMpiIrecvCallback(callbacks, on_irecv);
     OTF2_EvtReaderCallbacks_SetMpiCollectiveEndCallback(callbacks, on_collective);
+    OTF2_EvtReaderCallbacks_SetNonBlockingCollectiveRequestCallback(callbacks,
+                                                                    on_collective_request);
+    OTF2_EvtReaderCallbacks_SetNonBlockingCollectiveCompleteCallback(callbacks,
+                                                                     on_collective_complete);
 }

@@ -50,15 +50,31 @@ static struct arrival later_of(struct arrival a, struct arrival b)
     return b.time > a.time ? b : a;
 }
 
-void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part part, uint32_t call)
+/* Returns how many such collectives the process has had on this communicator before. */
+static uint32_t count_collective(struct mpi_waits *waits, struct collective_part part)
 {
+    struct map *counts = part.is_nonblocking ? &waits->nonblocking_counts : &waits->blocking_counts;
+    uint64_t key = map_key(part.process, part.communicator);
+    uint32_t before = map_get(counts, key);
+    before = before == NO_ID ? 0 : before;
+    map_put(counts, key, before + 1);
+    return before;
+}
+
+static void join_collective(struct mpi_waits *waits, struct collective_part part,
+                            struct arrival entry, uint32_t call)
+{
+    struct collective fresh = {part.communicator,
+                               count_collective(waits, part),
+                               part.is_nonblocking,
+                               part.size,
+                               nobody,
+                               nobody,
+                               INT64_MAX};
     if (part.pattern == WAITS_FOR_NOBODY)
         return;
-    struct collective fresh = {part.communicator, part.sequence, part.size, nobody, nobody,
-                               INT64_MAX};
     uint32_t at = index_intern(&waits->collective_index, &waits->collectives, &fresh, missing);
     struct collective *collective = &waits->collectives.items[at];
-    struct arrival entry = {waits->calls.items[call].when.from, waits->calls.items[call].thread};
     collective->missing--;
     collective->last = later_of(collective->last, entry);
     if (part.is_root)
@@ -68,6 +84,18 @@ void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part pa
     if (part.pattern != ROOT_WAITS_FOR_ALL || part.is_root)
         array_push(&waits->collective_waits,
                    (struct collective_wait){at, call, part.pattern == ALL_WAIT_FOR_ROOT});
+}
+
+void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part part, uint32_t call)
+{
+    const struct waiting_call *own = &waits->calls.items[call];
+    join_collective(waits, part, (struct arrival){own->when.from, own->thread}, call);
+}
+
+uint32_t mpi_waits_post_collective(struct mpi_waits *waits, struct arrival entry)
+{
+    array_push(&waits->posted, (struct posted_collective){entry, .call = NO_ID});
+    return (uint32_t)waits->posted.count - 1;
 }
 
 static void note_order(struct mpi_waits *waits, int64_t cause, int64_t effect)
@@ -93,6 +121,9 @@ static void pair_messages(struct mpi_waits *waits)
 
 static void pair_collectives(struct mpi_waits *waits)
 {
+    array_each (posted, &waits->posted)
+        if (posted->call != NO_ID)
+            join_collective(waits, posted->part, posted->entry, posted->call);
     array_each (wait, &waits->collective_waits) {
         const struct collective *collective = &waits->collectives.items[wait->collective];
         struct waiting_call *call = &waits->calls.items[wait->call];
@@ -161,5 +192,8 @@ void mpi_waits_free(struct mpi_waits *waits)
     array_free(&waits->receives);
     array_free(&waits->collectives);
     index_free(&waits->collective_index);
+    array_free(&waits->posted);
+    map_free(&waits->blocking_counts);
+    map_free(&waits->nonblocking_counts);
     array_free(&waits->collective_waits);
 }

@@ -44,12 +44,19 @@ enum collective_pattern {
 
 /* One process's part in a collective. */
 struct collective_part {
-    uint32_t communicator, size;
-    uint32_t sequence; /* how many the process had done on this communicator before */
+    uint32_t process, communicator, size;
     enum collective_pattern pattern;
-    bool is_root;
+    bool is_root, is_nonblocking;
     bool synchronizes; /* no member can leave before all have entered */
     int64_t end;
+};
+
+/* A non-blocking collective. Only its completion tells its communicator, but the members' parts
+ * match in the order in which they were started. */
+struct posted_collective {
+    struct arrival entry; /* of the call that started it */
+    uint32_t call;        /* that completed it, or NO_ID */
+    struct collective_part part;
 };
 
 struct sent_message {
@@ -65,7 +72,7 @@ struct received_message {
 };
 
 struct collective {
-    uint32_t communicator, sequence;
+    uint32_t communicator, sequence, is_nonblocking;
 
     uint32_t missing; /* members */
     struct arrival last, root;
@@ -87,6 +94,9 @@ struct mpi_waits {
     ARRAY(struct collective) collectives;
     struct index collective_index;
     ARRAY(struct collective_wait) collective_waits;
+    ARRAY(struct posted_collective) posted;
+    struct map blocking_counts,
+        nonblocking_counts; /* of collectives, by process and communicator */
 
     int64_t skew; /* by how much the clocks disagree, at least */
 };
@@ -102,6 +112,8 @@ uint32_t mpi_waits_post_receive(struct mpi_waits *waits);
 void mpi_waits_complete_receive(struct mpi_waits *waits, uint32_t receive, struct channel channel,
                                 uint32_t call, int64_t time);
 void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part part, uint32_t call);
+/* Returns its position in `posted`, where the caller sets the rest once it is complete. */
+uint32_t mpi_waits_post_collective(struct mpi_waits *waits, struct arrival entry);
 
 /* Finds whom each call needed, and the skew. Returns whether the waits are long enough to be told
  * from that skew. */

@@ -216,4 +216,5 @@ void otf2_track_finish(struct otf2_track *track)
     array_free(&track->counts);
     index_free(&track->count_index);
     map_free(&track->requests);
+    map_free(&track->collective_requests);
 }

@@ -33,11 +33,10 @@ struct otf2_trace {
 
     ARRAY(struct otf2_call_site) call_sites; /* a link is a position here plus 1 */
     struct index call_site_index;
-    struct map collectives_done; /* by process and communicator */
-    id_list open_counts;         /* by procedure, on the location that is read */
+    id_list open_counts; /* by procedure, on the location that is read */
 
     uint64_t flushes;
-    bool has_calling_contexts;
+    bool has_calling_contexts, has_unknown_partners;
 };
 
 struct otf2_frame {
@@ -71,6 +70,7 @@ struct otf2_track {
     int64_t now;
 
     struct map requests;                 /* receives that are posted, by request */
+    struct map collective_requests;      /* the same for non-blocking collectives */
     ARRAY(struct otf2_reading) readings; /* the last, by counter */
     ARRAY(struct otf2_count) counts;
     struct index count_index;
