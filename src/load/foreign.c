@@ -2,14 +2,17 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/protobuf.h"
 #include "base/scan.h"
 
 #include <string.h>
 
-/* "v", and the versions of heaptrack and of its format in hexadecimal. */
+/* Its first line is "v" and two versions in hexadecimal. Under zstd only its name tells. */
 static bool is_heaptrack(const struct head *head)
 {
+    if (bytes_start_with(head->bytes, "\x28\xb5\x2f\xfd"))
+        return starts_with(path_base(head->path), "heaptrack.");
     const char *at = head->text;
     uint64_t version;
     return scan_literal(&at, "v ") && scan_hex(&at, &version) && version >= 0x10000 &&

@@ -6,6 +6,8 @@
 Test(foreign, texts)
 {
     assert_contains(REFUSAL("v 10500 3\nx 5 a.out\n+ 0\n"), "heaptrack_print");
+    assert_contains(refusal("%s", scratch_text("heaptrack.app.7.zst", "\x28\xb5\x2f\xfd")),
+                    "heaptrack_print");
     assert_contains(REFUSAL("desc: (none)\ncmd: ./app\ntime_unit: i\n"), "Massif");
     assert_contains(REFUSAL("{\"dhatFileVersion\":2\n,\"mode\":\"heap\"}\n"), "DHAT");
     assert_contains(

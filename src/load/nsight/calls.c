@@ -125,6 +125,8 @@ static void read_nvtx(struct calls *calls)
                                           row_number(rows, END_THREAD) == thread))) {
             kind.name = range_name(file, text);
             take_row(calls, rows, kind, NO_NUMBER);
+        } else if (type == START_END) {
+            file->across_threads++;
         }
     }
     end_table(calls);

@@ -31,6 +31,7 @@ struct gathering {
     nsight_sample_list samples;
     int64_t first_start; /* the date at which the first recording began, or NO_NUMBER */
     size_t sleeping_threads;
+    uint64_t ranges_across_threads;
     bool has_graphs;
 };
 
@@ -69,6 +70,7 @@ static bool add_file(struct gathering *gathering, struct nsight_file *file, size
     size_t known_samples = gathering->samples.count;
     bool has_date = align_clock(gathering, file);
     gathering->sleeping_threads += nsight_read_calls(file);
+    gathering->ranges_across_threads += file->across_threads;
     gathering->has_graphs |= nsight_read_operations(file);
     nsight_read_samples(file, &gathering->tree.merger, &gathering->samples);
     const char *host = nsight_read_host(file);
@@ -127,6 +129,11 @@ static bool commit(struct gathering *gathering)
             profile,
             "the system calls of %zu thread%s without any other call or range are left out",
             gathering->sleeping_threads, gathering->sleeping_threads == 1 ? "" : "s");
+    if (gathering->ranges_across_threads)
+        profile_caveat(
+            profile,
+            "NVTX ranges that end on another thread belong to no stack, and are left out: %" PRIu64,
+            gathering->ranges_across_threads);
     if (gathering->has_graphs)
         profile_caveat(profile, "a CUDA graph is one operation; to see its kernels, record with: "
                                 "nsys profile --cuda-graph-trace=node");

@@ -24,7 +24,8 @@ struct nsight_file {
     struct profile *profile;
     int64_t base; /* to be added to every time */
     struct time_range time;
-    uint64_t without_times; /* rows that are left out for it */
+    uint64_t without_times;  /* the number of rows that are left out for lack of times */
+    uint64_t across_threads; /* the number of NVTX ranges that end on another thread */
 
     struct names texts;
     struct map strings; /* texts by their id in StringIds */
