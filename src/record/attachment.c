@@ -58,7 +58,8 @@ static bool open_in_memory(struct recording_folder *folder, struct error *error)
     return true;
 }
 
-/* Signals stay with the caller's thread, which may have a terminal to give back. */
+/* The new thread blocks all signals, because the caller's thread must handle them to restore the
+ * terminal. */
 static bool start(struct attachment *attachment, const id_list *processes, struct error *error)
 {
     sigset_t all, usual;

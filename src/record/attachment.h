@@ -13,11 +13,11 @@ struct attachment_settings {
 
 struct attachment;
 
-/* Returns once there is something to load, and goes on in a thread of its own. NULL on failure. */
+/* Returns once the log can be loaded, while a thread keeps recording. Returns NULL on failure. */
 struct attachment *attachment_open(struct attachment_settings settings, struct error *error);
-/* What to load. It lasts until the attachment is freed. */
+/* The path from which the log can be loaded. It is valid until the attachment is freed. */
 const char *attachment_path(const struct attachment *attachment);
 
-/* Ends the log: at once, or when its time is over. Fails if it could not be written. */
+/* Ends the log, either at once or after `seconds`. Fails if the log could not be written. */
 bool attachment_end(struct attachment *attachment, bool at_once, struct error *error);
 void attachment_free(struct attachment *attachment);

@@ -60,8 +60,8 @@ void call_tree_read_mappings(struct call_tree *tree, struct process_code *code)
     }
 }
 
-/* The process may be in a container, and its program may have been rebuilt since it started.
- * For the caller to free; NULL if the mapped file cannot be reached. */
+/* Finds the file that a process has mapped, even if the process is in a container or the file was
+ * replaced since. Returns a new path, or NULL if the file cannot be reached. */
 static char *find_mapped_file(pid_t process, const char *path, uint64_t inode)
 {
     char *candidates[] = {format_text("%s", path), format_text("/proc/%d/root%s", process, path),
@@ -102,7 +102,7 @@ uint32_t call_tree_site(struct call_tree *tree, struct process_code *code, uint6
     if (!module->is_sought)
         open_module(tree, module, code->id);
 
-    /* Addresses without a binary would get no names, so they are all one site. */
+    /* Without a binary no address gets a name, so the whole module is one site. */
     struct code_site key = {.module = mapping->origin};
     if (module->binary)
         key.address = binary_address(module->binary, address - mapping->bias);

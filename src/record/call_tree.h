@@ -1,5 +1,5 @@
-/* The code that a job's stacks lead through: its modules, the sites in them, and the tree of the
- * stacks. Each goes into the log when a stack first needs it. */
+/* The tree of a job's stacks, with the modules and the sites (code addresses) that they pass
+ * through. Each is written to the log when a stack first needs it. */
 #pragma once
 
 #include "base/array.h"
@@ -9,7 +9,7 @@
 #include "record/proc.h"
 #include "symbols/address_space.h"
 
-/* The fields before `is_sought` are its identity. */
+/* The fields before `is_sought` are the hash key. */
 struct code_module {
     uint64_t inode, path;
     bool is_sought;
@@ -17,16 +17,16 @@ struct code_module {
     uint32_t number;       /* in the log */
 };
 
-/* The fields before `rules` are its identity. */
+/* The fields before `rules` are the hash key. */
 struct code_site {
-    uint64_t address; /* that of link time, if the module has a binary */
+    uint64_t address; /* the link-time address, if the module has a binary */
     uint32_t module;  /* NO_ID for a frame that has only a name */
     name_id name;
     const struct frame_rules *rules; /* or NULL */
     uint32_t number;                 /* in the log, or 0 until a node has it */
 };
 
-/* The fields before `number` are its identity. */
+/* The fields before `number` are the hash key. */
 struct call_node {
     uint32_t parent, site;
     uint32_t number;
@@ -36,7 +36,7 @@ struct call_node {
 struct process_code {
     pid_t id;
     mapping_list space;
-    bool is_fresh; /* its list in /proc has just been read, so that reading it again is no use */
+    bool is_fresh; /* /proc/PID/maps was just read, so there is no need to read it again */
 };
 
 /* Set `log` and leave the rest zero. */
@@ -57,12 +57,12 @@ void call_tree_map(struct call_tree *tree, struct process_code *code, uint64_t s
                    uint64_t offset, uint64_t inode, const char *path);
 void call_tree_read_mappings(struct call_tree *tree, struct process_code *code);
 
-/* NO_ID if no code is mapped there. */
+/* Returns the site of an address, or NO_ID if no code is mapped there. */
 uint32_t call_tree_site(struct call_tree *tree, struct process_code *code, uint64_t address);
 
 /* Both return the node's number in the log. The parent of a root is 0. */
 uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, uint32_t site);
 uint32_t call_tree_named_child(struct call_tree *tree, uint32_t parent, const char *name);
 
-/* Before any record that names the newest nodes. */
+/* Writes the new nodes to the log. Call it before adding a record that refers to them. */
 void call_tree_flush(struct call_tree *tree);

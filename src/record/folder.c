@@ -42,7 +42,8 @@ static char *path_of_log(const struct recording_folder *folder, uint64_t rank)
                : format_text("%s/%s" LOG_SUFFIX, folder->path, folder->job);
 }
 
-/* One log tells, and a job of thousands of ranks must not list them all thousands of times. */
+/* Looks at the first log only. Otherwise each of thousands of ranks would list thousands of
+ * files. */
 static bool holds_other_job(const struct recording_folder *folder)
 {
     DIR *entries = opendir(folder->path);

@@ -6,21 +6,22 @@
 
 struct recording_folder {
     char *path;
-    char *job;                  /* with which the names of its logs start */
-    struct placement placement; /* of this process, if a launcher has started it as a rank */
+    char *job;                  /* the prefix of the logs' file names */
+    struct placement placement; /* this process's rank, if a launcher started it */
     char *log_path;
     int log;
 };
 
-/* Creates this process's log in the folder that is asked for or, if that is NULL, in a new one that
- * is named after the program. It never joins another job's recording. Close it even on failure. */
+/* Creates this process's log in the folder `asked`. If that is NULL, it makes a new folder that is
+ * named after the program. It fails if another job's logs are there. Call folder_close even after a
+ * failure. */
 bool folder_open(struct recording_folder *folder, const char *asked, const char *program,
                  struct error *error);
 void folder_close(struct recording_folder *folder);
 /* Removes this log, and the folder if it is then empty. */
 void folder_discard(const struct recording_folder *folder);
 
-/* Whether this process speaks for the job: it is rank 0, or alone. */
+/* Whether this process prints the job's summary, because it is rank 0 or the only one. */
 bool folder_is_first(const struct recording_folder *folder);
 /* Waits a few seconds at most until all ranks have ended their logs. */
 void folder_await_ranks(const struct recording_folder *folder);

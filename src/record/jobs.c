@@ -30,7 +30,8 @@ struct census {
     double ticks_in_second, uptime;
 };
 
-/* These start jobs, but are none themselves. */
+/* Whether the command is a shell, a daemon or the like, which starts jobs but is not a job
+ * itself. */
 static bool is_host(const char *command)
 {
     static const char *const hosts[] = {
@@ -45,7 +46,7 @@ static bool is_host(const char *command)
     return false;
 }
 
-/* NULL unless it is the user's. */
+/* Returns NULL unless the process belongs to this user. */
 static struct user_process *process_with(const struct census *census, pid_t id)
 {
     uint32_t at = map_get(&census->by_id, (uint64_t)id);
@@ -61,7 +62,7 @@ static void list_processes(struct census *census)
         char path[32];
         snprintf(path, sizeof path, "/proc/%d", process.id);
         struct stat folder;
-        /* The kernel's own threads have no image. */
+        /* Kernel threads have no executable image, and are skipped. */
         if (stat(path, &folder) != 0 || folder.st_uid != getuid() ||
             !proc_parse_status(proc_read_once(&census->reader, process.id, 0, "stat"),
                                &process.status) ||
@@ -76,7 +77,8 @@ static void list_processes(struct census *census)
         process->is_above_us = true;
 }
 
-/* Its topmost ancestor that is no host, or itself; NULL if there is none. */
+/* Returns the process's topmost ancestor (or the process itself) that is not a shell or a daemon,
+ * or NULL if there is none. */
 static const struct user_process *root_of(const struct census *census,
                                           const struct user_process *process)
 {
@@ -96,7 +98,8 @@ static struct placement placement_of(struct census *census, pid_t process)
                 : (struct placement){0};
 }
 
-/* Ranks whose launcher is a daemon belong together, whatever wrappers stand in between. */
+/* Ranks that one daemon has started form one job, even with wrapper scripts between them and the
+ * daemon. */
 static pid_t starter_of(struct census *census, const struct user_process *root)
 {
     pid_t starter = root->id;
@@ -107,7 +110,7 @@ static pid_t starter_of(struct census *census, const struct user_process *root)
     return starter;
 }
 
-/* For the caller to free; NULL unless the process is a recorder. */
+/* If the process is a recorder, returns its recording's folder as a new string; otherwise NULL. */
 static char *folder_written_by(const struct user_process *process)
 {
     if (!process || strcmp(process->status.command, "proftree") != 0)

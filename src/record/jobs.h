@@ -9,11 +9,12 @@ struct running_job {
     char command[COMMAND_BYTES]; /* of the process that has used the most CPU time */
     uint32_t processes, ranks;
     double cpu_time, age; /* in seconds */
-    char *folder;         /* into which proftree --run is recording it, or NULL */
+    char *folder;         /* the folder into which proftree --run is recording the job, or NULL */
 };
 
 typedef ARRAY(struct running_job) job_list;
 
-/* The busiest first. Where some have ranks or have used CPU time, the idle ones are left out. */
+/* Lists the jobs, the busiest first. Idle jobs are left out if any job has ranks or has used CPU
+ * time. */
 job_list jobs_find(void);
 void jobs_free(job_list *jobs);

@@ -12,10 +12,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The first that fits wins. Slurm is last, since the ranks of a launcher that runs under it inherit
- * its variables. */
+/* The first launcher that matches is used. Slurm comes last, because ranks that mpirun starts
+ * inside a Slurm job inherit Slurm's variables. */
 static const struct launcher {
-    const char *sign; /* a variable that it always sets */
+    const char *sign; /* a variable that this launcher always sets */
     const char *rank, *rank_count, *job;
     const char *binding_option;
 } launchers[] = {
@@ -63,7 +63,7 @@ static const struct launcher *find_launcher(struct bytes environment, struct pla
         /* A step of one task is often a shell, in which another launcher then runs. */
         if (each == slurm && found.rank_count < 2)
             break;
-        /* PMI and PMIx are protocols, which srun speaks too. */
+        /* PMI and PMIx do not identify a launcher, since srun uses these protocols too. */
         if (!found.binding_option && value_of(environment, slurm->sign))
             found.binding_option = slurm->binding_option;
         *placement = found;
@@ -80,7 +80,8 @@ struct placement launcher_placement(struct bytes environment)
     return placement;
 }
 
-/* Hydra names no job, but the proxies that start its ranks all report to one address. */
+/* MPICH's launcher, Hydra, sets no job id. All ranks of one job have a proxy with the same
+ * --control-port among their ancestors, so that serves instead. */
 static void put_control_port(FILE *out)
 {
     struct proc_reader reader = {0};

@@ -7,13 +7,13 @@
 
 struct placement {
     bool has_rank;
-    uint64_t rank, rank_count;  /* the count is 0 if it is not told */
+    uint64_t rank, rank_count;  /* the count is 0 if it is unknown */
     const char *binding_option; /* the launcher's way to give each thread a core, or NULL */
 };
 
 /* The environment is as in /proc/PID/environ: each NAME=VALUE is followed by a NUL. */
 struct placement launcher_placement(struct bytes environment);
 
-/* A word for a file's name, which all ranks of this process's job agree on, and which differs from
- * one job to the next as far as the launcher allows. For the caller to free. */
+/* Returns a new string that identifies this process's job in file names. It is the same for all
+ * ranks, and differs between jobs if the launcher tells them apart. */
 char *launcher_job_name(struct bytes environment);

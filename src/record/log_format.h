@@ -45,12 +45,12 @@ enum log_module_field {
     MODULE_WRITTEN, /* when the file was last changed, in seconds since 1970 */
 };
 
-/* A site is packed numbers: its module, its address at link time, and then these for each frame,
- * from the innermost inlined one to the real one. */
+/* A site is a packed list of numbers: its module, its link-time address, and then these five for
+ * each frame, from the innermost inlined call to the real function. */
 enum log_frame_word { FRAME_NAME, FRAME_FILE, FRAME_LINE, FRAME_HOME_FILE, FRAME_HOME_LINE };
 enum { FRAME_WORDS = FRAME_HOME_LINE + 1 };
 
-/* A later record of the same thread replaces all but its start. */
+/* A later record of the same thread replaces every field except the start time. */
 enum log_thread_field {
     THREAD_NUMBER = 1, /* from 0, in the order of first records */
     THREAD_START,
@@ -75,17 +75,17 @@ enum log_state {
 };
 enum { LOG_STATE_BITS = 3 };
 
-/* All count from the start, and a later record replaces an earlier one. */
+/* These count from the start of the log, and a later record replaces an earlier one. */
 enum log_total {
     TOTAL_TIME = 1,
-    TOTAL_PERIOD, /* nanoseconds between samples by now */
+    TOTAL_PERIOD, /* the current interval between samples, in nanoseconds */
     TOTAL_PEAK_MEMORY,
     TOTAL_BYTES_READ,
     TOTAL_BYTES_WRITTEN,
     TOTAL_THROTTLED_TIME,
     TOTAL_SAMPLES, /* of running threads */
     TOTAL_LOST_SAMPLES,
-    TOTAL_STACKS, /* those of sleeping threads too */
+    TOTAL_STACKS, /* of running and of sleeping threads */
     TOTAL_CUT_STACKS,
     TOTAL_GUESSED_STACKS,
     TOTAL_FORBIDDEN_STACKS,

@@ -27,7 +27,7 @@ struct batch {
 };
 
 struct log_writer {
-    /* The caller's. */
+    /* Only the recorder's thread uses these. */
     struct batch filling;
     uint32_t module_count, site_count;
 
@@ -36,7 +36,7 @@ struct log_writer {
     pthread_cond_t changed;
     bool is_busy, is_closing;
 
-    /* The thread's, while it is busy. */
+    /* The writing thread owns these while it is busy. */
     struct batch handed;
     int file, write_error;
     ARRAY(struct binary *) binaries;
@@ -174,7 +174,7 @@ int log_writer_close(struct log_writer *writer)
 
 uint32_t log_add_module(struct log_writer *writer, const char *path, const char *readable_path)
 {
-    /* It is opened now, since the file may be gone by the time the thread needs it. */
+    /* Open the binary now, since the file may be gone by the time the writing thread needs it. */
     struct binary *binary = strcmp(path, "[vdso]") == 0 ? binary_open_vdso(&writer->source_files)
                             : readable_path
                                 ? binary_open(readable_path, NULL, &writer->source_files)

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A short read is the end, except in the files that are lists. */
+/* A short read means the end of the file, except in lists, which the kernel returns in pieces. */
 static const char *read_text(struct proc_reader *reader, int descriptor, bool is_list)
 {
     enum { ROOM = 4096 };

@@ -1,34 +1,35 @@
-/* What /proc tells about a process or a thread. Any of it fails once that is gone. */
+/* Reads the files of a process or a thread in /proc. Every read fails once the task has gone. */
 #pragma once
 
 #include "base/array.h"
 
 #include <sys/types.h>
 
-/* A file that is read again and again, and stays open while descriptors are plentiful. */
+/* A file that is read repeatedly. It stays open unless file descriptors are scarce. */
 struct proc_file {
     pid_t process, thread; /* thread 0 is the process as a whole */
     const char *name;
     int descriptor; /* 0 while it is closed */
 };
 
-/* It holds the text that was read last. A zeroed one keeps no file open. */
+/* Holds the text that was read last. A zeroed reader closes each file after reading it. */
 struct proc_reader {
     ARRAY(char) text; /* followed by a NUL */
     int spare_descriptors;
 };
 
-/* The text, valid until the next read; or NULL, with errno. */
+/* Returns the file's text, which is valid until the next read. Returns NULL and sets errno on
+ * failure. */
 const char *proc_read(struct proc_reader *reader, struct proc_file *file);
 void proc_close(struct proc_reader *reader, struct proc_file *file);
 const char *proc_read_once(struct proc_reader *reader, pid_t process, pid_t thread,
                            const char *name);
-/* Any small file, such as a setting of the kernel. */
+/* Reads any small file, such as a kernel setting. */
 const char *proc_read_path(struct proc_reader *reader, const char *path);
 
 /* What follows a label at the start of a line, without leading blanks; NULL if there is none. */
 const char *proc_value(const char *text, const char *label);
-/* 0 if there is none. */
+/* The number that follows the label, or 0. */
 uint64_t proc_number(const char *text, const char *label);
 
 /* The numbers in a folder: the processes in /proc, or the threads in /proc/PID/task. */
@@ -36,7 +37,7 @@ void proc_list(id_list *ids, const char *folder);
 
 enum { COMMAND_BYTES = 16 };
 
-/* The file `stat`. */
+/* The fields of /proc/PID/stat that are needed. */
 struct task_status {
     char command[COMMAND_BYTES];
     char state;

@@ -27,32 +27,34 @@
 
 enum {
     SECOND = 1000000000,
-    /* The period doubles after this many periods, and so whenever the run's length has doubled. */
+    /* The sampling period doubles after this many periods, which is about each time that the run's
+     * length doubles. */
     PERIODS_AT_ONE_RATE = 3000,
     LONGEST_PERIOD = 2 * SECOND,
     LONGEST_LIVE_PERIOD = SECOND / 10,
-    /* Locked memory is scarce. Beyond so many rings, a thread gets one only once it runs. */
+    /* Ring buffers use locked memory, which is scarce. Once there are this many, a thread gets a
+     * ring only when it runs. */
     FREE_RINGS = 48,
 };
 
 struct process {
     struct watched_process watched;
-    bool is_root; /* its I/O does not pass to a parent that is watched */
+    bool is_root; /* no watched parent will inherit its I/O counts */
     struct proc_file io_file;
     struct io_bytes io;
 };
 
 struct recorder {
     struct sampler sampler;
-    struct ring trial; /* it stays open, since the first event of a machine is slow to open */
+    struct ring trial; /* kept open, since the kernel is slow to open the first perf event */
     int64_t longest_period, next_doubling, next_flush;
     unsigned seed;
 
     ARRAY(struct process *) processes;
     ARRAY(struct thread_watch *) threads;
-    struct map process_by_id, thread_by_id; /* they only tell which are watched */
+    struct map process_by_id, thread_by_id; /* used as sets of the ids that are watched */
     size_t ring_count;
-    bool rings_are_scarce; /* in this step */
+    bool rings_are_scarce; /* locked memory ran out during this step */
     id_list found, listed;
 
     struct io_bytes io_before, io_of_ended;
@@ -104,7 +106,8 @@ bool recorder_start(struct recorder *recorder, int file, const char *job, struct
     return true;
 }
 
-/* Each thread has several files that are cheaper to read than to open. */
+/* Raises the limit of open files, since keeping each thread's files in /proc open is much cheaper
+ * than opening them for every read. */
 static void claim_descriptors(struct proc_reader *reader)
 {
     struct rlimit limit;
@@ -206,7 +209,8 @@ static bool take_ring_from_sleeper(struct recorder *recorder, int64_t now)
     return longest != NULL;
 }
 
-/* A ring that is larger than the others have become is opened anew, to share its memory. */
+/* Opens a ring for a thread that needs one. An existing ring is reopened when the period has
+ * changed, or when rings have been made smaller to save locked memory. */
 static void give_ring(struct recorder *recorder, struct thread_watch *watch, int64_t now)
 {
     const struct ring_settings *wanted = &recorder->sampler.settings;
@@ -230,7 +234,8 @@ static void close_thread(struct recorder *recorder, struct thread_watch *watch, 
     thread_watch_close(watch, has_exited);
 }
 
-/* The list grows meanwhile, so that a new thread gets its first look and its ring at once. */
+/* New threads are appended during the loop, so they are examined and get a ring in this same
+ * step. */
 static void look_at_threads(struct recorder *recorder, int64_t now, bool at_all)
 {
     size_t kept = 0;
@@ -265,7 +270,8 @@ static void drop_ended_processes(struct recorder *recorder)
     size_t kept = 0;
     array_each (each, &recorder->processes) {
         struct process *process = *each;
-        /* A new thread may have taken its place, so that their number has not changed. */
+        /* A new thread may have replaced one that exited, which leaves the thread count
+         * unchanged. */
         if (process->watched.has_lost_thread)
             find_threads(recorder, &process->watched, true);
         process->watched.has_lost_thread = false;
@@ -321,7 +327,7 @@ static void put_totals(struct sampler *sampler, int64_t now)
     array_free(&content);
 }
 
-/* Twice a second, and less often once there are few samples to write. */
+/* Writes the log twice a second, or less often once the sampling period has grown long. */
 static void flush(struct recorder *recorder, int64_t now)
 {
     read_usage(recorder);
@@ -350,7 +356,7 @@ int64_t recorder_step(struct recorder *recorder)
         flush(recorder, now);
     if (!recorder->threads.count)
         return 0;
-    /* Looks at even intervals could fall in step with the program. */
+    /* A random interval keeps the recorder from falling in step with a loop in the program. */
     return settings->period / 2 +
            (int64_t)((double)settings->period * rand_r(&recorder->seed) / RAND_MAX) + 1;
 }

@@ -10,21 +10,23 @@
 enum { USUAL_RATE = 100, HIGHEST_RATE = 2000 };
 
 struct recorder_settings {
-    uint32_t rate;   /* samples for each second and thread at the start; 0 is the usual */
-    bool stays_live; /* someone is watching, so the rate does not fall as far */
+    uint32_t rate;   /* initial samples per second and thread; 0 for the default */
+    bool stays_live; /* someone is watching, so the rate must stay high */
 };
 
 struct recorder;
 
-/* NULL if the kernel forbids it. */
+/* Returns NULL if the kernel forbids sampling. */
 struct recorder *recorder_open(struct recorder_settings settings, struct error *error);
-/* Starts the log, whose file stays the caller's. The logs of one job have the same job's name. */
+/* Starts the log. The caller closes the file. All logs of one job get the same `job` name. */
 bool recorder_start(struct recorder *recorder, int file, const char *job, struct error *error);
 
-/* A process that has just been started counts from its start, and any other from now on. */
+/* Watches a process and its descendants. With `is_new` its time counts from its own start, and
+ * otherwise from now. */
 void recorder_add(struct recorder *recorder, pid_t process, bool is_new);
 
-/* Looks at the threads once. Returns the nanoseconds until the next look, or 0 if none is left. */
+/* Examines the threads once. Returns the nanoseconds until the next step, or 0 if no thread is
+ * left. */
 int64_t recorder_step(struct recorder *recorder);
 /* Returns once the log holds all that has been recorded. */
 void recorder_write_now(struct recorder *recorder);

@@ -33,8 +33,8 @@ void ring_close(struct ring *ring);
 bool ring_is_empty(const struct ring *ring);
 /* Whether the kernel may have dropped samples for lack of room. */
 bool ring_is_full(const struct ring *ring);
-/* The thread's CPU time since the ring was opened, in nanoseconds. It interrupts a running thread's
- * CPU for a moment. */
+/* The thread's CPU time since the ring was opened, in nanoseconds. Reading it briefly interrupts
+ * the CPU on which the thread runs. */
 int64_t ring_count(const struct ring *ring);
 
 enum ring_record_kind {
@@ -46,11 +46,11 @@ enum ring_record_kind {
     RECORD_OF_EXIT,
 };
 
-/* What a kind does not mention is zero. */
+/* The fields that do not apply to a record's kind are zero. */
 struct ring_record {
     enum ring_record_kind kind;
 
-    int64_t count; /* as ring_count */
+    int64_t count; /* the thread's CPU time, as ring_count gives it */
     uint32_t cpu;
     bool is_in_kernel;
     uint64_t address;

@@ -60,7 +60,8 @@ static const struct code_module *module_of(const struct stack_walk *walk, struct
     return &walk->tree->modules.items[site.module];
 }
 
-/* A return address may already belong to the next line, or function. The byte before does not. */
+/* A caller is looked up one byte before its return address, which may already belong to the next
+ * line or function. */
 static bool push_frame(struct stack_walk *walk, const struct unwinder *unwinder)
 {
     uint32_t site =
@@ -70,7 +71,8 @@ static bool push_frame(struct stack_walk *walk, const struct unwinder *unwinder)
     return site != NO_ID;
 }
 
-/* Goes from the last frame to its caller. Generated code has no rules, but has frame pointers. */
+/* Unwinds one frame. Code from a JIT compiler has no unwinding rules, so its frame pointer is
+ * followed. */
 static bool step(struct stack_walk *walk, struct unwinder *unwinder)
 {
     struct code_site site = last_site(walk);
@@ -90,7 +92,8 @@ static bool is_x86(const struct stack_walk *walk)
 
 enum link { LINK_NONE, LINK_ELSEWHERE, LINK_POSSIBLE, LINK_CERTAIN };
 
-/* Whether the last frame stands at a call, and whether that leads to the frame before it. */
+/* Checks that a call instruction precedes the last frame's return address, and whether it calls the
+ * function of the frame before. */
 static enum link check_last_call(const struct stack_walk *walk)
 {
     struct code_site caller = last_site(walk);
@@ -105,8 +108,8 @@ static enum link check_last_call(const struct stack_walk *walk)
                : LINK_ELSEWHERE;
 }
 
-/* Walks on as if the frame pointer had this value. Unless the first call is at least as likely as
- * `least` and the stack comes out whole, the result is LINK_NONE. */
+/* Unwinds with a guessed value of the frame pointer. Returns LINK_NONE unless the first call is at
+ * least as plausible as `least` and the stack reaches its outermost frame. */
 static enum link try_frame_pointer(struct stack_walk *walk, struct unwinder unwinder, size_t depth,
                                    uint64_t value, enum link least)
 {
@@ -122,9 +125,10 @@ static enum link try_frame_pointer(struct stack_walk *walk, struct unwinder unwi
     return walk->is_whole ? link : LINK_NONE;
 }
 
-/* The frame pointer is where the prologue left it, unless the function has taken more room since,
- * as for an array of variable length. That room may hold the return addresses of earlier calls, so
- * a direct call of this very function is preferred to the first that could be right. */
+/* Searches the stack for a sleeping thread's frame pointer. It normally lies just above what the
+ * prologue reserved, but further up if the function has a variable-length array. Such an array may
+ * hold stale return addresses, so a direct call of this very function is preferred to the first
+ * address that could be right. */
 static void search_frame(struct stack_walk *walk, const struct unwinder *unwinder, uint64_t pushed)
 {
     struct code_site site = last_site(walk);
@@ -132,12 +136,13 @@ static void search_frame(struct stack_walk *walk, const struct unwinder *unwinde
     uint64_t expected = unwinder->registers[unwinder->machine->stack_pointer] + pushed +
                         x86_reserved_bytes(binary, binary_function_start(binary, site.address));
     size_t depth = walk->sites.count;
-    /* After a tail call, the caller's call leads elsewhere. */
+    /* After a tail call, the caller's call instruction names another function. */
     enum link link = try_frame_pointer(walk, *unwinder, depth, expected, LINK_ELSEWHERE);
     if (link >= LINK_POSSIBLE)
         return;
 
-    /* Most words are no addresses of code, and none is a reason to read the mappings again. */
+    /* Most words on a stack are not code addresses, so a miss must not cause /proc/PID/maps to be
+     * read again. */
     walk->code->is_fresh = true;
     uint64_t best = link ? expected : 0;
     uint64_t word;
@@ -183,7 +188,8 @@ void stack_walk_sample(struct stack_walk *walk, struct process_code *code, pid_t
     goes_on = push_frame(walk, &unwinder) && goes_on;
     size_t copied = walk->sites.count;
     while (goes_on && step(walk, &unwinder)) {
-        /* Beyond the copy, the stack is read after the thread has run on. */
+        /* The part of the stack beyond the sample's copy is read later, when it may have
+         * changed. */
         if (!walk->has_fetched)
             copied = walk->sites.count;
         else if (walk->sites.count == copied + 1 && is_x86(walk))

@@ -1,4 +1,4 @@
-/* Follows a thread's stack to its first frame, from a sample or in the memory of a sleeper. */
+/* Unwinds a thread's stack, either from a sample or from the memory of a sleeping thread. */
 #pragma once
 
 #include "record/call_tree.h"
@@ -6,15 +6,15 @@
 
 enum { WALK_PAGE_BYTES = 4096, WALK_PAGES = 16 };
 
-/* Set the first two and leave the rest zero. */
+/* Set the first two fields and leave the rest zero. */
 struct stack_walk {
     struct call_tree *tree;
     const struct register_layout *layout;
 
-    /* The last stack. */
+    /* The result of the last walk. */
     id_list sites;   /* innermost first */
     bool is_whole;   /* it reaches the thread's first frame */
-    bool is_guessed; /* some callers were searched for, or were read after the thread had run on */
+    bool is_guessed; /* some callers were guessed, or were read after the sample was taken */
 
     struct process_code *code;
     pid_t thread;
@@ -27,7 +27,8 @@ struct stack_walk {
 void stack_walk_sample(struct stack_walk *walk, struct process_code *code, pid_t thread,
                        const struct ring_record *sample);
 
-/* The kernel tells no other register of a sleeper. False if its memory may not be read. */
+/* The kernel reveals only these two registers of a sleeping thread. Returns false if its memory may
+ * not be read. */
 bool stack_walk_sleeper(struct stack_walk *walk, struct process_code *code, pid_t thread,
                         uint64_t stack_pointer, uint64_t address);
 

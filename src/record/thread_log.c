@@ -42,7 +42,7 @@ static void close_span(struct thread_log *log)
 void thread_log_add(struct thread_log *log, uint32_t node, enum log_state state, int64_t length)
 {
     uint64_t span = (uint64_t)node << LOG_STATE_BITS | state;
-    /* Even an empty sleep tells where the thread stays from now on. */
+    /* A sleep of length 0 is kept, because it records the stack at which the thread now sleeps. */
     if (length <= 0 && state != STATE_ASLEEP)
         return;
     if (span != log->open_span)

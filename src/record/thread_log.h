@@ -6,15 +6,15 @@
 #include "record/log_format.h"
 #include "record/proc.h"
 
-/* Set the first three, and `end` to the same as `start`. Times are nanoseconds since the log's
- * start. */
+/* Set the first three fields, and set `end` to `start`. Times are nanoseconds since the start of
+ * the log. */
 struct thread_log {
     struct call_tree *tree;
     uint32_t number;
     int64_t start;
     int64_t end; /* of the last span */
 
-    uint64_t open_span; /* its node and state, or 0; it may still grow */
+    uint64_t open_span; /* the node and state of the span that may still grow, or 0 */
     int64_t written_end;
     uint32_t cpu_plus_one;
     wire_buffer spans;
@@ -26,7 +26,7 @@ struct thread_identity {
     struct placement placement;
 };
 
-/* Before the thread's first spans, and whenever it has changed. */
+/* Call it before the thread's first span, and whenever its identity has changed. */
 void thread_log_identify(struct thread_log *log, const struct thread_identity *identity);
 
 void thread_log_add(struct thread_log *log, uint32_t node, enum log_state state, int64_t length);

@@ -89,8 +89,9 @@ static void notice_identity(struct thread_watch *watch)
     free(affinity);
 }
 
-/* Which of I/O and page faults explains more of the system time since this was last asked, if
- * either explains a tenth of it. The costs are those of a fast machine. */
+/* Attributes system time without a stack to I/O or to page faults, whichever is estimated to have
+ * cost more since the last call. If neither explains a tenth of it, it stays plain system time. The
+ * estimates are those of a fast machine. */
 static enum log_state explain_system_time(struct thread_watch *watch, int64_t length)
 {
     enum { FAULT_COST = 700, CALL_COST = 300, BYTES_IN_NANOSECOND = 4 };
@@ -154,10 +155,10 @@ static uint32_t node_of_walk(struct thread_watch *watch)
     return stack_walk_node(&sampler->walk, watch->process->root);
 }
 
-/* What is known while a ring is being emptied. */
+/* The state of one pass over a ring's records. */
 struct drain {
-    bool has_lost;     /* samples since the last one */
-    bool is_explained; /* the system time, which is done once for all of it */
+    bool has_lost;     /* samples were lost since the previous one */
+    bool is_explained; /* `system_state` is known; it is estimated once for each pass */
     enum log_state system_state;
 };
 
@@ -173,8 +174,8 @@ static void place_system_time(struct thread_watch *watch, struct drain *drain, u
     watch->placed_count += length;
 }
 
-/* Unless the kernel may be sampled, a timer that fires there gives no sample. That time has no
- * stack, and a neighbour's would be the wrong one. */
+/* Without the right to sample the kernel, a period that ends there gives no sample. That time is
+ * recorded without a stack, since the stack of a neighbouring sample would blame the wrong code. */
 static void place_missed_periods(struct thread_watch *watch, struct drain *drain, int64_t count)
 {
     int64_t period = watch->ring.settings.period;
@@ -207,7 +208,8 @@ static void place_sample(struct thread_watch *watch, struct drain *drain,
     watch->placed_count = sample->count;
 }
 
-/* Returns false if the ring has ended: the thread has exited, or runs with other rights now. */
+/* Returns false if the ring has ended, because the thread has exited or has run a setuid
+ * program. */
 static bool take_records(struct thread_watch *watch, struct drain *drain)
 {
     struct sampler *sampler = watch->sampler;
@@ -229,7 +231,7 @@ static bool take_records(struct thread_watch *watch, struct drain *drain)
     return goes_on;
 }
 
-/* `count` was read before, or is 0. */
+/* Turns the ring's samples into spans. `count` is a ring_count from before this call, or 0. */
 static void drain_ring(struct thread_watch *watch, int64_t count)
 {
     int64_t period = watch->ring.settings.period;
@@ -238,7 +240,7 @@ static void drain_ring(struct thread_watch *watch, int64_t count)
     if (was_full)
         count = ring_count(&watch->ring);
     bool goes_on = take_records(watch, &drain);
-    /* The kernel tells of a loss only with its next record. */
+    /* The kernel reports lost samples only when it writes its next record. */
     drain.has_lost |= was_full;
     place_missed_periods(watch, &drain, count - period / 4);
     if (!goes_on)
@@ -257,8 +259,9 @@ static void place_wait(struct thread_watch *watch)
     watch->pending_wait = 0;
 }
 
-/* The time up to `now` that no count explains and no span covers. It is exact for a sleeper. The
- * counts of a thread that is running or waiting for a core are behind. */
+/* The time up to `now` that is neither in a span nor counted as running or waiting for a core. For
+ * a sleeping thread that is exactly its sleep. For any other it is too much, since the kernel
+ * updates its counters late. */
 static int64_t unplaced_sleep(const struct thread_watch *watch, int64_t now, int64_t count)
 {
     return now - watch->log.end - watch->pending_wait - watch->unsampled -
@@ -270,7 +273,8 @@ static uint32_t asleep_below(struct thread_watch *watch, uint32_t node)
     return call_tree_named_child(&watch->sampler->tree, node, "<asleep>");
 }
 
-/* Where the stack may not be read, the kernel may still name the function in which it sleeps. */
+/* If the stack may not be read, `wchan` may still name the kernel function in which the thread
+ * sleeps. */
 static uint32_t node_of_wchan(struct thread_watch *watch)
 {
     struct sampler *sampler = watch->sampler;
@@ -282,13 +286,15 @@ static uint32_t node_of_wchan(struct thread_watch *watch)
     return name && *name && *name != '0' ? call_tree_named_child(&sampler->tree, node, name) : node;
 }
 
-/* The file `syscall` ends in the stack pointer and the program counter. 0 if it has woken. */
+/* Returns the node of a sleeping thread's stack, or 0 if the thread has woken meanwhile. The last
+ * two words of /proc/PID/syscall are the stack pointer and the program counter. */
 static uint32_t node_of_sleeper(struct thread_watch *watch)
 {
     const char *text = read_file(watch, &watch->syscall);
     if (!text)
         return errno == EPERM || errno == EACCES ? node_of_wchan(watch) : 0;
-    /* Its stack does not explain a stop by a signal, or a page fault that waits for the disk. */
+    /* A thread that is stopped by a signal, or waits for a page from disk, is in no system call. An
+     * <asleep> frame keeps that time from looking like the work of its innermost function. */
     bool is_in_call = is_digit(*text) && watch->status.state != 'T';
     const char *last = strrchr(text, ' ');
     const char *at = last ? memrchr(text, ' ', (size_t)(last - text)) : NULL;
@@ -305,8 +311,9 @@ static uint32_t node_of_sleeper(struct thread_watch *watch)
     return is_in_call ? node_of_walk(watch) : asleep_below(watch, node_of_walk(watch));
 }
 
-/* The sleep lasted until the last look, and ended at an unknown time since. If that was long ago
- * and the thread sleeps again, both sleeps get half. Returns how much of that time is left. */
+/* Ends a sleep that lasted at least until the previous look. If that look was long ago and the
+ * thread is asleep again, the two sleeps share the unobserved time equally. Returns the rest of the
+ * time since the previous look. */
 static int64_t end_sleep(struct thread_watch *watch, int64_t now, int64_t count, bool sleeps_again)
 {
     int64_t interval = now - watch->looked_at;
@@ -319,8 +326,9 @@ static int64_t end_sleep(struct thread_watch *watch, int64_t now, int64_t count,
     return interval - unseen;
 }
 
-/* Each look that finds a sleep stands for the time since the last look, which is fair to sleeps of
- * any length. The sum is held within a period of the true one. */
+/* A look that finds the thread asleep is a sample: it charges the time since the previous look to
+ * this stack, so short sleeps are not underrated. The charge is limited to keep the total within
+ * one period of the true sleep. */
 static void begin_sleep(struct thread_watch *watch, int64_t now, int64_t count, int64_t interval)
 {
     int64_t period = watch->sampler->settings.period;
@@ -331,7 +339,7 @@ static void begin_sleep(struct thread_watch *watch, int64_t now, int64_t count, 
     watch->asleep_since = now;
 }
 
-/* Sleeps that no look has found, as when the whole job was suspended. */
+/* Records sleep that no look has seen, as when the recorder was suspended along with the job. */
 static void place_unseen_sleep(struct thread_watch *watch, int64_t until, int64_t count)
 {
     enum { USUAL_LAG = 4, LONGEST_TICK = 10000000 };
@@ -341,7 +349,8 @@ static void place_unseen_sleep(struct thread_watch *watch, int64_t until, int64_
                        unplaced);
 }
 
-/* A thread without a ring cannot be sampled until a look finds it awake. */
+/* The longer a thread has slept, the less often it is examined. One without a ring is examined more
+ * often, because it gets no samples until it is seen to be awake. */
 static void plan_next_look(struct thread_watch *watch, int64_t now)
 {
     enum { SHARE_OF_SLEEP = 32, PERIODS_WITHOUT_RING = 5 };

@@ -1,8 +1,9 @@
 /* Divides one thread's life into running, system time, waiting for a core, and sleep.
  *
- * The kernel counts the first three exactly, and sleep is what remains. Samples tell where the
- * thread ran. Where it sleeps is seen by looking at it about once in each period. What has been
- * counted but not yet placed stays pending, so the spans lag the clock by a period or two. */
+ * The kernel counts the first three exactly, and sleep is what remains. Samples give the stacks of
+ * running. The stack of a sleep comes from a "look": about once in each sampling period, the
+ * recorder reads the thread's files in /proc. Time is "placed" when it is written as a span with a
+ * stack, which happens a period or two after it was counted. */
 #pragma once
 
 #include "record/call_tree.h"
@@ -45,20 +46,21 @@ struct thread_watch {
     uint32_t identity_hash;
 
     struct ring ring;
-    int64_t placed_count; /* the part of the ring's count that is in spans */
-    bool is_refused;      /* it cannot have a ring */
+    int64_t placed_count; /* how much of the ring's count has been placed */
+    bool is_refused;      /* the kernel has refused it a ring */
 
     uint64_t run, wait, slices; /* schedstat, as it was last read */
     int64_t pending_wait, unsampled;
-    uint64_t faults, io_bytes, io_calls; /* when system time was last explained */
+    uint64_t faults, io_bytes, io_calls; /* as they were at the last explain_system_time */
 
     int64_t looked_at, next_look;
     bool is_asleep;
-    int64_t asleep_since; /* the look that found it so */
+    int64_t asleep_since; /* the time of the look that found it asleep */
     uint32_t node;        /* of the last stack that was seen */
 };
 
-/* A thread that is not new counts from now on, and a new one from its start. NULL if it is gone. */
+/* With `is_new` the thread's time counts from its own start, and otherwise from now. Returns NULL
+ * if the thread has gone. */
 struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_process *process,
                                        pid_t id, bool is_new);
 void thread_watch_close(struct thread_watch *watch, bool has_exited);
@@ -69,6 +71,6 @@ enum look { LOOK_UNCHANGED, LOOK_HAS_RUN, LOOK_HAS_EXITED };
 bool thread_watch_is_due(const struct thread_watch *watch, int64_t now);
 enum look thread_watch_look(struct thread_watch *watch);
 
-/* Both come right after a look, or while the thread sleeps. */
+/* Call these only right after a look, or while the thread sleeps. */
 enum ring_outcome thread_watch_open_ring(struct thread_watch *watch);
 void thread_watch_close_ring(struct thread_watch *watch);

@@ -17,13 +17,14 @@ void usage_read_io(struct proc_reader *reader, struct proc_file *io, struct io_b
 /* In bytes; 0 if it is not known. */
 uint64_t usage_peak_memory(struct proc_reader *reader, pid_t process);
 
-/* A limit may be set on the process's cgroup or on any above it. A zeroed one has none. */
+/* CPU limits may be set on the process's cgroup or on any above it. A zeroed struct watches
+ * none. */
 struct throttling {
     path_list files;
     ARRAY(uint64_t) at_start;
 };
 
 struct throttling throttling_open(struct proc_reader *reader, pid_t process);
-/* The microseconds for which a limit has held the cgroup back since it was opened. */
+/* The microseconds for which the cgroup has been throttled since throttling_open. */
 uint64_t throttling_read(const struct throttling *throttling, struct proc_reader *reader);
 void throttling_close(struct throttling *throttling);

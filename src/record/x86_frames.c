@@ -17,8 +17,8 @@ uint64_t x86_reserved_bytes(const struct binary *binary, uint64_t function)
     struct bytes code = binary_code_at(binary, function);
     for (size_t at = 0; at < LONGEST_PROLOGUE && at + LONGEST_SUBTRACTION <= code.size; at++) {
         struct bytes rest = {code.at + at, code.size - at};
-        /* A call ends the prologue. A byte that only looks like one makes the answer too small,
-         * which is safe. */
+        /* A call ends the prologue. An operand that looks like a call makes the result too small,
+         * which only lengthens the search for the frame. */
         if (*rest.at == 0xe8)
             break;
         if (bytes_start_with(rest, "\x48\x83\xec")) /* sub $byte, %rsp */
@@ -40,7 +40,8 @@ static bool is_plt_entry(const struct binary *binary, uint64_t address)
     return bytes_start_with(code, "\xff\x25") || bytes_start_with(code, "\xf2\xff\x25");
 }
 
-/* Its opcode is followed by a ModRM byte, which tells what else follows. 0 if it is none. */
+/* Returns the size of the indirect call at this address, or 0 if there is none. The ModRM byte
+ * after the opcode determines it. */
 static size_t indirect_call_size(const unsigned char *at, size_t room)
 {
     unsigned mode = at[1] >> 6, operation = at[1] >> 3 & 7, base = at[1] & 7;

@@ -12,6 +12,7 @@ enum call_kind {
     CALL_DIRECT,
 };
 
-/* The instruction that ends just before a return address. `target` gets a direct call's. */
+/* Tells what kind of call, if any, ends just before a return address. For a direct call it sets
+ * `target`. */
 enum call_kind x86_call_before(const struct binary *binary, uint64_t return_address,
                                uint64_t *target);

@@ -5,14 +5,14 @@
 
 struct mapping {
     uint64_t start, end;
-    uint64_t bias;   /* an address less this is its offset in the module */
-    uint32_t origin; /* the owner's number for what is mapped */
+    uint64_t bias;   /* subtract it from an address to get the offset in the module */
+    uint32_t origin; /* the caller's own number for the mapped file */
 };
 
 /* Ascending, and none overlaps another. */
 typedef ARRAY(struct mapping) mapping_list;
 
-/* It replaces what it overlaps, of which the two ends may remain. */
+/* The new mapping replaces those parts of older ones that it overlaps. */
 void address_space_map(mapping_list *space, struct mapping added);
 
 /* The mapping that holds an address, or NULL. */

@@ -29,7 +29,8 @@ struct binary {
     bool is_in_memory, symbols_read, lines_sought;
 };
 
-/* A recording may name any path, and no other file should be read through. */
+/* Checks only the first bytes. A recording may name any file, and a large one must not be read in
+ * vain. */
 static bool is_elf_file(const char *path)
 {
     struct stat status;

@@ -1,4 +1,4 @@
-/* In a build without elfutils no binary opens, so nothing else here is ever asked. */
+/* Without elfutils binary_open always fails, so the other functions here are never called. */
 #include "base/array.h"
 #include "symbols/binary.h"
 #include "symbols/unwind.h"

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Whether only qualifiers follow, as they do parameters: not "::local", and not a lambda's "#1}".
- */
+/* Whether the text after a ")" has only qualifiers such as const, so that the parenthesis closes
+ * the parameters. "::local" and a lambda's "#1}" are not qualifiers. */
 static bool is_qualifiers(const char *text)
 {
     return !text[strspn(text, " &abcdefghijklmnopqrstuvwxyz")];
@@ -68,7 +68,7 @@ char *demangle_briefly(const char *name)
     char *clone = strstr(whole, " [clone ");
     if (clone)
         *clone = '\0';
-    /* A thunk's name holds that of its target, which stays whole. */
+    /* A thunk's name contains the name of its target, whose parameters perf keeps. */
     bool is_special = name[2] == 'T' || name[2] == 'G';
     if (!is_special)
         cut_parameters(whole);

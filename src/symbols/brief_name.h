@@ -1,5 +1,6 @@
 /* C++ names as perf prints them. */
 #pragma once
 
-/* A new string: demangled, but without parameters or return type, so that overloads are one. */
+/* Returns a new string: the demangled name without parameters or return type, so overloads share
+ * one name. */
 char *demangle_briefly(const char *name);

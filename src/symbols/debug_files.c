@@ -23,7 +23,7 @@
 #define DEBUG_FOLDER "/usr/lib/debug"
 #define LACKS_INLINES "inlined calls count as their callers: "
 
-/* Takes the sentence. Only the first is kept. */
+/* Takes ownership of the sentence. Only the first problem is kept. */
 static void note_problem(struct executable *executable, char *sentence)
 {
     if (executable->debug_problem)
@@ -32,7 +32,8 @@ static void note_problem(struct executable *executable, char *sentence)
         executable->debug_problem = sentence;
 }
 
-/* Takes a path of the recorded machine. What is found is checked, so this machine's may serve. */
+/* Adds a path as the recorded machine knew it, under --root and on this machine. A file from
+ * another build is rejected later. */
 static void add_system_path(path_list *paths, const struct executable *executable, char *path)
 {
     if (executable->root)
@@ -125,7 +126,7 @@ Elf *debug_file(struct executable *executable)
 
 static Elf *unpack_elf(struct bytes packed, char **unpacked)
 {
-    /* Only the pages that get filled take memory. */
+    /* The limit may be generous, since only the pages that get filled take memory. */
     size_t room = packed.size * LIMIT_UNPACKED_RATIO;
     uint64_t decoder_memory = LIMIT_UNPACKED_BYTES;
     size_t used = 0, size = 0;
@@ -187,11 +188,12 @@ static Elf *find_supplement(const struct executable *executable, const char *own
     return found;
 }
 
-/* libdw's own search knows no --root, and takes a file of another build. */
+/* Attaches dwz's shared file. libdw's own search ignores --root, and would accept a file from
+ * another build. */
 static void attach_supplement(struct executable *executable, Dwarf *dwarf, const char *owner)
 {
     struct elf_files *files = executable->files;
-    /* libdw resolves such a file's references in the wrong one of the two. */
+    /* libdw looks up DWARF 5's .debug_sup references in the wrong file, which gives wrong names. */
     if (elf_file_debug_section(dwarf_getelf(dwarf), "sup")) {
         files->lacks_supplement = true;
         note_problem(executable,

@@ -1,4 +1,4 @@
-/* The files in which a program keeps its symbols and DWARF apart. Only local files are tried. */
+/* Finds the separate files that hold a program's symbols and DWARF. Only local files are tried. */
 #pragma once
 
 #include "symbols/executable.h"
@@ -7,15 +7,16 @@
 
 /* The separate debug file that belongs to the executable, or NULL. */
 Elf *debug_file(struct executable *executable);
-/* Takes this one for it, if it has the executable's build id. */
+/* Uses this file as the debug file, if it has the executable's build id. */
 void debug_file_offer(struct executable *executable, const char *path);
 
 /* The symbols that a stripped file keeps in .gnu_debugdata, or NULL. */
 Elf *debug_file_embedded(struct executable *executable);
 
-/* The DWARF of the program or of its debug file, with what dwz has moved out of it; or NULL.
- * The caller ends it. */
+/* The DWARF of the program or of its debug file, with dwz's shared file attached; or NULL. The
+ * caller calls dwarf_end. */
 Dwarf *debug_file_dwarf(struct executable *executable, Elf *elf);
 
-/* A unit, or what -gsplit-dwarf has moved out of it. */
+/* For a unit compiled with -gsplit-dwarf, returns its full version from the .dwo or .dwp file. Any
+ * other unit is returned as it is. */
 Dwarf_Die debug_file_unit(struct executable *executable, Dwarf_Die unit);

@@ -20,8 +20,8 @@ struct output {
     jmp_buf too_long;
 };
 
-/* A short name can double with each back-reference. This demangler allocates nothing, so it is
- * safe to jump out of. */
+/* Collects the output, and jumps out if it grows too long: a short name can double with each
+ * back-reference. The demangler allocates nothing, so the jump leaks nothing. */
 static void take(const char *piece, size_t size, void *state)
 {
     struct output *output = state;

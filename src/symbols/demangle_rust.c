@@ -12,11 +12,12 @@
 enum { DEEPEST = 300 };
 
 struct parser {
-    const char *start, *at, *end; /* references count from the start */
+    const char *start, *at, *end; /* back-references are offsets from `start` */
     ARRAY(char) text;
-    size_t work; /* the bytes read and written: a short name can double with each reference */
+    /* Bytes read and written so far; limited, since each back-reference can double the output. */
+    size_t work;
     unsigned depth;
-    uint64_t lifetimes; /* those that are bound here */
+    uint64_t lifetimes; /* the number of lifetimes in scope */
     bool is_silent, failed;
 };
 
@@ -32,7 +33,7 @@ static void spend(struct parser *parser, size_t bytes)
     parser->failed |= parser->work > LIMIT_NAME_BYTES;
 }
 
-/* 0 after a failure, which no rule accepts. */
+/* Returns 0 after a failure. No rule accepts that, so parsing ends. */
 static char take(struct parser *parser)
 {
     spend(parser, 1);
@@ -66,7 +67,8 @@ static void put_number(struct parser *parser, uint64_t number)
     put(parser, digits);
 }
 
-/* Whether a list that ends in E has another item. It counts them, and puts the separator. */
+/* Whether a list that ends in E has another item. If so, it counts the item and prints the
+ * separator. */
 static bool goes_on(struct parser *parser, size_t *count, const char *separator)
 {
     if (parser->failed || eat(parser, 'E'))
@@ -136,7 +138,7 @@ static void binder(struct parser *parser)
     put(parser, count ? "> " : "");
 }
 
-/* What can be nested, and stand for an earlier part of the name. */
+/* A rule of the grammar that can be nested, or be replaced by a back-reference. */
 typedef void rule(struct parser *parser);
 static rule value_path, type_path, type, constant;
 
@@ -213,7 +215,7 @@ static void path(struct parser *parser, rule *outer)
     case 'M':
     case 'X':
     case 'Y':
-        /* Where an impl stands is not shown. */
+        /* The path of the module that holds an impl is parsed but not printed. */
         if (tag != 'Y') {
             optional_number(parser, 's');
             skip_path(parser);

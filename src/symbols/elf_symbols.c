@@ -60,7 +60,7 @@ static void find_descriptors(struct symtab *table, Elf *program)
     table->descriptors = elf_file_contents(section);
 }
 
-/* The fullest table, and the exports if that leaves them out. Either may have no symbols. */
+/* The most complete symbol table, and the dynamic one if that adds to it. Either may be empty. */
 struct symtabs {
     struct symtab own, exports;
 };
@@ -169,7 +169,8 @@ bool executable_read_symbols(struct executable *executable, struct symbols *symb
                 executable->path);
 }
 
-/* perf prefers a sized symbol, one that is not weak, a global one, fewer underscores, more text. */
+/* Ranks aliases as perf does. In this order it prefers a symbol that has a size, is not weak, is
+ * global, has fewer leading underscores, and has a longer name. */
 static uint64_t merit_of(const GElf_Sym *symbol, const char *name)
 {
     int binding = GELF_ST_BIND(symbol->st_info);
@@ -177,7 +178,7 @@ static uint64_t merit_of(const GElf_Sym *symbol, const char *name)
     return kind << 60 | (uint64_t)(uint16_t)~strspn(name, "_") << 32 | (uint32_t)strlen(name);
 }
 
-/* The entries so far, of which the best at each address names the code there. */
+/* Collects the symbols, and tracks the best alias at each address, which names the code there. */
 struct aliases {
     entry_list entries;
     ARRAY(uint64_t) merits;
@@ -198,7 +199,7 @@ static void read_aliases(const struct executable *executable, const struct symta
         uint32_t alias = map_get(&aliases->best_by_address, entry.address);
         bool is_best = alias >= aliases->merits.count ||
                        merit_of(&symbol, name) > aliases->merits.items[alias];
-        /* The others stay known by name. */
+        /* The other aliases can still be looked up by name. */
         if (!is_best)
             entry.kind = ENTRY_OTHER;
         else if (alias < aliases->entries.count)

@@ -96,7 +96,7 @@ static void make_code(const entry_list *entries, struct symbols *symbols)
     uint32_t *uses = allocate(names_limit(&symbols->names), sizeof *uses);
     array_reserve(&symbols->code, entries->count);
     uint64_t function_end = 0;
-    bool sized = false; /* the last code, by any of its aliases */
+    bool sized = false; /* whether any alias of the last function has a size */
     array_each (entry, entries) {
         if (entry->kind == ENTRY_BOUNDARY)
             end_last_code(symbols, entry->address);
@@ -153,8 +153,8 @@ static struct scoped_names scope_names(const entry_list *entries, const struct s
     return names;
 }
 
-/* The function of that name in the piece's own source file, else a global one, else the only one.
- */
+/* Finds the function that a cold part belongs to. It tries the same source file, then the global
+ * symbols, and then any function whose name is unique. */
 static uint32_t find_whole(struct scoped_names *names, const struct entry *piece, name_id stem)
 {
     uint32_t units[] = {piece->unit, 0, NO_ID};
@@ -168,7 +168,8 @@ static uint32_t find_whole(struct scoped_names *names, const struct entry *piece
     return NO_ID;
 }
 
-/* A cold piece is entered by a jump, so no call would ever lead to it. */
+/* Counts `f.cold` as part of `f`. It is entered by a jump, so on its own it would have no
+ * callers. */
 static void join_cold_parts(const entry_list *entries, struct symbols *symbols)
 {
     struct scoped_names names = {0};

@@ -8,8 +8,8 @@
 enum entry_kind {
     ENTRY_FUNCTION,
     ENTRY_LABEL,    /* code, unless it lies inside a function of known size */
-    ENTRY_BOUNDARY, /* no code: it ends the code before it */
-    ENTRY_OTHER,    /* only its name is of use */
+    ENTRY_BOUNDARY, /* not code; it only marks where the previous code ends */
+    ENTRY_OTHER,    /* not code; it can only be looked up by name */
 };
 
 struct entry {
@@ -29,7 +29,8 @@ struct entry {
 
 typedef ARRAY(struct entry) entry_list;
 
-/* The entry gets the name. Assemblers' and linkers' marks are told from code here. */
+/* Adds an entry with this name. Labels that assemblers and linkers generate are recognised here,
+ * and do not become functions. */
 void entries_add(entry_list *entries, struct symbols *symbols, struct entry entry, const char *name,
                  size_t size);
 

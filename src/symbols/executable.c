@@ -14,7 +14,7 @@ static void open_elf(struct elf_files *files, struct input *input)
 {
     elf_version(EV_CURRENT);
     if (input_open(input) && input->regular) {
-        input_close(input); /* there may be no second descriptor to be had */
+        input_close(input); /* the process may be at its limit of open files */
         watch_add(&files->watch, input->path, WATCH_MAPPED);
         files->program = elf_file_map(input->path);
     }

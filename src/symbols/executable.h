@@ -30,10 +30,10 @@ struct executable {
     ARRAY(struct section) code; /* ascending */
     struct elf_files *files;
     const char *root;    /* where the recorded machine's debug files are, or NULL */
-    char *debug_problem; /* what it lacks, and why, as far as it was asked for; or NULL */
+    char *debug_problem; /* which debugging data was found missing, and why; or NULL */
 };
 
-/* NULL, or why this build opens no executable. */
+/* A message if this build of proftree cannot open executables, and otherwise NULL. */
 extern const char *const executables_unreadable;
 
 /* The input is no longer needed afterwards. Close the executable even on failure. */

@@ -30,7 +30,8 @@ static Dwarf_Frame *find_frame(struct frame_tables *tables, struct executable *e
     Dwarf_Frame *frame = frame_in(tables->for_exceptions, address);
     for (size_t i = 0; !frame && !tables->dwarfs_opened && i < COUNT_OF(tables->dwarfs); i++) {
         Elf *elf = i ? debug_file(executable) : executable->files->program;
-        /* Opening a file's DWARF unpacks all of it, and few files have this table. */
+        /* Check first: opening the DWARF decompresses all of it, and few files have a
+         * .debug_frame. */
         if (elf_file_debug_section(elf, "frame"))
             tables->dwarfs[i] = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     }
@@ -61,8 +62,8 @@ static void read_cfa(struct frame_rules *rules, Dwarf_Frame *frame)
         rules->cfa = general_rule(0, steps, count);
 }
 
-/* Some versions of libdw call a register undefined that is merely not saved. So only the return
- * address is taken to be. */
+/* Some versions of libdw report a register as undefined when it is merely not saved, so that answer
+ * is believed only for the return address. */
 static void read_register(struct frame_rules *rules, Dwarf_Frame *frame, uint8_t target)
 {
     Dwarf_Op room[3];

@@ -57,7 +57,8 @@ void inlines_close(struct inlines *inlines)
     free(inlines);
 }
 
-/* Code that the linker dropped keeps its ranges, moved to where no code is. */
+/* Skips functions that the linker discarded. Their ranges remain in the DWARF, but point outside
+ * the code. */
 static void add_body(struct inlines *inlines, range_list *list, Dwarf_Die *entry, uint32_t caller)
 {
     size_t known = list->count;
@@ -142,7 +143,8 @@ static uint32_t function_at(struct inlines *inlines, uint64_t address)
     return body_at(&inlines->lists.items[list], address);
 }
 
-/* A file's number is that of the unit which holds the attribute: another one after LTO. */
+/* A file number refers to the table of the unit that holds the attribute. After link-time
+ * optimisation, that may not be the entry's own unit. */
 static struct source_place place_of(struct lines *lines, Dwarf_Die *entry, unsigned file_name,
                                     unsigned line_name)
 {

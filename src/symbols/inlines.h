@@ -8,6 +8,6 @@
 struct inlines *inlines_open(struct executable *executable, struct lines *lines);
 void inlines_close(struct inlines *inlines);
 
-/* Fills an empty list, innermost first, but for the innermost frame's place. It stays empty if no
- * function holds the address. */
+/* Fills an empty list with the frames at an address, innermost first. The caller sets the innermost
+ * frame's line. The list stays empty if no function holds the address. */
 void inlines_at(struct inlines *inlines, uint64_t address, binary_frame_list *frames);

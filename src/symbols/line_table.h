@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/bytes.h"
 
-/* It holds from its address to the next row's. */
+/* A row applies from its address up to that of the next row. */
 struct line_row {
     uint64_t address;
     uint32_t file, line;
@@ -22,6 +22,7 @@ struct line_table {
     ARRAY(struct line_sequence) sequences; /* in the order of the file */
 };
 
-/* The table at an offset in .debug_line. Of a damaged one, the sequences before the damage. */
+/* Decodes the table at an offset in .debug_line. If it is damaged, the sequences before the damage
+ * are returned. */
 struct line_table line_table_decode(struct bytes section, uint64_t offset, enum byte_order order);
 void line_table_free(struct line_table *table);

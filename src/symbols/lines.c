@@ -33,7 +33,7 @@ struct lines {
     struct map files; /* by the address of libdw's string */
 };
 
-/* Code that the linker dropped keeps its ranges and rows, moved to where no code starts. */
+/* Code that the linker discarded keeps its ranges and rows, but at addresses outside the code. */
 static bool is_real_code(const struct lines *lines, uint64_t start, uint64_t end)
 {
     return start < end && executable_section(lines->executable, start);

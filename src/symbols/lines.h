@@ -13,10 +13,11 @@ struct source_line {
 /* NULL if the executable has no line tables. It and the names must outlive the result. */
 struct lines *lines_open(struct executable *executable, struct names *file_names);
 void lines_close(struct lines *lines);
-/* After lines_open has failed: what would give the executable lines. */
+/* After lines_open has failed, says what the user can do to get source lines. */
 const char *lines_remedy(struct executable *executable);
 
-/* Of several rows at one address the last counts: inlined code is on its own line. */
+/* If several rows have one address the last is used, so inlined code gets its own line and not its
+ * caller's. */
 struct source_line lines_at(struct lines *lines, uint64_t address);
 
 #ifdef HAVE_ELFUTILS

@@ -59,7 +59,8 @@ static void add_line(entry_list *entries, struct symbols *symbols, const char *l
     entry.local = at[0] == 't';
     const char *name = skip_blanks(at + 1);
 
-    /* PowerPC64 marks code with a dot. So do sections, which should lose against any alias. */
+    /* PowerPC64 starts the names of code with a dot. Section names start so too, and any other
+     * alias is preferred to them. */
     if (entry.kind == ENTRY_FUNCTION && name[0] == '.' && !(name[1] == 'L' && entry.local)) {
         name++;
         entry.kind = ENTRY_LABEL;

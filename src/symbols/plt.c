@@ -76,7 +76,7 @@ static struct stubs find_stubs(const struct executable *executable, size_t count
         return (struct stubs){0};
     uint64_t start = header.sh_addr;
     uint64_t end = start + header.sh_size;
-    /* A static program binds nothing lazily, and has no header for that. */
+    /* A static program has no lazy binding, so its PLT has no header. */
     if (apart || (executable->x86 && !section_named(elf, ".dynamic", &(GElf_Shdr){0})))
         return (struct stubs){start, end, apart ? STUB : header.sh_size / count};
     if (executable->arm)

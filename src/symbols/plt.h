@@ -4,7 +4,7 @@
 #include "symbols/entries.h"
 #include "symbols/executable.h"
 
-/* Adds each as `name@plt`. One that only picks a variant for the processor has no name before
- * the @, as in perf. */
+/* Adds each stub as `name@plt`. A stub for an ifunc, which picks a variant for the processor, is
+ * just `@plt`, as in perf. */
 void plt_add_entries(const struct executable *executable, entry_list *entries,
                      struct symbols *symbols);

@@ -12,7 +12,8 @@ struct register_layout {
     struct unwind_machine unwinding;
 };
 
-/* NULL if its stacks cannot be unwound. Where the machine's name is NULL, the mask tells. */
+/* The layout for a machine's name, or NULL if its stacks cannot be unwound. If `machine` is NULL,
+ * it is guessed from the mask. */
 const struct register_layout *register_layout_of(const char *machine, uint64_t mask);
 
 /* `stored` has a word for each bit of the mask, in the unwinder's byte order. False if it lacks a

@@ -1,5 +1,5 @@
-/* The binaries and the kernel's listing that one run named, kept for the next: the runs of a series
- * mostly name the same, and reading them takes far longer than reading a short recording. */
+/* Keeps binaries and kernel symbols from one load to the next. The runs of a series mostly use the
+ * same ones, and reading them takes far longer than reading a short recording. */
 #pragma once
 
 #include "base/names.h"
@@ -14,7 +14,7 @@ void symbol_cache_free(struct symbol_cache *cache);
 /* As binary_open, but the cache owns it. A NULL path is this process's vdso. */
 struct binary *symbol_cache_binary(struct symbol_cache *cache, const char *path,
                                    const char *debug_path);
-/* The name of a file in the place of one of its binaries' frames. */
+/* The text of a source file's name that a frame of one of these binaries refers to. */
 const char *symbol_cache_file_name(const struct symbol_cache *cache, name_id file);
 
 /* As demangle_briefly, but the cache owns the result. */

@@ -15,7 +15,8 @@ static uint64_t bucket_of(const struct symbols *symbols, uint64_t address)
     return (address - symbols->code.items->start) >> symbols->bucket_bits;
 }
 
-/* With about one symbol in a stretch, a lookup touches two cache lines instead of a dozen. */
+/* Divides the addresses into equal buckets of about one symbol each, so that a lookup touches two
+ * cache lines instead of a binary search's dozen. */
 void symbols_index(struct symbols *symbols)
 {
     size_t count = symbols->code.count;

@@ -8,7 +8,7 @@
 
 #define NO_ADDRESS UINT64_MAX
 
-/* A stretch of code under the best of its names. */
+/* A range of code, with the best of its names. */
 struct symbol {
     uint64_t start, end; /* the end is NO_ADDRESS if nothing tells it */
     const char *name;    /* as stored: see demangle.h */
@@ -22,7 +22,7 @@ struct symbols {
     ARRAY(struct symbol) code; /* ascending, and none overlaps another */
     ARRAY(uint64_t) addresses; /* by name */
     struct names names;
-    id_list first_in_bucket; /* by equal stretches of addresses from the first code on */
+    id_list first_in_bucket; /* the first symbol in each bucket of addresses */
     unsigned bucket_bits;
     size_t address_digits; /* of a listing's longest address */
     bool thumb;            /* bit 0 of a code address only marks ARM's Thumb code */
@@ -38,8 +38,8 @@ const struct symbol *symbols_at_or_below(const struct symbols *symbols, uint64_t
 const struct symbol *symbols_at(const struct symbols *symbols, uint64_t address);
 /* The position of the first code that starts after an address; the count if there is none. */
 size_t symbols_first_after(const struct symbols *symbols, uint64_t address);
-/* Announces a lookup, so that its memory is on the way. */
+/* Starts to fetch the memory that a later lookup of this address will need. */
 void symbols_prefetch(const struct symbols *symbols, uint64_t address);
 
-/* Knows aliases and data too. The lowest address of that name, or NO_ADDRESS. */
+/* The lowest address with this name, or NO_ADDRESS. It finds aliases and data symbols too. */
 uint64_t symbols_address_of(const struct symbols *symbols, const char *name);

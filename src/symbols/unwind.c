@@ -39,7 +39,7 @@ static bool is_constant(uint8_t atom)
     return atom >= DW_OP_const1u && atom <= DW_OP_consts;
 }
 
-/* The steps that take nothing and push one value. */
+/* Evaluates the DWARF operations that pop nothing and push one value. */
 static enum lookup operand(const struct unwinder *unwinder, const Dwarf_Op *step, uint64_t cfa,
                            uint64_t *value)
 {
@@ -58,7 +58,8 @@ static enum lookup operand(const struct unwinder *unwinder, const Dwarf_Op *step
     return FOUND;
 }
 
-/* Those that compilers and the C library use, for a PLT and for a stack that is aligned anew. */
+/* Evaluates the binary operations that compilers and the C library use, for PLT entries and
+ * realigned stacks. */
 static bool combine(uint8_t atom, uint64_t *left, uint64_t right)
 {
     switch (atom) {
@@ -141,7 +142,8 @@ static void restore_all(struct unwinder *unwinder, const struct frame_rules *rul
     set_register(unwinder, unwinder->machine->stack_pointer, cfa);
     for (size_t i = 0; i < count; i++) {
         uint8_t target = rules->saved.items[i].target;
-        /* A slot below the stack has been popped by an epilogue, so the register has its value. */
+        /* If the slot lies below the stack pointer, an epilogue has popped it, and the register is
+         * already restored. */
         if (found[i].outcome == FOUND)
             set_register(unwinder, target, found[i].value);
         else if (found[i].outcome != BELOW_STACK)
@@ -186,7 +188,8 @@ bool unwind_step(struct unwinder *unwinder, const struct frame_rules *rules)
     if (!(rules ? follow_rules(unwinder, rules) : follow_frame_pointer(unwinder)))
         return false;
     unwinder->address &= unwinder->machine->address_mask;
-    /* Only a leaf can do without a frame. So each step gets on, whatever the stack holds. */
+    /* Only a leaf may have an empty frame. Every other step must raise the stack pointer, so a
+     * corrupt stack cannot cause a loop. */
     bool gets_on = *stack_pointer > before;
     unwinder->interrupted = gets_on && rules && rules->is_signal;
     return unwinder->address && (gets_on || (may_be_leaf && *stack_pointer == before));

@@ -5,13 +5,13 @@
 
 #include <stdint.h>
 
-/* Registers have DWARF's numbers, but for PowerPC's link register. */
+/* Registers have DWARF's numbers, except for PowerPC's link register. */
 enum { UNWIND_LINK_REGISTER = 32, UNWIND_REGISTERS, DWARF_LINK_REGISTER = 65 };
 
 struct unwind_machine {
     uint8_t stack_pointer;
-    uint8_t frame_pointer; /* to the saved one and the return address; 0 if there is none */
-    uint64_t address_mask; /* the other bits of a return address are its signature */
+    uint8_t frame_pointer; /* the frame pointer's register number, or 0 if there is none */
+    uint64_t address_mask; /* removes pointer authentication bits from a return address */
 };
 
 struct unwinder {
@@ -23,7 +23,7 @@ struct unwinder {
     uint64_t registers[UNWIND_REGISTERS];
     uint64_t known; /* a bit for each register */
     uint64_t address;
-    bool interrupted; /* the address is an instruction's own, not that after a call */
+    bool interrupted; /* the address is that of a running instruction, not a return address */
     bool cut;         /* the caller lies beyond the copy */
 
     /* Optional: reads a word beyond the copy from a process that is still there. */
@@ -51,12 +51,12 @@ enum return_place {
     RETURN_IN_MEMORY
 };
 
-/* How far a procedure has come with its frame at one address. */
+/* How much of its frame a procedure has set up at one address. */
 struct frame_state {
     enum return_place return_address;
     bool is_allocated; /* the stack pointer has moved */
     bool is_powerpc;
 };
 
-/* All is zero without rules. */
+/* All fields are zero if `rules` is NULL. */
 struct frame_state unwind_frame_state(const struct frame_rules *rules);

@@ -96,7 +96,8 @@ bool archive_list(struct archive *archive, struct error *error)
         empty_blocks = is_padding(header, left < BLOCK ? left : BLOCK) ? empty_blocks + 1 : 0;
         if (empty_blocks)
             continue;
-        /* tar ignores what follows the end. If members do, the zeros are damage. */
+        /* tar ignores anything after the zeros that end an archive. If more members follow them,
+         * the zeros are damage. */
         if (follows_end && !memmem(header, left, "ustar", strlen("ustar")))
             break;
         if (left < BLOCK)

@@ -27,6 +27,6 @@ bool archive_list(struct archive *archive, struct error *error);
 /* NULL if there is none. */
 const struct member *archive_find(const struct archive *archive, const char *name);
 
-/* Fails at a place inside the archive. */
+/* Fails with the offset of a byte in the archive. */
 #define archive_fail(archive, place, error, ...)                                                   \
     fail_at_byte(error, (archive)->path, (uint64_t)((place) - (archive)->bytes.at), __VA_ARGS__)

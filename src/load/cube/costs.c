@@ -31,7 +31,8 @@ static void build_tree(struct cube *cube)
                                          0, cube->profile->tree.count);
 }
 
-/* Inclusive rows number a node's children together, before anything below them. */
+/* An inclusive metric orders its rows differently: all children of a node come before any of their
+ * descendants. */
 static void number_inclusive_positions(struct cube *cube)
 {
     const struct call_node *nodes = cube->anchor.nodes.items;
@@ -53,7 +54,7 @@ static const unsigned char *row_of(const struct cube *cube, const struct measure
                       cube->spare_row, error);
 }
 
-/* A zero among extremes stands for no visit. */
+/* Combines two values. For a minimum or a maximum, 0 means that the node was never visited. */
 static double fold(const struct measure *measure, double known, double value)
 {
     enum fold how = measure->matrix.type->fold;
@@ -91,7 +92,7 @@ static void read_stored(const struct cube *cube, const struct measure *measure,
     }
 }
 
-/* What rounding takes below zero is none. */
+/* A result that is negative only by rounding becomes 0. */
 static double remainder_of(double inclusive, double children)
 {
     return inclusive >= 0 ? fmax(inclusive - children, 0) : inclusive - children;
@@ -190,8 +191,9 @@ static void drop_unpacked(struct cube *cube)
     cube->first_unpacked = cube->end_unpacked = 0;
 }
 
-/* A compressed row holds all locations, so unpacking it for each would take quadratic time. With a
- * fixed number of passes, reading them all is linear, in a fraction of the memory. */
+/* A compressed row holds all locations, so decompressing it for each location would take quadratic
+ * time. Locations are read in a fixed number of batches instead, which is linear and needs only a
+ * fraction of the memory. */
 static uint32_t threads_in_one_pass(const struct cube *cube)
 {
     enum { MOST_PASSES = 8, LITTLE_MEMORY = 16 << 20 };
@@ -262,7 +264,8 @@ static void fold_scope(const struct cube *cube, const struct measure *measure, u
     }
 }
 
-/* The children where they hold what lies below them, and otherwise all descendants. */
+/* Folds the values below a scope: those of its children if they are inclusive, and otherwise those
+ * of all descendants. */
 static void fold_below(const struct cube *cube, const struct measure *measure, uint32_t scope,
                        double *by_thread, struct error *error)
 {

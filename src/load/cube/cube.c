@@ -187,7 +187,8 @@ static void describe(struct cube *cube)
         ranks += strcmp(group->type, "process") == 0;
     profile_fact(profile, "CUBE", "ranks", "%zu", ranks);
 
-    /* Every report has one of a few names, but its root is often named after the program. */
+    /* Report files have generic names, so the title is the root, which is often named after the
+     * program. */
     const struct scope *root = &profile->tree.items[profile->tree.count > 1];
     if (root->kind == KIND_ENTRY && strcmp(profile_text(profile, root->name), "PARALLEL") != 0)
         profile->title = profile_text(profile, root->name);

@@ -93,7 +93,7 @@ static uint64_t piece_field(const struct matrix *matrix, size_t row, size_t fiel
     return read_unsigned(matrix->pieces + row * PIECE_BYTES + field, WORD, matrix->order);
 }
 
-/* Rows that shared their bytes would let a small file unpack without end. */
+/* Rows may not overlap, or a small file could decompress to any size. */
 static bool open_compressed(struct matrix *matrix, struct bytes rest, struct error *error)
 {
     if (!bytes_hold(rest, WORD, matrix->rows, PIECE_BYTES) ||
@@ -136,7 +136,7 @@ bool matrix_open(struct matrix *matrix, const struct member *index, const struct
                         matrix->rows, matrix->columns);
 }
 
-/* `rows` if the position has none. */
+/* Returns the row of a call node's position, or `rows` if it has none. */
 static size_t row_at(const struct matrix *matrix, uint32_t position)
 {
     if (matrix->rows == matrix->positions)
@@ -206,7 +206,8 @@ double matrix_value(const struct matrix *matrix, const unsigned char *row, size_
     unsigned size = matrix->type->size;
     if (matrix->type->kind == VALUE_REAL) {
         double value = read_double(row + column * size, matrix->order);
-        /* Cube's tools start an extreme at the far end, where it stays without a visit. */
+        /* Cube's tools start a minimum or a maximum at DBL_MAX or its negative, which remains if
+         * the node is never visited. */
         return matrix->type->fold != FOLD_SUM && fabs(value) == DBL_MAX ? 0 : value;
     }
     uint64_t bits = size == WORD ? read_unsigned(row + column * WORD, WORD, matrix->order)

@@ -12,7 +12,7 @@ struct value_type {
     enum fold { FOLD_SUM, FOLD_LEAST, FOLD_GREATEST } fold; /* over locations and contexts */
 };
 
-/* NULL for one that is no single number. */
+/* Returns NULL for a type that is not a single number, such as a histogram. */
 const struct value_type *value_type_named(const char *name);
 
 /* Set the first four fields, then open it. */

@@ -3,5 +3,6 @@
 
 #include "model/activity.h"
 
-/* Compute, unless the region and all that it calls is something else. */
+/* The activity of a region and of all that it calls. Returns ACTIVITY_COMPUTE if the region does
+ * not determine one. */
 enum activity region_activity(const char *name, const char *paradigm, const char *role);

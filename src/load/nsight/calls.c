@@ -16,7 +16,7 @@
 /* Of two slices with the same times, the one whose source comes first is the parent. */
 enum source { NVTX, MPI, CUBLAS, CUDNN, OPENACC, RUNTIME, DRIVER, SYSTEM };
 
-enum { ROW_BITS = 29 }; /* of a slice's position, below its source */
+enum { ROW_BITS = 29 }; /* a slice's position is its source above this many bits of row number */
 
 static const struct {
     const char *module;
@@ -28,7 +28,8 @@ static const struct {
     [DRIVER] = {"cuda_driver", ACTIVITY_GPU}, [SYSTEM] = {"osrt", ACTIVITY_COMPUTE},
 };
 
-/* What slices have in common. Only the end of NVTX's table tells the names of all its domains. */
+/* What all calls of one procedure share. The procedure is made later, since an NVTX domain may be
+ * named anywhere in its table. */
 struct call_kind {
     enum source source;
     name_id name;
@@ -164,7 +165,7 @@ static void read_libraries(struct calls *calls)
     }
 }
 
-/* Other classes repeat a call, to carry its backtrace. */
+/* Only the event classes 0 and 1 are calls. The others repeat a call to carry its backtrace. */
 static void read_cuda(struct calls *calls)
 {
     enum { CORRELATION = CLASS + 1 };
@@ -180,8 +181,9 @@ static void read_cuda(struct calls *calls)
     end_table(calls);
 }
 
-/* System calls are recorded by default, and the idle threads of runtimes sleep in them for so long
- * that they would hide all else. Returns how many such threads there are. */
+/* Reads the system calls, except on threads that have no other slices: a runtime's idle threads
+ * sleep for so long that they would hide everything else. Returns the number of threads that were
+ * left out. */
 static size_t read_system_calls(struct calls *calls)
 {
     enum { CALL = 27 };
@@ -207,7 +209,8 @@ static size_t size_without_version(const char *name)
     return (digits == 4 || digits == 5) && !mark[2 + digits] ? (size_t)(mark - name) : strlen(name);
 }
 
-/* These are surely the C library's, which their names alone do not tell. */
+/* These names are known to be the C library's. In other formats, a name such as `read` could be the
+ * user's own. */
 static enum activity activity_of_system_call(const char *name)
 {
     static const struct {

@@ -123,7 +123,7 @@ static sqlite3_stmt *prepare(struct database *database, char *query)
     return rows;
 }
 
-/* Only stored tables and columns count, since a view could compute anything, and without end. */
+/* Views are not accepted, since a view could run an endless query. */
 static bool has_table(struct database *database, const char *table)
 {
     sqlite3_stmt *rows = prepare(

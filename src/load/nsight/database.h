@@ -16,10 +16,10 @@ struct database {
 bool database_open(struct database *database, const struct load *load, struct input *input);
 void database_close(struct database *database);
 
-/* The rows of a table, with the columns that are named between blanks. A column that the table
- * lacks is null. NULL if the table is missing, or on failure. */
+/* Selects the columns, whose names are separated by blanks. A column that the table lacks is null.
+ * Returns NULL if the table is missing, or on failure. */
 sqlite3_stmt *database_select(struct database *database, const char *table, const char *columns);
-/* Moves to the next row, or else frees the rows. They may be NULL. */
+/* Moves to the next row. After the last it frees `rows`, which may be NULL, and returns false. */
 bool database_next(struct database *database, sqlite3_stmt *rows);
 
 #define NO_NUMBER INT64_MIN

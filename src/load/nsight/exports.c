@@ -35,7 +35,8 @@ struct gathering {
     bool has_graphs;
 };
 
-/* Each file counts from the start of its own recording. Returns whether it tells that date. */
+/* Each file's times count from the start of its own recording, so they are shifted to a common
+ * clock. Returns false if the file lacks its start date. */
 static bool align_clock(struct gathering *gathering, struct nsight_file *file)
 {
     int64_t start = NO_NUMBER;

@@ -19,8 +19,8 @@ static bool has_text(struct bytes bytes, const char *text)
     return memmem(bytes.at, bytes.size, text, strlen(text)) != NULL;
 }
 
-/* Every export has the table StringIds. A list of tables that has outgrown the first page may lie
- * anywhere in the file, so then only rocprofv3's databases can be told apart. */
+/* Every export has the table StringIds. If the list of tables does not fit the first page, it may
+ * lie anywhere in the file, and any database but rocprofv3's is accepted. */
 static bool is_export(struct bytes head)
 {
     enum { FIRST_PAGE_TYPE = 100, LEAF = 13 };
@@ -44,7 +44,7 @@ static bool holds_export(const char *path)
     return holds;
 }
 
-/* A report and its export are listed both, and the loader reads one of them. */
+/* Lists both a report and its export. The loader reads only one of the two. */
 static void find(const char *directory, path_list *files)
 {
     path_list databases = {0};

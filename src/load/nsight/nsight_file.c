@@ -76,7 +76,7 @@ struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid)
                       (struct nsight_track){or_zero(global_tid), NO_NUMBER, .stream = NO_NUMBER});
 }
 
-/* A process counts its ids upward, so neighbours share an entry of the map, which stays small. */
+/* Correlation ids are mostly consecutive, so one entry of the map covers a page of them. */
 uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlation)
 {
     enum { PAGE_LINKS = 32 };

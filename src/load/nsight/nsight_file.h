@@ -7,7 +7,7 @@
 #include "load/nsight/database.h"
 #include "load/slices/slice_tree.h"
 
-enum { THREAD_BITS = 24 }; /* of a globalTid; its process has as many above them */
+enum { THREAD_BITS = 24 }; /* the low bits of a globalTid; the next 24 are its process */
 
 /* A CPU thread, or a stream of a process's device. */
 struct nsight_track {
@@ -52,7 +52,7 @@ name_id nsight_text(struct nsight_file *file, const char *text);
 /* NO_NAME if StringIds lacks it. */
 name_id nsight_string(const struct nsight_file *file, int64_t id);
 
-/* Both make the track if there is none. It is valid until another is made. */
+/* Both create the track if it is new. The pointer is valid until another track is created. */
 struct nsight_track *nsight_stream(struct nsight_file *file, int64_t global_pid, int64_t device,
                                    int64_t stream);
 struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid);
@@ -60,6 +60,6 @@ struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid)
 /* The link between a call and its operations. Correlation ids hold within a process. */
 uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlation);
 
-/* Adds the base to both times, and counts them into the file's. If they make no sense, it counts
- * the row as left out. */
+/* Shifts both times by `base`, and extends the file's range of time. If the times are unusable, it
+ * counts the row as left out and returns false. */
 bool nsight_take_times(struct nsight_file *file, int64_t *start, int64_t *end);

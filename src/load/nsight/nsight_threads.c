@@ -47,7 +47,8 @@ static struct map read_process_names(struct nsight_file *file)
     return names;
 }
 
-/* By globalPid. Older versions tell a rank only in the name of its main thread. */
+/* Maps each globalPid to its rank. Older versions state a rank only in the name of its main
+ * thread. */
 static struct map read_ranks(struct nsight_file *file)
 {
     struct map ranks = {0};

@@ -1,4 +1,4 @@
-/* Who the threads and streams of a run's exports are, and their order. */
+/* Names and orders the threads and GPU streams of a run's exports. */
 #pragma once
 
 #include "base/array.h"
@@ -15,7 +15,7 @@ struct run_thread {
 
 typedef ARRAY(struct run_thread) run_thread_list;
 
-/* The name of the machine, which is the profile's; or NULL. */
+/* The host's name, which the profile owns; or NULL. */
 const char *nsight_read_host(struct nsight_file *file);
 
 /* Adds the tracks that have slices or samples, and tells each its `thread`. */

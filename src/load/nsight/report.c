@@ -31,7 +31,7 @@ bool nsight_export_is_fresh(const char *report, const char *export)
            S_ISREG(of_export.st_mode) && of_export.st_mtime >= of_report.st_mtime;
 }
 
-/* Its complaint, on one line. */
+/* Joins the lines of nsys's error message into one. */
 static const char *one_line(program_output *text)
 {
     array_each (letter, text)

@@ -14,8 +14,8 @@ static enum byte_order order_of(struct bytes chunk)
     return chunk.at[1] == BIG_ENDIAN_MARK ? BIG_END : LITTLE_END;
 }
 
-/* In Enter, Leave and the events of requests the size is that of their one number, and the mark of
- * a long size means that the number is undefined. */
+/* Enter, Leave and the events of requests hold a single number and have no size of their own. In
+ * them, the byte that elsewhere marks a long size means an undefined number. */
 static bool is_one_number(unsigned char type)
 {
     return type == 12 || type == 13 || type == 16 || type == 17 || type == 20 || type == 21;
@@ -80,7 +80,8 @@ static bool skip_texts(struct bytes anchor, size_t *at, uint64_t count)
     return *at < anchor.size;
 }
 
-/* Three texts follow its numbers, and from version 2 on a count of properties, each two texts. */
+/* An anchor has its numbers, three strings, and from version 2 on a count of properties with two
+ * strings each. */
 bool otf2_anchor_is_whole(struct bytes anchor)
 {
     enum { VERSION_AT = 7, TEXTS_AT = 46 };

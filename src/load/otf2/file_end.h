@@ -8,7 +8,7 @@
 
 struct file_end {
     bool is_whole;
-    uint64_t most_records; /* that may be read: those before a cut, and no more than it has bytes */
+    uint64_t most_records; /* the number that can safely be read */
 };
 
 /* A file that cannot be looked at, as in a container, is taken as whole. */

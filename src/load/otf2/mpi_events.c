@@ -22,7 +22,7 @@ static void count_bytes(const struct otf2_track *track, uint16_t metric, uint64_
             (struct time_record){track->now, (int64_t)bytes, call->node, metric, TIME_SAMPLE});
 }
 
-/* An event outside any call still takes its turn among the messages, but cannot wait. */
+/* An event outside any call is still matched in order, but has no time in which to wait. */
 static struct arrival arrival_of(const struct otf2_track *track)
 {
     const struct otf2_frame *call = innermost_call(track);

@@ -140,7 +140,8 @@ static struct time_range wait_of(const struct waiting_call *call)
     return time_common(call->when, (struct time_range){call->when.from, call->needed.time});
 }
 
-/* Each wait may be wrong by the skew. Together, that may be a tenth of them at most. */
+/* Each wait may be wrong by as much as the clocks' skew. The waits are used only if those errors
+ * add up to less than a tenth of them. */
 bool mpi_waits_pair(struct mpi_waits *waits)
 {
     pair_messages(waits);
@@ -166,7 +167,7 @@ void mpi_waits_store(const struct mpi_waits *waits, struct time_store *store, ui
     int64_t waited_until = NO_TIME;
     array_each (call, &waits->calls) {
         struct time_range wait = wait_of(call);
-        /* Calls can lie inside each other, but no moment is waited twice. */
+        /* Calls can be nested, and the same moment must not count as waiting twice. */
         if (call->thread == thread && wait.from < waited_until)
             wait.from = waited_until;
         if (wait.to <= wait.from)

@@ -19,7 +19,8 @@ struct arrival {
     uint32_t thread;
 } __attribute__((packed));
 
-/* A call that may have waited: from its start until the one that it needed arrived. */
+/* A call that may have waited, from its own start until its partner `needed` entered the matching
+ * call. */
 struct waiting_call {
     struct time_range when;
     struct arrival needed;
@@ -27,7 +28,8 @@ struct waiting_call {
     enum mpi_wait_kind kind;
 };
 
-/* Messages that agree in all this arrive in the order in which they were sent. */
+/* MPI delivers the messages of one sender, receiver, communicator and tag in the order in which
+ * they were sent. */
 struct channel {
     uint32_t sender, receiver; /* processes */
     uint32_t communicator, tag;
@@ -115,8 +117,8 @@ void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part pa
 /* Returns its position in `posted`, where the caller sets the rest once it is complete. */
 uint32_t mpi_waits_post_collective(struct mpi_waits *waits, struct arrival entry);
 
-/* Finds whom each call needed, and the skew. Returns whether the waits are long enough to be told
- * from that skew. */
+/* Finds the partner of each call, and the skew of the clocks. Returns false if the skew makes the
+ * waits unreliable. */
 bool mpi_waits_pair(struct mpi_waits *waits);
 /* Adds each wait as a part of its call, to the metric `first_metric` plus its kind, and to its
  * thread's schedule. */

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* The second byte tells the order of bytes. */
+/* The second byte gives the byte order. */
 static bool probe(const struct head *head)
 {
     const unsigned char *at = head->bytes.at;

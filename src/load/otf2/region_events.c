@@ -121,8 +121,9 @@ static OTF2_CallbackCode on_parameter(OTF2_EVENT, OTF2_ParameterRef parameter, u
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* Counters are read just before each Enter and Leave, so what they gained since the last reading is
- * the innermost slice's own. The program's root has no readings at its ends. */
+/* Counters are read just before each Enter and Leave, so the increase since the last reading is the
+ * innermost slice's exclusive cost. There are no readings at the start and the end of the
+ * program. */
 static void take_reading(struct otf2_track *track, uint32_t counter, uint64_t value)
 {
     array_extend(&track->readings, (size_t)counter + 1);

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* Both in the order of OTF2's numbers, and in the words of CUBE. */
+/* Both tables are indexed by OTF2's numbers, and use CUBE's names. */
 static const char *const paradigms[] = {
     "unknown",   "user",     "compiler",  "openmp",    "mpi",          "cuda",   "measurement",
     "pthread",   "hmpp",     "ompss",     "hardware",  "gaspi",        "upc",    "shmem",

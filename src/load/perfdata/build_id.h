@@ -1,4 +1,5 @@
-/* The linker's mark of one build. Here it is a name: hexadecimal, and without perf's padding. */
+/* The id by which the linker marks one build. It is kept as a name, in hexadecimal and without
+ * perf's padding. */
 #pragma once
 
 #include "base/bytes.h"

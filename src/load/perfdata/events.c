@@ -38,7 +38,8 @@ static name_id name_by_config(struct profile *profile, uint32_t type, uint64_t c
                           modifier);
 }
 
-/* An older attr is shorter, and the cursor then gives the zeros that it stands for. */
+/* An older perf writes a shorter attr. The cursor returns zeros for the missing fields, which is
+ * their default. */
 void events_add(struct events *events, struct profile *profile, struct cursor attr,
                 struct cursor ids)
 {
@@ -48,7 +49,7 @@ void events_add(struct events *events, struct profile *profile, struct cursor at
     take_u32(&attr);
     uint64_t config = take_u64(&attr);
     event.pmu = type;
-    /* A hybrid processor's generic events tell their kind of core in the upper half. */
+    /* On a hybrid processor, the upper half of a generic event's config tells the kind of core. */
     if ((type == TYPE_HARDWARE || type == TYPE_CACHE) && config >> 32) {
         event.pmu = (uint32_t)(config >> 32);
         config = (uint32_t)config;
@@ -109,7 +110,8 @@ static size_t count_fields(const struct event *event, uint64_t fields)
     return (size_t)__builtin_popcountll(event->fields & fields);
 }
 
-/* The word of a sample that has this many before it, or of another record this many after it. */
+/* Finds a field that has `before` words in front of it in a sample, or `after` words behind it in
+ * any other record. */
 static struct cursor stamp_at(const struct record *record, size_t before, size_t after)
 {
     struct cursor body = record->body;
@@ -126,7 +128,8 @@ static uint64_t stamp_word(const struct record *record, size_t before, size_t af
     return take_u64(&word);
 }
 
-/* All events have their id in one place. */
+/* perf puts the id at the same position in the records of all events, so it can be read before the
+ * event is known. */
 const struct event *event_of(const struct events *events, const struct record *record)
 {
     const struct event *first = events->all.items;

@@ -27,7 +27,7 @@ enum sample_field {
 struct event {
     name_id name;
     uint32_t pmu;    /* the number of the unit that counts it */
-    uint64_t period; /* of a sample that tells none */
+    uint64_t period; /* for samples that do not state their own */
     uint64_t fields, read_format, branch_format, register_mask;
     bool inherited;
     bool is_bpf_output;
@@ -38,17 +38,17 @@ struct event {
 struct events {
     ARRAY(struct event) all;
     struct map by_id;
-    struct map namesakes; /* how many have a name on a PMU */
+    struct map namesakes; /* the number of events, by name and PMU */
     size_t told_apart;
 };
 
-/* The event is named after what it counts, until the recording tells its name. */
+/* The event gets a name from its type and config, which the recording may replace later. */
 void events_add(struct events *events, struct profile *profile, struct cursor attr,
                 struct cursor ids);
 void events_free(struct events *events);
 
-/* Numbers the events that repeat an earlier one, as the leaders of two groups may: each measures
- * the whole run, so they must not be added. Call it once the names are known. */
+/* Adds a number to the name of an event that was recorded twice, as in two groups. Each copy
+ * measures the whole run, so they must not be added up. Call it once the names are known. */
 void events_tell_apart(struct events *events, struct profile *profile);
 
 /* NULL if there is none. */

@@ -51,7 +51,8 @@ static void read_event_names(struct recording *recording, struct cursor *body)
     }
 }
 
-/* Under the names that `perf script --header` gives them. Of several files, the first tells. */
+/* Adds a fact under the name that `perf script --header` uses. With several files, the first one's
+ * value is shown. */
 static const char *show(struct recording *recording, const char *name, struct bytes text)
 {
     struct load *load = recording->load;

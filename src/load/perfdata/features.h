@@ -17,7 +17,7 @@ enum feature {
     FEATURES = 256,
 };
 
-/* Passes over one that is of no use here. False if it is damaged. */
+/* Skips the features that proftree does not use. Returns false if the feature is damaged. */
 bool feature_read(struct recording *recording, uint64_t feature, struct cursor body);
 
 void feature_read_build_id(struct recording *recording, struct record *record);

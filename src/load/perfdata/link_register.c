@@ -20,7 +20,8 @@ static bool may_share_procedure(const struct modules *modules, uint32_t one, uin
     return a->module == b->module && (!binary || symbol_at(binary, a) == symbol_at(binary, b));
 }
 
-/* Where the rules leave it open: once a call has returned, the register points behind that call. */
+/* Whether the link register still holds the return address. After a call has returned, it points
+ * back into the procedure itself. */
 static bool link_is_caller(const struct modules *modules, struct frame_state frame,
                            uint32_t innermost, uint32_t link)
 {

@@ -5,13 +5,13 @@
 #include "base/array.h"
 #include "load/perfdata/modules.h"
 
-/* In both, the program's part of the chain begins at `first`. */
+/* In both functions, the user-space part of the chain begins at `first`. */
 
 /* AArch64's chain skips the caller of a procedure that has no frame. `link` is the register's site.
  */
 void link_register_insert(struct modules *modules, id_list *sites, size_t first, uint32_t link);
 
-/* PowerPC's chain has the register and then the place where it is saved, of which one may be stale.
- * Where the machine is not known, the rules tell whether it is one. */
+/* On PowerPC the chain has both the link register and its saved copy, and one of them may be stale.
+ * If the machine is unknown, the unwinding rules show whether it is a PowerPC. */
 void link_register_drop_stale(struct modules *modules, id_list *sites, size_t first,
                               const char *machine);

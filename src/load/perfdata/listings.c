@@ -23,7 +23,8 @@ static struct profile *profile_of(const struct listings *listings)
     return listings->modules->binaries.load->profile;
 }
 
-/* perf prefers a symbol with a size, and a listing gives one only to the last at an address. */
+/* Of the aliases at one address, perf names the last: it prefers a symbol with a size, and only the
+ * last gets one. */
 static void prefer_last_aliases(struct symbols *symbols)
 {
     for (name_id name = 1; name < symbols->addresses.count; name++) {
@@ -41,7 +42,7 @@ struct listings listings_open(const struct modules *modules, struct symbols *giv
     return (struct listings){modules, .given_kernel = given};
 }
 
-/* One that cannot be read, or whose addresses are hidden, is empty. */
+/* Returns an empty table if the file cannot be read, or if the kernel hides its addresses. */
 static const struct symbols *read_kernel_listing(const struct listings *listings, const char *path)
 {
     bool is_new;
@@ -81,7 +82,8 @@ static const struct symbols *kernel_listing(struct listings *listings, const str
     return symbols;
 }
 
-/* The kernel lies elsewhere after each boot, but all of it has moved by the same distance. */
+/* The kernel is loaded at another address after each boot, but all its symbols move by the same
+ * offset. */
 static const char *name_in_kernel(struct listings *listings, const struct module *module,
                                   uint64_t address)
 {
@@ -105,7 +107,8 @@ static bool is_module_of(const char *path, const char *name)
     return !*name && (!*base || *base == '.' || *base == ']');
 }
 
-/* Each part moves by itself, so a listing only holds for it if it puts the part where it was. */
+/* Each kernel module is loaded separately, so a listing names its code only if it has the module at
+ * the recorded address. */
 static const char *name_in_part(struct listings *listings, const struct module *module,
                                 uint64_t address)
 {

@@ -48,7 +48,7 @@ static void try_by_build_id(struct modules *modules, struct module *module, char
     free(path);
 }
 
-/* 0 where the file system has none. */
+/* The inode's generation number, or 0 if the file system has none. */
 static uint32_t generation_of(const char *path)
 {
     int generation[2] = {0}; /* the request is declared for a long, and answered with an int */
@@ -60,8 +60,9 @@ static uint32_t generation_of(const char *path)
     return (uint32_t)*generation;
 }
 
-/* Another inode is another file, but a file that is made anew often gets the same one. An overlay
- * file system adds upper bits to the number that the kernel records. */
+/* Whether a local file is the one that was recorded. The inode alone does not prove that, since a
+ * rebuilt file often reuses it. An overlay file system adds upper bits to the number that the
+ * kernel records. */
 static bool is_file_of_recording(const struct origin *origin, const char *path,
                                  struct timespec written)
 {
@@ -123,7 +124,7 @@ static bool has_this_kernel(const struct recording *recording)
 uint32_t modules_find(struct modules *modules, const struct recording *recording,
                       struct origin origin)
 {
-    /* A part of the kernel is named from the kernel's listing. */
+    /* Kernel modules take their names from the kernel's listing. */
     name_id owner = origin.kind == MODULE_KERNEL_PART
                         ? profile_name(recording->load->profile, "[kernel.kallsyms]")
                         : origin.path;

@@ -29,7 +29,7 @@ struct origin {
 struct module {
     struct origin origin;
     struct binary *binary; /* NULL if none is at hand */
-    bool rebuilt;          /* there is one, but not that of the recording */
+    bool rebuilt;          /* a binary exists, but it is not the recorded one */
     bool same_kernel;      /* it was recorded under this machine's release */
 };
 

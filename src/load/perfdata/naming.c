@@ -18,7 +18,7 @@ struct naming {
     struct perf_samples *samples;
     struct listings listings;
     binary_frame_list frames;
-    struct map names; /* by the address of the stored one */
+    struct map names; /* demangled names, by the address of the mangled string */
 };
 
 static name_id name_of(struct naming *naming, const char *stored)
@@ -50,7 +50,7 @@ static void name_site(struct naming *naming, const struct module *module, uint64
         name_by_binary(naming, module, address);
         return;
     }
-    /* The kernel's listing has had its say, with the right distance. */
+    /* Kernel addresses were already looked up in the kernel's listing, with its boot offset. */
     bool in_kernel = module->origin.kind >= MODULE_KERNEL;
     array_push(&naming->samples->calls,
                (struct perf_call){in_kernel ? NO_ADDRESS : offset,

@@ -1,4 +1,4 @@
-/* From the sites of a run to their calls. */
+/* Gives the sampled addresses of a run their procedures, lines and inlined calls. */
 #pragma once
 
 #include "load/perf/perf_samples.h"

@@ -54,7 +54,7 @@ static void warn_of_mishaps(struct profile *profile, const struct mishaps *misha
     if (mishaps->copied_stacks)
         profile->remedies.whole_stacks = "perf record --call-graph dwarf,65528 --user-callchains";
     profile->follows_frame_pointers = mishaps->chained_stacks > mishaps->copied_stacks;
-    /* A few are cut in nearly every recording, as the loader starts. */
+    /* A few stacks are cut in nearly every recording, while the dynamic linker starts. */
     if (100 * mishaps->cut_stacks > mishaps->copied_stacks)
         profile_warn(profile,
                      "%" PRIu64 " stacks (%.1f%%) are cut, since they were deeper than perf's "
@@ -110,7 +110,8 @@ static bool is_recording(const char *path)
     return found;
 }
 
-/* These names are common, so only their content tells. A folder was written with --threads. */
+/* Other files have such names too, so the content is checked. A match that is a folder comes from
+ * `perf record --threads`. */
 static size_t find_matching(path_list *files, const char *directory, const char *pattern)
 {
     path_list entries = {0};

@@ -75,7 +75,7 @@ static inline enum record_status take_record(struct cursor *cursor, struct recor
 #define record_fail(record, error, ...)                                                            \
     fail_at_byte(error, (record)->file, (record)->offset, __VA_ARGS__)
 
-/* After its body was read. */
+/* Call it after reading the body. It fails if the body was too short. */
 static inline bool record_was_whole(const struct record *record, struct error *error)
 {
     return !record->body.overran ||

@@ -26,7 +26,8 @@ static bool refuse_counts(const struct recording *recording)
                 recording->input->name);
 }
 
-/* The part of the file that an offset and a size stand for. It has overrun if that is not there. */
+/* Reads an offset and a size from the table, and returns that part of the file. The result is
+ * marked as overrun if the file is too short. */
 static struct cursor take_section(const struct recording *recording, struct cursor *table)
 {
     struct cursor file = {recording->file, table->order, false};
@@ -57,7 +58,7 @@ static bool read_events(struct recording *recording, struct cursor *header)
     return true;
 }
 
-/* Their table follows the data. */
+/* The table of the features' sections follows the data. */
 static bool read_features(struct recording *recording, struct cursor bits, struct cursor table)
 {
     uint64_t word = 0;

@@ -31,5 +31,5 @@ struct recording {
 bool recording_open(struct recording *recording, struct load *load, struct input *input);
 void recording_close(struct recording *recording);
 
-/* Takes in a record that perf wrote itself: in a pipe, these stand for the header. */
+/* Reads a record that perf wrote itself. In a pipe, such records replace the header. */
 bool recording_learn(struct recording *recording, struct record *record);

@@ -78,7 +78,7 @@ static void charge_counters(struct replay *replay, struct sample *sample)
         struct reading key = {counter.id, event->inherited ? sample->thread : 0, 0};
         uint32_t at = index_intern(&replay->reading_index, &replay->readings, &key, value);
         uint64_t *last = &replay->readings.items[at].value;
-        /* A counter that has gone back is a new thread's, under an old number. */
+        /* A counter that has decreased belongs to a new thread that reuses an old id. */
         uint64_t increase = counter.value >= *last ? counter.value - *last : counter.value;
         *last = counter.value;
         if (increase)
@@ -191,7 +191,7 @@ bool replay_recording(struct recording *recording, struct modules *modules,
     array_each (deferred, &replay.deferred)
         if (!deferred->done)
             complete(&replay, deferred, (struct cursor){0});
-    /* perf may tell of one loss in both ways. */
+    /* perf may report the same loss in both kinds of record. */
     samples->lost +=
         replay.lost_records > replay.lost_samples ? replay.lost_records : replay.lost_samples;
 

@@ -7,7 +7,7 @@
 /* What went wrong while recording, over all files. */
 struct mishaps {
     uint64_t chained_stacks, copied_stacks, cut_stacks, foreign_stacks;
-    uint64_t strays; /* samples of no event */
+    uint64_t strays; /* samples that belong to no known event */
     uint64_t throttles;
 };
 

@@ -14,7 +14,8 @@ struct sample {
     struct cursor raw;
     struct cursor counters; /* for take_counter */
     struct cursor chain;    /* addresses, innermost first, and the marks between them */
-    struct cursor calls;    /* the processor's own stack: for each a from, a to and flags */
+    /* The processor's record of calls (LBR), as triples of from, to and flags. */
+    struct cursor calls;
     struct cursor registers;
     bool has_wide_registers;
     struct bytes stack; /* the valid part of the copy */

@@ -6,7 +6,7 @@
 #include "symbols/registers.h"
 #include "symbols/unwind.h"
 
-/* Among the addresses of a chain, these tell whose the next ones are. */
+/* These markers in a call chain say whether the following addresses are kernel or user code. */
 #define MARK_KERNEL ((uint64_t)-128)
 #define MARK_USER ((uint64_t)-512)
 #define MARK_DEFERRED ((uint64_t)-640)
@@ -29,7 +29,8 @@ static void push(struct walk *walk, enum cpu_mode mode, uint64_t address)
     array_push(&walk->stack->sites, site);
 }
 
-/* A return address may already belong to the next line, or function. The byte before does not. */
+/* A caller is looked up one byte before its return address, which may already belong to the next
+ * line or function. */
 static void walk_chain(struct walk *walk, enum cpu_mode mode, struct cursor chain,
                        size_t most_user_frames)
 {
@@ -86,7 +87,7 @@ static void walk_copy(struct walk *walk, const struct sample *sample)
     for (bool goes_on = true; goes_on && sites->count < MOST_FRAMES;) {
         uint32_t site =
             tasks_site(walk->tasks, walk->space, unwinder.address - !unwinder.interrupted);
-        /* Amid an exec or a throw, the registers and the stack do not belong together. */
+        /* During an exec or a C++ throw, the registers do not match the stack. */
         if (sites->count && !modules_is_code(walk->tasks->modules, site))
             break;
         array_push(sites, site);
@@ -95,7 +96,8 @@ static void walk_copy(struct walk *walk, const struct sample *sample)
     walk->stack->is_cut = unwinder.cut;
 }
 
-/* perf asks for the link register alone on AArch64. */
+/* Corrects a call chain by the link register. On AArch64, perf records that register for this
+ * purpose. */
 static void mend_chain(struct walk *walk, const struct sample *sample)
 {
     enum { ARM_LINK_REGISTER = 30 };

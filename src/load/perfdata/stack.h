@@ -11,7 +11,7 @@ struct stack {
     bool is_foreign; /* it was copied on a machine whose registers are not known here */
     bool is_chained; /* the kernel followed the program's frame pointers */
     bool awaits_user_part;
-    uint64_t cookie; /* of the record that will bring it */
+    uint64_t cookie; /* identifies the later record that has the user part */
 };
 
 /* Replaces what the stack held. */

@@ -1,5 +1,6 @@
-/* Each processor has its own buffer, which perf empties in turn; that is a round. So a sample may
- * come before the mapping that it lies in, but nothing is later than a whole round. */
+/* Each processor has its own buffer, and perf empties them in turn, which it calls a round. So a
+ * sample may precede the mapping that it lies in, but no record is out of order by more than one
+ * round. */
 #include "load/perfdata/stream.h"
 
 #include "base/array.h"
@@ -38,7 +39,7 @@ struct stream {
     size_t forgotten; /* of the file's bytes */
 };
 
-/* With its place in the queue, and the room to sort that. */
+/* The memory that a queued record takes, with its entry in the queue and the room to sort it. */
 static size_t bytes_of_copy(const struct waiting *waiting)
 {
     return waiting->copy ? waiting->record.body.left.size + 2 * sizeof *waiting : 0;
@@ -132,8 +133,9 @@ static void take_in(struct stream *stream, struct record *record, bool is_fleeti
         deliver(stream, record);
 }
 
-/* Copies of stacks compress very well and are soon dropped, so only what stays is counted: the
- * records that wait for their turn, and the little that any record may leave behind. */
+/* Limits how far compressed data may expand. Copies of stacks compress very well but are soon
+ * dropped, so this counts only what stays: the queued records, and a small amount for each
+ * processed one. */
 static bool fits_in_memory(struct stream *stream, const struct record *outer)
 {
     enum { KEPT_OF_A_RECORD = 64 };

@@ -3,7 +3,7 @@
 
 #include "load/perfdata/recording.h"
 
-/* It fails by wording the load's error. */
+/* On failure it sets the load's error and returns false. */
 typedef bool record_handler(void *state, struct record *record);
 
 bool stream_records(struct recording *recording, record_handler *handle, void *state);

@@ -90,7 +90,8 @@ static struct mapped read_mapped(struct profile *profile, struct record *record)
     return mapped;
 }
 
-/* The kernel's own mapping is named after a symbol, and has its address for an offset. */
+/* The kernel's mapping has a symbol's name in place of a path, and that symbol's address in place
+ * of an offset. */
 static void map_kernel(struct tasks *tasks, struct mapped mapped)
 {
     struct profile *profile = profile_of(tasks);

@@ -12,7 +12,7 @@ struct bound_origin {
     uint32_t module;
 };
 
-/* Set the first two and leave the rest zero. */
+/* Set the first two fields and leave the rest zero. */
 struct tasks {
     const struct recording *recording;
     struct modules *modules;

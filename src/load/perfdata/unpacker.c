@@ -8,7 +8,7 @@
 #include <string.h>
 #include <zstd.h>
 
-/* Appends to the bytes that are not used yet. False if no more come. */
+/* Decompresses more bytes after those that are still unread. Returns false if there are no more. */
 static bool unpack_more(struct unpacker *unpacker, struct record *outer, struct error *error)
 {
     enum { ROOM = 256 << 10 };

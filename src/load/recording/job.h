@@ -10,14 +10,14 @@
 
 enum { WALL_TIME, CPU_TIME };
 
-/* The fields before `code` are its identity. */
+/* The fields before `code` are the hash key. */
 struct job_module {
     name_id path, build_id;
     uint64_t written;
     struct code_file code; /* its `module` is NO_NAME until the file has been looked for */
 };
 
-/* The fields before `end` are its identity. */
+/* The fields before `end` are the hash key. */
 struct job_site {
     uint64_t address;
     uint32_t module;
@@ -46,14 +46,16 @@ struct job {
     double unseen_cpu_time;
 };
 
-/* Both return its position. The path of a frame that has only a name is NO_NAME. */
+/* Both return a position in the job's list. A frame that has only a name is in the module whose
+ * path is NO_NAME. */
 uint32_t job_module(struct job *job, struct job_module module);
-/* The calls lack their module and their code. */
+/* This fills in the module and the code of the calls. */
 uint32_t job_site(struct job *job, uint32_t module, uint64_t address, const perf_call_list *calls);
 
-/* The path that takes the time which a thread spent in a state, below the stack that it had. */
+/* The path to which time in this state is charged: the thread's stack, with a frame for the state
+ * below it if needed. */
 uint32_t job_path_of_state(struct job *job, uint32_t path, enum log_state state);
 
-/* Once all logs are read. */
+/* Call it once all logs are read. */
 void job_make_tree(struct job *job);
 void job_free(struct job *job);

@@ -18,7 +18,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* In the log's unit. With the start added, it still fits a time of the model. */
+/* The longest time that a log may state, in its own unit. Adding the start time to it cannot
+ * overflow. */
 #define LONGEST_TIME ((uint64_t)LARGEST_FIXED / 4 / LOG_TIME_UNIT)
 #define LATEST_START ((uint64_t)LARGEST_FIXED / 4 * 3)
 
@@ -32,12 +33,13 @@ struct logged_thread {
     struct thread identity;
     uint32_t in_profile; /* NO_ID until its first span; it joins the profile at the log's end */
     uint64_t end;        /* of its last span */
-    uint32_t sleep_path; /* if that is a sleep and the thread has not exited; else 0 */
+    /* The stack of its last span, if that is a sleep that may go on; otherwise 0. */
+    uint32_t sleep_path;
     struct recent_spin spin;
     ARRAY(struct logged_span) undecided; /* system time without a stack, until the next sample */
 };
 
-/* The lists of ids give the job's numbers for the log's, and start with that for 0. */
+/* Each list of ids maps this log's numbers to the job's, starting with the number 0. */
 struct log {
     struct job *job;
     struct profile *profile;
@@ -341,7 +343,7 @@ static void finish(struct log *log)
         profile_add_thread(log->profile, thread->identity);
     }
     for (size_t total = 0; total < LOG_TOTAL_LIMIT; total++) {
-        /* The ranks on a node share their cgroup, so each tells the same throttling. */
+        /* The ranks on a node share a cgroup, so they all report the same throttling. */
         bool adds_up = total != TOTAL_PEAK_MEMORY && total != TOTAL_THROTTLED_TIME;
         if (adds_up)
             job->totals[total] += log->totals[total];

@@ -41,7 +41,7 @@ static void tell_of_stacks(const struct job *job)
     const uint64_t *totals = job->totals;
     double cut = share(totals[TOTAL_CUT_STACKS], totals[TOTAL_STACKS]);
     double guessed = share(totals[TOTAL_GUESSED_STACKS], totals[TOTAL_STACKS]);
-    /* A few are cut in every run, as programs start and end. */
+    /* A few stacks are cut in every run, as programs start and end. */
     if (cut > notable_share && totals[TOTAL_CUT_STACKS] > 3 * (uint64_t)profile->threads.count)
         profile_warn(profile,
                      "%.0f%% of the stacks lack their outer callers, since they lead through code "
@@ -200,7 +200,8 @@ static bool load_logs(struct load *load)
         .samples = {load, profile, .paths = {profile, .times.first_metric_sums = true}},
         .binaries.load = load};
     prepare_profile(profile);
-    /* The browser finds its open rows again by these numbers. */
+    /* Keep the earlier profile's names and procedure numbers, by which the browser finds its open
+     * rows again. */
     if (load->options->earlier)
         array_each (known, &load->options->earlier->procedures)
             profile_procedure(

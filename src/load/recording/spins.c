@@ -7,7 +7,8 @@ enum {
     REMEMBERED_SAMPLES = 10,
 };
 
-/* The loop is the call of the procedure that calls sched_yield. A root's parent is 0. */
+/* The waiting loop is taken to be two frames above sched_yield, where the library calls the
+ * procedure that polls and yields. A root has the parent 0. */
 void spins_note_path(struct spins *spins, const scope_list *paths, uint32_t path, const char *name)
 {
     if (strcmp(name, "sched_yield") != 0 && strcmp(name, "__sched_yield") != 0)

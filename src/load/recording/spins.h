@@ -1,8 +1,8 @@
 /* Finds the loops that wait by calling sched_yield, as MPI libraries do when cores are scarce.
  *
- * Such a loop spends most of its time in the kernel. Where that has no stack, the waiting would
- * count as work. So system time that neither I/O nor page faults explain goes to a loop in which
- * the thread has just been seen. */
+ * Such a loop spends most of its time in the kernel, where an ordinary user gets no stacks, so the
+ * waiting would count as work. System time that neither I/O nor page faults explain is therefore
+ * charged to the loop, if the thread's last samples were in one. */
 #pragma once
 
 #include "base/index.h"
@@ -13,7 +13,7 @@ struct spins {
     struct map loops;
 };
 
-/* For a new path that ends in a frame with this name. */
+/* Call it for each new path, with the name of its innermost frame. */
 void spins_note_path(struct spins *spins, const scope_list *paths, uint32_t path, const char *name);
 
 /* What a thread's last samples tell. A zeroed one has seen no loop. */

@@ -3,7 +3,7 @@
 
 #include "model/profile.h"
 
-/* Warns if the profile's threads, which are in the order of their ranks, have most of the run's
- * ranks but not all. It is usual to record only a few of many, but not to leave out only a few.
- * `world_size` counts only if it is more than the highest rank suggests. */
+/* Warns if the profile has most of the run's ranks but not all. Users often record only a few ranks
+ * on purpose, but seldom leave out only a few. The threads must be in the order of their ranks.
+ * `world_size` is used only if it exceeds what the highest rank implies. */
 void warn_of_missing_ranks(struct profile *profile, int64_t world_size);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The top of the stack has been the innermost until this time. */
+/* Charges the time up to `time` to the innermost open slice. */
 static void charge_top(struct slice_stack *stack, int64_t time)
 {
     struct open_slice *top = &array_last(&stack->open);
@@ -58,7 +58,8 @@ static void merge_halves(struct slice *slices, size_t half, size_t count, struct
     }
 }
 
-/* Tracers write a few long runs that are in order already. Unlike qsort, this passes over them. */
+/* A merge sort that skips runs that are in order already. Traces consist of a few long ones, which
+ * qsort would not exploit. */
 void slices_sort(slice_list *slices)
 {
     slice_list spare = {0};
@@ -80,7 +81,8 @@ void slice_tree_note_launch(struct slice_tree *tree, uint32_t link, uint32_t nod
     tree->launches.items[link] = node;
 }
 
-/* Of two that overlap, the later is cut if at least half of it lies in the earlier. */
+/* If two slices overlap without nesting, the later one is cut if at least half of it lies in the
+ * earlier. Otherwise the earlier one is cut. */
 static void nest_slice(struct slice_stack *stack, struct slice slice)
 {
     while (stack->open.count) {
@@ -154,7 +156,8 @@ void slice_tree_add_metrics(const struct slice_tree *tree)
                             .description = "of kernels and copies, under what launched them"});
 }
 
-/* The values are those of the whole range of time, so the two cannot disagree. */
+/* The values are summed from the timed records, so a range of time cannot disagree with the
+ * whole. */
 bool slice_tree_commit(struct slice_tree *tree, const uint32_t *threads, struct error *error)
 {
     struct profile *profile = tree->merger.profile;
