@@ -56,7 +56,7 @@ struct attribution {
     struct time_range *lifetimes; /* by worker; NULL likewise */
 };
 
-/* For a metric of the run's profile that adds up. A failure to read is left as the run's trouble.
+/* For a metric of the run's profile that adds up. A failure to read is left in the study's error.
  */
 struct attribution attribution_new(struct run *run, uint32_t metric);
 void attribution_free(struct attribution *table);

@@ -24,7 +24,7 @@
                                                sizeof *(array)->items))                            \
          : (void)0)
 
-/* The item must not read the array's own count. */
+/* The expression for the new item must not read the array's count, which changes meanwhile. */
 #define array_push(array, ...)                                                                     \
     (array_reserve(array, (array)->count + 1),                                                     \
      (void)((array)->items[(array)->count++] = (__VA_ARGS__)))
@@ -36,7 +36,7 @@
                                             (wanted), sizeof *(array)->items))                     \
                                : (void)0)
 
-/* Gives back the room that it does not use. */
+/* Frees the unused capacity. */
 #define array_trim(array)                                                                          \
     ((array)->count                                                                                \
          ? (void)((array)->items = array_trimmed(                                                  \
@@ -78,6 +78,7 @@ static inline bool id_list_has_sorted(const id_list *ascending, uint32_t id)
 text_list text_list_copy(const text_list *list);
 bool text_lists_equal(const text_list *a, const text_list *b);
 
+/* Used by the macros above. */
 void *array_grown(void *items, size_t *capacity, size_t wanted, size_t item_size)
     __attribute__((returns_nonnull));
 void *array_extended(void *items, size_t *count, size_t *capacity, size_t wanted, size_t item_size)

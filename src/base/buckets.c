@@ -15,7 +15,8 @@ static uint32_t key_at(const void *records, size_t offset)
 struct buckets buckets_build(const void *records, size_t count, size_t record_size,
                              size_t key_offset, size_t key_count)
 {
-    /* Counted two places up, so that filling leaves each start in its own place. */
+    /* The count of a key goes to first[key + 2]. After summing, first[key + 1] is where the key's
+     * next id goes, and filling advances it to the start of the following key. */
     uint32_t *first = allocate(key_count + 2, sizeof *first);
     for (size_t id = 0; id < count; id++) {
         size_t key = key_at(records, id * record_size + key_offset);

@@ -1,11 +1,12 @@
-/* The positions of an array's records, grouped by one 32-bit field and ascending in each group. */
+/* Groups the records of an array by one 32-bit field, as a counting sort does. A group lists the
+ * positions of its records in ascending order. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 struct buckets {
-    uint32_t *first; /* by key, and one more for the end */
+    uint32_t *first; /* where each key's group starts in `ids`; one more marks the end */
     uint32_t *ids;
 };
 

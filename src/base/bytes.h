@@ -12,7 +12,7 @@ struct bytes {
 
 enum byte_order { LITTLE_END, BIG_END };
 
-/* Whether `count` records of a size fit from an offset on. Safe for any numbers from a file. */
+/* Whether `count` records of `size` bytes fit from `offset` on. The check cannot overflow. */
 static inline bool bytes_hold(struct bytes bytes, uint64_t offset, uint64_t count, uint64_t size)
 {
     return offset <= bytes.size && (!size || count <= (bytes.size - offset) / size);

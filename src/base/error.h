@@ -1,5 +1,5 @@
-/* A failure as one sentence. Whoever knows the cause words it; the caller decides where it shows.
- */
+/* A failure, as one sentence. The function that knows the cause writes it, and its caller decides
+ * where to show it. */
 #pragma once
 
 #include "base/memory.h"
@@ -7,11 +7,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A zeroed error is no error. The first failure is kept: later ones are its echoes. */
+/* A zeroed error is no error. Only the first failure is kept, since later ones follow from it. */
 struct error {
     char text[2048];
     bool is_stop;        /* the user has stopped the work; nothing is wrong with the input */
-    bool is_about_input; /* set by a step that can fail on a file or on what the user asked for */
+    bool is_about_input; /* a file is to blame and not the options, which decides the exit status */
 };
 
 /* All return false, so that a caller can `return fail(...)`. */

@@ -12,6 +12,7 @@ static void place(struct index *index, struct index_entry entry)
     index->entries[at] = entry;
 }
 
+/* The table is kept at most two thirds full. */
 static bool is_too_small(uint32_t mask, size_t count)
 {
     return count > mask - mask / 3;

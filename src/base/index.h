@@ -10,10 +10,12 @@
 
 #define NO_ID UINT32_MAX
 
-/* Finds records that live elsewhere. A zeroed index is empty. */
+/* A hash table of the positions of records that the caller keeps in an array of its own. A zeroed
+ * index is empty. */
 struct index {
     struct index_entry {
         uint32_t hash;
+        /* 0 marks an empty entry. */
         uint32_t id_plus_one;
     } * entries;
     uint32_t mask, count;
@@ -58,8 +60,9 @@ void index_insert(struct index *index, uint32_t hash, uint32_t id);
 void index_reserve(struct index *index, size_t count);
 void index_free(struct index *index);
 
-/* The id of the record that starts with these key bytes, which must hold no padding. If there is
- * none, new_id is returned and, unless it is NO_ID, stored: the caller then adds that record. */
+/* Returns the id of the record whose first `key_size` bytes equal the key, which must have no
+ * padding. If there is none, it returns `new_id`. Unless that is NO_ID it is stored, and the caller
+ * must add the record. */
 static inline uint32_t index_lookup(struct index *index, const void *records, size_t record_size,
                                     const void *key, size_t key_size, uint32_t new_id)
 {

@@ -50,7 +50,7 @@ void input_close(struct input *input)
     input->start = input->end = input->capacity = 0;
 }
 
-/* A cut gzip file ends like a whole one, so zlib has to be asked. */
+/* gzread ends a truncated file as it ends a whole one, so gzerror has to tell them apart. */
 static void check_end(struct input *input)
 {
     int code;
@@ -96,7 +96,7 @@ static size_t read_block(struct input *input, void *bytes, size_t size)
     return check_size_and_report(input) ? (size_t)count : 0;
 }
 
-/* Reads on behind what is buffered. Afterwards there is always a buffer, and a NUL behind it. */
+/* Appends the next block to the buffer. Afterwards the buffer always exists, and ends in a NUL. */
 static bool fill(struct input *input)
 {
     if (input->is_preloaded)

@@ -1,5 +1,5 @@
-/* One way to read a file, a pipe or standard input, gzipped or not, as bytes or as lines.
- * A read that fails words the error and then acts like the end: ask failed() after a loop. */
+/* Reads a file, a pipe or standard input, gzipped or not, as bytes or as lines. A read that fails
+ * sets the error and then looks like the end of the file, so check failed() after a loop. */
 #pragma once
 
 #include "base/bytes.h"
@@ -15,10 +15,11 @@ struct input {
     const struct progress *progress;
 
     bool regular;       /* it can be closed and opened again */
-    uint64_t file_size; /* as stored; 0 for a pipe */
+    uint64_t file_size; /* before unpacking; 0 for a pipe */
     uint64_t line;      /* the number of the last line read */
     bool unterminated;  /* that line had no newline */
-    bool tolerates_cut; /* set by the reader: a cut gzip stream then only ends, and sets `cut` */
+    /* If the caller sets this, a truncated gzip stream sets `cut` and is no error. */
+    bool tolerates_cut;
     bool cut;
 
     struct gzFile_s *stream;
@@ -35,14 +36,14 @@ struct input input_for(const char *path, struct error *error, const struct progr
 bool input_open(struct input *input);
 void input_close(struct input *input);
 
-/* The next 256 KiB, or what is left, without using it up. A NUL follows it. */
+/* Returns the next 256 KiB, or what is left, without consuming it. A NUL follows the bytes. */
 struct bytes input_peek(struct input *input);
 
 /* Fewer bytes than asked for means the end. */
 size_t input_read(struct input *input, void *bytes, size_t size);
 
-/* Reads all of it into memory without using it up, and gives its descriptor back. False if it
- * fails, or has more than `most` bytes. */
+/* Buffers the whole file without consuming it, and closes its descriptor. False if that fails, or
+ * if the file has more than `most` bytes. */
 bool input_preload(struct input *input, size_t most);
 
 /* All that is left, followed by a NUL; valid until the input is closed. */
@@ -61,6 +62,6 @@ static inline bool has_colour_codes(const char *text)
     return strstr(text, "\033[") != NULL;
 }
 
-/* Fails at the last line read. */
+/* Fails with the file's name and the number of the last line read. */
 #define input_fail(input, ...)                                                                     \
     fail_at_line((input)->error, (input)->name, (input)->line, __VA_ARGS__)

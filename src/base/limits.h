@@ -12,21 +12,23 @@ enum {
     LIMIT_JSON_DEPTH = 1000,
     LIMIT_XML_ATTRIBUTES = 100, /* of one element, and of those with a default in a DTD */
 
-    /* The rest keeps a small file from taking the time and memory of a huge one. */
+    /* The following limits keep a small file from taking the time and memory of a huge one. */
 
     /* Scopes times metrics may be this many, plus this many for each value that the profile has. */
     LIMIT_TABLE_CELLS = 10000000,
     LIMIT_TABLE_RATIO = 1000,
 
-    /* This many values may be worked out, plus this many for each scope and value that is read. */
+    /* Sums and other computed values: this many, plus this many for each scope and value read. */
     LIMIT_WORKED_OUT_VALUES = 5000000,
     LIMIT_WORKED_OUT_RATIO = 100,
 
     /* Hiding in a graph may reroute this many calls, plus this many for each that the graph has. */
     LIMIT_REROUTED_CALLS = 10000000,
     LIMIT_REROUTED_RATIO = 40,
-    LIMIT_REROUTED_THREADS = 20, /* any more threads share the calls that these may have */
-    /* The rows on one path may stand for this many frames, plus this many for each scope. */
+    /* Beyond this many threads, each gets a smaller share of the calls. */
+    LIMIT_REROUTED_THREADS = 20,
+    /* The rows from the top down to an open row may cover this many frames, plus this many for each
+     * scope. */
     LIMIT_PATH_FRAMES = 30000000,
     LIMIT_PATH_RATIO = 10,
     /* A pprof or folded report may have this many frames, plus this many for each stack. */

@@ -10,22 +10,24 @@
 
 enum { LARGE_BLOCK = 2 << 20 };
 
-/* Left alone, glibc raises its threshold with each large block that is freed. Growing arrays then
- * move through the heap and leave holes, which can be a third of the peak. It stays above a
- * rank file's buffers, since mapping and unmapping those for each file stalls the other threads. */
+/* By default glibc raises its mmap threshold whenever a large block is freed. Growing arrays then
+ * move through the heap and leave holes, which can be a third of the peak memory. The fixed
+ * threshold is above the size of a file's read buffers, because mapping and unmapping those for
+ * each file would stall the other threads. */
 void memory_set_up(void)
 {
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 4 << 20);
 }
 
-/* Large tables are read all over: huge pages save most of their faults and TLB misses. */
+/* Large tables are accessed at random, so huge pages save most of their faults and TLB misses. */
 static void *with_huge_pages(void *block, size_t size)
 {
     if (!block)
         out_of_memory();
     if (size >= LARGE_BLOCK) {
-        /* From the start of its page, or the mapping would split and could not be moved whole. */
+        /* The advice must cover the whole mapping. Otherwise the kernel splits it, and realloc can
+         * no longer move it without copying. */
         size_t before = (uintptr_t)block % (size_t)getpagesize();
         madvise((char *)block - before, before + size, MADV_HUGEPAGE);
     }

@@ -9,7 +9,7 @@ typedef ARRAY(char *) path_list;
 
 const char *path_base(const char *path);
 
-/* New strings, for the caller to free. An absolute name stays as it is. */
+/* Both return a new string. path_join ignores the directory if the name is absolute. */
 char *path_directory(const char *path);
 char *path_join(const char *directory, const char *name);
 
@@ -22,7 +22,7 @@ struct path_totals {
     int64_t last_write; /* in seconds since 1970 */
 };
 
-/* One that is not there adds nothing. */
+/* Adds a file's size and time of writing. A missing file adds nothing. */
 void path_add_to_totals(struct path_totals *totals, const char *path);
 
 /* Appends the entries whose name fits a shell pattern, in natural order, and counts them. */
@@ -31,5 +31,6 @@ void path_list_sort(path_list *list);
 void path_list_free(path_list *list);
 bool path_list_has(const path_list *sorted, const char *path);
 
-/* The numbers at the place where the paths first differ, ascending; none if a path lacks one. */
+/* Returns the numbers in which the paths differ, in ascending order: 2 and 10 for "rank10.out" and
+ * "rank2.out". The list is empty if some path has no number there. */
 id_list path_numbers(const text_list *paths);

@@ -14,7 +14,7 @@ enum {
     TASKS_PER_THREAD = 3,
 };
 
-struct seat {
+struct queue_entry {
     void *task;
     bool is_done;
 };
@@ -22,8 +22,8 @@ struct seat {
 struct pool {
     struct pool_work work;
     ARRAY(pthread_t) workers;
-    struct seat *seats; /* a ring */
-    size_t seat_count;
+    struct queue_entry *entries; /* a ring */
+    size_t entry_count;
 
     pthread_mutex_t lock;
     pthread_cond_t has_work, has_result;
@@ -42,27 +42,28 @@ unsigned pool_size_for(unsigned jobs)
     return (unsigned)CPU_COUNT(&allowed);
 }
 
-static struct seat *seat_of(const struct pool *pool, size_t task)
+static struct queue_entry *entry_of(const struct pool *pool, size_t task)
 {
-    return &pool->seats[task % pool->seat_count];
+    return &pool->entries[task % pool->entry_count];
 }
 
-/* Called with the lock held, which it lets go meanwhile. */
+/* Runs the next task, or waits for `news` if there is none. The caller holds the lock, which is
+ * released meanwhile. */
 static void run_or_wait(struct pool *pool, pthread_cond_t *news)
 {
     if (pool->started == pool->submitted) {
         pthread_cond_wait(news, &pool->lock);
         return;
     }
-    struct seat *seat = seat_of(pool, pool->started++);
+    struct queue_entry *entry = entry_of(pool, pool->started++);
     pthread_mutex_unlock(&pool->lock);
-    pool->work.run(seat->task, pool->work.context);
+    pool->work.run(entry->task, pool->work.context);
     pthread_mutex_lock(&pool->lock);
-    seat->is_done = true;
+    entry->is_done = true;
     pthread_cond_signal(&pool->has_result);
 }
 
-static void *serve(void *state)
+static void *run_worker(void *state)
 {
     struct pool *pool = state;
     pthread_mutex_lock(&pool->lock);
@@ -76,10 +77,10 @@ struct pool *pool_new(unsigned threads, struct pool_work work)
 {
     struct pool *pool = allocate(1, sizeof *pool);
     pool->work = work;
-    pool->seat_count = (size_t)threads * TASKS_PER_THREAD;
-    pool->seats = allocate(pool->seat_count, sizeof *pool->seats);
-    for (size_t i = 0; i < pool->seat_count; i++)
-        pool->seats[i].task = allocate(1, work.task_size);
+    pool->entry_count = (size_t)threads * TASKS_PER_THREAD;
+    pool->entries = allocate(pool->entry_count, sizeof *pool->entries);
+    for (size_t i = 0; i < pool->entry_count; i++)
+        pool->entries[i].task = allocate(1, work.task_size);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->has_work, NULL);
     pthread_cond_init(&pool->has_result, NULL);
@@ -88,10 +89,11 @@ struct pool *pool_new(unsigned threads, struct pool_work work)
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
-    sigdelset(&all, SIGBUS); /* of a mapped file that shrinks: blocked, it would kill */
+    sigdelset(&all, SIGBUS); /* a truncated mapped file raises it, and blocking it would be fatal */
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t worker;
-    while (pool->workers.count + 1 < threads && pthread_create(&worker, NULL, serve, pool) == 0)
+    while (pool->workers.count + 1 < threads &&
+           pthread_create(&worker, NULL, run_worker, pool) == 0)
         array_push(&pool->workers, worker);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return pool;
@@ -106,28 +108,28 @@ void pool_free(struct pool *pool)
     array_each (worker, &pool->workers)
         pthread_join(*worker, NULL);
 
-    for (size_t i = 0; i < pool->seat_count; i++) {
-        pool->work.release(pool->seats[i].task);
-        free(pool->seats[i].task);
+    for (size_t i = 0; i < pool->entry_count; i++) {
+        pool->work.release(pool->entries[i].task);
+        free(pool->entries[i].task);
     }
     pthread_cond_destroy(&pool->has_result);
     pthread_cond_destroy(&pool->has_work);
     pthread_mutex_destroy(&pool->lock);
     array_free(&pool->workers);
-    free(pool->seats);
+    free(pool->entries);
     free(pool);
 }
 
-void *pool_vacant(struct pool *pool)
+void *pool_next_free(struct pool *pool)
 {
-    bool is_full = pool->submitted - pool->taken == pool->seat_count;
-    return is_full ? NULL : seat_of(pool, pool->submitted)->task;
+    bool is_full = pool->submitted - pool->taken == pool->entry_count;
+    return is_full ? NULL : entry_of(pool, pool->submitted)->task;
 }
 
 void pool_submit(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    seat_of(pool, pool->submitted++)->is_done = false;
+    entry_of(pool, pool->submitted++)->is_done = false;
     pthread_cond_signal(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
 }
@@ -136,10 +138,10 @@ void *pool_take(struct pool *pool)
 {
     if (pool->taken == pool->submitted)
         return NULL;
-    struct seat *seat = seat_of(pool, pool->taken++);
+    struct queue_entry *entry = entry_of(pool, pool->taken++);
     pthread_mutex_lock(&pool->lock);
-    while (!seat->is_done)
+    while (!entry->is_done)
         run_or_wait(pool, &pool->has_result);
     pthread_mutex_unlock(&pool->lock);
-    return seat->task;
+    return entry->task;
 }

@@ -1,10 +1,10 @@
-/* Threads that work on tasks, and hand them back in the order in which they were given.
- * One thread calls these functions, and works too rather than wait. */
+/* A pool of threads that run tasks and hand them back in the order of submission. Only one thread
+ * may call these functions. While it waits for a result, it runs tasks too. */
 #pragma once
 
 #include <stddef.h>
 
-/* A task's memory starts zeroed, and is used again for later tasks as it was left. */
+/* A task's memory starts zeroed, and is reused for later tasks without being cleared. */
 struct pool_work {
     size_t task_size;
     void (*run)(void *task, const void *context); /* on any thread */
@@ -12,15 +12,16 @@ struct pool_work {
     const void *context;
 };
 
-/* `jobs` as the user gave it, 0 being as many as this process may use, within reason. */
+/* The number of threads for --jobs. For 0, it is the number of usable CPUs, up to a small limit. */
 unsigned pool_size_for(unsigned jobs);
 
 struct pool *pool_new(unsigned threads, struct pool_work work);
 void pool_free(struct pool *pool);
 
-/* A task to fill and then submit, or NULL while enough are under way. */
-void *pool_vacant(struct pool *pool);
+/* Returns a task to fill and submit, or NULL if the queue is full. */
+void *pool_next_free(struct pool *pool);
 void pool_submit(struct pool *pool);
 
-/* The oldest task, done, or NULL if there is none. It is valid until pool_vacant is called. */
+/* Waits for the oldest task and returns it, or NULL if there is none. It is valid until
+ * pool_next_free is called. */
 void *pool_take(struct pool *pool);

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Untranslated, and without the servers that it would ask for debug files. */
+/* The program's messages must be in English, and it must not contact a debuginfod server. */
 static text_list make_environment(void)
 {
     text_list variables = {0};
@@ -40,9 +40,9 @@ static int start(const char *const *arguments, int into, pid_t *child)
 
 static bool read_to_end(int from, program_output *text, struct progress_meter *meter)
 {
-    enum { BLOCK = 1 << 16, PATIENCE_MILLISECONDS = 50 };
+    enum { BLOCK = 1 << 16, POLL_MILLISECONDS = 50 };
     while (meter_report(meter)) {
-        if (poll(&(struct pollfd){from, POLLIN, 0}, 1, PATIENCE_MILLISECONDS) <= 0)
+        if (poll(&(struct pollfd){from, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0)
             continue;
         array_reserve(text, text->count + BLOCK);
         ssize_t size = read(from, text->items + text->count, BLOCK);
@@ -59,15 +59,15 @@ struct program_end program_run(const char *const *arguments, program_output *tex
     struct program_end end = {0};
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return (struct program_end){.problem = errno};
+        return (struct program_end){.start_errno = errno};
     pid_t child;
-    end.problem = start(arguments, ends[1], &child);
+    end.start_errno = start(arguments, ends[1], &child);
     close(ends[1]);
-    bool was_stopped = !end.problem && !read_to_end(*ends, text, meter);
+    bool was_stopped = !end.start_errno && !read_to_end(*ends, text, meter);
     close(*ends);
     if (was_stopped)
         kill(child, SIGKILL);
-    while (!end.problem && waitpid(child, &end.status, 0) < 0 && errno == EINTR)
+    while (!end.start_errno && waitpid(child, &end.status, 0) < 0 && errno == EINTR)
         continue;
     return end;
 }

@@ -1,4 +1,4 @@
-/* Running another program from the PATH, without a shell, for what it prints. */
+/* Runs another program from the PATH, without a shell, and collects its output. */
 #pragma once
 
 #include "base/array.h"
@@ -7,11 +7,11 @@
 typedef ARRAY(char) program_output;
 
 struct program_end {
-    int problem; /* the errno if it could not be started */
-    int status;  /* as from waitpid */
+    int start_errno; /* the errno if it could not be started */
+    int status;      /* as from waitpid */
 };
 
-/* The arguments end in NULL. Appends both its output and its complaints to `text`. If the user
- * stops the work, the program is killed and the meter has the error. */
+/* The arguments end in NULL. The program's standard output and standard error are both appended to
+ * `text`. If the user stops the work, the program is killed and the meter has the error. */
 struct program_end program_run(const char *const *arguments, program_output *text,
                                struct progress_meter *meter);

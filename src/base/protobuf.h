@@ -17,7 +17,7 @@ struct wire_field {
 
 enum wire_status { WIRE_READ, WIRE_ENDED, WIRE_CUT, WIRE_BROKEN };
 
-/* Both take what they have read off `rest`, and otherwise leave it alone. */
+/* On success, both advance `rest` past what they have read. */
 enum wire_status wire_read_varint(struct bytes *rest, uint64_t *value);
 enum wire_status wire_read_field(struct bytes *rest, struct wire_field *field);
 
@@ -31,11 +31,11 @@ static inline double wire_double(struct wire_field field)
 /* A message that is being written. */
 typedef ARRAY(unsigned char) wire_buffer;
 
-/* Without a field around them, as in a packed list. */
+/* These append a bare value, as in a packed list. */
 void wire_add_varint(wire_buffer *buffer, uint64_t value);
 void wire_add_double(wire_buffer *buffer, double value);
 
-/* A number 0 is left out, unless it is put with wire_put_always. */
+/* These append a field with that number. wire_put leaves out a value of 0, as protobuf does. */
 void wire_put(wire_buffer *buffer, unsigned number, uint64_t value);
 void wire_put_always(wire_buffer *buffer, unsigned number, uint64_t value);
 void wire_put_double(wire_buffer *buffer, unsigned number, double value);

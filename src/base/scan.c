@@ -52,8 +52,8 @@ bool scan_hex(const char **at, uint64_t *value)
     return scan_digits(at, 16, value);
 }
 
-/* Numbers like 1.13528e+11. Where the digits and the power of ten are both exact as doubles, one
- * multiplication or division rounds as strtod does. */
+/* A fast path for numbers like 1.13528e+11. If the digits and the power of ten are both exact as
+ * doubles, one multiplication or division gives the same result as strtod. */
 static bool scan_short_real(const char **at, double *value)
 {
     enum { MOST_DIGITS = 19, EXACT_BITS = 53 };

@@ -33,7 +33,8 @@ static int64_t scan_exponent(const char **at)
     return negative ? -exponent : exponent;
 }
 
-/* The first `wanted` digits, with zeros for those that are missing, rounded by the next. */
+/* Reads the first `wanted` digits as an integer, padded with zeros and rounded by the next
+ * digit. */
 static bool take_digits(const char *at, const char *end, int64_t wanted, int64_t *value)
 {
     int64_t number = 0;

@@ -1,5 +1,5 @@
-/* Decimal numbers as whole multiples of a small unit, read from their digits: a double holds a date
- * only to 256 nanoseconds. */
+/* Reads decimal numbers as fixed-point integers. Timestamps need this, since a double holds today's
+ * date only to 256 nanoseconds. */
 #pragma once
 
 #include <stdbool.h>

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* Each number is alone at first. For the caller to free. */
+/* Returns a new array in which each number is a set of its own. */
 static inline uint32_t *sets_new(uint32_t count)
 {
     uint32_t *parents = allocate(count, sizeof *parents);
@@ -14,7 +14,7 @@ static inline uint32_t *sets_new(uint32_t count)
     return parents;
 }
 
-/* The member that stands for the number's set. */
+/* The representative of the number's set. */
 static inline uint32_t sets_find(uint32_t *parents, uint32_t number)
 {
     while (parents[number] != number)

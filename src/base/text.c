@@ -12,7 +12,8 @@
 #define REPLACEMENT "\xef\xbf\xbd"
 enum { LAST_CODE_POINT = 0x10ffff };
 
-/* The size of the character that starts here, or 0. iconv serves since it ignores the locale. */
+/* The size of the character that starts here, or 0 if it is invalid. This uses iconv because that
+ * does not depend on the locale. */
 static size_t character_size(iconv_t decoder, const char *at)
 {
     wchar_t code = 0;

@@ -1,4 +1,4 @@
-/* A profile's text is whatever bytes its writer copied. These make it safe to print. */
+/* A profile's names may hold any bytes. These functions make them safe to print. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,14 +8,15 @@
 /* A new string in which each byte that is not UTF-8 has become U+FFFD. */
 char *text_valid(const char *text);
 
-/* The same, with U+FFFD also for whatever a terminal would obey rather than show. */
+/* The same, but control characters are replaced too, so the text cannot command a terminal. */
 char *text_inert(const char *text);
 
-/* The size of a control character or a mark of writing direction at this place in valid UTF-8,
- * or 0. `code` gets its number. */
+/* If valid UTF-8 has a control character or a bidirectional mark here, returns its size in bytes
+ * and stores its code point in `code`. Otherwise returns 0. */
 size_t text_control_at(const char *at, unsigned *code);
 
-/* The columns that inert text takes on a terminal; its bytes, if the locale cannot tell. */
+/* The columns that the result of text_inert takes on a terminal. If the locale cannot decode it,
+ * each byte counts as one. */
 int text_width(const char *text);
 
 /* Either may be NULL, which equals only itself. */

@@ -56,12 +56,12 @@ static double seconds_now(void)
 
 bool watch_check_throttled(struct watch *watch, struct error *error)
 {
-    enum { PAUSE_PER_LOOK = 10 };
+    enum { PAUSE_PER_CHECK = 10 };
     double start = seconds_now();
     if (start < watch->next_check)
         return true;
     if (!watch_check(watch, error))
         return false;
-    watch->next_check = start + PAUSE_PER_LOOK * (seconds_now() - start);
+    watch->next_check = start + PAUSE_PER_CHECK * (seconds_now() - start);
     return true;
 }

@@ -1,5 +1,5 @@
-/* Notices that a file which is read in place has been written to, as when its job is run again.
- * Its map would then give other bytes, or end in SIGBUS. */
+/* Notices when a file that is still being read is overwritten, as when its job runs again. A
+ * mapping of it would then give other bytes, or raise SIGBUS. */
 #pragma once
 
 #include "base/array.h"
@@ -11,8 +11,8 @@ struct file_state {
 };
 
 enum watch_kind {
-    WATCH_MAPPED,   /* its map outlasts its removal or replacement */
-    WATCH_REOPENED, /* it is looked up by its path again */
+    WATCH_MAPPED,   /* the mapping stays valid if the file is removed or replaced */
+    WATCH_REOPENED, /* the file is opened again by its path, so replacing it is a change too */
 };
 
 struct watched_file {
@@ -27,13 +27,13 @@ struct watch {
     double next_check;
 };
 
-/* Before the file is first read. */
+/* Call this before the file is first read. */
 void watch_add(struct watch *watch, const char *path, enum watch_kind kind);
 void watch_free(struct watch *watch);
 
-/* All fail if a file has changed. The first takes a position in the order of adding. */
+/* Both fail if a file has changed. `position` counts the files in the order of watch_add. */
 bool watch_check_file(const struct watch *watch, size_t position, struct error *error);
 bool watch_check(const struct watch *watch, struct error *error);
-/* For reads that come in bursts of thousands: looks only so often that it takes little of their
- * time, and so always after a pause. */
+/* Like watch_check, but skips checks so that they take at most a tenth of the time. Use it before
+ * reads that come in thousands. */
 bool watch_check_throttled(struct watch *watch, struct error *error);

@@ -1,7 +1,7 @@
 /* Which routines and libraries are communication, threading, and so on. */
 #pragma once
 
-#include "model/activity.h"
+#include "model/code.h"
 
 #include <stdbool.h>
 

@@ -121,7 +121,7 @@ struct input *file_queue_next(struct file_queue *queue)
     if (failed(load->error) || queue->taken == load->input_count)
         return NULL;
     size_t end = queue->preparation.starts_alone && !queue->taken ? 1 : load->input_count;
-    for (struct task *task; queue->submitted < end && (task = pool_vacant(queue->pool));) {
+    for (struct task *task; queue->submitted < end && (task = pool_next_free(queue->pool));) {
         task->input = &load->inputs[queue->submitted++];
         task->preparation = &queue->preparation;
         task->result = task->result ? task->result : allocate(1, queue->preparation.result_size);

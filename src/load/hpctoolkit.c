@@ -4,7 +4,9 @@
 #include "base/memory.h"
 #include "base/scan.h"
 
+#include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 /* As in "perf::cpu-clock", "1.task-clock.[0,0]" and "PERF_COUNT_SW_CPU_CLOCK:Sum". */
 static bool is_kernel_clock(const char *name)
@@ -29,4 +31,17 @@ void hpctoolkit_describe(struct profile *profile)
         .symbols = "compile with -g, and run hpcstruct before hpcprof",
         .times = "hpcrun -t, and keep the trace files in the database",
     };
+}
+
+void id_tuple_apply(struct profile *profile, struct thread *thread, const char *kind,
+                    uint64_t number)
+{
+    if (strcasecmp(kind, "NODE") == 0)
+        thread->node = profile_string(profile, "node %" PRIu64, number);
+    else if (strcasecmp(kind, "RANK") == 0)
+        thread->rank = (int64_t)number;
+    else if (strcasecmp(kind, "THREAD") == 0 || strcasecmp(kind, "GPUSTREAM") == 0)
+        thread->number = (int64_t)number;
+    if (strncasecmp(kind, "GPU", strlen("GPU")) == 0)
+        thread->kind = THREAD_GPU_STREAM;
 }

@@ -169,6 +169,15 @@ static bool sort_out_inputs(struct load *load, const struct loader *loader, cons
     return !failed(load->error);
 }
 
+/* For a format whose own tool cannot record these. */
+static void suggest_other_tools(struct remedies *remedies)
+{
+    if (!remedies->instructions)
+        remedies->instructions = "perf record";
+    if (!remedies->times)
+        remedies->times = "perf record, hpcrun -t, or a tool that writes trace events";
+}
+
 static bool load_inputs(struct load *load, bool is_whole_directory)
 {
     size_t *firsts = allocate(load->input_count, sizeof *firsts);
@@ -192,6 +201,7 @@ static bool load_inputs(struct load *load, bool is_whole_directory)
 
     if (!loader->load(load) || failed(load->error))
         return fail(load->error, "%s: cannot be read", load->inputs->name);
+    suggest_other_tools(&profile->remedies);
     rank_files_check_one_run(load);
     if (is_whole_directory && load->input_count > 1)
         lost_ranks_check_stated(profile);

@@ -81,13 +81,15 @@ static void join_ranges(range_list *ranges, uint64_t widest_gap)
     ranges->count = kept;
 }
 
-/* The bytes that objdump decodes in the time that it takes to start on this file. */
+/* Ranges that are closer than this are read together: objdump decodes about this many bytes in the
+ * time that it needs to start on this file. */
 static uint64_t gap_worth_reading(const struct code_reader *reader)
 {
     return 8192 + reader->profile->instructions->watch.files.items[reader->file].state.size / 1000;
 }
 
-/* A few may rightly lie inside another, as after a jump over a lock prefix. */
+/* Refuses a binary in which many measured addresses lie in the middle of an operation. A few may,
+ * as after a jump over a lock prefix. */
 static void check_build(struct code_reader *reader, const id_list *instructions)
 {
     size_t misfits = 0;

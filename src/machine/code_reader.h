@@ -1,4 +1,4 @@
-/* The code around a profile's instructions, from the file that holds it. */
+/* Disassembles the code around a profile's instructions, from the binary that holds them. */
 #pragma once
 
 #include "machine/objdump.h"
@@ -10,13 +10,14 @@ struct code_reader {
     uint32_t file;
     struct binary *binary; /* NULL if its symbols and lines cannot be read */
     struct disassembly disassembly;
-    struct error why_not; /* there is no disassembly */
+    struct error why_not; /* why there is no disassembly */
 };
 
 void code_reader_open(struct code_reader *reader, const struct profile *profile, uint32_t file);
 void code_reader_close(struct code_reader *reader);
 
-/* The symbol that holds an instruction; without one, a few bytes from it on. */
+/* The addresses of the symbol that holds an instruction. Without a symbol, it is a few bytes from
+ * the instruction on. */
 struct address_range code_reader_bounds(const struct code_reader *reader,
                                         const struct instruction *instruction);
 
@@ -28,7 +29,8 @@ bool code_reader_read(struct code_reader *reader, const id_list *instructions,
                       enum code_extent extent, const struct progress *progress,
                       struct error *error);
 
-/* The operations that an instruction stands for; none if it starts inside one. */
+/* The disassembled operations that a measured instruction covers. The span is empty if its address
+ * lies in the middle of an operation. */
 struct operation_span {
     size_t first, end;
 };

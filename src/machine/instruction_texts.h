@@ -1,10 +1,10 @@
-/* Gives a profile's instructions their texts, once. */
+/* Looks up the assembly text of a profile's instructions. Each file is disassembled only once. */
 #pragma once
 
 #include "base/progress.h"
 #include "model/profile.h"
 
-/* Those of a file that cannot be disassembled get none, and the file gets the reason. Fails only if
- * it is stopped. */
+/* If a file cannot be disassembled, its instructions get no text and its `why_no_text` is set. This
+ * fails only if the user stops it. */
 bool instruction_texts_look_up(const struct profile *profile, const struct progress *progress,
                                struct error *error);

@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_LOOP = 10000 }; /* operations; it keeps the work linear */
+enum { LONGEST_LOOP = 10000 }; /* in operations; the limit keeps the time linear */
 
 struct step {
     size_t target; /* an operation, or SIZE_MAX */
     bool falls_through;
     bool is_reached;
-    size_t loop_end; /* the last jump that makes a loop of it, or 0 */
+    size_t loop_end; /* the last jump back to this operation, or 0 */
 };
 
 struct loop {
@@ -35,8 +35,9 @@ static struct step *list_steps(const struct disassembly *disassembly)
     return steps;
 }
 
-/* Rare code lies at the end and jumps back too, but its target does not lead to it again. */
-static bool comes_round(struct step *steps, struct loop loop)
+/* Whether the top can reach the jump at the bottom. Compilers put rarely used code at the end of a
+ * procedure, and its jump back is no loop. */
+static bool is_real_loop(struct step *steps, struct loop loop)
 {
     for (size_t at = loop.top; at <= loop.bottom; at++)
         steps[at].is_reached = at == loop.top;
@@ -76,7 +77,7 @@ struct loop_marks *loops_find(const struct disassembly *disassembly)
     struct step *steps = list_steps(disassembly);
     for (size_t at = 0; at < count; at++) {
         size_t top = steps[at].target;
-        if (top < at && at - top < LONGEST_LOOP && comes_round(steps, (struct loop){top, at}))
+        if (top < at && at - top < LONGEST_LOOP && is_real_loop(steps, (struct loop){top, at}))
             steps[top].loop_end = at;
     }
     ARRAY(struct loop) loops = {0};

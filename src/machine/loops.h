@@ -11,5 +11,5 @@ struct loop_marks {
     uint8_t levels[LOOP_LEVELS];
 };
 
-/* By operation, for the caller to free. */
+/* Returns a new array with the marks of each operation. */
 struct loop_marks *loops_find(const struct disassembly *disassembly);

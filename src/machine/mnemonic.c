@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Whether any of some shell patterns does. */
+/* Whether the text matches any of some shell patterns. */
 #define fits(text, ...) fits_any(text, (const char *const[]){__VA_ARGS__, NULL})
 
 static bool fits_any(const char *text, const char *const *patterns)
@@ -63,7 +63,8 @@ static bool is_jump(const char *name)
            !fits(name, "jal*", "bl", "bla", "bcl", "bctrl", "blr*");
 }
 
-/* The last operand, where the name of its symbol follows or a prefix marks it. */
+/* Reads the last operand as an address, if it starts with 0x or a symbol's name follows it.
+ * Otherwise returns 0. */
 static uint64_t target_of(const char *operands, bool has_symbol)
 {
     const char *at = operands + strlen(operands);

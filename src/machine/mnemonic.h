@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { SCALABLE_BITS = UINT16_MAX }; /* as wide as the processor likes */
+enum { SCALABLE_BITS = UINT16_MAX }; /* the width depends on the processor, as in SVE */
 
 struct effect {
     uint64_t target;      /* of a direct jump, or 0 */

@@ -22,7 +22,8 @@ static name_id add_squeezed(struct names *texts, char *text)
     return names_add(texts, text, trimmed_size(text, size));
 }
 
-/* Takes the lines like "  11d6:<tab>ret". Returns the first complaint among the others, or NULL. */
+/* Adds the lines like "  11d6:<tab>ret". Returns the first error message among the other lines, or
+ * NULL. */
 static const char *take_lines(struct disassembly *disassembly, char *text, const char *program,
                               struct progress_meter *meter)
 {
@@ -44,10 +45,10 @@ static const char *take_lines(struct disassembly *disassembly, char *text, const
 void objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
                   struct progress_meter *meter, struct error *why_not)
 {
-    /* The first often knows only its own processor. */
+    /* GNU objdump is often built for its own processor only. */
     static const char *const programs[] = {"objdump", "llvm-objdump"};
-    /* Before version 15, LLVM decodes only the extensions of AArch64 that it is told. On other
-     * processors it passes over them. */
+    /* Before version 15, LLVM decodes only those extensions of AArch64 that are listed. It ignores
+     * the list for other processors. */
     static const char *const options[] = {
         NULL, "--mattr=+v8.6a,+sve2,+sve2-bitperm,+sme,+fp16fml,+f32mm,+f64mm,+crypto"};
     char *from = format_text("--start-address=0x%" PRIx64, range.start);
@@ -62,7 +63,7 @@ void objdump_read(struct disassembly *disassembly, const char *path, struct addr
         const char *arguments[] = {programs[i], "-d", "-z", "-C",       "--no-show-raw-insn",
                                    from,        to,   file, options[i], NULL};
         program_output text = {0};
-        int problem = program_run(arguments, &text, meter).problem;
+        int problem = program_run(arguments, &text, meter).start_errno;
         array_push(&text, '\0');
         const char *complaint = take_lines(disassembly, text.items, "objdump: ", meter);
         if (problem && problem != ENOENT)

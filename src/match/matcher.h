@@ -1,5 +1,4 @@
-/* A pattern applied to one profile. Each distinct name is tried once, and the tables that look
- * into closed rows are made when first asked for. */
+/* A pattern applied to one profile. Each distinct name is tested only once. */
 #pragma once
 
 #include "base/array.h"
@@ -7,7 +6,7 @@
 #include "match/pattern.h"
 #include "model/profile.h"
 
-/* Which way a row's children lie. */
+/* What a row's children are: its calling contexts in the tree, its callees, or its callers. */
 enum direction { INTO_CONTEXTS, TO_CALLEES, TO_CALLERS, DIRECTIONS };
 
 struct matcher {
@@ -17,8 +16,9 @@ struct matcher {
     ARRAY(uint8_t) verdicts;           /* by name */
     ARRAY(uint8_t) procedure_verdicts; /* by procedure */
     bool any;                          /* some name has matched */
-    uint32_t *tables[DIRECTIONS];      /* filled by the profile's shape */
-    struct progress_meter *meter;      /* or NULL; after a stop, the tables are incomplete */
+    /* Where matches lie below closed rows; study/shapes fills them on demand. */
+    uint32_t *tables[DIRECTIONS];
+    struct progress_meter *meter; /* or NULL; after a stop, the tables are incomplete */
 };
 
 static inline struct matcher matcher_for(struct pattern *pattern, const struct profile *profile)
@@ -34,15 +34,15 @@ static inline struct matcher matcher_for_procedure(uint32_t procedure,
 
 void matcher_free(struct matcher *matcher);
 
-/* Whether the field that the pattern asks about matches. */
+/* Tests the name, module or file, according to the pattern's prefix. */
 bool matcher_fields(struct matcher *matcher, name_id name, name_id module, name_id file);
 bool matcher_procedure(struct matcher *matcher, uint32_t procedure);
 bool matcher_scope(struct matcher *matcher, uint32_t scope);
 
-/* A new table by procedure: whether any of the patterns matches it. */
+/* Returns a new array that tells for each procedure whether any of the patterns matches it. */
 bool *matcher_mark_procedures(const struct profile *profile, const text_list *patterns);
 
-/* Whether a pattern matches any procedure, or else is unsound. */
+/* True if the pattern matches any procedure, and also if it is invalid. */
 bool matcher_finds_procedure(const struct profile *profile, const char *pattern);
 
 /* One pattern, applied to each run of a study. */
@@ -52,9 +52,10 @@ struct matchers {
     struct matcher of_run[];
 };
 
-/* Without a text, each matcher is left for the caller to set. */
+/* If `text` is NULL, the caller must set each matcher itself. */
 struct matchers *matchers_new(const char *text, size_t runs);
 void matchers_bind(struct matchers *matchers, size_t run, const struct profile *profile);
-/* Fails if the pattern ran away, or is broken and does not occur as plain text either. */
+/* Fails if matching took too long, or if the pattern is no valid expression and was not found as
+ * plain text either. */
 bool matchers_check(const struct matchers *matchers, struct error *error);
 void matchers_free(struct matchers *matchers);

@@ -9,14 +9,14 @@
 #include "base/memory.h"
 #include <pcre2.h>
 
-/* Before 10.34 a name with a stray byte cannot be matched as UTF-8, so all go as bytes. */
+/* PCRE2 before 10.34 cannot match invalid UTF-8, so there all names are matched as bytes. */
 #ifdef PCRE2_MATCH_INVALID_UTF
 #define UTF_OPTIONS (PCRE2_UTF | PCRE2_MATCH_INVALID_UTF)
 #else
 #define UTF_OPTIONS 0
 #endif
 
-/* Ample for any sane pattern, and a hundredth of the default's wait for `^(a+)+$`. */
+/* Enough for any real pattern, but `^(a+)+$` gives up 100 times sooner than by default. */
 enum { MATCH_LIMIT = 1000000 };
 
 static bool asks_for_case(const char *text)

@@ -14,8 +14,8 @@ struct pattern {
     bool is_address;
     uint64_t address;
 
-    struct error broken;  /* it is no regular expression, and can only find its own text */
-    struct error runaway; /* it was given up on some name; nothing matches after that */
+    struct error broken;  /* set if it is no valid expression; it then finds only its own text */
+    struct error runaway; /* set if matching some name took too long; nothing matches after that */
 
     struct pcre2_real_code_8 *code;
     struct pcre2_real_match_data_8 *match;

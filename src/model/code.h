@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/names.h"
-#include "model/activity.h"
 
 enum kind {
     KIND_TOTAL,
@@ -13,10 +12,10 @@ enum kind {
     /* Parts of the frame around them. */
     KIND_REGION, /* inlined code that is not told apart as a call */
     KIND_LOOP,
-    KIND_LINE,        /* a line inside a line is a detail of it, and is not grouped by itself */
-    KIND_QUIET_LINE,  /* counts when costs are grouped by line, but is no row of the tree */
-    KIND_CALL,        /* a call whose callee is no frame of the tree */
-    KIND_INSTRUCTION, /* only as a row */
+    KIND_LINE,       /* one inside another line is a detail, and has no row when grouping by line */
+    KIND_QUIET_LINE, /* a line that has a row when grouping by line, but none in the tree */
+    KIND_CALL,       /* a call whose callee is no frame of the tree */
+    KIND_INSTRUCTION, /* only for rows; no scope has this kind */
     /* Groups of procedures. */
     KIND_CYCLE,
     KIND_FILE,
@@ -41,6 +40,19 @@ static inline bool kind_is_line(enum kind kind)
     return kind == KIND_LINE || kind == KIND_QUIET_LINE;
 }
 
+/* What kind of work a cost was spent on. Those that users name are numbered after these. */
+enum activity {
+    ACTIVITY_COMPUTE,
+    ACTIVITY_COMMUNICATION,
+    ACTIVITY_THREADING,
+    ACTIVITY_GPU,
+    ACTIVITY_IO,
+    ACTIVITY_MEMORY,
+    ACTIVITY_IDLE,
+    ACTIVITY_CORES, /* ready to run, but without a core; only a wall-clock recording shows it */
+    KNOWN_ACTIVITIES,
+};
+
 /* NO_NAME and line 0 are unknown. */
 struct place {
     name_id file;
@@ -55,8 +67,9 @@ struct procedure {
     struct place place;
     uint64_t variant;       /* tells apart procedures that agree in all else */
     uint64_t address, size; /* size 0: unknown; both 0: no address */
-    enum activity hint;     /* what its format says that it and all below it do; else compute */
-    bool is_runtime;        /* its format says that it is a library's routine, not the user's */
-    bool is_parallel;       /* its format says that its work is divided among the workers */
-    bool is_gpu_operation;  /* a kernel, copy or memset in a trace; it runs on a GPU's stream */
+    /* The activity that the format gives it and its callees; otherwise compute. */
+    enum activity hint;
+    bool is_runtime;       /* its format says that it is a library's routine, not the user's */
+    bool is_parallel;      /* its format says that its work is divided among the workers */
+    bool is_gpu_operation; /* a kernel, copy or memset in a trace; it runs on a GPU's stream */
 };

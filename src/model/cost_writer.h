@@ -1,5 +1,5 @@
-/* Takes finished cells straight into a profile: into its sums, and into its threads' store. It
- * needs far less memory than a tally, but cannot be asked what it holds. */
+/* Adds costs directly to a profile's sums and to its store of threads. It needs far less memory
+ * than a tally, but what was added cannot be read back. */
 #pragma once
 
 #include "model/profile.h"
@@ -27,7 +27,7 @@ static inline void cost_writer_follow_threads(struct cost_writer *writer, struct
         thread_store_add_values(writer->store, 0, &profile->values);
 }
 
-/* Each column at most once. */
+/* `cells` may hold each column at most once. */
 static inline void cost_writer_add(struct cost_writer *writer, uint32_t thread, uint32_t slot,
                                    struct cells cells)
 {

@@ -21,7 +21,7 @@ struct parser {
     unsigned nesting, operands;
 };
 
-static bool mistaken(struct parser *parser, const char *where, const char *cause)
+static bool fail_parse(struct parser *parser, const char *where, const char *cause)
 {
     *parser->mistake = (struct expr_mistake){(size_t)(where - parser->text), cause};
     return false;
@@ -45,7 +45,7 @@ static bool emit(struct parser *parser, struct expr_step step)
 {
     array_push(&parser->expr->steps, step);
     parser->operands = parser->operands + 1 - step.arguments;
-    return parser->operands <= MOST_OPERANDS || mistaken(parser, parser->at, "too many operands");
+    return parser->operands <= MOST_OPERANDS || fail_parse(parser, parser->at, "too many operands");
 }
 
 static bool emit_call(struct parser *parser, const struct expr_function *function, unsigned count)
@@ -62,16 +62,16 @@ static bool parse_reference(struct parser *parser)
     if (*parser->at == '{') {
         const char *end = strchr(parser->at, '}');
         if (!end)
-            return mistaken(parser, parser->at, "this { is never closed");
+            return fail_parse(parser, parser->at, "this { is never closed");
         reference.name = name = format_text("%.*s", (int)(end - parser->at - 1), parser->at + 1);
         parser->at = end + 1;
     } else if (!scan_decimal(&parser->at, &reference.number)) {
-        return mistaken(parser, parser->at, "expected a metric's number, or its name in braces");
+        return fail_parse(parser, parser->at, "expected a metric's number, or its name in braces");
     }
     uint32_t column = parser->scope->resolve(parser->scope->state, &reference);
     free(name);
     if (column == NO_ID)
-        return mistaken(parser, start, "no such metric");
+        return fail_parse(parser, start, "no such metric");
     return emit(parser,
                 (struct expr_step){*start == '@' ? STEP_TOTAL : STEP_COLUMN, .column = column});
 }
@@ -82,13 +82,13 @@ static bool parse_operations(struct parser *parser, size_t precedence);
 static bool parse_list(struct parser *parser, unsigned *count)
 {
     if (++parser->nesting > MOST_NESTING)
-        return mistaken(parser, parser->at, "parentheses nest past the limit of 100");
+        return fail_parse(parser, parser->at, "parentheses nest past the limit of 100");
     do {
         if (!parse_operations(parser, 0))
             return false;
     } while (count && ++*count && accept(parser, ','));
     parser->nesting--;
-    return accept(parser, ')') || mistaken(parser, parser->at, "expected )");
+    return accept(parser, ')') || fail_parse(parser, parser->at, "expected )");
 }
 
 static bool parse_call(struct parser *parser)
@@ -96,17 +96,17 @@ static bool parse_call(struct parser *parser)
     const char *name = parser->at;
     parser->at += strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
     if (parser->at == name)
-        return mistaken(parser, name, "expected a number, a $metric or (");
+        return fail_parse(parser, name, "expected a number, a $metric or (");
     const struct expr_function *function = expr_function_named(name, (size_t)(parser->at - name));
     if (!accept(parser, '('))
-        return mistaken(parser, name, "a metric is written $1 or ${name}");
+        return fail_parse(parser, name, "a metric is written $1 or ${name}");
     if (!function)
-        return mistaken(parser, name, "no such function");
+        return fail_parse(parser, name, "no such function");
     unsigned count = 0;
     if (!parse_list(parser, &count))
         return false;
     if (count < function->fewest || count > function->most)
-        return mistaken(parser, name, "wrong number of arguments");
+        return fail_parse(parser, name, "wrong number of arguments");
     return emit_call(parser, function, count);
 }
 
@@ -144,7 +144,7 @@ struct expr *expr_parse(const char *text, const struct expr_scope *scope,
 {
     struct parser parser = {text, text, scope, mistake, .expr = allocate(1, sizeof(struct expr))};
     if (parse_operations(&parser, 0) &&
-        (!peek(&parser) || mistaken(&parser, parser.at, "expected an operator")))
+        (!peek(&parser) || fail_parse(&parser, parser.at, "expected an operator")))
         return parser.expr;
     expr_free(parser.expr);
     return NULL;
@@ -189,7 +189,7 @@ uint32_t expr_lone_column(const struct expr *expr)
     return lone ? expr->steps.items[0].column : NO_ID;
 }
 
-enum degree { CONSTANT, LINEAR, CURVED };
+enum degree { CONSTANT, LINEAR, NONLINEAR };
 
 static bool calls(const struct expr_step *step, const char *name)
 {
@@ -198,20 +198,20 @@ static bool calls(const struct expr_step *step, const char *name)
 
 static enum degree degree_of_call(const struct expr_step *step, const enum degree *arguments)
 {
-    size_t count[CURVED + 1] = {0};
+    size_t count[NONLINEAR + 1] = {0};
     for (size_t i = 0; i < step->arguments; i++)
         count[arguments[i]]++;
     if (count[CONSTANT] == step->arguments)
         return CONSTANT;
     if (calls(step, "+") || calls(step, "-"))
-        return count[LINEAR] == step->arguments ? LINEAR : CURVED;
+        return count[LINEAR] == step->arguments ? LINEAR : NONLINEAR;
     bool scales = calls(step, "*") || (calls(step, "/") && arguments[1] == CONSTANT);
-    return scales && count[LINEAR] == 1 && count[CONSTANT] == 1 ? LINEAR : CURVED;
+    return scales && count[LINEAR] == 1 && count[CONSTANT] == 1 ? LINEAR : NONLINEAR;
 }
 
 bool expr_is_linear(const struct expr *expr)
 {
-    enum degree stack[MOST_OPERANDS] = {CURVED};
+    enum degree stack[MOST_OPERANDS] = {NONLINEAR};
     size_t height = 0;
     array_each (step, &expr->steps) {
         height -= step->arguments;

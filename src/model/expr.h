@@ -18,7 +18,7 @@ struct expr_reference {
 };
 
 struct expr_scope {
-    /* The column, or NO_ID if there is none. */
+    /* Returns the column that a reference names, or NO_ID. */
     uint32_t (*resolve)(void *state, const struct expr_reference *reference);
     void *state;
 };
@@ -55,8 +55,8 @@ static inline bool expr_step_reads(const struct expr_step *step)
     return step->kind == STEP_COLUMN || step->kind == STEP_TOTAL;
 }
 
-/* The column, if the expression is nothing but one; otherwise NO_ID. */
+/* If the expression is a single column, returns that. Otherwise returns NO_ID. */
 uint32_t expr_lone_column(const struct expr *expr);
 
-/* Whether it only adds, subtracts and scales columns, so that it adds up if they do. */
+/* Whether it only adds, subtracts and scales columns. Such a formula can be summed over rows. */
 bool expr_is_linear(const struct expr *expr);

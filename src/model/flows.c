@@ -7,14 +7,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct carrier {
+struct flow_mapping {
     const struct flows *flows;
     const struct profile *origin;
 };
 
-/* A statistic that holds for one context is lost where several flow together. */
-static void settle_statistics(const struct profile *origin, struct cell_sums *sums,
-                              const size_t *sources)
+/* A statistic such as a minimum is valid for one context, and is lost where several are merged. */
+static void drop_merged_statistics(const struct profile *origin, struct cell_sums *sums,
+                                   const size_t *sources)
 {
     array_each (cell, &sums->cells) {
         if (cell->column == CALLS_COLUMN || sources[column_side(cell->column)] < 2)
@@ -27,11 +27,11 @@ static void settle_statistics(const struct profile *origin, struct cell_sums *su
     }
 }
 
-/* `built` is the profile that `to` is part of, or NULL. */
-static void move_values(const struct carrier *carrier, const struct values *from, struct values *to,
-                        struct profile *built)
+/* `built` is the profile whose meter counts the work, or NULL. */
+static void move_values(const struct flow_mapping *mapping, const struct values *from,
+                        struct values *to, struct profile *built)
 {
-    const struct flows *flows = carrier->flows;
+    const struct flows *flows = mapping->flows;
     struct cell_sums sums = {0};
     for (uint32_t scope = 0; scope < flows->scope_count && (!built || meter_step(&built->meter, 1));
          scope++) {
@@ -51,7 +51,7 @@ static void move_values(const struct carrier *carrier, const struct values *from
                                   cell.value);
             }
         }
-        settle_statistics(carrier->origin, &sums, sources);
+        drop_merged_statistics(mapping->origin, &sums, sources);
         cell_sums_put(&sums, to, scope);
     }
     cell_sums_free(&sums);
@@ -59,17 +59,17 @@ static void move_values(const struct carrier *carrier, const struct values *from
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
-    const struct carrier *carrier = state;
-    const struct threads *threads = &carrier->origin->threads;
+    const struct flow_mapping *mapping = state;
+    const struct threads *threads = &mapping->origin->threads;
     struct values whole = {0};
     bool done = threads->reader->read_thread(threads->state, thread, &whole, error);
     if (done)
-        move_values(carrier, &whole, values, NULL);
+        move_values(mapping, &whole, values, NULL);
     values_free(&whole);
     return done;
 }
 
-/* The origin's column that a flow adds to this one, or NO_ID. */
+/* The column of the old scope that this flow adds to `column`, or NO_ID. */
 static uint32_t column_read(struct flow flow, uint32_t column)
 {
     if (flow.kind == WHOLE)
@@ -83,11 +83,11 @@ static uint32_t column_read(struct flow flow, uint32_t column)
 static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
                        struct error *error)
 {
-    const struct carrier *carrier = state;
-    const struct threads *threads = &carrier->origin->threads;
-    struct ids into = buckets_get(&carrier->flows->into, slot);
+    const struct flow_mapping *mapping = state;
+    const struct threads *threads = &mapping->origin->threads;
+    struct ids into = buckets_get(&mapping->flows->into, slot);
     for (uint32_t f = 0; f < into.count; f++) {
-        struct flow flow = carrier->flows->list.items[into.at[f]];
+        struct flow flow = mapping->flows->list.items[into.at[f]];
         uint32_t read = column_read(flow, column);
         if (read != NO_ID &&
             !threads->reader->add_across(threads->state, flow.from, read, sums, error))
@@ -99,12 +99,12 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
 static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
                            double *sums)
 {
-    const struct carrier *carrier = state;
-    const struct threads *threads = &carrier->origin->threads;
-    struct ids into = buckets_get(&carrier->flows->into, slot);
+    const struct flow_mapping *mapping = state;
+    const struct threads *threads = &mapping->origin->threads;
+    struct ids into = buckets_get(&mapping->flows->into, slot);
     bool fit = threads->add_across_few != NULL;
     for (uint32_t f = 0; fit && f < into.count; f++) {
-        struct flow flow = carrier->flows->list.items[into.at[f]];
+        struct flow flow = mapping->flows->list.items[into.at[f]];
         uint32_t read = column_read(flow, column);
         fit = read == NO_ID || threads->add_across_few(threads->state, flow.from, read, few, sums);
     }
@@ -114,7 +114,7 @@ static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct f
 static bool prepare_thread(void *state, uint32_t thread, const struct progress *progress,
                            struct error *error)
 {
-    const struct threads *threads = &((const struct carrier *)state)->origin->threads;
+    const struct threads *threads = &((const struct flow_mapping *)state)->origin->threads;
     return !threads->prepare_thread ||
            threads->prepare_thread(threads->state, thread, progress, error);
 }
@@ -123,11 +123,11 @@ static const struct thread_reader flow_reader = {read_thread, add_across, NULL, 
 
 void flows_carry(const struct flows *flows, const struct profile *from, struct profile *to)
 {
-    struct carrier carrier = {flows, from};
-    move_values(&carrier, &from->values, &to->values, to);
+    struct flow_mapping mapping = {flows, from};
+    move_values(&mapping, &from->values, &to->values, to);
     if (from->threads.reader)
         to->threads = (struct threads){
-            from->threads.count, &flow_reader, .state = duplicate(&carrier, 1, sizeof carrier),
+            from->threads.count, &flow_reader, .state = duplicate(&mapping, 1, sizeof mapping),
             .add_across_few = add_across_few, .prepare_thread = prepare_thread};
 }
 

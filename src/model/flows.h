@@ -1,4 +1,8 @@
-/* How the scopes of a tree add to those of one that was made from it. */
+/* How the costs of a tree's scopes are added to the scopes of a tree that was made from it by
+ * hiding frames.
+ *
+ * A flow adds all values of the old scope (WHOLE), or only its exclusive cost: to the new scope's
+ * exclusive cost (OWN_AS_EXCLUSIVE), or to its inclusive cost as well (OWN_AS_BOTH). */
 #pragma once
 
 #include "base/array.h"
@@ -16,10 +20,11 @@ struct flows {
     size_t scope_count;
 };
 
-/* Gives `to` its values and its threads. It then leans on the flows and on `from`. */
+/* Fills the values of `to`, and gives it a thread reader. `flows` and `from` must outlive `to`. */
 void flows_carry(const struct flows *flows, const struct profile *from, struct profile *to);
 
-/* A new table by scope of the old tree: the new scope that gets what was spent right there. */
+/* Returns a new array that gives, for each old scope, the new scope that gets its exclusive
+ * cost. */
 uint32_t *flows_destinations(const struct flows *flows, const scope_list *old_tree);
 
 void flows_free(struct flows *flows);

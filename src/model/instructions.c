@@ -40,9 +40,8 @@ uint32_t instructions_of_scope(const struct profile *profile, uint32_t scope)
 
 const char *instructions_why_none(const struct profile *profile)
 {
-    const char *remedy = profile->remedies.instructions;
     return profile_string(profile, "this profile has no costs by instruction; %s records them",
-                          remedy ? remedy : "perf record");
+                          profile->remedies.instructions);
 }
 
 void instructions_free(struct instructions *instructions)

@@ -1,5 +1,6 @@
-/* The machine instructions at which costs were measured, and the files that hold their code.
- * A tree has a quiet line for each, under its source line; a graph lists them beside its lines. */
+/* The machine instructions at which costs were measured, and the files that hold their code. In a
+ * tree, each is a KIND_QUIET_LINE scope under its source line. A graph lists them beside its
+ * lines. */
 #pragma once
 
 #include "base/array.h"
@@ -14,11 +15,11 @@ struct code_file {
     name_id module;
     name_id path;       /* where it is now, or NO_NAME */
     name_id debug_path; /* its separate debug file, or NO_NAME */
-    name_id why_not;    /* without a path: the reason, to follow the module's name */
-    bool is_unverified; /* only its age says that it is the build that was measured */
+    name_id why_not; /* if there is no path, the end of a sentence about the module that says why */
+    bool is_unverified; /* it has no build id, so it may not be the build that was measured */
 
-    bool is_named;           /* all its instructions have been looked up */
-    const char *why_no_text; /* why that gave them no text, or NULL */
+    bool is_named;           /* the texts of its instructions have been looked up */
+    const char *why_no_text; /* why the lookup failed, or NULL */
 };
 
 #define CODE_NOT_FOUND "is not found; --root=DIR says where it is"
@@ -26,15 +27,17 @@ struct code_file {
 
 /* The fields before `place` are its identity. */
 struct instruction {
-    uint64_t address; /* that of link time, if its file is at hand */
+    uint64_t address; /* the link-time address, if the file was found */
     uint32_t file;
-    uint32_t bin_size; /* if not 0, it stands for all that start within so many bytes */
+    uint32_t bin_size; /* if not 0, it covers all instructions that start within this many bytes */
     struct place place;
     name_id label; /* the name of its scopes */
 
     /* Looked up when first needed. */
     name_id text;
-    uint64_t start, offset; /* of the first that it stands for; the latter from its symbol */
+    /* The address of the first instruction that it covers, and the distance of that from the start
+     * of its symbol. */
+    uint64_t start, offset;
 };
 
 struct instructions {
@@ -45,7 +48,7 @@ struct instructions {
     struct map by_label;
 };
 
-/* Both return the position of the one that is asked for, and make it if there is none. */
+/* Both find or add the file or instruction, and return its position. */
 uint32_t instructions_file(struct profile *profile, struct code_file file);
 uint32_t instructions_add(struct profile *profile, struct instruction instruction);
 
@@ -54,7 +57,7 @@ struct scope instructions_scope(struct profile *profile, uint32_t instruction, u
 /* The instruction that a scope stands for, or NO_ID. */
 uint32_t instructions_of_scope(const struct profile *profile, uint32_t scope);
 
-/* For a loaded profile that has none. */
+/* A sentence that tells how to record costs by instruction. */
 const char *instructions_why_none(const struct profile *profile);
 
 void instructions_free(struct instructions *instructions);

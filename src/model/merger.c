@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-static void plant_root(struct merger *merger)
+static void ensure_root(struct merger *merger)
 {
     if (!merger->nodes.count)
         array_push(&merger->nodes, (struct scope){.parent = NO_ID});
@@ -20,7 +20,7 @@ static void plant_root(struct merger *merger)
 
 uint32_t merger_child(struct merger *merger, struct scope scope)
 {
-    plant_root(merger);
+    ensure_root(merger);
     scope.end = merger->nodes.items[scope.parent].end + 1;
     if (scope.end > LIMIT_DEPTH) {
         profile_exceed(merger->profile, "levels of nesting", LIMIT_DEPTH);
@@ -58,7 +58,7 @@ void merger_absorb(struct merger *merger, const struct merger *other, uint32_t t
     free(renumbered);
 }
 
-/* Tells which frames have lines, of the nodes made so far. */
+/* Returns a new array that tells for each node whether it is a frame with lines. */
 static bool *find_frames_with_lines(const scope_list *nodes)
 {
     bool *has_lines = allocate(nodes->count, sizeof *has_lines);
@@ -70,7 +70,8 @@ static bool *find_frames_with_lines(const scope_list *nodes)
     return has_lines;
 }
 
-/* Turns each charge into both sides of the node that should hold it. */
+/* Adds each exclusive cost as an inclusive one too. A cost on a frame that has lines first moves to
+ * that frame's line 0. */
 static void place_charges(struct merger *merger)
 {
     struct tally *tally = &merger->charged;
@@ -83,7 +84,8 @@ static void place_charges(struct merger *merger)
         struct scope node = merger->nodes.items[charge.slot];
         if (kind_is_frame(node.kind) && has_lines[charge.slot]) {
             struct place place = {merger->profile->procedures.items[node.procedure].place.file, 0};
-            /* A label keeps it apart from a quiet line that has charges still to be spread. */
+            /* The name keeps it apart from an existing quiet line, whose costs this loop has yet to
+             * visit. */
             name_id label = profile_name(merger->profile, "<no line>");
             charge.slot = merger_child(merger, (struct scope){charge.slot, KIND_QUIET_LINE,
                                                               .name = label, .place = place});
@@ -115,7 +117,8 @@ static void sum_upward(struct merger *merger)
     }
 }
 
-/* An outer loop gives up the whole of an inner one, before that gives up those within it. */
+/* Subtracts each loop's exclusive cost from the loop around it. Outer loops come first, so the
+ * inner loop's cost still includes the loops nested in it. */
 static void leave_inner_loops_out(struct merger *merger)
 {
     struct tally *tally = &merger->charged;
@@ -136,7 +139,7 @@ static void leave_inner_loops_out(struct merger *merger)
 
 uint32_t *merger_commit_shape(struct merger *merger)
 {
-    plant_root(merger);
+    ensure_root(merger);
     index_free(&merger->index);
     uint32_t *renumbered = allocate(merger->nodes.count, sizeof *renumbered);
     struct buckets children = buckets_by(&merger->nodes, parent, merger->nodes.count);
@@ -162,7 +165,7 @@ uint32_t *merger_commit_shape(struct merger *merger)
 
 uint32_t *merger_commit_numbered(struct merger *merger)
 {
-    plant_root(merger);
+    ensure_root(merger);
     place_charges(merger);
     sum_upward(merger);
     leave_inner_loops_out(merger);

@@ -1,5 +1,5 @@
-/* Builds a profile's tree from paths that come in any order, merging the equal ones.
- * Its nodes are numbered as they are made, 0 being the total. */
+/* Builds a profile's tree from call paths that come in any order, and merges equal paths. Its nodes
+ * are numbered in the order in which they are made, and node 0 is the total. */
 #pragma once
 
 #include "model/tally.h"
@@ -12,25 +12,26 @@ struct merger {
     bool keeps_thread_order; /* rather than sorting them by their labels */
     scope_list nodes;        /* `end` holds the depth here */
     struct index index;
-    struct tally charged;    /* summed upward at the end */
-    struct tally stored;     /* taken as it is: call counts, and costs that come with both sides */
-    struct time_store times; /* when the charges and the calls came, if the format tells */
+    struct tally charged; /* exclusive costs, from which the commit computes the inclusive ones */
+    struct tally stored;  /* values that are committed unchanged, such as call counts */
+    struct time_store times; /* when the costs and calls arose, if the format records that */
 };
 
 /* The child of scope.parent that equals the scope; made if there is none. */
 uint32_t merger_child(struct merger *merger, struct scope scope);
 
-/* A cost measured at the node itself. It becomes exclusive up to the nearest frame, though not
- * from a loop to the loop around it, and inclusive up to the total. */
+/* Adds a cost that was measured at the node itself. It counts as exclusive cost for each scope up
+ * to the nearest frame, except that a loop's does not count for the loop around it. It counts as
+ * inclusive cost for every ancestor. */
 void merger_charge(struct merger *merger, uint32_t thread, uint32_t node, uint32_t metric,
                    double cost);
 
 /* Adds another merger's tree and costs, all as those of one thread. */
 void merger_absorb(struct merger *merger, const struct merger *other, uint32_t thread);
 
-/* Gives the profile the tree, its values and its times, with the threads in their labels' natural
- * order, and frees the merger. Where a frame has lines and also a cost of its own, that goes to a
- * quiet line with no number. */
+/* Moves the tree, its values and its times into the profile, and frees the merger. Threads are
+ * sorted by their labels. If a frame has lines and also a cost without a line, that cost goes to a
+ * KIND_QUIET_LINE scope with line 0. */
 void merger_commit(struct merger *merger);
 /* The same, but returns each node's scope, for the caller to free. */
 uint32_t *merger_commit_numbered(struct merger *merger);
@@ -38,5 +39,5 @@ uint32_t *merger_commit_numbered(struct merger *merger);
 /* Gives the profile the tree alone. Returns each node's scope, for the caller to free. */
 uint32_t *merger_commit_shape(struct merger *merger);
 
-/* Safe after a commit too. */
+/* This may be called after a commit too. */
 void merger_free(struct merger *merger);

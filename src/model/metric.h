@@ -19,8 +19,8 @@ struct metric {
     const char *description; /* or NULL */
     double period; /* what one sample adds, on average; 0 if it is counted exactly or unknown */
 
-    /* Gives the shown value from the row's other shown values. Where it names its own column it
-     * gets the stored value. The profile owns it. */
+    /* Computes the shown value from the row's other shown values. A reference to its own column
+     * reads the stored value. The profile owns it. */
     struct expr *formula[SIDES];
 
     enum metric_merge merge;
@@ -31,16 +31,17 @@ struct metric {
     bool no_percent;    /* a share of the total means nothing */
     bool no_threads;    /* known only for all threads together */
     bool stays_local;   /* callers do not inherit it: inclusive equals exclusive */
-    bool is_net; /* what is given back is taken off, so a callee need not cost what its calls do */
-    bool passes_total; /* a measured call may cost more than the total, and is not cut down to it */
-    bool never_negative; /* a formula that has no value for a stored one, as rounding can make a
-                          * variance negative, gives 0 */
+    bool is_net; /* frees are subtracted, so a callee's cost may differ from the sum of its calls */
+    bool passes_total; /* a call may cost more than the total, and is not limited to it */
+    /* The formula gives 0 instead of NaN for a positive stored value, since rounding can make a
+     * variance negative. */
+    bool never_negative;
 };
 
 typedef ARRAY(struct metric) metric_list;
 
-/* A new string: its name without a "(usec)" that only repeats a unit which values are scaled from.
- */
+/* Returns the name as a new string, without a unit such as " (usec)". Values are scaled for
+ * display, so that unit would be wrong. */
 char *metric_name_without_unit(const struct metric *metric);
 
 /* Whether values of several contexts or threads may be added. */

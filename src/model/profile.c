@@ -220,7 +220,7 @@ name_id profile_name(struct profile *profile, const char *text)
     return profile_span(profile, text, strlen(text));
 }
 
-/* Made of names that were checked one by one, so the limit on a name does not apply. */
+/* The limit on a name's size is not checked here, since the arguments have passed it already. */
 PRINTF_LIKE(2, 0)
 static name_id intern_formatted(const struct profile *profile, const char *format,
                                 va_list arguments)
@@ -301,7 +301,7 @@ name_id profile_place_name(const struct profile *profile, enum kind kind, struct
                          : kind == KIND_REGION ? "inlined from "
                                                : "";
     const char *file = place.file ? path_base(profile_text(profile, place.file)) : "<unknown file>";
-    /* No real name is longer, and each line would have a copy. */
+    /* The file's name is clipped to NAME_MAX, because every line of that file repeats it. */
     name = place.line ? profile_format(profile, "%s%.*s:%u", prefix, NAME_MAX, file, place.line)
                       : profile_format(profile, "%s%.*s", prefix, NAME_MAX, file);
     map_put(&profile->place_names[kind], key, name);
@@ -313,6 +313,12 @@ uint32_t profile_procedure(struct profile *profile, struct procedure procedure)
     if (!profile_has_room(profile, profile->procedures.count))
         return NO_PROCEDURE;
     return index_intern(&profile->procedure_index, &profile->procedures, &procedure, address);
+}
+
+uint32_t profile_hidden_procedure(struct profile *profile)
+{
+    return profile_procedure(profile,
+                             (struct procedure){.name = profile_name(profile, "<hidden>")});
 }
 
 uint32_t profile_add_metric(struct profile *profile, struct metric metric)

@@ -14,16 +14,16 @@
 
 enum shape { SHAPE_TREE, SHAPE_GRAPH };
 
-/* Something to show under the profile's details, such as its metadata. */
+/* One item of metadata, which is shown with the profile's details. */
 struct fact {
     const char *section, *name, *value;
 };
 
-/* How to record it better, in the words of the format's own tool: "perf record -F 4000".
- * NULL where there is nothing to say. */
+/* Advice on recording a better profile, in terms of the format's own tool, such as "perf record -F
+ * 4000". Each is NULL if there is none. */
 struct remedies {
     const char *more_samples, *whole_stacks, *symbols, *lost_samples, *instructions, *times;
-    const char *off_cpu; /* shows why a thread has no samples */
+    const char *off_cpu; /* how to record why a thread has no samples */
 };
 
 /* What the job took from the system, where the recording tells. */
@@ -51,19 +51,21 @@ struct profile {
     enum shape shape;
     scope_list tree;
     struct graph graph;
-    struct instructions *instructions; /* shared like the names, and looked up late */
+    struct instructions *instructions; /* shared with the profiles that are made from this one */
     struct values values;              /* all threads together */
     struct threads threads;
-    ARRAY(struct thread) identities; /* by thread; ask profile_thread */
-    struct times times;              /* only a loaded profile has them */
-    struct time_range range;         /* of the run, in which its costs arose */
+    ARRAY(struct thread) identities; /* by thread; read them with profile_thread */
+    struct times times;              /* empty in a profile that is made from another */
+    struct time_range range;         /* the part of the run that the costs cover */
 
-    uint32_t summed_workers; /* where only their sum is stored and their number is told; else 0 */
-    bool adds_runs;          /* its files show that they are of separate runs */
-    bool is_unfinished;    /* the job was still running, or was killed, when its recording ended */
-    bool may_grow;         /* its recorder may still be writing */
-    double stated_elapsed; /* seconds on the wall clock, where it has no times but tells; else 0 */
-    ARRAY(double) repeats; /* of a mean run: each repetition's elapsed time, or NaN */
+    /* The number of workers, if the file has only their sum; otherwise 0. */
+    uint32_t summed_workers;
+    bool adds_runs;     /* its files show that they are of separate runs */
+    bool is_unfinished; /* the job was still running, or was killed, when its recording ended */
+    bool may_grow;      /* its recorder may still be writing */
+    /* The elapsed seconds, if the file states them but has no times; otherwise 0. */
+    double stated_elapsed;
+    ARRAY(double) repeats; /* in the mean of --repeats: each repetition's elapsed time, or NaN */
 
     /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
      * overlap, and are never added. */
@@ -71,42 +73,46 @@ struct profile {
     /* If costs are missing, as when a file is cut short or a rank is lost, the warning that says
      * so. */
     const char *incomplete;
-    const char *blind_spot;    /* the caveat that a diagnosis must mention, or NULL */
-    bool has_estimated_stacks; /* made from a call graph, so inclusive costs are not to be judged */
+    const char *blind_spot;    /* a caveat that the summary must mention, or NULL */
+    bool has_estimated_stacks; /* made from a call graph, so inclusive costs are estimates */
     bool omits_waiting;        /* it shows no time in libraries, where ranks wait for each other */
-    bool lacks_communication;  /* of its ranks, whose waiting therefore looks like work */
-    bool files_follow_lines;   /* a file holds the cost of its lines, not of its procedures */
+    /* Ranks' communication is not recorded, so their waiting looks like work. */
+    bool lacks_communication;
+    bool files_follow_lines; /* a file holds the cost of its lines, not of its procedures */
 
-    ARRAY(const char *) warnings; /* something is wrong with the input: always told */
+    ARRAY(const char *) warnings; /* faults of the input, which are always printed */
     ARRAY(const char *)
-    caveats; /* what such a profile cannot know: told on the screen and in text */
+    caveats; /* limits of the format, shown on the screen and in text reports */
     ARRAY(struct fact) facts;
     struct remedies remedies;
     struct resources resources;
-    bool follows_frame_pointers; /* for its stacks, where the recording tells */
-    double lost_fraction;        /* of the samples, where the recording tells */
+    bool follows_frame_pointers; /* its stacks were unwound by frame pointers */
+    double lost_fraction;        /* the fraction of samples that the recorder lost */
 
     /* Why building failed: a limit was passed, or the user stopped it. Further building does no
      * harm, so a loader need only ask profile_is_intact now and then. */
     struct error error;
     struct progress_meter meter; /* counts the steps of building, and fails into `error` */
 
-    id_list formula_order;        /* set by profile_finish */
-    const struct profile *origin; /* if set, it owns the names and the formulas */
-    struct flows *flows;          /* from the origin's slots, where frames of a tree were hidden */
-    bool borrows_tree;            /* the tree and the procedures are the origin's */
-    bool borrows_names;           /* from an earlier state of the same files */
+    id_list formula_order; /* set by profile_finish */
+    /* The profile that this one was made from, which owns the names and formulas. */
+    const struct profile *origin;
+    struct flows *flows; /* how the origin's scopes map to these, if frames of a tree were hidden */
+    bool borrows_tree;   /* the tree and the procedures are the origin's */
+    bool borrows_names;  /* the names belong to an earlier load of the same files */
     struct index procedure_index;
-    struct map *place_names; /* by kind; part of the names */
+    struct map *place_names; /* a cache for profile_place_name, with one map for each kind */
 };
 
 typedef ARRAY(struct profile *) profile_list;
 
-/* An empty tree. */
+/* Returns a profile with an empty tree. */
 struct profile *profile_new(void);
-/* One with the origin's procedures, metrics and thread count, and no scopes or values yet. */
+/* Returns a profile with the origin's procedures, metrics and thread count, but no scopes or
+ * values. */
 struct profile *profile_derive(const struct profile *origin);
-/* One with the origin's finished tree and its thread count, and no metrics or values yet. */
+/* Returns a profile that shares the origin's tree and has its thread count, but no metrics or
+ * values. */
 struct profile *profile_borrow(const struct profile *origin);
 /* Makes building show its progress until the profile is finished. */
 void profile_report_to(struct profile *profile, const struct progress *progress, const char *phase);
@@ -114,11 +120,12 @@ void profile_report_to(struct profile *profile, const struct progress *progress,
 void profile_finish(struct profile *profile);
 void profile_free(struct profile *profile);
 
-/* For an empty profile that is to replace an earlier one. Both then share one table of names. */
+/* Makes an empty profile share the names of an earlier one that it is going to replace. */
 void profile_borrow_names(struct profile *profile, const struct profile *earlier);
 /* Frees the earlier one, whose names pass to the other. */
 void profile_replace(struct profile *earlier, struct profile *profile);
 
+/* These intern a name: `size` bytes of a text, a whole string, or a formatted one. */
 name_id profile_span(struct profile *profile, const char *text, size_t size);
 name_id profile_name(struct profile *profile, const char *text);
 name_id profile_format(const struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -133,7 +140,7 @@ static inline const char *profile_text(const struct profile *profile, name_id na
     return names_text(profile->names, name);
 }
 
-/* Why it lacks a part of the run, or NULL. */
+/* Why the profile lacks some of the run's costs, or NULL. */
 static inline const char *profile_why_incomplete(const struct profile *profile)
 {
     if (!profile->incomplete && profile->is_unfinished)
@@ -141,16 +148,19 @@ static inline const char *profile_why_incomplete(const struct profile *profile)
     return profile->incomplete;
 }
 
-/* After its own metrics, a mean run has an internal copy of them for each repetition. */
+/* The mean of --repeats has a copy of its metrics for each repetition, after its own. Returns the
+ * number of that copy of a metric. */
 static inline uint32_t profile_repeat_metric(const struct profile *mean, size_t repeat,
                                              uint32_t metric)
 {
     return (uint32_t)((repeat + 1) * (mean->metrics.count / (mean->repeats.count + 1)) + metric);
 }
 
-/* The procedure with this identity; made if there is none. */
+/* Finds or adds the procedure, and returns its number. */
 uint32_t profile_procedure(struct profile *profile, struct procedure procedure);
-/* Both always add one, and return its number. */
+/* "<hidden>", which keeps the exclusive cost of hidden roots. */
+uint32_t profile_hidden_procedure(struct profile *profile);
+/* Both always append, and return the new number. */
 uint32_t profile_add_metric(struct profile *profile, struct metric metric);
 uint32_t profile_add_thread(struct profile *profile, struct thread thread);
 void profile_rename_thread(struct profile *profile, uint32_t thread, const char *command);
@@ -162,13 +172,14 @@ void profile_caveat(struct profile *profile, const char *format, ...) PRINTF_LIK
 void profile_fact(struct profile *profile, const char *section, const char *name,
                   const char *format, ...) PRINTF_LIKE(4, 5);
 
-/* `what` is a plural, such as "metrics". */
+/* Records that a limit was passed. `what` is a plural, such as "metrics". */
 void profile_exceed(struct profile *profile, const char *what, size_t limit);
-/* Whether one more fits after this many scopes, procedures or slots. */
+/* Whether another scope, procedure or slot may be added to `count` of them. */
 bool profile_has_room(struct profile *profile, size_t count);
-/* Whether this many values may be worked out from so many scopes and values that were read. */
+/* Whether `count` values may be computed from `read` scopes and values of the input. */
 bool profile_may_compute(struct profile *profile, size_t count, size_t read);
-/* Rows hold every metric, so a great many scopes and metrics with hardly a value pass a limit. */
+/* Refuses a profile with very many scopes and metrics but few values. Every row holds every metric,
+ * so its views would be huge. */
 void profile_check_table(struct profile *profile);
 
 static inline bool profile_is_intact(const struct profile *profile)
@@ -177,8 +188,8 @@ static inline bool profile_is_intact(const struct profile *profile)
 }
 
 struct thread profile_thread(const struct profile *profile, uint32_t thread);
-/* Drops the reader and keeps the count. */
+/* Closes the reader of single threads. The number of threads stays. */
 void profile_close_threads(struct profile *profile);
-/* Puts the threads' labels, but not their values, in natural order. Returns each thread's new
- * number, for the caller to free, or NULL. */
+/* Sorts the threads' identities by label, in natural order, but does not move their values. Returns
+ * a new array of each thread's new number, or NULL if there are fewer than two. */
 uint32_t *profile_sort_threads(struct profile *profile);

@@ -19,7 +19,8 @@ static bool is_fortran(const char *file)
     return false;
 }
 
-/* MODULE, a mark and PROCEDURE, both in lower case; what a compiler added after a point stays. */
+/* Turns MODULE, `mark`, PROCEDURE and `ending` into "module::procedure", or returns NULL. A
+ * compiler's suffix such as ".part.0" is kept. */
 static char *module_procedure(const char *name, const char *mark, const char *ending)
 {
     const char *at = strstr(name, mark);
@@ -35,7 +36,7 @@ static char *module_procedure(const char *name, const char *mark, const char *en
                        procedure, rest);
 }
 
-/* Of GNU, LLVM, and Intel's compiler. NULL for another name. */
+/* Decodes a name of the GNU, LLVM or Intel compiler. Returns NULL for any other. */
 static char *fortran_name(const char *name, const char *file)
 {
     char *found = starts_with(name, "__")      ? module_procedure(name + 2, "_MOD_", "")
@@ -58,7 +59,7 @@ static const char *rust_hash(const char *name)
     return NULL;
 }
 
-/* Of $LT$ or $u20$; moves past it. 0 if there is none. */
+/* Reads an escape such as $LT$ or $u20$, and returns its character. Returns 0 if there is none. */
 static char rust_escape(const char **at)
 {
     static const struct {
@@ -83,7 +84,7 @@ static char *rust_name(const char *name, const char *end)
     char *text = allocate(strlen(name) + 1, 1);
     char *out = text;
     for (const char *at = name; at < end;) {
-        /* A part of a symbol may not start with a $, so it got an underscore. */
+        /* A path component cannot start with $, so the compiler has put an underscore before it. */
         at += starts_with(at, "_$") && (at == name || at[-1] == ':');
         char escaped = rust_escape(&at);
         if (escaped)

@@ -1,4 +1,4 @@
-/* Names as their source spells them, for people. Reports for programs keep the symbol. */
+/* Turns a symbol into the name that the source code uses. Reports for scripts keep the symbol. */
 #pragma once
 
 /* A new string, such as grid::sweep for __grid_MOD_sweep, or Rust's name without its hash.

@@ -54,7 +54,7 @@ static void index_last_entries(struct tally *tally, uint32_t slot, size_t count)
 static void append(struct tally *tally, struct tally_entry entry)
 {
     if (tally->entries.count > LIMIT_VALUES)
-        return; /* told when it is committed */
+        return; /* tally_commit reports the limit */
     array_extend(&tally->last_plus_one, (size_t)entry.slot + 1);
     array_extend(&tally->sizes, (size_t)entry.slot + 1);
     entry.previous_plus_one = tally_last(tally, entry.slot);

@@ -1,4 +1,4 @@
-/* Costs added up in any order while a streamed profile is read, and kept in memory by thread. */
+/* A table in which a loader adds up costs by thread, slot and column, in any order. */
 #pragma once
 
 #include "base/array.h"
@@ -10,7 +10,7 @@ struct thread_store;
 
 struct tally_entry {
     uint32_t slot, thread, column;
-    uint32_t previous_plus_one; /* in the same slot */
+    uint32_t previous_plus_one; /* one more than the position of the slot's previous entry, or 0 */
     double value;
 };
 
@@ -18,14 +18,14 @@ struct tally_entry {
 struct tally {
     ARRAY(struct tally_entry) entries;
     id_list last_plus_one; /* by slot */
-    ARRAY(uint8_t) sizes;  /* by slot: its entries, counted only until it is indexed */
+    ARRAY(uint8_t) sizes;  /* by slot: the number of its entries, up to FEW_ENTRIES + 1 */
     struct index index;
 };
 
-/* Adding 0 makes a cell too: that tells a count of no calls from an unknown one. */
+/* Adding 0 creates a cell too, so that a count of no calls differs from an unknown count. */
 void tally_add(struct tally *tally, uint32_t thread, uint32_t slot, uint32_t column, double value);
 void tally_add_values(struct tally *tally, uint32_t thread, const struct values *values);
-/* Keeps its memory for the next use. */
+/* Empties the tally, but keeps its memory for the next use. */
 void tally_clear(struct tally *tally);
 void tally_free(struct tally *tally);
 
@@ -43,7 +43,7 @@ static inline uint32_t tally_last(const struct tally *tally, uint32_t slot)
  * can be added afterwards. Returns each thread's new number, for the caller to free, or NULL. */
 uint32_t *tally_sort_threads(struct tally *tally, struct profile *profile);
 
-/* Sets the tally's slots in the profile: their sums, and each thread's part if there are several.
+/* Stores the sums in the profile, and each thread's values too if there are several threads.
  * `renumbered` maps the tally's slots to the profile's, or is NULL. Frees the tally. */
 void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered);
 /* Adds the entries to the threads' store alone. */

@@ -7,8 +7,9 @@
 
 struct profile;
 
-/* A frame's exclusive cost includes that of its loops and lines. A frame either has no lines, and
- * then is its own row when costs are grouped by line, or its lines hold all its exclusive cost. */
+/* A frame's exclusive cost includes that of its loops and lines. If a frame has lines, they hold
+ * all its exclusive cost. If it has none, it gets a row of its own when costs are grouped by
+ * line. */
 struct scope {
     uint32_t parent;
     enum kind kind;

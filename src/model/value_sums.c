@@ -3,7 +3,8 @@
 #include "base/array.h"
 #include "model/values.h"
 
-/* A slot that grows moves. Short ones fill each other's holes; long ones double their room. */
+/* A slot that gains a cell has to move. A short slot takes the room that another has left, and a
+ * long one doubles its capacity so that it moves rarely. */
 static size_t room_for(size_t count)
 {
     size_t room = 1;
@@ -47,7 +48,8 @@ static void merge_into_slot(struct value_sums *sums, uint32_t slot, struct cells
     cell_sums_clear(&sums->merged);
 }
 
-/* Mostly the columns are there already, and in the same order. Both return how many were added. */
+/* The fast path, where the slot already has these columns in the same order. Both functions return
+ * how many cells they could add. */
 static size_t add_to_wide(struct cell *own, size_t known, struct cells cells)
 {
     size_t done = 0;

@@ -1,4 +1,4 @@
-/* Adds cells to a table whose slots come again and again. */
+/* Adds cells to a table of values in which the same slot may be added to many times. */
 #pragma once
 
 #include "base/array.h"
@@ -9,12 +9,13 @@ enum { FEW_CELLS = 16 };
 /* Set `values` and leave the rest zero. */
 struct value_sums {
     struct values *values;
-    id_list holes[2][FEW_CELLS]; /* wide and small, by size: where slots have moved away */
-    ARRAY(bool) has_room;        /* by slot: up to the next power of two */
+    /* Free room that slots left when they moved, by are_small and size. */
+    id_list holes[2][FEW_CELLS];
+    ARRAY(bool) has_room; /* by slot: its capacity was rounded up to a power of two */
     struct cell_sums merged;
 };
 
-/* Each column at most once. */
+/* `cells` may hold each column at most once. */
 void value_sums_add(struct value_sums *sums, uint32_t slot, struct cells cells);
-/* The table stays. */
+/* Frees the bookkeeping, but not the table. */
 void value_sums_free(struct value_sums *sums);

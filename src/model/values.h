@@ -32,7 +32,8 @@ static inline enum side column_side(uint32_t column)
     return (enum side)((column - 1) % SIDES);
 }
 
-/* An absent cost is 0, an absent call count is unknown. Packed, since these are most of memory. */
+/* A missing cost is 0, but a missing call count is unknown. It is packed because cells are most of
+ * a profile's memory. */
 struct __attribute__((packed)) cell {
     uint16_t column;
     double value;
@@ -67,7 +68,7 @@ struct __attribute__((packed)) cell_range {
     uint16_t count : 15, are_small : 1;
 };
 
-/* A zeroed table is empty. Its arrays also hold what slots have left behind when they moved. */
+/* A zeroed table is empty. The arrays of cells may have unused gaps where slots have moved. */
 struct values {
     ARRAY(struct cell_range) ranges; /* by slot */
     ARRAY(struct cell) cells;
@@ -76,7 +77,7 @@ struct values {
 
 /* Sets a slot's cells, each column at most once. Slots come in any order. */
 void values_put(struct values *values, uint32_t slot, const struct cell *cells, size_t count);
-/* Its steps, for those who reuse room: whether the cells are small, new room, and filling it. */
+/* The three steps of values_put, for value_sums.c, which reuses room. */
 bool cells_are_small(struct cells cells);
 uint32_t values_take_room(struct values *values, size_t count, bool are_small);
 void values_put_at(struct values *values, uint32_t slot, struct cells cells, uint32_t first,
@@ -103,7 +104,7 @@ static inline bool values_has(const struct values *values, uint32_t slot)
     return values_range(values, slot).count > 0;
 }
 
-/* One cell of a slot, and the way to the next. */
+/* The iterator of values_each: the current cell, and the position of the next. */
 struct slot_cell {
     uint32_t column;
     double value;
@@ -160,7 +161,7 @@ struct cell_sums {
 
 void cell_sums_add(struct cell_sums *sums, uint32_t column, double value);
 void cell_sums_add_slot(struct cell_sums *sums, const struct values *values, uint32_t slot);
-/* Puts the sums and empties them. */
+/* Stores the sums as the cells of a slot, and clears them. */
 void cell_sums_put(struct cell_sums *sums, struct values *values, uint32_t slot);
 void cell_sums_clear(struct cell_sums *sums);
 void cell_sums_free(struct cell_sums *sums);

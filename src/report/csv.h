@@ -1,4 +1,4 @@
-/* Rows for a spreadsheet. */
+/* Writes a view as CSV. */
 #pragma once
 
 #include "report/report.h"

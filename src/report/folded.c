@@ -26,11 +26,12 @@
 
 enum { MOST_FOLDED = 2 };
 
-/* What the rows below one on the stack start from. */
+/* The state that a row passes to its children. */
 struct level {
     uint32_t frames;
-    size_t size;                /* of the stack's text */
-    double scales[MOST_FOLDED]; /* under 1 where a graph's calls cost more than their caller */
+    size_t size; /* the length of the stack's text */
+    /* Below 1 if a graph's estimated calls cost more than their caller. */
+    double scales[MOST_FOLDED];
 };
 
 struct stack_writer {
@@ -92,7 +93,8 @@ static double weight_of(struct stack_writer *writer, struct row *row, uint32_t m
                    : exclusive;
     if (view->study->runs[THIS_RUN].roots_overlap || isnan(inclusive))
         return row->level && part_is_procedure(row_part(row)) ? exclusive : 0;
-    /* The two differ where a profile has pruned small calls, and by the rounding of its values. */
+    /* The exclusive cost can differ from the inclusive cost less the callees', if the profile has
+     * pruned small calls or rounded its values. */
     const double rounding = 1e-5;
     bool is_cut = false;
     double below = cost_printed_below(writer, row, metric, &is_cut);
@@ -191,7 +193,7 @@ static bool may_be_deep(const struct study *study)
     for (size_t at = 0; at < study->run_count && !is_deep; at++) {
         const struct profile *profile = study->runs[at].profile;
         uint32_t *depths = stack_tally_depths(&profile->tree);
-        is_deep = depths || profile->shape == SHAPE_GRAPH;
+        is_deep = depths || study->runs[at].shape->is_unfolded;
         free(depths);
     }
     return is_deep;
@@ -203,7 +205,7 @@ static bool fits_limit(struct stack_writer *writer)
     struct row_choice choice = writer->report->choice;
     if (choice.depth < LIMIT_WRITTEN_RATIO || !may_be_deep(study))
         return true;
-    /* Rows that are freed forget that they were picked. */
+    /* The counting pass must not free the rows, or their `picked` flags would be lost. */
     choice.keeps_rows |= choice.rule == PICKED_ROWS;
     struct stack_tally tally = {0};
     writer->tally = &tally;

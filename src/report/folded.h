@@ -1,9 +1,9 @@
-/* Rows as stacks for flame graph tools. */
+/* Writes a view as folded stacks, for flame graph tools. */
 #pragma once
 
 #include "report/report.h"
 
 void report_folded(struct report *report);
 
-/* Stacks can carry only a cost that adds up. */
+/* Fails if the sort metric cannot be summed, as a ratio cannot. */
 bool report_can_fold(const struct view *view, struct error *error);

@@ -5,5 +5,5 @@
 
 #include <stdio.h>
 
-/* Nothing if it passed. */
+/* Prints nothing if the gate has passed. */
 void gate_put_text(const struct gate *gate, const struct study *study, double percent, FILE *out);

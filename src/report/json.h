@@ -1,4 +1,4 @@
-/* Rows for a script. */
+/* Writes a view as JSON. */
 #pragma once
 
 #include "report/report.h"

@@ -1,4 +1,5 @@
-/* Single values in JSON, each after some text that is written as it is. What is unknown is null. */
+/* Writes single JSON values. `before` is written first, unchanged. An unknown value is written as
+ * null. */
 #pragma once
 
 #include <stdint.h>
@@ -9,5 +10,5 @@ enum { JSON_VERSION = 1 };
 void json_put_string(FILE *out, const char *before, const char *text);
 void json_put_number(FILE *out, const char *before, double value);
 void json_put_line(FILE *out, const char *before, uint32_t line);
-/* A further member of the outermost object. */
+/* Writes an array of strings as another member of the outermost object. */
 void json_put_texts(FILE *out, const char *key, const char *const *texts, size_t count);

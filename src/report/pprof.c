@@ -5,7 +5,7 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/protobuf.h"
-#include "model/kept.h"
+#include "load/pprof/fields.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
 #include "model/unit.h"
@@ -26,8 +26,8 @@ static const char without_threads[] =
     "kept without its ranks and threads, since they do not add up to the total";
 
 struct sample_type {
-    double factor; /* to the unit that it is written in */
-    double carry;  /* what rounding has taken so far, which the next value makes up for */
+    double factor; /* converts a value to the unit in which it is written */
+    double carry;  /* the rounding error so far, which is added to the next value */
 };
 
 struct writer {
@@ -37,7 +37,7 @@ struct writer {
     z_stream zip;
     wire_buffer out, message, inner;
     struct sample_type *types;
-    uint32_t *labels; /* by thread: a string */
+    uint32_t *labels; /* by thread: the index of its label's string */
     uint32_t label_key;
 };
 
@@ -82,7 +82,8 @@ static unsigned flags_of(const struct metric *metric)
            metric->no_threads * HAS_NO_THREADS;
 }
 
-/* The viewers scale nanoseconds and bytes, and speedscope shows only the last type. */
+/* Times are written as nanoseconds and sizes as bytes, since viewers scale those. The sort metric
+ * comes last, since speedscope shows only the last type. */
 static void put_types(struct writer *writer)
 {
     static const char *const units[] = {
@@ -108,8 +109,8 @@ static void put_types(struct writer *writer)
              pprof_string(writer->code, metrics[array_last(listed)].name));
 }
 
-/* Other programs show only the comment. */
-static void put_loss(struct writer *writer, const char *text)
+/* Writes a caveat twice: for proftree, and as a comment, which other programs show. */
+static void put_caveat(struct writer *writer, const char *text)
 {
     wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, text));
     wire_put(&writer->out, PROFILE_COMMENT, pprof_string(writer->code, text));
@@ -137,9 +138,9 @@ static void put_facts(struct writer *writer, struct run *run)
     const char *lost = writer->costs->unfolded ? KEPT_FROM_GRAPH
                        : loaded->why_no_calls  ? KEPT_FROM_FLAT
                                                : NULL;
-    put_loss(writer, lost);
+    put_caveat(writer, lost);
     if (writer->costs->drops_threads)
-        put_loss(writer, without_threads);
+        put_caveat(writer, without_threads);
 }
 
 static void put_number(struct writer *writer, unsigned field, int64_t number)
@@ -230,7 +231,8 @@ static void write_costs(struct study *study, struct stack_costs *costs, FILE *fi
     put_types(&writer);
     put_facts(&writer, &study->runs[THIS_RUN]);
     put_threads(&writer);
-    /* A file that lacks some costs must not pass for a whole one. */
+    /* After a failure the gzip stream is left unfinished, so nobody takes the file for a whole
+     * one. */
     if (stack_costs_walk(costs, put_sample, &writer, study->progress, &study->error) &&
         (!costs->are_lossy ||
          pprof_put_exact(costs, (struct exact_output){writer.code, put_field, &writer},

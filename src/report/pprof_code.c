@@ -1,19 +1,20 @@
-/* Every frame gets a location with a single line, since speedscope keeps no more of one. */
+/* Every frame gets a location with a single line, since speedscope reads only one line of a
+ * location. */
 #include "report/pprof_code.h"
 
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "load/pprof/fields.h"
 #include "model/code.h"
-#include "model/kept.h"
 #include "model/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A loop or line inside a frame, below the ones around it. */
+/* A loop or line inside a frame. `outer` leads to the loop around it. */
 struct inner_part {
-    uint32_t outer; /* plus one; 0 if it lies straight in the frame */
+    uint32_t outer; /* one more than the enclosing part's position; 0 directly in the frame */
     enum kind kind;
     name_id name;
     struct place place;
@@ -23,15 +24,16 @@ struct inner_part {
 struct location {
     uint32_t procedure;
     enum kind kind;
-    uint32_t part; /* plus one */
+    uint32_t part; /* one more than the position of its innermost loop or line, or 0 */
     struct place place;
     uint32_t unused;
 };
 
 /* Ids are 0 until they are made. */
 struct scope_ids {
-    uint32_t frame, part; /* that it is or lies in; the part plus one */
-    uint32_t own, call;   /* locations: of its own cost, and in its caller */
+    /* The enclosing frame, and one more than the position of its loop or line. */
+    uint32_t frame, part;
+    uint32_t own, call; /* the location of its exclusive cost, and that of its call in its caller */
 };
 
 struct pprof_code {
@@ -114,7 +116,7 @@ static uint32_t string_of(struct pprof_code *code, name_id name)
     return map_get(&code->name_strings, name);
 }
 
-/* Its flags keep pprof from looking for the binary. */
+/* Finds or writes a module's mapping. Its flags tell pprof not to look for the binary. */
 static uint32_t mapping_of(struct pprof_code *code, name_id module)
 {
     if (map_get(&code->mappings, module) != NO_ID)
@@ -129,7 +131,8 @@ static uint32_t mapping_of(struct pprof_code *code, name_id module)
     return id;
 }
 
-/* With a system name equal to the name, pprof would strip the parameters. */
+/* Finds or writes a function. It gets no system name, or pprof would strip the parameters from its
+ * name. */
 static uint32_t function_in(struct pprof_code *code, uint32_t procedure, name_id file,
                             uint32_t home)
 {
@@ -177,7 +180,7 @@ static void put_parts(struct pprof_code *code, uint32_t innermost)
     array_free(&chain);
 }
 
-/* Of a place inside a scope. */
+/* Finds or writes the location of a place inside a scope, and returns its id. */
 static uint32_t location_of(struct pprof_code *code, uint32_t scope, struct place place)
 {
     const struct scope *frame = &code->profile->tree.items[code->ids[scope].frame];

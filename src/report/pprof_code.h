@@ -19,7 +19,7 @@ uint32_t pprof_string(struct pprof_code *code, const char *text);
 /* Adds the ids of a scope's locations, innermost first. */
 void pprof_add_stack(struct pprof_code *code, uint32_t scope, wire_buffer *ids);
 
-/* The position of a value in a table of kept.h, or the table's size. */
+/* The position of a value in one of the tables of load/pprof/fields.h, or the table's size. */
 #define POSITION_IN(table, value) pprof_position_in(table, COUNT_OF(table), value)
 size_t pprof_position_in(const unsigned *table, size_t count, unsigned value);
 

@@ -3,13 +3,14 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "load/pprof/fields.h"
 #include "model/code.h"
 #include "model/graph/graph.h"
-#include "model/kept.h"
 #include "model/profile.h"
 #include "model/unit.h"
 #include "model/values.h"
 #include "study/run.h"
+#include "study/shapes/shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,7 +47,8 @@ static void put_place(struct writer *writer, struct place place)
     wire_put(&writer->message, ITEM_LINE, place.line);
 }
 
-/* Writes it if it is new, so call this before a message is begun. */
+/* Returns a procedure's number in the file. It may write a message, so call it before you begin
+ * another. */
 static uint32_t number_procedure(struct writer *writer, uint32_t at)
 {
     if (at == NO_PROCEDURE || writer->procedures[at])
@@ -170,7 +172,7 @@ static void add_slot(struct writer *writer, const struct values *values, uint32_
                 add_cell(writer, slot, column_of(at, side), value * unit_parse(metric->unit).size);
         }
     }
-    /* A root of a graph is told by having any cell. */
+    /* Every slot gets at least one cell, since that is what marks a root of a graph. */
     if (writer->cell_slots.count == before)
         add_cell(writer, slot, column_of(0, INCLUSIVE), 0);
 }
@@ -205,7 +207,7 @@ static void put_description(struct writer *writer)
 {
     const struct profile *profile = writer->profile;
     wire_put(&writer->message, EXACT_FLAGS,
-             (profile->shape == SHAPE_GRAPH) * IS_GRAPH | profile->graph.solved * IS_SOLVED |
+             writer->costs->run->shape->is_unfolded * IS_GRAPH | profile->graph.solved * IS_SOLVED |
                  profile->graph.arcs_have_exclusive * ARCS_HAVE_EXCLUSIVE |
                  profile->graph.counts_self_calls * COUNTS_SELF_CALLS |
                  profile->files_follow_lines * FILES_FOLLOW_LINES);
@@ -225,7 +227,9 @@ bool pprof_put_exact(const struct stack_costs *costs, struct exact_output output
         .procedures = allocate(profile->procedures.count, sizeof *writer.procedures),
         .slots = allocate(profile->tree.count + profile->graph.slot_count, sizeof *writer.slots),
         .row = allocate(column_count(profile->metrics.count), sizeof *writer.row)};
-    (profile->shape == SHAPE_GRAPH ? put_graph : put_tree)(&writer);
+    /* A profile has either scopes or nodes, so one of these writes nothing. */
+    put_tree(&writer);
+    put_graph(&writer);
     put_values(&writer, costs->run->values, 0);
     put_threads(&writer, progress, error);
     put_description(&writer);

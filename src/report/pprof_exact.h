@@ -1,4 +1,5 @@
-/* A run's own shape and costs, for a pprof file whose stacks cannot give them back. */
+/* Adds an exact copy of a run's tree or graph to a pprof file whose stacks would lose some of its
+ * values. */
 #pragma once
 
 #include "base/progress.h"

@@ -49,7 +49,7 @@ static bool is_small(const struct row_choice *choice, const struct row *row)
     uint32_t sorted = view_sort_column(view);
     if (fmax(row_weight(view, row), fabs(row->values[sorted])) >= choice->least)
         return false;
-    /* Changes that cancel leave a light row on the way to heavy ones. */
+    /* A row with a small change stays if it leads to large changes that cancel each other. */
     ARRAY(const struct row *) pending = {0};
     array_push(&pending, row);
     bool leads_on = false;
@@ -89,7 +89,7 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
             "the roots, their calls and the 50,000 costliest rows of the unfolded graph");
         choice.whole_levels = 2;
     } else if (kind != VIEW_TREE && options->depth == NO_ID) {
-        /* A flat row was zoomed to for the sake of what lies in it. */
+        /* After zooming to a flat row, the user wants to see its children. */
         choice.depth = kind != VIEW_FLAT || view->top->level;
         if (is_brief) {
             choice.limit = kind == VIEW_FLAT || view->focus || view->top->level ? TEXT_FLAT_ROWS

@@ -18,9 +18,11 @@ struct report_options {
     enum report_format format;
     uint32_t depth, limit; /* NO_ID: not given */
     bool hot_path;
-    uint32_t width;    /* of text for people; 0 for scripts, which get whole names and small rows */
+    /* The width of text for people; 0 for scripts, which get whole names and small rows too. */
+    uint32_t width;
     bool folds_change; /* folded stacks of a change have the baseline's value and this run's */
-    /* As on the screen: the open rows, with these columns in text. The view is left as it is. */
+    /* If set, the report has the rows that are open on the screen, and text has these columns. The
+     * view is not changed. */
     const id_list *screen_columns;
 };
 
@@ -30,11 +32,11 @@ struct row_choice {
     struct view *view;
     uint32_t depth, limit;
     enum { EVERY_ROW, PICKED_ROWS, OPEN_ROWS } rule;
-    uint32_t whole_levels;    /* at the top, that are printed whether picked or not */
-    const char *default_rule; /* a bound that nobody asked for, in words, or NULL */
+    uint32_t whole_levels;    /* this many top levels are printed whole, picked or not */
+    const char *default_rule; /* describes the default limit on rows, if one applies; or NULL */
     double least;             /* the weight under which a row is too small to print */
     bool keeps_rows;          /* otherwise rows are freed once printed */
-    bool cut, cut_small;      /* after a walk: some row was left out; for its size */
+    bool cut, cut_small; /* set by a walk: some row was left out by a limit, or for being small */
 };
 
 struct row_choice row_choice_for(struct view *view, const struct report_options *options);

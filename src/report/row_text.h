@@ -3,5 +3,5 @@
 
 #include "view/view.h"
 
-/* A new string: the path to the row, its place and its costs in the metric of the order. */
+/* Returns a new string with the path to the row, its place, and its costs in the sort metric. */
 char *row_text(const struct view *view, const struct row *row);

@@ -1,4 +1,5 @@
-/* Reports that spell out every stack grow with the square of a recursion's depth. */
+/* Limits the size of reports that list every stack, which grow with the square of a recursion's
+ * depth. */
 #pragma once
 
 #include "base/error.h"
@@ -18,6 +19,6 @@ static inline void stack_tally_add(struct stack_tally *tally, uint32_t frames)
 /* Fails if it is past the limit. `advice` tells what to do then. */
 bool stack_tally_fits(struct stack_tally tally, const char *advice, struct error *error);
 
-/* A new list by scope: the frames and loops from the top down to it. NULL if none is so deep that
- * a report could pass the limit. */
+/* Returns a new array with each scope's depth in frames and loops. Returns NULL if the tree is too
+ * shallow to pass the limit. */
 uint32_t *stack_tally_depths(const scope_list *tree);

@@ -1,4 +1,4 @@
-/* A table for a mail: numbers first, so that no name, however long or wide, disturbs a column. */
+/* The numbers come before the name, so a long name cannot shift a column. */
 #include "report/text.h"
 
 #include "base/array.h"
@@ -72,7 +72,8 @@ static id_list choose_columns(const struct report *report)
 
     id_list metrics = columns_usual_metrics(study, view->order.metric);
     columns = columns_arrange(study, &metrics, view_sort_side(view, INCLUSIVE));
-    /* What was asked for is all there; of the rest, a few. */
+    /* Metrics that the user asked for all get a column. Others get one while there are fewer than
+     * USUAL_COLUMNS. */
     size_t kept = 0;
     bool *shown = allocate(study->metrics.count, sizeof *shown);
     for (size_t i = 0; i < columns.count; i++) {
@@ -100,7 +101,8 @@ static bool is_of_one_run(const struct study *study, uint32_t column)
            study->infos.items[column_metric(column)].statistic == STATISTIC_IN_RUN;
 }
 
-/* For people, the loss names the metric for all runs. */
+/* Adds the column of one run of a series. With a width its heading is just "#2", since the loss
+ * column names the metric. */
 static void add_run_column(struct table *table, uint32_t id)
 {
     const struct study *study = table->report->view->study;
@@ -150,8 +152,9 @@ static int spark_room(const struct table *table)
     return series ? (int)sparkline_width(series) + 2 : 0;
 }
 
-/* Of a series, the runs between the first and the last go before those two do. */
-static size_t least_needed(struct table *table)
+/* Returns the column to drop next. That is the last one, except that a series keeps its first and
+ * last run the longest. */
+static size_t column_to_drop(struct table *table)
 {
     const struct study *study = table->report->view->study;
     const struct column *columns = table->columns.items;
@@ -164,7 +167,7 @@ static size_t least_needed(struct table *table)
     return first == last ? last : last - first > 1 ? first + 1 : first;
 }
 
-/* Columns go from the right until the names have room. */
+/* Drops columns from the right until the names have room. */
 static void fit_columns(struct table *table)
 {
     int wanted = table->width * 2 / 5 > ROOM_FOR_NAMES ? table->width * 2 / 5 : ROOM_FOR_NAMES;
@@ -174,7 +177,7 @@ static void fit_columns(struct table *table)
         table->name_width -= column->width + 2;
     while (table->columns.count > 1 && table->name_width < wanted &&
            table->name_width < ENOUGH_FOR_NAMES) {
-        size_t at = least_needed(table);
+        size_t at = column_to_drop(table);
         struct column *column = &table->columns.items[at];
         table->name_width += column->width + 2;
         free(column->heading);
@@ -240,12 +243,12 @@ static void put_heading(const struct table *table)
     FILE *out = table->report->out;
     put_title(table);
 
-    int owed = 0;
+    int padding = 0;
     array_each (column, &table->columns) {
-        owed += column->width - column->heading_width;
+        padding += column->width - column->heading_width;
         if (column->heading_width)
-            fprintf(out, "%*s%s", owed, "", column->heading);
-        owed = (column->heading_width ? 0 : owed) + 2;
+            fprintf(out, "%*s%s", padding, "", column->heading);
+        padding = (column->heading_width ? 0 : padding) + 2;
     }
     putc('\n', out);
     array_each (column, &table->columns)
@@ -263,7 +266,8 @@ static void put_sparkline(const struct view *view, const struct row *row, FILE *
     fputs("  ", out);
 }
 
-/* Scripts keep their percentages, and find the mark after the name. Returns that mark. */
+/* Writes a row's numbers. A change within its noise is marked in place of its percentage, but for
+ * scripts after the name. Returns the mark to put after the name. */
 static const char *put_values(struct table *table, const struct row *row)
 {
     const struct view *view = table->report->view;
@@ -309,7 +313,7 @@ static bool put_row(void *state, struct row *row)
     return !ferror(out);
 }
 
-/* A blank line goes before the first. */
+/* Writes a note below the table, with a blank line before the first note. */
 PRINTF_LIKE(2, 3) static void put_note(struct table *table, const char *format, ...)
 {
     va_list arguments;

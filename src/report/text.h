@@ -1,4 +1,4 @@
-/* Rows as a table for a mail. */
+/* Writes a view as a plain text table. */
 #pragma once
 
 #include "report/report.h"

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* The run has times. The view tells the range, whether to name by activity, and with its focus the
- * row to mark. */
+/* The run must have times. The view gives the range, and whether to name spans by activity. If it
+ * has a focus, its first row is marked. */
 bool timeline_report_write(struct view *view, const struct report_options *options, FILE *out,
                            struct error *error);

@@ -86,7 +86,7 @@ static void put_legend(const struct sheet *sheet)
         fprintf(sheet->out, "%c  mostly idle\n", SYMBOL_MOSTLY_IDLE);
 }
 
-/* Takes over the text. */
+/* Writes a note, and frees the text. */
 static void put_note(const struct sheet *sheet, char *text)
 {
     paragraph_put(sheet->out, text, 0, 0, sheet->width);
@@ -105,7 +105,7 @@ static void put_notes(const struct sheet *sheet, const struct view *view, const 
     if (sheet->grid.bands < sheet->grid.lane_count)
         put_note(sheet, format_text("%u lanes are joined into %u bands; --limit sets how many.",
                                     sheet->grid.lane_count, sheet->grid.bands));
-    /* With a range, it is among the warnings. */
+    /* With a range of time, the caveat is among the warnings already. */
     if (sheet->timeline->times->caveat && !view->study->settings.time.range)
         put_note(sheet, format_text("Note: %s", sheet->timeline->times->caveat));
 }

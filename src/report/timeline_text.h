@@ -1,4 +1,4 @@
-/* A timeline as text for a mail: lanes of cells, an axis and a legend. */
+/* Writes a timeline as text: a line for each lane, an axis and a legend. */
 #pragma once
 
 #include "report/row_choice.h"
@@ -6,6 +6,6 @@
 
 #include <stdio.h>
 
-/* The options' limit is the most lines of lanes. */
+/* The options' `limit` is the most lines to use for lanes. */
 void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *view,
                        const struct report_options *options);

@@ -13,8 +13,8 @@
 #include <string.h>
 #include <strings.h>
 
-/* An operand is a bare event name, or what several of them mean. Of two rows with one name, the
- * first that has its operands counts. */
+/* An operand matches an event of that name, or one that event_meaning takes for the same. If two
+ * rows have the same name, the first whose operands exist is used. */
 static const struct built_in {
     const char *name, *unit, *formula;
 } table[] = {

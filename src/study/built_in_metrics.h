@@ -1,7 +1,8 @@
-/* The ratios and estimates that anyone would derive, wherever a profile has their operands. */
+/* Well-known derived metrics, such as IPC and miss rates. Each is added if the profile has its
+ * operands. */
 #pragma once
 
 #include "study/study.h"
 
-/* A name that the user derives is the user's. */
+/* A metric is left out if the user derives one of the same name. */
 void built_in_add_metrics(struct study *study);

@@ -91,7 +91,8 @@ static bool differ_in_unit_alone(const struct metric *a, const struct metric *b)
     return alike;
 }
 
-/* Their metric of that name, or failing that of the same but for a unit. Or NO_ID. */
+/* Finds the metric with the same name in `theirs`, or else one whose name differs only in its unit.
+ * Returns NO_ID if there is none. */
 static uint32_t find_counterpart(const metric_list *theirs, const bool *taken,
                                  const struct metric *own)
 {
@@ -193,15 +194,16 @@ void derive_compare(struct study *study, uint32_t metric)
 {
     if (!study_compares(study) || study->settings.series)
         return;
-    struct metric twin = study->metrics.items[metric];
-    twin.internal = true;
+    struct metric copy = study->metrics.items[metric];
+    copy.internal = true;
     for (enum side side = 0; side < SIDES; side++)
-        twin.formula[side] = over_baseline(study, twin.formula[side]);
-    if (twin.formula[INCLUSIVE])
-        add_change(study, metric, study_add_metric(study, twin, (struct metric_info){0}));
+        copy.formula[side] = over_baseline(study, copy.formula[side]);
+    if (copy.formula[INCLUSIVE])
+        add_change(study, metric, study_add_metric(study, copy, (struct metric_info){0}));
 }
 
-/* A sum of metrics adds up like them, and keeps a unit that they share. */
+/* Whether a formula can be summed over rows, since it is linear in metrics that can. It also sets
+ * the unit, if all operands share one and none is scaled. */
 static bool is_sum_of_sums(const struct study *study, const struct expr *formula, const char **unit)
 {
     bool first = true;

@@ -10,13 +10,14 @@ bool derive_changes(struct study *study, struct error *error);
 /* Adds a metric from NAME=EXPRESSION. */
 bool derive_metric(struct study *study, const char *definition, struct error *error);
 
-/* Whether derive_metric would take it. The offset counts from the definition's start. */
+/* Whether derive_metric would accept the definition. A mistake's offset counts from its start. */
 bool derive_check(const struct study *study, const char *definition, struct expr_mistake *mistake);
 
 /* The NAME of a definition, as a new string. */
 char *derive_name_in(const char *definition);
 
-/* Gives a metric the sides of another, and a formula in which $N is the study's metric N. */
+/* Sets a metric's formulas from a printf format, in which $N is the study's metric N counted from
+ * 0. The metric lacks the same sides as `like`. */
 void derive_set_formulas(const struct study *study, struct metric *metric,
                          const struct metric *like, const char *format, ...) PRINTF_LIKE(4, 5);
 

@@ -61,10 +61,9 @@ char *interval_text(struct time_range range)
 
 bool interval_check_times(const struct profile *profile, const char *whose, struct error *error)
 {
-    const char *remedy = profile->remedies.times;
     return profile->times.reader ||
            fail(error, "%s does not tell when its costs arose; to record that: %s", whose,
-                remedy ? remedy : "perf record, hpcrun -t, or a tool that writes trace events");
+                profile->remedies.times);
 }
 
 static bool needs_trace(const struct profile *loaded, struct interval_rules rules)

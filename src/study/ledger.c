@@ -73,7 +73,8 @@ struct owner charge_owner(const struct charge *charge)
     struct frame_class frame_class = charge->frame_class;
     bool computes = frame_class.activity == ACTIVITY_COMPUTE;
     uint32_t owner = frame_class.owner;
-    /* Code without symbols must not swallow a library that has them. */
+    /* An owner without a symbol would hide a library that has symbols, so a named procedure is
+     * preferred. */
     if (frame_class.marks & FRAME_HAS_NAMELESS_OWNER && frame_class.routine)
         owner = computes ? NO_PROCEDURE : frame_class.caller;
     if (!owner)
@@ -157,7 +158,7 @@ void ledger_add_totals(const struct run *run, uint32_t metric, double *sums)
     array_free(&bare.total_terms);
 }
 
-/* From the top down, so that a subtree that either kind of thread has alone is asked about once. */
+/* This goes from the top down, and skips a subtree that only helpers or only workers have run. */
 void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper)
 {
     uint32_t count = ledger->run->profile->threads.count;

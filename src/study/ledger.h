@@ -1,5 +1,6 @@
-/* Every cost of a run, each once, with what it was spent on and for whom. Rows by activity, the
- * workers and the findings all read this, and so cannot disagree. */
+/* Lists every exclusive cost of a run once, with its activity and the user's procedure that caused
+ * it. The rows by activity, the roles of threads and the findings all read this list, so they
+ * agree. */
 #pragma once
 
 #include "base/array.h"
@@ -28,39 +29,41 @@ enum { STEPS_PER_CHARGE = 16 };
 struct ledger {
     const struct run *run;
     struct classifier *classifier;
-    uint32_t metric;              /* the profile's, or NO_ID */
-    term_list terms, total_terms; /* of its exclusive side, and of the total */
+    uint32_t metric; /* the profile's, or NO_ID */
+    /* The metric's exclusive and inclusive values, as sums of stored metrics. */
+    term_list terms, total_terms;
     ARRAY(struct charge) charges;
     const struct progress *progress;
     struct error *error;
 };
 
-/* After a failure, which is left in `error`, it is incomplete. */
+/* On failure it sets `error` and returns an incomplete ledger. */
 struct ledger *ledger_new(const struct run *run, const struct classifier_rules *rules,
                           uint32_t metric, const struct progress *progress, struct error *error);
 void ledger_free(struct ledger *ledger);
 
-/* Whom a charge is put down to. */
+/* The procedure that is responsible for a charge. */
 struct owner {
-    uint32_t procedure; /* the user's that it is spent for, or else the nearest thing */
-    uint32_t routine; /* of a library, which that procedure called; NO_PROCEDURE in its own code */
+    uint32_t procedure; /* the nearest procedure of the user's, or else a library's */
+    uint32_t routine;   /* the library routine that it called; NO_PROCEDURE for its own code */
     bool is_users;
 };
 
 struct owner charge_owner(const struct charge *charge);
 
-/* For a tree, a new list by slot: the charge of its frame, or NO_ID. */
+/* For a tree, returns a new array that gives each slot the charge of its frame, or NO_ID. */
 uint32_t *ledger_charges_by_slot(const struct ledger *ledger);
 
-/* What only helpers do becomes idle. `is_helper` is by thread. */
+/* Changes the activity to idle for all charges in which only helpers have a cost. `is_helper` is
+ * indexed by thread. */
 void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper);
 
-/* In the ledger's metric, from the run's values or from one thread's. */
+/* These return a cost in the ledger's metric. `values` are the run's, or one thread's. */
 double ledger_cost(const struct ledger *ledger, const struct values *values,
                    const struct charge *charge);
 double ledger_inclusive(const struct ledger *ledger, const struct values *values, uint32_t slot);
 
-/* Adds to sums[thread]. A charge of NULL is the total. */
+/* Adds each thread's cost in a charge to sums[thread]. A charge of NULL means the total. */
 void ledger_add_across(const struct ledger *ledger, const struct charge *charge, double *sums);
 
 /* Adds each thread's total in any metric that adds up to sums[thread]. It needs no ledger. */

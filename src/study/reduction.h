@@ -1,5 +1,5 @@
-/* The profiles of a study with some frames gone. Making them is dear, so studies that differ only
- * in their selection or their metrics share them. */
+/* The profiles of a study after --hide, --collapse and --own-code. Making them is slow, so studies
+ * that differ only in their selection or metrics share them. */
 #pragma once
 
 #include "base/array.h"
@@ -17,15 +17,16 @@ void reduction_rules_free(struct reduction_rules *rules);
 
 struct reduction {
     struct reduction_rules rules;
-    profile_list reduced; /* by run; NULL where nothing goes */
+    profile_list reduced; /* by run; NULL if no frame is removed */
     unsigned users;
 };
 
-/* The earlier one, which may be NULL, if it has the same rules. NULL on failure. */
+/* Returns `earlier` if that has the same rules, and otherwise a new reduction. `earlier` may be
+ * NULL. NULL on failure. */
 struct reduction *reduction_for(const profile_list *loaded, const struct reduction_rules *rules,
                                 struct reduction *earlier, const struct progress *progress,
                                 struct error *error);
 void reduction_release(struct reduction *reduction);
 
-/* Fails if it is no regular expression, and its text is not found in any run either. */
+/* Fails if the pattern is no valid expression, and its text is not found in any run either. */
 bool reduction_check_pattern(const profile_list *loaded, const char *pattern, struct error *error);

@@ -155,7 +155,8 @@ struct ids run_lines(struct run *run, uint32_t node)
     return buckets_get(&run->lines, node);
 }
 
-/* Of two clocks, a sampled one sees inside what the other only times. */
+/* Ranks a metric as a measure of time. A sampled clock beats an instrumented one, because it also
+ * sees inside the timed regions. */
 static int nearness_to_time(const struct metric *metric)
 {
     enum event_meaning meaning = event_meaning(metric);
@@ -177,6 +178,7 @@ uint32_t run_choose_metric(const struct run *run, bool prefers_time)
         uint32_t column = column_of(at, INCLUSIVE);
         bool has_cost = values_get(&run->loaded->values, TOTAL_SLOT, column) != 0 ||
                         fabs(run->totals[column]) > 0;
+        /* Each criterion outweighs all the later ones together. */
         int score =
             64 * has_cost + 32 * metric_adds_up(metrics, at) +
             4 * (prefers_time && at < run->loaded->metrics.count ? nearness_to_time(metric) : 0) +

@@ -17,20 +17,20 @@ enum per { PER_WORKER, PER_RANK, PER_NODE, PER_THREAD, PERS };
 struct run_context {
     struct classifier_rules rules;
     enum per per;
-    const struct progress *const *progress; /* the study's, which may change */
+    const struct progress *const *progress; /* points to the study's `progress`, which may change */
     struct error *error;
 };
 
 struct run {
     const struct profile *loaded;
-    const struct profile *cut;     /* that, or its costs in a range of time */
-    const struct profile *profile; /* that, or one with some frames gone */
+    const struct profile *cut;     /* `loaded`, or its costs in a range of time */
+    const struct profile *profile; /* `cut`, or a copy without the hidden frames */
     const struct shape_methods *shape;
     const struct values *values;
     id_list selected; /* the threads that `values` sums up; empty for all */
     struct values selected_values;
-    bool is_partial; /* `values` are those of single threads, which have seen only some rows */
-    uint32_t offset; /* where its columns start in a study's row */
+    bool is_partial;       /* `values` cover only some threads, which may lack some rows */
+    uint32_t offset;       /* where its columns start in a study's row */
     uint32_t first_metric; /* its counterpart of the study's first metric, or NO_ID */
 
     /* By column; both sides hold the total. */
@@ -40,27 +40,28 @@ struct run {
     ARRAY(struct rename) renames;
     struct buckets lines; /* by node; made by run_lines */
 
-    /* For run_cache.c. */
+    /* The rest is for threads/run_cache.c. */
     const struct run_context *context;
-    uint32_t ledger_metric; /* the profile's, or NO_ID */
-    uint32_t
-        stated_workers; /* that its one thread is the sum of, where only the user knows; or 0 */
+    uint32_t ledger_metric;  /* the profile's, or NO_ID */
+    uint32_t stated_workers; /* from --sizes: how many workers its single thread adds up; or 0 */
     struct worker_role *roles;
     struct ledger *ledger;
     struct lanes *lanes;
-    bool is_cache_invalid; /* there was trouble while one of them was made */
+    bool is_cache_invalid; /* an error or a stop left one of these three incomplete */
 };
 
-/* It takes over `selected`. Close it even if this fails. */
+/* The run takes over `selected`. Close it even if this fails. */
 bool run_open(struct run *run, const struct profile *loaded, const struct profile *profile,
               id_list selected, const struct progress *progress, struct error *error);
 void run_close(struct run *run);
 
-/* The profile's choice if it has any cost, or else the first that shows something; where time is
- * preferred, a time or else cycles. NO_ID if there is no metric. */
+/* Chooses the default metric: the profile's own choice if that has any cost, and otherwise the
+ * first that has. With `prefers_time`, a time is preferred and then cycles. NO_ID if there is no
+ * metric. */
 uint32_t run_choose_metric(const struct run *run, bool prefers_time);
 
-/* Turns a row of stored values into shown ones. `merged`: it stands for several contexts. */
+/* Turns a row of stored values into shown ones. `merged` says that the row adds up several
+ * contexts. */
 void run_evaluate(const struct run *run, double *row, bool merged);
 
 /* Whether any exclusive value of the slot is not zero. */

@@ -9,6 +9,7 @@
 #include "model/profile.h"
 #include "model/threads/threads.h"
 #include "model/values.h"
+#include "study/shapes/shape.h"
 #include "transform/unfold.h"
 
 #include <math.h>
@@ -44,12 +45,13 @@ static double sum_over_threads(const struct profile *profile, uint32_t column, s
     return sum;
 }
 
-/* They do not where the sum is stored apart from them, and some of their files are missing. */
+/* Whether the threads add up to the total. They do not if the sum is stored separately and some
+ * threads' files are missing. */
 static bool threads_add_up(struct stack_costs *costs, struct error *error)
 {
     const double rounding = 2e-5; /* of a total that is stored with six digits */
     const struct profile *profile = costs->stacks;
-    if (!profile->threads.reader || profile->threads.count < 2 || profile->shape == SHAPE_GRAPH)
+    if (!profile->threads.reader || profile->threads.count < 2 || costs->run->shape->is_unfolded)
         return true;
     size_t width = column_count(profile->metrics.count);
     double *stored = allocate(2 * width, sizeof *stored);
@@ -91,10 +93,10 @@ bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t
         array_push(&costs->threads, thread);
     if (!costs->metrics.count)
         return fail(error, "the profile has no cost that adds up");
-    costs->are_lossy |= profile->shape == SHAPE_GRAPH || profile->why_no_calls;
+    costs->are_lossy |= run->shape->is_unfolded || profile->why_no_calls;
     array_each (metric, &costs->metrics)
         costs->are_lossy |= profile->metrics.items[*metric].no_threads && costs->threads.count > 1;
-    if (profile->shape == SHAPE_GRAPH)
+    if (run->shape->is_unfolded)
         costs->stacks = costs->unfolded = unfold_graph(profile, &run->selected, progress, error);
     return costs->stacks && !failed(error);
 }
@@ -106,12 +108,13 @@ void stack_costs_close(struct stack_costs *costs)
     array_free(&costs->threads);
 }
 
-/* The rows are by column. */
+/* Scratch rows, each indexed by column. */
 struct walk {
     struct stack_costs *costs;
     size_t width;
     double *row, *child;
-    double *below; /* the children's inclusive costs, and the exclusive ones in the scope's */
+    /* The children's inclusive costs, and the exclusive costs that the scope's includes. */
+    double *below;
     double *part_row, *part_below;
     double *own;
     void (*visit)(void *state, const struct stack_cost *);
@@ -144,8 +147,9 @@ static bool is_call(enum kind kind)
     return kind_is_frame(kind) || kind == KIND_CALL;
 }
 
-/* A file's or a module's exclusive cost holds its children's, and a loop's leaves out the loops in
- * it. For a frame's, see add_parts. */
+/* Sums a scope's children into `below`. The exclusive cost of a file or module includes its
+ * children's, and that of a loop includes all but calls and inner loops. For frames, see
+ * add_parts. */
 static void add_children(const struct walk *walk, const struct values *values, uint32_t scope)
 {
     const struct scope *scopes = walk->costs->stacks->tree.items;
@@ -159,8 +163,8 @@ static void add_children(const struct walk *walk, const struct values *values, u
     }
 }
 
-/* What the inclusive costs leave over differs from the exclusive one where a profile has pruned
- * small calls, and by the rounding of its values. */
+/* The cost that ends at a scope. That is normally its exclusive cost. But if the profile has pruned
+ * small calls, it is the inclusive cost less the children's, so that no cost is lost. */
 static double own_value(const struct walk *walk, uint32_t scope, uint32_t metric)
 {
     const double rounding = 1e-5;
@@ -200,8 +204,8 @@ static void add_parts(const struct walk *walk, const struct values *values, uint
     }
 }
 
-/* `has_threads`: the profile has them, so that a metric is taken either from them or from the sum.
- */
+/* With `has_threads`, each metric is taken from the threads if they have it, and otherwise from the
+ * sum. */
 static void walk_values(const struct walk *walk, const struct values *values, uint32_t thread,
                         bool has_threads)
 {

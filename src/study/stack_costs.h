@@ -1,4 +1,4 @@
-/* A run as stacks: the cost that ends at each scope of a tree, thread by thread. */
+/* Lists a run as stacks for export: the cost that ends at each scope, thread by thread. */
 #pragma once
 
 #include "base/array.h"
@@ -15,9 +15,9 @@ struct stack_costs {
     const struct run *run;
     const struct profile *stacks; /* the run's profile, or `unfolded` */
     struct profile *unfolded;     /* for a call graph */
-    id_list metrics;              /* the profile's that add up, with the wanted one last */
-    id_list threads;              /* that are selected; none if only their sum has costs */
-    bool drops_threads;           /* they do not add up to the total, so the sum stands alone */
+    id_list metrics;              /* the metrics that can be summed, with `last_metric` last */
+    id_list threads;              /* the selected threads; empty if only their sum has costs */
+    bool drops_threads; /* the threads do not add up to the total, so only the sum is listed */
     bool are_lossy; /* adding the stacks up would not give every cost back; known after a walk */
 };
 

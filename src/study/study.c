@@ -156,7 +156,8 @@ uint32_t study_add_metric(struct study *study, struct metric metric, struct metr
 
 static void add_measured_metrics(struct study *study, uint32_t run)
 {
-    /* A run's columns start with its calls: a later run's lie in the last column of a filler. */
+    /* A run's columns start with its calls. For each run after the first, an unlisted filler metric
+     * provides that column. */
     if (run != THIS_RUN)
         study->runs[run].offset = column_of(
             study_add_metric(study, (struct metric){"", .internal = true}, (struct metric_info){0}),
@@ -180,7 +181,7 @@ static bool spread_would_have(const struct study *study, uint32_t metric, const 
     return false;
 }
 
-/* The metric to spread for the sake of a name such as "time" or "time imbalance". */
+/* Returns the metric whose spread is asked for by a name such as "time" or "time imbalance". */
 static uint32_t find_subject(const struct study *study, const char *name)
 {
     uint32_t metric = *name ? study_find_metric(study, name) : study->first_metric;
@@ -190,8 +191,10 @@ static uint32_t find_subject(const struct study *study, const char *name)
     return metric == NO_ID ? NO_ID : study->infos.items[metric].of;
 }
 
-/* A formula that does not parse yet may name the metrics of a series. */
-static bool follow_when_due(struct study *study, const char *next_definition, struct error *error)
+/* Adds the metrics of a series as soon as their subject exists, or when the next --derive does not
+ * parse, since it may refer to them. */
+static bool add_series_metrics_if_due(struct study *study, const char *next_definition,
+                                      struct error *error)
 {
     const char *name = study->settings.followed;
     if (!study->settings.series || study->loss != NO_ID)
@@ -203,7 +206,8 @@ static bool follow_when_due(struct study *study, const char *next_definition, st
     return loss_add_metrics(study, subject == NO_ID ? loss_usual_subject(study) : subject, error);
 }
 
-/* The spread goes in as soon as its metric is there, so that later formulas can use it. */
+/* Min, mean, max and imbalance are added as soon as their metric exists, so later formulas can use
+ * them. */
 static bool add_own_metrics(struct study *study, const struct study_settings *settings,
                             struct error *error)
 {
@@ -211,7 +215,7 @@ static bool add_own_metrics(struct study *study, const struct study_settings *se
         return false;
     built_in_add_metrics(study);
     for (size_t next = 0;; next++) {
-        if (!follow_when_due(
+        if (!add_series_metrics_if_due(
                 study, next < settings->derive.count ? settings->derive.items[next] : NULL, error))
             return false;
         uint32_t subject = settings->imbalance ? find_subject(study, settings->imbalance) : NO_ID;
@@ -252,7 +256,8 @@ void study_evaluate(const struct study *study, double *values, uint32_t first, u
     }
 }
 
-/* The total has no part, but is not absent. */
+/* Computes the study's own metrics for a row. `part` is NULL both for the total and for a row that
+ * this run lacks. */
 static void complete_values(struct study *study, const struct part *part, bool is_total,
                             double *values)
 {

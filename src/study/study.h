@@ -21,15 +21,17 @@ struct study_settings {
     enum per per;
     struct selection selection;
     struct interval_rules time;
-    /* The metric to spread over the threads, or "" for the first one, or NULL. */
+    /* The metric whose min, mean and max over the threads are wanted: "" for the first, or NULL for
+     * none. */
     const char *imbalance;
     const struct series *series; /* or NULL */
-    /* In a series: a name that is about the metric to follow through the runs, or NULL. */
+    /* In a series, the name of the metric to follow through the runs, or NULL. */
     const char *followed;
-    bool leads_with_time; /* or else cycles, rather than with the profile's first metric */
+    /* Sort by a time or by cycles, rather than by the profile's first metric. */
+    bool leads_with_time;
 };
 
-/* They share their strings, and own their lists. */
+/* A copy shares the strings, but has lists of its own. */
 struct study_settings study_settings_copy(const struct study_settings *settings);
 bool study_settings_equal(const struct study_settings *a, const struct study_settings *b);
 void study_settings_free(struct study_settings *settings);
@@ -37,7 +39,7 @@ void study_settings_free(struct study_settings *settings);
 enum statistic {
     STATISTIC_VALUE,
     STATISTIC_CHANGE,
-    STATISTIC_IN_RUN, /* of a series; per worker if it adds up */
+    STATISTIC_IN_RUN, /* the value in one run of a series; per worker if it adds up */
     STATISTIC_LOSS,
     STATISTIC_MINIMUM,
     STATISTIC_MEAN,
@@ -60,9 +62,10 @@ static inline bool statistic_is_change(enum statistic statistic)
     return statistic == STATISTIC_CHANGE || statistic == STATISTIC_LOSS;
 }
 
-/* What a metric of the study is; with a side, what a column is. Its name is made from this. */
+/* Describes a metric of the study. For example, "time max" is STATISTIC_MAXIMUM of the metric
+ * "time" in THIS_RUN. Names are made from this record, and never parsed. */
 struct metric_info {
-    uint32_t of; /* the metric that it says something about, or else itself */
+    uint32_t of; /* the metric that this is a statistic of, or else its own number */
     uint32_t run;
     enum statistic statistic;
     enum { FROM_PROFILE, FROM_USER, FROM_BUILT_IN, FROM_OTHER_METRIC } source;
@@ -70,7 +73,7 @@ struct metric_info {
     bool adds_up;
 };
 
-/* What sets it apart from the metric that it is about, such as "change" or "max"; else "". */
+/* The word that follows the base metric's name, such as "change" or "max"; or "". */
 const char *metric_info_word(struct metric_info info);
 
 struct study {
@@ -85,18 +88,19 @@ struct study {
     ARRAY(struct metric_info) infos;
     id_list listed;          /* the metrics that users see, in order */
     uint32_t first_metric;   /* the one to sort by; NO_ID if there are none */
-    uint32_t minimum;        /* the first of the four that spread a metric, or NO_ID */
-    uint32_t measured_count; /* the runs' metrics; the later ones are the study's own */
-    /* In a series, a metric for each run follows this one, and then the ideal and the loss. */
+    uint32_t minimum;        /* the first of min, mean, max and imbalance, or NO_ID */
+    uint32_t measured_count; /* how many metrics come from the runs; the study computes the rest */
+    /* In a series, the value in the first run. The values in the other runs follow it, then the
+     * ideal value, and then the loss. */
     uint32_t in_first_run;
     uint32_t loss;                     /* or NO_ID */
-    struct significance *significance; /* where runs are compared */
+    struct significance *significance; /* NULL unless runs are compared */
     double *totals;
     text_list warnings; /* of all runs, and about comparing them */
 
     const struct progress *progress;
-    /* Set when reading threads fails or the user stops long work. Values made meanwhile are void.
-     */
+    /* Set when reading threads fails or the user stops long work. Values that were computed since
+     * then are invalid. */
     struct error error;
 };
 
@@ -126,7 +130,8 @@ static inline size_t study_width(const struct study *study)
     return column_count(study->metrics.count);
 }
 
-/* A listed metric by its name, in another letter case, or by a start that only it has. Or NO_ID. */
+/* Finds a listed metric by its name, in any letter case, or by a unique prefix. NO_ID if there is
+ * none. */
 uint32_t study_find_metric(const struct study *study, const char *name);
 bool study_fail_on_metric(const struct study *study, const char *name, struct error *error);
 /* Whether a formula can name it as $n, by its place in the list. The metrics that proftree works
@@ -144,23 +149,23 @@ static inline bool study_is_history(const struct study *study)
     return study->settings.series && study->settings.series->kind == SERIES_HISTORY;
 }
 
-/* A gain under scaling is no loss; any other change matters in both directions. */
+/* Whether an improvement is worth showing too. In a scaling series, only losses are. */
 static inline bool study_counts_gains(const struct study *study)
 {
     return !study->settings.series || study_is_history(study);
 }
 
-/* The change or the loss of a metric, or of the one that it is about; NO_ID if it has none. */
+/* Returns the change or loss that belongs to a metric or to its base metric, or NO_ID. */
 uint32_t study_change_of(const struct study *study, uint32_t metric);
 
 struct compared {
     uint32_t before, now;
 };
 
-/* The metrics that a change or a loss lies between. */
+/* The two metrics that a change or a loss is the difference of. */
 struct compared study_compared(const struct study *study, uint32_t change);
 
-/* Which way of a metric, or of the one that it is about, is the good one. */
+/* Whether higher or lower values of a metric are better. */
 enum preference study_preference(const struct study *study, uint32_t metric);
 
 /* What a column's percentage is of, or NaN. */
@@ -169,24 +174,25 @@ double study_percent_base(const struct study *study, uint32_t column);
 /* The column that tells what a row costs when the order is by this metric, or NO_ID. */
 uint32_t study_cost_column(const struct study *study, uint32_t metric);
 
-/* `parts` is by run, and any may be NULL. `above` holds the parent row's values. Returns the part's
- * marks. */
+/* Computes a row's values. `parts` has an entry for each run, which may be NULL. `above` holds the
+ * parent row's values. Returns the ESTIMATED and MERGED marks. */
 unsigned study_measure(struct study *study, const struct part *const *parts, const double *above,
                        double *values);
 
-/* Forgets the trouble, and what was worked out during it. */
+/* Clears the study's error, and drops cached results that it left incomplete. */
 void study_recover(struct study *study);
 
 /* For long work on the study. A stop is left in the study's error. */
 struct progress_meter study_meter(struct study *study, const char *phase);
 
 /* For the modules that add metrics. */
-/* A new name for a metric in that role; it lasts as long as the profiles. */
+/* Makes the name of a metric such as "time max". It lasts as long as the profiles. */
 const char *study_name_for(const struct study *study, struct metric_info info);
 void study_list_metric(struct study *study, uint32_t metric);
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_info info);
 /* Works out the study's own formulas for the metrics from `first` up to `end`. */
 void study_evaluate(const struct study *study, double *values, uint32_t first, uint32_t end);
 
-/* A new list up to that metric: it, and all that the study's own formulas read for it. */
+/* Returns a new array of `metric` + 1 flags, which marks that metric and all that its formula
+ * depends on. */
 bool *study_mark_operands(const struct study *study, uint32_t metric);

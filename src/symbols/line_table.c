@@ -1,13 +1,8 @@
 #include "symbols/line_table.h"
 
-#include <dwarf.h>
+#include "base/cursor.h"
 
-/* Past its end it reads zeros. */
-struct cursor {
-    struct bytes left;
-    enum byte_order order;
-    bool overrun;
-};
+#include <dwarf.h>
 
 /* The header's constants, and the registers that matter here. */
 struct machine {
@@ -21,22 +16,6 @@ struct machine {
 };
 
 static const struct line_row first_row = {.file = 1, .line = 1};
-
-static struct cursor take_part(struct cursor *cursor, uint64_t size)
-{
-    cursor->overrun |= size > cursor->left.size;
-    size_t taken = cursor->overrun ? cursor->left.size : (size_t)size;
-    struct cursor part = {{cursor->left.at, cursor->overrun ? 0 : taken}, cursor->order, false};
-    cursor->left.at += taken;
-    cursor->left.size -= taken;
-    return part;
-}
-
-static uint64_t take_number(struct cursor *cursor, size_t width)
-{
-    struct bytes bytes = take_part(cursor, width).left;
-    return bytes.size <= sizeof(uint64_t) ? read_unsigned(bytes.at, bytes.size, cursor->order) : 0;
-}
 
 /* A negative number comes in two's complement. */
 static uint64_t take_leb128(struct cursor *cursor, bool is_signed)
@@ -57,17 +36,18 @@ static struct cursor read_header(struct machine *machine, struct cursor *section
 {
     uint64_t size = take_number(section, 4);
     size_t offset_bytes = size == UINT32_MAX ? 8 : 4;
-    struct cursor unit = take_part(section, size == UINT32_MAX ? take_number(section, 8) : size);
+    struct cursor unit =
+        take_cursor(section, size == UINT32_MAX ? take_number(section, 8) : size, 1);
     uint64_t version = take_number(&unit, 2);
-    take_part(&unit, version >= 5 ? 2 : 0); /* the sizes of addresses and segments */
-    struct cursor header = take_part(&unit, take_number(&unit, offset_bytes));
+    skip_bytes(&unit, version >= 5 ? 2 : 0); /* the sizes of addresses and segments */
+    struct cursor header = take_cursor(&unit, take_number(&unit, offset_bytes), 1);
     machine->instruction_bytes = take_number(&header, 1);
-    take_part(&header, version >= 4 ? 2 : 1); /* operations per instruction, default_is_stmt */
+    skip_bytes(&header, version >= 4 ? 2 : 1); /* operations per instruction, default_is_stmt */
     machine->line_base = (int64_t)(take_number(&header, 1) ^ 0x80) - 0x80;
     machine->line_range = take_number(&header, 1);
     machine->opcode_base = take_number(&header, 1);
-    machine->operand_counts = take_part(&header, machine->opcode_base - 1).left;
-    if (header.overrun || !machine->line_range || version < 2 || version > 5)
+    machine->operand_counts = take_items(&header, machine->opcode_base - 1, 1);
+    if (header.overran || !machine->line_range || version < 2 || version > 5)
         unit.left.size = 0;
     return unit;
 }
@@ -136,7 +116,7 @@ struct line_table line_table_decode(struct bytes section, uint64_t offset, enum 
 {
     struct machine machine = {.row = first_row};
     struct cursor cursor = {section, order, false};
-    take_part(&cursor, offset);
+    skip_bytes(&cursor, offset);
     for (struct cursor program = read_header(&machine, &cursor); program.left.size;) {
         uint64_t opcode = take_number(&program, 1);
         if (opcode >= machine.opcode_base)
@@ -144,7 +124,7 @@ struct line_table line_table_decode(struct bytes section, uint64_t offset, enum 
         else if (opcode)
             run_standard(&machine, opcode, &program);
         else
-            run_extended(&machine, take_part(&program, take_leb128(&program, false)));
+            run_extended(&machine, take_cursor(&program, take_leb128(&program, false), 1));
     }
     return machine.table;
 }

@@ -44,7 +44,8 @@ static double old_value(const struct collapser *collapser, uint32_t slot, enum s
                : values_get(collapser->values, slot, collapser->column + side);
 }
 
-/* Made only when something is charged to it, so that what is all gone has no row. */
+/* Finds or adds the new node. Nodes are added only when they get a cost, so a procedure that loses
+ * all its cost has no row. */
 static uint32_t new_node(struct collapser *collapser, uint32_t old)
 {
     const struct node *node = &collapser->old->nodes.items[old];
@@ -69,6 +70,7 @@ static void add_to_line(struct collapser *collapser, uint32_t node, struct place
     add(collapser, collapser->profile->graph.lines.items[line].slot, EXCLUSIVE, cost);
 }
 
+/* The fraction of the current component's cost that does not come through a collapsed node. */
 static double find_kept(const struct collapser *collapser)
 {
     const struct inflow *inflow = &collapser->inflow;
@@ -88,7 +90,7 @@ static double find_kept(const struct collapser *collapser)
     return whole != 0 ? kept / whole : has_way_in;
 }
 
-/* Returns the cost of those that the node takes as its own. */
+/* Copies a node's arcs. Returns the cost of the arcs that it absorbs if it is collapsed. */
 static double carry_arcs(struct collapser *collapser, uint32_t node, double kept)
 {
     double taken = 0;

@@ -1,4 +1,4 @@
-/* A call graph in which some procedures have taken the cost of all that they call. */
+/* --collapse for a call graph: some procedures take the cost of all that they call as their own. */
 #pragma once
 
 #include "base/progress.h"
@@ -6,9 +6,9 @@
 
 struct collapse {
     const bool *procedures;
-    const bool *lines; /* those whose cost is to stand without a line */
+    const bool *lines; /* by line: its cost is to move to line 0 */
 };
 
-/* The result leans on the origin, which must outlive it. NULL on failure. */
+/* The result points into the origin, which must outlive it. NULL on failure. */
 struct profile *collapse_in_graph(const struct profile *origin, struct collapse collapse,
                                   const struct progress *progress, struct error *error);

@@ -46,8 +46,8 @@ struct profile *cut_time(const struct profile *loaded, struct time_range range,
         profile->first_metric = profile_add_metric(profile, trace_time);
     else
         with_metrics(profile, &loaded->metrics);
-    if (loaded->times.first_undated)
-        profile->metrics.count = loaded->times.first_undated;
+    if (loaded->times.first_untimed)
+        profile->metrics.count = loaded->times.first_untimed;
     return fill(profile, (struct time_query){loaded, .range = range}, progress, error);
 }
 

@@ -10,8 +10,8 @@
 
 struct debt {
     uint32_t payer;
-    double owed;  /* what it paid for the cycle, less what it now pays for hidden members */
-    double calls; /* that it now makes of visible members */
+    double owed;  /* the call's cost, less the exclusive cost of hidden members that it absorbed */
+    double calls; /* the calls that it now makes to visible members */
 };
 
 struct debtors {
@@ -43,7 +43,7 @@ static void owe(struct debtors *debtors, uint32_t hidden, double cost)
             cost * debtors->payers->all.items[i].fraction;
 }
 
-static void book_member(struct debtors *debtors, uint32_t member)
+static void add_debts_of_member(struct debtors *debtors, uint32_t member)
 {
     const struct payers *payers = debtors->payers;
     const struct graph *graph = payers->graph;
@@ -93,11 +93,11 @@ void entries_reroute(const struct payers *payers, uint32_t cycle,
     struct ids members = buckets_get(&payers->graph->members, cycle);
     for (uint32_t m = 0; m < members.count; m++) {
         if (payers->hidden[members.at[m]]) {
-            book_member(&debtors, members.at[m]);
+            add_debts_of_member(&debtors, members.at[m]);
             list_entries(&debtors, members.at[m], &entries);
         }
     }
-    /* Payers inside the cycle paid nothing for it, and so owe nothing. */
+    /* Arcs inside the cycle have no cost, so there is nothing to redirect for them. */
     array_each (entry, &entries) {
         const struct debt *debt = &debtors.debts.items[entry->debt];
         if (debt->owed > 0 && debt->calls > 0)

@@ -1,4 +1,5 @@
-/* The frame of a call graph that is made from another, for the sum and then thread by thread. */
+/* The steps that hiding and collapsing share: a new graph is filled from the sum of all threads,
+ * and then from each thread. */
 #pragma once
 
 #include "base/progress.h"
@@ -6,11 +7,11 @@
 #include "model/tally.h"
 #include "model/threads/thread_store.h"
 
-/* Tallies the new graph's cells from one table of the origin's values. */
+/* Adds to `tally` the new graph's cells for one table of the origin's values. */
 typedef void graph_carrier(void *state, const struct values *values, struct tally *tally,
                            uint32_t thread);
 
-/* An empty graph of the origin's kind. */
+/* Returns an empty graph with the origin's procedures, metrics and flags. */
 struct profile *graph_copy_start(const struct profile *origin, const struct progress *progress,
                                  const char *phase);
 

@@ -16,12 +16,12 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "model/graph/graph.h"
+#include "model/profile.h"
 #include "model/tally.h"
 #include "model/threads/thread_store.h"
 #include "model/values.h"
 #include "transform/cycle_entries.h"
 #include "transform/graph_copy.h"
-#include "transform/hidden.h"
 #include "transform/payers.h"
 
 #include <assert.h>
@@ -36,10 +36,11 @@ struct rerouter {
     uint32_t *renumbered; /* by old node; NO_ID for those that go */
     uint32_t hidden_procedure;
     bool has_contexts;
-    bool is_settled; /* the sum has told which costs are estimates */
+    /* The sum is done, and threads no longer change what is marked as an estimate. */
+    bool sum_is_done;
     bool *has_lines; /* by old node */
     struct payers payers;
-    double *gained; /* by old node: the hidden cost that it took, in this column */
+    double *gained; /* by old node: the hidden cost that it has absorbed in this column */
 
     const struct values *values;
     struct tally *tally;
@@ -82,7 +83,8 @@ static struct amount fraction_of(struct amount amount, double fraction)
     return (struct amount){fraction * amount.inclusive, fraction * amount.exclusive};
 }
 
-/* Of an old arc into a node, or its top slot, with its share of what the node has gained. */
+/* The amount of an old arc into a node, or of the node's top slot. It includes a share of the
+ * hidden cost that the node has absorbed. */
 static struct amount amount_into(const struct rerouter *rerouter, uint32_t slot, uint32_t node)
 {
     struct amount amount = {old_value(rerouter, slot, INCLUSIVE), 0};
@@ -100,7 +102,7 @@ static void add_amount(struct rerouter *rerouter, uint32_t slot, struct amount a
     add(rerouter, slot, rerouter->column + EXCLUSIVE, amount.exclusive);
 }
 
-/* Where the tree has nodes of its own, only those are roots. */
+/* If the graph has separate nodes for the tree view, only those can be roots. */
 static void add_to_root(struct rerouter *rerouter, uint32_t node, struct amount amount)
 {
     if (rerouter->has_contexts == (new_node(rerouter, node)->context != 0))
@@ -125,7 +127,7 @@ static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, s
     /* A measured arc into the node gets only a share of this, unless it is the only one. */
     bool is_shared = arc && rerouter->old->arcs_have_exclusive &&
                      buckets_get(&rerouter->old->arcs_in, arc->caller).count > 1;
-    if (!rerouter->is_settled)
+    if (!rerouter->sum_is_done)
         new_node(rerouter, node)->absorbed |=
             is_shared || rerouter->payers.is_junction[hidden - rerouter->old->nodes.items] ||
             (payer.fraction < 1 && !rerouter->old->arcs_have_exclusive);
@@ -137,7 +139,8 @@ static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, s
     }
 }
 
-/* A junction must come after all that it pays for. */
+/* Moves a node's exclusive cost to its new node or to its payers. For a junction, this must run
+ * after the hidden nodes below it. */
 static void carry_own_cost(struct rerouter *rerouter, uint32_t node)
 {
     const struct node *old = &rerouter->old->nodes.items[node];
@@ -169,7 +172,7 @@ static void carry_inclusive_cost(struct rerouter *rerouter, uint32_t node)
     add_to_root(rerouter, target, amount_into(rerouter, node_top_slot(old), node));
 }
 
-/* A call that starts as an old arc does, or at the top if that is NO_ID. */
+/* Adds an arc with the caller and site of the old arc `start`, or a root if that is NO_ID. */
 static void add_call(struct rerouter *rerouter, uint32_t start, uint32_t callee,
                      struct amount amount, bool estimated)
 {
@@ -182,7 +185,7 @@ static void add_call(struct rerouter *rerouter, uint32_t start, uint32_t callee,
     uint32_t at = graph_arc(rerouter->profile, rerouter->renumbered[old->caller],
                             rerouter->renumbered[callee], old->site);
     struct arc *arc = &rerouter->profile->graph.arcs.items[at];
-    if (estimated && (!rerouter->is_settled || at == known))
+    if (estimated && (!rerouter->sum_is_done || at == known))
         arc->cost = ARC_ESTIMATED;
     add_amount(rerouter, arc->slot, amount);
 }
@@ -243,8 +246,8 @@ static void carry_column(struct rerouter *rerouter, uint32_t column)
 {
     const struct graph *old = rerouter->old;
     bool is_cost = column != CALLS_COLUMN;
-    /* Where arcs know their exclusive cost, that and the rest are each shared by their own weight.
-     */
+    /* If arcs have a measured exclusive cost, it decides the shares of a hidden node's exclusive
+     * cost. The rest of the arcs' cost then decides the shares of its calls. */
     uint32_t own = is_cost && old->arcs_have_exclusive ? column + EXCLUSIVE : NO_ID;
     rerouter->column = column;
     memset(rerouter->gained, 0, old->nodes.count * sizeof *rerouter->gained);
@@ -315,7 +318,7 @@ static bool calls_any(const struct graph *graph, uint32_t caller, const bool *ma
     return false;
 }
 
-/* Only those that lead to something visible get a node. */
+/* Adds a node for each junction that leads to a visible procedure. */
 static void add_junctions(struct rerouter *rerouter)
 {
     const struct graph *old = rerouter->old;
@@ -338,8 +341,9 @@ static void add_junctions(struct rerouter *rerouter)
     free(leads);
 }
 
-/* A thread may need a node, an arc or a line that the sum does not, as where a hidden procedure is
- * a root in that thread alone. Carrying a cost in every slot makes all that any thread can need. */
+/* A thread may need a node, arc or line that the sum does not, for example if a hidden procedure is
+ * a root in that thread alone. Threads are rerouted later, when the graph can no longer grow. So
+ * this reroutes a dummy cost in every slot, which creates all that a thread can need. */
 static void add_spare_slots(struct rerouter *rerouter)
 {
     struct graph *graph = &rerouter->profile->graph;
@@ -352,7 +356,7 @@ static void add_spare_slots(struct rerouter *rerouter)
         cell_sums_add(&cells, column_of(0, EXCLUSIVE), 1);
         cell_sums_put(&cells, &everywhere, slot);
     }
-    rerouter->is_settled = true;
+    rerouter->sum_is_done = true;
     rerouter->values = &everywhere;
     rerouter->tally = NULL;
     graph->first_spare_slot = graph->slot_count + 1;
@@ -398,7 +402,7 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
         old,
         profile,
         allocate(old->nodes.count, sizeof(uint32_t)),
-        hidden_procedure(profile),
+        profile_hidden_procedure(profile),
         .has_lines = allocate(old->nodes.count, sizeof(bool)),
         .payers = payers_for(old, hidden_nodes, &profile->meter),
         .gained = allocate(old->nodes.count, sizeof(double)),
@@ -408,7 +412,8 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
     add_junctions(rerouter);
     graph_copy_sum(profile, carry_values, rerouter);
 
-    /* Only a loaded profile is sure to be there when a thread is asked for. */
+    /* Threads are rerouted on demand only from a loaded profile, since an intermediate one is
+     * freed. */
     if (origin->threads.reader && !origin->origin) {
         add_spare_slots(rerouter);
         thread_store_defer(&profile->threads,

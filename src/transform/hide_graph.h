@@ -5,7 +5,7 @@
 #include "base/progress.h"
 #include "model/profile.h"
 
-/* `hidden` is by procedure. The result leans on the origin, which must outlive it. NULL on failure.
- */
+/* `hidden` is indexed by procedure. The result points into the origin, which must outlive it. NULL
+ * on failure. */
 struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
                               const struct progress *progress, struct error *error);

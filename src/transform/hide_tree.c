@@ -8,20 +8,20 @@
 #include "model/flows.h"
 #include "model/instructions.h"
 #include "model/merger.h"
+#include "model/profile.h"
 #include "model/tree.h"
 #include "model/values.h"
-#include "transform/hidden.h"
 
 #include <stdlib.h>
 
 /* Where the children of an old scope go. */
-struct landing {
+struct destination {
     uint32_t node;
-    bool buried;       /* the scope is a hidden frame, or lies in one's own code */
-    struct place site; /* if so, where the nearest visible frame made the call */
-    /* If so, and it is the visible frame's machine code: the line that keeps its instructions. */
+    bool is_hidden;    /* the scope is a hidden frame, or a loop or line of one */
+    struct place site; /* if so, the call site in the nearest visible frame */
+    /* If only inlined frames were hidden on the way, the line that keeps their instructions. */
     uint32_t line;
-    bool is_called; /* a hidden frame on the way is no inlined one */
+    bool is_called; /* some hidden frame on the way was really called, and not inlined */
 };
 
 struct hider {
@@ -46,11 +46,11 @@ static uint32_t flow_to_line(struct hider *hider, uint32_t from, uint32_t parent
 }
 
 /* Gives a hidden frame's own cost to the code that called it. Returns the line that takes it. */
-static uint32_t fold(struct hider *hider, uint32_t frame, struct landing landing)
+static uint32_t fold(struct hider *hider, uint32_t frame, struct destination destination)
 {
     const struct scope *nodes = hider->merger.nodes.items;
     size_t first_flow = hider->flows->list.count;
-    uint32_t node = landing.node;
+    uint32_t node = destination.node;
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a node above 0 is in the array */
     for (bool in_loop = false; node && !kind_is_frame(nodes[node].kind);
          node = nodes[node].parent) {
@@ -60,10 +60,10 @@ static uint32_t fold(struct hider *hider, uint32_t frame, struct landing landing
     }
     if (node) {
         flow(hider, (struct flow){frame, node, OWN_AS_EXCLUSIVE});
-        return flow_to_line(hider, frame, landing.node, landing.site);
+        return flow_to_line(hider, frame, destination.node, destination.site);
     }
     hider->flows->list.count = first_flow;
-    struct scope rest = {landing.node, KIND_PROCEDURE, .procedure = hider->hidden_procedure};
+    struct scope rest = {destination.node, KIND_PROCEDURE, .procedure = hider->hidden_procedure};
     node = merger_child(&hider->merger, rest);
     flow(hider, (struct flow){frame, node, OWN_AS_BOTH});
     return flow_to_line(hider, frame, node, (struct place){0});
@@ -77,28 +77,29 @@ static bool has_own_cost(const struct values *values, uint32_t scope)
     return false;
 }
 
-static struct landing move_scope(struct hider *hider, uint32_t at, struct landing above,
-                                 enum fate fate)
+static struct destination move_scope(struct hider *hider, uint32_t at, struct destination above,
+                                     enum fate fate)
 {
     const struct profile *origin = hider->origin;
     struct scope scope = origin->tree.items[at];
     bool is_frame = kind_is_frame(scope.kind);
     bool is_instruction = instructions_of_scope(origin, at) != NO_ID;
     if (is_instruction && above.line)
-        above = (struct landing){.node = above.line};
-    /* A trace may name any line, and the lines of such a frame go. */
+        above = (struct destination){.node = above.line};
+    /* The trace may charge time to any line of this frame, even if the frame has no cost now. */
     bool may_be_traced = origin->times.is_own_metric && fate != FATE_KEPT;
     bool has_cost = is_frame && (may_be_traced || has_own_cost(&origin->values, at));
-    if (above.buried && !is_frame)
+    if (above.is_hidden && !is_frame)
         return above;
-    if (above.buried)
+    if (above.is_hidden)
         scope.place = above.site;
     if (is_frame && fate == FATE_HIDDEN) {
-        struct landing landing = {above.node, true, scope.place,
-                                  .is_called = above.is_called || scope.kind != KIND_INLINED};
-        uint32_t line = has_cost ? fold(hider, at, landing) : 0;
-        landing.line = landing.is_called ? 0 : line;
-        return landing;
+        struct destination destination = {above.node, true, scope.place,
+                                          .is_called =
+                                              above.is_called || scope.kind != KIND_INLINED};
+        uint32_t line = has_cost ? fold(hider, at, destination) : 0;
+        destination.line = destination.is_called ? 0 : line;
+        return destination;
     }
 
     if (fate == FATE_HIDDEN)
@@ -106,10 +107,11 @@ static struct landing move_scope(struct hider *hider, uint32_t at, struct landin
     scope.parent = above.node;
     uint32_t node = merger_child(&hider->merger, scope);
     flow(hider, (struct flow){at, node, WHOLE});
-    /* It may gain lines, and then its lines must hold all its cost. */
+    /* The frame may gain lines from hidden callees, and its lines must then hold all its exclusive
+     * cost. */
     bool needs_line = has_cost && (fate == FATE_PLAIN || !tree_frame_has_lines(origin, at));
     uint32_t line = needs_line ? flow_to_line(hider, at, node, (struct place){0}) : 0;
-    return (struct landing){node, .buried = fate == FATE_PLAIN, .line = line};
+    return (struct destination){node, .is_hidden = fate == FATE_PLAIN, .line = line};
 }
 
 static void commit(struct hider *hider, struct profile *profile)
@@ -133,15 +135,16 @@ struct profile *hide_in_tree(const struct profile *origin, const enum fate *fate
     struct flows *flows = allocate(1, sizeof *flows);
     profile->flows = flows;
     profile_report_to(profile, progress, "hiding");
-    struct hider hider = {origin, flows, {.profile = profile}, hidden_procedure(profile)};
+    struct hider hider = {origin, flows, {.profile = profile}, profile_hidden_procedure(profile)};
 
-    struct landing *landings = allocate(origin->tree.count, sizeof *landings);
+    struct destination *destinations = allocate(origin->tree.count, sizeof *destinations);
     flow(&hider, (struct flow){TOTAL_SLOT, TOTAL_SLOT, WHOLE});
     for (uint32_t at = 1; at < origin->tree.count && meter_step(&profile->meter, 1); at++) {
         profile->meter.fraction = at / (double)origin->tree.count;
-        landings[at] = move_scope(&hider, at, landings[origin->tree.items[at].parent], fates[at]);
+        destinations[at] =
+            move_scope(&hider, at, destinations[origin->tree.items[at].parent], fates[at]);
     }
-    free(landings);
+    free(destinations);
     if (meter_report(&profile->meter))
         commit(&hider, profile);
     merger_free(&hider.merger);

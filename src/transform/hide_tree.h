@@ -7,10 +7,11 @@
 
 enum fate {
     FATE_KEPT,
-    FATE_HIDDEN, /* a line stays, as a cost without one */
+    FATE_HIDDEN, /* a hidden line keeps its cost, as line 0 */
     FATE_PLAIN,  /* a frame that is kept without its loops and lines */
 };
 
-/* `fates` is by scope. The result leans on the origin, which must outlive it. NULL on failure. */
+/* `fates` is indexed by scope. The result points into the origin, which must outlive it. NULL on
+ * failure. */
 struct profile *hide_in_tree(const struct profile *origin, const enum fate *fates,
                              const struct progress *progress, struct error *error);

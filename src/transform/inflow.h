@@ -1,4 +1,4 @@
-/* A call graph from its roots down, a component at a time, with what flows into each. */
+/* Walks a call graph from its roots down, one component at a time, and lists the arcs into each. */
 #pragma once
 
 #include "model/graph/components.h"
@@ -11,7 +11,7 @@ struct inflow {
 
     /* Set by inflow_next. */
     struct ids members;
-    id_list arcs; /* that come in from other components */
+    id_list arcs; /* the arcs from other components into this one */
 };
 
 struct inflow inflow_for(const struct graph *graph);
@@ -26,5 +26,5 @@ static inline bool inflow_arc_is_inner(const struct inflow *inflow, const struct
     return inflow->components.component[arc->caller] == inflow->components.component[arc->callee];
 }
 
-/* The part of the component's cost in a metric that no arc pays for, since it is a root. */
+/* The part of the component's cost that no arc explains, because the component is a root. */
 double inflow_from_top(const struct inflow *inflow, const struct values *values, size_t metric);

@@ -34,7 +34,7 @@ struct repeat {
     const struct profile *profile;
     uint32_t position;
     struct metric_match *metrics;
-    uint32_t *threads; /* the mean's, by its own */
+    uint32_t *threads; /* the mean's number for each of its threads */
     struct slot_map map;
 };
 
@@ -97,7 +97,7 @@ static void add_metrics_of_repeat(struct profile *mean, const struct repeat *rep
     }
 }
 
-/* One sample of one repetition adds only its share to the mean. */
+/* Sets the sampling periods for the noise: the mean of n runs has 1/n of the variance of one. */
 static void set_periods(struct profile *mean, const struct repeat *repeats, size_t count)
 {
     array_each (metric, &mean->metrics)
@@ -281,7 +281,7 @@ static void add_description(struct profile *mean, const struct profile *repeat, 
         mean->incomplete = profile_string(mean, "%s", profile_why_incomplete(repeat));
 }
 
-/* A profile with the names and the metrics of the first repetition, and no procedures yet. */
+/* Returns a profile with the names and metrics of the first repetition, and no procedures yet. */
 static struct profile *start_mean(const profile_list *repeats, const double *elapsed)
 {
     struct profile *first = repeats->items[0];

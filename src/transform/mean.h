@@ -5,6 +5,7 @@
 #include "model/profile.h"
 
 /* `elapsed` has each repetition's seconds on the wall clock, or NaN. The mean takes over the names
- * of the first, so the repetitions are then only fit to be freed. NULL on failure. */
+ * of the first repetition, so the repetitions must be freed without further use. NULL on
+ * failure. */
 struct profile *mean_of_repeats(const profile_list *profiles, const double *elapsed,
                                 const struct progress *progress, struct error *error);

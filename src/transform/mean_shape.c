@@ -14,8 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Procedures that agree in name, module and place. Their variants are numbered anew by each run, so
- * they are matched by their order. */
+/* A group of procedures with the same name, module and place. Each run numbers their variants
+ * differently, so they are matched by their order in the group. */
 struct namesakes {
     name_id name, module;
     struct place place;
@@ -25,7 +25,7 @@ struct namesakes {
 struct builder {
     struct profile *mean;
     const struct profile *repeat;
-    uint32_t *procedures; /* by the repetition's */
+    uint32_t *procedures; /* the mean's procedure for each of the repetition's */
 
     ARRAY(struct namesakes) namesakes;
     struct index namesake_index;
@@ -91,14 +91,14 @@ static bool has_lines(const struct builder *builder, uint32_t node)
     return node < builder->has_lines.count && builder->has_lines.items[node];
 }
 
-/* Leaves the merger's nodes in `nodes`. */
+/* Adds the repetition's tree, and stores the merger's node for each scope in `nodes`. */
 static void add_tree(struct builder *builder, uint32_t *nodes)
 {
     const struct profile *repeat = builder->repeat;
     nodes[TOTAL_SLOT] = TOTAL_SLOT;
     for (uint32_t at = 1; at < repeat->tree.count; at++) {
         struct scope own = repeat->tree.items[at];
-        /* Only the trace may name such a line, and the mean has none. */
+        /* Such a line exists only for the trace, and the mean has no trace. */
         if (repeat->times.is_own_metric && own.kind == KIND_LINE && own.end == at + 1 &&
             !values_has(&repeat->values, at)) {
             nodes[at] = TOTAL_SLOT;
@@ -234,7 +234,7 @@ static void add_unnumbered_graph_lines(struct builder *builder, struct slot_map 
 {
     struct profile *mean = builder->mean;
     const struct graph *graph = &builder->repeat->graph;
-    struct map lined_nodes = {0}; /* of the mean, by their slots */
+    struct map lined_nodes = {0}; /* the mean's nodes that have lines, by slot */
     for (uint32_t node = 0; node < mean->graph.nodes.count; node++)
         if (has_lines(builder, node))
             map_put(&lined_nodes, mean->graph.nodes.items[node].slot, node);

@@ -1,4 +1,4 @@
-/* The tree or the graph that has all the scopes, or nodes and arcs, of several repetitions. */
+/* Builds the union of the trees, or of the graphs, of several repetitions. */
 #pragma once
 
 #include "model/profile.h"

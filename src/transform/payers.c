@@ -65,8 +65,9 @@ static double weight_of(const struct payers *payers, uint32_t slot, uint32_t col
     return values_get(payers->values, slot, column) - less;
 }
 
-/* Callers whose own payers are not known yet, as in a cycle of hidden nodes, have no say. */
-static bool is_settled(const struct payers *payers, uint32_t node)
+/* Whether the node is visible or has its payers. In a cycle of hidden nodes, callers for which this
+ * is false are ignored. */
+static bool has_payers(const struct payers *payers, uint32_t node)
 {
     return !payers->hidden[node] || payers->ranges[node].count;
 }
@@ -111,8 +112,9 @@ static bool may_continue(const struct payers *payers)
     return payers->rerouted <= payers->most_rerouted && !failed(payers->meter->error);
 }
 
-/* Gives the nodes one list of payers: by cost, or where there is none by calls, or evenly. */
-static void settle(struct payers *payers, struct ids nodes)
+/* Gives the nodes a common list of payers. Arcs are weighted by cost, or by calls if none has a
+ * cost, or else equally. */
+static void find_for_nodes(struct payers *payers, struct ids nodes)
 {
     const struct graph *graph = payers->graph;
     const uint32_t columns[] = {payers->column, CALLS_COLUMN, NO_ID};
@@ -144,13 +146,14 @@ static void settle(struct payers *payers, struct ids nodes)
 /* An arc that was running when the profile began has cost but no calls. */
 static double calls_of(const struct payers *payers, const struct arc *arc)
 {
-    bool counts = arc->caller != arc->callee && is_settled(payers, arc->caller);
+    bool counts = arc->caller != arc->callee && has_payers(payers, arc->caller);
     return counts ? fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN)) : 0;
 }
 
-/* Arcs inside a cycle have no cost, so a member is shared by its calls. But no caller from outside
- * pays a greater fraction of it than it pays of the whole cycle. */
-static void settle_member(struct payers *payers, uint32_t member)
+/* Finds the payers of a cycle's member. Arcs inside a cycle have no cost, so it is shared by call
+ * counts. An arc from outside pays no larger a fraction of the member than it pays of the whole
+ * cycle. */
+static void find_for_member(struct payers *payers, uint32_t member)
 {
     const struct graph *graph = payers->graph;
     struct ids arcs = buckets_get(&graph->arcs_in, member);
@@ -179,8 +182,9 @@ static void settle_member(struct payers *payers, uint32_t member)
     give_range(payers, member, close_range(payers));
 }
 
-/* Settles a component's hidden nodes outward from its visible ones, or else from its first. */
-static void settle_one_by_one(struct payers *payers, struct ids nodes)
+/* Finds the payers of a component's hidden nodes, breadth first from its visible nodes. If all are
+ * hidden, it starts from the first. */
+static void find_one_by_one(struct payers *payers, struct ids nodes)
 {
     const struct graph *graph = payers->graph;
     const uint32_t *component = payers->components.component;
@@ -190,26 +194,26 @@ static void settle_one_by_one(struct payers *payers, struct ids nodes)
             array_push(&reached, nodes.at[i]);
     if (!reached.count) {
         array_push(&reached, nodes.at[nodes.count - 1]);
-        settle(payers, (struct ids){reached.items, 1});
+        find_for_nodes(payers, (struct ids){reached.items, 1});
     }
     for (size_t next = 0; next < reached.count; next++) {
         struct ids arcs = buckets_get(&graph->arcs_out, reached.items[next]);
         for (uint32_t a = 0; a < arcs.count && may_continue(payers); a++) {
             uint32_t callee = graph->arcs.items[arcs.at[a]].callee;
-            if (component[callee] != component[nodes.at[0]] || is_settled(payers, callee))
+            if (component[callee] != component[nodes.at[0]] || has_payers(payers, callee))
                 continue;
             if (graph->solved)
-                settle_member(payers, callee);
+                find_for_member(payers, callee);
             else
-                settle(payers, (struct ids){&callee, 1});
+                find_for_nodes(payers, (struct ids){&callee, 1});
             array_push(&reached, callee);
         }
     }
     array_free(&reached);
 }
 
-static bool settle_all(struct payers *payers, const struct values *values, uint32_t column,
-                       uint32_t less)
+static bool find_all(struct payers *payers, const struct values *values, uint32_t column,
+                     uint32_t less)
 {
     const struct components *found = &payers->components;
     size_t count = payers->graph->nodes.count;
@@ -227,9 +231,9 @@ static bool settle_all(struct payers *payers, const struct values *values, uint3
         struct ids nodes = {found->order + first, (uint32_t)(end - first)};
         if ((hidden == nodes.count && (payers->graph->solved || hidden == 1)) ||
             payers->is_junction[*nodes.at])
-            settle(payers, nodes);
+            find_for_nodes(payers, nodes);
         else if (hidden)
-            settle_one_by_one(payers, nodes);
+            find_one_by_one(payers, nodes);
     }
     return may_continue(payers);
 }
@@ -241,12 +245,12 @@ static size_t share_of(size_t allowance, uint32_t threads)
                                             : allowance;
 }
 
-/* A junction's calls are worked out by solving the new graph. */
+/* Only a solved graph can have junctions, since solving the new graph computes their calls. */
 void payers_plan(struct payers *payers, const struct values *values, uint32_t threads)
 {
     size_t arcs = payers->graph->arcs.count;
     payers->most_rerouted = share_of(FEW_REROUTED, threads) + FEW_REROUTED_PER_ARC * arcs;
-    payers->makes_junctions = payers->graph->solved && !settle_all(payers, values, NO_ID, NO_ID);
+    payers->makes_junctions = payers->graph->solved && !find_all(payers, values, NO_ID, NO_ID);
     payers->most_rerouted = share_of(LIMIT_REROUTED_CALLS, threads) + LIMIT_REROUTED_RATIO * arcs;
     array_free(&payers->all);
     if (payers->makes_junctions)
@@ -256,7 +260,7 @@ void payers_plan(struct payers *payers, const struct values *values, uint32_t th
 
 bool payers_find(struct payers *payers, const struct values *values, uint32_t column, uint32_t less)
 {
-    return settle_all(payers, values, column, less) ||
+    return find_all(payers, values, column, less) ||
            fail(payers->meter->error,
                 "hiding these would reroute more than the limit of %zu calls; hide fewer, or "
                 "collapse them",

@@ -1,7 +1,9 @@
-/* For each hidden node of a call graph, the visible calls that pay for it, and in what fractions.
+/* When a node of a call graph is hidden, its cost moves to the visible calls that lead to it. Those
+ * calls are its *payers*, and each pays a fraction.
  *
- * In a dense graph every caller above the hidden nodes would get an arc to every callee below.
- * There a node with many payers is a junction: to the nodes below it, it counts as visible. */
+ * In a dense graph, every caller above the hidden nodes would get an arc to every callee below
+ * them. To avoid that, a hidden node with many payers stays as a *junction*, which counts as
+ * visible for the nodes below it. */
 #pragma once
 
 #include "base/array.h"
@@ -20,29 +22,29 @@ struct payer_range {
 
 struct payers {
     const struct graph *graph;
-    bool *hidden; /* by node; a junction is not */
+    bool *hidden; /* by node; false for a junction */
     struct progress_meter *meter;
     bool *is_junction;
     struct components components;
 
     /* The outcome of payers_find. */
     struct payer_range *ranges;          /* by node; the fractions of a range add up to 1 */
-    struct payer_range *junction_ranges; /* by node: those of junctions, which have none above */
+    struct payer_range *junction_ranges; /* by node: the payers of a junction */
     ARRAY(struct payer) all;
 
     const struct values *values;
     uint32_t column, less;
-    double *sums; /* by arc, and one more for the top */
+    double *sums; /* scratch weights: one for each arc, and one for being a root */
     id_list touched;
-    size_t rerouted, most_rerouted; /* calls */
+    size_t rerouted, most_rerouted; /* the number of new arcs so far, and its limit */
     bool makes_junctions;
 };
 
 struct payers payers_for(const struct graph *graph, bool *hidden, struct progress_meter *meter);
-/* Picks the junctions, if the graph needs any. They are the same for all values. */
+/* Chooses the junctions, if the graph needs any. The choice holds for all columns and threads. */
 void payers_plan(struct payers *payers, const struct values *values, uint32_t threads);
-/* Weighs the arcs by one column of these values, less another unless that is NO_ID. A failure is
- * left in the meter's error. */
+/* Finds the payers of every hidden node. An arc's weight is its value in `column`, minus its value
+ * in `less` unless that is NO_ID. A failure is left in the meter's error. */
 bool payers_find(struct payers *payers, const struct values *values, uint32_t column,
                  uint32_t less);
 void payers_free(struct payers *payers);

@@ -28,10 +28,11 @@ struct entrance {
     struct place site;
 };
 
+/* A share of a cost that is on its way up to a root. */
 struct piece {
     double cost;
-    struct entrance from; /* by which it has left `from.node` */
-    size_t depth;         /* of the trail before that */
+    struct entrance from; /* the entrance by which it moves up from `from.node` */
+    size_t depth;         /* the length of the trail before that step */
 };
 
 struct unfolder {
@@ -42,7 +43,8 @@ struct unfolder {
     struct buckets by_node, lines;
     uint32_t *main_paths; /* by node: the merger's, 0 until it is made */
     bool *is_on_trail;
-    ARRAY(struct entrance) trail, climbed; /* innermost first */
+    /* `trail` is the path that the current piece has climbed, innermost first */
+    ARRAY(struct entrance) trail, climbed;
     ARRAY(struct piece) pieces;
 
     /* What is being unfolded. */
@@ -81,7 +83,7 @@ static uint32_t enter(struct unfolder *unfolder, uint32_t parent, struct entranc
                                        node->procedure, .place = entrance.site});
 }
 
-/* Where nothing has a cost, the most calls decide. */
+/* The costliest way into a node. Between equal costs, the one with more calls is chosen. */
 static struct entrance main_entrance(const struct unfolder *unfolder, uint32_t node)
 {
     const struct values *sums = &unfolder->origin->values;
@@ -124,8 +126,9 @@ static void spend(struct unfolder *unfolder, size_t steps)
     unfolder->steps_left -= steps < unfolder->steps_left ? steps : unfolder->steps_left;
 }
 
-/* Charges the stack that is the main path to a node, and then the trail. */
-static void settle(struct unfolder *unfolder, uint32_t node, const struct place *line, double cost)
+/* Adds a cost to the stack that consists of the node's main path followed by the trail. */
+static void charge_stack(struct unfolder *unfolder, uint32_t node, const struct place *line,
+                         double cost)
 {
     uint32_t path = main_path(unfolder, node);
     for (size_t at = unfolder->trail.count; at--;)
@@ -148,7 +151,8 @@ static double weight_of(const struct unfolder *unfolder, uint32_t entrance)
     return weight > 0 && (own.caller == NO_ID || !unfolder->is_on_trail[own.caller]) ? weight : 0;
 }
 
-/* False if no entrance has a share. A whole number is split into whole numbers. */
+/* Divides a cost among a node's entrances, and returns false if none has a weight. A count is
+ * divided into whole numbers. */
 static bool split(struct unfolder *unfolder, uint32_t node, double cost)
 {
     struct ids all = buckets_get(&unfolder->by_node, node);
@@ -181,7 +185,7 @@ static void shorten_trail(struct unfolder *unfolder, size_t depth)
         unfolder->is_on_trail[array_pop(&unfolder->trail).node] = false;
 }
 
-/* Calls are known for each arc, and say nothing of the arcs above it. */
+/* A call count is split only once, since an arc's calls say nothing about the arcs above it. */
 static bool is_worth_splitting(const struct unfolder *unfolder, double cost)
 {
     return unfolder->column == CALLS_COLUMN ? !unfolder->trail.count
@@ -194,7 +198,7 @@ static void unfold_cost(struct unfolder *unfolder, uint32_t node, const struct p
     for (;;) {
         if (node == NO_ID || cost == 0 || !is_worth_splitting(unfolder, cost) ||
             !split(unfolder, node, cost))
-            settle(unfolder, node, line, cost);
+            charge_stack(unfolder, node, line, cost);
         if (!unfolder->pieces.count)
             break;
         struct piece piece = array_pop(&unfolder->pieces);
@@ -229,7 +233,8 @@ static void unfold_calls(struct unfolder *unfolder, uint32_t node)
             unfold_cost(unfolder, node, NULL, cell.value);
 }
 
-/* The more threads there are, the less each may take. */
+/* With more threads, each gets fewer steps and coarser pieces, which bounds the size of the
+ * tree. */
 static void unfold_thread(struct unfolder *unfolder, size_t thread_count)
 {
     const double most_steps = 2e7;

@@ -31,7 +31,7 @@ struct assembly {
 };
 
 /* Of the study's first run. What it can use of the last procedure is kept. If the user stops it,
- * that is the study's trouble. Close it before the study. */
+ * that is the study's error. Close it before the study. */
 void assembly_show(struct assembly *assembly, struct study *study, struct hot_instruction spot,
                    const struct source_hints *hints);
 void assembly_close(struct assembly *assembly);

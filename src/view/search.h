@@ -12,7 +12,7 @@ struct search {
     struct progress_meter meter; /* of the matchers */
 };
 
-/* Free it before its view, even if it fails. It is void once the study is in trouble. */
+/* Free it before its view, even if it fails. It is invalid once the study has an error. */
 bool search_start(struct search *search, struct view *view, const char *pattern,
                   struct error *error);
 void search_free(struct search *search);

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { THREADS_OF_A_BAND = 8, PROBES_OF_A_CELL = 32 };
+enum { THREADS_OF_A_BLOCK = 8, PROBES_OF_A_CELL = 32 };
 
 struct filler {
     struct time_grid *grid;
@@ -74,7 +74,7 @@ static uint32_t read_band(struct filler *filler, struct ids threads)
 {
     const struct time_grid *grid = filler->grid;
     uint32_t count =
-        grid->reads_all || threads.count < THREADS_OF_A_BAND ? threads.count : THREADS_OF_A_BAND;
+        grid->reads_all || threads.count < THREADS_OF_A_BLOCK ? threads.count : THREADS_OF_A_BLOCK;
     filler->pieces.list.count = 0;
     filler->pieces.are_estimates |= count < threads.count;
     for (uint32_t i = 0; i < count; i++) {

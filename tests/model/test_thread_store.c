@@ -30,7 +30,7 @@ Test(thread_store, a_thread_comes_back_to_the_last_bit_and_in_order)
     struct thread_store *store = filled_store();
     for (uint32_t turn = 0; turn < THREADS; turn += 7) {
         uint32_t thread = turn * 11 % THREADS;
-        const loose_cell_list *cells = thread_store_cells(store, thread);
+        const thread_cell_list *cells = thread_store_cells(store, thread);
         cr_assert_eq(cells->count, (size_t)SLOTS * COLUMNS);
         size_t wrong = 0;
         array_each (cell, cells)

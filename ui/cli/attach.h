@@ -1,4 +1,5 @@
-/* --attach: from the command line, or from a question, to the job that is watched. */
+/* --attach: finds the job to watch, asking the user if there are several, and starts to record
+ * it. */
 #pragma once
 
 #include "record/attachment.h"
@@ -8,7 +9,7 @@
 /* A zeroed one holds nothing. */
 struct attached {
     struct attachment *attachment; /* NULL if another recorder's log is followed */
-    char *text;                    /* that the options now point to */
+    char *text; /* a string that the options point to, and that attach_close frees */
 };
 
 bool attach_is_list(const char *text);

@@ -72,7 +72,8 @@ static bool report(void *state, const char *phase, double fraction)
     (void)state;
     if (!running)
         return true;
-    /* Reading and building take turns, and only reading knows how far it is. */
+    /* Reading and building alternate, but only reading knows its fraction. So the last known
+     * fraction is shown for a moment longer. */
     double now = clock_seconds();
     if (fraction >= 0)
         known = (struct stage){phase, fraction, now};

@@ -5,7 +5,8 @@
 #include "base/progress.h"
 #include "ui/cli/options.h"
 
-/* NULL where there is nobody to watch. It may leave the terminal open. */
+/* Returns NULL if there is no terminal to show progress on. It may leave curses started, for the
+ * browser. */
 const struct progress *load_bar_start(const struct options *options);
 /* Wipes the line, and shows no more. False if the user has stopped the load. */
 bool load_bar_stop(void);

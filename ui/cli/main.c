@@ -60,7 +60,8 @@ static enum exit_status browse(struct session *session, struct error *error)
     return EXIT_DONE;
 }
 
-/* The verdict comes last in a log, but wrong usage is known before the report is printed. */
+/* Runs --fail-above before the report, so that wrong usage is refused at once. The verdict is
+ * printed after the report. */
 static enum exit_status judge(struct session *session, struct gate *gate, struct error *error)
 {
     if (!gate_judge(gate, &session->request, session->study,
@@ -172,7 +173,7 @@ int main(int argc, char **argv)
     else
         status = open_and_show(&options, &error);
 
-    /* A reader that has seen enough is no error; a full disk is. */
+    /* A closed pipe, as with `| head`, is no error. A full disk is. */
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == EXIT_DONE) {
         fail(&error, "cannot write the report: %s", strerror(errno));
         status = EXIT_UNREADABLE;

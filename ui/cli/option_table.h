@@ -15,16 +15,16 @@ enum option_kind {
 
 struct option_help {
     const char *name;
-    const char *value; /* its placeholder, in brackets if it may be left out, or NULL */
+    const char *value; /* the value's name in --help, in brackets if it is optional; or NULL */
     const char *text;
     const char *heading; /* in --help, above the first option of a group */
 
-    size_t field;             /* its place in struct options */
-    const char *const *words; /* a choice's, for the values from `least` to `most` */
+    size_t field;             /* its offset in struct options */
+    const char *const *words; /* a choice's names, for the values from `least` to `most` */
     bool (*is_sound)(const char *text);
     enum option_kind kind;
     uint32_t least, most;
-    /* In a command for a report. */
+    /* Whether options_as_arguments writes it. */
     enum { WRITTEN_IF_SET, WRITTEN_ALWAYS, WRITTEN_NEVER } written;
 };
 

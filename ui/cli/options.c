@@ -110,8 +110,8 @@ static int position_of(const char *name)
     return position;
 }
 
-/* An option that belongs to one view chooses it, unless another was named; one that
- * belongs to reports asks for one. */
+/* Chooses the view and whether to print a report. For example, --group-by implies the flat view,
+ * and --depth implies a report. */
 static bool settle_view(struct options *options, const bool *given, struct error *error)
 {
     struct request *request = &options->request;

@@ -17,15 +17,16 @@ struct options {
     const char *series, *sizes, *fail_above; /* or NULL */
     struct source_hints sources;
     struct load_options load;
-    uint32_t view; /* under a page, the request is for the tree */
+    uint32_t view; /* for the summary and the timeline, `request` asks for the tree */
     struct request request;
     bool wants_report;
     struct report_options report;
     bool no_mouse;
 
     bool runs;
-    bool opens_on_summary; /* in the browser, although a report would print the tree */
-    char **command;        /* for --run; it ends in NULL */
+    /* The browser opens on the summary, while a report would print the tree. */
+    bool opens_on_summary;
+    char **command; /* for --run; it ends in NULL */
     /* Each may be NULL. `attach` stays set only while the path names a recording in memory. */
     const char *attach, *duration, *output;
     uint32_t rate; /* or 0 */

@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The program is left a zombie, for the wrapper to collect. Only the system call tells its usage
- * then. */
+/* The program is left as a zombie, for the wrapper to reap. The raw system call is needed, because
+ * libc's waitid does not return the resource usage. */
 static bool has_ended(pid_t program, siginfo_t *ending, struct rusage *usage)
 {
     ending->si_pid = 0;
@@ -27,7 +27,7 @@ static bool was_killed(const siginfo_t *ending)
     return ending->si_code != CLD_EXITED || ending->si_status > 128 || ending->si_status == 124;
 }
 
-/* Closes the recorder, and returns what that does. */
+/* Records until the program ends. Returns the errno of a failed write, or 0. */
 static int record_until_end(struct recorder *recorder, const struct wrapper *wrapper, pid_t program)
 {
     sigset_t child_changed;

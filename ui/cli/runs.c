@@ -73,7 +73,7 @@ static bool load_mean(profile_list *profiles, const text_list *paths,
 bool runs_load(profile_list *profiles, const struct options *options,
                const struct load_options *given, struct error *error)
 {
-    /* These need the elapsed time. */
+    /* The gate, a series and a pprof report need the elapsed time, so times must be loaded. */
     struct load_options load = *given;
     load.skips_times &=
         !options->fail_above && !options->series && options->report.format != REPORT_PPROF;

@@ -1,8 +1,10 @@
-/* Which of the paths on a command line make which run. */
+/* Loads the paths of a command line as runs: one for all paths, or one for each with --series and
+ * --repeats. */
 #pragma once
 
 #include "ui/cli/options.h"
 
-/* In the order of the command line, with a baseline last. On failure, those loaded so far. */
+/* Appends the runs in the order of the command line, with a baseline last. On failure, `profiles`
+ * has those that were loaded so far. */
 bool runs_load(profile_list *profiles, const struct options *options,
                const struct load_options *load, struct error *error);

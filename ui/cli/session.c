@@ -18,7 +18,8 @@
 
 #include <string.h>
 
-/* Scripts get what they always got; people get what is easier to read. */
+/* The browser and text with a width may choose what is easiest to read. Other reports keep the
+ * profile's own first metric, since scripts rely on it. */
 static bool is_for_people(const struct options *options)
 {
     return !options->wants_report ||
@@ -30,7 +31,8 @@ static bool asks_for_file(const char *pattern)
     return pattern && starts_with(pattern, "file:");
 }
 
-/* Source lines are most of the time and memory of a graph, and a plain report shows none. */
+/* Whether the report shows no source lines. Loading a graph can then skip them, which saves most of
+ * its time and memory. */
 static bool shows_no_places(const struct options *options)
 {
     const struct request *request = &options->request;

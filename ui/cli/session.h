@@ -1,4 +1,4 @@
-/* From the options to the first view. */
+/* Loads the profiles that the options name, and makes their study and first view. */
 #pragma once
 
 #include "ui/cli/options.h"
@@ -9,7 +9,7 @@ struct session {
     const struct options *options;
     profile_list profiles;         /* by run */
     const struct profile *profile; /* the first of them */
-    struct request request;        /* that of the options, whose lists it shares */
+    struct request request;        /* a copy of the options' request, which shares its lists */
     struct series series;          /* empty without --series */
     struct study *study;
     struct view *view;
@@ -20,6 +20,6 @@ enum exit_status session_open(struct session *session, const struct options *opt
                               struct error *error);
 void session_close(struct session *session);
 
-/* The first profile as its files are now, to replace it. NULL on failure. */
+/* Loads the first profile's files again, after they have grown. NULL on failure. */
 struct profile *session_load_again(const struct session *session, const struct progress *progress,
                                    struct error *error);

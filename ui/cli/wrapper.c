@@ -36,7 +36,8 @@ static void drop_inherited_descriptors(void)
     array_free(&descriptors);
 }
 
-static void suffer(int signal)
+/* Lets a blocked signal take its usual effect on this process. */
+static void raise_unblocked(int signal)
 {
     sigset_t set = set_of(signal);
     raise(signal);
@@ -44,8 +45,8 @@ static void suffer(int signal)
     sigprocmask(SIG_BLOCK, &set, NULL);
 }
 
-/* A terminal, a shell and a batch system signal all of a job's processes, and the program must not
- * get that signal twice. The recorder tells whether it has got the signal too. */
+/* Forwards a signal to the program, unless the program has got it already. A terminal, a shell or a
+ * batch system signals all of a job's processes, so this asks whether the recorder got it too. */
 static void pass_on(const siginfo_t *info, int socket, pid_t program)
 {
     int signal = info->si_signo;
@@ -56,17 +57,18 @@ static void pass_on(const siginfo_t *info, int socket, pid_t program)
     if (!went_to_all || getpgid(program) != getpgrp())
         kill(program, signal);
     if (signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU)
-        suffer(signal);
+        raise_unblocked(signal);
 }
 
+/* Runs in the recorder, and tells the wrapper whether a signal has arrived here too. */
 static void *answer_wrapper(void *state)
 {
     /* A batch system signals one process after the other. */
-    static const struct timespec patience = {.tv_nsec = 30000000};
+    static const struct timespec timeout = {.tv_nsec = 30000000};
     struct wrapper *wrapper = state;
     for (int signal; recv(wrapper->socket, &signal, sizeof signal, 0) > 0;) {
         sigset_t set = set_of(signal);
-        bool has_it = sigtimedwait(&set, NULL, &patience) == signal;
+        bool has_it = sigtimedwait(&set, NULL, &timeout) == signal;
         if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGQUIT)
             __atomic_store_n(&wrapper->was_told_to_end, true, __ATOMIC_RELAXED);
         send(wrapper->socket, &has_it, sizeof has_it, MSG_NOSIGNAL);
@@ -79,12 +81,12 @@ static _Noreturn void end_as(int status)
     if (WIFSIGNALED(status)) {
         prctl(PR_SET_DUMPABLE, 0); /* a core file of this process would replace the program's */
         signal(WTERMSIG(status), SIG_DFL);
-        suffer(WTERMSIG(status));
+        raise_unblocked(WTERMSIG(status));
     }
     _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
 }
 
-static _Noreturn void stand_in(int socket, pid_t recorder)
+static _Noreturn void run_wrapper(int socket, pid_t recorder)
 {
     pid_t program;
     if (recv(socket, &program, sizeof program, 0) <= 0) {
@@ -131,7 +133,7 @@ bool wrapper_fork(struct wrapper *wrapper, struct error *error)
         return fail(error, "cannot start the recorder: %s", strerror(errno));
     close(sockets[!recorder ? 0 : 1]);
     if (recorder)
-        stand_in(sockets[0], recorder);
+        run_wrapper(sockets[0], recorder);
     wrapper->socket = sockets[1];
     return true;
 }
@@ -163,8 +165,8 @@ pid_t wrapper_start_program(struct wrapper *wrapper, char *const *command, struc
         fail(error, "%s: %s", *command, strerror(cause));
     close(report[0]);
     drop_inherited_descriptors();
-    wrapper->has_witness = pthread_create(&wrapper->witness, NULL, answer_wrapper, wrapper) == 0;
-    if (!wrapper->has_witness)
+    wrapper->has_answerer = pthread_create(&wrapper->answerer, NULL, answer_wrapper, wrapper) == 0;
+    if (!wrapper->has_answerer)
         shutdown(wrapper->socket, SHUT_RDWR);
     return failed(error) ? 0 : program;
 }
@@ -172,8 +174,8 @@ pid_t wrapper_start_program(struct wrapper *wrapper, char *const *command, struc
 void wrapper_release(struct wrapper *wrapper)
 {
     shutdown(wrapper->socket, SHUT_RDWR);
-    if (wrapper->has_witness)
-        pthread_join(wrapper->witness, NULL);
+    if (wrapper->has_answerer)
+        pthread_join(wrapper->answerer, NULL);
     close(wrapper->socket);
     sigset_t all;
     sigfillset(&all);

@@ -13,11 +13,11 @@
 
 enum { EXIT_NOT_RECORDED = 125, EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 
-/* The recorder's side. */
+/* The recorder's end of its connection to the wrapper. */
 struct wrapper {
     int socket;
-    pthread_t witness;
-    bool has_witness;
+    pthread_t answerer;
+    bool has_answerer;
     bool was_told_to_end; /* by a signal such as SIGINT or SIGTERM */
     sigset_t usual_mask;
     struct sigaction usual_child_action;

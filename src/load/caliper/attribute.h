@@ -1,7 +1,7 @@
 /* What an attribute means for a profile, told from its name, type and properties. */
 #pragma once
 
-#include "model/activity.h"
+#include "model/code.h"
 #include "model/values.h"
 
 /* The parts that an attribute's value can play in placing a record. */

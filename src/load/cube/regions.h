@@ -1,7 +1,7 @@
 /* What a region's paradigm and role say about it. */
 #pragma once
 
-#include "model/activity.h"
+#include "model/code.h"
 
 /* The activity of a region and of all that it calls. Returns ACTIVITY_COMPUTE if the region does
  * not determine one. */

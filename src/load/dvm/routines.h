@@ -1,7 +1,7 @@
 /* What the routines of DVM's run-time library are for. */
 #pragma once
 
-#include "model/activity.h"
+#include "model/code.h"
 
 enum dvm_effect {
     DVM_NO_EFFECT,

@@ -109,7 +109,7 @@ static void balance_term(struct costs *costs, const struct db_term *term)
 }
 
 /* Collects a row's cells, and tells whether it has any exclusive cost. */
-static bool work_out(struct costs *costs, struct db_row row)
+static bool prepare_cell(struct costs *costs, struct db_row row)
 {
     const struct database *db = costs->db;
     struct ids terms = buckets_get(&db->terms_by_draft, row.draft);
@@ -148,7 +148,7 @@ bool db_commit_tree(struct database *db, const draft_list *drafts, struct error 
     for (uint32_t at = 0; at < drafts->count && !failed(error); at++) {
         struct scope scope = drafts->items[at].scope;
         struct db_row row = {drafts->items[at].context, at};
-        bool is_bare = !work_out(&costs, row) && kind_is_line(scope.kind);
+        bool is_bare = !prepare_cell(&costs, row) && kind_is_line(scope.kind);
         if (is_bare)
             cell_sums_clear(&costs.row);
         if (is_bare && !db->is_traced)
@@ -172,7 +172,7 @@ bool db_read_costs(struct database *db, uint64_t position, struct values *values
     struct costs costs = {.db = db, .error = error};
     gather(&costs, position, &db->thread_keys, NULL);
     for (uint32_t slot = 0; slot < db->rows.count && !failed(error); slot++) {
-        work_out(&costs, db->rows.items[slot]);
+        prepare_cell(&costs, db->rows.items[slot]);
         cell_sums_put(&costs.row, values, slot);
     }
     free_costs(&costs);

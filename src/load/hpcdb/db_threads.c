@@ -9,7 +9,7 @@
 #include "base/watch.h"
 #include "load/hpcdb/db_costs.h"
 #include "load/hpcdb/db_file.h"
-#include "load/id_tuple.h"
+#include "load/hpctoolkit.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
 #include "model/values.h"

@@ -96,7 +96,7 @@ static void feed_in_parallel(struct reader *reader, unsigned threads)
                                                              free_piece, &reader->context});
     const struct piece *parsed;
     do {
-        for (struct piece *piece; !reader->has_ended && (piece = pool_vacant(pool));) {
+        for (struct piece *piece; !reader->has_ended && (piece = pool_next_free(pool));) {
             cut_next(reader, piece);
             pool_submit(pool);
         }

@@ -52,18 +52,19 @@ bool nsight_export(const struct load *load, const struct input *report, const ch
     program_output text = {0};
     struct progress_meter meter = {load->options->progress, "running nsys export", load->error,
                                    .fraction = -1};
-    struct program_end end = {.problem = ENOENT};
+    struct program_end end = {.start_errno = ENOENT};
     if (report->regular)
         end = program_run(arguments, &text, &meter);
     char *beside = nsight_export_path(report->path);
-    if (end.problem == ENOENT)
+    if (end.start_errno == ENOENT)
         fail(load->error,
              "%s: a report of Nsight Systems, which only nsys can read%s; where it is installed, "
              "run: nsys export -t sqlite -f true %s",
              report->name, path_is_regular(beside) ? ", and its export is older" : "",
              report->regular ? path : "FILE");
-    else if (end.problem)
-        fail(load->error, "%s: nsys export cannot be run: %s", report->name, strerror(end.problem));
+    else if (end.start_errno)
+        fail(load->error, "%s: nsys export cannot be run: %s", report->name,
+             strerror(end.start_errno));
     else if (end.status)
         fail(load->error, "%s: nsys export failed: %s", report->name, one_line(&text));
     array_free(&text);

@@ -74,8 +74,8 @@ void otf2_add_metrics(struct otf2_trace *trace, const char *path)
             (uint16_t)profile_add_metric(profile, metric_at(&trace->definitions, number));
         if (number >= OTF2_BYTES_SENT && !times->first_counted)
             times->first_counted = metrics[number];
-        if (number >= OTF2_FIRST_COUNTER && !times->first_undated)
-            times->first_undated = metrics[number];
+        if (number >= OTF2_FIRST_COUNTER && !times->first_untimed)
+            times->first_untimed = metrics[number];
     }
     array_each (records, &trace->tree.merger.times.threads)
         array_each (record, records)

@@ -1,8 +1,8 @@
 #include "load/perfdata/build_id.h"
 
+#include "base/cursor.h"
 #include "base/input.h"
 #include "base/memory.h"
-#include "load/perfdata/cursor.h"
 
 #include <elf.h>
 #include <stdio.h>

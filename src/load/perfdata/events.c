@@ -1,7 +1,7 @@
 #include "load/perfdata/events.h"
 
+#include "base/cursor.h"
 #include "base/memory.h"
-#include "load/perfdata/cursor.h"
 #include "model/profile.h"
 
 #include <inttypes.h>

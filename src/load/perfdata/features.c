@@ -1,10 +1,10 @@
 #include "load/perfdata/features.h"
 
 #include "base/array.h"
+#include "base/cursor.h"
 #include "base/index.h"
 #include "base/memory.h"
 #include "load/perfdata/build_id.h"
-#include "load/perfdata/cursor.h"
 #include "load/perfdata/record.h"
 #include "model/profile.h"
 

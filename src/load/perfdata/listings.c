@@ -1,6 +1,7 @@
 #include "load/perfdata/listings.h"
 
 #include "base/bytes.h"
+#include "base/cursor.h"
 #include "base/input.h"
 #include "base/names.h"
 #include "base/path.h"
@@ -8,7 +9,6 @@
 #include "load/perf/binaries.h"
 #include "load/perf/perf_call.h"
 #include "load/perfdata/build_id.h"
-#include "load/perfdata/cursor.h"
 #include "load/perfdata/recording.h"
 #include "model/profile.h"
 #include "symbols/entries.h"

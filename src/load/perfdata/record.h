@@ -1,8 +1,8 @@
 /* What the data of a recording is made of. The numbers are those of linux/perf_event.h and perf. */
 #pragma once
 
+#include "base/cursor.h"
 #include "base/error.h"
-#include "load/perfdata/cursor.h"
 #include "model/profile.h"
 
 enum record_type {

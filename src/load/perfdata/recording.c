@@ -1,9 +1,9 @@
 #include "load/perfdata/recording.h"
 
 #include "base/bytes.h"
+#include "base/cursor.h"
 #include "base/error.h"
 #include "base/input.h"
-#include "load/perfdata/cursor.h"
 #include "load/perfdata/features.h"
 #include "load/perfdata/record.h"
 

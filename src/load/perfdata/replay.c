@@ -1,11 +1,11 @@
 #include "load/perfdata/replay.h"
 
 #include "base/array.h"
+#include "base/cursor.h"
 #include "base/index.h"
 #include "base/scan.h"
 #include "base/scan_fixed.h"
 #include "load/perf/event_names.h"
-#include "load/perfdata/cursor.h"
 #include "load/perfdata/events.h"
 #include "load/perfdata/record.h"
 #include "load/perfdata/sample.h"

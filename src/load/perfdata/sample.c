@@ -1,6 +1,6 @@
 #include "load/perfdata/sample.h"
 
-#include "load/perfdata/cursor.h"
+#include "base/cursor.h"
 #include "load/perfdata/record.h"
 
 enum { BRANCH_CALL_STACK = 11, BRANCH_INDEX = 17, BRANCH_COUNTERS = 19 };

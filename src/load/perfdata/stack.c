@@ -1,6 +1,6 @@
 #include "load/perfdata/stack.h"
 
-#include "load/perfdata/cursor.h"
+#include "base/cursor.h"
 #include "load/perfdata/link_register.h"
 #include "load/perfdata/modules.h"
 #include "symbols/registers.h"

@@ -5,12 +5,12 @@
 
 #include "base/array.h"
 #include "base/bytes.h"
+#include "base/cursor.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/progress.h"
-#include "load/perfdata/cursor.h"
 #include "load/perfdata/events.h"
 #include "load/perfdata/record.h"
 #include "load/perfdata/unpacker.h"

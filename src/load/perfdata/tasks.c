@@ -1,9 +1,9 @@
 #include "load/perfdata/tasks.h"
 
+#include "base/cursor.h"
 #include "base/memory.h"
 #include "base/scan.h"
 #include "load/perfdata/build_id.h"
-#include "load/perfdata/cursor.h"
 #include "load/perfdata/record.h"
 #include "load/perfdata/recording.h"
 #include "model/profile.h"

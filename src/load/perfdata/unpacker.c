@@ -3,8 +3,8 @@
 #include "base/memory.h"
 
 #ifdef HAVE_ZSTD
+#include "base/cursor.h"
 #include "base/error.h"
-#include "load/perfdata/cursor.h"
 #include <string.h>
 #include <zstd.h>
 

@@ -7,7 +7,7 @@
 #include "base/path.h"
 #include "base/protobuf.h"
 #include "base/text.h"
-#include "model/kept.h"
+#include "load/pprof/fields.h"
 #include "model/metric.h"
 #include "model/profile.h"
 

@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "base/protobuf.h"
 #include "load/pprof/drop.h"
+#include "load/pprof/fields.h"
 #include "model/code.h"
-#include "model/kept.h"
 #include "model/profile.h"
 #include "symbols/demangle.h"
 

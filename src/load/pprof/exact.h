@@ -1,4 +1,5 @@
-/* The shape and the costs of a kept run whose stacks cannot give them back; see model/kept.h. */
+/* The shape and the costs of a kept run whose stacks cannot give them back; see
+ * load/pprof/fields.h. */
 #pragma once
 
 #include "base/array.h"

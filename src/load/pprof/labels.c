@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/protobuf.h"
-#include "model/kept.h"
+#include "load/pprof/fields.h"
 #include "model/profile.h"
 
 #include <string.h>

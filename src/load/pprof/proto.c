@@ -1,7 +1,7 @@
 #include "load/pprof/proto.h"
 
 #include "base/error.h"
-#include "model/kept.h"
+#include "load/pprof/fields.h"
 
 #include <math.h>
 

@@ -46,7 +46,7 @@ name_id proto_name(struct proto *proto, uint64_t string);
 name_id proto_name_in(struct proto *proto, struct bytes message, unsigned number);
 const char *proto_text_in(struct proto *proto, struct bytes message, unsigned number);
 
-/* The entry of a table in kept.h; the first for one that a later release has added. */
+/* The entry of a table in fields.h; the first for one that a later release has added. */
 #define KEPT(table, position) ((table)[(position) < COUNT_OF(table) ? (position) : 0])
 
 /* Whether a field of the file's top level has the wire type that its number calls for. */

@@ -5,7 +5,7 @@
 #include "base/index.h"
 #include "base/scan.h"
 #include "load/json_scan.h"
-#include "model/activity.h"
+#include "model/code.h"
 #include "model/merger.h"
 #include "model/profile.h"
 

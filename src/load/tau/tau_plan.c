@@ -26,7 +26,7 @@ static void follow_routes(struct carrier *carrier, enum tau_source source, uint3
     const struct tau_plan *plan = carrier->plan;
     struct thread_store *store = plan->run->stores[source];
     thread_store_drop_before(store, thread);
-    const loose_cell_list *cells = thread_store_cells(store, thread);
+    const thread_cell_list *cells = thread_store_cells(store, thread);
     array_each (cell, cells) {
         struct ids routes = buckets_get(&carrier->routes[source], cell->slot);
         carrier->written += routes.count;

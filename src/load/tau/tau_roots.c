@@ -34,7 +34,7 @@ static double value_beside(struct tally *tally, const struct tally_entry *cell)
 }
 
 /* A flat entry counts recursion once, so the inner calls are no step of its inclusive cost. */
-static void sum_by_timer(struct finder *finder, const loose_cell_list *cells)
+static void sum_by_timer(struct finder *finder, const thread_cell_list *cells)
 {
     array_each (cell, cells) {
         struct tau_path path = tau_path_at(&finder->run->paths, cell->slot);
@@ -78,7 +78,7 @@ static void add_total(struct finder *finder)
 }
 
 /* A path's cells come after its parent's. */
-static bool paths_are_whole(struct finder *finder, uint32_t thread, const loose_cell_list *cells)
+static bool paths_are_whole(struct finder *finder, uint32_t thread, const thread_cell_list *cells)
 {
     array_each (cell, cells) {
         if (cell->column != CALLS_COLUMN)
@@ -107,7 +107,7 @@ static bool tree_agrees(struct finder *finder, const struct tally *cells)
 /* `calls` is what the threads before it have shown. */
 static enum tau_calls find_in_thread(struct finder *finder, uint32_t thread, enum tau_calls calls)
 {
-    const loose_cell_list *cells = thread_store_cells(finder->run->stores[TAU_TIMERS], thread);
+    const thread_cell_list *cells = thread_store_cells(finder->run->stores[TAU_TIMERS], thread);
     tally_clear(&finder->flat);
     tally_clear(&finder->called);
     tally_clear(&finder->roots);

@@ -83,10 +83,11 @@ struct components components_find(const struct graph *graph)
         .found = {allocate(count, sizeof(uint32_t)), allocate(count, sizeof(uint32_t))},
         .number = allocate(count, sizeof(uint32_t)),
     };
-    /* Started at the callees' end, the order mostly follows memory, and so do all who use it. */
+    /* Starting at the end where most callees lie makes the order follow the order in memory, which
+     * saves cache misses for all its users. */
     bool backwards = callees_come_later(graph);
-    for (uint32_t turn = 0; turn < count; turn++) {
-        uint32_t node = backwards ? (uint32_t)count - 1 - turn : turn;
+    for (uint32_t position = 0; position < count; position++) {
+        uint32_t node = backwards ? (uint32_t)count - 1 - position : position;
         if (!search.number[node])
             search_from(&search, node);
     }

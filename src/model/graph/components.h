@@ -1,4 +1,5 @@
-/* The strongly connected components of a graph that has its arcs_out, found without C recursion. */
+/* Finds the strongly connected components of a graph, without recursion. The graph's `arcs_out`
+ * must be set. */
 #pragma once
 
 #include "model/graph/graph.h"

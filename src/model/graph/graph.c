@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* Slots that follow each other. Past the limit the profile is refused, so any will do. */
+/* Returns the first of `count` new slots. Past the limit the profile will be refused, so any valid
+ * slot will do. */
 static uint32_t take_slots(struct profile *profile, uint32_t count)
 {
     struct graph *graph = &profile->graph;
@@ -16,8 +17,8 @@ static uint32_t take_slots(struct profile *profile, uint32_t count)
     return TOTAL_SLOT + 1 + graph->slot_count - count;
 }
 
-/* index_intern up to the slot. Ranks mostly ask for the same records in the same order, so the one
- * after the last is tried first, which spares two cache misses. */
+/* Like index_intern, with the fields before `slot` as the key. Ranks mostly ask for the same
+ * records in the same order, so the record after the last one is tried first. */
 #define intern_in_order(last, index, array, record)                                                \
     (++*(last) < (array)->count &&                                                                 \
              memcmp(&(array)->items[*(last)], record, offsetof(__typeof__(*(record)), slot)) == 0  \

@@ -1,8 +1,8 @@
 /* The shape of a profile that knows who called whom, but no whole stacks.
  *
- * A loader makes nodes, arcs and lines and tallies their slots. If it has only exclusive costs and
- * arcs, graph_solve works out the rest; otherwise it fills the total and both slots of each node.
- */
+ * A loader adds nodes, arcs and lines, and fills their slots. If it knows only exclusive costs and
+ * arcs, graph_solve computes the rest. Otherwise the loader must also fill the total and both slots
+ * of each node. */
 #pragma once
 
 #include "base/array.h"
@@ -13,19 +13,21 @@ struct profile;
 
 struct node {
     uint32_t procedure;
-    /* 0 for the procedure over all its callers, which flat, callers and callees show. Any other
-     * number makes a node for the tree alone, where a profile knows a little of the path. */
+    /* 0 for the procedure over all its callers, as flat, callers and callees show it. A profile
+     * that knows part of each call path adds nodes with other numbers, which only the tree view
+     * shows. */
     uint32_t context;
     uint32_t slot;      /* all its costs, and its calls from other procedures */
     uint32_t component; /* the cycle that it belongs to, or else itself */
     enum kind kind;
-    bool estimated;   /* its inclusive cost */
+    bool estimated;   /* its inclusive cost is an estimate */
     bool absorbed;    /* its exclusive cost holds an estimated share of hidden callees' */
-    bool is_junction; /* only carries calls through hidden procedures, and has no row at the top */
+    bool is_junction; /* a hidden node that stays to carry calls; see transform/payers.h */
 };
 
-/* The part of a node that hangs straight under the total: with any cell here it is a root. For a
- * member of a cycle, the part that hangs under the cycle: itself and its arcs that leave. */
+/* A node's second slot. It holds the cost that appears directly under the total, and a node with
+ * any cell here is a root. For a member of a cycle, it holds the cost that appears under the cycle:
+ * the member's exclusive cost and that of its calls out of the cycle. */
 static inline uint32_t node_top_slot(const struct node *node)
 {
     return node->slot + 1;
@@ -61,44 +63,47 @@ struct graph {
     ARRAY(struct node_line) lines;
     ARRAY(struct node_instruction) instructions;
 
-    bool arcs_have_exclusive; /* measured; otherwise an arc gets its share of the callee's */
+    bool arcs_have_exclusive; /* if not, an arc gets its share of the callee's exclusive cost */
     bool counts_self_calls;   /* in the call count that a procedure shows */
     bool has_estimated_instructions;
-    bool solved; /* by graph_solve: no path between components comes back */
+    bool solved; /* graph_solve has run, so the components form no loop */
 
     /* Set by graph_link. */
     struct buckets arcs_out, arcs_in, members;
 
     struct map
-        cycle_names; /* by node: the first of its members' names, which outlasts its number */
+        /* For a cycle's node, the member's name that sorts first; it identifies the cycle across
+         * runs. */
+        cycle_names;
 
-    /* What has one of these slots is there only in case a single thread has a cost in it. */
+    /* Nodes, arcs and lines with these slots have no cost in the sum of all threads. They exist
+     * because a single thread may need them after hiding. */
     uint32_t first_spare_slot, spare_slots;
 
     uint32_t slot_count;
-    bool keeps_indexes; /* once it is finished, since threads are still to be added */
+    bool keeps_indexes; /* profile_finish leaves the indexes, since threads are still to be added */
     struct index node_index, arc_index, line_index, instruction_index;
-    uint32_t last_arc, last_line; /* that were asked for */
+    uint32_t last_arc, last_line; /* the positions that were looked up last */
 };
 
-/* Each returns the position of the one that is asked for, and makes it if there is none. */
+/* Each finds or adds the node, arc or line, and returns its position. */
 uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t context);
 uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, struct place site);
 uint32_t graph_line(struct profile *profile, uint32_t node, struct place place);
 /* The same, but this returns its slot. */
 uint32_t graph_instruction_slot(struct profile *profile, uint32_t node, uint32_t instruction);
 
-/* A new arc in any case, for a loader that learns its site later. */
+/* Always adds an arc. This is for a loader that learns the call site later. */
 uint32_t graph_append_arc(struct profile *profile, uint32_t caller, uint32_t callee);
 
-/* A new line in any case, which graph_line finds only once it is indexed. */
+/* Always adds a line. graph_line finds it only after graph_index_lines. */
 void graph_append_line(struct profile *profile, uint32_t node, struct place place);
 void graph_index_lines(struct graph *graph, uint32_t first, uint32_t count);
-/* A new procedure and its node, for a loader that tells procedures apart itself. No lookup will
- * find either. */
+/* Adds a procedure and its node, for a loader that tells procedures apart itself. Neither
+ * graph_node nor profile_procedure will find them. */
 uint32_t graph_append_node(struct profile *profile, struct procedure procedure);
 
-/* Makes room for that many of both to be appended. */
+/* Reserves memory for that many nodes and arcs. */
 void graph_reserve(struct profile *profile, size_t nodes, size_t arcs);
 
 void graph_link(struct graph *graph);
@@ -114,14 +119,14 @@ static inline bool graph_in_cycle(const struct graph *graph, uint32_t node)
     return graph->nodes.items[node].component != node;
 }
 
-/* Whether a node's top slot tells what is a root, and so belongs in a copy of the graph that will
- * be solved again. In a cycle, solving has put something else there. */
+/* Whether a node's top slot says if it is a root. Only then may the slot be copied into a graph
+ * that will be solved again, since solving uses it for something else in a cycle. */
 static inline bool graph_top_is_root(const struct graph *graph, uint32_t node)
 {
     return !graph_in_cycle(graph, node) && graph->nodes.items[node].kind != KIND_CYCLE;
 }
 
-/* Whether it leads to itself, or stays in one cycle. */
+/* Whether the arc is a direct recursion, or stays inside one cycle. */
 static inline bool graph_arc_is_inner(const struct graph *graph, const struct arc *arc)
 {
     return graph->nodes.items[arc->caller].component == graph->nodes.items[arc->callee].component;

@@ -56,7 +56,7 @@ static id_list collapse_cycles(struct profile *profile)
     return components;
 }
 
-/* By component: whether several procedures call into it. */
+/* Returns a new array that tells for each component whether several procedures call into it. */
 static bool *find_shared_components(const struct graph *graph)
 {
     bool *shared = allocate(graph->nodes.count, sizeof *shared);

@@ -10,7 +10,7 @@ enum arc_costs {
     ARCS_SHARE_BY_CALLS, /* a callee's cost is shared among its callers by their calls */
 };
 
-/* Wants the nodes' exclusive costs and the arcs' cells committed. The sum of the threads is solved
- * as one graph, and each thread again with the same cycles. A stop is left in the profile's error.
- */
+/* The nodes' exclusive costs and the arcs' cells must be in the profile's values. This solves the
+ * sum of all threads; a single thread is solved with the same cycles when it is read. A stop is
+ * left in the profile's error. */
 void graph_solve(struct profile *profile, enum arc_costs costs);

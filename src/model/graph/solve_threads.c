@@ -1,13 +1,14 @@
-/* Solved threads take several times the memory of what was measured, and most sessions never look
- * at them. So one is solved when it is chosen, and all are when a plot needs more than was
- * measured: for the nodes alone if that will do, since the arcs are many more. */
+/* Solved threads take several times the memory of the measured values, and most sessions never look
+ * at them. So a thread is solved only when the user selects it. All threads are solved when a plot
+ * needs a value that was not measured. Arcs far outnumber nodes, so their values are stored only if
+ * the plot needs those too. */
 #include "model/graph/solve_threads.h"
 
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "model/graph/graph.h"
-#include "model/threads/excerpt.h"
+#include "model/graph/subgraph.h"
 #include "model/threads/thread_store.h"
 #include "model/values.h"
 
@@ -20,21 +21,21 @@ struct solved_threads {
     id_list components;
     enum arc_costs costs;
     struct thread_store *stores[SOURCES];
-    struct splitter splitter; /* made late, once the graph has all its slots */
-    ARRAY(double *) totals;   /* by column, and then by thread */
+    struct subgraph_maker maker; /* made on first use, when the graph has all its slots */
+    ARRAY(double *) totals;      /* by column, and then by thread */
 };
 
-static struct splitter *splitter_of(struct solved_threads *threads)
+static struct subgraph_maker *maker_of(struct solved_threads *threads)
 {
-    if (!threads->splitter.whole)
-        threads->splitter = splitter_for(&threads->profile->graph, &threads->components);
-    return &threads->splitter;
+    if (!threads->maker.whole)
+        threads->maker = subgraph_maker_for(&threads->profile->graph, &threads->components);
+    return &threads->maker;
 }
 
 static enum source source_of(struct solved_threads *threads, uint32_t slot, uint32_t column)
 {
     const struct graph *graph = &threads->profile->graph;
-    struct owner owner = splitter_of(threads)->owners[slot];
+    struct slot_owner owner = maker_of(threads)->owners[slot];
     bool is_calls = column == CALLS_COLUMN;
     if (owner.kind == OWNED_BY_OTHER)
         return MEASURED;
@@ -46,9 +47,9 @@ static enum source source_of(struct solved_threads *threads, uint32_t slot, uint
                : SOLVED_NODES;
 }
 
-static struct excerpt solve_thread(struct solved_threads *threads, uint32_t thread)
+static struct subgraph solve_thread(struct solved_threads *threads, uint32_t thread)
 {
-    return excerpt_solve(splitter_of(threads), threads->profile,
+    return excerpt_solve(maker_of(threads), threads->profile,
                          thread_store_cells(threads->stores[MEASURED], thread), threads->costs);
 }
 
@@ -56,34 +57,34 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
 {
     (void)error;
     struct solved_threads *threads = state;
-    struct excerpt excerpt = solve_thread(threads, thread);
+    struct subgraph subgraph = solve_thread(threads, thread);
     struct cell_sums cells = {0};
-    for (uint32_t slot = 0; slot < excerpt.whole_slots.count; slot++) {
-        cell_sums_add_slot(&cells, &excerpt.values, slot);
-        cell_sums_put(&cells, values, excerpt.whole_slots.items[slot]);
+    for (uint32_t slot = 0; slot < subgraph.whole_slots.count; slot++) {
+        cell_sums_add_slot(&cells, &subgraph.values, slot);
+        cell_sums_put(&cells, values, subgraph.whole_slots.items[slot]);
     }
     cell_sums_free(&cells);
-    excerpt_free(&threads->splitter, &excerpt);
+    excerpt_free(&threads->maker, &subgraph);
     return true;
 }
 
 static void store_thread(struct solved_threads *threads, uint32_t thread,
                          struct thread_store *const stores[SOURCES])
 {
-    struct excerpt excerpt = solve_thread(threads, thread);
-    for (uint32_t own = 0; own < excerpt.whole_slots.count; own++) {
-        uint32_t slot = excerpt.whole_slots.items[own];
-        values_each (cell, &excerpt.values, own) {
+    struct subgraph subgraph = solve_thread(threads, thread);
+    for (uint32_t own = 0; own < subgraph.whole_slots.count; own++) {
+        uint32_t slot = subgraph.whole_slots.items[own];
+        values_each (cell, &subgraph.values, own) {
             struct thread_store *store = stores[source_of(threads, slot, cell.column)];
             if (store)
                 thread_store_add_cell(store, thread, slot, cell.column, cell.value);
         }
     }
-    excerpt_free(&threads->splitter, &excerpt);
+    excerpt_free(&threads->maker, &subgraph);
 }
 
-static bool work_out(void *state, uint32_t slot, uint32_t column, const struct progress *progress,
-                     struct error *error)
+static bool prepare_cell(void *state, uint32_t slot, uint32_t column,
+                         const struct progress *progress, struct error *error)
 {
     struct solved_threads *threads = state;
     enum source wanted = source_of(threads, slot, column);
@@ -125,7 +126,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
                        struct error *error)
 {
     struct solved_threads *threads = state;
-    if (!work_out(threads, slot, column, NULL, error))
+    if (!prepare_cell(threads, slot, column, NULL, error))
         return false;
     if (slot != TOTAL_SLOT) {
         thread_store_add_across(threads->stores[source_of(threads, slot, column)], slot, column,
@@ -147,7 +148,7 @@ static void close_threads(void *state)
         free(*totals);
     array_free(&threads->totals);
     array_free(&threads->components);
-    splitter_free(&threads->splitter);
+    subgraph_maker_free(&threads->maker);
     free(threads);
 }
 
@@ -160,5 +161,5 @@ void solve_threads(struct profile *profile, const id_list *components, enum arc_
     array_each (component, components)
         array_push(&threads->components, *component);
     profile->threads =
-        (struct threads){profile->threads.count, &reader, threads, .work_out = work_out};
+        (struct threads){profile->threads.count, &reader, threads, .prepare_cell = prepare_cell};
 }

@@ -1,9 +1,9 @@
-/* The part of graph_solve that does each thread again, when it is asked for. */
+/* Solves the call graph of a single thread when that thread is read. */
 #pragma once
 
 #include "model/graph/solve.h"
 #include "model/profile.h"
 
-/* Puts a reader that does so in front of the threads' store, which may still be added to. The
- * components come callees first. */
+/* Wraps the profile's store of threads in a reader that solves them. Cells may still be added to
+ * the store. `components` lists callees before their callers. */
 void solve_threads(struct profile *profile, const id_list *components, enum arc_costs costs);

@@ -11,15 +11,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One table of values being solved. Its rows hold every column, and are found by node. */
+/* `own` and `entering` each have one row for every node, with a value for every column. */
 struct solver {
     const struct profile *profile;
     const struct graph *graph;
     enum arc_costs costs;
     struct values *values;
     size_t metrics, width;
-    /* Exclusive: the node's. Inclusive: that and its arcs out of its component. Calls: those from
-     * other procedures, or NaN if no such arc has any cell. */
+    /* The exclusive columns hold the node's own cost. The inclusive ones add its calls out of its
+     * component. The calls column counts calls from other procedures, and is NaN if unknown. */
     double *own;
     double *entering; /* the calls and costs that come from outside the node's component */
     double *total, *scratch;
@@ -89,7 +89,7 @@ static void gather_arcs(struct solver *solver)
     }
 }
 
-/* A simulator's arcs can exceed the sum of all costs by a few events. */
+/* Limits a cost to the total, which Callgrind's arcs can exceed by a few events. */
 static double capped(const struct solver *solver, uint32_t column, double cost)
 {
     double total = solver->total[column];
@@ -98,14 +98,14 @@ static double capped(const struct solver *solver, uint32_t column, double cost)
     return solver->profile->metrics.items[column_metric(column)].passes_total ? cost : total;
 }
 
-static void keep(struct solver *solver, uint32_t column, double value)
+static void add_if_nonzero(struct solver *solver, uint32_t column, double value)
 {
     if (value != 0)
         cell_sums_add(&solver->cells, column, value);
 }
 
-/* Settles the cost of an arc that leaves its component, and adds it to its caller. */
-static void settle_arc(struct solver *solver, const struct arc *arc)
+/* Computes the cost of an arc that leaves its component, and adds it to the caller's. */
+static void solve_arc(struct solver *solver, const struct arc *arc)
 {
     if (!values_has(solver->values, arc->slot))
         return;
@@ -131,7 +131,7 @@ static void settle_arc(struct solver *solver, const struct arc *arc)
         return;
     cell_sums_add(&solver->cells, CALLS_COLUMN, given[CALLS_COLUMN]);
     for (uint32_t column = 1; column < solver->width; column++)
-        keep(solver, column, given[column]);
+        add_if_nonzero(solver, column, given[column]);
     cell_sums_put(&solver->cells, solver->values, arc->slot);
 }
 
@@ -140,13 +140,15 @@ static void put_node(struct solver *solver, uint32_t slot, const double *row, do
     if (!isnan(calls))
         cell_sums_add(&solver->cells, CALLS_COLUMN, calls);
     for (uint32_t column = 1; column < solver->width; column++)
-        keep(solver, column,
-             column_side(column) == INCLUSIVE ? capped(solver, column, row[column]) : row[column]);
+        add_if_nonzero(solver, column,
+                       column_side(column) == INCLUSIVE ? capped(solver, column, row[column])
+                                                        : row[column]);
     cell_sums_put(&solver->cells, solver->values, slot);
 }
 
-/* A member gets the whole cycle's cost for the fraction of the entries that come in through it, and
- * only its own for the rest. That is exact where a cycle has one entrance. */
+/* Estimates the inclusive cost of a cycle's member. If a fraction f of the calls into the cycle
+ * enter through it, it gets f times the cycle's cost plus (1 - f) times its own. That is exact for
+ * a cycle with one entrance. */
 static void put_member(struct solver *solver, uint32_t member, uint32_t cycle)
 {
     const double *own = row_of(solver, solver->own, member);
@@ -176,7 +178,8 @@ static bool is_entered(const struct solver *solver, uint32_t component)
     return false;
 }
 
-/* A loader may give a root's part itself, where the root is also called. */
+/* A loader may mark a procedure as a root although it is also called. If that is a member of a
+ * cycle, the cycle becomes the root. */
 static void move_given_roots(struct solver *solver, struct ids members, uint32_t cycle)
 {
     const struct node *nodes = solver->graph->nodes.items;
@@ -189,9 +192,9 @@ static void move_given_roots(struct solver *solver, struct ids members, uint32_t
     cell_sums_put(&solver->cells, solver->values, node_top_slot(&nodes[cycle]));
 }
 
-/* A thread starts in a procedure that others also call, so not all its cost comes in by arcs. The
- * rest is a root, unless it is as little as lazy binding and tail jumps leave over. */
-static void put_unentered_part(struct solver *solver, uint32_t component)
+/* If a thread starts in a procedure that is also called, arcs explain only some of its cost. The
+ * remainder becomes a root, unless it is small enough to come from lazy binding or tail calls. */
+static void put_root_remainder(struct solver *solver, uint32_t component)
 {
     const double noise = 1e-3;
     const double *whole = row_of(solver, solver->own, component);
@@ -210,7 +213,7 @@ static void put_unentered_part(struct solver *solver, uint32_t component)
         put_node(solver, slot, rest, calls > 0 ? calls : NAN);
 }
 
-static void solve_unit(struct solver *solver, uint32_t component)
+static void solve_component(struct solver *solver, uint32_t component)
 {
     const struct graph *graph = solver->graph;
     const struct node *node = &graph->nodes.items[component];
@@ -227,7 +230,7 @@ static void solve_unit(struct solver *solver, uint32_t component)
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
             active |= values_has(solver->values, arc->slot);
             if (!graph_arc_is_inner(graph, arc))
-                settle_arc(solver, arc);
+                solve_arc(solver, arc);
         }
         for (size_t metric = 0; member != component && metric < solver->metrics; metric++)
             whole[column_of(metric, INCLUSIVE)] +=
@@ -251,7 +254,7 @@ static void solve_unit(struct solver *solver, uint32_t component)
             cell_sums_add(&solver->cells, column_of(0, INCLUSIVE), 0);
         put_node(solver, node_top_slot(node), whole, calls);
     } else if (active && solver->costs == ARCS_ARE_MEASURED) {
-        put_unentered_part(solver, component);
+        put_root_remainder(solver, component);
     }
 }
 
@@ -277,7 +280,7 @@ void solve_values(const struct profile *profile, const struct graph *graph,
     gather_arcs(&solver);
     array_each (component, components)
         if (meter_step(meter, width * (1 + buckets_get(&graph->arcs_out, *component).count)))
-            solve_unit(&solver, *component);
+            solve_component(&solver, *component);
     put_node(&solver, TOTAL_SLOT, solver.total, NAN);
     free(solver.own);
     free(solver.total);

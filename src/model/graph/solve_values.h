@@ -4,7 +4,8 @@
 #include "model/graph/solve.h"
 #include "model/profile.h"
 
-/* The graph is linked, and is the profile's or a part of it. Its components come callees first. */
+/* `graph` is the profile's graph or a subgraph of it, after graph_link. `components` lists callees
+ * before their callers. */
 void solve_values(const struct profile *profile, const struct graph *graph,
                   const id_list *components, enum arc_costs costs, struct values *values,
                   struct progress_meter *meter);

@@ -1,5 +1,5 @@
-/* The threads that have a cost in one row, where they are few. If each of many threads has rows of
- * its own, a value for every thread in every row would take quadratic time. */
+/* A short list of the threads that have a cost in one row. If each of many threads has rows of its
+ * own, a value for every thread in every row would take quadratic time. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,7 +13,7 @@ struct few_threads {
     uint32_t count;
 };
 
-/* The thread's position, which a new one is given. FEW_THREADS if there is no room for it. */
+/* Finds or adds the thread, and returns its position. Returns FEW_THREADS if the list is full. */
 static inline uint32_t few_threads_place(struct few_threads *few, uint32_t thread)
 {
     for (uint32_t at = few->count; at--;)

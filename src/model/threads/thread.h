@@ -1,4 +1,4 @@
-/* Who a thread is. */
+/* The identity of a thread: its node, rank, process and number. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,13 +12,14 @@ enum thread_kind { THREAD_CPU, THREAD_GPU_STREAM, THREAD_IO_SERVER };
 struct thread {
     const char *node;
     int64_t rank;
-    const char *file; /* where files are ranks: the one that it came from */
+    const char *file; /* the file that it came from, in a format where each file is a rank */
     int64_t process;
     int64_t number; /* within its rank or process, or the system's id */
     const char *command;
     enum thread_kind kind;
-    bool repeats_another; /* it is a second record of a thread, and so no worker of its own */
-    /* Made from the rest, unless the format has words of its own for them. */
+    /* It records another thread's time again, so it is no worker of its own. */
+    bool repeats_another;
+    /* If the loader leaves it NULL, it is made from the other fields. */
     const char *label;
     const char *affinity; /* the CPUs that it may run on, as in "0-3,8" */
 };
@@ -28,7 +29,7 @@ static inline struct thread thread_unknown(void)
     return (struct thread){.rank = UNNUMBERED, .process = UNNUMBERED, .number = UNNUMBERED};
 }
 
-/* Files that tell no rank are ranks nonetheless. */
+/* Whether the thread belongs to a rank. A file counts as a rank even if it has no rank number. */
 static inline bool thread_is_of_rank(struct thread thread)
 {
     return thread.rank != UNNUMBERED || thread.file;

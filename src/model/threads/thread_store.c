@@ -1,5 +1,6 @@
-/* Cells are gathered until there are enough for a band. A plot reads one slot of each band, and a
- * thread is read from the few bands that hold it, which stay unpacked for its neighbours. */
+/* New cells are collected in `loose` until there are enough to pack a block. A plot reads one slot
+ * of every block. A thread is read from the few blocks that hold it, which stay unpacked because
+ * the next thread is likely to be in them too. */
 #include "model/threads/thread_store.h"
 
 #include "base/array.h"
@@ -13,25 +14,26 @@
 
 enum {
     USUAL_CELLS = 1 << 18,
-    MOST_CELLS = 1 << 27, /* a band's bytes are counted in 32 bits */
-    CELLS_PER_SLOT = 2,   /* at least, or the table of slots would outweigh them */
+    MOST_CELLS = 1 << 27, /* a block's size must fit in 32 bits */
+    CELLS_PER_SLOT = 2,   /* with fewer, the index of slots would be larger than the cells */
 };
 
-struct shelf {
-    struct band band;
-    loose_cell_list unpacked; /* with its threads counted from the band's first */
+struct stored_block {
+    struct cell_block block;
+    thread_cell_list unpacked; /* its threads are counted from the block's first */
     struct buckets by_thread;
 };
 
 struct thread_store {
-    ARRAY(struct shelf) shelves;
-    loose_cell_list loose;
+    ARRAY(struct stored_block) blocks;
+    thread_cell_list loose;
     uint32_t first_slot, last_slot; /* of the loose cells */
     size_t count;
-    loose_cell_list found, spare;
+    thread_cell_list found, spare;
 
     struct thread_maker maker;
-    uint32_t first_deferred, end_deferred; /* the threads that it has yet to make */
+    /* The range of threads that `maker` has yet to compute. */
+    uint32_t first_deferred, end_deferred;
 };
 
 struct thread_store *thread_store_new(void)
@@ -39,11 +41,11 @@ struct thread_store *thread_store_new(void)
     return allocate(1, sizeof(struct thread_store));
 }
 
-static void close_shelf(struct shelf *shelf)
+static void drop_unpacked(struct stored_block *stored)
 {
-    array_free(&shelf->unpacked);
-    buckets_free(&shelf->by_thread);
-    shelf->by_thread = (struct buckets){0};
+    array_free(&stored->unpacked);
+    buckets_free(&stored->by_thread);
+    stored->by_thread = (struct buckets){0};
 }
 
 void thread_store_free(struct thread_store *store)
@@ -53,7 +55,7 @@ void thread_store_free(struct thread_store *store)
     if (store->maker.close)
         store->maker.close(store->maker.state);
     thread_store_drop_before(store, NO_ID);
-    array_free(&store->shelves);
+    array_free(&store->blocks);
     array_free(&store->loose);
     array_free(&store->found);
     array_free(&store->spare);
@@ -62,7 +64,7 @@ void thread_store_free(struct thread_store *store)
 
 static void pack(struct thread_store *store)
 {
-    array_push(&store->shelves, (struct shelf){.band = band_pack(&store->loose)});
+    array_push(&store->blocks, (struct stored_block){.block = cell_block_pack(&store->loose)});
     store->loose.count = 0;
 }
 
@@ -76,12 +78,12 @@ static void pack_rest(struct thread_store *store)
 void thread_store_add_cell(struct thread_store *store, uint32_t thread, uint32_t slot,
                            uint32_t column, double value)
 {
-    loose_cell_list *loose = &store->loose;
+    thread_cell_list *loose = &store->loose;
     if (!loose->count || slot < store->first_slot)
         store->first_slot = slot;
     if (!loose->count || slot > store->last_slot)
         store->last_slot = slot;
-    array_push(loose, (struct loose_cell){slot, thread, column, value});
+    array_push(loose, (struct thread_cell){slot, thread, column, value});
     store->count++;
     if (loose->count >= USUAL_CELLS &&
         (loose->count >= CELLS_PER_SLOT * (size_t)(store->last_slot - store->first_slot) ||
@@ -113,58 +115,59 @@ void thread_store_renumber(struct thread_store *store, const uint32_t *slots)
 {
     pack_rest(store);
     size_t kept = 0;
-    array_each (shelf, &store->shelves) {
-        close_shelf(shelf);
-        band_renumber(&shelf->band, slots);
-        if (band_is_empty(&shelf->band))
-            band_free(&shelf->band);
+    array_each (stored, &store->blocks) {
+        drop_unpacked(stored);
+        cell_block_renumber(&stored->block, slots);
+        if (cell_block_is_empty(&stored->block))
+            cell_block_free(&stored->block);
         else
-            store->shelves.items[kept++] = *shelf;
+            store->blocks.items[kept++] = *stored;
     }
-    store->shelves.count = kept;
+    store->blocks.count = kept;
 }
 
 void thread_store_reorder(struct thread_store *store, const uint32_t *threads)
 {
     pack_rest(store);
-    array_each (shelf, &store->shelves) {
-        uint32_t thread = shelf->band.first_thread;
-        while (thread <= shelf->band.last_thread && threads[thread] == thread)
+    array_each (stored, &store->blocks) {
+        uint32_t thread = stored->block.first_thread;
+        while (thread <= stored->block.last_thread && threads[thread] == thread)
             thread++;
-        if (thread > shelf->band.last_thread)
+        if (thread > stored->block.last_thread)
             continue;
-        close_shelf(shelf);
-        band_unpack(&shelf->band, &shelf->unpacked);
-        array_each (cell, &shelf->unpacked)
+        drop_unpacked(stored);
+        cell_block_unpack(&stored->block, &stored->unpacked);
+        array_each (cell, &stored->unpacked)
             cell->thread = threads[cell->thread];
-        band_free(&shelf->band);
-        shelf->band = band_pack(&shelf->unpacked);
-        close_shelf(shelf);
+        cell_block_free(&stored->block);
+        stored->block = cell_block_pack(&stored->unpacked);
+        drop_unpacked(stored);
     }
 }
 
-static void open_shelf(struct shelf *shelf)
+static void unpack_block(struct stored_block *stored)
 {
-    const struct band *band = &shelf->band;
-    band_unpack(band, &shelf->unpacked);
-    array_each (cell, &shelf->unpacked)
-        cell->thread -= band->first_thread;
-    shelf->by_thread =
-        buckets_by(&shelf->unpacked, thread, (size_t)(band->last_thread - band->first_thread) + 1);
+    const struct cell_block *block = &stored->block;
+    cell_block_unpack(block, &stored->unpacked);
+    array_each (cell, &stored->unpacked)
+        cell->thread -= block->first_thread;
+    stored->by_thread = buckets_by(&stored->unpacked, thread,
+                                   (size_t)(block->last_thread - block->first_thread) + 1);
 }
 
-static size_t end_of_run(const loose_cell_list *cells, size_t at)
+static size_t end_of_run(const thread_cell_list *cells, size_t at)
 {
     while (at + 1 < cells->count && cells->items[at].slot <= cells->items[at + 1].slot)
         at++;
     return at < cells->count ? at + 1 : at;
 }
 
-/* Each band gave a sorted run, and they are few. */
+/* Sorts the cells that were found by slot. Each block gave a sorted run, so this merges the
+ * runs. */
 static void merge_runs(struct thread_store *store)
 {
     while (end_of_run(&store->found, 0) < store->found.count) {
-        loose_cell_list from = store->found;
+        thread_cell_list from = store->found;
         array_reserve(&store->spare, from.count);
         for (size_t at = 0; at < from.count;) {
             size_t middle = end_of_run(&from, at);
@@ -184,28 +187,28 @@ static void merge_runs(struct thread_store *store)
 static void find_cells(struct thread_store *store, uint32_t thread)
 {
     pack_rest(store);
-    loose_cell_list *found = &store->found;
+    thread_cell_list *found = &store->found;
     found->count = 0;
-    array_each (shelf, &store->shelves)
-        if (shelf->by_thread.first &&
-            (thread < shelf->band.first_thread || thread > shelf->band.last_thread))
-            close_shelf(shelf);
-    array_each (shelf, &store->shelves) {
-        if (thread < shelf->band.first_thread || thread > shelf->band.last_thread)
+    array_each (stored, &store->blocks)
+        if (stored->by_thread.first &&
+            (thread < stored->block.first_thread || thread > stored->block.last_thread))
+            drop_unpacked(stored);
+    array_each (stored, &store->blocks) {
+        if (thread < stored->block.first_thread || thread > stored->block.last_thread)
             continue;
-        if (!shelf->by_thread.first)
-            open_shelf(shelf);
-        struct ids own = buckets_get(&shelf->by_thread, thread - shelf->band.first_thread);
+        if (!stored->by_thread.first)
+            unpack_block(stored);
+        struct ids own = buckets_get(&stored->by_thread, thread - stored->block.first_thread);
         array_reserve(found, found->count + own.count);
         for (uint32_t i = 0; i < own.count; i++)
-            found->items[found->count++] = shelf->unpacked.items[own.at[i]];
-        if (thread == shelf->band.last_thread)
-            close_shelf(shelf);
+            found->items[found->count++] = stored->unpacked.items[own.at[i]];
+        if (thread == stored->block.last_thread)
+            drop_unpacked(stored);
     }
     merge_runs(store);
 }
 
-const loose_cell_list *thread_store_cells(struct thread_store *store, uint32_t thread)
+const thread_cell_list *thread_store_cells(struct thread_store *store, uint32_t thread)
 {
     if (thread < store->first_deferred || thread >= store->end_deferred) {
         find_cells(store, thread);
@@ -216,7 +219,7 @@ const loose_cell_list *thread_store_cells(struct thread_store *store, uint32_t t
     find_cells(own, thread);
     array_free(&store->found);
     store->found = own->found;
-    own->found = (loose_cell_list){0};
+    own->found = (thread_cell_list){0};
     thread_store_free(own);
     return &store->found;
 }
@@ -234,15 +237,15 @@ bool thread_store_complete(struct thread_store *store, const struct progress *pr
 void thread_store_drop_before(struct thread_store *store, uint32_t thread)
 {
     size_t kept = 0;
-    array_each (shelf, &store->shelves) {
-        if (shelf->band.last_thread >= thread) {
-            store->shelves.items[kept++] = *shelf;
+    array_each (stored, &store->blocks) {
+        if (stored->block.last_thread >= thread) {
+            store->blocks.items[kept++] = *stored;
             continue;
         }
-        close_shelf(shelf);
-        band_free(&shelf->band);
+        drop_unpacked(stored);
+        cell_block_free(&stored->block);
     }
-    store->shelves.count = kept;
+    store->blocks.count = kept;
 }
 
 void thread_store_add_across(struct thread_store *store, uint32_t slot, uint32_t column,
@@ -250,8 +253,8 @@ void thread_store_add_across(struct thread_store *store, uint32_t slot, uint32_t
 {
     thread_store_complete(store, NULL, &(struct error){0});
     pack_rest(store);
-    array_each (shelf, &store->shelves)
-        band_add_across(&shelf->band, slot, column, sums);
+    array_each (stored, &store->blocks)
+        cell_block_add_across(&stored->block, slot, column, sums);
 }
 
 static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
@@ -260,15 +263,15 @@ static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct f
     struct thread_store *store = state;
     pack_rest(store);
     bool fit = store->first_deferred == store->end_deferred;
-    array_each (shelf, &store->shelves)
-        fit = fit && band_add_across_few(&shelf->band, slot, column, few, sums);
+    array_each (stored, &store->blocks)
+        fit = fit && cell_block_add_across_few(&stored->block, slot, column, few, sums);
     return fit;
 }
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
     (void)error;
-    const loose_cell_list *cells = thread_store_cells(state, thread);
+    const thread_cell_list *cells = thread_store_cells(state, thread);
     struct cell_sums sums = {0};
     array_each (cell, cells) {
         cell_sums_add(&sums, cell->column, cell->value);
@@ -309,8 +312,8 @@ struct thread_store *thread_store_of(struct threads *threads)
     return threads->state;
 }
 
-static bool work_out(void *state, uint32_t slot, uint32_t column, const struct progress *progress,
-                     struct error *error)
+static bool prepare_cell(void *state, uint32_t slot, uint32_t column,
+                         const struct progress *progress, struct error *error)
 {
     (void)slot;
     (void)column;
@@ -323,5 +326,5 @@ void thread_store_defer(struct threads *threads, struct thread_maker maker)
     store->maker = maker;
     store->end_deferred = threads->count;
     thread_store_give(store, threads);
-    threads->work_out = work_out;
+    threads->prepare_cell = prepare_cell;
 }

@@ -25,16 +25,16 @@ struct threads {
     uint32_t count; /* with fewer than two there need be no reader: the sum is the thread */
     const struct thread_reader *reader;
     void *state;
-    /* Where the cells of all threads are dear to work out, does that for one, and shows its
+    /* If reading one cell of all threads needs slow preparation, this does it and shows its
      * progress. May be NULL. */
-    bool (*work_out)(void *state, uint32_t slot, uint32_t column, const struct progress *progress,
-                     struct error *error);
-    /* Like add_across, into sums by the position in `few`. False if the threads that have the cell
-     * do not fit, or are not at hand. May be NULL. */
+    bool (*prepare_cell)(void *state, uint32_t slot, uint32_t column,
+                         const struct progress *progress, struct error *error);
+    /* Like add_across, but sums is indexed by a thread's position in `few`. False if too many
+     * threads have the cell, or if it has not been prepared. May be NULL. */
     bool (*add_across_few)(void *state, uint32_t slot, uint32_t column, struct few_threads *few,
                            double *sums);
-    /* Where reading a thread can be slow, does the slow part and shows its progress. May be NULL.
-     */
+    /* If reading a thread needs slow preparation, this does it and shows its progress. May be
+     * NULL. */
     bool (*prepare_thread)(void *state, uint32_t thread, const struct progress *progress,
                            struct error *error);
 };
@@ -52,7 +52,7 @@ static inline bool threads_add_across(const struct threads *threads, uint32_t sl
                                       double *sums, const struct progress *progress,
                                       struct error *error)
 {
-    return (!threads->work_out ||
-            threads->work_out(threads->state, slot, column, progress, error)) &&
+    return (!threads->prepare_cell ||
+            threads->prepare_cell(threads->state, slot, column, progress, error)) &&
            threads->reader->add_across(threads->state, slot, column, sums, error);
 }

@@ -81,7 +81,7 @@ static void reach_back(time_span_list *list)
     }
 }
 
-/* A timer is never quite on time, and one routine must not fall apart into its samples. */
+/* Timers jitter. Closing the small gaps keeps consecutive samples of one procedure in one piece. */
 static void close_gaps(time_span_list *list)
 {
     for (size_t at = 1; at < list->count; at++) {

@@ -1,4 +1,4 @@
-/* One thread's records as they are drawn: in order, and without overlaps. */
+/* Turns a thread's records into the spans that a timeline draws: sorted, and without overlaps. */
 #pragma once
 
 #include "base/array.h"
@@ -7,9 +7,9 @@
 
 typedef ARRAY(struct time_span) time_span_list;
 
-/* Where spans overlap, the one that began first is seen. */
+/* Where records overlap, the one that began first is kept whole. */
 time_span_list spans_of_records(const time_record_list *records);
 
-/* A sample of a clock stands for its period before it. Without a clock, a sample of the first
- * metric reaches back to the one before it, but not over a gap of more than twice the usual. */
+/* A sample of a clock covers the period before it. If no metric is a clock, a sample of the first
+ * metric reaches back to the previous sample, unless that gap is over twice the median gap. */
 time_span_list spans_of_samples(const time_record_list *records, const struct profile *profile);

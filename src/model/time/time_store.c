@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-struct kept_times {
+struct stored_times {
     struct time_store store;
     const struct profile *profile;
     int64_t length;
@@ -96,7 +96,7 @@ static bool scan(void *state, bool thorough, struct time_extent *result,
                  const struct progress *progress, struct error *error)
 {
     (void)thorough, (void)progress, (void)error;
-    const struct kept_times *kept = state;
+    const struct stored_times *kept = state;
     *result = (struct time_extent){.length = kept->length};
     return true;
 }
@@ -105,7 +105,7 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
                       struct own_costs *costs, struct error *error)
 {
     (void)error;
-    const struct kept_times *kept = state;
+    const struct stored_times *kept = state;
     array_each (record, &kept->store.threads.items[thread]) {
         bool starts_inside = time_holds(range, record->time);
         int64_t amount = starts_inside ? record->amount : 0;
@@ -124,7 +124,7 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
 static size_t count_spans(void *state, uint32_t thread, struct error *error)
 {
     (void)error;
-    struct kept_times *kept = state;
+    struct stored_times *kept = state;
     const time_record_list *records = &kept->store.threads.items[thread];
     time_span_list *spans = &kept->spans[thread];
     if (!spans->count)
@@ -135,13 +135,13 @@ static size_t count_spans(void *state, uint32_t thread, struct error *error)
 
 static struct time_span span_at(void *state, uint32_t thread, size_t position)
 {
-    const struct kept_times *kept = state;
+    const struct stored_times *kept = state;
     return kept->spans[thread].items[position];
 }
 
 static void close_kept(void *state)
 {
-    struct kept_times *kept = state;
+    struct stored_times *kept = state;
     for (size_t thread = 0; thread < kept->store.threads.count; thread++)
         array_free(&kept->spans[thread]);
     free(kept->spans);
@@ -151,7 +151,7 @@ static void close_kept(void *state)
 
 static const struct time_reader reader = {scan, add_costs, count_spans, span_at, close_kept};
 
-/* Counts the records and notes their kinds. Returns from when to when they last. */
+/* Sets the record count and the flags of `times`. Returns the range that the records cover. */
 static struct time_range describe(const struct time_store *store, struct times *times)
 {
     struct time_range whole = {INT64_MAX, INT64_MIN};
@@ -187,9 +187,9 @@ void time_store_commit(struct time_store *store, struct profile *profile)
             record->when =
                 (struct time_range){record->when.from - whole.from, record->when.to - whole.from};
     profile->times.schedules = store->schedules.items;
-    struct kept_times *kept = allocate(1, sizeof *kept);
-    *kept = (struct kept_times){*store, profile, whole.to - whole.from,
-                                allocate(store->threads.count, sizeof *kept->spans)};
+    struct stored_times *kept = allocate(1, sizeof *kept);
+    *kept = (struct stored_times){*store, profile, whole.to - whole.from,
+                                  allocate(store->threads.count, sizeof *kept->spans)};
     *store = (struct time_store){0};
     profile->times.reader = &reader;
     profile->times.state = kept;
@@ -197,7 +197,7 @@ void time_store_commit(struct time_store *store, struct profile *profile)
 
 bool time_store_ranks_meet(const struct profile *profile)
 {
-    const struct kept_times *kept = profile->times.state;
+    const struct stored_times *kept = profile->times.state;
     struct time_range shared = ALL_TIME;
     struct time_range own = {INT64_MAX, 0};
     for (uint32_t thread = 0; kept && thread < profile->threads.count; thread++) {

@@ -7,10 +7,10 @@
 struct profile;
 
 enum time_record_kind {
-    TIME_SPAN,   /* costs its length, `amount` */
-    TIME_CALL,   /* a span with which a call begins; it may have no length */
-    TIME_SAMPLE, /* costs `amount`, all at its moment */
-    TIME_PART,   /* a span within another of its slot, such as a call's waiting; it is not drawn */
+    TIME_SPAN,   /* lasts for `amount`, which is also its cost */
+    TIME_CALL,   /* the same, and it counts as a call; its length may be 0 */
+    TIME_SAMPLE, /* costs `amount`, at a single moment */
+    TIME_PART,   /* a span inside another of the same slot, such as a call's waiting; not drawn */
 };
 
 /* Times may count from anywhere, and end within LARGEST_FIXED of 0. */
@@ -27,31 +27,32 @@ typedef ARRAY(struct time_record) time_record_list;
 struct time_store {
     ARRAY(time_record_list) threads;
     ARRAY(schedule_list) schedules; /* by thread */
-    bool first_metric_sums;         /* it gets the spans of all the others too */
+    bool first_metric_sums;         /* the first metric includes the spans of all other metrics */
 };
 
 void time_store_add(struct time_store *store, uint32_t thread, struct time_record record);
 void time_store_add_schedule(struct time_store *store, uint32_t thread,
                              struct schedule_record record);
 
-/* Gives back the room after a thread's last record, which may be most of a huge page. */
+/* Frees the unused capacity of a thread's records, which may be most of a huge page. */
 void time_store_trim(struct time_store *store, uint32_t thread);
 
 /* Adds all of another store's records as one thread's, with new slots. */
 void time_store_absorb(struct time_store *store, const struct time_store *other, uint32_t thread,
                        const uint32_t *slots);
 
-/* Samples and spans move to the slot that the table has for theirs, unless that is 0. */
+/* Moves each sample and span to the slot moved_to[slot], unless that is 0. */
 void time_store_move_costs(struct time_store *store, const uint32_t *moved_to);
 
-/* Each maps the store's numbers to new ones, or is NULL. `threads` is a permutation of all
- * `thread_count` threads. */
+/* `slots` and `threads` each map the store's numbers to new ones, or are NULL. `threads` is a
+ * permutation of all `thread_count` threads. */
 void time_store_renumber(struct time_store *store, const uint32_t *slots, const uint32_t *threads,
                          size_t thread_count);
 
-/* Gives the profile its times, unless there is no record, and empties the store. */
+/* Moves the records into the profile's `times`, if there are any. The store is empty afterwards. */
 void time_store_commit(struct time_store *store, struct profile *profile);
 void time_store_free(struct time_store *store);
 
-/* Whether the ranks of a profile with such times have a moment in common. */
+/* Whether there is a moment at which all ranks were running. The profile's times must come from a
+ * time_store. */
 bool time_store_ranks_meet(const struct profile *profile);

@@ -12,8 +12,8 @@
 
 #include <stdlib.h>
 
-/* A thread's own costs are kept in the order of their slots, each with the sum so far. A subtree is
- * a range of slots, so its cost is the difference of two sums. */
+/* A thread's exclusive costs are stored as prefix sums in the order of their slots. A subtree is a
+ * range of slots, so its cost is the difference of two sums. */
 struct running_sum {
     uint32_t slot;
     double sum;
@@ -46,7 +46,7 @@ struct time_threads {
     const struct progress *const *progress;
     size_t width;
     running_sums *sums; /* `width` for each thread; made when a cell is first read across */
-    uint32_t summed;    /* the threads that have theirs */
+    uint32_t summed;    /* how many threads have their sums */
     struct costs_by_slot *by_slot; /* `width` of them; each is made when it is first read */
 };
 
@@ -84,7 +84,7 @@ static void sort_touched(struct own_costs *costs, size_t slots)
             costs->touched.items[found++] = at;
 }
 
-/* Leaves the costs at zero. */
+/* Appends the costs to the prefix sums, and resets them to zero. */
 static void move_to_sums(struct own_costs *costs, running_sums *by_channel)
 {
     array_each (at, &costs->touched) {
@@ -131,7 +131,8 @@ static double sum_before(const running_sums *sums, uint32_t slot)
     return low ? sums->items[low - 1].sum : 0;
 }
 
-/* Lists nothing if most threads have a cost in most slots: asking each thread is then as quick. */
+/* Indexes the costs of all threads by slot. It does nothing if the table is dense, since searching
+ * each thread's sums is then just as fast. */
 static void list_by_slot(const struct time_threads *threads, size_t channel,
                          struct costs_by_slot *costs)
 {
@@ -220,7 +221,7 @@ static void add_cell(struct time_threads *threads, uint32_t slot, uint32_t colum
         add_exclusive(threads, channel, slot, to);
 }
 
-static bool is_of_others(const struct time_threads *threads, uint32_t column)
+static bool belongs_to_others(const struct time_threads *threads, uint32_t column)
 {
     return threads->others && column < column_count(threads->query.first_metric);
 }
@@ -229,7 +230,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *acro
                        struct error *error)
 {
     struct time_threads *threads = state;
-    if (is_of_others(threads, column))
+    if (belongs_to_others(threads, column))
         return threads->others->reader->add_across(threads->others->state, slot, column, across,
                                                    error);
     if (column == CALLS_COLUMN && !threads->query.profile->times.counts_calls)
@@ -245,7 +246,7 @@ static bool add_across_few(void *state, uint32_t slot, uint32_t column, struct f
 {
     struct time_threads *threads = state;
     const struct threads *others = threads->others;
-    if (is_of_others(threads, column))
+    if (belongs_to_others(threads, column))
         return others->add_across_few &&
                others->add_across_few(others->state, slot, column, few, sums);
     if (column == CALLS_COLUMN && !threads->query.profile->times.counts_calls)
@@ -285,7 +286,7 @@ struct threads time_threads_open(struct time_query query, const struct threads *
 bool time_threads_fill(struct profile *profile, struct error *error)
 {
     static const struct progress *const unwatched = NULL;
-    struct time_query query = {profile, ALL_TIME, .with_undated = true};
+    struct time_query query = {profile, ALL_TIME, .with_untimed = true};
     struct own_costs costs = own_costs_for(profile);
     time_costs_add(&query, 0, profile->threads.count, &costs, NULL, error);
     time_values_put(&query, &costs, &profile->values);

@@ -1,13 +1,14 @@
-/* A thread reader that works each thread's values out from its times. */
+/* A thread reader that computes each thread's values from its timed records. */
 #pragma once
 
 #include "model/threads/threads.h"
 #include "model/time/time_values.h"
 
-/* `others` gives the metrics before the query's first, or is NULL. It must outlive the reader, and
- * so must the place that holds the progress. */
+/* `others` supplies the metrics before query.first_metric, or is NULL. Both it and the pointer that
+ * `progress` points to must outlive the reader. */
 struct threads time_threads_open(struct time_query query, const struct threads *others,
                                  const struct progress *const *progress);
 
-/* Gives a profile that has its tree, metrics, threads and times all its values. */
+/* Computes all values of a profile from its times. Its tree, metrics and threads must be
+ * complete. */
 bool time_threads_fill(struct profile *profile, struct error *error);

@@ -9,18 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a scope's children pass up, besides what adds to its own costs. */
+/* The costs below a scope that are not part of its exclusive cost. */
 struct from_below {
-    double called;      /* in the frames below */
+    double called;      /* the cost of the frames that it calls */
     double inner_loops; /* a loop's exclusive cost leaves these out */
 };
 
-/* Children follow their parents, so a backward pass has passed up all of a scope's costs when it
- * comes to it. Only its ancestors wait for theirs, so a stack is enough. */
+/* Children follow their parents, so a backward pass visits a scope after all its descendants. At
+ * any moment only the ancestors of the current scope have partial sums, so these fit on a stack. */
 struct sums {
-    double *in_frame; /* like own_costs: reached without entering a frame */
+    double *in_frame; /* laid out like own_costs: a scope's cost without the frames that it calls */
     size_t width;
-    id_list waiting;                /* slots */
+    id_list waiting;                /* the stack of slots with partial sums */
     ARRAY(struct from_below) below; /* `width` for each of those */
 };
 
@@ -51,7 +51,8 @@ bool time_costs_add(const struct time_query *query, uint32_t first, uint32_t end
     return true;
 }
 
-/* By channel. The slot is the last that waits, or comes after all of them. */
+/* Returns a slot's partial sums, one for each channel. The slot is pushed unless it is on top of
+ * the stack. */
 static struct from_below *below_of(struct sums *sums, uint32_t slot)
 {
     if (!sums->waiting.count || array_last(&sums->waiting) != slot) {
@@ -89,8 +90,8 @@ static void add_cells(const struct time_query *query, struct sums *sums, uint32_
 {
     const struct times *times = &query->profile->times;
     const struct scope *scopes = query->profile->tree.items;
-    size_t end = times->first_undated && !query->with_undated
-                     ? OWN_FIRST_METRIC + times->first_undated
+    size_t end = times->first_untimed && !query->with_untimed
+                     ? OWN_FIRST_METRIC + times->first_untimed
                      : sums->width;
     bool is_timed = false; /* a frame that only samples have seen has no count of calls */
     for (size_t channel = OWN_FIRST_METRIC; channel < end; channel++) {
@@ -126,7 +127,7 @@ void time_values_put(const struct time_query *query, struct own_costs *costs, st
         take_below(&sums, slot, below);
         add_cells(query, &sums, slot, below, &cells);
         cell_sums_put(&cells, values, slot);
-        /* The amounts shrink as the values grow, so both are never whole at once. */
+        /* Shrinking the amounts while the values grow keeps the peak memory down. */
         if (slot % SLOTS_GIVEN_BACK == 0)
             sums.in_frame = costs->amounts =
                 reallocate(costs->amounts, slot * costs->width, sizeof(double));

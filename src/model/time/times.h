@@ -17,7 +17,7 @@ struct time_range {
 #define NO_TIME INT64_MIN
 #define ALL_TIME ((struct time_range){0, INT64_MAX})
 
-/* It ends before it begins if they do not meet. */
+/* The intersection of two ranges. If they do not overlap, its `to` is before its `from`. */
 static inline struct time_range time_common(struct time_range a, struct time_range b)
 {
     return (struct time_range){a.from > b.from ? a.from : b.from, a.to < b.to ? a.to : b.to};
@@ -62,18 +62,18 @@ struct schedule_record {
 /* One thread's records. Those of one kind are in the order of time. */
 typedef ARRAY(struct schedule_record) schedule_list;
 
-/* A thread's stay at one slot; at TOTAL_SLOT it was idle. */
+/* A span of time that a thread spent in one slot. TOTAL_SLOT means that it was idle. */
 struct time_span {
     struct time_range when;
     uint32_t slot;
 };
 
-/* What was spent right at each slot: the calls, then each metric that has times. Amounts are whole
- * numbers, so that ranges add up exactly. */
+/* The costs that arose directly at each slot. A slot has one amount for each *channel*: the calls,
+ * and then each metric that has times. Amounts are whole numbers, so ranges add up exactly. */
 struct own_costs {
     double *amounts; /* `width` for each slot */
     size_t width;
-    ARRAY(size_t) touched; /* the amounts that are not 0 */
+    ARRAY(size_t) touched; /* the positions of the amounts that are not 0 */
     uint64_t additions;
 };
 
@@ -97,16 +97,16 @@ struct time_extent {
 };
 
 struct time_reader {
-    /* Comes before each use of the others. Costs need a thorough one, which reads a large trace
-     * once; for drawing, the CPU threads of such a trace are trusted to be in order. */
+    /* Must be called before the functions below. add_costs needs a `thorough` scan, which reads the
+     * whole of a large trace once. For drawing, its CPU threads are trusted to be sorted. */
     bool (*scan)(void *state, bool thorough, struct time_extent *extent,
                  const struct progress *progress, struct error *error);
 
     bool (*add_costs)(void *state, uint32_t thread, struct time_range range,
                       struct own_costs *costs, struct error *error);
 
-    /* A thread's stretches are in order and do not overlap, but may leave gaps. Counting them makes
-     * them readable until another thread's are counted. 0 on failure. */
+    /* A thread's spans are sorted and do not overlap, but may leave gaps. span_at can read only the
+     * thread for which count_spans was called last. That returns 0 on failure. */
     size_t (*count_spans)(void *state, uint32_t thread, struct error *error);
     struct time_span (*span_at)(void *state, uint32_t thread, size_t position);
 
@@ -119,15 +119,16 @@ struct times {
     uint64_t record_count;
     const schedule_list *schedules; /* by thread, or NULL; the state owns them */
 
-    bool are_samples;  /* amounts are a metric's own values, not nanoseconds for one in seconds */
-    bool counts_calls; /* of all procedures */
+    bool are_samples;  /* amounts are in the metric's unit; otherwise they are nanoseconds */
+    bool counts_calls; /* the records count the calls of every procedure */
     /* A trace of calls may count other things too, such as samples or bytes. Those metrics come
      * last, and their amounts are their own values. */
     uint32_t first_counted; /* 0 if there is none */
-    uint32_t first_undated; /* from here on they are known only for the whole run; 0 if none is */
-    /* The trace is a metric of its own, and the profile's metrics have no times. A line without any
-     * value is then in the tree only in case that the trace names it. */
+    /* This and later metrics are known only for the whole run; 0 if there are none. */
+    uint32_t first_untimed;
+    /* The trace is a separate metric, "trace time", and the profile's own metrics have no times.
+     * The tree then has lines without any value, because the trace may refer to them. */
     bool is_own_metric;
-    bool clocks_disagree; /* so much that what ranks do at one moment cannot be compared */
-    const char *caveat;   /* to be told with any range of time, or NULL */
+    bool clocks_disagree; /* the ranks' clocks differ too much to compare their moments */
+    const char *caveat;   /* a warning to print with any range of time, or NULL */
 };

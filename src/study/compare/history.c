@@ -1,6 +1,6 @@
-/* The spread is what the nearest sequence that only rises leaves over. For 10 12 10 30 32, the 12
- * and the 10 after it go the wrong way and are pooled: 10 11 11 30 32. That leaves two squares of 1
- * and one degree of freedom, so one run has a variance of 2. */
+/* This is isotonic regression by pooling adjacent violators: the variance is the residual of the
+ * closest rising sequence. For 10 12 10 30 32 that sequence is 10 11 11 30 32. The squared
+ * residuals add up to 2 with one degree of freedom, so the variance is 2. */
 #include "study/compare/history.h"
 
 #include "base/memory.h"
@@ -8,13 +8,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct pool {
+struct pooled {
     double mean, size;
 };
 
 struct variation history_variation(const double *values, size_t count, bool rises)
 {
-    struct pool *pools = allocate(count, sizeof *pools);
+    struct pooled *blocks = allocate(count, sizeof *blocks);
     size_t used = 0;
     size_t known = 0;
     double squares = 0;
@@ -22,17 +22,17 @@ struct variation history_variation(const double *values, size_t count, bool rise
         if (isnan(values[at]))
             continue;
         known++;
-        struct pool next = {rises ? values[at] : -values[at], 1};
-        while (used && pools[used - 1].mean >= next.mean) {
-            struct pool before = pools[--used];
+        struct pooled next = {rises ? values[at] : -values[at], 1};
+        while (used && blocks[used - 1].mean >= next.mean) {
+            struct pooled before = blocks[--used];
             double gap = before.mean - next.mean;
             double share = before.size / (before.size + next.size);
             squares += gap * gap * share * next.size;
-            next = (struct pool){next.mean + gap * share, before.size + next.size};
+            next = (struct pooled){next.mean + gap * share, before.size + next.size};
         }
-        pools[used++] = next;
+        blocks[used++] = next;
     }
-    free(pools);
+    free(blocks);
     double degrees = (double)(known - used);
     return (struct variation){degrees > 0 ? squares / degrees : 0, degrees};
 }

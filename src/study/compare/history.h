@@ -1,4 +1,4 @@
-/* What one row's values, night after night, tell by themselves. */
+/* Estimates the noise of a row, and finds a step in it, from its values in a history of runs. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,10 +9,11 @@ struct variation {
     double variance, degrees;
 };
 
-/* That of one run. A step or a drift in the direction of the change that is being judged is no
- * noise, so only what goes up and down counts. Nothing is measured if the values never turn back.
- */
+/* Estimates the variance of a single run. A step or drift in the direction of the change being
+ * judged is not noise, so only moves against that direction count. If there are none, nothing is
+ * measured. */
 struct variation history_variation(const double *values, size_t count, bool rises);
 
-/* The position from which the values differ most clearly from those before, in that direction. */
+/* Returns the position at which the values step most clearly upward, or downward if `rises` is
+ * false. */
 size_t history_step(const double *values, size_t count, bool rises);

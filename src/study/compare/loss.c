@@ -81,8 +81,8 @@ static uint32_t add_internal(struct study *study, struct metric metric)
     return study_add_metric(study, metric, (struct metric_info){0});
 }
 
-static uint32_t measured_twin(struct study *study, uint32_t run, uint32_t metric,
-                              struct error *error)
+static uint32_t add_measured_copy(struct study *study, uint32_t run, uint32_t metric,
+                                  struct error *error)
 {
     struct metric own = study->metrics.items[metric];
     uint32_t theirs = counterpart(study, run, metric);
@@ -92,40 +92,40 @@ static uint32_t measured_twin(struct study *study, uint32_t run, uint32_t metric
              study->runs[THIS_RUN].loaded->path);
         return NO_ID;
     }
-    struct metric twin = {"", .unit = own.unit};
-    derive_set_formulas(study, &twin, &own, "$%u * %.17g", theirs,
+    struct metric copy = {"", .unit = own.unit};
+    derive_set_formulas(study, &copy, &own, "$%u * %.17g", theirs,
                         unit_factor(study->metrics.items[theirs].unit, own.unit));
-    return add_internal(study, twin);
+    return add_internal(study, copy);
 }
 
-static uint32_t formula_twin(struct study *study, uint32_t run, uint32_t metric,
-                             const uint32_t *twins)
+static uint32_t add_formula_copy(struct study *study, uint32_t run, uint32_t metric,
+                                 const uint32_t *copies)
 {
-    struct metric twin = study->metrics.items[metric];
+    struct metric copy = study->metrics.items[metric];
     for (enum side side = 0; side < SIDES; side++) {
-        twin.formula[side] = expr_copy(twin.formula[side]);
-        array_each (step, &twin.formula[side]->steps)
+        copy.formula[side] = expr_copy(copy.formula[side]);
+        array_each (step, &copy.formula[side]->steps)
             if (expr_step_reads(step))
                 step->column =
                     step->column == CALLS_COLUMN
                         ? study->runs[run].offset
-                        : column_of(twins[column_metric(step->column)], column_side(step->column));
+                        : column_of(copies[column_metric(step->column)], column_side(step->column));
     }
-    return add_internal(study, twin);
+    return add_internal(study, copy);
 }
 
-/* A metric with that run's value of the subject, in the subject's unit. */
-static uint32_t add_twin(struct study *study, uint32_t run, uint32_t subject, const bool *needed,
-                         struct error *error)
+/* Adds an internal metric with that run's value of the subject, in the subject's unit. */
+static uint32_t add_copy_for_run(struct study *study, uint32_t run, uint32_t subject,
+                                 const bool *needed, struct error *error)
 {
-    uint32_t *twins = allocate(subject + 1, sizeof *twins);
+    uint32_t *copies = allocate(subject + 1, sizeof *copies);
     for (uint32_t at = 0; at <= subject && !failed(error); at++)
         if (needed[at])
-            twins[at] = is_measured(study, at) ? measured_twin(study, run, at, error)
-                                               : formula_twin(study, run, at, twins);
-    uint32_t twin = twins[subject];
-    free(twins);
-    return twin;
+            copies[at] = is_measured(study, at) ? add_measured_copy(study, run, at, error)
+                                                : add_formula_copy(study, run, at, copies);
+    uint32_t copy = copies[subject];
+    free(copies);
+    return copy;
 }
 
 uint32_t loss_count_workers(struct study *study, uint32_t run)
@@ -143,7 +143,7 @@ static struct metric_info info_for(const struct study *study, uint32_t subject, 
     return (struct metric_info){subject, run, statistic, FROM_OTHER_METRIC, NO_ID, info.adds_up};
 }
 
-static void add_value(struct study *study, uint32_t subject, uint32_t run, uint32_t twin)
+static void add_value(struct study *study, uint32_t subject, uint32_t run, uint32_t copy)
 {
     struct metric own = study->metrics.items[subject];
     struct metric_info info = info_for(study, subject, run, STATISTIC_IN_RUN);
@@ -153,7 +153,7 @@ static void add_value(struct study *study, uint32_t subject, uint32_t run, uint3
         profile_string(study_profile(study), "%s %s", info.adds_up ? "per worker in" : "in",
                        series->runs.items[series_position_of(series, run)].label),
         .no_percent = own.no_percent};
-    derive_set_formulas(study, &value, &own, "$%u / %u", twin,
+    derive_set_formulas(study, &value, &own, "$%u / %u", copy,
                         info.adds_up ? loss_count_workers(study, run) : 1);
     study_add_metric(study, value, info);
 }
@@ -180,7 +180,8 @@ static void add_loss(struct study *study, uint32_t subject)
                               ? "the last run less the first"
                               : "the last run less what ideal scaling would give",
                           .no_percent = own.no_percent};
-    /* What scales ideally loses nothing, however the two divisions were rounded. */
+    /* The second factor is 0 if the two values differ only by rounding, so ideal scaling shows no
+     * loss. */
     derive_set_formulas(
         study, &loss, &own, "($%u - $%u) * max(0, sign(abs($%u - $%u) - 1e-13 * abs($%u)))",
         study->in_first_run + last, before, study->in_first_run + last, before, before);
@@ -192,20 +193,20 @@ bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error
     if (subject == NO_ID)
         return fail(error, "%s has no metric to follow", study->runs[THIS_RUN].loaded->path);
     bool *needed = study_mark_operands(study, subject);
-    uint32_t *twins = allocate(study->run_count, sizeof *twins);
-    twins[THIS_RUN] = subject;
+    uint32_t *copies = allocate(study->run_count, sizeof *copies);
+    copies[THIS_RUN] = subject;
     for (uint32_t run = BASELINE; run < study->run_count && !failed(error); run++) {
-        twins[run] = add_twin(study, run, subject, needed, error);
+        copies[run] = add_copy_for_run(study, run, subject, needed, error);
         study->runs[run].first_metric = counterpart(study, run, study->first_metric);
     }
     study->in_first_run = (uint32_t)study->metrics.count;
     for (size_t position = 0; position < study->run_count && !failed(error); position++) {
         uint32_t run = series_run_at(study->settings.series, position);
-        add_value(study, subject, run, twins[run]);
+        add_value(study, subject, run, copies[run]);
     }
     if (!failed(error))
         add_loss(study, subject);
-    free(twins);
+    free(copies);
     free(needed);
     return !failed(error);
 }

@@ -1,17 +1,16 @@
-/* The metrics that follow one metric through the runs of a series: its value in each, and its loss.
- */
+/* The metrics that a series adds for one metric, its *subject*: the subject's value in each run,
+ * and its loss against ideal scaling. */
 #pragma once
 
 #include "study/study.h"
 
-/* Whether each run may have a value of it. */
+/* Whether the metric can be a subject, which it cannot if it depends on a change or a spread. */
 bool loss_can_follow(const struct study *study, uint32_t metric);
 
-/* The metric that a name such as "time", "time #2" or "time loss" is about, if it can be followed;
- * else NO_ID. */
+/* Returns the subject that a name such as "time", "time #2" or "time loss" refers to, or NO_ID. */
 uint32_t loss_find_subject(const struct study *study, const char *name);
 
-/* The study's first metric, or another that every run has. */
+/* The default subject: the study's first metric, or another if some run lacks that. */
 uint32_t loss_usual_subject(const struct study *study);
 
 /* Fails if a run lacks the subject. */
@@ -20,8 +19,8 @@ bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error
 /* How many workers the values of a run are divided by. */
 uint32_t loss_count_workers(struct study *study, uint32_t run);
 
-/* A row's value in the run at a position, and what it would be if the first run's scaled ideally.
- */
+/* A row's value in the run at `position`, and the value that ideal scaling of the first run would
+ * give there. */
 double loss_value_at(const struct study *study, const double *values, enum side side,
                      size_t position);
 double loss_ideal_at(const struct study *study, const double *values, enum side side,

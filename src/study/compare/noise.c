@@ -4,9 +4,8 @@
 #include "model/unit.h"
 #include "model/values.h"
 
-/* Samplers that weigh each sample as they go state no period, but their least cost is one sample.
- * Where every cost is large, or a range has cut samples to pieces, the usual period of such tools
- * stands in. */
+/* A sampler that weighs each sample states no period, but its smallest cost is about one sample. If
+ * all costs are large, or a range of time has split samples, a typical period is assumed. */
 static double guess_period(const struct profile *profile, uint32_t metric, bool has_whole_samples)
 {
     const double usual_nanoseconds = 5e6;

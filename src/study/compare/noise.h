@@ -1,11 +1,11 @@
-/* How far a sampled cost may be off by chance. A count of n samples varies by about its root. */
+/* The sampling error of a cost. A count of n samples has a standard deviation of about sqrt(n). */
 #pragma once
 
 #include "study/run.h"
 
 #include <math.h>
 
-/* A difference counts from this many standard deviations on. */
+/* A difference is significant from this many standard deviations on. */
 enum { NOISE_DEVIATIONS = 3 };
 
 /* What one sample adds to a metric of the run's profile; 0 if it is counted exactly. */

@@ -1,10 +1,9 @@
-/* Each further run's parts are paired with the rows that the runs before it have made.
+/* The parts of each run are paired with the rows that the runs before it have made.
  *
- *   This run has loops at solve.c:12 and :30 in `solve`, which starts at line 10. In the baseline
- *   they are at :17 and :33, and `solve` starts at 15. All four have the key "loop, solve.c,
- * solve", and from the start of `solve` they lie at 2 and 20 against 2 and 18. The counts agree, so
- * they pair in order. With a third loop in one run, only equal offsets would pair first: 2 with 2.
- */
+ * For example, this run has loops at solve.c:12 and :30 in `solve`, which starts at line 10. In the
+ * baseline they are at :17 and :33, and `solve` starts at 15. All four have the key "loop, solve.c,
+ * solve", and their offsets in `solve` are 2 and 20 against 2 and 18. Both runs have two, so they
+ * are paired in order. If one run had a third loop, equal offsets would be paired first. */
 #include "study/compare/pairing.h"
 
 #include "base/array.h"
@@ -45,13 +44,14 @@ struct candidate {
 
 typedef ARRAY(struct candidate) candidate_list;
 
-/* The rows so far, each as the first run that has it sees it, and the parts of the next run. */
-enum { ROWS, NEWCOMERS, HALVES };
+/* The two lists to pair: the rows so far, each given by its first part, and the parts of the next
+ * run. */
+enum { ROWS, NEXT_RUN, HALVES };
 
 struct entry {
     const struct run *run;
     const struct part *part;
-    uint32_t twin; /* its position in the other half, or NO_ID */
+    uint32_t partner; /* its position in the other half, or NO_ID */
 };
 
 struct pairer {
@@ -62,7 +62,7 @@ struct pairer {
     struct names keys;
 };
 
-/* Cycles are numbered as they are found, so one goes by its first member's name. */
+/* Cycles have different numbers in each run, so a cycle is identified by a member's name. */
 static const char *cycle_name(const struct profile *profile, uint32_t cycle)
 {
     return profile_text(profile, map_get(&profile->graph.cycle_names, cycle));
@@ -76,7 +76,7 @@ static const char *base_name(const struct profile *profile, name_id path)
 static char *procedure_key(const struct run *run, const struct procedure *procedure,
                            enum round round)
 {
-    /* Some procedures are named after their own line. */
+    /* A name that ends in the procedure's own line number is compared without that number. */
     const struct profile *profile = run->profile;
     const char *own = profile_text(profile, procedure->name);
     char *name = round == BY_NAME ? renames_apply(run, own) : format_text("%s", own);
@@ -135,7 +135,7 @@ static candidate_list list_candidates(struct pairer *pairer, size_t half, enum r
         struct entry entry = pairer->halves[half].items[at];
         const struct profile *profile = entry.run->profile;
         const struct part *part = entry.part;
-        if (entry.twin != NO_ID)
+        if (entry.partner != NO_ID)
             continue;
         uint32_t around = !part_is_procedure(part) ? part->procedure
                           : part->parent           ? part->parent->procedure
@@ -144,7 +144,7 @@ static candidate_list list_candidates(struct pairer *pairer, size_t half, enum r
         int64_t line = part->place.line || !part_is_procedure(part)
                            ? part->place.line
                            : profile->procedures.items[part->procedure].place.line;
-        /* A kept run has its names as valid UTF-8. */
+        /* A saved pprof file has replaced invalid UTF-8 in its names, so do the same here. */
         char *raw_key = key_for(entry.run, part, round);
         char *key = text_valid(raw_key);
         free(raw_key);
@@ -165,11 +165,12 @@ struct range {
 
 static void pair(struct pairer *pairer, const struct candidate *own, const struct candidate *theirs)
 {
-    pairer->halves[ROWS].items[own->position].twin = theirs->position;
-    pairer->halves[NEWCOMERS].items[theirs->position].twin = own->position;
+    pairer->halves[ROWS].items[own->position].partner = theirs->position;
+    pairer->halves[NEXT_RUN].items[theirs->position].partner = own->position;
 }
 
-/* Whether only adding lines, or only removing some, turns the one range into the other. */
+/* Whether the two ranges could differ just because source lines were inserted, or just because some
+ * were deleted. */
 static bool is_edit_of(struct range own, struct range theirs)
 {
     if (own.end - own.at != theirs.end - theirs.at)
@@ -200,9 +201,9 @@ static void pair_by_offset(struct pairer *pairer, struct range own, struct range
 static void pair_in_order(struct pairer *pairer, struct range own, struct range theirs)
 {
     while (own.at < own.end && theirs.at < theirs.end) {
-        if (pairer->halves[ROWS].items[own.at->position].twin != NO_ID)
+        if (pairer->halves[ROWS].items[own.at->position].partner != NO_ID)
             own.at++;
-        else if (pairer->halves[NEWCOMERS].items[theirs.at->position].twin != NO_ID)
+        else if (pairer->halves[NEXT_RUN].items[theirs.at->position].partner != NO_ID)
             theirs.at++;
         else
             pair(pairer, own.at++, theirs.at++);
@@ -225,8 +226,9 @@ static double cost_of(const struct pairer *pairer, size_t half, const struct can
     return isnan(cost) ? 0 : cost;
 }
 
-/* Lines 10 and 20 against 20 and 30 may be an edit, or a stray sample in each run of one program.
- * The reading under which more of the cost stays the same is the likelier. */
+/* Lines 10 and 20 against 20 and 30 may mean that the source was edited, or that each run has a
+ * stray sample on another line. This picks the pairing under which more of the cost stays the
+ * same. */
 static bool agrees_better_in_order(const struct pairer *pairer, struct range own,
                                    struct range theirs)
 {
@@ -235,11 +237,11 @@ static bool agrees_better_in_order(const struct pairer *pairer, struct range own
     const struct candidate *same = theirs.at;
     for (ptrdiff_t i = 0; own.end - own.at > 1 && i < own.end - own.at; i++) {
         double cost = cost_of(pairer, ROWS, &own.at[i]);
-        in_order += fmin(cost, cost_of(pairer, NEWCOMERS, &theirs.at[i]));
+        in_order += fmin(cost, cost_of(pairer, NEXT_RUN, &theirs.at[i]));
         while (same < theirs.end && same->offset < own.at[i].offset)
             same++;
         if (same < theirs.end && same->offset == own.at[i].offset)
-            by_offset += fmin(cost, cost_of(pairer, NEWCOMERS, same++));
+            by_offset += fmin(cost, cost_of(pairer, NEXT_RUN, same++));
     }
     return in_order >= by_offset;
 }
@@ -260,7 +262,8 @@ static void pair_round(struct pairer *pairer, enum round round, struct range own
 {
     while (own_rest.at < own_rest.end && meter_step(pairer->meter, 1)) {
         name_id key = own_rest.at->key;
-        /* A line that is sampled in one run only is no other line in disguise. */
+        /* Lines often have samples in one run only, so leftover lines are not paired with each
+         * other. */
         bool is_line = pairer->halves[ROWS].items[own_rest.at->position].part->kind == KIND_LINE;
         struct range own = range_of_key(&own_rest, key);
         struct range theirs = range_of_key(&their_rest, key);
@@ -274,11 +277,11 @@ static void pair_round(struct pairer *pairer, enum round round, struct range own
     }
 }
 
-static void find_twins(struct pairer *pairer)
+static void find_partners(struct pairer *pairer)
 {
     for (enum round round = 0; round < ROUNDS; round++) {
         candidate_list own = list_candidates(pairer, ROWS, round);
-        candidate_list theirs = list_candidates(pairer, NEWCOMERS, round);
+        candidate_list theirs = list_candidates(pairer, NEXT_RUN, round);
         if (own.count && theirs.count)
             pair_round(pairer, round, (struct range){own.items, own.items + own.count},
                        (struct range){theirs.items, theirs.items + theirs.count});
@@ -294,16 +297,16 @@ part_table pair_parts(const struct study *study, const struct part_list *lists, 
     part_table table = {0};
     size_t runs = study->run_count;
     for (size_t run = 0; run < runs; run++) {
-        pairer.halves[NEWCOMERS].count = 0;
+        pairer.halves[NEXT_RUN].count = 0;
         array_each (part, &lists[run].parts)
-            array_push(&pairer.halves[NEWCOMERS], (struct entry){&study->runs[run], part, NO_ID});
+            array_push(&pairer.halves[NEXT_RUN], (struct entry){&study->runs[run], part, NO_ID});
         array_each (row, &pairer.halves[ROWS])
-            row->twin = NO_ID;
-        if (pairer.halves[ROWS].count && pairer.halves[NEWCOMERS].count)
-            find_twins(&pairer);
-        array_each (entry, &pairer.halves[NEWCOMERS]) {
-            size_t row = entry->twin != NO_ID ? entry->twin : pairer.halves[ROWS].count;
-            if (entry->twin == NO_ID)
+            row->partner = NO_ID;
+        if (pairer.halves[ROWS].count && pairer.halves[NEXT_RUN].count)
+            find_partners(&pairer);
+        array_each (entry, &pairer.halves[NEXT_RUN]) {
+            size_t row = entry->partner != NO_ID ? entry->partner : pairer.halves[ROWS].count;
+            if (entry->partner == NO_ID)
                 array_push(&pairer.halves[ROWS], *entry);
             array_extend(&table, (row + 1) * runs);
             assert(table.items);
@@ -311,7 +314,7 @@ part_table pair_parts(const struct study *study, const struct part_list *lists, 
         }
     }
     array_free(&pairer.halves[ROWS]);
-    array_free(&pairer.halves[NEWCOMERS]);
+    array_free(&pairer.halves[NEXT_RUN]);
     names_free(&pairer.keys);
     return table;
 }

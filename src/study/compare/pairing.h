@@ -1,14 +1,15 @@
-/* Finds a row's children again in the other runs. Names decide, never ids, addresses or folders,
- * and lines only by their order, so that a program that was edited and rebuilt still compares. */
+/* Matches a row's children across the runs of a comparison. It goes by names and by the order of
+ * lines, and never by ids, addresses or folders, so a program can be edited and rebuilt between
+ * runs. */
 #pragma once
 
 #include "base/array.h"
 #include "study/study.h"
 
-/* Row after row, each with a part or NULL for every run. */
+/* For each row in turn, one entry for each run: its part, or NULL. */
 typedef ARRAY(const struct part *) part_table;
 
-/* `lists` is by run, and `above` holds the parent row's values. The caller frees the table. If it
- * is stopped, some stay apart. */
+/* `lists` has each run's children, and `above` holds the parent row's values. The caller frees the
+ * table. After a stop, some parts are left unpaired. */
 part_table pair_parts(const struct study *study, const struct part_list *lists, const double *above,
                       struct progress_meter *meter);

@@ -13,15 +13,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A module with its procedures, or a root with its callees, a member at a time. */
+/* A pair of a module and one of its procedures, or of a root and one of its callees. */
 struct holding {
     name_id holder, member;
 };
 
-struct census {
+struct inventory {
     ARRAY(struct holding) holdings;
-    struct map seen;  /* those */
-    struct map sizes; /* by holder */
+    struct map seen;  /* the same pairs, to skip duplicates */
+    struct map sizes; /* the number of members of each holder */
 };
 
 /* The names of both runs are in one table, so that they compare as numbers. */
@@ -36,35 +36,37 @@ static void count_in(struct map *counts, uint64_t key)
     map_put(counts, key, count == NO_ID ? 1 : count + 1);
 }
 
-static void note(struct census *census, struct holding holding)
+static void note(struct inventory *inventory, struct holding holding)
 {
-    if (map_get(&census->seen, map_key(holding.holder, holding.member)) != NO_ID)
+    if (map_get(&inventory->seen, map_key(holding.holder, holding.member)) != NO_ID)
         return;
-    map_put(&census->seen, map_key(holding.holder, holding.member), 0);
-    array_push(&census->holdings, holding);
-    count_in(&census->sizes, holding.holder);
+    map_put(&inventory->seen, map_key(holding.holder, holding.member), 0);
+    array_push(&inventory->holdings, holding);
+    count_in(&inventory->sizes, holding.holder);
 }
 
-static void census_free(struct census *census)
+static void inventory_free(struct inventory *inventory)
 {
-    array_free(&census->holdings);
-    map_free(&census->seen);
-    map_free(&census->sizes);
+    array_free(&inventory->holdings);
+    map_free(&inventory->seen);
+    map_free(&inventory->sizes);
 }
 
-static struct census count_modules(struct names *names, struct run *run)
+static struct inventory list_modules(struct names *names, struct run *run)
 {
-    struct census census = {0};
+    struct inventory inventory = {0};
     const struct profile *profile = run->profile;
     array_each (procedure, &profile->procedures)
         if (procedure->module)
-            note(&census, (struct holding){
-                              number_of(names, path_base(profile_text(profile, procedure->module))),
-                              number_of(names, profile_text(profile, procedure->name))});
-    return census;
+            note(&inventory,
+                 (struct holding){
+                     number_of(names, path_base(profile_text(profile, procedure->module))),
+                     number_of(names, profile_text(profile, procedure->name))});
+    return inventory;
 }
 
-/* A root that is code of its own, or that anything calls, is no program's name. */
+/* Marks the procedures that have an exclusive cost or a caller. A root that is just the program's
+ * name has neither. */
 static bool *find_real_procedures(const struct run *run)
 {
     const struct profile *profile = run->profile;
@@ -77,11 +79,11 @@ static bool *find_real_procedures(const struct run *run)
     return real;
 }
 
-static struct census count_roots(struct names *names, struct run *run)
+static struct inventory list_roots(struct names *names, struct run *run)
 {
-    struct census census = {0};
+    struct inventory inventory = {0};
     if (run->shape->is_unfolded)
-        return census;
+        return inventory;
     bool *real = find_real_procedures(run);
     struct part_list roots = {0};
     run->shape->list_top(run, &(struct layout){.kind = VIEW_TREE}, &roots);
@@ -91,17 +93,17 @@ static struct census count_roots(struct names *names, struct run *run)
             !run->profile->procedures.items[root->procedure].module)
             run->shape->list_children(run, root, &callees);
         array_each (callee, &callees.parts)
-            note(&census,
+            note(&inventory,
                  (struct holding){number_of(names, profile_text(run->profile, root->name)),
                                   number_of(names, profile_text(run->profile, callee->name))});
         part_list_free(&callees);
     }
     part_list_free(&roots);
     free(real);
-    return census;
+    return inventory;
 }
 
-static bool is_lone(const struct census *other, name_id holder)
+static bool is_missing_in(const struct inventory *other, name_id holder)
 {
     return map_get(&other->sizes, holder) == NO_ID;
 }
@@ -113,18 +115,19 @@ static int by_votes(const void *left, const void *right)
     return a->id != b->id ? ORDER(b->id, a->id) : ORDER(a->key, b->key);
 }
 
-/* Of the holders that only one run has, two are the same if they share half of the smaller's
+/* Pairs the holders that only one run has. Two are the same if they share half of the smaller one's
  * members. */
-static void match_holders(struct names *names, struct run *run, const struct census *here,
-                          const struct census *there)
+static void match_holders(struct names *names, struct run *run, const struct inventory *here,
+                          const struct inventory *there)
 {
     struct map holder_there = {0};
     array_each (holding, &there->holdings)
-        if (is_lone(here, holding->holder))
+        if (is_missing_in(here, holding->holder))
             map_put(&holder_there, holding->member, holding->holder);
     struct map votes = {0};
     array_each (holding, &here->holdings)
-        if (is_lone(there, holding->holder) && map_get(&holder_there, holding->member) != NO_ID)
+        if (is_missing_in(there, holding->holder) &&
+            map_get(&holder_there, holding->member) != NO_ID)
             count_in(&votes, map_key(holding->holder, map_get(&holder_there, holding->member)));
     array_sort(&votes.pairs, by_votes);
 
@@ -149,20 +152,20 @@ static void match_holders(struct names *names, struct run *run, const struct cen
 
 void renames_find(struct study *study)
 {
-    static struct census (*const counters[])(struct names *, struct run *) = {count_modules,
-                                                                              count_roots};
-    for (size_t i = 0; study_compares(study) && i < COUNT_OF(counters); i++) {
+    static struct inventory (*const listers[])(struct names *, struct run *) = {list_modules,
+                                                                                list_roots};
+    for (size_t i = 0; study_compares(study) && i < COUNT_OF(listers); i++) {
         struct names names = {0};
-        struct census first = counters[i](&names, &study->runs[THIS_RUN]);
+        struct inventory first = listers[i](&names, &study->runs[THIS_RUN]);
         for (size_t run = BASELINE;
              run < study->run_count &&
              progress_report(study->progress, "comparing runs", -1, &study->error);
              run++) {
-            struct census other = counters[i](&names, &study->runs[run]);
+            struct inventory other = listers[i](&names, &study->runs[run]);
             match_holders(&names, &study->runs[run], &other, &first);
-            census_free(&other);
+            inventory_free(&other);
         }
-        census_free(&first);
+        inventory_free(&first);
         names_free(&names);
     }
 }

@@ -1,5 +1,5 @@
-/* A program is often kept under another name for a comparison: app_old beside app. Its module and
- * the root that is named after it are then known by what they hold. */
+/* Detects a program or library that has another name in another run, such as app_old beside app.
+ * Two modules, or two roots named after the program, are the same if their contents are. */
 #pragma once
 
 #include "study/study.h"
@@ -7,5 +7,6 @@
 /* Fills the `renames` of every run but the first. */
 void renames_find(struct study *study);
 
-/* A new string: a name as the first run would have it, such as "app_old" or "0x4f2 [app_old]". */
+/* Returns a name such as "app_old" or "0x4f2 [app_old]" as the first run would spell it, as a new
+ * string. */
 char *renames_apply(const struct run *run, const char *name);

@@ -4,6 +4,6 @@
 #include "base/progress.h"
 #include "model/profile.h"
 
-/* Frees the profiles and empties the list. NULL on failure. */
+/* Returns the mean run, or NULL on failure. It frees the repetitions and empties the list. */
 struct profile *repeats_combine(profile_list *repeats, const struct progress *progress,
                                 struct error *error);

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/memory.h"
-#include "model/activity.h"
+#include "model/code.h"
 #include "model/profile.h"
 #include "model/unit.h"
 #include "model/values.h"
@@ -20,20 +20,20 @@
 #include <stdlib.h>
 
 /* One of the runs that are compared, or one repetition of it. */
-struct member {
+struct observed {
     struct run *run;
     uint32_t repeat; /* or NO_ID */
     uint32_t metric; /* of the run's profile */
-    double factor;   /* to the study's unit, and to the ideal of a scaling series */
+    double factor;   /* converts to the study's unit, and scales ideally in a scaling series */
     double period;   /* of its samples, in its own unit */
     uint32_t workers;
     struct run_length length;
-    double cost, scale; /* what is being compared is their product; the cost is a sum of samples */
+    double cost, scale; /* their product is compared; `cost` alone decides the sampling noise */
 };
 
 struct comparison {
     struct study *study;
-    ARRAY(struct member) members; /* the earlier ones first */
+    ARRAY(struct observed) runs; /* the earlier ones first */
     size_t earlier;
 };
 
@@ -43,7 +43,7 @@ static uint32_t count_workers(struct study *study, uint32_t run)
                                   : run_count_workers(&study->runs[run]);
 }
 
-static void add_members(struct comparison *comparison, uint32_t at, uint32_t subject)
+static void add_observed(struct comparison *comparison, uint32_t at, uint32_t subject)
 {
     struct study *study = comparison->study;
     struct run *run = &study->runs[at];
@@ -52,15 +52,15 @@ static void add_members(struct comparison *comparison, uint32_t at, uint32_t sub
         unit_factor(run->profile->metrics.items[metric].unit, study->metrics.items[subject].unit);
     if (study->settings.series && at != THIS_RUN)
         factor *= series_ideal_factor(study->settings.series, study->run_count - 1);
-    struct member member = {
+    struct observed observed = {
         run, NO_ID, metric, factor, noise_period(run, metric), .workers = count_workers(study, at)};
     size_t repeats = run->loaded->repeats.count;
     if (!repeats)
-        array_push(&comparison->members, member);
-    member.period *= (double)repeats;
-    for (member.repeat = 0; member.repeat < repeats; member.repeat++) {
-        member.metric = profile_repeat_metric(run->loaded, member.repeat, metric);
-        array_push(&comparison->members, member);
+        array_push(&comparison->runs, observed);
+    observed.period *= (double)repeats;
+    for (observed.repeat = 0; observed.repeat < repeats; observed.repeat++) {
+        observed.metric = profile_repeat_metric(run->loaded, observed.repeat, metric);
+        array_push(&comparison->runs, observed);
     }
 }
 
@@ -70,24 +70,24 @@ static struct comparison comparison_of(struct study *study, uint32_t change)
     uint32_t subject = study->infos.items[change].of;
     size_t end = study_is_history(study) ? study->run_count : BASELINE + 1;
     for (uint32_t at = BASELINE; at < end; at++)
-        add_members(&comparison, at, subject);
-    comparison.earlier = comparison.members.count;
-    add_members(&comparison, THIS_RUN, subject);
+        add_observed(&comparison, at, subject);
+    comparison.earlier = comparison.runs.count;
+    add_observed(&comparison, THIS_RUN, subject);
     return comparison;
 }
 
 /* Compares the costs that the members hold. `other_noise` is a standard deviation. */
 static struct change compare(const struct comparison *comparison, double other_noise)
 {
-    size_t count = comparison->members.count;
+    size_t count = comparison->runs.count;
     size_t earlier = comparison->earlier;
     double *values = allocate(count, sizeof *values);
     double noise = other_noise;
     for (size_t at = 0; at < count; at++) {
-        const struct member *member = &comparison->members.items[at];
-        double scale = member->scale * member->factor;
-        values[at] = member->cost * scale;
-        noise = hypot(noise, noise_of(member->cost, member->period) * scale /
+        const struct observed *observed = &comparison->runs.items[at];
+        double scale = observed->scale * observed->factor;
+        values[at] = observed->cost * scale;
+        noise = hypot(noise, noise_of(observed->cost, observed->period) * scale /
                                  (double)(at < earlier ? earlier : count - earlier));
     }
     struct change change =
@@ -100,9 +100,9 @@ static struct change compare(const struct comparison *comparison, double other_n
 static struct change compare_per_worker(struct comparison *comparison,
                                         double (*cost)(struct run *run, uint32_t metric))
 {
-    array_each (member, &comparison->members) {
-        member->cost = cost(member->run, member->metric);
-        member->scale = 1.0 / member->workers;
+    array_each (observed, &comparison->runs) {
+        observed->cost = cost(observed->run, observed->metric);
+        observed->scale = 1.0 / observed->workers;
     }
     return compare(comparison, 0);
 }
@@ -128,14 +128,15 @@ static double useful_cost(struct run *run, uint32_t metric)
     return cost;
 }
 
-/* A mean cannot be held against a maximum, so one run that has only its workers' sum decides. */
+/* If any run has only the sum of its workers, the means are compared, since a mean cannot be
+ * compared with a maximum. */
 static struct change compare_longest_workers(struct comparison *comparison)
 {
-    array_each (member, &comparison->members) {
-        if (member->length.is_mean || member->length.workers != member->workers)
+    array_each (observed, &comparison->runs) {
+        if (observed->length.is_mean || observed->length.workers != observed->workers)
             return compare_per_worker(comparison, total_cost);
-        member->cost = member->length.longest;
-        member->scale = 1;
+        observed->cost = observed->length.longest;
+        observed->scale = 1;
     }
     return compare(comparison, 0);
 }
@@ -146,30 +147,33 @@ static double common_seconds_per_unit(const struct comparison *comparison, uint3
 {
     /* A run without times tells only how long all its threads took together. */
     bool is_narrowed = !selection_is_all(comparison->study->settings.selection);
-    array_each (member, &comparison->members)
-        if (!(member->length.elapsed > 0) || (is_narrowed && !member->run->loaded->times.reader))
+    array_each (observed, &comparison->runs)
+        if (!(observed->length.elapsed > 0) ||
+            (is_narrowed && !observed->run->loaded->times.reader))
             return NAN;
-    const struct member *last = &array_last(&comparison->members);
+    const struct observed *last = &array_last(&comparison->runs);
     struct run_length present =
         last->repeat == NO_ID ? last->length : run_length(last->run, subject);
     return present.is_elapsed ? present.seconds_per_unit : NAN;
 }
 
-/* The time that a worker spends off the CPU depends on the machine's other load, of which samples
- * tell nothing. As much of it as every run has is taken to be noise. */
+/* Time off the CPU depends on the machine's other load, which samples do not show. So when two
+ * single runs are compared, the smaller of their times off the CPU counts as noise. */
 static struct change compare_elapsed(struct comparison *comparison, double seconds_per_unit)
 {
-    const char *unit = array_last(&comparison->members)
-                           .run->profile->metrics.items[array_last(&comparison->members).metric]
+    const char *unit = array_last(&comparison->runs)
+                           .run->profile->metrics.items[array_last(&comparison->runs).metric]
                            .unit;
     double off_cpu = INFINITY;
-    array_each (member, &comparison->members) {
-        member->cost = member->length.elapsed / seconds_per_unit *
-                       unit_factor(unit, member->run->profile->metrics.items[member->metric].unit);
-        member->scale = 1;
-        off_cpu = fmin(off_cpu, fmax(0, member->cost - member->length.longest) * member->factor);
+    array_each (observed, &comparison->runs) {
+        observed->cost =
+            observed->length.elapsed / seconds_per_unit *
+            unit_factor(unit, observed->run->profile->metrics.items[observed->metric].unit);
+        observed->scale = 1;
+        off_cpu =
+            fmin(off_cpu, fmax(0, observed->cost - observed->length.longest) * observed->factor);
     }
-    bool is_single_pair = comparison->members.count == 2;
+    bool is_single_pair = comparison->runs.count == 2;
     return compare(comparison, is_single_pair ? off_cpu / NOISE_DEVIATIONS : 0);
 }
 
@@ -178,9 +182,9 @@ static bool grew(struct change change)
     return change.is_significant && change.now > change.before;
 }
 
-/* Threads that get a core each finish sooner, but spin where they had to give way. So a faster run
- * has not got worse unless its useful work grew. */
-static void excuse_waiting(struct comparison *comparison, struct run_change *whole)
+/* A run that gets more cores finishes sooner, but may use more CPU time because its waiting threads
+ * spin. So a faster run counts as worse only if its useful work has grown. */
+static void ignore_extra_waiting(struct comparison *comparison, struct run_change *whole)
 {
     struct change length = whole->measures[RUN_LENGTH];
     bool only_waits_more =
@@ -194,18 +198,18 @@ static void excuse_waiting(struct comparison *comparison, struct run_change *who
 static void compare_lengths(struct study *study, uint32_t change, struct run_change *whole)
 {
     struct comparison comparison = comparison_of(study, change);
-    array_each (member, &comparison.members) {
-        member->length = run_length(member->run, member->metric);
-        if (member->repeat != NO_ID)
-            member->length.elapsed = member->run->loaded->repeats.items[member->repeat];
+    array_each (observed, &comparison.runs) {
+        observed->length = run_length(observed->run, observed->metric);
+        if (observed->repeat != NO_ID)
+            observed->length.elapsed = observed->run->loaded->repeats.items[observed->repeat];
     }
     double seconds_per_unit = common_seconds_per_unit(&comparison, study->infos.items[change].of);
     whole->is_elapsed = seconds_per_unit > 0;
     whole->measures[RUN_LONGEST_WORKER] = compare_longest_workers(&comparison);
     whole->measures[RUN_LENGTH] = whole->is_elapsed ? compare_elapsed(&comparison, seconds_per_unit)
                                                     : whole->measures[RUN_LONGEST_WORKER];
-    excuse_waiting(&comparison, whole);
-    array_free(&comparison.members);
+    ignore_extra_waiting(&comparison, whole);
+    array_free(&comparison.runs);
 }
 
 static struct change scaled(struct change change, double before, double now)

@@ -21,6 +21,6 @@ struct run_change {
     uint32_t workers_before, workers_now;
 };
 
-/* `change` is a change or a loss, as study_change_of gives it. A failure to read is left as the
- * study's trouble. */
+/* `change` is a change or a loss, as study_change_of gives it. A failure to read is left in the
+ * study's error. */
 struct run_change study_run_change(struct study *study, uint32_t change);

@@ -15,7 +15,7 @@
 
 const char *const series_kind_names[SERIES_KINDS] = {"strong", "weak", "history"};
 
-struct entrant {
+struct candidate {
     struct profile *profile;
     struct series_run run;
     size_t given_at;
@@ -43,8 +43,8 @@ size_t series_count_sizes(const char *sizes)
     return *sizes ? 0 : count;
 }
 
-/* A helper that polls costs as much as the run is long, and is none of the workers. A GPU stream
- * does work that they gave it. */
+/* Helpers are left out, since one that polls costs as much as a worker and would distort the mean.
+ * GPU streams stay, since they do the workers' work. */
 static id_list list_counted(struct run *run)
 {
     id_list counted = {0};
@@ -57,22 +57,23 @@ static id_list list_counted(struct run *run)
     return counted;
 }
 
-/* Returns the run's whole time. */
-static double look_at(struct entrant *entrant, const struct progress *progress, struct error *error)
+/* Finds the run's workers and elapsed time. Returns its total time over all threads. */
+static double measure_run(struct candidate *candidate, const struct progress *progress,
+                          struct error *error)
 {
-    const struct profile *profile = entrant->profile;
+    const struct profile *profile = candidate->profile;
     struct run run = {0};
     double total = NAN;
     if (run_open(&run, profile, profile, (id_list){0}, progress, error)) {
         run.context = &(struct run_context){.progress = &progress, .error = error};
         run.ledger_metric = run_choose_metric(&run, true);
-        entrant->run.workers = run_count_workers(&run);
-        entrant->run.workers += !entrant->run.workers;
-        entrant->run.counted = list_counted(&run);
+        candidate->run.workers = run_count_workers(&run);
+        candidate->run.workers += !candidate->run.workers;
+        candidate->run.counted = list_counted(&run);
         if (run.ledger_metric != NO_ID) {
             total = run.totals[column_of(run.ledger_metric, INCLUSIVE)] *
                     unit_parse(profile->metrics.items[run.ledger_metric].unit).size;
-            entrant->elapsed = run_length(&run, run.ledger_metric).elapsed;
+            candidate->elapsed = run_length(&run, run.ledger_metric).elapsed;
         }
         run_cache_clear(&run);
     }
@@ -80,30 +81,31 @@ static double look_at(struct entrant *entrant, const struct progress *progress, 
     return total;
 }
 
-static void take_size(struct series *series, struct entrant *entrant, const char **sizes)
+static void take_size(struct series *series, struct candidate *candidate, const char **sizes)
 {
     uint64_t size = 1;
     scan_decimal(sizes, &size);
     scan_literal(sizes, ",");
-    if (entrant->run.workers > 1 && entrant->run.workers != size)
+    if (candidate->run.workers > 1 && candidate->run.workers != size)
         array_push(&series->warnings,
-                   profile_string(entrant->profile,
+                   profile_string(candidate->profile,
                                   "%s holds %u workers, but its costs are divided by %u, as "
                                   "--sizes says",
-                                  entrant->profile->path, entrant->run.workers, (uint32_t)size));
-    entrant->run.workers = (uint32_t)size;
+                                  candidate->profile->path, candidate->run.workers,
+                                  (uint32_t)size));
+    candidate->run.workers = (uint32_t)size;
 }
 
 static int by_size(const void *left, const void *right)
 {
-    const struct entrant *a = left;
-    const struct entrant *b = right;
+    const struct candidate *a = left;
+    const struct candidate *b = right;
     return a->run.workers != b->run.workers ? ORDER(a->run.workers, b->run.workers)
                                             : ORDER(a->given_at, b->given_at);
 }
 
-/* Under weak scaling more workers do not make a run shorter, but for noise. */
-static enum series_kind guess_scaling(const struct entrant *sorted, size_t count)
+/* Scaling is taken to be strong if more workers make some run clearly shorter. */
+static enum series_kind guess_scaling(const struct candidate *sorted, size_t count)
 {
     const double least_exponent = 0.25;
     bool are_timed = true;
@@ -119,26 +121,26 @@ static enum series_kind guess_scaling(const struct entrant *sorted, size_t count
     return SERIES_WEAK;
 }
 
-static void settle_kind(struct series *series, struct entrant *entrants, size_t count)
+static void choose_kind(struct series *series, struct candidate *candidates, size_t count)
 {
     bool are_equal = true;
     for (size_t at = 1; at < count; at++)
-        are_equal &= entrants[at].run.workers == entrants->run.workers;
+        are_equal &= candidates[at].run.workers == candidates->run.workers;
     if (series->kind == SERIES_KINDS && are_equal)
         series->kind = SERIES_HISTORY;
     if (series->kind == SERIES_HISTORY)
         return;
-    qsort(entrants, count, sizeof *entrants, by_size);
+    qsort(candidates, count, sizeof *candidates, by_size);
     if (are_equal)
         array_push(&series->warnings,
-                   profile_string(entrants->profile,
+                   profile_string(candidates->profile,
                                   "every run has %u worker%s, as far as its files tell; --sizes "
                                   "gives the real numbers",
-                                  entrants->run.workers, entrants->run.workers > 1 ? "s" : ""));
+                                  candidates->run.workers, candidates->run.workers > 1 ? "s" : ""));
     series->is_guessed = series->kind == SERIES_KINDS;
     if (!series->is_guessed)
         return;
-    series->kind = guess_scaling(entrants, count);
+    series->kind = guess_scaling(candidates, count);
     array_push(&series->warnings,
                series->kind == SERIES_STRONG
                    ? "guessed strong scaling, since more workers take less time; if the problem "
@@ -147,14 +149,15 @@ static void settle_kind(struct series *series, struct entrant *entrants, size_t 
                      "the problem stayed the same, say --series=strong");
 }
 
-/* The folders and the file name that all paths share say nothing. */
-static void set_labels(struct entrant *entrants, size_t count)
+/* Labels each run with its path, without the leading folders and the file name that all paths
+ * share. */
+static void set_labels(struct candidate *candidates, size_t count)
 {
-    const char *first = entrants->profile->path;
+    const char *first = candidates->profile->path;
     size_t start = strlen(first);
     size_t end = start;
     for (size_t at = 1; at < count; at++) {
-        const char *path = entrants[at].profile->path;
+        const char *path = candidates[at].profile->path;
         size_t same = 0;
         while (same < start && path[same] == first[same])
             same++;
@@ -167,11 +170,11 @@ static void set_labels(struct entrant *entrants, size_t count)
     while (end && first[strlen(first) - end] != '/')
         end--;
     for (size_t at = 0; at < count; at++) {
-        const char *path = entrants[at].profile->path;
+        const char *path = candidates[at].profile->path;
         int size = (int)strlen(path) - (int)start - (int)end;
         size -= size > 1 && path[start + (size_t)size - 1] == '/';
-        entrants[at].run.label =
-            size > 0 ? profile_string(entrants[at].profile, "%.*s", size, path + start) : path;
+        candidates[at].run.label =
+            size > 0 ? profile_string(candidates[at].profile, "%.*s", size, path + start) : path;
     }
 }
 
@@ -180,24 +183,24 @@ bool series_arrange(struct series *series, profile_list *profiles, enum series_k
 {
     size_t count = profiles->count;
     *series = (struct series){.kind = kind};
-    struct entrant *entrants = allocate(count, sizeof *entrants);
+    struct candidate *candidates = allocate(count, sizeof *candidates);
     for (size_t at = 0; at < count; at++) {
-        struct entrant *entrant = &entrants[at];
-        *entrant =
-            (struct entrant){profiles->items[at], .run.workers = 1, .given_at = at, .elapsed = NAN};
-        double total = failed(error) ? NAN : look_at(entrant, progress, error);
+        struct candidate *candidate = &candidates[at];
+        *candidate = (struct candidate){profiles->items[at], .run.workers = 1, .given_at = at,
+                                        .elapsed = NAN};
+        double total = failed(error) ? NAN : measure_run(candidate, progress, error);
         if (sizes)
-            take_size(series, entrant, &sizes);
-        entrant->length = total / entrant->run.workers;
+            take_size(series, candidate, &sizes);
+        candidate->length = total / candidate->run.workers;
     }
-    settle_kind(series, entrants, count);
-    set_labels(entrants, count);
+    choose_kind(series, candidates, count);
+    set_labels(candidates, count);
     array_extend(&series->runs, count);
     for (size_t at = 0; at < count; at++) {
-        series->runs.items[at] = entrants[at].run;
-        profiles->items[series_run_at(series, at)] = entrants[at].profile;
+        series->runs.items[at] = candidates[at].run;
+        profiles->items[series_run_at(series, at)] = candidates[at].profile;
     }
-    free(entrants);
+    free(candidates);
     return !failed(error);
 }
 

@@ -12,9 +12,9 @@ enum series_kind { SERIES_STRONG, SERIES_WEAK, SERIES_HISTORY, SERIES_KINDS };
 extern const char *const series_kind_names[SERIES_KINDS];
 
 struct series_run {
-    const char *label; /* the end of its path that tells it from the others */
+    const char *label; /* the part of its path that differs from the other runs' */
     uint32_t workers;
-    id_list counted; /* its threads without the helpers on a CPU; empty if it has none */
+    id_list counted; /* its threads except CPU helpers; empty if all threads count */
 };
 
 struct series {
@@ -29,13 +29,15 @@ enum series_kind series_kind_named(const char *name);
 /* How many numbers of workers a list such as "1,2,4" has; 0 if it is no such list. */
 size_t series_count_sizes(const char *sizes);
 
-/* Puts the profiles, which come in the user's order, in that of a study's runs. SERIES_KINDS asks
- * for a guess, and `sizes` is NULL or has one for each. Free it even if this fails. */
+/* Reorders the profiles from the user's order into that of a study's runs. A `kind` of SERIES_KINDS
+ * means that it is guessed. `sizes` is NULL, or has a number for each profile. Free the series even
+ * if this fails. */
 bool series_arrange(struct series *series, profile_list *profiles, enum series_kind kind,
                     const char *sizes, const struct progress *progress, struct error *error);
 void series_free(struct series *series);
 
-/* The last run leads a study, and the first is its baseline. */
+/* These convert between a position in the series and a run of the study. The last position is
+ * THIS_RUN, and the first is BASELINE. */
 static inline uint32_t series_run_at(const struct series *series, size_t position)
 {
     return (uint32_t)((position + 1) % series->runs.count);

@@ -29,7 +29,7 @@ static struct variation variation_around(double mean, const double *values, size
                      : (struct variation){0};
 }
 
-/* Of the values that are known. */
+/* The mean of the values that are not NaN. */
 static double mean_of(const double *values, size_t count)
 {
     double sum = 0;
@@ -63,7 +63,7 @@ struct change significance_test(struct observations observations)
     /* How often an unchanged program may look slower. One run tells so little that a test as strict
      * as that of repetitions would miss most regressions. */
     double false_alarms = observations.earlier > 1 && observations.present > 1 ? 0.01 : 0.025;
-    false_alarms *= 1 - observations.ceded;
+    false_alarms *= 1 - observations.reserved_for_others;
     const double rounding = 1e-9;
 
     const double *earlier = observations.values;
@@ -96,7 +96,7 @@ struct significance {
 static double *list_periods(const struct study *study)
 {
     double *periods = allocate(study->measured_count, sizeof *periods);
-    /* The other runs of a series are in no difference. */
+    /* A change or a loss involves only these two runs. */
     for (size_t at = THIS_RUN; at <= BASELINE; at++) {
         const struct run *run = &study->runs[at];
         uint32_t first = at == THIS_RUN ? 0 : column_metric(run->offset) + 1;
@@ -136,9 +136,9 @@ static const bool *operands_of(const struct study *study, uint32_t metric)
     return *marks;
 }
 
-/* Moves each operand by a little of its own deviation, and sees how far the result follows. */
-static double carry_through(const struct study *study, const struct expr *formula, double *values,
-                            const double *deviations)
+/* Propagates the operands' standard deviations through a formula, by numerical differentiation. */
+static double propagate_deviation(const struct study *study, const struct expr *formula,
+                                  double *values, const double *deviations)
 {
     const double little = 1e-4;
     double result = expr_evaluate(formula, values, study->totals);
@@ -174,7 +174,7 @@ static double noise_of_samples(const struct study *study, const double *values, 
         if (needed[at] && at < study->measured_count)
             deviations[own] = noise_of(values[own], significance->periods[at]);
         else if (needed[at] && formula)
-            deviations[own] = carry_through(study, formula, moved, deviations);
+            deviations[own] = propagate_deviation(study, formula, moved, deviations);
     }
     return deviations[column];
 }
@@ -191,7 +191,7 @@ static struct change change_in_history(const struct study *study, const double *
         noise_of_samples(study, values, column_of(study->in_first_run + earlier, side));
     struct change change = significance_test(
         (struct observations){costs, earlier, 1, hypot(of_first / sqrt((double)earlier), of_last),
-                              .is_history = true, .ceded = 1 - share});
+                              .is_history = true, .reserved_for_others = 1 - share});
     free(costs);
     return change;
 }
@@ -244,7 +244,7 @@ struct change change_of_row_among(const struct study *study, const double *value
                                               &study->runs[THIS_RUN], at);
     struct change change = significance_test((struct observations){
         costs, earlier, present, .sampling_noise = noise_of_samples(study, values, column),
-        .ceded = 1 - share});
+        .reserved_for_others = 1 - share});
     free(costs);
     return change;
 }
@@ -258,8 +258,8 @@ bool change_is_noise(const struct study *study, const double *values, uint32_t c
 {
     if (column == NO_ID || !study_is_change(study, column) || !(fabs(values[column]) > 0))
         return false;
-    /* A history's loss is since its first run, which may lie on the other side of the last one than
-     * the earlier runs do on average. */
+    /* A history's loss is against its first run, but the test is against the mean of all earlier
+     * runs. The two can have opposite signs, and then the loss counts as noise. */
     struct change change = change_of_row(study, values, column);
     return change.noise > 0 &&
            !(change.is_significant && (change.now > change.before) == (values[column] > 0));

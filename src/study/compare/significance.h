@@ -18,24 +18,25 @@ struct change {
 struct observations {
     const double *values;
     size_t earlier, present;
-    double sampling_noise; /* the standard deviation that it gives the difference of the means */
-    bool is_history;       /* a step or a drift among the earlier runs is then no noise */
-    /* Of the usual rate of false alarms, the part that is left to other tests made with this one.
-     */
-    double ceded;
+    /* The standard deviation that sampling adds to the difference of the means. */
+    double sampling_noise;
+    bool is_history; /* a step or a drift among the earlier runs is then no noise */
+    /* The fraction of the usual false-alarm rate that is reserved for other tests made at the same
+     * time. */
+    double reserved_for_others;
 };
 
 struct change significance_test(struct observations observations);
 
-/* What a study that compares keeps for the functions below. */
+/* The cached data of a study that the functions below need. */
 struct significance *significance_new(const struct study *study);
 void significance_free(struct significance *significance);
 
-/* Of a row with these values, for a column that is a change or a loss. */
+/* Tests the row with these values. `column` must be a change or a loss. */
 struct change change_of_row(const struct study *study, const double *values, uint32_t column);
 
-/* The same for one of many rows, of which none should look changed by chance. The rows share the
- * usual rate of false alarms, and `share` is this one's part. */
+/* The same, when many rows are tested at once. They share the usual false-alarm rate (a Bonferroni
+ * correction), and `share` is this row's fraction of it. */
 struct change change_of_row_among(const struct study *study, const double *values, uint32_t column,
                                   double share);
 
@@ -45,6 +46,6 @@ bool change_is_noise(const struct study *study, const double *values, uint32_t c
 /* Whether any row may have noise in that change or loss. */
 bool change_has_noise(const struct study *study, uint32_t change);
 
-/* One sentence on what the noise of that change or loss rests on. It lasts as long as the profiles.
- */
+/* One sentence that says how the noise of a change or loss is estimated. It lasts as long as the
+ * profiles. */
 const char *change_describe_noise(const struct study *study, uint32_t change);

@@ -1,4 +1,4 @@
-/* Student's t distribution, by which a spread that was measured from few runs is judged. */
+/* Student's t distribution, for a variance that was estimated from few runs. */
 #pragma once
 
 /* The value that t exceeds with the probability `tail`, which is under a half. The degrees of

@@ -62,7 +62,8 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
                                        : charge_at(run, at)->procedure);
         has_compute |= activity == ACTIVITY_COMPUTE;
     }
-    /* A part needs a member, so this one borrows a charge. */
+    /* Compute needs a row for the remainder. A part must have a member, so it gets the first
+     * charge. */
     if (!has_compute && has_remainder(run, ledger)) {
         struct part model = activity_part(layout, names, ACTIVITY_COMPUTE);
         group(&grouper, ACTIVITY_COMPUTE, &model, 0, NO_PROCEDURE);
@@ -120,7 +121,8 @@ static unsigned add_charge(const struct cost_reader *reader, const struct charge
     return ESTIMATED_INCLUSIVE | ESTIMATED_EXCLUSIVE;
 }
 
-/* Compute is what the others leave of the total, so that what a profile has pruned is not lost. */
+/* Compute is the total less all other activities, so it includes costs that the profile has
+ * pruned. */
 static unsigned measure_compute(const struct cost_reader *reader, double *table)
 {
     unsigned marks = 0;

@@ -3,5 +3,5 @@
 
 #include "study/shapes/shape.h"
 
-/* Only those that list and measure parts. */
+/* Only the methods that list and measure parts are set. */
 extern const struct shape_methods activity_methods;

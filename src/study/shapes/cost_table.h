@@ -1,28 +1,32 @@
-/* Reads slots' costs into a table, so that one piece of arithmetic serves both a row's metrics and
- * a metric's threads. A table holds each column's lanes together. */
+/* Reads the costs of slots into a table. For a row, the table has one value in each column. For a
+ * plot, it has one value for each thread in each column. The same arithmetic serves both, so a plot
+ * cannot disagree with its row. */
 #pragma once
 
 #include "model/threads/few_threads.h"
 #include "model/values.h"
 #include "study/run.h"
 
-/* The threads that turned out to have a cost. A further lane stands for all that have none. */
+/* For a table with values only for the few threads that have a cost. One more value stands for all
+ * the other threads. */
 struct sparse_threads {
     struct few_threads threads;
-    bool overflows; /* and so the table is of no use */
+    bool overflows; /* too many threads had a cost, so the table is invalid */
 };
 
 struct cost_reader {
     const struct run *run;
     size_t per_column;   /* 1 for the run's own values, or the number of threads */
     size_t metric_count; /* in the table */
-    /* Across threads: the profile's metrics that the table holds. NULL: all, for the run. */
+    /* For a table by thread, the profile's metrics that it holds. NULL for a row, which holds
+     * all. */
     const uint32_t *metrics;
     const struct progress *progress;
     struct error *error;
-    struct sparse_threads *few; /* if the lanes are only those of some threads */
+    struct sparse_threads *few; /* NULL if the table has a value for every thread */
 };
 
+/* Which columns of a slot cost_table_add reads. */
 enum { TAKE_CALLS = 1, TAKE_INCLUSIVE = 2, TAKE_EXCLUSIVE = 4, TAKE_ALL = 7 };
 
 static inline unsigned take_of(uint32_t column)
@@ -48,7 +52,7 @@ static inline double *cost_table_column(const struct cost_reader *reader, double
     return table + column_of(metric, side) * reader->per_column;
 }
 
-/* No costs, and calls unknown. */
+/* Sets all costs to 0, and the calls to unknown. */
 void cost_table_clear(const struct cost_reader *reader, double *table);
 double *cost_table_new(const struct cost_reader *reader);
 

@@ -1,5 +1,6 @@
-/* A node is called from several standings, so it is shared out among them by the costs of its arcs.
- * A memcpy that MPI_Send calls for 6 and solve for 4 is 6/10 communication. */
+/* A node can be called in several frame classes, so its cost is divided among them by the costs of
+ * its arcs. If MPI_Send calls memcpy for 6 and solve calls it for 4, memcpy is 6/10
+ * communication. */
 #include "study/shapes/graph_classes.h"
 
 #include "base/array.h"
@@ -20,17 +21,18 @@
 
 enum { MOST_CLASSES = 12 };
 
-struct weighed {
+struct weighted {
     struct frame_class frame_class;
     double weight;
 };
 
-typedef ARRAY(struct weighed) weighed_list;
+typedef ARRAY(struct weighted) weighted_list;
 
-/* Past the limit, a standing joins one of the same activity and loses its owner and site. */
-static void add_weighed(weighed_list *list, struct frame_class frame_class, double weight)
+/* Adds a weight to a class. If the list is full, the class is merged with the lightest one of the
+ * same activity, and the heavier of the two is kept. */
+static void add_weighted(weighted_list *list, struct frame_class frame_class, double weight)
 {
-    struct weighed *lightest = NULL;
+    struct weighted *lightest = NULL;
     array_each (known, list) {
         if (memcmp(&known->frame_class, &frame_class, sizeof frame_class) == 0) {
             known->weight += weight;
@@ -41,11 +43,11 @@ static void add_weighed(weighed_list *list, struct frame_class frame_class, doub
             lightest = known;
     }
     if (list->count < MOST_CLASSES || !lightest)
-        array_push(list, (struct weighed){frame_class, weight});
+        array_push(list, (struct weighted){frame_class, weight});
     else
         *lightest =
-            (struct weighed){weight > lightest->weight ? frame_class : lightest->frame_class,
-                             lightest->weight + weight};
+            (struct weighted){weight > lightest->weight ? frame_class : lightest->frame_class,
+                              lightest->weight + weight};
 }
 
 static struct frame_class step_to(struct ledger *ledger, struct frame_class above, uint32_t node,
@@ -59,20 +61,21 @@ struct charge_range {
     uint32_t first, end;
 };
 
-/* How the calls into a component stand in the frames that they enter. */
+/* Lists the frame classes in which a component is entered, each weighted by the cost of its
+ * calls. */
 static void weigh_entries(struct ledger *ledger, const struct inflow *inflow,
-                          const struct charge_range *ranges, weighed_list *entries,
+                          const struct charge_range *ranges, weighted_list *entries,
                           struct progress_meter *meter)
 {
-    /* Arcs that cost nothing still share out what other metrics have. */
+    /* An arc without cost in this metric needs some weight, since it may have a cost in another. */
     const double next_to_nothing = 1e-30;
     const struct values *values = &ledger->run->profile->values;
     uint32_t metric = ledger->terms.count ? ledger->terms.items[0].metric : 0;
     double from_top = inflow_from_top(inflow, values, metric);
     entries->count = 0;
     if (from_top > 0 || !inflow->arcs.count)
-        add_weighed(entries, (struct frame_class){.marks = FRAME_ROOTED},
-                    from_top + next_to_nothing);
+        add_weighted(entries, (struct frame_class){.marks = FRAME_ROOTED},
+                     from_top + next_to_nothing);
     array_each (at, &inflow->arcs) {
         /* One cycle can hold most of the graph, so the work must be stoppable here too. */
         if (!meter_step(meter, STEPS_PER_CHARGE))
@@ -81,7 +84,7 @@ static void weigh_entries(struct ledger *ledger, const struct inflow *inflow,
         double cost =
             fabs(values_get(values, arc->slot, column_of(metric, INCLUSIVE))) + next_to_nothing;
         for (uint32_t i = ranges[arc->caller].first; i < ranges[arc->caller].end; i++)
-            add_weighed(
+            add_weighted(
                 entries,
                 step_to(ledger, ledger->charges.items[i].frame_class, arc->callee, arc->site),
                 cost * ledger->charges.items[i].fraction);
@@ -93,7 +96,7 @@ void graph_list_charges(struct ledger *ledger)
     const struct graph *graph = &ledger->run->profile->graph;
     struct inflow inflow = inflow_for(graph);
     struct charge_range *ranges = allocate(graph->nodes.count, sizeof *ranges);
-    weighed_list entries = {0};
+    weighted_list entries = {0};
     struct progress_meter meter = {ledger->progress, "sorting costs", ledger->error, .fraction = 0};
     meter_report(&meter);
     while (inflow_next(&inflow) && meter_step(&meter, STEPS_PER_CHARGE)) {
@@ -108,8 +111,8 @@ void graph_list_charges(struct ledger *ledger)
             uint32_t at = inflow.members.at[m];
             const struct node *node = &graph->nodes.items[at];
             ranges[at].first = (uint32_t)ledger->charges.count;
-            /* A second step into the same frame changes nothing, and one into a cycle's other
-             * members stands for the calls inside it. */
+            /* Stepping again into the entered frame changes nothing. For the other members of a
+             * cycle, this step replaces the calls inside the cycle. */
             array_each (entry, &entries) {
                 struct charge charge = {node->slot, node->procedure,
                                         (uint32_t)ledger->charges.count + 1,
@@ -125,7 +128,7 @@ void graph_list_charges(struct ledger *ledger)
     inflow_free(&inflow);
 }
 
-/* By node: whether it is the user's, or leads to something that is. */
+/* Returns a new array that tells for each node whether it is the user's code, or leads to any. */
 static bool *find_ways_to_own_code(const struct profile *profile, struct classifier *classifier,
                                    struct progress_meter *meter)
 {
@@ -147,8 +150,8 @@ static bool *find_ways_to_own_code(const struct profile *profile, struct classif
     return leads;
 }
 
-/* Whether a routine has all below it, even what looks like the user's: a library linked statically.
- */
+/* Whether a library routine's callee stays library code although it looks like the user's, as when
+ * the library is linked statically. */
 static bool takes_all_below(struct classifier *classifier, const struct node *node, uint32_t callee)
 {
     struct frame_class frame_class = classifier_step(

@@ -1,4 +1,5 @@
-/* Where each frame of a call graph stands, and what follows from that. See struct shape_methods. */
+/* Classifies the nodes of a call graph, for the ledger and for --own-code. See struct
+ * shape_methods. */
 #pragma once
 
 #include "study/ledger.h"

@@ -64,7 +64,8 @@ bool graph_reaches_match(struct matcher *matcher, uint32_t node, enum direction 
     return matcher->tables[direction][node];
 }
 
-/* Each component's fraction that lies under matches goes up its arcs, callees first. */
+/* Estimates the cost in or below the matches. The fraction of each component's cost that is covered
+ * is passed up its arcs, callees first. */
 struct matched_cost graph_cost_of_matches(const struct match_query *query)
 {
     struct matched_cost matched = {0};

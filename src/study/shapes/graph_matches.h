@@ -3,6 +3,6 @@
 
 #include "study/shapes/shape.h"
 
-/* Whether a match lies beyond a node. */
+/* Whether a match can be reached from a node in that direction. */
 bool graph_reaches_match(struct matcher *matcher, uint32_t node, enum direction direction);
 struct matched_cost graph_cost_of_matches(const struct match_query *query);

@@ -37,8 +37,9 @@ static bool is_below_whole(double share)
     return share < 1 - rounding;
 }
 
-/* The part's share of the slot's calls, and of its inclusive costs, which stands in both sides.
- * Where the slot has no cost, the calls decide. */
+/* Returns a new table with the fraction of a slot that a row holds: of its calls, and of each
+ * inclusive cost. The latter is stored for both sides. If the slot has no cost, the fraction of the
+ * calls is used. */
 static double *shares_of(const struct cost_reader *reader, const double *part, uint32_t slot)
 {
     double *shares = read_slot(reader, slot);
@@ -52,8 +53,8 @@ static double *shares_of(const struct cost_reader *reader, const double *part, u
             inclusive[i] = inclusive[reader->per_column + i] = share > 1 ? 1 : share;
         }
     }
-    /* A row with all the calls but not all the cost shares its node with a root, such as a thread.
-     */
+    /* A row with all the calls but not all the cost shares its node with a root, such as a thread's
+     * start. */
     const double nearly_all = 0.99;
     for (size_t i = 0; reader->metric_count && i < reader->per_column; i++)
         if (shares[i] == 1 && shares[reader->per_column + i] < nearly_all)
@@ -74,7 +75,8 @@ static unsigned scale(const struct cost_reader *reader, double *table, double *s
     return marks;
 }
 
-/* The slot of which a row with this node is a share: an arc from outside pays for a whole cycle. */
+/* The slot that a row of this node holds a share of. For an arc into a cycle, it is the whole
+ * cycle's. */
 static uint32_t whole_slot(const struct graph *graph, const struct part *part, uint32_t node)
 {
     const struct node *each = &graph->nodes.items[node];
@@ -147,7 +149,8 @@ static unsigned measure_call(const struct cost_reader *reader, const struct part
     if (parent && part->type != ROW_CALLER)
         marks |=
             scale(reader, table, shares_of(reader, above, whole_slot(graph, parent, parent->node)));
-    /* Where paths were cut, what follows a node with several ways in belongs to all of them. */
+    /* If the profile kept only the ends of call paths, the callees of a node with several callers
+     * are estimates. */
     bool is_deep =
         parent && (parent->parent || part->type == ROW_CONTEXT) && part->type != ROW_CALLER;
     if (!graph->solved && is_deep && buckets_get(&graph->arcs_in, parent->node).count > 1)
@@ -174,8 +177,8 @@ static unsigned measure_node(const struct cost_reader *reader, uint32_t node, do
     return marks_of(&graph->nodes.items[node]);
 }
 
-/* Without stacks nobody knows how often a path that leaves a group comes back into it. So several
- * procedures have an inclusive cost together only if none calls out. */
+/* Without stacks it is unknown how often a path leaves a file or module and comes back. So a group
+ * of several procedures has an inclusive cost only if none of them calls out of it. */
 static unsigned measure_group(const struct cost_reader *reader, const struct part *part,
                               double *table)
 {
@@ -221,7 +224,7 @@ static unsigned measure_line(const struct cost_reader *reader, const struct part
             cost_table_fill(reader, table, INCLUSIVE, NAN);
     }
     cost_table_add_exclusive_to_inclusive(reader, table);
-    /* A simulator's arcs can exceed the total by a few events. */
+    /* Callgrind's arcs can exceed the total by a few events. */
     double *totals = read_slot(reader, TOTAL_SLOT);
     for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
         table[at] = totals[at] > 0 && table[at] > totals[at] ? totals[at] : table[at];

@@ -109,8 +109,8 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
     grouper_finish(&grouper);
 }
 
-/* Whether following the arc would go round in circles. A solved graph's tree leaves a cycle by its
- * outer arcs alone; any other does not unfold an arc below itself. */
+/* Whether following the arc would loop forever. The tree of a solved graph skips the arcs inside a
+ * cycle. In other graphs, an arc is skipped if it is already on the path. */
 static bool leads_back(const struct graph *graph, const struct part *part, const struct arc *arc)
 {
     if (graph->solved)

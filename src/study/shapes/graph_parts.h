@@ -1,4 +1,4 @@
-/* The views of a call graph: what graph_parts.c lists, graph_measure.c puts a cost on. */
+/* Lists the rows of a call graph. graph_measure.c computes their costs. */
 #pragma once
 
 #include "study/shapes/shape.h"

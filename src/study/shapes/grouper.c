@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-/* The key's part, which is the next new one if it had none. */
+/* Returns the position of the key's part. For a new key, that is the end of the list. */
 static uint32_t part_for(struct grouper *grouper, uint64_t key)
 {
     uint32_t next = (uint32_t)grouper->list->parts.count;
@@ -105,7 +105,7 @@ static bool is_ascending(const struct grouper *grouper)
 
 void grouper_finish(struct grouper *grouper)
 {
-    /* Only a tree's members depend on their order, and only recursion disturbs it. */
+    /* A tree's members must be in preorder. Only recursion makes them arrive in another order. */
     if (!grouper->run->shape->is_unfolded && !is_ascending(grouper))
         array_sort(&grouper->members, by_member);
 

@@ -1,4 +1,4 @@
-/* Sorts scopes, nodes and arcs into parts by a key, in linear time. */
+/* Groups scopes, nodes and arcs into parts by a key, in linear time. */
 #pragma once
 
 #include "base/array.h"
@@ -18,7 +18,8 @@ struct grouper {
     const struct part *parent;
     struct part_list *list;
     struct map parts;
-    id_list part_plus_one; /* the same for the small keys of a list at the top, which is long */
+    /* A faster map for small keys, used for the long list at the top of a view. */
+    id_list part_plus_one;
     ARRAY(struct grouped) members;
     struct progress_meter meter;
 };
@@ -33,18 +34,18 @@ static inline struct grouper grouper_for(struct run *run, const struct part *par
         .meter = {*run->context->progress, "grouping", run->context->error, .fraction = -1}};
 }
 
-/* Adds a member to the key's part. A new part is a copy of the
- * model, and a part keeps only the procedure and the place that all its models agree on. */
+/* Adds a member to the key's part. A new part starts as a copy of `model`. Its procedure and place
+ * are cleared if later models differ in them. */
 void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
            uint32_t tag);
 
-/* By line; where there is none, by procedure. */
+/* Groups by source line. A member without a line is grouped by its procedure. */
 void group_by_line(struct grouper *grouper, uint32_t procedure, struct place place, uint32_t member,
                    uint32_t tag);
 /* `name` is the file's or the module's. */
 void group_by_container(struct grouper *grouper, enum grouping grouping, name_id name,
                         uint32_t member);
 
-/* Gives the parts their names and members, and frees the grouper. A list at the top can be stopped,
- * and is then empty. */
+/* Gives the parts their names and members, and frees the grouper. If the user has stopped the
+ * grouping, the list is empty. */
 void grouper_finish(struct grouper *grouper);

@@ -1,4 +1,4 @@
-/* From any row to the machine code that it stands for. */
+/* Finds the costliest instruction of a row. */
 #pragma once
 
 #include "study/shapes/part.h"
@@ -8,7 +8,7 @@ struct hot_instruction {
     uint32_t host;        /* the procedure whose machine code it is part of */
 };
 
-/* The costliest in a part's own code, with what is inlined there; or else in its procedure's.
- * The column is one of the run's. */
+/* Searches the part's own code and what is inlined there, and otherwise its whole procedure.
+ * `column` counts from the run's offset. */
 struct hot_instruction hot_instruction_of(const struct run *run, const struct part *part,
                                           uint32_t column);

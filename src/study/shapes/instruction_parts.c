@@ -1,5 +1,5 @@
-/* A part's members are slots. What a procedure's instructions leave of its own cost has a row too,
- * so that the rows add up to the total. */
+/* A part's members are slots. If a procedure has exclusive cost that no instruction explains, that
+ * remainder has a row too, so the rows add up to the total. */
 #include "study/shapes/instruction_parts.h"
 
 #include "base/array.h"
@@ -17,7 +17,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ADDED, TAKEN_OFF }; /* the tags of a rest's members */
+enum { ADDED, TAKEN_OFF }; /* the tags of a remainder's members */
 
 static unsigned measure(const struct cost_reader *reader, const struct part *part,
                         const double *above, double *table)
@@ -39,7 +39,7 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
     return estimates | (part->count > 1 ? MERGED : 0);
 }
 
-static bool leaves_a_rest(const struct run *run, const struct own_entry *owner,
+static bool has_remainder(const struct run *run, const struct own_entry *owner,
                           const struct own_entry *end)
 {
     const double rounding = 1e-9;
@@ -55,8 +55,8 @@ static bool leaves_a_rest(const struct run *run, const struct own_entry *owner,
     return false;
 }
 
-static void add_rest(struct grouper *grouper, const struct own_entry *owner,
-                     const struct own_entry *end)
+static void add_remainder(struct grouper *grouper, const struct own_entry *owner,
+                          const struct own_entry *end)
 {
     struct part model = {
         .type = ROW_NO_INSTRUCTION, .kind = KIND_PROCEDURE, .procedure = owner->procedure};
@@ -93,8 +93,8 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
         for (end = owner + 1; end < entries.count && entries.items[end].instruction != NO_ID; end++)
             if (is_wanted)
                 add_instruction(&grouper, &entries.items[end]);
-        if (!layout->only_run && leaves_a_rest(run, entries.items + owner, entries.items + end))
-            add_rest(&grouper, entries.items + owner, entries.items + end);
+        if (!layout->only_run && has_remainder(run, entries.items + owner, entries.items + end))
+            add_remainder(&grouper, entries.items + owner, entries.items + end);
     }
     grouper_finish(&grouper);
     array_free(&entries);

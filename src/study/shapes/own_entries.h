@@ -1,10 +1,10 @@
-/* Where a profile of either shape keeps own costs, down to the instruction. */
+/* Lists the slots that hold exclusive costs, down to single instructions, for either shape. */
 #pragma once
 
 #include "base/array.h"
 #include "model/profile.h"
 
-/* The own cost of a frame or node; or, in the entries that follow that, of its instructions. */
+/* Each frame or node has an entry, which is followed by one entry for each of its instructions. */
 struct own_entry {
     uint32_t slot, procedure;
     uint32_t instruction; /* or NO_ID */

@@ -1,5 +1,6 @@
-/* A row as one profile sees it: the scopes, nodes or arcs that it stands for.
- * How parts open and what they cost is up to the shape of the profile: see shape.h. */
+/* A row of a view has one *part* for each run. A part lists the scopes, nodes or arcs of that run's
+ * profile that the row adds up, which are its *members*. How a part opens and what it costs depends
+ * on the profile's shape; see shape.h. */
 #pragma once
 
 #include "base/array.h"
@@ -37,10 +38,10 @@ enum row_type {
     ROW_LINE,     /* a line's own cost and, in its inclusive one, the calls it makes */
     ROW_UNPLACED, /* a procedure's own cost that has no line */
     ROW_INSTRUCTION,
-    ROW_NO_INSTRUCTION, /* a procedure's own cost that has none */
+    ROW_NO_INSTRUCTION, /* a procedure's own cost that has no instruction */
     ROW_ACTIVITY,       /* its members are the ledger's charges; opens into its procedures */
     ROW_IN_ACTIVITY,    /* the part of a procedure's own cost that is of one activity */
-    ROW_OWNERS,         /* an activity that opens into the user's procedures that it is for */
+    ROW_OWNERS,         /* an activity that opens into the user's procedures that caused it */
     ROW_OWNER,          /* one of those; opens into the library routines that it calls */
 };
 
@@ -67,19 +68,19 @@ struct part {
     };
 };
 
-/* It owns its parts' members. */
+/* `pool` holds the members and tags of all the parts. */
 struct part_list {
     ARRAY(struct part) parts;
     uint32_t *pool;
 };
 
-/* What a measurement says about its values. */
+/* The marks that shape_methods.measure returns with a row's values. */
 enum {
     ESTIMATED_CALLS = TAKE_CALLS,
     ESTIMATED_INCLUSIVE = TAKE_INCLUSIVE,
     ESTIMATED_EXCLUSIVE = TAKE_EXCLUSIVE,
     ESTIMATED = TAKE_ALL,
-    MERGED = 8, /* they are of several contexts */
+    MERGED = 8, /* the values add up several contexts */
 };
 
 static inline unsigned estimated_mark(uint32_t column)
@@ -105,7 +106,7 @@ static inline bool part_counts_calls(const struct part *part)
     return part_follows_calls(part) || part->type == ROW_FLAT;
 }
 
-/* In the flat view, such a row names the procedure too. */
+/* Whether it is a line or an instruction. In the flat view, such a row names its procedure too. */
 static inline bool part_lies_in_procedure(const struct part *part)
 {
     return part->type == ROW_LINE || part->type == ROW_INSTRUCTION;

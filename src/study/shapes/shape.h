@@ -1,4 +1,5 @@
-/* All that differs between a measured tree and a call graph. Nothing above asks which it has. */
+/* All that differs between the views of a measured tree and those of a call graph. Code outside
+ * this folder calls these methods, and asks `is_unfolded` where estimates matter. */
 #pragma once
 
 #include "base/array.h"
@@ -16,13 +17,14 @@ struct match_query {
     const struct run *run;
     struct matcher *matcher;
     uint32_t column;
-    const struct part *within; /* a context, or NULL for all; never set in an unfolded graph */
-    bool frames_only;          /* loops and lines have no rows */
+    /* A row of the tree to search in, or NULL for all; always NULL if `is_unfolded`. */
+    const struct part *within;
+    bool frames_only; /* loops and lines have no rows */
 };
 
 struct reduction_plan {
     const bool *hidden, *collapsed; /* by procedure */
-    struct classifier *own_code;    /* to leave the user's code alone, or NULL */
+    struct classifier *own_code;    /* for --own-code, or NULL */
     const struct progress *progress;
 };
 
@@ -40,14 +42,15 @@ struct ledger;
 struct shape_methods {
     void (*list_top)(struct run *run, const struct layout *layout, struct part_list *list);
     void (*list_children)(struct run *run, const struct part *part, struct part_list *list);
-    /* A caller's or callee's part once more, split by call site. */
+    /* Splits a caller's or callee's part into one part for each call site. */
     void (*list_sites)(struct run *run, const struct part *part, struct part_list *list);
 
-    /* Cheap guesses from above: opening may still find nothing. */
+    /* These two are cheap estimates. They may say yes although opening the part finds nothing. */
     bool (*has_children)(struct run *run, const struct part *part);
     bool (*leads_to_match)(struct matcher *matcher, const struct part *part);
 
-    /* The matches strictly inside a context, or in all for NULL. Not for an unfolded graph. */
+    /* Counts the matches below a row of the tree, or all for NULL. It is not set if
+     * `is_unfolded`. */
     uint32_t (*count_inside)(struct matcher *matcher, const struct part *context);
     struct matched_cost (*cost_of_matches)(const struct match_query *query);
 
@@ -56,27 +59,30 @@ struct shape_methods {
     unsigned (*measure)(const struct cost_reader *reader, const struct part *part,
                         const double *above, double *table);
 
-    /* The result leans on the origin. NULL on failure, or if nothing would go. */
+    /* Hides and collapses frames. The result points into the origin. NULL on failure, or if nothing
+     * would change. */
     struct profile *(*reduce)(const struct profile *origin, const struct reduction_plan *plan,
                               struct error *error);
 
-    /* Fills the charges. A graph shares its nodes out by the ledger's metric. */
+    /* Fills the ledger's charges. A graph divides its nodes' costs by the ledger's metric. */
     void (*list_charges)(struct ledger *ledger);
 
-    /* Adds those of a procedure, in all its contexts. */
+    /* Appends the lines and loops of a procedure, in all its contexts. */
     void (*list_places)(const struct profile *profile, uint32_t procedure, placed_slots *places);
 
     bool (*counts_calls)(const struct profile *profile);
     size_t (*count_pieces)(const struct profile *profile);
-    const char *pieces; /* what those are */
+    const char *pieces; /* the word for what count_pieces counts: "scopes" or "arcs" */
 
-    /* Its contexts are not measured but unfolded from arcs: a row holds a share of its parent, may
-     * be an estimate, and one node can have exponentially many rows. */
+    /* True for a call graph, whose calling contexts are not measured but unfolded from arcs. A row
+     * then holds a share of its parent and may be an estimate, and one node can have exponentially
+     * many rows. */
     bool is_unfolded;
 };
 
 const struct shape_methods *shape_of(const struct profile *profile);
 
-/* Those of the run's shape, but for rows by activity or instruction, which are alike in both. */
+/* Both return the methods of the run's shape, except for rows by activity or instruction, whose
+ * methods serve both shapes. */
 const struct shape_methods *methods_for_layout(const struct run *run, const struct layout *layout);
 const struct shape_methods *methods_for_part(const struct run *run, const struct part *part);

@@ -15,7 +15,7 @@ struct open_frame {
     uint32_t end;
     uint32_t charge;
     struct frame_class frame_class;
-    bool is_collapsed; /* it, or a frame above it */
+    bool is_collapsed; /* this frame or one above it is collapsed */
     bool shows_calls;  /* the nearest frame that is kept is the user's, or there is none */
 };
 

@@ -1,5 +1,5 @@
-/* Where each frame of a measured tree stands, and what follows from that. See struct shape_methods.
- */
+/* Classifies the frames of a measured tree, for the ledger and for --own-code. See struct
+ * shape_methods. */
 #pragma once
 
 #include "study/ledger.h"

@@ -12,13 +12,14 @@
 
 #include <stdlib.h>
 
-/* Downwards, the matches before each scope. Upwards, whether a frame around it matches. */
+/* For contexts and callees, the table counts the matches before each scope in preorder. For
+ * callers, it tells whether any frame above the scope matches. */
 static uint32_t *make_table(struct matcher *matcher, enum direction direction)
 {
     const scope_list *tree = &matcher->profile->tree;
     uint32_t *table = allocate(tree->count + 1, sizeof *table);
     for (uint32_t scope = 1; scope < tree->count; scope++) {
-        /* All zeros, since differences of half-made counts would wrap round. */
+        /* After a stop, return zeros. Differences of incomplete counts would wrap round. */
         if (matcher->meter && !meter_step(matcher->meter, 1)) {
             free(table);
             return allocate(tree->count + 1, sizeof *table);
@@ -41,7 +42,7 @@ static const uint32_t *table_for(struct matcher *matcher, enum direction directi
     return matcher->tables[direction];
 }
 
-/* With TO_CALLEES only the frames. */
+/* Counts the matches below a scope. For TO_CALLEES, only frames count. */
 static uint32_t count_inside(struct matcher *matcher, uint32_t scope, enum direction direction)
 {
     const uint32_t *before = table_for(matcher, direction);
@@ -85,7 +86,7 @@ struct matched_cost tree_cost_of_matches(const struct match_query *query)
         outermost += matches;
         at = matches ? tree->items[at].end : at + 1;
     }
-    /* Through the run's formulas, since the cost may be a view of other columns. */
+    /* The column may be a formula of other columns. */
     run_evaluate(run, row, outermost > 1);
     bool own_only = run->roots_overlap && outermost > 1;
     double cost =

@@ -1,6 +1,6 @@
-/* The views of a measured tree. A part's members are scopes in preorder. A caller's members are the
- * frames of the procedure at the top, each with the frame that the caller called on the way.
- */
+/* A part's members are scopes in preorder. In the callers view, the members of every row are frames
+ * of the procedure at the top. Each member's tag is the frame that this row's procedure called on
+ * the way down to it. */
 #include "study/shapes/tree_parts.h"
 
 #include "base/array.h"
@@ -194,7 +194,7 @@ static bool has_children(struct run *run, const struct part *part)
 static void list_children(struct run *run, const struct part *part, struct part_list *list)
 {
     struct grouper grouper = grouper_for(run, part, list);
-    /* Instructions alone are no reason to open a procedure into a row without a line. */
+    /* A procedure that has instructions but no source lines has nothing to open into. */
     bool opens =
         part->type != ROW_FLAT || !run->profile->instructions->all.count || has_children(run, part);
     for (uint32_t i = 0; opens && i < part->count; i++)

@@ -6,7 +6,8 @@
 
 extern const struct shape_methods tree_methods;
 
-/* The frame that a caller's row stands for on the way up from one of its members. */
+/* For a row of the callers view, returns the calling frame that it stands for above one of its
+ * members. */
 static inline uint32_t tree_frame_of_caller(const scope_list *tree, const struct part *part,
                                             uint32_t member)
 {

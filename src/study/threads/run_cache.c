@@ -14,7 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The whole run tells a thread's role, unless only its trace has anything to tell. */
+/* Roles are judged from the whole run, and not from a range of time. But if some threads have only
+ * a trace, the profile that includes the trace is used. */
 static const struct profile *profile_for_roles(const struct run *run)
 {
     const struct threads *threads = &run->loaded->threads;

@@ -138,7 +138,8 @@ static void find_longest(struct run *run, uint32_t metric, const struct lanes *w
     ledger_add_totals(run, metric, by_thread);
     double *by_worker = allocate(workers->first_threads.count, sizeof *by_worker);
     lanes_fold(workers, by_thread, count, by_worker);
-    /* The other threads of a worker run while its first one waits for them. */
+    /* A worker's other threads run only while its first one waits, so the first one's total is its
+     * length. */
     for (size_t at = 0; at < workers->first_threads.count; at++)
         length->longest = fmax(length->longest, workers->per == PER_WORKER
                                                     ? by_thread[workers->first_threads.items[at]]
@@ -150,7 +151,8 @@ static void find_longest(struct run *run, uint32_t metric, const struct lanes *w
 
 struct run_length run_length(struct run *run, uint32_t metric)
 {
-    /* A row that sums up several threads costs more than the clock shows, and is no one worker. */
+    /* If the longest "worker" costs much more than the elapsed time, it is really a sum of several
+     * threads. */
     const double most_above_elapsed = 1.25;
 
     struct lanes workers = run_workers(run, metric);

@@ -16,16 +16,16 @@ struct run_length {
     bool is_mean; /* only the workers' sum is stored, so `longest` is their mean */
 };
 
-/* Of the run's selection and range of time, for a metric of its profile that adds up. A failure to
- * read is left as the run's trouble. */
+/* Measures the run's selection and range of time. `metric` is one of its profile that adds up. A
+ * failure to read is left in the study's error. */
 struct run_length run_length(struct run *run, uint32_t metric);
 
-/* The workers of the selection. Where it has none, or the metric is spent on other threads alone,
- * as on a GPU's streams, those threads stand in, rank by rank. For the caller to free. */
+/* Returns the workers of the selection, for the caller to free. If it has none, or if only other
+ * threads have a cost in the metric, as GPU streams may, those threads are used instead. */
 struct lanes run_workers(struct run *run, uint32_t metric);
 
-/* From a thread's first record to its last, within the run's range of time. It ends before it
- * begins if there is none. The profile must have times, and have been scanned. */
+/* The time from a thread's first record to its last, within the run's range. If there is no record,
+ * `to` is before `from`. The profile must have times, and time_reader.scan must have run. */
 struct time_range run_thread_lifetime(const struct run *run, uint32_t thread);
 
 /* The nanoseconds of a range in which the thread was being recorded. */

@@ -3,7 +3,7 @@
 
 #include "model/profile.h"
 
-/* Each is a list such as "5" or "0-3,8", or NULL for all. */
+/* The arguments of --thread and --rank. Each is a list such as "5" or "0-3,8", or NULL for all. */
 struct selection {
     const char *threads; /* by position */
     const char *ranks;   /* by their own numbers */
@@ -20,5 +20,5 @@ bool selection_is_list(const char *text);
 bool selection_resolve(struct selection selection, const struct profile *profile, const char *whose,
                        id_list *threads, struct error *error);
 
-/* A new list text for these ascending positions. */
+/* Formats ascending positions as a list such as "0-3,8", in a new string. */
 char *selection_list_of(const id_list *threads);

@@ -132,7 +132,8 @@ static struct spread_band band_between(const struct spread *spread, size_t first
     return band;
 }
 
-/* Its last value may stand for several lanes. */
+/* Computes min, mean and max over `lanes` lanes. If there are fewer values, the last one counts for
+ * all the remaining lanes. */
 static void sum_up(struct spread *spread, size_t lanes)
 {
     struct spread_band all = band_between(spread, 0, spread->count);
@@ -143,14 +144,14 @@ static void sum_up(struct spread *spread, size_t lanes)
         known += isnan(spread->values[thread]) ? 0 : weight;
         sum += isnan(spread->values[thread]) ? 0 : (double)weight * spread->values[thread];
     }
-    /* Rounding must not lift the mean of equal values off them. */
+    /* Rounding must not move the mean outside the minimum and maximum. */
     double mean = known ? fmax(all.minimum, fmin(all.maximum, sum / (double)known)) : NAN;
     *spread = (struct spread){spread->count, spread->values, all.minimum, mean,
                               all.maximum,   all.least,      all.most};
 }
 
-/* Numbers the lanes of a few threads afresh. A last one stands for all other lanes, if there are
- * any. Returns how many that makes. */
+/* Numbers the lanes of the listed threads from 0, and adds one last lane for all the others, if
+ * there are any. Returns the number of lanes. */
 static size_t number_few_lanes(const struct lanes *lanes, const struct few_threads *threads,
                                uint32_t of_thread[FEW_THREADS + 1])
 {
@@ -164,8 +165,8 @@ static size_t number_few_lanes(const struct lanes *lanes, const struct few_threa
     return found.count + has_others;
 }
 
-/* Frees the table by thread. Formulas are worked out afterwards, since a sum of ratios means
- * nothing. */
+/* Sums a table by thread into a new one by lane, and frees the old one. Formulas are computed
+ * afterwards, since ratios cannot be summed. */
 static double *fold_into_lanes(struct cost_reader *reader, double *table, const struct lanes *lanes)
 {
     size_t threads = reader->per_column;
@@ -181,7 +182,8 @@ static double *fold_into_lanes(struct cost_reader *reader, double *table, const 
     return folded;
 }
 
-/* With `few`, only the minimum, the mean and the maximum mean anything. False if it overflows. */
+/* With `few`, only the minimum, mean and maximum are valid. False if too many threads have a cost
+ * for `few`. */
 static bool measure(struct study *study, const struct part *part, uint32_t metric,
                     struct sparse_threads *few, struct spread spreads[SIDES])
 {
@@ -331,7 +333,7 @@ static void take_stored(const struct study *study, uint32_t metric, const double
                             .maximum = values[column_of(maximum, side)]};
 }
 
-/* Of workers that were added up, only the mean can be told. */
+/* If the profile has only the sum of its workers, only their mean is known. */
 static void take_mean(const struct study *study, uint32_t metric, const double *values,
                       struct spread spreads[SIDES])
 {

@@ -17,20 +17,21 @@ struct spread_band {
     uint32_t least, most;
 };
 
-/* Both sides of a metric. A part of NULL is the total. Free them even if reading failed, which
- * sets the study's trouble. */
+/* Measures the inclusive and exclusive spread of a metric. A part of NULL means the total. Free the
+ * spreads even if reading failed, which sets the study's error. */
 void spread_measure(struct study *study, const struct part *part, uint32_t metric,
                     struct spread spreads[SIDES]);
 void spread_free(struct spread spreads[SIDES]);
 
-/* Band number `band` of `bands`, which must not exceed the threads. */
+/* Divides the lanes into `bands` groups, at most one for each lane, and returns group number
+ * `band`. */
 struct spread_band spread_band(const struct spread *spread, size_t band, size_t bands);
 size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands);
 
 /* Whether the profile has no single workers, but a mean and a maximum over them. */
 bool spread_is_stored(const struct study *study, uint32_t metric);
 
-/* The metrics that sum a spread up follow each other in the study. */
+/* Min, mean, max and imbalance are four consecutive metrics of the study. */
 enum { SPREAD_METRICS = 4 };
 struct metric_info spread_info(uint32_t metric, size_t position);
 struct metric_info spread_imbalance_info(uint32_t metric);

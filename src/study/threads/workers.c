@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a thread spent its cost on, as one list over the threads for each. */
-enum spending {
+/* The categories in which a thread's cost is added up. One cost can be in several. */
+enum category {
     ON_ALL,
     ON_USEFUL,
     ON_THREADING,
@@ -22,7 +22,7 @@ enum spending {
     IN_TEAM,
     IN_HELPER,
     IN_LOCKS,
-    SPENDINGS
+    CATEGORIES
 };
 
 static uint32_t number_groups(const struct profile *profile, struct worker_role *roles)
@@ -32,7 +32,7 @@ static uint32_t number_groups(const struct profile *profile, struct worker_role 
         struct thread identity = profile_thread(profile, thread);
         uint64_t key =
             identity.rank != UNNUMBERED ? (uint64_t)identity.rank : ~(uint64_t)identity.process;
-        /* Files that tell no rank are ranks nonetheless. */
+        /* A file counts as a rank even if it has no rank number. */
         key = identity.file && identity.rank == UNNUMBERED ? (uintptr_t)identity.file : key;
         if (map_get(&groups, key) == NO_ID)
             map_put(&groups, key, (uint32_t)groups.pairs.count);
@@ -54,10 +54,10 @@ bool workers_need_ledger(const struct profile *profile)
     return number_groups(profile, NULL) < profile->threads.count;
 }
 
-static unsigned spendings_of(struct frame_class frame_class)
+static unsigned categories_of(struct frame_class frame_class)
 {
     uint32_t activity = frame_class.activity;
-    enum spending on = activity == ACTIVITY_THREADING                            ? ON_THREADING
+    enum category on = activity == ACTIVITY_THREADING                            ? ON_THREADING
                        : activity == ACTIVITY_COMMUNICATION                      ? ON_COMMUNICATION
                        : activity == ACTIVITY_IDLE || activity == ACTIVITY_CORES ? ON_ALL
                                                                                  : ON_USEFUL;
@@ -68,31 +68,34 @@ static unsigned spendings_of(struct frame_class frame_class)
            (frame_class.marks & FRAME_IN_HELPER ? 1U << IN_HELPER : 0);
 }
 
-typedef double spent[SPENDINGS];
+typedef double category_costs[CATEGORIES];
 
-/* Each value is read once: into the list for its combination of spendings. */
-static spent *measure_spendings(const struct ledger *ledger, uint32_t count)
+/* Returns each thread's cost in each category. To read each charge only once, charges are first
+ * summed by their combination of categories. */
+static category_costs *measure_categories(const struct ledger *ledger, uint32_t count)
 {
-    double *combinations[1U << SPENDINGS] = {0};
+    double *combinations[1U << CATEGORIES] = {0};
     array_each (charge, &ledger->charges) {
-        double **sums = &combinations[spendings_of(charge->frame_class)];
+        double **sums = &combinations[categories_of(charge->frame_class)];
         *sums = *sums ? *sums : allocate(count, sizeof **sums);
         ledger_add_across(ledger, charge, *sums);
     }
-    spent *table = allocate(count, sizeof *table);
+    category_costs *table = allocate(count, sizeof *table);
     for (unsigned combination = 0; combination < COUNT_OF(combinations); combination++) {
         for (uint32_t thread = 0; combinations[combination] && thread < count; thread++)
-            for (enum spending spending = 0; spending < SPENDINGS; spending++)
-                table[thread][spending] +=
-                    combination >> spending & 1 ? combinations[combination][thread] : 0;
+            for (enum category category = 0; category < CATEGORIES; category++)
+                table[thread][category] +=
+                    combination >> category & 1 ? combinations[combination][thread] : 0;
         free(combinations[combination]);
     }
     return table;
 }
 
-/* `most` holds the largest of any thread. `most_useful_beside` is that of its own rank, or of all
- * threads if it has none. */
-static bool only_helps(const spent own, const spent most, double most_useful_beside, bool is_main)
+/* Whether a thread is a helper. `most` has the largest cost of any thread in each category.
+ * `most_useful_beside` is the largest useful cost in the thread's rank, or among all threads if it
+ * has no rank. */
+static bool is_helper(const category_costs own, const category_costs most,
+                      double most_useful_beside, bool is_main)
 {
     const double next_to_nothing = 0.01;
     const double little = 0.05;
@@ -111,24 +114,24 @@ static bool only_helps(const spent own, const spent most, double most_useful_bes
            own[ON_USEFUL] < little * most[ON_USEFUL];
 }
 
-/* Its stacks may break off before they show that. */
-static bool is_named_like_launcher(struct thread identity, const spent own)
+/* A launcher such as mpirun is also known by its command, since its stacks may be incomplete. */
+static bool is_named_like_launcher(struct thread identity, const category_costs own)
 {
     return identity.command && origin_is_launcher(identity.command) &&
            own[IN_OWN_CODE] < own[ON_ALL] / 2;
 }
 
-static void judge(const struct profile *profile, spent *table, struct worker_role *roles,
-                  uint32_t groups)
+static void assign_roles(const struct profile *profile, category_costs *table,
+                         struct worker_role *roles, uint32_t groups)
 {
     uint32_t count = profile->threads.count;
-    spent most = {0};
+    category_costs most = {0};
     double *most_useful = allocate(groups, sizeof *most_useful);
     for (uint32_t thread = 0; thread < count; thread++) {
         if (profile_thread(profile, thread).kind != THREAD_CPU)
             continue;
-        for (enum spending spending = 0; spending < SPENDINGS; spending++)
-            most[spending] = fmax(most[spending], table[thread][spending]);
+        for (enum category category = 0; category < CATEGORIES; category++)
+            most[category] = fmax(most[category], table[thread][category]);
         most_useful[roles[thread].group] =
             fmax(most_useful[roles[thread].group], table[thread][ON_USEFUL]);
     }
@@ -146,13 +149,13 @@ static void judge(const struct profile *profile, spent *table, struct worker_rol
         double beside = thread_is_of_rank(identity) ? most_useful[role->group] : most[ON_USEFUL];
         role->is_worker = identity.kind == THREAD_CPU && !identity.repeats_another &&
                           !is_named_like_launcher(identity, table[thread]) &&
-                          !only_helps(table[thread], most, beside, role->is_main);
+                          !is_helper(table[thread], most, beside, role->is_main);
     }
     free(most_useful);
 }
 
-static bool is_better_stand_in(const struct profile *profile, spent *table, uint32_t thread,
-                               uint32_t best)
+static bool is_better_stand_in(const struct profile *profile, category_costs *table,
+                               uint32_t thread, uint32_t best)
 {
     if (best == NO_ID)
         return true;
@@ -165,10 +168,10 @@ static bool is_better_stand_in(const struct profile *profile, spent *table, uint
     return table[thread][ON_ALL] > table[best][ON_ALL];
 }
 
-/* Every rank has a worker, and so has the run. Without any CPU thread, GPU streams are the workers.
- */
-static void leave_none_without(const struct profile *profile, spent *table,
-                               struct worker_role *roles, uint32_t groups)
+/* Makes the busiest thread a worker in each rank that has none, and in a run that has none. If
+ * there is no CPU thread, GPU streams are the workers. */
+static void ensure_workers(const struct profile *profile, category_costs *table,
+                           struct worker_role *roles, uint32_t groups)
 {
     uint32_t count = profile->threads.count;
     uint32_t *stand_ins =
@@ -196,7 +199,8 @@ static void leave_none_without(const struct profile *profile, spent *table,
 
 /* A thread that works while the main thread waits for it, as PyTorch's backward thread does, is the
  * same worker. */
-static void join_turns(const struct profile *profile, struct worker_role *roles, uint32_t groups)
+static void merge_alternating_threads(const struct profile *profile, struct worker_role *roles,
+                                      uint32_t groups)
 {
     uint32_t count = profile->threads.count;
     uint32_t *mains = memset(allocate(groups, sizeof *mains), 0xff, groups * sizeof *mains);
@@ -222,9 +226,9 @@ struct worker_role *workers_find(const struct profile *profile, const struct led
     struct worker_role *roles = allocate(count, sizeof *roles);
     uint32_t groups = number_groups(profile, roles);
     if (ledger) {
-        spent *table = measure_spendings(ledger, count);
-        judge(profile, table, roles, groups);
-        leave_none_without(profile, table, roles, groups);
+        category_costs *table = measure_categories(ledger, count);
+        assign_roles(profile, table, roles, groups);
+        ensure_workers(profile, table, roles, groups);
         free(table);
     }
     bool has_any = false;
@@ -237,6 +241,6 @@ struct worker_role *workers_find(const struct profile *profile, const struct led
     }
     for (uint32_t thread = 0; !has_any && thread < count; thread++)
         roles[thread].is_worker = true;
-    join_turns(profile, roles, groups);
+    merge_alternating_threads(profile, roles, groups);
     return roles;
 }

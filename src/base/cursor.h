@@ -1,4 +1,5 @@
-/* Takes numbers off a range of bytes. Past its end it gives zeros, and remembers that. */
+/* Reads binary data from front to back. A read past the end gives zeros and sets `overran`, so a
+ * caller can check once after many reads. */
 #pragma once
 
 #include "base/bytes.h"
@@ -29,11 +30,12 @@ static inline struct cursor take_cursor(struct cursor *cursor, uint64_t count, s
     return (struct cursor){take_items(cursor, count, size), cursor->order, false};
 }
 
-/* With a constant order, the compiler makes one load of it. */
+/* A number of more than 8 bytes is skipped, and read as 0. The byte order is spelt out as a
+ * constant, which lets the compiler use a single load. */
 static inline uint64_t take_number(struct cursor *cursor, size_t width)
 {
     struct bytes taken = take_items(cursor, 1, width);
-    if (!taken.size)
+    if (!taken.size || width > sizeof(uint64_t))
         return 0;
     return cursor->order == LITTLE_END ? read_unsigned(taken.at, width, LITTLE_END)
                                        : read_unsigned(taken.at, width, BIG_END);

@@ -1,7 +1,8 @@
-/* The fields of pprof's profile.proto, in which a run is kept. Those from 1000 on are proftree's
- * own, for what the schema has no place for; other readers pass over them.
+/* The fields of pprof's profile.proto, which both the loader and --report=pprof use. Those from
+ * 1000 on are proftree's own, and other readers skip them.
  *
- * Users store these files: no number here may change or be used again. $ marks a string's index. */
+ * Users store these files, so no number here may change or be reused. $ marks an index into the
+ * table of strings. */
 #pragma once
 
 #include "model/code.h"
@@ -22,7 +23,8 @@ enum {
     PROFILE_PERIOD,
     PROFILE_COMMENT,      /* $ */
     PROFILE_DEFAULT_TYPE, /* $ */
-    PROFILE_TITLE = 1000, /* $; with it, a location's parts hold its line if it has one */
+    /* $; if it is present, a location's line is in its LOCATION_PART fields. */
+    PROFILE_TITLE = 1000,
     PROFILE_SUMMED_WORKERS,
     PROFILE_METRIC, /* one for each type */
     PROFILE_THREAD,
@@ -95,7 +97,8 @@ enum { PART_KIND = 1, PART_NAME, PART_FILE, PART_LINE };
 enum { METRIC_UNIT = 1, METRIC_PERIOD, METRIC_DESCRIPTION, METRIC_FLAGS };
 enum { FACT_SECTION = 1, FACT_NAME, FACT_VALUE };
 
-/* The bits of METRIC_FLAGS. All but the first tell only of the cells, not of the samples. */
+/* The bits of METRIC_FLAGS. All but the first apply only to PROFILE_CELLS, and not to the
+ * samples. */
 enum {
     IS_SAMPLED = 1,
     LACKS_INCLUSIVE = 2,
@@ -106,7 +109,7 @@ enum {
     HAS_NO_THREADS = 64,
 };
 
-/* Of a procedure, scope, node, arc or line, each of which has some of them. */
+/* The fields of a procedure, scope, node, arc or line. Each uses only some of them. */
 enum {
     ITEM_NAME = 1, /* $ */
     ITEM_MODULE,   /* $ */
@@ -145,7 +148,7 @@ enum {
     FILES_FOLLOW_LINES = 16,
 };
 
-/* The caveats by which a reader of the samples knows what they lack. */
+/* Caveats that tell the reader of a file what its samples lack. */
 #define KEPT_FROM_GRAPH "kept from a call graph: its stacks are estimates"
 #define KEPT_FROM_FLAT "kept from a flat profile: it has exclusive costs only"
 
@@ -162,7 +165,7 @@ enum {
     IDENTITY_REPEATS,
 };
 
-/* What is stored is the position in one of these. */
+/* A file stores an enum's value as its position in one of these tables. */
 static const unsigned kept_kinds[] = {KIND_PROCEDURE, KIND_ENTRY, KIND_INLINED,    KIND_REGION,
                                       KIND_LOOP,      KIND_LINE,  KIND_QUIET_LINE, KIND_CALL,
                                       KIND_FILE,      KIND_MODULE};

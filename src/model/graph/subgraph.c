@@ -1,0 +1,131 @@
+#include "model/graph/subgraph.h"
+
+#include "base/memory.h"
+#include "model/graph/graph.h"
+#include "model/graph/solve_values.h"
+#include "model/values.h"
+
+#include <stdlib.h>
+
+struct subgraph_maker subgraph_maker_for(const struct graph *whole, const id_list *components)
+{
+    struct subgraph_maker maker = {whole, components,
+                                   allocate(whole->slot_count + 1, sizeof(struct slot_owner)),
+                                   allocate(whole->nodes.count, sizeof(uint32_t)),
+                                   allocate(whole->nodes.count, sizeof(uint32_t))};
+    for (uint32_t id = 0; id < whole->nodes.count; id++) {
+        const struct node *node = &whole->nodes.items[id];
+        maker.owners[node->slot] = (struct slot_owner){OWNED_BY_NODE, id};
+        maker.owners[node_top_slot(node)] = (struct slot_owner){OWNED_BY_NODE, id};
+    }
+    for (uint32_t id = 0; id < whole->arcs.count; id++)
+        maker.owners[whole->arcs.items[id].slot] = (struct slot_owner){OWNED_BY_ARC, id};
+    for (uint32_t position = 0; position < components->count; position++)
+        maker.positions[components->items[position]] = position;
+    return maker;
+}
+
+void subgraph_maker_free(struct subgraph_maker *maker)
+{
+    free(maker->owners);
+    free(maker->positions);
+    free(maker->copies_plus_one);
+}
+
+static uint32_t copy_slot(struct subgraph *subgraph, uint32_t slot)
+{
+    array_push(&subgraph->whole_slots, slot);
+    return (uint32_t)subgraph->whole_slots.count - 1;
+}
+
+/* If the node is in a cycle, the cycle's node must have been copied first. */
+static uint32_t copy_node(struct subgraph_maker *maker, struct subgraph *subgraph, uint32_t id)
+{
+    if (!maker->copies_plus_one[id]) {
+        const struct node *node = &maker->whole->nodes.items[id];
+        array_push(&subgraph->whole_nodes, id);
+        maker->copies_plus_one[id] = (uint32_t)subgraph->whole_nodes.count;
+        struct node copy = {.slot = copy_slot(subgraph, node->slot),
+                            .component = maker->copies_plus_one[node->component] - 1,
+                            .kind = node->kind};
+        copy_slot(subgraph, node_top_slot(node));
+        array_push(&subgraph->graph.nodes, copy);
+    }
+    return maker->copies_plus_one[id] - 1;
+}
+
+static uint32_t copy_with_cycle(struct subgraph_maker *maker, struct subgraph *subgraph,
+                                uint32_t id)
+{
+    copy_node(maker, subgraph, maker->whole->nodes.items[id].component);
+    return copy_node(maker, subgraph, id);
+}
+
+/* Copies the node or arc that owns a slot, and returns the subgraph's number for that slot. */
+static uint32_t copy_owner(struct subgraph_maker *maker, struct subgraph *subgraph, uint32_t slot)
+{
+    struct slot_owner owner = maker->owners[slot];
+    if (owner.kind == OWNED_BY_OTHER)
+        return slot == TOTAL_SLOT ? TOTAL_SLOT : copy_slot(subgraph, slot);
+    if (owner.kind == OWNED_BY_NODE) {
+        uint32_t at = copy_with_cycle(maker, subgraph, owner.id);
+        const struct node *copy = &subgraph->graph.nodes.items[at];
+        return slot == subgraph->whole_slots.items[copy->slot] ? copy->slot : node_top_slot(copy);
+    }
+    struct arc arc = maker->whole->arcs.items[owner.id];
+    arc.caller = copy_with_cycle(maker, subgraph, arc.caller);
+    arc.callee = copy_with_cycle(maker, subgraph, arc.callee);
+    arc.slot = copy_slot(subgraph, slot);
+    array_push(&subgraph->graph.arcs, arc);
+    return arc.slot;
+}
+
+static struct subgraph excerpt_for(struct subgraph_maker *maker, const thread_cell_list *cells)
+{
+    struct subgraph subgraph = {0};
+    struct cell_sums sums = {0};
+    copy_slot(&subgraph, TOTAL_SLOT);
+    array_each (each, cells) {
+        cell_sums_add(&sums, each->column, each->value);
+        if (each == &array_last(cells) || each[1].slot != each->slot)
+            cell_sums_put(&sums, &subgraph.values, copy_owner(maker, &subgraph, each->slot));
+    }
+    cell_sums_free(&sums);
+    graph_link(&subgraph.graph);
+    return subgraph;
+}
+
+void excerpt_free(struct subgraph_maker *maker, struct subgraph *subgraph)
+{
+    array_each (node, &subgraph->whole_nodes)
+        maker->copies_plus_one[*node] = 0;
+    graph_free(&subgraph->graph);
+    values_free(&subgraph->values);
+    array_free(&subgraph->whole_slots);
+    array_free(&subgraph->whole_nodes);
+}
+
+/* Lists the subgraph's components in the order that they have in the whole graph. */
+static id_list components_of(const struct subgraph_maker *maker, const struct subgraph *subgraph)
+{
+    id_list components = {0};
+    array_each (node, &subgraph->whole_nodes)
+        if (!graph_in_cycle(maker->whole, *node))
+            array_push(&components, maker->positions[*node]);
+    array_sort(&components, ids_ascending);
+    array_each (position, &components)
+        *position = maker->copies_plus_one[maker->components->items[*position]] - 1;
+    return components;
+}
+
+struct subgraph excerpt_solve(struct subgraph_maker *maker, const struct profile *profile,
+                              const thread_cell_list *cells, enum arc_costs costs)
+{
+    struct subgraph subgraph = excerpt_for(maker, cells);
+    id_list components = components_of(maker, &subgraph);
+    struct error none = {0};
+    solve_values(profile, &subgraph.graph, &components, costs, &subgraph.values,
+                 &(struct progress_meter){.error = &none});
+    array_free(&components);
+    return subgraph;
+}

@@ -1,0 +1,37 @@
+/* Solves one thread in a subgraph of only the nodes and arcs in which it has a cost. Solving each
+ * of many small threads in the whole graph would take quadratic time. */
+#pragma once
+
+#include "base/array.h"
+#include "model/graph/solve.h"
+#include "model/profile.h"
+#include "model/threads/cell_block.h"
+
+struct slot_owner {
+    enum { OWNED_BY_OTHER, OWNED_BY_NODE, OWNED_BY_ARC } kind;
+    uint32_t id;
+};
+
+struct subgraph_maker {
+    const struct graph *whole;
+    const id_list *components;
+    struct slot_owner *owners; /* by slot */
+    uint32_t *positions;       /* by component: its position in `components` */
+    /* By node: one more than its position in the current subgraph, or 0. */
+    uint32_t *copies_plus_one;
+};
+
+struct subgraph {
+    struct graph graph;
+    struct values values;
+    id_list whole_slots, whole_nodes; /* the whole graph's number for each of its slots and nodes */
+};
+
+/* `components` lists callees before their callers. */
+struct subgraph_maker subgraph_maker_for(const struct graph *whole, const id_list *components);
+void subgraph_maker_free(struct subgraph_maker *maker);
+
+/* `cells` must be sorted by slot. Free each subgraph before making the next. */
+struct subgraph excerpt_solve(struct subgraph_maker *maker, const struct profile *profile,
+                              const thread_cell_list *cells, enum arc_costs costs);
+void excerpt_free(struct subgraph_maker *maker, struct subgraph *subgraph);

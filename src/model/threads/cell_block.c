@@ -1,0 +1,227 @@
+/* A packed cell is a header and then a value. The header has the same size throughout a block, and
+ * holds the thread, the column and the form of the value. */
+#include "model/threads/cell_block.h"
+
+#include "base/index.h"
+#include "base/memory.h"
+
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Forms 0 to 7 are an integer of that many bytes. THOUSANDTHS + n is an integer of n bytes that
+ * must be divided by 1000. RAW_DOUBLE is a whole double. */
+enum { THOUSANDTHS = 8, RAW_DOUBLE = 15, FORM_BITS = 4, WORD = sizeof(uint64_t) };
+enum { FETCHED_AHEAD = 24 };
+
+static unsigned bits_of(uint64_t number)
+{
+    return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
+}
+
+static unsigned size_of_form(unsigned form)
+{
+    return form == RAW_DOUBLE ? WORD : form % THOUSANDTHS;
+}
+
+static inline unsigned encode(double value, uint64_t *word)
+{
+    const double largest = 0x1p37; /* its thousandths fit six bytes */
+    if (value >= 0 && value < 0x1p53 && (double)(int64_t)value == value) {
+        *word = (uint64_t)(int64_t)value;
+        return (bits_of(*word) + 7) / 8;
+    }
+    int64_t thousandths = value > 0 && value < largest ? (int64_t)(value * 1000 + 0.5) : 0;
+    if ((double)thousandths / 1000 == value) {
+        *word = (uint64_t)thousandths;
+        return THOUSANDTHS + (bits_of(*word) + 7) / 8;
+    }
+    memcpy(word, &value, WORD);
+    return RAW_DOUBLE;
+}
+
+static inline uint64_t read_word(const unsigned char *at, unsigned size)
+{
+    uint64_t word;
+    memcpy(&word, at, WORD);
+    return le64toh(word) & (size == WORD ? UINT64_MAX : ((uint64_t)1 << 8 * size) - 1);
+}
+
+static inline unsigned char *write_word(unsigned char *at, uint64_t word, unsigned size)
+{
+    word = htole64(word);
+    memcpy(at, &word, WORD);
+    return at + size;
+}
+
+static inline const unsigned char *read_cell(const struct cell_block *block,
+                                             const unsigned char *at, struct thread_cell *cell)
+{
+    uint64_t head = read_word(at, block->head_bytes);
+    unsigned form = (unsigned)(head & ((1U << FORM_BITS) - 1));
+    cell->column = (uint32_t)(head >> FORM_BITS) & ((1U << block->column_bits) - 1);
+    cell->thread = block->first_thread + (uint32_t)(head >> (FORM_BITS + block->column_bits));
+    uint64_t word = read_word(at + block->head_bytes, size_of_form(form));
+    double value = (double)(int64_t)word;
+    if (form == RAW_DOUBLE)
+        memcpy(&value, &word, WORD);
+    else if (form >= THOUSANDTHS)
+        value /= 1000;
+    cell->value = value;
+    return at + block->head_bytes + size_of_form(form);
+}
+
+static void widen(uint32_t *first, uint32_t *last, uint32_t number)
+{
+    *first = number < *first ? number : *first;
+    *last = number > *last ? number : *last;
+}
+
+static struct cell_block measure(const thread_cell_list *cells)
+{
+    struct cell_block block = {
+        .first_thread = NO_ID, .first_slot = NO_ID, .count = (uint32_t)cells->count};
+    uint32_t columns = 0;
+    array_each (cell, cells) {
+        widen(&block.first_thread, &block.last_thread, cell->thread);
+        widen(&block.first_slot, &block.last_slot, cell->slot);
+        columns |= cell->column;
+    }
+    block.column_bits = bits_of(columns);
+    block.head_bytes =
+        (FORM_BITS + block.column_bits + bits_of(block.last_thread - block.first_thread) + 7) / 8;
+    return block;
+}
+
+static size_t count_slots(const struct cell_block *block)
+{
+    return (size_t)(block->last_slot - block->first_slot) + 1;
+}
+
+/* Turns sizes into start offsets. On entry, starts[i + 1] is the size of item i. */
+static void sum_up(uint32_t *starts, size_t count)
+{
+    for (size_t at = 0; at < count; at++)
+        starts[at + 1] += starts[at];
+}
+
+struct cell_block cell_block_pack(const thread_cell_list *cells)
+{
+    struct cell_block block = measure(cells);
+    size_t slots = count_slots(&block);
+    uint32_t *places = block.starts = allocate(slots + 1, sizeof *places);
+    array_each (cell, cells)
+        places[cell->slot - block.first_slot + 1]++;
+    sum_up(places, slots);
+    uint32_t *order = reallocate(NULL, cells->count, sizeof *order);
+    for (uint32_t at = 0; at < cells->count; at++)
+        order[places[cells->items[at].slot - block.first_slot]++] = at;
+
+    unsigned char *bytes = reallocate(NULL, cells->count + 1, block.head_bytes + WORD);
+    unsigned char *at = bytes;
+    for (size_t slot = 0, next = 0; slot < slots; slot++) {
+        size_t end = places[slot];
+        block.starts[slot] = (uint32_t)(at - bytes);
+        for (; next < end; next++) {
+            if (next + FETCHED_AHEAD < cells->count)
+                __builtin_prefetch(&cells->items[order[next + FETCHED_AHEAD]].value);
+            const struct thread_cell *cell = &cells->items[order[next]];
+            uint64_t word;
+            unsigned form = encode(cell->value, &word);
+            uint64_t key =
+                (uint64_t)(cell->thread - block.first_thread) << block.column_bits | cell->column;
+            at = write_word(at, key << FORM_BITS | form, block.head_bytes);
+            at = write_word(at, word, size_of_form(form));
+        }
+    }
+    block.starts[slots] = (uint32_t)(at - bytes);
+    block.bytes = duplicate(bytes, (size_t)(write_word(at, 0, WORD) - bytes), 1);
+    free(bytes);
+    free(order);
+    return block;
+}
+
+void cell_block_free(struct cell_block *block)
+{
+    free(block->starts);
+    free(block->bytes);
+}
+
+bool cell_block_is_empty(const struct cell_block *block)
+{
+    return !block->starts[count_slots(block)];
+}
+
+void cell_block_unpack(const struct cell_block *block, thread_cell_list *cells)
+{
+    array_reserve(cells, cells->count + block->count);
+    struct thread_cell *cell = cells->items + cells->count;
+    const unsigned char *at = block->bytes;
+    for (size_t slot = 0; slot < count_slots(block); slot++) {
+        for (const unsigned char *end = block->bytes + block->starts[slot + 1]; at < end; cell++) {
+            at = read_cell(block, at, cell);
+            cell->slot = block->first_slot + (uint32_t)slot;
+        }
+    }
+    cells->count = (size_t)(cell - cells->items);
+}
+
+void cell_block_add_across(const struct cell_block *block, uint32_t slot, uint32_t column,
+                           double *sums)
+{
+    if (slot < block->first_slot || slot > block->last_slot)
+        return;
+    const uint32_t *bounds = &block->starts[slot - block->first_slot];
+    for (const unsigned char *at = block->bytes + bounds[0]; at < block->bytes + bounds[1];) {
+        struct thread_cell cell;
+        at = read_cell(block, at, &cell);
+        if (cell.column == column)
+            sums[cell.thread] += cell.value;
+    }
+}
+
+bool cell_block_add_across_few(const struct cell_block *block, uint32_t slot, uint32_t column,
+                               struct few_threads *few, double *sums)
+{
+    if (slot < block->first_slot || slot > block->last_slot)
+        return true;
+    const uint32_t *bounds = &block->starts[slot - block->first_slot];
+    for (const unsigned char *at = block->bytes + bounds[0]; at < block->bytes + bounds[1];) {
+        struct thread_cell cell;
+        at = read_cell(block, at, &cell);
+        if (cell.column == column && !few_threads_add(few, sums, cell.thread, cell.value))
+            return false;
+    }
+    return true;
+}
+
+void cell_block_renumber(struct cell_block *block, const uint32_t *slots)
+{
+    struct cell_block old = *block;
+    slots += old.first_slot;
+    block->first_slot = NO_ID;
+    block->last_slot = 0;
+    for (size_t slot = 0; slot < count_slots(&old); slot++)
+        if (slots[slot] != NO_ID)
+            widen(&block->first_slot, &block->last_slot, slots[slot]);
+    if (block->first_slot == NO_ID)
+        block->first_slot = 0;
+
+    /* As in buckets_build, starts[slot + 1] is the slot's write position, and ends up as the start
+     * of the next slot. */
+    uint32_t *starts = block->starts = allocate(count_slots(block) + 2, sizeof *starts);
+    for (size_t slot = 0; slot < count_slots(&old); slot++)
+        if (slots[slot] != NO_ID)
+            starts[slots[slot] - block->first_slot + 2] += old.starts[slot + 1] - old.starts[slot];
+    sum_up(starts, count_slots(block) + 1);
+    block->bytes = allocate((size_t)starts[count_slots(block) + 1] + WORD, 1);
+    for (size_t slot = 0; slot < count_slots(&old); slot++) {
+        if (slots[slot] == NO_ID)
+            continue;
+        uint32_t *end = &starts[slots[slot] - block->first_slot + 1];
+        uint32_t size = old.starts[slot + 1] - old.starts[slot];
+        memcpy(block->bytes + *end, old.bytes + old.starts[slot], size);
+        *end += size;
+    }
+    cell_block_free(&old);
+}
