@@ -12,9 +12,10 @@
 #include <unistd.h>
 
 enum {
-    MOST_HELD_BYTES = 4 << 20,
-    MOST_PREPARED_BYTES = 32 << 20, /* a larger file takes long enough to show its own progress */
-    DESCRIPTORS_PER_THREAD = 16,    /* it uses one; the rest are left to the loader */
+    MOST_PRELOADED_BYTES = 4 << 20,
+    /* Larger files are prepared by the loader's thread, which can show progress. */
+    MOST_PREPARED_BYTES = 32 << 20,
+    DESCRIPTORS_PER_THREAD = 16, /* a thread uses one, and the rest are left to the loader */
 };
 
 struct task {
@@ -31,16 +32,17 @@ struct file_queue {
     struct pool *pool;
     size_t submitted, taken;
     struct task *current;
-    struct progress progress; /* of the current file, told as that of all */
+    struct progress progress; /* scales the current file's progress to that of all files */
 };
 
-/* Whatever goes wrong here is left for the loader to meet again, and to word. */
-static void hold(void *result, struct input *input, const void *context)
+/* Reads a small file into memory. Errors are dropped, since the loader will meet and report
+ * them. */
+static void preload(void *result, struct input *input, const void *context)
 {
     (void)result;
     const struct load *load = context;
-    if (load->input_count == 1 || !input->regular || input->file_size > MOST_HELD_BYTES ||
-        input_preload(input, MOST_HELD_BYTES))
+    if (load->input_count == 1 || !input->regular || input->file_size > MOST_PRELOADED_BYTES ||
+        input_preload(input, MOST_PRELOADED_BYTES))
         return;
     input_close(input);
     input->error->text[0] = '\0';
@@ -55,7 +57,7 @@ static void prepare(struct task *task, const struct progress *progress)
     task->is_prepared = true;
 }
 
-/* A pipe could keep a thread waiting after the load has failed. */
+/* Skips pipes, because a thread could stay blocked on one after the load has failed. */
 static void prepare_early(void *state, const void *context)
 {
     struct task *task = state;
@@ -97,7 +99,8 @@ struct file_queue *file_queue_open(const struct load *load, const struct prepara
 {
     struct file_queue *queue = allocate(1, sizeof *queue);
     *queue = (struct file_queue){
-        load, preparation ? *preparation : (struct preparation){.prepare = hold, .context = load},
+        load,
+        preparation ? *preparation : (struct preparation){.prepare = preload, .context = load},
         pool_new(count_threads(load),
                  (struct pool_work){sizeof(struct task), prepare_early, release, load}),
         .progress = {report, .state = queue}};
@@ -120,7 +123,7 @@ struct input *file_queue_next(struct file_queue *queue)
     end_current(queue);
     if (failed(load->error) || queue->taken == load->input_count)
         return NULL;
-    size_t end = queue->preparation.starts_alone && !queue->taken ? 1 : load->input_count;
+    size_t end = queue->preparation.first_goes_alone && !queue->taken ? 1 : load->input_count;
     for (struct task *task; queue->submitted < end && (task = pool_next_free(queue->pool));) {
         task->input = &load->inputs[queue->submitted++];
         task->preparation = &queue->preparation;

@@ -1,29 +1,32 @@
-/* The files of a run, one after the other, while other threads prepare those that come next.
- * Only the loader's thread touches the profile, so the number of threads changes no result. */
+/* Hands the files of a run to a loader in order, while other threads prepare the next ones. Only
+ * the loader's thread touches the profile, so the result does not depend on the number of
+ * threads. */
 #pragma once
 
 #include "load/loader.h"
 
-/* What can be done with a file alone. A result starts zeroed, and is reused as it was left. */
+/* Work that needs only one file, such as parsing it. Result buffers start zeroed, and are reused
+ * for later files without being cleared. */
 struct preparation {
     size_t result_size;
-    /* On any thread. It reads nothing but the input and the context, and fails through the input.
-     */
+    /* May run on any thread. It reads only the input and the context, and reports a failure in the
+     * input's error. */
     void (*prepare)(void *result, struct input *input, const void *context);
     void (*release)(void *result); /* may be NULL */
     const void *context;
-    const char *phase; /* for the progress; NULL is "reading" */
-    bool starts_alone; /* the first file is done before any other begins, and may change the context
-                        */
+    const char *phase; /* shown with the progress; NULL means "reading" */
+    /* The first file is prepared before all others, and may change the context. */
+    bool first_goes_alone;
 };
 
 /* Without a preparation, small files are read and unpacked ahead. */
 struct file_queue *file_queue_open(const struct load *load, const struct preparation *preparation);
 
-/* NULL at the end, or once the load has failed. If its preparation failed, that is told only at the
- * next call, since what was prepared until then may hold an earlier fault. */
+/* Returns NULL at the end, or once the load has failed. A failed preparation is reported only at
+ * the following call, because the loader may find an earlier error in the part that was
+ * prepared. */
 struct input *file_queue_next(struct file_queue *queue);
-/* Of the file that was handed out last. */
+/* These two describe the file that file_queue_next returned last. */
 size_t file_queue_position(const struct file_queue *queue);
 void *file_queue_result(const struct file_queue *queue);
 

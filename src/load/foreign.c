@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-/* Its first line is "v" and two versions in hexadecimal. Under zstd only its name tells. */
+/* The first line is "v", heaptrack's version and the format's version, both in hexadecimal. A file
+ * that is compressed with zstd is recognised by its name. */
 static bool is_heaptrack(const struct head *head)
 {
     if (bytes_start_with(head->bytes, "\x28\xb5\x2f\xfd"))
@@ -29,7 +30,7 @@ static bool is_nsight_compute(const struct head *head)
     return strcmp(head->text, "NVR") == 0 && head->bytes.size > strlen("NVR");
 }
 
-/* A number follows the eight bytes of its version. */
+/* A magic number follows the 8-byte version string. */
 static bool is_darshan(const struct head *head)
 {
     enum { MAGIC_AT = 8, MAGIC_BYTES = 8, MAGIC = 6567223 };
@@ -38,7 +39,8 @@ static bool is_darshan(const struct head *head)
             read_unsigned(head->bytes.at + MAGIC_AT, MAGIC_BYTES, BIG_END) == MAGIC);
 }
 
-/* Its packets are all field 1. In pprof that field is a sample type, which is a few bytes long. */
+/* Every Perfetto packet is protobuf field 1. pprof starts with field 1 too, but there it is a
+ * sample type of only a few bytes. */
 static bool is_perfetto(const struct head *head)
 {
     enum { PACKET = 1, LONGER_THAN_A_SAMPLE_TYPE = 32 };
@@ -56,7 +58,8 @@ static bool is_perfetto(const struct head *head)
 
 static const struct foreign {
     const char *explanation;
-    const char *start, *inside; /* of its head; either may be NULL */
+    /* Text that the file starts with, and contains; either may be NULL. */
+    const char *start, *inside;
     bool (*fits)(const struct head *head);
 } profiles[] = {
     {"a database of rocprofv3; convert it with: rocpd convert -i FILE --output-format otf2",
@@ -95,7 +98,8 @@ const char *explain_foreign_profile(const struct head *head)
     for (const struct foreign *each = profiles; each < profiles + COUNT_OF(profiles); each++) {
         if (each->start && !starts_with(head->text, each->start))
             continue;
-        /* A table that is printed is text throughout, unlike a program that could print one. */
+        /* Without a signature, search only up to the first NUL. A printed table has none, but an
+         * executable that contains the table's heading does. */
         size_t size = each->start ? head->bytes.size : strlen((const char *)head->bytes.at);
         if ((!each->inside || memmem(head->bytes.at, size, each->inside, strlen(each->inside))) &&
             (!each->fits || each->fits(head)))

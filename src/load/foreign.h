@@ -3,6 +3,7 @@
 
 #include "load/loader.h"
 
-/* What the file is, and what to do with it; NULL if it is none of them. Ask this before the
- * loaders, since some look like a format that is read. */
+/* Returns a message that says what the file is and how to convert it, or NULL if it is not a known
+ * one. Call this before trying the loaders, since some of these files resemble a format that they
+ * read. */
 const char *explain_foreign_profile(const struct head *head);

@@ -45,7 +45,7 @@ size_t first_loader_for(const struct head *head)
 
 static const struct {
     const char *magic, *explanation;
-} relatives[] = {
+} unreadable_kinds[] = {
     {"PERFFILE", "perf.data in the format of before Linux 3.4; run: perf script | proftree -"},
     {"HPCRUN-profile", "raw hpcrun measurements; make a database of them with hpcprof"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd; run: zstdcat FILE | proftree -"},
@@ -62,7 +62,7 @@ static bool has_bare_returns(struct bytes bytes)
            !memchr(bytes.at, '\0', bytes.size);
 }
 
-/* Java wrote the signature, with two bytes for a letter. */
+/* The signature is "PPK" in Java's two-byte characters. */
 static bool is_packed_tau(struct bytes bytes)
 {
     static const char magic[] = {0, 'P', 0, 'P', 0, 'K'};
@@ -73,9 +73,9 @@ const char *explain_unknown_format(const struct head *head)
 {
     if (!head->bytes.size)
         return "the file is empty";
-    for (size_t i = 0; i < COUNT_OF(relatives); i++)
-        if (bytes_start_with(head->bytes, relatives[i].magic))
-            return relatives[i].explanation;
+    for (size_t i = 0; i < COUNT_OF(unreadable_kinds); i++)
+        if (bytes_start_with(head->bytes, unreadable_kinds[i].magic))
+            return unreadable_kinds[i].explanation;
     if (is_packed_tau(head->bytes))
         return "a packed TAU profile (.ppk); unpack it with: paraprof --dump FILE";
     if (has_bare_returns(head->bytes))

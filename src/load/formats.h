@@ -7,8 +7,8 @@
 extern const struct loader *const loaders[];
 extern const size_t loader_count;
 
-/* Why a file that no loader knows cannot be read, and what to do about it. */
+/* Returns a message for a file that no loader recognises: what it is, and what to do about it. */
 const char *explain_unknown_format(const struct head *head);
 
-/* The position of the first loader that knows the file, or loader_count. */
+/* Returns the index of the first loader that recognises the file, or loader_count. */
 size_t first_loader_for(const struct head *head);

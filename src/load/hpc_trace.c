@@ -12,7 +12,8 @@
 #include <string.h>
 
 enum { TIME_BYTES = 8, ID_BYTES = 4 };
-enum { QUICKLY_CHECKED_RECORDS = 2000000 };
+/* A larger trace is drawn without reading all of it first. */
+enum { ALWAYS_CHECKED_RECORDS = 2000000 };
 enum { MOST_KEPT_MAPPINGS = 8000 }; /* Linux allows a process 65,530 */
 
 struct open_trace {
@@ -21,19 +22,19 @@ struct open_trace {
     size_t mappings; /* how many tracks have their file mapped */
     bool has_ends;
     uint64_t first_tick, last_tick;
-    uint64_t tick_nanoseconds; /* 0 if a tick is no whole number of them */
+    uint64_t tick_nanoseconds; /* 0 if a tick is not a whole number of nanoseconds */
 };
 
 static const unsigned char *record_at(const struct hpc_trace *trace, const struct hpc_track *track,
                                       uint64_t position)
 {
-    const unsigned char *first = track->mended ? track->mended
-                                 : track->path ? track->mapping.at + track->offset
-                                               : trace->file.at + track->offset;
+    const unsigned char *first = track->repaired ? track->repaired
+                                 : track->path   ? track->mapping.at + track->offset
+                                                 : trace->file.at + track->offset;
     return first + position * track->stride;
 }
 
-/* With a constant order, each read is one instruction. */
+/* Branches on the byte order here, so that each read compiles to one instruction. */
 static inline uint64_t number_in(const struct hpc_trace *trace, const unsigned char *at,
                                  size_t width)
 {
@@ -66,7 +67,7 @@ static inline int64_t time_in(const struct open_trace *open, const unsigned char
 
 static bool map_track(struct open_trace *open, struct hpc_track *track, struct error *error)
 {
-    if (!track->path || track->mended || !track->count)
+    if (!track->path || track->repaired || !track->count)
         return true;
     if (!watch_check_file(&open->trace.watch, track->watched, error) || track->mapping.size)
         return !failed(error);
@@ -82,7 +83,7 @@ static bool map_track(struct open_trace *open, struct hpc_track *track, struct e
     return fail(error, "%s: it has become shorter since it was opened", track->path);
 }
 
-static bool is_sound(const struct hpc_trace *trace, const struct hpc_track *track)
+static bool is_valid(const struct hpc_trace *trace, const struct hpc_track *track)
 {
     const unsigned char *record = record_at(trace, track, 0);
     uint64_t before = 0;
@@ -106,7 +107,7 @@ static int by_tick(const void *left, const void *right)
     return a->tick != b->tick ? ORDER(a->tick, b->tick) : ORDER(a->position, b->position);
 }
 
-static void mend(struct open_trace *open, struct hpc_track *track)
+static void repair(struct open_trace *open, struct hpc_track *track)
 {
     const struct hpc_trace *trace = &open->trace;
     ARRAY(struct sort_key) keys = {0};
@@ -122,7 +123,7 @@ static void mend(struct open_trace *open, struct hpc_track *track)
                HPC_RECORD_BYTES);
     open->dropped += track->count - keys.count;
     open->has_ends = false;
-    track->mended = copy;
+    track->repaired = copy;
     track->count = keys.count;
     track->stride = HPC_RECORD_BYTES;
     array_free(&keys);
@@ -140,8 +141,8 @@ static bool check_tracks(struct open_trace *open, bool all, const struct progres
         if (!progress_report(progress, "checking the trace", (double)at / (double)count, error) ||
             !map_track(open, track, error))
             return false;
-        if (track->count && !is_sound(&open->trace, track))
-            mend(open, track);
+        if (track->count && !is_valid(&open->trace, track))
+            repair(open, track);
         track->is_checked = true;
     }
     return true;
@@ -176,7 +177,7 @@ static bool scan(void *state, bool thorough, struct time_extent *result,
                  const struct progress *progress, struct error *error)
 {
     struct open_trace *open = state;
-    thorough |= open->record_count <= QUICKLY_CHECKED_RECORDS;
+    thorough |= open->record_count <= ALWAYS_CHECKED_RECORDS;
     if ((open->trace.file.size && !watch_check(&open->trace.watch, error)) ||
         !check_tracks(open, thorough, progress, error) ||
         (!open->has_ends && !find_ends(open, progress, error)))
@@ -185,7 +186,7 @@ static bool scan(void *state, bool thorough, struct time_extent *result,
     return true;
 }
 
-/* The last record that begins before a time, or else the first. */
+/* Returns the last record that begins before a time, or else the first record. */
 static uint64_t position_before(const struct open_trace *open, const struct hpc_track *track,
                                 int64_t time)
 {
@@ -299,7 +300,7 @@ void hpc_trace_free(struct hpc_trace *trace)
 {
     array_each (track, &trace->tracks) {
         free(track->path);
-        free(track->mended);
+        free(track->repaired);
         bytes_unmap(&track->mapping);
     }
     array_free(&trace->tracks);

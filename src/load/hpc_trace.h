@@ -1,5 +1,5 @@
-/* HPCToolkit's traces, in any of their containers: for each thread, records of a time and the id of
- * a scope, each of which holds until the next. They stay on disk. */
+/* Reads HPCToolkit's traces from disk on demand, whichever kind of file holds them. A thread's
+ * trace is a list of records, each a time and a scope's id. A record lasts until the next one. */
 #pragma once
 
 #include "base/array.h"
@@ -12,36 +12,39 @@ enum { HPC_RECORD_BYTES = 12, HPC_IDLE_ID = 0 };
 
 /* Where one thread's records lie. */
 struct hpc_track {
-    char *path; /* of a file of its own; NULL in the trace's one file */
+    char *path; /* the track's own file, or NULL if it lies in the trace's shared file */
     uint64_t offset, count, stride;
 
     /* Only the reader sets these. */
     struct bytes mapping;
-    unsigned char *mended; /* a copy in order and without strange ids, if that was needed */
+    /* A sorted copy without records of unknown scopes, or NULL if none was needed. */
+    unsigned char *repaired;
     size_t watched;
     bool is_gpu_stream, is_checked;
 };
 
-/* Start from a zeroed one. */
+/* Start with a zeroed struct. */
 struct hpc_trace {
     struct bytes file;
     struct watch watch;
     enum byte_order order;
-    uint64_t ticks_per_second;      /* 0 to tell microseconds from nanoseconds by the date */
+    /* If 0, the size of the timestamps decides between microseconds and nanoseconds. */
+    uint64_t ticks_per_second;
     ARRAY(struct hpc_track) tracks; /* by thread */
-    struct id_table slot_by_id;     /* always a line; TOTAL_SLOT for an idle record */
+    struct id_table slot_by_id;     /* a line's slot, or TOTAL_SLOT for the idle record */
 };
 
 /* Maps the file that holds all tracks. */
 bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *error);
 
-/* The track between two offsets of that file, which a table gives at `entry`. */
+/* Makes the track that lies between two offsets of that file. `entry` is where the file states the
+ * offsets, for the error message. */
 bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry,
                              const uint64_t offsets[2], struct hpc_track *track,
                              struct error *error);
 
 uint64_t hpc_trace_count(const struct hpc_trace *trace);
 
-/* Gives the profile, which has its threads, these times, and leaves the trace empty. */
+/* Moves the trace into the profile, which must already have its threads. */
 void hpc_trace_attach(struct hpc_trace *trace, struct profile *profile);
 void hpc_trace_free(struct hpc_trace *trace);

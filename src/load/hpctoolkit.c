@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* As in "perf::cpu-clock", "1.task-clock.[0,0]" and "PERF_COUNT_SW_CPU_CLOCK:Sum". */
+/* Matches names like "perf::cpu-clock", "1.task-clock.[0,0]" and "PERF_COUNT_SW_CPU_CLOCK:Sum". */
 static bool is_kernel_clock(const char *name)
 {
     static const char *const events[] = {"cpu-clock", "task-clock", "SW_CPU_CLOCK",

@@ -1,9 +1,10 @@
-/* What both of HPCToolkit's formats share, since hpcrun measured for both. */
+/* Code that HPCToolkit's XML and database formats share. */
 #pragma once
 
 #include "model/profile.h"
 
-/* Sets the remedies, and the unit of the kernel's clocks, whose names tell none. */
+/* Sets the advice for a better recording, and the unit of the kernel's clock events, whose names
+ * lack one. */
 void hpctoolkit_describe(struct profile *profile);
 /* HPCToolkit names a thread by a tuple of kinds and numbers, such as NODE 1 RANK 3 THREAD 0. This
  * records one member of that tuple in `thread`. */

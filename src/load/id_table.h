@@ -1,5 +1,5 @@
-/* From the file's ids to numbers of ours. Ids are sparse, but nearly all are small, and looking
- * them up is a large part of reading: the small ones index an array. A zeroed table is empty. */
+/* Maps a file's ids to our own numbers. Lookups are a large part of reading, and nearly all ids are
+ * small, so small ids index an array and the rest use a hash map. A zeroed table is empty. */
 #pragma once
 
 #include "base/array.h"

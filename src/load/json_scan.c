@@ -10,7 +10,7 @@
 enum {
     BLOCK_BYTES = 128 << 10,
     LENIENT_BYTES = 8 << 10, /* the longest string that is repaired */
-    PAIRING_BYTES = 256,     /* how far the partner of a raw quote is looked for */
+    PAIRING_BYTES = 256,     /* how much further to search for a quote that pairs with a raw one */
 };
 
 static char *end_of(const struct json_scan *json)
@@ -18,7 +18,7 @@ static char *end_of(const struct json_scan *json)
     return json->buffer.items + json->buffer.count;
 }
 
-/* Reads on, keeping the bytes from `at`. False at the end of the input. */
+/* Reads more input, and keeps the bytes from `at` on. Returns false at the end of the input. */
 static bool refill(struct json_scan *json)
 {
     size_t kept = (size_t)(end_of(json) - json->at);
@@ -26,7 +26,7 @@ static bool refill(struct json_scan *json)
         return json_fail(json, "a value is longer than the limit of %d MiB",
                          LIMIT_LINE_BYTES >> 20);
     memmove(json->buffer.items, json->at, kept);
-    /* A long value is scanned anew each time, so the steps grow with it. */
+    /* A long value is rescanned after each refill, so read ever more to keep the time linear. */
     size_t wanted = BLOCK_BYTES + kept / 2;
     array_reserve(&json->buffer, kept + wanted + JSON_KEY_BYTES);
     json->at = json->buffer.items;
@@ -69,7 +69,7 @@ static int peek_after_blanks(struct json_scan *json)
     return NO_BYTE;
 }
 
-/* The next byte that is no blank. */
+/* Skips white space and returns the next byte. */
 static inline int peek(struct json_scan *json)
 {
     json->at += *json->at == ' ';
@@ -87,7 +87,8 @@ static bool refuse(struct json_scan *json, int found, const char *expected)
                            (unsigned)found);
 }
 
-/* At the first quote, backslash or control character. The zeros after the buffer end the search. */
+/* Finds the first quote, backslash or control character, eight bytes at a time. The zeros after the
+ * buffer end the search. */
 static inline char *skip_plain(char *at)
 {
     const uint64_t ones = 0x0101010101010101U;
@@ -112,7 +113,7 @@ static bool scan_code_unit(const char **at, uint32_t *unit)
     return true;
 }
 
-/* After a "\u". Half of a pair, or a NUL, becomes the replacement character. */
+/* Reads what follows "\u". A lone surrogate or a NUL becomes the replacement character. */
 static bool scan_code_point(const char **at, uint32_t *code)
 {
     enum { HIGH = 0xd800, LOW = 0xdc00, HALF = 0x400, REPLACEMENT = 0xfffd };
@@ -175,7 +176,7 @@ size_t json_unescape(char *text)
     return (size_t)(out - text);
 }
 
-/* The closing quote; or NULL, after reading on or stopping. */
+/* Returns the closing quote, or NULL if the buffer had to be refilled or the scan has stopped. */
 static char *find_quote(struct json_scan *json, char *at, bool *has_escapes)
 {
     for (; *at != '"'; at = skip_plain(at + 1)) {
@@ -223,7 +224,7 @@ static inline const char *skip_space(const char *at)
     return at;
 }
 
-/* Whether what follows a quote may follow a value. The buffer's end may. */
+/* Whether the text after this quote is what JSON allows after a value, or the end of the buffer. */
 static inline bool may_end_value(const struct json_scan *json, const char *quote)
 {
     char closer = array_last(&json->closers);
@@ -242,8 +243,9 @@ static inline bool is_valid_string(const struct json_scan *json)
     return !*at || (*at == '"' && may_end_value(json, at));
 }
 
-/* The end of a string that was not escaped: the first quote that may end a value and leaves the
- * quotes inside paired, or else the first that may end one. It lies before the next object. */
+/* Guesses where an unescaped string ends. It prefers the first quote that could end a value and has
+ * an even number of quotes before it, and otherwise takes the first that could end one. The search
+ * stops at the next event's "ph". */
 static char *guess_closing_quote(const struct json_scan *json)
 {
     char *first = NULL;
@@ -321,8 +323,8 @@ enum json_kind json_value(struct json_scan *json)
     return next == '{' ? JSON_OBJECT : JSON_ARRAY;
 }
 
-/* A comma may stand before the closer, as writers that append leave it. */
-static inline bool move_on(struct json_scan *json, char closer)
+/* Accepts a trailing comma, which programs that append to their output often leave. */
+static inline bool next_item(struct json_scan *json, char closer)
 {
     int next = peek(json);
     if (!json->is_first && next != closer) {
@@ -341,12 +343,12 @@ static inline bool move_on(struct json_scan *json, char closer)
 
 bool json_element(struct json_scan *json)
 {
-    return move_on(json, ']');
+    return next_item(json, ']');
 }
 
 bool json_member(struct json_scan *json)
 {
-    if (!move_on(json, '}'))
+    if (!next_item(json, '}'))
         return false;
     if (*json->at != '"')
         return refuse(json, (unsigned char)*json->at, "a key in quotes");

@@ -1,5 +1,5 @@
-/* JSON, read one value at a time. After a failure, or where the input stops early, every call acts
- * as if its object or array had ended: ask json_is_sound. */
+/* A pull parser for JSON. After an error or an early end of the input, every call acts as if its
+ * object or array had ended, so check json_is_sound afterwards. */
 #pragma once
 
 #include "base/array.h"
@@ -12,32 +12,32 @@ enum json_kind {
     JSON_OBJECT,
     JSON_ARRAY,
     JSON_STRING,
-    JSON_WORD, /* a number, true, null and their like, not yet checked */
+    JSON_WORD, /* a number, true, false or null; its spelling is not checked */
 };
 
 enum { JSON_KEY_BYTES = 24 };
 
 struct json_scan {
-    struct input *input; /* whose `line` is kept up */
+    struct input *input; /* its `line` is kept up to date */
     ARRAY(char) buffer;  /* a NUL follows its bytes */
     char *at;
-    ARRAY(char) closers; /* of what is open */
-    bool is_first;       /* nothing has been read in the innermost of them */
+    ARRAY(char) closers; /* the closing bracket of each open object and array */
+    bool is_first;       /* nothing has been read yet in the innermost one */
     bool has_stopped;    /* by a failure, or by an early end */
 
     bool is_drained; /* the buffer holds the end of the input */
 
     /* A reader may set these after opening. */
-    bool keeps_escapes; /* in values, for it to call json_unescape later */
-    /* The writer pastes text into JSON as it is: a string may hold raw quotes and newlines, and a
-     * value may be missing or a bare N/A. */
+    bool keeps_escapes; /* leave escapes in values; the caller uses json_unescape later */
+    /* Accept a writer that pastes text into JSON unescaped: a string may contain raw quotes and
+     * newlines, and a value may be missing or a bare N/A. */
     bool is_lenient;
 
     /* The last string or word, until the next call. Only a string ends in a NUL. */
     const char *text;
     size_t size;
 
-    char key[JSON_KEY_BYTES]; /* the start of the last one */
+    char key[JSON_KEY_BYTES]; /* the last key, cut to this size */
     size_t key_size;
 };
 
@@ -47,24 +47,25 @@ void json_close(struct json_scan *json);
 /* Reads a string or a word, or enters an object or an array. */
 enum json_kind json_value(struct json_scan *json);
 
-/* Move to the next value of the innermost object or array, or else leave that. */
+/* Move to the next value of the innermost object or array. At its end, close it and return
+ * false. */
 bool json_member(struct json_scan *json);
 bool json_element(struct json_scan *json);
 
-/* Leaves what is open until only so many are. */
+/* Skips ahead until only `depth` objects and arrays are open. */
 void json_leave(struct json_scan *json, size_t depth);
 void json_skip(struct json_scan *json);
 
-/* Skips a value unless it is a string or a word other than null or nothing. */
+/* Reads a value, and returns whether it is a string, number or boolean. Others are skipped. */
 bool json_scalar(struct json_scan *json);
-/* Skips a value unless it is an object, which is entered. */
+/* Enters the next value if it is an object. Otherwise skips it and returns false. */
 bool json_enter_object(struct json_scan *json);
 
-/* In place; returns the new size. An escape that JSON lacks stays as it is. */
+/* Decodes escapes in place, and returns the new size. Unknown escapes stay as they are. */
 size_t json_unescape(char *text);
 bool json_has_unknown_escape(const char *text);
 
-/* For a probe: whether a key, given with its quotes, stands anywhere in the text. */
+/* Whether a key, given with its quotes, occurs in the text. This is for recognising formats. */
 bool json_text_has_key(const char *text, const char *quoted);
 
 /* Fails if anything but blanks is left. */

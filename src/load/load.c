@@ -22,15 +22,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A pipe has to stay open, since its head cannot be read again. */
-static void set_aside(struct input *input)
+/* Frees the file descriptor until the file is needed. A pipe must stay open, because it cannot be
+ * read twice. */
+static void close_until_needed(struct input *input)
 {
     if (input->regular)
         input_close(input);
 }
 
-/* After gzip -k, reading both would double every cost. */
-static void drop_gzipped_twins(struct profile *profile, path_list *files, size_t first)
+/* Drops x.gz where x exists too, as after gzip -k. Reading both would double every cost. */
+static void drop_gzipped_copies(struct profile *profile, path_list *files, size_t first)
 {
     size_t kept = first;
     for (size_t at = first; at < files->count; at++) {
@@ -58,7 +59,7 @@ static bool find_in_directory(struct load *load, const char *directory, path_lis
             loaders[i]->find(directory, files);
     if (files->count > known)
         lost_ranks_add_siblings(load, directory, files, known);
-    drop_gzipped_twins(load->profile, files, known);
+    drop_gzipped_copies(load->profile, files, known);
     return files->count > known ||
            fail(error, "%s: no profile in this directory; name its file, or see proftree --help",
                 directory);
@@ -69,8 +70,9 @@ static bool names_directory(const char *path)
     return strcmp(path, "-") != 0 && path_is_directory(path);
 }
 
-/* As after `proftree run run/rank0.perf`. Most formats then add it twice, as gprof does. */
-static void warn_of_repeats(struct profile *profile, const path_list *files)
+/* This happens with `proftree run run/rank0.perf`. Most formats then add the file twice, as gprof
+ * does. */
+static void warn_of_duplicates(struct profile *profile, const path_list *files)
 {
     struct file_id {
         uint64_t device, inode;
@@ -104,7 +106,7 @@ static bool list_files(struct load *load, const char *const *paths, size_t count
             return false;
     }
     path_list_sort(files);
-    warn_of_repeats(load->profile, files);
+    warn_of_duplicates(load->profile, files);
     return true;
 }
 
@@ -112,15 +114,16 @@ static void probe_file(void *result, struct input *input, const void *load)
 {
     struct head head = head_of(load, input);
     *(size_t *)result = first_loader_for(&head);
-    /* Searching the heads of all ranks would take too long. */
+    /* Only the first file is checked, since checking thousands of ranks would be slow. */
     const char *foreign =
         input == ((const struct load *)load)->inputs ? explain_foreign_profile(&head) : NULL;
     if (foreign)
         fail(input->error, "%s: %s", input->name, foreign);
-    set_aside(input);
+    close_until_needed(input);
 }
 
-/* The first loader in the table that knows any of the inputs. Lists the first for each, too. */
+/* Returns the first loader in the table that recognises any input. Also stores the index of each
+ * input's own first loader in `firsts`. */
 static const struct loader *choose_loader(struct load *load, size_t *firsts)
 {
     size_t chosen = loader_count;
@@ -140,13 +143,15 @@ static const struct loader *choose_loader(struct load *load, size_t *firsts)
     return NULL;
 }
 
-/* A file of no format is a lost rank if it is one of the run's by its place or its name. */
-static bool sort_out_inputs(struct load *load, const struct loader *loader, const size_t *firsts,
-                            bool is_whole_directory)
+/* Checks that all inputs have the loader's format. A file of no known format counts as a lost rank
+ * if it came from the run's directory or is named like the others. Any other mismatch is an
+ * error. */
+static bool check_inputs(struct load *load, const struct loader *loader, const size_t *firsts,
+                         bool is_whole_directory)
 {
-    size_t model = 0;
-    while (firsts[model] == loader_count || loaders[firsts[model]] != loader)
-        model++;
+    size_t example = 0;
+    while (firsts[example] == loader_count || loaders[firsts[example]] != loader)
+        example++;
     bool *is_lost = allocate(load->input_count, sizeof *is_lost);
     for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
         if (firsts[i] < loader_count && loaders[firsts[i]] == loader)
@@ -156,12 +161,12 @@ static bool sort_out_inputs(struct load *load, const struct loader *loader, cons
         if (!loader->probe(&head) && !(loader->is_companion && loader->is_companion(&head))) {
             is_lost[i] = firsts[i] == loader_count &&
                          (is_whole_directory ||
-                          paths_differ_in_numbers(load->inputs[model].path, input->path));
+                          paths_differ_in_numbers(load->inputs[example].path, input->path));
             if (!is_lost[i])
                 fail(load->error, "%s: %s, unlike the other files of this %s profile", input->name,
                      head.bytes.size ? "another format" : "empty", loader->name);
         }
-        set_aside(input);
+        close_until_needed(input);
     }
     if (!failed(load->error))
         lost_ranks_leave_out(load, is_lost, is_whole_directory);
@@ -182,9 +187,9 @@ static bool load_inputs(struct load *load, bool is_whole_directory)
 {
     size_t *firsts = allocate(load->input_count, sizeof *firsts);
     const struct loader *loader = choose_loader(load, firsts);
-    bool belong = loader && sort_out_inputs(load, loader, firsts, is_whole_directory);
+    bool are_valid = loader && check_inputs(load, loader, firsts, is_whole_directory);
     free(firsts);
-    if (!belong)
+    if (!are_valid)
         return false;
 
     struct profile *profile = load->profile;
@@ -242,7 +247,8 @@ struct profile *load_profile(const char *const *paths, size_t count,
     path_list_free(&files);
     if (loaded)
         return load.profile;
-    /* After a stop, a loader may have blamed the file for what half a profile lacks. */
+    /* If the user stopped the load, report that and not an error that the half-built profile
+     * caused. */
     if (load.profile->error.is_stop)
         *error = load.profile->error;
     profile_free(load.profile);

@@ -1,4 +1,4 @@
-/* From the paths on a command line to a profile, whatever their format. */
+/* Loads the paths on a command line as one profile, whatever their format. */
 #pragma once
 
 #include "base/progress.h"
@@ -7,15 +7,16 @@
 
 struct load_options {
     const char *symbols; /* the path of a listing that names addresses, or NULL */
-    const char *root;    /* a folder under which to look for the binaries that it names, or NULL */
+    const char *root;    /* a directory under which to look for the profile's binaries, or NULL */
     unsigned jobs;       /* the most threads to read with; 0 picks a number */
     size_t piece_bytes;  /* how much of a file a thread takes at a time; 0 picks a size */
-    bool skips_times;    /* where keeping them is optional: they take memory for each record */
-    bool skips_lines; /* nothing will show source positions, so those that are dear stay unread */
+    bool skips_times;    /* timestamps are not needed, so loaders may drop them to save memory */
+    /* Source lines will not be shown, so loaders may skip those that are slow to read. */
+    bool skips_lines;
     const struct progress *progress;
     struct symbol_cache *cache; /* shared by the loads of several runs, or NULL */
-    /* What the same files held before they grew, or NULL. Its names and procedures keep their
-     * numbers. The new profile borrows its names until profile_replace. */
+    /* The previous load of files that are still growing, or NULL. Its names and procedures keep
+     * their numbers, and the new profile borrows its names until profile_replace. */
     const struct profile *earlier;
 };
 

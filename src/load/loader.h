@@ -1,4 +1,4 @@
-/* What a format provides, and what it gets. */
+/* The interface between a format's loader and the code that calls it. */
 #pragma once
 
 #include "base/input.h"
@@ -9,14 +9,15 @@
 #define COMPARE_RUNS "compare runs with --baseline, --repeats or --series"
 
 struct load {
-    struct profile *profile; /* empty, and finished or freed by the caller */
+    struct profile *profile; /* starts empty; the caller finishes or frees it */
     const struct load_options *options;
     struct error *error;
-    /* In natural order; each passed `probe` or `is_companion`. An input opens when it is first
-     * read. Close each when done with it: a run can have more files than a process may open. */
+    /* The files in natural order, each accepted by `probe` or `is_companion`. A file is opened at
+     * its first read. Close each one after use, because a run can have more files than a process
+     * may keep open. */
     struct input *inputs;
     size_t input_count;
-    struct symbol_cache *cache; /* that of the options, or its own */
+    struct symbol_cache *cache; /* options->cache, or a private one if that is NULL */
     struct rank_files *ranks;   /* which rank each input is; see rank_files.h */
 };
 
@@ -37,21 +38,21 @@ struct loader {
 
     /* Lists the files that make a profile of this format in a directory, if there is one. */
     void (*find)(const char *directory, path_list *files);
-    /* A file that may be given with such a profile, but does not tell the format. */
+    /* Whether a file, such as an executable, may accompany this format without identifying it. */
     bool (*is_companion)(const struct head *head);
     bool takes_symbols;
-    /* Where `find` takes one kind of file of several: the patterns of them all, and then NULL. In a
-     * folder that fits one they are tried too. */
+    /* If `find` picks one of several kinds of file, this lists the patterns of all kinds and ends
+     * in NULL. They are used to warn of other profiles, also inside matching subdirectories. */
     const char *const *usual_names;
 };
 
-/* input_line, which also fails with the line's number once the profile has passed a limit. */
+/* Like input_line, but also fails with the line number once the profile has passed a limit. */
 char *load_line(struct load *load, struct input *input, size_t *size);
 
-/* The head of an input of which nothing has been read yet; valid until something is. */
+/* Returns the head of an input that has not been read yet. It is valid until the first read. */
 struct head head_of(const struct load *load, struct input *input);
 
-/* Whether it is a regular file whose first few bytes, as they are stored, pass the test. */
+/* Whether the path is a regular file whose first few bytes, not unpacked, pass the test. */
 bool file_starts_as(const char *path, bool (*fits)(struct bytes head));
 
 /* The start of the line after this one in a head's text, or NULL. */

@@ -56,34 +56,35 @@ void lost_ranks_add_siblings(const struct load *load, const char *directory, pat
     path_list found = {duplicate(files->items + first, files->count - first, sizeof(char *)),
                        files->count - first, 0};
     path_list_sort(&found);
-    const char *model = found.items[0];
+    const char *example = found.items[0];
     bool are_several = found.count > 1;
     array_each (path, &entries) {
         if (path_list_has(&found, *path) || !path_is_regular(*path))
             continue;
-        /* A loader may have chosen one run of several. Ranks may be named after their hosts. */
-        if (paths_differ_in_numbers(model, *path)
+        /* If the loader chose a single file, a valid sibling is another run and stays out. Ranks
+         * may be named after their hosts, so an empty file with the same extension counts too. */
+        if (paths_differ_in_numbers(example, *path)
                 ? are_several || !is_any_profile(load, *path)
-                : are_several && has_same_extension(model, *path) && is_empty_file(*path))
+                : are_several && has_same_extension(example, *path) && is_empty_file(*path))
             array_push(files, format_text("%s", *path));
     }
     array_free(&found);
     path_list_free(&entries);
 }
 
-/* Whether these ascending numbers are those of most ranks of a run, from 0 on. Ranks at even
- * distances, such as one of each node, were chosen on purpose. */
+/* Whether these ascending numbers look like the ranks 0 to N with a few missing. Evenly spaced
+ * ranks, such as one on each node, were chosen on purpose. */
 static bool lack_some_ranks(const id_list *numbers)
 {
     if (numbers->count < 3 || numbers->items[0] || array_last(numbers) >= 2 * numbers->count)
         return false;
-    bool are_even = true;
+    bool are_evenly_spaced = true;
     for (size_t at = 1; at < numbers->count; at++) {
         if (numbers->items[at] == numbers->items[at - 1])
             return false;
-        are_even &= numbers->items[at] - numbers->items[at - 1] == numbers->items[1];
+        are_evenly_spaced &= numbers->items[at] - numbers->items[at - 1] == numbers->items[1];
     }
-    return !are_even;
+    return !are_evenly_spaced;
 }
 
 static void warn_of_gap(struct profile *profile, const id_list *numbers)
@@ -100,7 +101,7 @@ static void warn_of_gap(struct profile *profile, const id_list *numbers)
     free(others);
 }
 
-/* The numbers in the inputs' names if they have gaps, and otherwise none. */
+/* Returns the numbers in the inputs' names if they have gaps, and otherwise an empty list. */
 static id_list list_ranks_with_gaps(const struct load *load)
 {
     text_list paths = {0};

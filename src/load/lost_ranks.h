@@ -7,18 +7,19 @@
 /* Whether two paths differ in nothing but their numbers and a ".gz", as the files of one run do. */
 bool paths_differ_in_numbers(const char *a, const char *b);
 
-/* The files from `first` on were found in the directory by their content. Appends those beside them
- * that are named like them, and so should have been found too. */
+/* `files` holds, from `first` on, the files that were recognised in the directory. This appends
+ * files with similar names that were not recognised, since they are probably damaged ranks. */
 void lost_ranks_add_siblings(const struct load *load, const char *directory, path_list *files,
                              size_t first);
 
-/* Takes the inputs that are marked as lost out of the load, with a warning, and numbers the rest so
- * that each keeps its rank. A whole directory should also have no gap in its files' numbers. */
+/* Removes the lost inputs with a warning, and numbers the rest so that each keeps its rank. For a
+ * whole directory, it also warns of gaps in the numbers of the file names. */
 void lost_ranks_leave_out(struct load *load, const bool *is_lost, bool is_whole_directory);
 
-/* After loading a whole directory: warns of a gap in the ranks that the files themselves state. */
+/* Warns of gaps in the rank numbers that the files contain. Call it after loading a whole
+ * directory. */
 void lost_ranks_check_stated(struct profile *profile);
 
-/* `files` ends in one that has the tool's default name, such as perf.data. Replaces it with the
- * `others` that are numbered like ranks, unless it is newer than they are. */
+/* The last of `files` has a tool's default name, such as perf.data. If `others` has files that are
+ * numbered like ranks, they replace it, unless it is newer. */
 void prefer_rank_files(path_list *files, const path_list *others);

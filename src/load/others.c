@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A gzipped twin is no other profile. */
+/* x.gz counts as opened if x is. */
 static bool is_opened(const char *path, const path_list *opened)
 {
     size_t size = strlen(path) - (ends_with(path, ".gz") ? strlen(".gz") : 0);

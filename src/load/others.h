@@ -1,5 +1,5 @@
-/* A folder opens as one profile. Whatever else lies in it is named, so that nobody takes an old run
- * for the new one. */
+/* A directory opens as one profile. This warns of any others in it, so that nobody mistakes an old
+ * run for the new one. */
 #pragma once
 
 #include "load/loader.h"

@@ -13,29 +13,30 @@
 
 struct rank_file {
     uint32_t lost_before, pieces_before;
-    size_t first_piece; /* the input that begins its rank, and has the times of all its pieces */
+    size_t first_piece; /* the first input of its rank; that input's `time` covers all pieces */
     const char *host;   /* interned, or NULL */
     struct time_range time;
 };
 
-/* Where a process was last seen, or which of the profile's threads a thread is. */
-struct sighting {
+/* An entry of a lookup table. `id` is the last input that had this process, or the profile's number
+ * for this thread. */
+struct id_entry {
     const char *host;
     int64_t process, number;
     uint32_t id;
 };
 
-struct sightings {
-    ARRAY(struct sighting) all;
+struct id_entries {
+    ARRAY(struct id_entry) all;
     struct index index;
 };
 
 struct rank_files {
     struct rank_file *items;
     size_t last_piece; /* the last input that continues an earlier one, or 0 */
-    uint32_t pieces;   /* how many do */
+    uint32_t pieces;   /* how many inputs do that */
     bool has_lost;
-    struct sightings processes, threads;
+    struct id_entries processes, threads;
 };
 
 size_t shared_directory_size(const char *const *paths, size_t count)
@@ -117,8 +118,8 @@ static double seconds_between(int64_t from, int64_t to)
     return time_in_seconds(to) - time_in_seconds(from);
 }
 
-/* Both have a process of the same number. Nodes that start alike number their processes alike, so
- * without a common clock only a file that follows at once is taken for the next piece. */
+/* Whether `file` continues `earlier`, which has the same process id. Identical nodes hand out the
+ * same ids, so without a common clock the file must follow within a second. */
 static bool continues(const struct rank_file *earlier, const struct rank_file *file)
 {
     if (!has_times(earlier) || !has_times(file) || file->time.from < earlier->time.to ||
@@ -128,15 +129,16 @@ static bool continues(const struct rank_file *earlier, const struct rank_file *f
            seconds_between(earlier->time.to, file->time.from) < 1;
 }
 
-static uint32_t *last_sighting(struct sightings *sightings, const char *host, int64_t process,
-                               int64_t number)
+static uint32_t *find_or_add_id(struct id_entries *id_entries, const char *host, int64_t process,
+                                int64_t number)
 {
-    struct sighting key = {host, process, number, NO_ID};
-    uint32_t at = index_intern(&sightings->index, &sightings->all, &key, id);
-    return &sightings->all.items[at].id;
+    struct id_entry key = {host, process, number, NO_ID};
+    uint32_t at = index_intern(&id_entries->index, &id_entries->all, &key, id);
+    return &id_entries->all.items[at].id;
 }
 
-/* The size of the folder that all inputs lie under. They are sorted, so two of them tell. */
+/* Returns the length of the directory prefix that all inputs share. They are sorted, so comparing
+ * the first and the last is enough. */
 static size_t shared_folder_size(const struct load *load)
 {
     const char *first = load->inputs->name;
@@ -169,7 +171,7 @@ uint32_t rank_files_lost_before(const struct load *load, size_t input)
     return load->ranks->items[input].lost_before;
 }
 
-static void join(const struct load *load, size_t input, size_t first)
+static void join_piece(const struct load *load, size_t input, size_t first)
 {
     struct rank_files *files = load->ranks;
     struct profile *profile = load->profile;
@@ -180,7 +182,7 @@ static void join(const struct load *load, size_t input, size_t first)
     files->items[input].first_piece = first;
     rank_file_cover(load, input, files->items[input].time.from, files->items[input].time.to);
 
-    /* A process that is new in this piece may have come before the one that it shares. */
+    /* Threads of this file may already have been added under the file's own rank, so move them. */
     struct thread rank = rank_file_identity(load, input);
     for (size_t at = profile->identities.count; at--;) {
         struct thread *thread = &profile->identities.items[at];
@@ -200,11 +202,11 @@ void rank_file_add_process(const struct load *load, size_t input, int64_t proces
     const struct rank_file *file = &files->items[input];
     if (process < 0 || load->input_count == 1)
         return;
-    uint32_t *seen_in = last_sighting(&files->processes, file->host, process, 0);
+    uint32_t *seen_in = find_or_add_id(&files->processes, file->host, process, 0);
     if (*seen_in < input && file->first_piece == input) {
         size_t first = files->items[*seen_in].first_piece;
         if (continues(&files->items[first], file))
-            join(load, input, first);
+            join_piece(load, input, first);
     }
     *seen_in = (uint32_t)input;
 }
@@ -218,8 +220,8 @@ uint32_t rank_file_add_thread(const struct load *load, size_t input, struct thre
     struct thread rank = rank_file_identity(load, input);
     thread.rank = rank.rank;
     thread.file = rank.file;
-    uint32_t *known = last_sighting(&load->ranks->threads, load->ranks->items[input].host,
-                                    thread.process, thread.number);
+    uint32_t *known = find_or_add_id(&load->ranks->threads, load->ranks->items[input].host,
+                                     thread.process, thread.number);
     if (*known == NO_ID || profile->identities.items[*known].rank != thread.rank)
         *known = profile_add_thread(profile, thread);
     return *known;
@@ -242,9 +244,10 @@ static int by_start(const void *left, const void *right)
     return order ? order : ORDER(a->first_piece, b->first_piece);
 }
 
-/* Looks for a moment at which some ranks had ended and the others had not begun, either among
- * those of each host or among all with calendar times. Gives the ranks on both sides of it. */
-static bool find_pause(const struct load *load, bool across_hosts, size_t *before, size_t *after)
+/* Looks for a moment when some ranks had ended and the others had not begun. It compares the ranks
+ * of each host or, `across_hosts`, all that have calendar times. `before` and `after` get the
+ * inputs on either side of that moment. */
+static bool find_gap(const struct load *load, bool across_hosts, size_t *before, size_t *after)
 {
     enum { MOST_CLOCK_SKEW = 60 };
     ARRAY(struct rank_file) ranks = {0};
@@ -276,7 +279,7 @@ void rank_files_check_one_run(const struct load *load)
     struct profile *profile = load->profile;
     size_t before;
     size_t after;
-    if (find_pause(load, false, &before, &after) || find_pause(load, true, &before, &after)) {
+    if (find_gap(load, false, &before, &after) || find_gap(load, true, &before, &after)) {
         profile->adds_runs = true;
         profile_warn(profile,
                      "%s ended before %s began, so they are separate runs and not ranks of one, "

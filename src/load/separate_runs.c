@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* Ranks and processes are numbered one after another; the sizes of a study grow by a factor. */
+/* Ranks have consecutive numbers, whereas the sizes of a scaling study grow by a factor. */
 bool paths_look_like_runs(const text_list *paths, const struct profile *profile)
 {
     if (paths->count < 2 || profile->adds_runs)

@@ -1,12 +1,12 @@
-/* Telling the runs on a command line from the files of one run. */
+/* Decides whether the paths on a command line are several runs or the files of one run. */
 #pragma once
 
 #include "base/array.h"
 #include "model/profile.h"
 
-/* By their names alone. `profile` is what they gave when loaded together; where its files show that
- * they are separate runs, it has a warning already. */
+/* Judges by the names alone. `profile` is the result of loading them together. Returns false if its
+ * contents already caused a warning about separate runs. */
 bool paths_look_like_runs(const text_list *paths, const struct profile *profile);
 
-/* An executable is no run, but names the addresses of those beside it. */
+/* Whether the path is an executable, which is not a run but gives names to all runs. */
 bool path_serves_every_run(const char *path);

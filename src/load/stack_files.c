@@ -8,35 +8,35 @@
 
 #include <stdlib.h>
 
-struct presence {
+struct program_cost {
     uint32_t rank;
     name_id program;
     double cost;
     const char *file;
 };
 
-struct census {
-    ARRAY(struct presence) all;
+struct program_costs {
+    ARRAY(struct program_cost) all;
     struct index index;
-    ARRAY(struct presence) costliest; /* by rank */
+    ARRAY(struct program_cost) costliest; /* by rank */
 };
 
-static void count(struct census *census, struct presence seen)
+static void count(struct program_costs *program_costs, struct program_cost seen)
 {
-    struct presence key = {seen.rank, seen.program, 0, seen.file};
-    uint32_t at = index_intern(&census->index, &census->all, &key, cost);
-    struct presence *sum = &census->all.items[at];
+    struct program_cost key = {seen.rank, seen.program, 0, seen.file};
+    uint32_t at = index_intern(&program_costs->index, &program_costs->all, &key, cost);
+    struct program_cost *sum = &program_costs->all.items[at];
     sum->cost += seen.cost;
-    array_extend(&census->costliest, (size_t)seen.rank + 1);
-    if (sum->cost > census->costliest.items[seen.rank].cost)
-        census->costliest.items[seen.rank] = *sum;
+    array_extend(&program_costs->costliest, (size_t)seen.rank + 1);
+    if (sum->cost > program_costs->costliest.items[seen.rank].cost)
+        program_costs->costliest.items[seen.rank] = *sum;
 }
 
-static bool is_present(struct census *census, uint32_t rank, name_id program)
+static bool is_present(struct program_costs *program_costs, uint32_t rank, name_id program)
 {
-    struct presence key = {.rank = rank, .program = program};
-    return index_lookup(&census->index, census->all.items, sizeof key, &key,
-                        offsetof(struct presence, cost), NO_ID) != NO_ID;
+    struct program_cost key = {.rank = rank, .program = program};
+    return index_lookup(&program_costs->index, program_costs->all.items, sizeof key, &key,
+                        offsetof(struct program_cost, cost), NO_ID) != NO_ID;
 }
 
 void stack_files_compare(const struct load *load, const struct merger *merger,
@@ -45,25 +45,25 @@ void stack_files_compare(const struct load *load, const struct merger *merger,
     struct profile *profile = load->profile;
     if (load->input_count < 2)
         return;
-    struct census census = {0};
+    struct program_costs program_costs = {0};
     array_each (entry, &merger->charged.entries) {
         struct thread thread = profile_thread(profile, entry->thread);
-        count(&census, (struct presence){(uint32_t)thread.rank, programs[entry->slot], entry->value,
-                                         thread.file});
+        count(&program_costs, (struct program_cost){(uint32_t)thread.rank, programs[entry->slot],
+                                                    entry->value, thread.file});
     }
 
-    struct presence first = {0};
-    array_each (rank, &census.costliest) {
+    struct program_cost first = {0};
+    array_each (rank, &program_costs.costliest) {
         if (!first.program)
             first = *rank;
-        if (!rank->program || is_present(&census, first.rank, rank->program) ||
-            is_present(&census, rank->rank, first.program))
+        if (!rank->program || is_present(&program_costs, first.rank, rank->program) ||
+            is_present(&program_costs, rank->rank, first.program))
             continue;
         struct sole_program sole = {profile_text(profile, first.program), first.file, false};
         sole_program_check(&sole, profile, rank->file, profile_text(profile, rank->program));
         break;
     }
-    array_free(&census.costliest);
-    array_free(&census.all);
-    index_free(&census.index);
+    array_free(&program_costs.costliest);
+    array_free(&program_costs.all);
+    index_free(&program_costs.index);
 }

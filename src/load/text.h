@@ -3,23 +3,23 @@
 
 #include "load/loader.h"
 
-/* A text that keeps its meaning when it is cut short, or has foreign lines in it. */
+/* A text input that may be cut short or contain stray lines, both of which cause only a warning. */
 struct text {
     struct load *load;
     struct input *input;
     uint64_t skipped, first_skipped;
-    bool cut; /* the reader may set it too */
+    bool cut; /* the file is truncated; a loader may set this too */
 };
 
 struct text text_open(struct load *load, struct input *input);
 
-/* Like load_line. A line that a cut in the gzip data has torn is left out. */
+/* Like load_line, but drops the incomplete last line of a truncated gzip file. */
 char *text_line(struct text *text, size_t *size);
 
 void text_skip(struct text *text, uint64_t line);
 
-/* Closes the input, and warns of a cut and of the skipped lines, which are not `expected`.
- * False if reading has failed. */
+/* Closes the input, and warns of truncation and skipped lines. `expected` says what a line should
+ * have been, such as "a stack". Returns false if reading has failed. */
 bool text_close(struct text *text, const char *expected);
 
 /* The lines of a file's start, each ending in a NUL, for a probe that parses them. */
@@ -32,9 +32,10 @@ struct head_lines head_lines_open(const struct head *head);
 char *head_lines_next(struct head_lines *lines, size_t *size);
 void head_lines_close(struct head_lines *lines);
 
-/* path_list_matching, with or without ".gz", and without folders, pipes and devices. A broken link
- * stays, to be reported. */
+/* Like path_list_matching, but also matches the pattern plus ".gz", and skips directories, pipes
+ * and devices. Broken links are kept, so that they get reported. */
 size_t list_files_matching(path_list *files, const char *directory, const char *pattern);
-/* Those of them whose head fits, for names that other files have too. The head has no options. */
+/* The same, but keeps only files whose head passes the test. This is for patterns like *.json that
+ * other files match too. The head's `options` is NULL. */
 void list_files_starting_as(path_list *files, const char *directory, const char *pattern,
                             bool (*fits)(const struct head *head));

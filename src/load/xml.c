@@ -12,12 +12,15 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-/* libxml2 keeps moving what is left of a chunk to the front of its buffer, so small is fast. */
+/* libxml2 keeps moving the rest of a chunk to the front of its buffer, so small chunks are
+ * faster. */
 enum { CHUNK_BYTES = 4 << 10 };
-/* But version 2.9 can lose its way in a DTD that is cut inside a comment. */
+/* The prolog gets large chunks, because libxml2 2.9 can misparse a DTD that is split inside a
+ * comment. */
 enum { PROLOG_CHUNK_BYTES = 256 << 10 };
 
-/* An element of our own, which the parser reports only if it is in nothing unfinished. */
+/* xml_is_at_rest feeds this element to the parser, which reports it only if it is not inside a tag
+ * or comment. */
 #define MARK "proftree-mark"
 
 #if LIBXML_VERSION >= 21200
@@ -34,10 +37,10 @@ struct xml {
     struct error *error;
 
     size_t depth;
-    size_t assumed;        /* start tags of our own that are still to come */
-    size_t defaults;       /* the attributes for which the DTD has given one */
-    size_t pending_equals; /* signs in the start tag that the parser is waiting to see the end of */
-    uint64_t line_shift;   /* from the parser's count to the file's; wraps around */
+    size_t assumed;        /* start tags from xml_assume_open that the parser has yet to report */
+    size_t defaults;       /* how many attributes have a default value in the DTD */
+    size_t pending_equals; /* the "=" signs so far in a start tag that has not ended */
+    uint64_t line_shift;   /* the file's line number minus the parser's, modulo 2^64 */
     bool has_root, marking, in_mark, saw_mark, finishing;
 };
 
@@ -85,7 +88,7 @@ static void stop(struct xml *xml)
     xmlStopParser(xml->parser);
 }
 
-/* libxml2 compares each attribute of an element with every other. */
+/* The number is limited because libxml2 takes quadratic time in an element's attributes. */
 static void refuse_attributes(struct xml *xml)
 {
     xml_fail(xml, "past the limit of %d XML attributes", LIMIT_XML_ATTRIBUTES);
@@ -112,7 +115,7 @@ static void on_start(void *state, const xmlChar *name, const xmlChar *prefix, co
     } else if (attribute_count + namespace_count > LIMIT_XML_ATTRIBUTES) {
         refuse_attributes(xml);
     } else if (has_no_tag_end_left(xml)) {
-        fail_as_truncated(xml); /* libxml2 reports a tag before it misses the ">" */
+        fail_as_truncated(xml); /* libxml2 reports a tag even if its ">" is missing */
         stop(xml);
     } else if (xml->assumed) {
         xml->assumed--;
@@ -162,15 +165,16 @@ static void on_attribute_declaration(void *state, const xmlChar *element, const 
         refuse_attributes(xml);
 }
 
-/* The parser may also have put off an error in the middle until it was told of the end. */
-static bool ran_out(const struct xml *xml, libxml_error error)
+/* Whether an error is due to truncation. An error at the end need not be, because the parser may
+ * have delayed one from the middle of the file. */
+static bool is_truncation(const struct xml *xml, libxml_error error)
 {
     if (!xml->finishing || (xml->has_root && !xml->depth))
         return false;
     return error->code == XML_ERR_DOCUMENT_END || has_no_tag_end_left(xml);
 }
 
-/* Its first line, without the line numbers in it, which know nothing of xml_set_line. */
+/* Uses the first line of libxml2's message, without its line numbers, which ignore xml_set_line. */
 static void fail_with_message(struct xml *xml, const char *message)
 {
     char text[200];
@@ -186,7 +190,7 @@ static void fail_with_message(struct xml *xml, const char *message)
     xml_fail(xml, "malformed XML: %.*s", (int)trimmed_size(text, size), text);
 }
 
-/* libxml2 blames the input for many an allocation that fails, and its own limits on memory. */
+/* libxml2 often reports a failed allocation as an error in the input, so check errno. */
 static void check_memory(void)
 {
     if (errno == ENOMEM)
@@ -201,7 +205,7 @@ static void on_error(void *state, libxml_error error)
     if (error->level < XML_ERR_ERROR || error->domain == XML_FROM_NAMESPACE ||
         error->domain == XML_FROM_DTD || error->domain == XML_FROM_VALID)
         return;
-    if (ran_out(xml, error))
+    if (is_truncation(xml, error))
         fail_as_truncated(xml);
     else if (strstr(message, "UTF-8") || error->code == XML_ERR_INVALID_ENCODING)
         xml_fail(xml, "malformed XML: a byte that is not UTF-8, or not in the declared encoding");
@@ -216,7 +220,8 @@ static void on_error(void *state, libxml_error error)
 struct xml *xml_new(const struct xml_handler *handler, void *state, const char *path,
                     struct error *error)
 {
-    /* The stock handler, or no user data, would let external entities read local files. */
+    /* With libxml2's default handler, or without user data, external entities could read local
+     * files. */
     xmlSAXHandler callbacks = {.initialized = XML_SAX2_MAGIC,
                                .startElementNs = on_start,
                                .endElementNs = on_end,
@@ -250,7 +255,7 @@ static bool parse(struct xml *xml, const char *bytes, size_t size)
 {
     if (failed(xml->error))
         return false;
-    /* Errors of an encoding's converter know no parser, and would be printed. */
+    /* Encoding errors bypass the parser's handler, and would be printed to standard error. */
     xmlSetStructuredErrorFunc(xml, on_error);
     errno = 0;
     if (xmlParseChunk(xml->parser, bytes, (int)size, xml->finishing) != 0 && !failed(xml->error)) {
@@ -268,8 +273,8 @@ static bool waits_in_start_tag(const struct xml *xml)
            !strchr("!?/", input->cur[1]);
 }
 
-/* The parser tells nothing of a tag until it has all of it. Values may hold a "=" too, so this
- * stops only a tag that is far past the limit. */
+/* Refuses a tag with too many attributes before the parser has all of it, by counting "=" signs.
+ * Values may contain those too, so this catches only tags far past the limit. */
 static void watch_long_tag(struct xml *xml, const char *chunk, size_t size)
 {
     enum { MOST_EQUALS = 200 * LIMIT_XML_ATTRIBUTES };
@@ -321,10 +326,11 @@ bool xml_finish_inside(struct xml *xml)
 {
     if (failed(xml->error))
         return false;
-    /* A tag that is cut short makes the mark an error, which is not the cause. */
+    /* If the text ends inside a tag, the mark causes a syntax error. Drop it, since the real cause
+     * is truncation. */
     struct error *error = xml->error;
-    struct error echo = {0};
-    xml->error = &echo;
+    struct error ignored = {0};
+    xml->error = &ignored;
     bool at_rest = xml_is_at_rest(xml);
     xml->error = error;
     return (at_rest && xml->depth == 1) || fail_as_truncated(xml);

@@ -1,5 +1,5 @@
-/* XML as a stream of events: libxml2's push parser, set up so that it reads nothing but the bytes
- * it is fed, expands no entity of the document's own, and fails with a file and a line. */
+/* A wrapper for libxml2's push parser. It reads only the bytes that it is fed, expands no entities
+ * that the document declares, and reports errors with a file and a line. */
 #pragma once
 
 #include "base/error.h"
@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* No NUL follows the text, but a character that ends a number does. `at` is NULL if absent. */
+/* The text is not NUL-terminated, but the byte after it is never part of a number. `at` is NULL if
+ * the text is absent. */
 struct xml_text {
     const char *at;
     size_t size;
@@ -20,11 +21,12 @@ struct xml_element {
     const unsigned char *const *attributes; /* libxml2's five pointers for each */
 };
 
-/* A callback that returns false stops the parser; xml_fail words the cause. */
+/* A callback stops the parser by returning false, after calling xml_fail to give the cause. */
 struct xml_handler {
     bool (*start)(void *state, const struct xml_element *element);
     bool (*end)(void *state, const char *name);
-    bool (*text)(void *state, struct xml_text text); /* in parts, CDATA too; may be NULL */
+    /* Gets text and CDATA in pieces; may be NULL. */
+    bool (*text)(void *state, struct xml_text text);
 };
 
 struct xml;
@@ -34,23 +36,23 @@ struct xml *xml_new(const struct xml_handler *handler, void *state, const char *
                     struct error *error);
 void xml_free(struct xml *xml);
 
-/* Any number of bytes, cut anywhere. False once anything has failed. */
+/* Parses the next bytes, which may end anywhere. Returns false once anything has failed. */
 bool xml_feed(struct xml *xml, const void *bytes, size_t size);
-/* The end of the document; fails as "truncated" if it is not complete. */
+/* Ends the document, and fails as "truncated" if it is not complete. */
 bool xml_finish(struct xml *xml);
 
-/* For text that is no whole document: opens an element around what follows, without a callback. */
+/* For parsing a fragment: opens an element around what follows, without calling the handler. */
 bool xml_assume_open(struct xml *xml, const char *name);
-/* The end of such text; fails as "truncated" unless only the first such element is still open. */
+/* Ends a fragment, and fails as "truncated" unless only the outermost assumed element is open. */
 bool xml_finish_inside(struct xml *xml);
-/* Whether all that was fed has been reported, and ends in no tag, comment or the like. To be asked
- * only inside an element, where the input ends or goes on with "<". */
+/* Whether the parser has reported all of its input, and is not inside a tag or comment. Call it
+ * only inside an element, at a point where the input ends or continues with "<". */
 bool xml_is_at_rest(struct xml *xml);
 
-/* The open elements. In a callback, its own element is one of them. */
+/* Returns the number of open elements. In a callback, that includes the current one. */
 size_t xml_depth(const struct xml *xml);
 uint64_t xml_line(const struct xml *xml);
-/* Numbers the line that the parser is in. */
+/* Sets the number of the current line. */
 void xml_set_line(struct xml *xml, uint64_t line);
 
 /* Fails at the parser's line, and returns false. */

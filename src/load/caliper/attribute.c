@@ -54,7 +54,8 @@ static const char *const statistics[][2] = {
     {"avg" TIME_PER_RANK, "Avg time/rank"},
 };
 
-/* Passes the operators that keep a sum a sum. What is left is the base, if it holds no "#". */
+/* Skips prefixes such as "sum#" and "scale#", whose results can still be added up. Returns the rest
+ * of the name, which is the measured attribute unless it contains another "#". */
 static const char *skip_operators(struct attribute *attribute, bool *is_scaled)
 {
     for (const char *at = attribute->name;;) {
@@ -79,7 +80,8 @@ static void take_base(struct attribute *attribute, const struct base *base)
         attribute->side = INCLUSIVE;
 }
 
-/* Aggregating drops the unit of a duration, and scaling one makes seconds of it. */
+/* Supplies the unit that Caliper drops when it aggregates a duration. Scaled durations are in
+ * seconds. */
 static void find_unit(struct attribute *attribute, const char *base, bool is_scaled)
 {
     bool is_time = attribute->cost == COST_TIME || attribute->cost == COST_STATISTIC;

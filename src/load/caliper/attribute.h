@@ -1,10 +1,11 @@
-/* What an attribute means for a profile, told from its name, type and properties. */
+/* Works out what a Caliper attribute means, from its name, type and properties. */
 #pragma once
 
 #include "model/code.h"
 #include "model/values.h"
 
-/* The parts that an attribute's value can play in placing a record. */
+/* The ways in which an attribute can say where a record belongs: in the tree, on a rank or in a
+ * channel. */
 enum place_part {
     PLACE_REGION,
     PLACE_CALL_PATH,
@@ -27,19 +28,19 @@ struct attribute {
     uint64_t properties;
     bool is_numeric;
 
-    enum place_part part; /* PLACE_PARTS if it plays none */
-    enum activity hint;   /* of the regions that it names */
-    bool counts_ranks;    /* those that a statistic was taken over */
+    enum place_part part; /* PLACE_PARTS if it says nothing about that */
+    enum activity hint;   /* the activity of the regions that it names */
+    bool counts_ranks;    /* its value is the number of ranks behind a statistic */
 
     enum cost_kind cost;
     const char *metric_name;
     enum side side;
-    bool lacks_unit; /* a time that is taken for seconds, since the file does not tell */
+    bool lacks_unit; /* the file gives no unit for this time, so seconds are assumed */
     bool is_sampled;
 
-    /* For whoever reads costs. */
+    /* Set by cali_sums_add. */
     uint32_t metric; /* NO_ID at first */
-    double divisor;  /* from its unit to that metric's */
+    double divisor;  /* converts its unit to the metric's */
 };
 
 void attribute_interpret(struct attribute *attribute);

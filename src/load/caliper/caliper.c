@@ -47,8 +47,8 @@ struct caliper {
     struct cali_nodes nodes;
     struct run_size size;
     bool has_cost, has_globals;
-    bool is_before_2_4; /* by its version of Caliper */
-    bool shows_seconds; /* a time has a unit or a fraction */
+    bool is_before_2_4; /* the version of Caliper that wrote it */
+    bool shows_seconds; /* some time has a unit or a fraction */
 };
 
 static bool read_number(struct caliper *caliper, const struct attribute *attribute,
@@ -67,7 +67,7 @@ static bool check_pairs(struct caliper *caliper)
                       values[KEY_ATTRIBUTES].count, values[KEY_DATA].count);
 }
 
-/* Also tells whether the record has any cost. */
+/* Fills the context from the current record, and sets `has_cost` if the record has a cost. */
 static bool read_context(struct caliper *caliper, bool *has_cost)
 {
     const text_list *values = caliper->record.values;
@@ -163,9 +163,9 @@ static void add_globals(struct caliper *caliper)
     caliper->has_globals = true;
     array_each (id, &values[KEY_REFS])
         for (struct cali_node *node = cali_node_with_id(nodes, *id);
-             node && !node->is_told && node->attribute != NO_ID;
+             node && !node->is_reported && node->attribute != NO_ID;
              node = node->parent == NO_ID ? NULL : &nodes->all.items[node->parent]) {
-            node->is_told = true;
+            node->is_reported = true;
             add_global(caliper, &nodes->attributes.items[node->attribute],
                        profile_text(caliper->profile, node->value));
         }
@@ -193,7 +193,8 @@ static void add_record(struct caliper *caliper, struct text *text, char *line)
         text_skip(text, text->input->line);
 }
 
-/* The ranks that a file's sums are of, where its records do not tell them apart. */
+/* Returns the number of ranks that the file sums over, or 0 if it lists single ranks or does not
+ * say. */
 static uint32_t count_summed_ranks(struct run_size size)
 {
     double count = size.world_size >= 1 ? size.world_size
@@ -224,7 +225,7 @@ static void read_file(struct caliper *caliper, struct text text)
     if (!caliper->has_globals && !text.cut && !text.input->cut)
         profile_warn_incomplete(profile, "%s: no globals record ends the file; it may be truncated",
                                 text.input->name);
-    /* Its timer counted whole microseconds, unless it was told to write seconds. */
+    /* Old versions wrote whole microseconds, unless they were told to write seconds. */
     if (caliper->is_before_2_4 && !caliper->shows_seconds)
         cali_sums_take_as_microseconds(&caliper->sums, first_entry);
     text_close(&text, "a record");

@@ -79,7 +79,7 @@ static bool is_built_in(const struct cali_nodes *nodes, const struct cali_node *
     return node->attribute == nodes->all.items[id].defines;
 }
 
-static void take_meaning(struct cali_nodes *nodes, struct cali_node *node)
+static void interpret_node(struct cali_nodes *nodes, struct cali_node *node)
 {
     const struct attribute *attribute = &nodes->attributes.items[node->attribute];
     const char *text = profile_text(nodes->profile, node->value);
@@ -120,9 +120,9 @@ bool cali_nodes_add(struct cali_nodes *nodes, const struct record *record)
     node.attribute = (uint32_t)(attribute - nodes->attributes.items);
     node.value = profile_name(nodes->profile, record_first(record, KEY_DATA));
     node.defines = NO_ID;
-    node.is_told = false;
+    node.is_reported = false;
     node.path = 0;
-    take_meaning(nodes, &node);
+    interpret_node(nodes, &node);
     map_put(&nodes->positions, id, (uint32_t)nodes->all.count);
     array_push(&nodes->all, node);
     return true;

@@ -1,4 +1,5 @@
-/* A stream's nodes: values of attributes, each below another. Attributes are nodes too. */
+/* The nodes of a .cali file form a tree, in which each node is a value of an attribute. Attributes
+ * are defined by nodes too. */
 #pragma once
 
 #include "base/array.h"
@@ -8,21 +9,21 @@
 #include "load/caliper/record.h"
 #include "model/profile.h"
 
-/* Other nodes are given by their position, and are NO_ID if there is none. */
+/* Nodes refer to each other by their index in `all`, or NO_ID. */
 struct cali_node {
     uint32_t parent;
-    uint32_t attribute; /* that it is a value of; NO_ID for the built-in ones */
-    uint32_t defines;   /* the attribute that it is, or NO_ID */
+    uint32_t attribute; /* whose value this is; NO_ID for built-in nodes */
+    uint32_t defines;   /* the attribute that this node defines, or NO_ID */
     name_id value;
-    uint32_t nearest[PLACE_PARTS]; /* of itself and its ancestors that plays each part */
+    uint32_t nearest[PLACE_PARTS]; /* by part: this node or its nearest ancestor with that part */
 
-    /* What an attribute below it inherits. */
+    /* Inherited by an attribute that is defined below this node. */
     uint32_t properties;
     name_id alias, unit;
     bool is_numeric;
 
-    bool is_told;  /* as a fact */
-    uint32_t path; /* of a region or a call: its place in the tree, once that is made; else 0 */
+    bool is_reported; /* it has been added to the profile's facts */
+    uint32_t path;    /* for a region or a call: its node in the merger, or 0 until that exists */
 };
 
 struct cali_nodes {
@@ -30,14 +31,14 @@ struct cali_nodes {
     struct input *input;
     ARRAY(struct cali_node) all;
     ARRAY(struct attribute) attributes;
-    struct map positions; /* by id */
+    struct map positions; /* from the file's ids to indices */
 };
 
-/* With the built-in ones. */
+/* Returns a table that holds only Caliper's built-in nodes. */
 struct cali_nodes cali_nodes_new(struct profile *profile, struct input *input);
 void cali_nodes_free(struct cali_nodes *nodes);
 
-/* All fail at the input's line. */
+/* On failure, these report an error at the input's current line. */
 bool cali_nodes_add(struct cali_nodes *nodes, const struct record *record);
 struct cali_node *cali_node_with_id(struct cali_nodes *nodes, const char *id);
 struct attribute *cali_attribute_with_id(struct cali_nodes *nodes, const char *id);

@@ -36,14 +36,15 @@ static uint32_t enter(struct paths *paths, uint32_t parent, enum kind kind, cons
                       enum activity hint)
 {
     struct profile *profile = paths->merger->profile;
-    /* The variant keeps a frame without a name from being no procedure. */
+    /* The variant keeps a nameless frame from being mistaken for NO_PROCEDURE. */
     struct procedure procedure = {profile_name(profile, name), .variant = !*name, .hint = hint};
     return merger_child(
         paths->merger,
         (struct scope){parent, kind, .procedure = profile_procedure(profile, procedure)});
 }
 
-/* A chain that starts at the top is walked only once. */
+/* Enters a chain of nested regions or calls below `path`. A chain that starts at the root caches
+ * its result in its nodes, so it is walked only once. */
 static uint32_t enter_chain(struct paths *paths, struct cali_nodes *nodes, uint32_t path,
                             uint32_t innermost, enum place_part part)
 {

@@ -6,8 +6,8 @@
 
 /* What a record's nodes and immediate values say about its place. */
 struct context {
-    id_list regions, calls;         /* the innermost node of each chain */
-    const char *parts[PLACE_PARTS]; /* NULL where it has none */
+    id_list regions, calls;         /* the innermost node of each chain of nested values */
+    const char *parts[PLACE_PARTS]; /* NULL for a part that the record lacks */
 };
 
 void context_clear(struct context *context);
@@ -19,10 +19,10 @@ void context_free(struct context *context);
 struct paths {
     struct merger *merger;
     id_list pending;
-    size_t steps, records; /* so far */
+    size_t steps, records; /* counted so that a limit can bound the work */
 };
 
-/* The merger's node for the record's innermost frame. */
+/* Returns the merger's node for the record's innermost frame, and creates the path if necessary. */
 uint32_t paths_enter(struct paths *paths, struct cali_nodes *nodes, const struct context *context);
-/* The line of that frame which was sampled, or else the frame. */
+/* Returns the node of the sampled line in that frame, or the frame itself if there is no line. */
 uint32_t paths_enter_line(struct paths *paths, uint32_t frame, const struct context *context);

@@ -1,4 +1,4 @@
-/* One line of a stream: fields parted by commas, each a key and its values parted by "=". */
+/* Splits one line of a .cali file. Commas separate its fields, and a field is key=value=value... */
 #pragma once
 
 #include "base/array.h"
@@ -12,11 +12,11 @@ struct record {
 
 #define RECORD_START "__rec="
 
-/* Cuts the line up and removes its escapes. Unknown keys are passed over. */
+/* Splits the line in place and removes its escapes. Unknown keys are ignored. */
 void record_split(struct record *record, char *line);
 void record_free(struct record *record);
 
-/* "" if there is none. */
+/* Returns the key's first value, or "" if it has none. */
 static inline const char *record_first(const struct record *record, enum record_key key)
 {
     return record->values[key].count ? record->values[key].items[0] : "";

@@ -62,7 +62,8 @@ void cali_sums_take_as_microseconds(struct cali_sums *sums, size_t first_entry)
     }
 }
 
-/* A rank is one thread, whichever files tell of it. Returns how many each file tells of. */
+/* Adds one thread for each rank, even if several files have it. Returns the number of ranks in each
+ * file. */
 static uint32_t *add_ranks(struct cali_sums *sums)
 {
     const struct load *load = sums->load;
@@ -88,41 +89,42 @@ static uint32_t *add_ranks(struct cali_sums *sums)
     return counts;
 }
 
-/* Where the costs of a source go: to its thread, or in equal shares to its file's ranks. */
-struct takers {
+/* The threads that get a source's costs: its own, or all ranks of its file in equal shares. */
+struct recipients {
     id_list threads;
     struct ids *by_source;
 };
 
-static struct takers add_threads(struct cali_sums *sums)
+static struct recipients add_threads(struct cali_sums *sums)
 {
     const struct load *load = sums->load;
     uint32_t *ranks = add_ranks(sums);
-    struct takers takers = {.by_source = allocate(sums->sources.count, sizeof(struct ids))};
-    array_reserve(&takers.threads, sums->sources.count);
+    struct recipients recipients = {.by_source = allocate(sums->sources.count, sizeof(struct ids))};
+    array_reserve(&recipients.threads, sums->sources.count);
     size_t first_of_file = 0;
     for (size_t at = 0; at < sums->sources.count; at++) {
         struct source *source = &sums->sources.items[at];
         if (at && source->file != source[-1].file)
-            first_of_file = takers.threads.count;
+            first_of_file = recipients.threads.count;
         if (!ranks[source->file])
             source->thread =
                 rank_file_identity(load, source->file).file
                     ? profile_add_thread(load->profile, rank_file_identity(load, source->file))
                     : 0;
         if (source->thread == NO_ID) {
-            takers.by_source[at] =
-                (struct ids){takers.threads.items + first_of_file, ranks[source->file]};
+            recipients.by_source[at] =
+                (struct ids){recipients.threads.items + first_of_file, ranks[source->file]};
         } else {
-            takers.by_source[at] = (struct ids){takers.threads.items + takers.threads.count, 1};
-            array_push(&takers.threads, source->thread);
+            recipients.by_source[at] =
+                (struct ids){recipients.threads.items + recipients.threads.count, 1};
+            array_push(&recipients.threads, source->thread);
         }
     }
     free(ranks);
-    return takers;
+    return recipients;
 }
 
-/* Statistics over the ranks of one run say nothing about a sum of several. */
+/* Statistics are kept only for a single source, since those of several runs cannot be combined. */
 static void add_metrics(struct cali_sums *sums)
 {
     static const enum cost_kind order[] = {COST_TIME, COST_OTHER, COST_STATISTIC};
@@ -149,8 +151,10 @@ static void add_exclusive(struct cali_sums *sums, uint32_t thread, uint32_t node
         merger_charge(&sums->merger, thread, node, metric->number, value);
 }
 
-/* Exclusive costs go to the merger, and inclusive ones that stand alone to `inclusive`. */
-static void deal_out(struct cali_sums *sums, const struct takers *takers, struct tally *inclusive)
+/* Gives exclusive costs to the merger. Inclusive costs for which the file has no exclusive ones go
+ * to `inclusive`. */
+static void distribute_costs(struct cali_sums *sums, const struct recipients *recipients,
+                             struct tally *inclusive)
 {
     size_t dealt = 0;
     array_each (entry, &sums->stored.entries) {
@@ -158,7 +162,7 @@ static void deal_out(struct cali_sums *sums, const struct takers *takers, struct
         const struct cali_metric *metric = &sums->metrics.items[at];
         uint32_t file = (uint32_t)sums->sources.items[entry->thread].file;
         bool has_exclusive = map_get(&sums->has_exclusive, map_key(file, at)) != NO_ID;
-        struct ids threads = takers->by_source[entry->thread];
+        struct ids threads = recipients->by_source[entry->thread];
         dealt += threads.count;
         if (metric->kind == COST_STATISTIC ||
             !profile_may_compute(sums->load->profile, dealt, sums->stored.entries.count))
@@ -173,8 +177,9 @@ static void deal_out(struct cali_sums *sums, const struct takers *takers, struct
     }
 }
 
-/* Here a node's exclusive column gathers its children's inclusive costs, which are final before it
- * is reached. A path without a value of its own has their sum. */
+/* Computes exclusive costs from inclusive ones, children first. In `tally`, a node's exclusive
+ * column collects the inclusive costs of its children. A node without a value of its own gets their
+ * sum. */
 static void subtract_children(struct cali_sums *sums, struct tally *tally)
 {
     struct tally *stored = &sums->merger.stored;
@@ -205,7 +210,7 @@ static void subtract_children(struct cali_sums *sums, struct tally *tally)
         }
 }
 
-/* What no record tells is unknown for a statistic, and none for the calls. */
+/* Fills in the nodes that no record mentions: a statistic is unknown there, and the calls are 0. */
 static void complete_nodes(struct cali_sums *sums)
 {
     for (uint32_t at = 0; at < sums->metrics.count; at++) {
@@ -215,28 +220,28 @@ static void complete_nodes(struct cali_sums *sums)
                 tally_add(&sums->merger.stored, 0, node, CALLS_COLUMN, 0);
             if (metric->kind != COST_STATISTIC || metric->number == NO_ID)
                 continue;
-            const struct tally_entry *told =
+            const struct tally_entry *found =
                 tally_find(&sums->stored, 0, node, column_of(at, INCLUSIVE));
             tally_add(&sums->merger.stored, 0, node, column_of(metric->number, INCLUSIVE),
-                      told ? told->value : NAN);
+                      found ? found->value : NAN);
         }
     }
 }
 
 void cali_sums_commit(struct cali_sums *sums)
 {
-    struct takers takers = add_threads(sums);
+    struct recipients recipients = add_threads(sums);
     struct tally inclusive = {0};
     add_metrics(sums);
-    deal_out(sums, &takers, &inclusive);
+    distribute_costs(sums, &recipients, &inclusive);
     subtract_children(sums, &inclusive);
     if (profile_may_compute(sums->load->profile, sums->metrics.count * sums->merger.nodes.count,
                             sums->stored.entries.count + sums->merger.nodes.count))
         complete_nodes(sums);
     tally_free(&inclusive);
     tally_free(&sums->stored);
-    array_free(&takers.threads);
-    free(takers.by_source);
+    array_free(&recipients.threads);
+    free(recipients.by_source);
     merger_commit(&sums->merger);
 }
 

@@ -1,5 +1,5 @@
-/* The costs of all records, added up as they are stored. Only the end tells which metrics and ranks
- * there are, and which side of a metric has to be worked out. */
+/* Adds up the costs of all records. Only after the last record is it known which metrics and ranks
+ * exist, and whether inclusive or exclusive costs have to be computed. */
 #pragma once
 
 #include "base/array.h"
@@ -12,11 +12,11 @@ struct cali_metric {
     name_id name;
     enum cost_kind kind;
     const char *unit;
-    uint64_t last_record[SIDES]; /* that had a value for it */
-    uint32_t number;             /* in the profile, or NO_ID */
+    uint64_t last_record[SIDES]; /* the last record that had a value for it */
+    uint32_t number;             /* its number in the profile, or NO_ID */
 };
 
-/* The records of one file that tell one rank, or none. */
+/* The records of one file that have the same rank, or no rank. */
 struct source {
     int64_t rank;
     uint64_t file;
@@ -38,11 +38,11 @@ struct cali_sums {
 /* Starts a record, and returns its source. */
 uint32_t cali_sums_start(struct cali_sums *sums, size_t file, int64_t rank);
 
-/* `line` is the frame itself if the record has none. */
+/* Adds a cost to the current record. If the record has no line, pass the frame as `line`. */
 void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint32_t line,
                    struct attribute *attribute, double value);
 
-/* Corrects the times that were stored since `stored` had this many entries. */
+/* Converts the times in `stored`, from this entry on, from microseconds to seconds. */
 void cali_sums_take_as_microseconds(struct cali_sums *sums, size_t first_entry);
 
 /* Gives the profile its metrics, threads, tree and values. */

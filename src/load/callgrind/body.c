@@ -1,4 +1,3 @@
-/* The lines that name functions and calls, and the cost lines under them. */
 #include "load/callgrind/body.h"
 
 #include "base/array.h"
@@ -45,7 +44,7 @@ static void define_number(struct reader *reader, enum name_table table, uint64_t
                           name_id name)
 {
     struct numbered_names *names = &reader->names[table];
-    /* The array grows no faster than the file. */
+    /* A huge number goes into the map, so that the array grows no faster than the file. */
     if (number > 4096 + reader->text.input->line) {
         map_put(&names->high, number, name);
         return;
@@ -124,7 +123,8 @@ static void set_callee(struct reader *reader, name_id name)
 static const struct setting {
     const char *key;
     enum name_table table;
-    void (*set)(struct reader *reader, name_id name); /* NULL if it only may define a number */
+    /* NULL if the line is read only for its "(12) name". */
+    void (*set)(struct reader *reader, name_id name);
 } settings[] = {
     {"cfn=", FUNCTION_NAMES, set_callee},  {"cfi=", FILE_NAMES, set_callee_file},
     {"fn=", FUNCTION_NAMES, set_function}, {"fl=", FILE_NAMES, set_file},
@@ -134,7 +134,7 @@ static const struct setting {
     {"jfn=", FUNCTION_NAMES, NULL},        {"frfn=", FUNCTION_NAMES, NULL},
 };
 
-/* A last line that breaks off is a cut, and no reason to refuse the rest. */
+/* Fails, unless this is an incomplete last line, which only means that the file is truncated. */
 static bool refuse(struct reader *reader, const char *cause)
 {
     struct input *input = reader->text.input;
@@ -262,7 +262,8 @@ static uint32_t take_call(struct reader *reader, struct place site)
         reader->callee.name,
     };
     struct call call = {reader->node, site, callee, 0};
-    /* Callgrind leaves out only what is the same. */
+    /* Callgrind omits the callee's object or file only if it is the caller's. Other writers omit
+     * them freely. */
     if (reader->writer != CALLGRIND && callee.name)
         call.guessed = (reader->has_callee_object ? 0U : GUESSED_OBJECT) |
                        (reader->has_callee_file ? 0U : GUESSED_FILE);
@@ -292,7 +293,7 @@ static void charge_line(struct reader *reader, struct place place)
         charge(reader, callgrind_instruction_slot(reader, place));
 }
 
-/* Lists the costs that are not 0, as far as they can be read. */
+/* Appends the line's nonzero costs to `cells`. */
 static bool scan_cells(struct reader *reader, const char *at, enum side side)
 {
     array_reserve(&reader->cells, reader->cells.count + reader->columns.count);
@@ -307,7 +308,7 @@ static bool scan_cells(struct reader *reader, const char *at, enum side side)
             reader->profile->metrics.items[event->metric].is_net = true;
         if (side == EXCLUSIVE)
             event->sum += cost;
-        /* Without a branch, since zeros come at random. */
+        /* Avoids a branch, which would be mispredicted since zeros come at random. */
         reader->cells.items[reader->cells.count] =
             (struct cell){(uint16_t)column_of(event->metric, side), cost};
         reader->cells.count += cost != 0;
@@ -315,7 +316,8 @@ static bool scan_cells(struct reader *reader, const char *at, enum side side)
     return true;
 }
 
-/* For a call, these are inclusive costs on its arc; otherwise the function's own, on a line. */
+/* After calls=, the costs are inclusive costs of that call. Otherwise they are the function's own
+ * costs on a line. */
 static bool read_cost_columns(struct reader *reader, const char *at, struct place place)
 {
     bool is_call = reader->call_pending;
@@ -340,7 +342,7 @@ bool callgrind_read_costs(struct reader *reader, const char *line)
             return refuse(reader, "a position is missing, or is not a number");
     if (reader->node == NO_ID) {
         reader->node = callgrind_node(reader->callgrind, reader->function);
-        /* A function that cost nothing has still run. */
+        /* Record a zero, so that a function without costs still gets a row. */
         cell_sums_add(&reader->own_costs, column_of(reader->columns.items->metric, EXCLUSIVE), 0);
     }
     return read_cost_columns(reader, line, current_place(reader));

@@ -1,4 +1,4 @@
-/* The cost lines, and the `key=value` lines that say whose they are. */
+/* Reads the cost lines, and the `key=value` lines that say which function they belong to. */
 #pragma once
 
 #include "load/callgrind/reader.h"
@@ -9,5 +9,5 @@ bool callgrind_read_costs(struct reader *reader, const char *line);
 bool callgrind_is_setting(const char *line);
 bool callgrind_read_setting(struct reader *reader, const char *line);
 void callgrind_leave_function(struct reader *reader);
-/* A cost, with the blanks after it. */
+/* Reads one cost, and skips the blanks after it. */
 bool callgrind_scan_cost(const char **at, double *cost);

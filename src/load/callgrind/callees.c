@@ -42,8 +42,9 @@ struct entry {
     uint32_t node;           /* or SEVERAL */
 };
 
-/* The functions with lines of their own, by their name and any part of the rest. */
-struct directory {
+/* An index of the functions that have costs, by their name with or without their object and
+ * file. */
+struct function_table {
     struct profile *profile;
     ARRAY(struct entry) entries;
     struct index index;
@@ -55,34 +56,37 @@ static struct function pattern_of(struct function function, unsigned guessed)
                              guessed & GUESSED_FILE ? NO_ID : function.file, function.name};
 }
 
-static void list_functions(struct directory *directory, unsigned guessed)
+static void list_functions(struct function_table *table, unsigned guessed)
 {
-    const struct profile *profile = directory->profile;
+    const struct profile *profile = table->profile;
     for (uint32_t node = 0; node < profile->graph.nodes.count; node++) {
         const struct procedure *procedure =
             &profile->procedures.items[profile->graph.nodes.items[node].procedure];
         struct function function = {procedure->module, procedure->place.file, procedure->name};
         struct entry entry = {pattern_of(function, guessed), node};
-        uint32_t at = index_intern(&directory->index, &directory->entries, &entry, node);
-        if (directory->entries.items[at].node != node)
-            directory->entries.items[at].node = SEVERAL;
+        uint32_t at = index_intern(&table->index, &table->entries, &entry, node);
+        if (table->entries.items[at].node != node)
+            table->entries.items[at].node = SEVERAL;
     }
 }
 
-/* The caller's own object and file go first, as the format says. A node, SEVERAL or NO_ID. */
-static uint32_t look_up(struct directory *directory, struct function callee, unsigned guessed)
+/* Tries the caller's object and file first, as the format specifies. Returns a node, SEVERAL or
+ * NO_ID. */
+static uint32_t look_up(struct function_table *table, struct function callee,
+                        unsigned guessed)
 {
     for (unsigned ignored = 0; ignored <= guessed; ignored++) {
         struct function pattern = pattern_of(callee, ignored & guessed);
-        uint32_t at = index_lookup(&directory->index, directory->entries.items,
+        uint32_t at = index_lookup(&table->index, table->entries.items,
                                    sizeof(struct entry), &pattern, sizeof pattern, NO_ID);
         if (at != NO_ID)
-            return directory->entries.items[at].node;
+            return table->entries.items[at].node;
     }
     return NO_ID;
 }
 
-/* pprof calls "f [2/3]" for the second of three contexts of f, but files all costs under "f". */
+/* pprof names a callee "f [2/3]" for the second of f's three contexts, but lists all costs under
+ * "f". */
 static name_id without_context(struct profile *profile, name_id name)
 {
     const char *text = profile_text(profile, name);
@@ -94,29 +98,29 @@ static name_id without_context(struct profile *profile, name_id name)
     return has_context ? profile_span(profile, text, (size_t)(open - text)) : name;
 }
 
-static uint32_t find_callee(struct directory *directory, const struct call *call)
+static uint32_t find_callee(struct function_table *table, const struct call *call)
 {
     struct function callee = call->callee;
-    uint32_t node = look_up(directory, callee, call->guessed);
+    uint32_t node = look_up(table, callee, call->guessed);
     if (node != NO_ID)
         return node;
-    callee.name = without_context(directory->profile, callee.name);
-    return look_up(directory, callee, call->guessed);
+    callee.name = without_context(table->profile, callee.name);
+    return look_up(table, callee, call->guessed);
 }
 
 void callgrind_resolve_calls(struct callgrind *callgrind)
 {
     struct profile *profile = callgrind->profile;
-    struct directory directory = {.profile = profile};
+    struct function_table table = {.profile = profile};
     unsigned guessed = 0;
     array_each (call, &callgrind->calls)
         guessed |= call->guessed;
     for (unsigned ignored = 0; guessed && ignored <= (GUESSED_OBJECT | GUESSED_FILE); ignored++)
-        list_functions(&directory, ignored);
+        list_functions(&table, ignored);
 
     bool warned = false;
     array_each (call, &callgrind->calls) {
-        uint32_t node = guessed ? find_callee(&directory, call) : NO_ID;
+        uint32_t node = guessed ? find_callee(&table, call) : NO_ID;
         if (node == SEVERAL && !warned)
             profile_warn(profile,
                          "a call of %s does not tell which function of that name it means; such "
@@ -126,6 +130,6 @@ void callgrind_resolve_calls(struct callgrind *callgrind)
         node = node < SEVERAL ? node : callgrind_node(callgrind, call->callee);
         profile->graph.arcs.items[call - callgrind->calls.items].callee = node;
     }
-    array_free(&directory.entries);
-    index_free(&directory.index);
+    array_free(&table.entries);
+    index_free(&table.index);
 }

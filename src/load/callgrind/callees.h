@@ -1,10 +1,10 @@
-/* Which function a call leads to. That is known only at the end: some writers leave out the
- * callee's object or file even where it is not the caller's. */
+/* Finds the function that each call leads to. This must wait for the end, because some writers omit
+ * the callee's object or file even if it differs from the caller's. */
 #pragma once
 
 #include "load/callgrind/reader.h"
 
-/* The node of a function; made if there is none. */
+/* Returns the node of a function, and creates it if necessary. */
 uint32_t callgrind_node(struct callgrind *callgrind, struct function function);
 
 /* The slot of the call's arc. */

@@ -29,7 +29,7 @@ static const char signature[] = "# callgrind format";
 
 static bool is_comment(const char *line)
 {
-    /* Valgrind's own messages and Xdebug's rule between two runs begin with "==". */
+    /* Valgrind's own messages, and Xdebug's separator between two runs, begin with "==". */
     return !*line || *line == '#' || starts_with(line, "==");
 }
 
@@ -38,7 +38,8 @@ static bool names_code(const char *line)
     return starts_with(line, "fn=") || starts_with(line, "fl=");
 }
 
-/* The number of the header's first line, which a job's banner may precede; 0 if there is none. */
+/* Returns the number of the header's first line, which may follow a job's banner, or 0 if there is
+ * no header. */
 static uint64_t find_header(const struct head *head)
 {
     uint64_t first = 1;
@@ -106,8 +107,8 @@ static bool read_line(struct reader *reader, const char *line)
     return true;
 }
 
-/* Where a file ends with its sums, any other last line without a newline is torn. */
-static bool is_torn(const struct reader *reader, const char *line)
+/* If the writer ends its files with sums, any other last line without a newline is incomplete. */
+static bool is_truncated(const struct reader *reader, const char *line)
 {
     return reader->text.input->unterminated && callgrind_awaits_sums(reader) &&
            !starts_with(line, "totals:") && !starts_with(line, "summary:");
@@ -119,7 +120,7 @@ static void read_lines(struct reader *reader)
     struct head head = head_of(reader->text.load, input);
     uint64_t first = find_header(&head);
     size_t size;
-    for (char *line; (line = text_line(&reader->text, &size)) && !is_torn(reader, line);) {
+    for (char *line; (line = text_line(&reader->text, &size)) && !is_truncated(reader, line);) {
         line[trimmed_size(line, size)] = '\0';
         if (input->line >= first && !read_line(reader, skip_blanks(line)))
             return;
@@ -145,7 +146,8 @@ static bool read_file(struct callgrind *callgrind, struct text text)
     return text_close(&reader.text, "in Callgrind's format");
 }
 
-/* Beside out.PID-01 and out.PID-02, Valgrind leaves an empty out.PID. Any other is a lost part. */
+/* Beside out.PID-01 and out.PID-02, Valgrind leaves an empty out.PID. Any other empty file is a
+ * lost rank. */
 static void skip_empty(struct callgrind *callgrind, struct load *load, size_t at)
 {
     struct input *input = &load->inputs[at];
@@ -179,7 +181,7 @@ static void finish(struct callgrind *callgrind, const struct load *load)
     struct profile *profile = callgrind->profile;
     index_free(&callgrind->call_index);
     callgrind_resolve_calls(callgrind);
-    /* Only now, since the line is no part of a function's identity. */
+    /* Lines are set last, because they must not take part in matching functions. */
     for (size_t node = 0; node < callgrind->first_lines.count; node++)
         profile->procedures.items[profile->graph.nodes.items[node].procedure].place.line =
             callgrind->first_lines.items[node];

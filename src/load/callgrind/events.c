@@ -82,7 +82,7 @@ static uint32_t metric_named(struct callgrind *callgrind, const char *name)
     return map_get(&callgrind->metrics, profile_name(callgrind->profile, name));
 }
 
-/* Rewrites a term like "10 Dr" or "10 * Dr". */
+/* Translates a term like "10 Dr" or "10 * Dr" into our formula syntax. */
 static bool translate_term(struct callgrind *callgrind, const char **at, FILE *formula)
 {
     uint64_t factor = 1;
@@ -122,7 +122,7 @@ static uint32_t derive(struct callgrind *callgrind, const struct event_note *not
     return number;
 }
 
-/* Valgrind tells the unit of a time as in "sysTime (elapsed ms)". */
+/* Valgrind gives the unit of a time in its description, as in "sysTime (elapsed ms)". */
 static void describe(struct metric *metric, const char *description)
 {
     static const char *const units[][2] = {{" ms)", "ms"}, {" us)", "us"}, {" ns)", "ns"}};

@@ -3,8 +3,8 @@
 
 #include "load/callgrind/reader.h"
 
-/* The metric of an event; made if there is none. */
+/* Returns the metric of an event, and creates it if necessary. */
 uint32_t callgrind_metric(struct callgrind *callgrind, const char *name, size_t size);
 void callgrind_note_event(struct callgrind *callgrind, const char *text);
-/* Applies the notes, once all events are known. */
+/* Applies the `event:` lines, once all events are known. */
 void callgrind_finish_events(struct callgrind *callgrind);

@@ -1,4 +1,3 @@
-/* The `key: value` lines, which describe a part and check its sums. */
 #include "load/callgrind/header.h"
 
 #include "base/array.h"
@@ -45,7 +44,7 @@ bool callgrind_enter_body(struct reader *reader)
 bool callgrind_awaits_sums(const struct reader *reader)
 {
     const struct part *part = &reader->part;
-    /* Older releases put the summary into the block of {main}, the last to end. */
+    /* Older Xdebug releases put the summary inside the block of {main}, which ends last. */
     if (reader->writer == XDEBUG)
         return !part->has_summary;
     if (reader->writer == LIKE_CACHEGRIND)
@@ -57,7 +56,7 @@ void callgrind_end_part(struct reader *reader)
 {
     callgrind_leave_function(reader);
     callgrind_thread_of_part(reader); /* an empty part has a thread too */
-    reader->callgrind->described = true;
+    reader->callgrind->has_facts = true;
     reader->text.cut |= callgrind_awaits_sums(reader);
     reader->callgrind->may_lack_costs |= reader->writer != CALLGRIND || reader->text.cut;
     array_each (column, &reader->columns)
@@ -65,9 +64,9 @@ void callgrind_end_part(struct reader *reader)
     reader->part = (struct part){0};
 }
 
-static void tell(struct reader *reader, const char *name, const char *value)
+static void add_fact(struct reader *reader, const char *name, const char *value)
 {
-    if (!reader->callgrind->described && *value)
+    if (!reader->callgrind->has_facts && *value)
         profile_fact(reader->profile, "run", name, "%s", value);
 }
 
@@ -87,7 +86,7 @@ static bool read_creator(struct reader *reader, const char *value)
     reader->writer = starts_with(value, "callgrind-") ? CALLGRIND
                      : starts_with(value, "xdebug ")  ? XDEBUG
                                                       : OTHER_WRITER;
-    tell(reader, "creator", value);
+    add_fact(reader, "creator", value);
     return true;
 }
 
@@ -96,10 +95,10 @@ static bool read_command(struct reader *reader, const char *value)
     struct profile *profile = reader->profile;
     const char *program =
         profile_text(profile, profile_span(profile, value, strcspn(value, " \t")));
-    if (!reader->callgrind->described && *value)
+    if (!reader->callgrind->has_facts && *value)
         profile->title = path_base(program);
     sole_program_check(&reader->callgrind->program, profile, reader->text.input->name, program);
-    tell(reader, "command", value);
+    add_fact(reader, "command", value);
     return true;
 }
 
@@ -110,8 +109,8 @@ static bool read_description(struct reader *reader, const char *value)
         reader->writer = CACHEGRIND;
     size_t size = strcspn(value, ":");
     char *name = format_text("%.*s", (int)size, value);
-    tell(reader, value[size] ? name : "description",
-         value[size] ? skip_blanks(value + size + 1) : value);
+    add_fact(reader, value[size] ? name : "description",
+             value[size] ? skip_blanks(value + size + 1) : value);
     free(name);
     return true;
 }
@@ -198,7 +197,7 @@ static bool read_totals(struct reader *reader, const char *value)
     return true;
 }
 
-/* Cachegrind ends with it. Elsewhere it is only a rough figure. */
+/* Cachegrind ends its files with a summary. In other writers' files it is only approximate. */
 static bool read_summary(struct reader *reader, const char *value)
 {
     (void)value;
@@ -211,7 +210,7 @@ static bool read_summary(struct reader *reader, const char *value)
 static const struct key {
     const char *name;
     bool (*read)(struct reader *reader, const char *value);
-    bool opens_part; /* it stands once in a header, so a second one begins the next part */
+    bool opens_part; /* a header has it only once, so a second one begins the next part */
 } keys[] = {
     {"version", read_version, true}, {"creator", read_creator, true},
     {"pid", read_process, true},     {"cmd", read_command, true},

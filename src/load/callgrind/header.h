@@ -6,9 +6,9 @@
 /* The colon of a `key: value` line, or NULL. */
 const char *callgrind_key_end(const char *line);
 bool callgrind_read_key(struct reader *reader, const char *line, const char *colon);
-/* A body line is about to be read. */
+/* Call this before reading each line of the body. */
 bool callgrind_enter_body(struct reader *reader);
 void callgrind_end_part(struct reader *reader);
 
-/* Whether the part's writer ends each part with sums, and these have not come. */
+/* Whether the writer ends each part with a line of sums, and that line has not been read yet. */
 bool callgrind_awaits_sums(const struct reader *reader);

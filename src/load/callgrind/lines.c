@@ -12,7 +12,7 @@ static void index_listing(struct graph *graph, struct first_listing *listing)
     listing->is_indexed = true;
 }
 
-static void turn_to(struct callgrind_lines *lines, struct graph *graph, uint32_t node)
+static void switch_to_node(struct callgrind_lines *lines, struct graph *graph, uint32_t node)
 {
     array_extend(&lines->listings, (size_t)node + 1);
     struct first_listing *listing = &lines->listings.items[node];
@@ -34,7 +34,7 @@ uint32_t callgrind_line_slot(struct callgrind_lines *lines, struct profile *prof
 {
     struct graph *graph = &profile->graph;
     if (node != lines->node || !lines->listings.count)
-        turn_to(lines, graph, node);
+        switch_to_node(lines, graph, node);
     struct first_listing *listing = &lines->listings.items[node];
     if (listing->count == MOST_SEARCHED)
         index_listing(graph, listing);

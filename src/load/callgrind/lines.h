@@ -1,23 +1,24 @@
-/* Finds a function's source lines. Most functions are short and listed once, so their lines are
- * only searched. They enter the graph's index if the function is long, or comes again. */
+/* Finds the slot of a function's source line. Most functions are short and appear once, so a linear
+ * search is fastest. A function's lines enter the graph's hash index only if it is long or appears
+ * again. */
 #pragma once
 
 #include "base/array.h"
 #include "model/profile.h"
 
 struct first_listing {
-    uint32_t first, count; /* in the graph's lines */
+    uint32_t first, count; /* its range in the graph's lines */
     bool is_indexed;
 };
 
 /* A zeroed one is ready. */
 struct callgrind_lines {
     ARRAY(struct first_listing) listings; /* by node */
-    uint32_t node;                        /* that was asked for last */
-    uint32_t highest;                     /* its line number so far */
+    uint32_t node;                        /* the node of the previous call */
+    uint32_t highest;                     /* the highest line number of that node so far */
 };
 
-/* The line is made if there is none. */
+/* Creates the line if necessary. */
 uint32_t callgrind_line_slot(struct callgrind_lines *lines, struct profile *profile, uint32_t node,
                              struct place place);
 void callgrind_lines_free(struct callgrind_lines *lines);

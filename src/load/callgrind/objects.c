@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* The dump has no build id. The age of a copy under --root says nothing. */
+/* A dump has no build id, so a binary that is newer than the dump counts as rebuilt. That test is
+ * skipped under --root, where the binary is a copy. */
 static uint32_t find_object(const struct reader *reader, name_id object)
 {
     struct profile *profile = reader->profile;

@@ -3,5 +3,5 @@
 
 #include "load/callgrind/reader.h"
 
-/* That of the cost line being read. */
+/* Returns the slot of the instruction on the current cost line. */
 uint32_t callgrind_instruction_slot(struct reader *reader, struct place place);

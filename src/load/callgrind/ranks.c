@@ -28,8 +28,8 @@ static const char *name_of_rank(const struct reader *reader)
     return profile_string(reader->profile, "%.*s", (int)size, name);
 }
 
-/* A process writes each dump of a thread once. If another file has it too, this one is from
- * another process with the same id, as on another node. */
+/* A process writes each dump of a thread only once. If an earlier file had the same dump, this file
+ * is from another process with the same id, such as one on another node. */
 static bool continues_rank(const struct reader *reader, uint32_t rank)
 {
     const struct callgrind *callgrind = reader->callgrind;

@@ -1,7 +1,8 @@
-/* Whose costs a part holds. Files are ranks, unless they are dumps or threads of one process. */
+/* Finds the thread that a part of a file belongs to. Each file is a rank, except that the dumps and
+ * threads of one process form one rank. */
 #pragma once
 
 #include "load/callgrind/reader.h"
 
-/* The thread of the part being read; made if there is none. */
+/* Returns the thread of the current part, and creates it if necessary. */
 uint32_t callgrind_thread_of_part(struct reader *reader);

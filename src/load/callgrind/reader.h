@@ -32,10 +32,11 @@ struct call {
     uint32_t caller; /* a node */
     struct place site;
     struct function callee;
-    uint32_t guessed; /* what the file left out, and the callee has from the caller */
+    uint32_t guessed; /* what the file omitted, so that it was copied from the caller */
 };
 
-/* What the numbers in "(12) name" stand for. Writers count them up, so most fit an array. */
+/* The names that the numbers in "(12) name" stand for. Most numbers are small, and index the
+ * array. */
 struct numbered_names {
     id_list low_plus_one;
     struct map high;
@@ -47,27 +48,28 @@ struct rank {
     const struct input *last_input;
 };
 
-/* What all the files of a profile add up to. */
+/* The state that all files of a profile share. */
 struct callgrind {
     struct profile *profile;
     struct cost_writer costs;
     struct callgrind_lines lines;
     struct map metrics; /* by name */
     ARRAY(struct event_note) notes;
-    id_list first_lines;                   /* by node */
-    ARRAY(struct named_node) latest_nodes; /* by name; most names have one function */
-    ARRAY(struct call) calls;              /* by arc */
+    id_list first_lines; /* by node */
+    /* A cache by name, since most names belong to one function. */
+    ARRAY(struct named_node) latest_nodes;
+    ARRAY(struct call) calls; /* by arc */
     struct index call_index;
     struct map code_files; /* by object */
-    bool described;
-    bool may_lack_costs; /* a part is cut, or its writer need not list every function */
+    bool has_facts;
+    bool may_lack_costs; /* a part is truncated, or its writer may omit functions */
 
     ARRAY(struct rank) ranks;
-    uint32_t empty_ranks;       /* so far; they keep their numbers */
-    struct map rank_by_process; /* the latest */
+    uint32_t empty_ranks;       /* empty files so far; each uses up a rank number */
+    struct map rank_by_process; /* the latest rank with each process id */
     struct map threads;         /* by rank and name */
-    struct map dumps;           /* a set of threads and the names of their parts */
-    size_t directory_size;      /* of the files' names */
+    struct map dumps;           /* the set of (thread, part name) pairs seen so far */
+    size_t directory_size;      /* the length of the directory prefix that the files share */
     struct sole_program program;
 };
 
@@ -78,10 +80,10 @@ struct column {
 
 /* A header and the costs under it. */
 struct part {
-    unsigned keys; /* a bit for each that the header has had */
+    unsigned keys; /* a bit for each key that the header has had */
     bool has_body, has_calls, has_summary;
-    bool closed;         /* its sums have come, and no cost since */
-    uint64_t stray_line; /* the first in the body that means nothing; harmless only at its end */
+    bool closed;         /* the line of sums has been read, and no cost after it */
+    uint64_t stray_line; /* the first unknown line in the body; an error if more costs follow */
     name_id thread_name, dump_name;
     uint32_t thread; /* known once there is a body */
 };
@@ -91,7 +93,7 @@ enum writer {
     OTHER_WRITER,
     CALLGRIND,
     CACHEGRIND,
-    LIKE_CACHEGRIND, /* by its header, which without a cache simulation has no mark of its own */
+    LIKE_CACHEGRIND, /* only the shape of the header suggests Cachegrind */
     XDEBUG,
 };
 
@@ -106,8 +108,8 @@ struct reader {
     name_id process;
     ARRAY(struct column) columns;
     size_t position_count;
-    bool has_address;       /* as the first position */
-    bool has_line_position; /* it is the last one */
+    bool has_address;       /* the first position is an address */
+    bool has_line_position; /* the last position is a line */
     enum writer writer;
 
     /* Set by body lines. */
@@ -116,14 +118,15 @@ struct reader {
     struct function function, callee;
     name_id source_file;
     bool has_function_file, has_callee_object, has_callee_file;
-    bool call_pending; /* the next cost line is its cost */
+    bool call_pending; /* the next cost line belongs to a call */
     double call_count;
     bool warned_of_name, warned_of_line;
 
-    /* The function's own costs are added up here, and stored when it changes. */
+    /* The current function's own costs are added up here, and stored when the next function
+     * begins. */
     uint32_t node; /* NO_ID until it is needed */
     struct cell_sums own_costs;
-    ARRAY(struct cell) cells; /* of the cost line at hand */
+    ARRAY(struct cell) cells; /* of the current cost line */
 };
 
 static inline bool is_by_valgrind(const struct reader *reader)

@@ -1,4 +1,5 @@
-/* DVM call traces: one file a processor, of which only the program's own run counts. */
+/* Reads DVM call traces, which have one file for each processor. Only the records between dvm_Init
+ * and the exit count. */
 #include "load/dvm/dvm.h"
 
 #include "base/input.h"
@@ -18,7 +19,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool tells_format(const char *line)
+static bool is_dvm_line(const char *line)
 {
     struct dvm_record record;
     return starts_with(skip_blanks(line), "RTS VERSION = ") ||
@@ -28,20 +29,20 @@ static bool tells_format(const char *line)
 static bool is_from_screen(const char *line)
 {
     const char *rest = dvm_after_screen_prefix(line);
-    return rest && tells_format(rest);
+    return rest && is_dvm_line(rest);
 }
 
 static bool probe(const struct head *head)
 {
     struct head_lines lines = head_lines_open(head);
     const char *line;
-    while ((line = head_lines_next(&lines, NULL)) && !tells_format(line) && !is_from_screen(line))
+    while ((line = head_lines_next(&lines, NULL)) && !is_dvm_line(line) && !is_from_screen(line))
         continue;
     head_lines_close(&lines);
     return line != NULL;
 }
 
-/* The last "RANK_N" in the file's name; an I/O server has & in place of _. */
+/* Takes the rank from the last "RANK_N" in the file's name. An I/O server has & in place of _. */
 static struct thread processor_of(const char *name)
 {
     struct thread processor = thread_unknown();
@@ -60,13 +61,12 @@ static struct thread processor_of(const char *name)
     return processor;
 }
 
-/* Whether the records before ret_dvm_Init count is known only when it comes or fails to. So each
- * processor has a tree of its own, which is thrown away there, and added to the whole at its end.
- */
+/* The records before ret_dvm_Init count only if that record never comes. So each processor builds
+ * its own tree, which is discarded at ret_dvm_Init, and merged into `whole` at the end. */
 struct trace {
     struct text text;
     struct merger *whole;
-    struct sole_program *program; /* known by the source file that starts it */
+    struct sole_program *program; /* identified by the source file that calls dvm_Init */
     struct dvm_replay replay;
     bool has_records, started, exited;
 };

@@ -54,9 +54,9 @@ enum dvm_line dvm_parse_record(const char *line, struct dvm_record *record)
         return DVM_OTHER_LINE;
     if (parse_fields(at, record))
         return DVM_RECORD;
-    /* Parameter lines echo the program's printf formats, which can look like anything. */
-    bool is_meant = record->event != DVM_POINT || starts_with(record->name, "Event_");
-    return is_meant && !strchr(at, '%') ? DVM_DAMAGED_RECORD : DVM_OTHER_LINE;
+    /* Parameter lines repeat the program's printf formats, and so can resemble a record. */
+    bool is_record_name = record->event != DVM_POINT || starts_with(record->name, "Event_");
+    return is_record_name && !strchr(at, '%') ? DVM_DAMAGED_RECORD : DVM_OTHER_LINE;
 }
 
 bool dvm_record_is(const struct dvm_record *record, enum dvm_event event, const char *name)

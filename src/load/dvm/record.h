@@ -1,4 +1,4 @@
-/* The lines of a DVM call trace that mean something. */
+/* Parses the lines of a DVM call trace. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +7,7 @@
 
 enum dvm_event { DVM_POINT, DVM_CALL, DVM_RETURN };
 
-/* Its strings are parts of the line. */
+/* Its strings point into the line. */
 struct dvm_record {
     enum dvm_event event;
     const char *name; /* without call_ or ret_ */
@@ -23,7 +23,7 @@ enum dvm_line { DVM_OTHER_LINE, DVM_RECORD, DVM_DAMAGED_RECORD };
 enum dvm_line dvm_parse_record(const char *line, struct dvm_record *record);
 bool dvm_record_is(const struct dvm_record *record, enum dvm_event event, const char *name);
 
-/* The N of a parameter index=N. */
+/* Reads N from a parameter line that contains "index=N". */
 bool dvm_parse_index(const char *line, int64_t *index);
 
 /* What follows the "N(M): " of a trace that was sent to the screen, or NULL. */

@@ -10,7 +10,8 @@
 #include <math.h>
 #include <string.h>
 
-/* An event's name is cut at 26 characters, which leaves one less after call_ than after ret_. */
+/* The library truncates an event's name to 26 characters, so a routine's name can be one shorter
+ * after "call_" than after "ret_". */
 enum { LONGEST_ROUTINE_NAME = 26 - (sizeof "call_" - 1) };
 enum { UNNUMBERED_INTERVAL = 2000000000 };
 
@@ -112,7 +113,7 @@ static void open_call(struct dvm_replay *replay, uint32_t id, struct place place
     array_push(&replay->calls, (struct dvm_call){node, id, place});
 }
 
-/* Closes the calls that were left open inside it, too. */
+/* Closes a call, and any calls that were left open inside it. */
 static void close_call(struct dvm_replay *replay, uint32_t id)
 {
     struct dvm_call call;

@@ -22,7 +22,7 @@ struct dvm_replay {
     id_list intervals; /* the open ones, the program first */
     ARRAY(struct dvm_call) calls;
 
-    struct map routine_ids; /* by name, cut as a call's is */
+    struct map routine_ids; /* by name, truncated as in a call_ record */
     ARRAY(struct dvm_routine {
         uint32_t procedure;
         enum dvm_effect effect;

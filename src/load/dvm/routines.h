@@ -11,7 +11,7 @@ enum dvm_effect {
     DVM_CLOSES_INTERVAL,
 };
 
-/* Its class of operation, such as "shadow". */
+/* Returns the routine's class of operation, such as "shadow". */
 const char *dvm_routine_class(const char *name);
 enum dvm_effect dvm_routine_effect(const char *name);
 

@@ -14,13 +14,13 @@
 
 #define ABSENT INT64_MIN
 
-enum { WHOLE = 0, MICROSECONDS = 3 }; /* the decimals that make nanoseconds */
+enum { WHOLE = 0, MICROSECONDS = 3 }; /* how many decimal places to keep to get nanoseconds */
 
 struct event {
     char phase;
     struct slice_kind kind;
     name_id process, thread;
-    name_id given_name; /* by metadata */
+    name_id given_name; /* args.name of a metadata event */
     int64_t start, length, exact_start, exact_end, correlation;
 };
 
@@ -56,7 +56,7 @@ static int64_t read_time(struct json_scan *json, int decimals, const char *key)
     return time;
 }
 
-/* Among arguments, a key may mean anything. */
+/* Keys in "args" are free-form, so a value that is not a number is no error. */
 static int64_t read_if_number(struct json_scan *json)
 {
     int64_t number;
@@ -179,8 +179,8 @@ static void take_slice(struct reader *reader, struct event *event)
         event->phase == 'E'};
     struct event_track *track = track_of(file, event);
     slice_list *list = is_whole              ? &track->slices
-                       : event->phase == 'b' ? &track->headers
-                                             : &track->halves;
+                       : event->phase == 'b' ? &track->open_includes
+                                             : &track->unpaired;
     array_push(list, slice);
 }
 
@@ -195,8 +195,8 @@ static void take_async(struct reader *reader, struct event *event)
     struct event_track *track = track_of(file, event);
     if (event->phase == 'b') {
         take_slice(reader, event);
-    } else if (track->headers.count) {
-        struct slice header = array_pop(&track->headers);
+    } else if (track->open_includes.count) {
+        struct slice header = array_pop(&track->open_includes);
         header.end = event->start;
         if (header.end >= header.start)
             array_push(&track->slices, header);
@@ -291,7 +291,7 @@ static void read_top_member(struct reader *reader)
     }
 }
 
-/* Returns whether it is whole. */
+/* Returns false if the document is truncated. */
 static bool read_document(struct reader *reader)
 {
     struct json_scan *json = &reader->json;
@@ -318,8 +318,8 @@ static bool fits(const struct event_file *file, const slice_list *slices)
     return true;
 }
 
-/* PyTorch on Windows wrote paths as they are. If a file of its has an escape that JSON lacks, the
- * "\n" of "torch\nn" is no escape either. */
+/* PyTorch on Windows writes paths without escaping them. If its file has any invalid escape, decode
+ * none, because the "\n" of "torch\nn" is then no escape either. */
 static void decode_texts(struct event_file *file)
 {
     size_t count = names_limit(&file->texts);
@@ -327,13 +327,13 @@ static void decode_texts(struct event_file *file)
         if (json_has_unknown_escape(names_text(&file->texts, text)))
             return;
     for (name_id text = 0; text < count; text++) {
-        name_id meaning = text;
+        name_id plain = text;
         if (strchr(names_text(&file->texts, text), '\\')) {
             char *copy = format_text("%s", names_text(&file->texts, text));
-            meaning = names_add(&file->texts, copy, json_unescape(copy));
+            plain = names_add(&file->texts, copy, json_unescape(copy));
             free(copy);
         }
-        array_push(&file->meanings, meaning);
+        array_push(&file->unescaped, plain);
     }
 }
 
@@ -352,7 +352,7 @@ bool event_file_read(struct event_file *file, struct load *load, struct input *i
         return input_fail(input, is_whole ? "this JSON holds no trace events: nothing has a \"ph\""
                                           : "truncated before its first trace event");
     array_each (track, &file->tracks)
-        if (!fits(file, &track->slices) || !fits(file, &track->halves))
+        if (!fits(file, &track->slices) || !fits(file, &track->unpaired))
             return fail(load->error, "%s: a time lies over 146 years from zero", input->name);
     if (!is_whole && !failed(load->error))
         profile_warn_incomplete(load->profile,
@@ -366,8 +366,8 @@ void event_file_free(struct event_file *file)
 {
     array_each (track, &file->tracks) {
         array_free(&track->slices);
-        array_free(&track->halves);
-        array_free(&track->headers);
+        array_free(&track->unpaired);
+        array_free(&track->open_includes);
     }
     array_free(&file->tracks);
     array_free(&file->kinds);
@@ -375,7 +375,7 @@ void event_file_free(struct event_file *file)
     index_free(&file->track_index);
     map_free(&file->process_names);
     map_free(&file->links);
-    array_free(&file->meanings);
+    array_free(&file->unescaped);
     names_free(&file->texts);
 }
 

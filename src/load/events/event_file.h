@@ -1,4 +1,4 @@
-/* What is kept of one file of trace events. Its texts are in a table of its own. */
+/* Reads one file of trace events into memory. Its strings are interned in the file's own table. */
 #pragma once
 
 #include "base/array.h"
@@ -7,16 +7,17 @@
 #include "load/loader.h"
 #include "load/slices/slice_tree.h"
 
-/* What a producer says of all slices of a track. */
+/* A track is one pid and tid. Some producers use whole tracks for special purposes. */
 enum track_type {
     TRACK_PLAIN,
     TRACK_GPU_CALLS, /* calls into a GPU's runtime */
     TRACK_STREAM,    /* a GPU's operations */
     TRACK_COPIES,    /* a GPU's copies */
-    TRACK_DERIVED,   /* the streams' work again, under other names */
+    TRACK_DERIVED,   /* repeats the streams' work under other names */
 };
 
-/* What slices have in common. Only the end of the file tells what it means. */
+/* The name and category that many slices share. Their meaning depends on the producer, which may be
+ * known only at the end of the file. */
 struct slice_kind {
     name_id name, category, detail;
     enum track_type track_type;
@@ -30,20 +31,20 @@ struct event_track {
 
     name_id thread_name;
     slice_list slices;
-    slice_list halves;  /* the B and E events, until they are paired */
-    slice_list headers; /* clang's b events, until their e comes */
+    slice_list unpaired;      /* the B and E events, until they are paired */
+    slice_list open_includes; /* clang's b events, until their e comes */
 };
 
 enum producer { PRODUCER_OTHER, PRODUCER_PYTORCH, PRODUCER_CLANG, PRODUCER_VIZTRACER };
 
 struct event_file {
-    struct names texts; /* as they are written, with their escapes */
-    id_list meanings;   /* by text: the one without escapes; empty if that is the text itself */
+    struct names texts; /* as written, with their escapes */
+    id_list unescaped;  /* by text: its unescaped form; empty if escapes are not decoded */
     ARRAY(struct slice_kind) kinds;
     ARRAY(struct event_track) tracks;
     struct index kind_index, track_index;
     struct map process_names; /* by the text of the id */
-    struct map links;         /* by correlation */
+    struct map links;         /* from a correlation id to a link number */
 
     name_id hip_process; /* the id of rocprof's process for HIP calls */
     name_id host;
@@ -52,7 +53,7 @@ struct event_file {
     int64_t world_size; /* known if it is positive */
     enum producer producer;
     bool is_distributed;                    /* one of the ranks of torch.distributed */
-    uint64_t without_start, without_length; /* slices that are left out for it */
+    uint64_t without_start, without_length; /* how many slices were dropped for lacking these */
 };
 
 /* Free the file even after a failure. */
@@ -62,8 +63,8 @@ void event_file_free(struct event_file *file);
 static inline const char *event_file_text(const struct event_file *file, name_id text)
 {
     return names_text(&file->texts,
-                      text < file->meanings.count ? file->meanings.items[text] : text);
+                      text < file->unescaped.count ? file->unescaped.items[text] : text);
 }
 
-/* "" if it has none. */
+/* Returns "" if the process has no name. */
 const char *event_file_process_name(const struct event_file *file, const struct event_track *track);

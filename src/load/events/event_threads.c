@@ -21,7 +21,8 @@ static int64_t number_in(const char *id)
     return is_negative ? -(int64_t)number : (int64_t)number;
 }
 
-/* Its name, with the id unless that is in it: threads often share a name. */
+/* Returns the thread's name with its id appended, unless the name contains it. Threads often share
+ * a name. */
 static char *thread_words(const char *name, const char *id, bool is_gpu)
 {
     int size = (int)trimmed_size(name, strlen(name));
@@ -35,7 +36,7 @@ static char *thread_words(const char *name, const char *id, bool is_gpu)
                        id);
 }
 
-/* PyTorch names a device after the program. */
+/* PyTorch gives a GPU the program's name, so that is replaced by "GPU N". */
 static char *process_words(const char *name, const char *id, bool is_gpu)
 {
     bool is_numbered = number_in(id) != UNNUMBERED;
@@ -63,7 +64,7 @@ static const char *label_of(const struct profile *profile, const struct event_th
     return label;
 }
 
-/* Only PyTorch's and VizTracer's `pid` is surely a process. UNNUMBERED for others. */
+/* Returns UNNUMBERED except for PyTorch and VizTracer, since others may use `pid` for anything. */
 static int64_t process_id_of(const struct event_file *file, const struct profile *profile)
 {
     if (file->producer != PRODUCER_PYTORCH && file->producer != PRODUCER_VIZTRACER)
@@ -106,7 +107,7 @@ void event_threads_start_file(struct event_threads *threads, const struct load *
     rank_file_cover(load, input, time.from, time.to);
     rank_file_add_process(load, input, process_id_of(file, profile));
     note_gap(process_at(threads, rank_file_identity(load, input).rank), time);
-    /* Each of clang's files is a compiler of its own, whether they ran at once or in turn. */
+    /* Each of clang's files is a separate compiler run, even if they ran at the same time. */
     profile->adds_runs |= file->producer == PRODUCER_CLANG && load->input_count > 1;
 }
 

@@ -1,4 +1,4 @@
-/* Who the tracks of trace events are, and their order. */
+/* Identifies, labels and orders the threads that the tracks of trace events stand for. */
 #pragma once
 
 #include "base/array.h"
@@ -7,19 +7,20 @@
 #include "model/threads/thread.h"
 #include "model/time/time_store.h"
 
-/* Its texts are the profile's. The pieces of a process agree in the fields before `identity`. */
+/* Its strings belong to the profile. The fields before `identity` are its key, which is the same in
+ * all files of one process. */
 struct event_thread {
     int64_t file_rank;            /* by the order of the files */
     const char *process, *thread; /* the ids */
 
     struct thread identity;
-    uint32_t number; /* as found */
+    uint32_t number; /* in the order of discovery */
 };
 
 /* When a process was recorded. */
 struct event_process {
     int64_t file_rank;
-    int64_t end;        /* of its last file so far */
+    int64_t end;        /* the end of its latest file so far */
     schedule_list gaps; /* between its files */
 };
 
@@ -31,7 +32,7 @@ struct event_threads {
     int64_t world_size; /* the largest that PyTorch's files state */
 };
 
-/* Comes before a file's tracks are added. Tells the load where and when the file was recorded, so
+/* Call this before adding a file's tracks. It registers where and when the file was recorded, so
  * that the files of PyTorch's profiling cycles become one process. */
 void event_threads_start_file(struct event_threads *threads, const struct load *load, size_t input,
                               const struct event_file *file, struct time_range time);
@@ -40,8 +41,8 @@ void event_threads_start_file(struct event_threads *threads, const struct load *
 uint32_t event_threads_add(struct event_threads *threads, const struct load *load, size_t input,
                            struct event_file *file, const struct event_track *track, bool is_gpu);
 
-/* Gives the profile its threads, and the store the gaps in their recording. Returns the position of
- * each that was found, for the caller to free. */
+/* Adds the threads to the profile, and the gaps in their recording to `times`. Returns a table from
+ * each thread's `number` to its position in the profile, which the caller frees. */
 uint32_t *event_threads_commit(struct event_threads *threads, struct profile *profile,
                                struct time_store *times);
 void event_threads_free(struct event_threads *threads);

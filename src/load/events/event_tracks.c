@@ -48,7 +48,7 @@ void event_tracks_mark_slices(struct event_file *file)
     }
 }
 
-/* rocprof has a process for each layer of calls, and lists a thread in all that it entered. */
+/* rocprof has a pseudo-process for each API, and lists a thread under every API that it called. */
 static bool repeats_hip_track(struct event_file *file, const struct event_track *track)
 {
     const char *layer = event_file_process_name(file, track);
@@ -68,8 +68,9 @@ static bool is_asyncio_task(const struct event_file *file, const struct event_tr
            (is_numbered(name, "Task-") || strcmp(name, "Task") == 0);
 }
 
-/* PyTorch runs the backward pass and Gloo's collectives on threads of their own, while the thread
- * that asked for them waits. Older versions do not name those threads, so their roots tell. */
+/* PyTorch runs the backward pass and Gloo's collectives on separate threads, while the calling
+ * thread waits. Older versions do not name those threads, so they are recognised by their outermost
+ * slices. */
 static bool works_for_main_thread(const struct event_file *file, const struct event_track *track,
                                   const struct profile *profile)
 {
@@ -89,7 +90,8 @@ static bool works_for_main_thread(const struct event_file *file, const struct ev
         if (starts_with(name, "autograd::engine::evaluate_function") || starts_with(name, "gloo:"))
             delegated += (double)(slice->end - slice->start);
     }
-    /* A thread that trains on the CPU runs its own backward pass, which takes about two thirds. */
+    /* The threshold is high because a thread that trains on the CPU spends about two thirds of its
+     * time in its own backward pass. */
     return delegated > 0.9 * all;
 }
 

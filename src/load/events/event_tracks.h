@@ -3,10 +3,10 @@
 
 #include "load/events/event_file.h"
 
-/* Gives each slice a kind that has its track's role. */
+/* Copies each track's type into the kinds of its slices. */
 void event_tracks_mark_slices(struct event_file *file);
 
-/* Whether the track shows time that another track of the file shows too. Its slices have their
- * procedures, and are sorted. */
+/* Whether the track shows time that another track of the file shows too. Its slices must be sorted
+ * and have their procedures. */
 bool event_track_repeats_another(struct event_file *file, const struct event_track *track,
                                  const struct profile *profile);

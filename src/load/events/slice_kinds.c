@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* PyTorch's categories. These repeat other slices, or are no work. */
+/* PyTorch's categories whose slices repeat others, or are not work. */
 static const char *const dropped[] = {"Trace",      "gpu_user_annotation", "cuda_sync",
                                       "cuda_event", "cuda_profiler_range", "overhead",
                                       NULL};
@@ -23,7 +23,8 @@ static bool is_among(const char *const *words, const char *word)
     return *words != NULL;
 }
 
-/* A file up to `end`, and a line after that, if `closing` follows the line. */
+/* Parses a file name that stops at `end`, one separator, and a line number that `closing` follows.
+ * Returns an empty place if the text does not fit. */
 static struct place place_between(struct profile *profile, const char *file, const char *end,
                                   const char *closing)
 {
@@ -35,7 +36,8 @@ static struct place place_between(struct profile *profile, const char *file, con
     return (struct place){profile_span(profile, file, (size_t)(end - file)), (uint32_t)line};
 }
 
-/* JAX's "$train.py:12 step", VizTracer's "step (train.py:12)", PyTorch's "train.py(12): step". */
+/* Finds the source position in JAX's "$train.py:12 step", VizTracer's "step (train.py:12)" or
+ * PyTorch's "train.py(12): step". */
 static struct place place_in(struct profile *profile, const char *name)
 {
     if (*name == '$')
@@ -48,8 +50,8 @@ static struct place place_in(struct profile *profile, const char *name)
                          "): ");
 }
 
-/* torch.distributed's functions, and the method that waits for a collective. pybind11 hides that
- * method's class, and names a type of its own instead. */
+/* Matches torch.distributed's functions, and the method that waits for a collective. pybind11 shows
+ * one of its own types in place of that method's class. */
 static bool is_distributed_python(const char *name)
 {
     return strstr(name, "distributed_c10d.py(") ||

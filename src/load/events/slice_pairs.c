@@ -25,7 +25,7 @@ static name_id name_of(const struct pairer *pairer, const struct slice *slice)
     return pairer->file->kinds.items[slice->kind].name;
 }
 
-/* Returns its name. */
+/* Returns the name of the slice that it closed. */
 static name_id close_innermost(struct pairer *pairer, int64_t time, slice_list *closed)
 {
     assert(pairer->open.count);
@@ -36,24 +36,24 @@ static name_id close_innermost(struct pairer *pairer, int64_t time, slice_list *
     return name_of(pairer, &slice);
 }
 
-/* Those that stay open are left as the track's halves. */
+/* B events without an E stay in the track's `unpaired` list. */
 static void pair_track(struct pairer *pairer, struct event_track *track)
 {
-    array_sort(&track->halves, by_time);
-    array_each (half, &track->halves) {
-        name_id name = name_of(pairer, half);
-        if (!half->is_end) {
-            array_push(&pairer->open, *half);
+    array_sort(&track->unpaired, by_time);
+    array_each (event_half, &track->unpaired) {
+        name_id name = name_of(pairer, event_half);
+        if (!event_half->is_end) {
+            array_push(&pairer->open, *event_half);
             pairer->open_counts[name]++;
         } else if (name ? pairer->open_counts[name] : pairer->open.count) {
-            while (close_innermost(pairer, half->start, &track->slices) != name && name)
+            while (close_innermost(pairer, event_half->start, &track->slices) != name && name)
                 continue;
         }
     }
-    array_each (half, &pairer->open)
-        pairer->open_counts[name_of(pairer, half)] = 0;
-    array_free(&track->halves);
-    track->halves = pairer->open;
+    array_each (event_half, &pairer->open)
+        pairer->open_counts[name_of(pairer, event_half)] = 0;
+    array_free(&track->unpaired);
+    track->unpaired = pairer->open;
     pairer->open = (slice_list){0};
 }
 
@@ -71,14 +71,14 @@ void slice_pairs_join(struct event_file *file)
     int64_t latest = INT64_MIN;
     array_each (track, &file->tracks) {
         pair_track(&pairer, track);
-        latest = latest_end(&track->slices, latest_end(&track->halves, latest));
+        latest = latest_end(&track->slices, latest_end(&track->unpaired, latest));
     }
     free(pairer.open_counts);
     array_each (track, &file->tracks) {
-        array_each (half, &track->halves) {
-            half->end = latest;
-            array_push(&track->slices, *half);
+        array_each (event_half, &track->unpaired) {
+            event_half->end = latest;
+            array_push(&track->slices, *event_half);
         }
-        array_free(&track->halves);
+        array_free(&track->unpaired);
     }
 }

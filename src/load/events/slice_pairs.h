@@ -1,7 +1,7 @@
-/* Slices that come as a B and an E event. */
+/* Joins each B (begin) event with its E (end) event. */
 #pragma once
 
 #include "load/events/event_file.h"
 
-/* Moves them to their tracks' slices. One that is left open lasts to the end of the file's. */
+/* Adds the pairs to their tracks' slices. A B without an E lasts until the file's last event. */
 void slice_pairs_join(struct event_file *file);

@@ -21,9 +21,10 @@ static bool starts_at_zero(const struct event_file *file)
     return false;
 }
 
-/* Tracers write a time that they lost as 0, which may be decades before the rest. Such a slice
- * without a length still counts as a call, at the first moment. One with a length has no place. */
-static void settle_lost_times(struct event_file *file)
+/* Some tracers write a lost timestamp as 0, which may be decades before the other events. If such a
+ * slice has no duration, it moves to the start and still counts as a call. Otherwise it is
+ * dropped. */
+static void repair_lost_times(struct event_file *file)
 {
     const int64_t day = (int64_t)24 * 3600 * NANOSECONDS;
     int64_t first = first_real_start(file);
@@ -44,9 +45,9 @@ static void settle_lost_times(struct event_file *file)
     }
 }
 
-struct time_range slice_times_settle(struct event_file *file)
+struct time_range slice_times_correct(struct event_file *file)
 {
-    settle_lost_times(file);
+    repair_lost_times(file);
     struct time_range whole = {INT64_MAX, INT64_MIN};
     array_each (track, &file->tracks) {
         array_each (slice, &track->slices) {

@@ -1,8 +1,8 @@
-/* The times of a file's slices, as its clock and its producer's faults make them. */
+/* Corrects the times of a file's slices. */
 #pragma once
 
 #include "load/events/event_file.h"
 
-/* Adds the file's base to all times, after dealing with slices whose time was lost. Returns from
- * when to when the slices last. */
-struct time_range slice_times_settle(struct event_file *file);
+/* Repairs or drops slices whose time was lost, and adds the file's base time to the rest. Returns
+ * the range that they cover. */
+struct time_range slice_times_correct(struct event_file *file);

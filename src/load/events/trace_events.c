@@ -24,7 +24,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct gathering {
+struct collector {
     struct load *load;
     struct slice_tree tree;
     struct event_threads threads;
@@ -41,7 +41,7 @@ static bool starts_like(const char *text, char first, char second)
     return *text == first && *skip_space(text + 1) == second;
 }
 
-/* After a banner too, which the reader has the better words for. */
+/* Also accepts JSON after a banner, so that the reader can explain what is wrong. */
 static bool probe(const struct head *head)
 {
     return starts_like(head->text, '{', '"') || starts_like(head->text, '[', '{') ||
@@ -102,73 +102,73 @@ static void warn_of_left_out(struct profile *profile, const char *file, uint64_t
                      count == 1 ? "is" : "are", why);
 }
 
-static void add_tracks(struct gathering *gathering, struct event_file *file, size_t input)
+static void add_tracks(struct collector *collector, struct event_file *file, size_t input)
 {
     bool lists_children_first =
         file->producer == PRODUCER_CLANG || file->producer == PRODUCER_VIZTRACER;
     uint32_t *threads = allocate(file->tracks.count, sizeof *threads);
-    gathering->tree.launches.count = 0;
+    collector->tree.launches.count = 0;
     for (size_t at = 0; at < file->tracks.count; at++) {
         struct event_track *track = &file->tracks.items[at];
         if (!track->slices.count)
             continue;
-        bool is_gpu = is_stream(gathering->load->profile, &track->slices);
+        bool is_gpu = is_stream(collector->load->profile, &track->slices);
         if (lists_children_first)
             array_each (slice, &track->slices)
                 slice->position = UINT32_MAX - slice->position;
         if (!is_gpu)
             slices_sort(&track->slices);
         threads[at] =
-            event_threads_add(&gathering->threads, gathering->load, input, file, track, is_gpu);
-        slice_tree_nest(&gathering->tree, &track->slices, threads[at]);
+            event_threads_add(&collector->threads, collector->load, input, file, track, is_gpu);
+        slice_tree_nest(&collector->tree, &track->slices, threads[at]);
     }
     for (size_t at = 0; at < file->tracks.count; at++)
-        slice_tree_place_operations(&gathering->tree, &file->tracks.items[at].slices, threads[at]);
+        slice_tree_place_operations(&collector->tree, &file->tracks.items[at].slices, threads[at]);
     free(threads);
 }
 
-static void add_file(struct gathering *gathering, struct event_file *file, size_t input)
+static void add_file(struct collector *collector, struct event_file *file, size_t input)
 {
-    struct load *load = gathering->load;
+    struct load *load = collector->load;
     map_free(&file->links);
     slice_pairs_join(file);
     event_tracks_mark_slices(file);
     slice_kinds_resolve(file, load->profile);
-    event_threads_start_file(&gathering->threads, load, input, file, slice_times_settle(file));
+    event_threads_start_file(&collector->threads, load, input, file, slice_times_correct(file));
     const char *name = load->inputs[input].name;
     warn_of_left_out(load->profile, name, file->without_start, "a missing or lost \"ts\"");
     warn_of_left_out(load->profile, name, file->without_length, "a missing or negative \"dur\"");
-    add_tracks(gathering, file, input);
+    add_tracks(collector, file, input);
 }
 
-static bool commit(struct gathering *gathering)
+static bool commit(struct collector *collector)
 {
-    struct load *load = gathering->load;
-    if (!gathering->threads.all.count)
+    struct load *load = collector->load;
+    if (!collector->threads.all.count)
         return fail(load->error,
                     "%s: none of its trace events is a slice with a length (X, or B and E)",
                     load->inputs->name);
-    slice_tree_add_metrics(&gathering->tree);
+    slice_tree_add_metrics(&collector->tree);
     uint32_t *threads =
-        event_threads_commit(&gathering->threads, load->profile, &gathering->tree.merger.times);
-    bool committed = slice_tree_commit(&gathering->tree, threads, load->error);
+        event_threads_commit(&collector->threads, load->profile, &collector->tree.merger.times);
+    bool committed = slice_tree_commit(&collector->tree, threads, load->error);
     free(threads);
     return committed;
 }
 
 static bool load_events(struct load *load)
 {
-    struct gathering gathering = {load, .tree.merger.profile = load->profile};
+    struct collector collector = {load, .tree.merger.profile = load->profile};
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue));) {
         struct event_file file;
         if (event_file_read(&file, load, input))
-            add_file(&gathering, &file, file_queue_position(queue));
+            add_file(&collector, &file, file_queue_position(queue));
         event_file_free(&file);
     }
-    bool loaded = file_queue_close(queue) && commit(&gathering);
-    slice_tree_free(&gathering.tree);
-    event_threads_free(&gathering.threads);
+    bool loaded = file_queue_close(queue) && commit(&collector);
+    slice_tree_free(&collector.tree);
+    event_threads_free(&collector.threads);
     return loaded;
 }
 

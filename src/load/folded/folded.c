@@ -17,10 +17,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a frame stands for, as it is written. */
+/* What the text of a frame stands for. */
 struct frame {
     uint32_t procedure;
-    struct place place; /* where it was running, if it tells */
+    struct place place; /* the source line, if the text has one */
 };
 
 /* A node of the tree, and the line from which its frame calls the next. */
@@ -35,8 +35,8 @@ struct step {
     struct position position;
 };
 
-/* A stack whose last frame ends in a number. Only the whole input tells whether that number is
- * part of the name, or the first of two weights. */
+/* A stack whose last frame ends in a number. Only at the end of the input is it known whether that
+ * number is part of the name or the first of two weights. */
 struct undecided {
     uint32_t thread;
     struct position caller;
@@ -44,7 +44,8 @@ struct undecided {
     double weight;
 };
 
-/* A line of one frame that may be a sentence instead. The rest of its file tells. */
+/* A line with a single frame, which may be a log message instead. It is judged at the end of its
+ * file. */
 struct doubtful {
     name_id text;
     double weight;
@@ -59,10 +60,10 @@ struct folded {
     ARRAY(struct step) steps;
     ARRAY(struct undecided) undecided;
     ARRAY(struct doubtful) doubtful; /* of the file being read */
-    bool one_weight;                 /* some line had only one */
-    uint32_t thread;                 /* the file being read */
+    bool one_weight;                 /* some line had only one weight */
+    uint32_t thread;                 /* of the file being read */
     bool has_fraction;
-    double least_weight; /* above 0 */
+    double least_weight; /* the smallest that is above 0 */
 };
 
 /* py-spy writes "name (file:line)", and leaves out a line that it does not know. */
@@ -124,7 +125,8 @@ static struct position enter_frame(struct folded *folded, struct position caller
     return (struct position){merger_child(&folded->merger, scope), frame->place};
 }
 
-/* Files are mostly sorted, so most frames are those of the previous line. Returns their size. */
+/* Files are usually sorted, so a stack shares most frames with the previous one. Keeps those, and
+ * returns the length of their text. */
 static size_t keep_shared_steps(struct folded *folded, const char *callers, size_t size)
 {
     size_t shared = 0;
@@ -170,7 +172,7 @@ static void charge(struct folded *folded, uint32_t thread, struct position at, u
     merger_charge(&folded->merger, thread, node, metric, weight);
 }
 
-static void settle_undecided(struct folded *folded)
+static void resolve_undecided(struct folded *folded)
 {
     array_each (stack, &folded->undecided) {
         const char *frame = profile_text(folded->profile, stack->last_frame);
@@ -202,18 +204,18 @@ static void add_stack(struct folded *folded, const char *stack, size_t size, dou
         return;
     }
     folded->one_weight = true;
-    settle_undecided(folded);
+    resolve_undecided(folded);
     charge(folded, folded->thread, enter_frame(folded, caller, frame, frame_size), 0, weight);
 }
 
-/* The lines that are stacks beyond doubt. */
+/* Describes the lines of a file that are certainly stacks. */
 struct body {
     uint64_t first_line, last_line;
     double weight;
     bool has_callers;
 };
 
-/* A job's banner stands before or after the stacks, and a number in it can be of any size. */
+/* A job's banner comes before or after the stacks, and its number may exceed all their weights. */
 static bool is_stack(const struct folded *folded, const struct doubtful *line, struct body body)
 {
     bool is_known_frame = line->text < folded->frames.count &&
@@ -223,7 +225,7 @@ static bool is_stack(const struct folded *folded, const struct doubtful *line, s
             line->weight <= body.weight);
 }
 
-static void settle_doubtful(struct folded *folded, struct text *text, struct body body)
+static void resolve_doubtful(struct folded *folded, struct text *text, struct body body)
 {
     array_each (line, &folded->doubtful) {
         const char *stack = profile_text(folded->profile, line->text);
@@ -256,21 +258,22 @@ static bool read_file(struct folded *folded, struct text text)
             }
             add_stack(folded, stack, size, weight);
             body = (struct body){body.first_line ? body.first_line : number, number,
-                                 body.weight + weight, body.has_callers || is_path(stack, size)};
+                                 body.weight + weight,
+                                 body.has_callers || has_several_frames(stack, size)};
         } else if (text.input->unterminated) {
             text.cut = true;
         } else {
             text_skip(&text, text.input->line);
         }
     }
-    settle_doubtful(folded, &text, body);
+    resolve_doubtful(folded, &text, body);
     if (!has_stack)
         fail(text.input->error, "%s: unknown format; no line ends in the weight of a folded stack",
              text.input->name);
     return text_close(&text, "a stack with a weight");
 }
 
-/* A root tells the program, once the ids that some tools append to it are cut off. */
+/* The root frame names the program, apart from the id that some tools append to it. */
 static void compare_programs(struct folded *folded, const struct load *load)
 {
     struct profile *profile = folded->profile;
@@ -288,10 +291,11 @@ static void compare_programs(struct folded *folded, const struct load *load)
 
 static void commit(struct folded *folded, const struct load *load)
 {
-    /* Some stack of a sampled run is rare. If none is, the weights are periods or amounts. */
+    /* Any sampled run has some rare stack. If even the smallest weight is large, the weights are
+     * periods or amounts, not sample counts. */
     enum { MOST_SAMPLES_OF_RAREST = 10000 };
     struct profile *profile = folded->profile;
-    settle_undecided(folded);
+    resolve_undecided(folded);
     bool are_samples = !folded->has_fraction && folded->least_weight < MOST_SAMPLES_OF_RAREST;
     struct metric metric = {.name = folded->one_weight ? "samples" : "before",
                             .period = are_samples,

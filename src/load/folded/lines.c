@@ -23,7 +23,7 @@ bool split_weight(const char *text, size_t *size, double *weight)
     return true;
 }
 
-bool is_path(const char *stack, size_t size)
+bool has_several_frames(const char *stack, size_t size)
 {
     const char *separator = memchr(stack, ';', size);
     return separator && separator + 1 < stack + size && !is_blank(separator[1]);
@@ -38,7 +38,7 @@ bool is_comment_or_blank(const char *line)
     size_t size = strlen(line);
     double weight;
     return is_blank(line[1]) || !split_weight(line, &size, &weight) ||
-           !(is_path(line, size) || is_digit(line[1]));
+           !(has_several_frames(line, size) || is_digit(line[1]));
 }
 
 static bool has_blank(const char *text, size_t size)
@@ -54,7 +54,7 @@ static bool has_letter(const char *text, size_t size)
     return false;
 }
 
-/* By a mark at its start, its scope, or its parameters or place in the source at its end. */
+/* Whether a frame looks like a name from a program, such as "_start", "a::b" or "f(int)". */
 static bool is_code(const char *frame, size_t size)
 {
     return size && (strchr("#._<", *frame) || strchr(")]>", frame[size - 1]) ||
@@ -64,7 +64,7 @@ static bool is_code(const char *frame, size_t size)
 bool may_be_prose(const char *stack, size_t size)
 {
     double first_weight;
-    if (!size || is_path(stack, size))
+    if (!size || has_several_frames(stack, size))
         return false;
     split_weight(stack, &size, &first_weight);
     if (!has_letter(stack, size) || strchr(":=,", stack[size - 1]))
@@ -74,14 +74,14 @@ bool may_be_prose(const char *stack, size_t size)
 
 struct evidence {
     size_t paths;
-    size_t names, code; /* stacks of one frame, and those of them that only code can have */
+    size_t names, code; /* stacks of one frame, and those of them that look like code */
     size_t prose;       /* other lines that end in a number */
     size_t others, after_first_path;
-    bool has_setting;      /* a name with 0 or a fraction, which is no count of samples */
+    bool has_setting;      /* a weight is 0 or a fraction, as in a settings file */
     struct names distinct; /* the stacks of one frame */
 };
 
-static void weigh_line(struct evidence *evidence, const char *line, size_t size, bool is_torn)
+static void classify_line(struct evidence *evidence, const char *line, size_t size, bool is_torn)
 {
     enum { LONGER_THAN_PROSE = 1 << 16 };
     double weight = 1;
@@ -89,7 +89,8 @@ static void weigh_line(struct evidence *evidence, const char *line, size_t size,
     evidence->after_first_path += evidence->paths > 0;
     if (!has_weight || !has_letter(line, size)) {
         evidence->others += has_weight || !is_torn;
-    } else if (is_path(line + 1, size - 1)) { /* a semicolon at the start may open a comment */
+    } else if (has_several_frames(line + 1,
+                                  size - 1)) { /* a semicolon at the start may open a comment */
         evidence->paths++;
     } else if (*line == ';' || may_be_prose(line, size)) {
         evidence->prose++;
@@ -118,7 +119,7 @@ bool starts_as_folded(const struct head *head)
     size_t size;
     for (const char *line; (line = head_lines_next(&lines, &size));)
         if (!is_comment_or_blank(line))
-            weigh_line(&evidence, line, size, !lines.next);
+            classify_line(&evidence, line, size, !lines.next);
     head_lines_close(&lines);
     bool is_list = !evidence.others && !evidence.has_setting && evidence.names >= evidence.prose &&
                    2 * evidence.distinct.texts.count > evidence.names;

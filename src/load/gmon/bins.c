@@ -11,7 +11,7 @@ struct binner {
     struct gmon_run *run;
     struct profile *profile;
     uint32_t file;
-    struct meter meter;
+    struct share_sum sum;
     struct slot_memo memo;
 };
 
@@ -33,7 +33,7 @@ static void charge_bin(void *state, const struct share *share)
     uint32_t *slot = slot_memo_find(&binner->memo, share);
     if (*slot == TOTAL_SLOT)
         *slot = slot_of_bin(binner, node, share);
-    meter_add(&binner->meter, *slot, share, 1);
+    share_sum_add(&binner->sum, *slot, share, 1);
 }
 
 void run_add_instructions(struct gmon_run *run, struct profile *profile)
@@ -46,6 +46,6 @@ void run_add_instructions(struct gmon_run *run, struct profile *profile)
     struct binner binner = {
         run, profile, instructions_file(profile, file), {.costs = &run->costs}, slot_memo_for(run)};
     shares_each(run, charge_bin, &binner);
-    meter_flush(&binner.meter);
+    share_sum_flush(&binner.sum);
     slot_memo_free(&binner.memo);
 }

@@ -1,4 +1,5 @@
-/* A run's bins as instructions. A bin is a few bytes wide, and may hold several. */
+/* Adds the bins of a run's histograms as instructions. A bin is a few bytes wide, and may cover
+ * several. */
 #pragma once
 
 #include "load/gmon/run.h"

@@ -1,4 +1,3 @@
-/* From a run's addresses to procedures, arcs and their exclusive costs. */
 #include "load/gmon/build.h"
 
 #include "base/array.h"
@@ -22,7 +21,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AHEAD = 8 }; /* how many turns early a loop asks for scattered memory */
+enum { AHEAD = 8 }; /* how many iterations ahead the loops prefetch */
 
 static uint32_t metric_of_dimension(struct profile *profile, struct map *known, const char *word)
 {
@@ -56,7 +55,7 @@ static void add_metrics(struct gmon_run *run, struct profile *profile)
     map_free(&known);
 }
 
-/* A listing need not tell where its last procedure ends. Then its histogram does. */
+/* A listing may not say where its last procedure ends, so take that from the histograms. */
 static void end_last_symbol(struct gmon_run *run)
 {
     struct symbol *last = &array_last(&run->program.symbols.code);
@@ -87,7 +86,8 @@ static void mark_profiler(const struct symbols *symbols, bool *profiler)
     }
 }
 
-/* The variant must not depend on addresses, or a rebuilt program would no longer compare. */
+/* The variant must not depend on addresses, or a rebuilt program would no longer match its
+ * baseline. */
 static uint32_t add_symbol_node(const struct gmon_run *run, struct profile *profile,
                                 const struct symbol *symbol)
 {
@@ -99,7 +99,7 @@ static uint32_t add_symbol_node(const struct gmon_run *run, struct profile *prof
     };
     char *plain = looks_mangled(symbol->name) ? demangle(symbol->name) : NULL;
     procedure.name = profile_name(profile, plain ? plain : symbol->name);
-    if (plain) /* the several destructors of a class demangle alike */
+    if (plain) /* a class's several destructors demangle to the same name */
         procedure.variant =
             map_key(hash_bytes(symbol->name, strlen(symbol->name)), symbol->namesakes);
     free(plain);
@@ -119,20 +119,22 @@ static uint32_t add_section_node(const struct gmon_run *run, struct profile *pro
                                                 .size = section->end - section->start});
 }
 
-/* A section such as .plt says what its code is; .text does not. */
-static const struct section *telling_section(const struct executable *executable, uint64_t address)
+/* Returns the address's section if its name is informative, as .plt is and .text is not. */
+static const struct section *informative_section(const struct executable *executable,
+                                                 uint64_t address)
 {
     const struct section *section = executable_section(executable, address);
     return section && *section->name && strcmp(section->name, ".text") != 0 ? section : NULL;
 }
 
-/* The position in the run's nodes for an address in a symbol, or in none. */
+/* Returns the owner of an address, as an index into run->nodes. The owner is its symbol, or else
+ * its section, or else the last entry. */
 static uint32_t owner_of(const struct gmon_run *run, const struct symbol *symbol, uint64_t address)
 {
     if (symbol)
         return symbol->whole;
     const struct executable *executable = &run->program.executable;
-    const struct section *section = telling_section(executable, address);
+    const struct section *section = informative_section(executable, address);
     return (
         uint32_t)(run->program.symbols.code.count +
                   (section ? (size_t)(section - executable->code.items) : executable->code.count));
@@ -147,7 +149,7 @@ struct builder {
     struct gmon_run *run;
     struct profile *profile;
     bool *used, *profiler; /* by owner */
-    struct meter meter;
+    struct share_sum sum;
     struct index site_index;
     uint32_t *arcs; /* by call */
 };
@@ -167,7 +169,7 @@ static uint32_t add_site(struct builder *builder, const struct call *call, size_
     if (builder->profiler[site.callee])
         return NO_ID;
 
-    /* Only different files repeat a site. */
+    /* A site can occur twice only in different files. */
     uint32_t next = (uint32_t)run->sites.count;
     uint32_t arc = run->files.count == 1
                        ? next
@@ -212,7 +214,7 @@ static uint32_t add_node(const struct gmon_run *run, struct profile *profile, si
         run, profile, section < executable->code.count ? &executable->code.items[section] : NULL);
 }
 
-/* In the order of their addresses, in which bins and arcs come too: that spares the cache. */
+/* Adds nodes in address order. Bins and arcs come in that order too, which is kind to the cache. */
 static void add_nodes(const struct builder *builder, size_t owners)
 {
     struct gmon_run *run = builder->run;
@@ -232,7 +234,7 @@ static void charge_procedure(void *state, const struct share *share)
     struct gmon_run *run = builder->run;
     uint32_t node = run_node(run, share->symbol, share->address);
     if (node != NO_ID) {
-        meter_add(&builder->meter, builder->profile->graph.nodes.items[node].slot, share, 1);
+        share_sum_add(&builder->sum, builder->profile->graph.nodes.items[node].slot, share, 1);
     } else if (share->metric == 0) {
         run->profiler_samples += share->count;
         run->profiler_cost += share->count / share->rate;
@@ -247,7 +249,8 @@ static void add_arcs(struct builder *builder)
                          run->nodes.items[site->callee]);
 }
 
-/* The threads' store goes to the profile, with the arcs' slots in place of the calls. */
+/* Stores the call counts. Each thread's counts are renumbered from calls to the arcs' slots, and
+ * handed to the profile. */
 static void count_calls(struct builder *builder)
 {
     struct gmon_run *run = builder->run;
@@ -295,7 +298,7 @@ void run_build_graph(struct gmon_run *run, struct profile *profile)
     free(builder.arcs);
     run->costs = cost_writer_for(profile);
     shares_each(run, charge_procedure, &builder);
-    meter_flush(&builder.meter);
+    share_sum_flush(&builder.sum);
     free(builder.used);
     free(builder.profiler);
 }

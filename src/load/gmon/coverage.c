@@ -24,7 +24,8 @@ static int by_start(const void *left, const void *right)
     return ORDER(((const struct range *)left)->start, ((const struct range *)right)->start);
 }
 
-/* Ascending. Each reaches at least as far as those before it. */
+/* Returns the histograms' ranges by start. Each end is raised to the highest so far, so the ends
+ * ascend too. */
 static range_list sampled_ranges(const struct gmon_run *run)
 {
     range_list ranges = {0};
@@ -38,7 +39,7 @@ static range_list sampled_ranges(const struct gmon_run *run)
     return ranges;
 }
 
-/* The linker's stubs are nobody's work. A listing does not tell code from weak data, but no data
+/* Leaves out the linker's stubs. A listing does not distinguish code from weak data, but no data
  * lies below `listing_end`. */
 static bool is_programs_code(const struct program *program, const struct symbol *symbol,
                              uint64_t listing_end)

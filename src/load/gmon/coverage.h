@@ -1,4 +1,4 @@
-/* Code that no histogram covers has no time, however long it ran. */
+/* Warns of code that no histogram covers, since it has no time however long it ran. */
 #pragma once
 
 #include "load/gmon/run.h"

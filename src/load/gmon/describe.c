@@ -1,4 +1,3 @@
-/* What a run holds, and what it cannot know. */
 #include "load/gmon/describe.h"
 
 #include "base/array.h"
@@ -32,7 +31,7 @@ static double count_samples(const struct gmon_run *run)
     return samples;
 }
 
-/* Files may differ in their rates: the period is that of the mean sample. */
+/* Files may have different rates, so the period is the mean over all samples. */
 static void set_periods(const struct gmon_run *run, struct profile *profile)
 {
     double *samples = allocate(profile->metrics.count, sizeof *samples);

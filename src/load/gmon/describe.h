@@ -1,4 +1,4 @@
-/* What there is to say about a run besides its costs. */
+/* Describes a run apart from its costs. */
 #pragma once
 
 #include "load/gmon/run.h"

@@ -1,4 +1,4 @@
-/* gmon.out, from programs built with -pg: pairing the files with their program. */
+/* Reads gmon.out, which programs built with -pg write, and pairs it with its program. */
 #include "load/gmon/gmon.h"
 
 #include "base/array.h"
@@ -46,14 +46,16 @@ static bool probe_tagged(const struct head *head)
     return records_are_tagged(head->bytes);
 }
 
-/* An old BSD file has no signature: something else has to suggest it. */
+/* An old BSD file has no signature, so it takes another hint: an executable, --symbols or its
+ * name. */
 static bool probe_bsd(const struct head *head)
 {
     return is_executable(head) || records_are_bsd44(head->bytes) ||
            (is_binary(head) && (head->options->symbols || is_named_like_gmon(head->path)));
 }
 
-/* No format with a signature knew the file, so the loader is left to say what is wrong with it. */
+/* No format with a signature recognised the file, so accept it and let the loader explain what is
+ * wrong. */
 static bool is_anything(const struct head *head)
 {
     (void)head;
@@ -128,7 +130,8 @@ static bool read_directory(struct gmon_run *run, struct load *load, const char *
     return names->count > 0;
 }
 
-/* A program writes gmon.out where it is run: most likely here, or else beside it. */
+/* A program writes gmon.out into its working directory. Try the current one, and then the
+ * executable's. */
 static bool read_unnamed_files(struct gmon_run *run, struct load *load,
                                const struct input *executable, path_list *names)
 {
@@ -161,7 +164,8 @@ static bool read_run(struct gmon_run *run, struct load *load, path_list *names)
     return run_read_files(run, load, executable);
 }
 
-/* The names are those of the inputs but for the executable, unless that was given alone. */
+/* `names` lists the gmon files. They are the inputs without the executable, unless only that was
+ * given. */
 static void add_threads(const struct load *load, const path_list *names)
 {
     struct profile *profile = load->profile;

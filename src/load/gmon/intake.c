@@ -35,7 +35,7 @@ struct parsed_file {
 static struct bytes contents_of(struct input *input, struct bytes *mapped, struct watch *watch)
 {
     if (input_open(input) && input->regular) {
-        input_close(input); /* there may be no second descriptor to be had */
+        input_close(input); /* the process may be out of file descriptors */
         watch_add(watch, input->path, WATCH_MAPPED);
         if (bytes_map(mapped, input->path, input->error) && records_are_tagged(*mapped))
             return *mapped;
@@ -43,7 +43,8 @@ static struct bytes contents_of(struct input *input, struct bytes *mapped, struc
     return input_read_all(input);
 }
 
-/* The run changes only while its program is unknown, which is before other threads start. */
+/* This changes the run only while its program is unknown, and no other thread has started by
+ * then. */
 static void parse_file(void *result, struct input *input, const void *context)
 {
     const struct intake *intake = context;
@@ -70,7 +71,7 @@ static void release_file(void *result)
     records_free(&((struct parsed_file *)result)->records);
 }
 
-/* Ranks mostly list the same calls in the same order. */
+/* Ranks mostly list the same calls in the same order, so try the `likely` position first. */
 static uint32_t find_call(struct intake *intake, const struct call *call, size_t likely)
 {
     call_list *calls = &intake->run->calls;
@@ -120,7 +121,7 @@ bool run_read_files(struct gmon_run *run, const struct load *load, const struct 
     if (load->input_count - (executable != NULL) > 1)
         run->store = thread_store_new();
     struct preparation parsing = {sizeof(struct parsed_file), parse_file, release_file, &intake,
-                                  .starts_alone = !run->program.symbols.code.count};
+                                  .first_goes_alone = !run->program.symbols.code.count};
     struct file_queue *queue = file_queue_open(load, &parsing);
     for (const struct input *input; (input = file_queue_next(queue));) {
         struct parsed_file *parsed = file_queue_result(queue);

@@ -1,11 +1,12 @@
-/* Reading gmon files into a run. Each is parsed alone, and leaves only its bins and blocks behind:
- * its calls are added to the run's. */
+/* Reads gmon files into a run. Each file keeps its own bins and basic blocks, while its calls are
+ * merged into the run's. */
 #pragma once
 
 #include "load/gmon/run.h"
 #include "load/loader.h"
 
-/* Reads all inputs but `executable`, which may be NULL. Without symbols, the program is sought. */
+/* Reads all inputs except `executable`, which may be NULL. If the run has no symbols yet, it
+ * searches for the program. */
 bool run_read_files(struct gmon_run *run, const struct load *load, const struct input *executable);
 
 /* Forgets all that was read. */

@@ -21,7 +21,7 @@ struct placer {
     struct gmon_run *run;
     struct profile *profile;
     struct lines *lines;
-    struct meter meter;
+    struct share_sum sum;
     struct slot_memo memo;
     ARRAY(struct piece) pieces;
 };
@@ -62,7 +62,8 @@ static void place_arcs(const struct placer *placer)
     }
 }
 
-/* A unit that two lines split belongs to the second, if that is in the same procedure. */
+/* If two lines share a two-byte unit, the second gets it, provided that it is in the same
+ * procedure. */
 static struct source_line line_of_unit(struct lines *lines, const struct symbol *symbol,
                                        uint64_t unit)
 {
@@ -74,7 +75,8 @@ static struct source_line line_of_unit(struct lines *lines, const struct symbol 
     return before.listed ? before : line;
 }
 
-/* Returns how many of the share's units the line table covers. */
+/* Splits a share by source line into placer->pieces. Returns how many of its units the line table
+ * covers. */
 static uint64_t cut_into_pieces(struct placer *placer, const struct share *share)
 {
     placer->pieces.count = 0;
@@ -92,7 +94,7 @@ static uint64_t cut_into_pieces(struct placer *placer, const struct share *share
     return listed;
 }
 
-/* What has no line stays in the file of its procedure. */
+/* A cost without a line is put in its procedure's file. */
 static uint32_t slot_of_place(struct placer *placer, uint32_t node, struct place place)
 {
     struct profile *profile = placer->profile;
@@ -111,7 +113,7 @@ static void charge_lines(void *state, const struct share *share)
         return;
     uint32_t *slot = slot_memo_find(&placer->memo, share);
     if (*slot != TOTAL_SLOT) {
-        meter_add(&placer->meter, *slot, share, 1);
+        share_sum_add(&placer->sum, *slot, share, 1);
         return;
     }
     uint64_t listed = cut_into_pieces(placer, share);
@@ -123,7 +125,7 @@ static void charge_lines(void *state, const struct share *share)
     }
     array_each (piece, &placer->pieces) {
         uint32_t own = slot_of_place(placer, node, piece->place);
-        meter_add(&placer->meter, own, share, (double)piece->units / (double)listed);
+        share_sum_add(&placer->sum, own, share, (double)piece->units / (double)listed);
         *slot = placer->pieces.count == 1 ? own : TOTAL_SLOT;
     }
 }
@@ -132,7 +134,7 @@ void run_add_lines(struct gmon_run *run, struct profile *profile)
 {
     struct executable *executable = &run->program.executable;
     struct placer placer = {run, profile, lines_open(executable, profile->names),
-                            .meter.costs = &run->costs};
+                            .sum.costs = &run->costs};
     if (!placer.lines) {
         profile->remedies.symbols = lines_remedy(executable);
         profile_caveat(profile, "%s has no source lines that can be read: %s.",
@@ -147,7 +149,7 @@ void run_add_lines(struct gmon_run *run, struct profile *profile)
     placer.memo = slot_memo_for(run);
     shares_each(run, charge_lines, &placer);
     slot_memo_free(&placer.memo);
-    meter_flush(&placer.meter);
+    share_sum_flush(&placer.sum);
     array_free(&placer.pieces);
     lines_close(placer.lines);
 }

@@ -1,4 +1,4 @@
-/* Source lines for a run whose graph is built. */
+/* Finds the source lines of a run, after its graph is built. */
 #pragma once
 
 #include "load/gmon/run.h"

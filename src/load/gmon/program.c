@@ -36,8 +36,8 @@ static uint64_t glibc_high(const struct program *program)
     return etext == NO_ADDRESS ? etext : etext + -etext % GLIBC_ROUNDING;
 }
 
-/* Before 2.27, glibc left the addresses of a position-independent executable as they were loaded.
- */
+/* Before 2.27, glibc wrote the run-time addresses of a position-independent executable. This
+ * subtracts the load address, and returns it. */
 static uint64_t remove_bias(const struct program *program, struct records *records)
 {
     bool movable = program->executable.path
@@ -140,13 +140,15 @@ bool program_read_records(const struct program *program, struct bytes file, cons
     return false;
 }
 
-/* glibc rounds a return address down, so it lies within this many bytes from an arc's `from`. */
+/* glibc rounds a return address down, so the real one is less than this many bytes above an arc's
+ * `from`. */
 static uint64_t window_bytes(size_t width)
 {
     return 2 * width;
 }
 
-/* The last byte of the x86 call to the callee that ends in the window, or NO_ADDRESS. */
+/* Searches that window for an x86 call to the callee. Returns the call's last byte, or
+ * NO_ADDRESS. */
 static uint64_t find_call(const struct executable *executable, uint64_t from, size_t width,
                           const struct symbol *callee)
 {
@@ -180,7 +182,7 @@ uint64_t program_call_site(const struct program *program, uint64_t from, size_t 
 const struct symbol *program_caller(const struct program *program, uint64_t from, size_t width,
                                     const struct symbol *callee)
 {
-    /* Mostly one procedure holds the whole window, and the code need not be read. */
+    /* Usually one procedure holds the whole window, and the code need not be read. */
     const struct symbol *caller = symbols_at(&program->symbols, from);
     if (caller && caller->start < from && caller->end - from >= window_bytes(width))
         return caller;

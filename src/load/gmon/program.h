@@ -1,10 +1,11 @@
-/* The code that a gmon file's addresses point into, and the test of whether they do. */
+/* The program that a gmon file's addresses point into, and the check that the two match. */
 #pragma once
 
 #include "load/gmon/records.h"
 #include "symbols/executable.h"
 
-/* Known by an executable, a listing or both. A zeroed one is unknown. */
+/* Comes from an executable, a symbol listing or both. A zeroed struct means that it is not known
+ * yet. */
 struct program {
     struct executable executable; /* its path is NULL if there is none */
     struct symbols symbols;
@@ -20,15 +21,15 @@ static inline const char *program_name(const struct program *program)
 }
 
 struct fit {
-    bool exact;    /* the histogram spans just what glibc samples in this program */
-    uint64_t bias; /* what had to be taken off the addresses */
+    bool exact;    /* the histogram covers exactly the range that glibc samples in this program */
+    uint64_t bias; /* the load address, which was subtracted from all addresses */
 };
 
 /* Parses a gmon file and refuses one that another program wrote. Nothing is kept on failure. */
 bool program_read_records(const struct program *program, struct bytes file, const char *name,
                           struct records *records, struct fit *fit, struct error *error);
 
-/* How many arcs lead to no procedure. */
+/* Returns the number of arcs that lead to no procedure. */
 size_t program_count_strays(const struct program *program, const struct records *records);
 
 /* The symbol that made a call, or NULL. `callee` may be NULL. */

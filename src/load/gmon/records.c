@@ -41,7 +41,7 @@ static uint64_t take_word(struct reader *reader)
     return reader->records.layout.width == 8 ? take(reader, 8) : take(reader, 4);
 }
 
-/* The first bin from this one on that has samples, or the count. Most have none. */
+/* Returns the next bin from `number` on that has samples, or `count`. Most bins are empty. */
 static size_t skip_empty(const unsigned char *bins, size_t number, size_t count)
 {
     static const unsigned char zeros[8 * BIN_BYTES];
@@ -191,7 +191,7 @@ static bool read_bsd(struct reader *reader, bool old)
     return whole;
 }
 
-/* An old BSD file has no mark at all, so one that does not add up may be anything. */
+/* An old BSD file has no signature, so a file that fails to parse may not be a gmon file at all. */
 static bool refuse_unmarked(struct reader *reader)
 {
     struct head head = {reader->file, (const char *)reader->file.at, .path = reader->name};
@@ -218,12 +218,12 @@ static bool read_file(struct reader *reader)
     return refuse_unmarked(reader);
 }
 
-/* Turn 0 is the layout itself; 1 to 3 are the others. */
-static struct layout vary(struct layout layout, unsigned turn)
+/* Returns one of the four layouts: the given one for variant 0, and the others for 1 to 3. */
+static struct layout layout_variant(struct layout layout, unsigned variant)
 {
-    if (turn & 1)
+    if (variant & 1)
         layout.order = layout.order == BIG_END ? LITTLE_END : BIG_END;
-    if (turn & 2)
+    if (variant & 2)
         layout.width = layout.width == 8 ? 4 : 8;
     return layout;
 }
@@ -232,15 +232,15 @@ enum { LAYOUTS = 4 };
 
 bool records_are_tagged(struct bytes head)
 {
-    /* Text may start with these letters too, but not go on with a byte of a small number. */
+    /* Text may start with "gmon" too, but is not followed by a small binary version number. */
     return bytes_start_with(head, "gmon") &&
            (head.size == 4 || head.at[4] < '\t' || (head.size >= 8 && memchr(head.at, '\0', 8)));
 }
 
 bool records_are_bsd44(struct bytes head)
 {
-    for (unsigned turn = 0; turn < LAYOUTS; turn++)
-        if (has_bsd44_version(head, vary((struct layout){8, LITTLE_END}, turn)))
+    for (unsigned variant = 0; variant < LAYOUTS; variant++)
+        if (has_bsd44_version(head, layout_variant((struct layout){8, LITTLE_END}, variant)))
             return true;
     return false;
 }
@@ -249,14 +249,14 @@ bool records_parse(struct records *records, struct bytes file, const char *name,
                    struct layout likely, bool certain, struct error *error)
 {
     struct reader best = {0};
-    for (unsigned turn = 0; turn < LAYOUTS; turn++) {
-        struct reader reader = {file, name, .records.layout = vary(likely, turn)};
+    for (unsigned variant = 0; variant < LAYOUTS; variant++) {
+        struct reader reader = {file, name, .records.layout = layout_variant(likely, variant)};
         if (read_file(&reader)) {
             *records = reader.records;
             return true;
         }
         records_free(&reader.records);
-        if (!turn || (reader.understood > best.understood && !(certain && best.understood)))
+        if (!variant || (reader.understood > best.understood && !(certain && best.understood)))
             best = reader;
     }
     return fail(error, "%s", best.error.text);

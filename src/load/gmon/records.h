@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "base/bytes.h"
 
-/* The files do not state it. */
+/* A gmon file does not state its layout, so it has to be guessed. */
 struct layout {
     size_t width; /* of an address: 4 or 8 bytes */
     enum byte_order order;
@@ -20,7 +20,7 @@ struct histogram {
     uint32_t bin_count, rate;
     char dimension[16];
     ARRAY(struct bin) bins; /* only those with samples */
-    uint32_t metric;        /* left to the loader */
+    uint32_t metric;        /* set by run_build_graph */
 };
 
 struct call {
@@ -45,9 +45,9 @@ struct records {
 bool records_are_tagged(struct bytes head);
 bool records_are_bsd44(struct bytes head);
 
-/* Reads the file in the likely layout or else in one that fits it to the last byte. If it is
- * `certain`, a file that fits none is judged by the likely one. Nothing is kept on failure.
- * Unless the file is tagged, a NUL must follow it. */
+/* Tries the `likely` layout, and then the others, until one fits the whole file. If none does, the
+ * error is that of the attempt that got furthest, or of the likely layout if that is `certain`.
+ * Nothing is kept on failure. A NUL must follow a file that is not in GNU's format. */
 bool records_parse(struct records *records, struct bytes file, const char *name,
                    struct layout likely, bool certain, struct error *error);
 void records_free(struct records *records);

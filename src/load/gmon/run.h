@@ -8,10 +8,10 @@
 #include "model/cost_writer.h"
 #include "model/profile.h"
 
-/* What an arc of the graph was made from. */
+/* The call site behind an arc of the graph. */
 struct site {
     uint64_t from;
-    uint32_t callee, caller; /* positions in the run's nodes */
+    uint32_t callee, caller; /* indices into the run's `nodes` */
 };
 
 struct gmon_run {

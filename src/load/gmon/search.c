@@ -19,7 +19,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The first pattern that fits anything is taken alone: gmon.sum repeats the files beside it. */
+/* Only the first pattern that matches is used, because gmon.sum repeats the files beside it. */
 const char *const gmon_usual_names[] = {
     "gmon.out", "gmon.out.gz", "gmon.out.[0-9]*", "gmon.sum", "*.gmon", "*.gmon.gz", NULL,
 };
@@ -32,14 +32,14 @@ bool is_named_like_gmon(const char *path)
     return false;
 }
 
-/* A link to nothing is listed, so that the lost rank gets named. */
+/* A broken link is listed too, so that a warning can name the lost rank. */
 static void add_file(path_list *files, const char *path)
 {
     if (path_is_regular(path) || access(path, F_OK) != 0)
         array_push(files, format_text("%s", path));
 }
 
-/* The size of "p." in "p.1234", or 0. */
+/* Returns the length of "p." in "p.1234", or 0 if the name does not end in a number. */
 static size_t size_before_pid(const char *path)
 {
     const char *dot = strrchr(path, '.');
@@ -53,13 +53,13 @@ static void list_by_prefix(const char *directory, path_list *files)
 {
     path_list numbered = {0};
     path_list_matching(&numbered, directory, "*.[0-9]*");
-    const char *model = NULL;
+    const char *example = NULL;
     array_each (path, &numbered)
-        if (!model && size_before_pid(*path) && file_starts_as(*path, records_are_tagged))
-            model = *path;
-    size_t size = model ? size_before_pid(model) : 0;
+        if (!example && size_before_pid(*path) && file_starts_as(*path, records_are_tagged))
+            example = *path;
+    size_t size = example ? size_before_pid(example) : 0;
     array_each (path, &numbered)
-        if (model && size_before_pid(*path) == size && strncmp(*path, model, size) == 0)
+        if (example && size_before_pid(*path) == size && strncmp(*path, example, size) == 0)
             add_file(files, *path);
     path_list_free(&numbered);
 }
@@ -91,11 +91,11 @@ struct search {
     unsigned best_score;
     char *rival; /* another program that fits as well as the best */
     unsigned tried;
-    struct error objection; /* to the first that was tried */
+    struct error first_error; /* why the first candidate did not fit */
 };
 
-/* Small programs share their addresses, so a loose fit counts only where no better is possible:
- * on a bare board, or with a start-up file for profiling that is not glibc's. */
+/* Small programs have similar addresses, so an inexact fit counts only where an exact one is
+ * impossible: on bare metal, or with profiling start-up code that is not glibc's. */
 static unsigned score_of(const struct program *program, const struct records *records,
                          struct fit fit)
 {
@@ -119,7 +119,8 @@ static unsigned try_program(struct search *search, struct program *program, cons
     const struct progress *progress = search->input->progress;
     bool has_symbols = linked && executable_read_symbols(&program->executable, &program->symbols,
                                                          progress, &error);
-    /* Asked in any case, so that a stop fails the load and not only this try. */
+    /* Report progress even after a failure, so that a stop ends the load and not only this
+     * attempt. */
     bool fits =
         progress_report(progress, "reading", -1, search->input->error) && has_symbols &&
         program_read_records(program, search->file, search->input->name, &records, &fit, &error);
@@ -127,7 +128,7 @@ static unsigned try_program(struct search *search, struct program *program, cons
     input_close(&input);
     records_free(&records);
     if (linked && !search->tried++)
-        search->objection = error;
+        search->first_error = error;
     return score;
 }
 
@@ -159,7 +160,7 @@ static void search_in(struct search *search, const char *directory)
     path_list_free(&files);
 }
 
-static bool conclude(const struct search *search, const struct input *input)
+static bool report_outcome(const struct search *search, const struct input *input)
 {
     if (search->rival)
         return fail(input->error,
@@ -168,9 +169,9 @@ static bool conclude(const struct search *search, const struct input *input)
                     input->name, search->best.executable.path, search->rival, input->path);
     if (search->best_score)
         return true;
-    if (search->tried == 1 && failed(&search->objection))
+    if (search->tried == 1 && failed(&search->first_error))
         return fail(input->error, "%s (no other executable was found: name the right one)",
-                    search->objection.text);
+                    search->first_error.text);
     if (executables_unreadable)
         return fail(input->error, "%s: holds only addresses, and %s; add --symbols=LISTING",
                     input->name, executables_unreadable);
@@ -182,7 +183,7 @@ static bool conclude(const struct search *search, const struct input *input)
 
 bool search_program(struct program *program, struct bytes file, const struct input *input)
 {
-    /* A damaged file fits no program, and should be blamed itself. */
+    /* Parse the file first, so that damage is reported as damage and not as a missing program. */
     struct records records;
     if (!records_parse(&records, file, input->name, (struct layout){8, LITTLE_END}, false,
                        input->error))
@@ -197,7 +198,7 @@ bool search_program(struct program *program, struct bytes file, const struct inp
     if (!search.best_score && strcmp(beside, ".") != 0)
         search_in(&search, ".");
     *program = search.best;
-    bool found = conclude(&search, input);
+    bool found = report_outcome(&search, input);
     free(search.rival);
     free(beside);
     return found;

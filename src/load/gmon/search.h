@@ -1,4 +1,4 @@
-/* Finding the half of a run that the user did not name. */
+/* Finds the gmon files for an executable, or the executable for a gmon file. */
 #pragma once
 
 #include "base/path.h"
@@ -13,5 +13,5 @@ bool is_named_like_gmon(const char *path);
 /* Opens the executable that wrote a gmon file, from beside it or from the current directory. */
 bool search_program(struct program *program, struct bytes file, const struct input *input);
 
-/* Patterns, and then NULL. */
+/* File name patterns, ending in NULL. */
 extern const char *const gmon_usual_names[];

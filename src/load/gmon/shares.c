@@ -16,12 +16,13 @@ struct sharer {
     void *state;
 };
 
-/* In units. */
+/* A range of two-byte units. */
 struct span {
     uint64_t first, end;
 };
 
-/* The factor by which glibc sorted samples into these bins, or 0 if it did not make them. */
+/* Returns the scale that glibc used to map addresses to these bins, or 0 if glibc did not write
+ * them. */
 static uint64_t glibc_scale(const struct histogram *histogram, size_t width)
 {
     uint64_t bytes = histogram->high - histogram->low;
@@ -32,7 +33,7 @@ static uint64_t glibc_scale(const struct histogram *histogram, size_t width)
     return ratio < 1 ? (uint64_t)(ratio * SCALE_ONE) : SCALE_ONE;
 }
 
-/* Where the bin starts if all bins divide `size` evenly. */
+/* Returns where a bin starts if the bins divide `size` evenly. */
 static uint64_t even_offset(const struct histogram *histogram, uint64_t size, uint64_t bin)
 {
     double offset = (double)bin * ((double)size / histogram->bin_count);
@@ -47,7 +48,8 @@ static uint64_t edge(const struct histogram *histogram, uint64_t scale, uint64_t
     return first + even_offset(histogram, (histogram->high - histogram->low) / UNIT_BYTES, bin);
 }
 
-/* A unit that two symbols split belongs to the second. */
+/* Returns the part of a bin that a symbol covers. If two symbols share a unit, the second gets
+ * it. */
 static inline struct span overlap(const struct symbols *symbols, size_t position, struct span bin)
 {
     const struct symbol *symbol = &symbols->code.items[position];
@@ -109,7 +111,7 @@ static void share_histogram(const struct sharer *sharer, const struct histogram 
             return;
         share.count = bin->samples;
         if (&array_last(&histogram->bins) - bin >= BINS_AHEAD)
-            share.coming = UNIT_BYTES * edge(histogram, scale, bin[BINS_AHEAD].number);
+            share.prefetch_address = UNIT_BYTES * edge(histogram, scale, bin[BINS_AHEAD].number);
         if (narrow)
             share_point(sharer, share, histogram->low + even_offset(histogram, bytes, bin->number));
         else
@@ -139,23 +141,23 @@ void shares_each(const struct gmon_run *run, void (*take)(void *state, const str
     }
 }
 
-void meter_flush(struct meter *meter)
+void share_sum_flush(struct share_sum *sum)
 {
-    struct share *pending = &meter->pending;
+    struct share *pending = &sum->pending;
     if (pending->count > 0)
-        cost_writer_add_one(meter->costs, pending->thread, meter->slot,
+        cost_writer_add_one(sum->costs, pending->thread, sum->slot,
                             column_of(pending->metric, EXCLUSIVE), pending->count / pending->rate);
 }
 
-void meter_add(struct meter *meter, uint32_t slot, const struct share *share, double fraction)
+void share_sum_add(struct share_sum *sum, uint32_t slot, const struct share *share, double fraction)
 {
-    struct share *pending = &meter->pending;
-    if (slot != meter->slot || share->thread != pending->thread ||
-        share->metric != pending->metric || share->rate != pending->rate) {
-        meter_flush(meter);
+    struct share *pending = &sum->pending;
+    if (slot != sum->slot || share->thread != pending->thread || share->metric != pending->metric ||
+        share->rate != pending->rate) {
+        share_sum_flush(sum);
         *pending = *share;
         pending->count = 0;
-        meter->slot = slot;
+        sum->slot = slot;
     }
     pending->count += share->count * fraction;
 }

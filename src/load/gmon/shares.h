@@ -1,34 +1,36 @@
-/* Sharing out a run's bins and basic blocks among the symbols that they touch. */
+/* Divides the samples of each bin among the symbols that it overlaps. Each part is a "share". A
+ * basic block's count is one share. */
 #pragma once
 
 #include "load/gmon/run.h"
 #include "model/cost_writer.h"
 
-/* Like the kernel that sampled them, bins measure code in units of two bytes. */
+/* The kernel samples addresses in units of two bytes, so bins are measured in those. */
 enum { UNIT_BYTES = 2 };
 
 struct share {
-    const struct symbol *symbol; /* NULL if none was touched */
+    const struct symbol *symbol; /* NULL if the bin overlaps none */
     uint64_t address;
-    uint64_t units; /* from the address on; 0 for that byte alone */
+    uint64_t units; /* its length; 0 means the single byte at `address` */
     double count;
     uint32_t rate; /* counts per unit of the metric */
     uint32_t thread, metric;
-    uint64_t coming; /* about the address of a later share, for fetching ahead */
+    uint64_t prefetch_address; /* roughly the address of a later share, for prefetching */
 };
 
-/* Stops early, with the load failed, if the user wants that. */
+/* Calls `take` for each share. If the user stops it, it returns early and the load fails. */
 void shares_each(const struct gmon_run *run, void (*take)(void *state, const struct share *share),
                  void *state);
 
-/* Adds up neighbouring shares before it divides, so that 35 samples are 0.35 s to the last digit.
+/* Adds up consecutive shares before dividing by the rate, so that 35 samples are exactly 0.35 s.
  * Set `costs` and leave the rest zero. */
-struct meter {
+struct share_sum {
     struct cost_writer *costs;
     struct share pending;
     uint32_t slot;
 };
 
 /* Charges a fraction of a share to a slot, as exclusive cost. */
-void meter_add(struct meter *meter, uint32_t slot, const struct share *share, double fraction);
-void meter_flush(struct meter *meter);
+void share_sum_add(struct share_sum *sum, uint32_t slot, const struct share *share,
+                   double fraction);
+void share_sum_flush(struct share_sum *sum);

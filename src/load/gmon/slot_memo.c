@@ -9,7 +9,7 @@ enum { MOST_ENTRIES = 1 << 18, USUAL_BIN_BYTES = 4 };
 struct slot_memo slot_memo_for(const struct gmon_run *run)
 {
     size_t count = run->files.count > 1 ? MOST_ENTRIES : 1;
-    return (struct slot_memo){allocate(count, sizeof(struct remembered)), count};
+    return (struct slot_memo){allocate(count, sizeof(struct memo_entry)), count};
 }
 
 void slot_memo_free(struct slot_memo *memo)
@@ -17,18 +17,18 @@ void slot_memo_free(struct slot_memo *memo)
     free(memo->entries);
 }
 
-static struct remembered *entry_for(const struct slot_memo *memo, uint64_t address)
+static struct memo_entry *entry_for(const struct slot_memo *memo, uint64_t address)
 {
     return &memo->entries[address / USUAL_BIN_BYTES & (memo->count - 1)];
 }
 
 uint32_t *slot_memo_find(struct slot_memo *memo, const struct share *share)
 {
-    __builtin_prefetch(entry_for(memo, share->coming));
-    struct remembered *entry = entry_for(memo, share->address);
+    __builtin_prefetch(entry_for(memo, share->prefetch_address));
+    struct memo_entry *entry = entry_for(memo, share->address);
     if (entry->address != share->address || entry->units != share->units ||
         share->units >= UINT32_MAX)
-        *entry = (struct remembered){
+        *entry = (struct memo_entry){
             share->address, share->units < UINT32_MAX ? (uint32_t)share->units : UINT32_MAX,
             TOTAL_SLOT};
     return &entry->slot;

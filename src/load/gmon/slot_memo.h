@@ -1,12 +1,12 @@
-/* The slots that shares of samples went to. The ranks of a run hit the same bins, in the order of
- * their addresses, so this spares nearly all lookups in scattered tables. It may forget. */
+/* Caches the slot that each share went to. The ranks of a run hit the same bins in address order,
+ * so this saves nearly all hash lookups. An entry may be overwritten at any time. */
 #pragma once
 
 #include "load/gmon/run.h"
 #include "load/gmon/shares.h"
 
 struct slot_memo {
-    struct remembered {
+    struct memo_entry {
         uint64_t address;
         uint32_t units, slot; /* TOTAL_SLOT while it is unknown */
     } * entries;
@@ -16,5 +16,5 @@ struct slot_memo {
 struct slot_memo slot_memo_for(const struct gmon_run *run);
 void slot_memo_free(struct slot_memo *memo);
 
-/* Where the share's slot is kept, to be set if it is TOTAL_SLOT. */
+/* Returns the cache entry for the share's slot. If it is TOTAL_SLOT, the caller fills it in. */
 uint32_t *slot_memo_find(struct slot_memo *memo, const struct share *share);

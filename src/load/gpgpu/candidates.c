@@ -32,7 +32,8 @@ void candidates_look_in(struct candidates *candidates, const char *directory)
     list_files_matching(&candidates->dumps, directory, "_cuobjdump_*.ptx");
 }
 
-/* A file that was only found, and cannot be read, is left empty: then nothing fits it. */
+/* A file that the user did not name and that cannot be read is left empty, so that no rows fit
+ * it. */
 static struct candidate *read_once(struct candidates *candidates, const char *path)
 {
     struct profile *profile = candidates->load->profile;
@@ -58,7 +59,8 @@ static void try_file(struct search *search, struct candidate *candidate)
     for (size_t i = 0; i < search->count; i++)
         if (!ptx_instruction_at(&candidate->ptx, search->rows[i].line))
             return;
-    /* The source pane looks among the profile's files. Those that were given are there already. */
+    /* The source pane searches the profile's files, so add this one. Those from the command line
+     * are there already. */
     struct candidates *candidates = search->candidates;
     if (!candidate->used && candidate >= candidates->files.items + candidates->given_count)
         array_push(&candidates->load->profile->files, candidate->path);

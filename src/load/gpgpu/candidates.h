@@ -1,4 +1,4 @@
-/* The search for the PTX file that a run's statistics speak of. */
+/* Finds the PTX file that a run's statistics refer to. */
 #pragma once
 
 #include "base/array.h"
@@ -14,21 +14,21 @@ struct candidate {
 /* The PTX files read so far, each only once. Set `load` and leave the rest zero. */
 struct candidates {
     struct load *load;
-    ARRAY(struct candidate) files; /* first those from the command line */
+    ARRAY(struct candidate) files; /* those from the command line come first */
     size_t given_count;
     struct map by_path;
     path_list dumps; /* the _cuobjdump_*.ptx of one directory */
     const char *directory;
 };
 
-/* A file from the command line. All of them come before any search. */
+/* Adds a file from the command line. Call this for all of them before any search. */
 bool candidates_give(struct candidates *candidates, struct input *input);
 
-/* Where the statistics lie whose rows are searched for next. */
+/* Sets the directory of the statistics file, in which the next searches look. */
 void candidates_look_in(struct candidates *candidates, const char *directory);
 
-/* The first file in which all these rows, of one PTX name, are instruction lines; or NULL.
- * It is valid until the next search. */
+/* Returns the first file that has an instruction on the line of every row, or NULL. The rows must
+ * share one PTX name. The result is valid until the next search. */
 const struct candidate *candidates_find(struct candidates *candidates,
                                         const struct statistics_row *rows, size_t count);
 

@@ -106,7 +106,7 @@ static void add_rows_with_ptx(struct builder *builder, const struct statistics *
     }
 }
 
-/* The rows are those of one PTX name. */
+/* All rows must have the same PTX name. */
 static void add_rows(struct builder *builder, const struct statistics *statistics,
                      const struct statistics_row *rows, size_t count)
 {

@@ -14,11 +14,11 @@ enum { LONGEST_TEXT = 400 };
 enum stage {
     OUTSIDE,
     BEFORE_NAME, /* after .entry or .func */
-    BEFORE_BODY, /* or before the end of a prototype */
+    BEFORE_BODY, /* until "{", or the ";" of a prototype */
     IN_BODY,
 };
 
-/* Until the end, the `file` of a place is the number that .loc gave. */
+/* While parsing, a place's `file` is the number from .loc. It becomes a name at the end. */
 struct parser {
     struct ptx *ptx;
     struct input *input;
@@ -146,7 +146,7 @@ static const char *find_body_end(struct parser *parser, const char *at)
     return at;
 }
 
-/* Joins the lines of a statement, with one blank for any run of them. */
+/* Appends a line to the current statement, and reduces each run of blanks to one. */
 static void extend_statement(struct parser *parser, const char *at, const char *end)
 {
     for (bool gap = true; at < end && parser->statement.count < LONGEST_TEXT; at++) {

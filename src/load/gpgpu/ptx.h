@@ -1,4 +1,4 @@
-/* What a PTX file tells of its instruction lines: their function, CUDA line and text. */
+/* Reads a PTX file, and keeps the function, the CUDA line and the text of each instruction. */
 #pragma once
 
 #include "base/array.h"
@@ -18,7 +18,8 @@ struct ptx_instruction {
     name_id text;
 };
 
-/* A zeroed one is empty. It has names of its own, since most candidates are never used. */
+/* A zeroed one is empty. It has its own table of names, since most candidate files are never
+ * used. */
 struct ptx {
     struct names names;
     ARRAY(struct ptx_function) functions;
@@ -29,5 +30,5 @@ struct ptx {
 bool ptx_read(struct ptx *ptx, struct input *input);
 void ptx_free(struct ptx *ptx);
 
-/* NULL if that is no instruction line. */
+/* Returns NULL if that line has no instruction. */
 const struct ptx_instruction *ptx_instruction_at(const struct ptx *ptx, uint64_t line);

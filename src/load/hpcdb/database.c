@@ -9,7 +9,7 @@
 
 name_id database_name(struct database *db, db_record field, struct error *error)
 {
-    /* Records may share a string, but a file of nothing but such records would take forever. */
+    /* Records may share a string. Limit the total, or a damaged file could take forever to read. */
     enum { READS_PER_BYTE = 64 };
     const struct db_file *meta = &db->files[DB_META];
     if (db->string_bytes > LIMIT_NAME_BYTES + (uint64_t)meta->bytes.size * READS_PER_BYTE) {

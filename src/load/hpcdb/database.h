@@ -1,7 +1,8 @@
 /* An open HPCToolkit database. It outlives loading, as the state of the profile's thread reader.
  *
- * The files keep two values of a metric at a context: "execution", which covers all below it, and
- * "function", which stops at calls. Here they are the context's inclusive and exclusive cells. */
+ * The files store two values of a metric for each context: "execution" covers everything below it,
+ * and "function" stops at calls. Here they are called the context's inclusive and exclusive
+ * cells. */
 #pragma once
 
 #include "base/array.h"
@@ -12,18 +13,20 @@
 
 enum meta_section { META_GENERAL, META_ID_NAMES, META_METRICS, META_CONTEXTS };
 
-/* A row's exclusive cost is the sum of some contexts' exclusive cells, less those of others. */
+/* A row's exclusive cost is the sum of some contexts' exclusive cells, minus those of others. Each
+ * of these is a term. */
 struct db_term {
     uint32_t draft, context;
     bool subtracted;
 };
 
 struct db_row {
-    uint32_t context; /* whose inclusive cell is the row's; NO_ID where both sides are equal */
-    uint32_t draft;   /* its number in the terms, from before the empty lines were dropped */
+    /* The context that has its inclusive cost; NO_ID if that equals the exclusive. */
+    uint32_t context;
+    uint32_t draft; /* its number before the lines without a cost were dropped, as terms use it */
 };
 
-/* Between the keys of metrics in the files and the profile's columns. */
+/* Maps between the files' metric keys and the profile's columns. */
 struct db_keys {
     id_list column_by_key; /* CALLS_COLUMN for none */
     id_list key_plus_one;  /* by column */
@@ -39,7 +42,7 @@ struct database {
     struct db_keys summary_keys, thread_keys;
     struct db_keys unsummed_keys; /* the thread keys of metrics that the summary lacks */
 
-    id_list contexts; /* their ids in the files; all else names a context by its position here */
+    id_list contexts; /* their ids in the files; other code refers to a context by its index here */
     struct map context_by_id;
     ARRAY(struct db_term) terms;
     struct buckets terms_by_draft;
@@ -49,15 +52,15 @@ struct database {
     uint32_t *profile_of_thread, *thread_of_profile; /* NULL until a thread is asked for */
 
     bool is_traced;
-    struct hpc_trace trace; /* until the profile gets it */
-    id_list line_drafts;    /* by context, if it is traced: the line that a record there is of */
+    struct hpc_trace trace; /* until it is moved into the profile */
+    id_list line_drafts; /* by context, if there is a trace: the line that its records count for */
 
     uint64_t string_bytes; /* read from meta.db so far */
 };
 
-/* A row of the tree before its cost is known. */
+/* A row of the tree before its cost is known. Lines that turn out to have no cost are dropped. */
 struct draft {
-    struct scope scope; /* whose parent is a draft */
+    struct scope scope; /* its parent is the index of a draft */
     uint32_t context;   /* as in db_row */
 };
 
@@ -82,6 +85,6 @@ static inline struct db_block db_profile(const struct database *db, uint64_t pos
                        error);
 }
 
-/* A string of meta.db, interned. */
+/* Reads and interns the string of meta.db that a field points to. */
 name_id database_name(struct database *db, db_record field, struct error *error);
 void database_free(struct database *db);

@@ -9,10 +9,10 @@ struct db_code {
     struct error *error;
     struct map paths, functions; /* by the offset of their record */
     struct map entry_points;     /* from a module and an offset to a procedure */
-    struct map offsets;          /* numbers the 64-bit offsets, for that key */
+    struct map offsets;          /* gives each 64-bit offset a 32-bit number, for that key */
 };
 
-/* What a context's optional words say. */
+/* The contents of the optional 8-byte words that follow a context's record. */
 struct db_words {
     uint32_t procedure; /* NO_PROCEDURE without a function record */
     struct place place;

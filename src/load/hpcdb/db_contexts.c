@@ -18,14 +18,16 @@ enum { NESTED, CALLED, INLINED };
 enum { LEXICAL_FUNCTION, LEXICAL_LOOP, LEXICAL_LINE, LEXICAL_INSTRUCTION };
 enum { CONTEXTS_PER_REPORT = 1 << 14 };
 
-/* The cost measured right at a context is exclusive to one row of each of these kinds. */
+/* A context's own cost counts as exclusive cost of up to three rows, its owners: a frame, a loop
+ * and a line. */
 enum owner { FRAME, LOOP, LINE, OWNERS };
 
 struct level {
     db_record next, end;     /* the children still to be read */
     uint32_t owners[OWNERS]; /* drafts; 0 for none */
-    uint32_t quiet_line;     /* of the frame */
-    uint32_t host;           /* the frame or loop whose row takes the children: a line takes none */
+    uint32_t quiet_line;     /* the frame's invisible line, for cost outside any line */
+    /* The frame or loop that becomes the parent of child rows, since lines have no children. */
+    uint32_t host;
     bool in_line;
     struct place site; /* of that line */
 };
@@ -52,7 +54,7 @@ static uint32_t number_context(struct database *db, uint32_t id)
     return (uint32_t)db->contexts.count - 1;
 }
 
-/* Child pointers can lead in a circle, which shows as an id that comes again. */
+/* Child pointers may form a loop in a damaged file, which shows up as a repeated id. */
 static uint32_t add_context(struct walk *walk, db_record record)
 {
     uint32_t id = (uint32_t)db_number(record + ID_AT, 4);
@@ -111,8 +113,8 @@ static void add_term(struct walk *walk, uint32_t draft, uint32_t context, bool s
         array_push(&walk->db->terms, (struct db_term){draft, context, subtracted});
 }
 
-/* A nested context's exclusive cell is part of its parent's. Where the two have different owners,
- * it moves from one to the other. */
+/* A nested context's exclusive cell is included in its parent's. If the two have different owners,
+ * the cell is added to the child's owner and subtracted from the parent's. */
 static void add_terms(struct walk *walk, const struct level *above, const struct level *level,
                       uint32_t context, bool nested)
 {
@@ -175,7 +177,7 @@ static void read_entry(struct walk *walk, db_record entry)
     descend(walk, level, entry);
 }
 
-static bool may_go_on(struct walk *walk, const struct progress *progress)
+static bool check_progress(struct walk *walk, const struct progress *progress)
 {
     struct database *db = walk->db;
     if (!profile_has_room(db->profile, db->contexts.count))
@@ -196,7 +198,7 @@ bool db_read_contexts(struct database *db, draft_list *drafts, const struct prog
     struct db_array entries = db_array_of(meta, header, &entries_layout, error);
     for (uint64_t i = 0; i < entries.count && !failed(error); i++) {
         read_entry(&walk, db_element(entries, i));
-        while (walk.levels.count && may_go_on(&walk, progress)) {
+        while (walk.levels.count && check_progress(&walk, progress)) {
             if (array_last(&walk.levels).next == array_last(&walk.levels).end)
                 walk.levels.count--;
             else

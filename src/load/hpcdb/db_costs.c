@@ -19,8 +19,9 @@ struct costs {
     struct database *db;
     struct error *error;
     struct values by_context;
-    struct cell_sums row;     /* the cells of the row at hand */
-    struct cell_sums balance; /* its terms: the added ones as inclusive, the others as exclusive */
+    struct cell_sums row; /* the cells of the current row */
+    /* Its terms: added ones in the inclusive column, subtracted ones in the exclusive. */
+    struct cell_sums balance;
 };
 
 static void free_costs(struct costs *costs)
@@ -36,7 +37,8 @@ static uint32_t context_with_id(const struct database *db, uint32_t id)
     return map_get(&db->context_by_id, id);
 }
 
-/* Reads one profile's values. They are added to `sums`, or else they become the contexts' cells. */
+/* Reads the values of one profile in profile.db into `sums`, or into `by_context` if that is
+ * NULL. */
 static void gather(struct costs *costs, uint64_t position, const struct db_keys *keys,
                    struct tally *sums)
 {
@@ -108,8 +110,8 @@ static void balance_term(struct costs *costs, const struct db_term *term)
     }
 }
 
-/* Collects a row's cells, and tells whether it has any exclusive cost. */
-static bool prepare_cell(struct costs *costs, struct db_row row)
+/* Computes a row's cells into costs->row, and returns whether it has any exclusive cost. */
+static bool compute_row(struct costs *costs, struct db_row row)
 {
     const struct database *db = costs->db;
     struct ids terms = buckets_get(&db->terms_by_draft, row.draft);
@@ -148,10 +150,10 @@ bool db_commit_tree(struct database *db, const draft_list *drafts, struct error 
     for (uint32_t at = 0; at < drafts->count && !failed(error); at++) {
         struct scope scope = drafts->items[at].scope;
         struct db_row row = {drafts->items[at].context, at};
-        bool is_bare = !prepare_cell(&costs, row) && kind_is_line(scope.kind);
-        if (is_bare)
+        bool is_empty_line = !compute_row(&costs, row) && kind_is_line(scope.kind);
+        if (is_empty_line)
             cell_sums_clear(&costs.row);
-        if (is_bare && !db->is_traced)
+        if (is_empty_line && !db->is_traced)
             continue;
         scope.parent = slots[scope.parent];
         slots[at] = at ? tree_append(db->profile, scope) : TOTAL_SLOT;
@@ -172,7 +174,7 @@ bool db_read_costs(struct database *db, uint64_t position, struct values *values
     struct costs costs = {.db = db, .error = error};
     gather(&costs, position, &db->thread_keys, NULL);
     for (uint32_t slot = 0; slot < db->rows.count && !failed(error); slot++) {
-        prepare_cell(&costs, db->rows.items[slot]);
+        compute_row(&costs, db->rows.items[slot]);
         cell_sums_put(&costs.row, values, slot);
     }
     free_costs(&costs);

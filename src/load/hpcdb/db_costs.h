@@ -1,16 +1,16 @@
-/* From the values that profile.db keeps by context to the cells of the tree's rows. */
+/* Computes the costs of the tree's rows from the values that profile.db stores by context. */
 #pragma once
 
 #include "load/hpcdb/database.h"
 
-/* Gives the profile the drafts as its tree, but for lines without a cost, and their values. */
+/* Turns the drafts into the profile's tree and values, and drops lines without a cost. */
 bool db_commit_tree(struct database *db, const draft_list *drafts, struct error *error);
 
 /* Fills an empty table from the thread at a position of profile.db. */
 bool db_read_costs(struct database *db, uint64_t position, struct values *values,
                    struct error *error);
 
-/* What is left of a sum of terms, without the crumbs of rounding. */
+/* Returns added - subtracted, or 0 if the difference is only rounding error. */
 static inline double db_remainder(double added, double subtracted)
 {
     return subtracted == 0 || added - subtracted > added * 1e-12 ? added - subtracted : 0;

@@ -149,7 +149,7 @@ static db_record payload(struct db_array array, uint64_t position)
     return db_element(array, position + 1) - sizeof(uint64_t);
 }
 
-/* The array's count if the key is not in it. */
+/* Returns the key's position, or the array's count if it is absent. */
 static uint64_t position_of(struct db_array array, uint32_t key)
 {
     uint64_t low = 0;

@@ -1,5 +1,5 @@
-/* One mapped file of a database, and checked access to the records in it.
- * A record is a pointer into the map, with as many bytes behind it as were asked for. */
+/* Bounds-checked access to one mapped file of a database. A db_record points into the mapping, and
+ * is known to have as many bytes as the caller asked for. */
 #pragma once
 
 #include "base/bytes.h"
@@ -26,14 +26,14 @@ struct db_array {
 struct db_layout {
     const char *what; /* a plural, for messages */
     uint8_t pointer_at, count_at, count_width, stride_at, stride_width;
-    uint8_t size; /* of an element as we know it; with no stride_width, the stride too */
+    uint8_t size; /* the size of an element that we need; also the stride if stride_width is 0 */
 };
 
-/* DB_KINDS if the file's first bytes name none. */
+/* Returns DB_KINDS if the first bytes are not those of any kind. */
 enum db_kind db_kind_of(struct bytes head);
 const char *db_kind_name(enum db_kind which);
 
-/* Takes the path over, also when it fails. */
+/* Takes ownership of `path`, even on failure. */
 bool db_open(struct db_file *file, char *path, enum db_kind which, struct error *error);
 void db_close(struct db_file *file);
 
@@ -55,25 +55,26 @@ static inline db_record db_element(struct db_array array, uint64_t position)
 #define db_fail(file, record, error, ...)                                                          \
     fail_at_byte(error, (file)->path, (uint64_t)((record) - (file)->bytes.at), __VA_ARGS__)
 
-/* What a field points to. NULL for a null pointer, and on failure. */
+/* Returns the record that a pointer field points to, or NULL for a null pointer or on failure. */
 db_record db_follow(const struct db_file *file, db_record field, size_t size, struct error *error);
 /* The same, where a null pointer is a failure. */
 db_record db_require(const struct db_file *file, db_record field, size_t size, struct error *error);
 /* The first record of a section. */
 db_record db_section(const struct db_file *file, unsigned section, size_t size,
                      struct error *error);
-/* Empty for a null pointer, and on failure. */
+/* Returns "" for a null pointer or on failure. */
 const char *db_string(const struct db_file *file, db_record field, struct error *error);
 
-/* Empty on failure, and for a NULL holder. */
+/* Returns the array that `holder` describes. It is empty if `holder` is NULL, or on failure. */
 struct db_array db_array_of(const struct db_file *file, db_record holder,
                             const struct db_layout *layout, struct error *error);
 /* The same, with the stride kept in another record. */
 struct db_array db_array_strided(const struct db_file *file, db_record holder, db_record strides,
                                  const struct db_layout *layout, struct error *error);
 
-/* Values with an index of ranges into them: a profile of profile.db, or a context of cct.db.
- * An element of either array is a key and then eight bytes. */
+/* A sparse table: an array of values, and an index of ranges in it. This is one profile of
+ * profile.db, or one context of cct.db. Each element of either array is a key followed by eight
+ * bytes. */
 struct db_block {
     const struct db_file *file;
     struct db_array index, values;
@@ -81,7 +82,7 @@ struct db_block {
 
 struct db_block db_block_of(const struct db_file *file, db_record holder, enum db_kind which,
                             struct error *error);
-/* The values of the index's entry at a position, and those of the entry with a key. */
+/* Return the range of values for an entry of the index, which is chosen by position or by key. */
 struct db_array db_range_at(const struct db_block *block, uint64_t position, struct error *error);
 struct db_array db_range_of(const struct db_block *block, uint32_t key, struct error *error);
 
@@ -94,6 +95,6 @@ static inline uint32_t db_key(struct db_array array, uint64_t position)
 /* 0 on failure. */
 double db_value_at(const struct db_block *block, struct db_array range, uint64_t position,
                    struct error *error);
-/* The value under two keys; 0 if there is none. */
+/* Looks up the range by its key and then the value by its key. Returns 0 if there is none. */
 double db_value_of(const struct db_block *block, uint32_t range_key, uint32_t key,
                    struct error *error);

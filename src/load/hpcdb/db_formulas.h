@@ -3,11 +3,12 @@
 
 #include "model/profile.h"
 
-/* What stands in the parentheses that close a metric's name, or NULL. */
+/* Returns the text in the parentheses at the end of a metric's name, or NULL. */
 const char *db_unit_of(struct profile *profile, const char *name);
 
 /* Adds each ratio whose operands the profile has. */
 void db_add_gpu_ratios(struct profile *profile);
 
-/* Adds the mean over the threads and, unless `squares` is NO_ID, how far they stray from it. */
+/* Adds the mean over the threads and, unless `squares` is NO_ID, the standard deviation and the
+ * coefficient of variation. */
 void db_add_moments(struct profile *profile, uint32_t sum, uint32_t threads, uint32_t squares);

@@ -20,7 +20,7 @@ enum { SUMMARY_FORMULA_AT = 0x08, SUMMARY_COMBINE_AT = 0x10, SUMMARY_KEY_AT = 0x
 enum { SCOPE_SIZE = 16, SCOPE_TYPE_AT = 0x08, SCOPE_EXECUTION = 2, SCOPE_TRANSITIVE = 3 };
 enum { COMBINE_SUM, COMBINE_MIN, COMBINE_MAX };
 
-/* The last is no summary: it is each thread's own value. */
+/* PER_THREAD is not a summary statistic, but each thread's own value. */
 enum statistic { SUM, MINIMUM, MAXIMUM, THREADS, SQUARES, PER_THREAD, STATISTICS };
 
 static const struct {
@@ -55,7 +55,7 @@ static const char *text_at(struct reader *reader, db_record field)
     return profile_text(reader->db->profile, database_name(reader->db, field, reader->error));
 }
 
-/* Notes a key, if the scope at the start of its record is one that we use. */
+/* Stores the key in a record if the record's scope is "execution" or "function". */
 static void note_key(struct reader *reader, uint32_t key_plus_one[SIDES], db_record record,
                      size_t key_at)
 {
@@ -153,7 +153,7 @@ static uint32_t add_sum(struct database *db, const struct stored_metric *stored)
     return metric;
 }
 
-/* NO_ID if the database lacks it. */
+/* Returns the new metric, or NO_ID if the database lacks that statistic. */
 static uint32_t add_statistic(struct database *db, const struct stored_metric *stored,
                               enum statistic which)
 {

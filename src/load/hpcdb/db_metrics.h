@@ -1,4 +1,4 @@
-/* The metrics of meta.db: which are worth a column, and under which keys their values lie. */
+/* Reads the metrics of meta.db: which of them get a column, and the keys of their values. */
 #pragma once
 
 #include "load/hpcdb/database.h"

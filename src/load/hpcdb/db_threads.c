@@ -57,7 +57,7 @@ static int by_ids(const void *left, const void *right)
                                         : ORDER(a->position, b->position);
 }
 
-/* Put off until now, so that opening reads no thread's tuple. */
+/* This is done on demand, so that opening a database reads no thread's id tuple. */
 bool db_sort_threads(struct database *db, struct error *error)
 {
     if (db->profile_of_thread)

@@ -3,9 +3,9 @@
 
 #include "load/hpcdb/database.h"
 
-/* Gives the profile its threads, and the database with them. False if that fails, and if there are
- * none. */
+/* Gives the profile its threads, and with them the ownership of the database. Returns false on
+ * failure or if there are no threads. */
 bool db_attach_threads(struct database *db, struct error *error);
 
-/* Fills the tables between threads and profiles, unless that is done. */
+/* Fills profile_of_thread and thread_of_profile, unless that has been done. */
 bool db_sort_threads(struct database *db, struct error *error);

@@ -16,7 +16,7 @@ static const struct db_layout traces_layout = {"traces", 0x00, 0x08, 4, 0x0c, 1,
 
 enum { TRACES_HEADER_SIZE = 0x0d, FIRST_AT = 0x08, END_AT = 0x10 };
 
-/* Its tracks are by the position in profile.db for now. */
+/* Until db_attach_trace, the tracks are indexed by their position in profile.db. */
 static bool list_tracks(struct database *db, const struct db_file *file, struct error *error)
 {
     struct db_array traces =

@@ -40,7 +40,7 @@ static void find(const char *directory, path_list *files)
         free(path);
 }
 
-/* A file that was named plays the role that it claims, whatever it is called. */
+/* A file that the user named is identified by its content, whatever its name. */
 static bool note_named_files(struct load *load, const char *named[DB_KINDS + 1])
 {
     for (size_t i = 0; i < load->input_count; i++) {
@@ -81,7 +81,8 @@ static struct db_array open_array(struct database *db, char *path, enum db_kind 
     return db_array_of(file, db_section(file, 0, ARRAY_HEADER_SIZE, error), layout, error);
 }
 
-/* It only repeats profile.db in an order that is quicker for one row. */
+/* cct.db is optional. It repeats profile.db in an order that is faster for reading one row of all
+ * threads. */
 static void open_cct(struct database *db, char *path)
 {
     struct error error = {0};

@@ -1,4 +1,4 @@
-/* Names and numbers in attribute values. Blanks around a number are allowed. */
+/* Reads names and numbers from attribute values. Blanks around a number are allowed. */
 #pragma once
 
 #include "base/scan.h"
@@ -20,7 +20,7 @@ static inline bool attribute_ends_at(struct xml_text text, const char *at)
     return at == text.at + text.size;
 }
 
-/* A negative id wraps around, and so stays apart from the others. */
+/* A negative id wraps around to a huge number, which no positive id uses. */
 static inline bool attribute_id(struct xml_text text, uint64_t *id)
 {
     if (!text.size)

@@ -102,7 +102,7 @@ bool columns_add_setting(struct columns *columns, struct xml *xml,
     return true;
 }
 
-/* Settles what a column holds, and cuts its name down to its metric's. */
+/* Decides what a column holds, and removes the " (I)" or " (E)" from its name. */
 static void classify(struct column *column, struct profile *profile, bool flat)
 {
     const char *name = profile_text(profile, column->name);
@@ -126,7 +126,7 @@ static const char *unit_in(struct profile *profile, const char *name)
 {
     const char *open = memchr(name, '(', column_name_stem(name));
     const char *close = open ? strchr(open, ')') : NULL;
-    /* A deviation over a mean has no unit, whatever they measure. */
+    /* A coefficient of variation has no unit. */
     if (!close || close == open + 1 || ends_with(name, ":CfVar"))
         return NULL;
     return profile_text(profile, profile_span(profile, open + 1, (size_t)(close - open - 1)));
@@ -140,7 +140,8 @@ static bool can_join(const struct profile *profile, uint32_t metric, const struc
     return other->lacks[column->side] && other->name == profile_text(profile, column->name);
 }
 
-/* The metric of an earlier column that is this one's other side, or else a new one. */
+/* Returns the metric of an earlier column that holds this one's other side, or else a new
+ * metric. */
 static uint32_t metric_for(struct columns *columns, struct profile *profile,
                            const struct column *column)
 {
@@ -176,7 +177,7 @@ static void describe(struct metric *metric, const struct profile *profile,
     if (column->show != SHOW_NEVER && !ends_with(metric->name, ":num-src") &&
         !ends_with(metric->name, ":accum2"))
         metric->internal = false;
-    /* hpcrun writes a period of 1 where it chose each sample's weight as it went. */
+    /* hpcrun writes a period of 1 if it chose each sample's weight at run time. */
     if (column->period > 1)
         metric->period = column->period;
     if (!column->shows_percent)

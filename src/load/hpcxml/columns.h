@@ -21,22 +21,22 @@ struct column {
     uint64_t id, partner, order, show;
     name_id name, description, formulas[FORMULA_TYPES];
     enum column_kind kind;
-    enum side side; /* SIDES if it gives both */
+    enum side side; /* SIDES if it holds both inclusive and exclusive values */
     bool shows_percent, counts_events;
     double period;
 
     /* Set by columns_finish. */
     uint32_t metric;
-    double factor; /* for its values; 0 if they are not used */
+    double factor; /* multiplies its values; 0 if they are not used */
 };
 
 struct columns {
     ARRAY(struct column) list;
     struct id_table by_id, by_order;
-    struct map metric_by_name; /* the last one */
+    struct map metric_by_name; /* the last metric with each name */
 };
 
-/* The <Metric> element, and the <MetricFormula> and <NV> inside the last one. */
+/* These handle a <Metric> element, and the <MetricFormula> and <NV> elements inside it. */
 bool columns_add(struct columns *columns, struct profile *profile, struct xml *xml,
                  const struct xml_element *element);
 void columns_add_formula(struct columns *columns, struct profile *profile,
@@ -48,7 +48,7 @@ bool columns_add_setting(struct columns *columns, struct xml *xml,
 void columns_finish(struct columns *columns, struct profile *profile, bool flat);
 void columns_free(struct columns *columns);
 
-/* The side that a final " (I)" or " (E)" names, or SIDES. */
+/* Returns the side that a trailing " (I)" or " (E)" stands for, or SIDES if there is none. */
 enum side column_name_side(const char *name);
 size_t column_name_stem(const char *name);
 enum side column_type_side(const struct xml_element *element);

@@ -21,7 +21,7 @@ static void push_cell(struct costs *costs, uint32_t column, double value)
     costs->top_cell_plus_one.items[column] = (uint32_t)costs->cells.count;
 }
 
-/* A value that is written twice is not worth double. */
+/* A value that the file repeats replaces the earlier one, and is not added to it. */
 static void store(struct costs *costs, struct costs_mark mark, uint32_t column, double value)
 {
     uint32_t top = costs->top_cell_plus_one.items[column];
@@ -110,7 +110,7 @@ void costs_put_own_raw(struct costs *costs, struct costs_mark mark, struct value
     put_from(costs, first, values, slot);
 }
 
-/* The outer scope's new entries take the places of those that were already read. */
+/* Works in place: new entries of the outer scope overwrite inner entries that have been read. */
 static void pass_raw_outward(struct costs *costs, struct costs_mark mark, struct costs_mark outer,
                              enum kind kind)
 {
@@ -134,7 +134,7 @@ static void pass_raw_outward(struct costs *costs, struct costs_mark mark, struct
     }
 }
 
-/* Only for the root: the links between the cells do not follow. */
+/* Use this only for the root, since it does not update the links between cells. */
 static void drop_exclusive(struct costs *costs)
 {
     size_t kept = 0;

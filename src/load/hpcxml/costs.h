@@ -1,5 +1,5 @@
-/* The values of the scopes that are open, as a stack. A scope's values go to the profile when it
- * closes, and its raw costs then move on to the scope around it. */
+/* A stack of the values of the open scopes. When a scope closes, its values go to the profile, and
+ * its raw costs are added to the enclosing scope. */
 #pragma once
 
 #include "base/array.h"
@@ -7,21 +7,21 @@
 
 struct raw_cost {
     uint32_t metric;
-    uint32_t below_plus_one; /* the same metric's entry in a scope further out */
+    uint32_t below_plus_one; /* the same metric's entry in an enclosing scope */
     double own;              /* written in the scope itself */
     double inclusive;
     double in_frame; /* reached without entering a frame */
-    double direct;   /* of its statements and regions */
+    double direct;   /* of its own statements and inlined regions, without inner loops */
 };
 
-/* Where a scope's values start. */
+/* Where a scope's values start on the stack. */
 struct costs_mark {
     uint32_t cells, raw;
 };
 
 struct costs {
     ARRAY(struct cell) cells;
-    id_list cell_below_plus_one; /* for each, the same column's cell in a scope further out */
+    id_list cell_below_plus_one; /* for each cell, the same column's cell in an enclosing scope */
     ARRAY(struct raw_cost) raw;
     id_list top_cell_plus_one; /* by column */
     id_list top_raw_plus_one;  /* by metric */
@@ -29,7 +29,7 @@ struct costs {
     bool overflowed;
 };
 
-/* Makes a zeroed one ready. */
+/* Initialises a zeroed struct. */
 void costs_prepare(struct costs *costs, size_t metrics);
 
 static inline struct costs_mark costs_open(const struct costs *costs)
@@ -37,7 +37,8 @@ static inline struct costs_mark costs_open(const struct costs *costs)
     return (struct costs_mark){(uint32_t)costs->cells.count, (uint32_t)costs->raw.count};
 }
 
-/* Whether the scope that starts at `outer` has an exclusive value, and `inner` is the next one. */
+/* Whether the scope that starts at `outer` has an exclusive value. `inner` is the mark of its open
+ * child. */
 bool costs_has_exclusive(const struct costs *costs, struct costs_mark outer,
                          struct costs_mark inner);
 
@@ -49,7 +50,7 @@ void costs_put_own_raw(struct costs *costs, struct costs_mark mark, struct value
                        uint32_t slot);
 void costs_forget_own_raw(struct costs *costs, struct costs_mark mark);
 
-/* Puts the innermost scope's values in a slot, unless that is NO_ID, and ends the scope. */
+/* Ends the innermost scope, and stores its values in `slot` unless that is NO_ID. */
 void costs_close(struct costs *costs, struct costs_mark mark, struct costs_mark outer,
                  enum kind kind, struct values *values, uint32_t slot);
 void costs_free(struct costs *costs);

@@ -102,7 +102,7 @@ static bool start_data(struct document *document)
     if (!profile_is_intact(profile))
         return xml_fail(document->xml, "%s", profile->error.text);
 
-    /* The current directory's files have nothing to do with what comes through a pipe. */
+    /* Input from a pipe has no directory, and the files in the current one are unrelated. */
     bool has_directory = document->load->inputs->regular;
     if (document->needs_profile_db && !open_profile_db(document, has_directory))
         return false;
@@ -235,7 +235,8 @@ void document_resume(struct document *document, struct bytes prolog)
     xml_set_line(xml, document->line);
 }
 
-/* The first that is shown, adds up and has a cost; the profile knows what to do without one. */
+/* Returns the first metric that is shown, adds up and has a cost, or else the first that is not
+ * internal. */
 static uint32_t choose_first_metric(const struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->metrics.count; i++) {

@@ -1,4 +1,4 @@
-/* The experiment file from its root element down, parsed on one thread. */
+/* Parses experiment.xml from its root element down, on one thread. */
 #pragma once
 
 #include "load/hpcxml/metric_db.h"
@@ -10,8 +10,8 @@
 
 struct document {
     struct load *load;
-    struct xml *xml; /* NULL while others parse for it */
-    uint64_t line;   /* where they are */
+    struct xml *xml; /* NULL while other threads do the parsing */
+    uint64_t line;   /* the line that they have reached */
 
     enum { BEFORE_SECTION, IN_HEADER, IN_DATA, AFTER_DATA } stage;
     const char *section_name, *data_name;
@@ -25,15 +25,15 @@ struct document {
 };
 
 void document_open(struct document *document, struct load *load);
-/* After the last byte: completes the profile. */
+/* Completes the profile. Call it after the last byte. */
 bool document_finish(struct document *document);
 void document_free(struct document *document);
 
-/* Whether the parser is between the scopes of a calling-context tree, in nothing unfinished, so
- * that another could go on from here. To be asked only where the input goes on with "<". */
+/* Whether the parser is inside the calling-context tree and between two tags, so that another
+ * parser could take over. Call it only where the input continues with "<". */
 bool document_can_pause(struct document *document);
 void document_pause(struct document *document);
-/* A new parser, at the scope and the line that have been reached since. */
+/* Starts a new parser at the scope and line that the other threads have reached. */
 void document_resume(struct document *document, struct bytes prolog);
 
 /* Fails if the tree has passed a limit. */

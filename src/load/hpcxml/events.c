@@ -77,7 +77,7 @@ static bool decode_routine(const struct decoder *decoder, struct xml_text text,
     return true;
 }
 
-/* "12", or the first of "12-30". */
+/* Reads "12", or the first number of "12-30". */
 static bool decode_line(struct xml_text text, uint32_t *line)
 {
     if (!text.size)

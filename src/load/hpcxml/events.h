@@ -1,5 +1,5 @@
-/* The elements of the data section, with their ids looked up and their numbers read.
- * This much can be done for any piece of the file without knowing what came before it. */
+/* Decodes the elements of the data section: looks up their ids and reads their numbers. This works
+ * on any piece of the file, without knowing what came before it. */
 #pragma once
 
 #include "load/hpcxml/tables.h"
@@ -25,20 +25,20 @@ struct opening {
     bool is_alien;
     uint32_t id, trace_id, line;
     name_id file, module;
-    uint32_t routine; /* in the table of routines, or NO_ID */
-    name_id name;     /* of one that is not in the table */
+    uint32_t routine; /* an index into the table of routines, or NO_ID */
+    name_id name;     /* the routine's name, if it is not in the table */
 };
 
 /* An <M>. */
 struct value {
-    uint32_t column; /* in the table of columns */
+    uint32_t column; /* an index into the table of columns */
     double amount;
 };
 
 struct decoder {
     const struct tables *tables;
     struct xml *xml;
-    /* Takes the names that are in no table. Without it, such a name is an error. */
+    /* Interns names that are in no table. If it is NULL, such a name makes decoding fail. */
     struct profile *profile;
 };
 
@@ -49,7 +49,7 @@ bool decode_value(const struct decoder *decoder, const struct xml_element *eleme
 
 const char *tag_name(enum tag tag);
 
-static inline enum tag tag_spelt(const char *name, size_t size)
+static inline enum tag tag_from_text(const char *name, size_t size)
 {
     if (size == 1) {
         switch (name[0]) {
@@ -78,5 +78,5 @@ static inline enum tag tag_spelt(const char *name, size_t size)
 
 static inline enum tag tag_named(const char *name)
 {
-    return tag_spelt(name, !name[0] ? 0 : !name[1] ? 1 : !name[2] ? 2 : 3);
+    return tag_from_text(name, !name[0] ? 0 : !name[1] ? 1 : !name[2] ? 2 : 3);
 }

@@ -31,7 +31,8 @@ static uint32_t resolve(void *state, const struct expr_reference *reference)
     uint32_t position = reference->name ? NO_ID : id_table_get(table, reference->number);
     if (position == NO_ID)
         return NO_ID;
-    /* Only inclusive columns have an order; an exclusive formula means their partners. */
+    /* Only inclusive columns have an order number, so in an exclusive formula #n means the
+     * exclusive partner. */
     const struct column *named = &owner->columns->list.items[position];
     bool follows_owner = named->side == SIDES || (by_order && owner->column->side == EXCLUSIVE);
     return column_of(named->metric, follows_owner ? owner->side : named->side);

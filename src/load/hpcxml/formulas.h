@@ -1,8 +1,10 @@
-/* What a column's formulas mean for its metric: the shown value, and how contexts merge. */
+/* Applies a column's formulas to its metric. They define the value that is shown, and how contexts
+ * are merged. */
 #pragma once
 
 #include "load/hpcxml/columns.h"
 
-/* Every column must have its metric. One whose formula cannot be read is lost, with a warning. */
+/* Call this once every column has its metric. A column whose formula cannot be parsed is dropped
+ * with a warning. */
 void formulas_apply(const struct columns *columns, const struct column *column,
                     struct profile *profile);

@@ -13,8 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first is the format's root; the others are recognised in order to be refused by name, or
- * are all that is left of a file cut in its DTD. */
+/* The first is the format's root element. The next two are old formats, which are recognised so
+ * that the error can name them. The last two match a file that ends inside its DTD. */
 static const char *const signs[] = {
     "<" EXPERIMENT_ROOT,        "<CSPROFILE", "<HPCVIEWER", "<!DOCTYPE " EXPERIMENT_ROOT,
     "<!DOCTYPE hpc-experiment",
@@ -23,7 +23,8 @@ static const char *const signs[] = {
 static const char *const file_names[] = {"experiment.xml", "experiment.xml.gz", "callpath.xml",
                                          NULL};
 
-/* Whatever comes before it: the parser has the better words for a banner or a blank line. */
+/* Accepts the tag after a banner or a blank line too, so that the parser can explain what is
+ * wrong. */
 static bool has_tag(const char *text, const char *tag)
 {
     size_t size = strlen(tag);

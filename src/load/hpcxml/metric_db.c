@@ -31,14 +31,14 @@ enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
 
 enum {
     MOST_KEPT_MAPPINGS = 20000
-}; /* Linux allows a process 65,530, and a baseline needs its own */
+}; /* Linux allows a process 65,530, and a baseline needs some too */
 
 struct db_thread {
     struct metric_db_name name;
-    char *path;           /* NULL in the joined file */
-    uint64_t offset;      /* there */
-    size_t position;      /* as found */
-    struct bytes mapping; /* kept once values were read across the threads */
+    char *path;           /* NULL if the thread is in the joined file */
+    uint64_t offset;      /* in the joined file */
+    size_t position;      /* in the order of discovery */
+    struct bytes mapping; /* kept after the first plot across threads, to make the next one fast */
 };
 
 struct link {
@@ -199,7 +199,7 @@ static double value_in(const struct metric_db *db, const struct image *image, ui
                        const struct link *link, struct error *error)
 {
     uint32_t id = db->ids.items[slot];
-    if (id == NO_ID || id < METRIC_DB_ROOT_ID || !slot_takes(slot, link->column))
+    if (id == NO_ID || id < METRIC_DB_ROOT_ID || !slot_has_column(slot, link->column))
         return 0;
     uint64_t offset =
         image->values + VALUE_BYTES * ((id - METRIC_DB_ROOT_ID) * image->columns + link->position);

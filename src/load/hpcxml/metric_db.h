@@ -1,5 +1,5 @@
-/* The values of single threads before version 4.0: a .metric-db file for each, or all of them
- * joined in the experiment-1.mdb that hpcviewer leaves in their place. */
+/* Reads the values of single threads before version 4.0. Each thread has a .metric-db file, unless
+ * hpcviewer has joined them into experiment-1.mdb. */
 #pragma once
 
 #include "base/bytes.h"
@@ -13,6 +13,6 @@ struct metric_db;
 struct metric_db *metric_db_find(struct profile *profile, const struct tables *tables);
 void metric_db_close(struct metric_db *db);
 
-/* Gives the profile its threads. The database and the rows' ids are no longer the caller's. */
+/* Gives the profile its threads, and takes ownership of `db` and `ids`. */
 void metric_db_attach(struct metric_db *db, struct profile *profile, const struct tables *tables,
                       id_list *ids);

@@ -13,7 +13,8 @@ struct parse {
     bool in_value;
 };
 
-/* A quick look that knows no comments or quotes. If it errs, the parser or piece_fits objects. */
+/* Finds the end tags that the piece has no start tags for. This quick scan ignores comments and
+ * quotes; if it is wrong, the parser or piece_fits rejects the piece. */
 static bool guess_closed(struct piece *piece)
 {
     const char *end = piece->text.items + piece->text.count;
@@ -29,7 +30,7 @@ static bool guess_closed(struct piece *piece)
         } else if (at[1] != 'M' && depth) {
             depth--;
         } else if (at[1] != 'M') {
-            array_push(&piece->closed, tag_spelt(at + 1, (size_t)(tag_end - at - 1)));
+            array_push(&piece->closed, tag_from_text(at + 1, (size_t)(tag_end - at - 1)));
             if (array_last(&piece->closed) == TAG_UNKNOWN)
                 return false;
         }
@@ -98,7 +99,7 @@ void piece_parse(struct piece *piece, const struct piece_context *context)
     if (!piece->is_plain)
         return;
 
-    /* An error is met again, at its true line, by the parser that takes over. */
+    /* Errors are dropped here. The document's parser meets them again, and knows the right line. */
     struct error error = {0};
     struct parse parse = {piece, {.tables = context->tables}, false};
     struct xml *xml = parse.decoder.xml = start_inside_root(&parse, context->prolog, &error);
@@ -136,7 +137,7 @@ void piece_apply(const struct piece *piece, struct scopes *scopes)
             scopes_close(scopes);
         } else {
             if (opened + LOOK_AHEAD < piece->openings.count)
-                scopes_expect(scopes, &piece->openings.items[opened + LOOK_AHEAD]);
+                scopes_prefetch(scopes, &piece->openings.items[opened + LOOK_AHEAD]);
             scopes_open(scopes, &piece->openings.items[opened++]);
         }
     }

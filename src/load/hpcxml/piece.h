@@ -1,5 +1,5 @@
-/* A stretch of the file that any thread can parse by itself, on the guess that it lies between the
- * scopes of the data section. Whoever takes its events must check that guess. */
+/* A piece of the file that any thread can parse, on the assumption that it starts between two tags
+ * of the data section. Check that with piece_fits before using its events. */
 #pragma once
 
 #include "base/array.h"
@@ -19,8 +19,8 @@ struct piece {
     bool ends_before_tag;
 
     /* Set by piece_parse. */
-    bool is_plain;          /* nothing but scopes and values, all known and without an error */
-    ARRAY(enum tag) closed; /* the elements from before it that it ends, innermost first */
+    bool is_plain;          /* it has only known scopes and values, and no error */
+    ARRAY(enum tag) closed; /* the elements opened before it that it closes, innermost first */
     ARRAY(struct piece_event) events;
     ARRAY(struct opening) openings; /* one for each EVENT_OPEN */
     uint64_t newlines;
@@ -29,7 +29,8 @@ struct piece {
 /* What all pieces are parsed with. */
 struct piece_context {
     const struct tables *tables;
-    struct bytes prolog; /* all before the root element: the encoding, and defaults in the DTD */
+    /* The text before the root element, which gives the encoding and the DTD's defaults. */
+    struct bytes prolog;
 };
 
 /* Whether a root element can follow these bytes. */
@@ -37,7 +38,8 @@ bool piece_prolog_is_whole(struct bytes prolog);
 
 void piece_parse(struct piece *piece, const struct piece_context *context);
 
-/* Whether its events are what a parser that had read all before it would report. */
+/* Whether the piece's events are what a parser that had read the file from its start would
+ * report. */
 bool piece_fits(const struct piece *piece, const struct scopes *scopes);
 void piece_apply(const struct piece *piece, struct scopes *scopes);
 void piece_free(struct piece *piece);

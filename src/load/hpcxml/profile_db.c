@@ -33,7 +33,7 @@ struct block {
     uint64_t row, values, value_count, contexts;
     uint32_t context_count;
     bool is_ready;
-    uint64_t *sorted; /* context ids above their positions; NULL if the file has them in order */
+    uint64_t *sorted; /* keys as from context_key; NULL if the file has them in order */
     struct thread identity;
 };
 
@@ -125,13 +125,14 @@ void profile_db_close(struct profile_db *db)
     free(db);
 }
 
-/* A context's id above its position in the file, by its rank among the ids. */
-static uint64_t context_key(const struct profile_db *db, const struct block *block, uint32_t rank)
+/* Returns the key of the context with the n-th smallest id: the id in the high half, and its
+ * position in the file in the low half. */
+static uint64_t context_key(const struct profile_db *db, const struct block *block, uint32_t n)
 {
     if (block->sorted)
-        return block->sorted[rank];
-    uint64_t id = number_at(db, block->contexts + (uint64_t)rank * CONTEXT_BYTES, 4);
-    return map_key((uint32_t)id, rank);
+        return block->sorted[n];
+    uint64_t id = number_at(db, block->contexts + (uint64_t)n * CONTEXT_BYTES, 4);
+    return map_key((uint32_t)id, n);
 }
 
 static int by_key(const void *left, const void *right)
@@ -218,7 +219,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
             values_in(db, &db->threads.items[thread], db->ids.items[slot], error);
         for (struct db_value value; db_values_next(&own, &value);) {
             uint32_t column = map_get(&db->column_by_metric_id, value.metric_id);
-            if (column != NO_ID && slot_takes(slot, column))
+            if (column != NO_ID && slot_has_column(slot, column))
                 cell_sums_add(&sums, column, value.amount);
         }
         cell_sums_put(&sums, values, slot);
@@ -231,7 +232,7 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
                        struct error *error)
 {
     struct profile_db *db = state;
-    if (slot >= db->ids.count || !slot_takes(slot, column))
+    if (slot >= db->ids.count || !slot_has_column(slot, column))
         return true;
     watch_check_throttled(&db->watch, error);
     for (size_t thread = 0; thread < db->threads.count && !failed(error); thread++) {
@@ -251,7 +252,8 @@ static void close_reader(void *state)
 
 static const struct thread_reader reader = {read_thread, add_across, NULL, close_reader};
 
-/* Like "rank 3 thread 1". A rank says more than its node, and sorts better without it. */
+/* Makes a label like "rank 3 thread 1". The node is dropped if there is a rank, so that labels sort
+ * by rank. */
 static bool read_label(const struct profile_db *db, struct block *thread, struct profile *profile,
                        const struct tables *tables)
 {

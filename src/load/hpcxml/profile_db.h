@@ -20,7 +20,8 @@ struct db_values {
     uint64_t offset, count;
 };
 
-/* NULL on failure. What is later found to be damaged in the summary goes to the same error. */
+/* Returns NULL on failure. Damage that is found in the summary later is reported in the same
+ * `error`. */
 struct profile_db *profile_db_open(const char *path, struct error *error);
 void profile_db_close(struct profile_db *db);
 
@@ -28,9 +29,9 @@ struct db_values profile_db_summary(struct profile_db *db, uint32_t context);
 /* False at the end, or after an error. */
 bool db_values_next(struct db_values *values, struct db_value *value);
 
-/* Where one of the profile's threads stands in the file's table. */
+/* Returns a thread's position in the file's table. */
 uint32_t profile_db_position(const struct profile_db *db, uint32_t thread);
 
-/* Gives the profile its threads. The database and the rows' ids are no longer the caller's. */
+/* Gives the profile its threads, and takes ownership of `db` and `ids`. */
 bool profile_db_attach(struct profile_db *db, struct profile *profile, const struct tables *tables,
                        id_list *ids);

@@ -21,7 +21,7 @@ struct reader {
     bool has_ended;
 
     struct piece_context context;
-    bool can_pause; /* the document, after the last piece */
+    bool can_pause; /* what document_can_pause said after the last piece */
 };
 
 static void copy_text(text_buffer *to, const char *text, size_t size)
@@ -67,7 +67,7 @@ static bool parse_here(struct reader *reader, const struct piece *piece)
     return !failed(document->load->error);
 }
 
-static bool take_in(struct reader *reader, const struct piece *piece)
+static bool use_piece(struct reader *reader, const struct piece *piece)
 {
     struct document *document = reader->document;
     if (!reader->can_pause || !piece_fits(piece, &document->scopes))
@@ -89,7 +89,8 @@ static void free_piece(void *piece)
     piece_free(piece);
 }
 
-/* The last piece is never plain, so the document ends with a parser of its own. */
+/* The last piece is never accepted from another thread, so the document always ends with its own
+ * parser. */
 static void feed_in_parallel(struct reader *reader, unsigned threads)
 {
     struct pool *pool = pool_new(threads, (struct pool_work){sizeof(struct piece), parse_piece,
@@ -101,7 +102,7 @@ static void feed_in_parallel(struct reader *reader, unsigned threads)
             pool_submit(pool);
         }
         parsed = pool_take(pool);
-    } while (parsed && take_in(reader, parsed));
+    } while (parsed && use_piece(reader, parsed));
     pool_free(pool);
 }
 
@@ -118,7 +119,7 @@ static void feed_all(struct reader *reader, unsigned threads)
     feed_in_parallel(reader, threads);
 }
 
-/* A copy of what comes before the root element, if that can be told. */
+/* Returns a copy of the text before the root element, or nothing if its end is not certain. */
 static struct bytes copy_prolog(struct bytes head)
 {
     const unsigned char *root =
@@ -140,7 +141,8 @@ bool reader_feed(struct document *document)
         .context.tables = &document->tables,
     };
 
-    /* Reading runs ahead of parsing, so its failure has to wait for the errors before it. */
+    /* Reading runs ahead of parsing, so hold a read error back until earlier parse errors are
+     * known. */
     struct error read_error = {0};
     reader.input->error = &read_error;
     reader.context.prolog = copy_prolog(input_peek(reader.input));

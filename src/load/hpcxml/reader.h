@@ -1,12 +1,12 @@
-/* Feeds the file to the document, with as many threads as may help.
+/* Feeds the file to the document, on several threads if that helps.
  *
- * The file is cut into pieces before a "<". Once the tree has begun, other threads parse the pieces
- * ahead. Their events are used only where they must equal the document's own parser's; any other
- * piece, and so every error, is parsed again by that one. The result never depends on the threads.
- */
+ * The file is cut into pieces, each ending before a "<". Once the tree has begun, other threads
+ * parse pieces ahead. Their events are used only if the document's own parser would have produced
+ * the same. That parser reads any other piece again, and so reports every error. The result never
+ * depends on the number of threads. */
 #pragma once
 
 #include "load/hpcxml/document.h"
 
-/* Up to the last byte, or the first error. */
+/* Reads up to the last byte or the first error. */
 bool reader_feed(struct document *document);

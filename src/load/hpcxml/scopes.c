@@ -81,7 +81,8 @@ static enum kind kind_of(const struct scopes *scopes, const struct opening *open
     }
 }
 
-/* A frame says where it is. Everything else is, unless it says so, where its surroundings are. */
+/* A frame states its own file and module. Other elements inherit them unless they state their
+ * own. */
 static void locate(struct level *level, const struct opening *opening, const struct level *outer)
 {
     enum tag tag = opening->tag;
@@ -159,7 +160,7 @@ void scopes_open(struct scopes *scopes, const struct opening *opening)
                           .id = opening->id,
                           .trace_id = opening->trace_id,
                           .row = outer->row};
-    /* In a flat profile a call's frame only repeats costs that are listed elsewhere. */
+    /* In a flat profile, a call's frame only repeats costs that are listed elsewhere. */
     level.is_ignored = outer->is_ignored || (scopes->is_flat && outer->tag == TAG_FRAME) ||
                        !profile_is_intact(scopes->profile);
     level.is_site = level.kind == KIND_CALL && level.tag != TAG_FRAME;
@@ -169,7 +170,7 @@ void scopes_open(struct scopes *scopes, const struct opening *opening)
     push_level(scopes, &level);
 }
 
-/* The row that takes the closing element's values, or NO_ID. */
+/* Returns the row that gets the closing element's values, or NO_ID. */
 static uint32_t row_to_close(struct scopes *scopes, const struct level *level)
 {
     struct profile *profile = scopes->profile;
@@ -183,7 +184,7 @@ static uint32_t row_to_close(struct scopes *scopes, const struct level *level)
     return add_row(scopes, call, level->id);
 }
 
-/* Of the scope that is closing. */
+/* Whether the closing scope lies under <no activity>. */
 static bool is_idle(const struct scopes *scopes, const struct level *level)
 {
     const struct level *top = scopes->levels.count > 1 ? &scopes->levels.items[1] : level;
@@ -191,7 +192,7 @@ static bool is_idle(const struct scopes *scopes, const struct level *level)
     return strcmp(profile_text(profile, profile->tree.items[top->row].name), "<no activity>") == 0;
 }
 
-/* A frame without symbols has one line, which is no context: the frame holds the cost itself. */
+/* A frame without symbols has one dummy line without an id, and holds the cost itself. */
 static bool leaves_cost_to_frame(const struct scopes *scopes, const struct level *level)
 {
     if (!scopes->summary || level->id != NO_ID || level->place.line)
@@ -201,7 +202,8 @@ static bool leaves_cost_to_frame(const struct scopes *scopes, const struct level
            costs_has_exclusive(&scopes->costs, outer->mark, level->mark);
 }
 
-/* A record is of a line, also where its scope is a call, unless the other costs are not. */
+/* Maps the scope's trace id to a slot. That is a line, even for a call, unless the profile's other
+ * costs are on the frame. */
 static void note_trace_id(struct scopes *scopes, const struct level *level, uint32_t row)
 {
     if (!scopes->slot_by_trace_id || level->trace_id == NO_ID || level->is_ignored)

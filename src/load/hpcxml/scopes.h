@@ -10,17 +10,18 @@
 struct level {
     enum tag tag;
     enum kind kind;
-    bool is_site;    /* of a call: it becomes a row only if none is made inside it */
-    bool is_ignored; /* with all that is in it */
+    bool is_site;    /* a call site, which becomes a row only if it has no children */
+    bool is_ignored; /* and so is everything inside it */
     uint32_t id, trace_id;
-    uint32_t row; /* its own, or else the one that its children hang under */
+    uint32_t row; /* its own row, or else the row that its children go under */
     uint32_t rows_before;
     struct place place;
     name_id code_file, module; /* of the statements in it */
     struct costs_mark mark;
 };
 
-/* What a routine's last frame came to. Its next one is nearly always the same procedure. */
+/* Caches the procedure of a routine's last frame, since the next frame nearly always has the
+ * same. */
 struct last_frame {
     name_id module, name;
     struct place place;
@@ -31,7 +32,7 @@ struct last_frame {
 struct scopes {
     struct profile *profile;
     const struct tables *tables;
-    struct profile_db *summary;        /* if the values are there instead of in the XML */
+    struct profile_db *summary;        /* set if the values are there instead of in the XML */
     struct id_table *slot_by_trace_id; /* to be filled, or NULL */
     uint32_t root_id;
     bool is_flat, keeps_ids;
@@ -40,18 +41,17 @@ struct scopes {
     struct costs costs;
     ARRAY(struct last_frame) last_frames; /* by routine */
     struct map call_names;                /* by the callee's name */
-    id_list ids;                          /* the file's, by row; NO_ID where there is none */
+    id_list ids;                          /* by row: the file's id, or NO_ID */
 };
 
-/* Whatever goes wrong shows in profile->error.text or costs.overflowed, or is the summary's error.
- */
+/* Errors are reported in profile->error, costs.overflowed or the summary's error. */
 void scopes_open_root(struct scopes *scopes);
 void scopes_open(struct scopes *scopes, const struct opening *opening);
 void scopes_close(struct scopes *scopes);
 void scopes_free(struct scopes *scopes);
 
-/* A hint that this scope will open soon: waiting for memory is much of the time that it takes. */
-static inline void scopes_expect(const struct scopes *scopes, const struct opening *opening)
+/* Prefetches for a scope that will open soon. Cache misses are much of the cost of opening one. */
+static inline void scopes_prefetch(const struct scopes *scopes, const struct opening *opening)
 {
     if (opening->routine != NO_ID)
         __builtin_prefetch(&scopes->last_frames.items[opening->routine]);

@@ -1,10 +1,10 @@
-/* All that a section's header declares. It does not change once the data has begun. */
+/* Everything that a section's header declares. It does not change once the data has begun. */
 #pragma once
 
 #include "base/array.h"
 #include "load/hpcxml/columns.h"
 
-/* A <Procedure>, or a name that stands where its id would. */
+/* A <Procedure>, or a name that is written in place of its id. */
 struct routine {
     name_id name;
     bool is_pseudo; /* like <program root> */
@@ -26,12 +26,12 @@ struct tables {
     ARRAY(struct routine) routines;
     bool in_metric;
 
-    /* Of the <TraceDB>, where it has them. */
+    /* From the <TraceDB> element, if it has them. */
     name_id trace_pattern;
     uint64_t ticks_per_second;
 };
 
-/* False on an error, or if the element is none of the header's. */
+/* Returns false on an error, or if the element does not belong to the header. */
 bool tables_start(struct tables *tables, struct profile *profile, struct xml *xml,
                   const struct xml_element *element);
 void tables_end(struct tables *tables, const char *name);

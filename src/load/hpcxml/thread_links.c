@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The stored column behind the source's ":Sum", or NO_ID. */
+/* Returns the profile's column that stores the source's ":Sum", or NO_ID. */
 static uint32_t column_for(const struct tables *tables, struct profile *profile,
                            const struct thread_column *source)
 {
@@ -60,7 +60,7 @@ bool thread_sums_check(struct profile *profile, uint32_t column, const double *s
 {
     const double rounding = 2e-5; /* the XML file has six digits */
     double total = values_get(&profile->values, TOTAL_SLOT, column);
-    if (!slot_takes(TOTAL_SLOT, column) || total == 0 ||
+    if (!slot_has_column(TOTAL_SLOT, column) || total == 0 ||
         fabs(sums[column] - total) <= rounding * fabs(total))
         return true;
     profile_warn(profile,

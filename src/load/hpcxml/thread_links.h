@@ -1,4 +1,4 @@
-/* Which column of the per-thread files belongs in which column of the profile. */
+/* Matches the columns of the per-thread files with those of the profile. */
 #pragma once
 
 #include "base/array.h"
@@ -12,15 +12,16 @@ struct thread_link {
 
 typedef ARRAY(struct thread_link) thread_link_list;
 
-/* Links the thread columns that share the first one's files, each column of the profile once, and
- * marks the metrics that get nothing from them as `no_threads`. */
+/* Links the columns of the first group of per-thread files, at most one to each column of the
+ * profile. Metrics without a link are marked `no_threads`. */
 thread_link_list thread_links_find(const struct tables *tables, struct profile *profile);
 
-/* Whether the threads' totals in a column, added up in `sums`, make the profile's. Warns if not. */
+/* Whether the threads' totals for a column, added up in `sums`, equal the profile's total. Warns if
+ * not. */
 bool thread_sums_check(struct profile *profile, uint32_t column, const double *sums);
 
 /* The total has only inclusive cells. */
-static inline bool slot_takes(uint32_t slot, uint32_t column)
+static inline bool slot_has_column(uint32_t slot, uint32_t column)
 {
     return slot != TOTAL_SLOT || column_side(column) == INCLUSIVE;
 }

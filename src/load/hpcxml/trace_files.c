@@ -26,7 +26,7 @@ enum { MOST_WARNINGS = 10 };
 struct finder {
     struct trace_files *files;
     struct profile *profile;
-    size_t flaws;
+    size_t problems;
 };
 
 static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t width)
@@ -65,15 +65,16 @@ static bool list_db(struct trace_files *files, const char *path, struct error *e
     return true;
 }
 
-static void warn(struct finder *finder, const char *path, uint64_t offset, const char *flaw)
+static void warn(struct finder *finder, const char *path, uint64_t offset, const char *problem)
 {
     struct error error = {0};
-    fail_at_byte(&error, path, offset, "%s", flaw);
-    if (finder->flaws++ < MOST_WARNINGS)
+    fail_at_byte(&error, path, offset, "%s", problem);
+    if (finder->problems++ < MOST_WARNINGS)
         profile_warn(finder->profile, "%s", error.text);
 }
 
-/* The records of the image that runs from `start` to the end of the bytes. */
+/* Returns the track of one thread's .hpctrace data, which runs from `start` to the end of
+ * `bytes`. */
 static struct hpc_track track_of_image(struct finder *finder, const char *path, struct bytes bytes,
                                        uint64_t start)
 {
@@ -130,7 +131,7 @@ static void list_files(struct finder *finder, const char *pattern)
     array_each (path, &paths) {
         struct error error = {0};
         struct bytes file = {0};
-        if (!bytes_map(&file, *path, &error) && finder->flaws++ < MOST_WARNINGS)
+        if (!bytes_map(&file, *path, &error) && finder->problems++ < MOST_WARNINGS)
             profile_warn(finder->profile, "%s; that thread's trace is left out", error.text);
         struct hpc_track track = track_of_image(finder, *path, file, 0);
         track.path = *path;
@@ -158,8 +159,8 @@ bool trace_files_find(struct trace_files *files, struct profile *profile,
     if (!has_profile_db && !files->trace.file.size)
         list_files(&finder, tables->trace_pattern ? profile_text(profile, tables->trace_pattern)
                                                   : "*.hpctrace");
-    if (finder.flaws > MOST_WARNINGS)
-        profile_warn(profile, "%zu more traces have flaws", finder.flaws - MOST_WARNINGS);
+    if (finder.problems > MOST_WARNINGS)
+        profile_warn(profile, "%zu more traces have flaws", finder.problems - MOST_WARNINGS);
     files->trace.order = BIG_END;
     files->trace.ticks_per_second = has_profile_db ? NANOSECONDS : tables->ticks_per_second;
     return hpc_trace_count(&files->trace) > 0;

@@ -1,6 +1,5 @@
-/* The traces beside experiment.xml: the trace.db of version 4.0, or before that a .hpctrace file
- * for each thread, or all of those joined in the experiment.mt that hpcviewer leaves in their
- * place. */
+/* Finds the traces beside experiment.xml. Version 4.0 has trace.db. Earlier versions have a
+ * .hpctrace file for each thread, unless hpcviewer has joined them into experiment.mt. */
 #pragma once
 
 #include "base/array.h"
@@ -8,7 +7,7 @@
 #include "load/hpcxml/metric_db_name.h"
 #include "load/hpcxml/tables.h"
 
-/* Whose a track is. */
+/* The thread that a track belongs to. */
 struct trace_owner {
     struct metric_db_name name; /* before 4.0 */
     uint32_t position;          /* in profile.db's table, since 4.0 */
@@ -20,7 +19,7 @@ struct trace_files {
     ARRAY(struct trace_owner) owners;
 };
 
-/* Whether the profile's directory holds any records. What is wrong with them is only a warning. */
+/* Returns whether the profile's directory has any trace records. Damage causes only a warning. */
 bool trace_files_find(struct trace_files *files, struct profile *profile,
                       const struct tables *tables, bool has_profile_db);
 void trace_files_free(struct trace_files *files);

@@ -16,15 +16,16 @@
 /* A thread with values, a trace, or both. */
 struct member {
     struct thread identity;
-    uint32_t valued, track; /* either may be NO_ID */
+    /* Its number among the threads with values, and its track; either may be NO_ID. */
+    uint32_t with_values, track;
 };
 
 typedef ARRAY(struct member) member_list;
 
-/* The state of a thread reader for all members, around that for those with values. */
-struct united {
+/* A thread reader for all members, which wraps the reader of those with values. */
+struct combined_reader {
     const struct profile *profile;
-    struct threads valued;
+    struct threads with_values;
     member_list members;
 };
 
@@ -40,37 +41,39 @@ static void put_unknown(const struct profile *profile, struct values *values)
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
-    const struct united *united = state;
-    uint32_t valued = united->members.items[thread].valued;
-    if (valued != NO_ID)
-        return united->valued.reader->read_thread(united->valued.state, valued, values, error);
-    put_unknown(united->profile, values);
+    const struct combined_reader *combined = state;
+    uint32_t with_values = combined->members.items[thread].with_values;
+    if (with_values != NO_ID)
+        return combined->with_values.reader->read_thread(combined->with_values.state,
+                                                                with_values, values, error);
+    put_unknown(combined->profile, values);
     return true;
 }
 
 static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
                        struct error *error)
 {
-    const struct united *united = state;
-    double *known = allocate(united->valued.count, sizeof *known);
-    if (united->valued.reader)
-        united->valued.reader->add_across(united->valued.state, slot, column, known, error);
-    array_each (member, &united->members)
-        *sums++ += member->valued == NO_ID ? NAN : known[member->valued];
+    const struct combined_reader *combined = state;
+    double *known = allocate(combined->with_values.count, sizeof *known);
+    if (combined->with_values.reader)
+        combined->with_values.reader->add_across(combined->with_values.state, slot,
+                                                        column, known, error);
+    array_each (member, &combined->members)
+        *sums++ += member->with_values == NO_ID ? NAN : known[member->with_values];
     free(known);
     return !failed(error);
 }
 
-static void close_united(void *state)
+static void close_reader(void *state)
 {
-    struct united *united = state;
-    if (united->valued.reader)
-        united->valued.reader->close(united->valued.state);
-    array_free(&united->members);
-    free(united);
+    struct combined_reader *combined = state;
+    if (combined->with_values.reader)
+        combined->with_values.reader->close(combined->with_values.state);
+    array_free(&combined->members);
+    free(combined);
 }
 
-static const struct thread_reader reader = {read_thread, add_across, NULL, close_united};
+static const struct thread_reader reader = {read_thread, add_across, NULL, close_reader};
 
 static int64_t number_of(const struct thread *thread)
 {
@@ -92,11 +95,11 @@ static int by_label_and_process(const void *left, const void *right)
     return order ? order
            : a->identity.process != b->identity.process
                ? ORDER(a->identity.process, b->identity.process)
-               : ORDER(map_key(a->valued, a->track), map_key(b->valued, b->track));
+               : ORDER(map_key(a->with_values, a->track), map_key(b->with_values, b->track));
 }
 
-/* Forked processes can repeat a label. A joined file does not tell them apart, but keeps their
- * order. */
+/* Forked processes can have the same rank and thread number. A joined file has no process ids to
+ * tell them apart, but keeps their order. */
 static int compare_owners(const struct member *a, const struct member *b)
 {
     int order = by_label(a, b);
@@ -105,36 +108,36 @@ static int compare_owners(const struct member *a, const struct member *b)
     return ORDER(a->identity.process, b->identity.process);
 }
 
-static member_list unite(member_list valued, member_list traced)
+static member_list merge_members(member_list with_values, member_list traced)
 {
     member_list all = {0};
-    array_sort(&valued, by_label_and_process);
+    array_sort(&with_values, by_label_and_process);
     array_sort(&traced, by_label_and_process);
-    for (size_t v = 0, t = 0; v < valued.count || t < traced.count;) {
-        int order = v == valued.count   ? 1
-                    : t == traced.count ? -1
-                                        : compare_owners(&valued.items[v], &traced.items[t]);
-        array_push(&all, order > 0 ? traced.items[t] : valued.items[v++]);
+    for (size_t v = 0, t = 0; v < with_values.count || t < traced.count;) {
+        int order = v == with_values.count ? 1
+                    : t == traced.count    ? -1
+                                        : compare_owners(&with_values.items[v], &traced.items[t]);
+        array_push(&all, order > 0 ? traced.items[t] : with_values.items[v++]);
         if (order >= 0)
             array_last(&all).track = traced.items[t++].track;
     }
-    array_free(&valued);
+    array_free(&with_values);
     array_free(&traced);
     return all;
 }
 
 static member_list list_members(const struct trace_files *files, const struct profile *profile)
 {
-    member_list valued = {0};
+    member_list with_values = {0};
     member_list traced = {0};
     for (uint32_t at = 0; at < profile->identities.count; at++)
-        array_push(&valued, (struct member){profile->identities.items[at], at, NO_ID});
+        array_push(&with_values, (struct member){profile->identities.items[at], at, NO_ID});
     for (uint32_t at = 0; at < files->owners.count; at++) {
         const char *path = files->trace.tracks.items[at].path;
         struct thread identity = metric_db_name_identify(&files->owners.items[at].name, path, true);
         array_push(&traced, (struct member){identity, NO_ID, at});
     }
-    return unite(valued, traced);
+    return merge_members(with_values, traced);
 }
 
 static void list_threads(struct profile *profile, const member_list *members)
@@ -165,19 +168,20 @@ static void attach(struct hpc_trace *trace, struct profile *profile, const id_li
 
 void trace_threads_by_name(struct trace_files *files, struct profile *profile)
 {
-    struct united *united = allocate(1, sizeof *united);
-    *united = (struct united){profile, profile->threads, list_members(files, profile)};
-    profile->threads = (struct threads){.reader = &reader, .state = united};
-    list_threads(profile, &united->members);
+    struct combined_reader *combined = allocate(1, sizeof *combined);
+    *combined =
+        (struct combined_reader){profile, profile->threads, list_members(files, profile)};
+    profile->threads = (struct threads){.reader = &reader, .state = combined};
+    list_threads(profile, &combined->members);
     array_each (metric, &profile->metrics)
-        metric->no_threads |= !united->valued.reader && profile->threads.count > 1;
+        metric->no_threads |= !combined->with_values.reader && profile->threads.count > 1;
 
     id_list tracks = {0};
-    array_each (member, &united->members)
+    array_each (member, &combined->members)
         array_push(&tracks, member->track);
     attach(&files->trace, profile, &tracks);
     array_free(&tracks);
-    if (!united->valued.reader && profile->threads.count == 1)
+    if (!combined->with_values.reader && profile->threads.count == 1)
         profile_close_threads(profile);
 }
 

@@ -13,14 +13,14 @@ struct binaries {
     struct map by_path;
 };
 
-/* Where a recorded path is now: under --root, if that is given. For the caller to free. */
+/* Returns the recorded path, under --root if that was given. The caller frees it. */
 char *binaries_locate(const struct binaries *binaries, const char *recorded);
 
-/* As binary_open. A NULL path is this process's vdso. */
+/* Like binary_open. A NULL path means this process's vdso. */
 struct binary *binaries_open(struct binaries *binaries, const char *path, const char *debug_path);
-/* Of the debugging data that was needed and could not be read. */
+/* Warns of debugging data that was needed but could not be read. */
 void binaries_warn(const struct binaries *binaries);
 void binaries_close(struct binaries *binaries);
 
-/* The place of a binary's frame, in the names of the profile. */
+/* Converts a binary's source position to the profile's names. */
 struct place binaries_place(const struct load *load, struct source_place place);

@@ -23,7 +23,7 @@ char *perf_event_on_all_cores(const char *event)
         !(starts_with(event, "cpu_") || starts_with(event, "armv") || starts_with(event, "apple_")))
         return NULL;
     int size = (int)(close - open - 1);
-    /* A raw code stands for another event on each kind of core. */
+    /* A raw code means a different event on each kind of core. */
     if (starts_with(open + 1, "event=") || starts_with(open + 1, "config="))
         return NULL;
     bool has_modifiers = close[1] && !strchr(": ", close[1]);

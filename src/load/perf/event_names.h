@@ -1,13 +1,13 @@
-/* What the name of one of perf's events tells. */
+/* Interprets the names of perf's events. */
 #pragma once
 
 #include <stdbool.h>
 
 #define OFF_CPU_EVENT "offcpu-time"
 
-/* The unit of its periods. */
+/* Returns the unit of the event's periods. */
 const char *perf_event_unit(const char *event);
 
-/* A hybrid processor has an event for each kind of core. This gives the name of their sum, such as
- * cycles:u for cpu_atom/cycles/u, as a new string; NULL for any other event. */
+/* A hybrid processor has one event for each kind of core. Returns the name of their sum as a new
+ * string, such as cycles:u for cpu_atom/cycles/u, or NULL for any other event. */
 char *perf_event_on_all_cores(const char *event);

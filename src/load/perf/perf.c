@@ -1,4 +1,4 @@
-/* The text that `perf script` prints: which lines belong to which sample. */
+/* Reads the text of `perf script`, and groups its lines into samples. */
 #include "load/perf/perf.h"
 
 #include "base/error.h"
@@ -30,10 +30,10 @@ struct reader {
     struct text text;
     struct perf_samples *samples;
     struct text_sites *sites;
-    uint64_t earlier_samples; /* of other files */
+    uint64_t earlier_samples; /* from earlier files */
     enum perf_shape usual_shape;
     bool saw_frame, saw_event, saw_module;
-    uint64_t first_odd_line; /* a header with fields that are not understood */
+    uint64_t first_odd_line; /* the first header with fields that are not understood */
     struct map listed;       /* by an event's name and settings: how often the header lists it */
     struct map copies;       /* by an event's name: that count, if it is over 1 */
     struct map remainders;   /* by an event's name: see divide_among_copies */
@@ -41,9 +41,9 @@ struct reader {
     /* The sample being read. */
     struct perf_sample sample;
     uint64_t header_line; /* 0 if there is none */
-    bool doubtful;        /* its header counts only if frames follow */
-    bool has_own_frame;   /* on the header's line; a stack replaces it */
-    bool after_frame;     /* on the previous line */
+    bool doubtful;        /* the line may not be a header, and counts only if frames follow */
+    bool has_own_frame;   /* a frame is on the header's line; a stack replaces it */
+    bool after_frame;     /* the previous line was a frame */
     bool after_gap;       /* a blank line has followed its frames */
     size_t indent;        /* of its last frame */
     bool is_tabbed;       /* that frame starts with a tab, as perf prints them */
@@ -64,8 +64,9 @@ static void end_sample(struct reader *reader)
     reader->has_own_frame = reader->after_frame = reader->after_gap = reader->is_tabbed = false;
 }
 
-/* A last line without a newline is whole unless it lacks what the lines before it had. */
-static bool is_torn(struct reader *reader, bool lacks_a_field)
+/* A last line without a newline counts as truncated only if it lacks a field that earlier lines
+ * had. */
+static bool is_truncated(struct reader *reader, bool lacks_a_field)
 {
     bool torn = reader->text.input->unterminated && lacks_a_field;
     reader->text.cut |= torn;
@@ -143,13 +144,14 @@ static bool read_header(struct reader *reader, const char *line)
         return false;
 
     struct perf_frame frame;
-    /* perf indents the header of a sample without a stack. Otherwise a bare number is data. */
+    /* perf indents the header of a sample without a stack. In any other header, a bare number is
+     * not an address. */
     bool has_frame = perf_find_own_frame(&header, &frame) &&
                      (is_blank(*line) || frame.symbol.size || frame.module.size);
     bool lacks_module =
         has_frame ? reader->saw_module && !frame.module.size : reader->has_own_frame;
     end_sample(reader);
-    if (is_torn(reader, lacks_module || (reader->saw_event && !header.event.size)))
+    if (is_truncated(reader, lacks_module || (reader->saw_event && !header.event.size)))
         return true;
 
     begin_sample(reader, &header);
@@ -188,7 +190,7 @@ static bool read_frame(struct reader *reader, const char *line)
         (reader->doubtful && *line != '\t' && !perf_is_sure_frame(line)))
         return false;
     reader->doubtful = false;
-    if (is_torn(reader, reader->saw_module && !frame.module.size && !frame.inlined))
+    if (is_truncated(reader, reader->saw_module && !frame.module.size && !frame.inlined))
         return true;
     if (reader->has_own_frame)
         reader->sites->stack.count = 0;
@@ -244,10 +246,10 @@ static void read_comment(struct reader *reader, const char *line)
 
 static void read_other(struct reader *reader)
 {
-    /* It may be a damaged header, whose frames must not lengthen the previous stack. */
+    /* The line may be a damaged header, whose frames must not be added to the previous stack. */
     if (reader->after_gap)
         end_sample(reader);
-    if (!is_torn(reader, true))
+    if (!is_truncated(reader, true))
         text_skip(&reader->text, reader->text.input->line);
 }
 
@@ -275,7 +277,8 @@ static void read_side_record(struct reader *reader, const char *line)
     read_switch(reader, line);
 }
 
-/* The physical address stands where the blank line after a stack would, and only lacks the tab. */
+/* The physical address replaces the blank line after a stack. It looks like a frame, but without
+ * the tab. */
 static bool is_trailer(const struct reader *reader, const char *line)
 {
     struct perf_frame frame;

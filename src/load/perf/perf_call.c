@@ -33,7 +33,7 @@ bool perf_listing_is_kernel(const struct symbols *listing)
 
 const struct symbol *perf_listing_at(const struct symbols *listing, uint64_t address)
 {
-    /* Nothing ends a listing's last symbol, but it does not hold everything above it. */
+    /* A listing's last symbol has no end, so limit how far it reaches. */
     enum { LONGEST_OPEN_SYMBOL = 1 << 16 };
     const struct symbol *symbol = symbols_at(listing, address);
     return symbol && (symbol->end != NO_ADDRESS || address - symbol->start < LONGEST_OPEN_SYMBOL)
@@ -41,7 +41,8 @@ const struct symbol *perf_listing_at(const struct symbols *listing, uint64_t add
                : NULL;
 }
 
-/* An executable that is not position-independent starts at a round address, its file at 0. */
+/* perf prints file offsets. For an executable that is not position-independent, try adding the
+ * usual load addresses. */
 static const struct symbol *symbol_of(const struct symbols *listing, const struct perf_call *call)
 {
     static const uint64_t usual_starts[] = {0x10000000, 0x8048000, 0x400000};
@@ -61,14 +62,15 @@ struct fit {
     bool shares_name;
 };
 
-static bool have_one_stem(const char *path, const char *other)
+static bool have_same_stem(const char *path, const char *other)
 {
     size_t size = strcspn(path_base(path), ".");
     return size == strcspn(path_base(other), ".") &&
            strncmp(path_base(path), path_base(other), size) == 0;
 }
 
-/* Every small module has code at the same offsets, so the kind of module must agree first. */
+/* All small modules have code at the same offsets, so first check that both are executables or both
+ * libraries. */
 static bool is_of_listed_kind(const struct symbols *listing, const char *module)
 {
     if (lists(listing, "main") || lists(listing, "_start"))
@@ -81,7 +83,7 @@ static bool fits_better(const struct fit *fit, const struct fit *other)
     return fit->shares_name != other->shares_name ? fit->shares_name : fit->score > other->score;
 }
 
-/* NO_ID if the listing suits none. */
+/* Returns the module that the listing fits best, or NO_ID. */
 static name_id listed_module(const struct profile *profile, const perf_call_list *calls,
                              const struct symbols *listing, const char *path)
 {
@@ -100,7 +102,7 @@ static name_id listed_module(const struct profile *profile, const perf_call_list
     struct fit best = {.module = NO_ID, .score = INT64_MIN};
     array_each (fit, &fits) {
         const char *module = profile_text(profile, fit->module);
-        fit->shares_name = have_one_stem(module, path);
+        fit->shares_name = have_same_stem(module, path);
         if ((fit->shares_name || (fit->gains && is_of_listed_kind(listing, module))) &&
             fits_better(fit, &best))
             best = *fit;

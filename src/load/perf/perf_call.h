@@ -1,4 +1,4 @@
-/* A frame of a stack, and the names of those that perf could not name. */
+/* One frame of a stack, and ways to name the frames that perf could not. */
 #pragma once
 
 #include "base/array.h"
@@ -8,7 +8,7 @@
 #include "symbols/symbols.h"
 
 struct perf_call {
-    uint64_t address; /* as a listing would have it, or else the offset in the module's file */
+    uint64_t address; /* as in a symbol listing, or else the offset in the module's file */
     name_id name, module;
     struct place place;    /* where it is executing */
     struct place home;     /* where its procedure is defined */
@@ -19,17 +19,18 @@ struct perf_call {
 
 typedef ARRAY(struct perf_call) perf_call_list;
 
-/* Whether a module is neither a library nor the kernel's, nor made up by perf. */
+/* Whether a module is an executable: not a library, not the kernel, and not one of perf's
+ * placeholders. */
 bool perf_is_program(const char *module);
 
 bool perf_listing_is_kernel(const struct symbols *listing);
-/* The code that holds an address, or NULL. */
+/* Returns the symbol that contains an address, or NULL. */
 const struct symbol *perf_listing_at(const struct symbols *listing, uint64_t address);
 
-/* Names the calls without a name that the listing is about: the kernel's, or one module's. */
+/* Names the unnamed calls of the kernel, or of the one module that the listing fits best. */
 void perf_name_from_listing(struct profile *profile, perf_call_list *calls,
                             const struct symbols *listing, const char *path,
                             char *(*demangler)(const char *));
 
-/* "[libc.so.6]" */
+/* Returns a name like "[libc.so.6]". */
 name_id perf_name_after_module(struct profile *profile, name_id module);

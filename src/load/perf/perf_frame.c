@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-/* Takes off a last group in parentheses that follows a blank, and gives what is in it. */
+/* Removes a trailing " (...)" from the text, and returns what was inside. */
 static struct span cut_group(struct span *text)
 {
     size_t open = 0;
@@ -32,7 +32,7 @@ static struct span cut_group(struct span *text)
 static bool cut_offset(struct span *name, uint64_t *offset)
 {
     struct span cut = *name;
-    /* Not cut_all: this runs twice for every frame. */
+    /* This avoids cut_all for speed, since it runs twice for every frame. */
     while (cut.size && (is_digit(span_end(cut)[-1]) || (unsigned)(span_end(cut)[-1] - 'a') < 6))
         cut.size--;
     const char *digits = span_end(cut);
@@ -68,7 +68,7 @@ bool perf_parse_frame(const char *line, struct perf_frame *frame)
     return parse_frame((struct span){line, strlen(line)}, frame);
 }
 
-/* FROM/TO/P/-/-/CYCLES, where the letter tells the prediction. */
+/* Matches FROM/TO/P/-/-/CYCLES, where the letter says how the branch was predicted. */
 static bool is_branch(struct span word)
 {
     static const char *const flags[] = {"/P/-/", "/M/-/", "/-/-/",  "/P/X/",
@@ -92,13 +92,13 @@ static bool is_page_size(struct span word)
            (cut_all(&word, "BKMG") == 1 && span_is_all(word, DECIMAL_DIGITS));
 }
 
-/* Whether a number fills its columns, counted from the end of the field before it. */
+/* Whether the word is a number that is right-aligned in a field of perf's address width. */
 static bool is_padded_number(const char *previous_end, struct span word)
 {
     return span_end(word) - previous_end >= PERF_ADDRESS_WIDTH && span_is_all(word, HEX_DIGITS);
 }
 
-/* All but the physical address, which looks like any other. */
+/* Removes the trailer, except for the physical address, which looks like any other address. */
 static struct span without_trailer(const char *text)
 {
     struct span word = first_word(text);
@@ -110,7 +110,8 @@ static struct span without_trailer(const char *text)
     return kept;
 }
 
-/* Whatever follows a module is a field, also one that a later perf adds. */
+/* Cuts the text after its last module. Anything there is a field, even one that a later perf
+ * adds. */
 static struct span up_to_module(struct span text)
 {
     const char *end = NULL;
@@ -124,8 +125,9 @@ static struct span up_to_module(struct span text)
     return end && !open ? span_between(text.at, end) : text;
 }
 
-/* The data address has a symbol too, so the instruction is the last number that has one. Where
- * none has, it is the last that has a blank before its columns: the physical address has none. */
+/* The data address has a symbol too, so the instruction is the last number that has one. If none
+ * has, it is the last number with an extra blank before its field, which the physical address
+ * lacks. */
 bool perf_find_frame(const char *fields, struct perf_frame *frame)
 {
     struct span text = up_to_module(without_trailer(fields));

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* The columns that perf pads an address to, and most other numbers. */
+/* The width to which perf pads addresses and most other numbers. */
 enum { PERF_ADDRESS_WIDTH = 16 };
 
 struct perf_frame {
@@ -22,13 +22,13 @@ struct perf_source {
     bool inlined;
 };
 
-/* A line of a stack. */
+/* Parses one line of a stack. */
 bool perf_parse_frame(const char *line, struct perf_frame *frame);
 
-/* The sampled instruction among the fields that end a header. */
+/* Finds the sampled instruction among the fields at the end of a header. */
 bool perf_find_frame(const char *fields, struct perf_frame *frame);
 
-/* Whether they hold a frame, or else nothing but fields that perf prints. */
+/* Whether these fields contain a frame, or only other fields that perf prints. */
 bool perf_knows_fields(const char *fields);
 
 bool perf_parse_source(const char *line, struct perf_source *source);

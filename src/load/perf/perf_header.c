@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* The columns that perf pads it to. They tell a period from a thread or an address. */
+/* The width to which perf pads a period. That distinguishes it from a thread id or an address. */
 enum { PERIOD_WIDTH = 10 };
 
 static bool is_cpu(struct span word)
@@ -36,7 +36,7 @@ static bool parse_ids(struct span word, struct perf_header *header)
     return is_whole;
 }
 
-/* As in "2026-12-25 20:21:18.299403". */
+/* Removes a trailing date and time, such as "2026-12-25 20:21:18.299403". */
 static struct span without_time_of_day(struct span text)
 {
     struct span before = text;
@@ -47,8 +47,8 @@ static struct span without_time_of_day(struct span text)
     return is_there ? before : text;
 }
 
-/* What stands before the time: COMM [TID] [CPU] [the letters of -F +misc] [DATE CLOCK]. */
-static void parse_owner(struct span text, struct perf_header *header)
+/* Parses the text before the time: COMM [TID] [CPU] [the letters of -F +misc] [DATE CLOCK]. */
+static void parse_thread_fields(struct span text, struct perf_header *header)
 {
     header->command = text = without_time_of_day(span_trimmed(text));
     struct span word = cut_word(&text);
@@ -69,7 +69,8 @@ static bool is_event(struct span word)
     return word.size > 1 && span_end(word)[-1] == ':';
 }
 
-/* As in sched:sched_switch; after the colon of cycles:u there are only modifiers. */
+/* Matches names like sched:sched_switch, but not cycles:u, where only modifiers follow the
+ * colon. */
 static bool is_tracepoint(struct span event)
 {
     cut_all(&event, "ukhHGpPSDIWebR:");
@@ -90,8 +91,9 @@ static bool is_bare_event(struct span word)
            !perf_knows_fields(word.at);
 }
 
-/* What follows the time: [PERIOD] [EVENT:] [rest]. An address may be all decimal digits too. */
-static void parse_measure(const char *text, struct perf_header *header)
+/* Parses the text after the time: [PERIOD] [EVENT:] [rest]. An address can look like a period,
+ * since it may have only decimal digits. */
+static void parse_period_and_event(const char *text, struct perf_header *header)
 {
     struct span word = first_word(text);
     struct span next = first_word(span_end(word));
@@ -109,7 +111,7 @@ static void parse_measure(const char *text, struct perf_header *header)
         take_event(header->has_period ? next : word, header);
 }
 
-/* The start of the word digits.digits that ends at this colon, or NULL. */
+/* If a word like 12.345 ends at this colon, returns its start, and otherwise NULL. */
 static const char *time_before(const char *line, const char *colon)
 {
     if (colon == line || !is_digit(colon[-1]) || (colon[1] && !is_blank(colon[1])))
@@ -133,7 +135,7 @@ static bool parse_timed(const char *line, struct perf_header *header)
             continue;
         tries++;
         struct perf_header found = {.shape = PERF_WITH_TIME, .time = time};
-        parse_owner(span_between(start, time), &found);
+        parse_thread_fields(span_between(start, time), &found);
         if (found.has_thread || (!measure && *line != '\t')) {
             *header = found;
             measure = colon + 1;
@@ -142,23 +144,24 @@ static bool parse_timed(const char *line, struct perf_header *header)
             break;
     }
     if (measure)
-        parse_measure(measure, header);
+        parse_period_and_event(measure, header);
     return measure != NULL;
 }
 
-/* COMM TID [CPU] [PERIOD]. A command may end in a number, so only its padding marks a period. */
-static bool parse_untimed_owner(struct span text, struct perf_header *header)
+/* Parses COMM TID [CPU] [PERIOD]. A command may end in a number, so a period is recognised by its
+ * padding. */
+static bool parse_untimed_thread_fields(struct span text, struct perf_header *header)
 {
     text = span_trimmed(text);
     struct span before = text;
     if (span_is_number(cut_word(&before), &header->period)) {
         struct span earlier = before;
         bool is_padded = text.size - before.size > PERIOD_WIDTH || is_cpu(cut_word(&earlier));
-        parse_owner(before, header);
+        parse_thread_fields(before, header);
         header->has_period = is_padded && header->has_thread && header->command.size;
     }
     if (!header->has_period)
-        parse_owner(text, header);
+        parse_thread_fields(text, header);
     return header->has_thread && header->command.size;
 }
 
@@ -175,11 +178,12 @@ static bool parse_untimed(const char *line, struct perf_header *header)
     if (word.size)
         take_event(word, header);
     return (word.size || start == line) &&
-           parse_untimed_owner(span_between(start, word.at), header) &&
+           parse_untimed_thread_fields(span_between(start, word.at), header) &&
            (header->has_arguments || perf_knows_fields(header->rest));
 }
 
-/* COMM TID [PERIOD] and the only frame, which is told from more words by its address's padding. */
+/* Parses COMM TID [PERIOD] followed by a single frame, which is recognised by the padding of its
+ * address. */
 static bool parse_one_line(const char *line, struct perf_header *header)
 {
     const char *start = skip_blanks(line);
@@ -190,7 +194,7 @@ static bool parse_one_line(const char *line, struct perf_header *header)
             address + strspn(address, HEX_DIGITS) - padding >= PERF_ADDRESS_WIDTH) {
             *header = (struct perf_header){PERF_BARE, .rest = padding};
             return perf_knows_fields(padding) &&
-                   parse_untimed_owner(span_between(start, padding), header);
+                   parse_untimed_thread_fields(span_between(start, padding), header);
         }
         padding = *address ? address : NULL;
     }

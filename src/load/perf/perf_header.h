@@ -1,11 +1,12 @@
-/* The line with which `perf script` opens a sample. Any of its fields can be switched off. */
+/* Parses the header, which is the first line of a sample in `perf script`. Any of its fields can be
+ * switched off. */
 #pragma once
 
 #include "load/perf/span.h"
 
 #include <stdint.h>
 
-/* How much of a header is there: the less, the more other text looks like one. */
+/* How many fields a header has. The fewer it has, the more easily other text passes for one. */
 enum perf_shape { PERF_NO_HEADER, PERF_BARE, PERF_WITH_EVENT, PERF_WITH_TIME };
 
 struct perf_header {
@@ -17,7 +18,7 @@ struct perf_header {
     const char *cpu;    /* its digits, or NULL */
     const char *time;   /* its digits, or NULL */
     const char *rest;   /* the fields after the event */
-    bool has_arguments; /* they may start with any text, as a tracepoint's do */
+    bool has_arguments; /* they may start with free text, as a tracepoint's do */
 };
 
 bool perf_parse_header(const char *line, struct perf_header *header);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Events of the recording itself, and the lines of -F +metric, which repeat a sample's header. */
+/* Matches PERF_RECORD_ lines, and those of -F +metric, which repeat a sample's header. */
 bool perf_is_side_record(const char *line)
 {
     return strstr(line, " PERF_RECORD_") || starts_with(line, "PERF_RECORD_") ||
@@ -32,7 +32,8 @@ bool perf_find_own_frame(const struct perf_header *header, struct perf_frame *fr
                                                           starts_with(header->event.at, "mem:"))));
 }
 
-/* Many words are hexadecimal numbers, so other text needs more than that to pass for a frame. */
+/* Many words are valid hexadecimal numbers, so a frame is certain only with perf's padding or a
+ * module. */
 bool perf_is_sure_frame(const char *line)
 {
     struct perf_frame frame;
@@ -54,7 +55,7 @@ bool perf_is_sure_header(const struct perf_header *header, const char *next_line
            next.shape == PERF_WITH_EVENT;
 }
 
-static const char *next_filled(struct head_lines *lines)
+static const char *next_content_line(struct head_lines *lines)
 {
     const char *line;
     while ((line = head_lines_next(lines, NULL)) && (perf_is_comment(line) || !*skip_blanks(line)))
@@ -68,7 +69,7 @@ static bool has_module(const char *line)
     return perf_find_frame(line, &frame) && frame.module.size && strchr("/[", *frame.module.at);
 }
 
-/* No code lies in the first bytes of a file or of memory, but "a" and "1" start many a line. */
+/* No code has a very low address, whereas many lines of other text start with "a" or "1". */
 static bool has_address(const char *line)
 {
     enum { LOWEST_CODE = 0x100 };
@@ -76,14 +77,14 @@ static bool has_address(const char *line)
     return perf_parse_frame(line, &frame) && frame.indent && frame.address >= LOWEST_CODE;
 }
 
-/* A word and a number above an indented number occur in any long text. So without a time, an event
- * or a module to go by, most lines must be frames or their headers. */
+/* Any long text has a word and a number above an indented number somewhere. So if there is no time,
+ * event or module, require that most lines are frames or headers. */
 static bool is_mostly_samples(const struct head *head)
 {
     size_t fitting = 0, all = 0;
     bool is_sure = false, has_frames = false;
     struct head_lines lines = head_lines_open(head);
-    for (const char *line; !is_sure && (line = next_filled(&lines)); all++) {
+    for (const char *line; !is_sure && (line = next_content_line(&lines)); all++) {
         struct perf_header header;
         struct perf_source source;
         bool is_header = perf_parse_header(line, &header);
@@ -100,8 +101,8 @@ struct perf_probe perf_probe_head(const struct head *head)
 {
     struct perf_probe probe = {0};
     struct head_lines lines = head_lines_open(head);
-    for (const char *line = next_filled(&lines), *next; line && !probe.shape; line = next) {
-        next = next_filled(&lines);
+    for (const char *line = next_content_line(&lines), *next; line && !probe.shape; line = next) {
+        next = next_content_line(&lines);
         struct perf_header header;
         if (perf_parse_header(line, &header) && perf_is_sure_header(&header, next ? next : ""))
             probe.shape = header.shape;

@@ -1,4 +1,5 @@
-/* Tells the lines of `perf script` from each other, and from text that only looks like them. */
+/* Classifies the lines of `perf script`, and distinguishes them from text that only looks
+ * similar. */
 #pragma once
 
 #include "load/loader.h"
@@ -10,7 +11,7 @@ bool perf_is_comment(const char *line);
 bool perf_is_sure_frame(const char *line);
 bool perf_is_sure_header(const struct perf_header *header, const char *next_line);
 
-/* The frame on a header's own line. */
+/* Finds the frame on the header's line, which a sample without a stack has. */
 bool perf_find_own_frame(const struct perf_header *header, struct perf_frame *frame);
 
 struct perf_probe {

@@ -103,7 +103,8 @@ static struct perf_thread *thread_of(struct perf_samples *samples, const struct 
             identity.command = profile_text(samples->profile, sample->command);
         thread->in_profile = rank_file_add_thread(samples->load, samples->input, identity);
     }
-    /* A rank is its launcher until it calls exec, and a thread may name itself later. */
+    /* Keep the latest name: a rank has its launcher's until it calls exec, and a thread may rename
+     * itself. */
     if (sample->thread != UNNUMBERED)
         profile_rename_thread(samples->profile, thread->in_profile,
                               profile_text(samples->profile, sample->command));
@@ -116,8 +117,8 @@ static bool has_schedule(int64_t thread)
     return thread > 0 && thread != UNNUMBERED;
 }
 
-/* Ranges of time must add up to the whole, so all samples have a time or none has. The waits that
- * perf sums up come last, with a time that is out of range; they count at the end. */
+/* Ranges of time must add up to the whole, so if one sample has no time, all times are dropped. The
+ * off-CPU waits that perf sums up have no valid time either, but they are counted at the end. */
 static void note_time(struct perf_samples *samples, const struct perf_sample *sample,
                       struct perf_thread *thread, uint32_t path, uint32_t metric)
 {
@@ -198,7 +199,7 @@ static uint32_t first_call(const struct perf_samples *samples, uint32_t site)
     return site ? samples->site_ends.items[site - 1] : 0;
 }
 
-/* The call in which a path ends, or NULL for a bare command. */
+/* Returns the call in which a path ends, or NULL if the path is only a command. */
 static const struct perf_call *innermost_call(const struct perf_samples *samples, uint32_t path)
 {
     const struct scope *scope = &samples->paths.nodes.items[path];
@@ -206,7 +207,8 @@ static const struct perf_call *innermost_call(const struct perf_samples *samples
                                     : NULL;
 }
 
-/* Threads rename themselves, so a path's executable tells its program better than its command. */
+/* Threads rename themselves, so identify a path's program by its executable rather than its
+ * command. */
 static void compare_programs(struct perf_samples *samples)
 {
     enum { LONGEST_COMMAND = 15 };
@@ -224,7 +226,7 @@ static void compare_programs(struct perf_samples *samples)
     free(programs);
 }
 
-/* By call. */
+/* Returns the procedure of each call. */
 static uint32_t *make_procedures(struct perf_samples *samples)
 {
     struct profile *profile = samples->profile;
@@ -238,7 +240,7 @@ static uint32_t *make_procedures(struct perf_samples *samples)
     return procedures;
 }
 
-/* Only once all are made, since the place is no part of a frame's identity. */
+/* Places are set after all procedures exist, so that they play no part in matching frames. */
 static void place_procedures(struct perf_samples *samples, const uint32_t *procedures)
 {
     for (size_t at = 0; at < samples->calls.count; at++) {
@@ -270,7 +272,7 @@ static uint32_t enter_site(const struct perf_samples *samples, struct merger *tr
 
 static uint32_t enter_command(struct merger *tree, name_id command)
 {
-    /* A command is no procedure, even if one has its name. */
+    /* The variant keeps a command apart from a procedure of the same name. */
     uint32_t procedure = profile_procedure(
         tree->profile, (struct procedure){.name = command, .variant = KIND_ENTRY});
     return merger_child(tree, (struct scope){0, KIND_ENTRY, .procedure = procedure});

@@ -1,8 +1,8 @@
-/* Turns perf's samples into a tree, whether they were text or binary.
+/* Builds a tree from perf's samples, for both the text and the binary reader.
  *
- * A reader numbers the distinct addresses that it meets, its sites, and gives each stack as a list
- * of those. Only at the end does it say which calls each site stands for. So an address is
- * resolved once, and with all that the files have told. */
+ * A reader numbers each distinct address as a "site", and passes stacks as lists of sites. Only at
+ * the end does it say which calls each site stands for. So each address is resolved once, with the
+ * information of all files. */
 #pragma once
 
 #include "base/array.h"
@@ -31,8 +31,8 @@ struct perf_thread {
 struct perf_event_sum {
     uint64_t samples;
     double weight;
-    uint32_t on_all_cores; /* the metric that sums this one and its like, or NO_ID */
-    bool is_off_cpu;       /* its samples are waits, and weigh their length */
+    uint32_t on_all_cores; /* the metric that adds up this event over all kinds of core, or NO_ID */
+    bool is_off_cpu;       /* its samples are waits, weighted by their length */
 };
 
 struct perf_samples {
@@ -41,19 +41,19 @@ struct perf_samples {
     struct symbols listing; /* of --symbols */
     bool brief_names;       /* C++ names from the listing lose their parameters */
 
-    struct merger paths; /* a root's procedure is a command's name, any other's a site */
+    struct merger paths; /* `procedure` holds a command's name in a root, and a site elsewhere */
     size_t input;        /* the current file */
     struct thread file;  /* what its threads have in common */
     ARRAY(struct perf_thread) threads;
     struct map thread_by_id; /* in the current file */
-    int64_t latest;          /* the time of its last sample so far, or NO_TIME */
+    int64_t latest;          /* the time of that file's latest sample, or NO_TIME */
     struct map metrics;
     ARRAY(struct perf_event_sum) sums; /* by metric */
     uint64_t count, lost;
     bool skips_times;      /* they are not wanted, or a sample had none */
     bool has_summed_waits; /* off-CPU samples without a time */
 
-    perf_call_list calls; /* site after site, the innermost of each first */
+    perf_call_list calls; /* the calls of all sites in order, each site's innermost first */
     id_list site_ends;
 };
 
@@ -68,14 +68,15 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
 void perf_samples_switch(struct perf_samples *samples, int64_t thread, int64_t time,
                          enum context_switch change);
 
-/* The calls that were pushed since the previous site are those of the next one. */
+/* Ends a site. Its calls are those pushed onto `calls` since the previous site. */
 void perf_samples_end_site(struct perf_samples *samples);
 
-/* By site: the share of the first event's cost that was sampled there. For the caller to free. */
+/* Returns, by site, the share of the first event's cost that was sampled there. The caller frees
+ * it. */
 double *perf_samples_shares(const struct perf_samples *samples, size_t sites);
 
-/* Once all sites have their calls. */
+/* Completes the profile. Call it once all sites have their calls. */
 void perf_samples_commit(struct perf_samples *samples);
-/* Only the part of a commit that gives the profile its tree, costs and times. */
+/* The part of perf_samples_commit that builds the tree, costs and times. */
 void perf_samples_make_tree(struct perf_samples *samples);
 void perf_samples_free(struct perf_samples *samples);

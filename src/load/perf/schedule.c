@@ -4,7 +4,7 @@
 
 void perf_schedule_sample(struct perf_schedule *schedule, int64_t time, uint32_t cpu)
 {
-    /* The switch-in was lost, so the length of the gap is unknown. */
+    /* A sample during a gap means that the switch-in was lost, so the gap's length is unknown. */
     if (time > schedule->gap.when.from)
         schedule->gap.when.from = NO_TIME;
     if (cpu == NO_CPU || cpu == schedule->cpu)

@@ -1,4 +1,5 @@
-/* On which CPUs a thread ran and when it did not run, from its samples and context switches. */
+/* Works out on which CPUs a thread ran and when it was off the CPU, from its samples and context
+ * switches. */
 #pragma once
 
 #include "model/time/times.h"
@@ -9,8 +10,9 @@ enum context_switch { SWITCH_IN, SWITCH_OUT, SWITCH_OUT_PREEMPTED };
 
 struct perf_schedule {
     schedule_list records;
-    uint32_t cpu;               /* of the last sample */
-    struct schedule_record gap; /* it begins at NO_TIME while the thread runs */
+    uint32_t cpu; /* of the last sample */
+    /* The current time off the CPU; it begins at NO_TIME while the thread runs. */
+    struct schedule_record gap;
 };
 
 static inline struct perf_schedule perf_schedule_empty(void)

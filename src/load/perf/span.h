@@ -1,4 +1,4 @@
-/* Parts of a line, taken apart from either end. */
+/* Substrings of a line, and ways to take them apart from either end. */
 #pragma once
 
 #include "base/scan.h"
@@ -8,7 +8,7 @@
 #define DECIMAL_DIGITS "0123456789"
 #define HEX_DIGITS "0123456789abcdef"
 
-/* One that is not there has size 0. */
+/* An absent one has size 0. */
 struct span {
     const char *at;
     size_t size;
@@ -43,7 +43,7 @@ static inline bool cut_suffix(struct span *span, const char *suffix)
     return true;
 }
 
-/* Cuts off the characters of a set at the end, and counts them. */
+/* Removes trailing characters that are in `set`, and returns their number. */
 static inline size_t cut_all(struct span *span, const char *set)
 {
     size_t size = span->size;
@@ -63,7 +63,7 @@ static inline struct span first_word(const char *text)
     return (struct span){text, strcspn(text, " \t")};
 }
 
-/* Takes the last word off a text without blanks at its end. */
+/* Removes and returns the last word of a text that has no trailing blanks. */
 static inline struct span cut_word(struct span *text)
 {
     const char *end = span_end(*text);

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A stack has offsets in the file, a lone sample the address at run time. Both agree with the
- * binary's addresses in these bits. */
+/* perf prints file offsets in a stack, and the run-time address for a sample without one. In these
+ * low bits, both equal the address in the binary. */
 enum { IN_PAGE = 0xfff };
 
 static struct profile *profile_of(const struct text_binaries *binaries)
@@ -28,7 +28,7 @@ struct text_binaries text_binaries_open(struct load *load, const text_site_list 
     array_each (site, sites) {
         struct text_binary key = {.module = site->module};
         if (site->has_offset && *profile_text(load->profile, site->module) == '/')
-            index_intern(&binaries.index, &binaries.all, &key, sought);
+            index_intern(&binaries.index, &binaries.all, &key, was_searched);
     }
     return binaries;
 }
@@ -62,7 +62,8 @@ static void index_symbols(struct text_binary *known)
     }
 }
 
-/* NO_NAME if the binary has no such symbol; perf may have chosen an alias. */
+/* Returns NO_NAME if the binary has no such symbol, which is no error, since perf may have chosen
+ * an alias. */
 static name_id symbol_name_in(const struct text_binary *known, const struct profile *profile,
                               const struct text_site *site)
 {
@@ -80,7 +81,7 @@ static uint32_t symbol_of(const struct text_binary *known, name_id name,
     return map_get(&known->symbols, map_key(name, text_site_start(site) & IN_PAGE));
 }
 
-/* An inlined frame's offset counts from a symbol that it does not name. */
+/* An inlined frame's offset is from the enclosing symbol, whose name perf does not print. */
 static uint64_t address_by_offset(struct binary *binary, const struct text_site *site)
 {
     uint64_t address = binary_address(binary, site->address);
@@ -89,12 +90,12 @@ static uint64_t address_by_offset(struct binary *binary, const struct text_site 
                                                                                  : NO_ADDRESS;
 }
 
-static void seek(struct text_binaries *binaries, struct text_binary *known)
+static void open_and_verify(struct text_binaries *binaries, struct text_binary *known)
 {
     struct profile *profile = profile_of(binaries);
-    if (known->sought)
+    if (known->was_searched)
         return;
-    known->sought = true;
+    known->was_searched = true;
     char *path = binaries_locate(&binaries->binaries, profile_text(profile, known->module));
     known->binary = binaries_open(&binaries->binaries, path, NULL);
     free(path);
@@ -115,7 +116,7 @@ static void seek(struct text_binaries *binaries, struct text_binary *known)
     }
 }
 
-/* The frame of that name among those at an address, or NULL. */
+/* Returns the frame with that name among those at an address, or NULL. */
 static const struct binary_frame *frame_named(struct text_binaries *binaries, struct binary *binary,
                                               uint64_t address, name_id symbol)
 {
@@ -124,9 +125,9 @@ static const struct binary_frame *frame_named(struct text_binaries *binaries, st
     array_each (frame, &binaries->frames) {
         const char *stored = frame->source_name ? frame->source_name : "";
         char *plain = demangle_briefly(stored);
-        bool is_it = strcmp(plain, printed) == 0 || strcmp(stored, printed) == 0;
+        bool matches = strcmp(plain, printed) == 0 || strcmp(stored, printed) == 0;
         free(plain);
-        if (is_it)
+        if (matches)
             return frame;
     }
     return NULL;
@@ -135,7 +136,7 @@ static const struct binary_frame *frame_named(struct text_binaries *binaries, st
 name_id text_binaries_owner(struct text_binaries *binaries, const struct text_site *site)
 {
     array_each (known, &binaries->all) {
-        seek(binaries, known);
+        open_and_verify(binaries, known);
         uint64_t address = known->binary ? address_by_offset(known->binary, site) : NO_ADDRESS;
         if (address != NO_ADDRESS && frame_named(binaries, known->binary, address, site->symbol))
             return known->module;
@@ -162,8 +163,8 @@ void text_binaries_place(struct text_binaries *binaries, const struct text_site 
     uint32_t at = index_lookup(&binaries->index, binaries->all.items, sizeof *binaries->all.items,
                                &site->module, sizeof site->module, NO_ID);
     struct text_binary *known =
-        at == NO_ID ? &(struct text_binary){.sought = true} : &binaries->all.items[at];
-    seek(binaries, known);
+        at == NO_ID ? &(struct text_binary){.was_searched = true} : &binaries->all.items[at];
+    open_and_verify(binaries, known);
     uint64_t address = known->binary ? address_of(known, profile, site) : NO_ADDRESS;
     if (address == NO_ADDRESS) {
         const char *why_not = known->rebuilt ? CODE_WAS_REBUILT

@@ -9,11 +9,11 @@
 
 struct text_binary {
     name_id module;
-    bool sought, rebuilt;
-    struct binary *binary; /* NULL if it is not at hand, or is another build */
+    bool was_searched, rebuilt;
+    struct binary *binary; /* NULL if it was not found, or is another build */
     struct names names;    /* of its symbols, as perf prints them */
     struct map
-        symbols; /* by such a name and the start's place in its page; past the last if several */
+        symbols; /* by name and start offset within its page; the symbol count if ambiguous */
 };
 
 /* Each binary is opened when it is first needed. */
@@ -29,9 +29,9 @@ struct text_binaries {
 struct text_binaries text_binaries_open(struct load *load, const text_site_list *sites);
 void text_binaries_close(struct text_binaries *binaries);
 
-/* A module whose binary has this inlined frame at its address, or NO_NAME. */
+/* Returns a module whose binary has this inlined frame at the site's address, or NO_NAME. */
 name_id text_binaries_owner(struct text_binaries *binaries, const struct text_site *site);
 
-/* Gives the site's call its instruction, and if wanted the places that its binary tells. */
+/* Sets the call's instruction and, if `wants_lines`, its source positions from the binary. */
 void text_binaries_place(struct text_binaries *binaries, const struct text_site *site,
                          struct perf_call *call, bool wants_lines);

@@ -6,10 +6,11 @@
 
 #include <stdlib.h>
 
-/* Addresses are offsets in a file, and below this one every small module has its code. */
+/* Addresses are file offsets. Below CROWDED_END every module has code, so nearness proves
+ * nothing. */
 enum { CROWDED_END = 0x10000, PAGE_BITS = 12 };
 
-/* In a map to modules, NO_NAME stands for several. */
+/* Records that a module has this key. NO_NAME in the map means that several do. */
 static void claim(struct map *modules, uint64_t key, name_id module)
 {
     uint32_t known = map_get(modules, key);
@@ -17,7 +18,7 @@ static void claim(struct map *modules, uint64_t key, name_id module)
         map_put(modules, key, known == NO_ID ? module : NO_NAME);
 }
 
-/* The only module that is known to have code in this page or next to it. */
+/* Returns the module that has code in this page or a neighbouring one, if there is exactly one. */
 static name_id module_nearby(const struct map *by_page, uint64_t address)
 {
     uint32_t found = NO_ID;
@@ -34,7 +35,7 @@ static bool lacks_module(const struct text_site *site)
     return site->inlined && !site->module;
 }
 
-static void tell_remainder(const text_site_list *sites, struct perf_samples *samples)
+static void warn_of_unknown_modules(const text_site_list *sites, struct perf_samples *samples)
 {
     double *shares = perf_samples_shares(samples, sites->count);
     double share = 0;
@@ -72,9 +73,9 @@ void text_modules_infer(text_site_list *sites, struct text_binaries *binaries,
         if (!site->module && module == NO_ID)
             site->module = module_nearby(&by_page, site->address);
     }
-    /* Without any, modules were switched off. */
+    /* If no frame has a module, perf was told not to print them, so there is nothing to warn of. */
     if (by_page.pairs.count)
-        tell_remainder(sites, samples);
+        warn_of_unknown_modules(sites, samples);
     map_free(&by_start);
     map_free(&by_page);
 }

@@ -1,12 +1,12 @@
-/* Where DWARF and the symbol table name a function differently, perf prints its real frame as
- * "(inlined)" too, and so prints the module nowhere. */
+/* If DWARF and the symbol table name a function differently, perf marks even its real frame as
+ * "(inlined)", and so never prints its module. */
 #pragma once
 
 #include "load/perf/perf_samples.h"
 #include "load/perf/text_binaries.h"
 #include "load/perf/text_sites.h"
 
-/* Gives such sites the module that the binaries or other sites point to, and tells of those that
- * remain. */
+/* Infers the module of such sites from the binaries or from other sites, and warns of those that
+ * remain unknown. */
 void text_modules_infer(text_site_list *sites, struct text_binaries *binaries,
                         struct perf_samples *samples);

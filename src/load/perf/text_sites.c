@@ -40,7 +40,8 @@ static bool is_kernel_address(uint64_t address)
     return address >> 63;
 }
 
-/* The first frame below the kernel's is where the thread was interrupted, so it made no call. */
+/* The first user frame after the kernel's is where the thread was interrupted, not a return
+ * address. */
 static void mark_callers(text_site_list *stack)
 {
     for (size_t at = 1; at < stack->count; at++) {

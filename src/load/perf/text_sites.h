@@ -6,7 +6,7 @@
 #include "load/perf/perf_frame.h"
 #include "load/perf/perf_samples.h"
 
-/* The fields before `unused` are its identity. */
+/* The fields before `unused` are its key in the index. */
 struct text_site {
     uint64_t address, offset;
     name_id symbol, module; /* NO_NAME if perf printed none */
@@ -30,17 +30,17 @@ struct text_sites {
 
 void text_sites_push(struct text_sites *sites, struct profile *profile,
                      const struct perf_frame *frame);
-/* Tells more about the frame that was pushed last. */
+/* Sets the source line of the frame that was pushed last. */
 void text_sites_place(struct text_sites *sites, struct profile *profile,
                       const struct perf_source *source);
-/* The sites of the frames that were pushed. */
+/* Returns the site numbers of the frames that were pushed, innermost first. */
 const id_list *text_sites_number(struct text_sites *sites);
 
-/* Gives the samples the call of each site. */
+/* Resolves each site to a call, and adds it to `samples`. */
 void text_sites_describe(struct text_sites *sites, struct perf_samples *samples);
 void text_sites_free(struct text_sites *sites);
 
-/* Where its real function starts, if the offset was printed. */
+/* Returns the start of the site's real function, if perf printed the offset. */
 static inline uint64_t text_site_start(const struct text_site *site)
 {
     return site->address - site->offset;

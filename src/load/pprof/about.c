@@ -28,7 +28,7 @@ static struct metric type_in(struct proto *proto, struct bytes message)
                            .unit = unless_empty(proto_text_in(proto, message, TYPE_UNIT))};
 }
 
-/* The period is told once, in the unit of the types that it is the step of. */
+/* The file has one period, which applies to the sample types with the same unit. */
 static void set_periods(struct proto *proto, metric_list *types)
 {
     struct metric sampled = {0};
@@ -62,7 +62,8 @@ static void restore_metrics(struct proto *proto, metric_list *types)
     }
 }
 
-/* Only the metrics of earlier files count: a file may have two types of one name. */
+/* Matches only the `known` metrics of earlier files, since one file may have two types of the same
+ * name. */
 static uint32_t metric_for(struct proto *proto, struct metric type, size_t known)
 {
     const metric_list *metrics = &proto->profile->metrics;
@@ -114,7 +115,7 @@ static void add_time(struct profile *profile, uint64_t nanoseconds)
         profile_fact(profile, "pprof", "recorded", "%s", text);
 }
 
-/* Many fields may name one long string, so none is copied. */
+/* Many fields may refer to one long string, so the strings are not copied. */
 static void add_fact(struct profile *profile, const char *section, const char *name,
                      const char *value)
 {

@@ -1,17 +1,19 @@
-/* What a file says about its run: the metrics and the facts. */
+/* Reads a pprof file's metrics and metadata. */
 #pragma once
 
 #include "base/array.h"
 #include "load/pprof/proto.h"
 
-/* Adds the sample types that the profile lacks, and lists each type's metric. */
+/* Adds the sample types that the profile lacks as metrics, and lists the metric of each type. */
 bool about_read_metrics(struct proto *proto, id_list *metrics);
 
-/* `is_exact`: the samples will not be read, so what they lack does not matter. */
+/* `is_exact` means that the exact copy is read instead of the samples, so the notes on their limits
+ * are dropped. */
 void about_read_facts(struct proto *proto, bool is_exact);
 
-/* The elapsed time, and whether the run is incomplete. Of several files, the longest counts. */
+/* Reads the elapsed time, and whether the run is incomplete. Of several files, the longest time
+ * counts. */
 void about_read_length(struct proto *proto);
 
-/* Whether proftree wrote it. */
+/* Whether proftree wrote the file. */
 bool about_is_kept_run(struct proto *proto);

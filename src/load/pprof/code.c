@@ -19,7 +19,7 @@ struct function {
     bool is_dropped;
 };
 
-/* What holds for all functions with one string as their name. */
+/* Caches the result of demangling a name and matching it against drop_frames. */
 struct naming {
     name_id name;
     bool is_known, is_dropped;
@@ -47,7 +47,7 @@ static struct naming naming_of(struct reader *reader, name_id written)
     if (!naming->is_known && written) {
         char *name = demangle(profile_text(reader->proto->profile, written));
         *naming = (struct naming){profile_name(reader->proto->profile, name), true,
-                                  reader->drop_rule && drop_rule_takes(reader->drop_rule, name)};
+                                  reader->drop_rule && drop_rule_matches(reader->drop_rule, name)};
         free(name);
     }
     return *naming;
@@ -92,7 +92,7 @@ static name_id name_after_module(struct profile *profile, name_id module)
                   : profile_format(profile, *base == '[' ? "%.*s" : "[%.*s]", LONGEST, base);
 }
 
-/* Adds the frame of a Line inside those that the location has so far. */
+/* Adds the frame of a Line message below the location's frames so far. */
 static void add_frame(struct reader *reader, struct code_location *location, struct bytes line,
                       name_id module, enum kind kind)
 {
@@ -107,7 +107,7 @@ static void add_frame(struct reader *reader, struct code_location *location, str
 
     struct procedure procedure =
         (function.home ? function_with_id(reader, function.home) : function).procedure;
-    /* A kept frame that had no name is told by its variant. */
+    /* In a kept run, a frame that had no name has a variant, and stays nameless. */
     if (!procedure.name && !procedure.variant)
         procedure.name = name_after_module(profile, module);
     procedure.module = module;
@@ -119,7 +119,8 @@ static void add_frame(struct reader *reader, struct code_location *location, str
     location->place = (struct place){number ? function.procedure.place.file : NO_NAME, number};
 }
 
-static void add_part(struct reader *reader, struct code_location *location, struct bytes message)
+static void add_loop_or_line(struct reader *reader, struct code_location *location,
+                             struct bytes message)
 {
     struct proto *proto = reader->proto;
     uint64_t kind = proto_number(proto, message, PART_KIND);
@@ -153,7 +154,7 @@ static void read_location(struct reader *reader, struct bytes message)
         add_frame(reader, &location, array_pop(&reader->lines), module == NO_ID ? NO_NAME : module,
                   kind_is_frame(kind) ? kind : KIND_PROCEDURE);
     for (struct bytes rest = message; proto_next_of(proto, &rest, LOCATION_PART, &field);)
-        add_part(reader, &location, field.bytes);
+        add_loop_or_line(reader, &location, field.bytes);
     map_put(&code->positions, proto_number(proto, message, LOCATION_ID),
             (uint32_t)code->locations.count);
     array_push(&code->locations, location);

@@ -1,18 +1,21 @@
-/* A file's mappings, functions and locations, as the scopes that each location stands for. */
+/* Turns a pprof file's mappings, functions and locations into the scopes that each location stands
+ * for. */
 #pragma once
 
 #include "base/array.h"
 #include "base/index.h"
 #include "load/pprof/proto.h"
 
-/* A frame, or in a kept run also a loop or line. The first of a location lacks its call's site. */
+/* A step is a frame or, in a kept run, also a loop or line. A location's first step has no call
+ * site yet, since that depends on the stack. */
 typedef ARRAY(struct scope) step_list;
 
 struct code_location {
     uint32_t first, end; /* of its steps, outermost first */
-    struct place place;  /* where it is in its innermost frame */
-    bool has_dropped;    /* frames, from `end` on */
-    bool starts_dropped; /* then it is whole, for a stack that has had no other frame yet */
+    struct place place;  /* the source line in its innermost frame */
+    bool has_dropped;    /* drop_frames removed its frames from `end` on */
+    /* Its first frame matches drop_frames; all are kept, in case it starts a stack. */
+    bool starts_dropped;
 };
 
 struct code {

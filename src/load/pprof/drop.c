@@ -77,7 +77,7 @@ static bool matches(struct drop_rule *rule, const pcre2_code *code, const char *
     return result >= 0;
 }
 
-bool drop_rule_takes(struct drop_rule *rule, const char *function)
+bool drop_rule_matches(struct drop_rule *rule, const char *function)
 {
     scan_literal(&function, ".");
     const char *rest = function;

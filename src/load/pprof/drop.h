@@ -1,12 +1,13 @@
-/* The frames that a file asks its readers to leave out, with all that they call. */
+/* The file's drop_frames and keep_frames, which name the frames to leave out with all that they
+ * call. */
 #pragma once
 
 #include "load/pprof/proto.h"
 
 struct drop_rule;
 
-/* NULL if the file has none. One that is no regular expression gets a warning. */
+/* Returns NULL if the file has no rule. An invalid regular expression also gets a warning. */
 struct drop_rule *drop_rule_read(struct proto *proto);
 void drop_rule_free(struct drop_rule *rule);
 
-bool drop_rule_takes(struct drop_rule *rule, const char *function);
+bool drop_rule_matches(struct drop_rule *rule, const char *function);

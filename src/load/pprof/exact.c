@@ -64,7 +64,8 @@ static void add_procedure(struct reader *reader, const struct item *item)
                                   place_of(proto, item), item->fields[ITEM_VARIANT],
                                   .hint = KEPT(kept_hints, item->fields[ITEM_HINT])};
     kept_flags_restore(&procedure, item->fields[ITEM_FLAGS]);
-    procedure.variant += !procedure.name && !procedure.variant; /* so that it is not "none" */
+    /* Keeps it apart from NO_PROCEDURE. */
+    procedure.variant += !procedure.name && !procedure.variant;
     array_push(&reader->procedures, profile_procedure(reader->profile, procedure));
 }
 

@@ -1,4 +1,4 @@
-/* The shape and the costs of a kept run whose stacks cannot give them back; see
+/* Reads the exact copy of a kept call graph or flat profile, which stacks cannot represent; see
  * load/pprof/fields.h. */
 #pragma once
 
@@ -6,7 +6,7 @@
 #include "load/loader.h"
 #include "load/pprof/proto.h"
 
-/* Fills a profile that has only its metrics and its threads. `description` is the file's
- * PROFILE_EXACT, and `metrics` is by type. */
+/* Fills a profile that has only its metrics and threads so far. `description` is the file's
+ * PROFILE_EXACT, and `metrics` is indexed by sample type. */
 void exact_read(struct proto *proto, struct bytes description, const id_list *metrics,
                 const struct load *load);

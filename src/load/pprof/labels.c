@@ -23,7 +23,7 @@ static name_id find_key(struct proto *proto)
     return best < COUNT_OF(keys) ? profile_name(proto->profile, keys[best]) : NO_NAME;
 }
 
-/* Where files are ranks, the file's name goes before the label. */
+/* If each file is a rank, the file's name is put before the label. */
 static uint32_t add_thread(struct labels *labels, struct thread thread)
 {
     enum { LONGEST_LABEL = 1000 };
@@ -67,7 +67,7 @@ static void restore_thread(struct labels *labels, struct bytes message)
             thread.kind = KEPT(kept_thread_kinds, field.value);
         else if (field.number == IDENTITY_REPEATS)
             thread.repeats_another = field.value != 0;
-    /* Several ranks in one of several files make it a run of its own. */
+    /* If one of several files holds several ranks, it is a whole run and not a rank. */
     proto->profile->adds_runs |= labels->file.file && thread.rank > 0;
     map_put(&labels->by_text, label, add_thread(labels, thread));
     labels->are_listed = true;

@@ -1,4 +1,4 @@
-/* The threads that a file's samples are labelled with. */
+/* Finds the thread of each sample from its labels. */
 #pragma once
 
 #include "base/index.h"
@@ -8,14 +8,14 @@
 struct labels {
     struct proto *proto;
     struct thread file; /* what all its threads have in common */
-    name_id key;        /* NO_NAME if no sample names its thread */
+    name_id key;        /* the label that names threads, or NO_NAME */
     struct map by_text, by_number;
-    uint32_t unlabelled; /* or NO_ID */
-    bool are_listed;     /* by proftree, in their order */
+    uint32_t unlabelled; /* the thread for samples without that label, or NO_ID */
+    bool are_listed;     /* proftree wrote the file, and listed its threads in order */
 };
 
 struct labels labels_open(struct proto *proto, struct thread file);
 void labels_close(struct labels *labels);
 
-/* Adds it to the profile if it is new. */
+/* Returns the sample's thread, and adds it to the profile if it is new. */
 uint32_t labels_thread_of(struct labels *labels, struct bytes sample);

@@ -23,7 +23,7 @@
 
 #include <inttypes.h>
 
-/* The name of a format that pprof reads and converts, or NULL. */
+/* Returns the name of an older format that pprof can convert, or NULL. */
 static const char *older_format(const struct head *head)
 {
     static const char *const texts[] = {"heap profile:",      "--- heapz",
@@ -32,7 +32,7 @@ static const char *older_format(const struct head *head)
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (starts_with(head->text, texts[i]))
             return "one of pprof's older text profiles";
-    /* Its header is the words 0, 3 and 0. */
+    /* A gperftools profile starts with the words 0, 3 and 0. */
     const unsigned char *at = head->bytes.at;
     for (size_t width = 4; width <= 8 && bytes_hold(head->bytes, 0, 3, width); width *= 2)
         for (enum byte_order order = LITTLE_END; order <= BIG_END; order++)
@@ -54,8 +54,8 @@ static bool is_value_type(struct bytes message)
     return has_field && !message.size;
 }
 
-/* There is no signature. A head may be too short to reach the types, but no other file reads as
- * a thousand fields of a profile. */
+/* The format has no signature. The head may be too short to reach the sample types, but no other
+ * file parses as a thousand valid fields. */
 static bool is_profile_proto(struct bytes head)
 {
     enum { ENOUGH_FIELDS = 1000 };
@@ -85,16 +85,17 @@ struct samples {
     struct labels labels;
     id_list metrics; /* by type */
     bool is_kept_run;
-    size_t steps, references; /* so far */
+    size_t steps, references; /* counted so that a limit can bound the work */
 
     /* Of one sample. */
     number_list locations, values;
 };
 
-/* Returns the innermost scope. `place` gets where the stack is in its frame. */
+/* Returns the stack's innermost scope, and sets `place` to the source line in it. */
 static uint32_t enter_stack(struct samples *samples, struct place *place)
 {
-    /* A location with thousands of inlined calls could be named by every byte of a file. */
+    /* Limit the work, since every byte of a file could refer to a location with thousands of
+     * inlined calls. */
     enum { STEP_WEIGHT = 4 };
     uint32_t node = 0;
     bool has_kept_frame = false;
@@ -190,8 +191,8 @@ static void read_samples(struct samples *samples)
         add_sample(samples, field.bytes);
 }
 
-/* Returns whether the file is a whole profile as it is. Several files are added up by their
- * samples. */
+/* Returns whether it read an exact copy. That is used only for a single file; several are added up
+ * by their samples. */
 static bool read_costs(struct samples *samples, struct load *load, size_t file)
 {
     struct proto *proto = &samples->proto;

@@ -1,4 +1,4 @@
-/* One file's bytes and strings, and a careful way through its messages. */
+/* Holds one file's bytes and strings, and iterates over its messages with bounds checks. */
 #pragma once
 
 #include "base/array.h"
@@ -25,9 +25,9 @@ void proto_close(struct proto *proto);
     fail_at_byte((proto)->input->error, (proto)->input->name,                                      \
                  (uint64_t)((proto)->at - (proto)->all.at), __VA_ARGS__)
 
-/* False at the end of the message, and once anything has failed. */
+/* Reads the next field. Returns false at the end of the message, or once anything has failed. */
 bool proto_next(struct proto *proto, struct bytes *message, struct wire_field *field);
-/* The same for the fields of one number. */
+/* The same, but skips fields with other numbers. */
 bool proto_next_of(struct proto *proto, struct bytes *message, unsigned number,
                    struct wire_field *field);
 /* The last value of a field, or 0. */
@@ -38,15 +38,15 @@ typedef ARRAY(uint64_t) number_list;
 /* Appends a repeated field's numbers, whether or not they are packed. */
 void proto_append(struct proto *proto, struct wire_field field, number_list *numbers);
 
-/* Fails for a cost that is no number, or so large that sums of it would not be. */
+/* Fails if a cost is NaN, or so large that sums could overflow. */
 bool proto_value_is_sane(struct proto *proto, double value);
 
 name_id proto_name(struct proto *proto, uint64_t string);
-/* The string that a field of a message names. */
+/* Return the string that a field of a message refers to. */
 name_id proto_name_in(struct proto *proto, struct bytes message, unsigned number);
 const char *proto_text_in(struct proto *proto, struct bytes message, unsigned number);
 
-/* The entry of a table in fields.h; the first for one that a later release has added. */
+/* Looks up a table in fields.h. A value that a later release has added gives the first entry. */
 #define KEPT(table, position) ((table)[(position) < COUNT_OF(table) ? (position) : 0])
 
 /* Whether a field of the file's top level has the wire type that its number calls for. */

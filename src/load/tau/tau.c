@@ -43,15 +43,16 @@ static bool probe(const struct head *head)
     return syntax_of(head->text) != NOT_TAU;
 }
 
-/* Opening a pipe or a device could wait forever. A broken link is left to fail by name. */
+/* Opening a pipe or a device could block forever. A broken link is not special, so that an error
+ * names it. */
 static bool is_special(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/* Lists the files named PREFIX.N.C.T: either the special ones, or the others. A process without a
- * node number is no rank, so it counts only where there are none. */
+/* Lists the files named PREFIX.N.C.T that are special, or those that are not. A process with node
+ * -1 is not a rank, so its files are taken only if there are no ranks. */
 static bool list_numbered(const char *directory, const char *prefix, bool special, path_list *files)
 {
     static const char *const endings[] = {".[0-9]*.*.*", ".-1.*.*"};
@@ -70,7 +71,7 @@ static bool list_numbered(const char *directory, const char *prefix, bool specia
     return files->count > known;
 }
 
-/* A folder that cannot be listed stands for its first file, which then fails by name. */
+/* For a directory without readable files, lists profile.0.0.0 anyway, so that an error names it. */
 static bool list_in_folders(const char *directory, const char *pattern, size_t most,
                             path_list *files)
 {
@@ -95,7 +96,7 @@ static bool list_file(const char *directory, const char *name, path_list *files)
     return found;
 }
 
-/* KTAU's folders are profiles of their own, so only a lone one is taken. */
+/* Each of KTAU's directories is a separate profile, so one is taken only if it is the only one. */
 static void find(const char *directory, path_list *files)
 {
     if (!list_numbered(directory, "profile", false, files) &&
@@ -106,7 +107,7 @@ static void find(const char *directory, path_list *files)
         list_in_folders(directory, "Kprofile*", 1, files);
 }
 
-/* Names what `find` passed over, once for each folder. */
+/* Warns of the special files that `find` skipped. */
 static void warn_of_special_files(struct load *load)
 {
     char *previous = NULL;
@@ -127,7 +128,7 @@ static void warn_of_special_files(struct load *load)
 }
 
 struct parsed_file {
-    bool is_xml; /* which is left unread: its parser adds to the run as it goes */
+    bool is_xml; /* an XML file is read later, since its parser adds to the run directly */
     struct tau_text text;
 };
 
@@ -187,7 +188,7 @@ static void explain(const struct tau_run *run, enum tau_calls calls)
                        "call paths were cut to %u names, so deeper rows of the tree are estimates; "
                        "raise TAU_CALLPATH_DEPTH",
                        run->longest_path);
-    else if (calls == ODD_PATHS)
+    else if (calls == INCONSISTENT_PATHS)
         profile_caveat(profile, "the call paths do not add up to the flat entries; both are shown "
                                 "as TAU stored them");
     if (calls == CUT_PATHS && run->samples.entries.count)
@@ -207,7 +208,7 @@ static void build(struct tau_run *run)
         tau_build_tree(&plan, calls == WHOLE_PATHS);
     else
         tau_build_graph(&plan);
-    tau_plan_carry_out(&plan);
+    tau_plan_apply(&plan);
 }
 
 static const struct remedies remedies = {

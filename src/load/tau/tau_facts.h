@@ -1,4 +1,4 @@
-/* Metadata and user events, merged over the threads. Neither is a cost. */
+/* Merges metadata and user events over the threads. They are shown as facts, not as costs. */
 #pragma once
 
 #include "base/array.h"
@@ -26,7 +26,7 @@ struct tau_facts {
 
 void tau_add_attribute(struct tau_facts *facts, const char *name, const char *value);
 
-/* Reads the five numbers, which TAU lets be NaN or infinite. */
+/* Reads the event's five numbers, which may be NaN or infinite. */
 bool tau_scan_user_event(const char **at, struct tau_user_event *event);
 void tau_add_user_event(struct tau_facts *facts, struct tau_user_event event);
 

@@ -9,7 +9,7 @@
 
 enum { BLOCK_BYTES = 16 << 10, LONGEST_CHARACTER = 4 };
 
-/* What stands before the first block, such as a banner, need not be XML. */
+/* Skips any text before the first block, such as a banner. */
 static void skip_to_first_block(struct xml *xml, struct input *input)
 {
     struct bytes head = input_peek(input);
@@ -23,7 +23,7 @@ static void skip_to_first_block(struct xml *xml, struct input *input)
     xml_set_line(xml, line);
 }
 
-/* Reads on to the end of a character of UTF-8 that the block would split. */
+/* Reads a block, and a few more bytes if it would end inside a UTF-8 character. */
 static size_t read_characters(struct input *input, char block[BLOCK_BYTES + LONGEST_CHARACTER])
 {
     size_t size = input_read(input, block, BLOCK_BYTES);
@@ -36,7 +36,7 @@ static size_t read_characters(struct input *input, char block[BLOCK_BYTES + LONG
     return size;
 }
 
-/* A new string without the NULs, and with U+FFFD for whatever else XML forbids. */
+/* Returns a new string without the NULs, and with U+FFFD for other characters that XML forbids. */
 static char *as_xml_text(char *block, size_t size)
 {
     size_t kept = 0;

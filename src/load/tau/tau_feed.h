@@ -1,5 +1,5 @@
-/* TAU copies the environment, paths and names into its XML byte for byte, and leaves NULs between
- * the blocks. This makes of it what a parser accepts. */
+/* TAU copies the environment, paths and names into its XML unchecked, and leaves NULs between
+ * blocks. This cleans the text so that the parser accepts it. */
 #pragma once
 
 #include "base/input.h"

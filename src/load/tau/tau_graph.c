@@ -1,12 +1,13 @@
-/* Paths cut to their last D names, as a call graph.
+/* Builds a call graph from paths that TAU cut to their last D names.
  *
- * Nodes without a context hold the flat entries, and the arcs between them the calls. With D = 2
- * and no samples the tree unfolds from those. Otherwise it has nodes of its own: one for each
- * "tail", the last D - 1 names of an entry, whose arcs are the entries that start with that tail.
+ * Nodes without a context hold the flat entries, and the arcs between them hold the calls. If D is
+ * 2 and there are no samples, the tree view uses those. Otherwise it gets its own nodes, one for
+ * each "tail", which is the last D - 1 names of an entry. A tail's arcs are the entries that start
+ * with it. With D = 3, the entry a => b => c is an arc from the tail a => b to the tail b => c.
  *
- * A tail's node shows in many rows, but samples must show in one. So each entry with samples gets
- * one route from a root, and the entries on such routes have private copies of their tail's node.
- */
+ * A tail's node appears in many rows, but a sample must appear in only one. So each entry with
+ * samples gets one route from a root, and the entries on that route get private copies of their
+ * tail's node. */
 #include "load/tau/tau_graph.h"
 
 #include "base/array.h"
@@ -25,11 +26,11 @@
 #include <stdlib.h>
 
 struct path_state {
-    uint32_t start; /* of an entry of several steps: its path without the last; else NO_ID */
+    uint32_t start; /* for an entry of several steps: its path without the last step; else NO_ID */
     uint32_t tail;
     uint32_t previous; /* the entry before it on its route; EMPTY_PATH for a root */
-    uint32_t arrival;  /* of a tail: the first entry that led to it */
-    uint32_t scope;    /* if it is on a route that samples need */
+    uint32_t arrival;  /* for a tail: the first entry that led to it */
+    uint32_t scope;    /* nonzero if it is on a route that samples need */
     bool reached, needed;
 };
 
@@ -43,7 +44,7 @@ struct builder {
     struct tau_run *run;
     struct profile *profile;
     struct tau_plan *plan;
-    struct tally sampled; /* the cells of the graph that samples give */
+    struct tally sampled; /* the graph's cells for the sampled metrics */
     ARRAY(struct ending) endings;
     struct buckets endings_by_tail;
     ARRAY(struct path_state) paths;
@@ -68,7 +69,8 @@ static uint32_t arc_slot(struct builder *builder, uint32_t caller, uint32_t call
     return builder->profile->graph.arcs.items[arc].slot;
 }
 
-/* Under recursion the entries that end in one call can count a cost twice. */
+/* Under recursion, the entries that end in one call can count a cost twice. So limit each arc to
+ * the cost of its caller and of its callee. */
 static void cap_arcs(struct builder *builder)
 {
     const struct graph *graph = &builder->profile->graph;
@@ -128,7 +130,8 @@ static void list_endings(struct builder *builder)
     builder->endings_by_tail = buckets_by(&builder->endings, tail, builder->paths.count);
 }
 
-/* Lists the entries that a root leads to, each after the previous one of its shortest route. */
+/* Searches breadth first from the roots. Lists the entries in that order, and sets each one's
+ * `previous` on its shortest route. */
 static void find_routes(struct builder *builder, id_list *order)
 {
     struct path_state *paths = builder->paths.items;
@@ -150,7 +153,8 @@ static void find_routes(struct builder *builder, id_list *order)
     }
 }
 
-/* The entry below which a sample hangs, or EMPTY_PATH if no root leads to its timer. */
+/* Returns the entry that a timer's samples go under, or EMPTY_PATH if no root leads to the
+ * timer. */
 static uint32_t entry_of_sample(const struct builder *builder, uint32_t running)
 {
     assert(builder->paths.items);
@@ -186,7 +190,8 @@ static uint32_t shared_node(struct builder *builder, uint32_t tail)
     return node_of(builder, tail, 2 * tail + 1);
 }
 
-/* The node that an entry leads to when it follows another. NO_ID follows no route. */
+/* Returns the node that `entry` leads to after `previous`: its private node if that follows its
+ * route, and otherwise the shared one. */
 static uint32_t node_after(struct builder *builder, uint32_t previous, uint32_t entry)
 {
     const struct path_state *state = &builder->paths.items[entry];
@@ -195,7 +200,8 @@ static uint32_t node_after(struct builder *builder, uint32_t previous, uint32_t 
                : shared_node(builder, state->tail);
 }
 
-/* `entry` is the one whose private node it is, or NO_ID. */
+/* Assigns a node its costs and arcs. `entry` is the owner of a private node, or NO_ID for a shared
+ * one. */
 static void fill_node(struct builder *builder, uint32_t node, uint32_t tail, uint32_t entry)
 {
     struct ids endings = buckets_get(&builder->endings_by_tail, tail);
@@ -219,13 +225,13 @@ static void add_tree_nodes(struct builder *builder)
         if (buckets_get(&builder->endings_by_tail, at).count)
             fill_node(builder, shared_node(builder, at), at, NO_ID);
 
-    /* A route carries the calls and both sides of a metric, at least. */
+    /* Each assignment stands for at least the calls and both sides of a metric. */
     const size_t cells = column_count(1);
-    const size_t *routes = &builder->plan->routes[TAU_TIMERS].count;
-    size_t read = cells * *routes;
+    const size_t *assignments = &builder->plan->assignments[TAU_TIMERS].count;
+    size_t read = cells * *assignments;
     for (uint32_t at = 1; at < builder->paths.count; at++) {
         struct path_state state = builder->paths.items[at];
-        if (state.scope && profile_may_compute(builder->profile, cells * *routes, read))
+        if (state.scope && profile_may_compute(builder->profile, cells * *assignments, read))
             fill_node(builder, tau_node_of_scope(&builder->scopes, state.scope), state.tail, at);
     }
     tau_graph_samples(builder->run, &builder->scopes, &builder->sampled);

@@ -1,7 +1,7 @@
-/* A run as a call graph. */
+/* Builds a call graph from a TAU run. */
 #pragma once
 
 #include "load/tau/tau_plan.h"
 
-/* For any paths. The timers' costs are left to the plan. */
+/* Works for any kind of paths. The timers' costs are added later, by the plan. */
 void tau_build_graph(struct tau_plan *plan);

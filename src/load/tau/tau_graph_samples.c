@@ -37,7 +37,8 @@ static void charge(struct sampler *sampler, const struct tally_entry *cell)
               cell->value);
 }
 
-/* Adds a scope's cells of one side to a slot of a tally, which may be its own. */
+/* Adds a scope's inclusive or exclusive cells to a slot of a tally, which may be `sampled`
+ * itself. */
 static void add_side(struct sampler *sampler, uint32_t scope, enum side side, struct tally *tally,
                      uint32_t slot)
 {
@@ -72,7 +73,8 @@ static void add_to_tree(struct sampler *sampler, uint32_t at)
     add_scope(sampler, at, above, true);
 }
 
-/* Counts a call, or with NO_ID as the caller a procedure. True if it is open exactly once. */
+/* Adjusts how often a call is on the stack, or a procedure if `caller` is NO_ID. Returns whether it
+ * is now there exactly once. */
 static bool count_open(struct sampler *sampler, uint32_t caller, uint32_t callee, int change)
 {
     uint32_t count = map_get(&sampler->open, map_key(caller, callee));
@@ -81,7 +83,7 @@ static bool count_open(struct sampler *sampler, uint32_t caller, uint32_t callee
     return count == 1;
 }
 
-/* Under recursion only the outermost of a procedure's or a call's scopes gives inclusive cost. */
+/* Under recursion, only the outermost scope of a procedure or a call adds inclusive cost. */
 static void enter(struct sampler *sampler, uint32_t at)
 {
     struct profile *profile = sampler->profile;

@@ -1,9 +1,9 @@
-/* Where each rank ran, and which program: the metadata of any of its threads may tell. */
+/* Finds each rank's host and program, which may be in the metadata of any of its threads. */
 #pragma once
 
 #include "load/tau/tau_run.h"
 
-/* Takes one attribute of a thread's metadata. The thread is NO_ID if it is unknown. */
+/* Handles one attribute of a thread's metadata. `thread` is NO_ID if it is unknown. */
 void tau_note_metadata(struct tau_run *run, uint32_t thread, const struct input *input,
                        const char *name, const char *value);
 

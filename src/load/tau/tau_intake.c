@@ -9,50 +9,50 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct taker {
+struct adder {
     struct tau_intake *intake;
     struct tau_run *run;
     const struct tau_text *file;
     struct input *input;
     uint32_t thread, metric;
-    bool repeats; /* an earlier metric's file gave this thread's calls and facts */
+    bool repeats; /* the file of an earlier metric already gave this thread's calls and facts */
 };
 
-static const char *text_at(const struct taker *taker, size_t offset)
+static const char *text_at(const struct adder *adder, size_t offset)
 {
-    return taker->file->texts.items + offset;
+    return adder->file->texts.items + offset;
 }
 
-static bool check_limits(const struct taker *taker, uint64_t line)
+static bool check_limits(const struct adder *adder, uint64_t line)
 {
-    const struct profile *profile = taker->run->profile;
+    const struct profile *profile = adder->run->profile;
     return profile_is_intact(profile) ||
-           fail_at_line(taker->input->error, taker->input->name, line, "%s", profile->error.text);
+           fail_at_line(adder->input->error, adder->input->name, line, "%s", profile->error.text);
 }
 
-static bool take_header(struct taker *taker)
+static bool take_header(struct adder *adder)
 {
     const char *named = "";
-    array_each (attribute, &taker->file->attributes) {
-        const char *name = text_at(taker, attribute->name);
-        const char *value = text_at(taker, attribute->value);
-        tau_note_metadata(taker->run, taker->thread, taker->input, name, value);
+    array_each (attribute, &adder->file->attributes) {
+        const char *name = text_at(adder, attribute->name);
+        const char *value = text_at(adder, attribute->value);
+        tau_note_metadata(adder->run, adder->thread, adder->input, name, value);
         if (strcmp(name, "Metric Name") == 0)
             named = value;
-        else if (!taker->repeats)
-            tau_add_attribute(&taker->run->facts, name, value);
+        else if (!adder->repeats)
+            tau_add_attribute(&adder->run->facts, name, value);
     }
-    taker->metric = tau_metric(taker->run, *named ? named : text_at(taker, taker->file->metric));
-    return check_limits(taker, taker->file->header_line) &&
-           tau_claim(taker->run, taker->thread, taker->metric, taker->input);
+    adder->metric = tau_metric(adder->run, *named ? named : text_at(adder, adder->file->metric));
+    return check_limits(adder, adder->file->header_line) &&
+           tau_claim(adder->run, adder->thread, adder->metric, adder->input);
 }
 
 /* Ranks mostly list the same entries in the same order, and comparing is cheaper than hashing. */
-static name_id spelling_after(struct taker *taker, name_id previous,
+static name_id spelling_after(struct adder *adder, name_id previous,
                               const struct tau_text_entry *entry)
 {
-    struct tau_intake *intake = taker->intake;
-    const char *text = text_at(taker, entry->text);
+    struct tau_intake *intake = adder->intake;
+    const char *text = text_at(adder, entry->text);
     name_id likely = intake->spellings.items[previous].next;
     if (strcmp(names_text(&intake->texts, likely), text) == 0)
         return likely;
@@ -62,22 +62,22 @@ static name_id spelling_after(struct taker *taker, name_id previous,
     struct tau_spelling *spelling = &intake->spellings.items[id];
     if (!spelling->is_known)
         spelling->path =
-            tau_entry_path(taker->run, text, entry->name_size, text + entry->name_size + 1);
+            tau_entry_path(adder->run, text, entry->name_size, text + entry->name_size + 1);
     spelling->is_known = true;
     return id;
 }
 
-static bool take_entries(struct taker *taker)
+static bool take_entries(struct adder *adder)
 {
-    array_extend(&taker->intake->spellings, 1);
+    array_extend(&adder->intake->spellings, 1);
     name_id spelling = NO_NAME;
-    array_each (entry, &taker->file->entries) {
-        spelling = spelling_after(taker, spelling, entry);
-        if (!check_limits(taker, entry->line))
+    array_each (entry, &adder->file->entries) {
+        spelling = spelling_after(adder, spelling, entry);
+        if (!check_limits(adder, entry->line))
             return false;
-        tau_add_entry(taker->run, taker->thread,
-                      (struct tau_entry){taker->intake->spellings.items[spelling].path,
-                                         taker->metric, taker->repeats ? 0 : entry->calls,
+        tau_add_entry(adder->run, adder->thread,
+                      (struct tau_entry){adder->intake->spellings.items[spelling].path,
+                                         adder->metric, adder->repeats ? 0 : entry->calls,
                                          entry->exclusive, entry->inclusive});
     }
     return true;
@@ -90,13 +90,13 @@ void tau_take_text(struct tau_intake *intake, const struct tau_text *file, struc
     if (!tau_scan_file_name(path_base(input->path), "profile", &thread))
         thread =
             (struct tau_thread){.file_name = profile_name(run->profile, path_base(input->name))};
-    struct taker taker = {intake, run, file, input, .thread = tau_thread(run, thread)};
-    taker.repeats = run->threads.items[taker.thread].source != NULL;
-    if (!file->has_header || !take_header(&taker) || !take_entries(&taker))
+    struct adder adder = {intake, run, file, input, .thread = tau_thread(run, thread)};
+    adder.repeats = run->threads.items[adder.thread].source != NULL;
+    if (!file->has_header || !take_header(&adder) || !take_entries(&adder))
         return;
-    for (size_t at = 0; !taker.repeats && at < file->events.count; at++) {
+    for (size_t at = 0; !adder.repeats && at < file->events.count; at++) {
         struct tau_user_event event = file->events.items[at].numbers;
-        event.name = profile_name(run->profile, text_at(&taker, file->events.items[at].name));
+        event.name = profile_name(run->profile, text_at(&adder, file->events.items[at].name));
         tau_add_user_event(&run->facts, event);
     }
     if (file->lacks_tail)

@@ -9,7 +9,7 @@
 
 struct tau_spelling {
     uint32_t path;
-    name_id next; /* the one that followed it last */
+    name_id next; /* the entry that followed it most recently */
     bool is_known;
 };
 
@@ -20,6 +20,6 @@ struct tau_intake {
     ARRAY(struct tau_spelling) spellings; /* by text */
 };
 
-/* Fails through the input. */
+/* Reports a failure in the input's error. */
 void tau_take_text(struct tau_intake *intake, const struct tau_text *file, struct input *input);
 void tau_intake_free(struct tau_intake *intake);

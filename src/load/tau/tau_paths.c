@@ -17,7 +17,7 @@ static const char *const tags[TAGS] = {
     [TAG_SAMPLE] = "[SAMPLE]",
 };
 
-/* Tells a sampled procedure from the timers, whose variants are their keys. */
+/* Keeps a sampled procedure apart from the timers, whose variants are their keys. */
 static const uint64_t SAMPLED_VARIANT = UINT64_MAX;
 
 static const char *last_occurrence(const char *text, const char *step)
@@ -54,7 +54,7 @@ static bool scan_location(struct profile *profile, const char **at, struct place
     return true;
 }
 
-/* A new string. */
+/* Returns a copy of the text without its location, which goes into `place`. */
 static char *without_location(struct profile *profile, const char *text, struct place *place)
 {
     const char *start = last_occurrence(text, "[{");
@@ -97,7 +97,7 @@ static void name_procedure(struct tau_paths *paths, const char *name, struct pro
     }
 }
 
-static struct tau_step read_part(struct tau_paths *paths, name_id key)
+static struct tau_step parse_step(struct tau_paths *paths, name_id key)
 {
     const char *text = names_text(&paths->keys, key);
     struct tau_step step = {.tag = scan_tag(&text)};
@@ -116,7 +116,8 @@ static struct tau_step read_part(struct tau_paths *paths, name_id key)
     return step;
 }
 
-/* TAU spaces one timer differently from one mention to the next. */
+/* Normalises blanks and drops [THROTTLED], since TAU spells one timer differently from place to
+ * place. */
 static name_id key_of(struct tau_paths *paths, const char *at, const char *end)
 {
     paths->key.count = 0;
@@ -133,7 +134,7 @@ static name_id key_of(struct tau_paths *paths, const char *at, const char *end)
     array_extend(&paths->steps, (size_t)key + 1);
     struct tau_step *step = &paths->steps.items[key];
     if (!step->tag && !step->procedure)
-        *step = read_part(paths, key);
+        *step = parse_step(paths, key);
     return key;
 }
 
@@ -160,7 +161,8 @@ static void note_recursion(struct tau_paths *paths, uint32_t whole)
 
 static const char arrow[] = " => ";
 
-/* Under a sanitizer, strstr and memmem would check all the rest of a long path at each step. */
+/* Avoids strstr and memmem, since under a sanitizer they check the whole rest of a long path at
+ * each step. */
 static const char *next_arrow(const char *text)
 {
     for (const char *sign = text; (sign = strchr(sign, '=')); sign++)
@@ -176,7 +178,7 @@ static uint32_t read_path(struct tau_paths *paths, const char *name)
     for (const char *at = name; at;) {
         const char *next = next_arrow(at);
         const char *end = next ? next : name_end;
-        /* With no timer before it, a context is the only word on which one was running. */
+        /* If no timer precedes a [CONTEXT] step, its name says which timer was running. */
         const char *timer = skip_blanks(at);
         if (!path && next && scan_tag(&timer) == TAG_CONTEXT)
             path = tau_path_below(paths, path, key_of(paths, timer, end));

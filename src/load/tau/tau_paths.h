@@ -1,4 +1,4 @@
-/* The names of TAU's entries, taken apart: "a => b => c" is a path of three steps. */
+/* Splits the names of TAU's entries into paths: "a => b => c" is a path of three steps. */
 #pragma once
 
 #include "base/array.h"
@@ -8,23 +8,23 @@
 enum tau_tag { TAG_NONE, TAG_CONTEXT, TAG_SUMMARY, TAG_UNWIND, TAG_SAMPLE, TAGS };
 
 struct tau_step {
-    enum tau_tag tag;   /* a timer has none */
-    uint32_t procedure; /* NO_PROCEDURE where the step makes no row */
+    enum tau_tag tag;   /* TAG_NONE for a timer */
+    uint32_t procedure; /* NO_PROCEDURE if the step has no row */
     struct place place;
 };
 
 enum { EMPTY_PATH = 0 };
 
-/* Every start of a name is a path, and has a lower number than the longer ones. */
+/* Every prefix of a name is a path too, and has a lower number than the longer ones. */
 struct tau_path {
     uint32_t parent;
-    name_id step; /* its key */
+    name_id step; /* the key of its last step */
     uint32_t length;
-    uint32_t timers; /* the path of the steps before the first tag: itself, if it has none */
-    bool recursive;  /* of a whole name: its last step occurs before */
+    uint32_t timers; /* its prefix before the first tagged step; itself if it has no tags */
+    bool recursive;  /* for a whole name: its last step also occurs earlier */
 };
 
-/* Set `profile` and, if there are any, fill `symbols`; leave the rest zero. */
+/* Set `profile`, fill `symbols` if there is a listing, and leave the rest zero. */
 struct tau_paths {
     struct profile *profile;
     struct symbols symbols;
@@ -36,7 +36,8 @@ struct tau_paths {
     ARRAY(char) key;
 };
 
-/* The path of an entry's name. It may be longer than a limit allows: ask the profile. */
+/* Returns the path for an entry's name. It may pass a limit, so check profile_is_intact
+ * afterwards. */
 uint32_t tau_path_named(struct tau_paths *paths, const char *name, size_t size);
 uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id step);
 void tau_paths_free(struct tau_paths *paths);
@@ -51,7 +52,7 @@ static inline struct tau_step tau_last_step(const struct tau_paths *paths, uint3
     return paths->steps.items[paths->all.items[path].step];
 }
 
-/* The flat entry of a path's last timer. */
+/* Returns the path of the flat entry for this path's last timer. */
 static inline uint32_t tau_flat_path(struct tau_paths *paths, uint32_t path)
 {
     return tau_path_below(paths, EMPTY_PATH, paths->all.items[path].step);

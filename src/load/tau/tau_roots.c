@@ -12,14 +12,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Works on one thread at a time, which its tallies call 0. Their slots are flat paths. */
+/* Works on one thread at a time, which is thread 0 in its tallies. Their slots are flat paths. */
 struct finder {
     struct tau_run *run;
     bool has_paths;
     id_list flat_paths;             /* by path */
-    uint32_t *last_thread_plus_one; /* by path: that had an entry there */
+    uint32_t *last_thread_plus_one; /* by path: the last thread that had an entry there */
     struct tally flat, roots;
-    struct tally called; /* what the path entries that end in a timer account for */
+    struct tally called; /* for each timer, the sum of the path entries that end in it */
 };
 
 static bool is_inclusive(uint32_t column)
@@ -33,7 +33,7 @@ static double value_beside(struct tally *tally, const struct tally_entry *cell)
     return found ? found->value : 0;
 }
 
-/* A flat entry counts recursion once, so the inner calls are no step of its inclusive cost. */
+/* A flat entry counts recursion once, so recursive paths add nothing to the inclusive cost. */
 static void sum_by_timer(struct finder *finder, const thread_cell_list *cells)
 {
     array_each (cell, cells) {
@@ -52,8 +52,8 @@ static bool is_root(struct finder *finder, uint32_t path)
     return !called || tally_find(&finder->flat, 0, path, CALLS_COLUMN)->value > called->value;
 }
 
-/* Cut paths can hide that a root was called below itself. But all of a thread runs under its only
- * root, which therefore keeps its whole inclusive cost. */
+/* A root gets the part of its flat entry that no path accounts for. But a thread's only root keeps
+ * its whole inclusive cost, since cut paths can hide that it was called recursively. */
 static void take_remainders(struct finder *finder)
 {
     uint32_t root_count = 0;
@@ -77,7 +77,7 @@ static void add_total(struct finder *finder)
                       column_of(column_metric(cell->column), INCLUSIVE), cell->value);
 }
 
-/* A path's cells come after its parent's. */
+/* Paths are whole if each one's prefix is an entry too. A path's cells come after its parent's. */
 static bool paths_are_whole(struct finder *finder, uint32_t thread, const thread_cell_list *cells)
 {
     array_each (cell, cells) {
@@ -92,7 +92,7 @@ static bool paths_are_whole(struct finder *finder, uint32_t thread, const thread
     return true;
 }
 
-/* Whether a tree gives the flat entry of each of these cells. */
+/* Whether, for each of these cells, the paths and the root add up to the flat entry. */
 static bool tree_agrees(struct finder *finder, const struct tally *cells)
 {
     array_each (cell, &cells->entries) {
@@ -104,7 +104,7 @@ static bool tree_agrees(struct finder *finder, const struct tally *cells)
     return true;
 }
 
-/* `calls` is what the threads before it have shown. */
+/* `calls` is the result for the earlier threads. */
 static enum tau_calls find_in_thread(struct finder *finder, uint32_t thread, enum tau_calls calls)
 {
     const thread_cell_list *cells = thread_store_cells(finder->run->stores[TAU_TIMERS], thread);
@@ -123,12 +123,13 @@ static enum tau_calls find_in_thread(struct finder *finder, uint32_t thread, enu
     return calls == WHOLE_PATHS && tree_agrees(finder, &finder->flat) &&
                    tree_agrees(finder, &finder->called)
                ? WHOLE_PATHS
-               : ODD_PATHS;
+               : INCONSISTENT_PATHS;
 }
 
 enum tau_calls tau_find_roots(struct tau_run *run)
 {
-    /* The paths of a phase profile pair a phase with any timer inside it: they are no calls. */
+    /* In a phase profile, a path of two steps pairs a phase with any timer inside it, and is not a
+     * call. */
     size_t count = run->paths.all.count;
     struct finder finder = {run, run->longest_path > (run->has_phases ? 2U : 1U),
                             .last_thread_plus_one = allocate(count, sizeof(uint32_t))};

@@ -1,4 +1,4 @@
-/* Which timers ran under no other, and how much the path entries tell of the calls. */
+/* Finds the timers that ran under no other, and whether the call paths are whole, cut or absent. */
 #pragma once
 
 #include "load/tau/tau_run.h"
@@ -7,8 +7,9 @@ enum tau_calls {
     NO_PATHS,
     WHOLE_PATHS,
     CUT_PATHS,
-    ODD_PATHS, /* whole, but they do not add up to the flat entries */
+    INCONSISTENT_PATHS, /* whole, but they do not add up to the flat entries */
 };
 
-/* Stores the roots' values, by flat path, and the totals. With NO_PATHS every timer is a root. */
+/* Stores the roots' values under their flat paths, and the totals. With NO_PATHS, every timer is a
+ * root. */
 enum tau_calls tau_find_roots(struct tau_run *run);

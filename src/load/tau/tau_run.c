@@ -85,7 +85,7 @@ static enum activity activity_of_groups(const char *groups)
 }
 
 /* OPARI times a construct from "enter" to "exit", and the user's code in it from "begin" to "end".
- * What the outer timer of a barrier or a lock keeps for itself is waiting. */
+ * So the exclusive time of a barrier's or a lock's outer timer is waiting. */
 static bool is_opari_wait(const char *name)
 {
     static const char *const waits[] = {"barrier enter/exit", "critical enter/exit",

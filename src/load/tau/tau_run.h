@@ -1,4 +1,4 @@
-/* All that the files of one TAU run hold, whichever way they were written. */
+/* The contents of all files of one TAU run, whether they were text or XML. */
 #pragma once
 
 #include "base/array.h"
@@ -14,7 +14,7 @@
 
 struct tau_thread {
     uint64_t node, context, thread;
-    uint64_t file_name;         /* the name_id of a file whose name tells no numbers */
+    uint64_t file_name;         /* the file's name_id, if its name has no N.C.T */
     const struct input *source; /* the first file with its values */
     uint32_t metric_count;
 };
@@ -22,11 +22,11 @@ struct tau_thread {
 /* One metric's values of an entry. */
 struct tau_entry {
     uint32_t path, metric;
-    double calls, exclusive, inclusive; /* the calls of a sampled entry are its samples */
+    double calls, exclusive, inclusive; /* for a sampled entry, `calls` is the number of samples */
 };
 
-/* The entries as they were read; and the roots' parts of the flat ones, with the total at
- * EMPTY_PATH. */
+/* TAU_TIMERS holds the entries as they were read. TAU_ROOTS holds the part of each flat entry that
+ * ran as a root, and the total at EMPTY_PATH. */
 enum tau_source { TAU_TIMERS, TAU_ROOTS, TAU_SOURCES };
 
 struct tau_run {
@@ -57,14 +57,15 @@ struct tau_run {
 uint32_t tau_thread(struct tau_run *run, struct tau_thread thread);
 uint32_t tau_metric(struct tau_run *run, const char *name);
 
-/* Notes that a file holds a thread's values of a metric. Fails if another file did. */
+/* Records that a file holds a thread's values of a metric. Fails if another file already did. */
 bool tau_claim(struct tau_run *run, uint32_t thread, uint32_t metric, const struct input *input);
 
-/* EMPTY_PATH for an entry that only repeats others. `groups` are separated by "|". */
+/* Returns an entry's path, or EMPTY_PATH if it only repeats other entries. `groups` are separated
+ * by "|". */
 uint32_t tau_entry_path(struct tau_run *run, const char *name, size_t size, const char *groups);
 void tau_add_entry(struct tau_run *run, uint32_t thread, struct tau_entry entry);
 
-/* A number after white space and before more, or the end. A negative one counts as 0. */
+/* Reads a number that is delimited by white space. A negative one counts as 0. */
 bool tau_scan_value(const char **at, double *value);
 
 /* Gives the profile its threads, its facts and the sampled metrics. */

@@ -1,6 +1,6 @@
 #include "load/tau/tau_scopes.h"
 
-static uint32_t hang(struct tau_scopes *scopes, uint32_t path, struct tau_scope above)
+static uint32_t add_scope_for_path(struct tau_scopes *scopes, uint32_t path, struct tau_scope above)
 {
     struct tau_step step = tau_last_step(scopes->paths, path);
     bool is_timer = tau_path_at(scopes->paths, path).timers == path;
@@ -19,7 +19,7 @@ static uint32_t hang(struct tau_scopes *scopes, uint32_t path, struct tau_scope 
 
 uint32_t tau_scope_put(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node)
 {
-    return hang(scopes, path, (struct tau_scope){.node = parent_node});
+    return add_scope_for_path(scopes, path, (struct tau_scope){.node = parent_node});
 }
 
 uint32_t tau_scope_of(struct tau_scopes *scopes, uint32_t path)
@@ -30,7 +30,8 @@ uint32_t tau_scope_of(struct tau_scopes *scopes, uint32_t path)
         array_push(&scopes->pending, at);
     while (scopes->pending.count) {
         uint32_t at = array_pop(&scopes->pending);
-        hang(scopes, at, scopes->by_path.items[tau_path_at(scopes->paths, at).parent]);
+        add_scope_for_path(scopes, at,
+                           scopes->by_path.items[tau_path_at(scopes->paths, at).parent]);
     }
     return scopes->by_path.items[path].node;
 }

@@ -19,10 +19,10 @@ struct tau_scopes {
     id_list pending;
 };
 
-/* A path's node, made with those above it if need be. */
+/* Returns a path's node, and creates it and its ancestors if necessary. */
 uint32_t tau_scope_of(struct tau_scopes *scopes, uint32_t path);
 
-/* Hangs a path's last timer below a node, wherever its other steps would lead. */
+/* Puts a path's last timer directly under a node, and ignores its other steps. */
 uint32_t tau_scope_put(struct tau_scopes *scopes, uint32_t path, uint32_t parent_node);
 
 void tau_scopes_free(struct tau_scopes *scopes);

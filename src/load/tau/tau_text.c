@@ -58,7 +58,7 @@ static char *next_line(struct reader *reader)
     return line;
 }
 
-/* Copies a text, and the character that is to end it. */
+/* Appends a text and the character `end` to the file's `texts`, and returns its offset. */
 static size_t keep(struct reader *reader, const char *text, size_t size, char end)
 {
     struct tau_text *file = reader->file;
@@ -83,7 +83,8 @@ static bool fail_to_read(struct reader *reader, const char *line, const char *wh
                                        : input_fail(reader->input, "expected %s", what);
 }
 
-/* Undoes XML's escapes in place. Not a job for the parser, to which one stray byte is fatal. */
+/* Decodes XML's escapes in place. The XML parser is not used, since one stray byte would stop
+ * it. */
 static void unescape(char *text)
 {
     static const struct {
@@ -104,7 +105,7 @@ static void unescape(char *text)
     *text = '\0';
 }
 
-/* Cuts the text of the next such element out of the line. */
+/* Returns the text of the line's next element with these tags, and terminates it in place. */
 static char *take_element(char **at, const char *open, const char *close)
 {
     char *text = strstr(*at, open);
@@ -155,7 +156,8 @@ static bool read_header(struct reader *reader, uint64_t *count)
     return true;
 }
 
-/* Quotes in a name are not escaped, so it runs to the last one. Returns what follows it. */
+/* Quotes in a name are not escaped, so the name runs to the last quote. Returns the text after
+ * it. */
 static const char *scan_name(const char *line, const char **name, size_t *size)
 {
     const char *open = skip_blanks(line);
@@ -167,7 +169,8 @@ static const char *scan_name(const char *line, const char **name, size_t *size)
     return close + 1;
 }
 
-/* Takes the groups off the line. NULL if they have no end. */
+/* Removes GROUP="..." from the line and returns its value, or NULL if the closing quote is
+ * missing. */
 static const char *take_groups(char *line)
 {
     static const char mark[] = " GROUP=\"";

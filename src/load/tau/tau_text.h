@@ -10,7 +10,7 @@ bool tau_text_starts(const char *line);
 /* Reads N, C and T from a name like PREFIX.N.C.T, which may end in ".gz". */
 bool tau_scan_file_name(const char *name, const char *prefix, struct tau_thread *thread);
 
-/* Texts are offsets in the file's `texts`. */
+/* Strings are offsets into the file's `texts`. */
 struct tau_text_entry {
     size_t text, name_size; /* its name, a newline and its groups */
     uint64_t line;
@@ -26,7 +26,7 @@ struct tau_text_event {
     struct tau_user_event numbers;
 };
 
-/* What a file holds, up to its first fault. A zeroed one is empty. */
+/* The contents of a file, up to its first error. A zeroed one is empty. */
 struct tau_text {
     ARRAY(char) texts;
     bool has_header, lacks_tail;
@@ -37,6 +37,6 @@ struct tau_text {
     ARRAY(struct tau_text_event) events;
 };
 
-/* Needs nothing but the input, through which it fails. Uses the memory of an earlier file again. */
+/* Uses only the input, and reports a failure in its error. Reuses the memory of an earlier file. */
 void tau_text_parse(struct tau_text *file, struct input *input);
 void tau_text_free(struct tau_text *file);

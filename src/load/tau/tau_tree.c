@@ -38,8 +38,8 @@ void tau_build_tree(struct tau_plan *plan, bool has_paths)
         charge_sample(&scopes, cell);
     uint32_t *slots = merger_commit_numbered(&scopes.merger);
     for (enum tau_source source = 0; source < TAU_SOURCES; source++)
-        array_each (route, &plan->routes[source])
-            route->slot = slots[route->slot];
+        array_each (assignment, &plan->assignments[source])
+            assignment->slot = slots[assignment->slot];
     free(slots);
     tau_scopes_free(&scopes);
 }

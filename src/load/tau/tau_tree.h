@@ -1,8 +1,8 @@
-/* A run as a tree. */
+/* Builds a tree from a TAU run. */
 #pragma once
 
 #include "load/tau/tau_plan.h"
 
-/* For whole paths or, without `has_paths`, for the roots alone. The timers' costs are left to the
- * plan. */
+/* Works for whole paths or, without `has_paths`, for the roots alone. The timers' costs are added
+ * later, by the plan. */
 void tau_build_tree(struct tau_plan *plan, bool has_paths);

@@ -15,7 +15,7 @@
 
 #include <string.h>
 
-/* How deep the elements lie, below our own root and a <profile_xml>. */
+/* The depths of elements, counting our own root and the <profile_xml> under it. */
 enum { SECTION_DEPTH = 3, ITEM_DEPTH };
 enum section { OTHER, DEFINITIONS, PROFILE };
 enum defined { METRIC, EVENT, USER_EVENT, DEFINED_KINDS };
@@ -24,7 +24,8 @@ static const char *const defined_elements[DEFINED_KINDS] = {"metric", "event", "
 
 typedef ARRAY(char) text_buffer;
 
-/* A thread's latest <profile>. Snapshots each count from the start, so the last one stands. */
+/* A thread's latest <profile>. Each snapshot counts from the start of the run, so only the last is
+ * used. */
 struct snapshot {
     ARRAY(struct tau_entry) entries;
     ARRAY(struct tau_user_event) events;
@@ -38,7 +39,7 @@ struct reader {
     enum section section;
     name_id owner; /* the section's `thread` attribute */
     uint32_t thread, item_id;
-    id_list metrics; /* of the interval data at hand */
+    id_list metrics; /* of the current <interval_data> */
     uint64_t text_line;
     text_buffer text, name, group;
 
@@ -70,7 +71,8 @@ static bool attribute_number(struct reader *reader, const struct xml_element *el
            xml_fail(reader->xml, "<%s> needs a number as its %s", element->name, attribute);
 }
 
-/* NO_ID if neither the thread nor all threads have it. */
+/* Looks an id up among the thread's definitions, and then among those for all threads. Returns
+ * NO_ID if neither has it. */
 static uint32_t definition(struct reader *reader, enum defined kind, double id)
 {
     if (id >= NO_ID || id != (uint32_t)id)

@@ -1,4 +1,5 @@
-/* tauprofile.xml and snapshot.N.C.T: blocks of XML in a row, with any number of threads. */
+/* Reads tauprofile.xml and snapshot.N.C.T, which are a sequence of XML blocks with any number of
+ * threads. */
 #pragma once
 
 #include "load/tau/tau_run.h"
