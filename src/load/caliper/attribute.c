@@ -33,6 +33,7 @@ static const struct {
     {"omp.sync", ACTIVITY_THREADING},
 };
 
+/* The attributes that give the time, the number of samples and the call count. */
 static const struct base {
     const char *name, *metric_name;
     enum cost_kind cost;

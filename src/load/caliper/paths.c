@@ -68,6 +68,8 @@ static uint32_t enter_chain(struct paths *paths, struct cali_nodes *nodes, uint3
     return path;
 }
 
+/* A sampled call path replaces the regions. Otherwise a kernel or a sampled function is one more
+ * frame below them. */
 uint32_t paths_enter(struct paths *paths, struct cali_nodes *nodes, const struct context *context)
 {
     bool has_stack = context->calls.count > 0;

@@ -72,13 +72,12 @@ static void list_functions(struct function_table *table, unsigned guessed)
 
 /* Tries the caller's object and file first, as the format specifies. Returns a node, SEVERAL or
  * NO_ID. */
-static uint32_t look_up(struct function_table *table, struct function callee,
-                        unsigned guessed)
+static uint32_t look_up(struct function_table *table, struct function callee, unsigned guessed)
 {
     for (unsigned ignored = 0; ignored <= guessed; ignored++) {
         struct function pattern = pattern_of(callee, ignored & guessed);
-        uint32_t at = index_lookup(&table->index, table->entries.items,
-                                   sizeof(struct entry), &pattern, sizeof pattern, NO_ID);
+        uint32_t at = index_lookup(&table->index, table->entries.items, sizeof(struct entry),
+                                   &pattern, sizeof pattern, NO_ID);
         if (at != NO_ID)
             return table->entries.items[at].node;
     }

@@ -125,12 +125,16 @@ static void close_call(struct dvm_replay *replay, uint32_t id)
     enum dvm_effect effect = replay->routines.items[id].effect;
     if (replay->calls.count || effect == DVM_NO_EFFECT)
         return;
+    /* An interval opens and closes at a return, so its opening call counts outside it and its
+     * closing call inside. */
     if (effect != DVM_CLOSES_INTERVAL)
         open_interval(replay, effect, call.place);
     else if (replay->intervals.count > 1)
         replay->intervals.count--;
 }
 
+/* A record's time is that since the previous record. It is library time of the innermost open call,
+ * or else user time of the innermost interval. A return without a call adds time but no call. */
 void dvm_replay_record(struct dvm_replay *replay, const struct dvm_record *record)
 {
     struct place place = {profile_span(replay->merger.profile, record->file, record->file_size),

@@ -159,6 +159,7 @@ static void extend_statement(struct parser *parser, const char *at, const char *
     }
 }
 
+/* The simulator counts an instruction that spans lines on its last line. */
 static void add_instruction(struct parser *parser)
 {
     struct ptx *ptx = parser->ptx;

@@ -44,8 +44,8 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     const struct combined_reader *combined = state;
     uint32_t with_values = combined->members.items[thread].with_values;
     if (with_values != NO_ID)
-        return combined->with_values.reader->read_thread(combined->with_values.state,
-                                                                with_values, values, error);
+        return combined->with_values.reader->read_thread(combined->with_values.state, with_values,
+                                                         values, error);
     put_unknown(combined->profile, values);
     return true;
 }
@@ -56,8 +56,8 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
     const struct combined_reader *combined = state;
     double *known = allocate(combined->with_values.count, sizeof *known);
     if (combined->with_values.reader)
-        combined->with_values.reader->add_across(combined->with_values.state, slot,
-                                                        column, known, error);
+        combined->with_values.reader->add_across(combined->with_values.state, slot, column, known,
+                                                 error);
     array_each (member, &combined->members)
         *sums++ += member->with_values == NO_ID ? NAN : known[member->with_values];
     free(known);
@@ -169,8 +169,7 @@ static void attach(struct hpc_trace *trace, struct profile *profile, const id_li
 void trace_threads_by_name(struct trace_files *files, struct profile *profile)
 {
     struct combined_reader *combined = allocate(1, sizeof *combined);
-    *combined =
-        (struct combined_reader){profile, profile->threads, list_members(files, profile)};
+    *combined = (struct combined_reader){profile, profile->threads, list_members(files, profile)};
     profile->threads = (struct threads){.reader = &reader, .state = combined};
     list_threads(profile, &combined->members);
     array_each (metric, &profile->metrics)
