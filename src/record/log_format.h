@@ -89,11 +89,15 @@ enum log_total {
     TOTAL_CUT_STACKS,
     TOTAL_GUESSED_STACKS,
     TOTAL_FORBIDDEN_STACKS,
-    TOTAL_SWITCHES,   /* context switches of the threads that were sampled */
-    TOTAL_CPU_TIME,   /* of the command and all its children, once it has ended */
-    TOTAL_UNFINISHED, /* 1 if the job was killed, or outlived the recorder */
+    TOTAL_SWITCHES,            /* context switches of the threads that were sampled */
+    TOTAL_CPU_TIME,            /* of the command and all its children, once it has ended */
+    TOTAL_UNFINISHED,          /* 1 if the job was killed, or outlived the recorder */
+    TOTAL_TIME_BETWEEN_BURSTS, /* CPU time that a sample before it stands for */
     LOG_TOTAL_LIMIT,
 };
+
+/* The frame of a sleep that its stack does not explain. */
+#define LOG_ASLEEP_FRAME "<asleep>"
 
 /* The last record of a whole log: LOG_END with the text "end". */
 #define LOG_ENDING "\x52\003end"

@@ -217,7 +217,8 @@ static void give_ring(struct recorder *recorder, struct thread_watch *watch, int
     const struct ring_settings *has = &watch->ring.settings;
     bool is_busy = !watch->is_asleep || watch->unsampled > wanted->period / 4;
     bool wants = watch->ring.page ? has->period != wanted->period || has->bytes != wanted->bytes
-                                  : !watch->is_refused && !recorder->rings_are_scarce &&
+                                  : !watch->is_refused && !watch->bursts.pause_left &&
+                                        !recorder->rings_are_scarce &&
                                         (is_busy || recorder->ring_count < FREE_RINGS);
     if (!wants)
         return;

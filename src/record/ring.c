@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -29,30 +30,35 @@ size_t ring_smallest_size(void)
     return page_size() > SMALLEST ? page_size() : SMALLEST;
 }
 
-static int open_event(pid_t thread, struct ring_settings settings)
+/* Samples of both events have the same fields. Only those of page faults have an ADDR. */
+static struct perf_event_attr describe_event(struct ring_settings settings, uint64_t config,
+                                             uint64_t period)
 {
-    struct perf_event_attr event = {
+    return (struct perf_event_attr){
         .type = PERF_TYPE_SOFTWARE,
-        .size = sizeof event,
-        .config = PERF_COUNT_SW_TASK_CLOCK,
-        .sample_period = (uint64_t)settings.period,
-        .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_CPU | PERF_SAMPLE_READ | PERF_SAMPLE_REGS_USER |
-                       PERF_SAMPLE_STACK_USER,
+        .size = sizeof(struct perf_event_attr),
+        .config = config,
+        .sample_period = period,
+        .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ADDR | PERF_SAMPLE_CPU | PERF_SAMPLE_READ |
+                       PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
         .exclude_kernel = !settings.samples_kernel,
         .exclude_hv = 1,
-        .mmap = 1,
-        .mmap2 = 1,
-        .comm = 1,
-        .task = 1,
         .sample_regs_user = settings.layout->usual_mask,
         .sample_stack_user = (uint32_t)stack_copy_size(settings.bytes),
     };
-    return (int)syscall(SYS_perf_event_open, &event, thread, -1, -1, OPEN_CLOSE_ON_EXEC);
+}
+
+static int open_event(pid_t thread, struct perf_event_attr *event)
+{
+    return (int)syscall(SYS_perf_event_open, event, thread, -1, -1, OPEN_CLOSE_ON_EXEC);
 }
 
 enum ring_outcome ring_open(struct ring *ring, pid_t thread, struct ring_settings settings)
 {
-    int event = open_event(thread, settings);
+    struct perf_event_attr clock =
+        describe_event(settings, PERF_COUNT_SW_TASK_CLOCK, (uint64_t)settings.period);
+    clock.mmap = clock.mmap2 = clock.comm = clock.task = 1;
+    int event = open_event(thread, &clock);
     if (event < 0)
         return errno == EMFILE ? RING_LACKS_MEMORY : RING_REFUSED;
     void *page =
@@ -63,7 +69,7 @@ enum ring_outcome ring_open(struct ring *ring, pid_t thread, struct ring_setting
         errno = cause;
         return RING_LACKS_MEMORY;
     }
-    *ring = (struct ring){page, event, settings};
+    *ring = (struct ring){page, event, .settings = settings};
     return RING_OPENED;
 }
 
@@ -73,7 +79,27 @@ void ring_close(struct ring *ring)
         return;
     munmap(ring->page, page_size() + ring->settings.bytes);
     close(ring->event);
+    if (ring->fault_event > 0)
+        close(ring->fault_event);
     *ring = (struct ring){0};
+}
+
+/* A thread that does nothing but fault then gets a few of these samples in each period. */
+uint64_t ring_fault_period(const struct ring *ring)
+{
+    enum { SLOW_FAULT_NANOSECONDS = 4000 };
+    return (uint64_t)ring->settings.period / SLOW_FAULT_NANOSECONDS | 1;
+}
+
+void ring_sample_faults(struct ring *ring, pid_t thread)
+{
+    if (!ring->page || ring->fault_event)
+        return;
+    struct perf_event_attr faults =
+        describe_event(ring->settings, PERF_COUNT_SW_PAGE_FAULTS, ring_fault_period(ring));
+    ring->fault_event = open_event(thread, &faults);
+    if (ring->fault_event > 0)
+        ioctl(ring->fault_event, PERF_EVENT_IOC_SET_OUTPUT, ring->event);
 }
 
 static size_t unread_bytes(const struct ring *ring)
@@ -102,8 +128,8 @@ int64_t ring_count(const struct ring *ring)
 
 static void parse_sample(const struct ring *ring, const uint64_t *words, struct ring_record *record)
 {
-    record->kind = RECORD_OF_SAMPLE;
     record->address = *words++;
+    record->kind = *words++ ? RECORD_OF_FAULT : RECORD_OF_SAMPLE;
     memcpy(&record->cpu, words++, sizeof record->cpu);
     record->count = (int64_t)*words++;
     if (*words++ != PERF_SAMPLE_REGS_ABI_64)

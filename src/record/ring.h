@@ -21,6 +21,7 @@ size_t ring_smallest_size(void);
 struct ring {
     struct perf_event_mmap_page *page;
     int event;
+    int fault_event; /* 0 until it is asked for, and -1 if the kernel refused it */
     struct ring_settings settings;
 };
 
@@ -29,6 +30,10 @@ enum ring_outcome { RING_OPENED, RING_REFUSED, RING_LACKS_MEMORY };
 /* On failure, errno tells why. */
 enum ring_outcome ring_open(struct ring *ring, pid_t thread, struct ring_settings settings);
 void ring_close(struct ring *ring);
+
+/* From now on the ring also gets the stack of one page fault in every `ring_fault_period`. */
+void ring_sample_faults(struct ring *ring, pid_t thread);
+uint64_t ring_fault_period(const struct ring *ring);
 
 bool ring_is_empty(const struct ring *ring);
 /* Whether the kernel may have dropped samples for lack of room. */
@@ -40,6 +45,7 @@ int64_t ring_count(const struct ring *ring);
 enum ring_record_kind {
     RECORD_OTHER,
     RECORD_OF_SAMPLE,
+    RECORD_OF_FAULT, /* a sample of a page fault, which has no `count` */
     RECORD_OF_LOSS,
     RECORD_OF_MAPPING,
     RECORD_OF_EXEC,

@@ -139,7 +139,7 @@ struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_p
         explain_system_time(watch, 0);
     }
     watch->log = (struct thread_log){&sampler->tree, sampler->thread_count++, start, .end = start};
-    watch->looked_at = start;
+    watch->looked_at = watch->bursts.window_start = start;
     notice_exec(watch);
     watch->node = process->root;
     notice_identity(watch);
@@ -162,6 +162,28 @@ struct drain {
     enum log_state system_state;
 };
 
+static void place_periods(struct thread_watch *watch, uint32_t node, enum log_state state,
+                          int64_t length)
+{
+    thread_log_add(&watch->log, node, state, length);
+    watch->placed_count += length;
+    if (!watch->bursts.node) {
+        watch->bursts.node = node;
+        watch->bursts.state = state;
+    }
+}
+
+/* Page faults can be sampled although the kernel cannot, so their system time gets the stack of the
+ * last such sample. That is stale if many have happened since, as they do inside system calls. */
+static uint32_t node_of_faults(struct thread_watch *watch)
+{
+    watch->has_many_faults = true;
+    ring_sample_faults(&watch->ring, watch->id);
+    bool is_recent = watch->bursts.pause || watch->status.faults - watch->faults_at_sample <=
+                                                2 * ring_fault_period(&watch->ring);
+    return watch->fault_node && is_recent ? watch->fault_node : watch->process->root;
+}
+
 static void place_system_time(struct thread_watch *watch, struct drain *drain, uint32_t node,
                               int64_t length)
 {
@@ -170,8 +192,9 @@ static void place_system_time(struct thread_watch *watch, struct drain *drain, u
     if (!drain->is_explained)
         drain->system_state = explain_system_time(watch, length);
     drain->is_explained = true;
-    thread_log_add(&watch->log, node, drain->system_state, length);
-    watch->placed_count += length;
+    if (drain->system_state == STATE_SYSTEM_FAULTS && !watch->ring.settings.samples_kernel)
+        node = node_of_faults(watch);
+    place_periods(watch, node, drain->system_state, length);
 }
 
 /* Without the right to sample the kernel, a period that ends there gives no sample. That time is
@@ -204,7 +227,7 @@ static void place_sample(struct thread_watch *watch, struct drain *drain,
     if (sample->is_in_kernel)
         place_system_time(watch, drain, watch->node, length);
     else
-        thread_log_add(&watch->log, watch->node, STATE_RUNNING, length);
+        place_periods(watch, watch->node, STATE_RUNNING, length);
     watch->placed_count = sample->count;
 }
 
@@ -218,6 +241,10 @@ static bool take_records(struct thread_watch *watch, struct drain *drain)
     for (struct ring_record record; ring_next(&watch->ring, &sampler->copy, &record);) {
         if (record.kind == RECORD_OF_SAMPLE) {
             place_sample(watch, drain, &record);
+        } else if (record.kind == RECORD_OF_FAULT) {
+            stack_walk_sample(&sampler->walk, &process->code, watch->id, &record);
+            watch->fault_node = node_of_walk(watch);
+            watch->faults_at_sample = watch->status.faults;
         } else if (record.kind == RECORD_OF_MAPPING) {
             call_tree_map(&sampler->tree, &process->code, record.start, record.start + record.size,
                           record.offset, record.inode, record.name);
@@ -236,6 +263,7 @@ static void drain_ring(struct thread_watch *watch, int64_t count)
 {
     int64_t period = watch->ring.settings.period;
     struct drain drain = {0};
+    watch->bursts.node = 0;
     bool was_full = ring_is_full(&watch->ring);
     if (was_full)
         count = ring_count(&watch->ring);
@@ -270,7 +298,7 @@ static int64_t unplaced_sleep(const struct thread_watch *watch, int64_t now, int
 
 static uint32_t asleep_below(struct thread_watch *watch, uint32_t node)
 {
-    return call_tree_named_child(&watch->sampler->tree, node, "<asleep>");
+    return call_tree_named_child(&watch->sampler->tree, node, LOG_ASLEEP_FRAME);
 }
 
 /* If the stack may not be read, `wchan` may still name the kernel function in which the thread
@@ -339,12 +367,25 @@ static void begin_sleep(struct thread_watch *watch, int64_t now, int64_t count, 
     watch->asleep_since = now;
 }
 
+/* schedstat counts the time that a context switch takes, but the ring does not. */
+static void place_switching(struct thread_watch *watch, int64_t count)
+{
+    int64_t switching = at_least(watch->ring_run - count, 0);
+    thread_log_add(&watch->log, watch->process->root, STATE_SYSTEM, switching);
+    watch->ring_run -= switching;
+}
+
 /* Records sleep that no look has seen, as when the recorder was suspended along with the job. */
 static void place_unseen_sleep(struct thread_watch *watch, int64_t until, int64_t count)
 {
     enum { USUAL_LAG = 4, LONGEST_TICK = 10000000 };
+    int64_t lag = USUAL_LAG * at_least(watch->sampler->settings.period, LONGEST_TICK);
+    if (watch->ring.page && unplaced_sleep(watch, until, count) > lag) {
+        count = ring_count(&watch->ring);
+        place_switching(watch, count);
+    }
     int64_t unplaced = unplaced_sleep(watch, until, count);
-    if (unplaced > USUAL_LAG * at_least(watch->sampler->settings.period, LONGEST_TICK))
+    if (unplaced > lag)
         thread_log_add(&watch->log, asleep_below(watch, watch->process->root), STATE_ASLEEP,
                        unplaced);
 }
@@ -373,15 +414,57 @@ static int64_t increase(uint64_t *known, uint64_t value)
     return more;
 }
 
+/* Chooses a pause that keeps the ring's cost near 2% of the wall time. A long window makes the
+ * bursts independent of the program's short phases, so that no phase is favoured. */
+static void plan_bursts(struct thread_watch *watch, int64_t now)
+{
+    enum {
+        WINDOW = SECOND / 4,
+        SWITCH_COST = 2000,
+        ALLOWED_SHARE = 50,
+        PERIODS_IN_BURST = 2,
+        MOST_PERIODS_IN_PAUSE = 20
+    };
+    struct bursts *bursts = &watch->bursts;
+    if (now - bursts->window_start < WINDOW)
+        return;
+    int64_t excess = bursts->switches * SWITCH_COST * ALLOWED_SHARE / (now - bursts->window_start);
+    bursts->pause = at_most(PERIODS_IN_BURST * at_least(excess - 1, 0), MOST_PERIODS_IN_PAUSE) *
+                    watch->sampler->settings.period;
+    bursts->pause_left = at_most(bursts->pause_left, bursts->pause);
+    bursts->window_start = now;
+    bursts->switches = 0;
+}
+
+static void extend_last_burst(struct thread_watch *watch, int64_t run)
+{
+    thread_log_add(&watch->log, watch->bursts.node, watch->bursts.state, run);
+    watch->sampler->totals[TOTAL_TIME_BETWEEN_BURSTS] += (uint64_t)run / LOG_TIME_UNIT;
+    watch->bursts.pause_left = at_least(watch->bursts.pause_left - run, 0);
+}
+
+static void end_burst(struct thread_watch *watch)
+{
+    extend_last_burst(watch, at_least(watch->ring_run - watch->placed_count, 0));
+    watch->bursts.pause_left = watch->bursts.pause;
+    ring_close(&watch->ring);
+    watch->placed_count = 0;
+}
+
 static void take_counts(struct thread_watch *watch, struct schedstat counts)
 {
     int64_t run = increase(&watch->run, counts.run);
     int64_t slices = increase(&watch->slices, counts.slices);
     watch->pending_wait += increase(&watch->wait, counts.wait);
-    if (watch->ring.page)
+    watch->bursts.switches += slices;
+    if (watch->ring.page) {
         watch->sampler->totals[TOTAL_SWITCHES] += (uint64_t)slices;
-    else
+        watch->ring_run += run;
+    } else if (watch->bursts.pause_left) {
+        extend_last_burst(watch, run);
+    } else {
         watch->unsampled += run;
+    }
 }
 
 enum look thread_watch_look(struct thread_watch *watch)
@@ -404,12 +487,17 @@ enum look thread_watch_look(struct thread_watch *watch)
     watch->process->code.is_fresh = false;
 
     bool sleeps = status.state != 'R';
-    bool needs_count = sleeps || watch->is_asleep || ring_is_empty(&watch->ring);
+    /* Reading the count interrupts the thread, and a sample of the clock brings it anyway. */
+    bool needs_count =
+        sleeps || watch->is_asleep || watch->has_many_faults || ring_is_empty(&watch->ring);
     int64_t count = watch->ring.page && needs_count ? ring_count(&watch->ring) : 0;
     int64_t interval =
         watch->is_asleep ? end_sleep(watch, now, count, sleeps) : now - watch->looked_at;
     if (watch->ring.page)
         drain_ring(watch, count);
+    plan_bursts(watch, now);
+    if (watch->ring.page && watch->bursts.pause && watch->bursts.node)
+        end_burst(watch);
     count = watch->ring.page ? count : 0;
     if (watch->unsampled >= period)
         place_unsampled(watch);
@@ -434,6 +522,9 @@ enum ring_outcome thread_watch_open_ring(struct thread_watch *watch)
     thread_watch_close_ring(watch);
     enum ring_outcome outcome = ring_open(&watch->ring, watch->id, watch->sampler->settings);
     watch->is_refused = outcome == RING_REFUSED;
+    watch->ring_run = 0;
+    if (watch->has_many_faults)
+        ring_sample_faults(&watch->ring, watch->id);
     if (outcome == RING_OPENED && !watch->is_asleep)
         place_unsampled(watch);
     return outcome;

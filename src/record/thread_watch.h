@@ -8,6 +8,7 @@
 
 #include "record/call_tree.h"
 #include "record/launcher.h"
+#include "record/log_format.h"
 #include "record/proc.h"
 #include "record/ring.h"
 #include "record/stack_walk.h"
@@ -36,6 +37,18 @@ struct watched_process {
     bool has_lost_thread;
 };
 
+/* An open ring adds about 2 microseconds to each context switch, which can double the time of a
+ * thread that does little else. Such a thread is sampled in bursts: after a sample its ring is
+ * closed for a while, and that sample stands for the CPU time in between. */
+struct bursts {
+    int64_t window_start; /* the switches are counted in windows of time */
+    int64_t switches;
+    int64_t pause; /* the CPU time between bursts, or 0 if there is no need for any */
+    int64_t pause_left;
+    uint32_t node; /* of the first sample in this look, or of the one before the pause */
+    enum log_state state;
+};
+
 struct thread_watch {
     struct sampler *sampler;
     struct watched_process *process;
@@ -47,11 +60,17 @@ struct thread_watch {
 
     struct ring ring;
     int64_t placed_count; /* how much of the ring's count has been placed */
-    bool is_refused;      /* the kernel has refused it a ring */
+    int64_t ring_run;     /* schedstat's running time since the ring was opened */
+    struct bursts bursts;
+    bool is_refused; /* the kernel has refused it a ring */
 
     uint64_t run, wait, slices; /* schedstat, as it was last read */
     int64_t pending_wait, unsampled;
     uint64_t faults, io_bytes, io_calls; /* as they were at the last explain_system_time */
+
+    bool has_many_faults;
+    uint32_t fault_node; /* of the last page fault that was sampled */
+    uint64_t faults_at_sample;
 
     int64_t looked_at, next_look;
     bool is_asleep;

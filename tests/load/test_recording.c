@@ -41,6 +41,7 @@ Test(recording, states_have_activities)
     assert_near(exclusive(rows, "cores", WALL), 0.5);
     assert_near(exclusive(rows, "io", WALL), 0.25);
     assert_near(exclusive(rows, "memory", WALL), 0.15);
+    assert_near(exclusive(ask("--group-by=activity --thread=2 " STATES), "idle", WALL), 0.5);
 }
 
 Test(recording, a_sleep_lasts_to_the_end_and_ranges_cut_both_metrics)

@@ -99,17 +99,36 @@ static void *compute_too(void *nothing)
     return nothing;
 }
 
-static APART void share_core(void)
+static APART void run_two_on_one_core(void *(*work)(void *))
 {
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET((size_t)sched_getcpu(), &one);
     pthread_t other;
     if (sched_setaffinity(0, sizeof one, &one) != 0 ||
-        pthread_create(&other, NULL, compute_too, NULL) != 0)
+        pthread_create(&other, NULL, work, NULL) != 0)
         exit(EXIT_FAILURE);
-    compute();
+    work(NULL);
     pthread_join(other, NULL);
+}
+
+static APART void share_core(void)
+{
+    run_two_on_one_core(compute_too);
+}
+
+static void *keep_yielding(void *nothing)
+{
+    for (double end = seconds(CLOCK_THREAD_CPUTIME_ID) + length;
+         seconds(CLOCK_THREAD_CPUTIME_ID) < end;)
+        for (int i = 0; i < 100; i++)
+            sched_yield();
+    return nothing;
+}
+
+static APART void take_turns(void)
+{
+    run_two_on_one_core(keep_yielding);
 }
 
 /* Its frame is larger than a sample's copy of the stack. */
@@ -196,7 +215,7 @@ int main(int count, char **arguments)
     } phases[] = {
         PHASE(compute), PHASE(doze), PHASE(read_pipe), PHASE(take_mutex), PHASE(touch_pages),
         PHASE(share_core), PHASE(large_frame), PHASE(variable_frame), PHASE(wait_untouched),
-        PHASE(start_sleepers), PHASE(stay), PHASE(count_signals),
+        PHASE(start_sleepers), PHASE(stay), PHASE(count_signals), PHASE(take_turns),
     };
     /* clang-format on */
     for (int at = 1; at < count; at++) {

@@ -68,13 +68,27 @@ Test(recorder, tells_page_faults_and_waiting_for_a_core)
     if (!can_record())
         return;
     build_phases("-O1");
-    cr_assert_eq(script(RUN "./phases 0.3 touch_pages share_core 2>/dev/null").status, 0);
+    struct outcome run = script(RUN "./phases 0.5 touch_pages 0.3 share_core 2>/dev/null");
+    cr_assert_eq(run.status, 0);
     const struct answer *flat = ask("--view=flat run");
     cr_assert_gt(inclusive(flat, "<system time in page faults>", CPU), 0.05);
+    assert_about(inclusive(flat, "touch_pages", CPU), own_time(run.output, "touch_pages", CPU),
+                 "faults");
     cr_assert_gt(inclusive(flat, "<waiting for a core>", WALL), 0.2);
     const char *peak = strstr(flat->facts, "peak memory of a process: ");
     cr_assert_geq(strtod(strchr(peak, ':') + 1, NULL), 64 << 20);
     assert_contains(script("$P --run ./phases share_core 2>&1").output, "2 workers share 1 core");
+}
+
+Test(recorder, a_thread_that_keeps_yielding_neither_sleeps_nor_loses_cpu_time)
+{
+    if (!can_record())
+        return;
+    build_phases("-O1");
+    struct outcome run = script(RUN "./phases 0.8 take_turns 2>/dev/null");
+    const struct answer *flat = ask("--view=flat --thread=0 run");
+    double own = own_time(run.output, "take_turns", CPU);
+    cr_assert_float_eq(total(flat, CPU), own, 0.1 * own);
 }
 
 Test(recorder, a_stop_is_not_taken_for_work)

@@ -1,6 +1,7 @@
 #include "load/recording/job.h"
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "load/perfdata/build_id.h"
 #include "model/instructions.h"
 #include "model/merger.h"
@@ -8,6 +9,7 @@
 #include "symbols/binary.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static const struct {
@@ -82,17 +84,22 @@ uint32_t job_path_of_state(struct job *job, uint32_t path, enum log_state state)
                         (struct scope){path, KIND_CALL, .procedure = job->state_sites[state] - 1});
 }
 
+static void set_activity(struct profile *profile, const char *frame, enum activity activity)
+{
+    name_id name = names_find(profile->names, frame, strlen(frame));
+    array_each (procedure, &profile->procedures)
+        if (name && procedure->name == name)
+            procedure->hint = activity;
+}
+
 void job_make_tree(struct job *job)
 {
     struct profile *profile = job->profile;
     perf_samples_make_tree(&job->samples);
-    for (size_t state = 0; state < COUNT_OF(state_frames); state++) {
-        if (!job->state_sites[state])
-            continue;
-        struct procedure frame = {.name = profile_name(profile, state_frames[state].name)};
-        uint32_t procedure = profile_procedure(profile, frame);
-        profile->procedures.items[procedure].hint = state_frames[state].hint;
-    }
+    for (size_t state = 0; state < COUNT_OF(state_frames); state++)
+        if (job->state_sites[state])
+            set_activity(profile, state_frames[state].name, state_frames[state].hint);
+    set_activity(profile, LOG_ASLEEP_FRAME, ACTIVITY_IDLE);
 }
 
 void job_free(struct job *job)

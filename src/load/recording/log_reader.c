@@ -350,6 +350,9 @@ static void finish(struct log *log)
         else if (log->totals[total] > job->totals[total])
             job->totals[total] = log->totals[total];
     }
+    for (size_t metric = WALL_TIME; metric <= CPU_TIME && log->totals[TOTAL_PERIOD]; metric++)
+        job->periods[metric] -= (double)log->totals[TOTAL_TIME_BETWEEN_BURSTS] * LOG_TIME_UNIT /
+                                (double)log->totals[TOTAL_PERIOD];
     double all_cpu_time = (double)log->totals[TOTAL_CPU_TIME] * LOG_TIME_UNIT / NANOSECONDS;
     job->unseen_cpu_time += all_cpu_time > log->cpu_time ? all_cpu_time - log->cpu_time : 0;
     job->unended_logs += !log->has_ended;

@@ -66,7 +66,7 @@ static void tell_of_stacks(const struct job *job)
 
 static void tell_of_costs(const struct job *job)
 {
-    const double switch_seconds = 2.7e-6; /* what a thread's event adds to each context switch */
+    const double switch_seconds = 2e-6; /* what a thread's event adds to each context switch */
     struct profile *profile = job->profile;
     double cpu_time = job->seconds[CPU_TIME];
     double slowdown = (double)job->totals[TOTAL_SWITCHES] * switch_seconds;
@@ -75,6 +75,11 @@ static void tell_of_costs(const struct job *job)
                      "the threads made %" PRIu64 " context switches, so recording may have added "
                      "%.1f s to their system time",
                      job->totals[TOTAL_SWITCHES], slowdown);
+    double between_bursts =
+        (double)job->totals[TOTAL_TIME_BETWEEN_BURSTS] * LOG_TIME_UNIT / NANOSECONDS;
+    if (between_bursts > 5 * notable_share * cpu_time)
+        profile_caveat(profile, "threads that make over 20,000 context switches a second were "
+                                "sampled less often, so as not to slow them down");
     if (job->unseen_cpu_time > 0.1 && job->unseen_cpu_time > 5 * notable_share * cpu_time)
         profile_warn(
             profile,
