@@ -56,6 +56,7 @@ Test(recording, system_time_next_to_a_yielding_loop_is_its_waiting)
 {
     const struct answer *tree = ask("recording/yielding");
     assert_near(inclusive(tree, "app > main > MPI_Barrier > <system time>", CPU), 0.07);
+    assert_near(inclusive(tree, "app > main > MPI_Barrier > <waiting for a core>", WALL), 0.05);
     assert_near(inclusive(tree, "app > <system time>", CPU), 0.5);
     assert_near(inclusive(tree, "app > <system time in I/O>", CPU), 0.02);
 }
@@ -130,6 +131,7 @@ Test(recording, a_python_job_names_py_spy)
                      .status,
                  0);
     assert_contains(ask("%s/log", scratch_folder())->caveats, "py-spy");
+    cr_assert_not(strstr(ask("recording/yielding")->caveats, "py-spy"));
 }
 
 /* Every later release must give these numbers. */

@@ -36,7 +36,7 @@ struct logged_thread {
     /* The stack of its last span, if that is a sleep that may go on; otherwise 0. */
     uint32_t sleep_path;
     struct recent_spin spin;
-    ARRAY(struct logged_span) undecided; /* system time without a stack, until the next sample */
+    ARRAY(struct logged_span) undecided; /* those without a stack, until the next sample */
 };
 
 /* Each list of ids maps this log's numbers to the job's, starting with the number 0. */
@@ -249,7 +249,7 @@ static void add_span(struct log *log, struct logged_thread *thread, uint32_t pat
     thread->end = time_after(log, thread->end, length);
     if (!length || log->fault)
         return;
-    if (state == STATE_SYSTEM && !paths->items[path].parent) {
+    if ((state == STATE_SYSTEM || state == STATE_READY) && !paths->items[path].parent) {
         array_push(&thread->undecided, span);
         return;
     }

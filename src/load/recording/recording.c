@@ -113,17 +113,33 @@ static void tell_of_ranks(const struct job *job)
     profile->adds_runs = job->other_jobs > 0;
 }
 
+static bool is_in_python(const struct job *job, uint32_t site)
+{
+    name_id path = job->modules.items[job->sites.items[site].module].path;
+    const char *name = path_base(profile_text(job->profile, path));
+    return starts_with(name, "python") || starts_with(name, "libpython");
+}
+
+/* Many programs link Python and hardly use it, so it must be on the stacks of real work. */
 static void tell_of_python(const struct job *job)
 {
-    struct profile *profile = job->profile;
-    array_each (module, &job->modules) {
-        const char *name = path_base(profile_text(profile, module->path));
-        if (starts_with(name, "python") || starts_with(name, "libpython"))
-            profile->blind_spot = "Python's frames are those of the interpreter, not the script's "
-                                  "functions; py-spy record --format raw shows those.";
+    const struct merger *paths = &job->samples.paths;
+    bool *has_python = allocate(paths->nodes.count, sizeof *has_python);
+    for (uint32_t path = 1; path < paths->nodes.count; path++) {
+        const struct scope *node = &paths->nodes.items[path];
+        has_python[path] =
+            node->parent && (has_python[node->parent] || is_in_python(job, node->procedure));
     }
-    if (profile->blind_spot)
-        profile_caveat(profile, "%s", profile->blind_spot);
+    double seconds = 0;
+    array_each (entry, &paths->charged.entries)
+        if (has_python[entry->slot] && column_metric(entry->column) == CPU_TIME)
+            seconds += entry->value;
+    free(has_python);
+    if (seconds <= 5 * notable_share * job->seconds[CPU_TIME])
+        return;
+    job->profile->blind_spot = "Python's frames are those of the interpreter, not the script's "
+                               "functions; py-spy record --format raw shows those.";
+    profile_caveat(job->profile, "%s", job->profile->blind_spot);
 }
 
 /* The command that used the most CPU time, which a launcher or a wrapper seldom does. */
