@@ -103,9 +103,12 @@ static const char *list_threads(const struct attribution *table, const id_list *
     array_each (each, workers)
         is_chosen[*each] = !is_one || *each == worker;
     id_list threads = {0};
-    for (uint32_t thread = 0; thread < table->run->loaded->threads.count; thread++)
-        if (table->lanes.of_thread[thread] != NO_ID && is_chosen[table->lanes.of_thread[thread]])
+    for (uint32_t thread = 0; thread < table->run->loaded->threads.count; thread++) {
+        uint32_t lane = table->lanes.of_thread[thread];
+        /* A table that has only the workers' sum keeps them all in its one column. */
+        if (lane != NO_ID && is_chosen[table->columns == 1 ? 0 : lane])
             array_push(&threads, thread);
+    }
     char *list = selection_list_of(&threads);
     const char *kept = profile_string(table->run->loaded, "%s", list);
     free(list);
