@@ -62,9 +62,14 @@ Test(every_format, hiding_any_procedure_keeps_the_total_and_the_sum_of_own_costs
     array_each (each, cases) {
         const char *metric = first_metric(*each);
         const struct answer *whole = ask("--view=flat %s", *each);
+        if (!metric || isnan(sum_of_flat(whole, metric)))
+            continue;
+        double unhidden[GROUPINGS];
+        for (enum grouping grouping = BY_LINE; grouping < GROUPINGS; grouping++)
+            unhidden[grouping] =
+                sum_of_flat(ask("--group-by=%s %s", grouping_names[grouping], *each), metric);
         array_each (row, &whole->rows) {
-            if (!metric || isnan(sum_of_flat(whole, metric)) || strchr(row->name, '\'') ||
-                strcmp(row->kind, "cycle") == 0)
+            if (strchr(row->name, '\'') || strcmp(row->kind, "cycle") == 0)
                 continue;
             const char *hiding = keep(format_text("'--hide=^\\Q%s\\E$' %s", row->name, *each));
             const struct answer *flat = ask("--view=flat %s", hiding);
@@ -73,8 +78,7 @@ Test(every_format, hiding_any_procedure_keeps_the_total_and_the_sum_of_own_costs
             cr_assert(near(sum_of_flat(flat, metric), sum_of_flat(whole, metric), all), "%s",
                       hiding);
             for (enum grouping grouping = BY_LINE; grouping < GROUPINGS; grouping++) {
-                double before =
-                    sum_of_flat(ask("--group-by=%s %s", grouping_names[grouping], *each), metric);
+                double before = unhidden[grouping];
                 double after =
                     sum_of_flat(ask("--group-by=%s %s", grouping_names[grouping], hiding), metric);
                 cr_assert(near(after, before, all) || near(after, sum_of_flat(whole, metric), all),
