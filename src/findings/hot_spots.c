@@ -37,6 +37,7 @@ static int by_cost(const void *left, const void *right)
 static bool counts_as_computing(const struct inquiry *inquiry, const struct cost_item *item)
 {
     return inquiry_is_named(inquiry, item->procedure) &&
+           !inquiry->summary->profile->procedures.items[item->procedure].is_runtime &&
            (!inquiry->table->is_time_like ||
             (item_class(item) == CLASS_WORK &&
              (item->activity == ACTIVITY_COMPUTE || item->activity >= KNOWN_ACTIVITIES)));

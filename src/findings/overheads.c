@@ -68,7 +68,9 @@ static uint32_t add_waiting(const struct inquiry *inquiry, uint32_t part, struct
     }
     if (!largest || overhead->waiting < NEGLIGIBLE * inquiry->table->own_length)
         return NO_ID;
-    overhead->wait = inquiry_call(inquiry, largest->wait, critical, NO_ID);
+    /* Waiting while the runtime starts would pass for the waiting of the whole run. */
+    if (!inquiry->table->items.items[largest->wait].is_start_up)
+        overhead->wait = inquiry_call(inquiry, largest->wait, critical, NO_ID);
     return largest->culprit;
 }
 
@@ -162,9 +164,8 @@ struct finding overhead_finding(const struct inquiry *inquiry, enum finding_kind
     overhead.may_be_imbalance = part == ACTIVITY_COMMUNICATION && critical->count > 1 &&
                                 (!table->lifetimes || table->period > 0);
 
-    struct finding finding =
-        inquiry_finding(inquiry, kind, FORM_OVERHEAD,
-                        culprit != NO_ID ? left : fmin(all.most, all.mean + overhead.waiting));
+    struct finding finding = inquiry_finding(inquiry, kind, FORM_OVERHEAD,
+                                             culprit != NO_ID ? left : all.mean + overhead.waiting);
     finding.overhead = overhead;
     finding.thread = culprit == NO_ID ? NO_ID : attribution_thread(table, culprit);
     finding.procedure = procedure_to_name(inquiry, overhead.call);

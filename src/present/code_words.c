@@ -3,6 +3,7 @@
 #include "analysis/thresholds.h"
 #include "base/path.h"
 #include "base/scan.h"
+#include "classify/words.h"
 #include "model/profile.h"
 #include "present/number.h"
 #include "present/phrases.h"
@@ -97,7 +98,9 @@ static const char *advise_on(const struct summary *summary, const struct finding
     if (hot->vector_share < SUBSTANTIAL)
         return "If its inner loop does arithmetic on arrays, ask the compiler why that is not "
                "vectorised.";
-    return "Look at its hottest lines, and at whether it could be called less often.";
+    return hot->place_cost > 0
+               ? "Look at its hottest lines, and at whether it could be called less often."
+               : "See whether it could do less, or be called less often.";
 }
 
 struct finding_words word_hot_spot(const struct summary *summary, const struct finding *finding)
@@ -107,6 +110,10 @@ struct finding_words word_hot_spot(const struct summary *summary, const struct f
         summary->profile, summary->profile->procedures.items[finding->procedure].module);
     const char *name = hot->is_in_library ? phrase_routine(summary, finding->procedure)
                                           : phrase_procedure(summary, finding->procedure);
+    /* Many procedures share a name such as "(anonymous)" or "<lambda>". */
+    if (words_have("(anonymous) <lambda> <module> <listcomp> <genexpr>", name))
+        name = phrase_procedure_at(summary, finding->procedure,
+                                   summary->profile->procedures.items[finding->procedure].place);
     const char *whose = finding->thread == NO_ID && hot->workers < summary->workers
                             ? phrase(summary, " on each of %u threads", hot->workers)
                             : phrase_whose(summary, finding->thread);

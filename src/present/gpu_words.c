@@ -73,8 +73,8 @@ struct finding_words word_gpu_work(const struct summary *summary, const struct f
     double factor = unit_factor(summary->gpu_metric.unit, summary->metric.unit);
     bool is_timed = use->metric != NO_ID &&
                     unit_parse(summary->gpu_metric.unit).dimension == DIMENSION_TIME && factor > 0;
-    bool is_in_calls =
-        is_timed && (use->all_kernels + use->copies) * factor < MOST * finding->overhead.cost;
+    bool is_in_calls = is_timed && (use->all_kernels + use->copies) * factor <
+                                       (1 - SUBSTANTIAL) * finding->overhead.cost;
     bool copies = use->copies > use->all_kernels;
     bool waits = finding->overhead.cost > 0;
     struct finding_words words = {

@@ -113,6 +113,9 @@ struct finding_words word_lateness(const struct summary *summary, const struct f
     } else if (lateness->idle_thread != NO_ID) {
         words.headline = phrase(summary, "%s has no work", worker);
         words.advice = "Give it a share of the work, or cut the work into more pieces.";
+    } else if (lateness->is_alone && worker) {
+        words.headline = phrase(summary, "%s has too much work", worker);
+        words.advice = "Share that work among the workers, or give this one less of the rest.";
     } else {
         words.headline = worker ? phrase(summary, "%s has too much work", worker)
                          : lateness->has_only_statistics ? "The work is divided unevenly"
@@ -146,7 +149,8 @@ static const char *word_who(const struct summary *summary, const struct finding 
 
 static const char *word_others(const struct summary *summary, const struct finding *finding)
 {
-    if (finding->overhead.waiting < NEGLIGIBLE * summary->length)
+    if (finding->overhead.waiting < NEGLIGIBLE * summary->length ||
+        finding->overhead.waiting < (1 - NEARLY_ALL) * finding->overhead.cost)
         return "";
     const char *who =
         finding->thread != NO_ID ? "The others wait for it" : "Meanwhile other workers wait";
@@ -215,6 +219,9 @@ static struct finding_words word_cores(const struct summary *summary, const stru
             .advice = "Run on cores that nothing else uses, and with no more workers than cores."};
     const id_list *cpus = &summary->crowded_cpus;
     const char *option = summary->profile->resources.binding_option;
+    /* The launcher's option frees the threads of one rank. It does not spread the ranks. */
+    if (option && summary->has_worker_per_rank)
+        option = "check the launcher's binding, taskset and the CPUs that the job was given";
     return (struct finding_words){
         phrase(summary, "%zu workers share %zu core%s", summary->crowded_threads.count, cpus->count,
                cpus->count > 1 ? "s" : ""),
