@@ -23,7 +23,7 @@ _proftree()
 
     COMPREPLY=()
     case $option in
-    --report=) words='text csv json folded pprof' ;;
+    --report=) words='text csv json folded pprof markdown svg html' ;;
     --view=) words='summary tree callers callees flat timeline' ;;
     --group-by=) words='procedure line file module activity instruction owner' ;;
     --per=) words='worker rank node thread' ;;

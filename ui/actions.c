@@ -1,10 +1,15 @@
 #include "ui/actions.h"
 
+#include "model/instructions.h"
+#include "study/interval.h"
 #include "ui/column_keys.h"
+#include "ui/command_list.h"
 #include "ui/export.h"
 #include "ui/find.h"
+#include "ui/focus.h"
 #include "ui/live.h"
 #include "ui/navigate.h"
+#include "ui/overview.h"
 #include "ui/pane.h"
 #include "ui/panes/assembly_pane.h"
 #include "ui/panes/chooser.h"
@@ -13,18 +18,65 @@
 #include "ui/panes/help.h"
 #include "ui/panes/runs_pane.h"
 #include "ui/panes/source_pane.h"
-#include "ui/panes/summary_pane.h"
 #include "ui/panes/threads_pane.h"
 #include "ui/panes/timeline_pane.h"
 #include "ui/reduce_keys.h"
+#include "ui/screen.h"
+#include "ui/term/keys.h"
+#include "ui/term/paint.h"
 #include "view/view.h"
 
 enum { WHEEL_ROWS = 3 };
 
+const char *action_why_not(struct browser *browser, enum action action)
+{
+    const struct profile *profile = browser->session->profile;
+    struct error error = {0};
+    switch (bindings[action].need) {
+    case NEEDS_NOTHING:
+        break;
+    case NEEDS_ROW:
+        return current_tab(browser)->cursor ? NULL : "No row is selected.";
+    case NEEDS_SEARCH:
+        return browser->finder.text ? NULL
+                                    : browser_keep(browser, "There is no search yet: press %s.",
+                                                   key_of(ACTION_SEARCH).text);
+    case NEEDS_THREADS:
+    case NEEDS_PLOT:
+        return (bindings[action].need == NEEDS_PLOT && browser->request.study.series) ||
+                       (profile->threads.count > 1 &&
+                        current_tab(browser)->view->order.metric != NO_ID)
+                   ? NULL
+                   : "This profile has no values for single ranks or threads.";
+    case NEEDS_TIMES:
+        return interval_check_times(profile, "This profile", &error)
+                   ? NULL
+                   : browser_keep(browser, "%s.", error.text);
+    case NEEDS_INSTRUCTIONS:
+        return profile->instructions->all.count
+                   ? NULL
+                   : browser_keep(browser, "No instructions: %s.", instructions_why_none(profile));
+    case NEEDS_LIVE:
+        return live_state(browser) ? NULL : "This key is for a recording that is still growing.";
+    case NEEDS_TIMELINE:
+        return timeline_is_open(browser)
+                   ? NULL
+                   : browser_keep(browser, "This key is for the timeline, which %s opens.",
+                                  key_of(ACTION_TIMELINE).text);
+    case NEEDS_RANKING:
+        return browser->side_pane && browser->side_pane->methods->has_ranking
+                   ? NULL
+                   : "This key is for the source, the instructions and the plot of the workers.";
+    }
+    return NULL;
+}
+
 static void cancel(struct browser *browser)
 {
-    if (browser->side_pane)
+    if (browser->side_pane && !browser->source.is_unasked)
         pane_close(browser, &browser->side_pane);
+    else if (browser->focus == FOCUS_SIDE)
+        focus_leave_side(browser);
     else if (browser->finder.text)
         find_end_search(browser);
     else if (browser->main_pane)
@@ -43,6 +95,21 @@ static void toggle_plot(struct browser *browser)
         threads_toggle(browser);
 }
 
+static void next_pane(struct browser *browser)
+{
+    if (!focus_step(browser, true))
+        browser_say(
+            browser,
+            "No other pane is open. The keys %s to %s choose a view, and %s lists the panes.",
+            key_of(ACTION_OVERVIEW).text, key_of(ACTION_FLAT_VIEW).text,
+            key_of(ACTION_COMMANDS).text);
+}
+
+static void previous_pane(struct browser *browser)
+{
+    focus_step(browser, false);
+}
+
 static void quit(struct browser *browser)
 {
     browser->quitting = true;
@@ -55,7 +122,10 @@ static void redraw(struct browser *browser)
 }
 
 static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
-    [ACTION_SUMMARY] = summary_toggle,
+    [ACTION_OVERVIEW] = overview_open,
+    [ACTION_NEXT_PANE] = next_pane,
+    [ACTION_PREVIOUS_PANE] = previous_pane,
+    [ACTION_COMMANDS] = command_list_open,
     [ACTION_FLAME] = flame_toggle,
     [ACTION_METRICS] = chooser_open,
     [ACTION_SOURCE] = source_toggle,
@@ -64,9 +134,6 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
     [ACTION_ASSEMBLY] = assembly_toggle,
     [ACTION_THREADS] = toggle_plot,
     [ACTION_TIMELINE] = timeline_toggle,
-    [ACTION_TIME_ZOOM] = timeline_explain_key,
-    [ACTION_TIME_RANGE] = timeline_explain_key,
-    [ACTION_TIME_BANDS] = timeline_explain_key,
     [ACTION_PAUSE] = live_toggle_pause,
     [ACTION_RECENT] = live_toggle_recent,
     [ACTION_DETAILS] = details_open,
@@ -79,15 +146,38 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
     [ACTION_QUIT] = quit,
 };
 
+/* Returns whether it took the action. */
+static bool act_in_panes(struct browser *browser, enum action action)
+{
+    bool is_for_focus = action_follows_focus(action) || action == ACTION_GROUP;
+    if ((browser->focus == FOCUS_SIDE || !is_for_focus) && pane_act(browser->side_pane, action))
+        return true;
+    if (browser->focus == FOCUS_SIDE && action_follows_focus(action))
+        return true;
+    return in_overview(browser) ? overview_act(browser, action)
+                                : pane_act(browser->main_pane, action);
+}
+
 void act(struct browser *browser, enum action action)
 {
-    if (browser->overlay && action != ACTION_REDRAW) {
-        pane_act(browser->overlay, action);
+    if (browser->overlay && action != ACTION_REDRAW && action != ACTION_QUIT) {
+        /* An action that the page does not know is meant for what lies under it. */
+        if (pane_act(browser->overlay, action) || action_follows_focus(action) ||
+            action == ACTION_NONE)
+            return;
+        if (action != ACTION_HELP)
+            pane_close(browser, &browser->overlay);
+        if (action == ACTION_CANCEL || action == ACTION_BACK)
+            return;
+    }
+    const char *why_not = action_why_not(browser, action);
+    if (why_not) {
+        browser_say(browser, "%s", why_not);
         return;
     }
-    bool taken = pane_act(browser->side_pane, action) || pane_act(browser->main_pane, action) ||
-                 navigate_act(browser, action) || columns_act(browser, action) ||
-                 find_act(browser, action) || reduce_act(browser, action);
+    bool taken = act_in_panes(browser, action) || navigate_act(browser, action) ||
+                 columns_act(browser, action) || find_act(browser, action) ||
+                 reduce_act(browser, action);
     if (!taken && handlers[action])
         handlers[action](browser);
 }
@@ -103,8 +193,10 @@ static void click(struct browser *browser, struct click_target target)
     case TARGET_MARKER: {
         bool again = tab->cursor == target.row;
         navigate_to(browser, target.row);
+        browser->has_chosen_row = true;
+        browser->overview.follows_finding &= !in_overview(browser);
         if (again || target.kind == TARGET_MARKER)
-            act(browser, ACTION_TOGGLE);
+            act(browser, ACTION_ENTER);
         break;
     }
     case TARGET_COLUMN:
@@ -121,16 +213,20 @@ static void click(struct browser *browser, struct click_target target)
 
 void act_on_mouse(struct browser *browser, struct event event)
 {
+    struct screen_layout layout = screen_lay_out(browser);
+    for (enum focus focus = 0;
+         !browser->overlay && event.kind != EVENT_RELEASE && focus < FOCUS_COUNT; focus++)
+        if (area_holds(layout.panes[focus], event.x, event.y))
+            browser->focus = focus;
     const struct pane *side = browser->overlay ? NULL : browser->side_pane;
     if ((side && side->methods->take_mouse && side->methods->take_mouse(side->state, event)) ||
         event.kind == EVENT_RELEASE)
         return;
     if (event.kind == EVENT_WHEEL) {
-        bool in_pane = !browser->overlay && browser->side_pane && event.y >= browser->side_area.top;
-        enum action down = in_pane ? ACTION_PANE_DOWN : ACTION_DOWN;
-        enum action up = in_pane ? ACTION_PANE_UP : ACTION_UP;
-        for (int i = 0; i < (in_pane || browser->main_pane ? 1 : WHEEL_ROWS); i++)
-            act(browser, event.down ? down : up);
+        bool moves_far = browser->overlay || (browser->focus != FOCUS_FINDINGS &&
+                                              !browser->main_pane && !timeline_is_open(browser));
+        for (int i = 0; i < (moves_far ? WHEEL_ROWS : 1); i++)
+            act(browser, event.down ? ACTION_DOWN : ACTION_UP);
         return;
     }
     /* What was drawn last lies on top. */

@@ -1,7 +1,10 @@
-/* Hands an action or a click to whatever it is meant for. */
+/* Takes an action or a click to whatever handles it. */
 #pragma once
 
 #include "ui/browser.h"
+
+/* NULL if the action applies to this profile and screen; otherwise a sentence on why not. */
+const char *action_why_not(struct browser *browser, enum action action);
 
 void act(struct browser *browser, enum action action);
 void act_on_mouse(struct browser *browser, struct event event);

@@ -1,6 +1,7 @@
 #include "ui/browser.h"
 
 #include "base/error.h"
+#include "base/index.h"
 #include "base/names.h"
 #include "present/wording.h"
 #include "study/study.h"
@@ -9,7 +10,8 @@
 #include "ui/find.h"
 #include "ui/live.h"
 #include "ui/navigate.h"
-#include "ui/panes/summary_pane.h"
+#include "ui/overview.h"
+#include "ui/panes/context_lines.h"
 #include "ui/panes/timeline_pane.h"
 #include "ui/prompt.h"
 #include "ui/screen.h"
@@ -78,7 +80,7 @@ static void greet(struct browser *browser)
     if (!warns && live_state(browser))
         browser_say(browser, "Following the recording. %s pauses, and %s shows only the last %d s.",
                     key_of(ACTION_PAUSE).text, key_of(ACTION_RECENT).text, RECENT_SECONDS);
-    else if (remarks.count)
+    else if (warns || (remarks.count && !session->options->opens_on_overview))
         browser_warn(browser, "%s: %s%s", warns ? "Warning" : "Note", remarks.items[0],
                      remarks.count > 1
                          ? browser_keep(browser, " (more under %s)", key_of(ACTION_DETAILS).text)
@@ -97,14 +99,17 @@ struct browser *browser_new(struct session *session)
 {
     struct browser *browser = allocate(1, sizeof *browser);
     browser->session = session;
+    browser->table.width = COLS;
+    browser->body = (struct area){1, LINES - 3, .width = COLS};
     study_set_progress(session->study, &terminal_progress);
     terminal_begin_work();
     browser_count_threads(browser);
     tabs_start(browser);
     navigate_to_start(browser);
     greet(browser);
-    if (session->options->view == PAGE_SUMMARY || session->options->opens_on_summary)
-        summary_toggle(browser);
+    browser->overview.is_pending = browser->overview.follows_finding =
+        session->options->opens_on_overview;
+    browser->focus = in_overview(browser) ? FOCUS_FINDINGS : FOCUS_ROWS;
     if (session->options->view == PAGE_TIMELINE)
         timeline_show(browser, session->request.layout.grouping == BY_ACTIVITY);
     return browser;
@@ -122,12 +127,12 @@ void browser_free(struct browser *browser)
     diagnosis_free(&browser->diagnosis);
     shown_columns_free(&browser->shown);
     array_free(&browser->targets);
+    map_free(&browser->flame_hues);
     names_free(&browser->strings);
     free(browser);
 }
 
-/* Values that were made while work was stopped or a read failed must not stay on the screen. */
-static bool recover_from_error(struct browser *browser)
+bool browser_recover(struct browser *browser)
 {
     struct error error = current_study(browser)->error;
     if (!failed(&error))
@@ -135,6 +140,8 @@ static bool recover_from_error(struct browser *browser)
     study_recover(current_study(browser));
     terminal_begin_work();
     find_end_search(browser);
+    /* A source that opened by itself must not start the same work again. */
+    browser->source.is_found &= !browser->source.is_unasked;
     pane_close(browser, &browser->side_pane);
     tabs_forget_rows(browser);
     tabs_follow_stopped_sort(browser);
@@ -159,21 +166,26 @@ void browser_handle(struct browser *browser, struct event event)
         browser->message = NULL;
         browser->message_points = false;
     }
+    enum action action = event.kind == EVENT_KEY ? action_of_key(event.key) : ACTION_NONE;
+    if (action != ACTION_QUIT)
+        overview_complete(browser);
+    screen_settle_source(browser);
+    overview_follow_finding(browser);
     if (browser->prompt && event.kind == EVENT_KEY)
         prompt_key(browser, event.key);
     else if (event.kind == EVENT_KEY)
-        act(browser, action_of_key(event.key));
+        act(browser, action);
     else if (!browser->prompt)
         act_on_mouse(browser, event);
-    recover_from_error(browser);
+    browser_recover(browser);
 }
 
 void browser_show(struct browser *browser)
 {
     prompt_preview(browser);
-    recover_from_error(browser);
+    browser_recover(browser);
     screen_draw(browser);
-    if (recover_from_error(browser))
+    if (browser_recover(browser))
         screen_draw(browser);
     browser->live.has_new_rows = false;
     refresh();
@@ -181,7 +193,12 @@ void browser_show(struct browser *browser)
 
 void browser_idle(struct browser *browser)
 {
+    /* Each step is shown as soon as it is done, since on a huge profile each takes a while. */
+    if (overview_complete(browser))
+        browser_show(browser);
     if (diagnosis_make_while_idle(browser))
+        browser_show(browser);
+    if (context_lines_make_while_idle(browser))
         browser_show(browser);
 }
 
@@ -192,6 +209,7 @@ void browser_run(struct browser *browser)
         browser_idle(browser);
         if (live_patience(browser) == 0) {
             live_refresh(browser);
+            context_lines_make_while_idle(browser);
             browser_show(browser);
         }
         /* Over a slow link keys queue up; only the screen after the last of them is sent. */

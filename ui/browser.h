@@ -7,8 +7,10 @@
 #include "ui/column_keys.h"
 #include "ui/diagnosis.h"
 #include "ui/find.h"
+#include "ui/focus.h"
 #include "ui/live.h"
 #include "ui/navigate.h"
+#include "ui/overview.h"
 #include "ui/pane.h"
 #include "ui/prompt.h"
 #include "ui/table.h"
@@ -27,8 +29,10 @@ struct click_target {
 
 struct browser {
     struct session *session; /* its study is the current one */
-    struct request request;  /* the settings as they stand; `layout.kind` is the current tab */
-    struct tab tabs[VIEW_KINDS];
+    struct request request;  /* the settings as they stand */
+    struct tab tabs[TABS];
+    uint32_t tab;        /* the current one */
+    bool has_chosen_row; /* the user has, rather than the browser at its start */
     struct metric_choices set_aside;
     ARRAY(struct bookmark) history;
     struct names strings; /* typed and composed text, kept until the end */
@@ -40,6 +44,14 @@ struct browser {
     struct finder finder;
     struct diagnosis diagnosis;
     struct live live;
+    struct overview overview;
+    struct {
+        bool is_sought, is_found; /* any of the program's files */
+        bool is_unasked;          /* the side pane is the source, only because there is room */
+        bool was_closed;          /* so it does not open by itself beside the table again */
+    } source;
+    struct map flame_hues; /* so that a package keeps its colour through a zoom */
+    enum report_format format_to_write;
 
     const struct prompt *prompt; /* or NULL */
     struct typing typing;
@@ -48,11 +60,13 @@ struct browser {
     enum style message_style;
     bool message_points; /* at the prompt's cursor */
 
-    /* Each may be NULL. One stands in for the table, one lies under it, and one covers both. */
+    /* Each may be NULL. One stands in for the table, one stands beside or under it, and one covers
+     * both. */
     struct pane *main_pane, *side_pane, *overlay;
+    enum focus focus;
 
-    /* Left by the last drawing, for the mouse. */
-    struct area side_area;
+    /* Left by the last drawing. */
+    struct area body; /* between the header and the footer */
     ARRAY(struct click_target) targets;
 };
 
@@ -63,6 +77,10 @@ void browser_free(struct browser *browser);
 /* After the profile has changed. */
 void browser_count_threads(struct browser *browser);
 
+/* Drops the values that were made while work was stopped or a read failed, and says so. Returns
+ * whether that has happened. */
+bool browser_recover(struct browser *browser);
+
 void browser_handle(struct browser *browser, struct event event);
 /* Does the work that was put off while keys were queued, and draws. */
 void browser_show(struct browser *browser);
@@ -72,7 +90,12 @@ void browser_run(struct browser *browser);
 
 static inline struct tab *current_tab(struct browser *browser)
 {
-    return &browser->tabs[browser->request.layout.kind];
+    return &browser->tabs[browser->tab];
+}
+
+static inline bool in_overview(const struct browser *browser)
+{
+    return browser->tab == TAB_OVERVIEW || browser->overview.is_pending;
 }
 
 static inline struct study *current_study(const struct browser *browser)

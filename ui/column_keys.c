@@ -35,7 +35,8 @@ void columns_rearrange(struct browser *browser)
 {
     array_free(&browser->shown.columns);
     enum side lead = browser->request.layout.kind == VIEW_FLAT ? EXCLUSIVE : INCLUSIVE;
-    browser->shown.columns = columns_arrange(current_study(browser), &browser->shown.metrics, lead);
+    browser->shown.columns =
+        columns_by_metric(current_study(browser), &browser->shown.metrics, lead);
     uint32_t sorted = view_sort_column(current_tab(browser)->view);
     if (sorted != NO_ID && position_of_sort(browser) == browser->shown.columns.count)
         array_push(&browser->shown.columns, sorted);
@@ -108,10 +109,6 @@ void columns_toggle_imbalance(struct browser *browser)
 
 static void count_by_next_unit(struct browser *browser)
 {
-    if (study_profile(current_study(browser))->threads.count < 2) {
-        browser_say(browser, "This profile has no values for single ranks or threads.");
-        return;
-    }
     struct request change = tabs_copy_request(browser);
     change.study.per = (change.study.per + 1) % PERS;
     if (tabs_apply(browser, change))

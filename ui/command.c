@@ -4,7 +4,8 @@
 #include "base/path.h"
 #include "present/shell_line.h"
 #include "ui/cli/options.h"
-#include "ui/panes/summary_pane.h"
+#include "ui/cli/output.h"
+#include "ui/panes/timeline_pane.h"
 #include "view/explore.h"
 #include "view/view.h"
 #include "view/walk.h"
@@ -39,29 +40,59 @@ static struct request request_of_tab(const struct browser *browser, const struct
     return request;
 }
 
-const char *command_for_view(struct browser *browser, enum report_format format, uint32_t width)
+uint32_t command_view(const struct browser *browser)
+{
+    return browser->focus == FOCUS_SIDE && timeline_is_open(browser) ? PAGE_TIMELINE
+           : in_overview(browser)                                    ? PAGE_SUMMARY
+                                                                     : browser->tab;
+}
+
+static void add_zoom(struct browser *browser, struct request *request)
 {
     struct view *view = current_tab(browser)->view;
-    struct options options = *browser->session->options;
-    options.request = request_of_tab(browser, current_tab(browser));
-    options.view = summary_is_open(browser) ? PAGE_SUMMARY : options.request.layout.kind;
-    options.report =
-        (struct report_options){format, open_depth(view), .limit = NO_ID, .width = width};
     path_list zoom = explore_steps_to(view, view->top);
     array_each (pattern, &zoom)
-        array_push(&options.request.zoom, *pattern);
+        array_push(&request->zoom, browser_keep(browser, "%s", *pattern));
+    path_list_free(&zoom);
+}
 
-    struct request of_view = options.request;
-    if (options.view == PAGE_SUMMARY) {
-        options.request = browser->diagnosis.request;
-        options.report.depth = NO_ID;
+struct options command_options(struct browser *browser, enum report_format format, uint32_t width)
+{
+    struct options options = *browser->session->options;
+    struct request *request = &options.request;
+    *request = request_of_tab(browser, current_tab(browser));
+    options.view = format == REPORT_HTML ? PAGE_SUMMARY : command_view(browser);
+    options.report = (struct report_options){format, NO_ID, .limit = NO_ID, .width = width};
+    if (output_needs_summary(options.view, format) && format != REPORT_HTML) {
+        *request = browser->diagnosis.request;
+    } else if (options.view == PAGE_TIMELINE) {
+        *request = (struct request){
+            .study = {request->study.reduction, .activities = request->study.activities,
+                      request->study.per, request->study.selection, request->study.time,
+                      .series = request->study.series}};
+        timeline_describe(browser, request, &options.report.depth);
+        request->layout.kind = request->layout.grouping ? VIEW_FLAT : VIEW_TREE;
+    } else if (options.view == PAGE_SUMMARY ||
+               (options.view == VIEW_FLAT && format == REPORT_SVG)) {
+        options.view = format == REPORT_SVG ? VIEW_TREE : options.view;
+        *request =
+            (struct request){request->study, .metric = request->metric, .filter = request->filter};
+    } else {
+        options.report.depth =
+            format == REPORT_SVG ? NO_ID : open_depth(current_tab(browser)->view);
+        add_zoom(browser, request);
     }
+    return options;
+}
+
+const char *command_for_view(struct browser *browser, enum report_format format, uint32_t width)
+{
+    struct options options = command_options(browser, format, width);
     path_list arguments = options_as_arguments(&options);
     char *line = shell_line(&arguments);
     const char *kept = browser_keep(browser, "%s", line);
     free(line);
     path_list_free(&arguments);
-    array_free(&of_view.zoom);
-    path_list_free(&zoom);
+    array_free(&options.request.zoom);
     return kept;
 }

@@ -27,6 +27,11 @@ const struct summary *diagnosis_at_hand(const struct browser *browser)
     return is_current(browser) ? browser->diagnosis.summary : NULL;
 }
 
+bool diagnosis_has_failed(const struct browser *browser)
+{
+    return is_current(browser) && !browser->diagnosis.summary;
+}
+
 static const struct summary *make(struct browser *browser, const struct progress *progress,
                                   struct error *error)
 {

@@ -34,7 +34,7 @@ static void go_to_procedure(struct browser *browser, const char *activity, const
     }
 }
 
-void evidence_show(struct browser *browser, struct evidence evidence, uint32_t finding)
+void evidence_show(struct browser *browser, struct evidence evidence)
 {
     struct request wanted = evidence_request(evidence, &browser->request, current_study(browser));
     /* Rows around the procedure stay, since the cursor can point it out. */
@@ -45,13 +45,14 @@ void evidence_show(struct browser *browser, struct evidence evidence, uint32_t f
     change.metric = wanted.metric;
     change.filter = NULL;
     const char *pattern = evidence_pattern(evidence.procedure, current_study(browser));
-    if (navigate_leave_summary(browser, change, wanted.layout.kind, wanted.sort, finding)) {
+    if (navigate_to_evidence(browser, change, wanted.layout.kind, wanted.sort)) {
         go_to_procedure(browser, evidence.kind == EVIDENCE_OWNERS ? wanted.focus : NULL, pattern,
                         evidence.kind);
         if (evidence.kind == EVIDENCE_SPREAD)
             threads_toggle(browser);
         if (evidence.kind == EVIDENCE_TIMELINE)
             timeline_show(browser, false);
+        browser->has_chosen_row = true;
     }
     evidence_request_free(&wanted);
 }

@@ -6,4 +6,4 @@
 struct browser;
 
 /* `finding` is its position in the summary. */
-void evidence_show(struct browser *browser, struct evidence evidence, uint32_t finding);
+void evidence_show(struct browser *browser, struct evidence evidence);

@@ -2,21 +2,26 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "base/path.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "report/folded.h"
 #include "report/report.h"
 #include "report/row_text.h"
+#include "study/study.h"
+#include "ui/cli/options.h"
 #include "ui/cli/output.h"
 #include "ui/command.h"
 #include "ui/diagnosis.h"
-#include "ui/panes/summary_pane.h"
+#include "ui/panes/flame_pane.h"
 #include "ui/prompt.h"
 #include "ui/replacement.h"
 #include "ui/tabs.h"
 #include "ui/term/paint.h"
 #include "ui/term/terminal.h"
+#include "view/request.h"
+#include "view/view.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
@@ -44,54 +49,92 @@ void export_row(struct browser *browser)
     free(text);
 }
 
-void export_command(struct browser *browser)
+/* Returns false, with a message, if that format needs the summary and it cannot be made. */
+static bool has_summary_for(struct browser *browser, enum report_format format)
 {
-    export_text(browser, command_for_view(browser, REPORT_TEXT, 0));
+    return !output_needs_summary(command_view(browser), format) || diagnosis_make(browser);
 }
 
-static enum report_format format_for(const char *path)
+static enum report_format usual_format(const struct browser *browser)
 {
-    const char *dot = strrchr(path_base(path), '.');
-    if (fnmatch("*.pb.gz", path, FNM_CASEFOLD) == 0)
-        return REPORT_PPROF;
-    for (enum report_format format = 0; dot && format < REPORT_FORMATS; format++)
-        if (strcasecmp(dot + 1, report_format_names[format]) == 0)
-            return format;
-    return REPORT_TEXT;
+    return flame_is_open(browser) && command_view(browser) != PAGE_TIMELINE ? REPORT_SVG
+                                                                            : REPORT_TEXT;
 }
+
+void export_command(struct browser *browser)
+{
+    if (has_summary_for(browser, usual_format(browser)))
+        export_text(browser, command_for_view(browser, usual_format(browser), 0));
+}
+
+static const struct ending {
+    const char *pattern;
+    enum report_format format;
+} endings[] = {
+    {"*.txt", REPORT_TEXT},          {"*.text", REPORT_TEXT},   {"*.md", REPORT_MARKDOWN},
+    {"*.markdown", REPORT_MARKDOWN}, {"*.svg", REPORT_SVG},     {"*.html", REPORT_HTML},
+    {"*.htm", REPORT_HTML},          {"*.csv", REPORT_CSV},     {"*.json", REPORT_JSON},
+    {"*.folded", REPORT_FOLDED},     {"*.pb.gz", REPORT_PPROF}, {"*.pprof", REPORT_PPROF},
+};
 
 static uint32_t text_width_for(enum report_format format)
 {
     return format == REPORT_TEXT ? (uint32_t)clamp(COLS, NARROWEST_REPORT, INT16_MAX) : 0;
 }
 
+/* A picture is made as the command line would make it, since its range may be a new one. */
+static void write_anew(const struct session *session, const struct options *options, FILE *out,
+                       struct error *error)
+{
+    struct session anew = {options, .request = options->request};
+    anew.study = request_study(&options->request, &session->profiles, session->study,
+                               &terminal_progress, error);
+    anew.view = anew.study ? request_view(&options->request, anew.study, error) : NULL;
+    if (anew.view)
+        output_report(&anew, out, error);
+    view_free(anew.view);
+    study_free(anew.study);
+}
+
+/* Returns whether it was the table's open rows. */
+static bool write_report(struct browser *browser, enum report_format format, FILE *out,
+                         struct error *error)
+{
+    struct options options = command_options(browser, format, text_width_for(format));
+    bool is_table = options.view < VIEW_KINDS && format != REPORT_SVG;
+    if (output_needs_summary(options.view, format))
+        output_summary(browser->session, diagnosis_at_hand(browser),
+                       format == REPORT_HTML ? &options.request : &browser->request,
+                       &options.report, out, error);
+    else if (is_table)
+        report_write(current_tab(browser)->view,
+                     &(struct report_options){format, NO_ID, NO_ID, .width = options.report.width,
+                                              .folds_change = true,
+                                              .screen_columns = &browser->shown.columns},
+                     out, error);
+    else
+        write_anew(browser->session, &options, out, error);
+    array_free(&options.request.zoom);
+    return is_table && format != REPORT_PPROF;
+}
+
 static bool write_view(struct browser *browser, const char *path)
 {
-    struct report_options options = {format_for(path),
-                                     NO_ID,
-                                     NO_ID,
-                                     .width = text_width_for(format_for(path)),
-                                     .folds_change = true,
-                                     .screen_columns = &browser->shown.columns};
-
+    enum report_format format = browser->format_to_write;
+    if (!has_summary_for(browser, format))
+        return false;
     struct error error = {0};
-    const struct summary *summary = summary_is_open(browser) ? diagnosis_at_hand(browser) : NULL;
     struct replacement file;
     bool has_started = replacement_start(&file, path);
-    if (has_started && summary)
-        output_summary(browser->session, summary, &browser->request, &options, file.out);
-    else if (has_started)
-        report_write(current_tab(browser)->view, &options, file.out, &error);
+    bool is_table = has_started && write_report(browser, format, file.out, &error);
     if (!has_started || !replacement_finish(&file, !failed(&error))) {
         browser_warn(browser, "Cannot write %s: %s", path,
                      failed(&error) ? error.text : strerror(errno));
         return false;
     }
-    browser_say(browser, "Wrote %s. To print this %s:\n%s", path,
-                options.format == REPORT_PPROF ? "run"
-                : summary                      ? "view"
-                                               : "view, with every row to that depth",
-                command_for_view(browser, options.format, options.width));
+    browser_say(browser, "Wrote %s. To print %s:\n%s", path,
+                is_table ? "this view, with every row to that depth" : "it again",
+                command_for_view(browser, format, text_width_for(format)));
     return true;
 }
 
@@ -118,24 +161,16 @@ static bool is_input(const struct session *session, const struct stat *file)
     return false;
 }
 
-static bool accept_path(struct browser *browser, const char *typed)
+/* Returns whether the prompt that asked for it is done. */
+static bool write_in_format(struct browser *browser, const char *path, enum report_format format)
 {
-    if (!*typed)
-        return true;
-    const char *home = getenv("HOME");
-    const char *path = home && strncmp(typed, "~/", 2) == 0
-                           ? browser_keep(browser, "%s%s", home, typed + 1)
-                           : typed;
-    if (summary_is_open(browser) && format_for(path) != REPORT_TEXT &&
-        format_for(path) != REPORT_JSON) {
-        browser_warn(browser, "The summary is written as text or .json.");
-        return false;
-    }
     struct error error = {0};
-    if (format_for(path) == REPORT_FOLDED && !report_can_fold(current_tab(browser)->view, &error)) {
-        browser_warn(browser, "%s.", error.text);
+    if ((format != REPORT_SVG && !options_can_print(command_view(browser), format, &error)) ||
+        (format == REPORT_FOLDED && !report_can_fold(current_tab(browser)->view, &error))) {
+        browser_warn(browser, "Cannot write %s: %s.", path, error.text);
         return false;
     }
+    browser->format_to_write = format;
     struct stat file;
     if (lstat(path, &file) != 0)
         return write_view(browser, path);
@@ -149,13 +184,43 @@ static bool accept_path(struct browser *browser, const char *typed)
     return true;
 }
 
-static const struct prompt path_prompt = {
-    "write to: ",
-    accept_path,
-    .advice = "A file name. One that ends in .csv, .json, .folded or .pb.gz picks that format.",
-};
+static bool accept_format(struct browser *browser, const char *answer)
+{
+    enum report_format format = 0;
+    while (format < REPORT_FORMATS &&
+           (!*answer || *report_format_names[format] != tolower(*answer)))
+        format++;
+    if (format < REPORT_FORMATS)
+        write_in_format(browser, browser->typing.earlier_text, format);
+    else
+        browser_say(browser, "Nothing was written.");
+    return true;
+}
+
+static bool accept_path(struct browser *browser, const char *typed)
+{
+    static const struct prompt format_prompt = {
+        "As (t)ext, (m)arkdown, (s)vg, (h)tml, (c)sv, (j)son, (f)olded or (p)prof? ", accept_format,
+        .takes_one_key = true};
+    if (!*typed)
+        return true;
+    const char *home = getenv("HOME");
+    const char *path = home && strncmp(typed, "~/", 2) == 0
+                           ? browser_keep(browser, "%s%s", home, typed + 1)
+                           : typed;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (fnmatch(endings[i].pattern, path, FNM_CASEFOLD) == 0)
+            return write_in_format(browser, path, endings[i].format);
+    prompt_open(browser, &format_prompt, path);
+    browser_warn(browser, "The ending of %s names no format.", path);
+    return true;
+}
 
 void export_view(struct browser *browser)
 {
+    static const struct prompt path_prompt = {
+        "write to: ", accept_path,
+        .advice =
+            "A file name that ends in .txt, .md, .svg, .html, .csv, .json, .folded or .pb.gz"};
     prompt_open(browser, &path_prompt, NULL);
 }

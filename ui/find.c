@@ -7,6 +7,7 @@
 #include "ui/navigate.h"
 #include "ui/prompt.h"
 #include "ui/tabs.h"
+#include "ui/term/paint.h"
 #include "view/explore.h"
 #include "view/row_path.h"
 #include "view/search.h"
@@ -73,8 +74,10 @@ static bool start_search(struct browser *browser, const char *text)
     return_to_origin(browser);
     browser->finder.text = *text ? text : NULL;
     struct search *search = find_search(browser);
-    if (search)
+    if (search) {
         navigate_to(browser, search_costliest(search));
+        browser->has_chosen_row = true;
+    }
     return search || !*text;
 }
 
@@ -94,8 +97,6 @@ static void step_search(struct browser *browser, bool forward)
     struct row *cursor = current_tab(browser)->cursor;
     if (search && cursor)
         navigate_to(browser, search_step(search, cursor, forward));
-    else if (!browser->message)
-        browser_say(browser, "There is no search yet: press %s.", key_of(ACTION_SEARCH).text);
 }
 
 bool find_set_filter(struct browser *browser, const char *text)
@@ -153,6 +154,29 @@ static bool accept_derive(struct browser *browser, const char *text)
     return tabs_apply(browser, change);
 }
 
+static void draw_metric_list(struct browser *browser, int last, int most_lines)
+{
+    const struct study *study = current_study(browser);
+    enum { WIDEST_ENTRY = 40 };
+    int width = 0;
+    array_each (metric, &study->listed)
+        width = clamp(paint_width(study->metrics.items[*metric].name) + 7, width, WIDEST_ENTRY);
+    int across = clamp(COLS / clamp(width, 1, COLS), 1, COLS);
+    int count = (int)study->listed.count;
+    int lines = clamp((count + across - 1) / across, 0, most_lines);
+    paint_erase((struct area){last - lines + 1, lines, .width = COLS});
+    for (int i = 0; i < count && i < lines * across; i++) {
+        struct pen pen = {last - lines + 1 + i % lines, i / lines * width, (i / lines + 1) * width};
+        if (i + 1 == lines * across && i + 1 < count) {
+            paint_format(&pen, STYLE_PLAIN, " %s lists all", key_of(ACTION_METRICS).text);
+            break;
+        }
+        paint_format(&pen, STYLE_KEY,
+                     study_is_numbered(study, study->listed.items[i]) ? " $%-2d " : "     ", i + 1);
+        paint(&pen, STYLE_PLAIN, study->metrics.items[study->listed.items[i]].name);
+    }
+}
+
 static const struct prompt search_prompt = {"/", start_search, preview_search, cancel_search,
                                             .advice = pattern_advice};
 static const struct prompt filter_prompt = {"&", find_set_filter, preview_filter, cancel_filter,
@@ -162,7 +186,7 @@ static const struct prompt derive_prompt = {
     "derive: ",
     accept_derive,
     .advice = "NAME = EXPRESSION, with $1 or ${name}, ${calls}, + - * / ^, min, max, sqrt...",
-    .lists_metrics = true,
+    .draw_list = draw_metric_list,
 };
 
 bool find_act(struct browser *browser, enum action action)

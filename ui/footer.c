@@ -1,15 +1,13 @@
 #include "ui/footer.h"
 
-#include "base/array.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "present/number.h"
 #include "present/shorten.h"
-#include "study/study.h"
-#include "ui/diagnosis.h"
+#include "ui/actions.h"
 #include "ui/find.h"
+#include "ui/focus.h"
 #include "ui/pane.h"
-#include "ui/panes/summary_pane.h"
 #include "ui/term/keys.h"
 #include "ui/term/line_edit.h"
 #include "ui/term/paint.h"
@@ -22,23 +20,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct hint table_hints[] = {
-    {ACTION_SEARCH, "search"},     {ACTION_HOT_PATH, "hot path"},
-    {ACTION_TIMELINE, "timeline"}, {ACTION_CALLERS, "callers"},
-    {ACTION_SOURCE, "source"},     {ACTION_METRICS, "metrics"},
-    {ACTION_DETAILS, "info"},      {ACTION_THREADS, "threads"},
-    {ACTION_FLAME, "flame"},       {ACTION_ZOOM, "zoom"},
-    {ACTION_FILTER, "filter"},     {ACTION_HIDE, "hide"},
-    {ACTION_GROUP, "group"},       {ACTION_DERIVE, "derive"},
-    {ACTION_WRITE, "write"},       {0},
-};
-static const struct hint series_hints[] = {
-    {ACTION_THREADS, "plot"},         {ACTION_FLAT_VIEW, "flat"},
-    {ACTION_SUMMARY, "summary"},      {ACTION_HOT_PATH, "hot path"},
-    {ACTION_CALLERS, "callers"},      {ACTION_SEARCH, "search"},
-    {ACTION_COLUMNS_RIGHT, "scroll"}, {ACTION_METRICS, "metrics"},
-    {ACTION_DETAILS, "info"},         {0},
-};
 static const struct hint search_hints[] = {
     {ACTION_NEXT_MATCH, "next"},
     {ACTION_PREVIOUS_MATCH, "previous"},
@@ -47,13 +28,15 @@ static const struct hint search_hints[] = {
     {0},
 };
 static const struct hint back_hints[] = {{ACTION_BACK, "back"}, {0}};
-static const struct hint last_hints[] = {{ACTION_HELP, "help"}, {ACTION_QUIT, "quit"}, {0}};
+static const struct hint pane_hints[] = {{ACTION_NEXT_PANE, "next pane"}, {0}};
+static const struct hint last_hints[] = {
+    {ACTION_COMMANDS, "commands"}, {ACTION_HELP, "help"}, {ACTION_QUIT, "quit"}, {0}};
 
 /* As many as fit. */
 static void draw_hints(struct browser *browser, struct pen *pen, const struct hint *hint)
 {
     for (; hint->action; hint++) {
-        if (hint->action == ACTION_TIMELINE && !browser->session->profile->times.reader)
+        if (action_why_not(browser, hint->action))
             continue;
         struct key_name name = key_of(hint->action);
         int start = pen->x;
@@ -87,9 +70,8 @@ static char *search_summary(struct browser *browser, struct search *search)
 
 static void draw_key_bar(struct browser *browser)
 {
-    enum { LAST_HINTS_WIDTH = 16 };
+    enum { LAST_HINTS_WIDTH = 28 };
     struct pen pen = pen_on_line(LINES - 1);
-    const struct pane *pane = pane_in_front(browser);
     struct search *search = browser->overlay ? NULL : find_search(browser);
     if (search) {
         char *summary = search_summary(browser, search);
@@ -99,24 +81,22 @@ static void draw_key_bar(struct browser *browser)
         paint_format(&pen, search->count ? STYLE_TITLE : STYLE_WARNING, "  %s ", summary);
         free(summary);
     }
-    pen.end -= browser->overlay || search ? 0 : LAST_HINTS_WIDTH;
-    if (!browser->overlay && !search && !summary_is_open(browser) &&
+    pen.end -= search || COLS < 2 * LAST_HINTS_WIDTH ? 0 : LAST_HINTS_WIDTH;
+    if (!browser->overlay && !search &&
         (browser->history.count || current_tab(browser)->view->top->level))
         draw_hints(browser, &pen, back_hints);
-    draw_hints(browser, &pen,
-               search                          ? search_hints
-               : pane                          ? pane->methods->hints
-               : browser->request.study.series ? series_hints
-                                               : table_hints);
+    if (!browser->overlay && !search && focus_can_step(browser))
+        draw_hints(browser, &pen, pane_hints);
+    if (search || COLS >= 2 * LAST_HINTS_WIDTH)
+        draw_hints(browser, &pen, search ? search_hints : focus_guide(browser)->hints);
     pen.end = COLS;
-    if (!browser->overlay)
-        draw_hints(browser, &pen, last_hints);
+    draw_hints(browser, &pen, last_hints);
 }
 
 static void draw_cursor_row(struct browser *browser, int y)
 {
     const struct tab *tab = current_tab(browser);
-    if (!tab->cursor || browser->overlay || summary_is_open(browser))
+    if (!tab->cursor || browser->overlay || in_overview(browser))
         return;
     struct row_facts facts = row_facts(tab->view, tab->cursor);
     struct pen pen = {y, 1, COLS};
@@ -144,33 +124,12 @@ static int draw_message(const struct browser *browser, int last, int most_lines)
     for (const char *at = browser->message; *at && count < most_lines;
          at += paint_wrap(at, COLS - 1))
         count++;
+    paint_erase((struct area){last - count + 1, count, .width = COLS});
     const char *at = browser->message;
     for (int y = last - count + 1; y < last; y++)
         at = paint_wrapped(&(struct pen){y, 1, COLS}, browser->message_style, at);
     paint(&(struct pen){last, 1, COLS}, browser->message_style, at);
     return count;
-}
-
-static int draw_metric_list(const struct study *study, int last, int most_lines)
-{
-    enum { WIDEST_ENTRY = 40 };
-    int width = 0;
-    array_each (metric, &study->listed)
-        width = clamp(paint_width(study->metrics.items[*metric].name) + 7, width, WIDEST_ENTRY);
-    int across = clamp(COLS / clamp(width, 1, COLS), 1, COLS);
-    int count = (int)study->listed.count;
-    int lines = clamp((count + across - 1) / across, 0, most_lines);
-    for (int i = 0; i < count && i < lines * across; i++) {
-        struct pen pen = {last - lines + 1 + i % lines, i / lines * width, (i / lines + 1) * width};
-        if (i + 1 == lines * across && i + 1 < count) {
-            paint_format(&pen, STYLE_PLAIN, " %s lists all", key_of(ACTION_METRICS).text);
-            break;
-        }
-        paint_format(&pen, STYLE_KEY,
-                     study_is_numbered(study, study->listed.items[i]) ? " $%-2d " : "     ", i + 1);
-        paint(&pen, STYLE_PLAIN, study->metrics.items[study->listed.items[i]].name);
-    }
-    return lines;
 }
 
 /* Returns the column of the cursor. */
@@ -203,11 +162,9 @@ static void draw_pointing_message(const struct browser *browser, int y, int colu
                      browser->message, pointer);
 }
 
-static bool has_teaser(const struct browser *browser)
+int footer_usual_height(const struct browser *browser)
 {
-    enum { FEWEST_LINES = 16 };
-    return browser->request.layout.kind == VIEW_TREE && LINES >= FEWEST_LINES &&
-           !pane_in_front(browser) && !browser->prompt;
+    return in_overview(browser) || browser->overlay ? 1 : 2;
 }
 
 int footer_draw(struct browser *browser, int most_lines)
@@ -219,21 +176,23 @@ int footer_draw(struct browser *browser, int most_lines)
     else
         draw_key_bar(browser);
 
-    int lines = clamp(most_lines, 1, 2);
-    int y = lines > 1 ? LINES - 2 : -1;
+    int lines = 2;
+    int y = most_lines > 1 ? LINES - 2 : -1;
+    bool has_advice =
+        prompt && prompt->advice && (!browser->typing.line.text[0] || !prompt->preview);
+    if (browser->message_points || has_advice)
+        paint_erase((struct area){y, 1, .width = COLS});
     if (browser->message && browser->message_points)
         draw_pointing_message(browser, y, cursor);
     else if (browser->message && *browser->message)
         lines = 1 + draw_message(browser, y, clamp(most_lines - 1, 0, 5));
-    else if (prompt && prompt->advice && (!browser->typing.line.text[0] || !prompt->preview))
+    else if (has_advice)
         paint(&(struct pen){y, 1, COLS}, STYLE_PLAIN, prompt->advice);
+    else if (prompt && prompt->chooses)
+        lines = 1;
     else
         draw_cursor_row(browser, y);
-    const struct summary *summary = has_teaser(browser) ? diagnosis_at_hand(browser) : NULL;
-    if (summary)
-        summary_draw_teaser(browser, summary, LINES - ++lines);
-    if (prompt && prompt->lists_metrics)
-        lines += draw_metric_list(current_study(browser), LINES - 1 - lines, most_lines - lines);
-    move(LINES - 1, clamp(cursor, 0, COLS - 1));
-    return lines;
+    if (prompt && prompt->draw_list)
+        prompt->draw_list(browser, LINES - 1 - lines, most_lines - lines);
+    return cursor;
 }

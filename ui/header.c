@@ -11,7 +11,6 @@
 #include "study/threads/selection.h"
 #include "ui/diagnosis.h"
 #include "ui/live.h"
-#include "ui/panes/summary_pane.h"
 #include "ui/tabs.h"
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
@@ -20,7 +19,7 @@
 
 #include <stdlib.h>
 
-enum { TABS_WIDTH = 39, ONE_TAB_WIDTH = 12, ROOM_FOR_TITLE = 20, WIDE = 100 };
+enum { TABS_WIDTH = 51, ONE_TAB_WIDTH = 13, ROOM_FOR_TITLE = 16 };
 
 static void draw_tab(struct browser *browser, struct pen *pen, enum action action, const char *name,
                      bool is_current)
@@ -35,19 +34,15 @@ static void draw_tab(struct browser *browser, struct pen *pen, enum action actio
 /* At the right. Returns where they start. */
 static int draw_tabs(struct browser *browser)
 {
-    static const char *const names[VIEW_KINDS] = {"Tree", "Callers", "Callees", "Flat"};
-    bool in_summary = summary_is_open(browser);
-    bool has_summary = in_summary || COLS >= WIDE;
-    int width = TABS_WIDTH + (has_summary ? ONE_TAB_WIDTH - 1 : 0);
-    bool in_full = COLS >= width + ROOM_FOR_TITLE;
-    int start = clamp(COLS - (in_full ? width : ONE_TAB_WIDTH), 0, COLS);
+    static const char *const names[TABS] = {"Tree", "Callers", "Callees", "Flat", "Overview"};
+    bool in_full = COLS >= TABS_WIDTH + ROOM_FOR_TITLE;
+    int start = clamp(COLS - (in_full ? TABS_WIDTH : ONE_TAB_WIDTH), 0, COLS);
     struct pen pen = {0, start, COLS};
-    if (has_summary)
-        draw_tab(browser, &pen, ACTION_SUMMARY, "Summary", in_summary);
-    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++) {
-        bool is_current = kind == browser->request.layout.kind && !in_summary;
+    for (uint32_t at = 0; at < TABS; at++) {
+        uint32_t tab = (TAB_OVERVIEW + at) % TABS;
+        bool is_current = tab == (in_overview(browser) ? TAB_OVERVIEW : browser->tab);
         if (is_current || in_full)
-            draw_tab(browser, &pen, tab_actions[kind], names[kind], is_current);
+            draw_tab(browser, &pen, tab_actions[tab], names[tab], is_current);
     }
     return start;
 }
@@ -58,7 +53,7 @@ static char *word_threads(const struct browser *browser)
     if (browser->request.study.series)
         return format_text("  %zu runs", browser->session->series.runs.count);
     const struct summary *summary = diagnosis_at_hand(browser);
-    if (summary && summary->helpers && selection_is_all(browser->request.study.selection))
+    if (summary && summary->helpers && selection_is_all(browser->diagnosis.request.study.selection))
         return format_text("  %u worker%s, %u helper%s", summary->workers,
                            summary->workers > 1 ? "s" : "", summary->helpers,
                            summary->helpers > 1 ? "s" : "");
@@ -87,7 +82,11 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
 
     if (live_state(browser))
         paint_format(pen, STYLE_WARNING, " %s ", live_state(browser));
-    if (!selection_is_all(request->study.selection)) {
+    /* The overview says by itself that it leaves the helpers out. */
+    bool is_told = selection_is_of_workers(request->study.selection) &&
+                   !request->study.selection.ranks &&
+                   (in_overview(browser) || !view->study->runs[THIS_RUN].selected.count);
+    if (!selection_is_all(request->study.selection) && !is_told) {
         char *selection = wording_of_selection(view->study);
         draw_setting(pen, "only", selection);
         free(selection);

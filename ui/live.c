@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "model/profile.h"
 #include "model/time/times.h"
-#include "study/interval.h"
 #include "ui/browser.h"
 #include "ui/cli/session.h"
 #include "ui/clock.h"
@@ -94,19 +93,11 @@ bool live_shows_recent(const struct browser *browser)
 
 void live_toggle_pause(struct browser *browser)
 {
-    if (can_grow(browser))
-        browser->live.is_paused = !browser->live.is_paused;
-    else
-        browser_say(browser, "This key is for a recording that is still growing.");
+    browser->live.is_paused = !browser->live.is_paused;
 }
 
 void live_toggle_recent(struct browser *browser)
 {
-    struct error error = {0};
-    if (!interval_check_times(browser->session->profile, "This profile", &error)) {
-        browser_say(browser, "%s.", error.text);
-        return;
-    }
     aim_at_recent(&browser->live, browser->session->profile);
     struct request change = tabs_copy_request(browser);
     change.study.time.range = live_shows_recent(browser) ? NULL : browser->live.recent;

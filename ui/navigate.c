@@ -7,10 +7,10 @@
 #include "ui/browser.h"
 #include "ui/find.h"
 #include "ui/pane.h"
-#include "ui/panes/summary_pane.h"
 #include "ui/table.h"
 #include "ui/tabs.h"
 #include "ui/term/scroll.h"
+#include "view/chain.h"
 #include "view/explore.h"
 #include "view/own_code.h"
 #include "view/row_path.h"
@@ -18,7 +18,6 @@
 #include "view/time_rows.h"
 #include "view/view.h"
 #include "view/walk.h"
-#include "view/workers_path.h"
 
 #include <stdlib.h>
 
@@ -28,15 +27,19 @@ void navigate_to(struct browser *browser, struct row *row)
 {
     if (!row || !row->level)
         return;
+    struct tab *tab = current_tab(browser);
     row_reveal(row);
-    current_tab(browser)->cursor = row;
+    /* The flame graph has no chains, and must leave those of the table as they are. */
+    if (!browser->main_pane && chain_hides(tab->view, row))
+        chain_unfold(tab->view, chain_last(tab->view, row));
+    tab->cursor = row;
 }
 
 void navigate_by(struct browser *browser, int rows)
 {
     struct tab *tab = current_tab(browser);
     for (int left = abs(rows); left && tab->cursor; left--) {
-        struct row *row = (rows > 0 ? walk_next : walk_previous)(tab->view, tab->cursor);
+        struct row *row = (rows > 0 ? chain_next : chain_previous)(tab->view, tab->cursor);
         tab->cursor = row ? row : tab->cursor;
     }
 }
@@ -46,7 +49,7 @@ static void turn_page(struct browser *browser, bool down)
     struct tab *tab = current_tab(browser);
     int rows = scroll_distance(ACTION_PAGE_DOWN, browser->table.height);
     for (int left = rows; left && tab->first; left--) {
-        struct row *row = (down ? walk_next : walk_previous)(tab->view, tab->first);
+        struct row *row = (down ? chain_next : chain_previous)(tab->view, tab->first);
         tab->first = row ? row : tab->first;
     }
     navigate_by(browser, down ? rows : -rows);
@@ -55,30 +58,32 @@ static void turn_page(struct browser *browser, bool down)
 static void show_hot_path(struct browser *browser, struct row *from, struct row *end)
 {
     struct tab *tab = current_tab(browser);
+    struct row *whole_end = end;
+    end = explore_last_that_matters(tab->view, from, end);
     /* A line with no number says no more than the frame that it is in. */
     bool is_idle =
         end && end != from && row_part(end)->kind == KIND_LINE && !row_part(end)->place.line;
     end = is_idle ? end->parent : end;
     navigate_to(browser, end);
-    if (end && end->level && tab->view->layout.kind != VIEW_FLAT)
+    if (!end || !end->level)
+        return;
+    if (tab->view->layout.kind != VIEW_FLAT && (end == whole_end || is_idle))
         end->open |= !is_idle || row_children(tab->view, end).count > 1;
+    chain_fold_above(tab->view, end);
     tab->first = NULL;
 }
 
 static void start_on_own_code(struct browser *browser)
 {
     struct view *view = current_tab(browser)->view;
-    const struct session *session = browser->session;
-    /* Only a recording counts the time of every sleeping thread. */
-    struct row *end = session->profile->resources.are_known
-                          ? workers_hot_path(view, &browser->request, &session->profiles)
-                          : NULL;
-    end = end ? end : explore_hot_path(view, view->top);
-    struct row *own = own_code_end(view, end);
-    if (own == end)
+    struct row *end = explore_hot_path(view, view->top);
+    struct row *own = own_code_end(view, explore_last_that_matters(view, view->top, end));
+    if (own == explore_last_that_matters(view, view->top, end)) {
         show_hot_path(browser, view->top, end);
-    else
+    } else {
         navigate_to(browser, own);
+        chain_fold_above(view, own);
+    }
 }
 
 void navigate_to_start(struct browser *browser)
@@ -97,7 +102,7 @@ struct bookmark bookmark_here(struct browser *browser)
 {
     const struct tab *tab = current_tab(browser);
     const struct request *request = &browser->request;
-    return (struct bookmark){request->layout.kind,
+    return (struct bookmark){browser->tab,
                              request->layout.grouping,
                              row_path_to(tab->view->top),
                              row_path_to(tab->cursor),
@@ -105,7 +110,7 @@ struct bookmark bookmark_here(struct browser *browser)
                              reduction_rules_copy(&request->study.reduction),
                              request->study.selection,
                              request->study.time.range,
-                             .to_summary = {0}};
+                             .from_evidence = {0}};
 }
 
 void bookmark_free(struct bookmark *bookmark)
@@ -174,22 +179,16 @@ static void set_order(struct browser *browser, const char *metric, enum view_kin
     browser->tabs[kind].reverse = reverse;
 }
 
-bool navigate_leave_summary(struct browser *browser, struct request change, enum view_kind kind,
-                            enum sort_key sort, uint32_t finding)
+bool navigate_to_evidence(struct browser *browser, struct request change, enum view_kind kind,
+                          enum sort_key sort)
 {
     const struct request *now = &browser->request;
-    struct way_back back = {true,
-                            finding,
-                            now->metric,
-                            now->study.imbalance,
-                            now->filter,
-                            now->study.per,
-                            kind,
-                            browser->tabs[kind].sort,
-                            browser->tabs[kind].reverse};
+    struct way_back back = {
+        true,           now->metric, now->study.imbalance,     now->filter,
+        now->study.per, kind,        browser->tabs[kind].sort, browser->tabs[kind].reverse};
     if (!navigate_apply(browser, change))
         return false;
-    array_last(&browser->history).to_summary = back;
+    array_last(&browser->history).from_evidence = back;
     panes_close(browser);
     set_order(browser, change.metric, kind, sort, false);
     return tabs_select(browser, kind);
@@ -212,22 +211,22 @@ static void go_back(struct browser *browser)
     change.study.selection = bookmark.selection;
     change.study.time.range = bookmark.range;
     change.layout.grouping = bookmark.grouping;
-    struct way_back back = bookmark.to_summary;
+    struct way_back back = bookmark.from_evidence;
     if (back.is_set) {
         change.metric = back.metric;
         change.study.imbalance = back.imbalance;
         change.study.per = back.per;
         change.filter = back.filter;
     }
-    if (bookmark.kind != view->layout.kind)
+    if (bookmark.tab != browser->tab)
         navigate_zoom(browser, &view->root);
     bool is_back = tabs_apply(browser, change);
     if (is_back && back.is_set)
         set_order(browser, back.metric, back.kind, back.sort, back.reverse);
-    if (is_back && tabs_select(browser, bookmark.kind))
+    if (is_back && bookmark.tab == TAB_OVERVIEW && !in_overview(browser))
+        panes_close(browser);
+    if (is_back && tabs_select(browser, bookmark.tab))
         bookmark_return_in_tab(browser, &bookmark);
-    if (is_back && back.is_set)
-        summary_open(browser, back.finding);
     bookmark_free(&bookmark);
 }
 
@@ -240,12 +239,18 @@ static bool is_same_procedure(const struct row *a, const struct row *b)
 static struct row *switch_view(struct browser *browser, enum view_kind kind, bool from_its_top)
 {
     const struct row *old = current_tab(browser)->cursor;
+    if (in_overview(browser) && !from_its_top)
+        remember(browser);
     if (!tabs_select(browser, kind))
         return NULL;
     struct tab *tab = current_tab(browser);
     if (view_why_no_calls(tab->view))
         browser_warn(browser, "Note: %s", view_why_no_calls(tab->view));
-    if (!old || row_part(old)->procedure == NO_PROCEDURE)
+    /* Until the user has chosen a row, these two open on what is largest. */
+    bool has_own_start =
+        kind == VIEW_FLAT || (kind == VIEW_TREE && row_weight_is_change(tab->view));
+    if (!old || row_part(old)->procedure == NO_PROCEDURE ||
+        (has_own_start && !browser->has_chosen_row))
         return NULL;
     if (!from_its_top && is_same_procedure(tab->cursor, old))
         return tab->cursor;
@@ -254,7 +259,13 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
         return NULL;
     if (!row_is_inside(row, tab->view->top))
         navigate_zoom(browser, &tab->view->root);
+    bool is_new = !row->parent->open;
+    /* A hot path that nobody has seen would only stand in the way. */
+    if (is_new && !tab->was_seen && row->level > 1)
+        row_close_all(tab->view->top);
     navigate_to(browser, row);
+    if (is_new)
+        chain_fold_above(tab->view, row);
     row->open |= kind == VIEW_CALLERS || kind == VIEW_CALLEES;
     tab->first = NULL;
     return row;
@@ -278,12 +289,19 @@ static void show_neighbours(struct browser *browser, enum view_kind kind)
                                  : "The profile knows nothing that this procedure calls.");
 }
 
-static void regroup(struct browser *browser)
+static enum grouping next_grouping(const struct browser *browser)
+{
+    enum grouping next = (browser->request.layout.grouping + 1) % GROUPINGS;
+    bool is_void = next == BY_INSTRUCTION && !browser->session->profile->instructions->all.count;
+    return is_void ? BY_OWNER : next;
+}
+
+static void regroup(struct browser *browser, enum grouping grouping)
 {
     struct request change = tabs_copy_request(browser);
-    enum grouping next = (change.layout.grouping + 1) % GROUPINGS;
-    bool is_void = next == BY_INSTRUCTION && !browser->session->profile->instructions->all.count;
-    change.layout.grouping = is_void ? BY_OWNER : next;
+    change.layout.grouping = grouping;
+    if (in_overview(browser))
+        remember(browser);
     if (!tabs_apply(browser, change) || !tabs_select(browser, VIEW_FLAT))
         return;
     const char *why = view_why_no_instructions(current_tab(browser)->view);
@@ -300,10 +318,16 @@ static void close_all(struct browser *browser)
     table_start_afresh(&browser->table);
 }
 
+static void open_row(struct tab *tab)
+{
+    tab->cursor = chain_open(tab->view, tab->cursor);
+}
+
 static bool act_on_row(struct browser *browser, struct tab *tab, enum action action)
 {
     struct view *view = tab->view;
-    struct row *row = tab->cursor;
+    struct row *row = tab->cursor =
+        browser->main_pane ? tab->cursor : chain_last(view, tab->cursor);
     bool is_open = row->open && row_can_open(view, row);
     switch (action) {
     case ACTION_UP:
@@ -320,15 +344,22 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
         break;
     case ACTION_LEFT:
         row->open = false;
-        navigate_to(browser, is_open ? NULL : walk_parent(view, row));
+        navigate_to(browser, is_open ? NULL : chain_parent(view, row));
         break;
     case ACTION_RIGHT:
-        row->open = true;
-        navigate_by(browser, is_open && row_children(view, row).count);
+        if (is_open)
+            navigate_by(browser, row_children(view, row).count > 0);
+        else
+            open_row(tab);
         break;
     case ACTION_ENTER:
     case ACTION_TOGGLE:
-        row->open = !row->open;
+        if (chain_unfold(view, row))
+            tab->first = NULL;
+        else if (row->open)
+            row->open = false;
+        else
+            open_row(tab);
         break;
     case ACTION_OPEN_ALL:
         explore_open(view, row, fraction_that_matters);
@@ -353,6 +384,7 @@ static bool act_on_row(struct browser *browser, struct tab *tab, enum action act
     default:
         return false;
     }
+    browser->has_chosen_row = true;
     return true;
 }
 
@@ -364,10 +396,10 @@ bool navigate_act(struct browser *browser, enum action action)
         kind++;
     if (kind < VIEW_KINDS)
         switch_view(browser, kind, false);
-    else if (action == ACTION_NEXT_VIEW)
-        switch_view(browser, (browser->request.layout.kind + 1) % VIEW_KINDS, false);
     else if (action == ACTION_GROUP)
-        regroup(browser);
+        regroup(browser, next_grouping(browser));
+    else if (action >= ACTION_BY_PROCEDURE && action <= ACTION_BY_OWNER)
+        regroup(browser, (enum grouping)(action - ACTION_BY_PROCEDURE));
     else if (action == ACTION_BACK)
         go_back(browser);
     else

@@ -9,25 +9,24 @@ struct browser;
 
 /* Where Backspace leads. */
 struct bookmark {
-    enum view_kind kind;
+    uint32_t tab;
     enum grouping grouping;
     row_path top, cursor, first;
     struct reduction_rules reduction;
     struct selection selection;
     const char *range; /* of time */
-    /* A jump from the summary changes more, and leads back there. */
+    /* A jump to a finding's evidence changes more. */
     struct way_back {
         bool is_set;
-        uint32_t finding;
         const char *metric, *imbalance, *filter;
         enum per per;
         enum view_kind kind; /* of the tab whose order was changed */
         enum sort_key sort;
         bool reverse;
-    } to_summary;
+    } from_evidence;
 };
 
-/* Opens the first screen on the hot path. */
+/* Opens the first view; a tree on its hot path. */
 void navigate_to_start(struct browser *browser);
 
 /* Returns whether the action is one of its own. */
@@ -48,6 +47,6 @@ void bookmark_return_in_tab(struct browser *browser, const struct bookmark *book
 /* Applies new settings as a step that Backspace undoes. */
 bool navigate_apply(struct browser *browser, struct request change);
 
-/* The same, and on to a tab in this order. Backspace returns to the finding. */
-bool navigate_leave_summary(struct browser *browser, struct request change, enum view_kind kind,
-                            enum sort_key sort, uint32_t finding);
+/* The same, and on to a tab in this order. */
+bool navigate_to_evidence(struct browser *browser, struct request change, enum view_kind kind,
+                          enum sort_key sort);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "ui/browser.h"
+#include "ui/focus.h"
 
 #include <stdlib.h>
 
@@ -24,6 +25,10 @@ void pane_close(struct browser *browser, struct pane **place)
     if (!pane)
         return;
     *place = NULL;
+    if (place == &browser->side_pane) {
+        browser->source.is_unasked = false;
+        focus_leave_side(browser);
+    }
     /* A click that is queued behind this key must not reach its state. */
     browser->targets.count = 0;
     forget_rows(pane);
@@ -56,9 +61,13 @@ bool pane_act(const struct pane *pane, enum action action)
     return pane && pane->methods->act(pane->state, action);
 }
 
-const struct pane *pane_in_front(const struct browser *browser)
+void pane_toggle_side(struct browser *browser, const struct pane_methods *methods,
+                      const void *state, size_t size)
 {
-    return browser->overlay     ? browser->overlay
-           : browser->side_pane ? browser->side_pane
-                                : browser->main_pane;
+    if (pane_state(browser->side_pane, methods)) {
+        pane_close(browser, &browser->side_pane);
+        return;
+    }
+    pane_open(browser, &browser->side_pane, methods, duplicate(state, 1, size));
+    browser->focus = FOCUS_SIDE;
 }

@@ -8,19 +8,27 @@
 
 struct browser;
 
+/* What the help and the bottom line say about a pane. */
+struct pane_guide {
+    const char *name;
+    const char *text; /* what it shows, and what the arrows and Enter do in it */
+    const struct hint *hints;
+};
+
 struct pane_methods {
     void (*draw)(void *state, struct area area);
     /* Returns whether it took the action. It may close its own pane. */
     bool (*act)(void *state, enum action action);
-    const struct hint *hints;
+    const struct pane_guide *guide;
     /* Optional: the rows that it points to are about to go. */
     void (*forget_rows)(void *state);
     /* Optional: frees the state, after forget_rows. */
     void (*free)(void *state);
-    /* Optional, under the table: how many of these lines it takes. */
+    /* For a side pane that needs the whole width: how many of these lines it takes. */
     int (*wanted_height)(void *state, int room);
-    /* Optional, under the table: sees the mouse first, and returns whether it took the event. */
+    /* Optional, for a side pane: sees the mouse first, and returns whether it took the event. */
     bool (*take_mouse)(void *state, struct event event);
+    bool has_ranking; /* it takes ACTION_CHEAPER and ACTION_COSTLIER */
 };
 
 struct pane {
@@ -39,5 +47,8 @@ void panes_forget_rows(struct browser *browser);
 void *pane_state(const struct pane *pane, const struct pane_methods *methods);
 /* False for none. */
 bool pane_act(const struct pane *pane, enum action action);
-/* The innermost of what is open, or NULL for the plain table. */
-const struct pane *pane_in_front(const struct browser *browser);
+
+/* Opens a side pane with the focus; if one of this kind is open already, closes it. The state is
+ * copied. */
+void pane_toggle_side(struct browser *browser, const struct pane_methods *methods,
+                      const void *state, size_t size);

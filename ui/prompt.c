@@ -5,6 +5,8 @@
 #include "ui/navigate.h"
 #include "ui/term/keys.h"
 #include "ui/term/line_edit.h"
+#include "ui/term/paint.h"
+#include "ui/term/scroll.h"
 #include "view/row_path.h"
 
 void typing_free(struct typing *typing)
@@ -18,6 +20,7 @@ void prompt_open(struct browser *browser, const struct prompt *prompt, const cha
     browser->prompt = prompt;
     browser->typing.earlier_text = earlier;
     browser->typing.preview_due = false;
+    browser->typing.choice = 0;
     line_edit_set(&browser->typing.line, "");
     typing_free(&browser->typing);
     browser->typing.origin = bookmark_here(browser);
@@ -50,12 +53,20 @@ void prompt_key(struct browser *browser, key_code key)
         browser->prompt = NULL;
         if (prompt->cancel)
             prompt->cancel(browser);
+    } else if (prompt->chooses && key >= FUNCTION_KEY(0) &&
+               scroll_distance(action_of_key(key), 2)) {
+        browser->typing.choice =
+            clamp(browser->typing.choice + scroll_distance(action_of_key(key), LINES / 2), 0,
+                  ACTION_COUNT);
     } else if (key == FUNCTION_KEY(KEY_UP) && browser->typing.earlier_text &&
                !prompt->takes_one_key) {
         line_edit_set(&browser->typing.line, browser->typing.earlier_text);
         browser->typing.preview_due = true;
     } else {
-        browser->typing.preview_due |= line_edit_key(&browser->typing.line, key);
+        if (line_edit_key(&browser->typing.line, key)) {
+            browser->typing.preview_due = true;
+            browser->typing.choice = 0;
+        }
         if (key == '\n' || prompt->takes_one_key)
             finish(browser);
     }

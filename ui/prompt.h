@@ -14,14 +14,17 @@ struct prompt {
     /* The rest is optional. */
     void (*preview)(struct browser *browser, const char *text);
     void (*cancel)(struct browser *browser);
+    /* Draws a list that ends on line `last`, over whatever is there. */
+    void (*draw_list)(struct browser *browser, int last, int most_lines);
     const char *advice;
-    bool lists_metrics;
+    bool chooses; /* Up and Down move in its list */
     bool takes_one_key;
 };
 
 struct typing {
     struct line_edit line;
     bool preview_due;
+    int choice;               /* in the list */
     const char *earlier_text; /* what the prompt replaces */
     struct bookmark origin;   /* where the user was when it opened */
     open_rows origin_open;    /* and what was open */

@@ -4,6 +4,7 @@
 #include "match/matcher.h"
 #include "match/pattern.h"
 #include "study/study.h"
+#include "study/threads/selection.h"
 #include "ui/browser.h"
 #include "ui/navigate.h"
 #include "ui/prompt.h"
@@ -77,12 +78,24 @@ static void toggle_own_code(struct browser *browser)
     navigate_apply(browser, change);
 }
 
+static void toggle_helpers(struct browser *browser)
+{
+    struct request change = tabs_copy_request(browser);
+    struct selection *selection = &change.study.selection;
+    selection->threads = selection_is_of_workers(*selection) ? NULL : SELECT_WORKERS;
+    if (navigate_apply(browser, change) && selection->threads &&
+        !current_study(browser)->runs[THIS_RUN].selected.count)
+        browser_say(browser, "All threads of this profile are workers.");
+}
+
 bool reduce_act(struct browser *browser, enum action action)
 {
     if (action == ACTION_HIDE || action == ACTION_COLLAPSE)
         ask_for_pattern(browser, action == ACTION_HIDE ? &hide_prompt : &collapse_prompt);
     else if (action == ACTION_OWN_CODE)
         toggle_own_code(browser);
+    else if (action == ACTION_HELPERS)
+        toggle_helpers(browser);
     else
         return false;
     return true;

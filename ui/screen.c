@@ -1,44 +1,181 @@
 #include "ui/screen.h"
 
+#include "ui/browser.h"
 #include "ui/find.h"
 #include "ui/footer.h"
 #include "ui/header.h"
+#include "ui/overview.h"
+#include "ui/pane.h"
+#include "ui/panes/account_bar.h"
+#include "ui/panes/context_lines.h"
+#include "ui/panes/findings_list.h"
+#include "ui/panes/procedure_list.h"
+#include "ui/panes/source_pane.h"
 #include "ui/table.h"
+#include "ui/term/paint.h"
+#include "ui/term/theme.h"
 
-enum { FEWEST_LINES_FOR_CHROME = 5, FEWEST_LINES_FOR_A_PANE = 10 };
+enum {
+    FEWEST_LINES_FOR_CHROME = 5,
+    FEWEST_LINES_FOR_TWO_PANES = 10,
+    FEWEST_LINES_FOR_CONTEXT = 16,
+    /* The widths from which the source stands beside the overview's list, any other pane does, and
+     * a pane stands beside the table. */
+    WIDE_FOR_SOURCE = 76,
+    WIDE_FOR_PANE = 110,
+    WIDE_FOR_TABLE = 140,
+    WIDEST_SIDE = 100,
+    WIDEST_LIST = 72,
+};
+
+static struct area take_top(struct area *rest, int lines)
+{
+    struct area top = *rest;
+    top.height = clamp(lines, 0, rest->height);
+    *rest = area_below(*rest, top.height);
+    return top;
+}
+
+/* A column between the two is left for a rule. */
+static void split_columns(struct screen_layout *layout, struct area area, int left_width)
+{
+    layout->panes[FOCUS_ROWS] = layout->panes[FOCUS_SIDE] = area;
+    layout->panes[FOCUS_ROWS].width = left_width;
+    layout->panes[FOCUS_SIDE].left = left_width + 1;
+    layout->panes[FOCUS_SIDE].width = area.width - left_width - 1;
+}
+
+static void lay_out_table(const struct browser *browser, struct screen_layout *layout,
+                          struct area area)
+{
+    const struct pane *side = browser->side_pane;
+    if (side && !side->methods->wanted_height && !browser->main_pane && COLS >= WIDE_FOR_TABLE) {
+        split_columns(layout, area, COLS - clamp(COLS * 9 / 20, 0, WIDEST_SIDE));
+        return;
+    }
+    if (side && area.height < FEWEST_LINES_FOR_TWO_PANES) {
+        layout->panes[browser->focus] = area;
+        return;
+    }
+    int height = !side ? 0
+                 : side->methods->wanted_height
+                     ? side->methods->wanted_height(side->state, area.height)
+                     : area.height * 11 / 20;
+    layout->panes[FOCUS_ROWS] = take_top(&area, area.height - height);
+    layout->panes[FOCUS_SIDE] = area;
+}
+
+static void lay_out_overview(const struct browser *browser, struct screen_layout *layout,
+                             struct area area)
+{
+    const struct pane *side = browser->side_pane;
+    bool is_asked_for = side && !browser->source.is_unasked;
+    if (area.height < FEWEST_LINES_FOR_TWO_PANES) {
+        layout->panes[browser->focus] = area;
+        return;
+    }
+    layout->account = take_top(&area, account_bar_height(browser, area));
+    int lines = area.height < FEWEST_LINES_FOR_CONTEXT ? 0 : context_lines_height(browser);
+    layout->context = area_below(area, area.height - lines);
+    area.height -= lines;
+    int most = area.height * (is_asked_for ? 7 : 11) / 20;
+    if (side && side->methods->wanted_height)
+        most = area.height - side->methods->wanted_height(side->state, area.height);
+    layout->panes[FOCUS_FINDINGS] =
+        take_top(&area, findings_list_height(browser, COLS, clamp(most, 2, LINES)));
+    if (side && !side->methods->wanted_height &&
+        COLS >= (is_asked_for ? WIDE_FOR_PANE : WIDE_FOR_SOURCE))
+        split_columns(layout, area, clamp(COLS * 2 / 5, 0, WIDEST_LIST));
+    else
+        layout->panes[side ? FOCUS_SIDE : FOCUS_ROWS] = area;
+}
+
+struct screen_layout screen_lay_out(const struct browser *browser)
+{
+    struct screen_layout layout = {0};
+    (in_overview(browser) ? lay_out_overview : lay_out_table)(browser, &layout, browser->body);
+    layout.panes[browser->focus].has_focus = true;
+    return layout;
+}
+
+void screen_settle_source(struct browser *browser)
+{
+    bool has_room =
+        LINES >= FEWEST_LINES_FOR_CONTEXT &&
+        (in_overview(browser) ? COLS >= WIDE_FOR_SOURCE && !browser->overview.is_pending
+                              : COLS >= WIDE_FOR_TABLE && !browser->main_pane &&
+                                    !browser->source.was_closed && !browser->request.study.series);
+    if (has_room && !browser->side_pane)
+        source_open_unasked(browser);
+    else if (!has_room && browser->source.is_unasked)
+        pane_close(browser, &browser->side_pane);
+}
+
+static void draw_divider(struct area side, bool meets_rule_below)
+{
+    const struct glyphs *glyphs = theme_glyphs();
+    for (int line = 0; line < side.height + meets_rule_below; line++) {
+        struct pen pen = {side.top + line, side.left - 1, side.left};
+        /* A title that reaches this far must stay whole. */
+        wchar_t there[2] = {0};
+        wchar_t rule[2] = {0};
+        mvinnwstr(pen.y, pen.x, there, 1);
+        mvinnwstr(pen.y, 0, rule, 1);
+        if (line < side.height || *there == *rule)
+            paint(&pen, STYLE_FAINT,
+                  line == side.height ? glyphs->rule_up
+                  : !line             ? glyphs->rule_down
+                                      : glyphs->upright);
+    }
+}
+
+static void draw_panes(struct browser *browser)
+{
+    struct screen_layout layout = screen_lay_out(browser);
+    if (layout.panes[browser->focus].height <= 0 && focus_step(browser, false))
+        layout = screen_lay_out(browser);
+    struct area rows = layout.panes[FOCUS_ROWS];
+    struct area side = layout.panes[FOCUS_SIDE];
+    if (in_overview(browser)) {
+        account_bar_draw(browser, layout.account);
+        findings_list_draw(browser, layout.panes[FOCUS_FINDINGS]);
+        procedure_list_draw(browser, rows);
+        context_lines_draw(browser, layout.context);
+    } else if (rows.height > 0 && browser->main_pane) {
+        browser->main_pane->methods->draw(browser->main_pane->state, rows);
+    } else if (rows.height > 0) {
+        table_draw(browser, rows);
+    }
+    if (side.height > 0)
+        browser->side_pane->methods->draw(browser->side_pane->state, side);
+    if (side.height > 0 && side.left)
+        draw_divider(side, layout.context.height > 0);
+}
 
 void screen_draw(struct browser *browser)
 {
+    screen_settle_source(browser);
+    overview_follow_finding(browser);
     /* It may have a message for the footer. */
     find_search(browser);
     erase();
     browser->targets.count = 0;
-    struct area area = {0, LINES};
-    if (LINES >= FEWEST_LINES_FOR_CHROME) {
-        area.top = header_draw(browser);
-        area.height -= area.top;
-    }
-    if (LINES >= FEWEST_LINES_FOR_CHROME || browser->prompt)
-        area.height -= footer_draw(browser, LINES >= FEWEST_LINES_FOR_CHROME ? LINES / 2 : 1);
-    int cursor_x = getcurx(stdscr);
-
-    browser->side_area = (struct area){LINES, 0};
-    if (browser->side_pane && !browser->overlay && area.height >= FEWEST_LINES_FOR_A_PANE) {
-        const struct pane *side = browser->side_pane;
-        int height = side->methods->wanted_height
-                         ? side->methods->wanted_height(side->state, area.height)
-                         : area.height * 11 / 20;
-        area.height -= height;
-        browser->side_area = (struct area){area.top + area.height, height};
-        side->methods->draw(side->state, browser->side_area);
-    }
-    const struct pane *cover = browser->overlay ? browser->overlay : browser->main_pane;
-    if (cover)
-        cover->methods->draw(cover->state, area);
+    struct area area = {0, LINES, 0, COLS, true};
+    if (LINES >= FEWEST_LINES_FOR_CHROME)
+        area = area_below(area, header_draw(browser));
+    int footer =
+        LINES >= FEWEST_LINES_FOR_CHROME ? footer_usual_height(browser) : browser->prompt != NULL;
+    area.height -= footer;
+    browser->body = area;
+    browser->body.has_focus = false;
+    if (browser->overlay)
+        browser->overlay->methods->draw(browser->overlay->state, area);
     else
-        table_draw(browser, area);
-
+        draw_panes(browser);
+    /* Last, since a long message or a list lies over the panes and does not move them. */
+    int cursor_x =
+        footer ? footer_draw(browser, LINES >= FEWEST_LINES_FOR_CHROME ? LINES / 2 : 1) : 0;
     curs_set(browser->prompt != NULL);
     leaveok(stdscr, !browser->prompt);
-    move(LINES - 1, cursor_x);
+    move(LINES - 1, clamp(cursor_x, 0, COLS - 1));
 }

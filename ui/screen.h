@@ -1,6 +1,17 @@
-/* Divides the screen among the header, the rows, a pane and the footer. */
+/* Divides the screen among the header, the panes and the footer, and draws them. */
 #pragma once
 
-#include "ui/browser.h"
+#include "ui/focus.h"
+
+struct screen_layout {
+    struct area panes[FOCUS_COUNT]; /* one without height is not shown */
+    struct area account, context;   /* of the overview: its first and its last lines */
+};
+
+/* For the lines that the header and the footer left when they were last drawn. */
+struct screen_layout screen_lay_out(const struct browser *browser);
+
+/* Opens the source where there is room for it and no other side pane, and closes it otherwise. */
+void screen_settle_source(struct browser *browser);
 
 void screen_draw(struct browser *browser);

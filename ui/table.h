@@ -1,14 +1,18 @@
 /* The rows and their columns. Drawing touches only the rows that are on the screen. */
 #pragma once
 
+#include "ui/pane.h"
 #include "ui/term/paint.h"
 
 #include <stdint.h>
 
 struct browser;
 
+extern const struct pane_guide table_guide;
+
 struct table_state {
-    int height; /* of the rows, as last drawn */
+    int height, width; /* of the rows, as last drawn */
+    int widest_name;   /* so far, so that the columns hold still while it scrolls */
     struct {
         uint32_t depth; /* the one at the left edge */
         int step;       /* 0: not chosen yet */

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/metric.h"
 #include "model/values.h"
 #include "present/columns.h"
@@ -20,9 +21,11 @@
 
 enum {
     NARROWEST_NAMES = 30,
-    WIDEST_NAMES = 110,
+    WIDEST_NAMES = 80,
+    WIDEST_LEAD = 48,
     WIDEST_TITLE = 16,
     WIDE_ENOUGH_FOR_RUNS = 100,
+    WIDE_FOR_PERCENTAGES = 110,
     NARROW_RUN = 7
 };
 
@@ -63,14 +66,17 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
     uint32_t at = column_metric(cell->column);
     const struct metric *metric = &study->metrics.items[at];
     const struct metric *subject = &study->metrics.items[study->infos.items[at].of];
-    char *name = metric_name_without_unit(subject);
+    char *name = column_heading(study, study->infos.items[at].of);
     enum statistic kin;
     if (statistic_is_of_series(study->infos.items[at].statistic)) {
         char *heading = at == study->loss
                             ? format_text("loss")
                             : series_heading(study->settings.series, at - study->in_first_run);
-        snprintf(cell->title, sizeof cell->title, "%.50s %s%s", name, side,
-                 study->infos.items[at].adds_up ? ", per worker" : "");
+        if (at == study->loss)
+            snprintf(cell->title, sizeof cell->title, "%.50s %s", name, side);
+        else
+            snprintf(cell->title, sizeof cell->title, "%s %s", side,
+                     study->infos.items[at].adds_up ? "per worker" : "in each run");
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s", heading);
         free(heading);
     } else if (metric != subject || has_family(browser, at, &kin)) {
@@ -87,6 +93,7 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
         /* Only the leading metric has the room to name its unit. */
         const char *unit =
             at == browser->shown.metrics.items[0] ? number_unit_to_name(metric) : NULL;
+        unit = texts_equal(unit, name) ? NULL : unit;
         snprintf(cell->title, sizeof cell->title, "%s%s%s", name, unit ? ", " : "",
                  unit ? unit : "");
     }
@@ -120,13 +127,13 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
     }
     cell.has_percent = (is_sorted || position == browser->shown.first) &&
                        !isnan(study_percent_base(study, cell.column));
-    cell.has_percent &= is_sorted || COLS > 100;
+    cell.has_percent &= is_sorted || browser->table.width > 100;
     /* The place of the percentage is where noise is marked. */
     cell.has_percent |= study_is_change(study, cell.column) &&
                         (is_sorted || study->settings.series) &&
                         (cell.has_percent || change_has_noise(study, column_metric(cell.column)) ||
                          !isnan(study_percent_base(study, cell.column)));
-    if (COLS < WIDE_ENOUGH_FOR_RUNS && cell.column != CALLS_COLUMN &&
+    if (browser->table.width < WIDE_ENOUGH_FOR_RUNS && cell.column != CALLS_COLUMN &&
         statistic_is_of_series(study->infos.items[column_metric(cell.column)].statistic)) {
         cell.lacks_value =
             study_is_change(study, cell.column) && !isnan(study_percent_base(study, cell.column));
@@ -135,9 +142,10 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
                                                            : NARROW_RUN + has_marks;
     }
     int for_subtitle = clamp(paint_width(cell.subtitle) + 1 + is_sorted, 0, WIDEST_TITLE);
-    int for_title = cell.column == CALLS_COLUMN || shares_title(browser, position)
-                        ? 0
-                        : clamp(paint_width(cell.title) + 1, 0, WIDEST_TITLE + COLS / 25 - 3);
+    int for_title =
+        cell.column == CALLS_COLUMN || shares_title(browser, position)
+            ? 0
+            : clamp(paint_width(cell.title) + 1, 0, WIDEST_TITLE + browser->table.width / 25 - 3);
     cell.width =
         clamp(cell.width, for_subtitle - (cell.has_percent ? PERCENT_WIDTH : 0), INT16_MAX);
     cell.width = clamp(cell.width + (cell.has_percent ? PERCENT_WIDTH : 0), for_title, INT16_MAX);
@@ -154,7 +162,9 @@ static void spend(const struct browser *browser, struct table_layout *layout, ui
         cell->width += cell->has_bar ? BAR_WIDTH : 0;
         spare -= cell->has_bar ? BAR_WIDTH : 0;
     }
-    for (size_t i = 0; i < layout->count && spare >= PERCENT_WIDTH; i++) {
+    for (size_t i = 0; i < layout->count && spare >= PERCENT_WIDTH &&
+                       browser->table.width >= WIDE_FOR_PERCENTAGES;
+         i++) {
         struct cell_layout *cell = &layout->cells[i];
         if (cell->has_percent || current_study(browser)->settings.series ||
             isnan(study_percent_base(current_study(browser), cell->column)))
@@ -180,35 +190,75 @@ static int drop_cut_side(const struct browser *browser, struct table_layout *lay
     return gained;
 }
 
+/* All of them if they are few, or else the first ones that share a title. */
+static size_t count_leading(const struct table_layout *layout, bool is_series)
+{
+    int width = 0;
+    size_t alike = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        width += layout->cells[i].width;
+        alike += alike == i && (!i || (!is_series && width <= WIDEST_LEAD &&
+                                       strcmp(layout->cells[i].title, layout->cells->title) == 0));
+    }
+    return width <= WIDEST_LEAD && !is_series ? layout->count : alike;
+}
+
+/* The first column of the screen is for the cursor. */
+static void place_cells(struct table_layout *layout)
+{
+    int x = 1;
+    for (size_t i = 0; i <= layout->count; i++) {
+        if (i == layout->leading) {
+            layout->name_start = x + 1;
+            x += 1 + layout->name_width;
+        }
+        if (i < layout->count) {
+            layout->cells[i].start = x;
+            x += layout->cells[i].width;
+        }
+    }
+    layout->spark_start = x + 1;
+}
+
 struct table_layout table_lay_out(struct browser *browser)
 {
     struct table_layout layout = {0};
     uint32_t sorted = view_sort_column(current_tab(browser)->view);
     const struct series *series = current_study(browser)->settings.series;
-    layout.spark_width =
-        series && COLS >= 2 * NARROWEST_NAMES ? (int)sparkline_width(series) + 1 : 0;
-    int room = COLS - 1 - layout.spark_width -
-               clamp(series ? COLS / 3 : COLS * 9 / 20, NARROWEST_NAMES, WIDEST_NAMES);
+    layout.spark_width = series && browser->table.width >= 2 * NARROWEST_NAMES
+                             ? (int)sparkline_width(series) + 1
+                             : 0;
+    int room = browser->table.width - 3 - layout.spark_width -
+               clamp(series ? browser->table.width / 3 : browser->table.width * 2 / 5,
+                     NARROWEST_NAMES, WIDEST_NAMES);
+    /* On a wide screen, the bar matters more than one more column. */
+    int for_bar = browser->table.width >= WIDE_FOR_PERCENTAGES ? BAR_WIDTH : 0;
+    room -= for_bar;
     for (size_t at = browser->shown.first;
          at < browser->shown.columns.count && layout.count < MOST_CELLS; at++) {
         struct cell_layout cell =
             plan_cell(browser, at, browser->shown.columns.items[at] == sorted);
         /* On a narrow screen the names give way to one column, but keep half. */
-        if (cell.width > room && (layout.count || cell.width > COLS / 2))
+        if (cell.width > room && (layout.count || cell.width > browser->table.width / 2))
             break;
         layout.cells[layout.count++] = cell;
         room -= cell.width;
     }
     room += series ? drop_cut_side(browser, &layout) : 0;
-    spend(browser, &layout, sorted, room);
+    spend(browser, &layout, sorted, room + for_bar);
 
     int used = layout.spark_width;
     for (size_t i = 0; i < layout.count; i++)
         used += layout.cells[i].width;
-    layout.name_width = clamp(COLS - 1 - used, 0, WIDEST_NAMES);
-    for (size_t i = 0; i < layout.count; i++)
-        layout.cells[i].start =
-            i ? layout.cells[i - 1].start + layout.cells[i - 1].width : layout.name_width;
-    layout.spark_start = layout.name_width + used - layout.spark_width + 1;
+    layout.name_width = clamp(browser->table.width - 3 - used, 0, INT16_MAX);
+    layout.leading = count_leading(&layout, series != NULL);
+    place_cells(&layout);
     return layout;
+}
+
+void table_narrow_names(struct table_layout *layout, int width)
+{
+    if (layout->leading < layout->count && width < layout->name_width)
+        layout->name_width = width;
+    place_cells(layout);
 }

@@ -1,9 +1,10 @@
-/* How the screen's width is divided between the names and the columns. */
+/* How the table's width is divided. The leading columns stand before the names, so that a number is
+ * beside its name at any width. The others follow the names. */
 #pragma once
 
 #include "ui/browser.h"
 
-enum { MOST_CELLS = 40, PERCENT_WIDTH = 7, BAR_WIDTH = 7 };
+enum { MOST_CELLS = 40, PERCENT_WIDTH = 7, BAR_WIDTH = 9 };
 
 struct cell_layout {
     uint32_t column;
@@ -14,13 +15,15 @@ struct cell_layout {
 };
 
 struct table_layout {
-    int name_width;
+    int name_start, name_width;
     int spark_start, spark_width; /* in a series */
-    size_t count;
+    size_t count, leading;        /* of the cells; those before the names */
     struct cell_layout cells[MOST_CELLS];
 };
 
 struct table_layout table_lay_out(struct browser *browser);
+/* Moves the other columns up to names that need no more than this width. */
+void table_narrow_names(struct table_layout *layout, int width);
 
 static inline int cell_value_width(const struct cell_layout *cell)
 {

@@ -9,6 +9,7 @@
 #include "ui/column_keys.h"
 #include "ui/diagnosis.h"
 #include "ui/find.h"
+#include "ui/overview.h"
 #include "ui/pane.h"
 #include "ui/table.h"
 #include "view/request.h"
@@ -19,8 +20,8 @@
 
 #include <string.h>
 
-const enum action tab_actions[VIEW_KINDS] = {ACTION_TREE_VIEW, ACTION_CALLERS_VIEW,
-                                             ACTION_CALLEES_VIEW, ACTION_FLAT_VIEW};
+const enum action tab_actions[TABS] = {ACTION_TREE_VIEW, ACTION_CALLERS_VIEW, ACTION_CALLEES_VIEW,
+                                       ACTION_FLAT_VIEW, ACTION_OVERVIEW};
 
 static struct request copy_request(const struct request *request)
 {
@@ -43,6 +44,7 @@ void tabs_start(struct browser *browser)
     *request = copy_request(&session->request);
     for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
         browser->tabs[kind] = (struct tab){.sort = request->sort, .reverse = request->reverse};
+    browser->tab = request->layout.kind;
     struct tab *tab = current_tab(browser);
     tab->view = session->view;
     tab->cursor = walk_first(tab->view);
@@ -59,6 +61,7 @@ void tabs_forget_rows(struct browser *browser)
 {
     finder_forget_rows(&browser->finder);
     browser->targets.count = 0;
+    overview_forget_rows(&browser->overview);
     panes_forget_rows(browser);
 }
 
@@ -89,7 +92,7 @@ static void drop_view(struct tab *tab)
 void tabs_free(struct browser *browser)
 {
     tabs_forget_rows(browser);
-    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++) {
+    for (uint32_t kind = 0; kind < TABS; kind++) {
         drop_view(&browser->tabs[kind]);
         forget(&browser->tabs[kind]);
     }
@@ -98,9 +101,16 @@ void tabs_free(struct browser *browser)
 }
 
 /* Makes the tab's view as its memory has it. A view that the tab still has is not freed. */
-static bool open_view(struct tab *tab, struct request request, struct study *study,
-                      struct error *error)
+static bool open_view(struct browser *browser, uint32_t position, struct request request,
+                      struct study *study, struct error *error)
 {
+    struct tab *tab = &browser->tabs[position];
+    if (position == TAB_OVERVIEW) {
+        request.layout = (struct layout){VIEW_FLAT, .grouping = BY_PROCEDURE};
+        request.focus = NULL;
+    } else {
+        request.layout.kind = position;
+    }
     request.sort = tab->sort;
     request.reverse = tab->reverse;
     struct view *view = request_view(&request, study, error);
@@ -163,19 +173,27 @@ void tabs_follow_stopped_sort(struct browser *browser)
     columns_rearrange(browser);
 }
 
-bool tabs_select(struct browser *browser, enum view_kind kind)
+struct view *tabs_view(struct browser *browser, uint32_t tab)
 {
-    struct tab *tab = &browser->tabs[kind];
-    struct request request = browser->request;
     struct error error = {0};
-    request.layout.kind = kind;
-    if (!tab->view && !open_view(tab, request, current_study(browser), &error)) {
+    if (!browser->tabs[tab].view &&
+        !open_view(browser, tab, browser->request, current_study(browser), &error))
         browser_warn(browser, "%s", error.text);
+    return browser->tabs[tab].view;
+}
+
+bool tabs_select(struct browser *browser, uint32_t tab)
+{
+    const struct view *view = tabs_view(browser, tab);
+    if (!view)
         return false;
-    }
-    browser->request.layout.kind = kind;
-    if (kind == VIEW_FLAT)
+    browser->tab = tab;
+    browser->request.layout.kind = view->layout.kind;
+    if (view->layout.kind == VIEW_FLAT)
         pane_close(browser, &browser->main_pane);
+    if (browser->focus != FOCUS_SIDE || browser->source.is_unasked)
+        browser->focus =
+            tab == TAB_OVERVIEW && browser->overview.follows_finding ? FOCUS_FINDINGS : FOCUS_ROWS;
     table_start_afresh(&browser->table);
     finder_forget_rows(&browser->finder);
     tabs_sort(browser);
@@ -190,14 +208,14 @@ static bool switch_to(struct browser *browser, struct request change, struct stu
 {
     struct session *session = browser->session;
     struct study *old_study = session->study;
-    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
+    for (uint32_t kind = 0; kind < TABS; kind++)
         memorise(&browser->tabs[kind]);
     if (change.layout.grouping != browser->request.layout.grouping)
         forget(&browser->tabs[VIEW_FLAT]);
 
     struct tab *tab = current_tab(browser);
     struct view *old_view = tab->view;
-    if (!study || !open_view(tab, change, study, error)) {
+    if (!study || !open_view(browser, browser->tab, change, study, error)) {
         browser_warn(browser, "%s", error->text);
         study_free(study == old_study ? NULL : study);
         study_settings_free(&change.study);
@@ -205,8 +223,8 @@ static bool switch_to(struct browser *browser, struct request change, struct stu
     }
     tabs_forget_rows(browser);
     view_free(old_view);
-    for (enum view_kind kind = 0; kind < VIEW_KINDS; kind++)
-        if (kind != change.layout.kind)
+    for (uint32_t kind = 0; kind < TABS; kind++)
+        if (kind != browser->tab)
             drop_view(&browser->tabs[kind]);
     study_settings_free(&browser->request.study);
     browser->request = change;

@@ -1,4 +1,4 @@
-/* The four views of the current study, and what survives when they are made anew. */
+/* The views of the current study, and what survives when they are made anew. */
 #pragma once
 
 #include "ui/term/keys.h"
@@ -7,13 +7,18 @@
 
 struct browser;
 
-/* One of the four views, and where the user is in it. */
+/* There is a tab for each kind of view. The overview has a flat view of its own, so the keys act on
+ * its selected procedure as they do on any row. */
+enum { TAB_OVERVIEW = VIEW_KINDS, TABS };
+
+/* One view, and where the user is in it. */
 struct tab {
     struct view *view;  /* made when first shown */
     struct row *cursor; /* NULL if there are no rows */
     struct row *first;  /* on the screen; NULL lets the table choose */
     enum sort_key sort;
     bool reverse;
+    bool was_seen; /* by the user, who may have opened rows */
     /* Where the user was in a view that has been dropped, until it is made again. */
     struct {
         open_rows open;
@@ -28,13 +33,15 @@ struct metric_choices {
     text_list derive;
 };
 
-extern const enum action tab_actions[VIEW_KINDS];
+extern const enum action tab_actions[TABS];
 
 void tabs_start(struct browser *browser);
 void tabs_free(struct browser *browser);
 
 /* Makes it the current one. Fails, with a message, if its view cannot be made. */
-bool tabs_select(struct browser *browser, enum view_kind kind);
+bool tabs_select(struct browser *browser, uint32_t tab);
+/* Its view, made if need be, or NULL on failure. The current tab stays. */
+struct view *tabs_view(struct browser *browser, uint32_t tab);
 
 /* Changes the settings, keeping the open rows, the zoom and the cursor. On failure it says why and
  * leaves all as it was. `change` is a copy of the browser's request, and is used up. */

@@ -69,6 +69,28 @@ enum event_meaning event_meaning(const struct metric *metric)
                : meaning;
 }
 
+const char *event_plain_name(enum event_meaning meaning)
+{
+    static const char *const names[] = {
+        [MEANS_WALL_TIME] = "time",
+        [MEANS_CPU_TIME] = "CPU time",
+        [MEANS_OFF_CPU_TIME] = "off-CPU time",
+        [MEANS_GPU_TIME] = "GPU time",
+        [MEANS_CYCLES] = "cycles",
+        [MEANS_INSTRUCTIONS] = "instructions",
+        [MEANS_BRANCH_MISSES] = "branch misses",
+        [MEANS_CACHE_ACCESSES] = "cache accesses",
+        [MEANS_CACHE_MISSES] = "cache misses",
+        [MEANS_L1_ACCESSES] = "L1 accesses",
+        [MEANS_L1_MISSES] = "L1 misses",
+        [MEANS_L2_ACCESSES] = "L2 accesses",
+        [MEANS_L2_MISSES] = "L2 misses",
+        [MEANS_LAST_LEVEL_ACCESSES] = "LLC accesses",
+        [MEANS_LAST_LEVEL_MISSES] = "LLC misses",
+    };
+    return names[meaning];
+}
+
 uint32_t event_find(const metric_list *metrics, enum event_meaning meaning)
 {
     for (uint32_t at = 0; at < metrics->count; at++)

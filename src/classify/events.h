@@ -27,6 +27,8 @@ enum event_meaning {
 /* A new string: "cycles" for perf::cycles, cpu_core/cycles/u, 2.cycles.[0,0] or cycles:Sum. */
 char *event_bare_name(const char *name);
 enum event_meaning event_meaning(const struct metric *metric);
+/* "CPU time", "L1 misses" and so on; NULL where the event's own name is the better one. */
+const char *event_plain_name(enum event_meaning meaning);
 /* The first metric that means this and adds up, or NO_ID. */
 uint32_t event_find(const metric_list *metrics, enum event_meaning meaning);
 /* Whether more of it makes a run longer: a time, cycles or instructions, but not bytes or misses.

@@ -24,6 +24,7 @@
 #include "study/study.h"
 #include "study/threads/lanes.h"
 #include "study/threads/run_cache.h"
+#include "study/threads/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -47,6 +48,9 @@ struct request summary_request(const struct request *request, const struct study
     bare.study.derive.count = 0;
     bare.study.imbalance = NULL;
     bare.study.per = PER_WORKER;
+    /* The summary leaves the helpers out by itself, and says how many there are. */
+    if (selection_is_of_workers(bare.study.selection))
+        bare.study.selection.threads = NULL;
     bare.study.leads_with_time = true;
     if (texts_equal(bare.study.reduction.own_code, ""))
         bare.study.reduction.own_code = NULL;

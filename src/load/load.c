@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/progress.h"
 #include "base/scan.h"
+#include "load/catalog.h"
 #include "load/file_queue.h"
 #include "load/foreign.h"
 #include "load/formats.h"
@@ -48,6 +49,18 @@ static void drop_gzipped_copies(struct profile *profile, path_list *files, size_
     files->count = kept;
 }
 
+static bool explain_directory(const struct load *load, const char *directory)
+{
+    catalog entries = catalog_of(directory, load->options);
+    if (entries.count)
+        fail(load->error, "%s: this directory is no profile, but holds %zu; name one, such as %s",
+             directory, entries.count, entries.items->path);
+    catalog_free(&entries);
+    return fail(load->error,
+                "%s: no profile in this directory; name its file, or see proftree --help",
+                directory);
+}
+
 static bool find_in_directory(struct load *load, const char *directory, path_list *files)
 {
     struct error *error = load->error;
@@ -60,9 +73,7 @@ static bool find_in_directory(struct load *load, const char *directory, path_lis
     if (files->count > known)
         lost_ranks_add_siblings(load, directory, files, known);
     drop_gzipped_copies(load->profile, files, known);
-    return files->count > known ||
-           fail(error, "%s: no profile in this directory; name its file, or see proftree --help",
-                directory);
+    return files->count > known || explain_directory(load, directory);
 }
 
 static bool names_directory(const char *path)

@@ -2,10 +2,15 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "classify/events.h"
+#include "classify/words.h"
+#include "model/metric.h"
 #include "model/values.h"
 #include "study/study.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_USUAL_METRICS = 12, METRICS_BEFORE_CALLS = 3 };
@@ -44,12 +49,23 @@ static void add_series(const struct study *study, id_list *list)
         array_push(list, study->in_first_run + position);
 }
 
+/* HPCToolkit's statistic at the end of a name, or the end. */
+static const char *statistic_in(const char *name)
+{
+    const char *colon = strrchr(name, ':');
+    return colon && words_have("Sum Mean Min Max StdDev CfVar", colon + 1) ? colon
+                                                                           : name + strlen(name);
+}
+
 static void add_measured(const struct study *study, id_list *list, bool adding_up)
 {
     array_each (at, &study->listed) {
         const struct metric *metric = &study->metrics.items[*at];
         struct metric_info info = study->infos.items[*at];
-        bool shown = !metric->hidden[INCLUSIVE] || !metric->hidden[EXCLUSIVE];
+        /* A person reads more from the minimum, the mean and the maximum. */
+        bool is_deviation = study->settings.leads_with_time &&
+                            words_have(":StdDev :CfVar", statistic_in(metric->name));
+        bool shown = !is_deviation && (!metric->hidden[INCLUSIVE] || !metric->hidden[EXCLUSIVE]);
         if (info.source == FROM_PROFILE && info.adds_up == adding_up && shown &&
             fabs(study->totals[column_of(*at, INCLUSIVE)]) > 0 && list->count < MOST_USUAL_METRICS)
             add_once(list, *at);
@@ -151,6 +167,60 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
         if (both && shows_side(study, *at, !lead))
             add_once(&columns, column_of(*at, !lead));
     return columns;
+}
+
+id_list columns_by_metric(const struct study *study, const id_list *metrics, enum side lead)
+{
+    id_list arranged = columns_arrange(study, metrics, lead);
+    id_list columns = {0};
+    array_each (first, &arranged) {
+        if (*first == CALLS_COLUMN)
+            continue;
+        uint32_t subject = study->infos.items[column_metric(*first)].of;
+        array_each (other, &arranged)
+            if (*other != CALLS_COLUMN && study->infos.items[column_metric(*other)].of == subject)
+                add_once(&columns, *other);
+        if (has_calls(study))
+            add_once(&columns, CALLS_COLUMN);
+    }
+    if (has_calls(study))
+        add_once(&columns, CALLS_COLUMN);
+    array_free(&arranged);
+    return columns;
+}
+
+/* Whether no other metric would get the same plain heading. */
+static bool is_only_one_to_mean_it(const struct study *study, uint32_t metric)
+{
+    const struct metric *own = &study->metrics.items[metric];
+    array_each (at, &study->listed) {
+        const struct metric *other = &study->metrics.items[*at];
+        if (*at != metric && study->infos.items[*at].source == FROM_PROFILE &&
+            strcmp(statistic_in(other->name), statistic_in(own->name)) == 0 &&
+            event_meaning(other) == event_meaning(own))
+            return false;
+    }
+    return true;
+}
+
+char *column_heading(const struct study *study, uint32_t metric)
+{
+    const struct metric *own = &study->metrics.items[metric];
+    char *name = metric_name_without_unit(own);
+    if (study->infos.items[metric].source != FROM_PROFILE)
+        return name;
+    const char *statistic = statistic_in(name);
+    bool is_plain = !name[strspn(name, "abcdefghijklmnopqrstuvwxyz ")];
+    const char *meaning = is_plain ? NULL : event_plain_name(event_meaning(own));
+    meaning = meaning && is_only_one_to_mean_it(study, metric) ? meaning : NULL;
+    bool names_statistic = *statistic && strcmp(statistic, ":Sum") != 0;
+    char *heading = format_text(
+        "%.*s%s%s", meaning ? (int)strlen(meaning) : (int)(statistic - name),
+        meaning ? meaning : name, names_statistic ? " " : "", names_statistic ? statistic + 1 : "");
+    for (char *at = names_statistic ? strrchr(heading, ' ') : NULL; at && *at; at++)
+        *at = (char)tolower(*at);
+    free(name);
+    return heading;
 }
 
 const char *column_side_name(uint32_t column)

@@ -10,6 +10,12 @@ id_list columns_usual_metrics(const struct study *study, uint32_t lead);
 /* Their columns, the most telling first. `lead` is the side that comes first. */
 id_list columns_arrange(const struct study *study, const id_list *metrics, enum side lead);
 
+/* The same for the screen, where columns scroll: those of one metric stand together. */
+id_list columns_by_metric(const struct study *study, const id_list *metrics, enum side lead);
+
+/* A new string for people: "time" for "REALTIME (sec):Sum", and "L1 misses" for PAPI_L1_DCM. */
+char *column_heading(const struct study *study, uint32_t metric);
+
 /* "inclusive", "exclusive" or "calls". */
 const char *column_side_name(uint32_t column);
 

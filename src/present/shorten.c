@@ -46,6 +46,15 @@ static void empty_brackets(char *name, const char *brackets, const char *ellipsi
     free(original);
 }
 
+static void drop_anonymous_namespaces(char *name)
+{
+    char *out = name;
+    for (const char *at = name; *at;)
+        if (!scan_literal(&at, "(anonymous namespace)::"))
+            *out++ = *at++;
+    *out = '\0';
+}
+
 static void drop_module(char *name)
 {
     char *module = strstr(name, " [");
@@ -68,6 +77,20 @@ static bool tells_nothing(const char *part)
            starts_with(part, "_FUN") || starts_with(part, "$_") || starts_with(part, "'lambda");
 }
 
+/* The size of the separator that stands here, if a name may be cut at it; or 0. A dot separates
+ * the parts of a name in Go, Java and Python, but not a file's ending or a compiler's suffix. */
+static size_t separator_at(const char *at)
+{
+    enum { LONGEST_ENDING = 4 };
+    if (*at == '/')
+        return at[1] != '\0';
+    if (starts_with(at, "::"))
+        return tells_nothing(at + 2) ? 0 : 2;
+    return *at == '.' && isalpha((unsigned char)at[1]) &&
+           strcspn(at + 1, ".:/ )") > LONGEST_ENDING && !starts_with(at, ".func") &&
+           !starts_with(at, ".constprop") && !starts_with(at, ".omp_");
+}
+
 /* Where the longest tail that fits starts, at a separator; but never past the last telling part.
  * Bytes stand in for columns here: measuring every tail would take quadratic time. */
 static const char *longest_tail(const char *name, int width)
@@ -79,11 +102,49 @@ static const char *longest_tail(const char *name, int width)
     for (const char *at = name; *at && size - (size_t)(tail - name) > (size_t)width + excess;
          at++) {
         depth += (*at == '{') - (*at == '}' && depth);
-        if (at > name && !depth &&
-            (*at == '/' ? at[1] != '\0' : starts_with(at, "::") && !tells_nothing(at + 2)))
+        if (at > name && !depth && separator_at(at))
             tail = at;
     }
     return tail;
+}
+
+/* Removes the emptied parameters at the end, or all emptied template arguments. */
+static void drop_emptied(char *name, const char *brackets, const char *ellipsis)
+{
+    char *emptied = format_text("%c%s%c", brackets[0], ellipsis, brackets[1]);
+    size_t size = strlen(emptied);
+    char *out = name;
+    for (const char *at = name; *at;) {
+        bool is_emptied = starts_with(at, emptied);
+        if (is_emptied && strcmp(at + size, " const") == 0)
+            break;
+        if (is_emptied)
+            at += size;
+        else
+            *out++ = *at++;
+    }
+    *out = '\0';
+    free(emptied);
+}
+
+/* A method alone, such as "insert", says little, so spare room goes to the start of its class. */
+static char *with_start_of_scope(const char *name, const char *tail, int width,
+                                 const char *ellipsis)
+{
+    enum { FEWEST_LETTERS = 3 };
+    const char *scope = tail;
+    while (scope > name && (isalnum((unsigned char)scope[-1]) || strchr("_(*)", scope[-1])))
+        scope--;
+    int room = width - text_width(tail);
+    bool is_last = *tail != '/' && (scope == name || strchr(":./", scope[-1])) &&
+                   !strstr(tail + 1, *tail == '.' ? "." : "::");
+    if (is_last && scope < tail && tail - scope <= room)
+        return format_text("%s", scope);
+    if (*tail == '.')
+        return format_text("%s%s", ellipsis, tail + 1);
+    room -= text_width(ellipsis);
+    return format_text("%.*s%s%s", is_last && scope < tail && room >= FEWEST_LETTERS ? room : 0,
+                       scope, ellipsis, tail);
 }
 
 /* "loop at heat.c:25" and "<unknown> 0x4f2" differ from their like at the end, so the middle goes.
@@ -112,6 +173,8 @@ char *shorten_name(const char *name, const char *file, int width, const char *el
     char *text = text_inert(readable);
     free(readable);
     if (text_width(text) > width)
+        drop_anonymous_namespaces(text);
+    if (text_width(text) > width)
         empty_brackets(text, "<>", ellipsis);
     if (text_width(text) > width)
         empty_brackets(text, "()", ellipsis);
@@ -119,15 +182,18 @@ char *shorten_name(const char *name, const char *file, int width, const char *el
         drop_module(text);
     if (text_width(text) > width)
         drop_folders(text);
+    if (text_width(text) > width)
+        drop_emptied(text, "()", ellipsis);
+    if (text_width(text) > width)
+        drop_emptied(text, "<>", ellipsis);
     if (text_width(text) <= width)
         return text;
     int room = width - text_width(ellipsis);
     const char *tail = longest_tail(text, room > 0 ? room : 0);
     /* Where even the last part does not fit, the room goes to that and not to the sign of a cut. */
-    bool is_tight =
-        starts_with(tail, "::") && (int)strcspn(tail, "<(") + text_width(ellipsis) > room;
-    char *shorter =
-        format_text("%s%s", tail > text && !is_tight ? ellipsis : "", tail + (is_tight ? 2 : 0));
+    char *shorter = tail == text              ? format_text("%s", text)
+                    : text_width(tail) > room ? format_text("%s", tail + separator_at(tail))
+                                              : with_start_of_scope(text, tail, width, ellipsis);
     free(text);
     return keep_number(shorter, width, ellipsis);
 }

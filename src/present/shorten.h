@@ -2,8 +2,8 @@
 #pragma once
 
 /* A new, inert string: the name as its source spells it, without, in turn, template arguments,
- * parameters, a trailing [module] and leading scopes or folders, until it is no wider than `width`.
- * It may still be too wide. `file` is where it is defined, or "". */
+ * parameters, a trailing [module] and leading scopes, packages or folders, until it is no wider
+ * than `width`. It may still be too wide. `file` is where it is defined, or "". */
 char *shorten_name(const char *name, const char *file, int width, const char *ellipsis);
 
 /* Takes over inert text, and returns it cut to the width. */

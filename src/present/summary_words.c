@@ -1,10 +1,15 @@
 #include "present/summary_words.h"
 
+#include "analysis/thresholds.h"
 #include "base/array.h"
 #include "base/memory.h"
+#include "classify/events.h"
+#include "present/number.h"
+#include "present/palette.h"
 #include "present/phrases.h"
 #include "present/wording.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +20,14 @@ static const char *word_length(const struct summary *summary)
     if (summary->run_length.is_elapsed)
         return phrase_duration(summary, summary->length);
     const char *length = phrase_amount(summary, summary->length);
+    enum event_meaning meaning = event_meaning(&summary->metric);
+    /* The longest worker's time on the wall clock is the run's. */
+    if (meaning == MEANS_WALL_TIME && number_has_scaled_unit(&summary->metric) &&
+        !summary->run_length.is_mean)
+        return length;
     const char *metric = phrase_metric(summary);
     bool is_self_evident = strcasecmp(metric, "time") == 0 || strstr(length, metric);
+    metric = event_plain_name(meaning) ? event_plain_name(meaning) : metric;
     return phrase(summary, "%s%s%s%s", length, is_self_evident ? "" : " of ",
                   is_self_evident ? "" : metric,
                   summary->workers < 2          ? ""
@@ -41,7 +52,20 @@ const char *summary_extent(const struct summary *summary)
                            : extent;
 }
 
-share_list summary_parts(const struct summary *summary)
+const char *summary_against(const struct summary *summary)
+{
+    const struct verdict *verdict = &summary->verdict;
+    if (summary->runs.count && summary->series->kind != SERIES_HISTORY &&
+        isfinite(array_last(&summary->runs).efficiency))
+        return phrase(summary, "; efficiency %s",
+                      number_whole_percent(array_last(&summary->runs).efficiency).text);
+    if (summary->series || verdict->kind == NOTHING_TO_COMPARE || verdict->kind == LACKS_METRIC)
+        return "";
+    return phrase(summary, "; the baseline took %s%s", phrase_duration(summary, verdict->before),
+                  verdict->kind == WITHIN_NOISE ? ", which is within the noise" : "");
+}
+
+shown_part_list summary_parts(const struct summary *summary)
 {
     static const char *const labels[][2] = {{"memory", "allocation"},
                                             {"cores", "no core"},
@@ -49,9 +73,9 @@ share_list summary_parts(const struct summary *summary)
                                             {"gpu", "GPU"},
                                             {"off-cpu", "off the CPU"}};
     const double rounds_to_nothing = 0.0005;
-    share_list parts = {0};
+    shown_part_list parts = {0};
     array_each (part, &summary->account) {
-        struct named_share shown = *part;
+        struct shown_part shown = {part->name, part->share, palette_of_part(part->name)};
         for (size_t i = 0; i < COUNT_OF(labels); i++)
             shown.name = strcmp(part->name, labels[i][0]) == 0 ? labels[i][1] : shown.name;
         if (strcmp(part->name, "off-cpu") == 0 && !summary->is_cpu_time)
@@ -80,6 +104,17 @@ share_list summary_efficiencies(const struct summary *summary)
     return known;
 }
 
+const char *summary_efficiency_line(const struct summary *summary)
+{
+    share_list efficiencies = summary_efficiencies(summary);
+    const char *line = NULL;
+    array_each (each, &efficiencies)
+        line = phrase(summary, "%s%s%s %s", line ? line : "", line ? ", " : "", each->name,
+                      number_whole_percent(each->share).text);
+    array_free(&efficiencies);
+    return line ? phrase(summary, "%c%s.", toupper(*line), line + 1) : NULL;
+}
+
 const char *summary_without_findings(const struct summary *summary)
 {
     return summary->metric.name ? "Nothing stands out: no procedure and no kind of waste is surely "
@@ -90,8 +125,14 @@ const char *summary_without_findings(const struct summary *summary)
 const char *summary_forecast(const struct summary *summary)
 {
     const struct forecast *forecast = summary->forecast;
-    if (!forecast->workers || summary->hang.groups.count)
+    /* More workers on the same shared cores would bring nothing, and on their own far more. */
+    bool is_crowded = false;
+    array_each (finding, &summary->findings)
+        is_crowded |= finding->kind == FINDING_CORES;
+    if (!forecast->workers || summary->hang.groups.count || is_crowded)
         return NULL;
+    if (forecast[FORECASTS - 1].length > (1 - NEGLIGIBLE) * summary->length)
+        return "With nothing else changed, more workers would not make the run shorter.";
     return phrase(summary,
                   "With nothing else changed, the run would take at best %s on %u workers, %s on "
                   "%u and %s on %u.",

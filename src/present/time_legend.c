@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "present/palette.h"
 #include "view/timeline.h"
 
 #include <string.h>
@@ -74,6 +75,41 @@ static char choose_symbol(char *free_symbols, const char *name, bool is_waiting)
     return symbol;
 }
 
+static bool is_taken(const struct time_legend *legend, uint8_t colour)
+{
+    array_each (entry, &legend->entries)
+        if (entry->colour == colour)
+            return true;
+    return false;
+}
+
+static uint8_t first_free_colour(const struct time_legend *legend, const uint8_t *colours)
+{
+    while (*colours != NO_COLOUR && is_taken(legend, *colours))
+        colours++;
+    return *colours;
+}
+
+/* The names that are too rare to get a colour are among the others. */
+static void choose_colours(struct time_legend *next, const struct time_legend *before,
+                           const struct timeline *timeline)
+{
+    enum { KEPT_COLOURS = 8 };
+    for (size_t at = 0; at < next->entries.count && at < KEPT_COLOURS; at++) {
+        uint32_t position = map_get(&before->positions, next->entries.items[at].label);
+        next->entries.items[at].colour =
+            position == NO_ID ? NO_COLOUR : before->entries.items[position].colour;
+    }
+    array_each (entry, &next->entries) {
+        if (timeline->naming.by_activity)
+            entry->colour = palette_of_part(timeline_label_text(timeline, entry->label));
+        if (entry->colour == NO_COLOUR && entry->is_waiting)
+            entry->colour = first_free_colour(next, palette_for_waiting);
+        if (entry->colour == NO_COLOUR)
+            entry->colour = first_free_colour(next, palette_for_work);
+    }
+}
+
 void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
                         const struct time_grid *grid)
 {
@@ -92,6 +128,7 @@ void time_legend_update(struct time_legend *legend, const struct timeline *timel
         if (!entry->symbol)
             entry->symbol = choose_symbol(free_symbols, timeline_label_text(timeline, entry->label),
                                           entry->is_waiting);
+    choose_colours(&next, legend, timeline);
     time_legend_free(legend);
     *legend = next;
 }
@@ -150,4 +187,14 @@ char time_legend_symbol(const struct time_legend *legend, const struct timeline 
     if (cell.is_marked)
         symbol = marked_symbol(symbol);
     return symbol;
+}
+
+uint8_t time_legend_colour(const struct time_legend *legend, const struct timeline *timeline,
+                           struct time_cell cell)
+{
+    if (is_mostly_idle(timeline, cell))
+        return NO_COLOUR;
+    uint32_t position = map_get(&legend->positions, timeline_name_at(timeline, cell.slot).label);
+    uint8_t colour = position == NO_ID ? NO_COLOUR : legend->entries.items[position].colour;
+    return colour == NO_COLOUR ? COLOUR_OF_OTHERS : colour;
 }

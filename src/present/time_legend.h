@@ -1,4 +1,4 @@
-/* A character for each name in a timeline's cells, so that it reads without colour. */
+/* A colour for each name in a timeline's cells, and a character for where there is no colour. */
 #pragma once
 
 #include "base/array.h"
@@ -11,6 +11,7 @@ struct legend_entry {
     uint32_t cells, marked_cells;
     bool is_waiting;
     char symbol;
+    uint8_t colour; /* of palette.h */
 };
 
 /* A zeroed one is empty. */
@@ -20,8 +21,8 @@ struct time_legend {
     bool has_idle, has_others;          /* those two symbols occur */
 };
 
-/* Lists the grid's names. One that was listed before keeps its symbol. Work is a letter, if
- * possible its initial, and waiting is punctuation. */
+/* Lists the grid's names. One that was listed before keeps its symbol and its colour. A procedure
+ * gets a letter, if possible its initial. Waiting gets a punctuation mark and a grey. */
 void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
                         const struct time_grid *grid);
 void time_legend_free(struct time_legend *legend);
@@ -29,6 +30,10 @@ void time_legend_free(struct time_legend *legend);
 /* A marked cell gets a capital, or heavier punctuation. */
 char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
                         struct time_cell cell);
+
+/* NO_COLOUR for a cell that is mostly idle. */
+uint8_t time_legend_colour(const struct time_legend *legend, const struct timeline *timeline,
+                           struct time_cell cell);
 
 /* A new text such as "Capitals and : mark WHAT", or NULL if no cell is marked. */
 char *time_legend_tell_marks(const struct time_legend *legend, const char *what);

@@ -8,10 +8,18 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 char *wording_of_selection(const struct study *study)
 {
     const struct run *run = &study->runs[THIS_RUN];
+    struct selection selection = study->settings.selection;
+    if (selection_is_of_workers(selection) && !selection.ranks)
+        return format_text("the workers");
+    if (selection.ranks && (!selection.threads || selection_is_of_workers(selection)) &&
+        run->selected.count > 1)
+        return format_text("%srank%s %s", selection.threads ? "the workers of " : "",
+                           strpbrk(selection.ranks, ",-") ? "s" : "", selection.ranks);
     if (run->selected.count == 1)
         return format_text("%s", profile_thread(run->loaded, run->selected.items[0]).label);
     char *list = selection_list_of(&run->selected);

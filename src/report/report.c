@@ -3,20 +3,24 @@
 #include "base/error.h"
 #include "model/values.h"
 #include "report/csv.h"
+#include "report/flame_picture.h"
 #include "report/folded.h"
 #include "report/json.h"
+#include "report/markdown.h"
 #include "report/pprof.h"
 #include "report/text.h"
 #include "study/study.h"
 #include "view/view.h"
 
-const char *const report_format_names[REPORT_FORMATS] = {"text", "csv", "json", "folded", "pprof"};
+const char *const report_format_names[REPORT_FORMATS] = {"text",  "csv",      "json", "folded",
+                                                         "pprof", "markdown", "svg",  "html"};
 
 bool report_write(struct view *view, const struct report_options *options, FILE *out,
                   struct error *error)
 {
-    static void (*const writers[REPORT_FORMATS])(struct report *) = {
-        report_text, report_csv, report_json, report_folded, report_pprof};
+    static void (*const writers[REPORT_HTML])(struct report *) = {
+        report_text,  report_csv,      report_json, report_folded,
+        report_pprof, report_markdown, report_flame};
     struct report report = {view, row_choice_for(view, options), options, out};
     writers[options->format](&report);
     return !failed(&view->study->error) || fail(error, "%s", view->study->error.text);

@@ -1,4 +1,4 @@
-/* A view's rows as text, CSV, JSON or folded stacks. */
+/* A view's rows as text, CSV, JSON, folded stacks, pprof, Markdown or a flame graph. */
 #pragma once
 
 #include "report/row_choice.h"

@@ -69,9 +69,10 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
 {
     struct row_choice choice = {view, options->depth, options->limit, .rule = EVERY_ROW};
     enum view_kind kind = view->layout.kind;
-    bool is_brief =
-        options->format == REPORT_TEXT && options->depth == NO_ID && options->limit == NO_ID;
-    if (options->format == REPORT_TEXT && options->width && is_brief && !options->hot_path)
+    bool is_markdown = options->format == REPORT_MARKDOWN;
+    bool is_brief = (options->format == REPORT_TEXT || is_markdown) && options->depth == NO_ID &&
+                    options->limit == NO_ID;
+    if ((options->width || is_markdown) && is_brief && !options->hot_path)
         choice.least = least_weight(view);
     if (options->screen_columns) {
         choice.rule = OPEN_ROWS;

@@ -9,6 +9,9 @@ enum report_format {
     REPORT_JSON,
     REPORT_FOLDED,
     REPORT_PPROF,
+    REPORT_MARKDOWN,
+    REPORT_SVG,
+    REPORT_HTML, /* of the whole study, and not of one view */
     REPORT_FORMATS
 };
 

@@ -20,22 +20,24 @@
 
 enum { LOG_WIDTH = 80, NAME_WIDTH = 16, BAR_WIDTH = 20, TEXT_COLUMN = 6, WIDE_ENOUGH = 78 };
 
-static void put_title(const struct summary_report *report, int width)
+char *summary_title(const struct summary_report *report)
 {
     const struct study *study = report->study;
     const struct profile *profile = report->summary->profile;
+    struct selection selected = study->settings.selection;
     char *selection =
-        selection_is_all(study->settings.selection) ? NULL : wording_of_selection(study);
+        selection_is_all(selected) || (selection_is_of_workers(selected) && !selected.ranks)
+            ? NULL
+            : wording_of_selection(study);
     char *title = format_text("%s (%s), summary%s%s: %s", profile->title, profile->format,
                               selection ? " of " : "", selection ? selection : "",
                               summary_extent(report->summary));
-    paragraph_put(report->out, title, 0, 0, width);
-    free(title);
     free(selection);
+    return title;
 }
 
 /* Returns the columns used. */
-static int put_part(FILE *out, const struct named_share *part)
+static int put_part(FILE *out, const struct shown_part *part)
 {
     char *name = shorten_clip(text_inert(part->name), NAME_WIDTH, "..");
     fprintf(out, "%s%*s%7s", name, NAME_WIDTH - text_width(name), "",
@@ -52,7 +54,7 @@ static void put_shares(const struct summary_report *report, int width)
 {
     enum { EFFICIENCY_COLUMN = 46 };
     const struct summary *summary = report->summary;
-    share_list parts = summary_parts(summary);
+    shown_part_list parts = summary_parts(summary);
     share_list efficiencies = summary_efficiencies(summary);
     size_t first = width < WIDE_ENOUGH ? parts.count : 0;
     for (size_t line = 0; line < parts.count || line < first + efficiencies.count; line++) {
@@ -109,7 +111,9 @@ void summary_put_text(const struct summary_report *report)
     const struct summary *summary = report->summary;
     FILE *out = report->out;
     int width = report->width ? (int)report->width : LOG_WIDTH;
-    put_title(report, width);
+    char *title = summary_title(report);
+    paragraph_put(out, title, 0, 0, width);
+    free(title);
     put_shares(report, width);
     put_runs(report, width);
     for (size_t at = 0; at < summary->findings.count; at++)

@@ -14,5 +14,8 @@ struct summary_report {
     FILE *out;
 };
 
+/* A new string. */
+char *summary_title(const struct summary_report *report);
+
 void summary_put_text(const struct summary_report *report);
 void summary_put_json(const struct summary_report *report);

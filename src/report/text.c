@@ -3,29 +3,24 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "model/metric.h"
-#include "model/profile.h"
 #include "model/values.h"
 #include "present/columns.h"
 #include "present/number.h"
 #include "present/paragraph.h"
 #include "present/series_words.h"
 #include "present/shorten.h"
-#include "present/wording.h"
 #include "report/report.h"
 #include "report/row_choice.h"
+#include "report/table_parts.h"
 #include "report/text_name.h"
-#include "study/compare/series.h"
 #include "study/compare/significance.h"
 #include "study/study.h"
-#include "study/threads/lanes.h"
-#include "study/threads/selection.h"
-#include "view/request.h"
 #include "view/view.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,8 +29,6 @@ enum {
     VALUE_WIDTH = 10,
     RUN_WIDTH = 7, /* for people, on a narrow page */
     PERCENT_WIDTH = 8,
-    USUAL_COLUMNS = 4,
-
     ROOM_FOR_NAMES = 30,
     ENOUGH_FOR_NAMES = 60,
     WIDE = 100
@@ -54,46 +47,8 @@ struct table {
     struct report *report;
     ARRAY(struct column) columns;
     int width, name_width; /* 0 where names are printed whole */
-    size_t rows;
-    bool lacks_runs, has_noise;
-    bool has_estimates, has_unknowns, has_notes;
+    struct table_contents contents;
 };
-
-static id_list choose_columns(const struct report *report)
-{
-    const struct view *view = report->view;
-    const struct study *study = view->study;
-    id_list columns = {0};
-    if (report->options->screen_columns) {
-        array_each (column, report->options->screen_columns)
-            array_push(&columns, *column);
-        return columns;
-    }
-
-    id_list metrics = columns_usual_metrics(study, view->order.metric);
-    columns = columns_arrange(study, &metrics, view_sort_side(view, INCLUSIVE));
-    /* Metrics that the user asked for all get a column. Others get one while there are fewer than
-     * USUAL_COLUMNS. */
-    size_t kept = 0;
-    bool *shown = allocate(study->metrics.count, sizeof *shown);
-    for (size_t i = 0; i < columns.count; i++) {
-        uint32_t column = columns.items[i];
-        uint32_t metric = column_metric(column);
-        bool asked = column == CALLS_COLUMN ||
-                     (!shown[metric] && study->infos.items[metric].source != FROM_PROFILE &&
-                      study->infos.items[metric].source != FROM_BUILT_IN);
-        if (!asked && (kept >= USUAL_COLUMNS || study->settings.series))
-            continue;
-        columns.items[kept++] = column;
-        if (column != CALLS_COLUMN)
-            shown[metric] = true;
-    }
-    columns.count = kept;
-
-    free(shown);
-    array_free(&metrics);
-    return columns;
-}
 
 static bool is_of_one_run(const struct study *study, uint32_t column)
 {
@@ -163,7 +118,7 @@ static size_t column_to_drop(struct table *table)
     while (first && is_of_one_run(study, columns[first].id) &&
            is_of_one_run(study, columns[first - 1].id))
         first--;
-    table->lacks_runs |= is_of_one_run(study, columns[last].id);
+    table->contents.lacks_runs |= is_of_one_run(study, columns[last].id);
     return first == last ? last : last - first > 1 ? first + 1 : first;
 }
 
@@ -187,61 +142,13 @@ static void fit_columns(struct table *table)
     table->name_width = table->name_width > 0 ? table->name_width : 1;
 }
 
-static size_t count_metrics_left_out(const struct table *table)
-{
-    size_t left_out = 0;
-    array_each (metric, &table->report->view->study->listed) {
-        const struct study *study = table->report->view->study;
-        bool shown = table->report->options->screen_columns != NULL ||
-                     (study->loss != NO_ID && study_change_of(study, *metric) == study->loss);
-        array_each (column, &table->columns)
-            shown |= column->id != CALLS_COLUMN && column_metric(column->id) == *metric;
-        left_out += !shown;
-    }
-    return left_out;
-}
-
-static void put_title(const struct table *table)
-{
-    const struct view *view = table->report->view;
-    const struct study *study = view->study;
-    const struct profile *profile = study_profile(study);
-    struct text_stream title;
-    FILE *out = text_stream_open(&title);
-    fprintf(out, "%s (%s), %s", profile->title, profile->format,
-            view_kind_names[view->layout.kind]);
-    if (view->layout.kind == VIEW_FLAT)
-        fprintf(out, " by %s", grouping_names[view->layout.grouping]);
-    bool is_selection =
-        !selection_is_all(study->settings.selection) && study->runs[THIS_RUN].selected.count > 0;
-    char *threads = is_selection   ? wording_of_selection(study)
-                    : table->width ? wording_of_threads(profile)
-                                   : format_text("%u threads", profile->threads.count);
-    if (is_selection || (profile->threads.count > 1 && !study->settings.series))
-        fprintf(out, is_selection ? ", only %s" : ", sum of %s", threads);
-    free(threads);
-    if (study->settings.time.range) {
-        char *range = wording_of_range(study->interval->range);
-        fprintf(out, ", from %s", range);
-        free(range);
-    }
-    if (study->settings.series) {
-        char *series = series_title(study->settings.series);
-        fprintf(out, ", %s%s", series,
-                study->infos.items[study->loss].adds_up ? ", mean per worker" : "");
-        free(series);
-    } else if (study_compares(study))
-        fprintf(out, ", %s against the baseline %s", study->runs[THIS_RUN].loaded->path,
-                study->runs[BASELINE].loaded->path);
-    paragraph_put(table->report->out, text_stream_close(&title), 0, 0, table->width);
-    putc('\n', table->report->out);
-    free(title.text);
-}
-
 static void put_heading(const struct table *table)
 {
     FILE *out = table->report->out;
-    put_title(table);
+    char *title = table_title(table->report->view, table->width != 0);
+    paragraph_put(out, title, 0, 0, table->width);
+    putc('\n', out);
+    free(title);
 
     int padding = 0;
     array_each (column, &table->columns) {
@@ -288,9 +195,8 @@ static const char *put_values(struct table *table, const struct row *row)
         mark = is_noise && !says_noise && column->id == view_change_column(view) ? " [" NOISE_WORD
                                                                                    "]"
                                                                                  : mark;
-        table->has_noise |= says_noise || *mark;
-        table->has_estimates |= value.text[0] == '~';
-        table->has_unknowns |= value.text[0] == '?';
+        table->contents.has_noise |= says_noise || *mark;
+        table_notice_value(&table->contents, value.text);
     }
     if (view->study->settings.series)
         put_sparkline(view, row, out);
@@ -309,84 +215,34 @@ static bool put_row(void *state, struct row *row)
                                                       : 1},
                   row);
     fprintf(out, "%s\n", mark);
-    table->rows++;
+    table->contents.rows++;
     return !ferror(out);
-}
-
-/* Writes a note below the table, with a blank line before the first note. */
-PRINTF_LIKE(2, 3) static void put_note(struct table *table, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = format_text_list(format, arguments);
-    va_end(arguments);
-    fputs(table->has_notes ? "" : "\n", table->report->out);
-    paragraph_put(table->report->out, text, 0, 0, table->width);
-    table->has_notes = true;
-    free(text);
-}
-
-static void put_notes(struct table *table, size_t metrics_left_out)
-{
-    const struct view *view = table->report->view;
-    const struct row_choice *choice = &table->report->choice;
-    if (!table->rows)
-        put_note(table, "No rows.");
-    if (choice->cut && choice->default_rule && table->report->options->limit == NO_ID)
-        put_note(table, "Rows are left out: this shows %s. --limit and --depth change that.",
-                 choice->default_rule);
-    else if (choice->cut && choice->limit != NO_ID)
-        put_note(table, "Rows are left out: this shows at most %u in a list.", choice->limit);
-    if (choice->cut_small)
-        put_note(table,
-                 "Rows %s under %.1f%% of the %s are left out. --limit and --depth show them.",
-                 row_weight_is_change(view) ? "that changed by" : "with", 100 * SMALL_ROW,
-                 view->top->level ? "first" : "total");
-    if (metrics_left_out)
-        put_note(table,
-                 "Metrics left out: %zu. Name one with --metric; csv and json have them all.",
-                 metrics_left_out);
-    if (table->lacks_runs)
-        put_note(table, "Some runs have no room; a larger --width, csv and json have them all.");
-    if (table->has_noise)
-        put_note(table, NOISE_WORD " marks a change that chance alone may have made.");
-    if (table->has_noise && view_change_column(view) != NO_ID)
-        put_note(table, "%s",
-                 change_describe_noise(view->study, column_metric(view_change_column(view))));
-    if (table->has_estimates)
-        put_note(table, "~ marks an estimate.");
-    if (table->has_unknowns)
-        put_note(table, "? marks a cost that this profile cannot know.");
-    const struct lanes *lanes = view->study->runs[THIS_RUN].lanes;
-    if (lanes && lanes->helpers) {
-        char *helpers = wording_of_helpers(lanes->helpers);
-        put_note(table, "Min, mean and max: %s. --per=thread counts all.", helpers);
-        free(helpers);
-    }
-    if (view_why_no_calls(view))
-        put_note(table, "Note: %s", view_why_no_calls(view));
-    array_each (caveat, &view->study->runs[THIS_RUN].loaded->caveats)
-        put_note(table, "Note: %s", *caveat);
 }
 
 void report_text(struct report *report)
 {
     struct table table = {report, .width = (int)report->options->width};
 
-    id_list columns = choose_columns(report);
+    id_list columns = table_columns(report);
     array_each (column, &columns)
         (is_of_one_run(report->view->study, *column) ? add_run_column : add_column)(&table,
                                                                                     *column);
     array_free(&columns);
     if (table.width)
         fit_columns(&table);
-    size_t metrics_left_out = count_metrics_left_out(&table);
+    array_each (column, &table.columns)
+        array_push(&table.contents.columns, column->id);
 
     put_heading(&table);
     const char *mark = put_values(&table, &report->view->root);
     fprintf(report->out, "Total%s\n", mark);
     row_choice_walk(&report->choice, put_row, &table);
-    put_notes(&table, metrics_left_out);
+    path_list notes = table_notes(report, &table.contents);
+    fputs(notes.count ? "\n" : "", report->out);
+    array_each (note, &notes)
+        paragraph_put(report->out, *note, 0, 0, table.width);
+    path_list_free(&notes);
+    array_free(&table.contents.columns);
     array_each (column, &table.columns) {
         free(column->heading);
         free(column->subheading);

@@ -7,6 +7,8 @@
 #include "model/time/times.h"
 #include "present/time_words.h"
 #include "report/json_values.h"
+#include "report/markup.h"
+#include "report/timeline_picture.h"
 #include "report/timeline_text.h"
 #include "study/study.h"
 #include "view/timeline.h"
@@ -54,6 +56,15 @@ static void put_json(FILE *out, const struct timeline *timeline, const struct st
     fputs("}\n", out);
 }
 
+static void put_markdown(FILE *out, const struct timeline *timeline, struct view *view,
+                         const struct report_options *options)
+{
+    struct text_stream text;
+    timeline_put_text(text_stream_open(&text), timeline, view, options);
+    markup_put_code_block(out, text_stream_close(&text));
+    free(text.text);
+}
+
 bool timeline_report_write(struct view *view, const struct report_options *options, FILE *out,
                            struct error *error)
 {
@@ -66,6 +77,10 @@ bool timeline_report_write(struct view *view, const struct report_options *optio
     struct timeline *timeline = timeline_new(&study->runs[THIS_RUN], naming, true);
     if (!failed(&study->error) && is_json)
         put_json(out, timeline, study);
+    else if (!failed(&study->error) && options->format == REPORT_SVG)
+        timeline_put_picture(out, timeline, view, options);
+    else if (!failed(&study->error) && options->format == REPORT_MARKDOWN)
+        put_markdown(out, timeline, view, options);
     else if (!failed(&study->error))
         timeline_put_text(out, timeline, view, options);
     timeline_free(timeline);

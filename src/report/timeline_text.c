@@ -24,9 +24,8 @@ struct sheet {
     int width, label_width;
 };
 
-static void put_title(const struct sheet *sheet, const struct study *study)
+char *timeline_title(const struct timeline *timeline, const struct study *study)
 {
-    const struct timeline *timeline = sheet->timeline;
     const struct profile *profile = timeline->run->loaded;
     char *naming = time_words_naming(timeline->naming);
     char *selection = timeline->run->selected.count ? wording_of_selection(study) : NULL;
@@ -36,13 +35,11 @@ static void put_title(const struct sheet *sheet, const struct study *study)
         format_text("%s (%s), timeline %s%s%s%s%s%s%s", profile->title, profile->format, naming,
                     selection ? ", only " : "", selection ? selection : "", range ? ", from " : "",
                     range ? range : "", *helpers ? ", " : "", helpers);
-    paragraph_put(sheet->out, title, 0, 0, sheet->width);
-    putc('\n', sheet->out);
-    free(title);
     free(helpers);
     free(range);
     free(selection);
     free(naming);
+    return title;
 }
 
 static int widest_label(const struct sheet *sheet)
@@ -130,7 +127,8 @@ void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *
     time_grid_fill(&sheet.grid, timeline);
     time_legend_update(&sheet.legend, timeline, &sheet.grid);
 
-    put_title(&sheet, view->study);
+    put_note(&sheet, timeline_title(timeline, view->study));
+    putc('\n', out);
     for (uint32_t band = 0; band < sheet.grid.bands; band++)
         put_band(&sheet, band);
     char *axis = time_words_axis(sheet.grid.axis);

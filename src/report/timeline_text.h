@@ -9,3 +9,6 @@
 /* The options' `limit` is the most lines to use for lanes. */
 void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *view,
                        const struct report_options *options);
+
+/* A new string. */
+char *timeline_title(const struct timeline *timeline, const struct study *study);

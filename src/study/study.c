@@ -72,13 +72,35 @@ const char *study_name_for(const struct study *study, struct metric_info info)
                           metric_info_word(info));
 }
 
+static bool leave_helpers_out(const struct study *study, const struct profile *loaded,
+                              id_list *selected, struct error *error)
+{
+    struct run whole = {0};
+    if (run_open(&whole, loaded, loaded, (id_list){0}, study->progress, error)) {
+        whole.context = &(struct run_context){.progress = &study->progress, .error = error};
+        whole.selected = *selected;
+        id_list workers = run_without_helpers(&whole);
+        whole.selected = (id_list){0};
+        /* Ranks that have only helpers stay as they are. */
+        if (workers.count || selected->count == loaded->threads.count) {
+            array_free(selected);
+            *selected = workers;
+        }
+        run_cache_clear(&whole);
+    }
+    run_close(&whole);
+    return !failed(error);
+}
+
 static bool select_threads(const struct study *study, const struct profile *loaded, size_t run,
                            id_list *selected, struct error *error)
 {
     const struct series *series = study->settings.series;
     const char *whose = series ? loaded->path : run == THIS_RUN ? "the profile" : "the baseline";
     if (!selection_is_all(study->settings.selection))
-        return selection_resolve(study->settings.selection, loaded, whose, selected, error);
+        return selection_resolve(study->settings.selection, loaded, whose, selected, error) &&
+               (!selection_is_of_workers(study->settings.selection) ||
+                leave_helpers_out(study, loaded, selected, error));
     if (series)
         array_each (thread, &series->runs.items[series_position_of(series, run)].counted)
             array_push(selected, *thread);
@@ -99,8 +121,10 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
         array_each (warning, &loaded->warnings)
             array_push(&study->warnings, *warning);
         id_list selected = {0};
-        if (!select_threads(study, loaded, run, &selected, error))
+        if (!select_threads(study, loaded, run, &selected, error)) {
+            array_free(&selected);
             return false;
+        }
         if (!run_open(&study->runs[study->run_count++], loaded, reduced ? reduced : loaded,
                       selected, study->progress, error))
             return false;

@@ -8,6 +8,7 @@
 #include "model/profile.h"
 #include "study/shapes/instruction_parts.h"
 #include "symbols/binary.h"
+#include "view/ranking.h"
 #include "view/view.h"
 
 #include <math.h>
@@ -169,17 +170,13 @@ double assembly_most(const struct assembly *assembly, uint32_t column)
     return most;
 }
 
-size_t assembly_next_hot(const struct assembly *assembly, uint32_t column, size_t line,
-                         bool forward)
+ranked_list assembly_hot_lines(const struct assembly *assembly, uint32_t column)
 {
-    size_t count = assembly->lines.count;
-    double least = assembly_most(assembly, column) / 20;
-    for (size_t step = 1; least > 0 && step < count; step++) {
-        size_t at = (line + (forward ? step : count - step)) % count;
-        if (assembly_cost(&assembly->lines.items[at], column) >= least)
-            return at;
-    }
-    return line;
+    ranked_list lines = {0};
+    for (uint32_t at = 0; at < assembly->lines.count; at++)
+        array_push(&lines, (struct ranked){assembly_cost(&assembly->lines.items[at], column), at});
+    ranking_sort(&lines);
+    return lines;
 }
 
 const char *assembly_source_text(struct assembly *assembly, struct place place)
@@ -199,11 +196,11 @@ const char *assembly_source_text(struct assembly *assembly, struct place place)
                                              : "";
 }
 
-struct vector_use assembly_vector_use(const struct assembly *assembly, uint32_t column)
+struct vector_use assembly_vector_use(const struct assembly *assembly, const double *costs)
 {
     struct vector_use use = {.widths = {{SCALABLE_BITS, 0}, {512, 0}, {256, 0}, {128, 0}, {64, 0}}};
     array_each (line, &assembly->lines) {
-        double cost = assembly_cost(line, column);
+        double cost = line->row ? costs[row_part(line->row)->instructions[0]] : 0;
         use.whole += cost;
         if (cost == 0 || !line->text)
             continue;

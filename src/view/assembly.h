@@ -41,10 +41,8 @@ size_t assembly_find(const struct assembly *assembly, uint32_t instruction);
 double assembly_cost(const struct assembly_line *line, uint32_t column);
 double assembly_most(const struct assembly *assembly, uint32_t column);
 
-/* The nearest line after or before this one with a twentieth of the hottest's cost, wrapping round;
- * or this one. */
-size_t assembly_next_hot(const struct assembly *assembly, uint32_t column, size_t line,
-                         bool forward);
+/* The positions of the lines that have a cost, the costliest first. The caller frees the list. */
+ranked_list assembly_hot_lines(const struct assembly *assembly, uint32_t column);
 
 /* Without its indentation; "" if the file is not at hand. */
 const char *assembly_source_text(struct assembly *assembly, struct place place);
@@ -59,4 +57,5 @@ struct vector_use {
     bool is_estimated; /* a bin holds instructions of several widths */
 };
 
-struct vector_use assembly_vector_use(const struct assembly *assembly, uint32_t column);
+/* Of one row's costs, which are listed by instruction. */
+struct vector_use assembly_vector_use(const struct assembly *assembly, const double *costs);

@@ -15,6 +15,7 @@
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_OPENED_ROWS = 2000, MOST_MEMBERS_ON_PATH = 3000000 };
 
@@ -35,6 +36,15 @@ struct row *explore_hot_path(struct view *view, struct row *from)
             return row;
         row = largest;
     }
+}
+
+struct row *explore_last_that_matters(const struct view *view, const struct row *from,
+                                      struct row *end)
+{
+    double least = row_weight(view, view->top) / 50;
+    while (end && end->level > from->level + 1 && row_weight(view, end) < least)
+        end = end->parent;
+    return end;
 }
 
 void explore_pick(struct view *view, struct row *from, size_t most)
@@ -129,6 +139,15 @@ struct row *explore_same_procedure(struct view *view, const struct row *other)
     struct row *row = explore_costliest(view, &view->root, matchers);
     matchers_free(matchers);
     return row;
+}
+
+struct row *explore_top_row_named(struct view *view, const char *name)
+{
+    struct rows tops = row_children(view, &view->root);
+    for (uint32_t i = 0; name && i < tops.count; i++)
+        if (strcmp(row_facts(view, tops.at[i]).name, name) == 0)
+            return tops.at[i];
+    return NULL;
 }
 
 struct row *explore_zoom(struct view *view, struct row *from, const char *step, struct error *error)

@@ -8,6 +8,11 @@
  * heaviest top row is taken in any case. NULL without rows. */
 struct row *explore_hot_path(struct view *view, struct row *from);
 
+/* The last row on the way down to `end` that is worth a look: it has a fiftieth of the weight of
+ * the view's top, or is the first below `from`. */
+struct row *explore_last_that_matters(const struct view *view, const struct row *from,
+                                      struct row *end);
+
 /* Picks a row, and about `most` below it: the heaviest, with the way to them. */
 void explore_pick(struct view *view, struct row *from, size_t most);
 
@@ -28,6 +33,9 @@ path_list explore_steps_to(struct view *view, struct row *row);
 
 /* The costliest row of the view that is the same procedure as a row of another view, or NULL. */
 struct row *explore_same_procedure(struct view *view, const struct row *other);
+
+/* The top row with this name, or NULL. */
+struct row *explore_top_row_named(struct view *view, const char *name);
 
 /* An unfolded graph has a row for every path to a node, and those can be exponentially many.
  * A search goes below only the first of them: this tells whether a row is that one. */

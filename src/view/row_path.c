@@ -6,7 +6,7 @@ static struct row_step step_to(const struct row *row)
 {
     const struct part *part = row_part(row);
     return (struct row_step){row_run(row), part->kind,       part->procedure, part->name,
-                             part->place,  part->members[0], row->level};
+                             part->place,  part->members[0], row->level,      row->is_folded};
 }
 
 row_path row_path_to(const struct row *row)
@@ -80,6 +80,8 @@ void open_rows_restore(struct view *view, const open_rows *open)
     array_each (step, open) {
         path.count = step->level;
         struct row *child = find_child(view, array_last(&path), step);
+        if (child)
+            child->is_folded = step->is_folded;
         child = child ? child : array_last(&path);
         child->open = true;
         array_push(&path, child);

@@ -12,6 +12,7 @@ struct row_step {
     struct place place;
     uint32_t first_member;
     uint32_t level;
+    bool is_folded;
 };
 
 /* The way from the root to a row. A zeroed one leads to the root. */

@@ -5,6 +5,8 @@
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "classify/origin.h"
+#include "model/profile.h"
 #include "model/values.h"
 #include "study/study.h"
 
@@ -23,6 +25,7 @@ static void split_lines(struct source *source, struct bytes bytes)
 {
     /* Copied, since an editor may cut the file short under a mapping. */
     source->text = memcpy(allocate(bytes.size + 1, 1), bytes.at, bytes.size);
+    source->syntax = syntax_classify(source->path, source->text, bytes.size);
     char *end = source->text + bytes.size;
     for (char *line = source->text + (bytes_start_with(bytes, "\xef\xbb\xbf") ? 3 : 0);
          line < end;) {
@@ -71,6 +74,7 @@ void source_close(struct source *source)
     free(source->path);
     path_list_free(&source->tried);
     free(source->text);
+    free(source->syntax);
     array_free(&source->lines);
     view_free(source->costs);
     map_free(&source->rows);
@@ -112,19 +116,46 @@ double source_hottest(const struct source *source, uint32_t column, const char *
     return most;
 }
 
-uint32_t source_next_hot(const struct source *source, uint32_t column, uint32_t line, bool forward)
+ranked_list source_hot_lines(const struct source *source, uint32_t column)
 {
-    uint32_t nearest;
-    double least = source_hottest(source, column, NULL, &nearest) / 20;
-    uint32_t nearest_distance = UINT32_MAX;
+    ranked_list lines = {0};
     array_each (pair, &source->rows.pairs) {
-        uint32_t each = (uint32_t)pair->key;
-        /* Unsigned, so that lines on the other side come last, the farthest of them first. */
-        uint32_t distance = (forward ? each - line : line - each) - 1;
-        if (least > 0 && cost_at(source, column, each) >= least && distance < nearest_distance) {
-            nearest = each;
-            nearest_distance = distance;
-        }
+        uint32_t line = (uint32_t)pair->key;
+        array_push(&lines, (struct ranked){cost_at(source, column, line), line});
     }
-    return nearest;
+    ranking_sort(&lines);
+    return lines;
+}
+
+size_t source_syntax_at(const struct source *source, const char *at, enum syntax *kind)
+{
+    const uint8_t *kinds = source->syntax + (at - source->text);
+    size_t size = 0;
+    while (at[size] && kinds[size] == *kinds)
+        size++;
+    *kind = *kinds;
+    return size;
+}
+
+bool source_any_is_found(const struct profile *profile, const struct source_hints *hints)
+{
+    enum { MOST_SOUGHT = 100 }; /* each is several questions to a file system that may be slow */
+    struct map sought = {0};
+    char *path = NULL;
+    for (size_t at = 0; !path && at < profile->procedures.count && sought.pairs.count < MOST_SOUGHT;
+         at++) {
+        name_id file = profile->procedures.items[at].place.file;
+        const char *recorded = profile_text(profile, file);
+        if (map_get(&sought, file) != NO_ID || !source_is_named(recorded) ||
+            origin_is_system_file(recorded))
+            continue;
+        map_put(&sought, file, 0);
+        path_list tried = {0};
+        path = source_search(profile, recorded, hints, &tried);
+        path_list_free(&tried);
+    }
+    bool is_found = path != NULL;
+    free(path);
+    map_free(&sought);
+    return is_found;
 }

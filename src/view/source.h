@@ -3,7 +3,9 @@
 
 #include "base/array.h"
 #include "base/path.h"
+#include "view/ranking.h"
 #include "view/source_search.h"
+#include "view/syntax.h"
 #include "view/view.h"
 
 struct source {
@@ -13,6 +15,7 @@ struct source {
     struct error error;   /* why it could not be read */
 
     char *text;
+    uint8_t *syntax;           /* by byte of the text */
     ARRAY(const char *) lines; /* from line 1 */
 
     struct view *costs; /* flat, by line, of this file */
@@ -22,7 +25,10 @@ struct source {
 /* Whether the name stands for a file at all, unlike "<unknown file>" or "[libc.so]". */
 bool source_is_named(const char *recorded);
 
-/*  Close it before the study. */
+/* Whether any of the program's own source files is on this machine. */
+bool source_any_is_found(const struct profile *profile, const struct source_hints *hints);
+
+/* Close it before the study. */
 void source_open(struct source *source, struct study *study, const char *recorded,
                  const struct source_hints *hints);
 /* The same without the costs. */
@@ -40,6 +46,8 @@ uint32_t source_column(const struct row *row, uint32_t column);
 double source_hottest(const struct source *source, uint32_t column, const char *procedure,
                       uint32_t *line);
 
-/* The nearest line after or before this one with a twentieth of the hottest's cost, wrapping round.
- * 0 if there is none. */
-uint32_t source_next_hot(const struct source *source, uint32_t column, uint32_t line, bool forward);
+/* The lines that have a cost, the costliest first. The caller frees the list. */
+ranked_list source_hot_lines(const struct source *source, uint32_t column);
+
+/* How many bytes from this place in a line on are of one kind. */
+size_t source_syntax_at(const struct source *source, const char *at, enum syntax *kind);

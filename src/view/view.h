@@ -26,8 +26,9 @@ struct row {
     uint32_t level;    /* 0 for the root, which stands for the total */
     uint32_t matches;  /* a search's count of them here and below */
     uint8_t marks;
-    bool open;   /* on the screen */
-    bool picked; /* for a report that prints only some rows */
+    bool open;      /* on the screen */
+    bool is_folded; /* into a chain; see chain.h */
+    bool picked;    /* for a report that prints only some rows */
 };
 
 struct rows {

@@ -226,3 +226,15 @@ Test(ready_metrics, a_ratio_needs_events_and_not_counts_of_samples)
         keep(format_text("a 1 1.0: cycles:%sa 1 1.1: instructions:%s", frame, frame));
     cr_assert_eq(ask("%s", scratch_text("samples", samples))->metrics.count, 2);
 }
+
+Test(workers, they_can_be_selected_without_the_helpers)
+{
+    const char *path = planted("run", "10/10 700 main;relax\n10/11 50 start_thread" LIBC
+                                      ";poll" LIBC "\n20/20 300 main;relax\n");
+    assert_near(total(ask("%s", path), "cpu-clock"), 1050e6);
+    assert_near(total(ask("--thread=workers %s", path), "cpu-clock"), 1000e6);
+    assert_near(total(ask("--thread=workers --baseline=%s %s", path, path), "cpu-clock baseline"),
+                1000e6);
+    assert_contains(printed("--width=80 recording/launched"), "only the workers");
+    cr_assert_null(strstr(printed("recording/launched"), "only the workers"));
+}

@@ -36,7 +36,9 @@ static void exercise_times(struct request request, struct study *study, size_t c
     if (!view)
         return;
     FILE *out = fopen("/dev/null", "w");
-    struct report_options options = {choice % 2 ? REPORT_JSON : REPORT_TEXT,
+    static const enum report_format formats[] = {REPORT_TEXT, REPORT_JSON, REPORT_MARKDOWN,
+                                                 REPORT_SVG};
+    struct report_options options = {formats[choice / 4 % COUNT_OF(formats)],
                                      .depth = choice % 3 ? NO_ID : 1, .limit = 3};
     timeline_report_write(view, &options, out, &(struct error){0});
     fclose(out);
@@ -67,7 +69,7 @@ static void open_views(struct request request, struct profile *profile, struct p
         explore_pick(view, view->top, MOST_ROWS);
         explore_hot_path(view, view->top);
         if (i == choice % COUNT_OF(layouts))
-            write_report(view, choice / COUNT_OF(layouts) % REPORT_FORMATS);
+            write_report(view, choice / COUNT_OF(layouts) % REPORT_HTML);
         view_free(view);
     }
     if (study && profile->times.reader)

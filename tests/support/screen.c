@@ -10,7 +10,7 @@ static struct session session;
 static struct browser *browser;
 static const char *sent_path;
 
-void screen_open_on(const char *terminal, int columns, int lines, const char *arguments)
+void screen_start_on(const char *terminal, int columns, int lines, const char *arguments)
 {
     screen_close();
     struct error error = {0};
@@ -22,6 +22,20 @@ void screen_open_on(const char *terminal, int columns, int lines, const char *ar
     resize_term(lines, columns);
     browser = browser_new(&session);
     browser_show(browser);
+}
+
+void screen_open_on(const char *terminal, int columns, int lines, const char *arguments)
+{
+    bool names_view = strstr(arguments, "--view=") || strstr(arguments, "--group-by") ||
+                      strstr(arguments, "--focus");
+    screen_start_on(terminal, columns, lines,
+                    names_view ? arguments : keep(format_text("--view=tree %s", arguments)));
+}
+
+void screen_open_overview(const char *format, ...)
+{
+    screen_start_on("xterm-256color", 80, 24, FORMATTED(format));
+    browser_idle(browser);
 }
 
 void screen_open(const char *format, ...)
@@ -49,6 +63,8 @@ void send_event(struct event event)
 {
     browser_handle(browser, event);
     browser_show(browser);
+    if (in_overview(browser))
+        browser_idle(browser);
 }
 
 static key_code key_named(const char *name)

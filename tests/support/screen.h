@@ -4,10 +4,14 @@
 #include "tests/support/ask.h"
 #include "ui/browser.h"
 
-/* Like `ask`, but opens the browser. `terminal` is a TERM; glyphs follow the locale. */
+/* Like `ask`, but draws the browser's first screen. `terminal` is a TERM; glyphs follow the locale.
+ */
+void screen_start_on(const char *terminal, int columns, int lines, const char *arguments);
+/* The same on the tree, unless the arguments name a view. */
 void screen_open_on(const char *terminal, int columns, int lines, const char *arguments);
-/* At 80x24, in ASCII. */
+/* At 80x24, in ASCII: on the tree, and on the finished overview. */
 void screen_open(const char *format, ...) PRINTF_LIKE(1, 2);
+void screen_open_overview(const char *format, ...) PRINTF_LIKE(1, 2);
 /* The suite's .fini. */
 void screen_close(void);
 

@@ -75,7 +75,7 @@ Test(timeline, wrong_usage_is_refused)
 {
     assert_contains(refusal("--view=timeline --report %s", scratch_text("a.folded", "a 1\n")),
                     "does not tell when its costs arose");
-    assert_contains(refusal(TORCH " --report=csv"), "the timeline is printed as text or json");
+    assert_contains(refusal(TORCH " --report=csv"), "the timeline is printed as text, json");
     assert_contains(refusal(TORCH " --group-by=line"), "by procedure or activity");
 }
 

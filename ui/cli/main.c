@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "load/catalog.h"
 #include "present/shell_line.h"
 #include "report/gate_report.h"
 #include "ui/browser.h"
@@ -13,6 +14,7 @@
 #include "ui/cli/run.h"
 #include "ui/cli/session.h"
 #include "ui/cli/wrapper.h"
+#include "ui/picker.h"
 #include "ui/term/terminal.h"
 #include "view/gate.h"
 
@@ -113,6 +115,40 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     return status;
 }
 
+static enum exit_status show_choice(struct options *options, const catalog *entries,
+                                    struct error *error)
+{
+    if (!terminal_open(!options->no_mouse, error))
+        return EXIT_USAGE;
+    struct picker picker = picker_start(options->paths.items[0], entries);
+    picker_run(&picker);
+    terminal_close();
+    if (picker.run < 0)
+        return EXIT_DONE;
+    options->paths.items[0] = entries->items[picker.run].path;
+    if (picker.baseline >= 0) {
+        options->baseline_paths.count = 0;
+        array_push(&options->baseline_paths, entries->items[picker.baseline].path);
+    }
+    return open_and_show(options, error);
+}
+
+/* A folder that is no profile may hold some. */
+static enum exit_status open_or_pick(struct options *options, struct error *error)
+{
+    enum exit_status status = open_and_show(options, error);
+    if (status != EXIT_UNREADABLE || options->wants_report || options->paths.count > 1 ||
+        options->series || options->repeats)
+        return status;
+    catalog entries = catalog_of(options->paths.items[0], &options->load);
+    if (entries.count) {
+        *error = (struct error){0};
+        status = show_choice(options, &entries, error);
+    }
+    catalog_free(&entries);
+    return status;
+}
+
 static enum exit_status attach_and_show(struct options *options, struct error *error)
 {
     struct attached attached = {0};
@@ -171,7 +207,7 @@ int main(int argc, char **argv)
     else if (options.attach)
         status = attach_and_show(&options, &error);
     else
-        status = open_and_show(&options, &error);
+        status = open_or_pick(&options, &error);
 
     /* A closed pipe, as with `| head`, is no error. A full disk is. */
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == EXIT_DONE) {

@@ -55,7 +55,7 @@ static const struct option_help table[] = {
     {"rate", "HZ", "samples for each second and thread at the start (100)",
      NUMBER(rate, 1, HIGHEST_RATE), .written = WRITTEN_NEVER},
 
-    {"report", "[FORMAT]", "print and exit: text, csv, json, folded or pprof",
+    {"report", "[FORMAT]", "text, csv, json, folded, pprof, markdown, svg or html",
      CHOICE(report.format, report_format_names, REPORT_TEXT), .written = WRITTEN_ALWAYS,
      .heading = "What to show"},
     {"view", "VIEW", "summary, tree, callers, callees, flat or timeline",
@@ -88,8 +88,8 @@ static const struct option_help table[] = {
     {"derive", "NAME=EXPR", "add a metric, such as 'ipc=$2/$1'; may repeat",
      TEXTS(request.study.derive), .is_sound = is_assignment},
 
-    {"thread", "LIST", "show some threads, counted from 0: 5 or 0-3,8",
-     TEXT(request.study.selection.threads), .is_sound = selection_is_list,
+    {"thread", "LIST", "show threads, counted from 0: 5, 0-3,8 or workers",
+     TEXT(request.study.selection.threads), .is_sound = selection_is_threads,
      .heading = "Ranks, threads and time"},
     {"rank", "LIST", "show some ranks, by their own numbers",
      TEXT(request.study.selection.ranks), .is_sound = selection_is_list},

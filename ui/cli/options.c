@@ -29,7 +29,7 @@ void options_print_help(FILE *out)
           "format is recognised by content. With no PATH, the current directory is tried.\n\n"
           "  proftree --run -- mpirun -n 8 ./app      record a job, and say what limits it\n"
           "  proftree --attach                        watch your job that is running here\n"
-          "  proftree PATH                            browse; 0 tells what limits the run\n"
+          "  proftree PATH                            browse, starting with the findings\n"
           "  proftree --report --view=summary PATH    print that for a job's log\n"
           "  proftree --baseline=BEFORE AFTER         what changed\n"
           "  proftree --series RUN1 RUN2 RUN3         what stops scaling\n",
@@ -110,6 +110,27 @@ static int position_of(const char *name)
     return position;
 }
 
+static bool asks_for_rows(const bool *given)
+{
+    static const char *const names[] = {"view", "group-by", "focus",     "filter", "zoom",
+                                        "sort", "reverse",  "imbalance", "derive"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (given[position_of(names[i])])
+            return true;
+    return false;
+}
+
+bool options_can_print(uint32_t view, enum report_format format, struct error *error)
+{
+    if (view >= VIEW_KINDS &&
+        (format == REPORT_CSV || format == REPORT_FOLDED || format == REPORT_PPROF))
+        return fail(error, "the %s is printed as text, json, markdown, svg or html",
+                    view == PAGE_SUMMARY ? "summary" : "timeline");
+    return view != VIEW_FLAT || format != REPORT_SVG ||
+           fail(error,
+                "a flame graph is of the tree, callers or callees, and not of the flat view");
+}
+
 /* Chooses the view and whether to print a report. For example, --group-by implies the flat view,
  * and --depth implies a report. */
 static bool settle_view(struct options *options, const bool *given, struct error *error)
@@ -126,13 +147,10 @@ static bool settle_view(struct options *options, const bool *given, struct error
     options->wants_report = given[position_of("report")] || report->hot_path ||
                             report->depth != NO_ID || report->limit != NO_ID || report->width ||
                             options->runs || options->fail_above;
-    options->opens_on_summary =
-        options->attach && !given[position_of("view")] && options->view == VIEW_TREE;
+    options->opens_on_overview = options->view == PAGE_SUMMARY || !asks_for_rows(given);
     options->report.folds_change = request->metric != NULL;
-    if (options->view >= VIEW_KINDS && report->format != REPORT_TEXT &&
-        report->format != REPORT_JSON)
-        return fail(error, "the %s is printed as text or json",
-                    options->view == PAGE_SUMMARY ? "summary" : "timeline");
+    if (!options_can_print(options->view, report->format, error))
+        return false;
     if (options->view == PAGE_TIMELINE && options->wants_report &&
         request->layout.grouping != BY_PROCEDURE && request->layout.grouping != BY_ACTIVITY)
         return fail(error, "the timeline is grouped by procedure or activity");

@@ -24,8 +24,8 @@ struct options {
     bool no_mouse;
 
     bool runs;
-    /* The browser opens on the summary, while a report would print the tree. */
-    bool opens_on_summary;
+    /* The browser opens on the overview, while a report would print the tree. */
+    bool opens_on_overview;
     char **command; /* for --run; it ends in NULL */
     /* Each may be NULL. `attach` stays set only while the path names a recording in memory. */
     const char *attach, *duration, *output;
@@ -35,6 +35,9 @@ struct options {
 /* The options keep pointers into the arguments. Free them even after a failure. */
 bool options_parse(struct options *options, int count, char **arguments, struct error *error);
 void options_free(struct options *options);
+
+/* Whether that view or page has a report in that format. */
+bool options_can_print(uint32_t view, enum report_format format, struct error *error);
 
 void options_print_help(FILE *out);
 

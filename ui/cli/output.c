@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "findings/evidence.h"
+#include "report/html.h"
+#include "report/markdown.h"
 #include "report/report.h"
 #include "report/summary_report.h"
 #include "report/timeline_report.h"
@@ -49,31 +51,42 @@ static path_list command_for(const struct session *session, struct evidence evid
     return arguments;
 }
 
-void output_summary(const struct session *session, const struct summary *summary,
-                    const struct request *request, const struct report_options *options, FILE *out)
+bool output_summary(const struct session *session, const struct summary *summary,
+                    const struct request *request, const struct report_options *options, FILE *out,
+                    struct error *error)
 {
     size_t count = summary->findings.count;
     path_list *commands = allocate(count, sizeof *commands);
     for (size_t at = 0; at < count; at++)
         commands[at] = command_for(session, summary->findings.items[at].evidence, request);
     struct summary_report report = {summary, session->study, commands, options->width, out};
-    (options->format == REPORT_JSON ? summary_put_json : summary_put_text)(&report);
+    if (options->format == REPORT_HTML)
+        html_put_page(&report, request, session->study, &session->options->sources, error);
+    else if (options->format == REPORT_MARKDOWN)
+        summary_put_markdown(&report);
+    else
+        (options->format == REPORT_JSON ? summary_put_json : summary_put_text)(&report);
     for (size_t at = 0; at < count; at++)
         path_list_free(&commands[at]);
     free(commands);
+    return !failed(error);
+}
+
+bool output_needs_summary(uint32_t view, enum report_format format)
+{
+    return format == REPORT_HTML || (view == PAGE_SUMMARY && format != REPORT_SVG);
 }
 
 bool output_report(const struct session *session, FILE *out, struct error *error)
 {
     const struct options *options = session->options;
-    if (options->view == PAGE_TIMELINE)
-        return timeline_report_write(session->view, &options->report, out, error);
-    if (options->view != PAGE_SUMMARY)
-        return report_write(session->view, &options->report, out, error);
+    if (!output_needs_summary(options->view, options->report.format))
+        return (options->view == PAGE_TIMELINE ? timeline_report_write : report_write)(
+            session->view, &options->report, out, error);
     struct summary *summary =
         summary_new(&session->request, &session->profiles, session->study, NULL, error);
     if (summary)
-        output_summary(session, summary, &session->request, &options->report, out);
+        output_summary(session, summary, &session->request, &options->report, out, error);
     summary_free(summary);
     return !failed(error);
 }

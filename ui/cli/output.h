@@ -9,6 +9,11 @@
 /* Fails if values cannot be read. It stops early if writing fails; ask ferror. */
 bool output_report(const struct session *session, FILE *out, struct error *error);
 
-/* As text or JSON. `request` is what it was made from. */
-void output_summary(const struct session *session, const struct summary *summary,
-                    const struct request *request, const struct report_options *options, FILE *out);
+/* The picture of the summary is the flame graph, and the page of any view starts with the summary.
+ */
+bool output_needs_summary(uint32_t view, enum report_format format);
+
+/* `request` is what it was made from. */
+bool output_summary(const struct session *session, const struct summary *summary,
+                    const struct request *request, const struct report_options *options, FILE *out,
+                    struct error *error);

@@ -22,8 +22,9 @@
  * profile's own first metric, since scripts rely on it. */
 static bool is_for_people(const struct options *options)
 {
-    return !options->wants_report ||
-           (options->report.format == REPORT_TEXT && options->report.width);
+    enum report_format format = options->report.format;
+    return !options->wants_report || (format == REPORT_TEXT && options->report.width) ||
+           format == REPORT_MARKDOWN || format == REPORT_SVG || format == REPORT_HTML;
 }
 
 static bool asks_for_file(const char *pattern)
@@ -48,6 +49,17 @@ static bool shows_no_places(const struct options *options)
            !options->baseline_paths.count && !options->series &&
            reduction_rules_equal(&request->study.reduction, &(struct reduction_rules){0}) &&
            request->layout.grouping < BY_ACTIVITY && selection_is_all(request->study.selection);
+}
+
+/* A recording counts the wall time of every thread, so the sleep of a launcher and of a library's
+ * threads would outweigh the program. */
+static bool starts_without_helpers(const struct session *session)
+{
+    const struct options *options = session->options;
+    const struct study_settings *settings = &options->request.study;
+    return session->profile->resources.are_known && is_for_people(options) &&
+           (!options->wants_report || options->view < VIEW_KINDS) && !settings->selection.threads &&
+           settings->per != PER_THREAD && !options->series && !options->fail_above;
 }
 
 static enum exit_status open_series(struct session *session, struct error *error)
@@ -80,8 +92,8 @@ enum exit_status session_open(struct session *session, const struct options *opt
 
     struct load_options load = options->load;
     load.skips_lines = shows_no_places(options);
-    load.skips_times =
-        options->wants_report && options->view < VIEW_KINDS && !options->request.study.time.range;
+    load.skips_times = options->wants_report && options->report.format != REPORT_HTML &&
+                       options->view < VIEW_KINDS && !options->request.study.time.range;
     if (!runs_load(&session->profiles, options, &load, error))
         return EXIT_UNREADABLE;
 
@@ -93,6 +105,8 @@ enum exit_status session_open(struct session *session, const struct options *opt
     if (options->view == PAGE_TIMELINE &&
         !interval_check_times(session->profile, session->profile->path, error))
         return EXIT_USAGE;
+    if (starts_without_helpers(session))
+        session->request.study.selection.threads = SELECT_WORKERS;
     session->request.study.leads_with_time = is_for_people(options);
     bool lists_all = options->report.format == REPORT_JSON || options->report.format == REPORT_CSV;
     session->request.study.time.trace = lists_all                ? TRACE_ALWAYS

@@ -1,5 +1,6 @@
 #include "ui/panes/assembly_pane.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/path.h"
@@ -9,6 +10,7 @@
 #include "present/number.h"
 #include "present/shorten.h"
 #include "present/vector_wording.h"
+#include "present/wording.h"
 #include "study/shapes/hot_instruction.h"
 #include "study/study.h"
 #include "ui/pane.h"
@@ -18,20 +20,20 @@
 #include "ui/term/scroll.h"
 #include "ui/term/theme.h"
 #include "view/assembly.h"
+#include "view/ranking.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { SCROLL_LINES = 3 };
 
 struct assembly_pane {
     struct browser *browser;
     struct assembly code;
     const struct row *row; /* whose code is shown */
     uint32_t column;
-    const char *why_none; /* or NULL */
-    size_t line;
+    const char *why_none;      /* or NULL */
+    struct vector_use vectors; /* of that row alone */
+    uint32_t line;
     struct scroll scroll;
     bool seeks_line; /* the next drawing scrolls to it */
 };
@@ -41,19 +43,24 @@ static const char *show_row(struct assembly_pane *pane)
     struct study *study = current_study(pane->browser);
     const struct run *run = &study->runs[THIS_RUN];
     const struct part *part = pane->row->parts[THIS_RUN];
-    if (!run->profile->instructions->all.count || pane->column == NO_ID)
-        return instructions_why_none(run->loaded);
+    if (pane->column == NO_ID)
+        return "the profile has no metric that adds up";
     if (!part)
         return "only the baseline has this row";
     bool is_measured = column_metric(pane->column) < run->profile->metrics.count;
+    double *costs = allocate(run->profile->instructions->all.count, sizeof *costs);
     struct hot_instruction spot = hot_instruction_of(
-        run, part, is_measured ? pane->column : column_of(study->first_metric, EXCLUSIVE));
+        run, part, is_measured ? pane->column : column_of(study->first_metric, EXCLUSIVE), costs);
+    if (spot.instruction != NO_ID) {
+        assembly_show(&pane->code, study, spot, &pane->browser->session->options->sources);
+        pane->vectors = assembly_vector_use(&pane->code, costs);
+    }
+    free(costs);
     if (spot.instruction == NO_ID)
         return "none in this row's own code has a cost";
-    assembly_show(&pane->code, study, spot, &pane->browser->session->options->sources);
     if (pane->browser->live.has_new_rows && pane->line < pane->code.lines.count)
         return NULL;
-    pane->line = assembly_find(&pane->code, spot.instruction);
+    pane->line = (uint32_t)assembly_find(&pane->code, spot.instruction);
     pane->seeks_line = true;
     return NULL;
 }
@@ -71,21 +78,18 @@ static bool follow_cursor(struct assembly_pane *pane)
     return tab->cursor != NULL;
 }
 
-static void draw_line(struct assembly_pane *pane, size_t at, double most, int y)
+static void draw_line(struct assembly_pane *pane, const struct assembly_line *line, struct pen pen)
 {
-    const struct assembly_line *line = &pane->code.lines.items[at];
     const struct profile *profile = pane->code.reader.profile;
-    bool is_current = at == pane->line;
-    struct pen pen = margin_draw(y, is_current, pane->code.costs, line->row, pane->column, most);
     if (line->shares_row)
-        paint(&(struct pen){y, MARGIN_COST_END - 1, COLS}, STYLE_FAINT, "\"");
+        paint(&(struct pen){pen.y, pen.x - 3, pen.end}, STYLE_FAINT, "\"");
     for (size_t level = LOOP_LEVELS; level--;)
         paint(&pen, STYLE_KEY, theme_glyphs()->bracket[line->loops.levels[level]]);
     pen.x++;
     if (line->kind == ASSEMBLY_CODE) {
-        paint_format(&pen, is_current ? STYLE_SELECTED : STYLE_FAINT, "%6" PRIx64, line->address);
+        paint_format(&pen, STYLE_FAINT, "%6" PRIx64, line->address);
         pen.x += 2;
-        paint(&pen, is_current ? STYLE_TITLE : STYLE_PLAIN, line->text ? line->text : "");
+        paint(&pen, STYLE_PLAIN, line->text ? line->text : "");
         return;
     }
     paint_format(&pen, STYLE_DETAIL, "%s:%u  ", path_base(profile_text(profile, line->place.file)),
@@ -93,16 +97,18 @@ static void draw_line(struct assembly_pane *pane, size_t at, double most, int y)
     paint_with_tabs(&pen, STYLE_DETAIL, assembly_source_text(&pane->code, line->place));
 }
 
-static void draw_verdict(const struct assembly_pane *pane, int y)
+static void draw_verdict(const struct assembly_pane *pane, struct pen pen)
 {
-    struct pen pen = {y, 1, COLS};
     if (failed(&pane->code.reader.why_not)) {
         paint_format(&pen, STYLE_WARNING, "Addresses only: %s.", pane->code.reader.why_not.text);
         return;
     }
-    struct vector_use use = assembly_vector_use(&pane->code, pane->column);
-    char *text = vector_wording(&use);
+    char *name = wording_of_row(current_tab(pane->browser)->view, pane->row, pen_room(&pen) / 4,
+                                theme_glyphs()->ellipsis);
+    char *text = vector_wording(&pane->vectors);
+    paint_format(&pen, STYLE_TITLE, "%s: ", name);
     paint(&pen, STYLE_PLAIN, text);
+    free(name);
     free(text);
 }
 
@@ -112,45 +118,54 @@ static void draw(void *state, struct area area)
     if (!follow_cursor(pane))
         return;
     if (pane->why_none) {
-        paint_rule(area.top, "Instructions");
+        paint_rule(area, "Instructions");
         const char *text = browser_keep(pane->browser, "No instructions: %s.", pane->why_none);
-        for (int y = area.top + 1; *text && y < area.top + area.height; y++)
-            text = paint_wrapped(&(struct pen){y, 1, COLS}, STYLE_WARNING, text);
+        for (int line = 1; *text; line++) {
+            struct pen pen = pen_in(area, line, 1);
+            text = paint_wrapped(&pen, STYLE_FAINT, text);
+        }
         return;
     }
     const struct profile *profile = pane->code.reader.profile;
     const struct procedure *host = &profile->procedures.items[pane->code.host];
     char *name =
         shorten_name(profile_text(profile, host->name), profile_text(profile, host->place.file),
-                     COLS / 2, theme_glyphs()->ellipsis);
-    paint_rule(area.top, "%s, instructions' own cost", name);
+                     area.width / 2, theme_glyphs()->ellipsis);
+    paint_rule(area, "%s, instructions' own cost", name);
     free(name);
-    draw_verdict(pane, area.top + 1);
+    draw_verdict(pane, pen_in(area, 1, 1));
 
-    area = (struct area){area.top + 2, area.height - 2};
+    area = area_below(area, 2);
     int count = (int)pane->code.lines.count;
     if (pane->seeks_line)
         pane->scroll.first = (int)pane->line - area.height / 2;
     pane->seeks_line = false;
     scroll_fit(&pane->scroll, count, area.height);
-    double most = assembly_most(&pane->code, pane->column);
-    for (int at = pane->scroll.first, y = area.top; at < count && y < area.top + area.height;
-         at++, y++)
-        draw_line(pane, (size_t)at, most, y);
+    scroll_to(&pane->scroll, (int)pane->line, 1);
+    struct margin margin = {pane->code.costs, pane->column,
+                            .hottest = assembly_most(&pane->code, pane->column)};
+    for (int i = 0; i < area.height && pane->scroll.first + i < count; i++) {
+        const struct assembly_line *line = &pane->code.lines.items[pane->scroll.first + i];
+        draw_line(pane, line, margin_draw(margin, area, i, line->row));
+    }
+    paint_selection(area, (int)pane->line - pane->scroll.first);
 }
 
 static bool act(void *state, enum action action)
 {
     struct assembly_pane *pane = state;
-    if (!action_is_for_pane(action) || !follow_cursor(pane) || pane->why_none)
+    bool is_by_cost = action == ACTION_CHEAPER || action == ACTION_COSTLIER;
+    if ((!is_by_cost && !action_follows_focus(action)) || !follow_cursor(pane) || pane->why_none)
         return false;
-    if (action == ACTION_PANE_DOWN || action == ACTION_PANE_UP) {
-        scroll_by(&pane->scroll, action == ACTION_PANE_DOWN ? SCROLL_LINES : -SCROLL_LINES);
+    if (!is_by_cost) {
+        pane->line = (uint32_t)clamp((int)pane->line + scroll_distance(action, pane->scroll.height),
+                                     0, (int)pane->code.lines.count - 1);
         return true;
     }
-    pane->line =
-        assembly_next_hot(&pane->code, pane->column, pane->line, action == ACTION_PANE_NEXT);
+    ranked_list lines = assembly_hot_lines(&pane->code, pane->column);
+    pane->line = ranking_step(&lines, pane->line, action == ACTION_CHEAPER);
     pane->seeks_line = true;
+    array_free(&lines);
     return true;
 }
 
@@ -162,20 +177,18 @@ static void forget_rows(void *state)
 }
 
 static const struct hint hints[] = {
-    {ACTION_PANE_NEXT, "hot instruction"},
-    {ACTION_PANE_DOWN, "down"},
-    {ACTION_PANE_UP, "up"},
-    {ACTION_SOURCE, "source"},
-    {ACTION_ASSEMBLY, "close"},
-    {0},
-};
-static const struct pane_methods methods = {draw, act, hints, forget_rows, .free = free};
+    {ACTION_CHEAPER, "next by cost"}, {ACTION_CANCEL, "close"}, {ACTION_SOURCE, "source"}, {0}};
+static const struct pane_guide guide = {
+    "The instructions",
+    "This is the machine code around the selected row, with each instruction's cost. Brackets mark "
+    "loops. The first line says how much of the row's own cost is on vector instructions. Up and "
+    "Down move through the code.",
+    hints};
+static const struct pane_methods methods = {draw,        act,  &guide,
+                                            forget_rows, free, .has_ranking = true};
 
 void assembly_toggle(struct browser *browser)
 {
-    struct assembly_pane fresh = {.browser = browser};
-    if (pane_state(browser->side_pane, &methods))
-        pane_close(browser, &browser->side_pane);
-    else
-        pane_open(browser, &browser->side_pane, &methods, duplicate(&fresh, 1, sizeof fresh));
+    struct assembly_pane pane = {.browser = browser};
+    pane_toggle_side(browser, &methods, &pane, sizeof pane);
 }

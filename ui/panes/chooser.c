@@ -31,18 +31,16 @@ static void draw_entry(struct chooser *chooser, int position, int y)
     const struct study *study = current_study(browser);
     uint32_t at = study->listed.items[position];
     const struct metric *metric = &study->metrics.items[at];
-    bool selected = position == chooser->cursor;
     bool shown = id_list_find(&browser->shown.metrics, at) < browser->shown.metrics.count;
     bool sorts = at == current_tab(browser)->view->order.metric;
 
-    struct pen pen = {y, 0, clamp(COLS * 3 / 5, 0, 64)};
-    paint(&pen, STYLE_KEY, selected ? ">" : " ");
+    struct pen pen = {y, 1, clamp(COLS * 3 / 5, 0, 64)};
     char number[16] = "";
     if (study_is_numbered(study, at))
         snprintf(number, sizeof number, "$%d", position + 1);
-    paint_format(&pen, selected ? STYLE_SELECTED : STYLE_PLAIN, "[%c] %-4s%s%s", shown ? 'x' : ' ',
-                 number, sorts ? theme_glyphs()->descending : " ", metric->name);
-    paint_fill(&pen, selected ? STYLE_SELECTED : STYLE_PLAIN, " ");
+    paint_format(&pen, STYLE_PLAIN, "[%c] %-4s%s%s", shown ? 'x' : ' ', number,
+                 sorts ? theme_glyphs()->descending : " ", metric->name);
+    pen.x = pen.end;
     pen.end = COLS;
     paint_right(&pen, TOTAL_WIDTH, STYLE_PLAIN,
                 number_short(study->totals[column_of(at, INCLUSIVE)], metric->unit).text);
@@ -62,9 +60,10 @@ static void draw(void *state, struct area area)
     int count = (int)current_study(chooser->browser)->listed.count;
     scroll_fit(scroll, count, area.height - 1);
     scroll_to(scroll, chooser->cursor, 1);
-    paint_rule(area.top, "%d metric%s, with the total of each", count, count == 1 ? "" : "s");
+    paint_rule(area, "%d metric%s, with the total of each", count, count == 1 ? "" : "s");
     for (int i = 0; i < scroll->height && scroll->first + i < count; i++)
         draw_entry(chooser, scroll->first + i, area.top + 1 + i);
+    paint_selection(area, 1 + chooser->cursor - scroll->first);
 }
 
 /* Returns whether it was there. */
@@ -128,15 +127,20 @@ static bool act(void *state, enum action action)
         toggle(browser, listed->items[*cursor]);
     if (action == ACTION_ENTER)
         lead_with(browser, listed->items[*cursor]);
-    if (action == ACTION_ENTER || action == ACTION_CANCEL || action == ACTION_QUIT ||
-        action == ACTION_METRICS || action == ACTION_BACK)
-        pane_close(browser, &browser->overlay);
+    if (action != ACTION_ENTER && action != ACTION_METRICS)
+        return false;
+    pane_close(browser, &browser->overlay);
     return true;
 }
 
 static const struct hint hints[] = {
-    {ACTION_ENTER, "sort by it"}, {ACTION_TOGGLE, "show or hide"}, {ACTION_QUIT, "close"}, {0}};
-static const struct pane_methods methods = {draw, act, hints, .free = free};
+    {ACTION_ENTER, "sort by it"}, {ACTION_TOGGLE, "show or hide"}, {ACTION_CANCEL, "close"}, {0}};
+static const struct pane_guide guide = {
+    "The metrics",
+    "Up and Down choose a metric. Enter sorts the rows by it and makes the summary about it, and "
+    "Space shows or hides its columns. $1 and so on are the names for formulas.",
+    hints};
+static const struct pane_methods methods = {draw, act, &guide, .free = free};
 
 void chooser_open(struct browser *browser)
 {

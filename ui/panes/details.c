@@ -145,7 +145,7 @@ static void add_profile(struct page *page, const struct profile *profile)
 void details_open(struct browser *browser)
 {
     const struct tab *tab = current_tab(browser);
-    struct page *page = page_open(browser, "Details");
+    struct page *page = page_open(browser, "Details", ACTION_DETAILS);
     if (tab->cursor)
         add_row(page, tab->view, tab->cursor);
     add_remarks(page, browser->session->profile, "Notes");

@@ -1,9 +1,10 @@
 #include "ui/panes/flame_pane.h"
 
 #include "base/array.h"
-#include "base/index.h"
 #include "model/values.h"
+#include "present/columns.h"
 #include "present/number.h"
+#include "present/palette.h"
 #include "present/shorten.h"
 #include "present/wording.h"
 #include "study/study.h"
@@ -11,6 +12,7 @@
 #include "ui/find.h"
 #include "ui/navigate.h"
 #include "ui/pane.h"
+#include "ui/term/keys.h"
 #include "ui/term/paint.h"
 #include "ui/term/theme.h"
 #include "view/flame.h"
@@ -18,42 +20,27 @@
 #include "view/walk.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const double notable_change = 0.05;
-
-static bool is_gain(const struct view *view, double change)
-{
-    uint32_t metric = column_metric(study_cost_column(view->study, view->order.metric));
-    return (change > 0) == (study_preference(view->study, metric) == MORE_IS_BETTER);
-}
 
 static enum style style_of(struct browser *browser, const struct row *row, const char **mark)
 {
     const struct view *view = current_tab(browser)->view;
     struct search *search = find_search(browser);
     double change = flame_change(view, row);
-    *mark = change > notable_change ? "+" : change < -notable_change ? "-" : "";
-    if (search && row_matches(search->matchers, row)) {
-        *mark = "*";
-        return STYLE_BOX_MATCH;
-    }
-    if (!row->level || study_compares(current_study(browser)))
-        return !**mark                 ? STYLE_BOX_SAME
-               : is_gain(view, change) ? STYLE_BOX_BETTER
-                                       : STYLE_BOX_WORSE;
-    const char *module = row_facts(view, row).module;
-    return STYLE_BOX + hash_bytes(module, strlen(module)) % (STYLE_COUNT - STYLE_BOX);
+    bool matches = search && row_matches(search->matchers, row);
+    *mark = matches ? "*" : change > notable_change ? "+" : change < -notable_change ? "-" : "";
+    return matches ? STYLE_MATCH : STYLE_BOX + palette_of_box(&browser->flame_hues, view, row);
 }
 
-static void draw_box(struct browser *browser, struct flame_box box, int y)
+static void draw_box(struct browser *browser, struct flame_box box, struct area area, int line)
 {
     const struct tab *tab = current_tab(browser);
     const char *mark;
     enum style style = style_of(browser, box.row, &mark);
     bool selected = box.row == tab->cursor;
-    struct pen pen = {y, box.start, box.end};
-    style = selected ? STYLE_SELECTED : style;
+    struct pen pen = {area.top + line, box.start, box.end};
+    style = !selected ? style : area.has_focus ? STYLE_SELECTED : STYLE_CHOSEN;
     paint(&pen, style,
           selected                              ? ">"
           : *mark == '*' && pen_room(&pen) == 1 ? mark
@@ -63,7 +50,7 @@ static void draw_box(struct browser *browser, struct flame_box box, int y)
     paint(&pen, style, name);
     free(name);
     /* Without colour, a rule shows how far a box reaches. */
-    bool is_filled = selected || (theme_has_colour() && style != STYLE_BOX_SAME);
+    bool is_filled = selected || theme_has_colour();
     paint(&pen, style, " ");
     paint_fill(&pen, is_filled ? style : STYLE_FAINT, is_filled ? " " : theme_glyphs()->rule);
     browser_add_target(browser, box.start, &pen,
@@ -76,14 +63,15 @@ static void draw(void *state, struct area area)
     struct tab *tab = current_tab(browser);
     uint32_t column = study_cost_column(tab->view->study, tab->view->order.metric);
     if (!tab->cursor || column == NO_ID) {
-        paint_rule(area.top, "Flame graph: there is no cost to draw");
+        paint_rule(area, "Flame graph: there is no cost to draw");
         return;
     }
     struct number cost = number_of_cell(tab->view, tab->cursor, column);
-    paint_rule(area.top, "Flame graph of %s. Selected: %s %s%s",
-               tab->view->study->metrics.items[column_metric(column)].name,
-               *cost.text ? cost.text : "0", percent_of_cell(tab->view, tab->cursor, column).text,
+    char *metric = column_heading(tab->view->study, column_metric(column));
+    paint_rule(area, "Flame graph of %s. Selected: %s %s%s", metric, *cost.text ? cost.text : "0",
+               percent_of_cell(tab->view, tab->cursor, column).text,
                study_compares(current_study(browser)) ? "; + grew, - shrank" : "");
+    free(metric);
     uint32_t height = (uint32_t)clamp(area.height - 1, 1, LINES);
     uint32_t first = flame_base(tab->view, tab->cursor)->level;
     if (tab->cursor->level > first + height * 3 / 4)
@@ -91,7 +79,7 @@ static void draw(void *state, struct area area)
     flame boxes = flame_lay_out(tab->view, tab->cursor, COLS, first + height - 1);
     array_each (box, &boxes)
         if (box->row->level >= first && area.height > 1)
-            draw_box(browser, *box, area.top + 1 + (int)(box->row->level - first));
+            draw_box(browser, *box, area, 1 + (int)(box->row->level - first));
     array_free(&boxes);
 }
 
@@ -109,17 +97,29 @@ static bool act(void *state, enum action action)
         navigate_to(browser, action == ACTION_UP ? walk_parent(tab->view, tab->cursor)
                                                  : flame_widest_child(tab->view, tab->cursor));
     } else {
-        return (action == ACTION_ENTER || action == ACTION_TOGGLE) &&
-               navigate_act(browser, ACTION_ZOOM);
+        return action == ACTION_ENTER ? navigate_act(browser, ACTION_ZOOM)
+                                      : action_follows_focus(action);
     }
+    browser->has_chosen_row = true;
     return true;
 }
 
 static const struct hint hints[] = {
-    {ACTION_DOWN, "deeper"}, {ACTION_ENTER, "zoom"},    {ACTION_SEARCH, "search"},
-    {ACTION_FLAME, "table"}, {ACTION_SOURCE, "source"}, {0},
+    {ACTION_ENTER, "zoom"},    {ACTION_SEARCH, "search"}, {ACTION_FLAME, "table"},
+    {ACTION_SOURCE, "source"}, {ACTION_WRITE, "write"},   {0},
 };
-static const struct pane_methods methods = {draw, act, .hints = hints};
+static const struct pane_guide guide = {
+    "The flame graph",
+    "Each box is a call, as wide as its inclusive cost, under its caller. Boxes of one package or "
+    "file have shades of one colour. With a baseline, red is worse and green is better. The arrows "
+    "move from box to box, and Enter zooms to one.",
+    hints};
+static const struct pane_methods methods = {draw, act, .guide = &guide};
+
+bool flame_is_open(const struct browser *browser)
+{
+    return pane_state(browser->main_pane, &methods) != NULL;
+}
 
 void flame_toggle(struct browser *browser)
 {
@@ -129,4 +129,5 @@ void flame_toggle(struct browser *browser)
         pane_close(browser, &browser->main_pane);
     else if (browser->request.layout.kind != VIEW_FLAT)
         pane_open(browser, &browser->main_pane, &methods, browser);
+    browser->focus = FOCUS_ROWS;
 }

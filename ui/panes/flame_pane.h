@@ -4,3 +4,4 @@
 #include "ui/browser.h"
 
 void flame_toggle(struct browser *browser);
+bool flame_is_open(const struct browser *browser);

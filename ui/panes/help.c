@@ -1,53 +1,56 @@
 #include "ui/panes/help.h"
 
 #include "base/memory.h"
+#include "ui/focus.h"
 #include "ui/panes/page.h"
 #include "ui/term/keys.h"
 
-#include <stdio.h>
+enum { MOST_OF_A_PANE = 6 }; /* so that the main keys are on the first page too */
 
-/* What a newcomer needs, on the first page of an 80x24 screen. */
-static const struct {
-    enum action action;
-    const char *question;
-} first_steps[] = {
-    {ACTION_SUMMARY, "What limits my run?"},
-    {ACTION_HOT_PATH, "Which chain of calls costs most?"},
-    {ACTION_FLAT_VIEW, "Which procedure, over all its callers?"},
-    {ACTION_OWN_CODE, "Which part of my own code?"},
-    {ACTION_CALLERS, "Who calls this?"},
-    {ACTION_THREADS, "On which rank or thread?"},
-    {ACTION_SOURCE, "On which line?"},
-    {ACTION_ASSEMBLY, "On which instruction?"},
-    {ACTION_TIMELINE, "When?"},
-    {ACTION_SEARCH, "Where is a name, and what does it cost in all?"},
-    {ACTION_BACK, "How do I go back?"},
-};
-
-static void add_first_steps(struct page *page)
+static void add_action(struct browser *browser, struct page *page, enum action action)
 {
-    page_heading(page, "Start here. The arrows move; all keys follow on the next pages");
-    for (size_t i = 0; i < COUNT_OF(first_steps); i++)
-        page_add(page, key_of(first_steps[i].action).text, "%s", first_steps[i].question);
+    const struct binding *binding = &bindings[action];
+    const char *keys = binding->keys[0]
+                           ? browser_keep(browser, "%s %s", name_of_key(binding->keys[0]).text,
+                                          name_of_key(binding->keys[1]).text)
+                           : key_of(ACTION_COMMANDS).text;
+    page_add(page, keys, "%s: %s", binding->name, binding->help);
+}
+
+static void add_main_keys(struct browser *browser, struct page *page)
+{
+    static const enum action actions[] = {ACTION_NEXT_PANE, ACTION_BACK,     ACTION_CANCEL,
+                                          ACTION_SEARCH,    ACTION_COMMANDS, ACTION_QUIT};
+    page_heading(page, "These keys reach everything. All other keys are short cuts");
+    page_add(page, "arrows", "move in the pane that has the focus; Enter opens what is selected");
+    page_add(page,
+             browser_keep(browser, "%s to %s", key_of(ACTION_OVERVIEW).text,
+                          key_of(ACTION_FLAT_VIEW).text),
+             "the overview, the tree, the callers, the callees, the flat view");
+    for (size_t i = 0; i < COUNT_OF(actions); i++)
+        page_add(page, key_of(actions[i]).text, "%s", bindings[actions[i]].help);
+}
+
+void help_open(struct browser *browser)
+{
+    const struct pane_guide *guide = focus_guide(browser);
+    struct page *page = page_open(browser, "Help", ACTION_HELP);
+    page_heading(page, guide->name);
+    page_add(page, "", "%s", guide->text);
+    for (const struct hint *hint = guide->hints; hint->action; hint++)
+        if (!action_follows_focus(hint->action) && hint->action != ACTION_CANCEL &&
+            hint->action != ACTION_SEARCH && hint < guide->hints + MOST_OF_A_PANE)
+            add_action(browser, page, hint->action);
+    add_main_keys(browser, page);
     page_heading(page, "Numbers");
     page_add(page, "inclusive", "the row's cost with all that it calls");
     page_add(page, "exclusive", "the cost of its own code");
     page_add(page, "~ ?", "an estimate; a cost that the profile cannot know. Blank is zero");
     page_add(page, "12:", "the line of the caller that makes the call");
-}
-
-void help_open(struct browser *browser)
-{
-    struct page *page = page_open(browser, "Help");
-    add_first_steps(page);
     for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
-        const struct binding *binding = &bindings[action];
-        if (binding->group)
-            page_heading(page, binding->group);
-        char label[32];
-        snprintf(label, sizeof label, "%s %s", name_of_key(binding->keys[0]).text,
-                 name_of_key(binding->keys[1]).text);
-        page_add(page, label, "%s", binding->help);
+        if (bindings[action].group)
+            page_heading(page, bindings[action].group);
+        add_action(browser, page, action);
     }
     page_heading(page, "More");
     page_add(page, "", "man proftree, man proftree-formats, man proftree-tutorial");

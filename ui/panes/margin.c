@@ -1,26 +1,41 @@
 #include "ui/panes/margin.h"
 
+#include "model/values.h"
 #include "present/number.h"
+#include "study/study.h"
+#include "ui/row_paint.h"
 #include "ui/term/theme.h"
+#include "view/source.h"
 
 #include <math.h>
 
-enum { SHARE_WIDTH = 7 };
+enum { COST_WIDTH = 9, SHARE_WIDTH = 7, CHANGE_WIDTH = 10, WIDE_FOR_BOTH = 72 };
 
-struct pen margin_draw(int y, bool is_current, const struct view *costs, const struct row *row,
-                       uint32_t column, double hottest)
+struct pen margin_draw(struct margin margin, struct area area, int line, const struct row *row)
 {
-    struct pen pen = pen_on_line(y);
-    paint(&pen, STYLE_KEY, is_current ? ">" : " ");
-    if (row) {
-        double heat = hottest > 0 ? fabs(row->values[column]) / hottest : 0;
-        paint_right(&pen, MARGIN_COST_END - 1, STYLE_PLAIN,
-                    number_of_cell(costs, row, column).text);
-        paint_right(&pen, SHARE_WIDTH, STYLE_PLAIN, percent_of_cell(costs, row, column).text);
-        pen.x++;
-        paint(&pen, theme_heat(heat),
-              theme_glyphs()->across[heat > 0 ? (int)ceil(8 * fmin(heat, 1)) : 0]);
+    struct pen pen = pen_in(area, line, 1);
+    if (margin.column == NO_ID)
+        return pen;
+    const struct view *costs = margin.costs;
+    uint32_t column = row ? source_column(row, margin.column) : margin.column;
+    uint32_t change =
+        margin.shows_change ? study_change_of(costs->study, column_metric(column)) : NO_ID;
+    bool has_share = !isnan(study_percent_base(costs->study, margin.column));
+    if (change != NO_ID) {
+        change = column_of(change, column_side(column));
+        paint_right(&pen, CHANGE_WIDTH, row ? row_paint_style(costs, row, change) : STYLE_PLAIN,
+                    row ? number_of_cell_within(costs, row, change, CHANGE_WIDTH - 1).text : "");
     }
-    pen.x = MARGIN_COST_END + SHARE_WIDTH + 2;
+    if (area.width >= WIDE_FOR_BOTH || !has_share)
+        paint_right(&pen, COST_WIDTH, STYLE_PLAIN,
+                    row ? number_of_cell_within(costs, row, column, COST_WIDTH - 1).text : "");
+    if (has_share)
+        paint_right(&pen, SHARE_WIDTH, STYLE_PLAIN,
+                    row ? percent_of_cell(costs, row, column).text : "");
+    double heat = row && margin.hottest > 0 ? fabs(row->values[column]) / margin.hottest : 0;
+    int end = ++pen.x + 1;
+    paint(&pen, theme_heat(heat),
+          theme_glyphs()->upward[heat > 0 ? (int)ceil(8 * fmin(heat, 1)) : 0]);
+    pen.x = end;
     return pen;
 }

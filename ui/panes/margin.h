@@ -4,8 +4,12 @@
 #include "ui/term/paint.h"
 #include "view/view.h"
 
-enum { MARGIN_COST_END = 10 };
+struct margin {
+    const struct view *costs;
+    uint32_t column; /* or NO_ID */
+    double hottest;
+    bool shows_change; /* against the baseline */
+};
 
-/* The row may be NULL. Returns a pen for the rest of the line. */
-struct pen margin_draw(int y, bool is_current, const struct view *costs, const struct row *row,
-                       uint32_t column, double hottest);
+/* On one of the area's lines. The row may be NULL. Returns a pen for the rest of the line. */
+struct pen margin_draw(struct margin margin, struct area area, int line, const struct row *row);

@@ -3,12 +3,15 @@
 #include "base/array.h"
 #include "base/names.h"
 #include "ui/pane.h"
+#include "ui/prompt.h"
 #include "ui/term/paint.h"
 #include "ui/term/scroll.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { WIDEST_LINE = 120 };
 
 struct page_line {
     enum style style;
@@ -18,9 +21,11 @@ struct page_line {
 struct page {
     struct browser *browser;
     const char *title;
+    enum action opened_by; /* which also closes it */
     ARRAY(struct page_line) lines;
     struct names strings;
     struct scroll scroll;
+    const char *sought; /* only lines that have this text show; or NULL */
 };
 
 static int label_width(const struct page *page)
@@ -31,22 +36,31 @@ static int label_width(const struct page *page)
     return width;
 }
 
+static bool shows(const struct page *page, const struct page_line *line)
+{
+    return !page->sought || (line->style != STYLE_TITLE && (strcasestr(line->label, page->sought) ||
+                                                            strcasestr(line->text, page->sought)));
+}
+
 /* Draws the wrapped lines that fall in the area, and returns how many there are in all. */
 static int draw_lines(const struct page *page, struct area area)
 {
     int indent = 2 + label_width(page);
     int count = 0;
     array_each (line, &page->lines) {
-        int y = area.top - page->scroll.first;
-        int x = line->style == STYLE_TITLE ? 1 : *line->label ? indent : 2;
-        if (y + count >= area.top && y + count < area.top + area.height)
-            paint(&(struct pen){y + count, 2, COLS}, STYLE_KEY, line->label);
+        if (!shows(page, line))
+            continue;
+        struct pen pen = pen_in(area, count - page->scroll.first, 2);
+        paint(&pen, STYLE_KEY, line->label);
         count += paint_width(line->label) + 2 >= indent;
         const char *at = line->text;
         do {
-            bool shows = y + count >= area.top && y + count < area.top + area.height;
-            at = paint_wrapped(&(struct pen){shows ? y + count : -1, x, COLS - 1}, line->style, at);
-            count++;
+            pen = pen_in(area, count++ - page->scroll.first,
+                         line->style == STYLE_TITLE ? 1
+                         : *line->label             ? indent
+                                                    : 2);
+            pen.end = clamp(pen.end - 1, 0, WIDEST_LINE);
+            at = paint_wrapped(&pen, line->style, at);
         } while (*at);
     }
     return count;
@@ -55,25 +69,51 @@ static int draw_lines(const struct page *page, struct area area)
 static void draw(void *state, struct area area)
 {
     struct page *page = state;
-    struct area body = {area.top + 1, area.height - 1};
-    int count = draw_lines(page, (struct area){body.top, 0});
+    struct area body = area_below(area, 1);
+    int count = draw_lines(page, (struct area){.width = body.width});
     scroll_fit(&page->scroll, count, body.height);
     draw_lines(page, body);
-    if (count > body.height)
-        paint_rule(area.top, "%s, lines %d to %d of %d", page->title, page->scroll.first + 1,
+    if (page->sought)
+        paint_rule(area, "%s: %s with \"%s\"", page->title, count ? "the lines" : "no line",
+                   page->sought);
+    else if (count > body.height)
+        paint_rule(area, "%s, lines %d to %d of %d", page->title, page->scroll.first + 1,
                    page->scroll.first + body.height, count);
     else
-        paint_rule(area.top, "%s", page->title);
+        paint_rule(area, "%s", page->title);
+}
+
+static void seek(struct browser *browser, const char *text)
+{
+    struct page *page = browser->overlay->state;
+    page->sought = *text ? text : NULL;
+    page->scroll.first = 0;
+}
+
+static bool accept_search(struct browser *browser, const char *text)
+{
+    seek(browser, text);
+    return true;
+}
+
+static void cancel_search(struct browser *browser)
+{
+    seek(browser, "");
 }
 
 static bool act(void *state, enum action action)
 {
+    static const struct prompt search_prompt = {"/", accept_search, seek, .cancel = cancel_search};
     struct page *page = state;
-    scroll_by(&page->scroll, scroll_distance(action == ACTION_TOGGLE ? ACTION_PAGE_DOWN : action,
-                                             page->scroll.height));
-    if (action == ACTION_CANCEL || action == ACTION_QUIT || action == ACTION_ENTER ||
-        action == ACTION_HELP || action == ACTION_DETAILS || action == ACTION_BACK)
+    scroll_by(&page->scroll, scroll_distance(action, page->scroll.height));
+    if (action == ACTION_SEARCH)
+        prompt_open(page->browser, &search_prompt, page->sought);
+    else if (action == ACTION_CANCEL && page->sought)
+        page->sought = NULL;
+    else if (action == page->opened_by)
         pane_close(page->browser, &page->browser->overlay);
+    else
+        return false;
     return true;
 }
 
@@ -86,13 +126,14 @@ static void free_page(void *state)
 }
 
 static const struct hint hints[] = {
-    {ACTION_DOWN, "scroll"}, {ACTION_TOGGLE, "next page"}, {ACTION_QUIT, "close"}, {0}};
-static const struct pane_methods methods = {draw, act, hints, .free = free_page};
+    {ACTION_CANCEL, "close"}, {ACTION_DOWN, "scroll"}, {ACTION_SEARCH, "search"}, {0}};
+static const struct pane_guide guide = {"A page of text", "The arrows scroll it.", hints};
+static const struct pane_methods methods = {draw, act, &guide, .free = free_page};
 
-struct page *page_open(struct browser *browser, const char *title)
+struct page *page_open(struct browser *browser, const char *title, enum action opened_by)
 {
     struct page *page = allocate(1, sizeof *page);
-    *page = (struct page){browser, .title = title};
+    *page = (struct page){browser, title, .opened_by = opened_by};
     pane_open(browser, &browser->overlay, &methods, page);
     return page;
 }

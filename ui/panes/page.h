@@ -6,7 +6,7 @@
 
 struct page;
 
-struct page *page_open(struct browser *browser, const char *title);
+struct page *page_open(struct browser *browser, const char *title, enum action opened_by);
 void page_heading(struct page *page, const char *text);
 /* An empty label gives the text the whole width. Empty text adds nothing. */
 void page_add(struct page *page, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -10,15 +10,17 @@
 #include "study/compare/series.h"
 #include "ui/browser.h"
 #include "ui/pane.h"
+#include "ui/row_paint.h"
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
+#include "ui/term/scroll.h"
 #include "ui/term/theme.h"
 #include "view/view.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { AXIS_WIDTH = 10, WIDEST_SLOT = 14, LINES_BELOW = 3 };
+enum { AXIS_WIDTH = 10, WIDEST_SLOT = 14, TALLEST_PLOT = 20, LINES_BELOW = 3 };
 
 struct runs_pane {
     struct browser *browser;
@@ -76,7 +78,7 @@ static void draw_run(const struct plot *plot, int position, int x, int width)
     for (int level = 0; level < plot->area.height; level++) {
         if (eighths > 8 * level)
             paint_fill(&(struct pen){bottom - level, start, end},
-                       is_chosen ? STYLE_HOT : STYLE_COOL,
+                       is_chosen ? STYLE_WARM : STYLE_COOL,
                        glyphs->upward[clamp(eighths - 8 * level, 0, 8)]);
         browser_add_target(plot->pane->browser, x,
                            &(struct pen){bottom - level, x + width, x + width},
@@ -97,13 +99,12 @@ static void draw_run(const struct plot *plot, int position, int x, int width)
                       number_short(value, plot->unit).text);
 }
 
-static void draw_chosen(const struct plot *plot, int y)
+static void draw_chosen(const struct plot *plot, struct pen pen)
 {
     const struct series *series = plot->study->settings.series;
     int position = plot->pane->chosen;
     struct series_run run = series->runs.items[position];
     double loss = value_at(plot, position) - ideal_at(plot, position);
-    struct pen pen = {y, 1, COLS};
     paint(&pen, STYLE_TITLE, number_short(value_at(plot, position), plot->unit).text);
     paint_format(&pen, STYLE_KEY, "  %s ", theme_glyphs()->rule);
     paint_format(&pen, STYLE_PLAIN, "%s %s  loss %s  in %s, %u worker%s",
@@ -123,46 +124,53 @@ static void draw(void *state, struct area area)
     struct plot plot = {pane,
                         study,
                         row->values,
-                        view_sort_side(tab->view, INCLUSIVE),
+                        row_paint_side(pane->browser, INCLUSIVE),
                         study->metrics.items[info.of].unit,
-                        .area = {area.top + 1, area.height - 1 - LINES_BELOW}};
-    char *name = wording_of_row(tab->view, row, COLS / 3, theme_glyphs()->ellipsis);
-    paint_rule(area.top, "%s by run: %s %s%s", name, study->metrics.items[info.of].name,
-               column_side_name(column_of(0, plot.side)), info.adds_up ? ", per worker" : "");
+                        .area = area_below(area, 1)};
+    plot.area.height = clamp(plot.area.height - LINES_BELOW, 0, TALLEST_PLOT);
+    char *name = wording_of_row(tab->view, row, area.width / 3, theme_glyphs()->ellipsis);
+    char *heading = column_heading(study, info.of);
+    paint_rule(area, "%s by run: %s %s%s", name, heading, column_side_name(column_of(0, plot.side)),
+               info.adds_up ? ", per worker" : "");
+    free(heading);
     free(name);
-    draw_chosen(&plot, area.top + area.height - 1);
+    draw_chosen(&plot, pen_in(area, clamp(plot.area.height + LINES_BELOW, 1, area.height - 1), 1));
 
     int count = (int)study->run_count;
     for (int position = 0; position < count; position++)
         plot.top = fmax(plot.top, fmax(value_at(&plot, position), ideal_at(&plot, position)));
     if (plot.area.height < 1 || !(plot.top > 0))
         return;
-    paint_right(&(struct pen){plot.area.top + plot.area.height - 1, 0, COLS}, AXIS_WIDTH,
+    paint_right(&(struct pen){plot.area.top + plot.area.height - 1, area.left, COLS}, AXIS_WIDTH,
                 STYLE_FAINT, "0");
-    paint_right(&(struct pen){plot.area.top, 0, COLS}, AXIS_WIDTH, STYLE_FAINT,
+    paint_right(&(struct pen){plot.area.top, area.left, COLS}, AXIS_WIDTH, STYLE_FAINT,
                 number_short(plot.top, plot.unit).text);
-    int room = clamp(COLS - AXIS_WIDTH - 2, 1, COLS);
+    int room = clamp(area.width - AXIS_WIDTH - 2, 1, COLS);
     int shown = clamp(count, 1, room);
     int first = clamp(pane->chosen - shown / 2, 0, count - shown);
     int width = clamp(room / shown, 1, WIDEST_SLOT);
     for (int at = 0; at < shown; at++)
-        draw_run(&plot, first + at, AXIS_WIDTH + 1 + at * width, width);
+        draw_run(&plot, first + at, area.left + AXIS_WIDTH + 1 + at * width, width);
 }
 
 static bool act(void *state, enum action action)
 {
     struct runs_pane *pane = state;
     int count = (int)current_study(pane->browser)->run_count;
-    int step = action == ACTION_RIGHT || action == ACTION_PANE_DOWN ? 1
-               : action == ACTION_LEFT || action == ACTION_PANE_UP  ? count - 1
-                                                                    : 0;
-    pane->chosen = (pane->chosen + step) % count;
+    int step = action == ACTION_RIGHT  ? 1
+               : action == ACTION_LEFT ? -1
+                                       : scroll_distance(action, count);
+    pane->chosen = clamp(pane->chosen + step, 0, count - 1);
     return step != 0;
 }
 
-static const struct hint hints[] = {
-    {ACTION_RIGHT, "pick a run"}, {ACTION_DOWN, "next row"}, {ACTION_THREADS, "close"}, {0}};
-static const struct pane_methods methods = {draw, act, hints, .free = free};
+static const struct hint hints[] = {{ACTION_RIGHT, "next run"}, {ACTION_CANCEL, "close"}, {0}};
+static const struct pane_guide guide = {
+    "The plot of the runs",
+    "Each bar is the selected row's cost in one run, and the line behind it is what ideal scaling "
+    "would give. The arrows choose a run.",
+    hints};
+static const struct pane_methods methods = {draw, act, &guide, .free = free};
 
 bool runs_are_open(const struct browser *browser)
 {
@@ -172,8 +180,5 @@ bool runs_are_open(const struct browser *browser)
 void runs_toggle(struct browser *browser)
 {
     struct runs_pane pane = {browser, (int)current_study(browser)->run_count - 1};
-    if (runs_are_open(browser))
-        pane_close(browser, &browser->side_pane);
-    else
-        pane_open(browser, &browser->side_pane, &methods, duplicate(&pane, 1, sizeof pane));
+    pane_toggle_side(browser, &methods, &pane, sizeof pane);
 }

@@ -18,21 +18,27 @@
 #include "ui/browser.h"
 #include "ui/navigate.h"
 #include "ui/pane.h"
+#include "ui/row_paint.h"
 #include "ui/tabs.h"
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
+#include "ui/term/scroll.h"
 #include "ui/term/theme.h"
+#include "view/ranking.h"
 #include "view/view.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { AXIS_WIDTH = 10, WIDEST_BAR = 6, SUMMARY_LINES = 3 };
+enum { AXIS_WIDTH = 10, WIDEST_BAR = 6, TALLEST_PLOT = 20, SUMMARY_LINES = 3 };
 
 struct threads_pane {
     struct browser *browser;
     const struct row *row; /* whose values are held */
     uint32_t metric, chosen;
+    enum side side;
+    size_t bands; /* as last drawn: the bars of the plot, or the lines of the list */
     struct spread spreads[SIDES];
 };
 
@@ -60,7 +66,8 @@ static const struct spread *follow_cursor(struct threads_pane *pane)
     struct study *study = current_study(browser);
     const struct row *row = tab->cursor ? tab->cursor : &tab->view->root;
     uint32_t metric = study->infos.items[tab->view->order.metric].of;
-    struct spread *spread = &pane->spreads[view_sort_side(tab->view, INCLUSIVE)];
+    pane->side = row_paint_side(browser, INCLUSIVE);
+    struct spread *spread = &pane->spreads[pane->side];
     if (row != pane->row || metric != pane->metric) {
         spread_free(pane->spreads);
         pane->row = row;
@@ -85,10 +92,9 @@ static void add_target(struct threads_pane *pane, int start, const struct pen *p
         (struct click_target){.kind = TARGET_ITEM, .number = lane, .pick = pick, .state = pane});
 }
 
-static void draw_extreme(const struct plot *plot, int y, const char *word, double value,
+static void draw_extreme(const struct plot *plot, struct pen pen, const char *word, double value,
                          uint32_t lane)
 {
-    struct pen pen = pen_on_line(y);
     paint_format(&pen, STYLE_KEY, " %-4s", word);
     paint_right(&pen, AXIS_WIDTH - 1, STYLE_PLAIN, number_short(value, plot->unit).text);
     pen.x += 2;
@@ -107,29 +113,24 @@ static void draw_extreme(const struct plot *plot, int y, const char *word, doubl
 static void draw_list(const struct plot *plot, struct area area)
 {
     struct threads_pane *pane = plot->pane;
-    int label_end = 0;
+    int label_end = area.left;
     for (uint32_t lane = 0; lane < plot->spread->count; lane++) {
-        struct pen pen = {area.top + (int)lane, 0, COLS / 2};
-        bool chosen = lane == pane->chosen;
-        paint(&pen, STYLE_KEY, chosen ? ">" : " ");
-        paint(&pen, chosen ? STYLE_SELECTED : STYLE_PLAIN, label_of(plot->pane, lane));
+        struct pen pen = pen_in(area, (int)lane, 1);
+        pen.end -= area.width / 2;
+        paint(&pen, STYLE_PLAIN, label_of(pane, lane));
         label_end = clamp(pen.x, label_end, COLS);
     }
     for (uint32_t lane = 0; lane < plot->spread->count; lane++) {
         double value = plot->spread->values[lane];
-        struct pen pen = {area.top + (int)lane, label_end, COLS};
+        struct pen pen = pen_in(area, (int)lane, label_end - area.left);
         paint_right(&pen, AXIS_WIDTH, STYLE_PLAIN, number_short(value, plot->unit).text);
         pen.x++;
-        paint_bar(&pen, pen_room(&pen) - 1, lane == plot->spread->most ? STYLE_HOT : STYLE_COOL,
+        paint_bar(&pen, pen_room(&pen) - 1, lane == plot->spread->most ? STYLE_WARM : STYLE_COOL,
                   value / plot->top);
-        add_target(pane, 0, &pen, lane);
+        add_target(pane, area.left, &pen, lane);
     }
-}
-
-static size_t count_bands(const struct spread *spread)
-{
-    size_t room = (size_t)clamp(COLS - AXIS_WIDTH - 2, 1, COLS);
-    return spread->count < room ? spread->count : room;
+    paint_selection(area, (int)pane->chosen);
+    pane->bands = plot->spread->count;
 }
 
 /* Solid up to the least of the band's threads, and shaded on to the most. */
@@ -145,7 +146,7 @@ static void draw_band(const struct plot *plot, struct area area, struct spread_b
         int eighths = (int)fmax(0, fmin(8, solid - 8 * level));
         bool is_range = band.count > 1 && eighths < 4 && shaded - 8 * level >= 4;
         struct pen pen = {area.top + area.height - 1 - level, x, x + width - (width > 2)};
-        paint_fill(&pen, chosen ? STYLE_HOT : STYLE_COOL,
+        paint_fill(&pen, chosen ? STYLE_WARM : STYLE_COOL,
                    is_range ? glyphs->range : glyphs->upward[eighths]);
         add_target(pane, x, &pen, band.most);
     }
@@ -158,26 +159,28 @@ static void draw_plot(const struct plot *plot, struct area area)
 {
     const struct spread *spread = plot->spread;
     uint32_t chosen = plot->pane->chosen;
-    size_t bands = count_bands(spread);
-    int width = clamp((COLS - AXIS_WIDTH - 2) / (int)bands, 1, WIDEST_BAR);
+    int left = area.left + AXIS_WIDTH + 1;
+    int end = area.left + area.width;
+    int room = clamp(end - left - 1, 1, COLS);
+    size_t bands = plot->pane->bands = spread->count < (size_t)room ? spread->count : (size_t)room;
+    int width = clamp(room / (int)bands, 1, WIDEST_BAR);
     area.height--;
     for (size_t band = 0; band < bands; band++)
-        draw_band(plot, area, spread_band(spread, band, bands), AXIS_WIDTH + 1 + (int)band * width,
-                  width);
-    paint_right(&(struct pen){area.top + area.height - 1, 0, COLS}, AXIS_WIDTH, STYLE_FAINT, "0");
-    paint_right(&(struct pen){area.top, 0, COLS}, AXIS_WIDTH, STYLE_FAINT,
+        draw_band(plot, area, spread_band(spread, band, bands), left + (int)band * width, width);
+    paint_right(&(struct pen){area.top + area.height - 1, area.left, end}, AXIS_WIDTH, STYLE_FAINT,
+                "0");
+    paint_right(&(struct pen){area.top, area.left, end}, AXIS_WIDTH, STYLE_FAINT,
                 number_short(spread->maximum, plot->unit).text);
 
     const char *label = label_of(plot->pane, chosen);
     char *text =
         format_text("%s: %s", label, number_short(spread->values[chosen], plot->unit).text);
-    int pointer =
-        AXIS_WIDTH + 1 + (int)spread_band_of(spread, chosen, bands) * width + (width - 1) / 2;
+    int pointer = left + (int)spread_band_of(spread, chosen, bands) * width + (width - 1) / 2;
     struct pen pen =
-        pointer < COLS / 2
-            ? (struct pen){area.top + area.height, pointer + 2, COLS}
-            : (struct pen){area.top + area.height, clamp(pointer - 1 - paint_width(text), 0, COLS),
-                           pointer - 1};
+        pointer < (area.left + end) / 2
+            ? (struct pen){area.top + area.height, pointer + 2, end}
+            : (struct pen){area.top + area.height,
+                           clamp(pointer - 1 - paint_width(text), area.left, end), pointer - 1};
     paint(&pen, STYLE_TITLE, text);
     free(text);
 }
@@ -189,30 +192,36 @@ static void draw(void *state, struct area area)
     const struct view *view = current_tab(pane->browser)->view;
     const struct metric *metric = &view->study->metrics.items[pane->metric];
     const struct row *row = pane->row;
-    char *name = wording_of_row(view, row, COLS / 3, theme_glyphs()->ellipsis);
+    char *name = wording_of_row(view, row, area.width / 3, theme_glyphs()->ellipsis);
     const struct lanes *lanes = current_lanes(pane->browser);
-    uint32_t column = column_of(0, view_sort_side(view, INCLUSIVE));
+    uint32_t column = column_of(0, pane->side);
     char *helpers = wording_of_helpers(lanes->helpers);
-    paint_rule(area.top, "%s by %s: %s %s%s%s%s", name, per_names[lanes->per], metric->name,
+    char *heading = column_heading(view->study, pane->metric);
+    paint_rule(area, "%s by %s: %s %s%s%s%s", name, per_names[lanes->per], heading,
                column_side_name(column), row->marks & estimated_mark(column) ? ", estimated" : "",
                *helpers ? ", " : "", helpers);
+    free(heading);
     free(helpers);
     free(name);
     if (!spread || isnan(spread->maximum) || failed(&view->study->error)) {
-        paint(&(struct pen){area.top + 1, 1, COLS}, STYLE_WARNING,
-              "This value is not known for single threads.");
+        struct pen pen = pen_in(area, 1, 1);
+        paint(&pen, STYLE_WARNING, "This value is not known for single threads.");
         return;
     }
     struct plot plot = {pane, spread, metric->unit, spread->maximum > 0 ? spread->maximum : 1};
-    struct area body = {area.top + 1, area.height - 1 - SUMMARY_LINES};
-    if (spread->count <= (size_t)clamp(body.height, 0, LINES))
+    struct area body = area_below(area, 1);
+    body.height = clamp(body.height - SUMMARY_LINES, 0, LINES);
+    if (spread->count <= (size_t)body.height) {
+        body.height = clamp((int)spread->count + 1, 0, body.height);
         draw_list(&plot, body);
-    else if (body.height > 1)
+    } else if (body.height > 1) {
+        body.height = clamp(body.height, 0, TALLEST_PLOT);
         draw_plot(&plot, body);
-    int y = body.top + body.height;
-    draw_extreme(&plot, y, "max", spread->maximum, spread->most);
-    draw_extreme(&plot, y + 1, "mean", spread->mean, NO_ID);
-    draw_extreme(&plot, y + 2, "min", spread->minimum, spread->least);
+    }
+    area = area_below(area, 1 + body.height);
+    draw_extreme(&plot, pen_in(area, 0, 0), "max", spread->maximum, spread->most);
+    draw_extreme(&plot, pen_in(area, 1, 0), "mean", spread->mean, NO_ID);
+    draw_extreme(&plot, pen_in(area, 2, 0), "min", spread->minimum, spread->least);
 }
 
 /* The lane that is shown already leads back to all of them. */
@@ -230,26 +239,38 @@ static void show_lane(struct browser *browser, uint32_t lane)
         pane_close(browser, &browser->side_pane);
 }
 
+static uint32_t step_by_cost(const struct spread *spread, uint32_t from, bool to_cheaper)
+{
+    /* The ranking would drop a worker without any cost. */
+    ranked_list lanes = {0};
+    for (uint32_t lane = 0; lane < spread->count; lane++)
+        array_push(&lanes, (struct ranked){spread->values[lane] - spread->minimum + DBL_MIN, lane});
+    ranking_sort(&lanes);
+    uint32_t next = ranking_step(&lanes, from, to_cheaper);
+    array_free(&lanes);
+    return next;
+}
+
 static bool act(void *state, enum action action)
 {
     struct threads_pane *pane = state;
-    bool is_own = action == ACTION_LEFT || action == ACTION_RIGHT || action == ACTION_ENTER ||
-                  action_is_for_pane(action);
-    const struct spread *spread = is_own ? follow_cursor(pane) : NULL;
+    bool is_by_cost = action == ACTION_CHEAPER || action == ACTION_COSTLIER;
+    const struct spread *spread =
+        is_by_cost || action_follows_focus(action) ? follow_cursor(pane) : NULL;
     if (!spread)
         return false;
-    uint32_t *chosen = &pane->chosen;
-    size_t bands = count_bands(spread);
-    size_t band = spread_band_of(spread, *chosen, bands) + (action == ACTION_RIGHT ? 1 : bands - 1);
+    int bands = clamp((int)pane->bands, 1, (int)spread->count);
+    int band = (int)spread_band_of(spread, pane->chosen, (size_t)bands) +
+               (action == ACTION_RIGHT ? 1 : -1);
     if (action == ACTION_ENTER)
-        show_lane(pane->browser, *chosen);
+        show_lane(pane->browser, pane->chosen);
     else if (action == ACTION_LEFT || action == ACTION_RIGHT)
-        *chosen = spread_band(spread, band % bands, bands).most;
-    else if (action == ACTION_PANE_NEXT || action == ACTION_PANE_PREVIOUS)
-        *chosen = action == ACTION_PANE_NEXT ? spread->most : spread->least;
+        pane->chosen = spread_band(spread, (size_t)clamp(band, 0, bands - 1), (size_t)bands).most;
+    else if (is_by_cost)
+        pane->chosen = step_by_cost(spread, pane->chosen, action == ACTION_CHEAPER);
     else
-        *chosen = (uint32_t)((*chosen + (action == ACTION_PANE_DOWN ? 1 : spread->count - 1)) %
-                             spread->count);
+        pane->chosen = (uint32_t)clamp((int)pane->chosen + scroll_distance(action, LINES / 2), 0,
+                                       (int)spread->count - 1);
     return true;
 }
 
@@ -261,26 +282,22 @@ static void forget_rows(void *state)
 }
 
 static const struct hint hints[] = {
-    {ACTION_RIGHT, "pick"},
-    {ACTION_ENTER, "show it"},
-    {ACTION_IMBALANCE, "sort by imbalance"},
-    {ACTION_THREADS, "close"},
-    {ACTION_PER, "per"},
-    {ACTION_PANE_PREVIOUS, "least"},
-    {ACTION_PANE_NEXT, "most"},
-    {0},
-};
-static const struct pane_methods methods = {draw, act, hints, forget_rows, .free = free};
+    {ACTION_ENTER, "only this one"}, {ACTION_CANCEL, "close"}, {ACTION_CHEAPER, "next by cost"},
+    {ACTION_IMBALANCE, "imbalance"}, {ACTION_PER, "per"},      {0}};
+static const struct pane_guide guide = {
+    "The plot of the workers",
+    "It shows the selected row's cost on each worker. Where many share a bar, it is solid up to "
+    "the least of them and shaded up to the most. Up and Down choose a worker, and Left and Right "
+    "a bar. Enter keeps all views to that worker.",
+    hints};
+static const struct pane_methods methods = {draw,        act,  &guide,
+                                            forget_rows, free, .has_ranking = true};
 
 void threads_toggle(struct browser *browser)
 {
-    if (browser->session->profile->threads.count < 2 ||
-        current_tab(browser)->view->order.metric == NO_ID)
+    struct threads_pane pane = {.browser = browser};
+    if (browser->session->profile->threads.count < 2)
         browser_say(browser, "This profile has no values for single ranks or threads.");
-    else if (pane_state(browser->side_pane, &methods))
-        pane_close(browser, &browser->side_pane);
     else
-        pane_open(
-            browser, &browser->side_pane, &methods,
-            duplicate(&(struct threads_pane){.browser = browser}, 1, sizeof(struct threads_pane)));
+        pane_toggle_side(browser, &methods, &pane, sizeof pane);
 }

@@ -1,8 +1,10 @@
 #include "ui/panes/time_paint.h"
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "model/time/times.h"
 #include "present/number.h"
+#include "present/palette.h"
 #include "present/time_legend.h"
 #include "present/time_words.h"
 #include "present/wording.h"
@@ -42,7 +44,7 @@ struct time_layout time_paint_layout(const struct time_view *view, struct area a
                                 clamp(room - legend_lines, 1, lanes), legend_lines};
 }
 
-static void paint_title(const struct time_view *view, int y)
+static void paint_title(const struct time_view *view, struct area area)
 {
     const struct timeline *timeline = view->timeline;
     struct time_cell cell = time_view_cell(view);
@@ -53,7 +55,7 @@ static void paint_title(const struct time_view *view, int y)
                                               COLS / 3, theme_glyphs()->ellipsis)
                            : format_text("nothing");
     char *helpers = wording_of_helpers(timeline->lanes.helpers);
-    paint_rule(y, "Timeline %s, at %s: %s%s%s%s%s%s", naming, moment, name, cell.slot ? " " : "",
+    paint_rule(area, "Timeline %s, at %s: %s%s%s%s%s%s", naming, moment, name, cell.slot ? " " : "",
                cell.slot && view->grid.is_estimate ? "~" : "",
                number_percent(cell.slot ? cell.named : NAN).text, *helpers ? ", " : "", helpers);
     free(naming);
@@ -62,14 +64,32 @@ static void paint_title(const struct time_view *view, int y)
     free(helpers);
 }
 
-static enum style style_of(char symbol, bool is_marked)
+/* With only 8 colours, two names may share one, so the letters stay. */
+static bool needs_letters(void)
 {
-    static const enum style inks[] = {STYLE_WARM, STYLE_DETAIL, STYLE_COOL, STYLE_HOT};
-    unsigned letter = (unsigned)(symbol | ' ') - 'a';
-    if (letter >= 26)
-        return is_marked ? STYLE_TITLE : STYLE_PLAIN;
-    return is_marked ? STYLE_BOX + letter % (STYLE_COUNT - STYLE_BOX)
-                     : inks[letter % COUNT_OF(inks)];
+    return !theme_has_256_colours();
+}
+
+/* A cell that is not `is_tall` stands back beside those of the selected row. */
+static void paint_cell(struct pen *pen, char symbol, uint8_t colour, bool is_tall)
+{
+    char letter[] = {symbol, '\0'};
+    if (colour == NO_COLOUR)
+        paint(pen, STYLE_FAINT, letter);
+    else if (!theme_has_colour())
+        paint(pen, STYLE_PLAIN, letter);
+    else if (needs_letters() || !theme_has_blocks())
+        paint(pen, STYLE_BOX + colour, needs_letters() ? letter : is_tall ? " " : "_");
+    else
+        paint(pen, STYLE_INK + colour, theme_glyphs()->upward[is_tall ? 7 : 5]);
+}
+
+static bool has_marks(const struct time_legend *legend)
+{
+    array_each (entry, &legend->entries)
+        if (entry->marked_cells)
+            return true;
+    return false;
 }
 
 static bool is_in_range(const struct time_view *view, uint32_t column, struct time_range range)
@@ -86,18 +106,30 @@ static void paint_band(const struct time_view *view, struct time_layout layout, 
     char *label = time_words_fit(time_words_band(view->timeline, &view->grid, band),
                                  layout.left - 2, theme_glyphs()->ellipsis);
     paint(&pen, STYLE_KEY, is_chosen ? ">" : " ");
-    paint(&pen, is_chosen ? STYLE_SELECTED : STYLE_PLAIN, label);
+    paint(&pen,
+          !is_chosen              ? STYLE_PLAIN
+          : layout.area.has_focus ? STYLE_SELECTED
+                                  : STYLE_CHOSEN,
+          label);
     free(label);
     pen.x = layout.left;
+    bool are_any_marked = has_marks(&view->legend);
     uint32_t cursor = is_chosen ? time_view_column(view) : NO_ID;
     for (uint32_t column = 0; column < view->grid.axis.columns; column++) {
         struct time_cell cell = time_grid_cell(&view->grid, band, column);
         char symbol = time_legend_symbol(&view->legend, view->timeline, cell);
-        paint(&pen,
-              column == cursor                   ? STYLE_SELECTED
-              : is_in_range(view, column, range) ? style_of(symbol, cell.is_marked)
-                                                 : STYLE_FAINT,
-              (char[]){symbol, '\0'});
+        uint8_t colour = time_legend_colour(&view->legend, view->timeline, cell);
+        if (column == cursor && (layout.area.has_focus || needs_letters()))
+            paint(&pen,
+                  needs_letters() ? STYLE_SELECTED
+                                  : STYLE_BOX + (colour ? colour : COLOUR_OF_OTHERS),
+                  needs_letters() ? (char[]){symbol, '\0'} : "+");
+        else if (is_in_range(view, column, range))
+            paint_cell(&pen, symbol, colour, cell.is_marked || !are_any_marked);
+        else if (needs_letters() || colour == NO_COLOUR)
+            paint(&pen, STYLE_FAINT, (char[]){symbol, '\0'});
+        else
+            paint(&pen, STYLE_INK + colour, theme_glyphs()->upward[1]);
     }
 }
 
@@ -146,8 +178,11 @@ struct legend_room {
 };
 
 /* On as many lines as are left. Returns whether it fitted. */
-static bool paint_entry(struct legend_room *room, struct legend_key key, const char *name)
+static bool paint_entry(struct legend_room *room, struct legend_key key, uint8_t colour,
+                        const char *name)
 {
+    if (!needs_letters())
+        key.text[1] = '\0';
     struct pen *pen = &room->pen;
     int width = paint_width(key.text) + paint_width(name) + 2;
     if (width > pen_room(pen) && pen->y < room->last_line)
@@ -155,7 +190,8 @@ static bool paint_entry(struct legend_room *room, struct legend_key key, const c
     if (width > pen_room(pen) - (pen->y == room->last_line ? room->kept : 0))
         return false;
     pen->x++;
-    paint(pen, style_of(*key.text, false), key.text);
+    for (const char *symbol = key.text; *symbol; symbol++)
+        paint_cell(pen, *symbol, colour, true);
     paint_format(pen, STYLE_PLAIN, " %s ", name);
     return true;
 }
@@ -164,26 +200,36 @@ static void paint_names(const struct time_view *view, struct legend_room *room)
 {
     const struct time_legend *legend = &view->legend;
     if (legend->has_idle)
-        paint_entry(room, (struct legend_key){{SYMBOL_MOSTLY_IDLE}}, "mostly idle");
+        paint_entry(room, (struct legend_key){{SYMBOL_MOSTLY_IDLE}}, NO_COLOUR, "mostly idle");
     bool fits = true;
+    bool has_others = legend->has_others;
     for (size_t at = 0; fits && at < legend->entries.count; at++) {
         const struct legend_entry *entry = &legend->entries.items[at];
+        if (entry->colour == NO_COLOUR && !needs_letters()) {
+            has_others = true;
+            continue;
+        }
         char *name =
             time_words_label(view->timeline, entry->label, WIDEST_NAME, theme_glyphs()->ellipsis);
-        fits = paint_entry(room, time_legend_key(entry), name);
+        fits = paint_entry(room, time_legend_key(entry),
+                           entry->colour ? entry->colour : COLOUR_OF_OTHERS, name);
         free(name);
     }
     if (!fits)
         paint_format(&room->pen, STYLE_FAINT, " %s", theme_glyphs()->ellipsis);
-    else if (legend->has_others)
-        paint_entry(room, (struct legend_key){{SYMBOL_OTHER, SYMBOL_OTHER_MARKED}}, "others");
+    else if (has_others)
+        paint_entry(room, (struct legend_key){{SYMBOL_OTHER, SYMBOL_OTHER_MARKED}},
+                    COLOUR_OF_OTHERS, "others");
 }
 
 /* The note on marks gives way where the names would have too little room. */
 static void paint_legend(const struct time_view *view, int y, int lines)
 {
     enum { GAP = 5 };
-    char *note = time_legend_tell_marks(&view->legend, "the selected row");
+    char *note = needs_letters() ? time_legend_tell_marks(&view->legend, "the selected row")
+                 : has_marks(&view->legend) && theme_has_blocks()
+                     ? format_text("Tall cells are the selected row")
+                     : NULL;
     int width = note && 2 * paint_width(note) <= lines * COLS ? paint_width(note) : 0;
     struct legend_room room = {pen_on_line(y), y + lines - 1, width ? width + GAP : 0};
     paint_names(view, &room);
@@ -196,7 +242,7 @@ static void paint_legend(const struct time_view *view, int y, int lines)
 void time_paint(const struct time_view *view, const struct view *rows, struct time_layout layout)
 {
     struct time_range range = rows->study->interval->range;
-    paint_title(view, layout.area.top);
+    paint_title(view, layout.area);
     for (uint32_t band = 0; band < view->grid.bands; band++)
         paint_band(view, layout, band, range);
     int y = layout.area.top + 1 + layout.lanes;

@@ -117,30 +117,27 @@ static void change_depth(struct time_view *view, int step)
                      (struct timeline_naming){false, clamp(depth + step, 0, timeline->deepest)});
 }
 
-static const enum action own_actions[] = {
-    ACTION_LEFT,          ACTION_RIGHT,      ACTION_PANE_DOWN,    ACTION_PANE_UP,
-    ACTION_TIME_ZOOM,     ACTION_CLOSE_ALL,  ACTION_COLUMNS_LEFT, ACTION_COLUMNS_RIGHT,
-    ACTION_TIME_RANGE,    ACTION_TIME_BANDS, ACTION_GROUP,        ACTION_PANE_NEXT,
-    ACTION_PANE_PREVIOUS, ACTION_ENTER};
-
 static bool act(void *state, enum action action)
 {
     struct timeline_pane *pane = state;
     struct time_view *view = &pane->view;
-    size_t at = 0;
-    while (at < COUNT_OF(own_actions) && own_actions[at] != action)
-        at++;
-    if (at == COUNT_OF(own_actions))
+    if (!action_follows_focus(action) && action != ACTION_GROUP &&
+        bindings[action].need != NEEDS_TIMELINE)
         return false;
     update(pane);
     if (action == ACTION_LEFT || action == ACTION_RIGHT)
         time_view_step(view, action == ACTION_RIGHT ? 1 : -1);
-    else if (action == ACTION_PANE_DOWN || action == ACTION_PANE_UP)
-        time_view_climb(view, action == ACTION_PANE_DOWN);
-    else if (action == ACTION_TIME_ZOOM || action == ACTION_CLOSE_ALL)
-        time_view_zoom(view, action == ACTION_TIME_ZOOM);
-    else if (action == ACTION_COLUMNS_LEFT || action == ACTION_COLUMNS_RIGHT)
-        move_end(pane, action == ACTION_COLUMNS_LEFT);
+    else if (action == ACTION_PAGE_UP || action == ACTION_PAGE_DOWN)
+        for (uint32_t left = view->grid.axis.columns / 8 + 1; left; left--)
+            time_view_step(view, action == ACTION_PAGE_DOWN ? 1 : -1);
+    else if (action == ACTION_FIRST || action == ACTION_LAST)
+        time_view_point_at(view, action == ACTION_FIRST ? 0 : view->grid.axis.columns - 1);
+    else if (action == ACTION_DOWN || action == ACTION_UP)
+        time_view_climb(view, action == ACTION_DOWN);
+    else if (action == ACTION_TIME_IN || action == ACTION_TIME_OUT)
+        time_view_zoom(view, action == ACTION_TIME_IN);
+    else if (action == ACTION_TIME_FROM || action == ACTION_TIME_TO)
+        move_end(pane, action == ACTION_TIME_FROM);
     else if (action == ACTION_TIME_RANGE)
         choose_range(pane->browser, columns_between(view, 0, view->grid.axis.columns - 1));
     else if (action == ACTION_TIME_BANDS)
@@ -151,8 +148,8 @@ static bool act(void *state, enum action action)
                                            AT_OWN_CODE});
     else if (action == ACTION_ENTER)
         go_to_context(pane);
-    else
-        change_depth(view, action == ACTION_PANE_NEXT ? 1 : -1);
+    else if (action == ACTION_TIME_DEEPER || action == ACTION_TIME_SHALLOWER)
+        change_depth(view, action == ACTION_TIME_DEEPER ? 1 : -1);
     return true;
 }
 
@@ -185,7 +182,7 @@ static void release(struct timeline_pane *pane, uint32_t column)
 static bool take_mouse(void *state, struct event event)
 {
     struct timeline_pane *pane = state;
-    struct area area = pane->browser->side_area;
+    struct area area = pane->area;
     if (event.kind == EVENT_RELEASE ? pane->pressed == NO_ID
                                     : event.y < area.top || event.y >= area.top + area.height)
         return false;
@@ -216,13 +213,40 @@ static void free_pane(void *state)
 }
 
 static const struct hint hints[] = {
-    {ACTION_TIME_ZOOM, "in"},     {ACTION_CLOSE_ALL, "out"},    {ACTION_COLUMNS_LEFT, "from"},
-    {ACTION_COLUMNS_RIGHT, "to"}, {ACTION_PANE_DOWN, "lane"},   {ACTION_ENTER, "go"},
-    {ACTION_GROUP, "by"},         {ACTION_PANE_NEXT, "deeper"}, {ACTION_TIME_RANGE, "all shown"},
-    {ACTION_TIME_BANDS, "bands"}, {ACTION_TIMELINE, "close"},   {0},
+    {ACTION_TIME_IN, "in"},        {ACTION_TIME_OUT, "out"},
+    {ACTION_CANCEL, "close"},      {ACTION_ENTER, "in the tree"},
+    {ACTION_TIME_FROM, "from"},    {ACTION_TIME_TO, "to"},
+    {ACTION_GROUP, "by activity"}, {ACTION_TIME_DEEPER, "deeper"},
+    {ACTION_TIME_BANDS, "bands"},  {0},
 };
-static const struct pane_methods methods = {draw,      act,           hints,     forget_rows,
-                                            free_pane, wanted_height, take_mouse};
+static const struct pane_guide guide = {
+    "The timeline",
+    "Each line is a worker, and each cell shows what filled most of that time. The cells of the "
+    "selected row are taller, and the line under them is its share over time. Left and Right move "
+    "in time, and Up and Down among the workers. Enter shows the cell's call in the tree.",
+    hints};
+static const struct pane_methods methods = {
+    draw, act, &guide, forget_rows, free_pane, wanted_height, .take_mouse = take_mouse};
+
+bool timeline_is_open(const struct browser *browser)
+{
+    return pane_state(browser->side_pane, &methods) != NULL;
+}
+
+void timeline_describe(struct browser *browser, struct request *request, uint32_t *depth)
+{
+    struct timeline_pane *pane = pane_state(browser->side_pane, &methods);
+    update(pane);
+    const struct time_view *view = &pane->view;
+    struct time_range shown = columns_between(view, 0, view->grid.axis.columns - 1);
+    if (shown.from != ALL_TIME.from || shown.to != ALL_TIME.to) {
+        char *text = interval_text(shown);
+        request->study.time.range = browser_keep(browser, "%s", text);
+        free(text);
+    }
+    request->layout.grouping = view->naming.by_activity ? BY_ACTIVITY : BY_PROCEDURE;
+    *depth = view->naming.depth < 0 ? NO_ID : (uint32_t)view->naming.depth;
+}
 
 void timeline_show(struct browser *browser, bool by_activity)
 {
@@ -235,8 +259,9 @@ void timeline_show(struct browser *browser, bool by_activity)
     struct timeline_pane *pane = allocate(1, sizeof *pane);
     *pane = (struct timeline_pane){browser, .view.naming = {by_activity, AT_OWN_CODE},
                                    .view.moment = current_study(browser)->interval->range.from,
-                                   .area = {0, LINES / 2}, .pressed = NO_ID};
+                                   .area = {0, LINES / 2, .width = COLS}, .pressed = NO_ID};
     pane_open(browser, &browser->side_pane, &methods, pane);
+    browser->focus = FOCUS_SIDE;
     if (profile->times.caveat)
         browser_warn(browser, "Note: %s", profile->times.caveat);
 }
@@ -247,10 +272,4 @@ void timeline_toggle(struct browser *browser)
         pane_close(browser, &browser->side_pane);
     else
         timeline_show(browser, false);
-}
-
-void timeline_explain_key(struct browser *browser)
-{
-    browser_say(browser, "This key is for the timeline, which %s opens.",
-                key_of(ACTION_TIMELINE).text);
 }

@@ -1,4 +1,5 @@
-/* Every key, its action and its help, in one table. */
+/* Every action with its keys, name and help. The help, the list of commands and the bottom line are
+ * made from this one table. */
 #pragma once
 
 #include <curses.h>
@@ -11,6 +12,65 @@ enum { KEY_ESCAPE = 27 };
 
 enum action {
     ACTION_NONE,
+    ACTION_OVERVIEW,
+    ACTION_TREE_VIEW,
+    ACTION_CALLERS_VIEW,
+    ACTION_CALLEES_VIEW,
+    ACTION_FLAT_VIEW,
+    ACTION_FLAME,
+    ACTION_CALLERS,
+    ACTION_CALLEES,
+    ACTION_SOURCE,
+    ACTION_THREADS,
+    ACTION_TIMELINE,
+    ACTION_ASSEMBLY,
+    ACTION_DETAILS,
+    ACTION_CHEAPER,
+    ACTION_COSTLIER,
+    ACTION_SOURCE_PLACE,
+    ACTION_EDIT,
+    ACTION_SEARCH,
+    ACTION_NEXT_MATCH,
+    ACTION_PREVIOUS_MATCH,
+    ACTION_FILTER,
+    ACTION_HIDE,
+    ACTION_COLLAPSE,
+    ACTION_OWN_CODE,
+    ACTION_HELPERS,
+    ACTION_HOT_PATH,
+    ACTION_ZOOM,
+    ACTION_OPEN_ALL,
+    ACTION_CLOSE_ALL,
+    ACTION_GROUP,
+    ACTION_BY_PROCEDURE,
+    ACTION_BY_LINE,
+    ACTION_BY_FILE,
+    ACTION_BY_MODULE,
+    ACTION_BY_ACTIVITY,
+    ACTION_BY_INSTRUCTION,
+    ACTION_BY_OWNER,
+    ACTION_METRICS,
+    ACTION_SORT_LEFT,
+    ACTION_SORT_RIGHT,
+    ACTION_REVERSE,
+    ACTION_COLUMNS_LEFT,
+    ACTION_COLUMNS_RIGHT,
+    ACTION_DERIVE,
+    ACTION_IMBALANCE,
+    ACTION_PER,
+    ACTION_TIME_IN,
+    ACTION_TIME_OUT,
+    ACTION_TIME_FROM,
+    ACTION_TIME_TO,
+    ACTION_TIME_RANGE,
+    ACTION_TIME_DEEPER,
+    ACTION_TIME_SHALLOWER,
+    ACTION_TIME_BANDS,
+    ACTION_PAUSE,
+    ACTION_RECENT,
+    ACTION_WRITE,
+    ACTION_COPY,
+    ACTION_COPY_COMMAND,
     ACTION_UP,
     ACTION_DOWN,
     ACTION_LEFT,
@@ -21,70 +81,38 @@ enum action {
     ACTION_LAST,
     ACTION_ENTER,
     ACTION_TOGGLE,
-    ACTION_OPEN_ALL,
-    ACTION_CLOSE_ALL,
-    ACTION_HOT_PATH,
-    ACTION_SUMMARY,
-    ACTION_TREE_VIEW,
-    ACTION_CALLERS_VIEW,
-    ACTION_CALLEES_VIEW,
-    ACTION_FLAT_VIEW,
-    ACTION_NEXT_VIEW,
-    ACTION_CALLERS,
-    ACTION_CALLEES,
-    ACTION_GROUP,
-    ACTION_FLAME,
-    ACTION_ZOOM,
+    ACTION_NEXT_PANE,
+    ACTION_PREVIOUS_PANE,
     ACTION_BACK,
-    ACTION_SEARCH,
-    ACTION_NEXT_MATCH,
-    ACTION_PREVIOUS_MATCH,
-    ACTION_FILTER,
-    ACTION_HIDE,
-    ACTION_COLLAPSE,
-    ACTION_OWN_CODE,
-    ACTION_SORT_LEFT,
-    ACTION_SORT_RIGHT,
-    ACTION_REVERSE,
-    ACTION_COLUMNS_LEFT,
-    ACTION_COLUMNS_RIGHT,
-    ACTION_METRICS,
-    ACTION_DERIVE,
-    ACTION_IMBALANCE,
-    ACTION_PER,
-    ACTION_SOURCE,
-    ACTION_SOURCE_PLACE,
-    ACTION_EDIT,
-    ACTION_ASSEMBLY,
-    ACTION_THREADS,
-    ACTION_PANE_DOWN,
-    ACTION_PANE_UP,
-    ACTION_PANE_NEXT,
-    ACTION_PANE_PREVIOUS,
-    ACTION_DETAILS,
-    ACTION_TIMELINE,
-    ACTION_TIME_ZOOM,
-    ACTION_TIME_RANGE,
-    ACTION_TIME_BANDS,
-    ACTION_PAUSE,
-    ACTION_RECENT,
-
-    ACTION_COPY,
-    ACTION_COPY_COMMAND,
-    ACTION_WRITE,
+    ACTION_COMMANDS,
     ACTION_HELP,
-    ACTION_REDRAW,
     ACTION_CANCEL,
+    ACTION_REDRAW,
     ACTION_QUIT,
     ACTION_COUNT,
+};
+
+/* What must be there for an action to apply. */
+enum need {
+    NEEDS_NOTHING,
+    NEEDS_ROW,
+    NEEDS_SEARCH,
+    NEEDS_THREADS,
+    NEEDS_PLOT, /* several threads or runs */
+    NEEDS_TIMES,
+    NEEDS_INSTRUCTIONS,
+    NEEDS_LIVE,
+    NEEDS_TIMELINE,
+    NEEDS_RANKING, /* a pane whose items have costs */
 };
 
 enum { MOST_KEYS = 2 };
 
 struct binding {
-    key_code keys[MOST_KEYS];
+    key_code keys[MOST_KEYS]; /* an action without any is only in the list of commands */
+    const char *name, *help;
+    enum need need;
     const char *group; /* starts a new one, or NULL */
-    const char *help;
 };
 
 /* By action; the first is empty. */
@@ -104,11 +132,10 @@ static inline struct key_name key_of(enum action action)
     return name_of_key(bindings[action].keys[0]);
 }
 
-/* Those that move in a side pane while the cursor stays on its row. */
-static inline bool action_is_for_pane(enum action action)
+/* Those that go to the pane with the focus, and to no other. */
+static inline bool action_follows_focus(enum action action)
 {
-    return action == ACTION_PANE_DOWN || action == ACTION_PANE_UP || action == ACTION_PANE_NEXT ||
-           action == ACTION_PANE_PREVIOUS;
+    return action >= ACTION_UP && action <= ACTION_TOGGLE;
 }
 
 /* An entry of the bar at the bottom. A list of them ends with ACTION_NONE. */

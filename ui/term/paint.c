@@ -1,5 +1,6 @@
 #include "ui/term/paint.h"
 
+#include "base/scan.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -45,6 +46,14 @@ int paint_width(const char *text)
     return width;
 }
 
+/* As in "2.6 ms", where a line should not break. */
+static bool joins_unit(const char *text, size_t blank)
+{
+    size_t size = strcspn(text + blank + 1, " .,:;");
+    return blank && is_digit(text[blank - 1]) && size && size <= 2 &&
+           strchr("sB", text[blank + size]) && text[blank + 1] != 'i';
+}
+
 size_t paint_wrap(const char *text, int width)
 {
     size_t size = 0;
@@ -53,9 +62,11 @@ size_t paint_wrap(const char *text, int width)
         struct character each = character_at(text + size);
         width -= each.width;
         if (width < 0 && size)
-            return text[size] == ' ' ? size + 1 : after_blank ? after_blank : size;
+            return text[size] == ' ' && !(after_blank && joins_unit(text, size)) ? size + 1
+                   : after_blank                                                 ? after_blank
+                                                                                 : size;
         size += each.size;
-        if (each.code == L' ')
+        if (each.code == L' ' && !joins_unit(text, size - 1))
             after_blank = size;
     }
     return size + (text[size] == '\n');
@@ -127,27 +138,47 @@ void paint_fill(struct pen *pen, enum style style, const char *glyph)
         paint(pen, style, glyph);
 }
 
+void paint_erase(struct area area)
+{
+    for (int line = 0; line < area.height; line++) {
+        struct pen pen = pen_in(area, line, 0);
+        paint_fill(&pen, STYLE_PLAIN, " ");
+    }
+}
+
 void paint_bar(struct pen *pen, int width, enum style style, double fraction)
 {
     int end = pen->x + width;
-    int eighths = fraction > 0 ? (int)ceil(fmin(fraction, 1) * 8 * width - 0.75) : 0;
-    for (; eighths > 0; eighths -= 8)
-        paint(pen, style, theme_glyphs()->across[eighths < 8 ? eighths : 8]);
+    int halves = fraction > 0 ? (int)ceil(fmin(fraction, 1) * 2 * width - 0.6) : 0;
+    for (; halves > 0; halves -= 2)
+        paint(pen, style, halves > 1 ? theme_glyphs()->bar : theme_glyphs()->half_bar);
     pen->x = end;
 }
 
-void paint_rule(int y, const char *format, ...)
+void paint_rule(struct area area, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *title = format_text_list(format, arguments);
     va_end(arguments);
-    struct pen pen = pen_on_line(y);
-    paint(&pen, STYLE_FAINT, theme_glyphs()->rule);
-    paint_format(&pen, STYLE_TITLE, " %s", title);
-    paint(&pen, STYLE_PLAIN, " ");
-    paint_fill(&pen, STYLE_FAINT, theme_glyphs()->rule);
+    struct pen pen = pen_in(area, 0, 0);
+    enum style rule = area.has_focus && theme_has_colour() ? STYLE_FOCUS : STYLE_FAINT;
+    enum style text = area.has_focus ? STYLE_FOCUS : STYLE_TITLE;
+    paint(&pen, rule, theme_glyphs()->rule);
+    paint_format(&pen, text, " %s", title);
+    paint(&pen, text, " ");
+    paint_fill(&pen, rule, theme_glyphs()->rule);
     free(title);
+}
+
+void paint_selection(struct area area, int line)
+{
+    struct pen pen = pen_in(area, line, 0);
+    attr_t attributes = theme_attributes(area.has_focus ? STYLE_SELECTED : STYLE_CHOSEN);
+    paint(&pen, STYLE_PLAIN, ">");
+    if (pen.y >= 0 && area.width > 0)
+        mvchgat(pen.y, area.left, area.width, attributes & ~A_COLOR,
+                (short)PAIR_NUMBER((int)attributes), NULL);
 }
 
 const char *paint_wrapped(struct pen *pen, enum style style, const char *text)

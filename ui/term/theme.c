@@ -6,78 +6,151 @@
 
 enum { OWN = -1 }; /* the terminal's own colour */
 
-static const struct look {
+struct colours {
     short ink, paper;
-    attr_t with_colour, without;
-} looks[STYLE_COUNT] = {
-    [STYLE_PLAIN] = {OWN, OWN, A_NORMAL, A_NORMAL},
-    [STYLE_TITLE] = {OWN, OWN, A_BOLD, A_BOLD},
-    [STYLE_FAINT] = {OWN, OWN, A_DIM, A_NORMAL},
-    [STYLE_KEY] = {COLOR_CYAN, OWN, A_BOLD, A_BOLD},
-    [STYLE_SELECTED] = {OWN, OWN, A_REVERSE, A_REVERSE},
-    [STYLE_MATCH] = {COLOR_BLACK, COLOR_YELLOW, A_UNDERLINE, A_BOLD | A_UNDERLINE},
-    [STYLE_DETAIL] = {COLOR_CYAN, OWN, A_NORMAL, A_NORMAL},
-    [STYLE_WARNING] = {COLOR_YELLOW, OWN, A_BOLD, A_BOLD},
-    [STYLE_COOL] = {COLOR_GREEN, OWN, A_NORMAL, A_NORMAL},
-    [STYLE_WARM] = {COLOR_YELLOW, OWN, A_NORMAL, A_NORMAL},
-    [STYLE_HOT] = {COLOR_RED, OWN, A_NORMAL, A_NORMAL},
-    [STYLE_WORSE] = {COLOR_RED, OWN, A_NORMAL, A_NORMAL},
-    [STYLE_BETTER] = {COLOR_GREEN, OWN, A_NORMAL, A_NORMAL},
-    [STYLE_BOX_MATCH] = {COLOR_WHITE, COLOR_MAGENTA, A_BOLD, A_BOLD | A_UNDERLINE},
-    [STYLE_BOX_WORSE] = {COLOR_WHITE, COLOR_RED, A_BOLD, A_NORMAL},
-    [STYLE_BOX_BETTER] = {COLOR_BLACK, COLOR_GREEN, A_NORMAL, A_NORMAL},
-    [STYLE_BOX_SAME] = {OWN, OWN, A_NORMAL, A_NORMAL},
-    [STYLE_BOX] = {COLOR_BLACK, COLOR_YELLOW, A_NORMAL, A_NORMAL},
-    [STYLE_BOX + 1] = {COLOR_BLACK, COLOR_CYAN, A_NORMAL, A_NORMAL},
-    [STYLE_BOX + 2] = {COLOR_BLACK, COLOR_GREEN, A_NORMAL, A_NORMAL},
-    [STYLE_BOX + 3] = {COLOR_WHITE, COLOR_BLUE, A_NORMAL, A_NORMAL},
+    attr_t attributes;
+};
+
+/* A terminal does not say whether it is dark or light, so each of the 256 colours that is used here
+ * is of middle brightness. */
+static const struct look {
+    struct colours of_256, of_8;
+    attr_t without;
+} looks[STYLE_INK] = {
+    [STYLE_PLAIN] = {{OWN, OWN, A_NORMAL}, {OWN, OWN, A_NORMAL}, A_NORMAL},
+    [STYLE_TITLE] = {{OWN, OWN, A_BOLD}, {OWN, OWN, A_BOLD}, A_BOLD},
+    [STYLE_FAINT] = {{244, OWN, A_NORMAL}, {OWN, OWN, A_DIM}, A_NORMAL},
+    [STYLE_KEY] = {{33, OWN, A_BOLD}, {COLOR_CYAN, OWN, A_BOLD}, A_BOLD},
+    [STYLE_FOCUS] = {{33, OWN, A_BOLD}, {COLOR_CYAN, OWN, A_BOLD}, A_REVERSE},
+    [STYLE_SELECTED] = {{231, 25, A_NORMAL}, {OWN, OWN, A_REVERSE}, A_REVERSE},
+    [STYLE_CHOSEN] = {{231, 240, A_NORMAL}, {OWN, OWN, A_BOLD | A_UNDERLINE}, A_BOLD},
+    [STYLE_MATCH] = {{16, 220, A_UNDERLINE},
+                     {COLOR_BLACK, COLOR_YELLOW, A_UNDERLINE},
+                     A_BOLD | A_UNDERLINE},
+    [STYLE_DETAIL] = {{31, OWN, A_NORMAL}, {COLOR_CYAN, OWN, A_NORMAL}, A_NORMAL},
+    [STYLE_STRING] = {{136, OWN, A_NORMAL}, {COLOR_GREEN, OWN, A_NORMAL}, A_NORMAL},
+    [STYLE_WARNING] = {{166, OWN, A_BOLD}, {COLOR_YELLOW, OWN, A_BOLD}, A_BOLD},
+    [STYLE_COOL] = {{35, OWN, A_NORMAL}, {COLOR_GREEN, OWN, A_NORMAL}, A_NORMAL},
+    [STYLE_WARM] = {{172, OWN, A_NORMAL}, {COLOR_YELLOW, OWN, A_NORMAL}, A_NORMAL},
+    [STYLE_HOT] = {{203, OWN, A_NORMAL}, {COLOR_RED, OWN, A_NORMAL}, A_NORMAL},
+    [STYLE_WORSE] = {{203, OWN, A_NORMAL}, {COLOR_RED, OWN, A_NORMAL}, A_NORMAL},
+    [STYLE_BETTER] = {{35, OWN, A_NORMAL}, {COLOR_GREEN, OWN, A_NORMAL}, A_NORMAL},
 };
 
 /* clang-format off */
 static const struct glyphs unicode = {
-    "▾", "▸", "▼", "▲", "…", "─", "▏", "‹", "›", "░", "▲",
+    "▾", "▸", "▼", "▲", "…", "─", "▏",
+    "‹", "›", "░", "▲",
+    "│", "├", "└", "┬", "┴",
+    "━", "╸", "■",
+    {"█", "▒", "▓", "░", "▚", "▪"},
     {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"},
     {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"},
     {" ", "┌", "│", "└"},
 };
 static const struct glyphs ascii = {
-    "-", "+", "v", "^", "..", "-", "|", "<", ">", ":", "^",
+    "-", "+", "v", "^", "..", "-", "|",
+    "<", ">", ":", "^",
+    "|", "|", "`", "+", "+",
+    "=", "-", "#",
+    {"#", "=", "+", ":", "*", "."},
     {" ", ".", ".", ".", "=", "=", "=", "#", "#"},
     {" ", "_", "_", ".", "o", "o", "o", "#", "#"},
     {" ", "/", "|", "\\"},
 };
 /* clang-format on */
 
-static bool colour;
-static const struct glyphs *glyphs = &ascii;
+static struct {
+    int colours; /* 0 for none */
+    const struct glyphs *glyphs;
+    /* Curses has too few pairs for every style, so each gets one when it is first used. */
+    short pairs[STYLE_COUNT], last_pair;
+} theme = {.glyphs = &ascii};
 
 void theme_start(void)
 {
     const char *no_colour = getenv("NO_COLOR");
-    colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
-             use_default_colors() == OK;
-    for (int style = 1; colour && style < STYLE_COUNT; style++)
-        init_pair((short)style, looks[style].ink, looks[style].paper);
+    memset(&theme, 0, sizeof theme);
+    if (!(no_colour && *no_colour) && has_colors() && start_color() == OK &&
+        use_default_colors() == OK)
+        theme.colours = COLORS;
     /* A terminal too old for colour is too old for block glyphs, whatever the locale says. */
-    glyphs = has_colors() && strcmp(nl_langinfo(CODESET), "UTF-8") == 0 ? &unicode : &ascii;
+    theme.glyphs = has_colors() && strcmp(nl_langinfo(CODESET), "UTF-8") == 0 ? &unicode : &ascii;
+}
+
+/* Of the first 8 colours, the one that has the channels which stand out in this one. */
+static short nearest_of_8(int colour)
+{
+    enum { FIRST_OF_CUBE = 16, FIRST_GREY = 232 };
+    if (colour < FIRST_OF_CUBE || colour >= FIRST_GREY)
+        return COLOR_WHITE;
+    int red = (colour - FIRST_OF_CUBE) / 36;
+    int green = (colour - FIRST_OF_CUBE) / 6 % 6;
+    int blue = (colour - FIRST_OF_CUBE) % 6;
+    int sum = red + green + blue;
+    return (short)((3 * red >= sum) * COLOR_RED | (3 * green >= sum) * COLOR_GREEN |
+                   (3 * blue >= sum) * COLOR_BLUE);
+}
+
+static struct colours colours_of(enum style style)
+{
+    enum { TRUE_BLACK = 16 };
+    if (style < STYLE_INK)
+        return theme_has_256_colours() ? looks[style].of_256 : looks[style].of_8;
+    short colour = (short)((style - STYLE_INK) % 256);
+    if (theme_has_256_colours())
+        return style < STYLE_BOX ? (struct colours){colour, OWN, A_NORMAL}
+                                 : (struct colours){TRUE_BLACK, colour, A_NORMAL};
+    colour = nearest_of_8(colour);
+    if (style < STYLE_BOX)
+        return (struct colours){colour == COLOR_WHITE ? OWN : colour, OWN, A_NORMAL};
+    return (struct colours){colour == COLOR_BLUE ? COLOR_WHITE : COLOR_BLACK, colour, A_NORMAL};
+}
+
+static short pair_for(struct colours colours)
+{
+    enum { MOST_PAIRS = 255 }; /* that fit into an attribute */
+    for (short pair = 1; pair <= theme.last_pair; pair++) {
+        short ink;
+        short paper;
+        if (pair_content(pair, &ink, &paper) == OK && ink == colours.ink && paper == colours.paper)
+            return pair;
+    }
+    if (theme.last_pair == MOST_PAIRS ||
+        init_pair((short)(theme.last_pair + 1), colours.ink, colours.paper) != OK)
+        return 0;
+    return ++theme.last_pair;
 }
 
 attr_t theme_attributes(enum style style)
 {
-    const struct look *look = &looks[style];
-    if (!colour)
-        return look->without;
-    return look->with_colour | (look->ink == OWN ? 0 : (attr_t)COLOR_PAIR(style));
+    if (!theme.colours)
+        return style < STYLE_INK ? looks[style].without : A_NORMAL;
+    struct colours colours = colours_of(style);
+    if (colours.ink != OWN && !theme.pairs[style])
+        theme.pairs[style] = pair_for(colours);
+    return colours.attributes | (attr_t)COLOR_PAIR(theme.pairs[style]);
 }
 
 const struct glyphs *theme_glyphs(void)
 {
-    return glyphs;
+    return theme.glyphs;
 }
 
 bool theme_has_colour(void)
 {
-    return colour;
+    return theme.colours > 0;
+}
+
+/* A terminal of direct colours takes the numbers for shades of blue. */
+bool theme_has_256_colours(void)
+{
+    return theme.colours == 256;
+}
+
+bool theme_has_blocks(void)
+{
+    return theme.glyphs == &unicode;
 }
 
 enum style theme_heat(double fraction)

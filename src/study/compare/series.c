@@ -43,20 +43,6 @@ size_t series_count_sizes(const char *sizes)
     return *sizes ? 0 : count;
 }
 
-/* Helpers are left out, since one that polls costs as much as a worker and would distort the mean.
- * GPU streams stay, since they do the workers' work. */
-static id_list list_counted(struct run *run)
-{
-    id_list counted = {0};
-    const struct worker_role *roles = run_roles(run);
-    for (uint32_t thread = 0; thread < run->loaded->threads.count; thread++)
-        if (roles[thread].is_worker || profile_thread(run->loaded, thread).kind != THREAD_CPU)
-            array_push(&counted, thread);
-    if (counted.count == run->loaded->threads.count || !run->loaded->threads.reader)
-        array_free(&counted);
-    return counted;
-}
-
 /* Finds the run's workers and elapsed time. Returns its total time over all threads. */
 static double measure_run(struct candidate *candidate, const struct progress *progress,
                           struct error *error)
@@ -69,7 +55,7 @@ static double measure_run(struct candidate *candidate, const struct progress *pr
         run.ledger_metric = run_choose_metric(&run, true);
         candidate->run.workers = run_count_workers(&run);
         candidate->run.workers += !candidate->run.workers;
-        candidate->run.counted = list_counted(&run);
+        candidate->run.counted = run_without_helpers(&run);
         if (run.ledger_metric != NO_ID) {
             total = run.totals[column_of(run.ledger_metric, INCLUSIVE)] *
                     unit_parse(profile->metrics.items[run.ledger_metric].unit).size;

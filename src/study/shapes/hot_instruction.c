@@ -47,7 +47,7 @@ static enum nearness nearness_of(const struct profile *profile, const struct par
 }
 
 struct hot_instruction hot_instruction_of(const struct run *run, const struct part *part,
-                                          uint32_t column)
+                                          uint32_t column, double *costs)
 {
     struct sum {
         enum nearness nearness;
@@ -75,6 +75,8 @@ struct hot_instruction hot_instruction_of(const struct run *run, const struct pa
             hottest = (struct hot_instruction){entry->instruction, entry->host};
         }
     }
+    for (size_t at = 0; at < run->profile->instructions->all.count; at++)
+        costs[at] = sums[at].nearness == best.nearness ? sums[at].cost : 0;
     array_free(&entries);
     free(table);
     free(sums);

@@ -9,6 +9,6 @@ struct hot_instruction {
 };
 
 /* Searches the part's own code and what is inlined there, and otherwise its whole procedure.
- * `column` counts from the run's offset. */
+ * `column` counts from the run's offset. `costs` gets each instruction's cost in that code. */
 struct hot_instruction hot_instruction_of(const struct run *run, const struct part *part,
-                                          uint32_t column);
+                                          uint32_t column, double *costs);

@@ -1,5 +1,6 @@
 #include "study/threads/run_cache.h"
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
@@ -101,6 +102,19 @@ uint32_t run_count_workers(struct run *run)
     uint32_t count = (uint32_t)lanes.first_threads.count;
     lanes_free(&lanes);
     return count ? count : (uint32_t)run->selected.count;
+}
+
+id_list run_without_helpers(struct run *run)
+{
+    id_list kept = {0};
+    const struct worker_role *roles = run_roles(run);
+    for (uint32_t thread = 0; thread < run->loaded->threads.count; thread++)
+        if ((!run->selected.count || id_list_has_sorted(&run->selected, thread)) &&
+            (roles[thread].is_worker || profile_thread(run->loaded, thread).kind != THREAD_CPU))
+            array_push(&kept, thread);
+    if (kept.count == run->loaded->threads.count || !run->loaded->threads.reader)
+        array_free(&kept);
+    return kept;
 }
 
 void run_cache_inherit(struct run *run, const struct run *earlier)

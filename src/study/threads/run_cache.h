@@ -16,6 +16,10 @@ const struct lanes *run_lanes(struct run *run);
  */
 uint32_t run_count_workers(struct run *run);
 
+/* A new list of the selected threads that are no helpers; empty if that is all of the profile's. A
+ * GPU stream stays, since it does work that the workers gave it. */
+id_list run_without_helpers(struct run *run);
+
 /* Copies the thread roles from an earlier run of the same profile. */
 void run_cache_inherit(struct run *run, const struct run *earlier);
 /* Call this after an error, and before the run is closed. */

@@ -39,6 +39,11 @@ bool selection_is_list(const char *text)
     return sound;
 }
 
+bool selection_is_threads(const char *text)
+{
+    return selection_is_of_workers((struct selection){.threads = text}) || selection_is_list(text);
+}
+
 static bool holds(const range_list *ranges, uint64_t number)
 {
     array_each (range, ranges)
@@ -81,7 +86,7 @@ bool selection_resolve(struct selection selection, const struct profile *profile
 {
     range_list positions = {0};
     range_list ranks = {0};
-    if (selection.threads)
+    if (selection.threads && !selection_is_of_workers(selection))
         parse_list(selection.threads, &positions);
     if (selection.ranks)
         parse_list(selection.ranks, &ranks);

@@ -1,9 +1,13 @@
 /* The threads whose values are looked at. */
 #pragma once
 
+#include "base/text.h"
 #include "model/profile.h"
 
-/* The arguments of --thread and --rank. Each is a list such as "5" or "0-3,8", or NULL for all. */
+#define SELECT_WORKERS "workers"
+
+/* The arguments of --thread and --rank. Each is a list such as "5" or "0-3,8", or NULL for all.
+ * `threads` may also be SELECT_WORKERS, which leaves the helpers out. */
 struct selection {
     const char *threads; /* by position */
     const char *ranks;   /* by their own numbers */
@@ -14,9 +18,16 @@ static inline bool selection_is_all(struct selection selection)
     return !selection.threads && !selection.ranks;
 }
 
-bool selection_is_list(const char *text);
+static inline bool selection_is_of_workers(struct selection selection)
+{
+    return texts_equal(selection.threads, SELECT_WORKERS);
+}
 
-/* The positions of the threads in both lists, ascending. `whose` names the profile in a failure. */
+bool selection_is_list(const char *text);
+bool selection_is_threads(const char *text);
+
+/* The positions of the threads in both lists, ascending. SELECT_WORKERS is left to the caller.
+ * `whose` names the profile in a failure. */
 bool selection_resolve(struct selection selection, const struct profile *profile, const char *whose,
                        id_list *threads, struct error *error);
 

@@ -1,0 +1,75 @@
+#include "load/catalog.h"
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/input.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "load/formats.h"
+#include "load/loader.h"
+
+#include <stdlib.h>
+
+/* Each entry is opened, which must not take long in a home folder or on a slow file system. */
+enum { MOST_ENTRIES = 2000 };
+
+/* Returns the position of their loader, or loader_count. */
+static size_t find_files(const char *directory, path_list *files)
+{
+    for (size_t i = 0; i < loader_count; i++) {
+        if (loaders[i]->find)
+            loaders[i]->find(directory, files);
+        if (files->count)
+            return i;
+    }
+    return loader_count;
+}
+
+static size_t probe(const char *path, const struct load_options *options)
+{
+    struct error ignored = {0};
+    struct input input = input_for(path, &ignored, NULL);
+    struct head head = head_of(&(struct load){.options = options, .error = &ignored}, &input);
+    size_t loader = head.bytes.size ? first_loader_for(&head) : loader_count;
+    input_close(&input);
+    return loader;
+}
+
+static void add_entry(catalog *entries, const char *path, const struct load_options *options)
+{
+    path_list files = {0};
+    size_t loader = loader_count;
+    if (path_is_directory(path)) {
+        loader = find_files(path, &files);
+    } else if (path_is_regular(path)) {
+        loader = probe(path, options);
+        array_push(&files, format_text("%s", path));
+    }
+    if (loader < loader_count) {
+        array_push(entries, (struct catalog_entry){format_text("%s", path),
+                                                   .format = loaders[loader]->name});
+        array_each (file, &files)
+            path_add_to_totals(&array_last(entries).totals, *file);
+    }
+    path_list_free(&files);
+}
+
+catalog catalog_of(const char *directory, const struct load_options *options)
+{
+    catalog entries = {0};
+    path_list paths = {0};
+    if (path_is_directory(directory) && find_files(directory, &paths) == loader_count) {
+        path_list_matching(&paths, directory, "[!.]*");
+        for (size_t at = 0; at < paths.count && at < MOST_ENTRIES; at++)
+            add_entry(&entries, paths.items[at], options);
+    }
+    path_list_free(&paths);
+    return entries;
+}
+
+void catalog_free(catalog *entries)
+{
+    array_each (entry, entries)
+        free(entry->path);
+    array_free(entries);
+}

@@ -1,0 +1,91 @@
+#include "report/flame_picture.h"
+
+#include "base/array.h"
+#include "base/index.h"
+#include "base/memory.h"
+#include "model/values.h"
+#include "present/columns.h"
+#include "present/number.h"
+#include "present/palette.h"
+#include "present/shorten.h"
+#include "present/wording.h"
+#include "report/svg.h"
+#include "report/table_parts.h"
+#include "study/compare/significance.h"
+#include "study/study.h"
+#include "view/flame.h"
+#include "view/view.h"
+#include "view/walk.h"
+
+#include <stdlib.h>
+
+enum { USUAL_LEVELS = 200, MOST_LEVELS = 1000, FEWEST_LETTERS = 3, WIDEST_TIP = 300 };
+
+static char *word_tip(const struct view *view, const struct row *row, uint32_t column)
+{
+    uint32_t metric = study_change_of(view->study, column_metric(column));
+    uint32_t change = metric == NO_ID ? NO_ID : column_of(metric, column_side(column));
+    struct number amount =
+        change == NO_ID ? (struct number){""} : number_of_cell(view, row, change);
+    char *name = wording_of_row(view, row, WIDEST_TIP, "..");
+    char *tip = format_text(
+        "%s: %s %s%s%s%s", name, number_of_cell(view, row, column).text,
+        percent_of_cell(view, row, column).text, *amount.text ? ", change " : "", amount.text,
+        *amount.text && change_is_noise(view->study, row->values, change) ? " (" NOISE_WORD ")"
+                                                                          : "");
+    free(name);
+    return tip;
+}
+
+static void put_box(const struct report *report, struct map *packages, struct flame_box box,
+                    uint32_t column, int y)
+{
+    int width = box.end - box.start;
+    int letters = width / SVG_LETTER - 1;
+    char *label =
+        letters < FEWEST_LETTERS
+            ? format_text("%s", "")
+            : shorten_clip(wording_of_row(report->view, box.row, letters, ".."), letters, "..");
+    char *tip = word_tip(report->view, box.row, column);
+    svg_put_box(report->out, SVG_MARGIN + box.start, y, width - (width > 2),
+                palette_of_box(packages, report->view, box.row), tip, label);
+    free(tip);
+    free(label);
+}
+
+void report_flame(struct report *report)
+{
+    struct view *view = report->view;
+    uint32_t column = study_cost_column(view->study, view->order.metric);
+    struct row *first = walk_first(view);
+    if (!first || column == NO_ID) {
+        svg_start(report->out, "There is no cost to draw.", 0);
+        svg_end(report->out);
+        return;
+    }
+    struct row *base = flame_base(view, first);
+    uint32_t depth = report->options->depth;
+    uint32_t levels = depth == NO_ID        ? USUAL_LEVELS
+                      : depth < MOST_LEVELS ? depth + !base->level
+                                            : MOST_LEVELS;
+    flame boxes = flame_lay_out(view, base, SVG_WIDTH - 2 * SVG_MARGIN, base->level + levels);
+    uint32_t deepest = array_last(&boxes).row->level - base->level;
+
+    char *of = table_title(view, true);
+    char *metric = column_heading(view->study, column_metric(column));
+    char *title =
+        format_text("%s: %s%s%s", of, metric,
+                    study_compares(view->study) ? "; red is worse and green is better" : "",
+                    deepest == levels && depth == NO_ID ? "; --depth shows deeper calls" : "");
+    int top = svg_start(report->out, title, (int)deepest + 1);
+    struct map packages = {0};
+    array_each (box, &boxes)
+        put_box(report, &packages, *box, column,
+                top + SVG_LINE * (int)(box->row->level - base->level));
+    svg_end(report->out);
+    map_free(&packages);
+    free(title);
+    free(metric);
+    free(of);
+    array_free(&boxes);
+}

@@ -1,0 +1,135 @@
+#include "report/html_source.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "model/values.h"
+#include "present/number.h"
+#include "present/shorten.h"
+#include "report/markup.h"
+#include "view/source.h"
+#include "view/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_LINES = 20, LINES_AROUND = 3, LONGEST_LINE = 400, WIDEST_NAME = 120 };
+
+typedef ARRAY(const struct row *) row_list;
+
+static row_list list_hot_lines(struct view *lines, uint32_t column)
+{
+    const double least_share = 0.01;
+    struct rows all = row_children(lines, &lines->root);
+    row_list hot = {0};
+    for (uint32_t i = 0; i < all.count && hot.count < MOST_LINES; i++) {
+        double cost = all.at[i]->values[column];
+        if (!(cost > 0) || cost < least_share * fabs(lines->root.values[column]))
+            break;
+        struct row_facts facts = row_facts(lines, all.at[i]);
+        if (facts.line && source_is_named(facts.file))
+            array_push(&hot, all.at[i]);
+    }
+    return hot;
+}
+
+static void put_code(FILE *out, const struct source *source, const char *line)
+{
+    static const char *const classes[] = {
+        [SYNTAX_CODE] = "code", [SYNTAX_COMMENT] = "comment", [SYNTAX_STRING] = "string"};
+    for (const char *at = line; *at && at - line < LONGEST_LINE;) {
+        enum syntax kind;
+        size_t size = source_syntax_at(source, at, &kind);
+        size = size < strcspn(at, "\t") ? size : strcspn(at, "\t");
+        char *piece = size ? format_text("%.*s", size < LONGEST_LINE ? (int)size : LONGEST_LINE, at)
+                           : format_text("    ");
+        fprintf(out, "<span class=%s>", classes[kind]);
+        markup_put_xml(out, piece);
+        fputs("</span>", out);
+        free(piece);
+        at += size ? size : 1;
+    }
+}
+
+static void put_margin(FILE *out, const struct view *view, const struct row *row, uint32_t column,
+                       uint32_t line)
+{
+    fprintf(out, "%11s %7s <span class=faint>%6u</span>  ",
+            row ? number_of_cell(view, row, column).text : "",
+            row ? percent_of_cell(view, row, column).text : "", line);
+}
+
+/* `hot` is ascending. */
+static void put_excerpts(FILE *out, const struct source *source, const id_list *hot,
+                         uint32_t column)
+{
+    uint32_t next = 1;
+    array_each (centre, hot) {
+        uint32_t line = *centre > next + LINES_AROUND ? *centre - LINES_AROUND : next;
+        fputs(line > next && centre > hot->items
+                  ? "<div class=faint>                       ...</div>"
+                  : "",
+              out);
+        for (; line <= *centre + LINES_AROUND && line <= source->lines.count; line++) {
+            fputs(id_list_has_sorted(hot, line) ? "<div class=hot>" : "<div>", out);
+            put_margin(out, source->costs, source_row(source, line), column, line);
+            put_code(out, source, source->lines.items[line - 1]);
+            fputs("</div>", out);
+        }
+        next = line;
+    }
+}
+
+static void put_file(FILE *out, const struct view *lines, const row_list *hot, const char *file,
+                     uint32_t column, const struct source_hints *hints)
+{
+    struct source source;
+    source_open(&source, lines->study, file, hints);
+    fputs("<h3>", out);
+    markup_put_xml(out, path_base(file));
+    fprintf(out, "<span class=faint>%s</span></h3>\n<div class=rows>",
+            source.text ? "" : "the file was not found");
+    id_list numbers = {0};
+    array_each (row, hot) {
+        struct row_facts facts = row_facts(lines, *row);
+        if (strcmp(facts.file, file) != 0)
+            continue;
+        if (facts.line <= source.lines.count) {
+            array_push(&numbers, facts.line);
+            continue;
+        }
+        char *name = shorten_name(facts.procedure, file, WIDEST_NAME, "..");
+        fputs("<div>", out);
+        put_margin(out, lines, *row, column, facts.line);
+        markup_put_xml(out, name);
+        fputs("</div>", out);
+        free(name);
+    }
+    array_sort(&numbers, ids_ascending);
+    put_excerpts(out, &source, &numbers, column);
+    fputs("</div>\n", out);
+    array_free(&numbers);
+    source_close(&source);
+}
+
+void html_put_hot_source(FILE *out, struct study *study, uint32_t metric,
+                         const struct source_hints *hints)
+{
+    struct view *lines =
+        view_new(study, (struct layout){VIEW_FLAT, .grouping = BY_LINE},
+                 (struct order){metric, .key = SORT_EXCLUSIVE}, NULL, NULL, &(struct error){0});
+    uint32_t column = column_of(metric, EXCLUSIVE);
+    row_list hot = lines ? list_hot_lines(lines, column) : (row_list){0};
+    fputs(hot.count ? "<h2>Hot source lines, by their own cost</h2>\n" : "", out);
+    array_each (row, &hot) {
+        const char *file = row_facts(lines, *row).file;
+        const struct row **first = hot.items;
+        while (strcmp(row_facts(lines, *first).file, file) != 0)
+            first++;
+        if (first == row)
+            put_file(out, lines, &hot, file, column, hints);
+    }
+    array_free(&hot);
+    view_free(lines);
+}

@@ -1,0 +1,93 @@
+#include "report/markup.h"
+
+#include "base/scan.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+void markup_put_xml(FILE *out, const char *text)
+{
+    char *inert = text_inert(text);
+    for (const char *at = inert; *at;) {
+        /* U+FFFE and U+FFFF are valid UTF-8, but no XML parser takes them. */
+        if (scan_literal(&at, "\xef\xbf\xbe") || scan_literal(&at, "\xef\xbf\xbf"))
+            fputs("\xef\xbf\xbd", out);
+        else if (strchr("&<>\"'", *at))
+            fprintf(out, "&#%d;", *at++);
+        else
+            putc(*at++, out);
+    }
+    free(inert);
+}
+
+static void put_ticks(FILE *out, size_t count)
+{
+    while (count--)
+        putc('`', out);
+}
+
+/* Its quotes are longer than any run of backticks inside. A table is split at each bar, even in
+ * code. */
+static void put_code(FILE *out, const char *text, size_t size, bool is_in_table)
+{
+    size_t longest = 0;
+    for (size_t at = 0, run = 0; at < size; at++) {
+        run = text[at] == '`' ? run + 1 : 0;
+        longest = run > longest ? run : longest;
+    }
+    put_ticks(out, longest + 1);
+    fputs(longest ? " " : "", out);
+    for (size_t at = 0; at < size; at++)
+        fprintf(out, "%s%c", is_in_table && text[at] == '|' ? "\\" : "", text[at]);
+    fputs(longest ? " " : "", out);
+    put_ticks(out, longest + 1);
+}
+
+static bool is_plain_word(const char *word, size_t size)
+{
+    for (size_t at = 0; at < size; at++) {
+        bool is_decimal_point = word[at] == '.' && at && is_digit(word[at - 1]);
+        if (!isalnum((unsigned char)word[at]) && !(word[at] & 0x80) && !is_decimal_point &&
+            !strchr(at ? "%'/,()-" : "(", word[at]))
+            return false;
+    }
+    return true;
+}
+
+void markup_put_sentence(FILE *out, const char *text)
+{
+    char *inert = text_inert(text);
+    for (const char *at = skip_blanks(inert); *at;) {
+        size_t whole = strcspn(at, " ");
+        size_t size = whole;
+        while (size > 1 && strchr(".,;:", at[size - 1]))
+            size--;
+        if (is_plain_word(at, size))
+            fwrite(at, 1, size, out);
+        else
+            put_code(out, at, size, false);
+        fprintf(out, "%.*s%s", (int)(whole - size), at + size, at[whole] ? " " : "");
+        at = skip_blanks(at + whole);
+    }
+    free(inert);
+}
+
+void markup_put_cell(FILE *out, const char *text)
+{
+    char *inert = text_inert(text);
+    if (*inert)
+        put_code(out, inert, strlen(inert), true);
+    free(inert);
+}
+
+/* No line can end an indented block, as one could a fenced one. */
+void markup_put_code_block(FILE *out, const char *lines)
+{
+    while (*lines) {
+        size_t size = strcspn(lines, "\n");
+        fprintf(out, "%s%.*s\n", size ? "    " : "", (int)size, lines);
+        lines += size + (lines[size] == '\n');
+    }
+}

@@ -1,0 +1,28 @@
+/* What the text and the Markdown table have in common: their title, columns and notes. */
+#pragma once
+
+#include "base/array.h"
+#include "base/path.h"
+#include "report/report.h"
+
+/* A new string. */
+char *table_title(const struct view *view, bool is_for_people);
+
+/* A new list. */
+id_list table_columns(const struct report *report);
+
+/* What was printed, as far as a note has to explain it. */
+struct table_contents {
+    id_list columns;
+    size_t rows;
+    bool lacks_runs, has_noise, has_estimates, has_unknowns;
+};
+
+static inline void table_notice_value(struct table_contents *contents, const char *value)
+{
+    contents->has_estimates |= *value == '~';
+    contents->has_unknowns |= *value == '?';
+}
+
+/* New sentences, for after the rows. */
+path_list table_notes(const struct report *report, const struct table_contents *table);

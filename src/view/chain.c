@@ -1,0 +1,104 @@
+#include "view/chain.h"
+
+#include "model/code.h"
+#include "view/view.h"
+#include "view/walk.h"
+
+#include <math.h>
+
+enum { SHORTEST_CHAIN = 3 };
+
+/* The row's only child, if that is a call with all of its cost; or NULL. */
+static struct row *link_below(struct view *view, struct row *row)
+{
+    const double rounding = 1e-9;
+    if (row == view->top || !row->level || view->layout.kind == VIEW_FLAT ||
+        !kind_is_frame(row_part(row)->kind))
+        return NULL;
+    struct rows below = row_children(view, row);
+    if (below.count != 1 || !kind_is_frame(row_part(below.at[0])->kind))
+        return NULL;
+    double cost = row_cost(view, row);
+    bool has_all = cost > 0 && fabs(cost - row_cost(view, below.at[0])) <= rounding * cost &&
+                   fabs(row_weight(view, row) - row_weight(view, below.at[0])) <= rounding * cost;
+    return has_all ? below.at[0] : NULL;
+}
+
+static void fold(struct row *last, uint32_t length)
+{
+    for (uint32_t at = 1; length >= SHORTEST_CHAIN && at < length; at++) {
+        last = last->parent;
+        last->is_folded = last->open = true;
+    }
+}
+
+void chain_fold_above(struct view *view, struct row *row)
+{
+    while (row->level && row != view->top) {
+        struct row *last = row;
+        uint32_t length = 1;
+        for (; link_below(view, row->parent); length++)
+            row = row->parent;
+        fold(last, length);
+        row = row->parent;
+    }
+}
+
+struct row *chain_open(struct view *view, struct row *row)
+{
+    /* In a call graph, recursion could make a chain without end. */
+    enum { LONGEST_OPENED = 1000 };
+    struct row *last = row;
+    uint32_t length = 1;
+    for (; length < LONGEST_OPENED && link_below(view, last); length++)
+        last = link_below(view, last);
+    /* The top rows of callers and callees are the list that the user chooses from. */
+    if (length < SHORTEST_CHAIN || (row->level == 1 && view->layout.kind != VIEW_TREE))
+        last = row;
+    else
+        fold(last, length);
+    last->open = true;
+    return last;
+}
+
+bool chain_hides(struct view *view, struct row *row)
+{
+    return row->is_folded && row->open && link_below(view, row);
+}
+
+struct row *chain_first(struct view *view, struct row *last)
+{
+    while (last != view->top && last->level && chain_hides(view, last->parent))
+        last = last->parent;
+    return last;
+}
+
+struct row *chain_last(struct view *view, struct row *row)
+{
+    while (row && chain_hides(view, row))
+        row = link_below(view, row);
+    return row;
+}
+
+bool chain_unfold(struct view *view, struct row *last)
+{
+    struct row *first = chain_first(view, last);
+    for (struct row *row = last; row != first; row = row->parent)
+        row->parent->is_folded = false;
+    return first != last;
+}
+
+struct row *chain_next(struct view *view, struct row *row)
+{
+    return chain_last(view, walk_next(view, row));
+}
+
+struct row *chain_previous(struct view *view, struct row *row)
+{
+    return walk_previous(view, chain_first(view, row));
+}
+
+struct row *chain_parent(struct view *view, struct row *row)
+{
+    return walk_parent(view, chain_first(view, row));
+}

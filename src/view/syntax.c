@@ -1,0 +1,89 @@
+#include "view/syntax.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/scan.h"
+#include "classify/words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct language {
+    const char *names;
+    const char *line_comment;
+    const char *quotes;
+    const char *long_start, *long_end; /* of text that may go on over several lines, or NULL */
+    enum syntax long_kind;
+    bool has_escapes;
+    bool has_fixed_form; /* a C in the first column starts a comment */
+};
+
+static const struct language languages[] = {
+    {"*.c *.h *.cc *.cpp *.cxx *.C *.hh *.hpp *.hxx *.tcc *.inl *.cu *.cuh *.hip *.cl *.upc *.go "
+     "*.rs *.java *.js *.mjs *.ts *.chpl",
+     "//", "\"'", "/*", "*/", SYNTAX_COMMENT, .has_escapes = true},
+    {"*.py *.pyx *.jl", "#", "\"'", "\"\"\"", "\"\"\"", SYNTAX_STRING, .has_escapes = true},
+    {"*.sh *.R *.rb *.pl", "#", "\"'", .has_escapes = true},
+    {"*.f90 *.F90 *.f95 *.F95 *.f03 *.F03 *.f08 *.F08", "!", .quotes = "\"'"},
+    {"*.f *.F *.for *.FOR *.f77 *.fdv", "!", "\"'", .has_fixed_form = true},
+};
+
+/* 0 unless it closes on its line. That leaves most apostrophes and Rust's lifetimes alone. */
+static size_t string_size(const struct language *language, const char *start)
+{
+    const char *at = start + 1;
+    for (; *at && *at != '\n' && *at != *start; at++)
+        at += language->has_escapes && *at == '\\' && at[1];
+    bool is_lifetime = *start == '\'' && *language->line_comment == '/' && at - start > 2 &&
+                       (start[-1] == '&' || start[-1] == '<');
+    return *at == *start && !is_lifetime ? (size_t)(at + 1 - start) : 0;
+}
+
+/* The size of the piece that starts here, which is at least one byte. */
+static size_t next_piece(const struct language *language, const char *at, enum syntax *kind)
+{
+    bool is_fixed_comment = language->has_fixed_form && at[-1] == '\n' && *at && strchr("Cc*", *at);
+    if (is_fixed_comment || starts_with(at, language->line_comment)) {
+        /* Fortran's directives, such as !$omp, look like comments but are code. */
+        bool is_directive = *language->line_comment == '!' &&
+                            (at[1] == '$' || strncasecmp(at + 1, "dvm$", strlen("dvm$")) == 0);
+        *kind = is_directive ? SYNTAX_CODE : SYNTAX_COMMENT;
+        return strcspn(at, "\n");
+    }
+    if (language->long_start && starts_with(at, language->long_start)) {
+        const char *end = strstr(at + strlen(language->long_start), language->long_end);
+        *kind = language->long_kind;
+        return end ? (size_t)(end - at) + strlen(language->long_end) : strlen(at);
+    }
+    /* After a digit, an apostrophe separates thousands. */
+    size_t size = *at && strchr(language->quotes, *at) && !isdigit((unsigned char)at[-1])
+                      ? string_size(language, at)
+                      : 0;
+    *kind = size ? SYNTAX_STRING : SYNTAX_CODE;
+    return size ? size : 1;
+}
+
+uint8_t *syntax_classify(const char *path, const char *text, size_t size)
+{
+    uint8_t *kinds = allocate(size + 1, 1);
+    const struct language *language = languages;
+    while (language < languages + COUNT_OF(languages) &&
+           !words_have(language->names, path_base(path)))
+        language++;
+    if (language == languages + COUNT_OF(languages))
+        return kinds;
+    /* A newline before the text lets every piece look at the byte before it. */
+    char *copy = allocate(size + 2, 1);
+    *copy = '\n';
+    memcpy(copy + 1, text, size);
+    for (size_t at = 0; at < size;) {
+        enum syntax kind;
+        size_t piece = next_piece(language, copy + 1 + at, &kind);
+        memset(kinds + at, (int)kind, piece);
+        at += piece;
+    }
+    free(copy);
+    return kinds;
+}

@@ -1,0 +1,11 @@
+/* Finds the comments and strings in source code. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum syntax { SYNTAX_CODE, SYNTAX_COMMENT, SYNTAX_STRING };
+
+/* A new list with an enum syntax for each byte. The file's name tells the language, and all text of
+ * an unknown language is code. */
+uint8_t *syntax_classify(const char *path, const char *text, size_t size);

@@ -1,0 +1,41 @@
+/* The first screen: the account, the findings, and panes that follow the selected finding. */
+#pragma once
+
+#include "findings/summary.h"
+#include "study/threads/spread.h"
+#include "ui/term/keys.h"
+#include "ui/term/scroll.h"
+
+struct browser;
+
+struct overview {
+    bool is_pending; /* it is on the screen, but its list of procedures is not made yet */
+    uint32_t finding;
+    bool
+        follows_finding; /* the selected procedure is the finding's, until the user picks another */
+    struct scroll findings, procedures;
+    bool scrolls_freely; /* past the last finding, to the notes */
+
+    /* About one row of the list. It is worked out while no key is waiting. */
+    struct row_context {
+        const struct row *row;
+        const struct row *in_tree; /* its costliest context, or NULL */
+        struct spread spreads[SIDES];
+    } context;
+    bool is_context_slow;
+};
+
+void overview_open(struct browser *browser);
+/* Makes what was put off for the sake of the first screen. Returns whether there was any. */
+bool overview_complete(struct browser *browser);
+void overview_forget_rows(struct overview *overview);
+
+/* Selects the finding's procedure, if the selection follows it. */
+void overview_follow_finding(struct browser *browser);
+/* The finding that the selected procedure is of, or NULL. */
+const struct finding *overview_followed_finding(const struct browser *browser);
+/* The side of the selected row's cost that the other panes show. */
+enum side overview_side(const struct browser *browser);
+
+/* Returns whether it took the action. Before one that needs a table, it goes to that. */
+bool overview_act(struct browser *browser, enum action action);

@@ -1,0 +1,229 @@
+#include "ui/panes/findings_list.h"
+
+#include "base/array.h"
+#include "base/path.h"
+#include "findings/summary.h"
+#include "present/finding_words.h"
+#include "present/number.h"
+#include "present/summary_words.h"
+#include "report/summary_runs.h"
+#include "ui/diagnosis.h"
+#include "ui/evidence_jump.h"
+#include "ui/export.h"
+#include "ui/term/keys.h"
+#include "ui/term/paint.h"
+#include "ui/term/scroll.h"
+#include "ui/term/theme.h"
+
+enum { SHARE_WIDTH = 5, TEXT_COLUMN = 8, WIDEST_TEXT = 120 };
+
+/* Lays lines out one after another, and draws those that fall in the area. */
+struct sheet {
+    struct browser *browser; /* NULL while it only measures */
+    const struct summary *summary;
+    struct area area;
+    int line;        /* the next one; negative above the area */
+    uint32_t chosen; /* a finding */
+    bool is_brief;   /* only the chosen finding has more than its headline */
+    int chosen_start, chosen_end;
+};
+
+static struct pen pen_at(const struct sheet *sheet, int x)
+{
+    struct pen pen = pen_in(sheet->area, sheet->line, x);
+    pen.end = clamp(pen.end - 1, 1, TEXT_COLUMN + WIDEST_TEXT);
+    return pen;
+}
+
+static void pick(void *state, uint32_t finding)
+{
+    struct browser *browser = state;
+    bool is_again = browser->overview.finding == finding && browser->overview.follows_finding;
+    browser->overview.finding = finding;
+    browser->has_chosen_row = true;
+    if (is_again)
+        findings_list_act(browser, ACTION_ENTER);
+}
+
+static void end_line(struct sheet *sheet, uint32_t finding)
+{
+    struct pen pen = pen_in(sheet->area, sheet->line++, sheet->area.width);
+    if (sheet->browser && finding != NO_ID)
+        browser_add_target(
+            sheet->browser, 0, &pen,
+            (struct click_target){
+                .kind = TARGET_ITEM, .number = finding, .pick = pick, .state = sheet->browser});
+}
+
+static void draw_paragraph(struct sheet *sheet, int x, enum style style, const char *text,
+                           uint32_t finding)
+{
+    while (text && *text) {
+        struct pen pen = pen_at(sheet, x);
+        text = paint_wrapped(&pen, style, text);
+        end_line(sheet, finding);
+    }
+}
+
+static enum style style_of(const struct finding *finding)
+{
+    return finding->kind == FINDING_RECORDING                                     ? STYLE_FAINT
+           : finding->kind == FINDING_IMPROVEMENT                                 ? STYLE_BETTER
+           : finding->kind == FINDING_REGRESSION || finding->kind == FINDING_HANG ? STYLE_WORSE
+           : finding->kind == FINDING_HOTSPOT                                     ? STYLE_COOL
+                                                                                  : STYLE_WARNING;
+}
+
+static void draw_headline(struct sheet *sheet, uint32_t position, struct finding_words words)
+{
+    const struct finding *finding = &sheet->summary->findings.items[position];
+    struct pen pen = pen_at(sheet, 1);
+    paint_right(&pen, SHARE_WIDTH, style_of(finding), number_whole_percent(finding->share).text);
+    pen.x += 2;
+    paint(&pen, finding->kind == FINDING_HANG ? STYLE_WORSE : STYLE_TITLE, words.headline);
+    if (words.saving && paint_width(words.saving) + 2 <= pen_room(&pen))
+        paint_right(&pen, pen_room(&pen), STYLE_PLAIN, words.saving);
+    if (position == sheet->chosen)
+        paint_selection(sheet->area, sheet->line);
+    end_line(sheet, position);
+}
+
+static void draw_findings(struct sheet *sheet)
+{
+    const struct summary *summary = sheet->summary;
+    int x = sheet->area.width < 4 * TEXT_COLUMN ? 1 : TEXT_COLUMN;
+    for (uint32_t at = 0; at < summary->findings.count; at++) {
+        struct finding_words words = finding_words(summary, &summary->findings.items[at]);
+        bool is_chosen = at == sheet->chosen;
+        /* With the first one, all above it stays in sight. */
+        sheet->chosen_start = is_chosen && at ? sheet->line : sheet->chosen_start;
+        draw_headline(sheet, at, words);
+        if (is_chosen || !sheet->is_brief) {
+            draw_paragraph(sheet, x, STYLE_PLAIN, words.text, at);
+            draw_paragraph(sheet, x, STYLE_DETAIL, words.advice, at);
+        }
+        sheet->chosen_end = is_chosen ? sheet->line : sheet->chosen_end;
+    }
+    if (!summary->findings.count)
+        draw_paragraph(sheet, 1, STYLE_PLAIN, summary_without_findings(summary), NO_ID);
+}
+
+static struct sheet draw_sheet(struct sheet sheet)
+{
+    const struct summary *summary = sheet.summary;
+    path_list runs = summary_runs_lines(summary, clamp(sheet.area.width - 2, 1, COLS));
+    draw_findings(&sheet);
+    array_each (line, &runs) {
+        struct pen pen = pen_at(&sheet, 1);
+        paint(&pen, line == runs.items ? STYLE_TITLE : STYLE_PLAIN, *line);
+        end_line(&sheet, NO_ID);
+    }
+    path_list_free(&runs);
+    text_list notes = summary_notes(summary);
+    array_each (note, &notes)
+        draw_paragraph(&sheet, 1, STYLE_FAINT, *note, NO_ID);
+    array_free(&notes);
+    draw_paragraph(&sheet, 1, STYLE_FAINT, summary_forecast(summary), NO_ID);
+    return sheet;
+}
+
+static struct sheet measure(const struct summary *summary, int width, uint32_t chosen,
+                            bool is_brief)
+{
+    return draw_sheet((struct sheet){NULL, summary, {.width = width}, .chosen = chosen, is_brief});
+}
+
+int findings_list_height(const struct browser *browser, int width, int most)
+{
+    const struct summary *summary = diagnosis_at_hand(browser);
+    if (!summary)
+        return most;
+    int height = 1 + measure(summary, width, 0, false).line;
+    if (height <= most || !summary->findings.count)
+        return clamp(height, 2, most);
+    /* It is the same whichever finding is chosen, so that the panes below hold still. */
+    height = 2;
+    for (uint32_t at = 0; at < summary->findings.count; at++)
+        height = clamp(1 + measure(summary, width, at, true).line, height, most);
+    return height;
+}
+
+void findings_list_draw(struct browser *browser, struct area area)
+{
+    struct overview *overview = &browser->overview;
+    const struct summary *summary = diagnosis_at_hand(browser);
+    struct area body = area_below(area, 1);
+    if (!summary) {
+        struct pen pen = pen_in(body, 0, 1);
+        paint_rule(area, "Findings");
+        if (diagnosis_has_failed(browser))
+            paint_format(&pen, STYLE_WARNING, "The summary could not be made. %s tries again.",
+                         key_of(ACTION_ENTER).text);
+        else
+            paint_format(&pen, STYLE_FAINT, "Summing up%s", theme_glyphs()->ellipsis);
+        return;
+    }
+    bool is_brief = measure(summary, area.width, 0, false).line > body.height;
+    struct sheet measured = measure(summary, area.width, overview->finding, is_brief);
+    scroll_fit(&overview->findings, measured.line, body.height);
+    if (!overview->scrolls_freely)
+        scroll_to(&overview->findings, measured.chosen_start,
+                  measured.chosen_end - measured.chosen_start);
+    draw_sheet((struct sheet){browser, summary, body, -overview->findings.first, overview->finding,
+                              .is_brief = is_brief});
+    paint_rule(area, "Findings: %s%s", summary_extent(summary), summary_against(summary));
+    struct pen pen = pen_in(body, body.height - 1, area.width - 1);
+    if (overview->findings.first + body.height < measured.line)
+        paint(&pen, STYLE_KEY, theme_glyphs()->descending);
+}
+
+/* Past the last finding, Down scrolls on to the notes, and Up first scrolls back. */
+static void move_choice(struct overview *overview, int last, enum action action)
+{
+    int distance = scroll_distance(action, overview->findings.height);
+    int wanted = (int)overview->finding +
+                 (action == ACTION_UP && overview->scrolls_freely && last >= 0 ? 0 : distance);
+    overview->finding = (uint32_t)clamp(wanted, 0, last);
+    overview->scrolls_freely = wanted > last || last < 0;
+    if (overview->scrolls_freely)
+        scroll_by(&overview->findings, distance);
+}
+
+bool findings_list_act(struct browser *browser, enum action action)
+{
+    if (!action_follows_focus(action) && action != ACTION_COPY)
+        return false;
+    struct overview *overview = &browser->overview;
+    const struct summary *summary = diagnosis_make(browser);
+    if (!summary || action == ACTION_LEFT)
+        return true;
+    const struct finding *finding = overview->finding < summary->findings.count
+                                        ? &summary->findings.items[overview->finding]
+                                        : NULL;
+    if (scroll_distance(action, 2)) {
+        move_choice(overview, (int)summary->findings.count - 1, action);
+        browser->has_chosen_row = true;
+    } else if (action == ACTION_COPY) {
+        export_text(browser, finding ? finding_words(summary, finding).text
+                                     : summary_without_findings(summary));
+    } else if (finding && finding->evidence.kind != EVIDENCE_NONE) {
+        evidence_show(browser, finding->evidence);
+    } else {
+        browser_say(browser, "There is no view that would show more.");
+    }
+    return true;
+}
+
+static const struct hint hints[] = {{ACTION_ENTER, "evidence"},
+                                    {ACTION_SEARCH, "search"},
+                                    {ACTION_CALLERS, "callers"},
+                                    {ACTION_TIMELINE, "timeline"},
+                                    {ACTION_FLAME, "flame"},
+                                    {ACTION_WRITE, "write"},
+                                    {0}};
+const struct pane_guide findings_guide = {
+    "The findings",
+    "The bar above divides the time of all workers. Each finding is one thing that limits the run, "
+    "with its share of the run's length. Up and Down choose one, and the panes below follow it. "
+    "Enter opens the view that shows its numbers.",
+    hints};

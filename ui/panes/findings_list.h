@@ -1,0 +1,10 @@
+/* The overview's list of findings, with the summary's notes after them. */
+#pragma once
+
+#include "ui/browser.h"
+
+extern const struct pane_guide findings_guide;
+
+int findings_list_height(const struct browser *browser, int width, int most);
+void findings_list_draw(struct browser *browser, struct area area);
+bool findings_list_act(struct browser *browser, enum action action);

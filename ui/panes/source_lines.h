@@ -1,0 +1,17 @@
+/* Draws the lines of a source file, each with its cost in the margin. */
+#pragma once
+
+#include "ui/term/paint.h"
+#include "ui/term/scroll.h"
+#include "view/source.h"
+
+struct source_window {
+    uint32_t line; /* the selected one, or 0 */
+    struct scroll scroll;
+    int shift;       /* the columns that are scrolled out at the left */
+    bool seeks_line; /* the next drawing brings the line near the middle */
+};
+
+/* `column` may be NO_ID. For a file that is not at hand, it says so and lists its hot lines. */
+void source_lines_draw(const struct source *file, struct source_window *window, uint32_t column,
+                       struct area area);

@@ -1,0 +1,20 @@
+/* The pieces of a row that the table, the overview and the margins draw alike. */
+#pragma once
+
+#include "ui/browser.h"
+
+/* A change is red or green, or faint if it is within the noise. */
+enum style row_paint_style(const struct view *view, const struct row *row, uint32_t column);
+/* At the right of so many columns. A change within the noise is called that instead. */
+void row_paint_percent(struct pen *pen, int width, const struct view *view, const struct row *row,
+                       uint32_t column);
+/* With a blank before it. */
+void row_paint_bar(struct pen *pen, int width, const struct view *view, const struct row *row,
+                   uint32_t column);
+
+/* Marks what the search finds in a name that was painted with this pen. */
+void row_paint_match(struct browser *browser, struct pen pen, const struct row *row,
+                     const char *name);
+
+/* The side of the selected row's cost that a pane shows. `otherwise` is for an order by name. */
+enum side row_paint_side(struct browser *browser, enum side otherwise);
