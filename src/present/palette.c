@@ -58,9 +58,10 @@ uint8_t palette_of_box(struct map *packages, const struct view *view, const stru
         return GREY_BOX;
     struct row_facts facts = row_facts(view, row);
     const char *name = *facts.procedure ? facts.procedure : facts.name;
-    const char *package = package_size(name)            ? name
-                          : source_is_named(facts.file) ? facts.file
-                                                        : facts.module;
+    const char *package = package_size(name) ? name
+                          : source_is_named(facts.file) && !strstr(facts.module, ".so")
+                              ? facts.file
+                              : facts.module;
     size_t size = package == name ? package_size(name) : strlen(package);
     uint64_t key = hash_bytes(package, size);
     if (map_get(packages, key) == NO_ID)

@@ -19,8 +19,8 @@ static bool ends_operator(const char *name, const char *at)
 /* The end of the bracket that opens here, or NULL. Not `<program root>`, nor `operator<<`. */
 static const char *bracket_end(const char *name, const char *at, const char *brackets)
 {
-    if (*at != brackets[0] || at == name || at[-1] == ' ' || (at[-1] == ':' && *at == '(') ||
-        (*at == '<' && ends_operator(name, at)))
+    if (*at != brackets[0] || at <= name + (*name == ' ') || (at[-1] == ' ' && at[-2] != '<') ||
+        (at[-1] == ':' && *at == '(') || (*at == '<' && ends_operator(name, at)))
         return NULL;
     for (int depth = 0; *at; at++) {
         depth += (*at == brackets[0]) - (*at == brackets[1] && at[-1] != '-');

@@ -20,7 +20,7 @@ typedef ARRAY(const struct row *) row_list;
 
 static row_list list_hot_lines(struct view *lines, uint32_t column)
 {
-    const double least_share = 0.01;
+    const double least_share = 0.002;
     struct rows all = row_children(lines, &lines->root);
     row_list hot = {0};
     for (uint32_t i = 0; i < all.count && hot.count < MOST_LINES; i++) {

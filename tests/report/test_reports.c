@@ -117,9 +117,15 @@ Test(reports, long_names_lose_what_tells_least_first)
                      "mesh::Grid<..>::relax(Halo const&, int)");
     cr_assert_str_eq(keep(shorten_name(name, "", 30, "..")), "mesh::Grid<..>::relax(..)");
     cr_assert_str_eq(keep(shorten_name(name, "", 15, "..")), "..::Grid::relax");
-    cr_assert_str_eq(keep(shorten_name("std::_Hashtable<int, Node>::insert(Node const&) const", "", 16, "..")), "_Hasht..::insert");
-    cr_assert_str_eq(keep(shorten_name("runtime/pprof.writeHeapProto", "", 17, "..")), "..writeHeapProto");
-    cr_assert_str_eq(keep(shorten_name("(anonymous namespace)::tidy(long)", "", 12, "..")), "tidy(long)");
+    cr_assert_str_eq(
+        keep(shorten_name("std::_Hashtable<int, Node>::insert(Node const&) const", "", 16, "..")),
+        "_Hasht..::insert");
+    cr_assert_str_eq(keep(shorten_name("runtime/pprof.writeHeapProto", "", 17, "..")),
+                     "..writeHeapProto");
+    cr_assert_str_eq(keep(shorten_name("(anonymous namespace)::tidy(long)", "", 12, "..")),
+                     "tidy(long)");
+    cr_assert_str_eq(keep(shorten_name("std::operator<< <std::char_traits<char> >", "", 22, "..")),
+                     "std::operator<< <..>");
     cr_assert_str_eq(keep(shorten_name("operator<<(Out<char>&, int)", "", 15, "..")),
                      "operator<<(..)");
     cr_assert_str_eq(keep(shorten_name("<program root> [libmonitor.so]", "", 15, "..")),
