@@ -59,7 +59,7 @@ static void show_hot_path(struct browser *browser, struct row *from, struct row 
 {
     struct tab *tab = current_tab(browser);
     struct row *whole_end = end;
-    end = explore_last_that_matters(tab->view, from, end);
+    end = explore_last_heavy_row(tab->view, from, end);
     /* A line with no number says no more than the frame that it is in. */
     bool is_idle =
         end && end != from && row_part(end)->kind == KIND_LINE && !row_part(end)->place.line;
@@ -77,8 +77,8 @@ static void start_on_own_code(struct browser *browser)
 {
     struct view *view = current_tab(browser)->view;
     struct row *end = explore_hot_path(view, view->top);
-    struct row *own = own_code_end(view, explore_last_that_matters(view, view->top, end));
-    if (own == explore_last_that_matters(view, view->top, end)) {
+    struct row *own = own_code_end(view, explore_last_heavy_row(view, view->top, end));
+    if (own == explore_last_heavy_row(view, view->top, end)) {
         show_hot_path(browser, view->top, end);
     } else {
         navigate_to(browser, own);

@@ -146,7 +146,7 @@ static struct order order_asked_for(struct browser *browser)
 void tabs_sort(struct browser *browser)
 {
     struct tab *tab = current_tab(browser);
-    if (request_follows_another(&browser->request, current_study(browser))) {
+    if (request_needs_new_study(&browser->request, current_study(browser))) {
         struct request change = tabs_copy_request(browser);
         browser->request.metric = tab->view->study->metrics.items[tab->view->order.metric].name;
         tabs_apply(browser, change);
@@ -242,7 +242,7 @@ static bool remake(struct browser *browser, struct request change)
     struct error error = {0};
     struct study *study = session->study;
     if (!study_settings_equal(&browser->request.study, &change.study) ||
-        request_follows_another(&change, study))
+        request_needs_new_study(&change, study))
         study = request_study(&change, &session->profiles, study, study->progress, &error);
     if (!switch_to(browser, change, study, &error))
         return false;
@@ -299,7 +299,7 @@ bool tabs_apply(struct browser *browser, struct request change)
         !old->study.time.range != !change.study.time.range)
         return remake_with_other_metrics(browser, change);
     if (!study_settings_equal(&old->study, &change.study) || change.filter != old->filter ||
-        request_follows_another(&change, current_study(browser)) ||
+        request_needs_new_study(&change, current_study(browser)) ||
         change.layout.grouping != old->layout.grouping)
         return remake(browser, change);
     study_settings_free(&change.study);

@@ -3,7 +3,10 @@
 
 #include "view/view.h"
 
-/* A new string with the calls from `first` down to `last`; for NULL, from main or else from the
- * top. Where they are wider than `width`, an ellipsis stands for the outer ones. */
+/*
+ * Returns a new string with the calls from `first` down to `last`. If `first` is NULL, the path
+ * starts at main, or else at the top. If it is wider than `width`, an ellipsis replaces the outer
+ * calls.
+ */
 char *call_path_text(const struct view *view, const struct row *first, const struct row *last,
                      int width, const char *arrow, const char *ellipsis);

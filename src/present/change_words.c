@@ -13,7 +13,7 @@ static const char *amount(const struct summary *summary, double cost)
     return cost == 0 ? "nothing" : phrase_amount(summary, cost);
 }
 
-static const char *word_part(const char *part)
+static const char *describe_part(const char *part)
 {
     static const char *const words[][2] = {
         {"compute", "computing"},
@@ -32,10 +32,11 @@ static const char *word_part(const char *part)
     return part;
 }
 
-static const char *word_subject(const struct summary *summary, const struct difference *difference)
+static const char *describe_subject(const struct summary *summary,
+                                    const struct difference *difference)
 {
     if (!difference->procedure)
-        return word_part(difference->activity);
+        return describe_part(difference->activity);
     const char *procedure =
         phrase_procedure_named(summary, difference->procedure, difference->file);
     if (difference->routine)
@@ -43,30 +44,30 @@ static const char *word_subject(const struct summary *summary, const struct diff
                       procedure);
     return texts_equal(difference->activity, "compute")
                ? procedure
-               : phrase(summary, "%s in %s", word_part(difference->activity), procedure);
+               : phrase(summary, "%s in %s", describe_part(difference->activity), procedure);
 }
 
-static const char *word_earlier(const struct summary *summary)
+static const char *describe_earlier_run(const struct summary *summary)
 {
     return !summary->series                          ? "in the baseline"
            : summary->series->kind == SERIES_HISTORY ? "before"
                                                      : "under ideal scaling";
 }
 
-static struct finding_words word_whole_run(const struct summary *summary,
-                                           const struct finding *finding)
+static struct finding_words describe_whole_run(const struct summary *summary,
+                                               const struct finding *finding)
 {
     const struct difference *difference = &finding->difference;
     bool grew = difference->now > difference->before;
     bool is_length = difference->of == OF_LENGTH;
-    const char *(*word)(const struct summary *, double) =
+    const char *(*format_cost)(const struct summary *, double) =
         is_length ? phrase_duration : phrase_amount;
     const char *cause =
         !is_length ? ""
         : difference->part
             ? phrase(summary, " Most of the difference is %s, which went from %s to %s%s.",
-                     word_part(difference->part), word(summary, difference->part_before),
-                     word(summary, difference->part_now), phrase_whose(summary, NO_ID))
+                     describe_part(difference->part), format_cost(summary, difference->part_before),
+                     format_cost(summary, difference->part_now), phrase_whose(summary, NO_ID))
             : " The difference is spread over many procedures.";
     return (struct finding_words){
         finding->kind == FINDING_SCALING ? "The run does not scale"
@@ -75,20 +76,22 @@ static struct finding_words word_whole_run(const struct summary *summary,
             ? phrase(summary, "The run has %s %s", grew ? "more" : "less", phrase_metric(summary))
         : grew ? "The run got slower"
                : "The run got faster",
-        .text = phrase(summary, "%s %s, against %s %s.%s",
-                       is_length                    ? "The run takes"
-                       : difference->of == OF_TOTAL ? "All threads together take"
-                                                    : "The longest worker takes",
-                       word(summary, difference->now), word(summary, difference->before),
-                       word_earlier(summary), cause)};
+        .text =
+            phrase(summary, "%s %s, against %s %s.%s",
+                   is_length                    ? "The run takes"
+                   : difference->of == OF_TOTAL ? "All threads together take"
+                                                : "The longest worker takes",
+                   format_cost(summary, difference->now), format_cost(summary, difference->before),
+                   describe_earlier_run(summary), cause)};
 }
 
-struct finding_words word_difference(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_difference(const struct summary *summary,
+                                         const struct finding *finding)
 {
     const struct difference *difference = &finding->difference;
     if (difference->of != OF_ROW)
-        return word_whole_run(summary, finding);
-    const char *subject = word_subject(summary, difference);
+        return describe_whole_run(summary, finding);
+    const char *subject = describe_subject(summary, difference);
     const char *whose = summary->workers < 2        ? ""
                         : difference->is_per_worker ? " per worker"
                                                     : " over all workers";
@@ -127,8 +130,8 @@ struct finding_words word_difference(const struct summary *summary, const struct
     return words;
 }
 
-struct finding_words word_scaling_limit(const struct summary *summary,
-                                        const struct finding *finding)
+struct finding_words describe_scaling_limit(const struct summary *summary,
+                                            const struct finding *finding)
 {
     const struct scaling_limit *limit = &finding->limit;
     const struct run_figures *first = summary->runs.items;

@@ -3,6 +3,7 @@
 
 #include "present/finding_words.h"
 
-struct finding_words word_difference(const struct summary *summary, const struct finding *finding);
-struct finding_words word_scaling_limit(const struct summary *summary,
-                                        const struct finding *finding);
+struct finding_words describe_difference(const struct summary *summary,
+                                         const struct finding *finding);
+struct finding_words describe_scaling_limit(const struct summary *summary,
+                                            const struct finding *finding);

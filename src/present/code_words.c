@@ -11,7 +11,8 @@
 #include <math.h>
 #include <string.h>
 
-struct finding_words word_tiny_calls(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_tiny_calls(const struct summary *summary,
+                                         const struct finding *finding)
 {
     const struct tiny_calls *tiny = &finding->calls;
     const char *name = phrase_procedure(summary, finding->procedure);
@@ -31,13 +32,14 @@ struct finding_words word_tiny_calls(const struct summary *summary, const struct
                       : "Let the compiler inline it: define it in a header, or link with -flto."};
 }
 
-static const char *word_inside(const struct summary *summary, const struct finding *finding)
+static const char *describe_hottest_place(const struct summary *summary,
+                                          const struct finding *finding)
 {
     const struct hot_spot *hot = &finding->hot;
     bool is_library = hot->library.routine != NO_PROCEDURE;
     double cost = is_library ? hot->library.cost : hot->place_cost;
     const char *place = phrase_place(summary, "", finding->place);
-    /* A name such as "parallel loop at heat.c:30" has said it. */
+    /* A name such as "parallel loop at heat.c:30" already includes the place. */
     if (!is_library && (!*place || cost < (1 - NEARLY_ALL) * hot->cost ||
                         ends_with(phrase_procedure(summary, finding->procedure), place)))
         return "";
@@ -52,7 +54,7 @@ static const char *word_inside(const struct summary *summary, const struct findi
                             place));
 }
 
-static const char *word_vectors(const struct hot_spot *hot)
+static const char *describe_vector_share(const struct hot_spot *hot)
 {
     return isnan(hot->vector_share)         ? ""
            : hot->vector_share < NEGLIGIBLE ? " Its own code is not vectorised."
@@ -64,7 +66,7 @@ static const char *word_vectors(const struct hot_spot *hot)
                : " Nearly all of its own time is on vector instructions.";
 }
 
-static const char *word_misses(const struct summary *summary, const struct hot_spot *hot)
+static const char *describe_cache_misses(const struct summary *summary, const struct hot_spot *hot)
 {
     struct miss_rate misses = hot->misses;
     /* Only some of the instructions access memory. */
@@ -84,7 +86,7 @@ static bool is_in_shared_library(const struct summary *summary, uint32_t procedu
                ".so") != NULL;
 }
 
-static const char *advise_on(const struct summary *summary, const struct finding *finding)
+static const char *advise_on_hot_spot(const struct summary *summary, const struct finding *finding)
 {
     const struct hot_spot *hot = &finding->hot;
     if (!summary->is_time_like)
@@ -103,7 +105,7 @@ static const char *advise_on(const struct summary *summary, const struct finding
                : "See whether it could do less, or be called less often.";
 }
 
-struct finding_words word_hot_spot(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_hot_spot(const struct summary *summary, const struct finding *finding)
 {
     const struct hot_spot *hot = &finding->hot;
     const char *module = profile_text(
@@ -132,11 +134,13 @@ struct finding_words word_hot_spot(const struct summary *summary, const struct f
                    ? phrase(summary, ", called %sfrom %s", hot->has_other_callers ? "mostly " : "",
                             phrase_procedure(summary, hot->caller))
                    : "",
-               word_inside(summary, finding), word_vectors(hot), word_misses(summary, hot)),
-        .advice = advise_on(summary, finding)};
+               describe_hottest_place(summary, finding), describe_vector_share(hot),
+               describe_cache_misses(summary, hot)),
+        .advice = advise_on_hot_spot(summary, finding)};
 }
 
-struct finding_words word_signed_cost(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_signed_cost(const struct summary *summary,
+                                          const struct finding *finding)
 {
     const char *name = phrase_procedure(summary, finding->procedure);
     double cost = finding->hot.cost;
@@ -149,12 +153,12 @@ struct finding_words word_signed_cost(const struct summary *summary, const struc
 static struct finding_words with_remedy(const struct summary *summary, const char *headline,
                                         const char *text, const char *remedy)
 {
-    /* The remedy is the point of such a finding, so the text holds it for readers of that alone. */
+    /* The remedy is the point of such a finding, so it goes in the text, which is always shown. */
     return (struct finding_words){
         headline, .text = remedy ? phrase(summary, "%s To mend that: %s.", text, remedy) : text};
 }
 
-struct finding_words word_flaw(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_flaw(const struct summary *summary, const struct finding *finding)
 {
     const struct remedies *remedies = &summary->profile->remedies;
     double amount = finding->flaw.amount;

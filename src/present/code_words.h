@@ -3,7 +3,10 @@
 
 #include "present/finding_words.h"
 
-struct finding_words word_tiny_calls(const struct summary *summary, const struct finding *finding);
-struct finding_words word_hot_spot(const struct summary *summary, const struct finding *finding);
-struct finding_words word_signed_cost(const struct summary *summary, const struct finding *finding);
-struct finding_words word_flaw(const struct summary *summary, const struct finding *finding);
+struct finding_words describe_tiny_calls(const struct summary *summary,
+                                         const struct finding *finding);
+struct finding_words describe_hot_spot(const struct summary *summary,
+                                       const struct finding *finding);
+struct finding_words describe_signed_cost(const struct summary *summary,
+                                          const struct finding *finding);
+struct finding_words describe_flaw(const struct summary *summary, const struct finding *finding);

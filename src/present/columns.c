@@ -26,7 +26,7 @@ bool columns_sides_are_alike(const struct study *study)
     return study_profile(study)->why_no_calls && !study->runs[THIS_RUN].roots_overlap;
 }
 
-static void add_family(const struct study *study, id_list *list, uint32_t metric)
+static void add_with_statistics(const struct study *study, id_list *list, uint32_t metric)
 {
     static const struct metric_info by_interest[] = {
         {.statistic = STATISTIC_CHANGE},    {.run = BASELINE},
@@ -49,7 +49,7 @@ static void add_series(const struct study *study, id_list *list)
         array_push(list, study->in_first_run + position);
 }
 
-/* HPCToolkit's statistic at the end of a name, or the end. */
+/* Returns HPCToolkit's statistic at the end of a name, such as ":Sum", or else the name's end. */
 static const char *statistic_in(const char *name)
 {
     const char *colon = strrchr(name, ':');
@@ -62,7 +62,7 @@ static void add_measured(const struct study *study, id_list *list, bool adding_u
     array_each (at, &study->listed) {
         const struct metric *metric = &study->metrics.items[*at];
         struct metric_info info = study->infos.items[*at];
-        /* A person reads more from the minimum, the mean and the maximum. */
+        /* The minimum, the mean and the maximum are easier to read than a deviation. */
         bool is_deviation = study->settings.leads_with_time &&
                             words_have(":StdDev :CfVar", statistic_in(metric->name));
         bool shown = !is_deviation && (!metric->hidden[INCLUSIVE] || !metric->hidden[EXCLUSIVE]);
@@ -72,8 +72,10 @@ static void add_measured(const struct study *study, id_list *list, bool adding_u
     }
 }
 
-/* They say more than their operands, so they come straight after what was asked for. */
-static void add_ready(const struct study *study, id_list *list)
+/*
+ * Built-in formulas say more than their operands, so they follow the metrics that were asked for.
+ */
+static void add_built_in_formulas(const struct study *study, id_list *list)
 {
     size_t place = 1;
     while (place < list->count && study->infos.items[list->items[place]].source != FROM_PROFILE)
@@ -99,26 +101,26 @@ id_list columns_usual_metrics(const struct study *study, uint32_t lead)
     if (study->loss != NO_ID)
         add_series(study, &list);
     else
-        add_family(study, &list, study->infos.items[lead].of);
+        add_with_statistics(study, &list, study->infos.items[lead].of);
     if (study->minimum != NO_ID)
-        add_family(study, &list, study->infos.items[study->minimum].of);
+        add_with_statistics(study, &list, study->infos.items[study->minimum].of);
     array_each (at, &study->listed)
         if (study->infos.items[*at].source == FROM_USER &&
             (study->loss == NO_ID || *at != study->infos.items[study->loss].of))
-            add_family(study, &list, *at);
+            add_with_statistics(study, &list, *at);
     if (study->loss != NO_ID)
         return list;
-    /* With no calls to explain a cost, ratios do. */
+    /* If there are no calls to explain a cost, ratios may explain it, so they come first. */
     add_measured(study, &list, !columns_sides_are_alike(study));
     add_measured(study, &list, columns_sides_are_alike(study));
     if (study->settings.leads_with_time)
-        add_ready(study, &list);
+        add_built_in_formulas(study, &list);
     return list;
 }
 
 static bool has_calls(const struct study *study)
 {
-    /* In a series they would pass for all runs', and are only the last one's. */
+    /* A series has only its last run's calls, which would be mistaken for those of all runs. */
     return !study->settings.series &&
            study->runs[THIS_RUN].shape->counts_calls(study_profile(study));
 }
@@ -130,8 +132,10 @@ static bool shows_side(const struct study *study, uint32_t at, enum side side)
     return !metric->lacks[side] && !(metric->hidden[side] && other_shows);
 }
 
-/* Whether the second and third metric are the two halves of the first, and so tell more than its
- * other side does. */
+/*
+ * Whether the second and third metrics add up to the first. They are then more useful than the
+ * first one's other side.
+ */
 static bool first_is_split(const struct study *study, const id_list *metrics)
 {
     if (metrics->count < 3)
@@ -151,7 +155,7 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
         measured += study->infos.items[*at].source == FROM_PROFILE;
         if (measured == METRICS_BEFORE_CALLS + 1 && has_calls(study))
             add_once(&columns, CALLS_COLUMN);
-        /* The first metric is there to be sorted by, whichever side the profile prefers. */
+        /* The view is sorted by the first metric, so that ignores which side the profile hides. */
         bool leads = at == metrics->items ? !study->metrics.items[*at].lacks[lead]
                                           : shows_side(study, *at, lead);
         add_once(&columns, column_of(*at, leads ? lead : !lead));
@@ -190,7 +194,7 @@ id_list columns_by_metric(const struct study *study, const id_list *metrics, enu
 }
 
 /* Whether no other metric would get the same plain heading. */
-static bool is_only_one_to_mean_it(const struct study *study, uint32_t metric)
+static bool has_unique_meaning(const struct study *study, uint32_t metric)
 {
     const struct metric *own = &study->metrics.items[metric];
     array_each (at, &study->listed) {
@@ -212,7 +216,7 @@ char *column_heading(const struct study *study, uint32_t metric)
     const char *statistic = statistic_in(name);
     bool is_plain = !name[strspn(name, "abcdefghijklmnopqrstuvwxyz ")];
     const char *meaning = is_plain ? NULL : event_plain_name(event_meaning(own));
-    meaning = meaning && is_only_one_to_mean_it(study, metric) ? meaning : NULL;
+    meaning = meaning && has_unique_meaning(study, metric) ? meaning : NULL;
     bool names_statistic = *statistic && strcmp(statistic, ":Sum") != 0;
     char *heading = format_text(
         "%.*s%s%s", meaning ? (int)strlen(meaning) : (int)(statistic - name),

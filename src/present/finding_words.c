@@ -32,28 +32,28 @@ struct finding_words finding_words(const struct summary *summary, const struct f
 {
     static struct finding_words (*const forms[FORMS])(const struct summary *,
                                                       const struct finding *) = {
-        [FORM_LATENESS] = word_lateness,
-        [FORM_OVERHEAD] = word_overhead,
-        [FORM_START_UP] = word_start_up,
-        [FORM_HANG] = word_hang,
-        [FORM_GPU_WORK] = word_gpu_work,
-        [FORM_GPU_KERNEL] = word_gpu_kernel,
-        [FORM_GPU_IDLE] = word_gpu_idle,
-        [FORM_GPU_COMMUNICATION] = word_gpu_communication,
-        [FORM_TINY_CALLS] = word_tiny_calls,
-        [FORM_HOT_SPOT] = word_hot_spot,
-        [FORM_SIGNED_COST] = word_signed_cost,
-        [FORM_DIFFERENCE] = word_difference,
-        [FORM_SCALING_LIMIT] = word_scaling_limit,
-        [FORM_FLAW] = word_flaw,
+        [FORM_LATENESS] = describe_lateness,
+        [FORM_OVERHEAD] = describe_overhead,
+        [FORM_START_UP] = describe_start_up,
+        [FORM_HANG] = describe_hang,
+        [FORM_GPU_WORK] = describe_gpu_work,
+        [FORM_GPU_KERNEL] = describe_gpu_kernel,
+        [FORM_GPU_IDLE] = describe_gpu_idle,
+        [FORM_GPU_COMMUNICATION] = describe_gpu_communication,
+        [FORM_TINY_CALLS] = describe_tiny_calls,
+        [FORM_HOT_SPOT] = describe_hot_spot,
+        [FORM_SIGNED_COST] = describe_signed_cost,
+        [FORM_DIFFERENCE] = describe_difference,
+        [FORM_SCALING_LIMIT] = describe_scaling_limit,
+        [FORM_FLAW] = describe_flaw,
     };
     const struct profile *profile = summary->profile;
     const struct procedure *procedure = &profile->procedures.items[finding->procedure];
     struct place place = finding->place.line ? finding->place : procedure->place;
     struct finding_words words = forms[finding->form](summary, finding);
-    words.headline = phrase_at_start(summary, words.headline);
-    words.text = phrase_at_start(summary, words.text);
-    /* All that a hot spot could save is its cost, which its text gives. */
+    words.headline = phrase_capitalised(summary, words.headline);
+    words.text = phrase_capitalised(summary, words.text);
+    /* A hot spot can save at most its cost, which its text already gives. */
     if (finding->saving > 0 && finding->kind != FINDING_HOTSPOT)
         words.saving = phrase(summary, "saves up to %s", phrase_duration(summary, finding->saving));
     if (finding->procedure)

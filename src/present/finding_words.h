@@ -1,4 +1,4 @@
-/* A finding in plain words, for the screen and for all reports. */
+/* Describes a finding in plain words, for the screen and for all reports. */
 #pragma once
 
 #include "findings/summary.h"
@@ -9,7 +9,7 @@ struct kind_words {
 
 extern const struct kind_words finding_kinds[FINDING_KINDS];
 
-/* Its strings last as long as the summary's profile. Unknown text is NULL. */
+/* The strings last as long as the summary's profile. Unknown text is NULL. */
 struct finding_words {
     const char *headline;
     const char *text;   /* the evidence, in sentences that stand on their own */

@@ -14,7 +14,7 @@ static const char *gpu_amount(const struct summary *summary, double cost)
     return phrase_amount_of(summary, &summary->gpu_metric, cost);
 }
 
-static const char *word_kernel(const struct summary *summary, struct gpu_cost kernel)
+static const char *describe_kernel(const struct summary *summary, struct gpu_cost kernel)
 {
     return phrase(summary, "%s takes %s%s%s", phrase_procedure(summary, kernel.procedure),
                   gpu_amount(summary, kernel.cost), phrase_whose(summary, NO_ID),
@@ -30,7 +30,7 @@ static bool has_short_kernels(const struct summary *summary)
            use->all_kernels * unit.size / NANOSECONDS < SHORT_KERNEL * use->kernel_count;
 }
 
-static const char *word_short_kernels(const struct summary *summary)
+static const char *describe_short_kernels(const struct summary *summary)
 {
     const struct gpu_use *use = &summary->gpu;
     return has_short_kernels(summary)
@@ -47,14 +47,15 @@ static const char *const keep_data =
 static const char *const tune_kernel =
     "Tune the costliest kernel first, with the vendor's kernel profiler.";
 
-struct finding_words word_gpu_work(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_gpu_work(const struct summary *summary, const struct finding *finding)
 {
     const struct gpu_use *use = &summary->gpu;
     const char *text = "";
     if (finding->overhead.cost > 0)
-        text = phrase(summary, "Calls to the GPU and waiting for it take %s%s.%s ",
-                      phrase_amount(summary, finding->overhead.cost),
-                      phrase_whose(summary, finding->thread), word_largest_call(summary, finding));
+        text =
+            phrase(summary, "Calls to the GPU and waiting for it take %s%s.%s ",
+                   phrase_amount(summary, finding->overhead.cost),
+                   phrase_whose(summary, finding->thread), describe_largest_call(summary, finding));
     if (use->busy > 0)
         text = phrase(summary, "%sThe GPU is busy for %s. ", text,
                       phrase_duration(summary, use->busy));
@@ -69,7 +70,7 @@ struct finding_words word_gpu_work(const struct summary *summary, const struct f
     if (use->copies > (1 - NEARLY_ALL) * use->all_kernels)
         text = phrase(summary, "%sCopies take %s. ", text, gpu_amount(summary, use->copies));
 
-    /* The calls are a wait for the GPU only as far as it had something to do. */
+    /* The calls count as waiting for the GPU only as far as the GPU was busy. */
     double factor = unit_factor(summary->gpu_metric.unit, summary->metric.unit);
     bool is_timed = use->metric != NO_ID &&
                     unit_parse(summary->gpu_metric.unit).dimension == DIMENSION_TIME && factor > 0;
@@ -95,7 +96,8 @@ struct finding_words word_gpu_work(const struct summary *summary, const struct f
     return words;
 }
 
-struct finding_words word_gpu_kernel(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_gpu_kernel(const struct summary *summary,
+                                         const struct finding *finding)
 {
     struct gpu_cost kernel = finding->kernel;
     if (!kernel.procedure)
@@ -108,12 +110,12 @@ struct finding_words word_gpu_kernel(const struct summary *summary, const struct
         kernel.communicates
             ? "The GPU spends time on communication"
             : phrase(summary, "%s is a hot kernel", phrase_procedure(summary, kernel.procedure)),
-        phrase(summary, "The kernel %s.", word_kernel(summary, kernel)),
+        phrase(summary, "The kernel %s.", describe_kernel(summary, kernel)),
         .advice = kernel.communicates ? "Overlap the exchange with other kernels, or exchange less."
                                       : "Tune it with the vendor's kernel profiler."};
 }
 
-struct finding_words word_gpu_idle(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_gpu_idle(const struct summary *summary, const struct finding *finding)
 {
     const struct gpu_cost *meanwhile = summary->gpu.meanwhile;
     const char *text = " No one procedure on the CPU accounts for much of that time.";
@@ -130,7 +132,7 @@ struct finding_words word_gpu_idle(const struct summary *summary, const struct f
         "The GPU is idle for most of the run",
         phrase(summary, "%s idle for %s.%s%s",
                summary->workers > 1 ? "The average GPU is" : "The GPU is",
-               phrase_duration(summary, summary->gpu.idle), text, word_short_kernels(summary)),
+               phrase_duration(summary, summary->gpu.idle), text, describe_short_kernels(summary)),
         .advice =
             has_short_kernels(summary) ? fuse_kernels
             : meanwhile->is_gpu_call
@@ -138,8 +140,8 @@ struct finding_words word_gpu_idle(const struct summary *summary, const struct f
                 : "Overlap the CPU's work with the GPU's, or move it to the GPU."};
 }
 
-struct finding_words word_gpu_communication(const struct summary *summary,
-                                            const struct finding *finding)
+struct finding_words describe_gpu_communication(const struct summary *summary,
+                                                const struct finding *finding)
 {
     return (struct finding_words){
         "The GPU waits for communication",

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each step is a thousand of the one before. */
+/* Each unit is a thousand times the one before. */
 struct scale {
     const char *steps[7];
 };
@@ -33,9 +33,9 @@ bool number_has_scaled_unit(const struct metric *metric)
 
 const char *number_unit_to_name(const struct metric *metric)
 {
-    bool telling =
+    bool is_needed =
         metric->unit && !number_has_scaled_unit(metric) && !strstr(metric->name, metric->unit);
-    return telling ? metric->unit : NULL;
+    return is_needed ? metric->unit : NULL;
 }
 
 PRINTF_LIKE(1, 2) static struct number printed(const char *format, ...)
@@ -114,9 +114,9 @@ static struct number cell_with_digits(const struct view *view, const struct row 
 {
     double value = row->values[column];
     bool is_calls = column == CALLS_COLUMN;
-    /* A cost that a graph cannot know must not pass for none. */
-    bool matters = !is_calls && view->study->infos.items[column_metric(column)].adds_up;
-    if (fabs(value) < DBL_MIN || (isnan(value) && !matters))
+    /* A cost that a graph cannot know is shown as "?", because a blank would mean zero. */
+    bool is_cost = !is_calls && view->study->infos.items[column_metric(column)].adds_up;
+    if (fabs(value) < DBL_MIN || (isnan(value) && !is_cost))
         return printed("%s", "");
     const char *unit = is_calls ? NULL : view->study->metrics.items[column_metric(column)].unit;
     return printed(

@@ -1,4 +1,4 @@
-/* Numbers for people to read, and for programs. */
+/* Formats numbers for people and for programs. */
 #pragma once
 
 #include "view/view.h"
@@ -9,31 +9,33 @@ struct number {
     char text[40];
 };
 
-/* Four digits and a scaled unit: "412.6 s", "12.35M". Unknown is "?".
- * The unit's spelling may be NULL. */
+/*
+ * Formats four digits and a scaled unit, such as "412.6 s" or "12.35M", or "?" if the value is
+ * unknown. `spelling` names the unit, and may be NULL.
+ */
 struct number number_short(double value, const char *spelling);
 
-/* With fewer digits than four, for a sentence. */
+/* Like number_short, but with fewer digits, for use in a sentence. */
 struct number number_with_digits(double value, const char *spelling, int digits);
 
-/* The fewest digits that read back as the same value. Unknown is "". */
+/* Formats the fewest digits that read back as the same value, or "" if it is unknown. */
 struct number number_exact(double value);
 
-/* "96.5%"; unknown is "". */
+/* Formats "96.5%", or "" if the fraction is unknown. */
 struct number number_percent(double fraction);
-/* "48%", and 100% only where number_percent says 100.0%. */
+/* Formats "48%". It rounds up to 100% only where number_percent gives 100.0%. */
 struct number number_whole_percent(double fraction);
 
-/* As in a table: zero is blank, an estimate has "~" and a change has its sign. */
+/* These format a table's cell. Zero is blank, an estimate has "~", and a change has its sign. */
 struct number number_of_cell(const struct view *view, const struct row *row, uint32_t column);
 struct number percent_of_cell(const struct view *view, const struct row *row, uint32_t column);
 
-/* The same with fewer digits where that keeps a long value from touching its neighbour. */
+/* These drop digits where a long value would otherwise touch its neighbour. */
 struct number number_of_cell_within(const struct view *view, const struct row *row, uint32_t column,
                                     int width);
 struct number percent_of_cell_within(const struct view *view, const struct row *row,
                                      uint32_t column, int width);
 
-/* The unit to name in a column's heading: NULL if there is none, or if each value carries it. */
+/* Returns the unit for a column's heading, or NULL if there is none or each value shows it. */
 const char *number_unit_to_name(const struct metric *metric);
 bool number_has_scaled_unit(const struct metric *metric);

@@ -6,16 +6,18 @@
 
 enum { NO_COLOUR = 0, COLOUR_OF_OTHERS = 95 };
 
-/* For a row's box in a flame graph, with black text on it. Each package has a hue and each name a
- * shade of that. In a comparison, red is worse, green is better and grey is unchanged.
- * `packages` starts empty, and remembers which hues are given out. */
+/*
+ * Returns the background of a row's box in a flame graph, which has black text. Each package has a
+ * hue, and each name a shade of it. In a comparison, red is worse, green is better and grey is
+ * unchanged. `packages` starts empty, and records the hues that are in use.
+ */
 uint8_t palette_of_box(struct map *packages, const struct view *view, const struct row *row);
 
-/* For an activity or a part of the account, by the name that JSON gives it. */
+/* Returns the colour of an activity or a part of the account, given its name in JSON. */
 uint8_t palette_of_part(const char *name);
 
-/* For the names in a timeline, the best first. Each list ends in NO_COLOUR. */
+/* The colours for a timeline's names, the best first. Each list ends in NO_COLOUR. */
 extern const uint8_t palette_for_work[], palette_for_waiting[];
 
-/* As 0xRRGGBB. */
+/* Returns 0xRRGGBB. */
 unsigned palette_rgb(uint8_t colour);

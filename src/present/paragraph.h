@@ -1,9 +1,11 @@
-/* Running text, broken at blanks to fit a width. */
+/* Wraps text at blanks to fit a width. */
 #pragma once
 
 #include <stddef.h>
 #include <stdio.h>
 
-/* Makes it inert and ends it with a newline. Its first line starts at column `start`, where the
- * stream is, and the others at `indent`. A width of 0 keeps it on one line. */
+/*
+ * Prints the text, with control characters made harmless, and a newline. The stream is at column
+ * `start`, and later lines start at `indent`. A width of 0 keeps the text on one line.
+ */
 void paragraph_put(FILE *out, const char *text, int start, int indent, int width);

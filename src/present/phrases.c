@@ -21,8 +21,8 @@
 
 enum { LONGEST_NAME = 44, MOST_LISTED = 6 };
 
-/* Takes over the text. */
-static const char *keep(const struct summary *summary, char *text)
+/* Moves the text into the profile's strings, and frees it. */
+static const char *intern_text(const struct summary *summary, char *text)
 {
     const char *kept = profile_string(summary->profile, "%s", text);
     free(text);
@@ -35,7 +35,7 @@ const char *phrase(const struct summary *summary, const char *format, ...)
     va_start(arguments, format);
     char *text = format_text_list(format, arguments);
     va_end(arguments);
-    return keep(summary, text);
+    return intern_text(summary, text);
 }
 
 static const char *name_of_metric(const struct summary *summary, const struct metric *metric)
@@ -43,7 +43,7 @@ static const char *name_of_metric(const struct summary *summary, const struct me
     char *name = event_meaning(metric) == MEANS_UNKNOWN ? metric_name_without_unit(metric)
                                                         : event_bare_name(metric->name);
     name[strlen(name) - (ends_with(name, ":Sum") ? strlen(":Sum") : 0)] = '\0';
-    return keep(summary, name);
+    return intern_text(summary, name);
 }
 
 const char *phrase_metric(const struct summary *summary)
@@ -82,8 +82,8 @@ const char *phrase_whose(const struct summary *summary, uint32_t thread)
                                   : "";
 }
 
-/* Without HPCToolkit's " [module]", and without the result and the language that TAU adds. */
-static char *without_trappings(const char *name)
+/* Removes HPCToolkit's " [module]", and the return type and language that TAU adds. */
+static char *strip_decorations(const char *name)
 {
     const char *module = ends_with(name, "]") ? strstr(name, " [") : NULL;
     const char *end = module ? module : name + strlen(name);
@@ -103,7 +103,7 @@ const char *phrase_procedure_named(const struct summary *summary, const char *na
         return phrase(summary, "a parallel region of %s", path_base(file));
     if (starts_with(name, "<system time"))
         return "the kernel";
-    char *bare = without_trappings(name);
+    char *bare = strip_decorations(name);
     /* GCC numbers the regions of a procedure. */
     char *region = strstr(bare, "._omp_fn.");
     const char *prefix =
@@ -113,7 +113,7 @@ const char *phrase_procedure_named(const struct summary *summary, const char *na
     char *shown =
         shorten_clip(shorten_name(bare, file, LONGEST_NAME, ".."), 2 * LONGEST_NAME, "..");
     free(bare);
-    return phrase(summary, "%s%s", prefix, keep(summary, shown));
+    return phrase(summary, "%s%s", prefix, intern_text(summary, shown));
 }
 
 const char *phrase_procedure(const struct summary *summary, uint32_t procedure)
@@ -143,17 +143,17 @@ const char *phrase_routine_named(const struct summary *summary, const char *name
         if (words_have(plain_words[i][0], name))
             return plain_words[i][1];
     name = phrase_procedure_named(summary, name, "");
-    /* Code without a symbol goes by its module. */
+    /* Code without a symbol is named after its module. */
     if (*name == '[' && ends_with(name, "]"))
         return phrase(summary, "%.*s", (int)strlen(name) - 2, name + 1);
-    /* The aliases that libraries have for themselves. */
+    /* Remove the prefixes of the C library's internal aliases. */
     if (scan_literal(&name, "__GI_") || starts_with(name, "__libc_") ||
         starts_with(name, "___pthread")) {
         name += strspn(name, "_");
         scan_literal(&name, "libc_");
     }
     name += starts_with(name, "PMPI_") || starts_with(name, "pmpi_");
-    /* A symbol's version goes, but not the place in "!$omp barrier @heat.c:30". */
+    /* Remove a symbol's version, but keep the place in "!$omp barrier @heat.c:30". */
     return strstr(name, " @") ? name : phrase(summary, "%.*s", (int)strcspn(name, "@"), name);
 }
 
@@ -177,7 +177,7 @@ const char *phrase_procedure_at(const struct summary *summary, uint32_t procedur
 {
     const char *name = phrase_procedure(summary, procedure);
     const char *at = phrase_place(summary, " at ", place);
-    /* A name such as "parallel loop at heat.c:30" has said it. */
+    /* A name such as "parallel loop at heat.c:30" already includes the place. */
     return ends_with(name, at) ? name : phrase(summary, "%s%s", name, at);
 }
 
@@ -259,7 +259,7 @@ const char *phrase_threads(const struct summary *summary, const id_list *threads
     return text;
 }
 
-const char *phrase_at_start(const struct summary *summary, const char *text)
+const char *phrase_capitalised(const struct summary *summary, const char *text)
 {
     /* A procedure may be called rank, and keeps its spelling. */
     bool is_worker = words_have("rank~* ranks~* thread~* process~*", text) &&

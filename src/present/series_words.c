@@ -62,7 +62,7 @@ void sparkline_levels(const struct study *study, const struct row *row, enum sid
     size_t width = sparkline_width(study->settings.series);
     double means[WIDEST_SPARKLINE] = {0};
     double most = 0;
-    /* The last run has a place to itself: it is the one that is asked about. */
+    /* The last run is the one of interest, so it has a character to itself. */
     size_t earlier = study->run_count - 1;
     for (size_t place = 0; place < width; place++) {
         size_t first = place * earlier / (width - 1);

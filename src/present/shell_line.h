@@ -3,5 +3,5 @@
 
 #include "base/path.h"
 
-/* A new string: "proftree" and the arguments, quoted where they need it. */
+/* Returns a new string with "proftree" and the arguments, quoted where they need it. */
 char *shell_line(const path_list *arguments);

@@ -16,7 +16,9 @@ static bool ends_operator(const char *name, const char *at)
     return at - name >= 8 && strncmp(at - 8, "operator", 8) == 0;
 }
 
-/* The end of the bracket that opens here, or NULL. Not `<program root>`, nor `operator<<`. */
+/*
+ * Returns the end of the bracket that opens here, or NULL, as for `<program root>` or `operator<<`.
+ */
 static const char *bracket_end(const char *name, const char *at, const char *brackets)
 {
     if (*at != brackets[0] || at <= name + (*name == ' ') || (at[-1] == ' ' && at[-2] != '<') ||
@@ -62,7 +64,7 @@ static void drop_module(char *name)
         *module = '\0';
 }
 
-/* Of "wait (/lib/threading.py:295)" and "Source /usr/include/stdio.h", the folders say least. */
+/* Removes the folders from names such as "wait (/lib/threading.py:295)". */
 static void drop_folders(char *name)
 {
     char *first = strchr(name, '/');
@@ -70,29 +72,34 @@ static void drop_folders(char *name)
         memmove(first, strrchr(first, '/') + 1, strlen(strrchr(first, '/')));
 }
 
-/* Whether a part of a qualified name would look the same in any number of procedures. */
-static bool tells_nothing(const char *part)
+/* Whether a part of a qualified name is one that many procedures share, such as "operator()". */
+static bool is_generic_part(const char *part)
 {
     return !*part || strchr("{<(", *part) || starts_with(part, "operator") ||
            starts_with(part, "_FUN") || starts_with(part, "$_") || starts_with(part, "'lambda");
 }
 
-/* The size of the separator that stands here, if a name may be cut at it; or 0. A dot separates
- * the parts of a name in Go, Java and Python, but not a file's ending or a compiler's suffix. */
+/*
+ * Returns the size of the separator here if a name may be cut at it, or else 0. A dot separates the
+ * parts of a name in Go, Java and Python, unless it starts a file's extension or a compiler's
+ * suffix.
+ */
 static size_t separator_at(const char *at)
 {
     enum { LONGEST_ENDING = 4 };
     if (*at == '/')
         return at[1] != '\0';
     if (starts_with(at, "::"))
-        return tells_nothing(at + 2) ? 0 : 2;
+        return is_generic_part(at + 2) ? 0 : 2;
     return *at == '.' && isalpha((unsigned char)at[1]) &&
            strcspn(at + 1, ".:/ )") > LONGEST_ENDING && !starts_with(at, ".func") &&
            !starts_with(at, ".constprop") && !starts_with(at, ".omp_");
 }
 
-/* Where the longest tail that fits starts, at a separator; but never past the last telling part.
- * Bytes stand in for columns here: measuring every tail would take quadratic time. */
+/*
+ * Returns the separator that starts the longest tail that fits, or else the last one. This counts
+ * bytes and not columns, because measuring every tail would take quadratic time.
+ */
 static const char *longest_tail(const char *name, int width)
 {
     size_t size = strlen(name);
@@ -147,8 +154,7 @@ static char *with_start_of_scope(const char *name, const char *tail, int width,
                        scope, ellipsis, tail);
 }
 
-/* "loop at heat.c:25" and "<unknown> 0x4f2" differ from their like at the end, so the middle goes.
- */
+/* Cuts the middle of names such as "loop at heat.c:25", which differ only in their last number. */
 static char *keep_number(char *text, int width, const char *ellipsis)
 {
     const char *number = text + strlen(text);
@@ -190,7 +196,7 @@ char *shorten_name(const char *name, const char *file, int width, const char *el
         return text;
     int room = width - text_width(ellipsis);
     const char *tail = longest_tail(text, room > 0 ? room : 0);
-    /* Where even the last part does not fit, the room goes to that and not to the sign of a cut. */
+    /* If even the last part does not fit, leave out the ellipsis to make room for it. */
     char *shorter = tail == text              ? format_text("%s", text)
                     : text_width(tail) > room ? format_text("%s", tail + separator_at(tail))
                                               : with_start_of_scope(text, tail, width, ellipsis);

@@ -1,12 +1,15 @@
-/* Fits a long name into a column by dropping what tells least. */
+/* Fits a long name into a column by dropping its least informative parts. */
 #pragma once
 
-/* A new, inert string: the name as its source spells it, without, in turn, template arguments,
- * parameters, a trailing [module] and leading scopes, packages or folders, until it is no wider
- * than `width`. It may still be too wide. `file` is where it is defined, or "". */
+/*
+ * Returns the name as its source spells it, as a new string that is safe to print. Until it fits
+ * `width`, this drops in turn the template arguments, the parameters, a trailing [module], and
+ * leading scopes, packages or folders. The result may still be too wide. `file` is where the
+ * procedure is defined, or "".
+ */
 char *shorten_name(const char *name, const char *file, int width, const char *ellipsis);
 
-/* Takes over inert text, and returns it cut to the width. */
+/* Takes ownership of text that is safe to print, and returns it cut to the width. */
 char *shorten_clip(char *text, int width, const char *ellipsis);
 
 static inline const char *shown_name(const char *name)

@@ -15,7 +15,7 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *word_length(const struct summary *summary)
+static const char *describe_length(const struct summary *summary)
 {
     if (summary->run_length.is_elapsed)
         return phrase_duration(summary, summary->length);
@@ -41,7 +41,7 @@ const char *summary_extent(const struct summary *summary)
         return "no metrics";
     if (summary->length == 0)
         return "nothing measured";
-    const char *extent = word_length(summary);
+    const char *extent = describe_length(summary);
     char *helpers = wording_of_helpers(summary->helpers);
     if (summary->workers > 1 || *helpers)
         extent = phrase(summary, "%u worker%s, %s%s%s", summary->workers,
@@ -80,10 +80,10 @@ shown_part_list summary_parts(const struct summary *summary)
             shown.name = strcmp(part->name, labels[i][0]) == 0 ? labels[i][1] : shown.name;
         if (strcmp(part->name, "off-cpu") == 0 && !summary->is_cpu_time)
             shown.name = "not recorded";
-        /* That bytes are all "compute" tells nothing. */
-        bool tells_nothing = !summary->is_time_like && part->share > 1 - rounds_to_nothing &&
-                             strcmp(part->name, "compute") == 0;
-        if (fabs(part->share) >= rounds_to_nothing && !tells_nothing)
+        /* It is no use to say that a metric such as bytes is all "compute". */
+        bool is_all_compute = !summary->is_time_like && part->share > 1 - rounds_to_nothing &&
+                              strcmp(part->name, "compute") == 0;
+        if (fabs(part->share) >= rounds_to_nothing && !is_all_compute)
             array_push(&parts, shown);
     }
     return parts;
@@ -125,7 +125,7 @@ const char *summary_without_findings(const struct summary *summary)
 const char *summary_forecast(const struct summary *summary)
 {
     const struct forecast *forecast = summary->forecast;
-    /* More workers on the same shared cores would bring nothing, and on their own far more. */
+    /* If workers share cores, the result depends on whether new workers get their own. */
     bool is_crowded = false;
     array_each (finding, &summary->findings)
         is_crowded |= finding->kind == FINDING_CORES;
@@ -141,7 +141,7 @@ const char *summary_forecast(const struct summary *summary)
                   phrase_duration(summary, forecast[2].length), forecast[2].workers);
 }
 
-static const char *word_verdict(const struct summary *summary)
+static const char *describe_verdict(const struct summary *summary)
 {
     const struct verdict *verdict = &summary->verdict;
     if (summary->series && summary->series->kind != SERIES_HISTORY && verdict->kind != LACKS_METRIC)
@@ -165,7 +165,7 @@ text_list summary_notes(const struct summary *summary)
     const struct profile *profile = summary->profile;
     text_list notes = {0};
     if (summary->verdict.kind != NOTHING_TO_COMPARE)
-        array_push(&notes, word_verdict(summary));
+        array_push(&notes, describe_verdict(summary));
     if (summary->taken > 0)
         array_push(&notes,
                    phrase(summary,

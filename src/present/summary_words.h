@@ -1,14 +1,16 @@
-/* What the summary's screen and its text have in common, beside the findings. Strings last as long
- * as the summary's profile. */
+/*
+ * The summary's text apart from the findings, for both the screen and the reports. The strings last
+ * as long as the summary's profile.
+ */
 #pragma once
 
 #include "base/array.h"
 #include "findings/summary.h"
 
-/* "8 workers, 18.9 s". */
+/* Returns "8 workers, 18.9 s". */
 const char *summary_extent(const struct summary *summary);
 
-/* What to add to that on the screen: "; the baseline took 20.1 s", or "". */
+/* Returns what the screen adds to that, such as "; the baseline took 20.1 s", or "". */
 const char *summary_against(const struct summary *summary);
 
 struct shown_part {
@@ -19,21 +21,22 @@ struct shown_part {
 
 typedef ARRAY(struct shown_part) shown_part_list;
 
-/* The parts of the account for people: without those that would show as 0.0%. The caller frees the
- * list. */
+/*
+ * Lists the parts of the account, except those that would show as 0.0%. The caller frees the list.
+ */
 shown_part_list summary_parts(const struct summary *summary);
 
-/* Those that are known, for people. The caller frees the list. */
+/* Lists the efficiencies that are known. The caller frees the list. */
 share_list summary_efficiencies(const struct summary *summary);
 
-/* The same as one line, or NULL. */
+/* Returns the efficiencies as one line, or NULL. */
 const char *summary_efficiency_line(const struct summary *summary);
 
-/* What to say in place of findings. */
+/* Returns the sentence to show when there are no findings. */
 const char *summary_without_findings(const struct summary *summary);
 
-/* One line on what more workers could bring, or NULL. */
+/* Returns one line on what more workers could gain, or NULL. */
 const char *summary_forecast(const struct summary *summary);
 
-/* How the run compares as a whole, and what this profile cannot know. The caller frees the list. */
+/* Lists notes on how the run compares, and on the profile's limits. The caller frees the list. */
 text_list summary_notes(const struct summary *summary);

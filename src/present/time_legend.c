@@ -11,7 +11,7 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 #define WAITING ".,-"
 
-/* Samples say nothing of the time in which a thread had no core. */
+/* Samples miss the time in which a thread had no core, so they get a lower threshold. */
 static bool is_mostly_idle(const struct timeline *timeline, struct time_cell cell)
 {
     return cell.busy < (timeline->times->are_samples ? 0.05 : 0.5);
@@ -47,15 +47,16 @@ static struct time_legend count_names(const struct timeline *timeline, const str
     return legend;
 }
 
-/* The first of these characters that is still free, or 0. */
-static char take_symbol(char *free_symbols, const char *wishes, bool only_letters)
+/* Reserves and returns the first of the preferred characters that is still free, or 0. */
+static char reserve_symbol(char *free_symbols, const char *preferred, bool only_letters)
 {
-    for (; *wishes; wishes++) {
-        char wish = (char)(*wishes >= 'A' && *wishes <= 'Z' ? *wishes - 'A' + 'a' : *wishes);
-        char *found = strchr(free_symbols, wish);
-        if (found && wish != ' ' && (!only_letters || strchr(LETTERS, wish))) {
+    for (; *preferred; preferred++) {
+        char symbol =
+            (char)(*preferred >= 'A' && *preferred <= 'Z' ? *preferred - 'A' + 'a' : *preferred);
+        char *found = strchr(free_symbols, symbol);
+        if (found && symbol != ' ' && (!only_letters || strchr(LETTERS, symbol))) {
             *found = ' ';
-            return wish;
+            return symbol;
         }
     }
     return 0;
@@ -63,15 +64,15 @@ static char take_symbol(char *free_symbols, const char *wishes, bool only_letter
 
 static char choose_symbol(char *free_symbols, const char *name, bool is_waiting)
 {
-    /* What follows a scope tells more: every operator of PyTorch starts with "aten::". */
+    /* Skip the scopes, which many names share: every PyTorch operator starts with "aten::". */
     const char *end = name + strcspn(name, "<(");
     for (const char *scope; (scope = strstr(name, "::")) && scope < end;)
         name = scope + strlen("::");
-    char symbol = take_symbol(free_symbols, is_waiting ? WAITING : "", false);
+    char symbol = reserve_symbol(free_symbols, is_waiting ? WAITING : "", false);
     if (!symbol)
-        symbol = take_symbol(free_symbols, name, true);
+        symbol = reserve_symbol(free_symbols, name, true);
     if (!symbol)
-        symbol = take_symbol(free_symbols, LETTERS, true);
+        symbol = reserve_symbol(free_symbols, LETTERS, true);
     return symbol;
 }
 
@@ -90,7 +91,7 @@ static uint8_t first_free_colour(const struct time_legend *legend, const uint8_t
     return *colours;
 }
 
-/* The names that are too rare to get a colour are among the others. */
+/* Names that are too rare to get a colour are drawn in COLOUR_OF_OTHERS. */
 static void choose_colours(struct time_legend *next, const struct time_legend *before,
                            const struct timeline *timeline)
 {
@@ -120,8 +121,8 @@ void time_legend_update(struct time_legend *legend, const struct timeline *timel
     array_each (entry, &next.entries) {
         uint32_t before = map_get(&legend->positions, entry->label);
         if (before != NO_ID)
-            entry->symbol =
-                take_symbol(free_symbols, (char[]){legend->entries.items[before].symbol, 0}, false);
+            entry->symbol = reserve_symbol(
+                free_symbols, (char[]){legend->entries.items[before].symbol, 0}, false);
         map_put(&next.positions, entry->label, (uint32_t)(entry - next.entries.items));
     }
     array_each (entry, &next.entries)
@@ -155,7 +156,7 @@ struct legend_key time_legend_key(const struct legend_entry *entry)
     return key;
 }
 
-char *time_legend_tell_marks(const struct time_legend *legend, const char *what)
+char *time_legend_explain_marks(const struct time_legend *legend, const char *what)
 {
     char signs[2 * sizeof WAITING] = "";
     size_t length = 0;

@@ -14,15 +14,17 @@ struct legend_entry {
     uint8_t colour; /* of palette.h */
 };
 
-/* A zeroed one is empty. */
+/* A zeroed legend is empty. */
 struct time_legend {
     ARRAY(struct legend_entry) entries; /* the most frequent first */
     struct map positions;               /* by label */
-    bool has_idle, has_others;          /* those two symbols occur */
+    bool has_idle, has_others;          /* whether SYMBOL_MOSTLY_IDLE and SYMBOL_OTHER occur */
 };
 
-/* Lists the grid's names. One that was listed before keeps its symbol and its colour. A procedure
- * gets a letter, if possible its initial. Waiting gets a punctuation mark and a grey. */
+/*
+ * Lists the grid's names. A name that was listed before keeps its symbol and its colour. A
+ * procedure gets a letter, if possible its initial. Waiting gets a punctuation mark and a grey.
+ */
 void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
                         const struct time_grid *grid);
 void time_legend_free(struct time_legend *legend);
@@ -31,16 +33,16 @@ void time_legend_free(struct time_legend *legend);
 char time_legend_symbol(const struct time_legend *legend, const struct timeline *timeline,
                         struct time_cell cell);
 
-/* NO_COLOUR for a cell that is mostly idle. */
+/* Returns NO_COLOUR for a cell that is mostly idle. */
 uint8_t time_legend_colour(const struct time_legend *legend, const struct timeline *timeline,
                            struct time_cell cell);
 
-/* A new text such as "Capitals and : mark WHAT", or NULL if no cell is marked. */
-char *time_legend_tell_marks(const struct time_legend *legend, const char *what);
+/* Returns a new string such as "Capitals and : mark WHAT", or NULL if no cell is marked. */
+char *time_legend_explain_marks(const struct time_legend *legend, const char *what);
 
 struct legend_key {
     char text[3];
 };
 
-/* An entry's symbols as they occur: "a", "A" or "aA". */
+/* Returns the forms of an entry's symbol that occur in the grid: "a", "A" or "aA". */
 struct legend_key time_legend_key(const struct legend_entry *entry);

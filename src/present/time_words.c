@@ -66,8 +66,8 @@ char *time_words_label(const struct timeline *timeline, uint32_t label, int widt
 
 char *time_words_axis(struct time_axis axis)
 {
-    enum { COLUMNS_OF_A_TICK = 10 };
-    int64_t step = axis_round_step(axis, COLUMNS_OF_A_TICK);
+    enum { COLUMNS_PER_TICK = 10 };
+    int64_t step = axis_round_step(axis, COLUMNS_PER_TICK);
     struct text_stream line;
     FILE *out = text_stream_open(&line);
     int used = 0;

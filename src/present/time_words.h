@@ -1,20 +1,20 @@
-/* The words around a timeline's cells. Each gives a new string. */
+/* The labels around a timeline's cells. Each function returns a new string. */
 #pragma once
 
 #include "view/time_grid.h"
 
-/* "by activity", "at depth 3" */
+/* Returns "by activity", "at depth 3" or the like. */
 char *time_words_naming(struct timeline_naming naming);
 
-/* Its lane's label, or the positions of its lanes: "128-255". Inert. */
+/* Returns the label of a band's lane, safe to print, or its range of lanes, such as "128-255". */
 char *time_words_band(const struct timeline *timeline, const struct time_grid *grid, uint32_t band);
 
-/* Takes over such a label, and cuts it to a width where it tells least: in its middle. */
+/* Takes ownership of a band's label, and cuts out its middle to fit the width. */
 char *time_words_fit(char *label, int width, const char *ellipsis);
 
-/* Inert, and shortened to the width. */
+/* Returns a name that is safe to print, shortened to the width. */
 char *time_words_label(const struct timeline *timeline, uint32_t label, int width,
                        const char *ellipsis);
 
-/* As wide as the axis at most: "|0 s      |2 s      |4 s". */
+/* Returns a ruler such as "|0 s      |2 s      |4 s", no wider than the axis. */
 char *time_words_axis(struct time_axis axis);

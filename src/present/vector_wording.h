@@ -1,7 +1,7 @@
-/* How much of some code's cost is on vector instructions, in one line. */
+/* Says in one line how much of some code's cost is on vector instructions. */
 #pragma once
 
 #include "view/assembly.h"
 
-/* A new string. */
+/* Returns a new string. */
 char *vector_wording(const struct vector_use *use);

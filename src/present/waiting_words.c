@@ -9,14 +9,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *word_wait(const struct summary *summary, const char *who,
-                             struct library_call wait)
+static const char *describe_wait(const struct summary *summary, const char *who,
+                                 struct library_call wait)
 {
     const char *call = phrase_call(summary, wait);
     return call ? phrase(summary, " %s in %s.", who, call) : "";
 }
 
-static const char *word_when(const struct summary *summary, const struct lateness *lateness)
+static const char *describe_when(const struct summary *summary, const struct lateness *lateness)
 {
     if (lateness->growth > 0)
         return phrase(
@@ -34,8 +34,8 @@ static const char *word_when(const struct summary *summary, const struct latenes
     return text;
 }
 
-/* "solve at heat.c:20", "allocation for solve". */
-static const char *word_work(const struct summary *summary, const struct finding *finding)
+/* Returns "solve at heat.c:20", or for example "the GPU calls of solve". */
+static const char *describe_work(const struct summary *summary, const struct finding *finding)
 {
     if (!finding->procedure)
         return "the work";
@@ -47,10 +47,11 @@ static const char *word_work(const struct summary *summary, const struct finding
                   phrase_procedure_at(summary, finding->procedure, finding->place));
 }
 
-static const char *word_spread(const struct summary *summary, const struct finding *finding)
+static const char *describe_uneven_work(const struct summary *summary,
+                                        const struct finding *finding)
 {
     const struct lateness *lateness = &finding->lateness;
-    const char *work = word_work(summary, finding);
+    const char *work = describe_work(summary, finding);
     const char *verb = lateness->activity == ACTIVITY_MEMORY || lateness->activity == ACTIVITY_GPU
                            ? "take"
                            : "takes";
@@ -94,16 +95,16 @@ static const char *word_spread(const struct summary *summary, const struct findi
                : text;
 }
 
-struct finding_words word_lateness(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_lateness(const struct summary *summary, const struct finding *finding)
 {
     const struct lateness *lateness = &finding->lateness;
     const char *worker = finding->thread == NO_ID ? NULL : phrase_thread(summary, finding->thread);
     struct finding_words words = {
-        .text = phrase(summary, "%s%s%s", word_spread(summary, finding),
+        .text = phrase(summary, "%s%s%s", describe_uneven_work(summary, finding),
                        lateness->idle_thread != NO_ID
                            ? ""
-                           : word_wait(summary, "The others wait", lateness->wait),
-                       word_when(summary, lateness)),
+                           : describe_wait(summary, "The others wait", lateness->wait),
+                       describe_when(summary, lateness)),
         .advice = "Divide the work by its cost and not by its count, or schedule it dynamically."};
     if (finding->kind == FINDING_SERIAL) {
         words.headline = lateness->is_on_mains
@@ -124,7 +125,7 @@ struct finding_words word_lateness(const struct summary *summary, const struct f
     return words;
 }
 
-const char *word_largest_call(const struct summary *summary, const struct finding *finding)
+const char *describe_largest_call(const struct summary *summary, const struct finding *finding)
 {
     struct library_call call = finding->overhead.call;
     const char *text = phrase_call(summary, call);
@@ -132,7 +133,7 @@ const char *word_largest_call(const struct summary *summary, const struct findin
         return "";
     if (call.thread != finding->thread)
         return phrase(summary, " %s spends %s in %s, more than at any other place.",
-                      phrase_at_start(summary, phrase_thread(summary, call.thread)),
+                      phrase_capitalised(summary, phrase_thread(summary, call.thread)),
                       phrase_amount(summary, call.cost), text);
     const char *amount = phrase_amount(summary, call.cost);
     return amount == phrase_amount(summary, finding->overhead.cost)
@@ -140,60 +141,61 @@ const char *word_largest_call(const struct summary *summary, const struct findin
                : phrase(summary, " Of that, %s is in %s.", amount, text);
 }
 
-static const char *word_who(const struct summary *summary, const struct finding *finding)
+static const char *describe_worker(const struct summary *summary, const struct finding *finding)
 {
     return finding->thread != NO_ID ? phrase_thread(summary, finding->thread)
            : summary->workers > 1   ? "the average worker"
                                     : "the program";
 }
 
-static const char *word_others(const struct summary *summary, const struct finding *finding)
+static const char *describe_waiting_workers(const struct summary *summary,
+                                            const struct finding *finding)
 {
     if (finding->overhead.waiting < NEGLIGIBLE * summary->length ||
         finding->overhead.waiting < (1 - NEARLY_ALL) * finding->overhead.cost)
         return "";
     const char *who =
         finding->thread != NO_ID ? "The others wait for it" : "Meanwhile other workers wait";
-    const char *text = word_wait(summary, who, finding->overhead.wait);
+    const char *text = describe_wait(summary, who, finding->overhead.wait);
     return *text ? text : phrase(summary, " %s.", who);
 }
 
-static const char *word_state(const struct summary *summary, const struct finding *finding,
-                              const char *state)
+static const char *describe_state(const struct summary *summary, const struct finding *finding,
+                                  const char *state)
 {
     bool are_many = finding->thread == NO_ID && summary->workers > 1;
     return phrase(summary, "%s %s for %s of the run",
                   are_many ? "the workers are"
-                           : phrase(summary, "%s is", word_who(summary, finding)),
+                           : phrase(summary, "%s is", describe_worker(summary, finding)),
                   state, finding->share > MOST ? "most" : "part");
 }
 
-static struct finding_words word_off_cpu(const struct summary *summary,
-                                         const struct finding *finding)
+static struct finding_words describe_off_cpu(const struct summary *summary,
+                                             const struct finding *finding)
 {
     const struct overhead *overhead = &finding->overhead;
-    const char *who = word_who(summary, finding);
+    const char *who = describe_worker(summary, finding);
     const char *time = phrase_duration(summary, overhead->cost);
-    const char *others = word_others(summary, finding);
+    const char *others = describe_waiting_workers(summary, finding);
     const char *remedy = summary->profile->remedies.off_cpu;
     if (overhead->cause == CAUSE_SLEEP)
         return (struct finding_words){
-            word_state(summary, finding, "asleep"),
+            describe_state(summary, finding, "asleep"),
             phrase(summary, "%s sleeps for %s, as one does on a file, a pipe or a lock.%s%s", who,
-                   time, word_largest_call(summary, finding), others),
+                   time, describe_largest_call(summary, finding), others),
             .advice = overhead->call.routine || overhead->call.caller
                           ? "Find out what that call waits for."
                           : "To see in which call it sleeps, record with proftree --run."};
     if (overhead->cause == CAUSE_KERNEL)
         return (struct finding_words){
-            word_state(summary, finding, "in the kernel"),
+            describe_state(summary, finding, "in the kernel"),
             phrase(summary,
                    "%s has a core but no samples for %s, which is time in the kernel that was not "
                    "sampled.%s",
                    who, time, others),
             .advice = "To see whether that is I/O or page faults, record with proftree --run."};
     return (struct finding_words){
-        word_state(summary, finding, "off the CPU, or not sampled,"),
+        describe_state(summary, finding, "off the CPU, or not sampled,"),
         phrase(summary,
                "%s has no samples for %s. The file does not tell why: it may be asleep, waiting "
                "for a core, or in the kernel.%s",
@@ -202,12 +204,13 @@ static struct finding_words word_off_cpu(const struct summary *summary,
                          remedy ? ", or with " : "", remedy ? remedy : "")};
 }
 
-static struct finding_words word_cores(const struct summary *summary, const struct finding *finding)
+static struct finding_words describe_lack_of_cores(const struct summary *summary,
+                                                   const struct finding *finding)
 {
-    const char *lack =
-        phrase(summary, "%s is ready to run but has no core for %s.%s",
-               phrase_at_start(summary, word_who(summary, finding)),
-               phrase_duration(summary, finding->overhead.cost), word_others(summary, finding));
+    const char *lack = phrase(summary, "%s is ready to run but has no core for %s.%s",
+                              phrase_capitalised(summary, describe_worker(summary, finding)),
+                              phrase_duration(summary, finding->overhead.cost),
+                              describe_waiting_workers(summary, finding));
     if (finding->overhead.cause == CAUSE_LIMIT)
         return (struct finding_words){"A limit on CPU time holds the job back",
                                       phrase(summary, "%s The job's cgroup throttled it.", lack),
@@ -219,7 +222,7 @@ static struct finding_words word_cores(const struct summary *summary, const stru
             .advice = "Run on cores that nothing else uses, and with no more workers than cores."};
     const id_list *cpus = &summary->crowded_cpus;
     const char *option = summary->profile->resources.binding_option;
-    /* The launcher's option frees the threads of one rank. It does not spread the ranks. */
+    /* The launcher's option unbinds the threads of one rank. It does not move ranks apart. */
     if (option && summary->has_worker_per_rank)
         option = "check the launcher's binding, taskset and the CPUs that the job was given";
     return (struct finding_words){
@@ -233,7 +236,7 @@ static struct finding_words word_cores(const struct summary *summary, const stru
                    option ? option : "check the launcher's binding, taskset and OMP_PLACES")};
 }
 
-struct finding_words word_overhead(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_overhead(const struct summary *summary, const struct finding *finding)
 {
     static const struct {
         const char *headline, *subject, *advice;
@@ -252,9 +255,9 @@ struct finding_words word_overhead(const struct summary *summary, const struct f
                           "Find out what the sleep waits for, and whether it is needed."},
     };
     if (finding->kind == FINDING_OFF_CPU)
-        return word_off_cpu(summary, finding);
+        return describe_off_cpu(summary, finding);
     if (finding->kind == FINDING_CORES)
-        return word_cores(summary, finding);
+        return describe_lack_of_cores(summary, finding);
     const struct overhead *overhead = &finding->overhead;
     struct finding_words words = {kinds[finding->kind].headline,
                                   .advice = kinds[finding->kind].advice};
@@ -281,29 +284,30 @@ struct finding_words word_overhead(const struct summary *summary, const struct f
             : phrase(summary, "%s on %s", words.headline, phrase_thread(summary, finding->thread)),
         phrase(summary, "%s %s%s.%s%s%s%s", kinds[finding->kind].subject,
                phrase_amount(summary, overhead->cost), phrase_whose(summary, finding->thread),
-               word_largest_call(summary, finding), word_others(summary, finding), rest, doubt),
+               describe_largest_call(summary, finding), describe_waiting_workers(summary, finding),
+               rest, doubt),
         .advice = overhead->may_be_symptom ? "First find out why the workers are off the CPU."
                                            : words.advice};
 }
 
-struct finding_words word_start_up(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_start_up(const struct summary *summary, const struct finding *finding)
 {
     const char *runtime = finding->kind == FINDING_GPU ? "the GPU" : "MPI";
     return (struct finding_words){phrase(summary, "Much of the run goes to starting %s", runtime),
                                   phrase(summary, "Starting and ending %s take %s%s.%s", runtime,
                                          phrase_duration(summary, finding->overhead.cost),
                                          phrase_whose(summary, NO_ID),
-                                         word_largest_call(summary, finding)),
+                                         describe_largest_call(summary, finding)),
                                   .advice = "Profile a longer run, in which this weighs less."};
 }
 
-struct finding_words word_hang(const struct summary *summary, const struct finding *finding)
+struct finding_words describe_hang(const struct summary *summary, const struct finding *finding)
 {
     enum { MOST_GROUPS = 5 };
     const struct hang *hang = &summary->hang;
     const char *places = "";
     for (size_t at = 0; at < hang->groups.count && at < MOST_GROUPS; at++) {
-        /* The largest group stands last in any case. */
+        /* The largest group is the last, and is always named. */
         const struct standstill *group =
             &hang->groups.items[at + 1 == MOST_GROUPS ? hang->groups.count - 1 : at];
         const char *threads = phrase_threads(summary, &group->threads);
@@ -314,7 +318,7 @@ struct finding_words word_hang(const struct summary *summary, const struct findi
                             : phrase_call(summary, (struct library_call){group->procedure,
                                                                          .routine = group->routine});
         places = phrase(summary, "%s%s %s in %s", at ? phrase(summary, "%s; ", places) : "",
-                        at ? threads : phrase_at_start(summary, threads),
+                        at ? threads : phrase_capitalised(summary, threads),
                         group->threads.count > 1 ? "are" : "is", place);
     }
     bool has_ranks =

@@ -1,23 +1,23 @@
-/* What a study covers, in words. Each gives a new string. */
+/* Describes what a study covers. Each function returns a new string. */
 #pragma once
 
 #include "view/view.h"
 
-/* The label of the one thread that is selected, or "threads 0-3,8". */
+/* Returns the label of the one selected thread, or a list such as "threads 0-3,8". */
 char *wording_of_selection(const struct study *study);
 
-/* "8 ranks", "5 threads" or "2 ranks, 8 threads"; "" for one. */
+/* Returns "8 ranks", "5 threads" or "2 ranks, 8 threads", or "" for a single thread. */
 char *wording_of_threads(const struct profile *profile);
 
-/* "3 helpers left out"; "" for none. */
+/* Returns "3 helpers left out", or "" for none. */
 char *wording_of_helpers(uint32_t count);
 
-/* Its name, shortened towards the width; "Total" for the root. */
+/* Returns the row's name, shortened towards the width, or "Total" for the root. */
 char *wording_of_row(const struct view *view, const struct row *row, int width,
                      const char *ellipsis);
 
-/* A moment with the digits that tell it from one a step away: "1.25 s". */
+/* Formats a moment, such as "1.25 s", with enough digits to distinguish moments a step apart. */
 char *wording_of_moment(int64_t moment, int64_t step);
 
-/* "1.2 s to 2.6 s", or "1.2 s to the end". */
+/* Returns "1.2 s to 2.6 s", or "1.2 s to the end". */
 char *wording_of_range(struct time_range range);

@@ -94,7 +94,7 @@ static void put_notes(const struct sheet *sheet, const struct view *view, const 
 {
     if (marked) {
         char *name = wording_of_row(view, marked, sheet->width / 2, "..");
-        char *marks = time_legend_tell_marks(&sheet->legend, name);
+        char *marks = time_legend_explain_marks(&sheet->legend, name);
         put_note(sheet, marks ? format_text("%s.", marks) : format_text("%s fills no cell.", name));
         free(marks);
         free(name);

@@ -14,40 +14,41 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct costed {
+struct instruction_row {
     const struct instruction *instruction;
     const struct row *row;
 };
 
-typedef ARRAY(struct costed) costed_list;
+typedef ARRAY(struct instruction_row) instruction_rows;
 
 static int by_address(const void *left, const void *right)
 {
-    const struct instruction *a = ((const struct costed *)left)->instruction;
-    const struct instruction *b = ((const struct costed *)right)->instruction;
+    const struct instruction *a = ((const struct instruction_row *)left)->instruction;
+    const struct instruction *b = ((const struct instruction_row *)right)->instruction;
     return a->address != b->address ? ORDER(a->address, b->address) : ORDER(a, b);
 }
 
-static costed_list list_costed(const struct assembly *assembly, id_list *instructions)
+static instruction_rows list_instruction_rows(const struct assembly *assembly,
+                                              id_list *instructions)
 {
-    costed_list costed = {0};
+    instruction_rows instruction_row = {0};
     struct rows rows = row_known_children(&assembly->costs->root);
     for (uint32_t i = 0; i < rows.count; i++) {
         const struct part *part = row_part(rows.at[i]);
         const struct instruction *instruction = instruction_of_part(assembly->study->runs, part);
         if (instruction->file != assembly->reader.file)
             continue;
-        array_push(&costed, (struct costed){instruction, rows.at[i]});
+        array_push(&instruction_row, (struct instruction_row){instruction, rows.at[i]});
         array_push(instructions, part->instructions[0]);
     }
-    array_sort(&costed, by_address);
-    return costed;
+    array_sort(&instruction_row, by_address);
+    return instruction_row;
 }
 
 struct writer {
     struct assembly *assembly;
     struct place place;      /* of the last source line */
-    struct loop_marks loops; /* those that go on below the last line */
+    struct loop_marks loops; /* the loops that continue below the last line */
     binary_frame_list frames;
 };
 
@@ -72,15 +73,15 @@ static void add_code(struct writer *writer, struct assembly_line line)
     }
 }
 
-/* A cost that no operation of its own is left for. */
-static void add_address(struct writer *writer, const struct costed *costed)
+/* Adds a line for a cost whose address matches no disassembled instruction. */
+static void add_address(struct writer *writer, const struct instruction_row *instruction_row)
 {
-    add_code(writer,
-             (struct assembly_line){ASSEMBLY_CODE, costed->instruction->place, writer->loops,
-                                    costed->instruction->address, .row = costed->row});
+    add_code(writer, (struct assembly_line){ASSEMBLY_CODE, instruction_row->instruction->place,
+                                            writer->loops, instruction_row->instruction->address,
+                                            .row = instruction_row->row});
 }
 
-static void write_lines(struct assembly *assembly, const costed_list *costed)
+static void write_lines(struct assembly *assembly, const instruction_rows *instruction_row)
 {
     const struct disassembly *disassembly = &assembly->reader.disassembly;
     struct loop_marks *loops = loops_find(disassembly);
@@ -90,9 +91,9 @@ static void write_lines(struct assembly *assembly, const costed_list *costed)
         const struct operation *operation = &disassembly->operations.items[at];
         struct assembly_line line = {ASSEMBLY_CODE, .loops = loops[at], operation->address,
                                      operation->text, .shares_row = at < shared_to};
-        while (!line.row && next < costed->count &&
-               costed->items[next].instruction->address <= operation->address) {
-            const struct costed *each = &costed->items[next++];
+        while (!line.row && next < instruction_row->count &&
+               instruction_row->items[next].instruction->address <= operation->address) {
+            const struct instruction_row *each = &instruction_row->items[next++];
             size_t end = code_reader_span(&assembly->reader, each->instruction).end;
             if (end <= at) {
                 add_address(&writer, each);
@@ -105,8 +106,8 @@ static void write_lines(struct assembly *assembly, const costed_list *costed)
         }
         add_code(&writer, line);
     }
-    while (next < costed->count)
-        add_address(&writer, &costed->items[next++]);
+    while (next < instruction_row->count)
+        add_address(&writer, &instruction_row->items[next++]);
     array_free(&writer.frames);
     free(loops);
 }
@@ -129,12 +130,12 @@ void assembly_show(struct assembly *assembly, struct study *study, struct hot_in
         view_new(study, (struct layout){VIEW_FLAT, BY_INSTRUCTION, NULL, run, spot.host},
                  (struct order){.metric = study->first_metric}, NULL, NULL, &(struct error){0});
     id_list instructions = {0};
-    costed_list costed = list_costed(assembly, &instructions);
+    instruction_rows instruction_row = list_instruction_rows(assembly, &instructions);
     code_reader_read(&assembly->reader, &instructions, WHOLE_SYMBOLS, study->progress,
                      &study->error);
     assembly->lines.count = 0;
-    write_lines(assembly, &costed);
-    array_free(&costed);
+    write_lines(assembly, &instruction_row);
+    array_free(&instruction_row);
     array_free(&instructions);
 }
 

@@ -16,10 +16,10 @@ struct assembly_line {
     uint64_t address;
     const char *text;      /* NULL without a disassembly */
     const struct row *row; /* its costs, or NULL */
-    bool shares_row;       /* with the code above it, which lies in the same bin */
+    bool shares_row;       /* the code above it lies in the same histogram bin, and has the row */
 };
 
-/* A zeroed one is closed. */
+/* A zeroed struct is a closed assembly. */
 struct assembly {
     struct study *study;
     const struct source_hints *hints;
@@ -30,21 +30,23 @@ struct assembly {
     ARRAY(struct source) sources;
 };
 
-/* Of the study's first run. What it can use of the last procedure is kept. If the user stops it,
- * that is the study's error. Close it before the study. */
+/*
+ * Lists the procedure that holds `spot` in the study's first run, and reuses the open binary if it
+ * can. If the user stops this, the study's error is set. Close the assembly before the study.
+ */
 void assembly_show(struct assembly *assembly, struct study *study, struct hot_instruction spot,
                    const struct source_hints *hints);
 void assembly_close(struct assembly *assembly);
 
-/* The position of an instruction's line, or 0. */
+/* Returns the position of an instruction's line, or 0. */
 size_t assembly_find(const struct assembly *assembly, uint32_t instruction);
 double assembly_cost(const struct assembly_line *line, uint32_t column);
 double assembly_most(const struct assembly *assembly, uint32_t column);
 
-/* The positions of the lines that have a cost, the costliest first. The caller frees the list. */
+/* Lists the lines that have a cost, the costliest first. The caller frees the list. */
 ranked_list assembly_hot_lines(const struct assembly *assembly, uint32_t column);
 
-/* Without its indentation; "" if the file is not at hand. */
+/* Returns a source line without its indentation, or "" if the file was not found. */
 const char *assembly_source_text(struct assembly *assembly, struct place place);
 
 struct vector_use {
@@ -57,5 +59,5 @@ struct vector_use {
     bool is_estimated; /* a bin holds instructions of several widths */
 };
 
-/* Of one row's costs, which are listed by instruction. */
+/* Divides one row's costs, which are indexed by instruction, by vector width. */
 struct vector_use assembly_vector_use(const struct assembly *assembly, const double *costs);

@@ -8,8 +8,8 @@
 
 enum { SHORTEST_CHAIN = 3 };
 
-/* The row's only child, if that is a call with all of its cost; or NULL. */
-static struct row *link_below(struct view *view, struct row *row)
+/* Returns the row's only child if that is a call with all of the row's cost, or else NULL. */
+static struct row *next_in_chain(struct view *view, struct row *row)
 {
     const double rounding = 1e-9;
     if (row == view->top || !row->level || view->layout.kind == VIEW_FLAT ||
@@ -37,7 +37,7 @@ void chain_fold_above(struct view *view, struct row *row)
     while (row->level && row != view->top) {
         struct row *last = row;
         uint32_t length = 1;
-        for (; link_below(view, row->parent); length++)
+        for (; next_in_chain(view, row->parent); length++)
             row = row->parent;
         fold(last, length);
         row = row->parent;
@@ -46,12 +46,12 @@ void chain_fold_above(struct view *view, struct row *row)
 
 struct row *chain_open(struct view *view, struct row *row)
 {
-    /* In a call graph, recursion could make a chain without end. */
+    /* In a call graph, recursion could make an endless chain. */
     enum { LONGEST_OPENED = 1000 };
     struct row *last = row;
     uint32_t length = 1;
-    for (; length < LONGEST_OPENED && link_below(view, last); length++)
-        last = link_below(view, last);
+    for (; length < LONGEST_OPENED && next_in_chain(view, last); length++)
+        last = next_in_chain(view, last);
     /* The top rows of callers and callees are the list that the user chooses from. */
     if (length < SHORTEST_CHAIN || (row->level == 1 && view->layout.kind != VIEW_TREE))
         last = row;
@@ -63,7 +63,7 @@ struct row *chain_open(struct view *view, struct row *row)
 
 bool chain_hides(struct view *view, struct row *row)
 {
-    return row->is_folded && row->open && link_below(view, row);
+    return row->is_folded && row->open && next_in_chain(view, row);
 }
 
 struct row *chain_first(struct view *view, struct row *last)
@@ -76,7 +76,7 @@ struct row *chain_first(struct view *view, struct row *last)
 struct row *chain_last(struct view *view, struct row *row)
 {
     while (row && chain_hides(view, row))
-        row = link_below(view, row);
+        row = next_in_chain(view, row);
     return row;
 }
 

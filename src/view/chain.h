@@ -1,23 +1,25 @@
-/* A chain is three or more calls in a row, of which each holds all the cost of the one before, as
- * _start, __libc_start_main and main do. On the screen, its last row stands for all of it. */
+/*
+ * A chain is three or more nested calls that all have the same cost, such as _start,
+ * __libc_start_main and main. The screen folds a chain, and shows only its last row.
+ */
 #pragma once
 
 #include "view/view.h"
 
-/* Folds the chains on the way from the view's top down to this row, which is open. */
+/* Folds the chains between the view's top and this row, which must be open. */
 void chain_fold_above(struct view *view, struct row *row);
-/* Opens the row. If a chain starts there, it opens and folds that. Returns the row that shows. */
+/* Opens the row, and folds the chain that starts there, if any. Returns the row that is visible. */
 struct row *chain_open(struct view *view, struct row *row);
-/* Shows each row of the chain that ends here. Returns whether there was one. */
+/* Unfolds the chain that ends at this row. Returns whether there was one. */
 bool chain_unfold(struct view *view, struct row *last);
 
-/* Whether a later row of its chain stands for it. */
+/* Whether the row is hidden inside a folded chain. */
 bool chain_hides(struct view *view, struct row *row);
-/* The ends of the row's chain, or the row itself. */
+/* These return the ends of the row's chain, or the row itself if it is in none. */
 struct row *chain_first(struct view *view, struct row *last);
 struct row *chain_last(struct view *view, struct row *row);
 
-/* As in walk.h, but only through the rows that show. */
+/* These step like the functions of walk.h, but skip the rows that chains hide. */
 struct row *chain_next(struct view *view, struct row *row);
 struct row *chain_previous(struct view *view, struct row *row);
 struct row *chain_parent(struct view *view, struct row *row);

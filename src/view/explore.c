@@ -38,8 +38,7 @@ struct row *explore_hot_path(struct view *view, struct row *from)
     }
 }
 
-struct row *explore_last_that_matters(const struct view *view, const struct row *from,
-                                      struct row *end)
+struct row *explore_last_heavy_row(const struct view *view, const struct row *from, struct row *end)
 {
     double least = row_weight(view, view->top) / 50;
     while (end && end->level > from->level + 1 && row_weight(view, end) < least)
@@ -99,19 +98,19 @@ bool visit_once(struct visits *visits, const struct view *view, const struct row
     return true;
 }
 
-/* No child costs more than its parent, so the first match to come up is the costliest. */
+/* No child costs more than its parent, so the first match that is found is the costliest. */
 struct row *explore_costliest(struct view *view, struct row *from, struct matchers *matchers)
 {
     struct frontier frontier = frontier_by_cost(view);
     struct visits visits = {0};
     frontier_add_children(&frontier, from);
     /* Every procedure has a row at the top of these views, with all its cost. */
-    bool tops_suffice = !from->level &&
-                        (view->layout.kind == VIEW_CALLERS || view->layout.kind == VIEW_CALLEES) &&
-                        !view->focus;
+    bool top_level_suffices =
+        !from->level && (view->layout.kind == VIEW_CALLERS || view->layout.kind == VIEW_CALLEES) &&
+        !view->focus;
     struct row *row;
     while ((row = frontier_take(&frontier)) && !row_matches(matchers, row))
-        if (!tops_suffice && row_leads_to_match(view, matchers, row) &&
+        if (!top_level_suffices && row_leads_to_match(view, matchers, row) &&
             visit_once(&visits, view, row))
             frontier_add_children(&frontier, row);
     map_free(&visits.seen);
@@ -124,9 +123,9 @@ struct row *explore_costliest_match(struct view *view, struct row *from, const c
 {
     struct matchers *matchers = view_matchers(view, pattern);
     struct row *row = explore_costliest(view, from, matchers);
-    bool sound = matchers_check(matchers, error);
+    bool is_valid = matchers_check(matchers, error);
     matchers_free(matchers);
-    return sound ? row : NULL;
+    return is_valid ? row : NULL;
 }
 
 struct row *explore_same_procedure(struct view *view, const struct row *other)
@@ -160,13 +159,13 @@ struct row *explore_zoom(struct view *view, struct row *from, const char *step, 
     return position < below.count ? below.at[position] : NULL;
 }
 
-/* The step that leads furthest down the path, of a few that are tried. Moves `from` there. */
+/* Tries a few names, and returns the one that zooms furthest down the path. Advances `from`. */
 static char *step_along(struct view *view, struct row *const *path, uint32_t *from, uint32_t end)
 {
     for (uint32_t distance = end - *from; distance; distance /= 2) {
         struct row *goal = path[*from + distance];
         assert(goal->parent);
-        /* In a recursion the name would lead to its first row, and trying is dear. */
+        /* In a recursion the name would lead to the outermost row, so skip the slow test. */
         if (distance > 1 && row_part(goal)->name == row_part(goal->parent)->name)
             continue;
         char *pattern = pattern_for_name(row_facts(view, goal).name);
@@ -179,9 +178,11 @@ static char *step_along(struct view *view, struct row *const *path, uint32_t *fr
     return NULL;
 }
 
-/* A ratio's rows are weighed by the first metric, which a screen and a script may choose unalike.
+/*
+ * Whether the screen and a script agree on which row is the costliest. Rows that are sorted by a
+ * ratio are weighed by the default metric, which may differ between the two.
  */
-static bool is_costliest_for_all(const struct view *view)
+static bool weights_are_same_in_scripts(const struct view *view)
 {
     const struct metric_info *infos = view->study->infos.items;
     const struct run *run = &view->study->runs[THIS_RUN];
@@ -192,7 +193,7 @@ static bool is_costliest_for_all(const struct view *view)
 path_list explore_steps_to(struct view *view, struct row *row)
 {
     enum { MOST_NAMED_STEPS = 16 };
-    size_t most_named = is_costliest_for_all(view) ? MOST_NAMED_STEPS : 0;
+    size_t most_named = weights_are_same_in_scripts(view) ? MOST_NAMED_STEPS : 0;
     struct row **path = allocate(row->level + 1, sizeof *path);
     for (struct row *above = row; above; above = above->parent)
         path[above->level] = above;

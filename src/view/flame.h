@@ -10,20 +10,25 @@ struct flame_box {
     double exact_start, exact_width;
 };
 
-/* Level by level, and from left to right. Rows narrower than a column are left out. */
+/* The boxes, level by level and from left to right. Rows narrower than a column are left out. */
 typedef ARRAY(struct flame_box) flame;
 
-/* The row whose descendants are drawn when this one is selected. Callers and callees have many
- * rows at the top that overlap, so there it is the one above the selection. */
+/*
+ * Returns the row at the base of the graph when `selected` is selected. The top-level rows of the
+ * callers and callees views overlap in cost, so there the base is the selection's top-level
+ * ancestor.
+ */
 struct row *flame_base(struct view *view, struct row *selected);
 
-/* Down to a level. The path to `selected` gets a column in any case. */
+/* Lays out the rows down to a level. The path to `selected` is always at least a column wide. */
 flame flame_lay_out(struct view *view, struct row *selected, int width, uint32_t deepest_level);
 
-/* The box beside the row's on its level, or NULL. */
+/* Returns the row of the next box on the same level, or NULL. */
 struct row *flame_neighbour(const flame *boxes, const struct row *row, bool to_the_right);
 struct row *flame_widest_child(struct view *view, struct row *row);
 
-/* The row's change as a fraction of the larger of its two costs, from -1 to 1. 0 without a
- * baseline. */
+/*
+ * Returns the row's change as a fraction of the larger of its two costs, from -1 to 1. Returns 0 if
+ * there is no baseline.
+ */
 double flame_change(const struct view *view, const struct row *row);

@@ -24,30 +24,30 @@ void frontier_free(struct frontier *frontier)
     map_free(&frontier->entered);
 }
 
-static bool goes_before(struct waiting a, struct waiting b)
+static bool goes_before(struct frontier_entry a, struct frontier_entry b)
 {
     return a.weight != b.weight ? a.weight > b.weight
            : a.cost != b.cost   ? a.cost > b.cost
                                 : a.arrival < b.arrival;
 }
 
-static void push(struct frontier *frontier, struct row *row, double weight, bool for_its_children)
+static void push(struct frontier *frontier, struct row *row, double weight, bool is_for_children)
 {
-    struct waiting added = {weight, row_cost(frontier->view, row), frontier->arrivals++, row,
-                            for_its_children};
+    struct frontier_entry added = {weight, row_cost(frontier->view, row), frontier->arrivals++, row,
+                                   is_for_children};
     array_push(&frontier->heap, added);
-    struct waiting *heap = frontier->heap.items;
+    struct frontier_entry *heap = frontier->heap.items;
     size_t at = frontier->heap.count - 1;
     for (; at && goes_before(added, heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = added;
 }
 
-static struct waiting pop(struct frontier *frontier)
+static struct frontier_entry pop(struct frontier *frontier)
 {
-    struct waiting *heap = frontier->heap.items;
-    struct waiting first = heap[0];
-    struct waiting moved = array_pop(&frontier->heap);
+    struct frontier_entry *heap = frontier->heap.items;
+    struct frontier_entry first = heap[0];
+    struct frontier_entry moved = array_pop(&frontier->heap);
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < frontier->heap.count; at = child) {
         child += child + 1 < frontier->heap.count && goes_before(heap[child + 1], heap[child]);
@@ -78,8 +78,8 @@ struct row *frontier_take(struct frontier *frontier)
 {
     while (frontier->heap.count && progress_report(frontier->view->study->progress, "opening rows",
                                                    -1, &frontier->view->study->error)) {
-        struct waiting next = pop(frontier);
-        if (!next.for_its_children)
+        struct frontier_entry next = pop(frontier);
+        if (!next.is_for_children)
             return next.row;
         if (frontier->look_ahead) {
             frontier->look_ahead--;

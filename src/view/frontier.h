@@ -1,31 +1,31 @@
-/* A view's rows, the heaviest first, made only as far as they are asked for. */
+/* A priority queue that yields a view's rows, the heaviest first, and makes them on demand. */
 #pragma once
 
 #include "base/array.h"
 #include "view/view.h"
 
-struct waiting {
+struct frontier_entry {
     double weight, cost;
     size_t arrival;
     struct row *row;
-    bool for_its_children; /* it stands in for them, with the most that they could weigh */
+    bool is_for_children; /* the entry is for the row's children, with a bound on their weight */
 };
 
 struct frontier {
     struct view *view;
     double (*weigh)(const struct view *view, const struct row *row);
-    /* How many light rows may still be looked into for heavy ones, where changes cancel. */
+    /* Changes can cancel, so a light row may have heavy children. This many more may be opened. */
     size_t look_ahead;
-    ARRAY(struct waiting) heap;
+    ARRAY(struct frontier_entry) heap;
     size_t arrivals;
     struct map entered;
 };
 
-/* By cost, a parent always comes before its children. By weight it may not. */
+/* By cost, a parent always comes before its children. By weight, it may come after them. */
 struct frontier frontier_by_cost(struct view *view);
 struct frontier frontier_by_weight(struct view *view);
 void frontier_free(struct frontier *frontier);
 
 void frontier_add_children(struct frontier *frontier, struct row *row);
-/* NULL at the end, or when the user has stopped the work. */
+/* Returns NULL at the end, or when the user has stopped the work. */
 struct row *frontier_take(struct frontier *frontier);

@@ -22,8 +22,9 @@ double gate_parse_percent(const char *text)
     return is_plain && isfinite(percent) && !end[*end == '%'] ? percent : NAN;
 }
 
-/* Adds the change if it is a growth by more than that fraction, and than its noise. */
-static void judge(const char *name, struct change change, double fraction, growth_list *grown)
+/* Adds the change to the list if it is a significant growth by more than the fraction. */
+static void add_if_grown(const char *name, struct change change, double fraction,
+                         growth_list *grown)
 {
     const double rounding = 1e-9;
     if (change.is_significant &&
@@ -35,10 +36,10 @@ static void judge_run(struct gate *gate, struct study *study, uint32_t change, d
 {
     struct run_change whole = study_run_change(study, change);
     if (whole.is_elapsed)
-        judge("Elapsed time", whole.measures[RUN_LENGTH], fraction, &gate->failed);
+        add_if_grown("Elapsed time", whole.measures[RUN_LENGTH], fraction, &gate->failed);
     if (whole.workers_before > 1 || whole.workers_now > 1)
-        judge("Longest worker", whole.measures[RUN_LONGEST_WORKER], fraction, &gate->failed);
-    judge("Total", whole.measures[RUN_TOTAL], fraction, &gate->failed);
+        add_if_grown("Longest worker", whole.measures[RUN_LONGEST_WORKER], fraction, &gate->failed);
+    add_if_grown("Total", whole.measures[RUN_TOTAL], fraction, &gate->failed);
     if (whole.workers_before != whole.workers_now && study->infos.items[change].adds_up)
         array_push(&study->warnings,
                    profile_string(study_profile(study),
@@ -55,7 +56,7 @@ static bool has_estimated_stacks(const struct study *study)
     return false;
 }
 
-/* A row may know its own cost and not its inclusive one, or the other way round. */
+/* A row may know only one of its inclusive and exclusive costs, and is then judged by that. */
 static uint32_t column_for(const struct view *view, const struct row *row, uint32_t change,
                            enum side side)
 {
@@ -64,28 +65,31 @@ static uint32_t column_for(const struct view *view, const struct row *row, uint3
     return column_of(change, isnan(row->values[column_of(change, side)]) ? !side : side);
 }
 
-static double size_of(const struct view *view, const struct row *row, uint32_t column)
+static double cost_in_both_runs(const struct view *view, const struct row *row, uint32_t column)
 {
     struct compared compared = study_compared(view->study, column_metric(column));
     return fmax(0, fabs(row->values[column_of(compared.before, column_side(column))]) +
                        fabs(row->values[column_of(compared.now, column_side(column))]));
 }
 
-/* The more rows are judged, the likelier one looks changed by chance. So they share one rate of
- * false alarms, by their costs: a hot spot is judged almost as sharply as if it stood alone. */
+/*
+ * The more rows are judged, the likelier it is that one looks changed by chance. So the rows divide
+ * one false-alarm rate in proportion to their costs, and a hot spot is judged almost as strictly as
+ * if it were the only row.
+ */
 static void judge_rows(struct gate *gate, const struct view *view, struct rows rows,
                        uint32_t change, enum side side, double fraction)
 {
     double all = 0;
     for (uint32_t at = 0; at < rows.count; at++)
-        all += size_of(view, rows.at[at], column_for(view, rows.at[at], change, side));
+        all += cost_in_both_runs(view, rows.at[at], column_for(view, rows.at[at], change, side));
     for (uint32_t at = 0; all > 0 && at < rows.count; at++) {
         const struct row *row = rows.at[at];
         uint32_t column = column_for(view, row, change, side);
-        judge(
-            row_facts(view, row).name,
-            change_of_row_among(view->study, row->values, column, size_of(view, row, column) / all),
-            fraction, &gate->failed);
+        add_if_grown(row_facts(view, row).name,
+                     change_of_row_among(view->study, row->values, column,
+                                         cost_in_both_runs(view, row, column) / all),
+                     fraction, &gate->failed);
     }
 }
 
@@ -100,7 +104,8 @@ static const char *find_missing_costs(const struct study *study, uint32_t change
     return is_same ? NULL : missing;
 }
 
-static void blame(struct gate *gate, struct study *study, uint32_t change, struct error *error)
+static void list_blamed_procedures(struct gate *gate, struct study *study, uint32_t change,
+                                   struct error *error)
 {
     const double least_share = 0.05;
     struct view *view = view_new(study, (struct layout){.kind = VIEW_FLAT},
@@ -111,8 +116,8 @@ static void blame(struct gate *gate, struct study *study, uint32_t change, struc
     for (uint32_t at = 0; at < rows.count && blamed->count < MOST_BLAMED; at++)
         if (!blamed->count || rows.at[at]->values[column] >=
                                   least_share * (blamed->items->now - blamed->items->before))
-            judge(row_facts(view, rows.at[at]).name,
-                  change_of_row(study, rows.at[at]->values, column), 0, blamed);
+            add_if_grown(row_facts(view, rows.at[at]).name,
+                         change_of_row(study, rows.at[at]->values, column), 0, blamed);
     view_free(view);
 }
 
@@ -149,7 +154,7 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
     gate->focus_is_empty = request->focus && !kept.count;
     view_free(view);
     if (run_failed && study->infos.items[change].adds_up)
-        blame(gate, study, change, error);
+        list_blamed_procedures(gate, study, change, error);
     if (failed(&study->error)) {
         *error = study->error;
         error->is_about_input = true;

@@ -34,7 +34,7 @@ struct study *request_study(const struct request *request, const profile_list *p
     return study_new(profiles, &settings, earlier, progress, error);
 }
 
-bool request_follows_another(const struct request *request, const struct study *study)
+bool request_needs_new_study(const struct request *request, const struct study *study)
 {
     uint32_t subject =
         study->loss != NO_ID && request->metric ? loss_find_subject(study, request->metric) : NO_ID;

@@ -1,10 +1,10 @@
-/* A view in the words of the command line. The screen and the reports open theirs from it. */
+/* A view as the command line describes it. The screen and the reports both open theirs from it. */
 #pragma once
 
 #include "view/view.h"
 
 struct request {
-    struct study_settings study; /* an `imbalance` of "" stands for `metric` */
+    struct study_settings study; /* an `imbalance` of "" means that of `metric` */
     struct layout layout;
     const char *metric; /* or NULL */
     enum sort_key sort;
@@ -17,16 +17,20 @@ struct study *request_study(const struct request *request, const profile_list *p
                             const struct study *earlier, const struct progress *progress,
                             struct error *error);
 
-/* Whether its metric is not the one that the study follows through a series, so that it needs a new
- * study. */
-bool request_follows_another(const struct request *request, const struct study *study);
+/*
+ * Whether the request asks for another metric than the one that the study follows through a series.
+ * It then needs a new study.
+ */
+bool request_needs_new_study(const struct request *request, const struct study *study);
 
-/* Without a metric of its own: the first one, or under a baseline its change. In a series, a metric
- * stands for its loss. */
+/*
+ * Works out the sort order. If the request names no metric, that is the first one, or its change if
+ * there is a baseline. In a series, rows are sorted by the metric's loss.
+ */
 bool request_order(const struct request *request, const struct study *study, struct order *order,
                    struct error *error);
 
-/* NULL on failure. */
+/* Returns NULL on failure. */
 struct view *request_view(const struct request *request, struct study *study, struct error *error);
 
 extern const char *const view_kind_names[VIEW_KINDS];

@@ -11,15 +11,18 @@ static struct row_step step_to(const struct row *row)
 
 row_path row_path_to(const struct row *row)
 {
-    row_path way = {0};
-    array_extend(&way, row ? row->level : 0);
-    for (size_t at = way.count; at; row = row->parent)
-        way.items[--at] = step_to(row);
-    return way;
+    row_path path = {0};
+    array_extend(&path, row ? row->level : 0);
+    for (size_t at = path.count; at; row = row->parent)
+        path.items[--at] = step_to(row);
+    return path;
 }
 
-/* 0 for another row. Hiding moves call sites and renumbers scopes, so those only break ties. */
-static int likeness(const struct row_step *step, const struct row *row)
+/*
+ * Scores how well a row fits a step, with 0 for not at all. Hiding moves call sites and renumbers
+ * scopes, so those only break ties.
+ */
+static int match_score(const struct row_step *step, const struct row *row)
 {
     const struct part *part = row->parts[step->run];
     if (!part || part->name != step->name ||
@@ -33,21 +36,21 @@ static struct row *find_child(struct view *view, struct row *parent, const struc
 {
     struct rows below = row_children(view, parent);
     struct row *best = NULL;
-    int best_likeness = 0;
+    int best_score = 0;
     for (uint32_t i = 0; i < below.count; i++) {
-        int own = likeness(step, below.at[i]);
-        if (own > best_likeness) {
+        int score = match_score(step, below.at[i]);
+        if (score > best_score) {
             best = below.at[i];
-            best_likeness = own;
+            best_score = score;
         }
     }
     return best;
 }
 
-struct row *row_path_follow(struct view *view, const row_path *way)
+struct row *row_path_follow(struct view *view, const row_path *path)
 {
     struct row *row = &view->root;
-    array_each (step, way) {
+    array_each (step, path) {
         struct row *child = find_child(view, row, step);
         row = child ? child : row;
     }
@@ -74,7 +77,7 @@ open_rows open_rows_of(const struct view *view)
 
 void open_rows_restore(struct view *view, const open_rows *open)
 {
-    /* By old level, the row that stands for the last one there. */
+    /* For each level of the old view, the new row that replaces the last one seen there. */
     ARRAY(struct row *) path = {0};
     array_push(&path, &view->root);
     array_each (step, open) {

@@ -1,4 +1,4 @@
-/* Finds rows again in a view that was made anew, with other frames hidden or another thread. */
+/* Finds rows again after a view was rebuilt, for example with other frames hidden. */
 #pragma once
 
 #include "base/array.h"
@@ -15,12 +15,12 @@ struct row_step {
     bool is_folded;
 };
 
-/* The way from the root to a row. A zeroed one leads to the root. */
+/* The steps from the root to a row. A zeroed path leads to the root. */
 typedef ARRAY(struct row_step) row_path;
 
 row_path row_path_to(const struct row *row);
-/* As far as it leads; steps whose rows are gone are passed over. */
-struct row *row_path_follow(struct view *view, const row_path *way);
+/* Follows the path as far as it can, and skips the steps whose rows no longer exist. */
+struct row *row_path_follow(struct view *view, const row_path *path);
 
 /* The rows that are open, each after its parent. A zeroed list has none. */
 typedef ARRAY(struct row_step) open_rows;

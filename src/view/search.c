@@ -28,7 +28,7 @@ static bool is_worth_entering(struct search *search, struct visits *visits, cons
     return row_leads_to_match(view, search->matchers, row) && visit_once(visits, view, row);
 }
 
-/* Leaves its count in every row whose parent has any. */
+/* Sets `matches` in every row whose parent contains a match. */
 static void count_in_rows(struct search *search)
 {
     struct view *view = search->view;
@@ -97,7 +97,7 @@ uint32_t search_rank(struct search *search, struct row *row)
     return before;
 }
 
-/* The match with this many before it, or NULL. */
+/* Returns the match that has `rank` matches before it, or NULL. */
 static struct row *select_match(struct search *search, uint32_t rank)
 {
     struct row *row = rank < search->count ? search->view->top : NULL;

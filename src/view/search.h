@@ -1,4 +1,4 @@
-/* The rows of a view that match a pattern, in the order of display, closed ones included. */
+/* The rows of a view that match a pattern, in display order, including those in closed rows. */
 #pragma once
 
 #include "base/progress.h"
@@ -12,14 +12,14 @@ struct search {
     struct progress_meter meter; /* of the matchers */
 };
 
-/* Free it before its view, even if it fails. It is invalid once the study has an error. */
+/* Free the search before its view, even if this fails. An error in the study invalidates it. */
 bool search_start(struct search *search, struct view *view, const char *pattern,
                   struct error *error);
 void search_free(struct search *search);
 
-/* The matches before a row. */
+/* Counts the matches before a row. */
 uint32_t search_rank(struct search *search, struct row *row);
-/* Where to look first, or NULL. */
+/* Returns the costliest match, or NULL. */
 struct row *search_costliest(struct search *search);
-/* The next match after or before a row, wrapping round. NULL if there is none. */
+/* Returns the next match after or before a row, wrapping round, or NULL if there is none. */
 struct row *search_step(struct search *search, struct row *from, bool forward);

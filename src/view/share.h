@@ -4,8 +4,7 @@
 #include "view/search.h"
 
 struct share {
-    double fraction; /* of the total; NaN if there is no cost to go by, or the view shows only some
-                    matches */
+    double fraction; /* of the total; NaN if there is no cost, or the view hides some matches */
     bool estimated;
     bool own_only; /* the matches may lie inside each other, so only their own costs are added */
 };

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct ranked {
+struct sort_entry {
     double value, cost, calls; /* the larger goes first */
     const char *name;
     uint32_t line;
@@ -20,12 +20,12 @@ struct ranked {
     struct row *row;
 };
 
-static int by_rank(const void *left, const void *right, void *meter)
+static int compare_entries(const void *left, const void *right, void *meter)
 {
     if (!meter_step(meter, 1))
         return 0;
-    const struct ranked *a = *(const struct ranked *const *)left;
-    const struct ranked *b = *(const struct ranked *const *)right;
+    const struct sort_entry *a = *(const struct sort_entry *const *)left;
+    const struct sort_entry *b = *(const struct sort_entry *const *)right;
     if (a->value != b->value)
         return ORDER(b->value, a->value);
     int names = a->by_name ? strverscmp(a->name, b->name) : 0;
@@ -37,12 +37,13 @@ static int by_rank(const void *left, const void *right, void *meter)
     return names ? names : a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->row, b->row);
 }
 
-/* Rows that cost nothing in the metric of the order go by their share of another, after the rest.
+/*
+ * A row that costs nothing in the sort metric is ranked by its share of another metric. That result
+ * is negative, so such rows come last.
  */
 static double cost_for_ties(const struct view *view, const struct row *row)
 {
-    /* A ratio's rows are weighed by the first metric, which a screen and a script choose unalike.
-     */
+    /* Ratios are weighed by the default metric, which differs between the screen and scripts. */
     const struct metric_info *infos = view->study->infos.items;
     bool is_cost = view->order.metric != NO_ID && infos[infos[view->order.metric].of].adds_up;
     double cost = is_cost ? row_cost(view, row) : 0;
@@ -54,17 +55,17 @@ static double cost_for_ties(const struct view *view, const struct row *row)
     return cost > 0 ? cost : share > 0 ? share - 2 : -2;
 }
 
-static struct ranked rank(const struct view *view, struct row *row, uint32_t column)
+static struct sort_entry make_entry(const struct view *view, struct row *row, uint32_t column)
 {
     const struct study *study = view->study;
     double value = column == NO_ID ? 0 : row->values[column];
     if (column != NO_ID && study_is_change(study, column) && study_counts_gains(study))
         value = fabs(value);
-    /* Unknown values stay last when the list is turned round. */
+    /* Unknown values stay last when the order is reversed. */
     if (isnan(value))
         value = view->order.reverse ? INFINITY : -INFINITY;
     const struct part *part = row_part(row);
-    return (struct ranked){
+    return (struct sort_entry){
         value,
         cost_for_ties(view, row),
         isnan(row->values[CALLS_COLUMN]) ? 0 : row->values[CALLS_COLUMN],
@@ -79,20 +80,20 @@ bool sort_rows(const struct view *view, struct row **rows, size_t count,
                struct progress_meter *meter)
 {
     uint32_t column = view_sort_column(view);
-    struct ranked *ranks = reallocate(NULL, count, sizeof *ranks);
-    /* Given the ranks themselves, qsort would end with a long pass that cannot be stopped. */
-    const struct ranked **sorted = reallocate(NULL, count, sizeof *sorted);
+    struct sort_entry *entries = reallocate(NULL, count, sizeof *entries);
+    /* Given the keys themselves, qsort would end with a long pass that cannot be stopped. */
+    const struct sort_entry **sorted = reallocate(NULL, count, sizeof *sorted);
     for (size_t i = 0; i < count && meter_step(meter, 1); i++) {
-        ranks[i] = rank(view, rows[i], column);
-        sorted[i] = &ranks[i];
+        entries[i] = make_entry(view, rows[i], column);
+        sorted[i] = &entries[i];
     }
     if (meter_report(meter))
-        qsort_r(sorted, count, sizeof *sorted, by_rank, meter);
+        qsort_r(sorted, count, sizeof *sorted, compare_entries, meter);
     for (size_t i = 0; i < count && !failed(meter->error); i++) {
         rows[i] = sorted[view->order.reverse ? count - 1 - i : i]->row;
         rows[i]->position = (uint32_t)i;
     }
     free(sorted);
-    free(ranks);
+    free(entries);
     return !failed(meter->error);
 }

@@ -23,7 +23,7 @@ bool source_is_named(const char *recorded)
 
 static void split_lines(struct source *source, struct bytes bytes)
 {
-    /* Copied, since an editor may cut the file short under a mapping. */
+    /* The text is copied, since an editor may truncate the file while it is mapped. */
     source->text = memcpy(allocate(bytes.size + 1, 1), bytes.at, bytes.size);
     source->syntax = syntax_classify(source->path, source->text, bytes.size);
     char *end = source->text + bytes.size;
@@ -139,23 +139,24 @@ size_t source_syntax_at(const struct source *source, const char *at, enum syntax
 
 bool source_any_is_found(const struct profile *profile, const struct source_hints *hints)
 {
-    enum { MOST_SOUGHT = 100 }; /* each is several questions to a file system that may be slow */
-    struct map sought = {0};
+    /* Each search makes several calls to a file system that may be slow. */
+    enum { MOST_SEARCHES = 100 };
+    struct map searched = {0};
     char *path = NULL;
-    for (size_t at = 0; !path && at < profile->procedures.count && sought.pairs.count < MOST_SOUGHT;
-         at++) {
+    for (size_t at = 0;
+         !path && at < profile->procedures.count && searched.pairs.count < MOST_SEARCHES; at++) {
         name_id file = profile->procedures.items[at].place.file;
         const char *recorded = profile_text(profile, file);
-        if (map_get(&sought, file) != NO_ID || !source_is_named(recorded) ||
+        if (map_get(&searched, file) != NO_ID || !source_is_named(recorded) ||
             origin_is_system_file(recorded))
             continue;
-        map_put(&sought, file, 0);
+        map_put(&searched, file, 0);
         path_list tried = {0};
         path = source_search(profile, recorded, hints, &tried);
         path_list_free(&tried);
     }
     bool is_found = path != NULL;
     free(path);
-    map_free(&sought);
+    map_free(&searched);
     return is_found;
 }

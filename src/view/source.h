@@ -10,8 +10,8 @@
 
 struct source {
     const char *recorded; /* as the profile names it */
-    char *path;           /* where it is, or NULL */
-    path_list tried;      /* where it is not */
+    char *path;           /* where it was found, or NULL */
+    path_list tried;      /* where it was looked for in vain */
     struct error error;   /* why it could not be read */
 
     char *text;
@@ -19,35 +19,35 @@ struct source {
     ARRAY(const char *) lines; /* from line 1 */
 
     struct view *costs; /* flat, by line, of this file */
-    struct map rows;    /* from a line to its place among that view's known rows */
+    struct map rows;    /* from a line number to its row's position in that view */
 };
 
-/* Whether the name stands for a file at all, unlike "<unknown file>" or "[libc.so]". */
+/* Whether the name is that of a file, unlike "<unknown file>" or "[libc.so]". */
 bool source_is_named(const char *recorded);
 
 /* Whether any of the program's own source files is on this machine. */
 bool source_any_is_found(const struct profile *profile, const struct source_hints *hints);
 
-/* Close it before the study. */
+/* Reads the file and measures its lines. Close the source before the study. */
 void source_open(struct source *source, struct study *study, const char *recorded,
                  const struct source_hints *hints);
-/* The same without the costs. */
+/* Reads the file, but does not measure its lines. */
 void source_read(struct source *source, const struct study *study, const char *recorded,
                  const struct source_hints *hints);
 void source_close(struct source *source);
 
-/* The line's row in `costs`, or NULL. */
+/* Returns the line's row in `costs`, or NULL. */
 const struct row *source_row(const struct source *source, uint32_t line);
 
-/* The column to show for a line: where its calls' cost is unknown, that of its own. */
+/* Returns the column to show for a line: the exclusive one if the inclusive cost is unknown. */
 uint32_t source_column(const struct row *row, uint32_t column);
 
-/* The largest cost of a line, and which line that is; within a procedure unless that is NULL. */
+/* Finds the costliest line, within `procedure` unless that is NULL, and returns its cost. */
 double source_hottest(const struct source *source, uint32_t column, const char *procedure,
                       uint32_t *line);
 
-/* The lines that have a cost, the costliest first. The caller frees the list. */
+/* Lists the lines that have a cost, the costliest first. The caller frees the list. */
 ranked_list source_hot_lines(const struct source *source, uint32_t column);
 
-/* How many bytes from this place in a line on are of one kind. */
+/* Counts the bytes of one kind of syntax that start at this place in a line. */
 size_t source_syntax_at(const struct source *source, const char *at, enum syntax *kind);

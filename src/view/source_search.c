@@ -9,27 +9,27 @@
 
 enum { MOST_SUFFIXES = 40, MOST_ENTRIES = 20000 };
 
-struct hunt {
+struct lookup {
     char *found;
     path_list *tried;
 };
 
-/* Takes the path over. */
-static void try_path(struct hunt *hunt, char *path)
+/* Takes ownership of the path. */
+static void try_path(struct lookup *lookup, char *path)
 {
-    bool is_new = !hunt->found;
-    array_each (earlier, hunt->tried)
+    bool is_new = !lookup->found;
+    array_each (earlier, lookup->tried)
         is_new = is_new && strcmp(*earlier, path) != 0;
     if (!is_new)
         free(path);
     else if (path_is_regular(path))
-        hunt->found = path;
+        lookup->found = path;
     else
-        array_push(hunt->tried, path);
+        array_push(lookup->tried, path);
 }
 
-/* A database prefixes the paths of its copies, so OLD may start at any folder. */
-static void try_map(struct hunt *hunt, const char *path, const char *map)
+/* A database puts a prefix before the paths of its copies, so OLD may start at any folder. */
+static void try_map(struct lookup *lookup, const char *path, const char *map)
 {
     size_t size = strcspn(map, "=");
     const char *replacement = map + size + 1;
@@ -38,18 +38,19 @@ static void try_map(struct hunt *hunt, const char *path, const char *map)
     for (const char *at = path; *at; at++) {
         bool at_boundary = at == path || (size && (at[-1] == '/' || *at == '/'));
         if (at_boundary && strncmp(at, map, size) == 0 && (at[size] == '/' || !at[size])) {
-            try_path(hunt, format_text("%s%s", *replacement ? replacement : ".", at + size));
+            try_path(lookup, format_text("%s%s", *replacement ? replacement : ".", at + size));
             return;
         }
     }
 }
 
-static void try_suffixes(struct hunt *hunt, const char *suffix, const char *const *folders,
+static void try_suffixes(struct lookup *lookup, const char *suffix, const char *const *folders,
                          size_t count)
 {
-    for (size_t tries = 0; suffix && !hunt->found && tries < MOST_SUFFIXES; tries++) {
+    for (size_t tries = 0; suffix && !lookup->found && tries < MOST_SUFFIXES; tries++) {
         for (size_t i = 0; i < count; i++)
-            try_path(hunt, *folders[i] ? path_join(folders[i], suffix) : format_text("%s", suffix));
+            try_path(lookup,
+                     *folders[i] ? path_join(folders[i], suffix) : format_text("%s", suffix));
         suffix = strchr(suffix, '/');
         suffix = suffix ? suffix + strspn(suffix, "/") : NULL;
     }
@@ -63,9 +64,11 @@ static size_t count_common_folders(const char *a, const char *b)
     return count;
 }
 
-/* The file of that name anywhere below the folders whose path ends most like the recorded one.
- * Of two that do so equally, neither is shown: it could be the wrong one. */
-static void try_subfolders(struct hunt *hunt, const char *recorded, const text_list *folders)
+/*
+ * Searches the folders recursively for the file of that name whose path ends most like the recorded
+ * one. If two files tie, neither is chosen, because it could be the wrong one.
+ */
+static void try_subfolders(struct lookup *lookup, const char *recorded, const text_list *folders)
 {
     path_list entries = {0};
     array_each (folder, folders)
@@ -83,32 +86,32 @@ static void try_subfolders(struct hunt *hunt, const char *recorded, const text_l
         }
     }
     if (best)
-        try_path(hunt, format_text("%s", best));
+        try_path(lookup, format_text("%s", best));
     path_list_free(&entries);
 }
 
 char *source_search(const struct profile *profile, const char *recorded,
                     const struct source_hints *hints, path_list *tried)
 {
-    struct hunt hunt = {NULL, tried};
+    struct lookup lookup = {NULL, tried};
     const char *path = recorded;
     scan_literal(&path, "./");
     const char *relative = path + strspn(path, "/");
     char *copies = path_join(profile->directory, "src");
-    try_path(&hunt, path_join(profile->directory, relative));
-    try_path(&hunt, path_join(copies, relative));
-    try_path(&hunt, format_text("%s", path));
+    try_path(&lookup, path_join(profile->directory, relative));
+    try_path(&lookup, path_join(copies, relative));
+    try_path(&lookup, format_text("%s", path));
     free(copies);
     array_each (map, &hints->maps)
-        try_map(&hunt, recorded, *map);
+        try_map(&lookup, recorded, *map);
 
-    try_suffixes(&hunt, relative, hints->folders.items, hints->folders.count);
-    try_suffixes(&hunt, relative, (const char *const[]){profile->directory, ""}, 2);
+    try_suffixes(&lookup, relative, hints->folders.items, hints->folders.count);
+    try_suffixes(&lookup, relative, (const char *const[]){profile->directory, ""}, 2);
     /* A loader may have read it already: GPGPU-Sim's _1.ptx is the file _cuobjdump_1.ptx. */
     array_each (file, &profile->files)
         if (ends_with(*file, path_base(recorded)))
-            try_path(&hunt, format_text("%s", *file));
-    if (!hunt.found)
-        try_subfolders(&hunt, recorded, &hints->folders);
-    return hunt.found;
+            try_path(&lookup, format_text("%s", *file));
+    if (!lookup.found)
+        try_subfolders(&lookup, recorded, &hints->folders);
+    return lookup.found;
 }

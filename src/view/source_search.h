@@ -1,4 +1,4 @@
-/* Where a source file is on this machine. */
+/* Finds a source file on this machine. */
 #pragma once
 
 #include "base/path.h"
@@ -9,6 +9,6 @@ struct source_hints {
     text_list folders;
 };
 
-/* A new string, or NULL. Adds the places where it is not to `tried`. */
+/* Returns the path as a new string, or NULL. Adds the paths that failed to `tried`. */
 char *source_search(const struct profile *profile, const char *recorded,
                     const struct source_hints *hints, path_list *tried);

@@ -30,7 +30,10 @@ static const struct language languages[] = {
     {"*.f *.F *.for *.FOR *.f77 *.fdv", "!", "\"'", .has_fixed_form = true},
 };
 
-/* 0 unless it closes on its line. That leaves most apostrophes and Rust's lifetimes alone. */
+/*
+ * Returns the size of a string literal, or 0 if it does not close on its line. That rules out most
+ * apostrophes and Rust's lifetimes.
+ */
 static size_t string_size(const struct language *language, const char *start)
 {
     const char *at = start + 1;
@@ -41,8 +44,8 @@ static size_t string_size(const struct language *language, const char *start)
     return *at == *start && !is_lifetime ? (size_t)(at + 1 - start) : 0;
 }
 
-/* The size of the piece that starts here, which is at least one byte. */
-static size_t next_piece(const struct language *language, const char *at, enum syntax *kind)
+/* Returns the size of the token that starts here, which is at least one byte. */
+static size_t next_token(const struct language *language, const char *at, enum syntax *kind)
 {
     bool is_fixed_comment = language->has_fixed_form && at[-1] == '\n' && *at && strchr("Cc*", *at);
     if (is_fixed_comment || starts_with(at, language->line_comment)) {
@@ -74,15 +77,15 @@ uint8_t *syntax_classify(const char *path, const char *text, size_t size)
         language++;
     if (language == languages + COUNT_OF(languages))
         return kinds;
-    /* A newline before the text lets every piece look at the byte before it. */
+    /* A newline before the text lets every token look at the byte before it. */
     char *copy = allocate(size + 2, 1);
     *copy = '\n';
     memcpy(copy + 1, text, size);
     for (size_t at = 0; at < size;) {
         enum syntax kind;
-        size_t piece = next_piece(language, copy + 1 + at, &kind);
-        memset(kinds + at, (int)kind, piece);
-        at += piece;
+        size_t token_size = next_token(language, copy + 1 + at, &kind);
+        memset(kinds + at, (int)kind, token_size);
+        at += token_size;
     }
     free(copy);
     return kinds;

@@ -2,21 +2,21 @@
 
 #include <math.h>
 
-static int64_t span_of(struct time_axis axis)
+static int64_t axis_length(struct time_axis axis)
 {
     return axis.range.to - axis.range.from;
 }
 
-static int64_t edge(struct time_axis axis, uint32_t column)
+static int64_t column_start(struct time_axis axis, uint32_t column)
 {
-    int64_t span = span_of(axis);
+    int64_t span = axis_length(axis);
     return axis.range.from + span / axis.columns * column +
            span % axis.columns * column / axis.columns;
 }
 
 struct time_range axis_column(struct time_axis axis, uint32_t column)
 {
-    return (struct time_range){edge(axis, column), edge(axis, column + 1)};
+    return (struct time_range){column_start(axis, column), column_start(axis, column + 1)};
 }
 
 uint32_t axis_column_at(struct time_axis axis, int64_t moment)
@@ -24,7 +24,7 @@ uint32_t axis_column_at(struct time_axis axis, int64_t moment)
     uint32_t low = 0;
     for (uint32_t high = axis.columns - 1; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (edge(axis, middle + 1) <= moment)
+        if (column_start(axis, middle + 1) <= moment)
             low = middle + 1;
         else
             high = middle;
@@ -32,33 +32,34 @@ uint32_t axis_column_at(struct time_axis axis, int64_t moment)
     return low;
 }
 
-static int64_t rounded_edge(struct time_axis axis, uint32_t column)
+static int64_t rounded_column_start(struct time_axis axis, uint32_t column)
 {
     int64_t unit = 1;
-    while (unit <= span_of(axis) / axis.columns / 20)
+    while (unit <= axis_length(axis) / axis.columns / 20)
         unit *= 10;
-    int64_t moment = edge(axis, column);
+    int64_t moment = column_start(axis, column);
     return moment - moment % unit + (moment % unit > unit / 2 ? unit : 0);
 }
 
 struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32_t last,
                                    int64_t length)
 {
-    return (struct time_range){rounded_edge(axis, first), edge(axis, last + 1) >= length
-                                                              ? ALL_TIME.to
-                                                              : rounded_edge(axis, last + 1)};
+    return (struct time_range){rounded_column_start(axis, first),
+                               column_start(axis, last + 1) >= length
+                                   ? ALL_TIME.to
+                                   : rounded_column_start(axis, last + 1)};
 }
 
 int64_t axis_round_step(struct time_axis axis, uint32_t columns)
 {
-    double least = (double)span_of(axis) / axis.columns * columns;
+    double least = (double)axis_length(axis) / axis.columns * columns;
     int64_t power = 1;
     while (5 * (double)power < least && power <= INT64_MAX / 50)
         power *= 10;
     return (double)power >= least ? power : 2 * (double)power >= least ? 2 * power : 5 * power;
 }
 
-static struct time_range placed(double from, int64_t span, int64_t length)
+static struct time_range range_within_run(double from, int64_t span, int64_t length)
 {
     int64_t start = from <= 0 ? 0 : from >= (double)(length - span) ? length - span : (int64_t)from;
     start = start > 0 ? start : 0;
@@ -67,15 +68,15 @@ static struct time_range placed(double from, int64_t span, int64_t length)
 
 struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor, int64_t length)
 {
-    double span = fmax((double)span_of(axis) * factor, axis.columns);
+    double span = fmax((double)axis_length(axis) * factor, axis.columns);
     if (span >= 0.99 * (double)length)
         return (struct time_range){0, length > 0 ? length : 1};
-    double before = (double)(moment - axis.range.from) / (double)span_of(axis);
-    return placed((double)moment - before * span, (int64_t)span, length);
+    double before = (double)(moment - axis.range.from) / (double)axis_length(axis);
+    return range_within_run((double)moment - before * span, (int64_t)span, length);
 }
 
 struct time_range axis_moved(struct time_axis axis, int columns, int64_t length)
 {
-    double distance = (double)span_of(axis) / axis.columns * columns;
-    return placed((double)axis.range.from + distance, span_of(axis), length);
+    double distance = (double)axis_length(axis) / axis.columns * columns;
+    return range_within_run((double)axis.range.from + distance, axis_length(axis), length);
 }

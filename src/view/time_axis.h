@@ -9,17 +9,19 @@ struct time_axis {
 };
 
 struct time_range axis_column(struct time_axis axis, uint32_t column);
-/* The nearest one, for a moment outside. */
+/* Returns the nearest column if the moment is outside the range. */
 uint32_t axis_column_at(struct time_axis axis, int64_t moment);
 
-/* The columns from `first` to `last`, with ends that are round numbers. An end of the run, which is
- * this long, is left open. */
+/*
+ * Returns the time from column `first` to column `last`, with its ends rounded. If it reaches the
+ * end of the run, which is `length`, the range is left open.
+ */
 struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32_t last,
                                    int64_t length);
 
-/* The least of 1, 2, 5, 10, 20 and so on that is at least this many columns wide. */
+/* Returns the least of 1, 2, 5, 10, 20 and so on that is at least this many columns wide. */
 int64_t axis_round_step(struct time_axis axis, uint32_t columns);
 
-/* Each keeps the range within a run of this length. A zoom keeps the moment where it is. */
+/* These keep the range within a run of this length. A zoom keeps `moment` in its column. */
 struct time_range axis_zoomed(struct time_axis axis, int64_t moment, double factor, int64_t length);
 struct time_range axis_moved(struct time_axis axis, int columns, int64_t length);

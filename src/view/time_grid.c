@@ -7,13 +7,13 @@
 
 #include <stdlib.h>
 
-enum { THREADS_OF_A_BLOCK = 8, PROBES_OF_A_CELL = 32 };
+enum { THREADS_PER_BAND = 8, PROBES_PER_CELL = 32 };
 
 struct filler {
     struct time_grid *grid;
     const struct timeline *timeline;
     struct time_pieces pieces;
-    ARRAY(double) by_label; /* both are zero between cells */
+    ARRAY(double) by_label; /* this and by_slot are zero between cells */
     double *by_slot;
 };
 
@@ -24,7 +24,7 @@ static double *length_of_label(struct filler *filler, uint32_t slot)
     return &filler->by_label.items[label];
 }
 
-static struct time_cell sum_up(struct filler *filler, struct ids pieces, double whole)
+static struct time_cell make_cell(struct filler *filler, struct ids pieces, double whole)
 {
     if (!pieces.count)
         return (struct time_cell){0};
@@ -36,17 +36,18 @@ static struct time_cell sum_up(struct filler *filler, struct ids pieces, double 
         filler->by_slot[piece.slot] += piece.length;
         busy += piece.length;
     }
-    uint32_t chief = TOTAL_SLOT;
+    uint32_t longest_slot = TOTAL_SLOT;
     double most = 0;
     for (uint32_t i = 0; i < pieces.count; i++) {
         uint32_t slot = all[pieces.at[i]].slot;
         double named = *length_of_label(filler, slot);
-        if (named > most || (named == most && filler->by_slot[slot] > filler->by_slot[chief])) {
-            chief = slot;
+        if (named > most ||
+            (named == most && filler->by_slot[slot] > filler->by_slot[longest_slot])) {
+            longest_slot = slot;
             most = named;
         }
     }
-    uint32_t label = timeline_name_at(filler->timeline, chief).label;
+    uint32_t label = timeline_name_at(filler->timeline, longest_slot).label;
     double marked = 0;
     double marked_of_name = 0;
     for (uint32_t i = 0; i < pieces.count; i++) {
@@ -58,7 +59,7 @@ static struct time_cell sum_up(struct filler *filler, struct ids pieces, double 
         }
         *length_of_label(filler, piece.slot) = filler->by_slot[piece.slot] = 0;
     }
-    return (struct time_cell){chief, (float)(most / whole), (float)(busy / whole),
+    return (struct time_cell){longest_slot, (float)(most / whole), (float)(busy / whole),
                               (float)(marked / whole), marked > 0 && marked_of_name >= most / 2};
 }
 
@@ -74,15 +75,17 @@ static uint32_t read_band(struct filler *filler, struct ids threads)
 {
     const struct time_grid *grid = filler->grid;
     uint32_t count =
-        grid->reads_all || threads.count < THREADS_OF_A_BLOCK ? threads.count : THREADS_OF_A_BLOCK;
+        grid->reads_all || threads.count < THREADS_PER_BAND ? threads.count : THREADS_PER_BAND;
     filler->pieces.list.count = 0;
     filler->pieces.are_estimates |= count < threads.count;
     for (uint32_t i = 0; i < count; i++) {
-        /* One from each stratum, and not the same of each: that may be every rank's thread 0. */
+        /*
+         * Take one thread from each group, at varying offsets, or all might be a rank's thread 0.
+         */
         uint32_t first = (uint32_t)((uint64_t)threads.count * i / count);
         uint32_t end = (uint32_t)((uint64_t)threads.count * (i + 1) / count);
         time_pieces_add(&filler->pieces, filler->timeline, threads.at[first + i % (end - first)],
-                        grid->axis, grid->reads_all ? EVERY_RECORD : PROBES_OF_A_CELL / count);
+                        grid->axis, grid->reads_all ? EVERY_RECORD : PROBES_PER_CELL / count);
     }
     return count;
 }
@@ -101,7 +104,7 @@ static void fill_band(struct filler *filler, uint32_t band)
     for (uint32_t column = 0; column < grid->axis.columns; column++) {
         struct time_range when = axis_column(grid->axis, column);
         struct time_cell cell =
-            sum_up(filler, buckets_get(&columns, column), (double)(when.to - when.from) * read);
+            make_cell(filler, buckets_get(&columns, column), (double)(when.to - when.from) * read);
         grid->cells[(size_t)band * grid->axis.columns + column] = cell;
         grid->marked[column] += share * cell.marked;
     }

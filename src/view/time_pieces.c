@@ -5,17 +5,17 @@
 
 #include <math.h>
 
-/* A probe is a bisection, which costs about as much as reading this many. */
-enum { RECORDS_FOR_A_PROBE = 8 };
+/* A probe is a binary search, which costs about as much as reading this many records. */
+enum { RECORDS_PER_PROBE = 8 };
 
-/* The stretches from `first` up to `end` may reach into it. */
+/* The spans from `first` up to `end` may overlap the column. */
 struct column {
     uint32_t number;
     struct time_range when;
     size_t first, end;
 };
 
-static void add(struct time_pieces *pieces, uint32_t column, uint32_t slot, double length)
+static void add_piece(struct time_pieces *pieces, uint32_t column, uint32_t slot, double length)
 {
     if (slot != TOTAL_SLOT && length > 0)
         array_push(&pieces->list, (struct time_piece){column, slot, length});
@@ -25,11 +25,11 @@ static void add_all(struct time_pieces *pieces, const struct track *track, struc
 {
     for (size_t at = column.first; at < column.end; at++) {
         struct time_span span = track_at(track, at);
-        add(pieces, column.number, span.slot, (double)time_overlap(span.when, column.when));
+        add_piece(pieces, column.number, span.slot, (double)time_overlap(span.when, column.when));
     }
 }
 
-/* Evenly spaced moments could keep step with a loop, so the golden ratio shifts each. */
+/* Evenly spaced probes could keep step with a loop, so the golden ratio shifts each one. */
 static void add_probes(struct time_pieces *pieces, const struct track *track, struct column column,
                        uint32_t probes)
 {
@@ -43,7 +43,7 @@ static void add_probes(struct time_pieces *pieces, const struct track *track, st
         at = track_seek(track, at, column.end - 1, moment);
         struct time_span span = track_at(track, at);
         if (time_holds(span.when, moment))
-            add(pieces, column.number, span.slot, share);
+            add_piece(pieces, column.number, span.slot, share);
     }
     pieces->are_estimates = true;
 }
@@ -58,7 +58,7 @@ void time_pieces_add(struct time_pieces *pieces, const struct timeline *timeline
         next = track_seek(&track, next, track.count, column.when.to);
         column.end = next + (next < track.count);
         if (probes != EVERY_RECORD &&
-            column.end - column.first > (size_t)probes * RECORDS_FOR_A_PROBE)
+            column.end - column.first > (size_t)probes * RECORDS_PER_PROBE)
             add_probes(pieces, &track, column, probes);
         else
             add_all(pieces, &track, column);

@@ -1,5 +1,7 @@
-/* What a thread did in each column of an axis, at a cost that follows the columns and not the
- * records: where a column holds many, some moments in it stand for the rest. */
+/*
+ * What a thread did in each column of an axis. A column with many records is sampled, so the work
+ * depends on the number of columns and not on the length of the trace.
+ */
 #pragma once
 
 #include "base/array.h"
@@ -18,7 +20,6 @@ struct time_pieces {
     bool are_estimates;
 };
 
-/* Adds a thread's, but for its idle time. `probes` is the number of such moments, or EVERY_RECORD.
- */
+/* Adds a thread's pieces, except idle ones. `probes` is samples per column, or EVERY_RECORD. */
 void time_pieces_add(struct time_pieces *pieces, const struct timeline *timeline, uint32_t thread,
                      struct time_axis axis, uint32_t probes);

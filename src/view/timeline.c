@@ -70,9 +70,12 @@ void timeline_free(struct timeline *timeline)
     free(timeline);
 }
 
-/* A kernel says more than the call that launched it. Work for none of the user's procedures goes by
- * its innermost frame, or a program that lives in libraries would be all one name. */
-static uint32_t telling_procedure(const struct profile *profile, const struct charge *charge)
+/*
+ * A GPU kernel is more informative than the call that launched it. Work outside the user's
+ * procedures is named after its innermost frame, or else a program that runs only in libraries
+ * would have just one name.
+ */
+static uint32_t naming_procedure(const struct profile *profile, const struct charge *charge)
 {
     struct frame_class frame_class = charge->frame_class;
     const struct procedure *procedure = &profile->procedures.items[charge->procedure];
@@ -98,7 +101,7 @@ void timeline_rename(struct timeline *timeline, struct timeline_naming naming)
         if (naming.by_activity)
             name.label = name.activity;
         else if (naming.depth == AT_OWN_CODE)
-            name.label = telling_procedure(profile, charge);
+            name.label = naming_procedure(profile, charge);
         else if (naming.depth >= 0 && depth > naming.depth)
             name = timeline->names[array_last(&above)];
         timeline->names[at] = name;
@@ -142,7 +145,7 @@ uint32_t timeline_naming_frame(const struct timeline *timeline, uint32_t slot)
     if (!naming.by_activity && naming.depth != AT_OWN_CODE) {
         at = (size_t)naming.depth < frames.count ? frames.count - 1 - (size_t)naming.depth : 0;
     } else {
-        uint32_t procedure = telling_procedure(timeline->run->profile, charge);
+        uint32_t procedure = naming_procedure(timeline->run->profile, charge);
         while (at + 1 < frames.count && tree->items[frames.items[at]].procedure != procedure)
             at++;
     }

@@ -1,5 +1,7 @@
-/* A run's lanes over time, with a name for each place that they stay at. Slots are those of the
- * run's own tree, after hiding. Failures are left as the run's trouble. */
+/*
+ * A run's lanes over time, with a name for each slot that they spend time in. Slots are those of
+ * the run's own tree, after hiding. A failure sets the error of the run's context.
+ */
 #pragma once
 
 #include "base/array.h"
@@ -7,7 +9,9 @@
 #include "study/run.h"
 #include "study/threads/lanes.h"
 
-/* Besides a depth: the innermost frame; or the user's procedure, and the routine that it waits in.
+/*
+ * Special depths. AT_ANY_DEPTH names a slot after its innermost frame. AT_OWN_CODE names it after
+ * the user's procedure, or after the library routine in which that waits.
  */
 enum { AT_ANY_DEPTH = -1, AT_OWN_CODE = -2 };
 
@@ -30,13 +34,14 @@ struct timeline {
     bool has_lane_per_rank; /* so that a rank's label is enough */
 
     struct timeline_naming naming;
-    uint32_t *destinations;      /* by the loaded profile's slot; NULL if nothing is hidden */
-    uint32_t *charges;           /* by slot: the ledger's for its frame, or NO_ID */
+    /* Maps the loaded profile's slots to the run's; NULL if nothing is hidden. */
+    uint32_t *destinations;
+    uint32_t *charges;           /* by slot: its frame's charge in the ledger, or NO_ID */
     struct timeline_name *names; /* by charge */
     int32_t deepest;
 };
 
-/* The run has times, and outlives it. `thorough` is for the survey. */
+/* The run must have times, and outlive the timeline. `thorough` is passed to the reader's scan. */
 struct timeline *timeline_new(struct run *run, struct timeline_naming naming, bool thorough);
 void timeline_free(struct timeline *timeline);
 void timeline_rename(struct timeline *timeline, struct timeline_naming naming);
@@ -46,10 +51,10 @@ static inline uint32_t timeline_count_lanes(const struct timeline *timeline)
     return (uint32_t)timeline->lanes.first_threads.count;
 }
 
-/* The part of a range in which the run went on; never empty. */
+/* Clips a range to the length of the run. The result is never empty. */
 struct time_range timeline_within(const struct timeline *timeline, struct time_range range);
 
-/* Of a slot that a stretch is at. */
+/* The slot must be that of a span. */
 static inline struct timeline_name timeline_name_at(const struct timeline *timeline, uint32_t slot)
 {
     return timeline->names[timeline->charges[slot]];
@@ -60,13 +65,13 @@ static inline struct frame_class timeline_class_at(const struct timeline *timeli
     return timeline->run->ledger->charges.items[timeline->charges[slot]].frame_class;
 }
 
-/* As short as tells it from the others. */
+/* Returns the shortest label that distinguishes the lane from the others. */
 const char *timeline_lane_text(const struct timeline *timeline, uint32_t lane);
 const char *timeline_label_text(const struct timeline *timeline, uint32_t label);
-/* The frame, at or above the slot, that gives it its name. */
+/* Returns the frame, at or above the slot, that the slot is named after. */
 uint32_t timeline_naming_frame(const struct timeline *timeline, uint32_t slot);
 
-/* One thread's stretches. Opening another thread's ends it. */
+/* One thread's spans. Opening another thread's track invalidates it. */
 struct track {
     const struct timeline *timeline;
     uint32_t thread;
@@ -75,7 +80,7 @@ struct track {
 
 struct track timeline_track(const struct timeline *timeline, uint32_t thread);
 struct time_span track_at(const struct track *track, size_t position);
-/* The first from `low` up to `high` that ends after the moment, or `high`. */
+/* Returns the first span from `low` up to `high` that ends after the moment, or else `high`. */
 size_t track_seek(const struct track *track, size_t low, size_t high, int64_t moment);
 
 struct segment {
@@ -85,7 +90,9 @@ struct segment {
 
 typedef ARRAY(struct segment) segment_list;
 
-/* A lane's stretches within the range, joined where they touch and have one name. They are in the
- * order of their starts, and overlap only where the lane has several threads. */
+/*
+ * Returns a lane's spans within the range, and joins those that touch and have the same name. They
+ * are sorted by their starts, and overlap only where the lane has several threads.
+ */
 segment_list timeline_segments(const struct timeline *timeline, uint32_t lane,
                                struct time_range range);

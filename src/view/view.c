@@ -20,7 +20,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LONG_LIST = 1000 }; /* a shorter one is made and sorted before anyone would stop it */
+enum { LONG_LIST = 1000 }; /* a shorter list is made and sorted too quickly for anyone to stop it */
 
 /* A row's children, and all that they own. */
 struct children {
@@ -31,7 +31,7 @@ struct children {
     double *values;
     struct row **sorted;
     uint32_t count;
-    struct order order;   /* that they are in */
+    struct order order;   /* the order that they are now in */
     size_t members_above; /* of the rows that lead here */
 };
 
@@ -57,7 +57,7 @@ bool row_leads_to_match(const struct view *view, struct matchers *matchers, cons
     return !row->level;
 }
 
-static bool is_wanted(struct view *view, const struct row *row)
+static bool passes_filters(struct view *view, const struct row *row)
 {
     if (view->focus && row->level == 1 && !row_matches(view->focus, row))
         return false;
@@ -65,8 +65,11 @@ static bool is_wanted(struct view *view, const struct row *row)
            row_leads_to_match(view, view->filter, row);
 }
 
-/* One thread or range of time has seen only some of the rows, and a trace that is a metric of its
- * own keeps lines, and a place for hidden roots, that it may never name. */
+/*
+ * Whether a row without any cost should be left out. One thread or range of time visits only some
+ * of the rows. A trace that is a metric of its own adds lines, and a row for hidden roots, that may
+ * have no cost.
+ */
 static bool may_be_absent(const struct study *study, const struct row *row)
 {
     const struct run *run = &study->runs[row_run(row)];
@@ -95,7 +98,7 @@ static void add_row(struct view *view, struct row *parent, struct children *chil
     *row =
         (struct row){parent, parts, children->values + children->count * study_width(view->study),
                      .level = parent->level + 1};
-    if (!is_wanted(view, row))
+    if (!passes_filters(view, row))
         return;
     row->marks = (uint8_t)study_measure(view->study, row->parts, parent->values, row->values);
     if (!is_absent(view->study, row))
@@ -110,7 +113,7 @@ static struct children *new_children(const struct view *view)
     return children;
 }
 
-/* Unless the work may stop, it reports to nobody and fails into `never`. */
+/* If the work may not be stopped, the meter reports no progress and uses the error `never`. */
 static struct progress_meter meter_for(struct view *view, const char *phase, bool may_stop,
                                        struct error *never)
 {
@@ -127,8 +130,10 @@ static bool sort_children(struct view *view, struct children *children)
     return true;
 }
 
-/* Makes a sorted row for each listed part, together with its twins in the other runs. False if
- * that was stopped. */
+/*
+ * Makes a sorted row for each listed part, paired with the same part in the other runs. Returns
+ * false if the user stops it.
+ */
 static bool make_rows(struct view *view, struct row *parent, struct children *children)
 {
     size_t listed = 0;
@@ -238,15 +243,15 @@ bool row_can_open(struct view *view, const struct row *row)
 
 void row_forget_children(struct row *row)
 {
-    ARRAY(struct children *) doomed = {0};
+    ARRAY(struct children *) pending = {0};
     if (row->children)
-        array_push(&doomed, row->children);
+        array_push(&pending, row->children);
     row->children = NULL;
-    while (doomed.count) {
-        struct children *children = array_pop(&doomed);
+    while (pending.count) {
+        struct children *children = array_pop(&pending);
         for (uint32_t at = 0; at < children->count; at++)
             if (children->rows[at].children)
-                array_push(&doomed, children->rows[at].children);
+                array_push(&pending, children->rows[at].children);
         for (size_t run = 0; run < children->list_count; run++)
             part_list_free(&children->lists[run]);
         free(children->lists);
@@ -256,7 +261,7 @@ void row_forget_children(struct row *row)
         free(children->sorted);
         free(children);
     }
-    array_free(&doomed);
+    array_free(&pending);
 }
 
 struct view *view_new(struct study *study, struct layout layout, struct order order,
@@ -272,7 +277,7 @@ struct view *view_new(struct study *study, struct layout layout, struct order or
     view->focus = focus ? view_matchers(view, focus) : NULL;
 
     struct rows rows = row_children(view, &view->root);
-    /* Every name has to be tried before a pattern can be called sound. */
+    /* A pattern can fail on a particular name, so try all names before checking for errors. */
     for (uint32_t i = 0; filter && i < rows.count; i++)
         row_leads_to_match(view, view->filter, rows.at[i]);
     if ((!filter || matchers_check(view->filter, error)) &&
@@ -391,7 +396,7 @@ bool row_is_estimated(const struct view *view, const struct row *row, uint32_t c
 {
     if (column == CALLS_COLUMN)
         return row->marks & ESTIMATED_CALLS;
-    /* However it was shared out on the way, all of the total is no estimate. */
+    /* A value that equals the total is exact, even if it was reached through estimates. */
     const double rounding = 1e-9;
     double total = view->study->totals[column];
     bool is_all = view->study->infos.items[column_metric(column)].adds_up &&

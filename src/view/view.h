@@ -24,7 +24,7 @@ struct row {
     struct children *children;
     uint32_t position; /* among its siblings, as last sorted */
     uint32_t level;    /* 0 for the root, which stands for the total */
-    uint32_t matches;  /* a search's count of them here and below */
+    uint32_t matches;  /* a search's count of the matches in this row and below */
     uint8_t marks;
     bool open;      /* on the screen */
     bool is_folded; /* into a chain; see chain.h */
@@ -39,8 +39,10 @@ struct rows {
 struct view {
     struct study *study;
     struct layout layout;
-    /* May be set at any time: rows follow when they are next asked for. If sorting them is stopped,
-     * it goes back to theirs. */
+    /*
+     * The order may be set at any time, and rows are sorted again when they are next asked for. If
+     * the user stops that, the order goes back to the one that the rows have.
+     */
     struct order order;
 
     struct matchers *filter, *focus; /* or NULL */
@@ -67,40 +69,45 @@ static inline bool facts_have_address_and_text(const struct row_facts *facts)
     return facts->kind == KIND_INSTRUCTION && *facts->name != '0';
 }
 
-/* `filter` keeps the rows that match and the paths to them, `focus` the rows of depth 0 that match.
- * Both may be NULL. NULL on failure. */
+/*
+ * `filter` keeps the rows that match and the paths to them. `focus` keeps the top-level rows that
+ * match. Either may be NULL. Returns NULL on failure.
+ */
 struct view *view_new(struct study *study, struct layout layout, struct order order,
                       const char *filter, const char *focus, struct error *error);
 void view_free(struct view *view);
 
-/* If the view is empty or misleads because the profile knows no calls, why; otherwise NULL. */
+/* Explains why the view is empty or misleading if the profile has no calls, or returns NULL. */
 const char *view_why_no_calls(const struct view *view);
 
-/* If it is by instruction and lacks them or their texts, why; otherwise NULL. */
+/* Explains why a view by instruction lacks instructions or their text, or returns NULL. */
 const char *view_why_no_instructions(struct view *view);
 
-/* NO_ID when sorting by name. */
+/* Returns NO_ID when sorting by name. */
 uint32_t view_sort_column(const struct view *view);
-/* Of that column; `otherwise` when sorting by name or by calls. */
+/* Returns the side of the sort column, or `otherwise` when sorting by name or by calls. */
 enum side view_sort_side(const struct view *view, enum side otherwise);
 
-/* The change or loss in the metric and side of the order, or NO_ID. */
+/* Returns the column with the change or loss of the sort metric and side, or NO_ID. */
 uint32_t view_change_column(const struct view *view);
 
-/* Closes the row and gives none if making them is stopped, or would pass a limit. */
+/* If making the children is stopped or would pass a limit, closes the row and returns none. */
 struct rows row_children(struct view *view, struct row *row);
-/* Only those made so far, in no set order. */
+/* Returns the children if they were already made, in any order. */
 struct rows row_known_children(const struct row *row);
-/* Of the row and those above it: a measure of the time and memory that it took to get there. */
+/* Counts the members of the row and its ancestors, as a measure of the work of opening them. */
 size_t row_members_on_path(const struct row *row);
 bool row_can_open(struct view *view, const struct row *row);
-/* Frees the row's descendants, which nobody may point to. */
+/* Frees the row's descendants. No pointer to them may remain. */
 void row_forget_children(struct row *row);
 
-/* A caller's or callee's row once more for each call site. Free it with row_forget_children. */
+/*
+ * Splits a row of the callers or callees view into one row for each call site. They belong to
+ * `holder`; free them with row_forget_children.
+ */
 struct rows row_split_by_site(struct view *view, const struct row *row, struct row *holder);
 
-/* The first run that has the row. */
+/* Returns the first run that has the row. */
 static inline size_t row_run(const struct row *row)
 {
     size_t run = THIS_RUN;
@@ -114,7 +121,7 @@ static inline const struct part *row_part(const struct row *row)
     return row->parts[row_run(row)];
 }
 
-/* As displayed: the rows at the top have depth 0. */
+/* Returns the depth as displayed, where the top-level rows have depth 0. */
 static inline uint32_t row_depth(const struct view *view, const struct row *row)
 {
     return row->level - (view->top->level ? view->top->level : 1);
@@ -122,16 +129,19 @@ static inline uint32_t row_depth(const struct view *view, const struct row *row)
 
 struct row_facts row_facts(const struct view *view, const struct row *row);
 bool row_is_new_or_gone(const struct view *view, const struct row *row);
-/* What to put after the name, such as " [inlined]" or " [gone]", or "". */
+/* Returns what to put after the name, such as " [inlined]" or " [gone]", or "". */
 const char *row_remark(const struct view *view, const struct row *row);
 bool row_is_estimated(const struct view *view, const struct row *row, uint32_t column);
-/* The size of its inclusive cost in the metric of the order, 0 if unknown. */
+/* Returns the absolute inclusive cost in the sort metric, or 0 if it is unknown. */
 double row_cost(const struct view *view, const struct row *row);
-/* How much it matters: its cost, or the size of its change where the order is by that. This decides
- * the hot path, what opens by itself and what a short report keeps. */
+/*
+ * Returns how much the row matters: its cost, or the size of its change if the view is sorted by
+ * that. The weight decides the hot path, which rows open by themselves, and what a short report
+ * keeps.
+ */
 double row_weight(const struct view *view, const struct row *row);
 bool row_weight_is_change(const struct view *view);
-/* No row below it weighs more. Changes can cancel, so this may be far more than its own weight. */
+/* Bounds the weight of the rows below. Changes can cancel, so this may far exceed its own. */
 double row_weight_bound(const struct view *view, const struct row *row);
 
 bool row_matches(struct matchers *matchers, const struct row *row);

@@ -22,7 +22,7 @@ struct row *walk_last(struct view *view)
     return walk_first(view) ? last_shown_in(view, view->top) : NULL;
 }
 
-/* The next row that is not inside this one. */
+/* Returns the next row that is not inside this one. */
 static struct row *step_past(struct view *view, struct row *row)
 {
     for (; row != view->top; row = row->parent) {

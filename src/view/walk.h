@@ -1,16 +1,16 @@
-/* Stepping through a view's rows in the order of display. Each step costs the same in any view. */
+/* Steps through a view's rows in display order. A step takes no longer in a larger view. */
 #pragma once
 
 #include "view/view.h"
 
-/* All give NULL at the ends. They enter open rows only, and never leave the view's top. */
+/* These return NULL at the ends. They enter only open rows, and never leave the view's top. */
 struct row *walk_first(struct view *view);
 struct row *walk_last(struct view *view);
 struct row *walk_next(struct view *view, struct row *row);
 struct row *walk_previous(struct view *view, struct row *row);
 struct row *walk_parent(const struct view *view, const struct row *row);
 
-/* Opens the rows above it. */
+/* Opens the row's ancestors. */
 void row_reveal(struct row *row);
 bool row_is_inside(const struct row *row, const struct row *outer);
 /* Closes a row's descendants, and the row too unless it is the root. */

@@ -226,7 +226,7 @@ static void paint_names(const struct time_view *view, struct legend_room *room)
 static void paint_legend(const struct time_view *view, int y, int lines)
 {
     enum { GAP = 5 };
-    char *note = needs_letters() ? time_legend_tell_marks(&view->legend, "the selected row")
+    char *note = needs_letters() ? time_legend_explain_marks(&view->legend, "the selected row")
                  : has_marks(&view->legend) && theme_has_blocks()
                      ? format_text("Tall cells are the selected row")
                      : NULL;
