@@ -77,7 +77,8 @@ struct evidence {
     size_t names, code; /* stacks of one frame, and those of them that look like code */
     size_t prose;       /* other lines that end in a number */
     size_t others, after_first_path;
-    bool has_setting;      /* a weight is 0 or a fraction, as in a settings file */
+    bool has_zero, has_fraction; /* among the weights of the stacks of one frame */
+    bool has_comment;
     struct names distinct; /* the stacks of one frame */
 };
 
@@ -96,7 +97,8 @@ static void classify_line(struct evidence *evidence, const char *line, size_t si
         evidence->prose++;
     } else {
         evidence->names++;
-        evidence->has_setting |= weight == 0 || weight != floor(weight);
+        evidence->has_zero |= weight == 0;
+        evidence->has_fraction |= weight != floor(weight);
         names_add(&evidence->distinct, line, size);
         evidence->code += is_code(line, size);
     }
@@ -120,8 +122,12 @@ bool starts_as_folded(const struct head *head)
     for (const char *line; (line = head_lines_next(&lines, &size));)
         if (!is_comment_or_blank(line))
             classify_line(&evidence, line, size, !lines.next);
+        else
+            evidence.has_comment |= *skip_blanks(line) == '#';
     head_lines_close(&lines);
-    bool is_list = !evidence.others && !evidence.has_setting && evidence.names >= evidence.prose &&
+    /* Fractions alone prove nothing, since our own folded report of a flat profile has them. */
+    bool is_settings = evidence.has_zero || (evidence.has_fraction && evidence.has_comment);
+    bool is_list = !evidence.others && !is_settings && evidence.names >= evidence.prose &&
                    2 * evidence.distinct.texts.count > evidence.names;
     names_free(&evidence.distinct);
 
