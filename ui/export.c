@@ -220,7 +220,6 @@ void export_view(struct browser *browser)
 {
     static const struct prompt path_prompt = {
         "write to: ", accept_path,
-        .advice =
-            "A file name that ends in .txt, .md, .svg, .html, .csv, .json, .folded or .pb.gz"};
+        .advice = "A name with .txt, .md, .html, .svg (a picture), .csv, .json, .folded or .pb.gz"};
     prompt_open(browser, &path_prompt, NULL);
 }

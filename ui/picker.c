@@ -9,7 +9,7 @@
 
 #include <time.h>
 
-enum { FIRST_LINE = 2, MARK_WIDTH = 10, FACTS_WIDTH = 46 };
+enum { FIRST_LINE = 2, MARK_WIDTH = 10, FACTS_WIDTH = 46, FAILURE_LINES = 3 };
 
 /* It starts on the newest, which is most often the one that is wanted. */
 struct picker picker_start(const char *folder, const catalog *entries)
@@ -42,6 +42,7 @@ static void choose(struct picker *picker)
 void picker_handle(struct picker *picker, struct event event)
 {
     int count = (int)picker->entries->count;
+    picker->failure = (struct error){0};
     int clicked = picker->scroll.first + event.y - FIRST_LINE;
     enum action action = event.kind == EVENT_KEY      ? action_of_key(event.key)
                          : event.kind == EVENT_HANGUP ? ACTION_QUIT
@@ -56,7 +57,8 @@ void picker_handle(struct picker *picker, struct event event)
     }
     picker->cursor =
         clamp(picker->cursor + scroll_distance(action, picker->scroll.height), 0, count - 1);
-    if (action == ACTION_TOGGLE)
+    bool is_marked = picker->cursor == picker->baseline || picker->cursor == picker->run;
+    if (action == ACTION_TOGGLE || action == (is_marked ? ACTION_LEFT : ACTION_RIGHT))
         toggle_mark(picker);
     else if (action == ACTION_ENTER)
         choose(picker);
@@ -110,17 +112,25 @@ void picker_draw(struct picker *picker)
         draw_entry(picker, picker->scroll.first + line, pen_in(area, line, 2), name_width);
     paint_selection(area, picker->cursor - picker->scroll.first);
 
+    const char *failure = picker->failure.text;
+    for (int y = LINES - 1 - FAILURE_LINES; *failure && y < LINES - 1; y++) {
+        paint_erase((struct area){y, 1, .width = COLS});
+        failure = paint_wrapped(&(struct pen){y, 1, COLS}, STYLE_WARNING, failure);
+    }
     struct pen pen = pen_on_line(LINES - 1);
     bool compares =
         picker->baseline >= 0 && (picker->run >= 0 || picker->cursor != picker->baseline);
     draw_hint(&pen, ACTION_ENTER, compares ? "compare" : "open");
-    draw_hint(&pen, ACTION_TOGGLE, picker->baseline < 0 ? "mark as the baseline" : "mark");
+    draw_hint(&pen, ACTION_RIGHT, picker->baseline < 0 ? "mark as the baseline" : "mark");
+    draw_hint(&pen, ACTION_LEFT, "unmark");
     draw_hint(&pen, ACTION_QUIT, "quit");
     refresh();
 }
 
 void picker_run(struct picker *picker)
 {
+    picker->is_done = false;
+    picker->baseline = picker->run = -1;
     while (!picker->is_done) {
         picker_draw(picker);
         picker_handle(picker, terminal_read(-1));

@@ -13,6 +13,7 @@ struct picker {
     int baseline, run; /* the marks; once it is done, the choice */
     bool is_done;      /* without a run, the user has left */
     struct scroll scroll;
+    struct error failure; /* of the last choice, shown until the next key */
 };
 
 struct picker picker_start(const char *folder, const catalog *entries);

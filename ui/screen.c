@@ -74,7 +74,9 @@ static void lay_out_overview(const struct browser *browser, struct screen_layout
         layout->panes[browser->focus] = area;
         return;
     }
-    layout->account = take_top(&area, account_bar_height(browser, area));
+    /* The timeline needs the room, and gives the same colours other meanings. */
+    if (!side || !side->methods->wanted_height)
+        layout->account = take_top(&area, account_bar_height(browser, area));
     int lines = area.height < FEWEST_LINES_FOR_CONTEXT ? 0 : context_lines_height(browser);
     layout->context = area_below(area, area.height - lines);
     area.height -= lines;

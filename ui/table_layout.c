@@ -82,11 +82,11 @@ static void name_cell(const struct browser *browser, struct cell_layout *cell)
     } else if (metric != subject || has_family(browser, at, &kin)) {
         snprintf(cell->title, sizeof cell->title, "%.60s %s", name, side);
         snprintf(cell->subtitle, sizeof cell->subtitle, "%s",
-                 metric != subject                       ? metric_info_word(study->infos.items[at])
-                 : study->settings.series                ? "last sum"
-                 : !statistic_is_spread(kin)             ? "this run"
-                 : !study->runs[THIS_RUN].selected.count ? "sum"
-                                                         : "this one");
+                 metric != subject           ? metric_info_word(study->infos.items[at])
+                 : study->settings.series    ? "last sum"
+                 : !statistic_is_spread(kin) ? "this run"
+                 : study->runs[THIS_RUN].selected.count != 1 ? "sum"
+                                                             : "this one");
     } else if (columns_sides_are_alike(study)) {
         wrap_title(cell, metric, name);
     } else {

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "load/formats.h"
 #include "load/loader.h"
+#include "symbols/executable.h"
 
 #include <stdlib.h>
 
@@ -30,7 +31,9 @@ static size_t probe(const char *path, const struct load_options *options)
     struct error ignored = {0};
     struct input input = input_for(path, &ignored, NULL);
     struct head head = head_of(&(struct load){.options = options, .error = &ignored}, &input);
-    size_t loader = head.bytes.size ? first_loader_for(&head) : loader_count;
+    /* An executable is only the companion of a gmon file. */
+    size_t loader =
+        head.bytes.size && !starts_as_elf(head.bytes) ? first_loader_for(&head) : loader_count;
     input_close(&input);
     return loader;
 }

@@ -47,9 +47,7 @@ const char *summary_extent(const struct summary *summary)
         extent = phrase(summary, "%u worker%s, %s%s%s", summary->workers,
                         summary->workers > 1 ? "s" : "", extent, *helpers ? "; " : "", helpers);
     free(helpers);
-    return summary->series ? phrase(summary, "%s, the last run: %s",
-                                    array_last(&summary->series->runs).label, extent)
-                           : extent;
+    return summary->series ? phrase(summary, "the last run has %s", extent) : extent;
 }
 
 const char *summary_against(const struct summary *summary)
@@ -75,11 +73,15 @@ shown_part_list summary_parts(const struct summary *summary)
     const double rounds_to_nothing = 0.0005;
     shown_part_list parts = {0};
     array_each (part, &summary->account) {
-        struct shown_part shown = {part->name, part->share, palette_of_part(part->name)};
+        struct shown_part shown = {part->name, part->share, palette_of_part(part->name), NULL};
         for (size_t i = 0; i < COUNT_OF(labels); i++)
             shown.name = strcmp(part->name, labels[i][0]) == 0 ? labels[i][1] : shown.name;
         if (strcmp(part->name, "off-cpu") == 0 && !summary->is_cpu_time)
             shown.name = "not recorded";
+        shown.long_name = strcmp(part->name, "imbalance") == 0 ? "waiting for late workers"
+                          : strcmp(part->name, "serial") == 0  ? "waiting for serial work"
+                          : strcmp(part->name, "gpu") == 0     ? "calls to the GPU"
+                                                               : shown.name;
         /* It is no use to say that a metric such as bytes is all "compute". */
         bool is_all_compute = !summary->is_time_like && part->share > 1 - rounds_to_nothing &&
                               strcmp(part->name, "compute") == 0;
@@ -129,7 +131,7 @@ const char *summary_forecast(const struct summary *summary)
     bool is_crowded = false;
     array_each (finding, &summary->findings)
         is_crowded |= finding->kind == FINDING_CORES;
-    if (!forecast->workers || summary->hang.groups.count || is_crowded)
+    if (!forecast->workers || summary->hang.groups.count || is_crowded || summary->series)
         return NULL;
     if (forecast[FORECASTS - 1].length > (1 - NEGLIGIBLE) * summary->length)
         return "With nothing else changed, more workers would not make the run shorter.";

@@ -16,7 +16,8 @@ const char *summary_against(const struct summary *summary);
 struct shown_part {
     const char *name;
     double share;
-    uint8_t colour; /* of palette.h */
+    uint8_t colour;        /* of palette.h */
+    const char *long_name; /* for a legend */
 };
 
 typedef ARRAY(struct shown_part) shown_part_list;

@@ -154,8 +154,9 @@ static const char *describe_waiting_workers(const struct summary *summary,
     if (finding->overhead.waiting < NEGLIGIBLE * summary->length ||
         finding->overhead.waiting < (1 - NEARLY_ALL) * finding->overhead.cost)
         return "";
-    const char *who =
-        finding->thread != NO_ID ? "The others wait for it" : "Meanwhile other workers wait";
+    const char *who = finding->thread != NO_ID
+                          ? "The others wait for it"
+                          : "The saving includes that other workers wait meanwhile";
     const char *text = describe_wait(summary, who, finding->overhead.wait);
     return *text ? text : phrase(summary, " %s.", who);
 }

@@ -66,7 +66,7 @@ static void put_account(FILE *out, const struct summary *summary)
     array_each (part, &parts) {
         fprintf(out, "<span class=key><i style=\"background:#%06x\"></i>",
                 palette_rgb(part->colour));
-        markup_put_xml(out, part->name);
+        markup_put_xml(out, part->long_name);
         fprintf(out, " %s</span>\n", number_percent(part->share).text);
     }
     fputs("</p>\n", out);

@@ -7,11 +7,12 @@ TestSuite(overview, .fini = screen_close);
 static void open_late_rank(const char *options)
 {
     screen_open_overview("%s %s", options,
-                planted("run", "10/10 700 main:5;relax:20;exp@libm.so.6;exp_inline@libm.so.6\n"
-                               "10/10 300 main:7;MPI_Allreduce@libmpich.so.12;poll@libc.so.6\n"
-                               "10/11 50 start_thread@libc.so.6;poll@libc.so.6\n"
-                               "20/20 700 main:5;relax:20;exp@libm.so.6;exp_inline@libm.so.6\n"
-                               "20/20 300 main:6;edge:30\n"));
+                         planted("run",
+                                 "10/10 700 main:5;relax:20;exp@libm.so.6;exp_inline@libm.so.6\n"
+                                 "10/10 300 main:7;MPI_Allreduce@libmpich.so.12;poll@libc.so.6\n"
+                                 "10/11 50 start_thread@libc.so.6;poll@libc.so.6\n"
+                                 "20/20 700 main:5;relax:20;exp@libm.so.6;exp_inline@libm.so.6\n"
+                                 "20/20 300 main:6;edge:30\n"));
 }
 
 static void open_example(void)
@@ -26,7 +27,7 @@ Test(overview, the_first_screen_has_the_account_the_findings_and_their_evidence)
     assert_screen(
         " heat-before (con..  8 ranks [0 Overview] 1 Tree  2 Callers  3 Callees  4 Flat\n"
         " ########################################=====================================+\n"
-        " # compute 51%   = imbalance 48%   + communication 1%\n"
+        " # compute 51%   = waiting for late workers 48%   + communication 1%\n"
         "- Findings: 8 workers, 18.9 s --------------------------------------------------\n"
         ">  48%  Rank 5 has too much work                             saves up to 9.00 s\n"
         "        conductivity at heat.c:20 takes 17.0 s on rank 5 and 8.00 s on average.\n"
@@ -53,7 +54,8 @@ Test(overview, the_first_screen_has_the_account_the_findings_and_their_evidence)
 
 Test(overview, it_is_drawn_before_anything_is_worked_out_for_it)
 {
-    screen_start_on("xterm-256color", 80, 24, keep(format_text("%s/heat-before", example_folder())));
+    screen_start_on("xterm-256color", 80, 24,
+                    keep(format_text("%s/heat-before", example_folder())));
     assert_shows("[0 Overview]");
     assert_shows("Summing up");
     cr_assert_null(screen_browser()->tabs[TAB_OVERVIEW].view);
@@ -63,7 +65,8 @@ Test(overview, it_is_drawn_before_anything_is_worked_out_for_it)
 
 Test(overview, options_about_rows_open_the_table)
 {
-    static const char *const options[] = {"--view=tree", "--zoom=relax", "--filter=edge", "--sort=name", "--imbalance"};
+    static const char *const options[] = {"--view=tree", "--zoom=relax", "--filter=edge",
+                                          "--sort=name", "--imbalance"};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         open_late_rank(options[i]);
         assert_shows("[1 Tree]");
@@ -100,6 +103,13 @@ Test(overview, tab_moves_the_arrows_to_the_procedures_and_then_to_the_source)
     assert_shows("heat.c:20");
     press("Shift-Tab Shift-Tab Up Enter");
     assert_selected("54: MPI_Allreduce");
+}
+
+Test(overview, a_procedure_that_waits_in_a_library_is_listed_with_its_calls)
+{
+    screen_open_overview(
+        "%s", planted("run", "1/1 800 main:5;dump:9;write@libc.so.6\n1/1 200 main:6;solve:3\n"));
+    assert_shows("80.0% ========   dump with calls");
 }
 
 Test(overview, it_follows_hiding_a_thread_and_a_baseline)

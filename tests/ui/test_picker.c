@@ -12,6 +12,7 @@ static const char *two_runs(void)
     scratch_text("runs/tuesday.stacks", "main;f 4\n");
     scratch_text("runs/notes", "Dear reader,\n");
     scratch_text("runs/src/main.c", "int main(void) {}\n");
+    scratch_text("runs/app", "\177ELF");
     cr_assert_eq(shell("touch -d yesterday %s/runs/monday/*", scratch_folder()).status, 0);
     return keep(path_join(scratch_folder(), "runs"));
 }

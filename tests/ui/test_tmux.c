@@ -80,9 +80,12 @@ Test(tmux, two_profiles_of_a_folder_are_picked_and_compared)
 {
     scratch_text("runs/a/run.folded", "main;solve 300\n");
     scratch_text("runs/b/run.folded", "main;solve 900\n");
+    scratch_text("runs/c/run.folded", "Dear reader,\n");
     run(GUARDED("proftree runs"));
-    await("holds 2 profiles");
-    keys("Home Space Down Enter");
+    await("holds 3 profiles");
+    keys("End Enter");
+    await("c/run.folded");
+    keys("Home Right Down Enter");
     await("this run runs/b  baseline runs/a");
     await("solve");
     keys("q");

@@ -115,22 +115,27 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     return status;
 }
 
+/* Returns to the list for as long as the choice cannot be opened. */
 static enum exit_status show_choice(struct options *options, const catalog *entries,
                                     struct error *error)
 {
-    if (!terminal_open(!options->no_mouse, error))
-        return EXIT_USAGE;
     struct picker picker = picker_start(options->paths.items[0], entries);
-    picker_run(&picker);
-    terminal_close();
-    if (picker.run < 0)
-        return EXIT_DONE;
-    options->paths.items[0] = entries->items[picker.run].path;
-    if (picker.baseline >= 0) {
-        options->baseline_paths.count = 0;
-        array_push(&options->baseline_paths, entries->items[picker.baseline].path);
+    text_list given_baseline = options->baseline_paths;
+    for (;;) {
+        if (!terminal_open(!options->no_mouse, error))
+            return EXIT_USAGE;
+        picker_run(&picker);
+        terminal_close();
+        if (picker.run < 0)
+            return EXIT_DONE;
+        const char *baseline = picker.baseline < 0 ? NULL : entries->items[picker.baseline].path;
+        options->paths.items[0] = entries->items[picker.run].path;
+        options->baseline_paths = baseline ? (text_list){&baseline, 1, 1} : given_baseline;
+        enum exit_status status = open_and_show(options, &picker.failure);
+        options->baseline_paths = given_baseline;
+        if (status == EXIT_DONE)
+            return status;
     }
-    return open_and_show(options, error);
 }
 
 /* A folder that is no profile may hold some. */

@@ -53,7 +53,7 @@ static int draw_legend(const shown_part_list *parts, struct area area)
         const struct shown_part *part = &parts->items[at];
         struct number share =
             part->share < 0.0095 ? number_percent(part->share) : number_whole_percent(part->share);
-        int width = 3 + paint_width(part->name) + paint_width(share.text);
+        int width = 3 + paint_width(part->long_name) + paint_width(share.text);
         if (x > 1 && x + width >= area.width) {
             if (part->share < 0.01)
                 break;
@@ -62,7 +62,7 @@ static int draw_legend(const shown_part_list *parts, struct area area)
         }
         struct pen pen = pen_in(area, line, x);
         paint(&pen, STYLE_INK + part->colour, glyph_of(at, theme_glyphs()->swatch));
-        paint_format(&pen, STYLE_PLAIN, " %s ", part->name);
+        paint_format(&pen, STYLE_PLAIN, " %s ", part->long_name);
         paint(&pen, STYLE_TITLE, share.text);
         x += width + 3;
     }

@@ -1,6 +1,7 @@
 #include "ui/panes/findings_list.h"
 
 #include "base/array.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "findings/summary.h"
 #include "present/finding_words.h"
@@ -14,6 +15,8 @@
 #include "ui/term/paint.h"
 #include "ui/term/scroll.h"
 #include "ui/term/theme.h"
+
+#include <stdlib.h>
 
 enum { SHARE_WIDTH = 5, TEXT_COLUMN = 8, WIDEST_TEXT = 120 };
 
@@ -78,7 +81,12 @@ static void draw_headline(struct sheet *sheet, uint32_t position, struct finding
 {
     const struct finding *finding = &sheet->summary->findings.items[position];
     struct pen pen = pen_at(sheet, 1);
-    paint_right(&pen, SHARE_WIDTH, style_of(finding), number_whole_percent(finding->share).text);
+    const char *sign = finding->kind == FINDING_REGRESSION    ? "+"
+                       : finding->kind == FINDING_IMPROVEMENT ? "-"
+                                                              : "";
+    char *share = format_text("%s%s", sign, number_whole_percent(finding->share).text);
+    paint_right(&pen, SHARE_WIDTH, style_of(finding), share);
+    free(share);
     pen.x += 2;
     paint(&pen, finding->kind == FINDING_HANG ? STYLE_WORSE : STYLE_TITLE, words.headline);
     if (words.saving && paint_width(words.saving) + 2 <= pen_room(&pen))
@@ -216,14 +224,16 @@ bool findings_list_act(struct browser *browser, enum action action)
 
 static const struct hint hints[] = {{ACTION_ENTER, "evidence"},
                                     {ACTION_SEARCH, "search"},
+                                    {ACTION_TIMELINE, "when"},
                                     {ACTION_CALLERS, "callers"},
-                                    {ACTION_TIMELINE, "timeline"},
                                     {ACTION_FLAME, "flame"},
                                     {ACTION_WRITE, "write"},
                                     {0}};
 const struct pane_guide findings_guide = {
     "The findings",
-    "The bar above divides the time of all workers. Each finding is one thing that limits the run, "
-    "with its share of the run's length. Up and Down choose one, and the panes below follow it. "
-    "Enter opens the view that shows its numbers.",
+    "The bar divides the time of all workers, which are the ranks and threads that do the work. "
+    "Helpers, such as a launcher, are left out. Each finding is one thing that limits the run, "
+    "with its share of the run's length, waste first and then hot spots. That share includes the "
+    "waiting that it causes. Up and Down choose a finding, and the panes below follow it. Enter "
+    "opens the view that shows its numbers.",
     hints};

@@ -53,5 +53,8 @@ void help_open(struct browser *browser)
         add_action(browser, page, action);
     }
     page_heading(page, "More");
+    page_add(page, "",
+             "To compare two runs, start with --baseline=BEFORE AFTER, or on the folder that holds "
+             "both.");
     page_add(page, "", "man proftree, man proftree-formats, man proftree-tutorial");
 }

@@ -6,6 +6,7 @@
 #include "present/shorten.h"
 #include "study/compare/significance.h"
 #include "study/study.h"
+#include "ui/overview.h"
 #include "ui/row_paint.h"
 #include "ui/term/paint.h"
 #include "ui/term/scroll.h"
@@ -15,13 +16,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PERCENT_WIDTH = 7, VALUE_WIDTH = 10, WIDE_FOR_VALUES = 44 };
+enum { PERCENT_WIDTH = 7, VALUE_WIDTH = 10, WIDE_FOR_VALUES = 44, WIDE_FOR_REMARK = 30 };
 
 static void draw_row(struct browser *browser, struct area area, int line, struct row *row)
 {
     const struct tab *tab = current_tab(browser);
     const struct view *view = tab->view;
     uint32_t column = view_sort_column(view);
+    /* The own cost of a procedure that is slow because of its calls would look like none. */
+    bool with_calls = row == tab->cursor && column != NO_ID && column != CALLS_COLUMN &&
+                      overview_side(browser) == INCLUSIVE;
+    column = with_calls ? column_of(column_metric(column), INCLUSIVE) : column;
+    const char *remark = with_calls                      ? " with calls"
+                         : row_is_new_or_gone(view, row) ? row_remark(view, row)
+                                                         : "";
     struct pen pen = pen_in(area, line, 1);
     if (column != NO_ID) {
         bool has_percent = !isnan(study_percent_base(view->study, column));
@@ -36,11 +44,13 @@ static void draw_row(struct browser *browser, struct area area, int line, struct
     }
     pen.x++;
     struct row_facts facts = row_facts(view, row);
+    remark = with_calls && pen_room(&pen) < WIDE_FOR_REMARK ? " +calls" : remark;
+    pen.end -= paint_width(remark);
     char *name = shorten_name(facts.name, facts.file, pen_room(&pen), theme_glyphs()->ellipsis);
     struct pen start = pen;
     paint(&pen, column != NO_ID && row->values[column] == 0 ? STYLE_FAINT : STYLE_PLAIN, name);
-    if (row_is_new_or_gone(view, row) && paint_width(row_remark(view, row)) <= pen_room(&pen))
-        paint(&pen, STYLE_FAINT, row_remark(view, row));
+    pen.end += paint_width(remark);
+    paint(&pen, STYLE_FAINT, remark);
     if (row == tab->cursor)
         paint_selection(area, line);
     row_paint_match(browser, start, row, name);

@@ -173,7 +173,7 @@ static void draw(void *state, struct area area)
                    column == NO_ID                    ? ""
                    : column_side(column) == INCLUSIVE ? ", lines with their calls"
                                                       : ", lines' own cost",
-                   study_compares(view->study) ? " and change" : "",
+                   study_compares(view->study) ? "; change first" : "",
                    file->text && line > file->lines.count ? " (the file is shorter now)" : "");
     area = area_below(area, 1);
     if (merged_sites(pane).count > 1) {

@@ -17,7 +17,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LINES_BESIDE_LANES = 4, MOST_LEGEND_LINES = 2, NARROWEST_LABEL = 9, WIDEST_NAME = 28 };
+enum { LINES_BESIDE_LANES = 4, MOST_LEGEND_LINES = 2, NARROWEST_LABEL = 9, WIDEST_NAME = 20 };
 
 int time_paint_wanted_height(const struct time_view *view)
 {
@@ -39,7 +39,9 @@ struct time_layout time_paint_layout(const struct time_view *view, struct area a
 {
     int lanes = (int)timeline_count_lanes(view->timeline);
     int room = area.height - LINES_BESIDE_LANES;
-    int legend_lines = room == lanes + 1 || room < 6 ? room > 1 : MOST_LEGEND_LINES;
+    int legend_lines = room < lanes + MOST_LEGEND_LINES && (room == lanes + 1 || room < 6)
+                           ? room > 1
+                           : MOST_LEGEND_LINES;
     return (struct time_layout){area, label_width(view->timeline) + 2,
                                 clamp(room - legend_lines, 1, lanes), legend_lines};
 }
@@ -55,9 +57,10 @@ static void paint_title(const struct time_view *view, struct area area)
                                               COLS / 3, theme_glyphs()->ellipsis)
                            : format_text("nothing");
     char *helpers = wording_of_helpers(timeline->lanes.helpers);
-    paint_rule(area, "Timeline %s, at %s: %s%s%s%s%s%s", naming, moment, name, cell.slot ? " " : "",
-               cell.slot && view->grid.is_estimate ? "~" : "",
-               number_percent(cell.slot ? cell.named : NAN).text, *helpers ? ", " : "", helpers);
+    paint_rule(area, "Timeline %s, at %s: %s%s%s%s%s%s%s", naming, moment, name,
+               cell.slot ? " " : "", cell.slot && view->grid.is_estimate ? "~" : "",
+               number_percent(cell.slot ? cell.named : NAN).text, cell.slot ? " of the cell" : "",
+               *helpers ? ", " : "", helpers);
     free(naming);
     free(moment);
     free(name);
@@ -223,13 +226,16 @@ static void paint_names(const struct time_view *view, struct legend_room *room)
 }
 
 /* The note on marks gives way where the names would have too little room. */
-static void paint_legend(const struct time_view *view, int y, int lines)
+static void paint_legend(const struct time_view *view, const struct view *rows, int y, int lines)
 {
     enum { GAP = 5 };
+    char *name =
+        view->row ? wording_of_row(rows, view->row, WIDEST_NAME, theme_glyphs()->ellipsis) : NULL;
     char *note = needs_letters() ? time_legend_explain_marks(&view->legend, "the selected row")
-                 : has_marks(&view->legend) && theme_has_blocks()
-                     ? format_text("Tall cells are the selected row")
+                 : name && has_marks(&view->legend) && theme_has_blocks()
+                     ? format_text("Tall cells: %s", name)
                      : NULL;
+    free(name);
     int width = note && 2 * paint_width(note) <= lines * COLS ? paint_width(note) : 0;
     struct legend_room room = {pen_on_line(y), y + lines - 1, width ? width + GAP : 0};
     paint_names(view, &room);
@@ -255,5 +261,5 @@ void time_paint(const struct time_view *view, const struct view *rows, struct ti
     paint(&(struct pen){y + 2, layout.left, COLS}, STYLE_FAINT, axis);
     free(axis);
     if (layout.legend_lines)
-        paint_legend(view, y + 3, layout.legend_lines);
+        paint_legend(view, rows, y + 3, layout.legend_lines);
 }
