@@ -29,15 +29,6 @@ void symbols_index(struct symbols *symbols)
     array_push(&symbols->first_in_bucket, (uint32_t)count);
 }
 
-void symbols_prefetch(const struct symbols *symbols, uint64_t address)
-{
-    if (!symbols->code.count || bucket_of(symbols, address) >= symbols->first_in_bucket.count)
-        return;
-    size_t first = symbols->first_in_bucket.items[bucket_of(symbols, address)];
-    __builtin_prefetch(&symbols->code.items[first - (first > 0)]);
-    __builtin_prefetch(&symbols->code.items[first]);
-}
-
 size_t symbols_first_after(const struct symbols *symbols, uint64_t address)
 {
     if (!symbols->code.count || address < symbols->code.items->start)

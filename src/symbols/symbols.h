@@ -38,8 +38,6 @@ const struct symbol *symbols_at_or_below(const struct symbols *symbols, uint64_t
 const struct symbol *symbols_at(const struct symbols *symbols, uint64_t address);
 /* The position of the first code that starts after an address; the count if there is none. */
 size_t symbols_first_after(const struct symbols *symbols, uint64_t address);
-/* Starts to fetch the memory that a later lookup of this address will need. */
-void symbols_prefetch(const struct symbols *symbols, uint64_t address);
 
 /* The lowest address with this name, or NO_ADDRESS. It finds aliases and data symbols too. */
 uint64_t symbols_address_of(const struct symbols *symbols, const char *name);

@@ -21,8 +21,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AHEAD = 8 }; /* how many iterations ahead the loops prefetch */
-
 static uint32_t metric_of_dimension(struct profile *profile, struct map *known, const char *word)
 {
     word = skip_blanks(word);
@@ -191,8 +189,6 @@ static void add_sites(struct builder *builder)
     struct gmon_run *run = builder->run;
     array_reserve(&run->sites, run->calls.count);
     for (size_t at = 0; at < run->calls.count; at++) {
-        if (at + AHEAD < run->calls.count)
-            symbols_prefetch(&run->program.symbols, run->calls.items[at + AHEAD].self);
         builder->arcs[at] =
             meter_step(&builder->profile->meter, 1)
                 ? add_site(builder, &run->calls.items[at], run->files.items->layout.width)
@@ -205,8 +201,6 @@ static uint32_t add_node(const struct gmon_run *run, struct profile *profile, si
 {
     const struct symbols *symbols = &run->program.symbols;
     const struct executable *executable = &run->program.executable;
-    if (owner + AHEAD < symbols->code.count)
-        __builtin_prefetch(symbols->code.items[owner + AHEAD].name);
     if (owner < symbols->code.count)
         return add_symbol_node(run, profile, &symbols->code.items[owner]);
     size_t section = owner - symbols->code.count;

@@ -128,7 +128,6 @@ bool piece_fits(const struct piece *piece, const struct scopes *scopes)
 
 void piece_apply(const struct piece *piece, struct scopes *scopes)
 {
-    enum { LOOK_AHEAD = 8 };
     size_t opened = 0;
     array_each (event, &piece->events) {
         if (event->kind == EVENT_VALUE) {
@@ -136,8 +135,6 @@ void piece_apply(const struct piece *piece, struct scopes *scopes)
         } else if (event->kind == EVENT_CLOSE) {
             scopes_close(scopes);
         } else {
-            if (opened + LOOK_AHEAD < piece->openings.count)
-                scopes_prefetch(scopes, &piece->openings.items[opened + LOOK_AHEAD]);
             scopes_open(scopes, &piece->openings.items[opened++]);
         }
     }

@@ -50,13 +50,6 @@ void scopes_open(struct scopes *scopes, const struct opening *opening);
 void scopes_close(struct scopes *scopes);
 void scopes_free(struct scopes *scopes);
 
-/* Prefetches for a scope that will open soon. Cache misses are much of the cost of opening one. */
-static inline void scopes_prefetch(const struct scopes *scopes, const struct opening *opening)
-{
-    if (opening->routine != NO_ID)
-        __builtin_prefetch(&scopes->last_frames.items[opening->routine]);
-}
-
 static inline void scopes_add(struct scopes *scopes, struct value value)
 {
     costs_add(&scopes->costs, array_last(&scopes->levels).mark,

@@ -17,14 +17,6 @@ static uint32_t take_slots(struct profile *profile, uint32_t count)
     return TOTAL_SLOT + 1 + graph->slot_count - count;
 }
 
-/* Like index_intern, with the fields before `slot` as the key. Ranks mostly ask for the same
- * records in the same order, so the record after the last one is tried first. */
-#define intern_in_order(last, index, array, record)                                                \
-    (++*(last) < (array)->count &&                                                                 \
-             memcmp(&(array)->items[*(last)], record, offsetof(__typeof__(*(record)), slot)) == 0  \
-         ? *(last)                                                                                 \
-         : (*(last) = index_intern(index, array, record, slot)))
-
 uint32_t graph_node(struct profile *profile, uint32_t procedure, uint32_t context)
 {
     struct graph *graph = &profile->graph;
@@ -40,7 +32,7 @@ uint32_t graph_arc(struct profile *profile, uint32_t caller, uint32_t callee, st
 {
     struct graph *graph = &profile->graph;
     struct arc arc = {caller, callee, site, .cost = ARC_MEASURED};
-    uint32_t at = intern_in_order(&graph->last_arc, &graph->arc_index, &graph->arcs, &arc);
+    uint32_t at = index_intern(&graph->arc_index, &graph->arcs, &arc, slot);
     if (!graph->arcs.items[at].slot)
         graph->arcs.items[at].slot = take_slots(profile, 1);
     return at;
@@ -57,7 +49,7 @@ uint32_t graph_line(struct profile *profile, uint32_t node, struct place place)
 {
     struct graph *graph = &profile->graph;
     struct node_line line = {node, place, 0};
-    uint32_t at = intern_in_order(&graph->last_line, &graph->line_index, &graph->lines, &line);
+    uint32_t at = index_intern(&graph->line_index, &graph->lines, &line, slot);
     if (!graph->lines.items[at].slot)
         graph->lines.items[at].slot = take_slots(profile, 1);
     return at;

@@ -83,7 +83,6 @@ struct graph {
     uint32_t slot_count;
     bool keeps_indexes; /* profile_finish leaves the indexes, since threads are still to be added */
     struct index node_index, arc_index, line_index, instruction_index;
-    uint32_t last_arc, last_line; /* the positions that were looked up last */
 };
 
 /* Each finds or adds the node, arc or line, and returns its position. */

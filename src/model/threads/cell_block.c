@@ -12,7 +12,6 @@
 /* Forms 0 to 7 are an integer of that many bytes. THOUSANDTHS + n is an integer of n bytes that
  * must be divided by 1000. RAW_DOUBLE is a whole double. */
 enum { THOUSANDTHS = 8, RAW_DOUBLE = 15, FORM_BITS = 4, WORD = sizeof(uint64_t) };
-enum { FETCHED_AHEAD = 24 };
 
 static unsigned bits_of(uint64_t number)
 {
@@ -123,8 +122,6 @@ struct cell_block cell_block_pack(const thread_cell_list *cells)
         size_t end = places[slot];
         block.starts[slot] = (uint32_t)(at - bytes);
         for (; next < end; next++) {
-            if (next + FETCHED_AHEAD < cells->count)
-                __builtin_prefetch(&cells->items[order[next + FETCHED_AHEAD]].value);
             const struct thread_cell *cell = &cells->items[order[next]];
             uint64_t word;
             unsigned form = encode(cell->value, &word);
