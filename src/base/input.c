@@ -66,6 +66,7 @@ static void check_end(struct input *input)
                      input->cut ? "truncated" : "damaged");
 }
 
+/* Refuses a gzip file that unpacks to an absurd size, and reports the progress. */
 static bool check_size_and_report(struct input *input)
 {
     z_off_t offset = gzoffset(input->stream);

@@ -10,11 +10,11 @@
 
 struct input {
     const char *path; /* "-" is standard input */
-    const char *name; /* for messages */
+    const char *name; /* the path as messages show it */
     struct error *error;
     const struct progress *progress;
 
-    bool regular;       /* it can be closed and opened again */
+    bool regular;       /* a regular file, which can be closed and opened again */
     uint64_t file_size; /* before unpacking; 0 for a pipe */
     uint64_t line;      /* the number of the last line read */
     bool unterminated;  /* that line had no newline */

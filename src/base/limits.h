@@ -37,7 +37,7 @@ enum {
     /* A gzip file may unpack to this many bytes, plus this many times its own size. */
     LIMIT_UNPACKED_BYTES = 256 << 20,
     LIMIT_UNPACKED_RATIO = 400,
-    LIMIT_UNPACKED_FROM_PIPE = 1 << 30, /* whose size zlib cannot tell */
+    LIMIT_UNPACKED_FROM_PIPE = 1 << 30, /* a pipe's packed size is unknown */
     /* The records of perf record -z may take this much memory, plus the same ratio. */
     LIMIT_UNPACKED_RECORD_BYTES = 32 << 20,
 };

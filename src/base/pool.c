@@ -27,7 +27,7 @@ struct pool {
 
     pthread_mutex_t lock;
     pthread_cond_t has_work, has_result;
-    size_t submitted, started, taken; /* tasks so far */
+    size_t submitted, started, taken; /* how many tasks have reached each stage */
     bool is_closing;
 };
 

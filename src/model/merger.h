@@ -9,7 +9,7 @@
 /* Set `profile` and leave the rest zero. */
 struct merger {
     struct profile *profile;
-    bool keeps_thread_order; /* rather than sorting them by their labels */
+    bool keeps_thread_order; /* do not sort the threads by their labels */
     scope_list nodes;        /* `end` holds the depth here */
     struct index index;
     struct tally charged; /* exclusive costs, from which the commit computes the inclusive ones */

@@ -48,6 +48,7 @@ bool metric_adds_up(const metric_list *metrics, size_t metric)
     return expr_is_linear(formula);
 }
 
+/* For the depth-first search that sorts the formulas topologically. */
 enum mark { UNSEEN, OPEN, ORDERED, CIRCULAR };
 
 struct visit {

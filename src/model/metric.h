@@ -8,8 +8,8 @@
 /* What becomes of a stored value in a row that stands for several contexts. */
 enum metric_merge {
     MERGE_SUM,
-    MERGE_UNKNOWN,  /* a minimum, a deviation: it holds for one context only */
-    MERGE_AS_TOTAL, /* the same everywhere, like a number of threads: the total's is taken */
+    MERGE_UNKNOWN,  /* it becomes unknown, as a minimum or a deviation does */
+    MERGE_AS_TOTAL, /* it is the total's, as a number of threads is */
 };
 
 /* Zero is the common case in every field. */

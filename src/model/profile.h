@@ -40,8 +40,8 @@ struct profile {
     const char *format;
     const char *title;
     const char *path;          /* as the user named it */
-    const char *directory;     /* where it lies, for finding sources */
-    ARRAY(const char *) files; /* that it was read from */
+    const char *directory;     /* the folder that holds it, for finding sources */
+    ARRAY(const char *) files; /* the files that it was read from */
 
     struct names *names;
     ARRAY(struct procedure) procedures;

@@ -13,7 +13,7 @@ struct profile;
 struct scope {
     uint32_t parent;
     enum kind kind;
-    uint32_t procedure; /* a frame's own; the others inherit their parent's */
+    uint32_t procedure; /* a frame's procedure; a loop or line has that of its frame */
     name_id name;       /* if left out, made from the procedure or the place */
     struct place place; /* for a frame, where it was called */
     uint32_t end;       /* one past its last descendant; set when the profile is finished */

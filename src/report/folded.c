@@ -199,6 +199,8 @@ static bool may_be_deep(const struct study *study)
     return is_deep;
 }
 
+/* Counts the frames in a first pass, so that a report past the limit is refused before any of it is
+ * written. */
 static bool fits_limit(struct stack_writer *writer)
 {
     struct study *study = writer->report->view->study;

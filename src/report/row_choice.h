@@ -29,7 +29,7 @@ struct report_options {
     const id_list *screen_columns;
 };
 
-#define SMALL_ROW 0.005 /* of the total */
+#define SMALL_ROW 0.005 /* rows below this share of the total are small */
 
 struct row_choice {
     struct view *view;

@@ -30,7 +30,7 @@ static char *line_for(const struct summary *summary, struct run_figures run, int
     return shorten_clip(line, width, "..");
 }
 
-/* Of a long history, the first run and the latest. */
+/* For a long history, only the first run and the latest ones are listed. */
 path_list summary_runs_lines(const struct summary *summary, int width)
 {
     path_list lines = {0};

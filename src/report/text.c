@@ -27,7 +27,7 @@
 
 enum {
     VALUE_WIDTH = 10,
-    RUN_WIDTH = 7, /* for people, on a narrow page */
+    RUN_WIDTH = 7, /* the width of a series' columns on a narrow page */
     PERCENT_WIDTH = 8,
     ROOM_FOR_NAMES = 30,
     ENOUGH_FOR_NAMES = 60,

@@ -23,7 +23,7 @@ struct interval {
     /* By run, before and after hiding; NULL where the loaded profile will do. */
     profile_list cut, shown;
     text_list warnings;
-    const struct progress *progress; /* for the threads, which are read later */
+    const struct progress *progress; /* thread readers use it after the interval is made */
     unsigned users;
 };
 

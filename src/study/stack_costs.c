@@ -40,7 +40,7 @@ static double sum_over_threads(const struct profile *profile, uint32_t column, s
     threads->reader->add_across(threads->state, TOTAL_SLOT, column, totals, error);
     double sum = 0;
     for (uint32_t thread = 0; thread < threads->count; thread++)
-        sum += isnan(totals[thread]) ? 0 : totals[thread]; /* it has only a trace */
+        sum += isnan(totals[thread]) ? 0 : totals[thread]; /* NaN: the thread has only a trace */
     free(totals);
     return sum;
 }

@@ -128,6 +128,7 @@ static void carry_lines(struct collapser *collapser, uint32_t node, uint32_t mad
     }
 }
 
+/* Copies the fraction `kept` of a node's costs, arcs and lines to the new graph. */
 static void carry_node(struct collapser *collapser, uint32_t node, double kept)
 {
     const struct node *old = &collapser->old->nodes.items[node];

@@ -109,6 +109,7 @@ static void add_to_root(struct rerouter *rerouter, uint32_t node, struct amount 
         add_amount(rerouter, node_top_slot(new_node(rerouter, node)), amount);
 }
 
+/* Adds one payer's fraction of a hidden node's exclusive cost to the node that makes that call. */
 static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, struct payer payer,
                          double whole)
 {
@@ -201,6 +202,8 @@ static double passing_through(const struct rerouter *rerouter, const struct arc 
     return fabs(left) > rounding ? left : 0;
 }
 
+/* Copies an arc into a visible node. If its caller is hidden, each of the caller's payers gets a
+ * share of it. */
 static void carry_arc(struct rerouter *rerouter, uint32_t at)
 {
     const struct arc *arc = &rerouter->old->arcs.items[at];

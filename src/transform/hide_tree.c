@@ -77,6 +77,7 @@ static bool has_own_cost(const struct values *values, uint32_t scope)
     return false;
 }
 
+/* Adds an old scope to the new tree, or folds it into its caller. Returns where its children go. */
 static struct destination move_scope(struct hider *hider, uint32_t at, struct destination above,
                                      enum fate fate)
 {

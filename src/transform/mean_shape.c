@@ -29,7 +29,8 @@ struct builder {
 
     ARRAY(struct namesakes) namesakes;
     struct index namesake_index;
-    struct map procedures_by_order; /* by namesakes and the order among them */
+    /* The mean's procedure, by group of namesakes and position in it. */
+    struct map procedures_by_order;
 
     struct merger merger;
     struct map contexts;   /* a graph's nodes for the tree alone, by caller and procedure */

@@ -23,7 +23,7 @@
 
 /* A way into a node from outside its cycle. */
 struct entrance {
-    uint32_t node, caller; /* the second is NO_ID for the top */
+    uint32_t node, caller; /* `caller` is NO_ID for a root */
     uint32_t slot;
     struct place site;
 };
@@ -41,7 +41,7 @@ struct unfolder {
     struct merger merger;
     ARRAY(struct entrance) entrances;
     struct buckets by_node, lines;
-    uint32_t *main_paths; /* by node: the merger's, 0 until it is made */
+    uint32_t *main_paths; /* by node: the merger's node for its main path; 0 until that is made */
     bool *is_on_trail;
     /* `trail` is the path that the current piece has climbed, innermost first */
     ARRAY(struct entrance) trail, climbed;
@@ -103,6 +103,8 @@ static struct entrance main_entrance(const struct unfolder *unfolder, uint32_t n
     return best;
 }
 
+/* Returns the merger's node for the path that follows the costliest callers from a node up to a
+ * root. */
 static uint32_t main_path(struct unfolder *unfolder, uint32_t node)
 {
     /* NO_ID marks the nodes being climbed, in case the graph has a loop that is no cycle. */

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The name that sorts first among these nodes. */
 static name_id first_name(const struct profile *profile, struct ids nodes)
 {
     name_id first = NO_NAME;

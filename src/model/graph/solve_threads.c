@@ -32,6 +32,7 @@ static struct subgraph_maker *maker_of(struct solved_threads *threads)
     return &threads->maker;
 }
 
+/* Which store holds a cell: whether it was measured, or is computed for a node or an arc. */
 static enum source source_of(struct solved_threads *threads, uint32_t slot, uint32_t column)
 {
     const struct graph *graph = &threads->profile->graph;

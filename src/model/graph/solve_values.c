@@ -213,6 +213,8 @@ static void put_root_remainder(struct solver *solver, uint32_t component)
         put_node(solver, slot, rest, calls > 0 ? calls : NAN);
 }
 
+/* Computes the inclusive cost of a node or a cycle, and makes it a root if nothing calls it. Its
+ * callees have been solved already. */
 static void solve_component(struct solver *solver, uint32_t component)
 {
     const struct graph *graph = solver->graph;

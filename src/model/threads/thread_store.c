@@ -27,7 +27,7 @@ struct stored_block {
 struct thread_store {
     ARRAY(struct stored_block) blocks;
     thread_cell_list loose;
-    uint32_t first_slot, last_slot; /* of the loose cells */
+    uint32_t first_slot, last_slot; /* the range of slots in `loose` */
     size_t count;
     thread_cell_list found, spare;
 

@@ -22,7 +22,7 @@ struct thread_reader {
 };
 
 struct threads {
-    uint32_t count; /* with fewer than two there need be no reader: the sum is the thread */
+    uint32_t count; /* a single thread needs no reader, since its values are the sums */
     const struct thread_reader *reader;
     void *state;
     /* If reading one cell of all threads needs slow preparation, this does it and shows its

@@ -163,6 +163,7 @@ static void add_amount(const struct time_threads *threads, size_t channel, uint3
         to->sums[thread] += value;
 }
 
+/* Adds each thread's cost in the slots from `first` up to `end`. */
 static void add_slots(struct time_threads *threads, size_t channel, uint32_t first, uint32_t end,
                       struct destination *to)
 {
@@ -188,6 +189,8 @@ static void add_slots(struct time_threads *threads, size_t channel, uint32_t fir
     }
 }
 
+/* A scope's exclusive cost is its subtree without the frames that it calls, and without a loop's
+ * inner loops. */
 static void add_exclusive(struct time_threads *threads, size_t channel, uint32_t slot,
                           struct destination *to)
 {

@@ -37,7 +37,7 @@ enum round { BY_NAME_FILE_AND_MODULE, BY_NAME_AND_FILE, BY_NAME, ROUNDS };
 
 struct candidate {
     name_id key;
-    int64_t line;   /* as written */
+    int64_t line;   /* the line number in the file */
     int64_t offset; /* from the start of the procedure */
     uint32_t position;
 };
@@ -51,7 +51,7 @@ enum { ROWS, NEXT_RUN, HALVES };
 struct entry {
     const struct run *run;
     const struct part *part;
-    uint32_t partner; /* its position in the other half, or NO_ID */
+    uint32_t partner; /* its position in the other list, or NO_ID */
 };
 
 struct pairer {
@@ -100,6 +100,7 @@ static char *instruction_key(const struct run *run, const struct part *part, con
                        instruction_of_part(run, part)->offset, (int)strcspn(text, " "), text);
 }
 
+/* Returns a new string that is equal for parts that may be paired in this round. */
 static char *key_for(const struct run *run, const struct part *part, enum round round)
 {
     const struct profile *profile = run->profile;

@@ -23,9 +23,9 @@
 struct observed {
     struct run *run;
     uint32_t repeat; /* or NO_ID */
-    uint32_t metric; /* of the run's profile */
+    uint32_t metric; /* its number in the run's profile */
     double factor;   /* converts to the study's unit, and scales ideally in a scaling series */
-    double period;   /* of its samples, in its own unit */
+    double period;   /* the sampling period, in the run's own unit */
     uint32_t workers;
     struct run_length length;
     double cost, scale; /* their product is compared; `cost` alone decides the sampling noise */

@@ -161,6 +161,8 @@ static bool takes_all_below(struct classifier *classifier, const struct node *no
         FRAME_IN_OWN_CODE);
 }
 
+/* For --own-code, collapses library routines that never call the user's code. Those that do are
+ * hidden, unless the user's code calls them. */
 static void plan_own_code(const struct profile *profile, struct classifier *classifier,
                           bool *hidden, bool *collapsed, struct progress_meter *meter)
 {

@@ -133,6 +133,7 @@ static unsigned share_exclusive(const struct cost_reader *reader, const struct p
     return marks | (marks_of(each) & ESTIMATED_EXCLUSIVE);
 }
 
+/* Measures a row that stands for arcs or for a root. `above` is the table of its parent row. */
 static unsigned measure_call(const struct cost_reader *reader, const struct part *part,
                              const double *above, double *table)
 {

@@ -13,6 +13,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* How closely an instruction belongs to a row. The nearest ones are preferred, whatever they
+ * cost. */
 enum nearness { ELSEWHERE, IN_PROCEDURE, IN_PART };
 
 static bool has_scope(const struct part *part, const struct scope *scopes, uint32_t at)

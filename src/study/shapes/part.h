@@ -61,9 +61,9 @@ struct part {
     const uint32_t *members; /* ascending */
     union {                  /* one for each member */
         const uint32_t *tags;
-        const uint32_t *instructions;  /* all the same */
+        const uint32_t *instructions; /* in a row of an instruction: its number, for every member */
         const uint32_t *called_frames; /* in a tree's callers: what the caller called on the way */
-        const uint32_t *charged_procedures; /* in an activity */
+        const uint32_t *charged_procedures; /* in an activity: the procedure of the child row */
         const uint32_t *member_kinds;       /* in a graph: enum member_kind */
     };
 };

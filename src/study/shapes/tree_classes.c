@@ -46,6 +46,7 @@ void tree_list_charges(struct ledger *ledger)
     array_free(&open);
 }
 
+/* Decides whether a frame is hidden, and updates the flags that its callees inherit. */
 static enum fate fate_of_frame(const struct reduction_plan *plan, const struct scope *scope,
                                struct open_frame *frame)
 {

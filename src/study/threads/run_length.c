@@ -122,6 +122,8 @@ static double stored_maximum(const struct run *run, uint32_t metric)
     return maximum == NO_ID ? NAN : run->totals[column_of(maximum, INCLUSIVE)];
 }
 
+/* Sets the longest worker's total. Without single threads, it is a stored maximum or else the
+ * mean. */
 static void find_longest(struct run *run, uint32_t metric, const struct lanes *workers,
                          struct run_length *length)
 {
