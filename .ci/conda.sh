@@ -19,8 +19,8 @@ install_tools() {
 # A format is passed over if its own library is not installed.
 build_and_compare() {
     export PKG_CONFIG_LIBDIR=$tools/lib/pkgconfig
-    configure_in "$name" --with-elfutils --with-zstd CC="$tools/bin/$1" \
-        LDFLAGS="-Wl,-rpath,$tools/lib" "${@:2}"
+    configure_in "$name" --with-elfutils --with-zstd CC="$tools/bin/$1" CFLAGS=-O0 \
+        --disable-dependency-tracking LDFLAGS="-Wl,-rpath,$tools/lib" "${@:2}"
     quietly make -C "build/$name" proftree fixtures
     for case in "build/$name"/fixtures/*/*/; do
         report=$("build/$name/proftree" --report=json "$case" 2>&1) || true
