@@ -23,6 +23,16 @@ Test(significance, unequal_variances_are_judged_as_welch_does)
     cr_assert_not(change.is_significant);
 }
 
+/* Runs of 60 samples, whose square root would hide a change of 15%. */
+Test(significance, enough_repetitions_overrule_the_estimate_of_the_sampling_noise)
+{
+    const double values[] = {59, 60, 61, 60, 68, 69, 70, 69};
+    struct observations runs = {values, 4, 4, .sampling_noise = sqrt((60 + 69) / 4.0)};
+    cr_assert(significance_test(runs).is_significant);
+    runs = (struct observations){values + 2, 2, 2, .sampling_noise = sqrt((60 + 69) / 2.0)};
+    cr_assert_not(significance_test(runs).is_significant);
+}
+
 static double normal(uint64_t *seed)
 {
     enum { SIDES_OF_DIE = 1 << 30 };

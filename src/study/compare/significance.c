@@ -77,11 +77,15 @@ struct change significance_test(struct observations observations)
             : variation_around(change.before, earlier, observations.earlier),
         (double)observations.earlier, variation_around(change.now, present, observations.present),
         (double)observations.present);
-    /* The measured variation includes that of the samples, but a few runs may agree by luck. */
+    /* The measured variation includes that of the samples. Their estimated noise is a lower limit
+     * only for a few runs, which may agree by luck: for a steady program it is far too large. */
+    enum { ENOUGH_RUNS = 4 };
+    bool has_few_runs = observations.earlier < ENOUGH_RUNS || observations.present < ENOUGH_RUNS;
+    double least_deviation = has_few_runs ? observations.sampling_noise : 0;
     if (measured.variance > 0)
         change.noise =
             fmax(student_quantile(false_alarms, measured.degrees) * sqrt(measured.variance),
-                 student_quantile(false_alarms, INFINITY) * observations.sampling_noise);
+                 student_quantile(false_alarms, INFINITY) * least_deviation);
     change.is_significant =
         fabs(change.now - change.before) > fmax(change.noise, rounding * fabs(change.before));
     return change;
