@@ -46,7 +46,7 @@ static bool list_runs(const struct inquiry *inquiry)
         array_push(&elapsed, length.elapsed / inquiry->table->run_length.seconds_per_unit);
         all_elapsed &= length.elapsed > 0;
     }
-    for (size_t at = 0; at < summary->runs.count; at++) {
+    for (size_t at = 0; at < summary->runs.count && at < elapsed.count; at++) {
         struct run_figures *run = &summary->runs.items[at];
         run->length = all_elapsed ? elapsed.items[at] : run->length;
         run->speed_up = summary->runs.items->length / run->length;
