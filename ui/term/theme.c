@@ -103,7 +103,7 @@ static struct colours colours_of(enum style style)
                                  : (struct colours){TRUE_BLACK, colour, A_NORMAL};
     colour = nearest_of_8(colour);
     if (style < STYLE_BOX)
-        return (struct colours){colour == COLOR_WHITE ? OWN : colour, OWN, A_NORMAL};
+        return (struct colours){(short)(colour == COLOR_WHITE ? OWN : colour), OWN, A_NORMAL};
     return (struct colours){colour == COLOR_BLUE ? COLOR_WHITE : COLOR_BLACK, colour, A_NORMAL};
 }
 

@@ -86,11 +86,11 @@ static void release_until(struct stream *stream, uint64_t time)
 /* Gives back the pages of the file that are done with, so that memory does not grow with it. */
 static void forget_before(struct stream *stream, uint64_t offset)
 {
-    enum { STRETCH = 8 << 20 };
+    enum { CHUNK = 8 << 20 };
     array_each (waiting, &stream->queue)
         if (!waiting->copy && waiting->record.offset < offset)
             offset = waiting->record.offset;
-    size_t end = (size_t)offset / STRETCH * STRETCH;
+    size_t end = (size_t)offset / CHUNK * CHUNK;
     if (!stream->recording->mapped || end <= stream->forgotten)
         return;
     madvise((void *)(stream->recording->file.at + stream->forgotten), end - stream->forgotten,

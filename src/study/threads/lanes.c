@@ -6,6 +6,7 @@
 #include "model/profile.h"
 #include "model/threads/thread.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +36,7 @@ struct lanes lanes_make(const struct profile *profile, const struct worker_role 
             array_push(&lanes.first_threads, thread);
         }
         lanes.of_thread[thread] = map_get(&known, key);
+        assert(lanes.first_threads.items);
         if (per == PER_WORKER && roles[thread].lead == thread)
             lanes.first_threads.items[lanes.of_thread[thread]] = thread;
     }
