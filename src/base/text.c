@@ -44,7 +44,7 @@ size_t text_control_at(const char *at, unsigned *code)
 static char *cleaned(const char *text, bool replace_controls)
 {
     const char *at = text;
-    while (*at >= ' ' && *at <= '~')
+    while ((*at >= ' ' && *at <= '~') || (*at == '\n' && !replace_controls))
         at++;
     if (!*at)
         return duplicate(text, (size_t)(at - text) + 1, 1);
