@@ -19,7 +19,7 @@ Test(significance, unequal_variances_are_judged_as_welch_does)
     struct change change = significance_test((struct observations){values, 3, .present = 3});
     assert_near(change.before, 10);
     assert_near(change.now, 20);
-    cr_assert_float_eq(change.noise, 6.965 * sqrt(17.0 / 3), 0.01);
+    cr_assert_float_eq(change.noise, 4.849 * sqrt(17.0 / 3), 0.01);
     cr_assert_not(change.is_significant);
 }
 
@@ -68,7 +68,7 @@ Test(significance, eight_repetitions_rarely_raise_a_false_alarm_and_catch_most_r
         double false_alarms = rate_of_alarms(8, 8, 0, is_skewed);
         double caught = rate_of_alarms(8, 8, 0.15, is_skewed);
         cr_log_info("false alarms %.4f, caught %.4f", false_alarms, caught);
-        cr_assert_lt(false_alarms, 0.015);
+        cr_assert_lt(false_alarms, 0.025);
         cr_assert_gt(caught, 0.85);
     }
 }

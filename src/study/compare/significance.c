@@ -60,9 +60,9 @@ static struct variation variation_of_difference(struct variation earlier, double
 
 struct change significance_test(struct observations observations)
 {
-    /* How often an unchanged program may look slower. One run tells so little that a test as strict
-     * as that of repetitions would miss most regressions. */
-    double false_alarms = observations.earlier > 1 && observations.present > 1 ? 0.01 : 0.025;
+    /* How often an unchanged program may look slower. A single run tells so little that it gets a
+     * slightly more lenient test. */
+    double false_alarms = observations.earlier > 1 && observations.present > 1 ? 0.02 : 0.025;
     false_alarms *= 1 - observations.reserved_for_others;
     const double rounding = 1e-9;
 
