@@ -3,10 +3,8 @@
 
 #include "view/view.h"
 
-/*
- * Returns a new string with the calls from `first` down to `last`. If `first` is NULL, the path
+/* Returns a new string with the calls from `first` down to `last`. If `first` is NULL, the path
  * starts at main, or else at the top. If it is wider than `width`, an ellipsis replaces the outer
- * calls.
- */
+ * calls. */
 char *call_path_text(const struct view *view, const struct row *first, const struct row *last,
                      int width, const char *arrow, const char *ellipsis);

@@ -72,9 +72,8 @@ static void add_measured(const struct study *study, id_list *list, bool adding_u
     }
 }
 
-/*
- * Built-in formulas say more than their operands, so they follow the metrics that were asked for.
- */
+/* Built-in formulas say more than their operands, so they follow the metrics that were asked
+ * for. */
 static void add_built_in_formulas(const struct study *study, id_list *list)
 {
     size_t place = 1;
@@ -132,10 +131,8 @@ static bool shows_side(const struct study *study, uint32_t at, enum side side)
     return !metric->lacks[side] && !(metric->hidden[side] && other_shows);
 }
 
-/*
- * Whether the second and third metrics add up to the first. They are then more useful than the
- * first one's other side.
- */
+/* Whether the second and third metrics add up to the first. They are then more useful than the
+ * first one's other side. */
 static bool first_is_split(const struct study *study, const id_list *metrics)
 {
     if (metrics->count < 3)

@@ -3,10 +3,8 @@
 
 #include "view/view.h"
 
-/*
- * Lists the metrics to show by default: the sort metric and those derived from it, and then a few
- * others that have a cost. The caller frees the list.
- */
+/* Lists the metrics to show by default: the sort metric and those derived from it, and then a few
+ * others that have a cost. The caller frees the list. */
 id_list columns_usual_metrics(const struct study *study, uint32_t lead);
 
 /* Lists the metrics' columns, the most useful first. `lead` is the side that comes first. */

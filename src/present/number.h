@@ -9,10 +9,8 @@ struct number {
     char text[40];
 };
 
-/*
- * Formats four digits and a scaled unit, such as "412.6 s" or "12.35M", or "?" if the value is
- * unknown. `spelling` names the unit, and may be NULL.
- */
+/* Formats four digits and a scaled unit, such as "412.6 s" or "12.35M", or "?" if the value is
+ * unknown. `spelling` names the unit, and may be NULL. */
 struct number number_short(double value, const char *spelling);
 
 /* Like number_short, but with fewer digits, for use in a sentence. */

@@ -16,10 +16,8 @@ const uint8_t palette_for_work[] = {33,  208, 35,  168, 178, 99,       44,
                                     160, 106, 137, 25,  213, NO_COLOUR};
 const uint8_t palette_for_waiting[] = {245, 241, 103, NO_COLOUR};
 
-/*
- * Returns the length of a name's package, or 0: "net/http" in Go's "net/http.(*conn).serve", "std"
- * in "std::vector::size", and "java/util" in "java/util/List.add".
- */
+/* Returns the length of a name's package, or 0: "net/http" in Go's "net/http.(*conn).serve", "std"
+ * in "std::vector::size", and "java/util" in "java/util/List.add". */
 static size_t package_size(const char *name)
 {
     size_t size = strcspn(name, "<(: ");

@@ -6,11 +6,9 @@
 
 enum { NO_COLOUR = 0, COLOUR_OF_OTHERS = 95 };
 
-/*
- * Returns the background of a row's box in a flame graph, which has black text. Each package has a
+/* Returns the background of a row's box in a flame graph, which has black text. Each package has a
  * hue, and each name a shade of it. In a comparison, red is worse, green is better and grey is
- * unchanged. `packages` starts empty, and records the hues that are in use.
- */
+ * unchanged. `packages` starts empty, and records the hues that are in use. */
 uint8_t palette_of_box(struct map *packages, const struct view *view, const struct row *row);
 
 /* Returns the colour of an activity or a part of the account, given its name in JSON. */

@@ -12,9 +12,7 @@ char *series_title(const struct series *series);
 char *series_heading(const struct series *series, size_t position);
 
 size_t sparkline_width(const struct series *series);
-/*
- * Fills sparkline_width levels, from 0 for nothing to SPARK_LEVELS for the row's largest value.
- * Where several runs share a character, it shows their mean.
- */
+/* Fills sparkline_width levels, from 0 for nothing to SPARK_LEVELS for the row's largest value.
+ * Where several runs share a character, it shows their mean. */
 void sparkline_levels(const struct study *study, const struct row *row, enum side side,
                       int *levels);

@@ -16,9 +16,8 @@ static bool ends_operator(const char *name, const char *at)
     return at - name >= 8 && strncmp(at - 8, "operator", 8) == 0;
 }
 
-/*
- * Returns the end of the bracket that opens here, or NULL, as for `<program root>` or `operator<<`.
- */
+/* Returns the end of the bracket that opens here, or NULL, as for `<program root>` or
+ * `operator<<`. */
 static const char *bracket_end(const char *name, const char *at, const char *brackets)
 {
     if (*at != brackets[0] || at <= name + (*name == ' ') || (at[-1] == ' ' && at[-2] != '<') ||
@@ -79,11 +78,9 @@ static bool is_generic_part(const char *part)
            starts_with(part, "_FUN") || starts_with(part, "$_") || starts_with(part, "'lambda");
 }
 
-/*
- * Returns the size of the separator here if a name may be cut at it, or else 0. A dot separates the
+/* Returns the size of the separator here if a name may be cut at it, or else 0. A dot separates the
  * parts of a name in Go, Java and Python, unless it starts a file's extension or a compiler's
- * suffix.
- */
+ * suffix. */
 static size_t separator_at(const char *at)
 {
     enum { LONGEST_ENDING = 4 };
@@ -96,10 +93,8 @@ static size_t separator_at(const char *at)
            !starts_with(at, ".constprop") && !starts_with(at, ".omp_");
 }
 
-/*
- * Returns the separator that starts the longest tail that fits, or else the last one. This counts
- * bytes and not columns, because measuring every tail would take quadratic time.
- */
+/* Returns the separator that starts the longest tail that fits, or else the last one. This counts
+ * bytes and not columns, because measuring every tail would take quadratic time. */
 static const char *longest_tail(const char *name, int width)
 {
     size_t size = strlen(name);

@@ -1,7 +1,5 @@
-/*
- * The summary's text apart from the findings, for both the screen and the reports. The strings last
- * as long as the summary's profile.
- */
+/* The summary's text apart from the findings, for both the screen and the reports. The strings last
+ * as long as the summary's profile. */
 #pragma once
 
 #include "base/array.h"
@@ -22,9 +20,8 @@ struct shown_part {
 
 typedef ARRAY(struct shown_part) shown_part_list;
 
-/*
- * Lists the parts of the account, except those that would show as 0.0%. The caller frees the list.
- */
+/* Lists the parts of the account, except those that would show as 0.0%. The caller frees the
+ * list. */
 shown_part_list summary_parts(const struct summary *summary);
 
 /* Lists the efficiencies that are known. The caller frees the list. */

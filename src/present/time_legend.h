@@ -21,10 +21,8 @@ struct time_legend {
     bool has_idle, has_others;          /* whether SYMBOL_MOSTLY_IDLE and SYMBOL_OTHER occur */
 };
 
-/*
- * Lists the grid's names. A name that was listed before keeps its symbol and its colour. A
- * procedure gets a letter, if possible its initial. Waiting gets a punctuation mark and a grey.
- */
+/* Lists the grid's names. A name that was listed before keeps its symbol and its colour. A
+ * procedure gets a letter, if possible its initial. Waiting gets a punctuation mark and a grey. */
 void time_legend_update(struct time_legend *legend, const struct timeline *timeline,
                         const struct time_grid *grid);
 void time_legend_free(struct time_legend *legend);

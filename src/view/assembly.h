@@ -30,10 +30,8 @@ struct assembly {
     ARRAY(struct source) sources;
 };
 
-/*
- * Lists the procedure that holds `spot` in the study's first run, and reuses the open binary if it
- * can. If the user stops this, the study's error is set. Close the assembly before the study.
- */
+/* Lists the procedure that holds `spot` in the study's first run, and reuses the open binary if it
+ * can. If the user stops this, the study's error is set. Close the assembly before the study. */
 void assembly_show(struct assembly *assembly, struct study *study, struct hot_instruction spot,
                    const struct source_hints *hints);
 void assembly_close(struct assembly *assembly);

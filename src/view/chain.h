@@ -1,7 +1,5 @@
-/*
- * A chain is three or more nested calls that all have the same cost, such as _start,
- * __libc_start_main and main. The screen folds a chain, and shows only its last row.
- */
+/* A chain is three or more nested calls that all have the same cost, such as _start,
+ * __libc_start_main and main. The screen folds a chain, and shows only its last row. */
 #pragma once
 
 #include "view/view.h"

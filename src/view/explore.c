@@ -178,10 +178,8 @@ static char *step_along(struct view *view, struct row *const *path, uint32_t *fr
     return NULL;
 }
 
-/*
- * Whether the screen and a script agree on which row is the costliest. Rows that are sorted by a
- * ratio are weighed by the default metric, which may differ between the two.
- */
+/* Whether the screen and a script agree on which row is the costliest. Rows that are sorted by a
+ * ratio are weighed by the default metric, which may differ between the two. */
 static bool weights_are_same_in_scripts(const struct view *view)
 {
     const struct metric_info *infos = view->study->infos.items;

@@ -4,27 +4,21 @@
 #include "base/path.h"
 #include "view/view.h"
 
-/*
- * Follows the heaviest child for as long as it has at least half of its parent's weight, and
+/* Follows the heaviest child for as long as it has at least half of its parent's weight, and
  * returns the last row. The first step from the root is always taken. Returns NULL if the view is
- * empty.
- */
+ * empty. */
 struct row *explore_hot_path(struct view *view, struct row *from);
 
-/*
- * Returns the deepest row on the path to `end` that has at least 2% of the weight of the view's
- * top, or else the first row below `from`.
- */
+/* Returns the deepest row on the path to `end` that has at least 2% of the weight of the view's
+ * top, or else the first row below `from`. */
 struct row *explore_last_heavy_row(const struct view *view, const struct row *from,
                                    struct row *end);
 
 /* Sets `picked` on a row and on about `most` below it: the heaviest rows and their ancestors. */
 void explore_pick(struct view *view, struct row *from, size_t most);
 
-/*
- * Opens the paths to the heaviest rows below `from`, until about 2,000 rows are visible or the rest
- * weigh less than this fraction of the heaviest.
- */
+/* Opens the paths to the heaviest rows below `from`, until about 2,000 rows are visible or the rest
+ * weigh less than this fraction of the heaviest. */
 void explore_open(struct view *view, struct row *from, double least_fraction);
 
 /* These return the costliest match below `from`, or NULL. A bad pattern also sets the error. */
@@ -44,10 +38,8 @@ struct row *explore_same_procedure(struct view *view, const struct row *other);
 /* Returns the top-level row with this name, or NULL. */
 struct row *explore_top_row_named(struct view *view, const char *name);
 
-/*
- * An unfolded graph has a row for every path to a node, and those can be exponentially many. So a
- * search descends only into the first row of each node, for which visit_once returns true.
- */
+/* An unfolded graph has a row for every path to a node, and those can be exponentially many. So a
+ * search descends only into the first row of each node, for which visit_once returns true. */
 struct visits {
     struct map seen;
 };

@@ -13,11 +13,9 @@ struct flame_box {
 /* The boxes, level by level and from left to right. Rows narrower than a column are left out. */
 typedef ARRAY(struct flame_box) flame;
 
-/*
- * Returns the row at the base of the graph when `selected` is selected. The top-level rows of the
+/* Returns the row at the base of the graph when `selected` is selected. The top-level rows of the
  * callers and callees views overlap in cost, so there the base is the selection's top-level
- * ancestor.
- */
+ * ancestor. */
 struct row *flame_base(struct view *view, struct row *selected);
 
 /* Lays out the rows down to a level. The path to `selected` is always at least a column wide. */
@@ -27,8 +25,6 @@ flame flame_lay_out(struct view *view, struct row *selected, int width, uint32_t
 struct row *flame_neighbour(const flame *boxes, const struct row *row, bool to_the_right);
 struct row *flame_widest_child(struct view *view, struct row *row);
 
-/*
- * Returns the row's change as a fraction of the larger of its two costs, from -1 to 1. Returns 0 if
- * there is no baseline.
- */
+/* Returns the row's change as a fraction of the larger of its two costs, from -1 to 1. Returns 0 if
+ * there is no baseline. */
 double flame_change(const struct view *view, const struct row *row);

@@ -72,11 +72,9 @@ static double cost_in_both_runs(const struct view *view, const struct row *row, 
                        fabs(row->values[column_of(compared.now, column_side(column))]));
 }
 
-/*
- * The more rows are judged, the likelier it is that one looks changed by chance. So the rows divide
+/* The more rows are judged, the likelier it is that one looks changed by chance. So the rows divide
  * one false-alarm rate in proportion to their costs, and a hot spot is judged almost as strictly as
- * if it were the only row.
- */
+ * if it were the only row. */
 static void judge_rows(struct gate *gate, const struct view *view, struct rows rows,
                        uint32_t change, enum side side, double fraction)
 {

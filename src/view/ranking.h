@@ -13,8 +13,6 @@ typedef ARRAY(struct ranked) ranked_list;
 /* Puts the costliest first, and drops those without a cost. */
 void ranking_sort(ranked_list *list);
 
-/*
- * Returns the next cheaper or costlier id in a sorted list, wrapping round. Returns the costliest
- * if `id` is not listed, and `id` itself if the list is empty.
- */
+/* Returns the next cheaper or costlier id in a sorted list, wrapping round. Returns the costliest
+ * if `id` is not listed, and `id` itself if the list is empty. */
 uint32_t ranking_step(const ranked_list *list, uint32_t id, bool to_cheaper);

@@ -17,16 +17,12 @@ struct study *request_study(const struct request *request, const profile_list *p
                             const struct study *earlier, const struct progress *progress,
                             struct error *error);
 
-/*
- * Whether the request asks for another metric than the one that the study follows through a series.
- * It then needs a new study.
- */
+/* Whether the request asks for another metric than the one that the study follows through a series.
+ * It then needs a new study. */
 bool request_needs_new_study(const struct request *request, const struct study *study);
 
-/*
- * Works out the sort order. If the request names no metric, that is the first one, or its change if
- * there is a baseline. In a series, rows are sorted by the metric's loss.
- */
+/* Works out the sort order. If the request names no metric, that is the first one, or its change if
+ * there is a baseline. In a series, rows are sorted by the metric's loss. */
 bool request_order(const struct request *request, const struct study *study, struct order *order,
                    struct error *error);
 

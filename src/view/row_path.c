@@ -18,10 +18,8 @@ row_path row_path_to(const struct row *row)
     return path;
 }
 
-/*
- * Scores how well a row fits a step, with 0 for not at all. Hiding moves call sites and renumbers
- * scopes, so those only break ties.
- */
+/* Scores how well a row fits a step, with 0 for not at all. Hiding moves call sites and renumbers
+ * scopes, so those only break ties. */
 static int match_score(const struct row_step *step, const struct row *row)
 {
     const struct part *part = row->parts[step->run];

@@ -37,10 +37,8 @@ static int compare_entries(const void *left, const void *right, void *meter)
     return names ? names : a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->row, b->row);
 }
 
-/*
- * A row that costs nothing in the sort metric is ranked by its share of another metric. That result
- * is negative, so such rows come last.
- */
+/* A row that costs nothing in the sort metric is ranked by its share of another metric. That result
+ * is negative, so such rows come last. */
 static double cost_for_ties(const struct view *view, const struct row *row)
 {
     /* Ratios are weighed by the default metric, which differs between the screen and scripts. */

@@ -64,10 +64,8 @@ static size_t count_common_folders(const char *a, const char *b)
     return count;
 }
 
-/*
- * Searches the folders recursively for the file of that name whose path ends most like the recorded
- * one. If two files tie, neither is chosen, because it could be the wrong one.
- */
+/* Searches the folders recursively for the file of that name whose path ends most like the recorded
+ * one. If two files tie, neither is chosen, because it could be the wrong one. */
 static void try_subfolders(struct lookup *lookup, const char *recorded, const text_list *folders)
 {
     path_list entries = {0};

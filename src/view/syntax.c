@@ -30,10 +30,8 @@ static const struct language languages[] = {
     {"*.f *.F *.for *.FOR *.f77 *.fdv", "!", "\"'", .has_fixed_form = true},
 };
 
-/*
- * Returns the size of a string literal, or 0 if it does not close on its line. That rules out most
- * apostrophes and Rust's lifetimes.
- */
+/* Returns the size of a string literal, or 0 if it does not close on its line. That rules out most
+ * apostrophes and Rust's lifetimes. */
 static size_t string_size(const struct language *language, const char *start)
 {
     const char *at = start + 1;

@@ -6,8 +6,6 @@
 
 enum syntax { SYNTAX_CODE, SYNTAX_COMMENT, SYNTAX_STRING };
 
-/*
- * Returns a new array with an enum syntax for each byte. The file's name decides the language, and
- * all text of an unknown language is code.
- */
+/* Returns a new array with an enum syntax for each byte. The file's name decides the language, and
+ * all text of an unknown language is code. */
 uint8_t *syntax_classify(const char *path, const char *text, size_t size);

@@ -12,10 +12,8 @@ struct time_range axis_column(struct time_axis axis, uint32_t column);
 /* Returns the nearest column if the moment is outside the range. */
 uint32_t axis_column_at(struct time_axis axis, int64_t moment);
 
-/*
- * Returns the time from column `first` to column `last`, with its ends rounded. If it reaches the
- * end of the run, which is `length`, the range is left open.
- */
+/* Returns the time from column `first` to column `last`, with its ends rounded. If it reaches the
+ * end of the run, which is `length`, the range is left open. */
 struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32_t last,
                                    int64_t length);
 

@@ -1,7 +1,5 @@
-/*
- * A timeline as a grid. Each cell covers a band of lanes and a column of time, and has the name
- * that took most of that time.
- */
+/* A timeline as a grid. Each cell covers a band of lanes and a column of time, and has the name
+ * that took most of that time. */
 #pragma once
 
 #include "view/time_axis.h"

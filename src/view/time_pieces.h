@@ -1,7 +1,5 @@
-/*
- * What a thread did in each column of an axis. A column with many records is sampled, so the work
- * depends on the number of columns and not on the length of the trace.
- */
+/* What a thread did in each column of an axis. A column with many records is sampled, so the work
+ * depends on the number of columns and not on the length of the trace. */
 #pragma once
 
 #include "base/array.h"

@@ -70,11 +70,9 @@ void timeline_free(struct timeline *timeline)
     free(timeline);
 }
 
-/*
- * A GPU kernel is more informative than the call that launched it. Work outside the user's
+/* A GPU kernel is more informative than the call that launched it. Work outside the user's
  * procedures is named after its innermost frame, or else a program that runs only in libraries
- * would have just one name.
- */
+ * would have just one name. */
 static uint32_t naming_procedure(const struct profile *profile, const struct charge *charge)
 {
     struct frame_class frame_class = charge->frame_class;

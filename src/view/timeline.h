@@ -1,7 +1,5 @@
-/*
- * A run's lanes over time, with a name for each slot that they spend time in. Slots are those of
- * the run's own tree, after hiding. A failure sets the error of the run's context.
- */
+/* A run's lanes over time, with a name for each slot that they spend time in. Slots are those of
+ * the run's own tree, after hiding. A failure sets the error of the run's context. */
 #pragma once
 
 #include "base/array.h"
@@ -9,10 +7,8 @@
 #include "study/run.h"
 #include "study/threads/lanes.h"
 
-/*
- * Special depths. AT_ANY_DEPTH names a slot after its innermost frame. AT_OWN_CODE names it after
- * the user's procedure, or after the library routine in which that waits.
- */
+/* Special depths. AT_ANY_DEPTH names a slot after its innermost frame. AT_OWN_CODE names it after
+ * the user's procedure, or after the library routine in which that waits. */
 enum { AT_ANY_DEPTH = -1, AT_OWN_CODE = -2 };
 
 struct timeline_naming {
@@ -90,9 +86,7 @@ struct segment {
 
 typedef ARRAY(struct segment) segment_list;
 
-/*
- * Returns a lane's spans within the range, and joins those that touch and have the same name. They
- * are sorted by their starts, and overlap only where the lane has several threads.
- */
+/* Returns a lane's spans within the range, and joins those that touch and have the same name. They
+ * are sorted by their starts, and overlap only where the lane has several threads. */
 segment_list timeline_segments(const struct timeline *timeline, uint32_t lane,
                                struct time_range range);

@@ -65,11 +65,9 @@ static bool passes_filters(struct view *view, const struct row *row)
            row_leads_to_match(view, view->filter, row);
 }
 
-/*
- * Whether a row without any cost should be left out. One thread or range of time visits only some
+/* Whether a row without any cost should be left out. One thread or range of time visits only some
  * of the rows. A trace that is a metric of its own adds lines, and a row for hidden roots, that may
- * have no cost.
- */
+ * have no cost. */
 static bool may_be_absent(const struct study *study, const struct row *row)
 {
     const struct run *run = &study->runs[row_run(row)];
@@ -130,10 +128,8 @@ static bool sort_children(struct view *view, struct children *children)
     return true;
 }
 
-/*
- * Makes a sorted row for each listed part, paired with the same part in the other runs. Returns
- * false if the user stops it.
- */
+/* Makes a sorted row for each listed part, paired with the same part in the other runs. Returns
+ * false if the user stops it. */
 static bool make_rows(struct view *view, struct row *parent, struct children *children)
 {
     size_t listed = 0;

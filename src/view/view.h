@@ -39,10 +39,8 @@ struct rows {
 struct view {
     struct study *study;
     struct layout layout;
-    /*
-     * The order may be set at any time, and rows are sorted again when they are next asked for. If
-     * the user stops that, the order goes back to the one that the rows have.
-     */
+    /* The order may be set at any time, and rows are sorted again when they are next asked for. If
+     * the user stops that, the order goes back to the one that the rows have. */
     struct order order;
 
     struct matchers *filter, *focus; /* or NULL */
@@ -69,10 +67,8 @@ static inline bool facts_have_address_and_text(const struct row_facts *facts)
     return facts->kind == KIND_INSTRUCTION && *facts->name != '0';
 }
 
-/*
- * `filter` keeps the rows that match and the paths to them. `focus` keeps the top-level rows that
- * match. Either may be NULL. Returns NULL on failure.
- */
+/* `filter` keeps the rows that match and the paths to them. `focus` keeps the top-level rows that
+ * match. Either may be NULL. Returns NULL on failure. */
 struct view *view_new(struct study *study, struct layout layout, struct order order,
                       const char *filter, const char *focus, struct error *error);
 void view_free(struct view *view);
@@ -101,10 +97,8 @@ bool row_can_open(struct view *view, const struct row *row);
 /* Frees the row's descendants. No pointer to them may remain. */
 void row_forget_children(struct row *row);
 
-/*
- * Splits a row of the callers or callees view into one row for each call site. They belong to
- * `holder`; free them with row_forget_children.
- */
+/* Splits a row of the callers or callees view into one row for each call site. They belong to
+ * `holder`; free them with row_forget_children. */
 struct rows row_split_by_site(struct view *view, const struct row *row, struct row *holder);
 
 /* Returns the first run that has the row. */
@@ -134,11 +128,9 @@ const char *row_remark(const struct view *view, const struct row *row);
 bool row_is_estimated(const struct view *view, const struct row *row, uint32_t column);
 /* Returns the absolute inclusive cost in the sort metric, or 0 if it is unknown. */
 double row_cost(const struct view *view, const struct row *row);
-/*
- * Returns how much the row matters: its cost, or the size of its change if the view is sorted by
+/* Returns how much the row matters: its cost, or the size of its change if the view is sorted by
  * that. The weight decides the hot path, which rows open by themselves, and what a short report
- * keeps.
- */
+ * keeps. */
 double row_weight(const struct view *view, const struct row *row);
 bool row_weight_is_change(const struct view *view);
 /* Bounds the weight of the rows below. Changes can cancel, so this may far exceed its own. */
