@@ -6,18 +6,18 @@
 const char *const activity_names[KNOWN_ACTIVITIES] = {
     "compute", "communication", "threading", "gpu", "io", "memory", "idle", "cores"};
 
-/* The first that fits counts. Names are as words_bare_name leaves them. */
+/* The first rule that matches is used. Names are in the form that words_bare_name returns. */
 /* clang-format off */
 static const struct activity_rule rules[] = {
-    /* Files through MPI come before the rest of it. */
-    {ACTIVITY_IO, TAKES_ALL_BELOW,
+    /* MPI's file I/O must come before the rule for the rest of MPI. */
+    {ACTIVITY_IO, COVERS_CALLEES,
      "MPI_File_* PMPI_File_* MPI_FILE_* mpi_file_* pmpi_file_*",
      "ADIO* MPIOI_*",
      "mca_io_* mca_fcoll_* mca_fbtl_*"},
 
-    /* MPICH and its kin (Cray, Intel, MVAPICH), Open MPI, what they stand on, and the MPI between
-     * the threads of GROMACS. */
-    {ACTIVITY_COMMUNICATION, TAKES_ALL_BELOW,
+    /* MPICH and its derivatives (Cray, Intel, MVAPICH), Open MPI, their transport libraries, and
+     * the thread-MPI of GROMACS. */
+    {ACTIVITY_COMMUNICATION, COVERS_CALLEES,
      "MPI_* PMPI_* pmpi_* MPIX_* MPI::* tMPI_*",
      "MPIR_* MPID* MPIC_* MPII_* ompi_* opal_* orte_* mca_* ucp_* uct_* psm_* psm2_* PMI_* PMIx_*",
      "libmpi.* libmpi_* libmpich* libmpifort* libmpicxx* libopen-pal* libopen-rte* mca_* "
@@ -25,7 +25,7 @@ static const struct activity_rule rules[] = {
      "libpmi* libcxi* libugni* libdmapp* libxpmem* libpami* libhcoll*"},
 
     /* Fortran's bindings, by name, since a program may well have its own mpi_solve. */
-    {ACTIVITY_COMMUNICATION, TAKES_ALL_BELOW,
+    {ACTIVITY_COMMUNICATION, COVERS_CALLEES,
      "mpi_all* mpi_barrier* mpi_bcast* mpi_bsend* mpi_cart_* mpi_comm_* mpi_exscan* "
      "mpi_fetch_and_op* mpi_finalize* mpi_gather* mpi_get_ mpi_get_f08* mpi_iall* mpi_ibarrier* "
      "mpi_ibcast* mpi_init_ mpi_init_f08* mpi_init_thread* mpi_iprobe* mpi_irecv* mpi_ireduce* "
@@ -35,14 +35,14 @@ static const struct activity_rule rules[] = {
      "mpi_type_* mpi_unpack_ mpi_wait* mpi_win_*",
      NULL, NULL},
 
-    {ACTIVITY_COMMUNICATION, TAKES_ALL_BELOW,
+    {ACTIVITY_COMMUNICATION, COVERS_CALLEES,
      "shmem_* pshmem_* nvshmem* upcr_* upcri_* upc_* gasnet* upcxx::* nccl* rccl* gfortran_caf_* "
      "ARMCI_* gloo::*",
      NULL,
      "libsma.* liboshmem* libnccl* librccl* libgasnet* libcaf*"},
 
     /* The GNU, LLVM and Intel OpenMP runtimes, and TAU's and HPCToolkit's words for their states. */
-    {ACTIVITY_THREADING, RUNS_A_TEAM,
+    {ACTIVITY_THREADING, THREAD_POOL,
      "GOMP_* kmpc_* omp_get_* omp_set_* omp_unset_* OpenMP_Thread_Type* OpenMP_Implicit_Task* "
      "OpenMP_Sync_Region* OpenMP_Parallel_Region* OpenMP_*BARRIER* OpenMP_IDLE* <omp~idle* "
      "<omp~overhead* <omp~barrier* <omp~task~wait* <omp~mutex* <OpenMP~*",
@@ -51,7 +51,7 @@ static const struct activity_rule rules[] = {
 
     /* The schedulers of TBB, OpenBLAS, Kokkos, Eigen and Rayon, which spin between jobs. The
      * templates of TBB that a program instantiates hold its own loops, and are not listed. */
-    {ACTIVITY_THREADING, RUNS_A_TEAM,
+    {ACTIVITY_THREADING, THREAD_POOL,
      "tbb::detail::r1::* tbb::internal::custom_scheduler* tbb::internal::rml::* "
      "blas_thread_server Kokkos::Impl::ThreadsExec::driver Kokkos::Impl::ThreadsInternal::driver "
      "Eigen::ThreadPoolTempl rayon_core::registry::WorkerThread::wait_until*",
@@ -59,7 +59,7 @@ static const struct activity_rule rules[] = {
      "libtbb.*"},
 
     /* Locks and barriers of C, C++, Kokkos, OpenBLAS, Go and Python. */
-    {ACTIVITY_THREADING, TAKES_ALL_BELOW,
+    {ACTIVITY_THREADING, COVERS_CALLEES,
      "pthread_mutex_* pthread_cond_* pthread_spin_* pthread_rwlock_* pthread_barrier_* "
      "pthread_join* pthread_clockjoin* pthread_create* sem_wait sem_timedwait sem_post "
      "new_sem_wait* lll_lock_* lll_unlock_* futex futex_* do_futex* x64_sys_futex sched_yield "
@@ -74,7 +74,7 @@ static const struct activity_rule rules[] = {
      "<built-in~method~acquire~of~_thread.*",
      NULL, NULL},
 
-    {ACTIVITY_GPU, TAKES_ALL_BELOW,
+    {ACTIVITY_GPU, COVERS_CALLEES,
      "<gpu~* device_stub_* cudaMem* cudaLaunch* cudaMalloc* cudaFree* cudaHost* cudaDevice* "
      "cudaStream* cudaEvent* cudaGraph* cudaThread* cudaSet* cudaGet* cuMem* cuLaunch* cuCtx* "
      "cuStream* cuEvent* cuModule* cuDevice* cuInit hipMem* hipLaunch* hipModule* hipMalloc* "
@@ -86,7 +86,7 @@ static const struct activity_rule rules[] = {
      "libhsa-* librocblas* libOpenCL* libze_* libomptarget*"},
 
     /* HDF5, NetCDF, ADIOS, and the I/O of C, C++, Fortran and the kernel. */
-    {ACTIVITY_IO, TAKES_ALL_BELOW,
+    {ACTIVITY_IO, COVERS_CALLEES,
      "H5A* H5D* H5F* H5G* H5S* H5T* H5P* H5::* h5dwrite_* h5dread_* h5fopen_* h5fcreate_* "
      "h5fclose_* nc_put_* nc_get_* nc_open* nc_create* nc_close nc_sync nc_enddef nf_put_* "
      "nf_get_* netcdf_MOD_* ncmpi_* adios2::* fwrite fread fwrite_unlocked fread_unlocked fopen "
@@ -101,7 +101,7 @@ static const struct activity_rule rules[] = {
      NULL,
      "libhdf5* libnetcdf* libpnetcdf* libadios* libdarshan* liblustre*"},
 
-    {ACTIVITY_IO, PLAIN_WORDS,
+    {ACTIVITY_IO, COMMON_NAMES,
      "read write open openat close stat fstat send recv sendto recvfrom sendmsg recvmsg",
      NULL, NULL},
 
@@ -111,7 +111,7 @@ static const struct activity_rule rules[] = {
      NULL, NULL},
 
     /* The allocators, and the kernel as it hands out pages. */
-    {ACTIVITY_MEMORY, TAKES_ALL_BELOW,
+    {ACTIVITY_MEMORY, COVERS_CALLEES,
      "malloc calloc realloc cfree memalign posix_memalign aligned_alloc int_malloc int_free* "
      "int_realloc malloc_consolidate sysmalloc systrim unlink_chunk* operator~new* "
      "operator~delete* je_* tc_malloc tc_free tc_new* tc_delete* mi_malloc mi_free rust_alloc* "
@@ -122,11 +122,11 @@ static const struct activity_rule rules[] = {
      NULL,
      "libjemalloc* libtcmalloc* libmimalloc* libtbbmalloc*"},
 
-    {ACTIVITY_MEMORY, PLAIN_WORDS,
+    {ACTIVITY_MEMORY, COMMON_NAMES,
      "free",
      NULL, NULL},
 
-    {ACTIVITY_IDLE, TAKES_ALL_BELOW,
+    {ACTIVITY_IDLE, COVERS_CALLEES,
      "<no~activity> nanosleep clock_nanosleep usleep epoll_wait epoll_pwait ppoll pselect "
      "poll_nocancel select_nocancel waitpid wait4 sigwait sigsuspend std::this_thread::sleep_for "
      "do_idle cpu_idle cpu_startup_entry default_idle intel_idle schedule_vol sys_select "
@@ -134,7 +134,7 @@ static const struct activity_rule rules[] = {
      "runtime.netpoll",
      NULL, NULL},
 
-    {ACTIVITY_IDLE, PLAIN_WORDS,
+    {ACTIVITY_IDLE, COMMON_NAMES,
      "sleep poll select pause",
      NULL, NULL},
 };

@@ -14,12 +14,12 @@
 #include <string.h>
 #include <strings.h>
 
-/* What a procedure is, wherever it is called. Worked out when it is first met. */
+/* What is known about a procedure regardless of its callers. It is worked out on first use. */
 struct traits {
     bool is_known;
     bool has_rule, calls_back, is_users_rule;
-    bool is_in_program;     /* in the executable itself, and no stub */
-    bool is_in_application; /* in that or in a library of its own, and no stub */
+    bool is_in_program;     /* in the executable itself, and not a stub */
+    bool is_in_application; /* in the executable or one of its own libraries, and not a stub */
     bool is_nameless, is_placeholder, is_runtime;
     bool runs_regions, serves_regions, is_plain_work;
     bool is_fortran_runtime, needs_fortran_runtime;
@@ -36,24 +36,24 @@ struct users_rule {
 struct module_traits {
     enum origin origin;
     bool is_executable, is_known;
-    unsigned linked_activities; /* a bit for each whose library is linked into it */
+    unsigned linked_activities; /* a bit for each activity whose library is linked into it */
     const struct activity_rule *rule;
 };
 
 struct classifier {
     const struct profile *profile;
-    bool knows_linked_activities, is_of_go;
+    bool knows_linked_activities, is_go_program;
     const char *main_file; /* or "" */
     text_list activities;
     ARRAY(struct users_rule) users_rules;
     struct matchers *own_code; /* or NULL */
     bool *hidden, *collapsed;  /* by procedure */
     struct traits *traits;     /* by procedure */
-    struct map module_positions, file_verdicts;
+    struct map module_positions, system_files;
     ARRAY(struct module_traits) modules;
 };
 
-static struct matchers *bound(const struct profile *profile, const char *pattern)
+static struct matchers *new_matchers(const struct profile *profile, const char *pattern)
 {
     struct matchers *matchers = matchers_new(pattern, 1);
     matchers_bind(matchers, 0, profile);
@@ -70,8 +70,9 @@ static void add_users_rule(struct classifier *classifier, const char *definition
         activity++;
     if (activity == classifier->activities.count)
         array_push(&classifier->activities, name);
-    array_push(&classifier->users_rules,
-               (struct users_rule){bound(classifier->profile, definition + size + 1), activity});
+    array_push(
+        &classifier->users_rules,
+        (struct users_rule){new_matchers(classifier->profile, definition + size + 1), activity});
 }
 
 static const char *find_main_file(const struct profile *profile)
@@ -89,12 +90,12 @@ struct classifier *classifier_new(const struct profile *profile,
     classifier->profile = profile;
     classifier->main_file = find_main_file(profile);
     array_each (procedure, &profile->procedures)
-        classifier->is_of_go |= origin_shows_go(profile_text(profile, procedure->name));
+        classifier->is_go_program |= origin_shows_go(profile_text(profile, procedure->name));
     classifier->traits = allocate(profile->procedures.count, sizeof *classifier->traits);
     classifier->hidden = matcher_mark_procedures(profile, &rules->hidden);
     classifier->collapsed = matcher_mark_procedures(profile, &rules->collapsed);
     classifier->own_code =
-        rules->own_code && *rules->own_code ? bound(profile, rules->own_code) : NULL;
+        rules->own_code && *rules->own_code ? new_matchers(profile, rules->own_code) : NULL;
     for (size_t i = 0; i < KNOWN_ACTIVITIES; i++)
         array_push(&classifier->activities, activity_names[i]);
     array_each (definition, &rules->activities)
@@ -113,7 +114,7 @@ void classifier_free(struct classifier *classifier)
     array_free(&classifier->modules);
     matchers_free(classifier->own_code);
     map_free(&classifier->module_positions);
-    map_free(&classifier->file_verdicts);
+    map_free(&classifier->system_files);
     free(classifier->hidden);
     free(classifier->collapsed);
     free(classifier->traits);
@@ -132,13 +133,13 @@ const char *classifier_activity_name(const struct classifier *classifier, uint32
 
 bool classifier_is_system_file(struct classifier *classifier, name_id file)
 {
-    if (map_get(&classifier->file_verdicts, file) == NO_ID)
-        map_put(&classifier->file_verdicts, file,
+    if (map_get(&classifier->system_files, file) == NO_ID)
+        map_put(&classifier->system_files, file,
                 origin_is_system_file(profile_text(classifier->profile, file)));
-    return map_get(&classifier->file_verdicts, file);
+    return map_get(&classifier->system_files, file);
 }
 
-/* The result moves when another module is first met. */
+/* The pointer is valid only until the traits of a new module are added. */
 static struct module_traits *traits_of_module(struct classifier *classifier, name_id module)
 {
     if (map_get(&classifier->module_positions, module) == NO_ID) {
@@ -152,7 +153,7 @@ static struct module_traits *traits_of_module(struct classifier *classifier, nam
     return &classifier->modules.items[map_get(&classifier->module_positions, module)];
 }
 
-/* A library that is linked statically shows by the routines that a program calls in it. */
+/* A statically linked library is recognised by its public routines in the module. */
 static bool is_linked_into(struct classifier *classifier, name_id module, enum activity activity)
 {
     const struct profile *profile = classifier->profile;
@@ -170,8 +171,8 @@ static bool is_linked_into(struct classifier *classifier, name_id module, enum a
     return traits_of_module(classifier, module)->linked_activities >> activity & 1;
 }
 
-/* In the application's own code, an ordinary word or a library's inner prefix is no more than a
- * name that the user chose. C reserves a leading underscore for the system. */
+/* In the application's own code, a name such as "read" or "mca_step" may be one that the user
+ * chose. That cannot be so if it starts with an underscore, which C reserves for the system. */
 static const struct activity_rule *rule_for_name(struct classifier *classifier,
                                                  const struct traits *traits,
                                                  const struct procedure *procedure,
@@ -181,24 +182,24 @@ static const struct activity_rule *rule_for_name(struct classifier *classifier,
         traits->is_in_application && *profile_text(classifier->profile, procedure->name) != '_';
     const struct activity_rule *rule = activity_rule_for_name(bare);
     if (rule)
-        return rule->manner == PLAIN_WORDS && may_be_users ? NULL : rule;
+        return rule->kind == COMMON_NAMES && may_be_users ? NULL : rule;
     rule = activity_rule_for_inner_name(bare);
     return rule && (!may_be_users || is_linked_into(classifier, procedure->module, rule->activity))
                ? rule
                : NULL;
 }
 
-/* Its name decides first, then what its format says, then its module. */
+/* The procedure's name decides first, then the loader's hint, and then its module. */
 static void find_activity(struct classifier *classifier, struct traits *traits,
                           const struct procedure *procedure, const char *bare)
 {
     const struct activity_rule *rule = rule_for_name(classifier, traits, procedure, bare);
-    traits->needs_fortran_runtime = rule && rule->manner == IN_FORTRAN;
+    traits->needs_fortran_runtime = rule && rule->kind == IN_FORTRAN;
     rule = traits->needs_fortran_runtime ? NULL : rule;
     rule = rule || procedure->hint ? rule : traits_of_module(classifier, procedure->module)->rule;
     traits->has_rule = rule || procedure->hint;
     traits->activity = rule ? rule->activity : procedure->hint;
-    bool runs_team = rule && rule->manner == RUNS_A_TEAM;
+    bool runs_team = rule && rule->kind == THREAD_POOL;
     /* An instrumented barrier or lock may hold the user's tasks, or the code that it guards. */
     traits->calls_back = runs_team || (!rule && procedure->hint == ACTIVITY_THREADING);
     traits->marks |= runs_team ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
@@ -252,7 +253,7 @@ static struct traits guess_traits(struct classifier *classifier, const struct pr
         traits.origin = ORIGIN_SYSTEM;
     if (traits.origin == ORIGIN_OWN &&
         (traits.has_rule || is_stub || is_system_file ||
-         (classifier->is_of_go && !is_users && origin_is_go_library(bare))))
+         (classifier->is_go_program && !is_users && origin_is_go_library(bare))))
         traits.origin = ORIGIN_LIBRARY;
     traits.marks |= marks_of(traits.origin, name, bare);
     traits.marks |= is_region ? FRAME_IN_TEAM | FRAME_ROOTED : 0;
@@ -298,13 +299,13 @@ bool classifier_is_scaffolding(struct classifier *classifier, uint32_t procedure
             (kind == KIND_INLINED && traits->origin != ORIGIN_OWN && !traits->has_rule));
 }
 
-static bool is_ruled(struct classifier *classifier, struct frame_class frame_class)
+static bool is_under_rule(struct classifier *classifier, struct frame_class frame_class)
 {
     return frame_class.activity != ACTIVITY_COMPUTE ||
            (frame_class.routine && traits_of(classifier, frame_class.routine)->has_rule);
 }
 
-/* Whether the routine that stands above has handed control back to the program. */
+/* Whether the library routine above this frame has called back into the program. */
 static bool is_called_back(struct classifier *classifier, struct frame_class above,
                            const struct traits *traits, enum kind kind)
 {
@@ -318,18 +319,18 @@ static bool is_called_back(struct classifier *classifier, struct frame_class abo
         return (traits->origin == ORIGIN_OWN || traits->origin == ORIGIN_LIBRARY ||
                 traits->is_plain_work) &&
                (kind != KIND_INLINED || traits->is_in_application || traits->marks);
-    /* Where a library is linked into the program, its insides look like the program's own. */
+    /* A library that is linked statically has internals that look like the program's own code. */
     const struct procedure *procedure = &classifier->profile->procedures.items[above.routine];
     return traits->origin == ORIGIN_OWN && traits->is_in_program && !traits->is_nameless &&
            traits_of_module(classifier, procedure->module)->origin != ORIGIN_OWN &&
            traits_of(classifier, above.routine)->origin != ORIGIN_KERNEL;
 }
 
-/* Whether a frame's own rule counts, below one that may have a rule too. */
-static bool rule_counts(struct classifier *classifier, struct frame_class above,
-                        const struct traits *traits)
+/* Whether a frame's own rule overrides the activity that it inherits from its caller. */
+static bool rule_overrides(struct classifier *classifier, struct frame_class above,
+                           const struct traits *traits)
 {
-    if (!traits->has_rule || !is_ruled(classifier, above))
+    if (!traits->has_rule || !is_under_rule(classifier, above))
         return traits->has_rule;
     if (traits->is_users_rule)
         return !traits_of(classifier, above.routine)->is_users_rule;
@@ -339,15 +340,16 @@ static bool rule_counts(struct classifier *classifier, struct frame_class above,
     /* A GPU's kernel may be one that exchanges data. */
     if (above.activity == ACTIVITY_GPU && traits->activity == ACTIVITY_COMMUNICATION)
         return true;
-    /* A runtime sleeps and allocates for its own ends, but a region may end in a jump to MPI. */
+    /* A runtime's sleeps and allocations are its own, but a region may end in a tail call to
+     * MPI. */
     return above.marks & FRAME_IN_RUNTIME &&
            (traits->activity == ACTIVITY_COMMUNICATION || traits->activity == ACTIVITY_GPU);
 }
 
-/* A stripped library's frame gives way to the first one below it that has a name. And where a
- * stack lacks a region's own frame, what the region called is not the start of that region. */
-static bool names_it_better(struct classifier *classifier, struct frame_class frame_class,
-                            const struct traits *traits)
+/* Whether this frame names the routine better than the one above. That is so if the one above has
+ * no symbol, or starts a parallel region whose own frame is missing from the stack. */
+static bool is_better_routine(struct classifier *classifier, struct frame_class frame_class,
+                              const struct traits *traits)
 {
     if (!traits->has_rule || traits->activity != frame_class.activity || traits->is_nameless ||
         !frame_class.routine)
@@ -356,30 +358,30 @@ static bool names_it_better(struct classifier *classifier, struct frame_class fr
     return routine->is_nameless || (routine->runs_regions && traits->serves_regions);
 }
 
-static void take_activity(struct classifier *classifier, struct frame_class *frame_class,
-                          uint32_t procedure)
+static void update_activity(struct classifier *classifier, struct frame_class *frame_class,
+                            uint32_t procedure)
 {
     const struct traits *traits = traits_of(classifier, procedure);
-    if (traits->calls_back && !is_ruled(classifier, *frame_class))
+    if (traits->calls_back && !is_under_rule(classifier, *frame_class))
         frame_class->marks |= FRAME_IN_RUNTIME;
-    if (rule_counts(classifier, *frame_class, traits) ||
-        names_it_better(classifier, *frame_class, traits)) {
+    if (rule_overrides(classifier, *frame_class, traits) ||
+        is_better_routine(classifier, *frame_class, traits)) {
         frame_class->activity = traits->activity;
         frame_class->routine = procedure;
     }
     if (traits->needs_fortran_runtime && frame_class->routine &&
-        !is_ruled(classifier, *frame_class) &&
+        !is_under_rule(classifier, *frame_class) &&
         traits_of(classifier, frame_class->routine)->is_fortran_runtime)
         frame_class->activity = ACTIVITY_IO;
     if (traits->has_rule && !traits->calls_back)
         frame_class->marks &= ~(uint32_t)FRAME_IN_RUNTIME;
 }
 
-static void take_ownership(struct classifier *classifier, struct frame_class *frame_class,
-                           uint32_t procedure)
+static void update_owner(struct classifier *classifier, struct frame_class *frame_class,
+                         uint32_t procedure)
 {
     frame_class->marks |= FRAME_IN_OWN_CODE;
-    if (!is_ruled(classifier, *frame_class))
+    if (!is_under_rule(classifier, *frame_class))
         frame_class->routine = NO_PROCEDURE;
     if (classifier->hidden[procedure] || frame_class->marks & FRAME_COLLAPSED)
         return;
@@ -405,7 +407,7 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
     /* A procedure that calls itself is still called by whatever called it first. */
     uint32_t caller = procedure == above.owner ? FRAME_BELOW_OWN_CODE : FRAME_IN_OWN_CODE;
     frame_class.marks |= above.marks & caller ? FRAME_BELOW_OWN_CODE : 0;
-    /* What a runtime does to divide a loop is not divided itself. */
+    /* A runtime's code for dividing a loop is not itself parallel work. */
     frame_class.marks &= traits->is_runtime ? ~(uint32_t)FRAME_IN_TEAM : ~0U;
     if (above.marks & FRAME_IN_OWN_CODE && !above.site.line &&
         !classifier_is_system_file(classifier, site.file))
@@ -413,18 +415,19 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
     if (kind == KIND_ENTRY && !traits->has_rule)
         return frame_class;
 
-    if (is_ruled(classifier, above) && is_called_back(classifier, above, traits, kind)) {
+    if (is_under_rule(classifier, above) && is_called_back(classifier, above, traits, kind)) {
         frame_class.activity = ACTIVITY_COMPUTE;
         frame_class.routine = NO_PROCEDURE;
         frame_class.marks &= ~(uint32_t)FRAME_IN_RUNTIME;
         frame_class.marks |= traits->is_plain_work && !above.owner ? FRAME_CUT_OFF : 0;
     }
-    /* What the user has given an activity is still the user's, and so is what that calls. */
+    /* A procedure that the user gave an activity is still the user's code, and so are its
+     * callees. */
     bool is_own = traits->origin == ORIGIN_OWN &&
-                  (!is_ruled(classifier, frame_class) || above.marks & FRAME_IN_OWN_CODE);
-    take_activity(classifier, &frame_class, procedure);
+                  (!is_under_rule(classifier, frame_class) || above.marks & FRAME_IN_OWN_CODE);
+    update_activity(classifier, &frame_class, procedure);
     if (is_own)
-        take_ownership(classifier, &frame_class, procedure);
+        update_owner(classifier, &frame_class, procedure);
     else if (!frame_class.routine && !classifier_is_scaffolding(classifier, procedure, kind))
         frame_class.routine = procedure;
     frame_class.marks |= classifier->collapsed[procedure] ? FRAME_COLLAPSED : 0;

@@ -63,7 +63,7 @@ enum event_meaning event_meaning(const struct metric *metric)
             if (strcasecmp(*name, bare) == 0)
                 meaning = events[i].meaning;
     free(bare);
-    /* GKER:COUNT and its like say something about kernels, but are no time. */
+    /* GKER:COUNT and the like describe kernels, but are not times. */
     return meaning == MEANS_GPU_TIME && unit_parse(metric->unit).dimension != DIMENSION_TIME
                ? MEANS_UNKNOWN
                : meaning;
@@ -106,7 +106,7 @@ bool event_is_time_like(const struct metric *metric)
            unit_parse(metric->unit).dimension != DIMENSION_BYTES;
 }
 
-/* At the start of a word, so that "hit" is not found in "whitespace". */
+/* Matches only at the start of a word, so that "hit" is not found in "whitespace". */
 static bool mentions(const char *name, const char *const *words)
 {
     for (; *words; words++)
@@ -130,7 +130,7 @@ enum preference event_preference(const char *name, bool is_cost)
     return is_cost ? LESS_IS_BETTER : NEITHER_IS_BETTER;
 }
 
-/* "time:Max" beside "time:Sum", or "Max time/rank" beside "time". */
+/* Recognises "time:Max" as a statistic of "time:Sum", and "Max time/rank" as one of "time". */
 static bool names_statistic(const char *name, const char *sum, const char *word)
 {
     if (!ends_with(sum, ":Sum"))

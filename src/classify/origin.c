@@ -124,7 +124,7 @@ bool origin_is_beside_main(const char *name, const char *file, const char *main_
 {
     if (!is_source(file) || !is_source(main_file))
         return false;
-    /* A compiler puts these into the user's files, and an allocator is one wherever it stands. */
+    /* A compiler puts these into the user's files, and an allocator is never the user's work. */
     if (words_have("std::* gnu_cxx::* device_stub_* operator~* malloc", name))
         return false;
     size_t size = (size_t)(path_base(main_file) - main_file);

@@ -6,9 +6,9 @@
 enum origin {
     ORIGIN_OWN,
     ORIGIN_LIBRARY,
-    ORIGIN_SYSTEM, /* the C library and its like, which a runtime uses for its own ends */
+    ORIGIN_SYSTEM, /* the C library and the like, which runtimes also use internally */
     ORIGIN_KERNEL,
-    ORIGIN_START_UP, /* what leads to main or to a thread's routine */
+    ORIGIN_START_UP, /* the code that calls main or a thread's routine */
     ORIGIN_LAUNCHER,
 };
 
@@ -17,46 +17,47 @@ bool origin_is_executable(const char *module);
 bool origin_is_launcher(const char *program);
 
 bool origin_is_known_module(const char *module);
-/* A library that is neither a known one nor part of the system is the application: a packaged code
- * is often a small launcher over one large library. So is a module that is not known. */
+/* A library that is neither well known nor part of the system counts as the user's, because a
+ * packaged application is often a small launcher over one large library. So does an unknown
+ * module. */
 enum origin origin_of_module(const char *module);
 
-/* Of a bare name in such a module. */
+/* Refines the origin of a procedure's module by its bare name. */
 enum origin origin_of_name(const char *name, enum origin module);
 
-/* Java's packages also start with io and net, so Go's count only in a profile that shows Go. */
+/* Java's packages also start with io and net, so Go's library counts only in a Go profile. */
 bool origin_shows_go(const char *name);
 bool origin_is_go_library(const char *name);
 bool origin_is_system_file(const char *file);
-/* Whether its source lies in the folder of main's, and is the user's whatever it is called. */
+/* Whether the source file is in the same folder as main's, and so is the user's. */
 bool origin_is_beside_main(const char *name, const char *file, const char *main_file);
-/* Of a Python function's whole name, which may hold the path of its file. */
+/* Takes a Python function's whole name, which may include the path of its file. */
 bool origin_is_python_package(const char *name);
-/* Whether a language's runtime runs it on threads of its own, to compile or to collect garbage. */
+/* Whether the procedure runs a language's background thread, to compile or collect garbage. */
 bool origin_is_runtime_thread(const char *name);
 bool origin_is_main(const char *name);
-/* MPI_Init, MPI_Finalize, and the making of a GPU's context. */
+/* Whether the routine is like MPI_Init or MPI_Finalize, or creates a GPU's context. */
 bool origin_starts_or_ends_runtime(const char *name);
-/* Whether a program calls it to communicate, as against what the library calls within itself. */
+/* Whether the routine is a communication library's public one, and not an internal one. */
 bool origin_enters_communication(const char *name);
-/* Whether no rank leaves it before all have entered it. */
+/* Whether no rank leaves the routine before all ranks have entered it. */
 bool origin_is_collective(const char *name);
-/* Whether it takes a lock, as against waiting for work or at a barrier. */
+/* Whether the routine takes a lock. Waiting for work or at a barrier does not count. */
 bool origin_is_lock(const char *name);
-/* Whether a compiler made it from an OpenMP region. */
+/* Whether a compiler made the procedure from an OpenMP region. */
 bool origin_is_parallel_region(const char *name);
-/* Whether it is an OpenMP runtime's routine from which a region is called. */
+/* Whether this routine of an OpenMP runtime calls the code of a region. */
 bool origin_runs_regions(const char *name);
-/* Whether it is one that the code of a region calls. */
+/* Whether this routine of an OpenMP runtime is called by the code of a region. */
 bool origin_serves_regions(const char *name);
-/* Whether a program spends time in it and a runtime does not: mathematics, copying, strings. */
+/* Whether the routine does mathematics, copying or strings, which a runtime seldom needs. */
 bool origin_is_plain_work(const char *name, const char *module);
 bool origin_is_loader(const char *module);
 bool origin_is_fortran_runtime(const char *module);
 
-/* Whether it is the root of stacks that a profiler could not unwind. */
+/* Whether the frame is the root of the stacks that a profiler could not unwind. */
 bool origin_is_cut_off(const char *name);
 
-/* Whether it is the placeholder below which a GPU's kernels hang. */
+/* Whether the frame is the placeholder that is the parent of a GPU's kernels. */
 bool origin_is_kernel_launch(const char *name);
 bool origin_is_gpu_copy(const char *name);

@@ -14,7 +14,7 @@ static bool starts_like(const char *name, const char *word, size_t size)
     return true;
 }
 
-static bool fits(const char *word, size_t size, const char *name)
+static bool word_matches(const char *word, size_t size, const char *name)
 {
     bool is_open_left = *word == '*';
     bool is_open_right = word[size - 1] == '*';
@@ -31,7 +31,7 @@ bool words_have(const char *list, const char *name)
 {
     for (const char *word = list; word && *word;) {
         const char *end = strchrnul(word, ' ');
-        if ((*word == *name || *word == '*') && fits(word, (size_t)(end - word), name))
+        if ((*word == *name || *word == '*') && word_matches(word, (size_t)(end - word), name))
             return true;
         word = end + (*end == ' ');
     }
@@ -65,7 +65,7 @@ char *words_python_name(const char *name, const char *file)
     const char *after_file = extension ? strstr(extension, "): ") : NULL;
     const char *function = after_file ? after_file + strlen("): ") : name;
     const char *end = function + strcspn(function, " ");
-    /* A method goes without its class. */
+    /* Drop a method's class. */
     const char *dot = memrchr(function, '.', (size_t)(end - function));
     function = dot ? dot + 1 : function;
     if (!extension)
