@@ -21,7 +21,7 @@
 
 enum { USUAL_LEVELS = 200, MOST_LEVELS = 1000, FEWEST_LETTERS = 3, WIDEST_TIP = 300 };
 
-static char *word_tip(const struct view *view, const struct row *row, uint32_t column)
+static char *describe_box(const struct view *view, const struct row *row, uint32_t column)
 {
     uint32_t metric = study_change_of(view->study, column_metric(column));
     uint32_t change = metric == NO_ID ? NO_ID : column_of(metric, column_side(column));
@@ -46,7 +46,7 @@ static void put_box(const struct report *report, struct map *packages, struct fl
         letters < FEWEST_LETTERS
             ? format_text("%s", "")
             : shorten_clip(wording_of_row(report->view, box.row, letters, ".."), letters, "..");
-    char *tip = word_tip(report->view, box.row, column);
+    char *tip = describe_box(report->view, box.row, column);
     svg_put_box(report->out, SVG_MARGIN + box.start, y, width - (width > 2),
                 palette_of_box(packages, report->view, box.row), tip, label);
     free(tip);
@@ -71,10 +71,10 @@ void report_flame(struct report *report)
     flame boxes = flame_lay_out(view, base, SVG_WIDTH - 2 * SVG_MARGIN, base->level + levels);
     uint32_t deepest = array_last(&boxes).row->level - base->level;
 
-    char *of = table_title(view, true);
+    char *view_title = table_title(view, true);
     char *metric = column_heading(view->study, column_metric(column));
     char *title =
-        format_text("%s: %s%s%s", of, metric,
+        format_text("%s: %s%s%s", view_title, metric,
                     study_compares(view->study) ? "; red is worse and green is better" : "",
                     deepest == levels && depth == NO_ID ? "; --depth shows deeper calls" : "");
     int top = svg_start(report->out, title, (int)deepest + 1);
@@ -86,6 +86,6 @@ void report_flame(struct report *report)
     map_free(&packages);
     free(title);
     free(metric);
-    free(of);
+    free(view_title);
     array_free(&boxes);
 }

@@ -60,7 +60,7 @@ static void put_margin(FILE *out, const struct view *view, const struct row *row
             row ? percent_of_cell(view, row, column).text : "", line);
 }
 
-/* `hot` is ascending. */
+/* `hot` lists line numbers in ascending order. */
 static void put_excerpts(FILE *out, const struct source *source, const id_list *hot,
                          uint32_t column)
 {

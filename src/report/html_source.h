@@ -6,6 +6,6 @@
 
 #include <stdio.h>
 
-/* The costliest lines by their own cost, with some lines around them. Nothing if none is known. */
+/* Prints the lines with the most exclusive cost, if there are any, and some lines around each. */
 void html_put_hot_source(FILE *out, struct study *study, uint32_t metric,
                          const struct source_hints *hints);

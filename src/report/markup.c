@@ -28,8 +28,8 @@ static void put_ticks(FILE *out, size_t count)
         putc('`', out);
 }
 
-/* Its quotes are longer than any run of backticks inside. A table is split at each bar, even in
- * code. */
+/* The delimiter is longer than any run of backticks in the text. Markdown splits a table at each
+ * bar, even in code, so bars are escaped there. */
 static void put_code(FILE *out, const char *text, size_t size, bool is_in_table)
 {
     size_t longest = 0;
@@ -82,7 +82,7 @@ void markup_put_cell(FILE *out, const char *text)
     free(inert);
 }
 
-/* No line can end an indented block, as one could a fenced one. */
+/* The block is indented and not fenced, because a line of the text could close a fence. */
 void markup_put_code_block(FILE *out, const char *lines)
 {
     while (*lines) {

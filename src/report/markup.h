@@ -3,12 +3,12 @@
 
 #include <stdio.h>
 
-/* For an element's content or a quoted attribute. */
+/* Escapes text for an element's content or a quoted attribute. */
 void markup_put_xml(FILE *out, const char *text);
 
-/* A sentence. Each word that Markdown could take for markup, a link or a mention is set as code. */
+/* Prints Markdown. A word that could be taken for markup, a link or a mention is set as code. */
 void markup_put_sentence(FILE *out, const char *text);
-/* All of it as code, in a table's cell. */
+/* Prints all of the text as code, for a cell of a Markdown table. */
 void markup_put_cell(FILE *out, const char *text);
-/* Inert lines, as they are. */
+/* Prints lines that are already safe to print as a Markdown code block. */
 void markup_put_code_block(FILE *out, const char *lines);

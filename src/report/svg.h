@@ -8,17 +8,15 @@ enum {
     SVG_WIDTH = 1200,
     SVG_MARGIN = 10,
     SVG_LINE = 18,
-    SVG_LETTER = 7, /* the width of one */
+    SVG_LETTER = 7, /* the width of one character */
 };
 
-/* Starts a picture that has room for so many lines under its title. Returns the top of the first.
- */
+/* Starts a picture with room for this many lines under its title. Returns the first one's y. */
 int svg_start(FILE *out, const char *title, int lines);
 void svg_end(FILE *out);
 
-/* On the line whose top is `y`. */
+/* Prints text on the line whose top is at `y`. */
 void svg_put_text(FILE *out, int x, int y, const char *text);
-/* The colour is one of palette.h. `tip` shows under the pointer, and `label` inside; that may be
- * "". */
+/* The colour is one of palette.h. `tip` is the tooltip, and `label`, which may be "", is inside. */
 void svg_put_box(FILE *out, int x, int y, int width, uint8_t colour, const char *tip,
                  const char *label);

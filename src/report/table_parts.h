@@ -5,13 +5,13 @@
 #include "base/path.h"
 #include "report/report.h"
 
-/* A new string. */
+/* Returns a new string. */
 char *table_title(const struct view *view, bool is_for_people);
 
-/* A new list. */
+/* Lists the columns to print. The caller frees the list. */
 id_list table_columns(const struct report *report);
 
-/* What was printed, as far as a note has to explain it. */
+/* What the table has printed, which decides the notes that it needs. */
 struct table_contents {
     id_list columns;
     size_t rows;
@@ -24,5 +24,5 @@ static inline void table_notice_value(struct table_contents *contents, const cha
     contents->has_unknowns |= *value == '?';
 }
 
-/* New sentences, for after the rows. */
+/* Lists the notes to print after the rows. The caller frees them with path_list_free. */
 path_list table_notes(const struct report *report, const struct table_contents *table);

@@ -19,8 +19,8 @@ enum {
     LABEL_LETTERS = 22,
     LEFT = SVG_MARGIN + (LABEL_LETTERS + 1) * SVG_LETTER,
     TICK_PIXELS = 100,
-    KEYS_IN_A_LINE = 4,
-    KEY_WIDTH = (SVG_WIDTH - LEFT) / KEYS_IN_A_LINE,
+    KEYS_PER_LINE = 4,
+    KEY_WIDTH = (SVG_WIDTH - LEFT) / KEYS_PER_LINE,
     WIDEST_TIP = 300,
 };
 
@@ -31,7 +31,7 @@ struct picture {
     struct time_legend legend;
 };
 
-/* NO_ID for a cell that stays empty. */
+/* Returns NO_ID for a cell that stays empty. */
 static uint32_t label_at(const struct picture *picture, uint32_t band, uint32_t column)
 {
     struct time_cell cell = time_grid_cell(&picture->grid, band, column);
@@ -81,8 +81,8 @@ static void put_axis(const struct picture *picture, int y)
 static void put_key(const struct picture *picture, int position, int top, uint8_t colour,
                     const char *name)
 {
-    int x = LEFT + position % KEYS_IN_A_LINE * KEY_WIDTH;
-    int y = top + position / KEYS_IN_A_LINE * SVG_LINE;
+    int x = LEFT + position % KEYS_PER_LINE * KEY_WIDTH;
+    int y = top + position / KEYS_PER_LINE * SVG_LINE;
     svg_put_box(picture->out, x, y, 2 * SVG_LETTER, colour, name, "");
     svg_put_text(picture->out, x + 3 * SVG_LETTER, y, name);
 }
@@ -122,7 +122,7 @@ void timeline_put_picture(FILE *out, const struct timeline *timeline, const stru
         keys += entry->colour != NO_COLOUR;
 
     char *title = timeline_title(timeline, view->study);
-    int top = svg_start(out, title, bands + 2 + (keys + KEYS_IN_A_LINE - 1) / KEYS_IN_A_LINE);
+    int top = svg_start(out, title, bands + 2 + (keys + KEYS_PER_LINE - 1) / KEYS_PER_LINE);
     free(title);
     for (int band = 0; band < bands; band++)
         put_band(&picture, (uint32_t)band, top + band * SVG_LINE);
