@@ -54,5 +54,5 @@ void evidence_show(struct browser *browser, struct evidence evidence)
             timeline_show(browser, false);
         browser->has_chosen_row = true;
     }
-    evidence_request_free(&wanted);
+    study_settings_free(&wanted.study);
 }

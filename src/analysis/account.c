@@ -6,11 +6,9 @@
 #include "analysis/start_up.h"
 #include "analysis/stored_imbalance.h"
 #include "analysis/thresholds.h"
-#include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "classify/classifier.h"
-#include "model/time/times.h"
 #include "study/threads/run_length.h"
 
 #include <math.h>
@@ -39,20 +37,20 @@ const char *account_part_name(const struct account *account, uint32_t part)
 double account_move(struct account *account, uint32_t worker, uint32_t from, uint32_t to,
                     double amount)
 {
-    double *source = &attribution_row(account->table, account->rest, from)[worker];
+    double *source = &account_rest(account, from)[worker];
     double moved = fmax(0, fmin(amount, *source));
     *source -= moved;
     if (to != NO_ID)
-        attribution_row(account->table, account->rest, to)[worker] += moved;
+        account_rest(account, to)[worker] += moved;
     return moved;
 }
 
 bool account_is_serial(const struct account *account, const struct team *team, uint32_t item)
 {
     const struct attribution *table = account->table;
-    const struct cost_item *own = &table->items.items[item];
-    const double *row = attribution_row(table, table->costs, item);
-    /* Inside a region, the master's library calls have an owner that the followers' stacks lack. */
+    const struct cost_item *own = item_at(table, item);
+    const double *row = item_costs(table, item);
+    /* In a region, only the master's stacks reach the user's code, so its calls seem unique. */
     if (item_class(own) != CLASS_WORK || !own->procedure ||
         (own->is_in_team && (own->routine || !own->is_users)))
         return false;
@@ -70,34 +68,31 @@ bool account_is_serial(const struct account *account, const struct team *team, u
     return sum > 0 && fmax(most, has_followers ? on_mains : 0) >= (1 - NEGLIGIBLE) * sum;
 }
 
-/* Unrecorded time is a pause only in the life of a thread whose CPU time was sampled. Before its
- * start and after its end the thread is idle, and without a clock its life is unknown. */
-static void take_idle_time(struct account *account)
+/* Counts the unrecorded time before a thread's start and after its end as idle. Without a clock the
+ * thread's life is unknown, so all of its unrecorded time is idle. */
+static void find_idle_time(struct account *account)
 {
     const struct attribution *table = account->table;
     for (uint32_t worker = 0; worker < table->columns; worker++) {
-        double life =
-            table->lifetimes
-                ? attribution_cost_of_time(table, (double)run_time_recorded(
-                                                      table->run, attribution_thread(table, worker),
-                                                      table->lifetimes[worker]))
-            : table->run_length.is_elapsed ? table->length
-                                           : 0;
-        /* The first sample of all has no time before it. */
+        double life = table->run_length.is_elapsed ? table->length : 0;
+        if (table->lifetimes)
+            life = cost_of_time(table, (double)run_time_recorded(table->run,
+                                                                 thread_of_worker(table, worker),
+                                                                 table->lifetimes[worker]));
+        /* Allow for the time before the first sample, which is never recorded. */
         if (table->length - life > 2 * table->period)
             account->parts.items[ACTIVITY_IDLE] +=
                 account_move(account, worker, ITEM_UNRECORDED, NO_ID, table->length - life);
     }
 }
 
-static void add_up(struct account *account)
+static void compute_shares(struct account *account)
 {
     const struct attribution *table = account->table;
     double *parts = account->parts.items;
     for (size_t item = 0; item < table->items.count; item++)
         for (uint32_t worker = 0; worker < table->columns; worker++)
-            parts[item_part(&table->items.items[item])] +=
-                attribution_row(table, account->rest, item)[worker];
+            parts[item_part(item_at(table, item))] += account_rest(account, item)[worker];
     array_each (delay, &account->delays)
         parts[delay->is_serial ? PART_SERIAL : PART_IMBALANCE] += delay->waiting;
     array_each (part, &account->parts)
@@ -115,26 +110,28 @@ struct account account_new(const struct attribution *table)
     array_sort(&account.critical, ids_ascending);
     array_extend(&account.parts, table->activities.count + KNOWN_PARTS - KNOWN_ACTIVITIES);
     for (uint32_t worker = 0; worker < table->columns; worker++)
-        attribution_row(table, account.rest, ITEM_UNRECORDED)[worker] =
-            table->length - table->totals[worker];
+        account_rest(&account, ITEM_UNRECORDED)[worker] = table->length - table->totals[worker];
 
-    /* Each step takes only from what the ones before it have left, the surest first. */
-    cores_take_switches(&account);
-    start_up_take(&account);
-    for (uint32_t team = 0; team < account.teams.count && !failed(table->ledger->error); team++)
-        blame_work(&account, team);
-    stored_imbalance_take(&account);
-    take_idle_time(&account);
-    cores_take_shared(&account);
-    for (uint32_t team = 0; team < account.teams.count; team++)
+    /* Each step explains only time that the earlier ones have left, so the surest comes first. */
+    cores_from_switches(&account);
+    start_up_find(&account);
+    array_each (team, &account.teams)
+        if (!failed(table->ledger->error))
+            blame_work(&account, team);
+    stored_imbalance_find(&account);
+    find_idle_time(&account);
+    cores_from_sharing(&account);
+    array_each (team, &account.teams)
         blame_pauses(&account, team);
-    add_up(&account);
+    compute_shares(&account);
     return account;
 }
 
 void account_free(struct account *account)
 {
-    teams_free(&account->teams);
+    array_each (team, &account->teams)
+        array_free(&team->members);
+    array_free(&account->teams);
     array_free(&account->critical);
     array_free(&account->delays);
     array_free(&account->shared.workers);

@@ -17,22 +17,22 @@ enum account_part {
     KNOWN_PARTS,
 };
 
-/* Waiting that one item explains. */
+/* Waiting that is explained by what a late worker did in one item. */
 struct delay {
-    uint32_t team;
+    const struct team *team;
     uint32_t cause;   /* the item that the late worker was in */
-    uint32_t culprit; /* that worker; NO_ID if several take turns, or the profile does not tell */
+    uint32_t culprit; /* the late worker; NO_ID if several take turns, or it is unknown */
     uint32_t wait;    /* the item that the others mostly waited in */
-    bool is_serial;   /* no other thread ever does it */
+    bool is_serial;   /* no other thread ever runs the cause */
     double waiting;   /* summed over the workers */
 
-    /* Where a profile has only statistics of its workers: the context that they are of. */
+    /* These are set only if the profile has just statistics of its workers, for one context. */
     const struct charge *context;
     struct place place;
     double most, mean;
 };
 
-/* Workers that ran on fewer CPUs than there are of them. */
+/* A group of workers that ran on fewer CPUs than it has members. */
 struct shared_cpus {
     id_list workers, cpus;
 };
@@ -41,23 +41,28 @@ struct account {
     const struct attribution *table;
     team_list teams;
     id_list critical; /* the members of the critical teams */
-    double *rest;     /* by item and worker, like the table: what no delay has taken */
+    double *rest;     /* by item and worker, like the table's costs: what is in no delay */
     ARRAY(struct delay) delays;
     struct shared_cpus shared; /* the largest such group */
-    double asleep;             /* of the critical workers together, or NaN if it is not recorded */
+    double asleep;             /* the critical workers' total sleep, or NaN if it is not recorded */
     ARRAY(double) parts;       /* shares, which add up to 1 */
 };
 
 struct account account_new(const struct attribution *table);
 void account_free(struct account *account);
 
+static inline double *account_rest(const struct account *account, size_t item)
+{
+    return account->rest + item * account->table->columns;
+}
+
 uint32_t item_part(const struct cost_item *item);
 const char *account_part_name(const struct account *account, uint32_t part);
 
-/* Moves up to that much of a worker's rest from one item to another, or out of the table for
- * NO_ID. Returns how much it was. */
+/* Moves up to `amount` of a worker's rest from one item to another, or removes it if `to` is NO_ID.
+ * Returns the amount that was moved. */
 double account_move(struct account *account, uint32_t worker, uint32_t from, uint32_t to,
                     double amount);
 
-/* Whether one thread does the item alone, or only the main thread of each process. */
+/* Whether only one thread runs the item, or only the main thread of each process. */
 bool account_is_serial(const struct account *account, const struct team *team, uint32_t item);

@@ -7,7 +7,6 @@
 #include "base/progress.h"
 #include "classify/classifier.h"
 #include "classify/events.h"
-#include "model/profile.h"
 #include "model/time/times.h"
 #include "model/unit.h"
 #include "model/values.h"
@@ -52,11 +51,11 @@ static uint32_t add_cost(struct attribution *table, struct index *index, struct 
                          double cost)
 {
     uint32_t at = index_intern(index, &table->items, &item, sum);
-    table->items.items[at].sum += cost;
+    item_at(table, at)->sum += cost;
     return at;
 }
 
-/* Returns each charge's item in a new list. */
+/* Adds the ledger's items to the table. Returns a new array with each charge's item. */
 static uint32_t *list_items(struct attribution *table, const struct ledger *ledger, double factor,
                             struct index *index)
 {
@@ -84,12 +83,7 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
     return items;
 }
 
-static int by_size(const void *left, const void *right)
-{
-    return ORDER(*(const double *)right, *(const double *)left);
-}
-
-/* Returns each item's new position in a new list. */
+/* Merges the smallest items if the table is too large. Returns a new array of new positions. */
 static uint32_t *pool_small_items(struct attribution *table)
 {
     size_t count = table->items.count;
@@ -102,15 +96,15 @@ static uint32_t *pool_small_items(struct attribution *table)
 
     double *sums = allocate(count, sizeof *sums);
     for (size_t at = 0; at < count; at++)
-        sums[at] = table->items.items[at].sum;
-    qsort(sums, count, sizeof *sums, by_size);
+        sums[at] = item_at(table, at)->sum;
+    qsort(sums, count, sizeof *sums, doubles_ascending);
     struct cost_item *all = duplicate(table->items.items, count, sizeof *all);
     struct index index = {0};
     table->items.count = FIRST_RECORDED_ITEM;
     for (size_t at = FIRST_RECORDED_ITEM; at < count; at++) {
         struct cost_item item = all[at];
         item.sum = 0;
-        if (all[at].sum <= sums[most])
+        if (all[at].sum <= sums[count - 1 - most])
             item.procedure = item.routine = item.is_users = 0;
         positions[at] = add_cost(table, &index, item, all[at].sum);
     }
@@ -120,7 +114,7 @@ static uint32_t *pool_small_items(struct attribution *table)
     return positions;
 }
 
-/* Otherwise the run's values are those of its one column. */
+/* Whether costs are read by thread. If not, the run's sums fill the table's one column. */
 static bool reads_threads(const struct attribution *table)
 {
     const struct profile *profile = table->run->profile;
@@ -138,7 +132,7 @@ static void add_charges(struct attribution *table, const struct ledger *ledger, 
             continue;
         items[at] = positions[items[at]];
         const struct charge *charge = &ledger->charges.items[at];
-        double *row = attribution_row(table, table->costs, items[at]);
+        double *row = item_costs(table, items[at]);
         if (!reads_threads(table)) {
             *row += factor * ledger_cost(ledger, table->run->values, charge) /
                     table->run_length.workers;
@@ -164,15 +158,15 @@ static void add_remainder(struct attribution *table, uint32_t item)
         rest -= each->is_sleep ? 0 : each->sum;
     if (!(fabs(rest) > rounding * fabs(total)))
         return;
-    table->items.items[item].sum = rest;
-    double *row = attribution_row(table, table->costs, item);
+    item_at(table, item)->sum = rest;
+    double *row = item_costs(table, item);
     if (!reads_threads(table)) {
         *row = rest / table->run_length.workers;
         return;
     }
     uint32_t threads = table->run->loaded->threads.count;
     double *by_thread = allocate(threads, sizeof *by_thread);
-    double *owned = attribution_by_worker(table, table->costs, (struct item_filter){0});
+    double *owned = costs_by_worker(table, (struct item_filter){0});
     ledger_add_across(table->ledger, NULL, by_thread);
     lanes_fold(&table->lanes, by_thread, threads, row);
     for (uint32_t worker = 0; worker < table->columns; worker++)
@@ -181,7 +175,7 @@ static void add_remainder(struct attribution *table, uint32_t item)
     free(by_thread);
 }
 
-static void fill(struct attribution *table)
+static void fill_table(struct attribution *table)
 {
     const struct run_context *context = table->run->context;
     const struct metric *metrics = table->run->profile->metrics.items;
@@ -197,8 +191,7 @@ static void fill(struct attribution *table)
     if (table->sleep_metric != NO_ID) {
         sleeps = ledger_new(table->run, &context->rules, table->sleep_metric, *context->progress,
                             context->error);
-        factor =
-            attribution_cost_of_time(table, unit_parse(metrics[table->sleep_metric].unit).size);
+        factor = cost_of_time(table, unit_parse(metrics[table->sleep_metric].unit).size);
         sleep_items = list_items(table, sleeps, factor, &index);
     }
     index_free(&index);
@@ -216,7 +209,7 @@ static void fill(struct attribution *table)
     free(positions);
 }
 
-void attribution_read_spans(const struct attribution *table, uint32_t thread, span_list *spans)
+void read_spans(const struct attribution *table, uint32_t thread, span_list *spans)
 {
     const struct times *times = &table->run->loaded->times;
     size_t count = times->reader->count_spans(times->state, thread, table->ledger->error);
@@ -231,32 +224,32 @@ void attribution_read_spans(const struct attribution *table, uint32_t thread, sp
     }
 }
 
-static void take_time_off(struct attribution *table, uint32_t worker, uint32_t item, int64_t time)
+static void subtract_time(struct attribution *table, uint32_t worker, uint32_t item, int64_t time)
 {
-    double *cost = &attribution_row(table, table->costs, item)[worker];
-    double taken = fmin(*cost, attribution_cost_of_time(table, (double)time));
+    double *cost = &item_costs(table, item)[worker];
+    double taken = fmin(*cost, cost_of_time(table, (double)time));
     *cost -= taken;
-    table->items.items[item].sum -= taken;
+    item_at(table, item)->sum -= taken;
 }
 
-/* Of two threads that are one worker, the second one's work counts in place of what the first shows
- * meanwhile, and its waiting does not count. */
-static void count_turns_once(struct attribution *table, uint32_t worker, uint32_t thread)
+/* Where two threads form one worker, the second thread's work replaces what the first one did at
+ * the same time, and its waiting is dropped. */
+static void merge_second_thread(struct attribution *table, uint32_t worker, uint32_t thread)
 {
     span_list first = {0};
     span_list second = {0};
-    attribution_read_spans(table, attribution_thread(table, worker), &first);
-    attribution_read_spans(table, thread, &second);
+    read_spans(table, thread_of_worker(table, worker), &first);
+    read_spans(table, thread, &second);
     size_t next = 0;
     array_each (span, &second) {
-        if (item_class(&table->items.items[span->item]) != CLASS_WORK) {
-            take_time_off(table, worker, span->item, span->when.to - span->when.from);
+        if (item_class(item_at(table, span->item)) != CLASS_WORK) {
+            subtract_time(table, worker, span->item, span->when.to - span->when.from);
             continue;
         }
         while (next < first.count && first.items[next].when.to <= span->when.from)
             next++;
         for (size_t at = next; at < first.count && first.items[at].when.from < span->when.to; at++)
-            take_time_off(table, worker, first.items[at].item,
+            subtract_time(table, worker, first.items[at].item,
                           time_overlap(first.items[at].when, span->when));
     }
     array_free(&first);
@@ -274,18 +267,17 @@ static void read_times(struct attribution *table)
     table->lifetimes = allocate(table->columns, sizeof *table->lifetimes);
     for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
         uint32_t worker = table->lanes.of_thread[thread];
-        if (worker != NO_ID && attribution_thread(table, worker) == thread)
+        if (worker != NO_ID && thread_of_worker(table, worker) == thread)
             table->lifetimes[worker] = run_thread_lifetime(table->run, thread);
         else if (worker != NO_ID)
-            count_turns_once(table, worker, thread);
+            merge_second_thread(table, worker, thread);
     }
 }
 
 static void measure_lengths(struct attribution *table)
 {
-    table->totals = attribution_by_worker(table, table->costs, (struct item_filter){0});
-    double *no_core =
-        attribution_by_worker(table, table->costs, (struct item_filter){.classes = CLASS_NO_CORE});
+    table->totals = costs_by_worker(table, (struct item_filter){0});
+    double *no_core = costs_by_worker(table, (struct item_filter){.classes = CLASS_NO_CORE});
     table->length = table->run_length.length;
     for (uint32_t worker = 0; worker < table->columns; worker++) {
         table->length = fmax(table->length, table->totals[worker]);
@@ -319,7 +311,7 @@ struct attribution attribution_new(struct run *run, uint32_t metric)
                              : NO_ID;
     table.columns = (uint32_t)table.lanes.first_threads.count;
     table.columns = reads_threads(&table) ? table.columns : 1;
-    fill(&table);
+    fill_table(&table);
     read_times(&table);
 
     array_extend(&table.activities, classifier_count_activities(table.ledger->classifier));
@@ -343,14 +335,13 @@ void attribution_free(struct attribution *table)
     free(table->lifetimes);
 }
 
-double *attribution_by_worker(const struct attribution *table, double *costs,
-                              struct item_filter filter)
+double *costs_by_worker(const struct attribution *table, struct item_filter filter)
 {
     double *sums = allocate(table->columns, sizeof *sums);
     for (size_t item = 0; item < table->items.count; item++) {
-        if (!item_passes(filter, &table->items.items[item]))
+        if (!item_passes(filter, item_at(table, item)))
             continue;
-        const double *row = attribution_row(table, costs, item);
+        const double *row = item_costs(table, item);
         for (uint32_t worker = 0; worker < table->columns; worker++)
             sums[worker] += row[worker];
     }
@@ -358,16 +349,15 @@ double *attribution_by_worker(const struct attribution *table, double *costs,
 }
 
 /* The largest of n even counts lies about sqrt(2 ln n) standard deviations above their mean. */
-bool attribution_stands_out(const struct attribution *table, double most, double mean,
-                            uint32_t workers)
+bool cost_stands_out(const struct attribution *table, double most, double mean, uint32_t workers)
 {
     double deviations = fmax(NOISE_DEVIATIONS, sqrt(2 * log(workers)) + NOISE_DEVIATIONS / 2.0);
     return most > mean && most - mean >= deviations * noise_of((most + mean) / 2, table->period);
 }
 
-bool attribution_matters(const struct attribution *table, double mean, uint32_t workers)
+bool cost_is_notable(const struct attribution *table, double mean, uint32_t workers)
 {
     double sum = mean * workers;
-    return mean > 0 && mean >= WORTH_TELLING * table->own_length &&
+    return mean > 0 && mean >= NOTABLE * table->own_length &&
            sum >= NOISE_DEVIATIONS * noise_of(sum, table->period);
 }

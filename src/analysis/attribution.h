@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "model/profile.h"
 #include "study/ledger.h"
 #include "study/threads/lanes.h"
 #include "study/threads/run_length.h"
@@ -15,10 +16,9 @@ enum cost_class {
     CLASS_LOCK = 16, /* a wait that more even work would not shorten */
 };
 
-/* One row of the table. The fields before `sum` are its identity. */
+/* One row of the table. The fields before `sum` are its key. */
 struct cost_item {
-    uint32_t procedure,
-        routine; /* as in struct owner; both NO_PROCEDURE for a pool of small costs */
+    uint32_t procedure, routine; /* as in struct owner; NO_PROCEDURE in a pool */
     uint32_t activity;
     uint32_t is_lock;
     uint8_t is_users, is_in_team, is_start_up;
@@ -39,8 +39,8 @@ struct attribution {
     double period;         /* what one sample adds; 0 if costs are exact */
     struct run_length run_length;
     double length; /* the run's, but no less than any worker's total */
-    /* The length less the time in which even the longest worker may have had no core. What is small
-     * only because other jobs stretch the run is still worth telling. */
+    /* The length without the time in which even the longest worker may have had no core. A cost
+     * that is small only because other jobs slow the run down is still worth reporting. */
     double own_length;
 
     /* Where a profile stores only the sum over its workers, one column holds their mean. */
@@ -51,30 +51,46 @@ struct attribution {
     double *totals; /* by worker */
 
     ARRAY(double) activities;     /* of all selected threads, helpers too */
-    uint32_t *item_of_charge;     /* NO_ID for one without cost */
+    uint32_t *item_of_charge;     /* NO_ID for a charge without cost */
     uint32_t *charge_of_slot;     /* NULL unless the run's times can be used */
-    struct time_range *lifetimes; /* by worker; NULL likewise */
+    struct time_range *lifetimes; /* by worker; NULL unless the times can be used */
 };
 
-/* For a metric of the run's profile that adds up. A failure to read is left in the study's error.
- */
+/* The metric must add up. A failure to read sets the study's error. */
 struct attribution attribution_new(struct run *run, uint32_t metric);
 void attribution_free(struct attribution *table);
 
-static inline double *attribution_row(const struct attribution *table, double *costs, size_t item)
+static inline struct cost_item *item_at(const struct attribution *table, size_t item)
 {
-    return costs + item * table->columns;
+    return &table->items.items[item];
 }
 
-static inline uint32_t attribution_thread(const struct attribution *table, uint32_t worker)
+/* Returns the item's costs, by worker. */
+static inline double *item_costs(const struct attribution *table, size_t item)
 {
-    return table->lanes.first_threads.items[worker];
+    return table->costs + item * table->columns;
+}
+
+static inline uint32_t thread_of_worker(const struct attribution *table, uint32_t worker)
+{
+    return worker == NO_ID ? NO_ID : table->lanes.first_threads.items[worker];
+}
+
+static inline const schedule_list *schedule_of(const struct attribution *table, uint32_t worker)
+{
+    return &table->run->loaded->times.schedules[thread_of_worker(table, worker)];
+}
+
+static inline const char *name_of_procedure(const struct attribution *table, uint32_t procedure)
+{
+    const struct profile *profile = table->run->profile;
+    return procedure ? profile_text(profile, profile->procedures.items[procedure].name) : NULL;
 }
 
 enum cost_class activity_class(uint32_t activity);
 enum cost_class item_class(const struct cost_item *item);
 
-/* Chooses items. A field that is 0 lets all through. */
+/* Selects items. A field that is 0 matches every item. */
 struct item_filter {
     unsigned classes;
     uint32_t activity_plus_one;
@@ -84,16 +100,14 @@ struct item_filter {
 
 bool item_passes(struct item_filter filter, const struct cost_item *item);
 
-/* A new list by worker, from the table's costs or from others of the same shape. */
-double *attribution_by_worker(const struct attribution *table, double *costs,
-                              struct item_filter filter);
+/* Returns a new array by worker, with the sums of the items that pass the filter. */
+double *costs_by_worker(const struct attribution *table, struct item_filter filter);
 
-/* Whether the largest of so many workers' costs is above their mean by more than noise. */
-bool attribution_stands_out(const struct attribution *table, double most, double mean,
-                            uint32_t workers);
+/* Whether the largest of the workers' costs exceeds their mean by more than the sampling noise. */
+bool cost_stands_out(const struct attribution *table, double most, double mean, uint32_t workers);
 
-/* Whether a cost that so many workers have on average is large enough to tell, and beyond noise. */
-bool attribution_matters(const struct attribution *table, double mean, uint32_t workers);
+/* Whether the workers' mean cost is large enough to report, and beyond the sampling noise. */
+bool cost_is_notable(const struct attribution *table, double mean, uint32_t workers);
 
 struct span {
     struct time_range when;
@@ -102,16 +116,15 @@ struct span {
 
 typedef ARRAY(struct span) span_list;
 
-/* What a thread did, in order and within the run's range of time. It replaces the list's content.
- */
-void attribution_read_spans(const struct attribution *table, uint32_t thread, span_list *spans);
+/* Replaces the list's content with a thread's spans in the run's range of time, in order. */
+void read_spans(const struct attribution *table, uint32_t thread, span_list *spans);
 
-static inline double attribution_cost_of_time(const struct attribution *table, double nanoseconds)
+static inline double cost_of_time(const struct attribution *table, double nanoseconds)
 {
     return nanoseconds / NANOSECONDS / table->run_length.seconds_per_unit;
 }
 
-static inline double attribution_time_of_cost(const struct attribution *table, double cost)
+static inline double time_of_cost(const struct attribution *table, double cost)
 {
     return cost * table->run_length.seconds_per_unit * NANOSECONDS;
 }

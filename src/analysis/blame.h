@@ -3,9 +3,9 @@
 
 #include "analysis/account.h"
 
-/* Waiting for other workers' work. Their totals give a lower bound, and so do times that are finer
- * than the waits; the larger one is taken. */
-void blame_work(struct account *account, uint32_t team);
+/* Explains waiting by other workers' work. The workers' totals give one lower bound, and their
+ * timelines give another if they are finer than the waits. The larger bound is used. */
+void blame_work(struct account *account, const struct team *team);
 
-/* Waiting for a worker that sleeps, or that has no core. */
-void blame_pauses(struct account *account, uint32_t team);
+/* Explains waiting by a worker that sleeps, or that has no core. */
+void blame_pauses(struct account *account, const struct team *team);

@@ -1,5 +1,5 @@
 /* Each worker's life is cut into long periods of work and of waiting. One sweep over their edges
- * counts who does which at every moment, and a second pass charges each span its part. */
+ * counts the working and the waiting workers at every moment. A second pass charges each span. */
 #include "analysis/blame_in_time.h"
 
 #include "analysis/attribution.h"
@@ -19,12 +19,12 @@
 /* A moment at which workers change their state. The sums are over all time before it. */
 struct edge {
     int64_t time;
-    int32_t waiting, working; /* their change; after the sweep, their number from here on */
+    int32_t waiting, working; /* the change in their number; after the sweep, the number itself */
     double explained;         /* the time in which somebody worked */
-    double caused;            /* the waiting that falls to one worker who works all along */
+    double caused;            /* the waiting that one worker would cause by working all along */
 };
 
-/* What a cause has been charged so far. */
+/* The waiting that has been charged to one item so far. */
 struct tally {
     double time;
     double of_worker, of_culprit; /* the present worker's part, and the largest so far */
@@ -45,12 +45,12 @@ struct sweep {
     struct tally *tallies; /* by item */
 };
 
-static bool works(const struct sweep *sweep, const struct span *span)
+static bool is_working(const struct sweep *sweep, const struct span *span)
 {
-    return item_class(&sweep->table->items.items[span->item]) == CLASS_WORK;
+    return item_class(item_at(sweep->table, span->item)) == CLASS_WORK;
 }
 
-/* Keeps the spans from `first` on only if they last long enough together. */
+/* Drops the period that starts at `first` if it is too short. Returns the next one's start. */
 static size_t end_period(struct sweep *sweep, size_t first)
 {
     span_list *kept = &sweep->periods;
@@ -63,16 +63,16 @@ static size_t end_period(struct sweep *sweep, size_t first)
 static void add_span(struct sweep *sweep, size_t *first, struct span span)
 {
     if (*first < sweep->periods.count &&
-        works(sweep, &array_last(&sweep->periods)) != works(sweep, &span))
+        is_working(sweep, &array_last(&sweep->periods)) != is_working(sweep, &span))
         *first = end_period(sweep, *first);
     array_push(&sweep->periods, span);
 }
 
-/* Leaves in `periods` the worker's spans that lie in long periods, with its long gaps as pauses. */
+/* Fills `periods` with the worker's spans that lie in long periods. Long gaps become pauses. */
 static void read_periods(struct sweep *sweep, uint32_t worker)
 {
     const struct attribution *table = sweep->table;
-    attribution_read_spans(table, attribution_thread(table, worker), &sweep->spans);
+    read_spans(table, thread_of_worker(table, worker), &sweep->spans);
     array_push(&sweep->spans, (struct span){{sweep->window.to, sweep->window.to}, NO_ID, NO_ID});
     sweep->periods.count = 0;
     size_t first = 0;
@@ -82,7 +82,7 @@ static void read_periods(struct sweep *sweep, uint32_t worker)
             add_span(sweep, &first, (struct span){{now, span->when.from}, ITEM_UNRECORDED, NO_ID});
         now = span->when.to;
         if (span->item != NO_ID &&
-            !(item_class(&table->items.items[span->item]) & (CLASS_NO_CORE | CLASS_LOCK)))
+            !(item_class(item_at(table, span->item)) & (CLASS_NO_CORE | CLASS_LOCK)))
             add_span(sweep, &first, *span);
     }
     end_period(sweep, first);
@@ -102,7 +102,7 @@ static void add_edges(struct sweep *sweep, uint32_t worker)
 {
     read_periods(sweep, worker);
     array_each (span, &sweep->periods) {
-        bool is_work = works(sweep, span);
+        bool is_work = is_working(sweep, span);
         bool is_wait = !is_work && worker != sweep->team->starter;
         add_edge(sweep, span->when.from, is_wait, is_work);
         add_edge(sweep, span->when.to, -is_wait, -is_work);
@@ -114,7 +114,7 @@ static int by_time(const void *left, const void *right)
     return ORDER(((const struct edge *)left)->time, ((const struct edge *)right)->time);
 }
 
-/* The sums at a moment between this edge and the next. */
+/* Returns the sums at a moment between this edge and the next. */
 static struct edge advance(struct edge edge, int64_t time)
 {
     double length = edge.working ? (double)(time - edge.time) : 0;
@@ -124,7 +124,7 @@ static struct edge advance(struct edge edge, int64_t time)
     return edge;
 }
 
-/* Returns all the waiting that work explains. */
+/* Turns the edges' changes into running counts. Returns all the waiting that work explains. */
 static double count_states(struct sweep *sweep)
 {
     array_sort(&sweep->edges, by_time);
@@ -167,30 +167,30 @@ static void charge(struct sweep *sweep, uint32_t worker, struct span span, doubl
     tally->at_peak = fmax(tally->at_peak, time);
 }
 
-/* Returns the cost that it took. */
-static double take_time(struct sweep *sweep, uint32_t worker, uint32_t item, double time)
+/* Removes waiting from an item, or else from start-up. Returns the cost that was removed. */
+static double remove_waiting(struct sweep *sweep, uint32_t worker, uint32_t item, double time)
 {
-    double cost = attribution_cost_of_time(sweep->table, time);
+    double cost = cost_of_time(sweep->table, time);
     double taken = account_move(sweep->account, worker, item, NO_ID, cost);
     return taken + account_move(sweep->account, worker, ITEM_START_UP, NO_ID, cost - taken);
 }
 
-static double settle_worker(struct sweep *sweep, uint32_t worker)
+static double explain_worker(struct sweep *sweep, uint32_t worker)
 {
     double taken = 0;
     read_periods(sweep, worker);
     array_each (span, &sweep->periods) {
         struct edge from = sums_at(sweep, span->when.from);
         struct edge to = sums_at(sweep, span->when.to);
-        if (works(sweep, span))
+        if (is_working(sweep, span))
             charge(sweep, worker, *span, to.caused - from.caused);
         else if (worker != sweep->team->starter)
-            taken += take_time(sweep, worker, span->item, to.explained - from.explained);
+            taken += remove_waiting(sweep, worker, span->item, to.explained - from.explained);
     }
     return taken;
 }
 
-/* The first span that ends after the moment. */
+/* Returns the first span that ends after the moment, or NULL. */
 static const struct span *span_after(const span_list *spans, int64_t time)
 {
     size_t low = 0;
@@ -201,35 +201,32 @@ static const struct span *span_after(const span_list *spans, int64_t time)
         else
             high = middle;
     }
-    return spans->items + low;
+    return low < spans->count ? &spans->items[low] : NULL;
 }
 
 /* A trace that pairs its messages says who waited for whom. Each such wait is charged to the work
- * that the other thread did meanwhile. Returns the cost that it took. */
-static double settle_pairs(struct sweep *sweep)
+ * that the other thread did meanwhile. Returns the cost that was explained. */
+static double explain_messages(struct sweep *sweep)
 {
     const struct attribution *table = sweep->table;
     span_list *spans = allocate(table->columns, sizeof *spans);
     array_each (worker, &sweep->team->members)
-        attribution_read_spans(table, attribution_thread(table, *worker), &spans[*worker]);
+        read_spans(table, thread_of_worker(table, *worker), &spans[*worker]);
     double taken = 0;
     array_each (worker, &sweep->team->members) {
-        const span_list *own = &spans[*worker];
-        array_each (wait,
-                    &table->run->loaded->times.schedules[attribution_thread(table, *worker)]) {
+        array_each (wait, schedule_of(table, *worker)) {
             uint32_t late =
                 wait->kind == SCHEDULE_WAITS_FOR ? table->lanes.of_thread[wait->number] : NO_ID;
-            if (late == NO_ID || !own->count || !spans[late].count)
-                continue;
-            const struct span *call = span_after(own, wait->when.from);
-            if (call > &array_last(own) || works(sweep, call))
+            const struct span *call = span_after(&spans[*worker], wait->when.from);
+            if (late == NO_ID || !call || is_working(sweep, call))
                 continue;
             for (const struct span *span = span_after(&spans[late], wait->when.from);
-                 span <= &array_last(&spans[late]) && span->when.from < wait->when.to; span++) {
+                 span && span <= &array_last(&spans[late]) && span->when.from < wait->when.to;
+                 span++) {
                 struct span part = {time_common(span->when, wait->when), span->item, span->charge};
-                double time = works(sweep, span) ? (double)(part.when.to - part.when.from) : 0;
+                double time = is_working(sweep, span) ? (double)(part.when.to - part.when.from) : 0;
                 charge(sweep, late, part, time);
-                taken += take_time(sweep, *worker, call->item, time);
+                taken += remove_waiting(sweep, *worker, call->item, time);
             }
         }
     }
@@ -239,26 +236,25 @@ static double settle_pairs(struct sweep *sweep)
     return taken;
 }
 
-/* The item that a member waits in at a moment, preferably one that the user's code called. */
+/* Returns the item that a member waits in at a moment, preferring a call from the user's code. */
 static uint32_t wait_at(struct sweep *sweep, int64_t time)
 {
     const struct attribution *table = sweep->table;
     uint32_t found = ITEM_UNRECORDED;
     array_each (worker, &sweep->team->members) {
-        attribution_read_spans(table, attribution_thread(table, *worker), &sweep->spans);
-        const struct span *span = sweep->spans.count ? span_after(&sweep->spans, time) : NULL;
-        if (!span || span > &array_last(&sweep->spans) || span->when.from > time ||
-            item_class(&table->items.items[span->item]) != CLASS_WAIT)
+        read_spans(table, thread_of_worker(table, *worker), &sweep->spans);
+        const struct span *span = span_after(&sweep->spans, time);
+        if (!span || span->when.from > time || item_class(item_at(table, span->item)) != CLASS_WAIT)
             continue;
         found = span->item;
-        if (table->items.items[found].is_users || worker > sweep->team->members.items + 1)
+        if (item_at(table, found)->is_users || worker > sweep->team->members.items + 1)
             break;
     }
     return found;
 }
 
-/* Samples and spans never agree to the last digit, so the causes are scaled to what was taken. */
-static void add_delays(struct sweep *sweep, uint32_t team, double taken)
+/* Samples and spans never agree exactly, so the causes are scaled to the removed waiting. */
+static void add_delays(struct sweep *sweep, double taken)
 {
     double time = 0;
     for (size_t item = 0; item < sweep->table->items.count; item++)
@@ -267,30 +263,29 @@ static void add_delays(struct sweep *sweep, uint32_t team, double taken)
         struct tally tally = sweep->tallies[item];
         if (!(tally.time > 0))
             continue;
-        double scale = taken / time;
+        uint32_t culprit = tally.of_culprit > MOST * tally.time ? tally.culprit : NO_ID;
+        uint32_t wait =
+            tally.time >= NEGLIGIBLE * time ? wait_at(sweep, tally.peak) : ITEM_UNRECORDED;
         array_push(&sweep->account->delays,
-                   (struct delay){team, item,
-                                  tally.of_culprit > MOST * tally.time ? tally.culprit : NO_ID,
-                                  tally.time >= NEGLIGIBLE * time ? wait_at(sweep, tally.peak)
-                                                                  : ITEM_UNRECORDED,
+                   (struct delay){sweep->team, item, culprit, wait,
                                   account_is_serial(sweep->account, sweep->team, item),
-                                  .waiting = tally.time * scale});
+                                  .waiting = tally.time * (taken / time)});
     }
 }
 
 static bool pairs_messages(const struct sweep *sweep)
 {
-    const schedule_list *schedules = sweep->table->run->loaded->times.schedules;
-    for (size_t at = 0; schedules && at < sweep->team->members.count; at++)
-        array_each (record,
-                    &schedules[attribution_thread(sweep->table, sweep->team->members.items[at])])
+    if (!sweep->table->run->loaded->times.schedules)
+        return false;
+    array_each (worker, &sweep->team->members)
+        array_each (record, schedule_of(sweep->table, *worker))
             if (record->kind == SCHEDULE_WAITS_FOR)
                 return true;
     return false;
 }
 
-/* Returns the cost that it took, or 0 if that would be no more than `least`. */
-static double settle_team(struct sweep *sweep, double least)
+/* Returns the cost that was explained. If that would not exceed `least`, it does nothing. */
+static double explain_team(struct sweep *sweep, double least)
 {
     const struct ledger *ledger = sweep->table->ledger;
     const struct team *team = sweep->team;
@@ -304,48 +299,43 @@ static double settle_team(struct sweep *sweep, double least)
             if (pass == 0)
                 add_edges(sweep, worker);
             else
-                taken += settle_worker(sweep, worker);
+                taken += explain_worker(sweep, worker);
         }
-        if (pass == 0 && attribution_cost_of_time(sweep->table, count_states(sweep)) <= least)
+        if (pass == 0 && cost_of_time(sweep->table, count_states(sweep)) <= least)
             return 0;
     }
     return taken;
 }
 
-bool blame_in_time(struct account *account, uint32_t team, double by_totals)
+bool blame_in_time(struct account *account, const struct team *team, double by_totals)
 {
     const struct attribution *table = account->table;
     if (!table->lifetimes || table->run->loaded->times.clocks_disagree)
         return false;
-    struct sweep sweep = {
-        account,
-        table,
-        &account->teams.items[team],
-        {INT64_MAX, 0},
-        .shortest = fmax((table->is_cpu_time ? SHORTEST_SLEEP : SHORTEST_WAIT) * NANOSECONDS,
-                         SAMPLES_IN_A_ROW * attribution_time_of_cost(table, table->period))};
-    array_each (worker, &sweep.team->members)
+    struct sweep sweep = {account, table, team, .window = {INT64_MAX, 0}};
+    sweep.shortest = fmax((table->is_cpu_time ? SHORTEST_SLEEP : SHORTEST_WAIT) * NANOSECONDS,
+                          SAMPLES_IN_A_ROW * time_of_cost(table, table->period));
+    array_each (worker, &team->members)
         sweep.window = time_union(sweep.window, table->lifetimes[*worker]);
-    if (sweep.team->starter != NO_ID)
-        sweep.window = time_union(sweep.window, table->lifetimes[sweep.team->starter]);
-    /* Ranks whose times lie apart have clocks of their own. */
-    if (NEARLY_ALL *
-            (double)run_time_recorded(
-                table->run, attribution_thread(table, sweep.team->members.items[0]), sweep.window) >
-        attribution_time_of_cost(table, table->length))
+    if (team->starter != NO_ID)
+        sweep.window = time_union(sweep.window, table->lifetimes[team->starter]);
+    /* If the ranks' lives together are longer than the run, their clocks are not synchronised. */
+    if (NEARLY_ALL * (double)run_time_recorded(table->run,
+                                               thread_of_worker(table, team->members.items[0]),
+                                               sweep.window) >
+        time_of_cost(table, table->length))
         return false;
 
     /* In a team that has its cores, somebody runs at nearly every moment. */
-    double recorded =
-        extremes_of(&sweep.team->members, table->totals).mean * (double)sweep.team->members.count;
-    recorded += sweep.team->starter == NO_ID ? 0 : table->totals[sweep.team->starter];
+    double recorded = extremes_of(&team->members, table->totals).sum;
+    recorded += team->starter == NO_ID ? 0 : table->totals[team->starter];
     sweep.gaps_are_waits = !table->is_cpu_time || recorded >= NEARLY_ALL * table->length;
     sweep.tallies = allocate(table->items.count, sizeof *sweep.tallies);
-    double margin = NEGLIGIBLE * table->length * (double)sweep.team->members.count;
-    double taken =
-        pairs_messages(&sweep) ? settle_pairs(&sweep) : settle_team(&sweep, by_totals + margin);
+    double margin = NEGLIGIBLE * table->length * (double)team->members.count;
+    double taken = pairs_messages(&sweep) ? explain_messages(&sweep)
+                                          : explain_team(&sweep, by_totals + margin);
     if (taken > 0)
-        add_delays(&sweep, team, taken);
+        add_delays(&sweep, taken);
     free(sweep.tallies);
     array_free(&sweep.edges);
     array_free(&sweep.periods);

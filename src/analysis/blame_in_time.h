@@ -3,6 +3,5 @@
 
 #include "analysis/account.h"
 
-/* Does that only if the times explain clearly more waiting than `by_totals`, and says whether it
- * did. */
-bool blame_in_time(struct account *account, uint32_t team, double by_totals);
+/* Returns false, and changes nothing, unless that explains clearly more than `by_totals`. */
+bool blame_in_time(struct account *account, const struct team *team, double by_totals);

@@ -13,25 +13,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const schedule_list *schedule_of(const struct attribution *table, uint32_t worker)
-{
-    return &table->run->loaded->times.schedules[attribution_thread(table, worker)];
-}
-
 static bool has_schedules(const struct attribution *table)
 {
     return table->lifetimes && table->run->loaded->times.schedules;
 }
 
-void cores_take_switches(struct account *account)
+void cores_from_switches(struct account *account)
 {
     const struct attribution *table = account->table;
     bool has_switches = false;
     for (uint32_t worker = 0; has_schedules(table) && worker < table->columns; worker++) {
         bool is_critical = id_list_has_sorted(&account->critical, worker);
         array_each (record, schedule_of(table, worker)) {
-            double cost = attribution_cost_of_time(
-                table, (double)time_overlap(record->when, table->lifetimes[worker]));
+            double cost =
+                cost_of_time(table, (double)time_overlap(record->when, table->lifetimes[worker]));
             has_switches |= record->kind == SCHEDULE_READY || record->kind == SCHEDULE_ASLEEP;
             if (record->kind == SCHEDULE_READY)
                 account_move(account, worker, ITEM_UNRECORDED, ITEM_NO_CORE, cost);
@@ -42,7 +37,7 @@ void cores_take_switches(struct account *account)
     account->asleep = has_switches ? account->asleep : NAN;
 }
 
-/* A worker's stay on a CPU. The fields before `time` are its identity. */
+/* A worker's time on one CPU. The fields before `time` are its key. */
 struct visit {
     const char *node;
     uint32_t cpu, worker;
@@ -59,7 +54,7 @@ static visit_list list_visits(const struct account *account)
     struct index index = {0};
     array_each (worker, &account->critical) {
         const char *node =
-            profile_thread(table->run->loaded, attribution_thread(table, *worker)).node;
+            profile_thread(table->run->loaded, thread_of_worker(table, *worker)).node;
         const schedule_list *schedule = schedule_of(table, *worker);
         struct time_range stay = {.to = INT64_MAX};
         for (size_t at = schedule->count; at--;) {
@@ -82,7 +77,7 @@ static visit_list list_visits(const struct account *account)
     return visits;
 }
 
-/* A new list by worker. The workers that are linked by CPUs are in the place of one of them. */
+/* Groups the workers that share CPUs. In the new array, each group is at one member's index. */
 static struct shared_cpus *group_by_cpus(const struct account *account)
 {
     visit_list visits = list_visits(account);
@@ -105,9 +100,10 @@ static struct shared_cpus *group_by_cpus(const struct account *account)
     return groups;
 }
 
-/* Threads that mostly sleep may share a core without ever meeting. Those of a parallel runtime are
- * meant to run at once. */
-static bool compete(const struct account *account, const struct shared_cpus *group, double load)
+/* Whether the workers need their CPUs at the same time. Threads that mostly sleep may share a core
+ * without harm, but those of a parallel runtime are meant to run at once. */
+static bool compete_for_cpus(const struct account *account, const struct shared_cpus *group,
+                             double load)
 {
     bool has_runtime = false;
     array_each (team, &account->teams)
@@ -115,7 +111,7 @@ static bool compete(const struct account *account, const struct shared_cpus *gro
     return has_runtime || load >= MOST * account->table->length * (double)group->cpus.count;
 }
 
-void cores_take_shared(struct account *account)
+void cores_from_sharing(struct account *account)
 {
     const struct attribution *table = account->table;
     if (!has_schedules(table))
@@ -123,10 +119,9 @@ void cores_take_shared(struct account *account)
     struct shared_cpus *groups = group_by_cpus(account);
     for (struct shared_cpus *group = groups; group < groups + table->columns; group++) {
         double cpus = (double)group->cpus.count;
-        double load = cpus > 0 ? extremes_of(&group->workers, table->totals).mean *
-                                     (double)group->workers.count
-                               : 0;
-        if (cpus > 0 && group->workers.count > group->cpus.count && compete(account, group, load)) {
+        double load = cpus > 0 ? extremes_of(&group->workers, table->totals).sum : 0;
+        if (cpus > 0 && group->workers.count > group->cpus.count &&
+            compete_for_cpus(account, group, load)) {
             /* A worker lacked its core for at most as long as the others used it. */
             for (size_t at = 0;
                  table->is_cpu_time && isnan(account->asleep) && at < group->workers.count; at++) {

@@ -25,8 +25,8 @@ static struct efficiency measure(const struct attribution *table)
         double useful = 0;
         double total = 0;
         for (size_t at = 0; at < table->items.count; at++) {
-            const struct cost_item *item = &table->items.items[at];
-            double cost = item->is_sleep ? 0 : attribution_row(table, table->costs, at)[worker];
+            const struct cost_item *item = item_at(table, at);
+            double cost = item->is_sleep ? 0 : item_costs(table, at)[worker];
             total += cost;
             useful += activity_class(item->activity) == CLASS_WORK ? cost : 0;
         }
@@ -69,15 +69,14 @@ double efficiency_shared_work(const struct account *account)
         double shared = 0;
         for (uint32_t at = 0; team->is_critical && table->is_time_like && at < table->items.count;
              at++) {
-            const struct cost_item *item = &table->items.items[at];
+            const struct cost_item *item = item_at(table, at);
             if (item_class(item) != CLASS_WORK || item->activity == ACTIVITY_IO ||
                 item->activity == ACTIVITY_GPU)
                 continue;
-            /* One worker's parallel regions show what several would share. */
+            /* If there is only one worker, its parallel regions show what several would share. */
             if (team->members.count > 1 ? !account_is_serial(account, team, at)
                                         : has_several || item->is_in_team)
-                shared +=
-                    extremes_of(&team->members, attribution_row(table, table->costs, at)).mean;
+                shared += extremes_of(&team->members, item_costs(table, at)).mean;
         }
         longest = fmax(longest, shared);
     }

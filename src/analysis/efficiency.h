@@ -1,9 +1,9 @@
-/* How well a run uses its workers, and what more of them could bring. */
+/* How well a run uses its workers, and what more workers could gain. */
 #pragma once
 
 #include "analysis/account.h"
 
-/* As the POP centre of excellence defines them. One that the profile cannot know is NaN. */
+/* The efficiencies that the POP centre of excellence defines. An unknown one is NaN. */
 struct efficiency {
     double load_balance, communication, parallel;
     double cpu_use;
@@ -11,6 +11,6 @@ struct efficiency {
 
 struct efficiency efficiency_of(const struct attribution *table);
 
-/* The part of the run's length that more workers would divide: an average worker's share of the
- * computing that is divided among workers today. */
+/* Returns the part of the run's length that more workers would shorten: an average worker's share
+ * of the computing that is already parallel. */
 double efficiency_shared_work(const struct account *account);

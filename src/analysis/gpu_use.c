@@ -1,6 +1,5 @@
 #include "analysis/gpu_use.h"
 
-#include "analysis/thresholds.h"
 #include "base/array.h"
 #include "base/buckets.h"
 #include "base/memory.h"
@@ -36,8 +35,8 @@ static bool is_stream(const struct attribution *table, uint32_t thread)
     return profile_thread(table->run->loaded, thread).kind == THREAD_GPU_STREAM;
 }
 
-/* A GPU's time, or else its instruction samples. Streams may also be timed like threads, in the
- * table's own metric. NO_ID without any of these. */
+/* Returns the metric of the GPU's time, or else of its instruction samples, or else the table's own
+ * metric if streams are timed in that like threads. Returns NO_ID if there is none. */
 static uint32_t choose_metric(const struct attribution *table, bool *is_on_streams)
 {
     const struct run *run = table->run;
@@ -72,8 +71,8 @@ static double cost_on_streams(const struct attribution *table, const struct char
     return sum;
 }
 
-/* A new list by procedure. Whatever has a cost on the GPU is a kernel or a copy. Below a launch's
- * placeholder, the first frame is the kernel, and holds the device functions that it calls. */
+/* Returns a new array by procedure. Whatever has a cost on the GPU is a kernel or a copy. The first
+ * frame below a launch is the kernel, and includes the device functions that it calls. */
 static struct gpu_cost *list_kernels(const struct attribution *table, uint32_t metric,
                                      bool is_on_streams, struct gpu_use *use)
 {
@@ -151,7 +150,7 @@ static int by_start(const void *left, const void *right)
 }
 
 /* Joins the ranges that overlap, and returns their length. */
-static double unite(range_list *ranges)
+static double merge_ranges(range_list *ranges)
 {
     array_sort(ranges, by_start);
     size_t kept = 0;
@@ -179,19 +178,18 @@ static void add_outside(const struct attribution *table, const span_list *spans,
             next++;
         for (size_t at = next; at < ranges->count && ranges->items[at].from < span->when.to; at++)
             time -= time_overlap(ranges->items[at], span->when);
-        const struct cost_item *item = &table->items.items[span->item];
+        const struct cost_item *item = item_at(table, span->item);
         uint32_t procedure =
             item->activity != ACTIVITY_COMPUTE && item->routine ? item->routine : item->procedure;
         by_procedure[procedure].procedure = procedure;
         by_procedure[procedure].is_gpu_call = item->activity == ACTIVITY_GPU;
-        by_procedure[procedure].cost +=
-            procedure ? attribution_cost_of_time(table, (double)time) : 0;
+        by_procedure[procedure].cost += procedure ? cost_of_time(table, (double)time) : 0;
     }
 }
 
-/* `threads` are those of one rank. Returns whether it used a GPU. */
-static bool watch_rank(const struct attribution *table, struct ids threads, struct gpu_use *use,
-                       struct gpu_cost *meanwhile)
+/* Measures the GPU's busy time for the threads of one rank. Returns whether they used a GPU. */
+static bool measure_rank(const struct attribution *table, struct ids threads, struct gpu_use *use,
+                         struct gpu_cost *meanwhile)
 {
     range_list busy = {0};
     range_list computing = {0};
@@ -203,7 +201,7 @@ static bool watch_rank(const struct attribution *table, struct ids threads, stru
             driver = worker;
         if (!is_stream(table, *thread))
             continue;
-        attribution_read_spans(table, *thread, &spans);
+        read_spans(table, *thread, &spans);
         array_each (span, &spans) {
             if (span->charge != NO_ID)
                 array_push(&busy, span->when);
@@ -213,10 +211,10 @@ static bool watch_rank(const struct attribution *table, struct ids threads, stru
     }
     bool is_used = busy.count && driver != NO_ID;
     if (is_used) {
-        double time = unite(&busy);
-        use->busy += attribution_cost_of_time(table, time);
-        use->bare_communication += attribution_cost_of_time(table, time - unite(&computing));
-        attribution_read_spans(table, attribution_thread(table, driver), &spans);
+        double time = merge_ranges(&busy);
+        use->busy += cost_of_time(table, time);
+        use->bare_communication += cost_of_time(table, time - merge_ranges(&computing));
+        read_spans(table, thread_of_worker(table, driver), &spans);
         add_outside(table, &spans, &busy, meanwhile);
     }
     array_free(&spans);
@@ -226,7 +224,7 @@ static bool watch_rank(const struct attribution *table, struct ids threads, stru
 }
 
 /* Without ranks, a trace may give each GPU a process of its own, so all count as one. */
-static void watch_streams(const struct attribution *table, struct gpu_use *use)
+static void measure_streams(const struct attribution *table, struct gpu_use *use)
 {
     const struct profile *profile = table->run->loaded;
     uint32_t count = profile->threads.count;
@@ -240,7 +238,7 @@ static void watch_streams(const struct attribution *table, struct gpu_use *use)
     double users = 0;
     use->busy = use->bare_communication = 0;
     for (uint32_t rank = 0; rank <= count; rank++)
-        users += watch_rank(table, buckets_get(&by_rank, rank), use, meanwhile);
+        users += measure_rank(table, buckets_get(&by_rank, rank), use, meanwhile);
     keep_largest(meanwhile, profile->procedures.count, use->meanwhile, GPU_IDLE_CAUSES);
     for (size_t at = 0; at < GPU_IDLE_CAUSES; at++)
         use->meanwhile[at].cost /= fmax(1, users);
@@ -264,9 +262,9 @@ struct gpu_use gpu_use_of(const struct attribution *table)
     keep_largest(kernels, table->run->profile->procedures.count, use.kernels, GPU_KERNELS);
     free(kernels);
     find_stalls(table, &use);
-    /* A selection of threads may have left out the very streams that keep the GPU busy. */
+    /* A selection of threads may have left out the streams that keep the GPU busy. */
     bool has_all_streams = !table->run->selected.count || table->lanes.helpers;
     if (table->lifetimes && has_all_streams)
-        watch_streams(table, &use);
+        measure_streams(table, &use);
     return use;
 }

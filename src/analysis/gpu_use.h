@@ -14,14 +14,14 @@ struct gpu_cost {
 };
 
 struct gpu_use {
-    /* Of an average worker, in the metric that times the GPU. That is NO_ID if there is none. */
+    /* The metric that times the GPU, or NO_ID. The costs below are an average worker's, in it. */
     uint32_t metric;
     bool is_the_metric;                   /* the table's own metric measures nothing but the GPU */
     struct gpu_cost kernels[GPU_KERNELS]; /* the costliest first */
     double all_kernels, copies;
     double kernel_count; /* 0 if it is not known */
 
-    /* Of an average rank that uses a GPU, in the table's metric; NaN without the streams' times. */
+    /* These are per rank with a GPU, in the table's metric, or NaN without the streams' times. */
     double busy, idle;
     double bare_communication;                  /* while no other kernel ran */
     struct gpu_cost meanwhile[GPU_IDLE_CAUSES]; /* what the CPU did while the GPU was idle */

@@ -1,7 +1,6 @@
 #include "analysis/hang.h"
 
 #include "analysis/thresholds.h"
-#include "base/array.h"
 #include "base/index.h"
 #include "classify/classifier.h"
 #include "model/profile.h"
@@ -11,46 +10,46 @@
 #include <stddef.h>
 #include <string.h>
 
-struct stay {
-    struct standstill place;
+struct wait {
+    struct stuck_group place;
     bool is_users, is_found;
     int64_t since, until;
 };
 
-/* Goes back from the thread's last moment for as long as it waits in one call. Time without a whole
- * stack, as in the kernel or without a core, shows neither a place nor a move. */
-static struct stay last_stay(const struct attribution *table, const span_list *spans)
+/* Goes back from the thread's last moment for as long as it waits in one call. Spans without a
+ * whole stack, as in the kernel or without a core, say nothing about its place and are skipped. */
+static struct wait find_last_wait(const struct attribution *table, const span_list *spans)
 {
-    struct stay stay = {.until = spans->count ? array_last(spans).when.to : 0};
-    stay.since = stay.until;
+    struct wait wait = {.until = spans->count ? array_last(spans).when.to : 0};
+    wait.since = wait.until;
     for (size_t at = spans->count; at--;) {
         const struct span *span = &spans->items[at];
-        const struct cost_item *item = &table->items.items[span->item];
+        const struct cost_item *item = item_at(table, span->item);
         if (item->activity == ACTIVITY_COMPUTE && item->is_users &&
             !classifier_is_placeholder(table->ledger->classifier,
                                        table->ledger->charges.items[span->charge].procedure))
             break;
         if (span->charge != NO_ID && item->activity != ACTIVITY_COMPUTE &&
             item->activity != ACTIVITY_CORES) {
-            struct standstill here = {
+            struct stuck_group here = {
                 item->procedure, item->routine,
                 .site = table->ledger->charges.items[span->charge].frame_class.site};
-            if (item->is_users && stay.is_users &&
-                memcmp(&here, &stay.place, offsetof(struct standstill, threads)) != 0)
+            if (item->is_users && wait.is_users &&
+                memcmp(&here, &wait.place, offsetof(struct stuck_group, threads)) != 0)
                 break;
-            stay.place = item->is_users || !stay.is_found ? here : stay.place;
-            stay.is_users |= item->is_users;
-            stay.is_found = true;
+            wait.place = item->is_users || !wait.is_found ? here : wait.place;
+            wait.is_users |= item->is_users;
+            wait.is_found = true;
         }
-        stay.since = stay.is_found ? span->when.from : stay.since;
+        wait.since = wait.is_found ? span->when.from : wait.since;
     }
-    return stay;
+    return wait;
 }
 
 static int by_size(const void *left, const void *right)
 {
-    const id_list *a = &((const struct standstill *)left)->threads;
-    const id_list *b = &((const struct standstill *)right)->threads;
+    const id_list *a = &((const struct stuck_group *)left)->threads;
+    const id_list *b = &((const struct stuck_group *)right)->threads;
     return a->count != b->count ? ORDER(a->count, b->count) : ORDER(a->items[0], b->items[0]);
 }
 
@@ -66,26 +65,26 @@ struct hang hang_find(const struct attribution *table)
     for (uint32_t worker = 0; worker < table->columns; worker++) {
         end = table->lifetimes[worker].to > end ? table->lifetimes[worker].to : end;
         map_put(&processes,
-                (uint64_t)profile_thread(profile, attribution_thread(table, worker)).process, 0);
+                (uint64_t)profile_thread(profile, thread_of_worker(table, worker)).process, 0);
     }
-    /* A short look at a job shows a hang if nothing moved in all of it. */
+    /* A short recording shows a hang if nothing moved during nearly all of it. */
     double least = fmax(SHORTEST_HANG * SUBSTANTIAL,
                         fmin(SHORTEST_HANG, NEARLY_ALL * table->run_length.elapsed));
     double seconds = INFINITY;
     struct index index = {0};
     span_list spans = {0};
     for (uint32_t thread = 0; thread < profile->threads.count && seconds >= least; thread++) {
-        attribution_read_spans(table, thread, &spans);
-        struct stay stay = last_stay(table, &spans);
+        read_spans(table, thread, &spans);
+        struct wait wait = find_last_wait(table, &spans);
         /* A thread that is stuck from its start has done too little to count as a worker. */
         bool takes_part =
             table->lanes.of_thread[thread] != NO_ID ||
-            (stay.is_users &&
+            (wait.is_users &&
              map_get(&processes, (uint64_t)profile_thread(profile, thread).process) != NO_ID);
-        if (!takes_part || time_in_seconds(end - stay.until) > least)
+        if (!takes_part || time_in_seconds(end - wait.until) > least)
             continue;
-        seconds = fmin(seconds, time_in_seconds(stay.until - stay.since));
-        uint32_t group = index_intern(&index, &hang.groups, &stay.place, threads);
+        seconds = fmin(seconds, time_in_seconds(wait.until - wait.since));
+        uint32_t group = index_intern(&index, &hang.groups, &wait.place, threads);
         array_push(&hang.groups.items[group].threads, thread);
     }
     array_free(&spans);

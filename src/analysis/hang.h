@@ -1,19 +1,19 @@
-/* Whether a job that had not ended when its recording did stands still, and where. */
+/* Detects whether a job that was still running at the end of its recording hangs, and where. */
 #pragma once
 
 #include "analysis/attribution.h"
 #include "base/array.h"
 
-/* Threads that stand in the same place. The fields before `threads` are its identity. */
-struct standstill {
+/* Threads that are stuck in the same place. The fields before `threads` are its key. */
+struct stuck_group {
     uint32_t procedure, routine; /* as in struct owner */
     struct place site;
     id_list threads;
 };
 
 struct hang {
-    double seconds;                  /* for which no thread has moved; 0 if there is no hang */
-    ARRAY(struct standstill) groups; /* the smallest first */
+    double seconds;                   /* for which no thread has moved; 0 if there is no hang */
+    ARRAY(struct stuck_group) groups; /* the smallest first */
 };
 
 struct hang hang_find(const struct attribution *table);

@@ -42,33 +42,29 @@ static double length_of(const struct span *span)
     return (double)(span->when.to - span->when.from);
 }
 
-static const struct cost_item *item_of(const struct search *search, const struct span *span)
-{
-    return &search->account->table->items.items[span->item];
-}
-
 static bool is_programs_work(const struct cost_item *item)
 {
     return item->is_users && item->activity == ACTIVITY_COMPUTE;
 }
 
-/* The positions of the first stay in communication, seen from one end. A stray sample may pass for
- * work, and the libraries run a little code as they are loaded. */
-static void find_stay(const struct search *search, ptrdiff_t step, ptrdiff_t *first, ptrdiff_t *end)
+/* Finds the spans of the first period of communication, or of the last if `step` is -1. A little
+ * work is ignored: it may be a stray sample, or code that a library runs as it is loaded. */
+static void find_mpi_period(const struct search *search, ptrdiff_t step, ptrdiff_t *first,
+                            ptrdiff_t *end)
 {
     const struct attribution *table = search->account->table;
     ptrdiff_t count = (ptrdiff_t)search->spans.count;
-    double stray = 2 * attribution_time_of_cost(table, table->period);
+    double stray = 2 * time_of_cost(table, table->period);
     double communication = 0;
     double work = 0;
     *first = *end = step > 0 ? 0 : count - 1;
     for (ptrdiff_t at = *first; at >= 0 && at < count; at += step) {
         const struct span *span = &search->spans.items[at];
-        if (item_of(search, span)->activity == ACTIVITY_COMMUNICATION) {
+        if (item_at(table, span->item)->activity == ACTIVITY_COMMUNICATION) {
             communication += length_of(span);
             *end = at + step;
         }
-        work += is_programs_work(item_of(search, span)) ? length_of(span) : 0;
+        work += is_programs_work(item_at(table, span->item)) ? length_of(span) : 0;
         if (work <= NEGLIGIBLE / 2 * search->work)
             continue;
         if (communication > stray)
@@ -78,18 +74,18 @@ static void find_stay(const struct search *search, ptrdiff_t step, ptrdiff_t *fi
     }
 }
 
-static void take_stay(struct search *search, ptrdiff_t step)
+static void mark_mpi_period(struct search *search, ptrdiff_t step)
 {
     const struct attribution *table = search->account->table;
     ptrdiff_t first;
     ptrdiff_t end;
-    find_stay(search, step, &first, &end);
-    /* MPI reads files and maps memory as it starts, but spends longer in its own code. */
+    find_mpi_period(search, step, &first, &end);
+    /* MPI also reads files and maps memory as it starts, but for less time than it runs itself. */
     double allowance = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (ptrdiff_t at = first; at != end; at += step) {
             const struct span *span = &search->spans.items[at];
-            const struct cost_item *item = item_of(search, span);
+            const struct cost_item *item = item_at(table, span->item);
             bool communicates = item->activity == ACTIVITY_COMMUNICATION;
             if (communicates != (pass == 0))
                 continue;
@@ -98,17 +94,18 @@ static void take_stay(struct search *search, ptrdiff_t step)
             allowance += communicates ? time : -time * is_unclear;
             if (is_unclear)
                 account_move(search->account, search->worker, span->item, ITEM_START_UP,
-                             attribution_cost_of_time(table, time));
-            if ((is_unclear || item->is_start_up) && at != first)
-                account_move(search->account, search->worker, ITEM_UNRECORDED, ITEM_START_UP,
-                             attribution_cost_of_time(
-                                 table, (double)(step > 0 ? span->when.from - span[-1].when.to
-                                                          : span[1].when.from - span->when.to)));
+                             cost_of_time(table, time));
+            if (!(is_unclear || item->is_start_up) || at == first)
+                continue;
+            int64_t gap =
+                step > 0 ? span->when.from - span[-1].when.to : span[1].when.from - span->when.to;
+            account_move(search->account, search->worker, ITEM_UNRECORDED, ITEM_START_UP,
+                         cost_of_time(table, (double)gap));
         }
     }
 }
 
-void start_up_take(struct account *account)
+void start_up_find(struct account *account)
 {
     const struct attribution *table = account->table;
     struct time_range range = table->run->cut->range;
@@ -117,16 +114,16 @@ void start_up_take(struct account *account)
         return;
     struct search search = {.account = account};
     for (; search.worker < table->columns; search.worker++) {
-        attribution_read_spans(table, attribution_thread(table, search.worker), &search.spans);
+        read_spans(table, thread_of_worker(table, search.worker), &search.spans);
         search.work = 0;
         array_each (span, &search.spans)
-            search.work += is_programs_work(item_of(&search, span)) ? length_of(span) : 0;
+            search.work += is_programs_work(item_at(table, span->item)) ? length_of(span) : 0;
         /* Where a range of time cuts the worker's life, that is not its start or its end. */
         if (search.work > 0 &&
             (range.from == 0 || table->lifetimes[search.worker].from > range.from))
-            take_stay(&search, 1);
+            mark_mpi_period(&search, 1);
         if (search.work > 0 && table->lifetimes[search.worker].to < range.to)
-            take_stay(&search, -1);
+            mark_mpi_period(&search, -1);
     }
     array_free(&search.spans);
 }

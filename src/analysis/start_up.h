@@ -4,5 +4,5 @@
 #include "analysis/account.h"
 
 /* MPI sleeps as it starts, and frame pointers break off inside it. Such time is start-up if it lies
- * in a worker's first or last stay in the library, with none of the program's work between. */
-void start_up_take(struct account *account);
+ * in a worker's first or last period in MPI, with none of the program's work in between. */
+void start_up_find(struct account *account);

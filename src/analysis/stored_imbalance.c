@@ -28,8 +28,8 @@ static double maximum_at(const struct attribution *table, uint32_t slot, enum si
     return most;
 }
 
-/* Maxima do not add up, so one context must bear it all: the deepest of the user's that is nearly
- * as uneven as any. One that waits is a symptom. */
+/* Maxima do not add up, so a single context must explain the imbalance. This picks the deepest
+ * frame of the user's that is nearly as uneven as any. Frames that wait are only symptoms. */
 static struct delay find_uneven_frame(const struct attribution *table)
 {
     const struct ledger *ledger = table->ledger;
@@ -44,8 +44,7 @@ static struct delay find_uneven_frame(const struct attribution *table)
     double widest = 0;
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
         double sum = ledger_inclusive(ledger, table->run->values, charges[at].slot);
-        if (!(charges[at].frame_class.marks & FRAME_IN_OWN_CODE) ||
-            sum < WORTH_TELLING * table->length ||
+        if (!(charges[at].frame_class.marks & FRAME_IN_OWN_CODE) || sum < NOTABLE * table->length ||
             waiting_before[charges[at].end] - waiting_before[at] > (1 - NEARLY_ALL) * sum)
             continue;
         struct delay uneven = {.context = &charges[at],
@@ -70,8 +69,7 @@ static struct delay find_uneven_place(const struct attribution *table, struct de
     array_each (charge, &table->ledger->charges) {
         if (!(charge->frame_class.marks & FRAME_IN_OWN_CODE) ||
             map_get(&seen, charge->procedure) != NO_ID ||
-            ledger_cost(table->ledger, run->values, charge) / workers <
-                WORTH_TELLING * table->length)
+            ledger_cost(table->ledger, run->values, charge) / workers < NOTABLE * table->length)
             continue;
         map_put(&seen, charge->procedure, 0);
         placed_slots places = {0};
@@ -80,7 +78,7 @@ static struct delay find_uneven_place(const struct attribution *table, struct de
             double sum =
                 ledger_cost(table->ledger, run->values, &(struct charge){own->slot, .fraction = 1});
             double most =
-                sum < WORTH_TELLING * table->length ? 0 : maximum_at(table, own->slot, EXCLUSIVE);
+                sum < NOTABLE * table->length ? 0 : maximum_at(table, own->slot, EXCLUSIVE);
             if (most - sum / workers > worst.most - worst.mean)
                 worst = (struct delay){.context = charge, own->place, most, sum / workers};
         }
@@ -90,7 +88,7 @@ static struct delay find_uneven_place(const struct attribution *table, struct de
     return worst;
 }
 
-void stored_imbalance_take(struct account *account)
+void stored_imbalance_find(struct account *account)
 {
     const struct attribution *table = account->table;
     const struct profile *profile = table->run->loaded;
@@ -100,19 +98,20 @@ void stored_imbalance_take(struct account *account)
         return;
     struct delay delay = find_uneven_place(table, find_uneven_frame(table));
     if (!delay.context ||
-        !attribution_stands_out(table, delay.most, delay.mean, table->run_length.workers))
+        !cost_stands_out(table, delay.most, delay.mean, table->run_length.workers))
         return;
     double waiting = 0;
     for (uint32_t item = 0; item < table->items.count; item++) {
-        if (item_class(&table->items.items[item]) == CLASS_WORK)
+        if (item_class(item_at(table, item)) == CLASS_WORK)
             continue;
         waiting += account->rest[item];
         delay.wait = account->rest[item] > account->rest[delay.wait] ? item : delay.wait;
     }
     for (uint32_t item = 0; waiting > 0 && item < table->items.count; item++)
-        if (item_class(&table->items.items[item]) != CLASS_WORK)
+        if (item_class(item_at(table, item)) != CLASS_WORK)
             delay.waiting += account_move(
                 account, 0, item, NO_ID, account->rest[item] * (delay.most - delay.mean) / waiting);
+    delay.team = account->teams.items;
     delay.culprit = NO_ID;
     /* The last item is compute of no procedure. */
     delay.cause = (uint32_t)table->items.count - 1;

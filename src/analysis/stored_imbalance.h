@@ -3,4 +3,4 @@
 
 #include "analysis/account.h"
 
-void stored_imbalance_take(struct account *account);
+void stored_imbalance_find(struct account *account);

@@ -1,7 +1,6 @@
 #include "analysis/teams.h"
 
 #include "analysis/thresholds.h"
-#include "base/array.h"
 #include "base/index.h"
 #include "base/memory.h"
 #include "base/sets.h"
@@ -14,13 +13,13 @@
 
 struct extremes extremes_of(const id_list *workers, const double *costs)
 {
-    struct extremes extremes = {INFINITY, 0, -INFINITY, workers->items[0]};
+    struct extremes extremes = {.least = INFINITY, .top = workers->items[0]};
     array_each (worker, workers) {
         extremes.least = fmin(extremes.least, costs[*worker]);
-        extremes.mean += costs[*worker];
+        extremes.sum += costs[*worker];
         extremes.top = costs[*worker] > costs[extremes.top] ? *worker : extremes.top;
     }
-    extremes.mean /= (double)workers->count;
+    extremes.mean = extremes.sum / (double)workers->count;
     extremes.most = costs[extremes.top];
     return extremes;
 }
@@ -41,20 +40,18 @@ static void join_by_key(struct search *search, struct map *firsts, uint64_t key,
     sets_join(search->sets, map_get(firsts, key), worker);
 }
 
-/* The ranks of a job are a team, and so are the threads of a process that run its parallel loops.
- */
+/* Joins the ranks of a job, and the threads of a process that run its parallel loops. */
 static void join_by_runtime(struct search *search)
 {
     const uint64_t all_ranks = UINT64_MAX;
     const struct attribution *table = search->table;
-    double *communication = attribution_by_worker(
-        table, table->costs, (struct item_filter){.activity_plus_one = ACTIVITY_COMMUNICATION + 1});
+    double *communication = costs_by_worker(
+        table, (struct item_filter){.activity_plus_one = ACTIVITY_COMMUNICATION + 1});
     bool communicates = table->activities.items[ACTIVITY_COMMUNICATION] > 0;
     struct map firsts = {0};
     for (uint32_t worker = 0; worker < table->columns; worker++) {
         struct worker_role role = role_of_worker(table, worker);
-        struct thread thread =
-            profile_thread(table->run->loaded, attribution_thread(table, worker));
+        struct thread thread = profile_thread(table->run->loaded, thread_of_worker(table, worker));
         bool is_rank = communication[worker] > 0 ||
                        (role.is_main && (communicates || thread_is_of_rank(thread)));
         if (is_rank && !table->run->loaded->adds_runs)
@@ -73,7 +70,7 @@ static void join_by_runtime(struct search *search)
     free(communication);
 }
 
-/* Threads that follow one another touch at the ends. */
+/* Threads that run one after another may overlap a little, so this asks for half a life. */
 static bool run_together(const struct attribution *table, uint32_t a, uint32_t b)
 {
     if (!table->lifetimes)
@@ -95,8 +92,8 @@ static void join_by_job(struct search *search)
     ARRAY(struct job) jobs = {0};
     struct index index = {0};
     for (size_t at = 0; at < table->items.count; at++) {
-        const struct cost_item *item = &table->items.items[at];
-        const double *row = attribution_row(table, table->costs, at);
+        const struct cost_item *item = item_at(table, at);
+        const double *row = item_costs(table, at);
         for (uint32_t worker = 0; item->procedure && worker < table->columns; worker++) {
             if (item_class(item) != CLASS_WORK || row[worker] <= NEGLIGIBLE * search->work[worker])
                 continue;
@@ -131,16 +128,15 @@ static uint32_t find_starter(struct search *search, const struct team *team)
     if (team->members.count < 2 || main == NO_ID ||
         sets_find(search->sets, main) == sets_find(search->sets, first))
         return NO_ID;
-    double work = extremes_of(&team->members, search->work).mean * (double)team->members.count;
+    double work = extremes_of(&team->members, search->work).sum;
     return work >= SUBSTANTIAL * search->work[main] ? main : NO_ID;
 }
 
 team_list teams_find(const struct attribution *table)
 {
-    struct search search = {
-        table, sets_new(table->columns),
-        attribution_by_worker(table, table->costs, (struct item_filter){.classes = CLASS_WORK}),
-        .has_runtime = allocate(table->columns, sizeof(bool))};
+    struct search search = {table, sets_new(table->columns),
+                            costs_by_worker(table, (struct item_filter){.classes = CLASS_WORK}),
+                            .has_runtime = allocate(table->columns, sizeof(bool))};
     if (table->columns > 1 && table->is_time_like) {
         join_by_runtime(&search);
         join_by_job(&search);
@@ -159,8 +155,7 @@ team_list teams_find(const struct attribution *table)
         team->has_runtime |= search.has_runtime[worker];
         most = fmax(most, search.work[worker]);
     }
-    double *locks =
-        attribution_by_worker(table, table->costs, (struct item_filter){.classes = CLASS_LOCK});
+    double *locks = costs_by_worker(table, (struct item_filter){.classes = CLASS_LOCK});
     array_each (team, &teams) {
         team->starter = find_starter(&search, team);
         double own = extremes_of(&team->members, search.work).most;
@@ -176,11 +171,4 @@ team_list teams_find(const struct attribution *table)
     free(search.work);
     free(search.sets);
     return teams;
-}
-
-void teams_free(team_list *teams)
-{
-    array_each (team, teams)
-        array_free(&team->members);
-    array_free(teams);
 }

@@ -10,28 +10,26 @@ struct team {
     /* A main thread that starts the members and takes no part in their job, or NO_ID. They may wait
      * for it, but it is expected to wait for them. */
     uint32_t starter;
-    /* Its busiest member has nearly as much work as any worker, so its waiting makes the run
-     * longer.
-     */
+    /* Its busiest member has nearly as much work as any worker, so its waiting delays the run. */
     bool is_critical;
     bool has_runtime; /* MPI or a pool of threads, whose workers are meant to run side by side */
 };
 
-/* Every worker is a member of exactly one. */
+/* Every worker is a member of exactly one team. */
 typedef ARRAY(struct team) team_list;
 
+/* The caller frees the list and each team's members. */
 team_list teams_find(const struct attribution *table);
-void teams_free(team_list *teams);
 
 static inline struct worker_role role_of_worker(const struct attribution *table, uint32_t worker)
 {
-    return table->run->roles[attribution_thread(table, worker)];
+    return table->run->roles[thread_of_worker(table, worker)];
 }
 
 struct extremes {
-    double least, mean, most;
+    double least, mean, most, sum;
     uint32_t top; /* the worker with the most */
 };
 
-/* Of some workers' costs in a list by worker. There must be at least one. */
+/* `costs` is indexed by worker. The list must have at least one worker. */
 struct extremes extremes_of(const id_list *workers, const double *costs);

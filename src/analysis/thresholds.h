@@ -3,20 +3,19 @@
 #pragma once
 
 /* Less than this share is not worth a reader's attention. */
-#define WORTH_TELLING 0.05
+#define NOTABLE 0.05
 
-/* A difference this small is a stray sample or rounding, and a part this close to the whole is all
- * of it. */
+/* A difference this small is a stray sample or rounding. */
 #define NEGLIGIBLE 0.02
 
-/* A part this large characterises the whole: it makes a procedure one of a thread's jobs, a flaw of
- * the recording worth telling, and a start-up more than an artefact of a short run. */
+/* A part this large characterises the whole. For example, it makes a procedure one of a thread's
+ * jobs, or a flaw of the recording worth reporting. */
 #define SUBSTANTIAL 0.25
 
 /* A part this large may be named as the cause of the whole. */
 #define MOST 0.5
 
-/* A part this large is told as if it were the whole. */
+/* A part this large is reported as if it were the whole. */
 #define NEARLY_ALL 0.9
 
 /* With fewer samples than this, a share is uncertain by more than ten points. */
@@ -48,6 +47,6 @@
 /* A kernel that ends sooner than this (in seconds) is about as short as its own launch. */
 #define SHORT_KERNEL 10e-6
 
-/* Each access that misses the last cache costs as much as a hundred that hit, so from this share of
- * the accesses on they are half of the time. */
+/* An access that misses the last cache costs as much as a hundred that hit. So if this share of the
+ * accesses miss, they take half of the time. */
 #define MANY_MISSES 0.01

@@ -30,6 +30,11 @@ int ids_ascending(const void *left, const void *right)
     return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
+int doubles_ascending(const void *left, const void *right)
+{
+    return ORDER(*(const double *)left, *(const double *)right);
+}
+
 text_list text_list_copy(const text_list *list)
 {
     text_list copy = {0};

@@ -68,6 +68,7 @@ static inline size_t id_list_find(const id_list *list, uint32_t id)
 
 /* For array_sort, qsort and bsearch. */
 int ids_ascending(const void *left, const void *right);
+int doubles_ascending(const void *left, const void *right);
 
 static inline bool id_list_has_sorted(const id_list *ascending, uint32_t id)
 {

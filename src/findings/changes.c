@@ -30,23 +30,19 @@ struct changed_row {
 };
 
 struct comparison {
-    const struct inquiry *inquiry;
+    const struct detector *detector;
     struct study *study;
+    bool is_scaling;
     uint32_t metric, column; /* of the change or the loss */
     struct run_change whole;
-    double length, own_length; /* the longer run's */
+    double length, own_length; /* of the longer of the two runs */
     struct view *view;
     ARRAY(struct changed_row) rows;
 };
 
-static bool scales(const struct study *study)
-{
-    return !study_counts_gains(study);
-}
-
-/* The rows of a series are those of an average worker, and those of a pair are sums. Where a pair
- * has different numbers of workers, the sum must have gone the same way as the mean. */
-static struct changed_row measure(const struct comparison *comparison, struct row *row)
+/* A series has the costs of an average worker, but a pair of runs has sums. If the pair's numbers
+ * of workers differ, the sum must have changed in the same direction as the mean. */
+static struct changed_row measure_row(const struct comparison *comparison, struct row *row)
 {
     struct change change = change_of_row(comparison->study, row->values, comparison->column);
     double of_sum = change.now - change.before;
@@ -55,8 +51,8 @@ static struct changed_row measure(const struct comparison *comparison, struct ro
                       : change.now / comparison->whole.workers_now -
                             change.before / comparison->whole.workers_before;
     bool is_sure = change.is_significant && size * of_sum > 0 &&
-                   (size > 0 || !scales(comparison->study)) &&
-                   fabs(size) >= WORTH_TELLING * comparison->own_length;
+                   (size > 0 || !comparison->is_scaling) &&
+                   fabs(size) >= NOTABLE * comparison->own_length;
     return (struct changed_row){row, change, is_sure ? size : 0};
 }
 
@@ -68,8 +64,8 @@ static int by_size(const void *left, const void *right)
                                           : ORDER(a->row->position, b->row->position);
 }
 
-/* Whether as much has gone the other way in procedures that only one of the runs has: they were
- * renamed, or inlined into this one. */
+/* Whether the change is offset by procedures that only one of the runs has. They were then renamed,
+ * or inlined into this one. */
 static bool has_only_moved(const struct comparison *comparison, struct changed_row changed)
 {
     double own = changed.change.now - changed.change.before;
@@ -87,8 +83,8 @@ static bool has_only_moved(const struct comparison *comparison, struct changed_r
     return (all.now - all.before) / own < MOST && elsewhere >= MOST;
 }
 
-/* The deepest rows that explain a change: procedures, or else a whole activity. What helpers do
- * holds nobody up. */
+/* Lists the deepest rows that explain a change: procedures, or else a whole activity. The sleep of
+ * helpers delays nobody, so it is left out. */
 static void list_rows(struct comparison *comparison)
 {
     struct change length = comparison->whole.measures[RUN_LENGTH];
@@ -96,20 +92,20 @@ static void list_rows(struct comparison *comparison)
     for (uint32_t a = 0; a < activities.count; a++) {
         uint32_t activity = row_part(activities.at[a])->activity;
         if (activity == ACTIVITY_CORES ||
-            (activity == ACTIVITY_IDLE && comparison->inquiry->summary->helpers))
+            (activity == ACTIVITY_IDLE && comparison->detector->summary->helpers))
             continue;
         size_t known = comparison->rows.count;
         struct rows owners = row_children(comparison->view, activities.at[a]);
         for (uint32_t at = 0; at < owners.count; at++) {
-            struct changed_row changed = measure(comparison, owners.at[at]);
+            struct changed_row changed = measure_row(comparison, owners.at[at]);
             if (changed.size != 0 && !has_only_moved(comparison, changed))
                 array_push(&comparison->rows, changed);
         }
-        struct changed_row whole = measure(comparison, activities.at[a]);
+        struct changed_row whole = measure_row(comparison, activities.at[a]);
         if (known == comparison->rows.count && whole.size != 0 && activity != ACTIVITY_COMPUTE)
             array_push(&comparison->rows, whole);
     }
-    /* Threads that spin cost more once each has a core, and yet the run is faster. */
+    /* Drop rows that oppose the whole run's change: spinning grows once each thread has a core. */
     size_t kept = 0;
     array_each (each, &comparison->rows)
         if (!length.is_significant || (length.now - length.before) * each->size > 0 ||
@@ -119,25 +115,24 @@ static void list_rows(struct comparison *comparison)
     array_sort(&comparison->rows, by_size);
 }
 
-static struct finding finding_for(const struct comparison *comparison, struct difference difference,
+static struct finding *add_change(const struct comparison *comparison, struct difference difference,
                                   double size)
 {
-    enum finding_kind kind = scales(comparison->study) ? FINDING_SCALING
-                             : size > 0                ? FINDING_REGRESSION
-                                                       : FINDING_IMPROVEMENT;
-    struct finding finding =
-        inquiry_finding(comparison->inquiry, kind, FORM_DIFFERENCE, size > 0 ? size : NAN);
-    finding.urgency = IS_CHANGE;
-    finding.share = fmin(1, fabs(size) / comparison->length);
-    finding.difference = difference;
-    finding.evidence =
+    enum finding_kind kind = comparison->is_scaling ? FINDING_SCALING
+                             : size > 0             ? FINDING_REGRESSION
+                                                    : FINDING_IMPROVEMENT;
+    struct finding *finding = detector_add(comparison->detector, kind, FORM_DIFFERENCE,
+                                           NO_PROCEDURE, size > 0 ? size : NAN);
+    finding->urgency = IS_CHANGE;
+    finding->share = fmin(1, fabs(size) / comparison->length);
+    finding->difference = difference;
+    finding->evidence =
         (struct evidence){EVIDENCE_OWNERS, .procedure = difference.procedure, difference.activity,
                           .is_change = true, .undoes_hiding = true};
     return finding;
 }
 
-/* In a history, finds the run from which the row has been as it is now, if that came in one step.
- */
+/* Finds the run of a history in which the row changed, if it changed in one step. */
 static void find_step(const struct study *study, const struct row *row,
                       struct difference *difference)
 {
@@ -160,7 +155,7 @@ static bool is_work(const struct row *row)
     return activity_class(row_part(row->level > 1 ? row->parent : row)->activity) == CLASS_WORK;
 }
 
-static void tell_row(const struct comparison *comparison, struct changed_row changed)
+static void report_row(const struct comparison *comparison, struct changed_row changed)
 {
     const struct study *study = comparison->study;
     struct row *owner = changed.row->level > 1 ? changed.row : NULL;
@@ -186,28 +181,27 @@ static void tell_row(const struct comparison *comparison, struct changed_row cha
     if (study_is_history(study))
         find_step(study, shown, &difference);
 
-    struct finding finding = finding_for(comparison, difference, changed.size);
-    /* Waiting that changed along with some work is its symptom. */
+    struct finding *finding = add_change(comparison, difference, changed.size);
+    /* If work changed in the same direction, a change in waiting is only its symptom. */
     array_each (other, &comparison->rows)
-        if (!scales(study) && !is_work(changed.row) && is_work(other->row) &&
+        if (!comparison->is_scaling && !is_work(changed.row) && is_work(other->row) &&
             other->size * changed.size > 0)
-            finding.urgency = IS_CAUSE;
+            finding->urgency = IS_CAUSE;
     if (owner && owner->parts[THIS_RUN]) {
-        finding.procedure = owner->parts[THIS_RUN]->procedure;
-        finding.place =
-            places_hottest(comparison->inquiry->table,
+        finding->procedure = owner->parts[THIS_RUN]->procedure;
+        finding->place =
+            places_hottest(comparison->detector->table,
                            (struct item_filter){0, activity->parts[THIS_RUN]->activity + 1,
-                                                .procedure = finding.procedure},
+                                                .procedure = finding->procedure},
                            NO_ID)
                 .place;
     }
-    inquiry_tell(comparison->inquiry, finding);
 }
 
-/* Finds the part of the account, if any, that went furthest the same way as the run's length. */
+/* Finds the part of the account, if any, that explains most of the change in the run's length. */
 static void explain_by_account(const struct comparison *comparison, struct difference *difference)
 {
-    const struct account *now = comparison->inquiry->account;
+    const struct account *now = comparison->detector->account;
     struct run *run = &comparison->study->runs[BASELINE];
     struct attribution table = attribution_new(
         run, derive_counterpart_in(comparison->study, BASELINE, now->table->metric));
@@ -227,34 +221,36 @@ static void explain_by_account(const struct comparison *comparison, struct diffe
     attribution_free(&table);
 }
 
-/* Tells a change of the whole run that the rows leave unexplained. Whatever fails the gate is thus
- * either a finding here, or under a twentieth and then given in the verdict. */
-static void tell_whole(const struct comparison *comparison, double told_more, double told_less)
+/* Reports a change of the whole run that the rows leave unexplained. So whatever fails --fail-above
+ * is either a finding, or is under 5% and appears in the verdict. */
+static void report_whole_run(const struct comparison *comparison, double reported_more,
+                             double reported_less)
 {
     for (enum run_measure at = 0; at < RUN_MEASURES; at++) {
         struct change change = comparison->whole.measures[at];
         double size =
             (change.now - change.before) / (at == RUN_TOTAL ? comparison->whole.workers_now : 1);
-        bool is_news = at == RUN_LENGTH ? size > 0 || !scales(comparison->study)
-                                        : size > 0 && !scales(comparison->study);
+        bool is_news = at == RUN_LENGTH ? size > 0 || !comparison->is_scaling
+                                        : size > 0 && !comparison->is_scaling;
         if (!change.is_significant || !is_news ||
-            fabs(change.now - change.before) < WORTH_TELLING * fabs(change.before))
+            fabs(change.now - change.before) < NOTABLE * fabs(change.before))
             continue;
-        if ((size > 0 ? told_more : told_less) / size >= (at == RUN_LENGTH ? MOST : NEGLIGIBLE))
+        if ((size > 0 ? reported_more : reported_less) / size >=
+            (at == RUN_LENGTH ? MOST : NEGLIGIBLE))
             continue;
         struct difference difference = {.before = change.before,
                                         .now = change.now,
                                         .of = at == RUN_LENGTH  ? OF_LENGTH
                                               : at == RUN_TOTAL ? OF_TOTAL
                                                                 : OF_LONGEST_WORKER};
-        if (at == RUN_LENGTH && comparison->inquiry->table->is_time_like)
+        if (at == RUN_LENGTH && comparison->detector->table->is_time_like)
             explain_by_account(comparison, &difference);
-        inquiry_tell(comparison->inquiry, finding_for(comparison, difference, size));
-        told_more = fmax(told_more, size);
+        add_change(comparison, difference, size);
+        reported_more = fmax(reported_more, size);
     }
 }
 
-static struct verdict judge(const struct comparison *comparison)
+static struct verdict make_verdict(const struct comparison *comparison)
 {
     struct change length = comparison->whole.measures[RUN_LENGTH];
     struct change total = comparison->whole.measures[RUN_TOTAL];
@@ -271,40 +267,41 @@ static struct verdict judge(const struct comparison *comparison)
                             change_describe_noise(comparison->study, comparison->metric)};
 }
 
-void changes_find(const struct inquiry *inquiry)
+void changes_find(const struct detector *detector)
 {
-    struct study *study = inquiry->study;
+    struct study *study = detector->study;
     if (!study_compares(study))
         return;
-    struct comparison comparison = {inquiry, study,
-                                    .metric = study_change_of(study, inquiry->table->metric)};
+    struct comparison comparison = {detector, study, !study_counts_gains(study),
+                                    .metric = study_change_of(study, detector->table->metric)};
     if (comparison.metric == NO_ID ||
-        study->infos.items[comparison.metric].of != inquiry->table->metric) {
-        inquiry->summary->verdict.kind = LACKS_METRIC;
+        study->infos.items[comparison.metric].of != detector->table->metric) {
+        detector->summary->verdict.kind = LACKS_METRIC;
         return;
     }
     for (uint32_t at = BASELINE; at < study->run_count; at++)
-        study->runs[at].ledger_metric = derive_counterpart_in(study, at, inquiry->table->metric);
+        study->runs[at].ledger_metric = derive_counterpart_in(study, at, detector->table->metric);
     comparison.column = column_of(comparison.metric, EXCLUSIVE);
     comparison.whole = study_run_change(study, comparison.metric);
-    comparison.length = fmax(inquiry->table->length,
-                             scales(study) ? 0 : comparison.whole.measures[RUN_LENGTH].before);
+    comparison.length =
+        fmax(detector->table->length,
+             comparison.is_scaling ? 0 : comparison.whole.measures[RUN_LENGTH].before);
     comparison.own_length =
-        fmax(inquiry->table->own_length,
-             scales(study) ? 0 : comparison.whole.measures[RUN_LONGEST_WORKER].before);
+        fmax(detector->table->own_length,
+             comparison.is_scaling ? 0 : comparison.whole.measures[RUN_LONGEST_WORKER].before);
     comparison.view = view_new(study, (struct layout){VIEW_FLAT, .grouping = BY_OWNER},
                                (struct order){comparison.metric, .key = SORT_EXCLUSIVE}, NULL, NULL,
                                &study->error);
     if (comparison.view && comparison.length > 0) {
         list_rows(&comparison);
-        double told[2] = {0};
+        double reported[2] = {0};
         for (size_t at = 0; at < comparison.rows.count; at++) {
             if (at < MOST_CHANGES)
-                tell_row(&comparison, comparison.rows.items[at]);
-            told[comparison.rows.items[at].size < 0] += comparison.rows.items[at].size;
+                report_row(&comparison, comparison.rows.items[at]);
+            reported[comparison.rows.items[at].size < 0] += comparison.rows.items[at].size;
         }
-        tell_whole(&comparison, told[0], told[1]);
-        inquiry->summary->verdict = judge(&comparison);
+        report_whole_run(&comparison, reported[0], reported[1]);
+        detector->summary->verdict = make_verdict(&comparison);
     }
     array_free(&comparison.rows);
     view_free(comparison.view);

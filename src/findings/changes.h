@@ -1,6 +1,6 @@
 /* What changed since a baseline or in a history, and what is lost as a series scales. */
 #pragma once
 
-#include "findings/inquiry.h"
+#include "findings/detector.h"
 
-void changes_find(const struct inquiry *inquiry);
+void changes_find(const struct detector *detector);

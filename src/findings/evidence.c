@@ -70,8 +70,3 @@ struct request evidence_request(struct evidence evidence, const struct request *
     }
     return request;
 }
-
-void evidence_request_free(struct request *request)
-{
-    study_settings_free(&request->study);
-}

@@ -30,41 +30,41 @@ enum finding_kind {
     FINDING_KINDS,
 };
 
-/* Findings are told in this order, and within one by share. */
-enum urgency { DOUBTS_THE_REST, IS_HANG, IS_CHANGE, IS_CAUSE, IS_WASTE, IS_WORK, IS_REMARK };
+/* Findings are sorted by urgency in this order, and then by share. */
+enum urgency { IS_GRAVE_FLAW, IS_HANG, IS_CHANGE, IS_CAUSE, IS_WASTE, IS_WORK, IS_REMARK };
 
 /* A library routine, and the user's procedure that calls it. Either may be NO_PROCEDURE. */
 struct library_call {
     uint32_t caller, routine;
     struct place site;
     double cost;
-    uint32_t thread; /* whose cost that is, or NO_ID for the average worker's */
+    uint32_t thread; /* the thread that has this cost, or NO_ID for the average worker */
     bool is_lock;
 };
 
 /* Work that others wait for. */
 struct lateness {
     uint32_t activity;
-    double most, mean; /* of the procedure: on the late worker, and over its team */
+    double most, mean; /* the procedure's cost on the late worker, and its team's mean */
     uint32_t team_size;
-    uint32_t caller;      /* where only statistics are stored: that of the context which is meant */
-    uint32_t idle_thread; /* one without work, where the others have it evenly; or NO_ID */
-    bool is_alone;        /* no other worker has any of the procedure */
-    bool is_on_mains;     /* the main thread of each process does it */
+    uint32_t caller;      /* the caller of the uneven context, if only statistics are stored */
+    uint32_t idle_thread; /* a thread without work while the others are even, or NO_ID */
+    bool is_alone;        /* no other worker runs the procedure */
+    bool is_on_mains;     /* only the main thread of each process runs it */
     bool is_one_of_many;  /* the procedure explains less than half of the waiting */
     bool has_only_statistics;
     struct library_call wait;
-    struct time_range when; /* if it is one unbroken stretch of time; else empty */
-    double growth; /* if it grows steadily: the last quarter of its time over the first; else 0 */
+    struct time_range when; /* when it runs, if that is one unbroken span; else empty */
+    double growth; /* if it grows steadily, its cost in the last quarter over the first; else 0 */
 };
 
 /* Time in one activity, or without samples. */
 struct overhead {
-    double cost;      /* all of it, on the finding's thread if it has one */
+    double cost;      /* the total, on the finding's thread if there is one */
     double explained; /* the part of it that other findings or start-up account for */
-    double start_up;  /* the latter alone */
+    double start_up;  /* the part of `explained` that is start-up */
     struct library_call call;
-    double waiting; /* that it causes on the other workers */
+    double waiting; /* the waiting that it causes on the other workers */
     struct library_call wait;
     bool may_be_symptom;   /* workers are off the CPU so much that it may be waiting for them */
     bool may_be_imbalance; /* the profile cannot show whether single steps are uneven */
@@ -73,10 +73,10 @@ struct overhead {
 
 struct hot_spot {
     double cost;
-    uint32_t workers; /* that run it, and that the cost is the mean of */
+    uint32_t workers; /* how many run it; the cost is their mean */
     uint32_t caller;
     bool has_other_callers, is_in_library;
-    struct library_call library; /* that most of it is in */
+    struct library_call library; /* the routine that much of the cost is in */
     enum kind place_kind;        /* of the finding's place: a line or a loop */
     double place_cost;
     double vector_share; /* of the cost of its own instructions, or NaN */
@@ -84,7 +84,7 @@ struct hot_spot {
 };
 
 struct tiny_calls {
-    double calls, each; /* of all workers; the procedure's own cost in one call */
+    double calls, each; /* the calls on all workers, and the procedure's own cost per call */
     uint32_t others;    /* more procedures like it */
     bool is_timed;
 };
@@ -98,15 +98,15 @@ struct difference {
     bool is_per_worker;
     const char *step; /* in a history: the run in which it changed, or NULL */
     double before_step, after_step;
-    /* Of the whole run. */
+    /* These describe a change of the whole run. */
     enum { OF_ROW, OF_LENGTH, OF_LONGEST_WORKER, OF_TOTAL } of;
-    const char *part; /* of the account, that explains most of it; or NULL */
+    const char *part; /* the part of the account that explains most of it, or NULL */
     double part_before, part_now;
 };
 
-/* Where more workers stop paying. */
+/* The point from which more workers no longer help. */
 struct scaling_limit {
-    uint32_t position;      /* in the series; its number of runs if they pay up to the last */
+    uint32_t position;      /* in the series, or its number of runs if there is no such point */
     uint32_t as_fast;       /* the workers of a smaller run that is no slower, or 0 */
     double growth_of_calls; /* under weak scaling, if a worker makes clearly more calls; else 0 */
 };
@@ -147,7 +147,7 @@ struct finding {
     enum finding_form form; /* says which member of the union it has */
     enum urgency urgency;
     double share;  /* of the run's length, or NaN */
-    double saving; /* the most that mending it could take off that length, or NaN */
+    double saving; /* the most that a fix could take off that length, or NaN */
     uint32_t procedure;
     struct place place;
     uint32_t thread; /* the culprit, or NO_ID */

@@ -1,5 +1,6 @@
 #include "findings/flaws.h"
 
+#include "analysis/account.h"
 #include "analysis/attribution.h"
 #include "analysis/teams.h"
 #include "analysis/thresholds.h"
@@ -11,52 +12,54 @@
 
 #include <math.h>
 
-static void tell(const struct inquiry *inquiry, struct flaw flaw, double share)
+static struct finding *add_flaw(const struct detector *detector, struct flaw flaw, double share)
 {
-    inquiry_tell(inquiry, (struct finding){FINDING_RECORDING, FORM_FLAW,
-                                           share < MOST || flaw.kind == UNTRACED ? IS_REMARK
-                                                                                 : DOUBTS_THE_REST,
-                                           share, NAN, .thread = NO_ID, .flaw = flaw});
+    struct finding *finding =
+        detector_add(detector, FINDING_RECORDING, FORM_FLAW, NO_PROCEDURE, NAN);
+    finding->urgency = share < MOST || flaw.kind == UNTRACED ? IS_REMARK : IS_GRAVE_FLAW;
+    finding->share = share;
+    finding->flaw = flaw;
+    return finding;
 }
 
-/* A flaw is weighed against all that was recorded, but told as a share of the run. */
-static void tell_cost(const struct inquiry *inquiry, struct flaw flaw, double total)
+/* A flaw is judged against the recorded total, but reported as a share of the run. */
+static void report_cost(const struct detector *detector, struct flaw flaw, double total)
 {
-    const struct attribution *table = inquiry->table;
+    const struct attribution *table = detector->table;
     double part = flaw.amount / total;
-    flaw.amount /= inquiry->summary->workers;
-    if (part < SUBSTANTIAL || !attribution_matters(table, flaw.amount, inquiry->summary->workers))
+    flaw.amount /= detector->summary->workers;
+    if (part < SUBSTANTIAL || !cost_is_notable(table, flaw.amount, detector->summary->workers))
         return;
-    tell(inquiry, flaw, fmin(1, flaw.amount / table->length));
-    array_last(&inquiry->summary->findings).urgency = part < MOST ? IS_REMARK : DOUBTS_THE_REST;
+    struct finding *finding = add_flaw(detector, flaw, fmin(1, flaw.amount / table->length));
+    finding->urgency = part < MOST ? IS_REMARK : IS_GRAVE_FLAW;
 }
 
-/* A profile that counts calls has timers for its roots, which may have any name. */
-static void check_stacks(const struct inquiry *inquiry, double total)
+/* A profile that counts calls was made with timers, so its roots may have any name. */
+static void check_stacks(const struct detector *detector, double total)
 {
-    const struct attribution *table = inquiry->table;
-    const struct profile *profile = inquiry->summary->profile;
-    bool tells_roots = profile->remedies.whole_stacks && !table->run->shape->counts_calls(profile);
+    const struct attribution *table = detector->table;
+    const struct profile *profile = detector->summary->profile;
+    bool knows_roots = profile->remedies.whole_stacks && !table->run->shape->counts_calls(profile);
     double broken = 0;
     bool has_calls = false;
     for (uint32_t at = 0; at < table->ledger->charges.count; at++) {
         const struct charge *charge = &table->ledger->charges.items[at];
         uint32_t marks = charge->frame_class.marks;
         has_calls = has_calls || (charge->end > at + 1 && marks & FRAME_IN_OWN_CODE &&
-                                  inquiry_is_named(inquiry, charge->procedure));
+                                  detector_is_named(detector, charge->procedure));
         if (charge->frame_class.activity != ACTIVITY_IDLE && table->item_of_charge[at] != NO_ID &&
-            (marks & FRAME_CUT_OFF || (tells_roots && !(marks & FRAME_ROOTED))) &&
+            (marks & FRAME_CUT_OFF || (knows_roots && !(marks & FRAME_ROOTED))) &&
             !(classifier_is_placeholder(table->ledger->classifier, charge->procedure) &&
               !(marks & FRAME_CUT_OFF)))
             broken += ledger_cost(table->ledger, table->run->values, charge);
     }
-    tell_cost(inquiry, (struct flaw){has_calls ? BROKEN_STACKS : NO_STACKS, broken}, total);
+    report_cost(detector, (struct flaw){has_calls ? BROKEN_STACKS : NO_STACKS, broken}, total);
 }
 
-void flaws_find(const struct inquiry *inquiry)
+void flaws_find(const struct detector *detector)
 {
-    const struct attribution *table = inquiry->table;
-    const struct profile *profile = inquiry->summary->profile;
+    const struct attribution *table = detector->table;
+    const struct profile *profile = detector->summary->profile;
     double total = 0;
     double nameless = 0;
     array_each (item, &table->items) {
@@ -65,25 +68,25 @@ void flaws_find(const struct inquiry *inquiry)
                      ? 0
                      : item->sum;
         if (item->activity == ACTIVITY_COMPUTE && !item->is_sleep && item->procedure &&
-            !inquiry_is_named(inquiry, item->procedure))
+            !detector_is_named(detector, item->procedure))
             nameless += item->sum;
     }
     double samples = table->period > 0 ? round(total / table->period) : INFINITY;
-    if (total == 0 && !(inquiry->summary->taken > 0))
-        tell(inquiry, (struct flaw){NO_SAMPLES, 0}, NAN);
+    if (total == 0 && !(detector->summary->taken > 0))
+        add_flaw(detector, (struct flaw){NO_SAMPLES, 0}, NAN);
     else if (samples >= 1 && samples < FEW_SAMPLES)
-        tell(inquiry, (struct flaw){FEW_SAMPLES_TAKEN, samples}, NAN);
-    if (profile->lost_fraction >= WORTH_TELLING)
-        tell(inquiry, (struct flaw){LOST_SAMPLES, 0}, profile->lost_fraction);
+        add_flaw(detector, (struct flaw){FEW_SAMPLES_TAKEN, samples}, NAN);
+    if (profile->lost_fraction >= NOTABLE)
+        add_flaw(detector, (struct flaw){LOST_SAMPLES, 0}, profile->lost_fraction);
     if (!(table->length > 0))
         return;
-    tell_cost(inquiry, (struct flaw){NO_SYMBOLS, nameless}, total);
+    report_cost(detector, (struct flaw){NO_SYMBOLS, nameless}, total);
     /* Without symbols, whole stacks cannot be told from broken ones. */
     if (nameless < MOST * total)
-        check_stacks(inquiry, total);
-    double untraced = extremes_of(&inquiry->account->critical,
-                                  attribution_row(table, inquiry->account->rest, ITEM_UNRECORDED))
-                          .mean;
+        check_stacks(detector, total);
+    double untraced =
+        extremes_of(&detector->account->critical, account_rest(detector->account, ITEM_UNRECORDED))
+            .mean;
     if (!table->is_cpu_time && untraced >= SUBSTANTIAL * table->length)
-        tell(inquiry, (struct flaw){UNTRACED, untraced}, untraced / table->length);
+        add_flaw(detector, (struct flaw){UNTRACED, untraced}, untraced / table->length);
 }

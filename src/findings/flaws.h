@@ -1,6 +1,6 @@
 /* Flaws of the recording that put the other findings in doubt. */
 #pragma once
 
-#include "findings/inquiry.h"
+#include "findings/detector.h"
 
-void flaws_find(const struct inquiry *inquiry);
+void flaws_find(const struct detector *detector);

@@ -4,84 +4,69 @@
 #include "analysis/thresholds.h"
 #include "findings/overheads.h"
 
-static struct evidence evidence_of_kernels(const struct inquiry *inquiry, uint32_t kernel)
+static void set_kernel_evidence(const struct detector *detector, struct finding *finding)
 {
-    return (struct evidence){EVIDENCE_FLAT, inquiry->summary->gpu_metric.name,
-                             inquiry_name(inquiry, kernel), .undoes_hiding = true,
-                             .is_per_worker = inquiry->table->columns > 1};
+    finding->evidence = (struct evidence){EVIDENCE_FLAT, detector->summary->gpu_metric.name,
+                                          finding->evidence.procedure, .undoes_hiding = true,
+                                          .is_per_worker = detector->table->columns > 1};
 }
 
-/* Where the GPU's own time is asked for, its kernels are the hot spots. */
-static void tell_kernels(const struct inquiry *inquiry, const struct gpu_use *use)
+/* If the summary's metric is the GPU's own time, the kernels are the hot spots. */
+static void report_kernel(const struct detector *detector, struct gpu_cost kernel)
 {
-    for (const struct gpu_cost *kernel = use->kernels; kernel < use->kernels + GPU_KERNELS;
-         kernel++) {
-        if (!attribution_matters(inquiry->table, kernel->cost, inquiry->summary->workers))
-            continue;
-        struct finding finding =
-            inquiry_finding(inquiry, kernel->communicates ? FINDING_COMMUNICATION : FINDING_GPU,
-                            FORM_GPU_KERNEL, kernel->cost);
-        finding.procedure = kernel->procedure;
-        finding.kernel = *kernel;
-        finding.evidence = evidence_of_kernels(inquiry, kernel->procedure);
-        inquiry_tell(inquiry, finding);
-    }
-    if (attribution_matters(inquiry->table, use->copies, inquiry->summary->workers)) {
-        struct finding finding =
-            inquiry_finding(inquiry, FINDING_GPU, FORM_GPU_KERNEL, use->copies);
-        finding.kernel = (struct gpu_cost){.cost = use->copies};
-        finding.evidence = evidence_of_kernels(inquiry, NO_PROCEDURE);
-        inquiry_tell(inquiry, finding);
-    }
+    if (!cost_is_notable(detector->table, kernel.cost, detector->summary->workers))
+        return;
+    enum finding_kind kind = kernel.communicates ? FINDING_COMMUNICATION : FINDING_GPU;
+    struct finding *finding =
+        detector_add(detector, kind, FORM_GPU_KERNEL, kernel.procedure, kernel.cost);
+    finding->kernel = kernel;
+    set_kernel_evidence(detector, finding);
 }
 
 /* The CPU's calls to the GPU are mostly a wait for its kernels, so the two are one finding. */
-static void tell_work(const struct inquiry *inquiry, const struct gpu_use *use)
+static void report_work(const struct detector *detector, const struct gpu_use *use)
 {
-    const struct attribution *table = inquiry->table;
-    struct finding finding = overhead_finding(inquiry, FINDING_GPU, ACTIVITY_GPU);
-    bool waits = attribution_matters(table, finding.saving, inquiry->summary->workers);
-    double computing = use->busy - use->bare_communication;
-    if (!waits && !(computing >= SUBSTANTIAL * table->length))
+    const struct attribution *table = detector->table;
+    struct finding *finding = overhead_add(detector, FINDING_GPU, ACTIVITY_GPU);
+    finding->form = FORM_GPU_WORK;
+    if (cost_is_notable(table, finding->saving, detector->summary->workers))
         return;
-    if (!waits) {
-        finding = inquiry_finding(inquiry, FINDING_GPU, FORM_GPU_WORK, computing);
-        finding.procedure = use->kernels->procedure;
-        finding.evidence = evidence_of_kernels(inquiry, finding.procedure);
+    detector->summary->findings.count--;
+    double computing = use->busy - use->bare_communication;
+    if (computing >= SUBSTANTIAL * table->length) {
+        finding =
+            detector_add(detector, FINDING_GPU, FORM_GPU_WORK, use->kernels->procedure, computing);
+        set_kernel_evidence(detector, finding);
     }
-    finding.form = FORM_GPU_WORK;
-    inquiry_tell(inquiry, finding);
 }
 
-void gpu_find(const struct inquiry *inquiry)
+void gpu_find(const struct detector *detector)
 {
-    const struct attribution *table = inquiry->table;
-    const struct gpu_use *use = &inquiry->summary->gpu;
-    if (!table->is_time_like || !(table->length > 0) || inquiry->summary->hang.groups.count)
+    const struct attribution *table = detector->table;
+    const struct gpu_use *use = &detector->summary->gpu;
+    if (!table->is_time_like || !(table->length > 0) || detector->summary->hang.groups.count)
         return;
     if (use->is_the_metric) {
-        tell_kernels(inquiry, use);
+        for (size_t at = 0; at < GPU_KERNELS; at++)
+            report_kernel(detector, use->kernels[at]);
+        report_kernel(detector, (struct gpu_cost){.cost = use->copies});
         return;
     }
-    if (use->metric != NO_ID || inquiry->account->parts.items[ACTIVITY_GPU] > 0)
-        tell_work(inquiry, use);
+    if (use->metric != NO_ID || detector->account->parts.items[ACTIVITY_GPU] > 0)
+        report_work(detector, use);
     if (use->idle > MOST * table->length) {
-        struct finding finding = inquiry_finding(inquiry, FINDING_GPU, FORM_GPU_IDLE, use->idle);
-        finding.procedure = use->meanwhile->cost >= WORTH_TELLING * table->length
-                                ? use->meanwhile->procedure
-                                : NO_PROCEDURE;
-        finding.evidence = (struct evidence){EVIDENCE_TIMELINE,
-                                             .procedure = inquiry_name(inquiry, finding.procedure)};
-        inquiry_tell(inquiry, finding);
+        uint32_t cause = use->meanwhile->cost >= NOTABLE * table->length ? use->meanwhile->procedure
+                                                                         : NO_PROCEDURE;
+        struct finding *idle = detector_add(detector, FINDING_GPU, FORM_GPU_IDLE, cause, use->idle);
+        idle->evidence.kind = EVIDENCE_TIMELINE;
     }
-    if (use->bare_communication >= WORTH_TELLING * table->length) {
-        struct finding finding = inquiry_finding(inquiry, FINDING_COMMUNICATION,
-                                                 FORM_GPU_COMMUNICATION, use->bare_communication);
+    if (use->bare_communication >= NOTABLE * table->length) {
+        uint32_t kernel = NO_PROCEDURE;
         for (size_t at = GPU_KERNELS; at--;)
-            finding.procedure =
-                use->kernels[at].communicates ? use->kernels[at].procedure : finding.procedure;
-        finding.evidence = (struct evidence){EVIDENCE_TIMELINE,
-                                             .procedure = inquiry_name(inquiry, finding.procedure)};
-        inquiry_tell(inquiry, finding);
+            kernel = use->kernels[at].communicates ? use->kernels[at].procedure : kernel;
+        struct finding *finding =
+            detector_add(detector, FINDING_COMMUNICATION, FORM_GPU_COMMUNICATION, kernel,
+                         use->bare_communication);
+        finding->evidence.kind = EVIDENCE_TIMELINE;
     }
 }

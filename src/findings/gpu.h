@@ -1,6 +1,6 @@
 /* What keeps a GPU busy, and what keeps it idle. */
 #pragma once
 
-#include "findings/inquiry.h"
+#include "findings/detector.h"
 
-void gpu_find(const struct inquiry *inquiry);
+void gpu_find(const struct detector *detector);

@@ -1,6 +1,6 @@
 /* The user's costliest procedures. */
 #pragma once
 
-#include "findings/inquiry.h"
+#include "findings/detector.h"
 
-void hot_spots_find(const struct inquiry *inquiry);
+void hot_spots_find(const struct detector *detector);

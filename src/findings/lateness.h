@@ -1,6 +1,6 @@
 /* Uneven and serial work: the parts of the account in which workers wait for another's work. */
 #pragma once
 
-#include "findings/inquiry.h"
+#include "findings/detector.h"
 
-void lateness_find(const struct inquiry *inquiry);
+void lateness_find(const struct detector *detector);

@@ -1,10 +1,10 @@
 /* The other large parts of the account: communication, I/O, a lack of cores, and so on. */
 #pragma once
 
-#include "findings/inquiry.h"
+#include "findings/detector.h"
 
-void overheads_find(const struct inquiry *inquiry);
+void overheads_find(const struct detector *detector);
 
-/* The finding for one part of the account, whatever its size. */
-struct finding overhead_finding(const struct inquiry *inquiry, enum finding_kind kind,
-                                uint32_t part);
+/* Adds the finding for one part of the account, whatever its size, and returns it. */
+struct finding *overhead_add(const struct detector *detector, enum finding_kind kind,
+                             uint32_t part);

@@ -28,12 +28,12 @@ static void add_cost(struct places *places, enum kind kind, struct place place, 
     places->list.items[at].cost += cost;
 }
 
-/* The first charge from `at` on whose item passes, or the number of charges. */
+/* Returns the first charge from `at` on whose item passes, or else the number of charges. */
 static size_t next_charge(const struct attribution *table, struct item_filter filter, size_t at)
 {
     while (at < table->ledger->charges.count &&
            (table->item_of_charge[at] == NO_ID ||
-            !item_passes(filter, &table->items.items[table->item_of_charge[at]])))
+            !item_passes(filter, item_at(table, table->item_of_charge[at]))))
         at++;
     return at;
 }
@@ -63,8 +63,8 @@ static void add_code(struct places *places, const struct attribution *table,
     add_calls(places, table, filter, values, weight);
 }
 
-/* Frees the places. */
-static struct hot_place choose(struct places places)
+/* Returns the costliest line, or a loop that is far costlier. Frees the places. */
+static struct hot_place choose_place(struct places places)
 {
     struct hot_place line = {0};
     struct hot_place loop = {0};
@@ -84,21 +84,21 @@ struct hot_place places_hottest(const struct attribution *table, struct item_fil
     const struct threads *threads = &table->run->profile->threads;
     if (worker != NO_ID) {
         struct values values = {0};
-        threads->reader->read_thread(threads->state, attribution_thread(table, worker), &values,
+        threads->reader->read_thread(threads->state, thread_of_worker(table, worker), &values,
                                      table->ledger->error);
         add_code(&places, table, filter, &values, 1);
         values_free(&values);
     }
     add_code(&places, table, filter, table->run->values,
              worker == NO_ID ? 1 : -1.0 / table->columns);
-    return choose(places);
+    return choose_place(places);
 }
 
 struct place places_main_site(const struct attribution *table, struct item_filter filter)
 {
     struct places places = {0};
     add_calls(&places, table, filter, table->run->values, 1);
-    return choose(places).place;
+    return choose_place(places).place;
 }
 
 uint32_t places_main_caller(const struct attribution *table, struct item_filter filter,

@@ -15,18 +15,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The runs go by their elapsed time only if all of them know it. False if one lacks the metric. */
-static bool list_runs(const struct inquiry *inquiry)
+/* Lengths are elapsed times only if all runs know theirs. Returns false if one lacks the metric. */
+static bool list_runs(const struct detector *detector)
 {
-    struct study *study = inquiry->study;
-    struct summary *summary = inquiry->summary;
+    struct study *study = detector->study;
+    struct summary *summary = detector->summary;
     const struct series *series = summary->series;
     ARRAY(double) elapsed = {0};
-    bool all_elapsed = inquiry->table->run_length.is_elapsed;
+    bool all_elapsed = detector->table->run_length.is_elapsed;
     for (size_t position = 0; position < series->runs.count; position++) {
         uint32_t at = series_run_at(series, position);
-        uint32_t metric = at == THIS_RUN ? inquiry->table->metric
-                                         : derive_counterpart_in(study, at, inquiry->table->metric);
+        uint32_t metric = at == THIS_RUN
+                              ? detector->table->metric
+                              : derive_counterpart_in(study, at, detector->table->metric);
         if (metric == NO_ID ||
             !progress_report(study->progress, "comparing runs",
                              (double)position / (double)series->runs.count, &study->error)) {
@@ -35,7 +36,7 @@ static bool list_runs(const struct inquiry *inquiry)
         }
         struct run *run = &study->runs[at];
         struct run_length length = run_length(run, metric);
-        /* Where only --sizes knows the workers, their sum was taken for one. */
+        /* If only --sizes knows the number of workers, run_length took their sum for one. */
         double longest =
             length.longest *
             unit_factor(run->profile->metrics.items[metric].unit, summary->metric.unit) *
@@ -43,7 +44,7 @@ static bool list_runs(const struct inquiry *inquiry)
         array_push(&summary->runs,
                    (struct run_figures){series->runs.items[position].label,
                                         series->runs.items[position].workers, longest, NAN, NAN});
-        array_push(&elapsed, length.elapsed / inquiry->table->run_length.seconds_per_unit);
+        array_push(&elapsed, length.elapsed / detector->table->run_length.seconds_per_unit);
         all_elapsed &= length.elapsed > 0;
     }
     for (size_t at = 0; at < summary->runs.count && at < elapsed.count; at++) {
@@ -52,7 +53,7 @@ static bool list_runs(const struct inquiry *inquiry)
         run->speed_up = summary->runs.items->length / run->length;
         if (series->kind == SERIES_HISTORY)
             continue;
-        /* Under weak scaling the speed-up is in the work that is done in one time. */
+        /* Under weak scaling, the speed-up is the growth of the work done per unit of time. */
         run->efficiency = run->speed_up * series_ideal_factor(series, at);
         run->speed_up = run->efficiency * run->workers / summary->runs.items->workers;
     }
@@ -61,13 +62,13 @@ static bool list_runs(const struct inquiry *inquiry)
     return summary->runs.count > 0;
 }
 
-/* The workers of a smaller run that is no slower, or 0. */
+/* Returns the number of workers of a smaller run that is no slower, or 0. */
 static uint32_t smaller_and_as_fast(const struct summary *summary, size_t position)
 {
     const struct run_figures *runs = summary->runs.items;
     for (size_t at = 0; summary->series->kind == SERIES_STRONG && at < position; at++)
         if (runs[at].workers < runs[position].workers &&
-            runs[position].length > (1 - WORTH_TELLING) * runs[at].length)
+            runs[position].length > (1 - NOTABLE) * runs[at].length)
             return runs[at].workers;
     return 0;
 }
@@ -79,13 +80,8 @@ static bool is_wasteful(const struct summary *summary, size_t position)
            (runs[position].efficiency < MOST && runs[position].workers > runs->workers);
 }
 
-static int by_value(const void *left, const void *right)
-{
-    return ORDER(*(const double *)left, *(const double *)right);
-}
-
-/* A finer mesh takes more steps, and then even ideal times grow. This is the factor that a worker's
- * calls grew by, at least, for three in four of the procedures that it calls often. */
+/* A finer mesh takes more steps, and then even ideal times grow. Returns the least factor by which
+ * a worker's calls grew in three quarters of the procedures that it calls often. */
 static double growth_of_calls(struct study *study)
 {
     enum { OFTEN = 10, FEWEST_PROCEDURES = 2 };
@@ -100,35 +96,35 @@ static double growth_of_calls(struct study *study)
         if (first >= OFTEN && last > 0)
             array_push(&factors, last / first);
     }
-    array_sort(&factors, by_value);
+    array_sort(&factors, doubles_ascending);
     double growth = factors.count < FEWEST_PROCEDURES ? 1 : factors.items[factors.count / 4];
     array_free(&factors);
     view_free(view);
     return growth;
 }
 
-void scaling_find(const struct inquiry *inquiry)
+void scaling_find(const struct detector *detector)
 {
-    const struct summary *summary = inquiry->summary;
-    if (!summary->series || !list_runs(inquiry) || summary->series->kind == SERIES_HISTORY ||
-        !inquiry->table->is_time_like)
+    const struct summary *summary = detector->summary;
+    if (!summary->series || !list_runs(detector) || summary->series->kind == SERIES_HISTORY ||
+        !detector->table->is_time_like)
         return;
     struct run_figures last = array_last(&summary->runs);
     struct scaling_limit limit = {.position = (uint32_t)summary->runs.count};
     while (limit.position > 1 && is_wasteful(summary, limit.position - 1))
         limit.position--;
     if (summary->series->kind == SERIES_WEAK && last.efficiency * (1 + SUBSTANTIAL) <= 1) {
-        double growth = growth_of_calls(inquiry->study);
+        double growth = growth_of_calls(detector->study);
         limit.growth_of_calls = growth >= 1 + SUBSTANTIAL ? growth : 0;
     }
     if (limit.position == summary->runs.count && limit.growth_of_calls == 0)
         return;
     limit.as_fast =
         limit.position < summary->runs.count ? smaller_and_as_fast(summary, limit.position) : 0;
-    struct finding finding = inquiry_finding(inquiry, FINDING_SCALING, FORM_SCALING_LIMIT, NAN);
-    finding.urgency = IS_CHANGE;
-    finding.share = fmax(0, 1 - last.efficiency);
-    finding.limit = limit;
-    finding.evidence = (struct evidence){EVIDENCE_FLAT, .is_change = true};
-    inquiry_tell(inquiry, finding);
+    struct finding *finding =
+        detector_add(detector, FINDING_SCALING, FORM_SCALING_LIMIT, NO_PROCEDURE, NAN);
+    finding->urgency = IS_CHANGE;
+    finding->share = fmax(0, 1 - last.efficiency);
+    finding->limit = limit;
+    finding->evidence = (struct evidence){EVIDENCE_FLAT, .is_change = true};
 }

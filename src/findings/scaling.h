@@ -1,6 +1,6 @@
-/* The runs of a series side by side, and where more workers stop paying. */
+/* Compares the runs of a series, and finds the point from which more workers no longer help. */
 #pragma once
 
-#include "findings/inquiry.h"
+#include "findings/detector.h"
 
-void scaling_find(const struct inquiry *inquiry);
+void scaling_find(const struct detector *detector);

@@ -4,7 +4,6 @@
 #include "analysis/attribution.h"
 #include "analysis/gpu_use.h"
 #include "analysis/thresholds.h"
-#include "base/array.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/progress.h"
@@ -30,7 +29,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The request's, or the one that this is about, if it was measured and adds up; else NO_ID. */
+/* Returns the request's metric, or its base metric, if that is measured and adds up; or NO_ID. */
 static uint32_t asked_metric(const struct request *request, const struct study *study)
 {
     uint32_t metric = request->metric ? study_find_metric(study, request->metric) : NO_ID;
@@ -57,8 +56,8 @@ struct request summary_request(const struct request *request, const struct study
     return bare;
 }
 
-/* Hiding MPI must not hide that the run waits in it, so nothing is hidden here. What the user has
- * hidden is only never named. */
+/* The summary must see waiting in MPI even if the user hides MPI. So this study hides nothing, and
+ * the classifier only avoids naming the hidden procedures. */
 static struct study *open_study(const struct request *request, const profile_list *profiles,
                                 const struct study *earlier, const struct progress *progress,
                                 struct error *error)
@@ -114,7 +113,7 @@ static void list_shares(struct summary *summary, const struct account *account)
 static void make_forecast(struct summary *summary, const struct account *account)
 {
     static const uint32_t factors[FORECASTS] = {2, 4, 16};
-    /* More workers divide nothing that a GPU does. */
+    /* More workers do not shorten a GPU's work. */
     double shared = summary->gpu.metric == NO_ID ? efficiency_shared_work(account) : 0;
     for (size_t at = 0; shared > 0 && at < FORECASTS; at++)
         summary->forecast[at] = (struct forecast){summary->workers * factors[at],
@@ -149,12 +148,12 @@ static void describe_run(struct summary *summary, const struct account *account)
     list_shares(summary, account);
     make_forecast(summary, account);
     array_each (worker, &account->shared.workers)
-        array_push(&summary->crowded_threads, attribution_thread(table, *worker));
+        array_push(&summary->crowded_threads, thread_of_worker(table, *worker));
     array_each (cpu, &account->shared.cpus)
         array_push(&summary->crowded_cpus, *cpu);
 }
 
-/* What the profile cannot know, where that bears on a large part of the run. */
+/* Notes what the profile cannot know, where that affects a large part of the run. */
 static void find_limits(struct summary *summary, const struct account *account)
 {
     const struct attribution *table = account->table;
@@ -169,16 +168,16 @@ static void find_limits(struct summary *summary, const struct account *account)
     }
     if (summary->taken <= (1 - NEARLY_ALL) * summary->added)
         summary->added = summary->taken = 0;
-    summary->may_skip_callers = profile->follows_frame_pointers &&
-                                attribution_matters(table, in_libraries, summary->workers);
+    summary->may_skip_callers =
+        profile->follows_frame_pointers && cost_is_notable(table, in_libraries, summary->workers);
     array_each (charge, &table->ledger->charges)
         summary->has_estimates |=
             charge->fraction < 1 && charge->frame_class.activity != ACTIVITY_COMPUTE &&
-            table->activities.items[charge->frame_class.activity] >= WORTH_TELLING * table->length;
+            table->activities.items[charge->frame_class.activity] >= NOTABLE * table->length;
     summary->lacks_ranks = table->columns == 1 && !summary->gpu.is_the_metric &&
                            !table->run->selected.count &&
                            event_statistic_of(&profile->metrics, table->metric, "Max") == NO_ID &&
-                           account->parts.items[ACTIVITY_COMMUNICATION] >= WORTH_TELLING;
+                           account->parts.items[ACTIVITY_COMMUNICATION] >= NOTABLE;
 }
 
 static int by_urgency(const void *left, const void *right)
@@ -193,8 +192,8 @@ static int by_urgency(const void *left, const void *right)
                                 : ORDER(a->procedure, b->procedure);
 }
 
-/* The waiting that a cause explains is only a lower bound. So a cause goes before the waiting that
- * is left, unless that is far larger, but not before other waste that is larger. */
+/* The waiting that a cause explains is only a lower bound. So a cause comes before the unexplained
+ * waiting unless that is twice as large, but after any other waste that is larger. */
 static void order_findings(finding_list *findings)
 {
     double most_waste = 0;
@@ -210,9 +209,9 @@ static void order_findings(finding_list *findings)
 }
 
 /* Each kind of finding reads the account, and none reads another's result. */
-static void sum_up(struct summary *summary, struct study *study)
+static void fill_summary(struct summary *summary, struct study *study)
 {
-    static void (*const finders[])(const struct inquiry *) = {
+    static void (*const finders[])(const struct detector *) = {
         lateness_find,  overheads_find, gpu_find,     tiny_calls_find,
         hot_spots_find, flaws_find,     changes_find, scaling_find};
     struct run *run = &study->runs[THIS_RUN];
@@ -222,11 +221,14 @@ static void sum_up(struct summary *summary, struct study *study)
         describe_run(summary, &account);
         find_limits(summary, &account);
     }
-    const struct inquiry inquiry = {summary, study, &table, &account};
+    const struct detector detector = {summary, study, &table, &account};
     for (size_t i = 0;
          i < COUNT_OF(finders) && progress_report(study->progress, "summing up", -1, &study->error);
          i++)
-        finders[i](&inquiry);
+        finders[i](&detector);
+    array_each (finding, &summary->findings)
+        if (!finding->evidence.metric)
+            finding->evidence.metric = summary->metric.name;
     order_findings(&summary->findings);
     account_free(&account);
     attribution_free(&table);
@@ -244,7 +246,7 @@ struct summary *summary_new(const struct request *request, const profile_list *p
         .run_length.elapsed = NAN,          .is_of_range = request->study.time.range != NULL,
         .efficiency = {NAN, NAN, NAN, NAN}, .series = request->study.series};
     if (study && study->runs[THIS_RUN].ledger_metric != NO_ID)
-        sum_up(summary, study);
+        fill_summary(summary, study);
     if (study && failed(&study->error))
         *error = study->error;
     study_free(study);

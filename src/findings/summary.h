@@ -15,7 +15,7 @@ struct named_share {
 
 typedef ARRAY(struct named_share) share_list;
 
-/* Of one run of a series. Speed-up and efficiency are against the first, or NaN. */
+/* One run of a series. Speed-up and efficiency are relative to the first run, or NaN. */
 struct run_figures {
     const char *label;
     uint32_t workers;
@@ -32,22 +32,22 @@ enum { FORECASTS = 3 };
 /* How the run as a whole compares with the one before. */
 struct verdict {
     enum { NOTHING_TO_COMPARE, LACKS_METRIC, WITHIN_NOISE, CHANGED } kind;
-    double before, now;             /* its length */
+    double before, now;             /* the two runs' lengths */
     double total_before, total_now; /* if the total grew beyond its noise; else 0 */
     const char *about_noise;
 };
 
-/* Its strings last as long as the profiles. */
+/* The strings last as long as the profiles. */
 struct summary {
     const struct profile *profile;
     struct metric metric; /* without formulas; its name is NULL if the profile has none */
     uint32_t workers, helpers;
     bool has_worker_per_rank; /* so that a rank's name is enough */
-    bool has_single_workers;  /* there are several, each with values of its own */
+    bool has_single_workers;  /* there are several workers, each with values of its own */
     struct run_length run_length;
-    double length; /* what all shares are of */
+    double length; /* the base of all shares */
     bool is_time_like, is_cpu_time;
-    bool is_of_range; /* of time */
+    bool is_of_range; /* it covers only a range of time */
 
     share_list activities, account; /* those with any cost, the largest first */
     struct efficiency efficiency;
@@ -55,7 +55,7 @@ struct summary {
     struct gpu_use gpu;
     struct metric gpu_metric;
     struct hang hang;
-    id_list crowded_threads, crowded_cpus; /* the workers that share too few CPUs, and those */
+    id_list crowded_threads, crowded_cpus; /* the workers that share too few CPUs, and the CPUs */
 
     const struct series *series; /* or NULL */
     ARRAY(struct run_figures) runs;
@@ -63,17 +63,17 @@ struct summary {
     struct verdict verdict;
 
     finding_list findings;
-    bool may_skip_callers; /* frame pointers may have lost the caller of a library that weighs */
+    bool may_skip_callers; /* frame pointers may have lost the caller of a costly library */
     bool has_estimates;    /* activities are shared out by a call graph's arcs */
     bool lacks_ranks;      /* it communicates, but has no values for single ranks */
-    double added, taken;   /* where costs have both signs; else 0 */
+    double added, taken;   /* the positive and negative costs, if there are both; else 0 */
 };
 
-/* `earlier` is a study of the profiles to share work with. NULL on failure. */
+/* `earlier` is a study of the same profiles, whose work is reused. Returns NULL on failure. */
 struct summary *summary_new(const struct request *request, const profile_list *profiles,
                             const struct study *earlier, const struct progress *progress,
                             struct error *error);
 void summary_free(struct summary *summary);
 
-/* What of a request a summary depends on. Free the result's settings. */
+/* Keeps only the parts of a request that a summary depends on. Free the result's settings. */
 struct request summary_request(const struct request *request, const struct study *study);

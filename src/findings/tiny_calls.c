@@ -17,13 +17,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* In the table's metric; 0 if that is not known. */
+/* Returns the overhead in the table's metric, or 0 if that is not known. */
 static double overhead_of_a_call(const struct attribution *table, bool is_timed)
 {
     const struct metric *metric = &table->run->profile->metrics.items[table->metric];
     if (unit_parse(metric->unit).dimension == DIMENSION_TIME)
-        return attribution_cost_of_time(table,
-                                        (is_timed ? TIMER_SECONDS : CALL_SECONDS) * NANOSECONDS);
+        return cost_of_time(table, (is_timed ? TIMER_SECONDS : CALL_SECONDS) * NANOSECONDS);
     enum event_meaning meaning = event_meaning(metric);
     return meaning == MEANS_INSTRUCTIONS || meaning == MEANS_CYCLES ? CALL_INSTRUCTIONS : 0;
 }
@@ -39,15 +38,15 @@ static bool can_be_inlined(const struct attribution *table, const struct charge 
                            charge->frame_class.marks & FRAME_BELOW_OWN_CODE);
 }
 
-void tiny_calls_find(const struct inquiry *inquiry)
+void tiny_calls_find(const struct detector *detector)
 {
-    const struct attribution *table = inquiry->table;
+    const struct attribution *table = detector->table;
     const struct run *run = table->run;
-    bool is_timed =
-        table->period == 0 && unit_parse(inquiry->summary->metric.unit).dimension == DIMENSION_TIME;
+    bool is_timed = table->period == 0 &&
+                    unit_parse(detector->summary->metric.unit).dimension == DIMENSION_TIME;
     double per_call = overhead_of_a_call(table, is_timed);
     if (!run->shape->counts_calls(run->profile) || !(per_call > 0) ||
-        inquiry->summary->gpu.is_the_metric)
+        detector->summary->gpu.is_the_metric)
         return;
     size_t count = run->profile->procedures.count;
     double *costs = allocate(count, sizeof *costs);
@@ -69,18 +68,17 @@ void tiny_calls_find(const struct inquiry *inquiry)
         if (calls[at] < MANY_CALLS || calls[at] * per_call < (1 - NEARLY_ALL) * costs[at])
             continue;
         overheads[at] = fmin(costs[at], calls[at] * per_call);
-        overhead += overheads[at] / inquiry->summary->workers;
+        overhead += overheads[at] / detector->summary->workers;
         tiny += overheads[at] > 0;
     }
-    if (attribution_matters(table, overhead, inquiry->summary->workers)) {
-        struct finding finding = inquiry_finding(inquiry, FINDING_CALLS, FORM_TINY_CALLS, overhead);
-        uint32_t chief = largest_of(overheads, count);
-        finding.procedure = chief;
-        finding.calls =
-            (struct tiny_calls){calls[chief], costs[chief] / calls[chief], tiny - 1, is_timed};
-        finding.evidence = (struct evidence){
-            EVIDENCE_CALLS, .procedure = inquiry_name(inquiry, chief), .undoes_hiding = true};
-        inquiry_tell(inquiry, finding);
+    if (cost_is_notable(table, overhead, detector->summary->workers)) {
+        uint32_t worst = largest_of(overheads, count);
+        struct finding *finding =
+            detector_add(detector, FINDING_CALLS, FORM_TINY_CALLS, worst, overhead);
+        finding->calls =
+            (struct tiny_calls){calls[worst], costs[worst] / calls[worst], tiny - 1, is_timed};
+        finding->evidence.kind = EVIDENCE_CALLS;
+        finding->evidence.undoes_hiding = true;
     }
     free(overheads);
     free(calls);

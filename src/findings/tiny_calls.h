@@ -1,6 +1,6 @@
-/* Procedures that are called so often that the calls themselves weigh. */
+/* Procedures that are called so often that the overhead of the calls matters. */
 #pragma once
 
-#include "findings/inquiry.h"
+#include "findings/detector.h"
 
-void tiny_calls_find(const struct inquiry *inquiry);
+void tiny_calls_find(const struct detector *detector);

@@ -123,7 +123,7 @@ struct finding_words describe_gpu_idle(const struct summary *summary, const stru
         text = phrase(summary, " Meanwhile the CPU spends %s in %s%s.",
                       phrase_duration(summary, meanwhile[0].cost),
                       phrase_routine(summary, meanwhile[0].procedure),
-                      meanwhile[1].cost >= WORTH_TELLING * summary->length
+                      meanwhile[1].cost >= NOTABLE * summary->length
                           ? phrase(summary, " and %s in %s",
                                    phrase_duration(summary, meanwhile[1].cost),
                                    phrase_routine(summary, meanwhile[1].procedure))

@@ -309,7 +309,7 @@ struct finding_words describe_hang(const struct summary *summary, const struct f
     const char *places = "";
     for (size_t at = 0; at < hang->groups.count && at < MOST_GROUPS; at++) {
         /* The largest group is the last, and is always named. */
-        const struct standstill *group =
+        const struct stuck_group *group =
             &hang->groups.items[at + 1 == MOST_GROUPS ? hang->groups.count - 1 : at];
         const char *threads = phrase_threads(summary, &group->threads);
         const char *site = phrase_place(summary, " at ", group->site);

@@ -10,6 +10,7 @@
 #include "report/report.h"
 #include "report/summary_report.h"
 #include "report/timeline_report.h"
+#include "study/study.h"
 #include "ui/cli/options.h"
 
 #include <stdlib.h>
@@ -47,7 +48,7 @@ static path_list command_for(const struct session *session, struct evidence evid
     if (options.request.study.imbalance)
         options.request.study.imbalance = "";
     path_list arguments = options_as_arguments(&options);
-    evidence_request_free(&options.request);
+    study_settings_free(&options.request.study);
     return arguments;
 }
 

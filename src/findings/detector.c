@@ -1,4 +1,4 @@
-#include "findings/inquiry.h"
+#include "findings/detector.h"
 
 #include "analysis/attribution.h"
 #include "analysis/teams.h"
@@ -15,30 +15,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct finding inquiry_finding(const struct inquiry *inquiry, enum finding_kind kind,
-                               enum finding_form form, double saving)
+struct finding *detector_add(const struct detector *detector, enum finding_kind kind,
+                             enum finding_form form, uint32_t procedure, double saving)
 {
-    saving = saving > inquiry->table->length ? inquiry->table->length : saving;
-    return (struct finding){kind,   form,           IS_WASTE, saving / inquiry->table->length,
-                            saving, .thread = NO_ID};
+    saving = saving > detector->table->length ? detector->table->length : saving;
+    struct finding finding = {kind,   form,      IS_WASTE,       saving / detector->table->length,
+                              saving, procedure, .thread = NO_ID};
+    finding.evidence.procedure = name_of_procedure(detector->table, procedure);
+    array_push(&detector->summary->findings, finding);
+    return &array_last(&detector->summary->findings);
 }
 
-void inquiry_tell(const struct inquiry *inquiry, struct finding finding)
+bool detector_is_named(const struct detector *detector, uint32_t procedure)
 {
-    if (!finding.evidence.metric)
-        finding.evidence.metric = inquiry->summary->metric.name;
-    array_push(&inquiry->summary->findings, finding);
-}
-
-const char *inquiry_name(const struct inquiry *inquiry, uint32_t procedure)
-{
-    const struct profile *profile = inquiry->table->run->profile;
-    return procedure ? profile_text(profile, profile->procedures.items[procedure].name) : NULL;
-}
-
-bool inquiry_is_named(const struct inquiry *inquiry, uint32_t procedure)
-{
-    return procedure && !words_is_nameless(inquiry_name(inquiry, procedure));
+    return procedure && !words_is_nameless(name_of_procedure(detector->table, procedure));
 }
 
 uint32_t largest_of(const double *costs, size_t count)
@@ -49,48 +39,49 @@ uint32_t largest_of(const double *costs, size_t count)
     return largest;
 }
 
-struct extremes inquiry_costs(const struct inquiry *inquiry, const id_list *workers,
-                              struct item_filter filter)
+struct extremes detector_costs(const struct detector *detector, const id_list *workers,
+                               struct item_filter filter)
 {
-    double *costs = attribution_by_worker(inquiry->table, inquiry->table->costs, filter);
+    double *costs = costs_by_worker(detector->table, filter);
     struct extremes extremes = extremes_of(workers, costs);
     free(costs);
     return extremes;
 }
 
-struct item_filter inquiry_filter_for(const struct inquiry *inquiry, uint32_t procedure,
-                                      uint32_t activity)
+struct item_filter detector_filter(const struct detector *detector, uint32_t procedure,
+                                   uint32_t activity)
 {
     struct item_filter filter = {.activity_plus_one = activity + 1, .procedure = procedure};
     double own = 0;
     double in_libraries = 0;
-    array_each (item, &inquiry->table->items)
+    array_each (item, &detector->table->items)
         if (item_passes(filter, item))
             *(item->routine ? &in_libraries : &own) += item->sum;
     filter.only_own_code = activity == ACTIVITY_COMPUTE && own >= NEARLY_ALL * (own + in_libraries);
     return filter;
 }
 
-struct library_call inquiry_call(const struct inquiry *inquiry, uint32_t item,
-                                 const id_list *workers, uint32_t worker)
+struct library_call detector_call(const struct detector *detector, uint32_t item,
+                                  const id_list *workers, uint32_t worker)
 {
-    const struct cost_item *own = &inquiry->table->items.items[item];
+    const struct cost_item *own = item_at(detector->table, item);
     if (!own->procedure)
         return (struct library_call){.thread = NO_ID};
     struct item_filter filter = {0, own->activity + 1, own->procedure, own->routine,
                                  .only_own_code = !own->routine};
-    uint32_t routine = own->is_users ? own->routine : own->procedure;
     return (struct library_call){
         own->is_users ? own->procedure : NO_PROCEDURE,
-        routine,
-        places_main_site(inquiry->table, filter),
-        inquiry_costs(inquiry, worker == NO_ID ? workers : &(id_list){&worker, 1, 1}, filter).mean,
-        worker == NO_ID ? NO_ID : attribution_thread(inquiry->table, worker),
+        own->is_users ? own->routine : own->procedure,
+        places_main_site(detector->table, filter),
+        detector_costs(detector, worker == NO_ID ? workers : &(id_list){&worker, 1, 1}, filter)
+            .mean,
+        thread_of_worker(detector->table, worker),
         own->is_lock,
     };
 }
 
-/* A single thread is shown beside all the workers, so it serves only where the mean is of all. */
+/* Lists the threads that the evidence should select, or returns NULL for all. A view compares one
+ * selected thread with all workers, so one is chosen only if the finding's mean is over all. */
 static const char *list_threads(const struct attribution *table, const id_list *workers,
                                 uint32_t worker)
 {
@@ -117,23 +108,22 @@ static const char *list_threads(const struct attribution *table, const id_list *
     return kept;
 }
 
-struct evidence inquiry_evidence(const struct inquiry *inquiry, enum evidence_kind kind,
-                                 struct item_filter filter, const id_list *workers, uint32_t worker)
+struct evidence detector_evidence(const struct detector *detector, enum evidence_kind kind,
+                                  struct item_filter filter, const id_list *workers,
+                                  uint32_t worker)
 {
-    const struct attribution *table = inquiry->table;
+    const struct attribution *table = detector->table;
     const struct classifier_rules *rules = &table->run->context->rules;
     bool is_own_cost = filter.only_own_code && filter.procedure;
     return (struct evidence){
         is_own_cost || kind == EVIDENCE_TIMELINE ? kind : EVIDENCE_OWNERS,
-        inquiry->summary->metric.name,
-        inquiry_name(inquiry, filter.procedure),
+        .procedure = name_of_procedure(detector->table, filter.procedure),
         filter.activity_plus_one
             ? classifier_activity_name(table->ledger->classifier, filter.activity_plus_one - 1)
             : NULL,
         kind == EVIDENCE_TIMELINE ? NULL : list_threads(table, workers, worker),
         .is_per_worker = kind != EVIDENCE_TIMELINE && table->columns > 1,
-        /* Hidden frames leave their cost to the procedure that is named, but lose their activity.
-         */
+        /* Hiding keeps the cost in the named procedure, but loses its activity. */
         .undoes_hiding = !is_own_cost || !(rules->hidden.count || rules->collapsed.count),
     };
 }

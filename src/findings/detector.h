@@ -1,0 +1,41 @@
+/* What every kind of finding reads, and the helper functions that several of them use. */
+#pragma once
+
+#include "findings/summary.h"
+
+struct detector {
+    struct summary *summary; /* findings are added to it */
+    struct study *study;
+    const struct attribution *table;
+    const struct account *account;
+};
+
+/* Adds a finding of waste with this saving, and returns it so that the caller can fill it in. The
+ * pointer is valid until the next finding is added. */
+struct finding *detector_add(const struct detector *detector, enum finding_kind kind,
+                             enum finding_form form, uint32_t procedure, double saving);
+
+/* Whether the procedure has a symbol, and is not a placeholder. */
+bool detector_is_named(const struct detector *detector, uint32_t procedure);
+
+/* Returns the position of the largest cost, or 0 if none is above 0. */
+uint32_t largest_of(const double *costs, size_t count);
+
+/* Returns the extremes of the workers' costs in the items that pass the filter. */
+struct extremes detector_costs(const struct detector *detector, const id_list *workers,
+                               struct item_filter filter);
+
+/* Returns the filter for a procedure's cost in an activity. If its own code is nearly all of that,
+ * library calls are left out, so that a plain row shows the same number. */
+struct item_filter detector_filter(const struct detector *detector, uint32_t procedure,
+                                   uint32_t activity);
+
+/* Returns an item's library routine and the user's procedure that calls it. The cost is that on
+ * `worker`, or for NO_ID the mean over `workers`. */
+struct library_call detector_call(const struct detector *detector, uint32_t item,
+                                  const id_list *workers, uint32_t worker);
+
+/* Returns the view of the costs that pass the filter, on `worker` or for NO_ID on `workers`. */
+struct evidence detector_evidence(const struct detector *detector, enum evidence_kind kind,
+                                  struct item_filter filter, const id_list *workers,
+                                  uint32_t worker);
