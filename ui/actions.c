@@ -73,7 +73,7 @@ const char *action_why_not(struct browser *browser, enum action action)
 
 static void cancel(struct browser *browser)
 {
-    if (browser->side_pane && !browser->source.is_unasked)
+    if (browser->side_pane && !browser->source.is_automatic)
         pane_close(browser, &browser->side_pane);
     else if (browser->focus == FOCUS_SIDE)
         focus_leave_side(browser);
@@ -85,7 +85,7 @@ static void cancel(struct browser *browser)
         find_set_filter(browser, NULL);
 }
 
-/* While the imbalance is shown, it is the last run's workers that are asked about. */
+/* While the imbalance is shown, the user wants the last run's workers and not the series. */
 static void toggle_plot(struct browser *browser)
 {
     const struct study *study = current_study(browser);
@@ -146,7 +146,7 @@ static void (*const handlers[ACTION_COUNT])(struct browser *browser) = {
     [ACTION_QUIT] = quit,
 };
 
-/* Returns whether it took the action. */
+/* Returns whether a pane handled the action. */
 static bool act_in_panes(struct browser *browser, enum action action)
 {
     bool is_for_focus = action_follows_focus(action) || action == ACTION_GROUP;
@@ -161,7 +161,7 @@ static bool act_in_panes(struct browser *browser, enum action action)
 void act(struct browser *browser, enum action action)
 {
     if (browser->overlay && action != ACTION_REDRAW && action != ACTION_QUIT) {
-        /* An action that the page does not know is meant for what lies under it. */
+        /* If the overlay does not handle an action, it is meant for the panes underneath. */
         if (pane_act(browser->overlay, action) || action_follows_focus(action) ||
             action == ACTION_NONE)
             return;

@@ -1,9 +1,9 @@
-/* Takes an action or a click to whatever handles it. */
+/* Dispatches an action or a click to the code that handles it. */
 #pragma once
 
 #include "ui/browser.h"
 
-/* NULL if the action applies to this profile and screen; otherwise a sentence on why not. */
+/* Returns NULL if the action applies to this profile and screen, or else a sentence on why not. */
 const char *action_why_not(struct browser *browser, enum action action);
 
 void act(struct browser *browser, enum action action);

@@ -124,7 +124,7 @@ void browser_free(struct browser *browser)
     array_free(&browser->history);
     typing_free(&browser->typing);
     finder_free(&browser->finder);
-    diagnosis_free(&browser->diagnosis);
+    summary_cache_free(&browser->summary_cache);
     shown_columns_free(&browser->shown);
     array_free(&browser->targets);
     map_free(&browser->flame_hues);
@@ -140,8 +140,8 @@ bool browser_recover(struct browser *browser)
     study_recover(current_study(browser));
     terminal_begin_work();
     find_end_search(browser);
-    /* A source that opened by itself must not start the same work again. */
-    browser->source.is_found &= !browser->source.is_unasked;
+    /* A source pane that opened by itself must not start the same work again. */
+    browser->source.is_found &= !browser->source.is_automatic;
     pane_close(browser, &browser->side_pane);
     tabs_forget_rows(browser);
     tabs_follow_stopped_sort(browser);
@@ -158,10 +158,10 @@ void browser_handle(struct browser *browser, struct event event)
     terminal_begin_work();
     browser->quitting = event.kind == EVENT_HANGUP;
     if (event.kind == EVENT_RESIZE) {
-        table_start_afresh(&browser->table);
+        table_reset_indent(&browser->table);
         return;
     }
-    /* What a click has brought up outlasts the release of the button. */
+    /* A message that a click brought up stays when the button is released. */
     if (event.kind != EVENT_RELEASE) {
         browser->message = NULL;
         browser->message_points = false;
@@ -169,7 +169,7 @@ void browser_handle(struct browser *browser, struct event event)
     enum action action = event.kind == EVENT_KEY ? action_of_key(event.key) : ACTION_NONE;
     if (action != ACTION_QUIT)
         overview_complete(browser);
-    screen_settle_source(browser);
+    screen_update_source(browser);
     overview_follow_finding(browser);
     if (browser->prompt && event.kind == EVENT_KEY)
         prompt_key(browser, event.key);
@@ -196,7 +196,7 @@ void browser_idle(struct browser *browser)
     /* Each step is shown as soon as it is done, since on a huge profile each takes a while. */
     if (overview_complete(browser))
         browser_show(browser);
-    if (diagnosis_make_while_idle(browser))
+    if (summary_cache_make_while_idle(browser))
         browser_show(browser);
     if (context_lines_make_while_idle(browser))
         browser_show(browser);
@@ -207,13 +207,13 @@ void browser_run(struct browser *browser)
     while (!browser->quitting) {
         browser_show(browser);
         browser_idle(browser);
-        if (live_patience(browser) == 0) {
+        if (live_timeout(browser) == 0) {
             live_refresh(browser);
             context_lines_make_while_idle(browser);
             browser_show(browser);
         }
         /* Over a slow link keys queue up; only the screen after the last of them is sent. */
-        for (struct event event = terminal_read(live_patience(browser)); event.kind != EVENT_NONE;
+        for (struct event event = terminal_read(live_timeout(browser)); event.kind != EVENT_NONE;
              event = terminal_read(0)) {
             browser_handle(browser, event);
             if (browser->quitting)

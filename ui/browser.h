@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "ui/cli/session.h"
 #include "ui/column_keys.h"
-#include "ui/diagnosis.h"
 #include "ui/find.h"
 #include "ui/focus.h"
 #include "ui/live.h"
@@ -13,26 +12,27 @@
 #include "ui/overview.h"
 #include "ui/pane.h"
 #include "ui/prompt.h"
+#include "ui/summary_cache.h"
 #include "ui/table.h"
 #include "ui/tabs.h"
 #include "ui/term/terminal.h"
 
-/* What a click in some part of the last screen means. */
+/* What a click in one part of the last drawn screen does. */
 struct click_target {
     int y, start, end;
     enum { TARGET_ACTION, TARGET_ROW, TARGET_MARKER, TARGET_COLUMN, TARGET_ITEM } kind;
     uint32_t number;
     struct row *row;
-    void (*pick)(void *state, uint32_t item); /* a pane's, for its items */
+    void (*pick)(void *state, uint32_t item); /* a pane's callback for a click on its items */
     void *state;
 };
 
 struct browser {
     struct session *session; /* its study is the current one */
-    struct request request;  /* the settings as they stand */
+    struct request request;  /* the current settings */
     struct tab tabs[TABS];
     uint32_t tab;        /* the current one */
-    bool has_chosen_row; /* the user has, rather than the browser at its start */
+    bool has_chosen_row; /* the user, and not the browser, has selected a row */
     struct metric_choices set_aside;
     ARRAY(struct bookmark) history;
     struct names strings; /* typed and composed text, kept until the end */
@@ -42,13 +42,14 @@ struct browser {
     struct shown_columns shown;
     struct table_state table;
     struct finder finder;
-    struct diagnosis diagnosis;
+    struct summary_cache summary_cache;
     struct live live;
     struct overview overview;
     struct {
-        bool is_sought, is_found; /* any of the program's files */
-        bool is_unasked;          /* the side pane is the source, only because there is room */
-        bool was_closed;          /* so it does not open by itself beside the table again */
+        bool is_searched,
+            is_found;      /* whether any of the program's files was looked for, and found */
+        bool is_automatic; /* the source pane opened by itself, because there is room */
+        bool was_closed;   /* the user closed it, so it does not open by itself again */
     } source;
     struct map flame_hues; /* so that a package keeps its colour through a zoom */
     enum report_format format_to_write;
@@ -58,33 +59,33 @@ struct browser {
 
     const char *message; /* until the next key */
     enum style message_style;
-    bool message_points; /* at the prompt's cursor */
+    bool message_points; /* the message points at the prompt's cursor */
 
-    /* Each may be NULL. One stands in for the table, one stands beside or under it, and one covers
-     * both. */
+    /* Each may be NULL. The main pane replaces the table, the side pane stands beside or under it,
+     * and the overlay covers both. */
     struct pane *main_pane, *side_pane, *overlay;
     enum focus focus;
 
-    /* Left by the last drawing. */
+    /* These are set by the last drawing. */
     struct area body; /* between the header and the footer */
     ARRAY(struct click_target) targets;
 };
 
-/* Takes over the session's view. The terminal must be open. */
+/* Takes ownership of the session's view. The terminal must be open. */
 struct browser *browser_new(struct session *session);
 void browser_free(struct browser *browser);
 
-/* After the profile has changed. */
+/* Call this after the profile has changed. */
 void browser_count_threads(struct browser *browser);
 
-/* Drops the values that were made while work was stopped or a read failed, and says so. Returns
- * whether that has happened. */
+/* If work was stopped or a read failed, drops the incomplete values, shows a message and returns
+ * true. */
 bool browser_recover(struct browser *browser);
 
 void browser_handle(struct browser *browser, struct event event);
 /* Does the work that was put off while keys were queued, and draws. */
 void browser_show(struct browser *browser);
-/* What it does when no key is queued. */
+/* Does the background work. It is called when no key is queued. */
 void browser_idle(struct browser *browser);
 void browser_run(struct browser *browser);
 
@@ -106,6 +107,6 @@ static inline struct study *current_study(const struct browser *browser)
 const char *browser_keep(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 void browser_warn(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
-/* From a column up to the pen. */
+/* Makes the text from column `start` up to the pen clickable. */
 void browser_add_target(struct browser *browser, int start, const struct pen *pen,
                         struct click_target target);

@@ -1,4 +1,4 @@
-/* Time that only goes forward, for pacing progress reports. */
+/* Returns monotonic time, for pacing progress reports. */
 #pragma once
 
 #include <time.h>

@@ -1,4 +1,4 @@
-/* Which columns show, and which one sorts. */
+/* The keys that choose which columns are shown, and which one the rows are sorted by. */
 #pragma once
 
 #include "study/study.h"
@@ -16,12 +16,12 @@ void shown_columns_free(struct shown_columns *shown);
 
 /* Picks the metrics to show. What the user chose for an earlier study is kept. */
 void columns_choose(struct browser *browser, const struct study *earlier);
-/* After the metrics or the view changed. */
+/* Call this after the metrics or the view have changed. */
 void columns_rearrange(struct browser *browser);
 
-/* NO_ID is the name. */
+/* A column of NO_ID sorts by name. */
 void columns_sort_by(struct browser *browser, uint32_t column);
 void columns_toggle_imbalance(struct browser *browser);
 
-/* Returns whether the action is one of its own. */
+/* Returns whether it handled the action. */
 bool columns_act(struct browser *browser, enum action action);

@@ -21,7 +21,7 @@ static uint32_t open_depth(struct view *view)
     return deepest;
 }
 
-/* Without what goes without saying. */
+/* Returns the tab's request without the settings that are the default anyway. */
 static struct request request_of_tab(const struct browser *browser, const struct tab *tab)
 {
     const struct study *study = current_study(browser);
@@ -64,7 +64,7 @@ struct options command_options(struct browser *browser, enum report_format forma
     options.view = format == REPORT_HTML ? PAGE_SUMMARY : command_view(browser);
     options.report = (struct report_options){format, NO_ID, .limit = NO_ID, .width = width};
     if (output_needs_summary(options.view, format) && format != REPORT_HTML) {
-        *request = browser->diagnosis.request;
+        *request = browser->summary_cache.request;
     } else if (options.view == PAGE_TIMELINE) {
         *request = (struct request){
             .study = {request->study.reduction, .activities = request->study.activities,

@@ -3,12 +3,12 @@
 
 #include "ui/browser.h"
 
-/* What --view would name: the timeline if that has the focus, the summary in the overview, and else
- * the table's view. */
+/* Returns the --view that matches the screen: the timeline if that has the focus, the summary in
+ * the overview, and otherwise the table's view. */
 uint32_t command_view(const struct browser *browser);
 
 /* In the overview, the summary must have been made. Free only the request's `zoom`. */
 struct options command_options(struct browser *browser, enum report_format format, uint32_t width);
 
-/* Quoted for a POSIX shell; kept by the browser. */
+/* Returns the command, quoted for a POSIX shell. The browser owns the string. */
 const char *command_for_view(struct browser *browser, enum report_format format, uint32_t width);

@@ -33,8 +33,9 @@ struct commands {
     int count;
 };
 
-/* Those that fit the typed text, the best first. One that does not apply is listed only when a
- * whole word asks for it, so that the user learns why. Keeps the choice inside the list. */
+/* Lists the commands that match the typed text, the best first, and keeps the choice inside the
+ * list. One that does not apply is listed only if a whole word matches, so that the user can learn
+ * why. */
 static struct commands list_commands(struct browser *browser)
 {
     enum { SHORTEST_WORD = 4 };

@@ -11,10 +11,10 @@
 #include "ui/cli/options.h"
 #include "ui/cli/output.h"
 #include "ui/command.h"
-#include "ui/diagnosis.h"
 #include "ui/panes/flame_pane.h"
 #include "ui/prompt.h"
 #include "ui/replacement.h"
+#include "ui/summary_cache.h"
 #include "ui/tabs.h"
 #include "ui/term/paint.h"
 #include "ui/term/terminal.h"
@@ -30,7 +30,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-/* Nothing confirms that the terminal took it, so it is also shown. */
+/* The terminal does not confirm the copy, so the text is also shown. */
 void export_text(struct browser *browser, const char *text)
 {
     char *inert = text_inert(text);
@@ -52,7 +52,7 @@ void export_row(struct browser *browser)
 /* Returns false, with a message, if that format needs the summary and it cannot be made. */
 static bool has_summary_for(struct browser *browser, enum report_format format)
 {
-    return !output_needs_summary(command_view(browser), format) || diagnosis_make(browser);
+    return !output_needs_summary(command_view(browser), format) || summary_cache_make(browser);
 }
 
 static enum report_format usual_format(const struct browser *browser)
@@ -82,28 +82,28 @@ static uint32_t text_width_for(enum report_format format)
     return format == REPORT_TEXT ? (uint32_t)clamp(COLS, NARROWEST_REPORT, INT16_MAX) : 0;
 }
 
-/* A picture is made as the command line would make it, since its range may be a new one. */
-static void write_anew(const struct session *session, const struct options *options, FILE *out,
-                       struct error *error)
+/* A picture is made as the command line would make it, since it may have a new range of time. */
+static void write_from_new_session(const struct session *session, const struct options *options,
+                                   FILE *out, struct error *error)
 {
-    struct session anew = {options, .request = options->request};
-    anew.study = request_study(&options->request, &session->profiles, session->study,
-                               &terminal_progress, error);
-    anew.view = anew.study ? request_view(&options->request, anew.study, error) : NULL;
-    if (anew.view)
-        output_report(&anew, out, error);
-    view_free(anew.view);
-    study_free(anew.study);
+    struct session fresh = {options, .request = options->request};
+    fresh.study = request_study(&options->request, &session->profiles, session->study,
+                                &terminal_progress, error);
+    fresh.view = fresh.study ? request_view(&options->request, fresh.study, error) : NULL;
+    if (fresh.view)
+        output_report(&fresh, out, error);
+    view_free(fresh.view);
+    study_free(fresh.study);
 }
 
-/* Returns whether it was the table's open rows. */
+/* Returns whether it wrote the table's open rows. */
 static bool write_report(struct browser *browser, enum report_format format, FILE *out,
                          struct error *error)
 {
     struct options options = command_options(browser, format, text_width_for(format));
     bool is_table = options.view < VIEW_KINDS && format != REPORT_SVG;
     if (output_needs_summary(options.view, format))
-        output_summary(browser->session, diagnosis_at_hand(browser),
+        output_summary(browser->session, summary_cache_get(browser),
                        format == REPORT_HTML ? &options.request : &browser->request,
                        &options.report, out, error);
     else if (is_table)
@@ -113,7 +113,7 @@ static bool write_report(struct browser *browser, enum report_format format, FIL
                                               .screen_columns = &browser->shown.columns},
                      out, error);
     else
-        write_anew(browser->session, &options, out, error);
+        write_from_new_session(browser->session, &options, out, error);
     array_free(&options.request.zoom);
     return is_table && format != REPORT_PPROF;
 }
@@ -161,7 +161,7 @@ static bool is_input(const struct session *session, const struct stat *file)
     return false;
 }
 
-/* Returns whether the prompt that asked for it is done. */
+/* Returns whether the prompt that asked for the file should close. */
 static bool write_in_format(struct browser *browser, const char *path, enum report_format format)
 {
     struct error error = {0};

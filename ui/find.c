@@ -53,7 +53,7 @@ struct search *find_search(struct browser *browser)
     return NULL;
 }
 
-/* What was opened for the sake of half-typed text, or of a filter, does not stay open. */
+/* Closes the rows that were opened only for a half-typed search or for a filter. */
 static void restore_open_rows(struct browser *browser, const open_rows *open)
 {
     struct tab *tab = current_tab(browser);
@@ -132,7 +132,7 @@ static void cancel_filter(struct browser *browser)
     return_to_origin(browser);
 }
 
-/* A formula without a name is its own. */
+/* A formula without a name is named after its own text. */
 static bool accept_derive(struct browser *browser, const char *text)
 {
     if (!*text)

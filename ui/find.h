@@ -17,14 +17,15 @@ struct finder {
     } unfiltered;
 };
 
-/* After the rows, their order or the zoom changed. The search is made again when it is needed. */
+/* Call this after the rows, their order or the zoom have changed. The search restarts on demand. */
 void finder_forget_rows(struct finder *finder);
 void finder_free(struct finder *finder);
 
-/* Returns whether the action is one of its own. */
+/* Returns whether it handled the action. */
 bool find_act(struct browser *browser, enum action action);
 
-/* The search of the current view, started if need be; NULL if there is none. */
+/* Returns the search of the current view, and starts it if needed. Returns NULL if there is
+ * none. */
 struct search *find_search(struct browser *browser);
 void find_end_search(struct browser *browser);
 bool find_set_filter(struct browser *browser, const char *text);

@@ -1,16 +1,16 @@
-/* Which pane the arrows act in. */
+/* Which pane receives the arrow keys. */
 #pragma once
 
 #include "ui/pane.h"
 
-/* In the order in which Tab visits them. The findings are only in the overview. */
+/* These are in the order in which Tab visits them. Only the overview has the findings. */
 enum focus { FOCUS_FINDINGS, FOCUS_ROWS, FOCUS_SIDE, FOCUS_COUNT };
 
-/* To the next or the previous pane that is on the screen. Returns false if there is no other. */
+/* Moves the focus to the next or previous visible pane. Returns false if there is no other. */
 bool focus_step(struct browser *browser, bool forward);
 bool focus_can_step(const struct browser *browser);
 /* If the side pane has the focus, gives it to the first pane. */
 void focus_leave_side(struct browser *browser);
 
-/* Of the pane that gets the arrows, which may be one that covers the others. */
+/* Returns the guide of the pane that receives the arrows, which may be an overlay. */
 const struct pane_guide *focus_guide(const struct browser *browser);

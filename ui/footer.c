@@ -32,7 +32,7 @@ static const struct hint pane_hints[] = {{ACTION_NEXT_PANE, "next pane"}, {0}};
 static const struct hint last_hints[] = {
     {ACTION_COMMANDS, "commands"}, {ACTION_HELP, "help"}, {ACTION_QUIT, "quit"}, {0}};
 
-/* As many as fit. */
+/* Draws as many hints as fit. */
 static void draw_hints(struct browser *browser, struct pen *pen, const struct hint *hint)
 {
     for (; hint->action; hint++) {
@@ -49,7 +49,7 @@ static void draw_hints(struct browser *browser, struct pen *pen, const struct hi
     }
 }
 
-/* A new string. */
+/* Returns a new string. */
 static char *search_summary(struct browser *browser, struct search *search)
 {
     struct row *cursor = current_tab(browser)->cursor;
@@ -117,7 +117,7 @@ static void draw_cursor_row(struct browser *browser, int y)
         paint_format(&pen, STYLE_PLAIN, "  %s", path_base(facts.module));
 }
 
-/* Ends on line `last`, and returns the number of lines. */
+/* Draws the message so that it ends on line `last`. Returns the number of lines. */
 static int draw_message(const struct browser *browser, int last, int most_lines)
 {
     int count = 0;

@@ -9,8 +9,8 @@
 #include "study/study.h"
 #include "study/threads/lanes.h"
 #include "study/threads/selection.h"
-#include "ui/diagnosis.h"
 #include "ui/live.h"
+#include "ui/summary_cache.h"
 #include "ui/tabs.h"
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
@@ -31,7 +31,7 @@ static void draw_tab(struct browser *browser, struct pen *pen, enum action actio
                        (struct click_target){.kind = TARGET_ACTION, .number = action});
 }
 
-/* At the right. Returns where they start. */
+/* Draws the tabs at the right. Returns the column where they start. */
 static int draw_tabs(struct browser *browser)
 {
     static const char *const names[TABS] = {"Tree", "Callers", "Callees", "Flat", "Overview"};
@@ -47,13 +47,14 @@ static int draw_tabs(struct browser *browser)
     return start;
 }
 
-/* A new string. Who is a helper is known once the summary is. */
-static char *word_threads(const struct browser *browser)
+/* Returns a new string. The helpers are known only once the summary has been made. */
+static char *describe_threads(const struct browser *browser)
 {
     if (browser->request.study.series)
         return format_text("  %zu runs", browser->session->series.runs.count);
-    const struct summary *summary = diagnosis_at_hand(browser);
-    if (summary && summary->helpers && selection_is_all(browser->diagnosis.request.study.selection))
+    const struct summary *summary = summary_cache_get(browser);
+    if (summary && summary->helpers &&
+        selection_is_all(browser->summary_cache.request.study.selection))
         return format_text("  %u worker%s, %u helper%s", summary->workers,
                            summary->workers > 1 ? "s" : "", summary->helpers,
                            summary->helpers > 1 ? "s" : "");
@@ -74,7 +75,7 @@ static void draw_path(struct pen *pen, const char *name, const char *path)
     free(shortened);
 }
 
-/* Returns whether there were any. */
+/* Returns whether there were any settings to draw. */
 static bool draw_settings(struct browser *browser, struct pen *pen)
 {
     const struct request *request = &browser->request;
@@ -82,11 +83,11 @@ static bool draw_settings(struct browser *browser, struct pen *pen)
 
     if (live_state(browser))
         paint_format(pen, STYLE_WARNING, " %s ", live_state(browser));
-    /* The overview says by itself that it leaves the helpers out. */
-    bool is_told = selection_is_of_workers(request->study.selection) &&
-                   !request->study.selection.ranks &&
-                   (in_overview(browser) || !view->study->runs[THIS_RUN].selected.count);
-    if (!selection_is_all(request->study.selection) && !is_told) {
+    /* The overview already says that it leaves the helpers out. */
+    bool is_in_overview_text =
+        selection_is_of_workers(request->study.selection) && !request->study.selection.ranks &&
+        (in_overview(browser) || !view->study->runs[THIS_RUN].selected.count);
+    if (!selection_is_all(request->study.selection) && !is_in_overview_text) {
         char *selection = wording_of_selection(view->study);
         draw_setting(pen, "only", selection);
         free(selection);
@@ -132,7 +133,7 @@ int header_draw(struct browser *browser)
 {
     const struct profile *profile = browser->session->profile;
     struct pen pen = {0, 1, draw_tabs(browser) - 1};
-    char *threads = word_threads(browser);
+    char *threads = describe_threads(browser);
     struct pen title = {0, 1, clamp(pen.end - paint_width(threads), pen.end / 2, pen.end)};
     paint(&title, STYLE_TITLE, profile->title);
     pen.x = title.x;

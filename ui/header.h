@@ -3,5 +3,5 @@
 
 #include "ui/browser.h"
 
-/* Returns the number of lines that it took. */
+/* Returns the number of lines that it drew. */
 int header_draw(struct browser *browser);

@@ -7,7 +7,7 @@
 #include "ui/browser.h"
 #include "ui/cli/session.h"
 #include "ui/clock.h"
-#include "ui/diagnosis.h"
+#include "ui/summary_cache.h"
 #include "ui/tabs.h"
 #include "ui/term/terminal.h"
 
@@ -22,7 +22,7 @@ static bool can_grow(const struct browser *browser)
            strcmp(session->profile->files.items[0], "-") != 0;
 }
 
-int live_patience(const struct browser *browser)
+int live_timeout(const struct browser *browser)
 {
     if (!can_grow(browser) || browser->live.is_paused || browser->prompt || browser->overlay)
         return -1;
@@ -69,7 +69,7 @@ void live_refresh(struct browser *browser)
         live->loaded = now;
         terminal_begin_work();
         load_again(browser);
-        diagnosis_make_while_idle(browser);
+        summary_cache_make_while_idle(browser);
     }
     /* A large recording must leave time for keys, and the CPU to the job. */
     double pause = PAUSE_TO_WORK * (clock_seconds() - start);

@@ -12,16 +12,17 @@ struct live {
     bool is_paused;
     bool has_new_rows; /* since the last drawing, so that panes stay where they are */
     double next_refresh;
-    struct path_totals loaded; /* of the files and their folder, when they were last loaded */
-    /* The last seconds as a range of time. The request points here, so that it moves along. */
+    struct path_totals loaded; /* the state of the files and their folder at the last load */
+    /* The last few seconds, as a range of time. The request points here, so it follows the
+     * updates. */
     char recent[32];
 };
 
-/* The milliseconds until the next refresh, or -1 if none is to come. */
-int live_patience(const struct browser *browser);
+/* Returns the milliseconds until the next refresh, or -1 if there will be none. */
+int live_timeout(const struct browser *browser);
 void live_refresh(struct browser *browser);
 
-/* "live", "paused" and so on; NULL if the profile cannot grow. */
+/* Returns "live", "paused" and so on, or NULL if the profile cannot grow. */
 const char *live_state(const struct browser *browser);
 bool live_shows_recent(const struct browser *browser);
 

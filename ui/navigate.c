@@ -128,7 +128,7 @@ void navigate_zoom(struct browser *browser, struct row *row)
     tab->first = NULL;
     if (!tab->cursor || !row_is_inside(tab->cursor, row))
         tab->cursor = walk_first(tab->view);
-    table_start_afresh(&browser->table);
+    table_reset_indent(&browser->table);
     finder_forget_rows(&browser->finder);
 }
 
@@ -183,7 +183,7 @@ bool navigate_to_evidence(struct browser *browser, struct request change, enum v
                           enum sort_key sort)
 {
     const struct request *now = &browser->request;
-    struct way_back back = {
+    struct earlier_settings back = {
         true,           now->metric, now->study.imbalance,     now->filter,
         now->study.per, kind,        browser->tabs[kind].sort, browser->tabs[kind].reverse};
     if (!navigate_apply(browser, change))
@@ -211,7 +211,7 @@ static void go_back(struct browser *browser)
     change.study.selection = bookmark.selection;
     change.study.time.range = bookmark.range;
     change.layout.grouping = bookmark.grouping;
-    struct way_back back = bookmark.from_evidence;
+    struct earlier_settings back = bookmark.from_evidence;
     if (back.is_set) {
         change.metric = back.metric;
         change.study.imbalance = back.imbalance;
@@ -246,7 +246,7 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
     struct tab *tab = current_tab(browser);
     if (view_why_no_calls(tab->view))
         browser_warn(browser, "Note: %s", view_why_no_calls(tab->view));
-    /* Until the user has chosen a row, these two open on what is largest. */
+    /* Until the user has chosen a row, these two views open on their largest row. */
     bool has_own_start =
         kind == VIEW_FLAT || (kind == VIEW_TREE && row_weight_is_change(tab->view));
     if (!old || row_part(old)->procedure == NO_PROCEDURE ||
@@ -260,7 +260,7 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
     if (!row_is_inside(row, tab->view->top))
         navigate_zoom(browser, &tab->view->root);
     bool is_new = !row->parent->open;
-    /* A hot path that nobody has seen would only stand in the way. */
+    /* Close a hot path that the user has never seen, since it would only be in the way. */
     if (is_new && !tab->was_seen && row->level > 1)
         row_close_all(tab->view->top);
     navigate_to(browser, row);
@@ -315,7 +315,7 @@ static void close_all(struct browser *browser)
     for (struct row *above; (above = walk_parent(tab->view, tab->cursor));)
         tab->cursor = above;
     row_close_all(tab->view->top);
-    table_start_afresh(&browser->table);
+    table_reset_indent(&browser->table);
 }
 
 static void open_row(struct tab *tab)

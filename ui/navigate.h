@@ -1,4 +1,4 @@
-/* Moving: among rows, between views, into a zoom and back. */
+/* Moves among rows, between views, and into and out of a zoom. */
 #pragma once
 
 #include "ui/term/keys.h"
@@ -7,7 +7,7 @@
 
 struct browser;
 
-/* Where Backspace leads. */
+/* A place that Backspace returns to. */
 struct bookmark {
     uint32_t tab;
     enum grouping grouping;
@@ -15,8 +15,8 @@ struct bookmark {
     struct reduction_rules reduction;
     struct selection selection;
     const char *range; /* of time */
-    /* A jump to a finding's evidence changes more. */
-    struct way_back {
+    /* A jump to a finding's evidence also changes these settings. */
+    struct earlier_settings {
         bool is_set;
         const char *metric, *imbalance, *filter;
         enum per per;
@@ -26,27 +26,27 @@ struct bookmark {
     } from_evidence;
 };
 
-/* Opens the first view; a tree on its hot path. */
+/* Opens the first view. A tree opens on its hot path. */
 void navigate_to_start(struct browser *browser);
 
-/* Returns whether the action is one of its own. */
+/* Returns whether it handled the action. */
 bool navigate_act(struct browser *browser, enum action action);
 
-/* Selects a row, opening the way to it. NULL changes nothing. */
+/* Selects a row and opens its ancestors. NULL changes nothing. */
 void navigate_to(struct browser *browser, struct row *row);
 void navigate_by(struct browser *browser, int rows);
-/* To a scope in the tree view, or as near as its rows lead. Returns that row; NULL on failure. */
+/* Selects a scope's row in the tree view, or its nearest ancestor's. Returns NULL on failure. */
 struct row *navigate_to_context(struct browser *browser, uint32_t slot);
 void navigate_zoom(struct browser *browser, struct row *row);
 
 struct bookmark bookmark_here(struct browser *browser);
 void bookmark_free(struct bookmark *bookmark);
-/* Only the zoom and the cursor, in the current tab. */
+/* Restores only the zoom and the cursor, in the current tab. */
 void bookmark_return_in_tab(struct browser *browser, const struct bookmark *bookmark);
 
 /* Applies new settings as a step that Backspace undoes. */
 bool navigate_apply(struct browser *browser, struct request change);
 
-/* The same, and on to a tab in this order. */
+/* Like navigate_apply, but also switches to a view and sorts it by this key. */
 bool navigate_to_evidence(struct browser *browser, struct request change, enum view_kind kind,
                           enum sort_key sort);

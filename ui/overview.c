@@ -3,11 +3,11 @@
 #include "present/finding_words.h"
 #include "study/threads/spread.h"
 #include "ui/browser.h"
-#include "ui/diagnosis.h"
 #include "ui/find.h"
 #include "ui/navigate.h"
 #include "ui/pane.h"
 #include "ui/panes/findings_list.h"
+#include "ui/summary_cache.h"
 #include "ui/tabs.h"
 #include "ui/term/terminal.h"
 #include "view/explore.h"
@@ -41,7 +41,7 @@ void overview_forget_rows(struct overview *overview)
 static const struct finding *selected_finding(const struct browser *browser)
 {
     const struct summary *summary =
-        browser->tab == TAB_OVERVIEW ? diagnosis_at_hand(browser) : NULL;
+        browser->tab == TAB_OVERVIEW ? summary_cache_get(browser) : NULL;
     return summary && browser->overview.follows_finding &&
                    browser->overview.finding < summary->findings.count
                ? &summary->findings.items[browser->overview.finding]
@@ -51,14 +51,14 @@ static const struct finding *selected_finding(const struct browser *browser)
 static struct row *row_of_finding(const struct browser *browser, const struct finding *finding)
 {
     return explore_top_row_named(browser->tabs[TAB_OVERVIEW].view,
-                                 finding_words(browser->diagnosis.summary, finding).name);
+                                 finding_words(browser->summary_cache.summary, finding).name);
 }
 
 void overview_follow_finding(struct browser *browser)
 {
     struct overview *overview = &browser->overview;
     const struct summary *summary =
-        browser->tab == TAB_OVERVIEW ? diagnosis_at_hand(browser) : NULL;
+        browser->tab == TAB_OVERVIEW ? summary_cache_get(browser) : NULL;
     if (!summary)
         return;
     overview->finding = overview->finding < summary->findings.count ? overview->finding : 0;

@@ -14,9 +14,9 @@ struct overview {
     bool
         follows_finding; /* the selected procedure is the finding's, until the user picks another */
     struct scroll findings, procedures;
-    bool scrolls_freely; /* past the last finding, to the notes */
+    bool scrolls_freely; /* the list is scrolled past the last finding, to the notes */
 
-    /* About one row of the list. It is worked out while no key is waiting. */
+    /* The context of one row of the list. It is worked out while no key is waiting. */
     struct row_context {
         const struct row *row;
         const struct row *in_tree; /* its costliest context, or NULL */
@@ -26,16 +26,16 @@ struct overview {
 };
 
 void overview_open(struct browser *browser);
-/* Makes what was put off for the sake of the first screen. Returns whether there was any. */
+/* Does the work that was put off to show the first screen sooner. Returns whether there was any. */
 bool overview_complete(struct browser *browser);
 void overview_forget_rows(struct overview *overview);
 
 /* Selects the finding's procedure, if the selection follows it. */
 void overview_follow_finding(struct browser *browser);
-/* The finding that the selected procedure is of, or NULL. */
+/* Returns the finding that the selected procedure belongs to, or NULL. */
 const struct finding *overview_followed_finding(const struct browser *browser);
 /* The side of the selected row's cost that the other panes show. */
 enum side overview_side(const struct browser *browser);
 
-/* Returns whether it took the action. Before one that needs a table, it goes to that. */
+/* Returns whether it handled the action. For one that needs a table, it first switches to that. */
 bool overview_act(struct browser *browser, enum action action);

@@ -26,10 +26,10 @@ void pane_close(struct browser *browser, struct pane **place)
         return;
     *place = NULL;
     if (place == &browser->side_pane) {
-        browser->source.is_unasked = false;
+        browser->source.is_automatic = false;
         focus_leave_side(browser);
     }
-    /* A click that is queued behind this key must not reach its state. */
+    /* A click that is queued behind this key must not reach the freed state. */
     browser->targets.count = 0;
     forget_rows(pane);
     if (pane->methods->free)

@@ -1,5 +1,5 @@
-/* Something that shares the screen with the rows or covers them, and sees actions first.
- * Its state is its own, and lasts from opening to closing. */
+/* A pane shares the screen with the rows or covers them, and sees actions before they do. Its state
+ * is private, and lasts from opening to closing. */
 #pragma once
 
 #include "ui/term/keys.h"
@@ -17,14 +17,14 @@ struct pane_guide {
 
 struct pane_methods {
     void (*draw)(void *state, struct area area);
-    /* Returns whether it took the action. It may close its own pane. */
+    /* Returns whether it handled the action. It may close its own pane. */
     bool (*act)(void *state, enum action action);
     const struct pane_guide *guide;
-    /* Optional: the rows that it points to are about to go. */
+    /* Optional: called before the rows that the pane points to are freed. */
     void (*forget_rows)(void *state);
     /* Optional: frees the state, after forget_rows. */
     void (*free)(void *state);
-    /* For a side pane that needs the whole width: how many of these lines it takes. */
+    /* For a side pane that needs the whole width: returns how many of `room` lines it wants. */
     int (*wanted_height)(void *state, int room);
     /* Optional, for a side pane: sees the mouse first, and returns whether it took the event. */
     bool (*take_mouse)(void *state, struct event event);
@@ -36,16 +36,16 @@ struct pane {
     void *state;
 };
 
-/* A place is one of the browser's three. What was there is closed. */
+/* `place` is the browser's main_pane, side_pane or overlay. The pane that was there is closed. */
 void pane_open(struct browser *browser, struct pane **place, const struct pane_methods *methods,
                void *state);
 void pane_close(struct browser *browser, struct pane **place);
 void panes_close(struct browser *browser);
 void panes_forget_rows(struct browser *browser);
 
-/* The state of a pane of this kind; NULL for another, or for none. */
+/* Returns the pane's state if it has these methods, or else NULL. The pane may be NULL. */
 void *pane_state(const struct pane *pane, const struct pane_methods *methods);
-/* False for none. */
+/* Returns false if the pane is NULL. */
 bool pane_act(const struct pane *pane, enum action action);
 
 /* Opens a side pane with the focus; if one of this kind is open already, closes it. The state is

@@ -11,7 +11,7 @@
 
 enum { FIRST_LINE = 2, MARK_WIDTH = 10, FACTS_WIDTH = 46, FAILURE_LINES = 3 };
 
-/* It starts on the newest, which is most often the one that is wanted. */
+/* The cursor starts on the newest profile, which is most often the wanted one. */
 struct picker picker_start(const char *folder, const catalog *entries)
 {
     struct picker picker = {folder, entries, .baseline = -1, .run = -1};

@@ -10,15 +10,15 @@ struct picker {
     const char *folder;
     const catalog *entries;
     int cursor;
-    int baseline, run; /* the marks; once it is done, the choice */
-    bool is_done;      /* without a run, the user has left */
+    int baseline, run; /* the marked entries, and in the end the chosen ones */
+    bool is_done;      /* if it is done without a run, the user has quit */
     struct scroll scroll;
-    struct error failure; /* of the last choice, shown until the next key */
+    struct error failure; /* why the last choice failed; shown until the next key */
 };
 
 struct picker picker_start(const char *folder, const catalog *entries);
 void picker_handle(struct picker *picker, struct event event);
 void picker_draw(struct picker *picker);
 
-/* Until it is done. The terminal must be open. */
+/* Runs until the user has chosen or quit. The terminal must be open. */
 void picker_run(struct picker *picker);

@@ -38,7 +38,7 @@ void prompt_preview(struct browser *browser)
 static void finish(struct browser *browser)
 {
     const struct prompt *prompt = browser->prompt;
-    /* Its answer may be to open another prompt. */
+    /* Accepting the text may open another prompt. */
     if (prompt->accept(browser, browser_keep(browser, "%s", browser->typing.line.text)) &&
         browser->prompt == prompt)
         browser->prompt = NULL;

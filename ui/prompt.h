@@ -1,4 +1,4 @@
-/* Typing a line at the bottom of the screen. */
+/* Lets the user type a line at the bottom of the screen. */
 #pragma once
 
 #include "ui/navigate.h"
@@ -6,7 +6,6 @@
 
 struct browser;
 
-/* A line to type in at the bottom. */
 struct prompt {
     const char *label;
     /* Returns whether the prompt is done. */

@@ -13,7 +13,7 @@
 
 #include <stdlib.h>
 
-/* `patterns` is a list in `change`, which is used up. Empty text clears the list. */
+/* `patterns` is a list inside `change`, which this frees. Empty text clears the list. */
 static bool accept_pattern(struct browser *browser, struct request *change, text_list *patterns,
                            const char *text)
 {

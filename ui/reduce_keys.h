@@ -5,5 +5,5 @@
 
 struct browser;
 
-/* Returns whether the action is one of its own. */
+/* Returns whether it handled the action. */
 bool reduce_act(struct browser *browser, enum action action);

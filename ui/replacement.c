@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Those of the file that is there, or else what a new one gets. */
+/* Returns the permissions of the existing file, or else those that a new file gets. */
 static mode_t permissions_for(const char *path)
 {
     struct stat existing;

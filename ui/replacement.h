@@ -1,5 +1,5 @@
-/* A file that is written beside its place and then renamed, so that it is either whole or leaves
- * what was there untouched. */
+/* Writes a file under a temporary name and then renames it, so that a failure leaves the old file
+ * untouched. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,7 +11,7 @@ struct replacement {
     void (*on_size_limit)(int); /* the signal's earlier handler */
 };
 
-/* Both leave the cause of a failure in errno. Finish only one that has started. */
+/* Both leave the cause of a failure in errno. Call replacement_finish only if the start worked. */
 bool replacement_start(struct replacement *file, const char *path);
-/* Puts it in its place if `is_whole` and nothing has failed, and otherwise deletes it. */
+/* Renames the file into place if `is_whole` and nothing has failed, and otherwise deletes it. */
 bool replacement_finish(struct replacement *file, bool is_whole);

@@ -5,10 +5,10 @@
 
 /* A change is red or green, or faint if it is within the noise. */
 enum style row_paint_style(const struct view *view, const struct row *row, uint32_t column);
-/* At the right of so many columns. A change within the noise is called that instead. */
+/* Right-aligns the percentage in `width` columns. A change within the noise shows "noise". */
 void row_paint_percent(struct pen *pen, int width, const struct view *view, const struct row *row,
                        uint32_t column);
-/* With a blank before it. */
+/* Draws a blank and then the bar. */
 void row_paint_bar(struct pen *pen, int width, const struct view *view, const struct row *row,
                    uint32_t column);
 
@@ -16,5 +16,5 @@ void row_paint_bar(struct pen *pen, int width, const struct view *view, const st
 void row_paint_match(struct browser *browser, struct pen pen, const struct row *row,
                      const char *name);
 
-/* The side of the selected row's cost that a pane shows. `otherwise` is for an order by name. */
+/* Returns the side of the selected row's cost for a pane, or `otherwise` when sorting by name. */
 enum side row_paint_side(struct browser *browser, enum side otherwise);

@@ -19,8 +19,8 @@ enum {
     FEWEST_LINES_FOR_CHROME = 5,
     FEWEST_LINES_FOR_TWO_PANES = 10,
     FEWEST_LINES_FOR_CONTEXT = 16,
-    /* The widths from which the source stands beside the overview's list, any other pane does, and
-     * a pane stands beside the table. */
+    /* The least widths at which the source fits beside the overview's list, any other pane fits
+     * there, and a pane fits beside the table. */
     WIDE_FOR_SOURCE = 76,
     WIDE_FOR_PANE = 110,
     WIDE_FOR_TABLE = 140,
@@ -69,7 +69,7 @@ static void lay_out_overview(const struct browser *browser, struct screen_layout
                              struct area area)
 {
     const struct pane *side = browser->side_pane;
-    bool is_asked_for = side && !browser->source.is_unasked;
+    bool is_asked_for = side && !browser->source.is_automatic;
     if (area.height < FEWEST_LINES_FOR_TWO_PANES) {
         layout->panes[browser->focus] = area;
         return;
@@ -100,7 +100,7 @@ struct screen_layout screen_lay_out(const struct browser *browser)
     return layout;
 }
 
-void screen_settle_source(struct browser *browser)
+void screen_update_source(struct browser *browser)
 {
     bool has_room =
         LINES >= FEWEST_LINES_FOR_CONTEXT &&
@@ -108,8 +108,8 @@ void screen_settle_source(struct browser *browser)
                               : COLS >= WIDE_FOR_TABLE && !browser->main_pane &&
                                     !browser->source.was_closed && !browser->request.study.series);
     if (has_room && !browser->side_pane)
-        source_open_unasked(browser);
-    else if (!has_room && browser->source.is_unasked)
+        source_open_automatically(browser);
+    else if (!has_room && browser->source.is_automatic)
         pane_close(browser, &browser->side_pane);
 }
 
@@ -118,7 +118,7 @@ static void draw_divider(struct area side, bool meets_rule_below)
     const struct glyphs *glyphs = theme_glyphs();
     for (int line = 0; line < side.height + meets_rule_below; line++) {
         struct pen pen = {side.top + line, side.left - 1, side.left};
-        /* A title that reaches this far must stay whole. */
+        /* Do not draw over a title that reaches this far. */
         wchar_t there[2] = {0};
         wchar_t rule[2] = {0};
         mvinnwstr(pen.y, pen.x, there, 1);
@@ -156,9 +156,9 @@ static void draw_panes(struct browser *browser)
 
 void screen_draw(struct browser *browser)
 {
-    screen_settle_source(browser);
+    screen_update_source(browser);
     overview_follow_finding(browser);
-    /* It may have a message for the footer. */
+    /* This comes first, because the search may have a message for the footer. */
     find_search(browser);
     erase();
     browser->targets.count = 0;
@@ -174,7 +174,7 @@ void screen_draw(struct browser *browser)
         browser->overlay->methods->draw(browser->overlay->state, area);
     else
         draw_panes(browser);
-    /* Last, since a long message or a list lies over the panes and does not move them. */
+    /* The footer comes last, since a long message or a list is drawn over the panes. */
     int cursor_x =
         footer ? footer_draw(browser, LINES >= FEWEST_LINES_FOR_CHROME ? LINES / 2 : 1) : 0;
     curs_set(browser->prompt != NULL);

@@ -4,14 +4,14 @@
 #include "ui/focus.h"
 
 struct screen_layout {
-    struct area panes[FOCUS_COUNT]; /* one without height is not shown */
-    struct area account, context;   /* of the overview: its first and its last lines */
+    struct area panes[FOCUS_COUNT]; /* a pane of height 0 is not shown */
+    struct area account, context;   /* the overview's first and last lines */
 };
 
-/* For the lines that the header and the footer left when they were last drawn. */
+/* Divides the lines that the header and the footer left free when they were last drawn. */
 struct screen_layout screen_lay_out(const struct browser *browser);
 
 /* Opens the source where there is room for it and no other side pane, and closes it otherwise. */
-void screen_settle_source(struct browser *browser);
+void screen_update_source(struct browser *browser);
 
 void screen_draw(struct browser *browser);

@@ -76,7 +76,7 @@ static bool has_later_sibling(struct view *view, struct row *row)
     return row->position + 1 < row_children(view, row->parent).count;
 }
 
-/* From the row's own branch leftwards, through the rows above it. */
+/* Draws the tree's lines, from the row's own branch leftwards through its ancestors. */
 static void draw_guides(const struct table *table, struct row *row, struct pen pen, int indent)
 {
     const struct glyphs *glyphs = theme_glyphs();
@@ -119,7 +119,7 @@ static void draw_indent(const struct table *table, struct table_line line, struc
                        (struct click_target){.kind = TARGET_MARKER, .row = line.row});
 }
 
-/* The calls before the last, as far as they leave that its room. */
+/* Draws a chain's outer calls, as far as they leave room for the last one. */
 static void draw_chain(const struct table *table, struct row *last, struct pen *pen)
 {
     const struct glyphs *glyphs = theme_glyphs();
@@ -178,7 +178,7 @@ static void draw_row(const struct table *table, struct table_line line, int posi
     free(name);
 }
 
-/* With some to spare, since the columns should not move for each longer name. */
+/* Adds some spare width, so that the columns do not move for each longer name. */
 static int width_wanted(const struct table *table, struct table_line line)
 {
     enum { FOR_MARKS = 9, STEP = 8 };
@@ -209,13 +209,14 @@ void table_draw(struct browser *browser, struct area area)
     struct table_state *state = &browser->table;
     tab->was_seen = true;
     if (state->width != area.width)
-        table_start_afresh(state);
+        table_reset_indent(state);
     bool has_heading = area.height > HEADING_LINES + 1;
     state->width = area.width;
     struct table table = {browser, tab->view, table_lay_out(browser),
                           .rows = area_below(area, has_heading ? HEADING_LINES : 0)};
     int names = table.layout.name_width;
-    table.widest_indent = clamp(names - ROOM_FOR_A_NAME - 3, clamp((names - 8) / 3, 0, 8), INT16_MAX);
+    table.widest_indent =
+        clamp(names - ROOM_FOR_A_NAME - 3, clamp((names - 8) / 3, 0, 8), INT16_MAX);
     state->height = table.rows.height;
 
     table_lines lines = tab->cursor ? table_window_lines(tab, table.rows.height) : (table_lines){0};
@@ -240,7 +241,7 @@ void table_draw(struct browser *browser, struct area area)
     array_free(&lines);
 }
 
-void table_start_afresh(struct table_state *table)
+void table_reset_indent(struct table_state *table)
 {
     table->indent.step = 0;
     table->widest_name = 0;

@@ -12,14 +12,14 @@ extern const struct pane_guide table_guide;
 
 struct table_state {
     int height, width; /* of the rows, as last drawn */
-    int widest_name;   /* so far, so that the columns hold still while it scrolls */
+    int widest_name;   /* the widest so far, so that the columns do not move as it scrolls */
     struct {
         uint32_t depth; /* the one at the left edge */
         int step;       /* 0: not chosen yet */
     } indent;
 };
 
-/* After the rows or the screen changed so much that the indentation need not hold still. */
-void table_start_afresh(struct table_state *table);
+/* Resets the indentation. Call this after the rows or the screen have changed completely. */
+void table_reset_indent(struct table_state *table);
 
 void table_draw(struct browser *browser, struct area area);

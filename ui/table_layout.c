@@ -41,7 +41,7 @@ static bool has_family(const struct browser *browser, uint32_t metric, enum stat
     return false;
 }
 
-/* With no side to name, a long name takes both lines. */
+/* If the heading names no side, a long name may take both lines. */
 static void wrap_title(struct cell_layout *cell, const struct metric *metric, const char *name)
 {
     const char *unit = number_unit_to_name(metric);
@@ -128,7 +128,7 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
     cell.has_percent = (is_sorted || position == browser->shown.first) &&
                        !isnan(study_percent_base(study, cell.column));
     cell.has_percent &= is_sorted || browser->table.width > 100;
-    /* The place of the percentage is where noise is marked. */
+    /* Noise is marked in the place of the percentage, so a change needs that place. */
     cell.has_percent |= study_is_change(study, cell.column) &&
                         (is_sorted || study->settings.series) &&
                         (cell.has_percent || change_has_noise(study, column_metric(cell.column)) ||
@@ -153,8 +153,8 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
 }
 
 /* Spare room goes to a bar for the sorted column, and then to more percentages. */
-static void spend(const struct browser *browser, struct table_layout *layout, uint32_t sorted,
-                  int spare)
+static void use_spare_room(const struct browser *browser, struct table_layout *layout,
+                           uint32_t sorted, int spare)
 {
     for (size_t i = 0; i < layout->count; i++) {
         struct cell_layout *cell = &layout->cells[i];
@@ -175,7 +175,8 @@ static void spend(const struct browser *browser, struct table_layout *layout, ui
     }
 }
 
-/* The first few runs of a series' other side would pass for more runs. Returns the room gained. */
+/* Drops a series' second side if only its first few runs fit, since they would look like more runs.
+ * Returns the room that was gained. */
 static int drop_cut_side(const struct browser *browser, struct table_layout *layout)
 {
     const id_list *columns = &browser->shown.columns;
@@ -190,7 +191,7 @@ static int drop_cut_side(const struct browser *browser, struct table_layout *lay
     return gained;
 }
 
-/* All of them if they are few, or else the first ones that share a title. */
+/* Counts the cells before the names: all if they are few, or else the first ones with one title. */
 static size_t count_leading(const struct table_layout *layout, bool is_series)
 {
     int width = 0;
@@ -238,14 +239,14 @@ struct table_layout table_lay_out(struct browser *browser)
          at < browser->shown.columns.count && layout.count < MOST_CELLS; at++) {
         struct cell_layout cell =
             plan_cell(browser, at, browser->shown.columns.items[at] == sorted);
-        /* On a narrow screen the names give way to one column, but keep half. */
+        /* On a narrow screen, the names shrink to make room for one column, but keep half. */
         if (cell.width > room && (layout.count || cell.width > browser->table.width / 2))
             break;
         layout.cells[layout.count++] = cell;
         room -= cell.width;
     }
     room += series ? drop_cut_side(browser, &layout) : 0;
-    spend(browser, &layout, sorted, room + for_bar);
+    use_spare_room(browser, &layout, sorted, room + for_bar);
 
     int used = layout.spark_width;
     for (size_t i = 0; i < layout.count; i++)

@@ -10,19 +10,19 @@ struct cell_layout {
     uint32_t column;
     int start, width; /* with the percentage and the bar */
     bool has_percent, has_bar;
-    bool lacks_value;             /* its percentage has to do */
+    bool lacks_value;             /* there is room only for its percentage */
     char title[80], subtitle[40]; /* neighbours share an equal title */
 };
 
 struct table_layout {
     int name_start, name_width;
     int spark_start, spark_width; /* in a series */
-    size_t count, leading;        /* of the cells; those before the names */
+    size_t count, leading;        /* all cells, and those before the names */
     struct cell_layout cells[MOST_CELLS];
 };
 
 struct table_layout table_lay_out(struct browser *browser);
-/* Moves the other columns up to names that need no more than this width. */
+/* Narrows the names to this width, and moves the columns after them to the left. */
 void table_narrow_names(struct table_layout *layout, int width);
 
 static inline int cell_value_width(const struct cell_layout *cell)

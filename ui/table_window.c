@@ -12,7 +12,7 @@ static int shown_depth(struct view *view, struct row *row)
     return depth;
 }
 
-/* By at most this many rows. */
+/* Moves the row back by at most this many rows. */
 static void step_back(struct view *view, struct row **row, int rows)
 {
     for (struct row *earlier; rows > 0 && (earlier = chain_previous(view, *row)); rows--)
@@ -32,7 +32,7 @@ static void scroll_to_cursor(struct tab *tab, int height)
         row = tab->cursor;
         for (int i = 0; row && i < 3; i++)
             just_above |= tab->first && (row = chain_next(view, row)) == tab->first;
-        /* The way to the cursor matters more than what follows it. */
+        /* The cursor's ancestors matter more than the rows after it. */
         above = just_above ? 0 : clamp(shown_depth(view, tab->cursor), height * 2 / 3, height - 3);
     }
     above = clamp(above, 0, height - 1);

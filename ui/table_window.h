@@ -14,5 +14,5 @@ typedef ARRAY(struct table_line) table_lines;
 /* Scrolls so that the cursor shows, and returns a new list. */
 table_lines table_window_lines(struct tab *tab, int height);
 
-/* Sets the table's indentation, which may take so many columns. */
+/* Sets the table's indentation, which may take up to this many columns. */
 void table_window_indent(struct browser *browser, const table_lines *lines, int columns);

@@ -7,10 +7,10 @@
 #include "ui/browser.h"
 #include "ui/cli/session.h"
 #include "ui/column_keys.h"
-#include "ui/diagnosis.h"
 #include "ui/find.h"
 #include "ui/overview.h"
 #include "ui/pane.h"
+#include "ui/summary_cache.h"
 #include "ui/table.h"
 #include "view/request.h"
 #include "view/row_path.h"
@@ -72,7 +72,7 @@ static void forget(struct tab *tab)
     array_free(&tab->memory.cursor);
 }
 
-static void memorise(struct tab *tab)
+static void remember_position(struct tab *tab)
 {
     if (!tab->view)
         return;
@@ -100,7 +100,7 @@ void tabs_free(struct browser *browser)
     array_free(&browser->set_aside.derive);
 }
 
-/* Makes the tab's view as its memory has it. A view that the tab still has is not freed. */
+/* Makes the tab's view, and restores its remembered state. An earlier view is not freed. */
 static bool open_view(struct browser *browser, uint32_t position, struct request request,
                       struct study *study, struct error *error)
 {
@@ -191,25 +191,25 @@ bool tabs_select(struct browser *browser, uint32_t tab)
     browser->request.layout.kind = view->layout.kind;
     if (view->layout.kind == VIEW_FLAT)
         pane_close(browser, &browser->main_pane);
-    if (browser->focus != FOCUS_SIDE || browser->source.is_unasked)
+    if (browser->focus != FOCUS_SIDE || browser->source.is_automatic)
         browser->focus =
             tab == TAB_OVERVIEW && browser->overview.follows_finding ? FOCUS_FINDINGS : FOCUS_ROWS;
-    table_start_afresh(&browser->table);
+    table_reset_indent(&browser->table);
     finder_forget_rows(&browser->finder);
     tabs_sort(browser);
     columns_rearrange(browser);
     return true;
 }
 
-/* Takes over the study, which is NULL if making it has failed. The other tabs' views are made again
- * when they are next shown. */
+/* Takes ownership of the study, which is NULL if making it has failed. The other tabs' views are
+ * made again when they are next shown. */
 static bool switch_to(struct browser *browser, struct request change, struct study *study,
                       struct error *error)
 {
     struct session *session = browser->session;
     struct study *old_study = session->study;
     for (uint32_t kind = 0; kind < TABS; kind++)
-        memorise(&browser->tabs[kind]);
+        remember_position(&browser->tabs[kind]);
     if (change.layout.grouping != browser->request.layout.grouping)
         forget(&browser->tabs[VIEW_FLAT]);
 
@@ -246,7 +246,7 @@ static bool remake(struct browser *browser, struct request change)
         study = request_study(&change, &session->profiles, study, study->progress, &error);
     if (!switch_to(browser, change, study, &error))
         return false;
-    table_start_afresh(&browser->table);
+    table_reset_indent(&browser->table);
     return true;
 }
 
@@ -258,7 +258,7 @@ bool tabs_replace_profile(struct browser *browser, struct profile *profile)
     struct request change = tabs_copy_request(browser);
     struct error error = {0};
     row_path first = row_path_to(tab->first);
-    diagnosis_free(&browser->diagnosis);
+    summary_cache_free(&browser->summary_cache);
     session->profiles.items[THIS_RUN] = profile;
     struct study *study =
         request_study(&change, &session->profiles, NULL, session->study->progress, &error);

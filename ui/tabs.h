@@ -1,4 +1,4 @@
-/* The views of the current study, and what survives when they are made anew. */
+/* The views of the current study, and the state that survives when they are rebuilt. */
 #pragma once
 
 #include "ui/term/keys.h"
@@ -15,10 +15,10 @@ enum { TAB_OVERVIEW = VIEW_KINDS, TABS };
 struct tab {
     struct view *view;  /* made when first shown */
     struct row *cursor; /* NULL if there are no rows */
-    struct row *first;  /* on the screen; NULL lets the table choose */
+    struct row *first;  /* the top row on the screen; NULL lets the table choose */
     enum sort_key sort;
     bool reverse;
-    bool was_seen; /* by the user, who may have opened rows */
+    bool was_seen; /* the user has seen it, and may have opened rows */
     /* Where the user was in a view that has been dropped, until it is made again. */
     struct {
         open_rows open;
@@ -26,8 +26,8 @@ struct tab {
     } memory;
 };
 
-/* Within a range, a trace that is a metric of its own is the only one. What names metrics is then
- * set aside until the range is left, and the other way round. */
+/* If a trace is a metric of its own, it is the only metric within a range of time. So the settings
+ * that name metrics are set aside when a range is entered or left, and restored on the way back. */
 struct metric_choices {
     const char *metric, *imbalance;
     text_list derive;
@@ -38,22 +38,22 @@ extern const enum action tab_actions[TABS];
 void tabs_start(struct browser *browser);
 void tabs_free(struct browser *browser);
 
-/* Makes it the current one. Fails, with a message, if its view cannot be made. */
+/* Makes the tab the current one. Fails, with a message, if its view cannot be made. */
 bool tabs_select(struct browser *browser, uint32_t tab);
-/* Its view, made if need be, or NULL on failure. The current tab stays. */
+/* Returns a tab's view without selecting the tab, and makes it if needed. NULL means failure. */
 struct view *tabs_view(struct browser *browser, uint32_t tab);
 
-/* Changes the settings, keeping the open rows, the zoom and the cursor. On failure it says why and
- * leaves all as it was. `change` is a copy of the browser's request, and is used up. */
+/* Changes the settings, keeping the open rows, the zoom and the cursor. On failure it shows why and
+ * changes nothing. `change` is a copy of the browser's request, and this takes ownership of it. */
 bool tabs_apply(struct browser *browser, struct request change);
 struct request tabs_copy_request(const struct browser *browser);
-/* The same for a later state of the profile, which it takes over. */
+/* Like tabs_apply, but for a newer state of the profile, of which it takes ownership. */
 bool tabs_replace_profile(struct browser *browser, struct profile *profile);
 
 /* Drops what the search, the panes and the mouse know about rows. */
 void tabs_forget_rows(struct browser *browser);
 
-/* After the metric or the tab's sort changed. */
+/* Call this after the metric or the tab's sort key has changed. */
 void tabs_sort(struct browser *browser);
-/* Takes back that change, if the view has. */
+/* If the user stopped a sort and the view kept its old order, restores the settings to match. */
 void tabs_follow_stopped_sort(struct browser *browser);

@@ -1,4 +1,4 @@
-/* One thing that is worth telling about a run, as ids and numbers. src/present puts it in words.
+/* One thing that is worth reporting about a run, as ids and numbers. src/present words it.
  *
  * Costs are in the unit of the summary's metric, and those of an average worker unless they say
  * otherwise. Procedures, places and threads are those of the summary's profile. */

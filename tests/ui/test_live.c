@@ -26,7 +26,7 @@ static const char *log_after(unsigned seconds)
 static void grow_to(unsigned seconds)
 {
     log_after(seconds);
-    if (live_patience(screen_browser()) >= 0)
+    if (live_timeout(screen_browser()) >= 0)
         live_refresh(screen_browser());
     browser_show(screen_browser());
 }
@@ -67,7 +67,7 @@ Test(live, one_key_pauses_and_one_shows_the_last_seconds)
     grow_to(13);
     assert_shows("12.00 s 100.0%");
     assert_shows("The recording has ended.");
-    cr_assert_eq(live_patience(screen_browser()), -1);
+    cr_assert_eq(live_timeout(screen_browser()), -1);
 }
 
 Test(live, every_pane_outlasts_a_refresh)

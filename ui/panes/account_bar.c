@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "present/number.h"
 #include "present/summary_words.h"
-#include "ui/diagnosis.h"
+#include "ui/summary_cache.h"
 #include "ui/term/paint.h"
 #include "ui/term/theme.h"
 
@@ -11,7 +11,7 @@
 
 enum { BAR_AND_LEGEND = 2, TALL = 26 };
 
-/* A bar with only one part would tell nothing. */
+/* A bar with only one part would say nothing, so it is left out. */
 static shown_part_list parts_to_draw(const struct summary *summary)
 {
     shown_part_list parts = summary ? summary_parts(summary) : (shown_part_list){0};
@@ -43,7 +43,7 @@ static void draw_bar(const shown_part_list *parts, struct area area)
     }
 }
 
-/* Draws the lines that fall in the area, and returns how many it needs. Parts under 1% are told
+/* Draws the lines that fall in the area, and returns how many it needs. Parts under 1% are named
  * only where a line has room left. */
 static int draw_legend(const shown_part_list *parts, struct area area)
 {
@@ -71,7 +71,7 @@ static int draw_legend(const shown_part_list *parts, struct area area)
 
 int account_bar_height(const struct browser *browser, struct area room)
 {
-    const struct summary *summary = diagnosis_at_hand(browser);
+    const struct summary *summary = summary_cache_get(browser);
     shown_part_list parts = parts_to_draw(summary);
     int legend = draw_legend(&parts, (struct area){.width = room.width});
     int height = parts.count ? 1 + clamp(legend, 1, room.height / 8) + (room.height >= TALL) : 0;
@@ -81,7 +81,7 @@ int account_bar_height(const struct browser *browser, struct area room)
 
 void account_bar_draw(const struct browser *browser, struct area area)
 {
-    const struct summary *summary = diagnosis_at_hand(browser);
+    const struct summary *summary = summary_cache_get(browser);
     shown_part_list parts = parts_to_draw(summary);
     draw_bar(&parts, area);
     int line = 1 + draw_legend(&parts, area_below(area, 1));

@@ -29,13 +29,13 @@
 struct assembly_pane {
     struct browser *browser;
     struct assembly code;
-    const struct row *row; /* whose code is shown */
+    const struct row *row; /* the row whose code is shown */
     uint32_t column;
     const char *why_none;      /* or NULL */
     struct vector_use vectors; /* of that row alone */
     uint32_t line;
     struct scroll scroll;
-    bool seeks_line; /* the next drawing scrolls to it */
+    bool scrolls_to_line; /* the next drawing scrolls to it */
 };
 
 static const char *show_row(struct assembly_pane *pane)
@@ -61,7 +61,7 @@ static const char *show_row(struct assembly_pane *pane)
     if (pane->browser->live.has_new_rows && pane->line < pane->code.lines.count)
         return NULL;
     pane->line = (uint32_t)assembly_find(&pane->code, spot.instruction);
-    pane->seeks_line = true;
+    pane->scrolls_to_line = true;
     return NULL;
 }
 
@@ -137,9 +137,9 @@ static void draw(void *state, struct area area)
 
     area = area_below(area, 2);
     int count = (int)pane->code.lines.count;
-    if (pane->seeks_line)
+    if (pane->scrolls_to_line)
         pane->scroll.first = (int)pane->line - area.height / 2;
-    pane->seeks_line = false;
+    pane->scrolls_to_line = false;
     scroll_fit(&pane->scroll, count, area.height);
     scroll_to(&pane->scroll, (int)pane->line, 1);
     struct margin margin = {pane->code.costs, pane->column,
@@ -164,7 +164,7 @@ static bool act(void *state, enum action action)
     }
     ranked_list lines = assembly_hot_lines(&pane->code, pane->column);
     pane->line = ranking_step(&lines, pane->line, action == ACTION_CHEAPER);
-    pane->seeks_line = true;
+    pane->scrolls_to_line = true;
     array_free(&lines);
     return true;
 }

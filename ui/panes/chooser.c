@@ -66,8 +66,8 @@ static void draw(void *state, struct area area)
     paint_selection(area, 1 + chooser->cursor - scroll->first);
 }
 
-/* Returns whether it was there. */
-static bool take_out(id_list *list, uint32_t id)
+/* Returns whether the id was in the list. */
+static bool remove_id(id_list *list, uint32_t id)
 {
     size_t at = id_list_find(list, id);
     if (at == list->count)
@@ -83,14 +83,14 @@ static void lead_with(struct browser *browser, uint32_t metric)
     if (tab->sort == SORT_CALLS || tab->sort == SORT_NAME)
         tab->sort = SORT_DEFAULT;
     tabs_sort(browser);
-    /* In a series the study may be a new one, and a metric stands for its loss. */
+    /* In a series, this may have made a new study, which sorts by the metric's loss. */
     metric = tab->view->order.metric;
     if (!browser->shown.are_chosen) {
         columns_choose(browser, NULL);
         return;
     }
     id_list *metrics = &browser->shown.metrics;
-    take_out(metrics, metric);
+    remove_id(metrics, metric);
     array_push(metrics, metric);
     memmove(metrics->items + 1, metrics->items, (metrics->count - 1) * sizeof *metrics->items);
     metrics->items[0] = metric;
@@ -101,7 +101,7 @@ static void toggle(struct browser *browser, uint32_t metric)
 {
     id_list *metrics = &browser->shown.metrics;
     browser->shown.are_chosen = true;
-    if (!take_out(metrics, metric) || !metrics->count)
+    if (!remove_id(metrics, metric) || !metrics->count)
         array_push(metrics, metric);
     if (id_list_find(metrics, current_tab(browser)->view->order.metric) == metrics->count)
         lead_with(browser, metrics->items[0]);

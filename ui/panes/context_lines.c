@@ -12,8 +12,8 @@
 #include "study/threads/selection.h"
 #include "study/threads/spread.h"
 #include "ui/clock.h"
-#include "ui/diagnosis.h"
 #include "ui/overview.h"
+#include "ui/summary_cache.h"
 #include "ui/tabs.h"
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
@@ -25,7 +25,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A call graph is solved anew for each thread, which is too slow to do unasked for many. */
+/* A call graph is solved again for each thread, which is too slow by default if there are many. */
 static bool shows_spread(const struct browser *browser)
 {
     enum { MOST_SOLVED = 32 };
@@ -37,9 +37,9 @@ static bool shows_spread(const struct browser *browser)
 
 int context_lines_height(const struct browser *browser)
 {
-    const struct summary *summary = diagnosis_at_hand(browser);
+    const struct summary *summary = summary_cache_get(browser);
     bool has_one_worker = summary && summary->workers < 2 && !browser->request.study.per &&
-                          selection_is_all(browser->diagnosis.request.study.selection);
+                          selection_is_all(browser->summary_cache.request.study.selection);
     return 1 + ((shows_spread(browser) && !has_one_worker) || browser->request.study.series);
 }
 
@@ -53,7 +53,7 @@ bool context_lines_make_while_idle(struct browser *browser)
     struct row_context *context = &browser->overview.context;
     if (!tab->cursor || context->row == tab->cursor)
         return false;
-    /* On a huge profile this must not be added to each press of an arrow. */
+    /* On a huge profile, this work must not delay each press of an arrow. */
     if (browser->overview.is_context_slow && !terminal_stays_quiet(PAUSE_MILLISECONDS))
         return false;
     double start = clock_seconds();

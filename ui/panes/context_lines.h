@@ -6,5 +6,5 @@
 int context_lines_height(const struct browser *browser);
 void context_lines_draw(struct browser *browser, struct area area);
 
-/* Works them out unless a key is waiting. Returns whether there is something new to draw. */
+/* Computes the lines unless a key is waiting. Returns whether there is something new to draw. */
 bool context_lines_make_while_idle(struct browser *browser);

@@ -8,9 +8,9 @@
 #include "present/number.h"
 #include "present/summary_words.h"
 #include "report/summary_runs.h"
-#include "ui/diagnosis.h"
 #include "ui/evidence_jump.h"
 #include "ui/export.h"
+#include "ui/summary_cache.h"
 #include "ui/term/keys.h"
 #include "ui/term/paint.h"
 #include "ui/term/scroll.h"
@@ -21,19 +21,19 @@
 enum { SHARE_WIDTH = 5, TEXT_COLUMN = 8, WIDEST_TEXT = 120 };
 
 /* Lays lines out one after another, and draws those that fall in the area. */
-struct sheet {
+struct writer {
     struct browser *browser; /* NULL while it only measures */
     const struct summary *summary;
     struct area area;
     int line;        /* the next one; negative above the area */
-    uint32_t chosen; /* a finding */
+    uint32_t chosen; /* the selected finding */
     bool is_brief;   /* only the chosen finding has more than its headline */
     int chosen_start, chosen_end;
 };
 
-static struct pen pen_at(const struct sheet *sheet, int x)
+static struct pen pen_at(const struct writer *writer, int x)
 {
-    struct pen pen = pen_in(sheet->area, sheet->line, x);
+    struct pen pen = pen_in(writer->area, writer->line, x);
     pen.end = clamp(pen.end - 1, 1, TEXT_COLUMN + WIDEST_TEXT);
     return pen;
 }
@@ -48,23 +48,23 @@ static void pick(void *state, uint32_t finding)
         findings_list_act(browser, ACTION_ENTER);
 }
 
-static void end_line(struct sheet *sheet, uint32_t finding)
+static void end_line(struct writer *writer, uint32_t finding)
 {
-    struct pen pen = pen_in(sheet->area, sheet->line++, sheet->area.width);
-    if (sheet->browser && finding != NO_ID)
+    struct pen pen = pen_in(writer->area, writer->line++, writer->area.width);
+    if (writer->browser && finding != NO_ID)
         browser_add_target(
-            sheet->browser, 0, &pen,
+            writer->browser, 0, &pen,
             (struct click_target){
-                .kind = TARGET_ITEM, .number = finding, .pick = pick, .state = sheet->browser});
+                .kind = TARGET_ITEM, .number = finding, .pick = pick, .state = writer->browser});
 }
 
-static void draw_paragraph(struct sheet *sheet, int x, enum style style, const char *text,
+static void draw_paragraph(struct writer *writer, int x, enum style style, const char *text,
                            uint32_t finding)
 {
     while (text && *text) {
-        struct pen pen = pen_at(sheet, x);
+        struct pen pen = pen_at(writer, x);
         text = paint_wrapped(&pen, style, text);
-        end_line(sheet, finding);
+        end_line(writer, finding);
     }
 }
 
@@ -77,10 +77,10 @@ static enum style style_of(const struct finding *finding)
                                                                                   : STYLE_WARNING;
 }
 
-static void draw_headline(struct sheet *sheet, uint32_t position, struct finding_words words)
+static void draw_headline(struct writer *writer, uint32_t position, struct finding_words words)
 {
-    const struct finding *finding = &sheet->summary->findings.items[position];
-    struct pen pen = pen_at(sheet, 1);
+    const struct finding *finding = &writer->summary->findings.items[position];
+    struct pen pen = pen_at(writer, 1);
     const char *sign = finding->kind == FINDING_REGRESSION    ? "+"
                        : finding->kind == FINDING_IMPROVEMENT ? "-"
                                                               : "";
@@ -91,65 +91,66 @@ static void draw_headline(struct sheet *sheet, uint32_t position, struct finding
     paint(&pen, finding->kind == FINDING_HANG ? STYLE_WORSE : STYLE_TITLE, words.headline);
     if (words.saving && paint_width(words.saving) + 2 <= pen_room(&pen))
         paint_right(&pen, pen_room(&pen), STYLE_PLAIN, words.saving);
-    if (position == sheet->chosen)
-        paint_selection(sheet->area, sheet->line);
-    end_line(sheet, position);
+    if (position == writer->chosen)
+        paint_selection(writer->area, writer->line);
+    end_line(writer, position);
 }
 
-static void draw_findings(struct sheet *sheet)
+static void draw_findings(struct writer *writer)
 {
-    const struct summary *summary = sheet->summary;
-    int x = sheet->area.width < 4 * TEXT_COLUMN ? 1 : TEXT_COLUMN;
+    const struct summary *summary = writer->summary;
+    int x = writer->area.width < 4 * TEXT_COLUMN ? 1 : TEXT_COLUMN;
     for (uint32_t at = 0; at < summary->findings.count; at++) {
         struct finding_words words = finding_words(summary, &summary->findings.items[at]);
-        bool is_chosen = at == sheet->chosen;
-        /* With the first one, all above it stays in sight. */
-        sheet->chosen_start = is_chosen && at ? sheet->line : sheet->chosen_start;
-        draw_headline(sheet, at, words);
-        if (is_chosen || !sheet->is_brief) {
-            draw_paragraph(sheet, x, STYLE_PLAIN, words.text, at);
-            draw_paragraph(sheet, x, STYLE_DETAIL, words.advice, at);
+        bool is_chosen = at == writer->chosen;
+        /* When the first finding is selected, everything above it stays visible too. */
+        writer->chosen_start = is_chosen && at ? writer->line : writer->chosen_start;
+        draw_headline(writer, at, words);
+        if (is_chosen || !writer->is_brief) {
+            draw_paragraph(writer, x, STYLE_PLAIN, words.text, at);
+            draw_paragraph(writer, x, STYLE_DETAIL, words.advice, at);
         }
-        sheet->chosen_end = is_chosen ? sheet->line : sheet->chosen_end;
+        writer->chosen_end = is_chosen ? writer->line : writer->chosen_end;
     }
     if (!summary->findings.count)
-        draw_paragraph(sheet, 1, STYLE_PLAIN, summary_without_findings(summary), NO_ID);
+        draw_paragraph(writer, 1, STYLE_PLAIN, summary_without_findings(summary), NO_ID);
 }
 
-static struct sheet draw_sheet(struct sheet sheet)
+static struct writer draw_contents(struct writer writer)
 {
-    const struct summary *summary = sheet.summary;
-    path_list runs = summary_runs_lines(summary, clamp(sheet.area.width - 2, 1, COLS));
-    draw_findings(&sheet);
+    const struct summary *summary = writer.summary;
+    path_list runs = summary_runs_lines(summary, clamp(writer.area.width - 2, 1, COLS));
+    draw_findings(&writer);
     array_each (line, &runs) {
-        struct pen pen = pen_at(&sheet, 1);
+        struct pen pen = pen_at(&writer, 1);
         paint(&pen, line == runs.items ? STYLE_TITLE : STYLE_PLAIN, *line);
-        end_line(&sheet, NO_ID);
+        end_line(&writer, NO_ID);
     }
     path_list_free(&runs);
     text_list notes = summary_notes(summary);
     array_each (note, &notes)
-        draw_paragraph(&sheet, 1, STYLE_FAINT, *note, NO_ID);
+        draw_paragraph(&writer, 1, STYLE_FAINT, *note, NO_ID);
     array_free(&notes);
-    draw_paragraph(&sheet, 1, STYLE_FAINT, summary_forecast(summary), NO_ID);
-    return sheet;
+    draw_paragraph(&writer, 1, STYLE_FAINT, summary_forecast(summary), NO_ID);
+    return writer;
 }
 
-static struct sheet measure(const struct summary *summary, int width, uint32_t chosen,
-                            bool is_brief)
+static struct writer measure(const struct summary *summary, int width, uint32_t chosen,
+                             bool is_brief)
 {
-    return draw_sheet((struct sheet){NULL, summary, {.width = width}, .chosen = chosen, is_brief});
+    return draw_contents(
+        (struct writer){NULL, summary, {.width = width}, .chosen = chosen, is_brief});
 }
 
 int findings_list_height(const struct browser *browser, int width, int most)
 {
-    const struct summary *summary = diagnosis_at_hand(browser);
+    const struct summary *summary = summary_cache_get(browser);
     if (!summary)
         return most;
     int height = 1 + measure(summary, width, 0, false).line;
     if (height <= most || !summary->findings.count)
         return clamp(height, 2, most);
-    /* It is the same whichever finding is chosen, so that the panes below hold still. */
+    /* The height does not depend on the selected finding, so that the panes below do not move. */
     height = 2;
     for (uint32_t at = 0; at < summary->findings.count; at++)
         height = clamp(1 + measure(summary, width, at, true).line, height, most);
@@ -159,12 +160,12 @@ int findings_list_height(const struct browser *browser, int width, int most)
 void findings_list_draw(struct browser *browser, struct area area)
 {
     struct overview *overview = &browser->overview;
-    const struct summary *summary = diagnosis_at_hand(browser);
+    const struct summary *summary = summary_cache_get(browser);
     struct area body = area_below(area, 1);
     if (!summary) {
         struct pen pen = pen_in(body, 0, 1);
         paint_rule(area, "Findings");
-        if (diagnosis_has_failed(browser))
+        if (summary_cache_has_failed(browser))
             paint_format(&pen, STYLE_WARNING, "The summary could not be made. %s tries again.",
                          key_of(ACTION_ENTER).text);
         else
@@ -172,13 +173,13 @@ void findings_list_draw(struct browser *browser, struct area area)
         return;
     }
     bool is_brief = measure(summary, area.width, 0, false).line > body.height;
-    struct sheet measured = measure(summary, area.width, overview->finding, is_brief);
+    struct writer measured = measure(summary, area.width, overview->finding, is_brief);
     scroll_fit(&overview->findings, measured.line, body.height);
     if (!overview->scrolls_freely)
         scroll_to(&overview->findings, measured.chosen_start,
                   measured.chosen_end - measured.chosen_start);
-    draw_sheet((struct sheet){browser, summary, body, -overview->findings.first, overview->finding,
-                              .is_brief = is_brief});
+    draw_contents((struct writer){browser, summary, body, -overview->findings.first,
+                                  overview->finding, .is_brief = is_brief});
     paint_rule(area, "Findings: %s%s", summary_extent(summary), summary_against(summary));
     struct pen pen = pen_in(body, body.height - 1, area.width - 1);
     if (overview->findings.first + body.height < measured.line)
@@ -202,7 +203,7 @@ bool findings_list_act(struct browser *browser, enum action action)
     if (!action_follows_focus(action) && action != ACTION_COPY)
         return false;
     struct overview *overview = &browser->overview;
-    const struct summary *summary = diagnosis_make(browser);
+    const struct summary *summary = summary_cache_make(browser);
     if (!summary || action == ACTION_LEFT)
         return true;
     const struct finding *finding = overview->finding < summary->findings.count

@@ -1,4 +1,4 @@
-/* The cost, share and heat that stand before a line of source or of machine code. */
+/* The cost, share and heat that are drawn before a line of source or of machine code. */
 #pragma once
 
 #include "ui/term/paint.h"
@@ -11,5 +11,5 @@ struct margin {
     bool shows_change; /* against the baseline */
 };
 
-/* On one of the area's lines. The row may be NULL. Returns a pen for the rest of the line. */
+/* Draws the margin of one line. The row may be NULL. Returns a pen for the rest of the line. */
 struct pen margin_draw(struct margin margin, struct area area, int line, const struct row *row);

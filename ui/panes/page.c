@@ -25,7 +25,7 @@ struct page {
     ARRAY(struct page_line) lines;
     struct names strings;
     struct scroll scroll;
-    const char *sought; /* only lines that have this text show; or NULL */
+    const char *search_text; /* if not NULL, only lines with this text are shown */
 };
 
 static int label_width(const struct page *page)
@@ -38,8 +38,9 @@ static int label_width(const struct page *page)
 
 static bool shows(const struct page *page, const struct page_line *line)
 {
-    return !page->sought || (line->style != STYLE_TITLE && (strcasestr(line->label, page->sought) ||
-                                                            strcasestr(line->text, page->sought)));
+    return !page->search_text ||
+           (line->style != STYLE_TITLE && (strcasestr(line->label, page->search_text) ||
+                                           strcasestr(line->text, page->search_text)));
 }
 
 /* Draws the wrapped lines that fall in the area, and returns how many there are in all. */
@@ -73,9 +74,9 @@ static void draw(void *state, struct area area)
     int count = draw_lines(page, (struct area){.width = body.width});
     scroll_fit(&page->scroll, count, body.height);
     draw_lines(page, body);
-    if (page->sought)
+    if (page->search_text)
         paint_rule(area, "%s: %s with \"%s\"", page->title, count ? "the lines" : "no line",
-                   page->sought);
+                   page->search_text);
     else if (count > body.height)
         paint_rule(area, "%s, lines %d to %d of %d", page->title, page->scroll.first + 1,
                    page->scroll.first + body.height, count);
@@ -83,33 +84,34 @@ static void draw(void *state, struct area area)
         paint_rule(area, "%s", page->title);
 }
 
-static void seek(struct browser *browser, const char *text)
+static void set_search(struct browser *browser, const char *text)
 {
     struct page *page = browser->overlay->state;
-    page->sought = *text ? text : NULL;
+    page->search_text = *text ? text : NULL;
     page->scroll.first = 0;
 }
 
 static bool accept_search(struct browser *browser, const char *text)
 {
-    seek(browser, text);
+    set_search(browser, text);
     return true;
 }
 
 static void cancel_search(struct browser *browser)
 {
-    seek(browser, "");
+    set_search(browser, "");
 }
 
 static bool act(void *state, enum action action)
 {
-    static const struct prompt search_prompt = {"/", accept_search, seek, .cancel = cancel_search};
+    static const struct prompt search_prompt = {"/", accept_search, set_search,
+                                                .cancel = cancel_search};
     struct page *page = state;
     scroll_by(&page->scroll, scroll_distance(action, page->scroll.height));
     if (action == ACTION_SEARCH)
-        prompt_open(page->browser, &search_prompt, page->sought);
-    else if (action == ACTION_CANCEL && page->sought)
-        page->sought = NULL;
+        prompt_open(page->browser, &search_prompt, page->search_text);
+    else if (action == ACTION_CANCEL && page->search_text)
+        page->search_text = NULL;
     else if (action == page->opened_by)
         pane_close(page->browser, &page->browser->overlay);
     else

@@ -23,7 +23,7 @@ static void draw_row(struct browser *browser, struct area area, int line, struct
     const struct tab *tab = current_tab(browser);
     const struct view *view = tab->view;
     uint32_t column = view_sort_column(view);
-    /* The own cost of a procedure that is slow because of its calls would look like none. */
+    /* A procedure that is slow because of its calls would seem free by its exclusive cost. */
     bool with_calls = row == tab->cursor && column != NO_ID && column != CALLS_COLUMN &&
                       overview_side(browser) == INCLUSIVE;
     column = with_calls ? column_of(column_metric(column), INCLUSIVE) : column;
@@ -92,8 +92,8 @@ void procedure_list_draw(struct browser *browser, struct area area)
     browser->table.height = area.height;
     if (!tab->cursor || area.height < 1)
         return;
-    /* A finding's procedure may be far down the list. It then takes the last line, and the
-     * costliest ones stay in sight. */
+    /* A finding's procedure may be far down the list. It then takes the last line, so that the
+     * costliest ones stay visible. */
     bool is_pinned = browser->overview.follows_finding && (int)tab->cursor->position >= area.height;
     scroll_fit(scroll, (int)rows.count, area.height);
     if (browser->overview.follows_finding)

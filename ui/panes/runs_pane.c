@@ -24,7 +24,7 @@ enum { AXIS_WIDTH = 10, WIDEST_SLOT = 14, TALLEST_PLOT = 20, LINES_BELOW = 3 };
 
 struct runs_pane {
     struct browser *browser;
-    int chosen; /* a position */
+    int chosen; /* a position in the series */
 };
 
 struct plot {

@@ -42,7 +42,7 @@ static void draw_text(struct pen *pen, const struct source *file, const char *at
     }
 }
 
-/* In a narrow pane, the indentation that all lines share would push the code out of sight. */
+/* In a narrow pane, the indentation that all lines share would push the code off the screen. */
 static int shared_indent(const struct source *file, int first, struct area area)
 {
     int least = area.width < WIDE ? INT16_MAX : 0;
@@ -62,9 +62,9 @@ static void draw_text_lines(const struct source *file, struct source_window *win
     int count = (int)file->lines.count;
     int selected = (int)(window->line < (uint32_t)count ? window->line : (uint32_t)count) - 1;
     struct scroll *scroll = &window->scroll;
-    if (window->seeks_line)
+    if (window->scrolls_to_line)
         scroll->first = selected - area.height * 2 / 5;
-    window->seeks_line = false;
+    window->scrolls_to_line = false;
     scroll_fit(scroll, count, area.height);
     if (selected >= 0)
         scroll_to(scroll, selected, 1);
@@ -81,7 +81,7 @@ static void draw_text_lines(const struct source *file, struct source_window *win
     }
 }
 
-/* Returns the lines that it took. */
+/* Returns the number of lines that it drew. */
 static int draw_failure(const struct source *file, struct area area)
 {
     const char *text =

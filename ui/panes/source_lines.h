@@ -8,10 +8,10 @@
 struct source_window {
     uint32_t line; /* the selected one, or 0 */
     struct scroll scroll;
-    int shift;       /* the columns that are scrolled out at the left */
-    bool seeks_line; /* the next drawing brings the line near the middle */
+    int shift;            /* the columns that are scrolled out at the left */
+    bool scrolls_to_line; /* the next drawing brings the line near the middle */
 };
 
-/* `column` may be NO_ID. For a file that is not at hand, it says so and lists its hot lines. */
+/* `column` may be NO_ID. If the file was not found, this says so and lists its hot lines. */
 void source_lines_draw(const struct source *file, struct source_window *window, uint32_t column,
                        struct area area);

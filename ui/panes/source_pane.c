@@ -10,11 +10,11 @@
 #include "present/number.h"
 #include "study/study.h"
 #include "ui/browser.h"
-#include "ui/diagnosis.h"
 #include "ui/overview.h"
 #include "ui/pane.h"
 #include "ui/panes/source_lines.h"
 #include "ui/row_paint.h"
+#include "ui/summary_cache.h"
 #include "ui/tabs.h"
 #include "ui/term/editor.h"
 #include "ui/term/keys.h"
@@ -35,14 +35,14 @@ struct position {
 struct source_pane {
     struct browser *browser;
     struct source file;
-    const struct row *row;   /* whose place is shown */
+    const struct row *row;   /* the row whose source is shown */
     uint32_t place;          /* 0 is the definition, the rest are call sites */
-    struct row sites;        /* holds the row split by them */
-    struct position pointed; /* by the overview, in place of the definition; or line 0 */
+    struct row sites;        /* holds the row, split by call site */
+    struct position pointed; /* the line that the overview points to; 0 for none */
     struct source_window window;
 };
 
-/* The calls come with their costs where a row merges several. */
+/* Where a row merges several call sites, this returns a row with the cost of each. */
 static struct rows merged_sites(const struct source_pane *pane)
 {
     return row_known_children(&pane->sites);
@@ -65,12 +65,12 @@ static struct position position_shown(const struct source_pane *pane, const stru
                                 : (struct position){facts.file, facts.line};
 }
 
-/* The line that the selected finding names; or, for a library's routine, its costliest call. */
+/* Returns the line that the selected finding names, or a library routine's costliest call. */
 static struct position pointed_by_overview(struct browser *browser)
 {
     const struct finding *finding = overview_followed_finding(browser);
     struct finding_words words =
-        finding ? finding_words(diagnosis_at_hand(browser), finding) : (struct finding_words){0};
+        finding ? finding_words(summary_cache_get(browser), finding) : (struct finding_words){0};
     if (words.file && words.line)
         return (struct position){words.file, words.line};
     const struct tab *tab = current_tab(browser);
@@ -114,7 +114,8 @@ static void show_place(struct source_pane *pane, const struct view *view)
     if (is_whole && file->recorded && cost_column(pane) != NO_ID)
         source_hottest(file, cost_column(pane), kind_is_frame(facts.kind) ? facts.name : NULL,
                        &hottest);
-    pane->window = (struct source_window){hottest ? hottest : position.line, .seeks_line = true};
+    pane->window =
+        (struct source_window){hottest ? hottest : position.line, .scrolls_to_line = true};
 }
 
 static bool follow_cursor(struct source_pane *pane)
@@ -129,7 +130,7 @@ static bool follow_cursor(struct source_pane *pane)
     pane->row = tab->cursor;
     pane->pointed = pointed;
     row_split_by_site(tab->view, tab->cursor, &pane->sites);
-    /* Of a caller one wants the call; of a library's routine it is all there is. */
+    /* A caller is best shown by its call, and a library's routine has no other source. */
     bool wants_site = tab->view->layout.kind == VIEW_CALLERS ||
                       !source_is_named(row_facts(tab->view, tab->cursor).file);
     if (!pane->browser->live.has_new_rows || pane->place > count_sites(pane, tab->view))
@@ -190,7 +191,7 @@ static void step_by_cost(struct source_pane *pane, bool to_cheaper)
     if (!lines.count)
         browser_say(pane->browser, "No line of this file has a cost.");
     pane->window.line = ranking_step(&lines, pane->window.line, to_cheaper);
-    pane->window.seeks_line = true;
+    pane->window.scrolls_to_line = true;
     array_free(&lines);
 }
 
@@ -247,14 +248,14 @@ static struct source_pane *open_pane(struct browser *browser)
 {
     if (!pane_state(browser->side_pane, &methods))
         open_new_pane(browser);
-    browser->source.is_unasked = browser->source.was_closed = false;
+    browser->source.is_automatic = browser->source.was_closed = false;
     browser->focus = FOCUS_SIDE;
     return browser->side_pane->state;
 }
 
 void source_toggle(struct browser *browser)
 {
-    if (!pane_state(browser->side_pane, &methods) || browser->source.is_unasked) {
+    if (!pane_state(browser->side_pane, &methods) || browser->source.is_automatic) {
         open_pane(browser);
         return;
     }
@@ -262,16 +263,16 @@ void source_toggle(struct browser *browser)
     browser->source.was_closed = !in_overview(browser);
 }
 
-void source_open_unasked(struct browser *browser)
+void source_open_automatically(struct browser *browser)
 {
-    if (!browser->source.is_sought)
+    if (!browser->source.is_searched)
         browser->source.is_found =
             source_any_is_found(browser->session->profile, &browser->session->options->sources);
-    /* A job that is still running may come to code whose source is at hand. */
-    browser->source.is_sought = browser->source.is_found || !browser->session->profile->may_grow;
+    /* A job that is still running may yet reach code whose source can be found. */
+    browser->source.is_searched = browser->source.is_found || !browser->session->profile->may_grow;
     if (browser->source.is_found) {
         open_new_pane(browser);
-        browser->source.is_unasked = true;
+        browser->source.is_automatic = true;
     }
 }
 

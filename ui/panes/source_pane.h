@@ -4,7 +4,7 @@
 #include "ui/browser.h"
 
 void source_toggle(struct browser *browser);
-/* Without the focus, and only if any of the program's source is at hand. */
-void source_open_unasked(struct browser *browser);
+/* Opens the pane without the focus, and only if some of the program's source can be found. */
+void source_open_automatically(struct browser *browser);
 void source_next_place(struct browser *browser);
 void source_edit(struct browser *browser);

@@ -35,7 +35,7 @@ enum { AXIS_WIDTH = 10, WIDEST_BAR = 6, TALLEST_PLOT = 20, SUMMARY_LINES = 3 };
 
 struct threads_pane {
     struct browser *browser;
-    const struct row *row; /* whose values are held */
+    const struct row *row; /* the row whose values are held */
     uint32_t metric, chosen;
     enum side side;
     size_t bands; /* as last drawn: the bars of the plot, or the lines of the list */
@@ -109,7 +109,7 @@ static void draw_extreme(const struct plot *plot, struct pen pen, const char *wo
                      number_percent(wasted / plot->spread->maximum).text);
 }
 
-/* A few threads get a line each. */
+/* If there are only a few threads, each gets a line. */
 static void draw_list(const struct plot *plot, struct area area)
 {
     struct threads_pane *pane = plot->pane;
@@ -133,7 +133,7 @@ static void draw_list(const struct plot *plot, struct area area)
     pane->bands = plot->spread->count;
 }
 
-/* Solid up to the least of the band's threads, and shaded on to the most. */
+/* The bar is solid up to the minimum of the band's threads, and shaded up to their maximum. */
 static void draw_band(const struct plot *plot, struct area area, struct spread_band band, int x,
                       int width)
 {
@@ -224,7 +224,7 @@ static void draw(void *state, struct area area)
     draw_extreme(&plot, pen_in(area, 2, 0), "min", spread->minimum, spread->least);
 }
 
-/* The lane that is shown already leads back to all of them. */
+/* Selecting the lane that is already shown goes back to all lanes. */
 static void show_lane(struct browser *browser, uint32_t lane)
 {
     id_list threads = lanes_threads(current_lanes(browser), browser->session->profile, lane);

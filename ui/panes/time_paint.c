@@ -24,7 +24,7 @@ int time_paint_wanted_height(const struct time_view *view)
     return (int)timeline_count_lanes(view->timeline) + LINES_BESIDE_LANES + MOST_LEGEND_LINES;
 }
 
-/* Some lanes tell for all, so that the cells stay where they are while it scrolls. */
+/* Measures a fixed sample of the lanes, so that the cells do not move during scrolling. */
 static int label_width(const struct timeline *timeline)
 {
     enum { LANES_ASKED = 64 };
@@ -73,7 +73,7 @@ static bool needs_letters(void)
     return !theme_has_256_colours();
 }
 
-/* A cell that is not `is_tall` stands back beside those of the selected row. */
+/* A cell that is not `is_tall` is drawn lower, so that the selected row's cells stand out. */
 static void paint_cell(struct pen *pen, char symbol, uint8_t colour, bool is_tall)
 {
     char letter[] = {symbol, '\0'};
@@ -136,7 +136,7 @@ static void paint_band(const struct time_view *view, struct time_layout layout, 
     }
 }
 
-/* Its height is that of the row's busiest column. */
+/* The full height stands for the row's busiest column. */
 static void paint_sparkline(const struct time_view *view, const struct view *rows, int y, int left)
 {
     const struct time_grid *grid = view->overview.cells ? &view->overview : &view->grid;
@@ -177,10 +177,10 @@ static void paint_range(const struct time_view *view, struct time_range range, i
 struct legend_room {
     struct pen pen;
     int last_line;
-    int kept; /* columns at the end of the last line */
+    int kept; /* columns reserved at the end of the last line */
 };
 
-/* On as many lines as are left. Returns whether it fitted. */
+/* Draws an entry on the lines that are left. Returns whether it fitted. */
 static bool paint_entry(struct legend_room *room, struct legend_key key, uint8_t colour,
                         const char *name)
 {
@@ -225,7 +225,7 @@ static void paint_names(const struct time_view *view, struct legend_room *room)
                     COLOUR_OF_OTHERS, "others");
 }
 
-/* The note on marks gives way where the names would have too little room. */
+/* The note on marks is left out if the names would have too little room. */
 static void paint_legend(const struct time_view *view, const struct view *rows, int y, int lines)
 {
     enum { GAP = 5 };

@@ -10,9 +10,9 @@ struct time_layout {
     int lanes, legend_lines;
 };
 
-/* For an open timeline. */
+/* These need time_view_open to have been called. */
 int time_paint_wanted_height(const struct time_view *view);
 struct time_layout time_paint_layout(const struct time_view *view, struct area area);
 
-/* For a filled one. */
+/* This needs time_view_fill to have been called. */
 void time_paint(const struct time_view *view, const struct view *rows, struct time_layout layout);

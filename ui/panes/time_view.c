@@ -34,7 +34,7 @@ static bool is_same_frame(const struct time_grid *a, const struct time_grid *b)
            a->lane_count == b->lane_count && a->bands == b->bands;
 }
 
-/* Returns whether it was out of date. */
+/* Returns whether the grid was out of date. */
 static bool refill(struct time_grid *grid, struct time_grid wanted, const struct timeline *timeline)
 {
     if (grid->cells && is_same_frame(grid, &wanted))
@@ -81,7 +81,7 @@ void time_view_rename(struct time_view *view, struct timeline_naming naming)
 
 void time_view_forget(struct time_view *view)
 {
-    /* A window on the whole run stays one if the run grows. */
+    /* A window that shows the whole run keeps doing so as the run grows. */
     if (view->timeline && !view->window.from && view->window.to >= view->timeline->extent.length)
         view->window.to = 0;
     forget_cells(view);
@@ -111,7 +111,7 @@ void time_view_step(struct time_view *view, int columns)
         time_view_point_at(view, (uint32_t)next);
 }
 
-void time_view_climb(struct time_view *view, bool down)
+void time_view_move_band(struct time_view *view, bool down)
 {
     const struct time_grid *grid = &view->grid;
     uint32_t band = time_grid_band(grid, view->lane);

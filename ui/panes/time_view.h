@@ -12,29 +12,29 @@ struct time_view {
     struct time_range window; /* empty at first, for the whole run */
     int64_t moment;           /* of the cursor */
     uint32_t lane;
-    bool scrolls; /* rather than bands the lanes that do not fit */
+    bool scrolls; /* lanes that do not fit are scrolled, and not merged into bands */
     struct scroll scroll;
 
-    /* These last until the rows go. */
+    /* These last until the rows are freed. */
     struct timeline *timeline;
-    const struct row *row; /* that is marked */
+    const struct row *row; /* the row that is marked */
     bool *marks;
     struct time_grid grid;
-    struct time_grid overview; /* of all lanes, where the grid has only some */
+    struct time_grid overview; /* all lanes, if the grid has only some */
     struct time_legend legend;
 };
 
 /* Makes the timeline if need be, and keeps the window and the cursor inside it. */
 const struct timeline *time_view_open(struct time_view *view, struct study *study);
 
-/* After that: fills the grid for this size, unless it is up to date. */
+/* Fills the grid for this size, unless it is up to date. Call time_view_open first. */
 void time_view_fill(struct time_view *view, const struct view *rows, const struct row *marked,
                     uint32_t columns, uint32_t lines);
 
 void time_view_rename(struct time_view *view, struct timeline_naming naming);
 void time_view_forget(struct time_view *view);
 
-/* The rest need a grid. */
+/* The functions below need a filled grid. */
 
 static inline struct time_axis time_view_axis(const struct time_view *view)
 {
@@ -53,8 +53,8 @@ static inline struct time_cell time_view_cell(const struct time_view *view)
 }
 
 void time_view_point_at(struct time_view *view, uint32_t column);
-/* At an edge, the window moves on. */
+/* Moves the cursor sideways. At an edge, the window scrolls. */
 void time_view_step(struct time_view *view, int columns);
-/* By a band. */
-void time_view_climb(struct time_view *view, bool down);
+/* Moves the cursor up or down by one band. */
+void time_view_move_band(struct time_view *view, bool down);
 void time_view_zoom(struct time_view *view, bool in);

@@ -73,7 +73,7 @@ static struct time_range columns_between(const struct time_view *view, uint32_t 
                             one < other ? other : one, view->timeline->extent.length);
 }
 
-/* The other end stays, unless it is passed. */
+/* Moves one end of the range. The other end stays, unless the moved one passes it. */
 static void move_end(struct timeline_pane *pane, bool is_start)
 {
     uint32_t column = time_view_column(&pane->view);
@@ -101,7 +101,7 @@ static void go_to_context(struct timeline_pane *pane)
                     "Its context is not among the rows: the range or a filter leaves it out.");
 }
 
-/* From no depth at all, it starts at that of the cursor's cell. */
+/* If no depth is set, this starts from the depth of the cell under the cursor. */
 static void change_depth(struct time_view *view, int step)
 {
     const struct timeline *timeline = view->timeline;
@@ -133,7 +133,7 @@ static bool act(void *state, enum action action)
     else if (action == ACTION_FIRST || action == ACTION_LAST)
         time_view_point_at(view, action == ACTION_FIRST ? 0 : view->grid.axis.columns - 1);
     else if (action == ACTION_DOWN || action == ACTION_UP)
-        time_view_climb(view, action == ACTION_DOWN);
+        time_view_move_band(view, action == ACTION_DOWN);
     else if (action == ACTION_TIME_IN || action == ACTION_TIME_OUT)
         time_view_zoom(view, action == ACTION_TIME_IN);
     else if (action == ACTION_TIME_FROM || action == ACTION_TIME_TO)

@@ -5,8 +5,8 @@
 
 void timeline_toggle(struct browser *browser);
 bool timeline_is_open(const struct browser *browser);
-/* While it is open: sets the range, the grouping and the depth to those that it shows. */
+/* Sets the range, the grouping and the depth to those of the timeline, which must be open. */
 void timeline_describe(struct browser *browser, struct request *request, uint32_t *depth);
 
-/* Opens it, or leaves it open, named as asked. */
+/* Opens the timeline if it is closed, and names its cells by activity or by procedure. */
 void timeline_show(struct browser *browser, bool by_activity);

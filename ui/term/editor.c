@@ -18,7 +18,7 @@ bool editor_open(const char *path, uint32_t line, struct error *error)
     if (!words.count)
         array_push(&words, format_text("vi"));
     array_push(&words, format_text("+%u", line ? line : 1));
-    /* A name that starts with - or + must not pass for an option. */
+    /* A name that starts with - or + must not be mistaken for an option. */
     array_push(&words, format_text("%s%s", *path == '/' ? "" : "./", path));
     array_push(&words, NULL);
     bool done = terminal_run(words.items, error);

@@ -4,7 +4,7 @@
 
 #include <curses.h>
 
-/* A character, or one of curses' KEY_ codes moved out of their way. */
+/* A character, or one of curses' KEY_ codes shifted above the range of characters. */
 typedef int key_code;
 #define FUNCTION_KEY(code) (0x200000 + (code))
 #define CONTROL(letter) ((letter)&0x1f)
@@ -112,10 +112,10 @@ struct binding {
     key_code keys[MOST_KEYS]; /* an action without any is only in the list of commands */
     const char *name, *help;
     enum need need;
-    const char *group; /* starts a new one, or NULL */
+    const char *group; /* the heading of a group that starts here, or NULL */
 };
 
-/* By action; the first is empty. */
+/* This is indexed by action, and the first entry is empty. */
 extern const struct binding bindings[ACTION_COUNT];
 
 enum action action_of_key(key_code key);
@@ -126,13 +126,13 @@ struct key_name {
 
 struct key_name name_of_key(key_code key);
 
-/* For messages, which so cannot name a key that has moved. */
+/* Messages get key names from here, so they stay right when a binding changes. */
 static inline struct key_name key_of(enum action action)
 {
     return name_of_key(bindings[action].keys[0]);
 }
 
-/* Those that go to the pane with the focus, and to no other. */
+/* Whether the action goes only to the pane with the focus. */
 static inline bool action_follows_focus(enum action action)
 {
     return action >= ACTION_UP && action <= ACTION_TOGGLE;

@@ -15,5 +15,5 @@ struct line_edit {
 bool line_edit_key(struct line_edit *line, key_code key);
 void line_edit_set(struct line_edit *line, const char *text);
 
-/* Scrolls sideways to keep the cursor in sight, and returns its column. */
+/* Scrolls sideways to keep the cursor visible, and returns its column. */
 int line_edit_paint(const struct line_edit *line, struct pen *pen);

@@ -16,7 +16,7 @@ struct character {
     size_t size;
 };
 
-/* The next character of inert text; "?" where the locale has none. */
+/* Decodes the next character of safe text, or returns "?" if the locale cannot show it. */
 static struct character character_at(const char *at)
 {
     struct character character = {L'?', 1, 1};
@@ -46,7 +46,7 @@ int paint_width(const char *text)
     return width;
 }
 
-/* As in "2.6 ms", where a line should not break. */
+/* Whether the blank joins a number to its unit, as in "2.6 ms". A line should not break there. */
 static bool joins_unit(const char *text, size_t blank)
 {
     size_t size = strcspn(text + blank + 1, " .,:;");

@@ -1,4 +1,4 @@
-/* The one way for text to reach the screen: made inert, and clipped by columns. */
+/* All text reaches the screen through here, where it is made safe to print and clipped. */
 #pragma once
 
 #include "base/memory.h"
@@ -14,7 +14,7 @@ struct area {
     bool has_focus;
 };
 
-/* On one of its lines, counted from its top; one outside it gets no paint. */
+/* Returns a pen for a line of the area, counted from its top. Outside the area it draws nothing. */
 static inline struct pen pen_in(struct area area, int line, int indent)
 {
     return (struct pen){line >= 0 && line < area.height ? area.top + line : -1, area.left + indent,
@@ -53,22 +53,22 @@ static inline int clamp(int value, int least, int most)
 void paint(struct pen *pen, enum style style, const char *text);
 void paint_format(struct pen *pen, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 void paint_with_tabs(struct pen *pen, enum style style, const char *text);
-/* At the right of the next `width` columns. */
+/* Right-aligns the text in the next `width` columns. */
 void paint_right(struct pen *pen, int width, enum style style, const char *text);
 /* Fills the rest of the pen's room. */
 void paint_fill(struct pen *pen, enum style style, const char *glyph);
 void paint_erase(struct area area);
-/* A thin bar of `width` columns, filled to a fraction. */
+/* Draws a thin bar of `width` columns, filled to a fraction. */
 void paint_bar(struct pen *pen, int width, enum style style, double fraction);
-/* A rule along the top of an area, with a title that shows whether it has the focus. */
+/* Draws a rule along the top of an area, with a title that shows whether it has the focus. */
 void paint_rule(struct area area, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Marks and highlights one of an area's lines, after its text is painted. Its first column must be
  * free. */
 void paint_selection(struct area area, int line);
 
-/* The columns that text would take. */
+/* Returns the columns that the text would take. */
 int paint_width(const char *text);
-/* Paints one such line, and returns the text after it. */
+/* Paints the first line of wrapped text, and returns the rest. */
 const char *paint_wrapped(struct pen *pen, enum style style, const char *text);
-/* The bytes at the start of a text that make one line of this width, broken at a blank if any. */
+/* Counts the bytes at the start of a text that fit this width, breaking at a blank if possible. */
 size_t paint_wrap(const char *text, int width);

@@ -8,11 +8,11 @@ struct scroll {
     int height; /* as last drawn */
 };
 
-/* How far an action moves in a window of this height; 0 if it is no movement. */
+/* Returns how far an action moves in a window of this height, or 0 if it is not a movement. */
 int scroll_distance(enum action action, int height);
 
-/* Before drawing: keeps the window inside the list. */
+/* Keeps the window inside the list. Call this before drawing. */
 void scroll_fit(struct scroll *scroll, int count, int height);
 void scroll_by(struct scroll *scroll, int lines);
-/* By as little as brings these lines in, the first of them if not all fit. */
+/* Scrolls as little as possible to show these lines, or their start if they do not all fit. */
 void scroll_to(struct scroll *scroll, int line, int count);

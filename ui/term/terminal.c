@@ -27,7 +27,7 @@ static struct {
 } terminal;
 
 /* Ending by the signal, not by an exit status, is what stops a script that runs the program. */
-static void die_tidily(int signal)
+static void restore_and_die(int signal)
 {
     if (terminal.screen)
         endwin(); /* NOLINT(bugprone-signal-handler): a spoilt terminal is the greater harm */
@@ -38,7 +38,7 @@ static void guard_against_signals(void)
 {
     static const int fatal[] = {SIGHUP,  SIGINT, SIGTERM, SIGQUIT, SIGABRT,
                                 SIGSEGV, SIGBUS, SIGFPE,  SIGILL};
-    struct sigaction tidy = {.sa_handler = die_tidily, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction tidy = {.sa_handler = restore_and_die, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < COUNT_OF(fatal); i++) {
         struct sigaction old;
         if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
@@ -50,7 +50,7 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
 {
     terminal.in = in;
     terminal.out = out;
-    /* First, since curses sets handlers that exit with 1 where it finds none. */
+    /* This comes first, since curses installs handlers that exit with 1 where it finds none. */
     guard_against_signals();
     terminal.screen = newterm(type, out, in);
     if (!terminal.screen || !tigetstr("cup")) {
@@ -81,7 +81,7 @@ bool terminal_open(bool with_mouse, struct error *error)
     FILE *tty = fopen("/dev/tty", "r+e");
     if (!tty)
         return fail(error, "there is no terminal to browse in (%s); use --report", strerror(errno));
-    /* Exported by some shells, these would pin the size for good. */
+    /* Some shells export these, and curses would then ignore every resize. */
     unsetenv("LINES");
     unsetenv("COLUMNS");
     return terminal_open_on(NULL, tty, tty, with_mouse, error);
@@ -121,17 +121,17 @@ static struct event mouse_event(void)
                           mouse.y, (mouse.bstate & BUTTON5_PRESSED) != 0};
 }
 
-static struct event read_from(WINDOW *window, int patience)
+static struct event read_from(WINDOW *window, int timeout)
 {
     if (terminal.mouse_reports.count)
         return mouse_event();
     wint_t code;
-    wtimeout(window, patience);
+    wtimeout(window, timeout);
     errno = 0;
     int kind = wget_wch(window, &code);
-    /* A read that should have waited and did not means that the line is dead. */
+    /* If a read that should have waited returns at once, the terminal has hung up. */
     if (kind == ERR)
-        return (struct event){.kind = patience && errno != EINTR && !isatty(fileno(terminal.in))
+        return (struct event){.kind = timeout && errno != EINTR && !isatty(fileno(terminal.in))
                                           ? EVENT_HANGUP
                                           : EVENT_NONE};
     key_code key = kind == KEY_CODE_YES ? FUNCTION_KEY((int)code) : (int)code;
@@ -158,12 +158,12 @@ static WINDOW *side_window(void)
     return terminal.progress_line;
 }
 
-struct event terminal_read(int patience)
+struct event terminal_read(int timeout)
 {
     if (terminal_has_typed_ahead())
         return terminal.typed_ahead.items[terminal.next_typed++];
     terminal.next_typed = terminal.typed_ahead.count = 0;
-    return read_from(stdscr, patience);
+    return read_from(stdscr, timeout);
 }
 
 void terminal_begin_work(void)
@@ -266,7 +266,7 @@ bool terminal_run(char *const *arguments, struct error *error)
     int problem = posix_spawnp(&child, arguments[0], &files, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&files);
 
-    /* Meanwhile Ctrl-C is the program's, and Ctrl-Z stops both without our screen coming back. */
+    /* While the program runs, Ctrl-C goes only to it, and Ctrl-Z stops both without a redraw. */
     struct sigaction interrupt;
     struct sigaction suspend;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = SIG_IGN}, &interrupt);

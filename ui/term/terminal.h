@@ -1,4 +1,4 @@
-/* Taking the terminal, reading from it, and always giving it back. */
+/* Opens the terminal, reads events from it, and restores it however the program ends. */
 #pragma once
 
 #include "base/error.h"
@@ -20,27 +20,27 @@ struct event {
     bool down; /* the wheel's direction */
 };
 
-/* On /dev/tty, so that a profile can come on standard input. Harmless if it is open. */
+/* Opens /dev/tty, so that a profile can come on standard input. Does nothing if it is open. */
 bool terminal_open(bool with_mouse, struct error *error);
-/* On any files, which it takes over. `type` of NULL is $TERM. */
+/* Opens the terminal on these files, and takes ownership of them. A NULL `type` means $TERM. */
 bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, struct error *error);
-/* Harmless if it is not open. */
+/* Does nothing if the terminal is not open. */
 void terminal_close(void);
 
-/* EVENT_NONE if none comes within so many milliseconds. -1 waits for ever. */
-struct event terminal_read(int patience);
+/* Returns EVENT_NONE if no event comes within this many milliseconds. -1 waits for ever. */
+struct event terminal_read(int timeout);
 
 /* Shows work that has run for a tenth of a second since terminal_begin_work, and stops it on Esc.
  */
 extern const struct progress terminal_progress;
 void terminal_begin_work(void);
-/* For work that nobody waits for: it shows nothing, and stops at any event, which stays queued. */
+/* For background work: it shows nothing, and stops at any event, which stays queued. */
 extern const struct progress terminal_idle_progress;
 bool terminal_has_typed_ahead(void);
-/* Waits that long, or until the next event, which stays queued. */
+/* Waits this long, and returns false if an event comes first. The event stays queued. */
 bool terminal_stays_quiet(int milliseconds);
 
-/* Asks the terminal to put text on the clipboard. Nothing tells whether it did. */
+/* Asks the terminal to put text on the clipboard. The terminal does not confirm that. */
 void terminal_copy(const char *text);
 
 /* Lends the terminal to a program, found on the PATH, until that ends. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OWN = -1 }; /* the terminal's own colour */
+enum { DEFAULT_COLOUR = -1 }; /* the terminal's own colour */
 
 struct colours {
     short ink, paper;
@@ -17,24 +17,50 @@ static const struct look {
     struct colours of_256, of_8;
     attr_t without;
 } looks[STYLE_INK] = {
-    [STYLE_PLAIN] = {{OWN, OWN, A_NORMAL}, {OWN, OWN, A_NORMAL}, A_NORMAL},
-    [STYLE_TITLE] = {{OWN, OWN, A_BOLD}, {OWN, OWN, A_BOLD}, A_BOLD},
-    [STYLE_FAINT] = {{244, OWN, A_NORMAL}, {OWN, OWN, A_DIM}, A_NORMAL},
-    [STYLE_KEY] = {{33, OWN, A_BOLD}, {COLOR_CYAN, OWN, A_BOLD}, A_BOLD},
-    [STYLE_FOCUS] = {{33, OWN, A_BOLD}, {COLOR_CYAN, OWN, A_BOLD}, A_REVERSE},
-    [STYLE_SELECTED] = {{231, 25, A_NORMAL}, {OWN, OWN, A_REVERSE}, A_REVERSE},
-    [STYLE_CHOSEN] = {{231, 240, A_NORMAL}, {OWN, OWN, A_BOLD | A_UNDERLINE}, A_BOLD},
+    [STYLE_PLAIN] = {{DEFAULT_COLOUR, DEFAULT_COLOUR, A_NORMAL},
+                     {DEFAULT_COLOUR, DEFAULT_COLOUR, A_NORMAL},
+                     A_NORMAL},
+    [STYLE_TITLE] = {{DEFAULT_COLOUR, DEFAULT_COLOUR, A_BOLD},
+                     {DEFAULT_COLOUR, DEFAULT_COLOUR, A_BOLD},
+                     A_BOLD},
+    [STYLE_FAINT] = {{244, DEFAULT_COLOUR, A_NORMAL},
+                     {DEFAULT_COLOUR, DEFAULT_COLOUR, A_DIM},
+                     A_NORMAL},
+    [STYLE_KEY] = {{33, DEFAULT_COLOUR, A_BOLD}, {COLOR_CYAN, DEFAULT_COLOUR, A_BOLD}, A_BOLD},
+    [STYLE_FOCUS] = {{33, DEFAULT_COLOUR, A_BOLD}, {COLOR_CYAN, DEFAULT_COLOUR, A_BOLD}, A_REVERSE},
+    [STYLE_SELECTED] = {{231, 25, A_NORMAL},
+                        {DEFAULT_COLOUR, DEFAULT_COLOUR, A_REVERSE},
+                        A_REVERSE},
+    [STYLE_CHOSEN] = {{231, 240, A_NORMAL},
+                      {DEFAULT_COLOUR, DEFAULT_COLOUR, A_BOLD | A_UNDERLINE},
+                      A_BOLD},
     [STYLE_MATCH] = {{16, 220, A_UNDERLINE},
                      {COLOR_BLACK, COLOR_YELLOW, A_UNDERLINE},
                      A_BOLD | A_UNDERLINE},
-    [STYLE_DETAIL] = {{31, OWN, A_NORMAL}, {COLOR_CYAN, OWN, A_NORMAL}, A_NORMAL},
-    [STYLE_STRING] = {{136, OWN, A_NORMAL}, {COLOR_GREEN, OWN, A_NORMAL}, A_NORMAL},
-    [STYLE_WARNING] = {{166, OWN, A_BOLD}, {COLOR_YELLOW, OWN, A_BOLD}, A_BOLD},
-    [STYLE_COOL] = {{35, OWN, A_NORMAL}, {COLOR_GREEN, OWN, A_NORMAL}, A_NORMAL},
-    [STYLE_WARM] = {{172, OWN, A_NORMAL}, {COLOR_YELLOW, OWN, A_NORMAL}, A_NORMAL},
-    [STYLE_HOT] = {{203, OWN, A_NORMAL}, {COLOR_RED, OWN, A_NORMAL}, A_NORMAL},
-    [STYLE_WORSE] = {{203, OWN, A_NORMAL}, {COLOR_RED, OWN, A_NORMAL}, A_NORMAL},
-    [STYLE_BETTER] = {{35, OWN, A_NORMAL}, {COLOR_GREEN, OWN, A_NORMAL}, A_NORMAL},
+    [STYLE_DETAIL] = {{31, DEFAULT_COLOUR, A_NORMAL},
+                      {COLOR_CYAN, DEFAULT_COLOUR, A_NORMAL},
+                      A_NORMAL},
+    [STYLE_STRING] = {{136, DEFAULT_COLOUR, A_NORMAL},
+                      {COLOR_GREEN, DEFAULT_COLOUR, A_NORMAL},
+                      A_NORMAL},
+    [STYLE_WARNING] = {{166, DEFAULT_COLOUR, A_BOLD},
+                       {COLOR_YELLOW, DEFAULT_COLOUR, A_BOLD},
+                       A_BOLD},
+    [STYLE_COOL] = {{35, DEFAULT_COLOUR, A_NORMAL},
+                    {COLOR_GREEN, DEFAULT_COLOUR, A_NORMAL},
+                    A_NORMAL},
+    [STYLE_WARM] = {{172, DEFAULT_COLOUR, A_NORMAL},
+                    {COLOR_YELLOW, DEFAULT_COLOUR, A_NORMAL},
+                    A_NORMAL},
+    [STYLE_HOT] = {{203, DEFAULT_COLOUR, A_NORMAL},
+                   {COLOR_RED, DEFAULT_COLOUR, A_NORMAL},
+                   A_NORMAL},
+    [STYLE_WORSE] = {{203, DEFAULT_COLOUR, A_NORMAL},
+                     {COLOR_RED, DEFAULT_COLOUR, A_NORMAL},
+                     A_NORMAL},
+    [STYLE_BETTER] = {{35, DEFAULT_COLOUR, A_NORMAL},
+                      {COLOR_GREEN, DEFAULT_COLOUR, A_NORMAL},
+                      A_NORMAL},
 };
 
 /* clang-format off */
@@ -78,7 +104,7 @@ void theme_start(void)
     theme.glyphs = has_colors() && strcmp(nl_langinfo(CODESET), "UTF-8") == 0 ? &unicode : &ascii;
 }
 
-/* Of the first 8 colours, the one that has the channels which stand out in this one. */
+/* Returns the basic colour that has the same dominant channels as this one. */
 static short nearest_of_8(int colour)
 {
     enum { FIRST_OF_CUBE = 16, FIRST_GREY = 232 };
@@ -99,11 +125,12 @@ static struct colours colours_of(enum style style)
         return theme_has_256_colours() ? looks[style].of_256 : looks[style].of_8;
     short colour = (short)((style - STYLE_INK) % 256);
     if (theme_has_256_colours())
-        return style < STYLE_BOX ? (struct colours){colour, OWN, A_NORMAL}
+        return style < STYLE_BOX ? (struct colours){colour, DEFAULT_COLOUR, A_NORMAL}
                                  : (struct colours){TRUE_BLACK, colour, A_NORMAL};
     colour = nearest_of_8(colour);
     if (style < STYLE_BOX)
-        return (struct colours){(short)(colour == COLOR_WHITE ? OWN : colour), OWN, A_NORMAL};
+        return (struct colours){(short)(colour == COLOR_WHITE ? DEFAULT_COLOUR : colour),
+                                DEFAULT_COLOUR, A_NORMAL};
     return (struct colours){colour == COLOR_BLUE ? COLOR_WHITE : COLOR_BLACK, colour, A_NORMAL};
 }
 
@@ -127,7 +154,7 @@ attr_t theme_attributes(enum style style)
     if (!theme.colours)
         return style < STYLE_INK ? looks[style].without : A_NORMAL;
     struct colours colours = colours_of(style);
-    if (colours.ink != OWN && !theme.pairs[style])
+    if (colours.ink != DEFAULT_COLOUR && !theme.pairs[style])
         theme.pairs[style] = pair_for(colours);
     return colours.attributes | (attr_t)COLOR_PAIR(theme.pairs[style]);
 }
@@ -142,7 +169,7 @@ bool theme_has_colour(void)
     return theme.colours > 0;
 }
 
-/* A terminal of direct colours takes the numbers for shades of blue. */
+/* A direct-colour terminal would show the 256 colour numbers as shades of blue. */
 bool theme_has_256_colours(void)
 {
     return theme.colours == 256;

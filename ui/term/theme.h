@@ -9,7 +9,7 @@ enum style {
     STYLE_TITLE,
     STYLE_FAINT,
     STYLE_KEY,
-    STYLE_FOCUS,    /* the title of the pane that has it */
+    STYLE_FOCUS,    /* the title of the pane with the focus */
     STYLE_SELECTED, /* in the pane with the focus */
     STYLE_CHOSEN,   /* selected in another pane */
     STYLE_MATCH,
@@ -21,8 +21,8 @@ enum style {
     STYLE_HOT,
     STYLE_WORSE,
     STYLE_BETTER,
-    STYLE_INK,                   /* plus one of the 256 colours: text in it */
-    STYLE_BOX = STYLE_INK + 256, /* likewise: black text on it */
+    STYLE_INK,                   /* add one of the 256 colours, for text in that colour */
+    STYLE_BOX = STYLE_INK + 256, /* add a colour, for black text on that background */
     STYLE_COUNT = STYLE_BOX + 256,
 };
 
@@ -35,10 +35,10 @@ struct glyphs {
     const char *bar, *half_bar, *swatch;
     const char *patterns[PATTERNS];    /* for areas that no colour tells apart */
     const char *across[9], *upward[9]; /* a cell filled by eighths */
-    const char *bracket[4];            /* none; its top, side and bottom */
+    const char *bracket[4];            /* none, and a bracket's top, side and bottom */
 };
 
-/* After curses has started. */
+/* Call this after curses has started. */
 void theme_start(void);
 attr_t theme_attributes(enum style style);
 const struct glyphs *theme_glyphs(void);
@@ -47,5 +47,5 @@ bool theme_has_colour(void);
 bool theme_has_256_colours(void);
 bool theme_has_blocks(void);
 
-/* By a cost's fraction of the whole. */
+/* Returns the style for a cost's fraction of the whole. */
 enum style theme_heat(double fraction);
