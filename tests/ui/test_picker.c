@@ -35,7 +35,7 @@ Test(picker, it_lists_only_profiles_and_marks_two_to_compare)
     struct picker picker = after(&entries, "\n");
     assert_selected("tuesday.stacks");
     cr_assert(picker.is_done && picker.run == 1 && picker.baseline == -1);
-    picker = after(&entries, "k j ");
+    after(&entries, "k j ");
     assert_shows("baseline monday/");
     assert_shows("this run tuesday.stacks");
     picker = after(&entries, " k\n");

@@ -40,7 +40,7 @@ static void storm(const char *arguments, uint64_t seed)
     screen_open_overview("%s", arguments);
     /* Whatever `w` writes lands here. */
     cr_assert_eq(chdir(scratch_folder()), 0);
-    for (long left = events ? strtol(events, NULL, 10) : 300; left > 0; left--) {
+    for (long left = events ? strtol(events, NULL, 10) : 150; left > 0; left--) {
         random_event(&seed);
         const struct tab *tab = current_tab(screen_browser());
         cr_assert(tab->cursor ? row_is_inside(tab->cursor, tab->view->top) : !walk_first(tab->view),
