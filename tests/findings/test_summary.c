@@ -573,3 +573,34 @@ Test(summary, a_hot_spot_tells_its_misses_only_where_they_were_counted)
     assert_contains(summary_of_cachegrind("Ir DLmr", "9000 100"), "one in 90 of its instructions");
     assert_silent_on(summary_of_cachegrind("Ir Dr", "9000 1500"), "last cache");
 }
+
+Test(summary, a_hang_groups_the_ranks_by_where_they_stand_and_the_odd_one_comes_first)
+{
+    const char *first = finding(summary_of("recording/hung"), 0);
+    assert_contains(first, "\"kind\": \"hang\"");
+    assert_contains(first, "No rank has moved for 12.0 s. Rank 1 is in MPI_Recv");
+    assert_contains(first, "anks 0, 2 and 3 are in MPI_Barrier");
+    assert_silent_on(summary_of("--time=0:2 recording/hung"), "\"hang\"");
+    assert_silent_on(summary_of("recording/ranks"), "\"hang\"");
+}
+
+Test(summary, a_callback_is_never_to_be_inlined)
+{
+    const char *summary = summary_of(scratch_text(
+        "out",
+        "events: Ir\nob=/home/app\nfl=a.c\nfn=main\n1 "
+        "9000000\ncob=/lib/libc.so.6\ncfi=qsort.c\ncfn=qsort\n"
+        "calls=1 1\n2 13000000\nob=/lib/libc.so.6\nfl=qsort.c\nfn=qsort\n1 1000000\ncob=/home/app\n"
+        "cfi=a.c\ncfn=compare\ncalls=3000000 5\n1 12000000\nob=/home/app\nfl=a.c\nfn=compare\n5 "
+        "12000000\n"));
+    assert_contains(summary, "compare is a hot spot");
+    assert_silent_on(summary, "\"calls\"");
+}
+
+/* Its parallel loops have 19 s of user time, in a run of 37 s. */
+Test(summary, the_forecast_of_one_dvm_processor_divides_its_parallel_loops)
+{
+    assert_contains(
+        summary_of("dvm-trace/intervals"),
+        "\"forecast\": [{\"workers\": 2, \"length\": 27.5}, {\"workers\": 4, \"length\": 22.75}");
+}

@@ -1,6 +1,7 @@
 /* What the programs that write trace events mean by their categories, names and lanes. */
 #include "tests/support/ask.h"
 #include "tests/support/loaded.h"
+#include "tests/support/summaries.h"
 
 #include <string.h>
 
@@ -75,6 +76,18 @@ Test(trace_producers, pytorch_tells_its_gpu_calls_copies_and_collectives)
         const char *path = trace(DISTRIBUTED, slice(10, cases[i].category, cases[i].name, 0, 1));
         cr_assert_eq(hint_of(path, cases[i].name), cases[i].hint, "%s", cases[i].name);
     }
+}
+
+Test(trace_producers, the_summary_of_gpu_time_has_every_kernel_and_nccl_as_communication)
+{
+    const char *path = trace(
+        DISTRIBUTED, ALL(slice(10, "cpu_op", "aten::mm", 0, 10), slice(21, "kernel", "sgemm", 0, 6),
+                         slice(21, "kernel", "ncclDevKernel_AllReduce", 6, 10)));
+    const char *summary = summary_of(keep(format_text("--metric=gpu %s", path)));
+    assert_near(activity(summary, "communication"), 0.4);
+    assert_contains(finding(summary, 0), "The kernel sgemm takes 6.00 s");
+    assert_contains(finding(summary, 1),
+                    "\"communication\", \"name\": \"ncclDevKernel_AllReduce\"");
 }
 
 Test(trace_producers, categories_are_free_labels_outside_pytorch)
