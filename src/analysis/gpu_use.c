@@ -8,6 +8,7 @@
 #include "model/metric.h"
 #include "model/profile.h"
 #include "model/threads/thread.h"
+#include "model/time/spans.h"
 #include "model/time/times.h"
 #include "model/values.h"
 #include "study/compare/noise.h"
@@ -142,34 +143,9 @@ static void find_stalls(const struct attribution *table, struct gpu_use *use)
     }
 }
 
-typedef ARRAY(struct time_range) range_list;
-
-static int by_start(const void *left, const void *right)
-{
-    return ORDER(((const struct time_range *)left)->from, ((const struct time_range *)right)->from);
-}
-
-/* Joins the ranges that overlap, and returns their length. */
-static double merge_ranges(range_list *ranges)
-{
-    array_sort(ranges, by_start);
-    size_t kept = 0;
-    array_each (range, ranges) {
-        if (kept && range->from <= ranges->items[kept - 1].to)
-            ranges->items[kept - 1] = time_union(ranges->items[kept - 1], *range);
-        else
-            ranges->items[kept++] = *range;
-    }
-    ranges->count = kept;
-    double length = 0;
-    array_each (range, ranges)
-        length += (double)(range->to - range->from);
-    return length;
-}
-
 /* Adds the time of the spans that lies outside the ranges to their procedures. */
 static void add_outside(const struct attribution *table, const span_list *spans,
-                        const range_list *ranges, struct gpu_cost *by_procedure)
+                        const time_range_list *ranges, struct gpu_cost *by_procedure)
 {
     size_t next = 0;
     array_each (span, spans) {
@@ -191,8 +167,8 @@ static void add_outside(const struct attribution *table, const span_list *spans,
 static bool measure_rank(const struct attribution *table, struct ids threads, struct gpu_use *use,
                          struct gpu_cost *meanwhile)
 {
-    range_list busy = {0};
-    range_list computing = {0};
+    time_range_list busy = {0};
+    time_range_list computing = {0};
     span_list spans = {0};
     uint32_t driver = NO_ID;
     for (const uint32_t *thread = threads.at; thread < threads.at + threads.count; thread++) {
@@ -211,9 +187,9 @@ static bool measure_rank(const struct attribution *table, struct ids threads, st
     }
     bool is_used = busy.count && driver != NO_ID;
     if (is_used) {
-        double time = merge_ranges(&busy);
+        double time = time_ranges_merge(&busy);
         use->busy += cost_of_time(table, time);
-        use->bare_communication += cost_of_time(table, time - merge_ranges(&computing));
+        use->bare_communication += cost_of_time(table, time - time_ranges_merge(&computing));
         read_spans(table, thread_of_worker(table, driver), &spans);
         add_outside(table, &spans, &busy, meanwhile);
     }

@@ -151,12 +151,14 @@ bool origin_is_main(const char *name)
 
 bool origin_starts_or_ends_runtime(const char *name)
 {
-    return words_have("MPI_Init* PMPI_Init* mpi_init* pmpi_init* MPIR_Init* MPII_Init* shmem_init* "
-                      "gasnet_init* ompi_mpi_init MPI_Finalize* PMPI_Finalize* mpi_finalize* "
-                      "pmpi_finalize* MPII_Finalize* ompi_mpi_finalize shmem_finalize* "
-                      "ncclCommInit* cuInit cuCtxCreate* cuCtxDestroy* cuDevicePrimaryCtx* "
-                      "cudaDeviceReset hipInit hipDeviceReset",
-                      name);
+    /* Fortran compilers append underscores, but `mpi_init_grid` is the user's own procedure. */
+    return words_have(
+        "MPI_Init* PMPI_Init* MPIR_Init* MPII_Init* mpi_init mpi_init_ mpi_init__ mpi_init_thread* "
+        "mpi_init_f08* pmpi_init* ompi_mpi_init shmem_init* gasnet_init* MPI_Finalize* "
+        "PMPI_Finalize* MPII_Finalize* mpi_finalize mpi_finalize_ mpi_finalize__ mpi_finalize_f08* "
+        "pmpi_finalize* ompi_mpi_finalize shmem_finalize* ncclCommInit* cuInit cuCtxCreate* "
+        "cuCtxDestroy* cuDevicePrimaryCtx* cudaDeviceReset hipInit hipDeviceReset",
+        name);
 }
 
 bool origin_enters_communication(const char *name)
@@ -168,7 +170,10 @@ bool origin_enters_communication(const char *name)
 
 bool origin_is_collective(const char *name)
 {
-    return words_have("*MPI_Barrier* *MPI_All* *mpi_barrier* *mpi_all* *shmem_barrier_all*", name);
+    return words_have(
+        "*MPI_Barrier* *MPI_Allgather* *MPI_Allreduce* *MPI_Alltoall* "
+        "*mpi_barrier* *mpi_allgather* *mpi_allreduce* *mpi_alltoall* *shmem_barrier_all*",
+        name);
 }
 
 bool origin_is_lock(const char *name)

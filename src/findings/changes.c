@@ -182,6 +182,11 @@ static void report_row(const struct comparison *comparison, struct changed_row c
         find_step(study, shown, &difference);
 
     struct finding *finding = add_change(comparison, difference, changed.size);
+    /* One worker may have all of the growth, and then the run is longer by more than the mean. */
+    struct change length = comparison->whole.measures[RUN_LENGTH];
+    if (changed.size > 0 && !comparison->is_scaling)
+        finding->saving = fmax(finding->saving, fmin(changed.size * comparison->whole.workers_now,
+                                                     length.now - length.before));
     /* If work changed in the same direction, a change in waiting is only its symptom. */
     array_each (other, &comparison->rows)
         if (!comparison->is_scaling && !is_work(changed.row) && is_work(other->row) &&

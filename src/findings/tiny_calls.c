@@ -64,7 +64,6 @@ void tiny_calls_find(const struct detector *detector)
     double overhead = 0;
     uint32_t tiny = 0;
     for (size_t at = 0; at < count; at++) {
-
         if (calls[at] < MANY_CALLS || calls[at] * per_call < (1 - NEARLY_ALL) * costs[at])
             continue;
         overheads[at] = fmin(costs[at], calls[at] * per_call);

@@ -476,6 +476,29 @@ Test(summary, a_pipeline_in_each_process_is_no_team)
                  "hotspot hotspot ");
 }
 
+Test(summary, undoing_one_workers_regression_saves_all_of_it_and_not_the_mean)
+{
+    const char *before = "1/1 600 " MASTER "row\n1/2 600 " FOLLOWER "row\n";
+    const char *slower = "1/1 600 " MASTER "row\n1/2 1400 " FOLLOWER "row\n";
+    const char *first = finding(compared(slower, before), 0);
+    assert_contains(first, "The cost of row");
+    assert_near(number(first, "saving"), 800e6);
+}
+
+Test(summary, a_users_procedure_that_is_named_like_mpi_init_is_no_start_up)
+{
+    const char *summary = summary_for("1/1 600 main;mpi_init_grid\n1/1 400 main;solve\n");
+    assert_kinds(summary, "hotspot hotspot ");
+    assert_contains(finding(summary, 0), "mpi_init_grid is a hot spot");
+}
+
+Test(summary, lost_samples_are_no_hot_spot)
+{
+    const char *summary = summary_of("recording/lossy");
+    assert_contains(summary, "solve is a hot spot");
+    assert_silent_on(summary, "<not sampled> is a hot spot");
+}
+
 Test(summary, the_same_work_in_another_balance_is_a_change)
 {
     const char *even = "1/1 600 " MASTER "row\n1/2 600 " FOLLOWER "row\n";

@@ -88,8 +88,11 @@ static void set_activity(struct profile *profile, const char *frame, enum activi
 {
     name_id name = names_find(profile->names, frame, strlen(frame));
     array_each (procedure, &profile->procedures)
-        if (name && procedure->name == name)
+        if (name && procedure->name == name) {
             procedure->hint = activity;
+            /* Lost samples are nobody's code, and so cannot be a hot spot. */
+            procedure->is_runtime = frame == state_frames[STATE_UNSAMPLED].name;
+        }
 }
 
 void job_make_tree(struct job *job)

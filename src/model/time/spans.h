@@ -6,6 +6,7 @@
 #include "model/time/time_store.h"
 
 typedef ARRAY(struct time_span) time_span_list;
+typedef ARRAY(struct time_range) time_range_list;
 
 /* Where records overlap, the one that began first is kept whole. */
 time_span_list spans_of_records(const time_record_list *records);
@@ -13,3 +14,6 @@ time_span_list spans_of_records(const time_record_list *records);
 /* A sample of a clock covers the period before it. If no metric is a clock, a sample of the first
  * metric reaches back to the previous sample, unless that gap is over twice the median gap. */
 time_span_list spans_of_samples(const time_record_list *records, const struct profile *profile);
+
+/* Sorts the ranges and joins those that overlap. Returns their total length. */
+double time_ranges_merge(time_range_list *ranges);
