@@ -37,8 +37,9 @@ Test(sharing, every_fixture_gives_a_sound_picture_page_and_table)
 
 static const char *hostile_names(void)
 {
-    return scratch_text("run.folded", "main;</text><script>alert(1)</script>&\"\033\xff\xef\xbf\xbf 500\n"
-                                      "main;a|b`c``[x](www.example.org)@team *d* 400\n");
+    return scratch_text("run.folded",
+                        "main;</text><script>alert(1)</script>&\"\033\xff\xef\xbf\xbf 500\n"
+                        "main;a|b`c``[x](www.example.org)@team *d* 400\n");
 }
 
 Test(sharing, a_profiles_text_stays_text_in_svg_and_html)
@@ -61,9 +62,13 @@ Test(sharing, a_profiles_text_stays_text_in_markdown)
 
 Test(sharing, a_box_is_as_wide_as_its_cost_and_a_package_has_its_own_hue)
 {
-    const char *picture = printed("--report=svg %s", scratch_text("go.folded", "main.run;sort.Ints 75\nmain.run;net/http.Get 25\n"));
-    assert_contains(picture, "<title>sort.Ints: 75 75.0%</title><rect x=\"10\" y=\"73\" width=\"884\"");
-    assert_contains(picture, "<title>net/http.Get: 25 25.0%</title><rect x=\"895\" y=\"73\" width=\"294\"");
+    const char *picture =
+        printed("--report=svg %s",
+                scratch_text("go.folded", "main.run;sort.Ints 75\nmain.run;net/http.Get 25\n"));
+    assert_contains(picture,
+                    "<title>sort.Ints: 75 75.0%</title><rect x=\"10\" y=\"73\" width=\"884\"");
+    assert_contains(picture,
+                    "<title>net/http.Get: 25 25.0%</title><rect x=\"895\" y=\"73\" width=\"294\"");
     for (const char *fill = picture; (fill = strstr(fill + 1, "fill=\"#"));)
         cr_assert_eq(count(picture, keep(format_text("%.14s", fill))), 1, "%s", picture);
 }
@@ -81,7 +86,8 @@ Test(sharing, the_timeline_is_a_picture_too)
 Test(sharing, the_page_has_the_hot_lines_and_follows_hiding)
 {
     scratch_text("run/w.c", "void work(void)\n{\n    a(\"<b>\"); /* slow */\n}\n");
-    const char *path = scratch_text("run/callgrind.out", "events: Ir\nfl=w.c\nfn=work\n3 900\nfn=idle\n9 100\n");
+    const char *path =
+        scratch_text("run/callgrind.out", "events: Ir\nfl=w.c\nfn=work\n3 900\nfn=idle\n9 100\n");
     const char *page = printed("--report=html %s", path);
     assert_contains(page, "<span class=string>&#34;&#60;b&#62;&#34;</span>");
     assert_contains(page, "<span class=comment>/* slow */</span>");

@@ -365,7 +365,8 @@ Test(browsing, the_selected_row_stays_readable_at_depth_500)
     screen_open("%s", scratch_text("deep", keep(format_text("%s 1\n", stack))));
     press("Enter");
     for (int depth = 500; depth > 400; depth--) {
-        cr_assert(ends_with(selected_line(), keep(format_text("frame_number_%d", depth))), "%s", screen_text());
+        cr_assert(ends_with(selected_line(), keep(format_text("frame_number_%d", depth))), "%s",
+                  screen_text());
         press("Up");
     }
 }
@@ -380,8 +381,9 @@ Test(browsing, escape_sequences_stay_text_and_wide_characters_keep_the_columns)
     press("i Esc y");
     cr_assert_null(strstr(screen_bytes(), "\033]0;"));
     cr_assert_null(strstr(screen_bytes(), "\xc2\x9b"));
-        assert_shows("  2    plain\n");
-    assert_shows("  2    \xe6\x97\xa5\xe6\x9c\xac\n");}
+    assert_shows("  2    plain\n");
+    assert_shows("  2    \xe6\x97\xa5\xe6\x9c\xac\n");
+}
 
 static bool refuse(void *state, const char *phase, double fraction)
 {
@@ -487,7 +489,9 @@ Test(browsing, a_few_cells_are_enough)
 
 static void open_chain(void)
 {
-    screen_open("%s", scratch_text("chain", "boot;start;main;solve 70\nboot;start;main;save;pack;zip;crc 30\n"));
+    screen_open(
+        "%s",
+        scratch_text("chain", "boot;start;main;solve 70\nboot;start;main;save;pack;zip;crc 30\n"));
 }
 
 Test(browsing, a_chain_of_calls_is_one_row_that_opens)

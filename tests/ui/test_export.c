@@ -16,7 +16,8 @@ static const char *write_after(const char *keys, const char *name)
     type(keep(format_text("w%s\n", name)));
     const char *command = strstr(screen_browser()->message, "\nproftree ");
     cr_assert_not_null(command, "%s", screen_text());
-    cr_assert_str_eq(shell("%s%s", PROGRAM, command + strlen("\nproftree")).output, file_text(name), "%s", command);
+    cr_assert_str_eq(shell("%s%s", PROGRAM, command + strlen("\nproftree")).output, file_text(name),
+                     "%s", command);
     return file_text(name);
 }
 

@@ -25,7 +25,7 @@ Test(panes, source_is_found_by_suffix_and_shows_each_lines_cost)
     scratch_text("run/lib/w.c", source);
     screen_open("%s", two_sites());
     press("s");
-        assert_shows("- w.c:2, lines with their calls");
+    assert_shows("- w.c:2, lines with their calls");
     assert_shows(">       99  99.0% #   2     spin(); /* ?[2J */\n");
     assert_shows("        70  70.0% o   6     work();\n");
     press("}");
@@ -33,7 +33,8 @@ Test(panes, source_is_found_by_suffix_and_shows_each_lines_cost)
     press("} } {");
     assert_shows("w.c:7,");
     press("Up");
-    assert_shows("w.c:6,");}
+    assert_shows("w.c:6,");
+}
 
 Test(panes, the_source_opens_at_the_hottest_line_and_steps_in_order_of_cost)
 {

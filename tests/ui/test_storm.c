@@ -10,9 +10,9 @@ TestSuite(storm, .fini = screen_close);
 
 static void random_event(uint64_t *seed)
 {
-    static const char *const texts[] = {"a\n",        "e|i",      ".\n",     "[\n",
-                                        "module:.\n", "file:c\n", "^m\n",    "$1/${calls}\n",
-                                        "$1*2\n",     "\n",       "0x1000\n", "a.svg\n", "a.html\n", "a.md\n"};
+    static const char *const texts[] = {
+        "a\n",           "e|i",    ".\n", "[\n",      "module:.\n", "file:c\n", "^m\n",
+        "$1/${calls}\n", "$1*2\n", "\n",  "0x1000\n", "a.svg\n",    "a.html\n", "a.md\n"};
     unsigned kind = roll(seed, 100);
     enum action action = 1 + roll(seed, ACTION_COUNT - 1);
     struct browser *browser = screen_browser();

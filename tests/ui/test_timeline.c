@@ -69,8 +69,10 @@ Test(timeline_pane, with_256_colours_its_cells_have_no_letters)
 {
     if (!setlocale(LC_CTYPE, "C.UTF-8"))
         cr_skip_test("there is no C.UTF-8 locale");
-    screen_open_on("xterm-256color", 81, 24,
-                   keep(format_text("--view=timeline --focus=refine %s", schedule_steps((struct steps){3, .extra = 1, .growth = 1, .start = 1}))));
+    screen_open_on(
+        "xterm-256color", 81, 24,
+        keep(format_text("--view=timeline --focus=refine %s",
+                         schedule_steps((struct steps){3, .extra = 1, .growth = 1, .start = 1}))));
     assert_shows("process 2 thread 2 ▅▅▅▅▅▅▅▅▅▅▅▅▇▇▇▇▇▇▅▅▅▅▅▅▇▇▇▇▇▇▇▇▇▇▇▇▅▅▅▅▅▅▇▇");
     assert_shows("▇ MPI_Allreduce  ▇ advance  ▇ refine");
 }
@@ -144,8 +146,8 @@ Test(timeline_pane, many_lanes_are_banded_or_scroll)
 Test(timeline_pane, is_the_evidence_of_time_off_the_cpu)
 {
     setenv("NO_COLOR", "1", true);
-    screen_open_overview("%s",
-                planted_in_time("run", "1/1 200 main;relax\n1/1 600 -\n1/1 200 main;relax\n"));
+    screen_open_overview(
+        "%s", planted_in_time("run", "1/1 200 main;relax\n1/1 600 -\n1/1 200 main;relax\n"));
     press("Enter");
     assert_shows("RRRRRRRR    ");
     press("Backspace");

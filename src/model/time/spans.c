@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "model/time/times.h"
 #include "model/unit.h"
 
 #include <stdlib.h>

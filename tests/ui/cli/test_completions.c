@@ -47,7 +47,8 @@ Test(completions, bash_offers_the_values_of_an_option)
 {
     cr_assert_str_eq(offered("--view = call"), "callers\ncallees\n");
     cr_assert_str_eq(offered("--view f"), "flat\n");
-    cr_assert_str_eq(offered("--report ="), "text\ncsv\njson\nfolded\npprof\nmarkdown\nsvg\nhtml\n");
+    cr_assert_str_eq(offered("--report ="),
+                     "text\ncsv\njson\nfolded\npprof\nmarkdown\nsvg\nhtml\n");
     cr_assert_str_eq(offered("--gr"), "(nospace)\n--group-by=\n");
 }
 
