@@ -34,7 +34,7 @@ enum {
     LONGEST_LIVE_PERIOD = SECOND / 10,
     /* Ring buffers use locked memory, which is scarce. Once there are this many, a thread gets a
      * ring only when it runs. */
-    FREE_RINGS = 48,
+    RINGS_BEFORE_RATIONING = 48,
 };
 
 struct process {
@@ -219,7 +219,7 @@ static void give_ring(struct recorder *recorder, struct thread_watch *watch, int
     bool wants = watch->ring.page ? has->period != wanted->period || has->bytes != wanted->bytes
                                   : !watch->is_refused && !watch->bursts.pause_left &&
                                         !recorder->rings_are_scarce &&
-                                        (is_busy || recorder->ring_count < FREE_RINGS);
+                                        (is_busy || recorder->ring_count < RINGS_BEFORE_RATIONING);
     if (!wants)
         return;
     recorder->ring_count += !watch->ring.page;
@@ -237,15 +237,15 @@ static void close_thread(struct recorder *recorder, struct thread_watch *watch, 
 
 /* New threads are appended during the loop, so they are examined and get a ring in this same
  * step. */
-static void look_at_threads(struct recorder *recorder, int64_t now, bool at_all)
+static void look_at_threads(struct recorder *recorder, int64_t now, bool looks_at_all)
 {
     size_t kept = 0;
     size_t rings = 0;
     for (size_t at = 0; at < recorder->threads.count; at++) {
         struct thread_watch *watch = recorder->threads.items[at];
         struct watched_process *process = watch->process;
-        enum look look =
-            at_all || thread_watch_is_due(watch, now) ? thread_watch_look(watch) : LOOK_UNCHANGED;
+        enum look look = looks_at_all || thread_watch_is_due(watch, now) ? thread_watch_look(watch)
+                                                                         : LOOK_UNCHANGED;
         recorder->threads.items[at] = NULL;
         if (look == LOOK_HAS_EXITED) {
             close_thread(recorder, watch, true);

@@ -1,5 +1,5 @@
-/* Records some processes and their descendants into a log. It puts nothing into them, sends them no
- * signal and never stops them. */
+/* Records some processes and their descendants into a log. The recorder injects no code into them,
+ * sends them no signal and never stops them. */
 #pragma once
 
 #include "base/error.h"
@@ -11,7 +11,7 @@ enum { USUAL_RATE = 100, HIGHEST_RATE = 2000 };
 
 struct recorder_settings {
     uint32_t rate;   /* initial samples per second and thread; 0 for the default */
-    bool stays_live; /* someone is watching, so the rate must stay high */
+    bool stays_live; /* the log is shown live, so the rate must stay high */
 };
 
 struct recorder;
@@ -21,8 +21,8 @@ struct recorder *recorder_open(struct recorder_settings settings, struct error *
 /* Starts the log. The caller closes the file. All logs of one job get the same `job` name. */
 bool recorder_start(struct recorder *recorder, int file, const char *job, struct error *error);
 
-/* Watches a process and its descendants. With `is_new` its time counts from its own start, and
- * otherwise from now. */
+/* Watches a process and its descendants. With `is_new`, the process's time counts from when it
+ * started, and otherwise from now. */
 void recorder_add(struct recorder *recorder, pid_t process, bool is_new);
 
 /* Examines the threads once. Returns the nanoseconds until the next step, or 0 if no thread is

@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* These are newer than the oldest headers that proftree builds with. */
+/* These constants are missing from the oldest kernel headers that proftree builds with. */
 enum { OPEN_CLOSE_ON_EXEC = 8, TYPE_MMAP2 = 10, MISC_COMM_IS_EXEC = 1 << 13 };
 enum { WORD = sizeof(uint64_t), LARGEST_STACK_COPY = 16 << 10, SAMPLE_WITHOUT_STACK = 512 };
 
@@ -30,7 +30,8 @@ size_t ring_smallest_size(void)
     return page_size() > SMALLEST ? page_size() : SMALLEST;
 }
 
-/* Samples of both events have the same fields. Only those of page faults have an ADDR. */
+/* Samples of the clock and of page faults have the same fields. Only a page fault has a nonzero
+ * ADDR, which is how parse_sample distinguishes them. */
 static struct perf_event_attr describe_event(struct ring_settings settings, uint64_t config,
                                              uint64_t period)
 {
@@ -84,7 +85,8 @@ void ring_close(struct ring *ring)
     *ring = (struct ring){0};
 }
 
-/* A thread that does nothing but fault then gets a few of these samples in each period. */
+/* The period is chosen so that a thread that does nothing but fault gets a few fault samples in
+ * each period of the clock. */
 uint64_t ring_fault_period(const struct ring *ring)
 {
     enum { SLOW_FAULT_NANOSECONDS = 4000 };

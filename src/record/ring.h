@@ -1,5 +1,5 @@
-/* The kernel's samples of one thread: an event that counts its CPU time, and the ring buffer into
- * which the event puts the registers and the top of the stack once in each period. */
+/* Samples one thread with a perf event that counts its CPU time. Once in each period, the kernel
+ * writes the thread's registers and the top of its stack into the event's ring buffer. */
 #pragma once
 
 #include "base/array.h"
@@ -17,17 +17,17 @@ struct ring_settings {
 
 size_t ring_smallest_size(void);
 
-/* A zeroed one is closed. */
+/* A zeroed ring is closed. */
 struct ring {
     struct perf_event_mmap_page *page;
     int event;
-    int fault_event; /* 0 until it is asked for, and -1 if the kernel refused it */
+    int fault_event; /* 0 before ring_sample_faults, and -1 if the kernel refused the event */
     struct ring_settings settings;
 };
 
 enum ring_outcome { RING_OPENED, RING_REFUSED, RING_LACKS_MEMORY };
 
-/* On failure, errno tells why. */
+/* Sets errno on failure. */
 enum ring_outcome ring_open(struct ring *ring, pid_t thread, struct ring_settings settings);
 void ring_close(struct ring *ring);
 

@@ -125,10 +125,10 @@ static enum link try_frame_pointer(struct stack_walk *walk, struct unwinder unwi
     return walk->is_whole ? link : LINK_NONE;
 }
 
-/* Searches the stack for a sleeping thread's frame pointer. It normally lies just above what the
- * prologue reserved, but further up if the function has a variable-length array. Such an array may
- * hold stale return addresses, so a direct call of this very function is preferred to the first
- * address that could be right. */
+/* Searches the stack for a sleeping thread's frame pointer. It normally points just above the space
+ * that the prologue reserved, but further up if the function has a variable-length array. Such an
+ * array may hold stale return addresses, so a return address that follows a direct call of this
+ * function is preferred to the first plausible one. */
 static void search_frame(struct stack_walk *walk, const struct unwinder *unwinder, uint64_t pushed)
 {
     struct code_site site = last_site(walk);

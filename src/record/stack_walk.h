@@ -13,7 +13,7 @@ struct stack_walk {
 
     /* The result of the last walk. */
     id_list sites;   /* innermost first */
-    bool is_whole;   /* it reaches the thread's first frame */
+    bool is_whole;   /* the walk reached the thread's outermost frame */
     bool is_guessed; /* some callers were guessed, or were read after the sample was taken */
 
     struct process_code *code;
@@ -27,10 +27,10 @@ struct stack_walk {
 void stack_walk_sample(struct stack_walk *walk, struct process_code *code, pid_t thread,
                        const struct ring_record *sample);
 
-/* The kernel reveals only these two registers of a sleeping thread. Returns false if its memory may
- * not be read. */
+/* The kernel reveals only the stack pointer and the program counter (`address`) of a sleeping
+ * thread. Returns false if the recorder has no permission to read its memory. */
 bool stack_walk_sleeper(struct stack_walk *walk, struct process_code *code, pid_t thread,
                         uint64_t stack_pointer, uint64_t address);
 
-/* The node of the last stack. */
+/* Adds the stack of the last walk to the call tree below `root`, and returns its innermost node. */
 uint32_t stack_walk_node(const struct stack_walk *walk, uint32_t root);

@@ -1,4 +1,5 @@
-/* One thread's records in the log: who it is, and the spans into which its life is divided. */
+/* Writes one thread's records to the log: its identity, and the spans of time that make up its
+ * life. */
 #pragma once
 
 #include "record/call_tree.h"

@@ -47,7 +47,7 @@ static bool read_schedstat(struct thread_watch *watch, struct schedstat *counts)
            scan_decimal(&at, &counts->slices);
 }
 
-static void notice_exec(struct thread_watch *watch)
+static void check_for_exec(struct thread_watch *watch)
 {
     struct watched_process *process = watch->process;
     struct sampler *sampler = watch->sampler;
@@ -64,7 +64,7 @@ static void notice_exec(struct thread_watch *watch)
             (struct bytes){(const unsigned char *)environment, sampler->reader.text.count});
 }
 
-static void notice_identity(struct thread_watch *watch)
+static void log_identity_if_changed(struct thread_watch *watch)
 {
     enum { MOST_CPUS = 8192 };
     cpu_set_t cpus[MOST_CPUS / CPU_SETSIZE];
@@ -89,9 +89,9 @@ static void notice_identity(struct thread_watch *watch)
     free(affinity);
 }
 
-/* Attributes system time without a stack to I/O or to page faults, whichever is estimated to have
- * cost more since the last call. If neither explains a tenth of it, it stays plain system time. The
- * estimates are those of a fast machine. */
+/* Attributes system time to I/O or to page faults, whichever is estimated to have cost more since
+ * the last call. If neither explains a tenth of `length`, it stays plain system time. The costs per
+ * fault, call and byte are those of a fast machine. */
 static enum log_state explain_system_time(struct thread_watch *watch, int64_t length)
 {
     enum { FAULT_COST = 700, CALL_COST = 300, BYTES_IN_NANOSECOND = 4 };
@@ -140,9 +140,9 @@ struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_p
     }
     watch->log = (struct thread_log){&sampler->tree, sampler->thread_count++, start, .end = start};
     watch->looked_at = watch->bursts.window_start = start;
-    notice_exec(watch);
+    check_for_exec(watch);
     watch->node = process->root;
-    notice_identity(watch);
+    log_identity_if_changed(watch);
     return watch;
 }
 
@@ -173,8 +173,9 @@ static void place_periods(struct thread_watch *watch, uint32_t node, enum log_st
     }
 }
 
-/* Page faults can be sampled although the kernel cannot, so their system time gets the stack of the
- * last such sample. That is stale if many have happened since, as they do inside system calls. */
+/* Page faults can be sampled even without permission to sample the kernel, so their system time
+ * gets the stack of the last sampled fault. That stack is stale if many faults have happened since,
+ * as when they occur inside system calls. */
 static uint32_t node_of_faults(struct thread_watch *watch)
 {
     watch->has_many_faults = true;
@@ -197,8 +198,9 @@ static void place_system_time(struct thread_watch *watch, struct drain *drain, u
     place_periods(watch, node, drain->system_state, length);
 }
 
-/* Without the right to sample the kernel, a period that ends there gives no sample. That time is
- * recorded without a stack, since the stack of a neighbouring sample would blame the wrong code. */
+/* Without permission to sample the kernel, a period that ends in kernel mode gives no sample. That
+ * time is recorded without a stack, since the stack of a neighbouring sample would blame the wrong
+ * code. */
 static void place_missed_periods(struct thread_watch *watch, struct drain *drain, int64_t count)
 {
     int64_t period = watch->ring.settings.period;
@@ -287,9 +289,9 @@ static void place_wait(struct thread_watch *watch)
     watch->pending_wait = 0;
 }
 
-/* The time up to `now` that is neither in a span nor counted as running or waiting for a core. For
- * a sleeping thread that is exactly its sleep. For any other it is too much, since the kernel
- * updates its counters late. */
+/* Returns the time up to `now` that is neither in a span nor counted as running or waiting for a
+ * core. For a sleeping thread, that is exactly its unrecorded sleep. For a thread that is awake it
+ * is an overestimate, since the kernel updates its counters late. */
 static int64_t unplaced_sleep(const struct thread_watch *watch, int64_t now, int64_t count)
 {
     return now - watch->log.end - watch->pending_wait - watch->unsampled -
@@ -407,7 +409,7 @@ bool thread_watch_is_due(const struct thread_watch *watch, int64_t now)
     return now >= watch->next_look || !ring_is_empty(&watch->ring);
 }
 
-static int64_t increase(uint64_t *known, uint64_t value)
+static int64_t update_counter(uint64_t *known, uint64_t value)
 {
     int64_t more = at_least((int64_t)(value - *known), 0);
     *known = value;
@@ -453,9 +455,9 @@ static void end_burst(struct thread_watch *watch)
 
 static void take_counts(struct thread_watch *watch, struct schedstat counts)
 {
-    int64_t run = increase(&watch->run, counts.run);
-    int64_t slices = increase(&watch->slices, counts.slices);
-    watch->pending_wait += increase(&watch->wait, counts.wait);
+    int64_t run = update_counter(&watch->run, counts.run);
+    int64_t slices = update_counter(&watch->slices, counts.slices);
+    watch->pending_wait += update_counter(&watch->wait, counts.wait);
     watch->bursts.switches += slices;
     if (watch->ring.page) {
         watch->sampler->totals[TOTAL_SWITCHES] += (uint64_t)slices;
@@ -487,7 +489,8 @@ enum look thread_watch_look(struct thread_watch *watch)
     watch->process->code.is_fresh = false;
 
     bool sleeps = status.state != 'R';
-    /* Reading the count interrupts the thread, and a sample of the clock brings it anyway. */
+    /* Reading the count interrupts the thread, so avoid it where possible. Every clock sample
+     * contains the count anyway. */
     bool needs_count =
         sleeps || watch->is_asleep || watch->has_many_faults || ring_is_empty(&watch->ring);
     int64_t count = watch->ring.page && needs_count ? ring_count(&watch->ring) : 0;
@@ -503,8 +506,8 @@ enum look thread_watch_look(struct thread_watch *watch)
         place_unsampled(watch);
     if (watch->pending_wait >= period)
         place_wait(watch);
-    notice_exec(watch);
-    notice_identity(watch);
+    check_for_exec(watch);
+    log_identity_if_changed(watch);
 
     uint32_t sleep_node = sleeps ? node_of_sleeper(watch) : 0;
     if (has_run)

@@ -32,7 +32,7 @@ struct watched_process {
     struct process_code code;
     struct placement placement;
     uint64_t image;
-    uint32_t root; /* the node of its command */
+    uint32_t root; /* the call tree's node for the process's command */
     uint32_t thread_count;
     bool has_lost_thread;
 };
@@ -45,7 +45,7 @@ struct bursts {
     int64_t switches;
     int64_t pause; /* the CPU time between bursts, or 0 if there is no need for any */
     int64_t pause_left;
-    uint32_t node; /* of the first sample in this look, or of the one before the pause */
+    uint32_t node; /* the stack of this look's first sample, or of the sample before the pause */
     enum log_state state;
 };
 
@@ -62,7 +62,7 @@ struct thread_watch {
     int64_t placed_count; /* how much of the ring's count has been placed */
     int64_t ring_run;     /* schedstat's running time since the ring was opened */
     struct bursts bursts;
-    bool is_refused; /* the kernel has refused it a ring */
+    bool is_refused; /* the kernel refused to open a ring for this thread */
 
     uint64_t run, wait, slices; /* schedstat, as it was last read */
     int64_t pending_wait, unsampled;

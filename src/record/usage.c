@@ -25,7 +25,8 @@ static uint64_t throttled_time(struct proc_reader *reader, const char *path)
     return proc_number(text, "throttled_usec") + proc_number(text, "throttled_time") / 1000;
 }
 
-/* For the caller to free. NULL if the process has no cgroup that can limit its CPU time. */
+/* Returns the path of the process's cgroup below /sys/fs/cgroup as a new string, or NULL if it has
+ * no cgroup that can limit its CPU time. */
 static char *find_cgroup(struct proc_reader *reader, pid_t process)
 {
     const char *text = proc_read_once(reader, process, 0, "cgroup");

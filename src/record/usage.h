@@ -10,8 +10,8 @@ struct io_bytes {
     uint64_t read, written;
 };
 
-/* A process's counts include those of the children that it has waited for. Leaves `bytes` alone if
- * they cannot be read. */
+/* A process's counts include those of the children that it has waited for. Leaves `bytes` unchanged
+ * if the counts cannot be read. */
 void usage_read_io(struct proc_reader *reader, struct proc_file *io, struct io_bytes *bytes);
 
 /* In bytes; 0 if it is not known. */

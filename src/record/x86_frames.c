@@ -21,11 +21,11 @@ uint64_t x86_reserved_bytes(const struct binary *binary, uint64_t function)
          * which only lengthens the search for the frame. */
         if (*rest.at == 0xe8)
             break;
-        if (bytes_start_with(rest, "\x48\x83\xec")) /* sub $byte, %rsp */
+        if (bytes_start_with(rest, "\x48\x83\xec")) /* sub $imm8, %rsp */
             return rest.at[OPERAND_AT] & 0x7f;
         if (bytes_start_with(rest, "\x48\x83\xc4\x80")) /* add $-128, %rsp */
             return 128;
-        if (bytes_start_with(rest, "\x48\x81\xec")) /* sub $word, %rsp */
+        if (bytes_start_with(rest, "\x48\x81\xec")) /* sub $imm32, %rsp */
             return (uint32_t)signed_32(rest.at + OPERAND_AT);
     }
     return 0;
@@ -40,8 +40,8 @@ static bool is_plt_entry(const struct binary *binary, uint64_t address)
     return bytes_start_with(code, "\xff\x25") || bytes_start_with(code, "\xf2\xff\x25");
 }
 
-/* Returns the size of the indirect call at this address, or 0 if there is none. The ModRM byte
- * after the opcode determines it. */
+/* Returns the size of the indirect call at this address, or 0 if there is none. The size follows
+ * from the ModRM byte after the opcode, and from the SIB byte if there is one. */
 static size_t indirect_call_size(const unsigned char *at, size_t room)
 {
     unsigned mode = at[1] >> 6, operation = at[1] >> 3 & 7, base = at[1] & 7;
@@ -49,11 +49,11 @@ static size_t indirect_call_size(const unsigned char *at, size_t room)
         return 0;
     if (mode == 3)
         return 2;
-    bool has_index = base == 4;
-    if (has_index && room > 2)
+    bool has_sib_byte = base == 4;
+    if (has_sib_byte && room > 2)
         base = at[2] & 7;
     size_t displacement = mode == 1 ? 1 : mode == 2 || base == 5 ? 4 : 0;
-    return 2 + (size_t)has_index + displacement;
+    return 2 + (size_t)has_sib_byte + displacement;
 }
 
 enum call_kind x86_call_before(const struct binary *binary, uint64_t return_address,

@@ -1,4 +1,4 @@
-/* What x86-64 machine code tells about a frame whose frame pointer is not known. */
+/* Inspects x86-64 machine code to help unwind a frame whose frame pointer is not known. */
 #pragma once
 
 #include "symbols/binary.h"
@@ -12,7 +12,7 @@ enum call_kind {
     CALL_DIRECT,
 };
 
-/* Tells what kind of call, if any, ends just before a return address. For a direct call it sets
- * `target`. */
+/* Returns the kind of call instruction, if any, that ends just before a return address. Sets
+ * `target` for a direct call. */
 enum call_kind x86_call_before(const struct binary *binary, uint64_t return_address,
                                uint64_t *target);

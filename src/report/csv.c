@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A spreadsheet takes a cell that starts with one of these for a formula, even inside quotes. */
+/* A spreadsheet treats a cell that starts with =, +, - or @ as a formula, even inside quotes. */
 static bool looks_like_formula(const char *text)
 {
     text += strspn(text, " ");

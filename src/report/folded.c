@@ -50,12 +50,13 @@ static bool is_frame(const struct view *view, const struct row *row)
            part_is_procedure(row_part(row));
 }
 
-static double known(double value)
+static double zero_if_unknown(double value)
 {
     return isnan(value) ? 0 : value;
 }
 
-/* The inclusive cost of the frames that are printed straight below a row. */
+/* The inclusive cost of the printed frames directly below a row. Sets `is_cut` if a row is left
+ * out. */
 static double cost_printed_below(struct stack_writer *writer, struct row *frame, uint32_t metric,
                                  bool *is_cut)
 {
@@ -70,7 +71,7 @@ static double cost_printed_below(struct stack_writer *writer, struct row *frame,
             if (!row_choice_takes(choice, below.at[i]))
                 *is_cut = true;
             else if (is_frame(view, below.at[i]))
-                cost += known(below.at[i]->values[column_of(metric, INCLUSIVE)]);
+                cost += zero_if_unknown(below.at[i]->values[column_of(metric, INCLUSIVE)]);
             else
                 array_push(&pending, below.at[i]);
         }
@@ -85,7 +86,7 @@ static double weight_of(struct stack_writer *writer, struct row *row, uint32_t m
 {
     const struct view *view = writer->report->view;
     double inclusive = row->values[column_of(metric, INCLUSIVE)];
-    double exclusive = known(row->values[column_of(metric, EXCLUSIVE)]);
+    double exclusive = zero_if_unknown(row->values[column_of(metric, EXCLUSIVE)]);
     /* A cycle's members have flat rows of their own. */
     if (view->layout.kind == VIEW_FLAT)
         return row_depth(view, row) || (row_part(row)->kind == KIND_CYCLE && row != view->top)
@@ -119,7 +120,7 @@ static void push_frame(struct stack_writer *writer, const char *name)
     free(inert);
 }
 
-/* Flame graph tools read no exponents. */
+/* Writes the weight without an exponent, which flame graph tools cannot parse. */
 static void put_weight(FILE *out, double weight)
 {
     enum { DIGITS = 12 };

@@ -1,4 +1,4 @@
-/* Why --fail-above failed, for the log of a build. */
+/* Explains in a build log why --fail-above failed. */
 #pragma once
 
 #include "view/gate.h"

@@ -72,7 +72,7 @@ static void put_values(struct table *table, const struct row *row)
         bool is_noise = change_is_noise(view->study, row->values, *column);
         bool has_more =
             is_noise || (*percent.text && column < columns->items + COLUMNS_WITH_PERCENT);
-        /* Two tildes would strike out what lies between them. */
+        /* The tilde is escaped, since Markdown strikes out the text between two tildes. */
         fprintf(table->report->out, "| %s%s ", *value.text == '~' ? "\\" : "", value.text);
         if (has_more)
             fprintf(table->report->out, "(%s) ", is_noise ? NOISE_WORD : percent.text);

@@ -28,8 +28,8 @@ static void put_ticks(FILE *out, size_t count)
         putc('`', out);
 }
 
-/* The delimiter is longer than any run of backticks in the text. Markdown splits a table at each
- * bar, even in code, so bars are escaped there. */
+/* Writes a code span, whose delimiter is longer than any run of backticks in the text. Markdown
+ * splits a table row at each "|", even in code, so that character is escaped in tables. */
 static void put_code(FILE *out, const char *text, size_t size, bool is_in_table)
 {
     size_t longest = 0;

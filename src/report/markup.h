@@ -1,4 +1,5 @@
-/* Writes a profile's text into XML, HTML and Markdown so that it stays text there. */
+/* Escapes a profile's text for XML, HTML and Markdown, so that it is never interpreted as
+ * markup. */
 #pragma once
 
 #include <stdio.h>
@@ -10,5 +11,5 @@ void markup_put_xml(FILE *out, const char *text);
 void markup_put_sentence(FILE *out, const char *text);
 /* Prints all of the text as code, for a cell of a Markdown table. */
 void markup_put_cell(FILE *out, const char *text);
-/* Prints lines that are already safe to print as a Markdown code block. */
+/* Prints lines as a Markdown code block. The caller must have made them safe with text_inert. */
 void markup_put_code_block(FILE *out, const char *lines);

@@ -62,10 +62,10 @@ static void put_string(struct writer *writer, unsigned field, const char *text)
 
 static void put_field(void *state, unsigned field, wire_buffer *message)
 {
-    enum { WORTH_PACKING = 1 << 16 };
+    enum { COMPRESS_AFTER_BYTES = 1 << 16 };
     struct writer *writer = state;
     wire_put_message(&writer->out, field, message);
-    if (writer->out.count > WORTH_PACKING)
+    if (writer->out.count > COMPRESS_AFTER_BYTES)
         flush(writer, Z_NO_FLUSH);
 }
 
@@ -109,7 +109,8 @@ static void put_types(struct writer *writer)
              pprof_string(writer->code, metrics[array_last(listed)].name));
 }
 
-/* Writes a caveat twice: for proftree, and as a comment, which other programs show. */
+/* Writes a caveat twice: in proftree's own field, and as a pprof comment, which other programs
+ * show. */
 static void put_caveat(struct writer *writer, const char *text)
 {
     wire_put(&writer->out, PROFILE_CAVEAT, pprof_string(writer->code, text));
@@ -181,21 +182,21 @@ static void put_values(struct writer *writer, const double *values)
     const double largest = 0x1p63 - 0x1p10;
     const double rounding = 1e-12;
     size_t count = writer->costs->metrics.count;
-    bool loses = false;
+    bool is_inexact = false;
     for (size_t at = 0; at < count; at++) {
         struct sample_type *type = &writer->types[at];
         double exact = values[at] * type->factor;
-        double due = fmax(-largest, fmin(largest, exact));
-        double whole = exact == 0 ? 0 : round(due + type->carry);
+        double clamped = fmax(-largest, fmin(largest, exact));
+        double whole = exact == 0 ? 0 : round(clamped + type->carry);
         whole = exact > 0 ? fmax(whole, 0) : whole;
-        type->carry += due - whole;
-        loses |= fabs(whole - exact) > rounding * fabs(exact);
+        type->carry += clamped - whole;
+        is_inexact |= fabs(whole - exact) > rounding * fabs(exact);
         wire_add_varint(&writer->inner, (uint64_t)(int64_t)whole);
     }
     wire_put_message(&writer->message, SAMPLE_VALUES, &writer->inner);
-    for (size_t at = 0; loses && at < count; at++)
+    for (size_t at = 0; is_inexact && at < count; at++)
         wire_add_double(&writer->inner, values[at] * writer->types[at].factor);
-    if (loses)
+    if (is_inexact)
         wire_put_message(&writer->message, SAMPLE_EXACT_VALUES, &writer->inner);
 }
 
@@ -231,8 +232,8 @@ static void write_costs(struct study *study, struct stack_costs *costs, FILE *fi
     put_types(&writer);
     put_facts(&writer, &study->runs[THIS_RUN]);
     put_threads(&writer);
-    /* After a failure the gzip stream is left unfinished, so nobody takes the file for a whole
-     * one. */
+    /* After a failure the gzip stream is left unfinished, so that no reader mistakes the file for a
+     * complete one. */
     if (stack_costs_walk(costs, put_sample, &writer, study->progress, &study->error) &&
         (!costs->are_lossy ||
          pprof_put_exact(costs, (struct exact_output){writer.code, put_field, &writer},

@@ -29,9 +29,10 @@ struct location {
     uint32_t unused;
 };
 
-/* Ids are 0 until they are made. */
+/* A scope's ids. `own` and `call` are 0 until their locations have been written. */
 struct scope_ids {
-    /* The enclosing frame, and one more than the position of its loop or line. */
+    /* The enclosing frame, and one more than the position in `parts` of the scope's loop or
+     * line. */
     uint32_t frame, part;
     uint32_t own, call; /* the location of its exclusive cost, and that of its call in its caller */
 };
@@ -154,7 +155,8 @@ static uint32_t function_in(struct pprof_code *code, uint32_t procedure, name_id
     return id;
 }
 
-/* A line's file is its function's, so code from another file needs a function of its own. */
+/* In pprof, a line has no file of its own, but uses its function's. So a procedure with code from
+ * another file needs a second function for that file. */
 static uint32_t function_of(struct pprof_code *code, struct location location)
 {
     name_id file = code->profile->procedures.items[location.procedure].place.file;

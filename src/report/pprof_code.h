@@ -23,5 +23,5 @@ void pprof_add_stack(struct pprof_code *code, uint32_t scope, wire_buffer *ids);
 #define POSITION_IN(table, value) pprof_position_in(table, COUNT_OF(table), value)
 size_t pprof_position_in(const unsigned *table, size_t count, unsigned value);
 
-/* pprof takes the first mapping for the program, so call this before any stack. */
+/* pprof treats the first mapping as the main program, so call this before adding any stack. */
 void pprof_name_program(struct pprof_code *code, const char *title);

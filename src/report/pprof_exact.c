@@ -21,9 +21,9 @@ struct writer {
     const struct profile *profile;
     struct exact_output output;
     wire_buffer message;
-    uint32_t *procedures; /* the number of each in the file; 0 until it is written */
+    uint32_t *procedures; /* by procedure: its number in the file; 0 until it is written */
     uint32_t procedure_count;
-    uint32_t *slots; /* the number of each in the file; 0 for the total and for those left out */
+    uint32_t *slots; /* by slot: its number in the file; 0 for the total and omitted slots */
     uint32_t slot_count;
 
     double *row;
@@ -47,8 +47,8 @@ static void put_place(struct writer *writer, struct place place)
     wire_put(&writer->message, ITEM_LINE, place.line);
 }
 
-/* Returns a procedure's number in the file. It may write a message, so call it before you begin
- * another. */
+/* Returns a procedure's number in the file. It may write the procedure's message, so call it before
+ * you begin another message. */
 static uint32_t number_procedure(struct writer *writer, uint32_t at)
 {
     if (at == NO_PROCEDURE || writer->procedures[at])
@@ -148,7 +148,7 @@ static void add_cell(struct writer *writer, uint32_t slot, uint32_t column, doub
     wire_add_double(&writer->cell_values, value);
 }
 
-/* The values are those that are shown, after the profile's formulas. */
+/* Writes a slot's values as they are shown, that is, after the profile's formulas are evaluated. */
 static void add_slot(struct writer *writer, const struct values *values, uint32_t slot)
 {
     const metric_list *metrics = &writer->profile->metrics;

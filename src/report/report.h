@@ -7,7 +7,8 @@
 
 extern const char *const report_format_names[REPORT_FORMATS];
 
-/* Fails if the view's values cannot be read. It stops early if writing fails; ask ferror. */
+/* Fails if the view's values cannot be read. A write error only stops the report early, so the
+ * caller must check ferror. */
 bool report_write(struct view *view, const struct report_options *options, FILE *out,
                   struct error *error);
 

@@ -29,7 +29,8 @@ static void pick_costliest(struct row_choice *choice, size_t most, const char *r
     explore_pick(choice->view, choice->view->top, most);
 }
 
-/* Rows that were searched for, or that an unusual order brings up, are wanted however small. */
+/* Returns the weight below which a row is left out. It is 0 with a search or an unusual sort order,
+ * since the user then wants the rows however small they are. */
 static double least_weight(const struct view *view)
 {
     uint32_t metric = view->order.metric;

@@ -21,11 +21,12 @@ struct report_options {
     enum report_format format;
     uint32_t depth, limit; /* NO_ID: not given */
     bool hot_path;
-    /* The width of text for people; 0 for scripts, which get whole names and small rows too. */
+    /* The width of the text in columns. 0 is for scripts, which get whole names and small rows
+     * too. */
     uint32_t width;
-    bool folds_change; /* folded stacks of a change have the baseline's value and this run's */
-    /* If set, the report has the rows that are open on the screen, and text has these columns. The
-     * view is not changed. */
+    bool folds_change; /* in a comparison, each folded stack has the values of both runs */
+    /* If set, the report has the rows that are open on the screen, and a table has these columns.
+     * The view is not changed. */
     const id_list *screen_columns;
 };
 
@@ -47,6 +48,6 @@ struct row_choice row_choice_for(struct view *view, const struct report_options 
 /* Whether a child is printed, given that its parent is. */
 bool row_choice_takes(const struct row_choice *choice, const struct row *row);
 
-/* Calls `visit` for each row in the order of display, until that returns false. */
+/* Calls `visit` for each chosen row in the order of display, until `visit` returns false. */
 void row_choice_walk(struct row_choice *choice, bool (*visit)(void *state, struct row *row),
                      void *state);

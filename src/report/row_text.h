@@ -1,4 +1,4 @@
-/* One row in one line, to paste into a message. */
+/* Describes a row in one line, for pasting into a message. */
 #pragma once
 
 #include "view/view.h"

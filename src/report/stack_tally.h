@@ -16,9 +16,9 @@ static inline void stack_tally_add(struct stack_tally *tally, uint32_t frames)
     tally->frames += frames;
 }
 
-/* Fails if it is past the limit. `advice` tells what to do then. */
+/* Fails if the tally exceeds the limit. The error message ends with `advice`. */
 bool stack_tally_fits(struct stack_tally tally, const char *advice, struct error *error);
 
-/* Returns a new array with each scope's depth in frames and loops. Returns NULL if the tree is too
- * shallow to pass the limit. */
+/* Returns a new array with each scope's depth in frames and loops. Returns NULL if the tree is so
+ * shallow that it cannot exceed the limit. */
 uint32_t *stack_tally_depths(const scope_list *tree);

@@ -14,7 +14,7 @@ struct summary_report {
     FILE *out;
 };
 
-/* A new string. */
+/* Returns a new string. */
 char *summary_title(const struct summary_report *report);
 
 void summary_put_text(const struct summary_report *report);

@@ -11,12 +11,14 @@ enum {
     SVG_LETTER = 7, /* the width of one character */
 };
 
-/* Starts a picture with room for this many lines under its title. Returns the first one's y. */
+/* Starts a picture with room for this many lines under its title. Returns the y of the first
+ * line. */
 int svg_start(FILE *out, const char *title, int lines);
 void svg_end(FILE *out);
 
 /* Prints text on the line whose top is at `y`. */
 void svg_put_text(FILE *out, int x, int y, const char *text);
-/* The colour is one of palette.h. `tip` is the tooltip, and `label`, which may be "", is inside. */
+/* `colour` is from palette.h. `tip` is the tooltip. `label` is drawn inside the box, and may be
+ * "". */
 void svg_put_box(FILE *out, int x, int y, int width, uint8_t colour, const char *tip,
                  const char *label);

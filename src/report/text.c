@@ -56,8 +56,8 @@ static bool is_of_one_run(const struct study *study, uint32_t column)
            study->infos.items[column_metric(column)].statistic == STATISTIC_IN_RUN;
 }
 
-/* Adds the column of one run of a series. With a width its heading is just "#2", since the loss
- * column names the metric. */
+/* Adds the column of one run of a series. If the width is limited, the heading is only the run's
+ * number, such as "#2", since the loss column names the metric. */
 static void add_run_column(struct table *table, uint32_t id)
 {
     const struct study *study = table->report->view->study;
@@ -107,8 +107,8 @@ static int spark_room(const struct table *table)
     return series ? (int)sparkline_width(series) + 2 : 0;
 }
 
-/* Returns the column to drop next. That is the last one, except that a series keeps its first and
- * last run the longest. */
+/* Returns the column to drop next. That is the rightmost one, except that in a series the runs
+ * between the first and the last are dropped first. */
 static size_t column_to_drop(struct table *table)
 {
     const struct study *study = table->report->view->study;
@@ -173,8 +173,9 @@ static void put_sparkline(const struct view *view, const struct row *row, FILE *
     fputs("  ", out);
 }
 
-/* Writes a row's numbers. A change within its noise is marked in place of its percentage, but for
- * scripts after the name. Returns the mark to put after the name. */
+/* Writes a row's numbers. If a change is within its noise, a mark replaces its percentage. In
+ * output for scripts, or without a percentage, the mark follows the name instead. Returns the text
+ * to put after the name. */
 static const char *put_values(struct table *table, const struct row *row)
 {
     const struct view *view = table->report->view;

@@ -25,7 +25,7 @@ static bool names_its_procedure(const struct view *view, const struct row *row)
            !row_depth(view, row);
 }
 
-/* Returns the columns that it took. */
+/* Returns the number of columns written. */
 static int put_indent(const struct name_column *column, const struct row *row, int step,
                       uint32_t deepest)
 {
@@ -67,8 +67,8 @@ static void put_fitted_name(const struct name_column *column, const struct row *
         column->width - put_indent(column, row, step, (uint32_t)(column->width * 2 / 5 / step));
     int whole_room = room;
     const char *remark = row_remark(view, row);
-    /* That a row is new or gone matters more than the end of its name; that it is inlined does not.
-     */
+    /* In a comparison, the name is shortened to make room for the remark, which may say that the
+     * row is new or gone. Otherwise the remark is dropped if it does not fit. */
     room -= study_compares(view->study) && room > SHORTEST_NAME ? (int)strlen(remark) : 0;
     char *name = shorten_name(facts.name, facts.file, room, TEXT_ELLIPSIS);
     if (names_its_procedure(view, row)) {

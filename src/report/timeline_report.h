@@ -1,11 +1,11 @@
-/* A run's timeline: cells as text, or every segment as JSON. */
+/* Writes a run's timeline as text, Markdown or SVG, or lists all of its segments as JSON. */
 #pragma once
 
 #include "report/row_choice.h"
 
 #include <stdio.h>
 
-/* The run must have times. The view gives the range, and whether to name spans by activity. If it
- * has a focus, its first row is marked. */
+/* The run must have times. The view gives the range, and whether to name spans by activity. If the
+ * view has a focus, the spans of its first row are marked. */
 bool timeline_report_write(struct view *view, const struct report_options *options, FILE *out,
                            struct error *error);

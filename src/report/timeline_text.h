@@ -10,5 +10,5 @@
 void timeline_put_text(FILE *out, const struct timeline *timeline, struct view *view,
                        const struct report_options *options);
 
-/* A new string. */
+/* Returns a new string. */
 char *timeline_title(const struct timeline *timeline, const struct study *study);

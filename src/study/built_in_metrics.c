@@ -13,8 +13,8 @@
 #include <string.h>
 #include <strings.h>
 
-/* An operand matches an event of that name, or one that event_meaning takes for the same. If two
- * rows have the same name, the first whose operands exist is used. */
+/* An operand matches an event of that name, or an event with the same event_meaning. If two rows
+ * have the same name, the first whose operands exist is used. */
 static const struct built_in {
     const char *name, *unit, *formula;
 } table[] = {
@@ -41,7 +41,7 @@ struct operands {
     enum side side;
 };
 
-/* A count of samples says nothing of how many events each stands for. */
+/* A metric in samples is no use as an operand, since the number of events per sample is unknown. */
 static bool counts_events(const struct study *study, uint32_t metric)
 {
     return metric < study_profile(study)->metrics.count && study->infos.items[metric].adds_up &&
@@ -62,7 +62,7 @@ static uint32_t resolve(void *state, const struct expr_reference *reference)
     return NO_ID;
 }
 
-static bool is_taken(const struct study *study, const char *name)
+static bool is_name_taken(const struct study *study, const char *name)
 {
     bool taken = false;
     array_each (definition, &study->settings.derive) {
@@ -79,7 +79,7 @@ static void add(struct study *study, struct built_in built_in, bool is_hidden)
 {
     struct metric metric = {built_in.name, built_in.unit, built_in.formula,
                             .hidden = {is_hidden, is_hidden}};
-    for (enum side side = 0; side < SIDES && !is_taken(study, built_in.name); side++)
+    for (enum side side = 0; side < SIDES && !is_name_taken(study, built_in.name); side++)
         metric.formula[side] = expr_parse(
             built_in.formula, &(struct expr_scope){resolve, &(struct operands){study, side}},
             &(struct expr_mistake){0});

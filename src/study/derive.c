@@ -202,9 +202,10 @@ void derive_compare(struct study *study, uint32_t metric)
         add_change(study, metric, study_add_metric(study, copy, (struct metric_info){0}));
 }
 
-/* Whether a formula can be summed over rows, since it is linear in metrics that can. It also sets
- * the unit, if all operands share one and none is scaled. */
-static bool is_sum_of_sums(const struct study *study, const struct expr *formula, const char **unit)
+/* Whether a formula can be summed over rows, which it can if it is linear and all of its operands
+ * can be summed. Also sets `unit`, if all operands have the same unit and none is scaled. */
+static bool formula_adds_up(const struct study *study, const struct expr *formula,
+                            const char **unit)
 {
     bool first = true;
     bool scaled = false;
@@ -230,7 +231,7 @@ char *derive_name_in(const char *definition)
     return format_text("%.*s", (int)trimmed_size(name, strcspn(name, "=")), name);
 }
 
-static bool is_taken(const struct study *study, const char *name)
+static bool is_name_taken(const struct study *study, const char *name)
 {
     uint32_t metric = study_find_metric(study, name);
     return strcmp(name, "calls") == 0 ||
@@ -242,9 +243,10 @@ static struct expr *parse_definition(const struct study *study, const char *defi
 {
     const char *equals = strchr(definition, '=');
     char *name = derive_name_in(definition);
-    *mistake = (struct expr_mistake){0, !equals || !*name       ? "expected NAME = EXPRESSION"
-                                        : is_taken(study, name) ? "a metric has this name already"
-                                                                : NULL};
+    *mistake =
+        (struct expr_mistake){0, !equals || !*name            ? "expected NAME = EXPRESSION"
+                                 : is_name_taken(study, name) ? "a metric has this name already"
+                                                              : NULL};
     free(name);
     if (!equals || mistake->cause)
         return NULL;
@@ -281,7 +283,7 @@ bool derive_metric(struct study *study, const char *definition, struct error *er
         metric.formula[side] = parse_definition(study, definition, side, &mistake);
     struct metric_info info = {.source = FROM_USER,
                                .adds_up =
-                                   is_sum_of_sums(study, metric.formula[INCLUSIVE], &metric.unit)};
+                                   formula_adds_up(study, metric.formula[INCLUSIVE], &metric.unit)};
     if (!info.adds_up)
         metric.unit = NULL;
     uint32_t added = study_add_metric(study, metric, info);

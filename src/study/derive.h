@@ -10,7 +10,8 @@ bool derive_changes(struct study *study, struct error *error);
 /* Adds a metric from NAME=EXPRESSION. */
 bool derive_metric(struct study *study, const char *definition, struct error *error);
 
-/* Whether derive_metric would accept the definition. A mistake's offset counts from its start. */
+/* Whether derive_metric would accept the definition. The offset in `mistake` counts from the start
+ * of the definition. */
 bool derive_check(const struct study *study, const char *definition, struct expr_mistake *mistake);
 
 /* The NAME of a definition, as a new string. */
@@ -25,8 +26,9 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
  */
 void derive_compare(struct study *study, uint32_t metric);
 
-/* The baseline profile's own number for the metric that this one is compared with, or NO_ID. */
+/* Returns the index, in the baseline's profile, of the metric that `metric` is compared with, or
+ * NO_ID. */
 uint32_t derive_counterpart(const struct study *study, uint32_t metric);
 
-/* The same for any run, whether or not the units convert. */
+/* Like derive_counterpart, but for any run, and even if the units cannot be converted. */
 uint32_t derive_counterpart_in(const struct study *study, uint32_t run, uint32_t metric);
