@@ -1,11 +1,11 @@
-/* A profile's costs within a range of time, on its own tree. */
+/* Makes a profile that has the same tree as another, but only the costs within a range of time. */
 #pragma once
 
 #include "model/profile.h"
 
-/* Returns a profile with the costs of a range. If the trace is a separate metric, that is its only
- * metric. `loaded` must have been scanned thoroughly. Both it and the pointer that `progress`
- * points to must outlive the result. NULL on failure. */
+/* Returns a profile with the costs of a range, or NULL on failure. If the trace is a separate
+ * metric, the result has only that metric. The time reader of `loaded` must have done a thorough
+ * scan. `loaded` and `*progress` must outlive the result. */
 struct profile *cut_time(const struct profile *loaded, struct time_range range,
                          const struct progress *const *progress, struct error *error);
 
@@ -13,5 +13,6 @@ struct profile *cut_time(const struct profile *loaded, struct time_range range,
 struct profile *cut_whole_trace(const struct profile *loaded,
                                 const struct progress *const *progress, struct error *error);
 
-/* Maps the result of either function onto `reduced`, a tree in which frames were hidden. */
+/* Maps `cut`, a result of cut_time or cut_whole_trace, onto `reduced`, a tree in which frames were
+ * hidden. */
 struct profile *cut_carry_over(const struct profile *cut, const struct profile *reduced);

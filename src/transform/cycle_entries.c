@@ -11,7 +11,7 @@
 struct debt {
     uint32_t payer;
     double owed;  /* the call's cost, less the exclusive cost of hidden members that it absorbed */
-    double calls; /* the calls that it now makes to visible members */
+    double calls; /* the number of redirected calls to visible members */
 };
 
 struct debtors {
@@ -35,7 +35,7 @@ static struct debt *debt_of(struct debtors *debtors, uint32_t payer)
     return &debtors->debts.items[at];
 }
 
-static void owe(struct debtors *debtors, uint32_t hidden, double cost)
+static void add_debt_to_payers(struct debtors *debtors, uint32_t hidden, double cost)
 {
     struct payer_range range = debtors->payers->ranges[hidden];
     for (size_t i = range.first; i < range.first + range.count; i++)
@@ -47,7 +47,8 @@ static void add_debts_of_member(struct debtors *debtors, uint32_t member)
 {
     const struct payers *payers = debtors->payers;
     const struct graph *graph = payers->graph;
-    owe(debtors, member,
+    add_debt_to_payers(
+        debtors, member,
         -values_get(payers->values, node_top_slot(&graph->nodes.items[member]), payers->column));
     struct ids arcs = buckets_get(&graph->arcs_in, member);
     for (uint32_t a = 0; a < arcs.count; a++) {
@@ -56,7 +57,7 @@ static void add_debts_of_member(struct debtors *debtors, uint32_t member)
                           ? 0
                           : values_get(payers->values, arc->slot, payers->column);
         if (payers->hidden[arc->caller])
-            owe(debtors, arc->caller, cost);
+            add_debt_to_payers(debtors, arc->caller, cost);
         else
             debt_of(debtors, arcs.at[a])->owed += cost;
     }

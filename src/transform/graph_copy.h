@@ -16,10 +16,11 @@ struct profile *graph_copy_start(const struct profile *origin, const struct prog
                                  const char *phase);
 
 void graph_copy_sum(struct profile *profile, graph_carrier *carry, void *state);
-/* Adds the cells of one of the origin's threads, or of all. */
+/* graph_copy_thread adds the cells of one of the origin's threads to `store`. graph_copy_threads
+ * copies every thread into the new profile. */
 void graph_copy_thread(const struct profile *origin, uint32_t thread, graph_carrier *carry,
                        void *state, struct thread_store *store, struct error *error);
 void graph_copy_threads(struct profile *profile, graph_carrier *carry, void *state);
 
-/* The profile is returned finished, or is freed on failure. */
+/* Finishes the profile and returns it. On failure, frees it and returns NULL. */
 struct profile *graph_copy_finish(struct profile *profile, struct error *error);

@@ -33,10 +33,11 @@
 struct rerouter {
     const struct graph *old;
     struct profile *profile;
-    uint32_t *renumbered; /* by old node; NO_ID for those that go */
+    uint32_t *renumbered; /* by old node: its new node, or NO_ID if it is removed */
     uint32_t hidden_procedure;
     bool has_contexts;
-    /* The sum is done, and threads no longer change what is marked as an estimate. */
+    /* The sum of all threads has been rerouted. A single thread must not change which existing
+     * nodes and arcs are marked as estimates. */
     bool sum_is_done;
     bool *has_lines; /* by old node */
     struct payers payers;
@@ -73,7 +74,7 @@ static void add_to_line(struct rerouter *rerouter, uint32_t node, struct place p
         cost);
 }
 
-/* What an arc or a root holds in one metric, or its calls. */
+/* The cost of an arc or a root in one metric, or its call count. */
 struct amount {
     double inclusive, exclusive;
 };
@@ -125,7 +126,8 @@ static void pay_own_cost(struct rerouter *rerouter, const struct node *hidden, s
         arc ? rerouter->renumbered[arc->caller]
             : graph_node(rerouter->profile, rerouter->hidden_procedure, hidden->context != 0);
     add(rerouter, new_node(rerouter, node)->slot, rerouter->column + EXCLUSIVE, cost);
-    /* A measured arc into the node gets only a share of this, unless it is the only one. */
+    /* If the caller has several incoming arcs with measured exclusive costs, each gets only an
+     * estimated share of this cost. */
     bool is_shared = arc && rerouter->old->arcs_have_exclusive &&
                      buckets_get(&rerouter->old->arcs_in, arc->caller).count > 1;
     if (!rerouter->sum_is_done)
@@ -161,7 +163,8 @@ static void carry_own_cost(struct rerouter *rerouter, uint32_t node)
         pay_own_cost(rerouter, old, rerouter->payers.all.items[i], own);
 }
 
-/* For a graph that will not be solved again. */
+/* Copies a node's inclusive cost. This is needed only if the new graph will not be solved, since
+ * solving computes it. */
 static void carry_inclusive_cost(struct rerouter *rerouter, uint32_t node)
 {
     const struct node *old = &rerouter->old->nodes.items[node];
@@ -191,7 +194,8 @@ static void add_call(struct rerouter *rerouter, uint32_t start, uint32_t callee,
     add_amount(rerouter, arc->slot, amount);
 }
 
-/* The fraction of a call into a junction that is left for the calls out of it. */
+/* Returns the fraction of an arc into a junction that belongs to the junction's callees. The rest
+ * is exclusive cost, which has moved to the payers. */
 static double passing_through(const struct rerouter *rerouter, const struct arc *arc)
 {
     if (arc->caller == arc->callee)
@@ -329,7 +333,7 @@ static void add_junctions(struct rerouter *rerouter)
     bool *leads = allocate(old->nodes.count, sizeof *leads);
     for (uint32_t turn = 0; turn < old->nodes.count; turn++) {
         uint32_t node = rerouter->payers.components.order[turn];
-        /* A cycle is taken to lead somewhere. */
+        /* A member of a cycle is assumed to lead to a visible procedure. */
         leads[node] = rerouter->renumbered[node] != NO_ID || graph_in_cycle(old, node) ||
                       calls_any(old, node, leads);
         if (!leads[node] || !rerouter->payers.is_junction[node])
@@ -371,7 +375,8 @@ static void add_spare_slots(struct rerouter *rerouter)
     values_free(&everywhere);
 }
 
-/* This cannot fail: a graph's threads are in memory, and need no more than add_spare_slots did. */
+/* This cannot fail: a graph's threads are in memory, and add_spare_slots has created every slot
+ * that a thread can need. */
 static void reroute_thread(void *state, uint32_t thread, struct thread_store *store)
 {
     struct rerouter *rerouter = state;
@@ -415,8 +420,8 @@ struct profile *hide_in_graph(const struct profile *origin, const bool *hidden,
     add_junctions(rerouter);
     graph_copy_sum(profile, carry_values, rerouter);
 
-    /* Threads are rerouted on demand only from a loaded profile, since an intermediate one is
-     * freed. */
+    /* Rerouting a thread on demand reads the origin later. That is safe only if the origin is a
+     * loaded profile, since an intermediate one is freed. */
     if (origin->threads.reader && !origin->origin) {
         add_spare_slots(rerouter);
         thread_store_defer(&profile->threads,

@@ -18,8 +18,9 @@
 struct destination {
     uint32_t node;
     bool is_hidden;    /* the scope is a hidden frame, or a loop or line of one */
-    struct place site; /* if so, the call site in the nearest visible frame */
-    /* If only inlined frames were hidden on the way, the line that keeps their instructions. */
+    struct place site; /* if hidden: the call site in the nearest visible frame */
+    /* The line that takes the instructions of the hidden frames, if all of them were inlined.
+     * Otherwise 0. */
     uint32_t line;
     bool is_called; /* some hidden frame on the way was really called, and not inlined */
 };

@@ -21,7 +21,7 @@ bool inflow_next(struct inflow *inflow)
 {
     const struct graph *graph = inflow->graph;
     const uint32_t *order = inflow->components.order;
-    /* A solved graph's node for a cycle only repeats its members. */
+    /* Skip the nodes that stand for whole cycles, since they only repeat their members' costs. */
     while (inflow->left && graph->nodes.items[order[inflow->left - 1]].kind == KIND_CYCLE)
         inflow->left--;
     size_t end = inflow->left;

@@ -17,8 +17,8 @@ struct inflow {
 struct inflow inflow_for(const struct graph *graph);
 void inflow_free(struct inflow *inflow);
 
-/* Moves to the next component, after all its callers. At the end it gives false, and starts over.
- */
+/* Moves to the next component; callers come before their callees. After the last component, returns
+ * false and rewinds to the start. */
 bool inflow_next(struct inflow *inflow);
 
 static inline bool inflow_arc_is_inner(const struct inflow *inflow, const struct arc *arc)
@@ -26,5 +26,6 @@ static inline bool inflow_arc_is_inner(const struct inflow *inflow, const struct
     return inflow->components.component[arc->caller] == inflow->components.component[arc->callee];
 }
 
-/* The part of the component's cost that no arc explains, because the component is a root. */
+/* Returns the part of the component's cost that comes through no incoming arc, which is its cost as
+ * a root. */
 double inflow_from_top(const struct inflow *inflow, const struct values *values, size_t metric);

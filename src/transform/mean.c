@@ -24,17 +24,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a repetition's metric is in the mean run. */
+/* The metric of the mean run that corresponds to one metric of a repetition. */
 struct metric_match {
     uint32_t metric;
-    double factor; /* to that metric's unit */
+    double factor; /* converts a value to that metric's unit */
 };
 
 struct repeat {
     const struct profile *profile;
     uint32_t position;
     struct metric_match *metrics;
-    uint32_t *threads; /* the mean's number for each of its threads */
+    uint32_t *threads; /* by the repetition's thread: the mean's thread */
     struct slot_map map;
 };
 
@@ -70,7 +70,8 @@ static bool match_metrics(struct repeat *repeat, const struct profile *first, st
     return !failed(error);
 }
 
-static bool is_like(const struct profile *repeat, const struct profile *first, struct error *error)
+static bool check_same_shape(const struct profile *repeat, const struct profile *first,
+                             struct error *error)
 {
     return (repeat->shape == first->shape && repeat->graph.solved == first->graph.solved &&
             !repeat->why_no_calls == !first->why_no_calls) ||
@@ -97,7 +98,8 @@ static void add_metrics_of_repeat(struct profile *mean, const struct repeat *rep
     }
 }
 
-/* Sets the sampling periods for the noise: the mean of n runs has 1/n of the variance of one. */
+/* Sets the sampling periods, from which the noise is estimated. The mean of n runs has 1/n of the
+ * variance of one run, so it gets 1/n of their mean period. */
 static void set_periods(struct profile *mean, const struct repeat *repeats, size_t count)
 {
     array_each (metric, &mean->metrics)
@@ -109,9 +111,9 @@ static void set_periods(struct profile *mean, const struct repeat *repeats, size
                 (double)(count * count);
 }
 
-/* The system numbers processes and threads anew in each run, and files have other names. So threads
- * are matched by their order among those of the same rank, kind and command. `known` numbers the
- * mean's threads from 1. Returns the number of ranks. */
+/* Process ids, thread ids and file names differ between runs. So threads are matched by their order
+ * among the threads with the same rank, kind and command. `known` numbers the mean's threads from
+ * 1. Returns the number of ranks. */
 static size_t match_threads(struct profile *mean, struct repeat *repeat, struct names *known)
 {
     const struct profile *profile = repeat->profile;
@@ -121,7 +123,7 @@ static size_t match_threads(struct profile *mean, struct repeat *repeat, struct 
     repeat->threads = allocate(profile->threads.count, sizeof *repeat->threads);
     for (uint32_t at = 0; at < profile->threads.count; at++) {
         struct thread thread = profile_thread(profile, at);
-        /* Names are interned, so one file has one address. */
+        /* File names are interned, so the pointer identifies the file. */
         uint64_t rank = thread.rank != UNNUMBERED ? (uint64_t)thread.rank : (uintptr_t)thread.file;
         if (map_get(&ranks, rank) == NO_ID)
             map_put(&ranks, rank, (uint32_t)ranks.pairs.count);
@@ -183,7 +185,7 @@ static void gather(struct adder *adder, const struct repeat *repeat, struct slot
     cell_sums_add(&adder->cells, column_of(own, side), cell.value * match.factor);
 }
 
-/* A thread of NO_ID is the sum of all. */
+/* Stores the gathered cells in a slot. `thread` is NO_ID for the sum of all threads. */
 static void put_gathered(struct adder *adder, uint32_t thread, uint32_t slot)
 {
     struct cells cells = {adder->cells.cells.items, adder->cells.cells.count};
@@ -319,7 +321,7 @@ struct profile *mean_of_repeats(const profile_list *profiles, const double *elap
     for (uint32_t at = 0; at < profiles->count && !failed(error); at++) {
         repeats[at] = (struct repeat){profiles->items[at], .position = at};
         if (match_metrics(&repeats[at], first, error))
-            is_like(profiles->items[at], first, error);
+            check_same_shape(profiles->items[at], first, error);
     }
     struct profile *mean = failed(error) ? NULL : start_mean(profiles, elapsed);
     if (mean) {

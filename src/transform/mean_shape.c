@@ -19,7 +19,7 @@
 struct namesakes {
     name_id name, module;
     struct place place;
-    uint32_t seen; /* in the present repetition */
+    uint32_t seen; /* how many of them the current repetition has had so far */
 };
 
 struct builder {
@@ -33,7 +33,8 @@ struct builder {
     struct map procedures_by_order;
 
     struct merger merger;
-    struct map contexts;   /* a graph's nodes for the tree alone, by caller and procedure */
+    /* The graph's nodes that only the tree view uses, by caller and procedure. */
+    struct map contexts;
     ARRAY(bool) has_lines; /* by the merger's or the graph's node */
 };
 
@@ -99,7 +100,8 @@ static void add_tree(struct builder *builder, uint32_t *nodes)
     nodes[TOTAL_SLOT] = TOTAL_SLOT;
     for (uint32_t at = 1; at < repeat->tree.count; at++) {
         struct scope own = repeat->tree.items[at];
-        /* Such a line exists only for the trace, and the mean has no trace. */
+        /* Skip a line without values or children. It exists only for the trace, and the mean has no
+         * trace. */
         if (repeat->times.is_own_metric && own.kind == KIND_LINE && own.end == at + 1 &&
             !values_has(&repeat->values, at)) {
             nodes[at] = TOTAL_SLOT;
@@ -165,7 +167,8 @@ static void match_contexts_from(struct builder *builder, uint32_t root, uint32_t
     array_free(&pending);
 }
 
-/* A new list of the mean's node for each of the repetition's; NO_ID for a cycle. */
+/* Returns a new array that maps each node of the repetition to the mean's node, or to NO_ID for a
+ * cycle. */
 static uint32_t *match_nodes(struct builder *builder)
 {
     const struct graph *graph = &builder->repeat->graph;
@@ -176,7 +179,8 @@ static uint32_t *match_nodes(struct builder *builder)
                         ? NO_ID
                         : graph_node(builder->mean, builder->procedures[node->procedure], 0);
     }
-    /* The roots come first, and then whatever no root leads to. */
+    /* The first pass starts from the roots, and the second from the contexts that no root
+     * reaches. */
     for (int pass = 0; pass < 2; pass++)
         for (uint32_t at = 0; at < graph->nodes.count; at++) {
             const struct node *node = &graph->nodes.items[at];

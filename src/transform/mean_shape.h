@@ -3,11 +3,13 @@
 
 #include "model/profile.h"
 
-/* Where the costs of one repetition go in the mean run. Both are by the repetition's slot. */
+/* Where the costs of one repetition go in the mean run. Both arrays are indexed by the repetition's
+ * slot. */
 struct slot_map {
-    uint32_t *slots; /* NO_ID for what solving the mean's graph will work out again */
-    /* For a procedure that has lines only in other repetitions: the line without a number that
-     * takes its exclusive cost as well. Otherwise 0. */
+    /* The mean's slot, or NO_ID for values that are recomputed when the mean's graph is solved. */
+    uint32_t *slots;
+    /* If a procedure has source lines only in other repetitions, its exclusive cost is also added
+     * to a line without a number. This is that line's slot, or else 0. */
     uint32_t *unnumbered_lines;
 };
 

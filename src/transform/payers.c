@@ -13,7 +13,8 @@
 #include <string.h>
 
 enum {
-    /* Up to this many rerouted calls, plus this many for each arc, there are no junctions. */
+    /* Junctions are made only if hiding would reroute more calls than FEW_REROUTED plus
+     * FEW_REROUTED_PER_ARC for each arc. */
     FEW_REROUTED = 1000000,
     FEW_REROUTED_PER_ARC = 10,
     FEW_PAYERS = 8,
@@ -54,7 +55,7 @@ static void add_payer(struct payers *payers, uint32_t arc, double weight)
     payers->sums[at] += weight;
 }
 
-/* A column of NO_ID weighs all alike. */
+/* If `column` is NO_ID, every slot has the weight 1. */
 static double weight_of(const struct payers *payers, uint32_t slot, uint32_t column)
 {
     if (column == NO_ID)
@@ -65,8 +66,8 @@ static double weight_of(const struct payers *payers, uint32_t slot, uint32_t col
     return values_get(payers->values, slot, column) - less;
 }
 
-/* Whether the node is visible or has its payers. In a cycle of hidden nodes, callers for which this
- * is false are ignored. */
+/* Whether the node is visible, or its payers have been found. In a cycle of hidden nodes, callers
+ * for which this is false are ignored. */
 static bool has_payers(const struct payers *payers, uint32_t node)
 {
     return !payers->hidden[node] || payers->ranges[node].count;
@@ -143,16 +144,17 @@ static void find_for_nodes(struct payers *payers, struct ids nodes)
         give_range(payers, nodes.at[i], range);
 }
 
-/* An arc that was running when the profile began has cost but no calls. */
+/* Counts an arc as at least one call, since a call that was in progress when profiling began has a
+ * cost but no count. Self-calls and callers without payers count as 0. */
 static double calls_of(const struct payers *payers, const struct arc *arc)
 {
     bool counts = arc->caller != arc->callee && has_payers(payers, arc->caller);
     return counts ? fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN)) : 0;
 }
 
-/* Finds the payers of a cycle's member. Arcs inside a cycle have no cost, so it is shared by call
- * counts. An arc from outside pays no larger a fraction of the member than it pays of the whole
- * cycle. */
+/* Finds the payers of a cycle's member. Arcs inside a cycle have no cost, so the member's cost is
+ * divided by call counts. An arc from outside pays no larger a fraction of the member than it pays
+ * of the whole cycle. */
 static void find_for_member(struct payers *payers, uint32_t member)
 {
     const struct graph *graph = payers->graph;
@@ -238,8 +240,9 @@ static bool find_all(struct payers *payers, const struct values *values, uint32_
     return may_continue(payers);
 }
 
-/* Each thread keeps its own values for the new calls, so many threads share an allowance. */
-static size_t share_of(size_t allowance, uint32_t threads)
+/* Each thread stores its own values for the new arcs, so with many threads the limit on those arcs
+ * is lowered to bound the memory. */
+static size_t limit_for_threads(size_t allowance, uint32_t threads)
 {
     return threads > LIMIT_REROUTED_THREADS ? allowance * LIMIT_REROUTED_THREADS / threads
                                             : allowance;
@@ -249,9 +252,10 @@ static size_t share_of(size_t allowance, uint32_t threads)
 void payers_plan(struct payers *payers, const struct values *values, uint32_t threads)
 {
     size_t arcs = payers->graph->arcs.count;
-    payers->most_rerouted = share_of(FEW_REROUTED, threads) + FEW_REROUTED_PER_ARC * arcs;
+    payers->most_rerouted = limit_for_threads(FEW_REROUTED, threads) + FEW_REROUTED_PER_ARC * arcs;
     payers->makes_junctions = payers->graph->solved && !find_all(payers, values, NO_ID, NO_ID);
-    payers->most_rerouted = share_of(LIMIT_REROUTED_CALLS, threads) + LIMIT_REROUTED_RATIO * arcs;
+    payers->most_rerouted =
+        limit_for_threads(LIMIT_REROUTED_CALLS, threads) + LIMIT_REROUTED_RATIO * arcs;
     array_free(&payers->all);
     if (payers->makes_junctions)
         payers_find(payers, values, NO_ID, NO_ID);

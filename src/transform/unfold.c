@@ -21,7 +21,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A way into a node from outside its cycle. */
+/* An arc into a node from outside its cycle, or the node's role as a root. A cycle's member is
+ * entered from the cycle's node. */
 struct entrance {
     uint32_t node, caller; /* `caller` is NO_ID for a root */
     uint32_t slot;
@@ -83,7 +84,7 @@ static uint32_t enter(struct unfolder *unfolder, uint32_t parent, struct entranc
                                        node->procedure, .place = entrance.site});
 }
 
-/* The costliest way into a node. Between equal costs, the one with more calls is chosen. */
+/* Returns a node's costliest entrance. Between equal costs, the one with more calls is chosen. */
 static struct entrance main_entrance(const struct unfolder *unfolder, uint32_t node)
 {
     const struct values *sums = &unfolder->origin->values;
@@ -107,7 +108,8 @@ static struct entrance main_entrance(const struct unfolder *unfolder, uint32_t n
  * root. */
 static uint32_t main_path(struct unfolder *unfolder, uint32_t node)
 {
-    /* NO_ID marks the nodes being climbed, in case the graph has a loop that is no cycle. */
+    /* NO_ID marks the nodes on the current climb, so that the climb ends even if the graph has a
+     * loop that was not merged into a cycle node. */
     for (; node != NO_ID && !unfolder->main_paths[node];
          node = array_last(&unfolder->climbed).caller) {
         unfolder->main_paths[node] = NO_ID;

@@ -1,4 +1,5 @@
-/* A call graph as a tree of estimated stacks, for a file that can hold nothing else. */
+/* Converts a call graph to a tree of estimated stacks, for output formats that can hold only
+ * stacks. */
 #pragma once
 
 #include "base/array.h"

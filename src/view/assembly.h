@@ -16,7 +16,9 @@ struct assembly_line {
     uint64_t address;
     const char *text;      /* NULL without a disassembly */
     const struct row *row; /* its costs, or NULL */
-    bool shares_row;       /* the code above it lies in the same histogram bin, and has the row */
+    /* The instruction is in the same histogram bin as the one above it, and the bin's first
+     * instruction has the row. */
+    bool shares_row;
 };
 
 /* A zeroed struct is a closed assembly. */
@@ -25,7 +27,7 @@ struct assembly {
     const struct source_hints *hints;
     struct code_reader reader;
     uint32_t host;
-    struct view *costs; /* flat, by instruction, of this procedure */
+    struct view *costs; /* a flat view of this procedure, grouped by instruction */
     ARRAY(struct assembly_line) lines;
     ARRAY(struct source) sources;
 };
@@ -49,7 +51,7 @@ const char *assembly_source_text(struct assembly *assembly, struct place place);
 
 struct vector_use {
     double whole;     /* the cost of all the code */
-    double undecoded; /* of the instructions that the disassembler does not know */
+    double undecoded; /* the cost of the instructions that the disassembler does not know */
     struct {
         uint16_t bits;
         double cost;

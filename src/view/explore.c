@@ -159,7 +159,8 @@ struct row *explore_zoom(struct view *view, struct row *from, const char *step, 
     return position < below.count ? below.at[position] : NULL;
 }
 
-/* Tries a few names, and returns the one that zooms furthest down the path. Advances `from`. */
+/* Tries the names of a few rows on the path as zoom patterns, the deepest first. Returns the first
+ * pattern that selects its own row, and advances `from` to that row. Returns NULL if none does. */
 static char *step_along(struct view *view, struct row *const *path, uint32_t *from, uint32_t end)
 {
     for (uint32_t distance = end - *from; distance; distance /= 2) {

@@ -14,7 +14,8 @@ struct row *explore_hot_path(struct view *view, struct row *from);
 struct row *explore_last_heavy_row(const struct view *view, const struct row *from,
                                    struct row *end);
 
-/* Sets `picked` on a row and on about `most` below it: the heaviest rows and their ancestors. */
+/* Sets `picked` on `from` and on about `most` rows below it: the heaviest rows and their
+ * ancestors. */
 void explore_pick(struct view *view, struct row *from, size_t most);
 
 /* Opens the paths to the heaviest rows below `from`, until about 2,000 rows are visible or the rest

@@ -30,7 +30,8 @@ static void lay_out_children(flame *boxes, struct view *view, struct flame_box p
     double sum = 0;
     for (uint32_t i = 0; i < below.count; i++)
         sum += row_cost(view, below.at[i]);
-    /* Roots that contain each other are drawn by their exclusive costs, which do add up. */
+    /* If the roots' inclusive costs overlap, the roots are drawn by their exclusive costs, which
+     * add up to the total. */
     bool by_own = view->study->runs[THIS_RUN].roots_overlap && !parent.row->level &&
                   sum > 1.001 * row_cost(view, parent.row);
     double whole = by_own ? row_cost(view, parent.row) : fmax(sum, row_cost(view, parent.row));

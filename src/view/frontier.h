@@ -14,14 +14,16 @@ struct frontier_entry {
 struct frontier {
     struct view *view;
     double (*weigh)(const struct view *view, const struct row *row);
-    /* Changes can cancel, so a light row may have heavy children. This many more may be opened. */
+    /* Increases and decreases can cancel, so a light row may have heavy children. This is how many
+     * more rows may be opened early to look for such children. */
     size_t look_ahead;
     ARRAY(struct frontier_entry) heap;
     size_t arrivals;
     struct map entered;
 };
 
-/* By cost, a parent always comes before its children. By weight, it may come after them. */
+/* In order of cost, a parent always comes before its children. In order of weight, it may come
+ * after them. */
 struct frontier frontier_by_cost(struct view *view);
 struct frontier frontier_by_weight(struct view *view);
 void frontier_free(struct frontier *frontier);

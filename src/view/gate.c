@@ -56,7 +56,8 @@ static bool has_estimated_stacks(const struct study *study)
     return false;
 }
 
-/* A row may know only one of its inclusive and exclusive costs, and is then judged by that. */
+/* If only one of a row's inclusive and exclusive costs is known, the row is judged by that one. If
+ * stacks are estimates, it is judged by its exclusive cost. */
 static uint32_t column_for(const struct view *view, const struct row *row, uint32_t change,
                            enum side side)
 {

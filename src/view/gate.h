@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "view/request.h"
 
-/* The name lasts as long as the profiles. */
+/* `name` is valid until the profiles are freed. */
 struct growth {
     const char *name;
     double before, now;

@@ -18,7 +18,9 @@ struct row *own_code_end(const struct view *view, struct row *end)
         classifier_new(view->study->runs[run].profile, &view->study->context.rules);
     struct frame_class frame_class = {0};
     struct row *last = end;
-    bool is_inside = false; /* whether the last frame, apart from scaffolding, was the user's */
+    /* Whether the previous frame was the user's, not counting frames that the classifier calls
+     * scaffolding. */
+    bool is_inside = false;
     for (uint32_t level = 1; level <= end->level; level++) {
         const struct part *part = path[level]->parts[run];
         if (part && kind_is_frame(part->kind))

@@ -4,7 +4,7 @@
 #include "view/view.h"
 
 struct request {
-    struct study_settings study; /* an `imbalance` of "" means that of `metric` */
+    struct study_settings study; /* if study.imbalance is "", `metric` is used for it */
     struct layout layout;
     const char *metric; /* or NULL */
     enum sort_key sort;
@@ -17,8 +17,8 @@ struct study *request_study(const struct request *request, const profile_list *p
                             const struct study *earlier, const struct progress *progress,
                             struct error *error);
 
-/* Whether the request asks for another metric than the one that the study follows through a series.
- * It then needs a new study. */
+/* A study of a series computes the loss of one metric only. Returns whether the request asks for a
+ * different metric, and so needs a new study. */
 bool request_needs_new_study(const struct request *request, const struct study *study);
 
 /* Works out the sort order. If the request names no metric, that is the first one, or its change if
@@ -31,4 +31,4 @@ struct view *request_view(const struct request *request, struct study *study, st
 
 extern const char *const view_kind_names[VIEW_KINDS];
 extern const char *const grouping_names[GROUPINGS];
-extern const char *const sort_names[SORT_NAME]; /* from SORT_INCLUSIVE on */
+extern const char *const sort_names[SORT_NAME]; /* the first name is that of SORT_INCLUSIVE */

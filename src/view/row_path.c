@@ -75,7 +75,7 @@ open_rows open_rows_of(const struct view *view)
 
 void open_rows_restore(struct view *view, const open_rows *open)
 {
-    /* For each level of the old view, the new row that replaces the last one seen there. */
+    /* By level in the old view: the new row that corresponds to the latest step at that level. */
     ARRAY(struct row *) path = {0};
     array_push(&path, &view->root);
     array_each (step, open) {

@@ -22,7 +22,8 @@ static bool is_worth_entering(struct search *search, struct visits *visits, cons
     const struct view *view = search->view;
     if (row->open || row == view->top)
         return visit_once(visits, view, row) || row->open;
-    /* Unless zoomed, these views have every procedure at the top already. */
+    /* The callers and callees views list every procedure at the top level, so their closed rows are
+     * searched only in a zoom. */
     if (!view->top->level && part_direction(row_part(row)) != INTO_CONTEXTS)
         return false;
     return row_leads_to_match(view, search->matchers, row) && visit_once(visits, view, row);

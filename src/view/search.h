@@ -9,7 +9,7 @@ struct search {
     struct matchers *matchers;
     bool by_ranges; /* the counts come from the tree itself, without making rows */
     uint32_t count;
-    struct progress_meter meter; /* of the matchers */
+    struct progress_meter meter; /* reports the matchers' progress */
 };
 
 /* Free the search before its view, even if this fails. An error in the study invalidates it. */

@@ -15,7 +15,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Rows of lines, files and modules do not overlap in their own costs. */
+/* Adds the exclusive costs of the matching rows. Unlike inclusive costs, those do not overlap
+ * between lines, files or modules. */
 static double flat_cost(struct search *search, uint32_t column, bool *found)
 {
     double cost = 0;
@@ -38,7 +39,7 @@ struct share share_of_matches(struct search *search)
     uint32_t column = study_cost_column(study, view->order.metric);
     if (column != NO_ID && column_metric(column) >= run->profile->metrics.count)
         column = study_cost_column(study, NO_ID);
-    /* Only a measured tree can tell the matches inside a zoom from those elsewhere. */
+    /* Only in a measured tree can the matches inside a zoom be separated from those outside it. */
     bool is_whole = !view->top->level || (view->layout.kind == VIEW_TREE &&
                                           !run->shape->is_unfolded && view->top->parts[THIS_RUN]);
     if (column == NO_ID || !is_whole || view->filter || view->focus)

@@ -1,4 +1,5 @@
-/* How much of the total lies in or below a search's matches, each cost counted once. */
+/* The share of the total cost that is in or below a search's matches, with each cost counted
+ * once. */
 #pragma once
 
 #include "view/search.h"
@@ -6,7 +7,7 @@
 struct share {
     double fraction; /* of the total; NaN if there is no cost, or the view hides some matches */
     bool estimated;
-    bool own_only; /* the matches may lie inside each other, so only their own costs are added */
+    bool own_only; /* the matches may be nested, so only exclusive costs are added */
 };
 
 struct share share_of_matches(struct search *search);

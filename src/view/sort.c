@@ -41,7 +41,8 @@ static int compare_entries(const void *left, const void *right, void *meter)
  * is negative, so such rows come last. */
 static double cost_for_ties(const struct view *view, const struct row *row)
 {
-    /* Ratios are weighed by the default metric, which differs between the screen and scripts. */
+    /* If the sort metric is a ratio, row_cost would use the default metric. That differs between
+     * the browser and scripts, so it must not break ties. */
     const struct metric_info *infos = view->study->infos.items;
     bool is_cost = view->order.metric != NO_ID && infos[infos[view->order.metric].of].adds_up;
     double cost = is_cost ? row_cost(view, row) : 0;
@@ -79,7 +80,8 @@ bool sort_rows(const struct view *view, struct row **rows, size_t count,
 {
     uint32_t column = view_sort_column(view);
     struct sort_entry *entries = reallocate(NULL, count, sizeof *entries);
-    /* Given the keys themselves, qsort would end with a long pass that cannot be stopped. */
+    /* Sort pointers. If qsort sorted the large entries themselves, it would end with a long pass
+     * that cannot be interrupted. */
     const struct sort_entry **sorted = reallocate(NULL, count, sizeof *sorted);
     for (size_t i = 0; i < count && meter_step(meter, 1); i++) {
         entries[i] = make_entry(view, rows[i], column);

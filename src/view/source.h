@@ -11,14 +11,14 @@
 struct source {
     const char *recorded; /* as the profile names it */
     char *path;           /* where it was found, or NULL */
-    path_list tried;      /* where it was looked for in vain */
+    path_list tried;      /* the paths that were tried without success */
     struct error error;   /* why it could not be read */
 
     char *text;
     uint8_t *syntax;           /* by byte of the text */
     ARRAY(const char *) lines; /* from line 1 */
 
-    struct view *costs; /* flat, by line, of this file */
+    struct view *costs; /* a flat view of this file, grouped by line */
     struct map rows;    /* from a line number to its row's position in that view */
 };
 
@@ -49,5 +49,6 @@ double source_hottest(const struct source *source, uint32_t column, const char *
 /* Lists the lines that have a cost, the costliest first. The caller frees the list. */
 ranked_list source_hot_lines(const struct source *source, uint32_t column);
 
-/* Counts the bytes of one kind of syntax that start at this place in a line. */
+/* Sets `kind` to the syntax at `at`, and returns how many bytes of the line from there on have that
+ * syntax. */
 size_t source_syntax_at(const struct source *source, const char *at, enum syntax *kind);

@@ -28,7 +28,8 @@ static void try_path(struct lookup *lookup, char *path)
         array_push(lookup->tried, path);
 }
 
-/* A database puts a prefix before the paths of its copies, so OLD may start at any folder. */
+/* Applies an OLD=NEW map. A profile database adds a prefix to the paths of its source copies, so
+ * OLD may match from any folder of the path on. */
 static void try_map(struct lookup *lookup, const char *path, const char *map)
 {
     size_t size = strcspn(map, "=");
@@ -105,7 +106,8 @@ char *source_search(const struct profile *profile, const char *recorded,
 
     try_suffixes(&lookup, relative, hints->folders.items, hints->folders.count);
     try_suffixes(&lookup, relative, (const char *const[]){profile->directory, ""}, 2);
-    /* A loader may have read it already: GPGPU-Sim's _1.ptx is the file _cuobjdump_1.ptx. */
+    /* The source may be one of the profile's input files: GPGPU-Sim's _1.ptx is the file
+     * _cuobjdump_1.ptx. */
     array_each (file, &profile->files)
         if (ends_with(*file, path_base(recorded)))
             try_path(&lookup, format_text("%s", *file));

@@ -14,7 +14,8 @@ struct language {
     const char *names;
     const char *line_comment;
     const char *quotes;
-    const char *long_start, *long_end; /* of text that may go on over several lines, or NULL */
+    /* The delimiters of a comment or string that may span several lines, or NULL. */
+    const char *long_start, *long_end;
     enum syntax long_kind;
     bool has_escapes;
     bool has_fixed_form; /* a C in the first column starts a comment */

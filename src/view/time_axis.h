@@ -17,7 +17,8 @@ uint32_t axis_column_at(struct time_axis axis, int64_t moment);
 struct time_range axis_round_range(struct time_axis axis, uint32_t first, uint32_t last,
                                    int64_t length);
 
-/* Returns the least of 1, 2, 5, 10, 20 and so on that is at least this many columns wide. */
+/* Returns the shortest duration of 1, 2, 5, 10, 20, ... nanoseconds that is at least this many
+ * columns wide. */
 int64_t axis_round_step(struct time_axis axis, uint32_t columns);
 
 /* These keep the range within a run of this length. A zoom keeps `moment` in its column. */

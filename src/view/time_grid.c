@@ -79,8 +79,8 @@ static uint32_t read_band(struct filler *filler, struct ids threads)
     filler->pieces.list.count = 0;
     filler->pieces.are_estimates |= count < threads.count;
     for (uint32_t i = 0; i < count; i++) {
-        /* Take one thread from each group, at varying offsets, or all might be a rank's thread
-         * 0. */
+        /* Sample one thread from each group, at varying offsets. With a fixed offset, every sample
+         * might be thread 0 of a rank. */
         uint32_t first = (uint32_t)((uint64_t)threads.count * i / count);
         uint32_t end = (uint32_t)((uint64_t)threads.count * (i + 1) / count);
         time_pieces_add(&filler->pieces, filler->timeline, threads.at[first + i % (end - first)],

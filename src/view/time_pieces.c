@@ -29,7 +29,8 @@ static void add_all(struct time_pieces *pieces, const struct track *track, struc
     }
 }
 
-/* Evenly spaced probes could keep step with a loop, so the golden ratio shifts each one. */
+/* Evenly spaced probes could alias with a periodic loop in the program, so each is shifted by a
+ * multiple of the golden ratio. */
 static void add_probes(struct time_pieces *pieces, const struct track *track, struct column column,
                        uint32_t probes)
 {

@@ -8,7 +8,7 @@
 #include "study/threads/lanes.h"
 
 /* Special depths. AT_ANY_DEPTH names a slot after its innermost frame. AT_OWN_CODE names it after
- * the user's procedure, or after the library routine in which that waits. */
+ * the user's procedure, or after the library routine if the activity is not compute. */
 enum { AT_ANY_DEPTH = -1, AT_OWN_CODE = -2 };
 
 struct timeline_naming {
@@ -25,9 +25,9 @@ struct timeline {
     struct run *run;
     const struct times *times;
     struct time_extent extent;
-    struct lanes lanes;     /* of the selection; GPU streams count as workers */
+    struct lanes lanes;     /* the selected threads' lanes; GPU streams count as workers */
     struct buckets threads; /* by lane */
-    bool has_lane_per_rank; /* so that a rank's label is enough */
+    bool has_lane_per_rank; /* each rank has one lane, so the rank alone labels it */
 
     struct timeline_naming naming;
     /* Maps the loaded profile's slots to the run's; NULL if nothing is hidden. */
@@ -50,7 +50,7 @@ static inline uint32_t timeline_count_lanes(const struct timeline *timeline)
 /* Clips a range to the length of the run. The result is never empty. */
 struct time_range timeline_within(const struct timeline *timeline, struct time_range range);
 
-/* The slot must be that of a span. */
+/* `slot` must come from a span that track_at returned, and must not be TOTAL_SLOT. */
 static inline struct timeline_name timeline_name_at(const struct timeline *timeline, uint32_t slot)
 {
     return timeline->names[timeline->charges[slot]];

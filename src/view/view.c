@@ -32,7 +32,7 @@ struct children {
     struct row **sorted;
     uint32_t count;
     struct order order;   /* the order that they are now in */
-    size_t members_above; /* of the rows that lead here */
+    size_t members_above; /* the number of members in the parent row and its ancestors */
 };
 
 struct matchers *view_matchers(const struct view *view, const char *pattern)
@@ -65,9 +65,9 @@ static bool passes_filters(struct view *view, const struct row *row)
            row_leads_to_match(view, view->filter, row);
 }
 
-/* Whether a row without any cost should be left out. One thread or range of time visits only some
- * of the rows. A trace that is a metric of its own adds lines, and a row for hidden roots, that may
- * have no cost. */
+/* Whether the row should be left out if it has no cost. A selection of threads or a range of time
+ * reaches only some of the rows. Also, a trace that is a separate metric adds lines and a row for
+ * hidden roots, and these may have no cost. */
 static bool may_be_absent(const struct study *study, const struct row *row)
 {
     const struct run *run = &study->runs[row_run(row)];
@@ -167,7 +167,8 @@ size_t row_members_on_path(const struct row *row)
     return siblings ? siblings->members_above + row_part(row)->count : 0;
 }
 
-/* Each level of a recursion's callers or callees lists nearly all its frames again. */
+/* Limits the memory of one path. In the callers or callees of a deep recursion, each level lists
+ * nearly all of the recursion's frames again. */
 static bool may_open(struct view *view, const struct row *row)
 {
     const struct run *run = &view->study->runs[row_run(row)];
@@ -413,7 +414,7 @@ bool row_weight_is_change(const struct view *view)
            statistic_is_change(view->study->infos.items[metric].statistic);
 }
 
-/* A graph may know a row's own cost and not its inclusive one. */
+/* Returns the inclusive value, or the exclusive one if a call graph provides only that. */
 static double value_in(const struct row *row, uint32_t metric)
 {
     const double *sides = &row->values[column_of(metric, INCLUSIVE)];

@@ -40,7 +40,7 @@ struct view {
     struct study *study;
     struct layout layout;
     /* The order may be set at any time, and rows are sorted again when they are next asked for. If
-     * the user stops that, the order goes back to the one that the rows have. */
+     * the user stops that sort, this field is reset to the rows' existing order. */
     struct order order;
 
     struct matchers *filter, *focus; /* or NULL */
@@ -53,7 +53,7 @@ struct view {
 struct row_facts {
     enum kind kind;
     const char *name, *module;
-    const char *procedure; /* the one around a loop or line */
+    const char *procedure; /* the procedure that contains a loop or line */
     const char *file;      /* of a procedure's definition */
     uint32_t line;
     const char *site_file; /* of its call */
@@ -87,7 +87,8 @@ enum side view_sort_side(const struct view *view, enum side otherwise);
 /* Returns the column with the change or loss of the sort metric and side, or NO_ID. */
 uint32_t view_change_column(const struct view *view);
 
-/* If making the children is stopped or would pass a limit, closes the row and returns none. */
+/* Returns the sorted children, and makes them if needed. If the user stops that or it would exceed
+ * a limit, closes the row and returns an empty list. */
 struct rows row_children(struct view *view, struct row *row);
 /* Returns the children if they were already made, in any order. */
 struct rows row_known_children(const struct row *row);
@@ -133,7 +134,8 @@ double row_cost(const struct view *view, const struct row *row);
  * keeps. */
 double row_weight(const struct view *view, const struct row *row);
 bool row_weight_is_change(const struct view *view);
-/* Bounds the weight of the rows below. Changes can cancel, so this may far exceed its own. */
+/* Returns an upper bound on the weight of the row's descendants. Increases and decreases can
+ * cancel, so the bound may far exceed the row's own weight. */
 double row_weight_bound(const struct view *view, const struct row *row);
 
 bool row_matches(struct matchers *matchers, const struct row *row);

@@ -1,4 +1,5 @@
-/* Steps through a view's rows in display order. A step takes no longer in a larger view. */
+/* Steps through a view's rows in display order. The time of a step does not depend on the number of
+ * rows. */
 #pragma once
 
 #include "view/view.h"
