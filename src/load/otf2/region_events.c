@@ -28,7 +28,7 @@ static void open_frame(struct otf2_track *track, enum kind kind, uint32_t proced
     trace->open_counts.items[procedure]++;
 }
 
-/* Returns its procedure. */
+/* Closes the innermost frame, and returns its procedure. */
 static uint32_t close_frame(struct otf2_track *track)
 {
     struct otf2_trace *trace = track->trace;
@@ -58,8 +58,8 @@ static OTF2_CallbackCode on_enter(OTF2_EVENT, OTF2_RegionRef region)
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* Real traces do not always pair up. A Leave closes the innermost open slice of its region and
- * those inside it, and is ignored if there is none. */
+/* In real traces, Enter and Leave events do not always match. A Leave closes the innermost open
+ * slice of its region and the slices inside it, and is ignored if the region is not open. */
 static OTF2_CallbackCode on_leave(OTF2_EVENT, OTF2_RegionRef region)
 {
     struct otf2_track *track = state;
@@ -101,7 +101,8 @@ static OTF2_CallbackCode on_program_end(OTF2_EVENT, int64_t status)
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* Score-P follows the Enter of a kernel and that of its launch with the same "callsite id". */
+/* Score-P writes a parameter "callsite id" after the Enter of a GPU kernel, and the same value
+ * after the Enter of the call that launched it. */
 static OTF2_CallbackCode on_parameter(OTF2_EVENT, OTF2_ParameterRef parameter, uint64_t value)
 {
     struct otf2_track *track = state;
@@ -202,7 +203,7 @@ void otf2_track_finish(struct otf2_track *track)
     while (track->frames.count)
         close_frame(track);
     slice_tree_place_operations(tree, &track->operations, track->stack.thread);
-    /* Counters are not cut by time, so one record holds a slice's sum. */
+    /* Counters are not available for a range of time, so one record holds a node's total. */
     array_each (count, &track->counts)
         time_store_add(
             &tree->merger.times, track->stack.thread,

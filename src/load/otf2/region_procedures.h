@@ -3,6 +3,6 @@
 
 #include "load/otf2/definitions.h"
 
-/* NO_PROCEDURE for a region that only marks the time in which a GPU does nothing. */
+/* Returns the region's procedure, or NO_PROCEDURE if the region only marks a GPU's idle time. */
 uint32_t otf2_region_procedure(struct otf2_definitions *definitions, OTF2_RegionRef id,
                                bool is_on_gpu);

@@ -58,11 +58,12 @@ struct otf2_count {
     uint64_t amount;
 };
 
-/* The reading of one location. Set `trace` and `location`, and leave the rest zero. */
+/* The state while one location's events are read. Set `trace` and `location`, and leave the rest
+ * zero. */
 struct otf2_track {
     struct otf2_trace *trace;
     const struct otf2_location *location;
-    struct slice_stack stack; /* has its tree and thread from the first Enter on */
+    struct slice_stack stack; /* its tree and thread are set at the first Enter */
     ARRAY(struct otf2_frame) frames;
     slice_list operations;
 
@@ -71,12 +72,13 @@ struct otf2_track {
 
     struct map requests;                 /* receives that are posted, by request */
     struct map collective_requests;      /* the same for non-blocking collectives */
-    ARRAY(struct otf2_reading) readings; /* the last, by counter */
+    ARRAY(struct otf2_reading) readings; /* the latest value of each counter */
     ARRAY(struct otf2_count) counts;
     struct index count_index;
 };
 
-/* Moves the track's clock to an event. False if that goes back, as only a damaged file's does. */
+/* Advances the track's clock to an event's time. Returns false if the time runs backwards or is out
+ * of range, which means that the file is damaged. */
 static inline bool otf2_advance(struct otf2_track *track, OTF2_TimeStamp ticks)
 {
     const double longest = 1e18;

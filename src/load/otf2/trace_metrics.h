@@ -1,7 +1,8 @@
-/* The metrics of a trace, each of which exists only if its events do. */
+/* Adds a trace's metrics. Each is added only if the trace has the events that it needs. */
 #pragma once
 
 #include "load/otf2/trace.h"
 
-/* Once all events are read: works out the waits, and gives the profile its metrics. */
+/* Computes the MPI waiting times, and adds the metrics to the profile. Call it after all events
+ * have been read. */
 void otf2_add_metrics(struct otf2_trace *trace, const char *path);

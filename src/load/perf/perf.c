@@ -35,7 +35,7 @@ struct reader {
     bool saw_frame, saw_event, saw_module;
     uint64_t first_odd_line; /* the first header with fields that are not understood */
     struct map listed;       /* by an event's name and settings: how often the header lists it */
-    struct map copies;       /* by an event's name: that count, if it is over 1 */
+    struct map copies;       /* by an event's name: how often it is listed, if more than once */
     struct map remainders;   /* by an event's name: see divide_among_copies */
 
     /* The sample being read. */

@@ -12,7 +12,7 @@ struct perf_call {
     name_id name, module;
     struct place place;    /* where it is executing */
     struct place home;     /* where its procedure is defined */
-    struct code_file code; /* what holds its instruction */
+    struct code_file code; /* the binary that contains its instruction */
     uint64_t code_address; /* 0 if unknown */
     bool inlined, in_kernel;
 };

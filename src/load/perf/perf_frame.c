@@ -125,9 +125,9 @@ static struct span up_to_module(struct span text)
     return end && !open ? span_between(text.at, end) : text;
 }
 
-/* The data address has a symbol too, so the instruction is the last number that has one. If none
- * has, it is the last number with an extra blank before its field, which the physical address
- * lacks. */
+/* Looks for the instruction's address. A data address may be followed by a symbol too, so the last
+ * number with a symbol is taken. If no number has a symbol, the last one with an extra blank before
+ * its field is taken, since the physical address has no such blank. */
 bool perf_find_frame(const char *fields, struct perf_frame *frame)
 {
     struct span text = up_to_module(without_trailer(fields));

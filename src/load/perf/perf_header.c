@@ -122,7 +122,8 @@ static const char *time_before(const char *line, const char *colon)
     return is_time ? span_end(text) : NULL;
 }
 
-/* A command may look like a time too, so the first time that follows a thread is preferred. */
+/* A command's name may look like a timestamp too, so the first timestamp that follows a thread id
+ * is preferred. */
 static bool parse_timed(const char *line, struct perf_header *header)
 {
     enum { MOST_TRIES = 4 };

@@ -18,7 +18,7 @@ struct perf_header {
     const char *cpu;    /* its digits, or NULL */
     const char *time;   /* its digits, or NULL */
     const char *rest;   /* the fields after the event */
-    bool has_arguments; /* they may start with free text, as a tracepoint's do */
+    bool has_arguments; /* `rest` may start with free text, as for a tracepoint */
 };
 
 bool perf_parse_header(const char *line, struct perf_header *header);

@@ -77,8 +77,8 @@ static bool has_address(const char *line)
     return perf_parse_frame(line, &frame) && frame.indent && frame.address >= LOWEST_CODE;
 }
 
-/* Any long text has a word and a number above an indented number somewhere. So if there is no time,
- * event or module, require that most lines are frames or headers. */
+/* Almost any long text has some lines that look like a bare header and a frame. So unless a line
+ * names a module, require that most lines are frames, headers or source lines. */
 static bool is_mostly_samples(const struct head *head)
 {
     size_t fitting = 0, all = 0;

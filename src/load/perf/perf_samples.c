@@ -61,7 +61,8 @@ static uint32_t add_metric(struct perf_samples *samples, name_id event, const ch
     return metric;
 }
 
-/* The sum over the kinds of core comes before its parts, so that a profile opens on it. */
+/* On a hybrid processor, the sum over all kinds of core is added before the metric of each kind, so
+ * that the sum is shown first. */
 static uint32_t metric_of(struct perf_samples *samples, const struct perf_sample *sample)
 {
     uint32_t metric = map_get(&samples->metrics, sample->event);
@@ -111,7 +112,7 @@ static struct perf_thread *thread_of(struct perf_samples *samples, const struct 
     return thread;
 }
 
-/* 0 stands for the idle tasks of all CPUs, and -1 for any thread that has exited. */
+/* Thread id 0 stands for the idle tasks of all CPUs, and -1 for any thread that has exited. */
 static bool has_schedule(int64_t thread)
 {
     return thread > 0 && thread != UNNUMBERED;

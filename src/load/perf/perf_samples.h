@@ -38,7 +38,7 @@ struct perf_event_sum {
 struct perf_samples {
     struct load *load;
     struct profile *profile;
-    struct symbols listing; /* of --symbols */
+    struct symbols listing; /* read from the file of --symbols */
     bool brief_names;       /* C++ names from the listing lose their parameters */
 
     struct merger paths; /* `procedure` holds a command's name in a root, and a site elsewhere */
@@ -50,7 +50,7 @@ struct perf_samples {
     struct map metrics;
     ARRAY(struct perf_event_sum) sums; /* by metric */
     uint64_t count, lost;
-    bool skips_times;      /* they are not wanted, or a sample had none */
+    bool skips_times;      /* times are not wanted, or a sample had no time */
     bool has_summed_waits; /* off-CPU samples without a time */
 
     perf_call_list calls; /* the calls of all sites in order, each site's innermost first */

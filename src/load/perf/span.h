@@ -8,7 +8,7 @@
 #define DECIMAL_DIGITS "0123456789"
 #define HEX_DIGITS "0123456789abcdef"
 
-/* An absent one has size 0. */
+/* An absent substring has size 0. */
 struct span {
     const char *at;
     size_t size;

@@ -62,8 +62,8 @@ static void index_symbols(struct text_binary *known)
     }
 }
 
-/* Returns NO_NAME if the binary has no such symbol, which is no error, since perf may have chosen
- * an alias. */
+/* Returns the id of the site's symbol in `known->names`, or NO_NAME if the binary lacks it. That is
+ * not an error, since perf may have printed an alias. */
 static name_id symbol_name_in(const struct text_binary *known, const struct profile *profile,
                               const struct text_site *site)
 {

@@ -1,5 +1,5 @@
 /* Finds the frames of `perf script` text in their binaries. The text has no build id, so a binary
- * is trusted as long as every symbol that it shares with the text lies where the text says. */
+ * is trusted as long as each symbol that occurs in both has the same offset within its page. */
 #pragma once
 
 #include "base/array.h"

@@ -12,7 +12,7 @@ struct text_site {
     name_id symbol, module; /* NO_NAME if perf printed none */
     struct place place;
     bool has_offset, inlined;
-    bool is_return_address;  /* it lies just after a call, and is not where the thread was */
+    bool is_return_address;  /* the address follows a call instruction, and was not sampled */
     bool has_inlined_callee; /* the frame before it on the stack is inlined into it */
     bool unused;
 };
@@ -40,7 +40,7 @@ const id_list *text_sites_number(struct text_sites *sites);
 void text_sites_describe(struct text_sites *sites, struct perf_samples *samples);
 void text_sites_free(struct text_sites *sites);
 
-/* Returns the start of the site's real function, if perf printed the offset. */
+/* Returns the start address of the enclosing non-inlined function, if perf printed the offset. */
 static inline uint64_t text_site_start(const struct text_site *site)
 {
     return site->address - site->offset;

@@ -1,5 +1,5 @@
-/* The id by which the linker marks one build. It is kept as a name, in hexadecimal and without
- * perf's padding. */
+/* A GNU build id is a hash that the linker stores in a binary, and that identifies one build of it.
+ * Here it is an interned string of hexadecimal digits, without the zeros that perf pads it with. */
 #pragma once
 
 #include "base/bytes.h"
@@ -7,9 +7,9 @@
 
 enum { LONGEST_BUILD_ID = 20 };
 
-/* Both give NO_NAME if there is none. */
+/* Both return NO_NAME if there is no build id. */
 name_id build_id_name(struct profile *profile, struct bytes id);
 name_id build_id_of_running_kernel(struct profile *profile);
 
-/* A file in perf's cache for that build, for the caller to free. */
+/* Returns the path of the file `name` in perf's build-id cache, ~/.debug. The caller frees it. */
 char *build_cache_path(const struct profile *profile, name_id build_id, const char *name);

@@ -15,7 +15,8 @@ enum {
         1 << FIELD_ID | 1 << FIELD_STREAM_ID | 1 << FIELD_CPU | 1 << FIELD_IDENTIFIER
 };
 
-/* They are bit fields, which a big-endian compiler lays out from the top. */
+/* The flags of perf_event_attr are bit fields, which a big-endian compiler lays out from the most
+ * significant bit. */
 static bool has_flag(uint64_t flags, unsigned flag, enum byte_order order)
 {
     return has_bit(flags, order == BIG_END ? 63 - flag : flag);

@@ -26,7 +26,7 @@ enum sample_field {
 
 struct event {
     name_id name;
-    uint32_t pmu;    /* the number of the unit that counts it */
+    uint32_t pmu;    /* the id of the performance monitoring unit that counts it */
     uint64_t period; /* for samples that do not state their own */
     uint64_t fields, read_format, branch_format, register_mask;
     bool inherited;
@@ -51,12 +51,12 @@ void events_free(struct events *events);
  * measures the whole run, so they must not be added up. Call it once the names are known. */
 void events_tell_apart(struct events *events, struct profile *profile);
 
-/* NULL if there is none. */
+/* Both return NULL if the event is unknown. */
 struct event *events_by_id(const struct events *events, uint64_t id);
 const struct event *event_of(const struct events *events, const struct record *record);
 
-/* The thread in which the kernel wrote a record that is no sample, or UINT32_MAX. */
+/* For a record other than a sample, returns the thread that was running, or UINT32_MAX. */
 uint32_t record_thread(const struct events *events, const struct record *record);
 
-/* 0 if it has none. */
+/* Returns the record's timestamp, or 0 if it has none. */
 uint64_t record_time(const struct events *events, const struct record *record);

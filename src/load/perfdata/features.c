@@ -53,7 +53,7 @@ static void read_event_names(struct recording *recording, struct cursor *body)
 
 /* Adds a fact under the name that `perf script --header` uses. With several files, the first one's
  * value is shown. */
-static const char *show(struct recording *recording, const char *name, struct bytes text)
+static const char *add_header_fact(struct recording *recording, const char *name, struct bytes text)
 {
     struct load *load = recording->load;
     const char *value = profile_text(load->profile, name_in(load->profile, text));
@@ -72,13 +72,13 @@ static void read_command(struct recording *recording, struct cursor *body)
         array_push(&line, count ? ' ' : '\0');
     }
     if (line.count)
-        show(recording, "cmdline", (struct bytes){line.items, line.count});
+        add_header_fact(recording, "cmdline", (struct bytes){line.items, line.count});
     array_free(&line);
 }
 
 bool feature_read(struct recording *recording, uint64_t feature, struct cursor body)
 {
-    /* perf leaves a section empty where it could not find out. */
+    /* perf writes an empty section if it could not get the information, so that is not damage. */
     if (!body.left.size)
         return true;
     switch (feature) {
@@ -86,19 +86,19 @@ bool feature_read(struct recording *recording, uint64_t feature, struct cursor b
         read_build_ids(recording, &body);
         break;
     case FEATURE_HOST:
-        recording->host = show(recording, "hostname", take_string(&body));
+        recording->host = add_header_fact(recording, "hostname", take_string(&body));
         break;
     case FEATURE_RELEASE:
-        recording->release = show(recording, "os release", take_string(&body));
+        recording->release = add_header_fact(recording, "os release", take_string(&body));
         break;
     case FEATURE_VERSION:
-        show(recording, "perf version", take_string(&body));
+        add_header_fact(recording, "perf version", take_string(&body));
         break;
     case FEATURE_ARCHITECTURE:
-        recording->architecture = show(recording, "arch", take_string(&body));
+        recording->architecture = add_header_fact(recording, "arch", take_string(&body));
         break;
     case FEATURE_PROCESSOR:
-        show(recording, "cpudesc", take_string(&body));
+        add_header_fact(recording, "cpudesc", take_string(&body));
         break;
     case FEATURE_COMMAND:
         read_command(recording, &body);

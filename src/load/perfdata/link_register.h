@@ -1,5 +1,6 @@
-/* On AArch64 and PowerPC a call leaves its return address in a register, and a procedure may or may
- * not have saved that yet. The kernel cannot tell which, but the rules for unwinding do. */
+/* On AArch64 and PowerPC, a call leaves its return address in the link register, and the callee may
+ * not have saved it on the stack yet. The kernel cannot know whether it has, so its call chains may
+ * be wrong. These functions correct them with the binary's unwinding rules. */
 #pragma once
 
 #include "base/array.h"
@@ -7,8 +8,9 @@
 
 /* In both functions, the user-space part of the chain begins at `first`. */
 
-/* AArch64's chain skips the caller of a procedure that has no frame. `link` is the register's site.
- */
+/* On AArch64 the kernel follows frame pointers, so it misses the caller of a procedure that has not
+ * set up a stack frame. Inserts that caller if it is missing. `link` is the site that the link
+ * register points to. */
 void link_register_insert(struct modules *modules, id_list *sites, size_t first, uint32_t link);
 
 /* On PowerPC the chain has both the link register and its saved copy, and one of them may be stale.

@@ -23,8 +23,8 @@ static struct profile *profile_of(const struct listings *listings)
     return listings->modules->binaries.load->profile;
 }
 
-/* Of the aliases at one address, perf names the last: it prefers a symbol with a size, and only the
- * last gets one. */
+/* If several kernel symbols have the same address, uses the name that is listed last, as perf does.
+ * (perf prefers a symbol with a size, and takes sizes from the distance to the next symbol.) */
 static void prefer_last_aliases(struct symbols *symbols)
 {
     for (name_id name = 1; name < symbols->addresses.count; name++) {
@@ -107,10 +107,11 @@ static bool is_module_of(const char *path, const char *name)
     return !*name && (!*base || *base == '.' || *base == ']');
 }
 
-/* Each kernel module is loaded separately, so a listing names its code only if it has the module at
- * the recorded address. */
-static const char *name_in_part(struct listings *listings, const struct module *module,
-                                uint64_t address)
+/* Names an address in a loadable kernel module (.ko). A module may be loaded elsewhere each time,
+ * so a symbol is used only if it belongs to that module and starts in the recorded address
+ * range. */
+static const char *name_in_kernel_module(struct listings *listings, const struct module *module,
+                                         uint64_t address)
 {
     const struct origin *origin = &module->origin;
     const struct symbol *symbol = perf_listing_at(kernel_listing(listings, module), address);
@@ -129,7 +130,7 @@ static bool scan_jit_number(const char **at, uint64_t *value)
     return true;
 }
 
-/* Lines of START SIZE NAME. Where an address was used again, the last line holds. */
+/* Reads lines of START SIZE NAME. If an address was reused, the last line for it wins. */
 static struct symbols read_jit_map(const char *path)
 {
     struct symbols symbols = {0};
@@ -173,7 +174,7 @@ const char *listings_name(struct listings *listings, const struct module *module
     case MODULE_KERNEL:
         return name_in_kernel(listings, module, address);
     case MODULE_KERNEL_PART:
-        return name_in_part(listings, module, address);
+        return name_in_kernel_module(listings, module, address);
     case MODULE_KERNEL_STUB:
         return profile_text(profile_of(listings), module->origin.path);
     case MODULE_JIT:

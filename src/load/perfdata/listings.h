@@ -1,4 +1,5 @@
-/* The names of code that lies in no binary: the kernel's, and what a JIT compiler made. */
+/* Names code for which there is no binary: kernel code from kallsyms, and JIT-compiled code from
+ * /tmp/perf-PID.map. */
 #pragma once
 
 #include "base/array.h"
@@ -6,20 +7,21 @@
 #include "load/perfdata/modules.h"
 #include "symbols/symbols.h"
 
-/*  Each listing is read when it is first needed. */
+/* Each listing is read when it is first needed. */
 struct listings {
     const struct modules *modules;
     const struct symbols *given_kernel; /* or NULL */
 
     ARRAY(struct symbols) all;             /* of JIT compilers */
-    ARRAY(const struct symbols *) kernels; /* which the load's cache owns */
+    ARRAY(const struct symbols *) kernels; /* owned by the load's symbol cache */
     struct map by_build_id, by_path;
     bool lacks_kernel;
 };
 
-/* `given` is that of --symbols, which may be empty or not the kernel's. */
+/* `given` is the symbol table that was read from the file of --symbols. It is used for kernel
+ * addresses if it lists a kernel's symbols, and is ignored otherwise. */
 struct listings listings_open(const struct modules *modules, struct symbols *given);
 
-/* NULL if it has none. */
+/* Returns the name of the function at the address, or NULL if it is unknown. */
 const char *listings_name(struct listings *listings, const struct module *module, uint64_t address);
 void listings_close(struct listings *listings);

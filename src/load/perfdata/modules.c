@@ -33,7 +33,8 @@ void modules_close(struct modules *modules)
     index_free(&modules->site_index);
 }
 
-/* Takes the binary if it is of the recorded build. Frees the path, which is NULL for the vdso. */
+/* Uses the binary at `path` for the module if it has the recorded build id. Frees the path, which
+ * is NULL for the vdso. */
 static void try_by_build_id(struct modules *modules, struct module *module, char *path)
 {
     struct profile *profile = modules->binaries.load->profile;

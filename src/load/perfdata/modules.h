@@ -1,4 +1,4 @@
-/* The code that samples fell into, over all files of a run: modules, and sites in them. */
+/* The modules and the code addresses (sites) that occur in the samples of all files of a run. */
 #pragma once
 
 #include "base/array.h"
@@ -28,13 +28,13 @@ struct origin {
 
 struct module {
     struct origin origin;
-    struct binary *binary; /* NULL if none is at hand */
+    struct binary *binary; /* NULL if no matching binary was found */
     bool rebuilt;          /* a binary exists, but it is not the recorded one */
-    bool same_kernel;      /* it was recorded under this machine's release */
+    bool same_kernel;      /* recorded with this machine's kernel release and architecture */
 };
 
-/* An address of a module: an offset in a file or the vdso, otherwise as it was at run time.
- * For a caller it lies inside the call instruction. */
+/* An address in a module. For a file or the vdso it is an offset, and otherwise the run-time
+ * address. A caller's address points inside its call instruction. */
 struct site {
     uint64_t offset;
     uint32_t module;
@@ -54,7 +54,7 @@ struct modules {
 struct modules modules_open(struct load *load);
 void modules_close(struct modules *modules);
 
-/* The module of a mapping. The first time, its binary is looked for. */
+/* Returns the number of a mapping's module. For a new module, it also searches for the binary. */
 uint32_t modules_find(struct modules *modules, const struct recording *recording,
                       struct origin origin);
 
@@ -74,7 +74,7 @@ static inline bool modules_is_code(const struct modules *modules, uint32_t site)
     return modules_owner(modules, site)->origin.kind != MODULE_OPAQUE;
 }
 
-/* How to find the caller from a site, or NULL. */
+/* Returns the unwinding rules at a site, or NULL. */
 static inline const struct frame_rules *modules_rules(struct modules *modules, uint32_t number)
 {
     struct site *site = &modules->sites.items[number];

@@ -50,7 +50,8 @@ static void name_site(struct naming *naming, const struct module *module, uint64
         name_by_binary(naming, module, address);
         return;
     }
-    /* Kernel addresses were already looked up in the kernel's listing, with its boot offset. */
+    /* Kernel addresses are looked up here, corrected for the boot offset. NO_ADDRESS prevents a
+     * second, uncorrected lookup in perf_name_from_listing. */
     bool in_kernel = module->origin.kind >= MODULE_KERNEL;
     array_push(&naming->samples->calls,
                (struct perf_call){in_kernel ? NO_ADDRESS : offset,
@@ -58,20 +59,22 @@ static void name_site(struct naming *naming, const struct module *module, uint64
                                   module->origin.path, .in_kernel = in_kernel});
 }
 
-/* "a, b, c and 4 more", for the caller to free; NULL if there are none. */
+/* Lists the binaries that were rebuilt (or, without `rebuilt`, not found) as "a, b, c and 4 more".
+ * Returns NULL if there are none. The caller frees the text. */
 static char *list_nameless(const struct modules *modules, bool rebuilt)
 {
-    enum { MOST_TOLD = 3 };
+    enum { MOST_LISTED = 3 };
     const struct profile *profile = modules->binaries.load->profile;
     struct map paths = {0};
     array_each (module, &modules->all)
         if (module->origin.kind == MODULE_FILE && !module->binary && module->rebuilt == rebuilt)
             map_put(&paths, module->origin.path, 0);
     char *list = NULL;
-    for (size_t i = 0; i < paths.pairs.count && i <= MOST_TOLD; i++) {
+    for (size_t i = 0; i < paths.pairs.count && i <= MOST_LISTED; i++) {
         const char *path = profile_text(profile, (name_id)paths.pairs.items[i].key);
-        char *longer = i == MOST_TOLD ? format_text("%s and %zu more", list, paths.pairs.count - i)
-                                      : format_text("%s%s%s", i ? list : "", i ? ", " : "", path);
+        char *longer = i == MOST_LISTED
+                           ? format_text("%s and %zu more", list, paths.pairs.count - i)
+                           : format_text("%s%s%s", i ? list : "", i ? ", " : "", path);
         free(list);
         list = longer;
     }

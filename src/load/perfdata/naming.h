@@ -1,8 +1,8 @@
-/* Gives the sampled addresses of a run their procedures, lines and inlined calls. */
+/* Resolves the sampled addresses of a run to procedures, lines and inlined calls. */
 #pragma once
 
 #include "load/perf/perf_samples.h"
 #include "load/perfdata/modules.h"
 
-/* Gives the samples the calls of each site, and warns of the modules that have no names. */
+/* Adds the calls of each site to `samples`, and warns of modules whose symbols are unavailable. */
 bool name_sites(struct modules *modules, struct perf_samples *samples);

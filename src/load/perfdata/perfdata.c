@@ -1,5 +1,5 @@
-/* A recording's records are put in order (stream), and replayed against its processes (tasks).
- * That turns each sample's stack into sites (stack), which get their names at the end (naming). */
+/* stream.c sorts a recording's records by time, and tasks.c tracks its processes and mappings.
+ * stack.c turns each sample's stack into sites, and naming.c resolves the sites at the end. */
 #include "load/perfdata/perfdata.h"
 
 #include "base/array.h"
@@ -110,8 +110,8 @@ static bool is_recording(const char *path)
     return found;
 }
 
-/* Other files have such names too, so the content is checked. A match that is a folder comes from
- * `perf record --threads`. */
+/* Unrelated files may match the pattern too, so the content is checked. A matching folder may come
+ * from `perf record --threads`. */
 static size_t find_matching(path_list *files, const char *directory, const char *pattern)
 {
     path_list entries = {0};

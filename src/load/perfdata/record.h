@@ -1,4 +1,4 @@
-/* What the data of a recording is made of. The numbers are those of linux/perf_event.h and perf. */
+/* The records in a recording's data section. The numbers come from linux/perf_event.h and perf. */
 #pragma once
 
 #include "base/cursor.h"
@@ -18,7 +18,7 @@ enum record_type {
     RECORD_SWITCH_CPU_WIDE = 15,
     RECORD_KSYMBOL = 17,
     RECORD_DEFERRED_CHAIN = 22,
-    /* From here on perf writes them, not the kernel, and they have no time. */
+    /* The following types are written by perf rather than the kernel, and have no timestamp. */
     RECORD_ATTR = 64,
     RECORD_TRACING_DATA = 66,
     RECORD_BUILD_ID = 67,
@@ -41,7 +41,7 @@ struct record {
     uint32_t type;
     uint16_t misc;
     struct cursor body;
-    /* For messages. A compressed record has the offset of the one around it. */
+    /* For messages. A record that was compressed has the offset of the record that contained it. */
     const char *file;
     uint64_t offset;
 };
@@ -54,7 +54,7 @@ static inline enum cpu_mode record_mode(const struct record *record)
 
 enum record_status { RECORD_WHOLE, RECORD_TORN, RECORD_DAMAGED };
 
-/* Moves the cursor only past a whole record. */
+/* Reads the next record. The cursor advances only if the record is complete. */
 static inline enum record_status take_record(struct cursor *cursor, struct record *record)
 {
     struct cursor at = *cursor;
@@ -83,7 +83,7 @@ static inline bool record_was_whole(const struct record *record, struct error *e
                        record->type);
 }
 
-/* Text that ends at a NUL, or with the bytes. */
+/* Interns the text up to its first NUL, or all of it if it has none. */
 static inline name_id name_in(struct profile *profile, struct bytes text)
 {
     return profile_span(profile, (const char *)text.at, strnlen((const char *)text.at, text.size));

@@ -27,7 +27,7 @@ struct recording {
     const char *host, *release, *architecture; /* or NULL */
 };
 
-/* Close it even on failure. */
+/* Call recording_close even if this fails. */
 bool recording_open(struct recording *recording, struct load *load, struct input *input);
 void recording_close(struct recording *recording);
 

@@ -20,11 +20,12 @@ struct reading {
     uint64_t value;
 };
 
-/* A sample whose thread was in the kernel: its callers are recorded once it leaves. */
+/* A sample that was taken in the kernel. Its user-space stack follows in a later record, when the
+ * thread returns to user space. */
 struct deferred {
     struct perf_sample sample;
     id_list sites;
-    uint32_t earlier; /* with the same cookie, or NO_ID */
+    uint32_t earlier; /* the previous sample with the same cookie, or NO_ID */
     bool done;
 };
 
@@ -67,7 +68,8 @@ static void charge(struct replay *replay, const struct sample *sample, const str
     array_push(&replay->deferred, deferred);
 }
 
-/* In a group only the leader is sampled, and each member is charged what it has counted since. */
+/* In an event group, only the leader is sampled. Each member is charged the increase of its counter
+ * since the previous sample. */
 static void charge_counters(struct replay *replay, struct sample *sample)
 {
     while (sample->counters.left.size) {
@@ -118,7 +120,7 @@ static void take_sample(struct replay *replay, struct record *record)
         charge(replay, &sample, event, sample.period);
 }
 
-static void complete(struct replay *replay, struct deferred *deferred, struct cursor chain)
+static void complete_deferred(struct replay *replay, struct deferred *deferred, struct cursor chain)
 {
     struct stack stack = {.sites = deferred->sites};
     stack_add_user_part(&stack, &replay->tasks, (uint32_t)deferred->sample.process, chain);
@@ -133,7 +135,7 @@ static void take_user_part(struct replay *replay, struct cursor *body)
     struct cursor chain = take_cursor(body, take_u64(body), sizeof(uint64_t));
     for (uint32_t at = map_get(&replay->deferred_by_cookie, cookie); at != NO_ID;
          at = replay->deferred.items[at].earlier)
-        complete(replay, &replay->deferred.items[at], chain);
+        complete_deferred(replay, &replay->deferred.items[at], chain);
     map_put(&replay->deferred_by_cookie, cookie, NO_ID);
 }
 
@@ -190,7 +192,7 @@ bool replay_recording(struct recording *recording, struct modules *modules,
     bool read = stream_records(recording, take_any, &replay);
     array_each (deferred, &replay.deferred)
         if (!deferred->done)
-            complete(&replay, deferred, (struct cursor){0});
+            complete_deferred(&replay, deferred, (struct cursor){0});
     /* perf may report the same loss in both kinds of record. */
     samples->lost +=
         replay.lost_records > replay.lost_samples ? replay.lost_records : replay.lost_samples;

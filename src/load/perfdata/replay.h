@@ -4,7 +4,7 @@
 #include "load/perf/perf_samples.h"
 #include "load/perfdata/modules.h"
 
-/* What went wrong while recording, over all files. */
+/* Counts of the kinds of stack and of recording problems, over all files, for the warnings. */
 struct mishaps {
     uint64_t chained_stacks, copied_stacks, cut_stacks, foreign_stacks;
     uint64_t strays; /* samples that belong to no known event */

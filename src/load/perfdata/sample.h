@@ -13,7 +13,7 @@ struct sample {
     uint32_t process, thread, cpu;
     struct cursor raw;
     struct cursor counters; /* for take_counter */
-    struct cursor chain;    /* addresses, innermost first, and the marks between them */
+    struct cursor chain;    /* addresses, innermost first, with kernel and user markers */
     /* The processor's record of calls (LBR), as triples of from, to and flags. */
     struct cursor calls;
     struct cursor registers;
@@ -25,12 +25,12 @@ struct counter {
     uint64_t id, value;
 };
 
-/* Afterwards the record's body tells whether it was too short. */
+/* Sets `record->body.overran` if the record is too short. */
 struct sample sample_read(const struct event *event, struct record *record);
 
-/* Since perf 6.16, the raw data of an off-CPU sample has its thread, its period and its chain.
- * False if that is too short. */
+/* Since perf 6.16, an off-CPU sample has its thread, period and call chain in its raw data. Moves
+ * them to the usual fields, and returns false if the raw data is too short. */
 bool sample_unpack_wait(struct sample *sample);
 
-/* The next of the counters that were read with a sample, while any are left. */
+/* Returns the next counter value of a sample. Call it only while `counters` is not empty. */
 struct counter take_counter(struct sample *sample);

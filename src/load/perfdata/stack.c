@@ -51,7 +51,7 @@ static void walk_chain(struct walk *walk, enum cpu_mode mode, struct cursor chai
     }
 }
 
-static void walk_calls(struct walk *walk, const struct sample *sample)
+static void walk_branch_record(struct walk *walk, const struct sample *sample)
 {
     struct cursor calls = sample->calls;
     if (!walk->user_frames && sample->mode == MODE_USER)
@@ -69,7 +69,7 @@ static bool step_from(struct modules *modules, uint32_t site, struct unwinder *u
            unwind_step(unwinder, modules_rules(modules, site));
 }
 
-static void walk_copy(struct walk *walk, const struct sample *sample)
+static void unwind_stack_copy(struct walk *walk, const struct sample *sample)
 {
     /* A copy has at most 64 KiB, and a frame at least 8 bytes. */
     enum { MOST_FRAMES = 8192 };
@@ -131,11 +131,11 @@ void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *s
         push(&walk, sample->mode, sample->address);
 
     if (has_calls)
-        walk_calls(&walk, sample);
+        walk_branch_record(&walk, sample);
     else if (walk.user_frames)
         mend_chain(&walk, sample);
     else if (sample->registers.left.size && has_bit(sample->event->fields, FIELD_STACK_USER))
-        walk_copy(&walk, sample);
+        unwind_stack_copy(&walk, sample);
     if (lacks_chain && !stack->sites.count && has_bit(sample->event->fields, FIELD_IP))
         push(&walk, sample->mode, sample->address);
 }

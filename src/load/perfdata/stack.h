@@ -1,4 +1,5 @@
-/* The stack of a sample: from its call chain, the processor's own record, or a copy of memory. */
+/* Gets a sample's stack from its call chain, its last branch record (LBR), or its copy of stack
+ * memory. */
 #pragma once
 
 #include "base/array.h"
@@ -7,16 +8,16 @@
 
 struct stack {
     id_list sites;   /* innermost first */
-    bool is_cut;     /* the callers go on beyond the copy */
-    bool is_foreign; /* it was copied on a machine whose registers are not known here */
+    bool is_cut;     /* the stack is deeper than perf's copy of it */
+    bool is_foreign; /* the copy is from an architecture that cannot be unwound here */
     bool is_chained; /* the kernel followed the program's frame pointers */
     bool awaits_user_part;
     uint64_t cookie; /* identifies the later record that has the user part */
 };
 
-/* Replaces what the stack held. */
+/* Overwrites `stack` with the sample's stack, reusing its memory. */
 void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *sample);
 
-/* Adds the callers that came later, in a record of their own. */
+/* Appends the user-space frames that arrived in a later record. */
 void stack_add_user_part(struct stack *stack, struct tasks *tasks, uint32_t process,
                          struct cursor chain);

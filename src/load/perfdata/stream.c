@@ -1,6 +1,6 @@
-/* Each processor has its own buffer, and perf empties them in turn, which it calls a round. So a
- * sample may precede the mapping that it lies in, but no record is out of order by more than one
- * round. */
+/* Each CPU has its own buffer, and perf empties them in turn, which it calls a round. So in the
+ * file, a sample may come before the mmap record for its address, but no record is out of order by
+ * more than one round. */
 #include "load/perfdata/stream.h"
 
 #include "base/array.h"
@@ -36,7 +36,7 @@ struct stream {
     uint64_t turns, released;
     uint64_t latest, settled; /* the greatest time so far, and that at the end of the last round */
     uint64_t stored_bytes, copied_bytes, unpacked_records;
-    size_t forgotten; /* of the file's bytes */
+    size_t forgotten; /* the number of bytes at the file's start whose pages were released */
 };
 
 /* The memory that a queued record takes, with its entry in the queue and the room to sort it. */
@@ -83,7 +83,8 @@ static void release_until(struct stream *stream, uint64_t time)
     stream->queue.count = kept;
 }
 
-/* Gives back the pages of the file that are done with, so that memory does not grow with it. */
+/* Releases the mapped pages that are no longer needed, so that memory use does not grow with the
+ * file's size. */
 static void forget_before(struct stream *stream, uint64_t offset)
 {
     enum { CHUNK = 8 << 20 };
@@ -119,7 +120,7 @@ static void enqueue(struct stream *stream, const struct record *record, uint64_t
         stream->latest = time;
 }
 
-static void take_in(struct stream *stream, struct record *record, bool is_fleeting)
+static void take_in(struct stream *stream, struct record *record, bool needs_copy)
 {
     uint64_t time =
         record->type < RECORD_ATTR ? record_time(&stream->recording->events, record) : 0;
@@ -128,7 +129,7 @@ static void take_in(struct stream *stream, struct record *record, bool is_fleeti
     else if (record->type >= RECORD_ATTR)
         recording_learn(stream->recording, record);
     else if (time && time != UINT64_MAX)
-        enqueue(stream, record, time, is_fleeting);
+        enqueue(stream, record, time, needs_copy);
     else
         deliver(stream, record);
 }

@@ -25,15 +25,15 @@ struct tasks {
     bool kernel_is_mapped;
 };
 
-/* Applies a record about mappings, names or new tasks, and passes over any other. */
+/* Applies an mmap, ksymbol, comm or fork record, and ignores any other. */
 void tasks_apply(struct tasks *tasks, struct record *record);
 void tasks_free(struct tasks *tasks);
 
 name_id tasks_command(struct tasks *tasks, uint32_t thread);
 
-/* Valid until the next record is applied, or this is asked again. */
+/* Returns a process's mappings. They are valid until the next call of this or of tasks_apply. */
 const mapping_list *tasks_space(struct tasks *tasks, uint32_t process);
 
-/* UNKNOWN_SITE if nothing is mapped there. */
+/* Both return UNKNOWN_SITE if nothing is mapped at the address. */
 uint32_t tasks_site(struct tasks *tasks, const mapping_list *space, uint64_t address);
 uint32_t tasks_kernel_site(struct tasks *tasks, uint64_t address);

@@ -1,4 +1,4 @@
-/* The records inside those that `perf record -z` compresses: one zstd stream for each file. */
+/* Decompresses the records of `perf record -z`. Each file is one zstd stream. */
 #pragma once
 
 #include "base/array.h"
@@ -11,8 +11,9 @@ struct unpacker {
     size_t used; /* of `plain` */
 };
 
-/* Gives the next record inside `outer`, whose body it uses up. The record is valid until the next
- * call. False on failure, and when more is needed: a record may go on in the next outer one. */
+/* Reads the next record from the compressed body of `outer`, which it consumes. `inner` is valid
+ * until the next call. Returns false on failure, or if more input is needed, since a record may
+ * continue in the next compressed one. */
 bool unpacker_next(struct unpacker *unpacker, struct record *outer, struct record *inner,
                    struct error *error);
 

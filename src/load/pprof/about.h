@@ -7,8 +7,8 @@
 /* Adds the sample types that the profile lacks as metrics, and lists the metric of each type. */
 bool about_read_metrics(struct proto *proto, id_list *metrics);
 
-/* `is_exact` means that the exact copy is read instead of the samples, so the notes on their limits
- * are dropped. */
+/* Reads the title, facts and caveats. `is_exact` means that the run is loaded from the exact copy
+ * that proftree stored, so the caveats that apply only to the file's samples are dropped. */
 void about_read_facts(struct proto *proto, bool is_exact);
 
 /* Reads the elapsed time, and whether the run is incomplete. Of several files, the longest time

@@ -107,7 +107,7 @@ static void add_frame(struct reader *reader, struct code_location *location, str
 
     struct procedure procedure =
         (function.home ? function_with_id(reader, function.home) : function).procedure;
-    /* In a kept run, a frame that had no name has a variant, and stays nameless. */
+    /* In a file that proftree wrote, a frame that had no name has a variant, and stays nameless. */
     if (!procedure.name && !procedure.variant)
         procedure.name = name_after_module(profile, module);
     procedure.module = module;
