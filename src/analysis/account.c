@@ -50,7 +50,7 @@ bool account_is_serial(const struct account *account, const struct team *team, u
     const struct attribution *table = account->table;
     const struct cost_item *own = item_at(table, item);
     const double *row = item_costs(table, item);
-    /* In a region, only the master's stacks reach the user's code, so its calls seem unique. */
+    /* In a parallel region, only the master's stacks reach user code, so its calls seem serial. */
     if (item_class(own) != CLASS_WORK || !own->procedure ||
         (own->is_in_team && (own->routine || !own->is_users)))
         return false;
@@ -112,7 +112,7 @@ struct account account_new(const struct attribution *table)
     for (uint32_t worker = 0; worker < table->columns; worker++)
         account_rest(&account, ITEM_UNRECORDED)[worker] = table->length - table->totals[worker];
 
-    /* Each step explains only time that the earlier ones have left, so the surest comes first. */
+    /* Each step explains only the time that is still unexplained, so the most reliable is first. */
     cores_from_switches(&account);
     start_up_find(&account);
     array_each (team, &account.teams)

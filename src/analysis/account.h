@@ -8,7 +8,7 @@
 #include "analysis/teams.h"
 #include "base/array.h"
 
-/* The first parts are the known activities, and a user's activities come after these. */
+/* Parts are numbered: the known activities, then these, then the user's own activities. */
 enum account_part {
     PART_IMBALANCE = KNOWN_ACTIVITIES,
     PART_SERIAL,
@@ -41,9 +41,9 @@ struct account {
     const struct attribution *table;
     team_list teams;
     id_list critical; /* the members of the critical teams */
-    double *rest;     /* by item and worker, like the table's costs: what is in no delay */
+    double *rest;     /* by item, then by worker: the cost that is in no delay */
     ARRAY(struct delay) delays;
-    struct shared_cpus shared; /* the largest such group */
+    struct shared_cpus shared; /* the group with the most workers */
     double asleep;             /* the critical workers' total sleep, or NaN if it is not recorded */
     ARRAY(double) parts;       /* shares, which add up to 1 */
 };
@@ -59,8 +59,8 @@ static inline double *account_rest(const struct account *account, size_t item)
 uint32_t item_part(const struct cost_item *item);
 const char *account_part_name(const struct account *account, uint32_t part);
 
-/* Moves up to `amount` of a worker's rest from one item to another, or removes it if `to` is NO_ID.
- * Returns the amount that was moved. */
+/* Moves up to `amount` of a worker's cost in `rest` from one item to another, or removes it if `to`
+ * is NO_ID. Returns the amount that was moved. */
 double account_move(struct account *account, uint32_t worker, uint32_t from, uint32_t to,
                     double amount);
 

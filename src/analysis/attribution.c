@@ -83,7 +83,7 @@ static uint32_t *list_items(struct attribution *table, const struct ledger *ledg
     return items;
 }
 
-/* Merges the smallest items if the table is too large. Returns a new array of new positions. */
+/* Merges the smallest items if there are too many. Returns a new array of each item's position. */
 static uint32_t *pool_small_items(struct attribution *table)
 {
     size_t count = table->items.count;
@@ -148,7 +148,7 @@ static void add_charges(struct attribution *table, const struct ledger *ledger, 
     free(by_thread);
 }
 
-/* A pruned profile has cost that no frame owns. As in the rows by activity, that is compute. */
+/* A pruned profile has cost that no frame owns. It counts as compute, as in the activity view. */
 static void add_remainder(struct attribution *table, uint32_t item)
 {
     const double rounding = 1e-9;
@@ -283,7 +283,7 @@ static void measure_lengths(struct attribution *table)
         table->length = fmax(table->length, table->totals[worker]);
         table->own_length = fmax(table->own_length, table->totals[worker] - no_core[worker]);
     }
-    /* With statistics alone, the one column is the mean. */
+    /* Without an elapsed time, the column may be just the workers' mean, so use the full length. */
     if (!table->run_length.is_elapsed)
         table->own_length = table->length;
     free(no_core);
@@ -348,7 +348,7 @@ double *costs_by_worker(const struct attribution *table, struct item_filter filt
     return sums;
 }
 
-/* The largest of n even counts lies about sqrt(2 ln n) standard deviations above their mean. */
+/* The largest of n equally distributed counts is about sqrt(2 ln n) deviations above the mean. */
 bool cost_stands_out(const struct attribution *table, double most, double mean, uint32_t workers)
 {
     double deviations = fmax(NOISE_DEVIATIONS, sqrt(2 * log(workers)) + NOISE_DEVIATIONS / 2.0);

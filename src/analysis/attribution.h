@@ -18,11 +18,11 @@ enum cost_class {
 
 /* One row of the table. The fields before `sum` are its key. */
 struct cost_item {
-    uint32_t procedure, routine; /* as in struct owner; NO_PROCEDURE in a pool */
+    uint32_t procedure, routine; /* as in struct owner; NO_PROCEDURE if items were merged */
     uint32_t activity;
     uint32_t is_lock;
     uint8_t is_users, is_in_team, is_start_up;
-    uint8_t is_sleep; /* it comes from a second metric that times a thread's sleeps */
+    uint8_t is_sleep; /* the cost comes from the metric of off-CPU time */
     double sum;       /* over the selected threads */
 };
 
@@ -35,10 +35,10 @@ struct attribution {
     uint32_t metric;
     uint32_t sleep_metric; /* or NO_ID */
     bool is_time_like;     /* a time, cycles or instructions, but not bytes or cache misses */
-    bool is_cpu_time;      /* it stops while a thread does not run */
+    bool is_cpu_time;      /* the metric stops while a thread does not run */
     double period;         /* what one sample adds; 0 if costs are exact */
     struct run_length run_length;
-    double length; /* the run's, but no less than any worker's total */
+    double length; /* the run's length, but no less than any worker's total */
     /* The length without the time in which even the longest worker may have had no core. A cost
      * that is small only because other jobs slow the run down is still worth reporting. */
     double own_length;
@@ -50,13 +50,13 @@ struct attribution {
     double *costs;  /* by item, then by worker */
     double *totals; /* by worker */
 
-    ARRAY(double) activities;     /* of all selected threads, helpers too */
+    ARRAY(double) activities;     /* cost by activity, of all selected threads and helpers */
     uint32_t *item_of_charge;     /* NO_ID for a charge without cost */
     uint32_t *charge_of_slot;     /* NULL unless the run's times can be used */
     struct time_range *lifetimes; /* by worker; NULL unless the times can be used */
 };
 
-/* The metric must add up. A failure to read sets the study's error. */
+/* The metric must be additive. A failure to read sets the study's error. */
 struct attribution attribution_new(struct run *run, uint32_t metric);
 void attribution_free(struct attribution *table);
 

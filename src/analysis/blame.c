@@ -146,8 +146,8 @@ static double cost_of_items(const struct blame *blame, const id_list *items, uin
     return sum;
 }
 
-/* A team waits for all that its master does outside parallel regions, even if their totals are
- * equal. Returns the waiting that this explains. A dry run leaves the account unchanged. */
+/* A team waits while its master works outside parallel regions, even if all members have the same
+ * total. Returns the waiting that this explains. A dry run leaves the account unchanged. */
 static double blame_masters(struct blame *blame, bool is_dry_run)
 {
     id_list serial = {0};
@@ -165,7 +165,7 @@ static double blame_masters(struct blame *blame, bool is_dry_run)
     enum cost_class first = blame->table->is_cpu_time ? CLASS_WAIT : CLASS_PAUSE;
     array_each (worker, blame->members) {
         struct worker_role role = role_of_worker(blame->table, *worker);
-        /* Outside OpenMP, a main thread may work beside the others, so prefer times if known. */
+        /* Outside OpenMP, the main thread may run in parallel, so use timelines if they exist. */
         uint32_t own = role.is_in_team           ? map_get(&masters, role.group)
                        : blame->table->lifetimes ? NO_ID
                                                  : blame->team->starter;
@@ -185,7 +185,7 @@ static double blame_masters(struct blame *blame, bool is_dry_run)
     }
     if (!is_dry_run && master != NO_ID) {
         end_step(blame, masters.pairs.count > 1 ? NO_ID : master);
-        /* These must not be blamed a second time. */
+        /* The serial items must not be blamed a second time. */
         size_t kept = 0;
         array_each (item, &blame->work_items)
             if (masters.pairs.count > 1 || !id_list_has_sorted(&serial, *item))
@@ -197,7 +197,7 @@ static double blame_masters(struct blame *blame, bool is_dry_run)
     return explained;
 }
 
-/* Whether a wait is longest where some work is shortest, so that the two together are even. */
+/* Whether the workers with less of this work wait longer, so that work plus wait is balanced. */
 static bool wait_offsets_work(const struct blame *blame, uint32_t work, uint32_t wait)
 {
     const struct attribution *table = blame->table;
@@ -246,7 +246,7 @@ static void blame_phases(struct blame *blame)
     }
 }
 
-/* Every worker waits at least for as long as the busiest one has more work than it has. */
+/* Each worker waits at least for the difference between the busiest worker's work and its own. */
 static double blame_busiest(struct blame *blame, bool is_dry_run)
 {
     struct extremes busy = extremes_of(blame->members, blame->busy);
@@ -300,8 +300,8 @@ static uint32_t largest_item(const struct blame *blame, uint32_t worker, enum co
 }
 
 /* Workers may all pause at once, as for a shared file, so only the difference between their pauses
- * explains waiting. Time without a core counts in full, because a worker that spins in a wait has
- * one. A gap in a trace is not a pause, since the worker may have done anything there. */
+ * explains waiting. Time without a core counts in full, because a worker that spins in a wait has a
+ * core. A gap in a trace is not a pause, since the worker may have done anything there. */
 static void blame_class(struct blame *blame, enum cost_class class)
 {
     double *pauses = allocate(blame->table->columns, sizeof *pauses);

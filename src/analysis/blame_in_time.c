@@ -19,7 +19,7 @@
 /* A moment at which workers change their state. The sums are over all time before it. */
 struct edge {
     int64_t time;
-    int32_t waiting, working; /* the change in their number; after the sweep, the number itself */
+    int32_t waiting, working; /* the change in the count of workers; after the sweep, the count */
     double explained;         /* the time in which somebody worked */
     double caused;            /* the waiting that one worker would cause by working all along */
 };
@@ -29,7 +29,7 @@ struct tally {
     double time;
     double of_worker, of_culprit; /* the present worker's part, and the largest so far */
     uint32_t last_worker, culprit;
-    int64_t peak; /* a moment in the span that caused the most */
+    int64_t peak; /* a moment in the span that caused the most waiting */
     double at_peak;
 };
 
@@ -68,7 +68,7 @@ static void add_span(struct sweep *sweep, size_t *first, struct span span)
     array_push(&sweep->periods, span);
 }
 
-/* Fills `periods` with the worker's spans that lie in long periods. Long gaps become pauses. */
+/* Fills `periods` with the spans of the worker's long periods. Long gaps may become pauses. */
 static void read_periods(struct sweep *sweep, uint32_t worker)
 {
     const struct attribution *table = sweep->table;
@@ -253,7 +253,7 @@ static uint32_t wait_at(struct sweep *sweep, int64_t time)
     return found;
 }
 
-/* Samples and spans never agree exactly, so the causes are scaled to the removed waiting. */
+/* Samples and spans never agree exactly, so the delays are scaled to add up to `taken`. */
 static void add_delays(struct sweep *sweep, double taken)
 {
     double time = 0;
@@ -326,7 +326,7 @@ bool blame_in_time(struct account *account, const struct team *team, double by_t
         time_of_cost(table, table->length))
         return false;
 
-    /* In a team that has its cores, somebody runs at nearly every moment. */
+    /* Unless the team lacks cores, some member runs at nearly every moment, and gaps are waits. */
     double recorded = extremes_of(&team->members, table->totals).sum;
     recorded += team->starter == NO_ID ? 0 : table->totals[team->starter];
     sweep.gaps_are_waits = !table->is_cpu_time || recorded >= NEARLY_ALL * table->length;

@@ -46,7 +46,7 @@ struct visit {
 
 typedef ARRAY(struct visit) visit_list;
 
-/* Leaves out a CPU that a worker only passed through, as before its launcher pinned it. */
+/* Lists each worker's time by CPU, without brief stays such as one before the worker was pinned. */
 static visit_list list_visits(const struct account *account)
 {
     const struct attribution *table = account->table;

@@ -36,8 +36,8 @@ static bool is_stream(const struct attribution *table, uint32_t thread)
     return profile_thread(table->run->loaded, thread).kind == THREAD_GPU_STREAM;
 }
 
-/* Returns the metric of the GPU's time, or else of its instruction samples, or else the table's own
- * metric if streams are timed in that like threads. Returns NO_ID if there is none. */
+/* Returns the metric of GPU time, or else that of GPU instruction samples, or else the table's own
+ * metric if it also times the GPU's streams. Returns NO_ID if there is none. */
 static uint32_t choose_metric(const struct attribution *table, bool *is_on_streams)
 {
     const struct run *run = table->run;
@@ -143,7 +143,7 @@ static void find_stalls(const struct attribution *table, struct gpu_use *use)
     }
 }
 
-/* Adds the time of the spans that lies outside the ranges to their procedures. */
+/* Adds the part of each span that is outside the ranges to the cost of the span's procedure. */
 static void add_outside(const struct attribution *table, const span_list *spans,
                         const time_range_list *ranges, struct gpu_cost *by_procedure)
 {
@@ -199,7 +199,7 @@ static bool measure_rank(const struct attribution *table, struct ids threads, st
     return is_used;
 }
 
-/* Without ranks, a trace may give each GPU a process of its own, so all count as one. */
+/* Without ranks, a trace may give each GPU its own process, so such threads form one group. */
 static void measure_streams(const struct attribution *table, struct gpu_use *use)
 {
     const struct profile *profile = table->run->loaded;

@@ -9,12 +9,12 @@ struct gpu_cost {
     uint32_t procedure; /* NO_PROCEDURE if there is none */
     double cost;
     bool communicates;
-    bool is_gpu_call;  /* on the CPU */
+    bool is_gpu_call;  /* a call of the GPU's API, which runs on the CPU */
     const char *stall; /* what a kernel's samples mostly wait for, or NULL */
 };
 
 struct gpu_use {
-    /* The metric that times the GPU, or NO_ID. The costs below are an average worker's, in it. */
+    /* The metric that times the GPU, or NO_ID. The costs below are in that metric, per worker. */
     uint32_t metric;
     bool is_the_metric;                   /* the table's own metric measures nothing but the GPU */
     struct gpu_cost kernels[GPU_KERNELS]; /* the costliest first */
@@ -23,7 +23,7 @@ struct gpu_use {
 
     /* These are per rank with a GPU, in the table's metric, or NaN without the streams' times. */
     double busy, idle;
-    double bare_communication;                  /* while no other kernel ran */
+    double bare_communication;                  /* communication that overlaps no other kernel */
     struct gpu_cost meanwhile[GPU_IDLE_CAUSES]; /* what the CPU did while the GPU was idle */
 };
 

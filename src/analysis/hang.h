@@ -12,7 +12,7 @@ struct stuck_group {
 };
 
 struct hang {
-    double seconds;                   /* for which no thread has moved; 0 if there is no hang */
+    double seconds;                   /* how long no thread has moved; 0 if there is no hang */
     ARRAY(struct stuck_group) groups; /* the smallest first */
 };
 

@@ -11,8 +11,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Whether the call that the program made is missing from the stack. Frame pointers can lose that
- * call and yet reach the program. */
+/* Whether the stack lacks the library routine that the program called. Unwinding by frame pointers
+ * can skip that frame and still reach the program's frames. */
 static bool lacks_its_call(const struct attribution *table, const struct cost_item *item)
 {
     const struct profile *profile = table->run->profile;
@@ -34,7 +34,7 @@ struct search {
     struct account *account;
     uint32_t worker;
     span_list spans;
-    double work; /* all of the worker's, in nanoseconds */
+    double work; /* the worker's total work, in nanoseconds */
 };
 
 static double length_of(const struct span *span)
@@ -80,7 +80,7 @@ static void mark_mpi_period(struct search *search, ptrdiff_t step)
     ptrdiff_t first;
     ptrdiff_t end;
     find_mpi_period(search, step, &first, &end);
-    /* MPI also reads files and maps memory as it starts, but for less time than it runs itself. */
+    /* MPI also reads files and maps memory at start-up. Count at most as much as its own time. */
     double allowance = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (ptrdiff_t at = first; at != end; at += step) {
@@ -118,7 +118,7 @@ void start_up_find(struct account *account)
         search.work = 0;
         array_each (span, &search.spans)
             search.work += is_programs_work(item_at(table, span->item)) ? length_of(span) : 0;
-        /* Where a range of time cuts the worker's life, that is not its start or its end. */
+        /* If the selected time range cuts the worker's life, the cut is not its start or end. */
         if (search.work > 0 &&
             (range.from == 0 || table->lifetimes[search.worker].from > range.from))
             mark_mpi_period(&search, 1);

@@ -3,6 +3,6 @@
 
 #include "analysis/account.h"
 
-/* MPI sleeps as it starts, and frame pointers break off inside it. Such time is start-up if it lies
- * in a worker's first or last period in MPI, with none of the program's work in between. */
+/* MPI sleeps as it starts, and frame-pointer unwinding fails inside it. Such time counts as
+ * start-up if it is in a worker's first or last period in MPI, with no user work in between. */
 void start_up_find(struct account *account);

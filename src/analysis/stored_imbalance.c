@@ -28,8 +28,8 @@ static double maximum_at(const struct attribution *table, uint32_t slot, enum si
     return most;
 }
 
-/* Maxima do not add up, so a single context must explain the imbalance. This picks the deepest
- * frame of the user's that is nearly as uneven as any. Frames that wait are only symptoms. */
+/* Maxima do not add up, so a single context must explain the imbalance. This picks the deepest user
+ * frame whose imbalance is close to the largest. Frames that wait are only symptoms. */
 static struct delay find_uneven_frame(const struct attribution *table)
 {
     const struct ledger *ledger = table->ledger;

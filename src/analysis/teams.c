@@ -70,7 +70,7 @@ static void join_by_runtime(struct search *search)
     free(communication);
 }
 
-/* Threads that run one after another may overlap a little, so this asks for half a life. */
+/* Whether two workers overlap for half the shorter life. Successive threads may overlap a bit. */
 static bool run_together(const struct attribution *table, uint32_t a, uint32_t b)
 {
     if (!table->lifetimes)

@@ -10,9 +10,9 @@ struct team {
     /* A main thread that starts the members and takes no part in their job, or NO_ID. They may wait
      * for it, but it is expected to wait for them. */
     uint32_t starter;
-    /* Its busiest member has nearly as much work as any worker, so its waiting delays the run. */
+    /* The team's waiting delays the run: for example, a member has half the top worker's work. */
     bool is_critical;
-    bool has_runtime; /* MPI or a pool of threads, whose workers are meant to run side by side */
+    bool has_runtime; /* the members are MPI ranks or pool threads, meant to run side by side */
 };
 
 /* Every worker is a member of exactly one team. */

@@ -29,8 +29,8 @@
  * cost of a message itself. */
 #define SHORTEST_WAIT 50e-6
 
-/* A scheduler takes a core away for a few time slices, so in CPU time, working and waiting for
- * less than this (in seconds) may only be threads that take turns on a core. */
+/* A scheduler takes a core away for a few time slices. So in CPU time, periods of work and waiting
+ * that are shorter than this (in seconds) may only be threads that take turns on a core. */
 #define SHORTEST_SLEEP 0.05
 
 /* No step of a running job keeps every worker in one wait for this many seconds. */
@@ -39,7 +39,7 @@
 /* Fewer calls than this are not worth a change to the code, whatever their share of a short run. */
 #define MANY_CALLS 1e6
 
-/* What a call and its return cost at most, and what a timer around them does. */
+/* The most that a call and its return cost, and the cost of a timer around them. */
 #define CALL_SECONDS 3e-9
 #define CALL_INSTRUCTIONS 10
 #define TIMER_SECONDS 500e-9

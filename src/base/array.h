@@ -57,7 +57,7 @@
 typedef ARRAY(uint32_t) id_list;
 typedef ARRAY(const char *) text_list;
 
-/* The position of an id, or the list's count. */
+/* Returns the position of the id, or the list's count if the id is absent. */
 static inline size_t id_list_find(const id_list *list, uint32_t id)
 {
     size_t at = 0;

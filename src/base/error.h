@@ -11,7 +11,7 @@
 struct error {
     char text[2048];
     bool is_stop;        /* the user has stopped the work; nothing is wrong with the input */
-    bool is_about_input; /* a file is to blame and not the options, which decides the exit status */
+    bool is_about_input; /* a file is at fault, not the options; this sets the exit status */
 };
 
 /* All return false, so that a caller can `return fail(...)`. */

@@ -56,13 +56,13 @@ static inline uint32_t index_next(const struct index *index, uint32_t hash, uint
 }
 
 void index_insert(struct index *index, uint32_t hash, uint32_t id);
-/* Makes room for this many ids in all, which spares growing step by step. */
+/* Makes room for `count` ids in total, to avoid growing the table repeatedly. */
 void index_reserve(struct index *index, size_t count);
 void index_free(struct index *index);
 
 /* Returns the id of the record whose first `key_size` bytes equal the key, which must have no
- * padding. If there is none, it returns `new_id`. Unless that is NO_ID it is stored, and the caller
- * must add the record. */
+ * padding. If there is no such record, returns `new_id`. Unless `new_id` is NO_ID, it is then
+ * stored in the index, and the caller must add the record. */
 static inline uint32_t index_lookup(struct index *index, const void *records, size_t record_size,
                                     const void *key, size_t key_size, uint32_t new_id)
 {
@@ -105,7 +105,7 @@ static inline uint64_t map_key(uint32_t high, uint32_t low)
     return (uint64_t)high << 32 | low;
 }
 
-/* NO_ID if the key was never put. */
+/* Returns NO_ID if the key is not in the map. */
 uint32_t map_get(const struct map *map, uint64_t key);
 void map_put(struct map *map, uint64_t key, uint32_t id);
 void map_free(struct map *map);

@@ -39,7 +39,7 @@ void input_close(struct input *input);
 /* Returns the next 256 KiB, or what is left, without consuming it. A NUL follows the bytes. */
 struct bytes input_peek(struct input *input);
 
-/* Fewer bytes than asked for means the end. */
+/* Returns the number of bytes read, which is less than `size` only at the end of the input. */
 size_t input_read(struct input *input, void *bytes, size_t size);
 
 /* Buffers the whole file without consuming it, and closes its descriptor. False if that fails, or

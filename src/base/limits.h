@@ -10,7 +10,7 @@ enum {
     LIMIT_SCOPES = 200000000, /* also procedures, arcs and source lines */
     LIMIT_VALUES = 2000000000,
     LIMIT_JSON_DEPTH = 1000,
-    LIMIT_XML_ATTRIBUTES = 100, /* of one element, and of those with a default in a DTD */
+    LIMIT_XML_ATTRIBUTES = 100, /* per element; also limits the default attributes in a DTD */
 
     /* The following limits keep a small file from taking the time and memory of a huge one. */
 
@@ -25,7 +25,7 @@ enum {
     /* Hiding in a graph may reroute this many calls, plus this many for each that the graph has. */
     LIMIT_REROUTED_CALLS = 10000000,
     LIMIT_REROUTED_RATIO = 40,
-    /* Beyond this many threads, each gets a smaller share of the calls. */
+    /* With more threads than this, the limit on rerouted calls shrinks in proportion. */
     LIMIT_REROUTED_THREADS = 20,
     /* The rows from the top down to an open row may cover this many frames, plus this many for each
      * scope. */

@@ -8,10 +8,10 @@
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
-/* Defined by the program that links this library: only it can give the terminal back. */
+/* Defined by the program that links this library, because only it can restore the terminal. */
 _Noreturn void out_of_memory(void);
 
-/* Makes large blocks go back to the system when they are freed. For the start of a program. */
+/* Makes malloc return large blocks to the system when they are freed. Call it at start-up. */
 void memory_set_up(void);
 
 /* Zeroed, and never NULL, even for no elements. */

@@ -25,7 +25,7 @@ struct path_totals {
 /* Adds a file's size and time of writing. A missing file adds nothing. */
 void path_add_to_totals(struct path_totals *totals, const char *path);
 
-/* Appends the entries whose name fits a shell pattern, in natural order, and counts them. */
+/* Appends the entries that match a shell pattern, in natural order. Returns their number. */
 size_t path_list_matching(path_list *list, const char *directory, const char *pattern);
 void path_list_sort(path_list *list);
 void path_list_free(path_list *list);

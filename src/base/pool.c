@@ -47,8 +47,8 @@ static struct queue_entry *entry_of(const struct pool *pool, size_t task)
     return &pool->entries[task % pool->entry_count];
 }
 
-/* Runs the next task, or waits for `news` if there is none. The caller holds the lock, which is
- * released meanwhile. */
+/* Runs the next task, or waits on the condition `news` if there is none. The caller holds the lock,
+ * which is released meanwhile. */
 static void run_or_wait(struct pool *pool, pthread_cond_t *news)
 {
     if (pool->started == pool->submitted) {

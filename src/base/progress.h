@@ -1,7 +1,6 @@
-/* How long work tells the program how far it is, and learns that the user wants it stopped.
- *
- * A stop is a failure like any other: it is written to the work's `struct error`, and callers pass
- * it up as they would pass up a damaged file. */
+/* Lets a long operation report its progress, and learn that the user wants it stopped. A stop is a
+ * failure like any other: it is written to the operation's `struct error`, and callers pass it up
+ * as they would pass up a damaged file. */
 #pragma once
 
 #include "base/error.h"
@@ -9,10 +8,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The program's side, such as a progress bar. */
+/* The callback that the program supplies, for example to draw a progress bar. */
 struct progress {
-    /* Returns false to stop the work. A negative fraction is unknown. It may be called very often,
-     * so it has to limit how often it draws. */
+    /* Returns false to stop the work. A negative fraction means that the progress is unknown. The
+     * function may be called very often, so it has to limit how often it draws. */
     bool (*report)(void *state, const char *phase, double fraction);
     void *state;
     bool wants_every_step; /* for tests, which stop the work at each step of a meter */

@@ -40,5 +40,5 @@ void wire_put(wire_buffer *buffer, unsigned number, uint64_t value);
 void wire_put_always(wire_buffer *buffer, unsigned number, uint64_t value);
 void wire_put_double(wire_buffer *buffer, unsigned number, double value);
 void wire_put_bytes(wire_buffer *buffer, unsigned number, const void *bytes, size_t size);
-/* Empties `inner`. */
+/* Appends `inner` as a nested message, and empties it. */
 void wire_put_message(wire_buffer *buffer, unsigned number, wire_buffer *inner);

@@ -43,7 +43,7 @@ static inline bool starts_with(const char *text, const char *prefix)
 
 bool ends_with(const char *text, const char *suffix);
 
-/* Digits only: no blanks, sign or prefix. They fail past 64 bits. */
+/* Both read digits only: no blanks, sign or prefix. They fail if the number exceeds 64 bits. */
 bool scan_decimal(const char **at, uint64_t *value);
 bool scan_hex(const char **at, uint64_t *value);
 

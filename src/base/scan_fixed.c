@@ -18,7 +18,7 @@ static bool scan_minus(const char **at)
     return negative;
 }
 
-/* 0 if there is none. */
+/* Reads an exponent such as "e-3". Returns 0 if there is none. */
 static int64_t scan_exponent(const char **at)
 {
     if (**at != 'e' && **at != 'E')

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The difference of any two such numbers fits in 64 bits. */
+/* With this limit, the difference of any two fixed-point numbers fits in 64 bits. */
 #define LARGEST_FIXED (INT64_MAX / 2)
 
 /* Like scan_real, but gives the number times 10 to the `decimals`, rounded. It fails past

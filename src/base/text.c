@@ -41,7 +41,7 @@ size_t text_control_at(const char *at, unsigned *code)
     return (*code >= 0x2028 && *code <= 0x202e) || (*code >= 0x2066 && *code <= 0x2069) ? 3 : 0;
 }
 
-static char *cleaned(const char *text, bool replace_controls)
+static char *replace_unsafe_characters(const char *text, bool replace_controls)
 {
     const char *at = text;
     while ((*at >= ' ' && *at <= '~') || (*at == '\n' && !replace_controls))
@@ -68,12 +68,12 @@ static char *cleaned(const char *text, bool replace_controls)
 
 char *text_valid(const char *text)
 {
-    return cleaned(text, false);
+    return replace_unsafe_characters(text, false);
 }
 
 char *text_inert(const char *text)
 {
-    return cleaned(text, true);
+    return replace_unsafe_characters(text, true);
 }
 
 int text_width(const char *text)

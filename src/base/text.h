@@ -8,15 +8,15 @@
 /* A new string in which each byte that is not UTF-8 has become U+FFFD. */
 char *text_valid(const char *text);
 
-/* The same, but control characters are replaced too, so the text cannot command a terminal. */
+/* Like text_valid, but also replaces control characters, so the text cannot control a terminal. */
 char *text_inert(const char *text);
 
 /* If valid UTF-8 has a control character or a bidirectional mark here, returns its size in bytes
  * and stores its code point in `code`. Otherwise returns 0. */
 size_t text_control_at(const char *at, unsigned *code);
 
-/* The columns that the result of text_inert takes on a terminal. If the locale cannot decode it,
- * each byte counts as one. */
+/* Returns the width in terminal columns of a text from text_inert. If the locale cannot decode the
+ * text, each byte counts as one column. */
 int text_width(const char *text);
 
 /* Either may be NULL, which equals only itself. */

@@ -21,7 +21,7 @@ struct watched_file {
     struct file_state state;
 };
 
-/* A zeroed one watches nothing. */
+/* A zeroed watch has no files. */
 struct watch {
     ARRAY(struct watched_file) files;
     double next_check;

@@ -24,7 +24,7 @@ static const struct activity_rule rules[] = {
      "libucp.* libuct* libucs.* libucm.* libfabric* libpsm* libinfinipath* libibverbs* libmlx* "
      "libpmi* libcxi* libugni* libdmapp* libxpmem* libpami* libhcoll*"},
 
-    /* Fortran's bindings, by name, since a program may well have its own mpi_solve. */
+    /* MPI's Fortran bindings are listed one by one, since a program may have its own mpi_solve. */
     {ACTIVITY_COMMUNICATION, COVERS_CALLEES,
      "mpi_all* mpi_barrier* mpi_bcast* mpi_bsend* mpi_cart_* mpi_comm_* mpi_exscan* "
      "mpi_fetch_and_op* mpi_finalize* mpi_gather* mpi_get_ mpi_get_f08* mpi_iall* mpi_ibarrier* "
@@ -105,7 +105,7 @@ static const struct activity_rule rules[] = {
      "read write open openat close stat fstat send recv sendto recvfrom sendmsg recvmsg",
      NULL, NULL},
 
-    /* A stripped libgfortran shows its READ and WRITE only by what they call. */
+    /* In a stripped libgfortran, READ and WRITE can be recognised only by their callees. */
     {ACTIVITY_IO, IN_FORTRAN,
      "snprintf* vsnprintf* strtod strtof strtold",
      NULL, NULL},

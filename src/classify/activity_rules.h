@@ -8,13 +8,14 @@
 struct activity_rule {
     enum activity activity;
     enum {
-        COVERS_CALLEES, /* all that the routine calls has its activity too */
+        COVERS_CALLEES, /* the routine's callees get its activity too */
         THREAD_POOL,  /* a thread pool, which calls the program back and keeps only its own cost */
-        COMMON_NAMES, /* like the first, unless the user's code has a procedure of that name */
-        IN_FORTRAN,   /* like the first, but only where Fortran's runtime calls it */
+        COMMON_NAMES, /* like COVERS_CALLEES, unless the procedure may be the user's */
+        IN_FORTRAN,   /* like COVERS_CALLEES, but only where Fortran's runtime calls it */
     } kind;
-    /* These are lists for words_have. A program calls the `names`. A library uses the `inner_names`
-     * internally, so they may well be the user's if that library is not linked in. */
+    /* These are lists for words_have. `names` are a library's public routines. `inner_names` are
+     * its internal ones; a procedure with such a name may be the user's if the library is not
+     * linked in. */
     const char *names, *inner_names, *modules;
 };
 

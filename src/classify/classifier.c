@@ -340,14 +340,15 @@ static bool rule_overrides(struct classifier *classifier, struct frame_class abo
     /* A GPU's kernel may be one that exchanges data. */
     if (above.activity == ACTIVITY_GPU && traits->activity == ACTIVITY_COMMUNICATION)
         return true;
-    /* A runtime's sleeps and allocations are its own, but a region may end in a tail call to
-     * MPI. */
+    /* Sleeps and allocations inside a runtime belong to the runtime, but a parallel region may end
+     * in a tail call to MPI or to the GPU. */
     return above.marks & FRAME_IN_RUNTIME &&
            (traits->activity == ACTIVITY_COMMUNICATION || traits->activity == ACTIVITY_GPU);
 }
 
-/* Whether this frame names the routine better than the one above. That is so if the one above has
- * no symbol, or starts a parallel region whose own frame is missing from the stack. */
+/* Whether this frame is a better name for the library routine than the current one. That is so if
+ * the current routine has no symbol, or starts a parallel region whose own frame is missing from
+ * the stack. */
 static bool is_better_routine(struct classifier *classifier, struct frame_class frame_class,
                               const struct traits *traits)
 {
@@ -404,7 +405,7 @@ struct frame_class classifier_step(struct classifier *classifier, struct frame_c
     struct frame_class frame_class = above;
     frame_class.marks =
         (above.marks | traits->marks) & ~(uint32_t)(FRAME_IN_OWN_CODE | FRAME_BELOW_OWN_CODE);
-    /* A procedure that calls itself is still called by whatever called it first. */
+    /* A recursive call keeps the caller of the outermost call. */
     uint32_t caller = procedure == above.owner ? FRAME_BELOW_OWN_CODE : FRAME_IN_OWN_CODE;
     frame_class.marks |= above.marks & caller ? FRAME_BELOW_OWN_CODE : 0;
     /* A runtime's code for dividing a loop is not itself parallel work. */

@@ -31,13 +31,13 @@ enum {
     FRAME_IN_LOCK = 2048,
 };
 
-/* A zeroed class is that of the roots' parent. The struct has no padding. */
+/* A zeroed class stands for the parent of the root frames. The struct has no padding. */
 struct frame_class {
     uint32_t activity;
     uint32_t
         routine;     /* the frame that gave the activity; in compute, the library that was called */
     uint32_t owner;  /* the nearest frame of the user's */
-    uint32_t caller; /* the next such frame above that, with a name */
+    uint32_t caller; /* the next named frame of the user's above the owner */
     struct place site; /* the line at which the owner made the call */
     uint32_t marks;
 };

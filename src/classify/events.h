@@ -36,7 +36,7 @@ bool event_is_time_like(const struct metric *metric);
 
 enum preference { LESS_IS_BETTER, MORE_IS_BETTER, NEITHER_IS_BETTER };
 
-/* `is_cost` says that the metric adds up, or is a statistic of one that does. */
+/* `is_cost` says that the metric is additive, or is a statistic of an additive metric. */
 enum preference event_preference(const char *name, bool is_cost);
 
 /* If a profile stores statistics over its ranks, returns the metric that is the "Mean", "Min" or

@@ -124,7 +124,7 @@ bool origin_is_beside_main(const char *name, const char *file, const char *main_
 {
     if (!is_source(file) || !is_source(main_file))
         return false;
-    /* A compiler puts these into the user's files, and an allocator is never the user's work. */
+    /* A compiler emits these names into the user's files, but they are not the user's code. */
     if (words_have("std::* gnu_cxx::* device_stub_* operator~* malloc", name))
         return false;
     size_t size = (size_t)(path_base(main_file) - main_file);
@@ -134,7 +134,7 @@ bool origin_is_beside_main(const char *name, const char *file, const char *main_
 
 bool origin_is_python_package(const char *name)
 {
-    /* PyTorch's profiler cuts the folder of the packages off its own files. */
+    /* PyTorch's profiler strips the site-packages folder from the paths of its own files. */
     return words_have(python_packages, name) || words_have("torch/* tqdm/* numpy/*", name);
 }
 

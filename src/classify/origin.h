@@ -18,14 +18,15 @@ bool origin_is_launcher(const char *program);
 
 bool origin_is_known_module(const char *module);
 /* A library that is neither well known nor part of the system counts as the user's, because a
- * packaged application is often a small launcher over one large library. So does an unknown
- * module. */
+ * packaged application is often a small launcher over one large library. An unknown module also
+ * counts as the user's. */
 enum origin origin_of_module(const char *module);
 
 /* Refines the origin of a procedure's module by its bare name. */
 enum origin origin_of_name(const char *name, enum origin module);
 
-/* Java's packages also start with io and net, so Go's library counts only in a Go profile. */
+/* The first recognises a Go program by a procedure's name. Use the second only for such a program,
+ * because Java's packages also start with io and net. */
 bool origin_shows_go(const char *name);
 bool origin_is_go_library(const char *name);
 bool origin_is_system_file(const char *file);

@@ -64,8 +64,8 @@ static int by_size(const void *left, const void *right)
                                           : ORDER(a->row->position, b->row->position);
 }
 
-/* Whether the change is offset by procedures that only one of the runs has. They were then renamed,
- * or inlined into this one. */
+/* Whether the change is offset by procedures that only one of the runs has. That suggests that they
+ * were renamed, or inlined into this procedure. */
 static bool has_only_moved(const struct comparison *comparison, struct changed_row changed)
 {
     double own = changed.change.now - changed.change.before;

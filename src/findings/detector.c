@@ -80,8 +80,8 @@ struct library_call detector_call(const struct detector *detector, uint32_t item
     };
 }
 
-/* Lists the threads that the evidence should select, or returns NULL for all. A view compares one
- * selected thread with all workers, so one is chosen only if the finding's mean is over all. */
+/* Lists the threads that the evidence should select, or returns NULL for all. A view compares a
+ * selected thread with all workers, so `worker` is used only if `workers` is all of them. */
 static const char *list_threads(const struct attribution *table, const id_list *workers,
                                 uint32_t worker)
 {

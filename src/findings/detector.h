@@ -15,7 +15,7 @@ struct detector {
 struct finding *detector_add(const struct detector *detector, enum finding_kind kind,
                              enum finding_form form, uint32_t procedure, double saving);
 
-/* Whether the procedure has a symbol, and is not a placeholder. */
+/* Whether the procedure has a symbol, and not just an address or a name like "[unknown]". */
 bool detector_is_named(const struct detector *detector, uint32_t procedure);
 
 /* Returns the position of the largest cost, or 0 if none is above 0. */
@@ -25,8 +25,8 @@ uint32_t largest_of(const double *costs, size_t count);
 struct extremes detector_costs(const struct detector *detector, const id_list *workers,
                                struct item_filter filter);
 
-/* Returns the filter for a procedure's cost in an activity. If its own code is nearly all of that,
- * library calls are left out, so that a plain row shows the same number. */
+/* Returns the filter for a procedure's cost in an activity. If its own code has nearly all of that
+ * cost, library calls are left out, so that its row in the table shows the same number. */
 struct item_filter detector_filter(const struct detector *detector, uint32_t procedure,
                                    uint32_t activity);
 

@@ -28,7 +28,7 @@ struct evidence {
 /* Returns a pattern that matches only this name, or NULL for NULL. The profile owns it. */
 const char *evidence_pattern(const char *name, const struct study *study);
 
-/* Returns the request that shows the evidence. `base` is the one that the summary was made from.
- * The strings last as long as the study's profiles. Free the result's settings. */
+/* Returns the request that shows the evidence. `base` is the request that the summary was made
+ * from. The strings last as long as the study's profiles. Free the result's settings. */
 struct request evidence_request(struct evidence evidence, const struct request *base,
                                 const struct study *study);

@@ -54,53 +54,53 @@ struct lateness {
     bool is_one_of_many;  /* the procedure explains less than half of the waiting */
     bool has_only_statistics;
     struct library_call wait;
-    struct time_range when; /* when it runs, if that is one unbroken span; else empty */
-    double growth; /* if it grows steadily, its cost in the last quarter over the first; else 0 */
+    struct time_range when; /* when the procedure runs, if in one unbroken span; else empty */
+    double growth; /* if the cost grows steadily, the last quarter's over the first's; else 0 */
 };
 
 /* Time in one activity, or without samples. */
 struct overhead {
     double cost;      /* the total, on the finding's thread if there is one */
-    double explained; /* the part of it that other findings or start-up account for */
+    double explained; /* the part of `cost` that other findings or start-up account for */
     double start_up;  /* the part of `explained` that is start-up */
     struct library_call call;
     double waiting; /* the waiting that it causes on the other workers */
     struct library_call wait;
-    bool may_be_symptom;   /* workers are off the CPU so much that it may be waiting for them */
+    bool may_be_symptom;   /* this may be just a wait for workers that are off the CPU */
     bool may_be_imbalance; /* the profile cannot show whether single steps are uneven */
     enum { CAUSE_UNKNOWN, CAUSE_SLEEP, CAUSE_KERNEL, CAUSE_SHARING, CAUSE_LIMIT, CAUSE_LOAD } cause;
 };
 
 struct hot_spot {
     double cost;
-    uint32_t workers; /* how many run it; the cost is their mean */
+    uint32_t workers; /* how many workers run the procedure; `cost` is their mean */
     uint32_t caller;
     bool has_other_callers, is_in_library;
     struct library_call library; /* the routine that much of the cost is in */
     enum kind place_kind;        /* of the finding's place: a line or a loop */
     double place_cost;
-    double vector_share; /* of the cost of its own instructions, or NaN */
+    double vector_share; /* the vector instructions' share of its own cost, or NaN */
     struct miss_rate misses;
 };
 
 struct tiny_calls {
     double calls, each; /* the calls on all workers, and the procedure's own cost per call */
-    uint32_t others;    /* more procedures like it */
+    uint32_t others;    /* the number of other such procedures */
     bool is_timed;
 };
 
-/* A cost in the run before and in this one. Names are those of the rows that are compared. */
+/* A cost in the earlier run and in this run. The names are those of the compared rows. */
 struct difference {
     const char *procedure, *routine, *activity; /* each may be NULL */
     const char *file;
     double before, now;
-    double first; /* in a scaling series, `before` is the ideal and this the first run's */
+    double first; /* the first run's cost; in a scaling series, `before` is the ideal cost */
     bool is_per_worker;
-    const char *step; /* in a history: the run in which it changed, or NULL */
+    const char *step; /* in a history: the run in which the cost changed, or NULL */
     double before_step, after_step;
     /* These describe a change of the whole run. */
     enum { OF_ROW, OF_LENGTH, OF_LONGEST_WORKER, OF_TOTAL } of;
-    const char *part; /* the part of the account that explains most of it, or NULL */
+    const char *part; /* the part of the account that explains most of the change, or NULL */
     double part_before, part_now;
 };
 
@@ -144,7 +144,7 @@ enum finding_form {
 
 struct finding {
     enum finding_kind kind;
-    enum finding_form form; /* says which member of the union it has */
+    enum finding_form form; /* says which member of the union is valid */
     enum urgency urgency;
     double share;  /* of the run's length, or NaN */
     double saving; /* the most that a fix could take off that length, or NaN */
@@ -154,10 +154,10 @@ struct finding {
     struct evidence evidence;
     union {
         struct lateness lateness;
-        struct overhead overhead; /* also of start-up, and of the calls in FORM_GPU_WORK */
+        struct overhead overhead; /* also for FORM_START_UP and FORM_GPU_WORK */
         struct gpu_cost kernel;
         struct tiny_calls calls;
-        struct hot_spot hot; /* also of a signed cost */
+        struct hot_spot hot; /* also for FORM_SIGNED_COST */
         struct difference difference;
         struct scaling_limit limit;
         struct flaw flaw;

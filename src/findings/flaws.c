@@ -34,7 +34,7 @@ static void report_cost(const struct detector *detector, struct flaw flaw, doubl
     finding->urgency = part < MOST ? IS_REMARK : IS_GRAVE_FLAW;
 }
 
-/* A profile that counts calls was made with timers, so its roots may have any name. */
+/* A profile that counts calls comes from instrumentation, so any procedure may be a root. */
 static void check_stacks(const struct detector *detector, double total)
 {
     const struct attribution *table = detector->table;

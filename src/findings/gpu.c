@@ -23,7 +23,7 @@ static void report_kernel(const struct detector *detector, struct gpu_cost kerne
     set_kernel_evidence(detector, finding);
 }
 
-/* The CPU's calls to the GPU are mostly a wait for its kernels, so the two are one finding. */
+/* The CPU's calls to the GPU mostly wait for kernels, so calls and kernels make one finding. */
 static void report_work(const struct detector *detector, const struct gpu_use *use)
 {
     const struct attribution *table = detector->table;

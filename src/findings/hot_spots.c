@@ -90,7 +90,7 @@ static struct library_call find_library(const struct detector *detector, struct 
     return call.cost >= SUBSTANTIAL * cost ? call : (struct library_call){0};
 }
 
-/* Whether the serial finding names it already, so that a hot spot would say nothing new. */
+/* Whether a finding of serial work already names the procedure, making a hot spot redundant. */
 static bool is_serial(const struct detector *detector, const struct candidate *candidate)
 {
     double waiting = 0;
@@ -101,7 +101,7 @@ static bool is_serial(const struct detector *detector, const struct candidate *c
     return waiting >= MOST * candidate->cost && waiting >= NOTABLE * detector->table->own_length;
 }
 
-/* Lists the members of the teams that spend at least half as much there as the top team. */
+/* Lists the members of each team that has at least half the top team's cost in the candidate. */
 static id_list list_workers(const struct detector *detector, const struct candidate *candidate)
 {
     id_list workers = {0};
@@ -165,7 +165,7 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
     return true;
 }
 
-/* In a difference of two profiles, shares are of the sum of what was added and removed. */
+/* In a difference of two profiles, shares are relative to the added plus the removed cost. */
 static void report_signed_costs(const struct detector *detector, const candidate_list *candidates)
 {
     double moved = detector->summary->added + detector->summary->taken;

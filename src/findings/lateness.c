@@ -17,7 +17,7 @@ enum { MOST_OF_A_KIND = 2 };
 
 /* The delays that one procedure causes in a team. The fields before `largest` are its key. */
 struct cause {
-    uint32_t team; /* its first member */
+    uint32_t team; /* identified by its first member */
     uint32_t is_serial, procedure, activity;
     const struct delay *largest;
     double waiting; /* per member of the team */
@@ -83,7 +83,7 @@ static uint32_t find_idle_worker(const struct detector *detector, const id_list 
     return are_even ? idle : NO_ID;
 }
 
-/* Finds whether the late worker does the work in one unbroken span, or does ever more of it. */
+/* Finds whether the late worker does the work in one unbroken span, or the work grows steadily. */
 static void add_times(const struct attribution *table, struct item_filter filter, uint32_t worker,
                       struct lateness *lateness)
 {
@@ -190,8 +190,8 @@ static void report_cause(const struct detector *detector, const struct cause *ca
                                           idle != NO_ID ? idle : culprit);
 }
 
-/* `causes` are those of one team and one kind, the largest first. A large one gets a finding of its
- * own, and the small ones are added to the first. */
+/* `causes` belong to one team and one kind, the largest first. A large cause gets its own finding,
+ * and the small ones are added to the finding for the first. */
 static void report_group(const struct detector *detector, const struct cause *causes, size_t count)
 {
     uint32_t size = (uint32_t)causes->largest->team->members.count;

@@ -14,7 +14,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Returns a new array by worker, with the time that the account has left in a part. */
+/* Returns a new array by worker, with the time in this part that no delay explains. */
 static double *part_by_worker(const struct detector *detector, uint32_t part)
 {
     const struct attribution *table = detector->table;
@@ -85,7 +85,7 @@ static uint32_t procedure_to_name(const struct detector *detector, struct librar
     return names_routine ? call.routine : call.caller;
 }
 
-/* Returns a worker that has nearly all of the cost, or twice that of those that wait for it. */
+/* Returns a worker with nearly all of the cost, or `awaited` if it has twice the others' mean. */
 static uint32_t find_culprit(struct extremes all, size_t workers, const double *costs,
                              uint32_t awaited)
 {
@@ -197,13 +197,13 @@ static bool is_worth_reporting(const struct detector *detector, const struct fin
 {
     const struct attribution *table = detector->table;
     uint32_t workers = finding->thread == NO_ID ? detector->summary->workers : 1;
-    /* Time off the CPU is sure only for CPU time with a clock: otherwise it may be a gap in a
-     * trace, or a short life. The user can fix only a sleep that their own code asks for. */
+    /* Off-CPU time is certain only given both CPU and elapsed time; else it may be a gap in a
+     * trace, or a short-lived thread. Users can fix only a sleep that their code asks for. */
     if (finding->kind == FINDING_OFF_CPU && !(table->is_cpu_time && table->run_length.is_elapsed))
         return false;
     if (finding->kind == FINDING_IDLE && !finding->overhead.call.routine)
         return false;
-    /* A start-up does not grow with the work, so it is a fault only of a run that it dominates. */
+    /* Start-up does not grow with the work, so report it only if it is much of the run. */
     bool is_missing = finding->kind == FINDING_OFF_CPU || finding->kind == FINDING_CORES;
     return cost_is_notable(table, finding->saving, workers) &&
            (!is_missing || finding->share >= NOTABLE) &&

@@ -28,7 +28,7 @@ static void add_cost(struct places *places, enum kind kind, struct place place, 
     places->list.items[at].cost += cost;
 }
 
-/* Returns the first charge from `at` on whose item passes, or else the number of charges. */
+/* Returns the first charge from `at` on that passes the filter, or else the number of charges. */
 static size_t next_charge(const struct attribution *table, struct item_filter filter, size_t at)
 {
     while (at < table->ledger->charges.count &&

@@ -17,6 +17,6 @@ struct hot_place places_hottest(const struct attribution *table, struct item_fil
 /* Returns the line from which most of the cost is called. */
 struct place places_main_site(const struct attribution *table, struct item_filter filter);
 
-/* Returns the user's procedure that calls most of the cost, and sets its share of that cost. */
+/* Returns the user's procedure from which most of the cost is called, and sets its share. */
 uint32_t places_main_caller(const struct attribution *table, struct item_filter filter,
                             double *share);

@@ -15,7 +15,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Lengths are elapsed times only if all runs know theirs. Returns false if one lacks the metric. */
+/* Uses elapsed times only if every run has one. Returns false if a run lacks the metric. */
 static bool list_runs(const struct detector *detector)
 {
     struct study *study = detector->study;
@@ -36,7 +36,7 @@ static bool list_runs(const struct detector *detector)
         }
         struct run *run = &study->runs[at];
         struct run_length length = run_length(run, metric);
-        /* If only --sizes knows the number of workers, run_length took their sum for one. */
+        /* If only --sizes gives the number of workers, run_length took them all for one worker. */
         double longest =
             length.longest *
             unit_factor(run->profile->metrics.items[metric].unit, summary->metric.unit) *

@@ -192,8 +192,8 @@ static int by_urgency(const void *left, const void *right)
                                 : ORDER(a->procedure, b->procedure);
 }
 
-/* The waiting that a cause explains is only a lower bound. So a cause comes before the unexplained
- * waiting unless that is twice as large, but after any other waste that is larger. */
+/* The waiting that a cause explains is only a lower bound. So a cause ranks above unexplained
+ * waiting of up to twice its size, but below any other waste that is larger. */
 static void order_findings(finding_list *findings)
 {
     double most_waste = 0;

@@ -7,7 +7,7 @@
 #include "findings/finding.h"
 #include "study/threads/run_length.h"
 
-/* An activity's share is of the metric's total, and a part's is of the account. */
+/* An activity's share is relative to the metric's total, and a part's to the whole account. */
 struct named_share {
     const char *name;
     double cost, share;
@@ -42,12 +42,12 @@ struct summary {
     const struct profile *profile;
     struct metric metric; /* without formulas; its name is NULL if the profile has none */
     uint32_t workers, helpers;
-    bool has_worker_per_rank; /* so that a rank's name is enough */
+    bool has_worker_per_rank; /* each rank has one worker, so the rank's name identifies it */
     bool has_single_workers;  /* there are several workers, each with values of its own */
     struct run_length run_length;
     double length; /* the base of all shares */
     bool is_time_like, is_cpu_time;
-    bool is_of_range; /* it covers only a range of time */
+    bool is_of_range; /* the summary covers only a range of time */
 
     share_list activities, account; /* those with any cost, the largest first */
     struct efficiency efficiency;
@@ -59,13 +59,13 @@ struct summary {
 
     const struct series *series; /* or NULL */
     ARRAY(struct run_figures) runs;
-    bool runs_are_elapsed; /* their lengths are times on the wall clock */
+    bool runs_are_elapsed; /* the runs' lengths are wall-clock times */
     struct verdict verdict;
 
     finding_list findings;
     bool may_skip_callers; /* frame pointers may have lost the caller of a costly library */
     bool has_estimates;    /* activities are shared out by a call graph's arcs */
-    bool lacks_ranks;      /* it communicates, but has no values for single ranks */
+    bool lacks_ranks;      /* the run communicates, but the profile has no per-rank values */
     double added, taken;   /* the positive and negative costs, if there are both; else 0 */
 };
 

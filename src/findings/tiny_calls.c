@@ -27,7 +27,7 @@ static double overhead_of_a_call(const struct attribution *table, bool is_timed)
     return meaning == MEANS_INSTRUCTIONS || meaning == MEANS_CYCLES ? CALL_INSTRUCTIONS : 0;
 }
 
-/* A compiler inlines only what it compiles, and not where a library calls it through a pointer. */
+/* A compiler can inline only code that it compiles, and not a callback from a library. */
 static bool can_be_inlined(const struct attribution *table, const struct charge *charge)
 {
     const struct profile *profile = table->run->profile;

@@ -11,10 +11,11 @@
 
 #include <stdlib.h>
 
-/* Each entry is opened, which must not take long in a home folder or on a slow file system. */
+/* Every entry has to be opened, so this limit bounds the time in a large or slow directory. */
 enum { MOST_ENTRIES = 2000 };
 
-/* Returns the position of their loader, or loader_count. */
+/* Lists the files of the directory's profile. Returns the index of the loader that found them, or
+ * loader_count if none did. */
 static size_t find_files(const char *directory, path_list *files)
 {
     for (size_t i = 0; i < loader_count; i++) {

@@ -1,4 +1,4 @@
-/* The profiles that lie in a folder which is no profile itself. */
+/* Lists the profiles in a folder that is not itself a profile. */
 #pragma once
 
 #include "base/array.h"
@@ -13,7 +13,7 @@ struct catalog_entry {
 
 typedef ARRAY(struct catalog_entry) catalog;
 
-/* Its files and subfolders that are profiles, in natural order. It is empty for a path that is no
- * folder, or that opens as a profile. */
+/* Returns the directory's files and subfolders that are profiles, in natural order. The list is
+ * empty if the path is not a directory, or if it opens as a profile itself. */
 catalog catalog_of(const char *directory, const struct load_options *options);
 void catalog_free(catalog *entries);

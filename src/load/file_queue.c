@@ -57,7 +57,8 @@ static void prepare(struct task *task, const struct progress *progress)
     task->is_prepared = true;
 }
 
-/* Skips pipes, because a thread could stay blocked on one after the load has failed. */
+/* Prepares a file on a pool thread. Pipes are skipped, because the thread could stay blocked on one
+ * after the load has failed. */
 static void prepare_early(void *state, const void *context)
 {
     struct task *task = state;

@@ -3,7 +3,7 @@
 
 #include "load/loader.h"
 
-/* In the order in which they are tried. */
+/* The loaders, in the order in which they are tried. */
 extern const struct loader *const loaders[];
 extern const size_t loader_count;
 

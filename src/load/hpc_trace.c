@@ -12,9 +12,9 @@
 #include <string.h>
 
 enum { TIME_BYTES = 8, ID_BYTES = 4 };
-/* A larger trace is drawn without reading all of it first. */
+/* A trace with more records than this is drawn without checking all of them first. */
 enum { ALWAYS_CHECKED_RECORDS = 2000000 };
-enum { MOST_KEPT_MAPPINGS = 8000 }; /* Linux allows a process 65,530 */
+enum { MOST_KEPT_MAPPINGS = 8000 }; /* Linux allows a process 65,530 mappings */
 
 struct open_trace {
     struct hpc_trace trace;
@@ -129,8 +129,8 @@ static void repair(struct open_trace *open, struct hpc_track *track)
     array_free(&keys);
 }
 
-/* A CPU thread writes its records in order, so only damage can upset them. A GPU's records are
- * written as they arrive, so they are checked even if the caller does not ask for all. */
+/* A CPU thread writes its records in order, unless the file is damaged. A GPU's records are written
+ * as they arrive and may be out of order, so they are checked even if `all` is false. */
 static bool check_tracks(struct open_trace *open, bool all, const struct progress *progress,
                          struct error *error)
 {

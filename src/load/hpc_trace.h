@@ -10,9 +10,9 @@
 
 enum { HPC_RECORD_BYTES = 12, HPC_IDLE_ID = 0 };
 
-/* Where one thread's records lie. */
+/* The location of one thread's records. */
 struct hpc_track {
-    char *path; /* the track's own file, or NULL if it lies in the trace's shared file */
+    char *path; /* the track's own file, or NULL if it is in the trace's shared file */
     uint64_t offset, count, stride;
 
     /* Only the reader sets these. */
@@ -28,7 +28,7 @@ struct hpc_trace {
     struct bytes file;
     struct watch watch;
     enum byte_order order;
-    /* If 0, the size of the timestamps decides between microseconds and nanoseconds. */
+    /* If this is 0, the timestamps' magnitude decides between microseconds and nanoseconds. */
     uint64_t ticks_per_second;
     ARRAY(struct hpc_track) tracks; /* by thread */
     struct id_table slot_by_id;     /* a line's slot, or TOTAL_SLOT for the idle record */
@@ -37,8 +37,8 @@ struct hpc_trace {
 /* Maps the file that holds all tracks. */
 bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *error);
 
-/* Makes the track that lies between two offsets of that file. `entry` is where the file states the
- * offsets, for the error message. */
+/* Fills in the track between two offsets of the shared file. `entry` is the position at which the
+ * file states the offsets, for the error message. */
 bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry,
                              const uint64_t offsets[2], struct hpc_track *track,
                              struct error *error);

@@ -12,7 +12,7 @@ struct id_table {
     struct map large;
 };
 
-/* NO_ID if the id was never put. */
+/* Returns NO_ID if the id is not in the table. */
 static inline uint32_t id_table_get(const struct id_table *table, uint64_t id)
 {
     if (id < table->small_plus_one.count)

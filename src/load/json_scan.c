@@ -244,8 +244,8 @@ static inline bool is_valid_string(const struct json_scan *json)
 }
 
 /* Guesses where an unescaped string ends. It prefers the first quote that could end a value and has
- * an even number of quotes before it, and otherwise takes the first that could end one. The search
- * stops at the next event's "ph". */
+ * an even number of quotes before it, and otherwise takes the first that could end a value. The
+ * search stops at the "ph" key of the next trace event. */
 static char *guess_closing_quote(const struct json_scan *json)
 {
     char *first = NULL;

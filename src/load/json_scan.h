@@ -22,8 +22,8 @@ struct json_scan {
     ARRAY(char) buffer;  /* a NUL follows its bytes */
     char *at;
     ARRAY(char) closers; /* the closing bracket of each open object and array */
-    bool is_first;       /* nothing has been read yet in the innermost one */
-    bool has_stopped;    /* by a failure, or by an early end */
+    bool is_first;       /* nothing has been read yet in the innermost object or array */
+    bool has_stopped;    /* parsing ended in a failure, or the input ended early */
 
     bool is_drained; /* the buffer holds the end of the input */
 
@@ -47,8 +47,8 @@ void json_close(struct json_scan *json);
 /* Reads a string or a word, or enters an object or an array. */
 enum json_kind json_value(struct json_scan *json);
 
-/* Move to the next value of the innermost object or array. At its end, close it and return
- * false. */
+/* Both move to the next value of the innermost object or array. At its end, they close it and
+ * return false. */
 bool json_member(struct json_scan *json);
 bool json_element(struct json_scan *json);
 

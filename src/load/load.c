@@ -81,8 +81,8 @@ static bool names_directory(const char *path)
     return strcmp(path, "-") != 0 && path_is_directory(path);
 }
 
-/* This happens with `proftree run run/rank0.perf`. Most formats then add the file twice, as gprof
- * does. */
+/* Warns if a file is given twice, as in `proftree run run/rank0.perf`. Most formats then add its
+ * costs twice, as gprof does. */
 static void warn_of_duplicates(struct profile *profile, const path_list *files)
 {
     struct file_id {
@@ -185,7 +185,7 @@ static bool check_inputs(struct load *load, const struct loader *loader, const s
     return !failed(load->error);
 }
 
-/* For a format whose own tool cannot record these. */
+/* Suggests other tools if the format's own tool cannot record instructions or timestamps. */
 static void suggest_other_tools(struct remedies *remedies)
 {
     if (!remedies->instructions)

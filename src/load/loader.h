@@ -24,7 +24,7 @@ struct load {
 /* The start of a file, unpacked and followed by a NUL. */
 struct head {
     struct bytes bytes;
-    const char *text; /* the same without a byte order mark */
+    const char *text; /* the same bytes without a byte order mark */
     const char *path;
     const struct load_options *options;
 };

@@ -21,5 +21,5 @@ void lost_ranks_leave_out(struct load *load, const bool *is_lost, bool is_whole_
 void lost_ranks_check_stated(struct profile *profile);
 
 /* The last of `files` has a tool's default name, such as perf.data. If `others` has files that are
- * numbered like ranks, they replace it, unless it is newer. */
+ * numbered like ranks, they replace that file, unless it is newer than they are. */
 void prefer_rank_files(path_list *files, const path_list *others);

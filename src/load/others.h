@@ -4,6 +4,6 @@
 
 #include "load/loader.h"
 
-/* `opened` is in natural order. */
+/* `opened` lists the files that were loaded, in natural order. */
 bool warn_of_other_profiles(const struct load *load, const char *directory,
                             const path_list *opened);

@@ -34,7 +34,7 @@ struct id_entries {
 struct rank_files {
     struct rank_file *items;
     size_t last_piece; /* the last input that continues an earlier one, or 0 */
-    uint32_t pieces;   /* how many inputs do that */
+    uint32_t pieces;   /* how many inputs continue an earlier one */
     bool has_lost;
     struct id_entries processes, threads;
 };

@@ -8,7 +8,7 @@
 /* If all paths are in one directory, returns the length of that prefix, and otherwise 0. */
 size_t shared_directory_size(const char *const *paths, size_t count);
 
-/* The program that the files so far were recorded from. A zeroed one has seen none. */
+/* The program that the files so far were recorded from. Start with a zeroed struct. */
 struct sole_program {
     const char *name, *file;
     bool warned;

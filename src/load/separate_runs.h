@@ -4,9 +4,9 @@
 #include "base/array.h"
 #include "model/profile.h"
 
-/* Judges by the names alone. `profile` is the result of loading them together. Returns false if its
- * contents already caused a warning about separate runs. */
+/* Judges by the names alone. `profile` is the result of loading the paths together. Returns false
+ * if the profile's contents already caused a warning about separate runs. */
 bool paths_look_like_runs(const text_list *paths, const struct profile *profile);
 
-/* Whether the path is an executable, which is not a run but gives names to all runs. */
+/* Whether the path is an executable, which is not a run but supplies symbols to all runs. */
 bool path_serves_every_run(const char *path);

@@ -21,7 +21,7 @@ struct program_costs {
     ARRAY(struct program_cost) costliest; /* by rank */
 };
 
-static void count(struct program_costs *program_costs, struct program_cost seen)
+static void add_program_cost(struct program_costs *program_costs, struct program_cost seen)
 {
     struct program_cost key = {seen.rank, seen.program, 0, seen.file};
     uint32_t at = index_intern(&program_costs->index, &program_costs->all, &key, cost);
@@ -48,8 +48,9 @@ void stack_files_compare(const struct load *load, const struct merger *merger,
     struct program_costs program_costs = {0};
     array_each (entry, &merger->charged.entries) {
         struct thread thread = profile_thread(profile, entry->thread);
-        count(&program_costs, (struct program_cost){(uint32_t)thread.rank, programs[entry->slot],
-                                                    entry->value, thread.file});
+        add_program_cost(&program_costs,
+                         (struct program_cost){(uint32_t)thread.rank, programs[entry->slot],
+                                               entry->value, thread.file});
     }
 
     struct program_cost first = {0};

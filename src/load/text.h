@@ -35,7 +35,7 @@ void head_lines_close(struct head_lines *lines);
 /* Like path_list_matching, but also matches the pattern plus ".gz", and skips directories, pipes
  * and devices. Broken links are kept, so that they get reported. */
 size_t list_files_matching(path_list *files, const char *directory, const char *pattern);
-/* The same, but keeps only files whose head passes the test. This is for patterns like *.json that
- * other files match too. The head's `options` is NULL. */
+/* Like list_files_matching, but keeps only files whose head passes the test. This is for patterns
+ * like *.json that other files match too. The head's `options` is NULL. */
 void list_files_starting_as(path_list *files, const char *directory, const char *pattern,
                             bool (*fits)(const struct head *head));

@@ -88,7 +88,7 @@ static void stop(struct xml *xml)
     xmlStopParser(xml->parser);
 }
 
-/* The number is limited because libxml2 takes quadratic time in an element's attributes. */
+/* Attributes are limited because libxml2's time is quadratic in their number per element. */
 static void refuse_attributes(struct xml *xml)
 {
     xml_fail(xml, "past the limit of %d XML attributes", LIMIT_XML_ATTRIBUTES);

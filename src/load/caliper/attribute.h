@@ -28,7 +28,7 @@ struct attribute {
     uint64_t properties;
     bool is_numeric;
 
-    enum place_part part; /* PLACE_PARTS if it says nothing about that */
+    enum place_part part; /* PLACE_PARTS if the attribute does not place a record */
     enum activity hint;   /* the activity of the regions that it names */
     bool counts_ranks;    /* its value is the number of ranks behind a statistic */
 

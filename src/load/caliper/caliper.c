@@ -42,12 +42,12 @@ struct caliper {
     double sample_period;
     bool is_sampled;
 
-    /* Of the file that is being read. */
+    /* These describe the file that is being read. */
     size_t file;
     struct cali_nodes nodes;
     struct run_size size;
     bool has_cost, has_globals;
-    bool is_before_2_4; /* the version of Caliper that wrote it */
+    bool is_before_2_4; /* a Caliper older than 2.4 wrote the file */
     bool shows_seconds; /* some time has a unit or a fraction */
 };
 

@@ -12,7 +12,7 @@
 /* Nodes refer to each other by their index in `all`, or NO_ID. */
 struct cali_node {
     uint32_t parent;
-    uint32_t attribute; /* whose value this is; NO_ID for built-in nodes */
+    uint32_t attribute; /* the attribute that this node is a value of; NO_ID if built in */
     uint32_t defines;   /* the attribute that this node defines, or NO_ID */
     name_id value;
     uint32_t nearest[PLACE_PARTS]; /* by part: this node or its nearest ancestor with that part */

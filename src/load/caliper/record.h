@@ -5,7 +5,7 @@
 
 enum record_key { KEY_KIND, KEY_ID, KEY_PARENT, KEY_REFS, KEY_ATTRIBUTES, KEY_DATA, RECORD_KEYS };
 
-/* A zeroed one is ready. Its values point into the line. */
+/* A zeroed record is ready for use. Its values point into the line. */
 struct record {
     text_list values[RECORD_KEYS];
 };

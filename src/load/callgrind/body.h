@@ -5,7 +5,7 @@
 
 bool callgrind_is_cost_line(const char *line);
 bool callgrind_read_costs(struct reader *reader, const char *line);
-/* Whether it is a `key=value` line with a key that the format knows. */
+/* Whether the line is `key=value`, with a key that the format defines. */
 bool callgrind_is_setting(const char *line);
 bool callgrind_read_setting(struct reader *reader, const char *line);
 void callgrind_leave_function(struct reader *reader);
