@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Reading this much takes some hundredths of a second. */
+/* A trace within these limits is read in a few hundredths of a second. */
 enum { SMALL_TRACE_RECORDS = 2000000, SMALL_TRACE_SCOPES = 200000 };
 
 static bool scan_moment(const char **at, int64_t *moment)
@@ -125,10 +125,11 @@ struct interval *interval_for(const profile_list *loaded, const struct reduction
     if (rules.range)
         interval_parse(rules.range, &interval->range);
     for (size_t run = 0; run < loaded->count && !failed(error); run++) {
-        struct profile *whole = cut(interval, loaded->items[run], error);
+        struct profile *unreduced = cut(interval, loaded->items[run], error);
         const struct profile *reduced = reduction->reduced.items[run];
-        array_push(&interval->cut, whole);
-        array_push(&interval->shown, whole && reduced ? cut_carry_over(whole, reduced) : whole);
+        array_push(&interval->cut, unreduced);
+        array_push(&interval->shown,
+                   unreduced && reduced ? cut_carry_over(unreduced, reduced) : unreduced);
     }
     if (!failed(error))
         return interval;

@@ -10,12 +10,12 @@
 /* The exclusive cost of a frame in a tree, or a fraction of a node's in a graph. */
 struct charge {
     uint32_t slot, procedure;
-    uint32_t end; /* one past the last charge that lies below it */
+    uint32_t end; /* one past the last charge of the frames below this one */
     struct frame_class frame_class;
     double fraction;
 };
 
-/* A metric that adds up is a weighted sum of stored ones. */
+/* A metric that can be summed is a weighted sum of stored metrics. This is one term of that sum. */
 struct term {
     uint32_t metric;
     double factor;
@@ -29,7 +29,7 @@ enum { STEPS_PER_CHARGE = 16 };
 struct ledger {
     const struct run *run;
     struct classifier *classifier;
-    uint32_t metric; /* the profile's, or NO_ID */
+    uint32_t metric; /* an index into the profile's metrics, or NO_ID */
     /* The metric's exclusive and inclusive values, as sums of stored metrics. */
     term_list terms, total_terms;
     ARRAY(struct charge) charges;
@@ -45,7 +45,7 @@ void ledger_free(struct ledger *ledger);
 /* The procedure that is responsible for a charge. */
 struct owner {
     uint32_t procedure; /* the nearest procedure of the user's, or else a library's */
-    uint32_t routine;   /* the library routine that it called; NO_PROCEDURE for its own code */
+    uint32_t routine;   /* the library routine that `procedure` called, or NO_PROCEDURE */
     bool is_users;
 };
 
@@ -66,5 +66,6 @@ double ledger_inclusive(const struct ledger *ledger, const struct values *values
 /* Adds each thread's cost in a charge to sums[thread]. A charge of NULL means the total. */
 void ledger_add_across(const struct ledger *ledger, const struct charge *charge, double *sums);
 
-/* Adds each thread's total in any metric that adds up to sums[thread]. It needs no ledger. */
+/* Adds each thread's total in `metric` to sums[thread], without needing a ledger. The metric must
+ * be one that can be summed. */
 void ledger_add_totals(const struct run *run, uint32_t metric, double *sums);

@@ -15,7 +15,7 @@
 #include <math.h>
 #include <string.h>
 
-/* A share says little about a procedure unless this much of its cost is on decoded instructions. */
+/* The vector share is reported only if this fraction of the cost is on decoded instructions. */
 #define LEAST_DECODED 0.9
 
 double own_vector_share(const struct run *run, const struct ledger *ledger, uint32_t procedure)
@@ -49,7 +49,8 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
                          profile->instructions->all.items[instructions.items[0]].file);
         code_reader_read(&reader, &instructions, WHOLE_SYMBOLS, ledger->progress, ledger->error);
         for (size_t at = 0; at < instructions.count; at++) {
-            /* A bin of gmon's may hold several operations, which share its cost. */
+            /* A bin of gmon's histogram may cover several instructions, which share its cost
+             * equally. */
             struct operation_span span = code_reader_span(
                 &reader, &profile->instructions->all.items[instructions.items[at]]);
             for (size_t each = span.first; each < span.end; each++) {
@@ -86,7 +87,7 @@ struct miss_rate own_miss_rate(const struct run *run, const struct ledger *ledge
     double misses = 0;
     double accesses = 0;
     bool has_misses = false;
-    /* Callgrind counts reads and writes apart. */
+    /* Callgrind has separate events for reads and writes. */
     for (uint32_t at = 0; at < metrics->count; at++) {
         const char *name = metrics->items[at].name;
         bool is_miss = strcmp(name, "DLmr") == 0 || strcmp(name, "DLmw") == 0;

@@ -8,7 +8,7 @@
 
 struct reduction_rules {
     text_list hide, collapse; /* patterns */
-    const char *own_code;     /* a pattern, or "" for the guess; NULL shows all code */
+    const char *own_code;     /* a pattern, or "" to guess; NULL shows all code */
 };
 
 struct reduction_rules reduction_rules_copy(const struct reduction_rules *rules);
@@ -21,12 +21,13 @@ struct reduction {
     unsigned users;
 };
 
-/* Returns `earlier` if that has the same rules, and otherwise a new reduction. `earlier` may be
- * NULL. NULL on failure. */
+/* Returns `earlier` if it has the same rules, and otherwise a new reduction. `earlier` may be NULL.
+ * Returns NULL on failure. */
 struct reduction *reduction_for(const profile_list *loaded, const struct reduction_rules *rules,
                                 struct reduction *earlier, const struct progress *progress,
                                 struct error *error);
 void reduction_release(struct reduction *reduction);
 
-/* Fails if the pattern is no valid expression, and its text is not found in any run either. */
+/* Fails if the pattern is not a valid regular expression, unless it matches as plain text in some
+ * run. */
 bool reduction_check_pattern(const profile_list *loaded, const char *pattern, struct error *error);

@@ -6,7 +6,7 @@
 #include "classify/classifier.h"
 #include "model/profile.h"
 
-/* What a program or a library is called in this run, and in the study's first. */
+/* The name of a program or library in this run (`here`), and in the study's first run (`there`). */
 struct rename {
     const char *here, *there;
 };
@@ -35,29 +35,30 @@ struct run {
 
     /* By column; both sides hold the total. */
     double *stored_totals, *totals;
-    /* Roots that are timed separately can lie inside each other. */
+    /* True if the roots add up to more than the total, as when nested timers are listed side by
+     * side. */
     bool roots_overlap;
     ARRAY(struct rename) renames;
     struct buckets lines; /* by node; made by run_lines */
 
     /* The rest is for threads/run_cache.c. */
     const struct run_context *context;
-    uint32_t ledger_metric;  /* the profile's, or NO_ID */
-    uint32_t stated_workers; /* from --sizes: how many workers its single thread adds up; or 0 */
+    uint32_t ledger_metric;  /* an index into the profile's metrics, or NO_ID */
+    uint32_t stated_workers; /* from --sizes: the workers that its one thread stands for; or 0 */
     struct worker_role *roles;
     struct ledger *ledger;
     struct lanes *lanes;
-    bool is_cache_invalid; /* an error or a stop left one of these three incomplete */
+    bool is_cache_invalid; /* an error or a stop left `roles`, `ledger` or `lanes` incomplete */
 };
 
-/* The run takes over `selected`. Close it even if this fails. */
+/* The run takes ownership of `selected`. Call run_close even if this fails. */
 bool run_open(struct run *run, const struct profile *loaded, const struct profile *profile,
               id_list selected, const struct progress *progress, struct error *error);
 void run_close(struct run *run);
 
-/* Chooses the default metric: the profile's own choice if that has any cost, and otherwise the
- * first that has. With `prefers_time`, a time is preferred and then cycles. NO_ID if there is no
- * metric. */
+/* Chooses the default metric: the profile's own default if that has any cost, and otherwise the
+ * first metric with a cost. With `prefers_time`, a time is preferred and then cycles. Returns NO_ID
+ * if there is no metric. */
 uint32_t run_choose_metric(const struct run *run, bool prefers_time);
 
 /* Turns a row of stored values into shown ones. `merged` says that the row adds up several

@@ -24,7 +24,7 @@ static bool is_cost(const struct run *run, uint32_t metric)
            !(run->is_partial && metrics->items[metric].no_threads);
 }
 
-/* Threads that have only a trace hold none of the costs. */
+/* Whether any of the metrics is stored by thread. If none is, the threads have only a trace. */
 static bool any_is_by_thread(const struct stack_costs *costs)
 {
     array_each (metric, &costs->metrics)
@@ -113,7 +113,8 @@ struct walk {
     struct stack_costs *costs;
     size_t width;
     double *row, *child;
-    /* The children's inclusive costs, and the exclusive costs that the scope's includes. */
+    /* The sums of the children's inclusive costs, and of those exclusive costs that are already
+     * part of the scope's own exclusive cost. */
     double *below;
     double *part_row, *part_below;
     double *own;
@@ -204,8 +205,8 @@ static void add_parts(const struct walk *walk, const struct values *values, uint
     }
 }
 
-/* With `has_threads`, each metric is taken from the threads if they have it, and otherwise from the
- * sum. */
+/* Visits the costs of one thread, or of the sum if `thread` is NO_ID. With `has_threads`, a metric
+ * that is stored by thread is taken only from the threads, and any other only from the sum. */
 static void walk_values(const struct walk *walk, const struct values *values, uint32_t thread,
                         bool has_threads)
 {
@@ -225,9 +226,9 @@ static void walk_values(const struct walk *walk, const struct values *values, ui
                         (cost.calls == 0 && (!has_threads || thread == costs->threads.items[0]));
         for (size_t at = 0; at < costs->metrics.count; at++) {
             uint32_t metric = costs->metrics.items[at];
-            bool is_due =
+            bool is_taken_here =
                 !has_threads || costs->stacks->metrics.items[metric].no_threads == is_rest;
-            walk->own[at] = is_due ? own_value(walk, scope, metric) : 0;
+            walk->own[at] = is_taken_here ? own_value(walk, scope, metric) : 0;
             has_cost |= walk->own[at] != 0;
         }
         if (has_cost)

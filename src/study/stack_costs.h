@@ -18,10 +18,10 @@ struct stack_costs {
     id_list metrics;              /* the metrics that can be summed, with `last_metric` last */
     id_list threads;              /* the selected threads; empty if only their sum has costs */
     bool drops_threads; /* the threads do not add up to the total, so only the sum is listed */
-    bool are_lossy; /* adding the stacks up would not give every cost back; known after a walk */
+    bool are_lossy;     /* the stacks cannot reproduce every cost; valid after stack_costs_walk */
 };
 
-/* Close it even if this fails. */
+/* Call stack_costs_close even if this fails. */
 bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t last_metric,
                       const struct progress *progress, struct error *error);
 void stack_costs_close(struct stack_costs *costs);

@@ -81,7 +81,7 @@ static bool leave_helpers_out(const struct study *study, const struct profile *l
         whole.selected = *selected;
         id_list workers = run_without_helpers(&whole);
         whole.selected = (id_list){0};
-        /* Ranks that have only helpers stay as they are. */
+        /* If the selected ranks have only helpers, the selection is left unchanged. */
         if (workers.count || selected->count == loaded->threads.count) {
             array_free(selected);
             *selected = workers;
@@ -136,7 +136,8 @@ static bool open_runs(struct study *study, const profile_list *profiles, struct 
     return true;
 }
 
-/* Whether it is, or is about, a built-in ratio or the "trace time" that is added to a whole run. */
+/* Whether the metric, or its base metric, is a built-in formula or the "trace time" that is added
+ * when there is no range of time. */
 static bool is_built_in(const struct study *study, uint32_t metric)
 {
     uint32_t subject = study->infos.items[metric].of;
@@ -215,10 +216,10 @@ static uint32_t find_subject(const struct study *study, const char *name)
     return metric == NO_ID ? NO_ID : study->infos.items[metric].of;
 }
 
-/* Adds the metrics of a series as soon as their subject exists, or when the next --derive does not
- * parse, since it may refer to them. */
-static bool add_series_metrics_if_due(struct study *study, const char *next_definition,
-                                      struct error *error)
+/* Adds the metrics of a series as soon as the followed metric exists. They are added earlier if the
+ * next --derive does not parse, since it may refer to them. */
+static bool add_series_metrics_when_ready(struct study *study, const char *next_definition,
+                                          struct error *error)
 {
     const char *name = study->settings.followed;
     if (!study->settings.series || study->loss != NO_ID)
@@ -239,7 +240,7 @@ static bool add_own_metrics(struct study *study, const struct study_settings *se
         return false;
     built_in_add_metrics(study);
     for (size_t next = 0;; next++) {
-        if (!add_series_metrics_if_due(
+        if (!add_series_metrics_when_ready(
                 study, next < settings->derive.count ? settings->derive.items[next] : NULL, error))
             return false;
         uint32_t subject = settings->imbalance ? find_subject(study, settings->imbalance) : NO_ID;
@@ -435,7 +436,8 @@ uint32_t study_find_metric(const struct study *study, const char *name)
             return *at;
         if (other_case == NO_ID && strcasecmp(own, name) == 0)
             other_case = *at;
-        /* "cy" means a measured "cycles", although the built-in "cycle estimate" starts so too. */
+        /* The prefix "cy" selects a measured "cycles", although it also fits the built-in "cycle
+         * estimate". */
         if (*name && study->infos.items[*at].of == *at &&
             !(longer_count && is_built_in(study, *at)) &&
             strncasecmp(own, name, strlen(name)) == 0) {

@@ -21,8 +21,8 @@ struct study_settings {
     enum per per;
     struct selection selection;
     struct interval_rules time;
-    /* The metric whose min, mean and max over the threads are wanted: "" for the first, or NULL for
-     * none. */
+    /* The metric whose min, mean and max over the threads are wanted: "" for the default metric, or
+     * NULL for none. */
     const char *imbalance;
     const struct series *series; /* or NULL */
     /* In a series, the name of the metric to follow through the runs, or NULL. */
@@ -69,7 +69,7 @@ struct metric_info {
     uint32_t run;
     enum statistic statistic;
     enum { FROM_PROFILE, FROM_USER, FROM_BUILT_IN, FROM_OTHER_METRIC } source;
-    uint32_t baseline; /* the metric with the baseline's value of it, or NO_ID */
+    uint32_t baseline; /* the metric that holds this one's value in the baseline, or NO_ID */
     bool adds_up;
 };
 
@@ -90,8 +90,8 @@ struct study {
     uint32_t first_metric;   /* the one to sort by; NO_ID if there are none */
     uint32_t minimum;        /* the first of min, mean, max and imbalance, or NO_ID */
     uint32_t measured_count; /* how many metrics come from the runs; the study computes the rest */
-    /* In a series, the value in the first run. The values in the other runs follow it, then the
-     * ideal value, and then the loss. */
+    /* In a series, the index of the metric with the value in the first run. It is followed by the
+     * metrics for the other runs, then by the ideal value, and then by the loss. */
     uint32_t in_first_run;
     uint32_t loss;                     /* or NO_ID */
     struct significance *significance; /* NULL unless runs are compared */
@@ -104,8 +104,8 @@ struct study {
     struct error error;
 };
 
-/* The profiles must outlive it. `earlier` is another study of them to share work with, or NULL.
- * NULL on failure. */
+/* The profiles must outlive the study. `earlier` is another study of the same profiles to share
+ * work with, or NULL. Returns NULL on failure. */
 struct study *study_new(const profile_list *profiles, const struct study_settings *settings,
                         const struct study *earlier, const struct progress *progress,
                         struct error *error);
@@ -134,8 +134,9 @@ static inline size_t study_width(const struct study *study)
  * none. */
 uint32_t study_find_metric(const struct study *study, const char *name);
 bool study_fail_on_metric(const struct study *study, const char *name, struct error *error);
-/* Whether a formula can name it as $n, by its place in the list. The metrics that proftree works
- * out by itself come and go, so they are listed last and go by their names alone. */
+/* Whether a formula can refer to the metric as $n, by its position in the list. The metrics that
+ * proftree adds by itself depend on the settings, so they are listed last and can only be referred
+ * to by name. */
 bool study_is_numbered(const struct study *study, uint32_t metric);
 
 static inline bool study_is_change(const struct study *study, uint32_t column)
@@ -168,10 +169,10 @@ struct compared study_compared(const struct study *study, uint32_t change);
 /* Whether higher or lower values of a metric are better. */
 enum preference study_preference(const struct study *study, uint32_t metric);
 
-/* What a column's percentage is of, or NaN. */
+/* The value that is 100% in a column, or NaN if the column has no percentages. */
 double study_percent_base(const struct study *study, uint32_t column);
 
-/* The column that tells what a row costs when the order is by this metric, or NO_ID. */
+/* The column that holds a row's cost when rows are sorted by this metric, or NO_ID. */
 uint32_t study_cost_column(const struct study *study, uint32_t metric);
 
 /* Computes a row's values. `parts` has an entry for each run, which may be NULL. `above` holds the
@@ -182,7 +183,7 @@ unsigned study_measure(struct study *study, const struct part *const *parts, con
 /* Clears the study's error, and drops cached results that it left incomplete. */
 void study_recover(struct study *study);
 
-/* For long work on the study. A stop is left in the study's error. */
+/* Returns a progress meter for long work. If the user stops the work, the study's error is set. */
 struct progress_meter study_meter(struct study *study, const char *phase);
 
 /* For the modules that add metrics. */
@@ -190,7 +191,7 @@ struct progress_meter study_meter(struct study *study, const char *phase);
 const char *study_name_for(const struct study *study, struct metric_info info);
 void study_list_metric(struct study *study, uint32_t metric);
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_info info);
-/* Works out the study's own formulas for the metrics from `first` up to `end`. */
+/* Evaluates the study's own formulas for the metrics from `first` up to `end`. */
 void study_evaluate(const struct study *study, double *values, uint32_t first, uint32_t end);
 
 /* Returns a new array of `metric` + 1 flags, which marks that metric and all that its formula

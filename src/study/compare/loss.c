@@ -44,7 +44,8 @@ uint32_t loss_find_subject(const struct study *study, const char *name)
     return metric != NO_ID && loss_can_follow(study, metric) ? metric : NO_ID;
 }
 
-/* The study's number for a run's counterpart of a measured metric, if its unit converts. */
+/* Returns the study's index of a run's counterpart of a measured metric. Returns NO_ID if there is
+ * none, or if its unit cannot be converted. */
 static uint32_t counterpart(const struct study *study, uint32_t run, uint32_t metric)
 {
     uint32_t theirs = run == THIS_RUN ? metric : derive_counterpart_in(study, run, metric);

@@ -4,7 +4,7 @@
 
 #include "study/study.h"
 
-/* Whether the metric can be a subject, which it cannot if it depends on a change or a spread. */
+/* Whether the metric can be a subject. A metric that depends on a change or a spread cannot. */
 bool loss_can_follow(const struct study *study, uint32_t metric);
 
 /* Returns the subject that a name such as "time", "time #2" or "time loss" refers to, or NO_ID. */

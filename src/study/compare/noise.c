@@ -4,8 +4,9 @@
 #include "model/unit.h"
 #include "model/values.h"
 
-/* A sampler that weighs each sample states no period, but its smallest cost is about one sample. If
- * all costs are large, or a range of time has split samples, a typical period is assumed. */
+/* A profile whose samples have individual weights states no period, but its smallest cost is about
+ * one sample. If all costs are large, or a range of time has split samples, a typical period is
+ * assumed. */
 static double guess_period(const struct profile *profile, uint32_t metric, bool has_whole_samples)
 {
     const double usual_nanoseconds = 5e6;

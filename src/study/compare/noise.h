@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-/* A difference is significant from this many standard deviations on. */
+/* A difference is significant if it exceeds this many standard deviations. */
 enum { NOISE_DEVIATIONS = 3 };
 
 /* What one sample adds to a metric of the run's profile; 0 if it is counted exactly. */
 double noise_period(const struct run *run, uint32_t metric);
 
-/* The standard deviation. */
+/* The standard deviation of a sampled cost. */
 static inline double noise_of(double cost, double period)
 {
     return sqrt(fabs(cost) * period);

@@ -92,7 +92,8 @@ static char *procedure_key(const struct run *run, const struct procedure *proced
     return key;
 }
 
-/* Another build's instruction is the same only if it does the same at the same place. */
+/* Instructions of two builds are paired only if they have the same procedure, offset and
+ * mnemonic. */
 static char *instruction_key(const struct run *run, const struct part *part, const char *host)
 {
     const char *text = profile_text(run->profile, part->name);

@@ -1,6 +1,6 @@
-/* Matches a row's children across the runs of a comparison. It goes by names and by the order of
- * lines, and never by ids, addresses or folders, so a program can be edited and rebuilt between
- * runs. */
+/* Matches a row's children across the runs of a comparison. Matching uses names and the order of
+ * lines rather than ids, absolute addresses or folders, so a program can be edited and rebuilt
+ * between runs. */
 #pragma once
 
 #include "base/array.h"

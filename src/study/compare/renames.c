@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A pair of a module and one of its procedures, or of a root and one of its callees. */
+/* A holder is a module or a root. Its members are the module's procedures or the root's callees. */
 struct holding {
     name_id holder, member;
 };
@@ -25,7 +25,7 @@ struct inventory {
 };
 
 /* The names of both runs are in one table, so that they compare as numbers. */
-static name_id number_of(struct names *names, const char *text)
+static name_id intern_name(struct names *names, const char *text)
 {
     return names_add(names, text, strlen(text));
 }
@@ -36,7 +36,7 @@ static void count_in(struct map *counts, uint64_t key)
     map_put(counts, key, count == NO_ID ? 1 : count + 1);
 }
 
-static void note(struct inventory *inventory, struct holding holding)
+static void add_holding(struct inventory *inventory, struct holding holding)
 {
     if (map_get(&inventory->seen, map_key(holding.holder, holding.member)) != NO_ID)
         return;
@@ -58,10 +58,10 @@ static struct inventory list_modules(struct names *names, struct run *run)
     const struct profile *profile = run->profile;
     array_each (procedure, &profile->procedures)
         if (procedure->module)
-            note(&inventory,
-                 (struct holding){
-                     number_of(names, path_base(profile_text(profile, procedure->module))),
-                     number_of(names, profile_text(profile, procedure->name))});
+            add_holding(&inventory,
+                        (struct holding){
+                            intern_name(names, path_base(profile_text(profile, procedure->module))),
+                            intern_name(names, profile_text(profile, procedure->name))});
     return inventory;
 }
 
@@ -93,9 +93,10 @@ static struct inventory list_roots(struct names *names, struct run *run)
             !run->profile->procedures.items[root->procedure].module)
             run->shape->list_children(run, root, &callees);
         array_each (callee, &callees.parts)
-            note(&inventory,
-                 (struct holding){number_of(names, profile_text(run->profile, root->name)),
-                                  number_of(names, profile_text(run->profile, callee->name))});
+            add_holding(
+                &inventory,
+                (struct holding){intern_name(names, profile_text(run->profile, root->name)),
+                                 intern_name(names, profile_text(run->profile, callee->name))});
         part_list_free(&callees);
     }
     part_list_free(&roots);
@@ -115,8 +116,8 @@ static int by_votes(const void *left, const void *right)
     return a->id != b->id ? ORDER(b->id, a->id) : ORDER(a->key, b->key);
 }
 
-/* Pairs the holders that only one run has. Two are the same if they share half of the smaller one's
- * members. */
+/* Pairs the holders whose names occur in only one of the two runs. Two holders are the same if they
+ * share at least half of the smaller one's members. */
 static void match_holders(struct names *names, struct run *run, const struct inventory *here,
                           const struct inventory *there)
 {

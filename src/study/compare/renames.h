@@ -1,5 +1,6 @@
-/* Detects a program or library that has another name in another run, such as app_old beside app.
- * Two modules, or two roots named after the program, are the same if their contents are. */
+/* Detects a program or library that has another name in another run, such as app_old and app. Two
+ * modules are the same if they share enough procedures. So are two roots that are named after the
+ * program, if they share enough callees. */
 #pragma once
 
 #include "study/study.h"

@@ -76,7 +76,8 @@ static struct comparison comparison_of(struct study *study, uint32_t change)
     return comparison;
 }
 
-/* Compares the costs that the members hold. `other_noise` is a standard deviation. */
+/* Compares the `cost` times `scale` of the earlier runs with that of the present ones.
+ * `other_noise` is a standard deviation, which is combined with the sampling noise. */
 static struct change compare(const struct comparison *comparison, double other_noise)
 {
     size_t count = comparison->runs.count;
@@ -145,7 +146,8 @@ static struct change compare_longest_workers(struct comparison *comparison)
  * Runs may differ in their cycles per second, so one run's rate serves for all. */
 static double common_seconds_per_unit(const struct comparison *comparison, uint32_t subject)
 {
-    /* A run without times tells only how long all its threads took together. */
+    /* A run without times has only the elapsed time of the whole run, and not that of the selected
+     * threads. */
     bool is_narrowed = !selection_is_all(comparison->study->settings.selection);
     array_each (observed, &comparison->runs)
         if (!(observed->length.elapsed > 0) ||
@@ -239,7 +241,7 @@ struct run_change study_run_change(struct study *study, uint32_t change)
     whole.measures[RUN_TOTAL] = whole.workers_before == whole.workers_now ? total : unknown;
     if (subject < study_profile(study)->metrics.count)
         compare_lengths(study, change, &whole);
-    else /* A formula is not worked out for each worker. */
+    else /* A formula is not evaluated for each worker. */
         whole.measures[RUN_LENGTH] = whole.measures[RUN_LONGEST_WORKER] = mean;
     return whole;
 }

@@ -24,14 +24,14 @@ struct series {
     text_list warnings;
 };
 
-/* SERIES_KINDS if there is none of that name. */
+/* Returns SERIES_KINDS if no kind has that name. */
 enum series_kind series_kind_named(const char *name);
-/* How many numbers of workers a list such as "1,2,4" has; 0 if it is no such list. */
+/* Counts the entries in a list of worker counts such as "1,2,4". Returns 0 if it is malformed. */
 size_t series_count_sizes(const char *sizes);
 
-/* Reorders the profiles from the user's order into that of a study's runs. A `kind` of SERIES_KINDS
- * means that it is guessed. `sizes` is NULL, or has a number for each profile. Free the series even
- * if this fails. */
+/* Reorders the profiles from the user's order into that of a study's runs. If `kind` is
+ * SERIES_KINDS, the kind is guessed. `sizes` is NULL, or has a number for each profile. Free the
+ * series even if this fails. */
 bool series_arrange(struct series *series, profile_list *profiles, enum series_kind kind,
                     const char *sizes, const struct progress *progress, struct error *error);
 void series_free(struct series *series);
@@ -48,7 +48,7 @@ static inline size_t series_position_of(const struct series *series, size_t run)
     return (run + series->runs.count - 1) % series->runs.count;
 }
 
-/* What a worker's cost in the first run is multiplied by to give the ideal one of a later run. */
+/* The factor that turns a worker's cost in the first run into its ideal cost at `position`. */
 static inline double series_ideal_factor(const struct series *series, size_t position)
 {
     return series->kind == SERIES_STRONG

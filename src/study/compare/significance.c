@@ -42,8 +42,8 @@ static double mean_of(const double *values, size_t count)
     return known ? sum / (double)known : NAN;
 }
 
-/* The variation of the difference of two means, as Welch's test has it. A side with a single run is
- * taken to vary as the other side does. */
+/* The variation of the difference of two means, as in Welch's test. A side with a single run is
+ * assumed to have the variance of the other side. */
 static struct variation variation_of_difference(struct variation earlier, double earlier_count,
                                                 struct variation present, double present_count)
 {
@@ -60,8 +60,8 @@ static struct variation variation_of_difference(struct variation earlier, double
 
 struct change significance_test(struct observations observations)
 {
-    /* How often an unchanged program may look slower. A single run tells so little that it gets a
-     * slightly more lenient test. */
+    /* The probability that an unchanged program is reported as slower. A single run gives so little
+     * information that its test is slightly more sensitive. */
     double false_alarms = observations.earlier > 1 && observations.present > 1 ? 0.02 : 0.025;
     false_alarms *= 1 - observations.reserved_for_others;
     const double rounding = 1e-9;
@@ -77,8 +77,9 @@ struct change significance_test(struct observations observations)
             : variation_around(change.before, earlier, observations.earlier),
         (double)observations.earlier, variation_around(change.now, present, observations.present),
         (double)observations.present);
-    /* The measured variation includes that of the samples. Their estimated noise is a lower limit
-     * only for a few runs, which may agree by luck: for a steady program it is far too large. */
+    /* The measured variation already includes the sampling noise. The estimate of that noise serves
+     * as a lower limit only if there are few runs, since those may agree by luck. For a steady
+     * program, the estimate is far too large. */
     enum { ENOUGH_RUNS = 4 };
     bool has_few_runs = observations.earlier < ENOUGH_RUNS || observations.present < ENOUGH_RUNS;
     double least_deviation = has_few_runs ? observations.sampling_noise : 0;
@@ -94,7 +95,7 @@ struct change significance_test(struct observations observations)
 struct significance {
     double *periods;                 /* by measured metric: what one sample adds */
     ARRAY(bool *) operands;          /* by metric; made when first needed */
-    ARRAY(double) moved, deviations; /* by column: room to work out one cell */
+    ARRAY(double) moved, deviations; /* by column: scratch space for testing one cell */
 };
 
 static double *list_periods(const struct study *study)
@@ -206,7 +207,7 @@ static size_t count_repeats(const struct study *study, uint32_t run)
     return count ? count : 1;
 }
 
-/* What a column of a row would be if a run were not the mean, but one of its repetitions. */
+/* A row's value in a column, computed with one repetition of `run` in place of its mean. */
 static double value_in_repeat(const struct study *study, const double *values, uint32_t column,
                               const struct run *run, size_t repeat)
 {

@@ -1,17 +1,16 @@
-/* Whether a change is beyond its noise. The table, the summary, a series and the gate all ask here.
- *
- * Between two single runs, only the noise of their samples is known. Repetitions, and the earlier
- * runs of a history, also show how much whole runs vary. */
+/* Decides whether a change exceeds its noise, for the table, the summary, a series and
+ * --fail-above. Between two single runs, only the sampling noise is known. Repetitions, and the
+ * earlier runs of a history, also show how much whole runs vary. */
 #pragma once
 
 #include "study/study.h"
 
-/* A cost in the earlier and in the present run. Where there are several of either, it is their
+/* A cost in the earlier and in the present run. If a side has several runs, the cost is their
  * mean. */
 struct change {
     double before, now;
     double noise;        /* the largest difference that noise explains; 0 if none is known */
-    bool is_significant; /* the difference is larger, in either direction */
+    bool is_significant; /* the difference exceeds the noise, in either direction */
 };
 
 /* A cost in each of the earlier runs, oldest first, and then in each of the present ones. */
@@ -20,7 +19,7 @@ struct observations {
     size_t earlier, present;
     /* The standard deviation that sampling adds to the difference of the means. */
     double sampling_noise;
-    bool is_history; /* a step or a drift among the earlier runs is then no noise */
+    bool is_history; /* a step or a drift among the earlier runs does not count as noise */
     /* The fraction of the usual false-alarm rate that is reserved for other tests made at the same
      * time. */
     double reserved_for_others;

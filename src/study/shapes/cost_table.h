@@ -7,8 +7,8 @@
 #include "model/values.h"
 #include "study/run.h"
 
-/* For a table with values only for the few threads that have a cost. One more value stands for all
- * the other threads. */
+/* Lets a table by thread store values only for the few threads that have a cost. Each column then
+ * has one entry for each thread in `threads`, and one extra entry that all other threads share. */
 struct sparse_threads {
     struct few_threads threads;
     bool overflows; /* too many threads had a cost, so the table is invalid */
@@ -52,7 +52,8 @@ static inline double *cost_table_column(const struct cost_reader *reader, double
     return table + column_of(metric, side) * reader->per_column;
 }
 
-/* Sets all costs to 0, and the calls to unknown. */
+/* Sets all costs to 0. The calls become unknown (NaN) in the table of a row, and 0 in a table by
+ * thread. */
 void cost_table_clear(const struct cost_reader *reader, double *table);
 double *cost_table_new(const struct cost_reader *reader);
 

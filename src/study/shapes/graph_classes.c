@@ -111,8 +111,9 @@ void graph_list_charges(struct ledger *ledger)
             uint32_t at = inflow.members.at[m];
             const struct node *node = &graph->nodes.items[at];
             ranges[at].first = (uint32_t)ledger->charges.count;
-            /* Stepping again into the entered frame changes nothing. For the other members of a
-             * cycle, this step replaces the calls inside the cycle. */
+            /* For the node at which the component is entered, this second classifier step changes
+             * nothing. For the other members of a cycle, it stands in for the calls inside the
+             * cycle. */
             array_each (entry, &entries) {
                 struct charge charge = {node->slot, node->procedure,
                                         (uint32_t)ledger->charges.count + 1,
@@ -128,7 +129,8 @@ void graph_list_charges(struct ledger *ledger)
     inflow_free(&inflow);
 }
 
-/* Returns a new array that tells for each node whether it is the user's code, or leads to any. */
+/* Returns a new array that marks each node that is the user's code, or calls it directly or
+ * indirectly. */
 static bool *find_ways_to_own_code(const struct profile *profile, struct classifier *classifier,
                                    struct progress_meter *meter)
 {
@@ -152,7 +154,8 @@ static bool *find_ways_to_own_code(const struct profile *profile, struct classif
 
 /* Whether a library routine's callee stays library code although it looks like the user's, as when
  * the library is linked statically. */
-static bool takes_all_below(struct classifier *classifier, const struct node *node, uint32_t callee)
+static bool keeps_callee_in_library(struct classifier *classifier, const struct node *node,
+                                    uint32_t callee)
 {
     struct frame_class frame_class = classifier_step(
         classifier, (struct frame_class){0}, node->procedure, node->kind, (struct place){0});
@@ -161,8 +164,8 @@ static bool takes_all_below(struct classifier *classifier, const struct node *no
         FRAME_IN_OWN_CODE);
 }
 
-/* For --own-code, collapses library routines that never call the user's code. Those that do are
- * hidden, unless the user's code calls them. */
+/* For --own-code, collapses library routines that never call the user's code. A routine that does
+ * call it is hidden, unless the user's code also calls that routine. */
 static void plan_own_code(const struct profile *profile, struct classifier *classifier,
                           bool *hidden, bool *collapsed, struct progress_meter *meter)
 {
@@ -178,7 +181,7 @@ static void plan_own_code(const struct profile *profile, struct classifier *clas
         is_called_by_user[callee] |= classifier_may_be_own(classifier, caller->procedure);
         calls_back[caller->procedure] |=
             leads[arc->callee] && !(classifier_may_be_own(classifier, callee) &&
-                                    takes_all_below(classifier, caller, callee));
+                                    keeps_callee_in_library(classifier, caller, callee));
     }
     array_each (node, &graph->nodes) {
         uint32_t at = node->procedure;

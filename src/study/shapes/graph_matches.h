@@ -1,4 +1,4 @@
-/* Where a pattern's matches lie in a call graph. */
+/* Finds a pattern's matches in a call graph, and their cost. */
 #pragma once
 
 #include "study/shapes/shape.h"

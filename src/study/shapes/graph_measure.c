@@ -37,9 +37,9 @@ static bool is_below_whole(double share)
     return share < 1 - rounding;
 }
 
-/* Returns a new table with the fraction of a slot that a row holds: of its calls, and of each
- * inclusive cost. The latter is stored for both sides. If the slot has no cost, the fraction of the
- * calls is used. */
+/* Returns a new table with the fraction of a slot's calls, and of each of its inclusive costs, that
+ * a row holds. The fraction of a cost is stored for both sides. If the slot has no cost, the
+ * fraction of the calls is used. */
 static double *shares_of(const struct cost_reader *reader, const double *part, uint32_t slot)
 {
     double *shares = read_slot(reader, slot);
@@ -53,8 +53,8 @@ static double *shares_of(const struct cost_reader *reader, const double *part, u
             inclusive[i] = inclusive[reader->per_column + i] = share > 1 ? 1 : share;
         }
     }
-    /* A row with all the calls but not all the cost shares its node with a root, such as a thread's
-     * start. */
+    /* If a row has all the calls but not all the cost, its node is also a root, such as a thread's
+     * start routine. The fraction of the cost then applies to the calls too. */
     const double nearly_all = 0.99;
     for (size_t i = 0; reader->metric_count && i < reader->per_column; i++)
         if (shares[i] == 1 && shares[reader->per_column + i] < nearly_all)
@@ -62,7 +62,8 @@ static double *shares_of(const struct cost_reader *reader, const double *part, u
     return shares;
 }
 
-/* Multiplies a table by shares, which it frees. Returns the marks of what became an estimate. */
+/* Multiplies a table by `shares`, and frees `shares`. Returns the ESTIMATED marks of the columns
+ * that were scaled down. */
 static unsigned scale(const struct cost_reader *reader, double *table, double *shares)
 {
     unsigned marks = 0;
@@ -142,7 +143,8 @@ static unsigned measure_call(const struct cost_reader *reader, const struct part
     assert(parent || part->type == ROW_CONTEXT);
     unsigned marks = add_members(reader, part, table);
     if (part->type == ROW_CALLER && parent->parent) {
-        /* Further up, the parent's cost is split as the calls of the parent's procedure are. */
+        /* For a caller's caller, the parent row's cost is divided in proportion to the arcs into
+         * the parent's procedure. */
         double *shares = shares_of(reader, table, whole_slot(graph, part, parent->node));
         memcpy(table, above, cost_table_size(reader) * sizeof *table);
         return marks | scale(reader, table, shares);

@@ -49,7 +49,7 @@ static bool has_row(const struct run *run, uint32_t slot)
     return !graph_slot_is_spare(graph_of(run), slot) || values_has(run->values, slot);
 }
 
-/* `file` is NO_ID for all. */
+/* Adds the node's lines in `file`, or in all files if `file` is NO_ID. */
 static void add_lines(struct grouper *grouper, uint32_t node, name_id file)
 {
     struct ids lines = run_lines(grouper->run, node);
@@ -121,7 +121,7 @@ static bool leads_back(const struct graph *graph, const struct part *part, const
     return false;
 }
 
-/* A caller or callee that is on its own path already is shown, but not opened again. */
+/* A caller or callee that already occurs among its ancestor rows is shown, but cannot be opened. */
 static bool is_repeated(const struct graph *graph, const struct part *part)
 {
     const struct node *nodes = graph->nodes.items;

@@ -6,7 +6,7 @@
 #include "study/run.h"
 #include "study/shapes/part.h"
 
-/* Reading this many members past a part's last is safe, for fetching their costs ahead. */
+/* It is safe to read this many entries past a part's last member, so costs can be prefetched. */
 enum { MEMBERS_AHEAD = 16 };
 
 struct grouped {

@@ -8,7 +8,8 @@ struct hot_instruction {
     uint32_t host;        /* the procedure whose machine code it is part of */
 };
 
-/* Searches the part's own code and what is inlined there, and otherwise its whole procedure.
- * `column` counts from the run's offset. `costs` gets each instruction's cost in that code. */
+/* Searches the part's own code, including inlined code. If no instruction there has a cost, it
+ * searches the whole procedure. `column` counts from the run's offset. `costs` is indexed by
+ * instruction, and receives the costs in the code that was searched. */
 struct hot_instruction hot_instruction_of(const struct run *run, const struct part *part,
                                           uint32_t column, double *costs);

@@ -8,10 +8,10 @@
 struct own_entry {
     uint32_t slot, procedure;
     uint32_t instruction; /* or NO_ID */
-    uint32_t host;        /* the procedure that it is inlined into, or else its own */
+    uint32_t host;        /* the procedure that the code is inlined into, or else `procedure` */
 };
 
 typedef ARRAY(struct own_entry) own_entry_list;
 
-/* For the caller to free. */
+/* The caller frees the list. */
 own_entry_list own_entries_of(const struct profile *profile);

@@ -14,7 +14,8 @@ bool part_matches(struct matcher *matcher, const struct part *part)
         return matcher_fields(matcher, part->name, part->name, NO_NAME);
     if (part->kind == KIND_FILE)
         return matcher_fields(matcher, part->name, NO_NAME, part->name);
-    /* In the tree a field picks out frames, not every loop and line in them. */
+    /* In the tree view, a pattern on the file or module matches only frames, and not every loop and
+     * line in them. */
     if (part->type == ROW_CONTEXT || part->kind == KIND_ACTIVITY)
         return matcher_fields(matcher, part->name, NO_NAME, NO_NAME);
     return matcher_fields(matcher, part->name, part->container, part->place.file);

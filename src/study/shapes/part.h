@@ -23,8 +23,9 @@ enum grouping {
 struct layout {
     enum view_kind kind;
     enum grouping grouping;
-    const char *only_file; /* by line: keep to this file, or NULL */
-    /* By instruction: if a run is named, keep to the machine code of one of its procedures. */
+    const char *only_file; /* by line: list only this file; NULL for all */
+    /* By instruction: if `only_run` is set, list only the machine code of `only_procedure` in that
+     * run. */
     const struct run *only_run;
     uint32_t only_procedure;
 };
@@ -35,14 +36,14 @@ enum row_type {
     ROW_CALLEE,   /* in the callees view */
     ROW_FLAT,     /* a procedure over all contexts; opens into its lines */
     ROW_GROUP,    /* a file, module or cycle; opens into its procedures */
-    ROW_LINE,     /* a line's own cost and, in its inclusive one, the calls it makes */
+    ROW_LINE,     /* a source line; its inclusive cost includes the calls that it makes */
     ROW_UNPLACED, /* a procedure's own cost that has no line */
     ROW_INSTRUCTION,
     ROW_NO_INSTRUCTION, /* a procedure's own cost that has no instruction */
     ROW_ACTIVITY,       /* its members are the ledger's charges; opens into its procedures */
     ROW_IN_ACTIVITY,    /* the part of a procedure's own cost that is of one activity */
     ROW_OWNERS,         /* an activity that opens into the user's procedures that caused it */
-    ROW_OWNER,          /* one of those; opens into the library routines that it calls */
+    ROW_OWNER,          /* a child of ROW_OWNERS; opens into the library routines it calls */
 };
 
 struct part {
@@ -62,7 +63,8 @@ struct part {
     union {                  /* one for each member */
         const uint32_t *tags;
         const uint32_t *instructions; /* in a row of an instruction: its number, for every member */
-        const uint32_t *called_frames; /* in a tree's callers: what the caller called on the way */
+        const uint32_t
+            *called_frames; /* in a tree's callers view: the frame that the caller called */
         const uint32_t *charged_procedures; /* in an activity: the procedure of the child row */
         const uint32_t *member_kinds;       /* in a graph: enum member_kind */
     };
@@ -88,7 +90,7 @@ static inline unsigned estimated_mark(uint32_t column)
     return take_of(column);
 }
 
-/* Whether it opens along calls, up or down, rather than into what it holds. */
+/* Whether the children of the part are its callers or callees, rather than its contents. */
 static inline bool part_follows_calls(const struct part *part)
 {
     return part->type == ROW_CONTEXT || part->type == ROW_CALLER || part->type == ROW_CALLEE;

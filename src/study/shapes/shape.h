@@ -6,11 +6,11 @@
 #include "classify/classifier.h"
 #include "study/shapes/part.h"
 
-/* The cost that lies in or below a pattern's matches, each cost counted once. */
+/* The cost in or below a pattern's matches, each cost counted once. */
 struct matched_cost {
     double cost;
     bool estimated;
-    bool own_only; /* the matches may lie inside each other, so only their own costs are added */
+    bool own_only; /* the matches may be nested, so only their exclusive costs are added */
 };
 
 struct match_query {
@@ -49,8 +49,8 @@ struct shape_methods {
     bool (*has_children)(struct run *run, const struct part *part);
     bool (*leads_to_match)(struct matcher *matcher, const struct part *part);
 
-    /* Counts the matches below a row of the tree, or all for NULL. It is not set if
-     * `is_unfolded`. */
+    /* Counts the matches below a row of the tree, or in the whole tree if `context` is NULL. This
+     * method is NULL if `is_unfolded`. */
     uint32_t (*count_inside)(struct matcher *matcher, const struct part *context);
     struct matched_cost (*cost_of_matches)(const struct match_query *query);
 

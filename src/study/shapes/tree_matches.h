@@ -1,4 +1,4 @@
-/* Where a pattern's matches lie in a measured tree. See struct shape_methods. */
+/* Finds a pattern's matches in a measured tree, and their cost. See struct shape_methods. */
 #pragma once
 
 #include "study/shapes/shape.h"

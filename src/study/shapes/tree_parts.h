@@ -6,8 +6,8 @@
 
 extern const struct shape_methods tree_methods;
 
-/* For a row of the callers view, returns the calling frame that it stands for above one of its
- * members. */
+/* For a row of the callers view, returns the frame of the row's procedure on the stack of one
+ * member. `member` is a position in the part's members. */
 static inline uint32_t tree_frame_of_caller(const scope_list *tree, const struct part *part,
                                             uint32_t member)
 {
