@@ -11,7 +11,7 @@
 struct document {
     struct load *load;
     struct xml *xml; /* NULL while other threads do the parsing */
-    uint64_t line;   /* the line that they have reached */
+    uint64_t line;   /* the line that those threads have reached */
 
     enum { BEFORE_SECTION, IN_HEADER, IN_DATA, AFTER_DATA } stage;
     const char *section_name, *data_name;

@@ -54,7 +54,7 @@ static struct expr *parse(struct owner *owner, enum formula_type type)
     return NULL;
 }
 
-/* Whether it is "sum($n, $n)". */
+/* Whether the combine formula is "sum($n, $n)", where $n is the column itself. */
 static bool sums_itself(const struct expr *combine, uint32_t own)
 {
     const struct expr_step *steps = combine->steps.items;

@@ -65,7 +65,7 @@ static bool load_experiment(struct load *load)
     struct document document;
     document_open(&document, load);
     bool loaded = reader_feed(&document);
-    input_close(load->inputs); /* the threads' files may need its descriptor */
+    input_close(load->inputs); /* frees a file descriptor for the per-thread files */
     loaded = loaded && document_finish(&document);
     hpctoolkit_describe(load->profile);
     document_free(&document);

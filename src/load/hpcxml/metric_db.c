@@ -29,9 +29,8 @@ enum { HEADER_BYTES = 32, HEADER_NODES = 24, HEADER_COLUMNS = 28, VALUE_BYTES = 
 enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT = 4, JOINED_END_BYTES = 8 };
 enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
 
-enum {
-    MOST_KEPT_MAPPINGS = 20000
-}; /* Linux allows a process 65,530, and a baseline needs some too */
+/* Linux allows a process 65,530 memory mappings by default, and a baseline run needs some too. */
+enum { MOST_KEPT_MAPPINGS = 20000 };
 
 struct db_thread {
     struct metric_db_name name;
@@ -194,7 +193,7 @@ static bool open_image(const struct metric_db *db, const struct db_thread *threa
     return check_header(db, image, thread->offset, error);
 }
 
-/* 0 after an error. */
+/* Returns 0 and sets `error` if the value is not finite. */
 static double value_in(const struct metric_db *db, const struct image *image, uint32_t slot,
                        const struct link *link, struct error *error)
 {

@@ -33,7 +33,7 @@ struct piece_context {
     struct bytes prolog;
 };
 
-/* Whether a root element can follow these bytes. */
+/* Whether these bytes are a complete XML prolog, so that the root element can follow. */
 bool piece_prolog_is_whole(struct bytes prolog);
 
 void piece_parse(struct piece *piece, const struct piece_context *context);

@@ -202,8 +202,8 @@ static bool leaves_cost_to_frame(const struct scopes *scopes, const struct level
            costs_has_exclusive(&scopes->costs, outer->mark, level->mark);
 }
 
-/* Maps the scope's trace id to a slot. That is a line, even for a call, unless the profile's other
- * costs are on the frame. */
+/* Maps the scope's trace id to the slot of a line, adding a line if the scope is not one. Idle time
+ * maps to the total instead, and a dummy line maps to its frame if that holds the cost. */
 static void note_trace_id(struct scopes *scopes, const struct level *level, uint32_t row)
 {
     if (!scopes->slot_by_trace_id || level->trace_id == NO_ID || level->is_ignored)

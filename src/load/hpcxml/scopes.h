@@ -11,7 +11,7 @@ struct level {
     enum tag tag;
     enum kind kind;
     bool is_site;    /* a call site, which becomes a row only if it has no children */
-    bool is_ignored; /* and so is everything inside it */
+    bool is_ignored; /* the element and everything inside it are skipped */
     uint32_t id, trace_id;
     uint32_t row; /* its own row, or else the row that its children go under */
     uint32_t rows_before;
@@ -32,7 +32,7 @@ struct last_frame {
 struct scopes {
     struct profile *profile;
     const struct tables *tables;
-    struct profile_db *summary;        /* set if the values are there instead of in the XML */
+    struct profile_db *summary;        /* profile.db, if it holds the values; else NULL */
     struct id_table *slot_by_trace_id; /* to be filled, or NULL */
     uint32_t root_id;
     bool is_flat, keeps_ids;

@@ -10,7 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Returns the profile's column that stores the source's ":Sum", or NO_ID. */
+/* Returns the profile's column for the metric "NAME:Sum", where NAME is the per-thread column's
+ * name, or NO_ID. */
 static uint32_t column_for(const struct tables *tables, struct profile *profile,
                            const struct thread_column *source)
 {

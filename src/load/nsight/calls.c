@@ -16,7 +16,9 @@
 /* Of two slices with the same times, the one whose source comes first is the parent. */
 enum source { NVTX, MPI, CUBLAS, CUDNN, OPENACC, RUNTIME, DRIVER, SYSTEM };
 
-enum { ROW_BITS = 29 }; /* a slice's position is its source above this many bits of row number */
+/* Slices with equal times are sorted by `position`. Its low ROW_BITS bits count the rows as they
+ * are read, and its high bits hold the enum source, so the source is compared first. */
+enum { ROW_BITS = 29 };
 
 static const struct {
     const char *module;
@@ -47,11 +49,11 @@ struct calls {
     struct nsight_file *file;
     ARRAY(struct call_kind) kinds;
     struct index kind_index;
-    struct map domains; /* their names, by process and number */
+    struct map domains; /* NVTX domain names, by process and domain id */
     uint32_t rows;
 
-    ARRAY(struct unfinished) unfinished; /* in the table that is read */
-    int64_t latest;                      /* of that table's times */
+    ARRAY(struct unfinished) unfinished; /* the current table's rows without an end time */
+    int64_t latest;                      /* the latest time in the current table */
 };
 
 /* Every query starts with these columns. */
@@ -92,7 +94,8 @@ static void end_table(struct calls *calls)
     calls->latest = NO_NUMBER;
 }
 
-/* PyTorch's emit_nvtx adds numbers and sizes, which would make every call a row of its own. */
+/* PyTorch's emit_nvtx appends sequence numbers and tensor sizes to a range's name. They are cut
+ * off, since otherwise every call would become a separate procedure. */
 static name_id range_name(struct nsight_file *file, const char *text)
 {
     const char *at = text;
@@ -201,7 +204,8 @@ static size_t read_system_calls(struct calls *calls)
     return busy ? file->tracks.count - busy : 0;
 }
 
-/* "cudaMalloc_v3020" has the version of CUDA, whereas "cuMemAlloc_v2" is a function's name. */
+/* The suffix of "cudaMalloc_v3020" is a CUDA version and is removed, whereas that of
+ * "cuMemAlloc_v2" is part of the function's name. */
 static size_t size_without_version(const char *name)
 {
     const char *mark = strrchr(name, '_');

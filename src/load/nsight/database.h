@@ -1,4 +1,4 @@
-/* An SQLite file that is only read, and whose tables and columns may be missing. */
+/* Read-only access to an SQLite file, which tolerates missing tables and columns. */
 #pragma once
 
 #include "load/loader.h"
@@ -24,7 +24,7 @@ bool database_next(struct database *database, sqlite3_stmt *rows);
 
 #define NO_NUMBER INT64_MIN
 
-/* NO_NUMBER if it is null, or no number. */
+/* Returns NO_NUMBER if the column is null or not numeric. */
 static inline int64_t row_number(sqlite3_stmt *row, int column)
 {
     int64_t number = sqlite3_column_int64(row, column);
@@ -32,7 +32,7 @@ static inline int64_t row_number(sqlite3_stmt *row, int column)
     return type == SQLITE_INTEGER || type == SQLITE_FLOAT ? number : NO_NUMBER;
 }
 
-/* "" if it is null. */
+/* Returns "" if the column is null. */
 static inline const char *row_text(sqlite3_stmt *row, int column)
 {
     const unsigned char *text = sqlite3_column_text(row, column);

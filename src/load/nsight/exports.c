@@ -144,7 +144,8 @@ static bool commit(struct gathering *gathering)
     return committed;
 }
 
-/* The paths of the exports that a report among the inputs stands for, gzipped or not. */
+/* Returns the export paths, plain and gzipped, of the reports among the inputs. An input with such
+ * a path is skipped, so that the same data is not read twice. */
 static struct names list_exports_of_reports(const struct load *load)
 {
     struct names exports = {0};
@@ -166,13 +167,13 @@ bool nsight_load_exports(struct load *load)
 {
     struct gathering gathering = {load, .tree.merger.profile = load->profile,
                                   .first_start = NO_NUMBER};
-    struct names twins = list_exports_of_reports(load);
+    struct names duplicates = list_exports_of_reports(load);
     for (size_t at = 0; at < load->input_count &&
                         progress_report(load->options->progress, "reading",
                                         (double)at / (double)load->input_count, load->error);
          at++) {
         struct input *input = &load->inputs[at];
-        if (names_find(&twins, input->path, strlen(input->path)))
+        if (names_find(&duplicates, input->path, strlen(input->path)))
             continue;
         struct nsight_file file;
         if (nsight_file_open(&file, load, input))
@@ -180,7 +181,7 @@ bool nsight_load_exports(struct load *load)
         nsight_file_free(&file);
     }
     bool loaded = !failed(load->error) && commit(&gathering);
-    names_free(&twins);
+    names_free(&duplicates);
     slice_tree_free(&gathering.tree);
     array_free(&gathering.threads);
     array_free(&gathering.samples);

@@ -1,4 +1,4 @@
-/* The SQLite exports of one run, as a profile. */
+/* Loads the SQLite exports of one run into a profile. */
 #pragma once
 
 #include "load/loader.h"

@@ -19,8 +19,8 @@ static bool has_text(struct bytes bytes, const char *text)
     return memmem(bytes.at, bytes.size, text, strlen(text)) != NULL;
 }
 
-/* Every export has the table StringIds. If the list of tables does not fit the first page, it may
- * lie anywhere in the file, and any database but rocprofv3's is accepted. */
+/* Every export has the table StringIds. If the schema does not fit in the first page, the probe may
+ * not see it, so then any database is accepted unless it looks like rocprofv3's. */
 static bool is_export(struct bytes head)
 {
     enum { FIRST_PAGE_TYPE = 100, LEAF = 13 };

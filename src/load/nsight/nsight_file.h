@@ -1,4 +1,4 @@
-/* What is kept of one export while it is read. */
+/* The state while one export is read. */
 #pragma once
 
 #include "base/array.h"
@@ -7,7 +7,8 @@
 #include "load/nsight/database.h"
 #include "load/slices/slice_tree.h"
 
-enum { THREAD_BITS = 24 }; /* the low bits of a globalTid; the next 24 are its process */
+/* The low 24 bits of a globalTid are the thread id, and the next 24 are the process id. */
+enum { THREAD_BITS = 24 };
 
 /* A CPU thread, or a stream of a process's device. */
 struct nsight_track {
@@ -36,7 +37,7 @@ struct nsight_file {
 
     struct map link_pages;
     uint32_t last_page;
-    struct map thread_names; /* texts by globalTid, as NVTX gave them */
+    struct map thread_names; /* ids in `texts`, by globalTid */
 };
 
 /* Reads the strings. Free the file even after a failure. */
@@ -49,7 +50,7 @@ static inline int64_t process_of(int64_t global_tid)
 }
 
 name_id nsight_text(struct nsight_file *file, const char *text);
-/* NO_NAME if StringIds lacks it. */
+/* Returns the text with this id in the table StringIds, or NO_NAME. */
 name_id nsight_string(const struct nsight_file *file, int64_t id);
 
 /* Both create the track if it is new. The pointer is valid until another track is created. */
@@ -57,7 +58,8 @@ struct nsight_track *nsight_stream(struct nsight_file *file, int64_t global_pid,
                                    int64_t stream);
 struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid);
 
-/* The link between a call and its operations. Correlation ids hold within a process. */
+/* Returns the number that links a CUDA call to the GPU operations that it launched, or 0. A
+ * correlation id is unique only within its process. */
 uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlation);
 
 /* Shifts both times by `base`, and extends the file's range of time. If the times are unusable, it

@@ -27,7 +27,7 @@ const char *nsight_read_host(struct nsight_file *file)
     return host;
 }
 
-/* A name that the program gave through NVTX comes before the system's. */
+/* A thread name that the program set through NVTX takes precedence over the system's name. */
 static void read_thread_names(struct nsight_file *file)
 {
     sqlite3_stmt *rows = database_select(&file->database, "ThreadNames", "globalTid nameId");
@@ -127,8 +127,8 @@ static int in_order(const void *left, const void *right)
     return order ? order : ORDER(a->identity.number, b->identity.number);
 }
 
-/* Without MPI, the processes that have slices are the ranks, unless there is only one. The threads
- * are in order. */
+/* Without MPI, the processes that have slices are numbered as ranks, unless there is only one. The
+ * threads must already be sorted. */
 static void number_processes(run_thread_list *threads)
 {
     int64_t ranks = 0;

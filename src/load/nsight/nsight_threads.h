@@ -4,24 +4,24 @@
 #include "base/array.h"
 #include "load/nsight/nsight_file.h"
 
-/* Its texts are the profile's. */
+/* The strings in `identity` are owned by the profile. */
 struct run_thread {
     struct thread identity;
     size_t input;
     int64_t process; /* the globalPid */
     bool has_slices;
-    uint32_t number; /* as found */
+    uint32_t number; /* its index before sorting */
 };
 
 typedef ARRAY(struct run_thread) run_thread_list;
 
-/* The host's name, which the profile owns; or NULL. */
+/* Returns the host's name, which the profile owns, or NULL. */
 const char *nsight_read_host(struct nsight_file *file);
 
-/* Adds the tracks that have slices or samples, and tells each its `thread`. */
+/* Adds a thread for each track that has slices or samples, and sets the track's `thread`. */
 void nsight_threads_add(run_thread_list *threads, struct nsight_file *file, size_t input,
                         const char *host);
 
-/* Gives the profile its threads. Returns the position of each that was found, for the caller to
- * free. */
+/* Sorts the threads and adds them to the profile. Returns an array that maps each thread's `number`
+ * to its index in the profile. The caller frees it. */
 uint32_t *nsight_threads_commit(run_thread_list *threads, struct profile *profile);

@@ -20,7 +20,7 @@ static const char *memory_kind(int64_t kind)
     return (uint64_t)kind < COUNT_OF(kinds) ? kinds[kind] : "Unknown";
 }
 
-/* The last three are migrations of pages. */
+/* The last three kinds are page migrations of unified memory. */
 static const char *copy_kind(int64_t kind)
 {
     static const char *const kinds[] = {"Unknown", "HtoD", "DtoH", "HtoA", "AtoH", "AtoA", "AtoD",
@@ -28,7 +28,7 @@ static const char *copy_kind(int64_t kind)
     return kinds[(uint64_t)kind < COUNT_OF(kinds) ? kind : 0];
 }
 
-/* What tells operations of one table apart. */
+/* Rows of one table with equal `details` share a procedure. */
 struct operation_kind {
     int64_t details[3];
     uint32_t procedure;
@@ -65,7 +65,7 @@ struct operation_table {
     char *(*make_name)(const struct nsight_file *file, const int64_t *details);
 };
 
-/* Returns whether it has any. */
+/* Returns whether the table has any usable operation. */
 static bool read_table(struct nsight_file *file, struct operation_table table)
 {
     ARRAY(struct operation_kind) kinds = {0};

@@ -3,5 +3,6 @@
 
 #include "load/nsight/nsight_file.h"
 
-/* Returns whether any is a whole CUDA graph, without its kernels. */
+/* Reads the GPU operations. Returns whether a CUDA graph was recorded as a single operation,
+ * without its kernels. */
 bool nsight_read_operations(struct nsight_file *file);

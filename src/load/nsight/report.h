@@ -5,7 +5,7 @@
 
 bool nsight_is_report(struct bytes head);
 
-/* A new string: the path of the export beside a report, whether it exists or not. */
+/* Returns the path of the export beside a report, whether or not it exists. The caller frees it. */
 char *nsight_export_path(const char *report);
 /* Whether that export exists and is not older than the report. */
 bool nsight_export_is_fresh(const char *report, const char *export);

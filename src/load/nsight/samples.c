@@ -63,7 +63,7 @@ static frame_list read_frames(struct nsight_file *file)
     return frames;
 }
 
-/* The position after a sample's outermost frame. */
+/* Returns the index just past a sample's outermost frame. */
 static size_t end_of_stack(const frame_list *frames, int64_t sample)
 {
     size_t low = 0;

@@ -1,4 +1,4 @@
-/* The CPU samples of an export, whose stacks stand under a root of their own. */
+/* Reads an export's CPU samples. Their stacks go under a separate root, <cpu samples>. */
 #pragma once
 
 #include "base/array.h"
@@ -7,7 +7,7 @@
 struct nsight_sample {
     int64_t time;
     uint32_t node;
-    uint32_t track; /* its position in the file, until the caller puts the run's thread here */
+    uint32_t track; /* an index into the file's tracks; the caller replaces it with the thread */
 };
 
 typedef ARRAY(struct nsight_sample) nsight_sample_list;

@@ -27,7 +27,7 @@
 
 enum { BATCH = 4096 }; /* the records that libotf2 reads at a time */
 
-/* The locations that one kind of fault has hit. */
+/* Counts the locations that have one kind of problem, and remembers the first. */
 struct losses {
     size_t count;
     OTF2_LocationRef first;
@@ -37,7 +37,7 @@ struct archive {
     struct load *load;
     char *stem; /* the anchor's path without ".otf2" */
     OTF2_Reader *reader;
-    struct error complaint; /* libotf2's first */
+    struct error complaint; /* the first error that libotf2 reported */
     struct otf2_trace trace;
     struct losses without_events, without_definitions, damaged;
     size_t with_definitions;
@@ -124,7 +124,7 @@ static void note_loss(struct losses *losses, OTF2_LocationRef location)
         losses->first = location;
 }
 
-/* They hold the clock's offsets, and map the location's own ids to the global ones. */
+/* Local definitions hold a location's clock offsets, and map its ids to the global ones. */
 static void read_local_definitions(struct archive *archive, OTF2_LocationRef id)
 {
     OTF2_DefReader *file = OTF2_Reader_GetDefReader(archive->reader, id);

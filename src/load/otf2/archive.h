@@ -1,4 +1,4 @@
-/* The files that an anchor stands for, as a profile. */
+/* Loads an OTF2 archive, given its anchor file, into a profile. */
 #pragma once
 
 #include "load/loader.h"

@@ -75,7 +75,8 @@ static OTF2_CallbackCode on_node(void *state, OTF2_SystemTreeNodeRef id, OTF2_St
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* EZTrace gives the world's locations the id of a communicator's group, so they are kept apart. */
+/* EZTrace uses one id for both the list of all MPI locations and a communicator's group, so that
+ * list is stored separately, in `world`. */
 static OTF2_CallbackCode on_group(void *state, OTF2_GroupRef id, OTF2_StringRef name,
                                   OTF2_GroupType type, OTF2_Paradigm paradigm, OTF2_GroupFlag flags,
                                   uint32_t size, const uint64_t *members)
@@ -164,7 +165,8 @@ OTF2_GlobalDefReaderCallbacks *otf2_definition_callbacks(void)
     return callbacks;
 }
 
-/* A GPU's group belongs to the process that made it. A group that is not defined is made up. */
+/* A GPU's location group belongs to the process that created it. An undefined group is added as a
+ * process without a name. */
 static uint32_t process_of_group(struct otf2_definitions *definitions, OTF2_LocationGroupRef id)
 {
     const struct map *positions = &definitions->location_groups.positions;
@@ -178,7 +180,8 @@ static uint32_t process_of_group(struct otf2_definitions *definitions, OTF2_Loca
     return group->is_process || creator == NO_ID ? own : creator;
 }
 
-/* Processes have their ranks in MPI's world. Others follow in the order of their definitions. */
+/* An MPI process gets its rank in MPI_COMM_WORLD. Other processes get the following numbers, in the
+ * order of their definitions. */
 static void number_processes(struct otf2_definitions *definitions)
 {
     struct otf2_location_group *groups = definitions->location_groups.all.items;

@@ -41,14 +41,14 @@ struct otf2_location_group {
     int64_t rank;
 };
 
-/* A communicator's members, as positions in the world. */
+/* A communicator's members, as indexes into `world`. */
 struct otf2_group {
     size_t first; /* in `members` */
     uint32_t size;
     bool uses_world_ranks, is_self;
 };
 
-/* A member of a class of metrics that counts up from the start. */
+/* An integer metric whose value accumulates from the start of the measurement. */
 struct otf2_counter {
     OTF2_StringRef name, description, unit;
 };
@@ -74,24 +74,26 @@ struct otf2_definitions {
     DEFINITIONS(struct otf2_counter) counters;
     DEFINITIONS(struct otf2_metric_class) classes; /* those that come with each Enter and Leave */
     ARRAY(uint64_t) members;
-    ARRAY(uint64_t) world; /* MPI's locations by rank; when resolved, their processes */
+    ARRAY(uint64_t) world; /* by MPI rank: the location, or after resolving, the process */
 };
 
-/* For the caller to delete. Their user data are the definitions. */
+/* The caller deletes the callbacks. Their user data must be a struct otf2_definitions. */
 OTF2_GlobalDefReaderCallbacks *otf2_definition_callbacks(void);
-/* Once all are read: finds each location's process and rank, and puts them in that order. */
+/* Finds each location's process and rank, and sorts the locations by rank. Call it after all
+ * definitions have been read. */
 void otf2_definitions_resolve(struct otf2_definitions *definitions);
 void otf2_definitions_free(struct otf2_definitions *definitions);
 
-/* "" if it is not defined. */
+/* Returns "" if the string is not defined. */
 const char *otf2_string(const struct otf2_definitions *definitions, OTF2_StringRef id);
 
 struct thread otf2_thread_of(const struct otf2_definitions *definitions,
                              const struct otf2_location *location);
 
-/* NULL if it is not defined. */
+/* Returns the communicator's group, or NULL if it is not defined. */
 const struct otf2_group *otf2_communicator(const struct otf2_definitions *definitions,
                                            OTF2_CommRef id);
-/* The process with a rank in a communicator that `own` uses, or NO_ID. */
+/* Returns the process that has `rank` in a communicator's group, or NO_ID. `own` is the calling
+ * process, which is the result for MPI_COMM_SELF. */
 uint32_t otf2_process_in(const struct otf2_definitions *definitions, const struct otf2_group *group,
                          uint32_t rank, uint32_t own);

@@ -21,7 +21,7 @@ static bool is_one_number(unsigned char type)
     return type == 12 || type == 13 || type == 16 || type == 17 || type == 20 || type == 21;
 }
 
-/* 0 if the record at this offset is cut. */
+/* Returns the size of the record at this offset, or 0 if it is truncated. */
 static uint64_t record_size(struct bytes chunk, size_t at, bool has_events)
 {
     const unsigned char *record = chunk.at + at;

@@ -1,4 +1,5 @@
-/* Where a trace's file really ends. libotf2 reads on past a cut, into whatever its buffer held. */
+/* Detects truncated trace files. libotf2 itself reads past the end of such a file, into stale data
+ * in its buffer. */
 #pragma once
 
 #include "base/bytes.h"
@@ -11,7 +12,7 @@ struct file_end {
     uint64_t most_records; /* the number that can safely be read */
 };
 
-/* A file that cannot be looked at, as in a container, is taken as whole. */
+/* A file that cannot be mapped, such as one inside a container file, is assumed to be complete. */
 struct file_end otf2_file_end(const char *path, uint64_t chunk_size, bool has_events);
 
 /* Whether an anchor file holds all the texts that it announces. */

@@ -6,7 +6,7 @@
 #include "load/otf2/mpi_waits.h"
 #include "model/time/time_store.h"
 
-/* NULL outside any call. */
+/* Returns NULL outside any call, and on a GPU stream. */
 static struct otf2_frame *innermost_call(const struct otf2_track *track)
 {
     return track->frames.count && !track->location->is_stream ? &array_last(&track->frames) : NULL;
@@ -41,7 +41,8 @@ static uint32_t waiting_call(const struct otf2_track *track, enum mpi_wait_kind 
     return call->waiting_calls[kind];
 }
 
-/* NULL for an inter-communicator, which has two groups. */
+/* Returns NULL for an undefined communicator, and for an inter-communicator, which has two
+ * groups. */
 static const struct otf2_group *group_of(const struct otf2_track *track, OTF2_CommRef communicator)
 {
     const struct otf2_group *group = otf2_communicator(&track->trace->definitions, communicator);
@@ -109,7 +110,7 @@ static OTF2_CallbackCode on_recv(OTF2_EVENT, uint32_t sender, OTF2_CommRef commu
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* It lies in the call that completes the request, such as MPI_Wait. */
+/* This event occurs inside the call that completes the request, such as MPI_Wait. */
 static OTF2_CallbackCode on_irecv(OTF2_EVENT, uint32_t sender, OTF2_CommRef communicator,
                                   uint32_t tag, uint64_t bytes, uint64_t request)
 {
@@ -199,7 +200,7 @@ static OTF2_CallbackCode on_collective_request(OTF2_EVENT, uint64_t request)
     return OTF2_CALLBACK_SUCCESS;
 }
 
-/* Like on_irecv, this event lies in the call that completes the request. */
+/* As with on_irecv, this event occurs inside the call that completes the request. */
 static OTF2_CallbackCode on_collective_complete(OTF2_EVENT, OTF2_CollectiveOp operation,
                                                 OTF2_CommRef communicator, uint32_t root,
                                                 uint64_t sent, uint64_t received, uint64_t request)

@@ -34,7 +34,7 @@ struct channel {
     uint32_t sender, receiver; /* processes */
     uint32_t communicator, tag;
 
-    uint32_t first_send, last_send; /* of those that are not paired yet; or NO_ID */
+    uint32_t first_send, last_send; /* the list of unpaired sends, or NO_ID */
 };
 
 enum collective_pattern {
@@ -53,11 +53,11 @@ struct collective_part {
     int64_t end;
 };
 
-/* A non-blocking collective. Only its completion tells its communicator, but the members' parts
- * match in the order in which they were started. */
+/* A non-blocking collective. Its communicator is known only when it completes, but the ranks' calls
+ * must be matched in the order in which they were started. */
 struct posted_collective {
     struct arrival entry; /* of the call that started it */
-    uint32_t call;        /* that completed it, or NO_ID */
+    uint32_t call;        /* the call that completed it, or NO_ID */
     struct collective_part part;
 };
 
@@ -76,9 +76,9 @@ struct received_message {
 struct collective {
     uint32_t communicator, sequence, is_nonblocking;
 
-    uint32_t missing; /* members */
+    uint32_t missing; /* the number of members whose part has not been seen yet */
     struct arrival last, root;
-    int64_t first_end; /* if it synchronizes */
+    int64_t first_end; /* when the first member left, if the collective synchronizes */
 };
 
 struct collective_wait {
@@ -100,10 +100,10 @@ struct mpi_waits {
     struct map blocking_counts,
         nonblocking_counts; /* of collectives, by process and communicator */
 
-    int64_t skew; /* by how much the clocks disagree, at least */
+    int64_t skew; /* a lower bound of the difference between the ranks' clocks */
 };
 
-/* Returns its number. The caller sets its end. */
+/* Returns the call's index in `calls`. The caller sets its end time later. */
 uint32_t mpi_waits_add_call(struct mpi_waits *waits, enum mpi_wait_kind kind, struct arrival entry,
                             uint32_t node);
 
@@ -114,14 +114,14 @@ uint32_t mpi_waits_post_receive(struct mpi_waits *waits);
 void mpi_waits_complete_receive(struct mpi_waits *waits, uint32_t receive, struct channel channel,
                                 uint32_t call, int64_t time);
 void mpi_waits_add_collective(struct mpi_waits *waits, struct collective_part part, uint32_t call);
-/* Returns its position in `posted`, where the caller sets the rest once it is complete. */
+/* Returns the collective's index in `posted`. The caller fills in the rest on completion. */
 uint32_t mpi_waits_post_collective(struct mpi_waits *waits, struct arrival entry);
 
 /* Finds the partner of each call, and the skew of the clocks. Returns false if the skew makes the
  * waits unreliable. */
 bool mpi_waits_pair(struct mpi_waits *waits);
-/* Adds each wait as a part of its call, to the metric `first_metric` plus its kind, and to its
- * thread's schedule. */
+/* Records each wait in the metric `first_metric` + its kind, as a part of its call's time, and also
+ * in its thread's schedule. */
 void mpi_waits_store(const struct mpi_waits *waits, struct time_store *store,
                      uint16_t first_metric);
 void mpi_waits_free(struct mpi_waits *waits);
