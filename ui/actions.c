@@ -85,7 +85,8 @@ static void cancel(struct browser *browser)
         find_set_filter(browser, NULL);
 }
 
-/* While the imbalance is shown, the user wants the last run's workers and not the series. */
+/* In a series this plots the runs, unless the imbalance columns are shown. Then it plots the last
+ * run's workers. */
 static void toggle_plot(struct browser *browser)
 {
     const struct study *study = current_study(browser);
@@ -229,7 +230,7 @@ void act_on_mouse(struct browser *browser, struct event event)
             act(browser, event.down ? ACTION_DOWN : ACTION_UP);
         return;
     }
-    /* What was drawn last lies on top. */
+    /* Search backwards, since a target that was drawn later covers earlier ones. */
     for (size_t at = browser->targets.count; at--;) {
         struct click_target target = browser->targets.items[at];
         if (event.y == target.y && event.x >= target.start && event.x < target.end) {

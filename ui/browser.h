@@ -37,7 +37,9 @@ struct browser {
     ARRAY(struct bookmark) history;
     struct names strings; /* typed and composed text, kept until the end */
     bool quitting;
-    const char *threads_text; /* for the header; counting ranks takes too long for every key */
+    /* The header's text about ranks and threads. It is cached because counting ranks is too slow to
+     * repeat for every key. */
+    const char *threads_text;
 
     struct shown_columns shown;
     struct table_state table;
@@ -51,13 +53,14 @@ struct browser {
         bool is_automatic; /* the source pane opened by itself, because there is room */
         bool was_closed;   /* the user closed it, so it does not open by itself again */
     } source;
-    struct map flame_hues; /* so that a package keeps its colour through a zoom */
+    /* Remembers each package's hue, so that it keeps its colour through a zoom. */
+    struct map flame_hues;
     enum report_format format_to_write;
 
     const struct prompt *prompt; /* or NULL */
     struct typing typing;
 
-    const char *message; /* until the next key */
+    const char *message; /* shown until the next key */
     enum style message_style;
     bool message_points; /* the message points at the prompt's cursor */
 

@@ -8,7 +8,7 @@ struct browser;
 
 struct shown_columns {
     id_list metrics, columns;
-    bool are_chosen; /* by the user */
+    bool are_chosen; /* the user has chosen the metrics */
     size_t first;    /* the column at the left edge */
 };
 

@@ -12,7 +12,8 @@
 
 #include <stdlib.h>
 
-/* Options cannot say which rows are open, only how deep they go. */
+/* Returns the depth of the deepest visible row. A command line can give only a --depth, and not
+ * which rows are open. */
 static uint32_t open_depth(struct view *view)
 {
     uint32_t deepest = 0;

@@ -7,7 +7,8 @@
  * the overview, and otherwise the table's view. */
 uint32_t command_view(const struct browser *browser);
 
-/* In the overview, the summary must have been made. Free only the request's `zoom`. */
+/* Returns the options that print what the screen shows. In the overview, the summary must have been
+ * made first. The caller frees the result's request.zoom, and nothing else. */
 struct options command_options(struct browser *browser, enum report_format format, uint32_t width);
 
 /* Returns the command, quoted for a POSIX shell. The browser owns the string. */

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum fit { IS_ITS_NAME, STARTS_ITS_NAME, IS_IN_ITS_NAME, IS_IN_ITS_HELP, FITS_NOT };
+enum fit { IS_ITS_NAME, STARTS_ITS_NAME, IS_IN_ITS_NAME, IS_IN_ITS_HELP, NO_MATCH };
 
 static bool starts_a_word(const char *sentence, const char *text)
 {
@@ -25,7 +25,7 @@ static enum fit fit_of(const struct binding *binding, const char *text)
            : strncasecmp(binding->name, text, strlen(text)) == 0 ? STARTS_ITS_NAME
            : starts_a_word(binding->name, text)                  ? IS_IN_ITS_NAME
            : starts_a_word(binding->help, text)                  ? IS_IN_ITS_HELP
-                                                                 : FITS_NOT;
+                                                                 : NO_MATCH;
 }
 
 struct commands {
@@ -34,14 +34,15 @@ struct commands {
 };
 
 /* Lists the commands that match the typed text, the best first, and keeps the choice inside the
- * list. One that does not apply is listed only if a whole word matches, so that the user can learn
- * why. */
+ * list. A command that is unavailable now is listed too, so that the user can learn why, but only
+ * if at least SHORTEST_QUERY bytes were typed, and either its name starts with them or no better
+ * match has been listed. */
 static struct commands list_commands(struct browser *browser)
 {
     enum { SHORTEST_WORD = 4 };
     const char *text = skip_blanks(browser->typing.line.text);
     struct commands commands = {0};
-    for (enum fit fit = 0; fit < FITS_NOT; fit++) {
+    for (enum fit fit = 0; fit < NO_MATCH; fit++) {
         for (int applies = 1; applies >= 0; applies--) {
             bool is_listed = applies || (strlen(text) >= SHORTEST_WORD &&
                                          (fit <= STARTS_ITS_NAME || !commands.count));

@@ -37,7 +37,8 @@ static void go_to_procedure(struct browser *browser, const char *activity, const
 void evidence_show(struct browser *browser, struct evidence evidence)
 {
     struct request wanted = evidence_request(evidence, &browser->request, current_study(browser));
-    /* The other rows are not filtered out, since the cursor can point to the procedure. */
+    /* The filter is cleared: the other rows can stay visible, since the cursor shows which
+     * procedure is meant. */
     struct request change = tabs_copy_request(browser);
     study_settings_free(&change.study);
     change.study = study_settings_copy(&wanted.study);

@@ -82,7 +82,8 @@ static uint32_t text_width_for(enum report_format format)
     return format == REPORT_TEXT ? (uint32_t)clamp(COLS, NARROWEST_REPORT, INT16_MAX) : 0;
 }
 
-/* A picture is made as the command line would make it, since it may have a new range of time. */
+/* Writes a flame graph or timeline from a new study, as the command line would, since the
+ * timeline's range of time may differ from the current study's. */
 static void write_from_new_session(const struct session *session, const struct options *options,
                                    FILE *out, struct error *error)
 {

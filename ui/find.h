@@ -8,12 +8,12 @@
 struct browser;
 
 struct finder {
-    const char *text;     /* of the search, or NULL */
+    const char *text;     /* the search pattern, or NULL */
     struct search search; /* of the current view, once `search.view` is set */
     struct share share;
     struct {
         enum view_kind kind;
-        open_rows open; /* in that view, before the filter opened its paths */
+        open_rows open; /* the rows that were open in that view before the filter */
     } unfiltered;
 };
 

@@ -47,7 +47,8 @@ static int draw_tabs(struct browser *browser)
     return start;
 }
 
-/* Returns a new string. The helpers are known only once the summary has been made. */
+/* Returns a new string. The number of helper threads is known only once the summary has been
+ * made. */
 static char *describe_threads(const struct browser *browser)
 {
     if (browser->request.study.series)

@@ -30,7 +30,7 @@ int live_timeout(const struct browser *browser)
     return seconds > 0 ? (int)(1000 * seconds) + 1 : 0;
 }
 
-static void aim_at_recent(struct live *live, const struct profile *profile)
+static void update_recent_range(struct live *live, const struct profile *profile)
 {
     struct time_extent extent = {0};
     profile->times.reader->scan(profile->times.state, false, &extent, NULL, &(struct error){0});
@@ -48,7 +48,7 @@ static void load_again(struct browser *browser)
         browser_warn(browser, "Paused: %s", error.text);
         return;
     }
-    aim_at_recent(&browser->live, profile);
+    update_recent_range(&browser->live, profile);
     browser->live.has_new_rows = tabs_replace_profile(browser, profile);
     browser->live.is_paused = !browser->live.has_new_rows;
     if (!session->profile->may_grow)
@@ -57,7 +57,7 @@ static void load_again(struct browser *browser)
 
 void live_refresh(struct browser *browser)
 {
-    enum { PAUSE_TO_WORK = 4 };
+    enum { PAUSE_PER_SECOND_OF_WORK = 4 };
     struct live *live = &browser->live;
     double start = clock_seconds();
     const struct profile *profile = browser->session->profile;
@@ -71,14 +71,16 @@ void live_refresh(struct browser *browser)
         load_again(browser);
         summary_cache_make_while_idle(browser);
     }
-    /* A large recording must leave time for keys, and the CPU to the job. */
-    double pause = PAUSE_TO_WORK * (clock_seconds() - start);
+    /* Wait several times as long as the refresh took, and refresh at most once a second. Otherwise
+     * reloading a large recording would delay keys and take CPU time from the recorded job. */
+    double pause = PAUSE_PER_SECOND_OF_WORK * (clock_seconds() - start);
     live->next_refresh = pause < 1 ? start + 1 : clock_seconds() + pause;
 }
 
 const char *live_state(const struct browser *browser)
 {
-    enum { LONGEST_SILENCE = 60 }; /* seconds; a network file system may hide a write that long */
+    /* In seconds. A network file system may take this long to show that a file was written. */
+    enum { LONGEST_SILENCE = 60 };
     int64_t last_write = browser->live.loaded.last_write;
     return !can_grow(browser)                                        ? NULL
            : browser->live.is_paused                                 ? "paused"
@@ -98,7 +100,7 @@ void live_toggle_pause(struct browser *browser)
 
 void live_toggle_recent(struct browser *browser)
 {
-    aim_at_recent(&browser->live, browser->session->profile);
+    update_recent_range(&browser->live, browser->session->profile);
     struct request change = tabs_copy_request(browser);
     change.study.time.range = live_shows_recent(browser) ? NULL : browser->live.recent;
     tabs_apply(browser, change);

@@ -10,11 +10,14 @@ enum { RECENT_SECONDS = 5 };
 
 struct live {
     bool is_paused;
-    bool has_new_rows; /* since the last drawing, so that panes stay where they are */
+    /* The profile was reloaded after the last drawing. Panes then keep their selected line or
+     * worker, and do not treat the rebuilt row as a new selection. */
+    bool has_new_rows;
     double next_refresh;
     struct path_totals loaded; /* the state of the files and their folder at the last load */
-    /* The last few seconds, as a range of time. The request points here, so it follows the
-     * updates. */
+    /* The last RECENT_SECONDS of the run as a --time range, such as "12.3:". While that range is
+     * shown, the browser's request points to this buffer, so rewriting it at each reload moves the
+     * range forward. */
     char recent[32];
 };
 

@@ -29,7 +29,7 @@ void navigate_to(struct browser *browser, struct row *row)
         return;
     struct tab *tab = current_tab(browser);
     row_reveal(row);
-    /* The flame graph has no chains, and must leave those of the table as they are. */
+    /* The flame graph does not fold chains, so moving in it must not unfold the table's chains. */
     if (!browser->main_pane && chain_hides(tab->view, row))
         chain_unfold(tab->view, chain_last(tab->view, row));
     tab->cursor = row;
@@ -61,14 +61,14 @@ static void show_hot_path(struct browser *browser, struct row *from, struct row 
     struct row *whole_end = end;
     end = explore_last_heavy_row(tab->view, from, end);
     /* A line with no number says no more than the frame that it is in. */
-    bool is_idle =
+    bool is_unnumbered_line =
         end && end != from && row_part(end)->kind == KIND_LINE && !row_part(end)->place.line;
-    end = is_idle ? end->parent : end;
+    end = is_unnumbered_line ? end->parent : end;
     navigate_to(browser, end);
     if (!end || !end->level)
         return;
-    if (tab->view->layout.kind != VIEW_FLAT && (end == whole_end || is_idle))
-        end->open |= !is_idle || row_children(tab->view, end).count > 1;
+    if (tab->view->layout.kind != VIEW_FLAT && (end == whole_end || is_unnumbered_line))
+        end->open |= !is_unnumbered_line || row_children(tab->view, end).count > 1;
     chain_fold_above(tab->view, end);
     tab->first = NULL;
 }
@@ -246,7 +246,8 @@ static struct row *switch_view(struct browser *browser, enum view_kind kind, boo
     struct tab *tab = current_tab(browser);
     if (view_why_no_calls(tab->view))
         browser_warn(browser, "Note: %s", view_why_no_calls(tab->view));
-    /* Until the user has chosen a row, these two views open on their largest row. */
+    /* Until the user has chosen a row, the flat view and a tree sorted by change keep their own
+     * starting row, and do not follow the old cursor. */
     bool has_own_start =
         kind == VIEW_FLAT || (kind == VIEW_TREE && row_weight_is_change(tab->view));
     if (!old || row_part(old)->procedure == NO_PROCEDURE ||
@@ -292,8 +293,9 @@ static void show_neighbours(struct browser *browser, enum view_kind kind)
 static enum grouping next_grouping(const struct browser *browser)
 {
     enum grouping next = (browser->request.layout.grouping + 1) % GROUPINGS;
-    bool is_void = next == BY_INSTRUCTION && !browser->session->profile->instructions->all.count;
-    return is_void ? BY_OWNER : next;
+    bool lacks_instructions =
+        next == BY_INSTRUCTION && !browser->session->profile->instructions->all.count;
+    return lacks_instructions ? BY_OWNER : next;
 }
 
 static void regroup(struct browser *browser, enum grouping grouping)

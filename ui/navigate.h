@@ -14,7 +14,7 @@ struct bookmark {
     row_path top, cursor, first;
     struct reduction_rules reduction;
     struct selection selection;
-    const char *range; /* of time */
+    const char *range; /* the range of time, or NULL */
     /* A jump to a finding's evidence also changes these settings. */
     struct earlier_settings {
         bool is_set;

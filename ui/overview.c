@@ -76,7 +76,8 @@ const struct finding *overview_followed_finding(const struct browser *browser)
     return finding && row_of_finding(browser, finding) ? finding : NULL;
 }
 
-/* A finding about waiting or a library names the procedure that makes the call. */
+/* A finding about waiting or a library names the calling procedure, so its cost is in that
+ * procedure's inclusive side. */
 enum side overview_side(const struct browser *browser)
 {
     const struct finding *finding = overview_followed_finding(browser);

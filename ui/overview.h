@@ -9,7 +9,7 @@
 struct browser;
 
 struct overview {
-    bool is_pending; /* it is on the screen, but its list of procedures is not made yet */
+    bool is_pending; /* the overview is drawn, but its list of procedures is not made yet */
     uint32_t finding;
     bool
         follows_finding; /* the selected procedure is the finding's, until the user picks another */
@@ -34,8 +34,9 @@ void overview_forget_rows(struct overview *overview);
 void overview_follow_finding(struct browser *browser);
 /* Returns the finding that the selected procedure belongs to, or NULL. */
 const struct finding *overview_followed_finding(const struct browser *browser);
-/* The side of the selected row's cost that the other panes show. */
+/* Returns whether the other panes show the selected row's inclusive or exclusive cost. */
 enum side overview_side(const struct browser *browser);
 
-/* Returns whether it handled the action. For one that needs a table, it first switches to that. */
+/* Returns whether it handled the action. If the action needs the tree or flat view, this switches
+ * to that view and returns false, so that the caller handles the action there. */
 bool overview_act(struct browser *browser, enum action action);

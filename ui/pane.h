@@ -28,7 +28,7 @@ struct pane_methods {
     int (*wanted_height)(void *state, int room);
     /* Optional, for a side pane: sees the mouse first, and returns whether it took the event. */
     bool (*take_mouse)(void *state, struct event event);
-    bool has_ranking; /* it takes ACTION_CHEAPER and ACTION_COSTLIER */
+    bool has_ranking; /* the pane handles ACTION_CHEAPER and ACTION_COSTLIER */
 };
 
 struct pane {

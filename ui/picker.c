@@ -31,7 +31,7 @@ static void toggle_mark(struct picker *picker)
         *(picker->baseline < 0 ? &picker->baseline : &picker->run) = picker->cursor;
 }
 
-/* With one mark, the other run is the one under the cursor. */
+/* If only the baseline is marked, it is compared with the entry under the cursor. */
 static void choose(struct picker *picker)
 {
     picker->run = picker->run < 0 ? picker->cursor : picker->run;

@@ -11,7 +11,7 @@ struct picker {
     const catalog *entries;
     int cursor;
     int baseline, run; /* the marked entries, and in the end the chosen ones */
-    bool is_done;      /* if it is done without a run, the user has quit */
+    bool is_done;      /* if this is set and `run` is -1, the user has quit */
     struct scroll scroll;
     struct error failure; /* why the last choice failed; shown until the next key */
 };

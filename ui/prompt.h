@@ -23,10 +23,10 @@ struct prompt {
 struct typing {
     struct line_edit line;
     bool preview_due;
-    int choice;               /* in the list */
-    const char *earlier_text; /* what the prompt replaces */
-    struct bookmark origin;   /* where the user was when it opened */
-    open_rows origin_open;    /* and what was open */
+    int choice;               /* the position of the selected entry in the prompt's list */
+    const char *earlier_text; /* the previous value, which Up recalls; or NULL */
+    struct bookmark origin;   /* where the user was when the prompt opened */
+    open_rows origin_open;    /* the rows that were open then */
 };
 
 void typing_free(struct typing *typing);

@@ -18,13 +18,13 @@ static bool accept_pattern(struct browser *browser, struct request *change, text
                            const char *text)
 {
     const struct study *study = current_study(browser);
-    bool is_vain =
+    bool matches_nothing =
         *text && !matcher_finds_procedure(study_profile(study), text) && !study_compares(study);
-    if (is_vain)
+    if (matches_nothing)
         browser_warn(browser, "No frame matches.");
-    if (is_vain || (!*text && !patterns->count)) {
+    if (matches_nothing || (!*text && !patterns->count)) {
         study_settings_free(&change->study);
-        return !is_vain;
+        return !matches_nothing;
     }
     if (*text)
         array_push(patterns, text);

@@ -25,7 +25,7 @@ bool replacement_start(struct replacement *file, const char *path)
 {
     if (access(path, W_OK) != 0 && errno != ENOENT)
         return false;
-    /* A symbolic link stays one, and its target is replaced. */
+    /* If the path is a symbolic link, keep the link and replace its target. */
     char *target = realpath(path, NULL);
     *file = (struct replacement){.path = target ? target : format_text("%s", path)};
     char *directory = path_directory(file->path);
@@ -41,7 +41,7 @@ bool replacement_start(struct replacement *file, const char *path)
     file->out = fdopen(descriptor, "w");
     if (!file->out)
         out_of_memory();
-    /* Past `ulimit -f` a write should fail, and not end the program. */
+    /* A write beyond `ulimit -f` should return an error, and not kill the program. */
     file->on_size_limit = signal(SIGXFSZ, SIG_IGN);
     return true;
 }

@@ -8,10 +8,11 @@
 struct replacement {
     FILE *out;
     char *path, *temporary_path;
-    void (*on_size_limit)(int); /* the signal's earlier handler */
+    void (*on_size_limit)(int); /* the earlier handler of SIGXFSZ */
 };
 
-/* Both leave the cause of a failure in errno. Call replacement_finish only if the start worked. */
+/* Both functions leave the cause of a failure in errno. Call replacement_finish only if
+ * replacement_start succeeded. */
 bool replacement_start(struct replacement *file, const char *path);
 /* Renames the file into place if `is_whole` and nothing has failed, and otherwise deletes it. */
 bool replacement_finish(struct replacement *file, bool is_whole);

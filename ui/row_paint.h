@@ -16,5 +16,6 @@ void row_paint_bar(struct pen *pen, int width, const struct view *view, const st
 void row_paint_match(struct browser *browser, struct pen pen, const struct row *row,
                      const char *name);
 
-/* Returns the side of the selected row's cost for a pane, or `otherwise` when sorting by name. */
+/* Returns whether a pane shows the selected row's inclusive or exclusive cost. Returns `otherwise`
+ * if a table is sorted by name or by calls. */
 enum side row_paint_side(struct browser *browser, enum side otherwise);

@@ -74,7 +74,8 @@ static void lay_out_overview(const struct browser *browser, struct screen_layout
         layout->panes[browser->focus] = area;
         return;
     }
-    /* The timeline needs the room, and gives the same colours other meanings. */
+    /* The account bar is left out while the timeline is open, because the timeline needs the room
+     * and uses the same colours for other things. */
     if (!side || !side->methods->wanted_height)
         layout->account = take_top(&area, account_bar_height(browser, area));
     int lines = area.height < FEWEST_LINES_FOR_CONTEXT ? 0 : context_lines_height(browser);

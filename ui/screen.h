@@ -11,7 +11,8 @@ struct screen_layout {
 /* Divides the lines that the header and the footer left free when they were last drawn. */
 struct screen_layout screen_lay_out(const struct browser *browser);
 
-/* Opens the source where there is room for it and no other side pane, and closes it otherwise. */
+/* Opens the source pane if there is room and no other side pane. Closes it when there is no room,
+ * unless the user opened it. */
 void screen_update_source(struct browser *browser);
 
 void screen_draw(struct browser *browser);

@@ -59,7 +59,8 @@ bool summary_cache_make_while_idle(struct browser *browser)
     enum { PAUSE_MILLISECONDS = 1000 };
     if (is_current(browser) || browser->prompt)
         return false;
-    /* Stopping takes a moment on a huge profile, and that must not delay every key. */
+    /* Interrupting the summary of a huge profile takes a moment. So after an interruption, wait for
+     * a pause in typing, or every key would be delayed. */
     if (browser->summary_cache.was_interrupted && !terminal_stays_quiet(PAUSE_MILLISECONDS))
         return false;
     terminal_begin_work();

@@ -93,7 +93,8 @@ static void draw_guides(const struct table *table, struct row *row, struct pen p
     }
 }
 
-/* Rows too shallow or too deep for the room are marked, and stay at its edge. */
+/* If a row's indentation is outside the visible range, the row is drawn at the nearest edge with an
+ * arrow. */
 static void draw_indent(const struct table *table, struct table_line line, struct pen *pen)
 {
     const struct glyphs *glyphs = theme_glyphs();

@@ -14,8 +14,8 @@ struct table_state {
     int height, width; /* of the rows, as last drawn */
     int widest_name;   /* the widest so far, so that the columns do not move as it scrolls */
     struct {
-        uint32_t depth; /* the one at the left edge */
-        int step;       /* 0: not chosen yet */
+        uint32_t depth; /* the depth that is drawn at the left edge */
+        int step;       /* columns per level, or 0 if not chosen yet */
     } indent;
 };
 

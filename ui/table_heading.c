@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Related metrics differ at their end, as PAPI_L1_DCM:Mean does, so a long name loses its start. */
+/* Shortens a long title at its start, because related metrics differ at the end, as in
+ * PAPI_L1_DCM:Mean. */
 static void paint_title(struct pen *pen, int width, const char *title)
 {
     const char *ellipsis = paint_width(title) > width ? theme_glyphs()->ellipsis : "";
@@ -30,7 +31,7 @@ static void draw_titles(const struct table_layout *layout, int y)
             end++;
         const struct cell_layout *last = &layout->cells[end - 1];
         struct pen pen = {y, cell->start + 1, last->start + last->width};
-        /* Above the names there is room for the rest of a long title. */
+        /* A long title of the last leading column may extend over the name column. */
         if (end == layout->leading && paint_width(cell->title) > pen_room(&pen)) {
             pen.end = layout->name_start + layout->name_width;
             paint(&pen, STYLE_TITLE, cell->title);

@@ -41,7 +41,8 @@ static bool has_family(const struct browser *browser, uint32_t metric, enum stat
     return false;
 }
 
-/* If the heading names no side, a long name may take both lines. */
+/* Used when the heading need not say "inclusive" or "exclusive", so that a long metric name may
+ * take both lines. */
 static void wrap_title(struct cell_layout *cell, const struct metric *metric, const char *name)
 {
     const char *unit = number_unit_to_name(metric);
@@ -128,7 +129,8 @@ static struct cell_layout plan_cell(const struct browser *browser, size_t positi
     cell.has_percent = (is_sorted || position == browser->shown.first) &&
                        !isnan(study_percent_base(study, cell.column));
     cell.has_percent &= is_sorted || browser->table.width > 100;
-    /* Noise is marked in the place of the percentage, so a change needs that place. */
+    /* The word "noise" is drawn in place of the percentage, so a column of changes needs room for a
+     * percentage. */
     cell.has_percent |= study_is_change(study, cell.column) &&
                         (is_sorted || study->settings.series) &&
                         (cell.has_percent || change_has_noise(study, column_metric(cell.column)) ||
@@ -175,8 +177,9 @@ static void use_spare_room(const struct browser *browser, struct table_layout *l
     }
 }
 
-/* Drops a series' second side if only its first few runs fit, since they would look like more runs.
- * Returns the room that was gained. */
+/* A series has a group of columns for each side, inclusive and exclusive. If only part of the
+ * second group fits, this drops that group, since its columns would look like further runs. Returns
+ * the width that was freed. */
 static int drop_cut_side(const struct browser *browser, struct table_layout *layout)
 {
     const id_list *columns = &browser->shown.columns;
@@ -191,7 +194,8 @@ static int drop_cut_side(const struct browser *browser, struct table_layout *lay
     return gained;
 }
 
-/* Counts the cells before the names: all if they are few, or else the first ones with one title. */
+/* Counts the cells that go before the names: all if they are narrow enough, or else the first ones
+ * that share a title. In a series it is only the first cell. */
 static size_t count_leading(const struct table_layout *layout, bool is_series)
 {
     int width = 0;
@@ -239,7 +243,8 @@ struct table_layout table_lay_out(struct browser *browser)
          at < browser->shown.columns.count && layout.count < MOST_CELLS; at++) {
         struct cell_layout cell =
             plan_cell(browser, at, browser->shown.columns.items[at] == sorted);
-        /* On a narrow screen, the names shrink to make room for one column, but keep half. */
+        /* On a narrow screen the names shrink to make room for one column, if that takes at most
+         * half of the width. */
         if (cell.width > room && (layout.count || cell.width > browser->table.width / 2))
             break;
         layout.cells[layout.count++] = cell;

@@ -11,7 +11,7 @@ struct cell_layout {
     int start, width; /* with the percentage and the bar */
     bool has_percent, has_bar;
     bool lacks_value;             /* there is room only for its percentage */
-    char title[80], subtitle[40]; /* neighbours share an equal title */
+    char title[80], subtitle[40]; /* adjacent cells with equal titles share one heading */
 };
 
 struct table_layout {

@@ -26,8 +26,9 @@ struct tab {
     } memory;
 };
 
-/* If a trace is a metric of its own, it is the only metric within a range of time. So the settings
- * that name metrics are set aside when a range is entered or left, and restored on the way back. */
+/* If a trace is a separate metric, it is the only metric within a range of time. So the whole run
+ * and a range each have their own settings that name metrics. This holds the set that is not in
+ * use, and the two are swapped when a range is chosen or cleared. */
 struct metric_choices {
     const char *metric, *imbalance;
     text_list derive;
@@ -50,7 +51,7 @@ struct request tabs_copy_request(const struct browser *browser);
 /* Like tabs_apply, but for a newer state of the profile, of which it takes ownership. */
 bool tabs_replace_profile(struct browser *browser, struct profile *profile);
 
-/* Drops what the search, the panes and the mouse know about rows. */
+/* Clears the pointers to rows that the search, the panes and the click targets hold. */
 void tabs_forget_rows(struct browser *browser);
 
 /* Call this after the metric or the tab's sort key has changed. */

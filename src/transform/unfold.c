@@ -1,10 +1,11 @@
-/* Each own cost climbs to the roots, and is split at every step as the arcs share the node:
+/* Each exclusive cost moves up to the roots. At each node it is split among the incoming arcs, in
+ * proportion to their costs:
  *
  *     main -> a -> dot, 30 s     dot's own 40 s become    main;a;dot 30 s
  *     main -> b -> dot, 10 s                              main;b;dot 10 s
  *
- * The paths of a graph can be exponentially many, so a piece that has become tiny takes the main
- * path from there on: that of the costliest callers. A cycle is one frame above its members. */
+ * A graph can have exponentially many paths, so a tiny piece is not split further. It follows the
+ * main path, which goes through the costliest callers. A cycle is one frame above its members. */
 #include "transform/unfold.h"
 
 #include "base/buckets.h"

@@ -31,7 +31,7 @@ bool attach_is_list(const char *text)
     return is_list;
 }
 
-/* 0 if it is no duration. */
+/* Returns the seconds, or 0 if the text is not a valid duration. */
 static double parse_duration(const char *at)
 {
     double seconds;
@@ -66,7 +66,7 @@ static void list_jobs(const job_list *jobs)
     }
 }
 
-/* NULL if there is nobody to ask, or the answer is none of them. */
+/* Returns NULL if there is no terminal to ask on, or the answer is not a job's number. */
 static const struct running_job *ask_for_job(const job_list *jobs)
 {
     FILE *terminal = fopen("/dev/tty", "re");
@@ -82,7 +82,8 @@ static const struct running_job *ask_for_job(const job_list *jobs)
     return at && number >= 1 && number <= jobs->count ? &jobs->items[number - 1] : NULL;
 }
 
-/* Sets `text` to the job's processes, or to the folder of the recording that it already has. */
+/* Sets `attached->text` to the job's process ids, or to the folder of its recording if the job is
+ * already being recorded and the browser can follow that. */
 static enum exit_status choose_job(struct attached *attached, struct options *options,
                                    struct error *error)
 {

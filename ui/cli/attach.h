@@ -6,7 +6,7 @@
 #include "ui/cli/options.h"
 #include "ui/cli/session.h"
 
-/* A zeroed one holds nothing. */
+/* A zeroed struct is valid, and means that nothing is attached. */
 struct attached {
     struct attachment *attachment; /* NULL if another recorder's log is followed */
     char *text; /* a string that the options point to, and that attach_close frees */
@@ -15,8 +15,8 @@ struct attached {
 bool attach_is_list(const char *text);
 bool attach_is_duration(const char *text);
 
-/* Starts to record, and points the options at the recording. For a report, it waits until that has
- * ended. Close it even on failure. */
+/* Starts to record, and points the options at the recording. For a report, waits until the
+ * recording has ended. Call attach_close even on failure. */
 enum exit_status attach_open(struct attached *attached, struct options *options,
                              struct error *error);
 /* Fails if the recording could not be written. */

@@ -35,8 +35,8 @@ static char *file_mapped_at(uintptr_t address)
     return text_inert(path ? path : "a file");
 }
 
-/* The signal comes from a read of our own, never from inside malloc or curses, so both may be
- * called. */
+/* The signal is raised by proftree's own read of a mapped file, never inside malloc or curses, so
+ * the handler may call both. */
 static void on_bus_error(int signal, siginfo_t *cause, void *context)
 {
     (void)context;

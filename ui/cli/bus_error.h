@@ -1,5 +1,5 @@
-/* A mapped file that is cut in the middle of a read raises SIGBUS. */
+/* Reading a mapped file that has been truncated raises SIGBUS. */
 #pragma once
 
-/* From now on that gives the terminal back, names the file and ends the program. */
+/* Installs a SIGBUS handler that restores the terminal, prints the file's name and exits. */
 void bus_error_catch(void);

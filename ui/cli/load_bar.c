@@ -34,7 +34,7 @@ static void interrupt(int signal)
     raise(signal);
 }
 
-static void pass_interrupts(void (*from)(int), void (*to)(int))
+static void swap_sigint_handler(void (*from)(int), void (*to)(int))
 {
     struct sigaction old;
     if (sigaction(SIGINT, NULL, &old) == 0 && old.sa_handler == from)
@@ -46,9 +46,9 @@ static void take_terminal(void)
 {
     may_take_terminal = false;
     if (tcgetpgrp(STDOUT_FILENO) != getpgrp())
-        return; /* in the background, taking it would suspend the load */
-    /* The terminal sets its own handler only where there is none. */
-    pass_interrupts(interrupt, SIG_DFL);
+        return; /* a background job would be suspended if it started curses */
+    /* Remove our SIGINT handler, since terminal_open installs its own only in place of SIG_DFL. */
+    swap_sigint_handler(interrupt, SIG_DFL);
     has_terminal = terminal_open(takes_mouse, &(struct error){0});
 }
 
@@ -103,14 +103,15 @@ static bool has_pipe(const text_list *paths)
 const struct progress *load_bar_start(const struct options *options)
 {
     static const struct progress progress = {.report = report};
-    /* Keys typed during a report are the shell's, and a pipe's writer may need the terminal. */
+    /* Do not start curses for a report, since typed keys belong to the shell, or for input from a
+     * pipe, whose writer may need the terminal. */
     may_take_terminal =
         !options->wants_report && !has_pipe(&options->paths) && !has_pipe(&options->baseline_paths);
     takes_mouse = !options->no_mouse;
     running = may_take_terminal || isatty(STDERR_FILENO);
     next_report = clock_seconds() + 0.1;
     if (running)
-        pass_interrupts(SIG_DFL, interrupt);
+        swap_sigint_handler(SIG_DFL, interrupt);
     return running ? &progress : NULL;
 }
 
@@ -118,6 +119,6 @@ bool load_bar_stop(void)
 {
     running = false;
     wipe();
-    pass_interrupts(interrupt, SIG_DFL);
+    swap_sigint_handler(interrupt, SIG_DFL);
     return !was_stopped;
 }

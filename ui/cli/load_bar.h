@@ -1,5 +1,5 @@
-/* The progress of loading. On the way to the browser it is on the browser's screen, where Esc stops
- * it; otherwise it is one line on standard error, if that is a terminal. */
+/* Shows the progress of loading. If the browser is about to open, progress is drawn with curses,
+ * and Esc stops the load. Otherwise it is one line on standard error, if that is a terminal. */
 #pragma once
 
 #include "base/progress.h"
@@ -8,5 +8,5 @@
 /* Returns NULL if there is no terminal to show progress on. It may leave curses started, for the
  * browser. */
 const struct progress *load_bar_start(const struct options *options);
-/* Wipes the line, and shows no more. False if the user has stopped the load. */
+/* Erases the progress line and stops reporting. Returns false if the user has stopped the load. */
 bool load_bar_stop(void);

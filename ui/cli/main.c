@@ -34,22 +34,22 @@ _Noreturn void out_of_memory(void)
     _Exit(EXIT_UNREADABLE);
 }
 
-static void tell(const char *label, const char *text)
+static void print_message(const char *label, const char *text)
 {
     char *inert = text_inert(text);
     fprintf(stderr, "proftree: %s%s\n", label, inert);
     free(inert);
 }
 
-static void tell_warnings(const struct session *session)
+static void print_warnings(const struct session *session)
 {
     if (session->study)
         array_each (warning, &session->study->warnings)
-            tell("warning: ", *warning);
+            print_message("warning: ", *warning);
     else
         array_each (profile, &session->profiles)
             array_each (warning, &(*profile)->warnings)
-                tell("warning: ", *warning);
+                print_message("warning: ", *warning);
 }
 
 static enum exit_status browse(struct session *session, struct error *error)
@@ -104,7 +104,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     terminal_close();
     fflush(stdout);
     int write_problem = errno;
-    tell_warnings(&session);
+    print_warnings(&session);
     if (status == EXIT_DONE && gate_has_failed(&gate)) {
         gate_put_text(&gate, session.study, gate_parse_percent(options->fail_above), stderr);
         status = EXIT_WORSE;
@@ -115,7 +115,7 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     return status;
 }
 
-/* Returns to the list for as long as the choice cannot be opened. */
+/* Lets the user pick a profile, and returns to the picker if that profile cannot be opened. */
 static enum exit_status show_choice(struct options *options, const catalog *entries,
                                     struct error *error)
 {
@@ -138,7 +138,7 @@ static enum exit_status show_choice(struct options *options, const catalog *entr
     }
 }
 
-/* A folder that is no profile may hold some. */
+/* If the path is a folder that is not itself a profile, offers the profiles inside it. */
 static enum exit_status open_or_pick(struct options *options, struct error *error)
 {
     enum exit_status status = open_and_show(options, error);
@@ -164,24 +164,24 @@ static enum exit_status attach_and_show(struct options *options, struct error *e
     return attach_close(&attached, error) || status != EXIT_DONE ? status : EXIT_UNREADABLE;
 }
 
-/* The wrapper gives the user the program's exit status, so this one matters only if there is none.
- */
+/* Runs in the recorder. The wrapper exits with the program's status, so the user does not see the
+ * status that this returns. */
 static int run_and_show(struct options *options)
 {
     struct error error = {0};
     char *folder = run_record(options, &error);
     if (failed(&error))
-        tell("", error.text);
+        print_message("", error.text);
     if (!folder)
         return EXIT_NOT_RECORDED;
     bus_error_catch();
     options->paths.items[0] = folder;
     error = (struct error){0};
     if (open_and_show(options, &error) != EXIT_DONE) {
-        tell("", error.text);
+        print_message("", error.text);
     } else if (options->report.format == REPORT_TEXT || !options->output) {
         char *command = shell_line(&(path_list){&folder, 1, 1});
-        tell("the recording is kept; browse it with: ", command);
+        print_message("the recording is kept; browse it with: ", command);
         free(command);
     }
     free(folder);
@@ -190,7 +190,7 @@ static int run_and_show(struct options *options)
 
 int main(int argc, char **argv)
 {
-    /* Never LC_ALL: numbers are read and written with a point everywhere. */
+    /* Not LC_ALL: numbers must be read and written with a decimal point in every locale. */
     setlocale(LC_CTYPE, "");
     memory_set_up();
     struct error error = {0};
@@ -220,7 +220,7 @@ int main(int argc, char **argv)
         status = EXIT_UNREADABLE;
     }
     if (status != EXIT_DONE && status != EXIT_WORSE)
-        tell("", error.text);
+        print_message("", error.text);
     options_free(&options);
     return (int)status;
 }

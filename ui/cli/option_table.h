@@ -9,7 +9,7 @@ enum option_kind {
     OPTION_FLAG,   /* bool */
     OPTION_TEXT,   /* const char *; "" if its value was left out */
     OPTION_TEXTS,  /* text_list */
-    OPTION_NUMBER, /* uint32_t; NO_ID if it is not given and may be 0 */
+    OPTION_NUMBER, /* uint32_t; if not given, 0, or NO_ID where 0 is a valid value */
     OPTION_CHOICE, /* an enum */
 };
 
@@ -28,5 +28,5 @@ struct option_help {
     enum { WRITTEN_IF_SET, WRITTEN_ALWAYS, WRITTEN_NEVER } written;
 };
 
-/* NULL past the last. */
+/* Returns the option at this position in the table, or NULL past the end. */
 const struct option_help *option_help(size_t position);

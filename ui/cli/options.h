@@ -36,10 +36,10 @@ struct options {
 bool options_parse(struct options *options, int count, char **arguments, struct error *error);
 void options_free(struct options *options);
 
-/* Whether that view or page has a report in that format. */
+/* Whether the view or page can be printed in this format. If not, sets the error. */
 bool options_can_print(uint32_t view, enum report_format format, struct error *error);
 
 void options_print_help(FILE *out);
 
-/* The arguments that ask for this report, as new strings. */
+/* Returns the command-line arguments that reproduce these options, as new strings. */
 path_list options_as_arguments(const struct options *options);

@@ -26,7 +26,8 @@ static bool reads_standard_input(const text_list *paths)
     return false;
 }
 
-/* Empty where there is none, or where the input cannot be read again. */
+/* Returns the arguments that print a finding's evidence. The list is empty if there is no evidence,
+ * or if a profile came from standard input and cannot be read again. */
 static path_list command_for(const struct session *session, struct evidence evidence,
                              const struct request *request)
 {

@@ -45,7 +45,7 @@ static int record_until_end(struct recorder *recorder, const struct wrapper *wra
     return recorder_close(recorder, was_told_to_end || was_killed(&ending), &usage);
 }
 
-/* False if the program has not been run. */
+/* Returns false if the program could not be started. */
 static bool record(struct wrapper *wrapper, struct recording_folder *folder,
                    const struct options *options, struct error *error)
 {

@@ -57,7 +57,8 @@ static bool load_mean(profile_list *profiles, const text_list *paths,
                       const struct load_options *load, struct error *error)
 {
     profile_list repeats = {0};
-    /* Paths that hold no run, but only an executable, get the usual message. */
+    /* If the paths name only an executable and no run, load_run is called to produce the usual
+     * error message. */
     if (load_each(&repeats, paths, load, error) &&
         (repeats.count || load_run(&repeats, paths, load, error))) {
         struct profile *mean = repeats_combine(&repeats, load->progress, error);

@@ -18,8 +18,8 @@
 
 #include <string.h>
 
-/* The browser and text with a width may choose what is easiest to read. Other reports keep the
- * profile's own first metric, since scripts rely on it. */
+/* Whether a person reads the output, so that proftree may lead with the metric that is easiest to
+ * read. Reports for scripts keep the profile's own first metric, since scripts rely on it. */
 static bool is_for_people(const struct options *options)
 {
     enum report_format format = options->report.format;

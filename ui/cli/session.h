@@ -15,7 +15,7 @@ struct session {
     struct view *view;
 };
 
-/* Close it even after a failure. */
+/* Call session_close even after a failure. */
 enum exit_status session_open(struct session *session, const struct options *options,
                               struct error *error);
 void session_close(struct session *session);

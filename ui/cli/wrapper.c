@@ -21,7 +21,8 @@ static sigset_t set_of(int signal)
     return set;
 }
 
-/* Whoever reads the program's output must see its end when the program closes it. */
+/* Closes this process's copies of the inherited descriptors, so that a reader of the program's
+ * output gets EOF when the program closes it. */
 static void drop_inherited_descriptors(void)
 {
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -63,7 +64,7 @@ static void pass_on(const siginfo_t *info, int socket, pid_t program)
 /* Runs in the recorder, and tells the wrapper whether a signal has arrived here too. */
 static void *answer_wrapper(void *state)
 {
-    /* A batch system signals one process after the other. */
+    /* A batch system signals the processes one at a time, so wait briefly for the signal. */
     static const struct timespec timeout = {.tv_nsec = 30000000};
     struct wrapper *wrapper = state;
     for (int signal; recv(wrapper->socket, &signal, sizeof signal, 0) > 0;) {
@@ -113,7 +114,8 @@ static _Noreturn void run_wrapper(int socket, pid_t recorder)
 
 bool wrapper_fork(struct wrapper *wrapper, struct error *error)
 {
-    /* No file of ours may take the place of a standard stream that the user has closed. */
+    /* If the user has closed a standard stream, fill its descriptor with /dev/null, so that no file
+     * that proftree opens gets that number. */
     int spare;
     do
         spare = open("/dev/null", O_RDWR | O_CLOEXEC);

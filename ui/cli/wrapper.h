@@ -23,13 +23,15 @@ struct wrapper {
     struct sigaction usual_child_action;
 };
 
-/* Returns only in the recorder, which has all signals blocked, or if there can be none. If the
- * recorder exits without starting a program, the wrapper exits with EXIT_NOT_RECORDED. */
+/* Forks the recorder, and returns true in it with all signals blocked. The parent becomes the
+ * wrapper and never returns, unless the recorder cannot be started. If the recorder exits without
+ * starting a program, the wrapper exits with EXIT_NOT_RECORDED. */
 bool wrapper_fork(struct wrapper *wrapper, struct error *error);
 
-/* The program gets the descriptors and the signal settings that the user gave. The recorder keeps
- * only standard error, which becomes its standard output too. 0 if the program cannot be run. */
+/* Starts the program with the file descriptors and signal settings that proftree inherited. The
+ * recorder keeps only standard error, which becomes its standard output too. Returns the program's
+ * pid, or 0 if it cannot be run. */
 pid_t wrapper_start_program(struct wrapper *wrapper, char *const *command, struct error *error);
 
-/* Once the program has ended. From then on, signals act on the recorder as usual. */
+/* Call this once the program has ended. From then on, signals act on the recorder as usual. */
 void wrapper_release(struct wrapper *wrapper);

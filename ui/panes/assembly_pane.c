@@ -32,7 +32,7 @@ struct assembly_pane {
     const struct row *row; /* the row whose code is shown */
     uint32_t column;
     const char *why_none;      /* or NULL */
-    struct vector_use vectors; /* of that row alone */
+    struct vector_use vectors; /* the vector widths of that row's instructions alone */
     uint32_t line;
     struct scroll scroll;
     bool scrolls_to_line; /* the next drawing scrolls to it */

@@ -1,4 +1,5 @@
-/* The overview's last lines: who calls the selected procedure, and which workers have it. */
+/* The overview's last lines: the selected procedure's costliest call path, and its cost by worker
+ * or by run. */
 #pragma once
 
 #include "ui/browser.h"

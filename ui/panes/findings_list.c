@@ -25,7 +25,7 @@ struct writer {
     struct browser *browser; /* NULL while it only measures */
     const struct summary *summary;
     struct area area;
-    int line;        /* the next one; negative above the area */
+    int line;        /* the next line to draw; negative above the area */
     uint32_t chosen; /* the selected finding */
     bool is_brief;   /* only the chosen finding has more than its headline */
     int chosen_start, chosen_end;

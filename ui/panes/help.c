@@ -5,7 +5,8 @@
 #include "ui/panes/page.h"
 #include "ui/term/keys.h"
 
-enum { MOST_OF_A_PANE = 6 }; /* so that the main keys are on the first page too */
+/* The most hints of a pane that the help lists, so that the main keys fit on its first page too. */
+enum { MOST_PANE_HINTS = 6 };
 
 static void add_action(struct browser *browser, struct page *page, enum action action)
 {
@@ -39,7 +40,7 @@ void help_open(struct browser *browser)
     page_add(page, "", "%s", guide->text);
     for (const struct hint *hint = guide->hints; hint->action; hint++)
         if (!action_follows_focus(hint->action) && hint->action != ACTION_CANCEL &&
-            hint->action != ACTION_SEARCH && hint < guide->hints + MOST_OF_A_PANE)
+            hint->action != ACTION_SEARCH && hint < guide->hints + MOST_PANE_HINTS)
             add_action(browser, page, hint->action);
     add_main_keys(browser, page);
     page_heading(page, "Numbers");

@@ -21,7 +21,7 @@ struct page_line {
 struct page {
     struct browser *browser;
     const char *title;
-    enum action opened_by; /* which also closes it */
+    enum action opened_by; /* the same action closes the page */
     ARRAY(struct page_line) lines;
     struct names strings;
     struct scroll scroll;

@@ -23,7 +23,8 @@ static void draw_row(struct browser *browser, struct area area, int line, struct
     const struct tab *tab = current_tab(browser);
     const struct view *view = tab->view;
     uint32_t column = view_sort_column(view);
-    /* A procedure that is slow because of its calls would seem free by its exclusive cost. */
+    /* If the finding is about the procedure's callees, show its inclusive cost, since its exclusive
+     * cost may be near zero. */
     bool with_calls = row == tab->cursor && column != NO_ID && column != CALLS_COLUMN &&
                       overview_side(browser) == INCLUSIVE;
     column = with_calls ? column_of(column_metric(column), INCLUSIVE) : column;

@@ -60,7 +60,8 @@ static void paint_centred(struct pen pen, enum style style, const char *text)
     paint(&pen, style, text);
 }
 
-/* The ideal line passes behind the bar, which leaves it a margin where there is room. */
+/* The ideal line is drawn behind the bar. If there is room, the bar is narrower than its slot, so
+ * that the line shows beside it. */
 static void draw_run(const struct plot *plot, int position, int x, int width)
 {
     const struct glyphs *glyphs = theme_glyphs();

@@ -12,6 +12,7 @@ struct source_window {
     bool scrolls_to_line; /* the next drawing brings the line near the middle */
 };
 
-/* `column` may be NO_ID. If the file was not found, this says so and lists its hot lines. */
+/* `column` may be NO_ID. If the file was not found, draws a message and a list of the file's
+ * costliest lines. */
 void source_lines_draw(const struct source *file, struct source_window *window, uint32_t column,
                        struct area area);

@@ -42,7 +42,7 @@ struct source_pane {
     struct source_window window;
 };
 
-/* Where a row merges several call sites, this returns a row with the cost of each. */
+/* If the selected row merges several call sites, returns one row for each site. */
 static struct rows merged_sites(const struct source_pane *pane)
 {
     return row_known_children(&pane->sites);
@@ -82,7 +82,8 @@ static struct position pointed_by_overview(struct browser *browser)
     return (struct position){call.site_file, source_is_named(call.site_file) ? call.site_line : 0};
 }
 
-/* A line's calls count where the rows are sorted by inclusive cost, and where a call is shown. */
+/* Lines show their inclusive cost if a call site is shown, and otherwise the same side as the
+ * selected row. */
 static uint32_t cost_column(const struct source_pane *pane)
 {
     struct browser *browser = pane->browser;
@@ -130,7 +131,8 @@ static bool follow_cursor(struct source_pane *pane)
     pane->row = tab->cursor;
     pane->pointed = pointed;
     row_split_by_site(tab->view, tab->cursor, &pane->sites);
-    /* A caller is best shown by its call, and a library's routine has no other source. */
+    /* Start at the call site in the callers view, and for a procedure without a source file, such
+     * as a library routine. */
     bool wants_site = tab->view->layout.kind == VIEW_CALLERS ||
                       !source_is_named(row_facts(tab->view, tab->cursor).file);
     if (!pane->browser->live.has_new_rows || pane->place > count_sites(pane, tab->view))

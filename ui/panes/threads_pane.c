@@ -241,7 +241,7 @@ static void show_lane(struct browser *browser, uint32_t lane)
 
 static uint32_t step_by_cost(const struct spread *spread, uint32_t from, bool to_cheaper)
 {
-    /* The ranking would drop a worker without any cost. */
+    /* ranking_sort drops costs that are not positive, so shift all values above zero. */
     ranked_list lanes = {0};
     for (uint32_t lane = 0; lane < spread->count; lane++)
         array_push(&lanes, (struct ranked){spread->values[lane] - spread->minimum + DBL_MIN, lane});

@@ -67,7 +67,7 @@ static void paint_title(const struct time_view *view, struct area area)
     free(helpers);
 }
 
-/* With only 8 colours, two names may share one, so the letters stay. */
+/* With 8 colours or none, two names may look the same, so cells show letters. */
 static bool needs_letters(void)
 {
     return !theme_has_256_colours();
@@ -225,7 +225,7 @@ static void paint_names(const struct time_view *view, struct legend_room *room)
                     COLOUR_OF_OTHERS, "others");
 }
 
-/* The note on marks is left out if the names would have too little room. */
+/* The note that explains the marked cells is left out if the names would have too little room. */
 static void paint_legend(const struct time_view *view, const struct view *rows, int y, int lines)
 {
     enum { GAP = 5 };

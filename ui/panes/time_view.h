@@ -1,4 +1,4 @@
-/* Where the user is in the timeline pane, and what has been worked out to draw that. */
+/* The timeline pane's cursor and visible range, and the data that is cached to draw it. */
 #pragma once
 
 #include "present/time_legend.h"
@@ -10,7 +10,7 @@
 struct time_view {
     struct timeline_naming naming;
     struct time_range window; /* empty at first, for the whole run */
-    int64_t moment;           /* of the cursor */
+    int64_t moment;           /* the time at the cursor */
     uint32_t lane;
     bool scrolls; /* lanes that do not fit are scrolled, and not merged into bands */
     struct scroll scroll;

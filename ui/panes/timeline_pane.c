@@ -27,7 +27,8 @@ struct timeline_pane {
     bool is_second_click;
 };
 
-/* Keys may come faster than drawings, so each of them brings the cells up to date. */
+/* Brings the cells up to date. Each key calls this, since several keys may be handled between two
+ * drawings. */
 static void update(struct timeline_pane *pane)
 {
     const struct tab *tab = current_tab(pane->browser);

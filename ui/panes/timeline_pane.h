@@ -1,4 +1,5 @@
-/* The timeline under the rows, which follow the range that is chosen in it. */
+/* The timeline pane, under the table. A range of time that is chosen in it applies to the table's
+ * rows. */
 #pragma once
 
 #include "ui/browser.h"

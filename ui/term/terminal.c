@@ -18,7 +18,8 @@
 static struct {
     SCREEN *screen;
     FILE *in, *out;
-    WINDOW *progress_line; /* its own window, since work can be needed halfway through drawing */
+    /* A separate window, since long work can start while stdscr is half drawn. */
+    WINDOW *progress_line;
     double next_report, next_drawing, next_look;
     bool stopped;
     ARRAY(struct event) typed_ahead;
@@ -26,7 +27,8 @@ static struct {
     ARRAY(MEVENT) mouse_reports; /* the oldest last */
 } terminal;
 
-/* Ending by the signal, not by an exit status, is what stops a script that runs the program. */
+/* Restores the terminal and raises the signal again. A shell stops a script only if the program
+ * dies from the signal, and not if it exits with a status. */
 static void restore_and_die(int signal)
 {
     if (terminal.screen)
@@ -50,7 +52,8 @@ bool terminal_open_on(const char *type, FILE *in, FILE *out, bool with_mouse, st
 {
     terminal.in = in;
     terminal.out = out;
-    /* This comes first, since curses installs handlers that exit with 1 where it finds none. */
+    /* Install our signal handlers before newterm. Otherwise curses installs its own, which exit
+     * with status 1. */
     guard_against_signals();
     terminal.screen = newterm(type, out, in);
     if (!terminal.screen || !tigetstr("cup")) {
@@ -104,7 +107,8 @@ void terminal_close(void)
     memset(&terminal, 0, sizeof terminal);
 }
 
-/* Reports that arrive together, as a tap's press and release do, come as one key, newest first. */
+/* If mouse reports arrive together, such as a tap's press and release, curses returns one
+ * KEY_MOUSE, and getmouse returns the newest report first. */
 static struct event mouse_event(void)
 {
     MEVENT mouse;
@@ -129,7 +133,7 @@ static struct event read_from(WINDOW *window, int timeout)
     wtimeout(window, timeout);
     errno = 0;
     int kind = wget_wch(window, &code);
-    /* If a read that should have waited returns at once, the terminal has hung up. */
+    /* If a waiting read fails and the input is no longer a terminal, the terminal has hung up. */
     if (kind == ERR)
         return (struct event){.kind = timeout && errno != EINTR && !isatty(fileno(terminal.in))
                                           ? EVENT_HANGUP
@@ -187,7 +191,8 @@ static void draw_progress(WINDOW *line, const char *phase, double fraction)
     touchwin(stdscr);
 }
 
-/* Looks for Esc more often than it draws, which costs bytes on a slow link. */
+/* Checks for Esc more often than it redraws, since drawing sends bytes over a link that may be
+ * slow. */
 static bool report_progress(void *state, const char *phase, double fraction)
 {
     (void)state;

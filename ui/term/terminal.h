@@ -30,8 +30,8 @@ void terminal_close(void);
 /* Returns EVENT_NONE if no event comes within this many milliseconds. -1 waits for ever. */
 struct event terminal_read(int timeout);
 
-/* Shows work that has run for a tenth of a second since terminal_begin_work, and stops it on Esc.
- */
+/* Shows progress once a tenth of a second has passed since terminal_begin_work, and stops the work
+ * on Esc. */
 extern const struct progress terminal_progress;
 void terminal_begin_work(void);
 /* For background work: it shows nothing, and stops at any event, which stays queued. */

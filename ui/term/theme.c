@@ -136,7 +136,7 @@ static struct colours colours_of(enum style style)
 
 static short pair_for(struct colours colours)
 {
-    enum { MOST_PAIRS = 255 }; /* that fit into an attribute */
+    enum { MOST_PAIRS = 255 }; /* the highest pair number that fits into an attr_t */
     for (short pair = 1; pair <= theme.last_pair; pair++) {
         short ink;
         short paper;
