@@ -4,7 +4,8 @@
 #include "load/loader.h"
 #include "model/merger.h"
 
-/* Warns if two files each lack the other's costliest program. `programs` gives the program of each
- * of the merger's nodes. */
+/* Warns if the files seem to be of different programs: the costliest program in the first file is
+ * absent from another file, and that file's costliest program is absent from the first. `programs`
+ * holds the program's name for each of the merger's nodes. */
 void stack_files_compare(const struct load *load, const struct merger *merger,
                          const name_id *programs);

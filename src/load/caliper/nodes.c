@@ -52,7 +52,7 @@ static bool read_id(struct cali_nodes *nodes, const char *text, uint64_t *id)
 {
     const char *at = text;
     return (scan_decimal(&at, id) && !*skip_blanks(at)) ||
-           input_fail(nodes->input, "'%.40s' is no id of a node", text);
+           input_fail(nodes->input, "'%.40s' is not a node id", text);
 }
 
 struct cali_node *cali_node_with_id(struct cali_nodes *nodes, const char *id)

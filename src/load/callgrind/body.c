@@ -279,7 +279,7 @@ static void charge(struct reader *reader, uint32_t slot)
                     (struct cells){reader->cells.items, reader->cells.count});
 }
 
-/* A function's own line is the first that has a cost in the function's file. */
+/* Charges a source line. A function is placed at the first line with a cost in its own file. */
 static void charge_line(struct reader *reader, struct place place)
 {
     id_list *first_lines = &reader->callgrind->first_lines;

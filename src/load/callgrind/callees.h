@@ -7,7 +7,7 @@
 /* Returns the node of a function, and creates it if necessary. */
 uint32_t callgrind_node(struct callgrind *callgrind, struct function function);
 
-/* The slot of the call's arc. */
+/* Returns the slot of the call's arc, and creates the arc if necessary. */
 uint32_t callgrind_call_slot(struct callgrind *callgrind, struct call call);
 
 /* Gives every arc its callee. */

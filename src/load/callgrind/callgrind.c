@@ -90,7 +90,7 @@ static void skip_line(struct reader *reader)
 
 static bool read_line(struct reader *reader, const char *line)
 {
-    /* What follows Valgrind's closing sums may be the end of a job's log. */
+    /* The text after Valgrind's closing totals may be the rest of a job's log. */
     bool is_over = is_by_valgrind(reader) && reader->part.has_body && reader->part.closed;
     if (callgrind_is_cost_line(line) && !is_over)
         return callgrind_enter_body(reader) && callgrind_read_costs(reader, line);
@@ -181,7 +181,7 @@ static void finish(struct callgrind *callgrind, const struct load *load)
     struct profile *profile = callgrind->profile;
     index_free(&callgrind->call_index);
     callgrind_resolve_calls(callgrind);
-    /* Lines are set last, because they must not take part in matching functions. */
+    /* The functions' line numbers are set last, so that they do not affect the matching. */
     for (size_t node = 0; node < callgrind->first_lines.count; node++)
         profile->procedures.items[profile->graph.nodes.items[node].procedure].place.line =
             callgrind->first_lines.items[node];

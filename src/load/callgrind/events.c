@@ -115,15 +115,16 @@ static uint32_t derive(struct callgrind *callgrind, const struct event_note *not
     uint32_t number = valid ? add_formula_metric(callgrind->profile, metric, formula) : NO_ID;
     free(formula);
     if (number == NO_ID)
-        profile_warn(callgrind->profile, "the event %s is left out: %s is no sum of known events",
-                     note->name, note->formula);
+        profile_warn(callgrind->profile,
+                     "the event %s is left out: %s is not a sum of known events", note->name,
+                     note->formula);
     else
         map_put(&callgrind->metrics, profile_name(callgrind->profile, note->name), number);
     return number;
 }
 
 /* Valgrind gives the unit of a time in its description, as in "sysTime (elapsed ms)". */
-static void describe(struct metric *metric, const char *description)
+static void set_description(struct metric *metric, const char *description)
 {
     static const char *const units[][2] = {{" ms)", "ms"}, {" us)", "us"}, {" ns)", "ns"}};
     metric->description = description;
@@ -139,6 +140,6 @@ void callgrind_finish_events(struct callgrind *callgrind)
         if (metric == NO_ID && note->formula)
             metric = derive(callgrind, note);
         if (metric != NO_ID && note->description)
-            describe(&callgrind->profile->metrics.items[metric], note->description);
+            set_description(&callgrind->profile->metrics.items[metric], note->description);
     }
 }

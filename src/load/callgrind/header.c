@@ -75,7 +75,7 @@ static bool read_version(struct reader *reader, const char *value)
     uint64_t version;
     const char *at = value;
     if (strcmp(value, "0.9.6") == 0)
-        reader->writer = XDEBUG; /* whose early releases have no creator: line */
+        reader->writer = XDEBUG; /* early Xdebug writes no creator: line */
     if (scan_decimal(&at, &version) && version < 2)
         return true;
     return input_fail(reader->text.input, "version %.20s of the format is not known; 1 is", value);
@@ -197,7 +197,7 @@ static bool read_totals(struct reader *reader, const char *value)
     return true;
 }
 
-/* Cachegrind ends its files with a summary. In other writers' files it is only approximate. */
+/* Cachegrind ends its files with a summary line. Other writers' summaries are only approximate. */
 static bool read_summary(struct reader *reader, const char *value)
 {
     (void)value;

@@ -11,10 +11,10 @@ struct first_listing {
     bool is_indexed;
 };
 
-/* A zeroed one is ready. */
+/* A zeroed struct is ready for use. */
 struct callgrind_lines {
     ARRAY(struct first_listing) listings; /* by node */
-    uint32_t node;                        /* the node of the previous call */
+    uint32_t node;                        /* the node of the previous lookup */
     uint32_t highest;                     /* the highest line number of that node so far */
 };
 

@@ -32,7 +32,7 @@ struct call {
     uint32_t caller; /* a node */
     struct place site;
     struct function callee;
-    uint32_t guessed; /* what the file omitted, so that it was copied from the caller */
+    uint32_t guessed; /* GUESSED_ flags: what the file omitted and was copied from the caller */
 };
 
 /* The names that the numbers in "(12) name" stand for. Most numbers are small, and index the

@@ -17,7 +17,7 @@
 
 enum tag { OTHER, CUBE, METRIC, REGION, CALL_NODE, SYSTEM_NODE, GROUP, LOCATION };
 
-/* The last four are those of version 4.0. */
+/* The last four tags are those of CUBE 4.0. */
 static const struct {
     const char *name;
     enum tag tag;
@@ -30,14 +30,14 @@ static const struct {
 
 struct open_element {
     enum tag tag;
-    uint32_t position; /* in the anchor's list of its kind; for a system node, its name */
+    uint32_t position; /* the index in the list of its kind; for a system node, its name */
 };
 
 struct region {
     uint64_t id;
     struct place place;
     const char *name, *paradigm, *role;
-    uint32_t procedure; /* made when it is first called */
+    uint32_t procedure; /* created when the first call node refers to the region */
 };
 
 struct reader {
@@ -73,7 +73,7 @@ static const char *attribute_text(struct reader *reader, const struct xml_elemen
     return profile_text(reader->profile, attribute_name(reader, element, name));
 }
 
-/* A `mod` may also be a label, such as "MPI". */
+/* The `mod` attribute is a source file, or else a label such as "MPI", which gives no place. */
 static struct place place_in(struct reader *reader, const struct xml_element *element,
                              const char *line_attribute)
 {
@@ -157,7 +157,7 @@ static uint32_t start_location(struct reader *reader, const struct xml_element *
     struct location location = {.group = parent.position, .name = "", .type = "thread"};
     need_id(reader, element, xml_attribute(element, "id").at ? "id" : "Id", &location.column);
     if (parent.tag != GROUP)
-        xml_fail(reader->xml, "<%s> lies in no group of locations", element->name);
+        xml_fail(reader->xml, "<%s> is outside any location group", element->name);
     if (position >= LIMIT_THREADS)
         profile_exceed(reader->profile, "threads", LIMIT_THREADS);
     array_push(&reader->anchor->locations, location);
@@ -253,7 +253,7 @@ static void take_field(struct reader *reader, struct open_element *owner, const 
         take_text(reader, name, "val", &metric->mark);
     } else if (owner->tag == REGION) {
         struct region *region = &reader->regions.items[owner->position];
-        /* Score-P cuts names at a parenthesis, and a blank that ends one is part of it. */
+        /* Score-P cuts names at a parenthesis, so a trailing blank is part of the name. */
         if (strcmp(name, "name") == 0 && reader->text.count)
             region->name =
                 profile_text(reader->profile,

@@ -32,7 +32,7 @@ struct location_group {
     const char *name, *type, *node;
 };
 
-/* Its strings and procedures are the profile's. */
+/* The strings and procedures belong to the profile. */
 struct anchor {
     ARRAY(struct anchor_metric) metrics;
     ARRAY(struct call_node) nodes; /* in preorder */
@@ -40,7 +40,7 @@ struct anchor {
     ARRAY(struct location_group) groups;
 };
 
-/* The text may be gzipped. Its attributes become facts. `path` is for messages. */
+/* The text may be gzipped. Its <attr> elements become facts. `path` is for messages. */
 bool anchor_read(struct anchor *anchor, struct profile *profile, struct bytes text,
                  const char *path, struct error *error);
 void anchor_free(struct anchor *anchor);

@@ -1,5 +1,5 @@
-/* The tar that holds a report. Cube's own writer gets checksums and padding wrong, so neither is
- * looked at. */
+/* Reads the tar archive that holds a report. Cube's own writer gets checksums and padding wrong, so
+ * neither is checked. */
 #pragma once
 
 #include "base/array.h"
@@ -16,7 +16,7 @@ struct member {
 struct archive {
     const char *path; /* for messages */
     struct bytes bytes;
-    ARRAY(struct member) members; /* by name */
+    ARRAY(struct member) members; /* sorted by name */
 };
 
 /* Whether the bytes start a tar whose first file belongs to a report. */
@@ -24,7 +24,7 @@ bool archive_is_cube(struct bytes head);
 
 bool archive_list(struct archive *archive, struct error *error);
 
-/* NULL if there is none. */
+/* Returns NULL if no member has that name. */
 const struct member *archive_find(const struct archive *archive, const char *name);
 
 /* Fails with the offset of a byte in the archive. */

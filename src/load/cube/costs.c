@@ -68,7 +68,7 @@ static bool adds_up(const struct measure *measure)
     return measure->matrix.type->fold == FOLD_SUM;
 }
 
-/* Some neighbouring columns of the data. */
+/* A range of the matrix's columns, that is, of locations. */
 struct columns {
     size_t first, end;
 };
@@ -92,7 +92,8 @@ static void read_stored(const struct cube *cube, const struct measure *measure,
     }
 }
 
-/* A result that is negative only by rounding becomes 0. */
+/* Returns the exclusive cost. It is clamped at 0 against rounding, unless `inclusive` is negative
+ * itself. */
 static double remainder_of(double inclusive, double children)
 {
     return inclusive >= 0 ? fmax(inclusive - children, 0) : inclusive - children;

@@ -11,8 +11,8 @@
 
 struct measure {
     struct matrix matrix;
-    enum side stored; /* which also decides how the call nodes are numbered */
-    uint32_t metric;  /* the profile's, or NO_ID for the visits */
+    enum side stored; /* the side that the file stores; it also decides the order of rows */
+    uint32_t metric;  /* the profile's metric, or NO_ID for the visit counts */
 };
 
 typedef ARRAY(struct measure) measure_list;
@@ -20,7 +20,7 @@ typedef ARRAY(struct measure) measure_list;
 struct cube {
     struct profile *profile;
     struct archive archive;
-    bool is_mapped; /* or else its bytes are a copy */
+    bool is_mapped; /* if false, the archive's bytes are a copy in memory */
     struct watch watch;
     struct anchor anchor; /* its locations are in the order of the threads */
     measure_list measures;
@@ -31,7 +31,7 @@ struct cube {
     uint32_t *inclusive_positions; /* by call node */
     unsigned char *spare_row;
 
-    /* The same measures, with the compressed ones unpacked for some neighbouring threads. */
+    /* A copy of `measures`, with the compressed ones unpacked for a range of threads. */
     measure_list unpacked;
     uint32_t first_unpacked, end_unpacked;
 };
@@ -39,6 +39,6 @@ struct cube {
 /* Gives the profile its tree and the sums of all locations. */
 bool cube_read_sums(struct cube *cube, const struct progress *progress, struct error *error);
 
-/* The profile's threads are read from the cube from now on, and own it. */
+/* Makes the profile read its threads from the cube. The profile then owns the cube. */
 void cube_give_threads(struct cube *cube);
 void cube_free(struct cube *cube);

@@ -34,7 +34,7 @@ static bool probe(const struct head *head)
     return archive_is_cube(head->bytes) || is_bare_xml(head);
 }
 
-/* A plain file is read in place. One that is gzipped or piped has to be held in memory. */
+/* A plain file is mapped. A gzipped or piped file has to be copied into memory. */
 static bool open_archive(struct cube *cube, struct input *input)
 {
     struct archive *archive = &cube->archive;
@@ -133,7 +133,8 @@ static uint32_t add_metric(struct profile *profile, const struct anchor_metric *
             .no_percent = is_extreme});
 }
 
-/* `skipped` gets the names of those that cannot be shown. */
+/* Opens a metric's stored values. If proftree cannot show the metric, its name is appended to
+ * `skipped`. */
 static void add_measure(struct cube *cube, const struct anchor_metric *metric, FILE *skipped,
                         struct error *error)
 {

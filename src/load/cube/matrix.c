@@ -63,7 +63,7 @@ static bool read_index(struct matrix *matrix, const struct member *index, struct
     const struct archive *archive = matrix->archive;
     const unsigned char *at = index->bytes.at;
     if (index->bytes.size <= FORM_AT || !bytes_start_with(index->bytes, "CUBEX.INDEX"))
-        return archive_fail(archive, at, error, "damaged: %s is no index", index->name);
+        return archive_fail(archive, at, error, "damaged: %s is not an index", index->name);
     matrix->order = at[ORDER_AT] ? LITTLE_END : BIG_END;
     if (read_unsigned(at + ORDER_AT, 4, matrix->order) != 1)
         return archive_fail(archive, at + ORDER_AT, error, "damaged: %s tells no byte order",

@@ -15,7 +15,7 @@ struct value_type {
 /* Returns NULL for a type that is not a single number, such as a histogram. */
 const struct value_type *value_type_named(const char *name);
 
-/* Set the first four fields, then open it. */
+/* Set the first four fields, then call matrix_open. */
 struct matrix {
     const struct archive *archive;
     const struct value_type *type;
@@ -24,21 +24,21 @@ struct matrix {
     const struct member *data;
     enum byte_order order;
     size_t rows;
-    const unsigned char *listed; /* each row's position; NULL if all have a row */
-    const unsigned char *pieces; /* where each compressed row lies; NULL if they are plain */
+    const unsigned char *listed; /* each row's call node position; NULL if all nodes have a row */
+    const unsigned char *pieces; /* the table of compressed rows; NULL if not compressed */
     struct bytes payload;
 };
 
 bool matrix_open(struct matrix *matrix, const struct member *index, const struct member *data,
                  struct error *error);
 
-/* NULL if the row is all zeros, or cannot be read. `spare` has room for a row of the widest type.
- */
+/* Returns NULL if the row is not stored, which means zeros, or cannot be read. `spare` must have
+ * room for a row of the widest type. */
 const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
                                 unsigned char *spare, struct error *error);
 
-/* A plain matrix of some columns of a compressed one, in their order. The caller frees its payload,
- * even after a failure. */
+/* Returns an uncompressed matrix with the listed columns of a compressed matrix, in the list's
+ * order. The caller frees its payload, even after a failure. */
 struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *columns,
                                     unsigned char *spare, struct progress_meter *meter);
 

@@ -4,9 +4,9 @@
 
 #include <fnmatch.h>
 
-/* Shell patterns; the first that fits counts. A construct that holds the user's code, such as a
- * parallel loop, is compute. A critical or ordered region is entered before its lock is taken, and
- * holds the user's code in a child of its own, so its own time is waiting. */
+/* These are shell patterns, and the first match is used. A construct that holds the user's code,
+ * such as a parallel loop, is compute. A critical or ordered region is entered before its lock is
+ * taken, and has the user's code in a child region, so its exclusive time is waiting. */
 static const struct {
     const char *name, *paradigm, *role;
     enum activity activity;

@@ -133,8 +133,9 @@ static void close_call(struct dvm_replay *replay, uint32_t id)
         replay->intervals.count--;
 }
 
-/* A record's time is that since the previous record. It is library time of the innermost open call,
- * or else user time of the innermost interval. A return without a call adds time but no call. */
+/* A record holds the time since the previous record. That is library time of the innermost open
+ * call, or else user time of the innermost interval. A return without a call adds time but no
+ * call. */
 void dvm_replay_record(struct dvm_replay *replay, const struct dvm_record *record)
 {
     struct place place = {profile_span(replay->merger.profile, record->file, record->file_size),

@@ -18,8 +18,8 @@ struct dvm_call {
 struct dvm_replay {
     struct merger merger;
     bool skips_times;
-    int64_t clock;     /* the sum of the records so far */
-    id_list intervals; /* the open ones, the program first */
+    int64_t clock;     /* the sum of the records' times so far */
+    id_list intervals; /* the open intervals, starting with the whole program */
     ARRAY(struct dvm_call) calls;
 
     struct map routine_ids; /* by name, truncated as in a call_ record */

@@ -56,7 +56,7 @@ static int64_t read_time(struct json_scan *json, int decimals, const char *key)
     return time;
 }
 
-/* Keys in "args" are free-form, so a value that is not a number is no error. */
+/* Keys in "args" are free-form, so a value that is not a number is not an error. */
 static int64_t read_if_number(struct json_scan *json)
 {
     int64_t number;
@@ -99,7 +99,7 @@ static void read_arguments(struct reader *reader, struct event *event)
     }
 }
 
-static bool may_matter(char phase)
+static bool is_relevant_phase(char phase)
 {
     return !phase || phase == 'X' || phase == 'B' || phase == 'E' || phase == 'M' || phase == 'b' ||
            phase == 'e';
@@ -184,8 +184,8 @@ static void take_slice(struct reader *reader, struct event *event)
     array_push(list, slice);
 }
 
-/* Since version 19, clang writes an included file as a b and then an e, always with the id 0.
- * Other async events are no calls of their thread, and are ignored. */
+/* Since version 19, clang writes an included file as an async "b" event and then an "e" event,
+ * always with the id 0. Other async events are not calls on their thread, and are ignored. */
 static void take_async(struct reader *reader, struct event *event)
 {
     struct event_file *file = reader->file;
@@ -215,7 +215,7 @@ static void read_event(struct reader *reader)
                           .correlation = ABSENT};
     while (json_member(json)) {
         allow_raw_text(reader, json_key_is(json, "name") || json_key_is(json, "args"));
-        if (may_matter(event.phase))
+        if (is_relevant_phase(event.phase))
             read_field(reader, &event);
         else
             json_skip(json);
@@ -228,7 +228,7 @@ static void read_event(struct reader *reader)
         take_metadata(reader->file, &event);
     else if (event.phase == 'b' || event.phase == 'e')
         take_async(reader, &event);
-    else if (may_matter(event.phase))
+    else if (is_relevant_phase(event.phase))
         take_slice(reader, &event);
 }
 
@@ -287,7 +287,7 @@ static void read_top_member(struct reader *reader)
     } else if (json_value(json) == JSON_ARRAY) {
         read_events(reader);
     } else if (json_is_sound(json)) {
-        json_fail(json, "\"traceEvents\" is no array");
+        json_fail(json, "\"traceEvents\" is not an array");
     }
 }
 
@@ -308,7 +308,7 @@ static bool read_document(struct reader *reader)
     return !json->input->cut;
 }
 
-static bool fits(const struct event_file *file, const slice_list *slices)
+static bool times_are_in_range(const struct event_file *file, const slice_list *slices)
 {
     int64_t moved;
     array_each (slice, slices)
@@ -318,8 +318,8 @@ static bool fits(const struct event_file *file, const slice_list *slices)
     return true;
 }
 
-/* PyTorch on Windows writes paths without escaping them. If its file has any invalid escape, decode
- * none, because the "\n" of "torch\nn" is then no escape either. */
+/* PyTorch on Windows writes paths without escaping them. So if its file has any invalid escape, no
+ * escape is decoded, because the "\n" of "torch\nn" is then not an escape either. */
 static void decode_texts(struct event_file *file)
 {
     size_t count = names_limit(&file->texts);
@@ -352,8 +352,9 @@ bool event_file_read(struct event_file *file, struct load *load, struct input *i
         return input_fail(input, is_whole ? "this JSON holds no trace events: nothing has a \"ph\""
                                           : "truncated before its first trace event");
     array_each (track, &file->tracks)
-        if (!fits(file, &track->slices) || !fits(file, &track->unpaired))
-            return fail(load->error, "%s: a time lies over 146 years from zero", input->name);
+        if (!times_are_in_range(file, &track->slices) ||
+            !times_are_in_range(file, &track->unpaired))
+            return fail(load->error, "%s: a time is more than 146 years from zero", input->name);
     if (!is_whole && !failed(load->error))
         profile_warn_incomplete(load->profile,
                                 "%s:%" PRIu64 ": truncated; the whole events in it are shown",

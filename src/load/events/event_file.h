@@ -22,7 +22,7 @@ struct slice_kind {
     name_id name, category, detail;
     enum track_type track_type;
 
-    uint32_t procedure; /* NO_PROCEDURE for one that is dropped */
+    uint32_t procedure; /* NO_PROCEDURE if slices of this kind are dropped */
     bool is_resolved;
 };
 
@@ -50,7 +50,7 @@ struct event_file {
     name_id host;
     int64_t base;       /* to be added to every time */
     int64_t rank;       /* or UNNUMBERED */
-    int64_t world_size; /* known if it is positive */
+    int64_t world_size; /* the number of ranks; unknown unless positive */
     enum producer producer;
     bool is_distributed;                    /* one of the ranks of torch.distributed */
     uint64_t without_start, without_length; /* how many slices were dropped for lacking these */

@@ -23,7 +23,7 @@ static int64_t number_in(const char *id)
 
 /* Returns the thread's name with its id appended, unless the name contains it. Threads often share
  * a name. */
-static char *thread_words(const char *name, const char *id, bool is_gpu)
+static char *describe_thread(const char *name, const char *id, bool is_gpu)
 {
     int size = (int)trimmed_size(name, strlen(name));
     if (size)
@@ -37,7 +37,7 @@ static char *thread_words(const char *name, const char *id, bool is_gpu)
 }
 
 /* PyTorch gives a GPU the program's name, so that is replaced by "GPU N". */
-static char *process_words(const char *name, const char *id, bool is_gpu)
+static char *describe_process(const char *name, const char *id, bool is_gpu)
 {
     bool is_numbered = number_in(id) != UNNUMBERED;
     if (is_gpu && is_numbered && !strstr(name, "GPU") && strcmp(name, "COPY") != 0)
@@ -53,8 +53,8 @@ static const char *label_of(const struct profile *profile, const struct event_th
     char *rank = identity->file                 ? format_text("%s ", identity->file)
                  : identity->rank != UNNUMBERED ? format_text("rank %" PRId64 " ", identity->rank)
                                                 : format_text("%s", "");
-    char *process = process_words(process_name, thread->process, is_gpu);
-    char *own = thread_words(thread_name, thread->thread, is_gpu);
+    char *process = describe_process(process_name, thread->process, is_gpu);
+    char *own = describe_thread(thread_name, thread->thread, is_gpu);
     bool repeats = !*process || strstr(own, process);
     const char *label = profile_string(profile, "%s%s%s%s", rank, repeats ? "" : process,
                                        repeats ? "" : " ", *own ? own : "unknown thread");
@@ -64,7 +64,8 @@ static const char *label_of(const struct profile *profile, const struct event_th
     return label;
 }
 
-/* Returns UNNUMBERED except for PyTorch and VizTracer, since others may use `pid` for anything. */
+/* Returns the file's process id for PyTorch and VizTracer. Other producers may use `pid` for
+ * anything, so it returns UNNUMBERED for them. */
 static int64_t process_id_of(const struct event_file *file, const struct profile *profile)
 {
     if (file->producer != PRODUCER_PYTORCH && file->producer != PRODUCER_VIZTRACER)

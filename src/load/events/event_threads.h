@@ -10,8 +10,8 @@
 /* Its strings belong to the profile. The fields before `identity` are its key, which is the same in
  * all files of one process. */
 struct event_thread {
-    int64_t file_rank;            /* by the order of the files */
-    const char *process, *thread; /* the ids */
+    int64_t file_rank;            /* the rank that the order of the files gives */
+    const char *process, *thread; /* the pid and tid, as text */
 
     struct thread identity;
     uint32_t number; /* in the order of discovery */

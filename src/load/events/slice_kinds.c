@@ -71,7 +71,7 @@ static enum activity pytorch_activity(const struct event_file *file, const char 
     return ACTIVITY_COMPUTE;
 }
 
-/* Whether the kind is an operation of a GPU, and which. */
+/* Returns whether slices of this kind are GPU operations, and sets which operation they are. */
 static bool find_operation(const struct event_file *file, const struct slice_kind *kind,
                            enum gpu_operation *operation)
 {
