@@ -17,7 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What the text of a frame stands for. */
+/* The procedure and source line that are parsed from a frame's text. */
 struct frame {
     uint32_t procedure;
     struct place place; /* the source line, if the text has one */
@@ -145,7 +145,8 @@ static size_t keep_shared_steps(struct folded *folded, const char *callers, size
     return shared;
 }
 
-/* Enters some frames that each end in a semicolon. */
+/* Adds the path of `callers` to the tree, and returns its last node. Each frame in the text ends in
+ * a semicolon. */
 static struct position enter_callers(struct folded *folded, const char *callers, size_t size)
 {
     size_t at = keep_shared_steps(folded, callers, size);
@@ -215,7 +216,8 @@ struct body {
     bool has_callers;
 };
 
-/* A job's banner comes before or after the stacks, and its number may exceed all their weights. */
+/* Decides whether a doubtful line is a stack rather than a job's log message. Such messages come
+ * before or after the stacks, or end in a number above the sum of all weights. */
 static bool is_stack(const struct folded *folded, const struct doubtful *line, struct body body)
 {
     bool is_known_frame = line->text < folded->frames.count &&

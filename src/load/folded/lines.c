@@ -74,7 +74,7 @@ bool may_be_prose(const char *stack, size_t size)
 
 struct evidence {
     size_t paths;
-    size_t names, code; /* stacks of one frame, and those of them that look like code */
+    size_t names, code; /* single-frame stacks, and how many of them look like code */
     size_t prose;       /* other lines that end in a number */
     size_t others, after_first_path;
     bool has_zero, has_fraction; /* among the weights of the stacks of one frame */

@@ -27,7 +27,7 @@ static void charge_bin(void *state, const struct share *share)
 {
     struct binner *binner = state;
     uint32_t node = run_node(binner->run, share->symbol, share->address);
-    /* Outside any symbol, nothing tells where an instruction starts. */
+    /* Outside any symbol, there is no known instruction boundary to disassemble from. */
     if (node == NO_ID || !share->symbol)
         return;
     uint32_t *slot = slot_memo_find(&binner->memo, share);

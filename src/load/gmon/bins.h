@@ -1,5 +1,5 @@
 /* Adds the bins of a run's histograms as instructions. A bin is a few bytes wide, and may cover
- * several. */
+ * several machine instructions. */
 #pragma once
 
 #include "load/gmon/run.h"

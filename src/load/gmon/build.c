@@ -208,7 +208,7 @@ static uint32_t add_node(const struct gmon_run *run, struct profile *profile, si
         run, profile, section < executable->code.count ? &executable->code.items[section] : NULL);
 }
 
-/* Adds nodes in address order. Bins and arcs come in that order too, which is kind to the cache. */
+/* Adds nodes in address order. Bins and arcs come in that order too, which avoids cache misses. */
 static void add_nodes(const struct builder *builder, size_t owners)
 {
     struct gmon_run *run = builder->run;

@@ -24,8 +24,8 @@ static int by_start(const void *left, const void *right)
     return ORDER(((const struct range *)left)->start, ((const struct range *)right)->start);
 }
 
-/* Returns the histograms' ranges by start. Each end is raised to the highest so far, so the ends
- * ascend too. */
+/* Returns the histograms' address ranges, sorted by start. Each end is raised to the highest so
+ * far, so the ends ascend too. */
 static range_list sampled_ranges(const struct gmon_run *run)
 {
     range_list ranges = {0};
@@ -39,8 +39,8 @@ static range_list sampled_ranges(const struct gmon_run *run)
     return ranges;
 }
 
-/* Leaves out the linker's stubs. A listing does not distinguish code from weak data, but no data
- * lies below `listing_end`. */
+/* Whether a symbol is the program's own code rather than a linker stub. A listing does not
+ * distinguish code from weak data, so there only symbols below `listing_end` count as code. */
 static bool is_programs_code(const struct program *program, const struct symbol *symbol,
                              uint64_t listing_end)
 {

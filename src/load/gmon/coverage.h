@@ -1,4 +1,5 @@
-/* Warns of code that no histogram covers, since it has no time however long it ran. */
+/* Warns of code that no histogram covers, since such code is never sampled, however long it
+ * runs. */
 #pragma once
 
 #include "load/gmon/run.h"

@@ -46,8 +46,8 @@ static bool probe_tagged(const struct head *head)
     return records_are_tagged(head->bytes);
 }
 
-/* An old BSD file has no signature, so it takes another hint: an executable, --symbols or its
- * name. */
+/* An old BSD file has no signature, so it is accepted only with another hint: an executable among
+ * the inputs, the option --symbols, or a file name like gmon.out. */
 static bool probe_bsd(const struct head *head)
 {
     return is_executable(head) || records_are_bsd44(head->bytes) ||
@@ -164,8 +164,8 @@ static bool read_run(struct gmon_run *run, struct load *load, path_list *names)
     return run_read_files(run, load, executable);
 }
 
-/* `names` lists the gmon files. They are the inputs without the executable, unless only that was
- * given. */
+/* `names` lists the gmon files: the inputs other than the executable or, if only the executable was
+ * given, the files that were found for it. */
 static void add_threads(const struct load *load, const path_list *names)
 {
     struct profile *profile = load->profile;

@@ -43,8 +43,8 @@ static struct bytes contents_of(struct input *input, struct bytes *mapped, struc
     return input_read_all(input);
 }
 
-/* This changes the run only while its program is unknown, and no other thread has started by
- * then. */
+/* Runs on several threads. It modifies the run only while the program is still unknown, which is
+ * before the other threads start. */
 static void parse_file(void *result, struct input *input, const void *context)
 {
     const struct intake *intake = context;

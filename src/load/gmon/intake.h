@@ -9,5 +9,5 @@
  * searches for the program. */
 bool run_read_files(struct gmon_run *run, const struct load *load, const struct input *executable);
 
-/* Forgets all that was read. */
+/* Frees the data of all gmon files that were read. The program is kept. */
 void run_drop_files(struct gmon_run *run);

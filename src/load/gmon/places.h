@@ -3,5 +3,5 @@
 
 #include "load/gmon/run.h"
 
-/* Places procedures, arcs and costs in the source. */
+/* Assigns source files and lines to the procedures, arcs and costs. */
 void run_add_lines(struct gmon_run *run, struct profile *profile);

@@ -4,8 +4,8 @@
 #include "load/gmon/records.h"
 #include "symbols/executable.h"
 
-/* Comes from an executable, a symbol listing or both. A zeroed struct means that it is not known
- * yet. */
+/* A program is read from an executable, a symbol listing or both. A zeroed struct means that the
+ * program is not known yet. */
 struct program {
     struct executable executable; /* its path is NULL if there is none */
     struct symbols symbols;

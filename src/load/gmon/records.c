@@ -17,7 +17,7 @@ struct reader {
     const char *name;
     struct records records;
     size_t at, record_start;
-    size_t understood; /* how far the file made sense */
+    size_t understood; /* the number of bytes that parsed correctly */
     struct error error;
 };
 

@@ -46,8 +46,9 @@ bool records_are_tagged(struct bytes head);
 bool records_are_bsd44(struct bytes head);
 
 /* Tries the `likely` layout, and then the others, until one fits the whole file. If none does, the
- * error is that of the attempt that got furthest, or of the likely layout if that is `certain`.
- * Nothing is kept on failure. A NUL must follow a file that is not in GNU's format. */
+ * error is that of the attempt that got furthest, but with `certain` the likely layout's error is
+ * preferred. Nothing is kept on failure. Unless the file is in GNU's format, a NUL byte must follow
+ * it in memory. */
 bool records_parse(struct records *records, struct bytes file, const char *name,
                    struct layout likely, bool certain, struct error *error);
 void records_free(struct records *records);

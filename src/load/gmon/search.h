@@ -7,7 +7,7 @@
 /* Lists the gmon files of one run. */
 void search_gmon_files(const char *directory, path_list *files);
 
-/* Whether a file is named as gmon files are. */
+/* Whether the file's name matches one of gmon_usual_names. */
 bool is_named_like_gmon(const char *path);
 
 /* Opens the executable that wrote a gmon file, from beside it or from the current directory. */

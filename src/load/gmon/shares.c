@@ -69,7 +69,8 @@ static void share_point(const struct sharer *sharer, struct share share, uint64_
     sharer->take(sharer->state, &share);
 }
 
-/* Padding never runs, so the gaps between the symbols in a bin get nothing. */
+/* Divides a bin's samples among the symbols that it overlaps. Padding between symbols is never
+ * executed, so it gets no samples. */
 static void share_span(const struct sharer *sharer, struct share *share, struct span bin)
 {
     const struct symbols *symbols = sharer->symbols;

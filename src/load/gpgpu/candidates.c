@@ -32,8 +32,8 @@ void candidates_look_in(struct candidates *candidates, const char *directory)
     list_files_matching(&candidates->dumps, directory, "_cuobjdump_*.ptx");
 }
 
-/* A file that the user did not name and that cannot be read is left empty, so that no rows fit
- * it. */
+/* Reads a PTX file that the search found. If it is unreadable, this warns and keeps an empty entry,
+ * which matches no rows. */
 static struct candidate *read_once(struct candidates *candidates, const char *path)
 {
     struct profile *profile = candidates->load->profile;

@@ -135,7 +135,7 @@ static const char *read_outside(struct parser *parser, const char *at)
     return at;
 }
 
-/* Where the body or the line ends. */
+/* Returns the brace that closes the function's body, or else the end of the line. */
 static const char *find_body_end(struct parser *parser, const char *at)
 {
     for (; *at; at++) {
@@ -159,7 +159,7 @@ static void extend_statement(struct parser *parser, const char *at, const char *
     }
 }
 
-/* The simulator counts an instruction that spans lines on its last line. */
+/* The simulator attributes a multi-line instruction to its last line. */
 static void add_instruction(struct parser *parser)
 {
     struct ptx *ptx = parser->ptx;

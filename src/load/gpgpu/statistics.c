@@ -186,7 +186,8 @@ static void add_ratio(struct profile *profile, const struct ratio *ratio)
 
 void statistics_finish_metrics(struct profile *profile)
 {
-    /* Latency says where, and the ratios say why; the other counters would crowd them out. */
+    /* Latency shows where the time goes, and the ratios show why. The other counters are hidden to
+     * leave room for those columns. */
     uint32_t latency = metric_named(profile, "latency");
     if (latency != NO_ID &&
         values_get(&profile->values, TOTAL_SLOT, column_of(latency, INCLUSIVE)) > 0) {
@@ -196,7 +197,7 @@ void statistics_finish_metrics(struct profile *profile)
     }
     for (size_t i = 0; i < COUNT_OF(ratios); i++)
         add_ratio(profile, &ratios[i]);
-    /* With no calls, both sides of a row are equal. */
+    /* There are no calls, so the exclusive columns would only repeat the inclusive ones. */
     array_each (metric, &profile->metrics)
         metric->hidden[EXCLUSIVE] = true;
 }

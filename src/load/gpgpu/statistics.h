@@ -1,4 +1,4 @@
-/* The table of counters that GPGPU-Sim writes, and the metrics that it gives. */
+/* Reads the table of counters that GPGPU-Sim writes, and defines the metrics for its columns. */
 #pragma once
 
 #include "base/array.h"

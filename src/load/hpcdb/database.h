@@ -23,7 +23,7 @@ struct db_term {
 struct db_row {
     /* The context that has its inclusive cost; NO_ID if that equals the exclusive. */
     uint32_t context;
-    uint32_t draft; /* its number before the lines without a cost were dropped, as terms use it */
+    uint32_t draft; /* its index in the draft_list, by which terms refer to it */
 };
 
 /* Maps between the files' metric keys and the profile's columns. */
@@ -53,7 +53,7 @@ struct database {
 
     bool is_traced;
     struct hpc_trace trace; /* until it is moved into the profile */
-    id_list line_drafts; /* by context, if there is a trace: the line that its records count for */
+    id_list line_drafts;    /* by context, if traced: the draft of the line for its trace records */
 
     uint64_t string_bytes; /* read from meta.db so far */
 };
@@ -71,7 +71,7 @@ static inline uint32_t db_key_of(const struct db_keys *keys, uint32_t column)
     return column < keys->key_plus_one.count ? keys->key_plus_one.items[column] - 1 : NO_ID;
 }
 
-/* Whether profile.db holds a single thread at this position. */
+/* Whether the profile at this position of profile.db is a thread's, and not a summary. */
 static inline bool db_is_thread(const struct database *db, uint64_t position)
 {
     enum { FLAGS_AT = 0x28, IS_SUMMARY = 1 };

@@ -28,7 +28,8 @@ static name_id path_at(struct db_code *code, db_record field)
     return path;
 }
 
-/* Two records with one entry point are one procedure. Inlined functions all have offset 0. */
+/* Function records with the same module and entry offset become one procedure. Inlined functions
+ * all have offset 0, so they are not merged in this way. */
 static uint32_t procedure_of(struct db_code *code, struct procedure procedure)
 {
     if (!procedure.module || !procedure.address)

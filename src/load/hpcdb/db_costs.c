@@ -20,7 +20,8 @@ struct costs {
     struct error *error;
     struct values by_context;
     struct cell_sums row; /* the cells of the current row */
-    /* Its terms: added ones in the inclusive column, subtracted ones in the exclusive. */
+    /* The sums of the row's terms. The inclusive column holds the added terms, and the exclusive
+     * column the subtracted ones. */
     struct cell_sums balance;
 };
 
@@ -31,13 +32,14 @@ static void free_costs(struct costs *costs)
     cell_sums_free(&costs->balance);
 }
 
-/* Ids that meta.db lacks are single instructions, which their parents already include. */
+/* Returns NO_ID for an id that is not in meta.db. Such ids are single instructions, whose cost
+ * their parents already include. */
 static uint32_t context_with_id(const struct database *db, uint32_t id)
 {
     return map_get(&db->context_by_id, id);
 }
 
-/* Reads the values of one profile in profile.db into `sums`, or into `by_context` if that is
+/* Reads the values of one profile in profile.db into `sums`, or into costs->by_context if `sums` is
  * NULL. */
 static void gather(struct costs *costs, uint64_t position, const struct db_keys *keys,
                    struct tally *sums)
@@ -62,7 +64,7 @@ static void gather(struct costs *costs, uint64_t position, const struct db_keys 
     }
 }
 
-/* For a database that hpcprof was told to write without sums. */
+/* Adds up the threads' values, for metrics for which hpcprof was told to write no sums. */
 static void gather_from_threads(struct costs *costs)
 {
     struct database *db = costs->db;

@@ -57,7 +57,7 @@ static inline db_record db_element(struct db_array array, uint64_t position)
 
 /* Returns the record that a pointer field points to, or NULL for a null pointer or on failure. */
 db_record db_follow(const struct db_file *file, db_record field, size_t size, struct error *error);
-/* The same, where a null pointer is a failure. */
+/* Like db_follow, but a null pointer is a failure. */
 db_record db_require(const struct db_file *file, db_record field, size_t size, struct error *error);
 /* The first record of a section. */
 db_record db_section(const struct db_file *file, unsigned section, size_t size,
@@ -68,7 +68,7 @@ const char *db_string(const struct db_file *file, db_record field, struct error 
 /* Returns the array that `holder` describes. It is empty if `holder` is NULL, or on failure. */
 struct db_array db_array_of(const struct db_file *file, db_record holder,
                             const struct db_layout *layout, struct error *error);
-/* The same, with the stride kept in another record. */
+/* Like db_array_of, but the stride is read from the record `strides`. */
 struct db_array db_array_strided(const struct db_file *file, db_record holder, db_record strides,
                                  const struct db_layout *layout, struct error *error);
 
@@ -92,7 +92,7 @@ static inline uint32_t db_key(struct db_array array, uint64_t position)
     return (uint32_t)(array.stride == 10 ? db_number(element, 2) : db_number(element, 4));
 }
 
-/* 0 on failure. */
+/* Returns 0 on failure. */
 double db_value_at(const struct db_block *block, struct db_array range, uint64_t position,
                    struct error *error);
 /* Looks up the range by its key and then the value by its key. Returns 0 if there is none. */

@@ -50,7 +50,7 @@ static uint32_t metric_named(const struct profile *profile, const char *name)
     return NO_ID;
 }
 
-/* In a formula, a name is a metric's and a number is a position in `numbered`. */
+/* In a formula, ${name} refers to a metric by name, and $n to the metric numbered[n]. */
 struct operands {
     const struct profile *profile;
     const uint32_t *numbered;

@@ -55,7 +55,8 @@ static const char *text_at(struct reader *reader, db_record field)
     return profile_text(reader->db->profile, database_name(reader->db, field, reader->error));
 }
 
-/* Stores the key in a record if the record's scope is "execution" or "function". */
+/* Copies a record's metric key into `key_plus_one`, if the record's scope is inclusive
+ * ("execution") or exclusive (transitive, preferably the one named "function"). */
 static void note_key(struct reader *reader, uint32_t key_plus_one[SIDES], db_record record,
                      size_t key_at)
 {

@@ -3,7 +3,7 @@
 
 #include "load/hpcdb/database.h"
 
-/* Refuses the draft of mid 2022, which has the same version number and shorter records. */
+/* Rejects the draft format of mid-2022, which has the same version number but shorter records. */
 bool db_check_metrics(const struct db_file *meta, struct error *error);
 
 /* Adds the profile's metrics, and fills the database's keys. */

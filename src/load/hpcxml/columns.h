@@ -11,7 +11,7 @@
 enum column_kind {
     COLUMN_RAW,         /* the cost of statements, which we add up */
     COLUMN_FINAL,       /* every scope has its value */
-    COLUMN_ACCUMULATOR, /* every scope has a value, which a formula may finish */
+    COLUMN_ACCUMULATOR, /* every scope has a value, which may need a finalize formula */
     COLUMN_COMPUTED,    /* only a formula */
 };
 

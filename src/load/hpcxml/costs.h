@@ -10,7 +10,7 @@ struct raw_cost {
     uint32_t below_plus_one; /* the same metric's entry in an enclosing scope */
     double own;              /* written in the scope itself */
     double inclusive;
-    double in_frame; /* reached without entering a frame */
+    double in_frame; /* of the scopes inside it, without those in called frames */
     double direct;   /* of its own statements and inlined regions, without inner loops */
 };
 
