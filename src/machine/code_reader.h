@@ -16,15 +16,15 @@ struct code_reader {
 void code_reader_open(struct code_reader *reader, const struct profile *profile, uint32_t file);
 void code_reader_close(struct code_reader *reader);
 
-/* The addresses of the symbol that holds an instruction. Without a symbol, it is a few bytes from
- * the instruction on. */
+/* Returns the address range of the symbol that contains an instruction. Without a symbol, it
+ * returns a few bytes starting at the instruction. */
 struct address_range code_reader_bounds(const struct code_reader *reader,
                                         const struct instruction *instruction);
 
 enum code_extent { WHOLE_SYMBOLS, AT_LEAST_THESE };
 
-/* Replaces the disassembly by that of some of the file's instructions. It fails only if the user
- * stops it; if the code cannot be read, `why_not` says why. */
+/* Disassembles the code around `instructions`, replacing the previous disassembly. It fails only if
+ * the user stops it; if the code cannot be read, `why_not` says why. */
 bool code_reader_read(struct code_reader *reader, const id_list *instructions,
                       enum code_extent extent, const struct progress *progress,
                       struct error *error);

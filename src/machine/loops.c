@@ -36,7 +36,7 @@ static struct step *list_steps(const struct disassembly *disassembly)
 }
 
 /* Whether the top can reach the jump at the bottom. Compilers put rarely used code at the end of a
- * procedure, and its jump back is no loop. */
+ * procedure, and its jump back is not a loop. */
 static bool is_real_loop(struct step *steps, struct loop loop)
 {
     for (size_t at = loop.top; at <= loop.bottom; at++)

@@ -6,7 +6,7 @@
 enum { LOOP_LEVELS = 3 };
 enum loop_mark { LOOP_NONE, LOOP_TOP, LOOP_SIDE, LOOP_BOTTOM };
 
-/* Innermost first. Loops further out than these are not marked. */
+/* The marks of one operation, innermost loop first. Loops beyond LOOP_LEVELS are not marked. */
 struct loop_marks {
     uint8_t levels[LOOP_LEVELS];
 };

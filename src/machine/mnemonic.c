@@ -7,24 +7,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Whether the text matches any of some shell patterns. */
-#define fits(text, ...) fits_any(text, (const char *const[]){__VA_ARGS__, NULL})
+/* Whether the text matches any of the given shell patterns. */
+#define matches(text, ...) matches_any(text, (const char *const[]){__VA_ARGS__, NULL})
 
-static bool fits_any(const char *text, const char *const *patterns)
+static bool matches_any(const char *text, const char *const *patterns)
 {
     while (*patterns && fnmatch(*patterns, text, 0) != 0)
         patterns++;
     return *patterns != NULL;
 }
 
-/* Scalar code also copies, clears and changes signs with whole registers of 128 bits. */
+/* Recognises 128-bit instructions that scalar code uses to copy, clear or negate a value. They do
+ * not count as vector instructions. */
 static bool is_scalar_idiom(const char *name, const char *operands)
 {
     const char *second = strchr(operands, ',');
     bool repeats = second && strncmp(operands, second + 1, (size_t)(second - operands)) == 0;
-    return fits(name, "andp[sd]", "andnp[sd]", "orp[sd]", "xorp[sd]") ||
-           (repeats && fits(name, "pxor*")) ||
-           (fits(name, "mov[au]p[sd]", "movdq*") && !strchr(operands, '('));
+    return matches(name, "andp[sd]", "andnp[sd]", "orp[sd]", "xorp[sd]") ||
+           (repeats && matches(name, "pxor*")) ||
+           (matches(name, "mov[au]p[sd]", "movdq*") && !strchr(operands, '('));
 }
 
 static uint16_t x86_bits(const char *name, const char *operands)
@@ -32,35 +33,37 @@ static uint16_t x86_bits(const char *name, const char *operands)
     if (strstr(operands, "%zmm") || strstr(operands, "%ymm"))
         return strstr(operands, "%zmm") ? 512 : 256;
     name += *name == 'v';
-    bool is_scalar = fits(name, "cvt*s[sdhi]2*", "mov[dqw]", "mov[hl]p[sd]", "pextr*", "pinsr*",
-                          "extractps", "insertps") ||
-                     (fits(name, "*s[sdh]") && !fits(name, "p*", "broadcast*"));
+    bool is_scalar = matches(name, "cvt*s[sdhi]2*", "mov[dqw]", "mov[hl]p[sd]", "pextr*", "pinsr*",
+                             "extractps", "insertps") ||
+                     (matches(name, "*s[sdh]") && !matches(name, "p*", "broadcast*"));
     return is_scalar || is_scalar_idiom(name, operands) ? 0 : 128;
 }
 
 static uint16_t vector_bits(const char *name, const char *operands)
 {
-    if (fits(operands, "*%[xyz]mm*"))
+    if (matches(operands, "*%[xyz]mm*"))
         return x86_bits(name, operands);
-    if (fits(operands, "z[0-9]*", "{z[0-9]*", "{ z[0-9]*", "*, z[0-9]*") || fits(name, "v*.v*"))
+    if (matches(operands, "z[0-9]*", "{z[0-9]*", "{ z[0-9]*", "*, z[0-9]*") ||
+        matches(name, "v*.v*"))
         return SCALABLE_BITS;
-    if (fits(name, "mov") || (fits(name, "movi") && fits(operands, "*#0x0", "*#0*0")))
+    if (matches(name, "mov") || (matches(name, "movi") && matches(operands, "*#0x0", "*#0*0")))
         return 0;
-    if (fits(operands, "*v[0-9]*.2d*", "*v[0-9]*.4s*", "*v[0-9]*.8h*", "*v[0-9]*.16b*", "q[0-9]*"))
+    if (matches(operands, "*v[0-9]*.2d*", "*v[0-9]*.4s*", "*v[0-9]*.8h*", "*v[0-9]*.16b*",
+                "q[0-9]*"))
         return 128;
-    if (fits(operands, "*v[0-9]*.2s*", "*v[0-9]*.4h*", "*v[0-9]*.8b*"))
+    if (matches(operands, "*v[0-9]*.2s*", "*v[0-9]*.4h*", "*v[0-9]*.8b*"))
         return 64;
     /* The scalar instructions of 32-bit Arm also start with a v. */
-    if (fits(name, "v*") && fits(operands, "[sdr][0-9]*", "{[sd][0-9]*", "APSR*"))
-        return fits(operands, "d[0-9]*, d[0-9]*") && !fits(name, "*.f64*") ? 64 : 0;
-    bool is_power = fits(name, "xv*", "v*", "lxv*", "stxv*", "lvx*", "stvx*");
+    if (matches(name, "v*") && matches(operands, "[sdr][0-9]*", "{[sd][0-9]*", "APSR*"))
+        return matches(operands, "d[0-9]*, d[0-9]*") && !matches(name, "*.f64*") ? 64 : 0;
+    bool is_power = matches(name, "xv*", "v*", "lxv*", "stxv*", "lvx*", "stvx*");
     return is_power && *operands && !strchr(operands, '%') ? 128 : 0;
 }
 
 static bool is_jump(const char *name)
 {
-    return fits(name, "j*", "b*", "[ct]bz", "[ct]bnz", "loop*") &&
-           !fits(name, "jal*", "bl", "bla", "bcl", "bctrl", "blr*");
+    return matches(name, "j*", "b*", "[ct]bz", "[ct]bnz", "loop*") &&
+           !matches(name, "jal*", "bl", "bla", "bcl", "bctrl", "blr*");
 }
 
 /* Reads the last operand as an address, if it starts with 0x or a symbol's name follows it.
@@ -77,7 +80,7 @@ static uint64_t target_of(const char *operands, bool has_symbol)
 
 struct effect mnemonic_effect(const char *text)
 {
-    while (fits(text, "bnd *", "notrack *", "rep *", "repz *", "repnz *", "lock *", "[cd]s *"))
+    while (matches(text, "bnd *", "notrack *", "rep *", "repz *", "repnz *", "lock *", "[cd]s *"))
         text = strchr(text, ' ') + 1;
     const char *rest = skip_blanks(text + strcspn(text, " "));
     size_t size = strcspn(rest, "<");
@@ -85,12 +88,12 @@ struct effect mnemonic_effect(const char *text)
     char *operands = format_text("%.*s", (int)trimmed_size(rest, size), rest);
 
     /* blr returns on PowerPC, and calls a register on AArch64. */
-    bool ends = fits(name, "jmp*", "b", "j", "ret*", "ud2", "hlt") || fits(text, "blr");
+    bool ends = matches(name, "jmp*", "b", "j", "ret*", "ud2", "hlt") || matches(text, "blr");
     bool is_direct = is_jump(name) && !strchr(operands, '*');
     uint64_t target = is_direct ? target_of(operands, rest[size] != '\0') : 0;
-    struct effect effect = {
-        target, !ends, vector_bits(name, operands),
-        fits(text, "<unknown>", "*(bad)*", ".inst *", ".insn *", ".long *", ".word *", ".byte *")};
+    struct effect effect = {target, !ends, vector_bits(name, operands),
+                            matches(text, "<unknown>", "*(bad)*", ".inst *", ".insn *", ".long *",
+                                    ".word *", ".byte *")};
     free(name);
     free(operands);
     return effect;

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static name_id add_squeezed(struct names *texts, char *text)
+static name_id intern_with_single_blanks(struct names *texts, char *text)
 {
     size_t size = 0;
     for (const char *at = text; *at; at++) {
@@ -22,24 +22,24 @@ static name_id add_squeezed(struct names *texts, char *text)
     return names_add(texts, text, trimmed_size(text, size));
 }
 
-/* Adds the lines like "  11d6:<tab>ret". Returns the first error message among the other lines, or
- * NULL. */
-static const char *take_lines(struct disassembly *disassembly, char *text, const char *program,
+/* Adds objdump's lines of the form "  11d6:<tab>ret". Returns the first other line that contains
+ * `error_prefix`, or NULL. */
+static const char *take_lines(struct disassembly *disassembly, char *text, const char *error_prefix,
                               struct progress_meter *meter)
 {
-    const char *complaint = NULL;
+    const char *error_line = NULL;
     for (char *line; (line = strsep(&text, "\n")) && meter_step(meter, 1);) {
         const char *at = skip_blanks(line);
         uint64_t address;
         if (!scan_hex(&at, &address) || !scan_literal(&at, ":") || !strchr(at, '\t')) {
-            complaint = !complaint && strstr(line, program) ? line : complaint;
+            error_line = !error_line && strstr(line, error_prefix) ? line : error_line;
         } else if (disassembly_find(disassembly, address) == disassembly->operations.count) {
-            name_id name = add_squeezed(&disassembly->texts, line + (at - line));
+            name_id name = intern_with_single_blanks(&disassembly->texts, line + (at - line));
             array_push(&disassembly->operations,
                        (struct operation){address, names_text(&disassembly->texts, name)});
         }
     }
-    return complaint;
+    return error_line;
 }
 
 void objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
@@ -53,7 +53,7 @@ void objdump_read(struct disassembly *disassembly, const char *path, struct addr
         NULL, "--mattr=+v8.6a,+sve2,+sve2-bitperm,+sme,+fp16fml,+f32mm,+f64mm,+crypto"};
     char *from = format_text("--start-address=0x%" PRIx64, range.start);
     char *to = format_text("--stop-address=0x%" PRIx64, range.end);
-    /* A name that starts with - or @ must not pass for options. */
+    /* A name that starts with - or @ must not be mistaken for an option. */
     char *file = format_text("%s%s", *path == '/' ? "" : "./", path);
     size_t known = disassembly->operations.count;
     struct error cause = {0};
@@ -65,11 +65,11 @@ void objdump_read(struct disassembly *disassembly, const char *path, struct addr
         program_output text = {0};
         int problem = program_run(arguments, &text, meter).start_errno;
         array_push(&text, '\0');
-        const char *complaint = take_lines(disassembly, text.items, "objdump: ", meter);
+        const char *error_line = take_lines(disassembly, text.items, "objdump: ", meter);
         if (problem && problem != ENOENT)
             fail(&cause, "%s cannot be run: %s", programs[i], strerror(problem));
-        else if (complaint)
-            fail(&cause, "%s", complaint);
+        else if (error_line)
+            fail(&cause, "%s", error_line);
         else if (!problem)
             fail(&cause, "%s finds no code at 0x%" PRIx64 " in %s", programs[i], range.start, path);
         array_free(&text);

@@ -1,4 +1,4 @@
-/* Disassembling, by running objdump. */
+/* Disassembles machine code by running objdump. */
 #pragma once
 
 #include "base/array.h"
@@ -20,11 +20,12 @@ struct disassembly {
     struct names texts;
 };
 
-/* Appends a range that lies above all that is there. A stop is left in the meter's error, and the
- * reason why objdump gave nothing in `why_not`. */
+/* Disassembles a range and appends its operations. Ranges must be read in ascending order. If the
+ * user cancels, the meter's error is set; if objdump yields no code, `why_not` says why. */
 void objdump_read(struct disassembly *disassembly, const char *path, struct address_range range,
                   struct progress_meter *meter, struct error *why_not);
 void disassembly_free(struct disassembly *disassembly);
 
-/* The position of the first operation at or above an address, or their count. */
+/* Returns the index of the first operation at or above an address, or the number of operations if
+ * there is none. */
 size_t disassembly_find(const struct disassembly *disassembly, uint64_t address);

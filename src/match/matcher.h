@@ -16,7 +16,7 @@ struct matcher {
     ARRAY(uint8_t) verdicts;           /* by name */
     ARRAY(uint8_t) procedure_verdicts; /* by procedure */
     bool any;                          /* some name has matched */
-    /* Where matches lie below closed rows; study/shapes fills them on demand. */
+    /* These record which closed rows have matches below them. study/shapes fills them on demand. */
     uint32_t *tables[DIRECTIONS];
     struct progress_meter *meter; /* or NULL; after a stop, the tables are incomplete */
 };
@@ -55,7 +55,7 @@ struct matchers {
 /* If `text` is NULL, the caller must set each matcher itself. */
 struct matchers *matchers_new(const char *text, size_t runs);
 void matchers_bind(struct matchers *matchers, size_t run, const struct profile *profile);
-/* Fails if matching took too long, or if the pattern is no valid expression and was not found as
- * plain text either. */
+/* Fails if matching took too long, or if the pattern is not a valid regular expression and was not
+ * found as plain text either. */
 bool matchers_check(const struct matchers *matchers, struct error *error);
 void matchers_free(struct matchers *matchers);

@@ -1,5 +1,6 @@
-/* What users search with: a PCRE2 expression that also finds its own text, so that a pasted
- * `f(int)` or `operator[]` works. Case is ignored unless it has a capital or quotes with \Q. */
+/* A search pattern. It matches a name either as a literal substring or as a PCRE2 regular
+ * expression, so a pasted `f(int)` or `operator[]` works. Case is ignored unless the pattern
+ * contains a capital letter or \Q. */
 #pragma once
 
 #include "base/error.h"
@@ -14,8 +15,8 @@ struct pattern {
     bool is_address;
     uint64_t address;
 
-    struct error broken;  /* set if it is no valid expression; it then finds only its own text */
-    struct error runaway; /* set if matching some name took too long; nothing matches after that */
+    struct error broken;  /* set if the regex is invalid; only literal matches work then */
+    struct error runaway; /* set if the regex hit its match limit; literal matches still work */
 
     struct pcre2_real_code_8 *code;
     struct pcre2_real_match_data_8 *match;

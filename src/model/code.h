@@ -7,14 +7,14 @@ enum kind {
     KIND_TOTAL,
     /* Frames: these count as procedures in every view. */
     KIND_PROCEDURE,
-    KIND_ENTRY,   /* a root that is no real frame, such as a thread's start */
+    KIND_ENTRY,   /* a root that is not a real frame, such as a thread's start */
     KIND_INLINED, /* an inlined call */
     /* Parts of the frame around them. */
-    KIND_REGION, /* inlined code that is not told apart as a call */
+    KIND_REGION, /* inlined code that is not recorded as a call */
     KIND_LOOP,
-    KIND_LINE,       /* one inside another line is a detail, and has no row when grouping by line */
-    KIND_QUIET_LINE, /* a line that has a row when grouping by line, but none in the tree */
-    KIND_CALL,       /* a call whose callee is no frame of the tree */
+    KIND_LINE,        /* a line nested in another has no row when grouping by line */
+    KIND_QUIET_LINE,  /* a line that has a row when grouping by line, but none in the tree */
+    KIND_CALL,        /* a call whose callee is not a frame in the tree */
     KIND_INSTRUCTION, /* only for rows; no scope has this kind */
     /* Groups of procedures. */
     KIND_CYCLE,
@@ -40,7 +40,7 @@ static inline bool kind_is_line(enum kind kind)
     return kind == KIND_LINE || kind == KIND_QUIET_LINE;
 }
 
-/* What kind of work a cost was spent on. Those that users name are numbered after these. */
+/* What kind of work a cost was spent on. User-defined activities are numbered after these. */
 enum activity {
     ACTIVITY_COMPUTE,
     ACTIVITY_COMMUNICATION,
@@ -67,7 +67,8 @@ struct procedure {
     struct place place;
     uint64_t variant;       /* tells apart procedures that agree in all else */
     uint64_t address, size; /* size 0: unknown; both 0: no address */
-    /* The activity that the format gives it and its callees; otherwise compute. */
+    /* The activity that the format assigns to this procedure and its callees; compute by
+     * default. */
     enum activity hint;
     bool is_runtime;       /* its format says that it is a library's routine, not the user's */
     bool is_parallel;      /* its format says that its work is divided among the workers */

@@ -17,7 +17,7 @@ static inline struct cost_writer cost_writer_for(struct profile *profile)
     return (struct cost_writer){{.values = &profile->values}, thread_store_of(&profile->threads)};
 }
 
-/* For a loader that learns of its threads as it goes: call this after adding each. */
+/* A loader that discovers threads while reading must call this after adding each thread. */
 static inline void cost_writer_follow_threads(struct cost_writer *writer, struct profile *profile)
 {
     if (writer->store)

@@ -13,7 +13,7 @@
 
 struct expr_reference {
     char sigil;
-    const char *name; /* what stood in braces, or NULL for a number */
+    const char *name; /* the text in braces, or NULL for a number */
     uint64_t number;
 };
 
@@ -41,7 +41,7 @@ struct expr {
     ARRAY(struct expr_step) steps;
 };
 
-/* NULL on a mistake. */
+/* Returns NULL and fills `mistake` if the text is invalid. */
 struct expr *expr_parse(const char *text, const struct expr_scope *scope,
                         struct expr_mistake *mistake);
 struct expr *expr_copy(const struct expr *expr);

@@ -9,5 +9,6 @@ struct expr_function {
     double (*apply)(const double *arguments, size_t count);
 };
 
-/* In any letter case; operators go by their sign. NULL if there is none. */
+/* Looks up a function by name, ignoring case, or an operator by its symbol. Returns NULL if there
+ * is none. */
 const struct expr_function *expr_function_named(const char *name, size_t size);

@@ -15,7 +15,7 @@ struct code_file {
     name_id module;
     name_id path;       /* where it is now, or NO_NAME */
     name_id debug_path; /* its separate debug file, or NO_NAME */
-    name_id why_not; /* if there is no path, the end of a sentence about the module that says why */
+    name_id why_not;    /* why there is no path; printed after the module's name */
     bool is_unverified; /* it has no build id, so it may not be the build that was measured */
 
     bool is_named;           /* the texts of its instructions have been looked up */

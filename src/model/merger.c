@@ -84,8 +84,8 @@ static void place_charges(struct merger *merger)
         struct scope node = merger->nodes.items[charge.slot];
         if (kind_is_frame(node.kind) && has_lines[charge.slot]) {
             struct place place = {merger->profile->procedures.items[node.procedure].place.file, 0};
-            /* The name keeps it apart from an existing quiet line, whose costs this loop has yet to
-             * visit. */
+            /* The label keeps this scope apart from an existing quiet line, whose costs this loop
+             * has yet to visit. */
             name_id label = profile_name(merger->profile, "<no line>");
             charge.slot = merger_child(merger, (struct scope){charge.slot, KIND_QUIET_LINE,
                                                               .name = label, .place = place});

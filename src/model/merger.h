@@ -17,7 +17,7 @@ struct merger {
     struct time_store times; /* when the costs and calls arose, if the format records that */
 };
 
-/* The child of scope.parent that equals the scope; made if there is none. */
+/* Finds or adds the child of scope.parent that equals `scope`, and returns its node. */
 uint32_t merger_child(struct merger *merger, struct scope scope);
 
 /* Adds a cost that was measured at the node itself. It counts as exclusive cost for each scope up
@@ -36,7 +36,8 @@ void merger_commit(struct merger *merger);
 /* The same, but returns each node's scope, for the caller to free. */
 uint32_t *merger_commit_numbered(struct merger *merger);
 
-/* Gives the profile the tree alone. Returns each node's scope, for the caller to free. */
+/* Moves only the tree into the profile, without values or times. Returns each node's scope, for the
+ * caller to free. */
 uint32_t *merger_commit_shape(struct merger *merger);
 
 /* This may be called after a commit too. */

@@ -9,7 +9,7 @@
 enum metric_merge {
     MERGE_SUM,
     MERGE_UNKNOWN,  /* it becomes unknown, as a minimum or a deviation does */
-    MERGE_AS_TOTAL, /* it is the total's, as a number of threads is */
+    MERGE_AS_TOTAL, /* it takes the total's value, as a thread count does */
 };
 
 /* Zero is the common case in every field. */

@@ -26,7 +26,7 @@ struct remedies {
     const char *off_cpu; /* how to record why a thread has no samples */
 };
 
-/* What the job took from the system, where the recording tells. */
+/* The system resources that the job used, if the recording has them. */
 struct resources {
     bool are_known;
     double peak_memory;               /* of the largest process, in bytes */
@@ -46,7 +46,7 @@ struct profile {
     struct names *names;
     ARRAY(struct procedure) procedures;
     metric_list metrics;
-    uint32_t first_metric; /* the one to open on; a metric whose total is 0 is passed over */
+    uint32_t first_metric; /* shown first, unless its total is 0 */
 
     enum shape shape;
     scope_list tree;
@@ -60,15 +60,15 @@ struct profile {
 
     /* The number of workers, if the file has only their sum; otherwise 0. */
     uint32_t summed_workers;
-    bool adds_runs;     /* its files show that they are of separate runs */
+    bool adds_runs;     /* its files come from separate runs */
     bool is_unfinished; /* the job was still running, or was killed, when its recording ended */
     bool may_grow;      /* its recorder may still be writing */
     /* The elapsed seconds, if the file states them but has no times; otherwise 0. */
     double stated_elapsed;
     ARRAY(double) repeats; /* in the mean of --repeats: each repetition's elapsed time, or NaN */
 
-    /* If who called whom is unknown, a sentence on why. The roots' inclusive costs may then
-     * overlap, and are never added. */
+    /* If the profile has no caller information, a sentence that says why. The roots' inclusive
+     * costs may then overlap, and are never added. */
     const char *why_no_calls;
     /* If costs are missing, as when a file is cut short or a rank is lost, the warning that says
      * so. */
@@ -122,7 +122,7 @@ void profile_free(struct profile *profile);
 
 /* Makes an empty profile share the names of an earlier one that it is going to replace. */
 void profile_borrow_names(struct profile *profile, const struct profile *earlier);
-/* Frees the earlier one, whose names pass to the other. */
+/* Frees `earlier`, and makes `profile` the owner of the names that they shared. */
 void profile_replace(struct profile *earlier, struct profile *profile);
 
 /* These intern a name: `size` bytes of a text, a whole string, or a formatted one. */
@@ -176,7 +176,8 @@ void profile_fact(struct profile *profile, const char *section, const char *name
 void profile_exceed(struct profile *profile, const char *what, size_t limit);
 /* Whether another scope, procedure or slot may be added to `count` of them. */
 bool profile_has_room(struct profile *profile, size_t count);
-/* Whether `count` values may be computed from `read` scopes and values of the input. */
+/* Guards against small inputs that expand enormously. Fails the profile and returns false if
+ * `count` derived values are too many for the `read` scopes and values of the input. */
 bool profile_may_compute(struct profile *profile, size_t count, size_t read);
 /* Refuses a profile with very many scopes and metrics but few values. Every row holds every metric,
  * so its views would be huge. */

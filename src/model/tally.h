@@ -46,5 +46,5 @@ uint32_t *tally_sort_threads(struct tally *tally, struct profile *profile);
 /* Stores the sums in the profile, and each thread's values too if there are several threads.
  * `renumbered` maps the tally's slots to the profile's, or is NULL. Frees the tally. */
 void tally_commit(struct tally *tally, struct profile *profile, const uint32_t *renumbered);
-/* Adds the entries to the threads' store alone. */
+/* Adds the entries to a thread store only, and not to the profile's sums. */
 void tally_store(const struct tally *tally, struct thread_store *store);

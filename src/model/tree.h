@@ -21,7 +21,7 @@ struct scope {
 
 typedef ARRAY(struct scope) scope_list;
 
-/* Adds a scope whose parent is the last scope or one of that one's ancestors. */
+/* Adds a scope whose parent is the last scope or an ancestor of the last scope. */
 uint32_t tree_append(struct profile *profile, struct scope scope);
 void tree_finish(struct profile *profile);
 
@@ -41,5 +41,5 @@ static inline bool tree_is_own_line(const scope_list *tree, uint32_t scope)
     return kind_is_line(line->kind) && !kind_is_line(tree->items[line->parent].kind);
 }
 
-/* Lines that have no cost do not count. */
+/* Whether a frame has any source line with a cost. */
 bool tree_frame_has_lines(const struct profile *profile, uint32_t frame);

@@ -8,9 +8,9 @@ struct unit {
     double size; /* in nanoseconds or bytes; 1 for a count */
 };
 
-/* Whatever is not known to be a time or a size is a count. The spelling may be NULL. */
+/* Any unit that is not a known time or size is treated as a count. The spelling may be NULL. */
 struct unit unit_parse(const char *spelling);
 
-/* What a value in one unit is multiplied by to give the other; 0 if they measure different things.
- * A unit that is not stated is taken to be the other one. */
+/* Returns the factor that converts `from` to `to`, or 0 if they measure different things. If either
+ * is NULL, the factor is 1. */
 double unit_factor(const char *from, const char *to);

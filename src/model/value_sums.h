@@ -9,7 +9,7 @@ enum { FEW_CELLS = 16 };
 /* Set `values` and leave the rest zero. */
 struct value_sums {
     struct values *values;
-    /* Free room that slots left when they moved, by are_small and size. */
+    /* Free lists of the space that moved slots left behind, indexed by are_small and size. */
     id_list holes[2][FEW_CELLS];
     ARRAY(bool) has_room; /* by slot: its capacity was rounded up to a power of two */
     struct cell_sums merged;

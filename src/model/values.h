@@ -140,7 +140,7 @@ static inline bool slot_cell_advance(struct slot_cell *cell)
     for (struct slot_cell cell = slot_cell_before_first(values, slot); slot_cell_advance(&cell);)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* GCC drops the call unless it is inlined. */
+/* Must be inlined, because GCC removes calls to a function that only prefetches. */
 static inline __attribute__((always_inline)) void values_prefetch(const struct values *values,
                                                                   uint32_t slot)
 {
@@ -153,7 +153,7 @@ static inline __attribute__((always_inline)) void values_prefetch(const struct v
     }
 }
 
-/* Adds up the cells of one slot before they are put. A zeroed one is ready. */
+/* Accumulates the cells of one slot before they are stored. A zeroed struct is ready for use. */
 struct cell_sums {
     ARRAY(struct cell) cells;
     id_list position_plus_one; /* by column */

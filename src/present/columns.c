@@ -72,8 +72,8 @@ static void add_measured(const struct study *study, id_list *list, bool adding_u
     }
 }
 
-/* Built-in formulas say more than their operands, so they follow the metrics that were asked
- * for. */
+/* Built-in formulas are more informative than their operands, so they are placed right after the
+ * metrics that the user asked for. */
 static void add_built_in_formulas(const struct study *study, id_list *list)
 {
     size_t place = 1;
@@ -152,7 +152,8 @@ id_list columns_arrange(const struct study *study, const id_list *metrics, enum 
         measured += study->infos.items[*at].source == FROM_PROFILE;
         if (measured == METRICS_BEFORE_CALLS + 1 && has_calls(study))
             add_once(&columns, CALLS_COLUMN);
-        /* The view is sorted by the first metric, so that ignores which side the profile hides. */
+        /* The view is sorted by the first metric, so its leading side is shown even if the profile
+         * hides it. */
         bool leads = at == metrics->items ? !study->metrics.items[*at].lacks[lead]
                                           : shows_side(study, *at, lead);
         add_once(&columns, column_of(*at, leads ? lead : !lead));

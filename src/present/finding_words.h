@@ -4,7 +4,7 @@
 #include "findings/summary.h"
 
 struct kind_words {
-    const char *name, *title; /* for programs, and for people */
+    const char *name, *title; /* the identifier for scripts, and the heading for people */
 };
 
 extern const struct kind_words finding_kinds[FINDING_KINDS];

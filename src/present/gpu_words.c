@@ -70,7 +70,7 @@ struct finding_words describe_gpu_work(const struct summary *summary, const stru
     if (use->copies > (1 - NEARLY_ALL) * use->all_kernels)
         text = phrase(summary, "%sCopies take %s. ", text, gpu_amount(summary, use->copies));
 
-    /* The calls count as waiting for the GPU only as far as the GPU was busy. */
+    /* Time in GPU calls counts as waiting for the GPU only to the extent that the GPU was busy. */
     double factor = unit_factor(summary->gpu_metric.unit, summary->metric.unit);
     bool is_timed = use->metric != NO_ID &&
                     unit_parse(summary->gpu_metric.unit).dimension == DIMENSION_TIME && factor > 0;

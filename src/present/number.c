@@ -57,7 +57,8 @@ struct number number_with_digits(double value, const char *spelling, int digits)
     struct unit unit = unit_parse(spelling);
     const char *const *step = scales[unit.dimension]->steps;
     value *= unit.size;
-    /* Plain counts keep all their digits for as long as those fit, and so do their means. */
+    /* Counts below 100,000 are printed in full. So are fractional counts from 1000 on, such as
+     * means, unless fewer digits were asked for. */
     bool is_whole = value == round(value) || (fabs(value) >= 1000 && digits >= USUAL_DIGITS);
     if (unit.dimension == DIMENSION_COUNT && fabs(round(value)) < 1e5 && is_whole)
         return printed("%.0f", value);

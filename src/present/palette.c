@@ -28,7 +28,8 @@ static size_t package_size(const char *name)
     const char *dot = memchr(start, '.', size - (size_t)(start - name));
     if (slash && *start >= 'A' && *start <= 'Z')
         return (size_t)(slash - name);
-    /* A compiler puts such endings on its copies of a C function. */
+    /* These suffixes mark a compiler's clones of a C function, so their dot ends no package
+     * name. */
     bool is_copy = dot && (strstr(dot, "._omp_fn") || strstr(dot, ".constprop") ||
                            strstr(dot, ".isra") || strstr(dot, ".part.") || strstr(dot, ".cold"));
     return dot && !is_copy ? (size_t)(dot - name) : 0;

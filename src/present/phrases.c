@@ -261,7 +261,7 @@ const char *phrase_threads(const struct summary *summary, const id_list *threads
 
 const char *phrase_capitalised(const struct summary *summary, const char *text)
 {
-    /* A procedure may be called rank, and keeps its spelling. */
+    /* A procedure may be called rank, and its name must not be capitalised. */
     bool is_worker = words_have("rank~* ranks~* thread~* process~*", text) &&
                      isdigit((unsigned char)strchr(text, ' ')[1]);
     return is_worker || words_have("a~parallel~* the~* page~faults* garbage~collect*", text)

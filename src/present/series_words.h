@@ -8,7 +8,8 @@ enum { SPARK_LEVELS = 8, WIDEST_SPARKLINE = 12 };
 /* Returns a new string, such as "weak scaling from 27 to 343 workers". */
 char *series_title(const struct series *series);
 
-/* Returns a new string: the run's workers, or in a history the distinct part of its label. */
+/* Returns a new string: the run's number of workers, or in a history the distinct part of its
+ * label. */
 char *series_heading(const struct series *series, size_t position);
 
 size_t sparkline_width(const struct series *series);

@@ -129,7 +129,8 @@ static void drop_emptied(char *name, const char *brackets, const char *ellipsis)
     free(emptied);
 }
 
-/* A method alone, such as "insert", says little, so spare room goes to the start of its class. */
+/* A method name alone, such as "insert", says little, so any spare width shows the start of its
+ * class name. */
 static char *with_start_of_scope(const char *name, const char *tail, int width,
                                  const char *ellipsis)
 {
@@ -204,7 +205,7 @@ char *shorten_clip(char *text, int width, const char *ellipsis)
     if (text_width(text) <= width)
         return text;
     ellipsis = width > text_width(ellipsis) ? ellipsis : "";
-    /* No character has more than four bytes for a column. */
+    /* A character needs at most four bytes per column. */
     size_t size = strnlen(text, 4 * (size_t)(width > 0 ? width : 0));
     for (text[size] = '\0'; size && text_width(text) + text_width(ellipsis) > width;
          text[size] = '\0')

@@ -21,7 +21,7 @@ static const char *describe_length(const struct summary *summary)
         return phrase_duration(summary, summary->length);
     const char *length = phrase_amount(summary, summary->length);
     enum event_meaning meaning = event_meaning(&summary->metric);
-    /* The longest worker's time on the wall clock is the run's. */
+    /* The longest worker's wall time is the run's length, so it needs no qualifier. */
     if (meaning == MEANS_WALL_TIME && number_has_scaled_unit(&summary->metric) &&
         !summary->run_length.is_mean)
         return length;

@@ -11,7 +11,8 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 #define WAITING ".,-"
 
-/* Samples miss the time in which a thread had no core, so they get a lower threshold. */
+/* Sampling misses the time in which a thread had no core, so sampled profiles use a lower
+ * threshold. */
 static bool is_mostly_idle(const struct timeline *timeline, struct time_cell cell)
 {
     return cell.busy < (timeline->times->are_samples ? 0.05 : 0.5);

@@ -1,4 +1,4 @@
-/* A colour for each name in a timeline's cells, and a character for where there is no colour. */
+/* Gives each name in a timeline a colour, and a character for output without colour. */
 #pragma once
 
 #include "base/array.h"

@@ -1,4 +1,4 @@
-/* The sentences about the parts of the account in which a run loses time. */
+/* The sentences about lost time: imbalance, overhead, start-up and hangs. */
 #pragma once
 
 #include "present/finding_words.h"

@@ -15,7 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SECOND = 1000000000, FIRST_STRETCH = SECOND / 10 * 7 };
+enum { SECOND = 1000000000, TIME_BEFORE_FIRST_LOAD = SECOND / 10 * 7 };
 
 struct attachment {
     struct recorder *recorder; /* NULL once the log has ended */
@@ -69,8 +69,9 @@ static bool start(struct attachment *attachment, const id_list *processes, struc
                        error)) {
         array_each (process, processes)
             recorder_add(attachment->recorder, (pid_t)*process, false);
-        record_until(attachment,
-                     attachment->duration < FIRST_STRETCH ? attachment->duration : FIRST_STRETCH);
+        record_until(attachment, attachment->duration < TIME_BEFORE_FIRST_LOAD
+                                     ? attachment->duration
+                                     : TIME_BEFORE_FIRST_LOAD);
         recorder_write_now(attachment->recorder);
         int problem = pthread_create(&attachment->thread, NULL, record_to_end, attachment);
         attachment->has_thread =

@@ -8,7 +8,7 @@ struct attachment_settings {
     const id_list *processes;
     const char *folder; /* NULL keeps the log in memory */
     uint32_t rate;      /* or 0 */
-    double seconds;     /* after which it stops; 0 goes on until the processes end */
+    double seconds;     /* how long to record; 0 means until the processes end */
 };
 
 struct attachment;

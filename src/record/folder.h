@@ -18,7 +18,8 @@ struct recording_folder {
 bool folder_open(struct recording_folder *folder, const char *asked, const char *program,
                  struct error *error);
 void folder_close(struct recording_folder *folder);
-/* Removes this log, and the folder if it is then empty. */
+/* Removes this log. Unless the job has several ranks, it also removes the folder if that is then
+ * empty. */
 void folder_discard(const struct recording_folder *folder);
 
 /* Whether this process prints the job's summary, because it is rank 0 or the only one. */

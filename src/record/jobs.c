@@ -17,7 +17,7 @@
 struct user_process {
     pid_t id;
     struct task_status status;
-    bool is_above_us;
+    bool is_us_or_ancestor;
 };
 
 struct census {
@@ -32,7 +32,7 @@ struct census {
 
 /* Whether the command is a shell, a daemon or the like, which starts jobs but is not a job
  * itself. */
-static bool is_host(const char *command)
+static bool is_shell_or_daemon(const char *command)
 {
     static const char *const hosts[] = {
         "sh",   "bash",   "dash",     "zsh",     "ksh",          "csh",          "tcsh",
@@ -73,8 +73,9 @@ static void list_processes(struct census *census)
     }
     array_free(&ids);
     for (struct user_process *process = process_with(census, getpid());
-         process && !process->is_above_us; process = process_with(census, process->status.parent))
-        process->is_above_us = true;
+         process && !process->is_us_or_ancestor;
+         process = process_with(census, process->status.parent))
+        process->is_us_or_ancestor = true;
 }
 
 /* Returns the process's topmost ancestor (or the process itself) that is not a shell or a daemon,
@@ -83,9 +84,10 @@ static const struct user_process *root_of(const struct census *census,
                                           const struct user_process *process)
 {
     const struct user_process *root = NULL;
-    for (size_t steps = 0; process && !process->is_above_us && steps < census->processes.count;
+    for (size_t steps = 0;
+         process && !process->is_us_or_ancestor && steps < census->processes.count;
          steps++, process = process_with(census, process->status.parent))
-        if (!is_host(process->status.command) && process->id != 1)
+        if (!is_shell_or_daemon(process->status.command) && process->id != 1)
             root = process;
     return root;
 }
@@ -104,7 +106,7 @@ static pid_t starter_of(struct census *census, const struct user_process *root)
 {
     pid_t starter = root->id;
     for (const struct user_process *process = root;
-         process && !process->is_above_us && placement_of(census, process->id).has_rank;
+         process && !process->is_us_or_ancestor && placement_of(census, process->id).has_rank;
          process = process_with(census, starter))
         starter = process->status.parent;
     return starter;

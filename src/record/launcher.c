@@ -34,7 +34,7 @@ static const struct launcher {
 
 static const struct launcher *const slurm = &launchers[COUNT_OF(launchers) - 1];
 
-/* NULL if it is not set. */
+/* Returns an environment variable's value, or NULL if it is not set. */
 static const char *value_of(struct bytes environment, const char *name)
 {
     const char *end = (const char *)environment.at + environment.size;

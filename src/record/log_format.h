@@ -27,7 +27,7 @@ enum log_record {
      * Each span starts where the thread's last one ended. */
     LOG_SPANS,
     LOG_THREAD_END, /* the number of a thread that has exited */
-    /* A thread that has not exited and whose last span is a sleep has slept until this time. */
+    /* If a live thread's last span is a sleep, that sleep lasts until this record's TOTAL_TIME. */
     LOG_TOTALS,
     LOG_END,
 };
@@ -92,11 +92,11 @@ enum log_total {
     TOTAL_SWITCHES,            /* context switches of the threads that were sampled */
     TOTAL_CPU_TIME,            /* of the command and all its children, once it has ended */
     TOTAL_UNFINISHED,          /* 1 if the job was killed, or outlived the recorder */
-    TOTAL_TIME_BETWEEN_BURSTS, /* CPU time that a sample before it stands for */
+    TOTAL_TIME_BETWEEN_BURSTS, /* unsampled CPU time, charged to the preceding sample */
     LOG_TOTAL_LIMIT,
 };
 
-/* The frame of a sleep that its stack does not explain. */
+/* The frame that is added to a sleep whose stack does not show its cause. */
 #define LOG_ASLEEP_FRAME "<asleep>"
 
 /* The last record of a whole log: LOG_END with the text "end". */

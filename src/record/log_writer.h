@@ -14,8 +14,8 @@ struct log_writer *log_writer_open(int file);
 /* Writes what is left and the end marker. Returns the errno of the first failed write, or 0. */
 int log_writer_close(struct log_writer *writer);
 
-/* Both return the number of what they add. `readable_path` is where the file can be opened now, or
- * NULL. */
+/* Both return the log's number for the new module or site. `readable_path` is where the file can be
+ * opened now, or NULL. */
 uint32_t log_add_module(struct log_writer *writer, const char *path, const char *readable_path);
 /* Give a name only for a site without a module. Other sites are named from their binary. */
 uint32_t log_add_site(struct log_writer *writer, uint32_t module, uint64_t address,

@@ -20,7 +20,7 @@ struct reader {
     struct proto *proto;
     struct profile *profile;
     const id_list *metrics;
-    id_list procedures, nodes, slots; /* the profile's, by their numbers in the file */
+    id_list procedures, nodes, slots; /* map the file's numbers to the profile's */
     struct merger merger;
     struct value_sums sums;
     struct cell_sums cells;
@@ -46,7 +46,7 @@ static struct place place_of(struct proto *proto, const struct item *item)
                           (uint32_t)(item->fields[ITEM_LINE] & INT32_MAX)};
 }
 
-/* 0 on failure. */
+/* Maps a number in the file to the profile's. Fails and returns 0 if it is undefined. */
 static uint32_t look_up(struct reader *reader, const id_list *list, uint64_t number,
                         const char *what)
 {
@@ -64,7 +64,7 @@ static void add_procedure(struct reader *reader, const struct item *item)
                                   place_of(proto, item), item->fields[ITEM_VARIANT],
                                   .hint = KEPT(kept_hints, item->fields[ITEM_HINT])};
     kept_flags_restore(&procedure, item->fields[ITEM_FLAGS]);
-    /* Keeps it apart from NO_PROCEDURE. */
+    /* A procedure without a name needs a variant, or it could equal NO_PROCEDURE. */
     procedure.variant += !procedure.name && !procedure.variant;
     array_push(&reader->procedures, profile_procedure(reader->profile, procedure));
 }

@@ -1,5 +1,5 @@
-/* Reads the exact copy of a kept call graph or flat profile, which stacks cannot represent; see
- * load/pprof/fields.h. */
+/* Reads the exact copy that --report=pprof stores of a run which stacks cannot represent, such as a
+ * call graph or a flat profile; see load/pprof/fields.h. */
 #pragma once
 
 #include "base/array.h"

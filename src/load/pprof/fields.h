@@ -23,7 +23,7 @@ enum {
     PROFILE_PERIOD,
     PROFILE_COMMENT,      /* $ */
     PROFILE_DEFAULT_TYPE, /* $ */
-    /* $; if it is present, a location's line is in its LOCATION_PART fields. */
+    /* $. In a file with this field, a location's line is in its LOCATION_PART fields. */
     PROFILE_TITLE = 1000,
     PROFILE_SUMMED_WORKERS,
     PROFILE_METRIC, /* one for each type */
@@ -62,7 +62,7 @@ enum {
     LOCATION_MAPPING,
     LOCATION_LINE = 4,    /* innermost first */
     LOCATION_KIND = 1000, /* of its frame */
-    LOCATION_PART,        /* the loops and lines that it lies in, outermost first */
+    LOCATION_PART,        /* the enclosing loops and lines, outermost first */
 };
 
 enum {

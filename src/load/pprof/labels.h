@@ -7,7 +7,7 @@
 
 struct labels {
     struct proto *proto;
-    struct thread file; /* what all its threads have in common */
+    struct thread file; /* what all threads of the file have in common */
     name_id key;        /* the label that names threads, or NO_NAME */
     struct map by_text, by_number;
     uint32_t unlabelled; /* the thread for samples without that label, or NO_ID */

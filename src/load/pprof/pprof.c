@@ -87,7 +87,7 @@ struct samples {
     bool is_kept_run;
     size_t steps, references; /* counted so that a limit can bound the work */
 
-    /* Of one sample. */
+    /* The fields of the current sample. */
     number_list locations, values;
 };
 
@@ -191,8 +191,8 @@ static void read_samples(struct samples *samples)
         add_sample(samples, field.bytes);
 }
 
-/* Returns whether it read an exact copy. That is used only for a single file; several are added up
- * by their samples. */
+/* Returns whether it read the run's exact copy instead of its samples. The copy is used only if
+ * there is a single file; several files are added up by their samples. */
 static bool read_costs(struct samples *samples, struct load *load, size_t file)
 {
     struct proto *proto = &samples->proto;

@@ -1,4 +1,4 @@
-/* pprof's profile.proto, as Go and others write it, and as proftree keeps a run. */
+/* Loads pprof's profile.proto, as written by Go, by other tools and by --report=pprof. */
 #pragma once
 
 #include "load/loader.h"

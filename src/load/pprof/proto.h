@@ -46,7 +46,8 @@ name_id proto_name(struct proto *proto, uint64_t string);
 name_id proto_name_in(struct proto *proto, struct bytes message, unsigned number);
 const char *proto_text_in(struct proto *proto, struct bytes message, unsigned number);
 
-/* Looks up a table in fields.h. A value that a later release has added gives the first entry. */
+/* Looks up a position in one of the kept_ tables of fields.h. An unknown position, which a later
+ * release may write, gives the first entry. */
 #define KEPT(table, position) ((table)[(position) < COUNT_OF(table) ? (position) : 0])
 
 /* Whether a field of the file's top level has the wire type that its number calls for. */

@@ -8,13 +8,13 @@
 
 enum {
     IS_REFERRED_TO = 0x80,
-    MOST_DEPTH = 4, /* the functions, one's costs, its callers, and one's name or costs */
+    MOST_DEPTH = 4, /* all functions > a function's costs > its callers > a key or costs */
 };
 
 struct open_container {
     uint32_t value;
     size_t first_pending;
-    uint64_t count; /* that a tuple announced */
+    uint64_t count; /* the number of members that a tuple declares */
 };
 
 struct decoder {
@@ -22,19 +22,19 @@ struct decoder {
     struct input *input;
     struct bytes all;
     size_t at;
-    id_list references, interned; /* Python 2 refers only to the second */
+    id_list references, interned; /* Python 2's references use only `interned` */
     id_list pending;              /* the members so far of the open containers */
     struct open_container open[MOST_DEPTH];
     size_t depth;
     bool is_cut;
 };
 
-/* What is read past the end of the file is zeros, and no sign of damage. */
+/* Reads past the end of a truncated file return zeros, which must not be reported as damage. */
 #define decoder_fail(decoder, offset, ...)                                                         \
     (void)((decoder)->is_cut ||                                                                    \
            fail_at_byte((decoder)->input->error, (decoder)->input->name, offset, __VA_ARGS__))
 
-/* Empty once the file has ended. */
+/* Consumes `size` bytes. Returns none if the file ends before them. */
 static struct bytes take(struct decoder *decoder, uint64_t size)
 {
     if (!bytes_hold(decoder->all, decoder->at, size, 1)) {
@@ -62,7 +62,8 @@ static double take_long(struct decoder *decoder)
     return count < 0 ? -value : value;
 }
 
-/* A dictionary that many entries shared would let a small file hold a great many calls. */
+/* Refuses references to dictionaries: if many entries shared one, a small file could expand to a
+ * huge number of calls. */
 static uint32_t take_reference(struct decoder *decoder, const id_list *list)
 {
     size_t offset = decoder->at - 1;

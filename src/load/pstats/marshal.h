@@ -21,7 +21,7 @@ struct marshal_value {
     double number;
     struct bytes text;
     uint32_t first, count; /* in `members`; a dictionary has its keys and values in turn */
-    uint32_t memo;         /* for the reader, since many references can lead to one value */
+    uint32_t memo;         /* the caller's cache, since many references can share a value */
 };
 
 /* The first value is the outermost. Texts point into the input's bytes. */
@@ -31,7 +31,7 @@ struct marshal {
     bool is_cut; /* the file ends early, and the outermost value has only its whole entries */
 };
 
-/* Free it even after a failure. */
+/* The caller must free `marshal` even after a failure. */
 bool marshal_read(struct marshal *marshal, struct input *input);
 void marshal_free(struct marshal *marshal);
 

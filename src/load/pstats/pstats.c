@@ -35,7 +35,7 @@ struct reader {
     struct tally tally;
     bool has_called_root;
 
-    /* Of the file that is being read. */
+    /* The state of the current file. */
     struct input *input;
     struct marshal marshal;
     uint32_t thread;
@@ -148,7 +148,7 @@ static void add_costs(struct reader *reader, uint32_t slot, const struct marshal
     tally_add(&reader->tally, reader->thread, slot, column_of(0, EXCLUSIVE), own);
 }
 
-/* Returns the calls. */
+/* Returns the arc's number of calls. */
 static double add_arc(struct reader *reader, uint32_t caller, uint32_t callee,
                       const struct marshal_value *costs)
 {
@@ -188,7 +188,8 @@ static void add_function(struct reader *reader, struct marshal_value *key,
     }
 }
 
-/* The functions that were read still include the time of their callees that were not. */
+/* In a truncated file, cumulative times still include the callees that were lost, so the total is
+ * raised to the largest of them. */
 static void allow_for_lost_functions(struct reader *reader)
 {
     const struct marshal_value *all = reader->marshal.values.items;
@@ -246,7 +247,7 @@ static bool load_pstats(struct load *load)
     return !failed(load->error);
 }
 
-/* Other tools use these names too. */
+/* Other tools use these file names too, so each file's content is checked. */
 static void find(const char *directory, path_list *files)
 {
     static const char *const patterns[] = {"*.prof", "*.pstats", "*.pstat", "*.cprof"};

@@ -28,7 +28,8 @@ uint32_t job_module(struct job *job, struct job_module module)
     return index_intern(&job->module_index, &job->modules, &module, code);
 }
 
-/* The log has the names. Only the instructions need the file, and it must be the same build. */
+/* Locates a module's binary, which must be the build that was recorded. Only disassembly needs it,
+ * since the log has the symbol names. */
 static struct code_file find_code(struct job *job, const struct job_module *module)
 {
     struct profile *profile = job->profile;

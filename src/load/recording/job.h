@@ -1,4 +1,4 @@
-/* What all logs of a recording add up to. */
+/* The combined contents of all logs of one recording. */
 #pragma once
 
 #include "base/array.h"
@@ -37,19 +37,19 @@ struct job {
     uint32_t state_sites[STATE_MOVED]; /* of the frames that stand for a state, plus one */
     struct spins spins;
 
-    name_id name; /* the first log's */
+    name_id name; /* the job's name in the first log */
     size_t other_jobs, unended_logs;
     uint64_t rank_count;
     uint64_t totals[LOG_TOTAL_LIMIT];
     double seconds[2],
-        periods[2]; /* by metric: the sum of the spans, and how many periods that is */
+        periods[2]; /* by metric: the summed spans, in seconds and in sampling periods */
     double unseen_cpu_time;
 };
 
 /* Both return a position in the job's list. A frame that has only a name is in the module whose
  * path is NO_NAME. */
 uint32_t job_module(struct job *job, struct job_module module);
-/* This fills in the module and the code of the calls. */
+/* This also fills in the module and the code file of each call. */
 uint32_t job_site(struct job *job, uint32_t module, uint64_t address, const perf_call_list *calls);
 
 /* The path to which time in this state is charged: the thread's stack, with a frame for the state

@@ -36,7 +36,7 @@ struct logged_thread {
     /* The stack of its last span, if that is a sleep that may go on; otherwise 0. */
     uint32_t sleep_path;
     struct recent_spin spin;
-    ARRAY(struct logged_span) undecided; /* those without a stack, until the next sample */
+    ARRAY(struct logged_span) undecided; /* stackless spans, held until the next sample */
 };
 
 /* Each list of ids maps this log's numbers to the job's, starting with the number 0. */
@@ -196,7 +196,7 @@ static void read_thread(struct log *log, struct bytes content)
         log->profile->resources.binding_option = text_of(log, fields[THREAD_BINDING_OPTION]);
 }
 
-/* NULL if there is no such thread. */
+/* Reads a thread's number and returns the thread, or NULL if it is not defined. */
 static struct logged_thread *take_thread(struct log *log, struct bytes *rest)
 {
     uint64_t number = take_number(log, rest);
@@ -232,7 +232,7 @@ static void charge(struct log *log, const struct logged_thread *thread, struct l
         time_store_add(&paths->times, thread->in_profile, record);
 }
 
-static void charge_undecided(struct log *log, struct logged_thread *thread)
+static void charge_stackless_spans(struct log *log, struct logged_thread *thread)
 {
     array_each (span, &thread->undecided) {
         span->path = thread->spin.loop ? thread->spin.loop : span->path;
@@ -256,7 +256,7 @@ static void add_span(struct log *log, struct logged_thread *thread, uint32_t pat
     if (state == STATE_RUNNING || state == STATE_ASLEEP) {
         uint64_t samples = length * LOG_TIME_UNIT / (log->totals[TOTAL_PERIOD] | 1);
         spins_note_sample(&log->job->spins, paths, path, samples ? samples : 1, &thread->spin);
-        charge_undecided(log, thread);
+        charge_stackless_spans(log, thread);
     }
     charge(log, thread, span);
 }
@@ -339,7 +339,7 @@ static void finish(struct log *log)
         struct logged_thread *thread = &log->threads.items[*number];
         if (thread->sleep_path && thread->end < end)
             add_span(log, thread, thread->sleep_path, STATE_ASLEEP, end - thread->end);
-        charge_undecided(log, thread);
+        charge_stackless_spans(log, thread);
         profile_add_thread(log->profile, thread->identity);
     }
     for (size_t total = 0; total < LOG_TOTAL_LIMIT; total++) {

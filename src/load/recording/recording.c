@@ -35,7 +35,7 @@ static double share(uint64_t part, uint64_t whole)
     return whole ? (double)part / (double)whole : 0;
 }
 
-static void tell_of_stacks(const struct job *job)
+static void warn_of_bad_stacks(const struct job *job)
 {
     struct profile *profile = job->profile;
     const uint64_t *totals = job->totals;
@@ -64,7 +64,7 @@ static void tell_of_stacks(const struct job *job)
                      100 * profile->lost_fraction, profile->remedies.lost_samples);
 }
 
-static void tell_of_costs(const struct job *job)
+static void warn_of_distorted_costs(const struct job *job)
 {
     const double switch_seconds = 2e-6; /* what a thread's event adds to each context switch */
     struct profile *profile = job->profile;
@@ -88,7 +88,7 @@ static void tell_of_costs(const struct job *job)
             job->unseen_cpu_time, profile->remedies.more_samples);
 }
 
-static void tell_of_ranks(const struct job *job)
+static void check_ranks(const struct job *job)
 {
     struct profile *profile = job->profile;
     struct map ranks = {0};
@@ -120,8 +120,9 @@ static bool is_in_python(const struct job *job, uint32_t site)
     return starts_with(name, "python") || starts_with(name, "libpython");
 }
 
-/* Many programs link Python and hardly use it, so it must be on the stacks of real work. */
-static void tell_of_python(const struct job *job)
+/* Many programs link Python and hardly use it, so the caveat is added only if Python is on the
+ * stacks of a notable share of the CPU time. */
+static void note_python_frames(const struct job *job)
 {
     const struct merger *paths = &job->samples.paths;
     bool *has_python = allocate(paths->nodes.count, sizeof *has_python);
@@ -142,7 +143,7 @@ static void tell_of_python(const struct job *job)
     profile_caveat(job->profile, "%s", job->profile->blind_spot);
 }
 
-/* The command that used the most CPU time, which a launcher or a wrapper seldom does. */
+/* Returns the command that used the most CPU time, which is seldom a launcher or a wrapper. */
 static const char *find_title(const struct job *job)
 {
     const struct merger *paths = &job->samples.paths;
@@ -191,10 +192,10 @@ static void describe(const struct job *job)
     if (profile->resources.throttled > 0)
         profile_fact(profile, "recording", "throttled by its cgroup", "%.3f s",
                      profile->resources.throttled);
-    tell_of_ranks(job);
-    tell_of_stacks(job);
-    tell_of_costs(job);
-    tell_of_python(job);
+    check_ranks(job);
+    warn_of_bad_stacks(job);
+    warn_of_distorted_costs(job);
+    note_python_frames(job);
 }
 
 static void prepare_profile(struct profile *profile)

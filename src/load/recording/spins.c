@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    DEEPEST_CALL = 8, /* below a loop, as it polls for messages */
+    DEEPEST_CALL = 8, /* how many frames above a sample are searched for a loop */
     REMEMBERED_SAMPLES = 10,
 };
 

@@ -8,7 +8,7 @@
 #include "base/index.h"
 #include "model/tree.h"
 
-/* The paths that lead into such a loop. A zeroed one is empty. */
+/* The call paths of such loops. A zeroed struct is empty. */
 struct spins {
     struct map loops;
 };
@@ -16,7 +16,7 @@ struct spins {
 /* Call it for each new path, with the name of its innermost frame. */
 void spins_note_path(struct spins *spins, const scope_list *paths, uint32_t path, const char *name);
 
-/* What a thread's last samples tell. A zeroed one has seen no loop. */
+/* The loop that a thread's recent samples were in. A zeroed struct has seen no loop. */
 struct recent_spin {
     uint32_t loop; /* or 0 */
     uint32_t samples_since;

@@ -5,9 +5,9 @@
 
 enum gpu_operation { GPU_KERNEL, GPU_COPY, GPU_MEMSET };
 
-/* For a format that gives nothing but the name. */
+/* Guesses the kind of operation, for formats that record only its name. */
 enum gpu_operation gpu_operation_by_name(const char *name);
 
-/* Without a `module`, it has the one that PyTorch would give it. */
+/* If `module` is NULL or empty, the procedure gets PyTorch's category for the operation. */
 uint32_t gpu_operation_procedure(struct profile *profile, enum gpu_operation operation,
                                  const char *name, const char *module);

@@ -1,4 +1,4 @@
-/* Traces that state their own ranks, of which some may have no file. */
+/* Detects missing ranks in formats whose traces record their own rank numbers. */
 #pragma once
 
 #include "model/profile.h"

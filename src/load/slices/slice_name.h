@@ -3,8 +3,9 @@
 
 #include "model/profile.h"
 
-/* The name without what differs from one call or process to the next, so that calls add up and runs
- * compare: "ProfilerStep*" for "ProfilerStep#12", and "<f object>" for "<f object at 0x7f3c>". */
+/* Returns the name without the parts that vary between calls or processes, so that calls add up and
+ * runs can be compared: "ProfilerStep*" for "ProfilerStep#12", and "<f object>" for "<f object at
+ * 0x7f3c>". */
 name_id slice_name(struct profile *profile, const char *name);
 
 /* Whether it is one of PyTorch's operators for collectives, or a backend's annotation of one. */

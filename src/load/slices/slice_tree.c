@@ -81,7 +81,7 @@ void slice_tree_note_launch(struct slice_tree *tree, uint32_t link, uint32_t nod
     tree->launches.items[link] = node;
 }
 
-/* If two slices overlap without nesting, the later one is cut if at least half of it lies in the
+/* If two slices overlap without nesting, the later one is cut if at least half of it is inside the
  * earlier. Otherwise the earlier one is cut. */
 static void nest_slice(struct slice_stack *stack, struct slice slice)
 {

@@ -14,7 +14,7 @@ struct slice {
     int64_t start, end;
     union {
         uint32_t procedure;
-        uint32_t kind; /* a reader's own number for it, until the procedure is known */
+        uint32_t kind; /* a format's own id, used until the procedure is known */
     };
     uint32_t link;     /* shared by an operation and its launch; numbered from 1, or 0 for none */
     uint32_t position; /* of two slices with the same times, the lower one is the parent */
@@ -51,10 +51,10 @@ uint32_t slice_stack_enter(struct slice_stack *stack, enum kind kind, uint32_t p
                            int64_t time);
 void slice_stack_leave(struct slice_stack *stack, int64_t time);
 
-/* By start, and outer ones first. */
+/* Sorts by start time, with enclosing slices first. */
 void slices_sort(slice_list *slices);
 
-/* Takes the CPU's slices out of a sorted list, and leaves the operations. */
+/* Adds the CPU slices of a sorted list to the tree, and leaves only GPU operations in the list. */
 void slice_tree_nest(struct slice_tree *tree, slice_list *slices, uint32_t thread);
 void slice_tree_note_launch(struct slice_tree *tree, uint32_t link, uint32_t node);
 /* Puts operations under their launches, so all CPU threads of their file must be nested first. */
@@ -63,7 +63,8 @@ void slice_tree_place_operations(struct slice_tree *tree, const slice_list *oper
 
 /* Adds `time`, and `gpu time` if there is an operation. A format's other metrics follow. */
 void slice_tree_add_metrics(const struct slice_tree *tree);
-/* Gives the profile, which has its metrics and threads, the tree with its times and values.
- * `threads` maps the threads' numbers here to the profile's, or is NULL if they are the same. */
+/* Stores the tree, its times and its values in the profile, which must have its metrics and threads
+ * already. `threads` maps the thread numbers used here to the profile's, or is NULL if they are the
+ * same. */
 bool slice_tree_commit(struct slice_tree *tree, const uint32_t *threads, struct error *error);
 void slice_tree_free(struct slice_tree *tree);

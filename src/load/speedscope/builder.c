@@ -22,7 +22,7 @@ double builder_read_number(struct stack_builder *builder)
     if (!is_null && json_is_sound(json) &&
         (kind != JSON_WORD || !scan_real(&at, &value) || at != json->text + json->size ||
          fabs(value) > 1e100))
-        json_fail(json, "a number is due here");
+        json_fail(json, "expected a number");
     return value;
 }
 
@@ -30,7 +30,7 @@ bool builder_enter_array(struct stack_builder *builder)
 {
     struct json_scan *json = &builder->json;
     if (json_value(json) != JSON_ARRAY && json_is_sound(json))
-        json_fail(json, "an array is due here");
+        json_fail(json, "expected an array");
     return json_is_sound(json);
 }
 
@@ -81,7 +81,8 @@ uint32_t builder_add_thread(struct stack_builder *builder, const char *name)
     return profile_add_thread(profile, thread);
 }
 
-/* Ranges of time must add up to the whole, so all costs have a time or none has. */
+/* Time ranges must add up to the whole run, so if one cost has no timestamp, all timestamps are
+ * dropped. */
 static void note_time(struct stack_builder *builder, struct stack_cost cost, uint32_t metric)
 {
     bool is_span = cost.metric == WALL_TIME || cost.metric == CPU_TIME;
@@ -129,7 +130,8 @@ void builder_commit(struct stack_builder *builder)
         metric->is_sampled = true;
         metric->period = builder->samples[at].weight / builder->samples[at].count;
     }
-    /* Among spans, a count has times only if no time follows it. */
+    /* Counted metrics must come after all durations (see `first_counted` in times.h), so the
+     * timestamps are dropped if another metric follows the sample count. */
     struct profile *profile = builder->load->profile;
     uint32_t samples_plus_one = builder->metrics_plus_one[SAMPLES];
     if (samples_plus_one && samples_plus_one < profile->metrics.count)

@@ -1,4 +1,5 @@
-/* What the readers of both JSON formats share: numbers from the scanner, and the profile's tree. */
+/* Code shared by the speedscope and .cpuprofile readers: parsing JSON values, and building the
+ * profile's tree. */
 #pragma once
 
 #include "base/array.h"
@@ -17,22 +18,22 @@ struct stack_builder {
     struct {
         double count, weight;
     } samples[STACK_METRICS];
-    bool skips_times; /* they are not wanted, or some cost has none */
+    bool skips_times; /* timestamps are not wanted, or some cost has no timestamp */
 
-    /* Of the file that is being read. */
+    /* The state of the current file. */
     size_t input;
     struct json_scan json;
 };
 
 typedef ARRAY(double) number_list;
 
-/* NaN for null. Anything else that is no number fails. */
+/* Returns NaN for null. Fails on any other value that is not a number. */
 double builder_read_number(struct stack_builder *builder);
 /* Appends the numbers of an array. If the file ends inside it, the last is dropped, since it may
  * have lost digits. */
 void builder_read_numbers(struct stack_builder *builder, number_list *numbers);
 name_id builder_read_name(struct stack_builder *builder);
-/* Fails unless the next value is an array, which is entered. */
+/* Enters the next value, and fails if it is not an array. */
 bool builder_enter_array(struct stack_builder *builder);
 
 /* The profile's metric, which is added if it is new. */
@@ -52,6 +53,6 @@ struct stack_cost {
 void builder_charge(struct stack_builder *builder, struct stack_cost cost);
 void builder_commit(struct stack_builder *builder);
 
-/* For what is wrong with the file as a whole, once it has been scanned. */
+/* Reports an error without a position, for problems found after the file has been parsed. */
 #define builder_fail(builder, format, ...)                                                         \
     fail((builder)->load->error, "%s: " format, (builder)->json.input->name, __VA_ARGS__)

@@ -142,7 +142,7 @@ static bool link_nodes(struct cpuprofile *file, struct stack_builder *builder)
     return true;
 }
 
-/* Gives the node and its ancestors their places in the tree. V8's "(root)" is the total. */
+/* Adds the node and its ancestors to the tree. V8's "(root)" is the total. */
 static bool enter_node(struct cpuprofile *file, struct stack_builder *builder, uint32_t at)
 {
     struct profile *profile = builder->load->profile;
@@ -151,8 +151,8 @@ static bool enter_node(struct cpuprofile *file, struct stack_builder *builder, u
     for (; at != NO_ID && nodes[at].in_tree == NO_ID && path.count <= file->nodes.count;
          at = nodes[at].parent)
         array_push(&path, at);
-    bool is_ring = path.count > file->nodes.count;
-    for (uint32_t above = at == NO_ID ? 0 : nodes[at].in_tree; path.count && !is_ring;) {
+    bool is_cycle = path.count > file->nodes.count;
+    for (uint32_t above = at == NO_ID ? 0 : nodes[at].in_tree; path.count && !is_cycle;) {
         struct cpuprofile_node *node = &nodes[array_pop(&path)];
         if (node->parent != NO_ID ||
             strcmp(profile_text(profile, node->procedure.name), "(root)") != 0)
@@ -162,7 +162,7 @@ static bool enter_node(struct cpuprofile *file, struct stack_builder *builder, u
         node->in_tree = above;
     }
     array_free(&path);
-    return !is_ring || builder_fail(builder, "the node %g is its own ancestor", nodes[at].id);
+    return !is_cycle || builder_fail(builder, "the node %g is its own ancestor", nodes[at].id);
 }
 
 void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder)
@@ -189,7 +189,7 @@ void cpuprofile_build(struct cpuprofile *file, struct stack_builder *builder)
             builder_fail(builder, "sample %zu has no time", sample + 1);
             return;
         }
-        /* The previous sample holds until this one. */
+        /* The previous sample lasts until this one. */
         cost.metric = WALL_TIME;
         cost.amount = sample && clock > latest ? (clock - latest) * microsecond : 0;
         builder_charge(builder, cost);

@@ -136,7 +136,7 @@ bool speedscope_salvage(struct document *document)
     return document->profiles.count > 0;
 }
 
-/* One profile of the file, on its way into the tree. */
+/* The state for adding one of the file's profiles to the tree. */
 struct walk {
     const struct document *document;
     struct stack_builder *builder;
@@ -252,7 +252,8 @@ static enum stack_metric metric_of(const char **name, const char *unit, bool *is
     return dimension == DIMENSION_TIME ? WALL_TIME : dimension == DIMENSION_BYTES ? BYTES : SAMPLES;
 }
 
-/* Most writers make a frame of each line that was running. pyinstrument's is a function's first. */
+/* In most exporters, a frame's line is the line that was running. In pyinstrument, it is the
+ * function's first line. */
 static void make_procedures(struct document *document, struct profile *profile,
                             bool has_first_lines)
 {
@@ -309,7 +310,7 @@ void speedscope_build(struct document *document, struct stack_builder *builder)
             add_events(&walk, each);
         else
             builder_fail(builder, "the profile '%.80s' is neither sampled nor evented", walk.name);
-        /* It makes its events from samples. */
+        /* pyinstrument derives its events from samples. */
         profile->metrics.items[builder_metric(builder, walk.cost.metric)].is_sampled |=
             is_pyinstrument;
     }

@@ -18,7 +18,7 @@ struct document_event {
 struct document_profile {
     name_id name, type, unit;
     double end;
-    number_list frames; /* of one sample after another */
+    number_list frames; /* the stacks of all samples, concatenated */
     ARRAY(size_t) sample_ends;
     number_list weights;
     ARRAY(struct document_event) events;

@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-/* Trace events are JSON too, and Chrome's hold pieces of a .cpuprofile. */
+/* Rejects trace events, which are JSON too and may embed pieces of a .cpuprofile. */
 static bool probe(const struct head *head)
 {
     const char *text = head->text + strspn(head->text, " \t\r\n");

@@ -190,8 +190,8 @@ static uint32_t shared_node(struct builder *builder, uint32_t tail)
     return node_of(builder, tail, 2 * tail + 1);
 }
 
-/* Returns the node that `entry` leads to after `previous`: its private node if that follows its
- * route, and otherwise the shared one. */
+/* Returns the node that `entry` leads to when it follows `previous`: the entry's private node if
+ * `previous` precedes it on its route, and otherwise the shared node of its tail. */
 static uint32_t node_after(struct builder *builder, uint32_t previous, uint32_t entry)
 {
     const struct path_state *state = &builder->paths.items[entry];

@@ -3,5 +3,5 @@
 
 #include "load/tau/tau_plan.h"
 
-/* Works for any kind of paths. The timers' costs are added later, by the plan. */
+/* Accepts whole or cut call paths. The timers' costs are added later, by the plan. */
 void tau_build_graph(struct tau_plan *plan);

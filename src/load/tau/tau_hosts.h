@@ -7,5 +7,5 @@
 void tau_note_metadata(struct tau_run *run, uint32_t thread, const struct input *input,
                        const char *name, const char *value);
 
-/* NULL if it is unknown. */
+/* Returns the thread's host, or NULL if it is unknown. */
 const char *tau_host_of(const struct tau_run *run, const struct tau_thread *thread);

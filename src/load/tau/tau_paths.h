@@ -36,7 +36,7 @@ struct tau_paths {
     ARRAY(char) key;
 };
 
-/* Returns the path for an entry's name. It may pass a limit, so check profile_is_intact
+/* Returns the path for an entry's name. This may exceed a limit, so check profile_is_intact
  * afterwards. */
 uint32_t tau_path_named(struct tau_paths *paths, const char *name, size_t size);
 uint32_t tau_path_below(struct tau_paths *paths, uint32_t parent, name_id step);

@@ -1,4 +1,5 @@
-/* Finds the timers that ran under no other, and whether the call paths are whole, cut or absent. */
+/* Finds the timers that ran outside any other timer, and whether the call paths are whole, cut or
+ * absent. */
 #pragma once
 
 #include "load/tau/tau_run.h"

@@ -40,7 +40,7 @@ struct tau_run {
     struct map metrics; /* by name */
     struct map sources; /* from a thread and a metric to the position of their input */
 
-    /* Their slots are paths. Every timer entry has a cell for its calls. */
+    /* The stores' slots are paths. Every timer entry has a cell for its calls. */
     struct thread_store *stores[TAU_SOURCES];
     ARRAY(bool) in_store[TAU_SOURCES]; /* by path: some thread has cells there */
     struct tally samples; /* exclusive cells; after tau_finish_run, of the sampled metrics */
@@ -50,7 +50,7 @@ struct tau_run {
     struct map hosts; /* by process */
     struct sole_program program;
 
-    uint32_t longest_path; /* of timers */
+    uint32_t longest_path; /* the most timers in any call path */
     bool has_phases, has_user_timers;
 };
 

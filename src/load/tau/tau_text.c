@@ -242,7 +242,7 @@ static bool read_list(struct reader *reader, uint64_t count, const char *what,
     return true;
 }
 
-/* Other text may follow, as where a job script printed the profile. */
+/* Other text may follow, for example if a job script printed the profile. */
 static bool read_tail(struct reader *reader)
 {
     struct input *input = reader->input;

@@ -37,6 +37,7 @@ struct tau_text {
     ARRAY(struct tau_text_event) events;
 };
 
-/* Uses only the input, and reports a failure in its error. Reuses the memory of an earlier file. */
+/* Touches no shared state, so it can run on any thread. Reports a failure in the input's error, and
+ * reuses the memory that `file` has from an earlier call. */
 void tau_text_parse(struct tau_text *file, struct input *input);
 void tau_text_free(struct tau_text *file);

@@ -83,8 +83,8 @@ struct components components_find(const struct graph *graph)
         .found = {allocate(count, sizeof(uint32_t)), allocate(count, sizeof(uint32_t))},
         .number = allocate(count, sizeof(uint32_t)),
     };
-    /* Starting at the end where most callees lie makes the order follow the order in memory, which
-     * saves cache misses for all its users. */
+    /* Start from the end of the node array that has most of the callees. The resulting order then
+     * follows the order in memory, which saves cache misses in later passes. */
     bool backwards = callees_come_later(graph);
     for (uint32_t position = 0; position < count; position++) {
         uint32_t node = backwards ? (uint32_t)count - 1 - position : position;

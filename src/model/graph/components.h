@@ -5,7 +5,7 @@
 #include "model/graph/graph.h"
 
 struct components {
-    /* Every node, callees before their callers; a component's nodes lie together. */
+    /* Every node, callees before their callers; a component's nodes are adjacent. */
     uint32_t *order;
     uint32_t *component; /* by node */
 };

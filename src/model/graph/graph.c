@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* Returns the first of `count` new slots. Past the limit the profile will be refused, so any valid
- * slot will do. */
+/* Returns the first of `count` new slots. Past the limit the profile will be refused, so it does
+ * not matter which valid slot is returned. */
 static uint32_t take_slots(struct profile *profile, uint32_t count)
 {
     struct graph *graph = &profile->graph;

@@ -13,15 +13,15 @@ struct profile;
 
 struct node {
     uint32_t procedure;
-    /* 0 for the procedure over all its callers, as flat, callers and callees show it. A profile
-     * that knows part of each call path adds nodes with other numbers, which only the tree view
-     * shows. */
+    /* 0 for the node that covers all calls of the procedure, which the flat, callers and callees
+     * views show. A profile with partial call paths adds nodes with other numbers, which only the
+     * tree view shows. */
     uint32_t context;
     uint32_t slot;      /* all its costs, and its calls from other procedures */
     uint32_t component; /* the cycle that it belongs to, or else itself */
     enum kind kind;
     bool estimated;   /* its inclusive cost is an estimate */
-    bool absorbed;    /* its exclusive cost holds an estimated share of hidden callees' */
+    bool absorbed;    /* its exclusive cost includes an estimate for hidden callees */
     bool is_junction; /* a hidden node that stays to carry calls; see transform/payers.h */
 };
 

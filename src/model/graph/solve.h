@@ -11,6 +11,6 @@ enum arc_costs {
 };
 
 /* The nodes' exclusive costs and the arcs' cells must be in the profile's values. This solves the
- * sum of all threads; a single thread is solved with the same cycles when it is read. A stop is
- * left in the profile's error. */
+ * sum of all threads; a single thread is solved with the same cycles when it is read. If the user
+ * cancels, the profile's error is set. */
 void graph_solve(struct profile *profile, enum arc_costs costs);

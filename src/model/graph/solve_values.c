@@ -42,8 +42,8 @@ static bool is_local(const struct solver *solver, size_t metric)
     return solver->profile->metrics.items[metric].stays_local;
 }
 
-/* Callees lie anywhere in memory; asked for early, several arrive at once. GCC drops the calls
- * unless they are inlined. */
+/* Callees are scattered in memory, so prefetching lets their cache misses overlap. This must be
+ * inlined, because GCC removes calls to a function that only prefetches. */
 static inline __attribute__((always_inline)) void prefetch_callee(const struct solver *solver,
                                                                   const struct arc *arc)
 {

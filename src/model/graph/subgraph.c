@@ -80,7 +80,8 @@ static uint32_t copy_owner(struct subgraph_maker *maker, struct subgraph *subgra
     return arc.slot;
 }
 
-static struct subgraph excerpt_for(struct subgraph_maker *maker, const thread_cell_list *cells)
+static struct subgraph subgraph_of_cells(struct subgraph_maker *maker,
+                                         const thread_cell_list *cells)
 {
     struct subgraph subgraph = {0};
     struct cell_sums sums = {0};
@@ -121,7 +122,7 @@ static id_list components_of(const struct subgraph_maker *maker, const struct su
 struct subgraph excerpt_solve(struct subgraph_maker *maker, const struct profile *profile,
                               const thread_cell_list *cells, enum arc_costs costs)
 {
-    struct subgraph subgraph = excerpt_for(maker, cells);
+    struct subgraph subgraph = subgraph_of_cells(maker, cells);
     id_list components = components_of(maker, &subgraph);
     struct error none = {0};
     solve_values(profile, &subgraph.graph, &components, costs, &subgraph.values,

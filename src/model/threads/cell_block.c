@@ -25,7 +25,7 @@ static unsigned size_of_form(unsigned form)
 
 static inline unsigned encode(double value, uint64_t *word)
 {
-    const double largest = 0x1p37; /* its thousandths fit six bytes */
+    const double largest = 0x1p37; /* below this, value * 1000 fits in six bytes */
     if (value >= 0 && value < 0x1p53 && (double)(int64_t)value == value) {
         *word = (uint64_t)(int64_t)value;
         return (bits_of(*word) + 7) / 8;

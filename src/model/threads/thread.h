@@ -17,7 +17,7 @@ struct thread {
     int64_t number; /* within its rank or process, or the system's id */
     const char *command;
     enum thread_kind kind;
-    /* It records another thread's time again, so it is no worker of its own. */
+    /* This thread duplicates another thread's time, so it does not count as a worker. */
     bool repeats_another;
     /* If the loader leaves it NULL, it is made from the other fields. */
     const char *label;

@@ -155,23 +155,23 @@ static void unpack_block(struct stored_block *stored)
                                    (size_t)(block->last_thread - block->first_thread) + 1);
 }
 
-static size_t end_of_run(const thread_cell_list *cells, size_t at)
+static size_t end_of_sorted_cells(const thread_cell_list *cells, size_t at)
 {
     while (at + 1 < cells->count && cells->items[at].slot <= cells->items[at + 1].slot)
         at++;
     return at < cells->count ? at + 1 : at;
 }
 
-/* Sorts the cells that were found by slot. Each block gave a sorted run, so this merges the
- * runs. */
-static void merge_runs(struct thread_store *store)
+/* Sorts `store->found` by slot. The cells from each block are already sorted, so this is a merge
+ * sort of those sorted sequences. */
+static void sort_found_by_slot(struct thread_store *store)
 {
-    while (end_of_run(&store->found, 0) < store->found.count) {
+    while (end_of_sorted_cells(&store->found, 0) < store->found.count) {
         thread_cell_list from = store->found;
         array_reserve(&store->spare, from.count);
         for (size_t at = 0; at < from.count;) {
-            size_t middle = end_of_run(&from, at);
-            size_t end = end_of_run(&from, middle);
+            size_t middle = end_of_sorted_cells(&from, at);
+            size_t end = end_of_sorted_cells(&from, middle);
             for (size_t left = at, right = middle; at < end; at++) {
                 bool takes_left = right == end || (left < middle &&
                                                    from.items[left].slot <= from.items[right].slot);
@@ -205,7 +205,7 @@ static void find_cells(struct thread_store *store, uint32_t thread)
         if (thread == stored->block.last_thread)
             drop_unpacked(stored);
     }
-    merge_runs(store);
+    sort_found_by_slot(store);
 }
 
 const thread_cell_list *thread_store_cells(struct thread_store *store, uint32_t thread)

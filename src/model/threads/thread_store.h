@@ -1,5 +1,5 @@
-/* The cells of single threads, kept in memory in a few bytes each. They may come in any order and
- * more than once, but are packed best when a thread's come together. */
+/* Keeps each thread's values in memory, compressed to a few bytes per cell. Cells may be added in
+ * any order, and repeated cells add up. They compress best when added one thread at a time. */
 #pragma once
 
 #include "model/threads/cell_block.h"

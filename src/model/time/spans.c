@@ -64,7 +64,7 @@ static int by_size(const void *left, const void *right)
     return ORDER(*(const int64_t *)left, *(const int64_t *)right);
 }
 
-static void reach_back(time_span_list *list)
+static void extend_to_previous_samples(time_span_list *list)
 {
     if (list->count < 2)
         return;
@@ -119,7 +119,7 @@ time_span_list spans_of_samples(const time_record_list *records, const struct pr
     if (is_clock(&profile->metrics.items[metric]))
         close_gaps(&list);
     else
-        reach_back(&list);
+        extend_to_previous_samples(&list);
     cut_overlaps(&list);
     return list;
 }

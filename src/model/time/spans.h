@@ -11,8 +11,9 @@ typedef ARRAY(struct time_range) time_range_list;
 /* Where records overlap, the one that began first is kept whole. */
 time_span_list spans_of_records(const time_record_list *records);
 
-/* A sample of a clock covers the period before it. If no metric is a clock, a sample of the first
- * metric reaches back to the previous sample, unless that gap is over twice the median gap. */
+/* If a metric is a time in nanoseconds, each of its samples covers the period before the sample.
+ * Otherwise each sample of the first metric extends back to the previous sample; if that gap is
+ * over twice the median gap, the median is used. */
 time_span_list spans_of_samples(const time_record_list *records, const struct profile *profile);
 
 /* Sorts the ranges and joins those that overlap. Returns their total length. */

@@ -13,7 +13,7 @@ enum time_record_kind {
     TIME_PART,   /* a span inside another of the same slot, such as a call's waiting; not drawn */
 };
 
-/* Times may count from anywhere, and end within LARGEST_FIXED of 0. */
+/* Times may have any origin, but a record must end within LARGEST_FIXED of 0. */
 struct __attribute__((packed)) time_record {
     int64_t time, amount;
     uint32_t slot;

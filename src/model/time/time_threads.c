@@ -70,7 +70,7 @@ static int by_position(const void *left, const void *right)
     return ORDER(*(const size_t *)left, *(const size_t *)right);
 }
 
-/* Where many amounts were touched, passing over all of them is quicker than sorting. */
+/* Sorts the touched positions. If there are many, scanning all amounts is faster than sorting. */
 static void sort_touched(struct own_costs *costs, size_t slots)
 {
     enum { STEPS_OF_A_SORT = 64 };

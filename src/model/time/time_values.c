@@ -93,7 +93,7 @@ static void add_cells(const struct time_query *query, struct sums *sums, uint32_
     size_t end = times->first_untimed && !query->with_untimed
                      ? OWN_FIRST_METRIC + times->first_untimed
                      : sums->width;
-    bool is_timed = false; /* a frame that only samples have seen has no count of calls */
+    bool is_timed = false; /* a frame seen only in samples has no call count */
     for (size_t channel = OWN_FIRST_METRIC; channel < end; channel++) {
         size_t at = slot * sums->width + channel;
         size_t metric = query->first_metric + channel - OWN_FIRST_METRIC;
@@ -118,7 +118,7 @@ static void add_cells(const struct time_query *query, struct sums *sums, uint32_
 
 void time_values_put(const struct time_query *query, struct own_costs *costs, struct values *values)
 {
-    enum { SLOTS_GIVEN_BACK = 1 << 16 };
+    enum { SLOTS_PER_SHRINK = 1 << 16 };
     array_free(&costs->touched);
     struct sums sums = {costs->amounts, .width = costs->width};
     struct from_below *below = allocate(costs->width, sizeof *below);
@@ -128,7 +128,7 @@ void time_values_put(const struct time_query *query, struct own_costs *costs, st
         add_cells(query, &sums, slot, below, &cells);
         cell_sums_put(&cells, values, slot);
         /* Shrinking the amounts while the values grow keeps the peak memory down. */
-        if (slot % SLOTS_GIVEN_BACK == 0)
+        if (slot % SLOTS_PER_SHRINK == 0)
             sums.in_frame = costs->amounts =
                 reallocate(costs->amounts, slot * costs->width, sizeof(double));
     }

@@ -9,7 +9,7 @@
 
 enum { NANOSECONDS = 1000000000, NANOSECOND_DECIMALS = 9 };
 
-/* `from` is inside, `to` is not. */
+/* A half-open range: it includes `from` but not `to`. */
 struct time_range {
     int64_t from, to;
 };
@@ -44,7 +44,7 @@ static inline double time_in_seconds(int64_t time)
     return (double)time / NANOSECONDS;
 }
 
-/* What a file tells of a thread beside its costs: on which CPU it ran, and why it did not run. */
+/* Scheduling records: which CPU a thread ran on, and why it was not running. */
 enum schedule_kind {
     SCHEDULE_CPU,          /* from `when.from` on, its samples were taken on the CPU `number` */
     SCHEDULE_READY,        /* it could have run, but had no core */
@@ -98,7 +98,8 @@ struct time_extent {
 
 struct time_reader {
     /* Must be called before the functions below. add_costs needs a `thorough` scan, which reads the
-     * whole of a large trace once. For drawing, its CPU threads are trusted to be sorted. */
+     * whole of a large trace once. Drawing does not, since it assumes that the records of CPU
+     * threads are sorted. */
     bool (*scan)(void *state, bool thorough, struct time_extent *extent,
                  const struct progress *progress, struct error *error);
 
@@ -121,8 +122,8 @@ struct times {
 
     bool are_samples;  /* amounts are in the metric's unit; otherwise they are nanoseconds */
     bool counts_calls; /* the records count the calls of every procedure */
-    /* A trace of calls may count other things too, such as samples or bytes. Those metrics come
-     * last, and their amounts are their own values. */
+    /* A trace of calls may also have metrics that are counts, such as samples or bytes. They come
+     * last, and their amounts are plain values and not nanoseconds. */
     uint32_t first_counted; /* 0 if there is none */
     /* This and later metrics are known only for the whole run; 0 if there are none. */
     uint32_t first_untimed;
