@@ -82,7 +82,7 @@ Test(speedscope, damage_is_refused_with_its_cause)
         {"sampled", "s/\\[\\[4\\]\\]/[[5]]/", "the frame 5, which the file lacks"},
         {"sampled", "s/40, 30, //", "4 samples, but 2 weights"},
         {"sampled", "$d", "truncated"},
-        {"sampled", "s/40,/\"x\",/", "edited:3: a number is due"},
+        {"sampled", "s/40,/\"x\",/", "edited:3: expected a number"},
         {"evented", "s/\"at\": 5/\"at\": 0/", "goes back in time"},
         {"evented", "s/\"C\", \"frame\": 1/\"C\", \"frame\": 0/", "closes another frame"},
         {"cpuprofile", "s/\"parent\": 2/\"parent\": 7/", "no node has the id 7"},
