@@ -18,8 +18,8 @@ struct listings {
     bool lacks_kernel;
 };
 
-/* `given` is the symbol table that was read from the file of --symbols. It is used for kernel
- * addresses if it lists a kernel's symbols, and is ignored otherwise. */
+/* `given` is the symbol table that was read from the file of --symbols, and is empty without that
+ * option. It is used here only if it lists a kernel's symbols, as /proc/kallsyms does. */
 struct listings listings_open(const struct modules *modules, struct symbols *given);
 
 /* Returns the name of the function at the address, or NULL if it is unknown. */
