@@ -1,4 +1,4 @@
-/* What a process has mapped where. */
+/* A process's memory mappings, by address. */
 #pragma once
 
 #include "base/array.h"

@@ -21,7 +21,7 @@
 struct binary {
     struct executable executable;
     struct names *file_names;
-    ARRAY(GElf_Phdr) segments; /* of code */
+    ARRAY(GElf_Phdr) segments; /* the executable ones */
     struct symbols symbols;
     struct lines *lines;
     struct inlines *inlines;
@@ -65,7 +65,7 @@ struct binary *binary_open(const char *path, const char *debug_path, struct name
 
 struct binary *binary_open_vdso(struct names *file_names)
 {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel tells the address as a number */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): getauxval returns the address as an integer */
     const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR);
     int file = header ? (int)syscall(SYS_memfd_create, "vdso", MFD_CLOEXEC) : -1;
     if (file < 0)

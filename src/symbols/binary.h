@@ -1,5 +1,6 @@
-/* A program or library that was sampled: which calls, inlined ones too, an address lies in.
- * Each table is read when it is first needed. Addresses are those of link time. */
+/* A program or library that was sampled. It maps an address to its function and to the calls that
+ * are inlined there. Each table is read when it is first needed. Addresses are link-time
+ * addresses. */
 #pragma once
 
 #include "base/array.h"
@@ -15,9 +16,8 @@ struct source_place {
 };
 
 struct binary_frame {
-    /* Both are mangled or NULL, and live as long as the binary. `source_name` is from DWARF. It
-     * differs from `name` only in a frame that is not inlined, which takes its name from the symbol
-     * table. */
+    /* Both names are mangled or NULL, and live as long as the binary. `source_name` is from DWARF.
+     * So is `name` in an inlined frame, but any other frame takes `name` from the symbol table. */
     const char *name, *source_name;
     struct source_place place, home; /* where it is executing, and where it is defined */
 };
@@ -27,11 +27,11 @@ typedef ARRAY(struct binary_frame) binary_frame_list;
 /* Returns NULL unless the path is a linked ELF file. `debug_path` is one more place to look for its
  * debug file, or NULL. `file_names` must outlive the binary. */
 struct binary *binary_open(const char *path, const char *debug_path, struct names *file_names);
-/* The code that the kernel has mapped into this process, or NULL. */
+/* Opens the vdso of this process. Returns NULL on failure. */
 struct binary *binary_open_vdso(struct names *file_names);
 void binary_close(struct binary *binary);
 
-/* Its debug files are also looked for under this folder, which must outlive it. */
+/* Makes the search for debug files also look under `root`, which must outlive the binary. */
 void binary_set_root(struct binary *binary, const char *root);
 /* The separate debug file, and a sentence that says which debugging data is missing. Each is NULL
  * if there is none, and reflects only what has been read so far. */
@@ -40,13 +40,13 @@ const char *binary_debug_problem(const struct binary *binary);
 
 /* NULL for this process's vdso. */
 const char *binary_path(const struct binary *binary);
-/* Empty if it has none. */
+/* Empty if the binary has no build id. */
 struct bytes binary_build_id(struct binary *binary);
 /* The address of the code at an offset in the file, or NO_ADDRESS. */
 uint64_t binary_address(const struct binary *binary, uint64_t offset);
 
-/* The symbols, PLT entries included. Of several names for one address it has the one that perf
- * prints. */
+/* The symbols, including PLT entries. If an address has several names, the one that perf prints is
+ * used. */
 const struct symbols *binary_symbols(struct binary *binary);
 bool binary_has_lines(struct binary *binary);
 
@@ -54,7 +54,7 @@ bool binary_has_lines(struct binary *binary);
  * function that holds them. */
 void binary_frames_at(struct binary *binary, uint64_t address, binary_frame_list *frames);
 
-/* How to find the caller from an address, or NULL. It lasts as long as the binary. */
+/* The unwinding rules at an address, or NULL. They last as long as the binary. */
 const struct frame_rules *binary_rules_at(struct binary *binary, uint64_t address);
 
 /* The start of the function that holds an address, or NO_ADDRESS. It uses the unwinding tables, so

@@ -110,7 +110,7 @@ struct bytes binary_code_at(const struct binary *binary, uint64_t address)
     return (struct bytes){0};
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): the real one writes there */
+/* NOLINTBEGIN(readability-non-const-parameter): the elfutils version writes to `pushed` */
 bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct frame_rules *rules,
                                 uint64_t *pushed)
 {

@@ -37,8 +37,9 @@ static bool is_operator_at(const char *name, const char *at)
     return !isalnum((unsigned char)next) && next != '_';
 }
 
-/* Only a template has a return type in its name. It ends at the last blank outside brackets, not
- * counting those in an operator, or in the `f() const::` around a local class. */
+/* Returns the name without its return type, which only a template has. The type ends at the last
+ * blank outside brackets. Blanks in an operator, or in the `f() const::` before a local class, do
+ * not count. */
 static const char *after_return_type(const char *name)
 {
     const char *start = name;

@@ -32,8 +32,8 @@ static void note_problem(struct executable *executable, char *sentence)
         executable->debug_problem = sentence;
 }
 
-/* Adds a path as the recorded machine knew it, under --root and on this machine. A file from
- * another build is rejected later. */
+/* Adds two places to look for a path from the recorded machine: under --root, and on this machine.
+ * A file from another build is rejected later. */
 static void add_system_path(path_list *paths, const struct executable *executable, char *path)
 {
     if (executable->root)
@@ -62,7 +62,7 @@ static char *real_directory(const char *path)
     return directory;
 }
 
-/* The places where GDB looks. */
+/* Adds the places where GDB looks for the file that .gnu_debuglink names. */
 static void add_link_paths(path_list *paths, const struct executable *executable, const char *link)
 {
     char *directory = real_directory(executable->path);
@@ -77,8 +77,9 @@ static void add_link_paths(path_list *paths, const struct executable *executable
     free(directory);
 }
 
-/* A stale debug file would name the wrong procedures. */
-static bool belongs(Elf *debug, Elf *program)
+/* Whether the debug file is from the same build as the program. A stale one would give wrong
+ * names. */
+static bool is_debug_file_of(Elf *debug, Elf *program)
 {
     struct bytes build_id = elf_file_build_id(program);
     struct bytes all = elf_file_bytes(debug);
@@ -94,7 +95,7 @@ void debug_file_offer(struct executable *executable, const char *path)
 {
     struct elf_files *files = executable->files;
     Elf *debug = files->debug ? NULL : elf_file_map(path);
-    if (!debug || !belongs(debug, files->program)) {
+    if (!debug || !is_debug_file_of(debug, files->program)) {
         elf_end(debug);
         return;
     }
@@ -161,7 +162,7 @@ Elf *debug_file_embedded(struct executable *executable)
     return files->embedded;
 }
 
-/* The file into which dwz has moved what several programs share. */
+/* Finds dwz's supplementary file, which holds the DWARF that several programs share. */
 static Elf *find_supplement(const struct executable *executable, const char *owner,
                             const char *link, struct bytes build_id)
 {
@@ -228,7 +229,8 @@ static bool has_split_units(Dwarf *dwarf)
     return type == DW_UT_skeleton;
 }
 
-/* libdw looks for .dwo and .dwp files beside a file only if it was given its descriptor. */
+/* libdw looks for .dwo and .dwp files beside an ELF file only if it was opened with dwarf_begin on
+ * a file descriptor. */
 static Dwarf *reopen_by_descriptor(Dwarf *dwarf, const char *path)
 {
     int file = path_is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;

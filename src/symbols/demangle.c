@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The C++ runtime's own demanglers. Their headers are not C. */
+/* The C++ runtime's demanglers are declared here, since their headers are not C. */
 #ifdef HAVE_DEMANGLE_CALLBACK
 int __gcclibcxx_demangle_callback(const char *mangled, void (*take)(const char *, size_t, void *),
                                   void *state);
@@ -64,7 +64,8 @@ bool looks_mangled(const char *name)
 
 char *demangle(const char *name)
 {
-    /* Asked about a C function `f`, the demangler answers `float`. */
+    /* The demangler also accepts bare type codes, so it would turn a C function `f` into
+     * `float`. */
     if (!looks_mangled(name))
         return format_text("%s", name);
 

@@ -69,7 +69,7 @@ static void put_number(struct parser *parser, uint64_t number)
 
 /* Whether a list that ends in E has another item. If so, it counts the item and prints the
  * separator. */
-static bool goes_on(struct parser *parser, size_t *count, const char *separator)
+static bool next_item(struct parser *parser, size_t *count, const char *separator)
 {
     if (parser->failed || eat(parser, 'E'))
         return false;
@@ -192,7 +192,7 @@ static void nested_path(struct parser *parser, rule *outer)
 static void generic_arguments(struct parser *parser)
 {
     put(parser, "<");
-    for (size_t count = 0; goes_on(parser, &count, ", ");) {
+    for (size_t count = 0; next_item(parser, &count, ", ");) {
         if (eat(parser, 'L'))
             put_lifetime(parser, base_62(parser));
         else
@@ -251,7 +251,7 @@ static void type_path(struct parser *parser)
 static size_t type_list(struct parser *parser)
 {
     size_t count = 0;
-    while (goes_on(parser, &count, ", "))
+    while (next_item(parser, &count, ", "))
         parse(parser, type);
     return count;
 }
@@ -297,7 +297,7 @@ static void trait_object(struct parser *parser)
     uint64_t outer_lifetimes = parser->lifetimes;
     put(parser, "dyn ");
     binder(parser);
-    for (size_t count = 0; goes_on(parser, &count, " + ");)
+    for (size_t count = 0; next_item(parser, &count, " + ");)
         trait_with_bindings(parser);
     parser->lifetimes = outer_lifetimes;
     uint64_t lifetime = optional_number(parser, 'L');
@@ -366,7 +366,7 @@ static void put_character(struct parser *parser, uint64_t code)
     put(parser, text);
 }
 
-/* Stable Rust has only integers, bool and char here. */
+/* Parses a const generic argument. Stable Rust allows only integers, bool and char there. */
 static void constant(struct parser *parser)
 {
     char tag = take(parser);
@@ -399,7 +399,7 @@ char *demangle_rust(const char *name)
         return NULL;
     struct parser parser = {name, name, .end = name + strcspn(name, ".$")};
     parse(&parser, value_path);
-    /* The crate that made this instance of a generic procedure. */
+    /* Skip the name of the crate that instantiated a generic function. */
     if (parser.at < parser.end)
         skip_path(&parser);
     if (parser.failed || parser.at < parser.end || !parser.text.count) {

@@ -1,4 +1,5 @@
-/* Rust's mangling "v0", whose names start with _R. The C++ runtime knows only the older one. */
+/* Demangles Rust's "v0" names, which start with _R. The C++ runtime handles only Rust's legacy
+ * mangling. */
 #pragma once
 
 /* A new string, without the crates' hashes and without a suffix such as .llvm.123, as Rust's own

@@ -33,7 +33,8 @@ const char *elf_file_section_name(Elf *elf, const GElf_Shdr *header);
 Elf_Scn *elf_file_section(Elf *elf, const char *name);
 /* The section .debug_NAME, also as .zdebug_NAME; or NULL. The file may be NULL too. */
 Elf_Scn *elf_file_debug_section(Elf *elf, const char *name);
-/* Empty if the section is NULL. libdw has unpacked a debug section in place, if it knows how. */
+/* Empty if the section is NULL. A compressed debug section is returned decompressed only after
+ * libdw has opened the file, and only if libdw supports its compression. */
 struct bytes elf_file_contents(Elf_Scn *section);
 
 static inline bool same_bytes(struct bytes a, struct bytes b)

@@ -17,7 +17,7 @@ struct symtab {
     Elf *elf;
     Elf_Data *symbols, *section_numbers;
     size_t strings;
-    uint64_t descriptors_start; /* PowerPC64 ELFv1: a function's symbol points into these */
+    uint64_t descriptors_start; /* PowerPC64 ELFv1: a function's symbol points into .opd */
     struct bytes descriptors;
 };
 
@@ -78,17 +78,17 @@ static struct symtabs tables_of(struct executable *executable)
     return tables;
 }
 
-static bool is_code_section(Elf *elf, const GElf_Sym *symbol, GElf_Word large_number)
+static bool is_code_section(Elf *elf, const GElf_Sym *symbol, GElf_Word extended_section_index)
 {
     if (symbol->st_shndx >= SHN_LORESERVE && symbol->st_shndx != SHN_XINDEX)
         return false;
-    size_t number = symbol->st_shndx == SHN_XINDEX ? large_number : symbol->st_shndx;
+    size_t number = symbol->st_shndx == SHN_XINDEX ? extended_section_index : symbol->st_shndx;
     GElf_Shdr header;
     return gelf_getshdr(elf_getscn(elf, number), &header) && header.sh_flags & SHF_EXECINSTR;
 }
 
 static struct entry entry_of(const struct executable *executable, const struct symtab *table,
-                             const GElf_Sym *symbol, GElf_Word large_number)
+                             const GElf_Sym *symbol, GElf_Word extended_section_index)
 {
     struct entry entry = {.address = symbol->st_value,
                           .size = symbol->st_size,
@@ -101,7 +101,7 @@ static struct entry entry_of(const struct executable *executable, const struct s
         entry.address =
             read_unsigned(table->descriptors.at + offset, sizeof(uint64_t), executable->order);
     else if ((!function && type != STT_NOTYPE) ||
-             !is_code_section(table->elf, symbol, large_number))
+             !is_code_section(table->elf, symbol, extended_section_index))
         return entry;
 
     const struct section *section = executable_section(executable, entry.address);
@@ -129,10 +129,10 @@ static void read_entries(struct executable *executable, const struct symtab *tab
     index_reserve(&symbols->names.index, most);
     uint32_t unit = 0;
     GElf_Sym symbol;
-    GElf_Word large_number = 0;
-    for (int i = 0;
-         gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol, &large_number) &&
-         meter_step(meter, 1);
+    GElf_Word extended_section_index = 0;
+    for (int i = 0; gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol,
+                                     &extended_section_index) &&
+                    meter_step(meter, 1);
          i++) {
         const char *name = elf_strptr(table->elf, table->strings, symbol.st_name);
         if (!name)
@@ -141,7 +141,7 @@ static void read_entries(struct executable *executable, const struct symtab *tab
         if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
             unit = *name ? (uint32_t)i : 0;
         } else if (symbol.st_shndx != SHN_UNDEF) {
-            struct entry entry = entry_of(executable, table, &symbol, large_number);
+            struct entry entry = entry_of(executable, table, &symbol, extended_section_index);
             entry.unit = entry.local ? unit : 0;
             entries_add(entries, symbols, entry, name, strlen(name));
         }
@@ -189,11 +189,12 @@ static void read_aliases(const struct executable *executable, const struct symta
                          struct aliases *aliases, struct symbols *symbols)
 {
     GElf_Sym symbol;
-    GElf_Word large_number = 0;
-    for (int i = 0;
-         gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol, &large_number); i++) {
+    GElf_Word extended_section_index = 0;
+    for (int i = 0; gelf_getsymshndx(table->symbols, table->section_numbers, i, &symbol,
+                                     &extended_section_index);
+         i++) {
         const char *name = elf_strptr(table->elf, table->strings, symbol.st_name);
-        struct entry entry = entry_of(executable, table, &symbol, large_number);
+        struct entry entry = entry_of(executable, table, &symbol, extended_section_index);
         if (!name || !*name || *name == '$' || entry.kind == ENTRY_OTHER)
             continue;
         uint32_t alias = map_get(&aliases->best_by_address, entry.address);

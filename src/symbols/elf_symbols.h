@@ -4,10 +4,13 @@
 #include "base/progress.h"
 #include "symbols/executable.h"
 
-/* Fills an empty table, from a separate debug file if need be. A stripped file fails. */
+/* Fills an empty table, from a separate debug file if necessary. Fails if the executable is
+ * stripped and has no debug file. */
 bool executable_read_symbols(struct executable *executable, struct symbols *symbols,
                              const struct progress *progress, struct error *error);
 
-/* The same for naming samples: only code, with the PLT, and of aliases the one that perf prints.
- * A stripped file gives what it exports, which may be nothing. */
+/* Fills an empty table for naming sampled addresses. Unlike executable_read_symbols, it reads only
+ * symbols of code, and adds the PLT stubs. If an address has several names, it uses the one that
+ * perf prints. It never fails: for a stripped file it reads the dynamic symbols, if there are
+ * any. */
 void executable_read_sampled_symbols(struct executable *executable, struct symbols *symbols);

@@ -1,4 +1,4 @@
-/* Symbols as a file lists them, and the rules that make a table of them. */
+/* Builds a symbol table from the raw entries of an ELF file or a listing. */
 #pragma once
 
 #include "base/array.h"
@@ -17,7 +17,7 @@ struct entry {
     uint64_t size;        /* 0 is unknown */
     uint64_t section_end; /* or NO_ADDRESS */
     name_id name, module; /* in the table's names */
-    uint32_t unit;        /* tells apart the local symbols of different source files; or 0 */
+    uint32_t unit;        /* the source file of a local symbol, as a number; or 0 */
     enum entry_kind kind;
     bool local;
 

@@ -1,4 +1,4 @@
-/* An ELF executable: its machine, its code and its symbols. Addresses are those of link time. */
+/* An ELF executable: its machine, its code and its symbols. Addresses are link-time addresses. */
 #pragma once
 
 #include "base/array.h"
@@ -17,7 +17,7 @@ struct section {
     const unsigned char *bytes; /* NULL in a file that only holds debugging data */
 };
 
-/* A zeroed one is closed. */
+/* A zeroed executable is closed. */
 struct executable {
     char *path;
     size_t width; /* of an address, in bytes */
@@ -40,7 +40,7 @@ extern const char *const executables_unreadable;
 bool executable_open(struct executable *executable, struct input *input);
 void executable_close(struct executable *executable);
 
-/* Fails if it was written to since it was opened, so that what was read is in doubt. */
+/* Fails if the file has changed since it was opened, since what was read may then be wrong. */
 bool executable_is_unchanged(const struct executable *executable, struct error *error);
 
 /* Whether both come from one run of the linker. */

@@ -6,7 +6,8 @@
 
 #include <elfutils/libdw.h>
 
-/* Where a register of the caller is. The CFA is the stack pointer before the call. */
+/* How to recover one of the caller's registers. The CFA (canonical frame address) is the stack
+ * pointer before the call. */
 struct register_rule {
     uint8_t target;
     bool is_offset; /* the usual case: it is saved at the CFA plus `offset` */
@@ -21,7 +22,7 @@ struct frame_rules {
     bool is_outermost, is_signal;
 };
 
-/* A zeroed one is ready. */
+/* A zeroed struct is ready for use. */
 struct frame_tables {
     Dwarf_CFI *for_exceptions;
     Dwarf *dwarfs[2]; /* of the program and its debug file, for .debug_frame */
@@ -34,5 +35,6 @@ const struct frame_rules *frame_rules_at(struct frame_tables *tables, struct exe
                                          uint64_t address);
 void frame_tables_close(struct frame_tables *tables);
 
-/* A register's place in an unwinder; UNWIND_REGISTERS if it has none. */
+/* Converts a DWARF register number to an index into an unwinder's registers. Returns
+ * UNWIND_REGISTERS if the unwinder does not track that register. */
 uint8_t frame_register(uint64_t dwarf_number);

@@ -1,5 +1,5 @@
-/* A unit's functions are listed when an address first falls into it, and a function's inlined
- * calls likewise. libdw's own dwarf_getscopes walks the whole unit for every address. */
+/* A unit's functions are listed when an address in that unit is first looked up, and so are a
+ * function's inlined calls. libdw's own dwarf_getscopes walks the whole unit for every address. */
 #include "symbols/inlines.h"
 
 #include "base/array.h"
@@ -70,8 +70,9 @@ static void add_body(struct inlines *inlines, range_list *list, Dwarf_Die *entry
         array_push(&inlines->bodies, (struct body){*entry, caller, .calls = NO_ID});
 }
 
-/* Functions lie in namespaces and modules, and also in each other: an OpenMP region, a contained
- * Fortran procedure, a lambda in its local class. */
+/* Whether an entry with this tag can contain the wanted kind. Functions are nested in namespaces
+ * and modules, and also in other functions: an OpenMP region, a contained Fortran procedure, or a
+ * lambda in its local class. */
 static bool may_hold(int tag, int wanted)
 {
     switch (tag) {

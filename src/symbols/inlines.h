@@ -4,7 +4,7 @@
 #include "symbols/binary.h"
 #include "symbols/lines.h"
 
-/* Both must outlive the result. */
+/* `executable` and `lines` must outlive the result. */
 struct inlines *inlines_open(struct executable *executable, struct lines *lines);
 void inlines_close(struct inlines *inlines);
 

@@ -17,7 +17,7 @@ struct machine {
 
 static const struct line_row first_row = {.file = 1, .line = 1};
 
-/* A negative number comes in two's complement. */
+/* A negative number is returned in two's complement. */
 static uint64_t take_leb128(struct cursor *cursor, bool is_signed)
 {
     uint64_t value = 0;

@@ -1,5 +1,6 @@
-/* One unit's DWARF line table. libdw sorts all rows by address, which mixes those of code that the
- * linker dropped with the rest; here each sequence of rows stays whole. */
+/* Decodes one unit's DWARF line table. libdw sorts all rows by address, which mixes the rows of
+ * code that the linker discarded with the rest. This decoder keeps each sequence of rows
+ * together. */
 #pragma once
 
 #include "base/array.h"
@@ -11,7 +12,7 @@ struct line_row {
     uint32_t file, line;
 };
 
-/* The rows of one stretch of code. */
+/* The rows of one contiguous range of code. */
 struct line_sequence {
     uint64_t start, end;
     size_t first_row, row_count;

@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Clang writes no .debug_aranges, so the units themselves are asked what they cover. */
+/* The ranges are read from the units themselves, since Clang writes no .debug_aranges. */
 struct unit_range {
     uint64_t start, end;
     Dwarf_Die unit;
@@ -157,7 +157,7 @@ void lines_close(struct lines *lines)
 /* Drops "." and "name/..", so that a header has one name however it was included. */
 static void tidy_path(char *path)
 {
-    char *fixed = path + (*path == '/'); /* what lies before it cannot be dropped */
+    char *fixed = path + (*path == '/'); /* the part before this cannot be dropped */
     char *end = fixed;
     for (const char *step = fixed; *step;) {
         size_t size = strcspn(step, "/");

@@ -7,10 +7,11 @@ struct source_line {
     bool listed;  /* a line table covers the address */
     name_id file; /* with its directory */
     uint32_t line;
-    uint64_t end; /* the same answer holds up to here */
+    uint64_t end; /* the file and line stay the same up to this address */
 };
 
-/* NULL if the executable has no line tables. It and the names must outlive the result. */
+/* Returns NULL if the executable has no line tables. `executable` and `file_names` must outlive the
+ * result. */
 struct lines *lines_open(struct executable *executable, struct names *file_names);
 void lines_close(struct lines *lines);
 /* After lines_open has failed, says what the user can do to get source lines. */
@@ -23,7 +24,7 @@ struct source_line lines_at(struct lines *lines, uint64_t address);
 #ifdef HAVE_ELFUTILS
 #include <elfutils/libdw.h>
 
-/* For a reader of DWARF's other entries: the unit that covers an address, or NULL. */
+/* The compilation unit that covers an address, or NULL. */
 Dwarf_Die *lines_unit_at(struct lines *lines, uint64_t address);
 /* The file that has this number in a unit, spelt as lines_at does. */
 name_id lines_file(struct lines *lines, Dwarf_Die *unit, uint32_t number);

@@ -33,7 +33,8 @@ static size_t scan_column(const char **at, size_t fewest_digits, uint64_t *value
     return digits;
 }
 
-/* The size of the name. A tab ends it; so do the blanks that a pasted tab turns into. */
+/* Returns the length of the name, and sets `module` if "[MODULE]" follows. The separator is a tab,
+ * or blanks if the listing was pasted from a terminal. */
 static size_t split_module(struct symbols *symbols, const char *text, name_id *module)
 {
     size_t size = strcspn(text, "\t");
@@ -59,8 +60,8 @@ static void add_line(entry_list *entries, struct symbols *symbols, const char *l
     entry.local = at[0] == 't';
     const char *name = skip_blanks(at + 1);
 
-    /* PowerPC64 starts the names of code with a dot. Section names start so too, and any other
-     * alias is preferred to them. */
+    /* On PowerPC64, the names of code start with a dot. So do section names, so such a symbol
+     * becomes a label, which any other alias outranks. */
     if (entry.kind == ENTRY_FUNCTION && name[0] == '.' && !(name[1] == 'L' && entry.local)) {
         name++;
         entry.kind = ENTRY_LABEL;

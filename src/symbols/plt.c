@@ -36,7 +36,8 @@ static int by_slot(const void *left, const void *right)
     return ORDER(((const struct relocation *)left)->slot, ((const struct relocation *)right)->slot);
 }
 
-/* In the order of their slots in the GOT, which is that of the stubs. */
+/* Returns the relocations sorted by their slots in the GOT, which is also the order of the
+ * stubs. */
 static relocation_list read_relocations(Elf *elf)
 {
     relocation_list list = {0};
@@ -63,22 +64,22 @@ struct stubs {
     uint64_t start, end, size;
 };
 
-/* All zero on a machine whose stubs lie elsewhere. */
+/* Returns all zeros if there is no PLT, or if its layout on this machine is not known. */
 static struct stubs find_stubs(const struct executable *executable, size_t count)
 {
     enum { STUB = 16, AARCH64_HEADER = 32, ARM_HEADER = 20, ARM_STUB = 12 };
     Elf *elf = executable->files->program;
     GElf_Shdr header;
     GElf_Ehdr file_header;
-    bool apart = section_named(elf, ".plt.sec", &header) != NULL;
+    bool has_plt_sec = section_named(elf, ".plt.sec", &header) != NULL;
     if (!count || !gelf_getehdr(elf, &file_header) ||
-        (!apart && !section_named(elf, ".plt", &header)))
+        (!has_plt_sec && !section_named(elf, ".plt", &header)))
         return (struct stubs){0};
     uint64_t start = header.sh_addr;
     uint64_t end = start + header.sh_size;
     /* A static program has no lazy binding, so its PLT has no header. */
-    if (apart || (executable->x86 && !section_named(elf, ".dynamic", &(GElf_Shdr){0})))
-        return (struct stubs){start, end, apart ? STUB : header.sh_size / count};
+    if (has_plt_sec || (executable->x86 && !section_named(elf, ".dynamic", &(GElf_Shdr){0})))
+        return (struct stubs){start, end, has_plt_sec ? STUB : header.sh_size / count};
     if (executable->arm)
         return (struct stubs){start + ARM_HEADER, end, ARM_STUB};
     if (executable->x86 || file_header.e_machine == EM_AARCH64)

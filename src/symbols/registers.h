@@ -1,4 +1,4 @@
-/* The registers that the kernel stores with a sample, and how they start an unwinder. */
+/* The registers that the kernel stores with a sample, and how to load them into an unwinder. */
 #pragma once
 
 #include "symbols/unwind.h"
@@ -16,7 +16,7 @@ struct register_layout {
  * it is guessed from the mask. */
 const struct register_layout *register_layout_of(const char *machine, uint64_t mask);
 
-/* `stored` has a word for each bit of the mask, in the unwinder's byte order. False if it lacks a
- * register that every frame needs. */
+/* `stored` has a word for each bit of the mask, in the unwinder's byte order. Returns false if the
+ * mask lacks the program counter or the stack pointer. */
 bool registers_load(struct unwinder *unwinder, const struct register_layout *layout, uint64_t mask,
                     struct bytes stored);

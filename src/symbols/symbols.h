@@ -10,11 +10,11 @@
 
 /* A range of code, with the best of its names. */
 struct symbol {
-    uint64_t start, end; /* the end is NO_ADDRESS if nothing tells it */
-    const char *name;    /* as stored: see demangle.h */
+    uint64_t start, end; /* `end` is NO_ADDRESS if it is not known */
+    const char *name;    /* not demangled; see demangle.h */
     const char *module;  /* a kernel module, or NULL */
     uint32_t whole;      /* its own position in the table; for `f.cold`, that of `f` */
-    uint32_t namesakes;  /* how many before it have the same name */
+    uint32_t namesakes;  /* how many earlier symbols have the same name */
 };
 
 /* A zeroed table is empty. It owns all its strings. */
@@ -28,15 +28,15 @@ struct symbols {
     bool thumb;            /* bit 0 of a code address only marks ARM's Thumb code */
 };
 
-/* Prepares the lookups by address, once all code is there. */
+/* Builds the index for lookups by address. Call it once `code` is complete. */
 void symbols_index(struct symbols *symbols);
 void symbols_free(struct symbols *symbols);
 
-/* The code that starts at an address or next below it, wherever that ends; or NULL. */
+/* The last symbol that starts at or before an address, even if it ends before it; or NULL. */
 const struct symbol *symbols_at_or_below(const struct symbols *symbols, uint64_t address);
-/* The code that holds an address, or NULL. */
+/* The symbol whose range contains an address, or NULL. */
 const struct symbol *symbols_at(const struct symbols *symbols, uint64_t address);
-/* The position of the first code that starts after an address; the count if there is none. */
+/* The position of the first symbol that starts after an address; the count if there is none. */
 size_t symbols_first_after(const struct symbols *symbols, uint64_t address);
 
 /* The lowest address with this name, or NO_ADDRESS. It finds aliases and data symbols too. */

@@ -129,7 +129,7 @@ static void set_register(struct unwinder *unwinder, uint8_t number, uint64_t val
     unwinder->known |= (uint64_t)1 << number;
 }
 
-/* All are read before any is set, since a rule may name another register. */
+/* All registers are read before any is set, since a rule may refer to another register. */
 static void restore_all(struct unwinder *unwinder, const struct frame_rules *rules, uint64_t cfa)
 {
     struct {
@@ -190,9 +190,9 @@ bool unwind_step(struct unwinder *unwinder, const struct frame_rules *rules)
     unwinder->address &= unwinder->machine->address_mask;
     /* Only a leaf may have an empty frame. Every other step must raise the stack pointer, so a
      * corrupt stack cannot cause a loop. */
-    bool gets_on = *stack_pointer > before;
-    unwinder->interrupted = gets_on && rules && rules->is_signal;
-    return unwinder->address && (gets_on || (may_be_leaf && *stack_pointer == before));
+    bool has_risen = *stack_pointer > before;
+    unwinder->interrupted = has_risen && rules && rules->is_signal;
+    return unwinder->address && (has_risen || (may_be_leaf && *stack_pointer == before));
 }
 
 bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct frame_rules *rules,

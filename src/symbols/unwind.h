@@ -24,9 +24,9 @@ struct unwinder {
     uint64_t known; /* a bit for each register */
     uint64_t address;
     bool interrupted; /* the address is that of a running instruction, not a return address */
-    bool cut;         /* the caller lies beyond the copy */
+    bool cut;         /* the copy of the stack ends before the caller's frame */
 
-    /* Optional: reads a word beyond the copy from a process that is still there. */
+    /* Optional: reads a word beyond the copy of the stack from the live process. */
     bool (*fetch)(void *state, uint64_t address, uint64_t *word);
     void *fetch_state;
 };
@@ -36,8 +36,8 @@ struct frame_rules;
 /* Moves to the caller, if there is one. Without rules, it follows the frame pointer. */
 bool unwind_step(struct unwinder *unwinder, const struct frame_rules *rules);
 
-/* Whether the rules find the caller through the frame pointer, and its value is not known. If so,
- * `pushed` gets the bytes below the frame pointer in which the frame has saved registers. */
+/* Whether the rules need the frame pointer to find the caller, but its value is not known. If so,
+ * `pushed` gets the number of bytes of saved registers below the frame pointer. */
 bool unwind_lacks_frame_pointer(const struct unwinder *unwinder, const struct frame_rules *rules,
                                 uint64_t *pushed);
 

@@ -1,4 +1,4 @@
-/* What a build without elfutils has in place of executables: a refusal that says so. */
+/* Stubs for a build without elfutils. Opening an executable fails with a message that says why. */
 #include "base/error.h"
 #include "symbols/elf_symbols.h"
 #include "symbols/executable.h"

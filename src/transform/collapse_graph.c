@@ -79,15 +79,15 @@ static double find_kept(const struct collapser *collapser)
             ? 0
             : inflow_from_top(inflow, collapser->values, column_metric(collapser->column));
     double whole = kept;
-    bool has_way_in = !inflow->arcs.count;
+    bool is_reachable = !inflow->arcs.count;
     array_each (at, &inflow->arcs) {
         const struct arc *arc = &collapser->old->arcs.items[*at];
         double fraction = is_collapsed(collapser, arc->caller) ? 0 : collapser->kept[arc->caller];
         whole += old_value(collapser, arc->slot, INCLUSIVE);
         kept += old_value(collapser, arc->slot, INCLUSIVE) * fraction;
-        has_way_in |= fraction > 0;
+        is_reachable |= fraction > 0;
     }
-    return whole != 0 ? kept / whole : has_way_in;
+    return whole != 0 ? kept / whole : is_reachable;
 }
 
 /* Copies a node's arcs. Returns the cost of the arcs that it absorbs if it is collapsed. */

@@ -6,7 +6,7 @@
 
 struct collapse {
     const bool *procedures;
-    const bool *lines; /* by line: its cost is to move to line 0 */
+    const bool *lines; /* by line: whether to move its cost to line 0 */
 };
 
 /* The result points into the origin, which must outlive it. NULL on failure. */

@@ -8,7 +8,8 @@
 #include "study/run.h"
 
 /* Lets a table by thread store values only for the few threads that have a cost. Each column then
- * has one entry for each thread in `threads`, and one extra entry that all other threads share. */
+ * has FEW_THREADS entries for the threads in `threads`, and one last entry that stands for all
+ * threads without a cost. */
 struct sparse_threads {
     struct few_threads threads;
     bool overflows; /* too many threads had a cost, so the table is invalid */

@@ -63,8 +63,7 @@ struct part {
     union {                  /* one for each member */
         const uint32_t *tags;
         const uint32_t *instructions; /* in a row of an instruction: its number, for every member */
-        const uint32_t
-            *called_frames; /* in a tree's callers view: the frame that the caller called */
+        const uint32_t *called_frames; /* in a tree's callers view: the frame the caller called */
         const uint32_t *charged_procedures; /* in an activity: the procedure of the child row */
         const uint32_t *member_kinds;       /* in a graph: enum member_kind */
     };

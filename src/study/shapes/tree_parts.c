@@ -26,7 +26,8 @@ static const struct scope *scopes_of(const struct run *run)
     return run->profile->tree.items;
 }
 
-/* The next scope of the same frame's own code, stepping over what it calls. */
+/* Returns the next scope in preorder, but skips the subtree of `at` if it is a frame. A loop over
+ * this visits a frame's own loops and lines, and its direct callees. */
 static uint32_t next_own(const struct scope *scopes, uint32_t at)
 {
     return kind_is_frame(scopes[at].kind) ? scopes[at].end : at + 1;
@@ -202,8 +203,8 @@ static void list_children(struct run *run, const struct part *part, struct part_
     grouper_finish(&grouper);
 }
 
-/* A procedure's frames lie all over the tree, and waiting for each in turn is most of the time.
- * GCC drops the call unless it is inlined. */
+/* Prefetches the data of later members. A procedure's frames are scattered over the tree, so cache
+ * misses would dominate the time. GCC drops the call unless it is inlined. */
 static inline __attribute__((always_inline)) void fetch_ahead(const struct run *run,
                                                               const uint32_t *member)
 {
@@ -215,7 +216,8 @@ static inline __attribute__((always_inline)) void fetch_ahead(const struct run *
     values_prefetch(values, member[MEMBERS_AHEAD / 2]);
 }
 
-/* A cost counts once: inclusive values come only from the members that lie in no other. */
+/* Inclusive values come only from members that are not nested in another member, so recursion
+ * counts once. */
 static unsigned measure(const struct cost_reader *reader, const struct part *part,
                         const double *above, double *table)
 {
@@ -255,7 +257,8 @@ static void list_places(const struct profile *profile, uint32_t procedure, place
     }
 }
 
-/* A tree that counts calls does so near its start; the rest of a huge one is not read. */
+/* If a tree has call counts, some are near its start, so the rest of a huge tree is not
+ * searched. */
 static bool counts_calls(const struct profile *profile)
 {
     for (uint32_t slot = 0; slot < profile->tree.count && slot < 1U << 17; slot++)

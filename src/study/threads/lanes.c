@@ -26,7 +26,7 @@ struct lanes lanes_make(const struct profile *profile, const struct worker_role 
             lanes.helpers++;
             continue;
         }
-        /* Names are interned, so one node has one address. */
+        /* Names are interned, so the address of a node's name identifies the node. */
         uint64_t key = per == PER_RANK     ? roles[thread].group
                        : per == PER_NODE   ? (uintptr_t)profile_thread(profile, thread).node
                        : per == PER_WORKER ? roles[thread].lead

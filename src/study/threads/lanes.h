@@ -22,7 +22,7 @@ void lanes_free(struct lanes *lanes);
 /* Whether each lane is the only worker of a rank. run_roles must have been called. */
 bool lanes_are_ranks(const struct lanes *lanes, const struct run *run);
 
-/* Adds each thread's value to that of its lane. */
+/* Adds each thread's value to the value of its lane. */
 void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t threads,
                 double *by_lane);
 

@@ -12,12 +12,13 @@ const struct ledger *run_ledger(struct run *run);
  * that it can be compared with the others. */
 const struct lanes *run_lanes(struct run *run);
 
-/* How many workers the values are the sum of, even where the profile has only statistics of them.
- */
+/* The number of workers whose costs the values add up. It is also found for a profile that stores
+ * only statistics over its workers, such as a sum and a mean. */
 uint32_t run_count_workers(struct run *run);
 
-/* A new list of the selected threads that are no helpers; empty if that is all of the profile's. A
- * GPU stream stays, since it does work that the workers gave it. */
+/* Returns a new list of the selected threads without the helpers. The list is empty if it would
+ * hold all of the profile's threads. A GPU stream stays, since it does work that the workers gave
+ * it. */
 id_list run_without_helpers(struct run *run);
 
 /* Copies the thread roles from an earlier run of the same profile. */

@@ -75,7 +75,7 @@ static double measure_elapsed(struct run *run, const struct lanes *workers)
     return longest ? time_in_seconds(longest) : NAN;
 }
 
-/* A sample of cycles stands for the time since the one before it, unless the thread paused. */
+/* A sample of cycles covers the time since the previous sample, unless the thread paused. */
 static double seconds_per_cycle(const struct run *run, uint32_t metric)
 {
     const struct times *times = &run->loaded->times;
@@ -122,8 +122,8 @@ static double stored_maximum(const struct run *run, uint32_t metric)
     return maximum == NO_ID ? NAN : run->totals[column_of(maximum, INCLUSIVE)];
 }
 
-/* Sets the longest worker's total. Without single threads, it is a stored maximum or else the
- * mean. */
+/* Sets the longest worker's total. If the profile has no values by thread, that is its stored
+ * maximum, or else the mean. */
 static void find_longest(struct run *run, uint32_t metric, const struct lanes *workers,
                          struct run_length *length)
 {
@@ -140,8 +140,8 @@ static void find_longest(struct run *run, uint32_t metric, const struct lanes *w
     ledger_add_totals(run, metric, by_thread);
     double *by_worker = allocate(workers->first_threads.count, sizeof *by_worker);
     lanes_fold(workers, by_thread, count, by_worker);
-    /* A worker's other threads run only while its first one waits, so the first one's total is its
-     * length. */
+    /* A worker's other threads run only while its lead thread waits, so the lead thread's total is
+     * the worker's length. */
     for (size_t at = 0; at < workers->first_threads.count; at++)
         length->longest = fmax(length->longest, workers->per == PER_WORKER
                                                     ? by_thread[workers->first_threads.items[at]]

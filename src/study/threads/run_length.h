@@ -1,4 +1,4 @@
-/* How long a run took. The summary, a series and the gate all go by this. */
+/* Measures how long a run took, for the summary, a series and --fail-above. */
 #pragma once
 
 #include "study/threads/lanes.h"
@@ -10,18 +10,20 @@ struct run_length {
      */
     double length;
     bool is_elapsed;
-    /* Exact for a time. For cycles it is estimated from the samples' times; else it is NaN. */
+    /* Exact if the metric is a time, estimated from the samples' times if it is cycles, and
+     * otherwise NaN. */
     double seconds_per_unit;
     uint32_t workers;
     bool is_mean; /* only the workers' sum is stored, so `longest` is their mean */
 };
 
-/* Measures the run's selection and range of time. `metric` is one of its profile that adds up. A
- * failure to read is left in the study's error. */
+/* Measures the run's selection and range of time. `metric` is an index into the profile's metrics,
+ * and must be one that can be summed. A failure to read sets the study's error. */
 struct run_length run_length(struct run *run, uint32_t metric);
 
-/* Returns the workers of the selection, for the caller to free. If it has none, or if only other
- * threads have a cost in the metric, as GPU streams may, those threads are used instead. */
+/* Returns the workers of the selection, for the caller to free. If the selection has no workers, or
+ * if only other threads such as GPU streams have a cost in the metric, those other threads are
+ * returned instead. */
 struct lanes run_workers(struct run *run, uint32_t metric);
 
 /* The time from a thread's first record to its last, within the run's range. If there is no record,

@@ -62,7 +62,7 @@ static bool check_positions(const range_list *positions, uint32_t count, const c
     return true;
 }
 
-/* A rank that is named must be there; between the ends of a range some may be missing. */
+/* Both ends of each range must be ranks of the profile. Ranks between them may be missing. */
 static bool check_ranks(const range_list *ranks, const struct profile *profile, const char *whose,
                         struct error *error)
 {

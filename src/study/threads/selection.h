@@ -1,4 +1,4 @@
-/* The threads whose values are looked at. */
+/* Parses --thread and --rank, which select the threads whose values are shown. */
 #pragma once
 
 #include "base/text.h"
@@ -9,8 +9,8 @@
 /* The arguments of --thread and --rank. Each is a list such as "5" or "0-3,8", or NULL for all.
  * `threads` may also be SELECT_WORKERS, which leaves the helpers out. */
 struct selection {
-    const char *threads; /* by position */
-    const char *ranks;   /* by their own numbers */
+    const char *threads; /* positions in the profile's list of threads */
+    const char *ranks;   /* rank numbers */
 };
 
 static inline bool selection_is_all(struct selection selection)
@@ -26,8 +26,8 @@ static inline bool selection_is_of_workers(struct selection selection)
 bool selection_is_list(const char *text);
 bool selection_is_threads(const char *text);
 
-/* The positions of the threads in both lists, ascending. SELECT_WORKERS is left to the caller.
- * `whose` names the profile in a failure. */
+/* Fills `threads` with the ascending positions of the threads that match both lists. The caller
+ * must handle SELECT_WORKERS. `whose` names the profile in an error message. */
 bool selection_resolve(struct selection selection, const struct profile *profile, const char *whose,
                        id_list *threads, struct error *error);
 

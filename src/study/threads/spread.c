@@ -89,10 +89,10 @@ static double *measure_part(const struct cost_reader *reader, const struct part 
     return above;
 }
 
-/* Works a formula out for each thread, from that thread's operands. */
-static void evaluate_threads(const struct study *study, const struct cost_reader *reader,
-                             const double *table, unsigned marks, uint32_t metric,
-                             struct spread spreads[SIDES])
+/* Evaluates a metric for each lane, from that lane's operands. */
+static void evaluate_lanes(const struct study *study, const struct cost_reader *reader,
+                           const double *table, unsigned marks, uint32_t metric,
+                           struct spread spreads[SIDES])
 {
     struct run one = *reader->run;
     one.is_partial = one.profile->threads.count > 1;
@@ -182,8 +182,8 @@ static double *fold_into_lanes(struct cost_reader *reader, double *table, const 
     return folded;
 }
 
-/* With `few`, only the minimum, mean and maximum are valid. False if too many threads have a cost
- * for `few`. */
+/* With `few`, only the minimum, mean and maximum are valid. Returns false if more threads have a
+ * cost than `few` can hold. */
 static bool measure(struct study *study, const struct part *part, uint32_t metric,
                     struct sparse_threads *few, struct spread spreads[SIDES])
 {
@@ -223,7 +223,7 @@ static bool measure(struct study *study, const struct part *part, uint32_t metri
         spreads[side] = (struct spread){.count = count, .values = values};
     }
     if (!is_stored)
-        evaluate_threads(study, &reader, table, marks, metric, spreads);
+        evaluate_lanes(study, &reader, table, marks, metric, spreads);
     for (enum side side = 0; side < SIDES; side++)
         sum_up(&spreads[side], lanes->first_threads.count);
     free(table);

@@ -5,9 +5,9 @@
 
 struct spread {
     size_t count;
-    double *values; /* by lane; 0 where it lacks the row, NaN where a formula has no value */
+    double *values; /* by lane; 0 if the lane lacks the row, NaN if a formula has no value */
     double minimum, mean, maximum; /* of the known values, or NaN */
-    uint32_t least, most;          /* the first lanes at the extremes */
+    uint32_t least, most;          /* the first lane with the minimum, and with the maximum */
 };
 
 /* The values of some neighbouring lanes, for one column of a plot. */
@@ -28,7 +28,7 @@ void spread_free(struct spread spreads[SIDES]);
 struct spread_band spread_band(const struct spread *spread, size_t band, size_t bands);
 size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands);
 
-/* Whether the profile has no single workers, but a mean and a maximum over them. */
+/* Whether the profile stores a mean and a maximum over its workers instead of their own values. */
 bool spread_is_stored(const struct study *study, uint32_t metric);
 
 /* Min, mean, max and imbalance are four consecutive metrics of the study. */

@@ -114,7 +114,8 @@ static bool is_helper(const category_costs own, const category_costs most,
            own[ON_USEFUL] < little * most[ON_USEFUL];
 }
 
-/* A launcher such as mpirun is also known by its command, since its stacks may be incomplete. */
+/* A launcher such as mpirun is also recognised by its command, since its stacks may be
+ * incomplete. */
 static bool is_named_like_launcher(struct thread identity, const category_costs own)
 {
     return identity.command && origin_is_launcher(identity.command) &&
@@ -197,8 +198,8 @@ static void ensure_workers(const struct profile *profile, category_costs *table,
     free(stand_ins);
 }
 
-/* A thread that works while the main thread waits for it, as PyTorch's backward thread does, is the
- * same worker. */
+/* A thread that works while the main thread waits for it, as PyTorch's backward thread does, forms
+ * one worker with the main thread. */
 static void merge_alternating_threads(const struct profile *profile, struct worker_role *roles,
                                       uint32_t groups)
 {

@@ -5,15 +5,15 @@
 
 struct worker_role {
     bool is_worker;
-    bool is_main;    /* the first of its process: it runs main */
-    bool is_in_team; /* of OpenMP, or of another pool that runs parallel loops */
+    bool is_main;    /* the first thread of its process, which runs main */
+    bool is_in_team; /* in an OpenMP team, or in another pool that runs parallel loops */
     uint32_t group;  /* its rank, or else its process, counted from 0 */
     /* The thread that represents this thread's worker: itself, or the main thread that it
      * alternates with. */
     uint32_t lead;
 };
 
-/* Whether workers_find needs a ledger. It does not if each thread is a rank of its own. */
+/* Whether workers_find needs a ledger. It needs none if every rank has exactly one thread. */
 bool workers_need_ledger(const struct profile *profile);
 /* Returns a new array with each thread's role. `ledger` is NULL if none is needed. */
 struct worker_role *workers_find(const struct profile *profile, const struct ledger *ledger);
