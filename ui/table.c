@@ -167,7 +167,7 @@ static void draw_row(const struct table *table, struct table_line line, int posi
     pen.x = for_name.x;
     if (paint_width(remark) <= pen_room(&pen))
         paint(&pen, STYLE_FAINT, remark);
-    if (part_lies_in_procedure(row_part(row)) && row->level == 1 && *facts.procedure &&
+    if (part_is_inside_procedure(row_part(row)) && row->level == 1 && *facts.procedure &&
         pen_room(&pen) > 8) {
         char *procedure = shorten_name(facts.procedure, facts.file, pen_room(&pen) - 4, ellipsis);
         paint_format(&pen, STYLE_FAINT, " in %s", procedure);

@@ -143,7 +143,7 @@ static const struct activity_rule rules[] = {
 const struct activity_rule *activity_rule_for_name(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (words_have(rules[i].names, name))
+        if (words_match(rules[i].names, name))
             return &rules[i];
     return NULL;
 }
@@ -151,7 +151,7 @@ const struct activity_rule *activity_rule_for_name(const char *name)
 const struct activity_rule *activity_rule_for_inner_name(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (words_have(rules[i].inner_names, name))
+        if (words_match(rules[i].inner_names, name))
             return &rules[i];
     return NULL;
 }
@@ -159,7 +159,7 @@ const struct activity_rule *activity_rule_for_inner_name(const char *name)
 const struct activity_rule *activity_rule_for_module(const char *module)
 {
     for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (words_have(rules[i].modules, module))
+        if (words_match(rules[i].modules, module))
             return &rules[i];
     return NULL;
 }

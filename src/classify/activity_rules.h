@@ -13,7 +13,7 @@ struct activity_rule {
         COMMON_NAMES, /* like COVERS_CALLEES, unless the procedure may be the user's */
         IN_FORTRAN,   /* like COVERS_CALLEES, but only where Fortran's runtime calls it */
     } kind;
-    /* These are lists for words_have. `names` are a library's public routines. `inner_names` are
+    /* These are lists for words_match. `names` are a library's public routines. `inner_names` are
      * its internal ones; a procedure with such a name may be the user's if the library is not
      * linked in. */
     const char *names, *inner_names, *modules;

@@ -90,7 +90,7 @@ struct classifier *classifier_new(const struct profile *profile,
     classifier->profile = profile;
     classifier->main_file = find_main_file(profile);
     array_each (procedure, &profile->procedures)
-        classifier->is_go_program |= origin_shows_go(profile_text(profile, procedure->name));
+        classifier->is_go_program |= origin_is_go_name(profile_text(profile, procedure->name));
     classifier->traits = allocate(profile->procedures.count, sizeof *classifier->traits);
     classifier->hidden = matcher_mark_procedures(profile, &rules->hidden);
     classifier->collapsed = matcher_mark_procedures(profile, &rules->collapsed);

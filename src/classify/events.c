@@ -156,7 +156,7 @@ bool event_is_kernel_time(const struct metric *metric)
 uint32_t event_gpu_samples(const metric_list *metrics)
 {
     for (uint32_t at = 0; at < metrics->count; at++)
-        if (words_have("GINS GINS:Sum", metrics->items[at].name) && !metrics->items[at].internal)
+        if (words_match("GINS GINS:Sum", metrics->items[at].name) && !metrics->items[at].internal)
             return at;
     return NO_ID;
 }

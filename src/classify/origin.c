@@ -69,55 +69,55 @@ bool origin_is_executable(const char *module)
 {
     const char *base = path_base(module);
     return origin_is_known_module(module) && *module != '[' &&
-           !words_have("*.so *.so.* *.gpubin *.map", base) &&
+           !words_match("*.so *.so.* *.gpubin *.map", base) &&
            origin_of_module(module) == ORIGIN_OWN;
 }
 
 bool origin_is_launcher(const char *program)
 {
-    return words_have(launchers, program);
+    return words_match(launchers, program);
 }
 
 enum origin origin_of_module(const char *module)
 {
     const char *base = path_base(module);
-    if (words_have(kernel_modules, base))
+    if (words_match(kernel_modules, base))
         return ORIGIN_KERNEL;
-    if (words_have(system_modules, base))
+    if (words_match(system_modules, base))
         return ORIGIN_SYSTEM;
     if (origin_is_launcher(base))
         return ORIGIN_LAUNCHER;
-    bool is_library = words_have(library_modules, base) || activity_rule_for_module(base) ||
-                      (words_have("*.so *.so.*", base) && words_have(python_packages, module));
+    bool is_library = words_match(library_modules, base) || activity_rule_for_module(base) ||
+                      (words_match("*.so *.so.*", base) && words_match(python_packages, module));
     return is_library ? ORIGIN_LIBRARY : ORIGIN_OWN;
 }
 
 enum origin origin_of_name(const char *name, enum origin module)
 {
-    if (module != ORIGIN_LAUNCHER && words_have(start_up_names, name))
+    if (module != ORIGIN_LAUNCHER && words_match(start_up_names, name))
         return ORIGIN_START_UP;
-    return module == ORIGIN_OWN && words_have(library_names, name) ? ORIGIN_LIBRARY : module;
+    return module == ORIGIN_OWN && words_match(library_names, name) ? ORIGIN_LIBRARY : module;
 }
 
-bool origin_shows_go(const char *name)
+bool origin_is_go_name(const char *name)
 {
     return starts_with(name, "main.") || starts_with(name, "runtime.");
 }
 
 bool origin_is_go_library(const char *name)
 {
-    return words_have(go_library_names, name);
+    return words_match(go_library_names, name);
 }
 
 bool origin_is_system_file(const char *file)
 {
-    return words_have(system_files, file) || words_have(python_packages, file);
+    return words_match(system_files, file) || words_match(python_packages, file);
 }
 
 static bool is_source(const char *file)
 {
-    return words_have("*.c *.cc *.cpp *.cxx *.C *.cu *.h *.hpp *.f *.F *.f90 *.F90",
-                      path_base(file));
+    return words_match("*.c *.cc *.cpp *.cxx *.C *.cu *.h *.hpp *.f *.F *.f90 *.F90",
+                       path_base(file));
 }
 
 bool origin_is_beside_main(const char *name, const char *file, const char *main_file)
@@ -125,7 +125,7 @@ bool origin_is_beside_main(const char *name, const char *file, const char *main_
     if (!is_source(file) || !is_source(main_file))
         return false;
     /* A compiler emits these names into the user's files, but they are not the user's code. */
-    if (words_have("std::* gnu_cxx::* device_stub_* operator~* malloc", name))
+    if (words_match("std::* gnu_cxx::* device_stub_* operator~* malloc", name))
         return false;
     size_t size = (size_t)(path_base(main_file) - main_file);
     return size ? path_base(file) == file + size && strncmp(file, main_file, size) == 0
@@ -135,24 +135,24 @@ bool origin_is_beside_main(const char *name, const char *file, const char *main_
 bool origin_is_python_package(const char *name)
 {
     /* PyTorch's profiler strips the site-packages folder from the paths of its own files. */
-    return words_have(python_packages, name) || words_have("torch/* tqdm/* numpy/*", name);
+    return words_match(python_packages, name) || words_match("torch/* tqdm/* numpy/*", name);
 }
 
 bool origin_is_runtime_thread(const char *name)
 {
-    return words_have(runtime_threads, name) ||
+    return words_match(runtime_threads, name) ||
            starts_with(name, "node::(anonymous namespace)::PlatformWorkerThread");
 }
 
 bool origin_is_main(const char *name)
 {
-    return words_have("main MAIN__ MAIN_ main.main user_main", name);
+    return words_match("main MAIN__ MAIN_ main.main user_main", name);
 }
 
 bool origin_starts_or_ends_runtime(const char *name)
 {
     /* Fortran compilers append underscores, but `mpi_init_grid` is the user's own procedure. */
-    return words_have(
+    return words_match(
         "MPI_Init* PMPI_Init* MPIR_Init* MPII_Init* mpi_init mpi_init_ mpi_init__ mpi_init_thread* "
         "mpi_init_f08* pmpi_init* ompi_mpi_init shmem_init* gasnet_init* MPI_Finalize* "
         "PMPI_Finalize* MPII_Finalize* mpi_finalize mpi_finalize_ mpi_finalize__ mpi_finalize_f08* "
@@ -163,14 +163,14 @@ bool origin_starts_or_ends_runtime(const char *name)
 
 bool origin_enters_communication(const char *name)
 {
-    return words_have("MPI_* PMPI_* MPIX_* MPI::* mpi_* pmpi_* shmem_* pshmem_* nvshmem_* upc_* "
-                      "upcxx::* tMPI_* nccl* rccl* gfortran_caf_* ARMCI_*",
-                      name);
+    return words_match("MPI_* PMPI_* MPIX_* MPI::* mpi_* pmpi_* shmem_* pshmem_* nvshmem_* upc_* "
+                       "upcxx::* tMPI_* nccl* rccl* gfortran_caf_* ARMCI_*",
+                       name);
 }
 
 bool origin_is_collective(const char *name)
 {
-    return words_have(
+    return words_match(
         "*MPI_Barrier* *MPI_Allgather* *MPI_Allreduce* *MPI_Alltoall* "
         "*mpi_barrier* *mpi_allgather* *mpi_allreduce* *mpi_alltoall* *shmem_barrier_all*",
         name);
@@ -178,7 +178,7 @@ bool origin_is_collective(const char *name)
 
 bool origin_is_lock(const char *name)
 {
-    return words_have(
+    return words_match(
         "*pthread_mutex_lock* *pthread_mutex_timedlock* *pthread_mutex_unlock* *pthread_rwlock_* "
         "*pthread_spin_lock* std::mutex::lock* "
         "GOMP_critical* GOMP_atomic* *kmpc_critical* omp_set_lock* omp_set_nest_lock* "
@@ -188,49 +188,49 @@ bool origin_is_lock(const char *name)
 
 bool origin_is_parallel_region(const char *name)
 {
-    return words_have("*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.* "
-                      "!$omp~parallel* exec_blas",
-                      name);
+    return words_match("*._omp_fn.* *omp_outlined* *_par_region* *_par_loop* *.DIR.OMP.* "
+                       "!$omp~parallel* exec_blas",
+                       name);
 }
 
 bool origin_runs_regions(const char *name)
 {
-    return words_have("GOMP_parallel* gomp_thread_start kmpc_fork_call kmp_launch_*", name);
+    return words_match("GOMP_parallel* gomp_thread_start kmpc_fork_call kmp_launch_*", name);
 }
 
 bool origin_serves_regions(const char *name)
 {
-    return words_have("GOMP_* kmpc_* omp_*", name) && !origin_runs_regions(name);
+    return words_match("GOMP_* kmpc_* omp_*", name) && !origin_runs_regions(name);
 }
 
 bool origin_is_plain_work(const char *name, const char *module)
 {
-    return words_have("libm.* libm-* libmvec*", path_base(module)) ||
-           words_have("memcpy* memmove* memset* memcmp* strlen* strcmp*", name);
+    return words_match("libm.* libm-* libmvec*", path_base(module)) ||
+           words_match("memcpy* memmove* memset* memcmp* strlen* strcmp*", name);
 }
 
 bool origin_is_loader(const char *module)
 {
-    return words_have("ld-* ld64.* ld.so*", path_base(module));
+    return words_match("ld-* ld64.* ld.so*", path_base(module));
 }
 
 bool origin_is_fortran_runtime(const char *module)
 {
-    return words_have("libgfortran*", path_base(module));
+    return words_match("libgfortran*", path_base(module));
 }
 
 bool origin_is_cut_off(const char *name)
 {
-    return words_have("<partial~call~paths>", name);
+    return words_match("<partial~call~paths>", name);
 }
 
 bool origin_is_kernel_launch(const char *name)
 {
-    return words_have("<gpu~kernel>", name);
+    return words_match("<gpu~kernel>", name);
 }
 
 bool origin_is_gpu_copy(const char *name)
 {
-    return words_have("*emcpy* *emset* *_async_copy* Copy* <gpu~copy* <gpu~alloc* <gpu~delete*",
-                      name);
+    return words_match("*emcpy* *emset* *_async_copy* Copy* <gpu~copy* <gpu~alloc* <gpu~delete*",
+                       name);
 }

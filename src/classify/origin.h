@@ -27,7 +27,7 @@ enum origin origin_of_name(const char *name, enum origin module);
 
 /* The first recognises a Go program by a procedure's name. Use the second only for such a program,
  * because Java's packages also start with io and net. */
-bool origin_shows_go(const char *name);
+bool origin_is_go_name(const char *name);
 bool origin_is_go_library(const char *name);
 bool origin_is_system_file(const char *file);
 /* Whether the source file is in the same folder as main's, and so is the user's. */

@@ -27,7 +27,7 @@ static bool word_matches(const char *word, size_t size, const char *name)
     return false;
 }
 
-bool words_have(const char *list, const char *name)
+bool words_match(const char *list, const char *name)
 {
     for (const char *word = list; word && *word;) {
         const char *end = strchrnul(word, ' ');
@@ -79,6 +79,6 @@ char *words_python_name(const char *name, const char *file)
 
 bool words_is_nameless(const char *name)
 {
-    return !*name || words_have("[* <unknown* 0x* *@0x* UNRESOLVED* addr=* ??? ??", name) ||
+    return !*name || words_match("[* <unknown* 0x* *@0x* UNRESOLVED* addr=* ??? ??", name) ||
            starts_with(name, "~unknown");
 }

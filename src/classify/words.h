@@ -5,7 +5,7 @@
 
 /* A list has words separated by blanks. A * at either end of a word matches any text, and a ~
  * matches a blank. The list may be NULL. */
-bool words_have(const char *list, const char *name);
+bool words_match(const char *list, const char *name);
 
 /* Returns a new string without parameters, template arguments, return type and leading underscores:
  * "write" for "__GI___libc_write@@GLIBC_2.2.5 [libc.so.6]", and "main" for "int main(int, char **)

@@ -53,7 +53,8 @@ static bool explain_directory(const struct load *load, const char *directory)
 {
     catalog entries = catalog_of(directory, load->options);
     if (entries.count)
-        fail(load->error, "%s: this directory is no profile, but holds %zu; name one, such as %s",
+        fail(load->error,
+             "%s: this directory is not a profile, but holds %zu profiles; name one, such as %s",
              directory, entries.count, entries.items->path);
     catalog_free(&entries);
     return fail(load->error,

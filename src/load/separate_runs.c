@@ -26,7 +26,7 @@ bool paths_look_like_runs(const text_list *paths, const struct profile *profile)
     return (are_sizes && !are_ranks) || (folders > 1 && !is_file_per_rank);
 }
 
-bool path_serves_every_run(const char *path)
+bool path_is_shared_executable(const char *path)
 {
     return strcmp(path, "-") != 0 && file_starts_as(path, starts_as_elf);
 }

@@ -9,4 +9,4 @@
 bool paths_look_like_runs(const text_list *paths, const struct profile *profile);
 
 /* Whether the path is an executable, which is not a run but supplies symbols to all runs. */
-bool path_serves_every_run(const char *path);
+bool path_is_shared_executable(const char *path);

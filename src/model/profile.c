@@ -194,7 +194,7 @@ bool profile_may_compute(struct profile *profile, size_t count, size_t read)
 {
     size_t most = LIMIT_WORKED_OUT_VALUES + LIMIT_WORKED_OUT_RATIO * read;
     if (count > most)
-        profile_exceed(profile, "values worked out from a profile of this size", most);
+        profile_exceed(profile, "values computed from a profile of this size", most);
     return meter_step(&profile->meter, 1);
 }
 

@@ -148,7 +148,7 @@ struct finding_words describe_scaling_limit(const struct summary *summary,
             .advice = "Compare runs that take the same number of steps."};
     const struct run_figures *run = &first[limit->position];
     return (struct finding_words){
-        phrase(summary, "More workers stop paying at %u", run->workers),
+        phrase(summary, "More workers no longer help at %u", run->workers),
         limit->as_fast
             ? phrase(summary, "The run on %u workers is hardly faster, if at all, than that on %u.",
                      run->workers, limit->as_fast)
@@ -156,5 +156,5 @@ struct finding_words describe_scaling_limit(const struct summary *summary,
                      "The run on %u workers is %.2f times as long as ideal scaling from %u would "
                      "make it.",
                      run->workers, 1 / run->efficiency, first->workers),
-        .advice = "Use fewer workers, or mend the other findings first."};
+        .advice = "Use fewer workers, or fix the other findings first."};
 }

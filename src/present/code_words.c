@@ -113,7 +113,7 @@ struct finding_words describe_hot_spot(const struct summary *summary, const stru
     const char *name = hot->is_in_library ? phrase_routine(summary, finding->procedure)
                                           : phrase_procedure(summary, finding->procedure);
     /* Many procedures share a name such as "(anonymous)" or "<lambda>". */
-    if (words_have("(anonymous) <lambda> <module> <listcomp> <genexpr>", name))
+    if (words_match("(anonymous) <lambda> <module> <listcomp> <genexpr>", name))
         name = phrase_procedure_at(summary, finding->procedure,
                                    summary->profile->procedures.items[finding->procedure].place);
     const char *whose = finding->thread == NO_ID && hot->workers < summary->workers
@@ -155,7 +155,7 @@ static struct finding_words with_remedy(const struct summary *summary, const cha
 {
     /* The remedy is the point of such a finding, so it goes in the text, which is always shown. */
     return (struct finding_words){
-        headline, .text = remedy ? phrase(summary, "%s To mend that: %s.", text, remedy) : text};
+        headline, .text = remedy ? phrase(summary, "%s To fix that: %s.", text, remedy) : text};
 }
 
 struct finding_words describe_flaw(const struct summary *summary, const struct finding *finding)
@@ -208,9 +208,8 @@ struct finding_words describe_flaw(const struct summary *summary, const struct f
     }
     return with_remedy(
         summary, "The trace has gaps",
-        phrase(
-            summary,
-            "For %s the trace shows nothing, so it does not tell whether that is work or waiting.",
-            cost),
+        phrase(summary,
+               "For %s the trace shows nothing, so it is unknown whether that is work or waiting.",
+               cost),
         "trace more of the program, or sample it with proftree --run");
 }

@@ -53,8 +53,8 @@ static void add_series(const struct study *study, id_list *list)
 static const char *statistic_in(const char *name)
 {
     const char *colon = strrchr(name, ':');
-    return colon && words_have("Sum Mean Min Max StdDev CfVar", colon + 1) ? colon
-                                                                           : name + strlen(name);
+    return colon && words_match("Sum Mean Min Max StdDev CfVar", colon + 1) ? colon
+                                                                            : name + strlen(name);
 }
 
 static void add_measured(const struct study *study, id_list *list, bool adding_up)
@@ -64,7 +64,7 @@ static void add_measured(const struct study *study, id_list *list, bool adding_u
         struct metric_info info = study->infos.items[*at];
         /* The minimum, the mean and the maximum are easier to read than a deviation. */
         bool is_deviation = study->settings.leads_with_time &&
-                            words_have(":StdDev :CfVar", statistic_in(metric->name));
+                            words_match(":StdDev :CfVar", statistic_in(metric->name));
         bool shown = !is_deviation && (!metric->hidden[INCLUSIVE] || !metric->hidden[EXCLUSIVE]);
         if (info.source == FROM_PROFILE && info.adds_up == adding_up && shown &&
             fabs(study->totals[column_of(*at, INCLUSIVE)]) > 0 && list->count < MOST_USUAL_METRICS)

@@ -140,7 +140,7 @@ const char *phrase_routine_named(const struct summary *summary, const char *name
          "the OpenMP runtime"},
     };
     for (size_t i = 0; i < COUNT_OF(plain_words); i++)
-        if (words_have(plain_words[i][0], name))
+        if (words_match(plain_words[i][0], name))
             return plain_words[i][1];
     name = phrase_procedure_named(summary, name, "");
     /* Code without a symbol is named after its module. */
@@ -262,9 +262,9 @@ const char *phrase_threads(const struct summary *summary, const id_list *threads
 const char *phrase_capitalised(const struct summary *summary, const char *text)
 {
     /* A procedure may be called rank, and its name must not be capitalised. */
-    bool is_worker = words_have("rank~* ranks~* thread~* process~*", text) &&
+    bool is_worker = words_match("rank~* ranks~* thread~* process~*", text) &&
                      isdigit((unsigned char)strchr(text, ' ')[1]);
-    return is_worker || words_have("a~parallel~* the~* page~faults* garbage~collect*", text)
+    return is_worker || words_match("a~parallel~* the~* page~faults* garbage~collect*", text)
                ? phrase(summary, "%c%s", toupper(*text), text + 1)
                : text;
 }

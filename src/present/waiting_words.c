@@ -64,7 +64,7 @@ static const char *describe_uneven_work(const struct summary *summary,
     if (lateness->has_only_statistics)
         return phrase(summary,
                       "%s%s takes %s on the slowest worker and %s. The profile has only "
-                      "statistics, which do not tell who that is.",
+                      "statistics, which do not say which worker that is.",
                       work,
                       lateness->caller ? phrase(summary, ", called from %s,",
                                                 phrase_procedure(summary, lateness->caller))
@@ -198,7 +198,7 @@ static struct finding_words describe_off_cpu(const struct summary *summary,
     return (struct finding_words){
         describe_state(summary, finding, "off the CPU, or not sampled,"),
         phrase(summary,
-               "%s has no samples for %s. The file does not tell why: it may be asleep, waiting "
+               "%s has no samples for %s. The file does not say why: it may be asleep, waiting "
                "for a core, or in the kernel.%s",
                who, time, others),
         .advice = phrase(summary, "To find the cause, record with proftree --run%s%s.",
@@ -329,7 +329,7 @@ struct finding_words describe_hang(const struct summary *summary, const struct f
         phrase(summary, "No %s has moved for %s. %s%s.", has_ranks ? "rank" : "thread",
                phrase_duration(summary, finding->share * summary->length), places,
                hang->groups.count > MOST_GROUPS
-                   ? phrase(summary, "; the others stand at %zu more places",
+                   ? phrase(summary, "; the others are at %zu more places",
                             hang->groups.count - MOST_GROUPS)
                    : ""),
         .advice =

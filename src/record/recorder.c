@@ -53,7 +53,7 @@ struct recorder {
     ARRAY(struct process *) processes;
     ARRAY(struct thread_watch *) threads;
     struct map process_by_id, thread_by_id; /* used as sets of the ids that are watched */
-    size_t ring_count;
+    size_t ring_cpu_time;
     bool rings_are_scarce; /* locked memory ran out during this step */
     id_list found, listed;
 
@@ -216,13 +216,14 @@ static void give_ring(struct recorder *recorder, struct thread_watch *watch, int
     const struct ring_settings *wanted = &recorder->sampler.settings;
     const struct ring_settings *has = &watch->ring.settings;
     bool is_busy = !watch->is_asleep || watch->unsampled > wanted->period / 4;
-    bool wants = watch->ring.page ? has->period != wanted->period || has->bytes != wanted->bytes
-                                  : !watch->is_refused && !watch->bursts.pause_left &&
-                                        !recorder->rings_are_scarce &&
-                                        (is_busy || recorder->ring_count < RINGS_BEFORE_RATIONING);
+    bool wants = watch->ring.page
+                     ? has->period != wanted->period || has->bytes != wanted->bytes
+                     : !watch->is_refused && !watch->bursts.pause_left &&
+                           !recorder->rings_are_scarce &&
+                           (is_busy || recorder->ring_cpu_time < RINGS_BEFORE_RATIONING);
     if (!wants)
         return;
-    recorder->ring_count += !watch->ring.page;
+    recorder->ring_cpu_time += !watch->ring.page;
     if (thread_watch_open_ring(watch) == RING_LACKS_MEMORY && is_busy)
         recorder->rings_are_scarce = !take_ring_from_sleeper(recorder, now) ||
                                      thread_watch_open_ring(watch) == RING_LACKS_MEMORY;
@@ -263,7 +264,7 @@ static void look_at_threads(struct recorder *recorder, int64_t now, bool looks_a
         rings += watch->ring.page != NULL;
     }
     recorder->threads.count = kept;
-    recorder->ring_count = rings;
+    recorder->ring_cpu_time = rings;
 }
 
 static void drop_ended_processes(struct recorder *recorder)

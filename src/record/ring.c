@@ -122,7 +122,7 @@ bool ring_is_full(const struct ring *ring)
                              stack_copy_size(ring->settings.bytes) + SAMPLE_WITHOUT_STACK;
 }
 
-int64_t ring_count(const struct ring *ring)
+int64_t ring_cpu_time(const struct ring *ring)
 {
     int64_t count;
     return read(ring->event, &count, sizeof count) == sizeof count ? count : 0;

@@ -40,7 +40,7 @@ bool ring_is_empty(const struct ring *ring);
 bool ring_is_full(const struct ring *ring);
 /* The thread's CPU time since the ring was opened, in nanoseconds. Reading it briefly interrupts
  * the CPU on which the thread runs. */
-int64_t ring_count(const struct ring *ring);
+int64_t ring_cpu_time(const struct ring *ring);
 
 enum ring_record_kind {
     RECORD_OTHER,
@@ -56,7 +56,7 @@ enum ring_record_kind {
 struct ring_record {
     enum ring_record_kind kind;
 
-    int64_t count; /* the thread's CPU time, as ring_count gives it */
+    int64_t count; /* the thread's CPU time, as ring_cpu_time gives it */
     uint32_t cpu;
     bool is_in_kernel;
     uint64_t address;

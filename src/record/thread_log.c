@@ -51,7 +51,7 @@ void thread_log_add(struct thread_log *log, uint32_t node, enum log_state state,
     log->end += length > 0 ? length : 0;
 }
 
-void thread_log_move(struct thread_log *log, uint32_t cpu)
+void thread_log_set_cpu(struct thread_log *log, uint32_t cpu)
 {
     if (cpu + 1 == log->cpu_plus_one)
         return;

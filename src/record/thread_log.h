@@ -31,6 +31,6 @@ struct thread_identity {
 void thread_log_identify(struct thread_log *log, const struct thread_identity *identity);
 
 void thread_log_add(struct thread_log *log, uint32_t node, enum log_state state, int64_t length);
-void thread_log_move(struct thread_log *log, uint32_t cpu);
+void thread_log_set_cpu(struct thread_log *log, uint32_t cpu);
 void thread_log_flush(struct thread_log *log);
 void thread_log_close(struct thread_log *log, bool has_exited);

@@ -220,7 +220,7 @@ static void place_sample(struct thread_watch *watch, struct drain *drain,
                          const struct ring_record *sample)
 {
     struct sampler *sampler = watch->sampler;
-    thread_log_move(&watch->log, sample->cpu);
+    thread_log_set_cpu(&watch->log, sample->cpu);
     place_missed_periods(watch, drain, sample->count - watch->ring.settings.period / 2);
     stack_walk_sample(&sampler->walk, &watch->process->code, watch->id, sample);
     watch->node = node_of_walk(watch);
@@ -260,7 +260,7 @@ static bool take_records(struct thread_watch *watch, struct drain *drain)
     return goes_on;
 }
 
-/* Turns the ring's samples into spans. `count` is a ring_count from before this call, or 0. */
+/* Turns the ring's samples into spans. `count` is a ring_cpu_time from before this call, or 0. */
 static void drain_ring(struct thread_watch *watch, int64_t count)
 {
     int64_t period = watch->ring.settings.period;
@@ -268,7 +268,7 @@ static void drain_ring(struct thread_watch *watch, int64_t count)
     watch->bursts.node = 0;
     bool was_full = ring_is_full(&watch->ring);
     if (was_full)
-        count = ring_count(&watch->ring);
+        count = ring_cpu_time(&watch->ring);
     bool goes_on = take_records(watch, &drain);
     /* The kernel reports lost samples only when it writes its next record. */
     drain.has_lost |= was_full;
@@ -383,7 +383,7 @@ static void place_unseen_sleep(struct thread_watch *watch, int64_t until, int64_
     enum { USUAL_LAG = 4, LONGEST_TICK = 10000000 };
     int64_t lag = USUAL_LAG * at_least(watch->sampler->settings.period, LONGEST_TICK);
     if (watch->ring.page && unplaced_sleep(watch, until, count) > lag) {
-        count = ring_count(&watch->ring);
+        count = ring_cpu_time(&watch->ring);
         place_switching(watch, count);
     }
     int64_t unplaced = unplaced_sleep(watch, until, count);
@@ -493,7 +493,7 @@ enum look thread_watch_look(struct thread_watch *watch)
      * contains the count anyway. */
     bool needs_count =
         sleeps || watch->is_asleep || watch->has_many_faults || ring_is_empty(&watch->ring);
-    int64_t count = watch->ring.page && needs_count ? ring_count(&watch->ring) : 0;
+    int64_t count = watch->ring.page && needs_count ? ring_cpu_time(&watch->ring) : 0;
     int64_t interval =
         watch->is_asleep ? end_sleep(watch, now, count, sleeps) : now - watch->looked_at;
     if (watch->ring.page)
@@ -536,7 +536,7 @@ enum ring_outcome thread_watch_open_ring(struct thread_watch *watch)
 void thread_watch_close_ring(struct thread_watch *watch)
 {
     if (watch->ring.page)
-        watch->unsampled += at_least(ring_count(&watch->ring) - watch->placed_count, 0);
+        watch->unsampled += at_least(ring_cpu_time(&watch->ring) - watch->placed_count, 0);
     ring_close(&watch->ring);
     watch->placed_count = 0;
     watch->next_look = 0;
@@ -545,7 +545,7 @@ void thread_watch_close_ring(struct thread_watch *watch)
 void thread_watch_close(struct thread_watch *watch, bool has_exited)
 {
     int64_t now = sampler_now(watch->sampler);
-    int64_t count = watch->ring.page ? ring_count(&watch->ring) : 0;
+    int64_t count = watch->ring.page ? ring_cpu_time(&watch->ring) : 0;
     if (watch->is_asleep && has_exited)
         end_sleep(watch, now, count, false);
     if (!watch->is_asleep) {

@@ -223,7 +223,7 @@ bool report_can_fold(const struct view *view, struct error *error)
     uint32_t metric = view->order.metric;
     return metric == NO_ID || column_metric(study_cost_column(view->study, metric)) == metric ||
            row_weight_is_change(view) ||
-           fail(error, "%s is no cost that adds up, so it cannot be folded",
+           fail(error, "%s is not an additive metric, so it cannot be folded",
                 view->study->metrics.items[metric].name);
 }
 

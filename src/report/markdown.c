@@ -97,7 +97,7 @@ static bool put_row(void *state, struct row *row)
     char *name = shorten_name(facts.name, facts.file, WIDEST_NAME, "..");
     markup_put_cell(out, name);
     free(name);
-    if (!depth && part_lies_in_procedure(row_part(row)) && *facts.procedure) {
+    if (!depth && part_is_inside_procedure(row_part(row)) && *facts.procedure) {
         name = shorten_name(facts.procedure, facts.file, WIDEST_NAME, "..");
         fputs(" in ", out);
         markup_put_cell(out, name);

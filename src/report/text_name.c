@@ -21,7 +21,7 @@ static void put_inert(FILE *out, const char *before, const char *text, const cha
 
 static bool names_its_procedure(const struct view *view, const struct row *row)
 {
-    return part_lies_in_procedure(row_part(row)) && *row_facts(view, row).procedure &&
+    return part_is_inside_procedure(row_part(row)) && *row_facts(view, row).procedure &&
            !row_depth(view, row);
 }
 

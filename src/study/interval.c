@@ -62,8 +62,7 @@ char *interval_text(struct time_range range)
 bool interval_check_times(const struct profile *profile, const char *whose, struct error *error)
 {
     return profile->times.reader ||
-           fail(error, "%s does not tell when its costs arose; to record that: %s", whose,
-                profile->remedies.times);
+           fail(error, "%s has no timestamps; to record them: %s", whose, profile->remedies.times);
 }
 
 static bool needs_trace(const struct profile *loaded, struct interval_rules rules)

@@ -92,7 +92,7 @@ bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t
          thread++)
         array_push(&costs->threads, thread);
     if (!costs->metrics.count)
-        return fail(error, "the profile has no cost that adds up");
+        return fail(error, "the profile has no additive metric");
     costs->are_lossy |= run->shape->is_unfolded || profile->why_no_calls;
     array_each (metric, &costs->metrics)
         costs->are_lossy |= profile->metrics.items[*metric].no_threads && costs->threads.count > 1;

@@ -148,7 +148,7 @@ bool gate_judge(struct gate *gate, const struct request *request, struct study *
     enum side side = request->sort == SORT_EXCLUSIVE ? EXCLUSIVE : INCLUSIVE;
     judge_rows(gate, view, kept, change, side, percent / 100);
     if (kept.count && side == INCLUSIVE && has_estimated_stacks(study))
-        array_push(&study->warnings, "a kept run has only estimates of its inclusive costs, so "
+        array_push(&study->warnings, "a saved run has only estimates of its inclusive costs, so "
                                      "--fail-above judges each row's exclusive cost");
     gate->focus_is_empty = request->focus && !kept.count;
     view_free(view);

@@ -43,7 +43,7 @@ static void add_probes(struct time_pieces *pieces, const struct track *track, st
         int64_t moment = column.when.from + (int64_t)(share * (probe + shift - floor(shift)));
         at = track_seek(track, at, column.end - 1, moment);
         struct time_span span = track_at(track, at);
-        if (time_holds(span.when, moment))
+        if (time_contains(span.when, moment))
             add_piece(pieces, column.number, span.slot, share);
     }
     pieces->are_estimates = true;

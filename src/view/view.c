@@ -355,7 +355,7 @@ struct row_facts row_facts(const struct view *view, const struct row *row)
     struct place place = is_procedure ? procedure->place : part->place;
     struct place site = is_procedure ? part->place : (struct place){0};
     const struct run *run = &view->study->runs[row_run(row)];
-    name_id module = part_lies_in_procedure(part) ? part->container : procedure->module;
+    name_id module = part_is_inside_procedure(part) ? part->container : procedure->module;
     if (part->kind == KIND_MODULE)
         module = part->type == ROW_GROUP ? part->container : part->name;
     return (struct row_facts){

@@ -218,7 +218,7 @@ Test(account, a_rank_off_the_cpu_is_the_cause_and_not_the_network)
     const char *summary = summary_of(planted_in_time("run", sleeping_rank));
     assert_kinds(summary, "off-cpu communication hotspot ");
     assert_contains(finding(summary, 0),
-                    "Thread 1 (app) has no samples for 600 ms. The file does not tell why");
+                    "Thread 1 (app) has no samples for 600 ms. The file does not say why");
     assert_contains(finding(summary, 0), "The others wait for it in MPI_Barrier");
     assert_contains(finding(summary, 0), "perf record --switch-events");
     assert_near(part(summary, "compute"), 0.3);

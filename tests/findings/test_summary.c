@@ -271,7 +271,7 @@ Test(summary, flaws_of_the_recording_come_first_with_their_remedy)
 {
     assert_contains(
         finding(summary_for("1/1 16 main;work\n"), 0),
-        "With only 16 samples, a share may be off by 25 points. To mend that: perf record -F");
+        "With only 16 samples, a share may be off by 25 points. To fix that: perf record -F");
     assert_contains(finding(summary_for("1/1 500 work\n"), 0), "--call-graph dwarf");
     const char *stripped = summary_for("1/1 500 [unknown];[unknown]\n");
     assert_kinds(stripped, "recording ");

@@ -148,9 +148,9 @@ Test(caliper, damage_is_refused_with_its_line_and_cause)
     static const char *const cases[][2] = {
         {"17s/ref=31/ref=77/", "edited.cali:17: node 77 is used before it is defined"},
         {"17s/=4$//", "edited.cali:17: 4 attributes, but 3 values"},
-        {"17s/=4$/=4x/", "edited.cali:17: '4x' is no value for sum#sum#time.duration"},
-        {"17s/data=10/data=-1/", "edited.cali:17: '-1' is no rank"},
-        {"17s/attr=16/attr=40/", "edited.cali:17: node 40 is used as an attribute, but is none"},
+        {"17s/=4$/=4x/", "edited.cali:17: '4x' is not a valid value for sum#sum#time.duration"},
+        {"17s/data=10/data=-1/", "edited.cali:17: '-1' is not a rank"},
+        {"17s/attr=16/attr=40/", "edited.cali:17: node 40 is used as an attribute, but is not one"},
         {"11s/id=40,//", "edited.cali:11: a node without an id or an attribute"},
         {"/=ctx/d", "no record has a time, a count or another cost"},
     };

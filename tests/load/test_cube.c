@@ -70,7 +70,7 @@ Test(cube, a_wrapped_counter_is_zero_and_what_is_not_stored_is_left_out)
     const struct answer *answer = ask("cube/ranks");
     assert_near(inclusive(answer, MAIN, "bytes_sent"), 80);
     cr_assert_eq(answer->metrics.count, 4);
-    assert_contains(answer->caveats, "no plain numbers: speed, sizes\n");
+    assert_contains(answer->caveats, "not plain numbers: speed, sizes\n");
 }
 
 Test(cube, byte_order_compression_and_padding_change_nothing)
@@ -112,16 +112,18 @@ Test(cube, damage_is_refused_with_its_place_and_cause)
     const char *plain = "ranks/profile.cubex";
     assert_contains(refusal_with(plain, "CUBEX.INDEX", 17, 2),
                     "byte 1553: 0.index is of the form 2, which is neither sparse nor dense");
-    assert_contains(refusal_with(plain, "CUBEX.INDEX", 11, 7), "0.index tells no byte order");
+    assert_contains(refusal_with(plain, "CUBEX.INDEX", 11, 7),
+                    "0.index has no valid byte order mark");
     assert_contains(refusal_with(plain, "CUBEX.INDEX", 18, 99), "0.index ends inside its list");
     assert_contains(refusal_with(plain, "CUBEX.INDEX", 22, 99), "call node 99 of 8, past the last");
     assert_contains(refusal_with(plain, "CUBEX.INDEX", 22, 5), "out of order");
     assert_contains(refusal_with(plain, "CUBEX.DATA", 0, 'X'), "0.data holds no data");
     assert_contains(refusal_with(plain, "2.data", 529, 0x7f), "holds a value that is out of range");
-    assert_contains(refusal_with(plain, "1.data", 257, 'X'), "no tar header where one is due");
+    assert_contains(refusal_with(plain, "1.data", 257, 'X'), "expected a tar header");
     assert_contains(refusal_with(plain, "calleeId=", 10, '9'),
                     "anchor.xml:21: a call of region 9, which is not defined");
-    assert_contains(refusal_with(plain, "location Id=\"1", 13, '0'), "Id 0, which is another's");
+    assert_contains(refusal_with(plain, "location Id=\"1", 13, '0'),
+                    "Id 0, which is already in use");
     const char *packed = "packed/summary.cubex";
     assert_contains(refusal_with(packed, "ZCUBEX.DATA", 18, 9), "does not list the 8 rows");
     assert_contains(refusal_with(packed, "ZCUBEX.DATA", 19 + 8 * 24, 0),

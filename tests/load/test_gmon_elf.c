@@ -164,7 +164,8 @@ Test(gmon_elf, the_wrong_executable_is_refused)
     assert_contains(refusal("gmon/i386/app gmon/x86-64/gmon.out"),
                     "gmon/x86-64/gmon.out does not match gmon/i386/app: it is from a 64-bit");
     assert_contains(refusal("gmon/ppc/app gmon/bsd44/gmon.out"), "does not match");
-    assert_contains(refusal("gmon/x86-64/app gmon/kernel/gmon.out"), "where that has no code");
+    assert_contains(refusal("gmon/x86-64/app gmon/kernel/gmon.out"),
+                    "where the program has no code");
 
     gmon_file rebuilt = gmon_start(1);
     gmon_put_histogram(&rebuilt, 0xf00, 0x1110, 0, 100, "seconds");

@@ -222,7 +222,7 @@ Test(hpctoolkit_db, damage_to_profile_db_is_refused)
     struct copy profile = copy_of("profile.db");
     size_t summary = follow(&profile, follow(&profile, 0x18));
     check_refused(profile, 0x0a, "trce", "not the profile.db");
-    check_refused(profile, follow(&profile, summary + 0x08) + 8, "\xff\x7f", "is no cost");
+    check_refused(profile, follow(&profile, summary + 0x08) + 8, "\xff\x7f", "is not a valid cost");
     check_refused(profile, follow(&profile, summary + 0x18) + 12 + 2, "\1", "out of order");
     check_refused(profile, 0, "\x1f\x8b", "gunzip");
     profile.size /= 2;

@@ -7,7 +7,7 @@
 #define CLOCK "cpu-clock:u"
 #define MAIN "app > _start > main"
 #define SOLVE MAIN " > Grid::solve"
-#define ROOT FIXTURES "/perf-data/mishaps/more/root"
+#define ROOT FIXTURES "/perf-data/replay_counts/more/root"
 #define APP ROOT "/opt/fixture/app"
 
 Test(perf_binaries, frames_get_names_inlined_calls_and_lines)
@@ -90,14 +90,14 @@ Test(perf_binaries, mappings_are_inherited_and_replaced_in_the_order_of_time)
 
 Test(perf_binaries, another_build_names_nothing_and_perfs_cache_has_the_old_one)
 {
-    const struct answer *flat = ask("--view=flat perf-data/mishaps");
+    const struct answer *flat = ask("--view=flat perf-data/replay_counts");
     assert_near(exclusive(flat, "[app]", CLOCK), 15);
     assert_contains(flat->warnings, "/opt/fixture/app: rebuilt");
 
     shell("cp " APP " %s",
           scratch_text(".debug/.build-id/01/02030405060708090a0b0c0d0e0f1011121314/elf", ""));
     setenv("HOME", scratch_folder(), 1);
-    assert_near(exclusive(ask("--view=flat perf-data/mishaps"), "leaf", CLOCK), 1);
+    assert_near(exclusive(ask("--view=flat perf-data/replay_counts"), "leaf", CLOCK), 1);
 }
 
 Test(perf_binaries, without_a_build_id_a_file_must_be_older_than_the_recording)
@@ -105,7 +105,7 @@ Test(perf_binaries, without_a_build_id_a_file_must_be_older_than_the_recording)
     /* The same number of bytes, for a path that leads to this test's own folder. */
     const char *recording = scratch_text("run", "");
     shell("cd %s && cp " APP " a && LC_ALL=C sed 's,/opt/fixture/app,/proc/self/cwd/a,' " FIXTURES
-          "/perf-data/mishaps/more/rooted > run && touch -t 200101010000 a",
+          "/perf-data/replay_counts/more/rooted > run && touch -t 200101010000 a",
           scratch_folder());
     set_working_folder(scratch_folder());
     assert_near(inclusive(ask("%s", recording), "app > main", CLOCK), 3);
@@ -119,14 +119,14 @@ Test(perf_binaries, without_a_build_id_a_file_with_another_inode_names_nothing)
 {
     shell("cd %s && cp " APP " a && touch -t 200101010000 a", scratch_folder());
     set_working_folder(scratch_folder());
-    const struct answer *tree = ask(FIXTURES "/perf-data/mishaps/more/other-inode");
+    const struct answer *tree = ask(FIXTURES "/perf-data/replay_counts/more/other-inode");
     assert_near(exclusive(tree, ":70 > [a]", CLOCK), 1);
     assert_contains(tree->warnings, "on another machine");
 }
 
 Test(perf_binaries, a_root_holds_the_binaries_and_the_map_of_compiled_code)
 {
-    const struct answer *tree = ask("--root=" ROOT " perf-data/mishaps/more/rooted");
+    const struct answer *tree = ask("--root=" ROOT " perf-data/replay_counts/more/rooted");
     assert_near(exclusive(tree, "app > main > Lshop;.add (tier 2)", CLOCK), 1);
     assert_near(exclusive(tree, "app > main > [perf-70.map]", CLOCK), 2);
 }

@@ -164,17 +164,18 @@ Test(perf_data, a_kernel_listing_holds_after_another_boot)
 
 Test(perf_data, a_loss_counts_once_and_throttling_is_told)
 {
-    const struct answer *tree = ask("perf-data/mishaps");
+    const struct answer *tree = ask("perf-data/replay_counts");
     assert_contains(tree->warnings, "12 samples (75.0%) were lost");
     assert_contains(tree->warnings, "throttled");
 }
 
 Test(perf_data, refusals_tell_the_cause_and_the_place)
 {
-    assert_contains(refusal("perf-data/mishaps/more/aux"), "AUX trace");
-    assert_contains(refusal("perf-data/mishaps/more/stat"), "perf stat record");
-    assert_contains(refusal("perf-data/mishaps/more/idle"), "no samples");
-    assert_contains(refusal("perf-data/mishaps/more/no-size"), "224: damaged");
-    assert_contains(refusal("perf-data/mishaps/more/short"), "224: damaged: a record of type 9");
+    assert_contains(refusal("perf-data/replay_counts/more/aux"), "AUX trace");
+    assert_contains(refusal("perf-data/replay_counts/more/stat"), "perf stat record");
+    assert_contains(refusal("perf-data/replay_counts/more/idle"), "no samples");
+    assert_contains(refusal("perf-data/replay_counts/more/no-size"), "224: damaged");
+    assert_contains(refusal("perf-data/replay_counts/more/short"),
+                    "224: damaged: a record of type 9");
     assert_contains(refusal("%s", scratch_text("in", "PERFILE2h")), "8: truncated or damaged");
 }

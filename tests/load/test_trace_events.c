@@ -194,13 +194,13 @@ Test(trace_events, errors_give_the_line)
     assert_contains(refusal("%s", events("\n{\"ph\": \"X\" \"ts\": 1}")),
                     "trace.json:2: not JSON: expected ',' or '}', but found '\"'");
     assert_contains(refusal("%s", events("\n\n{\"ph\": \"X\", \"ts\": \"soon\"}")),
-                    "trace.json:3: \"ts\" is no number");
+                    "trace.json:3: \"ts\" is not a number");
     assert_contains(refusal("%s", events("{\"name\": \"a\n\"}")), ":1: not JSON: a string");
     assert_contains(refusal("%s", events("{\"ph\": \"C\"}")),
                     "none of its trace events is a slice");
     assert_contains(refusal("%s", scratch_text("t.json", "{\"a\": 1}")), "no trace events");
     assert_contains(refusal("%s", scratch_text("t.json", "job 7\n{\"traceEvents\": []}")),
-                    "t.json:1: other text stands before the JSON");
+                    "t.json:1: there is other text before the JSON");
     assert_contains(refusal("%s", scratch_text("t.json", "[{\"ph\": \"X\"}]\n[]")),
                     "t.json:2: not JSON: expected the end of the file");
 }

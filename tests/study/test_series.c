@@ -160,8 +160,8 @@ Test(series, more_steps_are_not_taken_for_bad_scaling)
     assert_contains(
         summary,
         "2.40 times as often. If it takes more steps, each of them is only 1.04 times as long.");
-    cr_assert_null(strstr(summary, "stop paying"));
-    assert_contains(summary_of(first, stepped(8, 100, 25)), "More workers stop paying at 8");
+    cr_assert_null(strstr(summary, "no longer help"));
+    assert_contains(summary_of(first, stepped(8, 100, 25)), "More workers no longer help at 8");
 }
 
 Test(series, a_loss_between_single_runs_is_told_with_what_is_unknown)

@@ -53,7 +53,7 @@ Test(actions, the_list_narrows_and_leaves_out_what_the_profile_cannot_do)
     type(":ti");
     assert_lacks("  timeline  ");
     type("meline\n");
-    assert_shows("does not tell when its costs arose");
+    assert_shows("has no timestamps");
     type(":by \n");
     assert_shows("[4 Flat]");
     type(":by ");

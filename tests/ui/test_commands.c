@@ -138,6 +138,6 @@ Test(commands, w_folds_no_ratio)
     set_working_folder(scratch_folder());
     screen_open("%s", scratch_text("run", "main;f 10\n"));
     type("=odd=1/$1\nwout.folded\n");
-    assert_shows("odd is no cost that adds up");
+    assert_shows("odd is not an additive metric");
     cr_assert_null(fopen("out.folded", "r"));
 }

@@ -44,7 +44,7 @@ Test(timeline_pane, is_offered_only_where_there_are_times)
     resize_to(120, 24);
     assert_lacks("T timeline");
     press("T");
-    assert_shows("does not tell when its costs arose");
+    assert_shows("has no timestamps");
 }
 
 Test(timeline_pane, marks_the_selected_row_without_colour)

@@ -74,7 +74,7 @@ Test(timeline, a_segment_names_the_frame_at_the_depth_or_the_innermost_above_it)
 Test(timeline, wrong_usage_is_refused)
 {
     assert_contains(refusal("--view=timeline --report %s", scratch_text("a.folded", "a 1\n")),
-                    "does not tell when its costs arose");
+                    "has no timestamps");
     assert_contains(refusal(TORCH " --report=csv"), "the timeline is printed as text, json");
     assert_contains(refusal(TORCH " --group-by=line"), "by procedure or activity");
 }

@@ -114,7 +114,7 @@ static const struct option_help table[] = {
      .heading = "Several runs"},
     {"repeats", NULL, "each PATH, and each baseline, is a repetition of one run", FLAG(repeats)},
     {"series", "[KIND]", "each PATH is a run: strong, weak or history", TEXT(series)},
-    {"sizes", "N,N,...", "the runs' numbers of workers, where files do not tell",
+    {"sizes", "N,N,...", "the runs' numbers of workers, if the files lack them",
      TEXT(sizes), .is_sound = is_sizes},
     {"fail-above", "PERCENT", "exit with 3 if the cost grew by more, beyond its noise",
      TEXT(fail_above), .is_sound = is_percent, .written = WRITTEN_NEVER},

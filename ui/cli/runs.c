@@ -39,7 +39,7 @@ static bool load_each(profile_list *profiles, const text_list *paths,
     text_list runs = {0};
     text_list files = {0};
     array_each (path, paths) {
-        text_list *list = path_serves_every_run(*path) ? &files : &runs;
+        text_list *list = path_is_shared_executable(*path) ? &files : &runs;
         array_push(list, *path);
     }
     array_push(&files, NULL);

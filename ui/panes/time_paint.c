@@ -98,7 +98,7 @@ static bool has_marks(const struct time_legend *legend)
 static bool is_in_range(const struct time_view *view, uint32_t column, struct time_range range)
 {
     struct time_range when = axis_column(view->grid.axis, column);
-    return time_holds(range, when.from + (when.to - when.from) / 2);
+    return time_contains(range, when.from + (when.to - when.from) / 2);
 }
 
 static void paint_band(const struct time_view *view, struct time_layout layout, uint32_t band,

@@ -20,7 +20,7 @@ const struct timeline *time_view_open(struct time_view *view, struct study *stud
         return view->timeline;
     view->timeline = timeline_new(&study->runs[THIS_RUN], view->naming, false);
     view->window = timeline_within(view->timeline, view->window.to ? view->window : ALL_TIME);
-    if (!time_holds(view->window, view->moment))
+    if (!time_contains(view->window, view->moment))
         view->moment = view->window.from;
     if (view->lane >= timeline_count_lanes(view->timeline))
         view->lane = 0;

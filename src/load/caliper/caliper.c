@@ -56,7 +56,8 @@ static bool read_number(struct caliper *caliper, const struct attribute *attribu
 {
     const char *at = text;
     return (scan_real(&at, value) && !*skip_blanks(at) && fabs(*value) < 1e100) ||
-           input_fail(caliper->nodes.input, "'%.40s' is no value for %.80s", text, attribute->name);
+           input_fail(caliper->nodes.input, "'%.40s' is not a valid value for %.80s", text,
+                      attribute->name);
 }
 
 static bool check_pairs(struct caliper *caliper)
@@ -100,7 +101,7 @@ static int64_t rank_of_record(struct caliper *caliper)
     caliper->size.has_ranks = true;
     if (scan_decimal(&at, &rank) && !*skip_blanks(at) && rank <= INT32_MAX)
         return (int64_t)rank;
-    input_fail(caliper->nodes.input, "'%.40s' is no rank", text);
+    input_fail(caliper->nodes.input, "'%.40s' is not a rank", text);
     return UNNUMBERED;
 }
 
@@ -260,7 +261,7 @@ static void note_unmarked_mpi(struct profile *profile)
     }
     profile->lacks_communication = true;
     profile->blind_spot = "No MPI call was recorded, so waiting for other ranks counts as compute, "
-                          "and hides uneven work. To mend that: add profile.mpi to CALI_CONFIG.";
+                          "and hides uneven work. To fix that: add profile.mpi to CALI_CONFIG.";
 }
 
 static bool load_caliper(struct load *load)

@@ -70,7 +70,7 @@ struct attribute *cali_attribute_with_id(struct cali_nodes *nodes, const char *i
     const struct cali_node *node = cali_node_with_id(nodes, id);
     if (node && node->defines != NO_ID)
         return &nodes->attributes.items[node->defines];
-    input_fail(nodes->input, "node %.40s is used as an attribute, but is none", id);
+    input_fail(nodes->input, "node %.40s is used as an attribute, but is not one", id);
     return NULL;
 }
 

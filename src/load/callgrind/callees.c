@@ -122,7 +122,7 @@ void callgrind_resolve_calls(struct callgrind *callgrind)
         uint32_t node = guessed ? find_callee(&table, call) : NO_ID;
         if (node == SEVERAL && !warned)
             profile_warn(profile,
-                         "a call of %s does not tell which function of that name it means; such "
+                         "a call of %s does not say which function of that name it means; such "
                          "calls get a row of their own",
                          profile_text(profile, call->callee.name));
         warned |= node == SEVERAL;

@@ -104,7 +104,7 @@ bool archive_list(struct archive *archive, struct error *error)
             return archive_fail(archive, header, error, "truncated in the header of a member");
         uint64_t size = announced;
         if (!is_header(header) || (!announced && !read_size(header, &size)))
-            return archive_fail(archive, header, error, "damaged: no tar header where one is due");
+            return archive_fail(archive, header, error, "damaged: expected a tar header");
         struct member member = member_named_in(header);
         if (!bytes_hold(all, at + BLOCK, size, 1))
             return archive_fail(archive, header, error, "truncated: the file ends inside %s",

@@ -332,7 +332,7 @@ static void close_cube(void *state)
     cube_free(state);
 }
 
-void cube_give_threads(struct cube *cube)
+void cube_attach_threads(struct cube *cube)
 {
     static const struct thread_reader reader = {read_thread, add_across, NULL, close_cube};
     struct threads *threads = &cube->profile->threads;

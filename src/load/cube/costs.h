@@ -40,5 +40,5 @@ struct cube {
 bool cube_read_sums(struct cube *cube, const struct progress *progress, struct error *error);
 
 /* Makes the profile read its threads from the cube. The profile then owns the cube. */
-void cube_give_threads(struct cube *cube);
+void cube_attach_threads(struct cube *cube);
 void cube_free(struct cube *cube);

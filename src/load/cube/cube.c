@@ -100,7 +100,7 @@ static bool add_threads(struct cube *cube, struct error *error)
         if (location->column >= count || is_taken[location->column]) {
             fail(error, "%s: anchor.xml: a location has the Id %" PRIu64 ", which is %s",
                  cube->archive.path, location->column,
-                 location->column >= count ? "past their number" : "another's");
+                 location->column >= count ? "out of range" : "already in use");
             break;
         }
         is_taken[location->column] = true;
@@ -170,9 +170,10 @@ static bool add_measures(struct cube *cube, struct error *error)
             if ((strcmp(metric->name, "time") == 0) == is_time && !failed(error))
                 add_measure(cube, metric, skipped.out, error);
     if (*text_stream_close(&skipped))
-        profile_caveat(cube->profile,
-                       "left out, since Cube computes them or they are no plain numbers: %s",
-                       skipped.text);
+        profile_caveat(
+            cube->profile,
+            "these metrics are left out, because they are derived or not plain numbers: %s",
+            skipped.text);
     free(skipped.text);
     return !failed(error);
 }
@@ -203,7 +204,7 @@ static bool load_cube(struct load *load)
         return fail(error, "%s: a CUBE3 report; convert it with: cube3to4 FILE",
                     load->inputs->name);
     if (load->input_count > 1)
-        return fail(error, "%s: a second report; " COMPARE_RUNS, load->inputs[1].name);
+        return fail(error, "%s: a run has only one report; " COMPARE_RUNS, load->inputs[1].name);
 
     struct cube *cube = allocate(1, sizeof *cube);
     cube->profile = load->profile;
@@ -214,7 +215,7 @@ static bool load_cube(struct load *load)
         return false;
     }
     describe(cube);
-    cube_give_threads(cube);
+    cube_attach_threads(cube);
     return true;
 }
 

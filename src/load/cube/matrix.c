@@ -66,8 +66,8 @@ static bool read_index(struct matrix *matrix, const struct member *index, struct
         return archive_fail(archive, at, error, "damaged: %s is not an index", index->name);
     matrix->order = at[ORDER_AT] ? LITTLE_END : BIG_END;
     if (read_unsigned(at + ORDER_AT, 4, matrix->order) != 1)
-        return archive_fail(archive, at + ORDER_AT, error, "damaged: %s tells no byte order",
-                            index->name);
+        return archive_fail(archive, at + ORDER_AT, error,
+                            "damaged: %s has no valid byte order mark", index->name);
     matrix->rows = matrix->positions;
     if (at[FORM_AT] == DENSE)
         return true;

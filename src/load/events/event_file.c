@@ -51,7 +51,7 @@ static int64_t read_time(struct json_scan *json, int decimals, const char *key)
 {
     int64_t time = ABSENT;
     if (json_scalar(json) && !is_number(json, decimals, &time))
-        json_fail(json, "\"%s\" is no number, or too large for a time: %.*s", key,
+        json_fail(json, "\"%s\" is not a number, or too large for a time: %.*s", key,
                   (int)(json->size < 40 ? json->size : 40), json->text);
     return time;
 }
@@ -299,7 +299,7 @@ static bool read_document(struct reader *reader)
     if (kind == JSON_ARRAY)
         read_events(reader);
     else if (kind != JSON_OBJECT)
-        json_fail(json, "other text stands before the JSON; remove it");
+        json_fail(json, "there is other text before the JSON; remove it");
     while (kind == JSON_OBJECT && json_member(json))
         read_top_member(reader);
     if (!json_is_sound(json))

@@ -85,7 +85,7 @@ static bool check_histograms(const struct program *program, const struct records
     if (records->histograms.count && !overlaps)
         return fail(error,
                     "%s does not match %s: it samples 0x%" PRIx64 " to 0x%" PRIx64
-                    ", where that has no code",
+                    ", where the program has no code",
                     name, program_name(program), records->histograms.items->low,
                     records->histograms.items->high);
     if (from_start && high != NO_ADDRESS && !reaches_end)
@@ -97,7 +97,7 @@ static bool check_histograms(const struct program *program, const struct records
     return true;
 }
 
-size_t program_count_strays(const struct program *program, const struct records *records)
+size_t program_count_stray_arcs(const struct program *program, const struct records *records)
 {
     size_t strays = 0;
     array_each (call, &records->calls)
@@ -119,7 +119,7 @@ static bool check_fit(const struct program *program, struct records *records, co
     if (!check_histograms(program, records, name, fit, error))
         return false;
     if (!records->histograms.count && records->calls.count &&
-        program_count_strays(program, records) == records->calls.count)
+        program_count_stray_arcs(program, records) == records->calls.count)
         return fail(error, "%s does not match %s: none of its calls leads to a procedure", name,
                     program_name(program));
     return true;

@@ -30,7 +30,7 @@ bool program_read_records(const struct program *program, struct bytes file, cons
                           struct records *records, struct fit *fit, struct error *error);
 
 /* Returns the number of arcs that lead to no procedure. */
-size_t program_count_strays(const struct program *program, const struct records *records);
+size_t program_count_stray_arcs(const struct program *program, const struct records *records);
 
 /* The symbol that made a call, or NULL. `callee` may be NULL. */
 const struct symbol *program_caller(const struct program *program, uint64_t from, size_t width,

@@ -199,7 +199,8 @@ static bool refuse_unmarked(struct reader *reader)
     bool may_be_cut = reader->understood && strstr(explanation, "unknown format");
     reader->error = (struct error){0};
     return fail(&reader->error, "%s: %s: %s", reader->name,
-                may_be_cut ? "a truncated gmon file of old BSD, or none at all" : "not a gmon file",
+                may_be_cut ? "not a gmon file, or a truncated one in the old BSD format"
+                           : "not a gmon file",
                 explanation);
 }
 

@@ -99,7 +99,7 @@ struct search {
 static unsigned score_of(const struct program *program, const struct records *records,
                          struct fit fit)
 {
-    bool strays = program_count_strays(program, records) > 0;
+    bool strays = program_count_stray_arcs(program, records) > 0;
     const struct executable *executable = &program->executable;
     bool bare = !executable->dynamic && !executable->movable;
     bool profiled = symbols_address_of(&program->symbols, "etext") != NO_ADDRESS;

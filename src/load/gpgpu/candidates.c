@@ -18,7 +18,7 @@ struct search {
     struct candidate *found;
 };
 
-bool candidates_give(struct candidates *candidates, struct input *input)
+bool candidates_add_given(struct candidates *candidates, struct input *input)
 {
     array_push(&candidates->files, (struct candidate){.path = input->name});
     candidates->given_count++;

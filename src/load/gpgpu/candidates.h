@@ -22,7 +22,7 @@ struct candidates {
 };
 
 /* Adds a file from the command line. Call this for all of them before any search. */
-bool candidates_give(struct candidates *candidates, struct input *input);
+bool candidates_add_given(struct candidates *candidates, struct input *input);
 
 /* Sets the directory of the statistics file, in which the next searches look. */
 void candidates_look_in(struct candidates *candidates, const char *directory);

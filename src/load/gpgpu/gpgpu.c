@@ -172,7 +172,7 @@ static bool load_gpgpu(struct load *load)
         if (probe(&head))
             array_push(&tables, input);
         else
-            candidates_give(&builder.candidates, input);
+            candidates_add_given(&builder.candidates, input);
         if (input->regular)
             input_close(input);
     }

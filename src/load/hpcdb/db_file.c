@@ -192,7 +192,7 @@ double db_value_at(const struct db_block *block, struct db_array range, uint64_t
     if (position && db_key(range, position - 1) >= db_key(range, position))
         db_fail(block->file, field, error, "damaged: values are out of order");
     else if (!islessequal(fabs(value), LARGEST_VALUE))
-        db_fail(block->file, field, error, "damaged: %g is no cost", value);
+        db_fail(block->file, field, error, "damaged: %g is not a valid cost", value);
     else if (fabs(value) >= DBL_MIN) /* hpcprof leaves a stray 5e-324 here and there */
         return value;
     return 0;

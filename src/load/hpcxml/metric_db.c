@@ -312,10 +312,10 @@ static void check_threads(const struct metric_db *db, struct profile *profile)
         struct error error;
         error.text[0] = '\0';
         if (!add_totals(db, thread, sums, &error) && unreadable++ < MOST_WARNINGS)
-            profile_warn(profile, "%s; that thread cannot be looked at", error.text);
+            profile_warn(profile, "%s; that thread cannot be selected", error.text);
     }
     if (unreadable > MOST_WARNINGS)
-        profile_warn(profile, "%zu more threads cannot be looked at", unreadable - MOST_WARNINGS);
+        profile_warn(profile, "%zu more threads cannot be selected", unreadable - MOST_WARNINGS);
     for (size_t i = 0; !unreadable && i < db->links.count; i++)
         if (!thread_sums_check(profile, db->links.items[i].column, sums))
             break;

@@ -374,14 +374,14 @@ void perf_samples_commit(struct perf_samples *samples)
     describe_run(samples);
     store_schedules(samples);
     perf_samples_make_tree(samples);
-    if (samples->load->input_count > 1 && !time_store_ranks_meet(samples->profile))
+    if (samples->load->input_count > 1 && !time_store_ranks_overlap(samples->profile))
         samples->profile->times.caveat =
             "the files' times do not all overlap, as when each node has its own clock; "
             "perf record -k CLOCK_REALTIME aligns them";
     else if (samples->has_summed_waits)
         samples->profile->times.caveat =
-            "perf adds up some waits and does not tell when they were, so their " OFF_CPU_EVENT
-            " counts at the end of the recording";
+            "perf adds up some waits and does not record when they happened, so "
+            "their " OFF_CPU_EVENT " counts at the end of the recording";
 }
 
 void perf_samples_free(struct perf_samples *samples)

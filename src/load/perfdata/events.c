@@ -84,7 +84,7 @@ void events_free(struct events *events)
     map_free(&events->namesakes);
 }
 
-void events_tell_apart(struct events *events, struct profile *profile)
+void events_number_duplicates(struct events *events, struct profile *profile)
 {
     while (events->told_apart < events->all.count) {
         struct event *event = &events->all.items[events->told_apart++];

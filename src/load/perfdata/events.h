@@ -49,7 +49,7 @@ void events_free(struct events *events);
 
 /* Adds a number to the name of an event that was recorded twice, as in two groups. Each copy
  * measures the whole run, so they must not be added up. Call it once the names are known. */
-void events_tell_apart(struct events *events, struct profile *profile);
+void events_number_duplicates(struct events *events, struct profile *profile);
 
 /* Both return NULL if the event is unknown. */
 struct event *events_by_id(const struct events *events, uint64_t id);

@@ -173,7 +173,7 @@ const char *listings_name(struct listings *listings, const struct module *module
     switch (module->origin.kind) {
     case MODULE_KERNEL:
         return name_in_kernel(listings, module, address);
-    case MODULE_KERNEL_PART:
+    case MODULE_KERNEL_MODULE:
         return name_in_kernel_module(listings, module, address);
     case MODULE_KERNEL_STUB:
         return profile_text(profile_of(listings), module->origin.path);

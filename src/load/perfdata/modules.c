@@ -126,7 +126,7 @@ uint32_t modules_find(struct modules *modules, const struct recording *recording
                       struct origin origin)
 {
     /* Kernel modules take their names from the kernel's listing. */
-    name_id owner = origin.kind == MODULE_KERNEL_PART
+    name_id owner = origin.kind == MODULE_KERNEL_MODULE
                         ? profile_name(recording->load->profile, "[kernel.kallsyms]")
                         : origin.path;
     uint32_t listed = map_get(&recording->build_ids, owner);

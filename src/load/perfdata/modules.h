@@ -13,8 +13,8 @@ enum module_kind {
     MODULE_VDSO,
     MODULE_JIT,
     MODULE_KERNEL,
-    MODULE_KERNEL_PART, /* a .ko file */
-    MODULE_KERNEL_STUB, /* one function that the kernel made, such as a BPF program */
+    MODULE_KERNEL_MODULE, /* a .ko file */
+    MODULE_KERNEL_STUB,   /* one function that the kernel made, such as a BPF program */
 };
 
 /* What a mapping says about its contents. It has no padding, and is compared as bytes. */

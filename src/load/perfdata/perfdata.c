@@ -34,7 +34,7 @@ static bool probe(const struct head *head)
 }
 
 static bool read_file(struct modules *modules, struct perf_samples *samples,
-                      struct mishaps *mishaps, size_t number)
+                      struct replay_counts *replay_counts, size_t number)
 {
     struct load *load = samples->load;
     struct input *input = &load->inputs[number];
@@ -42,51 +42,51 @@ static bool read_file(struct modules *modules, struct perf_samples *samples,
     uint64_t known = samples->count;
     perf_samples_start_file(samples, number);
     bool read = recording_open(&recording, load, input) &&
-                replay_recording(&recording, modules, samples, mishaps);
+                replay_recording(&recording, modules, samples, replay_counts);
     recording_close(&recording);
     if (read && samples->count == known && load->input_count > 1)
         profile_warn(load->profile, "%s: left out, since it has no samples", input->name);
     return read;
 }
 
-static void warn_of_mishaps(struct profile *profile, const struct mishaps *mishaps)
+static void warn_of_mishaps(struct profile *profile, const struct replay_counts *replay_counts)
 {
-    if (mishaps->copied_stacks)
+    if (replay_counts->copied_stacks)
         profile->remedies.whole_stacks = "perf record --call-graph dwarf,65528 --user-callchains";
-    profile->follows_frame_pointers = mishaps->chained_stacks > mishaps->copied_stacks;
+    profile->follows_frame_pointers = replay_counts->chained_stacks > replay_counts->copied_stacks;
     /* A few stacks are cut in nearly every recording, while the dynamic linker starts. */
-    if (100 * mishaps->cut_stacks > mishaps->copied_stacks)
+    if (100 * replay_counts->cut_stacks > replay_counts->copied_stacks)
         profile_warn(profile,
                      "%" PRIu64 " stacks (%.1f%%) are cut, since they were deeper than perf's "
                      "copy, and lack their outer callers; try %s",
-                     mishaps->cut_stacks,
-                     100 * (double)mishaps->cut_stacks / (double)mishaps->copied_stacks,
+                     replay_counts->cut_stacks,
+                     100 * (double)replay_counts->cut_stacks / (double)replay_counts->copied_stacks,
                      profile->remedies.whole_stacks);
-    if (mishaps->foreign_stacks)
+    if (replay_counts->foreign_stacks)
         profile_warn(profile,
                      "%" PRIu64 " stacks lack their callers: only those of 64-bit x86, Arm and "
                      "PowerPC are unwound; run: perf script | proftree -",
-                     mishaps->foreign_stacks);
-    if (mishaps->strays)
+                     replay_counts->foreign_stacks);
+    if (replay_counts->strays)
         profile_warn(profile, "%" PRIu64 " samples belong to no event, and are left out",
-                     mishaps->strays);
-    if (mishaps->throttles)
+                     replay_counts->strays);
+    if (replay_counts->throttles)
         profile_warn(profile,
                      "the kernel throttled sampling %" PRIu64 " times, so some cost is missing; "
                      "record with a lower -F",
-                     mishaps->throttles);
+                     replay_counts->throttles);
 }
 
 static bool load_recordings(struct load *load)
 {
     struct perf_samples samples;
     struct modules modules = modules_open(load);
-    struct mishaps mishaps = {0};
+    struct replay_counts replay_counts = {0};
     bool read = perf_samples_open(&samples, load);
     samples.brief_names = true;
     struct file_queue *queue = file_queue_open(load, NULL);
     while (read && file_queue_next(queue))
-        read = read_file(&modules, &samples, &mishaps, file_queue_position(queue));
+        read = read_file(&modules, &samples, &replay_counts, file_queue_position(queue));
     read &= file_queue_close(queue);
     if (read && !samples.count)
         read = fail(load->error, "%s: no samples: the recording is empty or truncated",
@@ -94,7 +94,7 @@ static bool load_recordings(struct load *load)
     read = read && name_sites(&modules, &samples);
     modules_close(&modules);
     if (read) {
-        warn_of_mishaps(load->profile, &mishaps);
+        warn_of_mishaps(load->profile, &replay_counts);
         perf_samples_commit(&samples);
     }
     perf_samples_free(&samples);

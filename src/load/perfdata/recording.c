@@ -165,7 +165,7 @@ static void learn_name(struct recording *recording, struct cursor *body)
         event->name = name;
 }
 
-bool recording_learn(struct recording *recording, struct record *record)
+bool recording_read_header_record(struct recording *recording, struct record *record)
 {
     struct cursor *body = &record->body;
     switch (record->type) {

@@ -32,4 +32,4 @@ bool recording_open(struct recording *recording, struct load *load, struct input
 void recording_close(struct recording *recording);
 
 /* Reads a record that perf wrote itself. In a pipe, such records replace the header. */
-bool recording_learn(struct recording *recording, struct record *record);
+bool recording_read_header_record(struct recording *recording, struct record *record);

@@ -32,7 +32,7 @@ struct deferred {
 struct replay {
     struct recording *recording;
     struct perf_samples *samples;
-    struct mishaps *mishaps;
+    struct replay_counts *replay_counts;
     struct tasks tasks;
     struct stack stack;
 
@@ -98,10 +98,10 @@ static void take_sample(struct replay *replay, struct record *record)
 {
     const struct event *event = event_of(&replay->recording->events, record);
     if (!event) {
-        replay->mishaps->strays++;
+        replay->replay_counts->strays++;
         return;
     }
-    events_tell_apart(&replay->recording->events, replay->samples->profile);
+    events_number_duplicates(&replay->recording->events, replay->samples->profile);
     struct sample sample = sample_read(event, record);
     if (holds_raw_waits(replay, event))
         record->body.overran |= !sample_unpack_wait(&sample);
@@ -110,10 +110,10 @@ static void take_sample(struct replay *replay, struct record *record)
     /* In a pipe, the host's name is known only once records have been read. */
     replay->samples->file.node = replay->recording->host;
     stack_read(&replay->stack, &replay->tasks, &sample);
-    replay->mishaps->copied_stacks += has_bit(event->fields, FIELD_STACK_USER);
-    replay->mishaps->chained_stacks += replay->stack.is_chained;
-    replay->mishaps->cut_stacks += replay->stack.is_cut;
-    replay->mishaps->foreign_stacks += replay->stack.is_foreign;
+    replay->replay_counts->copied_stacks += has_bit(event->fields, FIELD_STACK_USER);
+    replay->replay_counts->chained_stacks += replay->stack.is_chained;
+    replay->replay_counts->cut_stacks += replay->stack.is_cut;
+    replay->replay_counts->foreign_stacks += replay->stack.is_foreign;
     if (sample.counters.left.size && has_bit(event->read_format, READ_ID))
         charge_counters(replay, &sample);
     else
@@ -168,7 +168,7 @@ static bool take_any(void *state, struct record *record)
         take_switch(replay, record);
         break;
     case RECORD_THROTTLE:
-        replay->mishaps->throttles++;
+        replay->replay_counts->throttles++;
         break;
     case RECORD_LOST_SAMPLES:
         if (!has_bit(record->misc, DROPPED_BY_FILTER))
@@ -185,9 +185,9 @@ static bool take_any(void *state, struct record *record)
 }
 
 bool replay_recording(struct recording *recording, struct modules *modules,
-                      struct perf_samples *samples, struct mishaps *mishaps)
+                      struct perf_samples *samples, struct replay_counts *replay_counts)
 {
-    struct replay replay = {recording, samples, mishaps,
+    struct replay replay = {recording, samples, replay_counts,
                             .tasks = {.recording = recording, .modules = modules}};
     bool read = stream_records(recording, take_any, &replay);
     array_each (deferred, &replay.deferred)

@@ -5,11 +5,11 @@
 #include "load/perfdata/modules.h"
 
 /* Counts of the kinds of stack and of recording problems, over all files, for the warnings. */
-struct mishaps {
+struct replay_counts {
     uint64_t chained_stacks, copied_stacks, cut_stacks, foreign_stacks;
     uint64_t strays; /* samples that belong to no known event */
     uint64_t throttles;
 };
 
 bool replay_recording(struct recording *recording, struct modules *modules,
-                      struct perf_samples *samples, struct mishaps *mishaps);
+                      struct perf_samples *samples, struct replay_counts *replay_counts);

@@ -127,7 +127,7 @@ static void take_in(struct stream *stream, struct record *record, bool needs_cop
     if (record->type == RECORD_FINISHED_ROUND)
         finish_round(stream, record);
     else if (record->type >= RECORD_ATTR)
-        recording_learn(stream->recording, record);
+        recording_read_header_record(stream->recording, record);
     else if (time && time != UINT64_MAX)
         enqueue(stream, record, time, needs_copy);
     else

@@ -96,7 +96,7 @@ static void map_kernel(struct tasks *tasks, struct mapped mapped)
 {
     struct profile *profile = profile_of(tasks);
     const char *symbol = profile_text(profile, mapped.origin.path);
-    struct origin origin = {MODULE_KERNEL_PART, mapped.origin.path, .anchor = mapped.start,
+    struct origin origin = {MODULE_KERNEL_MODULE, mapped.origin.path, .anchor = mapped.start,
                             .size = mapped.size};
     if (scan_literal(&symbol, KERNEL_NAME)) {
         origin = (struct origin){MODULE_KERNEL, profile_name(profile, KERNEL_NAME),

@@ -195,7 +195,7 @@ void about_read_length(struct proto *proto)
         profile->stated_elapsed = fmax(profile->stated_elapsed, elapsed);
     const char *incomplete = proto_text_in(proto, proto->all, PROFILE_INCOMPLETE);
     if (*incomplete)
-        profile_warn_incomplete(profile, "%s was kept from an incomplete run: %s",
+        profile_warn_incomplete(profile, "%s was saved from an incomplete run: %s",
                                 proto->input->name, incomplete);
 }
 

@@ -41,7 +41,7 @@ struct drop_rule *drop_rule_read(struct proto *proto)
     pcre2_set_match_limit(rule->context, MATCH_LIMIT);
     if (rule->drop && (rule->keep || !*keep))
         return rule;
-    profile_warn(proto->profile, "%s: its %s is no regular expression; no frame is dropped",
+    profile_warn(proto->profile, "%s: its %s is not a regular expression; no frame is dropped",
                  proto->input->name, rule->drop ? "keep_frames" : "drop_frames");
     drop_rule_free(rule);
     return NULL;

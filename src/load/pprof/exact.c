@@ -187,7 +187,7 @@ static void read_cells(struct reader *reader, struct bytes message)
         if (wire_read_varint(&fields[CELLS_SLOTS].bytes, &number) != WIRE_READ ||
             wire_read_varint(&fields[CELLS_COLUMNS].bytes, &column) != WIRE_READ ||
             column >= column_count(reader->metrics->count)) {
-            proto_fail(proto, "damaged: a value has no place");
+            proto_fail(proto, "damaged: a value lacks a valid row or column");
             break;
         }
         uint32_t slot = look_up(reader, &reader->slots, number, "slot");

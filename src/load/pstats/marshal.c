@@ -72,7 +72,8 @@ static uint32_t take_reference(struct decoder *decoder, const id_list *list)
     if (index < list->count && values[list->items[index]].kind != MARSHAL_UNFINISHED &&
         !values[list->items[index]].holds_dictionary)
         return list->items[index];
-    decoder_fail(decoder, offset, "damaged: a reference to no finished name or number");
+    decoder_fail(decoder, offset,
+                 "damaged: a reference to a name or number that has not been read");
     return NO_ID;
 }
 

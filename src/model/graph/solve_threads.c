@@ -50,8 +50,8 @@ static enum source source_of(struct solved_threads *threads, uint32_t slot, uint
 
 static struct subgraph solve_thread(struct solved_threads *threads, uint32_t thread)
 {
-    return excerpt_solve(maker_of(threads), threads->profile,
-                         thread_store_cells(threads->stores[MEASURED], thread), threads->costs);
+    return subgraph_solve(maker_of(threads), threads->profile,
+                          thread_store_cells(threads->stores[MEASURED], thread), threads->costs);
 }
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
@@ -65,7 +65,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
         cell_sums_put(&cells, values, subgraph.whole_slots.items[slot]);
     }
     cell_sums_free(&cells);
-    excerpt_free(&threads->maker, &subgraph);
+    subgraph_free(&threads->maker, &subgraph);
     return true;
 }
 
@@ -81,7 +81,7 @@ static void store_thread(struct solved_threads *threads, uint32_t thread,
                 thread_store_add_cell(store, thread, slot, cell.column, cell.value);
         }
     }
-    excerpt_free(&threads->maker, &subgraph);
+    subgraph_free(&threads->maker, &subgraph);
 }
 
 static bool prepare_cell(void *state, uint32_t slot, uint32_t column,

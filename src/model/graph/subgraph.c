@@ -96,7 +96,7 @@ static struct subgraph subgraph_of_cells(struct subgraph_maker *maker,
     return subgraph;
 }
 
-void excerpt_free(struct subgraph_maker *maker, struct subgraph *subgraph)
+void subgraph_free(struct subgraph_maker *maker, struct subgraph *subgraph)
 {
     array_each (node, &subgraph->whole_nodes)
         maker->copies_plus_one[*node] = 0;
@@ -119,8 +119,8 @@ static id_list components_of(const struct subgraph_maker *maker, const struct su
     return components;
 }
 
-struct subgraph excerpt_solve(struct subgraph_maker *maker, const struct profile *profile,
-                              const thread_cell_list *cells, enum arc_costs costs)
+struct subgraph subgraph_solve(struct subgraph_maker *maker, const struct profile *profile,
+                               const thread_cell_list *cells, enum arc_costs costs)
 {
     struct subgraph subgraph = subgraph_of_cells(maker, cells);
     id_list components = components_of(maker, &subgraph);

@@ -32,6 +32,6 @@ struct subgraph_maker subgraph_maker_for(const struct graph *whole, const id_lis
 void subgraph_maker_free(struct subgraph_maker *maker);
 
 /* `cells` must be sorted by slot. Free each subgraph before making the next. */
-struct subgraph excerpt_solve(struct subgraph_maker *maker, const struct profile *profile,
-                              const thread_cell_list *cells, enum arc_costs costs);
-void excerpt_free(struct subgraph_maker *maker, struct subgraph *subgraph);
+struct subgraph subgraph_solve(struct subgraph_maker *maker, const struct profile *profile,
+                               const thread_cell_list *cells, enum arc_costs costs);
+void subgraph_free(struct subgraph_maker *maker, struct subgraph *subgraph);

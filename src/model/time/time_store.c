@@ -107,7 +107,7 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
     (void)error;
     const struct stored_times *kept = state;
     array_each (record, &kept->store.threads.items[thread]) {
-        bool starts_inside = time_holds(range, record->time);
+        bool starts_inside = time_contains(range, record->time);
         int64_t amount = starts_inside ? record->amount : 0;
         if (record->kind != TIME_SAMPLE)
             amount = time_overlap(range,
@@ -195,7 +195,7 @@ void time_store_commit(struct time_store *store, struct profile *profile)
     profile->times.state = kept;
 }
 
-bool time_store_ranks_meet(const struct profile *profile)
+bool time_store_ranks_overlap(const struct profile *profile)
 {
     const struct stored_times *kept = profile->times.state;
     struct time_range shared = ALL_TIME;

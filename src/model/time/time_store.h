@@ -55,4 +55,4 @@ void time_store_free(struct time_store *store);
 
 /* Whether there is a moment at which all ranks were running. The profile's times must come from a
  * time_store. */
-bool time_store_ranks_meet(const struct profile *profile);
+bool time_store_ranks_overlap(const struct profile *profile);

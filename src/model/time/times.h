@@ -34,7 +34,7 @@ static inline int64_t time_overlap(struct time_range a, struct time_range b)
     return common.to > common.from ? common.to - common.from : 0;
 }
 
-static inline bool time_holds(struct time_range range, int64_t time)
+static inline bool time_contains(struct time_range range, int64_t time)
 {
     return time >= range.from && time < range.to;
 }

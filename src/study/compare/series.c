@@ -120,7 +120,7 @@ static void choose_kind(struct series *series, struct candidate *candidates, siz
     if (are_equal)
         array_push(&series->warnings,
                    profile_string(candidates->profile,
-                                  "every run has %u worker%s, as far as its files tell; --sizes "
+                                  "every run has %u worker%s, as far as its files show; --sizes "
                                   "gives the real numbers",
                                   candidates->run.workers, candidates->run.workers > 1 ? "s" : ""));
     series->is_guessed = series->kind == SERIES_KINDS;

@@ -303,6 +303,6 @@ const char *change_describe_noise(const struct study *study, uint32_t change)
     return profile_string(
         study_profile(study), "%s: how much whole runs vary is unknown%s.",
         has_samples(study, change) ? "The noise is only that of the samples"
-                                   : "No noise is allowed for",
+                                   : "Every difference counts as a change",
         study->settings.series ? "" : ", unless you give several of each with --repeats");
 }

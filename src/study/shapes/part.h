@@ -108,7 +108,7 @@ static inline bool part_counts_calls(const struct part *part)
 }
 
 /* Whether it is a line or an instruction. In the flat view, such a row names its procedure too. */
-static inline bool part_lies_in_procedure(const struct part *part)
+static inline bool part_is_inside_procedure(const struct part *part)
 {
     return part->type == ROW_LINE || part->type == ROW_INSTRUCTION;
 }
