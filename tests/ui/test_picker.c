@@ -49,5 +49,5 @@ Test(picker, a_report_names_one_of_them)
 {
     struct outcome outcome = shell("%s --report %s 2>&1", PROGRAM, two_runs());
     cr_assert_eq(outcome.status, 1);
-    assert_contains(outcome.output, "but holds 2; name one, such as");
+    assert_contains(outcome.output, "but holds 2 profiles; name one, such as");
 }
