@@ -39,12 +39,12 @@ struct commands {
  * match has been listed. */
 static struct commands list_commands(struct browser *browser)
 {
-    enum { SHORTEST_WORD = 4 };
+    enum { SHORTEST_QUERY = 4 };
     const char *text = skip_blanks(browser->typing.line.text);
     struct commands commands = {0};
     for (enum fit fit = 0; fit < NO_MATCH; fit++) {
         for (int applies = 1; applies >= 0; applies--) {
-            bool is_listed = applies || (strlen(text) >= SHORTEST_WORD &&
+            bool is_listed = applies || (strlen(text) >= SHORTEST_QUERY &&
                                          (fit <= STARTS_ITS_NAME || !commands.count));
             for (enum action action = ACTION_NONE + 1; is_listed && action < ACTION_COUNT; action++)
                 if (fit_of(&bindings[action], text) == fit &&
