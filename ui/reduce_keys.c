@@ -48,12 +48,12 @@ static bool accept_collapse(struct browser *browser, const char *text)
 static const struct prompt hide_prompt = {
     "hide: ",
     accept_hide,
-    .advice = "A regex, such as module:libmpi. Up offers this row; nothing shows all again.",
+    .advice = "A regex, such as module:libmpi. Up offers this row; empty text unhides all.",
 };
 static const struct prompt collapse_prompt = {
     "collapse: ",
     accept_collapse,
-    .advice = "A regex, such as ^MPI_. Up offers this row; nothing opens all again.",
+    .advice = "A regex, such as ^MPI_. Up offers this row; empty text expands all.",
 };
 
 static void ask_for_pattern(struct browser *browser, const struct prompt *prompt)
