@@ -1,5 +1,5 @@
 /* A pull parser for JSON. After an error or an early end of the input, every call acts as if its
- * object or array had ended, so check json_is_sound afterwards. */
+ * object or array had ended, so check json_is_valid afterwards. */
 #pragma once
 
 #include "base/array.h"
@@ -71,7 +71,7 @@ bool json_text_has_key(const char *text, const char *quoted);
 /* Fails if anything but blanks is left. */
 void json_expect_end(struct json_scan *json);
 
-static inline bool json_is_sound(const struct json_scan *json)
+static inline bool json_is_valid(const struct json_scan *json)
 {
     return !json->has_stopped;
 }

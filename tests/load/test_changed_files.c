@@ -95,5 +95,5 @@ Test(changed_files, a_cut_in_the_middle_of_a_read_ends_with_a_message)
     int status;
     cr_assert_eq(waitpid(child, &status, 0), child);
     cr_assert(WIFEXITED(status) && WEXITSTATUS(status) == 1);
-    assert_contains(file_text(log), "/profile.db: cut or lost while it was open");
+    assert_contains(file_text(log), "/profile.db: truncated or removed while it was open");
 }

@@ -47,7 +47,8 @@ static void on_bus_error(int signal, siginfo_t *cause, void *context)
     load_bar_stop();
     terminal_close();
     char *path = file_mapped_at((uintptr_t)cause->si_addr);
-    fprintf(stderr, "proftree: %s: cut or lost while it was open; open the profile again\n", path);
+    fprintf(stderr,
+            "proftree: %s: truncated or removed while it was open; open the profile again\n", path);
     free(path);
     _Exit(EXIT_UNREADABLE);
 }

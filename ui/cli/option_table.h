@@ -21,7 +21,7 @@ struct option_help {
 
     size_t field;             /* its offset in struct options */
     const char *const *words; /* a choice's names, for the values from `least` to `most` */
-    bool (*is_sound)(const char *text);
+    bool (*is_valid)(const char *text);
     enum option_kind kind;
     uint32_t least, most;
     /* Whether options_as_arguments writes it. */

@@ -81,7 +81,7 @@ static void take(struct options *options, const struct option_help *option, cons
                  struct error *error)
 {
     void *field = (char *)options + option->field;
-    if (option->is_sound && !option->is_sound(value))
+    if (option->is_valid && !option->is_valid(value))
         fail(error, "--%s takes %s, not '%s'", option->name, option->value, value);
     switch (option->kind) {
     case OPTION_FLAG:

@@ -57,7 +57,7 @@ static const char *show_row(struct assembly_pane *pane)
     }
     free(costs);
     if (spot.instruction == NO_ID)
-        return "none in this row's own code has a cost";
+        return "no instruction in this row's own code has a cost";
     if (pane->browser->live.has_new_rows && pane->line < pane->code.lines.count)
         return NULL;
     pane->line = (uint32_t)assembly_find(&pane->code, spot.instruction);

@@ -80,7 +80,7 @@ const struct binding bindings[ACTION_COUNT] = {
                          .help = "show only your own code and its library calls, or all again"},
     [ACTION_HELPERS] = {{0},
                         "helpers",
-                        "leave the threads that only help out, or count them again",
+                        "leave out the helper threads, or count them again",
                         .need = NEEDS_THREADS},
 
     [ACTION_HOT_PATH] = {{'H'},

@@ -220,7 +220,7 @@ static void read_event(struct reader *reader)
         else
             json_skip(json);
     }
-    if (!event.phase || !json_is_sound(json))
+    if (!event.phase || !json_is_valid(json))
         return;
     if (++reader->events > LIMIT_VALUES)
         json_fail(json, "past the limit of %d events", LIMIT_VALUES);
@@ -286,7 +286,7 @@ static void read_top_member(struct reader *reader)
         json_skip(json);
     } else if (json_value(json) == JSON_ARRAY) {
         read_events(reader);
-    } else if (json_is_sound(json)) {
+    } else if (json_is_valid(json)) {
         json_fail(json, "\"traceEvents\" is not an array");
     }
 }
@@ -302,7 +302,7 @@ static bool read_document(struct reader *reader)
         json_fail(json, "there is other text before the JSON; remove it");
     while (kind == JSON_OBJECT && json_member(json))
         read_top_member(reader);
-    if (!json_is_sound(json))
+    if (!json_is_valid(json))
         return kind == JSON_ARRAY && json->closers.count == 1 && !json->input->cut;
     json_expect_end(json);
     return !json->input->cut;

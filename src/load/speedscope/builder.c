@@ -19,7 +19,7 @@ double builder_read_number(struct stack_builder *builder)
     const char *at = json->text;
     double value = NAN;
     bool is_null = kind == JSON_WORD && json->size == strlen("null") && starts_with(at, "null");
-    if (!is_null && json_is_sound(json) &&
+    if (!is_null && json_is_valid(json) &&
         (kind != JSON_WORD || !scan_real(&at, &value) || at != json->text + json->size ||
          fabs(value) > 1e100))
         json_fail(json, "expected a number");
@@ -29,9 +29,9 @@ double builder_read_number(struct stack_builder *builder)
 bool builder_enter_array(struct stack_builder *builder)
 {
     struct json_scan *json = &builder->json;
-    if (json_value(json) != JSON_ARRAY && json_is_sound(json))
+    if (json_value(json) != JSON_ARRAY && json_is_valid(json))
         json_fail(json, "expected an array");
-    return json_is_sound(json);
+    return json_is_valid(json);
 }
 
 void builder_read_numbers(struct stack_builder *builder, number_list *numbers)
@@ -41,7 +41,7 @@ void builder_read_numbers(struct stack_builder *builder, number_list *numbers)
         double number = builder_read_number(builder);
         array_push(numbers, number);
     }
-    if (!json_is_sound(&builder->json) && numbers->count > before)
+    if (!json_is_valid(&builder->json) && numbers->count > before)
         numbers->count--;
 }
 

@@ -77,7 +77,7 @@ static void read_nodes(struct cpuprofile *file, struct stack_builder *builder)
 {
     for (builder_enter_array(builder); json_element(&builder->json);)
         read_node(file, builder);
-    file->has_all_nodes = json_is_sound(&builder->json);
+    file->has_all_nodes = json_is_valid(&builder->json);
 }
 
 bool cpuprofile_read_member(struct cpuprofile *file, struct stack_builder *builder)

@@ -33,7 +33,7 @@ static void read_frames(struct document *document, struct stack_builder *builder
         }
         array_push(&document->frames, frame);
     }
-    document->has_all_frames = json_is_sound(json);
+    document->has_all_frames = json_is_valid(json);
 }
 
 static void read_events(struct document_profile *profile, struct stack_builder *builder)
@@ -52,10 +52,10 @@ static void read_events(struct document_profile *profile, struct stack_builder *
             else if (json_scalar(json) && json->size == 1)
                 type = *json->text;
         }
-        if (json_is_sound(json) && (isnan(event.at) || (type != 'O' && type != 'C')))
+        if (json_is_valid(json) && (isnan(event.at) || (type != 'O' && type != 'C')))
             json_fail(json, "an event needs a time and the type O or C");
         event.opens = type == 'O';
-        if (json_is_sound(json))
+        if (json_is_valid(json))
             array_push(&profile->events, event);
     }
 }
@@ -96,7 +96,7 @@ bool speedscope_read_member(struct document *document, struct stack_builder *bui
         for (builder_enter_array(builder); json_element(json);) {
             array_push(&document->profiles, (struct document_profile){.end = NAN});
             read_profile(&array_last(&document->profiles), builder);
-            array_last(&document->profiles).is_cut = !json_is_sound(json);
+            array_last(&document->profiles).is_cut = !json_is_valid(json);
         }
     } else if (json_key_is(json, "shared")) {
         for (bool is_object = json_enter_object(json); is_object && json_member(json);) {

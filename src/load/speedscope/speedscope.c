@@ -38,7 +38,7 @@ static void read_file(struct stack_builder *builder, struct input *input)
         if (!speedscope_read_member(&document, builder) &&
             !cpuprofile_read_member(&cpuprofile, builder))
             json_skip(json);
-    bool is_whole = json_is_sound(json);
+    bool is_whole = json_is_valid(json);
     json_expect_end(json);
     if (!is_whole)
         profile_warn_incomplete(builder->load->profile,
