@@ -197,17 +197,20 @@ static bool is_worth_reporting(const struct detector *detector, const struct fin
 {
     const struct attribution *table = detector->table;
     uint32_t workers = finding->thread == NO_ID ? detector->summary->workers : 1;
-    /* Off-CPU time is certain only given both CPU and elapsed time; else it may be a gap in a
-     * trace, or a short-lived thread. Users can fix only a sleep that their code asks for. */
-    if (finding->kind == FINDING_OFF_CPU && !(table->is_cpu_time && table->run_length.is_elapsed))
+    const struct overhead *overhead = &finding->overhead;
+    if (!cost_is_notable(table, finding->saving, workers))
         return false;
-    if (finding->kind == FINDING_IDLE && !finding->overhead.call.routine)
-        return false;
-    /* Start-up does not grow with the work, so report it only if it is much of the run. */
-    bool is_missing = finding->kind == FINDING_OFF_CPU || finding->kind == FINDING_CORES;
-    return cost_is_notable(table, finding->saving, workers) &&
-           (!is_missing || finding->share >= NOTABLE) &&
-           (finding->form != FORM_START_UP || finding->share >= SUBSTANTIAL);
+    /* Without both CPU and elapsed time, it may be a gap in a trace or a short-lived thread. */
+    if (finding->kind == FINDING_OFF_CPU)
+        return table->is_cpu_time && table->run_length.is_elapsed && finding->share >= NOTABLE;
+    /* Where the job uses every core, the recorder itself takes one from it now and then. */
+    double ours = detector->summary->profile->resources.recorder_load * table->length;
+    if (finding->kind == FINDING_CORES)
+        return finding->share * (1 - ours / overhead->cost) >= NOTABLE;
+    /* Start-up, and a sleep that the user's code does not ask for, must be much of the run. */
+    if (finding->kind == FINDING_IDLE)
+        return overhead->call.routine && (overhead->call.caller || finding->share >= SUBSTANTIAL);
+    return finding->form != FORM_START_UP || finding->share >= SUBSTANTIAL;
 }
 
 void overheads_find(const struct detector *detector)
@@ -246,11 +249,10 @@ void overheads_find(const struct detector *detector)
         if (!(detector->account->parts.items[parts[i].part] > 0))
             continue;
         struct finding *finding = overhead_add(detector, parts[i].kind, parts[i].part);
-        if (parts[i].part == PART_START_UP) {
+        if (parts[i].part == PART_START_UP)
             finding->form = FORM_START_UP;
-            if (texts_equal(finding->evidence.activity, "gpu"))
-                finding->kind = FINDING_GPU;
-        }
+        if (finding->form == FORM_START_UP && texts_equal(finding->evidence.activity, "gpu"))
+            finding->kind = FINDING_GPU;
         if (finding->kind == FINDING_OFF_CPU || finding->kind == FINDING_CORES)
             explain_missing_time(detector, finding);
         if (!is_worth_reporting(detector, finding))

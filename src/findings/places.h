@@ -1,4 +1,4 @@
-/* Finds the source line and the caller that the cost of some of the table's items comes from. */
+/* Finds the source line and the caller responsible for chosen items of the attribution table. */
 #pragma once
 
 #include "analysis/attribution.h"

@@ -32,7 +32,8 @@ struct resources {
     double peak_memory;               /* of the largest process, in bytes */
     double bytes_read, bytes_written; /* by all processes */
     double throttled;                 /* the seconds for which a cgroup's limit held the job back */
-    const char *binding_option;       /* its launcher's way to give each thread a core, or NULL */
+    double recorder_load;       /* the share of a core that the busiest recorder itself used */
+    const char *binding_option; /* its launcher's way to give each thread a core, or NULL */
 };
 
 /* Its strings are literals or interned in `names`. Once it is finished, only the names grow. */

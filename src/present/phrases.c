@@ -102,7 +102,7 @@ const char *phrase_procedure_named(const struct summary *summary, const char *na
     if (starts_with(name, ".omp_outlined.") && source_is_named(file))
         return phrase(summary, "a parallel region of %s", path_base(file));
     if (starts_with(name, "<system time"))
-        return "the kernel";
+        return "the operating system";
     char *bare = strip_decorations(name);
     /* GCC numbers the regions of a procedure. */
     char *region = strstr(bare, "._omp_fn.");

@@ -156,7 +156,7 @@ static const char *describe_waiting_workers(const struct summary *summary,
         return "";
     const char *who = finding->thread != NO_ID
                           ? "The others wait for it"
-                          : "The saving includes that other workers wait meanwhile";
+                          : "The saving includes the time for which other workers wait";
     const char *text = describe_wait(summary, who, finding->overhead.wait);
     return *text ? text : phrase(summary, " %s.", who);
 }

@@ -64,7 +64,9 @@ char *wording_of_moment(int64_t moment, int64_t step)
     for (; unit + 1 < COUNT_OF(units) && (value >= 1000 || !moment); unit++)
         value /= 1000;
     digits = value >= 1 && digits <= log10(value) ? (int)log10(value) + 1 : digits;
-    return format_text("%.*g %s", digits, value, units[unit]);
+    /* Round first, since %g would write 9.7 to one digit as 1e+01. */
+    double scale = value > 0 ? pow(10, digits - 1 - floor(log10(value))) : 1;
+    return format_text("%.*g %s", MOST_DIGITS, round(value * scale) / scale, units[unit]);
 }
 
 char *wording_of_range(struct time_range range)

@@ -93,6 +93,7 @@ enum log_total {
     TOTAL_CPU_TIME,            /* of the command and all its children, once it has ended */
     TOTAL_UNFINISHED,          /* 1 if the job was killed, or outlived the recorder */
     TOTAL_TIME_BETWEEN_BURSTS, /* unsampled CPU time, charged to the preceding sample */
+    TOTAL_RECORDER_TIME,       /* the CPU time of proftree itself */
     LOG_TOTAL_LIMIT,
 };
 

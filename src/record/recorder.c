@@ -320,6 +320,10 @@ static void read_usage(struct recorder *recorder)
 
 static void put_totals(struct sampler *sampler, int64_t now)
 {
+    struct timespec own;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &own);
+    sampler->totals[TOTAL_RECORDER_TIME] =
+        (uint64_t)(own.tv_sec * SECOND + own.tv_nsec) / LOG_TIME_UNIT;
     sampler->totals[TOTAL_TIME] = (uint64_t)now / LOG_TIME_UNIT;
     sampler->totals[TOTAL_PERIOD] = (uint64_t)sampler->settings.period;
     wire_buffer content = {0};

@@ -269,6 +269,7 @@ static void add_description(struct profile *mean, const struct profile *repeat, 
     mean->resources.bytes_read += repeat->resources.bytes_read * share;
     mean->resources.bytes_written += repeat->resources.bytes_written * share;
     mean->resources.throttled += repeat->resources.throttled * share;
+    mean->resources.recorder_load += repeat->resources.recorder_load * share;
     array_each (file, &repeat->files)
         array_push(&mean->files, profile_string(mean, "%s", *file));
     array_each (warning, &repeat->warnings) {

@@ -22,8 +22,8 @@ struct frontier {
     struct map entered;
 };
 
-/* In order of cost, a parent always comes before its children. In order of weight, it may come
- * after them. */
+/* By cost, a parent always comes before its children. By weight (row_weight, which is the size of
+ * the change if the view is sorted by that), it may come after them. */
 struct frontier frontier_by_cost(struct view *view);
 struct frontier frontier_by_weight(struct view *view);
 void frontier_free(struct frontier *frontier);

@@ -41,8 +41,8 @@ static int compare_entries(const void *left, const void *right, void *meter)
  * is negative, so such rows come last. */
 static double cost_for_ties(const struct view *view, const struct row *row)
 {
-    /* If the sort metric is a ratio, row_cost would use the default metric. That differs between
-     * the browser and scripts, so it must not break ties. */
+    /* For a ratio, row_cost falls back on the default metric. The browser and the reports have
+     * different defaults but must sort alike, so row_cost is not used here for a ratio. */
     const struct metric_info *infos = view->study->infos.items;
     bool is_cost = view->order.metric != NO_ID && infos[infos[view->order.metric].of].adds_up;
     double cost = is_cost ? row_cost(view, row) : 0;

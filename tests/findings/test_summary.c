@@ -492,11 +492,17 @@ Test(summary, a_users_procedure_that_is_named_like_mpi_init_is_no_start_up)
     assert_contains(finding(summary, 0), "mpi_init_grid is a hot spot");
 }
 
-Test(summary, lost_samples_are_no_hot_spot)
+Test(summary, a_core_that_the_recorder_itself_took_is_no_finding)
+{
+    assert_kinds(summary_of("recording/by-others"), "cores hotspot ");
+    assert_kinds(summary_of("recording/by-recorder"), "hotspot ");
+}
+
+Test(summary, lost_samples_and_a_short_sleep_without_a_stack_are_no_findings)
 {
     const char *summary = summary_of("recording/lossy");
+    assert_kinds(summary, "hotspot ");
     assert_contains(summary, "solve is a hot spot");
-    assert_silent_on(summary, "<not sampled> is a hot spot");
 }
 
 Test(summary, the_same_work_in_another_balance_is_a_change)

@@ -106,8 +106,9 @@ static void add_call_caveats(const struct gmon_run *run, struct profile *profile
         profile_caveat(profile,
                        "A procedure's time is shared among its callers by their number of calls.");
     if (run->program.executable.threaded)
-        profile_caveat(profile, "The program starts threads: calls that two make at once are not "
-                                "all counted.");
+        profile_caveat(profile,
+                       "The program starts threads: some calls are not counted when threads "
+                       "make them at the same time.");
 }
 
 static void warn_of_strays(const struct gmon_run *run, struct profile *profile)

@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-static uint32_t add_row(struct scopes *scopes, struct scope scope, uint32_t id)
+static uint32_t add_scope(struct scopes *scopes, struct scope scope, uint32_t id)
 {
     if (scopes->keeps_ids)
         array_push(&scopes->ids, id);
@@ -20,7 +20,7 @@ static uint32_t add_row(struct scopes *scopes, struct scope scope, uint32_t id)
 
 static void push_level(struct scopes *scopes, struct level *level)
 {
-    level->rows_before = (uint32_t)scopes->profile->tree.count;
+    level->slots_before = (uint32_t)scopes->profile->tree.count;
     level->mark = costs_open(&scopes->costs);
     array_push(&scopes->levels, *level);
     if (!scopes->summary)
@@ -56,8 +56,8 @@ static enum kind kind_of(const struct scopes *scopes, const struct opening *open
     case TAG_FRAME:
         if (scopes->is_flat)
             return KIND_CALL;
-        return outer->row == TOTAL_SLOT && routine_of(scopes, opening).is_pseudo ? KIND_ENTRY
-                                                                                 : KIND_PROCEDURE;
+        return outer->slot == TOTAL_SLOT && routine_of(scopes, opening).is_pseudo ? KIND_ENTRY
+                                                                                  : KIND_PROCEDURE;
     case TAG_INLINED:
         if (!opening->is_alien)
             return KIND_PROCEDURE;
@@ -132,7 +132,7 @@ static struct scope scope_for(struct scopes *scopes, const struct level *level,
                               const struct opening *opening, const struct level *outer)
 {
     struct profile *profile = scopes->profile;
-    struct scope scope = {.parent = outer->row, .kind = level->kind, .place = level->place};
+    struct scope scope = {.parent = outer->slot, .kind = level->kind, .place = level->place};
     if (kind_is_frame(level->kind)) {
         struct last_frame frame = frame_for(scopes, level, opening);
         scope.procedure = frame.procedure;
@@ -159,29 +159,29 @@ void scopes_open(struct scopes *scopes, const struct opening *opening)
                           .kind = kind_of(scopes, opening, outer),
                           .id = opening->id,
                           .trace_id = opening->trace_id,
-                          .row = outer->row};
+                          .slot = outer->slot};
     /* In a flat profile, a call's frame only repeats costs that are listed elsewhere. */
     level.is_ignored = outer->is_ignored || (scopes->is_flat && outer->tag == TAG_FRAME) ||
                        !profile_is_intact(scopes->profile);
     level.is_site = level.kind == KIND_CALL && level.tag != TAG_FRAME;
     locate(&level, opening, outer);
     if (!level.is_ignored && !level.is_site)
-        level.row = add_row(scopes, scope_for(scopes, &level, opening, outer), level.id);
+        level.slot = add_scope(scopes, scope_for(scopes, &level, opening, outer), level.id);
     push_level(scopes, &level);
 }
 
-/* Returns the row that gets the closing element's values, or NO_ID. */
-static uint32_t row_to_close(struct scopes *scopes, const struct level *level)
+/* Returns the slot that gets the closing element's values, or NO_ID. */
+static uint32_t slot_to_close(struct scopes *scopes, const struct level *level)
 {
     struct profile *profile = scopes->profile;
     if (level->is_ignored)
         return NO_ID;
     if (!level->is_site)
-        return level->row;
-    if (profile->tree.count > level->rows_before)
+        return level->slot;
+    if (profile->tree.count > level->slots_before)
         return NO_ID;
-    struct scope call = {.parent = level->row, .kind = KIND_CALL, .place = level->place};
-    return add_row(scopes, call, level->id);
+    struct scope call = {.parent = level->slot, .kind = KIND_CALL, .place = level->place};
+    return add_scope(scopes, call, level->id);
 }
 
 /* Whether the closing scope lies under <no activity>. */
@@ -189,7 +189,7 @@ static bool is_idle(const struct scopes *scopes, const struct level *level)
 {
     const struct level *top = scopes->levels.count > 1 ? &scopes->levels.items[1] : level;
     const struct profile *profile = scopes->profile;
-    return strcmp(profile_text(profile, profile->tree.items[top->row].name), "<no activity>") == 0;
+    return strcmp(profile_text(profile, profile->tree.items[top->slot].name), "<no activity>") == 0;
 }
 
 /* A frame without symbols has one dummy line without an id, and holds the cost itself. */
@@ -204,16 +204,17 @@ static bool leaves_cost_to_frame(const struct scopes *scopes, const struct level
 
 /* Maps the scope's trace id to the slot of a line, adding a line if the scope is not one. Idle time
  * maps to the total instead, and a dummy line maps to its frame if that holds the cost. */
-static void note_trace_id(struct scopes *scopes, const struct level *level, uint32_t row)
+static void note_trace_id(struct scopes *scopes, const struct level *level, uint32_t slot)
 {
     if (!scopes->slot_by_trace_id || level->trace_id == NO_ID || level->is_ignored)
         return;
-    struct scope line = {row == NO_ID ? level->row : row, KIND_QUIET_LINE, .place = level->place};
-    uint32_t slot = is_idle(scopes, level)                ? TOTAL_SLOT
-                    : leaves_cost_to_frame(scopes, level) ? array_last(&scopes->levels).row
-                    : level->kind == KIND_LINE            ? row
-                                                          : add_row(scopes, line, NO_ID);
-    id_table_put(scopes->slot_by_trace_id, level->trace_id, slot);
+    struct scope line = {slot == NO_ID ? level->slot : slot, KIND_QUIET_LINE,
+                         .place = level->place};
+    uint32_t traced = is_idle(scopes, level)                ? TOTAL_SLOT
+                      : leaves_cost_to_frame(scopes, level) ? array_last(&scopes->levels).slot
+                      : level->kind == KIND_LINE            ? slot
+                                                            : add_scope(scopes, line, NO_ID);
+    id_table_put(scopes->slot_by_trace_id, level->trace_id, traced);
 }
 
 void scopes_close(struct scopes *scopes)
@@ -224,16 +225,16 @@ void scopes_close(struct scopes *scopes)
     size_t read = costs->added + profile->tree.count;
     if (!profile_may_compute(profile, values_size(&profile->values), read))
         return;
-    uint32_t row = row_to_close(scopes, level);
-    if (row == NO_ID) {
+    uint32_t slot = slot_to_close(scopes, level);
+    if (slot == NO_ID) {
         costs_forget_own_raw(costs, level->mark);
     } else if (level->kind != KIND_LINE && costs_has_own_raw(costs, level->mark)) {
-        struct scope line = {.parent = row, .kind = KIND_QUIET_LINE, .place = level->place};
-        costs_put_own_raw(costs, level->mark, &profile->values, add_row(scopes, line, NO_ID));
+        struct scope line = {.parent = slot, .kind = KIND_QUIET_LINE, .place = level->place};
+        costs_put_own_raw(costs, level->mark, &profile->values, add_scope(scopes, line, NO_ID));
     }
-    note_trace_id(scopes, level, row);
+    note_trace_id(scopes, level, slot);
     struct costs_mark outer = scopes->levels.count ? array_last(&scopes->levels).mark : level->mark;
-    costs_close(costs, level->mark, outer, level->kind, &profile->values, row);
+    costs_close(costs, level->mark, outer, level->kind, &profile->values, slot);
     if (values_size(&profile->values) > LIMIT_VALUES)
         profile_exceed(profile, "values", LIMIT_VALUES);
 }

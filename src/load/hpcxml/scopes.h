@@ -10,18 +10,18 @@
 struct level {
     enum tag tag;
     enum kind kind;
-    bool is_site;    /* a call site, which becomes a row only if it has no children */
+    bool is_site;    /* a call site, which becomes a scope only if it has no children */
     bool is_ignored; /* the element and everything inside it are skipped */
     uint32_t id, trace_id;
-    uint32_t row; /* its own row, or else the row that its children go under */
-    uint32_t rows_before;
+    uint32_t slot; /* its own scope, or else the scope that its children go under */
+    uint32_t slots_before;
     struct place place;
     name_id code_file, module; /* of the statements in it */
     struct costs_mark mark;
 };
 
-/* Caches the procedure of a routine's last frame, since the next frame nearly always has the
- * same. */
+/* Caches the profile's procedure for the latest frame of each <Procedure> (a struct routine). Its
+ * next frame nearly always has the same module and place, and so the same procedure. */
 struct last_frame {
     name_id module, name;
     struct place place;
@@ -41,7 +41,7 @@ struct scopes {
     struct costs costs;
     ARRAY(struct last_frame) last_frames; /* by routine */
     struct map call_names;                /* by the callee's name */
-    id_list ids;                          /* by row: the file's id, or NO_ID */
+    id_list ids;                          /* by slot: the file's id, or NO_ID */
 };
 
 /* Errors are reported in profile->error, costs.overflowed or the summary's error. */

@@ -63,10 +63,10 @@ struct otf2_definitions {
     uint64_t ticks_per_second;
 
     struct names texts;
-    struct map strings;         /* texts */
-    struct map node_names;      /* string ids */
-    struct map parameter_names; /* string ids */
-    struct map communicators;   /* group ids */
+    struct map strings;         /* from a string's id to its name in `texts` */
+    struct map node_names;      /* from a node's id to a string's */
+    struct map parameter_names; /* from a parameter's id to a string's */
+    struct map communicators;   /* from a communicator's id to a group's */
     DEFINITIONS(struct otf2_region) regions;
     DEFINITIONS(struct otf2_location) locations;
     DEFINITIONS(struct otf2_location_group) location_groups;

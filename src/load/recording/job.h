@@ -43,7 +43,7 @@ struct job {
     uint64_t totals[LOG_TOTAL_LIMIT];
     double seconds[2],
         periods[2]; /* by metric: the summed spans, in seconds and in sampling periods */
-    double unseen_cpu_time;
+    double unseen_cpu_time, recorder_load;
 };
 
 /* Both return a position in the job's list. A frame that has only a name is in the module whose

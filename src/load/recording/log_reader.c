@@ -16,6 +16,7 @@
 #include "model/time/times.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* The longest time that a log may state, in its own unit. Adding the start time to it cannot
@@ -355,6 +356,9 @@ static void finish(struct log *log)
                                 (double)log->totals[TOTAL_PERIOD];
     double all_cpu_time = (double)log->totals[TOTAL_CPU_TIME] * LOG_TIME_UNIT / NANOSECONDS;
     job->unseen_cpu_time += all_cpu_time > log->cpu_time ? all_cpu_time - log->cpu_time : 0;
+    if (end)
+        job->recorder_load =
+            fmax(job->recorder_load, (double)log->totals[TOTAL_RECORDER_TIME] / (double)end);
     job->unended_logs += !log->has_ended;
 }
 

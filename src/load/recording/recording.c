@@ -177,6 +177,7 @@ static void describe(const struct job *job)
         (double)totals[TOTAL_BYTES_READ],
         (double)totals[TOTAL_BYTES_WRITTEN],
         (double)totals[TOTAL_THROTTLED_TIME] * LOG_TIME_UNIT / NANOSECONDS,
+        job->recorder_load,
         profile->resources.binding_option,
     };
     profile->may_grow = job->unended_logs > 0;

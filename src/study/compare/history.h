@@ -1,4 +1,4 @@
-/* Estimates the noise of a row, and finds a step in it, from its values in a history of runs. */
+/* From a row's values in successive runs, estimates its noise and finds where its level jumps. */
 #pragma once
 
 #include <stdbool.h>

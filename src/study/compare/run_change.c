@@ -146,8 +146,8 @@ static struct change compare_longest_workers(struct comparison *comparison)
  * Runs may differ in their cycles per second, so one run's rate serves for all. */
 static double common_seconds_per_unit(const struct comparison *comparison, uint32_t subject)
 {
-    /* A run without times has only the elapsed time of the whole run, and not that of the selected
-     * threads. */
+    /* Without a timeline (struct times), only the whole run's elapsed time is known, and not that
+     * of the selected threads. */
     bool is_narrowed = !selection_is_all(comparison->study->settings.selection);
     array_each (observed, &comparison->runs)
         if (!(observed->length.elapsed > 0) ||

@@ -40,7 +40,7 @@ enum row_type {
     ROW_UNPLACED, /* a procedure's own cost that has no line */
     ROW_INSTRUCTION,
     ROW_NO_INSTRUCTION, /* a procedure's own cost that has no instruction */
-    ROW_ACTIVITY,       /* its members are the ledger's charges; opens into its procedures */
+    ROW_ACTIVITY,       /* its members are ledger entries; opens into its procedures */
     ROW_IN_ACTIVITY,    /* the part of a procedure's own cost that is of one activity */
     ROW_OWNERS,         /* an activity that opens into the user's procedures that caused it */
     ROW_OWNER,          /* a child of ROW_OWNERS; opens into the library routines it calls */
@@ -63,8 +63,8 @@ struct part {
     union {                  /* one for each member */
         const uint32_t *tags;
         const uint32_t *instructions; /* in a row of an instruction: its number, for every member */
-        const uint32_t *called_frames; /* in a tree's callers view: the frame the caller called */
-        const uint32_t *charged_procedures; /* in an activity: the procedure of the child row */
+        const uint32_t *called_frames;      /* in a tree's callers view: the callee's frame */
+        const uint32_t *charged_procedures; /* in an activity: whose row lists this member */
         const uint32_t *member_kinds;       /* in a graph: enum member_kind */
     };
 };
@@ -95,7 +95,7 @@ static inline bool part_follows_calls(const struct part *part)
     return part->type == ROW_CONTEXT || part->type == ROW_CALLER || part->type == ROW_CALLEE;
 }
 
-/* Whether its members are charges of the ledger. */
+/* Whether its members are ledger entries (struct charge). */
 static inline bool part_is_of_activity(const struct part *part)
 {
     return part->type == ROW_ACTIVITY || part->type == ROW_IN_ACTIVITY ||

@@ -15,8 +15,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Roles are judged from the whole run, and not from a range of time. But if some threads have only
- * a trace, the profile that includes the trace is used. */
+/* Roles are judged from the whole run (`loaded`). But a thread that was only traced has no costs
+ * there, so if there is such a thread, `cut` is used, whose costs come from the trace. */
 static const struct profile *profile_for_roles(const struct run *run)
 {
     const struct threads *threads = &run->loaded->threads;
