@@ -12,14 +12,13 @@
 
 #include <math.h>
 
-static struct finding *add_flaw(const struct detector *detector, struct flaw flaw, double share)
+static void add_flaw(const struct detector *detector, struct flaw flaw, double share, bool is_grave)
 {
     struct finding *finding =
         detector_add(detector, FINDING_RECORDING, FORM_FLAW, NO_PROCEDURE, NAN);
-    finding->urgency = share < MOST || flaw.kind == UNTRACED ? IS_REMARK : IS_GRAVE_FLAW;
+    finding->urgency = is_grave ? IS_GRAVE_FLAW : IS_REMARK;
     finding->share = share;
     finding->flaw = flaw;
-    return finding;
 }
 
 /* A flaw is judged against the recorded total, but reported as a share of the run. */
@@ -30,8 +29,7 @@ static void report_cost(const struct detector *detector, struct flaw flaw, doubl
     flaw.amount /= detector->summary->workers;
     if (part < SUBSTANTIAL || !cost_is_notable(table, flaw.amount, detector->summary->workers))
         return;
-    struct finding *finding = add_flaw(detector, flaw, fmin(1, flaw.amount / table->length));
-    finding->urgency = part < MOST ? IS_REMARK : IS_GRAVE_FLAW;
+    add_flaw(detector, flaw, fmin(1, flaw.amount / table->length), part >= MOST);
 }
 
 /* A profile that counts calls comes from instrumentation, so any procedure may be a root. */
@@ -73,11 +71,12 @@ void flaws_find(const struct detector *detector)
     }
     double samples = table->period > 0 ? round(total / table->period) : INFINITY;
     if (total == 0 && !(detector->summary->taken > 0))
-        add_flaw(detector, (struct flaw){NO_SAMPLES, 0}, NAN);
+        add_flaw(detector, (struct flaw){NO_SAMPLES, 0}, NAN, true);
     else if (samples >= 1 && samples < FEW_SAMPLES)
-        add_flaw(detector, (struct flaw){FEW_SAMPLES_TAKEN, samples}, NAN);
+        add_flaw(detector, (struct flaw){FEW_SAMPLES_TAKEN, samples}, NAN, true);
     if (profile->lost_fraction >= NOTABLE)
-        add_flaw(detector, (struct flaw){LOST_SAMPLES, 0}, profile->lost_fraction);
+        add_flaw(detector, (struct flaw){LOST_SAMPLES, 0}, profile->lost_fraction,
+                 profile->lost_fraction >= MOST);
     if (!(table->length > 0))
         return;
     report_cost(detector, (struct flaw){NO_SYMBOLS, nameless}, total);
@@ -88,5 +87,5 @@ void flaws_find(const struct detector *detector)
         extremes_of(&detector->account->critical, account_rest(detector->account, ITEM_UNRECORDED))
             .mean;
     if (!table->is_cpu_time && untraced >= SUBSTANTIAL * table->length)
-        add_flaw(detector, (struct flaw){UNTRACED, untraced}, untraced / table->length);
+        add_flaw(detector, (struct flaw){UNTRACED, untraced}, untraced / table->length, false);
 }

@@ -156,7 +156,8 @@ struct finding *overhead_add(const struct detector *detector, enum finding_kind 
     array_each (each, &table->items)
         if (each->is_start_up && each->activity == part)
             overhead.start_up += each->sum / table->run_length.workers;
-    double off_cpu = table->is_cpu_time ? detector->account->parts.items[PART_OFF_CPU] : 0;
+    const double *parts = detector->account->parts.items;
+    double off_cpu = parts[ACTIVITY_CORES] + (table->is_cpu_time ? parts[PART_OFF_CPU] : 0);
     overhead.may_be_symptom =
         waits && off_cpu >= 1 - NEARLY_ALL && off_cpu * table->length >= MOST * left;
     overhead.may_be_imbalance = part == ACTIVITY_COMMUNICATION && critical->count > 1 &&
@@ -196,8 +197,8 @@ static void explain_missing_time(const struct detector *detector, struct finding
 static bool is_worth_reporting(const struct detector *detector, const struct finding *finding)
 {
     const struct attribution *table = detector->table;
+    struct library_call call = finding->overhead.call;
     uint32_t workers = finding->thread == NO_ID ? detector->summary->workers : 1;
-    const struct overhead *overhead = &finding->overhead;
     if (!cost_is_notable(table, finding->saving, workers))
         return false;
     /* Without both CPU and elapsed time, it may be a gap in a trace or a short-lived thread. */
@@ -206,10 +207,10 @@ static bool is_worth_reporting(const struct detector *detector, const struct fin
     /* Where the job uses every core, the recorder itself takes one from it now and then. */
     double ours = detector->summary->profile->resources.recorder_load * table->length;
     if (finding->kind == FINDING_CORES)
-        return finding->share * (1 - ours / overhead->cost) >= NOTABLE;
+        return finding->share * (1 - ours / finding->overhead.cost) >= NOTABLE;
     /* Start-up, and a sleep that the user's code does not ask for, must be much of the run. */
     if (finding->kind == FINDING_IDLE)
-        return overhead->call.routine && (overhead->call.caller || finding->share >= SUBSTANTIAL);
+        return call.routine && (call.caller || finding->share >= SUBSTANTIAL);
     return finding->form != FORM_START_UP || finding->share >= SUBSTANTIAL;
 }
 

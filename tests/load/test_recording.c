@@ -61,6 +61,14 @@ Test(recording, system_time_next_to_a_yielding_loop_is_its_waiting)
     assert_near(inclusive(tree, "app > <system time in I/O>", CPU), 0.02);
 }
 
+Test(recording, a_polling_loop_is_taken_to_yield_only_if_threads_switch_often)
+{
+    assert_near(
+        inclusive(ask("recording/switching"), "app > main > MPI_Barrier > <system time>", CPU),
+        0.4);
+    assert_near(inclusive(ask("recording/polling"), "app > <system time>", CPU), 0.4);
+}
+
 Test(recording, threads_keep_their_last_name_and_their_cpus)
 {
     struct profile *profile = load_fixture(STATES);

@@ -94,7 +94,9 @@ void paint(struct pen *pen, enum style style, const char *text)
     const char *ellipsis = theme_glyphs()->ellipsis;
     int room = end - pen->x;
     int mark = width_up_to(inert, room) > room && room > 3 ? width_up_to(ellipsis, room) : 0;
-    attrset((int)theme_attributes(style));
+    /* Faint blanks look like plain ones, but their colour would cost bytes on a slow link. */
+    bool is_plain = style == STYLE_FAINT && !inert[strspn(inert, " ")];
+    attrset((int)theme_attributes(is_plain ? STYLE_PLAIN : style));
     move(pen->y, pen->x);
     put(pen, inert, end - mark);
     if (mark)

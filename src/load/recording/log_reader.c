@@ -256,7 +256,8 @@ static void add_span(struct log *log, struct logged_thread *thread, uint32_t pat
     }
     if (state == STATE_RUNNING || state == STATE_ASLEEP) {
         uint64_t samples = length * LOG_TIME_UNIT / (log->totals[TOTAL_PERIOD] | 1);
-        spins_note_sample(&log->job->spins, paths, path, samples ? samples : 1, &thread->spin);
+        spins_note_sample(&log->job->spins, paths, path, samples ? samples : 1,
+                          log->totals[TOTAL_TIME_BETWEEN_BURSTS] > 0, &thread->spin);
         charge_stackless_spans(log, thread);
     }
     charge(log, thread, span);

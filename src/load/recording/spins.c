@@ -7,23 +7,28 @@ enum {
     REMEMBERED_SAMPLES = 10,
 };
 
-/* The waiting loop is taken to be two frames above sched_yield, where the library calls the
- * procedure that polls and yields. A root has the parent 0. */
+enum loop_kind { YIELDS, MAY_YIELD };
+
+/* The waiting loop is taken to be the caller of the procedure that polls and yields. A sample
+ * rarely falls in sched_yield itself, so Open MPI's polling procedure is known by its name too. A
+ * root has the parent 0. */
 void spins_note_path(struct spins *spins, const scope_list *paths, uint32_t path, const char *name)
 {
-    if (strcmp(name, "sched_yield") != 0 && strcmp(name, "__sched_yield") != 0)
+    bool yields = strcmp(name, "sched_yield") == 0 || strcmp(name, "__sched_yield") == 0;
+    if (!yields && strcmp(name, "opal_progress") != 0)
         return;
-    uint32_t caller = paths->items[path].parent;
-    uint32_t loop = caller ? paths->items[caller].parent : 0;
-    if (loop && paths->items[loop].parent)
-        map_put(&spins->loops, loop, 0);
+    uint32_t poller = yields ? paths->items[path].parent : path;
+    uint32_t loop = poller ? paths->items[poller].parent : 0;
+    if (loop && paths->items[loop].parent && map_get(&spins->loops, loop) != YIELDS)
+        map_put(&spins->loops, loop, yields ? YIELDS : MAY_YIELD);
 }
 
 void spins_note_sample(const struct spins *spins, const scope_list *paths, uint32_t path,
-                       uint64_t samples, struct recent_spin *recent)
+                       uint64_t samples, bool switches_often, struct recent_spin *recent)
 {
     for (int depth = 0; path && depth < DEEPEST_CALL && spins->loops.pairs.count; depth++) {
-        if (map_get(&spins->loops, path) != NO_ID) {
+        uint32_t kind = map_get(&spins->loops, path);
+        if (kind == YIELDS || (kind == MAY_YIELD && switches_often)) {
             *recent = (struct recent_spin){.loop = path};
             return;
         }

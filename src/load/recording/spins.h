@@ -22,5 +22,6 @@ struct recent_spin {
     uint32_t samples_since;
 };
 
+/* A polling loop that was never seen to yield counts only if the job's threads switch often. */
 void spins_note_sample(const struct spins *spins, const scope_list *paths, uint32_t path,
-                       uint64_t samples, struct recent_spin *recent);
+                       uint64_t samples, bool switches_often, struct recent_spin *recent);
