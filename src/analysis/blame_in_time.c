@@ -263,7 +263,7 @@ static void add_delays(struct sweep *sweep, double taken)
         struct tally tally = sweep->tallies[item];
         if (!(tally.time > 0))
             continue;
-        uint32_t culprit = tally.of_culprit > MOST * tally.time ? tally.culprit : NO_ID;
+        uint32_t culprit = tally.of_culprit > MAJORITY * tally.time ? tally.culprit : NO_ID;
         uint32_t wait =
             tally.time >= NEGLIGIBLE * time ? wait_at(sweep, tally.peak) : ITEM_UNRECORDED;
         array_push(&sweep->account->delays,

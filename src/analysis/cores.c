@@ -108,7 +108,7 @@ static bool compete_for_cpus(const struct account *account, const struct shared_
     bool has_runtime = false;
     array_each (team, &account->teams)
         has_runtime |= team->has_runtime && team->members.count > 1;
-    return has_runtime || load >= MOST * account->table->length * (double)group->cpus.count;
+    return has_runtime || load >= MAJORITY * account->table->length * (double)group->cpus.count;
 }
 
 void cores_from_sharing(struct account *account)

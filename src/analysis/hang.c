@@ -16,8 +16,8 @@ struct wait {
     int64_t since, until;
 };
 
-/* Goes back from the thread's last moment for as long as it waits in one call. Spans without a
- * whole stack, as in the kernel or without a core, say nothing about its place and are skipped. */
+/* Goes back from the thread's last moment for as long as it waits in one call. Skips spans with no
+ * full stack (in the kernel, or waiting for a CPU), which do not show where the thread is. */
 static struct wait find_last_wait(const struct attribution *table, const span_list *spans)
 {
     struct wait wait = {.until = spans->count ? array_last(spans).when.to : 0};

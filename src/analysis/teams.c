@@ -78,7 +78,7 @@ static bool run_together(const struct attribution *table, uint32_t a, uint32_t b
     struct time_range one = table->lifetimes[a];
     struct time_range other = table->lifetimes[b];
     return (double)time_overlap(one, other) >=
-           MOST * fmin((double)(one.to - one.from), (double)(other.to - other.from));
+           MAJORITY * fmin((double)(one.to - one.from), (double)(other.to - other.from));
 }
 
 /* Threads of one process that spend much of their time in the same procedure share a job. */
@@ -160,7 +160,7 @@ team_list teams_find(const struct attribution *table)
         team->starter = find_starter(&search, team);
         double own = extremes_of(&team->members, search.work).most;
         team->is_critical =
-            own + (team->starter == NO_ID ? 0 : search.work[team->starter]) >= MOST * most ||
+            own + (team->starter == NO_ID ? 0 : search.work[team->starter]) >= MAJORITY * most ||
             (team->has_runtime && team->members.count > 1) || !(most > 0) ||
             extremes_of(&team->members, locks).mean >= SUBSTANTIAL * table->own_length;
     }

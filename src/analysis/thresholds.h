@@ -13,7 +13,7 @@
 #define SUBSTANTIAL 0.25
 
 /* A part this large may be named as the cause of the whole. */
-#define MOST 0.5
+#define MAJORITY 0.5
 
 /* A part this large is reported as if it were the whole. */
 #define NEARLY_ALL 0.9

@@ -10,7 +10,7 @@ struct activity_rule {
     enum {
         COVERS_CALLEES, /* the routine's callees get its activity too */
         THREAD_POOL,  /* a thread pool, which calls the program back and keeps only its own cost */
-        COMMON_NAMES, /* like COVERS_CALLEES, unless the procedure may be the user's */
+        COMMON_NAMES, /* like COVERS_CALLEES, but ignored if the name may be the user's */
         IN_FORTRAN,   /* like COVERS_CALLEES, but only where Fortran's runtime calls it */
     } kind;
     /* These are lists for words_match. `names` are a library's public routines. `inner_names` are

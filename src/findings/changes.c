@@ -80,7 +80,7 @@ static bool has_only_moved(const struct comparison *comparison, struct changed_r
     }
     struct change all =
         change_of_row(comparison->study, changed.row->parent->values, comparison->column);
-    return (all.now - all.before) / own < MOST && elsewhere >= MOST;
+    return (all.now - all.before) / own < MAJORITY && elsewhere >= MAJORITY;
 }
 
 /* Lists the deepest rows that explain a change: procedures, or else a whole activity. The sleep of
@@ -141,8 +141,8 @@ static void find_step(const struct study *study, const struct row *row,
         values[at] = loss_value_at(study, row->values, EXCLUSIVE, at);
     size_t step = history_step(values, study->run_count, difference->now > difference->before);
     double stride = values[step] - values[step - 1];
-    if (fabs(stride) > MOST * fmax(fabs(difference->now - difference->before),
-                                   fabs(difference->now - values[0]))) {
+    if (fabs(stride) > MAJORITY * fmax(fabs(difference->now - difference->before),
+                                       fabs(difference->now - values[0]))) {
         difference->step = study->settings.series->runs.items[step].label;
         difference->before_step = values[step - 1];
         difference->after_step = values[step];
@@ -211,7 +211,7 @@ static void explain_by_account(const struct comparison *comparison, struct diffe
     struct attribution table = attribution_new(
         run, derive_counterpart_in(comparison->study, BASELINE, now->table->metric));
     struct account before = account_new(&table);
-    double most = MOST;
+    double most = MAJORITY;
     for (uint32_t part = 1; part < KNOWN_PARTS; part++) {
         double then = before.parts.items[part] * difference->before;
         double present = now->parts.items[part] * difference->now;
@@ -241,7 +241,7 @@ static void report_whole_run(const struct comparison *comparison, double reporte
             fabs(change.now - change.before) < NOTABLE * fabs(change.before))
             continue;
         if ((size > 0 ? reported_more : reported_less) / size >=
-            (at == RUN_LENGTH ? MOST : NEGLIGIBLE))
+            (at == RUN_LENGTH ? MAJORITY : NEGLIGIBLE))
             continue;
         struct difference difference = {.before = change.before,
                                         .now = change.now,

@@ -29,7 +29,7 @@ static void report_cost(const struct detector *detector, struct flaw flaw, doubl
     flaw.amount /= detector->summary->workers;
     if (part < SUBSTANTIAL || !cost_is_notable(table, flaw.amount, detector->summary->workers))
         return;
-    add_flaw(detector, flaw, fmin(1, flaw.amount / table->length), part >= MOST);
+    add_flaw(detector, flaw, fmin(1, flaw.amount / table->length), part >= MAJORITY);
 }
 
 /* A profile that counts calls comes from instrumentation, so any procedure may be a root. */
@@ -76,12 +76,12 @@ void flaws_find(const struct detector *detector)
         add_flaw(detector, (struct flaw){FEW_SAMPLES_TAKEN, samples}, NAN, true);
     if (profile->lost_fraction >= NOTABLE)
         add_flaw(detector, (struct flaw){LOST_SAMPLES, 0}, profile->lost_fraction,
-                 profile->lost_fraction >= MOST);
+                 profile->lost_fraction >= MAJORITY);
     if (!(table->length > 0))
         return;
     report_cost(detector, (struct flaw){NO_SYMBOLS, nameless}, total);
     /* Without symbols, whole stacks cannot be told from broken ones. */
-    if (nameless < MOST * total)
+    if (nameless < MAJORITY * total)
         check_stacks(detector, total);
     double untraced =
         extremes_of(&detector->account->critical, account_rest(detector->account, ITEM_UNRECORDED))

@@ -98,7 +98,7 @@ static bool is_serial(const struct detector *detector, const struct candidate *c
         if (delay->is_serial &&
             item_at(detector->table, delay->cause)->procedure == candidate->procedure)
             waiting += delay->waiting / (double)delay->team->members.count;
-    return waiting >= MOST * candidate->cost && waiting >= NOTABLE * detector->table->own_length;
+    return waiting >= fmax(MAJORITY * candidate->cost, NOTABLE * detector->table->own_length);
 }
 
 /* Lists the members of each team that has at least half the top team's cost in the candidate. */
@@ -109,7 +109,7 @@ static id_list list_workers(const struct detector *detector, const struct candid
         costs_by_worker(detector->table, (struct item_filter){0, candidate->activity + 1,
                                                               .procedure = candidate->procedure});
     array_each (team, &detector->account->teams) {
-        bool runs_it = extremes_of(&team->members, costs).mean >= MOST * candidate->cost;
+        bool runs_it = extremes_of(&team->members, costs).mean >= MAJORITY * candidate->cost;
         for (size_t at = 0; runs_it && at < team->members.count; at++)
             array_push(&workers, team->members.items[at]);
     }
@@ -144,7 +144,7 @@ static bool report_hot_spot(const struct detector *detector, const struct candid
     finding->hot = (struct hot_spot){
         cost,
         count,
-        from_caller >= MOST ? caller : NO_PROCEDURE,
+        from_caller >= MAJORITY ? caller : NO_PROCEDURE,
         from_caller < NEARLY_ALL,
         !classifier_may_be_own(table->ledger->classifier, candidate->procedure),
         find_library(detector, filter, workers, cost),

@@ -176,7 +176,7 @@ static void report_cause(const struct detector *detector, const struct cause *ca
                           .idle_thread = thread_of_worker(table, idle),
                           .is_alone = most >= (1 - NEGLIGIBLE) * all.sum,
                           .is_on_mains = cause->is_serial && culprit == NO_ID,
-                          .is_one_of_many = cause->waiting < MOST * waiting,
+                          .is_one_of_many = cause->waiting < MAJORITY * waiting,
                           .wait = detector_call(detector, delay->wait, &team->members, NO_ID)};
     if (table->lifetimes && culprit != NO_ID && cause->procedure && idle == NO_ID)
         add_times(table, filter, culprit, &finding->lateness);

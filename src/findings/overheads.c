@@ -26,8 +26,8 @@ static double *part_by_worker(const struct detector *detector, uint32_t part)
     return sums;
 }
 
-/* Returns the largest item of the procedure that has the most time left in a part. Of a parallel
- * region's threads, only the master has the user's frames, so its items are preferred. */
+/* Finds the procedure with the most time in `part` that no delay explains, and returns its largest
+ * item. In a parallel region it prefers the master's items: only they have the user's frames. */
 static uint32_t largest_item(const struct detector *detector, uint32_t part, const id_list *workers)
 {
     const struct attribution *table = detector->table;
@@ -69,7 +69,7 @@ static uint32_t add_waiting(const struct detector *detector, uint32_t part,
     }
     if (!largest || overhead->waiting < NEGLIGIBLE * detector->table->own_length)
         return NO_ID;
-    /* A wait during start-up would be mistaken for the place where the whole run waits. */
+    /* Do not name a start-up call as the place of the waiting: it is not typical of the run. */
     if (!item_at(detector->table, largest->wait)->is_start_up)
         overhead->wait = detector_call(detector, largest->wait, critical, NO_ID);
     return largest->culprit;
@@ -92,7 +92,7 @@ static uint32_t find_culprit(struct extremes all, size_t workers, const double *
     if (workers > 1 && all.most >= NEARLY_ALL * all.sum)
         return all.top;
     if (awaited != NO_ID &&
-        MOST * costs[awaited] * (double)(workers - 1) >= all.sum - costs[awaited])
+        MAJORITY * costs[awaited] * (double)(workers - 1) >= all.sum - costs[awaited])
         return awaited;
     return NO_ID;
 }
@@ -159,7 +159,7 @@ struct finding *overhead_add(const struct detector *detector, enum finding_kind 
     const double *parts = detector->account->parts.items;
     double off_cpu = parts[ACTIVITY_CORES] + (table->is_cpu_time ? parts[PART_OFF_CPU] : 0);
     overhead.may_be_symptom =
-        waits && off_cpu >= 1 - NEARLY_ALL && off_cpu * table->length >= MOST * left;
+        waits && off_cpu >= 1 - NEARLY_ALL && off_cpu * table->length >= MAJORITY * left;
     overhead.may_be_imbalance = part == ACTIVITY_COMMUNICATION && critical->count > 1 &&
                                 (!table->lifetimes || table->period > 0);
 
@@ -180,11 +180,11 @@ static void explain_missing_time(const struct detector *detector, struct finding
     double missing = account->parts.items[PART_OFF_CPU] * detector->table->length;
     struct overhead *overhead = &finding->overhead;
     if (finding->kind == FINDING_OFF_CPU)
-        overhead->cause = overhead->call.routine || asleep >= MOST * missing ? CAUSE_SLEEP
-                          : isnan(asleep)                                    ? CAUSE_UNKNOWN
-                                                                             : CAUSE_KERNEL;
+        overhead->cause = overhead->call.routine || asleep >= MAJORITY * missing ? CAUSE_SLEEP
+                          : isnan(asleep)                                        ? CAUSE_UNKNOWN
+                                                                                 : CAUSE_KERNEL;
     else if (cost_of_time(detector->table, detector->summary->profile->resources.throttled *
-                                               NANOSECONDS) >= MOST * overhead->cost)
+                                               NANOSECONDS) >= MAJORITY * overhead->cost)
         overhead->cause = CAUSE_LIMIT;
     else
         overhead->cause = account->shared.workers.count ? CAUSE_SHARING : CAUSE_LOAD;
@@ -201,14 +201,14 @@ static bool is_worth_reporting(const struct detector *detector, const struct fin
     uint32_t workers = finding->thread == NO_ID ? detector->summary->workers : 1;
     if (!cost_is_notable(table, finding->saving, workers))
         return false;
-    /* Without both CPU and elapsed time, it may be a gap in a trace or a short-lived thread. */
+    /* This needs CPU and elapsed time; else the missing time may be only a gap in a trace. */
     if (finding->kind == FINDING_OFF_CPU)
         return table->is_cpu_time && table->run_length.is_elapsed && finding->share >= NOTABLE;
     /* Where the job uses every core, the recorder itself takes one from it now and then. */
     double ours = detector->summary->profile->resources.recorder_load * table->length;
     if (finding->kind == FINDING_CORES)
         return finding->share * (1 - ours / finding->overhead.cost) >= NOTABLE;
-    /* Start-up, and a sleep that the user's code does not ask for, must be much of the run. */
+    /* Report start-up, or a sleep that no user code calls, only if it is much of the run. */
     if (finding->kind == FINDING_IDLE)
         return call.routine && (call.caller || finding->share >= SUBSTANTIAL);
     return finding->form != FORM_START_UP || finding->share >= SUBSTANTIAL;
@@ -231,15 +231,15 @@ void overheads_find(const struct detector *detector)
     };
     const struct summary *summary = detector->summary;
     if (summary->hang.groups.count) {
-        const struct stuck_group *odd = summary->hang.groups.items;
+        const struct stuck_group *smallest = summary->hang.groups.items;
         struct finding *finding =
             detector_add(detector, FINDING_HANG, FORM_HANG, NO_PROCEDURE,
                          cost_of_time(detector->table, summary->hang.seconds * NANOSECONDS));
         finding->urgency = IS_HANG;
         finding->saving = NAN;
-        finding->procedure = odd->procedure;
-        finding->place = odd->site;
-        finding->thread = summary->hang.groups.count > 1 ? odd->threads.items[0] : NO_ID;
+        finding->procedure = smallest->procedure;
+        finding->place = smallest->site;
+        finding->thread = summary->hang.groups.count > 1 ? smallest->threads.items[0] : NO_ID;
         finding->evidence.kind = EVIDENCE_TIMELINE;
         return;
     }

@@ -1,4 +1,4 @@
-/* The other large parts of the account: communication, I/O, a lack of cores, and so on. */
+/* Findings for a hang, and for time lost to communication, I/O, a lack of cores, and so on. */
 #pragma once
 
 #include "findings/detector.h"

@@ -77,7 +77,7 @@ static bool is_wasteful(const struct summary *summary, size_t position)
 {
     const struct run_figures *runs = summary->runs.items;
     return smaller_and_as_fast(summary, position) ||
-           (runs[position].efficiency < MOST && runs[position].workers > runs->workers);
+           (runs[position].efficiency < MAJORITY && runs[position].workers > runs->workers);
 }
 
 /* A finer mesh takes more steps, and then even ideal times grow. Returns the least factor by which

@@ -200,7 +200,7 @@ static void order_findings(finding_list *findings)
     array_each (finding, findings) {
         bool waits = finding->kind == FINDING_COMMUNICATION || finding->kind == FINDING_THREADING;
         if (finding->urgency == IS_WASTE)
-            most_waste = fmax(most_waste, finding->share * (waits ? MOST : 1));
+            most_waste = fmax(most_waste, finding->share * (waits ? MAJORITY : 1));
     }
     array_each (finding, findings)
         if (finding->urgency == IS_CAUSE && finding->share < most_waste)

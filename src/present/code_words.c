@@ -60,7 +60,7 @@ static const char *describe_vector_share(const struct hot_spot *hot)
            : hot->vector_share < NEGLIGIBLE ? " Its own code is not vectorised."
            : hot->vector_share < SUBSTANTIAL
                ? " Under a quarter of its own time is on vector instructions."
-           : hot->vector_share < MOST ? " Under half of its own time is on vector instructions."
+           : hot->vector_share < MAJORITY ? " Under half of its own time is on vector instructions."
            : hot->vector_share < NEARLY_ALL
                ? " Most of its own time is on vector instructions."
                : " Nearly all of its own time is on vector instructions.";
@@ -91,9 +91,10 @@ static const char *advise_on_hot_spot(const struct summary *summary, const struc
     const struct hot_spot *hot = &finding->hot;
     if (!summary->is_time_like)
         return NULL;
-    if (is_in_shared_library(summary, hot->is_in_library                      ? finding->procedure
-                                      : hot->library.cost >= MOST * hot->cost ? hot->library.routine
-                                                                              : NO_PROCEDURE))
+    if (is_in_shared_library(summary, hot->is_in_library ? finding->procedure
+                                      : hot->library.cost >= MAJORITY * hot->cost
+                                          ? hot->library.routine
+                                          : NO_PROCEDURE))
         return "Call the library less often, or link with a faster build of it.";
     if (hot->misses.rate >= MANY_MISSES)
         return "Arrange the data so that what is used together lies together.";

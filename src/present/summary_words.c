@@ -32,7 +32,7 @@ static const char *describe_length(const struct summary *summary)
                   is_self_evident ? "" : metric,
                   summary->workers < 2          ? ""
                   : summary->run_length.is_mean ? " on average"
-                                                : " on the busiest worker");
+                                                : " at most");
 }
 
 const char *summary_extent(const struct summary *summary)

@@ -168,7 +168,7 @@ static const char *describe_state(const struct summary *summary, const struct fi
     return phrase(summary, "%s %s for %s of the run",
                   are_many ? "the workers are"
                            : phrase(summary, "%s is", describe_worker(summary, finding)),
-                  state, finding->share > MOST ? "most" : "part");
+                  state, finding->share > MAJORITY ? "most" : "part");
 }
 
 static struct finding_words describe_off_cpu(const struct summary *summary,

@@ -18,7 +18,7 @@ struct inner_part {
     enum kind kind;
     name_id name;
     struct place place;
-    uint32_t unused;
+    uint32_t key_end;
 };
 
 struct location {
@@ -26,15 +26,14 @@ struct location {
     enum kind kind;
     uint32_t part; /* one more than the position of its innermost loop or line, or 0 */
     struct place place;
-    uint32_t unused;
+    uint32_t key_end;
 };
 
 /* A scope's ids. `own` and `call` are 0 until their locations have been written. */
 struct scope_ids {
-    /* The enclosing frame, and one more than the position in `parts` of the scope's loop or
-     * line. */
+    /* The enclosing frame's scope, and the index in `parts` of its loop or line, plus one. */
     uint32_t frame, part;
-    uint32_t own, call; /* the location of its exclusive cost, and that of its call in its caller */
+    uint32_t own, call; /* location ids: of the scope itself, and of the site that calls it */
 };
 
 struct pprof_code {
@@ -65,7 +64,7 @@ static uint32_t part_of(struct pprof_code *code, const struct scope *scope)
     if (kind_is_group(scope->kind))
         return parent.part;
     struct inner_part part = {parent.part, scope->kind, scope->name, scope->place, 0};
-    return 1 + index_intern(&code->part_index, &code->parts, &part, unused);
+    return 1 + index_intern(&code->part_index, &code->parts, &part, key_end);
 }
 
 struct pprof_code *pprof_code_new(const struct profile *profile, wire_buffer *out)
@@ -189,7 +188,7 @@ static uint32_t location_of(struct pprof_code *code, uint32_t scope, struct plac
     struct location location = {frame->procedure, frame->kind, code->ids[scope].part,
                                 place.line ? place : (struct place){0}, 0};
     size_t known = code->locations.count;
-    uint32_t id = 1 + index_intern(&code->location_index, &code->locations, &location, unused);
+    uint32_t id = 1 + index_intern(&code->location_index, &code->locations, &location, key_end);
     if (id <= known)
         return id;
     uint32_t mapping = mapping_of(code, code->profile->procedures.items[frame->procedure].module);

@@ -15,7 +15,7 @@ struct machine {
     struct line_table table;
 };
 
-static const struct line_row first_row = {.file = 1, .line = 1};
+static const struct line_row initial_row = {.file = 1, .line = 1};
 
 /* A negative number is returned in two's complement. */
 static uint64_t take_leb128(struct cursor *cursor, bool is_signed)
@@ -66,7 +66,7 @@ static void end_sequence(struct machine *machine)
                    (struct line_sequence){table->rows.items[first].address, machine->row.address,
                                           first, table->rows.count - first});
     machine->first_row = table->rows.count;
-    machine->row = first_row;
+    machine->row = initial_row;
 }
 
 static void run_extended(struct machine *machine, struct cursor operation)
@@ -114,7 +114,7 @@ static void run_special(struct machine *machine, uint64_t step)
 
 struct line_table line_table_decode(struct bytes section, uint64_t offset, enum byte_order order)
 {
-    struct machine machine = {.row = first_row};
+    struct machine machine = {.row = initial_row};
     struct cursor cursor = {section, order, false};
     skip_bytes(&cursor, offset);
     for (struct cursor program = read_header(&machine, &cursor); program.left.size;) {

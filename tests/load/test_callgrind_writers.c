@@ -64,7 +64,7 @@ Test(callgrind_writers, no_callee_is_guessed_among_several_or_for_callgrind)
 {
     const struct answer *tree = tree_of("events: T\nfl=b.c\nfn=f\n1 9\nfl=c.c\nfn=f\n1 4\n"
                                         "fl=a.c\nfn=top\ncfn=f\ncalls=1 0\n1 4\n");
-    assert_contains(tree->warnings, "a call of f does not tell which function");
+    assert_contains(tree->warnings, "a call of f does not say which function");
     assert_near(exclusive(tree, "top > f", "T"), 0);
 
     tree =

@@ -146,7 +146,7 @@ Test(gmon_records, a_cut_is_named_with_the_start_of_its_record)
         {"lines", 350, "byte 317: truncated: the file ends inside a record of basic blocks"},
         {"bsd44", 100, "byte 0: truncated: the file ends inside a histogram"},
         {"bsd44", 300, "byte 296: truncated: the file ends inside an arc"},
-        {"bsd-old", 100, "a truncated gmon file of old BSD"},
+        {"bsd-old", 100, "a truncated one in the old BSD format"},
     };
     for (size_t i = 0; i < COUNT_OF(cuts); i++) {
         cr_assert(gmon_shell("head -c %u \"$CASES\"/%s/gmon.out >cut", cuts[i].size, cuts[i].name));

@@ -204,7 +204,7 @@ Test(limits, many_scopes_and_metrics_with_few_values)
 Test(limits, many_values_at_the_end_of_a_deep_stack)
 {
     enum { WIDE = 1000 };
-    const char *cause = "values worked out";
+    const char *cause = "values computed";
     assert_contains(refusal("%s", file_of({1, HPC_HEAD}, {WIDE, HPC_METRIC}, {1, HPC_BODY},
                                           {MANY, "<PF n='f'>"}, {WIDE, "<M n='$' v='1'/>"},
                                           {MANY, "</PF>"}, {1, HPC_TAIL})),

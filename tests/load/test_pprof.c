@@ -268,7 +268,7 @@ Test(kept, the_elapsed_time_and_the_noise_of_samples_are_kept)
 
 Test(kept, an_incomplete_run_stays_so)
 {
-    assert_contains(ask("%s", kept("perf-data/killed"))->warnings, "kept from an incomplete run");
+    assert_contains(ask("%s", kept("perf-data/killed"))->warnings, "saved from an incomplete run");
 }
 
 Test(kept, a_name_that_is_not_utf8_is_matched_with_its_kept_self)

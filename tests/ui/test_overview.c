@@ -129,7 +129,7 @@ Test(overview, it_follows_hiding_a_thread_and_a_baseline)
 Test(overview, enter_shows_the_evidence_and_backspace_returns_to_the_finding)
 {
     open_late_rank("--view=summary");
-    assert_shows("2 workers, 1.00 s of CPU time on the busiest worker; 1 helper left out");
+    assert_shows("2 workers, 1.00 s of CPU time at most; 1 helper left out");
     assert_selected("15%  Thread 20 (app) works while");
     press("Enter");
     assert_selected("edge");

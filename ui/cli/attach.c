@@ -93,7 +93,7 @@ static enum exit_status choose_job(struct attached *attached, struct options *op
         list_jobs(&jobs);
         job = options->wants_report ? NULL : ask_for_job(&jobs);
     }
-    enum exit_status status = job ? EXIT_DONE : jobs.count ? EXIT_USAGE : EXIT_UNREADABLE;
+    enum exit_status status = job ? EXIT_DONE : jobs.count ? EXIT_USAGE : EXIT_FAILED;
     if (!job) {
         fail(error, jobs.count ? "you have several jobs on this node; name one with --attach=PID"
                                : "you have no job on this node");
@@ -123,7 +123,7 @@ enum exit_status attach_open(struct attached *attached, struct options *options,
     array_free(&processes);
     if (!attached->attachment ||
         (options->wants_report && !attachment_end(attached->attachment, false, error)))
-        return EXIT_UNREADABLE;
+        return EXIT_FAILED;
     options->paths.items[0] = attachment_path(attached->attachment);
     if (options->output)
         options->attach = NULL;

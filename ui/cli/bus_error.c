@@ -50,7 +50,7 @@ static void on_bus_error(int signal, siginfo_t *cause, void *context)
     fprintf(stderr,
             "proftree: %s: truncated or removed while it was open; open the profile again\n", path);
     free(path);
-    _Exit(EXIT_UNREADABLE);
+    _Exit(EXIT_FAILED);
 }
 
 void bus_error_catch(void)

@@ -31,7 +31,7 @@ _Noreturn void out_of_memory(void)
     load_bar_stop();
     terminal_close();
     fputs("proftree: out of memory\n", stderr);
-    _Exit(EXIT_UNREADABLE);
+    _Exit(EXIT_FAILED);
 }
 
 static void print_message(const char *label, const char *text)
@@ -62,13 +62,13 @@ static enum exit_status browse(struct session *session, struct error *error)
     return EXIT_DONE;
 }
 
-/* Runs --fail-above before the report, so that wrong usage is refused at once. The verdict is
- * printed after the report. */
+/* Evaluates --fail-above before the report, so that a usage error leaves no partial output. The
+ * verdict is printed after the report. */
 static enum exit_status judge(struct session *session, struct gate *gate, struct error *error)
 {
     if (!gate_judge(gate, &session->request, session->study,
                     gate_parse_percent(session->options->fail_above), error))
-        return error->is_about_input ? EXIT_UNREADABLE : EXIT_USAGE;
+        return error->is_about_input ? EXIT_FAILED : EXIT_USAGE;
     if (gate->focus_is_empty)
         array_push(&session->study->warnings,
                    "--focus keeps no row, so --fail-above judges only the total");
@@ -95,12 +95,12 @@ static enum exit_status open_and_show(struct options *options, struct error *err
     if (!load_bar_stop()) {
         *error = (struct error){0};
         fail(error, "loading was stopped");
-        status = EXIT_UNREADABLE;
+        status = EXIT_FAILED;
     }
     if (status == EXIT_DONE && !options->wants_report)
         status = browse(&session, error);
     else if (status == EXIT_DONE && !output_report(&session, stdout, error))
-        status = EXIT_UNREADABLE;
+        status = EXIT_FAILED;
     terminal_close();
     fflush(stdout);
     int write_problem = errno;
@@ -142,7 +142,7 @@ static enum exit_status show_choice(struct options *options, const catalog *entr
 static enum exit_status open_or_pick(struct options *options, struct error *error)
 {
     enum exit_status status = open_and_show(options, error);
-    if (status != EXIT_UNREADABLE || options->wants_report || options->paths.count > 1 ||
+    if (status != EXIT_FAILED || options->wants_report || options->paths.count > 1 ||
         options->series || options->repeats)
         return status;
     catalog entries = catalog_of(options->paths.items[0], &options->load);
@@ -161,7 +161,7 @@ static enum exit_status attach_and_show(struct options *options, struct error *e
     enum exit_status status = attach_open(&attached, options, error);
     if (status == EXIT_DONE)
         status = open_and_show(options, error);
-    return attach_close(&attached, error) || status != EXIT_DONE ? status : EXIT_UNREADABLE;
+    return attach_close(&attached, error) || status != EXIT_DONE ? status : EXIT_FAILED;
 }
 
 /* Runs in the recorder. The wrapper exits with the program's status, so the user does not see the
@@ -197,7 +197,7 @@ int main(int argc, char **argv)
     struct options options;
     enum exit_status status = EXIT_DONE;
     bool is_parsed = options_parse(&options, argc, argv, &error);
-    if (is_parsed && options.runs && !options.wants_help && !options.wants_version) {
+    if (is_parsed && options.has_run && !options.wants_help && !options.wants_version) {
         int run_status = run_and_show(&options);
         options_free(&options);
         return run_status;
@@ -217,7 +217,7 @@ int main(int argc, char **argv)
     /* A closed pipe, as with `| head`, is no error. A full disk is. */
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == EXIT_DONE) {
         fail(&error, "cannot write the report: %s", strerror(errno));
-        status = EXIT_UNREADABLE;
+        status = EXIT_FAILED;
     }
     if (status != EXIT_DONE && status != EXIT_WORSE)
         print_message("", error.text);

@@ -45,7 +45,7 @@ static bool is_percent(const char *text)
     FIELD(OPTION_CHOICE, name), .words = (list), .least = (first), .most = (first) + COUNT_OF(list) - 1
 
 static const struct option_help table[] = {
-    {"run", NULL, "record the command that follows, and print its summary", FLAG(runs),
+    {"run", NULL, "record the command that follows, and print its summary", FLAG(has_run),
      .written = WRITTEN_NEVER, .heading = "Recording"},
     {"attach", "[PIDS]", "watch your running job, or these processes: 12,34",
      TEXT(attach), .is_valid = attach_is_list},

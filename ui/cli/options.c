@@ -139,14 +139,14 @@ static bool settle_view(struct options *options, const bool *given, struct error
     const struct report_options *report = &options->report;
     if (!given[position_of("view")] && (given[position_of("group-by")] || request->focus))
         options->view = VIEW_FLAT;
-    else if (!given[position_of("view")] && options->runs && !report->hot_path)
+    else if (!given[position_of("view")] && options->has_run && !report->hot_path)
         options->view = PAGE_SUMMARY;
     request->layout.kind = options->view < VIEW_KINDS ? options->view : VIEW_TREE;
     if (options->view == PAGE_TIMELINE && (request->focus || request->layout.grouping))
         request->layout.kind = VIEW_FLAT;
     options->wants_report = given[position_of("report")] || report->hot_path ||
                             report->depth != NO_ID || report->limit != NO_ID || report->width ||
-                            options->runs || options->fail_above;
+                            options->has_run || options->fail_above;
     options->opens_on_overview = options->view == PAGE_SUMMARY || !asks_for_rows(given);
     options->report.folds_change = request->metric != NULL;
     if (!options_can_print(options->view, report->format, error))
@@ -182,12 +182,12 @@ static bool check_recording(const struct options *options, struct error *error)
 {
     if (options->duration && !options->attach)
         return fail(error, "--duration is for --attach");
-    if (!options->runs && !options->attach)
+    if (!options->has_run && !options->attach)
         return !(options->output || options->rate) ||
                fail(error, "--output and --rate are for --run and --attach");
-    if (options->runs && options->attach)
+    if (options->has_run && options->attach)
         return fail(error, "give either --run or --attach");
-    if (options->runs && (!options->command || options->paths.count))
+    if (options->has_run && (!options->command || options->paths.count))
         return fail(error, "--run needs a command after it, as in: proftree --run -- ./app");
     if (options->paths.count)
         return fail(error, "--attach takes its processes after =, as in: --attach=1234");
@@ -218,7 +218,7 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
     for (int code;
          !failed(error) && (code = getopt_long(count, arguments, "-:h", list, NULL)) != -1;) {
         int position = code == 'h' ? position_of("help") : code - FIRST_CODE;
-        if (code == 1 && options->runs) {
+        if (code == 1 && options->has_run) {
             optind--;
             break;
         }
@@ -235,9 +235,9 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
             take(options, option_help((size_t)position), optarg, error);
         }
     }
-    if (options->runs && optind < count)
+    if (options->has_run && optind < count)
         options->command = arguments + optind;
-    while (!failed(error) && !options->runs && optind < count)
+    while (!failed(error) && !options->has_run && optind < count)
         array_push(&options->paths, arguments[optind++]);
     if (!failed(error) && !options->wants_help && !options->wants_version)
         check_recording(options, error);

@@ -23,7 +23,7 @@ struct options {
     struct report_options report;
     bool no_mouse;
 
-    bool runs;
+    bool has_run; /* --run was given */
     /* The browser opens on the overview, while a report would print the tree. */
     bool opens_on_overview;
     char **command; /* for --run; it ends in NULL */

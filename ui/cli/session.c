@@ -75,7 +75,7 @@ static enum exit_status open_series(struct session *session, struct error *error
         return EXIT_USAGE;
     if (!series_arrange(&session->series, &session->profiles, series_kind_named(options->series),
                         options->sizes, options->load.progress, error))
-        return EXIT_UNREADABLE;
+        return EXIT_FAILED;
     if (options->fail_above && session->series.kind != SERIES_HISTORY) {
         fail(error, "--fail-above is for a history, not for %s scaling; say --series=history",
              series_kind_names[session->series.kind]);
@@ -95,7 +95,7 @@ enum exit_status session_open(struct session *session, const struct options *opt
     load.skips_times = options->wants_report && options->report.format != REPORT_HTML &&
                        options->view < VIEW_KINDS && !options->request.study.time.range;
     if (!runs_load(&session->profiles, options, &load, error))
-        return EXIT_UNREADABLE;
+        return EXIT_FAILED;
 
     session->request = options->request;
     enum exit_status status = options->series ? open_series(session, error) : EXIT_DONE;
@@ -116,7 +116,7 @@ enum exit_status session_open(struct session *session, const struct options *opt
         request_study(&session->request, &session->profiles, NULL, options->load.progress, error);
     session->view = session->study ? request_view(&session->request, session->study, error) : NULL;
     if (!session->view)
-        return error->is_about_input ? EXIT_UNREADABLE : EXIT_USAGE;
+        return error->is_about_input ? EXIT_FAILED : EXIT_USAGE;
     const char *lack = view_why_no_instructions(session->view);
     if (lack)
         array_push(&session->study->warnings, lack);

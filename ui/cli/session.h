@@ -3,7 +3,7 @@
 
 #include "ui/cli/options.h"
 
-enum exit_status { EXIT_DONE, EXIT_UNREADABLE, EXIT_USAGE, EXIT_WORSE };
+enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_WORSE };
 
 struct session {
     const struct options *options;

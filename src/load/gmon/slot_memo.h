@@ -1,5 +1,5 @@
-/* Caches the slot that each share went to. The ranks of a run hit the same bins in address order,
- * so this saves nearly all hash lookups. An entry may be overwritten at any time. */
+/* Caches the slot of each share (a histogram bin's part in one symbol). Ranks hit the same bins,
+ * so this saves nearly all hash lookups. A colliding address overwrites an entry. */
 #pragma once
 
 #include "load/gmon/run.h"

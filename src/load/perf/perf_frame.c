@@ -110,8 +110,8 @@ static struct span without_trailer(const char *text)
     return kept;
 }
 
-/* Cuts the text after its last module. Anything there is a field, even one that a later perf
- * adds. */
+/* Drops what follows the last "(/module)" or "([module])". That is never part of a frame, so
+ * fields that a newer perf adds are ignored too. */
 static struct span up_to_module(struct span text)
 {
     const char *end = NULL;

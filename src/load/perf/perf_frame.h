@@ -28,7 +28,7 @@ bool perf_parse_frame(const char *line, struct perf_frame *frame);
 /* Finds the sampled instruction among the fields at the end of a header. */
 bool perf_find_frame(const char *fields, struct perf_frame *frame);
 
-/* Whether these fields contain a frame, or only other fields that perf prints. */
+/* True if the text contains a frame, or is empty, or has only fields that follow a frame. */
 bool perf_knows_fields(const char *fields);
 
 bool perf_parse_source(const char *line, struct perf_source *source);

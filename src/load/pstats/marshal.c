@@ -8,7 +8,7 @@
 
 enum {
     IS_REFERRED_TO = 0x80,
-    MOST_DEPTH = 4, /* all functions > a function's costs > its callers > a key or costs */
+    MOST_DEPTH = 4, /* the dicts of functions and of callers, and a tuple in each */
 };
 
 struct open_container {
@@ -70,10 +70,10 @@ static uint32_t take_reference(struct decoder *decoder, const id_list *list)
     uint64_t index = take_number(decoder, 4);
     const struct marshal_value *values = decoder->marshal->values.items;
     if (index < list->count && values[list->items[index]].kind != MARSHAL_UNFINISHED &&
-        !values[list->items[index]].holds_dictionary)
+        !values[list->items[index]].is_or_has_dictionary)
         return list->items[index];
     decoder_fail(decoder, offset,
-                 "damaged: a reference to a name or number that has not been read");
+                 "damaged: a reference to a dict, or to a value that has not been read");
     return NO_ID;
 }
 
@@ -91,13 +91,13 @@ static uint32_t close_container(struct decoder *decoder)
     struct marshal *marshal = decoder->marshal;
     struct open_container open = decoder->open[--decoder->depth];
     struct marshal_value *value = &marshal->values.items[open.value];
-    value->kind = value->holds_dictionary ? MARSHAL_DICTIONARY : MARSHAL_TUPLE;
+    value->kind = value->is_or_has_dictionary ? MARSHAL_DICTIONARY : MARSHAL_TUPLE;
     value->first = (uint32_t)marshal->members.count;
     value->count = (uint32_t)(decoder->pending.count - open.first_pending);
     for (size_t at = open.first_pending; at < decoder->pending.count; at++) {
         array_push(&marshal->members, decoder->pending.items[at]);
-        value->holds_dictionary |=
-            marshal->values.items[decoder->pending.items[at]].holds_dictionary;
+        value->is_or_has_dictionary |=
+            marshal->values.items[decoder->pending.items[at]].is_or_has_dictionary;
     }
     decoder->pending.count = open.first_pending;
     return open.value;
@@ -105,15 +105,15 @@ static uint32_t close_container(struct decoder *decoder)
 
 static bool is_in_dictionary(const struct decoder *decoder)
 {
-    return decoder->depth &&
-           decoder->marshal->values.items[decoder->open[decoder->depth - 1].value].holds_dictionary;
+    return decoder->depth && decoder->marshal->values.items[decoder->open[decoder->depth - 1].value]
+                                 .is_or_has_dictionary;
 }
 
 static void read_new_value(struct decoder *decoder, char type, uint32_t id,
                            struct marshal_value *value)
 {
     if (type == '{') {
-        value->holds_dictionary = true;
+        value->is_or_has_dictionary = true;
         open_container(decoder, id, UINT64_MAX);
     } else if (type == ')' || type == '(') {
         open_container(decoder, id, take_number(decoder, type == ')' ? 1 : 4));

@@ -28,7 +28,7 @@ static void enter(struct search *search, uint32_t node)
     array_push(&search->path, (struct step){node, 0, search->visited});
 }
 
-static void reach(struct search *search, uint32_t number)
+static void update_lowest(struct search *search, uint32_t number)
 {
     if (search->path.count && number < array_last(&search->path).lowest)
         array_last(&search->path).lowest = number;
@@ -38,7 +38,7 @@ static void leave(struct search *search)
 {
     struct step step = array_pop(&search->path);
     if (step.lowest < search->number[step.node]) {
-        reach(search, step.lowest);
+        update_lowest(search, step.lowest);
         return;
     }
     for (uint32_t member = NO_ID; member != step.node;) {
@@ -63,7 +63,7 @@ static void search_from(struct search *search, uint32_t start)
         if (!search->number[callee])
             enter(search, callee);
         else if (search->found.component[callee] == NO_ID)
-            reach(search, search->number[callee]);
+            update_lowest(search, search->number[callee]);
     }
 }
 
