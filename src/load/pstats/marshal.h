@@ -16,7 +16,7 @@ struct marshal_value {
         MARSHAL_TUPLE,
         MARSHAL_DICTIONARY
     } kind;
-    bool holds_dictionary;
+    bool is_or_has_dictionary;
     size_t offset; /* in the file */
     double number;
     struct bytes text;
