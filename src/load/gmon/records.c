@@ -95,9 +95,10 @@ static bool read_arc(struct reader *reader, bool wide_count)
     size_t width = reader->records.layout.width;
     if (!need(reader, 1, 2 * width + (wide_count ? width : 4), "an arc"))
         return false;
-    /* Arcs mostly fill the rest of the file. */
+    /* Arcs mostly fill the rest of the file. Each has two addresses and a count. */
+    size_t least = width == 8 ? 8 + 8 + 4 : 4 + 4 + 4;
     if (!reader->records.calls.count)
-        array_reserve(&reader->records.calls, (reader->file.size - reader->at) / (2 * width + 4));
+        array_reserve(&reader->records.calls, (reader->file.size - reader->at) / least);
     struct call call = {.from = take_word(reader)};
     call.self = take_word(reader);
     call.count = (double)(wide_count ? take_word(reader) : take(reader, 4));
