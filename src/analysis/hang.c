@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <string.h>
 
-struct wait {
+struct last_wait {
     struct stuck_group place;
     bool is_users, is_found;
     int64_t since, until;
@@ -18,9 +18,9 @@ struct wait {
 
 /* Goes back from the thread's last moment for as long as it waits in one call. Skips spans with no
  * full stack (in the kernel, or waiting for a CPU), which do not show where the thread is. */
-static struct wait find_last_wait(const struct attribution *table, const span_list *spans)
+static struct last_wait find_last_wait(const struct attribution *table, const span_list *spans)
 {
-    struct wait wait = {.until = spans->count ? array_last(spans).when.to : 0};
+    struct last_wait wait = {.until = spans->count ? array_last(spans).when.to : 0};
     wait.since = wait.until;
     for (size_t at = spans->count; at--;) {
         const struct span *span = &spans->items[at];
@@ -75,7 +75,7 @@ struct hang hang_find(const struct attribution *table)
     span_list spans = {0};
     for (uint32_t thread = 0; thread < profile->threads.count && seconds >= least; thread++) {
         read_spans(table, thread, &spans);
-        struct wait wait = find_last_wait(table, &spans);
+        struct last_wait wait = find_last_wait(table, &spans);
         /* A thread that is stuck from its start has done too little to count as a worker. */
         bool takes_part =
             table->lanes.of_thread[thread] != NO_ID ||

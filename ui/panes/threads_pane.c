@@ -162,7 +162,8 @@ static void draw_plot(const struct plot *plot, struct area area)
     int left = area.left + AXIS_WIDTH + 1;
     int end = area.left + area.width;
     int room = clamp(end - left - 1, 1, COLS);
-    size_t bands = plot->pane->bands = spread->count < (size_t)room ? spread->count : (size_t)room;
+    size_t most = (size_t)room;
+    size_t bands = plot->pane->bands = spread->count < most ? spread->count : most;
     int width = clamp(room / (int)bands, 1, WIDEST_BAR);
     area.height--;
     for (size_t band = 0; band < bands; band++)
