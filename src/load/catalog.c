@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 /* Every entry has to be opened, so this limit bounds the time in a large or slow directory. */
-enum { MOST_ENTRIES = 2000 };
+enum { MAX_ENTRIES = 2000 };
 
 /* Lists the files of the directory's profile. Returns the index of the loader that found them, or
  * loader_count if none did. */
@@ -27,12 +27,13 @@ static size_t find_files(const char *directory, path_list *files)
     return loader_count;
 }
 
-static size_t probe(const char *path, const struct load_options *options)
+/* Returns the index of the loader that recognises the file, or loader_count. */
+static size_t find_file_loader(const char *path, const struct load_options *options)
 {
     struct error ignored = {0};
     struct input input = input_for(path, &ignored, NULL);
     struct head head = head_of(&(struct load){.options = options, .error = &ignored}, &input);
-    /* An executable is only the companion of a gmon file. */
+    /* The gmon loader accepts an executable for its symbols, but alone that is no profile. */
     size_t loader =
         head.bytes.size && !starts_as_elf(head.bytes) ? first_loader_for(&head) : loader_count;
     input_close(&input);
@@ -46,7 +47,7 @@ static void add_entry(catalog *entries, const char *path, const struct load_opti
     if (path_is_directory(path)) {
         loader = find_files(path, &files);
     } else if (path_is_regular(path)) {
-        loader = probe(path, options);
+        loader = find_file_loader(path, options);
         array_push(&files, format_text("%s", path));
     }
     if (loader < loader_count) {
@@ -64,7 +65,7 @@ catalog catalog_of(const char *directory, const struct load_options *options)
     path_list paths = {0};
     if (path_is_directory(directory) && find_files(directory, &paths) == loader_count) {
         path_list_matching(&paths, directory, "[!.]*");
-        for (size_t at = 0; at < paths.count && at < MOST_ENTRIES; at++)
+        for (size_t at = 0; at < paths.count && at < MAX_ENTRIES; at++)
             add_entry(&entries, paths.items[at], options);
     }
     path_list_free(&paths);

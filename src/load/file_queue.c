@@ -12,10 +12,11 @@
 #include <unistd.h>
 
 enum {
-    MOST_PRELOADED_BYTES = 4 << 20,
+    MAX_PRELOADED_BYTES = 4 << 20,
     /* Larger files are prepared by the loader's thread, which can show progress. */
-    MOST_PREPARED_BYTES = 32 << 20,
-    DESCRIPTORS_PER_THREAD = 16, /* a thread uses one, and the rest are left to the loader */
+    MAX_PREPARED_BYTES = 32 << 20,
+    /* A thread needs only one file descriptor. The margin leaves enough for the loader. */
+    DESCRIPTORS_PER_THREAD = 16,
 };
 
 struct task {
@@ -30,7 +31,7 @@ struct file_queue {
     const struct load *load;
     struct preparation preparation;
     struct pool *pool;
-    size_t submitted, taken;
+    size_t submitted, returned; /* files given to the pool, and files given to the loader */
     struct task *current;
     struct progress progress; /* scales the current file's progress to that of all files */
 };
@@ -41,14 +42,14 @@ static void preload(void *result, struct input *input, const void *context)
 {
     (void)result;
     const struct load *load = context;
-    if (load->input_count == 1 || !input->regular || input->file_size > MOST_PRELOADED_BYTES ||
-        input_preload(input, MOST_PRELOADED_BYTES))
+    if (load->input_count == 1 || !input->regular || input->file_size > MAX_PRELOADED_BYTES ||
+        input_preload(input, MAX_PRELOADED_BYTES))
         return;
     input_close(input);
     input->error->text[0] = '\0';
 }
 
-static void prepare(struct task *task, const struct progress *progress)
+static void prepare_task(struct task *task, const struct progress *progress)
 {
     task->error.text[0] = '\0';
     task->input->error = &task->error;
@@ -64,12 +65,12 @@ static void prepare_early(void *state, const void *context)
     struct task *task = state;
     const struct load *load = context;
     const struct input *input = task->input;
-    if (load->input_count > 1 && input->file_size <= MOST_PREPARED_BYTES &&
+    if (load->input_count > 1 && input->file_size <= MAX_PREPARED_BYTES &&
         (input->regular || (strcmp(input->path, "-") != 0 && path_is_regular(input->path))))
-        prepare(task, NULL);
+        prepare_task(task, NULL);
 }
 
-static void release(void *state)
+static void release_task(void *state)
 {
     struct task *task = state;
     if (task->result && task->preparation->release)
@@ -77,23 +78,23 @@ static void release(void *state)
     free(task->result);
 }
 
-static bool report(void *state, const char *phase, double fraction)
+static bool report_progress(void *state, const char *phase, double fraction)
 {
     const struct file_queue *queue = state;
     size_t count = queue->load->input_count;
     phase = queue->preparation.phase ? queue->preparation.phase : phase;
     if (count > 1)
-        fraction = ((double)queue->taken - 1 + (fraction > 0 ? fraction : 0)) / (double)count;
-    const struct progress *whole = queue->load->options->progress;
-    return !whole || whole->report(whole->state, phase, fraction);
+        fraction = ((double)queue->returned - 1 + (fraction > 0 ? fraction : 0)) / (double)count;
+    const struct progress *overall = queue->load->options->progress;
+    return !overall || overall->report(overall->state, phase, fraction);
 }
 
 static unsigned count_threads(const struct load *load)
 {
-    size_t most = (size_t)getdtablesize() / DESCRIPTORS_PER_THREAD;
-    most = most < load->input_count ? most : load->input_count;
+    size_t max = (size_t)getdtablesize() / DESCRIPTORS_PER_THREAD;
+    max = max < load->input_count ? max : load->input_count;
     unsigned wanted = pool_size_for(load->options->jobs);
-    return wanted < most ? wanted : most ? (unsigned)most : 1;
+    return wanted < max ? wanted : max ? (unsigned)max : 1;
 }
 
 struct file_queue *file_queue_open(const struct load *load, const struct preparation *preparation)
@@ -103,12 +104,12 @@ struct file_queue *file_queue_open(const struct load *load, const struct prepara
         load,
         preparation ? *preparation : (struct preparation){.prepare = preload, .context = load},
         pool_new(count_threads(load),
-                 (struct pool_work){sizeof(struct task), prepare_early, release, load}),
-        .progress = {report, .state = queue}};
+                 (struct pool_work){sizeof(struct task), prepare_early, release_task, load}),
+        .progress = {report_progress, .state = queue}};
     return queue;
 }
 
-static void end_current(struct file_queue *queue)
+static void finish_current_file(struct file_queue *queue)
 {
     struct task *task = queue->current;
     queue->current = NULL;
@@ -121,10 +122,10 @@ static void end_current(struct file_queue *queue)
 struct input *file_queue_next(struct file_queue *queue)
 {
     const struct load *load = queue->load;
-    end_current(queue);
-    if (failed(load->error) || queue->taken == load->input_count)
+    finish_current_file(queue);
+    if (failed(load->error) || queue->returned == load->input_count)
         return NULL;
-    size_t end = queue->preparation.first_goes_alone && !queue->taken ? 1 : load->input_count;
+    size_t end = queue->preparation.first_goes_alone && !queue->returned ? 1 : load->input_count;
     for (struct task *task; queue->submitted < end && (task = pool_next_free(queue->pool));) {
         task->input = &load->inputs[queue->submitted++];
         task->preparation = &queue->preparation;
@@ -133,11 +134,11 @@ struct input *file_queue_next(struct file_queue *queue)
         pool_submit(queue->pool);
     }
     struct task *task = pool_take(queue->pool);
-    queue->taken++;
+    queue->returned++;
     if (!progress_report(&queue->progress, "reading", -1, load->error))
         return NULL;
     if (!task->is_prepared)
-        prepare(task, &queue->progress);
+        prepare_task(task, &queue->progress);
     task->input->error = load->error;
     task->input->progress = &queue->progress;
     queue->current = task;
@@ -146,7 +147,7 @@ struct input *file_queue_next(struct file_queue *queue)
 
 size_t file_queue_position(const struct file_queue *queue)
 {
-    return queue->taken - 1;
+    return queue->returned - 1;
 }
 
 void *file_queue_result(const struct file_queue *queue)
@@ -157,7 +158,7 @@ void *file_queue_result(const struct file_queue *queue)
 bool file_queue_close(struct file_queue *queue)
 {
     const struct load *load = queue->load;
-    end_current(queue);
+    finish_current_file(queue);
     pool_free(queue->pool);
     for (size_t i = 0; i < queue->submitted; i++) {
         load->inputs[i].error = load->error;

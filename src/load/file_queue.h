@@ -19,7 +19,7 @@ struct preparation {
     bool first_goes_alone;
 };
 
-/* Without a preparation, small files are read and unpacked ahead. */
+/* If `preparation` is NULL, the other threads only read and decompress small files. */
 struct file_queue *file_queue_open(const struct load *load, const struct preparation *preparation);
 
 /* Returns NULL at the end, or once the load has failed. A failed preparation is reported only at

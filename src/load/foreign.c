@@ -40,70 +40,72 @@ static bool is_darshan(const struct head *head)
 }
 
 /* Every Perfetto packet is protobuf field 1. pprof starts with field 1 too, but there it is a
- * sample type of only a few bytes. */
+ * sample type of only a few bytes. The tag byte of that field is 0x0a, a newline. */
 static bool is_perfetto(const struct head *head)
 {
     enum { PACKET = 1, LONGER_THAN_A_SAMPLE_TYPE = 32 };
     struct bytes rest = head->bytes;
     size_t packets = 0;
-    bool has_long_one = false;
+    bool has_long_packet = false;
     for (struct wire_field field;
          rest.size && *rest.at == '\n' && wire_read_field(&rest, &field) == WIRE_READ &&
          field.number == PACKET;
          packets++)
-        has_long_one |= field.bytes.size > LONGER_THAN_A_SAMPLE_TYPE;
-    return packets > 1 && has_long_one && (!rest.size || *rest.at == '\n') &&
+        has_long_packet |= field.bytes.size > LONGER_THAN_A_SAMPLE_TYPE;
+    return packets > 1 && has_long_packet && (!rest.size || *rest.at == '\n') &&
            memchr(head->bytes.at, '\0', head->bytes.size);
 }
 
 static const struct foreign {
     const char *explanation;
     /* Text that the file starts with, and contains; either may be NULL. */
-    const char *start, *inside;
-    bool (*fits)(const struct head *head);
-} profiles[] = {
+    const char *start, *contains;
+    bool (*matches)(const struct head *head);
+} foreign_formats[] = {
     {"a database of rocprofv3; convert it with: rocpd convert -i FILE --output-format otf2",
-     "SQLite format 3", .inside = "rocpd_"},
+     "SQLite format 3", .contains = "rocpd_"},
     {"heaptrack's data; convert it with: heaptrack_print FILE --print-flamegraph heap.folded",
-     .fits = is_heaptrack},
+     .matches = is_heaptrack},
     {"the output of Valgrind's Massif, which ms_print shows; proftree reads the xtmemory.kcg that "
      "valgrind --xtree-memory=full writes",
-     "desc: ", .inside = "\ntime_unit: "},
+     "desc: ", .contains = "\ntime_unit: "},
     {"the output of Valgrind's DHAT, which dh_view.html shows; proftree reads the xtmemory.kcg "
      "that valgrind --xtree-memory=full writes",
-     "{", .inside = "\"dhatFileVersion\""},
+     "{", .contains = "\"dhatFileVersion\""},
     {"a capture of memray, which proftree does not read; run: memray flamegraph FILE",
-     .fits = is_memray},
+     .matches = is_memray},
     {"compressed with LZ4; if it is a capture of memray, run: memray flamegraph FILE; otherwise: "
      "lz4cat FILE | proftree -",
      .start = "\x04\x22\x4d\x18"},
     {"a report of Nsight Compute, which ncu --import FILE shows; proftree reads those of Nsight "
      "Systems",
-     .fits = is_nsight_compute},
+     .matches = is_nsight_compute},
     {"a Darshan log, which counts I/O by file and has no call stacks; run: darshan-parser FILE",
-     .fits = is_darshan},
+     .matches = is_darshan},
     {"a trace in Perfetto's protobuf; convert it with: traceconv json FILE trace.json",
-     .fits = is_perfetto},
+     .matches = is_perfetto},
     {"the table that cProfile prints, which lacks the calls; record with: python -m cProfile -o "
      "app.prof app.py",
-     .inside = " ncalls  tottime  percall  cumtime  percall filename:lineno(function)"},
+     .contains = " ncalls  tottime  percall  cumtime  percall filename:lineno(function)"},
     {"the text that gprof prints; open what it was made from: proftree EXECUTABLE gmon.out",
-     .inside = "\n time   seconds   seconds    calls "},
+     .contains = "\n time   seconds   seconds    calls "},
     {"the text that gprof prints; open what it was made from: proftree EXECUTABLE gmon.out",
-     .inside = "\nindex % time    self  children    called "},
+     .contains = "\nindex % time    self  children    called "},
 };
 
 const char *explain_foreign_profile(const struct head *head)
 {
-    for (const struct foreign *each = profiles; each < profiles + COUNT_OF(profiles); each++) {
-        if (each->start && !starts_with(head->text, each->start))
+    for (const struct foreign *format = foreign_formats;
+         format < foreign_formats + COUNT_OF(foreign_formats); format++) {
+        if (format->start && !starts_with(head->text, format->start))
             continue;
         /* Without a signature, search only up to the first NUL. A printed table has none, but an
          * executable that contains the table's heading does. */
-        size_t size = each->start ? head->bytes.size : strlen((const char *)head->bytes.at);
-        if ((!each->inside || memmem(head->bytes.at, size, each->inside, strlen(each->inside))) &&
-            (!each->fits || each->fits(head)))
-            return each->explanation;
+        size_t size = format->start ? head->bytes.size : strlen((const char *)head->bytes.at);
+        if ((!format->contains ||
+             memmem(head->bytes.at, size, format->contains, strlen(format->contains))) &&
+            (!format->matches || format->matches(head)))
+            return format->explanation;
     }
     return NULL;
 }

@@ -56,7 +56,7 @@ static const struct {
     {"\xfe\xff", "UTF-16 text; run: iconv -f UTF-16 -t UTF-8 FILE | proftree -"},
 };
 
-static bool has_bare_returns(struct bytes bytes)
+static bool has_cr_line_ends(struct bytes bytes)
 {
     return memchr(bytes.at, '\r', bytes.size - 1) && !memchr(bytes.at, '\n', bytes.size) &&
            !memchr(bytes.at, '\0', bytes.size);
@@ -78,7 +78,7 @@ const char *explain_unknown_format(const struct head *head)
             return unreadable_kinds[i].explanation;
     if (is_packed_tau(head->bytes))
         return "a packed TAU profile (.ppk); unpack it with: paraprof --dump FILE";
-    if (has_bare_returns(head->bytes))
+    if (has_cr_line_ends(head->bytes))
         return BARE_RETURNS;
     if (has_colour_codes(head->text))
         return COLOUR_CODES;

@@ -4,11 +4,11 @@
 #include "model/values.h"
 
 struct operands {
-    size_t count;
+    size_t count; /* the number of metrics that a formula may refer to */
     enum side side;
 };
 
-static uint32_t resolve(void *state, const struct expr_reference *reference)
+static uint32_t resolve_reference(void *state, const struct expr_reference *reference)
 {
     const struct operands *operands = state;
     if (reference->name || reference->number >= operands->count)
@@ -22,7 +22,7 @@ uint32_t add_formula_metric(struct profile *profile, struct metric metric, const
         struct operands operands = {profile->metrics.count, side};
         struct expr_mistake mistake;
         metric.formula[side] =
-            expr_parse(formula, &(struct expr_scope){resolve, &operands}, &mistake);
+            expr_parse(formula, &(struct expr_scope){resolve_reference, &operands}, &mistake);
     }
     /* The sides differ only in their columns, so both are valid or neither is. */
     return metric.formula[INCLUSIVE] ? profile_add_metric(profile, metric) : NO_ID;

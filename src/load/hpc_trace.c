@@ -14,13 +14,13 @@
 enum { TIME_BYTES = 8, ID_BYTES = 4 };
 /* A trace with more records than this is drawn without checking all of them first. */
 enum { ALWAYS_CHECKED_RECORDS = 2000000 };
-enum { MOST_KEPT_MAPPINGS = 8000 }; /* Linux allows a process 65,530 mappings */
+enum { MAX_KEPT_MAPPINGS = 8000 }; /* Linux allows a process 65,530 mappings */
 
 struct open_trace {
     struct hpc_trace trace;
-    uint64_t record_count, dropped;
-    size_t mappings; /* how many tracks have their file mapped */
-    bool has_ends;
+    uint64_t record_count, dropped_records;
+    size_t mapping_count; /* how many tracks have their file mapped */
+    bool has_tick_range;
     uint64_t first_tick, last_tick;
     uint64_t tick_nanoseconds; /* 0 if a tick is not a whole number of nanoseconds */
 };
@@ -35,19 +35,20 @@ static const unsigned char *record_at(const struct hpc_trace *trace, const struc
 }
 
 /* Branches on the byte order here, so that each read compiles to one instruction. */
-static inline uint64_t number_in(const struct hpc_trace *trace, const unsigned char *at,
-                                 size_t width)
+static inline uint64_t read_number(const struct hpc_trace *trace, const unsigned char *at,
+                                   size_t width)
 {
     return trace->order == BIG_END ? read_unsigned(at, width, BIG_END)
                                    : read_unsigned(at, width, LITTLE_END);
 }
 
-static inline uint32_t slot_in(const struct hpc_trace *trace, const unsigned char *record)
+static inline uint32_t record_slot(const struct hpc_trace *trace, const unsigned char *record)
 {
-    return id_table_get(&trace->slot_by_id, number_in(trace, record + TIME_BYTES, ID_BYTES));
+    return id_table_get(&trace->slot_by_id, read_number(trace, record + TIME_BYTES, ID_BYTES));
 }
 
-static inline int64_t time_of(const struct open_trace *open, uint64_t tick)
+/* Returns nanoseconds since the trace's first record. */
+static inline int64_t tick_to_time(const struct open_trace *open, uint64_t tick)
 {
     uint64_t ticks = tick > open->first_tick ? tick - open->first_tick : 0;
     uint64_t time;
@@ -60,9 +61,9 @@ static inline int64_t time_of(const struct open_trace *open, uint64_t tick)
                : (int64_t)time;
 }
 
-static inline int64_t time_in(const struct open_trace *open, const unsigned char *record)
+static inline int64_t record_time(const struct open_trace *open, const unsigned char *record)
 {
-    return time_of(open, number_in(&open->trace, record, TIME_BYTES));
+    return tick_to_time(open, read_number(&open->trace, record, TIME_BYTES));
 }
 
 static bool map_track(struct open_trace *open, struct hpc_track *track, struct error *error)
@@ -71,10 +72,10 @@ static bool map_track(struct open_trace *open, struct hpc_track *track, struct e
         return true;
     if (!watch_check_file(&open->trace.watch, track->watched, error) || track->mapping.size)
         return !failed(error);
-    if (open->mappings++ == MOST_KEPT_MAPPINGS) {
+    if (open->mapping_count++ == MAX_KEPT_MAPPINGS) {
         array_each (other, &open->trace.tracks)
             bytes_unmap(&other->mapping);
-        open->mappings = 1;
+        open->mapping_count = 1;
     }
     if (bytes_map(&track->mapping, track->path, error) &&
         bytes_hold(track->mapping, track->offset, track->count, track->stride))
@@ -83,15 +84,15 @@ static bool map_track(struct open_trace *open, struct hpc_track *track, struct e
     return fail(error, "%s: it has become shorter since it was opened", track->path);
 }
 
-static bool is_valid(const struct hpc_trace *trace, const struct hpc_track *track)
+static bool is_track_valid(const struct hpc_trace *trace, const struct hpc_track *track)
 {
     const unsigned char *record = record_at(trace, track, 0);
-    uint64_t before = 0;
+    uint64_t previous_tick = 0;
     for (uint64_t left = track->count; left--; record += track->stride) {
-        uint64_t tick = number_in(trace, record, TIME_BYTES);
-        if (tick < before || slot_in(trace, record) == NO_ID)
+        uint64_t tick = read_number(trace, record, TIME_BYTES);
+        if (tick < previous_tick || record_slot(trace, record) == NO_ID)
             return false;
-        before = tick;
+        previous_tick = tick;
     }
     return true;
 }
@@ -107,22 +108,23 @@ static int by_tick(const void *left, const void *right)
     return a->tick != b->tick ? ORDER(a->tick, b->tick) : ORDER(a->position, b->position);
 }
 
-static void repair(struct open_trace *open, struct hpc_track *track)
+/* Replaces the track's records with a sorted copy that has none of unknown scopes. */
+static void repair_track(struct open_trace *open, struct hpc_track *track)
 {
     const struct hpc_trace *trace = &open->trace;
     ARRAY(struct sort_key) keys = {0};
     for (uint64_t at = 0; at < track->count; at++) {
         const unsigned char *record = record_at(trace, track, at);
-        if (slot_in(trace, record) != NO_ID)
-            array_push(&keys, (struct sort_key){number_in(trace, record, TIME_BYTES), at});
+        if (record_slot(trace, record) != NO_ID)
+            array_push(&keys, (struct sort_key){read_number(trace, record, TIME_BYTES), at});
     }
     array_sort(&keys, by_tick);
     unsigned char *copy = allocate(keys.count, HPC_RECORD_BYTES);
     for (size_t at = 0; at < keys.count; at++)
         memcpy(copy + at * HPC_RECORD_BYTES, record_at(trace, track, keys.items[at].position),
                HPC_RECORD_BYTES);
-    open->dropped += track->count - keys.count;
-    open->has_ends = false;
+    open->dropped_records += track->count - keys.count;
+    open->has_tick_range = false;
     track->repaired = copy;
     track->count = keys.count;
     track->stride = HPC_RECORD_BYTES;
@@ -130,27 +132,29 @@ static void repair(struct open_trace *open, struct hpc_track *track)
 }
 
 /* A CPU thread writes its records in order, unless the file is damaged. A GPU's records are written
- * as they arrive and may be out of order, so they are checked even if `all` is false. */
-static bool check_tracks(struct open_trace *open, bool all, const struct progress *progress,
+ * as they arrive and may be out of order, so they are checked even if `checks_all` is false. */
+static bool check_tracks(struct open_trace *open, bool checks_all, const struct progress *progress,
                          struct error *error)
 {
     for (size_t at = 0, count = open->trace.tracks.count; at < count; at++) {
         struct hpc_track *track = &open->trace.tracks.items[at];
-        if (track->is_checked || !(all || track->is_gpu_stream))
+        if (track->is_checked || !(checks_all || track->is_gpu_stream))
             continue;
         if (!progress_report(progress, "checking the trace", (double)at / (double)count, error) ||
             !map_track(open, track, error))
             return false;
-        if (track->count && !is_valid(&open->trace, track))
-            repair(open, track);
+        if (track->count && !is_track_valid(&open->trace, track))
+            repair_track(open, track);
         track->is_checked = true;
     }
     return true;
 }
 
-static bool find_ends(struct open_trace *open, const struct progress *progress, struct error *error)
+static bool find_tick_range(struct open_trace *open, const struct progress *progress,
+                            struct error *error)
 {
-    const uint64_t least_in_nanoseconds = 100000000000000000;
+    /* A time since 1970 is above this in nanoseconds, and below it in microseconds. */
+    const uint64_t min_nanosecond_timestamp = 100000000000000000;
     struct hpc_trace *trace = &open->trace;
     open->first_tick = UINT64_MAX;
     open->last_tick = 0;
@@ -160,29 +164,29 @@ static bool find_ends(struct open_trace *open, const struct progress *progress, 
             return false;
         if (!track->count)
             continue;
-        uint64_t first = number_in(trace, record_at(trace, track, 0), TIME_BYTES);
-        uint64_t last = number_in(trace, record_at(trace, track, track->count - 1), TIME_BYTES);
+        uint64_t first = read_number(trace, record_at(trace, track, 0), TIME_BYTES);
+        uint64_t last = read_number(trace, record_at(trace, track, track->count - 1), TIME_BYTES);
         open->first_tick = first < open->first_tick ? first : open->first_tick;
         open->last_tick = last > open->last_tick ? last : open->last_tick;
     }
     uint64_t rate = trace->ticks_per_second;
-    open->tick_nanoseconds = !rate ? (open->last_tick > least_in_nanoseconds ? 1 : 1000)
+    open->tick_nanoseconds = !rate ? (open->last_tick > min_nanosecond_timestamp ? 1 : 1000)
                              : NANOSECONDS % rate == 0 ? NANOSECONDS / rate
                                                        : 0;
-    open->has_ends = true;
+    open->has_tick_range = true;
     return true;
 }
 
-static bool scan(void *state, bool thorough, struct time_extent *result,
-                 const struct progress *progress, struct error *error)
+static bool scan_trace(void *state, bool thorough, struct time_extent *result,
+                       const struct progress *progress, struct error *error)
 {
     struct open_trace *open = state;
     thorough |= open->record_count <= ALWAYS_CHECKED_RECORDS;
     if ((open->trace.file.size && !watch_check(&open->trace.watch, error)) ||
         !check_tracks(open, thorough, progress, error) ||
-        (!open->has_ends && !find_ends(open, progress, error)))
+        (!open->has_tick_range && !find_tick_range(open, progress, error)))
         return false;
-    *result = (struct time_extent){time_of(open, open->last_tick), open->dropped};
+    *result = (struct time_extent){tick_to_time(open, open->last_tick), open->dropped_records};
     return true;
 }
 
@@ -193,7 +197,7 @@ static uint64_t position_before(const struct open_trace *open, const struct hpc_
     uint64_t low = 0;
     for (uint64_t high = track->count; high - low > 1;) {
         uint64_t middle = low + (high - low) / 2;
-        if (time_in(open, record_at(&open->trace, track, middle)) < time)
+        if (record_time(open, record_at(&open->trace, track, middle)) < time)
             low = middle;
         else
             high = middle;
@@ -210,10 +214,10 @@ static bool add_costs(void *state, uint32_t thread, struct time_range range,
         return !failed(error);
     uint64_t position = position_before(open, track, range.from);
     const unsigned char *record = record_at(&open->trace, track, position);
-    struct time_range when = {.to = time_in(open, record)};
+    struct time_range when = {.to = record_time(open, record)};
     for (; ++position < track->count && when.to < range.to; record += track->stride) {
-        when = (struct time_range){when.to, time_in(open, record + track->stride)};
-        uint32_t slot = slot_in(&open->trace, record);
+        when = (struct time_range){when.to, record_time(open, record + track->stride)};
+        uint32_t slot = record_slot(&open->trace, record);
         if (slot != TOTAL_SLOT && slot != NO_ID)
             own_costs_add(costs, slot, OWN_FIRST_METRIC, time_overlap(when, range));
     }
@@ -232,9 +236,10 @@ static struct time_span span_at(void *state, uint32_t thread, size_t position)
     const struct open_trace *open = state;
     const struct hpc_track *track = &open->trace.tracks.items[thread];
     const unsigned char *record = record_at(&open->trace, track, position);
-    uint32_t slot = slot_in(&open->trace, record);
-    return (struct time_span){{time_in(open, record), time_in(open, record + track->stride)},
-                              slot == NO_ID ? TOTAL_SLOT : slot};
+    uint32_t slot = record_slot(&open->trace, record);
+    return (struct time_span){
+        {record_time(open, record), record_time(open, record + track->stride)},
+        slot == NO_ID ? TOTAL_SLOT : slot};
 }
 
 static void close_trace(void *state)
@@ -244,7 +249,7 @@ static void close_trace(void *state)
     free(open);
 }
 
-static const struct time_reader reader = {scan, add_costs, count_spans, span_at, close_trace};
+static const struct time_reader reader = {scan_trace, add_costs, count_spans, span_at, close_trace};
 
 bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *error)
 {
@@ -252,13 +257,13 @@ bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *erro
     return bytes_map(&trace->file, path, error);
 }
 
-bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry,
+bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry_offset,
                              const uint64_t offsets[2], struct hpc_track *track,
                              struct error *error)
 {
     uint64_t size = offsets[1] - offsets[0];
     if (offsets[0] > offsets[1] || offsets[1] > trace->file.size || size % HPC_RECORD_BYTES)
-        return fail_at_byte(error, path, entry,
+        return fail_at_byte(error, path, entry_offset,
                             "truncated or damaged: a thread's records do not fit in the file");
     *track = (struct hpc_track){
         .offset = offsets[0], .count = size / HPC_RECORD_BYTES, .stride = HPC_RECORD_BYTES};

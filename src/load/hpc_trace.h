@@ -13,33 +13,34 @@ enum { HPC_RECORD_BYTES = 12, HPC_IDLE_ID = 0 };
 /* The location of one thread's records. */
 struct hpc_track {
     char *path; /* the track's own file, or NULL if it is in the trace's shared file */
-    uint64_t offset, count, stride;
+    uint64_t offset, count, stride; /* `offset` and `stride` are in bytes */
 
-    /* Only the reader sets these. */
+    /* Only hpc_trace.c sets the fields below. */
     struct bytes mapping;
     /* A sorted copy without records of unknown scopes, or NULL if none was needed. */
     unsigned char *repaired;
-    size_t watched;
+    size_t watched; /* the index of `path` in the trace's `watch` */
     bool is_gpu_stream, is_checked;
 };
 
 /* Start with a zeroed struct. */
 struct hpc_trace {
-    struct bytes file;
+    struct bytes file; /* the mapped file that all tracks share, if there is one */
     struct watch watch;
     enum byte_order order;
     /* If this is 0, the timestamps' magnitude decides between microseconds and nanoseconds. */
     uint64_t ticks_per_second;
     ARRAY(struct hpc_track) tracks; /* by thread */
-    struct id_table slot_by_id;     /* a line's slot, or TOTAL_SLOT for the idle record */
+    /* The slot of the source line that a record's id stands for, or TOTAL_SLOT for HPC_IDLE_ID. */
+    struct id_table slot_by_id;
 };
 
 /* Maps the file that holds all tracks. */
 bool hpc_trace_map(struct hpc_trace *trace, const char *path, struct error *error);
 
-/* Fills in the track between two offsets of the shared file. `entry` is the position at which the
- * file states the offsets, for the error message. */
-bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry,
+/* Fills in the track between two offsets of the shared file. `entry_offset` is where the
+ * file stores these offsets, for the error message. */
+bool hpc_trace_track_between(const struct hpc_trace *trace, const char *path, uint64_t entry_offset,
                              const uint64_t offsets[2], struct hpc_track *track,
                              struct error *error);
 

@@ -15,7 +15,7 @@ static bool is_kernel_clock(const char *name)
                                          "SW_TASK_CLOCK"};
     for (size_t i = 0; i < COUNT_OF(events); i++)
         if (strcasestr(name, events[i]))
-            return !strstr(name, "CfVar");
+            return !strstr(name, "CfVar"); /* a coefficient of variation has no unit */
     return false;
 }
 

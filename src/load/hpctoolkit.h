@@ -3,8 +3,8 @@
 
 #include "model/profile.h"
 
-/* Sets the advice for a better recording, and the unit of the kernel's clock events, whose names
- * lack one. */
+/* Marks the metrics as sampled, and sets the advice on how to record more. Also gives the unit
+ * "ns" to kernel clock events such as cpu-clock, for which HPCToolkit states no unit. */
 void hpctoolkit_describe(struct profile *profile);
 /* HPCToolkit names a thread by a tuple of kinds and numbers, such as NODE 1 RANK 3 THREAD 0. This
  * records one member of that tuple in `thread`. */

@@ -9,11 +9,11 @@
 
 enum {
     BLOCK_BYTES = 128 << 10,
-    LENIENT_BYTES = 8 << 10, /* the longest string that is repaired */
-    PAIRING_BYTES = 256,     /* how much further to search for a quote that pairs with a raw one */
+    MAX_LENIENT_BYTES = 8 << 10, /* the longest string in which raw quotes are accepted */
+    QUOTE_LOOKAHEAD_BYTES = 256, /* how far guess_closing_quote looks past its first candidate */
 };
 
-static char *end_of(const struct json_scan *json)
+static char *buffer_end(const struct json_scan *json)
 {
     return json->buffer.items + json->buffer.count;
 }
@@ -21,17 +21,17 @@ static char *end_of(const struct json_scan *json)
 /* Reads more input, and keeps the bytes from `at` on. Returns false at the end of the input. */
 static bool refill(struct json_scan *json)
 {
-    size_t kept = (size_t)(end_of(json) - json->at);
+    size_t kept = (size_t)(buffer_end(json) - json->at);
     if (kept > LIMIT_LINE_BYTES)
         return json_fail(json, "a value is longer than the limit of %d MiB",
                          LIMIT_LINE_BYTES >> 20);
     memmove(json->buffer.items, json->at, kept);
-    /* A long value is rescanned after each refill, so read ever more to keep the time linear. */
+    /* A long value is rescanned after each refill, so larger reads keep the time linear. */
     size_t wanted = BLOCK_BYTES + kept / 2;
     array_reserve(&json->buffer, kept + wanted + JSON_KEY_BYTES);
     json->at = json->buffer.items;
     json->buffer.count = kept + input_read(json->input, json->at + kept, wanted);
-    memset(end_of(json), 0, JSON_KEY_BYTES);
+    memset(buffer_end(json), 0, JSON_KEY_BYTES);
     json->is_drained = json->buffer.count < kept + wanted;
     return json->buffer.count > kept;
 }
@@ -62,7 +62,7 @@ static int peek_after_blanks(struct json_scan *json)
         for (; *at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'; at++)
             json->input->line += *at == '\n';
         json->at = at;
-        if (at < end_of(json))
+        if (at < buffer_end(json))
             return (unsigned char)*at;
         json->has_stopped = !refill(json);
     }
@@ -77,7 +77,7 @@ static inline int peek(struct json_scan *json)
     return next > ' ' && !json->has_stopped ? next : peek_after_blanks(json);
 }
 
-static bool refuse(struct json_scan *json, int found, const char *expected)
+static bool fail_unexpected(struct json_scan *json, int found, const char *expected)
 {
     if (found == NO_BYTE)
         return false;
@@ -116,16 +116,21 @@ static bool scan_code_unit(const char **at, uint32_t *unit)
 /* Reads what follows "\u". A lone surrogate or a NUL becomes the replacement character. */
 static bool scan_code_point(const char **at, uint32_t *code)
 {
-    enum { HIGH = 0xd800, LOW = 0xdc00, HALF = 0x400, REPLACEMENT = 0xfffd };
+    enum {
+        HIGH_SURROGATE = 0xd800,
+        LOW_SURROGATE = 0xdc00,
+        SURROGATE_COUNT = 0x400,
+        REPLACEMENT = 0xfffd
+    };
     if (!scan_code_unit(at, code))
         return false;
     const char *next = *at;
     uint32_t low;
-    if (*code - HIGH < HALF && scan_literal(&next, "\\u") && scan_code_unit(&next, &low) &&
-        low - LOW < HALF) {
-        *code = 0x10000 + (*code - HIGH) * HALF + (low - LOW);
+    if (*code - HIGH_SURROGATE < SURROGATE_COUNT && scan_literal(&next, "\\u") &&
+        scan_code_unit(&next, &low) && low - LOW_SURROGATE < SURROGATE_COUNT) {
+        *code = 0x10000 + (*code - HIGH_SURROGATE) * SURROGATE_COUNT + (low - LOW_SURROGATE);
         *at = next;
-    } else if (!*code || *code - HIGH < 2 * HALF) {
+    } else if (!*code || *code - HIGH_SURROGATE < 2 * SURROGATE_COUNT) {
         *code = REPLACEMENT;
     }
     return true;
@@ -133,11 +138,11 @@ static bool scan_code_point(const char **at, uint32_t *code)
 
 static char *put_utf8(char *out, uint32_t code)
 {
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (code > 0x7f) + (code > 0x7ff) + (code > 0xffff);
-    *out++ = (char)(leads[more] | code >> 6 * more);
-    while (more--)
-        *out++ = (char)(0x80 | (code >> 6 * more & 0x3f));
+    static const unsigned char lead_bytes[] = {0, 0xc0, 0xe0, 0xf0};
+    int trailing_bytes = (code > 0x7f) + (code > 0x7ff) + (code > 0xffff);
+    *out++ = (char)(lead_bytes[trailing_bytes] | code >> 6 * trailing_bytes);
+    while (trailing_bytes--)
+        *out++ = (char)(0x80 | (code >> 6 * trailing_bytes & 0x3f));
     return out;
 }
 
@@ -156,14 +161,14 @@ bool json_has_unknown_escape(const char *text)
 
 size_t json_unescape(char *text)
 {
-    static const char meanings[] = "\"\\/\b\f\n\r\t";
+    static const char escaped_chars[] = "\"\\/\b\f\n\r\t";
     char *out = text;
     for (const char *at = text; *at;) {
         const char *letter = *at == '\\' && at[1] ? strchr(escape_letters, at[1]) : NULL;
         const char *next = at;
         uint32_t code;
         if (letter) {
-            *out++ = meanings[letter - escape_letters];
+            *out++ = escaped_chars[letter - escape_letters];
             at += 2;
         } else if (scan_literal(&next, "\\u") && scan_code_point(&next, &code)) {
             out = put_utf8(out, code);
@@ -180,7 +185,7 @@ size_t json_unescape(char *text)
 static char *find_quote(struct json_scan *json, char *at, bool *has_escapes)
 {
     for (; *at != '"'; at = skip_plain(at + 1)) {
-        if (at == end_of(json)) {
+        if (at == buffer_end(json)) {
             json->has_stopped = !refill(json);
             return NULL;
         }
@@ -195,7 +200,7 @@ static char *find_quote(struct json_scan *json, char *at, bool *has_escapes)
     return at;
 }
 
-static inline bool take_string(struct json_scan *json, char *quote, bool unescapes)
+static inline bool finish_string(struct json_scan *json, char *quote, bool unescapes)
 {
     char *text = json->at + 1;
     json->text = text;
@@ -214,7 +219,7 @@ static inline bool read_string(struct json_scan *json, bool keeps_escapes)
             return false;
         quote = skip_plain(json->at + 1);
     }
-    return take_string(json, quote, has_escapes && !keeps_escapes);
+    return finish_string(json, quote, has_escapes && !keeps_escapes);
 }
 
 static inline const char *skip_space(const char *at)
@@ -250,7 +255,7 @@ static char *guess_closing_quote(const struct json_scan *json)
 {
     char *first = NULL;
     bool are_paired = true;
-    ptrdiff_t limit = LENIENT_BYTES;
+    ptrdiff_t limit = MAX_LENIENT_BYTES;
     for (char *at = json->at + 1; *at && at - json->at < limit && !starts_with(at, "\"ph\":");
          at++) {
         if (*at != '"')
@@ -259,7 +264,7 @@ static char *guess_closing_quote(const struct json_scan *json)
             return at;
         if (may_end_value(json, at) && !first) {
             first = at;
-            limit = at - json->at + PAIRING_BYTES;
+            limit = at - json->at + QUOTE_LOOKAHEAD_BYTES;
         }
         are_paired = !are_paired;
     }
@@ -268,17 +273,17 @@ static char *guess_closing_quote(const struct json_scan *json)
 
 static bool read_lenient_string(struct json_scan *json)
 {
-    if (end_of(json) - json->at < LENIENT_BYTES && !json->is_drained)
+    if (buffer_end(json) - json->at < MAX_LENIENT_BYTES && !json->is_drained)
         refill(json);
     char *quote = is_valid_string(json) ? NULL : guess_closing_quote(json);
     if (!quote)
         return read_string(json, json->keeps_escapes);
     for (const char *at = json->at; at < quote; at++)
         json->input->line += *at == '\n';
-    return take_string(json, quote, false);
+    return finish_string(json, quote, false);
 }
 
-static inline bool is_in_word(char c)
+static inline bool is_word_char(char c)
 {
     return is_digit(c) || c == '.' || (unsigned)(c | ' ') - 'a' < 26 || c == '-' || c == '+';
 }
@@ -287,16 +292,16 @@ static bool read_word(struct json_scan *json)
 {
     for (;;) {
         char *end = json->at;
-        while (is_in_word(*end))
+        while (is_word_char(*end))
             end++;
         if (json->is_lenient && *end == '/')
             end += strcspn(end, ",]}\" \r\n");
-        if (end < end_of(json)) {
+        if (end < buffer_end(json)) {
             json->text = json->at;
             json->size = (size_t)(end - json->at);
             json->at = end;
             return json->size || (json->is_lenient && (*end == ',' || *end == '}')) ||
-                   refuse(json, (unsigned char)*end, "a value");
+                   fail_unexpected(json, (unsigned char)*end, "a value");
         }
         json->has_stopped = !refill(json);
         if (json->has_stopped)
@@ -329,7 +334,7 @@ static inline bool next_item(struct json_scan *json, char closer)
     int next = peek(json);
     if (!json->is_first && next != closer) {
         if (next != ',')
-            return refuse(json, next, closer == '}' ? "',' or '}'" : "',' or ']'");
+            return fail_unexpected(json, next, closer == '}' ? "',' or '}'" : "',' or ']'");
         json->at++;
         next = peek(json);
     }
@@ -351,14 +356,14 @@ bool json_member(struct json_scan *json)
     if (!next_item(json, '}'))
         return false;
     if (*json->at != '"')
-        return refuse(json, (unsigned char)*json->at, "a key in quotes");
+        return fail_unexpected(json, (unsigned char)*json->at, "a key in quotes");
     if (!read_string(json, false))
         return false;
     memcpy(json->key, json->text, JSON_KEY_BYTES);
     json->key_size = json->size;
     int next = peek(json);
     json->at += next == ':';
-    return next == ':' || refuse(json, next, "':'");
+    return next == ':' || fail_unexpected(json, next, "':'");
 }
 
 void json_leave(struct json_scan *json, size_t depth)
@@ -395,7 +400,7 @@ bool json_enter_object(struct json_scan *json)
 
 void json_expect_end(struct json_scan *json)
 {
-    refuse(json, peek(json), "the end of the file");
+    fail_unexpected(json, peek(json), "the end of the file");
 }
 
 bool json_text_has_key(const char *text, const char *quoted)

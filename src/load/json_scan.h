@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum json_kind {
-    JSON_NOTHING,
+    JSON_NOTHING, /* an error, or the end of the input */
     JSON_OBJECT,
     JSON_ARRAY,
     JSON_STRING,
@@ -20,14 +20,14 @@ enum { JSON_KEY_BYTES = 24 };
 struct json_scan {
     struct input *input; /* its `line` is kept up to date */
     ARRAY(char) buffer;  /* a NUL follows its bytes */
-    char *at;
+    char *at;            /* the next unread byte in `buffer` */
     ARRAY(char) closers; /* the closing bracket of each open object and array */
     bool is_first;       /* nothing has been read yet in the innermost object or array */
     bool has_stopped;    /* parsing ended in a failure, or the input ended early */
 
     bool is_drained; /* the buffer holds the end of the input */
 
-    /* A reader may set these after opening. */
+    /* The caller may set these two after json_open. */
     bool keeps_escapes; /* leave escapes in values; the caller uses json_unescape later */
     /* Accept a writer that pastes text into JSON unescaped: a string may contain raw quotes and
      * newlines, and a value may be missing or a bare N/A. */
@@ -47,13 +47,14 @@ void json_close(struct json_scan *json);
 /* Reads a string or a word, or enters an object or an array. */
 enum json_kind json_value(struct json_scan *json);
 
-/* Both move to the next value of the innermost object or array. At its end, they close it and
- * return false. */
+/* These move to the next value of the innermost object or array, and json_member reads its key.
+ * At the closing bracket, they consume it and return false. */
 bool json_member(struct json_scan *json);
 bool json_element(struct json_scan *json);
 
 /* Skips ahead until only `depth` objects and arrays are open. */
 void json_leave(struct json_scan *json, size_t depth);
+/* Skips the next value and all that it contains. */
 void json_skip(struct json_scan *json);
 
 /* Reads a value, and returns whether it is a string, number or boolean. Others are skipped. */

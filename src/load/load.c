@@ -49,7 +49,7 @@ static void drop_gzipped_copies(struct profile *profile, path_list *files, size_
     files->count = kept;
 }
 
-static bool explain_directory(const struct load *load, const char *directory)
+static bool fail_on_directory(const struct load *load, const char *directory)
 {
     catalog entries = catalog_of(directory, load->options);
     if (entries.count)
@@ -67,17 +67,17 @@ static bool find_in_directory(struct load *load, const char *directory, path_lis
     struct error *error = load->error;
     if (access(directory, R_OK | X_OK) != 0)
         return fail(error, "%s: %s", directory, strerror(errno));
-    size_t known = files->count;
-    for (size_t i = 0; i < loader_count && files->count == known; i++)
+    size_t old_count = files->count;
+    for (size_t i = 0; i < loader_count && files->count == old_count; i++)
         if (loaders[i]->find)
             loaders[i]->find(directory, files);
-    if (files->count > known)
-        lost_ranks_add_siblings(load, directory, files, known);
-    drop_gzipped_copies(load->profile, files, known);
-    return files->count > known || explain_directory(load, directory);
+    if (files->count > old_count)
+        lost_ranks_add_siblings(load, directory, files, old_count);
+    drop_gzipped_copies(load->profile, files, old_count);
+    return files->count > old_count || fail_on_directory(load, directory);
 }
 
-static bool names_directory(const char *path)
+static bool is_directory_argument(const char *path)
 {
     return strcmp(path, "-") != 0 && path_is_directory(path);
 }
@@ -93,13 +93,13 @@ static void warn_of_duplicates(struct profile *profile, const path_list *files)
     ARRAY(struct file_id) seen = {0};
     struct index index = {0};
     array_each (path, files) {
-        struct stat facts;
-        if (stat(*path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        struct stat status;
+        if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode))
             continue;
-        struct file_id id = {facts.st_dev, facts.st_ino, *path};
-        size_t known = seen.count;
+        struct file_id id = {status.st_dev, status.st_ino, *path};
+        size_t old_count = seen.count;
         uint32_t first = index_intern(&index, &seen, &id, path);
-        if (first < known) {
+        if (first < old_count) {
             profile_warn(profile, "one file is given twice: %s and %s", seen.items[first].path,
                          *path);
             break;
@@ -112,7 +112,7 @@ static void warn_of_duplicates(struct profile *profile, const path_list *files)
 static bool list_files(struct load *load, const char *const *paths, size_t count, path_list *files)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!names_directory(paths[i]))
+        if (!is_directory_argument(paths[i]))
             array_push(files, format_text("%s", paths[i]));
         else if (!find_in_directory(load, paths[i], files))
             return false;
@@ -134,17 +134,17 @@ static void probe_file(void *result, struct input *input, const void *load)
     close_until_needed(input);
 }
 
-/* Returns the first loader in the table that recognises any input. Also stores the index of each
- * input's own first loader in `firsts`. */
-static const struct loader *choose_loader(struct load *load, size_t *firsts)
+/* Returns the first loader in the table that recognises any input. For each input, `loader_indexes`
+ * gets the index of the first loader that recognises it, or loader_count. */
+static const struct loader *choose_loader(struct load *load, size_t *loader_indexes)
 {
     size_t chosen = loader_count;
     struct file_queue *queue =
-        file_queue_open(load, &(struct preparation){sizeof *firsts, probe_file, .context = load,
-                                                    .phase = "opening"});
-    for (; file_queue_next(queue); firsts++) {
-        *firsts = *(const size_t *)file_queue_result(queue);
-        chosen = *firsts < chosen ? *firsts : chosen;
+        file_queue_open(load, &(struct preparation){sizeof *loader_indexes, probe_file,
+                                                    .context = load, .phase = "opening"});
+    for (; file_queue_next(queue); loader_indexes++) {
+        *loader_indexes = *(const size_t *)file_queue_result(queue);
+        chosen = *loader_indexes < chosen ? *loader_indexes : chosen;
     }
     if (!file_queue_close(queue))
         return NULL;
@@ -158,22 +158,23 @@ static const struct loader *choose_loader(struct load *load, size_t *firsts)
 /* Checks that all inputs have the loader's format. A file of no known format counts as a lost rank
  * if it came from the run's directory or is named like the others. Any other mismatch is an
  * error. */
-static bool check_inputs(struct load *load, const struct loader *loader, const size_t *firsts,
-                         bool is_whole_directory)
+static bool check_inputs(struct load *load, const struct loader *loader,
+                         const size_t *loader_indexes, bool is_whole_directory)
 {
-    size_t example = 0;
-    while (firsts[example] == loader_count || loaders[firsts[example]] != loader)
-        example++;
+    size_t good_input = 0;
+    while (loader_indexes[good_input] == loader_count ||
+           loaders[loader_indexes[good_input]] != loader)
+        good_input++;
     bool *is_lost = allocate(load->input_count, sizeof *is_lost);
     for (size_t i = 0; i < load->input_count && !failed(load->error); i++) {
-        if (firsts[i] < loader_count && loaders[firsts[i]] == loader)
+        if (loader_indexes[i] < loader_count && loaders[loader_indexes[i]] == loader)
             continue;
         struct input *input = &load->inputs[i];
         struct head head = head_of(load, input);
         if (!loader->probe(&head) && !(loader->is_companion && loader->is_companion(&head))) {
-            is_lost[i] = firsts[i] == loader_count &&
+            is_lost[i] = loader_indexes[i] == loader_count &&
                          (is_whole_directory ||
-                          paths_differ_in_numbers(load->inputs[example].path, input->path));
+                          paths_differ_in_numbers(load->inputs[good_input].path, input->path));
             if (!is_lost[i])
                 fail(load->error, "%s: %s, unlike the other files of this %s profile", input->name,
                      head.bytes.size ? "another format" : "empty", loader->name);
@@ -197,10 +198,10 @@ static void suggest_other_tools(struct remedies *remedies)
 
 static bool load_inputs(struct load *load, bool is_whole_directory)
 {
-    size_t *firsts = allocate(load->input_count, sizeof *firsts);
-    const struct loader *loader = choose_loader(load, firsts);
-    bool are_valid = loader && check_inputs(load, loader, firsts, is_whole_directory);
-    free(firsts);
+    size_t *loader_indexes = allocate(load->input_count, sizeof *loader_indexes);
+    const struct loader *loader = choose_loader(load, loader_indexes);
+    bool are_valid = loader && check_inputs(load, loader, loader_indexes, is_whole_directory);
+    free(loader_indexes);
     if (!are_valid)
         return false;
 
@@ -243,12 +244,12 @@ struct profile *load_profile(const char *const *paths, size_t count,
         load.inputs = allocate(files.count, sizeof *load.inputs);
         array_each (file, &files)
             load.inputs[load.input_count++] = input_for(*file, error, options->progress);
-        loaded = load_inputs(&load, count == 1 && names_directory(paths[0]));
+        loaded = load_inputs(&load, count == 1 && is_directory_argument(paths[0]));
     }
     for (size_t i = 0; i < load.input_count; i++)
         input_close(&load.inputs[i]);
     for (size_t i = 0; loaded && i < count; i++)
-        if (names_directory(paths[i]))
+        if (is_directory_argument(paths[i]))
             loaded = warn_of_other_profiles(&load, paths[i], &files);
     free(load.inputs);
     rank_files_free(load.ranks);

@@ -6,7 +6,7 @@
 #include "symbols/symbol_cache.h"
 
 struct load_options {
-    const char *symbols; /* the path of a listing that names addresses, or NULL */
+    const char *symbols; /* the path of a symbol table, such as nm prints; or NULL */
     const char *root;    /* a directory under which to look for the profile's binaries, or NULL */
     unsigned jobs;       /* the most threads to read with; 0 picks a number */
     size_t piece_bytes;  /* how much of a file a thread takes at a time; 0 picks a size */

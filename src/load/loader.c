@@ -17,7 +17,7 @@ char *load_line(struct load *load, struct input *input, size_t *size)
     return NULL;
 }
 
-bool file_starts_as(const char *path, bool (*fits)(struct bytes head))
+bool file_starts_as(const char *path, bool (*matches)(struct bytes head))
 {
     FILE *file = path_is_regular(path) ? fopen(path, "rbe") : NULL;
     if (!file)
@@ -25,7 +25,7 @@ bool file_starts_as(const char *path, bool (*fits)(struct bytes head))
     unsigned char head[8];
     size_t size = fread(head, 1, sizeof head, file);
     fclose(file);
-    return fits((struct bytes){head, size});
+    return matches((struct bytes){head, size});
 }
 
 const char *head_next_line(const char *line)

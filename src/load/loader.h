@@ -6,6 +6,7 @@
 #include "load/load.h"
 #include "model/graph/solve.h"
 
+/* The advice that ends a warning about separate runs. */
 #define COMPARE_RUNS "compare runs with --baseline, --repeats or --series"
 
 struct load {
@@ -40,20 +41,21 @@ struct loader {
     void (*find)(const char *directory, path_list *files);
     /* Whether a file, such as an executable, may accompany this format without identifying it. */
     bool (*is_companion)(const struct head *head);
-    bool takes_symbols;
-    /* If `find` picks one of several kinds of file, this lists the patterns of all kinds and ends
-     * in NULL. They are used to warn of other profiles, also inside matching subdirectories. */
+    bool takes_symbols; /* the format has addresses, so --symbols applies to it */
+    /* Glob patterns for all of the format's usual file names, ending in NULL. Set this if `find`
+     * chooses among them. Files that match but were not loaded cause a warning, and so do such
+     * files in a subdirectory that matches. */
     const char *const *usual_names;
 };
 
-/* Like input_line, but also fails with the line number once the profile has passed a limit. */
+/* Like input_line, but also fails with the line number once the profile exceeds a size limit. */
 char *load_line(struct load *load, struct input *input, size_t *size);
 
 /* Returns the head of an input that has not been read yet. It is valid until the first read. */
 struct head head_of(const struct load *load, struct input *input);
 
 /* Whether the path is a regular file whose first few bytes, not unpacked, pass the test. */
-bool file_starts_as(const char *path, bool (*fits)(struct bytes head));
+bool file_starts_as(const char *path, bool (*matches)(struct bytes head));
 
 /* The start of the line after this one in a head's text, or NULL. */
 const char *head_next_line(const char *line);

@@ -28,8 +28,8 @@ bool paths_differ_in_numbers(const char *a, const char *b)
 
 static bool is_empty_file(const char *path)
 {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && !facts.st_size;
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && !status.st_size;
 }
 
 static bool has_same_extension(const char *a, const char *b)
@@ -57,15 +57,15 @@ void lost_ranks_add_siblings(const struct load *load, const char *directory, pat
                        files->count - first, 0};
     path_list_sort(&found);
     const char *example = found.items[0];
-    bool are_several = found.count > 1;
+    bool has_several_files = found.count > 1;
     array_each (path, &entries) {
         if (path_list_has(&found, *path) || !path_is_regular(*path))
             continue;
         /* If the loader chose a single file, a valid sibling is another run and stays out. Ranks
          * may be named after their hosts, so an empty file with the same extension counts too. */
         if (paths_differ_in_numbers(example, *path)
-                ? are_several || !is_any_profile(load, *path)
-                : are_several && has_same_extension(example, *path) && is_empty_file(*path))
+                ? has_several_files || !is_any_profile(load, *path)
+                : has_several_files && has_same_extension(example, *path) && is_empty_file(*path))
             array_push(files, format_text("%s", *path));
     }
     array_free(&found);
@@ -74,7 +74,7 @@ void lost_ranks_add_siblings(const struct load *load, const char *directory, pat
 
 /* Whether these ascending numbers look like the ranks 0 to N with a few missing. Evenly spaced
  * ranks, such as one on each node, were chosen on purpose. */
-static bool lack_some_ranks(const id_list *numbers)
+static bool has_missing_ranks(const id_list *numbers)
 {
     if (numbers->count < 3 || numbers->items[0] || array_last(numbers) >= 2 * numbers->count)
         return false;
@@ -89,15 +89,15 @@ static bool lack_some_ranks(const id_list *numbers)
 
 static void warn_of_gap(struct profile *profile, const id_list *numbers)
 {
-    uint32_t first = 0;
-    while (numbers->items[first] == first)
-        first++;
+    uint32_t first_missing = 0;
+    while (numbers->items[first_missing] == first_missing)
+        first_missing++;
     size_t count = array_last(numbers) + 1 - numbers->count;
     char *others = count > 1 ? format_text(", nor for %zu more", count - 1) : NULL;
     profile_warn_incomplete(profile,
                             "the files are numbered from 0 to %" PRIu32
                             ", but there is none for rank %" PRIu32 "%s",
-                            array_last(numbers), first, others ? others : "");
+                            array_last(numbers), first_missing, others ? others : "");
     free(others);
 }
 
@@ -109,7 +109,7 @@ static id_list list_ranks_with_gaps(const struct load *load)
         array_push(&paths, load->inputs[at].path);
     id_list numbers = path_numbers(&paths);
     array_free(&paths);
-    if (!lack_some_ranks(&numbers))
+    if (!has_missing_ranks(&numbers))
         numbers.count = 0;
     return numbers;
 }
@@ -125,29 +125,29 @@ static void warn_of_lost_file(const struct load *load, struct input *input, size
 
 void lost_ranks_leave_out(struct load *load, const bool *is_lost, bool is_whole_directory)
 {
-    enum { MOST_NAMED = 5 };
+    enum { MAX_WARNINGS = 5 };
     id_list numbers = is_whole_directory ? list_ranks_with_gaps(load) : (id_list){0};
     size_t count = load->input_count;
-    size_t all_lost = 0;
+    size_t lost_count = 0;
     for (size_t at = 0; at < count; at++)
-        all_lost += is_lost[at];
+        lost_count += is_lost[at];
     uint32_t *lost_before = allocate(count + 1, sizeof *lost_before);
     size_t kept = 0;
     for (size_t at = 0; at < count; at++) {
-        size_t lost = at - kept;
+        size_t lost_so_far = at - kept;
         if (!is_lost[at]) {
             lost_before[kept] = (uint32_t)((numbers.count ? numbers.items[at] : at) - kept);
             load->inputs[kept++] = load->inputs[at];
             continue;
         }
-        if (lost < MOST_NAMED)
+        if (lost_so_far < MAX_WARNINGS)
             warn_of_lost_file(load, &load->inputs[at],
-                              lost + 1 == MOST_NAMED ? all_lost - MOST_NAMED : 0);
+                              lost_so_far + 1 == MAX_WARNINGS ? lost_count - MAX_WARNINGS : 0);
         input_close(&load->inputs[at]);
     }
     if (numbers.count)
         warn_of_gap(load->profile, &numbers);
-    lost_before[kept] = (uint32_t)all_lost;
+    lost_before[kept] = (uint32_t)lost_count;
     load->input_count = kept;
     load->ranks = rank_files_new(lost_before, kept);
     free(lost_before);
@@ -166,15 +166,15 @@ void lost_ranks_check_stated(struct profile *profile)
         if (!distinct || *rank != ranks.items[distinct - 1])
             ranks.items[distinct++] = *rank;
     ranks.count = distinct;
-    if (!profile->incomplete && lack_some_ranks(&ranks))
+    if (!profile->incomplete && has_missing_ranks(&ranks))
         warn_of_gap(profile, &ranks);
     array_free(&ranks);
 }
 
-static time_t written_at(const char *path)
+static time_t modification_time(const char *path)
 {
-    struct stat facts;
-    return stat(path, &facts) == 0 ? facts.st_mtime : 0;
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_mtime : 0;
 }
 
 void prefer_rank_files(path_list *files, const path_list *others)
@@ -189,10 +189,10 @@ void prefer_rank_files(path_list *files, const path_list *others)
                 ? paths_differ_in_numbers(ranks.items[0], path)
                 : at + 1 < others->count && paths_differ_in_numbers(path, others->items[at + 1])) {
             array_push(&ranks, path);
-            newest = written_at(path) > newest ? written_at(path) : newest;
+            newest = modification_time(path) > newest ? modification_time(path) : newest;
         }
     }
-    if (ranks.count && written_at(array_last(files)) <= newest + SECONDS_TO_COPY) {
+    if (ranks.count && modification_time(array_last(files)) <= newest + SECONDS_TO_COPY) {
         free(array_pop(files));
         array_each (path, &ranks)
             array_push(files, format_text("%s", *path));

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "load/loader.h"
 
-/* Whether two paths differ in nothing but their numbers and a ".gz", as the files of one run do. */
+/* Whether two paths are equal apart from their numbers and a ".gz", like the files of one run. */
 bool paths_differ_in_numbers(const char *a, const char *b);
 
 /* `files` holds, from `first` on, the files that were recognised in the directory. This appends
@@ -16,10 +16,11 @@ void lost_ranks_add_siblings(const struct load *load, const char *directory, pat
  * whole directory, it also warns of gaps in the numbers of the file names. */
 void lost_ranks_leave_out(struct load *load, const bool *is_lost, bool is_whole_directory);
 
-/* Warns of gaps in the rank numbers that the files contain. Call it after loading a whole
- * directory. */
+/* Warns of missing ranks, for formats that store the rank number inside each file. Call it after
+ * loading a whole directory. */
 void lost_ranks_check_stated(struct profile *profile);
 
-/* The last of `files` has a tool's default name, such as perf.data. If `others` has files that are
- * numbered like ranks, they replace that file, unless it is newer than they are. */
+/* Chooses between a file with a tool's default name, such as perf.data, and numbered files, such
+ * as rank0.data and rank1.data. The default file must be the last of `files`. The numbered files
+ * among `others` replace it, unless it is newer than they are. */
 void prefer_rank_files(path_list *files, const path_list *others);

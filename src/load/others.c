@@ -30,12 +30,13 @@ static bool is_profile(const struct load *load, const struct loader *loader, con
     struct error ignored = {0};
     struct input input = input_for(path, &ignored, NULL);
     struct head head = head_of(load, &input);
-    bool fits = head.bytes.size && loader->probe(&head);
+    bool is_recognised = head.bytes.size && loader->probe(&head);
     input_close(&input);
-    return fits;
+    return is_recognised;
 }
 
-static void list_usual_names(const struct loader *loader, const char *directory, path_list *paths)
+static void list_pattern_matches(const struct loader *loader, const char *directory,
+                                 path_list *paths)
 {
     for (const char *const *pattern = loader->usual_names; pattern && *pattern; pattern++)
         path_list_matching(paths, directory, *pattern);
@@ -44,10 +45,10 @@ static void list_usual_names(const struct loader *loader, const char *directory,
 static path_list list_candidates(const struct loader *loader, const char *directory)
 {
     path_list paths = {0};
-    list_usual_names(loader, directory, &paths);
+    list_pattern_matches(loader, directory, &paths);
     for (size_t at = 0, count = paths.count; at < count; at++)
         if (path_is_directory(paths.items[at]))
-            list_usual_names(loader, paths.items[at], &paths);
+            list_pattern_matches(loader, paths.items[at], &paths);
     if (loader->find)
         loader->find(directory, &paths);
     return paths;

@@ -1,3 +1,4 @@
+/* Finds the Python package of a source file from its path. */
 #pragma once
 
 #include "model/profile.h"

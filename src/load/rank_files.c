@@ -12,14 +12,15 @@
 #include <string.h>
 
 struct rank_file {
-    uint32_t lost_before, pieces_before;
-    size_t first_piece; /* the first input of its rank; that input's `time` covers all pieces */
-    const char *host;   /* interned, or NULL */
+    uint32_t lost_before;   /* the number of lost ranks before this input */
+    uint32_t joined_before; /* `joined_count` before this input; set only up to `last_joined` */
+    size_t first_piece;     /* the first input of its rank; that input's `time` covers all pieces */
+    const char *host;       /* interned, or NULL */
     struct time_range time;
 };
 
-/* An entry of a lookup table. `id` is the last input that had this process, or the profile's number
- * for this thread. */
+/* Maps a host, process and thread number to `id`. In the table `processes`, that is the last input
+ * that had the process. In `threads`, it is the thread's index in the profile. */
 struct id_entry {
     const char *host;
     int64_t process, number;
@@ -32,10 +33,10 @@ struct id_entries {
 };
 
 struct rank_files {
-    struct rank_file *items;
-    size_t last_piece; /* the last input that continues an earlier one, or 0 */
-    uint32_t pieces;   /* how many inputs continue an earlier one */
-    bool has_lost;
+    struct rank_file *items; /* by input */
+    size_t last_joined;      /* the last input that continues an earlier one, or 0 */
+    uint32_t joined_count;   /* how many inputs continue an earlier one */
+    bool has_lost_ranks;
     struct id_entries processes, threads;
 };
 
@@ -48,26 +49,26 @@ size_t shared_directory_size(const char *const *paths, size_t count)
     return size;
 }
 
-void sole_program_check(struct sole_program *sole, struct profile *profile, const char *file,
+void sole_program_check(struct sole_program *first, struct profile *profile, const char *file,
                         const char *program)
 {
     const char *name = path_base(program);
-    if (!*name || sole->warned)
+    if (!*name || first->warned)
         return;
-    if (!sole->name) {
-        sole->name = profile_string(profile, "%s", name);
-        sole->file = profile_string(profile, "%s", file);
-    } else if (strcmp(name, sole->name) != 0) {
-        profile_warn(profile, "different programs are added up: %s in %s, and %s in %s", sole->name,
-                     sole->file, name, file);
-        sole->warned = true;
+    if (!first->name) {
+        first->name = profile_string(profile, "%s", name);
+        first->file = profile_string(profile, "%s", file);
+    } else if (strcmp(name, first->name) != 0) {
+        profile_warn(profile, "different programs are added up: %s in %s, and %s in %s",
+                     first->name, first->file, name, file);
+        first->warned = true;
     }
 }
 
 struct rank_files *rank_files_new(const uint32_t *lost_before, size_t count)
 {
     struct rank_files *files = allocate(1, sizeof *files);
-    files->has_lost = lost_before[count] > 0;
+    files->has_lost_ranks = lost_before[count] > 0;
     files->items = allocate(count, sizeof *files->items);
     for (size_t at = 0; at < count; at++)
         files->items[at] =
@@ -120,7 +121,7 @@ static double seconds_between(int64_t from, int64_t to)
 
 /* Whether `file` continues `earlier`, which has the same process id. Identical nodes hand out the
  * same ids, so without a common clock the file must follow within a second. */
-static bool continues(const struct rank_file *earlier, const struct rank_file *file)
+static bool is_continuation(const struct rank_file *earlier, const struct rank_file *file)
 {
     if (!has_times(earlier) || !has_times(file) || file->time.from < earlier->time.to ||
         file->time.from == earlier->time.from)
@@ -139,7 +140,7 @@ static uint32_t *find_or_add_id(struct id_entries *id_entries, const char *host,
 
 /* Returns the length of the directory prefix that all inputs share. They are sorted, so comparing
  * the first and the last is enough. */
-static size_t shared_folder_size(const struct load *load)
+static size_t common_prefix_length(const struct load *load)
 {
     const char *first = load->inputs->name;
     const char *last = load->inputs[load->input_count - 1].name;
@@ -156,13 +157,15 @@ struct thread rank_file_identity(const struct load *load, size_t input)
     size_t first = files->items[input].first_piece;
     const struct rank_file *file = &files->items[first];
     struct thread thread = thread_unknown();
-    if (load->input_count == 1 && !files->has_lost)
+    if (load->input_count == 1 && !files->has_lost_ranks)
         return thread;
     const char *name = load->inputs[first].name;
-    size_t folder = shared_folder_size(load);
-    thread.file = strncmp(name, load->inputs->name, folder) == 0 ? name + folder : name;
-    thread.rank = (int64_t)(first + file->lost_before -
-                            (first > files->last_piece ? files->pieces : file->pieces_before));
+    size_t prefix_length = common_prefix_length(load);
+    thread.file =
+        strncmp(name, load->inputs->name, prefix_length) == 0 ? name + prefix_length : name;
+    thread.rank =
+        (int64_t)(first + file->lost_before -
+                  (first > files->last_joined ? files->joined_count : file->joined_before));
     return thread;
 }
 
@@ -175,10 +178,10 @@ static void join_piece(const struct load *load, size_t input, size_t first)
 {
     struct rank_files *files = load->ranks;
     struct profile *profile = load->profile;
-    int64_t own_rank = rank_file_identity(load, input).rank;
-    while (files->last_piece < input)
-        files->items[++files->last_piece].pieces_before = files->pieces;
-    files->pieces++;
+    int64_t old_rank = rank_file_identity(load, input).rank;
+    while (files->last_joined < input)
+        files->items[++files->last_joined].joined_before = files->joined_count;
+    files->joined_count++;
     files->items[input].first_piece = first;
     rank_file_cover(load, input, files->items[input].time.from, files->items[input].time.to);
 
@@ -186,7 +189,7 @@ static void join_piece(const struct load *load, size_t input, size_t first)
     struct thread rank = rank_file_identity(load, input);
     for (size_t at = profile->identities.count; at--;) {
         struct thread *thread = &profile->identities.items[at];
-        if (!thread->file || thread->rank != own_rank)
+        if (!thread->file || thread->rank != old_rank)
             break;
         thread->rank = rank.rank;
         thread->file = profile_string(profile, "%s", rank.file);
@@ -202,13 +205,13 @@ void rank_file_add_process(const struct load *load, size_t input, int64_t proces
     const struct rank_file *file = &files->items[input];
     if (process < 0 || load->input_count == 1)
         return;
-    uint32_t *seen_in = find_or_add_id(&files->processes, file->host, process, 0);
-    if (*seen_in < input && file->first_piece == input) {
-        size_t first = files->items[*seen_in].first_piece;
-        if (continues(&files->items[first], file))
+    uint32_t *last_input = find_or_add_id(&files->processes, file->host, process, 0);
+    if (*last_input < input && file->first_piece == input) {
+        size_t first = files->items[*last_input].first_piece;
+        if (is_continuation(&files->items[first], file))
             join_piece(load, input, first);
     }
-    *seen_in = (uint32_t)input;
+    *last_input = (uint32_t)input;
 }
 
 uint32_t rank_file_add_thread(const struct load *load, size_t input, struct thread thread)
@@ -220,11 +223,11 @@ uint32_t rank_file_add_thread(const struct load *load, size_t input, struct thre
     struct thread rank = rank_file_identity(load, input);
     thread.rank = rank.rank;
     thread.file = rank.file;
-    uint32_t *known = find_or_add_id(&load->ranks->threads, load->ranks->items[input].host,
-                                     thread.process, thread.number);
-    if (*known == NO_ID || profile->identities.items[*known].rank != thread.rank)
-        *known = profile_add_thread(profile, thread);
-    return *known;
+    uint32_t *thread_index = find_or_add_id(&load->ranks->threads, load->ranks->items[input].host,
+                                            thread.process, thread.number);
+    if (*thread_index == NO_ID || profile->identities.items[*thread_index].rank != thread.rank)
+        *thread_index = profile_add_thread(profile, thread);
+    return *thread_index;
 }
 
 void rank_files_explain(const struct load *load, const char *what)
@@ -232,10 +235,10 @@ void rank_files_explain(const struct load *load, const char *what)
     if (load->input_count > 1)
         profile_caveat(load->profile, "the %s of %zu files are added up, %s as one rank", what,
                        load->input_count,
-                       load->ranks->pieces ? "the pieces of a process" : "each file");
+                       load->ranks->joined_count ? "the pieces of a process" : "each file");
 }
 
-static int by_start(const void *left, const void *right)
+static int by_host_and_start(const void *left, const void *right)
 {
     const struct rank_file *a = left;
     const struct rank_file *b = right;
@@ -247,9 +250,9 @@ static int by_start(const void *left, const void *right)
 /* Looks for a moment when some ranks had ended and the others had not begun. It compares the ranks
  * of each host or, `across_hosts`, all that have calendar times. `before` and `after` get the
  * inputs on either side of that moment. */
-static bool find_gap(const struct load *load, bool across_hosts, size_t *before, size_t *after)
+static bool find_time_gap(const struct load *load, bool across_hosts, size_t *before, size_t *after)
 {
-    enum { MOST_CLOCK_SKEW = 60 };
+    enum { MAX_CLOCK_SKEW_SECONDS = 60 };
     ARRAY(struct rank_file) ranks = {0};
     for (size_t at = 0; at < load->input_count; at++) {
         struct rank_file file = load->ranks->items[at];
@@ -258,13 +261,13 @@ static bool find_gap(const struct load *load, bool across_hosts, size_t *before,
             (across_hosts ? has_calendar_times(&file) : file.host && has_times(&file)))
             array_push(&ranks, file);
     }
-    array_sort(&ranks, by_start);
+    array_sort(&ranks, by_host_and_start);
     bool found = false;
     for (size_t at = 1, latest = 0; at < ranks.count && !found; at++) {
         const struct rank_file *ended = &ranks.items[latest];
         const struct rank_file *rank = &ranks.items[at];
         found = rank->host == ended->host && seconds_between(ended->time.to, rank->time.from) >
-                                                 (across_hosts ? MOST_CLOCK_SKEW : 0);
+                                                 (across_hosts ? MAX_CLOCK_SKEW_SECONDS : 0);
         *before = ended->first_piece;
         *after = rank->first_piece;
         if (rank->host != ended->host || rank->time.to > ended->time.to)
@@ -279,7 +282,7 @@ void rank_files_check_one_run(const struct load *load)
     struct profile *profile = load->profile;
     size_t before;
     size_t after;
-    if (find_gap(load, false, &before, &after) || find_gap(load, true, &before, &after)) {
+    if (find_time_gap(load, false, &before, &after) || find_time_gap(load, true, &before, &after)) {
         profile->adds_runs = true;
         profile_warn(profile,
                      "%s ended before %s began, so they are separate runs and not ranks of one, "

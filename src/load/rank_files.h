@@ -1,5 +1,6 @@
-/* Code for any format with one file for each rank: it numbers the ranks, joins the pieces of one
- * process, and detects files from different runs. */
+/* Code for any format with one file for each rank: it numbers the ranks, and detects files from
+ * different runs. A process may write several files one after another; these are called its
+ * pieces, and become one rank. */
 #pragma once
 
 #include "load/loader.h"
@@ -8,19 +9,19 @@
 /* If all paths are in one directory, returns the length of that prefix, and otherwise 0. */
 size_t shared_directory_size(const char *const *paths, size_t count);
 
-/* The program that the files so far were recorded from. Start with a zeroed struct. */
+/* The first program that a file was recorded from, and that file. Start with a zeroed struct. */
 struct sole_program {
     const char *name, *file;
     bool warned;
 };
 
-/* Warns of the first file from another program. Only base names count: nodes may mount a program
- * in different places. An empty name is unknown. */
-void sole_program_check(struct sole_program *sole, struct profile *profile, const char *file,
+/* Call this for each file. It warns, once, if `program` differs from the first one. Only base names
+ * are compared, since nodes may mount a program in different places. An empty name is ignored. */
+void sole_program_check(struct sole_program *first, struct profile *profile, const char *file,
                         const char *program);
 
-/* `lost_before` has count + 1 entries: the number of lost ranks before each input, and then their
- * total. */
+/* `lost_before` has count + 1 entries: the number of lost ranks (see lost_ranks.h) before each
+ * input, and then their total. */
 struct rank_files *rank_files_new(const uint32_t *lost_before, size_t count);
 void rank_files_free(struct rank_files *files);
 
@@ -32,16 +33,20 @@ void rank_file_cover(const struct load *load, size_t input, int64_t start, int64
  * before this one began, the two files become one rank. */
 void rank_file_add_process(const struct load *load, size_t input, int64_t process);
 
-/* Calls rank_file_add_process and profile_add_thread, and fills in the thread's rank and file. A
- * thread that an earlier piece of the process had is not added again. */
+/* Calls rank_file_add_process and profile_add_thread, and fills in the thread's rank and file. If
+ * an earlier piece of the process had the same thread, returns that one instead of adding another.
+ */
 uint32_t rank_file_add_thread(const struct load *load, size_t input, struct thread thread);
 
-/* Returns the rank and file that all threads of an input share. A run's only file has neither. */
+/* Returns the rank and file that all threads of an input share. Both are left unknown if the run
+ * has only one file. */
 struct thread rank_file_identity(const struct load *load, size_t input);
 uint32_t rank_files_lost_before(const struct load *load, size_t input);
 
-/* Adds a note on how several files were counted. `what` is a plural, such as "samples". */
+/* If there are several files, adds a caveat that they were added up as ranks. `what` is a plural
+ * noun for their contents, such as "samples". */
 void rank_files_explain(const struct load *load, const char *what);
 
-/* Warns, and sets `adds_runs`, if the files come from separate runs. Call it after loading. */
+/* Warns, and sets profile->adds_runs, if the files come from separate runs. Call it after loading.
+ */
 void rank_files_check_one_run(const struct load *load);

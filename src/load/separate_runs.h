@@ -5,7 +5,7 @@
 #include "model/profile.h"
 
 /* Judges by the names alone. `profile` is the result of loading the paths together. Returns false
- * if the profile's contents already caused a warning about separate runs. */
+ * if loading has already warned of separate runs, so that the user is not told twice. */
 bool paths_look_like_runs(const text_list *paths, const struct profile *profile);
 
 /* Whether the path is an executable, which is not a run but supplies symbols to all runs. */

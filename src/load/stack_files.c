@@ -21,15 +21,15 @@ struct program_costs {
     ARRAY(struct program_cost) costliest; /* by rank */
 };
 
-static void add_program_cost(struct program_costs *program_costs, struct program_cost seen)
+static void add_program_cost(struct program_costs *program_costs, struct program_cost sample)
 {
-    struct program_cost key = {seen.rank, seen.program, 0, seen.file};
+    struct program_cost key = {sample.rank, sample.program, 0, sample.file};
     uint32_t at = index_intern(&program_costs->index, &program_costs->all, &key, cost);
     struct program_cost *sum = &program_costs->all.items[at];
-    sum->cost += seen.cost;
-    array_extend(&program_costs->costliest, (size_t)seen.rank + 1);
-    if (sum->cost > program_costs->costliest.items[seen.rank].cost)
-        program_costs->costliest.items[seen.rank] = *sum;
+    sum->cost += sample.cost;
+    array_extend(&program_costs->costliest, (size_t)sample.rank + 1);
+    if (sum->cost > program_costs->costliest.items[sample.rank].cost)
+        program_costs->costliest.items[sample.rank] = *sum;
 }
 
 static bool is_present(struct program_costs *program_costs, uint32_t rank, name_id program)
@@ -54,14 +54,15 @@ void stack_files_compare(const struct load *load, const struct merger *merger,
     }
 
     struct program_cost first = {0};
-    array_each (rank, &program_costs.costliest) {
+    array_each (costliest, &program_costs.costliest) {
         if (!first.program)
-            first = *rank;
-        if (!rank->program || is_present(&program_costs, first.rank, rank->program) ||
-            is_present(&program_costs, rank->rank, first.program))
+            first = *costliest;
+        if (!costliest->program || is_present(&program_costs, first.rank, costliest->program) ||
+            is_present(&program_costs, costliest->rank, first.program))
             continue;
-        struct sole_program sole = {profile_text(profile, first.program), first.file, false};
-        sole_program_check(&sole, profile, rank->file, profile_text(profile, rank->program));
+        struct sole_program expected = {profile_text(profile, first.program), first.file, false};
+        sole_program_check(&expected, profile, costliest->file,
+                           profile_text(profile, costliest->program));
         break;
     }
     array_free(&program_costs.costliest);

@@ -84,26 +84,26 @@ size_t list_files_matching(path_list *files, const char *directory, const char *
         path_list_sort(&entries);
         free(gzipped);
     }
-    size_t known = files->count;
+    size_t old_count = files->count;
     array_each (path, &entries)
         if (path_is_regular(*path) || access(*path, F_OK) != 0)
             array_push(files, format_text("%s", *path));
     path_list_free(&entries);
-    return files->count - known;
+    return files->count - old_count;
 }
 
 void list_files_starting_as(path_list *files, const char *directory, const char *pattern,
-                            bool (*fits)(const struct head *head))
+                            bool (*matches)(const struct head *head))
 {
-    path_list named = {0};
-    list_files_matching(&named, directory, pattern);
-    array_each (path, &named) {
+    path_list candidates = {0};
+    list_files_matching(&candidates, directory, pattern);
+    array_each (path, &candidates) {
         struct error ignored = {0};
         struct input input = input_for(*path, &ignored, NULL);
         struct head head = head_of(&(struct load){0}, &input);
-        if (fits(&head))
+        if (matches(&head))
             array_push(files, format_text("%s", *path));
         input_close(&input);
     }
-    path_list_free(&named);
+    path_list_free(&candidates);
 }

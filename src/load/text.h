@@ -16,6 +16,7 @@ struct text text_open(struct load *load, struct input *input);
 /* Like load_line, but drops the incomplete last line of a truncated gzip file. */
 char *text_line(struct text *text, size_t *size);
 
+/* Counts a line that could not be parsed, for the warning that text_close gives. */
 void text_skip(struct text *text, uint64_t line);
 
 /* Closes the input, and warns of truncation and skipped lines. `expected` says what a line should
@@ -38,4 +39,4 @@ size_t list_files_matching(path_list *files, const char *directory, const char *
 /* Like list_files_matching, but keeps only files whose head passes the test. This is for patterns
  * like *.json that other files match too. The head's `options` is NULL. */
 void list_files_starting_as(path_list *files, const char *directory, const char *pattern,
-                            bool (*fits)(const struct head *head));
+                            bool (*matches)(const struct head *head));

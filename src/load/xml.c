@@ -19,9 +19,9 @@ enum { CHUNK_BYTES = 4 << 10 };
  * comment. */
 enum { PROLOG_CHUNK_BYTES = 256 << 10 };
 
-/* xml_is_at_rest feeds this element to the parser, which reports it only if it is not inside a tag
- * or comment. */
-#define MARK "proftree-mark"
+/* xml_is_between_tags feeds this empty element to the parser as a probe. The parser reports it
+ * only if the input so far did not end inside a tag or comment. */
+#define PROBE_TAG "proftree-mark"
 
 #if LIBXML_VERSION >= 21200
 typedef const xmlError *libxml_error;
@@ -37,11 +37,11 @@ struct xml {
     struct error *error;
 
     size_t depth;
-    size_t assumed;        /* start tags from xml_assume_open that the parser has yet to report */
-    size_t defaults;       /* how many attributes have a default value in the DTD */
+    size_t assumed_tags;   /* start tags from xml_assume_open that the parser has yet to report */
+    size_t default_count;  /* how many attributes have a default value in the DTD */
     size_t pending_equals; /* the "=" signs so far in a start tag that has not ended */
-    uint64_t line_shift;   /* the file's line number minus the parser's, modulo 2^64 */
-    bool has_root, marking, in_mark, saw_mark, finishing;
+    uint64_t line_offset;  /* the file's line number minus the parser's, modulo 2^64 */
+    bool has_root, is_probing, in_probe, saw_probe, finishing;
 };
 
 size_t xml_depth(const struct xml *xml)
@@ -51,12 +51,12 @@ size_t xml_depth(const struct xml *xml)
 
 uint64_t xml_line(const struct xml *xml)
 {
-    return (unsigned)xmlSAX2GetLineNumber(xml->parser) + xml->line_shift;
+    return (unsigned)xmlSAX2GetLineNumber(xml->parser) + xml->line_offset;
 }
 
 void xml_set_line(struct xml *xml, uint64_t line)
 {
-    xml->line_shift += line - xml_line(xml);
+    xml->line_offset += line - xml_line(xml);
 }
 
 bool xml_fail(struct xml *xml, const char *format, ...)
@@ -75,24 +75,24 @@ static bool fail_as_truncated(struct xml *xml)
     return xml_fail(xml, "truncated: the XML ends before it is complete");
 }
 
-static bool has_no_tag_end_left(const struct xml *xml)
+static bool ends_inside_tag(const struct xml *xml)
 {
     const xmlParserInput *input = xml->parser->input;
     return xml->finishing &&
            (!input || !input->cur || !memchr(input->cur, '>', (size_t)(input->end - input->cur)));
 }
 
-static void stop(struct xml *xml)
+static void stop_parser(struct xml *xml)
 {
     xml_fail(xml, "cannot be read");
     xmlStopParser(xml->parser);
 }
 
 /* Attributes are limited because libxml2's time is quadratic in their number per element. */
-static void refuse_attributes(struct xml *xml)
+static void fail_on_attribute_limit(struct xml *xml)
 {
     xml_fail(xml, "past the limit of %d XML attributes", LIMIT_XML_ATTRIBUTES);
-    stop(xml);
+    stop_parser(xml);
 }
 
 static void on_start(void *state, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
@@ -103,24 +103,24 @@ static void on_start(void *state, const xmlChar *name, const xmlChar *prefix, co
     struct xml *xml = state;
     struct xml_element element = {prefix ? "" : (const char *)name, (size_t)attribute_count,
                                   attributes};
-    if (xml->marking && strcmp(element.name, MARK) == 0) {
-        xml->in_mark = xml->saw_mark = true;
+    if (xml->is_probing && strcmp(element.name, PROBE_TAG) == 0) {
+        xml->in_probe = xml->saw_probe = true;
         return;
     }
     xml->has_root = true;
     xml->pending_equals = 0;
     if (++xml->depth > LIMIT_DEPTH) {
         xml_fail(xml, "elements nest past the limit of %d", LIMIT_DEPTH);
-        stop(xml);
+        stop_parser(xml);
     } else if (attribute_count + namespace_count > LIMIT_XML_ATTRIBUTES) {
-        refuse_attributes(xml);
-    } else if (has_no_tag_end_left(xml)) {
+        fail_on_attribute_limit(xml);
+    } else if (ends_inside_tag(xml)) {
         fail_as_truncated(xml); /* libxml2 reports a tag even if its ">" is missing */
-        stop(xml);
-    } else if (xml->assumed) {
-        xml->assumed--;
+        stop_parser(xml);
+    } else if (xml->assumed_tags) {
+        xml->assumed_tags--;
     } else if (!xml->handler.start(xml->state, &element)) {
-        stop(xml);
+        stop_parser(xml);
     }
 }
 
@@ -128,12 +128,12 @@ static void on_end(void *state, const xmlChar *name, const xmlChar *prefix, cons
 {
     (void)uri;
     struct xml *xml = state;
-    if (xml->in_mark) {
-        xml->in_mark = false;
+    if (xml->in_probe) {
+        xml->in_probe = false;
         return;
     }
     if (!xml->handler.end(xml->state, prefix ? "" : (const char *)name))
-        stop(xml);
+        stop_parser(xml);
     xml->depth--;
 }
 
@@ -141,7 +141,7 @@ static void on_text(void *state, const xmlChar *text, int size)
 {
     struct xml *xml = state;
     if (!xml->handler.text(xml->state, (struct xml_text){(const char *)text, (size_t)size}))
-        stop(xml);
+        stop_parser(xml);
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): libxml2 sets the signature */
@@ -150,7 +150,7 @@ static void on_entity(void *state, const xmlChar *name, int type, const xmlChar 
 {
     (void)type, (void)public_id, (void)system_id, (void)content;
     xml_fail(state, "declares the XML entity %.80s; entities are not expanded", name);
-    stop(state);
+    stop_parser(state);
 }
 /* NOLINTEND(readability-non-const-parameter) */
 
@@ -161,17 +161,17 @@ static void on_attribute_declaration(void *state, const xmlChar *element, const 
     (void)element, (void)name, (void)type, (void)use;
     struct xml *xml = state;
     xmlFreeEnumeration(choices);
-    if (default_value && ++xml->defaults > LIMIT_XML_ATTRIBUTES)
-        refuse_attributes(xml);
+    if (default_value && ++xml->default_count > LIMIT_XML_ATTRIBUTES)
+        fail_on_attribute_limit(xml);
 }
 
-/* Whether an error is due to truncation. An error at the end need not be, because the parser may
- * have delayed one from the middle of the file. */
+/* Whether an error is due to truncation. Not every error at the end of the input is, because the
+ * parser may report an error from the middle of the file only then. */
 static bool is_truncation(const struct xml *xml, libxml_error error)
 {
     if (!xml->finishing || (xml->has_root && !xml->depth))
         return false;
-    return error->code == XML_ERR_DOCUMENT_END || has_no_tag_end_left(xml);
+    return error->code == XML_ERR_DOCUMENT_END || ends_inside_tag(xml);
 }
 
 /* Uses the first line of libxml2's message, without its line numbers, which ignore xml_set_line. */
@@ -266,7 +266,7 @@ static bool parse(struct xml *xml, const char *bytes, size_t size)
     return !failed(xml->error);
 }
 
-static bool waits_in_start_tag(const struct xml *xml)
+static bool is_inside_start_tag(const struct xml *xml)
 {
     const xmlParserInput *input = xml->parser->input;
     return input && input->cur && input->end - input->cur > 1 && input->cur[0] == '<' &&
@@ -275,24 +275,24 @@ static bool waits_in_start_tag(const struct xml *xml)
 
 /* Refuses a tag with too many attributes before the parser has all of it, by counting "=" signs.
  * Values may contain those too, so this catches only tags far past the limit. */
-static void watch_long_tag(struct xml *xml, const char *chunk, size_t size)
+static void check_long_tag(struct xml *xml, const char *chunk, size_t size)
 {
-    enum { MOST_EQUALS = 200 * LIMIT_XML_ATTRIBUTES };
-    if (!waits_in_start_tag(xml) || memchr(chunk, '<', size))
+    enum { MAX_EQUALS = 200 * LIMIT_XML_ATTRIBUTES };
+    if (!is_inside_start_tag(xml) || memchr(chunk, '<', size))
         return;
     for (size_t i = 0; i < size; i++)
         xml->pending_equals += chunk[i] == '=';
-    if (xml->pending_equals > MOST_EQUALS)
-        refuse_attributes(xml);
+    if (xml->pending_equals > MAX_EQUALS)
+        fail_on_attribute_limit(xml);
 }
 
 bool xml_feed(struct xml *xml, const void *bytes, size_t size)
 {
     for (size_t done = 0, chunk; done < size && !failed(xml->error); done += chunk) {
-        size_t most = xml->has_root ? CHUNK_BYTES : PROLOG_CHUNK_BYTES;
-        chunk = size - done < most ? size - done : most;
+        size_t max = xml->has_root ? CHUNK_BYTES : PROLOG_CHUNK_BYTES;
+        chunk = size - done < max ? size - done : max;
         if (parse(xml, (const char *)bytes + done, chunk))
-            watch_long_tag(xml, (const char *)bytes + done, chunk);
+            check_long_tag(xml, (const char *)bytes + done, chunk);
     }
     return !failed(xml->error);
 }
@@ -306,7 +306,7 @@ bool xml_finish(struct xml *xml)
 bool xml_assume_open(struct xml *xml, const char *name)
 {
     char *tag = format_text("<%s>", name);
-    xml->assumed++;
+    xml->assumed_tags++;
     bool fed = xml_feed(xml, tag, strlen(tag));
     free(tag);
     return fed;
@@ -314,26 +314,26 @@ bool xml_assume_open(struct xml *xml, const char *name)
 
 bool xml_is_at_rest(struct xml *xml)
 {
-    static const char mark[] = "<" MARK "/>";
-    xml->saw_mark = false;
-    xml->marking = true;
-    bool fed = xml_feed(xml, mark, sizeof mark - 1);
-    xml->marking = false;
-    return fed && xml->saw_mark;
+    static const char probe[] = "<" PROBE_TAG "/>";
+    xml->saw_probe = false;
+    xml->is_probing = true;
+    bool fed = xml_feed(xml, probe, sizeof probe - 1);
+    xml->is_probing = false;
+    return fed && xml->saw_probe;
 }
 
 bool xml_finish_inside(struct xml *xml)
 {
     if (failed(xml->error))
         return false;
-    /* If the text ends inside a tag, the mark causes a syntax error. Drop it, since the real cause
+    /* If the text ends inside a tag, the probe causes a syntax error. Drop it, since the real cause
      * is truncation. */
     struct error *error = xml->error;
     struct error ignored = {0};
     xml->error = &ignored;
-    bool at_rest = xml_is_at_rest(xml);
+    bool is_between_tags = xml_is_at_rest(xml);
     xml->error = error;
-    return (at_rest && xml->depth == 1) || fail_as_truncated(xml);
+    return (is_between_tags && xml->depth == 1) || fail_as_truncated(xml);
 }
 
 struct xml_text xml_attribute(const struct xml_element *element, const char *name)

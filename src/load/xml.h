@@ -18,7 +18,7 @@ struct xml_text {
 struct xml_element {
     const char *name;
     size_t attribute_count;
-    const unsigned char *const *attributes; /* libxml2's five pointers for each */
+    const unsigned char *const *attributes; /* five each: name, prefix, URI, value, value's end */
 };
 
 /* A callback stops the parser by returning false, after calling xml_fail to give the cause. */

@@ -30,7 +30,7 @@ struct position {
 };
 
 /* A frame of the previous stack, and where its text ends. */
-struct step {
+struct previous_frame {
     size_t end;
     struct position position;
 };
@@ -56,14 +56,14 @@ struct folded {
     struct profile *profile;
     struct merger merger;
     ARRAY(struct frame) frames; /* by their text */
-    ARRAY(char) previous;
-    ARRAY(struct step) steps;
+    ARRAY(char) previous_text;
+    ARRAY(struct previous_frame) previous_frames;
     ARRAY(struct undecided) undecided;
     ARRAY(struct doubtful) doubtful; /* of the file being read */
-    bool one_weight;                 /* some line had only one weight */
+    bool has_single_weights;         /* some line had only one weight */
     uint32_t thread;                 /* of the file being read */
     bool has_fraction;
-    double least_weight; /* the smallest that is above 0 */
+    double min_weight; /* the smallest that is above 0 */
 };
 
 /* py-spy writes "name (file:line)", and leaves out a line that it does not know. */
@@ -89,21 +89,21 @@ static bool split_place(struct profile *profile, const char *text, size_t *size,
     return true;
 }
 
-static struct frame describe_frame(struct profile *profile, const char *text)
+static struct frame parse_frame(struct profile *profile, const char *text)
 {
     static const struct {
         const char *suffix, *module;
-    } marks[] = {{"_[k]", "[kernel]"}, {"_[j]", "[jit]"}, {"_[0]", "[jit]"},
-                 {"_[1]", "[jit]"},    {"_[i]", ""},      {"_[w]", ""}};
+    } annotations[] = {{"_[k]", "[kernel]"}, {"_[j]", "[jit]"}, {"_[0]", "[jit]"},
+                       {"_[1]", "[jit]"},    {"_[i]", ""},      {"_[w]", ""}};
 
     struct procedure procedure = {0};
     struct place place = {0};
     text = *text ? text : "[unknown]";
     size_t size = strlen(text);
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (ends_with(text, marks[i].suffix) && strcmp(text, marks[i].suffix) != 0) {
-            size -= strlen(marks[i].suffix);
-            procedure.module = profile_name(profile, marks[i].module);
+    for (size_t i = 0; i < COUNT_OF(annotations); i++)
+        if (ends_with(text, annotations[i].suffix) && strcmp(text, annotations[i].suffix) != 0) {
+            size -= strlen(annotations[i].suffix);
+            procedure.module = profile_name(profile, annotations[i].module);
         }
     if (split_place(profile, text, &size, &place))
         procedure.place.file = place.file;
@@ -116,32 +116,33 @@ static struct position enter_frame(struct folded *folded, struct position caller
                                    size_t size)
 {
     struct profile *profile = folded->profile;
-    name_id written = profile_span(profile, text, size);
-    array_extend(&folded->frames, (size_t)written + 1);
-    struct frame *frame = &folded->frames.items[written];
+    name_id text_id = profile_span(profile, text, size);
+    array_extend(&folded->frames, (size_t)text_id + 1);
+    struct frame *frame = &folded->frames.items[text_id];
     if (frame->procedure == NO_PROCEDURE)
-        *frame = describe_frame(profile, profile_text(profile, written));
+        *frame = parse_frame(profile, profile_text(profile, text_id));
     struct scope scope = {caller.node, KIND_PROCEDURE, frame->procedure, .place = caller.place};
     return (struct position){merger_child(&folded->merger, scope), frame->place};
 }
 
 /* Files are usually sorted, so a stack shares most frames with the previous one. Keeps those, and
  * returns the length of their text. */
-static size_t keep_shared_steps(struct folded *folded, const char *callers, size_t size)
+static size_t keep_shared_frames(struct folded *folded, const char *callers, size_t size)
 {
     size_t shared = 0;
     size_t count = 0;
-    array_each (step, &folded->steps) {
-        if (step->end > size ||
-            memcmp(callers + shared, folded->previous.items + shared, step->end - shared) != 0)
+    array_each (previous_frame, &folded->previous_frames) {
+        if (previous_frame->end > size ||
+            memcmp(callers + shared, folded->previous_text.items + shared,
+                   previous_frame->end - shared) != 0)
             break;
-        shared = step->end;
+        shared = previous_frame->end;
         count++;
     }
-    folded->steps.count = count;
-    array_extend(&folded->previous, size);
+    folded->previous_frames.count = count;
+    array_extend(&folded->previous_text, size);
     if (size > shared)
-        memcpy(folded->previous.items + shared, callers + shared, size - shared);
+        memcpy(folded->previous_text.items + shared, callers + shared, size - shared);
     return shared;
 }
 
@@ -149,27 +150,28 @@ static size_t keep_shared_steps(struct folded *folded, const char *callers, size
  * a semicolon. */
 static struct position enter_callers(struct folded *folded, const char *callers, size_t size)
 {
-    size_t at = keep_shared_steps(folded, callers, size);
-    struct position position =
-        folded->steps.count ? array_last(&folded->steps).position : (struct position){0};
+    size_t at = keep_shared_frames(folded, callers, size);
+    struct position position = folded->previous_frames.count
+                                   ? array_last(&folded->previous_frames).position
+                                   : (struct position){0};
     while (at < size && profile_is_intact(folded->profile)) {
         size_t end = (size_t)((const char *)memchr(callers + at, ';', size - at) - callers);
         position = enter_frame(folded, position, callers + at, end - at);
         at = end + 1;
-        array_push(&folded->steps, (struct step){at, position});
+        array_push(&folded->previous_frames, (struct previous_frame){at, position});
     }
     return position;
 }
 
-static void charge(struct folded *folded, uint32_t thread, struct position at, uint32_t metric,
-                   double weight)
+static void add_cost(struct folded *folded, uint32_t thread, struct position at, uint32_t metric,
+                     double weight)
 {
     uint32_t node = at.node;
     if (at.place.line)
         node = merger_child(&folded->merger, (struct scope){node, KIND_LINE, .place = at.place});
     folded->has_fraction |= weight != floor(weight);
-    if (weight > 0 && (folded->least_weight == 0 || weight < folded->least_weight))
-        folded->least_weight = weight;
+    if (weight > 0 && (folded->min_weight == 0 || weight < folded->min_weight))
+        folded->min_weight = weight;
     merger_charge(&folded->merger, thread, node, metric, weight);
 }
 
@@ -178,12 +180,12 @@ static void resolve_undecided(struct folded *folded)
     array_each (stack, &folded->undecided) {
         const char *frame = profile_text(folded->profile, stack->last_frame);
         size_t size = strlen(frame);
-        double before = 0;
-        bool two_weights = !folded->one_weight && split_weight(frame, &size, &before);
+        double first_weight = 0;
+        bool two_weights = !folded->has_single_weights && split_weight(frame, &size, &first_weight);
         struct position at = enter_frame(folded, stack->caller, frame, size);
         if (two_weights)
-            charge(folded, stack->thread, at, 0, before);
-        charge(folded, stack->thread, at, two_weights, stack->weight);
+            add_cost(folded, stack->thread, at, 0, first_weight);
+        add_cost(folded, stack->thread, at, two_weights, stack->weight);
     }
     array_free(&folded->undecided);
 }
@@ -198,19 +200,20 @@ static void add_stack(struct folded *folded, const char *stack, size_t size, dou
     struct position caller = enter_callers(folded, stack, size - frame_size);
 
     size_t name_size = frame_size;
-    double before;
-    if (!folded->one_weight && split_weight(frame, &name_size, &before) && name_size) {
+    double first_weight;
+    if (!folded->has_single_weights && split_weight(frame, &name_size, &first_weight) &&
+        name_size) {
         name_id name = profile_span(folded->profile, frame, frame_size);
         array_push(&folded->undecided, (struct undecided){folded->thread, caller, name, weight});
         return;
     }
-    folded->one_weight = true;
+    folded->has_single_weights = true;
     resolve_undecided(folded);
-    charge(folded, folded->thread, enter_frame(folded, caller, frame, frame_size), 0, weight);
+    add_cost(folded, folded->thread, enter_frame(folded, caller, frame, frame_size), 0, weight);
 }
 
 /* Describes the lines of a file that are certainly stacks. */
-struct body {
+struct sure_stacks {
     uint64_t first_line, last_line;
     double weight;
     bool has_callers;
@@ -218,20 +221,22 @@ struct body {
 
 /* Decides whether a doubtful line is a stack rather than a job's log message. Such messages come
  * before or after the stacks, or end in a number above the sum of all weights. */
-static bool is_stack(const struct folded *folded, const struct doubtful *line, struct body body)
+static bool is_stack(const struct folded *folded, const struct doubtful *line,
+                     struct sure_stacks sure_stacks)
 {
     bool is_known_frame = line->text < folded->frames.count &&
                           folded->frames.items[line->text].procedure != NO_PROCEDURE;
-    return is_known_frame || !body.has_callers ||
-           (line->line > body.first_line && line->line < body.last_line &&
-            line->weight <= body.weight);
+    return is_known_frame || !sure_stacks.has_callers ||
+           (line->line > sure_stacks.first_line && line->line < sure_stacks.last_line &&
+            line->weight <= sure_stacks.weight);
 }
 
-static void resolve_doubtful(struct folded *folded, struct text *text, struct body body)
+static void resolve_suspect_lines(struct folded *folded, struct text *text,
+                                  struct sure_stacks sure_stacks)
 {
     array_each (line, &folded->doubtful) {
         const char *stack = profile_text(folded->profile, line->text);
-        if (is_stack(folded, line, body))
+        if (is_stack(folded, line, sure_stacks))
             add_stack(folded, stack, strlen(stack), line->weight);
         else
             text_skip(text, line->line);
@@ -241,7 +246,7 @@ static void resolve_doubtful(struct folded *folded, struct text *text, struct bo
 
 static bool read_file(struct folded *folded, struct text text)
 {
-    struct body body = {0};
+    struct sure_stacks sure_stacks = {0};
     bool has_stack = false;
     size_t size;
     double weight;
@@ -259,16 +264,17 @@ static bool read_file(struct folded *folded, struct text text)
                 continue;
             }
             add_stack(folded, stack, size, weight);
-            body = (struct body){body.first_line ? body.first_line : number, number,
-                                 body.weight + weight,
-                                 body.has_callers || has_several_frames(stack, size)};
+            sure_stacks =
+                (struct sure_stacks){sure_stacks.first_line ? sure_stacks.first_line : number,
+                                     number, sure_stacks.weight + weight,
+                                     sure_stacks.has_callers || has_several_frames(stack, size)};
         } else if (text.input->unterminated) {
             text.cut = true;
         } else {
             text_skip(&text, text.input->line);
         }
     }
-    resolve_doubtful(folded, &text, body);
+    resolve_suspect_lines(folded, &text, sure_stacks);
     if (!has_stack)
         fail(text.input->error, "%s: unknown format; no line ends in the weight of a folded stack",
              text.input->name);
@@ -291,20 +297,20 @@ static void compare_programs(struct folded *folded, const struct load *load)
     free(programs);
 }
 
-static void commit(struct folded *folded, const struct load *load)
+static void finish_profile(struct folded *folded, const struct load *load)
 {
     /* Any sampled run has some rare stack. If even the smallest weight is large, the weights are
      * periods or amounts, not sample counts. */
-    enum { MOST_SAMPLES_OF_RAREST = 10000 };
+    enum { MAX_SAMPLES_OF_RAREST = 10000 };
     struct profile *profile = folded->profile;
     resolve_undecided(folded);
-    bool are_samples = !folded->has_fraction && folded->least_weight < MOST_SAMPLES_OF_RAREST;
-    struct metric metric = {.name = folded->one_weight ? "samples" : "before",
+    bool are_samples = !folded->has_fraction && folded->min_weight < MAX_SAMPLES_OF_RAREST;
+    struct metric metric = {.name = folded->has_single_weights ? "samples" : "before",
                             .period = are_samples,
                             .is_sampled = are_samples};
     profile_add_metric(profile, metric);
     metric.name = "after";
-    if (!folded->one_weight)
+    if (!folded->has_single_weights)
         profile->first_metric = profile_add_metric(profile, metric);
     rank_files_explain(load, "stacks");
     if (load->input_count > 1)
@@ -324,11 +330,11 @@ static bool load_folded(struct load *load)
         read_file(&folded, text_open(load, input));
     }
     if (file_queue_close(queue))
-        commit(&folded, load);
+        finish_profile(&folded, load);
     merger_free(&folded.merger);
     array_free(&folded.frames);
-    array_free(&folded.previous);
-    array_free(&folded.steps);
+    array_free(&folded.previous_text);
+    array_free(&folded.previous_frames);
     array_free(&folded.undecided);
     return !failed(load->error);
 }
