@@ -7,12 +7,14 @@
 
 #include <string.h>
 
+/* When Caliper aggregates an attribute, it puts an operator and "#" before the name, as in
+ * "sum#time.duration". The name without any operators is called the base here. */
 #define TIME_PER_RANK "#inclusive#sum#time.duration"
 
 static const struct {
     const char *name;
     enum place_part part;
-} parts[] = {
+} roles[] = {
     {"source.function#callpath.address", PLACE_CALL_PATH},
     {"cupti.kernel.name", PLACE_KERNEL},
     {"rocm.kernel.name", PLACE_KERNEL},
@@ -49,6 +51,7 @@ static const struct base {
     {"rc.count", "", COST_CALLS, .needs_operator = true},
 };
 
+/* Each row has an attribute's name, and the metric's name for when the attribute has no alias. */
 static const char *const statistics[][2] = {
     {"min" TIME_PER_RANK, "Min time/rank"},
     {"max" TIME_PER_RANK, "Max time/rank"},
@@ -73,7 +76,7 @@ static const char *skip_operators(struct attribute *attribute, bool *is_scaled)
     }
 }
 
-static void take_base(struct attribute *attribute, const struct base *base)
+static void apply_base(struct attribute *attribute, const struct base *base)
 {
     attribute->cost = base->cost;
     attribute->metric_name = base->metric_name;
@@ -83,13 +86,14 @@ static void take_base(struct attribute *attribute, const struct base *base)
 
 /* Supplies the unit that Caliper drops when it aggregates a duration. Scaled durations are in
  * seconds. */
-static void find_unit(struct attribute *attribute, const char *base, bool is_scaled)
+static void infer_unit(struct attribute *attribute, const char *base, bool is_scaled)
 {
     bool is_time = attribute->cost == COST_TIME || attribute->cost == COST_STATISTIC;
     bool is_from_gpu = starts_with(base, "cupti.") || starts_with(base, "rocm.");
     bool has_time_unit = unit_parse(attribute->unit).dimension == DIMENSION_TIME;
     bool is_duration = ends_with(base, ".duration") || ends_with(base, ".duration.ns");
-    if (is_time ? has_time_unit : attribute->unit || !is_duration)
+    bool needs_unit = is_time ? !has_time_unit : is_duration && !attribute->unit;
+    if (!needs_unit)
         return;
     bool in_nanoseconds = !is_scaled && (is_from_gpu || ends_with(base, ".ns"));
     attribute->unit = in_nanoseconds ? "nanoseconds" : "seconds";
@@ -108,22 +112,22 @@ static void interpret_cost(struct attribute *attribute)
     }
     for (size_t i = 0; i < COUNT_OF(bases); i++)
         if (strcmp(base, bases[i].name) == 0 && (has_operators || !bases[i].needs_operator))
-            take_base(attribute, &bases[i]);
+            apply_base(attribute, &bases[i]);
     for (size_t i = 0; i < COUNT_OF(statistics); i++)
         if (strcmp(attribute->name, statistics[i][0]) == 0) {
             attribute->cost = COST_STATISTIC;
             attribute->metric_name = attribute->alias ? attribute->alias : statistics[i][1];
         }
-    find_unit(attribute, base, is_scaled);
+    infer_unit(attribute, base, is_scaled);
     attribute->is_sampled = strcmp(base, "scount") == 0;
 }
 
 void attribute_interpret(struct attribute *attribute)
 {
-    attribute->part = attribute->properties & PROPERTY_NESTED ? PLACE_REGION : PLACE_PARTS;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (strcmp(attribute->name, parts[i].name) == 0)
-            attribute->part = parts[i].part;
+    attribute->part = attribute->properties & PROPERTY_NESTED ? PLACE_REGION : PLACE_NONE;
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (strcmp(attribute->name, roles[i].name) == 0)
+            attribute->part = roles[i].part;
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (strcmp(attribute->name, hints[i].name) == 0)
             attribute->hint = hints[i].activity;

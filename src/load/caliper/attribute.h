@@ -4,8 +4,8 @@
 #include "model/code.h"
 #include "model/values.h"
 
-/* The ways in which an attribute can say where a record belongs: in the tree, on a rank or in a
- * channel. */
+/* The role that an attribute has in placing a record in the tree, on a rank or in a channel (one of
+ * several measurements that Caliper made of the same run). */
 enum place_part {
     PLACE_REGION,
     PLACE_CALL_PATH,
@@ -16,10 +16,13 @@ enum place_part {
     PLACE_RANK,
     PLACE_CHANNEL,
     PLACE_PARTS,
+    PLACE_NONE = PLACE_PARTS,
 };
 
+/* Bits of an attribute's properties. The values of nested attributes form the stack of regions. */
 enum { PROPERTY_HIDDEN = 128, PROPERTY_NESTED = 256 };
 
+/* A statistic is the minimum, maximum or mean of the time over the ranks. */
 enum cost_kind { NO_COST, COST_TIME, COST_CALLS, COST_OTHER, COST_STATISTIC };
 
 /* Set the first five fields, then let attribute_interpret fill in the rest. */
@@ -28,9 +31,9 @@ struct attribute {
     uint64_t properties;
     bool is_numeric;
 
-    enum place_part part; /* PLACE_PARTS if the attribute does not place a record */
+    enum place_part part; /* PLACE_NONE if the attribute does not place a record */
     enum activity hint;   /* the activity of the regions that it names */
-    bool counts_ranks;    /* its value is the number of ranks behind a statistic */
+    bool counts_ranks;    /* its value is the number of ranks that a statistic covers */
 
     enum cost_kind cost;
     const char *metric_name;
@@ -39,8 +42,8 @@ struct attribute {
     bool is_sampled;
 
     /* Set by cali_sums_add. */
-    uint32_t metric; /* NO_ID at first */
-    double divisor;  /* converts its unit to the metric's */
+    uint32_t metric; /* an index in cali_sums.metrics; NO_ID at first */
+    double divisor;  /* converts the attribute's unit to the metric's */
 };
 
 void attribute_interpret(struct attribute *attribute);

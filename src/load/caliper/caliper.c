@@ -27,10 +27,11 @@ static bool probe(const struct head *head)
     return false;
 }
 
-/* What the globals and the records of one file say about its run. 0 is unknown. */
+/* What the globals and the records of one file say about the number of ranks. 0 is unknown. */
 struct run_size {
-    double world_size, job_size, most_counted;
-    bool has_ranks;
+    double world_size, job_size;
+    double max_statistic_ranks; /* the most ranks that any statistic covers */
+    bool has_ranks;             /* some record names its own rank */
 };
 
 struct caliper {
@@ -39,16 +40,16 @@ struct caliper {
     struct paths paths;
     struct record record;
     struct context context;
-    double sample_period;
+    double sample_period; /* in seconds */
     bool is_sampled;
 
     /* These describe the file that is being read. */
-    size_t file;
+    size_t file; /* its index among the inputs */
     struct cali_nodes nodes;
     struct run_size size;
     bool has_cost, has_globals;
-    bool is_before_2_4; /* a Caliper older than 2.4 wrote the file */
-    bool shows_seconds; /* some time has a unit or a fraction */
+    bool is_before_2_4;     /* a Caliper older than 2.4 wrote the file */
+    bool times_are_seconds; /* some time has a unit or a fraction */
 };
 
 static bool read_number(struct caliper *caliper, const struct attribute *attribute,
@@ -60,7 +61,7 @@ static bool read_number(struct caliper *caliper, const struct attribute *attribu
                       attribute->name);
 }
 
-static bool check_pairs(struct caliper *caliper)
+static bool check_value_count(struct caliper *caliper)
 {
     const text_list *values = caliper->record.values;
     return values[KEY_ATTRIBUTES].count == values[KEY_DATA].count ||
@@ -84,14 +85,14 @@ static bool read_context(struct caliper *caliper, bool *has_cost)
             cali_attribute_with_id(&caliper->nodes, values[KEY_ATTRIBUTES].items[at]);
         if (!attribute)
             return false;
-        if (attribute->part != PLACE_PARTS)
+        if (attribute->part != PLACE_NONE)
             caliper->context.parts[attribute->part] = values[KEY_DATA].items[at];
         *has_cost |= attribute->cost != NO_COST;
     }
     return true;
 }
 
-static int64_t rank_of_record(struct caliper *caliper)
+static int64_t read_rank(struct caliper *caliper)
 {
     const char *text = caliper->context.parts[PLACE_RANK];
     const char *at = text;
@@ -108,14 +109,14 @@ static int64_t rank_of_record(struct caliper *caliper)
 static void add_measurement(struct caliper *caliper)
 {
     bool has_cost = false;
-    if (!check_pairs(caliper) || !read_context(caliper, &has_cost) || !has_cost)
+    if (!check_value_count(caliper) || !read_context(caliper, &has_cost) || !has_cost)
         return;
-    /* Spot's other channels measure the same time again. */
+    /* The "spot" configuration writes several channels, which all measure the same time. */
     const char *channel = caliper->context.parts[PLACE_CHANNEL];
     if (channel && strcmp(channel, "regionprofile") != 0)
         return;
 
-    uint32_t source = cali_sums_start(&caliper->sums, caliper->file, rank_of_record(caliper));
+    uint32_t source = cali_sums_start(&caliper->sums, caliper->file, read_rank(caliper));
     uint32_t frame = paths_enter(&caliper->paths, &caliper->nodes, &caliper->context);
     uint32_t line = paths_enter_line(&caliper->paths, frame, &caliper->context);
     const text_list *values = caliper->record.values;
@@ -127,16 +128,17 @@ static void add_measurement(struct caliper *caliper)
             !read_number(caliper, attribute, values[KEY_DATA].items[at], &value))
             continue;
         if (attribute->counts_ranks)
-            caliper->size.most_counted = fmax(caliper->size.most_counted, value);
+            caliper->size.max_statistic_ranks = fmax(caliper->size.max_statistic_ranks, value);
         else
             cali_sums_add(&caliper->sums, source, frame, line, attribute, value);
         caliper->is_sampled |= attribute->is_sampled;
         if (attribute->cost == COST_TIME)
-            caliper->shows_seconds |= !attribute->lacks_unit || value != floor(value);
+            caliper->times_are_seconds |= !attribute->lacks_unit || value != floor(value);
     }
     caliper->has_cost = true;
 }
 
+/* A global is a value that describes the whole run. Only those of the first file become facts. */
 static void add_global(struct caliper *caliper, const struct attribute *attribute, const char *text)
 {
     const char *at = text;
@@ -170,7 +172,7 @@ static void add_globals(struct caliper *caliper)
             add_global(caliper, &nodes->attributes.items[node->attribute],
                        profile_text(caliper->profile, node->value));
         }
-    for (size_t at = 0; check_pairs(caliper) && at < values[KEY_DATA].count; at++) {
+    for (size_t at = 0; check_value_count(caliper) && at < values[KEY_DATA].count; at++) {
         const struct attribute *attribute =
             cali_attribute_with_id(nodes, values[KEY_ATTRIBUTES].items[at]);
         if (attribute)
@@ -200,7 +202,7 @@ static uint32_t count_summed_ranks(struct run_size size)
 {
     double count = size.world_size >= 1 ? size.world_size
                    : size.job_size >= 1 ? size.job_size
-                                        : size.most_counted;
+                                        : size.max_statistic_ranks;
     return size.has_ranks || count < 1 || count > INT32_MAX ? 0 : (uint32_t)count;
 }
 
@@ -210,14 +212,14 @@ static void read_file(struct caliper *caliper, struct text text)
     caliper->nodes = cali_nodes_new(profile, text.input);
     caliper->size = (struct run_size){0};
     caliper->has_cost = caliper->has_globals = false;
-    caliper->is_before_2_4 = caliper->shows_seconds = false;
+    caliper->is_before_2_4 = caliper->times_are_seconds = false;
     size_t first_entry = caliper->sums.stored.entries.count;
-    bool has_begun = false;
+    bool has_records = false;
     for (char *line; (line = text_line(&text, NULL));) {
         if (starts_with(line, RECORD_START)) {
             add_record(caliper, &text, line);
-            has_begun = true;
-        } else if (has_begun && *skip_blanks(line)) {
+            has_records = true;
+        } else if (has_records && *skip_blanks(line)) {
             text_skip(&text, text.input->line);
         }
     }
@@ -227,7 +229,7 @@ static void read_file(struct caliper *caliper, struct text text)
         profile_warn_incomplete(profile, "%s: no globals record ends the file; it may be truncated",
                                 text.input->name);
     /* Old versions wrote whole microseconds, unless they were told to write seconds. */
-    if (caliper->is_before_2_4 && !caliper->shows_seconds)
+    if (caliper->is_before_2_4 && !caliper->times_are_seconds)
         cali_sums_take_as_microseconds(&caliper->sums, first_entry);
     text_close(&text, "a record");
     cali_nodes_free(&caliper->nodes);
@@ -239,6 +241,7 @@ static void read_file(struct caliper *caliper, struct text text)
         profile->adds_runs = true;
 }
 
+/* Sets the cost of one sample: the sampling period for "time", 1 for "count", and otherwise 0. */
 static void set_periods(struct caliper *caliper)
 {
     array_each (metric, &caliper->profile->metrics) {
@@ -249,7 +252,7 @@ static void set_periods(struct caliper *caliper)
     caliper->profile->remedies.more_samples = "sample-profile(sample.frequency=1000)";
 }
 
-static void note_unmarked_mpi(struct profile *profile)
+static void note_unrecorded_mpi(struct profile *profile)
 {
     if (profile->summed_workers < 2 && (profile->threads.count < 2 || profile->adds_runs))
         return;
@@ -276,7 +279,7 @@ static bool load_caliper(struct load *load)
     if (caliper.is_sampled)
         set_periods(&caliper);
     else
-        note_unmarked_mpi(load->profile);
+        note_unrecorded_mpi(load->profile);
     cali_sums_free(&caliper.sums);
     array_free(&caliper.paths.pending);
     record_free(&caliper.record);

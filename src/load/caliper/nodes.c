@@ -5,13 +5,15 @@
 
 #include <string.h>
 
+/* Ids of the nodes that Caliper predefines: value types, and the attributes that give another
+ * attribute its name, type and properties. */
 enum { INT_TYPE = 1, UINT_TYPE = 2, DOUBLE_TYPE = 5 };
 enum { NAME_ATTRIBUTE = 8, TYPE_ATTRIBUTE, PROPERTIES_ATTRIBUTE, BUILT_IN_NODES = 12 };
 
 static struct cali_node root_node(void)
 {
     struct cali_node node = {.parent = NO_ID, .attribute = NO_ID, .defines = NO_ID};
-    memset(node.nearest, 0xff, sizeof node.nearest);
+    memset(node.nearest, 0xff, sizeof node.nearest); /* all NO_ID */
     return node;
 }
 
@@ -58,9 +60,9 @@ static bool read_id(struct cali_nodes *nodes, const char *text, uint64_t *id)
 struct cali_node *cali_node_with_id(struct cali_nodes *nodes, const char *id)
 {
     uint64_t number;
-    uint32_t position = read_id(nodes, id, &number) ? map_get(&nodes->positions, number) : NO_ID;
-    if (position != NO_ID)
-        return &nodes->all.items[position];
+    uint32_t index = read_id(nodes, id, &number) ? map_get(&nodes->positions, number) : NO_ID;
+    if (index != NO_ID)
+        return &nodes->all.items[index];
     input_fail(nodes->input, "node %.40s is used before it is defined", id);
     return NULL;
 }
@@ -74,7 +76,8 @@ struct attribute *cali_attribute_with_id(struct cali_nodes *nodes, const char *i
     return NULL;
 }
 
-static bool is_built_in(const struct cali_nodes *nodes, const struct cali_node *node, uint32_t id)
+/* Whether the node is a value of the built-in attribute `id`. */
+static bool is_value_of(const struct cali_nodes *nodes, const struct cali_node *node, uint32_t id)
 {
     return node->attribute == nodes->all.items[id].defines;
 }
@@ -84,11 +87,11 @@ static void interpret_node(struct cali_nodes *nodes, struct cali_node *node)
     const struct attribute *attribute = &nodes->attributes.items[node->attribute];
     const char *text = profile_text(nodes->profile, node->value);
     uint64_t properties;
-    if (attribute->part != PLACE_PARTS)
+    if (attribute->part != PLACE_NONE)
         node->nearest[attribute->part] = (uint32_t)nodes->all.count;
-    else if (is_built_in(nodes, node, PROPERTIES_ATTRIBUTE) && scan_decimal(&text, &properties))
+    else if (is_value_of(nodes, node, PROPERTIES_ATTRIBUTE) && scan_decimal(&text, &properties))
         node->properties = (uint32_t)properties;
-    else if (is_built_in(nodes, node, NAME_ATTRIBUTE))
+    else if (is_value_of(nodes, node, NAME_ATTRIBUTE))
         node->defines = add_attribute(nodes, node);
     else if (strcmp(attribute->name, "attribute.alias") == 0)
         node->alias = node->value;

@@ -15,7 +15,7 @@ struct cali_node {
     uint32_t attribute; /* the attribute that this node is a value of; NO_ID if built in */
     uint32_t defines;   /* the attribute that this node defines, or NO_ID */
     name_id value;
-    uint32_t nearest[PLACE_PARTS]; /* by part: this node or its nearest ancestor with that part */
+    uint32_t nearest[PLACE_PARTS]; /* by role: this node or its nearest ancestor with that role */
 
     /* Inherited by an attribute that is defined below this node. */
     uint32_t properties;
@@ -23,7 +23,7 @@ struct cali_node {
     bool is_numeric;
 
     bool is_reported; /* it has been added to the profile's facts */
-    uint32_t path;    /* for a region or a call: its node in the merger, or 0 until that exists */
+    uint32_t path;    /* for a region or a call; 0 until the merger has it */
 };
 
 struct cali_nodes {
@@ -31,7 +31,7 @@ struct cali_nodes {
     struct input *input;
     ARRAY(struct cali_node) all;
     ARRAY(struct attribute) attributes;
-    struct map positions; /* from the file's ids to indices */
+    struct map positions; /* maps a node's id in the file to its index in `all` */
 };
 
 /* Returns a table that holds only Caliper's built-in nodes. */

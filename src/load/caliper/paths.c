@@ -15,14 +15,14 @@ void context_clear(struct context *context)
 void context_add_node(struct context *context, const struct cali_nodes *nodes,
                       const struct cali_node *node)
 {
-    for (enum place_part part = 0; part < PLACE_PARTS; part++) {
-        uint32_t nearest = node->nearest[part];
+    for (enum place_part role = 0; role < PLACE_PARTS; role++) {
+        uint32_t nearest = node->nearest[role];
         if (nearest == NO_ID)
             continue;
-        if (part == PLACE_REGION || part == PLACE_CALL_PATH)
-            array_push(part == PLACE_REGION ? &context->regions : &context->calls, nearest);
+        if (role == PLACE_REGION || role == PLACE_CALL_PATH)
+            array_push(role == PLACE_REGION ? &context->regions : &context->calls, nearest);
         else
-            context->parts[part] = profile_text(nodes->profile, nodes->all.items[nearest].value);
+            context->parts[role] = profile_text(nodes->profile, nodes->all.items[nearest].value);
     }
 }
 
@@ -32,8 +32,8 @@ void context_free(struct context *context)
     array_free(&context->calls);
 }
 
-static uint32_t enter(struct paths *paths, uint32_t parent, enum kind kind, const char *name,
-                      enum activity hint)
+static uint32_t enter_frame(struct paths *paths, uint32_t parent, enum kind kind, const char *name,
+                            enum activity hint)
 {
     struct profile *profile = paths->merger->profile;
     /* The variant keeps a nameless frame from being mistaken for NO_PROCEDURE. */
@@ -46,13 +46,13 @@ static uint32_t enter(struct paths *paths, uint32_t parent, enum kind kind, cons
 /* Enters a chain of nested regions or calls below `path`. A chain that starts at the root caches
  * its result in its nodes, so it is walked only once. */
 static uint32_t enter_chain(struct paths *paths, struct cali_nodes *nodes, uint32_t path,
-                            uint32_t innermost, enum place_part part)
+                            uint32_t innermost, enum place_part role)
 {
     struct cali_node *all = nodes->all.items;
-    bool is_at_top = !path;
+    bool starts_at_root = !path;
     for (uint32_t at = innermost; at != NO_ID;
-         at = all[at].parent == NO_ID ? NO_ID : all[all[at].parent].nearest[part]) {
-        if (is_at_top && all[at].path) {
+         at = all[at].parent == NO_ID ? NO_ID : all[all[at].parent].nearest[role]) {
+        if (starts_at_root && all[at].path) {
             path = all[at].path;
             break;
         }
@@ -61,9 +61,9 @@ static uint32_t enter_chain(struct paths *paths, struct cali_nodes *nodes, uint3
     paths->steps += paths->pending.count;
     while (paths->pending.count) {
         struct cali_node *node = &all[array_pop(&paths->pending)];
-        path = enter(paths, path, KIND_PROCEDURE, profile_text(nodes->profile, node->value),
-                     nodes->attributes.items[node->attribute].hint);
-        node->path = is_at_top ? path : node->path;
+        path = enter_frame(paths, path, KIND_PROCEDURE, profile_text(nodes->profile, node->value),
+                           nodes->attributes.items[node->attribute].hint);
+        node->path = starts_at_root ? path : node->path;
     }
     return path;
 }
@@ -80,13 +80,15 @@ uint32_t paths_enter(struct paths *paths, struct cali_nodes *nodes, const struct
             path =
                 enter_chain(paths, nodes, path, *chain, has_stack ? PLACE_CALL_PATH : PLACE_REGION);
 
-    const char *const *parts = context->parts;
-    const char *on_gpu = parts[PLACE_KERNEL] ? parts[PLACE_KERNEL] : parts[PLACE_GPU_ACTIVITY];
-    if (on_gpu && !has_stack)
-        path = enter(paths, path, KIND_PROCEDURE, on_gpu, ACTIVITY_COMPUTE);
-    if (parts[PLACE_SAMPLED_FUNCTION] && !has_stack)
-        path = enter(paths, path, KIND_PROCEDURE, parts[PLACE_SAMPLED_FUNCTION], ACTIVITY_COMPUTE);
-    return path ? path : enter(paths, 0, KIND_ENTRY, "<no region>", ACTIVITY_COMPUTE);
+    const char *const *by_role = context->parts;
+    const char *gpu_name =
+        by_role[PLACE_KERNEL] ? by_role[PLACE_KERNEL] : by_role[PLACE_GPU_ACTIVITY];
+    if (gpu_name && !has_stack)
+        path = enter_frame(paths, path, KIND_PROCEDURE, gpu_name, ACTIVITY_COMPUTE);
+    if (by_role[PLACE_SAMPLED_FUNCTION] && !has_stack)
+        path = enter_frame(paths, path, KIND_PROCEDURE, by_role[PLACE_SAMPLED_FUNCTION],
+                           ACTIVITY_COMPUTE);
+    return path ? path : enter_frame(paths, 0, KIND_ENTRY, "<no region>", ACTIVITY_COMPUTE);
 }
 
 uint32_t paths_enter_line(struct paths *paths, uint32_t frame, const struct context *context)

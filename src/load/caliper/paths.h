@@ -1,13 +1,13 @@
-/* Where in the tree a record's costs belong. */
+/* Finds where in the tree a record's costs belong. */
 #pragma once
 
 #include "load/caliper/nodes.h"
 #include "model/merger.h"
 
-/* What a record's nodes and immediate values say about its place. */
+/* Where a record belongs, according to the nodes that it refers to and the values that it holds. */
 struct context {
     id_list regions, calls;         /* the innermost node of each chain of nested values */
-    const char *parts[PLACE_PARTS]; /* NULL for a part that the record lacks */
+    const char *parts[PLACE_PARTS]; /* by role; NULL if the record has none */
 };
 
 void context_clear(struct context *context);
@@ -18,8 +18,8 @@ void context_free(struct context *context);
 /* Set `merger` and leave the rest zero. */
 struct paths {
     struct merger *merger;
-    id_list pending;
-    size_t steps, records; /* counted so that a limit can bound the work */
+    id_list pending;       /* the nodes of a chain that are still to be entered, innermost first */
+    size_t steps, records; /* nodes and records entered so far, for profile_may_compute */
 };
 
 /* Returns the merger's node for the record's innermost frame, and creates the path if necessary. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Ends the word at *at with a NUL and moves past it. Returns the separator that it ended in. */
+/* Ends the word at *at with a NUL and moves past it. Returns the separator after the word. */
 static char cut_word(char **at)
 {
     char *from = *at + strcspn(*at, ",=\\");
@@ -18,7 +18,7 @@ static char cut_word(char **at)
     return separator;
 }
 
-static text_list *values_for(struct record *record, const char *key)
+static text_list *find_values(struct record *record, const char *key)
 {
     static const char *const keys[RECORD_KEYS] = {"__rec", "id", "parent", "ref", "attr", "data"};
     for (size_t i = 0; i < RECORD_KEYS; i++)
@@ -34,7 +34,7 @@ void record_split(struct record *record, char *line)
     for (char separator = ','; separator;) {
         const char *key = line;
         separator = cut_word(&line);
-        text_list *values = values_for(record, key);
+        text_list *values = find_values(record, key);
         while (separator == '=') {
             const char *value = line;
             separator = cut_word(&line);

@@ -1,4 +1,5 @@
-/* Splits one line of a .cali file. Commas separate its fields, and a field is key=value=value... */
+/* Splits one line of a .cali file. Commas separate its fields. A field is a key and its values,
+ * separated by "=", as in "__rec=ctx,ref=36=149,attr=132,data=1.26". */
 #pragma once
 
 #include "base/array.h"

@@ -45,6 +45,7 @@ void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint
 
     uint32_t column = column_of(attribute->metric, side);
     uint32_t node = side == EXCLUSIVE && metric->kind != COST_CALLS ? line : frame;
+    /* Two values of one statistic cannot be combined, so the result is unknown. */
     if (metric->kind == COST_STATISTIC && tally_find(&sums->stored, source, node, column))
         value = NAN;
     if (side == EXCLUSIVE)
@@ -62,8 +63,8 @@ void cali_sums_take_as_microseconds(struct cali_sums *sums, size_t first_entry)
     }
 }
 
-/* Adds one thread for each rank, even if several files have it. Returns the number of ranks in each
- * file. */
+/* Adds one thread for each rank, even if several files have it. Returns an allocated array with the
+ * number of ranks in each file. */
 static uint32_t *add_ranks(struct cali_sums *sums)
 {
     const struct load *load = sums->load;
@@ -89,16 +90,17 @@ static uint32_t *add_ranks(struct cali_sums *sums)
     return counts;
 }
 
-/* The threads that get a source's costs: its own, or all ranks of its file in equal shares. */
+/* The threads that get each source's costs. A source usually has one thread. If it has no rank but
+ * other records of its file do, those ranks get equal shares. */
 struct recipients {
     id_list threads;
-    struct ids *by_source;
+    struct ids *by_source; /* ranges of `threads` */
 };
 
 static struct recipients add_threads(struct cali_sums *sums)
 {
     const struct load *load = sums->load;
-    uint32_t *ranks = add_ranks(sums);
+    uint32_t *rank_counts = add_ranks(sums);
     struct recipients recipients = {.by_source = allocate(sums->sources.count, sizeof(struct ids))};
     array_reserve(&recipients.threads, sums->sources.count);
     size_t first_of_file = 0;
@@ -106,21 +108,21 @@ static struct recipients add_threads(struct cali_sums *sums)
         struct source *source = &sums->sources.items[at];
         if (at && source->file != source[-1].file)
             first_of_file = recipients.threads.count;
-        if (!ranks[source->file])
+        if (!rank_counts[source->file])
             source->thread =
                 rank_file_identity(load, source->file).file
                     ? profile_add_thread(load->profile, rank_file_identity(load, source->file))
                     : 0;
         if (source->thread == NO_ID) {
             recipients.by_source[at] =
-                (struct ids){recipients.threads.items + first_of_file, ranks[source->file]};
+                (struct ids){recipients.threads.items + first_of_file, rank_counts[source->file]};
         } else {
             recipients.by_source[at] =
                 (struct ids){recipients.threads.items + recipients.threads.count, 1};
             array_push(&recipients.threads, source->thread);
         }
     }
-    free(ranks);
+    free(rank_counts);
     return recipients;
 }
 
@@ -129,7 +131,8 @@ static void add_metrics(struct cali_sums *sums)
 {
     static const enum cost_kind order[] = {COST_TIME, COST_OTHER, COST_STATISTIC};
     struct profile *profile = sums->load->profile;
-    for (size_t i = 0; i < COUNT_OF(order) - (sums->sources.count > 1); i++)
+    size_t kind_count = sums->sources.count > 1 ? COUNT_OF(order) - 1 : COUNT_OF(order);
+    for (size_t i = 0; i < kind_count; i++)
         array_each (metric, &sums->metrics) {
             bool is_statistic = metric->kind == COST_STATISTIC;
             if (metric->kind == order[i])
@@ -156,16 +159,16 @@ static void add_exclusive(struct cali_sums *sums, uint32_t thread, uint32_t node
 static void distribute_costs(struct cali_sums *sums, const struct recipients *recipients,
                              struct tally *inclusive)
 {
-    size_t dealt = 0;
+    size_t share_count = 0;
     array_each (entry, &sums->stored.entries) {
-        uint32_t at = column_metric(entry->column);
-        const struct cali_metric *metric = &sums->metrics.items[at];
+        uint32_t metric_id = column_metric(entry->column);
+        const struct cali_metric *metric = &sums->metrics.items[metric_id];
         uint32_t file = (uint32_t)sums->sources.items[entry->thread].file;
-        bool has_exclusive = map_get(&sums->has_exclusive, map_key(file, at)) != NO_ID;
+        bool has_exclusive = map_get(&sums->has_exclusive, map_key(file, metric_id)) != NO_ID;
         struct ids threads = recipients->by_source[entry->thread];
-        dealt += threads.count;
+        share_count += threads.count;
         if (metric->kind == COST_STATISTIC ||
-            !profile_may_compute(sums->load->profile, dealt, sums->stored.entries.count))
+            !profile_may_compute(sums->load->profile, share_count, sums->stored.entries.count))
             continue;
         for (uint32_t i = 0; i < threads.count; i++)
             if (column_side(entry->column) == EXCLUSIVE)
@@ -183,35 +186,37 @@ static void distribute_costs(struct cali_sums *sums, const struct recipients *re
 static void subtract_children(struct cali_sums *sums, struct tally *tally)
 {
     struct tally *stored = &sums->merger.stored;
-    size_t read = tally->entries.count + sums->merger.nodes.count;
+    size_t input_size = tally->entries.count + sums->merger.nodes.count;
     for (uint32_t node = (uint32_t)tally->last_plus_one.count;
-         node-- && profile_may_compute(sums->load->profile, tally->entries.count, read);)
+         node-- && profile_may_compute(sums->load->profile, tally->entries.count, input_size);)
         for (uint32_t next = tally_last(tally, node); next;) {
             struct tally_entry entry = tally->entries.items[next - 1];
             next = entry.previous_plus_one;
-            uint32_t at = column_metric(entry.column);
+            uint32_t metric_id = column_metric(entry.column);
             enum side side = column_side(entry.column);
-            const struct tally_entry *other =
-                tally_find(tally, entry.thread, node, column_of(at, !side));
-            if (side == EXCLUSIVE && other)
+            const struct tally_entry *other_side =
+                tally_find(tally, entry.thread, node, column_of(metric_id, !side));
+            if (side == EXCLUSIVE && other_side)
                 continue;
-            double own = side == EXCLUSIVE ? 0 : fmax(entry.value - (other ? other->value : 0), 0);
-            const struct cali_metric *metric = &sums->metrics.items[at];
+            double exclusive =
+                side == EXCLUSIVE ? 0 : fmax(entry.value - (other_side ? other_side->value : 0), 0);
+            const struct cali_metric *metric = &sums->metrics.items[metric_id];
             if (metric->kind != COST_CALLS) {
                 tally_add(stored, entry.thread, node, column_of(metric->number, INCLUSIVE),
                           entry.value);
-                tally_add(stored, entry.thread, node, column_of(metric->number, EXCLUSIVE), own);
+                tally_add(stored, entry.thread, node, column_of(metric->number, EXCLUSIVE),
+                          exclusive);
             } else if (node) {
-                tally_add(stored, entry.thread, node, CALLS_COLUMN, own);
+                tally_add(stored, entry.thread, node, CALLS_COLUMN, exclusive);
             }
             if (node)
                 tally_add(tally, entry.thread, sums->merger.nodes.items[node].parent,
-                          column_of(at, EXCLUSIVE), entry.value);
+                          column_of(metric_id, EXCLUSIVE), entry.value);
         }
 }
 
 /* Fills in the nodes that no record mentions: a statistic is unknown there, and the calls are 0. */
-static void complete_nodes(struct cali_sums *sums)
+static void fill_missing_values(struct cali_sums *sums)
 {
     for (uint32_t at = 0; at < sums->metrics.count; at++) {
         const struct cali_metric *metric = &sums->metrics.items[at];
@@ -237,7 +242,7 @@ void cali_sums_commit(struct cali_sums *sums)
     subtract_children(sums, &inclusive);
     if (profile_may_compute(sums->load->profile, sums->metrics.count * sums->merger.nodes.count,
                             sums->stored.entries.count + sums->merger.nodes.count))
-        complete_nodes(sums);
+        fill_missing_values(sums);
     tally_free(&inclusive);
     tally_free(&sums->stored);
     array_free(&recipients.threads);

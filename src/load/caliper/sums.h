@@ -12,7 +12,7 @@ struct cali_metric {
     name_id name;
     enum cost_kind kind;
     const char *unit;
-    uint64_t last_record[SIDES]; /* the last record that had a value for it */
+    uint64_t last_record[SIDES]; /* by side: the number of the last record with a value */
     uint32_t number;             /* its number in the profile, or NO_ID */
 };
 
@@ -20,7 +20,7 @@ struct cali_metric {
 struct source {
     int64_t rank;
     uint64_t file;
-    uint32_t thread;
+    uint32_t thread; /* NO_ID until the threads are added, and if the ranks share its costs */
 };
 
 /* Set `load` and the merger's profile, and leave the rest zero. */
@@ -30,15 +30,16 @@ struct cali_sums {
     ARRAY(struct cali_metric) metrics;
     ARRAY(struct source) sources;
     struct index metric_index, source_index;
-    struct tally stored;      /* by source and by cali_metric */
-    struct map has_exclusive; /* by file and metric */
-    uint64_t records;
+    struct tally stored;      /* its "threads" index `sources`, its metrics `metrics` */
+    struct map has_exclusive; /* the set of (file, metric) that have exclusive costs */
+    uint64_t records;         /* the number of records so far */
 };
 
-/* Starts a record, and returns its source. */
+/* Starts a record, and returns the index of its source. */
 uint32_t cali_sums_start(struct cali_sums *sums, size_t file, int64_t rank);
 
-/* Adds a cost to the current record. If the record has no line, pass the frame as `line`. */
+/* Adds a cost to the current record. `frame` and `line` are nodes of the merger. If the record has
+ * no source line, pass the frame as `line`. */
 void cali_sums_add(struct cali_sums *sums, uint32_t source, uint32_t frame, uint32_t line,
                    struct attribute *attribute, double value);
 

@@ -30,9 +30,10 @@ static const struct {
 
 struct open_element {
     enum tag tag;
-    uint32_t position; /* the index in the list of its kind; for a system node, its name */
+    uint32_t index; /* its index among its kind; for a SYSTEM_NODE, its name_id */
 };
 
+/* A region is CUBE's term for a function or another piece of code. */
 struct region {
     uint64_t id;
     struct place place;
@@ -44,15 +45,15 @@ struct reader {
     struct anchor *anchor;
     struct profile *profile;
     struct xml *xml;
-    ARRAY(struct open_element) open;
-    uint32_t caller;  /* the innermost open call node, or NO_ID */
-    ARRAY(char) text; /* since the last tag */
+    ARRAY(struct open_element) open; /* a stack, with a dummy at the bottom */
+    uint32_t caller;                 /* the innermost open call node, or NO_ID */
+    ARRAY(char) text;                /* the text since the last tag */
     ARRAY(struct region) regions;
-    struct map region_positions, metric_positions;
+    struct map region_indices, metric_indices; /* from ids in the file to indices */
 };
 
-static bool need_id(struct reader *reader, const struct xml_element *element, const char *name,
-                    uint64_t *id)
+static bool require_id(struct reader *reader, const struct xml_element *element, const char *name,
+                       uint64_t *id)
 {
     struct xml_text text = xml_attribute(element, name);
     const char *at = text.at;
@@ -60,8 +61,8 @@ static bool need_id(struct reader *reader, const struct xml_element *element, co
            xml_fail(reader->xml, "<%s> has no number as its %s", element->name, name);
 }
 
-static name_id attribute_name(struct reader *reader, const struct xml_element *element,
-                              const char *name)
+static name_id intern_attribute(struct reader *reader, const struct xml_element *element,
+                                const char *name)
 {
     struct xml_text text = xml_attribute(element, name);
     return text.at ? profile_span(reader->profile, text.at, text.size) : NO_NAME;
@@ -70,14 +71,14 @@ static name_id attribute_name(struct reader *reader, const struct xml_element *e
 static const char *attribute_text(struct reader *reader, const struct xml_element *element,
                                   const char *name)
 {
-    return profile_text(reader->profile, attribute_name(reader, element, name));
+    return profile_text(reader->profile, intern_attribute(reader, element, name));
 }
 
 /* The `mod` attribute is a source file, or else a label such as "MPI", which gives no place. */
-static struct place place_in(struct reader *reader, const struct xml_element *element,
-                             const char *line_attribute)
+static struct place read_place(struct reader *reader, const struct xml_element *element,
+                               const char *line_attribute)
 {
-    name_id file = attribute_name(reader, element, "mod");
+    name_id file = intern_attribute(reader, element, "mod");
     const char *at = xml_attribute(element, line_attribute).at;
     uint64_t line = 0;
     if (!strpbrk(profile_text(reader->profile, file), "/."))
@@ -88,29 +89,29 @@ static struct place place_in(struct reader *reader, const struct xml_element *el
 
 static uint32_t start_metric(struct reader *reader, const struct xml_element *element)
 {
-    uint32_t position = (uint32_t)reader->anchor->metrics.count;
+    uint32_t index = (uint32_t)reader->anchor->metrics.count;
     struct anchor_metric metric = {0, "", "", "", attribute_text(reader, element, "type"), "", ""};
-    if (need_id(reader, element, "id", &metric.id) &&
-        map_get(&reader->metric_positions, metric.id) != NO_ID)
+    if (require_id(reader, element, "id", &metric.id) &&
+        map_get(&reader->metric_indices, metric.id) != NO_ID)
         xml_fail(reader->xml, "a second metric has the id %" PRIu64, metric.id);
-    if (position >= LIMIT_METRICS)
+    if (index >= LIMIT_METRICS)
         profile_exceed(reader->profile, "metrics", LIMIT_METRICS);
-    map_put(&reader->metric_positions, metric.id, position);
+    map_put(&reader->metric_indices, metric.id, index);
     array_push(&reader->anchor->metrics, metric);
-    return position;
+    return index;
 }
 
 static uint32_t start_region(struct reader *reader, const struct xml_element *element)
 {
-    uint32_t position = (uint32_t)reader->regions.count;
-    struct region region = {0, place_in(reader, element, "begin"), "", "", "", NO_PROCEDURE};
-    if (need_id(reader, element, "id", &region.id))
-        map_put(&reader->region_positions, region.id, position);
+    uint32_t index = (uint32_t)reader->regions.count;
+    struct region region = {0, read_place(reader, element, "begin"), "", "", "", NO_PROCEDURE};
+    if (require_id(reader, element, "id", &region.id))
+        map_put(&reader->region_indices, region.id, index);
     array_push(&reader->regions, region);
-    return position;
+    return index;
 }
 
-static uint32_t procedure_of(struct profile *profile, struct region *region)
+static uint32_t region_procedure(struct profile *profile, struct region *region)
 {
     if (region->procedure == NO_PROCEDURE)
         region->procedure = profile_procedure(
@@ -123,28 +124,27 @@ static uint32_t procedure_of(struct profile *profile, struct region *region)
 
 static uint32_t start_call_node(struct reader *reader, const struct xml_element *element)
 {
-    uint32_t position = (uint32_t)reader->anchor->nodes.count;
+    uint32_t index = (uint32_t)reader->anchor->nodes.count;
     struct call_node node = {reader->caller, .kind = KIND_PROCEDURE,
-                             .site = place_in(reader, element, "line")};
+                             .site = read_place(reader, element, "line")};
     uint64_t callee = 0;
-    need_id(reader, element, "calleeId", &callee);
-    uint32_t found = map_get(&reader->region_positions, callee);
+    require_id(reader, element, "calleeId", &callee);
+    uint32_t found = map_get(&reader->region_indices, callee);
     if (found == NO_ID) {
         xml_fail(reader->xml, "a call of region %" PRIu64 ", which is not defined", callee);
-    } else if (profile_has_room(reader->profile, position)) {
+    } else if (profile_has_room(reader->profile, index)) {
         struct region *region = &reader->regions.items[found];
-        node.procedure = procedure_of(reader->profile, region);
+        node.procedure = region_procedure(reader->profile, region);
         if (node.parent == NO_ID && strcmp(region->role, "artificial") == 0)
             node.kind = KIND_ENTRY;
     }
     array_push(&reader->anchor->nodes, node);
-    return reader->caller = position;
+    return reader->caller = index;
 }
 
 static uint32_t start_group(struct reader *reader, struct open_element parent)
 {
-    const char *node =
-        profile_text(reader->profile, parent.tag == SYSTEM_NODE ? parent.position : 0);
+    const char *node = profile_text(reader->profile, parent.tag == SYSTEM_NODE ? parent.index : 0);
     scan_literal(&node, "node ");
     array_push(&reader->anchor->groups, (struct location_group){0, "", "process", node});
     return (uint32_t)reader->anchor->groups.count - 1;
@@ -153,15 +153,15 @@ static uint32_t start_group(struct reader *reader, struct open_element parent)
 static uint32_t start_location(struct reader *reader, const struct xml_element *element,
                                struct open_element parent)
 {
-    uint32_t position = (uint32_t)reader->anchor->locations.count;
-    struct location location = {.group = parent.position, .name = "", .type = "thread"};
-    need_id(reader, element, xml_attribute(element, "id").at ? "id" : "Id", &location.column);
+    uint32_t index = (uint32_t)reader->anchor->locations.count;
+    struct location location = {.group = parent.index, .name = "", .type = "thread"};
+    require_id(reader, element, xml_attribute(element, "id").at ? "id" : "Id", &location.column);
     if (parent.tag != GROUP)
         xml_fail(reader->xml, "<%s> is outside any location group", element->name);
-    if (position >= LIMIT_THREADS)
+    if (index >= LIMIT_THREADS)
         profile_exceed(reader->profile, "threads", LIMIT_THREADS);
     array_push(&reader->anchor->locations, location);
-    return position;
+    return index;
 }
 
 static void add_fact(struct reader *reader, const struct xml_element *element)
@@ -170,7 +170,7 @@ static void add_fact(struct reader *reader, const struct xml_element *element)
                  attribute_text(reader, element, "value"));
 }
 
-static enum tag tag_named(const char *name)
+static enum tag find_tag(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(tags); i++)
         if (strcmp(tags[i].name, name) == 0)
@@ -182,22 +182,22 @@ static bool on_start(void *state, const struct xml_element *element)
 {
     struct reader *reader = state;
     struct open_element parent = array_last(&reader->open);
-    struct open_element own = {tag_named(element->name), 0};
-    if (reader->open.count == 1 && own.tag != CUBE)
+    struct open_element current = {find_tag(element->name), 0};
+    if (reader->open.count == 1 && current.tag != CUBE)
         return xml_fail(reader->xml, "the root is <%.80s>, not <cube>", element->name);
-    if (own.tag == METRIC)
-        own.position = start_metric(reader, element);
-    else if (own.tag == REGION)
-        own.position = start_region(reader, element);
-    else if (own.tag == CALL_NODE)
-        own.position = start_call_node(reader, element);
-    else if (own.tag == GROUP)
-        own.position = start_group(reader, parent);
-    else if (own.tag == LOCATION)
-        own.position = start_location(reader, element, parent);
+    if (current.tag == METRIC)
+        current.index = start_metric(reader, element);
+    else if (current.tag == REGION)
+        current.index = start_region(reader, element);
+    else if (current.tag == CALL_NODE)
+        current.index = start_call_node(reader, element);
+    else if (current.tag == GROUP)
+        current.index = start_group(reader, parent);
+    else if (current.tag == LOCATION)
+        current.index = start_location(reader, element, parent);
     else if (parent.tag == CUBE && strcmp(element->name, "attr") == 0)
         add_fact(reader, element);
-    array_push(&reader->open, own);
+    array_push(&reader->open, current);
     reader->text.count = 0;
     return profile_is_intact(reader->profile) ||
            xml_fail(reader->xml, "%s", reader->profile->error.text);
@@ -206,15 +206,15 @@ static bool on_start(void *state, const struct xml_element *element)
 static bool on_text(void *state, struct xml_text text)
 {
     struct reader *reader = state;
-    size_t known = reader->text.count;
-    if (text.size && known <= LIMIT_NAME_BYTES) {
-        array_extend(&reader->text, known + text.size);
-        memcpy(reader->text.items + known, text.at, text.size);
+    size_t old_size = reader->text.count;
+    if (text.size && old_size <= LIMIT_NAME_BYTES) {
+        array_extend(&reader->text, old_size + text.size);
+        memcpy(reader->text.items + old_size, text.at, text.size);
     }
     return true;
 }
 
-static name_id text_read(struct reader *reader)
+static name_id intern_trimmed_text(struct reader *reader)
 {
     const char *text = reader->text.items;
     size_t size = reader->text.count;
@@ -225,66 +225,68 @@ static name_id text_read(struct reader *reader)
     return size ? profile_span(reader->profile, text, size) : NO_NAME;
 }
 
-static void take_text(struct reader *reader, const char *name, const char *wanted,
-                      const char **field)
+/* Stores the text of the element that just ended, if its `name` is the `wanted` one. */
+static void store_text_if(struct reader *reader, const char *name, const char *wanted,
+                          const char **field)
 {
     if (strcmp(name, wanted) == 0)
-        *field = profile_text(reader->profile, text_read(reader));
+        *field = profile_text(reader->profile, intern_trimmed_text(reader));
 }
 
-static void take_rank(struct reader *reader, const char *name, int64_t *rank)
+static void store_if_rank(struct reader *reader, const char *name, int64_t *rank)
 {
     const char *text = "";
     uint64_t number;
-    take_text(reader, name, "rank", &text);
+    store_text_if(reader, name, "rank", &text);
     if (scan_decimal(&text, &number) && number <= INT64_MAX)
         *rank = (int64_t)number;
 }
 
-static void take_field(struct reader *reader, struct open_element *owner, const char *name)
+static void store_field(struct reader *reader, struct open_element *owner, const char *name)
 {
     struct anchor *anchor = reader->anchor;
     if (owner->tag == METRIC) {
-        struct anchor_metric *metric = &anchor->metrics.items[owner->position];
-        take_text(reader, name, "uniq_name", &metric->name);
-        take_text(reader, name, "uom", &metric->unit);
-        take_text(reader, name, "descr", &metric->description);
-        take_text(reader, name, "dtype", &metric->data_type);
-        take_text(reader, name, "val", &metric->mark);
+        struct anchor_metric *metric = &anchor->metrics.items[owner->index];
+        store_text_if(reader, name, "uniq_name", &metric->name);
+        store_text_if(reader, name, "uom", &metric->unit);
+        store_text_if(reader, name, "descr", &metric->description);
+        store_text_if(reader, name, "dtype", &metric->data_type);
+        store_text_if(reader, name, "val", &metric->mark);
     } else if (owner->tag == REGION) {
-        struct region *region = &reader->regions.items[owner->position];
-        /* Score-P cuts names at a parenthesis, so a trailing blank is part of the name. */
+        struct region *region = &reader->regions.items[owner->index];
+        /* The name is not trimmed. Score-P cuts names at a parenthesis, which can leave a trailing
+         * blank that is part of the name. */
         if (strcmp(name, "name") == 0 && reader->text.count)
             region->name =
                 profile_text(reader->profile,
                              profile_span(reader->profile, reader->text.items, reader->text.count));
-        take_text(reader, name, "paradigm", &region->paradigm);
-        take_text(reader, name, "role", &region->role);
+        store_text_if(reader, name, "paradigm", &region->paradigm);
+        store_text_if(reader, name, "role", &region->role);
     } else if (owner->tag == GROUP) {
-        struct location_group *group = &anchor->groups.items[owner->position];
-        take_text(reader, name, "name", &group->name);
-        take_text(reader, name, "type", &group->type);
-        take_rank(reader, name, &group->rank);
+        struct location_group *group = &anchor->groups.items[owner->index];
+        store_text_if(reader, name, "name", &group->name);
+        store_text_if(reader, name, "type", &group->type);
+        store_if_rank(reader, name, &group->rank);
     } else if (owner->tag == LOCATION) {
-        struct location *location = &anchor->locations.items[owner->position];
-        take_text(reader, name, "name", &location->name);
-        take_text(reader, name, "type", &location->type);
-        take_rank(reader, name, &location->rank);
+        struct location *location = &anchor->locations.items[owner->index];
+        store_text_if(reader, name, "name", &location->name);
+        store_text_if(reader, name, "type", &location->type);
+        store_if_rank(reader, name, &location->rank);
     } else if (owner->tag == SYSTEM_NODE && strcmp(name, "name") == 0) {
-        owner->position = text_read(reader);
+        owner->index = intern_trimmed_text(reader);
     }
 }
 
 static bool on_end(void *state, const char *name)
 {
     struct reader *reader = state;
-    struct open_element own = array_pop(&reader->open);
-    if (own.tag == CALL_NODE) {
-        struct call_node *node = &reader->anchor->nodes.items[own.position];
+    struct open_element current = array_pop(&reader->open);
+    if (current.tag == CALL_NODE) {
+        struct call_node *node = &reader->anchor->nodes.items[current.index];
         node->end = (uint32_t)reader->anchor->nodes.count;
         reader->caller = node->parent;
-    } else if (own.tag == OTHER) {
-        take_field(reader, &array_last(&reader->open), name);
+    } else if (current.tag == OTHER) {
+        store_field(reader, &array_last(&reader->open), name);
     }
     reader->text.count = 0;
     return true;
@@ -298,14 +300,14 @@ static bool feed_gzipped(struct xml *xml, struct bytes packed)
         out_of_memory();
     unsigned char block[1 << 16];
     int status = Z_OK;
-    for (bool fed = true; fed && status == Z_OK;) {
+    for (bool ok = true; ok && status == Z_OK;) {
         stream.next_out = block;
         stream.avail_out = sizeof block;
         status = inflate(&stream, Z_NO_FLUSH);
-        fed = xml_feed(xml, block, sizeof block - stream.avail_out);
+        ok = xml_feed(xml, block, sizeof block - stream.avail_out);
         if (stream.total_out > LIMIT_UNPACKED_BYTES + LIMIT_UNPACKED_RATIO * stream.total_in)
-            fed = xml_fail(xml, "unpacks past the limit of %d MiB plus %d times its size",
-                           LIMIT_UNPACKED_BYTES >> 20, LIMIT_UNPACKED_RATIO);
+            ok = xml_fail(xml, "unpacks past the limit of %d MiB plus %d times its size",
+                          LIMIT_UNPACKED_BYTES >> 20, LIMIT_UNPACKED_RATIO);
     }
     inflateEnd(&stream);
     return status == Z_STREAM_END || xml_fail(xml, "the gzip data is damaged");
@@ -330,8 +332,8 @@ bool anchor_read(struct anchor *anchor, struct profile *profile, struct bytes te
     array_free(&reader.open);
     array_free(&reader.text);
     array_free(&reader.regions);
-    map_free(&reader.region_positions);
-    map_free(&reader.metric_positions);
+    map_free(&reader.region_indices);
+    map_free(&reader.metric_indices);
     return !failed(error);
 }
 

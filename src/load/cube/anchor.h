@@ -1,4 +1,4 @@
-/* A report's anchor.xml: what its metrics, call nodes and locations are. */
+/* Reads the anchor.xml in a CUBE report, which defines the metrics, call tree and locations. */
 #pragma once
 
 #include "base/array.h"
@@ -9,7 +9,9 @@
 struct anchor_metric {
     uint64_t id;
     const char *name, *unit, *description;
-    const char *type, *data_type, *mark;
+    const char *type;      /* "INCLUSIVE", "EXCLUSIVE", or a kind of derived metric */
+    const char *data_type; /* such as "DOUBLE" */
+    const char *mark;      /* the <val> element; "VOID" marks a metric without values */
 };
 
 struct call_node {
@@ -17,16 +19,18 @@ struct call_node {
     uint32_t end;    /* one past its last descendant */
     uint32_t procedure;
     enum kind kind;
-    struct place site;
+    struct place site; /* where the call is made */
 };
 
+/* A location is CUBE's term for a thread or a GPU stream. */
 struct location {
-    uint64_t column;
-    int64_t group_rank, rank;
-    uint32_t group;
+    uint64_t column;          /* its id, which is its column in each metric's matrix */
+    int64_t group_rank, rank; /* usually the MPI rank, and the thread's number in that rank */
+    uint32_t group;           /* an index in anchor.groups */
     const char *name, *type;
 };
 
+/* A location group is usually a process. `node` is the name of its host. */
 struct location_group {
     int64_t rank;
     const char *name, *type, *node;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The size of a tar block, and the offsets and sizes of the fields in a member's header. */
 enum { BLOCK = 512, SIZE_AT = 124, SIZE_BYTES = 12, TYPE_AT = 156, MAGIC_AT = 257 };
 
 static bool is_header(const unsigned char *block)
@@ -23,11 +24,11 @@ static bool is_padding(const unsigned char *block, size_t size)
     return !size;
 }
 
-static struct member member_named_in(const unsigned char *header)
+static struct member member_from_header(const unsigned char *header)
 {
     struct member member = {0};
-    size_t folder = memcmp(header, "./", 2) == 0 ? 2 : 0;
-    memcpy(member.name, header + folder, MEMBER_NAME_BYTES - folder);
+    size_t prefix_size = memcmp(header, "./", 2) == 0 ? 2 : 0;
+    memcpy(member.name, header + prefix_size, MEMBER_NAME_BYTES - prefix_size);
     return member;
 }
 
@@ -40,8 +41,9 @@ static bool read_size(const unsigned char *header, uint64_t *size)
     return is_digit(*skip_blanks(field)) && !*skip_blanks(end);
 }
 
-/* An extended header gives the size of a member that the octal field cannot hold. */
-static uint64_t extended_size(struct bytes records)
+/* A pax extended header gives the size of the next member, if that is too large for the octal
+ * field. Returns 0 if it gives no size. */
+static uint64_t read_pax_size(struct bytes records)
 {
     static const char key[] = " size=";
     const unsigned char *found = memmem(records.at, records.size, key, strlen(key));
@@ -57,7 +59,7 @@ static bool is_file(const unsigned char *header)
     return header[TYPE_AT] == '0' || !header[TYPE_AT];
 }
 
-static uint64_t padded(uint64_t size)
+static uint64_t round_up_to_block(uint64_t size)
 {
     return (size + BLOCK - 1) / BLOCK * BLOCK;
 }
@@ -65,12 +67,12 @@ static uint64_t padded(uint64_t size)
 bool archive_is_cube(struct bytes head)
 {
     uint64_t size;
-    for (uint64_t at = 0; bytes_hold(head, at, 1, BLOCK); at += BLOCK + padded(size)) {
+    for (uint64_t at = 0; bytes_hold(head, at, 1, BLOCK); at += BLOCK + round_up_to_block(size)) {
         if (!is_header(head.at + at) || !read_size(head.at + at, &size))
             return false;
         if (!is_file(head.at + at))
             continue;
-        struct member first = member_named_in(head.at + at);
+        struct member first = member_from_header(head.at + at);
         const char *suffix = first.name + strspn(first.name, "0123456789");
         return suffix > first.name
                    ? strcmp(suffix, ".data") == 0 || strcmp(suffix, ".index") == 0
@@ -87,7 +89,7 @@ static int by_name(const void *left, const void *right)
 bool archive_list(struct archive *archive, struct error *error)
 {
     struct bytes all = archive->bytes;
-    uint64_t announced = 0;
+    uint64_t pax_size = 0;
     size_t empty_blocks = 0;
     for (uint64_t at = 0; at < all.size; at += BLOCK) {
         const unsigned char *header = all.at + at;
@@ -102,18 +104,18 @@ bool archive_list(struct archive *archive, struct error *error)
             break;
         if (left < BLOCK)
             return archive_fail(archive, header, error, "truncated in the header of a member");
-        uint64_t size = announced;
-        if (!is_header(header) || (!announced && !read_size(header, &size)))
+        uint64_t size = pax_size;
+        if (!is_header(header) || (!pax_size && !read_size(header, &size)))
             return archive_fail(archive, header, error, "damaged: expected a tar header");
-        struct member member = member_named_in(header);
+        struct member member = member_from_header(header);
         if (!bytes_hold(all, at + BLOCK, size, 1))
             return archive_fail(archive, header, error, "truncated: the file ends inside %s",
                                 member.name);
         member.bytes = (struct bytes){header + BLOCK, size};
-        announced = header[TYPE_AT] == 'x' ? extended_size(member.bytes) : 0;
+        pax_size = header[TYPE_AT] == 'x' ? read_pax_size(member.bytes) : 0;
         if (is_file(header))
             array_push(&archive->members, member);
-        at += padded(size);
+        at += round_up_to_block(size);
     }
     array_sort(&archive->members, by_name);
     return true;

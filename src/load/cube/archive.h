@@ -19,14 +19,15 @@ struct archive {
     ARRAY(struct member) members; /* sorted by name */
 };
 
-/* Whether the bytes start a tar whose first file belongs to a report. */
+/* Whether the bytes start a tar archive whose first file is named like a member of a report. */
 bool archive_is_cube(struct bytes head);
 
+/* Fills in `members` from `bytes`. */
 bool archive_list(struct archive *archive, struct error *error);
 
 /* Returns NULL if no member has that name. */
 const struct member *archive_find(const struct archive *archive, const char *name);
 
-/* Fails with the offset of a byte in the archive. */
+/* Fails with a message that gives the offset of `place`, a pointer into the archive. */
 #define archive_fail(archive, place, error, ...)                                                   \
     fail_at_byte(error, (archive)->path, (uint64_t)((place) - (archive)->bytes.at), __VA_ARGS__)

@@ -46,8 +46,8 @@ static void number_inclusive_positions(struct cube *cube)
     }
 }
 
-static const unsigned char *row_of(const struct cube *cube, const struct measure *measure,
-                                   uint32_t node, struct error *error)
+static const unsigned char *node_row(const struct cube *cube, const struct measure *measure,
+                                     uint32_t node, struct error *error)
 {
     return matrix_row(&measure->matrix,
                       measure->stored == INCLUSIVE ? cube->inclusive_positions[node] : node,
@@ -55,15 +55,15 @@ static const unsigned char *row_of(const struct cube *cube, const struct measure
 }
 
 /* Combines two values. For a minimum or a maximum, 0 means that the node was never visited. */
-static double fold(const struct measure *measure, double known, double value)
+static double fold(const struct measure *measure, double so_far, double value)
 {
     enum fold how = measure->matrix.type->fold;
-    if (how == FOLD_SUM || known == 0 || value == 0)
-        return known + value;
-    return how == FOLD_LEAST ? fmin(known, value) : fmax(known, value);
+    if (how == FOLD_SUM || so_far == 0 || value == 0)
+        return so_far + value;
+    return how == FOLD_LEAST ? fmin(so_far, value) : fmax(so_far, value);
 }
 
-static bool adds_up(const struct measure *measure)
+static bool is_additive(const struct measure *measure)
 {
     return measure->matrix.type->fold == FOLD_SUM;
 }
@@ -80,7 +80,7 @@ static void read_stored(const struct cube *cube, const struct measure *measure,
     for (uint32_t node = 0;
          node < cube->anchor.nodes.count && meter_step(meter, columns.end - columns.first);
          node++) {
-        const unsigned char *row = row_of(cube, measure, node, error);
+        const unsigned char *row = node_row(cube, measure, node, error);
         double value = by_scope[cube->scopes.items[node]];
         for (size_t column = columns.first; row && column < columns.end; column++)
             value = fold(measure, value, matrix_value(&measure->matrix, row, column));
@@ -94,13 +94,14 @@ static void read_stored(const struct cube *cube, const struct measure *measure,
 
 /* Returns the exclusive cost. It is clamped at 0 against rounding, unless `inclusive` is negative
  * itself. */
-static double remainder_of(double inclusive, double children)
+static double exclusive_cost(double inclusive, double children)
 {
     return inclusive >= 0 ? fmax(inclusive - children, 0) : inclusive - children;
 }
 
-/* `sides` holds the stored side by scope, and zeros for the other. */
-static void work_out_other_side(const scope_list *tree, enum side stored, double *sides[SIDES])
+/* Computes inclusive costs from exclusive ones, or the reverse. Both arrays in `sides` are by
+ * scope. On entry, the one for `stored` has its costs and the other has zeros. */
+static void compute_other_side(const scope_list *tree, enum side stored, double *sides[SIDES])
 {
     double *inclusive = sides[INCLUSIVE];
     double *exclusive = sides[EXCLUSIVE];
@@ -109,43 +110,46 @@ static void work_out_other_side(const scope_list *tree, enum side stored, double
         if (stored == EXCLUSIVE)
             inclusive[scope] += exclusive[scope];
         else
-            exclusive[scope] = remainder_of(inclusive[scope], exclusive[scope]);
+            exclusive[scope] = exclusive_cost(inclusive[scope], exclusive[scope]);
+        /* If exclusive costs are being computed, a parent's entry first collects the inclusive
+         * costs of its children. The total (scope 0) has no stored cost, so it gets their sum. */
         (stored == EXCLUSIVE || !parent ? inclusive : exclusive)[parent] += inclusive[scope];
     }
 }
 
-struct found_cell {
+struct scope_cell {
     uint32_t scope, column;
     double value;
 };
 
-typedef ARRAY(struct found_cell) found_cells;
+typedef ARRAY(struct scope_cell) scope_cell_list;
 
 static void read_measure(const struct cube *cube, const struct measure *measure,
-                         struct columns columns, found_cells *found, struct progress_meter *meter)
+                         struct columns columns, scope_cell_list *found,
+                         struct progress_meter *meter)
 {
     const scope_list *tree = &cube->profile->tree;
     double *both = allocate(SIDES * tree->count, sizeof *both);
     double *sides[SIDES] = {both, both + tree->count};
-    read_stored(cube, measure, columns, sides[adds_up(measure) ? measure->stored : INCLUSIVE],
+    read_stored(cube, measure, columns, sides[is_additive(measure) ? measure->stored : INCLUSIVE],
                 meter);
-    if (adds_up(measure))
-        work_out_other_side(tree, measure->stored, sides);
+    if (is_additive(measure))
+        compute_other_side(tree, measure->stored, sides);
     else
         sides[INCLUSIVE][TOTAL_SLOT] = NAN;
     for (uint32_t scope = 0; scope < tree->count; scope++) {
         if (measure->metric == NO_ID && scope)
-            array_push(found, (struct found_cell){scope, CALLS_COLUMN, sides[EXCLUSIVE][scope]});
+            array_push(found, (struct scope_cell){scope, CALLS_COLUMN, sides[EXCLUSIVE][scope]});
         for (enum side side = 0; measure->metric != NO_ID && side < SIDES; side++)
             if (sides[side][scope] != 0)
-                array_push(found, (struct found_cell){scope, column_of(measure->metric, side),
+                array_push(found, (struct scope_cell){scope, column_of(measure->metric, side),
                                                       sides[side][scope]});
     }
     free(both);
 }
 
-/* Frees the cells. */
-static void put_cells(const struct cube *cube, found_cells found, struct values *values)
+/* Stores the cells in `values`, and frees `found`. */
+static void put_cells(const struct cube *cube, scope_cell_list found, struct values *values)
 {
     struct buckets by_scope = buckets_by(&found, scope, cube->profile->tree.count);
     struct cell_sums sums = {0};
@@ -163,15 +167,15 @@ static void put_cells(const struct cube *cube, found_cells found, struct values 
 bool cube_read_sums(struct cube *cube, const struct progress *progress, struct error *error)
 {
     size_t nodes = cube->anchor.nodes.count;
-    size_t stored = nodes;
+    size_t stored_rows = nodes;
     array_each (measure, &cube->measures)
-        stored += measure->matrix.rows;
+        stored_rows += measure->matrix.rows;
     build_tree(cube);
-    if (!profile_may_compute(cube->profile, nodes * cube->measures.count, stored))
+    if (!profile_may_compute(cube->profile, nodes * cube->measures.count, stored_rows))
         return fail(error, "%s: %s", cube->archive.path, cube->profile->error.text);
     number_inclusive_positions(cube);
     cube->spare_row = allocate(cube->anchor.locations.count, sizeof(double));
-    found_cells found = {0};
+    scope_cell_list found = {0};
     for (size_t at = 0; at < cube->measures.count; at++) {
         struct progress_meter meter = {progress, "reading", error,
                                        .fraction = (double)at / (double)cube->measures.count};
@@ -193,20 +197,21 @@ static void drop_unpacked(struct cube *cube)
 }
 
 /* A compressed row holds all locations, so decompressing it for each location would take quadratic
- * time. Locations are read in a fixed number of batches instead, which is linear and needs only a
- * fraction of the memory. */
-static uint32_t threads_in_one_pass(const struct cube *cube)
+ * time. Locations are read in at most MAX_BATCHES batches instead, which is linear and needs only
+ * a fraction of the memory. A batch may always take up to BATCH_BYTES. */
+static uint32_t threads_per_batch(const struct cube *cube)
 {
-    enum { MOST_PASSES = 8, LITTLE_MEMORY = 16 << 20 };
-    size_t bytes_for_one = 1;
+    enum { MAX_BATCHES = 8, BATCH_BYTES = 16 << 20 };
+    size_t bytes_per_thread = 1;
     array_each (measure, &cube->measures)
         if (measure->matrix.pieces)
-            bytes_for_one += measure->matrix.rows * measure->matrix.type->size;
-    size_t least = cube->anchor.locations.count / MOST_PASSES + 1;
-    return (uint32_t)(LITTLE_MEMORY / bytes_for_one > least ? LITTLE_MEMORY / bytes_for_one
-                                                            : least);
+            bytes_per_thread += measure->matrix.rows * measure->matrix.type->size;
+    size_t min_threads = cube->anchor.locations.count / MAX_BATCHES + 1;
+    return (uint32_t)(BATCH_BYTES / bytes_per_thread > min_threads ? BATCH_BYTES / bytes_per_thread
+                                                                   : min_threads);
 }
 
+/* Decompresses the batch that contains the thread, unless that is the current batch. */
 static bool prepare_thread(void *state, uint32_t thread, const struct progress *progress,
                            struct error *error)
 {
@@ -214,10 +219,10 @@ static bool prepare_thread(void *state, uint32_t thread, const struct progress *
     if (thread >= cube->first_unpacked && thread < cube->end_unpacked)
         return true;
     drop_unpacked(cube);
-    uint32_t most = threads_in_one_pass(cube);
-    uint32_t first = thread - thread % most;
+    uint32_t batch_size = threads_per_batch(cube);
+    uint32_t first = thread - thread % batch_size;
     id_list columns = {0};
-    for (size_t at = first; at < cube->anchor.locations.count && columns.count < most; at++)
+    for (size_t at = first; at < cube->anchor.locations.count && columns.count < batch_size; at++)
         array_push(&columns, (uint32_t)cube->anchor.locations.items[at].column);
     struct progress_meter meter = {progress, "unpacking", error, .fraction = -1};
     for (size_t at = 0;
@@ -239,7 +244,7 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     struct cube *cube = state;
     if (!prepare_thread(cube, thread, NULL, error) || !watch_check(&cube->watch, error))
         return false;
-    found_cells found = {0};
+    scope_cell_list found = {0};
     for (size_t at = 0; at < cube->measures.count; at++) {
         size_t column = cube->measures.items[at].matrix.pieces
                             ? thread - cube->first_unpacked
@@ -251,14 +256,14 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     return !failed(error) && watch_check(&cube->watch, error);
 }
 
-/* Folds a scope's stored values into a list by thread. */
+/* Combines a scope's stored value in each thread with that thread's entry in `by_thread`. */
 static void fold_scope(const struct cube *cube, const struct measure *measure, uint32_t scope,
                        double *by_thread, struct error *error)
 {
     const struct location *locations = cube->anchor.locations.items;
     struct ids nodes = buckets_get(&cube->nodes_of_scope, scope);
     for (uint32_t i = 0; i < nodes.count; i++) {
-        const unsigned char *row = row_of(cube, measure, nodes.at[i], error);
+        const unsigned char *row = node_row(cube, measure, nodes.at[i], error);
         for (size_t thread = 0; row && thread < cube->anchor.locations.count; thread++)
             by_thread[thread] = fold(measure, by_thread[thread],
                                      matrix_value(&measure->matrix, row, locations[thread].column));
@@ -276,7 +281,7 @@ static void fold_below(const struct cube *cube, const struct measure *measure, u
         fold_scope(cube, measure, at, by_thread, error);
 }
 
-static const struct measure *measure_for(const struct cube *cube, uint32_t column)
+static const struct measure *measure_for_column(const struct cube *cube, uint32_t column)
 {
     array_each (measure, &cube->measures)
         if (measure->metric == (column == CALLS_COLUMN ? NO_ID : column_metric(column)))
@@ -284,13 +289,13 @@ static const struct measure *measure_for(const struct cube *cube, uint32_t colum
     return NULL;
 }
 
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error)
+static bool add_cell_by_thread(void *state, uint32_t slot, uint32_t column, double *sums,
+                               struct error *error)
 {
     struct cube *cube = state;
-    const struct measure *measure = measure_for(cube, column);
+    const struct measure *measure = measure_for_column(cube, column);
     enum side side = column == CALLS_COLUMN ? EXCLUSIVE : column_side(column);
-    if (!measure || (side == EXCLUSIVE && (slot == TOTAL_SLOT || !adds_up(measure))) ||
+    if (!measure || (side == EXCLUSIVE && (slot == TOTAL_SLOT || !is_additive(measure))) ||
         !watch_check_throttled(&cube->watch, error))
         return !failed(error);
 
@@ -298,12 +303,12 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
     double *own = allocate(2 * count, sizeof *own);
     double *below = own + count;
     fold_scope(cube, measure, slot, own, error);
-    if (adds_up(measure) && (side != measure->stored || slot == TOTAL_SLOT))
+    if (is_additive(measure) && (side != measure->stored || slot == TOTAL_SLOT))
         fold_below(cube, measure, slot, below, error);
     for (size_t thread = 0; thread < count; thread++)
-        sums[thread] += !adds_up(measure) && slot == TOTAL_SLOT ? NAN
+        sums[thread] += !is_additive(measure) && slot == TOTAL_SLOT ? NAN
                         : side == EXCLUSIVE && measure->stored == INCLUSIVE
-                            ? remainder_of(own[thread], below[thread])
+                            ? exclusive_cost(own[thread], below[thread])
                             : own[thread] + below[thread];
     free(own);
     return !failed(error);
@@ -334,7 +339,7 @@ static void close_cube(void *state)
 
 void cube_attach_threads(struct cube *cube)
 {
-    static const struct thread_reader reader = {read_thread, add_across, NULL, close_cube};
+    static const struct thread_reader reader = {read_thread, add_cell_by_thread, NULL, close_cube};
     struct threads *threads = &cube->profile->threads;
     *threads = (struct threads){threads->count, &reader, cube, .prepare_thread = prepare_thread};
 }

@@ -1,5 +1,5 @@
-/* An open report, and the costs of its scopes: summed when it is loaded, and read from the file
- * again for single locations. */
+/* Reads the costs in a CUBE report. Their sums over all locations (threads) are read at loading.
+ * The report stays open, so that the costs of a single location can be read on demand. */
 #pragma once
 
 #include "base/array.h"
@@ -9,6 +9,7 @@
 #include "load/cube/anchor.h"
 #include "load/cube/matrix.h"
 
+/* The values that the report stores for one metric. */
 struct measure {
     struct matrix matrix;
     enum side stored; /* the side that the file stores; it also decides the order of rows */
@@ -25,11 +26,11 @@ struct cube {
     struct anchor anchor; /* its locations are in the order of the threads */
     measure_list measures;
 
-    /* Siblings that differ only in a parameter are one scope. */
+    /* Score-P makes a call node for each value of a recorded parameter. Those are one scope. */
     id_list scopes; /* by call node */
     struct buckets nodes_of_scope;
-    uint32_t *inclusive_positions; /* by call node */
-    unsigned char *spare_row;
+    uint32_t *inclusive_positions; /* by call node: its position in an inclusive matrix */
+    unsigned char *spare_row;      /* room to decompress one row */
 
     /* A copy of `measures`, with the compressed ones unpacked for a range of threads. */
     measure_list unpacked;

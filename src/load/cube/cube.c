@@ -94,25 +94,25 @@ static void add_thread(struct cube *cube, const struct location *location)
 static bool add_threads(struct cube *cube, struct error *error)
 {
     size_t count = cube->anchor.locations.count;
-    bool *is_taken = allocate(count, sizeof *is_taken);
+    bool *is_used = allocate(count, sizeof *is_used);
     array_sort(&cube->anchor.locations, by_rank);
     array_each (location, &cube->anchor.locations) {
-        if (location->column >= count || is_taken[location->column]) {
+        if (location->column >= count || is_used[location->column]) {
             fail(error, "%s: anchor.xml: a location has the Id %" PRIu64 ", which is %s",
                  cube->archive.path, location->column,
                  location->column >= count ? "out of range" : "already in use");
             break;
         }
-        is_taken[location->column] = true;
+        is_used[location->column] = true;
         add_thread(cube, location);
     }
-    free(is_taken);
+    free(is_used);
     return count ? !failed(error)
                  : fail(error, "%s: anchor.xml lists no location", cube->archive.path);
 }
 
-static const struct member *member_for(const struct cube *cube, const struct anchor_metric *metric,
-                                       const char *suffix)
+static const struct member *
+find_metric_member(const struct cube *cube, const struct anchor_metric *metric, const char *suffix)
 {
     char *name = format_text("%" PRIu64 ".%s", metric->id, suffix);
     const struct member *member = archive_find(&cube->archive, name);
@@ -123,14 +123,14 @@ static const struct member *member_for(const struct cube *cube, const struct anc
 static uint32_t add_metric(struct profile *profile, const struct anchor_metric *metric,
                            const struct value_type *type)
 {
-    bool is_extreme = type->fold != FOLD_SUM;
+    bool is_min_or_max = type->fold != FOLD_SUM;
     return profile_add_metric(
         profile,
         (struct metric){
             *metric->name ? metric->name : profile_string(profile, "metric %" PRIu64, metric->id),
             *metric->unit ? metric->unit : NULL, *metric->description ? metric->description : NULL,
-            .merge = is_extreme ? MERGE_UNKNOWN : MERGE_SUM, .lacks[EXCLUSIVE] = is_extreme,
-            .no_percent = is_extreme});
+            .merge = is_min_or_max ? MERGE_UNKNOWN : MERGE_SUM, .lacks[EXCLUSIVE] = is_min_or_max,
+            .no_percent = is_min_or_max});
 }
 
 /* Opens a metric's stored values. If proftree cannot show the metric, its name is appended to
@@ -138,8 +138,8 @@ static uint32_t add_metric(struct profile *profile, const struct anchor_metric *
 static void add_measure(struct cube *cube, const struct anchor_metric *metric, FILE *skipped,
                         struct error *error)
 {
-    const struct member *index = member_for(cube, metric, "index");
-    const struct member *data = member_for(cube, metric, "data");
+    const struct member *index = find_metric_member(cube, metric, "index");
+    const struct member *data = find_metric_member(cube, metric, "data");
     const struct value_type *type = value_type_named(metric->data_type);
     bool is_inclusive = strcmp(metric->type, "INCLUSIVE") == 0;
     bool is_stored = is_inclusive || !*metric->type || strcmp(metric->type, "EXCLUSIVE") == 0;
@@ -165,6 +165,7 @@ static bool add_measures(struct cube *cube, struct error *error)
 {
     struct text_stream skipped;
     text_stream_open(&skipped);
+    /* Two passes make "time" the first metric. */
     for (int is_time = 1; is_time >= 0; is_time--)
         array_each (metric, &cube->anchor.metrics)
             if ((strcmp(metric->name, "time") == 0) == is_time && !failed(error))
@@ -178,7 +179,7 @@ static bool add_measures(struct cube *cube, struct error *error)
     return !failed(error);
 }
 
-static void describe(struct cube *cube)
+static void describe_profile(struct cube *cube)
 {
     struct profile *profile = cube->profile;
     array_each (fact, &profile->facts)
@@ -191,7 +192,7 @@ static void describe(struct cube *cube)
 
     /* Report files have generic names, so the title is the root, which is often named after the
      * program. */
-    const struct scope *root = &profile->tree.items[profile->tree.count > 1];
+    const struct scope *root = &profile->tree.items[profile->tree.count > 1 ? 1 : 0];
     if (root->kind == KIND_ENTRY && strcmp(profile_text(profile, root->name), "PARALLEL") != 0)
         profile->title = profile_text(profile, root->name);
 }
@@ -214,7 +215,7 @@ static bool load_cube(struct load *load)
         cube_free(cube);
         return false;
     }
-    describe(cube);
+    describe_profile(cube);
     cube_attach_threads(cube);
     return true;
 }

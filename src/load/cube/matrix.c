@@ -11,9 +11,13 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { ORDER_AT = 11, FORM_AT = 17, COUNT_AT = 18, POSITIONS_AT = 22, POSITION_BYTES = 4 };
+/* The offsets of the fields in N.index: a byte order mark, the format (SPARSE or DENSE), and for a
+ * sparse index the number of rows and their positions. */
+enum { ORDER_AT = 11, FORMAT_AT = 17, COUNT_AT = 18, POSITIONS_AT = 22, POSITION_BYTES = 4 };
 enum { SPARSE = 1, DENSE = 3 };
-enum { WORD = 8, PIECE_OFFSET_AT = WORD, PIECE_SIZE_AT = 2 * WORD, PIECE_BYTES = 3 * WORD };
+/* A compressed N.data starts with the number of rows, and a table with three words for each row.
+ * The second word is the offset of the compressed row, and the third is its size. */
+enum { WORD = 8, ENTRY_OFFSET_AT = WORD, ENTRY_SIZE_AT = 2 * WORD, ENTRY_BYTES = 3 * WORD };
 
 static const struct value_type types[] = {
     {"DOUBLE", VALUE_REAL, 8, FOLD_SUM},      {"FLOAT", VALUE_REAL, 8, FOLD_SUM},
@@ -39,7 +43,7 @@ static size_t row_bytes(const struct matrix *matrix)
     return matrix->columns * matrix->type->size;
 }
 
-static uint64_t position_of(const struct matrix *matrix, size_t row)
+static uint64_t row_position(const struct matrix *matrix, size_t row)
 {
     return read_unsigned(matrix->listed + row * POSITION_BYTES, POSITION_BYTES, matrix->order);
 }
@@ -48,8 +52,8 @@ static bool check_positions(const struct matrix *matrix, const struct member *in
                             struct error *error)
 {
     for (size_t row = 0; row < matrix->rows; row++) {
-        uint64_t position = position_of(matrix, row);
-        if (position >= matrix->positions || (row && position <= position_of(matrix, row - 1)))
+        uint64_t position = row_position(matrix, row);
+        if (position >= matrix->positions || (row && position <= row_position(matrix, row - 1)))
             return archive_fail(matrix->archive, matrix->listed + row * POSITION_BYTES, error,
                                 "damaged: %s lists call node %" PRIu64 " of %zu, %s", index->name,
                                 position, matrix->positions,
@@ -62,19 +66,19 @@ static bool read_index(struct matrix *matrix, const struct member *index, struct
 {
     const struct archive *archive = matrix->archive;
     const unsigned char *at = index->bytes.at;
-    if (index->bytes.size <= FORM_AT || !bytes_start_with(index->bytes, "CUBEX.INDEX"))
+    if (index->bytes.size <= FORMAT_AT || !bytes_start_with(index->bytes, "CUBEX.INDEX"))
         return archive_fail(archive, at, error, "damaged: %s is not an index", index->name);
     matrix->order = at[ORDER_AT] ? LITTLE_END : BIG_END;
     if (read_unsigned(at + ORDER_AT, 4, matrix->order) != 1)
         return archive_fail(archive, at + ORDER_AT, error,
                             "damaged: %s has no valid byte order mark", index->name);
     matrix->rows = matrix->positions;
-    if (at[FORM_AT] == DENSE)
+    if (at[FORMAT_AT] == DENSE)
         return true;
-    if (at[FORM_AT] != SPARSE)
-        return archive_fail(archive, at + FORM_AT, error,
+    if (at[FORMAT_AT] != SPARSE)
+        return archive_fail(archive, at + FORMAT_AT, error,
                             "%s is of the form %u, which is neither sparse nor dense", index->name,
-                            at[FORM_AT]);
+                            at[FORMAT_AT]);
     if (index->bytes.size >= POSITIONS_AT)
         matrix->rows = read_unsigned(at + COUNT_AT, POSITION_BYTES, matrix->order);
     if (!bytes_hold(index->bytes, POSITIONS_AT, matrix->rows, POSITION_BYTES))
@@ -83,34 +87,35 @@ static bool read_index(struct matrix *matrix, const struct member *index, struct
     return check_positions(matrix, index, error);
 }
 
-static struct bytes from(struct bytes bytes, size_t offset)
+static struct bytes skip_bytes(struct bytes bytes, size_t offset)
 {
     return (struct bytes){bytes.at + offset, bytes.size - offset};
 }
 
-static uint64_t piece_field(const struct matrix *matrix, size_t row, size_t field)
+static uint64_t row_table_field(const struct matrix *matrix, size_t row, size_t field)
 {
-    return read_unsigned(matrix->pieces + row * PIECE_BYTES + field, WORD, matrix->order);
+    return read_unsigned(matrix->pieces + row * ENTRY_BYTES + field, WORD, matrix->order);
 }
 
-/* Rows may not overlap, or a small file could decompress to any size. */
+/* The rows' sizes may not add up to more than the payload. Otherwise rows could share their bytes,
+ * and a small file could decompress to any size. */
 static bool open_compressed(struct matrix *matrix, struct bytes rest, struct error *error)
 {
-    if (!bytes_hold(rest, WORD, matrix->rows, PIECE_BYTES) ||
+    if (!bytes_hold(rest, WORD, matrix->rows, ENTRY_BYTES) ||
         read_unsigned(rest.at, WORD, matrix->order) != matrix->rows)
         return archive_fail(matrix->archive, rest.at, error,
                             "damaged: %s does not list the %zu rows of its index",
                             matrix->data->name, matrix->rows);
     matrix->pieces = rest.at + WORD;
-    matrix->payload = from(rest, WORD + matrix->rows * PIECE_BYTES);
+    matrix->payload = skip_bytes(rest, WORD + matrix->rows * ENTRY_BYTES);
     uint64_t used = 0;
     for (size_t row = 0; row < matrix->rows; row++) {
-        uint64_t size = piece_field(matrix, row, PIECE_SIZE_AT);
+        uint64_t size = row_table_field(matrix, row, ENTRY_SIZE_AT);
         used += size;
         if (size &&
-            (!bytes_hold(matrix->payload, piece_field(matrix, row, PIECE_OFFSET_AT), size, 1) ||
+            (!bytes_hold(matrix->payload, row_table_field(matrix, row, ENTRY_OFFSET_AT), size, 1) ||
              used > matrix->payload.size))
-            return archive_fail(matrix->archive, matrix->pieces + row * PIECE_BYTES, error,
+            return archive_fail(matrix->archive, matrix->pieces + row * ENTRY_BYTES, error,
                                 "damaged: row %zu does not fit into %s", row, matrix->data->name);
     }
     return true;
@@ -125,11 +130,11 @@ bool matrix_open(struct matrix *matrix, const struct member *index, const struct
     if (!read_index(matrix, index, error))
         return false;
     if (bytes_start_with(data->bytes, compressed))
-        return open_compressed(matrix, from(data->bytes, strlen(compressed)), error);
+        return open_compressed(matrix, skip_bytes(data->bytes, strlen(compressed)), error);
     if (!bytes_start_with(data->bytes, plain))
         return archive_fail(matrix->archive, data->bytes.at, error, "damaged: %s holds no data",
                             data->name);
-    matrix->payload = from(data->bytes, strlen(plain));
+    matrix->payload = skip_bytes(data->bytes, strlen(plain));
     return bytes_hold(matrix->payload, 0, matrix->rows, row_bytes(matrix)) ||
            archive_fail(matrix->archive, data->bytes.at, error,
                         "damaged: %s is too short for %zu rows of %zu locations", data->name,
@@ -137,38 +142,38 @@ bool matrix_open(struct matrix *matrix, const struct member *index, const struct
 }
 
 /* Returns the row of a call node's position, or `rows` if it has none. */
-static size_t row_at(const struct matrix *matrix, uint32_t position)
+static size_t find_row(const struct matrix *matrix, uint32_t position)
 {
     if (matrix->rows == matrix->positions)
         return position;
     size_t low = 0;
     for (size_t high = matrix->rows; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (position_of(matrix, middle) < position)
+        if (row_position(matrix, middle) < position)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < matrix->rows && position_of(matrix, low) == position ? low : matrix->rows;
+    return low < matrix->rows && row_position(matrix, low) == position ? low : matrix->rows;
 }
 
-static const unsigned char *read_row(const struct matrix *matrix, size_t row, unsigned char *spare,
+static const unsigned char *read_row(const struct matrix *matrix, size_t row, unsigned char *buffer,
                                      struct error *error)
 {
     if (row == matrix->rows || failed(error))
         return NULL;
     if (!matrix->pieces)
         return matrix->payload.at + row * row_bytes(matrix);
-    uint64_t offset = piece_field(matrix, row, PIECE_OFFSET_AT);
-    uint64_t size = piece_field(matrix, row, PIECE_SIZE_AT);
+    uint64_t offset = row_table_field(matrix, row, ENTRY_OFFSET_AT);
+    uint64_t size = row_table_field(matrix, row, ENTRY_SIZE_AT);
     if (!size || !bytes_hold(matrix->payload, offset, size, 1))
         return NULL;
     uLongf unpacked = row_bytes(matrix);
-    int status = uncompress(spare, &unpacked, matrix->payload.at + offset, size);
+    int status = uncompress(buffer, &unpacked, matrix->payload.at + offset, size);
     if (status == Z_MEM_ERROR)
         out_of_memory();
     if (status == Z_OK && unpacked == row_bytes(matrix))
-        return spare;
+        return buffer;
     archive_fail(matrix->archive, matrix->payload.at + offset, error,
                  "damaged: row %zu of %s does not unpack to %zu values", row, matrix->data->name,
                  matrix->columns);
@@ -176,13 +181,13 @@ static const unsigned char *read_row(const struct matrix *matrix, size_t row, un
 }
 
 const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
-                                unsigned char *spare, struct error *error)
+                                unsigned char *buffer, struct error *error)
 {
-    return read_row(matrix, row_at(matrix, position), spare, error);
+    return read_row(matrix, find_row(matrix, position), buffer, error);
 }
 
 struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *columns,
-                                    unsigned char *spare, struct progress_meter *meter)
+                                    unsigned char *buffer, struct progress_meter *meter)
 {
     struct matrix plain = *matrix;
     plain.pieces = NULL;
@@ -191,9 +196,9 @@ struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *
     plain.payload = (struct bytes){values, plain.rows * row_bytes(&plain)};
     size_t size = matrix->type->size;
     for (size_t row = 0; row < plain.rows && meter_step(meter, matrix->columns); row++) {
-        const unsigned char *whole = read_row(matrix, row, spare, meter->error);
-        for (size_t at = 0; whole && at < columns->count; at++)
-            memcpy(values + (row * plain.columns + at) * size, whole + columns->items[at] * size,
+        const unsigned char *full_row = read_row(matrix, row, buffer, meter->error);
+        for (size_t at = 0; full_row && at < columns->count; at++)
+            memcpy(values + (row * plain.columns + at) * size, full_row + columns->items[at] * size,
                    size);
     }
     return plain;
@@ -201,8 +206,8 @@ struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *
 
 double matrix_value(const struct matrix *matrix, const unsigned char *row, size_t column)
 {
-    /* A hardware counter can wrap a little below zero. */
-    const uint64_t wrapped = UINT64_MAX - 1023;
+    /* A hardware counter can wrap a little below zero. Such a value is read as 0. */
+    const uint64_t first_wrapped = UINT64_MAX - 1023;
     unsigned size = matrix->type->size;
     if (matrix->type->kind == VALUE_REAL) {
         double value = read_double(row + column * size, matrix->order);
@@ -210,11 +215,12 @@ double matrix_value(const struct matrix *matrix, const unsigned char *row, size_
          * the node is never visited. */
         return matrix->type->fold != FOLD_SUM && fabs(value) == DBL_MAX ? 0 : value;
     }
+    /* The usual size has a call of its own, so that the compiler sees a constant. */
     uint64_t bits = size == WORD ? read_unsigned(row + column * WORD, WORD, matrix->order)
                                  : read_unsigned(row + column * size, size, matrix->order);
     if (matrix->type->kind == VALUE_UNSIGNED)
-        return bits < wrapped ? (double)bits : 0;
+        return bits < first_wrapped ? (double)bits : 0;
     assert(size >= 1 && size <= WORD);
-    uint64_t sign = (uint64_t)1 << (8 * size - 1);
+    uint64_t sign = (uint64_t)1 << (8 * size - 1); /* for sign extension */
     return (double)(int64_t)((bits ^ sign) - sign);
 }

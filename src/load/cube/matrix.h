@@ -1,4 +1,6 @@
-/* One metric's stored values: a row for each call node that has any, a column for each location. */
+/* Reads one metric's values from the members N.index and N.data of a CUBE report. They form a
+ * matrix, with a row for each call node that has values and a column for each location (thread).
+ * A call node's position is its number in the order in which this metric stores its rows. */
 #pragma once
 
 #include "base/array.h"
@@ -8,8 +10,9 @@
 struct value_type {
     const char *name;
     enum { VALUE_REAL, VALUE_UNSIGNED, VALUE_SIGNED } kind;
-    unsigned size;
-    enum fold { FOLD_SUM, FOLD_LEAST, FOLD_GREATEST } fold; /* over locations and contexts */
+    unsigned size; /* in bytes */
+    /* How the values of several locations or call nodes are combined. */
+    enum fold { FOLD_SUM, FOLD_LEAST, FOLD_GREATEST } fold;
 };
 
 /* Returns NULL for a type that is not a single number, such as a histogram. */
@@ -19,27 +22,27 @@ const struct value_type *value_type_named(const char *name);
 struct matrix {
     const struct archive *archive;
     const struct value_type *type;
-    size_t positions, columns;
+    size_t positions, columns; /* the numbers of call nodes and of locations */
 
     const struct member *data;
     enum byte_order order;
     size_t rows;
-    const unsigned char *listed; /* each row's call node position; NULL if all nodes have a row */
-    const unsigned char *pieces; /* the table of compressed rows; NULL if not compressed */
-    struct bytes payload;
+    const unsigned char *listed; /* by row; NULL if every call node has a row */
+    const unsigned char *pieces; /* each row's offset and size; NULL if uncompressed */
+    struct bytes payload;        /* the rows themselves */
 };
 
 bool matrix_open(struct matrix *matrix, const struct member *index, const struct member *data,
                  struct error *error);
 
-/* Returns NULL if the row is not stored, which means zeros, or cannot be read. `spare` must have
- * room for a row of the widest type. */
+/* Returns NULL if the row is not stored, which means zeros, or cannot be read. A compressed row is
+ * unpacked into `buffer`, which must have room for a row of the widest type. */
 const unsigned char *matrix_row(const struct matrix *matrix, uint32_t position,
-                                unsigned char *spare, struct error *error);
+                                unsigned char *buffer, struct error *error);
 
 /* Returns an uncompressed matrix with the listed columns of a compressed matrix, in the list's
  * order. The caller frees its payload, even after a failure. */
 struct matrix matrix_unpack_columns(const struct matrix *matrix, const id_list *columns,
-                                    unsigned char *spare, struct progress_meter *meter);
+                                    unsigned char *buffer, struct progress_meter *meter);
 
 double matrix_value(const struct matrix *matrix, const unsigned char *row, size_t column);

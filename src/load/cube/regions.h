@@ -1,4 +1,5 @@
-/* What a region's paradigm and role say about it. */
+/* Finds the activity of a Score-P region (a function or construct) from its paradigm, such as
+ * "openmp", and its role, such as "barrier". */
 #pragma once
 
 #include "model/code.h"

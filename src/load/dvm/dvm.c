@@ -42,30 +42,33 @@ static bool probe(const struct head *head)
     return line != NULL;
 }
 
-/* Takes the rank from the last "RANK_N" in the file's name. An I/O server has & in place of _. */
-static struct thread processor_of(const char *name)
+/* A file is named like "heat3_3.ptr", where the number before the "_" is the rank. An I/O server's
+ * file has "&" in place of "_". */
+static struct thread thread_from_file_name(const char *name)
 {
     struct thread processor = thread_unknown();
     const char *base = path_base(name);
-    for (const char *mark = base + strlen(base); mark-- > base + 1;) {
-        if ((*mark != '_' && *mark != '&') || !is_digit(mark[-1]) || !is_digit(mark[1]))
+    for (const char *separator = base + strlen(base); separator-- > base + 1;) {
+        if ((*separator != '_' && *separator != '&') || !is_digit(separator[-1]) ||
+            !is_digit(separator[1]))
             continue;
-        const char *rank = mark;
+        const char *rank = separator;
         while (rank > base && is_digit(rank[-1]))
             rank--;
         processor.rank = strtoll(rank, NULL, 10);
-        processor.kind = *mark == '&' ? THREAD_IO_SERVER : THREAD_CPU;
+        processor.kind = *separator == '&' ? THREAD_IO_SERVER : THREAD_CPU;
         return processor;
     }
     processor.file = base;
     return processor;
 }
 
-/* The records before ret_dvm_Init count only if that record never comes. So each processor builds
- * its own tree, which is discarded at ret_dvm_Init, and merged into `whole` at the end. */
+/* The state of reading one file. The records before ret_dvm_Init count only if that record never
+ * comes. So each processor builds its own tree, which is cleared at ret_dvm_Init, and merged into
+ * `all_processors` at the end. */
 struct trace {
     struct text text;
-    struct merger *whole;
+    struct merger *all_processors;
     struct sole_program *program; /* identified by the source file that calls dvm_Init */
     struct dvm_replay replay;
     bool has_records, started, exited;
@@ -73,7 +76,7 @@ struct trace {
 
 static void end_processor(struct trace *trace)
 {
-    struct profile *profile = trace->whole->profile;
+    struct profile *profile = trace->all_processors->profile;
     const struct input *input = trace->text.input;
     if (!trace->started)
         profile_warn(profile,
@@ -86,13 +89,13 @@ static void end_processor(struct trace *trace)
                                 "what it holds is shown",
                                 input->name, input->line);
 
-    merger_absorb(trace->whole, &trace->replay.merger,
-                  profile_add_thread(profile, processor_of(input->name)));
+    merger_absorb(trace->all_processors, &trace->replay.merger,
+                  profile_add_thread(profile, thread_from_file_name(input->name)));
 }
 
 static void start_program(struct trace *trace, const struct dvm_record *record)
 {
-    struct profile *profile = trace->whole->profile;
+    struct profile *profile = trace->all_processors->profile;
     if (trace->started)
         end_processor(trace); /* several traces were joined into one stream */
     dvm_replay_free(&trace->replay);
@@ -109,21 +112,21 @@ static void start_program(struct trace *trace, const struct dvm_record *record)
 
 static void read_record(struct trace *trace, const struct dvm_record *record)
 {
-    bool exits = dvm_record_is(record, DVM_POINT, "Event_dvm_exit");
-    if (trace->text.input->unterminated && !exits)
+    bool is_exit = dvm_record_is(record, DVM_POINT, "Event_dvm_exit");
+    if (trace->text.input->unterminated && !is_exit)
         return;
     trace->has_records = true;
     if (dvm_record_is(record, DVM_RETURN, "dvm_Init")) {
         start_program(trace, record);
     } else if (!trace->exited) {
         dvm_replay_record(&trace->replay, record);
-        trace->exited = exits;
+        trace->exited = is_exit;
     }
 }
 
-static void read_other(struct trace *trace, const char *line)
+static void read_other_line(struct trace *trace, const char *line)
 {
-    struct profile *profile = trace->whole->profile;
+    struct profile *profile = trace->all_processors->profile;
     if (trace->has_records) {
         dvm_replay_parameters(&trace->replay, line);
         return;
@@ -144,7 +147,7 @@ static void read_line(struct trace *trace, const char *line)
     if (kind == DVM_RECORD)
         read_record(trace, &record);
     else if (kind == DVM_OTHER_LINE)
-        read_other(trace, line);
+        read_other_line(trace, line);
     else if (input->unterminated || trace->exited)
         return;
     else if (strstr(line, "LINE=") || strstr(line, "FILE="))
@@ -153,9 +156,10 @@ static void read_line(struct trace *trace, const char *line)
         text_skip(&trace->text, input->line);
 }
 
-static bool read_file(struct merger *whole, struct sole_program *program, struct text text)
+static bool read_file(struct merger *all_processors, struct sole_program *program, struct text text)
 {
-    struct trace trace = {text, whole, program, .replay = {.merger.profile = whole->profile}};
+    struct trace trace = {text, all_processors, program,
+                          .replay = {.merger.profile = all_processors->profile}};
     trace.replay.skips_times = text.load->options->skips_times;
     for (const char *line; (line = text_line(&trace.text, NULL));)
         read_line(&trace, line);
@@ -179,20 +183,20 @@ static bool load_dvm(struct load *load)
         profile_add_metric(profile, metrics[i]);
     profile->files_follow_lines = true;
 
-    struct merger whole = {.profile = profile, .times.first_metric_sums = true};
+    struct merger all_processors = {.profile = profile, .times.first_metric_sums = true};
     struct sole_program program = {0};
-    bool read = true;
+    bool ok = true;
     struct file_queue *queue = file_queue_open(load, NULL);
-    for (struct input *input; read && (input = file_queue_next(queue));)
-        read = read_file(&whole, &program, text_open(load, input));
-    read &= file_queue_close(queue);
-    if (read)
-        merger_commit(&whole);
-    merger_free(&whole);
+    for (struct input *input; ok && (input = file_queue_next(queue));)
+        ok = read_file(&all_processors, &program, text_open(load, input));
+    ok &= file_queue_close(queue);
+    if (ok)
+        merger_commit(&all_processors);
+    merger_free(&all_processors);
     if (profile->threads.count > 1)
         profile->times.caveat = "each processor's clock leaves out its own cost of tracing, so one "
                                 "range is not the same stretch of wall time on all of them";
-    return read;
+    return ok;
 }
 
 static void find(const char *directory, path_list *files)

@@ -16,15 +16,15 @@ static bool scan_key(const char **at, const char *key)
     return scan_literal(at, key);
 }
 
-/* seconds [clock] LINE=[digits] FILE=rest */
+/* Parses what follows "TIME=", which has the form: seconds [clock] LINE=[digits] FILE=name */
 static bool parse_fields(const char *at, struct dvm_record *record)
 {
-    const double longest_seconds = 1e15;
+    const double max_seconds = 1e15;
     double clock;
     uint64_t line = 0;
     at = skip_blanks(at);
-    if (!scan_real(&at, &record->seconds) || record->seconds < 0 ||
-        record->seconds > longest_seconds || !is_blank(*at))
+    if (!scan_real(&at, &record->seconds) || record->seconds < 0 || record->seconds > max_seconds ||
+        !is_blank(*at))
         return false;
     at = skip_blanks(at);
     scan_real(&at, &clock);

@@ -12,10 +12,12 @@
 
 /* The library truncates an event's name to 26 characters, so a routine's name can be one shorter
  * after "call_" than after "ret_". */
-enum { LONGEST_ROUTINE_NAME = 26 - (sizeof "call_" - 1) };
+enum { MAX_CALL_NAME = 26 - (sizeof "call_" - 1) };
+/* The index that the trace gives for an interval that the user did not number. */
 enum { UNNUMBERED_INTERVAL = 2000000000 };
 
-static uint32_t enter(struct dvm_replay *replay, uint32_t parent, uint32_t procedure, double calls)
+static uint32_t enter_procedure(struct dvm_replay *replay, uint32_t parent, uint32_t procedure,
+                                double calls)
 {
     uint32_t node = merger_child(&replay->merger,
                                  (struct scope){parent, KIND_PROCEDURE, .procedure = procedure});
@@ -26,18 +28,18 @@ static uint32_t enter(struct dvm_replay *replay, uint32_t parent, uint32_t proce
     return node;
 }
 
-static uint32_t user_code(struct profile *profile, name_id name, struct place place)
+static uint32_t user_procedure(struct profile *profile, name_id name, struct place place)
 {
     return profile_procedure(
         profile, (struct procedure){name, profile_name(profile, "user code"), .place = place});
 }
 
-static uint32_t innermost(struct dvm_replay *replay)
+static uint32_t innermost_node(struct dvm_replay *replay)
 {
     if (!replay->intervals.count) {
         struct profile *profile = replay->merger.profile;
         uint32_t program =
-            user_code(profile, profile_name(profile, "<program>"), (struct place){0});
+            user_procedure(profile, profile_name(profile, "<program>"), (struct place){0});
         array_push(
             &replay->intervals,
             merger_child(&replay->merger, (struct scope){0, KIND_ENTRY, .procedure = program}));
@@ -45,15 +47,14 @@ static uint32_t innermost(struct dvm_replay *replay)
     return replay->calls.count ? array_last(&replay->calls).node : array_last(&replay->intervals);
 }
 
-static uint32_t routine_of(struct dvm_replay *replay, const struct dvm_record *record)
+static uint32_t find_or_add_routine(struct dvm_replay *replay, const struct dvm_record *record)
 {
     struct profile *profile = replay->merger.profile;
-    bool is_cut = record->event == DVM_RETURN && record->name_size == LONGEST_ROUTINE_NAME + 1;
+    bool call_name_is_cut = record->event == DVM_RETURN && record->name_size == MAX_CALL_NAME + 1;
     name_id name = profile_span(profile, record->name, record->name_size);
     uint32_t routine = map_get(&replay->routine_ids, name);
-    if (routine == NO_ID && is_cut)
-        routine = map_get(&replay->routine_ids,
-                          profile_span(profile, record->name, LONGEST_ROUTINE_NAME));
+    if (routine == NO_ID && call_name_is_cut)
+        routine = map_get(&replay->routine_ids, profile_span(profile, record->name, MAX_CALL_NAME));
     if (routine != NO_ID)
         return routine;
 
@@ -75,8 +76,9 @@ static void charge(struct dvm_replay *replay, uint32_t node, struct place place,
     merger_charge(&replay->merger, 0, line, DVM_TIME, seconds);
     merger_charge(&replay->merger, 0, line, metric, seconds);
 
-    double room = (double)(LARGEST_FIXED - replay->clock) / 2;
-    int64_t length = llround(fmax(0, fmin(seconds * NANOSECONDS, room)));
+    /* The limit keeps the clock from overflowing. */
+    double max_length = (double)(LARGEST_FIXED - replay->clock) / 2;
+    int64_t length = llround(fmax(0, fmin(seconds * NANOSECONDS, max_length)));
     if (length && !replay->skips_times)
         time_store_add(
             &replay->merger.times, 0,
@@ -95,9 +97,9 @@ static void open_interval(struct dvm_replay *replay, enum dvm_effect effect, str
                        ? profile_format(profile, "%s %" PRId64 " at %s:%" PRIu32, kind,
                                         replay->index, file, place.line)
                        : profile_format(profile, "%s at %s:%" PRIu32, kind, file, place.line);
-    uint32_t interval = user_code(profile, name, place);
+    uint32_t interval = user_procedure(profile, name, place);
     profile->procedures.items[interval].is_parallel = effect == DVM_OPENS_PARALLEL_LOOP;
-    uint32_t node = enter(replay, innermost(replay), interval, 1);
+    uint32_t node = enter_procedure(replay, innermost_node(replay), interval, 1);
     array_push(&replay->intervals, node);
 }
 
@@ -109,7 +111,7 @@ static void open_call(struct dvm_replay *replay, uint32_t id, struct place place
         replay->has_index = false;
     }
     routine->open_calls++;
-    uint32_t node = enter(replay, innermost(replay), routine->procedure, 1);
+    uint32_t node = enter_procedure(replay, innermost_node(replay), routine->procedure, 1);
     array_push(&replay->calls, (struct dvm_call){node, id, place});
 }
 
@@ -134,18 +136,18 @@ static void close_call(struct dvm_replay *replay, uint32_t id)
 }
 
 /* A record holds the time since the previous record. That is library time of the innermost open
- * call, or else user time of the innermost interval. A return without a call adds time but no
- * call. */
+ * call, or else user time of the innermost interval. A return that matches no open call adds its
+ * time to the routine, but is not counted as a call. */
 void dvm_replay_record(struct dvm_replay *replay, const struct dvm_record *record)
 {
     struct place place = {profile_span(replay->merger.profile, record->file, record->file_size),
                           record->line};
-    uint32_t id = record->event == DVM_POINT ? NO_ID : routine_of(replay, record);
-    uint32_t node = innermost(replay);
+    uint32_t id = record->event == DVM_POINT ? NO_ID : find_or_add_routine(replay, record);
+    uint32_t node = innermost_node(replay);
     replay->awaits_index = false;
 
     if (record->event == DVM_RETURN && !replay->routines.items[id].open_calls) {
-        node = enter(replay, node, replay->routines.items[id].procedure, 0);
+        node = enter_procedure(replay, node, replay->routines.items[id].procedure, 0);
         charge(replay, node, place, DVM_LIBRARY_TIME, record->seconds);
         return;
     }
@@ -157,9 +159,14 @@ void dvm_replay_record(struct dvm_replay *replay, const struct dvm_record *recor
         close_call(replay, id);
 }
 
+static bool is_dashes_or_blank(const char *line)
+{
+    return !line[strspn(line, "- \t")];
+}
+
 void dvm_replay_parameters(struct dvm_replay *replay, const char *line)
 {
-    if (!replay->awaits_index || !line[strspn(line, "- \t")])
+    if (!replay->awaits_index || is_dashes_or_blank(line))
         return;
     replay->awaits_index = false;
     replay->has_index = dvm_parse_index(line, &replay->index);

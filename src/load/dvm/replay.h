@@ -1,4 +1,5 @@
-/* Follows one processor's records, and builds its tree of intervals and routines. */
+/* Follows one processor's records, and builds its tree of intervals and library routines. An
+ * interval is DVM's term for a timed part of the program: a loop, or code that the user marked. */
 #pragma once
 
 #include "base/array.h"
@@ -9,8 +10,8 @@
 enum { DVM_TIME, DVM_USER_TIME, DVM_LIBRARY_TIME }; /* the metrics */
 
 struct dvm_call {
-    uint32_t node;
-    uint32_t routine;
+    uint32_t node;    /* in the merger */
+    uint32_t routine; /* an index in dvm_replay.routines */
     struct place place;
 };
 
@@ -18,9 +19,9 @@ struct dvm_call {
 struct dvm_replay {
     struct merger merger;
     bool skips_times;
-    int64_t clock;     /* the sum of the records' times so far */
-    id_list intervals; /* the open intervals, starting with the whole program */
-    ARRAY(struct dvm_call) calls;
+    int64_t clock;                /* the sum of the records' times so far, in nanoseconds */
+    id_list intervals;            /* the open intervals, starting with the whole program */
+    ARRAY(struct dvm_call) calls; /* the open calls, outermost first */
 
     struct map routine_ids; /* by name, truncated as in a call_ record */
     ARRAY(struct dvm_routine {
@@ -30,11 +31,14 @@ struct dvm_replay {
     })
     routines;
 
-    bool awaits_index, has_index; /* of the user interval that is being opened */
+    /* The user's number for the interval that is being opened. It comes on the parameter line after
+     * the opening call. */
+    bool awaits_index, has_index;
     int64_t index;
 };
 
 void dvm_replay_record(struct dvm_replay *replay, const struct dvm_record *record);
+/* Reads a line that is not a record, and so may list the last call's parameters. */
 void dvm_replay_parameters(struct dvm_replay *replay, const char *line);
 
 /* Forgets all records. The replay can be used again. */

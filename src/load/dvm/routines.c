@@ -31,7 +31,7 @@ static const char file_calls[] =
     "gets lseek open perror printf putc putchar puts read remove rename rewind scanf setbuf "
     "setvbuf stat tmpfile tmpnam ungetc unlink vfprintf vfscanf vprintf vscanf write";
 
-static bool is_among(const char *name, const char *words)
+static bool is_in_word_list(const char *name, const char *words)
 {
     for (size_t size; (size = strcspn(words, " ")); words = skip_blanks(words + size))
         if (strncmp(name, words, size) == 0 && !name[size])
@@ -42,13 +42,13 @@ static bool is_among(const char *name, const char *words)
 const char *dvm_routine_class(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(classes); i++)
-        if (is_among(name, classes[i].routines))
+        if (is_in_word_list(name, classes[i].routines))
             return classes[i].name;
     for (size_t i = 0; i < COUNT_OF(message_prefixes); i++)
         if (starts_with(name, message_prefixes[i]))
             return "message passing";
     bool is_wrapper = scan_literal(&name, "dvm_void_") || scan_literal(&name, "dvm_");
-    return is_wrapper && is_among(name, file_calls) ? "I/O" : "other";
+    return is_wrapper && is_in_word_list(name, file_calls) ? "I/O" : "other";
 }
 
 enum dvm_effect dvm_routine_effect(const char *name)
@@ -59,16 +59,16 @@ enum dvm_effect dvm_routine_effect(const char *name)
         return DVM_OPENS_SEQUENTIAL_LOOP;
     if (strcmp(name, "bploop_") == 0)
         return DVM_OPENS_PARALLEL_LOOP;
-    return is_among(name, "einter_ enloop_") ? DVM_CLOSES_INTERVAL : DVM_NO_EFFECT;
+    return is_in_word_list(name, "einter_ enloop_") ? DVM_CLOSES_INTERVAL : DVM_NO_EFFECT;
 }
 
 enum activity dvm_routine_activity(const char *name)
 {
-    static const char *const exchanges[] = {"shadow", "reduction", "remote access",
-                                            "message passing"};
+    static const char *const communication_classes[] = {"shadow", "reduction", "remote access",
+                                                        "message passing"};
     const char *class = dvm_routine_class(name);
-    for (size_t i = 0; i < COUNT_OF(exchanges); i++)
-        if (strcmp(class, exchanges[i]) == 0)
+    for (size_t i = 0; i < COUNT_OF(communication_classes); i++)
+        if (strcmp(class, communication_classes[i]) == 0)
             return ACTIVITY_COMMUNICATION;
     return strcmp(class, "I/O") == 0 ? ACTIVITY_IO : ACTIVITY_COMPUTE;
 }

@@ -3,6 +3,7 @@
 
 #include "model/code.h"
 
+/* Whether a routine opens or closes an interval, which is a timed part of the program. */
 enum dvm_effect {
     DVM_NO_EFFECT,
     DVM_OPENS_USER_INTERVAL,
@@ -11,7 +12,7 @@ enum dvm_effect {
     DVM_CLOSES_INTERVAL,
 };
 
-/* Returns the routine's class of operation, such as "shadow". */
+/* Returns the routine's class of operation, such as "reduction" or "I/O". */
 const char *dvm_routine_class(const char *name);
 enum dvm_effect dvm_routine_effect(const char *name);
 
