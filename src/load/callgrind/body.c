@@ -33,7 +33,7 @@ static name_id intern_name(struct reader *reader, const char *text)
     return strcmp(text, UNKNOWN) == 0 ? NO_NAME : profile_name(reader->profile, text);
 }
 
-static name_id name_numbered(const struct numbered_names *names, uint64_t number)
+static name_id find_numbered_name(const struct numbered_names *names, uint64_t number)
 {
     return number < names->low_plus_one.count && names->low_plus_one.items[number]
                ? names->low_plus_one.items[number] - 1
@@ -62,7 +62,8 @@ static name_id read_name(struct reader *reader, enum name_table table, const cha
         return intern_name(reader, text);
 
     at = skip_blanks(at);
-    name_id name = *at ? intern_name(reader, at) : name_numbered(&reader->names[table], number);
+    name_id name =
+        *at ? intern_name(reader, at) : find_numbered_name(&reader->names[table], number);
     if (*at)
         define_number(reader, table, number, name);
     if (name != NO_ID)
@@ -134,8 +135,8 @@ static const struct setting {
     {"jfn=", FUNCTION_NAMES, NULL},        {"frfn=", FUNCTION_NAMES, NULL},
 };
 
-/* Fails, unless this is an incomplete last line, which only means that the file is truncated. */
-static bool refuse(struct reader *reader, const char *cause)
+/* An error in a last line without a newline only means that the file is truncated. */
+static bool fail_unless_truncated(struct reader *reader, const char *cause)
 {
     struct input *input = reader->text.input;
     reader->text.cut |= input->unterminated;
@@ -156,7 +157,7 @@ static inline bool scan_number(const char **at, uint64_t *value)
 }
 
 /* Whether a word ends here. Skips the blanks after it. */
-static inline bool end_word(const char **at)
+static inline bool scan_word_end(const char **at)
 {
     const char *end = *at;
     *at = skip_blanks(end);
@@ -167,14 +168,14 @@ static bool read_call(struct reader *reader, const char *at)
 {
     uint64_t count;
     at = skip_blanks(at);
-    if (!scan_number(&at, &count) || !end_word(&at))
-        return refuse(reader, "the number of calls is not a 64-bit number");
+    if (!scan_number(&at, &count) || !scan_word_end(&at))
+        return fail_unless_truncated(reader, "the number of calls is not a 64-bit number");
     reader->call_pending = true;
     reader->call_count = (double)count;
     return true;
 }
 
-static const struct setting *setting_of(const char *line)
+static const struct setting *find_setting(const char *line)
 {
     for (const struct setting *each = settings; each < settings + COUNT_OF(settings); each++)
         if (*line == *each->key && starts_with(line, each->key))
@@ -184,7 +185,7 @@ static const struct setting *setting_of(const char *line)
 
 bool callgrind_is_setting(const char *line)
 {
-    return starts_with(line, "calls=") || setting_of(line) || starts_with(line, "jump=") ||
+    return starts_with(line, "calls=") || find_setting(line) || starts_with(line, "jump=") ||
            starts_with(line, "jcnd=") || starts_with(line, "rec=");
 }
 
@@ -192,7 +193,7 @@ bool callgrind_read_setting(struct reader *reader, const char *line)
 {
     if (scan_literal(&line, "calls="))
         return read_call(reader, line);
-    const struct setting *setting = setting_of(line);
+    const struct setting *setting = find_setting(line);
     if (!setting)
         return true; /* a jump, or a depth of recursion */
     name_id name = read_name(reader, setting->table, line + strlen(setting->key));
@@ -206,17 +207,18 @@ bool callgrind_is_cost_line(const char *line)
     return is_digit(*line) || *line == '+' || *line == '-' || *line == '*';
 }
 
+/* A position is absolute, or relative to the previous line's: "+3", "-3", or "*" for no change. */
 static bool scan_position(const char **at, uint64_t *position)
 {
     char sign = **at;
     uint64_t number = 0;
     *at += !is_digit(sign);
     if (sign == '*')
-        return end_word(at);
+        return scan_word_end(at);
     if ((!is_digit(sign) && sign != '+' && sign != '-') || !scan_number(at, &number))
         return false;
     *position = sign == '+' ? *position + number : sign == '-' ? *position - number : number;
-    return end_word(at);
+    return scan_word_end(at);
 }
 
 static inline bool scan_cost(const char **at, double *cost)
@@ -233,7 +235,7 @@ static inline bool scan_cost(const char **at, double *cost)
     if (first != '.' && !scan_number(at, &number))
         return false;
     *cost = first == '-' ? -(double)number : (double)number;
-    return end_word(at);
+    return scan_word_end(at);
 }
 
 bool callgrind_scan_cost(const char **at, double *cost)
@@ -254,7 +256,8 @@ static struct place current_place(struct reader *reader)
     return (struct place){reader->source_file, 0};
 }
 
-static uint32_t take_call(struct reader *reader, struct place site)
+/* Ends the pending call, and returns the slot of its arc. */
+static uint32_t end_call(struct reader *reader, struct place site)
 {
     struct function callee = {
         reader->has_callee_object ? reader->callee.object : reader->function.object,
@@ -303,7 +306,7 @@ static bool scan_cells(struct reader *reader, const char *at, enum side side)
         if (i == reader->columns.count)
             return input_fail(reader->text.input, "more costs than the %zu events", i);
         if (!scan_cost(&at, &cost))
-            return refuse(reader, "a cost is not a 64-bit number");
+            return fail_unless_truncated(reader, "a cost is not a 64-bit number");
         struct column *event = &reader->columns.items[i];
         if (cost < 0)
             reader->profile->metrics.items[event->metric].is_net = true;
@@ -327,7 +330,7 @@ static bool read_cost_columns(struct reader *reader, const char *at, struct plac
         array_push(&reader->cells, (struct cell){CALLS_COLUMN, reader->call_count});
     bool read = scan_cells(reader, at, is_call ? INCLUSIVE : EXCLUSIVE);
     if (is_call)
-        charge(reader, take_call(reader, place));
+        charge(reader, end_call(reader, place));
     if (is_call || !reader->cells.count)
         return read;
     charge_line(reader, place);
@@ -340,7 +343,7 @@ bool callgrind_read_costs(struct reader *reader, const char *line)
 {
     for (size_t i = 0; i < reader->position_count; i++)
         if (!*line || !scan_position(&line, &reader->positions[i]))
-            return refuse(reader, "a position is missing, or is not a number");
+            return fail_unless_truncated(reader, "a position is missing, or is not a number");
     if (reader->node == NO_ID) {
         reader->node = callgrind_node(reader->callgrind, reader->function);
         /* Record a zero, so that a function without costs still gets a row. */

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#define SEVERAL (NO_ID - 1)
+#define AMBIGUOUS (NO_ID - 1)
 
 uint32_t callgrind_node(struct callgrind *callgrind, struct function function)
 {
@@ -31,6 +31,7 @@ uint32_t callgrind_call_slot(struct callgrind *callgrind, struct call call)
                                 sizeof call, (uint32_t)callgrind->calls.count);
     if (arc == callgrind->calls.count) {
         array_push(&callgrind->calls, call);
+        /* The caller stands in for the callee until callgrind_resolve_calls. */
         graph_append_arc(callgrind->profile, call.caller, call.caller);
         graph->arcs.items[arc].site = call.site;
     }
@@ -39,7 +40,7 @@ uint32_t callgrind_call_slot(struct callgrind *callgrind, struct call call)
 
 struct entry {
     struct function pattern; /* NO_ID stands for any object or file */
-    uint32_t node;           /* or SEVERAL */
+    uint32_t node;           /* AMBIGUOUS if several functions match the pattern */
 };
 
 /* An index of the functions that have costs, by their name with or without their object and
@@ -50,32 +51,32 @@ struct function_table {
     struct index index;
 };
 
-static struct function pattern_of(struct function function, unsigned guessed)
+static struct function with_wildcards(struct function function, unsigned guessed)
 {
     return (struct function){guessed & GUESSED_OBJECT ? NO_ID : function.object,
                              guessed & GUESSED_FILE ? NO_ID : function.file, function.name};
 }
 
-static void list_functions(struct function_table *table, unsigned guessed)
+static void index_functions(struct function_table *table, unsigned guessed)
 {
     const struct profile *profile = table->profile;
     for (uint32_t node = 0; node < profile->graph.nodes.count; node++) {
         const struct procedure *procedure =
             &profile->procedures.items[profile->graph.nodes.items[node].procedure];
         struct function function = {procedure->module, procedure->place.file, procedure->name};
-        struct entry entry = {pattern_of(function, guessed), node};
+        struct entry entry = {with_wildcards(function, guessed), node};
         uint32_t at = index_intern(&table->index, &table->entries, &entry, node);
         if (table->entries.items[at].node != node)
-            table->entries.items[at].node = SEVERAL;
+            table->entries.items[at].node = AMBIGUOUS;
     }
 }
 
-/* Tries the caller's object and file first, as the format specifies. Returns a node, SEVERAL or
+/* Tries the caller's object and file first, as the format specifies. Returns a node, AMBIGUOUS or
  * NO_ID. */
 static uint32_t look_up(struct function_table *table, struct function callee, unsigned guessed)
 {
     for (unsigned ignored = 0; ignored <= guessed; ignored++) {
-        struct function pattern = pattern_of(callee, ignored & guessed);
+        struct function pattern = with_wildcards(callee, ignored & guessed);
         uint32_t at = index_lookup(&table->index, table->entries.items, sizeof(struct entry),
                                    &pattern, sizeof pattern, NO_ID);
         if (at != NO_ID)
@@ -86,7 +87,7 @@ static uint32_t look_up(struct function_table *table, struct function callee, un
 
 /* pprof names a callee "f [2/3]" for the second of f's three contexts, but lists all costs under
  * "f". */
-static name_id without_context(struct profile *profile, name_id name)
+static name_id without_context_suffix(struct profile *profile, name_id name)
 {
     const char *text = profile_text(profile, name);
     const char *open = strrchr(text, ' ');
@@ -103,7 +104,7 @@ static uint32_t find_callee(struct function_table *table, const struct call *cal
     uint32_t node = look_up(table, callee, call->guessed);
     if (node != NO_ID)
         return node;
-    callee.name = without_context(table->profile, callee.name);
+    callee.name = without_context_suffix(table->profile, callee.name);
     return look_up(table, callee, call->guessed);
 }
 
@@ -115,18 +116,18 @@ void callgrind_resolve_calls(struct callgrind *callgrind)
     array_each (call, &callgrind->calls)
         guessed |= call->guessed;
     for (unsigned ignored = 0; guessed && ignored <= (GUESSED_OBJECT | GUESSED_FILE); ignored++)
-        list_functions(&table, ignored);
+        index_functions(&table, ignored);
 
     bool warned = false;
     array_each (call, &callgrind->calls) {
         uint32_t node = guessed ? find_callee(&table, call) : NO_ID;
-        if (node == SEVERAL && !warned)
+        if (node == AMBIGUOUS && !warned)
             profile_warn(profile,
                          "a call of %s does not say which function of that name it means; such "
                          "calls get a row of their own",
                          profile_text(profile, call->callee.name));
-        warned |= node == SEVERAL;
-        node = node < SEVERAL ? node : callgrind_node(callgrind, call->callee);
+        warned |= node == AMBIGUOUS;
+        node = node < AMBIGUOUS ? node : callgrind_node(callgrind, call->callee);
         profile->graph.arcs.items[call - callgrind->calls.items].callee = node;
     }
     array_free(&table.entries);

@@ -1,5 +1,5 @@
-/* Finds the function that each call leads to. This must wait for the end, because some writers omit
- * the callee's object or file even if it differs from the caller's. */
+/* Finds the function that each call leads to. That is done after all files are read, because some
+ * writers omit the callee's object or file even if it differs from the caller's. */
 #pragma once
 
 #include "load/callgrind/reader.h"

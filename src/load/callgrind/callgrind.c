@@ -33,16 +33,16 @@ static bool is_comment(const char *line)
     return !*line || *line == '#' || starts_with(line, "==");
 }
 
-static bool names_code(const char *line)
+static bool is_function_or_file_line(const char *line)
 {
     return starts_with(line, "fn=") || starts_with(line, "fl=");
 }
 
-/* Returns the number of the header's first line, which may follow a job's banner, or 0 if there is
- * no header. */
+/* Returns the line number at which the header begins, or 0 if there is no header. Other text, such
+ * as a batch job's banner, may come before it. */
 static uint64_t find_header(const struct head *head)
 {
-    uint64_t first = 1;
+    uint64_t first_line = 1;
     bool found = false;
     bool has_events = false;
     struct head_lines lines = head_lines_open(head);
@@ -50,21 +50,21 @@ static uint64_t find_header(const struct head *head)
     for (uint64_t number = 1; !found && (line = head_lines_next(&lines, NULL)); number++) {
         line = skip_blanks(line);
         if (starts_with(line, signature)) {
-            first = has_events ? first : number;
+            first_line = has_events ? first_line : number;
             found = true;
         } else if (has_events) {
-            found = names_code(line);
+            found = is_function_or_file_line(line);
         } else if (starts_with(line, "events:")) {
             has_events = true;
-            found = first == 1;
-        } else if (names_code(line)) {
+            found = first_line == 1;
+        } else if (is_function_or_file_line(line)) {
             break;
         } else if (!is_comment(line) && !callgrind_key_end(line)) {
-            first = number + 1;
+            first_line = number + 1;
         }
     }
     head_lines_close(&lines);
-    return found ? first : 0;
+    return found ? first_line : 0;
 }
 
 static bool probe(const struct head *head)
@@ -91,8 +91,8 @@ static void skip_line(struct reader *reader)
 static bool read_line(struct reader *reader, const char *line)
 {
     /* The text after Valgrind's closing totals may be the rest of a job's log. */
-    bool is_over = is_by_valgrind(reader) && reader->part.has_body && reader->part.closed;
-    if (callgrind_is_cost_line(line) && !is_over)
+    bool is_past_end = is_by_valgrind(reader) && reader->part.has_body && reader->part.closed;
+    if (callgrind_is_cost_line(line) && !is_past_end)
         return callgrind_enter_body(reader) && callgrind_read_costs(reader, line);
     if (is_comment(line))
         return true;
@@ -107,7 +107,8 @@ static bool read_line(struct reader *reader, const char *line)
     return true;
 }
 
-/* If the writer ends its files with sums, any other last line without a newline is incomplete. */
+/* If the writer ends its files with a totals: or summary: line, then any other last line without a
+ * newline is incomplete. */
 static bool is_truncated(const struct reader *reader, const char *line)
 {
     return reader->text.input->unterminated && callgrind_awaits_sums(reader) &&
@@ -118,11 +119,11 @@ static void read_lines(struct reader *reader)
 {
     struct input *input = reader->text.input;
     struct head head = head_of(reader->text.load, input);
-    uint64_t first = find_header(&head);
+    uint64_t first_line = find_header(&head);
     size_t size;
     for (char *line; (line = text_line(&reader->text, &size)) && !is_truncated(reader, line);) {
         line[trimmed_size(line, size)] = '\0';
-        if (input->line >= first && !read_line(reader, skip_blanks(line)))
+        if (input->line >= first_line && !read_line(reader, skip_blanks(line)))
             return;
     }
     if (!reader->columns.count)
@@ -148,7 +149,7 @@ static bool read_file(struct callgrind *callgrind, struct text text)
 
 /* Beside out.PID-01 and out.PID-02, Valgrind leaves an empty out.PID. Any other empty file is a
  * lost rank. */
-static void skip_empty(struct callgrind *callgrind, struct load *load, size_t at)
+static void skip_empty_file(struct callgrind *callgrind, struct load *load, size_t at)
 {
     struct input *input = &load->inputs[at];
     const char *next = at + 1 < load->input_count ? input[1].path : "";
@@ -160,7 +161,7 @@ static void skip_empty(struct callgrind *callgrind, struct load *load, size_t at
     input_close(input);
 }
 
-static void explain_excess(struct profile *profile)
+static void note_calls_above_total(struct profile *profile)
 {
     array_each (node, &profile->graph.nodes) {
         values_each (cell, &profile->values, node->slot) {
@@ -181,7 +182,8 @@ static void finish(struct callgrind *callgrind, const struct load *load)
     struct profile *profile = callgrind->profile;
     index_free(&callgrind->call_index);
     callgrind_resolve_calls(callgrind);
-    /* The functions' line numbers are set last, so that they do not affect the matching. */
+    /* The functions' line numbers are set last, so that they do not affect which function a call
+     * resolves to. */
     for (size_t node = 0; node < callgrind->first_lines.count; node++)
         profile->procedures.items[profile->graph.nodes.items[node].procedure].place.line =
             callgrind->first_lines.items[node];
@@ -202,7 +204,7 @@ static void finish(struct callgrind *callgrind, const struct load *load)
         metric->passes_total = callgrind->may_lack_costs;
     graph_solve(load->profile, ARCS_ARE_MEASURED);
     if (callgrind->may_lack_costs)
-        explain_excess(profile);
+        note_calls_above_total(profile);
     callgrind_finish_events(callgrind);
 }
 
@@ -238,7 +240,7 @@ static bool load_callgrind(struct load *load)
         if (input_peek(text.input).size) {
             read_file(&callgrind, text);
         } else {
-            skip_empty(&callgrind, load, file_queue_position(queue));
+            skip_empty_file(&callgrind, load, file_queue_position(queue));
             empty_count++;
         }
     }

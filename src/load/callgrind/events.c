@@ -47,7 +47,7 @@ uint32_t callgrind_metric(struct callgrind *callgrind, const char *name, size_t 
     for (size_t i = 0; i < COUNT_OF(known_events); i++)
         if (strcmp(known_events[i].name, metric.name) == 0)
             metric = known_events[i];
-    metric.is_net = starts_with(metric.name, "Memory"); /* Xdebug's, with or without a unit */
+    metric.is_net = starts_with(metric.name, "Memory"); /* Xdebug's memory event */
     number = profile_add_metric(profile, metric);
     map_put(&callgrind->metrics, id, number);
     if (strcmp(metric.name, "Ir") == 0)
@@ -55,8 +55,8 @@ uint32_t callgrind_metric(struct callgrind *callgrind, const char *name, size_t 
     return number;
 }
 
-/* Takes the text up to one of these characters, without the blanks around it. */
-static const char *take_until(struct profile *profile, const char **at, const char *stops)
+/* Returns the text before the first of the characters in `stops`, without the blanks around it. */
+static const char *scan_until(struct profile *profile, const char **at, const char *stops)
 {
     const char *start = skip_blanks(*at);
     size_t size = strcspn(start, stops);
@@ -64,20 +64,20 @@ static const char *take_until(struct profile *profile, const char **at, const ch
     return profile_text(profile, profile_span(profile, start, trimmed_size(start, size)));
 }
 
-/* NAME ["=" FORMULA] [":" DESCRIPTION] */
+/* The text has the form NAME ["=" FORMULA] [":" DESCRIPTION]. */
 void callgrind_note_event(struct callgrind *callgrind, const char *text)
 {
     struct profile *profile = callgrind->profile;
-    struct event_note note = {.name = take_until(profile, &text, "=:")};
+    struct event_note note = {.name = scan_until(profile, &text, "=:")};
     if (scan_literal(&text, "="))
-        note.formula = take_until(profile, &text, ":");
+        note.formula = scan_until(profile, &text, ":");
     if (scan_literal(&text, ":"))
-        note.description = take_until(profile, &text, "");
+        note.description = scan_until(profile, &text, "");
     if (*note.name)
         array_push(&callgrind->notes, note);
 }
 
-static uint32_t metric_named(struct callgrind *callgrind, const char *name)
+static uint32_t find_metric(struct callgrind *callgrind, const char *name)
 {
     return map_get(&callgrind->metrics, profile_name(callgrind->profile, name));
 }
@@ -91,12 +91,12 @@ static bool translate_term(struct callgrind *callgrind, const char **at, FILE *f
         *at = skip_blanks(*at);
         scan_literal(at, "*");
     }
-    uint32_t metric = metric_named(callgrind, take_until(callgrind->profile, at, "+"));
+    uint32_t metric = find_metric(callgrind, scan_until(callgrind->profile, at, "+"));
     fprintf(formula, "+%" PRIu64 "*$%" PRIu32, factor, metric);
     return metric != NO_ID;
 }
 
-static uint32_t derive(struct callgrind *callgrind, const struct event_note *note)
+static uint32_t add_derived_metric(struct callgrind *callgrind, const struct event_note *note)
 {
     char *formula;
     size_t size;
@@ -136,9 +136,9 @@ static void set_description(struct metric *metric, const char *description)
 void callgrind_finish_events(struct callgrind *callgrind)
 {
     array_each (note, &callgrind->notes) {
-        uint32_t metric = metric_named(callgrind, note->name);
+        uint32_t metric = find_metric(callgrind, note->name);
         if (metric == NO_ID && note->formula)
-            metric = derive(callgrind, note);
+            metric = add_derived_metric(callgrind, note);
         if (metric != NO_ID && note->description)
             set_description(&callgrind->profile->metrics.items[metric], note->description);
     }

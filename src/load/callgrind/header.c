@@ -47,6 +47,7 @@ bool callgrind_awaits_sums(const struct reader *reader)
     /* Older Xdebug releases put the summary inside the block of {main}, which ends last. */
     if (reader->writer == XDEBUG)
         return !part->has_summary;
+    /* A file with calls, or with costs but no fl= line, is not Cachegrind's after all. */
     if (reader->writer == LIKE_CACHEGRIND)
         return !part->closed && !part->has_calls && (reader->has_function_file || !part->has_body);
     return is_by_valgrind(reader) && !part->closed;
@@ -127,7 +128,7 @@ static bool read_thread(struct reader *reader, const char *value)
     return true;
 }
 
-static bool read_dump(struct reader *reader, const char *value)
+static bool read_part_name(struct reader *reader, const char *value)
 {
     reader->part.dump_name = profile_name(reader->profile, value);
     return true;
@@ -166,7 +167,7 @@ static bool read_events(struct reader *reader, const char *value)
     return reader->columns.count || input_fail(reader->text.input, "no event is named");
 }
 
-static bool read_event(struct reader *reader, const char *value)
+static bool read_event_note(struct reader *reader, const char *value)
 {
     callgrind_note_event(reader->callgrind, value);
     return true;
@@ -212,15 +213,16 @@ static const struct key {
     bool (*read)(struct reader *reader, const char *value);
     bool opens_part; /* a header has it only once, so a second one begins the next part */
 } keys[] = {
-    {"version", read_version, true}, {"creator", read_creator, true},
-    {"pid", read_process, true},     {"cmd", read_command, true},
-    {"part", read_dump, true},       {"thread", read_thread, true},
-    {"events", read_events, true},   {"positions", read_positions, true},
-    {"event", read_event, false},    {"desc", read_description, false},
-    {"totals", read_totals, false},  {"summary", read_summary, false},
+    {"version", read_version, true},   {"creator", read_creator, true},
+    {"pid", read_process, true},       {"cmd", read_command, true},
+    {"part", read_part_name, true},    {"thread", read_thread, true},
+    {"events", read_events, true},     {"positions", read_positions, true},
+    {"event", read_event_note, false}, {"desc", read_description, false},
+    {"totals", read_totals, false},    {"summary", read_summary, false},
 };
 
-/* Cachegrind's header is descriptions, the command, and events that start with Ir. */
+/* Cachegrind's header has only desc: lines, a cmd: line, and an events: line that starts with
+ * Ir. */
 static bool is_header_of_cachegrind(const struct reader *reader, const char *events)
 {
     bool has_command = false;

@@ -3,12 +3,13 @@
 
 #include "load/callgrind/reader.h"
 
-/* The colon of a `key: value` line, or NULL. */
+/* Returns the colon of a `key: value` line, or NULL for any other line. */
 const char *callgrind_key_end(const char *line);
 bool callgrind_read_key(struct reader *reader, const char *line, const char *colon);
 /* Call this before reading each line of the body. */
 bool callgrind_enter_body(struct reader *reader);
 void callgrind_end_part(struct reader *reader);
 
-/* Whether the writer ends each part with a line of sums, and that line has not been read yet. */
+/* Whether the writer ends each part with a totals: or summary: line, and that line has not been
+ * read yet. */
 bool callgrind_awaits_sums(const struct reader *reader);

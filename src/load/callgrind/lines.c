@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "model/graph/graph.h"
 
-enum { MOST_SEARCHED = 100 };
+enum { MAX_LINEAR_SEARCH = 100 };
 
 static void index_listing(struct graph *graph, struct first_listing *listing)
 {
@@ -36,12 +36,13 @@ uint32_t callgrind_line_slot(struct callgrind_lines *lines, struct profile *prof
     if (node != lines->node || !lines->listings.count)
         switch_to_node(lines, graph, node);
     struct first_listing *listing = &lines->listings.items[node];
-    if (listing->count == MOST_SEARCHED)
+    if (listing->count == MAX_LINEAR_SEARCH)
         index_listing(graph, listing);
     if (listing->is_indexed) {
         uint32_t line = graph_line(profile, node, place);
         return graph->lines.items[line].slot;
     }
+    /* A line number above all earlier ones is new, so it needs no search. */
     for (uint32_t at = place.line > lines->highest ? 0 : listing->count; at--;)
         if (is_at(&graph->lines.items[listing->first + at], place))
             return graph->lines.items[listing->first + at].slot;

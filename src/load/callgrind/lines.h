@@ -6,8 +6,9 @@
 #include "base/array.h"
 #include "model/profile.h"
 
+/* The source lines that were added when a function first appeared in the input. */
 struct first_listing {
-    uint32_t first, count; /* its range in the graph's lines */
+    uint32_t first, count; /* a range of the graph's lines */
     bool is_indexed;
 };
 

@@ -1,4 +1,4 @@
-/* The instructions of --dump-instr, and the binaries that hold them. */
+/* The instructions that Callgrind lists with --dump-instr=yes, and the binaries that hold them. */
 #pragma once
 
 #include "load/callgrind/reader.h"

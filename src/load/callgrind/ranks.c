@@ -13,23 +13,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int64_t number_in(const struct profile *profile, name_id text)
+static int64_t parse_number(const struct profile *profile, name_id text)
 {
     return text ? strtoll(profile_text(profile, text), NULL, 10) : UNNUMBERED;
 }
 
-/* The file's name, less the "-02" that Valgrind appends for a thread. */
-static const char *name_of_rank(const struct reader *reader)
+/* Returns the file's name, without the suffix such as "-02" that Valgrind appends for a thread. */
+static const char *rank_name(const struct reader *reader)
 {
     const char *name = reader->text.input->name + reader->callgrind->directory_size;
-    char *suffix = format_text("-%02" PRId64, number_in(reader->profile, reader->part.thread_name));
+    char *suffix =
+        format_text("-%02" PRId64, parse_number(reader->profile, reader->part.thread_name));
     size_t size = strlen(name) - (ends_with(name, suffix) ? strlen(suffix) : 0);
     free(suffix);
     return profile_string(reader->profile, "%.*s", (int)size, name);
 }
 
-/* A process writes each dump of a thread only once. If an earlier file had the same dump, this file
- * is from another process with the same id, such as one on another node. */
+/* Whether the current part belongs to `rank`, the latest rank with the same process id. A process
+ * writes each dump of a thread only once. So if an earlier file had the same dump, this file is
+ * from another process with that id, such as one on another node. */
 static bool continues_rank(const struct reader *reader, uint32_t rank)
 {
     const struct callgrind *callgrind = reader->callgrind;
@@ -40,7 +42,7 @@ static bool continues_rank(const struct reader *reader, uint32_t rank)
            map_get(&callgrind->dumps, map_key(thread, reader->part.dump_name)) == NO_ID;
 }
 
-static uint32_t rank_of_part(struct reader *reader)
+static uint32_t find_or_add_rank(struct reader *reader)
 {
     struct callgrind *callgrind = reader->callgrind;
     uint32_t rank = map_get(&callgrind->rank_by_process, reader->process);
@@ -50,7 +52,7 @@ static uint32_t rank_of_part(struct reader *reader)
         uint32_t lost = callgrind->empty_ranks +
                         rank_files_lost_before(load, (size_t)(reader->text.input - load->inputs));
         array_push(&callgrind->ranks,
-                   (struct rank){.name = name_of_rank(reader), .number = rank + lost});
+                   (struct rank){.name = rank_name(reader), .number = rank + lost});
         map_put(&callgrind->rank_by_process, reader->process, rank);
     }
     callgrind->ranks.items[rank].last_input = reader->text.input;
@@ -62,8 +64,8 @@ static uint32_t add_thread(const struct reader *reader, uint32_t rank)
     struct profile *profile = reader->profile;
     name_id thread = reader->part.thread_name;
     struct thread identity = thread_unknown();
-    identity.process = number_in(profile, reader->process);
-    identity.number = number_in(profile, thread);
+    identity.process = parse_number(profile, reader->process);
+    identity.number = parse_number(profile, thread);
     if (reader->text.load->input_count > 1) {
         identity.file = reader->callgrind->ranks.items[rank].name;
         identity.rank = reader->callgrind->ranks.items[rank].number;
@@ -78,7 +80,7 @@ static uint32_t add_thread(const struct reader *reader, uint32_t rank)
 uint32_t callgrind_thread_of_part(struct reader *reader)
 {
     struct callgrind *callgrind = reader->callgrind;
-    uint32_t rank = rank_of_part(reader);
+    uint32_t rank = find_or_add_rank(reader);
     uint64_t key = map_key(rank, reader->part.thread_name);
     uint32_t thread = map_get(&callgrind->threads, key);
     if (thread == NO_ID) {

@@ -21,6 +21,7 @@ struct function {
     name_id object, file, name;
 };
 
+/* The function that was last looked up under some name, and its graph node. */
 struct named_node {
     name_id object, file;
     uint32_t node_plus_one;
@@ -32,11 +33,11 @@ struct call {
     uint32_t caller; /* a node */
     struct place site;
     struct function callee;
-    uint32_t guessed; /* GUESSED_ flags: what the file omitted and was copied from the caller */
+    uint32_t guessed; /* GUESSED_ flags: the callee's fields that are copied from the caller */
 };
 
-/* The names that the numbers in "(12) name" stand for. Most numbers are small, and index the
- * array. */
+/* The names that the numbers in "(12) name" stand for. Most numbers are small, and index the array;
+ * the others are keys of the map. */
 struct numbered_names {
     id_list low_plus_one;
     struct map high;
@@ -45,7 +46,7 @@ struct numbered_names {
 struct rank {
     uint32_t number;
     const char *name;
-    const struct input *last_input;
+    const struct input *last_input; /* the latest file that belonged to it */
 };
 
 /* The state that all files of a profile share. */
@@ -61,7 +62,7 @@ struct callgrind {
     ARRAY(struct call) calls; /* by arc */
     struct index call_index;
     struct map code_files; /* by object */
-    bool has_facts;
+    bool has_facts; /* the first header has been read; later ones add no facts to the profile */
     bool may_lack_costs; /* a part is truncated, or its writer may omit functions */
 
     ARRAY(struct rank) ranks;
@@ -73,21 +74,23 @@ struct callgrind {
     struct sole_program program;
 };
 
+/* One of the events for which a cost line has a number. */
 struct column {
     uint32_t metric;
-    double sum; /* of this part's own costs */
+    double sum; /* of the exclusive costs in the current part */
 };
 
-/* A header and the costs under it. */
+/* What the format calls a part: a header and the costs under it. A file may have several. */
 struct part {
-    unsigned keys; /* a bit for each key that the header has had */
+    unsigned keys; /* a bit for each key that has occurred in the header */
     bool has_body, has_calls, has_summary;
-    bool closed;         /* the line of sums has been read, and no cost after it */
+    bool closed;         /* the final totals: or summary: line was read, and no cost since */
     uint64_t stray_line; /* the first unknown line in the body; an error if more costs follow */
-    name_id thread_name, dump_name;
-    uint32_t thread; /* known once there is a body */
+    name_id thread_name, dump_name; /* the values of thread: and part: */
+    uint32_t thread;                /* known once there is a body */
 };
 
+/* The tool that wrote a file. */
 enum writer {
     UNNAMED_WRITER,
     OTHER_WRITER,
@@ -97,7 +100,7 @@ enum writer {
     XDEBUG,
 };
 
-/* One file. */
+/* The state of reading one file. */
 struct reader {
     struct callgrind *callgrind;
     struct profile *profile;
