@@ -14,20 +14,23 @@
 
 #define ABSENT INT64_MIN
 
-enum { WHOLE = 0, MICROSECONDS = 3 }; /* how many decimal places to keep to get nanoseconds */
+/* The power of ten by which a number is multiplied. Microseconds become nanoseconds. */
+enum { UNSCALED = 0, FROM_MICROSECONDS = 3 };
 
 struct event {
-    char phase;
+    char phase; /* "ph": X for a whole slice, B and E for its ends, M for metadata; 0 until read */
     struct slice_kind kind;
     name_id process, thread;
-    name_id given_name; /* args.name of a metadata event */
-    int64_t start, length, exact_start, exact_end, correlation;
+    name_id given_name;             /* args.name of a metadata event */
+    int64_t start, length;          /* in nanoseconds; these and the numbers below may be ABSENT */
+    int64_t exact_start, exact_end; /* rocprof's times, which are more precise than "ts" */
+    int64_t correlation;            /* shared by a GPU operation and the call that launched it */
 };
 
 struct reader {
     struct json_scan json;
     struct event_file *file;
-    uint64_t events;
+    uint64_t event_count;
 };
 
 static name_id read_text(struct reader *reader)
@@ -41,7 +44,7 @@ static name_id read_text(struct reader *reader)
     return NO_NAME;
 }
 
-static bool is_number(const struct json_scan *json, int decimals, int64_t *number)
+static bool parse_number(const struct json_scan *json, int decimals, int64_t *number)
 {
     const char *at = json->text;
     return scan_fixed(&at, decimals, number) && at == json->text + json->size;
@@ -50,7 +53,7 @@ static bool is_number(const struct json_scan *json, int decimals, int64_t *numbe
 static int64_t read_time(struct json_scan *json, int decimals, const char *key)
 {
     int64_t time = ABSENT;
-    if (json_scalar(json) && !is_number(json, decimals, &time))
+    if (json_scalar(json) && !parse_number(json, decimals, &time))
         json_fail(json, "\"%s\" is not a number, or too large for a time: %.*s", key,
                   (int)(json->size < 40 ? json->size : 40), json->text);
     return time;
@@ -60,7 +63,7 @@ static int64_t read_time(struct json_scan *json, int decimals, const char *key)
 static int64_t read_if_number(struct json_scan *json)
 {
     int64_t number;
-    return json_scalar(json) && is_number(json, WHOLE, &number) ? number : ABSENT;
+    return json_scalar(json) && parse_number(json, UNSCALED, &number) ? number : ABSENT;
 }
 
 /* PyTorch pastes names and arguments into its JSON without escaping them. */
@@ -72,9 +75,9 @@ static void allow_raw_text(struct reader *reader, bool is_allowed)
 /* PyTorch's key is "correlation", and JAX's "correlation_id". */
 static void read_correlation(struct reader *reader, struct event *event)
 {
-    bool is_pytorchs = json_key_is(&reader->json, "correlation");
+    bool is_pytorch_key = json_key_is(&reader->json, "correlation");
     event->correlation = read_if_number(&reader->json);
-    if (is_pytorchs && event->correlation != ABSENT && !reader->file->producer)
+    if (is_pytorch_key && event->correlation != ABSENT && !reader->file->producer)
         reader->file->producer = PRODUCER_PYTORCH;
 }
 
@@ -119,16 +122,16 @@ static void read_field(struct reader *reader, struct event *event)
     else if (json_key_is(json, "tid"))
         event->thread = read_text(reader);
     else if (json_key_is(json, "ts") && event->phase != 'M')
-        event->start = read_time(json, MICROSECONDS, "ts");
+        event->start = read_time(json, FROM_MICROSECONDS, "ts");
     else if (json_key_is(json, "dur"))
-        event->length = read_time(json, MICROSECONDS, "dur");
+        event->length = read_time(json, FROM_MICROSECONDS, "dur");
     else if (json_key_is(json, "args"))
         read_arguments(reader, event);
     else
         json_skip(json);
 }
 
-static struct event_track *track_of(struct event_file *file, const struct event *event)
+static struct event_track *find_or_add_track(struct event_file *file, const struct event *event)
 {
     struct event_track track = {.process = event->process,
                                 .thread = event->thread ? event->thread : event->process};
@@ -136,7 +139,7 @@ static struct event_track *track_of(struct event_file *file, const struct event 
     return &file->tracks.items[at];
 }
 
-static uint32_t link_of(struct event_file *file, int64_t correlation)
+static uint32_t find_or_add_link(struct event_file *file, int64_t correlation)
 {
     if (correlation == ABSENT)
         return 0;
@@ -146,7 +149,7 @@ static uint32_t link_of(struct event_file *file, int64_t correlation)
     return link;
 }
 
-static void take_metadata(struct event_file *file, const struct event *event)
+static void add_metadata(struct event_file *file, const struct event *event)
 {
     const char *what = event_file_text(file, event->kind.name);
     if (strcmp(what, "process_name") == 0) {
@@ -154,31 +157,31 @@ static void take_metadata(struct event_file *file, const struct event *event)
         if (strcmp(event_file_text(file, event->given_name), "CPU HIP API") == 0)
             file->hip_process = event->process;
     } else if (strcmp(what, "thread_name") == 0) {
-        track_of(file, event)->thread_name = event->given_name;
+        find_or_add_track(file, event)->thread_name = event->given_name;
     }
 }
 
-static void take_slice(struct reader *reader, struct event *event)
+static void add_slice(struct reader *reader, struct event *event)
 {
     struct event_file *file = reader->file;
-    bool is_whole = event->phase == 'X';
-    if (is_whole && event->exact_start != ABSENT && event->exact_end != ABSENT) {
+    bool has_duration = event->phase == 'X';
+    if (has_duration && event->exact_start != ABSENT && event->exact_end != ABSENT) {
         event->start = event->exact_start;
         event->length = event->exact_end - event->exact_start;
     }
     file->without_start += event->start == ABSENT;
-    file->without_length += event->start != ABSENT && is_whole && event->length < 0;
-    if (event->start == ABSENT || (is_whole && event->length < 0))
+    file->without_length += event->start != ABSENT && has_duration && event->length < 0;
+    if (event->start == ABSENT || (has_duration && event->length < 0))
         return;
     struct slice slice = {
         event->start,
-        event->start + (is_whole ? event->length : 0),
+        event->start + (has_duration ? event->length : 0),
         {.kind = index_intern(&file->kind_index, &file->kinds, &event->kind, procedure)},
-        link_of(file, event->correlation),
-        (uint32_t)reader->events,
+        find_or_add_link(file, event->correlation),
+        (uint32_t)reader->event_count,
         event->phase == 'E'};
-    struct event_track *track = track_of(file, event);
-    slice_list *list = is_whole              ? &track->slices
+    struct event_track *track = find_or_add_track(file, event);
+    slice_list *list = has_duration          ? &track->slices
                        : event->phase == 'b' ? &track->open_includes
                                              : &track->unpaired;
     array_push(list, slice);
@@ -186,20 +189,20 @@ static void take_slice(struct reader *reader, struct event *event)
 
 /* Since version 19, clang writes an included file as an async "b" event and then an "e" event,
  * always with the id 0. Other async events are not calls on their thread, and are ignored. */
-static void take_async(struct reader *reader, struct event *event)
+static void add_async_event(struct reader *reader, struct event *event)
 {
     struct event_file *file = reader->file;
     if (event->kind.category != event->kind.name ||
         strcmp(event_file_text(file, event->kind.name), "Source") != 0)
         return;
-    struct event_track *track = track_of(file, event);
+    struct event_track *track = find_or_add_track(file, event);
     if (event->phase == 'b') {
-        take_slice(reader, event);
+        add_slice(reader, event);
     } else if (track->open_includes.count) {
-        struct slice header = array_pop(&track->open_includes);
-        header.end = event->start;
-        if (header.end >= header.start)
-            array_push(&track->slices, header);
+        struct slice include = array_pop(&track->open_includes);
+        include.end = event->start;
+        if (include.end >= include.start)
+            array_push(&track->slices, include);
         else
             file->without_length++;
     }
@@ -222,14 +225,14 @@ static void read_event(struct reader *reader)
     }
     if (!event.phase || !json_is_valid(json))
         return;
-    if (++reader->events > LIMIT_VALUES)
+    if (++reader->event_count > LIMIT_VALUES)
         json_fail(json, "past the limit of %d events", LIMIT_VALUES);
     else if (event.phase == 'M')
-        take_metadata(reader->file, &event);
+        add_metadata(reader->file, &event);
     else if (event.phase == 'b' || event.phase == 'e')
-        take_async(reader, &event);
+        add_async_event(reader, &event);
     else if (is_relevant_phase(event.phase))
-        take_slice(reader, &event);
+        add_slice(reader, &event);
 }
 
 static void read_events(struct reader *reader)
@@ -239,7 +242,7 @@ static void read_events(struct reader *reader)
             read_event(reader);
 }
 
-static void read_rank(struct json_scan *json, struct event_file *file)
+static void read_distributed_info(struct json_scan *json, struct event_file *file)
 {
     if (!json_enter_object(json))
         return;
@@ -274,12 +277,12 @@ static void read_top_member(struct reader *reader)
         file->producer = producer_by_key(json);
     allow_raw_text(reader, true);
     if (is_from_clang || json_key_is(json, "baseTimeNanoseconds")) {
-        int64_t base = is_from_clang ? read_time(json, MICROSECONDS, "beginningOfTime")
-                                     : read_time(json, WHOLE, "baseTimeNanoseconds");
+        int64_t base = is_from_clang ? read_time(json, FROM_MICROSECONDS, "beginningOfTime")
+                                     : read_time(json, UNSCALED, "baseTimeNanoseconds");
         file->base = base == ABSENT ? 0 : base;
     } else if (json_key_is(json, "distributedInfo")) {
         file->is_distributed = true;
-        read_rank(json, file);
+        read_distributed_info(json, file);
     } else if (json_key_is(json, "host_name")) {
         file->host = read_text(reader);
     } else if (!json_key_is(json, "traceEvents")) {
@@ -302,6 +305,7 @@ static bool read_document(struct reader *reader)
         json_fail(json, "there is other text before the JSON; remove it");
     while (kind == JSON_OBJECT && json_member(json))
         read_top_member(reader);
+    /* The format allows a bare array of events to lack its closing bracket. */
     if (!json_is_valid(json))
         return kind == JSON_ARRAY && json->closers.count == 1 && !json->input->cut;
     json_expect_end(json);
@@ -310,10 +314,11 @@ static bool read_document(struct reader *reader)
 
 static bool times_are_in_range(const struct event_file *file, const slice_list *slices)
 {
-    int64_t moved;
+    int64_t shifted_end;
     array_each (slice, slices)
         if (slice->start + file->base < -LARGEST_FIXED || slice->end > LARGEST_FIXED ||
-            __builtin_add_overflow(slice->end, file->base, &moved) || moved > LARGEST_FIXED)
+            __builtin_add_overflow(slice->end, file->base, &shifted_end) ||
+            shifted_end > LARGEST_FIXED)
             return false;
     return true;
 }
@@ -345,17 +350,18 @@ bool event_file_read(struct event_file *file, struct load *load, struct input *i
     input->tolerates_cut = true;
     json_open(&reader.json, input);
     reader.json.keeps_escapes = true;
-    bool is_whole = read_document(&reader);
+    bool is_complete = read_document(&reader);
     json_close(&reader.json);
     input_close(input);
-    if (!reader.events)
-        return input_fail(input, is_whole ? "this JSON holds no trace events: nothing has a \"ph\""
-                                          : "truncated before its first trace event");
+    if (!reader.event_count)
+        return input_fail(input, is_complete
+                                     ? "this JSON holds no trace events: nothing has a \"ph\""
+                                     : "truncated before its first trace event");
     array_each (track, &file->tracks)
         if (!times_are_in_range(file, &track->slices) ||
             !times_are_in_range(file, &track->unpaired))
             return fail(load->error, "%s: a time is more than 146 years from zero", input->name);
-    if (!is_whole && !failed(load->error))
+    if (!is_complete && !failed(load->error))
         profile_warn_incomplete(load->profile,
                                 "%s:%" PRIu64 ": truncated; the whole events in it are shown",
                                 input->name, input->line);

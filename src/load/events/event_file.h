@@ -7,7 +7,8 @@
 #include "load/loader.h"
 #include "load/slices/slice_tree.h"
 
-/* A track is one pid and tid. Some producers use whole tracks for special purposes. */
+/* A track holds the events of one pid and tid. Some producers (the tools that write traces) use
+ * whole tracks for special purposes. */
 enum track_type {
     TRACK_PLAIN,
     TRACK_GPU_CALLS, /* calls into a GPU's runtime */
@@ -16,47 +17,47 @@ enum track_type {
     TRACK_DERIVED,   /* repeats the streams' work under other names */
 };
 
-/* The name and category that many slices share. Their meaning depends on the producer, which may be
- * known only at the end of the file. */
+/* The name and category that many slices (timed calls) share. Their meaning depends on the
+ * producer, which may be known only at the end of the file. */
 struct slice_kind {
-    name_id name, category, detail;
+    name_id name, category, detail; /* the detail is clang's, such as a template's name */
     enum track_type track_type;
 
     uint32_t procedure; /* NO_PROCEDURE if slices of this kind are dropped */
-    bool is_resolved;
+    bool is_resolved;   /* `procedure` has been set */
 };
 
 struct event_track {
-    name_id process, thread;
+    name_id process, thread; /* the pid and tid, as text */
 
     name_id thread_name;
     slice_list slices;
-    slice_list unpaired;      /* the B and E events, until they are paired */
-    slice_list open_includes; /* clang's b events, until their e comes */
+    slice_list unpaired;      /* the B (begin) and E (end) events, until they are paired */
+    slice_list open_includes; /* clang's #includes that have begun but not ended */
 };
 
 enum producer { PRODUCER_OTHER, PRODUCER_PYTORCH, PRODUCER_CLANG, PRODUCER_VIZTRACER };
 
 struct event_file {
     struct names texts; /* as written, with their escapes */
-    id_list unescaped;  /* by text: its unescaped form; empty if escapes are not decoded */
+    id_list unescaped;  /* by id in `texts`; empty if escapes are not decoded */
     ARRAY(struct slice_kind) kinds;
     ARRAY(struct event_track) tracks;
     struct index kind_index, track_index;
-    struct map process_names; /* by the text of the id */
-    struct map links;         /* from a correlation id to a link number */
+    struct map process_names; /* from a pid to its name, both as ids in `texts` */
+    struct map links;         /* from a GPU launch's correlation id to a slice's `link` */
 
-    name_id hip_process; /* the id of rocprof's process for HIP calls */
+    name_id hip_process; /* the pid under which rocprof lists HIP calls */
     name_id host;
-    int64_t base;       /* to be added to every time */
+    int64_t base;       /* nanoseconds to be added to every time */
     int64_t rank;       /* or UNNUMBERED */
     int64_t world_size; /* the number of ranks; unknown unless positive */
     enum producer producer;
-    bool is_distributed;                    /* one of the ranks of torch.distributed */
-    uint64_t without_start, without_length; /* how many slices were dropped for lacking these */
+    bool is_distributed;                    /* the file is from a rank of torch.distributed */
+    uint64_t without_start, without_length; /* counts of dropped slices */
 };
 
-/* Free the file even after a failure. */
+/* Call event_file_free even after a failure. */
 bool event_file_read(struct event_file *file, struct load *load, struct input *input);
 void event_file_free(struct event_file *file);
 

@@ -12,7 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int64_t number_in(const char *id)
+/* Returns UNNUMBERED if the pid or tid is not a number. */
+static int64_t parse_id(const char *id)
 {
     bool is_negative = scan_literal(&id, "-");
     uint64_t number;
@@ -30,23 +31,23 @@ static char *describe_thread(const char *name, const char *id, bool is_gpu)
         return strstr(name, id) ? format_text("%.*s", size, name)
                                 : format_text("%.*s %s", size, name, id);
     return format_text("%s%s",
-                       number_in(id) == UNNUMBERED ? ""
-                       : is_gpu                    ? "stream "
-                                                   : "thread ",
+                       parse_id(id) == UNNUMBERED ? ""
+                       : is_gpu                   ? "stream "
+                                                  : "thread ",
                        id);
 }
 
 /* PyTorch gives a GPU the program's name, so that is replaced by "GPU N". */
 static char *describe_process(const char *name, const char *id, bool is_gpu)
 {
-    bool is_numbered = number_in(id) != UNNUMBERED;
+    bool is_numbered = parse_id(id) != UNNUMBERED;
     if (is_gpu && is_numbered && !strstr(name, "GPU") && strcmp(name, "COPY") != 0)
         return format_text("GPU %s", id);
     return *name ? format_text("%s", name) : format_text("%s%s", is_numbered ? "process " : "", id);
 }
 
-static const char *label_of(const struct profile *profile, const struct event_thread *thread,
-                            const char *process_name, const char *thread_name)
+static const char *make_label(const struct profile *profile, const struct event_thread *thread,
+                              const char *process_name, const char *thread_name)
 {
     const struct thread *identity = &thread->identity;
     bool is_gpu = identity->kind == THREAD_GPU_STREAM;
@@ -54,30 +55,31 @@ static const char *label_of(const struct profile *profile, const struct event_th
                  : identity->rank != UNNUMBERED ? format_text("rank %" PRId64 " ", identity->rank)
                                                 : format_text("%s", "");
     char *process = describe_process(process_name, thread->process, is_gpu);
-    char *own = describe_thread(thread_name, thread->thread, is_gpu);
-    bool repeats = !*process || strstr(own, process);
-    const char *label = profile_string(profile, "%s%s%s%s", rank, repeats ? "" : process,
-                                       repeats ? "" : " ", *own ? own : "unknown thread");
+    char *thread_text = describe_thread(thread_name, thread->thread, is_gpu);
+    bool omits_process = !*process || strstr(thread_text, process);
+    const char *label =
+        profile_string(profile, "%s%s%s%s", rank, omits_process ? "" : process,
+                       omits_process ? "" : " ", *thread_text ? thread_text : "unknown thread");
     free(rank);
     free(process);
-    free(own);
+    free(thread_text);
     return label;
 }
 
 /* Returns the file's process id for PyTorch and VizTracer. Other producers may use `pid` for
  * anything, so it returns UNNUMBERED for them. */
-static int64_t process_id_of(const struct event_file *file, const struct profile *profile)
+static int64_t find_process_id(const struct event_file *file, const struct profile *profile)
 {
     if (file->producer != PRODUCER_PYTORCH && file->producer != PRODUCER_VIZTRACER)
         return UNNUMBERED;
     array_each (track, &file->tracks)
         if (track->slices.count &&
             !profile->procedures.items[track->slices.items->procedure].is_gpu_operation)
-            return number_in(event_file_text(file, track->process));
+            return parse_id(event_file_text(file, track->process));
     return UNNUMBERED;
 }
 
-static struct event_process *process_at(struct event_threads *threads, int64_t file_rank)
+static struct event_process *find_or_add_process(struct event_threads *threads, int64_t file_rank)
 {
     struct event_process process = {file_rank, .end = NO_TIME};
     uint32_t at = index_intern(&threads->process_index, &threads->processes, &process, end);
@@ -106,8 +108,8 @@ void event_threads_start_file(struct event_threads *threads, const struct load *
     if (time.from > time.to)
         return;
     rank_file_cover(load, input, time.from, time.to);
-    rank_file_add_process(load, input, process_id_of(file, profile));
-    note_gap(process_at(threads, rank_file_identity(load, input).rank), time);
+    rank_file_add_process(load, input, find_process_id(file, profile));
+    note_gap(find_or_add_process(threads, rank_file_identity(load, input).rank), time);
     /* Each of clang's files is a separate compiler run, even if they ran at the same time. */
     profile->adds_runs |= file->producer == PRODUCER_CLANG && load->input_count > 1;
 }
@@ -116,33 +118,33 @@ uint32_t event_threads_add(struct event_threads *threads, const struct load *loa
                            struct event_file *file, const struct event_track *track, bool is_gpu)
 {
     const struct profile *profile = load->profile;
-    struct thread of_file = rank_file_identity(load, input);
+    struct thread file_identity = rank_file_identity(load, input);
     struct event_thread thread = {
-        of_file.rank, profile_string(profile, "%s", event_file_text(file, track->process)),
+        file_identity.rank, profile_string(profile, "%s", event_file_text(file, track->process)),
         profile_string(profile, "%s", event_file_text(file, track->thread)),
-        file->rank == UNNUMBERED ? of_file : thread_unknown(), (uint32_t)threads->all.count};
+        file->rank == UNNUMBERED ? file_identity : thread_unknown(), (uint32_t)threads->all.count};
     struct thread *identity = &thread.identity;
     identity->node =
         file->host ? profile_string(profile, "%s", event_file_text(file, file->host)) : NULL;
     identity->rank = file->rank == UNNUMBERED ? identity->rank : file->rank;
     identity->kind = is_gpu ? THREAD_GPU_STREAM : THREAD_CPU;
     identity->repeats_another = event_track_repeats_another(file, track, profile);
-    identity->process = number_in(thread.process);
-    identity->number = number_in(thread.thread);
-    identity->label = label_of(profile, &thread, event_file_process_name(file, track),
-                               event_file_text(file, track->thread_name));
+    identity->process = parse_id(thread.process);
+    identity->number = parse_id(thread.thread);
+    identity->label = make_label(profile, &thread, event_file_process_name(file, track),
+                                 event_file_text(file, track->thread_name));
     return index_intern(&threads->index, &threads->all, &thread, identity);
 }
 
+/* Numeric ids come before the others. */
 static int compare_ids(const char *a, const char *b)
 {
-    return number_in(a) != UNNUMBERED && number_in(b) != UNNUMBERED
-               ? ORDER(number_in(a), number_in(b))
-           : number_in(a) != number_in(b) ? ORDER(number_in(b), number_in(a))
-                                          : strverscmp(a, b);
+    return parse_id(a) != UNNUMBERED && parse_id(b) != UNNUMBERED ? ORDER(parse_id(a), parse_id(b))
+           : parse_id(a) != parse_id(b)                           ? ORDER(parse_id(b), parse_id(a))
+                                                                  : strverscmp(a, b);
 }
 
-static int in_order(const void *left, const void *right)
+static int compare_threads(const void *left, const void *right)
 {
     const struct event_thread *a = left;
     const struct event_thread *b = right;
@@ -158,10 +160,10 @@ uint32_t *event_threads_commit(struct event_threads *threads, struct profile *pr
                                struct time_store *times)
 {
     uint32_t *positions = allocate(threads->all.count, sizeof *positions);
-    array_sort(&threads->all, in_order);
+    array_sort(&threads->all, compare_threads);
     array_each (thread, &threads->all) {
         positions[thread->number] = profile_add_thread(profile, thread->identity);
-        const struct event_process *process = process_at(threads, thread->file_rank);
+        const struct event_process *process = find_or_add_process(threads, thread->file_rank);
         array_each (gap, &process->gaps)
             time_store_add_schedule(times, thread->number, *gap);
     }

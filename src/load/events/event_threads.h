@@ -1,4 +1,5 @@
-/* Identifies, labels and orders the threads that the tracks of trace events stand for. */
+/* Identifies, labels and orders the threads of a run of trace events. Each track (one pid and
+ * tid in a file) belongs to one thread. */
 #pragma once
 
 #include "base/array.h"
@@ -17,11 +18,11 @@ struct event_thread {
     uint32_t number; /* in the order of discovery */
 };
 
-/* When a process was recorded. */
+/* The times at which a process was recorded, which may be spread over several files. */
 struct event_process {
     int64_t file_rank;
     int64_t end;        /* the end of its latest file so far */
-    schedule_list gaps; /* between its files */
+    schedule_list gaps; /* the unrecorded times between its files */
 };
 
 struct event_threads {
@@ -29,11 +30,11 @@ struct event_threads {
     struct index process_index;
     ARRAY(struct event_thread) all;
     struct index index;
-    int64_t world_size; /* the largest that PyTorch's files state */
+    int64_t world_size; /* the largest number of ranks that any file states */
 };
 
 /* Call this before adding a file's tracks. It registers where and when the file was recorded, so
- * that the files of PyTorch's profiling cycles become one process. */
+ * that several files can become one process: PyTorch writes a file for each profiling cycle. */
 void event_threads_start_file(struct event_threads *threads, const struct load *load, size_t input,
                               const struct event_file *file, struct time_range time);
 

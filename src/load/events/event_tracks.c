@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <string.h>
 
-static bool is_numbered(const char *name, const char *prefix)
+static bool is_prefix_and_number(const char *name, const char *prefix)
 {
     uint64_t number;
     return scan_literal(&name, prefix) && scan_decimal(&name, &number) && !*name;
@@ -20,12 +20,13 @@ static enum track_type type_on_xla_device(const char *thread)
     return !*thread || starts_with(thread, "Stream") ? TRACK_STREAM : TRACK_DERIVED;
 }
 
-static enum track_type type_of(const struct event_file *file, const struct event_track *track)
+static enum track_type classify_track(const struct event_file *file,
+                                      const struct event_track *track)
 {
     const char *process = event_file_process_name(file, track);
     if (strstr(process, "/device:GPU:"))
         return type_on_xla_device(event_file_text(file, track->thread_name));
-    if (is_numbered(process, "GPU"))
+    if (is_prefix_and_number(process, "GPU"))
         return TRACK_STREAM;
     if (strcmp(process, "COPY") == 0)
         return TRACK_COPIES;
@@ -37,7 +38,7 @@ static enum track_type type_of(const struct event_file *file, const struct event
 void event_tracks_mark_slices(struct event_file *file)
 {
     array_each (track, &file->tracks) {
-        enum track_type track_type = type_of(file, track);
+        enum track_type track_type = classify_track(file, track);
         if (track_type == TRACK_PLAIN)
             continue;
         array_each (slice, &track->slices) {
@@ -51,12 +52,13 @@ void event_tracks_mark_slices(struct event_file *file)
 /* rocprof has a pseudo-process for each API, and lists a thread under every API that it called. */
 static bool repeats_hip_track(struct event_file *file, const struct event_track *track)
 {
-    const char *layer = event_file_process_name(file, track);
-    if (strcmp(layer, "CPU HSA API") != 0 && strcmp(layer, "Markers and Ranges") != 0)
+    const char *process = event_file_process_name(file, track);
+    if (strcmp(process, "CPU HSA API") != 0 && strcmp(process, "Markers and Ranges") != 0)
         return false;
-    struct event_track twin = {.process = file->hip_process, .thread = track->thread};
-    return twin.process && index_lookup(&file->track_index, file->tracks.items, sizeof twin, &twin,
-                                        offsetof(struct event_track, thread_name), NO_ID) != NO_ID;
+    struct event_track hip_track = {.process = file->hip_process, .thread = track->thread};
+    return hip_track.process &&
+           index_lookup(&file->track_index, file->tracks.items, sizeof hip_track, &hip_track,
+                        offsetof(struct event_track, thread_name), NO_ID) != NO_ID;
 }
 
 /* With --log_async, VizTracer gives each asyncio task a track, while the real thread shows the
@@ -65,7 +67,7 @@ static bool is_asyncio_task(const struct event_file *file, const struct event_tr
 {
     const char *name = event_file_text(file, track->thread_name);
     return file->producer == PRODUCER_VIZTRACER &&
-           (is_numbered(name, "Task-") || strcmp(name, "Task") == 0);
+           (is_prefix_and_number(name, "Task-") || strcmp(name, "Task") == 0);
 }
 
 /* PyTorch runs the backward pass and Gloo's collectives on separate threads, while the calling
@@ -78,21 +80,21 @@ static bool works_for_main_thread(const struct event_file *file, const struct ev
         return false;
     if (strstr(event_file_text(file, track->thread_name), "pt_autograd"))
         return true;
-    double all = 0;
-    double delegated = 0;
+    double total_time = 0;
+    double delegated_time = 0;
     int64_t root_end = INT64_MIN;
     array_each (slice, &track->slices) {
         if (slice->start < root_end)
             continue;
         root_end = slice->end;
         const char *name = profile_text(profile, profile->procedures.items[slice->procedure].name);
-        all += (double)(slice->end - slice->start);
+        total_time += (double)(slice->end - slice->start);
         if (starts_with(name, "autograd::engine::evaluate_function") || starts_with(name, "gloo:"))
-            delegated += (double)(slice->end - slice->start);
+            delegated_time += (double)(slice->end - slice->start);
     }
     /* The threshold is high because a thread that trains on the CPU spends about two thirds of its
      * time in its own backward pass. */
-    return delegated > 0.9 * all;
+    return delegated_time > 0.9 * total_time;
 }
 
 bool event_track_repeats_another(struct event_file *file, const struct event_track *track,

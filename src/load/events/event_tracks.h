@@ -1,4 +1,5 @@
-/* What PyTorch, rocprof, JAX and VizTracer mean by their processes and threads. */
+/* Recognises the tracks (one pid and tid each) to which PyTorch, rocprof, JAX and VizTracer give a
+ * special meaning. */
 #pragma once
 
 #include "load/events/event_file.h"

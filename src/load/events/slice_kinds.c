@@ -9,24 +9,24 @@
 #include <string.h>
 
 /* PyTorch's categories whose slices repeat others, or are not work. */
-static const char *const dropped[] = {"Trace",      "gpu_user_annotation", "cuda_sync",
-                                      "cuda_event", "cuda_profiler_range", "overhead",
-                                      NULL};
-static const char *const kernels[] = {"kernel", "Kernel", "mtia_ccp_events", NULL};
-static const char *const copies[] = {"gpu_memcpy", "Memcpy", NULL};
-static const char *const memsets[] = {"gpu_memset", "Memset", NULL};
+static const char *const dropped_categories[] = {"Trace",      "gpu_user_annotation", "cuda_sync",
+                                                 "cuda_event", "cuda_profiler_range", "overhead",
+                                                 NULL};
+static const char *const kernel_categories[] = {"kernel", "Kernel", "mtia_ccp_events", NULL};
+static const char *const copy_categories[] = {"gpu_memcpy", "Memcpy", NULL};
+static const char *const memset_categories[] = {"gpu_memset", "Memset", NULL};
 
-static bool is_among(const char *const *words, const char *word)
+static bool is_in_list(const char *const *words, const char *word)
 {
     while (*words && strcmp(*words, word) != 0)
         words++;
     return *words != NULL;
 }
 
-/* Parses a file name that stops at `end`, one separator, and a line number that `closing` follows.
- * Returns an empty place if the text does not fit. */
-static struct place place_between(struct profile *profile, const char *file, const char *end,
-                                  const char *closing)
+/* Parses a source position. The file's name runs from `file` to the separator at `end`, which may
+ * be NULL. A line number and then `closing` must follow, or the result is an empty place. */
+static struct place parse_place(struct profile *profile, const char *file, const char *end,
+                                const char *closing)
 {
     const char *at = end ? end + 1 : NULL;
     uint64_t line;
@@ -38,16 +38,16 @@ static struct place place_between(struct profile *profile, const char *file, con
 
 /* Finds the source position in JAX's "$train.py:12 step", VizTracer's "step (train.py:12)" or
  * PyTorch's "train.py(12): step". */
-static struct place place_in(struct profile *profile, const char *name)
+static struct place find_place_in_name(struct profile *profile, const char *name)
 {
     if (*name == '$')
-        return place_between(profile, name + 1, strchr(name, ':'), " ");
+        return parse_place(profile, name + 1, strchr(name, ':'), " ");
     const char *open = strstr(name, " (");
     if (open && ends_with(name, ")"))
-        return place_between(profile, open + strlen(" ("), strrchr(name, ':'), ")");
+        return parse_place(profile, open + strlen(" ("), strrchr(name, ':'), ")");
     const char *close = strstr(name, "): ");
-    return place_between(profile, name, close ? memrchr(name, '(', (size_t)(close - name)) : NULL,
-                         "): ");
+    return parse_place(profile, name, close ? memrchr(name, '(', (size_t)(close - name)) : NULL,
+                       "): ");
 }
 
 /* Matches torch.distributed's functions, and the method that waits for a collective. pybind11 shows
@@ -76,23 +76,25 @@ static bool find_operation(const struct event_file *file, const struct slice_kin
                            enum gpu_operation *operation)
 {
     const char *category = event_file_text(file, kind->category);
-    *operation = kind->track_type == TRACK_COPIES || is_among(copies, category) ? GPU_COPY
-                 : is_among(memsets, category)
+    *operation = kind->track_type == TRACK_COPIES || is_in_list(copy_categories, category)
+                     ? GPU_COPY
+                 : is_in_list(memset_categories, category)
                      ? GPU_MEMSET
                      : gpu_operation_by_name(event_file_text(file, kind->name));
     return kind->track_type == TRACK_STREAM || kind->track_type == TRACK_COPIES ||
            (file->producer == PRODUCER_PYTORCH &&
-            (is_among(kernels, category) || is_among(copies, category) ||
-             is_among(memsets, category)));
+            (is_in_list(kernel_categories, category) || is_in_list(copy_categories, category) ||
+             is_in_list(memset_categories, category)));
 }
 
 static bool is_dropped(const struct event_file *file, const struct slice_kind *kind)
 {
+    /* clang ends its trace with a "Total ..." slice for each phase, which only sums up others. */
     if (file->producer == PRODUCER_CLANG)
         return starts_with(event_file_text(file, kind->name), "Total ");
     return kind->track_type == TRACK_DERIVED ||
            (file->producer == PRODUCER_PYTORCH &&
-            is_among(dropped, event_file_text(file, kind->category)));
+            is_in_list(dropped_categories, event_file_text(file, kind->category)));
 }
 
 static struct procedure cpu_procedure(const struct event_file *file, const struct slice_kind *kind,
@@ -104,7 +106,7 @@ static struct procedure cpu_procedure(const struct event_file *file, const struc
                                                  event_file_text(file, kind->detail)),
                                   .module = profile_name(profile, name)};
     struct procedure procedure = {slice_name(profile, name), profile_name(profile, category),
-                                  .place = place_in(profile, name)};
+                                  .place = find_place_in_name(profile, name)};
     if (kind->track_type == TRACK_GPU_CALLS)
         procedure.hint = ACTIVITY_GPU;
     else if (file->producer == PRODUCER_PYTORCH)
@@ -112,8 +114,8 @@ static struct procedure cpu_procedure(const struct event_file *file, const struc
     return procedure;
 }
 
-static uint32_t procedure_of(const struct event_file *file, const struct slice_kind *kind,
-                             struct profile *profile)
+static uint32_t make_procedure(const struct event_file *file, const struct slice_kind *kind,
+                               struct profile *profile)
 {
     const char *name = kind->name ? event_file_text(file, kind->name) : "<no name>";
     enum gpu_operation operation;
@@ -132,7 +134,7 @@ void slice_kinds_resolve(struct event_file *file, struct profile *profile)
         array_each (slice, &track->slices) {
             struct slice_kind *kind = &file->kinds.items[slice->kind];
             if (!kind->is_resolved)
-                kind->procedure = procedure_of(file, kind, profile);
+                kind->procedure = make_procedure(file, kind, profile);
             kind->is_resolved = true;
             slice->procedure = kind->procedure;
             if (slice->procedure != NO_PROCEDURE)

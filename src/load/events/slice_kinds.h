@@ -1,4 +1,5 @@
-/* What the producers of trace events mean by their categories and names. */
+/* Turns the names and categories of slices (timed calls) into procedures, by the conventions of the
+ * tool that wrote the trace. */
 #pragma once
 
 #include "load/events/event_file.h"

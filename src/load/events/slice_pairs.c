@@ -9,7 +9,7 @@
 
 struct pairer {
     const struct event_file *file;
-    uint32_t *open_counts; /* by name */
+    uint32_t *open_counts; /* by name: how many slices in `open` have it */
     slice_list open;
 };
 
@@ -20,7 +20,7 @@ static int by_time(const void *left, const void *right)
     return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->position, b->position);
 }
 
-static name_id name_of(const struct pairer *pairer, const struct slice *slice)
+static name_id slice_name_id(const struct pairer *pairer, const struct slice *slice)
 {
     return pairer->file->kinds.items[slice->kind].name;
 }
@@ -32,26 +32,27 @@ static name_id close_innermost(struct pairer *pairer, int64_t time, slice_list *
     struct slice slice = array_pop(&pairer->open);
     slice.end = time;
     array_push(closed, slice);
-    pairer->open_counts[name_of(pairer, &slice)]--;
-    return name_of(pairer, &slice);
+    pairer->open_counts[slice_name_id(pairer, &slice)]--;
+    return slice_name_id(pairer, &slice);
 }
 
-/* B events without an E stay in the track's `unpaired` list. */
+/* An E closes the innermost open B of its name and all inside that, or just the innermost if it has
+ * no name. B events without an E stay in the track's `unpaired` list. */
 static void pair_track(struct pairer *pairer, struct event_track *track)
 {
     array_sort(&track->unpaired, by_time);
-    array_each (event_half, &track->unpaired) {
-        name_id name = name_of(pairer, event_half);
-        if (!event_half->is_end) {
-            array_push(&pairer->open, *event_half);
+    array_each (event, &track->unpaired) {
+        name_id name = slice_name_id(pairer, event);
+        if (!event->is_end) {
+            array_push(&pairer->open, *event);
             pairer->open_counts[name]++;
         } else if (name ? pairer->open_counts[name] : pairer->open.count) {
-            while (close_innermost(pairer, event_half->start, &track->slices) != name && name)
+            while (close_innermost(pairer, event->start, &track->slices) != name && name)
                 continue;
         }
     }
-    array_each (event_half, &pairer->open)
-        pairer->open_counts[name_of(pairer, event_half)] = 0;
+    array_each (event, &pairer->open)
+        pairer->open_counts[slice_name_id(pairer, event)] = 0;
     array_free(&track->unpaired);
     track->unpaired = pairer->open;
     pairer->open = (slice_list){0};
@@ -75,9 +76,9 @@ void slice_pairs_join(struct event_file *file)
     }
     free(pairer.open_counts);
     array_each (track, &file->tracks) {
-        array_each (event_half, &track->unpaired) {
-            event_half->end = latest;
-            array_push(&track->slices, *event_half);
+        array_each (event, &track->unpaired) {
+            event->end = latest;
+            array_push(&track->slices, *event);
         }
         array_free(&track->unpaired);
     }

@@ -12,7 +12,7 @@ static int64_t first_real_start(const struct event_file *file)
     return first == INT64_MAX ? 0 : first;
 }
 
-static bool starts_at_zero(const struct event_file *file)
+static bool has_slice_from_zero(const struct event_file *file)
 {
     array_each (track, &file->tracks)
         array_each (slice, &track->slices)
@@ -28,8 +28,8 @@ static void repair_lost_times(struct event_file *file)
 {
     const int64_t day = (int64_t)24 * 3600 * NANOSECONDS;
     int64_t first = first_real_start(file);
-    bool zero_is_lost =
-        first > day || (first > 0 && file->producer == PRODUCER_PYTORCH && !starts_at_zero(file));
+    bool zero_is_lost = first > day || (first > 0 && file->producer == PRODUCER_PYTORCH &&
+                                        !has_slice_from_zero(file));
     if (!zero_is_lost)
         return;
     array_each (track, &file->tracks) {
@@ -48,14 +48,14 @@ static void repair_lost_times(struct event_file *file)
 struct time_range slice_times_correct(struct event_file *file)
 {
     repair_lost_times(file);
-    struct time_range whole = {INT64_MAX, INT64_MIN};
+    struct time_range range = {INT64_MAX, INT64_MIN};
     array_each (track, &file->tracks) {
         array_each (slice, &track->slices) {
             slice->start += file->base;
             slice->end += file->base;
-            whole.from = slice->start < whole.from ? slice->start : whole.from;
-            whole.to = slice->end > whole.to ? slice->end : whole.to;
+            range.from = slice->start < range.from ? slice->start : range.from;
+            range.to = slice->end > range.to ? slice->end : range.to;
         }
     }
-    return whole;
+    return range;
 }

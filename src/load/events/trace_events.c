@@ -1,4 +1,3 @@
-/* Trace Event JSON, as PyTorch, rocprof, JAX, clang, uftrace and VizTracer write it. */
 #include "load/events/trace_events.h"
 
 #include "base/array.h"
@@ -24,6 +23,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What has been read from all files of the run so far. */
 struct collector {
     struct load *load;
     struct slice_tree tree;
@@ -35,7 +35,7 @@ static const char *skip_space(const char *at)
     return at + strspn(at, " \t\r\n");
 }
 
-static bool starts_like(const char *text, char first, char second)
+static bool starts_with_tokens(const char *text, char first, char second)
 {
     text = skip_space(text);
     return *text == first && *skip_space(text + 1) == second;
@@ -44,7 +44,7 @@ static bool starts_like(const char *text, char first, char second)
 /* Also accepts JSON after a banner, so that the reader can explain what is wrong. */
 static bool probe(const struct head *head)
 {
-    return starts_like(head->text, '{', '"') || starts_like(head->text, '[', '{') ||
+    return starts_with_tokens(head->text, '{', '"') || starts_with_tokens(head->text, '[', '{') ||
            json_text_has_key(head->text, "\"traceEvents\"");
 }
 
@@ -76,17 +76,17 @@ static void list_traces(const char *directory, path_list *files)
 /* JAX and TensorFlow write each recording into plugins/profile/DATE under the folder given. */
 static void find(const char *directory, path_list *files)
 {
-    size_t known = files->count;
+    size_t old_count = files->count;
     list_traces(directory, files);
     char *plugin = path_join(directory, "plugins/profile");
     path_list recordings = {0};
-    if (files->count == known && path_list_matching(&recordings, plugin, "*") == 1)
+    if (files->count == old_count && path_list_matching(&recordings, plugin, "*") == 1)
         list_traces(recordings.items[0], files);
     path_list_free(&recordings);
     free(plugin);
 }
 
-static bool is_stream(const struct profile *profile, const slice_list *slices)
+static bool is_gpu_stream(const struct profile *profile, const slice_list *slices)
 {
     array_each (slice, slices)
         if (!profile->procedures.items[slice->procedure].is_gpu_operation)
@@ -112,7 +112,8 @@ static void add_tracks(struct collector *collector, struct event_file *file, siz
         struct event_track *track = &file->tracks.items[at];
         if (!track->slices.count)
             continue;
-        bool is_gpu = is_stream(collector->load->profile, &track->slices);
+        bool is_gpu = is_gpu_stream(collector->load->profile, &track->slices);
+        /* Of two slices with the same times, the parent must have the lower position. */
         if (lists_children_first)
             array_each (slice, &track->slices)
                 slice->position = UINT32_MAX - slice->position;

@@ -1,3 +1,4 @@
+/* Chrome's Trace Event JSON, as PyTorch, rocprof, JAX, clang, uftrace and VizTracer write it. */
 #pragma once
 
 #include "load/loader.h"

@@ -35,12 +35,12 @@ static const struct {
 struct call_kind {
     enum source source;
     name_id name;
-    uint32_t process, domain;
+    uint32_t process, domain; /* only for NVTX, whose domain ids hold within one process */
 
     uint32_t procedure;
 };
 
-struct unfinished {
+struct unfinished_call {
     int64_t thread, start;
     struct call_kind kind;
 };
@@ -50,13 +50,13 @@ struct calls {
     ARRAY(struct call_kind) kinds;
     struct index kind_index;
     struct map domains; /* NVTX domain names, by process and domain id */
-    uint32_t rows;
+    uint32_t rows;      /* the number of rows that have become slices */
 
-    ARRAY(struct unfinished) unfinished; /* the current table's rows without an end time */
-    int64_t latest;                      /* the latest time in the current table */
+    ARRAY(struct unfinished_call) unfinished; /* the current table's rows without an end time */
+    int64_t latest;                           /* the latest time in the current table */
 };
 
-/* Every query starts with these columns. */
+/* Every query starts with the first four of these columns. Some have the kind of event next. */
 enum { START, END, THREAD, NAME, CLASS };
 #define CALL_COLUMNS(name) "start end globalTid " name
 
@@ -71,8 +71,8 @@ static void add_slice(struct calls *calls, int64_t thread, struct call_kind kind
     array_push(&track->slices, slice);
 }
 
-static void take_row(struct calls *calls, sqlite3_stmt *row, struct call_kind kind,
-                     int64_t correlation)
+static void add_row(struct calls *calls, sqlite3_stmt *row, struct call_kind kind,
+                    int64_t correlation)
 {
     int64_t thread = row_number(row, THREAD);
     struct slice slice = {row_number(row, START), row_number(row, END),
@@ -80,7 +80,7 @@ static void take_row(struct calls *calls, sqlite3_stmt *row, struct call_kind ki
     int64_t later = slice.end > slice.start ? slice.end : slice.start;
     calls->latest = later > calls->latest ? later : calls->latest;
     if (slice.end == NO_NUMBER)
-        array_push(&calls->unfinished, (struct unfinished){thread, slice.start, kind});
+        array_push(&calls->unfinished, (struct unfinished_call){thread, slice.start, kind});
     else
         add_slice(calls, thread, kind, slice);
 }
@@ -108,6 +108,7 @@ static name_id range_name(struct nsight_file *file, const char *text)
 static void read_nvtx(struct calls *calls)
 {
     enum { TEXT = CLASS + 1, DOMAIN_ID, END_THREAD };
+    /* Values of eventType: two kinds of range, and the naming of a thread or a domain. */
     enum { THREAD_NAME = 39, PUSH_POP = 59, START_END = 60, DOMAIN_NAME = 75 };
     struct nsight_file *file = calls->file;
     sqlite3_stmt *rows =
@@ -128,7 +129,7 @@ static void read_nvtx(struct calls *calls)
                    (type == START_END && (row_number(rows, END_THREAD) == NO_NUMBER ||
                                           row_number(rows, END_THREAD) == thread))) {
             kind.name = range_name(file, text);
-            take_row(calls, rows, kind, NO_NUMBER);
+            add_row(calls, rows, kind, NO_NUMBER);
         } else if (type == START_END) {
             file->across_threads++;
         }
@@ -136,7 +137,8 @@ static void read_nvtx(struct calls *calls)
     end_table(calls);
 }
 
-static struct call_kind kind_of(const struct calls *calls, sqlite3_stmt *row, enum source source)
+static struct call_kind read_call_kind(const struct calls *calls, sqlite3_stmt *row,
+                                       enum source source)
 {
     return (struct call_kind){source, .name = nsight_string(calls->file, row_number(row, NAME))};
 }
@@ -163,12 +165,13 @@ static void read_libraries(struct calls *calls)
                                              tables[i].source == MPI ? CALL_COLUMNS("textId")
                                                                      : CALL_COLUMNS("nameId"));
         while (database_next(database, rows))
-            take_row(calls, rows, kind_of(calls, rows, tables[i].source), NO_NUMBER);
+            add_row(calls, rows, read_call_kind(calls, rows, tables[i].source), NO_NUMBER);
         end_table(calls);
     }
 }
 
-/* Only the event classes 0 and 1 are calls. The others repeat a call to carry its backtrace. */
+/* Event class 0 is a call of CUDA's runtime, and 1 a call of its driver. The other classes repeat a
+ * call to carry its backtrace. */
 static void read_cuda(struct calls *calls)
 {
     enum { CORRELATION = CLASS + 1 };
@@ -178,8 +181,8 @@ static void read_cuda(struct calls *calls)
     while (database_next(database, rows)) {
         int64_t class = row_number(rows, CLASS);
         if (class == 0 || class == 1 || class == NO_NUMBER)
-            take_row(calls, rows, kind_of(calls, rows, class == 1 ? DRIVER : RUNTIME),
-                     row_number(rows, CORRELATION));
+            add_row(calls, rows, read_call_kind(calls, rows, class == 1 ? DRIVER : RUNTIME),
+                    row_number(rows, CORRELATION));
     }
     end_table(calls);
 }
@@ -189,33 +192,34 @@ static void read_cuda(struct calls *calls)
  * left out. */
 static size_t read_system_calls(struct calls *calls)
 {
-    enum { CALL = 27 };
+    enum { CALL = 27 }; /* the eventClass of a call */
     struct nsight_file *file = calls->file;
-    size_t busy = file->tracks.count;
+    size_t tracks_with_calls = file->tracks.count;
     sqlite3_stmt *rows =
         database_select(&file->database, "OSRT_API", CALL_COLUMNS("nameId eventClass"));
     while (database_next(&file->database, rows)) {
         int64_t class = row_number(rows, CLASS);
         if ((class == CALL || class == NO_NUMBER) &&
-            (!busy || nsight_thread(file, row_number(rows, THREAD))->slices.count))
-            take_row(calls, rows, kind_of(calls, rows, SYSTEM), NO_NUMBER);
+            (!tracks_with_calls || nsight_thread(file, row_number(rows, THREAD))->slices.count))
+            add_row(calls, rows, read_call_kind(calls, rows, SYSTEM), NO_NUMBER);
     }
     end_table(calls);
-    return busy ? file->tracks.count - busy : 0;
+    return tracks_with_calls ? file->tracks.count - tracks_with_calls : 0;
 }
 
 /* The suffix of "cudaMalloc_v3020" is a CUDA version and is removed, whereas that of
  * "cuMemAlloc_v2" is part of the function's name. */
 static size_t size_without_version(const char *name)
 {
-    const char *mark = strrchr(name, '_');
-    size_t digits = mark && mark[1] == 'v' ? strspn(mark + 2, "0123456789") : 0;
-    return (digits == 4 || digits == 5) && !mark[2 + digits] ? (size_t)(mark - name) : strlen(name);
+    const char *underscore = strrchr(name, '_');
+    size_t digits = underscore && underscore[1] == 'v' ? strspn(underscore + 2, "0123456789") : 0;
+    return (digits == 4 || digits == 5) && !underscore[2 + digits] ? (size_t)(underscore - name)
+                                                                   : strlen(name);
 }
 
 /* These names are known to be the C library's. In other formats, a name such as `read` could be the
  * user's own. */
-static enum activity activity_of_system_call(const char *name)
+static enum activity system_call_activity(const char *name)
 {
     static const struct {
         const char *pattern;
@@ -236,13 +240,13 @@ static enum activity activity_of_system_call(const char *name)
     return ACTIVITY_COMPUTE;
 }
 
-static uint32_t procedure_of(const struct calls *calls, const struct call_kind *kind)
+static uint32_t make_procedure(const struct calls *calls, const struct call_kind *kind)
 {
     struct profile *profile = calls->file->profile;
     const struct names *texts = &calls->file->texts;
     const char *name = kind->name ? names_text(texts, kind->name) : "<no name>";
     const char *module = sources[kind->source].module;
-    struct procedure procedure = {.hint = kind->source == SYSTEM ? activity_of_system_call(name)
+    struct procedure procedure = {.hint = kind->source == SYSTEM ? system_call_activity(name)
                                                                  : sources[kind->source].hint,
                                   .is_runtime = kind->source == SYSTEM};
     if (kind->source == NVTX) {
@@ -261,10 +265,10 @@ static uint32_t procedure_of(const struct calls *calls, const struct call_kind *
 }
 
 /* MPI_Waitall has a row for each of its requests. */
-static bool repeats(const struct slice *slice, const struct slice *before)
+static bool is_duplicate_mpi_row(const struct slice *slice, const struct slice *previous)
 {
-    return slice->position >> ROW_BITS == MPI && slice->start == before->start &&
-           slice->end == before->end && slice->procedure == before->procedure;
+    return slice->position >> ROW_BITS == MPI && slice->start == previous->start &&
+           slice->end == previous->end && slice->procedure == previous->procedure;
 }
 
 static void finish_track(const struct calls *calls, slice_list *slices)
@@ -273,7 +277,7 @@ static void finish_track(const struct calls *calls, slice_list *slices)
     size_t kept = 0;
     array_each (slice, slices) {
         slice->procedure = calls->kinds.items[slice->kind].procedure;
-        if (!kept || !repeats(slice, &slices->items[kept - 1]))
+        if (!kept || !is_duplicate_mpi_row(slice, &slices->items[kept - 1]))
             slices->items[kept++] = *slice;
     }
     slices->count = kept;
@@ -287,7 +291,7 @@ size_t nsight_read_calls(struct nsight_file *file)
     read_cuda(&calls);
     size_t left_out = read_system_calls(&calls);
     array_each (kind, &calls.kinds)
-        kind->procedure = procedure_of(&calls, kind);
+        kind->procedure = make_procedure(&calls, kind);
     if (calls.kinds.count)
         array_each (track, &file->tracks)
             finish_track(&calls, &track->slices);

@@ -1,4 +1,5 @@
-/* The slices of an export's CPU threads: NVTX ranges, and calls of MPI, CUDA and the system. */
+/* Reads the slices (timed calls) of the CPU threads in an SQLite export of Nsight Systems: NVTX
+ * ranges, and calls of MPI, CUDA and the system. */
 #pragma once
 
 #include "load/nsight/nsight_file.h"

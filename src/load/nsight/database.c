@@ -15,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool fail_in_sqlite(const struct database *database)
+static bool fail_with_sqlite_error(const struct database *database)
 {
     int code = sqlite3_errcode(database->handle);
     if (code == SQLITE_NOMEM)
@@ -25,7 +25,7 @@ static bool fail_in_sqlite(const struct database *database)
                 sqlite3_errmsg(database->handle));
 }
 
-/* An immutable file takes no locks, and gets no journal beside it. */
+/* With "immutable=1", SQLite takes no locks and creates no journal beside the file. */
 static bool open_path(struct database *database, const char *path)
 {
     struct text_stream uri;
@@ -39,12 +39,12 @@ static bool open_path(struct database *database, const char *path)
                                SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
     free(text);
     if (code != SQLITE_OK)
-        return fail_in_sqlite(database);
+        return fail_with_sqlite_error(database);
     sqlite3_limit(database->handle, SQLITE_LIMIT_LENGTH, LIMIT_LINE_BYTES);
     return true;
 }
 
-static bool fail_in_scratch(const struct database *database, const char *path)
+static bool fail_temporary_file(const struct database *database, const char *path)
 {
     return fail(database->load->error, "%s: needs a temporary file, but %s: %s; set TMPDIR",
                 database->name, path, strerror(errno));
@@ -55,14 +55,14 @@ static bool copy_input(struct database *database, struct input *input, const cha
     enum { BLOCK_BYTES = 256 << 10 };
     FILE *copy = fopen(path, "wbe");
     if (!copy)
-        return fail_in_scratch(database, path);
+        return fail_temporary_file(database, path);
     char *block = allocate(BLOCK_BYTES, 1);
     bool is_copied = true;
     for (size_t size; is_copied && (size = input_read(input, block, BLOCK_BYTES));)
         is_copied = fwrite(block, 1, size, copy) == size;
     free(block);
     is_copied &= fclose(copy) == 0;
-    return is_copied ? !failed(database->load->error) : fail_in_scratch(database, path);
+    return is_copied ? !failed(database->load->error) : fail_temporary_file(database, path);
 }
 
 /* The file is removed as soon as SQLite has it open. */
@@ -70,7 +70,7 @@ static bool open_temporary(struct database *database, struct input *input, bool 
 {
     const char *base = getenv("TMPDIR");
     char *folder = path_join(base && *base ? base : "/tmp", "proftree-XXXXXX");
-    bool is_open = mkdtemp(folder) || fail_in_scratch(database, folder);
+    bool is_open = mkdtemp(folder) || fail_temporary_file(database, folder);
     if (is_open) {
         char *path = path_join(folder, "export.sqlite");
         is_open = is_report ? nsight_export(database->load, input, path)
@@ -84,7 +84,7 @@ static bool open_temporary(struct database *database, struct input *input, bool 
     return is_open;
 }
 
-static bool is_plain(struct bytes head)
+static bool is_uncompressed_sqlite(struct bytes head)
 {
     return bytes_start_with(head, "SQLite");
 }
@@ -95,15 +95,15 @@ bool database_open(struct database *database, const struct load *load, struct in
         load, input->name,
         .meter = {load->options->progress, "reading", load->error, .fraction = -1}};
     bool is_report = nsight_is_report(input_peek(input));
-    char *beside = nsight_export_path(input->path);
+    char *export_path = nsight_export_path(input->path);
     bool is_open;
-    if (input->regular && file_starts_as(input->path, is_plain))
+    if (input->regular && file_starts_as(input->path, is_uncompressed_sqlite))
         is_open = open_path(database, input->path);
-    else if (input->regular && is_report && nsight_export_is_fresh(input->path, beside))
-        is_open = open_path(database, beside);
+    else if (input->regular && is_report && nsight_export_is_fresh(input->path, export_path))
+        is_open = open_path(database, export_path);
     else
         is_open = open_temporary(database, input, is_report);
-    free(beside);
+    free(export_path);
     input_close(input);
     return is_open;
 }
@@ -118,7 +118,7 @@ static sqlite3_stmt *prepare(struct database *database, char *query)
     sqlite3_stmt *rows = NULL;
     if (!failed(database->load->error) &&
         sqlite3_prepare_v2(database->handle, query, -1, &rows, NULL) != SQLITE_OK)
-        fail_in_sqlite(database);
+        fail_with_sqlite_error(database);
     free(query);
     return rows;
 }
@@ -130,19 +130,19 @@ static bool has_table(struct database *database, const char *table)
         database, format_text("SELECT 1 FROM sqlite_master WHERE type = 'table' AND rootpage > 0 "
                               "AND name = '%s' COLLATE NOCASE",
                               table));
-    bool has = false;
+    bool found = false;
     while (database_next(database, rows))
-        has = true;
-    return has;
+        found = true;
+    return found;
 }
 
 static bool has_column(struct database *database, const char *table, const char *column)
 {
     sqlite3_stmt *rows = prepare(database, format_text("PRAGMA table_info(%s)", table));
-    bool has = false;
+    bool found = false;
     while (database_next(database, rows))
-        has |= sqlite3_stricmp(row_text(rows, 1), column) == 0;
-    return has;
+        found |= sqlite3_stricmp(row_text(rows, 1), column) == 0;
+    return found;
 }
 
 sqlite3_stmt *database_select(struct database *database, const char *table, const char *columns)
@@ -169,7 +169,7 @@ bool database_next(struct database *database, sqlite3_stmt *rows)
     if (code == SQLITE_ROW)
         return true;
     if (code != SQLITE_DONE)
-        fail_in_sqlite(database);
+        fail_with_sqlite_error(database);
     sqlite3_finalize(rows);
     return false;
 }

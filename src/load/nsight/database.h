@@ -12,7 +12,8 @@ struct database {
     struct progress_meter meter;
 };
 
-/* Opens an export, gzipped or not, or the export of a report. Close it even after a failure. */
+/* Opens an SQLite file, which may be gzipped. If the input is a .nsys-rep, its SQLite export is
+ * opened instead. Call database_close even after a failure. */
 bool database_open(struct database *database, const struct load *load, struct input *input);
 void database_close(struct database *database);
 

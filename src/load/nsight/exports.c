@@ -24,20 +24,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct gathering {
+/* What has been read from all files of the run so far. */
+struct collector {
     struct load *load;
     struct slice_tree tree;
     run_thread_list threads;
     nsight_sample_list samples;
-    int64_t first_start; /* the date at which the first recording began, or NO_NUMBER */
-    size_t sleeping_threads;
+    int64_t first_start;     /* the first file's start, in Unix nanoseconds, or NO_NUMBER */
+    size_t sleeping_threads; /* threads that are left out for having only system calls */
     uint64_t ranges_across_threads;
-    bool has_graphs;
+    bool has_graphs; /* a CUDA graph was recorded without its kernels */
 };
 
 /* Each file's times count from the start of its own recording, so they are shifted to a common
  * clock. Returns false if the file lacks its start date. */
-static bool align_clock(struct gathering *gathering, struct nsight_file *file)
+static bool align_clock(struct collector *collector, struct nsight_file *file)
 {
     int64_t start = NO_NUMBER;
     sqlite3_stmt *rows =
@@ -46,9 +47,9 @@ static bool align_clock(struct gathering *gathering, struct nsight_file *file)
         start = row_number(rows, 0);
     if (start <= 0 || start > LARGEST_FIXED / 2)
         return false;
-    if (gathering->first_start == NO_NUMBER)
-        gathering->first_start = start;
-    file->base = start - gathering->first_start;
+    if (collector->first_start == NO_NUMBER)
+        collector->first_start = start;
+    file->base = start - collector->first_start;
     return true;
 }
 
@@ -64,19 +65,19 @@ static void build_tree(struct slice_tree *tree, struct nsight_file *file)
     }
 }
 
-static bool add_file(struct gathering *gathering, struct nsight_file *file, size_t input)
+static bool add_file(struct collector *collector, struct nsight_file *file, size_t input)
 {
-    struct load *load = gathering->load;
-    size_t known_threads = gathering->threads.count;
-    size_t known_samples = gathering->samples.count;
-    bool has_date = align_clock(gathering, file);
-    gathering->sleeping_threads += nsight_read_calls(file);
-    gathering->ranges_across_threads += file->across_threads;
-    gathering->has_graphs |= nsight_read_operations(file);
-    nsight_read_samples(file, &gathering->tree.merger, &gathering->samples);
+    struct load *load = collector->load;
+    size_t old_thread_count = collector->threads.count;
+    size_t old_sample_count = collector->samples.count;
+    bool has_date = align_clock(collector, file);
+    collector->sleeping_threads += nsight_read_calls(file);
+    collector->ranges_across_threads += file->across_threads;
+    collector->has_graphs |= nsight_read_operations(file);
+    nsight_read_samples(file, &collector->tree.merger, &collector->samples);
     const char *host = nsight_read_host(file);
-    nsight_threads_add(&gathering->threads, file, input, host);
-    if (gathering->threads.count == known_threads)
+    nsight_threads_add(&collector->threads, file, input, host);
+    if (collector->threads.count == old_thread_count)
         fail(load->error,
              "%s: this export has no CUDA, NVTX, MPI or system calls and no samples; record them "
              "with: nsys profile -t cuda,nvtx,mpi",
@@ -84,14 +85,14 @@ static bool add_file(struct gathering *gathering, struct nsight_file *file, size
     if (failed(load->error))
         return false;
 
-    for (size_t at = known_samples; at < gathering->samples.count; at++)
-        gathering->samples.items[at].track =
-            file->tracks.items[gathering->samples.items[at].track].thread;
-    build_tree(&gathering->tree, file);
+    for (size_t at = old_sample_count; at < collector->samples.count; at++)
+        collector->samples.items[at].track =
+            file->tracks.items[collector->samples.items[at].track].thread;
+    build_tree(&collector->tree, file);
     if (has_date) {
         rank_file_set_host(load, input, host);
-        rank_file_cover(load, input, gathering->first_start + file->time.from,
-                        gathering->first_start + file->time.to);
+        rank_file_cover(load, input, collector->first_start + file->time.from,
+                        collector->first_start + file->time.to);
     }
     if (file->without_times)
         profile_warn(load->profile,
@@ -100,46 +101,46 @@ static bool add_file(struct gathering *gathering, struct nsight_file *file, size
     return true;
 }
 
-static void add_samples(struct gathering *gathering)
+static void add_samples(struct collector *collector)
 {
-    struct profile *profile = gathering->load->profile;
+    struct profile *profile = collector->load->profile;
     uint32_t metric = profile_add_metric(
         profile, (struct metric){"samples", .description = "of the CPU, with their stacks",
                                  .period = 1, .is_sampled = true});
     bool has_slices = false;
-    array_each (thread, &gathering->threads)
+    array_each (thread, &collector->threads)
         has_slices |= thread->has_slices;
     if (has_slices)
         profile->times.first_counted = metric;
     else
         profile->first_metric = metric;
-    array_each (sample, &gathering->samples)
+    array_each (sample, &collector->samples)
         time_store_add(
-            &gathering->tree.merger.times, sample->track,
+            &collector->tree.merger.times, sample->track,
             (struct time_record){sample->time, 1, sample->node, (uint16_t)metric, TIME_SAMPLE});
 }
 
-static bool commit(struct gathering *gathering)
+static bool commit(struct collector *collector)
 {
-    struct profile *profile = gathering->load->profile;
-    slice_tree_add_metrics(&gathering->tree);
-    if (gathering->samples.count)
-        add_samples(gathering);
-    if (gathering->sleeping_threads)
+    struct profile *profile = collector->load->profile;
+    slice_tree_add_metrics(&collector->tree);
+    if (collector->samples.count)
+        add_samples(collector);
+    if (collector->sleeping_threads)
         profile_caveat(
             profile,
             "the system calls of %zu thread%s without any other call or range are left out",
-            gathering->sleeping_threads, gathering->sleeping_threads == 1 ? "" : "s");
-    if (gathering->ranges_across_threads)
+            collector->sleeping_threads, collector->sleeping_threads == 1 ? "" : "s");
+    if (collector->ranges_across_threads)
         profile_caveat(
             profile,
             "NVTX ranges that end on another thread belong to no stack, and are left out: %" PRIu64,
-            gathering->ranges_across_threads);
-    if (gathering->has_graphs)
+            collector->ranges_across_threads);
+    if (collector->has_graphs)
         profile_caveat(profile, "a CUDA graph is one operation; to see its kernels, record with: "
                                 "nsys profile --cuda-graph-trace=node");
-    uint32_t *threads = nsight_threads_commit(&gathering->threads, profile);
-    bool committed = slice_tree_commit(&gathering->tree, threads, gathering->load->error);
+    uint32_t *threads = nsight_threads_commit(&collector->threads, profile);
+    bool committed = slice_tree_commit(&collector->tree, threads, collector->load->error);
     free(threads);
     return committed;
 }
@@ -165,7 +166,7 @@ static struct names list_exports_of_reports(const struct load *load)
 
 bool nsight_load_exports(struct load *load)
 {
-    struct gathering gathering = {load, .tree.merger.profile = load->profile,
+    struct collector collector = {load, .tree.merger.profile = load->profile,
                                   .first_start = NO_NUMBER};
     struct names duplicates = list_exports_of_reports(load);
     for (size_t at = 0; at < load->input_count &&
@@ -177,13 +178,13 @@ bool nsight_load_exports(struct load *load)
             continue;
         struct nsight_file file;
         if (nsight_file_open(&file, load, input))
-            add_file(&gathering, &file, at);
+            add_file(&collector, &file, at);
         nsight_file_free(&file);
     }
-    bool loaded = !failed(load->error) && commit(&gathering);
+    bool loaded = !failed(load->error) && commit(&collector);
     names_free(&duplicates);
-    slice_tree_free(&gathering.tree);
-    array_free(&gathering.threads);
-    array_free(&gathering.samples);
+    slice_tree_free(&collector.tree);
+    array_free(&collector.threads);
+    array_free(&collector.samples);
     return loaded;
 }

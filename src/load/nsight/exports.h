@@ -1,4 +1,4 @@
-/* Loads the SQLite exports of one run into a profile. */
+/* Loads a run of Nsight Systems from its exports, the SQLite files that "nsys export" writes. */
 #pragma once
 
 #include "load/loader.h"

@@ -1,4 +1,3 @@
-/* Nsight Systems: finding its reports and their SQLite exports. */
 #include "load/nsight/nsight.h"
 
 #include "base/array.h"
@@ -23,11 +22,12 @@ static bool has_text(struct bytes bytes, const char *text)
  * not see it, so then any database is accepted unless it looks like rocprofv3's. */
 static bool is_export(struct bytes head)
 {
-    enum { FIRST_PAGE_TYPE = 100, LEAF = 13 };
-    if (!bytes_start_with(head, "SQLite format 3") || head.size <= FIRST_PAGE_TYPE)
+    /* The byte at this offset is LEAF if the whole schema is in the database's first page. */
+    enum { PAGE_TYPE_AT = 100, LEAF = 13 };
+    if (!bytes_start_with(head, "SQLite format 3") || head.size <= PAGE_TYPE_AT)
         return false;
     return has_text(head, "StringIds") ||
-           (head.at[FIRST_PAGE_TYPE] != LEAF && !has_text(head, "rocpd_"));
+           (head.at[PAGE_TYPE_AT] != LEAF && !has_text(head, "rocpd_"));
 }
 
 static bool probe(const struct head *head)

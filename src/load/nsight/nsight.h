@@ -1,3 +1,4 @@
+/* The reports of Nsight Systems (.nsys-rep), and their SQLite exports. */
 #pragma once
 
 #include "load/loader.h"

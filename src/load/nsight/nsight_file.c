@@ -48,7 +48,8 @@ name_id nsight_string(const struct nsight_file *file, int64_t id)
     return text == NO_ID ? NO_NAME : text;
 }
 
-static inline struct nsight_track *track_like(struct nsight_file *file, struct nsight_track track)
+static inline struct nsight_track *find_or_add_track(struct nsight_file *file,
+                                                     struct nsight_track track)
 {
     const struct nsight_track *tracks = file->tracks.items;
     if (!tracks || tracks[file->last_track].owner != track.owner ||
@@ -66,17 +67,19 @@ static int64_t or_zero(int64_t number)
 struct nsight_track *nsight_stream(struct nsight_file *file, int64_t global_pid, int64_t device,
                                    int64_t stream)
 {
-    return track_like(file, (struct nsight_track){process_of(or_zero(global_pid)), or_zero(device),
-                                                  .stream = or_zero(stream)});
+    return find_or_add_track(file,
+                             (struct nsight_track){process_of(or_zero(global_pid)), or_zero(device),
+                                                   .stream = or_zero(stream)});
 }
 
 struct nsight_track *nsight_thread(struct nsight_file *file, int64_t global_tid)
 {
-    return track_like(file,
-                      (struct nsight_track){or_zero(global_tid), NO_NUMBER, .stream = NO_NUMBER});
+    return find_or_add_track(
+        file, (struct nsight_track){or_zero(global_tid), NO_NUMBER, .stream = NO_NUMBER});
 }
 
-/* Correlation ids are mostly consecutive, so one entry of the map covers a page of them. */
+/* Correlation ids are mostly consecutive, so one entry of the map covers a block ("page") of
+ * PAGE_LINKS ids. */
 uint32_t nsight_link(struct nsight_file *file, int64_t owner, int64_t correlation)
 {
     enum { PAGE_LINKS = 32 };

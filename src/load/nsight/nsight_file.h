@@ -1,4 +1,4 @@
-/* The state while one export is read. */
+/* The state of reading one SQLite export of Nsight Systems. */
 #pragma once
 
 #include "base/array.h"
@@ -17,14 +17,14 @@ struct nsight_track {
 
     slice_list slices;
     bool has_samples;
-    uint32_t thread; /* its number in the run */
+    uint32_t thread; /* its index among the threads of all files */
 };
 
 struct nsight_file {
     struct database database;
     struct profile *profile;
-    int64_t base; /* to be added to every time */
-    struct time_range time;
+    int64_t base;            /* nanoseconds to be added to every time */
+    struct time_range time;  /* covers all rows so far */
     uint64_t without_times;  /* the number of rows that are left out for lack of times */
     uint64_t across_threads; /* the number of NVTX ranges that end on another thread */
 
@@ -33,14 +33,14 @@ struct nsight_file {
 
     ARRAY(struct nsight_track) tracks;
     struct index track_index;
-    uint32_t last_track;
+    uint32_t last_track; /* caches the latest lookup */
 
-    struct map link_pages;
-    uint32_t last_page;
+    struct map link_pages;   /* numbers each block of correlation ids that nsight_link has seen */
+    uint32_t last_page;      /* caches the latest lookup */
     struct map thread_names; /* ids in `texts`, by globalTid */
 };
 
-/* Reads the strings. Free the file even after a failure. */
+/* Opens the database and reads its strings. Call nsight_file_free even after a failure. */
 bool nsight_file_open(struct nsight_file *file, const struct load *load, struct input *input);
 void nsight_file_free(struct nsight_file *file);
 
@@ -49,6 +49,7 @@ static inline int64_t process_of(int64_t global_tid)
     return global_tid & ~(((int64_t)1 << THREAD_BITS) - 1);
 }
 
+/* Interns the text in `texts`. */
 name_id nsight_text(struct nsight_file *file, const char *text);
 /* Returns the text with this id in the table StringIds, or NO_NAME. */
 name_id nsight_string(const struct nsight_file *file, int64_t id);

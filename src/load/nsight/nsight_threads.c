@@ -66,8 +66,9 @@ static struct map read_ranks(struct nsight_file *file)
     return ranks;
 }
 
-static struct thread identity_of(const struct nsight_file *file, const struct nsight_track *track,
-                                 const struct map *process_names)
+static struct thread identify_track(const struct nsight_file *file,
+                                    const struct nsight_track *track,
+                                    const struct map *process_names)
 {
     struct thread thread = thread_unknown();
     if (track->device != NO_NUMBER) {
@@ -98,7 +99,7 @@ void nsight_threads_add(run_thread_list *threads, struct nsight_file *file, size
         if (!track->slices.count && !track->has_samples)
             continue;
         track->thread = (uint32_t)threads->count;
-        struct run_thread thread = {identity_of(file, track, &process_names), input,
+        struct run_thread thread = {identify_track(file, track, &process_names), input,
                                     process_of(track->owner), track->slices.count > 0,
                                     track->thread};
         uint32_t rank = map_get(&ranks, (uint64_t)thread.process);
@@ -110,18 +111,18 @@ void nsight_threads_add(run_thread_list *threads, struct nsight_file *file, size
     map_free(&ranks);
 }
 
-static int by_process(const struct run_thread *a, const struct run_thread *b)
+static int compare_processes(const struct run_thread *a, const struct run_thread *b)
 {
     return a->input != b->input ? ORDER(a->input, b->input) : ORDER(a->process, b->process);
 }
 
 /* Processes without a rank, such as a launcher, come last. */
-static int in_order(const void *left, const void *right)
+static int compare_threads(const void *left, const void *right)
 {
     const struct run_thread *a = left;
     const struct run_thread *b = right;
     int order = ORDER((uint64_t)a->identity.rank, (uint64_t)b->identity.rank);
-    order = order ? order : by_process(a, b);
+    order = order ? order : compare_processes(a, b);
     order = order ? order : ORDER(a->identity.kind, b->identity.kind);
     order = order ? order : ORDER(a->identity.process, b->identity.process);
     return order ? order : ORDER(a->identity.number, b->identity.number);
@@ -135,7 +136,7 @@ static void number_processes(run_thread_list *threads)
     for (size_t first = 0, end = 0; first < threads->count; first = end) {
         bool has_slices = false;
         while (end < threads->count &&
-               by_process(&threads->items[first], &threads->items[end]) == 0)
+               compare_processes(&threads->items[first], &threads->items[end]) == 0)
             has_slices |= threads->items[end++].has_slices;
         for (size_t at = first; has_slices && at < end; at++)
             threads->items[at].identity.rank = ranks;
@@ -146,7 +147,7 @@ static void number_processes(run_thread_list *threads)
             thread->identity.rank = UNNUMBERED;
 }
 
-static const char *label_of_stream(const struct profile *profile, const struct thread *stream)
+static const char *stream_label(const struct profile *profile, const struct thread *stream)
 {
     const char *rank = stream->rank == UNNUMBERED
                            ? ""
@@ -157,15 +158,15 @@ static const char *label_of_stream(const struct profile *profile, const struct t
 
 uint32_t *nsight_threads_commit(run_thread_list *threads, struct profile *profile)
 {
-    array_sort(threads, in_order);
+    array_sort(threads, compare_threads);
     if (threads->items[0].identity.rank == UNNUMBERED) {
         number_processes(threads);
-        array_sort(threads, in_order);
+        array_sort(threads, compare_threads);
     }
     uint32_t *positions = allocate(threads->count, sizeof *positions);
     array_each (thread, threads) {
         if (thread->identity.kind == THREAD_GPU_STREAM)
-            thread->identity.label = label_of_stream(profile, &thread->identity);
+            thread->identity.label = stream_label(profile, &thread->identity);
         positions[thread->number] = profile_add_thread(profile, thread->identity);
     }
     warn_of_missing_ranks(profile, 0);

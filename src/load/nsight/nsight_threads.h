@@ -1,4 +1,4 @@
-/* Names and orders the threads and GPU streams of a run's exports. */
+/* Names and orders the threads and GPU streams in the files of one Nsight Systems run. */
 #pragma once
 
 #include "base/array.h"
@@ -7,9 +7,9 @@
 /* The strings in `identity` are owned by the profile. */
 struct run_thread {
     struct thread identity;
-    size_t input;
+    size_t input;    /* the index of its file */
     int64_t process; /* the globalPid */
-    bool has_slices;
+    bool has_slices; /* it has timed calls or GPU operations, not only samples */
     uint32_t number; /* its index before sorting */
 };
 

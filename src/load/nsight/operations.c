@@ -28,7 +28,8 @@ static const char *copy_kind(int64_t kind)
     return kinds[(uint64_t)kind < COUNT_OF(kinds) ? kind : 0];
 }
 
-/* Rows of one table with equal `details` share a procedure. */
+/* `details` holds the columns from which an operation's name is made. Rows of one table with equal
+ * details share a procedure. */
 struct operation_kind {
     int64_t details[3];
     uint32_t procedure;

@@ -1,4 +1,5 @@
-/* The kernels, copies and memsets of an export's GPUs, under the names that PyTorch gives them. */
+/* Reads the GPU kernels, copies and memsets in an SQLite export of Nsight Systems. They get the
+ * names that PyTorch's profiler would give them. */
 #pragma once
 
 #include "load/nsight/nsight_file.h"

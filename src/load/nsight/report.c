@@ -25,25 +25,26 @@ char *nsight_export_path(const char *report)
 
 bool nsight_export_is_fresh(const char *report, const char *export)
 {
-    struct stat of_report;
-    struct stat of_export;
-    return stat(report, &of_report) == 0 && stat(export, &of_export) == 0 &&
-           S_ISREG(of_export.st_mode) && of_export.st_mtime >= of_report.st_mtime;
+    struct stat report_stat;
+    struct stat export_stat;
+    return stat(report, &report_stat) == 0 && stat(export, &export_stat) == 0 &&
+           S_ISREG(export_stat.st_mode) && export_stat.st_mtime >= report_stat.st_mtime;
 }
 
 /* Joins the lines of nsys's error message into one. */
-static const char *one_line(program_output *text)
+static const char *join_lines(program_output *text)
 {
-    array_each (letter, text)
-        if (*letter == '\n' || *letter == '\r' || !*letter)
-            *letter = ' ';
+    array_each (character, text)
+        if (*character == '\n' || *character == '\r' || !*character)
+            *character = ' ';
     while (text->count && array_last(text) == ' ')
         text->count--;
     array_push(text, '\0');
     return text->items + strspn(text->items, " ");
 }
 
-/* An nsys that is too old for the report fails, but leaves a valid database without events. */
+/* The exit status must be checked: an nsys that is too old for the report fails, but leaves a valid
+ * database without events. */
 bool nsight_export(const struct load *load, const struct input *report, const char *export)
 {
     char *path = format_text("%s%s", *report->path == '-' ? "./" : "", report->path);
@@ -55,20 +56,20 @@ bool nsight_export(const struct load *load, const struct input *report, const ch
     struct program_end end = {.start_errno = ENOENT};
     if (report->regular)
         end = program_run(arguments, &text, &meter);
-    char *beside = nsight_export_path(report->path);
+    char *usual_export = nsight_export_path(report->path);
     if (end.start_errno == ENOENT)
         fail(load->error,
              "%s: a report of Nsight Systems, which only nsys can read%s; where it is installed, "
              "run: nsys export -t sqlite -f true %s",
-             report->name, path_is_regular(beside) ? ", and its export is older" : "",
+             report->name, path_is_regular(usual_export) ? ", and its export is older" : "",
              report->regular ? path : "FILE");
     else if (end.start_errno)
         fail(load->error, "%s: nsys export cannot be run: %s", report->name,
              strerror(end.start_errno));
     else if (end.status)
-        fail(load->error, "%s: nsys export failed: %s", report->name, one_line(&text));
+        fail(load->error, "%s: nsys export failed: %s", report->name, join_lines(&text));
     array_free(&text);
-    free(beside);
+    free(usual_export);
     free(path);
     return !failed(load->error);
 }

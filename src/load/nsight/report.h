@@ -1,4 +1,5 @@
-/* A .nsys-rep has no published layout, so it is read through its SQLite export. */
+/* A report of Nsight Systems (.nsys-rep) has no published layout. So it is read through its export,
+ * the SQLite file that "nsys export" makes of it. */
 #pragma once
 
 #include "load/loader.h"

@@ -9,7 +9,7 @@
 #include "model/profile.h"
 
 struct frame {
-    int64_t sample;
+    int64_t sample; /* the sample's id in the database */
     uint32_t depth; /* 0 is the innermost */
     uint32_t procedure;
 };
@@ -24,7 +24,7 @@ static int by_sample(const void *left, const void *right)
 }
 
 /* A frame without a symbol is named after its module, as in perf's stacks. */
-static uint32_t procedure_of(const struct nsight_file *file, name_id symbol, name_id module)
+static uint32_t make_procedure(const struct nsight_file *file, name_id symbol, name_id module)
 {
     struct profile *profile = file->profile;
     const char *path = names_text(&file->texts, module);
@@ -53,7 +53,7 @@ static frame_list read_frames(struct nsight_file *file)
                               map_get(&procedures, map_key(symbol, module))};
         if (frame.procedure == NO_ID)
             map_put(&procedures, map_key(symbol, module),
-                    frame.procedure = procedure_of(file, symbol, module));
+                    frame.procedure = make_procedure(file, symbol, module));
         is_sorted &= !frames.count || by_sample(&array_last(&frames), &frame) <= 0;
         array_push(&frames, frame);
     }
@@ -77,8 +77,8 @@ static size_t end_of_stack(const frame_list *frames, int64_t sample)
     return low;
 }
 
-static uint32_t node_of(const struct nsight_file *file, struct merger *merger,
-                        const frame_list *frames, int64_t sample)
+static uint32_t enter_stack(const struct nsight_file *file, struct merger *merger,
+                            const frame_list *frames, int64_t sample)
 {
     struct procedure entry = {.name = profile_name(file->profile, "<cpu samples>")};
     uint32_t root =
@@ -90,11 +90,12 @@ static uint32_t node_of(const struct nsight_file *file, struct merger *merger,
             merger, (struct scope){node, KIND_PROCEDURE, .procedure = frames->items[at].procedure});
     if (node != root)
         return node;
-    return merger_child(merger, (struct scope){root, KIND_PROCEDURE,
-                                               .procedure = procedure_of(file, NO_NAME, NO_NAME)});
+    return merger_child(
+        merger,
+        (struct scope){root, KIND_PROCEDURE, .procedure = make_procedure(file, NO_NAME, NO_NAME)});
 }
 
-/* A row without cycles is a stack that was taken when the thread was switched out. */
+/* A row with 0 cycles is skipped, since its stack was taken when the thread was switched out. */
 void nsight_read_samples(struct nsight_file *file, struct merger *merger,
                          nsight_sample_list *samples)
 {
@@ -109,7 +110,7 @@ void nsight_read_samples(struct nsight_file *file, struct merger *merger,
             continue;
         struct nsight_track *track = nsight_thread(file, row_number(rows, THREAD));
         track->has_samples = true;
-        uint32_t node = node_of(file, merger, &frames, row_number(rows, SAMPLE));
+        uint32_t node = enter_stack(file, merger, &frames, row_number(rows, SAMPLE));
         array_push(samples,
                    (struct nsight_sample){time, node, (uint32_t)(track - file->tracks.items)});
     }

@@ -1,4 +1,5 @@
-/* Reads an export's CPU samples. Their stacks go under a separate root, <cpu samples>. */
+/* Reads the CPU samples in an SQLite export of Nsight Systems. Their stacks go under a separate
+ * root, <cpu samples>. */
 #pragma once
 
 #include "base/array.h"
@@ -6,7 +7,7 @@
 
 struct nsight_sample {
     int64_t time;
-    uint32_t node;
+    uint32_t node;  /* the merger's node for its innermost frame */
     uint32_t track; /* an index into the file's tracks; the caller replaces it with the thread */
 };
 

@@ -5,22 +5,22 @@
 #include <string.h>
 #include <strings.h>
 
-static bool has_prefix(const char *name, const char *prefix)
+static bool starts_with_nocase(const char *name, const char *prefix)
 {
     return strncasecmp(name, prefix, strlen(prefix)) == 0;
 }
 
 enum gpu_operation gpu_operation_by_name(const char *name)
 {
-    if (has_prefix(name, "memcpy") || has_prefix(name, "__amd_rocclr_copy"))
+    if (starts_with_nocase(name, "memcpy") || starts_with_nocase(name, "__amd_rocclr_copy"))
         return GPU_COPY;
-    if (has_prefix(name, "memset") || has_prefix(name, "__amd_rocclr_fill"))
+    if (starts_with_nocase(name, "memset") || starts_with_nocase(name, "__amd_rocclr_fill"))
         return GPU_MEMSET;
     return GPU_KERNEL;
 }
 
 /* The kernels of NCCL, RCCL, MSCCL and NVSHMEM spend their time moving data or waiting for it. */
-static bool communicates(const char *kernel)
+static bool is_communication_kernel(const char *kernel)
 {
     scan_literal(&kernel, "void ");
     return starts_with(kernel, "nccl") || starts_with(kernel, "rccl") ||
@@ -37,7 +37,7 @@ uint32_t gpu_operation_procedure(struct profile *profile, enum gpu_operation ope
         .is_gpu_operation = true};
     if (operation != GPU_KERNEL)
         procedure.hint = ACTIVITY_MEMORY;
-    else if (communicates(name))
+    else if (is_communication_kernel(name))
         procedure.hint = ACTIVITY_COMMUNICATION;
     return profile_procedure(profile, procedure);
 }

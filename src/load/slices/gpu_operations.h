@@ -1,4 +1,4 @@
-/* Kernels, copies and memsets, which look the same whatever tool traced them. */
+/* Makes the procedures of GPU kernels, copies and memsets in the same way for all trace formats. */
 #pragma once
 
 #include "model/profile.h"
@@ -8,6 +8,6 @@ enum gpu_operation { GPU_KERNEL, GPU_COPY, GPU_MEMSET };
 /* Guesses the kind of operation, for formats that record only its name. */
 enum gpu_operation gpu_operation_by_name(const char *name);
 
-/* If `module` is NULL or empty, the procedure gets PyTorch's category for the operation. */
+/* If `module` is NULL or empty, it is "kernel", "gpu_memcpy" or "gpu_memset", as in PyTorch. */
 uint32_t gpu_operation_procedure(struct profile *profile, enum gpu_operation operation,
                                  const char *name, const char *module);

@@ -16,10 +16,10 @@ void warn_of_missing_ranks(struct profile *profile, int64_t world_size)
         found++;
         first_missing += highest == first_missing;
     }
-    int64_t all = world_size > highest ? world_size : highest + (highest < INT64_MAX);
-    if (found < all && 2 * found > all)
+    int64_t rank_count = world_size > highest ? world_size : highest + (highest < INT64_MAX);
+    if (found < rank_count && 2 * found > rank_count)
         profile_warn_incomplete(profile,
                                 "only %" PRId64 " of the run's %" PRId64
                                 " ranks have a trace; rank %" PRId64 " has none",
-                                found, all, first_missing);
+                                found, rank_count, first_missing);
 }

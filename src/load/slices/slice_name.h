@@ -1,4 +1,4 @@
-/* The names that Python's profilers give to slices. */
+/* Interprets the names that Python's profilers give to slices (timed calls in a trace). */
 #pragma once
 
 #include "model/profile.h"
@@ -8,5 +8,5 @@
  * 0x7f3c>". */
 name_id slice_name(struct profile *profile, const char *name);
 
-/* Whether it is one of PyTorch's operators for collectives, or a backend's annotation of one. */
+/* Whether the name is PyTorch's or a backend's for a collective, such as an all-reduce. */
 bool slice_is_collective(const char *name);

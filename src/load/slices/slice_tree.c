@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Charges the time up to `time` to the innermost open slice. */
-static void charge_top(struct slice_stack *stack, int64_t time)
+static void charge_innermost(struct slice_stack *stack, int64_t time)
 {
     struct open_slice *top = &array_last(&stack->open);
     if (!top->is_counted || time > top->innermost_since)
@@ -24,7 +24,7 @@ uint32_t slice_stack_enter(struct slice_stack *stack, enum kind kind, uint32_t p
 {
     uint32_t parent = TOTAL_SLOT;
     if (stack->open.count) {
-        charge_top(stack, time);
+        charge_innermost(stack, time);
         parent = array_last(&stack->open).node;
     }
     uint32_t node =
@@ -35,7 +35,7 @@ uint32_t slice_stack_enter(struct slice_stack *stack, enum kind kind, uint32_t p
 
 void slice_stack_leave(struct slice_stack *stack, int64_t time)
 {
-    charge_top(stack, time);
+    charge_innermost(stack, time);
     if (--stack->open.count)
         array_last(&stack->open).innermost_since = time;
 }
@@ -47,32 +47,33 @@ static bool comes_before(const struct slice *a, const struct slice *b)
                                 : a->position < b->position;
 }
 
-/* `spare` has room for the first half. */
-static void merge_halves(struct slice *slices, size_t half, size_t count, struct slice *spare)
+/* Merges two sorted parts, the first of which has `half` slices. `scratch` has room for those. */
+static void merge_halves(struct slice *slices, size_t half, size_t count, struct slice *scratch)
 {
-    memcpy(spare, slices, half * sizeof *spare);
+    memcpy(scratch, slices, half * sizeof *scratch);
     for (size_t left = 0, right = half; left < half;) {
         struct slice *out = &slices[left + right - half];
-        *out = right < count && comes_before(&slices[right], &spare[left]) ? slices[right++]
-                                                                           : spare[left++];
+        *out = right < count && comes_before(&slices[right], &scratch[left]) ? slices[right++]
+                                                                             : scratch[left++];
     }
 }
 
-/* A merge sort that skips runs that are in order already. Traces consist of a few long ones, which
- * qsort would not exploit. */
+/* This merge sort skips any two halves that are in order already. A trace consists of a few long
+ * sorted sequences, which qsort would not exploit. */
 void slices_sort(slice_list *slices)
 {
-    slice_list spare = {0};
+    slice_list scratch = {0};
     for (size_t half = 1; half < slices->count; half *= 2) {
         for (size_t at = 0; at + half < slices->count; at += 2 * half) {
             if (!comes_before(&slices->items[at + half], &slices->items[at + half - 1]))
                 continue;
-            size_t left = slices->count - at;
-            array_reserve(&spare, half);
-            merge_halves(&slices->items[at], half, left < 2 * half ? left : 2 * half, spare.items);
+            size_t remaining = slices->count - at;
+            array_reserve(&scratch, half);
+            merge_halves(&slices->items[at], half, remaining < 2 * half ? remaining : 2 * half,
+                         scratch.items);
         }
     }
-    array_free(&spare);
+    array_free(&scratch);
 }
 
 void slice_tree_note_launch(struct slice_tree *tree, uint32_t link, uint32_t node)
@@ -119,7 +120,7 @@ void slice_tree_nest(struct slice_tree *tree, slice_list *slices, uint32_t threa
         array_free(slices);
 }
 
-static uint32_t launch_of(struct slice_tree *tree, uint32_t link)
+static uint32_t launch_node(struct slice_tree *tree, uint32_t link)
 {
     if (link < tree->launches.count && tree->launches.items[link])
         return tree->launches.items[link];
@@ -134,7 +135,7 @@ void slice_tree_place_operations(struct slice_tree *tree, const slice_list *oper
                                  uint32_t thread)
 {
     array_each (slice, operations) {
-        struct scope scope = {launch_of(tree, slice->link), KIND_PROCEDURE,
+        struct scope scope = {launch_node(tree, slice->link), KIND_PROCEDURE,
                               .procedure = slice->procedure};
         uint32_t node = merger_child(&tree->merger, scope);
         time_store_add(&tree->merger.times, thread,
@@ -156,8 +157,8 @@ void slice_tree_add_metrics(const struct slice_tree *tree)
                             .description = "of kernels and copies, under what launched them"});
 }
 
-/* The values are summed from the timed records, so a range of time cannot disagree with the
- * whole. */
+/* The profile's values are summed from the same records that serve a range of time, so the two
+ * cannot disagree. */
 bool slice_tree_commit(struct slice_tree *tree, const uint32_t *threads, struct error *error)
 {
     struct profile *profile = tree->merger.profile;

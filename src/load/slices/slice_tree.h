@@ -1,4 +1,5 @@
-/* Builds the tree of a trace from its slices, and notes when each was the innermost.
+/* Builds the tree of a trace from its slices, which are calls with a start and an end time. It also
+ * records when each call was the innermost one. Here two slices give the two scopes on the right:
  *
  *   step  |------------------|      step         0-2, 6-9
  *   mm        |-------|             step > mm    2-6
@@ -14,11 +15,11 @@ struct slice {
     int64_t start, end;
     union {
         uint32_t procedure;
-        uint32_t kind; /* a format's own id, used until the procedure is known */
+        uint32_t kind; /* an id of the loader's own, until the procedure is known */
     };
-    uint32_t link;     /* shared by an operation and its launch; numbered from 1, or 0 for none */
-    uint32_t position; /* of two slices with the same times, the lower one is the parent */
-    bool is_end;       /* only the end of a slice, which its reader has yet to pair */
+    uint32_t link;     /* pairs a GPU operation with the CPU call that launched it; 0 for none */
+    uint32_t position; /* if two slices have the same times, the lower position is the parent */
+    bool is_end;       /* this is only an end event, which has yet to be paired with its start */
 };
 
 typedef ARRAY(struct slice) slice_list;
@@ -28,15 +29,15 @@ enum { SLICE_TIME, SLICE_GPU_TIME }; /* the metrics */
 /* Set the merger's profile and leave the rest zero. */
 struct slice_tree {
     struct merger merger;
-    id_list launches; /* by link: the node of the CPU's slice, or 0. Empty it for a new file. */
-    bool has_operations;
+    id_list launches;    /* by link: the launching call's node, or 0. Empty it for each file. */
+    bool has_operations; /* some GPU operation has been added */
 };
 
 struct open_slice {
     int64_t end;
     int64_t innermost_since;
     uint32_t node;
-    bool is_counted;
+    bool is_counted; /* its call has been recorded */
 };
 
 /* The slices that are open on one thread. Set `tree` and `thread`, and leave the rest zero. */
@@ -46,7 +47,8 @@ struct slice_stack {
     ARRAY(struct open_slice) open;
 };
 
-/* For a format that gives the starts and the ends in order. Entering returns the slice's node. */
+/* These are for a format that gives starts and ends in order of time. slice_stack_enter returns the
+ * slice's node in the merger. */
 uint32_t slice_stack_enter(struct slice_stack *stack, enum kind kind, uint32_t procedure,
                            int64_t time);
 void slice_stack_leave(struct slice_stack *stack, int64_t time);
@@ -57,11 +59,12 @@ void slices_sort(slice_list *slices);
 /* Adds the CPU slices of a sorted list to the tree, and leaves only GPU operations in the list. */
 void slice_tree_nest(struct slice_tree *tree, slice_list *slices, uint32_t thread);
 void slice_tree_note_launch(struct slice_tree *tree, uint32_t link, uint32_t node);
-/* Puts operations under their launches, so all CPU threads of their file must be nested first. */
+/* Puts GPU operations under the calls that launched them. Call slice_tree_nest for all CPU threads
+ * of their file first. */
 void slice_tree_place_operations(struct slice_tree *tree, const slice_list *operations,
                                  uint32_t thread);
 
-/* Adds `time`, and `gpu time` if there is an operation. A format's other metrics follow. */
+/* Adds the metric "time", and "gpu time" if there is a GPU operation. Add other metrics later. */
 void slice_tree_add_metrics(const struct slice_tree *tree);
 /* Stores the tree, its times and its values in the profile, which must have its metrics and threads
  * already. `threads` maps the thread numbers used here to the profile's, or is NULL if they are the
