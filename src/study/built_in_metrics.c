@@ -13,11 +13,12 @@
 #include <string.h>
 #include <strings.h>
 
-/* An operand matches an event of that name, or an event with the same event_meaning. If two rows
- * have the same name, the first whose operands exist is used. */
+/* An operand matches an event of that name, or an event with the same event_meaning. If two entries
+ * have the same name, the first whose operands exist is used. Ir, Bcm, D1mr and the like are
+ * Callgrind's events. */
 static const struct built_in {
     const char *name, *unit, *formula;
-} table[] = {
+} built_ins[] = {
     {"IPC", NULL, "${instructions} / ${cycles}"},
     {"branch miss rate", "%", "100 * ${branch-misses} / ${branches}"},
     {"branch miss rate", "%", "100 * (${Bcm} + ${Bim}) / (${Bc} + ${Bi})"},
@@ -36,7 +37,7 @@ static const struct built_in {
     {"cycle estimate", "cycles", "${Ir} + 10 * (${Bcm} + ${Bim})"},
 };
 
-struct operands {
+struct resolver {
     const struct study *study;
     enum side side;
 };
@@ -48,16 +49,16 @@ static bool counts_events(const struct study *study, uint32_t metric)
            !texts_equal(study->metrics.items[metric].unit, "samples");
 }
 
-static uint32_t resolve(void *state, const struct expr_reference *reference)
+static uint32_t resolve_operand(void *state, const struct expr_reference *reference)
 {
-    const struct operands *operands = state;
-    const struct study *study = operands->study;
+    const struct resolver *resolver = state;
+    const struct study *study = resolver->study;
     enum event_meaning wanted = event_meaning(&(struct metric){.name = reference->name});
     array_each (at, &study->listed) {
         const struct metric *metric = &study->metrics.items[*at];
         if (counts_events(study, *at) &&
             (wanted ? event_meaning(metric) == wanted : strcmp(metric->name, reference->name) == 0))
-            return column_of(*at, operands->side);
+            return column_of(*at, resolver->side);
     }
     return NO_ID;
 }
@@ -75,14 +76,15 @@ static bool is_name_taken(const struct study *study, const char *name)
     return taken;
 }
 
-static void add(struct study *study, struct built_in built_in, bool is_hidden)
+static void add_built_in(struct study *study, struct built_in built_in, bool is_hidden)
 {
     struct metric metric = {built_in.name, built_in.unit, built_in.formula,
                             .hidden = {is_hidden, is_hidden}};
     for (enum side side = 0; side < SIDES && !is_name_taken(study, built_in.name); side++)
-        metric.formula[side] = expr_parse(
-            built_in.formula, &(struct expr_scope){resolve, &(struct operands){study, side}},
-            &(struct expr_mistake){0});
+        metric.formula[side] =
+            expr_parse(built_in.formula,
+                       &(struct expr_scope){resolve_operand, &(struct resolver){study, side}},
+                       &(struct expr_mistake){0});
     if (!metric.formula[INCLUSIVE])
         return;
     struct metric_info info = {.source = FROM_BUILT_IN,
@@ -90,6 +92,7 @@ static void add(struct study *study, struct built_in built_in, bool is_hidden)
     derive_compare(study, study_add_metric(study, metric, info));
 }
 
+/* For each cause of GPU stalls, adds a hidden metric with its percentage of the GPU's samples. */
 static void add_stall_shares(struct study *study)
 {
     const struct profile *profile = study_profile(study);
@@ -98,18 +101,18 @@ static void add_stall_shares(struct study *study)
         const char *cause = event_gpu_stall(&profile->metrics, at);
         if (!cause)
             continue;
-        add(study,
-            (struct built_in){profile_string(profile, "stall share: %s", cause), "%",
-                              profile_string(profile, "100 * ${%s} / ${%s}",
-                                             profile->metrics.items[at].name,
-                                             profile->metrics.items[samples].name)},
-            true);
+        add_built_in(study,
+                     (struct built_in){profile_string(profile, "stall share: %s", cause), "%",
+                                       profile_string(profile, "100 * ${%s} / ${%s}",
+                                                      profile->metrics.items[at].name,
+                                                      profile->metrics.items[samples].name)},
+                     true);
     }
 }
 
 void built_in_add_metrics(struct study *study)
 {
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        add(study, table[i], false);
+    for (size_t i = 0; i < COUNT_OF(built_ins); i++)
+        add_built_in(study, built_ins[i], false);
     add_stall_shares(study);
 }

@@ -16,21 +16,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct operands {
+struct resolver {
     const struct study *study;
     enum side side;
 };
 
-static uint32_t resolve_any(void *state, const struct expr_reference *reference)
+static uint32_t resolve_by_index(void *state, const struct expr_reference *reference)
 {
-    const struct operands *operands = state;
-    return column_of(reference->number, operands->side);
+    const struct resolver *resolver = state;
+    return column_of(reference->number, resolver->side);
 }
 
 static uint32_t resolve_listed(void *state, const struct expr_reference *reference)
 {
-    const struct operands *operands = state;
-    const struct study *study = operands->study;
+    const struct resolver *resolver = state;
+    const struct study *study = resolver->study;
     uint32_t metric = NO_ID;
     if (reference->name && strcmp(reference->name, "calls") == 0 && reference->sigil == '$')
         return CALLS_COLUMN;
@@ -39,7 +39,7 @@ static uint32_t resolve_listed(void *state, const struct expr_reference *referen
     else if (reference->number - 1 < study->listed.count &&
              study_is_numbered(study, study->listed.items[reference->number - 1]))
         metric = study->listed.items[reference->number - 1];
-    return metric == NO_ID || reference->sigil == '#' ? NO_ID : column_of(metric, operands->side);
+    return metric == NO_ID || reference->sigil == '#' ? NO_ID : column_of(metric, resolver->side);
 }
 
 void derive_set_formulas(const struct study *study, struct metric *metric,
@@ -50,17 +50,18 @@ void derive_set_formulas(const struct study *study, struct metric *metric,
     char *text = format_text_list(format, arguments);
     va_end(arguments);
     for (enum side side = 0; side < SIDES; side++) {
-        struct expr_mistake none;
-        struct operands operands = {study, side};
+        struct expr_mistake unused_mistake;
+        struct resolver resolver = {study, side};
         metric->formula[side] =
-            expr_parse(text, &(struct expr_scope){resolve_any, &operands}, &none);
+            expr_parse(text, &(struct expr_scope){resolve_by_index, &resolver}, &unused_mistake);
         assert(metric->formula[side]);
         metric->lacks[side] = like->lacks[side];
     }
     free(text);
 }
 
-/* `baseline` is a metric of the study that is not listed yet. */
+/* Lists `baseline`, an internal metric that holds the baseline's value of `metric`, and adds a
+ * metric for their difference. */
 static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
 {
     struct metric_info info = {metric,          BASELINE,
@@ -74,10 +75,10 @@ static void add_change(struct study *study, uint32_t metric, uint32_t baseline)
 
     info.run = THIS_RUN;
     info.statistic = STATISTIC_CHANGE;
-    const struct metric *own = &study->metrics.items[metric];
-    struct metric change = {study_name_for(study, info), own->unit, "this run less the baseline",
-                            .no_percent = own->no_percent};
-    derive_set_formulas(study, &change, own, "$%u - $%u", metric, baseline);
+    const struct metric *original = &study->metrics.items[metric];
+    struct metric change = {study_name_for(study, info), original->unit,
+                            "this run less the baseline", .no_percent = original->no_percent};
+    derive_set_formulas(study, &change, original, "$%u - $%u", metric, baseline);
 
     study_add_metric(study, change, info);
 }
@@ -91,39 +92,40 @@ static bool differ_in_unit_alone(const struct metric *a, const struct metric *b)
     return alike;
 }
 
-/* Finds the metric with the same name in `theirs`, or else one whose name differs only in its unit.
+/* Finds the metric with the same name in `others`, or else one whose name differs only in its unit.
  * Returns NO_ID if there is none. */
-static uint32_t find_counterpart(const metric_list *theirs, const bool *taken,
-                                 const struct metric *own)
+static uint32_t find_counterpart(const metric_list *others, const bool *is_paired,
+                                 const struct metric *wanted)
 {
-    for (uint32_t at = 0; at < theirs->count; at++)
-        if (!taken[at] && !theirs->items[at].internal &&
-            strcmp(theirs->items[at].name, own->name) == 0)
+    for (uint32_t at = 0; at < others->count; at++)
+        if (!is_paired[at] && !others->items[at].internal &&
+            strcmp(others->items[at].name, wanted->name) == 0)
             return at;
-    for (uint32_t at = 0; unit_parse(own->unit).dimension != DIMENSION_COUNT && at < theirs->count;
-         at++)
-        if (!taken[at] && !theirs->items[at].internal &&
-            differ_in_unit_alone(&theirs->items[at], own))
+    for (uint32_t at = 0;
+         unit_parse(wanted->unit).dimension != DIMENSION_COUNT && at < others->count; at++)
+        if (!is_paired[at] && !others->items[at].internal &&
+            differ_in_unit_alone(&others->items[at], wanted))
             return at;
     return NO_ID;
 }
 
 static void compare_measured(struct study *study, uint32_t metric, uint32_t baseline)
 {
-    struct metric own = study->metrics.items[metric];
-    struct metric theirs = study->metrics.items[baseline];
-    double factor = unit_factor(theirs.unit, own.unit);
+    struct metric current = study->metrics.items[metric];
+    struct metric earlier = study->metrics.items[baseline];
+    double factor = unit_factor(earlier.unit, current.unit);
     if (factor == 0) {
         array_push(&study->warnings,
                    profile_string(study_profile(study),
                                   "%s is not compared: it is in %s here, and in %s in the baseline",
-                                  own.name, own.unit, theirs.unit));
+                                  current.name, current.unit, earlier.unit));
         return;
     }
     if (factor != 1) {
-        struct metric converted = {"", own.unit, .internal = true, .period = theirs.period * factor,
-                                   .no_percent = theirs.no_percent};
-        derive_set_formulas(study, &converted, &theirs, "$%u * %.17g", baseline, factor);
+        struct metric converted = {"", current.unit, .internal = true,
+                                   .period = earlier.period * factor,
+                                   .no_percent = earlier.no_percent};
+        derive_set_formulas(study, &converted, &earlier, "$%u * %.17g", baseline, factor);
         baseline = study_add_metric(study, converted, (struct metric_info){0});
     }
     add_change(study, metric, baseline);
@@ -131,10 +133,10 @@ static void compare_measured(struct study *study, uint32_t metric, uint32_t base
 
 uint32_t derive_counterpart_in(const struct study *study, uint32_t run, uint32_t metric)
 {
-    const metric_list *theirs = &study->runs[run].profile->metrics;
-    bool *taken = allocate(theirs->count, sizeof *taken);
-    uint32_t counterpart = find_counterpart(theirs, taken, &study->metrics.items[metric]);
-    free(taken);
+    const metric_list *others = &study->runs[run].profile->metrics;
+    bool *is_paired = allocate(others->count, sizeof *is_paired);
+    uint32_t counterpart = find_counterpart(others, is_paired, &study->metrics.items[metric]);
+    free(is_paired);
     return counterpart;
 }
 
@@ -147,30 +149,30 @@ uint32_t derive_counterpart(const struct study *study, uint32_t metric)
 
 bool derive_changes(struct study *study, struct error *error)
 {
-    uint32_t first_of_theirs = column_metric(study->runs[BASELINE].offset) + 1;
-    bool *taken = allocate(study->runs[BASELINE].profile->metrics.count, sizeof *taken);
-    size_t listed = study->listed.count;
-    size_t warnings = study->warnings.count;
-    uint32_t *metrics = duplicate(study->listed.items, listed, sizeof *metrics);
-    for (size_t i = 0; i < listed; i++) {
+    uint32_t first_baseline_metric = column_metric(study->runs[BASELINE].offset) + 1;
+    bool *is_paired = allocate(study->runs[BASELINE].profile->metrics.count, sizeof *is_paired);
+    size_t old_listed_count = study->listed.count;
+    size_t old_warning_count = study->warnings.count;
+    uint32_t *metrics = duplicate(study->listed.items, old_listed_count, sizeof *metrics);
+    for (size_t i = 0; i < old_listed_count; i++) {
         uint32_t metric = metrics[i];
-        uint32_t at = find_counterpart(&study->runs[BASELINE].profile->metrics, taken,
+        uint32_t at = find_counterpart(&study->runs[BASELINE].profile->metrics, is_paired,
                                        &study->metrics.items[metric]);
         if (at == NO_ID)
             continue;
-        taken[at] = true;
-        compare_measured(study, metric, first_of_theirs + at);
+        is_paired[at] = true;
+        compare_measured(study, metric, first_baseline_metric + at);
     }
     free(metrics);
-    free(taken);
-    bool has_cause = study->warnings.count > warnings;
-    return study->listed.count > listed || !listed ||
+    free(is_paired);
+    bool has_cause = study->warnings.count > old_warning_count;
+    return study->listed.count > old_listed_count || !old_listed_count ||
            fail(error, "the baseline has no metric in common with the profile%s%s",
-                has_cause ? "; " : "", has_cause ? study->warnings.items[warnings] : "");
+                has_cause ? "; " : "", has_cause ? study->warnings.items[old_warning_count] : "");
 }
 
 /* The same formula over the baseline's columns, or NULL if the baseline lacks an operand. */
-static struct expr *over_baseline(const struct study *study, const struct expr *formula)
+static struct expr *formula_for_baseline(const struct study *study, const struct expr *formula)
 {
     struct expr *copy = expr_copy(formula);
     array_each (step, &copy->steps) {
@@ -197,7 +199,7 @@ void derive_compare(struct study *study, uint32_t metric)
     struct metric copy = study->metrics.items[metric];
     copy.internal = true;
     for (enum side side = 0; side < SIDES; side++)
-        copy.formula[side] = over_baseline(study, copy.formula[side]);
+        copy.formula[side] = formula_for_baseline(study, copy.formula[side]);
     if (copy.formula[INCLUSIVE])
         add_change(study, metric, study_add_metric(study, copy, (struct metric_info){0}));
 }
@@ -207,20 +209,22 @@ void derive_compare(struct study *study, uint32_t metric)
 static bool formula_adds_up(const struct study *study, const struct expr *formula,
                             const char **unit)
 {
-    bool first = true;
-    bool scaled = false;
+    bool is_first = true;
+    bool is_scaled = false;
     array_each (step, &formula->steps) {
-        scaled |= step->kind == STEP_NUMBER || step->kind == STEP_TOTAL;
+        is_scaled |= step->kind == STEP_NUMBER || step->kind == STEP_TOTAL;
         if (step->kind != STEP_COLUMN)
             continue;
         if (step->column == CALLS_COLUMN ||
             !study->infos.items[column_metric(step->column)].adds_up)
             return false;
-        const char *own = study->metrics.items[column_metric(step->column)].unit;
-        *unit = first || (own && *unit && strcmp(own, *unit) == 0) ? own : NULL;
-        first = false;
+        const char *operand_unit = study->metrics.items[column_metric(step->column)].unit;
+        *unit = is_first || (operand_unit && *unit && strcmp(operand_unit, *unit) == 0)
+                    ? operand_unit
+                    : NULL;
+        is_first = false;
     }
-    if (scaled)
+    if (is_scaled)
         *unit = NULL;
     return expr_is_linear(formula);
 }
@@ -250,9 +254,9 @@ static struct expr *parse_definition(const struct study *study, const char *defi
     free(name);
     if (!equals || mistake->cause)
         return NULL;
-    struct operands operands = {study, side};
+    struct resolver resolver = {study, side};
     struct expr *formula =
-        expr_parse(equals + 1, &(struct expr_scope){resolve_listed, &operands}, mistake);
+        expr_parse(equals + 1, &(struct expr_scope){resolve_listed, &resolver}, mistake);
     mistake->offset += (size_t)(equals + 1 - definition);
     return formula;
 }
@@ -260,9 +264,9 @@ static struct expr *parse_definition(const struct study *study, const char *defi
 bool derive_check(const struct study *study, const char *definition, struct expr_mistake *mistake)
 {
     struct expr *formula = parse_definition(study, definition, INCLUSIVE, mistake);
-    bool sound = formula != NULL;
+    bool is_valid = formula != NULL;
     expr_free(formula);
-    return sound;
+    return is_valid;
 }
 
 bool derive_metric(struct study *study, const char *definition, struct error *error)

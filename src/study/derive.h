@@ -4,7 +4,8 @@
 #include "base/memory.h"
 #include "study/study.h"
 
-/* Lists the baseline and the change of each metric that both runs have. Fails if there is none. */
+/* For each metric that both runs have, adds the metrics "NAME baseline" and "NAME change". Fails if
+ * the runs have no metric in common. */
 bool derive_changes(struct study *study, struct error *error);
 
 /* Adds a metric from NAME=EXPRESSION. */
@@ -18,12 +19,12 @@ bool derive_check(const struct study *study, const char *definition, struct expr
 char *derive_name_in(const char *definition);
 
 /* Sets a metric's formulas from a printf format, in which $N is the study's metric N counted from
- * 0. The metric lacks the same sides as `like`. */
+ * 0. If `like` has no inclusive or no exclusive values, neither has the new metric. */
 void derive_set_formulas(const struct study *study, struct metric *metric,
                          const struct metric *like, const char *format, ...) PRINTF_LIKE(4, 5);
 
-/* Adds the baseline and the change of a metric that is a formula, if the baseline has its operands.
- */
+/* For a metric that is a formula, adds "NAME baseline" and "NAME change", if the baseline has its
+ * operands. */
 void derive_compare(struct study *study, uint32_t metric);
 
 /* Returns the index, in the baseline's profile, of the metric that `metric` is compared with, or

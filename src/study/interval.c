@@ -19,16 +19,17 @@
 /* A trace within these limits is read in a few hundredths of a second. */
 enum { SMALL_TRACE_RECORDS = 2000000, SMALL_TRACE_SCOPES = 200000 };
 
-static bool scan_moment(const char **at, int64_t *moment)
+static bool scan_time(const char **at, int64_t *nanoseconds)
 {
-    return !**at || **at == ':' || (scan_fixed(at, NANOSECOND_DECIMALS, moment) && *moment >= 0);
+    return !**at || **at == ':' ||
+           (scan_fixed(at, NANOSECOND_DECIMALS, nanoseconds) && *nanoseconds >= 0);
 }
 
 bool interval_parse(const char *text, struct time_range *range)
 {
     *range = ALL_TIME;
-    return scan_moment(&text, &range->from) && scan_literal(&text, ":") &&
-           scan_moment(&text, &range->to) && !*text && range->from <= range->to;
+    return scan_time(&text, &range->from) && scan_literal(&text, ":") &&
+           scan_time(&text, &range->to) && !*text && range->from <= range->to;
 }
 
 bool interval_is_range(const char *text)
@@ -37,14 +38,14 @@ bool interval_is_range(const char *text)
     return interval_parse(text, &range);
 }
 
-static void put_moment(FILE *out, int64_t moment)
+static void print_time(FILE *out, int64_t nanoseconds)
 {
-    int64_t fraction = moment % NANOSECONDS;
+    int64_t fraction = nanoseconds % NANOSECONDS;
     int decimals = NANOSECOND_DECIMALS;
     for (; decimals && fraction % 10 == 0; decimals--)
         fraction /= 10;
-    fprintf(out, "%" PRId64 "%s%.*" PRId64, moment / NANOSECONDS, decimals ? "." : "", decimals,
-            fraction);
+    fprintf(out, "%" PRId64 "%s%.*" PRId64, nanoseconds / NANOSECONDS, decimals ? "." : "",
+            decimals, fraction);
 }
 
 char *interval_text(struct time_range range)
@@ -52,17 +53,17 @@ char *interval_text(struct time_range range)
     struct text_stream text;
     FILE *out = text_stream_open(&text);
     if (range.from)
-        put_moment(out, range.from);
+        print_time(out, range.from);
     putc(':', out);
     if (range.to != ALL_TIME.to)
-        put_moment(out, range.to);
+        print_time(out, range.to);
     return text_stream_close(&text);
 }
 
-bool interval_check_times(const struct profile *profile, const char *whose, struct error *error)
+bool interval_check_times(const struct profile *profile, const char *label, struct error *error)
 {
     return profile->times.reader ||
-           fail(error, "%s has no timestamps; to record them: %s", whose, profile->remedies.times);
+           fail(error, "%s has no timestamps; to record them: %s", label, profile->remedies.times);
 }
 
 static bool needs_trace(const struct profile *loaded, struct interval_rules rules)
@@ -74,7 +75,8 @@ static bool needs_trace(const struct profile *loaded, struct interval_rules rule
             (rules.trace == TRACE_IF_SMALL && is_small));
 }
 
-static void warn(struct interval *interval, const struct profile *loaded, struct time_extent extent)
+static void add_warnings(struct interval *interval, const struct profile *loaded,
+                         struct time_extent extent)
 {
     if (extent.dropped)
         array_push(&interval->warnings,
@@ -90,15 +92,15 @@ static void warn(struct interval *interval, const struct profile *loaded, struct
         array_push(&interval->warnings, loaded->times.caveat);
 }
 
-static struct profile *cut(struct interval *interval, const struct profile *loaded,
-                           struct error *error)
+static struct profile *cut_profile(struct interval *interval, const struct profile *loaded,
+                                   struct error *error)
 {
     if (!interval->rules.range && !needs_trace(loaded, interval->rules))
         return NULL;
     struct time_extent extent;
     struct profile *profile = NULL;
     if (loaded->times.reader->scan(loaded->times.state, true, &extent, interval->progress, error)) {
-        warn(interval, loaded, extent);
+        add_warnings(interval, loaded, extent);
         profile = interval->rules.range
                       ? cut_time(loaded, interval->range, &interval->progress, error)
                       : cut_whole_trace(loaded, &interval->progress, error);
@@ -124,7 +126,7 @@ struct interval *interval_for(const profile_list *loaded, const struct reduction
     if (rules.range)
         interval_parse(rules.range, &interval->range);
     for (size_t run = 0; run < loaded->count && !failed(error); run++) {
-        struct profile *unreduced = cut(interval, loaded->items[run], error);
+        struct profile *unreduced = cut_profile(interval, loaded->items[run], error);
         const struct profile *reduced = reduction->reduced.items[run];
         array_push(&interval->cut, unreduced);
         array_push(&interval->shown,

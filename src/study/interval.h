@@ -30,13 +30,13 @@ struct interval {
     unsigned users;
 };
 
-/* Returns `earlier` if it has the same rules and reduction, and otherwise a new interval. `earlier`
- * may be NULL. Returns NULL on failure. */
+/* Returns a new reference to `earlier` if that has the same rules and reduction, and otherwise a
+ * new interval. `earlier` may be NULL. Returns NULL on failure. */
 struct interval *interval_for(const profile_list *loaded, const struct reduction *reduction,
                               struct interval_rules rules, struct interval *earlier,
                               const struct progress *progress, struct error *error);
 void interval_release(struct interval *interval);
 
-/* Fails if the profile has no times, with a message that says how to record them. `whose` names the
+/* Fails if the profile has no times, with a message that says how to record them. `label` names the
  * profile in that message. */
-bool interval_check_times(const struct profile *profile, const char *whose, struct error *error);
+bool interval_check_times(const struct profile *profile, const char *label, struct error *error);

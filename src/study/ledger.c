@@ -12,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The formula is linear, so an operand's factor is the formula's value when that operand is 1 and
+ * all others are 0. */
 static term_list find_terms(const struct profile *profile, uint32_t metric, enum side side)
 {
     term_list terms = {0};
@@ -73,8 +75,8 @@ struct owner charge_owner(const struct charge *charge)
     struct frame_class frame_class = charge->frame_class;
     bool computes = frame_class.activity == ACTIVITY_COMPUTE;
     uint32_t owner = frame_class.owner;
-    /* An owner without a symbol would hide a library that has symbols, so a named procedure is
-     * preferred. */
+    /* If the user's procedure has no symbol, naming it would hide a library routine that has one.
+     * So a named procedure is preferred. */
     if (frame_class.marks & FRAME_HAS_NAMELESS_OWNER && frame_class.routine)
         owner = computes ? NO_PROCEDURE : frame_class.caller;
     if (!owner)
@@ -119,8 +121,8 @@ double ledger_inclusive(const struct ledger *ledger, const struct values *values
     return sum_terms(&ledger->total_terms, values, slot, INCLUSIVE);
 }
 
-static void add_across(const struct ledger *ledger, const term_list *terms, uint32_t slot,
-                       enum side side, double fraction, double *sums)
+static void add_terms_by_thread(const struct ledger *ledger, const term_list *terms, uint32_t slot,
+                                enum side side, double fraction, double *sums)
 {
     const struct profile *profile = ledger->run->profile;
     const struct threads *threads = &profile->threads;
@@ -132,30 +134,31 @@ static void add_across(const struct ledger *ledger, const term_list *terms, uint
         return;
     array_each (term, terms) {
         double factor = fraction * term->factor;
-        double *own = factor == 1 ? sums : allocate(threads->count, sizeof *own);
-        threads_add_across(threads, slot, column_of(term->metric, side), own, ledger->progress,
-                           ledger->error);
-        for (uint32_t thread = 0; own != sums && thread < threads->count; thread++)
-            sums[thread] += factor * own[thread];
-        if (own != sums)
-            free(own);
+        double *term_sums = factor == 1 ? sums : allocate(threads->count, sizeof *term_sums);
+        threads_add_across(threads, slot, column_of(term->metric, side), term_sums,
+                           ledger->progress, ledger->error);
+        for (uint32_t thread = 0; term_sums != sums && thread < threads->count; thread++)
+            sums[thread] += factor * term_sums[thread];
+        if (term_sums != sums)
+            free(term_sums);
     }
 }
 
 void ledger_add_across(const struct ledger *ledger, const struct charge *charge, double *sums)
 {
     if (!charge)
-        add_across(ledger, &ledger->total_terms, TOTAL_SLOT, INCLUSIVE, 1, sums);
+        add_terms_by_thread(ledger, &ledger->total_terms, TOTAL_SLOT, INCLUSIVE, 1, sums);
     else if (ledger_cost(ledger, &ledger->run->profile->values, charge) != 0)
-        add_across(ledger, &ledger->terms, charge->slot, EXCLUSIVE, charge->fraction, sums);
+        add_terms_by_thread(ledger, &ledger->terms, charge->slot, EXCLUSIVE, charge->fraction,
+                            sums);
 }
 
 void ledger_add_totals(const struct run *run, uint32_t metric, double *sums)
 {
-    struct ledger bare = {run, .total_terms = find_total_terms(run->profile, metric),
-                          .progress = *run->context->progress, .error = run->context->error};
-    ledger_add_across(&bare, NULL, sums);
-    array_free(&bare.total_terms);
+    struct ledger partial = {run, .total_terms = find_total_terms(run->profile, metric),
+                             .progress = *run->context->progress, .error = run->context->error};
+    ledger_add_across(&partial, NULL, sums);
+    array_free(&partial.total_terms);
 }
 
 /* This goes from the top down, and skips a subtree that only helpers or only workers have run. */
@@ -167,8 +170,9 @@ void ledger_set_helpers_idle(struct ledger *ledger, const bool *is_helper)
         uint32_t end = ledger->charges.items[at].end;
         bool is_leaf = end == at + 1;
         memset(sums, 0, count * sizeof *sums);
-        add_across(ledger, is_leaf ? &ledger->terms : &ledger->total_terms,
-                   ledger->charges.items[at].slot, is_leaf ? EXCLUSIVE : INCLUSIVE, 1, sums);
+        add_terms_by_thread(ledger, is_leaf ? &ledger->terms : &ledger->total_terms,
+                            ledger->charges.items[at].slot, is_leaf ? EXCLUSIVE : INCLUSIVE, 1,
+                            sums);
         bool has_helpers = false;
         bool has_others = false;
         for (uint32_t thread = 0; thread < count; thread++)

@@ -7,7 +7,8 @@
 #include "classify/classifier.h"
 #include "study/run.h"
 
-/* The exclusive cost of a frame in a tree, or a fraction of a node's in a graph. */
+/* One entry of the ledger: the exclusive cost of a frame in a tree, or a fraction of a node's
+ * exclusive cost in a graph. */
 struct charge {
     uint32_t slot, procedure;
     uint32_t end; /* one past the last charge of the frames below this one */
@@ -44,14 +45,15 @@ void ledger_free(struct ledger *ledger);
 
 /* The procedure that is responsible for a charge. */
 struct owner {
-    uint32_t procedure; /* the nearest procedure of the user's, or else a library's */
+    uint32_t procedure; /* the nearest procedure in the user's code, or else a library routine */
     uint32_t routine;   /* the library routine that `procedure` called, or NO_PROCEDURE */
     bool is_users;
 };
 
 struct owner charge_owner(const struct charge *charge);
 
-/* For a tree, returns a new array that gives each slot the charge of its frame, or NO_ID. */
+/* For a tree, returns a new array, by slot, with the index of the charge of that scope's frame, or
+ * NO_ID. */
 uint32_t *ledger_charges_by_slot(const struct ledger *ledger);
 
 /* Changes the activity to idle for all charges in which only helpers have a cost. `is_helper` is

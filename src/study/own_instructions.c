@@ -16,7 +16,7 @@
 #include <string.h>
 
 /* The vector share is reported only if this fraction of the cost is on decoded instructions. */
-#define LEAST_DECODED 0.9
+#define MIN_DECODED_FRACTION 0.9
 
 double own_vector_share(const struct run *run, const struct ledger *ledger, uint32_t procedure)
 {
@@ -26,14 +26,14 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
     own_entry_list entries = own_entries_of(profile);
     id_list instructions = {0};
     ARRAY(double) costs = {0};
-    double all = 0;
+    double total_cost = 0;
     array_each (entry, &entries) {
         double cost =
             entry->procedure == procedure
                 ? ledger_cost(ledger, run->values, &(struct charge){entry->slot, .fraction = 1})
                 : 0;
         if (entry->instruction == NO_ID) {
-            all += cost;
+            total_cost += cost;
         } else if (cost > 0 && (!instructions.count ||
                                 profile->instructions->all.items[entry->instruction].file ==
                                     profile->instructions->all.items[instructions.items[0]].file)) {
@@ -41,8 +41,8 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
             array_push(&costs, cost);
         }
     }
-    double known = 0;
-    double on_vectors = 0;
+    double decoded_cost = 0;
+    double vector_cost = 0;
     if (instructions.count) {
         struct code_reader reader;
         code_reader_open(&reader, profile,
@@ -53,12 +53,12 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
              * equally. */
             struct operation_span span = code_reader_span(
                 &reader, &profile->instructions->all.items[instructions.items[at]]);
-            for (size_t each = span.first; each < span.end; each++) {
+            for (size_t operation = span.first; operation < span.end; operation++) {
                 double cost = costs.items[at] / (double)(span.end - span.first);
                 struct effect effect =
-                    mnemonic_effect(reader.disassembly.operations.items[each].text);
-                known += effect.is_undecoded ? 0 : cost;
-                on_vectors += effect.vector_bits && !effect.is_undecoded ? cost : 0;
+                    mnemonic_effect(reader.disassembly.operations.items[operation].text);
+                decoded_cost += effect.is_undecoded ? 0 : cost;
+                vector_cost += effect.vector_bits && !effect.is_undecoded ? cost : 0;
             }
         }
         code_reader_close(&reader);
@@ -66,11 +66,13 @@ double own_vector_share(const struct run *run, const struct ledger *ledger, uint
     array_free(&costs);
     array_free(&instructions);
     array_free(&entries);
-    return known > 0 && known >= LEAST_DECODED * all ? on_vectors / known : NAN;
+    return decoded_cost > 0 && decoded_cost >= MIN_DECODED_FRACTION * total_cost
+               ? vector_cost / decoded_cost
+               : NAN;
 }
 
-static double own_count(const struct run *run, const struct ledger *ledger, uint32_t procedure,
-                        uint32_t metric)
+static double sum_exclusive(const struct run *run, const struct ledger *ledger, uint32_t procedure,
+                            uint32_t metric)
 {
     double count = 0;
     array_each (charge, &ledger->charges)
@@ -87,24 +89,25 @@ struct miss_rate own_miss_rate(const struct run *run, const struct ledger *ledge
     double misses = 0;
     double accesses = 0;
     bool has_misses = false;
-    /* Callgrind has separate events for reads and writes. */
+    /* Callgrind counts data reads (Dr) and writes (Dw) separately, as it does their last-level
+     * misses (DLmr and DLmw). */
     for (uint32_t at = 0; at < metrics->count; at++) {
         const char *name = metrics->items[at].name;
         bool is_miss = strcmp(name, "DLmr") == 0 || strcmp(name, "DLmw") == 0;
         has_misses |= is_miss;
         if (is_miss || strcmp(name, "Dr") == 0 || strcmp(name, "Dw") == 0)
-            *(is_miss ? &misses : &accesses) += own_count(run, ledger, procedure, at);
+            *(is_miss ? &misses : &accesses) += sum_exclusive(run, ledger, procedure, at);
     }
     uint32_t counter = event_find(metrics, MEANS_LAST_LEVEL_MISSES);
     counter = counter != NO_ID ? counter : event_find(metrics, MEANS_CACHE_MISSES);
     if (!has_misses && counter != NO_ID && !texts_equal(metrics->items[counter].unit, "samples")) {
         has_misses = true;
-        misses = own_count(run, ledger, procedure, counter);
-        accesses = own_count(run, ledger, procedure, event_find(metrics, MEANS_L1_ACCESSES));
+        misses = sum_exclusive(run, ledger, procedure, counter);
+        accesses = sum_exclusive(run, ledger, procedure, event_find(metrics, MEANS_L1_ACCESSES));
     }
     bool is_per_instruction = !(accesses > 0);
     if (is_per_instruction)
-        accesses = own_count(run, ledger, procedure, event_find(metrics, MEANS_INSTRUCTIONS));
+        accesses = sum_exclusive(run, ledger, procedure, event_find(metrics, MEANS_INSTRUCTIONS));
     return (struct miss_rate){has_misses && accesses > 0 ? fmin(1, misses / accesses) : NAN,
                               is_per_instruction};
 }

@@ -36,9 +36,9 @@ bool reduction_check_pattern(const profile_list *loaded, const char *pattern, st
         for (uint32_t at = 1; at < loaded->items[run]->procedures.count; at++)
             matcher_procedure(&matchers->of_run[run], at);
     }
-    bool sound = matchers_check(matchers, error);
+    bool is_valid = matchers_check(matchers, error);
     matchers_free(matchers);
-    return sound;
+    return is_valid;
 }
 
 static bool check_patterns(const profile_list *loaded, const text_list *patterns,

@@ -21,8 +21,8 @@ struct reduction {
     unsigned users;
 };
 
-/* Returns `earlier` if it has the same rules, and otherwise a new reduction. `earlier` may be NULL.
- * Returns NULL on failure. */
+/* Returns a new reference to `earlier` if that has the same rules, and otherwise a new reduction.
+ * `earlier` may be NULL. Returns NULL on failure. */
 struct reduction *reduction_for(const profile_list *loaded, const struct reduction_rules *rules,
                                 struct reduction *earlier, const struct progress *progress,
                                 struct error *error);

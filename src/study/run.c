@@ -62,8 +62,8 @@ static void find_totals(struct run *run)
     evaluate(run, run->totals, false, run->totals);
     for (size_t at = 0; at < metrics->count; at++) {
         double *total = &run->totals[column_of(at, INCLUSIVE)];
-        enum side known = metrics->items[at].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE;
-        total[INCLUSIVE] = total[EXCLUSIVE] = total[known];
+        enum side known_side = metrics->items[at].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE;
+        total[INCLUSIVE] = total[EXCLUSIVE] = total[known_side];
     }
 }
 
@@ -79,12 +79,12 @@ static bool outermost_frames_overlap(const struct run *run)
                 sums[cell.column] += cell.value;
         at = is_frame ? tree->items[at].end : at + 1;
     }
-    const double rounding = 1.0001;
+    const double tolerance = 1.0001;
     bool overlap = false;
     for (size_t metric = 0; metric < metrics->count; metric++) {
         uint32_t column = column_of(metric, INCLUSIVE);
-        overlap |=
-            metric_adds_up(metrics, metric) && sums[column] > run->stored_totals[column] * rounding;
+        overlap |= metric_adds_up(metrics, metric) &&
+                   sums[column] > run->stored_totals[column] * tolerance;
     }
     free(sums);
     return overlap;
@@ -94,14 +94,14 @@ static bool read_selected(struct run *run, const struct progress *progress, stru
 {
     const struct threads *threads = &run->profile->threads;
     for (size_t at = 0; at < run->selected.count && !failed(error); at++) {
-        struct values one = {0};
+        struct values thread_values = {0};
         if (progress_report(progress, "reading threads", (double)at / (double)run->selected.count,
                             error) &&
-            threads_read(threads, run->selected.items[at], at ? &one : &run->selected_values,
-                         progress, error) &&
+            threads_read(threads, run->selected.items[at],
+                         at ? &thread_values : &run->selected_values, progress, error) &&
             at)
-            values_add(&run->selected_values, &one);
-        values_free(&one);
+            values_add(&run->selected_values, &thread_values);
+        values_free(&thread_values);
     }
     error->is_about_input = failed(error);
     return !failed(error);
@@ -148,7 +148,6 @@ bool run_has_own_cost(const struct run *run, uint32_t slot)
 struct ids run_lines(struct run *run, uint32_t node)
 {
     if (!run->lines.first) {
-
         const struct graph *graph = &run->profile->graph;
         run->lines = buckets_by(&graph->lines, node, graph->nodes.count);
     }
@@ -157,7 +156,7 @@ struct ids run_lines(struct run *run, uint32_t node)
 
 /* Ranks a metric as a measure of time. A sampled clock beats an instrumented one, because it also
  * sees inside the timed regions. */
-static int nearness_to_time(const struct metric *metric)
+static int rank_as_time(const struct metric *metric)
 {
     enum event_meaning meaning = event_meaning(metric);
     if (meaning == MEANS_WALL_TIME || meaning == MEANS_CPU_TIME)
@@ -181,7 +180,7 @@ uint32_t run_choose_metric(const struct run *run, bool prefers_time)
         /* Each criterion outweighs all the later ones together. */
         int score =
             64 * has_cost + 32 * metric_adds_up(metrics, at) +
-            4 * (prefers_time && at < run->loaded->metrics.count ? nearness_to_time(metric) : 0) +
+            4 * (prefers_time && at < run->loaded->metrics.count ? rank_as_time(metric) : 0) +
             2 * !(metric->hidden[INCLUSIVE] && metric->hidden[EXCLUSIVE]) +
             (at == run->loaded->first_metric);
         if (!metric->internal && score > best_score) {

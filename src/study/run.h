@@ -6,11 +6,12 @@
 #include "classify/classifier.h"
 #include "model/profile.h"
 
-/* The name of a program or library in this run (`here`), and in the study's first run (`there`). */
+/* The name of a program or library in this run, and in the study's first run. */
 struct rename {
     const char *here, *there;
 };
 
+/* The argument of --per: the unit into which threads are grouped. */
 enum per { PER_WORKER, PER_RANK, PER_NODE, PER_THREAD, PERS };
 
 /* What the runs of a study share. */
@@ -33,7 +34,8 @@ struct run {
     uint32_t offset;       /* where its columns start in a study's row */
     uint32_t first_metric; /* its counterpart of the study's first metric, or NO_ID */
 
-    /* By column; both sides hold the total. */
+    /* The totals by column, before and after formulas are evaluated. A metric's inclusive and
+     * exclusive columns both hold its total. */
     double *stored_totals, *totals;
     /* True if the roots add up to more than the total, as when nested timers are listed side by
      * side. */
@@ -44,7 +46,7 @@ struct run {
     /* The rest is for threads/run_cache.c. */
     const struct run_context *context;
     uint32_t ledger_metric;  /* an index into the profile's metrics, or NO_ID */
-    uint32_t stated_workers; /* from --sizes: the workers that its one thread stands for; or 0 */
+    uint32_t stated_workers; /* in a series: the number of workers to assume; otherwise 0 */
     struct worker_role *roles;
     struct ledger *ledger;
     struct lanes *lanes;
@@ -61,11 +63,12 @@ void run_close(struct run *run);
  * if there is no metric. */
 uint32_t run_choose_metric(const struct run *run, bool prefers_time);
 
-/* Turns a row of stored values into shown ones. `merged` says that the row adds up several
- * contexts. */
+/* Turns a row of stored values into the values to show: evaluates the profile's formulas, and sets
+ * unknown values to NaN. `merged` says that the row adds up several contexts. */
 void run_evaluate(const struct run *run, double *row, bool merged);
 
 /* Whether any exclusive value of the slot is not zero. */
 bool run_has_own_cost(const struct run *run, uint32_t slot);
 
+/* Returns the positions of a graph node's source lines in graph.lines. */
 struct ids run_lines(struct run *run, uint32_t node);

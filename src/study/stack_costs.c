@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_cost(const struct run *run, uint32_t metric)
+static bool is_exported(const struct run *run, uint32_t metric)
 {
     const metric_list *metrics = &run->profile->metrics;
     return metric < metrics->count && !metrics->items[metric].internal &&
@@ -49,7 +49,7 @@ static double sum_over_threads(const struct profile *profile, uint32_t column, s
  * threads' files are missing. */
 static bool threads_add_up(struct stack_costs *costs, struct error *error)
 {
-    const double rounding = 2e-5; /* of a total that is stored with six digits */
+    const double rounding = 2e-5; /* relative; a file may store its total with six digits */
     const struct profile *profile = costs->stacks;
     if (!profile->threads.reader || profile->threads.count < 2 || costs->run->shape->is_unfolded)
         return true;
@@ -79,17 +79,17 @@ bool stack_costs_open(struct stack_costs *costs, const struct run *run, uint32_t
     const struct profile *profile = run->profile;
     *costs = (struct stack_costs){run, .stacks = profile};
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
-        if (metric != last_metric && is_cost(run, metric))
+        if (metric != last_metric && is_exported(run, metric))
             array_push(&costs->metrics, metric);
-    if (is_cost(run, last_metric))
+    if (is_exported(run, last_metric))
         array_push(&costs->metrics, last_metric);
     array_each (thread, &run->selected)
         array_push(&costs->threads, *thread);
-    bool takes_all =
+    bool uses_all_threads =
         !run->selected.count && (profile->threads.count == 1 || any_is_by_thread(costs));
-    costs->drops_threads = takes_all && !threads_add_up(costs, error);
-    for (uint32_t thread = 0; takes_all && !costs->drops_threads && thread < profile->threads.count;
-         thread++)
+    costs->drops_threads = uses_all_threads && !threads_add_up(costs, error);
+    for (uint32_t thread = 0;
+         uses_all_threads && !costs->drops_threads && thread < profile->threads.count; thread++)
         array_push(&costs->threads, thread);
     if (!costs->metrics.count)
         return fail(error, "the profile has no additive metric");
@@ -108,16 +108,16 @@ void stack_costs_close(struct stack_costs *costs)
     array_free(&costs->threads);
 }
 
-/* Scratch rows, each indexed by column. */
+/* The state of stack_costs_walk. Its scratch rows are indexed by column, except for `own`. */
 struct walk {
     struct stack_costs *costs;
     size_t width;
-    double *row, *child;
+    double *row, *child; /* the values of the current scope, and of one of its children */
     /* The sums of the children's inclusive costs, and of those exclusive costs that are already
      * part of the scope's own exclusive cost. */
     double *below;
-    double *part_row, *part_below;
-    double *own;
+    double *inner_row, *inner_below; /* like `row` and `below`, for a loop or line of a frame */
+    double *own;                     /* the result, by position in costs->metrics */
     void (*visit)(void *state, const struct stack_cost *);
     void *state;
 };
@@ -135,8 +135,8 @@ static bool read_row(const struct walk *walk, const struct values *values, uint3
     return true;
 }
 
-static void add_below(const struct walk *walk, const struct values *values, uint32_t scope,
-                      enum side side)
+static void add_to_below(const struct walk *walk, const struct values *values, uint32_t scope,
+                         enum side side)
 {
     if (read_row(walk, values, scope, walk->child))
         array_each (metric, &walk->costs->metrics)
@@ -150,58 +150,61 @@ static bool is_call(enum kind kind)
 
 /* Sums a scope's children into `below`. The exclusive cost of a file or module includes its
  * children's, and that of a loop includes all but calls and inner loops. For frames, see
- * add_parts. */
+ * add_loops_and_lines. */
 static void add_children(const struct walk *walk, const struct values *values, uint32_t scope)
 {
     const struct scope *scopes = walk->costs->stacks->tree.items;
     enum kind kind = scopes[scope].kind;
     memset(walk->below, 0, walk->width * sizeof *walk->below);
     for (uint32_t at = scope + 1; at < scopes[scope].end; at = scopes[at].end) {
-        add_below(walk, values, at, INCLUSIVE);
+        add_to_below(walk, values, at, INCLUSIVE);
         if (kind_is_group(kind) ||
             (!kind_is_frame(kind) && !is_call(scopes[at].kind) && scopes[at].kind != KIND_LOOP))
-            add_below(walk, values, at, EXCLUSIVE);
+            add_to_below(walk, values, at, EXCLUSIVE);
     }
 }
 
 /* The cost that ends at a scope. That is normally its exclusive cost. But if the profile has pruned
  * small calls, it is the inclusive cost less the children's, so that no cost is lost. */
-static double own_value(const struct walk *walk, uint32_t scope, uint32_t metric)
+static double cost_ending_at(const struct walk *walk, uint32_t scope, uint32_t metric)
 {
     const double rounding = 1e-5;
     const struct profile *profile = walk->costs->stacks;
-    const double *sides = &walk->row[column_of(metric, INCLUSIVE)];
+    const double *row_values = &walk->row[column_of(metric, INCLUSIVE)];
     const double *below = &walk->below[column_of(metric, INCLUSIVE)];
-    double rest = sides[INCLUSIVE] - below[INCLUSIVE];
-    double own = scope ? sides[EXCLUSIVE] - below[EXCLUSIVE] : 0;
-    if (fabs(own) <= 1e-12 * fabs(sides[EXCLUSIVE]) ||
-        (own < 0 && sides[EXCLUSIVE] >= 0 && rest >= 0))
+    double rest = row_values[INCLUSIVE] - below[INCLUSIVE];
+    double own = scope ? row_values[EXCLUSIVE] - below[EXCLUSIVE] : 0;
+    if (fabs(own) <= 1e-12 * fabs(row_values[EXCLUSIVE]) ||
+        (own < 0 && row_values[EXCLUSIVE] >= 0 && rest >= 0))
         own = 0;
-    walk->costs->are_lossy |= !(fabs(rest - own) <= 1e-12 * fabs(sides[INCLUSIVE]));
-    /* In a flat profile, the callee has this cost as well. */
+    walk->costs->are_lossy |= !(fabs(rest - own) <= 1e-12 * fabs(row_values[INCLUSIVE]));
+    /* In a profile without callers, the callee's own frame has this cost too, so it must not count
+     * twice. */
     if (profile->why_no_calls && profile->tree.items[scope].kind == KIND_CALL)
         return 0;
     if (isnan(rest) || profile->why_no_calls || profile->metrics.items[metric].stays_local)
         return isnan(own) ? 0 : own;
-    if (fabs(rest - own) <= rounding * fabs(sides[INCLUSIVE]))
+    if (fabs(rest - own) <= rounding * fabs(row_values[INCLUSIVE]))
         return own;
     return rest < 0 && !(own < 0) ? 0 : rest;
 }
 
-/* A frame's exclusive cost holds the own costs of all its loops and lines, however deep. */
-static void add_parts(const struct walk *walk, const struct values *values, uint32_t frame)
+/* Adds to `below` the costs that end at a frame's loops and lines, at any depth, since the frame's
+ * exclusive cost includes them. */
+static void add_loops_and_lines(const struct walk *walk, const struct values *values,
+                                uint32_t frame)
 {
     const struct scope *scopes = walk->costs->stacks->tree.items;
-    struct walk part = *walk;
-    part.row = walk->part_row;
-    part.below = walk->part_below;
+    struct walk inner = *walk;
+    inner.row = walk->inner_row;
+    inner.below = walk->inner_below;
     for (uint32_t at = frame + 1; at < scopes[frame].end;
          at = is_call(scopes[at].kind) ? scopes[at].end : at + 1) {
-        if (is_call(scopes[at].kind) || !read_row(walk, values, at, part.row))
+        if (is_call(scopes[at].kind) || !read_row(walk, values, at, inner.row))
             continue;
-        add_children(&part, values, at);
+        add_children(&inner, values, at);
         array_each (metric, &walk->costs->metrics)
-            walk->below[column_of(*metric, EXCLUSIVE)] += own_value(&part, at, *metric);
+            walk->below[column_of(*metric, EXCLUSIVE)] += cost_ending_at(&inner, at, *metric);
     }
 }
 
@@ -211,24 +214,24 @@ static void walk_values(const struct walk *walk, const struct values *values, ui
                         bool has_threads)
 {
     const struct stack_costs *costs = walk->costs;
-    bool is_rest = has_threads && thread == NO_ID;
+    bool is_sum_pass = has_threads && thread == NO_ID;
     for (uint32_t scope = 0; scope < costs->stacks->tree.count; scope++) {
         if (!read_row(walk, values, scope, walk->row))
             continue;
         add_children(walk, values, scope);
         bool is_frame = kind_is_frame(costs->stacks->tree.items[scope].kind);
         if (is_frame)
-            add_parts(walk, values, scope);
-        bool counts_calls = !is_rest && is_frame;
+            add_loops_and_lines(walk, values, scope);
+        bool counts_calls = !is_sum_pass && is_frame;
         struct stack_cost cost = {thread, scope, walk->own,
                                   counts_calls ? walk->row[CALLS_COLUMN] : NAN};
         bool has_cost = cost.calls > 0 ||
                         (cost.calls == 0 && (!has_threads || thread == costs->threads.items[0]));
         for (size_t at = 0; at < costs->metrics.count; at++) {
             uint32_t metric = costs->metrics.items[at];
-            bool is_taken_here =
-                !has_threads || costs->stacks->metrics.items[metric].no_threads == is_rest;
-            walk->own[at] = is_taken_here ? own_value(walk, scope, metric) : 0;
+            bool is_in_this_pass =
+                !has_threads || costs->stacks->metrics.items[metric].no_threads == is_sum_pass;
+            walk->own[at] = is_in_this_pass ? cost_ending_at(walk, scope, metric) : 0;
             has_cost |= walk->own[at] != 0;
         }
         if (has_cost)
@@ -247,8 +250,8 @@ bool stack_costs_walk(struct stack_costs *costs,
                         .row = rows,
                         .child = rows + width,
                         .below = rows + 2 * width,
-                        .part_row = rows + 3 * width,
-                        .part_below = rows + 4 * width,
+                        .inner_row = rows + 3 * width,
+                        .inner_below = rows + 4 * width,
                         .own = rows + 5 * width,
                         visit,
                         state};

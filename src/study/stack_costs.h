@@ -13,7 +13,7 @@ struct stack_cost {
 
 struct stack_costs {
     const struct run *run;
-    const struct profile *stacks; /* the run's profile, or `unfolded` */
+    const struct profile *stacks; /* the tree of stacks: the run's profile, or `unfolded` */
     struct profile *unfolded;     /* for a call graph */
     id_list metrics;              /* the metrics that can be summed, with `last_metric` last */
     id_list threads;              /* the selected threads; empty if only their sum has costs */

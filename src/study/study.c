@@ -72,23 +72,23 @@ const char *study_name_for(const struct study *study, struct metric_info info)
                           metric_info_word(info));
 }
 
-static bool leave_helpers_out(const struct study *study, const struct profile *loaded,
-                              id_list *selected, struct error *error)
+static bool deselect_helpers(const struct study *study, const struct profile *loaded,
+                             id_list *selected, struct error *error)
 {
-    struct run whole = {0};
-    if (run_open(&whole, loaded, loaded, (id_list){0}, study->progress, error)) {
-        whole.context = &(struct run_context){.progress = &study->progress, .error = error};
-        whole.selected = *selected;
-        id_list workers = run_without_helpers(&whole);
-        whole.selected = (id_list){0};
+    struct run full_run = {0};
+    if (run_open(&full_run, loaded, loaded, (id_list){0}, study->progress, error)) {
+        full_run.context = &(struct run_context){.progress = &study->progress, .error = error};
+        full_run.selected = *selected;
+        id_list workers = run_without_helpers(&full_run);
+        full_run.selected = (id_list){0};
         /* If the selected ranks have only helpers, the selection is left unchanged. */
         if (workers.count || selected->count == loaded->threads.count) {
             array_free(selected);
             *selected = workers;
         }
-        run_cache_clear(&whole);
+        run_cache_clear(&full_run);
     }
-    run_close(&whole);
+    run_close(&full_run);
     return !failed(error);
 }
 
@@ -96,11 +96,11 @@ static bool select_threads(const struct study *study, const struct profile *load
                            id_list *selected, struct error *error)
 {
     const struct series *series = study->settings.series;
-    const char *whose = series ? loaded->path : run == THIS_RUN ? "the profile" : "the baseline";
+    const char *label = series ? loaded->path : run == THIS_RUN ? "the profile" : "the baseline";
     if (!selection_is_all(study->settings.selection))
-        return selection_resolve(study->settings.selection, loaded, whose, selected, error) &&
+        return selection_resolve(study->settings.selection, loaded, label, selected, error) &&
                (!selection_is_of_workers(study->settings.selection) ||
-                leave_helpers_out(study, loaded, selected, error));
+                deselect_helpers(study, loaded, selected, error));
     if (series)
         array_each (thread, &series->runs.items[series_position_of(series, run)].counted)
             array_push(selected, *thread);
@@ -158,6 +158,7 @@ void study_list_metric(struct study *study, uint32_t metric)
 {
     id_list *listed = &study->listed;
     array_push(listed, metric);
+    /* A numbered metric moves ahead of all unnumbered ones. */
     size_t at = listed->count - 1;
     for (;
          at && study_is_numbered(study, metric) && !study_is_numbered(study, listed->items[at - 1]);
@@ -197,8 +198,8 @@ static void add_measured_metrics(struct study *study, uint32_t run)
     study->measured_count = (uint32_t)study->metrics.count;
 }
 
-/* Whether a statistic of the metric's spread would have this name. */
-static bool spread_would_have(const struct study *study, uint32_t metric, const char *name)
+/* Whether `name` is the name of the metric's min, mean, max or imbalance. */
+static bool is_spread_metric_name(const struct study *study, uint32_t metric, const char *name)
 {
     for (size_t i = 0; i < SPREAD_METRICS; i++)
         if (strcasecmp(name, study_name_for(study, spread_info(metric, i))) == 0)
@@ -207,11 +208,11 @@ static bool spread_would_have(const struct study *study, uint32_t metric, const 
 }
 
 /* Returns the metric whose spread is asked for by a name such as "time" or "time imbalance". */
-static uint32_t find_subject(const struct study *study, const char *name)
+static uint32_t find_spread_subject(const struct study *study, const char *name)
 {
     uint32_t metric = *name ? study_find_metric(study, name) : study->first_metric;
     for (size_t i = 0; metric == NO_ID && i < study->listed.count; i++)
-        if (spread_would_have(study, study->listed.items[i], name))
+        if (is_spread_metric_name(study, study->listed.items[i], name))
             metric = study->listed.items[i];
     return metric == NO_ID ? NO_ID : study->infos.items[metric].of;
 }
@@ -233,8 +234,8 @@ static bool add_series_metrics_when_ready(struct study *study, const char *next_
 
 /* Min, mean, max and imbalance are added as soon as their metric exists, so later formulas can use
  * them. */
-static bool add_own_metrics(struct study *study, const struct study_settings *settings,
-                            struct error *error)
+static bool add_derived_metrics(struct study *study, const struct study_settings *settings,
+                                struct error *error)
 {
     if (study_compares(study) && !settings->series && !derive_changes(study, error))
         return false;
@@ -243,7 +244,8 @@ static bool add_own_metrics(struct study *study, const struct study_settings *se
         if (!add_series_metrics_when_ready(
                 study, next < settings->derive.count ? settings->derive.items[next] : NULL, error))
             return false;
-        uint32_t subject = settings->imbalance ? find_subject(study, settings->imbalance) : NO_ID;
+        uint32_t subject =
+            settings->imbalance ? find_spread_subject(study, settings->imbalance) : NO_ID;
         if (subject != NO_ID && study->minimum == NO_ID)
             spread_add_metrics(study, subject);
         if (next == settings->derive.count)
@@ -358,7 +360,7 @@ struct study *study_new(const profile_list *profiles, const struct study_setting
             add_measured_metrics(study, run);
         study->first_metric = run_choose_metric(&study->runs[THIS_RUN], settings->leads_with_time);
         set_context(study, earlier);
-        if (add_own_metrics(study, settings, error)) {
+        if (add_derived_metrics(study, settings, error)) {
             find_counterparts(study);
             renames_find(study);
             find_totals(study);
@@ -427,47 +429,48 @@ struct progress_meter study_meter(struct study *study, const char *phase)
 
 uint32_t study_find_metric(const struct study *study, const char *name)
 {
-    uint32_t other_case = NO_ID;
-    uint32_t longer = NO_ID;
-    size_t longer_count = 0;
+    uint32_t caseless_match = NO_ID;
+    uint32_t prefix_match = NO_ID;
+    size_t prefix_matches = 0;
     array_each (at, &study->listed) {
-        const char *own = study->metrics.items[*at].name;
-        if (strcmp(own, name) == 0)
+        const char *candidate = study->metrics.items[*at].name;
+        if (strcmp(candidate, name) == 0)
             return *at;
-        if (other_case == NO_ID && strcasecmp(own, name) == 0)
-            other_case = *at;
+        if (caseless_match == NO_ID && strcasecmp(candidate, name) == 0)
+            caseless_match = *at;
         /* The prefix "cy" selects a measured "cycles", although it also fits the built-in "cycle
          * estimate". */
         if (*name && study->infos.items[*at].of == *at &&
-            !(longer_count && is_built_in(study, *at)) &&
-            strncasecmp(own, name, strlen(name)) == 0) {
-            longer = *at;
-            longer_count++;
+            !(prefix_matches && is_built_in(study, *at)) &&
+            strncasecmp(candidate, name, strlen(name)) == 0) {
+            prefix_match = *at;
+            prefix_matches++;
         }
     }
-    return other_case == NO_ID && longer_count == 1 ? longer : other_case;
+    return caseless_match == NO_ID && prefix_matches == 1 ? prefix_match : caseless_match;
 }
 
 bool study_fail_on_metric(const struct study *study, const char *name, struct error *error)
 {
-    enum { MOST_NAMED = 12 };
-    char known[1024] = "none";
+    enum { MAX_NAMES_SHOWN = 12 };
+    char names[1024] = "none";
     size_t used = 0;
-    for (size_t i = 0; i < study->listed.count && i <= MOST_NAMED && used < sizeof known; i++)
-        used += (size_t)snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "",
-                                 i < MOST_NAMED ? study->metrics.items[study->listed.items[i]].name
-                                                : "...");
-    return fail(error, "no metric is named '%s'; there are: %s", name, known);
+    for (size_t i = 0; i < study->listed.count && i <= MAX_NAMES_SHOWN && used < sizeof names; i++)
+        used += (size_t)snprintf(
+            names + used, sizeof names - used, "%s%s", i ? ", " : "",
+            i < MAX_NAMES_SHOWN ? study->metrics.items[study->listed.items[i]].name : "...");
+    return fail(error, "no metric is named '%s'; there are: %s", name, names);
 }
 
 enum preference study_preference(const struct study *study, uint32_t metric)
 {
     uint32_t subject = study->infos.items[metric].of;
-    const struct metric *own = &study->metrics.items[subject];
-    bool is_cost =
-        study->infos.items[subject].adds_up || unit_parse(own->unit).dimension == DIMENSION_TIME ||
-        (study->infos.items[subject].source == FROM_PROFILE && event_meaning(own) != MEANS_UNKNOWN);
-    return event_preference(own->name, is_cost);
+    const struct metric *definition = &study->metrics.items[subject];
+    bool is_cost = study->infos.items[subject].adds_up ||
+                   unit_parse(definition->unit).dimension == DIMENSION_TIME ||
+                   (study->infos.items[subject].source == FROM_PROFILE &&
+                    event_meaning(definition) != MEANS_UNKNOWN);
+    return event_preference(definition->name, is_cost);
 }
 
 uint32_t study_change_of(const struct study *study, uint32_t metric)
@@ -482,6 +485,7 @@ uint32_t study_change_of(const struct study *study, uint32_t metric)
 struct compared study_compared(const struct study *study, uint32_t change)
 {
     uint32_t subject = study->infos.items[change].of;
+    /* The loss directly follows the last run's value and the ideal value. */
     return change == study->loss ? (struct compared){change - 1, change - 2}
                                  : (struct compared){study->infos.items[subject].baseline, subject};
 }
@@ -516,21 +520,22 @@ uint32_t study_cost_column(const struct study *study, uint32_t metric)
     return column_of(metric, study->metrics.items[metric].lacks[INCLUSIVE] ? EXCLUSIVE : INCLUSIVE);
 }
 
-unsigned study_measure(struct study *study, const struct part *const *parts, const double *above,
-                       double *values)
+unsigned study_measure(struct study *study, const struct part *const *parts,
+                       const double *parent_values, double *values)
 {
     unsigned marks = 0;
     for (size_t at = 0; at < study->run_count; at++) {
         const struct run *run = &study->runs[at];
         struct cost_reader reader = cost_reader_for(run);
-        double *own = values + study->runs[at].offset;
-        cost_table_clear(&reader, own);
-        unsigned own_marks =
-            parts[at] ? methods_for_part(run, parts[at])
-                            ->measure(&reader, parts[at], above + study->runs[at].offset, own)
-                      : 0;
-        run_evaluate(run, own, own_marks & MERGED);
-        marks |= own_marks;
+        double *run_values = values + study->runs[at].offset;
+        cost_table_clear(&reader, run_values);
+        unsigned run_marks = parts[at]
+                                 ? methods_for_part(run, parts[at])
+                                       ->measure(&reader, parts[at],
+                                                 parent_values + study->runs[at].offset, run_values)
+                                 : 0;
+        run_evaluate(run, run_values, run_marks & MERGED);
+        marks |= run_marks;
     }
     complete_values(study, parts[THIS_RUN], false, values);
     return marks;

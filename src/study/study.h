@@ -1,5 +1,6 @@
-/* What the views are made from: the profiles of one or more runs, narrowed and extended as the
- * user asked. A row's values are one array with every metric's columns. */
+/* A *study* is what the views are made from: the profiles of one or more runs, after the user's
+ * hiding and selection, together with the derived metrics. A row's values are one array with every
+ * metric's columns. */
 #pragma once
 
 #include "base/array.h"
@@ -70,7 +71,7 @@ struct metric_info {
     enum statistic statistic;
     enum { FROM_PROFILE, FROM_USER, FROM_BUILT_IN, FROM_OTHER_METRIC } source;
     uint32_t baseline; /* the metric that holds this one's value in the baseline, or NO_ID */
-    bool adds_up;
+    bool adds_up;      /* its values can be summed over rows and threads, unlike a ratio */
 };
 
 /* The word that follows the base metric's name, such as "change" or "max"; or "". */
@@ -88,7 +89,7 @@ struct study {
     ARRAY(struct metric_info) infos;
     id_list listed;          /* the metrics that users see, in order */
     uint32_t first_metric;   /* the one to sort by; NO_ID if there are none */
-    uint32_t minimum;        /* the first of min, mean, max and imbalance, or NO_ID */
+    uint32_t minimum;        /* min, followed by mean, max and imbalance; or NO_ID */
     uint32_t measured_count; /* how many metrics come from the runs; the study computes the rest */
     /* In a series, the index of the metric with the value in the first run. It is followed by the
      * metrics for the other runs, then by the ideal value, and then by the loss. */
@@ -133,6 +134,7 @@ static inline size_t study_width(const struct study *study)
 /* Finds a listed metric by its name, in any letter case, or by a unique prefix. NO_ID if there is
  * none. */
 uint32_t study_find_metric(const struct study *study, const char *name);
+/* Fails with a message that no metric has this name, and lists those that exist. */
 bool study_fail_on_metric(const struct study *study, const char *name, struct error *error);
 /* Whether a formula can refer to the metric as $n, by its position in the list. The metrics that
  * proftree adds by itself depend on the settings, so they are listed last and can only be referred
@@ -175,10 +177,10 @@ double study_percent_base(const struct study *study, uint32_t column);
 /* The column that holds a row's cost when rows are sorted by this metric, or NO_ID. */
 uint32_t study_cost_column(const struct study *study, uint32_t metric);
 
-/* Computes a row's values. `parts` has an entry for each run, which may be NULL. `above` holds the
- * parent row's values. Returns the ESTIMATED and MERGED marks. */
-unsigned study_measure(struct study *study, const struct part *const *parts, const double *above,
-                       double *values);
+/* Computes a row's values. `parts` has an entry for each run, which may be NULL. `parent_values`
+ * holds the parent row's values. Returns the ESTIMATED and MERGED marks. */
+unsigned study_measure(struct study *study, const struct part *const *parts,
+                       const double *parent_values, double *values);
 
 /* Clears the study's error, and drops cached results that it left incomplete. */
 void study_recover(struct study *study);
@@ -186,9 +188,11 @@ void study_recover(struct study *study);
 /* Returns a progress meter for long work. If the user stops the work, the study's error is set. */
 struct progress_meter study_meter(struct study *study, const char *phase);
 
-/* For the modules that add metrics. */
+/* The rest is for the modules that add metrics. */
+
 /* Makes the name of a metric such as "time max". It lasts as long as the profiles. */
 const char *study_name_for(const struct study *study, struct metric_info info);
+/* Adds a metric to `listed`, which makes it visible to the user. */
 void study_list_metric(struct study *study, uint32_t metric);
 uint32_t study_add_metric(struct study *study, struct metric metric, struct metric_info info);
 /* Evaluates the study's own formulas for the metrics from `first` up to `end`. */

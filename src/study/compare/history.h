@@ -9,9 +9,9 @@ struct variation {
     double variance, degrees;
 };
 
-/* Estimates the variance of a single run. A step or drift in the direction of the change being
- * judged is not noise, so only moves against that direction count. If there are none, nothing is
- * measured. */
+/* Estimates the variance of a single run. `rises` is the direction of the change being judged. A
+ * step or drift in that direction is not noise, so only moves against it count. If there are none,
+ * the result is zeroed. */
 struct variation history_variation(const double *values, size_t count, bool rises);
 
 /* Returns the position at which the values step most clearly upward, or downward if `rises` is

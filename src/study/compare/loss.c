@@ -24,43 +24,43 @@ static bool is_measured(const struct study *study, uint32_t metric)
 bool loss_can_follow(const struct study *study, uint32_t metric)
 {
     bool *needed = study_mark_operands(study, metric);
-    bool can = true;
+    bool is_allowed = true;
     for (uint32_t at = 0; at <= metric; at++)
-        can &= !needed[at] || study->infos.items[at].source != FROM_OTHER_METRIC;
+        is_allowed &= !needed[at] || study->infos.items[at].source != FROM_OTHER_METRIC;
     free(needed);
-    return can;
+    return is_allowed;
 }
 
 uint32_t loss_find_subject(const struct study *study, const char *name)
 {
     uint32_t metric = study_find_metric(study, name);
-    const char *word = strrchr(name, ' ');
-    if (metric == NO_ID && word) {
-        char *start = format_text("%.*s", (int)(word - name), name);
-        metric = study_find_metric(study, start);
-        free(start);
+    const char *last_space = strrchr(name, ' ');
+    if (metric == NO_ID && last_space) {
+        char *prefix = format_text("%.*s", (int)(last_space - name), name);
+        metric = study_find_metric(study, prefix);
+        free(prefix);
     }
     metric = metric == NO_ID ? NO_ID : study->infos.items[metric].of;
     return metric != NO_ID && loss_can_follow(study, metric) ? metric : NO_ID;
 }
 
-/* Returns the study's index of a run's counterpart of a measured metric. Returns NO_ID if there is
- * none, or if its unit cannot be converted. */
-static uint32_t counterpart(const struct study *study, uint32_t run, uint32_t metric)
+/* Finds the metric of `run` that corresponds to a measured metric of THIS_RUN, and returns its
+ * index in the study. Returns NO_ID if there is none, or if its unit cannot be converted. */
+static uint32_t find_counterpart(const struct study *study, uint32_t run, uint32_t metric)
 {
-    uint32_t theirs = run == THIS_RUN ? metric : derive_counterpart_in(study, run, metric);
-    if (theirs == NO_ID || run == THIS_RUN)
-        return theirs;
-    theirs += column_metric(study->runs[run].offset) + 1;
-    return unit_factor(study->metrics.items[theirs].unit, study->metrics.items[metric].unit) != 0
-               ? theirs
+    uint32_t index = run == THIS_RUN ? metric : derive_counterpart_in(study, run, metric);
+    if (index == NO_ID || run == THIS_RUN)
+        return index;
+    index += column_metric(study->runs[run].offset) + 1;
+    return unit_factor(study->metrics.items[index].unit, study->metrics.items[metric].unit) != 0
+               ? index
                : NO_ID;
 }
 
 static bool is_in_every_run(const struct study *study, uint32_t metric)
 {
     for (uint32_t run = 0; run < study->run_count; run++)
-        if (counterpart(study, run, metric) == NO_ID)
+        if (find_counterpart(study, run, metric) == NO_ID)
             return false;
     return true;
 }
@@ -85,17 +85,17 @@ static uint32_t add_internal(struct study *study, struct metric metric)
 static uint32_t add_measured_copy(struct study *study, uint32_t run, uint32_t metric,
                                   struct error *error)
 {
-    struct metric own = study->metrics.items[metric];
-    uint32_t theirs = counterpart(study, run, metric);
-    if (theirs == NO_ID) {
+    struct metric original = study->metrics.items[metric];
+    uint32_t index = find_counterpart(study, run, metric);
+    if (index == NO_ID) {
         fail(error, "%s has no %s%s%s to compare with that of %s", study->runs[run].loaded->path,
-             own.name, own.unit ? " in " : "", own.unit ? own.unit : "",
+             original.name, original.unit ? " in " : "", original.unit ? original.unit : "",
              study->runs[THIS_RUN].loaded->path);
         return NO_ID;
     }
-    struct metric copy = {"", .unit = own.unit};
-    derive_set_formulas(study, &copy, &own, "$%u * %.17g", theirs,
-                        unit_factor(study->metrics.items[theirs].unit, own.unit));
+    struct metric copy = {"", .unit = original.unit};
+    derive_set_formulas(study, &copy, &original, "$%u * %.17g", index,
+                        unit_factor(study->metrics.items[index].unit, original.unit));
     return add_internal(study, copy);
 }
 
@@ -137,24 +137,24 @@ uint32_t loss_count_workers(struct study *study, uint32_t run)
                : run_count_workers(&study->runs[run]);
 }
 
-static struct metric_info info_for(const struct study *study, uint32_t subject, uint32_t run,
-                                   enum statistic statistic)
+static struct metric_info make_info(const struct study *study, uint32_t subject, uint32_t run,
+                                    enum statistic statistic)
 {
     struct metric_info info = study->infos.items[subject];
     return (struct metric_info){subject, run, statistic, FROM_OTHER_METRIC, NO_ID, info.adds_up};
 }
 
-static void add_value(struct study *study, uint32_t subject, uint32_t run, uint32_t copy)
+static void add_run_value_metric(struct study *study, uint32_t subject, uint32_t run, uint32_t copy)
 {
-    struct metric own = study->metrics.items[subject];
-    struct metric_info info = info_for(study, subject, run, STATISTIC_IN_RUN);
+    struct metric original = study->metrics.items[subject];
+    struct metric_info info = make_info(study, subject, run, STATISTIC_IN_RUN);
     const struct series *series = study->settings.series;
     struct metric value = {
-        study_name_for(study, info), own.unit,
+        study_name_for(study, info), original.unit,
         profile_string(study_profile(study), "%s %s", info.adds_up ? "per worker in" : "in",
                        series->runs.items[series_position_of(series, run)].label),
-        .no_percent = own.no_percent};
-    derive_set_formulas(study, &value, &own, "$%u / %u", copy,
+        .no_percent = original.no_percent};
+    derive_set_formulas(study, &value, &original, "$%u / %u", copy,
                         info.adds_up ? loss_count_workers(study, run) : 1);
     study_add_metric(study, value, info);
 }
@@ -166,26 +166,27 @@ static double ideal_factor(const struct study *study, uint32_t subject, size_t p
                : 1;
 }
 
-static void add_loss(struct study *study, uint32_t subject)
+static void add_loss_metric(struct study *study, uint32_t subject)
 {
-    struct metric own = study->metrics.items[subject];
+    struct metric original = study->metrics.items[subject];
     uint32_t last = (uint32_t)study->run_count - 1;
-    struct metric ideal = {"", .unit = own.unit};
-    derive_set_formulas(study, &ideal, &own, "$%u * %.17g", study->in_first_run,
+    struct metric ideal = {"", .unit = original.unit};
+    derive_set_formulas(study, &ideal, &original, "$%u * %.17g", study->in_first_run,
                         ideal_factor(study, subject, last));
-    uint32_t before = add_internal(study, ideal);
+    uint32_t ideal_metric = add_internal(study, ideal);
 
-    struct metric_info info = info_for(study, subject, THIS_RUN, STATISTIC_LOSS);
-    struct metric loss = {study_name_for(study, info), own.unit,
+    struct metric_info info = make_info(study, subject, THIS_RUN, STATISTIC_LOSS);
+    struct metric loss = {study_name_for(study, info), original.unit,
                           ideal_factor(study, subject, last) == 1
                               ? "the last run less the first"
                               : "the last run less what ideal scaling would give",
-                          .no_percent = own.no_percent};
+                          .no_percent = original.no_percent};
     /* The second factor is 0 if the two values differ only by rounding, so ideal scaling shows no
      * loss. */
-    derive_set_formulas(
-        study, &loss, &own, "($%u - $%u) * max(0, sign(abs($%u - $%u) - 1e-13 * abs($%u)))",
-        study->in_first_run + last, before, study->in_first_run + last, before, before);
+    derive_set_formulas(study, &loss, &original,
+                        "($%u - $%u) * max(0, sign(abs($%u - $%u) - 1e-13 * abs($%u)))",
+                        study->in_first_run + last, ideal_metric, study->in_first_run + last,
+                        ideal_metric, ideal_metric);
     study->loss = study_add_metric(study, loss, info);
 }
 
@@ -198,15 +199,15 @@ bool loss_add_metrics(struct study *study, uint32_t subject, struct error *error
     copies[THIS_RUN] = subject;
     for (uint32_t run = BASELINE; run < study->run_count && !failed(error); run++) {
         copies[run] = add_copy_for_run(study, run, subject, needed, error);
-        study->runs[run].first_metric = counterpart(study, run, study->first_metric);
+        study->runs[run].first_metric = find_counterpart(study, run, study->first_metric);
     }
     study->in_first_run = (uint32_t)study->metrics.count;
     for (size_t position = 0; position < study->run_count && !failed(error); position++) {
         uint32_t run = series_run_at(study->settings.series, position);
-        add_value(study, subject, run, copies[run]);
+        add_run_value_metric(study, subject, run, copies[run]);
     }
     if (!failed(error))
-        add_loss(study, subject);
+        add_loss_metric(study, subject);
     free(copies);
     free(needed);
     return !failed(error);

@@ -1,5 +1,6 @@
-/* The metrics that a series adds for one metric, its *subject*: the subject's value in each run,
- * and its loss against ideal scaling. */
+/* A series follows one metric, its *subject*, through the runs. This module adds metrics for the
+ * subject's value in each run, and for its *loss*: the last run's value minus the value that ideal
+ * scaling of the first run would give. */
 #pragma once
 
 #include "study/study.h"

@@ -9,12 +9,13 @@
  * assumed. */
 static double guess_period(const struct profile *profile, uint32_t metric, bool has_whole_samples)
 {
-    const double usual_nanoseconds = 5e6;
-    const double usual_cycles = 1e7;
-    const struct metric *own = &profile->metrics.items[metric];
-    struct unit unit = unit_parse(own->unit);
-    double period = unit.dimension == DIMENSION_TIME ? usual_nanoseconds / unit.size : usual_cycles;
-    enum event_meaning meaning = event_meaning(own);
+    const double typical_nanoseconds = 5e6;
+    const double typical_cycles = 1e7;
+    const struct metric *definition = &profile->metrics.items[metric];
+    struct unit unit = unit_parse(definition->unit);
+    double period =
+        unit.dimension == DIMENSION_TIME ? typical_nanoseconds / unit.size : typical_cycles;
+    enum event_meaning meaning = event_meaning(definition);
     if (meaning != MEANS_CPU_TIME && meaning != MEANS_WALL_TIME && meaning != MEANS_CYCLES)
         return 0;
     for (uint32_t slot = 0; has_whole_samples && slot < profile->values.ranges.count; slot++) {
@@ -29,8 +30,8 @@ double noise_period(const struct run *run, uint32_t metric)
     const struct profile *profile = run->cut;
     if (metric >= profile->metrics.count)
         return 0;
-    const struct metric *own = &profile->metrics.items[metric];
-    if (own->period > 0 || !own->is_sampled)
-        return own->period;
+    const struct metric *definition = &profile->metrics.items[metric];
+    if (definition->period > 0 || !definition->is_sampled)
+        return definition->period;
     return guess_period(profile, metric, profile == run->loaded);
 }

@@ -32,21 +32,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each round pairs what the stricter ones before it left over. */
+/* Pairing runs in rounds. Each round pairs the parts that the stricter rounds before it left
+ * unpaired. */
 enum round { BY_NAME_FILE_AND_MODULE, BY_NAME_AND_FILE, BY_NAME, ROUNDS };
 
+/* A part that has no partner yet. */
 struct candidate {
     name_id key;
-    int64_t line;   /* the line number in the file */
-    int64_t offset; /* from the start of the procedure */
-    uint32_t position;
+    int64_t line;      /* the line number in the file */
+    int64_t offset;    /* in lines, from the start of the procedure */
+    uint32_t position; /* in its list of entries */
 };
 
 typedef ARRAY(struct candidate) candidate_list;
 
 /* The two lists to pair: the rows so far, each given by its first part, and the parts of the next
  * run. */
-enum { ROWS, NEXT_RUN, HALVES };
+enum { ROWS, NEXT_RUN, LIST_COUNT };
 
 struct entry {
     const struct run *run;
@@ -56,9 +58,9 @@ struct entry {
 
 struct pairer {
     const struct study *study;
-    const double *above;
+    const double *parent_values;
     struct progress_meter *meter;
-    ARRAY(struct entry) halves[HALVES];
+    ARRAY(struct entry) lists[LIST_COUNT];
     struct names keys;
 };
 
@@ -78,8 +80,8 @@ static char *procedure_key(const struct run *run, const struct procedure *proced
 {
     /* A name that ends in the procedure's own line number is compared without that number. */
     const struct profile *profile = run->profile;
-    const char *own = profile_text(profile, procedure->name);
-    char *name = round == BY_NAME ? renames_apply(run, own) : format_text("%s", own);
+    const char *original = profile_text(profile, procedure->name);
+    char *name = round == BY_NAME ? renames_apply(run, original) : format_text("%s", original);
     char line[16];
     snprintf(line, sizeof line, ":%u", procedure->place.line);
     size_t size = strlen(name) - (ends_with(name, line) ? strlen(line) : 0);
@@ -94,15 +96,16 @@ static char *procedure_key(const struct run *run, const struct procedure *proced
 
 /* Instructions of two builds are paired only if they have the same procedure, offset and
  * mnemonic. */
-static char *instruction_key(const struct run *run, const struct part *part, const char *host)
+static char *instruction_key(const struct run *run, const struct part *part,
+                             const char *procedure_name)
 {
     const char *text = profile_text(run->profile, part->name);
-    return format_text("instruction\n%s\n%" PRIx64 "\n%.*s", host,
+    return format_text("instruction\n%s\n%" PRIx64 "\n%.*s", procedure_name,
                        instruction_of_part(run, part)->offset, (int)strcspn(text, " "), text);
 }
 
 /* Returns a new string that is equal for parts that may be paired in this round. */
-static char *key_for(const struct run *run, const struct part *part, enum round round)
+static char *make_key(const struct run *run, const struct part *part, enum round round)
 {
     const struct profile *profile = run->profile;
     const struct procedure *procedure = &profile->procedures.items[part->procedure];
@@ -130,24 +133,24 @@ static int by_key_and_line(const void *left, const void *right)
                                 : ORDER(a->position, b->position);
 }
 
-static candidate_list list_candidates(struct pairer *pairer, size_t half, enum round round)
+static candidate_list list_candidates(struct pairer *pairer, size_t list, enum round round)
 {
     candidate_list candidates = {0};
-    for (uint32_t at = 0; at < pairer->halves[half].count && meter_step(pairer->meter, 1); at++) {
-        struct entry entry = pairer->halves[half].items[at];
+    for (uint32_t at = 0; at < pairer->lists[list].count && meter_step(pairer->meter, 1); at++) {
+        struct entry entry = pairer->lists[list].items[at];
         const struct profile *profile = entry.run->profile;
         const struct part *part = entry.part;
         if (entry.partner != NO_ID)
             continue;
-        uint32_t around = !part_is_procedure(part) ? part->procedure
-                          : part->parent           ? part->parent->procedure
-                                                   : NO_PROCEDURE;
-        struct place start = profile->procedures.items[around].place;
+        uint32_t enclosing = !part_is_procedure(part) ? part->procedure
+                             : part->parent           ? part->parent->procedure
+                                                      : NO_PROCEDURE;
+        struct place start = profile->procedures.items[enclosing].place;
         int64_t line = part->place.line || !part_is_procedure(part)
                            ? part->place.line
                            : profile->procedures.items[part->procedure].place.line;
         /* A saved pprof file has replaced invalid UTF-8 in its names, so do the same here. */
-        char *raw_key = key_for(entry.run, part, round);
+        char *raw_key = make_key(entry.run, part, round);
         char *key = text_valid(raw_key);
         free(raw_key);
         array_push(&candidates, (struct candidate){
@@ -165,22 +168,23 @@ struct range {
     const struct candidate *at, *end;
 };
 
-static void pair(struct pairer *pairer, const struct candidate *own, const struct candidate *theirs)
+static void set_partners(struct pairer *pairer, const struct candidate *row,
+                         const struct candidate *part)
 {
-    pairer->halves[ROWS].items[own->position].partner = theirs->position;
-    pairer->halves[NEXT_RUN].items[theirs->position].partner = own->position;
+    pairer->lists[ROWS].items[row->position].partner = part->position;
+    pairer->lists[NEXT_RUN].items[part->position].partner = row->position;
 }
 
 /* Whether the two ranges could differ just because source lines were inserted, or just because some
  * were deleted. */
-static bool is_edit_of(struct range own, struct range theirs)
+static bool is_shifted_one_way(struct range rows, struct range parts)
 {
-    if (own.end - own.at != theirs.end - theirs.at)
+    if (rows.end - rows.at != parts.end - parts.at)
         return false;
     bool grew = false;
     bool shrank = false;
-    for (int64_t shift = 0; own.at < own.end; own.at++, theirs.at++) {
-        int64_t next = own.at->offset - theirs.at->offset;
+    for (int64_t shift = 0; rows.at < rows.end; rows.at++, parts.at++) {
+        int64_t next = rows.at->offset - parts.at->offset;
         grew |= next > shift;
         shrank |= next < shift;
         shift = next;
@@ -188,67 +192,68 @@ static bool is_edit_of(struct range own, struct range theirs)
     return !(grew && shrank);
 }
 
-static void pair_by_offset(struct pairer *pairer, struct range own, struct range theirs)
+static void pair_by_offset(struct pairer *pairer, struct range rows, struct range parts)
 {
-    while (own.at < own.end && theirs.at < theirs.end) {
-        if (own.at->offset == theirs.at->offset)
-            pair(pairer, own.at++, theirs.at++);
-        else if (own.at->offset < theirs.at->offset)
-            own.at++;
+    while (rows.at < rows.end && parts.at < parts.end) {
+        if (rows.at->offset == parts.at->offset)
+            set_partners(pairer, rows.at++, parts.at++);
+        else if (rows.at->offset < parts.at->offset)
+            rows.at++;
         else
-            theirs.at++;
+            parts.at++;
     }
 }
 
-static void pair_in_order(struct pairer *pairer, struct range own, struct range theirs)
+static void pair_in_order(struct pairer *pairer, struct range rows, struct range parts)
 {
-    while (own.at < own.end && theirs.at < theirs.end) {
-        if (pairer->halves[ROWS].items[own.at->position].partner != NO_ID)
-            own.at++;
-        else if (pairer->halves[NEXT_RUN].items[theirs.at->position].partner != NO_ID)
-            theirs.at++;
+    while (rows.at < rows.end && parts.at < parts.end) {
+        if (pairer->lists[ROWS].items[rows.at->position].partner != NO_ID)
+            rows.at++;
+        else if (pairer->lists[NEXT_RUN].items[parts.at->position].partner != NO_ID)
+            parts.at++;
         else
-            pair(pairer, own.at++, theirs.at++);
+            set_partners(pairer, rows.at++, parts.at++);
     }
 }
 
-static double cost_of(const struct pairer *pairer, size_t half, const struct candidate *candidate)
+static double candidate_cost(const struct pairer *pairer, size_t list,
+                             const struct candidate *candidate)
 {
-    struct entry entry = pairer->halves[half].items[candidate->position];
+    struct entry entry = pairer->lists[list].items[candidate->position];
     const struct run *run = entry.run;
     if (run->first_metric == NO_ID)
         return 0;
     struct cost_reader reader = cost_reader_for(run);
     double *table = cost_table_new(&reader);
     methods_for_part(run, entry.part)
-        ->measure(&reader, entry.part, pairer->above + run->offset, table);
+        ->measure(&reader, entry.part, pairer->parent_values + run->offset, table);
     run_evaluate(run, table, false);
     double cost = table[column_of(run->first_metric, INCLUSIVE) - run->offset];
     free(table);
     return isnan(cost) ? 0 : cost;
 }
 
-/* Lines 10 and 20 against 20 and 30 may mean that the source was edited, or that each run has a
- * stray sample on another line. This picks the pairing under which more of the cost stays the
- * same. */
-static bool agrees_better_in_order(const struct pairer *pairer, struct range own,
-                                   struct range theirs)
+/* If one run has lines 10 and 20 and the other has 20 and 30, the source may have been edited, or
+ * each run may have a stray sample on another line. Returns whether pairing in order leaves at
+ * least as much cost unchanged as pairing by offset. */
+static bool agrees_better_in_order(const struct pairer *pairer, struct range rows,
+                                   struct range parts)
 {
     double in_order = 0;
     double by_offset = 0;
-    const struct candidate *same = theirs.at;
-    for (ptrdiff_t i = 0; own.end - own.at > 1 && i < own.end - own.at; i++) {
-        double cost = cost_of(pairer, ROWS, &own.at[i]);
-        in_order += fmin(cost, cost_of(pairer, NEXT_RUN, &theirs.at[i]));
-        while (same < theirs.end && same->offset < own.at[i].offset)
+    const struct candidate *same = parts.at;
+    for (ptrdiff_t i = 0; rows.end - rows.at > 1 && i < rows.end - rows.at; i++) {
+        double cost = candidate_cost(pairer, ROWS, &rows.at[i]);
+        in_order += fmin(cost, candidate_cost(pairer, NEXT_RUN, &parts.at[i]));
+        while (same < parts.end && same->offset < rows.at[i].offset)
             same++;
-        if (same < theirs.end && same->offset == own.at[i].offset)
-            by_offset += fmin(cost, cost_of(pairer, NEXT_RUN, same++));
+        if (same < parts.end && same->offset == rows.at[i].offset)
+            by_offset += fmin(cost, candidate_cost(pairer, NEXT_RUN, same++));
     }
     return in_order >= by_offset;
 }
 
-static struct range range_of_key(struct range *rest, name_id key)
+static struct range next_range_with_key(struct range *rest, name_id key)
 {
     while (rest->at < rest->end && rest->at->key < key)
         rest->at++;
@@ -259,64 +264,66 @@ static struct range range_of_key(struct range *rest, name_id key)
     return range;
 }
 
-static void pair_round(struct pairer *pairer, enum round round, struct range own_rest,
-                       struct range their_rest)
+static void pair_round(struct pairer *pairer, enum round round, struct range remaining_rows,
+                       struct range remaining_parts)
 {
-    while (own_rest.at < own_rest.end && meter_step(pairer->meter, 1)) {
-        name_id key = own_rest.at->key;
+    while (remaining_rows.at < remaining_rows.end && meter_step(pairer->meter, 1)) {
+        name_id key = remaining_rows.at->key;
         /* Lines often have samples in one run only, so leftover lines are not paired with each
          * other. */
-        bool is_line = pairer->halves[ROWS].items[own_rest.at->position].part->kind == KIND_LINE;
-        struct range own = range_of_key(&own_rest, key);
-        struct range theirs = range_of_key(&their_rest, key);
-        bool in_order = !is_line ? own.end - own.at == theirs.end - theirs.at
-                                 : round == BY_NAME_FILE_AND_MODULE && is_edit_of(own, theirs);
-        in_order = in_order && agrees_better_in_order(pairer, own, theirs);
+        bool is_line =
+            pairer->lists[ROWS].items[remaining_rows.at->position].part->kind == KIND_LINE;
+        struct range rows = next_range_with_key(&remaining_rows, key);
+        struct range parts = next_range_with_key(&remaining_parts, key);
+        bool in_order = !is_line
+                            ? rows.end - rows.at == parts.end - parts.at
+                            : round == BY_NAME_FILE_AND_MODULE && is_shifted_one_way(rows, parts);
+        in_order = in_order && agrees_better_in_order(pairer, rows, parts);
         if (!in_order)
-            pair_by_offset(pairer, own, theirs);
+            pair_by_offset(pairer, rows, parts);
         if (in_order || !is_line)
-            pair_in_order(pairer, own, theirs);
+            pair_in_order(pairer, rows, parts);
     }
 }
 
 static void find_partners(struct pairer *pairer)
 {
     for (enum round round = 0; round < ROUNDS; round++) {
-        candidate_list own = list_candidates(pairer, ROWS, round);
-        candidate_list theirs = list_candidates(pairer, NEXT_RUN, round);
-        if (own.count && theirs.count)
-            pair_round(pairer, round, (struct range){own.items, own.items + own.count},
-                       (struct range){theirs.items, theirs.items + theirs.count});
-        array_free(&own);
-        array_free(&theirs);
+        candidate_list rows = list_candidates(pairer, ROWS, round);
+        candidate_list parts = list_candidates(pairer, NEXT_RUN, round);
+        if (rows.count && parts.count)
+            pair_round(pairer, round, (struct range){rows.items, rows.items + rows.count},
+                       (struct range){parts.items, parts.items + parts.count});
+        array_free(&rows);
+        array_free(&parts);
     }
 }
 
-part_table pair_parts(const struct study *study, const struct part_list *lists, const double *above,
-                      struct progress_meter *meter)
+part_table pair_parts(const struct study *study, const struct part_list *lists,
+                      const double *parent_values, struct progress_meter *meter)
 {
-    struct pairer pairer = {study, above, .meter = meter};
+    struct pairer pairer = {study, parent_values, .meter = meter};
     part_table table = {0};
     size_t runs = study->run_count;
     for (size_t run = 0; run < runs; run++) {
-        pairer.halves[NEXT_RUN].count = 0;
+        pairer.lists[NEXT_RUN].count = 0;
         array_each (part, &lists[run].parts)
-            array_push(&pairer.halves[NEXT_RUN], (struct entry){&study->runs[run], part, NO_ID});
-        array_each (row, &pairer.halves[ROWS])
+            array_push(&pairer.lists[NEXT_RUN], (struct entry){&study->runs[run], part, NO_ID});
+        array_each (row, &pairer.lists[ROWS])
             row->partner = NO_ID;
-        if (pairer.halves[ROWS].count && pairer.halves[NEXT_RUN].count)
+        if (pairer.lists[ROWS].count && pairer.lists[NEXT_RUN].count)
             find_partners(&pairer);
-        array_each (entry, &pairer.halves[NEXT_RUN]) {
-            size_t row = entry->partner != NO_ID ? entry->partner : pairer.halves[ROWS].count;
+        array_each (entry, &pairer.lists[NEXT_RUN]) {
+            size_t row = entry->partner != NO_ID ? entry->partner : pairer.lists[ROWS].count;
             if (entry->partner == NO_ID)
-                array_push(&pairer.halves[ROWS], *entry);
+                array_push(&pairer.lists[ROWS], *entry);
             array_extend(&table, (row + 1) * runs);
             assert(table.items);
             table.items[row * runs + run] = entry->part;
         }
     }
-    array_free(&pairer.halves[ROWS]);
-    array_free(&pairer.halves[NEXT_RUN]);
+    array_free(&pairer.lists[ROWS]);
+    array_free(&pairer.lists[NEXT_RUN]);
     names_free(&pairer.keys);
     return table;
 }

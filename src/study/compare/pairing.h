@@ -6,10 +6,10 @@
 #include "base/array.h"
 #include "study/study.h"
 
-/* For each row in turn, one entry for each run: its part, or NULL. */
+/* A table of rows by runs: entry [row * run_count + run] is that run's part, or NULL. */
 typedef ARRAY(const struct part *) part_table;
 
-/* `lists` has each run's children, and `above` holds the parent row's values. The caller frees the
- * table. After a stop, some parts are left unpaired. */
-part_table pair_parts(const struct study *study, const struct part_list *lists, const double *above,
-                      struct progress_meter *meter);
+/* `lists` has each run's children, and `parent_values` holds the parent row's values. The caller
+ * frees the table. If the user stops the work, some parts are left unpaired. */
+part_table pair_parts(const struct study *study, const struct part_list *lists,
+                      const double *parent_values, struct progress_meter *meter);

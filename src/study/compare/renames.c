@@ -13,15 +13,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A holder is a module or a root. Its members are the module's procedures or the root's callees. */
-struct holding {
-    name_id holder, member;
+/* A container is a module or a root frame. Its members are the module's procedures or the root's
+ * callees. */
+struct membership {
+    name_id container, member;
 };
 
 struct inventory {
-    ARRAY(struct holding) holdings;
+    ARRAY(struct membership) memberships;
     struct map seen;  /* the same pairs, to skip duplicates */
-    struct map sizes; /* the number of members of each holder */
+    struct map sizes; /* the number of members of each container */
 };
 
 /* The names of both runs are in one table, so that they compare as numbers. */
@@ -30,24 +31,24 @@ static name_id intern_name(struct names *names, const char *text)
     return names_add(names, text, strlen(text));
 }
 
-static void count_in(struct map *counts, uint64_t key)
+static void increment_count(struct map *counts, uint64_t key)
 {
     uint32_t count = map_get(counts, key);
     map_put(counts, key, count == NO_ID ? 1 : count + 1);
 }
 
-static void add_holding(struct inventory *inventory, struct holding holding)
+static void add_membership(struct inventory *inventory, struct membership membership)
 {
-    if (map_get(&inventory->seen, map_key(holding.holder, holding.member)) != NO_ID)
+    if (map_get(&inventory->seen, map_key(membership.container, membership.member)) != NO_ID)
         return;
-    map_put(&inventory->seen, map_key(holding.holder, holding.member), 0);
-    array_push(&inventory->holdings, holding);
-    count_in(&inventory->sizes, holding.holder);
+    map_put(&inventory->seen, map_key(membership.container, membership.member), 0);
+    array_push(&inventory->memberships, membership);
+    increment_count(&inventory->sizes, membership.container);
 }
 
 static void inventory_free(struct inventory *inventory)
 {
-    array_free(&inventory->holdings);
+    array_free(&inventory->memberships);
     map_free(&inventory->seen);
     map_free(&inventory->sizes);
 }
@@ -58,10 +59,11 @@ static struct inventory list_modules(struct names *names, struct run *run)
     const struct profile *profile = run->profile;
     array_each (procedure, &profile->procedures)
         if (procedure->module)
-            add_holding(&inventory,
-                        (struct holding){
-                            intern_name(names, path_base(profile_text(profile, procedure->module))),
-                            intern_name(names, profile_text(profile, procedure->name))});
+            add_membership(
+                &inventory,
+                (struct membership){
+                    intern_name(names, path_base(profile_text(profile, procedure->module))),
+                    intern_name(names, profile_text(profile, procedure->name))});
     return inventory;
 }
 
@@ -93,10 +95,10 @@ static struct inventory list_roots(struct names *names, struct run *run)
             !run->profile->procedures.items[root->procedure].module)
             run->shape->list_children(run, root, &callees);
         array_each (callee, &callees.parts)
-            add_holding(
+            add_membership(
                 &inventory,
-                (struct holding){intern_name(names, profile_text(run->profile, root->name)),
-                                 intern_name(names, profile_text(run->profile, callee->name))});
+                (struct membership){intern_name(names, profile_text(run->profile, root->name)),
+                                    intern_name(names, profile_text(run->profile, callee->name))});
         part_list_free(&callees);
     }
     part_list_free(&roots);
@@ -104,9 +106,9 @@ static struct inventory list_roots(struct names *names, struct run *run)
     return inventory;
 }
 
-static bool is_missing_in(const struct inventory *other, name_id holder)
+static bool is_missing_in(const struct inventory *other, name_id container)
 {
-    return map_get(&other->sizes, holder) == NO_ID;
+    return map_get(&other->sizes, container) == NO_ID;
 }
 
 static int by_votes(const void *left, const void *right)
@@ -116,39 +118,42 @@ static int by_votes(const void *left, const void *right)
     return a->id != b->id ? ORDER(b->id, a->id) : ORDER(a->key, b->key);
 }
 
-/* Pairs the holders whose names occur in only one of the two runs. Two holders are the same if they
- * share at least half of the smaller one's members. */
-static void match_holders(struct names *names, struct run *run, const struct inventory *here,
-                          const struct inventory *there)
+/* Pairs the containers whose names occur in only one of the two runs. Two containers are the same
+ * if they share at least half of the smaller one's members. */
+static void match_containers(struct names *names, struct run *run, const struct inventory *current,
+                             const struct inventory *first)
 {
-    struct map holder_there = {0};
-    array_each (holding, &there->holdings)
-        if (is_missing_in(here, holding->holder))
-            map_put(&holder_there, holding->member, holding->holder);
+    struct map first_containers = {0};
+    array_each (membership, &first->memberships)
+        if (is_missing_in(current, membership->container))
+            map_put(&first_containers, membership->member, membership->container);
+    /* For each pair of containers, the number of members that they share. */
     struct map votes = {0};
-    array_each (holding, &here->holdings)
-        if (is_missing_in(there, holding->holder) &&
-            map_get(&holder_there, holding->member) != NO_ID)
-            count_in(&votes, map_key(holding->holder, map_get(&holder_there, holding->member)));
+    array_each (membership, &current->memberships)
+        if (is_missing_in(first, membership->container) &&
+            map_get(&first_containers, membership->member) != NO_ID)
+            increment_count(&votes, map_key(membership->container,
+                                            map_get(&first_containers, membership->member)));
     array_sort(&votes.pairs, by_votes);
 
-    enum { MOST_RENAMES = 32 };
+    enum { MAX_RENAMES = 32 };
     bool *matched = allocate(names_limit(names), sizeof *matched);
     array_each (vote, &votes.pairs) {
-        name_id own = (name_id)(vote->key >> 32);
-        name_id other = (name_id)vote->key;
-        bool is_enough = 2 * vote->id >= map_get(&here->sizes, own) ||
-                         2 * vote->id >= map_get(&there->sizes, other);
-        if (!is_enough || matched[own] || matched[other] || run->renames.count == MOST_RENAMES)
+        name_id name = (name_id)(vote->key >> 32);
+        name_id first_name = (name_id)vote->key;
+        bool is_enough = 2 * vote->id >= map_get(&current->sizes, name) ||
+                         2 * vote->id >= map_get(&first->sizes, first_name);
+        if (!is_enough || matched[name] || matched[first_name] || run->renames.count == MAX_RENAMES)
             continue;
-        matched[own] = matched[other] = true;
-        array_push(&run->renames,
-                   (struct rename){profile_string(run->profile, "%s", names_text(names, own)),
-                                   profile_string(run->profile, "%s", names_text(names, other))});
+        matched[name] = matched[first_name] = true;
+        array_push(
+            &run->renames,
+            (struct rename){profile_string(run->profile, "%s", names_text(names, name)),
+                            profile_string(run->profile, "%s", names_text(names, first_name))});
     }
     free(matched);
     map_free(&votes);
-    map_free(&holder_there);
+    map_free(&first_containers);
 }
 
 void renames_find(struct study *study)
@@ -163,7 +168,7 @@ void renames_find(struct study *study)
              progress_report(study->progress, "comparing runs", -1, &study->error);
              run++) {
             struct inventory other = listers[i](&names, &study->runs[run]);
-            match_holders(&names, &study->runs[run], &other, &first);
+            match_containers(&names, &study->runs[run], &other, &first);
             inventory_free(&other);
         }
         inventory_free(&first);

@@ -1,6 +1,6 @@
 /* Detects a program or library that has another name in another run, such as app_old and app. Two
- * modules are the same if they share enough procedures. So are two roots that are named after the
- * program, if they share enough callees. */
+ * modules are taken to be the same if they share enough procedures. Two root frames that hold only
+ * a program's name are the same if they share enough callees. */
 #pragma once
 
 #include "study/study.h"
@@ -8,6 +8,6 @@
 /* Fills the `renames` of every run but the first. */
 void renames_find(struct study *study);
 
-/* Returns a name such as "app_old" or "0x4f2 [app_old]" as the first run would spell it, as a new
- * string. */
+/* Translates a name such as "app_old" or "0x4f2 [app_old]" into the name that the first run uses.
+ * Returns a new string. */
 char *renames_apply(const struct run *run, const char *name);

@@ -20,7 +20,7 @@
 #include <stdlib.h>
 
 /* One of the runs that are compared, or one repetition of it. */
-struct observed {
+struct observed_run {
     struct run *run;
     uint32_t repeat; /* or NO_ID */
     uint32_t metric; /* its number in the run's profile */
@@ -28,13 +28,14 @@ struct observed {
     double period;   /* the sampling period, in the run's own unit */
     uint32_t workers;
     struct run_length length;
-    double cost, scale; /* their product is compared; `cost` alone decides the sampling noise */
+    /* cost * scale is compared. The sampling noise is estimated from `cost`, and then scaled. */
+    double cost, scale;
 };
 
 struct comparison {
     struct study *study;
-    ARRAY(struct observed) runs; /* the earlier ones first */
-    size_t earlier;
+    ARRAY(struct observed_run) runs; /* the earlier ones first */
+    size_t earlier_count;
 };
 
 static uint32_t count_workers(struct study *study, uint32_t run)
@@ -52,11 +53,12 @@ static void add_observed(struct comparison *comparison, uint32_t at, uint32_t su
         unit_factor(run->profile->metrics.items[metric].unit, study->metrics.items[subject].unit);
     if (study->settings.series && at != THIS_RUN)
         factor *= series_ideal_factor(study->settings.series, study->run_count - 1);
-    struct observed observed = {
+    struct observed_run observed = {
         run, NO_ID, metric, factor, noise_period(run, metric), .workers = count_workers(study, at)};
     size_t repeats = run->loaded->repeats.count;
     if (!repeats)
         array_push(&comparison->runs, observed);
+    /* The mean of n repetitions has 1/n of their period, so this restores that of one. */
     observed.period *= (double)repeats;
     for (observed.repeat = 0; observed.repeat < repeats; observed.repeat++) {
         observed.metric = profile_repeat_metric(run->loaded, observed.repeat, metric);
@@ -64,35 +66,36 @@ static void add_observed(struct comparison *comparison, uint32_t at, uint32_t su
     }
 }
 
-static struct comparison comparison_of(struct study *study, uint32_t change)
+static struct comparison make_comparison(struct study *study, uint32_t change)
 {
     struct comparison comparison = {.study = study};
     uint32_t subject = study->infos.items[change].of;
     size_t end = study_is_history(study) ? study->run_count : BASELINE + 1;
     for (uint32_t at = BASELINE; at < end; at++)
         add_observed(&comparison, at, subject);
-    comparison.earlier = comparison.runs.count;
+    comparison.earlier_count = comparison.runs.count;
     add_observed(&comparison, THIS_RUN, subject);
     return comparison;
 }
 
 /* Compares the `cost` times `scale` of the earlier runs with that of the present ones.
  * `other_noise` is a standard deviation, which is combined with the sampling noise. */
-static struct change compare(const struct comparison *comparison, double other_noise)
+static struct change compare_costs(const struct comparison *comparison, double other_noise)
 {
     size_t count = comparison->runs.count;
-    size_t earlier = comparison->earlier;
+    size_t earlier_count = comparison->earlier_count;
     double *values = allocate(count, sizeof *values);
     double noise = other_noise;
     for (size_t at = 0; at < count; at++) {
-        const struct observed *observed = &comparison->runs.items[at];
+        const struct observed_run *observed = &comparison->runs.items[at];
         double scale = observed->scale * observed->factor;
         values[at] = observed->cost * scale;
-        noise = hypot(noise, noise_of(observed->cost, observed->period) * scale /
-                                 (double)(at < earlier ? earlier : count - earlier));
+        noise =
+            hypot(noise, noise_of(observed->cost, observed->period) * scale /
+                             (double)(at < earlier_count ? earlier_count : count - earlier_count));
     }
     struct change change =
-        significance_test((struct observations){values, earlier, count - earlier, noise,
+        significance_test((struct observations){values, earlier_count, count - earlier_count, noise,
                                                 .is_history = study_is_history(comparison->study)});
     free(values);
     return change;
@@ -105,7 +108,7 @@ static struct change compare_per_worker(struct comparison *comparison,
         observed->cost = cost(observed->run, observed->metric);
         observed->scale = 1.0 / observed->workers;
     }
-    return compare(comparison, 0);
+    return compare_costs(comparison, 0);
 }
 
 static double total_cost(struct run *run, uint32_t metric)
@@ -139,7 +142,7 @@ static struct change compare_longest_workers(struct comparison *comparison)
         observed->cost = observed->length.longest;
         observed->scale = 1;
     }
-    return compare(comparison, 0);
+    return compare_costs(comparison, 0);
 }
 
 /* The seconds that one of the study's units stands for, or NaN if elapsed times cannot be compared.
@@ -148,12 +151,12 @@ static double common_seconds_per_unit(const struct comparison *comparison, uint3
 {
     /* Without a timeline (struct times), only the whole run's elapsed time is known, and not that
      * of the selected threads. */
-    bool is_narrowed = !selection_is_all(comparison->study->settings.selection);
+    bool has_selection = !selection_is_all(comparison->study->settings.selection);
     array_each (observed, &comparison->runs)
         if (!(observed->length.elapsed > 0) ||
-            (is_narrowed && !observed->run->loaded->times.reader))
+            (has_selection && !observed->run->loaded->times.reader))
             return NAN;
-    const struct observed *last = &array_last(&comparison->runs);
+    const struct observed_run *last = &array_last(&comparison->runs);
     struct run_length present =
         last->repeat == NO_ID ? last->length : run_length(last->run, subject);
     return present.is_elapsed ? present.seconds_per_unit : NAN;
@@ -176,7 +179,7 @@ static struct change compare_elapsed(struct comparison *comparison, double secon
             fmin(off_cpu, fmax(0, observed->cost - observed->length.longest) * observed->factor);
     }
     bool is_single_pair = comparison->runs.count == 2;
-    return compare(comparison, is_single_pair ? off_cpu / NOISE_DEVIATIONS : 0);
+    return compare_costs(comparison, is_single_pair ? off_cpu / NOISE_DEVIATIONS : 0);
 }
 
 static bool grew(struct change change)
@@ -186,39 +189,41 @@ static bool grew(struct change change)
 
 /* A run that gets more cores finishes sooner, but may use more CPU time because its waiting threads
  * spin. So a faster run counts as worse only if its useful work has grown. */
-static void ignore_extra_waiting(struct comparison *comparison, struct run_change *whole)
+static void ignore_extra_waiting(struct comparison *comparison, struct run_change *result)
 {
-    struct change length = whole->measures[RUN_LENGTH];
+    struct change length = result->measures[RUN_LENGTH];
     bool only_waits_more =
-        whole->is_elapsed && length.is_significant && length.now < length.before &&
-        (grew(whole->measures[RUN_LONGEST_WORKER]) || grew(whole->measures[RUN_TOTAL])) &&
+        result->is_elapsed && length.is_significant && length.now < length.before &&
+        (grew(result->measures[RUN_LONGEST_WORKER]) || grew(result->measures[RUN_TOTAL])) &&
         !grew(compare_per_worker(comparison, useful_cost));
     for (enum run_measure at = 0; only_waits_more && at < RUN_MEASURES; at++)
-        whole->measures[at].is_significant &= !grew(whole->measures[at]);
+        result->measures[at].is_significant &= !grew(result->measures[at]);
 }
 
-static void compare_lengths(struct study *study, uint32_t change, struct run_change *whole)
+static void compare_lengths(struct study *study, uint32_t change, struct run_change *result)
 {
-    struct comparison comparison = comparison_of(study, change);
+    struct comparison comparison = make_comparison(study, change);
     array_each (observed, &comparison.runs) {
         observed->length = run_length(observed->run, observed->metric);
         if (observed->repeat != NO_ID)
             observed->length.elapsed = observed->run->loaded->repeats.items[observed->repeat];
     }
     double seconds_per_unit = common_seconds_per_unit(&comparison, study->infos.items[change].of);
-    whole->is_elapsed = seconds_per_unit > 0;
-    whole->measures[RUN_LONGEST_WORKER] = compare_longest_workers(&comparison);
-    whole->measures[RUN_LENGTH] = whole->is_elapsed ? compare_elapsed(&comparison, seconds_per_unit)
-                                                    : whole->measures[RUN_LONGEST_WORKER];
-    ignore_extra_waiting(&comparison, whole);
+    result->is_elapsed = seconds_per_unit > 0;
+    result->measures[RUN_LONGEST_WORKER] = compare_longest_workers(&comparison);
+    result->measures[RUN_LENGTH] = result->is_elapsed
+                                       ? compare_elapsed(&comparison, seconds_per_unit)
+                                       : result->measures[RUN_LONGEST_WORKER];
+    ignore_extra_waiting(&comparison, result);
     array_free(&comparison.runs);
 }
 
-static struct change scaled(struct change change, double before, double now)
+static struct change scale_change(struct change change, double before_factor, double now_factor)
 {
-    double values[] = {change.before * before, change.now * now};
+    double values[] = {change.before * before_factor, change.now * now_factor};
     return significance_test((struct observations){
-        values, 1, 1, .sampling_noise = change.noise * fmax(before, now) / NOISE_DEVIATIONS});
+        values, 1, 1,
+        .sampling_noise = change.noise * fmax(before_factor, now_factor) / NOISE_DEVIATIONS});
 }
 
 struct run_change study_run_change(struct study *study, uint32_t change)
@@ -226,22 +231,22 @@ struct run_change study_run_change(struct study *study, uint32_t change)
     const struct change unknown = {NAN, NAN, .is_significant = false};
     uint32_t subject = study->infos.items[change].of;
     struct change total = change_of_row(study, study->totals, column_of(change, INCLUSIVE));
-    struct run_change whole = {{unknown, unknown, total},
-                               .workers_before = count_workers(study, BASELINE),
-                               .workers_now = count_workers(study, THIS_RUN)};
+    struct run_change result = {{unknown, unknown, total},
+                                .workers_before = count_workers(study, BASELINE),
+                                .workers_now = count_workers(study, THIS_RUN)};
     if (!study->infos.items[subject].adds_up)
-        return whole;
+        return result;
 
     /* The values of a series are those of an average worker. */
     struct change mean = total;
     if (study->settings.series)
-        total = scaled(mean, whole.workers_now, whole.workers_now);
+        total = scale_change(mean, result.workers_now, result.workers_now);
     else
-        mean = scaled(total, 1.0 / whole.workers_before, 1.0 / whole.workers_now);
-    whole.measures[RUN_TOTAL] = whole.workers_before == whole.workers_now ? total : unknown;
+        mean = scale_change(total, 1.0 / result.workers_before, 1.0 / result.workers_now);
+    result.measures[RUN_TOTAL] = result.workers_before == result.workers_now ? total : unknown;
     if (subject < study_profile(study)->metrics.count)
-        compare_lengths(study, change, &whole);
+        compare_lengths(study, change, &result);
     else /* A formula is not evaluated for each worker. */
-        whole.measures[RUN_LENGTH] = whole.measures[RUN_LONGEST_WORKER] = mean;
-    return whole;
+        result.measures[RUN_LENGTH] = result.measures[RUN_LONGEST_WORKER] = mean;
+    return result;
 }

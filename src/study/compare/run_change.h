@@ -11,17 +11,17 @@ enum run_measure {
 };
 
 /* The run got worse if any measure grew significantly, and that is what --fail-above tests. It got
- * "slower" or "faster" if its length changed significantly. In a scaling series, `before` is the
- * value that ideal scaling of the first run would give. */
+ * "slower" or "faster" if its length changed significantly. In a scaling series, each measure's
+ * `before` is the value that ideal scaling of the first run would give. */
 struct run_change {
-    /* In the metric's unit. A measure that cannot be compared is NaN, and not significant. That
-     * applies to the total if the numbers of workers differ, and to the other two if the metric
-     * cannot be summed. */
+    /* In the metric's unit. A measure that cannot be compared is NaN, and not significant.
+     * RUN_TOTAL cannot be compared if the numbers of workers differ, nor the other two if the
+     * metric cannot be summed. */
     struct change measures[RUN_MEASURES];
     bool is_elapsed; /* the length is the time on the wall clock */
     uint32_t workers_before, workers_now;
 };
 
-/* `change` is a change or a loss, as study_change_of gives it. A failure to read sets the study's
- * error. */
+/* `change` is the index of a change or loss metric, as study_find_change returns it. A failure to
+ * read sets the study's error. */
 struct run_change study_run_change(struct study *study, uint32_t change);

@@ -15,12 +15,12 @@
 
 const char *const series_kind_names[SERIES_KINDS] = {"strong", "weak", "history"};
 
-struct candidate {
+struct input_run {
     struct profile *profile;
     struct series_run run;
-    size_t given_at;
-    double length;  /* an average worker's time */
-    double elapsed; /* in seconds, or NaN */
+    size_t argument_index;
+    double mean_time; /* an average worker's time */
+    double elapsed;   /* in seconds, or NaN */
 };
 
 enum series_kind series_kind_named(const char *name)
@@ -44,22 +44,23 @@ size_t series_count_sizes(const char *sizes)
 }
 
 /* Finds the run's workers and elapsed time. Returns its total time over all threads. */
-static double measure_run(struct candidate *candidate, const struct progress *progress,
+static double measure_run(struct input_run *input, const struct progress *progress,
                           struct error *error)
 {
-    const struct profile *profile = candidate->profile;
+    const struct profile *profile = input->profile;
     struct run run = {0};
     double total = NAN;
     if (run_open(&run, profile, profile, (id_list){0}, progress, error)) {
         run.context = &(struct run_context){.progress = &progress, .error = error};
         run.ledger_metric = run_choose_metric(&run, true);
-        candidate->run.workers = run_count_workers(&run);
-        candidate->run.workers += !candidate->run.workers;
-        candidate->run.counted = run_without_helpers(&run);
+        input->run.workers = run_count_workers(&run);
+        if (!input->run.workers)
+            input->run.workers = 1;
+        input->run.counted = run_without_helpers(&run);
         if (run.ledger_metric != NO_ID) {
             total = run.totals[column_of(run.ledger_metric, INCLUSIVE)] *
                     unit_parse(profile->metrics.items[run.ledger_metric].unit).size;
-            candidate->elapsed = run_length(&run, run.ledger_metric).elapsed;
+            input->elapsed = run_length(&run, run.ledger_metric).elapsed;
         }
         run_cache_clear(&run);
     }
@@ -67,66 +68,66 @@ static double measure_run(struct candidate *candidate, const struct progress *pr
     return total;
 }
 
-static void take_size(struct series *series, struct candidate *candidate, const char **sizes)
+static void apply_next_size(struct series *series, struct input_run *input, const char **sizes)
 {
     uint64_t size = 1;
     scan_decimal(sizes, &size);
     scan_literal(sizes, ",");
-    if (candidate->run.workers > 1 && candidate->run.workers != size)
+    if (input->run.workers > 1 && input->run.workers != size)
         array_push(&series->warnings,
-                   profile_string(candidate->profile,
+                   profile_string(input->profile,
                                   "%s holds %u workers, but its costs are divided by %u, as "
                                   "--sizes says",
-                                  candidate->profile->path, candidate->run.workers,
-                                  (uint32_t)size));
-    candidate->run.workers = (uint32_t)size;
+                                  input->profile->path, input->run.workers, (uint32_t)size));
+    input->run.workers = (uint32_t)size;
 }
 
-static int by_size(const void *left, const void *right)
+static int by_worker_count(const void *left, const void *right)
 {
-    const struct candidate *a = left;
-    const struct candidate *b = right;
+    const struct input_run *a = left;
+    const struct input_run *b = right;
     return a->run.workers != b->run.workers ? ORDER(a->run.workers, b->run.workers)
-                                            : ORDER(a->given_at, b->given_at);
+                                            : ORDER(a->argument_index, b->argument_index);
 }
 
-/* Scaling is taken to be strong if more workers make some run clearly shorter. */
-static enum series_kind guess_scaling(const struct candidate *sorted, size_t count)
+/* Scaling is taken to be strong if some run with n times the workers of the smallest is more than
+ * n^0.25 times as fast. */
+static enum series_kind guess_scaling(const struct input_run *sorted, size_t count)
 {
-    const double least_exponent = 0.25;
-    bool are_timed = true;
+    const double min_exponent = 0.25;
+    bool all_have_elapsed = true;
     for (size_t at = 0; at < count; at++)
-        are_timed &= sorted[at].elapsed > 0;
+        all_have_elapsed &= sorted[at].elapsed > 0;
     for (size_t at = 1; at < count; at++) {
         double growth = (double)sorted[at].run.workers / sorted->run.workers;
-        double speed_up =
-            are_timed ? sorted->elapsed / sorted[at].elapsed : sorted->length / sorted[at].length;
-        if (growth > 1 && speed_up > pow(growth, least_exponent))
+        double speed_up = all_have_elapsed ? sorted->elapsed / sorted[at].elapsed
+                                           : sorted->mean_time / sorted[at].mean_time;
+        if (growth > 1 && speed_up > pow(growth, min_exponent))
             return SERIES_STRONG;
     }
     return SERIES_WEAK;
 }
 
-static void choose_kind(struct series *series, struct candidate *candidates, size_t count)
+static void choose_kind(struct series *series, struct input_run *inputs, size_t count)
 {
-    bool are_equal = true;
+    bool have_same_size = true;
     for (size_t at = 1; at < count; at++)
-        are_equal &= candidates[at].run.workers == candidates->run.workers;
-    if (series->kind == SERIES_KINDS && are_equal)
+        have_same_size &= inputs[at].run.workers == inputs->run.workers;
+    if (series->kind == SERIES_KINDS && have_same_size)
         series->kind = SERIES_HISTORY;
     if (series->kind == SERIES_HISTORY)
         return;
-    qsort(candidates, count, sizeof *candidates, by_size);
-    if (are_equal)
+    qsort(inputs, count, sizeof *inputs, by_worker_count);
+    if (have_same_size)
         array_push(&series->warnings,
-                   profile_string(candidates->profile,
+                   profile_string(inputs->profile,
                                   "every run has %u worker%s, as far as its files show; --sizes "
                                   "gives the real numbers",
-                                  candidates->run.workers, candidates->run.workers > 1 ? "s" : ""));
+                                  inputs->run.workers, inputs->run.workers > 1 ? "s" : ""));
     series->is_guessed = series->kind == SERIES_KINDS;
     if (!series->is_guessed)
         return;
-    series->kind = guess_scaling(candidates, count);
+    series->kind = guess_scaling(inputs, count);
     array_push(&series->warnings,
                series->kind == SERIES_STRONG
                    ? "guessed strong scaling, since more workers take less time; if the problem "
@@ -137,30 +138,30 @@ static void choose_kind(struct series *series, struct candidate *candidates, siz
 
 /* Labels each run with its path, without the leading folders and the file name that all paths
  * share. */
-static void set_labels(struct candidate *candidates, size_t count)
+static void set_labels(struct input_run *inputs, size_t count)
 {
-    const char *first = candidates->profile->path;
-    size_t start = strlen(first);
-    size_t end = start;
+    const char *first = inputs->profile->path;
+    size_t prefix_size = strlen(first);
+    size_t suffix_size = prefix_size;
     for (size_t at = 1; at < count; at++) {
-        const char *path = candidates[at].profile->path;
+        const char *path = inputs[at].profile->path;
         size_t same = 0;
-        while (same < start && path[same] == first[same])
+        while (same < prefix_size && path[same] == first[same])
             same++;
-        start = same;
-        while (!ends_with(path, first + strlen(first) - end))
-            end--;
+        prefix_size = same;
+        while (!ends_with(path, first + strlen(first) - suffix_size))
+            suffix_size--;
     }
-    while (start && (first[start - 1] != '/' || !first[start]))
-        start--;
-    while (end && first[strlen(first) - end] != '/')
-        end--;
+    while (prefix_size && (first[prefix_size - 1] != '/' || !first[prefix_size]))
+        prefix_size--;
+    while (suffix_size && first[strlen(first) - suffix_size] != '/')
+        suffix_size--;
     for (size_t at = 0; at < count; at++) {
-        const char *path = candidates[at].profile->path;
-        int size = (int)strlen(path) - (int)start - (int)end;
-        size -= size > 1 && path[start + (size_t)size - 1] == '/';
-        candidates[at].run.label =
-            size > 0 ? profile_string(candidates[at].profile, "%.*s", size, path + start) : path;
+        const char *path = inputs[at].profile->path;
+        int size = (int)strlen(path) - (int)prefix_size - (int)suffix_size;
+        size -= size > 1 && path[prefix_size + (size_t)size - 1] == '/';
+        inputs[at].run.label =
+            size > 0 ? profile_string(inputs[at].profile, "%.*s", size, path + prefix_size) : path;
     }
 }
 
@@ -169,24 +170,24 @@ bool series_arrange(struct series *series, profile_list *profiles, enum series_k
 {
     size_t count = profiles->count;
     *series = (struct series){.kind = kind};
-    struct candidate *candidates = allocate(count, sizeof *candidates);
+    struct input_run *inputs = allocate(count, sizeof *inputs);
     for (size_t at = 0; at < count; at++) {
-        struct candidate *candidate = &candidates[at];
-        *candidate = (struct candidate){profiles->items[at], .run.workers = 1, .given_at = at,
-                                        .elapsed = NAN};
-        double total = failed(error) ? NAN : measure_run(candidate, progress, error);
+        struct input_run *input = &inputs[at];
+        *input = (struct input_run){profiles->items[at], .run.workers = 1, .argument_index = at,
+                                    .elapsed = NAN};
+        double total = failed(error) ? NAN : measure_run(input, progress, error);
         if (sizes)
-            take_size(series, candidate, &sizes);
-        candidate->length = total / candidate->run.workers;
+            apply_next_size(series, input, &sizes);
+        input->mean_time = total / input->run.workers;
     }
-    choose_kind(series, candidates, count);
-    set_labels(candidates, count);
+    choose_kind(series, inputs, count);
+    set_labels(inputs, count);
     array_extend(&series->runs, count);
     for (size_t at = 0; at < count; at++) {
-        series->runs.items[at] = candidates[at].run;
-        profiles->items[series_run_at(series, at)] = candidates[at].profile;
+        series->runs.items[at] = inputs[at].run;
+        profiles->items[series_run_at(series, at)] = inputs[at].profile;
     }
-    free(candidates);
+    free(inputs);
     return !failed(error);
 }
 

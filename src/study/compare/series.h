@@ -29,9 +29,9 @@ enum series_kind series_kind_named(const char *name);
 /* Counts the entries in a list of worker counts such as "1,2,4". Returns 0 if it is malformed. */
 size_t series_count_sizes(const char *sizes);
 
-/* Reorders the profiles from the user's order into that of a study's runs. If `kind` is
- * SERIES_KINDS, the kind is guessed. `sizes` is NULL, or has a number for each profile. Free the
- * series even if this fails. */
+/* Reorders the profiles from the user's order into the order of a study's runs; see series_run_at.
+ * If `kind` is SERIES_KINDS, the kind is guessed. `sizes` is the argument of --sizes, with a worker
+ * count for each profile, or NULL. Free the series even if this fails. */
 bool series_arrange(struct series *series, profile_list *profiles, enum series_kind kind,
                     const char *sizes, const struct progress *progress, struct error *error);
 void series_free(struct series *series);

@@ -18,32 +18,33 @@
 
 static struct variation variation_around(double mean, const double *values, size_t count)
 {
-    double squares = 0;
-    size_t known = 0;
+    double sum_of_squares = 0;
+    size_t known_count = 0;
     for (size_t at = 0; at < count; at++)
         if (!isnan(values[at])) {
-            squares += (values[at] - mean) * (values[at] - mean);
-            known++;
+            sum_of_squares += (values[at] - mean) * (values[at] - mean);
+            known_count++;
         }
-    return known > 1 ? (struct variation){squares / (double)(known - 1), (double)(known - 1)}
-                     : (struct variation){0};
+    return known_count > 1 ? (struct variation){sum_of_squares / (double)(known_count - 1),
+                                                (double)(known_count - 1)}
+                           : (struct variation){0};
 }
 
 /* The mean of the values that are not NaN. */
 static double mean_of(const double *values, size_t count)
 {
     double sum = 0;
-    size_t known = 0;
+    size_t known_count = 0;
     for (size_t at = 0; at < count; at++)
         if (!isnan(values[at])) {
             sum += values[at];
-            known++;
+            known_count++;
         }
-    return known ? sum / (double)known : NAN;
+    return known_count ? sum / (double)known_count : NAN;
 }
 
-/* The variation of the difference of two means, as in Welch's test. A side with a single run is
- * assumed to have the variance of the other side. */
+/* The variation of the difference of two means, as in Welch's test. A group with a single run is
+ * assumed to have the variance of the other group. */
 static struct variation variation_of_difference(struct variation earlier, double earlier_count,
                                                 struct variation present, double present_count)
 {
@@ -60,10 +61,10 @@ static struct variation variation_of_difference(struct variation earlier, double
 
 struct change significance_test(struct observations observations)
 {
-    /* The probability that an unchanged program is reported as slower. A single run gives so little
-     * information that its test is slightly more sensitive. */
-    double false_alarms = observations.earlier > 1 && observations.present > 1 ? 0.02 : 0.025;
-    false_alarms *= 1 - observations.reserved_for_others;
+    /* The probability that an unchanged program is reported as slower. If either group has only one
+     * run, the test can detect little, so a slightly higher rate is accepted. */
+    double false_alarm_rate = observations.earlier > 1 && observations.present > 1 ? 0.02 : 0.025;
+    false_alarm_rate *= 1 - observations.reserved_for_others;
     const double rounding = 1e-9;
 
     const double *earlier = observations.values;
@@ -77,25 +78,25 @@ struct change significance_test(struct observations observations)
             : variation_around(change.before, earlier, observations.earlier),
         (double)observations.earlier, variation_around(change.now, present, observations.present),
         (double)observations.present);
-    /* The measured variation already includes the sampling noise. The estimate of that noise serves
-     * as a lower limit only if there are few runs, since those may agree by luck. For a steady
-     * program, the estimate is far too large. */
+    /* The measured variation already includes the sampling noise. But a few runs may agree by luck,
+     * so then the estimated sampling noise is a lower limit. With more runs it is not used, since
+     * it is far too large for a steady program. */
     enum { ENOUGH_RUNS = 4 };
     bool has_few_runs = observations.earlier < ENOUGH_RUNS || observations.present < ENOUGH_RUNS;
-    double least_deviation = has_few_runs ? observations.sampling_noise : 0;
+    double min_deviation = has_few_runs ? observations.sampling_noise : 0;
     if (measured.variance > 0)
         change.noise =
-            fmax(student_quantile(false_alarms, measured.degrees) * sqrt(measured.variance),
-                 student_quantile(false_alarms, INFINITY) * least_deviation);
+            fmax(student_quantile(false_alarm_rate, measured.degrees) * sqrt(measured.variance),
+                 student_quantile(false_alarm_rate, INFINITY) * min_deviation);
     change.is_significant =
         fabs(change.now - change.before) > fmax(change.noise, rounding * fabs(change.before));
     return change;
 }
 
 struct significance {
-    double *periods;                 /* by measured metric: what one sample adds */
-    ARRAY(bool *) operands;          /* by metric; made when first needed */
-    ARRAY(double) moved, deviations; /* by column: scratch space for testing one cell */
+    double *periods;                    /* by measured metric: what one sample adds */
+    ARRAY(bool *) operands;             /* by metric: cached results of study_mark_operands */
+    ARRAY(double) row_copy, deviations; /* by column: scratch space for testing one cell */
 };
 
 static double *list_periods(const struct study *study)
@@ -123,31 +124,31 @@ void significance_free(struct significance *significance)
 {
     if (!significance)
         return;
-    array_each (marks, &significance->operands)
-        free(*marks);
+    array_each (flags, &significance->operands)
+        free(*flags);
     array_free(&significance->operands);
-    array_free(&significance->moved);
+    array_free(&significance->row_copy);
     array_free(&significance->deviations);
     free(significance->periods);
     free(significance);
 }
 
-static const bool *operands_of(const struct study *study, uint32_t metric)
+static const bool *cached_operands(const struct study *study, uint32_t metric)
 {
     array_extend(&study->significance->operands, (size_t)metric + 1);
-    bool **marks = &study->significance->operands.items[metric];
-    if (!*marks)
-        *marks = study_mark_operands(study, metric);
-    return *marks;
+    bool **flags = &study->significance->operands.items[metric];
+    if (!*flags)
+        *flags = study_mark_operands(study, metric);
+    return *flags;
 }
 
 /* Propagates the operands' standard deviations through a formula, by numerical differentiation. */
 static double propagate_deviation(const struct study *study, const struct expr *formula,
                                   double *values, const double *deviations)
 {
-    const double little = 1e-4;
+    const double epsilon = 1e-4;
     double result = expr_evaluate(formula, values, study->totals);
-    double squares = 0;
+    double sum_of_squares = 0;
     array_each (step, &formula->steps) {
         bool is_new = step->kind == STEP_COLUMN && deviations[step->column] > 0;
         for (const struct expr_step *other = formula->steps.items; is_new && other < step; other++)
@@ -155,31 +156,31 @@ static double propagate_deviation(const struct study *study, const struct expr *
         if (!is_new)
             continue;
         double value = values[step->column];
-        values[step->column] += little * deviations[step->column];
-        double moved = (expr_evaluate(formula, values, study->totals) - result) / little;
+        values[step->column] += epsilon * deviations[step->column];
+        double derivative = (expr_evaluate(formula, values, study->totals) - result) / epsilon;
         values[step->column] = value;
-        squares += isfinite(moved) ? moved * moved : 0;
+        sum_of_squares += isfinite(derivative) ? derivative * derivative : 0;
     }
-    return sqrt(squares);
+    return sqrt(sum_of_squares);
 }
 
-static double noise_of_samples(const struct study *study, const double *values, uint32_t column)
+static double sampling_deviation(const struct study *study, const double *values, uint32_t column)
 {
     uint32_t metric = column_metric(column);
-    const bool *needed = operands_of(study, metric);
+    const bool *needed = cached_operands(study, metric);
     struct significance *significance = study->significance;
     size_t width = column_count(metric + 1);
-    array_extend(&significance->moved, width);
+    array_extend(&significance->row_copy, width);
     array_extend(&significance->deviations, width);
-    double *moved = memcpy(significance->moved.items, values, width * sizeof *moved);
+    double *row_copy = memcpy(significance->row_copy.items, values, width * sizeof *row_copy);
     double *deviations = memset(significance->deviations.items, 0, width * sizeof *deviations);
     for (uint32_t at = 0; at <= metric; at++) {
-        uint32_t own = column_of(at, column_side(column));
+        uint32_t operand = column_of(at, column_side(column));
         const struct expr *formula = study->metrics.items[at].formula[column_side(column)];
         if (needed[at] && at < study->measured_count)
-            deviations[own] = noise_of(values[own], significance->periods[at]);
+            deviations[operand] = noise_of(values[operand], significance->periods[at]);
         else if (needed[at] && formula)
-            deviations[own] = propagate_deviation(study, formula, moved, deviations);
+            deviations[operand] = propagate_deviation(study, formula, row_copy, deviations);
     }
     return deviations[column];
 }
@@ -191,12 +192,12 @@ static struct change change_in_history(const struct study *study, const double *
     double *costs = allocate(study->run_count, sizeof *costs);
     for (size_t at = 0; at <= earlier; at++)
         costs[at] = loss_value_at(study, values, side, at);
-    double of_first = noise_of_samples(study, values, column_of(study->in_first_run, side));
-    double of_last =
-        noise_of_samples(study, values, column_of(study->in_first_run + earlier, side));
-    struct change change = significance_test(
-        (struct observations){costs, earlier, 1, hypot(of_first / sqrt((double)earlier), of_last),
-                              .is_history = true, .reserved_for_others = 1 - share});
+    double first_noise = sampling_deviation(study, values, column_of(study->in_first_run, side));
+    double last_noise =
+        sampling_deviation(study, values, column_of(study->in_first_run + earlier, side));
+    struct change change = significance_test((struct observations){
+        costs, earlier, 1, hypot(first_noise / sqrt((double)earlier), last_noise),
+        .is_history = true, .reserved_for_others = 1 - share});
     free(costs);
     return change;
 }
@@ -214,10 +215,10 @@ static double value_in_repeat(const struct study *study, const double *values, u
     if (!run->loaded->repeats.count)
         return values[column];
     uint32_t metric = column_metric(column);
-    const bool *needed = operands_of(study, metric);
+    const bool *needed = cached_operands(study, metric);
     size_t width = column_count(metric + 1);
-    array_extend(&study->significance->moved, width);
-    double *row = memcpy(study->significance->moved.items, values, width * sizeof *row);
+    array_extend(&study->significance->row_copy, width);
+    double *row = memcpy(study->significance->row_copy.items, values, width * sizeof *row);
     uint32_t first = run == study->runs ? 0 : column_metric(run->offset) + 1;
     uint32_t end = first + profile_repeat_metric(run->loaded, 0, 0);
     for (uint32_t at = 0; at <= metric; at++) {
@@ -248,7 +249,7 @@ struct change change_of_row_among(const struct study *study, const double *value
         costs[earlier + at] = value_in_repeat(study, values, column_of(compared.now, side),
                                               &study->runs[THIS_RUN], at);
     struct change change = significance_test((struct observations){
-        costs, earlier, present, .sampling_noise = noise_of_samples(study, values, column),
+        costs, earlier, present, .sampling_noise = sampling_deviation(study, values, column),
         .reserved_for_others = 1 - share});
     free(costs);
     return change;
@@ -272,7 +273,7 @@ bool change_is_noise(const struct study *study, const double *values, uint32_t c
 
 static bool has_samples(const struct study *study, uint32_t change)
 {
-    const bool *needed = operands_of(study, change);
+    const bool *needed = cached_operands(study, change);
     for (uint32_t at = 0; at < study->measured_count; at++)
         if (needed[at] && study->significance->periods[at] > 0)
             return true;

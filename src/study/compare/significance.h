@@ -5,8 +5,8 @@
 
 #include "study/study.h"
 
-/* A cost in the earlier and in the present run. If a side has several runs, the cost is their
- * mean. */
+/* A cost in the earlier and in the present run. If either consists of several runs, its cost is
+ * their mean. */
 struct change {
     double before, now;
     double noise;        /* the largest difference that noise explains; 0 if none is known */
@@ -31,7 +31,7 @@ struct change significance_test(struct observations observations);
 struct significance *significance_new(const struct study *study);
 void significance_free(struct significance *significance);
 
-/* Tests the row with these values. `column` must be a change or a loss. */
+/* Tests the row with these values. `column` must belong to a change or loss metric. */
 struct change change_of_row(const struct study *study, const double *values, uint32_t column);
 
 /* The same, when many rows are tested at once. They share the usual false-alarm rate (a Bonferroni
@@ -39,7 +39,8 @@ struct change change_of_row(const struct study *study, const double *values, uin
 struct change change_of_row_among(const struct study *study, const double *values, uint32_t column,
                                   double share);
 
-/* Whether noise explains a cell. False for a difference of 0, and for any other kind of column. */
+/* Whether the change or loss in a row's column is within its noise. False for a difference of 0,
+ * and for any other kind of column. */
 bool change_is_noise(const struct study *study, const double *values, uint32_t column);
 
 /* Whether any row may have noise in that change or loss. */

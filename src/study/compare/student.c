@@ -19,9 +19,9 @@ static double central_probability(double angle, unsigned degrees)
 double student_quantile(double tail, double degrees_of_freedom)
 {
     /* Beyond this many degrees, the quantiles that are used here change by under 2%. */
-    enum { MOST_DEGREES = 100, BISECTIONS = 24 };
+    enum { MAX_DEGREES = 100, BISECTIONS = 24 };
     const double rounding = 1e-9;
-    unsigned degrees = (unsigned)fmax(1, fmin(degrees_of_freedom + rounding, MOST_DEGREES));
+    unsigned degrees = (unsigned)fmax(1, fmin(degrees_of_freedom + rounding, MAX_DEGREES));
     double low = 0;
     double high = M_PI_2;
     for (int step = 0; step < BISECTIONS; step++) {
