@@ -1,7 +1,7 @@
-/* Each node keeps the fraction of its cost that does not come through a collapsed one.
+/* Each node keeps the fraction of its cost that does not come through a collapsed node.
  *
  *   send costs 2 itself and 6 in its arc to copy. main calls copy too, for 4. copy costs 10 itself.
- *   With send collapsed, its own cost is 8 and its arc is gone. copy keeps 4/10 of all it has.
+ *   With send collapsed, its own cost is 8 and its arc is gone. copy keeps 4/10 of its costs.
  *
  * Calls inside a cycle have no cost of their own, so they stay.
  */
@@ -23,7 +23,7 @@ struct collapser {
     struct collapse collapse;
     struct profile *profile;
     struct inflow inflow;
-    double *kept; /* by old node, in this column */
+    double *kept; /* by old node: the fraction of its cost that it keeps in this column */
     struct buckets lines;
 
     const struct values *values;
@@ -46,17 +46,17 @@ static double old_value(const struct collapser *collapser, uint32_t slot, enum s
 
 /* Finds or adds the new node. Nodes are added only when they get a cost, so a procedure that loses
  * all its cost has no row. */
-static uint32_t new_node(struct collapser *collapser, uint32_t old)
+static uint32_t find_or_add_node(struct collapser *collapser, uint32_t old)
 {
     const struct node *node = &collapser->old->nodes.items[old];
     uint32_t at = graph_node(collapser->profile, node->procedure, node->context);
-    struct node *made = &collapser->profile->graph.nodes.items[at];
-    made->kind = node->kind;
-    made->estimated |= node->estimated;
+    struct node *copy = &collapser->profile->graph.nodes.items[at];
+    copy->kind = node->kind;
+    copy->estimated |= node->estimated;
     return at;
 }
 
-static void add(struct collapser *collapser, uint32_t slot, enum side side, double value)
+static void add_cell(struct collapser *collapser, uint32_t slot, enum side side, double value)
 {
     if (value != 0)
         tally_add(collapser->tally, collapser->thread, slot, collapser->column + side, value);
@@ -67,108 +67,109 @@ static void add_to_line(struct collapser *collapser, uint32_t node, struct place
     if (cost == 0)
         return;
     uint32_t line = graph_line(collapser->profile, node, place);
-    add(collapser, collapser->profile->graph.lines.items[line].slot, EXCLUSIVE, cost);
+    add_cell(collapser, collapser->profile->graph.lines.items[line].slot, EXCLUSIVE, cost);
 }
 
 /* The fraction of the current component's cost that does not come through a collapsed node. */
-static double find_kept(const struct collapser *collapser)
+static double find_kept_fraction(const struct collapser *collapser)
 {
     const struct inflow *inflow = &collapser->inflow;
     double kept =
         collapser->column == CALLS_COLUMN
             ? 0
             : inflow_from_top(inflow, collapser->values, column_metric(collapser->column));
-    double whole = kept;
+    double total = kept;
     bool is_reachable = !inflow->arcs.count;
     array_each (at, &inflow->arcs) {
         const struct arc *arc = &collapser->old->arcs.items[*at];
         double fraction = is_collapsed(collapser, arc->caller) ? 0 : collapser->kept[arc->caller];
-        whole += old_value(collapser, arc->slot, INCLUSIVE);
+        total += old_value(collapser, arc->slot, INCLUSIVE);
         kept += old_value(collapser, arc->slot, INCLUSIVE) * fraction;
         is_reachable |= fraction > 0;
     }
-    return whole != 0 ? kept / whole : is_reachable;
+    return total != 0 ? kept / total : is_reachable;
 }
 
 /* Copies a node's arcs. Returns the cost of the arcs that it absorbs if it is collapsed. */
-static double carry_arcs(struct collapser *collapser, uint32_t node, double kept)
+static double copy_arcs(struct collapser *collapser, uint32_t node, double kept)
 {
-    double taken = 0;
+    double absorbed = 0;
     struct ids arcs = buckets_get(&collapser->old->arcs_out, node);
     for (uint32_t a = 0; a < arcs.count; a++) {
         const struct arc *arc = &collapser->old->arcs.items[arcs.at[a]];
         double value = kept * old_value(collapser, arc->slot, INCLUSIVE);
         if (is_collapsed(collapser, node) && !inflow_arc_is_inner(&collapser->inflow, arc)) {
-            taken += collapser->column == CALLS_COLUMN ? 0 : value;
+            absorbed += collapser->column == CALLS_COLUMN ? 0 : value;
         } else if (value != 0 && (arc->cost != ARC_UNKNOWN || collapser->column == CALLS_COLUMN)) {
-            uint32_t caller = new_node(collapser, node);
-            uint32_t at =
-                graph_arc(collapser->profile, caller, new_node(collapser, arc->callee), arc->site);
-            struct arc *made = &collapser->profile->graph.arcs.items[at];
-            made->cost = kept < 1 || arc->cost == ARC_ESTIMATED ? ARC_ESTIMATED : made->cost;
-            add(collapser, made->slot, INCLUSIVE, value);
+            uint32_t caller = find_or_add_node(collapser, node);
+            uint32_t at = graph_arc(collapser->profile, caller,
+                                    find_or_add_node(collapser, arc->callee), arc->site);
+            struct arc *copy = &collapser->profile->graph.arcs.items[at];
+            copy->cost = kept < 1 || arc->cost == ARC_ESTIMATED ? ARC_ESTIMATED : copy->cost;
+            add_cell(collapser, copy->slot, INCLUSIVE, value);
             if (collapser->column != CALLS_COLUMN && collapser->old->arcs_have_exclusive)
-                add(collapser, made->slot, EXCLUSIVE,
-                    is_collapsed(collapser, arc->callee)
-                        ? value
-                        : kept * old_value(collapser, arc->slot, EXCLUSIVE));
+                add_cell(collapser, copy->slot, EXCLUSIVE,
+                         is_collapsed(collapser, arc->callee)
+                             ? value
+                             : kept * old_value(collapser, arc->slot, EXCLUSIVE));
         }
     }
-    return taken;
+    return absorbed;
 }
 
-static void carry_lines(struct collapser *collapser, uint32_t node, uint32_t made, double kept)
+static void copy_lines(struct collapser *collapser, uint32_t node, uint32_t copy, double kept)
 {
     struct ids lines = buckets_get(&collapser->lines, node);
     for (uint32_t i = 0; i < lines.count; i++) {
         const struct node_line *line = &collapser->old->lines.items[lines.at[i]];
-        add_to_line(collapser, made,
+        add_to_line(collapser, copy,
                     collapser->collapse.lines[lines.at[i]] ? (struct place){0} : line->place,
                     kept * old_value(collapser, line->slot, EXCLUSIVE));
     }
 }
 
 /* Copies the fraction `kept` of a node's costs, arcs and lines to the new graph. */
-static void carry_node(struct collapser *collapser, uint32_t node, double kept)
+static void copy_node(struct collapser *collapser, uint32_t node, double kept)
 {
     const struct node *old = &collapser->old->nodes.items[node];
-    double taken = carry_arcs(collapser, node, kept);
-    double own = kept * old_value(collapser, old->slot, EXCLUSIVE) + taken;
+    double absorbed = copy_arcs(collapser, node, kept);
+    double own = kept * old_value(collapser, old->slot, EXCLUSIVE) + absorbed;
     double inclusive =
         collapser->old->solved ? 0 : kept * old_value(collapser, old->slot, INCLUSIVE);
     if (own == 0 && inclusive == 0)
         return;
-    uint32_t at = new_node(collapser, node);
-    struct node *made = &collapser->profile->graph.nodes.items[at];
-    made->absorbed |= old->absorbed || (own != 0 && kept < 1) || (taken != 0 && old->estimated);
-    add(collapser, made->slot, EXCLUSIVE, own);
-    add(collapser, made->slot, INCLUSIVE, inclusive);
+    uint32_t at = find_or_add_node(collapser, node);
+    struct node *copy = &collapser->profile->graph.nodes.items[at];
+    copy->absorbed |= old->absorbed || (own != 0 && kept < 1) || (absorbed != 0 && old->estimated);
+    add_cell(collapser, copy->slot, EXCLUSIVE, own);
+    add_cell(collapser, copy->slot, INCLUSIVE, inclusive);
     for (enum side side = 0; !collapser->old->solved && side < SIDES; side++)
         if (side == INCLUSIVE || collapser->column != CALLS_COLUMN)
-            add(collapser, node_top_slot(made), side,
-                old_value(collapser, node_top_slot(old),
-                          is_collapsed(collapser, node) ? INCLUSIVE : side));
+            add_cell(collapser, node_top_slot(copy), side,
+                     old_value(collapser, node_top_slot(old),
+                               is_collapsed(collapser, node) ? INCLUSIVE : side));
     if (!is_collapsed(collapser, node))
-        carry_lines(collapser, node, at, kept);
+        copy_lines(collapser, node, at, kept);
 }
 
-static void carry_instructions(struct collapser *collapser)
+static void copy_instructions(struct collapser *collapser)
 {
-    array_each (each, &collapser->old->instructions) {
-        double kept = collapser->kept[each->node];
-        double cost = kept * old_value(collapser, each->slot, EXCLUSIVE);
+    array_each (instruction, &collapser->old->instructions) {
+        double kept = collapser->kept[instruction->node];
+        double cost = kept * old_value(collapser, instruction->slot, EXCLUSIVE);
         if (cost == 0 || !meter_step(&collapser->profile->meter, 1))
             continue;
-        add(collapser,
-            graph_instruction_slot(collapser->profile, new_node(collapser, each->node),
-                                   each->instruction),
-            EXCLUSIVE, cost);
+        add_cell(collapser,
+                 graph_instruction_slot(collapser->profile,
+                                        find_or_add_node(collapser, instruction->node),
+                                        instruction->instruction),
+                 EXCLUSIVE, cost);
         collapser->profile->graph.has_estimated_instructions |= kept < 1;
     }
 }
 
-static void carry_values(void *state, const struct values *values, struct tally *tally,
-                         uint32_t thread)
+static void copy_values(void *state, const struct values *values, struct tally *tally,
+                        uint32_t thread)
 {
     struct collapser *collapser = state;
     collapser->values = values;
@@ -176,16 +177,16 @@ static void carry_values(void *state, const struct values *values, struct tally 
     collapser->thread = thread;
     for (size_t metric = 0; metric <= collapser->profile->metrics.count; metric++) {
         collapser->column = metric ? column_of(metric - 1, INCLUSIVE) : CALLS_COLUMN;
-        add(collapser, TOTAL_SLOT, INCLUSIVE, old_value(collapser, TOTAL_SLOT, INCLUSIVE));
+        add_cell(collapser, TOTAL_SLOT, INCLUSIVE, old_value(collapser, TOTAL_SLOT, INCLUSIVE));
         while (meter_step(&collapser->profile->meter, collapser->inflow.arcs.count + 1) &&
                inflow_next(&collapser->inflow)) {
-            double kept = find_kept(collapser);
+            double kept = find_kept_fraction(collapser);
             for (uint32_t m = 0; m < collapser->inflow.members.count; m++) {
                 collapser->kept[collapser->inflow.members.at[m]] = kept;
-                carry_node(collapser, collapser->inflow.members.at[m], kept);
+                copy_node(collapser, collapser->inflow.members.at[m], kept);
             }
         }
-        carry_instructions(collapser);
+        copy_instructions(collapser);
     }
 }
 
@@ -199,8 +200,8 @@ struct profile *collapse_in_graph(const struct profile *origin, struct collapse 
                                   inflow_for(old),
                                   allocate(old->nodes.count, sizeof(double)),
                                   .lines = buckets_by(&old->lines, node, old->nodes.count)};
-    graph_copy_sum(collapser.profile, carry_values, &collapser);
-    graph_copy_threads(collapser.profile, carry_values, &collapser);
+    graph_copy_sum(collapser.profile, copy_values, &collapser);
+    graph_copy_threads(collapser.profile, copy_values, &collapser);
     struct profile *profile = graph_copy_finish(collapser.profile, error);
     inflow_free(&collapser.inflow);
     buckets_free(&collapser.lines);

@@ -5,10 +5,10 @@
 #include "model/profile.h"
 
 struct collapse {
-    const bool *procedures;
-    const bool *lines; /* by line: whether to move its cost to line 0 */
+    const bool *procedures; /* by procedure: whether to collapse it */
+    const bool *lines;      /* by line: whether to move its cost to line 0 */
 };
 
-/* The result points into the origin, which must outlive it. NULL on failure. */
+/* The result points into `origin`, which must outlive it. NULL on failure. */
 struct profile *collapse_in_graph(const struct profile *origin, struct collapse collapse,
                                   const struct progress *progress, struct error *error);

@@ -9,16 +9,17 @@
 static const struct metric trace_time = {
     "trace time", "seconds", .description = "from each record of the trace to the next"};
 
-static struct profile *with_metrics(struct profile *profile, const metric_list *metrics)
+static struct profile *append_metrics(struct profile *profile, const metric_list *metrics)
 {
     array_each (metric, metrics)
         array_push(&profile->metrics, *metric);
     return profile;
 }
 
-/* Frees the profile on failure. */
-static struct profile *fill(struct profile *profile, struct time_query query,
-                            const struct progress *const *progress, struct error *error)
+/* Fills the profile with the costs that the query selects, and returns it. On failure, frees it and
+ * returns NULL. */
+static struct profile *fill_values(struct profile *profile, struct time_query query,
+                                   const struct progress *const *progress, struct error *error)
 {
     const struct profile *loaded = query.profile;
     struct own_costs costs = own_costs_for(loaded);
@@ -45,18 +46,18 @@ struct profile *cut_time(const struct profile *loaded, struct time_range range,
     if (loaded->times.is_own_metric)
         profile->first_metric = profile_add_metric(profile, trace_time);
     else
-        with_metrics(profile, &loaded->metrics);
+        append_metrics(profile, &loaded->metrics);
     if (loaded->times.first_untimed)
         profile->metrics.count = loaded->times.first_untimed;
-    return fill(profile, (struct time_query){loaded, .range = range}, progress, error);
+    return fill_values(profile, (struct time_query){loaded, .range = range}, progress, error);
 }
 
 struct profile *cut_whole_trace(const struct profile *loaded,
                                 const struct progress *const *progress, struct error *error)
 {
-    struct profile *profile = with_metrics(profile_borrow(loaded), &loaded->metrics);
+    struct profile *profile = append_metrics(profile_borrow(loaded), &loaded->metrics);
     array_push(&profile->metrics, trace_time);
-    return fill(
+    return fill_values(
         profile,
         (struct time_query){loaded, ALL_TIME, .first_metric = (uint32_t)loaded->metrics.count},
         progress, error);
@@ -64,7 +65,7 @@ struct profile *cut_whole_trace(const struct profile *loaded,
 
 struct profile *cut_carry_over(const struct profile *cut, const struct profile *reduced)
 {
-    struct profile *profile = with_metrics(profile_borrow(reduced), &cut->metrics);
+    struct profile *profile = append_metrics(profile_borrow(reduced), &cut->metrics);
     profile->first_metric = cut->first_metric;
     flows_carry(reduced->flows, cut, profile);
     profile_finish(profile);

@@ -4,8 +4,8 @@
 #include "model/profile.h"
 
 /* Returns a profile with the costs of a range, or NULL on failure. If the trace is a separate
- * metric, the result has only that metric. The time reader of `loaded` must have done a thorough
- * scan. `loaded` and `*progress` must outlive the result. */
+ * metric, the result has only that metric. time_reader.scan must have run on `loaded` with
+ * `thorough` set. `loaded` and `*progress` must outlive the result. */
 struct profile *cut_time(const struct profile *loaded, struct time_range range,
                          const struct progress *const *progress, struct error *error);
 

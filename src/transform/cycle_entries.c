@@ -8,47 +8,51 @@
 
 #include <math.h>
 
-struct debt {
+/* The cost that one visible call passes through the cycle's hidden members. It is divided among the
+ * visible members by call counts. */
+struct payer_cost {
     uint32_t payer;
-    double owed;  /* the call's cost, less the exclusive cost of hidden members that it absorbed */
+    double cost;  /* the call's cost, less the exclusive cost of hidden members that it absorbed */
     double calls; /* the number of redirected calls to visible members */
 };
 
-struct debtors {
+struct redirector {
     const struct payers *payers;
-    ARRAY(struct debt) debts;
+    ARRAY(struct payer_cost) costs;
     struct index index;
 };
 
-struct entry {
-    uint32_t debt, member;
+/* A new call from a payer to a visible member of the cycle. */
+struct redirect {
+    uint32_t payer_index; /* into redirector.costs */
+    uint32_t member;
     double calls;
 };
 
-static struct debt *debt_of(struct debtors *debtors, uint32_t payer)
+static struct payer_cost *find_or_add_payer(struct redirector *redirector, uint32_t payer)
 {
-    struct debt debt = {.payer = payer};
-    uint32_t at = index_lookup(&debtors->index, debtors->debts.items, sizeof debt, &payer,
-                               sizeof payer, (uint32_t)debtors->debts.count);
-    if (at == debtors->debts.count)
-        array_push(&debtors->debts, debt);
-    return &debtors->debts.items[at];
+    struct payer_cost payer_cost = {.payer = payer};
+    uint32_t at = index_lookup(&redirector->index, redirector->costs.items, sizeof payer_cost,
+                               &payer, sizeof payer, (uint32_t)redirector->costs.count);
+    if (at == redirector->costs.count)
+        array_push(&redirector->costs, payer_cost);
+    return &redirector->costs.items[at];
 }
 
-static void add_debt_to_payers(struct debtors *debtors, uint32_t hidden, double cost)
+static void add_cost_to_payers(struct redirector *redirector, uint32_t hidden, double cost)
 {
-    struct payer_range range = debtors->payers->ranges[hidden];
+    struct payer_range range = redirector->payers->ranges[hidden];
     for (size_t i = range.first; i < range.first + range.count; i++)
-        debt_of(debtors, debtors->payers->all.items[i].arc)->owed +=
-            cost * debtors->payers->all.items[i].fraction;
+        find_or_add_payer(redirector, redirector->payers->all.items[i].arc)->cost +=
+            cost * redirector->payers->all.items[i].fraction;
 }
 
-static void add_debts_of_member(struct debtors *debtors, uint32_t member)
+static void add_costs_of_member(struct redirector *redirector, uint32_t member)
 {
-    const struct payers *payers = debtors->payers;
+    const struct payers *payers = redirector->payers;
     const struct graph *graph = payers->graph;
-    add_debt_to_payers(
-        debtors, member,
+    add_cost_to_payers(
+        redirector, member,
         -values_get(payers->values, node_top_slot(&graph->nodes.items[member]), payers->column));
     struct ids arcs = buckets_get(&graph->arcs_in, member);
     for (uint32_t a = 0; a < arcs.count; a++) {
@@ -57,17 +61,17 @@ static void add_debts_of_member(struct debtors *debtors, uint32_t member)
                           ? 0
                           : values_get(payers->values, arc->slot, payers->column);
         if (payers->hidden[arc->caller])
-            add_debt_to_payers(debtors, arc->caller, cost);
+            add_cost_to_payers(redirector, arc->caller, cost);
         else
-            debt_of(debtors, arcs.at[a])->owed += cost;
+            find_or_add_payer(redirector, arcs.at[a])->cost += cost;
     }
 }
 
-typedef ARRAY(struct entry) entry_list;
+typedef ARRAY(struct redirect) redirect_list;
 
-static void list_entries(struct debtors *debtors, uint32_t member, entry_list *entries)
+static void list_redirects(struct redirector *redirector, uint32_t member, redirect_list *redirects)
 {
-    const struct payers *payers = debtors->payers;
+    const struct payers *payers = redirector->payers;
     struct payer_range range = payers->ranges[member];
     struct ids arcs = buckets_get(&payers->graph->arcs_out, member);
     for (uint32_t a = 0; a < arcs.count; a++) {
@@ -76,11 +80,11 @@ static void list_entries(struct debtors *debtors, uint32_t member, entry_list *e
             continue;
         double calls = fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN));
         for (size_t i = range.first; i < range.first + range.count; i++) {
-            struct debt *debt = debt_of(debtors, payers->all.items[i].arc);
-            struct entry entry = {(uint32_t)(debt - debtors->debts.items), arc->callee,
-                                  calls * payers->all.items[i].fraction};
-            debt->calls += entry.calls;
-            array_push(entries, entry);
+            struct payer_cost *payer_cost = find_or_add_payer(redirector, payers->all.items[i].arc);
+            struct redirect redirect = {(uint32_t)(payer_cost - redirector->costs.items),
+                                        arc->callee, calls * payers->all.items[i].fraction};
+            payer_cost->calls += redirect.calls;
+            array_push(redirects, redirect);
         }
     }
 }
@@ -89,22 +93,23 @@ void entries_reroute(const struct payers *payers, uint32_t cycle,
                      void (*report)(void *state, uint32_t payer, uint32_t member, double cost),
                      void *state)
 {
-    struct debtors debtors = {.payers = payers};
-    entry_list entries = {0};
+    struct redirector redirector = {.payers = payers};
+    redirect_list redirects = {0};
     struct ids members = buckets_get(&payers->graph->members, cycle);
     for (uint32_t m = 0; m < members.count; m++) {
         if (payers->hidden[members.at[m]]) {
-            add_debts_of_member(&debtors, members.at[m]);
-            list_entries(&debtors, members.at[m], &entries);
+            add_costs_of_member(&redirector, members.at[m]);
+            list_redirects(&redirector, members.at[m], &redirects);
         }
     }
     /* Arcs inside the cycle have no cost, so there is nothing to redirect for them. */
-    array_each (entry, &entries) {
-        const struct debt *debt = &debtors.debts.items[entry->debt];
-        if (debt->owed > 0 && debt->calls > 0)
-            report(state, debt->payer, entry->member, debt->owed * entry->calls / debt->calls);
+    array_each (redirect, &redirects) {
+        const struct payer_cost *payer_cost = &redirector.costs.items[redirect->payer_index];
+        if (payer_cost->cost > 0 && payer_cost->calls > 0)
+            report(state, payer_cost->payer, redirect->member,
+                   payer_cost->cost * redirect->calls / payer_cost->calls);
     }
-    array_free(&entries);
-    array_free(&debtors.debts);
-    index_free(&debtors.index);
+    array_free(&redirects);
+    array_free(&redirector.costs);
+    index_free(&redirector.index);
 }

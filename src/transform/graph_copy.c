@@ -17,38 +17,39 @@ struct profile *graph_copy_start(const struct profile *origin, const struct prog
     return profile;
 }
 
-void graph_copy_sum(struct profile *profile, graph_carrier *carry, void *state)
+void graph_copy_sum(struct profile *profile, graph_carrier *copy_values, void *state)
 {
     struct tally tally = {0};
 
-    carry(state, &profile->origin->values, &tally, 0);
+    copy_values(state, &profile->origin->values, &tally, 0);
     if (!profile_is_intact(profile))
         tally_free(&tally);
+    /* The tally holds only the sum, so it is committed as if the profile had a single thread. */
     profile->threads.count = 1;
     tally_commit(&tally, profile, NULL);
     profile->threads.count = profile->origin->threads.count;
 }
 
-void graph_copy_thread(const struct profile *origin, uint32_t thread, graph_carrier *carry,
+void graph_copy_thread(const struct profile *origin, uint32_t thread, graph_carrier *copy_values,
                        void *state, struct thread_store *store, struct error *error)
 {
     struct values values = {0};
     struct tally tally = {0};
     if (origin->threads.reader->read_thread(origin->threads.state, thread, &values, error))
-        carry(state, &values, &tally, thread);
+        copy_values(state, &values, &tally, thread);
     values_free(&values);
     tally_store(&tally, store);
     tally_free(&tally);
 }
 
-void graph_copy_threads(struct profile *profile, graph_carrier *carry, void *state)
+void graph_copy_threads(struct profile *profile, graph_carrier *copy_values, void *state)
 {
     const struct threads *threads = &profile->origin->threads;
     for (uint32_t thread = 0;
          threads->reader && thread < threads->count && profile_is_intact(profile); thread++) {
         profile->meter.fraction = (double)thread / threads->count;
         if (meter_report(&profile->meter))
-            graph_copy_thread(profile->origin, thread, carry, state,
+            graph_copy_thread(profile->origin, thread, copy_values, state,
                               thread_store_of(&profile->threads), &profile->error);
     }
 }

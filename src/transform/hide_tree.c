@@ -16,13 +16,13 @@
 
 /* Where the children of an old scope go. */
 struct destination {
-    uint32_t node;
-    bool is_hidden;    /* the scope is a hidden frame, or a loop or line of one */
+    uint32_t node;     /* their parent among the merger's nodes */
+    bool is_hidden;    /* the scope's loops and lines are dropped, as in a hidden frame */
     struct place site; /* if hidden: the call site in the nearest visible frame */
     /* The line that takes the instructions of the hidden frames, if all of them were inlined.
      * Otherwise 0. */
     uint32_t line;
-    bool is_called; /* some hidden frame on the way was really called, and not inlined */
+    bool has_real_call; /* some hidden frame on the way was really called, and not inlined */
 };
 
 struct hider {
@@ -32,7 +32,7 @@ struct hider {
     uint32_t hidden_procedure;
 };
 
-static void flow(struct hider *hider, struct flow flow)
+static void add_flow(struct hider *hider, struct flow flow)
 {
     array_push(&hider->flows->list, flow);
 }
@@ -42,12 +42,13 @@ static uint32_t flow_to_line(struct hider *hider, uint32_t from, uint32_t parent
 {
     uint32_t line =
         merger_child(&hider->merger, (struct scope){parent, KIND_QUIET_LINE, .place = place});
-    flow(hider, (struct flow){from, line, OWN_AS_BOTH});
+    add_flow(hider, (struct flow){from, line, OWN_AS_BOTH});
     return line;
 }
 
 /* Gives a hidden frame's own cost to the code that called it. Returns the line that takes it. */
-static uint32_t fold(struct hider *hider, uint32_t frame, struct destination destination)
+static uint32_t fold_into_caller(struct hider *hider, uint32_t frame,
+                                 struct destination destination)
 {
     const struct scope *nodes = hider->merger.nodes.items;
     size_t first_flow = hider->flows->list.count;
@@ -56,17 +57,19 @@ static uint32_t fold(struct hider *hider, uint32_t frame, struct destination des
     for (bool in_loop = false; node && !kind_is_frame(nodes[node].kind);
          node = nodes[node].parent) {
         if (!in_loop || nodes[node].kind != KIND_LOOP)
-            flow(hider, (struct flow){frame, node, OWN_AS_EXCLUSIVE});
+            add_flow(hider, (struct flow){frame, node, OWN_AS_EXCLUSIVE});
         in_loop |= nodes[node].kind == KIND_LOOP;
     }
     if (node) {
-        flow(hider, (struct flow){frame, node, OWN_AS_EXCLUSIVE});
+        add_flow(hider, (struct flow){frame, node, OWN_AS_EXCLUSIVE});
         return flow_to_line(hider, frame, destination.node, destination.site);
     }
+    /* No visible frame is above this one, so a placeholder procedure takes the cost instead. */
     hider->flows->list.count = first_flow;
-    struct scope rest = {destination.node, KIND_PROCEDURE, .procedure = hider->hidden_procedure};
-    node = merger_child(&hider->merger, rest);
-    flow(hider, (struct flow){frame, node, OWN_AS_BOTH});
+    struct scope placeholder = {destination.node, KIND_PROCEDURE,
+                                .procedure = hider->hidden_procedure};
+    node = merger_child(&hider->merger, placeholder);
+    add_flow(hider, (struct flow){frame, node, OWN_AS_BOTH});
     return flow_to_line(hider, frame, node, (struct place){0});
 }
 
@@ -79,49 +82,49 @@ static bool has_own_cost(const struct values *values, uint32_t scope)
 }
 
 /* Adds an old scope to the new tree, or folds it into its caller. Returns where its children go. */
-static struct destination move_scope(struct hider *hider, uint32_t at, struct destination above,
-                                     enum fate fate)
+static struct destination move_scope(struct hider *hider, uint32_t at, struct destination parent,
+                                     enum fate action)
 {
     const struct profile *origin = hider->origin;
     struct scope scope = origin->tree.items[at];
     bool is_frame = kind_is_frame(scope.kind);
     bool is_instruction = instructions_of_scope(origin, at) != NO_ID;
-    if (is_instruction && above.line)
-        above = (struct destination){.node = above.line};
+    if (is_instruction && parent.line)
+        parent = (struct destination){.node = parent.line};
     /* The trace may charge time to any line of this frame, even if the frame has no cost now. */
-    bool may_be_traced = origin->times.is_own_metric && fate != FATE_KEPT;
+    bool may_be_traced = origin->times.is_own_metric && action != FATE_KEPT;
     bool has_cost = is_frame && (may_be_traced || has_own_cost(&origin->values, at));
-    if (above.is_hidden && !is_frame)
-        return above;
-    if (above.is_hidden)
-        scope.place = above.site;
-    if (is_frame && fate == FATE_HIDDEN) {
-        struct destination destination = {above.node, true, scope.place,
-                                          .is_called =
-                                              above.is_called || scope.kind != KIND_INLINED};
-        uint32_t line = has_cost ? fold(hider, at, destination) : 0;
-        destination.line = destination.is_called ? 0 : line;
+    if (parent.is_hidden && !is_frame)
+        return parent;
+    if (parent.is_hidden)
+        scope.place = parent.site;
+    if (is_frame && action == FATE_HIDDEN) {
+        struct destination destination = {parent.node, true, scope.place,
+                                          .has_real_call =
+                                              parent.has_real_call || scope.kind != KIND_INLINED};
+        uint32_t line = has_cost ? fold_into_caller(hider, at, destination) : 0;
+        destination.line = destination.has_real_call ? 0 : line;
         return destination;
     }
 
-    if (fate == FATE_HIDDEN)
+    if (action == FATE_HIDDEN)
         scope = (struct scope){.kind = KIND_QUIET_LINE};
-    scope.parent = above.node;
+    scope.parent = parent.node;
     uint32_t node = merger_child(&hider->merger, scope);
-    flow(hider, (struct flow){at, node, WHOLE});
+    add_flow(hider, (struct flow){at, node, WHOLE});
     /* The frame may gain lines from hidden callees, and its lines must then hold all its exclusive
      * cost. */
-    bool needs_line = has_cost && (fate == FATE_PLAIN || !tree_frame_has_lines(origin, at));
+    bool needs_line = has_cost && (action == FATE_PLAIN || !tree_frame_has_lines(origin, at));
     uint32_t line = needs_line ? flow_to_line(hider, at, node, (struct place){0}) : 0;
-    return (struct destination){node, .is_hidden = fate == FATE_PLAIN, .line = line};
+    return (struct destination){node, .is_hidden = action == FATE_PLAIN, .line = line};
 }
 
 static void commit(struct hider *hider, struct profile *profile)
 {
     struct flows *flows = hider->flows;
     uint32_t *renumbered = merger_commit_shape(&hider->merger);
-    array_each (each, &flows->list)
-        each->to = renumbered[each->to];
+    array_each (item, &flows->list)
+        item->to = renumbered[item->to];
     free(renumbered);
     if (!meter_report(&profile->meter))
         return;
@@ -130,7 +133,7 @@ static void commit(struct hider *hider, struct profile *profile)
     flows_carry(flows, hider->origin, profile);
 }
 
-struct profile *hide_in_tree(const struct profile *origin, const enum fate *fates,
+struct profile *hide_in_tree(const struct profile *origin, const enum fate *actions,
                              const struct progress *progress, struct error *error)
 {
     struct profile *profile = profile_derive(origin);
@@ -140,11 +143,11 @@ struct profile *hide_in_tree(const struct profile *origin, const enum fate *fate
     struct hider hider = {origin, flows, {.profile = profile}, profile_hidden_procedure(profile)};
 
     struct destination *destinations = allocate(origin->tree.count, sizeof *destinations);
-    flow(&hider, (struct flow){TOTAL_SLOT, TOTAL_SLOT, WHOLE});
+    add_flow(&hider, (struct flow){TOTAL_SLOT, TOTAL_SLOT, WHOLE});
     for (uint32_t at = 1; at < origin->tree.count && meter_step(&profile->meter, 1); at++) {
         profile->meter.fraction = at / (double)origin->tree.count;
         destinations[at] =
-            move_scope(&hider, at, destinations[origin->tree.items[at].parent], fates[at]);
+            move_scope(&hider, at, destinations[origin->tree.items[at].parent], actions[at]);
     }
     free(destinations);
     if (meter_report(&profile->meter))

@@ -5,13 +5,14 @@
 #include "base/progress.h"
 #include "model/profile.h"
 
+/* What hide_in_tree does with a scope. */
 enum fate {
     FATE_KEPT,
-    FATE_HIDDEN, /* a hidden line keeps its cost, as line 0 */
+    FATE_HIDDEN, /* a frame is removed; a line keeps its cost, but becomes line 0 */
     FATE_PLAIN,  /* a frame that is kept without its loops and lines */
 };
 
-/* `fates` is indexed by scope. The result points into the origin, which must outlive it. NULL on
+/* `actions` is indexed by scope. The result points into `origin`, which must outlive it. NULL on
  * failure. */
-struct profile *hide_in_tree(const struct profile *origin, const enum fate *fates,
+struct profile *hide_in_tree(const struct profile *origin, const enum fate *actions,
                              const struct progress *progress, struct error *error);

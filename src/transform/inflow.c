@@ -47,18 +47,18 @@ double inflow_from_top(const struct inflow *inflow, const struct values *values,
 {
     const struct graph *graph = inflow->graph;
     uint32_t inclusive = column_of(metric, INCLUSIVE);
-    double whole = 0;
+    double total = 0;
     for (uint32_t m = 0; m < inflow->members.count; m++) {
-        whole += values_get(values, graph->nodes.items[inflow->members.at[m]].slot,
+        total += values_get(values, graph->nodes.items[inflow->members.at[m]].slot,
                             column_of(metric, EXCLUSIVE));
         struct ids arcs = buckets_get(&graph->arcs_out, inflow->members.at[m]);
         for (uint32_t a = 0; a < arcs.count; a++)
             if (!inflow_arc_is_inner(inflow, &graph->arcs.items[arcs.at[a]]))
-                whole += values_get(values, graph->arcs.items[arcs.at[a]].slot, inclusive);
+                total += values_get(values, graph->arcs.items[arcs.at[a]].slot, inclusive);
     }
-    double rest = whole;
+    double rest = total;
     array_each (arc, &inflow->arcs)
         rest -= values_get(values, graph->arcs.items[*arc].slot, inclusive);
     const double rounding = 1e-9;
-    return rest > rounding * fabs(whole) ? rest : 0;
+    return rest > rounding * fabs(total) ? rest : 0;
 }

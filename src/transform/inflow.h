@@ -1,4 +1,5 @@
-/* Walks a call graph from its roots down, one component at a time, and lists the arcs into each. */
+/* Walks a call graph from its roots down, one strongly connected component at a time, and lists the
+ * arcs into each. */
 #pragma once
 
 #include "model/graph/components.h"
@@ -7,7 +8,7 @@
 struct inflow {
     const struct graph *graph;
     struct components components;
-    size_t left;
+    size_t left; /* the number of nodes that are still to be visited */
 
     /* Set by inflow_next. */
     struct ids members;

@@ -1,6 +1,6 @@
-/* Each cell goes to the mean's metric, divided by the number of repetitions, and also unchanged to
- * an internal metric of its repetition. Hiding and selections treat those like any other metric, so
- * every row knows its cost in each repetition. */
+/* Each value of a repetition is stored twice: divided by the number of repetitions in the mean's
+ * metric, and unchanged in an internal metric for that repetition. Hiding and selections treat the
+ * internal metrics like any other, so every row knows its cost in each repetition. */
 #include "transform/mean.h"
 
 #include "base/array.h"
@@ -38,35 +38,36 @@ struct repeat {
     struct slot_map map;
 };
 
-static bool fail_on_metric(const struct profile *has, const struct profile *lacks,
-                           const struct metric *metric, struct error *error)
+static bool fail_missing_metric(const struct profile *with, const struct profile *without,
+                                const struct metric *metric, struct error *error)
 {
     return fail(error,
                 "%s has the metric %s and %s does not, so they are not repetitions of one run",
-                has->path, metric->name, lacks->path);
+                with->path, metric->name, without->path);
 }
 
 static bool match_metrics(struct repeat *repeat, const struct profile *first, struct error *error)
 {
-    const metric_list *own = &repeat->profile->metrics;
+    const metric_list *metrics = &repeat->profile->metrics;
     const metric_list *wanted = &first->metrics;
-    repeat->metrics = allocate(own->count, sizeof *repeat->metrics);
-    bool *taken = allocate(wanted->count, sizeof *taken);
-    for (size_t at = 0; at < own->count && !failed(error); at++) {
+    repeat->metrics = allocate(metrics->count, sizeof *repeat->metrics);
+    bool *is_matched = allocate(wanted->count, sizeof *is_matched);
+    for (size_t at = 0; at < metrics->count && !failed(error); at++) {
         struct metric_match *match = &repeat->metrics[at];
         for (uint32_t other = 0; other < wanted->count && match->factor == 0; other++)
-            if (!taken[other] && strcmp(own->items[at].name, wanted->items[other].name) == 0)
+            if (!is_matched[other] &&
+                strcmp(metrics->items[at].name, wanted->items[other].name) == 0)
                 *match = (struct metric_match){
-                    other, unit_factor(own->items[at].unit, wanted->items[other].unit)};
+                    other, unit_factor(metrics->items[at].unit, wanted->items[other].unit)};
         if (match->factor == 0)
-            fail_on_metric(repeat->profile, first, &own->items[at], error);
+            fail_missing_metric(repeat->profile, first, &metrics->items[at], error);
         else
-            taken[match->metric] = true;
+            is_matched[match->metric] = true;
     }
     for (size_t at = 0; at < wanted->count && !failed(error); at++)
-        if (!taken[at])
-            fail_on_metric(first, repeat->profile, &wanted->items[at], error);
-    free(taken);
+        if (!is_matched[at])
+            fail_missing_metric(first, repeat->profile, &wanted->items[at], error);
+    free(is_matched);
     return !failed(error);
 }
 
@@ -171,8 +172,8 @@ struct adder {
     struct cell_sums cells;
 };
 
-static void gather(struct adder *adder, const struct repeat *repeat, struct slot_cell cell,
-                   enum side side)
+static void gather_cell(struct adder *adder, const struct repeat *repeat, struct slot_cell cell,
+                        enum side side)
 {
     double count = (double)adder->mean->repeats.count;
     if (cell.column == CALLS_COLUMN) {
@@ -180,9 +181,9 @@ static void gather(struct adder *adder, const struct repeat *repeat, struct slot
         return;
     }
     struct metric_match match = repeat->metrics[column_metric(cell.column)];
-    uint32_t own = profile_repeat_metric(adder->mean, repeat->position, match.metric);
+    uint32_t repeat_metric = profile_repeat_metric(adder->mean, repeat->position, match.metric);
     cell_sums_add(&adder->cells, column_of(match.metric, side), cell.value * match.factor / count);
-    cell_sums_add(&adder->cells, column_of(own, side), cell.value * match.factor);
+    cell_sums_add(&adder->cells, column_of(repeat_metric, side), cell.value * match.factor);
 }
 
 /* Stores the gathered cells in a slot. `thread` is NO_ID for the sum of all threads. */
@@ -204,16 +205,16 @@ static void add_values(struct adder *adder, const struct repeat *repeat,
         if (!values_has(values, slot) || repeat->map.slots[slot] == NO_ID)
             continue;
         values_each (cell, values, slot)
-            gather(adder, repeat, cell, column_side(cell.column));
+            gather_cell(adder, repeat, cell, column_side(cell.column));
         put_gathered(adder, thread, repeat->map.slots[slot]);
         if (!repeat->map.unnumbered_lines[slot])
             continue;
         values_each (cell, values, slot) {
             if (cell.column == CALLS_COLUMN || column_side(cell.column) != EXCLUSIVE)
                 continue;
-            gather(adder, repeat, cell, EXCLUSIVE);
+            gather_cell(adder, repeat, cell, EXCLUSIVE);
             if (adder->mean->shape == SHAPE_TREE)
-                gather(adder, repeat, cell, INCLUSIVE);
+                gather_cell(adder, repeat, cell, INCLUSIVE);
         }
         put_gathered(adder, thread, repeat->map.unnumbered_lines[slot]);
     }
@@ -235,7 +236,7 @@ static void add_costs(struct adder *adder, const struct repeat *repeat, struct e
     }
 }
 
-static void fill(struct profile *mean, const profile_list *profiles, struct repeat *repeats)
+static void fill_mean(struct profile *mean, const profile_list *profiles, struct repeat *repeats)
 {
     struct progress_meter *meter = &mean->meter;
     size_t count = profiles->count;
@@ -258,8 +259,8 @@ static void fill(struct profile *mean, const profile_list *profiles, struct repe
         graph_solve(mean, ARCS_ARE_MEASURED);
 }
 
-static void add_description(struct profile *mean, const struct profile *repeat, double elapsed,
-                            double share)
+static void merge_metadata(struct profile *mean, const struct profile *repeat, double elapsed,
+                           double share)
 {
     array_push(&mean->repeats, elapsed);
     mean->stated_elapsed += elapsed * share;
@@ -275,8 +276,8 @@ static void add_description(struct profile *mean, const struct profile *repeat, 
     array_each (warning, &repeat->warnings) {
         const char *text = profile_string(mean, "%s", *warning);
         bool is_new = true;
-        array_each (told, &mean->warnings)
-            is_new &= *told != text;
+        array_each (earlier, &mean->warnings)
+            is_new &= *earlier != text;
         if (is_new)
             array_push(&mean->warnings, text);
     }
@@ -308,7 +309,7 @@ static struct profile *start_mean(const profile_list *repeats, const double *ela
         array_push(&mean->caveats, *caveat);
     profile_caveat(mean, "values are the means of %zu repetitions", repeats->count);
     for (size_t at = 0; at < repeats->count; at++)
-        add_description(mean, repeats->items[at], elapsed[at], 1 / (double)repeats->count);
+        merge_metadata(mean, repeats->items[at], elapsed[at], 1 / (double)repeats->count);
     if (isnan(mean->stated_elapsed))
         mean->stated_elapsed = 0;
     return mean;
@@ -327,7 +328,7 @@ struct profile *mean_of_repeats(const profile_list *profiles, const double *elap
     struct profile *mean = failed(error) ? NULL : start_mean(profiles, elapsed);
     if (mean) {
         profile_report_to(mean, progress, "averaging repetitions");
-        fill(mean, profiles, repeats);
+        fill_mean(mean, profiles, repeats);
         if (!profile_is_intact(mean))
             fail(error, "the mean of %s cannot be made: %s", mean->path, mean->error.text);
         profile_finish(mean);

@@ -14,9 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A group of procedures with the same name, module and place. Each run numbers their variants
- * differently, so they are matched by their order in the group. */
-struct namesakes {
+/* A group of procedures with the same name, module and place. Their `variant` numbers differ
+ * between runs, so they are matched by their order in the group. */
+struct name_group {
     name_id name, module;
     struct place place;
     uint32_t seen; /* how many of them the current repetition has had so far */
@@ -27,9 +27,9 @@ struct builder {
     const struct profile *repeat;
     uint32_t *procedures; /* the mean's procedure for each of the repetition's */
 
-    ARRAY(struct namesakes) namesakes;
-    struct index namesake_index;
-    /* The mean's procedure, by group of namesakes and position in it. */
+    ARRAY(struct name_group) name_groups;
+    struct index name_group_index;
+    /* The mean's procedure, by name group and position in that group. */
     struct map procedures_by_order;
 
     struct merger merger;
@@ -51,16 +51,17 @@ static struct place place_in_mean(const struct builder *builder, struct place pl
 static void match_procedures(struct builder *builder)
 {
     struct profile *mean = builder->mean;
-    array_each (namesakes, &builder->namesakes)
-        namesakes->seen = 0;
+    array_each (group, &builder->name_groups)
+        group->seen = 0;
     for (size_t at = 1; at < builder->repeat->procedures.count; at++) {
         struct procedure procedure = builder->repeat->procedures.items[at];
         procedure.name = name_in_mean(builder, procedure.name);
         procedure.module = name_in_mean(builder, procedure.module);
         procedure.place = place_in_mean(builder, procedure.place);
-        struct namesakes new = {procedure.name, procedure.module, procedure.place, 0};
-        uint32_t group = index_intern(&builder->namesake_index, &builder->namesakes, &new, seen);
-        uint64_t key = map_key(group, builder->namesakes.items[group].seen++);
+        struct name_group candidate = {procedure.name, procedure.module, procedure.place, 0};
+        uint32_t group =
+            index_intern(&builder->name_group_index, &builder->name_groups, &candidate, seen);
+        uint64_t key = map_key(group, builder->name_groups.items[group].seen++);
         if (map_get(&builder->procedures_by_order, key) == NO_ID) {
             map_put(&builder->procedures_by_order, key, (uint32_t)mean->procedures.count);
             array_push(&mean->procedures, procedure);
@@ -71,18 +72,18 @@ static void match_procedures(struct builder *builder)
 
 static uint32_t instruction_in_mean(const struct builder *builder, uint32_t at)
 {
-    struct instruction own = builder->repeat->instructions->all.items[at];
-    struct code_file file = builder->repeat->instructions->files.items[own.file];
+    struct instruction original = builder->repeat->instructions->all.items[at];
+    struct code_file file = builder->repeat->instructions->files.items[original.file];
     file.module = name_in_mean(builder, file.module);
     file.path = name_in_mean(builder, file.path);
     file.why_not = name_in_mean(builder, file.why_not);
     return instructions_add(
         builder->mean,
-        (struct instruction){own.address, instructions_file(builder->mean, file), own.bin_size,
-                             .place = place_in_mean(builder, own.place)});
+        (struct instruction){original.address, instructions_file(builder->mean, file),
+                             original.bin_size, .place = place_in_mean(builder, original.place)});
 }
 
-static void note_lines(struct builder *builder, uint32_t node)
+static void set_has_lines(struct builder *builder, uint32_t node)
 {
     array_extend(&builder->has_lines, (size_t)node + 1);
     builder->has_lines.items[node] = true;
@@ -99,10 +100,10 @@ static void add_tree(struct builder *builder, uint32_t *nodes)
     const struct profile *repeat = builder->repeat;
     nodes[TOTAL_SLOT] = TOTAL_SLOT;
     for (uint32_t at = 1; at < repeat->tree.count; at++) {
-        struct scope own = repeat->tree.items[at];
+        struct scope original = repeat->tree.items[at];
         /* Skip a line without values or children. It exists only for the trace, and the mean has no
          * trace. */
-        if (repeat->times.is_own_metric && own.kind == KIND_LINE && own.end == at + 1 &&
+        if (repeat->times.is_own_metric && original.kind == KIND_LINE && original.end == at + 1 &&
             !values_has(&repeat->values, at)) {
             nodes[at] = TOTAL_SLOT;
             continue;
@@ -112,12 +113,13 @@ static void add_tree(struct builder *builder, uint32_t *nodes)
             &builder->merger,
             instruction != NO_ID
                 ? instructions_scope(builder->mean, instruction_in_mean(builder, instruction),
-                                     nodes[own.parent])
-                : (struct scope){nodes[own.parent], own.kind, builder->procedures[own.procedure],
-                                 name_in_mean(builder, own.name),
-                                 .place = place_in_mean(builder, own.place)});
-        if (kind_is_frame(own.kind) && tree_frame_has_lines(repeat, at))
-            note_lines(builder, nodes[at]);
+                                     nodes[original.parent])
+                : (struct scope){nodes[original.parent], original.kind,
+                                 builder->procedures[original.procedure],
+                                 name_in_mean(builder, original.name),
+                                 .place = place_in_mean(builder, original.place)});
+        if (kind_is_frame(original.kind) && tree_frame_has_lines(repeat, at))
+            set_has_lines(builder, nodes[at]);
     }
 }
 
@@ -195,15 +197,15 @@ static void add_nodes(struct builder *builder, const uint32_t *nodes, uint32_t *
 {
     const struct graph *graph = &builder->repeat->graph;
     for (uint32_t at = 0; at < graph->nodes.count; at++) {
-        const struct node *own = &graph->nodes.items[at];
+        const struct node *original = &graph->nodes.items[at];
         if (nodes[at] == NO_ID)
             continue;
-        struct node *made = &builder->mean->graph.nodes.items[nodes[at]];
-        made->kind = own->kind;
-        made->estimated |= own->estimated;
-        slots[own->slot] = made->slot;
+        struct node *copy = &builder->mean->graph.nodes.items[nodes[at]];
+        copy->kind = original->kind;
+        copy->estimated |= original->estimated;
+        slots[original->slot] = copy->slot;
         if (graph_top_is_root(graph, at))
-            slots[node_top_slot(own)] = node_top_slot(made);
+            slots[node_top_slot(original)] = node_top_slot(copy);
     }
 }
 
@@ -217,18 +219,18 @@ static void add_graph(struct builder *builder, uint32_t *slots)
     array_each (arc, &graph->arcs) {
         uint32_t at = graph_arc(mean, nodes[arc->caller], nodes[arc->callee],
                                 place_in_mean(builder, arc->site));
-        struct arc *made = &mean->graph.arcs.items[at];
-        made->cost = arc->cost > made->cost ? arc->cost : made->cost;
-        slots[arc->slot] = made->slot;
+        struct arc *copy = &mean->graph.arcs.items[at];
+        copy->cost = arc->cost > copy->cost ? arc->cost : copy->cost;
+        slots[arc->slot] = copy->slot;
     }
     array_each (line, &graph->lines) {
         uint32_t at = graph_line(mean, nodes[line->node], place_in_mean(builder, line->place));
         slots[line->slot] = mean->graph.lines.items[at].slot;
-        note_lines(builder, nodes[line->node]);
+        set_has_lines(builder, nodes[line->node]);
     }
-    array_each (each, &graph->instructions)
-        slots[each->slot] = graph_instruction_slot(mean, nodes[each->node],
-                                                   instruction_in_mean(builder, each->instruction));
+    array_each (instruction, &graph->instructions)
+        slots[instruction->slot] = graph_instruction_slot(
+            mean, nodes[instruction->node], instruction_in_mean(builder, instruction->instruction));
     mean->graph.arcs_have_exclusive = graph->arcs_have_exclusive;
     mean->graph.counts_self_calls = graph->counts_self_calls;
     mean->graph.has_estimated_instructions |= graph->has_estimated_instructions;
@@ -239,21 +241,21 @@ static void add_unnumbered_graph_lines(struct builder *builder, struct slot_map 
 {
     struct profile *mean = builder->mean;
     const struct graph *graph = &builder->repeat->graph;
-    struct map lined_nodes = {0}; /* the mean's nodes that have lines, by slot */
+    struct map nodes_with_lines = {0}; /* the mean's nodes that have lines, by slot */
     for (uint32_t node = 0; node < mean->graph.nodes.count; node++)
         if (has_lines(builder, node))
-            map_put(&lined_nodes, mean->graph.nodes.items[node].slot, node);
+            map_put(&nodes_with_lines, mean->graph.nodes.items[node].slot, node);
     struct buckets lines = buckets_by(&graph->lines, node, graph->nodes.count);
     for (uint32_t at = 0; at < graph->nodes.count; at++) {
         uint32_t slot = graph->nodes.items[at].slot;
-        uint32_t node = map_get(&lined_nodes, map.slots[slot]);
+        uint32_t node = map_get(&nodes_with_lines, map.slots[slot]);
         if (node == NO_ID || buckets_get(&lines, at).count)
             continue;
         uint32_t line = graph_line(mean, node, (struct place){0});
         map.unnumbered_lines[slot] = mean->graph.lines.items[line].slot;
     }
     buckets_free(&lines);
-    map_free(&lined_nodes);
+    map_free(&nodes_with_lines);
 }
 
 static size_t count_slots(const struct profile *profile)
@@ -295,8 +297,8 @@ struct slot_map *mean_shape_build(struct profile *mean, const profile_list *repe
     if (is_tree)
         commit_tree(&builder, repeats, maps);
 
-    array_free(&builder.namesakes);
-    index_free(&builder.namesake_index);
+    array_free(&builder.name_groups);
+    index_free(&builder.name_group_index);
     map_free(&builder.procedures_by_order);
     merger_free(&builder.merger);
     map_free(&builder.contexts);

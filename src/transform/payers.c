@@ -13,11 +13,11 @@
 #include <string.h>
 
 enum {
-    /* Junctions are made only if hiding would reroute more calls than FEW_REROUTED plus
-     * FEW_REROUTED_PER_ARC for each arc. */
-    FEW_REROUTED = 1000000,
-    FEW_REROUTED_PER_ARC = 10,
-    FEW_PAYERS = 8,
+    /* Junctions are made only if hiding would reroute more calls than JUNCTION_THRESHOLD plus
+       JUNCTION_THRESHOLD_PER_ARC for each arc. */
+    JUNCTION_THRESHOLD = 1000000,
+    JUNCTION_THRESHOLD_PER_ARC = 10,
+    MAX_PAYERS = 8, /* a hidden node with more payers then becomes a junction */
 };
 
 struct payers payers_for(const struct graph *graph, bool *hidden, struct progress_meter *meter)
@@ -56,14 +56,14 @@ static void add_payer(struct payers *payers, uint32_t arc, double weight)
 }
 
 /* If `column` is NO_ID, every slot has the weight 1. */
-static double weight_of(const struct payers *payers, uint32_t slot, uint32_t column)
+static double slot_weight(const struct payers *payers, uint32_t slot, uint32_t column)
 {
     if (column == NO_ID)
         return 1;
-    double less = column == payers->column && payers->less != NO_ID
-                      ? values_get(payers->values, slot, payers->less)
-                      : 0;
-    return values_get(payers->values, slot, column) - less;
+    double subtracted = column == payers->column && payers->less != NO_ID
+                            ? values_get(payers->values, slot, payers->less)
+                            : 0;
+    return values_get(payers->values, slot, column) - subtracted;
 }
 
 /* Whether the node is visible, or its payers have been found. In a cycle of hidden nodes, callers
@@ -86,22 +86,23 @@ static void add_arc(struct payers *payers, uint32_t arc, double weight)
         add_payer(payers, payers->all.items[i].arc, weight * payers->all.items[i].fraction);
 }
 
-static struct payer_range close_range(struct payers *payers)
+/* Turns the weights in `sums` into a new range of payers, and clears them. */
+static struct payer_range finish_range(struct payers *payers)
 {
-    double whole = 0;
+    double total = 0;
     array_each (at, &payers->touched)
-        whole += payers->sums[*at];
+        total += payers->sums[*at];
     struct payer_range range = {payers->all.count, payers->touched.count};
     array_each (at, &payers->touched) {
         uint32_t arc = *at == payers->graph->arcs.count ? NO_ID : *at;
-        array_push(&payers->all, (struct payer){arc, payers->sums[*at] / whole});
+        array_push(&payers->all, (struct payer){arc, payers->sums[*at] / total});
         payers->sums[*at] = 0;
     }
     payers->touched.count = 0;
     return range;
 }
 
-static void give_range(struct payers *payers, uint32_t node, struct payer_range range)
+static void set_range(struct payers *payers, uint32_t node, struct payer_range range)
 {
     size_t callees = buckets_get(&payers->graph->arcs_out, node).count;
     (payers->is_junction[node] ? payers->junction_ranges : payers->ranges)[node] = range;
@@ -125,28 +126,28 @@ static void find_for_nodes(struct payers *payers, struct ids nodes)
             for (uint32_t a = 0; a < arcs.count; a++)
                 if (!graph_arc_is_inner(graph, &graph->arcs.items[arcs.at[a]]))
                     add_arc(payers, arcs.at[a],
-                            weight_of(payers, graph->arcs.items[arcs.at[a]].slot, columns[c]));
+                            slot_weight(payers, graph->arcs.items[arcs.at[a]].slot, columns[c]));
         }
         uint32_t top =
             node_top_slot(&graph->nodes.items[graph->nodes.items[nodes.at[0]].component]);
         if (columns[c] != NO_ID)
-            add_payer(payers, NO_ID, weight_of(payers, top, columns[c]));
+            add_payer(payers, NO_ID, slot_weight(payers, top, columns[c]));
     }
     if (!payers->touched.count)
         add_payer(payers, NO_ID, 1);
-    struct payer_range range = close_range(payers);
-    if (payers->makes_junctions && nodes.count == 1 && range.count > FEW_PAYERS &&
+    struct payer_range range = finish_range(payers);
+    if (payers->makes_junctions && nodes.count == 1 && range.count > MAX_PAYERS &&
         buckets_get(&graph->arcs_out, *nodes.at).count) {
         payers->is_junction[*nodes.at] = true;
         payers->hidden[*nodes.at] = false;
     }
     for (uint32_t i = 0; i < nodes.count; i++)
-        give_range(payers, nodes.at[i], range);
+        set_range(payers, nodes.at[i], range);
 }
 
 /* Counts an arc as at least one call, since a call that was in progress when profiling began has a
  * cost but no count. Self-calls and callers without payers count as 0. */
-static double calls_of(const struct payers *payers, const struct arc *arc)
+static double arc_call_weight(const struct payers *payers, const struct arc *arc)
 {
     bool counts = arc->caller != arc->callee && has_payers(payers, arc->caller);
     return counts ? fmax(1, values_get(payers->values, arc->slot, CALLS_COLUMN)) : 0;
@@ -163,25 +164,25 @@ static void find_for_member(struct payers *payers, uint32_t member)
     double inner_calls = 0;
     for (uint32_t a = 0; a < arcs.count; a++) {
         const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-        calls += calls_of(payers, arc);
-        inner_calls += graph_arc_is_inner(graph, arc) ? calls_of(payers, arc) : 0;
+        calls += arc_call_weight(payers, arc);
+        inner_calls += graph_arc_is_inner(graph, arc) ? arc_call_weight(payers, arc) : 0;
     }
     uint32_t cycle = graph->nodes.items[graph->nodes.items[member].component].slot;
-    double whole = payers->column == CALLS_COLUMN ? 0 : weight_of(payers, cycle, payers->column);
-    double left = 1;
+    double total = payers->column == CALLS_COLUMN ? 0 : slot_weight(payers, cycle, payers->column);
+    double remaining = 1;
     for (int inner = 0; inner < 2; inner++) {
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
             if (graph_arc_is_inner(graph, arc) != inner)
                 continue;
-            double fraction = calls_of(payers, arc) / (inner ? inner_calls : calls);
-            if (!inner && whole > 0)
-                fraction = fmin(fraction, weight_of(payers, arc->slot, payers->column) / whole);
-            add_arc(payers, arcs.at[a], inner ? left * fraction : fraction);
-            left -= inner ? 0 : fraction;
+            double fraction = arc_call_weight(payers, arc) / (inner ? inner_calls : calls);
+            if (!inner && total > 0)
+                fraction = fmin(fraction, slot_weight(payers, arc->slot, payers->column) / total);
+            add_arc(payers, arcs.at[a], inner ? remaining * fraction : fraction);
+            remaining -= inner ? 0 : fraction;
         }
     }
-    give_range(payers, member, close_range(payers));
+    set_range(payers, member, finish_range(payers));
 }
 
 /* Finds the payers of a component's hidden nodes, breadth first from its visible nodes. If all are
@@ -215,26 +216,26 @@ static void find_one_by_one(struct payers *payers, struct ids nodes)
 }
 
 static bool find_all(struct payers *payers, const struct values *values, uint32_t column,
-                     uint32_t less)
+                     uint32_t minus_column)
 {
-    const struct components *found = &payers->components;
+    const struct components *components = &payers->components;
     size_t count = payers->graph->nodes.count;
     payers->values = values;
     payers->column = column;
-    payers->less = less;
+    payers->less = minus_column;
     payers->all.count = payers->rerouted = 0;
     memset(payers->ranges, 0, count * sizeof *payers->ranges);
 
     for (size_t end = count, first = count; end && may_continue(payers); end = first) {
-        uint32_t hidden = 0;
-        while (first &&
-               found->component[found->order[first - 1]] == found->component[found->order[end - 1]])
-            hidden += payers->hidden[found->order[--first]];
-        struct ids nodes = {found->order + first, (uint32_t)(end - first)};
-        if ((hidden == nodes.count && (payers->graph->solved || hidden == 1)) ||
+        uint32_t hidden_count = 0;
+        while (first && components->component[components->order[first - 1]] ==
+                            components->component[components->order[end - 1]])
+            hidden_count += payers->hidden[components->order[--first]];
+        struct ids nodes = {components->order + first, (uint32_t)(end - first)};
+        if ((hidden_count == nodes.count && (payers->graph->solved || hidden_count == 1)) ||
             payers->is_junction[*nodes.at])
             find_for_nodes(payers, nodes);
-        else if (hidden)
+        else if (hidden_count)
             find_one_by_one(payers, nodes);
     }
     return may_continue(payers);
@@ -242,17 +243,17 @@ static bool find_all(struct payers *payers, const struct values *values, uint32_
 
 /* Each thread stores its own values for the new arcs, so with many threads the limit on those arcs
  * is lowered to bound the memory. */
-static size_t limit_for_threads(size_t allowance, uint32_t threads)
+static size_t limit_for_threads(size_t limit, uint32_t threads)
 {
-    return threads > LIMIT_REROUTED_THREADS ? allowance * LIMIT_REROUTED_THREADS / threads
-                                            : allowance;
+    return threads > LIMIT_REROUTED_THREADS ? limit * LIMIT_REROUTED_THREADS / threads : limit;
 }
 
 /* Only a solved graph can have junctions, since solving the new graph computes their calls. */
 void payers_plan(struct payers *payers, const struct values *values, uint32_t threads)
 {
     size_t arcs = payers->graph->arcs.count;
-    payers->most_rerouted = limit_for_threads(FEW_REROUTED, threads) + FEW_REROUTED_PER_ARC * arcs;
+    payers->most_rerouted =
+        limit_for_threads(JUNCTION_THRESHOLD, threads) + JUNCTION_THRESHOLD_PER_ARC * arcs;
     payers->makes_junctions = payers->graph->solved && !find_all(payers, values, NO_ID, NO_ID);
     payers->most_rerouted =
         limit_for_threads(LIMIT_REROUTED_CALLS, threads) + LIMIT_REROUTED_RATIO * arcs;
@@ -262,9 +263,10 @@ void payers_plan(struct payers *payers, const struct values *values, uint32_t th
     payers->makes_junctions = false;
 }
 
-bool payers_find(struct payers *payers, const struct values *values, uint32_t column, uint32_t less)
+bool payers_find(struct payers *payers, const struct values *values, uint32_t column,
+                 uint32_t minus_column)
 {
-    return find_all(payers, values, column, less) ||
+    return find_all(payers, values, column, minus_column) ||
            fail(payers->meter->error,
                 "hiding these would reroute more than the limit of %zu calls; hide fewer, or "
                 "collapse them",

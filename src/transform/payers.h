@@ -27,15 +27,16 @@ struct payers {
     bool *is_junction;
     struct components components;
 
-    /* The outcome of payers_find. */
+    /* The outcome of payers_find. The ranges are ranges of `all`. */
     struct payer_range *ranges;          /* by node; the fractions of a range add up to 1 */
     struct payer_range *junction_ranges; /* by node: the payers of a junction */
     ARRAY(struct payer) all;
 
+    /* The state of a search. */
     const struct values *values;
     uint32_t column, less;
-    double *sums; /* scratch weights: one for each arc, and one for being a root */
-    id_list touched;
+    double *sums;    /* scratch weights: one for each arc, and one for being a root */
+    id_list touched; /* the positions in `sums` that are not zero */
     size_t rerouted, most_rerouted; /* the number of new arcs so far, and its limit */
     bool makes_junctions;
 };
@@ -44,7 +45,7 @@ struct payers payers_for(const struct graph *graph, bool *hidden, struct progres
 /* Chooses the junctions, if the graph needs any. The choice holds for all columns and threads. */
 void payers_plan(struct payers *payers, const struct values *values, uint32_t threads);
 /* Finds the payers of every hidden node. An arc's weight is its value in `column`, minus its value
- * in `less` unless that is NO_ID. A failure is left in the meter's error. */
+ * in `minus_column` unless that is NO_ID. A failure is left in the meter's error. */
 bool payers_find(struct payers *payers, const struct values *values, uint32_t column,
-                 uint32_t less);
+                 uint32_t minus_column);
 void payers_free(struct payers *payers);

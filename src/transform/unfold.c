@@ -22,8 +22,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* An arc into a node from outside its cycle, or the node's role as a root. A cycle's member is
- * entered from the cycle's node. */
+/* A way by which cost enters a node: an arc from outside its cycle, or from the top if the node is
+ * a root. A cycle's member is entered from the node that stands for the cycle. */
 struct entrance {
     uint32_t node, caller; /* `caller` is NO_ID for a root */
     uint32_t slot;
@@ -42,17 +42,17 @@ struct unfolder {
     const struct graph *graph;
     struct merger merger;
     ARRAY(struct entrance) entrances;
-    struct buckets by_node, lines;
+    struct buckets by_node, lines; /* the entrances and the source lines of each node */
     uint32_t *main_paths; /* by node: the merger's node for its main path; 0 until that is made */
-    bool *is_on_trail;
-    /* `trail` is the path that the current piece has climbed, innermost first */
-    ARRAY(struct entrance) trail, climbed;
+    bool *is_on_trail;    /* by node */
+    ARRAY(struct entrance) trail; /* the path that the current piece has climbed, innermost first */
+    ARRAY(struct entrance) main_path_stack; /* scratch space for main_path */
     ARRAY(struct piece) pieces;
 
     /* What is being unfolded. */
     const struct values *values;
     uint32_t thread, column;
-    double least;
+    double min_split_cost;
     size_t steps_left;
 };
 
@@ -76,7 +76,7 @@ static void list_entrances(struct unfolder *unfolder)
     unfolder->lines = buckets_by(&graph->lines, node, graph->nodes.count);
 }
 
-static uint32_t enter(struct unfolder *unfolder, uint32_t parent, struct entrance entrance)
+static uint32_t add_frame(struct unfolder *unfolder, uint32_t parent, struct entrance entrance)
 {
     const struct node *node = &unfolder->graph->nodes.items[entrance.node];
     return merger_child(&unfolder->merger,
@@ -94,12 +94,12 @@ static struct entrance main_entrance(const struct unfolder *unfolder, uint32_t n
     uint32_t column = column_of(unfolder->origin->first_metric, INCLUSIVE);
     for (uint32_t i = 1; i < all.count; i++) {
         struct entrance next = unfolder->entrances.items[all.at[i]];
-        double more =
+        double difference =
             fabs(values_get(sums, next.slot, column)) - fabs(values_get(sums, best.slot, column));
-        if (more == 0)
-            more = values_get(sums, next.slot, CALLS_COLUMN) -
-                   values_get(sums, best.slot, CALLS_COLUMN);
-        if (more > 0 && unfolder->main_paths[next.caller] != NO_ID)
+        if (difference == 0)
+            difference = values_get(sums, next.slot, CALLS_COLUMN) -
+                         values_get(sums, best.slot, CALLS_COLUMN);
+        if (difference > 0 && unfolder->main_paths[next.caller] != NO_ID)
             best = next;
     }
     return best;
@@ -112,21 +112,21 @@ static uint32_t main_path(struct unfolder *unfolder, uint32_t node)
     /* NO_ID marks the nodes on the current climb, so that the climb ends even if the graph has a
      * loop that was not merged into a cycle node. */
     for (; node != NO_ID && !unfolder->main_paths[node];
-         node = array_last(&unfolder->climbed).caller) {
+         node = array_last(&unfolder->main_path_stack).caller) {
         unfolder->main_paths[node] = NO_ID;
         struct entrance entrance = main_entrance(unfolder, node);
-        array_push(&unfolder->climbed, entrance);
+        array_push(&unfolder->main_path_stack, entrance);
     }
     uint32_t path =
         node == NO_ID || unfolder->main_paths[node] == NO_ID ? 0 : unfolder->main_paths[node];
-    while (unfolder->climbed.count) {
-        struct entrance entrance = array_pop(&unfolder->climbed);
-        path = unfolder->main_paths[entrance.node] = enter(unfolder, path, entrance);
+    while (unfolder->main_path_stack.count) {
+        struct entrance entrance = array_pop(&unfolder->main_path_stack);
+        path = unfolder->main_paths[entrance.node] = add_frame(unfolder, path, entrance);
     }
     return path;
 }
 
-static void spend(struct unfolder *unfolder, size_t steps)
+static void use_steps(struct unfolder *unfolder, size_t steps)
 {
     unfolder->steps_left -= steps < unfolder->steps_left ? steps : unfolder->steps_left;
 }
@@ -137,8 +137,8 @@ static void charge_stack(struct unfolder *unfolder, uint32_t node, const struct 
 {
     uint32_t path = main_path(unfolder, node);
     for (size_t at = unfolder->trail.count; at--;)
-        path = enter(unfolder, path, unfolder->trail.items[at]);
-    spend(unfolder, unfolder->trail.count);
+        path = add_frame(unfolder, path, unfolder->trail.items[at]);
+    use_steps(unfolder, unfolder->trail.count);
     if (line && line->line)
         path =
             merger_child(&unfolder->merger, (struct scope){path, KIND_QUIET_LINE, .place = *line});
@@ -149,42 +149,43 @@ static void charge_stack(struct unfolder *unfolder, uint32_t node, const struct 
                       cost);
 }
 
-static double weight_of(const struct unfolder *unfolder, uint32_t entrance)
+static double entrance_weight(const struct unfolder *unfolder, uint32_t entrance)
 {
-    struct entrance own = unfolder->entrances.items[entrance];
-    double weight = values_get(unfolder->values, own.slot, unfolder->column);
-    return weight > 0 && (own.caller == NO_ID || !unfolder->is_on_trail[own.caller]) ? weight : 0;
+    struct entrance item = unfolder->entrances.items[entrance];
+    double weight = values_get(unfolder->values, item.slot, unfolder->column);
+    return weight > 0 && (item.caller == NO_ID || !unfolder->is_on_trail[item.caller]) ? weight : 0;
 }
 
 /* Divides a cost among a node's entrances, and returns false if none has a weight. A count is
  * divided into whole numbers. */
-static bool split(struct unfolder *unfolder, uint32_t node, double cost)
+static bool split_cost(struct unfolder *unfolder, uint32_t node, double cost)
 {
     struct ids all = buckets_get(&unfolder->by_node, node);
-    double whole = 0;
+    double total_weight = 0;
     for (uint32_t i = 0; i < all.count; i++)
-        whole += weight_of(unfolder, all.at[i]);
-    spend(unfolder, all.count);
+        total_weight += entrance_weight(unfolder, all.at[i]);
+    use_steps(unfolder, all.count);
     const struct metric *metrics = unfolder->origin->metrics.items;
     bool is_count =
         cost == trunc(cost) &&
         (unfolder->column == CALLS_COLUMN ||
          unit_parse(metrics[column_metric(unfolder->column)].unit).dimension != DIMENSION_TIME);
-    double passed = 0;
-    double given = 0;
-    for (uint32_t i = 0; whole > 0 && i < all.count; i++) {
-        passed += weight_of(unfolder, all.at[i]);
-        double due = is_count ? round(cost * (passed / whole)) : cost * (passed / whole);
-        if (due != given)
+    double weight_so_far = 0;
+    double cost_so_far = 0;
+    for (uint32_t i = 0; total_weight > 0 && i < all.count; i++) {
+        weight_so_far += entrance_weight(unfolder, all.at[i]);
+        double next_cost = is_count ? round(cost * (weight_so_far / total_weight))
+                                    : cost * (weight_so_far / total_weight);
+        if (next_cost != cost_so_far)
             array_push(&unfolder->pieces,
-                       (struct piece){due - given, unfolder->entrances.items[all.at[i]],
+                       (struct piece){next_cost - cost_so_far, unfolder->entrances.items[all.at[i]],
                                       unfolder->trail.count});
-        given = due;
+        cost_so_far = next_cost;
     }
-    return whole > 0;
+    return total_weight > 0;
 }
 
-static void shorten_trail(struct unfolder *unfolder, size_t depth)
+static void truncate_trail(struct unfolder *unfolder, size_t depth)
 {
     while (unfolder->trail.count > depth)
         unfolder->is_on_trail[array_pop(&unfolder->trail).node] = false;
@@ -193,8 +194,9 @@ static void shorten_trail(struct unfolder *unfolder, size_t depth)
 /* A call count is split only once, since an arc's calls say nothing about the arcs above it. */
 static bool is_worth_splitting(const struct unfolder *unfolder, double cost)
 {
-    return unfolder->column == CALLS_COLUMN ? !unfolder->trail.count
-                                            : unfolder->steps_left && fabs(cost) > unfolder->least;
+    return unfolder->column == CALLS_COLUMN
+               ? !unfolder->trail.count
+               : unfolder->steps_left && fabs(cost) > unfolder->min_split_cost;
 }
 
 static void unfold_cost(struct unfolder *unfolder, uint32_t node, const struct place *line,
@@ -202,30 +204,31 @@ static void unfold_cost(struct unfolder *unfolder, uint32_t node, const struct p
 {
     for (;;) {
         if (node == NO_ID || cost == 0 || !is_worth_splitting(unfolder, cost) ||
-            !split(unfolder, node, cost))
+            !split_cost(unfolder, node, cost))
             charge_stack(unfolder, node, line, cost);
         if (!unfolder->pieces.count)
             break;
         struct piece piece = array_pop(&unfolder->pieces);
-        shorten_trail(unfolder, piece.depth);
+        truncate_trail(unfolder, piece.depth);
         array_push(&unfolder->trail, piece.from);
         unfolder->is_on_trail[piece.from.node] = true;
         node = piece.from.caller;
         cost = piece.cost;
     }
-    shorten_trail(unfolder, 0);
+    truncate_trail(unfolder, 0);
 }
 
 static void unfold_slot(struct unfolder *unfolder, uint32_t node, const struct place *line,
                         uint32_t slot, double coarseness)
 {
-    const double finest_share = 1e-5;
+    const double min_share = 1e-5;
     values_each (cell, unfolder->values, slot) {
         if (cell.column == CALLS_COLUMN || column_side(cell.column) != EXCLUSIVE || cell.value == 0)
             continue;
         unfolder->column = column_of(column_metric(cell.column), INCLUSIVE);
-        unfolder->least = fabs(values_get(unfolder->values, TOTAL_SLOT, unfolder->column)) *
-                          finest_share * coarseness;
+        unfolder->min_split_cost =
+            fabs(values_get(unfolder->values, TOTAL_SLOT, unfolder->column)) * min_share *
+            coarseness;
         unfold_cost(unfolder, node, line, cell.value);
     }
 }
@@ -242,10 +245,10 @@ static void unfold_calls(struct unfolder *unfolder, uint32_t node)
  * tree. */
 static void unfold_thread(struct unfolder *unfolder, size_t thread_count)
 {
-    const double most_steps = 2e7;
+    const double max_steps = 2e7;
     const struct graph *graph = unfolder->graph;
     double coarseness = sqrt((double)thread_count);
-    unfolder->steps_left = (size_t)(most_steps / coarseness);
+    unfolder->steps_left = (size_t)(max_steps / coarseness);
     for (uint32_t at = 0; at < graph->nodes.count; at++) {
         const struct node *node = &graph->nodes.items[at];
         if (node->context || node->kind == KIND_CYCLE)
@@ -269,14 +272,14 @@ static void unfold_threads(struct unfolder *unfolder, const id_list *listed,
     for (uint32_t at = 0; at < count && progress_report(progress, "unfolding calls",
                                                         (double)at / (double)count, error);
          at++) {
-        struct values own = {0};
+        struct values thread_values = {0};
         unfolder->thread = listed->count ? listed->items[at] : at;
-        unfolder->values = threads->reader ? &own : &unfolder->origin->values;
+        unfolder->values = threads->reader ? &thread_values : &unfolder->origin->values;
         if (!threads->reader ||
-            threads->reader->read_thread(threads->state, unfolder->thread, &own, error))
+            threads->reader->read_thread(threads->state, unfolder->thread, &thread_values, error))
             unfold_thread(unfolder, count);
         unfolder->values = NULL;
-        values_free(&own);
+        values_free(&thread_values);
     }
 }
 
@@ -297,7 +300,7 @@ struct profile *unfold_graph(const struct profile *origin, const id_list *thread
     merger_free(&unfolder.merger);
     array_free(&unfolder.entrances);
     array_free(&unfolder.trail);
-    array_free(&unfolder.climbed);
+    array_free(&unfolder.main_path_stack);
     array_free(&unfolder.pieces);
     buckets_free(&unfolder.by_node);
     buckets_free(&unfolder.lines);

@@ -7,7 +7,7 @@
 #include "model/profile.h"
 
 /* Every exclusive cost and call count keeps its procedure, line and thread. Only the listed threads
- * are read, or all if the list is empty. The result points into the origin, which must outlive it.
+ * are read, or all if the list is empty. The result points into `origin`, which must outlive it.
  * NULL on failure. */
 struct profile *unfold_graph(const struct profile *origin, const id_list *threads,
                              const struct progress *progress, struct error *error);

@@ -54,19 +54,19 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
     bool has_compute = false;
     for (uint32_t at = 0; at < ledger->charges.count; at++) {
         uint32_t activity = charge_at(run, at)->frame_class.activity;
-        struct part model = activity_part(layout, names, activity);
+        struct part prototype = activity_part(layout, names, activity);
         if (!run_has_own_cost(run, charge_at(run, at)->slot))
             continue;
-        group(&grouper, activity, &model, at,
-              model.type == ROW_OWNERS ? charge_owner(charge_at(run, at)).procedure
-                                       : charge_at(run, at)->procedure);
+        group(&grouper, activity, &prototype, at,
+              prototype.type == ROW_OWNERS ? charge_owner(charge_at(run, at)).procedure
+                                           : charge_at(run, at)->procedure);
         has_compute |= activity == ACTIVITY_COMPUTE;
     }
-    /* Compute needs a row for the remainder. A part must have a member, so it gets the first
-     * charge. */
+    /* The remainder belongs to the compute activity, which therefore needs a row. A part must have
+     * a member, so it gets the first charge. */
     if (!has_compute && has_remainder(run, ledger)) {
-        struct part model = activity_part(layout, names, ACTIVITY_COMPUTE);
-        group(&grouper, ACTIVITY_COMPUTE, &model, 0, NO_PROCEDURE);
+        struct part prototype = activity_part(layout, names, ACTIVITY_COMPUTE);
+        group(&grouper, ACTIVITY_COMPUTE, &prototype, 0, NO_PROCEDURE);
     }
     grouper_finish(&grouper);
     free(names);
@@ -81,18 +81,19 @@ static bool has_children(struct run *run, const struct part *part)
     return false;
 }
 
-/* A member's tag is the procedure of the row that it goes to one level down. */
+/* Each member's tag (`charged_procedures`) is the procedure of the child row that gets that member.
+ */
 static void list_children(struct run *run, const struct part *part, struct part_list *list)
 {
     struct grouper grouper = grouper_for(run, part, list);
     bool lists_owners = part->type == ROW_OWNERS;
     for (uint32_t i = 0; part->type != ROW_IN_ACTIVITY && i < part->count; i++) {
         uint32_t procedure = part->charged_procedures[i];
-        struct part model = {.type = lists_owners ? ROW_OWNER : ROW_IN_ACTIVITY,
-                             .kind = KIND_PROCEDURE,
-                             .procedure = procedure};
+        struct part prototype = {.type = lists_owners ? ROW_OWNER : ROW_IN_ACTIVITY,
+                                 .kind = KIND_PROCEDURE,
+                                 .procedure = procedure};
         if (procedure != NO_PROCEDURE)
-            group(&grouper, procedure, &model, part->members[i],
+            group(&grouper, procedure, &prototype, part->members[i],
                   lists_owners ? charge_owner(charge_at(run, part->members[i])).routine : 0);
     }
     grouper_finish(&grouper);
@@ -113,16 +114,16 @@ static unsigned add_charge(const struct cost_reader *reader, const struct charge
         cost_table_add(reader, charge->slot, TAKE_EXCLUSIVE, table);
         return 0;
     }
-    double *whole = cost_table_new(reader);
-    cost_table_add(reader, charge->slot, TAKE_EXCLUSIVE, whole);
+    double *slot_costs = cost_table_new(reader);
+    cost_table_add(reader, charge->slot, TAKE_EXCLUSIVE, slot_costs);
     for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
-        table[at] += charge->fraction * whole[at];
-    free(whole);
+        table[at] += charge->fraction * slot_costs[at];
+    free(slot_costs);
     return ESTIMATED_INCLUSIVE | ESTIMATED_EXCLUSIVE;
 }
 
-/* Compute is the total less all other activities, so it includes costs that the profile has
- * pruned. */
+/* The cost of the compute activity is the total minus all other activities, so it includes costs
+ * that the profile has pruned. */
 static unsigned measure_compute(const struct cost_reader *reader, double *table)
 {
     unsigned marks = 0;
@@ -133,19 +134,19 @@ static unsigned measure_compute(const struct cost_reader *reader, double *table)
 
     for (size_t metric = 0; metric < reader->metric_count; metric++) {
         double *total = cost_table_column(reader, table, metric, INCLUSIVE);
-        double *own = cost_table_column(reader, table, metric, EXCLUSIVE);
+        double *exclusive = cost_table_column(reader, table, metric, EXCLUSIVE);
         for (size_t i = 0; i < reader->per_column; i++) {
-            double rest = total[i] - own[i];
-            own[i] = total[i] = fabs(rest) <= rounding * fabs(total[i]) ? 0 : rest;
+            double rest = total[i] - exclusive[i];
+            exclusive[i] = total[i] = fabs(rest) <= rounding * fabs(total[i]) ? 0 : rest;
         }
     }
     return marks;
 }
 
 static unsigned measure(const struct cost_reader *reader, const struct part *part,
-                        const double *above, double *table)
+                        const double *parent_table, double *table)
 {
-    (void)above;
+    (void)parent_table;
     if (part->kind == KIND_ACTIVITY && part->activity == ACTIVITY_COMPUTE)
         return measure_compute(reader, table) | MERGED;
     unsigned marks = MERGED;

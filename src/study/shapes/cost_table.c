@@ -22,39 +22,40 @@ double *cost_table_new(const struct cost_reader *reader)
     return table;
 }
 
-static void add_across(const struct cost_reader *reader, uint32_t slot, unsigned take,
-                       double *table)
+static void add_by_thread(const struct cost_reader *reader, uint32_t slot, unsigned mask,
+                          double *table)
 {
     const struct profile *profile = reader->run->profile;
     progress_report(reader->progress, "reading threads", -1, reader->error);
     for (uint32_t column = 0; column < column_count(reader->metric_count); column++) {
-        if (!(take & take_of(column)) || failed(reader->error))
+        if (!(mask & take_of(column)) || failed(reader->error))
             continue;
-        uint32_t stored = column == CALLS_COLUMN ? column
-                                                 : column_of(reader->metrics[column_metric(column)],
-                                                             column_side(column));
+        uint32_t stored_column =
+            column == CALLS_COLUMN
+                ? column
+                : column_of(reader->metrics[column_metric(column)], column_side(column));
         double *sums = table + column * reader->per_column;
         if (reader->few)
             reader->few->overflows =
                 reader->few->overflows ||
-                !profile->threads.add_across_few(profile->threads.state, slot, stored,
+                !profile->threads.add_across_few(profile->threads.state, slot, stored_column,
                                                  &reader->few->threads, sums);
         else if (profile->threads.reader)
-            threads_add_across(&profile->threads, slot, stored, sums, reader->progress,
+            threads_add_across(&profile->threads, slot, stored_column, sums, reader->progress,
                                reader->error);
         else
-            *sums += values_get(&profile->values, slot, stored);
+            *sums += values_get(&profile->values, slot, stored_column);
     }
 }
 
-void cost_table_add(const struct cost_reader *reader, uint32_t slot, unsigned take, double *table)
+void cost_table_add(const struct cost_reader *reader, uint32_t slot, unsigned mask, double *table)
 {
     if (reader->metrics) {
-        add_across(reader, slot, take, table);
+        add_by_thread(reader, slot, mask, table);
         return;
     }
     values_each (cell, reader->run->values, slot) {
-        if (take != TAKE_ALL && !(take & take_of(cell.column)))
+        if (mask != TAKE_ALL && !(mask & take_of(cell.column)))
             continue;
         if (cell.column == CALLS_COLUMN && isnan(table[CALLS_COLUMN]))
             table[CALLS_COLUMN] = 0;

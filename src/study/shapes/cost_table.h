@@ -27,7 +27,7 @@ struct cost_reader {
     struct sparse_threads *few; /* NULL if the table has a value for every thread */
 };
 
-/* Which columns of a slot cost_table_add reads. */
+/* The bits of a mask that says which columns of a slot cost_table_add reads. */
 enum { TAKE_CALLS = 1, TAKE_INCLUSIVE = 2, TAKE_EXCLUSIVE = 4, TAKE_ALL = 7 };
 
 static inline unsigned take_of(uint32_t column)
@@ -58,6 +58,6 @@ static inline double *cost_table_column(const struct cost_reader *reader, double
 void cost_table_clear(const struct cost_reader *reader, double *table);
 double *cost_table_new(const struct cost_reader *reader);
 
-void cost_table_add(const struct cost_reader *reader, uint32_t slot, unsigned take, double *table);
+void cost_table_add(const struct cost_reader *reader, uint32_t slot, unsigned mask, double *table);
 void cost_table_fill(const struct cost_reader *reader, double *table, enum side side, double value);
 void cost_table_add_exclusive_to_inclusive(const struct cost_reader *reader, double *table);

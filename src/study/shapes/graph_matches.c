@@ -11,35 +11,36 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct flood {
-    uint32_t *reaches;
+/* Marks the nodes from which a match can be reached, starting at the matches. */
+struct flood_fill {
+    uint32_t *reaches; /* by node: true or false */
     id_list pending;
 };
 
-static void flood_to(struct flood *flood, uint32_t node)
+static void mark_node(struct flood_fill *flood, uint32_t node)
 {
     if (!flood->reaches[node])
         array_push(&flood->pending, node);
     flood->reaches[node] = true;
 }
 
-/* Marks the nodes that have this one as a child. */
-static void flood_from(struct flood *flood, const struct graph *graph, uint32_t node,
-                       enum direction direction)
+/* Marks the nodes whose rows have this node as a child, in the view that `direction` stands for. */
+static void mark_parents(struct flood_fill *flood, const struct graph *graph, uint32_t node,
+                         enum direction direction)
 {
-    bool unfolding = direction == INTO_CONTEXTS && graph->solved;
-    if (unfolding && graph_in_cycle(graph, node)) {
-        flood_to(flood, graph->nodes.items[node].component);
+    bool merges_cycles = direction == INTO_CONTEXTS && graph->solved;
+    if (merges_cycles && graph_in_cycle(graph, node)) {
+        mark_node(flood, graph->nodes.items[node].component);
         return;
     }
-    struct ids ends = unfolding ? buckets_get(&graph->members, node) : (struct ids){&node, 1};
-    for (uint32_t e = 0; e < ends.count; e++) {
+    struct ids nodes = merges_cycles ? buckets_get(&graph->members, node) : (struct ids){&node, 1};
+    for (uint32_t e = 0; e < nodes.count; e++) {
         struct ids arcs =
-            buckets_get(direction == TO_CALLERS ? &graph->arcs_out : &graph->arcs_in, ends.at[e]);
+            buckets_get(direction == TO_CALLERS ? &graph->arcs_out : &graph->arcs_in, nodes.at[e]);
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
-            if (!unfolding || !graph_arc_is_inner(graph, arc))
-                flood_to(flood, direction == TO_CALLERS ? arc->callee : arc->caller);
+            if (!merges_cycles || !graph_arc_is_inner(graph, arc))
+                mark_node(flood, direction == TO_CALLERS ? arc->callee : arc->caller);
         }
     }
 }
@@ -47,12 +48,12 @@ static void flood_from(struct flood *flood, const struct graph *graph, uint32_t 
 static uint32_t *make_table(struct matcher *matcher, enum direction direction)
 {
     const struct graph *graph = &matcher->profile->graph;
-    struct flood flood = {.reaches = allocate(graph->nodes.count, sizeof *flood.reaches)};
+    struct flood_fill flood = {.reaches = allocate(graph->nodes.count, sizeof *flood.reaches)};
     for (uint32_t node = 0; node < graph->nodes.count; node++)
         if (matcher_procedure(matcher, graph->nodes.items[node].procedure))
             array_push(&flood.pending, node);
     while (flood.pending.count)
-        flood_from(&flood, graph, array_pop(&flood.pending), direction);
+        mark_parents(&flood, graph, array_pop(&flood.pending), direction);
     array_free(&flood.pending);
     return flood.reaches;
 }
@@ -87,18 +88,18 @@ struct matched_cost graph_cost_of_matches(const struct match_query *query)
         for (uint32_t a = 0; a < arcs.count; a++) {
             const struct arc *arc = &graph->arcs.items[arcs.at[a]];
             uint32_t component = graph->nodes.items[arc->callee].component;
-            double whole = values_get(values, graph->nodes.items[component].slot, query->column);
-            if (component != node->component && whole > 0)
+            double total = values_get(values, graph->nodes.items[component].slot, query->column);
+            if (component != node->component && total > 0)
                 covered[node->component] += values_get(values, arc->slot, query->column) *
-                                            fmin(1, covered[component] / whole);
+                                            fmin(1, covered[component] / total);
         }
     }
     for (uint32_t at = 0; at < graph->nodes.count; at++) {
         const struct node *node = &graph->nodes.items[at];
-        double whole = values_get(values, node->slot, query->column);
-        if (node->component == at && whole > 0)
+        double total = values_get(values, node->slot, query->column);
+        if (node->component == at && total > 0)
             matched.cost += values_get(values, node_top_slot(node), query->column) *
-                            fmin(1, covered[at] / whole);
+                            fmin(1, covered[at] / total);
     }
     free(covered);
     components_free(&components);

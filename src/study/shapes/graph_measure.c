@@ -1,6 +1,6 @@
 /* A row of a call graph holds some share of a node, and its children get that share of their arcs.
  *
- *   solve costs 10: 4 itself and 6 in its arc to dot. Of the 10, init's arc pays 2 and step's 8.
+ *   solve costs 10: 4 itself and 6 in its arc to dot. init calls it for 2 of the 10, step for 8.
  *   The row step > solve holds 8/10 of solve: inclusive 8, exclusive 4 * 8/10 = 3.2.
  *   Its child step > solve > dot gets 6 * 8/10 = 4.8, and that is marked as an estimate,
  *   since nobody measured whether solve calls dot as much for step as for init.
@@ -31,7 +31,7 @@ static double *read_slot(const struct cost_reader *reader, uint32_t slot)
     return table;
 }
 
-static bool is_below_whole(double share)
+static bool is_less_than_one(double share)
 {
     const double rounding = 1e-9;
     return share < 1 - rounding;
@@ -40,16 +40,17 @@ static bool is_below_whole(double share)
 /* Returns a new table with the fraction of a slot's calls, and of each of its inclusive costs, that
  * a row holds. The fraction of a cost is stored for both sides. If the slot has no cost, the
  * fraction of the calls is used. */
-static double *shares_of(const struct cost_reader *reader, const double *part, uint32_t slot)
+static double *find_shares(const struct cost_reader *reader, const double *row_table, uint32_t slot)
 {
     double *shares = read_slot(reader, slot);
     for (size_t i = 0; i < reader->per_column; i++)
-        shares[i] = shares[i] > 0 && !isnan(part[i]) ? fmin(1, part[i] / shares[i]) : 1;
+        shares[i] = shares[i] > 0 && !isnan(row_table[i]) ? fmin(1, row_table[i] / shares[i]) : 1;
     for (size_t metric = 0; metric < reader->metric_count; metric++) {
         double *inclusive = cost_table_column(reader, shares, metric, INCLUSIVE);
-        const double *held = part + (inclusive - shares);
+        const double *row_cost = row_table + (inclusive - shares);
         for (size_t i = 0; i < reader->per_column; i++) {
-            double share = inclusive[i] != 0 || isnan(held[i]) ? held[i] / inclusive[i] : shares[i];
+            double share =
+                inclusive[i] != 0 || isnan(row_cost[i]) ? row_cost[i] / inclusive[i] : shares[i];
             inclusive[i] = inclusive[reader->per_column + i] = share > 1 ? 1 : share;
         }
     }
@@ -64,11 +65,11 @@ static double *shares_of(const struct cost_reader *reader, const double *part, u
 
 /* Multiplies a table by `shares`, and frees `shares`. Returns the ESTIMATED marks of the columns
  * that were scaled down. */
-static unsigned scale(const struct cost_reader *reader, double *table, double *shares)
+static unsigned scale_table(const struct cost_reader *reader, double *table, double *shares)
 {
     unsigned marks = 0;
     for (size_t at = 0; at < cost_table_size(reader); at++) {
-        if (is_below_whole(shares[at]) && fabs(table[at]) > 0)
+        if (is_less_than_one(shares[at]) && fabs(table[at]) > 0)
             marks |= estimated_mark((uint32_t)(at / reader->per_column));
         table[at] *= shares[at];
     }
@@ -80,25 +81,25 @@ static unsigned scale(const struct cost_reader *reader, double *table, double *s
  * cycle's. */
 static uint32_t whole_slot(const struct graph *graph, const struct part *part, uint32_t node)
 {
-    const struct node *each = &graph->nodes.items[node];
+    const struct node *item = &graph->nodes.items[node];
     if (part->member_kinds[0] == MEMBER_TOP && graph_in_cycle(graph, node))
-        return node_top_slot(each);
+        return node_top_slot(item);
     if (part->member_kinds[0] == MEMBER_ARC &&
         !graph_arc_is_inner(graph, &graph->arcs.items[part->members[0]]))
-        return graph->nodes.items[each->component].slot;
-    return each->slot;
+        return graph->nodes.items[item->component].slot;
+    return item->slot;
 }
 
-static unsigned add_arc(const struct cost_reader *reader, const struct arc *arc, unsigned take,
+static unsigned add_arc(const struct cost_reader *reader, const struct arc *arc, unsigned mask,
                         double *table)
 {
-    cost_table_add(reader, arc->slot, take, table);
+    cost_table_add(reader, arc->slot, mask, table);
     if (arc->cost == ARC_UNKNOWN)
         cost_table_fill(reader, table, INCLUSIVE, NAN);
     return arc->cost == ARC_ESTIMATED ? ESTIMATED_INCLUSIVE : 0;
 }
 
-static unsigned marks_of(const struct node *node)
+static unsigned estimate_marks(const struct node *node)
 {
     return (node->estimated ? ESTIMATED_INCLUSIVE : 0) | (node->absorbed ? ESTIMATED_EXCLUSIVE : 0);
 }
@@ -110,7 +111,7 @@ static unsigned add_members(const struct cost_reader *reader, const struct part 
     if (part->member_kinds[0] == MEMBER_TOP) {
         const struct node *node = &graph->nodes.items[part->node];
         cost_table_add(reader, node_top_slot(node), TAKE_ALL, table);
-        return marks_of(node);
+        return estimate_marks(node);
     }
     unsigned marks = 0;
     for (uint32_t i = 0; i < part->count; i++)
@@ -118,25 +119,28 @@ static unsigned add_members(const struct cost_reader *reader, const struct part 
     return marks;
 }
 
-/* Gives the row the share of a node's exclusive cost that it has of the inclusive one. */
+/* Sets the row's exclusive cost. The row gets the same fraction of the node's exclusive cost as it
+ * has of the node's inclusive cost. */
 static unsigned share_exclusive(const struct cost_reader *reader, const struct part *part,
                                 uint32_t node, double *table)
 {
-    const struct node *each = &graph_of(reader)->nodes.items[node];
-    double *own = cost_table_new(reader);
-    cost_table_add(reader, each->slot, TAKE_EXCLUSIVE, own);
-    unsigned marks =
-        scale(reader, own, shares_of(reader, table, whole_slot(graph_of(reader), part, node)));
+    const struct node *item = &graph_of(reader)->nodes.items[node];
+    double *exclusive = cost_table_new(reader);
+    cost_table_add(reader, item->slot, TAKE_EXCLUSIVE, exclusive);
+    unsigned marks = scale_table(
+        reader, exclusive, find_shares(reader, table, whole_slot(graph_of(reader), part, node)));
     for (size_t metric = 0; metric < reader->metric_count; metric++)
         memcpy(cost_table_column(reader, table, metric, EXCLUSIVE),
-               cost_table_column(reader, own, metric, EXCLUSIVE), reader->per_column * sizeof *own);
-    free(own);
-    return marks | (marks_of(each) & ESTIMATED_EXCLUSIVE);
+               cost_table_column(reader, exclusive, metric, EXCLUSIVE),
+               reader->per_column * sizeof *exclusive);
+    free(exclusive);
+    return marks | (estimate_marks(item) & ESTIMATED_EXCLUSIVE);
 }
 
-/* Measures a row that stands for arcs or for a root. `above` is the table of its parent row. */
+/* Measures a row that stands for arcs or for a root. `parent_table` is the table of its parent row.
+ */
 static unsigned measure_call(const struct cost_reader *reader, const struct part *part,
-                             const double *above, double *table)
+                             const double *parent_table, double *table)
 {
     const struct graph *graph = graph_of(reader);
     const struct part *parent = part->parent;
@@ -145,23 +149,24 @@ static unsigned measure_call(const struct cost_reader *reader, const struct part
     if (part->type == ROW_CALLER && parent->parent) {
         /* For a caller's caller, the parent row's cost is divided in proportion to the arcs into
          * the parent's procedure. */
-        double *shares = shares_of(reader, table, whole_slot(graph, part, parent->node));
-        memcpy(table, above, cost_table_size(reader) * sizeof *table);
-        return marks | scale(reader, table, shares);
+        double *shares = find_shares(reader, table, whole_slot(graph, part, parent->node));
+        memcpy(table, parent_table, cost_table_size(reader) * sizeof *table);
+        return marks | scale_table(reader, table, shares);
     }
     if (parent && part->type != ROW_CALLER)
         marks |=
-            scale(reader, table, shares_of(reader, above, whole_slot(graph, parent, parent->node)));
+            scale_table(reader, table,
+                        find_shares(reader, parent_table, whole_slot(graph, parent, parent->node)));
     /* If the profile kept only the ends of call paths, the callees of a node with several callers
      * are estimates. */
-    bool is_deep =
+    bool is_indirect =
         parent && (parent->parent || part->type == ROW_CONTEXT) && part->type != ROW_CALLER;
-    if (!graph->solved && is_deep && buckets_get(&graph->arcs_in, parent->node).count > 1)
+    if (!graph->solved && is_indirect && buckets_get(&graph->arcs_in, parent->node).count > 1)
         marks |= ESTIMATED;
     if (graph->arcs_have_exclusive)
-        marks |=
-            marks_of(&graph->nodes.items[part->type == ROW_CALLER ? parent->node : part->node]) &
-            ESTIMATED_EXCLUSIVE;
+        marks |= estimate_marks(
+                     &graph->nodes.items[part->type == ROW_CALLER ? parent->node : part->node]) &
+                 ESTIMATED_EXCLUSIVE;
     else
         marks |= share_exclusive(reader, part, part->type == ROW_CALLER ? parent->node : part->node,
                                  table);
@@ -177,7 +182,7 @@ static unsigned measure_node(const struct cost_reader *reader, uint32_t node, do
     for (uint32_t i = 0; i < arcs.count; i++)
         if (graph->arcs.items[arcs.at[i]].callee == node)
             cost_table_add(reader, graph->arcs.items[arcs.at[i]].slot, TAKE_CALLS, table);
-    return marks_of(&graph->nodes.items[node]);
+    return estimate_marks(&graph->nodes.items[node]);
 }
 
 /* Without stacks it is unknown how often a path leaves a file or module and comes back. So a group
@@ -192,7 +197,7 @@ static unsigned measure_group(const struct cost_reader *reader, const struct par
         const struct node *node = &graph->nodes.items[part->members[i]];
         cost_table_add(reader, node->slot, TAKE_EXCLUSIVE | (part->count == 1 ? TAKE_INCLUSIVE : 0),
                        table);
-        marks |= marks_of(node);
+        marks |= estimate_marks(node);
         struct ids arcs = buckets_get(&graph->arcs_out, part->members[i]);
         for (uint32_t a = 0; !calls_out && a < arcs.count; a++)
             calls_out = !bsearch(&graph->arcs.items[arcs.at[a]].callee, part->members, part->count,
@@ -236,7 +241,7 @@ static unsigned measure_line(const struct cost_reader *reader, const struct part
 }
 
 unsigned graph_measure(const struct cost_reader *reader, const struct part *part,
-                       const double *above, double *table)
+                       const double *parent_table, double *table)
 {
     if (part->type == ROW_LINE || part->type == ROW_UNPLACED)
         return measure_line(reader, part, table);
@@ -244,5 +249,5 @@ unsigned graph_measure(const struct cost_reader *reader, const struct part *part
         return measure_group(reader, part, table);
     if (part->member_kinds[0] == MEMBER_NODE)
         return measure_node(reader, part->node, table);
-    return measure_call(reader, part, above, table);
+    return measure_call(reader, part, parent_table, table);
 }

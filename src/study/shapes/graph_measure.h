@@ -5,4 +5,4 @@
 
 /* The graph's `measure` in struct shape_methods. */
 unsigned graph_measure(const struct cost_reader *reader, const struct part *part,
-                       const double *above, double *table);
+                       const double *parent_table, double *table);

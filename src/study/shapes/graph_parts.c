@@ -22,13 +22,13 @@ static const struct graph *graph_of(const struct run *run)
 static void add_node(struct grouper *grouper, enum row_type type, uint32_t node, struct place site,
                      uint32_t member, enum member_kind kind)
 {
-    const struct node *each = &graph_of(grouper->run)->nodes.items[node];
-    struct part model = {.type = type,
-                         .kind = each->kind,
-                         .procedure = each->procedure,
-                         .place = site,
-                         .node = node};
-    group(grouper, node, &model, member, kind);
+    const struct node *item = &graph_of(grouper->run)->nodes.items[node];
+    struct part prototype = {.type = type,
+                             .kind = item->kind,
+                             .procedure = item->procedure,
+                             .place = site,
+                             .node = node};
+    group(grouper, node, &prototype, member, kind);
 }
 
 static void add_whole_node(struct grouper *grouper, enum row_type type, uint32_t node,
@@ -44,6 +44,8 @@ static bool is_root(const struct run *run, uint32_t node)
            values_has(run->values, node_top_slot(&graph->nodes.items[node]));
 }
 
+/* A spare slot, which hiding adds for single threads, has a row only if the selected threads have
+ * values in it. */
 static bool has_row(const struct run *run, uint32_t slot)
 {
     return !graph_slot_is_spare(graph_of(run), slot) || values_has(run->values, slot);
@@ -76,32 +78,31 @@ static void add_to_flat(struct grouper *grouper, enum grouping grouping, uint32_
                         name_id file)
 {
     const struct profile *profile = grouper->run->profile;
-    const struct node *each = &profile->graph.nodes.items[node];
-    const struct procedure *procedure = &profile->procedures.items[each->procedure];
+    const struct node *item = &profile->graph.nodes.items[node];
+    const struct procedure *procedure = &profile->procedures.items[item->procedure];
     if (grouping == BY_PROCEDURE)
-        add_whole_node(grouper, each->kind == KIND_CYCLE ? ROW_GROUP : ROW_FLAT, node, MEMBER_NODE);
+        add_whole_node(grouper, item->kind == KIND_CYCLE ? ROW_GROUP : ROW_FLAT, node, MEMBER_NODE);
     else if (grouping == BY_LINE)
         add_lines(grouper, node, file);
-    else if (each->kind != KIND_CYCLE)
+    else if (item->kind != KIND_CYCLE)
         group_by_container(grouper, grouping,
                            grouping == BY_FILE ? procedure->place.file : procedure->module, node);
 }
 
 static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
 {
-
     name_id file = layout->only_file ? profile_format(run->loaded, "%s", layout->only_file) : NO_ID;
     struct grouper grouper = grouper_for(run, NULL, list);
     for (uint32_t node = 0; node < graph_of(run)->nodes.count; node++) {
-        const struct node *each = &graph_of(run)->nodes.items[node];
+        const struct node *item = &graph_of(run)->nodes.items[node];
         if (layout->kind == VIEW_TREE) {
             if (is_root(run, node))
                 add_whole_node(&grouper, ROW_CONTEXT, node, MEMBER_TOP);
-        } else if (each->context || each->is_junction || !has_row(run, each->slot)) {
+        } else if (item->context || item->is_junction || !has_row(run, item->slot)) {
             continue;
         } else if (layout->kind == VIEW_FLAT) {
             add_to_flat(&grouper, layout->grouping, node, file);
-        } else if (each->kind != KIND_CYCLE) {
+        } else if (item->kind != KIND_CYCLE) {
             add_whole_node(&grouper, layout->kind == VIEW_CALLERS ? ROW_CALLER : ROW_CALLEE, node,
                            MEMBER_NODE);
         }
@@ -111,7 +112,7 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
 
 /* Whether following the arc would loop forever. The tree of a solved graph skips the arcs inside a
  * cycle. In other graphs, an arc is skipped if it is already on the path. */
-static bool leads_back(const struct graph *graph, const struct part *part, const struct arc *arc)
+static bool would_loop(const struct graph *graph, const struct part *part, const struct arc *arc)
 {
     if (graph->solved)
         return graph_arc_is_inner(graph, arc);
@@ -125,10 +126,10 @@ static bool leads_back(const struct graph *graph, const struct part *part, const
 static bool is_repeated(const struct graph *graph, const struct part *part)
 {
     const struct node *nodes = graph->nodes.items;
-    for (const struct part *above = part->parent; above; above = above->parent) {
-        if (above->node == part->node)
+    for (const struct part *ancestor = part->parent; ancestor; ancestor = ancestor->parent) {
+        if (ancestor->node == part->node)
             return true;
-        if (graph->solved && nodes[above->node].component != nodes[part->node].component)
+        if (graph->solved && nodes[ancestor->node].component != nodes[part->node].component)
             break;
     }
     return false;
@@ -147,7 +148,7 @@ static void add_neighbours(struct grouper *grouper, const struct part *part)
     struct ids arcs = arcs_to_follow(graph, part);
     for (uint32_t i = 0; i < arcs.count; i++) {
         const struct arc *arc = &graph->arcs.items[arcs.at[i]];
-        if ((part->type == ROW_CONTEXT && leads_back(graph, part, arc)) ||
+        if ((part->type == ROW_CONTEXT && would_loop(graph, part, arc)) ||
             !has_row(grouper->run, arc->slot))
             continue;
         uint32_t node = part->type == ROW_CALLER   ? arc->caller
@@ -169,11 +170,11 @@ static void list_children(struct run *run, const struct part *part, struct part_
     struct grouper grouper = grouper_for(run, part, list);
     if (part->kind == KIND_CYCLE || part->type == ROW_GROUP) {
         struct ids nodes = grouped_nodes(graph_of(run), part);
-        bool flat = part->type == ROW_GROUP;
+        bool is_flat = part->type == ROW_GROUP;
         for (uint32_t i = 0; i < nodes.count; i++)
             if (graph_of(run)->nodes.items[nodes.at[i]].kind != KIND_CYCLE)
-                add_whole_node(&grouper, flat ? ROW_FLAT : ROW_CONTEXT, nodes.at[i],
-                               flat ? MEMBER_NODE : MEMBER_TOP);
+                add_whole_node(&grouper, is_flat ? ROW_FLAT : ROW_CONTEXT, nodes.at[i],
+                               is_flat ? MEMBER_NODE : MEMBER_TOP);
     } else if (part->type == ROW_FLAT) {
         add_lines(&grouper, part->node, NO_ID);
     } else if (part_follows_calls(part)) {
@@ -184,13 +185,12 @@ static void list_children(struct run *run, const struct part *part, struct part_
 
 static void list_sites(struct run *run, const struct part *part, struct part_list *list)
 {
-
     struct grouper grouper = grouper_for(run, part->parent, list);
-    struct part model = *part;
+    struct part prototype = *part;
     for (uint32_t i = 0; i < part->count && part->member_kinds[i] == MEMBER_ARC; i++) {
-        model.place = graph_of(run)->arcs.items[part->members[i]].site;
-        group(&grouper, map_key(model.place.file, model.place.line), &model, part->members[i],
-              MEMBER_ARC);
+        prototype.place = graph_of(run)->arcs.items[part->members[i]].site;
+        group(&grouper, map_key(prototype.place.file, prototype.place.line), &prototype,
+              part->members[i], MEMBER_ARC);
     }
     grouper_finish(&grouper);
 }
@@ -207,7 +207,7 @@ static bool has_children(struct run *run, const struct part *part)
     struct ids arcs = part_follows_calls(part) ? arcs_to_follow(graph, part) : (struct ids){0};
     for (uint32_t i = 0; i < arcs.count; i++) {
         const struct arc *arc = &graph->arcs.items[arcs.at[i]];
-        if ((part->type != ROW_CONTEXT || !leads_back(graph, part, arc)) && has_row(run, arc->slot))
+        if ((part->type != ROW_CONTEXT || !would_loop(graph, part, arc)) && has_row(run, arc->slot))
             return true;
     }
     return false;

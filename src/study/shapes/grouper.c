@@ -8,19 +8,19 @@
 #include <stdlib.h>
 
 /* Returns the position of the key's part. For a new key, that is the end of the list. */
-static uint32_t part_for(struct grouper *grouper, uint64_t key)
+static uint32_t find_or_add_key(struct grouper *grouper, uint64_t key)
 {
     uint32_t next = (uint32_t)grouper->list->parts.count;
     if (!grouper->parent && key <= grouper->run->profile->procedures.count) {
         array_extend(&grouper->part_plus_one, key + 1);
-        uint32_t *known = &grouper->part_plus_one.items[key];
-        *known = *known ? *known : next + 1;
-        return *known - 1;
+        uint32_t *position = &grouper->part_plus_one.items[key];
+        *position = *position ? *position : next + 1;
+        return *position - 1;
     }
-    uint32_t known = map_get(&grouper->parts, key);
-    if (known == NO_ID)
+    uint32_t position = map_get(&grouper->parts, key);
+    if (position == NO_ID)
         map_put(&grouper->parts, key, next);
-    return known == NO_ID ? next : known;
+    return position == NO_ID ? next : position;
 }
 
 /* Only the top of a view has so many members that grouping them must be stoppable. */
@@ -29,26 +29,26 @@ static bool may_continue(struct grouper *grouper)
     return grouper->parent || meter_step(&grouper->meter, 1);
 }
 
-void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
+void group(struct grouper *grouper, uint64_t key, const struct part *prototype, uint32_t member,
            uint32_t tag)
 {
     if (!may_continue(grouper))
         return;
     struct part_list *list = grouper->list;
-    uint32_t at = part_for(grouper, key);
+    uint32_t at = find_or_add_key(grouper, key);
     if (at == list->parts.count) {
-        array_push(&list->parts, *model);
+        array_push(&list->parts, *prototype);
         list->parts.items[at].parent = grouper->parent;
         list->parts.items[at].count = 0;
     }
     struct part *part = &list->parts.items[at];
-    if (part->procedure != model->procedure)
+    if (part->procedure != prototype->procedure)
         part->procedure = NO_PROCEDURE;
-    if (part->place.file != model->place.file || part->place.line != model->place.line)
+    if (part->place.file != prototype->place.file || part->place.line != prototype->place.line)
         part->place = (struct place){0};
-    if (model->type == ROW_LINE && part->container != model->container)
+    if (prototype->type == ROW_LINE && part->container != prototype->container)
         part->container = NO_NAME;
-    if (model->kind == KIND_PROCEDURE)
+    if (prototype->kind == KIND_PROCEDURE)
         part->kind = KIND_PROCEDURE;
     part->count++;
     array_push(&grouper->members, (struct grouped){at, member, tag});
@@ -62,25 +62,26 @@ void group_by_line(struct grouper *grouper, uint32_t procedure, struct place pla
                         .procedure = procedure,
                         .place = place,
                         .container = grouper->run->profile->procedures.items[procedure].module};
-    struct part rest = {.type = ROW_UNPLACED, .kind = KIND_PROCEDURE, .procedure = procedure};
+    struct part no_line = {.type = ROW_UNPLACED, .kind = KIND_PROCEDURE, .procedure = procedure};
     if (place.line)
         group(grouper, map_key(place.file, place.line), &line, member, tag);
     else
-        group(grouper, map_key(NO_ID, procedure), &rest, member, tag);
+        group(grouper, map_key(NO_ID, procedure), &no_line, member, tag);
 }
 
 void group_by_container(struct grouper *grouper, enum grouping grouping, name_id name,
                         uint32_t member)
 {
-    struct part model = {.type = ROW_GROUP, .kind = KIND_MODULE, .name = name, .container = name};
+    struct part prototype = {
+        .type = ROW_GROUP, .kind = KIND_MODULE, .name = name, .container = name};
     if (grouping == BY_FILE) {
-        model.kind = KIND_FILE;
-        model.place.file = name;
+        prototype.kind = KIND_FILE;
+        prototype.place.file = name;
     }
-    group(grouper, name, &model, member, 0);
+    group(grouper, name, &prototype, member, 0);
 }
 
-static name_id name_of(struct run *run, const struct part *part)
+static name_id default_part_name(struct run *run, const struct part *part)
 {
     if (part_is_procedure(part))
         return run->profile->procedures.items[part->procedure].name;
@@ -120,13 +121,13 @@ void grouper_finish(struct grouper *grouper)
         part->tags = part->members + count;
         first += part->count;
         if (!part->name && may_continue(grouper))
-            part->name = name_of(grouper->run, part);
+            part->name = default_part_name(grouper->run, part);
     }
-    array_each (each, &grouper->members) {
-        uint32_t at = next[each->part]++;
-        list->pool[at] = each->member;
-        if (each->tag)
-            list->pool[count + at] = each->tag;
+    array_each (entry, &grouper->members) {
+        uint32_t at = next[entry->part]++;
+        list->pool[at] = entry->member;
+        if (entry->tag)
+            list->pool[count + at] = entry->tag;
     }
     free(next);
     if (!may_continue(grouper))

@@ -9,6 +9,7 @@
 /* It is safe to read this many entries past a part's last member, so costs can be prefetched. */
 enum { MEMBERS_AHEAD = 16 };
 
+/* A member, and the position of the part that it belongs to. */
 struct grouped {
     uint32_t part, member, tag;
 };
@@ -17,7 +18,7 @@ struct grouper {
     struct run *run;
     const struct part *parent;
     struct part_list *list;
-    struct map parts;
+    struct map parts; /* by key: the position in `list` */
     /* A faster map for small keys, used for the long list at the top of a view. */
     id_list part_plus_one;
     ARRAY(struct grouped) members;
@@ -34,9 +35,9 @@ static inline struct grouper grouper_for(struct run *run, const struct part *par
         .meter = {*run->context->progress, "grouping", run->context->error, .fraction = -1}};
 }
 
-/* Adds a member to the key's part. A new part starts as a copy of `model`. Its procedure and place
- * are cleared if later models differ in them. */
-void group(struct grouper *grouper, uint64_t key, const struct part *model, uint32_t member,
+/* Adds a member to the key's part. A new part starts as a copy of `prototype`. Its procedure and
+ * place are cleared if a later prototype differs in them. `tag` is stored in the part's `tags`. */
+void group(struct grouper *grouper, uint64_t key, const struct part *prototype, uint32_t member,
            uint32_t tag);
 
 /* Groups by source line. A member without a line is grouped by its procedure. */

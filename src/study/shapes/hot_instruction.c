@@ -19,16 +19,18 @@ enum nearness { ELSEWHERE, IN_PROCEDURE, IN_PART };
 
 static bool has_scope(const struct part *part, const struct scope *scopes, uint32_t at)
 {
-    /* A line's members include the calls that it makes, and a caller's are its callee's frames. */
-    bool lists_scopes =
+    /* Some members are not the row's own code: a line's members include the calls that it makes,
+     * and the members of a caller's row are frames of the callee. */
+    bool members_are_own_code =
         part->type == ROW_LINE
             ? scopes[at].kind != KIND_PROCEDURE
             : part->type == ROW_CONTEXT || part->type == ROW_CALLEE || part->type == ROW_GROUP;
-    return lists_scopes && bsearch(&at, part->members, part->count, sizeof at, ids_ascending);
+    return members_are_own_code &&
+           bsearch(&at, part->members, part->count, sizeof at, ids_ascending);
 }
 
-static enum nearness nearness_of(const struct profile *profile, const struct part *part,
-                                 const struct own_entry *entry)
+static enum nearness find_nearness(const struct profile *profile, const struct part *part,
+                                   const struct own_entry *entry)
 {
     struct place place = profile->instructions->all.items[entry->instruction].place;
     if (part->type == ROW_INSTRUCTION)
@@ -63,7 +65,7 @@ struct hot_instruction hot_instruction_of(const struct run *run, const struct pa
     array_each (entry, &entries) {
         enum nearness nearness = entry->instruction == NO_ID || !run_has_own_cost(run, entry->slot)
                                      ? ELSEWHERE
-                                     : nearness_of(run->profile, part, entry);
+                                     : find_nearness(run->profile, part, entry);
         if (nearness < best.nearness)
             continue;
         cost_table_clear(&reader, table);

@@ -17,21 +17,24 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ADDED, TAKEN_OFF }; /* the tags of a remainder's members */
+/* The tags of a remainder's members: the frame's cost is added, and its instructions' costs are
+ * subtracted. */
+enum { ADDED, SUBTRACTED };
 
 static unsigned measure(const struct cost_reader *reader, const struct part *part,
-                        const double *above, double *table)
+                        const double *parent_table, double *table)
 {
-    (void)above;
+    (void)parent_table;
     const double rounding = 1e-9;
-    double *taken = cost_table_new(reader);
+    double *subtracted = cost_table_new(reader);
     for (uint32_t i = 0; i < part->count; i++)
         cost_table_add(reader, part->members[i], TAKE_EXCLUSIVE,
-                       part->type == ROW_NO_INSTRUCTION && part->tags[i] ? taken : table);
+                       part->type == ROW_NO_INSTRUCTION && part->tags[i] ? subtracted : table);
     for (size_t at = reader->per_column; at < cost_table_size(reader); at++)
-        table[at] =
-            fabs(table[at] - taken[at]) <= rounding * fabs(taken[at]) ? 0 : table[at] - taken[at];
-    free(taken);
+        table[at] = fabs(table[at] - subtracted[at]) <= rounding * fabs(subtracted[at])
+                        ? 0
+                        : table[at] - subtracted[at];
+    free(subtracted);
     cost_table_add_exclusive_to_inclusive(reader, table);
     unsigned estimates = reader->run->profile->graph.has_estimated_instructions
                              ? ESTIMATED_INCLUSIVE | ESTIMATED_EXCLUSIVE
@@ -39,45 +42,45 @@ static unsigned measure(const struct cost_reader *reader, const struct part *par
     return estimates | (part->count > 1 ? MERGED : 0);
 }
 
-static bool has_remainder(const struct run *run, const struct own_entry *owner,
+static bool has_remainder(const struct run *run, const struct own_entry *frame,
                           const struct own_entry *end)
 {
     const double rounding = 1e-9;
-    values_each (cell, run->values, owner->slot) {
+    values_each (cell, run->values, frame->slot) {
         if (cell.column == CALLS_COLUMN || column_side(cell.column) != EXCLUSIVE)
             continue;
         double rest = cell.value;
-        for (const struct own_entry *each = owner + 1; each < end; each++)
-            rest -= values_get(run->values, each->slot, cell.column);
+        for (const struct own_entry *entry = frame + 1; entry < end; entry++)
+            rest -= values_get(run->values, entry->slot, cell.column);
         if (fabs(rest) > rounding * fabs(cell.value))
             return true;
     }
     return false;
 }
 
-static void add_remainder(struct grouper *grouper, const struct own_entry *owner,
+static void add_remainder(struct grouper *grouper, const struct own_entry *frame,
                           const struct own_entry *end)
 {
-    struct part model = {
-        .type = ROW_NO_INSTRUCTION, .kind = KIND_PROCEDURE, .procedure = owner->procedure};
-    for (const struct own_entry *each = owner; each < end; each++)
-        group(grouper, map_key(NO_ID, owner->procedure), &model, each->slot,
-              each == owner ? ADDED : TAKEN_OFF);
+    struct part prototype = {
+        .type = ROW_NO_INSTRUCTION, .kind = KIND_PROCEDURE, .procedure = frame->procedure};
+    for (const struct own_entry *entry = frame; entry < end; entry++)
+        group(grouper, map_key(NO_ID, frame->procedure), &prototype, entry->slot,
+              entry == frame ? ADDED : SUBTRACTED);
 }
 
 static void add_instruction(struct grouper *grouper, const struct own_entry *entry)
 {
     const struct profile *profile = grouper->run->profile;
     const struct instruction *instruction = &profile->instructions->all.items[entry->instruction];
-    struct part model = {.type = ROW_INSTRUCTION,
-                         .kind = KIND_INSTRUCTION,
-                         .procedure = entry->host,
-                         .name = instruction->text
-                                     ? instruction->text
-                                     : profile_format(profile, "0x%" PRIx64, instruction->start),
-                         .place = instruction->place,
-                         .container = profile->instructions->files.items[instruction->file].module};
-    group(grouper, entry->instruction, &model, entry->slot, entry->instruction);
+    struct part prototype = {
+        .type = ROW_INSTRUCTION,
+        .kind = KIND_INSTRUCTION,
+        .procedure = entry->host,
+        .name = instruction->text ? instruction->text
+                                  : profile_format(profile, "0x%" PRIx64, instruction->start),
+        .place = instruction->place,
+        .container = profile->instructions->files.items[instruction->file].module};
+    group(grouper, entry->instruction, &prototype, entry->slot, entry->instruction);
 }
 
 static void list_top(struct run *run, const struct layout *layout, struct part_list *list)
@@ -88,13 +91,13 @@ static void list_top(struct run *run, const struct layout *layout, struct part_l
         return;
     own_entry_list entries = own_entries_of(run->profile);
     struct grouper grouper = grouper_for(run, NULL, list);
-    for (size_t owner = 0, end; owner < entries.count; owner = end) {
-        bool is_wanted = !layout->only_run || entries.items[owner].host == layout->only_procedure;
-        for (end = owner + 1; end < entries.count && entries.items[end].instruction != NO_ID; end++)
+    for (size_t frame = 0, end; frame < entries.count; frame = end) {
+        bool is_wanted = !layout->only_run || entries.items[frame].host == layout->only_procedure;
+        for (end = frame + 1; end < entries.count && entries.items[end].instruction != NO_ID; end++)
             if (is_wanted)
                 add_instruction(&grouper, &entries.items[end]);
-        if (!layout->only_run && has_remainder(run, entries.items + owner, entries.items + end))
-            add_remainder(&grouper, entries.items + owner, entries.items + end);
+        if (!layout->only_run && has_remainder(run, entries.items + frame, entries.items + end))
+            add_remainder(&grouper, entries.items + frame, entries.items + end);
     }
     grouper_finish(&grouper);
     array_free(&entries);

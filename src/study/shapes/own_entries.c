@@ -39,11 +39,12 @@ static void list_nodes(const struct graph *graph, own_entry_list *entries)
             continue;
         array_push(entries,
                    (struct own_entry){node->slot, node->procedure, NO_ID, node->procedure});
-        struct ids own = buckets_get(&by_node, at);
-        for (uint32_t i = 0; i < own.count; i++) {
-            const struct node_instruction *each = &graph->instructions.items[own.at[i]];
-            array_push(entries, (struct own_entry){each->slot, node->procedure, each->instruction,
-                                                   node->procedure});
+        struct ids instructions = buckets_get(&by_node, at);
+        for (uint32_t i = 0; i < instructions.count; i++) {
+            const struct node_instruction *instruction =
+                &graph->instructions.items[instructions.at[i]];
+            array_push(entries, (struct own_entry){instruction->slot, node->procedure,
+                                                   instruction->instruction, node->procedure});
         }
     }
     buckets_free(&by_node);

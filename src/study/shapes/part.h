@@ -20,6 +20,7 @@ enum grouping {
     GROUPINGS
 };
 
+/* Which rows a view lists. `grouping` applies only to the flat view. */
 struct layout {
     enum view_kind kind;
     enum grouping grouping;
@@ -41,7 +42,7 @@ enum row_type {
     ROW_INSTRUCTION,
     ROW_NO_INSTRUCTION, /* a procedure's own cost that has no instruction */
     ROW_ACTIVITY,       /* its members are ledger entries; opens into its procedures */
-    ROW_IN_ACTIVITY,    /* the part of a procedure's own cost that is of one activity */
+    ROW_IN_ACTIVITY,    /* a procedure's own cost within one activity */
     ROW_OWNERS,         /* an activity that opens into the user's procedures that caused it */
     ROW_OWNER,          /* a child of ROW_OWNERS; opens into the library routines it calls */
 };
@@ -50,7 +51,7 @@ struct part {
     const struct part *parent; /* NULL at the top */
     enum row_type type;
     enum kind kind;
-    uint32_t procedure; /* its own, or the one around it; NO_PROCEDURE if there are several */
+    uint32_t procedure; /* itself or the enclosing one; NO_PROCEDURE if there are several */
     name_id name;
     struct place place; /* for a frame: the call's site, if there is just one */
     union {
@@ -58,13 +59,15 @@ struct part {
         uint32_t activity;
         name_id container; /* a group's file or module, or a line's module */
     };
-    uint32_t count;
-    const uint32_t *members; /* ascending */
-    union {                  /* one for each member */
+    uint32_t count; /* of members */
+    /* In a tree, the members are ascending, which is preorder. In a graph, they are in the order in
+     * which they were added, and may be of several kinds; see `member_kinds`. */
+    const uint32_t *members;
+    union { /* one for each member */
         const uint32_t *tags;
         const uint32_t *instructions; /* in a row of an instruction: its number, for every member */
         const uint32_t *called_frames;      /* in a tree's callers view: the callee's frame */
-        const uint32_t *charged_procedures; /* in an activity: whose row lists this member */
+        const uint32_t *charged_procedures; /* in an activity: the child row's procedure */
         const uint32_t *member_kinds;       /* in a graph: enum member_kind */
     };
 };

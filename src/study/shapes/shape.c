@@ -1,4 +1,3 @@
-
 #include "study/shapes/shape.h"
 
 #include "study/shapes/activity_parts.h"

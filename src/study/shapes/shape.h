@@ -17,9 +17,10 @@ struct match_query {
     const struct run *run;
     struct matcher *matcher;
     uint32_t column;
-    /* A row of the tree to search in, or NULL for all; always NULL if `is_unfolded`. */
+    /* The row of the tree view to search in, or NULL for the whole run. Always NULL for a call
+     * graph. */
     const struct part *within;
-    bool frames_only; /* loops and lines have no rows */
+    bool frames_only; /* the view shows no loops and lines, so they cannot match */
 };
 
 struct reduction_plan {
@@ -54,17 +55,18 @@ struct shape_methods {
     uint32_t (*count_inside)(struct matcher *matcher, const struct part *context);
     struct matched_cost (*cost_of_matches)(const struct match_query *query);
 
-    /* Fills a cleared table with stored values. Where `is_unfolded`, `above` is the parent's
-     * table. Returns the marks that apply. */
+    /* Fills a cleared table with the part's stored values. Only a call graph uses `parent_table`,
+     * the table of the parent row. Returns the ESTIMATED and MERGED marks that apply. */
     unsigned (*measure)(const struct cost_reader *reader, const struct part *part,
-                        const double *above, double *table);
+                        const double *parent_table, double *table);
 
-    /* Hides and collapses frames. The result points into the origin. NULL on failure, or if nothing
-     * would change. */
+    /* Hides and collapses frames. The result points into `origin`, which must outlive it. Returns
+     * NULL on failure, or if nothing would change. */
     struct profile *(*reduce)(const struct profile *origin, const struct reduction_plan *plan,
                               struct error *error);
 
-    /* Fills the ledger's charges. A graph divides its nodes' costs by the ledger's metric. */
+    /* Fills the ledger's charges. In a graph, a node's cost is divided among its callers in
+     * proportion to the ledger's metric. */
     void (*list_charges)(struct ledger *ledger);
 
     /* Appends the lines and loops of a procedure, in all its contexts. */
@@ -72,7 +74,7 @@ struct shape_methods {
 
     bool (*counts_calls)(const struct profile *profile);
     size_t (*count_pieces)(const struct profile *profile);
-    const char *pieces; /* the word for what count_pieces counts: "scopes" or "arcs" */
+    const char *pieces; /* what count_elements counts: "scopes" or "arcs" */
 
     /* True for a call graph, whose calling contexts are not measured but unfolded from arcs. A row
      * then holds a share of its parent and may be an estimate, and one node can have exponentially

@@ -15,8 +15,8 @@ struct open_frame {
     uint32_t end;
     uint32_t charge;
     struct frame_class frame_class;
-    bool is_collapsed; /* this frame or one above it is collapsed */
-    bool shows_calls;  /* the nearest frame that is kept is the user's, or there is none */
+    bool is_collapsed;        /* this frame or one above it is collapsed */
+    bool shows_library_calls; /* the nearest kept frame is in the user's code, or there is none */
 };
 
 typedef ARRAY(struct open_frame) frame_stack;
@@ -47,19 +47,19 @@ void tree_list_charges(struct ledger *ledger)
 }
 
 /* Decides whether a frame is hidden, and updates the flags that its callees inherit. */
-static enum fate fate_of_frame(const struct reduction_plan *plan, const struct scope *scope,
-                               struct open_frame *frame)
+static enum fate choose_frame_action(const struct reduction_plan *plan, const struct scope *scope,
+                                     struct open_frame *frame)
 {
     bool is_own = !plan->own_code || frame->frame_class.marks & FRAME_IN_OWN_CODE ||
                   scope->kind == KIND_ENTRY;
     bool is_hidden =
         frame->is_collapsed || plan->hidden[scope->procedure] ||
-        (!is_own && (!frame->shows_calls ||
+        (!is_own && (!frame->shows_library_calls ||
                      classifier_is_scaffolding(plan->own_code, scope->procedure, scope->kind)));
     frame->is_collapsed |= plan->collapsed[scope->procedure];
     if (is_hidden)
         return FATE_HIDDEN;
-    frame->shows_calls = is_own;
+    frame->shows_library_calls = is_own;
     return is_own && !frame->is_collapsed ? FATE_KEPT : FATE_PLAIN;
 }
 
@@ -67,10 +67,10 @@ struct profile *tree_reduce(const struct profile *origin, const struct reduction
                             struct error *error)
 {
     const scope_list *tree = &origin->tree;
-    enum fate *fates = allocate(tree->count, sizeof *fates);
+    enum fate *actions = allocate(tree->count, sizeof *actions);
     frame_stack open = {0};
-    array_push(&open, (struct open_frame){NO_ID, .shows_calls = true});
-    bool changes = false;
+    array_push(&open, (struct open_frame){NO_ID, .shows_library_calls = true});
+    bool has_changes = false;
     struct progress_meter meter = {plan->progress, "hiding", error, .fraction = -1};
     for (uint32_t at = 1; at < tree->count && meter_step(&meter, 1); at++) {
         while (array_last(&open).end <= at)
@@ -82,17 +82,17 @@ struct profile *tree_reduce(const struct profile *origin, const struct reduction
             if (plan->own_code)
                 frame.frame_class = classifier_step(plan->own_code, frame.frame_class,
                                                     scope->procedure, scope->kind, scope->place);
-            fates[at] = fate_of_frame(plan, scope, &frame);
+            actions[at] = choose_frame_action(plan, scope, &frame);
             array_push(&open, frame);
         } else if (plan->own_code && kind_is_line(scope->kind) &&
                    classifier_is_system_file(plan->own_code, scope->place.file)) {
-            fates[at] = FATE_HIDDEN;
+            actions[at] = FATE_HIDDEN;
         }
-        changes |= fates[at] != FATE_KEPT;
+        has_changes |= actions[at] != FATE_KEPT;
     }
     struct profile *reduced =
-        changes && !failed(error) ? hide_in_tree(origin, fates, plan->progress, error) : NULL;
+        has_changes && !failed(error) ? hide_in_tree(origin, actions, plan->progress, error) : NULL;
     array_free(&open);
-    free(fates);
+    free(actions);
     return reduced;
 }

@@ -19,23 +19,24 @@ static uint32_t *make_table(struct matcher *matcher, enum direction direction)
     const scope_list *tree = &matcher->profile->tree;
     uint32_t *table = allocate(tree->count + 1, sizeof *table);
     for (uint32_t scope = 1; scope < tree->count; scope++) {
-        /* After a stop, return zeros. Differences of incomplete counts would wrap round. */
+        /* If the user stops the work, return zeros. With an incomplete table, the subtraction in
+         * count_inside would underflow. */
         if (matcher->meter && !meter_step(matcher->meter, 1)) {
             free(table);
             return allocate(tree->count + 1, sizeof *table);
         }
-        uint32_t asked = direction == TO_CALLERS ? tree->items[scope].parent : scope;
-        bool matches = (direction == INTO_CONTEXTS || kind_is_frame(tree->items[asked].kind)) &&
-                       matcher_scope(matcher, asked);
+        uint32_t tested = direction == TO_CALLERS ? tree->items[scope].parent : scope;
+        bool matches = (direction == INTO_CONTEXTS || kind_is_frame(tree->items[tested].kind)) &&
+                       matcher_scope(matcher, tested);
         if (direction == TO_CALLERS)
-            table[scope] = table[asked] || matches;
+            table[scope] = table[tested] || matches;
         else
             table[scope + 1] = table[scope] + matches;
     }
     return table;
 }
 
-static const uint32_t *table_for(struct matcher *matcher, enum direction direction)
+static const uint32_t *cached_table(struct matcher *matcher, enum direction direction)
 {
     if (!matcher->tables[direction])
         matcher->tables[direction] = make_table(matcher, direction);
@@ -45,7 +46,7 @@ static const uint32_t *table_for(struct matcher *matcher, enum direction directi
 /* Counts the matches below a scope. For TO_CALLEES, only frames count. */
 static uint32_t count_inside(struct matcher *matcher, uint32_t scope, enum direction direction)
 {
-    const uint32_t *before = table_for(matcher, direction);
+    const uint32_t *before = cached_table(matcher, direction);
     return before[matcher->profile->tree.items[scope].end] - before[scope + 1];
 }
 
@@ -59,7 +60,7 @@ bool tree_leads_to_match(struct matcher *matcher, const struct part *part)
     const scope_list *tree = &matcher->profile->tree;
     for (uint32_t i = 0; part_follows_calls(part) && i < part->count; i++)
         if (part->type == ROW_CALLER
-                ? table_for(matcher, TO_CALLERS)[tree_frame_of_caller(tree, part, i)]
+                ? cached_table(matcher, TO_CALLERS)[tree_frame_of_caller(tree, part, i)]
                 : count_inside(matcher, part->members[i], part_direction(part)))
             return true;
     for (uint32_t i = 0; part->type == ROW_GROUP && i < part->count; i++)
@@ -75,7 +76,7 @@ struct matched_cost tree_cost_of_matches(const struct match_query *query)
     struct cost_reader reader = cost_reader_for(run);
     double *row = cost_table_new(&reader);
     uint32_t first = query->within ? query->within->members[0] : 0;
-    size_t outermost = 0;
+    size_t match_count = 0;
     struct progress_meter *meter = query->matcher->meter;
     for (uint32_t at = first ? first : 1;
          at < tree->items[first].end && (!meter || meter_step(meter, 1));) {
@@ -83,12 +84,12 @@ struct matched_cost tree_cost_of_matches(const struct match_query *query)
                        matcher_scope(query->matcher, at);
         if (matches)
             cost_table_add(&reader, at, TAKE_ALL, row);
-        outermost += matches;
+        match_count += matches;
         at = matches ? tree->items[at].end : at + 1;
     }
     /* The column may be a formula of other columns. */
-    run_evaluate(run, row, outermost > 1);
-    bool own_only = run->roots_overlap && outermost > 1;
+    run_evaluate(run, row, match_count > 1);
+    bool own_only = run->roots_overlap && match_count > 1;
     double cost =
         row[own_only ? column_of(column_metric(query->column), EXCLUSIVE) : query->column];
     free(row);

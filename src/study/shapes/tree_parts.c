@@ -1,6 +1,9 @@
-/* A part's members are scopes in preorder. In the callers view, the members of every row are frames
- * of the procedure at the top. Each member's tag is the frame that this row's procedure called on
- * the way down to it. */
+/* A part's members are scopes in preorder.
+ *
+ * In the callers view, the members of every row are frames of the top row's procedure. A member's
+ * tag (`called_frames`) is the frame on its stack that this row's procedure called. For the stack
+ * main > solve > dot, the row of main under dot has the frame of dot as its member, and the frame
+ * of solve as the tag. */
 #include "study/shapes/tree_parts.h"
 
 #include "base/array.h"
@@ -28,7 +31,7 @@ static const struct scope *scopes_of(const struct run *run)
 
 /* Returns the next scope in preorder, but skips the subtree of `at` if it is a frame. A loop over
  * this visits a frame's own loops and lines, and its direct callees. */
-static uint32_t next_own(const struct scope *scopes, uint32_t at)
+static uint32_t next_in_frame(const struct scope *scopes, uint32_t at)
 {
     return kind_is_frame(scopes[at].kind) ? scopes[at].end : at + 1;
 }
@@ -38,13 +41,13 @@ static void add_contexts(struct grouper *grouper, uint32_t parent)
     const struct scope *scopes = scopes_of(grouper->run);
     for (uint32_t at = parent + 1; at < scopes[parent].end; at = scopes[at].end) {
         const struct scope *scope = &scopes[at];
-        struct part model = {.type = ROW_CONTEXT,
-                             .kind = scope->kind,
-                             .procedure = scope->procedure,
-                             .name = scope->name,
-                             .place = scope->place};
+        struct part prototype = {.type = ROW_CONTEXT,
+                                 .kind = scope->kind,
+                                 .procedure = scope->procedure,
+                                 .name = scope->name,
+                                 .place = scope->place};
         if (scope->kind != KIND_QUIET_LINE)
-            group(grouper, at, &model, at, 0);
+            group(grouper, at, &prototype, at, 0);
     }
 }
 
@@ -52,11 +55,11 @@ static void add_procedure(struct grouper *grouper, enum row_type type, uint32_t 
                           struct place site, uint32_t member, uint32_t called)
 {
     const struct scope *frame = &scopes_of(grouper->run)[scope];
-    struct part model = {.type = type,
-                         .kind = kind_is_frame(frame->kind) ? frame->kind : KIND_PROCEDURE,
-                         .procedure = frame->procedure,
-                         .place = site};
-    group(grouper, frame->procedure, &model, member, called);
+    struct part prototype = {.type = type,
+                             .kind = kind_is_frame(frame->kind) ? frame->kind : KIND_PROCEDURE,
+                             .procedure = frame->procedure,
+                             .place = site};
+    group(grouper, frame->procedure, &prototype, member, called);
 }
 
 /* Adds a line to its own row, and a call to the row of the line that makes it. */
@@ -70,7 +73,7 @@ static void add_to_line(struct grouper *grouper, uint32_t at)
         group_by_line(grouper, tree->items[scope->parent].procedure, scope->place, at, 0);
 }
 
-static bool is_unplaced_frame(const struct run *run, uint32_t at)
+static bool has_cost_without_line(const struct run *run, uint32_t at)
 {
     const scope_list *tree = &run->profile->tree;
     return kind_is_frame(tree->items[at].kind) && !tree_frame_has_lines(run->profile, at) &&
@@ -85,7 +88,7 @@ static void add_all_lines(struct grouper *grouper, const char *only_file)
     for (uint32_t at = 1; at < run->profile->tree.count; at++) {
         if (!only_file || scopes[at].place.file == file)
             add_to_line(grouper, at);
-        if (!only_file && is_unplaced_frame(run, at))
+        if (!only_file && has_cost_without_line(run, at))
             group_by_line(grouper, scopes[at].procedure, (struct place){0}, at, 0);
     }
 }
@@ -97,9 +100,9 @@ static void add_containers(struct grouper *grouper, enum grouping grouping)
     for (uint32_t at = 1; at < profile->tree.count; at++) {
         const struct scope *scope = &profile->tree.items[at];
         const struct procedure *procedure = &profile->procedures.items[scope->procedure];
-        name_id own = grouping == BY_FILE ? procedure->place.file : procedure->module;
+        name_id container = grouping == BY_FILE ? procedure->place.file : procedure->module;
         if (by_lines ? tree_is_own_line(&profile->tree, at) : kind_is_frame(scope->kind))
-            group_by_container(grouper, grouping, by_lines ? scope->place.file : own, at);
+            group_by_container(grouper, grouping, by_lines ? scope->place.file : container, at);
     }
 }
 
@@ -138,13 +141,13 @@ static void add_children_of(struct grouper *grouper, const struct part *part, ui
         if (caller)
             add_procedure(grouper, ROW_CALLER, caller, scopes[called].place, member, called);
     } else if (part->type == ROW_CALLEE) {
-        for (uint32_t at = member + 1; at < scopes[member].end; at = next_own(scopes, at))
+        for (uint32_t at = member + 1; at < scopes[member].end; at = next_in_frame(scopes, at))
             if (kind_is_frame(scopes[at].kind))
                 add_procedure(grouper, ROW_CALLEE, at, scopes[at].place, at, 0);
     } else if (part->type == ROW_FLAT && !kind_is_frame(scopes[member].kind)) {
         add_to_line(grouper, member);
     } else if (part->type == ROW_FLAT) {
-        for (uint32_t at = member + 1; at < scopes[member].end; at = next_own(scopes, at))
+        for (uint32_t at = member + 1; at < scopes[member].end; at = next_in_frame(scopes, at))
             add_to_line(grouper, at);
     }
 }
@@ -152,13 +155,13 @@ static void add_children_of(struct grouper *grouper, const struct part *part, ui
 static void list_sites(struct run *run, const struct part *part, struct part_list *list)
 {
     struct grouper grouper = grouper_for(run, part->parent, list);
-    struct part model = *part;
+    struct part prototype = *part;
     for (uint32_t i = 0; i < part->count; i++) {
-        model.place =
+        prototype.place =
             scopes_of(run)[(part->type == ROW_CALLER ? part->called_frames : part->members)[i]]
                 .place;
-        group(&grouper, map_key(model.place.file, model.place.line), &model, part->members[i],
-              part->called_frames[i]);
+        group(&grouper, map_key(prototype.place.file, prototype.place.line), &prototype,
+              part->members[i], part->called_frames[i]);
     }
     grouper_finish(&grouper);
 }
@@ -185,7 +188,7 @@ static bool has_children(struct run *run, const struct part *part)
                 return true;
             continue;
         }
-        for (uint32_t at = member + 1; at < scopes[member].end; at = next_own(scopes, at))
+        for (uint32_t at = member + 1; at < scopes[member].end; at = next_in_frame(scopes, at))
             if (shows_as_child(part, &scopes[at]))
                 return true;
     }
@@ -205,8 +208,8 @@ static void list_children(struct run *run, const struct part *part, struct part_
 
 /* Prefetches the data of later members. A procedure's frames are scattered over the tree, so cache
  * misses would dominate the time. GCC drops the call unless it is inlined. */
-static inline __attribute__((always_inline)) void fetch_ahead(const struct run *run,
-                                                              const uint32_t *member)
+static inline __attribute__((always_inline)) void prefetch_members(const struct run *run,
+                                                                   const uint32_t *member)
 {
     const struct values *values = run->values;
     uint32_t far = member[MEMBERS_AHEAD];
@@ -219,23 +222,23 @@ static inline __attribute__((always_inline)) void fetch_ahead(const struct run *
 /* Inclusive values come only from members that are not nested in another member, so recursion
  * counts once. */
 static unsigned measure(const struct cost_reader *reader, const struct part *part,
-                        const double *above, double *table)
+                        const double *parent_table, double *table)
 {
-    (void)above;
+    (void)parent_table;
     const struct scope *scopes = scopes_of(reader->run);
-    uint32_t covered_to = 0;
+    uint32_t covered_end = 0;
     for (uint32_t i = 0; i < part->count; i++) {
         uint32_t member = part->members[i];
         assert(!i || part->members[i - 1] <= member);
-        fetch_ahead(reader->run, &part->members[i]);
-        unsigned take = part_counts_calls(part) ? TAKE_ALL : TAKE_INCLUSIVE | TAKE_EXCLUSIVE;
+        prefetch_members(reader->run, &part->members[i]);
+        unsigned mask = part_counts_calls(part) ? TAKE_ALL : TAKE_INCLUSIVE | TAKE_EXCLUSIVE;
         if (part->type == ROW_LINE && !kind_is_line(scopes[member].kind))
-            take = TAKE_INCLUSIVE;
-        if (member < covered_to || part->type == ROW_UNPLACED)
-            take &= ~(unsigned)TAKE_INCLUSIVE;
+            mask = TAKE_INCLUSIVE;
+        if (member < covered_end || part->type == ROW_UNPLACED)
+            mask &= ~(unsigned)TAKE_INCLUSIVE;
         else
-            covered_to = scopes[member].end;
-        cost_table_add(reader, member, take, table);
+            covered_end = scopes[member].end;
+        cost_table_add(reader, member, mask, table);
     }
     if (part->type == ROW_UNPLACED)
         cost_table_add_exclusive_to_inclusive(reader, table);
@@ -261,7 +264,8 @@ static void list_places(const struct profile *profile, uint32_t procedure, place
  * searched. */
 static bool counts_calls(const struct profile *profile)
 {
-    for (uint32_t slot = 0; slot < profile->tree.count && slot < 1U << 17; slot++)
+    enum { MAX_SLOTS_SEARCHED = 1 << 17 };
+    for (uint32_t slot = 0; slot < profile->tree.count && slot < MAX_SLOTS_SEARCHED; slot++)
         values_each (cell, &profile->values, slot)
             if (cell.column == CALLS_COLUMN)
                 return true;

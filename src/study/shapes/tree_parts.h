@@ -6,10 +6,11 @@
 
 extern const struct shape_methods tree_methods;
 
-/* For a row of the callers view, returns the frame of the row's procedure on the stack of one
- * member. `member` is a position in the part's members. */
+/* For a row of the callers view, finds the row's procedure on the stack of one member, and returns
+ * that frame. `position` is an index into the part's members. */
 static inline uint32_t tree_frame_of_caller(const scope_list *tree, const struct part *part,
-                                            uint32_t member)
+                                            uint32_t position)
 {
-    return part->parent ? tree_caller(tree, part->called_frames[member]) : part->members[member];
+    return part->parent ? tree_caller(tree, part->called_frames[position])
+                        : part->members[position];
 }

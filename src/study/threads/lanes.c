@@ -19,7 +19,7 @@ struct lanes lanes_make(const struct profile *profile, const struct worker_role 
     uint32_t count = profile->threads.count;
     struct lanes lanes = {per, .of_thread = allocate(count, sizeof(uint32_t))};
     memset(lanes.of_thread, 0xff, count * sizeof(uint32_t));
-    struct map known = {0};
+    struct map lane_by_key = {0};
     for (size_t i = 0; i < (selected->count ? selected->count : count); i++) {
         uint32_t thread = selected->count ? selected->items[i] : (uint32_t)i;
         if (per != PER_THREAD && !roles[thread].is_worker) {
@@ -31,16 +31,16 @@ struct lanes lanes_make(const struct profile *profile, const struct worker_role 
                        : per == PER_NODE   ? (uintptr_t)profile_thread(profile, thread).node
                        : per == PER_WORKER ? roles[thread].lead
                                            : thread;
-        if (map_get(&known, key) == NO_ID) {
-            map_put(&known, key, (uint32_t)lanes.first_threads.count);
+        if (map_get(&lane_by_key, key) == NO_ID) {
+            map_put(&lane_by_key, key, (uint32_t)lanes.first_threads.count);
             array_push(&lanes.first_threads, thread);
         }
-        lanes.of_thread[thread] = map_get(&known, key);
+        lanes.of_thread[thread] = map_get(&lane_by_key, key);
         assert(lanes.first_threads.items);
         if (per == PER_WORKER && roles[thread].lead == thread)
             lanes.first_threads.items[lanes.of_thread[thread]] = thread;
     }
-    map_free(&known);
+    map_free(&lane_by_key);
     return lanes;
 }
 
@@ -56,19 +56,20 @@ bool lanes_are_ranks(const struct lanes *lanes, const struct run *run)
     if (lanes->per != PER_WORKER)
         return false;
     bool *seen = allocate(run->loaded->threads.count, sizeof *seen);
-    bool is_one_each = true;
+    bool is_one_per_rank = true;
     array_each (thread, &lanes->first_threads) {
         uint32_t group = run->roles[*thread].group;
-        is_one_each &= !seen[group] && thread_is_of_rank(profile_thread(run->loaded, *thread));
+        is_one_per_rank &= !seen[group] && thread_is_of_rank(profile_thread(run->loaded, *thread));
         seen[group] = true;
     }
     free(seen);
-    return is_one_each;
+    return is_one_per_rank;
 }
 
-void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t threads, double *by_lane)
+void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t thread_count,
+                double *by_lane)
 {
-    for (size_t thread = 0; thread < threads; thread++)
+    for (size_t thread = 0; thread < thread_count; thread++)
         if (lanes->of_thread[thread] != NO_ID)
             by_lane[lanes->of_thread[thread]] += by_thread[thread];
 }

@@ -23,7 +23,7 @@ void lanes_free(struct lanes *lanes);
 bool lanes_are_ranks(const struct lanes *lanes, const struct run *run);
 
 /* Adds each thread's value to the value of its lane. */
-void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t threads,
+void lanes_fold(const struct lanes *lanes, const double *by_thread, size_t thread_count,
                 double *by_lane);
 
 /* The label lasts as long as the profile. */

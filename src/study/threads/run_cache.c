@@ -25,11 +25,11 @@ static const struct profile *profile_for_roles(const struct run *run)
     double *totals = allocate(threads->count, sizeof *totals);
     threads->reader->add_across(threads->state, TOTAL_SLOT, column_of(0, INCLUSIVE), totals,
                                 run->context->error);
-    bool lacks_some = false;
+    bool has_trace_only_thread = false;
     for (uint32_t thread = 0; thread < threads->count; thread++)
-        lacks_some |= isnan(totals[thread]);
+        has_trace_only_thread |= isnan(totals[thread]);
     free(totals);
-    return lacks_some ? run->cut : run->loaded;
+    return has_trace_only_thread ? run->cut : run->loaded;
 }
 
 const struct worker_role *run_roles(struct run *run)
@@ -37,15 +37,15 @@ const struct worker_role *run_roles(struct run *run)
     if (run->roles)
         return run->roles;
     const struct run_context *context = run->context;
-    struct run whole = {0};
+    struct run full_run = {0};
     struct ledger *ledger = NULL;
-    if (workers_need_ledger(run->loaded) &&
-        run_open(&whole, run->loaded, profile_for_roles(run), (id_list){0}, NULL, context->error))
-        ledger = ledger_new(&whole, &(struct classifier_rules){0}, run_choose_metric(&whole, true),
-                            *context->progress, context->error);
+    if (workers_need_ledger(run->loaded) && run_open(&full_run, run->loaded, profile_for_roles(run),
+                                                     (id_list){0}, NULL, context->error))
+        ledger = ledger_new(&full_run, &(struct classifier_rules){0},
+                            run_choose_metric(&full_run, true), *context->progress, context->error);
     run->roles = workers_find(run->loaded, ledger);
     ledger_free(ledger);
-    run_close(&whole);
+    run_close(&full_run);
     run->is_cache_invalid |= failed(context->error);
     return run->roles;
 }
@@ -89,15 +89,16 @@ uint32_t run_count_workers(struct run *run)
     uint32_t mean = run->ledger_metric == NO_ID
                         ? NO_ID
                         : event_statistic_of(&profile->metrics, run->ledger_metric, "Mean");
-    double stated = mean == NO_ID ? 0
-                                  : run->totals[column_of(run->ledger_metric, INCLUSIVE)] /
-                                        run->totals[column_of(mean, INCLUSIVE)];
+    double sum_over_mean = mean == NO_ID ? 0
+                                         : run->totals[column_of(run->ledger_metric, INCLUSIVE)] /
+                                               run->totals[column_of(mean, INCLUSIVE)];
     if (run->stated_workers)
         return run->stated_workers;
     if (run->loaded->summed_workers && profile->threads.count == 1)
         return run->loaded->summed_workers;
     if (profile->threads.count == 1)
-        return stated >= 1 && stated <= LIMIT_THREADS ? (uint32_t)round(stated) : 1;
+        return sum_over_mean >= 1 && sum_over_mean <= LIMIT_THREADS ? (uint32_t)round(sum_over_mean)
+                                                                    : 1;
     struct lanes lanes = lanes_make(run->loaded, run_roles(run), &run->selected, PER_WORKER);
     uint32_t count = (uint32_t)lanes.first_threads.count;
     lanes_free(&lanes);

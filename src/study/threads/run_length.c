@@ -21,9 +21,9 @@ struct time_range run_thread_lifetime(const struct run *run, uint32_t thread)
     size_t count = times->reader->count_spans(times->state, thread, run->context->error);
     if (!count)
         return (struct time_range){INT64_MAX, 0};
-    struct time_range life = {times->reader->span_at(times->state, thread, 0).when.from,
-                              times->reader->span_at(times->state, thread, count - 1).when.to};
-    return time_common(life, run->cut->range);
+    struct time_range lifetime = {times->reader->span_at(times->state, thread, 0).when.from,
+                                  times->reader->span_at(times->state, thread, count - 1).when.to};
+    return time_common(lifetime, run->cut->range);
 }
 
 int64_t run_time_recorded(const struct run *run, uint32_t thread, struct time_range range)
@@ -36,8 +36,9 @@ int64_t run_time_recorded(const struct run *run, uint32_t thread, struct time_ra
     return time;
 }
 
-/* Ranks may have clocks of their own, so each is measured by itself. Threads without a rank share
- * one clock, and may run one after another. */
+/* Returns the seconds of the longest rank, or NaN. Ranks may have different clocks, so each is
+ * measured separately. Threads without a rank share one clock and may run one after another, so
+ * they are measured together. */
 static double measure_elapsed(struct run *run, const struct lanes *workers)
 {
     const struct profile *profile = run->loaded;
@@ -52,25 +53,25 @@ static double measure_elapsed(struct run *run, const struct lanes *workers)
     uint32_t count = profile->threads.count;
     const struct worker_role *roles = run_roles(run);
     struct rank {
-        struct time_range life;
+        struct time_range lifetime;
         uint32_t thread;
-        bool has_life, has_worker;
+        bool has_lifetime, has_worker;
     } *ranks = allocate((size_t)count + 1, sizeof *ranks);
     for (uint32_t thread = 0; thread < count; thread++) {
         struct thread identity = profile_thread(profile, thread);
         struct rank *rank = &ranks[thread_is_of_rank(identity) ? roles[thread].group : count];
-        struct time_range life = run_thread_lifetime(run, thread);
+        struct time_range lifetime = run_thread_lifetime(run, thread);
         rank->has_worker |= workers->of_thread[thread] != NO_ID;
-        if (life.from > life.to)
+        if (lifetime.from > lifetime.to)
             continue;
-        rank->life = rank->has_life ? time_union(rank->life, life) : life;
+        rank->lifetime = rank->has_lifetime ? time_union(rank->lifetime, lifetime) : lifetime;
         rank->thread = thread;
-        rank->has_life = true;
+        rank->has_lifetime = true;
     }
     int64_t longest = 0;
     for (struct rank *rank = ranks; rank <= ranks + count; rank++)
-        if (rank->has_worker && run_time_recorded(run, rank->thread, rank->life) > longest)
-            longest = run_time_recorded(run, rank->thread, rank->life);
+        if (rank->has_worker && run_time_recorded(run, rank->thread, rank->lifetime) > longest)
+            longest = run_time_recorded(run, rank->thread, rank->lifetime);
     free(ranks);
     return longest ? time_in_seconds(longest) : NAN;
 }
@@ -109,11 +110,11 @@ struct lanes run_workers(struct run *run, uint32_t metric)
     struct lanes others = !workers.first_threads.count
                               ? lanes_make(profile, NULL, &run->selected, PER_THREAD)
                               : lanes_make(profile, roles, &run->selected, PER_RANK);
-    bool stand_in = !workers_have_cost && others.first_threads.count;
-    lanes_free(stand_in ? &workers : &others);
+    bool use_others = !workers_have_cost && others.first_threads.count;
+    lanes_free(use_others ? &workers : &others);
     free(roles);
     free(totals);
-    return stand_in ? others : workers;
+    return use_others ? others : workers;
 }
 
 static double stored_maximum(const struct run *run, uint32_t metric)
@@ -155,24 +156,24 @@ struct run_length run_length(struct run *run, uint32_t metric)
 {
     /* If the longest "worker" costs much more than the elapsed time, it is really a sum of several
      * threads. */
-    const double most_above_elapsed = 1.25;
+    const double max_ratio_to_elapsed = 1.25;
 
     struct lanes workers = run_workers(run, metric);
     struct run_length length = {measure_elapsed(run, &workers), .workers = run_count_workers(run)};
     find_longest(run, metric, &workers, &length);
     lanes_free(&workers);
 
-    const struct metric *own = &run->profile->metrics.items[metric];
-    enum event_meaning meaning = event_meaning(own);
-    struct unit unit = unit_parse(own->unit);
+    const struct metric *definition = &run->profile->metrics.items[metric];
+    enum event_meaning meaning = event_meaning(definition);
+    struct unit unit = unit_parse(definition->unit);
     length.seconds_per_unit = unit.dimension == DIMENSION_TIME ? unit.size / NANOSECONDS
                               : meaning == MEANS_CYCLES        ? seconds_per_cycle(run, metric)
                                                                : NAN;
     double elapsed = length.elapsed / length.seconds_per_unit;
     length.is_elapsed =
         (meaning == MEANS_CPU_TIME || meaning == MEANS_WALL_TIME || meaning == MEANS_CYCLES) &&
-        isfinite(elapsed) && length.longest <= most_above_elapsed * elapsed;
-    if (meaning != MEANS_GPU_TIME && length.longest > most_above_elapsed * elapsed)
+        isfinite(elapsed) && length.longest <= max_ratio_to_elapsed * elapsed;
+    if (meaning != MEANS_GPU_TIME && length.longest > max_ratio_to_elapsed * elapsed)
         length.elapsed = NAN;
     length.length = length.is_elapsed ? elapsed : length.longest;
     return length;

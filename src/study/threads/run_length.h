@@ -10,8 +10,8 @@ struct run_length {
      */
     double length;
     bool is_elapsed;
-    /* Exact if the metric is a time, estimated from the samples' times if it is cycles, and
-     * otherwise NaN. */
+    /* The seconds that one unit of the metric stands for. This is exact for a time, estimated from
+     * the samples' timestamps for cycles, and otherwise NaN. */
     double seconds_per_unit;
     uint32_t workers;
     bool is_mean; /* only the workers' sum is stored, so `longest` is their mean */

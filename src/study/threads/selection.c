@@ -34,9 +34,9 @@ static bool parse_list(const char *at, range_list *ranges)
 bool selection_is_list(const char *text)
 {
     range_list ranges = {0};
-    bool sound = parse_list(text, &ranges);
+    bool is_valid = parse_list(text, &ranges);
     array_free(&ranges);
-    return sound;
+    return is_valid;
 }
 
 bool selection_is_threads(const char *text)
@@ -44,7 +44,8 @@ bool selection_is_threads(const char *text)
     return selection_is_of_workers((struct selection){.threads = text}) || selection_is_list(text);
 }
 
-static bool holds(const range_list *ranges, uint64_t number)
+/* An empty list selects every number. */
+static bool is_selected(const range_list *ranges, uint64_t number)
 {
     array_each (range, ranges)
         if (number >= range->first && number <= range->last)
@@ -52,18 +53,18 @@ static bool holds(const range_list *ranges, uint64_t number)
     return !ranges->count;
 }
 
-static bool check_positions(const range_list *positions, uint32_t count, const char *whose,
+static bool check_positions(const range_list *positions, uint32_t count, const char *label,
                             struct error *error)
 {
     array_each (range, positions)
         if (range->last >= count)
             return fail(error, "there is no thread %" PRIu64 ": %s has %u, counted from 0",
-                        range->last, whose, count);
+                        range->last, label, count);
     return true;
 }
 
 /* Both ends of each range must be ranks of the profile. Ranks between them may be missing. */
-static bool check_ranks(const range_list *ranks, const struct profile *profile, const char *whose,
+static bool check_ranks(const range_list *ranks, const struct profile *profile, const char *label,
                         struct error *error)
 {
     struct map known = {0};
@@ -71,17 +72,17 @@ static bool check_ranks(const range_list *ranks, const struct profile *profile, 
         if (profile_thread(profile, thread).rank != UNNUMBERED)
             map_put(&known, (uint64_t)profile_thread(profile, thread).rank, thread);
     if (ranks->count && !known.pairs.count)
-        fail(error, "%s does not number its ranks; --thread picks by position", whose);
+        fail(error, "%s does not number its ranks; --thread picks by position", label);
     array_each (range, ranks) {
         uint64_t end = map_get(&known, range->first) == NO_ID ? range->first : range->last;
         if (map_get(&known, end) == NO_ID)
-            fail(error, "there is no rank %" PRIu64 " in %s", end, whose);
+            fail(error, "there is no rank %" PRIu64 " in %s", end, label);
     }
     map_free(&known);
     return !failed(error);
 }
 
-bool selection_resolve(struct selection selection, const struct profile *profile, const char *whose,
+bool selection_resolve(struct selection selection, const struct profile *profile, const char *label,
                        id_list *threads, struct error *error)
 {
     range_list positions = {0};
@@ -90,15 +91,16 @@ bool selection_resolve(struct selection selection, const struct profile *profile
         parse_list(selection.threads, &positions);
     if (selection.ranks)
         parse_list(selection.ranks, &ranks);
-    if (check_positions(&positions, profile->threads.count, whose, error) &&
-        check_ranks(&ranks, profile, whose, error))
+    if (check_positions(&positions, profile->threads.count, label, error) &&
+        check_ranks(&ranks, profile, label, error))
         for (uint32_t thread = 0; thread < profile->threads.count; thread++)
-            if (holds(&positions, thread) &&
-                (!ranks.count || holds(&ranks, (uint64_t)profile_thread(profile, thread).rank)))
+            if (is_selected(&positions, thread) &&
+                (!ranks.count ||
+                 is_selected(&ranks, (uint64_t)profile_thread(profile, thread).rank)))
                 array_push(threads, thread);
     array_free(&positions);
     array_free(&ranks);
-    return threads->count || fail(error, "no thread of %s is in both --thread and --rank", whose);
+    return threads->count || fail(error, "no thread of %s is in both --thread and --rank", label);
 }
 
 char *selection_list_of(const id_list *threads)

@@ -27,8 +27,8 @@ bool selection_is_list(const char *text);
 bool selection_is_threads(const char *text);
 
 /* Fills `threads` with the ascending positions of the threads that match both lists. The caller
- * must handle SELECT_WORKERS. `whose` names the profile in an error message. */
-bool selection_resolve(struct selection selection, const struct profile *profile, const char *whose,
+ * must handle SELECT_WORKERS. `label` names the profile in an error message. */
+bool selection_resolve(struct selection selection, const struct profile *profile, const char *label,
                        id_list *threads, struct error *error);
 
 /* Formats ascending positions as a list such as "0-3,8", in a new string. */

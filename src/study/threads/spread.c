@@ -21,7 +21,7 @@
 static const struct {
     enum statistic statistic;
     const char *description;
-} summaries[SPREAD_METRICS] = {
+} statistics[SPREAD_METRICS] = {
     {STATISTIC_MINIMUM, "the least of any worker"},
     {STATISTIC_MEAN, "the mean over all workers"},
     {STATISTIC_MAXIMUM, "the most of any worker"},
@@ -44,9 +44,9 @@ static id_list find_operands(const struct study *study, uint32_t metric)
             array_push(&operands, next);
         for (enum side side = 0; side < SIDES; side++) {
             const struct expr *formula = study->metrics.items[next].formula[side];
-            bool is_theirs =
+            bool is_of_other_run =
                 next >= study_profile(study)->metrics.count && next < study->measured_count;
-            for (size_t i = 0; formula && !is_theirs && i < formula->steps.count; i++) {
+            for (size_t i = 0; formula && !is_of_other_run && i < formula->steps.count; i++) {
                 const struct expr_step *step = &formula->steps.items[i];
                 if (step->kind == STEP_COLUMN && step->column != CALLS_COLUMN)
                     array_push(&pending, column_metric(step->column));
@@ -69,6 +69,7 @@ static double *measure_total(const struct cost_reader *reader)
     return table;
 }
 
+/* In a call graph, a row's cost depends on its parent's, so its ancestors are measured first. */
 static double *measure_part(const struct cost_reader *reader, const struct part *part,
                             unsigned *marks)
 {
@@ -78,15 +79,15 @@ static double *measure_part(const struct cost_reader *reader, const struct part 
         array_push(&path, part);
     while (methods->is_unfolded && part_follows_calls(part) && (part = part->parent));
 
-    double *above = NULL;
+    double *parent_table = NULL;
     while (path.count) {
         double *table = cost_table_new(reader);
-        *marks = methods->measure(reader, array_pop(&path), above, table);
-        free(above);
-        above = table;
+        *marks = methods->measure(reader, array_pop(&path), parent_table, table);
+        free(parent_table);
+        parent_table = table;
     }
     array_free(&path);
-    return above;
+    return parent_table;
 }
 
 /* Evaluates a metric for each lane, from that lane's operands. */
@@ -94,22 +95,22 @@ static void evaluate_lanes(const struct study *study, const struct cost_reader *
                            const double *table, unsigned marks, uint32_t metric,
                            struct spread spreads[SIDES])
 {
-    struct run one = *reader->run;
-    one.is_partial = one.profile->threads.count > 1;
-    one.selected = (id_list){0};
+    struct run lane_run = *reader->run;
+    lane_run.is_partial = lane_run.profile->threads.count > 1;
+    lane_run.selected = (id_list){0};
     double *row = allocate(study_width(study), sizeof *row);
-    for (size_t thread = 0; thread < reader->per_column; thread++) {
+    for (size_t lane = 0; lane < reader->per_column; lane++) {
         for (size_t column = 0; column < study_width(study); column++)
             row[column] = NAN;
-        row[CALLS_COLUMN] = table[thread];
+        row[CALLS_COLUMN] = table[lane];
         for (size_t at = 0; at < reader->metric_count; at++)
             for (enum side side = 0; side < SIDES; side++)
                 row[column_of(reader->metrics[at], side)] =
-                    table[column_of(at, side) * reader->per_column + thread];
-        run_evaluate(&one, row, marks & MERGED);
+                    table[column_of(at, side) * reader->per_column + lane];
+        run_evaluate(&lane_run, row, marks & MERGED);
         study_evaluate(study, row, study->measured_count, metric + 1);
         for (enum side side = 0; side < SIDES; side++)
-            spreads[side].values[thread] = row[column_of(metric, side)];
+            spreads[side].values[lane] = row[column_of(metric, side)];
     }
     free(row);
 }
@@ -118,15 +119,15 @@ static struct spread_band band_between(const struct spread *spread, size_t first
 {
     struct spread_band band = {(uint32_t)first, (uint32_t)(end - first), NAN, NAN,
                                (uint32_t)first, (uint32_t)first};
-    for (size_t thread = first; thread < end; thread++) {
-        double value = spread->values[thread];
+    for (size_t lane = first; lane < end; lane++) {
+        double value = spread->values[lane];
         if (value < band.minimum || isnan(band.minimum)) {
             band.minimum = value;
-            band.least = (uint32_t)thread;
+            band.least = (uint32_t)lane;
         }
         if (value > band.maximum || isnan(band.maximum)) {
             band.maximum = value;
-            band.most = (uint32_t)thread;
+            band.most = (uint32_t)lane;
         }
     }
     return band;
@@ -134,15 +135,15 @@ static struct spread_band band_between(const struct spread *spread, size_t first
 
 /* Computes min, mean and max over `lanes` lanes. If there are fewer values, the last one counts for
  * all the remaining lanes. */
-static void sum_up(struct spread *spread, size_t lanes)
+static void compute_statistics(struct spread *spread, size_t lane_count)
 {
     struct spread_band all = band_between(spread, 0, spread->count);
     double sum = 0;
     size_t known = 0;
-    for (size_t thread = 0; thread < spread->count; thread++) {
-        size_t weight = thread + 1 < spread->count ? 1 : lanes - thread;
-        known += isnan(spread->values[thread]) ? 0 : weight;
-        sum += isnan(spread->values[thread]) ? 0 : (double)weight * spread->values[thread];
+    for (size_t lane = 0; lane < spread->count; lane++) {
+        size_t weight = lane + 1 < spread->count ? 1 : lane_count - lane;
+        known += isnan(spread->values[lane]) ? 0 : weight;
+        sum += isnan(spread->values[lane]) ? 0 : (double)weight * spread->values[lane];
     }
     /* Rounding must not move the mean outside the minimum and maximum. */
     double mean = known ? fmax(all.minimum, fmin(all.maximum, sum / (double)known)) : NAN;
@@ -150,8 +151,9 @@ static void sum_up(struct spread *spread, size_t lanes)
                               all.maximum,   all.least,      all.most};
 }
 
-/* Numbers the lanes of the listed threads from 0, and adds one last lane for all the others, if
- * there are any. Returns the number of lanes. */
+/* For a sparse table (struct sparse_threads), numbers the lanes of the listed threads from 0, and
+ * adds one last lane that stands for all other lanes, if there are any. Returns the number of
+ * lanes. */
 static size_t number_few_lanes(const struct lanes *lanes, const struct few_threads *threads,
                                uint32_t of_thread[FEW_THREADS + 1])
 {
@@ -171,12 +173,12 @@ static double *fold_into_lanes(struct cost_reader *reader, double *table, const 
 {
     size_t threads = reader->per_column;
     uint32_t of_thread[FEW_THREADS + 1];
-    struct lanes few = {.of_thread = of_thread};
+    struct lanes sparse_lanes = {.of_thread = of_thread};
     reader->per_column = reader->few ? number_few_lanes(lanes, &reader->few->threads, of_thread)
                                      : lanes->first_threads.count;
     double *folded = cost_table_new(reader);
     for (size_t column = 0; column < column_count(reader->metric_count); column++)
-        lanes_fold(reader->few ? &few : lanes, table + column * threads, threads,
+        lanes_fold(reader->few ? &sparse_lanes : lanes, table + column * threads, threads,
                    folded + column * reader->per_column);
     free(table);
     return folded;
@@ -184,22 +186,22 @@ static double *fold_into_lanes(struct cost_reader *reader, double *table, const 
 
 /* With `few`, only the minimum, mean and maximum are valid. Returns false if more threads have a
  * cost than `few` can hold. */
-static bool measure(struct study *study, const struct part *part, uint32_t metric,
-                    struct sparse_threads *few, struct spread spreads[SIDES])
+static bool measure_spread(struct study *study, const struct part *part, uint32_t metric,
+                           struct sparse_threads *sparse, struct spread spreads[SIDES])
 {
     const struct lanes *lanes = run_lanes(&study->runs[THIS_RUN]);
     size_t threads = study_profile(study)->threads.count;
     id_list operands = find_operands(study, metric);
     struct cost_reader reader = {&study->runs[THIS_RUN],
-                                 few ? FEW_THREADS + 1 : threads,
+                                 sparse ? FEW_THREADS + 1 : threads,
                                  operands.count,
                                  operands.count ? operands.items : &metric,
                                  study->progress,
                                  &study->error,
-                                 few};
+                                 sparse};
     unsigned marks = 0;
     double *table = part ? measure_part(&reader, part, &marks) : measure_total(&reader);
-    if (few && few->overflows) {
+    if (sparse && sparse->overflows) {
         free(table);
         array_free(&operands);
         return false;
@@ -211,11 +213,11 @@ static bool measure(struct study *study, const struct part *part, uint32_t metri
     table = fold_into_lanes(&reader, table, lanes);
     size_t count = reader.per_column;
 
-    const struct metric *own = &study->metrics.items[metric];
-    bool is_stored =
-        metric < study_profile(study)->metrics.count && !own->no_threads && own->merge == MERGE_SUM;
+    const struct metric *definition = &study->metrics.items[metric];
+    bool is_stored = metric < study_profile(study)->metrics.count && !definition->no_threads &&
+                     definition->merge == MERGE_SUM;
     for (enum side side = 0; side < SIDES; side++)
-        is_stored &= !own->formula[side] && !own->lacks[side];
+        is_stored &= !definition->formula[side] && !definition->lacks[side];
     for (enum side side = 0; side < SIDES; side++) {
         double *values =
             is_stored ? duplicate(cost_table_column(&reader, table, 0, side), count, sizeof *table)
@@ -225,7 +227,7 @@ static bool measure(struct study *study, const struct part *part, uint32_t metri
     if (!is_stored)
         evaluate_lanes(study, &reader, table, marks, metric, spreads);
     for (enum side side = 0; side < SIDES; side++)
-        sum_up(&spreads[side], lanes->first_threads.count);
+        compute_statistics(&spreads[side], lanes->first_threads.count);
     free(table);
     array_free(&operands);
     return true;
@@ -234,16 +236,17 @@ static bool measure(struct study *study, const struct part *part, uint32_t metri
 void spread_measure(struct study *study, const struct part *part, uint32_t metric,
                     struct spread spreads[SIDES])
 {
-    measure(study, part, metric, NULL, spreads);
+    measure_spread(study, part, metric, NULL, spreads);
 }
 
 static void measure_extremes(struct study *study, const struct part *part, uint32_t metric,
                              struct spread spreads[SIDES])
 {
     const struct threads *threads = &study_profile(study)->threads;
-    bool may_be_few = threads->add_across_few && threads->count >= 4 * FEW_THREADS;
-    if (!may_be_few || !measure(study, part, metric, &(struct sparse_threads){0}, spreads))
-        measure(study, part, metric, NULL, spreads);
+    bool may_be_sparse = threads->add_across_few && threads->count >= 4 * FEW_THREADS;
+    if (!may_be_sparse ||
+        !measure_spread(study, part, metric, &(struct sparse_threads){0}, spreads))
+        measure_spread(study, part, metric, NULL, spreads);
 }
 
 void spread_free(struct spread spreads[SIDES])
@@ -265,14 +268,14 @@ struct spread_band spread_band(const struct spread *spread, size_t band, size_t 
                         band_start(spread, band + 1, bands));
 }
 
-size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands)
+size_t spread_band_of(const struct spread *spread, uint32_t lane, size_t bands)
 {
-    return thread * bands / spread->count;
+    return lane * bands / spread->count;
 }
 
 struct metric_info spread_info(uint32_t metric, size_t position)
 {
-    return (struct metric_info){metric, THIS_RUN, summaries[position].statistic,
+    return (struct metric_info){metric, THIS_RUN, statistics[position].statistic,
                                 .source = FROM_OTHER_METRIC};
 }
 
@@ -295,11 +298,11 @@ void spread_add_metrics(struct study *study, uint32_t metric)
                                      "max and imbalance are unknown");
     study->minimum = (uint32_t)study->metrics.count;
     struct metric subject = study->metrics.items[metric];
-    for (unsigned i = 0; i < COUNT_OF(summaries); i++) {
+    for (unsigned i = 0; i < COUNT_OF(statistics); i++) {
         struct metric summary = {
             study_name_for(study, spread_info(metric, i)),
             subject.unit,
-            summaries[i].description,
+            statistics[i].description,
             .lacks = {subject.lacks[INCLUSIVE], subject.lacks[EXCLUSIVE]},
         };
         study_add_metric(study, summary, spread_info(metric, i));
@@ -320,8 +323,8 @@ bool spread_is_stored(const struct study *study, uint32_t metric)
            stored_statistic(study, metric, "Max") != NO_ID;
 }
 
-static void take_stored(const struct study *study, uint32_t metric, const double *values,
-                        struct spread spreads[SIDES])
+static void read_stored_statistics(const struct study *study, uint32_t metric, const double *values,
+                                   struct spread spreads[SIDES])
 {
     uint32_t minimum = stored_statistic(study, metric, "Min");
     uint32_t mean = stored_statistic(study, metric, "Mean");
@@ -334,8 +337,8 @@ static void take_stored(const struct study *study, uint32_t metric, const double
 }
 
 /* If the profile has only the sum of its workers, only their mean is known. */
-static void take_mean(const struct study *study, uint32_t metric, const double *values,
-                      struct spread spreads[SIDES])
+static void compute_mean_only(const struct study *study, uint32_t metric, const double *values,
+                              struct spread spreads[SIDES])
 {
     double workers = study->infos.items[metric].adds_up
                          ? (double)study->runs[THIS_RUN].loaded->summed_workers
@@ -351,9 +354,9 @@ void spread_fill_columns(struct study *study, const struct part *part, bool is_t
     struct spread spreads[SIDES] = {0};
     uint32_t metric = study->infos.items[study->minimum].of;
     if (spread_is_stored(study, metric))
-        take_stored(study, metric, values, spreads);
+        read_stored_statistics(study, metric, values, spreads);
     else if (holds_only_sum(study, metric))
-        take_mean(study, metric, values, spreads);
+        compute_mean_only(study, metric, values, spreads);
     else if ((part || is_total) && !failed(&study->error))
         measure_extremes(study, part, metric, spreads);
     for (enum side side = 0; side < SIDES; side++) {

@@ -26,7 +26,8 @@ void spread_free(struct spread spreads[SIDES]);
 /* Divides the lanes into `bands` groups, at most one for each lane, and returns group number
  * `band`. */
 struct spread_band spread_band(const struct spread *spread, size_t band, size_t bands);
-size_t spread_band_of(const struct spread *spread, uint32_t thread, size_t bands);
+/* Returns the number of the band that contains a lane. */
+size_t spread_band_of(const struct spread *spread, uint32_t lane, size_t bands);
 
 /* Whether the profile stores a mean and a maximum over its workers instead of their own values. */
 bool spread_is_stored(const struct study *study, uint32_t metric);
@@ -37,5 +38,7 @@ struct metric_info spread_info(uint32_t metric, size_t position);
 struct metric_info spread_imbalance_info(uint32_t metric);
 void spread_add_metrics(struct study *study, uint32_t metric);
 
+/* Sets a row's min, mean, max and imbalance in `values`. `part` is NULL for the total, and for a
+ * row that this run lacks. */
 void spread_fill_columns(struct study *study, const struct part *part, bool is_total,
                          double *values);

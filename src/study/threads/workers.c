@@ -14,17 +14,18 @@
 /* The categories in which a thread's cost is added up. One cost can be in several. */
 enum category {
     ON_ALL,
-    ON_USEFUL,
+    ON_USEFUL, /* not threading, communication, idleness or waiting for a core */
     ON_THREADING,
     ON_COMMUNICATION,
     IN_OWN_CODE,
     IN_MAIN,
-    IN_TEAM,
-    IN_HELPER,
-    IN_LOCKS,
+    IN_TEAM,   /* under a frame of OpenMP or of another pool for parallel loops */
+    IN_HELPER, /* under a routine that is known to run in helper threads */
+    IN_LOCKS,  /* in a lock that the user's code called */
     CATEGORIES
 };
 
+/* Sets each thread's `group`, unless `roles` is NULL. Returns the number of groups. */
 static uint32_t number_groups(const struct profile *profile, struct worker_role *roles)
 {
     struct map groups = {0};
@@ -54,14 +55,15 @@ bool workers_need_ledger(const struct profile *profile)
     return number_groups(profile, NULL) < profile->threads.count;
 }
 
-static unsigned categories_of(struct frame_class frame_class)
+static unsigned category_mask(struct frame_class frame_class)
 {
     uint32_t activity = frame_class.activity;
-    enum category on = activity == ACTIVITY_THREADING                            ? ON_THREADING
-                       : activity == ACTIVITY_COMMUNICATION                      ? ON_COMMUNICATION
-                       : activity == ACTIVITY_IDLE || activity == ACTIVITY_CORES ? ON_ALL
-                                                                                 : ON_USEFUL;
-    return 1U << ON_ALL | 1U << on | (frame_class.owner ? 1U << IN_OWN_CODE : 0) |
+    enum category by_activity = activity == ACTIVITY_THREADING       ? ON_THREADING
+                                : activity == ACTIVITY_COMMUNICATION ? ON_COMMUNICATION
+                                : activity == ACTIVITY_IDLE || activity == ACTIVITY_CORES
+                                    ? ON_ALL
+                                    : ON_USEFUL;
+    return 1U << ON_ALL | 1U << by_activity | (frame_class.owner ? 1U << IN_OWN_CODE : 0) |
            (frame_class.marks & FRAME_IN_MAIN ? 1U << IN_MAIN : 0) |
            (frame_class.marks & FRAME_IN_TEAM ? 1U << IN_TEAM : 0) |
            (frame_class.marks & FRAME_IN_LOCK && frame_class.owner ? 1U << IN_LOCKS : 0) |
@@ -76,7 +78,7 @@ static category_costs *measure_categories(const struct ledger *ledger, uint32_t 
 {
     double *combinations[1U << CATEGORIES] = {0};
     array_each (charge, &ledger->charges) {
-        double **sums = &combinations[categories_of(charge->frame_class)];
+        double **sums = &combinations[category_mask(charge->frame_class)];
         *sums = *sums ? *sums : allocate(count, sizeof **sums);
         ledger_add_across(ledger, charge, *sums);
     }
@@ -91,55 +93,58 @@ static category_costs *measure_categories(const struct ledger *ledger, uint32_t 
     return table;
 }
 
-/* Whether a thread is a helper. `most` has the largest cost of any thread in each category.
- * `most_useful_beside` is the largest useful cost in the thread's rank, or among all threads if it
+/* Whether a thread is a helper. `max` has the largest cost of any thread in each category.
+ * `max_useful_in_rank` is the largest useful cost in the thread's rank, or among all threads if it
  * has no rank. */
-static bool is_helper(const category_costs own, const category_costs most,
-                      double most_useful_beside, bool is_main)
+static bool is_helper(const category_costs costs, const category_costs max,
+                      double max_useful_in_rank, bool is_main)
 {
-    const double next_to_nothing = 0.01;
-    const double little = 0.05;
-    if (own[IN_TEAM] > 0 || own[IN_LOCKS] > little * most[ON_ALL])
+    const double tiny_share = 0.01;
+    const double small_share = 0.05;
+    if (costs[IN_TEAM] > 0 || costs[IN_LOCKS] > small_share * max[ON_ALL])
         return false;
-    if (own[IN_HELPER] > own[ON_ALL] / 2 || own[ON_ALL] <= next_to_nothing * most[ON_ALL])
+    if (costs[IN_HELPER] > costs[ON_ALL] / 2 || costs[ON_ALL] <= tiny_share * max[ON_ALL])
         return true;
     /* A rank that only waits is a worker. A main thread that only starts and joins others is not.
      */
     if (is_main)
-        return own[ON_USEFUL] < next_to_nothing * most_useful_beside &&
-               own[ON_COMMUNICATION] < own[ON_ALL] / 2;
-    if (own[IN_OWN_CODE] == 0)
-        return own[ON_USEFUL] < little * most[ON_USEFUL] || own[ON_USEFUL] < little * own[ON_ALL];
-    return own[ON_USEFUL] < next_to_nothing * own[ON_ALL] &&
-           own[ON_USEFUL] < little * most[ON_USEFUL];
+        return costs[ON_USEFUL] < tiny_share * max_useful_in_rank &&
+               costs[ON_COMMUNICATION] < costs[ON_ALL] / 2;
+    if (costs[IN_OWN_CODE] == 0)
+        return costs[ON_USEFUL] < small_share * max[ON_USEFUL] ||
+               costs[ON_USEFUL] < small_share * costs[ON_ALL];
+    return costs[ON_USEFUL] < tiny_share * costs[ON_ALL] &&
+           costs[ON_USEFUL] < small_share * max[ON_USEFUL];
 }
 
 /* A launcher such as mpirun is also recognised by its command, since its stacks may be
  * incomplete. */
-static bool is_named_like_launcher(struct thread identity, const category_costs own)
+static bool is_named_like_launcher(struct thread identity, const category_costs costs)
 {
     return identity.command && origin_is_launcher(identity.command) &&
-           own[IN_OWN_CODE] < own[ON_ALL] / 2;
+           costs[IN_OWN_CODE] < costs[ON_ALL] / 2;
 }
 
 static void assign_roles(const struct profile *profile, category_costs *table,
                          struct worker_role *roles, uint32_t groups)
 {
     uint32_t count = profile->threads.count;
-    category_costs most = {0};
-    double *most_useful = allocate(groups, sizeof *most_useful);
+    category_costs max = {0};
+    double *max_useful = allocate(groups, sizeof *max_useful);
     for (uint32_t thread = 0; thread < count; thread++) {
         if (profile_thread(profile, thread).kind != THREAD_CPU)
             continue;
         for (enum category category = 0; category < CATEGORIES; category++)
-            most[category] = fmax(most[category], table[thread][category]);
-        most_useful[roles[thread].group] =
-            fmax(most_useful[roles[thread].group], table[thread][ON_USEFUL]);
+            max[category] = fmax(max[category], table[thread][category]);
+        max_useful[roles[thread].group] =
+            fmax(max_useful[roles[thread].group], table[thread][ON_USEFUL]);
     }
     for (uint32_t thread = 0; thread < count; thread++) {
         struct thread identity = profile_thread(profile, thread);
         struct worker_role *role = &roles[thread];
         role->is_in_team = table[thread][IN_TEAM] > 0;
+        /* On Linux, the main thread's id equals the process id. If those ids are unknown, the main
+         * thread is one that runs main. */
         role->is_main =
             identity.process != UNNUMBERED && identity.number > 1
                 ? identity.number == identity.process
@@ -147,24 +152,25 @@ static void assign_roles(const struct profile *profile, category_costs *table,
                                                   thread_is_of_rank(identity) && !identity.file);
         role->is_main |= identity.number == 0 && identity.kind == THREAD_CPU;
         role->is_main &= !identity.repeats_another;
-        double beside = thread_is_of_rank(identity) ? most_useful[role->group] : most[ON_USEFUL];
+        double max_useful_in_rank =
+            thread_is_of_rank(identity) ? max_useful[role->group] : max[ON_USEFUL];
         role->is_worker = identity.kind == THREAD_CPU && !identity.repeats_another &&
                           !is_named_like_launcher(identity, table[thread]) &&
-                          !is_helper(table[thread], most, beside, role->is_main);
+                          !is_helper(table[thread], max, max_useful_in_rank, role->is_main);
     }
-    free(most_useful);
+    free(max_useful);
 }
 
-static bool is_better_stand_in(const struct profile *profile, category_costs *table,
+static bool is_better_fallback(const struct profile *profile, category_costs *table,
                                uint32_t thread, uint32_t best)
 {
     if (best == NO_ID)
         return true;
-    struct thread own = profile_thread(profile, thread);
+    struct thread candidate = profile_thread(profile, thread);
     struct thread other = profile_thread(profile, best);
-    if ((own.kind == THREAD_CPU) != (other.kind == THREAD_CPU))
-        return own.kind == THREAD_CPU;
-    if (own.repeats_another != other.repeats_another)
+    if ((candidate.kind == THREAD_CPU) != (other.kind == THREAD_CPU))
+        return candidate.kind == THREAD_CPU;
+    if (candidate.repeats_another != other.repeats_another)
         return other.repeats_another;
     return table[thread][ON_ALL] > table[best][ON_ALL];
 }
@@ -175,27 +181,27 @@ static void ensure_workers(const struct profile *profile, category_costs *table,
                            struct worker_role *roles, uint32_t groups)
 {
     uint32_t count = profile->threads.count;
-    uint32_t *stand_ins =
-        memset(allocate(groups, sizeof *stand_ins), 0xff, groups * sizeof *stand_ins);
+    uint32_t *fallbacks =
+        memset(allocate(groups, sizeof *fallbacks), 0xff, groups * sizeof *fallbacks);
     bool *has_worker = allocate(groups, sizeof *has_worker);
     for (uint32_t thread = 0; thread < count; thread++) {
         uint32_t group = roles[thread].group;
         has_worker[group] |= roles[thread].is_worker;
-        if (is_better_stand_in(profile, table, thread, stand_ins[group]))
-            stand_ins[group] = thread;
+        if (is_better_fallback(profile, table, thread, fallbacks[group]))
+            fallbacks[group] = thread;
     }
     bool has_any = memchr(has_worker, true, groups) != NULL;
     for (uint32_t thread = 0; thread < count; thread++) {
         struct thread identity = profile_thread(profile, thread);
         uint32_t group = roles[thread].group;
-        bool stands_in = stand_ins[group] == thread ||
-                         profile_thread(profile, stand_ins[group]).kind == THREAD_GPU_STREAM;
+        bool is_fallback = fallbacks[group] == thread ||
+                           profile_thread(profile, fallbacks[group]).kind == THREAD_GPU_STREAM;
         roles[thread].is_worker |=
-            !has_worker[group] && stands_in && identity.kind != THREAD_IO_SERVER &&
+            !has_worker[group] && is_fallback && identity.kind != THREAD_IO_SERVER &&
             (thread_is_of_rank(identity) ? identity.kind == THREAD_CPU || !has_any : !has_any);
     }
     free(has_worker);
-    free(stand_ins);
+    free(fallbacks);
 }
 
 /* A thread that works while the main thread waits for it, as PyTorch's backward thread does, forms

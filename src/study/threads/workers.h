@@ -8,8 +8,8 @@ struct worker_role {
     bool is_main;    /* the first thread of its process, which runs main */
     bool is_in_team; /* in an OpenMP team, or in another pool that runs parallel loops */
     uint32_t group;  /* its rank, or else its process, counted from 0 */
-    /* The thread that represents this thread's worker: itself, or the main thread that it
-     * alternates with. */
+    /* The thread that represents this thread's worker. That is the thread itself, unless it runs
+     * only while its main thread waits for it; then it is that main thread. */
     uint32_t lead;
 };
 
