@@ -8,7 +8,7 @@
 struct catalog_entry {
     char *path;
     const char *format;
-    struct path_totals totals; /* the size and modification time of its files */
+    struct path_totals totals; /* the total size of its files, and their last change */
 };
 
 typedef ARRAY(struct catalog_entry) catalog;

@@ -36,17 +36,17 @@ struct previous_frame {
 };
 
 /* A stack whose last frame ends in a number. Only at the end of the input is it known whether that
- * number is part of the name or the first of two weights. */
-struct undecided {
+ * number is part of the name or the first of two weights, as difffolded.pl writes them. */
+struct undecided_stack {
     uint32_t thread;
     struct position caller;
     name_id last_frame;
     double weight;
 };
 
-/* A line with a single frame, which may be a log message instead. It is judged at the end of its
- * file. */
-struct doubtful {
+/* A line with a single frame, which may be a log message instead. That is decided at the end of
+ * its file. */
+struct suspect_line {
     name_id text;
     double weight;
     uint64_t line;
@@ -55,18 +55,18 @@ struct doubtful {
 struct folded {
     struct profile *profile;
     struct merger merger;
-    ARRAY(struct frame) frames; /* by their text */
-    ARRAY(char) previous_text;
+    ARRAY(struct frame) frames; /* by the name_id of their text */
+    ARRAY(char) previous_text;  /* the callers in the previous stack */
     ARRAY(struct previous_frame) previous_frames;
-    ARRAY(struct undecided) undecided;
-    ARRAY(struct doubtful) doubtful; /* of the file being read */
-    bool has_single_weights;         /* some line had only one weight */
-    uint32_t thread;                 /* of the file being read */
+    ARRAY(struct undecided_stack) undecided;
+    ARRAY(struct suspect_line) suspect_lines; /* of the file being read */
+    bool has_single_weights;                  /* some line had only one weight */
+    uint32_t thread;                          /* of the file being read */
     bool has_fraction;
     double min_weight; /* the smallest that is above 0 */
 };
 
-/* py-spy writes "name (file:line)", and leaves out a line that it does not know. */
+/* Parses py-spy's "name (file:line)" or "name (file)", and reduces `size` to the name. */
 static bool split_place(struct profile *profile, const char *text, size_t *size,
                         struct place *place)
 {
@@ -91,6 +91,7 @@ static bool split_place(struct profile *profile, const char *text, size_t *size,
 
 static struct frame parse_frame(struct profile *profile, const char *text)
 {
+    /* The suffixes by which flame graph tools mark kernel, JIT, inlined and waker frames. */
     static const struct {
         const char *suffix, *module;
     } annotations[] = {{"_[k]", "[kernel]"}, {"_[j]", "[jit]"}, {"_[0]", "[jit]"},
@@ -185,7 +186,7 @@ static void resolve_undecided(struct folded *folded)
         struct position at = enter_frame(folded, stack->caller, frame, size);
         if (two_weights)
             add_cost(folded, stack->thread, at, 0, first_weight);
-        add_cost(folded, stack->thread, at, two_weights, stack->weight);
+        add_cost(folded, stack->thread, at, two_weights ? 1 : 0, stack->weight);
     }
     array_free(&folded->undecided);
 }
@@ -204,7 +205,8 @@ static void add_stack(struct folded *folded, const char *stack, size_t size, dou
     if (!folded->has_single_weights && split_weight(frame, &name_size, &first_weight) &&
         name_size) {
         name_id name = profile_span(folded->profile, frame, frame_size);
-        array_push(&folded->undecided, (struct undecided){folded->thread, caller, name, weight});
+        array_push(&folded->undecided,
+                   (struct undecided_stack){folded->thread, caller, name, weight});
         return;
     }
     folded->has_single_weights = true;
@@ -219,9 +221,9 @@ struct sure_stacks {
     bool has_callers;
 };
 
-/* Decides whether a doubtful line is a stack rather than a job's log message. Such messages come
+/* Decides whether a suspect line is a stack rather than a job's log message. Such messages come
  * before or after the stacks, or end in a number above the sum of all weights. */
-static bool is_stack(const struct folded *folded, const struct doubtful *line,
+static bool is_stack(const struct folded *folded, const struct suspect_line *line,
                      struct sure_stacks sure_stacks)
 {
     bool is_known_frame = line->text < folded->frames.count &&
@@ -234,14 +236,14 @@ static bool is_stack(const struct folded *folded, const struct doubtful *line,
 static void resolve_suspect_lines(struct folded *folded, struct text *text,
                                   struct sure_stacks sure_stacks)
 {
-    array_each (line, &folded->doubtful) {
+    array_each (line, &folded->suspect_lines) {
         const char *stack = profile_text(folded->profile, line->text);
         if (is_stack(folded, line, sure_stacks))
             add_stack(folded, stack, strlen(stack), line->weight);
         else
             text_skip(text, line->line);
     }
-    array_free(&folded->doubtful);
+    array_free(&folded->suspect_lines);
 }
 
 static bool read_file(struct folded *folded, struct text text)
@@ -260,7 +262,7 @@ static bool read_file(struct folded *folded, struct text text)
             has_stack = true;
             if (may_be_prose(stack, size)) {
                 name_id name = profile_span(folded->profile, stack, size);
-                array_push(&folded->doubtful, (struct doubtful){name, weight, number});
+                array_push(&folded->suspect_lines, (struct suspect_line){name, weight, number});
                 continue;
             }
             add_stack(folded, stack, size, weight);
@@ -281,7 +283,8 @@ static bool read_file(struct folded *folded, struct text text)
     return text_close(&text, "a stack with a weight");
 }
 
-/* The root frame names the program, apart from the id that some tools append to it. */
+/* Warns if the files come from different programs. A stack's root frame names the program. It is
+ * cut at its first digit, since some tools append a process id. */
 static void compare_programs(struct folded *folded, const struct load *load)
 {
     struct profile *profile = folded->profile;

@@ -55,7 +55,7 @@ static bool has_letter(const char *text, size_t size)
 }
 
 /* Whether a frame looks like a name from a program, such as "_start", "a::b" or "f(int)". */
-static bool is_code(const char *frame, size_t size)
+static bool looks_like_symbol(const char *frame, size_t size)
 {
     return size && (strchr("#._<", *frame) || strchr(")]>", frame[size - 1]) ||
                     memmem(frame, size, "::", 2));
@@ -69,29 +69,34 @@ bool may_be_prose(const char *stack, size_t size)
     split_weight(stack, &size, &first_weight);
     if (!has_letter(stack, size) || strchr(":=,", stack[size - 1]))
         return true;
-    return has_blank(stack, size) && !is_code(stack, size);
+    return has_blank(stack, size) && !looks_like_symbol(stack, size);
 }
 
+/* Counts of the kinds of line at the start of a file. */
 struct evidence {
-    size_t paths;
-    size_t names, code; /* single-frame stacks, and how many of them look like code */
-    size_t prose;       /* other lines that end in a number */
-    size_t others, after_first_path;
+    size_t paths;   /* stacks of several frames */
+    size_t names;   /* stacks of one frame */
+    size_t symbols; /* those of `names` that look like a symbol */
+    size_t prose;   /* lines that end in a number, but may be log messages */
+    size_t others;  /* lines without a weight or without a letter */
+    size_t lines_after_first_path;
     bool has_zero, has_fraction; /* among the weights of the stacks of one frame */
     bool has_comment;
-    struct names distinct; /* the stacks of one frame */
+    struct names distinct; /* the different stacks of one frame */
 };
 
-static void classify_line(struct evidence *evidence, const char *line, size_t size, bool is_torn)
+/* `is_cut_off` means that the head of the file ends inside this line. */
+static void classify_line(struct evidence *evidence, const char *line, size_t size, bool is_cut_off)
 {
     enum { LONGER_THAN_PROSE = 1 << 16 };
     double weight = 1;
-    bool has_weight = split_weight(line, &size, &weight) || (is_torn && size > LONGER_THAN_PROSE);
-    evidence->after_first_path += evidence->paths > 0;
+    bool has_weight =
+        split_weight(line, &size, &weight) || (is_cut_off && size > LONGER_THAN_PROSE);
+    evidence->lines_after_first_path += evidence->paths > 0;
     if (!has_weight || !has_letter(line, size)) {
-        evidence->others += has_weight || !is_torn;
-    } else if (has_several_frames(line + 1,
-                                  size - 1)) { /* a semicolon at the start may open a comment */
+        evidence->others += has_weight || !is_cut_off;
+    } else if (has_several_frames(line + 1, size - 1)) {
+        /* The test skips the first byte, because a semicolon there may open a comment. */
         evidence->paths++;
     } else if (*line == ';' || may_be_prose(line, size)) {
         evidence->prose++;
@@ -100,11 +105,11 @@ static void classify_line(struct evidence *evidence, const char *line, size_t si
         evidence->has_zero |= weight == 0;
         evidence->has_fraction |= weight != floor(weight);
         names_add(&evidence->distinct, line, size);
-        evidence->code += is_code(line, size);
+        evidence->symbols += looks_like_symbol(line, size);
     }
 }
 
-static bool is_named_as_stacks(const char *path)
+static bool has_folded_file_name(const char *path)
 {
     const char *name = path_base(path);
     return strstr(name, ".folded") || strstr(name, ".collapsed");
@@ -112,7 +117,7 @@ static bool is_named_as_stacks(const char *path)
 
 bool starts_as_folded(const struct head *head)
 {
-    enum { MOST_BANNER_LINES_FOR_A_STACK = 50 };
+    enum { MAX_STRAY_LINES_PER_STACK = 50 };
     /* The entities of HTML and XML end in a semicolon. */
     if (starts_with(head->text, "<!") || starts_with(head->text, "<?"))
         return false;
@@ -125,20 +130,23 @@ bool starts_as_folded(const struct head *head)
         else
             evidence.has_comment |= *skip_blanks(line) == '#';
     head_lines_close(&lines);
-    /* Fractions alone prove nothing, since our own folded report of a flat profile has them. */
-    bool is_settings = evidence.has_zero || (evidence.has_fraction && evidence.has_comment);
-    bool is_list = !evidence.others && !is_settings && evidence.names >= evidence.prose &&
-                   2 * evidence.distinct.texts.count > evidence.names;
+    /* A file of settings has lines like "name 0" or "name 0.5". A fraction counts only together
+     * with a comment, since proftree's own folded report of a flat profile has fractions too. */
+    bool looks_like_settings = evidence.has_zero || (evidence.has_fraction && evidence.has_comment);
+    bool is_flat_profile = !evidence.others && !looks_like_settings &&
+                           evidence.names >= evidence.prose &&
+                           2 * evidence.distinct.texts.count > evidence.names;
     names_free(&evidence.distinct);
 
-    size_t doubtful = evidence.prose + evidence.others;
+    size_t stray_lines = evidence.prose + evidence.others;
+    /* Stacks of several frames identify the format, unless they are rare among the other lines. */
     if (evidence.paths)
-        return evidence.after_first_path <=
+        return evidence.lines_after_first_path <=
                    3 * (evidence.paths + evidence.names) + evidence.prose &&
-               doubtful <= MOST_BANNER_LINES_FOR_A_STACK * evidence.paths;
+               stray_lines <= MAX_STRAY_LINES_PER_STACK * evidence.paths;
     /* Without any callers the lines are like those of a log, a table or a file of settings. */
     size_t stacks = evidence.names + evidence.prose;
     return !memchr(head->bytes.at, '\0', head->bytes.size) && stacks && stacks >= evidence.others &&
-           (is_list || is_named_as_stacks(head->path) ||
-            2 * evidence.code >= stacks + evidence.others);
+           (is_flat_profile || has_folded_file_name(head->path) ||
+            2 * evidence.symbols >= stacks + evidence.others);
 }

@@ -9,7 +9,7 @@ bool is_comment_or_blank(const char *line);
 /* If the text ends in a weight, reads it and reduces `size` to the text before it. */
 bool split_weight(const char *text, size_t *size, double *weight);
 
-/* Whether the stack has several frames. */
+/* A semicolon separates frames only if a name follows it directly, unlike one in a sentence. */
 bool has_several_frames(const char *stack, size_t size);
 
 /* Whether the text before a weight could be a sentence, such as "Starting job". */

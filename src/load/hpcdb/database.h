@@ -2,7 +2,10 @@
  *
  * The files store two values of a metric for each context: "execution" covers everything below it,
  * and "function" stops at calls. Here they are called the context's inclusive and exclusive
- * cells. */
+ * cells.
+ *
+ * A "position" is an index into profile.db's array of profiles. The first of those is the summary
+ * of all threads, and the others normally hold one thread each. */
 #pragma once
 
 #include "base/array.h"
@@ -20,13 +23,15 @@ struct db_term {
     bool subtracted;
 };
 
+/* Says where the values of one scope of the profile's tree come from. */
 struct db_row {
-    /* The context that has its inclusive cost; NO_ID if that equals the exclusive. */
+    /* The context that has the row's inclusive cost; NO_ID if that equals its exclusive cost. */
     uint32_t context;
     uint32_t draft; /* its index in the draft_list, by which terms refer to it */
 };
 
-/* Maps between the files' metric keys and the profile's columns. */
+/* Maps between the profile's columns and keys, the 16-bit ids under which the files store a
+ * metric's values. */
 struct db_keys {
     id_list column_by_key; /* CALLS_COLUMN for none */
     id_list key_plus_one;  /* by column */
@@ -42,20 +47,21 @@ struct database {
     struct db_keys summary_keys, thread_keys;
     struct db_keys unsummed_keys; /* the thread keys of metrics that the summary lacks */
 
-    id_list contexts; /* their ids in the files; other code refers to a context by its index here */
+    id_list contexts; /* their ids in the files; other code uses the index into this list */
     struct map context_by_id;
     ARRAY(struct db_term) terms;
     struct buckets terms_by_draft;
     ARRAY(struct db_row) rows; /* by slot */
 
-    ARRAY(const char *) id_names;
+    ARRAY(const char *) id_names;                    /* such as "NODE", "RANK" and "THREAD" */
     uint32_t *profile_of_thread, *thread_of_profile; /* NULL until a thread is asked for */
 
     bool is_traced;
     struct hpc_trace trace; /* until it is moved into the profile */
-    id_list line_drafts;    /* by context, if traced: the draft of the line for its trace records */
+    /* By context, if there is a trace: the draft of the line that gets the context's time. */
+    id_list line_drafts;
 
-    uint64_t string_bytes; /* read from meta.db so far */
+    uint64_t string_bytes; /* the total length of the strings read from meta.db so far */
 };
 
 /* A row of the tree before its cost is known. Lines that turn out to have no cost are dropped. */

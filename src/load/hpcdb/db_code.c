@@ -9,7 +9,8 @@
 #include <inttypes.h>
 #include <limits.h>
 
-enum { HAS_FUNCTION = 1, HAS_PLACE = 2, HAS_POINT = 4, WORD = 8 };
+enum { HAS_FUNCTION = 1, HAS_PLACE = 2, HAS_ADDRESS = 4, WORD_BYTES = 8 };
+/* The sizes of records in meta.db. X_AT is the byte offset of a field in its record. */
 enum { PATH_RECORD_SIZE = 16, PATH_AT = 0x08 };
 enum { FUNCTION_SIZE = 40, MODULE_AT = 0x08, OFFSET_AT = 0x10, FILE_AT = 0x18, LINE_AT = 0x20 };
 enum { ENTRY_TYPE_AT = 0x14, ENTRY_LABEL_AT = 0x18 };
@@ -17,7 +18,7 @@ enum { ENTRY_TYPE_AT = 0x14, ENTRY_LABEL_AT = 0x18 };
 static const char unknown_procedure[] = "<unknown procedure>";
 
 /* Returns the path of the module or file that a field points to. */
-static name_id path_at(struct db_code *code, db_record field)
+static name_id read_path(struct db_code *code, db_record field)
 {
     name_id path = map_get(&code->paths, db_pointer(field));
     if (path != NO_ID)
@@ -30,7 +31,7 @@ static name_id path_at(struct db_code *code, db_record field)
 
 /* Function records with the same module and entry offset become one procedure. Inlined functions
  * all have offset 0, so they are not merged in this way. */
-static uint32_t procedure_of(struct db_code *code, struct procedure procedure)
+static uint32_t intern_procedure(struct db_code *code, struct procedure procedure)
 {
     if (!procedure.module || !procedure.address)
         return profile_procedure(code->db->profile, procedure);
@@ -42,49 +43,50 @@ static uint32_t procedure_of(struct db_code *code, struct procedure procedure)
     return map_get(&code->entry_points, key);
 }
 
-static uint32_t function_at(struct db_code *code, db_record field)
+static uint32_t read_function(struct db_code *code, db_record field)
 {
-    uint32_t known = map_get(&code->functions, db_pointer(field));
-    if (known != NO_ID)
-        return known;
+    uint32_t procedure_id = map_get(&code->functions, db_pointer(field));
+    if (procedure_id != NO_ID)
+        return procedure_id;
     db_record record = db_follow(&code->db->files[DB_META], field, FUNCTION_SIZE, code->error);
     if (!record)
         return NO_PROCEDURE;
     struct procedure procedure = {.name = database_name(code->db, record, code->error)};
     if (!procedure.name)
         procedure.name = profile_name(code->db->profile, unknown_procedure);
-    procedure.module = path_at(code, record + MODULE_AT);
-    procedure.place.file = path_at(code, record + FILE_AT);
+    procedure.module = read_path(code, record + MODULE_AT);
+    procedure.place.file = read_path(code, record + FILE_AT);
     procedure.place.line = (uint32_t)db_number(record + LINE_AT, 4);
-    procedure.variant = procedure.address = db_number(record + OFFSET_AT, WORD);
-    known = procedure_of(code, procedure);
-    map_put(&code->functions, db_pointer(field), known);
-    return known;
+    procedure.variant = procedure.address = db_number(record + OFFSET_AT, WORD_BYTES);
+    procedure_id = intern_procedure(code, procedure);
+    map_put(&code->functions, db_pointer(field), procedure_id);
+    return procedure_id;
 }
 
 struct db_words db_code_words(struct db_code *code, db_record words, size_t count, unsigned flags)
 {
-    struct db_words read = {0};
+    struct db_words result = {0};
     size_t needed = (flags & HAS_FUNCTION ? 1U : 0U) + (flags & HAS_PLACE ? 2U : 0U) +
-                    (flags & HAS_POINT ? 2U : 0U);
+                    (flags & HAS_ADDRESS ? 2U : 0U);
     if (count < needed) {
         db_fail(&code->db->files[DB_META], words, code->error,
                 "damaged: a context has %zu words where its flags ask for %zu", count, needed);
-        return read;
+        return result;
     }
     if (flags & HAS_FUNCTION) {
-        read.procedure = function_at(code, words);
-        words += WORD;
+        result.procedure = read_function(code, words);
+        words += WORD_BYTES;
     }
     if (flags & HAS_PLACE) {
-        read.place = (struct place){path_at(code, words), (uint32_t)db_number(words + WORD, 4)};
-        words += (size_t)2 * WORD;
+        result.place =
+            (struct place){read_path(code, words), (uint32_t)db_number(words + WORD_BYTES, 4)};
+        words += (size_t)2 * WORD_BYTES;
     }
-    if (flags & HAS_POINT) {
-        read.module = path_at(code, words);
-        read.offset = db_number(words + WORD, WORD);
+    if (flags & HAS_ADDRESS) {
+        result.module = read_path(code, words);
+        result.offset = db_number(words + WORD_BYTES, WORD_BYTES);
     }
-    return read;
+    return result;
 }
 
 uint32_t db_code_frame(struct db_code *code, const struct db_words *words)

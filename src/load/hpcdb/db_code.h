@@ -3,13 +3,15 @@
 
 #include "load/hpcdb/database.h"
 
-/* Set `db` and `error` and leave the rest zero. */
+/* Caches what has been read, since many contexts point to the same records. Set `db` and `error`
+ * and leave the rest zero. */
 struct db_code {
     struct database *db;
     struct error *error;
     struct map paths, functions; /* by the offset of their record */
-    struct map entry_points;     /* from a module and an offset to a procedure */
-    struct map offsets;          /* gives each 64-bit offset a 32-bit number, for that key */
+    struct map entry_points;     /* from a module and an offset in it to a procedure */
+    /* Gives each 64-bit offset a 32-bit number, so that it fits in a key of `entry_points`. */
+    struct map offsets;
 };
 
 /* The contents of the optional 8-byte words that follow a context's record. */
@@ -24,6 +26,7 @@ struct db_words db_code_words(struct db_code *code, db_record words, size_t coun
 
 /* The procedure of a context that is a frame. */
 uint32_t db_code_frame(struct db_code *code, const struct db_words *words);
+/* The procedure of an entry point, which is a root of the tree, such as <program root>. */
 uint32_t db_code_entry(struct db_code *code, db_record entry);
 
 void db_code_free(struct db_code *code);

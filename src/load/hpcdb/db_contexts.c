@@ -12,24 +12,26 @@
 
 static const struct db_layout entries_layout = {"entry points", 0x00, 0x08, 2, 0x0a, 1, 32};
 
-enum { CONTEXTS_HEADER_SIZE = 0x0b, CONTEXT_SIZE = 32, WORD = 8 };
-enum { CHILDREN_AT = 0x08, ID_AT = 0x10, FLAGS_AT = 0x14, RELATION_AT, LEXICAL_AT, WORDS_AT };
-enum { NESTED, CALLED, INLINED };
+enum { CONTEXTS_HEADER_SIZE = 0x0b, CONTEXT_SIZE = 32, WORD_BYTES = 8 };
+/* The byte offsets of the fields in a context's record. */
+enum { CHILDREN_AT = 0x08, ID_AT = 0x10, FLAGS_AT = 0x14, RELATION_AT, LEXICAL_AT, WORD_COUNT_AT };
+enum { NESTED, CALLED, INLINED }; /* a context's relation to its parent */
 enum { LEXICAL_FUNCTION, LEXICAL_LOOP, LEXICAL_LINE, LEXICAL_INSTRUCTION };
-enum { CONTEXTS_PER_REPORT = 1 << 14 };
+enum { CONTEXTS_PER_PROGRESS = 1 << 14 };
 
 /* A context's own cost counts as exclusive cost of up to three rows, its owners: a frame, a loop
  * and a line. */
 enum owner { FRAME, LOOP, LINE, OWNERS };
 
-struct level {
+/* A context whose children are being read. */
+struct walk_level {
     db_record next, end;     /* the children still to be read */
     uint32_t owners[OWNERS]; /* drafts; 0 for none */
     uint32_t quiet_line;     /* the frame's invisible line, for cost outside any line */
     /* The frame or loop that becomes the parent of child rows, since lines have no children. */
-    uint32_t host;
+    uint32_t parent_draft;
     bool in_line;
-    struct place site; /* of that line */
+    struct place line_place; /* the place of the enclosing line, if `in_line` */
 };
 
 struct walk {
@@ -38,7 +40,7 @@ struct walk {
     struct error *error;
     draft_list *drafts;
     struct db_code code;
-    ARRAY(struct level) levels;
+    ARRAY(struct walk_level) levels;
 };
 
 static uint32_t add_draft(struct walk *walk, struct scope scope, uint32_t context)
@@ -47,7 +49,7 @@ static uint32_t add_draft(struct walk *walk, struct scope scope, uint32_t contex
     return (uint32_t)walk->drafts->count - 1;
 }
 
-static uint32_t number_context(struct database *db, uint32_t id)
+static uint32_t register_context(struct database *db, uint32_t id)
 {
     map_put(&db->context_by_id, id, (uint32_t)db->contexts.count);
     array_push(&db->contexts, id);
@@ -60,19 +62,19 @@ static uint32_t add_context(struct walk *walk, db_record record)
     uint32_t id = (uint32_t)db_number(record + ID_AT, 4);
     if (map_get(&walk->db->context_by_id, id) != NO_ID)
         db_fail(walk->meta, record, walk->error, "damaged: context %u occurs twice", id);
-    return number_context(walk->db, id);
+    return register_context(walk->db, id);
 }
 
-static struct level frame_level(struct walk *walk, struct scope scope, uint32_t context)
+static struct walk_level open_frame(struct walk *walk, struct scope scope, uint32_t context)
 {
     struct place place = walk->db->profile->procedures.items[scope.procedure].place;
     uint32_t frame = add_draft(walk, scope, context);
     uint32_t quiet = add_draft(walk, (struct scope){frame, KIND_QUIET_LINE, .place = place}, NO_ID);
-    return (struct level){
-        .owners = {[FRAME] = frame, [LINE] = quiet}, .quiet_line = quiet, .host = frame};
+    return (struct walk_level){
+        .owners = {[FRAME] = frame, [LINE] = quiet}, .quiet_line = quiet, .parent_draft = frame};
 }
 
-static enum kind kind_of(db_record record)
+static enum kind context_kind(db_record record)
 {
     if (record[LEXICAL_AT] == LEXICAL_FUNCTION)
         return record[RELATION_AT] == CALLED ? KIND_PROCEDURE : KIND_INLINED;
@@ -81,28 +83,28 @@ static enum kind kind_of(db_record record)
     return record[LEXICAL_AT] == LEXICAL_LOOP ? KIND_LOOP : KIND_LINE;
 }
 
-static struct level level_below(struct walk *walk, struct level level, db_record record,
-                                uint32_t context)
+static struct walk_level make_child_level(struct walk *walk, struct walk_level level,
+                                          db_record record, uint32_t context)
 {
     struct db_words words =
-        db_code_words(&walk->code, record + CONTEXT_SIZE, record[WORDS_AT], record[FLAGS_AT]);
-    struct scope scope = {level.host, kind_of(record), .place = words.place};
+        db_code_words(&walk->code, record + CONTEXT_SIZE, record[WORD_COUNT_AT], record[FLAGS_AT]);
+    struct scope scope = {level.parent_draft, context_kind(record), .place = words.place};
     if (kind_is_frame(scope.kind)) {
         scope.procedure = db_code_frame(&walk->code, &words);
-        scope.place = level.site;
-        return frame_level(walk, scope, context);
+        scope.place = level.line_place;
+        return open_frame(walk, scope, context);
     }
     if (scope.kind == KIND_LOOP) {
-        level.owners[LOOP] = level.host = add_draft(walk, scope, context);
+        level.owners[LOOP] = level.parent_draft = add_draft(walk, scope, context);
         level.owners[LINE] = level.quiet_line;
         level.in_line = false;
-        level.site = (struct place){0};
+        level.line_place = (struct place){0};
     } else if (record[LEXICAL_AT] == LEXICAL_LINE || !level.in_line) {
         if (record[LEXICAL_AT] != LEXICAL_LINE)
             scope.place = (struct place){0};
         level.owners[LINE] = add_draft(walk, scope, NO_ID);
         level.in_line = true;
-        level.site = scope.place;
+        level.line_place = scope.place;
     }
     return level;
 }
@@ -115,19 +117,19 @@ static void add_term(struct walk *walk, uint32_t draft, uint32_t context, bool s
 
 /* A nested context's exclusive cell is included in its parent's. If the two have different owners,
  * the cell is added to the child's owner and subtracted from the parent's. */
-static void add_terms(struct walk *walk, const struct level *above, const struct level *level,
-                      uint32_t context, bool nested)
+static void add_terms(struct walk *walk, const struct walk_level *parent,
+                      const struct walk_level *level, uint32_t context, bool nested)
 {
     for (enum owner owner = FRAME; owner < OWNERS; owner++) {
-        if (nested && above->owners[owner] == level->owners[owner])
+        if (nested && parent->owners[owner] == level->owners[owner])
             continue;
         add_term(walk, level->owners[owner], context, false);
         if (nested)
-            add_term(walk, above->owners[owner], context, true);
+            add_term(walk, parent->owners[owner], context, true);
     }
 }
 
-static void note_line(struct database *db, uint32_t context, const struct level *level)
+static void record_trace_line(struct database *db, uint32_t context, const struct walk_level *level)
 {
     if (!db->is_traced)
         return;
@@ -135,7 +137,7 @@ static void note_line(struct database *db, uint32_t context, const struct level 
     db->line_drafts.items[context] = level->owners[LINE];
 }
 
-static void descend(struct walk *walk, struct level level, db_record record)
+static void push_children(struct walk *walk, struct walk_level level, db_record record)
 {
     uint64_t size = db_pointer(record);
     if (!size)
@@ -152,29 +154,29 @@ static void descend(struct walk *walk, struct level level, db_record record)
 
 static void read_next_child(struct walk *walk)
 {
-    struct level *above = &array_last(&walk->levels);
-    db_record record = above->next;
-    size_t left = (size_t)(above->end - record);
-    if (left < CONTEXT_SIZE || left - CONTEXT_SIZE < (size_t)record[WORDS_AT] * WORD) {
+    struct walk_level *parent = &array_last(&walk->levels);
+    db_record record = parent->next;
+    size_t left = (size_t)(parent->end - record);
+    if (left < CONTEXT_SIZE || left - CONTEXT_SIZE < (size_t)record[WORD_COUNT_AT] * WORD_BYTES) {
         db_fail(walk->meta, record, walk->error, "damaged: a context overruns its parent");
         return;
     }
-    above->next += CONTEXT_SIZE + (size_t)record[WORDS_AT] * WORD;
+    parent->next += CONTEXT_SIZE + (size_t)record[WORD_COUNT_AT] * WORD_BYTES;
     uint32_t context = add_context(walk, record);
-    struct level level = level_below(walk, *above, record, context);
-    add_terms(walk, above, &level, context, record[RELATION_AT] == NESTED);
-    note_line(walk->db, context, &level);
-    descend(walk, level, record);
+    struct walk_level level = make_child_level(walk, *parent, record, context);
+    add_terms(walk, parent, &level, context, record[RELATION_AT] == NESTED);
+    record_trace_line(walk->db, context, &level);
+    push_children(walk, level, record);
 }
 
 static void read_entry(struct walk *walk, db_record entry)
 {
     uint32_t context = add_context(walk, entry);
     struct scope scope = {.kind = KIND_ENTRY, .procedure = db_code_entry(&walk->code, entry)};
-    struct level level = frame_level(walk, scope, context);
-    add_terms(walk, &(struct level){0}, &level, context, false);
-    note_line(walk->db, context, &level);
-    descend(walk, level, entry);
+    struct walk_level level = open_frame(walk, scope, context);
+    add_terms(walk, &(struct walk_level){0}, &level, context, false);
+    record_trace_line(walk->db, context, &level);
+    push_children(walk, level, entry);
 }
 
 static bool check_progress(struct walk *walk, const struct progress *progress)
@@ -182,7 +184,7 @@ static bool check_progress(struct walk *walk, const struct progress *progress)
     struct database *db = walk->db;
     if (!profile_has_room(db->profile, db->contexts.count))
         return fail(walk->error, "%s: %s", walk->meta->path, db->profile->error.text);
-    if (db->contexts.count % CONTEXTS_PER_REPORT == 0)
+    if (db->contexts.count % CONTEXTS_PER_PROGRESS == 0)
         progress_report(progress, "reading", -1, walk->error);
     return !failed(walk->error);
 }
@@ -192,7 +194,7 @@ bool db_read_contexts(struct database *db, draft_list *drafts, const struct prog
 {
     const struct db_file *meta = &db->files[DB_META];
     struct walk walk = {db, meta, error, drafts, .code = {.db = db, .error = error}};
-    add_draft(&walk, (struct scope){.kind = KIND_TOTAL}, number_context(db, 0));
+    add_draft(&walk, (struct scope){.kind = KIND_TOTAL}, register_context(db, 0));
 
     db_record header = db_section(meta, META_CONTEXTS, CONTEXTS_HEADER_SIZE, error);
     struct db_array entries = db_array_of(meta, header, &entries_layout, error);

@@ -6,7 +6,7 @@
 /* Turns the drafts into the profile's tree and values, and drops lines without a cost. */
 bool db_commit_tree(struct database *db, const draft_list *drafts, struct error *error);
 
-/* Fills an empty table from the thread at a position of profile.db. */
+/* Fills `values`, which must be empty, with the costs of the thread at a position of profile.db. */
 bool db_read_costs(struct database *db, uint64_t position, struct values *values,
                    struct error *error);
 

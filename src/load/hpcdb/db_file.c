@@ -12,7 +12,7 @@ enum { TAG_AT = 0x0a, TAG_SIZE = 4, SECTIONS_AT = 0x10 };
 enum { SECTION_SIZE = 16, FOOTER_SIZE = 8, KNOWN_MAJOR = 4 };
 
 /* Far above any measurement, and small enough that no sum overflows. */
-static const double LARGEST_VALUE = 1e200;
+static const double MAX_VALUE = 1e200;
 
 static const struct {
     const char *name, *tag, *footer;
@@ -82,6 +82,7 @@ db_record db_require(const struct db_file *file, db_record field, size_t size, s
 
 db_record db_section(const struct db_file *file, unsigned section, size_t size, struct error *error)
 {
+    /* The header has a size and then a pointer for each section. */
     db_record pair = file->bytes.at + SECTIONS_AT + (size_t)section * SECTION_SIZE;
     return db_require(file, pair + sizeof(uint64_t), size, error);
 }
@@ -101,37 +102,38 @@ const char *db_string(const struct db_file *file, db_record field, struct error 
     return "";
 }
 
-struct db_array db_array_strided(const struct db_file *file, db_record holder, db_record strides,
-                                 const struct db_layout *layout, struct error *error)
+struct db_array db_array_strided(const struct db_file *file, db_record record,
+                                 db_record stride_record, const struct db_layout *layout,
+                                 struct error *error)
 {
     struct db_array none = {file->bytes.at, 0, layout->size};
-    uint64_t count = holder ? db_number(holder + layout->count_at, layout->count_width) : 0;
+    uint64_t count = record ? db_number(record + layout->count_at, layout->count_width) : 0;
     if (!count)
         return none;
-    uint64_t offset = db_pointer(holder + layout->pointer_at);
+    uint64_t offset = db_pointer(record + layout->pointer_at);
     uint64_t stride = layout->stride_width
-                          ? db_number(strides + layout->stride_at, layout->stride_width)
+                          ? db_number(stride_record + layout->stride_at, layout->stride_width)
                           : layout->size;
     if (stride < layout->size)
-        db_fail(file, strides + layout->stride_at, error,
+        db_fail(file, stride_record + layout->stride_at, error,
                 "its %s have %" PRIu64 " bytes instead of %u: it is damaged or in a draft of the "
                 "format; run a released hpcprof again",
                 layout->what, stride, layout->size);
     else if (!offset || !bytes_hold(file->bytes, offset, count, stride))
-        db_fail(file, holder, error, "damaged: %" PRIu64 " %s do not fit in the file", count,
+        db_fail(file, record, error, "damaged: %" PRIu64 " %s do not fit in the file", count,
                 layout->what);
     else
         return (struct db_array){file->bytes.at + offset, count, stride};
     return none;
 }
 
-struct db_array db_array_of(const struct db_file *file, db_record holder,
+struct db_array db_array_of(const struct db_file *file, db_record record,
                             const struct db_layout *layout, struct error *error)
 {
-    return db_array_strided(file, holder, holder, layout, error);
+    return db_array_strided(file, record, record, layout, error);
 }
 
-struct db_block db_block_of(const struct db_file *file, db_record holder, enum db_kind which,
+struct db_block db_block_of(const struct db_file *file, db_record record, enum db_kind which,
                             struct error *error)
 {
     static const struct {
@@ -140,17 +142,18 @@ struct db_block db_block_of(const struct db_file *file, db_record holder, enum d
         [DB_PROFILE] = {{"contexts", 0x18, 0x10, 4, .size = 12}, {"values", 8, 0, 8, .size = 10}},
         [DB_CCT] = {{"metrics", 0x18, 0x10, 2, .size = 10}, {"values", 8, 0, 8, .size = 12}},
     };
-    return (struct db_block){file, db_array_of(file, holder, &layouts[which].index, error),
-                             db_array_of(file, holder, &layouts[which].values, error)};
+    return (struct db_block){file, db_array_of(file, record, &layouts[which].index, error),
+                             db_array_of(file, record, &layouts[which].values, error)};
 }
 
+/* Returns the eight bytes that follow an element's key. */
 static db_record payload(struct db_array array, uint64_t position)
 {
     return db_element(array, position + 1) - sizeof(uint64_t);
 }
 
 /* Returns the key's position, or the array's count if it is absent. */
-static uint64_t position_of(struct db_array array, uint32_t key)
+static uint64_t find_key(struct db_array array, uint32_t key)
 {
     uint64_t low = 0;
     for (uint64_t high = array.count; low < high;) {
@@ -167,11 +170,11 @@ struct db_array db_range_at(const struct db_block *block, uint64_t position, str
 {
     struct db_array index = block->index;
     struct db_array values = block->values;
-    bool last = position + 1 == index.count;
+    bool is_last = position + 1 == index.count;
     uint64_t first = db_pointer(payload(index, position));
-    uint64_t end = last ? values.count : db_pointer(payload(index, position + 1));
+    uint64_t end = is_last ? values.count : db_pointer(payload(index, position + 1));
     if (first <= end && end <= values.count &&
-        (last || db_key(index, position) < db_key(index, position + 1)))
+        (is_last || db_key(index, position) < db_key(index, position + 1)))
         return (struct db_array){db_element(values, first), end - first, values.stride};
     db_fail(block->file, db_element(index, position), error, "damaged: an index is out of order");
     return (struct db_array){values.first, 0, values.stride};
@@ -179,7 +182,7 @@ struct db_array db_range_at(const struct db_block *block, uint64_t position, str
 
 struct db_array db_range_of(const struct db_block *block, uint32_t key, struct error *error)
 {
-    uint64_t position = position_of(block->index, key);
+    uint64_t position = find_key(block->index, key);
     return position < block->index.count ? db_range_at(block, position, error)
                                          : (struct db_array){0};
 }
@@ -191,7 +194,7 @@ double db_value_at(const struct db_block *block, struct db_array range, uint64_t
     double value = read_double(field, LITTLE_END);
     if (position && db_key(range, position - 1) >= db_key(range, position))
         db_fail(block->file, field, error, "damaged: values are out of order");
-    else if (!islessequal(fabs(value), LARGEST_VALUE))
+    else if (!islessequal(fabs(value), MAX_VALUE))
         db_fail(block->file, field, error, "damaged: %g is not a valid cost", value);
     else if (fabs(value) >= DBL_MIN) /* hpcprof leaves a stray 5e-324 here and there */
         return value;
@@ -202,6 +205,6 @@ double db_value_of(const struct db_block *block, uint32_t range_key, uint32_t ke
                    struct error *error)
 {
     struct db_array range = db_range_of(block, range_key, error);
-    uint64_t position = position_of(range, key);
+    uint64_t position = find_key(range, key);
     return position < range.count ? db_value_at(block, range, position, error) : 0;
 }

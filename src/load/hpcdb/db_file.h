@@ -22,11 +22,12 @@ struct db_array {
     uint64_t count, stride;
 };
 
-/* Where a record keeps the pointer, the count and the stride of an array. */
+/* Says where a record keeps the pointer, count and stride of an array. Each `x_at` is a byte offset
+ * in the record, and each `x_width` a size in bytes. */
 struct db_layout {
     const char *what; /* a plural, for messages */
     uint8_t pointer_at, count_at, count_width, stride_at, stride_width;
-    uint8_t size; /* the size of an element that we need; also the stride if stride_width is 0 */
+    uint8_t size; /* the bytes needed of each element; also the stride if stride_width is 0 */
 };
 
 /* Returns DB_KINDS if the first bytes are not those of any kind. */
@@ -57,7 +58,7 @@ static inline db_record db_element(struct db_array array, uint64_t position)
 
 /* Returns the record that a pointer field points to, or NULL for a null pointer or on failure. */
 db_record db_follow(const struct db_file *file, db_record field, size_t size, struct error *error);
-/* Like db_follow, but a null pointer is a failure. */
+/* Like db_deref, but a null pointer is a failure. */
 db_record db_require(const struct db_file *file, db_record field, size_t size, struct error *error);
 /* The first record of a section. */
 db_record db_section(const struct db_file *file, unsigned section, size_t size,
@@ -65,12 +66,13 @@ db_record db_section(const struct db_file *file, unsigned section, size_t size,
 /* Returns "" for a null pointer or on failure. */
 const char *db_string(const struct db_file *file, db_record field, struct error *error);
 
-/* Returns the array that `holder` describes. It is empty if `holder` is NULL, or on failure. */
-struct db_array db_array_of(const struct db_file *file, db_record holder,
+/* Returns the array that `record` describes. It is empty if `record` is NULL, or on failure. */
+struct db_array db_array_of(const struct db_file *file, db_record record,
                             const struct db_layout *layout, struct error *error);
-/* Like db_array_of, but the stride is read from the record `strides`. */
-struct db_array db_array_strided(const struct db_file *file, db_record holder, db_record strides,
-                                 const struct db_layout *layout, struct error *error);
+/* Like db_read_array, but the stride is read from `stride_record`. */
+struct db_array db_array_strided(const struct db_file *file, db_record record,
+                                 db_record stride_record, const struct db_layout *layout,
+                                 struct error *error);
 
 /* A sparse table: an array of values, and an index of ranges in it. This is one profile of
  * profile.db, or one context of cct.db. Each element of either array is a key followed by eight
@@ -80,12 +82,13 @@ struct db_block {
     struct db_array index, values;
 };
 
-struct db_block db_block_of(const struct db_file *file, db_record holder, enum db_kind which,
+struct db_block db_block_of(const struct db_file *file, db_record record, enum db_kind which,
                             struct error *error);
-/* Return the range of values for an entry of the index, which is chosen by position or by key. */
+/* These two return the values of one entry of the index, chosen by its position or its key. */
 struct db_array db_range_at(const struct db_block *block, uint64_t position, struct error *error);
 struct db_array db_range_of(const struct db_block *block, uint32_t key, struct error *error);
 
+/* An element of 10 bytes starts with a 2-byte key, and one of 12 bytes with a 4-byte key. */
 static inline uint32_t db_key(struct db_array array, uint64_t position)
 {
     db_record element = db_element(array, position);

@@ -42,7 +42,7 @@ const char *db_unit_of(struct profile *profile, const char *name)
     return profile_text(profile, profile_span(profile, open + 1, strlen(open) - 2));
 }
 
-static uint32_t metric_named(const struct profile *profile, const char *name)
+static uint32_t find_metric(const struct profile *profile, const char *name)
 {
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
         if (strcmp(profile->metrics.items[metric].name, name) == 0)
@@ -57,10 +57,10 @@ struct operands {
     enum side side;
 };
 
-static uint32_t resolve(void *state, const struct expr_reference *reference)
+static uint32_t resolve_reference(void *state, const struct expr_reference *reference)
 {
     const struct operands *operands = state;
-    uint32_t metric = reference->name ? metric_named(operands->profile, reference->name)
+    uint32_t metric = reference->name ? find_metric(operands->profile, reference->name)
                                       : operands->numbered[reference->number];
     return metric == NO_ID ? NO_ID : column_of(metric, operands->side);
 }
@@ -73,7 +73,7 @@ static void add_formula(struct profile *profile, struct metric metric, const cha
         struct operands operands = {profile, numbered, side};
         struct expr_mistake mistake;
         metric.formula[side] =
-            expr_parse(formula, &(struct expr_scope){resolve, &operands}, &mistake);
+            expr_parse(formula, &(struct expr_scope){resolve_reference, &operands}, &mistake);
     }
     metric.no_percent = true;
     if (metric.formula[INCLUSIVE])
@@ -88,7 +88,7 @@ void db_add_gpu_ratios(struct profile *profile)
                                 .description = gpu_ratios[i].description};
         if (!metric.unit)
             metric.unit = db_unit_of(profile, metric.name);
-        if (metric_named(profile, metric.name) == NO_ID)
+        if (find_metric(profile, metric.name) == NO_ID)
             add_formula(profile, metric, gpu_ratios[i].formula, NULL);
     }
 }
@@ -99,18 +99,18 @@ void db_add_moments(struct profile *profile, uint32_t sum, uint32_t threads, uin
     static const struct {
         const char *label, *formula;
         bool has_unit;
-    } moments[] = {
+    } statistics[] = {
         {"Mean", "$0 / $1", true},
         {"StdDev", "sqrt(max(0, $2 * $1 - $0 ^ 2)) / $1", true},
         {"CfVar", "sqrt(max(0, $2 * $1 - $0 ^ 2)) / $0", false},
     };
-    for (size_t i = 0; i < COUNT_OF(moments); i++) {
-        const struct metric *of = &profile->metrics.items[sum];
-        struct metric metric = {.name =
-                                    profile_string(profile, "%s: %s", of->name, moments[i].label),
-                                .unit = moments[i].has_unit ? of->unit : NULL,
-                                .description = "over the threads that have a cost here",
-                                .no_threads = true};
-        add_formula(profile, metric, moments[i].formula, (uint32_t[]){sum, threads, squares});
+    for (size_t i = 0; i < COUNT_OF(statistics); i++) {
+        const struct metric *base = &profile->metrics.items[sum];
+        struct metric metric = {
+            .name = profile_string(profile, "%s: %s", base->name, statistics[i].label),
+            .unit = statistics[i].has_unit ? base->unit : NULL,
+            .description = "over the threads that have a cost here",
+            .no_threads = true};
+        add_formula(profile, metric, statistics[i].formula, (uint32_t[]){sum, threads, squares});
     }
 }

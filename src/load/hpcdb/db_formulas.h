@@ -10,5 +10,6 @@ const char *db_unit_of(struct profile *profile, const char *name);
 void db_add_gpu_ratios(struct profile *profile);
 
 /* Adds the mean over the threads and, unless `squares` is NO_ID, the standard deviation and the
- * coefficient of variation. */
+ * coefficient of variation. The arguments are the metrics that hold the sum, the number of threads
+ * and the sum of squares. */
 void db_add_moments(struct profile *profile, uint32_t sum, uint32_t threads, uint32_t squares);

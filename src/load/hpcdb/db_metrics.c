@@ -21,8 +21,10 @@ enum { SCOPE_SIZE = 16, SCOPE_TYPE_AT = 0x08, SCOPE_EXECUTION = 2, SCOPE_TRANSIT
 enum { COMBINE_SUM, COMBINE_MIN, COMBINE_MAX };
 
 /* PER_THREAD is not a summary statistic, but each thread's own value. */
-enum statistic { SUM, MINIMUM, MAXIMUM, THREADS, SQUARES, PER_THREAD, STATISTICS };
+enum statistic { SUM, MINIMUM, MAXIMUM, THREAD_COUNT, SUM_OF_SQUARES, PER_THREAD, STATISTICS };
 
+/* meta.db defines a statistic by a formula of each thread's value ($$), and by how the results are
+ * combined. */
 static const struct {
     const char *formula;
     uint8_t combine;
@@ -31,8 +33,8 @@ static const struct {
     [SUM] = {"$$", COMBINE_SUM, NULL},
     [MINIMUM] = {"$$", COMBINE_MIN, "Min"},
     [MAXIMUM] = {"$$", COMBINE_MAX, "Max"},
-    [THREADS] = {"1", COMBINE_SUM, "Threads"},
-    [SQUARES] = {"($$^2)", COMBINE_SUM, "Squares"},
+    [THREAD_COUNT] = {"1", COMBINE_SUM, "Threads"},
+    [SUM_OF_SQUARES] = {"($$^2)", COMBINE_SUM, "Squares"},
 };
 
 struct stored_metric {
@@ -50,14 +52,15 @@ struct reader {
     uint64_t key_count;
 };
 
-static const char *text_at(struct reader *reader, db_record field)
+static const char *read_text(struct reader *reader, db_record field)
 {
     return profile_text(reader->db->profile, database_name(reader->db, field, reader->error));
 }
 
-/* Copies a record's metric key into `key_plus_one`, if the record's scope is inclusive
- * ("execution") or exclusive (transitive, preferably the one named "function"). */
-static void note_key(struct reader *reader, uint32_t key_plus_one[SIDES], db_record record,
+/* Copies a record's metric key into `key_plus_one`. The record's "propagation scope" decides the
+ * side: the type "execution" is inclusive, and the type "transitive" is exclusive. Of several
+ * transitive scopes, the one named "function" is used. */
+static void read_key(struct reader *reader, uint32_t key_plus_one[SIDES], db_record record,
                      size_t key_at)
 {
     db_record scope = db_require(reader->meta, record, SCOPE_SIZE, reader->error);
@@ -65,7 +68,7 @@ static void note_key(struct reader *reader, uint32_t key_plus_one[SIDES], db_rec
     if (scope && scope[SCOPE_TYPE_AT] == SCOPE_EXECUTION)
         key_plus_one[INCLUSIVE] = key + 1;
     else if (scope && scope[SCOPE_TYPE_AT] == SCOPE_TRANSITIVE &&
-             (!key_plus_one[EXCLUSIVE] || strcmp(text_at(reader, scope), "function") == 0))
+             (!key_plus_one[EXCLUSIVE] || strcmp(read_text(reader, scope), "function") == 0))
         key_plus_one[EXCLUSIVE] = key + 1;
 }
 
@@ -76,29 +79,30 @@ static void read_keys(struct reader *reader, db_record record, struct stored_met
     struct db_array summaries =
         db_array_strided(reader->meta, record, reader->header, &summaries_layout, reader->error);
     reader->key_count += instances.count + summaries.count;
+    /* Keys have 16 bits, and the threads and the summary each have their own. */
     if (reader->key_count > 2 * (UINT16_MAX + 1ULL)) {
         db_fail(reader->meta, record, reader->error, "damaged: more metric scopes than keys");
         return;
     }
     for (uint64_t i = 0; i < instances.count; i++)
-        note_key(reader, metric->key_plus_one[PER_THREAD], db_element(instances, i),
+        read_key(reader, metric->key_plus_one[PER_THREAD], db_element(instances, i),
                  INSTANCE_KEY_AT);
     for (uint64_t i = 0; i < summaries.count; i++) {
         db_record summary = db_element(summaries, i);
-        const char *formula = text_at(reader, summary + SUMMARY_FORMULA_AT);
+        const char *formula = read_text(reader, summary + SUMMARY_FORMULA_AT);
         for (enum statistic which = SUM; which < PER_THREAD; which++)
             if (summary[SUMMARY_COMBINE_AT] == statistics[which].combine &&
                 strcmp(formula, statistics[which].formula) == 0)
-                note_key(reader, metric->key_plus_one[which], summary, SUMMARY_KEY_AT);
+                read_key(reader, metric->key_plus_one[which], summary, SUMMARY_KEY_AT);
     }
 }
 
-static bool has(const struct stored_metric *metric, enum statistic which)
+static bool has_statistic(const struct stored_metric *metric, enum statistic which)
 {
     return metric->key_plus_one[which][INCLUSIVE] != 0;
 }
 
-static double total_in(struct reader *reader, uint64_t position, uint32_t key_plus_one)
+static double read_total(struct reader *reader, uint64_t position, uint32_t key_plus_one)
 {
     struct db_block block = db_profile(reader->db, position, reader->error);
     return db_value_of(&block, 0, key_plus_one - 1, reader->error);
@@ -106,20 +110,20 @@ static double total_in(struct reader *reader, uint64_t position, uint32_t key_pl
 
 static double find_total(struct reader *reader, const struct stored_metric *metric)
 {
-    if (has(metric, SUM))
-        return total_in(reader, 0, metric->key_plus_one[SUM][INCLUSIVE]);
+    if (has_statistic(metric, SUM))
+        return read_total(reader, 0, metric->key_plus_one[SUM][INCLUSIVE]);
     double total = 0;
     for (uint64_t at = 0; at < reader->db->profiles.count; at++)
         if (db_is_thread(reader->db, at))
-            total += total_in(reader, at, metric->key_plus_one[PER_THREAD][INCLUSIVE]);
+            total += read_total(reader, at, metric->key_plus_one[PER_THREAD][INCLUSIVE]);
     return total;
 }
 
 static void read_metric(struct reader *reader, db_record record)
 {
-    struct stored_metric metric = {.name = text_at(reader, record)};
+    struct stored_metric metric = {.name = read_text(reader, record)};
     read_keys(reader, record, &metric);
-    if (!has(&metric, SUM) && !has(&metric, PER_THREAD)) {
+    if (!has_statistic(&metric, SUM) && !has_statistic(&metric, PER_THREAD)) {
         profile_warn(reader->db->profile, "%s is left out: it has no inclusive values",
                      metric.name);
         return;
@@ -141,15 +145,16 @@ static void bind_keys(struct db_keys *keys, const uint32_t key_plus_one[SIDES], 
 
 static uint32_t add_sum(struct database *db, const struct stored_metric *stored)
 {
-    const uint32_t *keys = stored->key_plus_one[has(stored, SUM) ? SUM : PER_THREAD];
-    bool numerator = strstr(stored->name, "_ACUMU") != NULL;
+    const uint32_t *keys = stored->key_plus_one[has_statistic(stored, SUM) ? SUM : PER_THREAD];
+    /* A GPU metric named *_ACUMU is a sum over launches, of use only for db_add_gpu_ratios. */
+    bool is_ratio_numerator = strstr(stored->name, "_ACUMU") != NULL;
     uint32_t metric = profile_add_metric(
         db->profile, (struct metric){.name = stored->name,
                                      .unit = db_unit_of(db->profile, stored->name),
                                      .lacks[EXCLUSIVE] = !keys[EXCLUSIVE],
-                                     .hidden = {numerator, numerator},
-                                     .no_threads = !has(stored, PER_THREAD)});
-    bind_keys(has(stored, SUM) ? &db->summary_keys : &db->unsummed_keys, keys, metric);
+                                     .hidden = {is_ratio_numerator, is_ratio_numerator},
+                                     .no_threads = !has_statistic(stored, PER_THREAD)});
+    bind_keys(has_statistic(stored, SUM) ? &db->summary_keys : &db->unsummed_keys, keys, metric);
     bind_keys(&db->thread_keys, stored->key_plus_one[PER_THREAD], metric);
     return metric;
 }
@@ -158,7 +163,7 @@ static uint32_t add_sum(struct database *db, const struct stored_metric *stored)
 static uint32_t add_statistic(struct database *db, const struct stored_metric *stored,
                               enum statistic which)
 {
-    if (!has(stored, which))
+    if (!has_statistic(stored, which))
         return NO_ID;
     struct profile *profile = db->profile;
     uint32_t metric = profile_add_metric(
@@ -167,7 +172,7 @@ static uint32_t add_statistic(struct database *db, const struct stored_metric *s
                                  .unit = db_unit_of(profile, stored->name),
                                  .merge = MERGE_UNKNOWN,
                                  .lacks[EXCLUSIVE] = !stored->key_plus_one[which][EXCLUSIVE],
-                                 .internal = which == THREADS || which == SQUARES,
+                                 .internal = which == THREAD_COUNT || which == SUM_OF_SQUARES,
                                  .no_percent = true,
                                  .no_threads = true});
     bind_keys(&db->summary_keys, stored->key_plus_one[which], metric);
@@ -178,9 +183,9 @@ static void add_statistics(struct database *db, const struct stored_metric *stor
 {
     add_statistic(db, stored, MINIMUM);
     add_statistic(db, stored, MAXIMUM);
-    uint32_t threads = add_statistic(db, stored, THREADS);
+    uint32_t threads = add_statistic(db, stored, THREAD_COUNT);
     if (threads != NO_ID)
-        db_add_moments(db->profile, sum, threads, add_statistic(db, stored, SQUARES));
+        db_add_moments(db->profile, sum, threads, add_statistic(db, stored, SUM_OF_SQUARES));
 }
 
 static int by_name(const void *left, const void *right)
@@ -205,13 +210,13 @@ static void drop_empty_metrics(struct reader *reader)
 static void add_metrics(struct reader *reader)
 {
     struct database *db = reader->db;
-    double most_seconds = 0;
+    double max_seconds = 0;
     array_sort(&reader->metrics, by_name);
     drop_empty_metrics(reader);
     array_each (stored, &reader->metrics) {
         uint32_t metric = add_sum(db, stored);
-        if (ends_with(stored->name, "(sec)") && stored->total > most_seconds) {
-            most_seconds = stored->total;
+        if (ends_with(stored->name, "(sec)") && stored->total > max_seconds) {
+            max_seconds = stored->total;
             db->profile->first_metric = metric;
         }
     }

@@ -20,26 +20,28 @@
 static const struct db_layout id_names_layout = {"id names", 0x00, 0x08, 1, .size = 8};
 
 enum { ID_NAMES_HEADER_SIZE = 9, TUPLE_AT = 0x20, TUPLE_HEADER_SIZE = 8 };
-enum { ID_SIZE = 16, ID_LOGICAL_AT = 4, MOST_IDS = 256 };
+enum { ID_SIZE = 16, ID_LOGICAL_AT = 4, MAX_IDS = 256 };
 
+/* The ids that name a thread, such as NODE 1 RANK 3 THREAD 0. */
 struct tuple {
     struct db_array ids;
     uint32_t position;
 };
 
-static struct tuple tuple_of(const struct database *db, uint32_t position, struct error *error)
+static struct tuple read_tuple(const struct database *db, uint32_t position, struct error *error)
 {
     const struct db_file *file = &db->files[DB_PROFILE];
     db_record field = db_element(db->profiles, position) + TUPLE_AT;
     db_record header = db_follow(file, field, TUPLE_HEADER_SIZE, error);
     uint64_t count = header ? db_number(header, 2) : 0;
-    if (count > MOST_IDS)
+    if (count > MAX_IDS)
         db_fail(file, header, error, "damaged: a thread has %" PRIu64 " ids", count);
     else if (header && db_follow(file, field, TUPLE_HEADER_SIZE + count * ID_SIZE, error))
         return (struct tuple){{header + TUPLE_HEADER_SIZE, count, ID_SIZE}, position};
     return (struct tuple){.position = position};
 }
 
+/* Returns an id's kind in the high half and its number in the low half. */
 static uint64_t kind_and_number(const struct tuple *tuple, uint64_t at)
 {
     db_record id = db_element(tuple->ids, at);
@@ -65,7 +67,7 @@ bool db_sort_threads(struct database *db, struct error *error)
     ARRAY(struct tuple) tuples = {0};
     for (uint32_t position = 0; position < db->profiles.count; position++)
         if (db_is_thread(db, position))
-            array_push(&tuples, tuple_of(db, position, error));
+            array_push(&tuples, read_tuple(db, position, error));
     if (!failed(error)) {
         array_sort(&tuples, by_ids);
         db->profile_of_thread = allocate(tuples.count, sizeof(uint32_t));
@@ -79,13 +81,13 @@ bool db_sort_threads(struct database *db, struct error *error)
     return !failed(error);
 }
 
-static struct thread identify(void *state, uint32_t thread)
+static struct thread identify_thread(void *state, uint32_t thread)
 {
     struct database *db = state;
     struct error error = {0};
     struct tuple tuple = {0};
     if (watch_check_throttled(&db->watch, &error) && db_sort_threads(db, &error))
-        tuple = tuple_of(db, db->profile_of_thread[thread], &error);
+        tuple = read_tuple(db, db->profile_of_thread[thread], &error);
     struct thread identity = thread_unknown();
     char *text = NULL;
     for (uint64_t at = 0; at < tuple.ids.count; at++) {
@@ -130,8 +132,8 @@ static void add_from_cct(const struct database *db, uint32_t id, uint32_t key, d
 }
 
 /* Adds each thread's value of one context. */
-static void add_context(const struct database *db, uint32_t context, uint32_t column, double *sums,
-                        struct error *error)
+static void add_context_values(const struct database *db, uint32_t context, uint32_t column,
+                               double *sums, struct error *error)
 {
     uint32_t id = db->contexts.items[context];
     uint32_t key = db_key_of(&db->thread_keys, column);
@@ -153,15 +155,15 @@ static void add_terms(const struct database *db, struct ids terms, uint32_t colu
     double *subtracted = added + count;
     for (uint32_t i = 0; i < terms.count; i++) {
         const struct db_term *term = &db->terms.items[terms.at[i]];
-        add_context(db, term->context, column, term->subtracted ? subtracted : added, error);
+        add_context_values(db, term->context, column, term->subtracted ? subtracted : added, error);
     }
     for (size_t thread = 0; thread < count; thread++)
         sums[thread] += db_remainder(added[thread], subtracted[thread]);
     free(added);
 }
 
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error)
+static bool add_across_threads(void *state, uint32_t slot, uint32_t column, double *sums,
+                               struct error *error)
 {
     struct database *db = state;
     if (column == CALLS_COLUMN || slot >= db->rows.count ||
@@ -171,9 +173,9 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
     struct ids terms = buckets_get(&db->terms_by_draft, row.draft);
     uint32_t exclusive = column_of(column_metric(column), EXCLUSIVE);
     if (column != exclusive && row.context != NO_ID)
-        add_context(db, row.context, column, sums, error);
+        add_context_values(db, row.context, column, sums, error);
     else if (terms.count == 1)
-        add_context(db, db->terms.items[*terms.at].context, exclusive, sums, error);
+        add_context_values(db, db->terms.items[*terms.at].context, exclusive, sums, error);
     else
         add_terms(db, terms, exclusive, sums, error);
     return !failed(error);
@@ -184,7 +186,8 @@ static void close_database(void *state)
     database_free(state);
 }
 
-static const struct thread_reader reader = {read_thread, add_across, identify, close_database};
+static const struct thread_reader reader = {read_thread, add_across_threads, identify_thread,
+                                            close_database};
 
 bool db_attach_threads(struct database *db, struct error *error)
 {

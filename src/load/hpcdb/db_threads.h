@@ -7,5 +7,6 @@
  * there are no threads. */
 bool db_attach_threads(struct database *db, struct error *error);
 
-/* Fills profile_of_thread and thread_of_profile, unless that has been done. */
+/* Numbers the threads in the order of their ids, filling position_by_thread and thread_by_position.
+ * Later calls do nothing. */
 bool db_sort_threads(struct database *db, struct error *error);

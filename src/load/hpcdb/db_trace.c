@@ -37,7 +37,7 @@ static bool list_tracks(struct database *db, const struct db_file *file, struct 
     return !failed(error);
 }
 
-static void leave_out(struct database *db, const struct error *error)
+static void warn_trace_left_out(struct database *db, const struct error *error)
 {
     profile_warn(db->profile, "%s; the trace is left out", error->text);
 }
@@ -57,7 +57,7 @@ void db_open_trace(struct database *db, char *path)
     db->is_traced = opened && list_tracks(db, &file, &error) && hpc_trace_count(&db->trace);
     free(file.path);
     if (failed(&error))
-        leave_out(db, &error);
+        warn_trace_left_out(db, &error);
 }
 
 void db_attach_trace(struct database *db)
@@ -66,7 +66,7 @@ void db_attach_trace(struct database *db)
     if (!db->is_traced)
         return;
     if (!db_sort_threads(db, &error)) {
-        leave_out(db, &error);
+        warn_trace_left_out(db, &error);
         return;
     }
     struct hpc_trace *trace = &db->trace;

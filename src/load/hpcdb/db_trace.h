@@ -3,7 +3,7 @@
 
 #include "load/hpcdb/database.h"
 
-/* Call this before reading the contexts. It takes ownership of `path`, and sets `is_traced` if
+/* Call this before reading the contexts. It takes ownership of `path`, and sets `has_trace` if
  * there are records. */
 void db_open_trace(struct database *db, char *path);
 

@@ -40,30 +40,33 @@ static void find(const char *directory, path_list *files)
         free(path);
 }
 
-/* A file that the user named is identified by its content, whatever its name. */
-static bool note_named_files(struct load *load, const char *named[DB_KINDS + 1])
+/* Stores the path of each input in `given_paths`, by its kind. The content decides the kind,
+ * whatever the file is called. */
+static bool classify_inputs(struct load *load, const char *given_paths[DB_KINDS + 1])
 {
     for (size_t i = 0; i < load->input_count; i++) {
         struct input *input = &load->inputs[i];
         enum db_kind which = db_kind_of(input_peek(input));
         input_close(input);
         char *directory = path_directory(input->path);
-        bool apart = strcmp(directory, load->profile->directory) != 0;
+        bool is_in_other_directory = strcmp(directory, load->profile->directory) != 0;
         free(directory);
         if (!input->regular)
             return fail(load->error, "%s: a database is several files; name their directory",
                         input->name);
-        if (apart || (which != DB_KINDS && named[which] && strcmp(named[which], input->path) != 0))
+        if (is_in_other_directory || (which != DB_KINDS && given_paths[which] &&
+                                      strcmp(given_paths[which], input->path) != 0))
             return fail(load->error, "%s: part of a second database; " COMPARE_RUNS, input->name);
-        named[which] = input->path;
+        given_paths[which] = input->path;
     }
     return !failed(load->error);
 }
 
-static char *path_of(const struct database *db, const char *const *named, enum db_kind which)
+static char *choose_path(const struct database *db, const char *const *given_paths,
+                         enum db_kind which)
 {
-    return named[which] ? format_text("%s", named[which])
-                        : path_join(db->profile->directory, db_kind_name(which));
+    return given_paths[which] ? format_text("%s", given_paths[which])
+                              : path_join(db->profile->directory, db_kind_name(which));
 }
 
 static bool open_file(struct database *db, char *path, enum db_kind which, struct error *error)
@@ -96,21 +99,21 @@ static void open_cct(struct database *db, char *path)
 
 static bool open_files(struct database *db, struct load *load)
 {
-    const char *named[DB_KINDS + 1] = {0};
-    if (!note_named_files(load, named) ||
-        !open_file(db, path_of(db, named, DB_META), DB_META, load->error) ||
+    const char *given_paths[DB_KINDS + 1] = {0};
+    if (!classify_inputs(load, given_paths) ||
+        !open_file(db, choose_path(db, given_paths, DB_META), DB_META, load->error) ||
         !db_check_metrics(&db->files[DB_META], load->error))
         return false;
-    db->profiles =
-        open_array(db, path_of(db, named, DB_PROFILE), DB_PROFILE, &profiles_layout, load->error);
+    db->profiles = open_array(db, choose_path(db, given_paths, DB_PROFILE), DB_PROFILE,
+                              &profiles_layout, load->error);
     if (!db->profiles.count)
         return fail(load->error, "%s: it holds no profile", db->files[DB_PROFILE].path);
-    open_cct(db, path_of(db, named, DB_CCT));
-    db_open_trace(db, path_of(db, named, DB_TRACE));
+    open_cct(db, choose_path(db, given_paths, DB_CCT));
+    db_open_trace(db, choose_path(db, given_paths, DB_TRACE));
     return true;
 }
 
-static bool read_general(struct database *db, struct error *error)
+static bool read_general_section(struct database *db, struct error *error)
 {
     struct profile *profile = db->profile;
     const struct db_file *meta = &db->files[DB_META];
@@ -137,7 +140,8 @@ static bool load_database(struct load *load)
     struct database *db = allocate(1, sizeof *db);
     db->profile = load->profile;
     draft_list drafts = {0};
-    bool attached = open_files(db, load) && db_read_metrics(db, error) && read_general(db, error) &&
+    bool attached = open_files(db, load) && db_read_metrics(db, error) &&
+                    read_general_section(db, error) &&
                     db_read_contexts(db, &drafts, load->options->progress, error) &&
                     db_commit_tree(db, &drafts, error) && watch_check(&db->watch, error) &&
                     db_attach_threads(db, error);

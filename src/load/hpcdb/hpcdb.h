@@ -1,4 +1,4 @@
-/* HPCToolkit's meta.db. */
+/* The loader of HPCToolkit's binary database, whose main file is meta.db. */
 #pragma once
 
 #include "load/loader.h"

@@ -20,7 +20,7 @@ static inline bool attribute_ends_at(struct xml_text text, const char *at)
     return at == text.at + text.size;
 }
 
-/* A negative id wraps around to a huge number, which no positive id uses. */
+/* Parses an integer. A negative one wraps around to a huge number, which no positive id uses. */
 static inline bool attribute_id(struct xml_text text, uint64_t *id)
 {
     if (!text.size)
@@ -43,21 +43,21 @@ static inline bool attribute_real(struct xml_text text, double *value)
     return scan_real(&at, value) && attribute_ends_at(text, at);
 }
 
-static inline uint64_t attribute_id_or(struct xml_text text, uint64_t otherwise)
+static inline uint64_t attribute_id_or(struct xml_text text, uint64_t fallback)
 {
     uint64_t id;
-    return attribute_id(text, &id) ? id : otherwise;
+    return attribute_id(text, &id) ? id : fallback;
 }
 
-/* Fails with the attribute's name and the start of its value. `wanted` is like "a number". */
+/* Fails with the attribute's name and the start of its value. `expected` is like "a number". */
 static inline bool attribute_refuse(struct xml *xml, const struct xml_element *element,
-                                    const char *name, const char *wanted)
+                                    const char *name, const char *expected)
 {
     struct xml_text text = xml_attribute(element, name);
     if (!text.at)
         return xml_fail(xml, "<%s> has no attribute %s", element->name, name);
     return xml_fail(xml, "%s=\"%.*s\" in <%s> is not %s", name,
-                    (int)(text.size < 40 ? text.size : 40), text.at, element->name, wanted);
+                    (int)(text.size < 40 ? text.size : 40), text.at, element->name, expected);
 }
 
 static inline bool attribute_need_id(struct xml *xml, const struct xml_element *element,

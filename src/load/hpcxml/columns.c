@@ -103,10 +103,10 @@ bool columns_add_setting(struct columns *columns, struct xml *xml,
 }
 
 /* Decides what a column holds, and removes the " (I)" or " (E)" from its name. */
-static void classify(struct column *column, struct profile *profile, bool flat)
+static void classify_column(struct column *column, struct profile *profile, bool is_flat)
 {
     const char *name = profile_text(profile, column->name);
-    if (column->kind == COLUMN_RAW && !flat) {
+    if (column->kind == COLUMN_RAW && !is_flat) {
         column->side = SIDES;
     } else if (column->kind != COLUMN_RAW || column->side != SIDES) {
         if (column->side == SIDES)
@@ -116,13 +116,13 @@ static void classify(struct column *column, struct profile *profile, bool flat)
 
     if (column->formulas[FORMULA_VIEW])
         column->kind = COLUMN_COMPUTED;
-    else if (column->kind == COLUMN_RAW && flat)
+    else if (column->kind == COLUMN_RAW && is_flat)
         column->kind = COLUMN_FINAL;
     bool is_sampled = column->kind == COLUMN_RAW && !column->counts_events;
     column->factor = column->kind == COLUMN_COMPUTED ? 0 : is_sampled ? column->period : 1;
 }
 
-static const char *unit_in(struct profile *profile, const char *name)
+static const char *unit_from_name(struct profile *profile, const char *name)
 {
     const char *open = memchr(name, '(', column_name_stem(name));
     const char *close = open ? strchr(open, ')') : NULL;
@@ -132,7 +132,8 @@ static const char *unit_in(struct profile *profile, const char *name)
     return profile_text(profile, profile_span(profile, open + 1, (size_t)(close - open - 1)));
 }
 
-static bool can_join(const struct profile *profile, uint32_t metric, const struct column *column)
+static bool is_other_side(const struct profile *profile, uint32_t metric,
+                          const struct column *column)
 {
     if (metric == NO_ID || column->side == SIDES)
         return false;
@@ -142,29 +143,30 @@ static bool can_join(const struct profile *profile, uint32_t metric, const struc
 
 /* Returns the metric of an earlier column that holds this one's other side, or else a new
  * metric. */
-static uint32_t metric_for(struct columns *columns, struct profile *profile,
-                           const struct column *column)
+static uint32_t find_or_add_metric(struct columns *columns, struct profile *profile,
+                                   const struct column *column)
 {
     uint32_t partner = id_table_get(&columns->by_id, column->partner);
-    bool partner_is_placed = partner < column - columns->list.items;
-    if (partner_is_placed && can_join(profile, columns->list.items[partner].metric, column))
+    bool partner_has_metric = partner < column - columns->list.items;
+    if (partner_has_metric && is_other_side(profile, columns->list.items[partner].metric, column))
         return columns->list.items[partner].metric;
-    uint32_t namesake = map_get(&columns->metric_by_name, column->name);
-    if (can_join(profile, namesake, column))
-        return namesake;
+    uint32_t same_name = map_get(&columns->metric_by_name, column->name);
+    if (is_other_side(profile, same_name, column))
+        return same_name;
 
     const char *name = profile_text(profile, column->name);
-    uint32_t metric = profile_add_metric(profile, (struct metric){.name = name,
-                                                                  .unit = unit_in(profile, name),
-                                                                  .lacks = {true, true},
-                                                                  .hidden = {true, true},
-                                                                  .internal = true});
+    uint32_t metric =
+        profile_add_metric(profile, (struct metric){.name = name,
+                                                    .unit = unit_from_name(profile, name),
+                                                    .lacks = {true, true},
+                                                    .hidden = {true, true},
+                                                    .internal = true});
     map_put(&columns->metric_by_name, column->name, metric);
     return metric;
 }
 
-static void describe(struct metric *metric, const struct profile *profile,
-                     const struct column *column)
+static void update_metric(struct metric *metric, const struct profile *profile,
+                          const struct column *column)
 {
     for (enum side side = INCLUSIVE; side < SIDES; side++) {
         if (!column_gives(column, side))
@@ -174,6 +176,7 @@ static void describe(struct metric *metric, const struct profile *profile,
             column->show == SHOW_ON_REQUEST || column->show == SHOW_NEVER ||
             column->show == (side == INCLUSIVE ? SHOW_EXCLUSIVE : SHOW_INCLUSIVE);
     }
+    /* ":num-src" counts the threads and ":accum2" sums their squares, only for use in formulas. */
     if (column->show != SHOW_NEVER && !ends_with(metric->name, ":num-src") &&
         !ends_with(metric->name, ":accum2"))
         metric->internal = false;
@@ -186,12 +189,12 @@ static void describe(struct metric *metric, const struct profile *profile,
         metric->description = profile_text(profile, column->description);
 }
 
-void columns_finish(struct columns *columns, struct profile *profile, bool flat)
+void columns_finish(struct columns *columns, struct profile *profile, bool is_flat)
 {
     array_each (column, &columns->list) {
-        classify(column, profile, flat);
-        column->metric = metric_for(columns, profile, column);
-        describe(&profile->metrics.items[column->metric], profile, column);
+        classify_column(column, profile, is_flat);
+        column->metric = find_or_add_metric(columns, profile, column);
+        update_metric(&profile->metrics.items[column->metric], profile, column);
     }
     if (!profile_is_intact(profile))
         return;

@@ -6,11 +6,11 @@
 #include "load/xml.h"
 #include "model/profile.h"
 
-#define NO_NUMBER UINT64_MAX
+#define NO_NUMBER UINT64_MAX /* stands for a number that the file does not give */
 
 enum column_kind {
-    COLUMN_RAW,         /* the cost of statements, which we add up */
-    COLUMN_FINAL,       /* every scope has its value */
+    COLUMN_RAW,         /* only a scope's own cost is stored; the loader adds it up */
+    COLUMN_FINAL,       /* the finished value is stored for every scope */
     COLUMN_ACCUMULATOR, /* every scope has a value, which may need a finalize formula */
     COLUMN_COMPUTED,    /* only a formula */
 };
@@ -18,11 +18,15 @@ enum column_kind {
 enum formula_type { FORMULA_COMBINE, FORMULA_FINALIZE, FORMULA_VIEW, FORMULA_TYPES };
 
 struct column {
-    uint64_t id, partner, order, show;
+    uint64_t id;
+    uint64_t partner; /* the id of the column with the metric's other side, or NO_NUMBER */
+    uint64_t order;   /* the n by which a formula's #n refers to the column, or NO_NUMBER */
+    uint64_t show;    /* when hpcviewer shows it; see enum show in columns.c */
     name_id name, description, formulas[FORMULA_TYPES];
     enum column_kind kind;
     enum side side; /* SIDES if it holds both inclusive and exclusive values */
-    bool shows_percent, counts_events;
+    bool shows_percent;
+    bool counts_events; /* its values are events, not samples to be multiplied by `period` */
     double period;
 
     /* Set by columns_finish. */
@@ -44,13 +48,15 @@ void columns_add_formula(struct columns *columns, struct profile *profile,
 bool columns_add_setting(struct columns *columns, struct xml *xml,
                          const struct xml_element *element);
 
-/* Gives the profile its metrics. In a flat profile every value is final. */
-void columns_finish(struct columns *columns, struct profile *profile, bool flat);
+/* Gives the profile its metrics. In a flat profile, COLUMN_RAW is treated as COLUMN_FINAL. */
+void columns_finish(struct columns *columns, struct profile *profile, bool is_flat);
 void columns_free(struct columns *columns);
 
 /* Returns the side that a trailing " (I)" or " (E)" stands for, or SIDES if there is none. */
 enum side column_name_side(const char *name);
+/* Returns the length of the name without that suffix. */
 size_t column_name_stem(const char *name);
+/* Returns the side that the element's attribute "t" names, or SIDES. */
 enum side column_type_side(const struct xml_element *element);
 
 static inline bool column_gives(const struct column *column, enum side side)

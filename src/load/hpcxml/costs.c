@@ -5,8 +5,9 @@
 
 #include <math.h>
 
-/* hpcprof starts a minimum at the smallest double, and writes that where no thread had a value. */
-#define NO_MINIMUM 2.3e-308
+/* hpcprof starts a minimum at DBL_MIN, just below this, and writes that if no thread had a value.
+ */
+#define UNSET_MINIMUM 2.3e-308
 
 void costs_prepare(struct costs *costs, size_t metrics)
 {
@@ -22,7 +23,7 @@ static void push_cell(struct costs *costs, uint32_t column, double value)
 }
 
 /* A value that the file repeats replaces the earlier one, and is not added to it. */
-static void store(struct costs *costs, struct costs_mark mark, uint32_t column, double value)
+static void set_cell(struct costs *costs, struct costs_mark mark, uint32_t column, double value)
 {
     uint32_t top = costs->top_cell_plus_one.items[column];
     if (top > mark.cells)
@@ -31,7 +32,8 @@ static void store(struct costs *costs, struct costs_mark mark, uint32_t column, 
         push_cell(costs, column, value);
 }
 
-static struct raw_cost *raw_of(struct costs *costs, struct costs_mark mark, uint32_t metric)
+static struct raw_cost *find_or_add_raw(struct costs *costs, struct costs_mark mark,
+                                        uint32_t metric)
 {
     uint32_t *top = &costs->top_raw_plus_one.items[metric];
     if (*top <= mark.raw) {
@@ -44,17 +46,17 @@ static struct raw_cost *raw_of(struct costs *costs, struct costs_mark mark, uint
 void costs_add(struct costs *costs, struct costs_mark mark, const struct column *column,
                double amount)
 {
-    if (fabs(amount) < NO_MINIMUM || column->factor == 0)
+    if (fabs(amount) < UNSET_MINIMUM || column->factor == 0)
         return;
     costs->added++;
     if (column->kind == COLUMN_RAW) {
-        raw_of(costs, mark, column->metric)->own += amount * column->factor;
+        find_or_add_raw(costs, mark, column->metric)->own += amount * column->factor;
         return;
     }
     if (column_gives(column, INCLUSIVE))
-        store(costs, mark, column_of(column->metric, INCLUSIVE), amount);
+        set_cell(costs, mark, column_of(column->metric, INCLUSIVE), amount);
     if (column_gives(column, EXCLUSIVE))
-        store(costs, mark, column_of(column->metric, EXCLUSIVE), amount);
+        set_cell(costs, mark, column_of(column->metric, EXCLUSIVE), amount);
 }
 
 bool costs_has_exclusive(const struct costs *costs, struct costs_mark outer,
@@ -80,7 +82,7 @@ void costs_forget_own_raw(struct costs *costs, struct costs_mark mark)
         costs->raw.items[at].own = 0;
 }
 
-static void push_raw(struct costs *costs, uint32_t metric, enum side side, double value)
+static void push_sum(struct costs *costs, uint32_t metric, enum side side, double value)
 {
     if (!isfinite(value))
         costs->overflowed = true;
@@ -88,7 +90,7 @@ static void push_raw(struct costs *costs, uint32_t metric, enum side side, doubl
         push_cell(costs, column_of(metric, side), value);
 }
 
-static void put_from(struct costs *costs, size_t first, struct values *values, uint32_t slot)
+static void pop_cells_into(struct costs *costs, size_t first, struct values *values, uint32_t slot)
 {
     if (slot != NO_ID && first < costs->cells.count)
         values_put(values, slot, costs->cells.items + first, costs->cells.count - first);
@@ -104,14 +106,15 @@ void costs_put_own_raw(struct costs *costs, struct costs_mark mark, struct value
     size_t first = costs->cells.count;
     for (size_t at = mark.raw; at < costs->raw.count; at++) {
         const struct raw_cost *cost = &costs->raw.items[at];
-        push_raw(costs, cost->metric, INCLUSIVE, cost->own);
-        push_raw(costs, cost->metric, EXCLUSIVE, cost->own);
+        push_sum(costs, cost->metric, INCLUSIVE, cost->own);
+        push_sum(costs, cost->metric, EXCLUSIVE, cost->own);
     }
-    put_from(costs, first, values, slot);
+    pop_cells_into(costs, first, values, slot);
 }
 
-/* Works in place: new entries of the outer scope overwrite inner entries that have been read. */
-static void pass_raw_outward(struct costs *costs, struct costs_mark mark, struct costs_mark outer,
+/* Turns the closing scope's raw costs into cells, and adds them to the outer scope's. This works in
+ * place: new entries of the outer scope overwrite inner entries that have been read. */
+static void add_raw_to_outer(struct costs *costs, struct costs_mark mark, struct costs_mark outer,
                              enum kind kind)
 {
     size_t end = costs->raw.count;
@@ -122,15 +125,15 @@ static void pass_raw_outward(struct costs *costs, struct costs_mark mark, struct
         double inclusive = cost.inclusive + cost.own;
         double in_frame = cost.in_frame + cost.own;
         double direct = cost.direct + cost.own;
-        push_raw(costs, cost.metric, INCLUSIVE, inclusive);
-        push_raw(costs, cost.metric, EXCLUSIVE, kind == KIND_LOOP ? direct : in_frame);
+        push_sum(costs, cost.metric, INCLUSIVE, inclusive);
+        push_sum(costs, cost.metric, EXCLUSIVE, kind == KIND_LOOP ? direct : in_frame);
 
-        struct raw_cost *around = raw_of(costs, outer, cost.metric);
-        around->inclusive += inclusive;
+        struct raw_cost *outer_cost = find_or_add_raw(costs, outer, cost.metric);
+        outer_cost->inclusive += inclusive;
         if (!kind_is_frame(kind))
-            around->in_frame += in_frame;
+            outer_cost->in_frame += in_frame;
         if (!kind_is_frame(kind) && kind != KIND_LOOP)
-            around->direct += kind == KIND_CALL ? direct : in_frame;
+            outer_cost->direct += kind == KIND_CALL ? direct : in_frame;
     }
 }
 
@@ -147,10 +150,10 @@ static void drop_exclusive(struct costs *costs)
 void costs_close(struct costs *costs, struct costs_mark mark, struct costs_mark outer,
                  enum kind kind, struct values *values, uint32_t slot)
 {
-    pass_raw_outward(costs, mark, outer, kind);
+    add_raw_to_outer(costs, mark, outer, kind);
     if (kind == KIND_TOTAL)
         drop_exclusive(costs);
-    put_from(costs, mark.cells, values, slot);
+    pop_cells_into(costs, mark.cells, values, slot);
 }
 
 void costs_free(struct costs *costs)

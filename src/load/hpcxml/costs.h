@@ -1,5 +1,6 @@
 /* A stack of the values of the open scopes. When a scope closes, its values go to the profile, and
- * its raw costs are added to the enclosing scope. */
+ * its raw costs are added to the enclosing scope. A raw cost is a value of a COLUMN_RAW column,
+ * which does not include the scopes inside. */
 #pragma once
 
 #include "base/array.h"
@@ -8,10 +9,10 @@
 struct raw_cost {
     uint32_t metric;
     uint32_t below_plus_one; /* the same metric's entry in an enclosing scope */
-    double own;              /* written in the scope itself */
+    double own;              /* the value that the file gives for the scope itself */
     double inclusive;
-    double in_frame; /* of the scopes inside it, without those in called frames */
-    double direct;   /* of its own statements and inlined regions, without inner loops */
+    double in_frame; /* the cost of the scopes inside it, without called frames */
+    double direct;   /* like `in_frame`, but also without inner loops */
 };
 
 /* Where a scope's values start on the stack. */
@@ -26,7 +27,7 @@ struct costs {
     id_list top_cell_plus_one; /* by column */
     id_list top_raw_plus_one;  /* by metric */
     size_t added;              /* how many values were read */
-    bool overflowed;
+    bool overflowed;           /* some sum became infinite */
 };
 
 /* Initialises a zeroed struct. */
@@ -42,7 +43,7 @@ static inline struct costs_mark costs_open(const struct costs *costs)
 bool costs_has_exclusive(const struct costs *costs, struct costs_mark outer,
                          struct costs_mark inner);
 
-/* These take the innermost scope's mark. */
+/* These take the innermost scope's mark. "Own raw" is the field `own` of its raw costs. */
 void costs_add(struct costs *costs, struct costs_mark mark, const struct column *column,
                double amount);
 bool costs_has_own_raw(const struct costs *costs, struct costs_mark mark);

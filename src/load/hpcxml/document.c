@@ -24,14 +24,14 @@ static const char *const section_names[] = {"SecCallPathProfile", "SecFlatProfil
 static const char *const data_names[] = {"SecCallPathProfileData", "CallPathProfileData",
                                          "SecFlatProfileData", NULL};
 
-static const char *one_of(const char *const *names, const char *name)
+static const char *find_name(const char *const *names, const char *name)
 {
     while (*names && strcmp(*names, name) != 0)
         names++;
     return *names;
 }
 
-static bool skip(struct document *document)
+static bool skip_element(struct document *document)
 {
     document->skipped++;
     return !failed(document->load->error);
@@ -59,7 +59,7 @@ static bool start_root(struct document *document, const struct xml_element *elem
     return true;
 }
 
-static void take_title(struct profile *profile, const struct xml_element *element)
+static void read_title(struct profile *profile, const struct xml_element *element)
 {
     name_id title = attribute_text(profile, element, "n");
     if (title)
@@ -70,11 +70,11 @@ static bool start_before_section(struct document *document, const struct xml_ele
 {
     if (xml_depth(document->xml) == ROOT_DEPTH)
         return start_root(document, element);
-    document->section_name = one_of(section_names, element->name);
+    document->section_name = find_name(section_names, element->name);
     if (document->section_name || strcmp(element->name, "Header") == 0)
-        take_title(document->load->profile, element);
+        read_title(document->load->profile, element);
     if (!document->section_name)
-        return skip(document);
+        return skip_element(document);
     document->stage = IN_HEADER;
     return true;
 }
@@ -121,12 +121,12 @@ static bool start_in_header(struct document *document, const struct xml_element 
 {
     struct profile *profile = document->load->profile;
     if (xml_depth(document->xml) == DATA_DEPTH) {
-        document->data_name = one_of(data_names, element->name);
+        document->data_name = find_name(data_names, element->name);
         if (document->data_name)
             return start_data(document);
     }
     if (!tables_start(&document->tables, profile, document->xml, element))
-        return skip(document);
+        return skip_element(document);
     return profile_is_intact(profile) || xml_fail(document->xml, "%s", profile->error.text);
 }
 
@@ -146,28 +146,29 @@ static bool start_in_data(struct document *document, const struct xml_element *e
     struct decoder decoder = {&document->tables, document->xml, document->load->profile};
     enum tag tag = tag_named(element->name);
     if (tag == TAG_UNKNOWN)
-        return skip(document);
+        return skip_element(document);
     if (tag == TAG_VALUE) {
         struct value value;
         if (decode_value(&decoder, element, &value))
             scopes_add(&document->scopes, value);
-        return skip(document);
+        return skip_element(document);
     }
-    struct opening opening;
-    if (!decode_opening(&decoder, tag, element, &opening))
+    struct opening start_tag;
+    if (!decode_opening(&decoder, tag, element, &start_tag))
         return false;
-    scopes_open(&document->scopes, &opening);
+    scopes_open(&document->scopes, &start_tag);
     return document_check(document);
 }
 
 static bool on_start(void *state, const struct xml_element *element)
 {
     struct document *document = state;
-    if (document->stage == AFTER_DATA && !document->skipped && one_of(section_names, element->name))
+    if (document->stage == AFTER_DATA && !document->skipped &&
+        find_name(section_names, element->name))
         profile_warn(document->load->profile,
                      "the file holds more than one profile, and only the first is shown");
     if (document->skipped || document->stage == AFTER_DATA)
-        return skip(document);
+        return skip_element(document);
     if (document->stage == IN_DATA)
         return start_in_data(document, element);
     if (document->stage == IN_HEADER)
@@ -210,6 +211,7 @@ void document_open(struct document *document, struct load *load)
 
 bool document_can_pause(struct document *document)
 {
+    /* xml_is_between_tags may make the parser report pending tags, so test the state again. */
     return document->stage == IN_DATA && !document->skipped && !document->scopes.is_flat &&
            xml_is_at_rest(document->xml) && document->stage == IN_DATA && !document->skipped;
 }
@@ -231,7 +233,7 @@ void document_resume(struct document *document, struct bytes prolog)
     xml_assume_open(xml, document->data_name);
     for (size_t i = 1; i < document->scopes.levels.count; i++)
         xml_assume_open(xml, tag_name(document->scopes.levels.items[i].tag));
-    xml_is_at_rest(xml);
+    xml_is_at_rest(xml); /* makes the parser consume the assumed tags */
     xml_set_line(xml, document->line);
 }
 
@@ -254,7 +256,7 @@ static uint32_t choose_first_metric(const struct profile *profile)
     return listed < profile->metrics.count ? listed : 0;
 }
 
-static void explain(const struct document *document, struct profile *profile)
+static void add_caveats(const struct document *document, struct profile *profile)
 {
     if (document->scopes.is_flat)
         profile->why_no_calls = "This is a flat profile: it holds no calling contexts.";
@@ -273,7 +275,7 @@ bool document_finish(struct document *document)
     struct profile *profile = document->load->profile;
     struct scopes *scopes = &document->scopes;
     profile->first_metric = choose_first_metric(profile);
-    explain(document, profile);
+    add_caveats(document, profile);
 
     struct metric_db *metric_db = document->metric_db;
     struct profile_db *profile_db = scopes->summary;

@@ -14,9 +14,9 @@ struct document {
     uint64_t line;   /* the line that those threads have reached */
 
     enum { BEFORE_SECTION, IN_HEADER, IN_DATA, AFTER_DATA } stage;
-    const char *section_name, *data_name;
-    size_t skipped; /* open elements whose content does not matter */
-    bool needs_profile_db;
+    const char *section_name, *data_name; /* the names of the two elements around the tree */
+    size_t skipped;                       /* the number of open elements that are being skipped */
+    bool needs_profile_db;                /* version 4.0, which keeps its values in profile.db */
 
     struct tables tables;
     struct scopes scopes;
@@ -36,5 +36,5 @@ void document_pause(struct document *document);
 /* Starts a new parser at the scope and line that the other threads have reached. */
 void document_resume(struct document *document, struct bytes prolog);
 
-/* Fails if the tree has passed a limit. */
+/* Fails if the tree exceeds a size limit, or if its costs have overflowed. */
 bool document_check(struct document *document);

@@ -21,7 +21,7 @@ struct attributes {
     struct xml_text id, trace_id, line, name, file, module, alien;
 };
 
-static struct attributes attributes_of(const struct xml_element *element)
+static struct attributes collect_attributes(const struct xml_element *element)
 {
     struct attributes found = {0};
     for (size_t i = 0; i < element->attribute_count; i++) {
@@ -66,14 +66,14 @@ static bool decode_name(const struct decoder *decoder, const struct id_table *ta
 }
 
 static bool decode_routine(const struct decoder *decoder, struct xml_text text,
-                           struct opening *opening)
+                           struct opening *start_tag)
 {
-    opening->routine = look_up(&decoder->tables->routine_by_id, text);
-    if (opening->routine != NO_ID || !text.size)
+    start_tag->routine = look_up(&decoder->tables->routine_by_id, text);
+    if (start_tag->routine != NO_ID || !text.size)
         return true;
     if (!decoder->profile)
         return false;
-    opening->name = profile_span(decoder->profile, text.at, text.size);
+    start_tag->name = profile_span(decoder->profile, text.at, text.size);
     return true;
 }
 
@@ -99,32 +99,32 @@ static bool decode_line(struct xml_text text, uint32_t *line)
 }
 
 bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xml_element *element,
-                    struct opening *opening)
+                    struct opening *start_tag)
 {
     const struct tables *tables = decoder->tables;
-    struct attributes found = attributes_of(element);
+    struct attributes found = collect_attributes(element);
     uint64_t id = NO_ID;
     if (found.id.at && !attribute_id(found.id, &id))
         return attribute_refuse(decoder->xml, element, "i", "a whole number");
     uint64_t trace_id = attribute_id_or(found.trace_id, NO_ID);
-    *opening = (struct opening){
+    *start_tag = (struct opening){
         .tag = tag,
         .routine = NO_ID,
         .is_alien = tag == TAG_ALIEN || attribute_id_or(found.alien, 0) != 0,
         .id = id < NO_ID ? (uint32_t)id : NO_ID,
         .trace_id = trace_id < NO_ID ? (uint32_t)trace_id : NO_ID,
     };
-    if (!decode_line(found.line, &opening->line))
+    if (!decode_line(found.line, &start_tag->line))
         return attribute_refuse(decoder->xml, element, "l", "a line number");
 
     if (tag == TAG_MODULE)
         found.module = found.name;
     else if (tag == TAG_FILE)
         found.file = found.name;
-    else if (!decode_routine(decoder, found.name, opening))
+    else if (!decode_routine(decoder, found.name, start_tag))
         return false;
-    return decode_name(decoder, &tables->files, found.file, &opening->file) &&
-           decode_name(decoder, &tables->modules, found.module, &opening->module);
+    return decode_name(decoder, &tables->files, found.file, &start_tag->file) &&
+           decode_name(decoder, &tables->modules, found.module, &start_tag->module);
 }
 
 bool decode_value(const struct decoder *decoder, const struct xml_element *element,

@@ -12,24 +12,24 @@ enum tag {
     TAG_CALL,
     TAG_LOOP,
     TAG_STATEMENT,
-    /* Of flat profiles. */
+    /* These occur only in flat profiles. */
     TAG_MODULE,
     TAG_FILE,
     TAG_PROCEDURE,
-    TAG_ALIEN,
+    TAG_ALIEN, /* "alien" is HPCToolkit's word for inlined code */
 };
 
 /* A scope's start tag. The ids, file and module are NO_ID where it has none. */
 struct opening {
     enum tag tag;
-    bool is_alien;
+    bool is_alien; /* the code is inlined */
     uint32_t id, trace_id, line;
     name_id file, module;
     uint32_t routine; /* an index into the table of routines, or NO_ID */
     name_id name;     /* the routine's name, if it is not in the table */
 };
 
-/* An <M>. */
+/* An <M> element: one metric's value for the enclosing scope. */
 struct value {
     uint32_t column; /* an index into the table of columns */
     double amount;
@@ -43,7 +43,7 @@ struct decoder {
 };
 
 bool decode_opening(const struct decoder *decoder, enum tag tag, const struct xml_element *element,
-                    struct opening *opening);
+                    struct opening *start_tag);
 bool decode_value(const struct decoder *decoder, const struct xml_element *element,
                   struct value *value);
 
@@ -76,6 +76,7 @@ static inline enum tag tag_from_text(const char *name, size_t size)
     return size == 2 && name[0] == 'L' && name[1] == 'M' ? TAG_MODULE : TAG_UNKNOWN;
 }
 
+/* No tag has more than two letters, so this avoids a call of strlen. */
 static inline enum tag tag_named(const char *name)
 {
     return tag_from_text(name, !name[0] ? 0 : !name[1] ? 1 : !name[2] ? 2 : 3);

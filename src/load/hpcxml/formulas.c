@@ -11,46 +11,48 @@
 #include <string.h>
 
 /* One side of a column, whose formulas are being read. */
-struct owner {
+struct formula_target {
     const struct columns *columns;
     const struct column *column;
     enum side side;
     struct profile *profile;
 };
 
-static uint32_t own_column(const struct owner *owner)
+static uint32_t own_column(const struct formula_target *target)
 {
-    return column_of(owner->column->metric, owner->side);
+    return column_of(target->column->metric, target->side);
 }
 
-static uint32_t resolve(void *state, const struct expr_reference *reference)
+static uint32_t resolve_reference(void *state, const struct expr_reference *reference)
 {
-    const struct owner *owner = state;
+    const struct formula_target *target = state;
     bool by_order = reference->sigil == '#';
-    const struct id_table *table = by_order ? &owner->columns->by_order : &owner->columns->by_id;
+    const struct id_table *table = by_order ? &target->columns->by_order : &target->columns->by_id;
     uint32_t position = reference->name ? NO_ID : id_table_get(table, reference->number);
     if (position == NO_ID)
         return NO_ID;
     /* Only inclusive columns have an order number, so in an exclusive formula #n means the
      * exclusive partner. */
-    const struct column *named = &owner->columns->list.items[position];
-    bool follows_owner = named->side == SIDES || (by_order && owner->column->side == EXCLUSIVE);
-    return column_of(named->metric, follows_owner ? owner->side : named->side);
+    const struct column *referenced = &target->columns->list.items[position];
+    bool uses_target_side =
+        referenced->side == SIDES || (by_order && target->column->side == EXCLUSIVE);
+    return column_of(referenced->metric, uses_target_side ? target->side : referenced->side);
 }
 
-static struct expr *parse(struct owner *owner, enum formula_type type)
+static struct expr *parse_formula(struct formula_target *target, enum formula_type type)
 {
-    struct profile *profile = owner->profile;
-    struct metric *metric = &profile->metrics.items[owner->column->metric];
-    const char *text = profile_text(profile, owner->column->formulas[type]);
+    struct profile *profile = target->profile;
+    struct metric *metric = &profile->metrics.items[target->column->metric];
+    const char *text = profile_text(profile, target->column->formulas[type]);
     struct expr_mistake mistake;
-    struct expr *formula = expr_parse(text, &(struct expr_scope){resolve, owner}, &mistake);
+    struct expr *formula =
+        expr_parse(text, &(struct expr_scope){resolve_reference, target}, &mistake);
     if (formula)
         return formula;
-    if (owner->column->side != SIDES || owner->side == INCLUSIVE)
+    if (target->column->side != SIDES || target->side == INCLUSIVE)
         profile_warn(profile, "the formula \"%.80s\" of %.200s cannot be read: %s", text,
                      metric->name, mistake.cause);
-    metric->lacks[owner->side] = metric->hidden[owner->side] = true;
+    metric->lacks[target->side] = metric->hidden[target->side] = true;
     return NULL;
 }
 
@@ -68,7 +70,7 @@ static bool holds_squares(const struct metric *metric)
     return ends_with(metric->name, ":accum2");
 }
 
-static bool is_deviation(const struct profile *profile, const struct expr *formula)
+static bool is_standard_deviation(const struct profile *profile, const struct expr *formula)
 {
     array_each (step, &formula->steps)
         if (expr_step_reads(step) &&
@@ -77,27 +79,28 @@ static bool is_deviation(const struct profile *profile, const struct expr *formu
     return false;
 }
 
-static void apply_combine(struct owner *owner, struct metric *metric)
+static void apply_combine(struct formula_target *target, struct metric *metric)
 {
     struct expr *combine =
-        owner->column->formulas[FORMULA_COMBINE] ? parse(owner, FORMULA_COMBINE) : NULL;
-    /* The squares of two contexts do not add up to the square of their sum. */
+        target->column->formulas[FORMULA_COMBINE] ? parse_formula(target, FORMULA_COMBINE) : NULL;
+    /* ":num-src" is the number of threads, which merging must not change. ":accum2" is a sum of
+     * squares, and the squares of two contexts do not add up to the square of their sum. */
     if (ends_with(metric->name, ":num-src"))
         metric->merge = MERGE_AS_TOTAL;
-    else if (!combine || !sums_itself(combine, own_column(owner)) || holds_squares(metric))
+    else if (!combine || !sums_itself(combine, own_column(target)) || holds_squares(metric))
         metric->merge = MERGE_UNKNOWN;
     expr_free(combine);
 }
 
-static void apply_finalize(struct owner *owner, struct metric *metric)
+static void apply_finalize(struct formula_target *target, struct metric *metric)
 {
-    struct expr *formula = parse(owner, FORMULA_FINALIZE);
-    if (!formula || expr_lone_column(formula) == own_column(owner)) {
+    struct expr *formula = parse_formula(target, FORMULA_FINALIZE);
+    if (!formula || expr_lone_column(formula) == own_column(target)) {
         expr_free(formula);
         return;
     }
-    metric->formula[owner->side] = formula;
-    if (is_deviation(owner->profile, formula)) {
+    metric->formula[target->side] = formula;
+    if (is_standard_deviation(target->profile, formula)) {
         metric->merge = MERGE_UNKNOWN;
         metric->never_negative = true;
     }
@@ -108,16 +111,16 @@ void formulas_apply(const struct columns *columns, const struct column *column,
 {
     struct metric *metric = &profile->metrics.items[column->metric];
     for (enum side side = INCLUSIVE; side < SIDES; side++) {
-        struct owner owner = {columns, column, side, profile};
+        struct formula_target target = {columns, column, side, profile};
         if (!column_gives(column, side))
             continue;
         if (column->kind == COLUMN_COMPUTED) {
-            metric->formula[side] =
-                parse(&owner, column->formulas[FORMULA_VIEW] ? FORMULA_VIEW : FORMULA_FINALIZE);
+            metric->formula[side] = parse_formula(
+                &target, column->formulas[FORMULA_VIEW] ? FORMULA_VIEW : FORMULA_FINALIZE);
         } else if (column->kind == COLUMN_ACCUMULATOR) {
-            apply_combine(&owner, metric);
+            apply_combine(&target, metric);
             if (column->formulas[FORMULA_FINALIZE] && !metric->lacks[side])
-                apply_finalize(&owner, metric);
+                apply_finalize(&target, metric);
         }
     }
 }

@@ -15,7 +15,7 @@
 
 /* The first is the format's root element. The next two are old formats, which are recognised so
  * that the error can name them. The last two match a file that ends inside its DTD. */
-static const char *const signs[] = {
+static const char *const signatures[] = {
     "<" EXPERIMENT_ROOT,        "<CSPROFILE", "<HPCVIEWER", "<!DOCTYPE " EXPERIMENT_ROOT,
     "<!DOCTYPE hpc-experiment",
 };
@@ -23,8 +23,8 @@ static const char *const signs[] = {
 static const char *const file_names[] = {"experiment.xml", "experiment.xml.gz", "callpath.xml",
                                          NULL};
 
-/* Accepts the tag after a banner or a blank line too, so that the parser can explain what is
- * wrong. */
+/* Whether the tag starts a line or follows another tag. Stray text may come before it, so that the
+ * XML parser gets to report that text instead of the format being called unknown. */
 static bool has_tag(const char *text, const char *tag)
 {
     size_t size = strlen(tag);
@@ -40,8 +40,8 @@ static bool has_tag(const char *text, const char *tag)
 
 static bool probe(const struct head *head)
 {
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (has_tag(head->text, signs[i]))
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (has_tag(head->text, signatures[i]))
             return true;
     return false;
 }

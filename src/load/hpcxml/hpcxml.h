@@ -1,4 +1,4 @@
-/* HPCToolkit's experiment.xml. */
+/* The loader of HPCToolkit's experiment.xml. */
 #pragma once
 
 #include "load/loader.h"

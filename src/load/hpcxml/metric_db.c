@@ -21,6 +21,7 @@
 #include <string.h>
 
 #define MAGIC "HPCPROF-metricdb__"
+/* The "joined" file is the one in which hpcviewer has concatenated all threads' files. */
 #define JOINED_NAME "experiment-1.mdb"
 #define JOINED_END "\xff\xff\xff\xff\xde\xad\xf0\x0d"
 
@@ -30,7 +31,7 @@ enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT = 4, JOINED_END_BYTES = 8 };
 enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
 
 /* Linux allows a process 65,530 memory mappings by default, and a baseline run needs some too. */
-enum { MOST_KEPT_MAPPINGS = 20000 };
+enum { MAX_KEPT_MAPPINGS = 20000 };
 
 struct db_thread {
     struct metric_db_name name;
@@ -40,7 +41,8 @@ struct db_thread {
     struct bytes mapping; /* kept after the first plot across threads, to make the next one fast */
 };
 
-struct link {
+/* A column of the profile, and its position among the columns of a thread's table. */
+struct column_link {
     uint32_t column;
     uint64_t position;
 };
@@ -51,16 +53,18 @@ struct metric_db {
     struct bytes joined;
     struct watch watch; /* of the joined file, or else by thread */
 
-    id_list ids;
-    ARRAY(struct link) links;
+    id_list ids; /* by slot: the scope's id, which gives its row in a thread's table */
+    ARRAY(struct column_link) links;
+    /* The rows and columns that each table must have, according to the XML file. */
     uint64_t nodes_needed, columns_needed, columns_declared;
 };
 
 /* One thread's table of values. */
-struct image {
+struct thread_table {
     const char *path;
-    struct bytes file, own_mapping;
-    uint64_t values, columns;
+    struct bytes file;
+    struct bytes own_mapping; /* the same as `file` if it was mapped for this table; else empty */
+    uint64_t values_offset, column_count;
 };
 
 static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t width)
@@ -68,7 +72,7 @@ static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t width)
     return read_unsigned(bytes.at + offset, width, BIG_END);
 }
 
-static bool list_joined(struct metric_db *db, struct error *error)
+static bool list_joined_threads(struct metric_db *db, struct error *error)
 {
     if (!bytes_map(&db->joined, db->joined_path, error))
         return false;
@@ -91,7 +95,7 @@ static bool list_joined(struct metric_db *db, struct error *error)
     return true;
 }
 
-static void list_files(struct metric_db *db, struct profile *profile, const char *pattern)
+static void list_thread_files(struct metric_db *db, struct profile *profile, const char *pattern)
 {
     path_list paths = {0};
     DIR *listable = opendir(profile->directory);
@@ -126,10 +130,11 @@ struct metric_db *metric_db_find(struct profile *profile, const struct tables *t
     struct metric_db *db = allocate(1, sizeof *db);
     db->joined_path = path_join(profile->directory, JOINED_NAME);
     struct error error = {0};
-    if (path_is_regular(db->joined_path) && !list_joined(db, &error))
+    if (path_is_regular(db->joined_path) && !list_joined_threads(db, &error))
         profile_warn(profile, "%s; its threads are left out", error.text);
     if (!db->threads.count)
-        list_files(db, profile, profile_text(profile, tables->thread_columns.items[0].pattern));
+        list_thread_files(db, profile,
+                          profile_text(profile, tables->thread_columns.items[0].pattern));
     array_sort(&db->threads, by_rank_and_number);
     array_each (thread, &db->threads)
         if (thread->path)
@@ -159,79 +164,80 @@ void metric_db_close(struct metric_db *db)
     free(db);
 }
 
-static bool check_header(const struct metric_db *db, struct image *image, uint64_t start,
+static bool check_header(const struct metric_db *db, struct thread_table *table, uint64_t start,
                          struct error *error)
 {
-    struct bytes file = image->file;
+    struct bytes file = table->file;
     if (!bytes_hold(file, start, 1, HEADER_BYTES))
-        return fail_at_byte(error, image->path, file.size, "truncated in a thread's header");
+        return fail_at_byte(error, table->path, file.size, "truncated in a thread's header");
     if (memcmp(file.at + start, MAGIC, strlen(MAGIC)) != 0)
-        return fail_at_byte(error, image->path, start, "not a metric-db header");
+        return fail_at_byte(error, table->path, start, "not a metric-db header");
     uint64_t nodes = number_at(file, start + HEADER_NODES, 4);
-    image->columns = number_at(file, start + HEADER_COLUMNS, 4);
-    image->values = start + HEADER_BYTES;
-    if (nodes < db->nodes_needed || image->columns < db->columns_needed ||
-        (db->columns_declared != NO_NUMBER && image->columns != db->columns_declared))
-        return fail_at_byte(error, image->path, start + HEADER_NODES,
+    table->column_count = number_at(file, start + HEADER_COLUMNS, 4);
+    table->values_offset = start + HEADER_BYTES;
+    if (nodes < db->nodes_needed || table->column_count < db->columns_needed ||
+        (db->columns_declared != NO_NUMBER && table->column_count != db->columns_declared))
+        return fail_at_byte(error, table->path, start + HEADER_NODES,
                             "its %" PRIu64 " nodes and %" PRIu64 " columns do not fit the XML file",
-                            nodes, image->columns);
-    return bytes_hold(file, image->values, nodes * image->columns, VALUE_BYTES) ||
-           fail_at_byte(error, image->path, file.size, "truncated in a thread's values");
+                            nodes, table->column_count);
+    return bytes_hold(file, table->values_offset, nodes * table->column_count, VALUE_BYTES) ||
+           fail_at_byte(error, table->path, file.size, "truncated in a thread's values");
 }
 
-/* The caller unmaps image->own_mapping, also after a failure. */
-static bool open_image(const struct metric_db *db, const struct db_thread *thread,
-                       struct image *image, struct error *error)
+/* The caller unmaps table->own_mapping, also after a failure. */
+static bool open_table(const struct metric_db *db, const struct db_thread *thread,
+                       struct thread_table *table, struct error *error)
 {
-    *image = (struct image){.path = db->joined_path, .file = db->joined};
+    *table = (struct thread_table){.path = db->joined_path, .file = db->joined};
     if (thread->path) {
-        if (!thread->mapping.size && !bytes_map(&image->own_mapping, thread->path, error))
+        if (!thread->mapping.size && !bytes_map(&table->own_mapping, thread->path, error))
             return false;
-        image->path = thread->path;
-        image->file = thread->mapping.size ? thread->mapping : image->own_mapping;
+        table->path = thread->path;
+        table->file = thread->mapping.size ? thread->mapping : table->own_mapping;
     }
-    return check_header(db, image, thread->offset, error);
+    return check_header(db, table, thread->offset, error);
 }
 
 /* Returns 0 and sets `error` if the value is not finite. */
-static double value_in(const struct metric_db *db, const struct image *image, uint32_t slot,
-                       const struct link *link, struct error *error)
+static double read_value(const struct metric_db *db, const struct thread_table *table,
+                         uint32_t slot, const struct column_link *link, struct error *error)
 {
     uint32_t id = db->ids.items[slot];
     if (id == NO_ID || id < METRIC_DB_ROOT_ID || !slot_has_column(slot, link->column))
         return 0;
     uint64_t offset =
-        image->values + VALUE_BYTES * ((id - METRIC_DB_ROOT_ID) * image->columns + link->position);
-    double value = read_double(image->file.at + offset, BIG_END);
+        table->values_offset +
+        VALUE_BYTES * ((id - METRIC_DB_ROOT_ID) * table->column_count + link->position);
+    double value = read_double(table->file.at + offset, BIG_END);
     if (isfinite(value))
         return value;
-    fail_at_byte(error, image->path, offset, "a value is not a finite number");
+    fail_at_byte(error, table->path, offset, "a value is not a finite number");
     return 0;
 }
 
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
     const struct metric_db *db = state;
-    struct image image = {0};
+    struct thread_table table = {0};
     struct cell_sums sums = {0};
     size_t file = db->threads.items[thread].path ? thread : 0;
     bool opened = watch_check_file(&db->watch, file, error) &&
-                  open_image(db, &db->threads.items[thread], &image, error);
+                  open_table(db, &db->threads.items[thread], &table, error);
     for (uint32_t slot = 0; opened && slot < db->ids.count && !failed(error); slot++) {
         array_each (link, &db->links) {
-            double value = value_in(db, &image, slot, link, error);
+            double value = read_value(db, &table, slot, link, error);
             if (value != 0)
                 cell_sums_add(&sums, link->column, value);
         }
         cell_sums_put(&sums, values, slot);
     }
     cell_sums_free(&sums);
-    bytes_unmap(&image.own_mapping);
+    bytes_unmap(&table.own_mapping);
     return !failed(error) && watch_check_file(&db->watch, file, error);
 }
 
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error)
+static bool add_across_threads(void *state, uint32_t slot, uint32_t column, double *sums,
+                               struct error *error)
 {
     struct metric_db *db = state;
     watch_check_throttled(&db->watch, error);
@@ -239,13 +245,13 @@ static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums
         if (link->column != column || slot >= db->ids.count)
             continue;
         for (size_t thread = 0; thread < db->threads.count && !failed(error); thread++) {
-            struct image image;
-            if (open_image(db, &db->threads.items[thread], &image, error))
-                sums[thread] += value_in(db, &image, slot, link, error);
-            if (image.own_mapping.size && thread < MOST_KEPT_MAPPINGS)
-                db->threads.items[thread].mapping = image.own_mapping;
+            struct thread_table table;
+            if (open_table(db, &db->threads.items[thread], &table, error))
+                sums[thread] += read_value(db, &table, slot, link, error);
+            if (table.own_mapping.size && thread < MAX_KEPT_MAPPINGS)
+                db->threads.items[thread].mapping = table.own_mapping;
             else
-                bytes_unmap(&image.own_mapping);
+                bytes_unmap(&table.own_mapping);
         }
     }
     return !failed(error);
@@ -256,17 +262,17 @@ static void close_reader(void *state)
     metric_db_close(state);
 }
 
-static const struct thread_reader reader = {read_thread, add_across, NULL, close_reader};
+static const struct thread_reader reader = {read_thread, add_across_threads, NULL, close_reader};
 
 static void add_threads(const struct metric_db *db, struct profile *profile)
 {
-    bool has_threads = false;
+    bool is_multithreaded = false;
     array_each (thread, &db->threads)
-        has_threads |= thread->name.thread != 0;
+        is_multithreaded |= thread->name.thread != 0;
     struct sole_program program = {0};
     array_each (thread, &db->threads) {
         profile_add_thread(profile,
-                           metric_db_name_identify(&thread->name, thread->path, has_threads));
+                           metric_db_name_identify(&thread->name, thread->path, is_multithreaded));
         if (thread->name.program)
             sole_program_check(&program, profile, thread->path, thread->name.program);
     }
@@ -281,7 +287,7 @@ static void link_columns(struct metric_db *db, struct profile *profile, const st
             profile->metrics.items[column_metric(link->column)].no_threads = true;
             continue;
         }
-        array_push(&db->links, (struct link){link->column, position});
+        array_push(&db->links, (struct column_link){link->column, position});
         if (db->columns_needed <= position)
             db->columns_needed = position + 1;
     }
@@ -295,27 +301,27 @@ static void link_columns(struct metric_db *db, struct profile *profile, const st
 static bool add_totals(const struct metric_db *db, const struct db_thread *thread, double *sums,
                        struct error *error)
 {
-    struct image image;
-    if (open_image(db, thread, &image, error))
+    struct thread_table table;
+    if (open_table(db, thread, &table, error))
         array_each (link, &db->links)
-            sums[link->column] += value_in(db, &image, TOTAL_SLOT, link, error);
-    bytes_unmap(&image.own_mapping);
+            sums[link->column] += read_value(db, &table, TOTAL_SLOT, link, error);
+    bytes_unmap(&table.own_mapping);
     return !failed(error);
 }
 
 static void check_threads(const struct metric_db *db, struct profile *profile)
 {
-    enum { MOST_WARNINGS = 10 };
+    enum { MAX_WARNINGS = 10 };
     size_t unreadable = 0;
     double *sums = allocate(column_count(profile->metrics.count), sizeof *sums);
     array_each (thread, &db->threads) {
         struct error error;
         error.text[0] = '\0';
-        if (!add_totals(db, thread, sums, &error) && unreadable++ < MOST_WARNINGS)
+        if (!add_totals(db, thread, sums, &error) && unreadable++ < MAX_WARNINGS)
             profile_warn(profile, "%s; that thread cannot be selected", error.text);
     }
-    if (unreadable > MOST_WARNINGS)
-        profile_warn(profile, "%zu more threads cannot be selected", unreadable - MOST_WARNINGS);
+    if (unreadable > MAX_WARNINGS)
+        profile_warn(profile, "%zu more threads cannot be selected", unreadable - MAX_WARNINGS);
     for (size_t i = 0; !unreadable && i < db->links.count; i++)
         if (!thread_sums_check(profile, db->links.items[i].column, sums))
             break;

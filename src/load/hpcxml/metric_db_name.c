@@ -11,7 +11,7 @@
 bool metric_db_name_read(struct metric_db_name *fields, struct profile *profile, const char *path)
 {
     enum { DASHES = 5 };
-    /* From the right, since PROGRAM may have dashes too. */
+    /* Count the dashes from the right, since PROGRAM may have dashes too. */
     const char *name = path_base(path);
     const char *program_end = strrchr(name, '.');
     for (int dashes = 0; program_end && dashes < DASHES; dashes++)
@@ -33,9 +33,9 @@ bool metric_db_name_read(struct metric_db_name *fields, struct profile *profile,
 }
 
 struct thread metric_db_name_identify(const struct metric_db_name *fields, const char *path,
-                                      bool has_threads)
+                                      bool is_multithreaded)
 {
-    enum { FIRST_GPU_STREAM = 500 };
+    enum { FIRST_GPU_STREAM = 500 }; /* hpcrun numbers GPU streams as threads from here on */
     struct thread identity = thread_unknown();
     if (fields->rank == NO_NUMBER) {
         identity.file = path_base(path);
@@ -44,7 +44,7 @@ struct thread metric_db_name_identify(const struct metric_db_name *fields, const
     identity.node = fields->node;
     identity.rank = (int64_t)fields->rank;
     identity.process = fields->node ? (int64_t)fields->process : UNNUMBERED;
-    identity.number = has_threads ? (int64_t)fields->thread : UNNUMBERED;
+    identity.number = is_multithreaded ? (int64_t)fields->thread : UNNUMBERED;
     identity.kind = fields->thread >= FIRST_GPU_STREAM ? THREAD_GPU_STREAM : THREAD_CPU;
     return identity;
 }

@@ -12,6 +12,6 @@ struct metric_db_name {
 /* Returns false unless the name is like "1.PROGRAM-RANK-THREAD-HOST-PID-N.metric-db". */
 bool metric_db_name_read(struct metric_db_name *fields, struct profile *profile, const char *path);
 
-/* `has_threads` is false if every rank has only thread 0, whose number is then left out. */
+/* `is_multithreaded` is false if every rank has only thread 0, whose number is then left out. */
 struct thread metric_db_name_identify(const struct metric_db_name *fields, const char *path,
-                                      bool has_threads);
+                                      bool is_multithreaded);

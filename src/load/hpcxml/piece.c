@@ -7,15 +7,15 @@
 
 #include <string.h>
 
-struct parse {
+struct piece_parser {
     struct piece *piece;
     struct decoder decoder;
     bool in_value;
 };
 
 /* Finds the end tags that the piece has no start tags for. This quick scan ignores comments and
- * quotes; if it is wrong, the parser or piece_fits rejects the piece. */
-static bool guess_closed(struct piece *piece)
+ * quotes; if it is wrong, the parser or piece_matches_scopes rejects the piece. */
+static bool find_outer_end_tags(struct piece *piece)
 {
     const char *end = piece->text.items + piece->text.count;
     size_t depth = 0;
@@ -41,42 +41,43 @@ static bool guess_closed(struct piece *piece)
 
 static bool on_start(void *state, const struct xml_element *element)
 {
-    struct parse *parse = state;
-    struct piece *piece = parse->piece;
+    struct piece_parser *parser = state;
+    struct piece *piece = parser->piece;
     enum tag tag = tag_named(element->name);
-    if (!piece || parse->in_value || tag == TAG_UNKNOWN)
+    if (!piece || parser->in_value || tag == TAG_UNKNOWN)
         return false;
     if (tag == TAG_VALUE) {
         struct value value;
-        if (!decode_value(&parse->decoder, element, &value))
+        if (!decode_value(&parser->decoder, element, &value))
             return false;
         array_push(&piece->events, (struct piece_event){EVENT_VALUE, value.column, value.amount});
-        parse->in_value = true;
+        parser->in_value = true;
         return true;
     }
-    struct opening opening;
-    if (!decode_opening(&parse->decoder, tag, element, &opening))
+    struct opening start_tag;
+    if (!decode_opening(&parser->decoder, tag, element, &start_tag))
         return false;
     array_push(&piece->events, (struct piece_event){.kind = EVENT_OPEN});
-    array_push(&piece->openings, opening);
+    array_push(&piece->openings, start_tag);
     return true;
 }
 
 static bool on_end(void *state, const char *name)
 {
-    struct parse *parse = state;
-    if (parse->in_value) {
-        parse->in_value = false;
+    struct piece_parser *parser = state;
+    if (parser->in_value) {
+        parser->in_value = false;
         return true;
     }
-    array_push(&parse->piece->events, (struct piece_event){.kind = EVENT_CLOSE});
+    array_push(&parser->piece->events, (struct piece_event){.kind = EVENT_CLOSE});
     return tag_named(name) != TAG_UNKNOWN;
 }
 
-static struct xml *start_inside_root(struct parse *parse, struct bytes prolog, struct error *error)
+static struct xml *start_inside_root(struct piece_parser *parser, struct bytes prolog,
+                                     struct error *error)
 {
     static const struct xml_handler handler = {on_start, on_end, NULL};
-    struct xml *xml = xml_new(&handler, parse, "", error);
+    struct xml *xml = xml_new(&handler, parser, "", error);
     xml_feed(xml, prolog.at, prolog.size);
     xml_assume_open(xml, EXPERIMENT_ROOT);
     return xml;
@@ -85,30 +86,30 @@ static struct xml *start_inside_root(struct parse *parse, struct bytes prolog, s
 bool piece_prolog_is_whole(struct bytes prolog)
 {
     struct error error = {0};
-    struct parse parse = {0};
-    struct xml *xml = start_inside_root(&parse, prolog, &error);
-    bool is_whole = xml_is_at_rest(xml) && xml_depth(xml) == 1;
+    struct piece_parser parser = {0};
+    struct xml *xml = start_inside_root(&parser, prolog, &error);
+    bool is_complete = xml_is_at_rest(xml) && xml_depth(xml) == 1;
     xml_free(xml);
-    return is_whole;
+    return is_complete;
 }
 
 void piece_parse(struct piece *piece, const struct piece_context *context)
 {
     piece->closed.count = piece->events.count = piece->openings.count = 0;
-    piece->is_plain = piece->ends_before_tag && guess_closed(piece);
+    piece->is_plain = piece->ends_before_tag && find_outer_end_tags(piece);
     if (!piece->is_plain)
         return;
 
     /* Errors are dropped here. The document's parser meets them again, and knows the right line. */
     struct error error = {0};
-    struct parse parse = {piece, {.tables = context->tables}, false};
-    struct xml *xml = parse.decoder.xml = start_inside_root(&parse, context->prolog, &error);
+    struct piece_parser parser = {piece, {.tables = context->tables}, false};
+    struct xml *xml = parser.decoder.xml = start_inside_root(&parser, context->prolog, &error);
     for (size_t i = piece->closed.count; i--;)
         xml_assume_open(xml, tag_name(piece->closed.items[i]));
     piece->is_plain = xml_is_at_rest(xml);
     xml_set_line(xml, 0);
     piece->is_plain &= xml_feed(xml, piece->text.items, piece->text.count) && xml_is_at_rest(xml) &&
-                       !parse.in_value;
+                       !parser.in_value;
     piece->newlines = xml_line(xml);
     xml_free(xml);
 }

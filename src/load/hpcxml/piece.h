@@ -1,5 +1,5 @@
 /* A piece of the file that any thread can parse, on the assumption that it starts between two tags
- * of the data section. Check that with piece_fits before using its events. */
+ * of the data section. Check that with piece_matches_scopes before using its events. */
 #pragma once
 
 #include "base/array.h"
@@ -16,7 +16,7 @@ typedef ARRAY(char) text_buffer;
 
 struct piece {
     text_buffer text;
-    bool ends_before_tag;
+    bool ends_before_tag; /* the byte after `text` is a "<" */
 
     /* Set by piece_parse. */
     bool is_plain;          /* it has only known scopes and values, and no error */
@@ -26,7 +26,7 @@ struct piece {
     uint64_t newlines;
 };
 
-/* What all pieces are parsed with. */
+/* The data that the parsers of all pieces share. */
 struct piece_context {
     const struct tables *tables;
     /* The text before the root element, which gives the encoding and the DTD's defaults. */

@@ -26,13 +26,15 @@
 enum { HEADER_BYTES = 40, HEADER_MAJOR = 16, HEADER_PROFILES = 18, HEADER_TABLE = 32 };
 enum { ROW_BYTES = 52, ROW_LABEL = 0, ROW_VALUES = 32, ROW_CONTEXTS = 40, ROW_BLOCK = 44 };
 enum { VALUE_BYTES = 10, VALUE_METRIC = 8, CONTEXT_BYTES = 12, CONTEXT_FIRST = 4 };
-enum { PART_BYTES = 18, PART_LOGICAL = 10, PART_KIND_MASK = 0x3fff, MOST_PARTS = 16 };
+enum { ID_BYTES = 18, ID_LOGICAL = 10, ID_KIND_MASK = 0x3fff, MAX_IDS = 16 };
 
-/* One profile. */
+/* The values of the summary or of one thread. */
 struct block {
-    uint64_t row, values, value_count, contexts;
+    /* The file offsets of its row in the table of profiles, its values and its contexts. */
+    uint64_t row, values, contexts;
+    uint64_t value_count;
     uint32_t context_count;
-    bool is_ready;
+    bool is_ready;    /* prepare_search has been called */
     uint64_t *sorted; /* keys as from context_key; NULL if the file has them in order */
     struct thread identity;
 };
@@ -44,7 +46,7 @@ struct profile_db {
     struct error *summary_error;
     struct block summary;
     ARRAY(struct block) threads;
-    id_list ids;
+    id_list ids; /* by slot: the context's id in the file */
     struct map column_by_metric_id;
 };
 
@@ -53,8 +55,8 @@ static uint64_t number_at(const struct profile_db *db, uint64_t offset, size_t w
     return read_unsigned(db->bytes.at + offset, width, BIG_END);
 }
 
-static bool check_holds(const struct profile_db *db, uint64_t offset, uint64_t count, uint64_t size,
-                        const char *what, struct error *error)
+static bool check_bounds(const struct profile_db *db, uint64_t offset, uint64_t count,
+                         uint64_t size, const char *what, struct error *error)
 {
     return bytes_hold(db->bytes, offset, count, size) ||
            fail_at_byte(error, db->path, offset, "truncated: the file ends before %s does", what);
@@ -70,14 +72,14 @@ static bool read_row(const struct profile_db *db, uint64_t row, struct block *bl
     if (!block->context_count)
         return true;
     block->contexts = block->values + block->value_count * VALUE_BYTES;
-    return check_holds(db, block->values, block->value_count, VALUE_BYTES, "a profile", error) &&
-           check_holds(db, block->contexts, block->context_count + UINT64_C(1), CONTEXT_BYTES,
-                       "a profile", error);
+    return check_bounds(db, block->values, block->value_count, VALUE_BYTES, "a profile", error) &&
+           check_bounds(db, block->contexts, block->context_count + UINT64_C(1), CONTEXT_BYTES,
+                        "a profile", error);
 }
 
 static bool read_table(struct profile_db *db, struct error *error)
 {
-    if (!check_holds(db, 0, 1, HEADER_BYTES, "its header", error))
+    if (!check_bounds(db, 0, 1, HEADER_BYTES, "its header", error))
         return false;
     if (!bytes_start_with(db->bytes, MAGIC) || number_at(db, HEADER_MAJOR, 1) != 1)
         return fail_at_byte(error, db->path, 0, "not the profile.db of a version 4.0 experiment");
@@ -85,7 +87,7 @@ static bool read_table(struct profile_db *db, struct error *error)
     uint64_t table = number_at(db, HEADER_TABLE, 8);
     if (!count)
         return fail_at_byte(error, db->path, HEADER_PROFILES, "there is no summary profile");
-    if (!check_holds(db, table, count, ROW_BYTES, "its table of profiles", error) ||
+    if (!check_bounds(db, table, count, ROW_BYTES, "its table of profiles", error) ||
         !read_row(db, table, &db->summary, error))
         return false;
     if (count - 1 > LIMIT_THREADS)
@@ -173,8 +175,8 @@ static uint32_t find_context(const struct profile_db *db, struct block *block, u
     return NO_ID;
 }
 
-static struct db_values values_in(const struct profile_db *db, struct block *block,
-                                  uint32_t context, struct error *error)
+static struct db_values find_values(const struct profile_db *db, struct block *block,
+                                    uint32_t context, struct error *error)
 {
     struct db_values none = {db, error, 0, 0};
     uint32_t position = find_context(db, block, context);
@@ -191,7 +193,7 @@ static struct db_values values_in(const struct profile_db *db, struct block *blo
 
 struct db_values profile_db_summary(struct profile_db *db, uint32_t context)
 {
-    return values_in(db, &db->summary, context, db->summary_error);
+    return find_values(db, &db->summary, context, db->summary_error);
 }
 
 bool db_values_next(struct db_values *values, struct db_value *value)
@@ -215,9 +217,9 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     struct cell_sums sums = {0};
     watch_check(&db->watch, error);
     for (uint32_t slot = 0; slot < db->ids.count && !failed(error); slot++) {
-        struct db_values own =
-            values_in(db, &db->threads.items[thread], db->ids.items[slot], error);
-        for (struct db_value value; db_values_next(&own, &value);) {
+        struct db_values context_values =
+            find_values(db, &db->threads.items[thread], db->ids.items[slot], error);
+        for (struct db_value value; db_values_next(&context_values, &value);) {
             uint32_t column = map_get(&db->column_by_metric_id, value.metric_id);
             if (column != NO_ID && slot_has_column(slot, column))
                 cell_sums_add(&sums, column, value.amount);
@@ -228,17 +230,17 @@ static bool read_thread(void *state, uint32_t thread, struct values *values, str
     return !failed(error) && watch_check(&db->watch, error);
 }
 
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error)
+static bool add_across_threads(void *state, uint32_t slot, uint32_t column, double *sums,
+                               struct error *error)
 {
     struct profile_db *db = state;
     if (slot >= db->ids.count || !slot_has_column(slot, column))
         return true;
     watch_check_throttled(&db->watch, error);
     for (size_t thread = 0; thread < db->threads.count && !failed(error); thread++) {
-        struct db_values own =
-            values_in(db, &db->threads.items[thread], db->ids.items[slot], error);
-        for (struct db_value value; db_values_next(&own, &value);)
+        struct db_values context_values =
+            find_values(db, &db->threads.items[thread], db->ids.items[slot], error);
+        for (struct db_value value; db_values_next(&context_values, &value);)
             if (map_get(&db->column_by_metric_id, value.metric_id) == column)
                 sums[thread] += value.amount;
     }
@@ -250,7 +252,7 @@ static void close_reader(void *state)
     profile_db_close(state);
 }
 
-static const struct thread_reader reader = {read_thread, add_across, NULL, close_reader};
+static const struct thread_reader reader = {read_thread, add_across_threads, NULL, close_reader};
 
 /* Makes a label like "rank 3 thread 1". The node is dropped if there is a rank, so that labels sort
  * by rank. */
@@ -259,23 +261,25 @@ static bool read_label(const struct profile_db *db, struct block *thread, struct
 {
     struct error *error = db->summary_error;
     uint64_t label = number_at(db, thread->row + ROW_LABEL, 8);
-    if (!check_holds(db, label, 1, 2, "a thread's label", error))
+    if (!check_bounds(db, label, 1, 2, "a thread's label", error))
         return false;
     uint64_t count = number_at(db, label, 2);
-    if (!check_holds(db, label + 2, count, PART_BYTES, "a thread's label", error))
+    if (!check_bounds(db, label + 2, count, ID_BYTES, "a thread's label", error))
         return false;
 
-    char text[MOST_PARTS * 48] = "";
+    char text[MAX_IDS * 48] = "";
     size_t size = 0;
     thread->identity = thread_unknown();
-    for (uint64_t i = 0, part = label + 2; i < count && i < MOST_PARTS; i++, part += PART_BYTES) {
-        name_id name = id_table_get(&tables->label_parts, number_at(db, part, 2) & PART_KIND_MASK);
+    for (uint64_t i = 0, id_offset = label + 2; i < count && i < MAX_IDS;
+         i++, id_offset += ID_BYTES) {
+        name_id name =
+            id_table_get(&tables->label_parts, number_at(db, id_offset, 2) & ID_KIND_MASK);
         const char *kind = name == NO_ID ? "id" : profile_text(profile, name);
-        id_tuple_apply(profile, &thread->identity, kind, number_at(db, part + PART_LOGICAL, 8));
+        id_tuple_apply(profile, &thread->identity, kind, number_at(db, id_offset + ID_LOGICAL, 8));
         if (strcmp(kind, "RANK") == 0)
             size = 0;
         size += (size_t)snprintf(text + size, sizeof text - size, "%s%.24s %" PRIu64,
-                                 size ? " " : "", kind, number_at(db, part + PART_LOGICAL, 8));
+                                 size ? " " : "", kind, number_at(db, id_offset + ID_LOGICAL, 8));
     }
     for (char *letter = text; *letter; letter++)
         if (isascii(*letter))

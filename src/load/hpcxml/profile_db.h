@@ -20,11 +20,12 @@ struct db_values {
     uint64_t offset, count;
 };
 
-/* Returns NULL on failure. Damage that is found in the summary later is reported in the same
- * `error`. */
+/* Returns NULL on failure. `error` must stay valid during loading, since profile_db_summary and
+ * profile_db_attach report damage in it too. */
 struct profile_db *profile_db_open(const char *path, struct error *error);
 void profile_db_close(struct profile_db *db);
 
+/* Returns a context's values in the summary of all threads. */
 struct db_values profile_db_summary(struct profile_db *db, uint32_t context);
 /* False at the end, or after an error. */
 bool db_values_next(struct db_values *values, struct db_value *value);

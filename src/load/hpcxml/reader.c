@@ -11,13 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_PIECE_BYTES = 256 << 10, LONGEST_SEARCH_BYTES = 1 << 20 };
+enum { DEFAULT_PIECE_BYTES = 256 << 10, MAX_TAG_SEARCH_BYTES = 1 << 20 };
 
 struct reader {
     struct document *document;
     struct input *input;
     size_t piece_bytes;
-    text_buffer rest; /* read, but left for the next piece */
+    text_buffer leftover; /* read, but left for the next piece */
     bool has_ended;
 
     struct piece_context context;
@@ -32,32 +32,32 @@ static void copy_text(text_buffer *to, const char *text, size_t size)
         memcpy(to->items, text, size);
 }
 
-static void cut_next(struct reader *reader, struct piece *piece)
+static void read_next_piece(struct reader *reader, struct piece *piece)
 {
-    copy_text(&piece->text, reader->rest.items, reader->rest.count);
-    reader->rest.count = 0;
+    copy_text(&piece->text, reader->leftover.items, reader->leftover.count);
+    reader->leftover.count = 0;
 
     const char *cut = NULL;
     do {
         array_reserve(&piece->text, piece->text.count + reader->piece_bytes);
-        char *fresh = piece->text.items + piece->text.count;
-        size_t size = input_read(reader->input, fresh, reader->piece_bytes);
+        char *new_bytes = piece->text.items + piece->text.count;
+        size_t size = input_read(reader->input, new_bytes, reader->piece_bytes);
         piece->text.count += size;
         reader->has_ended = size < reader->piece_bytes;
-        cut = reader->has_ended ? NULL : memrchr(fresh, '<', size);
+        cut = reader->has_ended ? NULL : memrchr(new_bytes, '<', size);
         if (cut == piece->text.items)
             cut = NULL;
-    } while (!cut && !reader->has_ended && piece->text.count < LONGEST_SEARCH_BYTES);
+    } while (!cut && !reader->has_ended && piece->text.count < MAX_TAG_SEARCH_BYTES);
 
     piece->ends_before_tag = cut != NULL;
     if (cut) {
         size_t size = (size_t)(cut - piece->text.items);
-        copy_text(&reader->rest, cut, piece->text.count - size);
+        copy_text(&reader->leftover, cut, piece->text.count - size);
         piece->text.count = size;
     }
 }
 
-static bool parse_here(struct reader *reader, const struct piece *piece)
+static bool feed_document_parser(struct reader *reader, const struct piece *piece)
 {
     struct document *document = reader->document;
     if (!document->xml)
@@ -71,7 +71,7 @@ static bool use_piece(struct reader *reader, const struct piece *piece)
 {
     struct document *document = reader->document;
     if (!reader->can_pause || !piece_fits(piece, &document->scopes))
-        return parse_here(reader, piece);
+        return feed_document_parser(reader, piece);
     if (document->xml)
         document_pause(document);
     piece_apply(piece, &document->scopes);
@@ -98,7 +98,7 @@ static void feed_in_parallel(struct reader *reader, unsigned threads)
     const struct piece *parsed;
     do {
         for (struct piece *piece; !reader->has_ended && (piece = pool_next_free(pool));) {
-            cut_next(reader, piece);
+            read_next_piece(reader, piece);
             pool_submit(pool);
         }
         parsed = pool_take(pool);
@@ -110,8 +110,9 @@ static void feed_all(struct reader *reader, unsigned threads)
 {
     struct piece piece = {0};
     do
-        cut_next(reader, &piece);
-    while (parse_here(reader, &piece) && !reader->has_ended && !(threads > 1 && reader->can_pause));
+        read_next_piece(reader, &piece);
+    while (feed_document_parser(reader, &piece) && !reader->has_ended &&
+           !(threads > 1 && reader->can_pause));
     piece_free(&piece);
 
     if (reader->has_ended || failed(reader->document->load->error))
@@ -137,7 +138,7 @@ bool reader_feed(struct document *document)
     struct reader reader = {
         .document = document,
         .input = load->inputs,
-        .piece_bytes = options->piece_bytes ? options->piece_bytes : USUAL_PIECE_BYTES,
+        .piece_bytes = options->piece_bytes ? options->piece_bytes : DEFAULT_PIECE_BYTES,
         .context.tables = &document->tables,
     };
 
@@ -152,6 +153,6 @@ bool reader_feed(struct document *document)
         fail(load->error, "%s", read_error.text);
 
     free((void *)reader.context.prolog.at);
-    array_free(&reader.rest);
+    array_free(&reader.leftover);
     return !failed(load->error);
 }

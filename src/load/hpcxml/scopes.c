@@ -43,25 +43,26 @@ void scopes_open_root(struct scopes *scopes)
                &(struct level){.kind = KIND_TOTAL, .id = scopes->root_id, .trace_id = NO_ID});
 }
 
-static struct routine routine_of(const struct scopes *scopes, const struct opening *opening)
+static struct routine find_routine(const struct scopes *scopes, const struct opening *start_tag)
 {
-    return opening->routine != NO_ID ? scopes->tables->routines.items[opening->routine]
-                                     : routine_named(scopes->profile, opening->name);
+    return start_tag->routine != NO_ID ? scopes->tables->routines.items[start_tag->routine]
+                                       : routine_named(scopes->profile, start_tag->name);
 }
 
-static enum kind kind_of(const struct scopes *scopes, const struct opening *opening,
-                         const struct level *outer)
+static enum kind scope_kind(const struct scopes *scopes, const struct opening *start_tag,
+                            const struct level *outer)
 {
-    switch (opening->tag) {
+    switch (start_tag->tag) {
     case TAG_FRAME:
         if (scopes->is_flat)
             return KIND_CALL;
-        return outer->slot == TOTAL_SLOT && routine_of(scopes, opening).is_pseudo ? KIND_ENTRY
-                                                                                  : KIND_PROCEDURE;
+        return outer->slot == TOTAL_SLOT && find_routine(scopes, start_tag).is_pseudo
+                   ? KIND_ENTRY
+                   : KIND_PROCEDURE;
     case TAG_INLINED:
-        if (!opening->is_alien)
+        if (!start_tag->is_alien)
             return KIND_PROCEDURE;
-        if (!routine_of(scopes, opening).name)
+        if (!find_routine(scopes, start_tag).name)
             return KIND_CALL;
         return outer->is_site && outer->tag == TAG_INLINED ? KIND_INLINED : KIND_REGION;
     case TAG_PROCEDURE:
@@ -83,34 +84,35 @@ static enum kind kind_of(const struct scopes *scopes, const struct opening *open
 
 /* A frame states its own file and module. Other elements inherit them unless they state their
  * own. */
-static void locate(struct level *level, const struct opening *opening, const struct level *outer)
+static void set_place_and_module(struct level *level, const struct opening *start_tag,
+                                 const struct level *outer)
 {
-    enum tag tag = opening->tag;
-    bool stands_alone = tag == TAG_FRAME && level->kind != KIND_CALL;
-    name_id file_around = tag == TAG_LOOP ? outer->place.file : outer->code_file;
-    level->place.line = opening->line;
-    level->place.file = opening->file != NO_ID ? opening->file
-                        : stands_alone         ? NO_NAME
-                                               : file_around;
-    level->module = opening->module != NO_ID ? opening->module
-                    : stands_alone           ? NO_NAME
-                                             : outer->module;
+    enum tag tag = start_tag->tag;
+    bool inherits_nothing = tag == TAG_FRAME && level->kind != KIND_CALL;
+    name_id outer_file = tag == TAG_LOOP ? outer->place.file : outer->code_file;
+    level->place.line = start_tag->line;
+    level->place.file = start_tag->file != NO_ID ? start_tag->file
+                        : inherits_nothing       ? NO_NAME
+                                                 : outer_file;
+    level->module = start_tag->module != NO_ID ? start_tag->module
+                    : inherits_nothing         ? NO_NAME
+                                               : outer->module;
     bool sets_file = tag != TAG_LOOP && tag != TAG_STATEMENT && tag != TAG_CALL;
     level->code_file = sets_file ? level->place.file : outer->code_file;
 }
 
-static struct last_frame frame_for(struct scopes *scopes, const struct level *level,
-                                   const struct opening *opening)
+static struct last_frame resolve_frame(struct scopes *scopes, const struct level *level,
+                                       const struct opening *start_tag)
 {
-    struct last_frame unlisted = {0};
+    struct last_frame uncached = {0};
     struct last_frame *last =
-        opening->routine == NO_ID ? &unlisted : &scopes->last_frames.items[opening->routine];
+        start_tag->routine == NO_ID ? &uncached : &scopes->last_frames.items[start_tag->routine];
     if (last->procedure && last->module == level->module && last->place.file == level->place.file &&
         last->place.line == level->place.line)
         return *last;
 
     struct profile *profile = scopes->profile;
-    struct routine routine = routine_of(scopes, opening);
+    struct routine routine = find_routine(scopes, start_tag);
     name_id name = routine.name ? routine.name : profile_name(profile, "<unknown procedure>");
     struct procedure procedure = {name, level->module, level->place, .address = routine.address};
     *last = (struct last_frame){level->module, name, level->place,
@@ -128,21 +130,21 @@ static name_id call_name(struct scopes *scopes, name_id callee)
     return name;
 }
 
-static struct scope scope_for(struct scopes *scopes, const struct level *level,
-                              const struct opening *opening, const struct level *outer)
+static struct scope make_scope(struct scopes *scopes, const struct level *level,
+                               const struct opening *start_tag, const struct level *outer)
 {
     struct profile *profile = scopes->profile;
     struct scope scope = {.parent = outer->slot, .kind = level->kind, .place = level->place};
     if (kind_is_frame(level->kind)) {
-        struct last_frame frame = frame_for(scopes, level, opening);
+        struct last_frame frame = resolve_frame(scopes, level, start_tag);
         scope.procedure = frame.procedure;
         scope.name = frame.name;
         scope.place = outer->is_site ? outer->place : (struct place){0};
     } else if (level->kind == KIND_REGION) {
-        name_id name = routine_of(scopes, opening).name;
+        name_id name = find_routine(scopes, start_tag).name;
         scope.name = strcmp(profile_text(profile, name), "<inline>") == 0 ? NO_NAME : name;
     } else if (level->kind == KIND_CALL) {
-        scope.name = call_name(scopes, routine_of(scopes, opening).name);
+        scope.name = call_name(scopes, find_routine(scopes, start_tag).name);
         scope.place = outer->place;
     } else if (level->kind == KIND_MODULE) {
         scope.name = level->module;
@@ -152,21 +154,21 @@ static struct scope scope_for(struct scopes *scopes, const struct level *level,
     return scope;
 }
 
-void scopes_open(struct scopes *scopes, const struct opening *opening)
+void scopes_open(struct scopes *scopes, const struct opening *start_tag)
 {
     const struct level *outer = &array_last(&scopes->levels);
-    struct level level = {.tag = opening->tag,
-                          .kind = kind_of(scopes, opening, outer),
-                          .id = opening->id,
-                          .trace_id = opening->trace_id,
+    struct level level = {.tag = start_tag->tag,
+                          .kind = scope_kind(scopes, start_tag, outer),
+                          .id = start_tag->id,
+                          .trace_id = start_tag->trace_id,
                           .slot = outer->slot};
     /* In a flat profile, a call's frame only repeats costs that are listed elsewhere. */
     level.is_ignored = outer->is_ignored || (scopes->is_flat && outer->tag == TAG_FRAME) ||
                        !profile_is_intact(scopes->profile);
     level.is_site = level.kind == KIND_CALL && level.tag != TAG_FRAME;
-    locate(&level, opening, outer);
+    set_place_and_module(&level, start_tag, outer);
     if (!level.is_ignored && !level.is_site)
-        level.slot = add_scope(scopes, scope_for(scopes, &level, opening, outer), level.id);
+        level.slot = add_scope(scopes, make_scope(scopes, &level, start_tag, outer), level.id);
     push_level(scopes, &level);
 }
 
@@ -192,8 +194,9 @@ static bool is_idle(const struct scopes *scopes, const struct level *level)
     return strcmp(profile_text(profile, profile->tree.items[top->slot].name), "<no activity>") == 0;
 }
 
-/* A frame without symbols has one dummy line without an id, and holds the cost itself. */
-static bool leaves_cost_to_frame(const struct scopes *scopes, const struct level *level)
+/* In version 4.0, a frame without symbols holds its cost itself. Its only line is a dummy with no
+ * id or line number. */
+static bool is_dummy_line(const struct scopes *scopes, const struct level *level)
 {
     if (!scopes->summary || level->id != NO_ID || level->place.line)
         return false;
@@ -204,17 +207,17 @@ static bool leaves_cost_to_frame(const struct scopes *scopes, const struct level
 
 /* Maps the scope's trace id to the slot of a line, adding a line if the scope is not one. Idle time
  * maps to the total instead, and a dummy line maps to its frame if that holds the cost. */
-static void note_trace_id(struct scopes *scopes, const struct level *level, uint32_t slot)
+static void map_trace_id(struct scopes *scopes, const struct level *level, uint32_t slot)
 {
     if (!scopes->slot_by_trace_id || level->trace_id == NO_ID || level->is_ignored)
         return;
     struct scope line = {slot == NO_ID ? level->slot : slot, KIND_QUIET_LINE,
                          .place = level->place};
-    uint32_t traced = is_idle(scopes, level)                ? TOTAL_SLOT
-                      : leaves_cost_to_frame(scopes, level) ? array_last(&scopes->levels).slot
-                      : level->kind == KIND_LINE            ? slot
-                                                            : add_scope(scopes, line, NO_ID);
-    id_table_put(scopes->slot_by_trace_id, level->trace_id, traced);
+    uint32_t traced_slot = is_idle(scopes, level)         ? TOTAL_SLOT
+                           : is_dummy_line(scopes, level) ? array_last(&scopes->levels).slot
+                           : level->kind == KIND_LINE     ? slot
+                                                          : add_scope(scopes, line, NO_ID);
+    id_table_put(scopes->slot_by_trace_id, level->trace_id, traced_slot);
 }
 
 void scopes_close(struct scopes *scopes)
@@ -222,8 +225,8 @@ void scopes_close(struct scopes *scopes)
     struct profile *profile = scopes->profile;
     struct costs *costs = &scopes->costs;
     const struct level *level = &array_pop(&scopes->levels);
-    size_t read = costs->added + profile->tree.count;
-    if (!profile_may_compute(profile, values_size(&profile->values), read))
+    size_t items_read = costs->added + profile->tree.count;
+    if (!profile_may_compute(profile, values_size(&profile->values), items_read))
         return;
     uint32_t slot = slot_to_close(scopes, level);
     if (slot == NO_ID) {
@@ -232,7 +235,7 @@ void scopes_close(struct scopes *scopes)
         struct scope line = {.parent = slot, .kind = KIND_QUIET_LINE, .place = level->place};
         costs_put_own_raw(costs, level->mark, &profile->values, add_scope(scopes, line, NO_ID));
     }
-    note_trace_id(scopes, level, slot);
+    map_trace_id(scopes, level, slot);
     struct costs_mark outer = scopes->levels.count ? array_last(&scopes->levels).mark : level->mark;
     costs_close(costs, level->mark, outer, level->kind, &profile->values, slot);
     if (values_size(&profile->values) > LIMIT_VALUES)

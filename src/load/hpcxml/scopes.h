@@ -13,10 +13,10 @@ struct level {
     bool is_site;    /* a call site, which becomes a scope only if it has no children */
     bool is_ignored; /* the element and everything inside it are skipped */
     uint32_t id, trace_id;
-    uint32_t slot; /* its own scope, or else the scope that its children go under */
-    uint32_t slots_before;
+    uint32_t slot;         /* its own scope, or else the scope that its children go under */
+    uint32_t slots_before; /* the size of the tree before the element's children */
     struct place place;
-    name_id code_file, module; /* of the statements in it */
+    name_id code_file, module; /* what the statements in it inherit */
     struct costs_mark mark;
 };
 
@@ -33,20 +33,22 @@ struct scopes {
     struct profile *profile;
     const struct tables *tables;
     struct profile_db *summary;        /* profile.db, if it holds the values; else NULL */
-    struct id_table *slot_by_trace_id; /* to be filled, or NULL */
+    struct id_table *slot_by_trace_id; /* gets the slot for each id in the traces; or NULL */
     uint32_t root_id;
-    bool is_flat, keeps_ids;
+    bool is_flat;
+    bool keeps_ids; /* fill `ids`, which the readers of single threads need */
 
     ARRAY(struct level) levels; /* the first is the root */
     struct costs costs;
     ARRAY(struct last_frame) last_frames; /* by routine */
-    struct map call_names;                /* by the callee's name */
+    struct map call_names;                /* from the name f to the name "call to f" */
     id_list ids;                          /* by slot: the file's id, or NO_ID */
 };
 
-/* Errors are reported in profile->error, costs.overflowed or the summary's error. */
+/* Errors are reported in profile->error, costs.overflowed or the error that
+ * profile_db_open was given. */
 void scopes_open_root(struct scopes *scopes);
-void scopes_open(struct scopes *scopes, const struct opening *opening);
+void scopes_open(struct scopes *scopes, const struct opening *start_tag);
 void scopes_close(struct scopes *scopes);
 void scopes_free(struct scopes *scopes);
 

@@ -11,21 +11,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const containers[] = {
+static const char *const container_elements[] = {
     "SecHeader",      "MetricTable", "MetricDBTable",       "LoadModuleTable", "FileTable",
     "ProcedureTable", "Info",        "IdentifierNameTable", "TraceDBTable",
 };
 
 /* A symbol may be followed by its module, as in "_Z1fv [libf.so]". */
-static name_id demangled(struct profile *profile, const char *name)
+static name_id demangle_name(struct profile *profile, const char *name)
 {
     size_t size = strcspn(name, " ");
     char *symbol = format_text("%.*s", (int)size, name);
     char *plain = demangle(symbol);
-    name_id whole = profile_format(profile, "%s%s", plain, name + size);
+    name_id result = profile_format(profile, "%s%s", plain, name + size);
     free(plain);
     free(symbol);
-    return whole;
+    return result;
 }
 
 struct routine routine_named(struct profile *profile, name_id name)
@@ -34,11 +34,11 @@ struct routine routine_named(struct profile *profile, name_id name)
     const char *text = profile_text(profile, routine.name);
     routine.is_pseudo = strcmp(text, "<no thread>") == 0 || strcmp(text, "Partial Call Paths") == 0;
     if (looks_mangled(text))
-        routine.name = demangled(profile, text);
+        routine.name = demangle_name(profile, text);
     return routine;
 }
 
-static uint64_t address_in(struct xml_text text)
+static uint64_t parse_address(struct xml_text text)
 {
     uint64_t address;
     const char *at = text.at;
@@ -53,7 +53,7 @@ static bool add_routine(struct tables *tables, struct profile *profile, struct x
         return false;
     struct routine routine = routine_named(profile, attribute_text(profile, element, "n"));
     routine.is_pseudo |= attribute_id_or(xml_attribute(element, "f"), 0) != 0;
-    routine.address = address_in(xml_attribute(element, "v"));
+    routine.address = parse_address(xml_attribute(element, "v"));
     id_table_put(&tables->routine_by_id, id, (uint32_t)tables->routines.count);
     array_push(&tables->routines, routine);
     return profile_has_room(profile, tables->routines.count) ||
@@ -125,8 +125,8 @@ bool tables_start(struct tables *tables, struct profile *profile, struct xml *xm
         tables->in_metric = columns_add(&tables->columns, profile, xml, element);
         return tables->in_metric;
     }
-    for (size_t i = 0; i < COUNT_OF(containers); i++)
-        if (strcmp(name, containers[i]) == 0)
+    for (size_t i = 0; i < COUNT_OF(container_elements); i++)
+        if (strcmp(name, container_elements[i]) == 0)
             return true;
     return false;
 }

@@ -7,14 +7,16 @@
 /* A <Procedure>, or a name that is written in place of its id. */
 struct routine {
     name_id name;
-    bool is_pseudo; /* like <program root> */
+    bool is_pseudo; /* a placeholder that is no real procedure, such as <program root> */
     uint64_t address;
 };
 
 /* A <MetricDB>: a column of the per-thread files. */
 struct thread_column {
-    uint64_t id, position, count;
-    name_id name, pattern;
+    uint64_t id;
+    uint64_t position, count; /* its index among the columns of those files, and their number */
+    name_id name;
+    name_id pattern; /* the glob pattern of the files' names */
     enum side side;
 };
 
@@ -24,14 +26,14 @@ struct tables {
     struct id_table modules, files, label_parts; /* from id to name */
     struct id_table routine_by_id;
     ARRAY(struct routine) routines;
-    bool in_metric;
+    bool in_metric; /* the parser is inside a <Metric> */
 
     /* From the <TraceDB> element, if it has them. */
     name_id trace_pattern;
     uint64_t ticks_per_second;
 };
 
-/* Returns false on an error, or if the element does not belong to the header. */
+/* Handles a start tag. Returns false on an error, or if the element is not part of the header. */
 bool tables_start(struct tables *tables, struct profile *profile, struct xml *xml,
                   const struct xml_element *element);
 void tables_end(struct tables *tables, const char *name);

@@ -12,8 +12,8 @@
 
 /* Returns the profile's column for the metric "NAME:Sum", where NAME is the per-thread column's
  * name, or NO_ID. */
-static uint32_t column_for(const struct tables *tables, struct profile *profile,
-                           const struct thread_column *source)
+static uint32_t find_sum_column(const struct tables *tables, struct profile *profile,
+                                const struct thread_column *source)
 {
     const char *name = profile_text(profile, source->name);
     name_id sum = profile_format(profile, "%.*s:Sum", (int)column_name_stem(name), name);
@@ -33,7 +33,7 @@ thread_link_list thread_links_find(const struct tables *tables, struct profile *
     const struct thread_column **sources = allocate(columns, sizeof *sources);
     bool *is_ambiguous = allocate(columns, sizeof *is_ambiguous);
     array_each (source, &tables->thread_columns) {
-        uint32_t column = column_for(tables, profile, source);
+        uint32_t column = find_sum_column(tables, profile, source);
         if (column == NO_ID || source->pattern != tables->thread_columns.items[0].pattern)
             continue;
         is_ambiguous[column] = sources[column] != NULL;
@@ -59,10 +59,10 @@ thread_link_list thread_links_find(const struct tables *tables, struct profile *
 
 bool thread_sums_check(struct profile *profile, uint32_t column, const double *sums)
 {
-    const double rounding = 2e-5; /* the XML file has six digits */
+    const double tolerance = 2e-5; /* the XML file has six digits */
     double total = values_get(&profile->values, TOTAL_SLOT, column);
     if (!slot_has_column(TOTAL_SLOT, column) || total == 0 ||
-        fabs(sums[column] - total) <= rounding * fabs(total))
+        fabs(sums[column] - total) <= tolerance * fabs(total))
         return true;
     profile_warn(profile,
                  "the files of the ranks and threads do not add up to the total, but to %.5g%% of "

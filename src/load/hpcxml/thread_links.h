@@ -12,8 +12,8 @@ struct thread_link {
 
 typedef ARRAY(struct thread_link) thread_link_list;
 
-/* Links the columns of the first group of per-thread files, at most one to each column of the
- * profile. Metrics without a link are marked `no_threads`. */
+/* Links at most one per-thread column to each column of the profile. Only those with the same file
+ * pattern as the first are used. Metrics without a link are marked `no_threads`. */
 thread_link_list thread_links_find(const struct tables *tables, struct profile *profile);
 
 /* Whether the threads' totals for a column, added up in `sums`, equal the profile's total. Warns if

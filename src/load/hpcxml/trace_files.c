@@ -11,22 +11,28 @@
 #include <string.h>
 
 #define DB_MAGIC "HPCPROF-tracedb_"
-#define IMAGE_MAGIC "HPCRUN-trace______"
+#define HPCTRACE_MAGIC "HPCRUN-trace______"
 #define JOINED_END "\xff\xff\xff\xff\xde\xad\xf0\x0d"
 
 /* Sizes, and offsets within their records. */
 enum { DB_HEADER_BYTES = 40, DB_MAJOR = 16, DB_COUNT = 18, DB_TABLE = 32 };
 enum { ROW_BYTES = 22, ROW_FIRST = 6, ROW_END = 14 };
-enum { OLD_IMAGE_BYTES = 24, IMAGE_VERSION = 18, FLAGS_BYTES = 8, HAS_EXTRA = 1, EXTRA_BYTES = 4 };
+enum {
+    HPCTRACE_HEADER_BYTES = 24,
+    HPCTRACE_VERSION = 18,
+    FLAGS_BYTES = 8,
+    HAS_METRIC_ID = 1,
+    METRIC_ID_BYTES = 4
+};
 enum { JOINED_HEADER_BYTES = 8, JOINED_COUNT = 4, JOINED_END_BYTES = 8 };
 enum { ENTRY_BYTES = 16, ENTRY_THREAD = 4, ENTRY_OFFSET = 8 };
 
-enum { MOST_WARNINGS = 10 };
+enum { MAX_WARNINGS = 10 };
 
 struct finder {
     struct trace_files *files;
     struct profile *profile;
-    size_t problems;
+    size_t problem_count;
 };
 
 static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t width)
@@ -40,7 +46,7 @@ static void add_track(struct trace_files *files, struct hpc_track track, struct 
     array_push(&files->owners, owner);
 }
 
-static bool list_db(struct trace_files *files, const char *path, struct error *error)
+static bool list_trace_db(struct trace_files *files, const char *path, struct error *error)
 {
     if (!hpc_trace_map(&files->trace, path, error))
         return false;
@@ -69,28 +75,30 @@ static void warn(struct finder *finder, const char *path, uint64_t offset, const
 {
     struct error error = {0};
     fail_at_byte(&error, path, offset, "%s", problem);
-    if (finder->problems++ < MOST_WARNINGS)
+    if (finder->problem_count++ < MAX_WARNINGS)
         profile_warn(finder->profile, "%s", error.text);
 }
 
 /* Returns the track of one thread's .hpctrace data, which runs from `start` to the end of
  * `bytes`. */
-static struct hpc_track track_of_image(struct finder *finder, const char *path, struct bytes bytes,
-                                       uint64_t start)
+static struct hpc_track read_hpctrace_header(struct finder *finder, const char *path,
+                                             struct bytes bytes, uint64_t start)
 {
-    struct hpc_track track = {.offset = start + OLD_IMAGE_BYTES, .stride = HPC_RECORD_BYTES};
+    struct hpc_track track = {.offset = start + HPCTRACE_HEADER_BYTES, .stride = HPC_RECORD_BYTES};
     if (start == bytes.size)
         return track;
-    const unsigned char *image = bytes.at + start;
+    const unsigned char *header = bytes.at + start;
     bool has_header =
-        track.offset <= bytes.size && !memcmp(image, IMAGE_MAGIC "01.0", IMAGE_VERSION + 4);
-    bool has_flags = has_header && image[IMAGE_VERSION + 4] != '0';
+        track.offset <= bytes.size && !memcmp(header, HPCTRACE_MAGIC "01.0", HPCTRACE_VERSION + 4);
+    /* Versions after "01.00" add flags to the header. */
+    bool has_flags = has_header && header[HPCTRACE_VERSION + 4] != '0';
     if (!has_header || (has_flags && !bytes_hold(bytes, track.offset, 1, FLAGS_BYTES))) {
         warn(finder, path, start, "no whole header of a trace; that thread's trace is left out");
         return track;
     }
     if (has_flags) {
-        track.stride += number_at(bytes, track.offset, FLAGS_BYTES) & HAS_EXTRA ? EXTRA_BYTES : 0;
+        track.stride +=
+            number_at(bytes, track.offset, FLAGS_BYTES) & HAS_METRIC_ID ? METRIC_ID_BYTES : 0;
         track.offset += FLAGS_BYTES;
     }
     track.count = (bytes.size - track.offset) / track.stride;
@@ -99,7 +107,7 @@ static struct hpc_track track_of_image(struct finder *finder, const char *path, 
     return track;
 }
 
-static bool list_joined(struct finder *finder, const char *path, struct error *error)
+static bool list_joined_tracks(struct finder *finder, const char *path, struct error *error)
 {
     if (!hpc_trace_map(&finder->files->trace, path, error))
         return false;
@@ -118,22 +126,22 @@ static bool list_joined(struct finder *finder, const char *path, struct error *e
             return fail_at_byte(error, path, entry, "damaged: a thread's trace is out of place");
         struct trace_owner owner = {.name = {.rank = number_at(file, entry, 4),
                                              .thread = number_at(file, entry + ENTRY_THREAD, 4)}};
-        add_track(finder->files, track_of_image(finder, path, (struct bytes){file.at, end}, start),
-                  owner);
+        add_track(finder->files,
+                  read_hpctrace_header(finder, path, (struct bytes){file.at, end}, start), owner);
     }
     return true;
 }
 
-static void list_files(struct finder *finder, const char *pattern)
+static void list_hpctrace_files(struct finder *finder, const char *pattern)
 {
     path_list paths = {0};
     path_list_matching(&paths, finder->profile->directory, pattern);
     array_each (path, &paths) {
         struct error error = {0};
         struct bytes file = {0};
-        if (!bytes_map(&file, *path, &error) && finder->problems++ < MOST_WARNINGS)
+        if (!bytes_map(&file, *path, &error) && finder->problem_count++ < MAX_WARNINGS)
             profile_warn(finder->profile, "%s; that thread's trace is left out", error.text);
-        struct hpc_track track = track_of_image(finder, *path, file, 0);
+        struct hpc_track track = read_hpctrace_header(finder, *path, file, 0);
         track.path = *path;
         bytes_unmap(&file);
         struct trace_owner owner = {0};
@@ -150,17 +158,18 @@ bool trace_files_find(struct trace_files *files, struct profile *profile,
     struct finder finder = {files, profile, 0};
     struct error error = {0};
     char *path = path_join(profile->directory, has_profile_db ? "trace.db" : "experiment.mt");
-    if (path_is_regular(path) &&
-        !(has_profile_db ? list_db(files, path, &error) : list_joined(&finder, path, &error))) {
+    if (path_is_regular(path) && !(has_profile_db ? list_trace_db(files, path, &error)
+                                                  : list_joined_tracks(&finder, path, &error))) {
         profile_warn(profile, "%s; the trace is left out", error.text);
         trace_files_free(files);
     }
     free(path);
     if (!has_profile_db && !files->trace.file.size)
-        list_files(&finder, tables->trace_pattern ? profile_text(profile, tables->trace_pattern)
-                                                  : "*.hpctrace");
-    if (finder.problems > MOST_WARNINGS)
-        profile_warn(profile, "%zu more traces have flaws", finder.problems - MOST_WARNINGS);
+        list_hpctrace_files(&finder, tables->trace_pattern
+                                         ? profile_text(profile, tables->trace_pattern)
+                                         : "*.hpctrace");
+    if (finder.problem_count > MAX_WARNINGS)
+        profile_warn(profile, "%zu more traces have flaws", finder.problem_count - MAX_WARNINGS);
     files->trace.order = BIG_END;
     files->trace.ticks_per_second = has_profile_db ? NANOSECONDS : tables->ticks_per_second;
     return hpc_trace_count(&files->trace) > 0;

@@ -13,10 +13,10 @@ struct trace_owner {
     uint32_t position;          /* in profile.db's table, since 4.0 */
 };
 
-/* A zeroed one holds no trace. The tracks are in the order in which they were found. */
+/* A zeroed struct holds no trace. The tracks are in the order in which they were found. */
 struct trace_files {
     struct hpc_trace trace;
-    ARRAY(struct trace_owner) owners;
+    ARRAY(struct trace_owner) owners; /* by track */
 };
 
 /* Returns whether the profile's directory has any trace records. Damage causes only a warning. */

@@ -14,22 +14,22 @@
 #include <stdlib.h>
 
 /* A thread with values, a trace, or both. */
-struct member {
+struct merged_thread {
     struct thread identity;
     /* Its number among the threads with values, and its track; either may be NO_ID. */
-    uint32_t with_values, track;
+    uint32_t values_index, track;
 };
 
-typedef ARRAY(struct member) member_list;
+typedef ARRAY(struct merged_thread) merged_list;
 
-/* A thread reader for all members, which wraps the reader of those with values. */
+/* A thread reader for the merged threads. It wraps the reader of those that have values. */
 struct combined_reader {
     const struct profile *profile;
     struct threads with_values;
-    member_list members;
+    merged_list threads;
 };
 
-static void put_unknown(const struct profile *profile, struct values *values)
+static void put_unknown_totals(const struct profile *profile, struct values *values)
 {
     struct cell_sums sums = {0};
     for (uint32_t column = column_of(0, INCLUSIVE); column < column_count(profile->metrics.count);
@@ -42,24 +42,24 @@ static void put_unknown(const struct profile *profile, struct values *values)
 static bool read_thread(void *state, uint32_t thread, struct values *values, struct error *error)
 {
     const struct combined_reader *combined = state;
-    uint32_t with_values = combined->members.items[thread].with_values;
-    if (with_values != NO_ID)
-        return combined->with_values.reader->read_thread(combined->with_values.state, with_values,
+    uint32_t values_index = combined->threads.items[thread].values_index;
+    if (values_index != NO_ID)
+        return combined->with_values.reader->read_thread(combined->with_values.state, values_index,
                                                          values, error);
-    put_unknown(combined->profile, values);
+    put_unknown_totals(combined->profile, values);
     return true;
 }
 
-static bool add_across(void *state, uint32_t slot, uint32_t column, double *sums,
-                       struct error *error)
+static bool add_across_threads(void *state, uint32_t slot, uint32_t column, double *sums,
+                               struct error *error)
 {
     const struct combined_reader *combined = state;
     double *known = allocate(combined->with_values.count, sizeof *known);
     if (combined->with_values.reader)
         combined->with_values.reader->add_across(combined->with_values.state, slot, column, known,
                                                  error);
-    array_each (member, &combined->members)
-        *sums++ += member->with_values == NO_ID ? NAN : known[member->with_values];
+    array_each (merged, &combined->threads)
+        *sums++ += merged->values_index == NO_ID ? NAN : known[merged->values_index];
     free(known);
     return !failed(error);
 }
@@ -69,50 +69,50 @@ static void close_reader(void *state)
     struct combined_reader *combined = state;
     if (combined->with_values.reader)
         combined->with_values.reader->close(combined->with_values.state);
-    array_free(&combined->members);
+    array_free(&combined->threads);
     free(combined);
 }
 
-static const struct thread_reader reader = {read_thread, add_across, NULL, close_reader};
+static const struct thread_reader reader = {read_thread, add_across_threads, NULL, close_reader};
 
-static int64_t number_of(const struct thread *thread)
+static int64_t thread_number(const struct thread *thread)
 {
     return thread->number == UNNUMBERED ? 0 : thread->number;
 }
 
-static int by_label(const struct member *a, const struct member *b)
+static int by_rank_and_number(const struct merged_thread *a, const struct merged_thread *b)
 {
     return a->identity.rank != b->identity.rank
                ? ORDER((uint64_t)a->identity.rank, (uint64_t)b->identity.rank)
-               : ORDER(number_of(&a->identity), number_of(&b->identity));
+               : ORDER(thread_number(&a->identity), thread_number(&b->identity));
 }
 
-static int by_label_and_process(const void *left, const void *right)
+static int by_rank_number_process(const void *left, const void *right)
 {
-    const struct member *a = left;
-    const struct member *b = right;
-    int order = by_label(a, b);
+    const struct merged_thread *a = left;
+    const struct merged_thread *b = right;
+    int order = by_rank_and_number(a, b);
     return order ? order
            : a->identity.process != b->identity.process
                ? ORDER(a->identity.process, b->identity.process)
-               : ORDER(map_key(a->with_values, a->track), map_key(b->with_values, b->track));
+               : ORDER(map_key(a->values_index, a->track), map_key(b->values_index, b->track));
 }
 
-/* Forked processes can have the same rank and thread number. A joined file has no process ids to
- * tell them apart, but keeps their order. */
-static int compare_owners(const struct member *a, const struct member *b)
+/* Forked processes can have the same rank and thread number. hpcviewer's joined files have no
+ * process ids to tell them apart, but keep their order. */
+static int compare_owners(const struct merged_thread *a, const struct merged_thread *b)
 {
-    int order = by_label(a, b);
+    int order = by_rank_and_number(a, b);
     if (order || a->identity.process == UNNUMBERED || b->identity.process == UNNUMBERED)
         return order;
     return ORDER(a->identity.process, b->identity.process);
 }
 
-static member_list merge_members(member_list with_values, member_list traced)
+static merged_list merge_thread_lists(merged_list with_values, merged_list traced)
 {
-    member_list all = {0};
-    array_sort(&with_values, by_label_and_process);
-    array_sort(&traced, by_label_and_process);
+    merged_list all = {0};
+    array_sort(&with_values, by_rank_number_process);
+    array_sort(&traced, by_rank_number_process);
     for (size_t v = 0, t = 0; v < with_values.count || t < traced.count;) {
         int order = v == with_values.count ? 1
                     : t == traced.count    ? -1
@@ -126,37 +126,38 @@ static member_list merge_members(member_list with_values, member_list traced)
     return all;
 }
 
-static member_list list_members(const struct trace_files *files, const struct profile *profile)
+static merged_list list_merged_threads(const struct trace_files *files,
+                                       const struct profile *profile)
 {
-    member_list with_values = {0};
-    member_list traced = {0};
+    merged_list with_values = {0};
+    merged_list traced = {0};
     for (uint32_t at = 0; at < profile->identities.count; at++)
-        array_push(&with_values, (struct member){profile->identities.items[at], at, NO_ID});
+        array_push(&with_values, (struct merged_thread){profile->identities.items[at], at, NO_ID});
     for (uint32_t at = 0; at < files->owners.count; at++) {
         const char *path = files->trace.tracks.items[at].path;
         struct thread identity = metric_db_name_identify(&files->owners.items[at].name, path, true);
-        array_push(&traced, (struct member){identity, NO_ID, at});
+        array_push(&traced, (struct merged_thread){identity, NO_ID, at});
     }
-    return merge_members(with_values, traced);
+    return merge_thread_lists(with_values, traced);
 }
 
-static void list_threads(struct profile *profile, const member_list *members)
+static void replace_threads(struct profile *profile, const merged_list *threads)
 {
-    bool has_threads = false;
-    array_each (member, members)
-        has_threads |= number_of(&member->identity) != 0;
+    bool is_multithreaded = false;
+    array_each (merged, threads)
+        is_multithreaded |= thread_number(&merged->identity) != 0;
     profile->identities.count = profile->threads.count = 0;
-    array_each (member, members) {
-        struct thread identity = member->identity;
+    array_each (merged, threads) {
+        struct thread identity = merged->identity;
         identity.label = NULL;
         if (identity.rank != UNNUMBERED)
-            identity.number = has_threads ? number_of(&identity) : UNNUMBERED;
+            identity.number = is_multithreaded ? thread_number(&identity) : UNNUMBERED;
         profile_add_thread(profile, identity);
     }
 }
 
 /* `tracks` is by thread, with NO_ID for none. */
-static void attach(struct hpc_trace *trace, struct profile *profile, const id_list *tracks)
+static void attach_tracks(struct hpc_trace *trace, struct profile *profile, const id_list *tracks)
 {
     struct hpc_track *found = duplicate(trace->tracks.items, trace->tracks.count, sizeof *found);
     trace->tracks.count = 0;
@@ -169,16 +170,17 @@ static void attach(struct hpc_trace *trace, struct profile *profile, const id_li
 void trace_threads_by_name(struct trace_files *files, struct profile *profile)
 {
     struct combined_reader *combined = allocate(1, sizeof *combined);
-    *combined = (struct combined_reader){profile, profile->threads, list_members(files, profile)};
+    *combined =
+        (struct combined_reader){profile, profile->threads, list_merged_threads(files, profile)};
     profile->threads = (struct threads){.reader = &reader, .state = combined};
-    list_threads(profile, &combined->members);
+    replace_threads(profile, &combined->threads);
     array_each (metric, &profile->metrics)
         metric->no_threads |= !combined->with_values.reader && profile->threads.count > 1;
 
     id_list tracks = {0};
-    array_each (member, &combined->members)
-        array_push(&tracks, member->track);
-    attach(&files->trace, profile, &tracks);
+    array_each (merged, &combined->threads)
+        array_push(&tracks, merged->track);
+    attach_tracks(&files->trace, profile, &tracks);
     array_free(&tracks);
     if (!combined->with_values.reader && profile->threads.count == 1)
         profile_close_threads(profile);
@@ -191,14 +193,14 @@ void trace_threads_by_position(struct trace_files *files, struct profile *profil
     for (uint32_t at = 0; at < files->owners.count; at++)
         map_put(&track_by_position, files->owners.items[at].position, at);
     id_list tracks = {0};
-    size_t owned = 0;
+    size_t matched = 0;
     for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
         uint32_t track = map_get(&track_by_position, profile_db_position(db, thread));
         array_push(&tracks, track);
-        owned += track != NO_ID;
+        matched += track != NO_ID;
     }
-    if (owned == files->owners.count)
-        attach(&files->trace, profile, &tracks);
+    if (matched == files->owners.count)
+        attach_tracks(&files->trace, profile, &tracks);
     else
         profile_warn(profile,
                      "%s: a trace belongs to no thread of profile.db; the trace is left out",

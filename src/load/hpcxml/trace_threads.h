@@ -1,4 +1,4 @@
-/* Which thread each trace belongs to. */
+/* Finds the thread that each trace belongs to. */
 #pragma once
 
 #include "load/hpcxml/profile_db.h"
@@ -7,8 +7,10 @@
 /* Both functions attach the traces to a profile. Its tree, and the threads that have metric values,
  * must already be loaded. */
 
+/* For version 4.0, where a trace gives its thread's position in profile.db. */
 void trace_threads_by_position(struct trace_files *files, struct profile *profile,
                                const struct profile_db *db);
 
-/* A trace that matches no existing thread becomes a new thread, whose other values are unknown. */
+/* For earlier versions, where the rank and thread number are matched. A trace that matches no
+ * thread becomes a new one, whose other values are unknown. */
 void trace_threads_by_name(struct trace_files *files, struct profile *profile);
