@@ -184,8 +184,8 @@ static double *fold_into_lanes(struct cost_reader *reader, double *table, const 
     return folded;
 }
 
-/* With `few`, only the minimum, mean and maximum are valid. Returns false if more threads have a
- * cost than `few` can hold. */
+/* With `sparse`, only the minimum, mean and maximum are valid. Returns false if more threads have a
+ * cost than `sparse` can hold. */
 static bool measure_spread(struct study *study, const struct part *part, uint32_t metric,
                            struct sparse_threads *sparse, struct spread spreads[SIDES])
 {

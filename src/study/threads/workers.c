@@ -20,7 +20,7 @@ enum category {
     IN_OWN_CODE,
     IN_MAIN,
     IN_TEAM,   /* under a frame of OpenMP or of another pool for parallel loops */
-    IN_HELPER, /* under a routine that is known to run in helper threads */
+    IN_HELPER, /* in a launcher, or in a runtime's background thread */
     IN_LOCKS,  /* in a lock that the user's code called */
     CATEGORIES
 };
