@@ -46,7 +46,7 @@ struct run {
     /* The rest is for threads/run_cache.c. */
     const struct run_context *context;
     uint32_t ledger_metric;  /* an index into the profile's metrics, or NO_ID */
-    uint32_t stated_workers; /* in a series: the number of workers to assume; otherwise 0 */
+    uint32_t stated_workers; /* from --sizes: how many workers its only thread stands for; or 0 */
     struct worker_role *roles;
     struct ledger *ledger;
     struct lanes *lanes;

@@ -60,8 +60,9 @@ struct part {
         name_id container; /* a group's file or module, or a line's module */
     };
     uint32_t count; /* of members */
-    /* In a tree, the members are ascending, which is preorder. In a graph, they are in the order in
-     * which they were added, and may be of several kinds; see `member_kinds`. */
+    /* In a tree, the members are ascending, which is preorder. In a graph, they keep the order in
+     * which they were added. The nodes of a file or module are then ascending, but a source line's
+     * members are a mix of lines and arcs; see `member_kinds`. */
     const uint32_t *members;
     union { /* one for each member */
         const uint32_t *tags;
