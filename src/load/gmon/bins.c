@@ -10,32 +10,31 @@
 struct bin_adder {
     struct gmon_run *run;
     struct profile *profile;
-    uint32_t file;
+    uint32_t file; /* the executable, as returned by instructions_file */
     struct share_sum sum;
     struct slot_memo memo;
 };
 
-static uint32_t add_bin_slot(const struct bin_adder *bin_adder, uint32_t node,
+static uint32_t add_bin_slot(const struct bin_adder *adder, uint32_t node,
                              const struct share *share)
 {
     uint64_t start = share->address > share->symbol->start ? share->address : share->symbol->start;
     uint64_t end = share->units ? share->address + share->units * UNIT_BYTES : start;
-    struct instruction bin = {start, bin_adder->file, .bin_size = (uint32_t)(end - start)};
-    return graph_instruction_slot(bin_adder->profile, node,
-                                  instructions_add(bin_adder->profile, bin));
+    struct instruction bin = {start, adder->file, .bin_size = (uint32_t)(end - start)};
+    return graph_instruction_slot(adder->profile, node, instructions_add(adder->profile, bin));
 }
 
 static void charge_bin(void *state, const struct share *share)
 {
-    struct bin_adder *bin_adder = state;
-    uint32_t node = run_node(bin_adder->run, share->symbol, share->address);
+    struct bin_adder *adder = state;
+    uint32_t node = run_node(adder->run, share->symbol, share->address);
     /* Outside any symbol, there is no known instruction boundary to disassemble from. */
     if (node == NO_ID || !share->symbol)
         return;
-    uint32_t *slot = slot_memo_find(&bin_adder->memo, share);
+    uint32_t *slot = slot_memo_find(&adder->memo, share);
     if (*slot == TOTAL_SLOT)
-        *slot = add_bin_slot(bin_adder, node, share);
-    share_sum_add(&bin_adder->sum, *slot, share, 1);
+        *slot = add_bin_slot(adder, node, share);
+    share_sum_add(&adder->sum, *slot, share, 1);
 }
 
 void run_add_instructions(struct gmon_run *run, struct profile *profile)
@@ -45,9 +44,9 @@ void run_add_instructions(struct gmon_run *run, struct profile *profile)
         run->module, profile_name(profile, path ? path : ""),
         .why_not = profile_name(profile,
                                 path ? "" : "is known only by a listing; name its executable too")};
-    struct bin_adder bin_adder = {
+    struct bin_adder adder = {
         run, profile, instructions_file(profile, file), {.costs = &run->costs}, slot_memo_for(run)};
-    shares_each(run, charge_bin, &bin_adder);
-    share_sum_flush(&bin_adder.sum);
-    slot_memo_free(&bin_adder.memo);
+    shares_each(run, charge_bin, &adder);
+    share_sum_flush(&adder.sum);
+    slot_memo_free(&adder.memo);
 }

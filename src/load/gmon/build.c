@@ -21,10 +21,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint32_t metric_of_dimension(struct profile *profile, struct map *known, const char *word)
+/* A histogram's dimension is the unit of its samples, usually "seconds". */
+static uint32_t find_or_add_metric(struct profile *profile, struct map *known,
+                                   const char *dimension)
 {
-    word = skip_blanks(word);
-    name_id unit = profile_span(profile, word, trimmed_size(word, strlen(word)));
+    dimension = skip_blanks(dimension);
+    name_id unit = profile_span(profile, dimension, trimmed_size(dimension, strlen(dimension)));
     name_id seconds = profile_name(profile, "seconds");
     unit = unit ? unit : seconds;
     if (map_get(known, unit) == NO_ID) {
@@ -42,10 +44,10 @@ static void add_metrics(struct gmon_run *run, struct profile *profile)
     array_each (file, &run->files) {
         has_blocks |= file->blocks.count > 0;
         array_each (histogram, &file->histograms)
-            histogram->metric = metric_of_dimension(profile, &known, histogram->dimension);
+            histogram->metric = find_or_add_metric(profile, &known, histogram->dimension);
     }
     if (!profile->metrics.count)
-        metric_of_dimension(profile, &known, "seconds");
+        find_or_add_metric(profile, &known, "seconds");
     struct metric executions = {"executions", "count", "how often basic blocks were entered",
                                 .stays_local = true};
     if (has_blocks)
@@ -59,20 +61,20 @@ static void end_last_symbol(struct gmon_run *run)
     struct symbol *last = &array_last(&run->program.symbols.code);
     if (last->end != NO_ADDRESS)
         return;
-    uint64_t own_end = 0;
+    uint64_t covering_end = 0;
     array_each (file, &run->files) {
         array_each (histogram, &file->histograms) {
             if (histogram->low > last->start && histogram->low < last->end)
                 last->end = histogram->low;
-            if (histogram->low <= last->start && histogram->high > own_end)
-                own_end = histogram->high;
+            if (histogram->low <= last->start && histogram->high > covering_end)
+                covering_end = histogram->high;
         }
     }
-    if (own_end > last->start)
-        last->end = own_end;
+    if (covering_end > last->start)
+        last->end = covering_end;
 }
 
-static void mark_profiler(const struct symbols *symbols, bool *profiler)
+static void mark_profiler_code(const struct symbols *symbols, bool *is_profiler)
 {
     static const char *const names[] = {
         "mcount", "_mcount", "__mcount", "__mcount_internal", "_gprof_mcount", "__mcleanup"};
@@ -80,12 +82,12 @@ static void mark_profiler(const struct symbols *symbols, bool *profiler)
         uint64_t address = symbols_address_of(symbols, names[i]);
         const struct symbol *symbol = symbols_at(symbols, address);
         if (symbol && symbol->start == address)
-            profiler[symbol->whole] = true;
+            is_profiler[symbol->whole] = true;
     }
 }
 
-/* The variant must not depend on addresses, or a rebuilt program would no longer match its
- * baseline. */
+/* A procedure's `variant` tells it from others of the same name. It must not depend on addresses,
+ * or a rebuilt program would no longer match its baseline. */
 static uint32_t add_symbol_node(const struct gmon_run *run, struct profile *profile,
                                 const struct symbol *symbol)
 {
@@ -95,12 +97,12 @@ static uint32_t add_symbol_node(const struct gmon_run *run, struct profile *prof
         .address = symbol->start,
         .size = symbol->end == NO_ADDRESS ? 0 : symbol->end - symbol->start,
     };
-    char *plain = looks_mangled(symbol->name) ? demangle(symbol->name) : NULL;
-    procedure.name = profile_name(profile, plain ? plain : symbol->name);
-    if (plain) /* a class's several destructors demangle to the same name */
+    char *demangled = looks_mangled(symbol->name) ? demangle(symbol->name) : NULL;
+    procedure.name = profile_name(profile, demangled ? demangled : symbol->name);
+    if (demangled) /* a class's several destructors demangle to the same name */
         procedure.variant =
             map_key(hash_bytes(symbol->name, strlen(symbol->name)), symbol->namesakes);
-    free(plain);
+    free(demangled);
     return graph_append_node(profile, procedure);
 }
 
@@ -125,9 +127,10 @@ static const struct section *informative_section(const struct executable *execut
     return section && *section->name && strcmp(section->name, ".text") != 0 ? section : NULL;
 }
 
-/* Returns the owner of an address, as an index into run->nodes. The owner is its symbol, or else
- * its section, or else the last entry. */
-static uint32_t owner_of(const struct gmon_run *run, const struct symbol *symbol, uint64_t address)
+/* Returns the owner of an address, as an index into run->nodes. The owner is the symbol that
+ * contains it, or else its section, or else the last entry, which stands for unknown code. */
+static uint32_t find_owner(const struct gmon_run *run, const struct symbol *symbol,
+                           uint64_t address)
 {
     if (symbol)
         return symbol->whole;
@@ -140,13 +143,13 @@ static uint32_t owner_of(const struct gmon_run *run, const struct symbol *symbol
 
 uint32_t run_node(const struct gmon_run *run, const struct symbol *symbol, uint64_t address)
 {
-    return run->nodes.items[owner_of(run, symbol, address)];
+    return run->nodes.items[find_owner(run, symbol, address)];
 }
 
 struct builder {
     struct gmon_run *run;
     struct profile *profile;
-    bool *used, *profiler; /* by owner */
+    bool *is_used, *is_profiler; /* by owner; see find_owner */
     struct share_sum sum;
     struct index site_index;
     uint32_t *arcs; /* by call */
@@ -155,16 +158,16 @@ struct builder {
 static void mark_sampled(void *state, const struct share *share)
 {
     struct builder *builder = state;
-    builder->used[owner_of(builder->run, share->symbol, share->address)] = true;
+    builder->is_used[find_owner(builder->run, share->symbol, share->address)] = true;
 }
 
-/* Returns the call's arc, or NO_ID for a call of the profiler. */
+/* Returns the call's arc, or NO_ID if the callee is the profiler's own code. */
 static uint32_t add_site(struct builder *builder, const struct call *call, size_t width)
 {
     struct gmon_run *run = builder->run;
     const struct symbol *callee = symbols_at(&run->program.symbols, call->self);
-    struct site site = {call->from, owner_of(run, callee, NO_ADDRESS), 0};
-    if (builder->profiler[site.callee])
+    struct site site = {call->from, find_owner(run, callee, NO_ADDRESS), 0};
+    if (builder->is_profiler[site.callee])
         return NO_ID;
 
     /* A site can occur twice only in different files. */
@@ -176,10 +179,10 @@ static uint32_t add_site(struct builder *builder, const struct call *call, size_
     if (arc != next)
         return arc;
     site.caller =
-        owner_of(run, program_caller(&run->program, call->from, width, callee), NO_ADDRESS);
-    if (builder->profiler[site.caller])
-        site.caller = owner_of(run, NULL, NO_ADDRESS);
-    builder->used[site.caller] = builder->used[site.callee] = true;
+        find_owner(run, program_caller(&run->program, call->from, width, callee), NO_ADDRESS);
+    if (builder->is_profiler[site.caller])
+        site.caller = find_owner(run, NULL, NO_ADDRESS);
+    builder->is_used[site.caller] = builder->is_used[site.callee] = true;
     array_push(&run->sites, site);
     return arc;
 }
@@ -209,15 +212,15 @@ static uint32_t add_node(const struct gmon_run *run, struct profile *profile, si
 }
 
 /* Adds nodes in address order. Bins and arcs come in that order too, which avoids cache misses. */
-static void add_nodes(const struct builder *builder, size_t owners)
+static void add_nodes(const struct builder *builder, size_t owner_count)
 {
     struct gmon_run *run = builder->run;
-    size_t used = 0;
-    for (size_t owner = 0; owner < owners; owner++)
-        used += builder->used[owner];
-    graph_reserve(builder->profile, used, run->sites.count);
-    for (size_t owner = 0; owner < owners; owner++) {
-        bool wanted = builder->used[owner] && !builder->profiler[owner];
+    size_t used_count = 0;
+    for (size_t owner = 0; owner < owner_count; owner++)
+        used_count += builder->is_used[owner];
+    graph_reserve(builder->profile, used_count, run->sites.count);
+    for (size_t owner = 0; owner < owner_count; owner++) {
+        bool wanted = builder->is_used[owner] && !builder->is_profiler[owner];
         array_push(&run->nodes, wanted ? add_node(run, builder->profile, owner) : NO_ID);
     }
 }
@@ -243,8 +246,8 @@ static void add_arcs(struct builder *builder)
                          run->nodes.items[site->callee]);
 }
 
-/* Stores the call counts. Each thread's counts are renumbered from calls to the arcs' slots, and
- * handed to the profile. */
+/* Stores the call counts. The counts of single threads are indexed by call so far. They are
+ * reindexed by the slots of the arcs, and handed to the profile. */
 static void count_calls(struct builder *builder)
 {
     struct gmon_run *run = builder->run;
@@ -276,23 +279,23 @@ void run_build_graph(struct gmon_run *run, struct profile *profile)
     add_metrics(run, profile);
     end_last_symbol(run);
 
-    size_t owners = owner_of(run, NULL, NO_ADDRESS) + (size_t)1;
+    size_t owner_count = find_owner(run, NULL, NO_ADDRESS) + (size_t)1;
     struct builder builder = {run,
                               profile,
-                              allocate(owners, sizeof(bool)),
-                              allocate(owners, sizeof(bool)),
+                              allocate(owner_count, sizeof(bool)),
+                              allocate(owner_count, sizeof(bool)),
                               {.costs = &run->costs},
                               .arcs = allocate(run->calls.count, sizeof(uint32_t))};
-    mark_profiler(&program->symbols, builder.profiler);
+    mark_profiler_code(&program->symbols, builder.is_profiler);
     shares_each(run, mark_sampled, &builder);
     add_sites(&builder);
-    add_nodes(&builder, owners);
+    add_nodes(&builder, owner_count);
     add_arcs(&builder);
     count_calls(&builder);
     free(builder.arcs);
     run->costs = cost_writer_for(profile);
     shares_each(run, charge_procedure, &builder);
     share_sum_flush(&builder.sum);
-    free(builder.used);
-    free(builder.profiler);
+    free(builder.is_used);
+    free(builder.is_profiler);
 }

@@ -39,8 +39,9 @@ static range_list sampled_ranges(const struct gmon_run *run)
     return ranges;
 }
 
-/* Whether a symbol is the program's own code rather than a linker stub. A listing does not
- * distinguish code from weak data, so there only symbols below `listing_end` count as code. */
+/* Whether a symbol is the program's own code rather than a linker stub. A symbol listing does not
+ * distinguish code from weak data, so without an executable only the symbols below `listing_end`
+ * count as code. */
 static bool is_programs_code(const struct program *program, const struct symbol *symbol,
                              uint64_t listing_end)
 {

@@ -14,7 +14,7 @@
 
 enum { FEW_SAMPLES = 100 };
 
-static double samples_in(const struct histogram *histogram)
+static double histogram_samples(const struct histogram *histogram)
 {
     double samples = 0;
     array_each (bin, &histogram->bins)
@@ -27,7 +27,7 @@ static double count_samples(const struct gmon_run *run)
     double samples = 0;
     array_each (file, &run->files)
         array_each (histogram, &file->histograms)
-            samples += samples_in(histogram);
+            samples += histogram_samples(histogram);
     return samples;
 }
 
@@ -37,7 +37,7 @@ static void set_periods(const struct gmon_run *run, struct profile *profile)
     double *samples = allocate(profile->metrics.count, sizeof *samples);
     array_each (file, &run->files) {
         array_each (histogram, &file->histograms) {
-            double count = samples_in(histogram);
+            double count = histogram_samples(histogram);
             double so_far = samples[histogram->metric] += count;
             profile->metrics.items[histogram->metric].is_sampled = true;
             double *period = &profile->metrics.items[histogram->metric].period;
@@ -111,7 +111,7 @@ static void add_call_caveats(const struct gmon_run *run, struct profile *profile
                        "make them at the same time.");
 }
 
-static void warn_of_strays(const struct gmon_run *run, struct profile *profile)
+static void warn_of_stray_arcs(const struct gmon_run *run, struct profile *profile)
 {
     size_t strays = 0;
     array_each (site, &run->sites)
@@ -125,7 +125,7 @@ static void warn_of_strays(const struct gmon_run *run, struct profile *profile)
 void run_describe(const struct gmon_run *run, struct profile *profile)
 {
     double samples = count_samples(run);
-    warn_of_strays(run, profile);
+    warn_of_stray_arcs(run, profile);
     run_warn_of_unsampled_code(run, profile);
     set_periods(run, profile);
     profile->remedies = (struct remedies){

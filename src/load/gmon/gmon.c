@@ -34,6 +34,7 @@ static bool is_executable(const struct head *head)
     return starts_as_elf(head->bytes);
 }
 
+/* Whether the file is not text: it has a NUL among its first bytes. */
 static bool is_binary(const struct head *head)
 {
     enum { HEADER_BYTES = 32 };
@@ -56,7 +57,7 @@ static bool probe_bsd(const struct head *head)
 
 /* No format with a signature recognised the file, so accept it and let the loader explain what is
  * wrong. */
-static bool is_anything(const struct head *head)
+static bool accept_any_file(const struct head *head)
 {
     (void)head;
     return true;
@@ -71,7 +72,7 @@ static void close_run(struct gmon_run *run)
     array_free(&run->sites);
 }
 
-static void look_for_elf(void *is_elf, struct input *input, const void *context)
+static void detect_elf(void *is_elf, struct input *input, const void *context)
 {
     (void)context;
     *(bool *)is_elf = starts_as_elf(input_peek(input));
@@ -80,11 +81,11 @@ static void look_for_elf(void *is_elf, struct input *input, const void *context)
 }
 
 /* Lists the gmon files, and returns the executable among the inputs or NULL. */
-static struct input *sort_inputs(struct load *load, path_list *names)
+static struct input *classify_inputs(struct load *load, path_list *names)
 {
     struct input *executable = NULL;
-    struct file_queue *queue = file_queue_open(
-        load, &(struct preparation){sizeof(bool), look_for_elf, .phase = "opening"});
+    struct file_queue *queue =
+        file_queue_open(load, &(struct preparation){sizeof(bool), detect_elf, .phase = "opening"});
     for (struct input *input; (input = file_queue_next(queue));) {
         if (!*(const bool *)file_queue_result(queue))
             array_push(names, format_text("%s", input->name));
@@ -132,20 +133,20 @@ static bool read_directory(struct gmon_run *run, struct load *load, const char *
 
 /* A program writes gmon.out into its working directory. Try the current one, and then the
  * executable's. */
-static bool read_unnamed_files(struct gmon_run *run, struct load *load,
-                               const struct input *executable, path_list *names)
+static bool find_and_read_files(struct gmon_run *run, struct load *load,
+                                const struct input *executable, path_list *names)
 {
-    struct error here = {0};
-    if (read_directory(run, load, ".", names, &here))
+    struct error cwd_error = {0};
+    if (read_directory(run, load, ".", names, &cwd_error))
         return true;
-    struct error there = {0};
-    char *beside = path_directory(executable->path);
-    bool read = read_directory(run, load, beside, names, &there);
-    free(beside);
-    if (read && failed(&here))
-        profile_warn(load->profile, "%s is read, since %s", names->items[0], here.text);
-    if (!read && (failed(&here) || failed(&there)))
-        fail(load->error, "%s", failed(&there) ? there.text : here.text);
+    struct error exe_dir_error = {0};
+    char *exe_dir = path_directory(executable->path);
+    bool read = read_directory(run, load, exe_dir, names, &exe_dir_error);
+    free(exe_dir);
+    if (read && failed(&cwd_error))
+        profile_warn(load->profile, "%s is read, since %s", names->items[0], cwd_error.text);
+    if (!read && (failed(&cwd_error) || failed(&exe_dir_error)))
+        fail(load->error, "%s", failed(&exe_dir_error) ? exe_dir_error.text : cwd_error.text);
     return read || fail(load->error,
                         "%s: an executable, with no gmon.out beside it or in this directory; build "
                         "it with -pg and run it, or name its gmon file too",
@@ -154,13 +155,13 @@ static bool read_unnamed_files(struct gmon_run *run, struct load *load,
 
 static bool read_run(struct gmon_run *run, struct load *load, path_list *names)
 {
-    struct input *executable = sort_inputs(load, names);
+    struct input *executable = classify_inputs(load, names);
     if (failed(load->error) || !open_program(&run->program, load, executable))
         return false;
     if (executable)
         input_close(executable);
     if (executable && !names->count)
-        return read_unnamed_files(run, load, executable, names);
+        return find_and_read_files(run, load, executable, names);
     return run_read_files(run, load, executable);
 }
 
@@ -171,10 +172,10 @@ static void add_threads(const struct load *load, const path_list *names)
     struct profile *profile = load->profile;
     size_t input = 0;
     const char *first = names->items[0];
-    size_t shared = shared_directory_size((const char *const *)names->items, names->count);
+    size_t prefix_size = shared_directory_size((const char *const *)names->items, names->count);
     array_each (name, names) {
         struct thread thread = thread_unknown();
-        thread.file = *name + shared;
+        thread.file = *name + prefix_size;
         while (input + 1 < load->input_count && strcmp(load->inputs[input].name, *name) != 0)
             input++;
         thread.rank = name - names->items + rank_files_lost_before(load, input);
@@ -231,6 +232,6 @@ const struct loader gmon_bsd_loader = {
     .name = "gmon",
     .probe = probe_bsd,
     .load = load_gmon,
-    .is_companion = is_anything,
+    .is_companion = accept_any_file,
     .takes_symbols = true,
 };

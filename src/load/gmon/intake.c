@@ -32,7 +32,7 @@ struct parsed_file {
 };
 
 /* Most of a file is empty bins, so mapping it is far cheaper than copying it. */
-static struct bytes contents_of(struct input *input, struct bytes *mapped, struct watch *watch)
+static struct bytes map_or_read(struct input *input, struct bytes *mapped, struct watch *watch)
 {
     if (input_open(input) && input->regular) {
         input_close(input); /* the process may be out of file descriptors */
@@ -43,8 +43,8 @@ static struct bytes contents_of(struct input *input, struct bytes *mapped, struc
     return input_read_all(input);
 }
 
-/* Runs on several threads. It modifies the run only while the program is still unknown, which is
- * before the other threads start. */
+/* Runs on several threads at once. It modifies the run only to find the program, and the first file
+ * does that before the other threads start. */
 static void parse_file(void *result, struct input *input, const void *context)
 {
     const struct intake *intake = context;
@@ -55,7 +55,7 @@ static void parse_file(void *result, struct input *input, const void *context)
         return;
     struct bytes mapped = {0};
     struct watch watch = {0};
-    struct bytes file = contents_of(input, &mapped, &watch);
+    struct bytes file = map_or_read(input, &mapped, &watch);
     parsed->is_read = !failed(input->error) &&
                       (program->symbols.code.count || search_program(program, file, input)) &&
                       program_read_records(program, file, input->name, &parsed->records,
@@ -95,7 +95,7 @@ static void add_calls(struct intake *intake, const call_list *calls)
     }
 }
 
-static void take_file(struct intake *intake, struct parsed_file *parsed, const char *name)
+static void add_file(struct intake *intake, struct parsed_file *parsed, const char *name)
 {
     struct gmon_run *run = intake->run;
     struct records *file = &parsed->records;
@@ -126,7 +126,7 @@ bool run_read_files(struct gmon_run *run, const struct load *load, const struct 
     for (const struct input *input; (input = file_queue_next(queue));) {
         struct parsed_file *parsed = file_queue_result(queue);
         if (parsed->is_read)
-            take_file(&intake, parsed, input->name);
+            add_file(&intake, parsed, input->name);
     }
     index_free(&intake.call_index);
     return file_queue_close(queue);

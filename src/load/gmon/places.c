@@ -12,11 +12,13 @@
 #include "model/profile.h"
 #include "symbols/lines.h"
 
+/* The part of a share that belongs to one source line. */
 struct piece {
     struct place place;
-    uint64_t units;
+    uint64_t units; /* its length, in units of UNIT_BYTES */
 };
 
+/* The state of assigning source lines. */
 struct placer {
     struct gmon_run *run;
     struct profile *profile;
@@ -26,7 +28,7 @@ struct placer {
     ARRAY(struct piece) pieces;
 };
 
-static struct place place_of(struct source_line line)
+static struct place to_place(struct source_line line)
 {
     return line.line ? (struct place){line.file, line.line} : (struct place){0};
 }
@@ -58,12 +60,12 @@ static void place_arcs(const struct placer *placer)
                                           : NULL;
         uint64_t address =
             program_call_site(program, site->from, program->executable.width, callee);
-        placer->profile->graph.arcs.items[arc].site = place_of(lines_at(placer->lines, address));
+        placer->profile->graph.arcs.items[arc].site = to_place(lines_at(placer->lines, address));
     }
 }
 
-/* If two lines share a two-byte unit, the second gets it, provided that it is in the same
- * procedure. */
+/* Returns the source line of a two-byte unit of code. If its two bytes are on different lines, the
+ * second byte decides, provided that it is in the same procedure. */
 static struct source_line line_of_unit(struct lines *lines, const struct symbol *symbol,
                                        uint64_t unit)
 {
@@ -77,25 +79,25 @@ static struct source_line line_of_unit(struct lines *lines, const struct symbol 
 
 /* Splits a share by source line into placer->pieces. Returns how many of its units the line table
  * covers. */
-static uint64_t cut_into_pieces(struct placer *placer, const struct share *share)
+static uint64_t split_by_line(struct placer *placer, const struct share *share)
 {
     placer->pieces.count = 0;
-    uint64_t listed = 0;
+    uint64_t covered_units = 0;
     for (uint64_t unit = share->address / UNIT_BYTES, end = unit + share->units; unit < end;) {
         struct source_line line = line_of_unit(placer->lines, share->symbol, unit);
         uint64_t next = line.end / UNIT_BYTES > unit ? line.end / UNIT_BYTES : unit + 1;
         next = next < end ? next : end;
         if (line.listed) {
-            array_push(&placer->pieces, (struct piece){place_of(line), next - unit});
-            listed += next - unit;
+            array_push(&placer->pieces, (struct piece){to_place(line), next - unit});
+            covered_units += next - unit;
         }
         unit = next;
     }
-    return listed;
+    return covered_units;
 }
 
 /* A cost without a line is put in its procedure's file. */
-static uint32_t slot_of_place(struct placer *placer, uint32_t node, struct place place)
+static uint32_t line_slot(struct placer *placer, uint32_t node, struct place place)
 {
     struct profile *profile = placer->profile;
     if (!place.line)
@@ -116,17 +118,18 @@ static void charge_lines(void *state, const struct share *share)
         share_sum_add(&placer->sum, *slot, share, 1);
         return;
     }
-    uint64_t listed = cut_into_pieces(placer, share);
-    if (!listed) {
+    uint64_t covered_units = split_by_line(placer, share);
+    if (!covered_units) {
         struct place place =
-            share->units ? (struct place){0} : place_of(lines_at(placer->lines, share->address));
-        listed = 1;
-        array_push(&placer->pieces, (struct piece){place, listed});
+            share->units ? (struct place){0} : to_place(lines_at(placer->lines, share->address));
+        covered_units = 1;
+        array_push(&placer->pieces, (struct piece){place, covered_units});
     }
     array_each (piece, &placer->pieces) {
-        uint32_t own = slot_of_place(placer, node, piece->place);
-        share_sum_add(&placer->sum, own, share, (double)piece->units / (double)listed);
-        *slot = placer->pieces.count == 1 ? own : TOTAL_SLOT;
+        uint32_t piece_slot = line_slot(placer, node, piece->place);
+        share_sum_add(&placer->sum, piece_slot, share,
+                      (double)piece->units / (double)covered_units);
+        *slot = placer->pieces.count == 1 ? piece_slot : TOTAL_SLOT;
     }
 }
 
@@ -145,7 +148,7 @@ void run_add_lines(struct gmon_run *run, struct profile *profile)
     place_arcs(&placer);
     array_each (bin, &profile->instructions->all)
         if (meter_step(&profile->meter, 1))
-            bin->place = place_of(lines_at(placer.lines, bin->address + bin->bin_size / 2));
+            bin->place = to_place(lines_at(placer.lines, bin->address + bin->bin_size / 2));
     placer.memo = slot_memo_for(run);
     shares_each(run, charge_lines, &placer);
     slot_memo_free(&placer.memo);

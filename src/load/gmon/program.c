@@ -23,14 +23,15 @@ static bool rounds_down_to(uint64_t address, uint64_t low)
 }
 
 /* glibc samples from the start of the executable; before 2.35, from its entry point. */
-static bool is_glibc_low(const struct program *program, uint64_t low)
+static bool is_glibc_low_pc(const struct program *program, uint64_t low)
 {
     return rounds_down_to(symbols_address_of(&program->symbols, "__executable_start"), low) ||
            rounds_down_to(program->executable.path ? program->executable.entry : NO_ADDRESS, low) ||
            rounds_down_to(symbols_address_of(&program->symbols, "_start"), low);
 }
 
-static uint64_t glibc_high(const struct program *program)
+/* glibc samples up to the symbol etext, rounded up. Returns NO_ADDRESS if there is no etext. */
+static uint64_t glibc_high_pc(const struct program *program)
 {
     uint64_t etext = symbols_address_of(&program->symbols, "etext");
     return etext == NO_ADDRESS ? etext : etext + -etext % GLIBC_ROUNDING;
@@ -40,15 +41,16 @@ static uint64_t glibc_high(const struct program *program)
  * subtracts the load address, and returns it. */
 static uint64_t remove_bias(const struct program *program, struct records *records)
 {
-    bool movable = program->executable.path
-                       ? program->executable.movable
-                       : symbols_address_of(&program->symbols, "_start") < 1024 * 1024UL;
-    if (!movable || records->histograms.count != 1)
+    /* With only a listing, a low entry point is the sign of a position-independent executable. */
+    bool is_pie = program->executable.path
+                      ? program->executable.movable
+                      : symbols_address_of(&program->symbols, "_start") < 1024 * 1024UL;
+    if (!is_pie || records->histograms.count != 1)
         return 0;
     struct histogram *histogram = records->histograms.items;
-    uint64_t bias = histogram->high - glibc_high(program);
-    if (histogram->high <= glibc_high(program) || bias % PAGE_BYTES || bias > histogram->low ||
-        !is_glibc_low(program, histogram->low - bias))
+    uint64_t bias = histogram->high - glibc_high_pc(program);
+    if (histogram->high <= glibc_high_pc(program) || bias % PAGE_BYTES || bias > histogram->low ||
+        !is_glibc_low_pc(program, histogram->low - bias))
         return 0;
     histogram->low -= bias;
     histogram->high -= bias;
@@ -73,12 +75,12 @@ static bool overlaps_code(const struct program *program, const struct histogram 
 static bool check_histograms(const struct program *program, const struct records *records,
                              const char *name, struct fit *fit, struct error *error)
 {
-    uint64_t high = glibc_high(program);
+    uint64_t high = glibc_high_pc(program);
     const struct histogram *from_start = NULL;
     bool reaches_end = false;
     bool overlaps = false;
     array_each (histogram, &records->histograms) {
-        from_start = is_glibc_low(program, histogram->low) ? histogram : from_start;
+        from_start = is_glibc_low_pc(program, histogram->low) ? histogram : from_start;
         reaches_end |= histogram->high == high;
         overlaps |= overlaps_code(program, histogram);
     }
@@ -142,17 +144,17 @@ bool program_read_records(const struct program *program, struct bytes file, cons
 
 /* glibc rounds a return address down, so the real one is less than this many bytes above an arc's
  * `from`. */
-static uint64_t window_bytes(size_t width)
+static uint64_t return_window_bytes(size_t width)
 {
     return 2 * width;
 }
 
-/* Searches that window for an x86 call to the callee. Returns the call's last byte, or
- * NO_ADDRESS. */
+/* Searches the possible return addresses for one that follows an x86 call to the callee. Returns
+ * the address of the call's last byte, or NO_ADDRESS. */
 static uint64_t find_call(const struct executable *executable, uint64_t from, size_t width,
                           const struct symbol *callee)
 {
-    for (uint64_t i = 0; executable->x86 && callee && i < window_bytes(width); i++) {
+    for (uint64_t i = 0; executable->x86 && callee && i < return_window_bytes(width); i++) {
         uint64_t start = from + i - X86_CALL_BYTES;
         const struct section *section = executable_section(executable, start);
         if (!section || !section->bytes || section->end - start < X86_CALL_BYTES)
@@ -176,15 +178,15 @@ uint64_t program_call_site(const struct program *program, uint64_t from, size_t 
     if ((next && from < symbols->code.items[next - 1].end) || next == symbols->code.count)
         return from;
     uint64_t start = symbols->code.items[next].start;
-    return start - from < window_bytes(width) ? start : from;
+    return start - from < return_window_bytes(width) ? start : from;
 }
 
 const struct symbol *program_caller(const struct program *program, uint64_t from, size_t width,
                                     const struct symbol *callee)
 {
-    /* Usually one procedure holds the whole window, and the code need not be read. */
+    /* Usually one procedure holds all possible return addresses, so no code need be read. */
     const struct symbol *caller = symbols_at(&program->symbols, from);
-    if (caller && caller->start < from && caller->end - from >= window_bytes(width))
+    if (caller && caller->start < from && caller->end - from >= return_window_bytes(width))
         return caller;
     return symbols_at(&program->symbols, program_call_site(program, from, width, callee));
 }

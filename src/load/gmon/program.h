@@ -9,7 +9,7 @@
 struct program {
     struct executable executable; /* its path is NULL if there is none */
     struct symbols symbols;
-    const char *listing;
+    const char *listing; /* the path given to --symbols, or NULL */
 };
 
 void program_close(struct program *program);
@@ -20,6 +20,7 @@ static inline const char *program_name(const struct program *program)
     return program->listing ? program->listing : program->executable.path;
 }
 
+/* How a gmon file matches a program. */
 struct fit {
     bool exact;    /* the histogram covers exactly the range that glibc samples in this program */
     uint64_t bias; /* the load address, which was subtracted from all addresses */
@@ -32,9 +33,10 @@ bool program_read_records(const struct program *program, struct bytes file, cons
 /* Returns the number of arcs that lead to no procedure. */
 size_t program_count_stray_arcs(const struct program *program, const struct records *records);
 
-/* The symbol that made a call, or NULL. `callee` may be NULL. */
+/* Returns the symbol that made a call, or NULL. `from` is the arc's return address, `width` is the
+ * size of an address in bytes, and `callee` may be NULL. */
 const struct symbol *program_caller(const struct program *program, uint64_t from, size_t width,
                                     const struct symbol *callee);
-/* An address in the calling instruction if that can be found, or else one near it. */
+/* Returns an address in the calling instruction if that can be found, or else one near it. */
 uint64_t program_call_site(const struct program *program, uint64_t from, size_t width,
                            const struct symbol *callee);

@@ -17,32 +17,32 @@ struct reader {
     const char *name;
     struct records records;
     size_t at, record_start;
-    size_t understood; /* the number of bytes that parsed correctly */
+    size_t valid_bytes; /* how far the file parsed, to choose among failed attempts */
     struct error error;
 };
 
 #define reader_fail(reader, ...)                                                                   \
     fail_at_byte(&(reader)->error, (reader)->name, (reader)->record_start, __VA_ARGS__)
 
-static bool need(struct reader *reader, uint64_t count, size_t size, const char *what)
+static bool require_bytes(struct reader *reader, uint64_t count, size_t size, const char *what)
 {
     return bytes_hold(reader->file, reader->at, count, size) ||
            reader_fail(reader, "truncated: the file ends inside %s", what);
 }
 
-static inline uint64_t take(struct reader *reader, size_t width)
+static inline uint64_t read_uint(struct reader *reader, size_t width)
 {
     reader->at += width;
     return read_unsigned(reader->file.at + reader->at - width, width, reader->records.layout.order);
 }
 
-static uint64_t take_word(struct reader *reader)
+static uint64_t read_word(struct reader *reader)
 {
-    return reader->records.layout.width == 8 ? take(reader, 8) : take(reader, 4);
+    return reader->records.layout.width == 8 ? read_uint(reader, 8) : read_uint(reader, 4);
 }
 
 /* Returns the next bin from `number` on that has samples, or `count`. Most bins are empty. */
-static size_t skip_empty(const unsigned char *bins, size_t number, size_t count)
+static size_t skip_empty_bins(const unsigned char *bins, size_t number, size_t count)
 {
     static const unsigned char zeros[8 * BIN_BYTES];
     while (number + 8 <= count && memcmp(bins + number * BIN_BYTES, zeros, sizeof zeros) == 0)
@@ -60,13 +60,14 @@ static bool read_bins(struct reader *reader, struct histogram histogram)
                            histogram.high, histogram.low);
     if (!histogram.rate)
         return reader_fail(reader, "the histogram has a sampling rate of 0");
-    reader->understood = reader->record_start + 1;
-    if (!need(reader, histogram.bin_count, BIN_BYTES, "a histogram"))
+    reader->valid_bytes = reader->record_start + 1;
+    if (!require_bytes(reader, histogram.bin_count, BIN_BYTES, "a histogram"))
         return false;
 
     const unsigned char *bins = reader->file.at + reader->at;
     for (size_t number = 0;
-         (number = skip_empty(bins, number, histogram.bin_count)) < histogram.bin_count; number++) {
+         (number = skip_empty_bins(bins, number, histogram.bin_count)) < histogram.bin_count;
+         number++) {
         uint64_t samples =
             read_unsigned(bins + number * BIN_BYTES, BIN_BYTES, reader->records.layout.order);
         array_push(&histogram.bins, (struct bin){(uint32_t)number, (uint16_t)samples});
@@ -79,12 +80,13 @@ static bool read_bins(struct reader *reader, struct histogram histogram)
 
 static bool read_histogram(struct reader *reader)
 {
-    if (!need(reader, 1, 2 * reader->records.layout.width + 8 + DIMENSION_BYTES + 1, "a histogram"))
+    if (!require_bytes(reader, 1, 2 * reader->records.layout.width + 8 + DIMENSION_BYTES + 1,
+                       "a histogram"))
         return false;
-    struct histogram histogram = {.low = take_word(reader)};
-    histogram.high = take_word(reader);
-    histogram.bin_count = (uint32_t)take(reader, 4);
-    histogram.rate = (uint32_t)take(reader, 4);
+    struct histogram histogram = {.low = read_word(reader)};
+    histogram.high = read_word(reader);
+    histogram.bin_count = (uint32_t)read_uint(reader, 4);
+    histogram.rate = (uint32_t)read_uint(reader, 4);
     memcpy(histogram.dimension, reader->file.at + reader->at, DIMENSION_BYTES);
     reader->at += DIMENSION_BYTES + 1;
     return read_bins(reader, histogram);
@@ -93,15 +95,15 @@ static bool read_histogram(struct reader *reader)
 static bool read_arc(struct reader *reader, bool wide_count)
 {
     size_t width = reader->records.layout.width;
-    if (!need(reader, 1, 2 * width + (wide_count ? width : 4), "an arc"))
+    if (!require_bytes(reader, 1, 2 * width + (wide_count ? width : 4), "an arc"))
         return false;
     /* Arcs mostly fill the rest of the file. Each has two addresses and a count. */
-    size_t least = width == 8 ? 8 + 8 + 4 : 4 + 4 + 4;
+    size_t min_arc_bytes = width == 8 ? 8 + 8 + 4 : 4 + 4 + 4;
     if (!reader->records.calls.count)
-        array_reserve(&reader->records.calls, (reader->file.size - reader->at) / least);
-    struct call call = {.from = take_word(reader)};
-    call.self = take_word(reader);
-    call.count = (double)(wide_count ? take_word(reader) : take(reader, 4));
+        array_reserve(&reader->records.calls, (reader->file.size - reader->at) / min_arc_bytes);
+    struct call call = {.from = read_word(reader)};
+    call.self = read_word(reader);
+    call.count = (double)(wide_count ? read_word(reader) : read_uint(reader, 4));
     array_push(&reader->records.calls, call);
     return true;
 }
@@ -109,14 +111,14 @@ static bool read_arc(struct reader *reader, bool wide_count)
 static bool read_blocks(struct reader *reader)
 {
     static const char what[] = "a record of basic blocks";
-    if (!need(reader, 1, 4, what))
+    if (!require_bytes(reader, 1, 4, what))
         return false;
-    uint64_t count = take(reader, 4);
-    if (!need(reader, count, 2 * reader->records.layout.width, what))
+    uint64_t count = read_uint(reader, 4);
+    if (!require_bytes(reader, count, 2 * reader->records.layout.width, what))
         return false;
     while (count--) {
-        struct block block = {.address = take_word(reader)};
-        block.count = take_word(reader);
+        struct block block = {.address = read_word(reader)};
+        block.count = read_word(reader);
         array_push(&reader->records.blocks, block);
     }
     return true;
@@ -124,8 +126,8 @@ static bool read_blocks(struct reader *reader)
 
 static bool read_record(struct reader *reader, uint64_t version)
 {
-    reader->record_start = reader->understood = reader->at;
-    unsigned tag = (unsigned)take(reader, 1);
+    reader->record_start = reader->valid_bytes = reader->at;
+    unsigned tag = (unsigned)read_uint(reader, 1);
     switch (tag) {
     case TAG_HISTOGRAM:
         return read_histogram(reader);
@@ -142,11 +144,11 @@ static bool read_record(struct reader *reader, uint64_t version)
 static bool read_tagged(struct reader *reader)
 {
     reader->records.dialect = "GNU";
-    if (!need(reader, 1, TAGGED_HEADER_BYTES, "its header"))
+    if (!require_bytes(reader, 1, TAGGED_HEADER_BYTES, "its header"))
         return false;
     reader->at = reader->record_start = strlen("gmon");
-    uint64_t version = take(reader, 4);
-    reader->understood = version <= SPROF_VERSION; /* the byte order is right */
+    uint64_t version = read_uint(reader, 4);
+    reader->valid_bytes = version <= SPROF_VERSION; /* the byte order is right */
     if (version == SPROF_VERSION)
         return reader_fail(reader, "a shared library's profile from LD_PROFILE; sprof reads those");
     if (version > 1)
@@ -164,44 +166,45 @@ static bool has_bsd44_version(struct bytes file, struct layout layout)
            read_unsigned(file.at + at, 4, layout.order) == BSD44_VERSION;
 }
 
-static bool read_bsd(struct reader *reader, bool old)
+static bool read_bsd(struct reader *reader, bool is_old_bsd)
 {
-    size_t header_bytes = 2 * reader->records.layout.width + 4 + (old ? 0 : BSD44_EXTRA_BYTES);
-    reader->records.dialect = old ? "old BSD" : "4.4BSD";
-    if (!need(reader, 1, header_bytes, "its header"))
+    size_t header_bytes =
+        2 * reader->records.layout.width + 4 + (is_old_bsd ? 0 : BSD44_EXTRA_BYTES);
+    reader->records.dialect = is_old_bsd ? "old BSD" : "4.4BSD";
+    if (!require_bytes(reader, 1, header_bytes, "its header"))
         return false;
-    struct histogram histogram = {.low = take_word(reader), .rate = OLD_BSD_RATE};
-    histogram.high = take_word(reader);
-    uint64_t size = take(reader, 4);
-    if (!old) {
+    struct histogram histogram = {.low = read_word(reader), .rate = OLD_BSD_RATE};
+    histogram.high = read_word(reader);
+    uint64_t size = read_uint(reader, 4);
+    if (!is_old_bsd) {
         reader->at += 4;
-        histogram.rate = (uint32_t)take(reader, 4);
-        uint64_t bits = take(reader, 4);
+        histogram.rate = (uint32_t)read_uint(reader, 4);
+        uint64_t bits = read_uint(reader, 4);
         if (bits && bits != 16)
             return reader_fail(reader, "bins of %d bits cannot be read, only of 16", (int32_t)bits);
     }
-    if (size < header_bytes || size % BIN_BYTES || (old && histogram.low == histogram.high))
+    if (size < header_bytes || size % BIN_BYTES || (is_old_bsd && histogram.low == histogram.high))
         return reader_fail(reader, "a histogram cannot have %" PRIu64 " bytes", size);
     histogram.bin_count = (uint32_t)((size - header_bytes) / BIN_BYTES);
     reader->at = header_bytes;
-    bool whole = read_bins(reader, histogram);
-    while (whole && reader->at < reader->file.size) {
+    bool ok = read_bins(reader, histogram);
+    while (ok && reader->at < reader->file.size) {
         reader->record_start = reader->at;
-        whole = read_arc(reader, true);
+        ok = read_arc(reader, true);
     }
-    return whole;
+    return ok;
 }
 
 /* An old BSD file has no signature, so a file that fails to parse may not be a gmon file at all. */
-static bool refuse_unmarked(struct reader *reader)
+static bool fail_as_unknown_format(struct reader *reader)
 {
     struct head head = {reader->file, (const char *)reader->file.at, .path = reader->name};
     const char *explanation = explain_unknown_format(&head);
-    bool may_be_cut = reader->understood && strstr(explanation, "unknown format");
+    bool may_be_truncated = reader->valid_bytes && strstr(explanation, "unknown format");
     reader->error = (struct error){0};
     return fail(&reader->error, "%s: %s: %s", reader->name,
-                may_be_cut ? "not a gmon file, or a truncated one in the old BSD format"
-                           : "not a gmon file",
+                may_be_truncated ? "not a gmon file, or a truncated one in the old BSD format"
+                                 : "not a gmon file",
                 explanation);
 }
 
@@ -210,14 +213,14 @@ static bool read_file(struct reader *reader)
     if (records_are_tagged(reader->file))
         return read_tagged(reader);
     if (has_bsd44_version(reader->file, reader->records.layout)) {
-        reader->understood = 1;
+        reader->valid_bytes = 1;
         return read_bsd(reader, false);
     }
     if (records_are_bsd44(reader->file))
         return reader_fail(reader, "a 4.4BSD gmon file from another kind of machine");
     if (memchr(reader->file.at, '\0', reader->file.size) && read_bsd(reader, true))
         return true;
-    return refuse_unmarked(reader);
+    return fail_as_unknown_format(reader);
 }
 
 /* Returns one of the four layouts: the given one for variant 0, and the others for 1 to 3. */
@@ -230,7 +233,7 @@ static struct layout layout_variant(struct layout layout, unsigned variant)
     return layout;
 }
 
-enum { LAYOUTS = 4 };
+enum { LAYOUT_COUNT = 4 };
 
 bool records_are_tagged(struct bytes head)
 {
@@ -241,24 +244,25 @@ bool records_are_tagged(struct bytes head)
 
 bool records_are_bsd44(struct bytes head)
 {
-    for (unsigned variant = 0; variant < LAYOUTS; variant++)
+    for (unsigned variant = 0; variant < LAYOUT_COUNT; variant++)
         if (has_bsd44_version(head, layout_variant((struct layout){8, LITTLE_END}, variant)))
             return true;
     return false;
 }
 
 bool records_parse(struct records *records, struct bytes file, const char *name,
-                   struct layout likely, bool certain, struct error *error)
+                   struct layout likely, bool is_certain, struct error *error)
 {
     struct reader best = {0};
-    for (unsigned variant = 0; variant < LAYOUTS; variant++) {
+    for (unsigned variant = 0; variant < LAYOUT_COUNT; variant++) {
         struct reader reader = {file, name, .records.layout = layout_variant(likely, variant)};
         if (read_file(&reader)) {
             *records = reader.records;
             return true;
         }
         records_free(&reader.records);
-        if (!variant || (reader.understood > best.understood && !(certain && best.understood)))
+        if (!variant ||
+            (reader.valid_bytes > best.valid_bytes && !(is_certain && best.valid_bytes)))
             best = reader;
     }
     return fail(error, "%s", best.error.text);

@@ -17,25 +17,26 @@ struct __attribute__((packed)) bin {
 
 struct histogram {
     uint64_t low, high;
-    uint32_t bin_count, rate;
-    char dimension[16];
-    ARRAY(struct bin) bins; /* only those with samples */
-    uint32_t metric;        /* set by run_build_graph */
+    uint32_t bin_count, rate; /* the rate is in samples per unit of `dimension` */
+    char dimension[16];       /* the unit, such as "seconds" */
+    ARRAY(struct bin) bins;   /* only those with samples */
+    uint32_t metric;          /* set by run_build_graph */
 };
 
 struct call {
-    uint64_t from, self;
+    uint64_t from, self; /* the return address in the caller, and an address in the callee */
     double count;
 };
 
 typedef ARRAY(struct call) call_list;
 
+/* How often a basic block was entered. */
 struct block {
     uint64_t address, count;
 };
 
 struct records {
-    const char *dialect;
+    const char *dialect; /* "GNU", "4.4BSD" or "old BSD" */
     struct layout layout;
     ARRAY(struct histogram) histograms;
     call_list calls;
@@ -46,11 +47,11 @@ bool records_are_tagged(struct bytes head);
 bool records_are_bsd44(struct bytes head);
 
 /* Tries the `likely` layout, and then the others, until one fits the whole file. If none does, the
- * error is that of the attempt that got furthest, but with `certain` the likely layout's error is
- * preferred. Nothing is kept on failure. Unless the file is in GNU's format, a NUL byte must follow
- * it in memory. */
+ * error is that of the attempt that got furthest. With `is_certain`, it is that of the likely
+ * layout, if any of the file parsed in that. Nothing is kept on failure. Unless the file is in
+ * GNU's format, a NUL byte must follow it in memory. */
 bool records_parse(struct records *records, struct bytes file, const char *name,
-                   struct layout likely, bool certain, struct error *error);
+                   struct layout likely, bool is_certain, struct error *error);
 void records_free(struct records *records);
 
 /* "64-bit little-endian" and so on. */

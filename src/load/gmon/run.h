@@ -10,7 +10,7 @@
 
 /* The call site behind an arc of the graph. */
 struct site {
-    uint64_t from;
+    uint64_t from;           /* the return address */
     uint32_t callee, caller; /* indices into the run's `nodes` */
 };
 
@@ -27,5 +27,5 @@ struct gmon_run {
     struct cost_writer costs;
     id_list nodes;            /* by symbol, then by section, and last for code in neither */
     ARRAY(struct site) sites; /* by arc */
-    double profiler_samples, profiler_cost;
+    double profiler_samples, profiler_cost; /* in mcount and its helpers, which are left out */
 };

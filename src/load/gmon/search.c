@@ -66,17 +66,18 @@ static void list_by_prefix(const char *directory, path_list *files)
 
 void search_gmon_files(const char *directory, path_list *files)
 {
-    size_t known = files->count;
-    for (size_t i = 0; gmon_usual_names[i] && files->count == known; i++) {
+    size_t old_count = files->count;
+    for (size_t i = 0; gmon_usual_names[i] && files->count == old_count; i++) {
         path_list named = {0};
         path_list_matching(&named, directory, gmon_usual_names[i]);
         array_each (path, &named)
             add_file(files, *path);
         path_list_free(&named);
     }
-    if (files->count == known)
+    if (files->count == old_count)
         list_by_prefix(directory, files);
-    if (files->count != known + 1 || !starts_with(path_base(array_last(files)), "gmon.out"))
+    /* A lone gmon.out may have the files of an MPI run beside it, under another prefix. */
+    if (files->count != old_count + 1 || !starts_with(path_base(array_last(files)), "gmon.out"))
         return;
     path_list ranks = {0};
     list_by_prefix(directory, &ranks);
@@ -90,23 +91,24 @@ struct search {
     struct program best;
     unsigned best_score;
     char *rival; /* another program that fits as well as the best */
-    unsigned tried;
+    unsigned tried_count;
     struct error first_error; /* why the first candidate did not fit */
 };
 
-/* Small programs have similar addresses, so an inexact fit counts only where an exact one is
- * impossible: on bare metal, or with profiling start-up code that is not glibc's. */
-static unsigned score_of(const struct program *program, const struct records *records,
-                         struct fit fit)
+/* Returns how well a program fits the records, or 0 if it does not. Small programs have similar
+ * addresses, so an inexact fit counts only where an exact one may be impossible: on bare metal, or
+ * with profiling start-up code that is not glibc's. */
+static unsigned score_program(const struct program *program, const struct records *records,
+                              struct fit fit)
 {
-    bool strays = program_count_stray_arcs(program, records) > 0;
+    bool has_stray_arcs = program_count_stray_arcs(program, records) > 0;
     const struct executable *executable = &program->executable;
-    bool bare = !executable->dynamic && !executable->movable;
-    bool profiled = symbols_address_of(&program->symbols, "etext") != NO_ADDRESS;
-    if (!fit.exact && (strays || !(bare || profiled)))
+    bool is_static = !executable->dynamic && !executable->movable;
+    bool has_etext = symbols_address_of(&program->symbols, "etext") != NO_ADDRESS;
+    if (!fit.exact && (has_stray_arcs || !(is_static || has_etext)))
         return 0;
     bool has_code = executable->code.items->bytes != NULL;
-    return 1U + 4U * fit.exact + 2U * !strays + has_code;
+    return 1U + 4U * fit.exact + 2U * !has_stray_arcs + has_code;
 }
 
 static unsigned try_program(struct search *search, struct program *program, const char *path)
@@ -115,24 +117,24 @@ static unsigned try_program(struct search *search, struct program *program, cons
     struct input input = input_for(path, &error, NULL);
     struct records records = {0};
     struct fit fit = {0};
-    bool linked = executable_open(&program->executable, &input);
+    bool is_open = executable_open(&program->executable, &input);
     const struct progress *progress = search->input->progress;
-    bool has_symbols = linked && executable_read_symbols(&program->executable, &program->symbols,
-                                                         progress, &error);
-    /* Report progress even after a failure, so that a stop ends the load and not only this
-     * attempt. */
+    bool has_symbols = is_open && executable_read_symbols(&program->executable, &program->symbols,
+                                                          progress, &error);
+    /* Report progress even after a failure, so that a stop by the user ends the whole load and not
+     * only this attempt. */
     bool fits =
         progress_report(progress, "reading", -1, search->input->error) && has_symbols &&
         program_read_records(program, search->file, search->input->name, &records, &fit, &error);
-    unsigned score = fits ? score_of(program, &records, fit) : 0;
+    unsigned score = fits ? score_program(program, &records, fit) : 0;
     input_close(&input);
     records_free(&records);
-    if (linked && !search->tried++)
+    if (is_open && !search->tried_count++)
         search->first_error = error;
     return score;
 }
 
-static void consider(struct search *search, const char *path)
+static void consider_program(struct search *search, const char *path)
 {
     struct program program = {0};
     unsigned score = try_program(search, &program, path);
@@ -156,7 +158,7 @@ static void search_in(struct search *search, const char *directory)
     path_list_matching(&files, directory, "*");
     array_each (path, &files)
         if (file_starts_as(*path, starts_as_elf))
-            consider(search, *path);
+            consider_program(search, *path);
     path_list_free(&files);
 }
 
@@ -169,7 +171,7 @@ static bool report_outcome(const struct search *search, const struct input *inpu
                     input->name, search->best.executable.path, search->rival, input->path);
     if (search->best_score)
         return true;
-    if (search->tried == 1 && failed(&search->first_error))
+    if (search->tried_count == 1 && failed(&search->first_error))
         return fail(input->error, "%s (no other executable was found: name the right one)",
                     search->first_error.text);
     if (executables_unreadable)
@@ -193,13 +195,13 @@ bool search_program(struct program *program, struct bytes file, const struct inp
         return false;
 
     struct search search = {.file = file, .input = input};
-    char *beside = path_directory(input->path);
-    search_in(&search, beside);
-    if (!search.best_score && strcmp(beside, ".") != 0)
+    char *file_dir = path_directory(input->path);
+    search_in(&search, file_dir);
+    if (!search.best_score && strcmp(file_dir, ".") != 0)
         search_in(&search, ".");
     *program = search.best;
     bool found = report_outcome(&search, input);
     free(search.rival);
-    free(beside);
+    free(file_dir);
     return found;
 }

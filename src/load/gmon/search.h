@@ -10,7 +10,8 @@ void search_gmon_files(const char *directory, path_list *files);
 /* Whether the file's name matches one of gmon_usual_names. */
 bool is_named_like_gmon(const char *path);
 
-/* Opens the executable that wrote a gmon file, from beside it or from the current directory. */
+/* Finds and opens the executable that wrote a gmon file. Looks in the file's directory, and then in
+ * the current one. */
 bool search_program(struct program *program, struct bytes file, const struct input *input);
 
 /* File name patterns, ending in NULL. */

@@ -9,10 +9,11 @@
 
 enum { SCALE_ONE = 65536, BINS_AHEAD = 8 };
 
-struct sharer {
+/* The state of shares_each. */
+struct splitter {
     struct profile *profile;
     const struct symbols *symbols;
-    void (*take)(void *state, const struct share *share);
+    void (*visit)(void *state, const struct share *share);
     void *state;
 };
 
@@ -40,7 +41,7 @@ static uint64_t even_offset(const struct histogram *histogram, uint64_t size, ui
     return offset < (double)size ? (uint64_t)offset : size;
 }
 
-static uint64_t edge(const struct histogram *histogram, uint64_t scale, uint64_t bin)
+static uint64_t bin_start_unit(const struct histogram *histogram, uint64_t scale, uint64_t bin)
 {
     uint64_t first = histogram->low / UNIT_BYTES;
     if (scale)
@@ -62,18 +63,18 @@ static inline struct span overlap(const struct symbols *symbols, size_t position
     return span.first < span.end ? span : (struct span){0};
 }
 
-static void share_point(const struct sharer *sharer, struct share share, uint64_t address)
+static void emit_point_share(const struct splitter *splitter, struct share share, uint64_t address)
 {
-    share.symbol = symbols_at(sharer->symbols, address);
+    share.symbol = symbols_at(splitter->symbols, address);
     share.address = address;
-    sharer->take(sharer->state, &share);
+    splitter->visit(splitter->state, &share);
 }
 
 /* Divides a bin's samples among the symbols that it overlaps. Padding between symbols is never
  * executed, so it gets no samples. */
-static void share_span(const struct sharer *sharer, struct share *share, struct span bin)
+static void split_bin(const struct splitter *splitter, struct share *share, struct span bin)
 {
-    const struct symbols *symbols = sharer->symbols;
+    const struct symbols *symbols = splitter->symbols;
     size_t first = symbols_first_after(symbols, bin.first * UNIT_BYTES);
     first -= first > 0;
     size_t end = first;
@@ -85,7 +86,7 @@ static void share_span(const struct sharer *sharer, struct share *share, struct 
     }
     share->units = 0;
     if (!units)
-        share_point(sharer, *share, bin.first * UNIT_BYTES);
+        emit_point_share(splitter, *share, bin.first * UNIT_BYTES);
 
     double count = share->count;
     for (size_t position = first; position < end; position++) {
@@ -96,48 +97,51 @@ static void share_span(const struct sharer *sharer, struct share *share, struct 
         share->address = span.first * UNIT_BYTES;
         share->units = span.end - span.first;
         share->count = share->units == units ? count : count * (double)share->units / (double)units;
-        sharer->take(sharer->state, share);
+        splitter->visit(splitter->state, share);
     }
 }
 
-static void share_histogram(const struct sharer *sharer, const struct histogram *histogram,
+static void split_histogram(const struct splitter *splitter, const struct histogram *histogram,
                             size_t width, uint32_t thread)
 {
     uint64_t bytes = histogram->high - histogram->low;
     uint64_t scale = glibc_scale(histogram, width);
-    bool narrow = !scale && bytes / UNIT_BYTES < histogram->bin_count;
+    /* A bin that is narrower than a unit is treated as a single address. */
+    bool has_tiny_bins = !scale && bytes / UNIT_BYTES < histogram->bin_count;
     struct share share = {.rate = histogram->rate, .thread = thread, .metric = histogram->metric};
     array_each (bin, &histogram->bins) {
-        if (!meter_step(&sharer->profile->meter, 1))
+        if (!meter_step(&splitter->profile->meter, 1))
             return;
         share.count = bin->samples;
         if (&array_last(&histogram->bins) - bin >= BINS_AHEAD)
-            share.prefetch_address = UNIT_BYTES * edge(histogram, scale, bin[BINS_AHEAD].number);
-        if (narrow)
-            share_point(sharer, share, histogram->low + even_offset(histogram, bytes, bin->number));
+            share.prefetch_address =
+                UNIT_BYTES * bin_start_unit(histogram, scale, bin[BINS_AHEAD].number);
+        if (has_tiny_bins)
+            emit_point_share(splitter, share,
+                             histogram->low + even_offset(histogram, bytes, bin->number));
         else
-            share_span(sharer, &share,
-                       (struct span){edge(histogram, scale, bin->number),
-                                     edge(histogram, scale, (uint64_t)bin->number + 1)});
+            split_bin(splitter, &share,
+                      (struct span){bin_start_unit(histogram, scale, bin->number),
+                                    bin_start_unit(histogram, scale, (uint64_t)bin->number + 1)});
     }
 }
 
-void shares_each(const struct gmon_run *run, void (*take)(void *state, const struct share *share),
+void shares_each(const struct gmon_run *run, void (*visit)(void *state, const struct share *share),
                  void *state)
 {
-    struct sharer sharer = {run->load->profile, &run->program.symbols, take, state};
+    struct splitter splitter = {run->load->profile, &run->program.symbols, visit, state};
     for (uint32_t thread = 0; thread < run->files.count; thread++) {
         if (!progress_report(run->load->options->progress, "placing samples",
                              (double)thread / (double)run->files.count, run->load->error))
             return;
         const struct records *file = &run->files.items[thread];
         array_each (histogram, &file->histograms)
-            share_histogram(&sharer, histogram, file->layout.width, thread);
+            split_histogram(&splitter, histogram, file->layout.width, thread);
         struct share share = {.rate = 1, .thread = thread, .metric = run->executions};
         array_each (block, &file->blocks) {
             share.count = (double)block->count;
             if (block->count)
-                share_point(&sharer, share, block->address);
+                emit_point_share(&splitter, share, block->address);
         }
     }
 }

@@ -11,15 +11,15 @@ enum { UNIT_BYTES = 2 };
 struct share {
     const struct symbol *symbol; /* NULL if the bin overlaps none */
     uint64_t address;
-    uint64_t units; /* its length; 0 means the single byte at `address` */
-    double count;
-    uint32_t rate; /* counts per unit of the metric */
+    uint64_t units; /* its length in units of UNIT_BYTES; 0 means the single byte at `address` */
+    double count;   /* of samples, or of entries into a basic block */
+    uint32_t rate;  /* counts per unit of the metric */
     uint32_t thread, metric;
     uint64_t prefetch_address; /* roughly the address of a later share, for prefetching */
 };
 
-/* Calls `take` for each share. If the user stops it, it returns early and the load fails. */
-void shares_each(const struct gmon_run *run, void (*take)(void *state, const struct share *share),
+/* Calls `visit` for each share. If the user stops it, it returns early and the load fails. */
+void shares_each(const struct gmon_run *run, void (*visit)(void *state, const struct share *share),
                  void *state);
 
 /* Adds up consecutive shares before dividing by the rate, so that 35 samples are exactly 0.35 s.

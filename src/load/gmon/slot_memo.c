@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-enum { MOST_ENTRIES = 1 << 18, USUAL_BIN_BYTES = 4 };
+enum { MAX_ENTRIES = 1 << 18, USUAL_BIN_BYTES = 4 };
 
 struct slot_memo slot_memo_for(const struct gmon_run *run)
 {
-    size_t count = run->files.count > 1 ? MOST_ENTRIES : 1;
+    size_t count = run->files.count > 1 ? MAX_ENTRIES : 1;
     return (struct slot_memo){allocate(count, sizeof(struct memo_entry)), count};
 }
 

@@ -8,7 +8,7 @@
 struct slot_memo {
     struct memo_entry {
         uint64_t address;
-        uint32_t units, slot; /* TOTAL_SLOT while it is unknown */
+        uint32_t units, slot; /* the slot is TOTAL_SLOT while it is unknown */
     } * entries;
     size_t count;
 };

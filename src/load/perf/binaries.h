@@ -16,7 +16,8 @@ struct binaries {
 /* Returns the recorded path, under --root if that was given. The caller frees it. */
 char *binaries_locate(const struct binaries *binaries, const char *recorded);
 
-/* Like binary_open. A NULL path means this process's vdso. */
+/* Returns the binary at `path`, or NULL if it cannot be opened. A NULL path means this process's
+ * vdso. `debug_path` is as for binary_open. */
 struct binary *binaries_open(struct binaries *binaries, const char *path, const char *debug_path);
 /* Warns of debugging data that was needed but could not be read. */
 void binaries_warn(const struct binaries *binaries);

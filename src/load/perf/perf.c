@@ -30,47 +30,48 @@ struct reader {
     struct text text;
     struct perf_samples *samples;
     struct text_sites *sites;
-    uint64_t earlier_samples; /* from earlier files */
-    enum perf_shape usual_shape;
+    uint64_t earlier_samples;    /* the number of samples in earlier files */
+    enum perf_shape usual_shape; /* of the file's first certain header */
     bool saw_frame, saw_event, saw_module;
-    uint64_t first_odd_line; /* the first header with fields that are not understood */
-    struct map listed;       /* by an event's name and settings: how often the header lists it */
-    struct map copies;       /* by an event's name: how often it is listed, if more than once */
-    struct map remainders;   /* by an event's name: see divide_among_copies */
+    uint64_t unknown_field_line; /* the first header with unknown fields, or 0 */
+    struct map times_listed;     /* how often --header lists an event, by name and attributes */
+    struct map copies;           /* by an event's name: how often it is listed, if more than once */
+    struct map remainders;       /* by an event's name: see divide_among_copies */
 
     /* The sample being read. */
     struct perf_sample sample;
-    uint64_t header_line; /* 0 if there is none */
-    bool doubtful;        /* the line may not be a header, and counts only if frames follow */
-    bool has_own_frame;   /* a frame is on the header's line; a stack replaces it */
-    bool after_frame;     /* the previous line was a frame */
-    bool after_gap;       /* a blank line has followed its frames */
-    size_t indent;        /* of its last frame */
-    bool is_tabbed;       /* that frame starts with a tab, as perf prints them */
+    uint64_t header_line;  /* the line number of its header, or 0 between samples */
+    bool is_doubtful;      /* the line may not be a header, and counts only if frames follow */
+    bool has_header_frame; /* a frame is on the header's line; a stack replaces it */
+    bool after_frame;      /* the previous line was a frame */
+    bool after_blank_line; /* a blank line has followed its frames */
+    size_t indent;         /* of its last frame */
+    bool is_tabbed;        /* that frame starts with a tab, as perf prints them */
 };
 
 static bool has_stack(const struct reader *reader)
 {
-    return reader->header_line && reader->sites->stack.count && !reader->has_own_frame;
+    return reader->header_line && reader->sites->stack.count && !reader->has_header_frame;
 }
 
 static void end_sample(struct reader *reader)
 {
-    if (reader->header_line && reader->doubtful && !reader->sites->stack.count)
+    if (reader->header_line && reader->is_doubtful && !reader->sites->stack.count)
         text_skip(&reader->text, reader->header_line);
     else if (reader->header_line)
         perf_samples_add(reader->samples, &reader->sample, text_sites_number(reader->sites));
     reader->header_line = 0;
-    reader->has_own_frame = reader->after_frame = reader->after_gap = reader->is_tabbed = false;
+    reader->has_header_frame = reader->after_frame = reader->after_blank_line = reader->is_tabbed =
+        false;
 }
 
 /* A last line without a newline counts as truncated only if it lacks a field that earlier lines
  * had. */
 static bool is_truncated(struct reader *reader, bool lacks_a_field)
 {
-    bool torn = reader->text.input->unterminated && lacks_a_field;
-    reader->text.cut |= torn;
-    return torn;
+    bool truncated = reader->text.input->unterminated && lacks_a_field;
+    reader->text.cut |= truncated;
+    return truncated;
 }
 
 static void push_frame(struct reader *reader, const struct perf_frame *frame)
@@ -81,19 +82,19 @@ static void push_frame(struct reader *reader, const struct perf_frame *frame)
     text_sites_push(reader->sites, reader->samples->profile, frame);
 }
 
-static name_id name_of(struct profile *profile, struct span span, const char *otherwise)
+static name_id intern_or_default(struct profile *profile, struct span span, const char *fallback)
 {
-    return span.size ? profile_span(profile, span.at, span.size) : profile_name(profile, otherwise);
+    return span.size ? profile_span(profile, span.at, span.size) : profile_name(profile, fallback);
 }
 
-static int64_t time_of(const struct perf_header *header)
+static int64_t parse_time(const struct perf_header *header)
 {
     const char *digits = header->time;
     int64_t time;
     return digits && scan_fixed(&digits, NANOSECOND_DECIMALS, &time) ? time : NO_TIME;
 }
 
-static uint32_t cpu_of(const struct perf_header *header)
+static uint32_t parse_cpu(const struct perf_header *header)
 {
     const char *digits = header->cpu;
     uint64_t cpu;
@@ -119,14 +120,14 @@ static void begin_sample(struct reader *reader, const struct perf_header *header
     struct profile *profile = reader->samples->profile;
     reader->sites->stack.count = 0;
     reader->sample = (struct perf_sample){
-        .command = name_of(profile, header->command, "[unknown]"),
-        .event = name_of(profile, header->event, "samples"),
+        .command = intern_or_default(profile, header->command, "[unknown]"),
+        .event = intern_or_default(profile, header->event, "samples"),
         .process = header->has_process ? header->process : UNNUMBERED,
         .thread = header->has_thread ? header->thread : UNNUMBERED,
         .has_period = header->has_period,
         .weight = 1,
-        .time = time_of(header),
-        .cpu = cpu_of(header),
+        .time = parse_time(header),
+        .cpu = parse_cpu(header),
     };
     if (header->has_period)
         reader->sample.weight =
@@ -138,9 +139,9 @@ static bool read_header(struct reader *reader, const char *line)
     struct perf_header header;
     if (!perf_parse_header(line, &header))
         return false;
-    bool doubtful = header.shape < reader->usual_shape ||
-                    (!header.has_thread && !perf_is_sure_header(&header, ""));
-    if (doubtful && header.shape == PERF_BARE && has_stack(reader) && !reader->after_gap)
+    bool is_doubtful = header.shape < reader->usual_shape ||
+                       (!header.has_thread && !perf_is_sure_header(&header, ""));
+    if (is_doubtful && header.shape == PERF_BARE && has_stack(reader) && !reader->after_blank_line)
         return false;
 
     struct perf_frame frame;
@@ -149,19 +150,19 @@ static bool read_header(struct reader *reader, const char *line)
     bool has_frame = perf_find_own_frame(&header, &frame) &&
                      (is_blank(*line) || frame.symbol.size || frame.module.size);
     bool lacks_module =
-        has_frame ? reader->saw_module && !frame.module.size : reader->has_own_frame;
+        has_frame ? reader->saw_module && !frame.module.size : reader->has_header_frame;
     end_sample(reader);
     if (is_truncated(reader, lacks_module || (reader->saw_event && !header.event.size)))
         return true;
 
     begin_sample(reader, &header);
-    if (!has_frame && !doubtful && !header.has_arguments && !perf_knows_fields(header.rest) &&
-        !reader->first_odd_line)
-        reader->first_odd_line = reader->text.input->line;
+    if (!has_frame && !is_doubtful && !header.has_arguments && !perf_knows_fields(header.rest) &&
+        !reader->unknown_field_line)
+        reader->unknown_field_line = reader->text.input->line;
     reader->saw_event |= header.event.size > 0;
     reader->header_line = reader->text.input->line;
-    reader->doubtful = doubtful;
-    reader->has_own_frame = has_frame;
+    reader->is_doubtful = is_doubtful;
+    reader->has_header_frame = has_frame;
     if (has_frame)
         push_frame(reader, &frame);
     return true;
@@ -187,42 +188,43 @@ static bool read_frame(struct reader *reader, const char *line)
     reader->saw_frame = true;
     bool is_prose = !frame.indent && !frame.module.size && (reader->indent || reader->saw_module);
     if (!reader->header_line || is_prose ||
-        (reader->doubtful && *line != '\t' && !perf_is_sure_frame(line)))
+        (reader->is_doubtful && *line != '\t' && !perf_is_sure_frame(line)))
         return false;
-    reader->doubtful = false;
+    reader->is_doubtful = false;
     if (is_truncated(reader, reader->saw_module && !frame.module.size && !frame.inlined))
         return true;
-    if (reader->has_own_frame)
+    if (reader->has_header_frame)
         reader->sites->stack.count = 0;
-    reader->has_own_frame = reader->after_gap = false;
+    reader->has_header_frame = reader->after_blank_line = false;
     reader->is_tabbed = *line == '\t';
     push_frame(reader, &frame);
     return true;
 }
 
-/* As in "name = cycles, , id = { 7, 8 }, type = 1, size = 128, config = 0x2, sample_type = ...". */
+/* Counts the copies of an event in the output of --header. The text looks like "name = cycles, , id
+ * = { 7, 8 }, type = 1, size = 128, config = 0x2, sample_type = ...". */
 static void read_event(struct reader *reader, const char *text)
 {
     const char *ids = strstr(text, ", , id = {");
-    const char *kind = ids ? strchr(ids, '}') : NULL;
-    if (!kind || !scan_literal(&text, "name = "))
+    const char *attributes = ids ? strchr(ids, '}') : NULL;
+    if (!attributes || !scan_literal(&text, "name = "))
         return;
     struct profile *profile = reader->samples->profile;
-    const char *end = strstr(kind, "sample_");
-    int size = (int)(ids - text);
-    name_id event =
-        profile_format(profile, "%.*s%.*s", size, text, end ? (int)(end - kind) : 0, kind);
-    uint32_t earlier = map_get(&reader->listed, event);
+    const char *end = strstr(attributes, "sample_");
+    int name_size = (int)(ids - text);
+    name_id key = profile_format(profile, "%.*s%.*s", name_size, text,
+                                 end ? (int)(end - attributes) : 0, attributes);
+    uint32_t earlier = map_get(&reader->times_listed, key);
     uint32_t copies = earlier == NO_ID ? 1 : earlier + 1;
-    map_put(&reader->listed, event, copies);
+    map_put(&reader->times_listed, key, copies);
     /* The copies of a tracepoint (type 2) may have different filters, and then their sum is right.
      */
-    if (copies == 1 || strstr(kind, " type = 2,") || strstr(kind, " type = 2 ("))
+    if (copies == 1 || strstr(attributes, " type = 2,") || strstr(attributes, " type = 2 ("))
         return;
-    map_put(&reader->copies, profile_span(profile, text, (size_t)size), copies);
+    map_put(&reader->copies, profile_span(profile, text, (size_t)name_size), copies);
     if (copies == 2)
         profile_caveat(profile, "%.*s was recorded more than once, so its periods are averaged",
-                       size, text);
+                       name_size, text);
 }
 
 /* `perf script --header` describes the machine in lines like "# arch : x86_64". */
@@ -244,16 +246,16 @@ static void read_comment(struct reader *reader, const char *line)
     free(name);
 }
 
-static void read_other(struct reader *reader)
+static void read_unknown_line(struct reader *reader)
 {
     /* The line may be a damaged header, whose frames must not be added to the previous stack. */
-    if (reader->after_gap)
+    if (reader->after_blank_line)
         end_sample(reader);
     if (!is_truncated(reader, true))
         text_skip(&reader->text, reader->text.input->line);
 }
 
-static void read_switch(struct reader *reader, const char *line)
+static void read_context_switch(struct reader *reader, const char *line)
 {
     const char *record = strstr(line, " PERF_RECORD_SWITCH");
     struct perf_header header;
@@ -263,7 +265,7 @@ static void read_switch(struct reader *reader, const char *line)
     enum context_switch change = starts_with(how, "OUT preempt") ? SWITCH_OUT_PREEMPTED
                                  : starts_with(how, "OUT")       ? SWITCH_OUT
                                                                  : SWITCH_IN;
-    perf_samples_switch(reader->samples, header.thread, time_of(&header), change);
+    perf_samples_switch(reader->samples, header.thread, parse_time(&header), change);
 }
 
 static void read_side_record(struct reader *reader, const char *line)
@@ -274,11 +276,11 @@ static void read_side_record(struct reader *reader, const char *line)
     if (count && scan_literal(&count, loss) && scan_decimal(&count, &lost))
         reader->samples->lost += lost;
     end_sample(reader);
-    read_switch(reader, line);
+    read_context_switch(reader, line);
 }
 
-/* The physical address replaces the blank line after a stack. It looks like a frame, but without
- * the tab. */
+/* Whether the line only has fields that perf prints after a stack. One of those, the physical
+ * address of -F +phys_addr, looks like a frame without the leading tab. */
 static bool is_trailer(const struct reader *reader, const char *line)
 {
     struct perf_frame frame;
@@ -292,11 +294,11 @@ static void read_line(struct reader *reader, const char *line)
     if (perf_is_comment(line))
         read_comment(reader, line);
     else if (!*skip_blanks(line) || (reader->header_line && is_trailer(reader, line)))
-        reader->after_gap = has_stack(reader);
+        reader->after_blank_line = has_stack(reader);
     else if (*line != '\t' && perf_is_side_record(line))
         read_side_record(reader, line);
     else if (!read_source(reader, line) && !read_header(reader, line) && !read_frame(reader, line))
-        read_other(reader);
+        read_unknown_line(reader);
 }
 
 static bool read_file(struct perf_samples *samples, struct text_sites *sites, struct text text)
@@ -308,14 +310,14 @@ static bool read_file(struct perf_samples *samples, struct text_sites *sites, st
     for (const char *line; (line = text_line(&reader.text, NULL));)
         read_line(&reader, line);
     end_sample(&reader);
-    map_free(&reader.listed);
+    map_free(&reader.times_listed);
     map_free(&reader.copies);
     map_free(&reader.remainders);
-    if (reader.first_odd_line)
+    if (reader.unknown_field_line)
         profile_warn(samples->profile,
                      "%s:%" PRIu64
                      ": the end of this line is not understood, so its sample may lack a frame",
-                     text.input->name, reader.first_odd_line);
+                     text.input->name, reader.unknown_field_line);
     if (samples->count == reader.earlier_samples)
         fail(text.input->error, "%s: %s", text.input->name,
              reader.saw_frame ? "frames without a sample's header; run perf script with "

@@ -20,46 +20,47 @@ bool perf_is_program(const char *module)
            !ends_with(base, ".map") && !strstr(base, ".ko") && !starts_with(base, "vmlinux");
 }
 
-static bool lists(const struct symbols *listing, const char *name)
+static bool has_symbol(const struct symbols *listing, const char *name)
 {
     return symbols_address_of(listing, name) != NO_ADDRESS;
 }
 
 bool perf_listing_is_kernel(const struct symbols *listing)
 {
-    return listing->code.count && (array_last(&listing->code).start >> 63 ||
-                                   lists(listing, "_stext") || lists(listing, "start_kernel"));
+    return listing->code.count &&
+           (array_last(&listing->code).start >> 63 || has_symbol(listing, "_stext") ||
+            has_symbol(listing, "start_kernel"));
 }
 
 const struct symbol *perf_listing_at(const struct symbols *listing, uint64_t address)
 {
     /* A listing's last symbol has no end, so limit how far it reaches. */
-    enum { LONGEST_OPEN_SYMBOL = 1 << 16 };
+    enum { MAX_LAST_SYMBOL_BYTES = 1 << 16 };
     const struct symbol *symbol = symbols_at(listing, address);
-    return symbol && (symbol->end != NO_ADDRESS || address - symbol->start < LONGEST_OPEN_SYMBOL)
+    return symbol && (symbol->end != NO_ADDRESS || address - symbol->start < MAX_LAST_SYMBOL_BYTES)
                ? symbol
                : NULL;
 }
 
 /* perf prints file offsets. For an executable that is not position-independent, try adding the
  * usual load addresses. */
-static const struct symbol *symbol_of(const struct symbols *listing, const struct perf_call *call)
+static const struct symbol *find_symbol(const struct symbols *listing, const struct perf_call *call)
 {
-    static const uint64_t usual_starts[] = {0x10000000, 0x8048000, 0x400000};
+    static const uint64_t usual_bases[] = {0x10000000, 0x8048000, 0x400000};
     const struct symbol *symbol = perf_listing_at(listing, call->address);
-    for (size_t i = 0; !symbol && !call->in_kernel && i < COUNT_OF(usual_starts); i++)
-        if (listing->code.items->start - usual_starts[i] < usual_starts[i] / 2 &&
-            call->address < usual_starts[i])
-            symbol = perf_listing_at(listing, call->address + usual_starts[i]);
+    for (size_t i = 0; !symbol && !call->in_kernel && i < COUNT_OF(usual_bases); i++)
+        if (listing->code.items->start - usual_bases[i] < usual_bases[i] / 2 &&
+            call->address < usual_bases[i])
+            symbol = perf_listing_at(listing, call->address + usual_bases[i]);
     return symbol;
 }
 
 /* How well a listing suits a module. */
 struct fit {
     name_id module;
-    uint32_t gains; /* the addresses that only the listing names */
-    int64_t score;
-    bool shares_name;
+    uint32_t newly_named; /* how many addresses only the listing names */
+    int64_t score;        /* the calls that the listing knows, minus those that it does not */
+    bool shares_name;     /* the file names of listing and module agree up to the first dot */
 };
 
 static bool have_same_stem(const char *path, const char *other)
@@ -69,13 +70,13 @@ static bool have_same_stem(const char *path, const char *other)
            strncmp(path_base(path), path_base(other), size) == 0;
 }
 
-/* All small modules have code at the same offsets, so first check that both are executables or both
- * libraries. */
-static bool is_of_listed_kind(const struct symbols *listing, const char *module)
+/* Whether the listing and the module could both be of an executable or both of a library. Addresses
+ * cannot tell, since all small modules have code at the same offsets. */
+static bool kind_matches_listing(const struct symbols *listing, const char *module)
 {
-    if (lists(listing, "main") || lists(listing, "_start"))
+    if (has_symbol(listing, "main") || has_symbol(listing, "_start"))
         return !is_library(module);
-    return !lists(listing, "_fini") || !perf_is_program(module);
+    return !has_symbol(listing, "_fini") || !perf_is_program(module);
 }
 
 static bool fits_better(const struct fit *fit, const struct fit *other)
@@ -84,8 +85,8 @@ static bool fits_better(const struct fit *fit, const struct fit *other)
 }
 
 /* Returns the module that the listing fits best, or NO_ID. */
-static name_id listed_module(const struct profile *profile, const perf_call_list *calls,
-                             const struct symbols *listing, const char *path)
+static name_id best_fitting_module(const struct profile *profile, const perf_call_list *calls,
+                                   const struct symbols *listing, const char *path)
 {
     ARRAY(struct fit) fits = {0};
     struct index index = {0};
@@ -93,17 +94,17 @@ static name_id listed_module(const struct profile *profile, const perf_call_list
         if (call->in_kernel || call->inlined)
             continue;
         struct fit key = {.module = call->module};
-        uint32_t at = index_intern(&index, &fits, &key, gains);
-        bool agrees = call->name ? lists(listing, profile_text(profile, call->name))
-                                 : symbol_of(listing, call) != NULL;
-        fits.items[at].gains += agrees && !call->name;
+        uint32_t at = index_intern(&index, &fits, &key, newly_named);
+        bool agrees = call->name ? has_symbol(listing, profile_text(profile, call->name))
+                                 : find_symbol(listing, call) != NULL;
+        fits.items[at].newly_named += agrees && !call->name;
         fits.items[at].score += agrees ? 1 : -1;
     }
     struct fit best = {.module = NO_ID, .score = INT64_MIN};
     array_each (fit, &fits) {
         const char *module = profile_text(profile, fit->module);
         fit->shares_name = have_same_stem(module, path);
-        if ((fit->shares_name || (fit->gains && is_of_listed_kind(listing, module))) &&
+        if ((fit->shares_name || (fit->newly_named && kind_matches_listing(listing, module))) &&
             fits_better(fit, &best))
             best = *fit;
     }
@@ -117,14 +118,14 @@ void perf_name_from_listing(struct profile *profile, perf_call_list *calls,
                             char *(*demangler)(const char *))
 {
     bool is_kernel = perf_listing_is_kernel(listing);
-    name_id module = is_kernel ? NO_ID : listed_module(profile, calls, listing, path);
+    name_id module = is_kernel ? NO_ID : best_fitting_module(profile, calls, listing, path);
     array_each (call, calls) {
         bool is_listed = call->in_kernel ? is_kernel : call->module == module;
-        const struct symbol *symbol = is_listed && !call->name ? symbol_of(listing, call) : NULL;
+        const struct symbol *symbol = is_listed && !call->name ? find_symbol(listing, call) : NULL;
         if (symbol) {
-            char *plain = demangler(listing->code.items[symbol->whole].name);
-            call->name = profile_name(profile, plain);
-            free(plain);
+            char *demangled = demangler(listing->code.items[symbol->whole].name);
+            call->name = profile_name(profile, demangled);
+            free(demangled);
         }
     }
     if (module == NO_ID && !is_kernel)

@@ -1,4 +1,4 @@
-/* One frame of a stack, and ways to name the frames that perf could not. */
+/* A perf_call is one frame of a stack. The functions here name the frames that perf could not. */
 #pragma once
 
 #include "base/array.h"
@@ -27,7 +27,8 @@ bool perf_listing_is_kernel(const struct symbols *listing);
 /* Returns the symbol that contains an address, or NULL. */
 const struct symbol *perf_listing_at(const struct symbols *listing, uint64_t address);
 
-/* Names the unnamed calls of the kernel, or of the one module that the listing fits best. */
+/* Names the unnamed calls of the kernel, or of the one module that the listing fits best. The
+ * listing is the symbol table of --symbols, and was read from `path`. */
 void perf_name_from_listing(struct profile *profile, perf_call_list *calls,
                             const struct symbols *listing, const char *path,
                             char *(*demangler)(const char *));

@@ -13,14 +13,14 @@
 #include <string.h>
 
 /* Removes a trailing " (...)" from the text, and returns what was inside. */
-static struct span cut_group(struct span *text)
+static struct span cut_parenthesized(struct span *text)
 {
-    size_t open = 0;
+    size_t depth = 0;
     for (size_t at = text->size; at-- > 1;) {
-        open += text->at[at] == ')';
-        if (!open)
+        depth += text->at[at] == ')';
+        if (!depth)
             break;
-        if (text->at[at] == '(' && !--open && is_blank(text->at[at - 1])) {
+        if (text->at[at] == '(' && !--depth && is_blank(text->at[at - 1])) {
             struct span inside = span_between(text->at + at + 1, span_end(*text) - 1);
             text->size = trimmed_size(text->at, at);
             return inside;
@@ -29,10 +29,11 @@ static struct span cut_group(struct span *text)
     return (struct span){"", 0};
 }
 
+/* Removes a trailing offset such as "+0x1f" from the name. */
 static bool cut_offset(struct span *name, uint64_t *offset)
 {
     struct span cut = *name;
-    /* This avoids cut_all for speed, since it runs twice for every frame. */
+    /* This loop is faster than cut_trailing, which matters since it runs twice per frame. */
     while (cut.size && (is_digit(span_end(cut)[-1]) || (unsigned)(span_end(cut)[-1] - 'a') < 6))
         cut.size--;
     const char *digits = span_end(cut);
@@ -53,7 +54,7 @@ static bool parse_frame(struct span text, struct perf_frame *frame)
 
     struct span rest = span_trimmed(span_between(at, span_end(text)));
     uint64_t offset_in_module;
-    frame->module = cut_group(&rest);
+    frame->module = cut_parenthesized(&rest);
     cut_offset(&frame->module, &offset_in_module);
     frame->inlined = span_equals(frame->module, "inlined");
     if (frame->inlined)
@@ -115,14 +116,14 @@ static struct span without_trailer(const char *text)
 static struct span up_to_module(struct span text)
 {
     const char *end = NULL;
-    size_t open = 0;
+    size_t depth = 0;
     for (const char *at = text.at + 1; at < span_end(text); at++) {
-        if (*at == '(' && (open || (is_blank(at[-1]) && (at[1] == '/' || at[1] == '['))))
-            open++;
-        else if (*at == ')' && open && !--open)
+        if (*at == '(' && (depth || (is_blank(at[-1]) && (at[1] == '/' || at[1] == '['))))
+            depth++;
+        else if (*at == ')' && depth && !--depth)
             end = at + 1;
     }
-    return end && !open ? span_between(text.at, end) : text;
+    return end && !depth ? span_between(text.at, end) : text;
 }
 
 /* Looks for the instruction's address. A data address may be followed by a symbol too, so the last
@@ -131,7 +132,7 @@ static struct span up_to_module(struct span text)
 bool perf_find_frame(const char *fields, struct perf_frame *frame)
 {
     struct span text = up_to_module(without_trailer(fields));
-    struct span named = {0};
+    struct span with_symbol = {0};
     struct span bare = {0};
     const char *previous_end = fields;
     for (struct span word = first_word(fields), next; word.at < span_end(text); word = next) {
@@ -139,16 +140,17 @@ bool perf_find_frame(const char *fields, struct perf_frame *frame)
         bool is_first = previous_end == fields && span_is_all(word, HEX_DIGITS);
         bool ends_field = next.at >= span_end(text) || is_padded_number(span_end(word), next);
         if (!is_first && !is_padded_number(previous_end, word)) {
-            if (named.at && ends_field && !named.size)
-                named.size = (size_t)(span_end(word) - named.at);
+            if (with_symbol.at && ends_field && !with_symbol.size)
+                with_symbol.size = (size_t)(span_end(word) - with_symbol.at);
         } else if (!ends_field && *next.at != '|') {
-            named = (struct span){previous_end, 0};
+            with_symbol = (struct span){previous_end, 0};
         } else if (is_first || span_end(word) - previous_end > PERF_ADDRESS_WIDTH) {
             bare = span_between(previous_end, span_end(word));
         }
         previous_end = span_end(word);
     }
-    return named.size ? parse_frame(named, frame) : bare.size && parse_frame(bare, frame);
+    return with_symbol.size ? parse_frame(with_symbol, frame)
+                            : bare.size && parse_frame(bare, frame);
 }
 
 bool perf_knows_fields(const char *fields)
@@ -163,9 +165,9 @@ bool perf_parse_source(const char *line, struct perf_source *source)
         return false;
     struct span text = without_trailer(line);
     *source = (struct perf_source){.inlined = cut_suffix(&text, " (inlined)")};
-    struct span plain = text;
-    if (starts_with(cut_group(&plain).at, "discriminator "))
-        text = plain;
+    struct span stripped = text;
+    if (starts_with(cut_parenthesized(&stripped).at, "discriminator "))
+        text = stripped;
     if (cut_suffix(&text, ":?"))
         return true;
     if (cut_suffix(&text, "]"))

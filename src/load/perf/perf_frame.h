@@ -28,9 +28,11 @@ bool perf_parse_frame(const char *line, struct perf_frame *frame);
 /* Finds the sampled instruction among the fields at the end of a header. */
 bool perf_find_frame(const char *fields, struct perf_frame *frame);
 
-/* True if the text contains a frame, or is empty, or has only fields that follow a frame. */
+/* Whether the end of a header is understood: it contains a frame, or is empty, or has only fields
+ * that perf prints after a frame. */
 bool perf_knows_fields(const char *fields);
 
+/* Parses the line that -F +srcline prints under a frame, such as "  main.c:12". */
 bool perf_parse_source(const char *line, struct perf_source *source);
 
 /* Whether the line only has fields that follow a stack: registers, branches, code, page sizes. */

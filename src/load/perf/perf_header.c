@@ -23,7 +23,7 @@ static bool scan_id(const char **at, int64_t *id)
     return true;
 }
 
-/* TID or PID/TID. */
+/* Parses TID or PID/TID. */
 static bool parse_ids(struct span word, struct perf_header *header)
 {
     const char *at = word.at;
@@ -31,9 +31,9 @@ static bool parse_ids(struct span word, struct perf_header *header)
         return false;
     header->process = header->thread;
     bool has_both = scan_literal(&at, "/");
-    bool is_whole = (!has_both || scan_id(&at, &header->thread)) && at == span_end(word);
-    header->has_process = has_both && is_whole;
-    return is_whole;
+    bool is_valid = (!has_both || scan_id(&at, &header->thread)) && at == span_end(word);
+    header->has_process = has_both && is_valid;
+    return is_valid;
 }
 
 /* Removes a trailing date and time, such as "2026-12-25 20:21:18.299403". */
@@ -42,9 +42,9 @@ static struct span without_time_of_day(struct span text)
     struct span before = text;
     struct span clock = cut_word(&before);
     struct span date = cut_word(&before);
-    bool is_there = date.size == strlen("YYYY-MM-DD") && span_is_all(date, DECIMAL_DIGITS "-") &&
+    bool has_date = date.size == strlen("YYYY-MM-DD") && span_is_all(date, DECIMAL_DIGITS "-") &&
                     span_is_all(clock, DECIMAL_DIGITS ":.") && memchr(clock.at, ':', clock.size);
-    return is_there ? before : text;
+    return has_date ? before : text;
 }
 
 /* Parses the text before the time: COMM [TID] [CPU] [the letters of -F +misc] [DATE CLOCK]. */
@@ -77,7 +77,7 @@ static bool is_tracepoint(struct span event)
     return memchr(event.at, ':', event.size) != NULL;
 }
 
-static void take_event(struct span word, struct perf_header *header)
+static void set_event(struct span word, struct perf_header *header)
 {
     header->event = (struct span){word.at, word.size - 1};
     header->rest = span_end(word);
@@ -85,7 +85,7 @@ static void take_event(struct span word, struct perf_header *header)
 }
 
 /* Other tools that imitate perf end the line with the event, and leave out its colon. */
-static bool is_bare_event(struct span word)
+static bool is_event_without_colon(struct span word)
 {
     return word.size && !is_event(word) && !*skip_blanks(span_end(word)) &&
            !perf_knows_fields(word.at);
@@ -97,7 +97,7 @@ static void parse_period_and_event(const char *text, struct perf_header *header)
 {
     struct span word = first_word(text);
     struct span next = first_word(span_end(word));
-    if (span_is_number(word, &header->period) && is_bare_event(next)) {
+    if (span_is_number(word, &header->period) && is_event_without_colon(next)) {
         header->has_period = true;
         header->event = next;
         header->rest = "";
@@ -108,7 +108,7 @@ static void parse_period_and_event(const char *text, struct perf_header *header)
                                              perf_knows_fields(span_end(word))));
     header->rest = header->has_period ? span_end(word) : text;
     if (is_event(header->has_period ? next : word))
-        take_event(header->has_period ? next : word, header);
+        set_event(header->has_period ? next : word, header);
 }
 
 /* If a word like 12.345 ends at this colon, returns its start, and otherwise NULL. */
@@ -126,27 +126,27 @@ static const char *time_before(const char *line, const char *colon)
  * is preferred. */
 static bool parse_timed(const char *line, struct perf_header *header)
 {
-    enum { MOST_TRIES = 4 };
+    enum { MAX_TRIES = 4 };
     const char *start = skip_blanks(line);
-    const char *measure = NULL;
+    const char *after_time = NULL;
     unsigned tries = 0;
-    for (const char *colon = start; tries < MOST_TRIES && (colon = strchr(colon, ':')); colon++) {
+    for (const char *colon = start; tries < MAX_TRIES && (colon = strchr(colon, ':')); colon++) {
         const char *time = time_before(start, colon);
         if (!time)
             continue;
         tries++;
         struct perf_header found = {.shape = PERF_WITH_TIME, .time = time};
         parse_thread_fields(span_between(start, time), &found);
-        if (found.has_thread || (!measure && *line != '\t')) {
+        if (found.has_thread || (!after_time && *line != '\t')) {
             *header = found;
-            measure = colon + 1;
+            after_time = colon + 1;
         }
         if (found.has_thread)
             break;
     }
-    if (measure)
-        parse_period_and_event(measure, header);
-    return measure != NULL;
+    if (after_time)
+        parse_period_and_event(after_time, header);
+    return after_time != NULL;
 }
 
 /* Parses COMM TID [CPU] [PERIOD]. A command may end in a number, so a period is recognised by its
@@ -177,7 +177,7 @@ static bool parse_untimed(const char *line, struct perf_header *header)
 
     *header = (struct perf_header){word.size ? PERF_WITH_EVENT : PERF_BARE, .rest = ""};
     if (word.size)
-        take_event(word, header);
+        set_event(word, header);
     return (word.size || start == line) &&
            parse_untimed_thread_fields(span_between(start, word.at), header) &&
            (header->has_arguments || perf_knows_fields(header->rest));

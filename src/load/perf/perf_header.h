@@ -6,7 +6,8 @@
 
 #include <stdint.h>
 
-/* How many fields a header has. The fewer it has, the more easily other text passes for one. */
+/* Which fields a header has, from fewest to most. A bare header has neither an event nor a time.
+ * The fewer fields it has, the more easily other text passes for a header. */
 enum perf_shape { PERF_NO_HEADER, PERF_BARE, PERF_WITH_EVENT, PERF_WITH_TIME };
 
 struct perf_header {

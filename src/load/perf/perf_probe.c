@@ -20,7 +20,7 @@ bool perf_is_comment(const char *line)
            !(perf_parse_header(line, &header) && header.has_thread && header.shape > PERF_BARE);
 }
 
-static bool is_sure(const struct perf_frame *frame)
+static bool has_padding_or_module(const struct perf_frame *frame)
 {
     return frame->aligned || (frame->module.size && strchr("/[", *frame->module.at));
 }
@@ -37,14 +37,15 @@ bool perf_find_own_frame(const struct perf_header *header, struct perf_frame *fr
 bool perf_is_sure_frame(const char *line)
 {
     struct perf_frame frame;
-    return perf_parse_frame(line, &frame) && is_sure(&frame);
+    return perf_parse_frame(line, &frame) && has_padding_or_module(&frame);
 }
 
 bool perf_is_sure_header(const struct perf_header *header, const char *next_line)
 {
     struct perf_frame frame;
     struct perf_header next;
-    if ((perf_find_own_frame(header, &frame) && is_sure(&frame)) || perf_is_sure_frame(next_line) ||
+    if ((perf_find_own_frame(header, &frame) && has_padding_or_module(&frame)) ||
+        perf_is_sure_frame(next_line) ||
         (is_blank(*next_line) && perf_parse_frame(next_line, &frame) &&
          (header->shape > PERF_BARE || *next_line == '\t')))
         return true;
@@ -72,29 +73,29 @@ static bool has_module(const char *line)
 /* No code has a very low address, whereas many lines of other text start with "a" or "1". */
 static bool has_address(const char *line)
 {
-    enum { LOWEST_CODE = 0x100 };
+    enum { MIN_CODE_ADDRESS = 0x100 };
     struct perf_frame frame;
-    return perf_parse_frame(line, &frame) && frame.indent && frame.address >= LOWEST_CODE;
+    return perf_parse_frame(line, &frame) && frame.indent && frame.address >= MIN_CODE_ADDRESS;
 }
 
 /* Almost any long text has some lines that look like a bare header and a frame. So unless a line
  * names a module, require that most lines are frames, headers or source lines. */
 static bool is_mostly_samples(const struct head *head)
 {
-    size_t fitting = 0, all = 0;
-    bool is_sure = false, has_frames = false;
+    size_t perf_lines = 0, all_lines = 0;
+    bool saw_module = false, has_frames = false;
     struct head_lines lines = head_lines_open(head);
-    for (const char *line; !is_sure && (line = next_content_line(&lines)); all++) {
+    for (const char *line; !saw_module && (line = next_content_line(&lines)); all_lines++) {
         struct perf_header header;
         struct perf_source source;
         bool is_header = perf_parse_header(line, &header);
         const char *frame = is_header ? header.rest : line;
-        is_sure = has_module(frame);
+        saw_module = has_module(frame);
         has_frames |= has_address(frame);
-        fitting += is_header || has_address(line) || perf_parse_source(line, &source);
+        perf_lines += is_header || has_address(line) || perf_parse_source(line, &source);
     }
     head_lines_close(&lines);
-    return is_sure || (has_frames && 2 * fitting > all);
+    return saw_module || (has_frames && 2 * perf_lines > all_lines);
 }
 
 struct perf_probe perf_probe_head(const struct head *head)

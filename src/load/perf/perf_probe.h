@@ -8,10 +8,11 @@
 
 bool perf_is_side_record(const char *line);
 bool perf_is_comment(const char *line);
+/* These two accept only lines that could hardly be other text. */
 bool perf_is_sure_frame(const char *line);
 bool perf_is_sure_header(const struct perf_header *header, const char *next_line);
 
-/* Finds the frame on the header's line, which a sample without a stack has. */
+/* Finds the frame that perf prints on the header's line if a sample has no stack. */
 bool perf_find_own_frame(const struct perf_header *header, struct perf_frame *frame);
 
 struct perf_probe {

@@ -47,23 +47,23 @@ void perf_samples_start_file(struct perf_samples *samples, size_t input)
 }
 
 static uint32_t add_metric(struct perf_samples *samples, name_id event, const char *unit,
-                           uint32_t on_all_cores)
+                           uint32_t sum_metric)
 {
     const char *name = profile_text(samples->profile, event);
-    bool is_part = on_all_cores != NO_ID;
-    uint32_t metric =
-        profile_add_metric(samples->profile, (struct metric){name, unit, .is_sampled = true,
-                                                             .hidden = {is_part, is_part}});
+    bool is_one_core_kind = sum_metric != NO_ID;
+    uint32_t metric = profile_add_metric(
+        samples->profile, (struct metric){name, unit, .is_sampled = true,
+                                          .hidden = {is_one_core_kind, is_one_core_kind}});
     map_put(&samples->metrics, event, metric);
     array_extend(&samples->sums, (size_t)metric + 1);
     samples->sums.items[metric] = (struct perf_event_sum){
-        .on_all_cores = on_all_cores, .is_off_cpu = starts_with(name, OFF_CPU_EVENT)};
+        .on_all_cores = sum_metric, .is_off_cpu = starts_with(name, OFF_CPU_EVENT)};
     return metric;
 }
 
 /* On a hybrid processor, the sum over all kinds of core is added before the metric of each kind, so
  * that the sum is shown first. */
-static uint32_t metric_of(struct perf_samples *samples, const struct perf_sample *sample)
+static uint32_t find_or_add_metric(struct perf_samples *samples, const struct perf_sample *sample)
 {
     uint32_t metric = map_get(&samples->metrics, sample->event);
     if (metric != NO_ID)
@@ -93,7 +93,8 @@ static struct perf_thread *thread_by_id(struct perf_samples *samples, int64_t id
     return &samples->threads.items[at];
 }
 
-static struct perf_thread *thread_of(struct perf_samples *samples, const struct perf_sample *sample)
+static struct perf_thread *find_or_add_thread(struct perf_samples *samples,
+                                              const struct perf_sample *sample)
 {
     struct perf_thread *thread = thread_by_id(samples, sample->thread);
     if (thread->in_profile == NO_ID) {
@@ -118,10 +119,11 @@ static bool has_schedule(int64_t thread)
     return thread > 0 && thread != UNNUMBERED;
 }
 
-/* Ranges of time must add up to the whole, so if one sample has no time, all times are dropped. The
- * off-CPU waits that perf sums up have no valid time either, but they are counted at the end. */
-static void note_time(struct perf_samples *samples, const struct perf_sample *sample,
-                      struct perf_thread *thread, uint32_t path, uint32_t metric)
+/* The costs in ranges of time must add up to the total, so if one sample has no time, all times are
+ * dropped. The exception is the off-CPU waits that perf sums up: they have no time, and are put at
+ * that of the latest sample. */
+static void record_sample_time(struct perf_samples *samples, const struct perf_sample *sample,
+                               struct perf_thread *thread, uint32_t path, uint32_t metric)
 {
     bool is_wait = samples->sums.items[metric].is_off_cpu;
     bool is_summed = is_wait && sample->time == NO_TIME;
@@ -149,7 +151,7 @@ static void charge(struct perf_samples *samples, const struct perf_sample *sampl
                    struct perf_thread *thread, uint32_t path, uint32_t metric)
 {
     merger_charge(&samples->paths, thread->in_profile, path, metric, sample->weight);
-    note_time(samples, sample, thread, path, metric);
+    record_sample_time(samples, sample, thread, path, metric);
     samples->sums.items[metric].samples++;
     samples->sums.items[metric].weight += sample->weight;
 }
@@ -162,9 +164,9 @@ void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
         merger_child(paths, (struct scope){0, KIND_ENTRY, .procedure = sample->command});
     for (size_t at = stack->count; at--;)
         path = merger_child(paths, (struct scope){path, KIND_CALL, .procedure = stack->items[at]});
-    uint32_t metric = metric_of(samples, sample);
+    uint32_t metric = find_or_add_metric(samples, sample);
     rank_file_cover(samples->load, samples->input, sample->time, sample->time);
-    struct perf_thread *thread = thread_of(samples, sample);
+    struct perf_thread *thread = find_or_add_thread(samples, sample);
     charge(samples, sample, thread, path, metric);
     uint32_t sum = samples->sums.items[metric].on_all_cores;
     if (sum != NO_ID)
@@ -208,11 +210,11 @@ static const struct perf_call *innermost_call(const struct perf_samples *samples
                                     : NULL;
 }
 
-/* Threads rename themselves, so identify a path's program by its executable rather than its
- * command. */
+/* Checks that the files are of the same program. Threads rename themselves, so a path's program is
+ * identified by its executable rather than its command. */
 static void compare_programs(struct perf_samples *samples)
 {
-    enum { LONGEST_COMMAND = 15 };
+    enum { MAX_COMMAND_LENGTH = 15 };
     const scope_list *paths = &samples->paths.nodes;
     name_id *programs = allocate(paths->count, sizeof *programs);
     for (uint32_t path = 1; path < paths->count; path++) {
@@ -221,7 +223,7 @@ static void compare_programs(struct perf_samples *samples)
         programs[path] = call ? programs[paths->items[path].parent] : paths->items[path].procedure;
         if (perf_is_program(module))
             programs[path] = profile_span(samples->profile, path_base(module),
-                                          strnlen(path_base(module), LONGEST_COMMAND));
+                                          strnlen(path_base(module), MAX_COMMAND_LENGTH));
     }
     stack_files_compare(samples->load, &samples->paths, programs);
     free(programs);
@@ -299,7 +301,7 @@ static void build_tree(struct perf_samples *samples, struct merger *tree)
                         ? enter_command(tree, path->procedure)
                         : enter_site(samples, tree, procedures, path, nodes[path->parent]);
     }
-    uint32_t *charged = allocate(paths->count, sizeof *charged);
+    uint32_t *leaf_nodes = allocate(paths->count, sizeof *leaf_nodes);
     array_each (entry, &samples->paths.charged.entries) {
         const struct perf_call *call = innermost_call(samples, entry->slot);
         uint32_t node = nodes[entry->slot];
@@ -308,12 +310,12 @@ static void build_tree(struct perf_samples *samples, struct merger *tree)
         if (call && call->code_address && !samples->load->options->skips_lines)
             node = enter_instruction(tree, call, node);
         merger_charge(tree, entry->thread, node, column_metric(entry->column), entry->value);
-        charged[entry->slot] = node;
+        leaf_nodes[entry->slot] = node;
     }
-    time_store_renumber(&samples->paths.times, charged, NULL, 0);
+    time_store_renumber(&samples->paths.times, leaf_nodes, NULL, 0);
     tree->times = samples->paths.times;
     samples->paths.times = (struct time_store){0};
-    free(charged);
+    free(leaf_nodes);
     place_procedures(samples, procedures);
     free(nodes);
     free(procedures);

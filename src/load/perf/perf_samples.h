@@ -22,9 +22,9 @@ struct perf_sample {
     uint32_t cpu; /* or NO_CPU */
 };
 
-/* It becomes a thread of the profile with its first sample. */
+/* A thread of the recording. It is added to the profile when its first sample is read. */
 struct perf_thread {
-    uint32_t in_profile; /* or NO_ID */
+    uint32_t in_profile; /* its index among the profile's threads, or NO_ID */
     struct perf_schedule schedule;
 };
 
@@ -43,21 +43,21 @@ struct perf_samples {
 
     struct merger paths; /* `procedure` holds a command's name in a root, and a site elsewhere */
     size_t input;        /* the current file */
-    struct thread file;  /* what its threads have in common */
+    struct thread file;  /* what the current file's threads have in common, such as their node */
     ARRAY(struct perf_thread) threads;
     struct map thread_by_id; /* in the current file */
-    int64_t latest;          /* the time of that file's latest sample, or NO_TIME */
-    struct map metrics;
+    int64_t latest;          /* the time of the current file's latest sample, or NO_TIME */
+    struct map metrics;      /* by event name */
     ARRAY(struct perf_event_sum) sums; /* by metric */
-    uint64_t count, lost;
-    bool skips_times;      /* times are not wanted, or a sample had no time */
-    bool has_summed_waits; /* off-CPU samples without a time */
+    uint64_t count, lost;              /* the samples that were read, and that perf lost */
+    bool skips_times;                  /* times are not wanted, or a sample had no time */
+    bool has_summed_waits;             /* there are off-CPU samples without a time */
 
     perf_call_list calls; /* the calls of all sites in order, each site's innermost first */
-    id_list site_ends;
+    id_list site_ends;    /* by site: the index in `calls` after its last call */
 };
 
-/* Reads the listing, if one was named. Free the samples even on failure. */
+/* Reads the listing of --symbols, if any. Call perf_samples_free even on failure. */
 bool perf_samples_open(struct perf_samples *samples, struct load *load);
 void perf_samples_start_file(struct perf_samples *samples, size_t input);
 
@@ -65,6 +65,7 @@ void perf_samples_start_file(struct perf_samples *samples, size_t input);
 void perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample,
                       const id_list *stack);
 
+/* Records a context switch of the thread with this id. */
 void perf_samples_switch(struct perf_samples *samples, int64_t thread, int64_t time,
                          enum context_switch change);
 

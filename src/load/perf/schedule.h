@@ -11,7 +11,7 @@ enum context_switch { SWITCH_IN, SWITCH_OUT, SWITCH_OUT_PREEMPTED };
 struct perf_schedule {
     schedule_list records;
     uint32_t cpu; /* of the last sample */
-    /* The current time off the CPU; it begins at NO_TIME while the thread runs. */
+    /* The current span off the CPU. Its start is NO_TIME while the thread runs. */
     struct schedule_record gap;
 };
 

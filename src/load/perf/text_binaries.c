@@ -12,7 +12,7 @@
 
 /* perf prints file offsets in a stack, and the run-time address for a sample without one. In these
  * low bits, both equal the address in the binary. */
-enum { IN_PAGE = 0xfff };
+enum { PAGE_OFFSET_MASK = 0xfff };
 
 static struct profile *profile_of(const struct text_binaries *binaries)
 {
@@ -35,9 +35,9 @@ struct text_binaries text_binaries_open(struct load *load, const text_site_list 
 
 void text_binaries_close(struct text_binaries *binaries)
 {
-    array_each (known, &binaries->all) {
-        names_free(&known->names);
-        map_free(&known->symbols);
+    array_each (entry, &binaries->all) {
+        names_free(&entry->names);
+        map_free(&entry->symbols);
     }
     array_free(&binaries->all);
     index_free(&binaries->index);
@@ -46,42 +46,44 @@ void text_binaries_close(struct text_binaries *binaries)
     binaries_close(&binaries->binaries);
 }
 
-static void index_symbols(struct text_binary *known)
+static void index_symbols(struct text_binary *entry)
 {
-    const struct symbols *symbols = binary_symbols(known->binary);
+    const struct symbols *symbols = binary_symbols(entry->binary);
     for (uint32_t at = 0; at < symbols->code.count; at++) {
         const struct symbol *symbol = &symbols->code.items[at];
-        char *plain = demangle_briefly(symbol->name);
-        uint64_t key =
-            map_key(names_add(&known->names, plain, strlen(plain)), symbol->start & IN_PAGE);
-        size_t count = known->symbols.pairs.count;
-        map_put(&known->symbols, key, at);
-        if (known->symbols.pairs.count == count)
-            map_put(&known->symbols, key, (uint32_t)symbols->code.count);
-        free(plain);
+        char *demangled = demangle_briefly(symbol->name);
+        uint64_t key = map_key(names_add(&entry->names, demangled, strlen(demangled)),
+                               symbol->start & PAGE_OFFSET_MASK);
+        size_t count = entry->symbols.pairs.count;
+        map_put(&entry->symbols, key, at);
+        if (entry->symbols.pairs.count == count)
+            map_put(&entry->symbols, key, (uint32_t)symbols->code.count);
+        free(demangled);
     }
 }
 
-/* Returns the id of the site's symbol in `known->names`, or NO_NAME if the binary lacks it. That is
+/* Returns the id of the site's symbol in `entry->names`, or NO_NAME if the binary lacks it. That is
  * not an error, since perf may have printed an alias. */
-static name_id symbol_name_in(const struct text_binary *known, const struct profile *profile,
+static name_id symbol_name_in(const struct text_binary *entry, const struct profile *profile,
                               const struct text_site *site)
 {
     if (site->inlined || !site->has_offset || strstr(profile_text(profile, site->symbol), "@plt"))
         return NO_NAME;
-    char *plain = demangle_briefly(profile_text(profile, site->symbol));
-    name_id name = names_find(&known->names, plain, strlen(plain));
-    free(plain);
+    char *demangled = demangle_briefly(profile_text(profile, site->symbol));
+    name_id name = names_find(&entry->names, demangled, strlen(demangled));
+    free(demangled);
     return name;
 }
 
-static uint32_t symbol_of(const struct text_binary *known, name_id name,
-                          const struct text_site *site)
+static uint32_t find_symbol_index(const struct text_binary *entry, name_id name,
+                                  const struct text_site *site)
 {
-    return map_get(&known->symbols, map_key(name, text_site_start(site) & IN_PAGE));
+    return map_get(&entry->symbols, map_key(name, text_site_start(site) & PAGE_OFFSET_MASK));
 }
 
-/* An inlined frame's offset is from the enclosing symbol, whose name perf does not print. */
+/* Converts the site's file offset to an address in the binary. Returns NO_ADDRESS unless that lies
+ * as far into a symbol as perf printed. This needs no name, so it works for an inlined frame, whose
+ * offset is from an enclosing symbol that perf does not name. */
 static uint64_t address_by_offset(struct binary *binary, const struct text_site *site)
 {
     uint64_t address = binary_address(binary, site->address);
@@ -90,43 +92,43 @@ static uint64_t address_by_offset(struct binary *binary, const struct text_site 
                                                                                  : NO_ADDRESS;
 }
 
-static void open_and_verify(struct text_binaries *binaries, struct text_binary *known)
+static void open_and_verify(struct text_binaries *binaries, struct text_binary *entry)
 {
     struct profile *profile = profile_of(binaries);
-    if (known->was_searched)
+    if (entry->was_searched)
         return;
-    known->was_searched = true;
-    char *path = binaries_locate(&binaries->binaries, profile_text(profile, known->module));
-    known->binary = binaries_open(&binaries->binaries, path, NULL);
+    entry->was_searched = true;
+    char *path = binaries_locate(&binaries->binaries, profile_text(profile, entry->module));
+    entry->binary = binaries_open(&binaries->binaries, path, NULL);
     free(path);
-    if (!known->binary)
+    if (!entry->binary)
         return;
-    index_symbols(known);
-    struct ids sites = buckets_get(&binaries->sites_by_module, known->module);
-    for (uint32_t at = 0; at < sites.count && known->binary; at++) {
+    index_symbols(entry);
+    struct ids sites = buckets_get(&binaries->sites_by_module, entry->module);
+    for (uint32_t at = 0; at < sites.count && entry->binary; at++) {
         const struct text_site *site = &binaries->sites->items[sites.at[at]];
-        name_id name = symbol_name_in(known, profile, site);
-        if (!name || symbol_of(known, name, site) != NO_ID)
+        name_id name = symbol_name_in(entry, profile, site);
+        if (!name || find_symbol_index(entry, name, site) != NO_ID)
             continue;
-        if (binary_has_lines(known->binary))
+        if (binary_has_lines(entry->binary))
             profile_caveat(profile, "%s is not the build that was recorded, so it gives no lines",
-                           profile_text(profile, known->module));
-        known->binary = NULL;
-        known->rebuilt = true;
+                           profile_text(profile, entry->module));
+        entry->binary = NULL;
+        entry->rebuilt = true;
     }
 }
 
 /* Returns the frame with that name among those at an address, or NULL. */
-static const struct binary_frame *frame_named(struct text_binaries *binaries, struct binary *binary,
-                                              uint64_t address, name_id symbol)
+static const struct binary_frame *find_frame(struct text_binaries *binaries, struct binary *binary,
+                                             uint64_t address, name_id symbol)
 {
     const char *printed = profile_text(profile_of(binaries), symbol);
     binary_frames_at(binary, address, &binaries->frames);
     array_each (frame, &binaries->frames) {
         const char *stored = frame->source_name ? frame->source_name : "";
-        char *plain = demangle_briefly(stored);
-        bool matches = strcmp(plain, printed) == 0 || strcmp(stored, printed) == 0;
-        free(plain);
+        char *demangled = demangle_briefly(stored);
+        bool matches = strcmp(demangled, printed) == 0 || strcmp(stored, printed) == 0;
+        free(demangled);
         if (matches)
             return frame;
     }
@@ -135,23 +137,23 @@ static const struct binary_frame *frame_named(struct text_binaries *binaries, st
 
 name_id text_binaries_owner(struct text_binaries *binaries, const struct text_site *site)
 {
-    array_each (known, &binaries->all) {
-        open_and_verify(binaries, known);
-        uint64_t address = known->binary ? address_by_offset(known->binary, site) : NO_ADDRESS;
-        if (address != NO_ADDRESS && frame_named(binaries, known->binary, address, site->symbol))
-            return known->module;
+    array_each (entry, &binaries->all) {
+        open_and_verify(binaries, entry);
+        uint64_t address = entry->binary ? address_by_offset(entry->binary, site) : NO_ADDRESS;
+        if (address != NO_ADDRESS && find_frame(binaries, entry->binary, address, site->symbol))
+            return entry->module;
     }
     return NO_NAME;
 }
 
-static uint64_t address_of(const struct text_binary *known, const struct profile *profile,
-                           const struct text_site *site)
+static uint64_t address_in_binary(const struct text_binary *entry, const struct profile *profile,
+                                  const struct text_site *site)
 {
-    const struct symbols *symbols = binary_symbols(known->binary);
-    name_id name = symbol_name_in(known, profile, site);
-    uint32_t at = name ? symbol_of(known, name, site) : NO_ID;
+    const struct symbols *symbols = binary_symbols(entry->binary);
+    name_id name = symbol_name_in(entry, profile, site);
+    uint32_t at = name ? find_symbol_index(entry, name, site) : NO_ID;
     if (at >= symbols->code.count)
-        return name || site->inlined ? address_by_offset(known->binary, site) : NO_ADDRESS;
+        return name || site->inlined ? address_by_offset(entry->binary, site) : NO_ADDRESS;
     const struct symbol *symbol = &symbols->code.items[at];
     return site->offset < symbol->end - symbol->start ? symbol->start + site->offset : NO_ADDRESS;
 }
@@ -162,36 +164,37 @@ void text_binaries_place(struct text_binaries *binaries, const struct text_site 
     struct profile *profile = profile_of(binaries);
     uint32_t at = index_lookup(&binaries->index, binaries->all.items, sizeof *binaries->all.items,
                                &site->module, sizeof site->module, NO_ID);
-    struct text_binary *known =
+    struct text_binary *entry =
         at == NO_ID ? &(struct text_binary){.was_searched = true} : &binaries->all.items[at];
-    open_and_verify(binaries, known);
-    uint64_t address = known->binary ? address_of(known, profile, site) : NO_ADDRESS;
+    open_and_verify(binaries, entry);
+    uint64_t address = entry->binary ? address_in_binary(entry, profile, site) : NO_ADDRESS;
     if (address == NO_ADDRESS) {
-        const char *why_not = known->rebuilt ? CODE_WAS_REBUILT
-                              : at == NO_ID || known->binary
+        const char *why_not = entry->rebuilt ? CODE_WAS_REBUILT
+                              : at == NO_ID || entry->binary
                                   ? "cannot be looked up from this text; open perf.data itself"
                                   : CODE_NOT_FOUND;
         call->code = (struct code_file){site->module, .why_not = profile_name(profile, why_not)};
         call->code_address = site->address;
         return;
     }
-    const char *debug_path = binary_debug_path(known->binary);
-    call->code = (struct code_file){site->module, profile_name(profile, binary_path(known->binary)),
+    const char *debug_path = binary_debug_path(entry->binary);
+    call->code = (struct code_file){site->module, profile_name(profile, binary_path(entry->binary)),
                                     profile_name(profile, debug_path ? debug_path : ""),
                                     .is_unverified = true};
     call->code_address = address;
-    if (!wants_lines || !binary_has_lines(known->binary))
+    if (!wants_lines || !binary_has_lines(entry->binary))
         return;
     /* A return address may already belong to the next line, so look inside the call before it. */
     if (site->is_return_address && site->offset)
         address--;
-    const struct binary_frame *own = frame_named(binaries, known->binary, address, site->symbol);
+    const struct binary_frame *site_frame =
+        find_frame(binaries, entry->binary, address, site->symbol);
     if (!site->inlined)
-        own = &array_last(&binaries->frames);
-    if (own) {
-        const struct binary_frame *running =
-            site->has_inlined_callee ? own : binaries->frames.items;
-        call->place = binaries_place(binaries->binaries.load, running->place);
-        call->home = binaries_place(binaries->binaries.load, own->home);
+        site_frame = &array_last(&binaries->frames);
+    if (site_frame) {
+        const struct binary_frame *executing_frame =
+            site->has_inlined_callee ? site_frame : binaries->frames.items;
+        call->place = binaries_place(binaries->binaries.load, executing_frame->place);
+        call->home = binaries_place(binaries->binaries.load, site_frame->home);
     }
 }

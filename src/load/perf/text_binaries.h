@@ -9,11 +9,12 @@
 
 struct text_binary {
     name_id module;
-    bool was_searched, rebuilt;
-    struct binary *binary; /* NULL if it was not found, or is another build */
-    struct names names;    /* of its symbols, as perf prints them */
-    struct map
-        symbols; /* by name and start offset within its page; the symbol count if ambiguous */
+    bool was_searched, rebuilt; /* `rebuilt`: the file differs from the recorded one */
+    struct binary *binary;      /* NULL if it was not found, or is another build */
+    struct names names;         /* of its symbols, as perf prints them */
+    /* Maps a name and a start offset within a page to the symbol's index, or to the number of
+     * symbols if several match. */
+    struct map symbols;
 };
 
 /* Each binary is opened when it is first needed. */

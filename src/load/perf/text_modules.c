@@ -6,12 +6,12 @@
 
 #include <stdlib.h>
 
-/* Addresses are file offsets. Below CROWDED_END every module has code, so nearness proves
- * nothing. */
-enum { CROWDED_END = 0x10000, PAGE_BITS = 12 };
+/* Addresses are file offsets. Every module has code at low offsets, so there a nearby address says
+ * nothing about the module. */
+enum { MIN_DISTINCTIVE_OFFSET = 0x10000, PAGE_BITS = 12 };
 
 /* Records that a module has this key. NO_NAME in the map means that several do. */
-static void claim(struct map *modules, uint64_t key, name_id module)
+static void record_module(struct map *modules, uint64_t key, name_id module)
 {
     uint32_t known = map_get(modules, key);
     if (known != module)
@@ -22,7 +22,7 @@ static void claim(struct map *modules, uint64_t key, name_id module)
 static name_id module_nearby(const struct map *by_page, uint64_t address)
 {
     uint32_t found = NO_ID;
-    for (uint64_t step = 0; address >= CROWDED_END && step < 3; step++) {
+    for (uint64_t step = 0; address >= MIN_DISTINCTIVE_OFFSET && step < 3; step++) {
         uint32_t module = map_get(by_page, (address >> PAGE_BITS) - 1 + step);
         if (module != NO_ID)
             found = found == NO_ID || found == module ? module : NO_NAME;
@@ -39,9 +39,9 @@ static void warn_of_unknown_modules(const text_site_list *sites, struct perf_sam
 {
     double *shares = perf_samples_shares(samples, sites->count);
     double share = 0;
-    bool remains = false;
+    bool has_unknown = false;
     array_each (site, sites) {
-        remains |= lacks_module(site);
+        has_unknown |= lacks_module(site);
         share += lacks_module(site) ? shares[site - sites->items] : 0;
     }
     free(shares);
@@ -50,7 +50,7 @@ static void warn_of_unknown_modules(const text_site_list *sites, struct perf_sam
                      "%.1f%% of the cost is in (inlined) frames whose module perf did not print; "
                      "open perf.data itself, or run perf script --no-inline",
                      100 * share);
-    else if (remains)
+    else if (has_unknown)
         profile_caveat(samples->profile, "perf did not print the module of some (inlined) callers");
 }
 
@@ -61,8 +61,8 @@ void text_modules_infer(text_site_list *sites, struct text_binaries *binaries,
     struct map by_page = {0};
     array_each (site, sites) {
         if (site->module) {
-            claim(&by_start, text_site_start(site), site->module);
-            claim(&by_page, site->address >> PAGE_BITS, site->module);
+            record_module(&by_start, text_site_start(site), site->module);
+            record_module(&by_page, site->address >> PAGE_BITS, site->module);
         }
     }
     array_each (site, sites) {

@@ -42,7 +42,7 @@ static bool is_kernel_address(uint64_t address)
 
 /* The first user frame after the kernel's is where the thread was interrupted, not a return
  * address. */
-static void mark_callers(text_site_list *stack)
+static void mark_return_addresses(text_site_list *stack)
 {
     for (size_t at = 1; at < stack->count; at++) {
         struct text_site *site = &stack->items[at];
@@ -56,7 +56,7 @@ static void mark_callers(text_site_list *stack)
 
 const id_list *text_sites_number(struct text_sites *sites)
 {
-    mark_callers(&sites->stack);
+    mark_return_addresses(&sites->stack);
     struct text_site *stack = sites->stack.items;
     sites->numbers.count = 0;
     array_extend(&sites->numbers, sites->stack.count);
@@ -71,13 +71,13 @@ const id_list *text_sites_number(struct text_sites *sites)
     return &sites->numbers;
 }
 
-static name_id name_of(struct profile *profile, name_id symbol)
+static name_id demangled_name(struct profile *profile, name_id symbol)
 {
     if (!looks_mangled(profile_text(profile, symbol)))
         return symbol;
-    char *plain = demangle(profile_text(profile, symbol));
-    name_id name = profile_name(profile, plain);
-    free(plain);
+    char *demangled = demangle(profile_text(profile, symbol));
+    name_id name = profile_name(profile, demangled);
+    free(demangled);
     return name;
 }
 
@@ -96,7 +96,7 @@ void text_sites_describe(struct text_sites *sites, struct perf_samples *samples)
 
     array_each (site, &sites->all) {
         struct perf_call call = {site->address,
-                                 name_of(profile, site->symbol),
+                                 demangled_name(profile, site->symbol),
                                  site->module,
                                  site->place,
                                  .home.file = site->place.file,

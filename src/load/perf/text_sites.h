@@ -6,7 +6,8 @@
 #include "load/perf/perf_frame.h"
 #include "load/perf/perf_samples.h"
 
-/* The fields before `unused` are its key in the index. */
+/* One distinct frame. The fields before `unused`, which only marks their end, are its key in the
+ * index. */
 struct text_site {
     uint64_t address, offset;
     name_id symbol, module; /* NO_NAME if perf printed none */
@@ -24,8 +25,8 @@ struct text_sites {
     text_site_list all;
     struct index index;
     text_site_list stack; /* of the sample being read, innermost first */
-    id_list numbers;
-    bool has_places; /* perf printed source lines itself */
+    id_list numbers;      /* the result of text_sites_number_stack */
+    bool has_places;      /* perf printed source lines itself */
 };
 
 void text_sites_push(struct text_sites *sites, struct profile *profile,

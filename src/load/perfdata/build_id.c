@@ -30,7 +30,7 @@ char *build_cache_path(const struct profile *profile, name_id build_id, const ch
                        digits + strnlen(digits, 2), name);
 }
 
-static uint64_t padded(uint32_t size)
+static uint64_t round_up_to_4(uint32_t size)
 {
     return ((uint64_t)size + 3) / 4 * 4;
 }
@@ -46,8 +46,8 @@ name_id build_id_of_running_kernel(struct profile *profile)
         uint32_t owner_size = take_u32(&notes);
         uint32_t size = take_u32(&notes);
         uint32_t type = take_u32(&notes);
-        struct bytes owner = take_items(&notes, padded(owner_size), 1);
-        struct bytes value = take_items(&notes, padded(size), 1);
+        struct bytes owner = take_items(&notes, round_up_to_4(owner_size), 1);
+        struct bytes value = take_items(&notes, round_up_to_4(size), 1);
         if (type == NT_GNU_BUILD_ID && bytes_start_with(owner, "GNU"))
             id = build_id_name(profile, value);
     }

@@ -10,8 +10,9 @@ enum { FLAG_INHERIT = 1, FLAG_NO_USER = 4, FLAG_NO_KERNEL = 5, FLAG_FREQUENCY = 
 enum { FLAG_SAMPLE_ID_ALL = 18 };
 enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_CACHE = 3, TYPE_RAW };
 enum { CONFIG_BPF_OUTPUT = 10 };
+/* The fields that follow the time in the sample_id, which ends a record other than a sample. */
 enum {
-    STAMPED_AFTER_TIME =
+    ID_FIELDS_AFTER_TIME =
         1 << FIELD_ID | 1 << FIELD_STREAM_ID | 1 << FIELD_CPU | 1 << FIELD_IDENTIFIER
 };
 
@@ -44,7 +45,7 @@ static name_id name_by_config(struct profile *profile, uint32_t type, uint64_t c
 void events_add(struct events *events, struct profile *profile, struct cursor attr,
                 struct cursor ids)
 {
-    enum { FROM_FLAGS_TO_BRANCHES = 24 };
+    enum { BYTES_FROM_FLAGS_TO_BRANCHES = 24 };
     struct event event = {0};
     uint32_t type = take_u32(&attr);
     take_u32(&attr);
@@ -59,7 +60,7 @@ void events_add(struct events *events, struct profile *profile, struct cursor at
     event.fields = take_u64(&attr);
     event.read_format = take_u64(&attr);
     uint64_t flags = take_u64(&attr);
-    skip_bytes(&attr, FROM_FLAGS_TO_BRANCHES);
+    skip_bytes(&attr, BYTES_FROM_FLAGS_TO_BRANCHES);
     event.branch_format = take_u64(&attr);
     event.register_mask = take_u64(&attr);
 
@@ -113,7 +114,7 @@ static size_t count_fields(const struct event *event, uint64_t fields)
 
 /* Finds a field that has `before` words in front of it in a sample, or `after` words behind it in
  * any other record. */
-static struct cursor stamp_at(const struct record *record, size_t before, size_t after)
+static struct cursor seek_field(const struct record *record, size_t before, size_t after)
 {
     struct cursor body = record->body;
     if (record->type == RECORD_SAMPLE)
@@ -123,9 +124,9 @@ static struct cursor stamp_at(const struct record *record, size_t before, size_t
     return body;
 }
 
-static uint64_t stamp_word(const struct record *record, size_t before, size_t after)
+static uint64_t read_field(const struct record *record, size_t before, size_t after)
 {
-    struct cursor word = stamp_at(record, before, after);
+    struct cursor word = seek_field(record, before, after);
     return take_u64(&word);
 }
 
@@ -137,13 +138,13 @@ const struct event *event_of(const struct events *events, const struct record *r
     if (events->all.count < 2 || (record->type != RECORD_SAMPLE && !first->stamps_all))
         return first;
     if (has_bit(first->fields, FIELD_IDENTIFIER))
-        return events_by_id(events, stamp_word(record, 0, 0));
+        return events_by_id(events, read_field(record, 0, 0));
     if (!has_bit(first->fields, FIELD_ID))
         return first;
     size_t before =
         count_fields(first, 1 << FIELD_IP | 1 << FIELD_TID | 1 << FIELD_TIME | 1 << FIELD_ADDR);
     size_t after = count_fields(first, 1 << FIELD_STREAM_ID | 1 << FIELD_CPU);
-    return events_by_id(events, stamp_word(record, before, after));
+    return events_by_id(events, read_field(record, before, after));
 }
 
 uint32_t record_thread(const struct events *events, const struct record *record)
@@ -152,7 +153,7 @@ uint32_t record_thread(const struct events *events, const struct record *record)
     if (!event || !has_bit(event->fields, FIELD_TID) || !event->stamps_all)
         return UINT32_MAX;
     struct cursor ids =
-        stamp_at(record, 0, count_fields(event, 1 << FIELD_TIME | STAMPED_AFTER_TIME));
+        seek_field(record, 0, count_fields(event, 1 << FIELD_TIME | ID_FIELDS_AFTER_TIME));
     take_u32(&ids);
     return take_u32(&ids);
 }
@@ -163,5 +164,5 @@ uint64_t record_time(const struct events *events, const struct record *record)
     if (!event || !has_bit(event->fields, FIELD_TIME) || !event->stamps_all)
         return 0;
     size_t before = count_fields(event, 1 << FIELD_IDENTIFIER | 1 << FIELD_IP | 1 << FIELD_TID);
-    return stamp_word(record, before, count_fields(event, STAMPED_AFTER_TIME));
+    return read_field(record, before, count_fields(event, ID_FIELDS_AFTER_TIME));
 }

@@ -5,7 +5,7 @@
 #include "base/index.h"
 #include "load/perfdata/record.h"
 
-/* The bits of `fields`. */
+/* The bit numbers in an event's `fields`, which is sample_type in perf_event_attr. */
 enum sample_field {
     FIELD_IP,
     FIELD_TID,
@@ -39,7 +39,7 @@ struct events {
     ARRAY(struct event) all;
     struct map by_id;
     struct map namesakes; /* the number of events, by name and PMU */
-    size_t told_apart;
+    size_t told_apart;    /* how many events events_number_duplicates has seen */
 };
 
 /* The event gets a name from its type and config, which the recording may replace later. */
@@ -47,8 +47,8 @@ void events_add(struct events *events, struct profile *profile, struct cursor at
                 struct cursor ids);
 void events_free(struct events *events);
 
-/* Adds a number to the name of an event that was recorded twice, as in two groups. Each copy
- * measures the whole run, so they must not be added up. Call it once the names are known. */
+/* Adds a number to the name of an event that was recorded twice, for example in two groups. Each
+ * copy measures the whole run, so they must not be added up. Call it once the names are known. */
 void events_number_duplicates(struct events *events, struct profile *profile);
 
 /* Both return NULL if the event is unknown. */

@@ -13,13 +13,13 @@
 
 void feature_read_build_id(struct recording *recording, struct record *record)
 {
-    enum { HAS_SIZE = 15, ID_FIELD_BYTES = 24 };
+    enum { MISC_HAS_ID_SIZE = 15, ID_FIELD_BYTES = 24 };
     struct profile *profile = recording->load->profile;
-    take_u32(&record->body);
+    take_u32(&record->body); /* the process id */
     struct bytes id = take_items(&record->body, ID_FIELD_BYTES, 1);
     if (record->body.overran || record_mode(record) == MODE_OTHER)
         return;
-    if (has_bit(record->misc, HAS_SIZE))
+    if (has_bit(record->misc, MISC_HAS_ID_SIZE))
         id.size = id.at[LONGEST_BUILD_ID];
     map_put(&recording->build_ids, name_in(profile, record->body.left), build_id_name(profile, id));
 }
@@ -32,7 +32,7 @@ static void read_build_ids(struct recording *recording, struct cursor *body)
     body->overran = body->left.size || record.body.overran;
 }
 
-static struct bytes take_string(struct cursor *body)
+static struct bytes read_string(struct cursor *body)
 {
     return take_items(body, take_u32(body), 1);
 }
@@ -43,9 +43,9 @@ static void read_event_names(struct recording *recording, struct cursor *body)
     uint32_t attr_size = take_u32(body);
     for (uint32_t at = 0; at < count && !body->overran; at++) {
         skip_bytes(body, attr_size);
-        uint32_t ids = take_u32(body);
-        name_id name = name_in(recording->load->profile, take_string(body));
-        skip_words(body, ids);
+        uint32_t id_count = take_u32(body);
+        name_id name = name_in(recording->load->profile, read_string(body));
+        skip_words(body, id_count);
         if (name && at < recording->events.all.count)
             recording->events.all.items[at].name = name;
     }
@@ -66,7 +66,7 @@ static void read_command(struct recording *recording, struct cursor *body)
 {
     ARRAY(unsigned char) line = {0};
     for (uint32_t count = take_u32(body); count-- && !body->overran;) {
-        struct bytes word = take_string(body);
+        struct bytes word = read_string(body);
         for (size_t at = 0; at < word.size && word.at[at]; at++)
             array_push(&line, word.at[at]);
         array_push(&line, count ? ' ' : '\0');
@@ -86,19 +86,19 @@ bool feature_read(struct recording *recording, uint64_t feature, struct cursor b
         read_build_ids(recording, &body);
         break;
     case FEATURE_HOST:
-        recording->host = add_header_fact(recording, "hostname", take_string(&body));
+        recording->host = add_header_fact(recording, "hostname", read_string(&body));
         break;
     case FEATURE_RELEASE:
-        recording->release = add_header_fact(recording, "os release", take_string(&body));
+        recording->release = add_header_fact(recording, "os release", read_string(&body));
         break;
     case FEATURE_VERSION:
-        add_header_fact(recording, "perf version", take_string(&body));
+        add_header_fact(recording, "perf version", read_string(&body));
         break;
     case FEATURE_ARCHITECTURE:
-        recording->architecture = add_header_fact(recording, "arch", take_string(&body));
+        recording->architecture = add_header_fact(recording, "arch", read_string(&body));
         break;
     case FEATURE_PROCESSOR:
-        add_header_fact(recording, "cpudesc", take_string(&body));
+        add_header_fact(recording, "cpudesc", read_string(&body));
         break;
     case FEATURE_COMMAND:
         read_command(recording, &body);

@@ -1,4 +1,4 @@
-/* The optional parts of a recording's header. */
+/* The optional sections of a recording's header, which perf calls features. */
 #pragma once
 
 #include "load/perfdata/recording.h"

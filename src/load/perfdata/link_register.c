@@ -20,8 +20,8 @@ static bool may_share_procedure(const struct modules *modules, uint32_t one, uin
     return a->module == b->module && (!binary || symbol_at(binary, a) == symbol_at(binary, b));
 }
 
-/* Whether the link register still holds the return address. After a call has returned, it points
- * back into the procedure itself. */
+/* Whether the link register still holds the return address of the innermost procedure. Once that
+ * procedure has made a call of its own, the register points back into the procedure itself. */
 static bool link_is_caller(const struct modules *modules, struct frame_state frame,
                            uint32_t innermost, uint32_t link)
 {
@@ -45,13 +45,13 @@ void link_register_insert(struct modules *modules, id_list *sites, size_t first,
 }
 
 void link_register_drop_stale(struct modules *modules, id_list *sites, size_t first,
-                              const char *machine)
+                              const char *architecture)
 {
-    if (sites->count - first < 2 || (machine && !starts_with(machine, "ppc")))
+    if (sites->count - first < 2 || (architecture && !starts_with(architecture, "ppc")))
         return;
     const uint32_t *chain = sites->items + first;
     struct frame_state frame = unwind_frame_state(modules_rules(modules, *chain));
-    if (!machine && !frame.is_powerpc)
+    if (!architecture && !frame.is_powerpc)
         return;
     size_t stale = first + 1;
     if (link_is_caller(modules, frame, chain[0], chain[1])) {

@@ -13,7 +13,7 @@
  * register points to. */
 void link_register_insert(struct modules *modules, id_list *sites, size_t first, uint32_t link);
 
-/* On PowerPC the chain has both the link register and its saved copy, and one of them may be stale.
- * If the machine is unknown, the unwinding rules show whether it is a PowerPC. */
+/* On PowerPC the chain has both the link register and its saved copy. Removes the one that is
+ * stale, if any. If `architecture` is NULL, the unwinding rules show whether it is PowerPC. */
 void link_register_drop_stale(struct modules *modules, id_list *sites, size_t first,
-                              const char *machine);
+                              const char *architecture);

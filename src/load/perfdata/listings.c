@@ -97,8 +97,9 @@ static const char *name_in_kernel(struct listings *listings, const struct module
     return symbol && (!symbol->module || !origin->anchor) ? symbol->name : NULL;
 }
 
-/* A file snd-pcm.ko.xz, or a mapping [snd_pcm], is the module snd_pcm. */
-static bool is_module_of(const char *path, const char *name)
+/* Whether the path is that of the named kernel module. Both the file snd-pcm.ko.xz and the mapping
+ * [snd_pcm] are the module snd_pcm. */
+static bool path_names_module(const char *path, const char *name)
 {
     const char *base = path_base(path);
     scan_literal(&base, "[");
@@ -116,7 +117,8 @@ static const char *name_in_kernel_module(struct listings *listings, const struct
     const struct origin *origin = &module->origin;
     const struct symbol *symbol = perf_listing_at(kernel_listing(listings, module), address);
     return symbol && symbol->module && symbol->start - origin->anchor < origin->size &&
-                   is_module_of(profile_text(profile_of(listings), origin->path), symbol->module)
+                   path_names_module(profile_text(profile_of(listings), origin->path),
+                                     symbol->module)
                ? symbol->name
                : NULL;
 }
@@ -145,6 +147,7 @@ static struct symbols read_jit_map(const char *path)
             entries_add(&entries, &symbols, entry, line, strlen(line));
     }
     input_close(&input);
+    /* Reverse the positions, so that of two entries at one address the later one is preferred. */
     array_each (entry, &entries)
         *entry = (struct entry){entry->address, entry->size, NO_ADDRESS, entry->name,
                                 .position = ~entry->position};

@@ -10,12 +10,12 @@
 /* Each listing is read when it is first needed. */
 struct listings {
     const struct modules *modules;
-    const struct symbols *given_kernel; /* or NULL */
+    const struct symbols *given_kernel; /* the listing of --symbols if it is a kernel's, or NULL */
 
-    ARRAY(struct symbols) all;             /* of JIT compilers */
+    ARRAY(struct symbols) all;             /* the maps of JIT compilers */
     ARRAY(const struct symbols *) kernels; /* owned by the load's symbol cache */
-    struct map by_build_id, by_path;
-    bool lacks_kernel;
+    struct map by_build_id, by_path;       /* indices into `kernels`, and into the JIT maps */
+    bool lacks_kernel;                     /* a kernel's symbols were needed, but not found */
 };
 
 /* `given` is the symbol table that was read from the file of --symbols, and is empty without that

@@ -50,9 +50,9 @@ static void try_by_build_id(struct modules *modules, struct module *module, char
 }
 
 /* The inode's generation number, or 0 if the file system has none. */
-static uint32_t generation_of(const char *path)
+static uint32_t inode_generation(const char *path)
 {
-    int generation[2] = {0}; /* the request is declared for a long, and answered with an int */
+    int generation[2] = {0}; /* the ioctl is declared with a long, but writes an int */
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file >= 0) {
         ioctl(file, FS_IOC_GETVERSION, generation);
@@ -61,21 +61,22 @@ static uint32_t generation_of(const char *path)
     return (uint32_t)*generation;
 }
 
-/* Whether a local file is the one that was recorded. The inode alone does not prove that, since a
- * rebuilt file often reuses it. An overlay file system adds upper bits to the number that the
- * kernel records. */
-static bool is_file_of_recording(const struct origin *origin, const char *path,
-                                 struct timespec written)
+/* Whether a local file is the one that was recorded. The inode number alone does not prove that,
+ * since a rebuilt file often reuses it. Only its low 32 bits are compared, since an overlay file
+ * system adds upper bits to the number that the kernel records. */
+static bool is_recorded_file(const struct origin *origin, const char *path,
+                             struct timespec recorded_at)
 {
     struct stat status;
     if (stat(path, &status) != 0 ||
         (origin->inode && (uint32_t)status.st_ino != (uint32_t)origin->inode))
         return false;
-    uint32_t generation = origin->generation ? generation_of(path) : 0;
+    uint32_t generation = origin->generation ? inode_generation(path) : 0;
     if (generation && generation != origin->generation)
         return false;
-    return status.st_mtim.tv_sec != written.tv_sec ? status.st_mtim.tv_sec < written.tv_sec
-                                                   : status.st_mtim.tv_nsec <= written.tv_nsec;
+    return status.st_mtim.tv_sec != recorded_at.tv_sec
+               ? status.st_mtim.tv_sec < recorded_at.tv_sec
+               : status.st_mtim.tv_nsec <= recorded_at.tv_nsec;
 }
 
 static void find_file(struct modules *modules, const struct recording *recording,
@@ -97,7 +98,7 @@ static void find_file(struct modules *modules, const struct recording *recording
     }
     struct binary *binary = binaries_open(&modules->binaries, path, NULL);
     module->rebuilt =
-        binary && !load->options->root && !is_file_of_recording(origin, path, recording->written);
+        binary && !load->options->root && !is_recorded_file(origin, path, recording->written);
     module->binary = module->rebuilt ? NULL : binary;
     free(path);
 }
@@ -114,7 +115,7 @@ static void find_vdso(struct modules *modules, struct module *module)
     }
 }
 
-static bool has_this_kernel(const struct recording *recording)
+static bool was_recorded_on_this_kernel(const struct recording *recording)
 {
     struct utsname system;
     return recording->release && recording->architecture && uname(&system) == 0 &&
@@ -125,23 +126,23 @@ static bool has_this_kernel(const struct recording *recording)
 uint32_t modules_find(struct modules *modules, const struct recording *recording,
                       struct origin origin)
 {
-    /* Kernel modules take their names from the kernel's listing. */
-    name_id owner = origin.kind == MODULE_KERNEL_MODULE
-                        ? profile_name(recording->load->profile, "[kernel.kallsyms]")
-                        : origin.path;
-    uint32_t listed = map_get(&recording->build_ids, owner);
-    if (!origin.build_id && listed != NO_ID)
-        origin.build_id = listed;
+    /* A kernel module's symbols are in kallsyms, so it uses the kernel's build id. */
+    name_id build_id_path = origin.kind == MODULE_KERNEL_MODULE
+                                ? profile_name(recording->load->profile, "[kernel.kallsyms]")
+                                : origin.path;
+    uint32_t listed_id = map_get(&recording->build_ids, build_id_path);
+    if (!origin.build_id && listed_id != NO_ID)
+        origin.build_id = listed_id;
     if (origin.build_id)
         origin.inode = origin.generation = 0;
 
-    size_t known = modules->all.count;
+    size_t old_count = modules->all.count;
     struct module key = {.origin = origin};
     uint32_t number = index_intern(&modules->index, &modules->all, &key, binary);
-    if (number < known)
+    if (number < old_count)
         return number;
     struct module *module = &modules->all.items[number];
-    module->same_kernel = has_this_kernel(recording);
+    module->same_kernel = was_recorded_on_this_kernel(recording);
     if (origin.kind == MODULE_FILE)
         find_file(modules, recording, module);
     else if (origin.kind == MODULE_VDSO)

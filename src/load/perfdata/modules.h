@@ -17,12 +17,13 @@ enum module_kind {
     MODULE_KERNEL_STUB,   /* one function that the kernel made, such as a BPF program */
 };
 
-/* What a mapping says about its contents. It has no padding, and is compared as bytes. */
+/* What a memory mapping says about the file or code that it maps. The struct has no padding, and is
+ * compared as bytes. */
 struct origin {
     enum module_kind kind;
     name_id path, build_id;
-    name_id anchor_name;   /* the kernel's symbol that was at `anchor` */
-    uint64_t anchor, size; /* where the kernel or a part of it was loaded */
+    name_id anchor_name;   /* a kernel symbol such as _text, whose address was `anchor` */
+    uint64_t anchor, size; /* for a .ko file, its load address and size */
     uint64_t inode, generation;
 };
 
@@ -38,8 +39,8 @@ struct module {
 struct site {
     uint64_t offset;
     uint32_t module;
-    bool rules_sought;
-    const struct frame_rules *rules;
+    bool rules_sought;               /* the unwinding rules have been looked up */
+    const struct frame_rules *rules; /* NULL if there are none */
 };
 
 enum { UNKNOWN_MODULE = 0, UNKNOWN_SITE = 0 };

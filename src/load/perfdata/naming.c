@@ -21,13 +21,13 @@ struct naming {
     struct map names; /* demangled names, by the address of the mangled string */
 };
 
-static name_id name_of(struct naming *naming, const char *stored)
+static name_id demangled_name(struct naming *naming, const char *mangled)
 {
-    uint32_t name = stored ? map_get(&naming->names, (uintptr_t)stored) : NO_NAME;
+    uint32_t name = mangled ? map_get(&naming->names, (uintptr_t)mangled) : NO_NAME;
     if (name == NO_ID) {
-        const char *plain = symbol_cache_brief_name(naming->samples->load->cache, stored);
-        name = profile_name(naming->samples->profile, plain);
-        map_put(&naming->names, (uintptr_t)stored, name);
+        const char *demangled = symbol_cache_brief_name(naming->samples->load->cache, mangled);
+        name = profile_name(naming->samples->profile, demangled);
+        map_put(&naming->names, (uintptr_t)mangled, name);
     }
     return name;
 }
@@ -37,7 +37,8 @@ static void name_by_binary(struct naming *naming, const struct module *module, u
     binary_frames_at(module->binary, address, &naming->frames);
     array_each (frame, &naming->frames)
         array_push(&naming->samples->calls,
-                   (struct perf_call){address, name_of(naming, frame->name), module->origin.path,
+                   (struct perf_call){address, demangled_name(naming, frame->name),
+                                      module->origin.path,
                                       binaries_place(naming->samples->load, frame->place),
                                       binaries_place(naming->samples->load, frame->home),
                                       .inlined = frame != &array_last(&naming->frames)});
@@ -53,28 +54,28 @@ static void name_site(struct naming *naming, const struct module *module, uint64
     /* Kernel addresses are looked up here, corrected for the boot offset. NO_ADDRESS prevents a
      * second, uncorrected lookup in perf_name_from_listing. */
     bool in_kernel = module->origin.kind >= MODULE_KERNEL;
-    array_push(&naming->samples->calls,
-               (struct perf_call){in_kernel ? NO_ADDRESS : offset,
-                                  name_of(naming, listings_name(&naming->listings, module, offset)),
-                                  module->origin.path, .in_kernel = in_kernel});
+    array_push(
+        &naming->samples->calls,
+        (struct perf_call){in_kernel ? NO_ADDRESS : offset,
+                           demangled_name(naming, listings_name(&naming->listings, module, offset)),
+                           module->origin.path, .in_kernel = in_kernel});
 }
 
 /* Lists the binaries that were rebuilt (or, without `rebuilt`, not found) as "a, b, c and 4 more".
  * Returns NULL if there are none. The caller frees the text. */
-static char *list_nameless(const struct modules *modules, bool rebuilt)
+static char *list_unusable_binaries(const struct modules *modules, bool rebuilt)
 {
-    enum { MOST_LISTED = 3 };
+    enum { MAX_LISTED = 3 };
     const struct profile *profile = modules->binaries.load->profile;
     struct map paths = {0};
     array_each (module, &modules->all)
         if (module->origin.kind == MODULE_FILE && !module->binary && module->rebuilt == rebuilt)
             map_put(&paths, module->origin.path, 0);
     char *list = NULL;
-    for (size_t i = 0; i < paths.pairs.count && i <= MOST_LISTED; i++) {
+    for (size_t i = 0; i < paths.pairs.count && i <= MAX_LISTED; i++) {
         const char *path = profile_text(profile, (name_id)paths.pairs.items[i].key);
-        char *longer = i == MOST_LISTED
-                           ? format_text("%s and %zu more", list, paths.pairs.count - i)
-                           : format_text("%s%s%s", i ? list : "", i ? ", " : "", path);
+        char *longer = i == MAX_LISTED ? format_text("%s and %zu more", list, paths.pairs.count - i)
+                                       : format_text("%s%s%s", i ? list : "", i ? ", " : "", path);
         free(list);
         list = longer;
     }
@@ -82,10 +83,10 @@ static char *list_nameless(const struct modules *modules, bool rebuilt)
     return list;
 }
 
-static void warn_of_nameless(const struct modules *modules, struct profile *profile)
+static void warn_of_unusable_binaries(const struct modules *modules, struct profile *profile)
 {
-    char *rebuilt = list_nameless(modules, true);
-    char *missing = list_nameless(modules, false);
+    char *rebuilt = list_unusable_binaries(modules, true);
+    char *missing = list_unusable_binaries(modules, false);
     if (rebuilt || (missing && !executables_unreadable))
         profile->remedies.symbols = "give the recorded programs and libraries with --root=DIR";
     if (rebuilt)
@@ -108,7 +109,7 @@ static void warn_of_nameless(const struct modules *modules, struct profile *prof
     free(missing);
 }
 
-static struct code_file code_of(struct profile *profile, const struct module *module)
+static struct code_file module_code_file(struct profile *profile, const struct module *module)
 {
     const char *path = module->binary ? binary_path(module->binary) : NULL;
     const char *debug_path = path ? binary_debug_path(module->binary) : NULL;
@@ -123,7 +124,7 @@ static struct code_file code_of(struct profile *profile, const struct module *mo
 static void locate_instruction(struct perf_call *call, struct profile *profile,
                                const struct module *module, uint64_t offset)
 {
-    call->code = code_of(profile, module);
+    call->code = module_code_file(profile, module);
     uint64_t address = module->binary ? binary_address(module->binary, offset) : offset;
     call->code_address = address == NO_ADDRESS ? 0 : address;
 }
@@ -144,7 +145,7 @@ bool name_sites(struct modules *modules, struct perf_samples *samples)
                            site->offset);
         perf_samples_end_site(samples);
     }
-    warn_of_nameless(modules, samples->profile);
+    warn_of_unusable_binaries(modules, samples->profile);
     binaries_warn(&modules->binaries);
     if (naming.listings.lacks_kernel)
         profile_warn(samples->profile,

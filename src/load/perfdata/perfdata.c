@@ -39,17 +39,18 @@ static bool read_file(struct modules *modules, struct perf_samples *samples,
     struct load *load = samples->load;
     struct input *input = &load->inputs[number];
     struct recording recording;
-    uint64_t known = samples->count;
+    uint64_t old_count = samples->count;
     perf_samples_start_file(samples, number);
     bool read = recording_open(&recording, load, input) &&
                 replay_recording(&recording, modules, samples, replay_counts);
     recording_close(&recording);
-    if (read && samples->count == known && load->input_count > 1)
+    if (read && samples->count == old_count && load->input_count > 1)
         profile_warn(load->profile, "%s: left out, since it has no samples", input->name);
     return read;
 }
 
-static void warn_of_mishaps(struct profile *profile, const struct replay_counts *replay_counts)
+static void warn_of_recording_problems(struct profile *profile,
+                                       const struct replay_counts *replay_counts)
 {
     if (replay_counts->copied_stacks)
         profile->remedies.whole_stacks = "perf record --call-graph dwarf,65528 --user-callchains";
@@ -94,7 +95,7 @@ static bool load_recordings(struct load *load)
     read = read && name_sites(&modules, &samples);
     modules_close(&modules);
     if (read) {
-        warn_of_mishaps(load->profile, &replay_counts);
+        warn_of_recording_problems(load->profile, &replay_counts);
         perf_samples_commit(&samples);
     }
     perf_samples_free(&samples);
@@ -115,7 +116,7 @@ static bool is_recording(const char *path)
 static size_t find_matching(path_list *files, const char *directory, const char *pattern)
 {
     path_list entries = {0};
-    size_t known = files->count;
+    size_t old_count = files->count;
     path_list_matching(&entries, directory, pattern);
     array_each (entry, &entries) {
         char *path = format_text("%s%s", *entry, path_is_directory(*entry) ? "/data" : "");
@@ -125,7 +126,7 @@ static size_t find_matching(path_list *files, const char *directory, const char 
             free(path);
     }
     path_list_free(&entries);
-    return files->count - known;
+    return files->count - old_count;
 }
 
 static void find(const char *directory, path_list *files)

@@ -34,7 +34,7 @@ enum record_type {
 
 enum { RECORD_HEADER_BYTES = 8 };
 
-/* The low bits of `misc`. Other values are hypervisors and guests. */
+/* The low bits of a record's `misc`. MODE_OTHER stands for hypervisors and guests. */
 enum cpu_mode { MODE_UNKNOWN, MODE_KERNEL, MODE_USER, MODE_OTHER };
 
 struct record {
@@ -75,7 +75,7 @@ static inline enum record_status take_record(struct cursor *cursor, struct recor
 #define record_fail(record, error, ...)                                                            \
     fail_at_byte(error, (record)->file, (record)->offset, __VA_ARGS__)
 
-/* Call it after reading the body. It fails if the body was too short. */
+/* Fails if a read went past the end of the record's body. Call it after reading the body. */
 static inline bool record_was_whole(const struct record *record, struct error *error)
 {
     return !record->body.overran ||

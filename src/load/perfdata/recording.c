@@ -11,15 +11,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { PIPE_HEADER_BYTES = 16, HEADER_BYTES = 104, SECTION_BYTES = 16, SMALLEST_ATTR = 64 };
+enum { PIPE_HEADER_BYTES = 16, HEADER_BYTES = 104, SECTION_BYTES = 16, MIN_ATTR_BYTES = 64 };
 
-static bool damaged(const struct recording *recording, const unsigned char *at, const char *what)
+static bool fail_damaged(const struct recording *recording, const unsigned char *at,
+                         const char *what)
 {
     return fail_at_byte(recording->load->error, recording->input->name,
                         (uint64_t)(at - recording->file.at), "truncated or damaged: %s", what);
 }
 
-static bool refuse_counts(const struct recording *recording)
+static bool fail_perf_stat(const struct recording *recording)
 {
     return fail(recording->load->error,
                 "%s: the counts of perf stat record hold no samples; use perf record",
@@ -28,7 +29,7 @@ static bool refuse_counts(const struct recording *recording)
 
 /* Reads an offset and a size from the table, and returns that part of the file. The result is
  * marked as overrun if the file is too short. */
-static struct cursor take_section(const struct recording *recording, struct cursor *table)
+static struct cursor read_section(const struct recording *recording, struct cursor *table)
 {
     struct cursor file = {recording->file, table->order, false};
     skip_bytes(&file, take_u64(table));
@@ -41,18 +42,18 @@ static bool read_events(struct recording *recording, struct cursor *header)
 {
     const unsigned char *at = header->left.at;
     uint64_t entry_size = take_u64(header);
-    struct cursor entries = take_section(recording, header);
-    if (entries.overran || entry_size < SMALLEST_ATTR + SECTION_BYTES || !entries.left.size ||
+    struct cursor entries = read_section(recording, header);
+    if (entries.overran || entry_size < MIN_ATTR_BYTES + SECTION_BYTES || !entries.left.size ||
         entries.left.size % entry_size)
-        return damaged(recording, at, "the list of events is not where the header says");
+        return fail_damaged(recording, at, "the list of events is not where the header says");
     size_t id_bytes = 0;
     while (entries.left.size) {
         struct cursor attr = take_cursor(&entries, entry_size - SECTION_BYTES, 1);
         at = entries.left.at;
-        struct cursor ids = take_section(recording, &entries);
+        struct cursor ids = read_section(recording, &entries);
         id_bytes += ids.left.size;
         if (ids.overran || id_bytes > recording->file.size)
-            return damaged(recording, at, "an event's ids lie outside the file");
+            return fail_damaged(recording, at, "an event's ids lie outside the file");
         events_add(&recording->events, recording->load->profile, attr, ids);
     }
     return true;
@@ -68,12 +69,13 @@ static bool read_features(struct recording *recording, struct cursor bits, struc
         if (!has_bit(word, feature % 64))
             continue;
         if (feature == FEATURE_STAT && !recording->unfinished)
-            return refuse_counts(recording);
+            return fail_perf_stat(recording);
         recording->has_parts |= feature == FEATURE_DIRECTORY;
-        struct cursor section = take_section(recording, &table);
+        struct cursor section = read_section(recording, &table);
         recording->truncated |= section.overran && !recording->unfinished;
         if (!section.overran && !feature_read(recording, feature, section))
-            return damaged(recording, section.left.at, "a section of the header ends too early");
+            return fail_damaged(recording, section.left.at,
+                                "a section of the header ends too early");
     }
     return true;
 }
@@ -87,7 +89,8 @@ static bool read_header(struct recording *recording, struct cursor header)
         return true;
     }
     if (header_size != HEADER_BYTES || recording->file.size < HEADER_BYTES)
-        return damaged(recording, at, "the header is neither that of a file nor that of a pipe");
+        return fail_damaged(recording, at,
+                            "the header is neither that of a file nor that of a pipe");
     if (!read_events(recording, &header))
         return false;
 
@@ -95,7 +98,7 @@ static bool read_header(struct recording *recording, struct cursor header)
     at = header.left.at;
     skip_bytes(&rest, take_u64(&header));
     if (rest.overran)
-        return damaged(recording, at, "the data starts outside the file");
+        return fail_damaged(recording, at, "the data starts outside the file");
     uint64_t size = take_u64(&header);
     recording->unfinished = !size;
     recording->truncated = size > rest.left.size;
@@ -105,7 +108,7 @@ static bool read_header(struct recording *recording, struct cursor header)
 }
 
 /* A plain file is mapped, since most of its bytes are copies of stacks that are never read. */
-static void get_bytes(struct recording *recording)
+static void map_or_read(struct recording *recording)
 {
     struct input *input = recording->input;
     struct stat status;
@@ -128,7 +131,7 @@ static void get_bytes(struct recording *recording)
 bool recording_open(struct recording *recording, struct load *load, struct input *input)
 {
     *recording = (struct recording){.load = load, .input = input};
-    get_bytes(recording);
+    map_or_read(recording);
     bool swapped = bytes_start_with(recording->file, PERF_MAGIC_SWAPPED);
     struct cursor header = {recording->file, swapped ? BIG_END : LITTLE_END, false};
     skip_bytes(&header, strlen(PERF_MAGIC));
@@ -146,16 +149,16 @@ void recording_close(struct recording *recording)
     map_free(&recording->build_ids);
 }
 
-static void learn_event(struct recording *recording, struct cursor *body)
+static void read_attr_record(struct recording *recording, struct cursor *body)
 {
     struct cursor start = *body;
     take_u32(&start);
     uint32_t size = take_u32(&start);
-    struct cursor attr = take_cursor(body, size ? size : SMALLEST_ATTR, 1);
+    struct cursor attr = take_cursor(body, size ? size : MIN_ATTR_BYTES, 1);
     events_add(&recording->events, recording->load->profile, attr, *body);
 }
 
-static void learn_name(struct recording *recording, struct cursor *body)
+static void read_event_update(struct recording *recording, struct cursor *body)
 {
     enum { UPDATE_NAME = 2 };
     uint64_t kind = take_u64(body);
@@ -170,10 +173,10 @@ bool recording_read_header_record(struct recording *recording, struct record *re
     struct cursor *body = &record->body;
     switch (record->type) {
     case RECORD_ATTR:
-        learn_event(recording, body);
+        read_attr_record(recording, body);
         break;
     case RECORD_EVENT_UPDATE:
-        learn_name(recording, body);
+        read_event_update(recording, body);
         break;
     case RECORD_BUILD_ID:
         feature_read_build_id(recording, record);
@@ -184,7 +187,7 @@ bool recording_read_header_record(struct recording *recording, struct record *re
         break;
     }
     case RECORD_STAT:
-        return refuse_counts(recording);
+        return fail_perf_stat(recording);
     case RECORD_AUX_INFO:
     case RECORD_AUX:
         return fail(recording->load->error,

@@ -25,7 +25,7 @@ struct reading {
 struct deferred {
     struct perf_sample sample;
     id_list sites;
-    uint32_t earlier; /* the previous sample with the same cookie, or NO_ID */
+    uint32_t earlier; /* the previous sample that waits for the same record, or NO_ID */
     bool done;
 };
 
@@ -88,13 +88,13 @@ static void charge_counters(struct replay *replay, struct sample *sample)
     }
 }
 
-static bool holds_raw_waits(const struct replay *replay, const struct event *event)
+static bool has_raw_off_cpu_data(const struct replay *replay, const struct event *event)
 {
     return event->is_bpf_output && has_bit(event->fields, FIELD_RAW) &&
            starts_with(profile_text(replay->samples->profile, event->name), OFF_CPU_EVENT);
 }
 
-static void take_sample(struct replay *replay, struct record *record)
+static void handle_sample(struct replay *replay, struct record *record)
 {
     const struct event *event = event_of(&replay->recording->events, record);
     if (!event) {
@@ -103,7 +103,7 @@ static void take_sample(struct replay *replay, struct record *record)
     }
     events_number_duplicates(&replay->recording->events, replay->samples->profile);
     struct sample sample = sample_read(event, record);
-    if (holds_raw_waits(replay, event))
+    if (has_raw_off_cpu_data(replay, event))
         record->body.overran |= !sample_unpack_wait(&sample);
     if (record->body.overran)
         return;
@@ -129,7 +129,7 @@ static void complete_deferred(struct replay *replay, struct deferred *deferred, 
     deferred->done = true;
 }
 
-static void take_user_part(struct replay *replay, struct cursor *body)
+static void handle_deferred_chain(struct replay *replay, struct cursor *body)
 {
     uint64_t cookie = take_u64(body);
     struct cursor chain = take_cursor(body, take_u64(body), sizeof(uint64_t));
@@ -139,7 +139,7 @@ static void take_user_part(struct replay *replay, struct cursor *body)
     map_put(&replay->deferred_by_cookie, cookie, NO_ID);
 }
 
-static void take_switch(struct replay *replay, const struct record *record)
+static void handle_switch(struct replay *replay, const struct record *record)
 {
     enum { IS_OUT = 13, IS_PREEMPTED = 14 };
     const struct events *events = &replay->recording->events;
@@ -152,20 +152,20 @@ static void take_switch(struct replay *replay, const struct record *record)
                             change);
 }
 
-static bool take_any(void *state, struct record *record)
+static bool handle_record(void *state, struct record *record)
 {
     enum { DROPPED_BY_FILTER = 15 };
     struct replay *replay = state;
     switch (record->type) {
     case RECORD_SAMPLE:
-        take_sample(replay, record);
+        handle_sample(replay, record);
         break;
     case RECORD_DEFERRED_CHAIN:
-        take_user_part(replay, &record->body);
+        handle_deferred_chain(replay, &record->body);
         break;
     case RECORD_SWITCH:
     case RECORD_SWITCH_CPU_WIDE:
-        take_switch(replay, record);
+        handle_switch(replay, record);
         break;
     case RECORD_THROTTLE:
         replay->replay_counts->throttles++;
@@ -189,7 +189,7 @@ bool replay_recording(struct recording *recording, struct modules *modules,
 {
     struct replay replay = {recording, samples, replay_counts,
                             .tasks = {.recording = recording, .modules = modules}};
-    bool read = stream_records(recording, take_any, &replay);
+    bool read = stream_records(recording, handle_record, &replay);
     array_each (deferred, &replay.deferred)
         if (!deferred->done)
             complete_deferred(&replay, deferred, (struct cursor){0});

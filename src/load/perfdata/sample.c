@@ -4,21 +4,21 @@
 #include "load/perfdata/record.h"
 
 enum { BRANCH_CALL_STACK = 11, BRANCH_INDEX = 17, BRANCH_COUNTERS = 19 };
-enum { WORD = sizeof(uint64_t), BRANCH_BYTES = 3 * WORD };
+enum { WORD_BYTES = sizeof(uint64_t), BRANCH_BYTES = 3 * WORD_BYTES };
 
 static size_t time_words(uint64_t format)
 {
     return (size_t)has_bit(format, READ_ENABLED) + has_bit(format, READ_RUNNING);
 }
 
-static struct cursor take_counters(struct cursor *body, uint64_t format)
+static struct cursor read_counters(struct cursor *body, uint64_t format)
 {
     size_t words = (size_t)1 + has_bit(format, READ_ID) + has_bit(format, READ_LOST);
     if (!has_bit(format, READ_GROUP))
-        return take_cursor(body, words + time_words(format), WORD);
+        return take_cursor(body, words + time_words(format), WORD_BYTES);
     uint64_t count = take_u64(body);
     skip_words(body, time_words(format));
-    return take_cursor(body, count, words * WORD);
+    return take_cursor(body, count, words * WORD_BYTES);
 }
 
 struct counter take_counter(struct sample *sample)
@@ -31,7 +31,7 @@ struct counter take_counter(struct sample *sample)
     return counter;
 }
 
-static void take_branches(struct cursor *body, struct sample *sample)
+static void read_branches(struct cursor *body, struct sample *sample)
 {
     uint64_t format = sample->event->branch_format;
     uint64_t count = take_u64(body);
@@ -42,22 +42,22 @@ static void take_branches(struct cursor *body, struct sample *sample)
         sample->calls = branches;
 }
 
-static void take_user_state(struct cursor *body, struct sample *sample)
+static void read_registers_and_stack(struct cursor *body, struct sample *sample)
 {
     enum { ABI_64 = 2 };
     const struct event *event = sample->event;
     uint64_t abi = has_bit(event->fields, FIELD_REGS_USER) ? take_u64(body) : 0;
     if (abi)
         sample->registers =
-            take_cursor(body, (uint64_t)__builtin_popcountll(event->register_mask), WORD);
+            take_cursor(body, (uint64_t)__builtin_popcountll(event->register_mask), WORD_BYTES);
     sample->has_wide_registers = abi & ABI_64;
     uint64_t size = has_bit(event->fields, FIELD_STACK_USER) ? take_u64(body) : 0;
     if (!size)
         return;
     sample->stack = take_items(body, size, 1);
-    uint64_t valid = take_u64(body);
-    if (valid < sample->stack.size)
-        sample->stack.size = (size_t)valid;
+    uint64_t valid_size = take_u64(body);
+    if (valid_size < sample->stack.size)
+        sample->stack.size = (size_t)valid_size;
 }
 
 struct sample sample_read(const struct event *event, struct record *record)
@@ -75,22 +75,22 @@ struct sample sample_read(const struct event *event, struct record *record)
     }
     if (has_bit(fields, FIELD_TIME))
         sample.time = take_u64(body);
-    uint64_t unused = 1 << FIELD_ADDR | 1 << FIELD_ID | 1 << FIELD_STREAM_ID;
-    skip_words(body, (uint64_t)__builtin_popcountll(fields & unused));
+    uint64_t skipped_fields = 1 << FIELD_ADDR | 1 << FIELD_ID | 1 << FIELD_STREAM_ID;
+    skip_words(body, (uint64_t)__builtin_popcountll(fields & skipped_fields));
     if (has_bit(fields, FIELD_CPU)) {
         sample.cpu = take_u32(body);
         take_u32(body);
     }
     sample.period = has_bit(fields, FIELD_PERIOD) ? take_u64(body) : event->period;
     if (has_bit(fields, FIELD_READ))
-        sample.counters = take_counters(body, event->read_format);
+        sample.counters = read_counters(body, event->read_format);
     if (has_bit(fields, FIELD_CALLCHAIN))
-        sample.chain = take_cursor(body, take_u64(body), WORD);
+        sample.chain = take_cursor(body, take_u64(body), WORD_BYTES);
     if (has_bit(fields, FIELD_RAW))
         sample.raw = take_cursor(body, take_u32(body), 1);
     if (has_bit(fields, FIELD_BRANCH_STACK))
-        take_branches(body, &sample);
-    take_user_state(body, &sample);
+        read_branches(body, &sample);
+    read_registers_and_stack(body, &sample);
     return sample;
 }
 
@@ -100,7 +100,7 @@ bool sample_unpack_wait(struct sample *sample)
     sample->process = take_u32(raw);
     sample->thread = take_u32(raw);
     sample->period = take_u64(raw);
-    sample->chain = take_cursor(raw, take_u64(raw), WORD);
+    sample->chain = take_cursor(raw, take_u64(raw), WORD_BYTES);
     sample->mode = MODE_USER;
     sample->address = 0;
     return !raw->overran;

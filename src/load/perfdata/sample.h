@@ -1,9 +1,10 @@
-/* The fields of a sample's record. What the event does not record is zero or empty. */
+/* The fields of a sample's record. A field that the event does not record is zero or empty, except
+ * that an id or CPU is UINT32_MAX, and the period is the event's. */
 #pragma once
 
 #include "load/perfdata/events.h"
 
-/* The bits of an event's read_format. */
+/* The bit numbers in an event's read_format. */
 enum { READ_ENABLED, READ_RUNNING, READ_ID, READ_GROUP, READ_LOST };
 
 struct sample {
@@ -18,7 +19,7 @@ struct sample {
     struct cursor calls;
     struct cursor registers;
     bool has_wide_registers;
-    struct bytes stack; /* the valid part of the copy */
+    struct bytes stack; /* the valid part of perf's copy of the user stack */
 };
 
 struct counter {

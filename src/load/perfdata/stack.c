@@ -15,11 +15,11 @@
 struct walk {
     struct stack *stack;
     struct tasks *tasks;
-    const mapping_list *space;
+    const mapping_list *space; /* the address space of the sample's process */
     size_t user_frames, first_user_frame;
 };
 
-static void push(struct walk *walk, enum cpu_mode mode, uint64_t address)
+static void push_frame(struct walk *walk, enum cpu_mode mode, uint64_t address)
 {
     uint32_t site = mode == MODE_KERNEL  ? tasks_kernel_site(walk->tasks, address)
                     : mode == MODE_OTHER ? UNKNOWN_SITE
@@ -32,10 +32,10 @@ static void push(struct walk *walk, enum cpu_mode mode, uint64_t address)
 /* A caller is looked up one byte before its return address, which may already belong to the next
  * line or function. */
 static void walk_chain(struct walk *walk, enum cpu_mode mode, struct cursor chain,
-                       size_t most_user_frames)
+                       size_t max_user_frames)
 {
     bool is_first = true;
-    while (chain.left.size && walk->user_frames < most_user_frames) {
+    while (chain.left.size && walk->user_frames < max_user_frames) {
         uint64_t address = take_u64(&chain);
         if (address == MARK_DEFERRED) {
             walk->stack->cookie = take_u64(&chain);
@@ -45,7 +45,7 @@ static void walk_chain(struct walk *walk, enum cpu_mode mode, struct cursor chai
                    : address == MARK_USER ? MODE_USER
                                           : MODE_OTHER;
         } else {
-            push(walk, mode, is_first || !address ? address : address - 1);
+            push_frame(walk, mode, is_first || !address ? address : address - 1);
         }
         is_first = address >= FIRST_MARK;
     }
@@ -55,14 +55,14 @@ static void walk_branch_record(struct walk *walk, const struct sample *sample)
 {
     struct cursor calls = sample->calls;
     if (!walk->user_frames && sample->mode == MODE_USER)
-        push(walk, MODE_USER, sample->address);
+        push_frame(walk, MODE_USER, sample->address);
     while (calls.left.size) {
-        push(walk, MODE_USER, take_u64(&calls));
+        push_frame(walk, MODE_USER, take_u64(&calls));
         skip_words(&calls, 2);
     }
 }
 
-static bool step_from(struct modules *modules, uint32_t site, struct unwinder *unwinder)
+static bool unwind_one_frame(struct modules *modules, uint32_t site, struct unwinder *unwinder)
 {
     const struct module *module = modules_owner(modules, site);
     return (module->binary || module->origin.kind == MODULE_JIT) &&
@@ -72,7 +72,7 @@ static bool step_from(struct modules *modules, uint32_t site, struct unwinder *u
 static void unwind_stack_copy(struct walk *walk, const struct sample *sample)
 {
     /* A copy has at most 64 KiB, and a frame at least 8 bytes. */
-    enum { MOST_FRAMES = 8192 };
+    enum { MAX_FRAMES = 8192 };
     uint64_t mask = sample->event->register_mask;
     const struct register_layout *layout =
         register_layout_of(walk->tasks->recording->architecture, mask);
@@ -84,30 +84,31 @@ static void unwind_stack_copy(struct walk *walk, const struct sample *sample)
         return;
     }
     id_list *sites = &walk->stack->sites;
-    for (bool goes_on = true; goes_on && sites->count < MOST_FRAMES;) {
+    for (bool has_caller = true; has_caller && sites->count < MAX_FRAMES;) {
         uint32_t site =
             tasks_site(walk->tasks, walk->space, unwinder.address - !unwinder.interrupted);
         /* During an exec or a C++ throw, the registers do not match the stack. */
         if (sites->count && !modules_is_code(walk->tasks->modules, site))
             break;
         array_push(sites, site);
-        goes_on = step_from(walk->tasks->modules, site, &unwinder);
+        has_caller = unwind_one_frame(walk->tasks->modules, site, &unwinder);
     }
     walk->stack->is_cut = unwinder.cut;
 }
 
-/* Corrects a call chain by the link register. On AArch64, perf records that register for this
- * purpose. */
-static void mend_chain(struct walk *walk, const struct sample *sample)
+/* On AArch64, perf records the link register for this purpose. On PowerPC, it is in the chain. */
+static void fix_chain_by_link_register(struct walk *walk, const struct sample *sample)
 {
     enum { ARM_LINK_REGISTER = 30 };
     struct modules *modules = walk->tasks->modules;
-    const char *machine = walk->tasks->recording->architecture;
+    const char *architecture = walk->tasks->recording->architecture;
     uint64_t mask = sample->event->register_mask;
     const struct register_layout *arm = register_layout_of("aarch64", 0);
-    bool is_arm = machine ? register_layout_of(machine, 0) == arm : mask == 1 << ARM_LINK_REGISTER;
+    bool is_arm =
+        architecture ? register_layout_of(architecture, 0) == arm : mask == 1 << ARM_LINK_REGISTER;
     if (!is_arm) {
-        link_register_drop_stale(modules, &walk->stack->sites, walk->first_user_frame, machine);
+        link_register_drop_stale(modules, &walk->stack->sites, walk->first_user_frame,
+                                 architecture);
     } else if (sample->has_wide_registers && has_bit(mask, ARM_LINK_REGISTER)) {
         struct unwinder state = {.order = sample->registers.order};
         registers_load(&state, arm, mask, sample->registers.left);
@@ -123,21 +124,21 @@ void stack_read(struct stack *stack, struct tasks *tasks, const struct sample *s
     *stack = (struct stack){.sites = stack->sites};
     stack->sites.count = 0;
     struct walk walk = {stack, tasks, .space = tasks_space(tasks, sample->process)};
-    bool has_calls = sample->calls.left.size > 0;
-    walk_chain(&walk, sample->mode, sample->chain, has_calls ? 1 : SIZE_MAX);
+    bool has_lbr = sample->calls.left.size > 0;
+    walk_chain(&walk, sample->mode, sample->chain, has_lbr ? 1 : SIZE_MAX);
     stack->is_chained = walk.user_frames > 1;
     bool lacks_chain = !stack->sites.count && !stack->awaits_user_part;
     if (lacks_chain && sample->mode != MODE_USER && has_bit(sample->event->fields, FIELD_IP))
-        push(&walk, sample->mode, sample->address);
+        push_frame(&walk, sample->mode, sample->address);
 
-    if (has_calls)
+    if (has_lbr)
         walk_branch_record(&walk, sample);
     else if (walk.user_frames)
-        mend_chain(&walk, sample);
+        fix_chain_by_link_register(&walk, sample);
     else if (sample->registers.left.size && has_bit(sample->event->fields, FIELD_STACK_USER))
         unwind_stack_copy(&walk, sample);
     if (lacks_chain && !stack->sites.count && has_bit(sample->event->fields, FIELD_IP))
-        push(&walk, sample->mode, sample->address);
+        push_frame(&walk, sample->mode, sample->address);
 }
 
 void stack_add_user_part(struct stack *stack, struct tasks *tasks, uint32_t process,

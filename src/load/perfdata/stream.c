@@ -20,10 +20,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-struct waiting {
-    uint64_t time, turn;
+struct queued_record {
+    uint64_t time, sequence; /* the sequence number orders records of equal time */
     struct record record;
-    void *copy; /* of a body that was compressed */
+    void *copy; /* holds the body if that was decompressed; otherwise NULL */
 };
 
 struct stream {
@@ -32,24 +32,25 @@ struct stream {
     record_handler *handle;
     void *state;
 
-    ARRAY(struct waiting) queue;
-    uint64_t turns, released;
-    uint64_t latest, settled; /* the greatest time so far, and that at the end of the last round */
-    uint64_t stored_bytes, copied_bytes, unpacked_records;
-    size_t forgotten; /* the number of bytes at the file's start whose pages were released */
+    ARRAY(struct queued_record) queue;
+    uint64_t next_sequence, delivered_count;
+    uint64_t max_time, last_round_max_time;
+    uint64_t file_bytes, copied_bytes, unpacked_records;
+    size_t released_bytes; /* the number of bytes at the file's start whose pages were released */
 };
 
-/* The memory that a queued record takes, with its entry in the queue and the room to sort it. */
-static size_t bytes_of_copy(const struct waiting *waiting)
+/* Returns the memory that a decompressed record takes, including its entry in the queue and the
+ * room to sort it. Returns 0 for any other record. */
+static size_t copy_footprint(const struct queued_record *queued)
 {
-    return waiting->copy ? waiting->record.body.left.size + 2 * sizeof *waiting : 0;
+    return queued->copy ? queued->record.body.left.size + 2 * sizeof *queued : 0;
 }
 
 static int by_time(const void *left, const void *right)
 {
-    const struct waiting *a = left;
-    const struct waiting *b = right;
-    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->turn, b->turn);
+    const struct queued_record *a = left;
+    const struct queued_record *b = right;
+    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->sequence, b->sequence);
 }
 
 static bool deliver(struct stream *stream, struct record *record)
@@ -60,67 +61,68 @@ static bool deliver(struct stream *stream, struct record *record)
     if (!profile_is_intact(load->profile))
         return record_fail(record, stream->error, "%s", load->profile->error.text);
     double done = recording->has_parts ? -1 : (double)record->offset / (double)recording->file.size;
-    return (++stream->released % RECORDS_PER_REPORT ||
+    return (++stream->delivered_count % RECORDS_PER_REPORT ||
             progress_report(load->options->progress, "reading", done, stream->error)) &&
            stream->handle(stream->state, record);
 }
 
-static void release_until(struct stream *stream, uint64_t time)
+static void deliver_until(struct stream *stream, uint64_t time)
 {
     if (!failed(stream->error))
         array_sort(&stream->queue, by_time);
     size_t kept = 0;
-    array_each (waiting, &stream->queue) {
-        if (waiting->time > time) {
-            stream->queue.items[kept++] = *waiting;
+    array_each (queued, &stream->queue) {
+        if (queued->time > time) {
+            stream->queue.items[kept++] = *queued;
             continue;
         }
-        stream->copied_bytes -= bytes_of_copy(waiting);
+        stream->copied_bytes -= copy_footprint(queued);
         if (!failed(stream->error))
-            deliver(stream, &waiting->record);
-        free(waiting->copy);
+            deliver(stream, &queued->record);
+        free(queued->copy);
     }
     stream->queue.count = kept;
 }
 
 /* Releases the mapped pages that are no longer needed, so that memory use does not grow with the
  * file's size. */
-static void forget_before(struct stream *stream, uint64_t offset)
+static void release_pages_before(struct stream *stream, uint64_t offset)
 {
-    enum { CHUNK = 8 << 20 };
-    array_each (waiting, &stream->queue)
-        if (!waiting->copy && waiting->record.offset < offset)
-            offset = waiting->record.offset;
-    size_t end = (size_t)offset / CHUNK * CHUNK;
-    if (!stream->recording->mapped || end <= stream->forgotten)
+    enum { CHUNK_BYTES = 8 << 20 };
+    array_each (queued, &stream->queue)
+        if (!queued->copy && queued->record.offset < offset)
+            offset = queued->record.offset;
+    size_t end = (size_t)offset / CHUNK_BYTES * CHUNK_BYTES;
+    if (!stream->recording->mapped || end <= stream->released_bytes)
         return;
-    madvise((void *)(stream->recording->file.at + stream->forgotten), end - stream->forgotten,
-            MADV_DONTNEED);
-    stream->forgotten = end;
+    madvise((void *)(stream->recording->file.at + stream->released_bytes),
+            end - stream->released_bytes, MADV_DONTNEED);
+    stream->released_bytes = end;
 }
 
 static void finish_round(struct stream *stream, const struct record *record)
 {
     if (stream->recording->has_parts)
         return;
-    release_until(stream, stream->settled);
-    stream->settled = stream->latest;
-    forget_before(stream, record->offset);
+    deliver_until(stream, stream->last_round_max_time);
+    stream->last_round_max_time = stream->max_time;
+    release_pages_before(stream, record->offset);
 }
 
-static void enqueue(struct stream *stream, const struct record *record, uint64_t time, bool copies)
+static void enqueue(struct stream *stream, const struct record *record, uint64_t time,
+                    bool needs_copy)
 {
-    struct waiting waiting = {time, stream->turns++, *record, NULL};
-    struct bytes *body = &waiting.record.body.left;
-    if (copies)
-        body->at = waiting.copy = duplicate(body->at, body->size, 1);
-    stream->copied_bytes += bytes_of_copy(&waiting);
-    array_push(&stream->queue, waiting);
-    if (time > stream->latest)
-        stream->latest = time;
+    struct queued_record queued = {time, stream->next_sequence++, *record, NULL};
+    struct bytes *body = &queued.record.body.left;
+    if (needs_copy)
+        body->at = queued.copy = duplicate(body->at, body->size, 1);
+    stream->copied_bytes += copy_footprint(&queued);
+    array_push(&stream->queue, queued);
+    if (time > stream->max_time)
+        stream->max_time = time;
 }
 
-static void take_in(struct stream *stream, struct record *record, bool needs_copy)
+static void process_record(struct stream *stream, struct record *record, bool needs_copy)
 {
     uint64_t time =
         record->type < RECORD_ATTR ? record_time(&stream->recording->events, record) : 0;
@@ -139,15 +141,16 @@ static void take_in(struct stream *stream, struct record *record, bool needs_cop
  * processed one. */
 static bool fits_in_memory(struct stream *stream, const struct record *outer)
 {
-    enum { KEPT_OF_A_RECORD = 64 };
-    return stream->copied_bytes + ++stream->unpacked_records * KEPT_OF_A_RECORD <=
-               LIMIT_UNPACKED_RECORD_BYTES + stream->stored_bytes * LIMIT_UNPACKED_RATIO ||
+    enum { BYTES_KEPT_PER_RECORD = 64 };
+    return stream->copied_bytes + ++stream->unpacked_records * BYTES_KEPT_PER_RECORD <=
+               LIMIT_UNPACKED_RECORD_BYTES + stream->file_bytes * LIMIT_UNPACKED_RATIO ||
            record_fail(outer, stream->error,
                        "unpacks past the limit of %d MiB plus %d times its size",
                        LIMIT_UNPACKED_RECORD_BYTES >> 20, LIMIT_UNPACKED_RATIO);
 }
 
-static void take_in_packed(struct stream *stream, struct unpacker *unpacker, struct record *outer)
+static void process_compressed(struct stream *stream, struct unpacker *unpacker,
+                               struct record *outer)
 {
     if (outer->type == RECORD_COMPRESSED_PADDED) {
         struct cursor packed = take_cursor(&outer->body, take_u64(&outer->body), 1);
@@ -157,14 +160,14 @@ static void take_in_packed(struct stream *stream, struct unpacker *unpacker, str
     struct record inner;
     while (!failed(stream->error) && unpacker_next(unpacker, outer, &inner, stream->error) &&
            fits_in_memory(stream, outer))
-        take_in(stream, &inner, true);
+        process_record(stream, &inner, true);
 }
 
-static void read_part(struct stream *stream, const char *name, struct bytes file,
-                      struct cursor data)
+static void read_data_file(struct stream *stream, const char *name, struct bytes file,
+                           struct cursor data)
 {
     struct unpacker unpacker = {0};
-    stream->stored_bytes += file.size;
+    stream->file_bytes += file.size;
     while (data.left.size && !failed(stream->error)) {
         struct record record = {.file = name, .offset = (uint64_t)(data.left.at - file.at)};
         enum record_status status = take_record(&data, &record);
@@ -173,9 +176,9 @@ static void read_part(struct stream *stream, const char *name, struct bytes file
         else if (status == RECORD_TORN)
             break;
         else if (record.type == RECORD_COMPRESSED || record.type == RECORD_COMPRESSED_PADDED)
-            take_in_packed(stream, &unpacker, &record);
+            process_compressed(stream, &unpacker, &record);
         else
-            take_in(stream, &record, false);
+            process_record(stream, &record, false);
     }
     const struct recording *recording = stream->recording;
     bool is_main = file.at == recording->file.at;
@@ -194,7 +197,7 @@ static void read_part(struct stream *stream, const char *name, struct bytes file
     unpacker_free(&unpacker);
 }
 
-static path_list list_parts(const struct recording *recording)
+static path_list list_thread_files(const struct recording *recording)
 {
     path_list parts = {0};
     if (!recording->has_parts)
@@ -212,14 +215,14 @@ static path_list list_parts(const struct recording *recording)
 bool stream_records(struct recording *recording, record_handler *handle, void *state)
 {
     struct stream stream = {recording, recording->load->error, handle, .state = state};
-    read_part(&stream, recording->input->name, recording->file, recording->data);
-    path_list paths = list_parts(recording);
+    read_data_file(&stream, recording->input->name, recording->file, recording->data);
+    path_list paths = list_thread_files(recording);
     struct bytes *parts = allocate(paths.count, sizeof *parts);
     for (size_t i = 0; i < paths.count && !failed(stream.error); i++)
         if (bytes_map(&parts[i], paths.items[i], stream.error))
-            read_part(&stream, paths.items[i], parts[i],
-                      (struct cursor){parts[i], recording->data.order, false});
-    release_until(&stream, UINT64_MAX);
+            read_data_file(&stream, paths.items[i], parts[i],
+                           (struct cursor){parts[i], recording->data.order, false});
+    deliver_until(&stream, UINT64_MAX);
     for (size_t i = 0; i < paths.count; i++)
         bytes_unmap(&parts[i]);
     free(parts);

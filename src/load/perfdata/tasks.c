@@ -14,14 +14,14 @@
 #define KERNEL_NAME "[kernel.kallsyms]"
 
 /* Bits of a record's `misc`. */
-enum { MMAP_IS_DATA = 13, MMAP_HAS_BUILD_ID = 14, COMM_IS_EXEC = 13, FORK_IS_MADE_UP = 13 };
+enum { MMAP_IS_DATA = 13, MMAP_HAS_BUILD_ID = 14, COMM_IS_EXEC = 13, FORK_IS_SYNTHESIZED = 13 };
 
 static struct profile *profile_of(const struct tasks *tasks)
 {
     return tasks->recording->load->profile;
 }
 
-static mapping_list *space_of(struct tasks *tasks, uint32_t process)
+static mapping_list *find_or_add_space(struct tasks *tasks, uint32_t process)
 {
     uint32_t at = map_get(&tasks->space_by_process, process);
     if (at == NO_ID) {
@@ -34,10 +34,10 @@ static mapping_list *space_of(struct tasks *tasks, uint32_t process)
 
 const mapping_list *tasks_space(struct tasks *tasks, uint32_t process)
 {
-    return space_of(tasks, process);
+    return find_or_add_space(tasks, process);
 }
 
-static uint32_t number_origin(struct tasks *tasks, struct origin origin)
+static uint32_t intern_origin(struct tasks *tasks, struct origin origin)
 {
     struct bound_origin key = {origin, NO_ID};
     return index_intern(&tasks->origin_index, &tasks->origins, &key, module);
@@ -48,7 +48,7 @@ static void add_mapping(struct tasks *tasks, mapping_list *space, uint64_t start
 {
     uint64_t end = start + size < start ? UINT64_MAX : start + size;
     if (start < end)
-        address_space_map(space, (struct mapping){start, end, bias, number_origin(tasks, origin)});
+        address_space_map(space, (struct mapping){start, end, bias, intern_origin(tasks, origin)});
 }
 
 static bool is_anonymous(const char *path)
@@ -58,18 +58,18 @@ static bool is_anonymous(const char *path)
            starts_with(path, "[anon") || starts_with(path, "[stack") || starts_with(path, "[heap]");
 }
 
-struct mapped {
+struct mmap_record {
     uint32_t process;
     uint64_t start, size, offset;
     struct origin origin;
     bool is_code;
 };
 
-static struct mapped read_mapped(struct profile *profile, struct record *record)
+static struct mmap_record parse_mmap_record(struct profile *profile, struct record *record)
 {
-    enum { ID_AT = 4, IDENTITY_BYTES = 24 };
+    enum { BUILD_ID_OFFSET = 4, IDENTITY_BYTES = 24 };
     struct cursor *body = &record->body;
-    struct mapped mapped = {take_u32(body), .is_code = !has_bit(record->misc, MMAP_IS_DATA)};
+    struct mmap_record mapped = {take_u32(body), .is_code = !has_bit(record->misc, MMAP_IS_DATA)};
     take_u32(body);
     mapped.start = take_u64(body);
     mapped.size = take_u64(body);
@@ -77,7 +77,7 @@ static struct mapped read_mapped(struct profile *profile, struct record *record)
     if (record->type == RECORD_MMAP2) {
         struct cursor identity = take_cursor(body, IDENTITY_BYTES, 1);
         if (has_bit(record->misc, MMAP_HAS_BUILD_ID) && identity.left.size) {
-            struct bytes id = {identity.left.at + ID_AT, *identity.left.at};
+            struct bytes id = {identity.left.at + BUILD_ID_OFFSET, *identity.left.at};
             mapped.origin.build_id = build_id_name(profile, id);
         } else {
             skip_words(&identity, 1);
@@ -92,7 +92,7 @@ static struct mapped read_mapped(struct profile *profile, struct record *record)
 
 /* The kernel's mapping has a symbol's name in place of a path, and that symbol's address in place
  * of an offset. */
-static void map_kernel(struct tasks *tasks, struct mapped mapped)
+static void map_kernel(struct tasks *tasks, struct mmap_record mapped)
 {
     struct profile *profile = profile_of(tasks);
     const char *symbol = profile_text(profile, mapped.origin.path);
@@ -107,7 +107,7 @@ static void map_kernel(struct tasks *tasks, struct mapped mapped)
     add_mapping(tasks, &tasks->kernel, mapped.start, mapped.size, 0, origin);
 }
 
-static void map_user(struct tasks *tasks, struct mapped mapped)
+static void map_user(struct tasks *tasks, struct mmap_record mapped)
 {
     struct profile *profile = profile_of(tasks);
     const char *path = profile_text(profile, mapped.origin.path);
@@ -125,12 +125,13 @@ static void map_user(struct tasks *tasks, struct mapped mapped)
         origin.kind = MODULE_FILE;
         bias = mapped.start - mapped.offset;
     }
-    add_mapping(tasks, space_of(tasks, mapped.process), mapped.start, mapped.size, bias, origin);
+    add_mapping(tasks, find_or_add_space(tasks, mapped.process), mapped.start, mapped.size, bias,
+                origin);
 }
 
 static void apply_mapping(struct tasks *tasks, struct record *record)
 {
-    struct mapped mapped = read_mapped(profile_of(tasks), record);
+    struct mmap_record mapped = parse_mmap_record(profile_of(tasks), record);
     if (record_mode(record) == MODE_OTHER)
         return;
     if (mapped.process == UINT32_MAX || record_mode(record) == MODE_KERNEL)
@@ -156,7 +157,7 @@ static void apply_command(struct tasks *tasks, struct record *record)
     uint32_t thread = take_u32(&record->body);
     map_put(&tasks->command_by_thread, thread, name_in(profile_of(tasks), record->body.left));
     if (has_bit(record->misc, COMM_IS_EXEC))
-        space_of(tasks, process)->count = 0;
+        find_or_add_space(tasks, process)->count = 0;
 }
 
 static void apply_fork(struct tasks *tasks, struct record *record)
@@ -168,10 +169,10 @@ static void apply_fork(struct tasks *tasks, struct record *record)
     map_put(&tasks->command_by_thread, thread, map_get(&tasks->command_by_thread, parent_thread));
     if (process == parent)
         return;
-    mapping_list inherited = *space_of(tasks, parent);
-    mapping_list *space = space_of(tasks, process);
+    mapping_list inherited = *find_or_add_space(tasks, parent);
+    mapping_list *space = find_or_add_space(tasks, process);
     space->count = 0;
-    if (!has_bit(record->misc, FORK_IS_MADE_UP))
+    if (!has_bit(record->misc, FORK_IS_SYNTHESIZED))
         array_each (mapping, &inherited)
             array_push(space, *mapping);
 }
@@ -218,7 +219,7 @@ name_id tasks_command(struct tasks *tasks, uint32_t thread)
                   : profile_name(profile_of(tasks), "swapper");
 }
 
-static uint32_t site_in(struct tasks *tasks, uint32_t origin, uint64_t offset)
+static uint32_t site_in_origin(struct tasks *tasks, uint32_t origin, uint64_t offset)
 {
     struct bound_origin *bound = &tasks->origins.items[origin];
     if (bound->module == NO_ID)
@@ -229,7 +230,7 @@ static uint32_t site_in(struct tasks *tasks, uint32_t origin, uint64_t offset)
 uint32_t tasks_site(struct tasks *tasks, const mapping_list *space, uint64_t address)
 {
     const struct mapping *mapping = address_space_find(space, address);
-    return mapping ? site_in(tasks, mapping->origin, address - mapping->bias) : UNKNOWN_SITE;
+    return mapping ? site_in_origin(tasks, mapping->origin, address - mapping->bias) : UNKNOWN_SITE;
 }
 
 /* A user who may not see the kernel's addresses gets no mapping for it. */
@@ -239,5 +240,5 @@ uint32_t tasks_kernel_site(struct tasks *tasks, uint64_t address)
     if (site != UNKNOWN_SITE || tasks->kernel_is_mapped)
         return site;
     struct origin kernel = {MODULE_KERNEL, .path = profile_name(profile_of(tasks), KERNEL_NAME)};
-    return site_in(tasks, number_origin(tasks, kernel), address);
+    return site_in_origin(tasks, intern_origin(tasks, kernel), address);
 }

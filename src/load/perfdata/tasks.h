@@ -6,7 +6,8 @@
 #include "load/perfdata/modules.h"
 #include "symbols/address_space.h"
 
-/* The module is looked up when the first sample needs it: most mappings get none. */
+/* A mapping's origin and its module. Most mappings get no samples, so the module is NO_ID until the
+ * first sample needs it. */
 struct bound_origin {
     struct origin origin;
     uint32_t module;
@@ -19,7 +20,7 @@ struct tasks {
 
     ARRAY(struct bound_origin) origins;
     struct index origin_index;
-    ARRAY(mapping_list) spaces;
+    ARRAY(mapping_list) spaces; /* the address spaces of the processes */
     struct map space_by_process, command_by_thread;
     mapping_list kernel;
     bool kernel_is_mapped;
@@ -31,9 +32,10 @@ void tasks_free(struct tasks *tasks);
 
 name_id tasks_command(struct tasks *tasks, uint32_t thread);
 
-/* Returns a process's mappings. They are valid until the next call of this or of tasks_apply. */
+/* Returns a process's address space. It is valid until the next call of this function or of
+ * tasks_apply. */
 const mapping_list *tasks_space(struct tasks *tasks, uint32_t process);
 
-/* Both return UNKNOWN_SITE if nothing is mapped at the address. */
+/* Both return the site of an address, or UNKNOWN_SITE if nothing is mapped there. */
 uint32_t tasks_site(struct tasks *tasks, const mapping_list *space, uint64_t address);
 uint32_t tasks_kernel_site(struct tasks *tasks, uint64_t address);

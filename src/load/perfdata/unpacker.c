@@ -11,15 +11,15 @@
 /* Decompresses more bytes after those that are still unread. Returns false if there are no more. */
 static bool unpack_more(struct unpacker *unpacker, struct record *outer, struct error *error)
 {
-    enum { ROOM = 256 << 10 };
+    enum { CHUNK_BYTES = 256 << 10 };
     if (!unpacker->stream && !(unpacker->stream = ZSTD_createDStream()))
         out_of_memory();
     size_t kept = unpacker->plain.count - unpacker->used;
-    array_reserve(&unpacker->plain, kept + ROOM);
+    array_reserve(&unpacker->plain, kept + CHUNK_BYTES);
     memmove(unpacker->plain.items, unpacker->plain.items + unpacker->used, kept);
 
     ZSTD_inBuffer packed = {outer->body.left.at, outer->body.left.size, 0};
-    ZSTD_outBuffer plain = {unpacker->plain.items, kept + ROOM, kept};
+    ZSTD_outBuffer plain = {unpacker->plain.items, kept + CHUNK_BYTES, kept};
     size_t status = ZSTD_decompressStream(unpacker->stream, &plain, &packed);
     skip_bytes(&outer->body, packed.pos);
     unpacker->used = 0;

@@ -7,8 +7,8 @@
 /* A zeroed one is ready. */
 struct unpacker {
     struct ZSTD_DCtx_s *stream;
-    ARRAY(unsigned char) plain;
-    size_t used; /* of `plain` */
+    ARRAY(unsigned char) plain; /* the decompressed bytes */
+    size_t used;                /* how many of them have been read */
 };
 
 /* Reads the next record from the compressed body of `outer`, which it consumes. `inner` is valid

@@ -16,16 +16,16 @@
 #include <string.h>
 #include <time.h>
 
-static const char *unless_empty(const char *text)
+static const char *null_if_empty(const char *text)
 {
     return *text ? text : NULL;
 }
 
-static struct metric type_in(struct proto *proto, struct bytes message)
+static struct metric parse_value_type(struct proto *proto, struct bytes message)
 {
     const char *name = proto_text_in(proto, message, TYPE_NAME);
     return (struct metric){*name ? name : "samples",
-                           .unit = unless_empty(proto_text_in(proto, message, TYPE_UNIT))};
+                           .unit = null_if_empty(proto_text_in(proto, message, TYPE_UNIT))};
 }
 
 /* The file has one period, which applies to the sample types with the same unit. */
@@ -34,7 +34,7 @@ static void set_periods(struct proto *proto, metric_list *types)
     struct metric sampled = {0};
     struct wire_field field;
     for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_PERIOD_TYPE, &field);)
-        sampled = type_in(proto, field.bytes);
+        sampled = parse_value_type(proto, field.bytes);
     int64_t period = (int64_t)proto_number(proto, proto->all, PROFILE_PERIOD);
     array_each (type, types) {
         bool is_count = !type->unit || strcmp(type->unit, "count") == 0;
@@ -46,6 +46,7 @@ static void set_periods(struct proto *proto, metric_list *types)
     }
 }
 
+/* Applies the details of each metric that a file written by proftree has. */
 static void restore_metrics(struct proto *proto, metric_list *types)
 {
     struct bytes rest = proto->all;
@@ -55,19 +56,19 @@ static void restore_metrics(struct proto *proto, metric_list *types)
         struct metric *type = &types->items[at];
         double period = wire_double(
             (struct wire_field){.value = proto_number(proto, field.bytes, METRIC_PERIOD)});
-        type->unit = unless_empty(proto_text_in(proto, field.bytes, METRIC_UNIT));
-        type->description = unless_empty(proto_text_in(proto, field.bytes, METRIC_DESCRIPTION));
+        type->unit = null_if_empty(proto_text_in(proto, field.bytes, METRIC_UNIT));
+        type->description = null_if_empty(proto_text_in(proto, field.bytes, METRIC_DESCRIPTION));
         type->period = period > 0 && isfinite(period) ? period : 0;
         type->is_sampled = proto_number(proto, field.bytes, METRIC_FLAGS) & IS_SAMPLED;
     }
 }
 
-/* Matches only the `known` metrics of earlier files, since one file may have two types of the same
+/* Searches only the metrics of earlier files, since one file may have two types of the same
  * name. */
-static uint32_t metric_for(struct proto *proto, struct metric type, size_t known)
+static uint32_t find_or_add_metric(struct proto *proto, struct metric type, size_t earlier_count)
 {
     const metric_list *metrics = &proto->profile->metrics;
-    for (uint32_t at = 0; at < known; at++) {
+    for (uint32_t at = 0; at < earlier_count; at++) {
         if (strcmp(metrics->items[at].name, type.name) != 0)
             continue;
         if (!texts_equal(metrics->items[at].unit, type.unit))
@@ -85,7 +86,7 @@ bool about_read_metrics(struct proto *proto, id_list *metrics)
     struct wire_field field;
     for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_TYPE, &field);)
         if (types.count < LIMIT_METRICS)
-            array_push(&types, type_in(proto, field.bytes));
+            array_push(&types, parse_value_type(proto, field.bytes));
         else
             profile_exceed(proto->profile, "metrics", LIMIT_METRICS);
     if (!types.count)
@@ -93,15 +94,16 @@ bool about_read_metrics(struct proto *proto, id_list *metrics)
     set_periods(proto, &types);
     restore_metrics(proto, &types);
 
-    size_t first = types.count - 1;
+    size_t default_type = types.count - 1;
     for (size_t at = 0; at < types.count; at++)
-        first = strcmp(types.items[at].name, preferred) == 0 ? at : first;
-    size_t known = proto->profile->metrics.count;
+        default_type = strcmp(types.items[at].name, preferred) == 0 ? at : default_type;
+    size_t earlier_count = proto->profile->metrics.count;
     array_extend(metrics, types.count);
-    metrics->items[first] = metric_for(proto, types.items[first], known);
+    metrics->items[default_type] =
+        find_or_add_metric(proto, types.items[default_type], earlier_count);
     for (size_t at = 0; at < types.count; at++)
-        if (at != first)
-            metrics->items[at] = metric_for(proto, types.items[at], known);
+        if (at != default_type)
+            metrics->items[at] = find_or_add_metric(proto, types.items[at], earlier_count);
     array_free(&types);
     return !failed(proto->input->error);
 }
@@ -134,27 +136,27 @@ static void add_comments(struct proto *proto, struct wire_field field)
 
 static void add_period(struct proto *proto, struct bytes type)
 {
-    struct metric sampled = type_in(proto, type);
+    struct metric sampled = parse_value_type(proto, type);
     int64_t period = (int64_t)proto_number(proto, proto->all, PROFILE_PERIOD);
     if (period)
         profile_fact(proto->profile, "pprof", "period", "%" PRId64 " %s of %s", period,
                      sampled.unit ? sampled.unit : "units", sampled.name);
 }
 
-static void take_caveat(struct profile *profile, const char *text, bool is_exact)
+static void add_caveat(struct profile *profile, const char *text, bool is_exact)
 {
-    bool is_of_graph = strcmp(text, KEPT_FROM_GRAPH) == 0;
-    bool is_flat = strcmp(text, KEPT_FROM_FLAT) == 0;
-    if (is_exact && (is_of_graph || is_flat))
+    bool is_from_graph = strcmp(text, KEPT_FROM_GRAPH) == 0;
+    bool is_from_flat = strcmp(text, KEPT_FROM_FLAT) == 0;
+    if (is_exact && (is_from_graph || is_from_flat))
         return;
     array_push(&profile->caveats, text);
-    profile->has_estimated_stacks |= is_of_graph;
-    if (is_flat)
+    profile->has_estimated_stacks |= is_from_graph;
+    if (is_from_flat)
         array_each (metric, &profile->metrics)
             metric->lacks[INCLUSIVE] = true;
 }
 
-static void take_fact(struct proto *proto, struct wire_field field, bool is_exact)
+static void read_fact_field(struct proto *proto, struct wire_field field, bool is_exact)
 {
     struct profile *profile = proto->profile;
     if (field.number == PROFILE_TIME && field.value)
@@ -168,7 +170,7 @@ static void take_fact(struct proto *proto, struct wire_field field, bool is_exac
     else if (field.number == PROFILE_SUMMED_WORKERS && field.value <= INT32_MAX)
         profile->summed_workers = (uint32_t)field.value;
     else if (field.number == PROFILE_CAVEAT)
-        take_caveat(profile, profile_text(profile, proto_name(proto, field.value)), is_exact);
+        add_caveat(profile, profile_text(profile, proto_name(proto, field.value)), is_exact);
     else if (field.number == PROFILE_FACT)
         add_fact(profile, proto_text_in(proto, field.bytes, FACT_SECTION),
                  proto_text_in(proto, field.bytes, FACT_NAME),
@@ -181,7 +183,7 @@ void about_read_facts(struct proto *proto, bool is_exact)
     struct wire_field field;
     for (struct bytes rest = proto->all; proto_next(proto, &rest, &field);) {
         period_type = field.number == PROFILE_PERIOD_TYPE ? field.bytes : period_type;
-        take_fact(proto, field, is_exact);
+        read_fact_field(proto, field, is_exact);
     }
     add_period(proto, period_type);
 }

@@ -11,8 +11,8 @@ bool about_read_metrics(struct proto *proto, id_list *metrics);
  * that proftree stored, so the caveats that apply only to the file's samples are dropped. */
 void about_read_facts(struct proto *proto, bool is_exact);
 
-/* Reads the elapsed time, and whether the run is incomplete. Of several files, the longest time
- * counts. */
+/* Reads the elapsed time, and whether the run is incomplete. With several files, the longest time
+ * is kept. */
 void about_read_length(struct proto *proto);
 
 /* Whether proftree wrote the file. */

@@ -15,14 +15,14 @@
 
 struct function {
     struct procedure procedure; /* without its module */
-    uint64_t home;
+    uint64_t original_id;       /* FUNCTION_ORIGINAL, or 0 */
     bool is_dropped;
 };
 
 /* Caches the result of demangling a name and matching it against drop_frames. */
 struct naming {
     name_id name;
-    bool is_known, is_dropped;
+    bool is_cached, is_dropped;
 };
 
 struct reader {
@@ -30,7 +30,7 @@ struct reader {
     struct proto *proto;
     struct drop_rule *drop_rule;
     ARRAY(struct function) functions;
-    ARRAY(struct naming) namings; /* by the name as it is written */
+    ARRAY(struct naming) namings; /* by the name in the file */
     struct map function_positions, modules;
     ARRAY(struct bytes) lines;
 };
@@ -40,12 +40,12 @@ static uint32_t line_number(uint64_t stored)
     return stored <= INT32_MAX ? (uint32_t)stored : 0;
 }
 
-static struct naming naming_of(struct reader *reader, name_id written)
+static struct naming resolve_name(struct reader *reader, name_id raw_name)
 {
-    array_extend(&reader->namings, (size_t)written + 1);
-    struct naming *naming = &reader->namings.items[written];
-    if (!naming->is_known && written) {
-        char *name = demangle(profile_text(reader->proto->profile, written));
+    array_extend(&reader->namings, (size_t)raw_name + 1);
+    struct naming *naming = &reader->namings.items[raw_name];
+    if (!naming->is_cached && raw_name) {
+        char *name = demangle(profile_text(reader->proto->profile, raw_name));
         *naming = (struct naming){profile_name(reader->proto->profile, name), true,
                                   reader->drop_rule && drop_rule_matches(reader->drop_rule, name)};
         free(name);
@@ -56,9 +56,9 @@ static struct naming naming_of(struct reader *reader, name_id written)
 static void read_function(struct reader *reader, struct bytes message)
 {
     struct proto *proto = reader->proto;
-    name_id written = proto_name_in(proto, message, FUNCTION_NAME);
-    struct naming naming =
-        naming_of(reader, written ? written : proto_name_in(proto, message, FUNCTION_SYSTEM_NAME));
+    name_id raw_name = proto_name_in(proto, message, FUNCTION_NAME);
+    struct naming naming = resolve_name(
+        reader, raw_name ? raw_name : proto_name_in(proto, message, FUNCTION_SYSTEM_NAME));
     uint64_t hint = proto_number(proto, message, FUNCTION_HINT);
     struct function function = {
         {naming.name,
@@ -74,7 +74,7 @@ static void read_function(struct reader *reader, struct bytes message)
 }
 
 /* Id 0 is a function without a name. */
-static struct function function_with_id(struct reader *reader, uint64_t id)
+static struct function find_function(struct reader *reader, uint64_t id)
 {
     uint32_t position = map_get(&reader->function_positions, id);
     if (position != NO_ID)
@@ -84,12 +84,13 @@ static struct function function_with_id(struct reader *reader, uint64_t id)
     return (struct function){0};
 }
 
-static name_id name_after_module(struct profile *profile, name_id module)
+static name_id module_placeholder(struct profile *profile, name_id module)
 {
-    enum { LONGEST = 255 };
+    enum { MAX_NAME_LENGTH = 255 };
     const char *base = path_base(profile_text(profile, module));
-    return !*base ? profile_name(profile, "<unknown>")
-                  : profile_format(profile, *base == '[' ? "%.*s" : "[%.*s]", LONGEST, base);
+    return !*base
+               ? profile_name(profile, "<unknown>")
+               : profile_format(profile, *base == '[' ? "%.*s" : "[%.*s]", MAX_NAME_LENGTH, base);
 }
 
 /* Adds the frame of a Line message below the location's frames so far. */
@@ -98,7 +99,7 @@ static void add_frame(struct reader *reader, struct code_location *location, str
 {
     struct profile *profile = reader->proto->profile;
     struct function function =
-        function_with_id(reader, proto_number(reader->proto, line, LINE_FUNCTION));
+        find_function(reader, proto_number(reader->proto, line, LINE_FUNCTION));
     bool is_first = location->end == location->first;
     location->starts_dropped |= function.is_dropped && is_first;
     location->has_dropped |= function.is_dropped;
@@ -106,10 +107,10 @@ static void add_frame(struct reader *reader, struct code_location *location, str
         return;
 
     struct procedure procedure =
-        (function.home ? function_with_id(reader, function.home) : function).procedure;
+        (function.original_id ? find_function(reader, function.original_id) : function).procedure;
     /* In a file that proftree wrote, a frame that had no name has a variant, and stays nameless. */
     if (!procedure.name && !procedure.variant)
-        procedure.name = name_after_module(profile, module);
+        procedure.name = module_placeholder(profile, module);
     procedure.module = module;
     array_push(&reader->code->steps,
                (struct scope){0, is_first ? kind : KIND_INLINED,
@@ -124,13 +125,13 @@ static void add_loop_or_line(struct reader *reader, struct code_location *locati
 {
     struct proto *proto = reader->proto;
     uint64_t kind = proto_number(proto, message, PART_KIND);
-    struct scope part = {0, KEPT(kept_kinds, kind),
-                         .name = proto_name_in(proto, message, PART_NAME),
-                         .place = {proto_name_in(proto, message, PART_FILE),
-                                   line_number(proto_number(proto, message, PART_LINE))}};
-    if (kind_is_frame(part.kind) || kind_is_group(part.kind))
+    struct scope scope = {0, KEPT(kept_kinds, kind),
+                          .name = proto_name_in(proto, message, PART_NAME),
+                          .place = {proto_name_in(proto, message, PART_FILE),
+                                    line_number(proto_number(proto, message, PART_LINE))}};
+    if (kind_is_frame(scope.kind) || kind_is_group(scope.kind))
         return;
-    array_push(&reader->code->steps, part);
+    array_push(&reader->code->steps, scope);
     location->end++;
 }
 

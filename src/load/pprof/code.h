@@ -6,22 +6,24 @@
 #include "base/index.h"
 #include "load/pprof/proto.h"
 
-/* A step is a frame or, in a file that proftree wrote, also a loop or line. A location's first step
- * has no call site yet, since that depends on the stack. */
+/* A step is one scope that a location adds to a stack: a frame or, in a file that proftree wrote,
+ * also a loop or line. A location's first step has no call site yet, since that depends on the
+ * stack. */
 typedef ARRAY(struct scope) step_list;
 
 struct code_location {
-    uint32_t first, end; /* of its steps, outermost first */
+    uint32_t first, end; /* its range in `steps`, outermost first */
     struct place place;  /* the source line in its innermost frame */
-    bool has_dropped;    /* drop_frames removed its frames from `end` on */
-    /* Its first frame matches drop_frames. Its frames are kept, since it may be a stack's root. */
+    bool has_dropped;    /* one of its frames matches drop_frames */
+    /* Its outermost frame matches drop_frames. Then all its frames are stored, since the location
+     * may be a stack's root. Otherwise its steps end before the frame that matches. */
     bool starts_dropped;
 };
 
 struct code {
     step_list steps;
     ARRAY(struct code_location) locations;
-    struct map positions; /* by id */
+    struct map positions; /* from a location's id to its index in `locations` */
 };
 
 bool code_read(struct code *code, struct proto *proto);

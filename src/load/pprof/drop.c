@@ -20,10 +20,10 @@ struct drop_rule {
 
 static pcre2_code *compile(const char *pattern)
 {
-    int problem;
+    int error_code;
     size_t offset;
     return pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
-                         PCRE2_ANCHORED | PCRE2_ENDANCHORED, &problem, &offset, NULL);
+                         PCRE2_ANCHORED | PCRE2_ENDANCHORED, &error_code, &offset, NULL);
 }
 
 struct drop_rule *drop_rule_read(struct proto *proto)

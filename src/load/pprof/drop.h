@@ -1,5 +1,5 @@
-/* The file's drop_frames and keep_frames, which name the frames to leave out with all that they
- * call. */
+/* A pprof file may have two regular expressions. A frame that matches drop_frames but not
+ * keep_frames is left out, with all that it calls. */
 #pragma once
 
 #include "load/pprof/proto.h"

@@ -40,7 +40,7 @@ static struct item read_item(struct proto *proto, struct bytes message)
     return item;
 }
 
-static struct place place_of(struct proto *proto, const struct item *item)
+static struct place item_place(struct proto *proto, const struct item *item)
 {
     return (struct place){proto_name(proto, item->fields[ITEM_FILE]),
                           (uint32_t)(item->fields[ITEM_LINE] & INT32_MAX)};
@@ -61,7 +61,7 @@ static void add_procedure(struct reader *reader, const struct item *item)
     struct proto *proto = reader->proto;
     struct procedure procedure = {proto_name(proto, item->fields[ITEM_NAME]),
                                   proto_name(proto, item->fields[ITEM_MODULE]),
-                                  place_of(proto, item), item->fields[ITEM_VARIANT],
+                                  item_place(proto, item), item->fields[ITEM_VARIANT],
                                   .hint = KEPT(kept_hints, item->fields[ITEM_HINT])};
     kept_flags_restore(&procedure, item->fields[ITEM_FLAGS]);
     /* A procedure without a name needs a variant, or it could equal NO_PROCEDURE. */
@@ -69,7 +69,7 @@ static void add_procedure(struct reader *reader, const struct item *item)
     array_push(&reader->procedures, profile_procedure(reader->profile, procedure));
 }
 
-static uint32_t procedure_of(struct reader *reader, const struct item *item)
+static uint32_t item_procedure(struct reader *reader, const struct item *item)
 {
     if (item->fields[ITEM_PROCEDURE] == NO_PROCEDURE)
         proto_fail(reader->proto, "damaged: a frame has no procedure");
@@ -80,16 +80,16 @@ static void add_scope(struct reader *reader, const struct item *item)
 {
     enum kind kind = KEPT(kept_kinds, item->fields[ITEM_KIND]);
     struct scope scope = {look_up(reader, &reader->slots, item->fields[ITEM_OWNER], "scope"), kind,
-                          kind_is_frame(kind) ? procedure_of(reader, item) : NO_PROCEDURE,
+                          kind_is_frame(kind) ? item_procedure(reader, item) : NO_PROCEDURE,
                           proto_name(reader->proto, item->fields[ITEM_NAME]),
-                          .place = place_of(reader->proto, item)};
+                          .place = item_place(reader->proto, item)};
     array_push(&reader->slots, merger_child(&reader->merger, scope));
 }
 
 static void add_node(struct reader *reader, const struct item *item, bool is_solved)
 {
     uint32_t context = is_solved ? 0 : (uint32_t)item->fields[ITEM_CONTEXT];
-    uint32_t at = graph_node(reader->profile, procedure_of(reader, item), context);
+    uint32_t at = graph_node(reader->profile, item_procedure(reader, item), context);
     struct node *node = &reader->profile->graph.nodes.items[at];
     enum kind kind = KEPT(kept_kinds, item->fields[ITEM_KIND]);
     node->kind = kind_is_frame(kind) ? kind : KIND_PROCEDURE;
@@ -110,7 +110,7 @@ static void add_arc(struct reader *reader, const struct item *item)
         return;
     if (!graph->nodes.items[caller].context != !graph->nodes.items[callee].context)
         proto_fail(reader->proto, "damaged: a call joins a context to a whole procedure");
-    uint32_t at = graph_arc(reader->profile, caller, callee, place_of(reader->proto, item));
+    uint32_t at = graph_arc(reader->profile, caller, callee, item_place(reader->proto, item));
     graph->arcs.items[at].cost = item->fields[ITEM_FLAGS] & IS_UNKNOWN     ? ARC_UNKNOWN
                                  : item->fields[ITEM_FLAGS] & IS_ESTIMATED ? ARC_ESTIMATED
                                                                            : ARC_MEASURED;
@@ -120,7 +120,7 @@ static void add_arc(struct reader *reader, const struct item *item)
 static void add_line(struct reader *reader, const struct item *item)
 {
     uint32_t node = look_up(reader, &reader->nodes, item->fields[ITEM_OWNER], "node");
-    uint32_t at = graph_line(reader->profile, node, place_of(reader->proto, item));
+    uint32_t at = graph_line(reader->profile, node, item_place(reader->proto, item));
     array_push(&reader->slots, reader->profile->graph.lines.items[at].slot);
 }
 
@@ -153,11 +153,11 @@ static void read_shape(struct reader *reader, bool is_solved)
     free(scopes);
 }
 
-static void put_slot(struct reader *reader, uint64_t thread_number, uint32_t slot)
+static void flush_cells(struct reader *reader, uint64_t thread_plus_one, uint32_t slot)
 {
     struct cells cells = {reader->cells.cells.items, reader->cells.cells.count};
-    if (cells.count && thread_number)
-        thread_store_add(thread_store_of(&reader->profile->threads), (uint32_t)thread_number - 1,
+    if (cells.count && thread_plus_one)
+        thread_store_add(thread_store_of(&reader->profile->threads), (uint32_t)thread_plus_one - 1,
                          slot, cells);
     else if (cells.count)
         value_sums_add(&reader->sums, slot, cells);
@@ -171,10 +171,10 @@ static void read_cells(struct reader *reader, struct bytes message)
     for (struct wire_field field; proto_next(proto, &message, &field);)
         if (field.number <= CELLS_VALUES)
             fields[field.number] = field;
-    uint64_t thread_number = fields[CELLS_THREAD].value;
+    uint64_t thread_plus_one = fields[CELLS_THREAD].value;
     uint32_t threads = reader->profile->threads.count;
-    if (thread_number > (threads > 1 ? threads : 0)) {
-        proto_fail(proto, "thread %" PRIu64 " is used, but not defined", thread_number);
+    if (thread_plus_one > (threads > 1 ? threads : 0)) {
+        proto_fail(proto, "thread %" PRIu64 " is used, but not defined", thread_plus_one);
         return;
     }
     struct bytes values = fields[CELLS_VALUES].bytes;
@@ -192,7 +192,7 @@ static void read_cells(struct reader *reader, struct bytes message)
         }
         uint32_t slot = look_up(reader, &reader->slots, number, "slot");
         if (slot != last_slot)
-            put_slot(reader, thread_number, last_slot);
+            flush_cells(reader, thread_plus_one, last_slot);
         last_slot = slot;
         if (column != CALLS_COLUMN)
             column = column_of(reader->metrics->items[column_metric((uint32_t)column)],
@@ -200,7 +200,7 @@ static void read_cells(struct reader *reader, struct bytes message)
         if (proto_value_is_sane(proto, value))
             cell_sums_add(&reader->cells, (uint32_t)column, value);
     }
-    put_slot(reader, thread_number, last_slot);
+    flush_cells(reader, thread_plus_one, last_slot);
 }
 
 static void restore_metrics(struct proto *proto, const id_list *metrics)

@@ -1,5 +1,5 @@
-/* Reads the exact copy that --report=pprof stores of a run which stacks cannot represent, such as a
- * call graph or a flat profile; see load/pprof/fields.h. */
+/* Stacks cannot represent some runs, such as a call graph or a flat profile. So --report=pprof also
+ * stores an exact copy of such a run, which is read here. See load/pprof/fields.h. */
 #pragma once
 
 #include "base/array.h"

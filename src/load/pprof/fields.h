@@ -23,7 +23,7 @@ enum {
     PROFILE_PERIOD,
     PROFILE_COMMENT,      /* $ */
     PROFILE_DEFAULT_TYPE, /* $ */
-    /* $. In a file with this field, a location's line is in its LOCATION_PART fields. */
+    /* $. Only proftree writes it. In such a file, source lines are in LOCATION_PART. */
     PROFILE_TITLE = 1000,
     PROFILE_SUMMED_WORKERS,
     PROFILE_METRIC, /* one for each type */
@@ -33,15 +33,16 @@ enum {
     PROFILE_ELAPSED,    /* seconds, as a double */
     PROFILE_INCOMPLETE, /* $ */
 
-    /* Stacks cannot give back a call graph, a flat profile or a pruned tree. Such a run is stored a
-     * second time, as it is, and proftree reads that instead of the samples. */
+    /* A call graph, a flat profile or a pruned tree cannot be rebuilt from stacks. Such a run is
+     * stored a second time in the following fields, and proftree reads those instead of the
+     * samples. Slots are numbered in the order of the messages that take them. */
     PROFILE_PROCEDURE, /* numbered from 1 */
     PROFILE_SCOPE,     /* takes the next slot; slot 0 is the total */
-    PROFILE_NODE,      /* numbered from 0; takes two slots, for all its costs and for its root */
+    PROFILE_NODE,      /* numbered from 0; takes two slots: all its costs, and those as a root */
     PROFILE_ARC,       /* takes a slot */
     PROFILE_NODE_LINE, /* takes a slot */
     PROFILE_CELLS,
-    PROFILE_EXACT, /* comes last, and says that the others are complete */
+    PROFILE_EXACT, /* comes last, and shows that the exact copy is complete */
 };
 
 enum { TYPE_NAME = 1, TYPE_UNIT };
@@ -54,7 +55,7 @@ enum {
     SAMPLE_VALUES,
     SAMPLE_LABEL,
     SAMPLE_CALLS = 1000, /* a double */
-    SAMPLE_EXACT_VALUES, /* packed doubles, where whole numbers would lose a fraction */
+    SAMPLE_EXACT_VALUES, /* packed doubles, written if the integer values would lose a fraction */
 };
 
 enum {
@@ -73,7 +74,7 @@ enum {
     FUNCTION_LINE,
     FUNCTION_VARIANT = 1000,
     FUNCTION_HINT,
-    FUNCTION_HOME, /* the function whose code from another file this one stands for */
+    FUNCTION_HOME, /* the id of the real function, if this is a copy with another file */
     FUNCTION_FLAGS,
 };
 
@@ -93,6 +94,7 @@ static inline void kept_flags_restore(struct procedure *procedure, uint64_t flag
     procedure->is_parallel = flags & IS_PARALLEL;
 }
 
+/* The fields of LOCATION_PART, PROFILE_METRIC and PROFILE_FACT. */
 enum { PART_KIND = 1, PART_NAME, PART_FILE, PART_LINE };
 enum { METRIC_UNIT = 1, METRIC_PERIOD, METRIC_DESCRIPTION, METRIC_FLAGS };
 enum { FACT_SECTION = 1, FACT_NAME, FACT_VALUE };
@@ -129,7 +131,7 @@ enum {
 /* The bits of a node's or an arc's ITEM_FLAGS. */
 enum { IS_ESTIMATED = 1, IS_UNKNOWN = 2, HAS_ABSORBED = 4, IS_JUNCTION = 8 };
 
-/* The three lists are packed, with an entry for each value. */
+/* The fields of PROFILE_CELLS. The last three are packed lists, with an entry for each value. */
 enum {
     CELLS_THREAD = 1, /* counted from 1; 0 is the sum of all */
     CELLS_SLOTS,
@@ -152,7 +154,7 @@ enum {
 #define KEPT_FROM_GRAPH "kept from a call graph: its stacks are estimates"
 #define KEPT_FROM_FLAT "kept from a flat profile: it has exclusive costs only"
 
-/* A number that is left out is unknown. */
+/* The fields of PROFILE_THREAD. A rank, process or thread number that is left out is unknown. */
 enum {
     IDENTITY_LABEL = 1,
     IDENTITY_NODE,

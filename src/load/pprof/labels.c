@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static name_id find_key(struct proto *proto)
+static name_id find_thread_key(struct proto *proto)
 {
     static const char *const keys[] = {"thread", "tid", "thread_id", "thread id"};
     size_t best = COUNT_OF(keys);
@@ -26,7 +26,7 @@ static name_id find_key(struct proto *proto)
 /* If each file is a rank, the file's name is put before the label. */
 static uint32_t add_thread(struct labels *labels, struct thread thread)
 {
-    enum { LONGEST_LABEL = 1000 };
+    enum { MAX_LABEL_LENGTH = 1000 };
     struct profile *profile = labels->proto->profile;
     const char *file = labels->file.file;
     if (file) {
@@ -35,7 +35,7 @@ static uint32_t add_thread(struct labels *labels, struct thread thread)
     }
     if (thread.label)
         thread.label = profile_string(profile, "%s%s%.*s", file ? file : "", file ? " " : "",
-                                      LONGEST_LABEL, thread.label);
+                                      MAX_LABEL_LENGTH, thread.label);
     return profile_add_thread(profile, thread);
 }
 
@@ -67,7 +67,7 @@ static void restore_thread(struct labels *labels, struct bytes message)
             thread.kind = KEPT(kept_thread_kinds, field.value);
         else if (field.number == IDENTITY_REPEATS)
             thread.repeats_another = field.value != 0;
-    /* If one of several files holds several ranks, it is a whole run and not a rank. */
+    /* Each of several files should be one rank. A file with several ranks is a whole run. */
     proto->profile->adds_runs |= labels->file.file && thread.rank > 0;
     map_put(&labels->by_text, label, add_thread(labels, thread));
     labels->are_listed = true;
@@ -75,7 +75,7 @@ static void restore_thread(struct labels *labels, struct bytes message)
 
 struct labels labels_open(struct proto *proto, struct thread file)
 {
-    struct labels labels = {proto, file, find_key(proto), .unlabelled = NO_ID};
+    struct labels labels = {proto, file, find_thread_key(proto), .unlabelled = NO_ID};
     struct wire_field field;
     for (struct bytes rest = proto->all; proto_next_of(proto, &rest, PROFILE_THREAD, &field);)
         restore_thread(&labels, field.bytes);
@@ -94,7 +94,7 @@ void labels_close(struct labels *labels)
     map_free(&labels->by_number);
 }
 
-static uint32_t thread_labelled(struct labels *labels, struct bytes label)
+static uint32_t thread_for_label(struct labels *labels, struct bytes label)
 {
     name_id text = proto_name_in(labels->proto, label, LABEL_TEXT);
     uint64_t number = text ? 0 : proto_number(labels->proto, label, LABEL_NUMBER);
@@ -117,7 +117,7 @@ uint32_t labels_thread_of(struct labels *labels, struct bytes sample)
     struct wire_field label;
     while (labels->key && proto_next_of(labels->proto, &sample, SAMPLE_LABEL, &label))
         if (proto_name_in(labels->proto, label.bytes, LABEL_KEY) == labels->key)
-            return thread_labelled(labels, label.bytes);
+            return thread_for_label(labels, label.bytes);
     if (labels->unlabelled == NO_ID) {
         struct thread thread = thread_unknown();
         thread.label = "<no thread>";

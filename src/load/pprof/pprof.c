@@ -54,8 +54,8 @@ static bool is_value_type(struct bytes message)
     return has_field && !message.size;
 }
 
-/* The format has no signature. The head may be too short to reach the sample types, but no other
- * file parses as a thousand valid fields. */
+/* The format has no signature. The start of the file may be too short to reach the sample types,
+ * but no other kind of file parses as a thousand valid fields. */
 static bool is_profile_proto(struct bytes head)
 {
     enum { ENOUGH_FIELDS = 1000 };
@@ -84,8 +84,8 @@ struct samples {
     struct code code;
     struct labels labels;
     id_list metrics; /* by type */
-    bool is_kept_run;
-    size_t steps, references; /* counted so that a limit can bound the work */
+    bool is_from_proftree;
+    size_t steps, references; /* the steps and locations of all stacks so far, to limit the work */
 
     /* The fields of the current sample. */
     number_list locations, values;
@@ -98,7 +98,7 @@ static uint32_t enter_stack(struct samples *samples, struct place *place)
      * inlined calls. */
     enum { STEP_WEIGHT = 4 };
     uint32_t node = 0;
-    bool has_kept_frame = false;
+    bool has_undropped_frame = false;
     samples->references += samples->locations.count;
     for (size_t at = samples->locations.count; at--;) {
         uint32_t position = map_get(&samples->code.positions, samples->locations.items[at]);
@@ -109,7 +109,7 @@ static uint32_t enter_stack(struct samples *samples, struct place *place)
         }
         const struct code_location *location = &samples->code.locations.items[position];
         samples->steps += location->end - location->first;
-        if ((has_kept_frame && location->starts_dropped) ||
+        if ((has_undropped_frame && location->starts_dropped) ||
             !profile_may_compute(samples->proto.profile, STEP_WEIGHT * samples->steps,
                                  samples->references))
             break;
@@ -120,9 +120,9 @@ static uint32_t enter_stack(struct samples *samples, struct place *place)
             node = merger_child(samples->merger, scope);
         }
         *place = location->place;
-        if (has_kept_frame && location->has_dropped)
+        if (has_undropped_frame && location->has_dropped)
             break;
-        has_kept_frame |= !location->has_dropped;
+        has_undropped_frame |= !location->has_dropped;
     }
     return node;
 }
@@ -138,7 +138,7 @@ static uint32_t enter_sample(struct samples *samples)
             samples->merger,
             (struct scope){0, KIND_ENTRY, .procedure = profile_procedure(profile, none)});
     }
-    return place.line && !samples->is_kept_run
+    return place.line && !samples->is_from_proftree
                ? merger_child(samples->merger, (struct scope){node, KIND_LINE, .place = place})
                : node;
 }
@@ -182,7 +182,7 @@ static void add_sample(struct samples *samples, struct bytes message)
 static void read_samples(struct samples *samples)
 {
     struct proto *proto = &samples->proto;
-    samples->is_kept_run = about_is_kept_run(proto);
+    samples->is_from_proftree = about_is_kept_run(proto);
     samples->merger->keeps_thread_order |= samples->labels.are_listed;
     if (!code_read(&samples->code, proto))
         return;
@@ -193,16 +193,16 @@ static void read_samples(struct samples *samples)
 
 /* Returns whether it read the run's exact copy instead of its samples. The copy is used only if
  * there is a single file; several files are added up by their samples. */
-static bool read_costs(struct samples *samples, struct load *load, size_t file)
+static bool read_costs(struct samples *samples, struct load *load, size_t file_index)
 {
     struct proto *proto = &samples->proto;
     struct bytes rest = proto->all;
     struct wire_field exact;
     bool is_exact = load->input_count == 1 && proto_next_of(proto, &rest, PROFILE_EXACT, &exact);
-    if (!file)
+    if (!file_index)
         about_read_facts(proto, is_exact);
     about_read_length(proto);
-    samples->labels = labels_open(proto, rank_file_identity(load, file));
+    samples->labels = labels_open(proto, rank_file_identity(load, file_index));
     if (is_exact)
         exact_read(proto, exact.bytes, &samples->metrics, load);
     else
@@ -211,10 +211,10 @@ static bool read_costs(struct samples *samples, struct load *load, size_t file)
     return is_exact;
 }
 
-/* Returns whether the merger has nothing to commit. */
-static bool read_file(struct load *load, size_t file, struct merger *merger)
+/* Returns true if the file added no samples to the merger, as when its exact copy was read. */
+static bool read_file(struct load *load, size_t file_index, struct merger *merger)
 {
-    struct input *input = &load->inputs[file];
+    struct input *input = &load->inputs[file_index];
     struct head head = head_of(load, input);
     if (older_format(&head)) {
         fail(load->error, "%s: %s; convert it with: pprof -proto PROGRAM FILE >FILE.pb.gz",
@@ -224,7 +224,7 @@ static bool read_file(struct load *load, size_t file, struct merger *merger)
     struct samples samples = {.merger = merger};
     bool is_exact = proto_open(&samples.proto, load->profile, input) &&
                     about_read_metrics(&samples.proto, &samples.metrics) &&
-                    read_costs(&samples, load, file);
+                    read_costs(&samples, load, file_index);
     proto_close(&samples.proto);
     code_free(&samples.code);
     array_free(&samples.metrics);

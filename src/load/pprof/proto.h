@@ -11,10 +11,10 @@
 struct proto {
     struct profile *profile;
     struct input *input;
-    struct bytes all;
+    struct bytes all; /* the whole file */
     ARRAY(struct bytes) strings;
     id_list names;           /* by string; NO_NAME until it is first used */
-    const unsigned char *at; /* the last field that was read */
+    const unsigned char *at; /* where the last field that was read starts, for messages */
 };
 
 /* Reads the whole input, checks its outer fields and lists its strings. */
@@ -30,7 +30,7 @@ bool proto_next(struct proto *proto, struct bytes *message, struct wire_field *f
 /* The same, but skips fields with other numbers. */
 bool proto_next_of(struct proto *proto, struct bytes *message, unsigned number,
                    struct wire_field *field);
-/* The last value of a field, or 0. */
+/* Returns the value of the last field with this number, or 0 if there is none. */
 uint64_t proto_number(struct proto *proto, struct bytes message, unsigned number);
 
 typedef ARRAY(uint64_t) number_list;
@@ -41,13 +41,14 @@ void proto_append(struct proto *proto, struct wire_field field, number_list *num
 /* Fails if a cost is NaN, or so large that sums could overflow. */
 bool proto_value_is_sane(struct proto *proto, double value);
 
+/* Interns the entry of the string table with this index. */
 name_id proto_name(struct proto *proto, uint64_t string);
-/* Return the string that a field of a message refers to. */
+/* Both return the string that a field of a message refers to. */
 name_id proto_name_in(struct proto *proto, struct bytes message, unsigned number);
 const char *proto_text_in(struct proto *proto, struct bytes message, unsigned number);
 
-/* Looks up a position in one of the kept_ tables of fields.h. An unknown position, which a later
- * release may write, gives the first entry. */
+/* Decodes a stored enum value by one of the stored_ tables of fields.h. An unknown position, which
+ * a later release may write, gives the first entry. */
 #define KEPT(table, position) ((table)[(position) < COUNT_OF(table) ? (position) : 0])
 
 /* Whether a field of the file's top level has the wire type that its number calls for. */

@@ -52,10 +52,10 @@ static struct code_file find_code(struct job *job, const struct job_module *modu
 
 uint32_t job_site(struct job *job, uint32_t module, uint64_t address, const perf_call_list *calls)
 {
-    size_t known = job->sites.count;
+    size_t old_count = job->sites.count;
     struct job_site key = {address, module, .name = calls->items->name};
     uint32_t site = index_intern(&job->site_index, &job->sites, &key, end);
-    if (site < known)
+    if (site < old_count)
         return site;
     struct job_module *file = &job->modules.items[module];
     if (address && !file->code.module && !job->load->options->skips_lines)
@@ -91,7 +91,7 @@ static void set_activity(struct profile *profile, const char *frame, enum activi
     array_each (procedure, &profile->procedures)
         if (name && procedure->name == name) {
             procedure->hint = activity;
-            /* Lost samples are nobody's code, and so cannot be a hot spot. */
+            /* Unsampled time belongs to no code of the user's, so it must not be a hot spot. */
             procedure->is_runtime = frame == state_frames[STATE_UNSAMPLED].name;
         }
 }

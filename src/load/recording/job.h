@@ -13,7 +13,7 @@ enum { WALL_TIME, CPU_TIME };
 /* The fields before `code` are the hash key. */
 struct job_module {
     name_id path, build_id;
-    uint64_t written;
+    uint64_t written;      /* the file's modification time, in seconds */
     struct code_file code; /* its `module` is NO_NAME until the file has been looked for */
 };
 
@@ -34,26 +34,30 @@ struct job {
     ARRAY(struct job_module) modules;
     ARRAY(struct job_site) sites;
     struct index module_index, site_index;
-    uint32_t state_sites[STATE_MOVED]; /* of the frames that stand for a state, plus one */
+    uint32_t state_sites[STATE_MOVED]; /* by state: the site of its frame, such as <system time>,
+                                          plus one */
     struct spins spins;
 
-    name_id name; /* the job's name in the first log */
-    size_t other_jobs, unended_logs;
-    uint64_t rank_count;
+    name_id name;        /* the job's name in the first log */
+    size_t other_jobs;   /* the number of logs with another job name */
+    size_t unended_logs; /* the number of logs without an end record */
+    uint64_t rank_count; /* the size of the MPI job, as the logs state it */
     uint64_t totals[LOG_TOTAL_LIMIT];
-    double seconds[2],
-        periods[2]; /* by metric: the summed spans, in seconds and in sampling periods */
-    double unseen_cpu_time, recorder_load;
+    /* By metric: the sum of all spans, in seconds and in sampling periods. */
+    double seconds[2], periods[2];
+    double unseen_cpu_time; /* seconds of CPU time that no span accounts for */
+    double recorder_load;   /* the largest fraction of a core that a recorder used */
 };
 
-/* Both return a position in the job's list. A frame that has only a name is in the module whose
- * path is NO_NAME. */
+/* Returns the index of a module, and adds it if it is new. A frame that has only a name is in the
+ * module whose path is NO_NAME. */
 uint32_t job_module(struct job *job, struct job_module module);
-/* This also fills in the module and the code file of each call. */
+/* Returns the index of a site. A new site is added with copies of `calls`, whose address, module
+ * and code file are filled in. */
 uint32_t job_site(struct job *job, uint32_t module, uint64_t address, const perf_call_list *calls);
 
-/* The path to which time in this state is charged: the thread's stack, with a frame for the state
- * below it if needed. */
+/* Returns the path to which time in this state is charged. That is the thread's stack `path`, and
+ * for some states one more frame, such as <system time>. */
 uint32_t job_path_of_state(struct job *job, uint32_t path, enum log_state state);
 
 /* Call it once all logs are read. */

@@ -19,10 +19,10 @@
 #include <math.h>
 #include <string.h>
 
-/* The longest time that a log may state, in its own unit. Adding the start time to it cannot
- * overflow. */
-#define LONGEST_TIME ((uint64_t)LARGEST_FIXED / 4 / LOG_TIME_UNIT)
-#define LATEST_START ((uint64_t)LARGEST_FIXED / 4 * 3)
+/* The longest time that a log may state, in units of LOG_TIME_UNIT. Adding the start time to it
+ * cannot overflow. */
+#define MAX_LOG_TIME ((uint64_t)LARGEST_FIXED / 4 / LOG_TIME_UNIT)
+#define MAX_START_TIME ((uint64_t)LARGEST_FIXED / 4 * 3)
 
 struct logged_span {
     uint32_t path;
@@ -32,12 +32,12 @@ struct logged_span {
 
 struct logged_thread {
     struct thread identity;
-    uint32_t in_profile; /* NO_ID until its first span; it joins the profile at the log's end */
-    uint64_t end;        /* of its last span */
+    uint32_t profile_index; /* NO_ID until its first span; it is added at the log's end */
+    uint64_t end;           /* of its last span */
     /* The stack of its last span, if that is a sleep that may go on; otherwise 0. */
     uint32_t sleep_path;
     struct recent_spin spin;
-    ARRAY(struct logged_span) undecided; /* stackless spans, held until the next sample */
+    ARRAY(struct logged_span) stackless_spans; /* held until the next sample; see spins.h */
 };
 
 /* Each list of ids maps this log's numbers to the job's, starting with the number 0. */
@@ -46,7 +46,7 @@ struct log {
     struct profile *profile;
     id_list names, modules, sites, paths;
     ARRAY(struct logged_thread) threads;
-    id_list with_spans; /* the threads, in the order that they will have in the profile */
+    id_list threads_with_spans; /* in the order that they will have in the profile */
     perf_call_list calls;
 
     const char *host;
@@ -54,29 +54,29 @@ struct log {
     uint64_t totals[LOG_TOTAL_LIMIT];
     double cpu_time;
     bool has_ended;
-    const char *fault; /* what is wrong with the current record, or NULL */
+    const char *problem; /* what is wrong with the current record, or NULL */
 };
 
-enum { MOST_FIELDS = LOG_TOTAL_LIMIT };
+enum { MAX_FIELDS = LOG_TOTAL_LIMIT };
 
-/* Lists a record's fields by their numbers. Those that it lacks are zero. */
-static void take_fields(struct log *log, struct bytes rest, struct wire_field fields[MOST_FIELDS])
+/* Stores a record's fields at their field numbers. Missing fields are zero. */
+static void parse_fields(struct log *log, struct bytes rest, struct wire_field fields[MAX_FIELDS])
 {
-    memset(fields, 0, MOST_FIELDS * sizeof *fields);
+    memset(fields, 0, MAX_FIELDS * sizeof *fields);
     struct wire_field field;
     while (wire_read_field(&rest, &field) == WIRE_READ)
-        if (field.number < MOST_FIELDS)
+        if (field.number < MAX_FIELDS)
             fields[field.number] = field;
     if (rest.size)
-        log->fault = "a record is damaged";
+        log->problem = "a record is damaged";
 }
 
-static uint64_t take_number(struct log *log, struct bytes *rest)
+static uint64_t read_varint(struct log *log, struct bytes *rest)
 {
     uint64_t number;
     if (wire_read_varint(rest, &number) == WIRE_READ)
         return number;
-    log->fault = "a record is too short";
+    log->problem = "a record is too short";
     return 0;
 }
 
@@ -84,38 +84,38 @@ static uint32_t look_up(struct log *log, const id_list *list, uint64_t number)
 {
     if (number < list->count)
         return list->items[number];
-    log->fault = "a record refers to something that no earlier one defines";
+    log->problem = "a record refers to something that no earlier one defines";
     return 0;
 }
 
-static name_id name_of(const struct log *log, struct bytes text)
+static name_id intern_bytes(const struct log *log, struct bytes text)
 {
     return text.size ? profile_span(log->profile, (const char *)text.at, text.size) : NO_NAME;
 }
 
-static const char *text_of(const struct log *log, struct wire_field field)
+static const char *field_text(const struct log *log, struct wire_field field)
 {
-    return field.bytes.size ? profile_text(log->profile, name_of(log, field.bytes)) : NULL;
+    return field.bytes.size ? profile_text(log->profile, intern_bytes(log, field.bytes)) : NULL;
 }
 
-static uint64_t time_after(struct log *log, uint64_t time, uint64_t length)
+static uint64_t checked_add_time(struct log *log, uint64_t time, uint64_t length)
 {
-    if (length <= LONGEST_TIME - time)
+    if (length <= MAX_LOG_TIME - time)
         return time + length;
-    log->fault = "a time is out of range";
+    log->problem = "a time is out of range";
     return time;
 }
 
 static void read_start(struct log *log, struct bytes content)
 {
-    struct wire_field fields[MOST_FIELDS];
-    take_fields(log, content, fields);
-    if (fields[START_TIME].value > LATEST_START)
-        log->fault = "a time is out of range";
+    struct wire_field fields[MAX_FIELDS];
+    parse_fields(log, content, fields);
+    if (fields[START_TIME].value > MAX_START_TIME)
+        log->problem = "a time is out of range";
     log->start = (int64_t)fields[START_TIME].value;
-    log->host = text_of(log, fields[START_HOST]);
+    log->host = field_text(log, fields[START_HOST]);
     log->totals[TOTAL_PERIOD] = fields[START_PERIOD].value;
-    name_id name = name_of(log, fields[START_JOB].bytes);
+    name_id name = intern_bytes(log, fields[START_JOB].bytes);
     if (!log->job->name)
         log->job->name = name;
     log->job->other_jobs += name != log->job->name;
@@ -123,41 +123,42 @@ static void read_start(struct log *log, struct bytes content)
 
 static void read_module(struct log *log, struct bytes content)
 {
-    struct wire_field fields[MOST_FIELDS];
-    take_fields(log, content, fields);
-    struct job_module module = {name_of(log, fields[MODULE_PATH].bytes),
+    struct wire_field fields[MAX_FIELDS];
+    parse_fields(log, content, fields);
+    struct job_module module = {intern_bytes(log, fields[MODULE_PATH].bytes),
                                 build_id_name(log->profile, fields[MODULE_BUILD_ID].bytes),
                                 .written = fields[MODULE_WRITTEN].value};
     array_push(&log->modules, job_module(log->job, module));
 }
 
-static struct place take_place(struct log *log, struct bytes *rest)
+static struct place read_place(struct log *log, struct bytes *rest)
 {
-    name_id file = look_up(log, &log->names, take_number(log, rest));
-    return (struct place){file, (uint32_t)take_number(log, rest)};
+    name_id file = look_up(log, &log->names, read_varint(log, rest));
+    return (struct place){file, (uint32_t)read_varint(log, rest)};
 }
 
 static void read_site(struct log *log, struct bytes rest)
 {
-    uint32_t module = look_up(log, &log->modules, take_number(log, &rest));
-    uint64_t address = take_number(log, &rest);
+    uint32_t module = look_up(log, &log->modules, read_varint(log, &rest));
+    uint64_t address = read_varint(log, &rest);
     log->calls.count = 0;
     do {
-        struct perf_call call = {.name = look_up(log, &log->names, take_number(log, &rest))};
-        call.place = take_place(log, &rest);
-        call.home = take_place(log, &rest);
+        struct perf_call call = {.name = look_up(log, &log->names, read_varint(log, &rest))};
+        call.place = read_place(log, &rest);
+        call.home = read_place(log, &rest);
         array_push(&log->calls, call);
-    } while (rest.size && !log->fault);
+    } while (rest.size && !log->problem);
     array_push(&log->sites, job_site(log->job, module, address, &log->calls));
 }
 
 static void read_nodes(struct log *log, struct bytes rest)
 {
-    while (rest.size && !log->fault) {
-        uint32_t parent = look_up(log, &log->paths, log->paths.count - take_number(log, &rest));
-        uint32_t site = look_up(log, &log->sites, take_number(log, &rest));
-        if (site == NO_ID || log->fault) {
-            log->fault = "a node of a stack has no parent or no site";
+    while (rest.size && !log->problem) {
+        /* The parent is stored as its distance back from the new node. */
+        uint32_t parent = look_up(log, &log->paths, log->paths.count - read_varint(log, &rest));
+        uint32_t site = look_up(log, &log->sites, read_varint(log, &rest));
+        if (site == NO_ID || log->problem) {
+            log->problem = "a node of a stack has no parent or no site";
             return;
         }
         struct scope scope = {parent, parent ? KIND_CALL : KIND_ENTRY,
@@ -171,15 +172,15 @@ static void read_nodes(struct log *log, struct bytes rest)
 
 static void read_thread(struct log *log, struct bytes content)
 {
-    struct wire_field fields[MOST_FIELDS];
-    take_fields(log, content, fields);
+    struct wire_field fields[MAX_FIELDS];
+    parse_fields(log, content, fields);
     uint64_t number = fields[THREAD_NUMBER].value;
     if (number == log->threads.count)
-        array_push(&log->threads,
-                   (struct logged_thread){.in_profile = NO_ID,
-                                          .end = time_after(log, 0, fields[THREAD_START].value)});
+        array_push(&log->threads, (struct logged_thread){
+                                      .profile_index = NO_ID,
+                                      .end = checked_add_time(log, 0, fields[THREAD_START].value)});
     if (number >= log->threads.count) {
-        log->fault = "the threads are not numbered in order";
+        log->problem = "the threads are not numbered in order";
         return;
     }
     uint32_t rank_plus_one = (uint32_t)fields[THREAD_RANK_PLUS_ONE].value;
@@ -188,26 +189,26 @@ static void read_thread(struct log *log, struct bytes content)
         .rank = rank_plus_one ? (int64_t)rank_plus_one - 1 : UNNUMBERED,
         .process = (uint32_t)fields[THREAD_PROCESS_ID].value,
         .number = (uint32_t)fields[THREAD_ID].value,
-        .command = text_of(log, fields[THREAD_COMMAND]),
-        .affinity = text_of(log, fields[THREAD_AFFINITY]),
+        .command = field_text(log, fields[THREAD_COMMAND]),
+        .affinity = field_text(log, fields[THREAD_AFFINITY]),
     };
     if (fields[THREAD_RANK_COUNT].value > log->job->rank_count)
         log->job->rank_count = fields[THREAD_RANK_COUNT].value;
     if (fields[THREAD_BINDING_OPTION].bytes.size)
-        log->profile->resources.binding_option = text_of(log, fields[THREAD_BINDING_OPTION]);
+        log->profile->resources.binding_option = field_text(log, fields[THREAD_BINDING_OPTION]);
 }
 
 /* Reads a thread's number and returns the thread, or NULL if it is not defined. */
-static struct logged_thread *take_thread(struct log *log, struct bytes *rest)
+static struct logged_thread *read_thread_number(struct log *log, struct bytes *rest)
 {
-    uint64_t number = take_number(log, rest);
-    if (number < log->threads.count && !log->fault)
+    uint64_t number = read_varint(log, rest);
+    if (number < log->threads.count && !log->problem)
         return &log->threads.items[number];
-    log->fault = "a record names an unknown thread";
+    log->problem = "a record names an unknown thread";
     return NULL;
 }
 
-static int64_t moment_of(const struct log *log, uint64_t time)
+static int64_t absolute_time(const struct log *log, uint64_t time)
 {
     return log->start + (int64_t)time * LOG_TIME_UNIT;
 }
@@ -218,28 +219,28 @@ static void charge(struct log *log, const struct logged_thread *thread, struct l
     struct merger *paths = &job->samples.paths;
     bool is_running = span.state != STATE_ASLEEP && span.state != STATE_READY;
     uint16_t last_metric = is_running ? CPU_TIME : WALL_TIME;
-    struct time_record record = {moment_of(log, span.start), (int64_t)span.length * LOG_TIME_UNIT,
-                                 job_path_of_state(job, span.path, span.state), last_metric,
-                                 TIME_SPAN};
+    struct time_record record = {
+        absolute_time(log, span.start), (int64_t)span.length * LOG_TIME_UNIT,
+        job_path_of_state(job, span.path, span.state), last_metric, TIME_SPAN};
     double seconds = time_in_seconds(record.amount);
     for (uint16_t metric = WALL_TIME; metric <= last_metric; metric++) {
-        merger_charge(paths, thread->in_profile, record.slot, metric, seconds);
+        merger_charge(paths, thread->profile_index, record.slot, metric, seconds);
         job->seconds[metric] += seconds;
         if (log->totals[TOTAL_PERIOD])
             job->periods[metric] += (double)record.amount / (double)log->totals[TOTAL_PERIOD];
     }
     log->cpu_time += is_running ? seconds : 0;
     if (!job->load->options->skips_times)
-        time_store_add(&paths->times, thread->in_profile, record);
+        time_store_add(&paths->times, thread->profile_index, record);
 }
 
 static void charge_stackless_spans(struct log *log, struct logged_thread *thread)
 {
-    array_each (span, &thread->undecided) {
+    array_each (span, &thread->stackless_spans) {
         span->path = thread->spin.loop ? thread->spin.loop : span->path;
         charge(log, thread, *span);
     }
-    thread->undecided.count = 0;
+    thread->stackless_spans.count = 0;
 }
 
 static void add_span(struct log *log, struct logged_thread *thread, uint32_t path,
@@ -247,11 +248,11 @@ static void add_span(struct log *log, struct logged_thread *thread, uint32_t pat
 {
     const scope_list *paths = &log->job->samples.paths.nodes;
     struct logged_span span = {path, state, thread->end, length};
-    thread->end = time_after(log, thread->end, length);
-    if (!length || log->fault)
+    thread->end = checked_add_time(log, thread->end, length);
+    if (!length || log->problem)
         return;
     if ((state == STATE_SYSTEM || state == STATE_READY) && !paths->items[path].parent) {
-        array_push(&thread->undecided, span);
+        array_push(&thread->stackless_spans, span);
         return;
     }
     if (state == STATE_RUNNING || state == STATE_ASLEEP) {
@@ -263,32 +264,34 @@ static void add_span(struct log *log, struct logged_thread *thread, uint32_t pat
     charge(log, thread, span);
 }
 
-static void add_move(struct log *log, const struct logged_thread *thread, uint32_t cpu)
+static void add_cpu_move(struct log *log, const struct logged_thread *thread, uint32_t cpu)
 {
-    int64_t moment = moment_of(log, thread->end);
+    int64_t time = absolute_time(log, thread->end);
     if (!log->job->load->options->skips_times)
-        time_store_add_schedule(&log->job->samples.paths.times, thread->in_profile,
-                                (struct schedule_record){{moment, moment}, SCHEDULE_CPU, cpu});
+        time_store_add_schedule(&log->job->samples.paths.times, thread->profile_index,
+                                (struct schedule_record){{time, time}, SCHEDULE_CPU, cpu});
 }
 
 static void read_spans(struct log *log, struct bytes rest)
 {
-    struct logged_thread *thread = take_thread(log, &rest);
-    if (thread && thread->in_profile == NO_ID) {
-        thread->in_profile = log->profile->threads.count + (uint32_t)log->with_spans.count;
-        array_push(&log->with_spans, (uint32_t)(thread - log->threads.items));
+    struct logged_thread *thread = read_thread_number(log, &rest);
+    if (thread && thread->profile_index == NO_ID) {
+        thread->profile_index =
+            log->profile->threads.count + (uint32_t)log->threads_with_spans.count;
+        array_push(&log->threads_with_spans, (uint32_t)(thread - log->threads.items));
     }
-    while (thread && rest.size && !log->fault && meter_step(&log->profile->meter, 1)) {
-        uint64_t what = take_number(log, &rest);
-        uint64_t length = take_number(log, &rest);
-        enum log_state state = what & ((1 << LOG_STATE_BITS) - 1);
+    while (thread && rest.size && !log->problem && meter_step(&log->profile->meter, 1)) {
+        uint64_t path_and_state = read_varint(log, &rest);
+        uint64_t length = read_varint(log, &rest);
+        enum log_state state = path_and_state & ((1 << LOG_STATE_BITS) - 1);
+        /* The thread moved to another CPU, whose number takes the place of the path. */
         if (state == STATE_MOVED) {
-            add_move(log, thread, (uint32_t)(what >> LOG_STATE_BITS));
+            add_cpu_move(log, thread, (uint32_t)(path_and_state >> LOG_STATE_BITS));
             continue;
         }
-        uint32_t path = look_up(log, &log->paths, what >> LOG_STATE_BITS);
+        uint32_t path = look_up(log, &log->paths, path_and_state >> LOG_STATE_BITS);
         if (!path)
-            log->fault = "a span has no stack";
+            log->problem = "a span has no stack";
         add_span(log, thread, path, state, length);
         thread->sleep_path = state == STATE_ASLEEP ? path : 0;
     }
@@ -296,23 +299,23 @@ static void read_spans(struct log *log, struct bytes rest)
 
 static void read_thread_end(struct log *log, struct bytes rest)
 {
-    struct logged_thread *thread = take_thread(log, &rest);
+    struct logged_thread *thread = read_thread_number(log, &rest);
     if (thread)
         thread->sleep_path = 0;
 }
 
 static void read_totals(struct log *log, struct bytes content)
 {
-    struct wire_field fields[MOST_FIELDS];
-    take_fields(log, content, fields);
+    struct wire_field fields[MAX_FIELDS];
+    parse_fields(log, content, fields);
     for (size_t total = 0; total < LOG_TOTAL_LIMIT; total++)
         log->totals[total] = fields[total].value;
-    time_after(log, 0, log->totals[TOTAL_TIME]);
+    checked_add_time(log, 0, log->totals[TOTAL_TIME]);
 }
 
 static void read_name(struct log *log, struct bytes text)
 {
-    array_push(&log->names, name_of(log, text));
+    array_push(&log->names, intern_bytes(log, text));
 }
 
 static void read_record(struct log *log, struct wire_field record)
@@ -325,9 +328,9 @@ static void read_record(struct log *log, struct wire_field record)
         [LOG_TOTALS] = read_totals,
     };
     if (log->has_ended)
-        log->fault = "there is more after the end of the log";
+        log->problem = "there is more after the end of the log";
     else if (record.number <= LOG_END && record.type != WIRE_BYTES)
-        log->fault = "a record is damaged";
+        log->problem = "a record is damaged";
     else if (record.number < COUNT_OF(readers))
         readers[record.number](log, record.bytes);
     log->has_ended = record.number == LOG_END;
@@ -337,7 +340,7 @@ static void finish(struct log *log)
 {
     struct job *job = log->job;
     uint64_t end = log->totals[TOTAL_TIME];
-    array_each (number, &log->with_spans) {
+    array_each (number, &log->threads_with_spans) {
         struct logged_thread *thread = &log->threads.items[*number];
         if (thread->sleep_path && thread->end < end)
             add_span(log, thread, thread->sleep_path, STATE_ASLEEP, end - thread->end);
@@ -346,8 +349,8 @@ static void finish(struct log *log)
     }
     for (size_t total = 0; total < LOG_TOTAL_LIMIT; total++) {
         /* The ranks on a node share a cgroup, so they all report the same throttling. */
-        bool adds_up = total != TOTAL_PEAK_MEMORY && total != TOTAL_THROTTLED_TIME;
-        if (adds_up)
+        bool is_summed = total != TOTAL_PEAK_MEMORY && total != TOTAL_THROTTLED_TIME;
+        if (is_summed)
             job->totals[total] += log->totals[total];
         else if (log->totals[total] > job->totals[total])
             job->totals[total] = log->totals[total];
@@ -389,17 +392,17 @@ bool log_read(struct job *job, struct input *input)
     array_push(&log.paths, 0);
     struct bytes all = input_read_all(input);
     struct bytes rest = all;
-    for (bool goes_on = skip_version(input, &rest); goes_on;) {
+    for (bool has_more = skip_version(input, &rest); has_more;) {
         size_t offset = all.size - rest.size;
         struct wire_field record;
         enum wire_status status = wire_read_field(&rest, &record);
         if (status == WIRE_READ)
             read_record(&log, record);
         else if (status == WIRE_BROKEN || (status == WIRE_CUT && log.has_ended))
-            log.fault = "a record is damaged";
-        if (log.fault)
-            fail_at_byte(input->error, input->name, offset, "%s", log.fault);
-        goes_on = status == WIRE_READ && !log.fault && profile_is_intact(log.profile);
+            log.problem = "a record is damaged";
+        if (log.problem)
+            fail_at_byte(input->error, input->name, offset, "%s", log.problem);
+        has_more = status == WIRE_READ && !log.problem && profile_is_intact(log.profile);
     }
     if (!failed(input->error) && profile_is_intact(log.profile))
         finish(&log);
@@ -408,9 +411,9 @@ bool log_read(struct job *job, struct input *input)
     array_free(&log.sites);
     array_free(&log.paths);
     array_each (thread, &log.threads)
-        array_free(&thread->undecided);
+        array_free(&thread->stackless_spans);
     array_free(&log.threads);
-    array_free(&log.with_spans);
+    array_free(&log.threads_with_spans);
     array_free(&log.calls);
     return !failed(input->error);
 }

@@ -1,4 +1,4 @@
-/* Adds one log to its job. */
+/* Reads one log of the recorder into a job. */
 #pragma once
 
 #include "base/input.h"

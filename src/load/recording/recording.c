@@ -30,7 +30,7 @@ static bool probe(const struct head *head)
            (!head->bytes.size && ends_with(head->path, LOG_SUFFIX));
 }
 
-static double share(uint64_t part, uint64_t whole)
+static double fraction(uint64_t part, uint64_t whole)
 {
     return whole ? (double)part / (double)whole : 0;
 }
@@ -39,8 +39,8 @@ static void warn_of_bad_stacks(const struct job *job)
 {
     struct profile *profile = job->profile;
     const uint64_t *totals = job->totals;
-    double cut = share(totals[TOTAL_CUT_STACKS], totals[TOTAL_STACKS]);
-    double guessed = share(totals[TOTAL_GUESSED_STACKS], totals[TOTAL_STACKS]);
+    double cut = fraction(totals[TOTAL_CUT_STACKS], totals[TOTAL_STACKS]);
+    double guessed = fraction(totals[TOTAL_GUESSED_STACKS], totals[TOTAL_STACKS]);
     /* A few stacks are cut in every run, as programs start and end. */
     if (cut > notable_share && totals[TOTAL_CUT_STACKS] > 3 * (uint64_t)profile->threads.count)
         profile_warn(profile,
@@ -52,13 +52,13 @@ static void warn_of_bad_stacks(const struct job *job)
                        "%.0f%% of the stacks lead through very large frames or arrays of variable "
                        "length, so their outer callers may be wrong",
                        100 * guessed);
-    if (share(totals[TOTAL_FORBIDDEN_STACKS], totals[TOTAL_STACKS]) > notable_share)
+    if (fraction(totals[TOTAL_FORBIDDEN_STACKS], totals[TOTAL_STACKS]) > notable_share)
         profile_warn(profile,
                      "sleeping threads have no stacks, since kernel.yama.ptrace_scope or the "
                      "program itself forbids reading its memory; running threads have theirs, and "
                      "with ptrace_scope 1, --run records both");
     profile->lost_fraction =
-        share(totals[TOTAL_LOST_SAMPLES], totals[TOTAL_LOST_SAMPLES] + totals[TOTAL_SAMPLES]);
+        fraction(totals[TOTAL_LOST_SAMPLES], totals[TOTAL_LOST_SAMPLES] + totals[TOTAL_SAMPLES]);
     if (profile->lost_fraction > notable_share)
         profile_warn(profile, "%.0f%% of the samples were lost, and count as <not sampled>; try %s",
                      100 * profile->lost_fraction, profile->remedies.lost_samples);
@@ -66,7 +66,7 @@ static void warn_of_bad_stacks(const struct job *job)
 
 static void warn_of_distorted_costs(const struct job *job)
 {
-    const double switch_seconds = 2e-6; /* what a thread's event adds to each context switch */
+    const double switch_seconds = 2e-6; /* the cost that sampling adds to each context switch */
     struct profile *profile = job->profile;
     double cpu_time = job->seconds[CPU_TIME];
     double slowdown = (double)job->totals[TOTAL_SWITCHES] * switch_seconds;
@@ -226,9 +226,9 @@ static bool load_logs(struct load *load)
     /* Keep the earlier profile's names and procedure numbers, by which the browser finds its open
      * rows again. */
     if (load->options->earlier)
-        array_each (known, &load->options->earlier->procedures)
-            profile_procedure(
-                profile, (struct procedure){known->name, known->module, .variant = known->variant});
+        array_each (procedure, &load->options->earlier->procedures)
+            profile_procedure(profile, (struct procedure){procedure->name, procedure->module,
+                                                          .variant = procedure->variant});
     struct file_queue *queue = file_queue_open(load, NULL);
     for (struct input *input; (input = file_queue_next(queue));)
         log_read(&job, input);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 enum {
-    DEEPEST_CALL = 8, /* how many frames above a sample are searched for a loop */
-    REMEMBERED_SAMPLES = 10,
+    MAX_SEARCH_DEPTH = 8,    /* how many frames above a sample are searched for a loop */
+    REMEMBERED_SAMPLES = 10, /* a loop is forgotten after this many samples outside it */
 };
 
 enum loop_kind { YIELDS, MAY_YIELD };
@@ -26,7 +26,7 @@ void spins_note_path(struct spins *spins, const scope_list *paths, uint32_t path
 void spins_note_sample(const struct spins *spins, const scope_list *paths, uint32_t path,
                        uint64_t samples, bool switches_often, struct recent_spin *recent)
 {
-    for (int depth = 0; path && depth < DEEPEST_CALL && spins->loops.pairs.count; depth++) {
+    for (int depth = 0; path && depth < MAX_SEARCH_DEPTH && spins->loops.pairs.count; depth++) {
         uint32_t kind = map_get(&spins->loops, path);
         if (kind == YIELDS || (kind == MAY_YIELD && switches_often)) {
             *recent = (struct recent_spin){.loop = path};

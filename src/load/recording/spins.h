@@ -18,10 +18,11 @@ void spins_note_path(struct spins *spins, const scope_list *paths, uint32_t path
 
 /* The loop that a thread's recent samples were in. A zeroed struct has seen no loop. */
 struct recent_spin {
-    uint32_t loop; /* or 0 */
-    uint32_t samples_since;
+    uint32_t loop;          /* or 0 */
+    uint32_t samples_since; /* how many samples since then were outside any loop */
 };
 
-/* A polling loop that was never seen to yield counts only if the job's threads switch often. */
+/* Updates `recent` with a thread's latest samples, which were taken in `path`. A polling loop that
+ * was never seen to yield counts only if the job's threads make many context switches. */
 void spins_note_sample(const struct spins *spins, const scope_list *paths, uint32_t path,
                        uint64_t samples, bool switches_often, struct recent_spin *recent);
