@@ -8,24 +8,24 @@
 #include "model/profile.h"
 #include "symbols/symbols.h"
 
-enum { LONGEST_INSTRUCTION = 16, BYTES_WITHOUT_SYMBOL = 64 };
+enum { MAX_INSTRUCTION_BYTES = 16, BYTES_WITHOUT_SYMBOL = 64 };
 
 typedef ARRAY(struct address_range) range_list;
 
-static const struct code_file *file_of(const struct code_reader *reader)
+static const struct code_file *current_file(const struct code_reader *reader)
 {
     return &reader->profile->instructions->files.items[reader->file];
 }
 
-static const char *path_of(const struct code_reader *reader)
+static const char *current_path(const struct code_reader *reader)
 {
-    return profile_text(reader->profile, file_of(reader)->path);
+    return profile_text(reader->profile, current_file(reader)->path);
 }
 
-static bool check_file(struct code_reader *reader)
+static bool check_file_is_usable(struct code_reader *reader)
 {
     const struct profile *profile = reader->profile;
-    const struct code_file *file = file_of(reader);
+    const struct code_file *file = current_file(reader);
     if (file->path)
         return watch_check_file(&profile->instructions->watch, reader->file, &reader->why_not);
     return fail(&reader->why_not, "%s %s",
@@ -36,10 +36,10 @@ static bool check_file(struct code_reader *reader)
 void code_reader_open(struct code_reader *reader, const struct profile *profile, uint32_t file)
 {
     *reader = (struct code_reader){profile, .file = file};
-    const char *debug_path = profile_text(profile, file_of(reader)->debug_path);
-    if (check_file(reader))
+    const char *debug_path = profile_text(profile, current_file(reader)->debug_path);
+    if (check_file_is_usable(reader))
         reader->binary =
-            binary_open(path_of(reader), *debug_path ? debug_path : NULL, profile->names);
+            binary_open(current_path(reader), *debug_path ? debug_path : NULL, profile->names);
 }
 
 void code_reader_close(struct code_reader *reader)
@@ -67,13 +67,13 @@ static int by_start(const void *left, const void *right)
                  ((const struct address_range *)right)->start);
 }
 
-static void join_ranges(range_list *ranges, uint64_t widest_gap)
+static void join_ranges(range_list *ranges, uint64_t max_gap)
 {
     array_sort(ranges, by_start);
     size_t kept = 0;
     array_each (range, ranges) {
         struct address_range *last = kept ? &ranges->items[kept - 1] : NULL;
-        if (!last || (range->start > last->end && range->start - last->end > widest_gap))
+        if (!last || (range->start > last->end && range->start - last->end > max_gap))
             ranges->items[kept++] = *range;
         else if (range->end > last->end)
             last->end = range->end;
@@ -92,14 +92,14 @@ static uint64_t gap_worth_reading(const struct code_reader *reader)
  * as after a jump over a lock prefix. */
 static void check_build(struct code_reader *reader, const id_list *instructions)
 {
-    size_t misfits = 0;
+    size_t misaligned = 0;
     array_each (id, instructions) {
         struct operation_span span =
             code_reader_span(reader, &reader->profile->instructions->all.items[*id]);
-        misfits += span.first == span.end;
+        misaligned += span.first == span.end;
     }
-    if (misfits > instructions->count / 8 + 1)
-        fail(&reader->why_not, "%s is not the build that was measured", path_of(reader));
+    if (misaligned > instructions->count / 8 + 1)
+        fail(&reader->why_not, "%s is not the build that was measured", current_path(reader));
 }
 
 bool code_reader_read(struct code_reader *reader, const id_list *instructions,
@@ -107,7 +107,7 @@ bool code_reader_read(struct code_reader *reader, const id_list *instructions,
 {
     disassembly_free(&reader->disassembly);
     reader->why_not = (struct error){0};
-    if (!check_file(reader))
+    if (!check_file_is_usable(reader))
         return true;
     struct progress_meter meter = {progress, "disassembling", error, .fraction = -1};
     if (!meter_report(&meter))
@@ -116,16 +116,16 @@ bool code_reader_read(struct code_reader *reader, const id_list *instructions,
     array_each (id, instructions) {
         const struct instruction *each = &reader->profile->instructions->all.items[*id];
         struct address_range range = code_reader_bounds(reader, each);
-        uint64_t enough = each->address + each->bin_size + LONGEST_INSTRUCTION;
-        range.end = extent == AT_LEAST_THESE && enough < range.end ? enough : range.end;
+        uint64_t needed_end = each->address + each->bin_size + MAX_INSTRUCTION_BYTES;
+        range.end = extent == AT_LEAST_THESE && needed_end < range.end ? needed_end : range.end;
         array_push(&ranges, range);
     }
     join_ranges(&ranges, extent == AT_LEAST_THESE ? gap_worth_reading(reader) : 0);
     for (size_t at = 0; at < ranges.count && !failed(error) && !failed(&reader->why_not); at++)
-        objdump_read(&reader->disassembly, path_of(reader), ranges.items[at], &meter,
+        objdump_read(&reader->disassembly, current_path(reader), ranges.items[at], &meter,
                      &reader->why_not);
     array_free(&ranges);
-    if (!failed(error) && file_of(reader)->is_unverified)
+    if (!failed(error) && current_file(reader)->is_unverified)
         check_build(reader, instructions);
     if (failed(error) || failed(&reader->why_not))
         disassembly_free(&reader->disassembly);

@@ -7,7 +7,7 @@
 
 struct code_reader {
     const struct profile *profile;
-    uint32_t file;
+    uint32_t file;         /* an index into the profile's code files */
     struct binary *binary; /* NULL if its symbols and lines cannot be read */
     struct disassembly disassembly;
     struct error why_not; /* why there is no disassembly */
@@ -21,6 +21,8 @@ void code_reader_close(struct code_reader *reader);
 struct address_range code_reader_bounds(const struct code_reader *reader,
                                         const struct instruction *instruction);
 
+/* How much to disassemble: each symbol that contains one of the instructions, either in full or at
+ * least from its start up to that instruction. */
 enum code_extent { WHOLE_SYMBOLS, AT_LEAST_THESE };
 
 /* Disassembles the code around `instructions`, replacing the previous disassembly. It fails only if

@@ -9,8 +9,9 @@
 
 enum { LONGEST_LOOP = 10000 }; /* in operations; the limit keeps the time linear */
 
-struct step {
-    size_t target; /* an operation, or SIZE_MAX */
+/* Where control can go from one operation. */
+struct flow {
+    size_t target; /* the index of the operation that it jumps to, or SIZE_MAX */
     bool falls_through;
     bool is_reached;
     size_t loop_end; /* the last jump back to this operation, or 0 */
@@ -20,35 +21,35 @@ struct loop {
     size_t top, bottom;
 };
 
-static struct step *list_steps(const struct disassembly *disassembly)
+static struct flow *find_control_flow(const struct disassembly *disassembly)
 {
     size_t count = disassembly->operations.count;
-    struct step *steps = allocate(count, sizeof *steps);
+    struct flow *flows = allocate(count, sizeof *flows);
     for (size_t at = 0; at < count; at++) {
         struct effect effect = mnemonic_effect(disassembly->operations.items[at].text);
         size_t target = disassembly_find(disassembly, effect.target);
-        bool is_here = effect.target && target < count &&
-                       disassembly->operations.items[target].address == effect.target;
-        steps[at] =
-            (struct step){is_here ? target : SIZE_MAX, .falls_through = effect.falls_through};
+        bool target_is_listed = effect.target && target < count &&
+                                disassembly->operations.items[target].address == effect.target;
+        flows[at] = (struct flow){target_is_listed ? target : SIZE_MAX,
+                                  .falls_through = effect.falls_through};
     }
-    return steps;
+    return flows;
 }
 
-/* Whether the top can reach the jump at the bottom. Compilers put rarely used code at the end of a
- * procedure, and its jump back is not a loop. */
-static bool is_real_loop(struct step *steps, struct loop loop)
+/* Whether control can flow from the loop's top to the jump at its bottom. Compilers put rarely used
+ * code at the end of a procedure, and the jump back from there is not a loop. */
+static bool is_real_loop(struct flow *flows, struct loop loop)
 {
     for (size_t at = loop.top; at <= loop.bottom; at++)
-        steps[at].is_reached = at == loop.top;
+        flows[at].is_reached = at == loop.top;
     for (size_t at = loop.top; at < loop.bottom; at++) {
-        if (!steps[at].is_reached)
+        if (!flows[at].is_reached)
             continue;
-        steps[at + 1].is_reached |= steps[at].falls_through;
-        if (steps[at].target > at && steps[at].target <= loop.bottom)
-            steps[steps[at].target].is_reached = true;
+        flows[at + 1].is_reached |= flows[at].falls_through;
+        if (flows[at].target > at && flows[at].target <= loop.bottom)
+            flows[flows[at].target].is_reached = true;
     }
-    return steps[loop.bottom].is_reached;
+    return flows[loop.bottom].is_reached;
 }
 
 static int by_length(const void *left, const void *right)
@@ -59,12 +60,13 @@ static int by_length(const void *left, const void *right)
     return order ? order : ORDER(a->top, b->top);
 }
 
-static void mark(struct loop_marks *marks, struct loop loop)
+/* Marks the loop one level further out than any loop that is already marked in its range. */
+static void mark_loop(struct loop_marks *marks, struct loop loop)
 {
     size_t level = 0;
     for (size_t at = loop.top; at <= loop.bottom; at++)
-        for (size_t taken = level; taken < LOOP_LEVELS; taken++)
-            level = marks[at].levels[taken] ? taken + 1 : level;
+        for (size_t used = level; used < LOOP_LEVELS; used++)
+            level = marks[at].levels[used] ? used + 1 : level;
     for (size_t at = loop.top; at <= loop.bottom && level < LOOP_LEVELS; at++)
         marks[at].levels[level] = at == loop.bottom ? LOOP_BOTTOM
                                   : at == loop.top  ? LOOP_TOP
@@ -74,21 +76,21 @@ static void mark(struct loop_marks *marks, struct loop loop)
 struct loop_marks *loops_find(const struct disassembly *disassembly)
 {
     size_t count = disassembly->operations.count;
-    struct step *steps = list_steps(disassembly);
+    struct flow *flows = find_control_flow(disassembly);
     for (size_t at = 0; at < count; at++) {
-        size_t top = steps[at].target;
-        if (top < at && at - top < LONGEST_LOOP && is_real_loop(steps, (struct loop){top, at}))
-            steps[top].loop_end = at;
+        size_t top = flows[at].target;
+        if (top < at && at - top < LONGEST_LOOP && is_real_loop(flows, (struct loop){top, at}))
+            flows[top].loop_end = at;
     }
     ARRAY(struct loop) loops = {0};
     for (size_t at = 0; at < count; at++)
-        if (steps[at].loop_end)
-            array_push(&loops, (struct loop){at, steps[at].loop_end});
+        if (flows[at].loop_end)
+            array_push(&loops, (struct loop){at, flows[at].loop_end});
     array_sort(&loops, by_length);
     struct loop_marks *marks = allocate(count, sizeof *marks);
     array_each (loop, &loops)
-        mark(marks, *loop);
+        mark_loop(marks, *loop);
     array_free(&loops);
-    free(steps);
+    free(flows);
     return marks;
 }

@@ -4,6 +4,7 @@
 #include "machine/objdump.h"
 
 enum { LOOP_LEVELS = 3 };
+/* The piece of a loop's bracket that is drawn beside an operation. */
 enum loop_mark { LOOP_NONE, LOOP_TOP, LOOP_SIDE, LOOP_BOTTOM };
 
 /* The marks of one operation, innermost loop first. Loops beyond LOOP_LEVELS are not marked. */

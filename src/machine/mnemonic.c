@@ -22,13 +22,14 @@ static bool matches_any(const char *text, const char *const *patterns)
 static bool is_scalar_idiom(const char *name, const char *operands)
 {
     const char *second = strchr(operands, ',');
-    bool repeats = second && strncmp(operands, second + 1, (size_t)(second - operands)) == 0;
+    bool has_same_operands =
+        second && strncmp(operands, second + 1, (size_t)(second - operands)) == 0;
     return matches(name, "andp[sd]", "andnp[sd]", "orp[sd]", "xorp[sd]") ||
-           (repeats && matches(name, "pxor*")) ||
+           (has_same_operands && matches(name, "pxor*")) ||
            (matches(name, "mov[au]p[sd]", "movdq*") && !strchr(operands, '('));
 }
 
-static uint16_t x86_bits(const char *name, const char *operands)
+static uint16_t x86_vector_bits(const char *name, const char *operands)
 {
     if (strstr(operands, "%zmm") || strstr(operands, "%ymm"))
         return strstr(operands, "%zmm") ? 512 : 256;
@@ -42,7 +43,7 @@ static uint16_t x86_bits(const char *name, const char *operands)
 static uint16_t vector_bits(const char *name, const char *operands)
 {
     if (matches(operands, "*%[xyz]mm*"))
-        return x86_bits(name, operands);
+        return x86_vector_bits(name, operands);
     if (matches(operands, "z[0-9]*", "{z[0-9]*", "{ z[0-9]*", "*, z[0-9]*") ||
         matches(name, "v*.v*"))
         return SCALABLE_BITS;
@@ -56,8 +57,8 @@ static uint16_t vector_bits(const char *name, const char *operands)
     /* The scalar instructions of 32-bit Arm also start with a v. */
     if (matches(name, "v*") && matches(operands, "[sdr][0-9]*", "{[sd][0-9]*", "APSR*"))
         return matches(operands, "d[0-9]*, d[0-9]*") && !matches(name, "*.f64*") ? 64 : 0;
-    bool is_power = matches(name, "xv*", "v*", "lxv*", "stxv*", "lvx*", "stvx*");
-    return is_power && *operands && !strchr(operands, '%') ? 128 : 0;
+    bool is_powerpc_vector = matches(name, "xv*", "v*", "lxv*", "stxv*", "lvx*", "stvx*");
+    return is_powerpc_vector && *operands && !strchr(operands, '%') ? 128 : 0;
 }
 
 static bool is_jump(const char *name)
@@ -68,7 +69,7 @@ static bool is_jump(const char *name)
 
 /* Reads the last operand as an address, if it starts with 0x or a symbol's name follows it.
  * Otherwise returns 0. */
-static uint64_t target_of(const char *operands, bool has_symbol)
+static uint64_t parse_jump_target(const char *operands, bool has_symbol)
 {
     const char *at = operands + strlen(operands);
     while (at > operands && !strchr(", ", at[-1]))
@@ -88,13 +89,14 @@ struct effect mnemonic_effect(const char *text)
     char *operands = format_text("%.*s", (int)trimmed_size(rest, size), rest);
 
     /* blr returns on PowerPC, and calls a register on AArch64. */
-    bool ends = matches(name, "jmp*", "b", "j", "ret*", "ud2", "hlt") || matches(text, "blr");
+    bool never_continues =
+        matches(name, "jmp*", "b", "j", "ret*", "ud2", "hlt") || matches(text, "blr");
     bool is_direct = is_jump(name) && !strchr(operands, '*');
-    uint64_t target = is_direct ? target_of(operands, rest[size] != '\0') : 0;
-    struct effect effect = {target, !ends, vector_bits(name, operands),
+    uint64_t target = is_direct ? parse_jump_target(operands, rest[size] != '\0') : 0;
+    struct effect traits = {target, !never_continues, vector_bits(name, operands),
                             matches(text, "<unknown>", "*(bad)*", ".inst *", ".insn *", ".long *",
                                     ".word *", ".byte *")};
     free(name);
     free(operands);
-    return effect;
+    return traits;
 }

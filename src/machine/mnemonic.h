@@ -7,9 +7,9 @@
 enum { SCALABLE_BITS = UINT16_MAX }; /* the width depends on the processor, as in SVE */
 
 struct effect {
-    uint64_t target;      /* of a direct jump, or 0 */
-    bool falls_through;   /* the next instruction may follow it */
-    uint16_t vector_bits; /* 0 for a scalar one */
+    uint64_t target;      /* the address that a direct jump goes to, or 0 */
+    bool falls_through;   /* execution may continue with the next instruction */
+    uint16_t vector_bits; /* the vector width, or 0 for a scalar instruction */
     bool is_undecoded;    /* the disassembler does not know it */
 };
 

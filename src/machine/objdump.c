@@ -24,8 +24,8 @@ static name_id intern_with_single_blanks(struct names *texts, char *text)
 
 /* Adds objdump's lines of the form "  11d6:<tab>ret". Returns the first other line that contains
  * `error_prefix`, or NULL. */
-static const char *take_lines(struct disassembly *disassembly, char *text, const char *error_prefix,
-                              struct progress_meter *meter)
+static const char *parse_output(struct disassembly *disassembly, char *text,
+                                const char *error_prefix, struct progress_meter *meter)
 {
     const char *error_line = NULL;
     for (char *line; (line = strsep(&text, "\n")) && meter_step(meter, 1);) {
@@ -55,26 +55,26 @@ void objdump_read(struct disassembly *disassembly, const char *path, struct addr
     char *to = format_text("--stop-address=0x%" PRIx64, range.end);
     /* A name that starts with - or @ must not be mistaken for an option. */
     char *file = format_text("%s%s", *path == '/' ? "" : "./", path);
-    size_t known = disassembly->operations.count;
+    size_t old_count = disassembly->operations.count;
     struct error cause = {0};
-    for (size_t i = 0;
-         i < COUNT_OF(programs) && !failed(meter->error) && disassembly->operations.count == known;
+    for (size_t i = 0; i < COUNT_OF(programs) && !failed(meter->error) &&
+                       disassembly->operations.count == old_count;
          i++) {
         const char *arguments[] = {programs[i], "-d", "-z", "-C",       "--no-show-raw-insn",
                                    from,        to,   file, options[i], NULL};
         program_output text = {0};
-        int problem = program_run(arguments, &text, meter).start_errno;
+        int start_errno = program_run(arguments, &text, meter).start_errno;
         array_push(&text, '\0');
-        const char *error_line = take_lines(disassembly, text.items, "objdump: ", meter);
-        if (problem && problem != ENOENT)
-            fail(&cause, "%s cannot be run: %s", programs[i], strerror(problem));
+        const char *error_line = parse_output(disassembly, text.items, "objdump: ", meter);
+        if (start_errno && start_errno != ENOENT)
+            fail(&cause, "%s cannot be run: %s", programs[i], strerror(start_errno));
         else if (error_line)
             fail(&cause, "%s", error_line);
-        else if (!problem)
+        else if (!start_errno)
             fail(&cause, "%s finds no code at 0x%" PRIx64 " in %s", programs[i], range.start, path);
         array_free(&text);
     }
-    if (!failed(meter->error) && disassembly->operations.count == known)
+    if (!failed(meter->error) && disassembly->operations.count == old_count)
         fail(why_not, "%s",
              failed(&cause) ? cause.text : "objdump, of binutils, is not on the PATH");
     free(from);

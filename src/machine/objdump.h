@@ -9,14 +9,16 @@ struct address_range {
     uint64_t start, end;
 };
 
+/* One machine instruction as objdump prints it. (A `struct instruction` is an address that was
+ * measured.) */
 struct operation {
     uint64_t address;
-    const char *text; /* with single blanks */
+    const char *text; /* each run of blanks is reduced to one space */
 };
 
-/* A zeroed one is empty. */
+/* A zeroed disassembly is empty. */
 struct disassembly {
-    ARRAY(struct operation) operations; /* ascending */
+    ARRAY(struct operation) operations; /* in ascending order of address */
     struct names texts;
 };
 

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum verdict { UNTRIED, MISSES, MATCHES };
+enum verdict { UNTRIED, DOES_NOT_MATCH, MATCHES };
 
 void matcher_free(struct matcher *matcher)
 {
@@ -30,7 +30,7 @@ static bool name_matches(struct matcher *matcher, name_id name)
     uint8_t *verdict = &matcher->verdicts.items[name];
     if (*verdict == UNTRIED) {
         bool found = pattern_find(matcher->pattern, profile_text(matcher->profile, name), NULL);
-        *verdict = found ? MATCHES : MISSES;
+        *verdict = found ? MATCHES : DOES_NOT_MATCH;
         matcher->any |= found;
     }
     return *verdict == MATCHES;
@@ -54,7 +54,7 @@ static bool readable_name_matches(struct matcher *matcher, const struct procedur
     return found;
 }
 
-static bool try_procedure(struct matcher *matcher, uint32_t procedure)
+static bool procedure_matches(struct matcher *matcher, uint32_t procedure)
 {
     const struct procedure *each = &matcher->profile->procedures.items[procedure];
     const struct pattern *pattern = matcher->pattern;
@@ -74,7 +74,7 @@ bool matcher_procedure(struct matcher *matcher, uint32_t procedure)
     array_extend(&matcher->procedure_verdicts, (size_t)procedure + 1);
     uint8_t *verdict = &matcher->procedure_verdicts.items[procedure];
     if (*verdict == UNTRIED)
-        *verdict = try_procedure(matcher, procedure) ? MATCHES : MISSES;
+        *verdict = procedure_matches(matcher, procedure) ? MATCHES : DOES_NOT_MATCH;
     return *verdict == MATCHES;
 }
 

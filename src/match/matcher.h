@@ -11,10 +11,10 @@ enum direction { INTO_CONTEXTS, TO_CALLEES, TO_CALLERS, DIRECTIONS };
 
 struct matcher {
     struct pattern *pattern; /* or NULL, to match just one procedure */
-    uint32_t procedure;
+    uint32_t procedure;      /* the procedure to match if there is no pattern */
     const struct profile *profile;
-    ARRAY(uint8_t) verdicts;           /* by name */
-    ARRAY(uint8_t) procedure_verdicts; /* by procedure */
+    ARRAY(uint8_t) verdicts;           /* the cached result of the match, by name */
+    ARRAY(uint8_t) procedure_verdicts; /* the same, by procedure */
     bool any;                          /* some name has matched */
     /* These record which closed rows have matches below them. study/shapes fills them on demand. */
     uint32_t *tables[DIRECTIONS];
@@ -52,7 +52,7 @@ struct matchers {
     struct matcher of_run[];
 };
 
-/* If `text` is NULL, the caller must set each matcher itself. */
+/* `text` is the pattern. If it is NULL, the caller must fill in `of_run` itself. */
 struct matchers *matchers_new(const char *text, size_t runs);
 void matchers_bind(struct matchers *matchers, size_t run, const struct profile *profile);
 /* Fails if matching took too long, or if the pattern is not a valid regular expression and was not

@@ -16,10 +16,11 @@
 #define UTF_OPTIONS 0
 #endif
 
-/* Enough for any real pattern, but `^(a+)+$` gives up 100 times sooner than by default. */
+/* This limit is enough for any real pattern, and stops one like `^(a+)+$` much sooner than PCRE2's
+ * default of 10 million does. */
 enum { MATCH_LIMIT = 1000000 };
 
-static bool asks_for_case(const char *text)
+static bool is_case_sensitive(const char *text)
 {
     for (const char *at = text; *at; at++) {
         if (*at >= 'A' && *at <= 'Z')
@@ -30,8 +31,8 @@ static bool asks_for_case(const char *text)
     return false;
 }
 
-/* `file::open` is a C++ name, not a field. */
-static bool scan_field(const char **at, const char *prefix)
+/* Skips a prefix such as "file:", unless a second colon follows: `file::open` is a C++ name. */
+static bool scan_field_prefix(const char **at, const char *prefix)
 {
     return starts_with(*at, prefix) && (*at)[strlen(prefix)] != ':' && scan_literal(at, prefix);
 }
@@ -61,10 +62,10 @@ struct pattern *pattern_new(const char *text)
 {
     struct pattern *pattern = allocate(1, sizeof *pattern);
     pattern->body = pattern->text = format_text("%s", text);
-    pattern->field = scan_field(&pattern->body, "module:") ? FIELD_MODULE
-                     : scan_field(&pattern->body, "file:") ? FIELD_FILE
-                                                           : FIELD_NAME;
-    pattern->caseless = !asks_for_case(pattern->body);
+    pattern->field = scan_field_prefix(&pattern->body, "module:") ? FIELD_MODULE
+                     : scan_field_prefix(&pattern->body, "file:") ? FIELD_FILE
+                                                                  : FIELD_NAME;
+    pattern->caseless = !is_case_sensitive(pattern->body);
     pattern->is_address = scan_literal(&text, "0x") && scan_hex(&text, &pattern->address) && !*text;
     compile(pattern);
     return pattern;
@@ -81,7 +82,7 @@ void pattern_free(struct pattern *pattern)
     free(pattern);
 }
 
-static bool find_expression(struct pattern *pattern, const char *subject, struct extent *found)
+static bool find_regex(struct pattern *pattern, const char *subject, struct extent *found)
 {
     if (!pattern->code || failed(&pattern->runaway))
         return false;
@@ -97,12 +98,12 @@ static bool find_expression(struct pattern *pattern, const char *subject, struct
 
 bool pattern_find(struct pattern *pattern, const char *subject, struct extent *found)
 {
-    struct extent unwanted;
-    found = found ? found : &unwanted;
-    const char *same = (pattern->caseless ? strcasestr : strstr)(subject, pattern->body);
-    if (!same)
-        return find_expression(pattern, subject, found);
-    found->start = (size_t)(same - subject);
+    struct extent unused;
+    found = found ? found : &unused;
+    const char *literal_match = (pattern->caseless ? strcasestr : strstr)(subject, pattern->body);
+    if (!literal_match)
+        return find_regex(pattern, subject, found);
+    found->start = (size_t)(literal_match - subject);
     found->end = found->start + strlen(pattern->body);
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 
+/* What a pattern is compared with. The prefixes "module:" and "file:" select the last two. */
 enum field { FIELD_NAME, FIELD_MODULE, FIELD_FILE };
 
 struct pattern {
@@ -12,7 +13,7 @@ struct pattern {
     const char *body; /* without the field's prefix */
     enum field field;
     bool caseless;
-    bool is_address;
+    bool is_address; /* the text is a hexadecimal number, such as 0x4011d6 */
     uint64_t address;
 
     struct error broken;  /* set if the regex is invalid; only literal matches work then */
@@ -30,7 +31,7 @@ struct extent {
 struct pattern *pattern_new(const char *text);
 void pattern_free(struct pattern *pattern);
 
-/* `found` may be NULL. */
+/* Whether the pattern matches. If so, `found` gets the position of the match; it may be NULL. */
 bool pattern_find(struct pattern *pattern, const char *subject, struct extent *found);
 
 /* A new pattern text that matches exactly this name. */

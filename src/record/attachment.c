@@ -20,10 +20,10 @@ enum { SECOND = 1000000000, TIME_BEFORE_FIRST_LOAD = SECOND / 10 * 7 };
 struct attachment {
     struct recorder *recorder; /* NULL once the log has ended */
     struct recording_folder folder;
-    int64_t duration;
+    int64_t duration; /* in nanoseconds */
     pthread_t thread;
     bool has_thread, must_stop, job_has_ended;
-    int write_error;
+    int write_error; /* an errno, or 0 */
 };
 
 static void record_until(struct attachment *attachment, int64_t end)
@@ -60,11 +60,12 @@ static bool open_in_memory(struct recording_folder *folder, struct error *error)
 
 /* The new thread blocks all signals, because the caller's thread must handle them to restore the
  * terminal. */
-static bool start(struct attachment *attachment, const id_list *processes, struct error *error)
+static bool start_recording(struct attachment *attachment, const id_list *processes,
+                            struct error *error)
 {
-    sigset_t all, usual;
+    sigset_t all, old_mask;
     sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    pthread_sigmask(SIG_SETMASK, &all, &old_mask);
     if (recorder_start(attachment->recorder, attachment->folder.log, attachment->folder.job,
                        error)) {
         array_each (process, processes)
@@ -73,11 +74,11 @@ static bool start(struct attachment *attachment, const id_list *processes, struc
                                      ? attachment->duration
                                      : TIME_BEFORE_FIRST_LOAD);
         recorder_write_now(attachment->recorder);
-        int problem = pthread_create(&attachment->thread, NULL, record_to_end, attachment);
+        int create_error = pthread_create(&attachment->thread, NULL, record_to_end, attachment);
         attachment->has_thread =
-            !problem || fail(error, "cannot start the recording: %s", strerror(problem));
+            !create_error || fail(error, "cannot start the recording: %s", strerror(create_error));
     }
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
     return attachment->has_thread;
 }
 
@@ -94,7 +95,7 @@ struct attachment *attachment_open(struct attachment_settings settings, struct e
     if (attachment->recorder &&
         (settings.folder ? folder_open(&attachment->folder, settings.folder, "", error)
                          : open_in_memory(&attachment->folder, error)) &&
-        start(attachment, settings.processes, error))
+        start_recording(attachment, settings.processes, error))
         return attachment;
     attachment_free(attachment);
     return NULL;

@@ -7,7 +7,7 @@
 struct attachment_settings {
     const id_list *processes;
     const char *folder; /* NULL keeps the log in memory */
-    uint32_t rate;      /* or 0 */
+    uint32_t rate;      /* samples per second, or 0 for the default */
     double seconds;     /* how long to record; 0 means until the processes end */
 };
 

@@ -108,20 +108,20 @@ uint32_t call_tree_site(struct call_tree *tree, struct process_code *code, uint6
         key.address = binary_address(module->binary, address - mapping->bias);
     if (key.address == NO_ADDRESS)
         return NO_ID;
-    size_t known = tree->sites.count;
+    size_t old_count = tree->sites.count;
     uint32_t site = index_intern(&tree->site_index, &tree->sites, &key, rules);
-    if (site == known && module->binary)
+    if (site == old_count && module->binary)
         tree->sites.items[site].rules = binary_rules_at(module->binary, key.address);
     return site;
 }
 
-static uint32_t number_site(struct call_tree *tree, struct code_site *site)
+static uint32_t site_number_in_log(struct call_tree *tree, struct code_site *site)
 {
-    bool is_named = site->module == NO_ID;
+    bool has_only_name = site->module == NO_ID;
     if (!site->number)
-        site->number =
-            log_add_site(tree->log, is_named ? 0 : tree->modules.items[site->module].number,
-                         site->address, is_named ? names_text(&tree->names, site->name) : NULL);
+        site->number = log_add_site(
+            tree->log, has_only_name ? 0 : tree->modules.items[site->module].number, site->address,
+            has_only_name ? names_text(&tree->names, site->name) : NULL);
     return site->number;
 }
 
@@ -132,7 +132,7 @@ uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, uint32_t site)
     uint32_t node = index_intern(&tree->node_index, &tree->nodes, &key, number) + 1;
     if (node == next) {
         wire_add_varint(&tree->new_nodes, node - parent);
-        wire_add_varint(&tree->new_nodes, number_site(tree, &tree->sites.items[site]));
+        wire_add_varint(&tree->new_nodes, site_number_in_log(tree, &tree->sites.items[site]));
     }
     return node;
 }

@@ -9,24 +9,24 @@
 #include "record/proc.h"
 #include "symbols/address_space.h"
 
-/* The fields before `is_sought` are the hash key. */
+/* An executable or library that is mapped. The fields before `open_was_tried` are the hash key. */
 struct code_module {
-    uint64_t inode, path;
+    uint64_t inode, path; /* the path is a name_id, widened so that the key has no padding */
     bool is_sought;
     struct binary *binary; /* or NULL */
     uint32_t number;       /* in the log */
 };
 
-/* The fields before `rules` are the hash key. */
+/* A code address, or a frame that has only a name. The fields before `rules` are the hash key. */
 struct code_site {
     uint64_t address; /* the link-time address, if the module has a binary */
     uint32_t module;  /* NO_ID for a frame that has only a name */
     name_id name;
-    const struct frame_rules *rules; /* or NULL */
-    uint32_t number;                 /* in the log, or 0 until a node has it */
+    const struct frame_rules *rules; /* how to unwind from here, or NULL */
+    uint32_t number;                 /* in the log, or 0 until a node refers to the site */
 };
 
-/* The fields before `number` are the hash key. */
+/* A site as reached through one call path. The fields before `number` are the hash key. */
 struct call_node {
     uint32_t parent, site;
     uint32_t number;
@@ -47,7 +47,7 @@ struct call_tree {
     ARRAY(struct code_site) sites;
     ARRAY(struct call_node) nodes;
     struct index module_index, site_index, node_index;
-    wire_buffer new_nodes;
+    wire_buffer new_nodes; /* the nodes that are not yet in the log */
     struct proc_reader reader;
 };
 

@@ -17,12 +17,12 @@
 #include <time.h>
 #include <unistd.h>
 
-static bool is_one_of_many(const struct recording_folder *folder)
+static bool job_has_many_ranks(const struct recording_folder *folder)
 {
     return folder->placement.has_rank && folder->placement.rank_count != 1;
 }
 
-static void name_job(struct recording_folder *folder)
+static void read_rank_and_job_name(struct recording_folder *folder)
 {
     struct proc_reader reader = {0};
     const char *text = proc_read_path(&reader, "/proc/self/environ");
@@ -31,19 +31,20 @@ static void name_job(struct recording_folder *folder)
     folder->placement = launcher_placement(environment);
     char date[32];
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime(&(time_t){time(NULL)}));
-    folder->job = is_one_of_many(folder) ? launcher_job_name(environment) : format_text("%s", date);
+    folder->job =
+        job_has_many_ranks(folder) ? launcher_job_name(environment) : format_text("%s", date);
     array_free(&reader.text);
 }
 
 static char *path_of_log(const struct recording_folder *folder, uint64_t rank)
 {
-    return is_one_of_many(folder)
+    return job_has_many_ranks(folder)
                ? format_text("%s/%s-rank%" PRIu64 LOG_SUFFIX, folder->path, folder->job, rank)
                : format_text("%s/%s" LOG_SUFFIX, folder->path, folder->job);
 }
 
-/* Looks at the first log only. Otherwise each of thousands of ranks would list thousands of
- * files. */
+/* Whether the folder holds a log of another job. Only the first log is examined, since otherwise
+ * each of thousands of ranks would list thousands of files. */
 static bool holds_other_job(const struct recording_folder *folder)
 {
     DIR *entries = opendir(folder->path);
@@ -51,10 +52,10 @@ static bool holds_other_job(const struct recording_folder *folder)
     while (entries && (entry = readdir(entries)) && !ends_with(entry->d_name, LOG_SUFFIX))
         continue;
     const char *name = entry ? entry->d_name : NULL;
-    bool holds = name && !(scan_literal(&name, folder->job) && starts_with(name, "-rank"));
+    bool is_other_job = name && !(scan_literal(&name, folder->job) && starts_with(name, "-rank"));
     if (entries)
         closedir(entries);
-    return holds;
+    return is_other_job;
 }
 
 /* Returns an errno, which is EEXIST if another recording is there. */
@@ -72,22 +73,22 @@ static int create_log(struct recording_folder *folder, char *path)
     return folder->log < 0 ? errno : 0;
 }
 
-bool folder_open(struct recording_folder *folder, const char *asked, const char *program,
+bool folder_open(struct recording_folder *folder, const char *requested, const char *program,
                  struct error *error)
 {
     *folder = (struct recording_folder){.log = -1};
-    name_job(folder);
-    int problem = create_log(
-        folder, asked ? format_text("%s", asked)
-                      : format_text("proftree-%.100s-%s", path_base(program), folder->job));
-    for (unsigned number = 2; problem == EEXIST && !asked; number++)
-        problem = create_log(
+    read_rank_and_job_name(folder);
+    int cause = create_log(
+        folder, requested ? format_text("%s", requested)
+                          : format_text("proftree-%.100s-%s", path_base(program), folder->job));
+    for (unsigned number = 2; cause == EEXIST && !requested; number++)
+        cause = create_log(
             folder, format_text("proftree-%.100s-%s-%u", path_base(program), folder->job, number));
-    if (problem == EEXIST)
+    if (cause == EEXIST)
         return fail(error, "%s already holds a recording; remove it, or name another folder",
-                    asked);
-    return !problem || fail(error, "cannot write the recording to %s: %s%s", folder->path,
-                            strerror(problem), asked ? "" : "; name a folder with --output=DIR");
+                    requested);
+    return !cause || fail(error, "cannot write the recording to %s: %s%s", folder->path,
+                          strerror(cause), requested ? "" : "; name a folder with --output=DIR");
 }
 
 void folder_close(struct recording_folder *folder)
@@ -101,7 +102,7 @@ void folder_close(struct recording_folder *folder)
 
 void folder_discard(const struct recording_folder *folder)
 {
-    if (folder->log >= 0 && unlink(folder->log_path) == 0 && !is_one_of_many(folder))
+    if (folder->log >= 0 && unlink(folder->log_path) == 0 && !job_has_many_ranks(folder))
         rmdir(folder->path);
 }
 
@@ -127,13 +128,13 @@ static bool log_has_ended(const struct recording_folder *folder, uint64_t rank)
 
 void folder_await_ranks(const struct recording_folder *folder)
 {
-    enum { PAUSE = 20000000, MOST_PAUSES = 250 };
+    enum { PAUSE_NANOSECONDS = 20000000, MAX_PAUSES = 250 };
     uint64_t rank = 1;
-    for (int pauses = 0; rank < folder->placement.rank_count && pauses < MOST_PAUSES;) {
+    for (int pauses = 0; rank < folder->placement.rank_count && pauses < MAX_PAUSES;) {
         if (log_has_ended(folder, rank)) {
             rank++;
         } else {
-            nanosleep(&(struct timespec){.tv_nsec = PAUSE}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
             pauses++;
         }
     }

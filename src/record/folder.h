@@ -9,13 +9,13 @@ struct recording_folder {
     char *job;                  /* the prefix of the logs' file names */
     struct placement placement; /* this process's rank, if a launcher started it */
     char *log_path;
-    int log;
+    int log; /* the file descriptor of this process's log, or -1 */
 };
 
-/* Creates this process's log in the folder `asked`. If that is NULL, it makes a new folder that is
- * named after the program. It fails if another job's logs are there. Call folder_close even after a
- * failure. */
-bool folder_open(struct recording_folder *folder, const char *asked, const char *program,
+/* Creates this process's log in the folder `requested`. If that is NULL, it makes a new folder that
+ * is named after the program. It fails if another job's logs are there. Call folder_close even
+ * after a failure. */
+bool folder_open(struct recording_folder *folder, const char *requested, const char *program,
                  struct error *error);
 void folder_close(struct recording_folder *folder);
 /* Removes this log. Unless the job has several ranks, it also removes the folder if that is then

@@ -20,40 +20,40 @@ struct user_process {
     bool is_us_or_ancestor;
 };
 
-struct census {
+struct job_search {
     struct proc_reader reader;
     ARRAY(struct user_process) processes;
     struct map by_id;
     job_list jobs;
     struct map job_by_starter, counted_ranks;
-    ARRAY(uint64_t) most_ticks; /* by job */
-    double ticks_in_second, uptime;
+    ARRAY(uint64_t) max_cpu_ticks; /* of the busiest process, by job */
+    double ticks_per_second, uptime;
 };
 
 /* Whether the command is a shell, a daemon or the like, which starts jobs but is not a job
  * itself. */
 static bool is_shell_or_daemon(const char *command)
 {
-    static const char *const hosts[] = {
+    static const char *const commands[] = {
         "sh",   "bash",   "dash",     "zsh",     "ksh",          "csh",          "tcsh",
         "fish", "sshd",   "screen",   "SCREEN",  "sshd-session", "tmux: server", "tmux: client",
         "tmux", "su",     "sudo",     "login",   "systemd",      "(sd-pam)",     "slurm_script",
         "srun", "salloc", "proftree", "timeout", "slurmstepd",   "slurmd",       "slurmctld",
     };
-    for (size_t i = 0; i < COUNT_OF(hosts); i++)
-        if (strcmp(command, hosts[i]) == 0)
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(command, commands[i]) == 0)
             return true;
     return false;
 }
 
 /* Returns NULL unless the process belongs to this user. */
-static struct user_process *process_with(const struct census *census, pid_t id)
+static struct user_process *find_process(const struct job_search *search, pid_t id)
 {
-    uint32_t at = map_get(&census->by_id, (uint64_t)id);
-    return at == NO_ID ? NULL : &census->processes.items[at];
+    uint32_t at = map_get(&search->by_id, (uint64_t)id);
+    return at == NO_ID ? NULL : &search->processes.items[at];
 }
 
-static void list_processes(struct census *census)
+static void list_processes(struct job_search *search)
 {
     id_list ids = {0};
     proc_list(&ids, "/proc");
@@ -64,50 +64,51 @@ static void list_processes(struct census *census)
         struct stat folder;
         /* Kernel threads have no executable image, and are skipped. */
         if (stat(path, &folder) != 0 || folder.st_uid != getuid() ||
-            !proc_parse_status(proc_read_once(&census->reader, process.id, 0, "stat"),
+            !proc_parse_status(proc_read_once(&search->reader, process.id, 0, "stat"),
                                &process.status) ||
             !process.status.image)
             continue;
-        map_put(&census->by_id, *id, (uint32_t)census->processes.count);
-        array_push(&census->processes, process);
+        map_put(&search->by_id, *id, (uint32_t)search->processes.count);
+        array_push(&search->processes, process);
     }
     array_free(&ids);
-    for (struct user_process *process = process_with(census, getpid());
+    for (struct user_process *process = find_process(search, getpid());
          process && !process->is_us_or_ancestor;
-         process = process_with(census, process->status.parent))
+         process = find_process(search, process->status.parent))
         process->is_us_or_ancestor = true;
 }
 
 /* Returns the process's topmost ancestor (or the process itself) that is not a shell or a daemon,
  * or NULL if there is none. */
-static const struct user_process *root_of(const struct census *census,
-                                          const struct user_process *process)
+static const struct user_process *find_job_root(const struct job_search *search,
+                                                const struct user_process *process)
 {
     const struct user_process *root = NULL;
     for (size_t steps = 0;
-         process && !process->is_us_or_ancestor && steps < census->processes.count;
-         steps++, process = process_with(census, process->status.parent))
+         process && !process->is_us_or_ancestor && steps < search->processes.count;
+         steps++, process = find_process(search, process->status.parent))
         if (!is_shell_or_daemon(process->status.command) && process->id != 1)
             root = process;
     return root;
 }
 
-static struct placement placement_of(struct census *census, pid_t process)
+static struct placement read_placement(struct job_search *search, pid_t process)
 {
-    const char *text = proc_read_once(&census->reader, process, 0, "environ");
+    const char *text = proc_read_once(&search->reader, process, 0, "environ");
     return text ? launcher_placement(
-                      (struct bytes){(const unsigned char *)text, census->reader.text.count})
+                      (struct bytes){(const unsigned char *)text, search->reader.text.count})
                 : (struct placement){0};
 }
 
-/* Ranks that one daemon has started form one job, even with wrapper scripts between them and the
- * daemon. */
-static pid_t starter_of(struct census *census, const struct user_process *root)
+/* Returns the pid that identifies the root's job. For a rank, that is its nearest ancestor without
+ * a rank, so the ranks that one daemon has started form one job, even through wrapper scripts.
+ * Otherwise it is the root's own pid. */
+static pid_t find_starter(struct job_search *search, const struct user_process *root)
 {
     pid_t starter = root->id;
     for (const struct user_process *process = root;
-         process && !process->is_us_or_ancestor && placement_of(census, process->id).has_rank;
-         process = process_with(census, starter))
+         process && !process->is_us_or_ancestor && read_placement(search, process->id).has_rank;
+         process = find_process(search, starter))
         starter = process->status.parent;
     return starter;
 }
@@ -133,39 +134,39 @@ static char *folder_written_by(const struct user_process *process)
     return folder;
 }
 
-static void count_process(struct census *census, const struct user_process *process)
+static void add_to_job(struct job_search *search, const struct user_process *process)
 {
-    const struct user_process *root = root_of(census, process);
+    const struct user_process *root = find_job_root(search, process);
     if (!root)
         return;
-    uint64_t starter = (uint64_t)starter_of(census, root);
-    uint32_t number = map_get(&census->job_by_starter, starter);
+    uint64_t starter = (uint64_t)find_starter(search, root);
+    uint32_t number = map_get(&search->job_by_starter, starter);
     if (number == NO_ID) {
-        number = (uint32_t)census->jobs.count;
-        map_put(&census->job_by_starter, starter, number);
-        array_push(&census->jobs, (struct running_job){0});
-        array_push(&census->most_ticks, 0);
+        number = (uint32_t)search->jobs.count;
+        map_put(&search->job_by_starter, starter, number);
+        array_push(&search->jobs, (struct running_job){0});
+        array_push(&search->max_cpu_ticks, 0);
     }
-    struct running_job *job = &census->jobs.items[number];
+    struct running_job *job = &search->jobs.items[number];
     const struct task_status *status = &process->status;
     job->processes++;
-    job->cpu_time += (double)status->cpu_ticks / census->ticks_in_second;
+    job->cpu_time += (double)status->cpu_ticks / search->ticks_per_second;
     if (process == root) {
         array_push(&job->roots, (uint32_t)root->id);
-        job->age = census->uptime - (double)status->start_ticks / census->ticks_in_second;
+        job->age = search->uptime - (double)status->start_ticks / search->ticks_per_second;
     }
-    if (status->cpu_ticks >= census->most_ticks.items[number]) {
-        census->most_ticks.items[number] = status->cpu_ticks;
+    if (status->cpu_ticks >= search->max_cpu_ticks.items[number]) {
+        search->max_cpu_ticks.items[number] = status->cpu_ticks;
         memcpy(job->command, status->command, sizeof job->command);
     }
-    struct placement placement = placement_of(census, process->id);
+    struct placement placement = read_placement(search, process->id);
     uint64_t rank = map_key(number, (uint32_t)placement.rank);
-    if (placement.has_rank && map_get(&census->counted_ranks, rank) == NO_ID) {
-        map_put(&census->counted_ranks, rank, 0);
+    if (placement.has_rank && map_get(&search->counted_ranks, rank) == NO_ID) {
+        map_put(&search->counted_ranks, rank, 0);
         job->ranks++;
     }
     if (!job->folder)
-        job->folder = folder_written_by(process_with(census, status->parent));
+        job->folder = folder_written_by(find_process(search, status->parent));
 }
 
 static bool is_busy(const struct running_job *job)
@@ -188,23 +189,23 @@ static void job_free(struct running_job *job)
 
 job_list jobs_find(void)
 {
-    struct census census = {.ticks_in_second = (double)sysconf(_SC_CLK_TCK)};
-    const char *uptime = proc_read_path(&census.reader, "/proc/uptime");
+    struct job_search search = {.ticks_per_second = (double)sysconf(_SC_CLK_TCK)};
+    const char *uptime = proc_read_path(&search.reader, "/proc/uptime");
     if (uptime)
-        scan_real(&uptime, &census.uptime);
-    list_processes(&census);
-    array_each (process, &census.processes)
-        count_process(&census, process);
-    job_list jobs = census.jobs;
+        scan_real(&uptime, &search.uptime);
+    list_processes(&search);
+    array_each (process, &search.processes)
+        add_to_job(&search, process);
+    job_list jobs = search.jobs;
     array_sort(&jobs, busiest_first);
     while (jobs.count && is_busy(jobs.items) && !is_busy(&array_last(&jobs)))
         job_free(&array_pop(&jobs));
-    array_free(&census.reader.text);
-    array_free(&census.processes);
-    array_free(&census.most_ticks);
-    map_free(&census.by_id);
-    map_free(&census.job_by_starter);
-    map_free(&census.counted_ranks);
+    array_free(&search.reader.text);
+    array_free(&search.processes);
+    array_free(&search.max_cpu_ticks);
+    map_free(&search.by_id);
+    map_free(&search.job_by_starter);
+    map_free(&search.counted_ranks);
     return jobs;
 }
 

@@ -15,8 +15,8 @@
 /* The first launcher that matches is used. Slurm comes last, because ranks that mpirun starts
  * inside a Slurm job inherit Slurm's variables. */
 static const struct launcher {
-    const char *sign; /* a variable that this launcher always sets */
-    const char *rank, *rank_count, *job;
+    const char *marker;                  /* a variable that this launcher always sets */
+    const char *rank, *rank_count, *job; /* the names of the variables that hold these */
     const char *binding_option;
 } launchers[] = {
     {"LOCAL_RANK", "RANK", "WORLD_SIZE", "TORCHELASTIC_RUN_ID", NULL},
@@ -35,7 +35,7 @@ static const struct launcher {
 static const struct launcher *const slurm = &launchers[COUNT_OF(launchers) - 1];
 
 /* Returns an environment variable's value, or NULL if it is not set. */
-static const char *value_of(struct bytes environment, const char *name)
+static const char *get_variable(struct bytes environment, const char *name)
 {
     const char *end = (const char *)environment.at + environment.size;
     for (const char *at = (const char *)environment.at; at < end; at += strlen(at) + 1) {
@@ -46,9 +46,9 @@ static const char *value_of(struct bytes environment, const char *name)
     return NULL;
 }
 
-static bool number_of(struct bytes environment, const char *name, uint64_t *number)
+static bool get_number_variable(struct bytes environment, const char *name, uint64_t *number)
 {
-    const char *value = value_of(environment, name);
+    const char *value = get_variable(environment, name);
     return value && scan_decimal(&value, number) && !*value && *number <= INT32_MAX;
 }
 
@@ -56,15 +56,16 @@ static const struct launcher *find_launcher(struct bytes environment, struct pla
 {
     for (const struct launcher *each = launchers; each <= slurm; each++) {
         struct placement found = {true, .binding_option = each->binding_option};
-        if (!value_of(environment, each->sign) || !number_of(environment, each->rank, &found.rank))
+        if (!get_variable(environment, each->marker) ||
+            !get_number_variable(environment, each->rank, &found.rank))
             continue;
-        if (!number_of(environment, each->rank_count, &found.rank_count))
+        if (!get_number_variable(environment, each->rank_count, &found.rank_count))
             found.rank_count = 0;
-        /* A step of one task is often a shell, in which another launcher then runs. */
+        /* A Slurm job step with one task is often a shell, in which another launcher then runs. */
         if (each == slurm && found.rank_count < 2)
             break;
         /* PMI and PMIx do not identify a launcher, since srun uses these protocols too. */
-        if (!found.binding_option && value_of(environment, slurm->sign))
+        if (!found.binding_option && get_variable(environment, slurm->marker))
             found.binding_option = slurm->binding_option;
         *placement = found;
         return each;
@@ -86,14 +87,14 @@ static void put_control_port(FILE *out)
 {
     struct proc_reader reader = {0};
     struct task_status status = {.parent = getppid()};
-    for (bool goes_on = true; goes_on;) {
-        const char *words = proc_read_once(&reader, status.parent, 0, "cmdline");
+    for (bool keep_looking = true; keep_looking;) {
+        const char *cmdline = proc_read_once(&reader, status.parent, 0, "cmdline");
         const char *port =
-            words ? memmem(words, reader.text.count, "--control-port", sizeof "--control-port")
-                  : NULL;
+            cmdline ? memmem(cmdline, reader.text.count, "--control-port", sizeof "--control-port")
+                    : NULL;
         if (port)
             fputs(port + sizeof "--control-port", out);
-        goes_on =
+        keep_looking =
             !port && proc_parse_status(proc_read_once(&reader, status.parent, 0, "stat"), &status);
     }
     array_free(&reader.text);
@@ -105,16 +106,17 @@ char *launcher_job_name(struct bytes environment)
     const struct launcher *launcher = find_launcher(environment, &placement);
     uint64_t job, step;
     if (placement.binding_option == slurm->binding_option &&
-        number_of(environment, slurm->job, &job) && number_of(environment, "SLURM_STEP_ID", &step))
+        get_number_variable(environment, slurm->job, &job) &&
+        get_number_variable(environment, "SLURM_STEP_ID", &step))
         return format_text("%" PRIu64 ".%" PRIu64, job, step);
 
-    struct text_stream traits;
-    FILE *out = text_stream_open(&traits);
-    const char *name = launcher ? value_of(environment, launcher->job) : NULL;
+    struct text_stream identity;
+    FILE *out = text_stream_open(&identity);
+    const char *name = launcher ? get_variable(environment, launcher->job) : NULL;
     fprintf(out, "%s %" PRIu64, name ? name : "", placement.rank_count);
     put_control_port(out);
-    char *text = text_stream_close(&traits);
-    char *word = format_text("%08" PRIx32, hash_bytes(text, strlen(text)));
+    char *text = text_stream_close(&identity);
+    char *hash = format_text("%08" PRIx32, hash_bytes(text, strlen(text)));
     free(text);
-    return word;
+    return hash;
 }

@@ -1,14 +1,15 @@
-/* What a launcher tells a process through its environment. */
+/* What a job launcher, such as mpirun or srun, tells a process through its environment. */
 #pragma once
 
 #include "base/bytes.h"
 
 #include <stdint.h>
 
+/* A process's rank in a parallel job. */
 struct placement {
     bool has_rank;
     uint64_t rank, rank_count;  /* the count is 0 if it is unknown */
-    const char *binding_option; /* the launcher's way to give each thread a core, or NULL */
+    const char *binding_option; /* the launcher's option for giving each thread a core, or NULL */
 };
 
 /* The environment is as in /proc/PID/environ: each NAME=VALUE is followed by a NUL. */

@@ -36,7 +36,7 @@ enum log_start_field {
     START_JOB = 1, /* text that the logs of one job share */
     START_HOST,
     START_TIME,   /* nanoseconds since 1970 */
-    START_PERIOD, /* nanoseconds between a thread's first samples */
+    START_PERIOD, /* the initial sampling period, in nanoseconds */
 };
 
 enum log_module_field {
@@ -46,7 +46,8 @@ enum log_module_field {
 };
 
 /* A site is a packed list of numbers: its module, its link-time address, and then these five for
- * each frame, from the innermost inlined call to the real function. */
+ * each frame, from the innermost inlined call to the real function. The first file and line are the
+ * position in the frame's function, and the second pair is where that function is defined. */
 enum log_frame_word { FRAME_NAME, FRAME_FILE, FRAME_LINE, FRAME_HOME_FILE, FRAME_HOME_LINE };
 enum { FRAME_WORDS = FRAME_HOME_LINE + 1 };
 
@@ -60,22 +61,23 @@ enum log_thread_field {
     THREAD_AFFINITY,
     THREAD_RANK_PLUS_ONE,
     THREAD_RANK_COUNT,
-    THREAD_BINDING_OPTION,
+    THREAD_BINDING_OPTION, /* the launcher's option for giving each thread a core */
 };
 
 enum log_state {
     STATE_RUNNING,
     STATE_ASLEEP,
-    STATE_READY, /* waiting for a core */
-    STATE_SYSTEM,
+    STATE_READY,  /* waiting for a core */
+    STATE_SYSTEM, /* running in the kernel; the next two also give the likely cause */
     STATE_SYSTEM_IO,
     STATE_SYSTEM_FAULTS,
-    STATE_UNSAMPLED,
-    STATE_MOVED, /* not a span: the thread now runs on the CPU given in place of the node */
+    STATE_UNSAMPLED, /* running, but no sample gives its stack */
+    STATE_MOVED,     /* not a span: the thread now runs on the CPU given in place of the node */
 };
 enum { LOG_STATE_BITS = 3 };
 
-/* These count from the start of the log, and a later record replaces an earlier one. */
+/* The fields of LOG_TOTALS. They count from the start of the log, and a later record replaces an
+ * earlier one. */
 enum log_total {
     TOTAL_TIME = 1,
     TOTAL_PERIOD, /* the current interval between samples, in nanoseconds */
@@ -88,7 +90,7 @@ enum log_total {
     TOTAL_STACKS, /* of running and of sleeping threads */
     TOTAL_CUT_STACKS,
     TOTAL_GUESSED_STACKS,
-    TOTAL_FORBIDDEN_STACKS,
+    TOTAL_FORBIDDEN_STACKS,    /* those that the recorder had no permission to read */
     TOTAL_SWITCHES,            /* context switches of the threads that were sampled */
     TOTAL_CPU_TIME,            /* of the command and all its children, once it has ended */
     TOTAL_UNFINISHED,          /* 1 if the job was killed, or outlived the recorder */

@@ -20,6 +20,7 @@ struct new_site {
     char *name;
 };
 
+/* What the recorder's thread passes to the writing thread at one time. */
 struct batch {
     ARRAY(struct binary *) modules;
     ARRAY(struct new_site) sites;
@@ -37,12 +38,12 @@ struct log_writer {
     bool is_busy, is_closing;
 
     /* The writing thread owns these while it is busy. */
-    struct batch handed;
+    struct batch writing;
     int file, write_error;
     ARRAY(struct binary *) binaries;
     struct names source_files, names;
     binary_frame_list frames;
-    wire_buffer out;
+    wire_buffer site_records;
 };
 
 static void write_out(struct log_writer *writer, wire_buffer *buffer)
@@ -57,18 +58,18 @@ static void write_out(struct log_writer *writer, wire_buffer *buffer)
     buffer->count = 0;
 }
 
-static name_id name_in_log(struct log_writer *writer, const char *text)
+static name_id intern_name(struct log_writer *writer, const char *text)
 {
-    size_t known = names_limit(&writer->names);
+    size_t first_unused_id = names_limit(&writer->names);
     name_id name = names_add(&writer->names, text, strlen(text));
-    if (name >= known)
-        wire_put_bytes(&writer->out, LOG_NAME, text, strlen(text));
+    if (name >= first_unused_id)
+        wire_put_bytes(&writer->site_records, LOG_NAME, text, strlen(text));
     return name;
 }
 
 static void add_place(struct log_writer *writer, wire_buffer *words, struct source_place place)
 {
-    wire_add_varint(words, name_in_log(writer, names_text(&writer->source_files, place.file)));
+    wire_add_varint(words, intern_name(writer, names_text(&writer->source_files, place.file)));
     wire_add_varint(words, place.line);
 }
 
@@ -85,12 +86,12 @@ static void put_site(struct log_writer *writer, const struct new_site *site)
     wire_add_varint(&words, site->address);
     array_each (frame, &writer->frames) {
         char *name = demangle_briefly(frame->name ? frame->name : "");
-        wire_add_varint(&words, name_in_log(writer, name));
+        wire_add_varint(&words, intern_name(writer, name));
         add_place(writer, &words, frame->place);
         add_place(writer, &words, frame->home);
         free(name);
     }
-    wire_put_message(&writer->out, LOG_SITE, &words);
+    wire_put_message(&writer->site_records, LOG_SITE, &words);
     array_free(&words);
 }
 
@@ -104,7 +105,7 @@ static void write_batch(struct log_writer *writer, struct batch *batch)
     }
     batch->modules.count = batch->sites.count = 0;
     write_out(writer, &batch->module_records);
-    write_out(writer, &writer->out);
+    write_out(writer, &writer->site_records);
     write_out(writer, &batch->records);
 }
 
@@ -118,7 +119,7 @@ static void *write_batches(void *state)
             continue;
         }
         pthread_mutex_unlock(&writer->lock);
-        write_batch(writer, &writer->handed);
+        write_batch(writer, &writer->writing);
         pthread_mutex_lock(&writer->lock);
         writer->is_busy = false;
         pthread_cond_signal(&writer->changed);
@@ -163,9 +164,9 @@ int log_writer_close(struct log_writer *writer)
             binary_close(*binary);
     array_free(&writer->binaries);
     array_free(&writer->frames);
-    array_free(&writer->out);
+    array_free(&writer->site_records);
     batch_free(&writer->filling);
-    batch_free(&writer->handed);
+    batch_free(&writer->writing);
     names_free(&writer->source_files);
     names_free(&writer->names);
     free(writer);
@@ -210,8 +211,8 @@ void log_flush(struct log_writer *writer)
 {
     pthread_mutex_lock(&writer->lock);
     if (!writer->is_busy) {
-        struct batch empty = writer->handed;
-        writer->handed = writer->filling;
+        struct batch empty = writer->writing;
+        writer->writing = writer->filling;
         writer->filling = empty;
         writer->is_busy = true;
         pthread_cond_signal(&writer->changed);

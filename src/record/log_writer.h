@@ -14,13 +14,14 @@ struct log_writer *log_writer_open(int file);
 /* Writes what is left and the end marker. Returns the errno of the first failed write, or 0. */
 int log_writer_close(struct log_writer *writer);
 
-/* Both return the log's number for the new module or site. `readable_path` is where the file can be
- * opened now, or NULL. */
+/* Returns the log's number for the new module. `readable_path` is where the file can be opened now,
+ * or NULL. */
 uint32_t log_add_module(struct log_writer *writer, const char *path, const char *readable_path);
-/* Give a name only for a site without a module. Other sites are named from their binary. */
+/* Returns the log's number for the new site. Give a name only for a site without a module. Other
+ * sites are named from their binary. */
 uint32_t log_add_site(struct log_writer *writer, uint32_t module, uint64_t address,
                       const char *name);
-/* Empties `content`. */
+/* Adds a record of a kind from `enum log_record`, and empties `content`. */
 void log_add_record(struct log_writer *writer, unsigned kind, wire_buffer *content);
 
 /* Passes the added records to the writing thread, unless that is still busy. */

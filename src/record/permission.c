@@ -14,21 +14,22 @@
     "proftree still opens what other tools record: gcc -pg and valgrind --tool=callgrind need no " \
     "permission"
 
-static bool refuse(int cause, struct error *error)
+static bool explain_refusal(int cause, struct error *error)
 {
-    enum { STRICTEST_THAT_ALLOWS = 2 };
+    enum { MAX_PARANOID_LEVEL = 2 };
     struct proc_reader reader = {0};
     const char *setting = proc_read_path(&reader, "/proc/sys/kernel/perf_event_paranoid");
     long paranoid = setting ? strtol(setting, NULL, 10) : 0;
-    bool is_filtered = proc_number(proc_read_path(&reader, "/proc/self/status"), "Seccomp:") != 0;
+    bool has_seccomp_filter =
+        proc_number(proc_read_path(&reader, "/proc/self/status"), "Seccomp:") != 0;
     array_free(&reader.text);
 
-    if (paranoid > STRICTEST_THAT_ALLOWS)
+    if (paranoid > MAX_PARANOID_LEVEL)
         return fail(error,
                     "cannot record: kernel.perf_event_paranoid is %ld, and an administrator must "
                     "lower it to 2; " WHAT_STILL_WORKS,
                     paranoid);
-    if (is_filtered)
+    if (has_seccomp_filter)
         return fail(error,
                     "cannot record: a seccomp filter forbids perf_event_open; start the container "
                     "with --cap-add=PERFMON; " WHAT_STILL_WORKS);
@@ -57,7 +58,7 @@ bool permission_open_ring(struct ring *ring, struct ring_settings settings, stru
     if (outcome == RING_LACKS_MEMORY)
         return fail(error, "cannot record: no more memory may be locked for samples; raise "
                            "ulimit -l, or have kernel.perf_event_mlock_kb raised");
-    return outcome == RING_OPENED || refuse(errno, error);
+    return outcome == RING_OPENED || explain_refusal(errno, error);
 }
 
 bool permission_check_process(pid_t process, struct error *error)

@@ -8,4 +8,5 @@
  * failure, the error names the setting that forbids it and says what still works. */
 bool permission_open_ring(struct ring *ring, struct ring_settings settings, struct error *error);
 
+/* Fails unless the process exists and this user may inspect it. */
 bool permission_check_process(pid_t process, struct error *error);

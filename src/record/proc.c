@@ -11,20 +11,21 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A short read means the end of the file, except in lists, which the kernel returns in pieces. */
-static const char *read_text(struct proc_reader *reader, int descriptor, bool is_list)
+/* A short read usually means the end of the file, which saves a system call. But the kernel returns
+ * lists such as `maps` in pieces, so they need `read_until_eof`. */
+static const char *read_text(struct proc_reader *reader, int descriptor, bool read_until_eof)
 {
-    enum { ROOM = 4096 };
+    enum { CHUNK_BYTES = 4096 };
     reader->text.count = 0;
     for (;;) {
-        array_reserve(&reader->text, reader->text.count + ROOM + 1);
-        ssize_t size = pread(descriptor, reader->text.items + reader->text.count, ROOM,
+        array_reserve(&reader->text, reader->text.count + CHUNK_BYTES + 1);
+        ssize_t size = pread(descriptor, reader->text.items + reader->text.count, CHUNK_BYTES,
                              (off_t)reader->text.count);
         if (size < 0)
             return NULL;
         reader->text.count += (size_t)size;
         reader->text.items[reader->text.count] = '\0';
-        if (!size || (size < ROOM / 2 && !is_list))
+        if (!size || (size < CHUNK_BYTES / 2 && !read_until_eof))
             return reader->text.items;
     }
 }

@@ -14,8 +14,8 @@ struct proc_file {
 
 /* Holds the text that was read last. A zeroed reader closes each file after reading it. */
 struct proc_reader {
-    ARRAY(char) text; /* followed by a NUL */
-    int spare_descriptors;
+    ARRAY(char) text;      /* followed by a NUL */
+    int spare_descriptors; /* how many more files may be kept open */
 };
 
 /* Returns the file's text, which is valid until the next read. Returns NULL and sets errno on
@@ -32,7 +32,8 @@ const char *proc_value(const char *text, const char *label);
 /* The number that follows the label, or 0. */
 uint64_t proc_number(const char *text, const char *label);
 
-/* The numbers in a folder: the processes in /proc, or the threads in /proc/PID/task. */
+/* Lists the entries whose names are numbers, such as the processes in /proc or the threads in
+ * /proc/PID/task. */
 void proc_list(id_list *ids, const char *folder);
 
 enum { COMMAND_BYTES = 16 };
@@ -43,7 +44,7 @@ struct task_status {
     char state;
     pid_t parent;
     uint64_t faults, cpu_ticks, thread_count, start_ticks;
-    uint64_t image; /* changes when the process calls exec */
+    uint64_t image; /* of its memory layout, so exec changes it; 0 if it has no memory */
 };
 
 /* False if the text is NULL, or the task has exited. */

@@ -30,8 +30,8 @@ enum {
     /* The sampling period doubles after this many periods, which is about each time that the run's
      * length doubles. */
     PERIODS_AT_ONE_RATE = 3000,
-    LONGEST_PERIOD = 2 * SECOND,
-    LONGEST_LIVE_PERIOD = SECOND / 10,
+    MAX_PERIOD = 2 * SECOND,
+    MAX_LIVE_PERIOD = SECOND / 10,
     /* Ring buffers use locked memory, which is scarce. Once there are this many, a thread gets a
      * ring only when it runs. */
     RINGS_BEFORE_RATIONING = 48,
@@ -46,18 +46,18 @@ struct process {
 
 struct recorder {
     struct sampler sampler;
-    struct ring trial; /* kept open, since the kernel is slow to open the first perf event */
-    int64_t longest_period, next_doubling, next_flush;
+    struct ring probe_ring; /* kept open, since the kernel is slow to open the first perf event */
+    int64_t max_period, next_doubling, next_flush;
     unsigned seed;
 
     ARRAY(struct process *) processes;
     ARRAY(struct thread_watch *) threads;
     struct map process_by_id, thread_by_id; /* used as sets of the ids that are watched */
-    size_t ring_cpu_time;
+    size_t ring_count;
     bool rings_are_scarce; /* locked memory ran out during this step */
-    id_list found, listed;
+    id_list found_children, listed_threads;
 
-    struct io_bytes io_before, io_of_ended;
+    struct io_bytes io_before_attach, io_of_exited;
     struct throttling throttling;
 };
 
@@ -70,17 +70,17 @@ struct recorder *recorder_open(struct recorder_settings settings, struct error *
     uname(&system);
     struct ring_settings wanted = {register_layout_of(system.machine, 0), period,
                                    .bytes = rate > 2 * USUAL_RATE ? 512 << 10 : 128 << 10};
-    struct ring trial = {0};
-    if (!permission_open_ring(&trial, wanted, error))
+    struct ring probe_ring = {0};
+    if (!permission_open_ring(&probe_ring, wanted, error))
         return NULL;
-    wanted.samples_kernel = trial.settings.samples_kernel;
+    wanted.samples_kernel = probe_ring.settings.samples_kernel;
 
     struct recorder *recorder = allocate(1, sizeof *recorder);
-    recorder->trial = trial;
+    recorder->probe_ring = probe_ring;
     recorder->sampler.settings = wanted;
     recorder->sampler.walk.tree = &recorder->sampler.tree;
     recorder->sampler.walk.layout = wanted.layout;
-    recorder->longest_period = settings.stays_live ? LONGEST_LIVE_PERIOD : LONGEST_PERIOD;
+    recorder->max_period = settings.stays_live ? MAX_LIVE_PERIOD : MAX_PERIOD;
     recorder->next_doubling = PERIODS_AT_ONE_RATE * period;
     return recorder;
 }
@@ -108,7 +108,7 @@ bool recorder_start(struct recorder *recorder, int file, const char *job, struct
 
 /* Raises the limit of open files, since keeping each thread's files in /proc open is much cheaper
  * than opening them for every read. */
-static void claim_descriptors(struct proc_reader *reader)
+static void raise_open_file_limit(struct proc_reader *reader)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
@@ -127,8 +127,8 @@ static void find_threads(struct recorder *recorder, struct watched_process *proc
 {
     char folder[32];
     snprintf(folder, sizeof folder, "/proc/%d/task", process->code.id);
-    proc_list(&recorder->listed, folder);
-    array_each (id, &recorder->listed) {
+    proc_list(&recorder->listed_threads, folder);
+    array_each (id, &recorder->listed_threads) {
         struct thread_watch *watch =
             is_in(&recorder->thread_by_id, (pid_t)*id)
                 ? NULL
@@ -141,12 +141,12 @@ static void find_threads(struct recorder *recorder, struct watched_process *proc
     }
 }
 
-/* Adds the thread's children to `found`. */
+/* Adds the thread's children to `found_children`. */
 static void find_children(struct recorder *recorder, struct thread_watch *watch)
 {
     const char *at = proc_read(&recorder->sampler.reader, &watch->children);
     for (uint64_t id; at && scan_decimal(&at, &id); at = skip_blanks(at))
-        array_push(&recorder->found, (uint32_t)id);
+        array_push(&recorder->found_children, (uint32_t)id);
 }
 
 static void add_process(struct recorder *recorder, pid_t id, bool is_new, bool is_root)
@@ -167,31 +167,33 @@ static void add_process(struct recorder *recorder, pid_t id, bool is_new, bool i
         usage_read_io(&recorder->sampler.reader, &process->io_file, &process->io);
     if (is_new)
         return;
-    recorder->io_before.read += process->io.read;
-    recorder->io_before.written += process->io.written;
+    recorder->io_before_attach.read += process->io.read;
+    recorder->io_before_attach.written += process->io.written;
     for (size_t at = first; at < recorder->threads.count; at++)
         find_children(recorder, recorder->threads.items[at]);
 }
 
-static void add_found(struct recorder *recorder, bool are_new)
+static void add_found_children(struct recorder *recorder, bool are_new)
 {
-    for (size_t at = 0; at < recorder->found.count; at++)
-        add_process(recorder, (pid_t)recorder->found.items[at], are_new, false);
-    recorder->found.count = 0;
+    for (size_t at = 0; at < recorder->found_children.count; at++)
+        add_process(recorder, (pid_t)recorder->found_children.items[at], are_new, false);
+    recorder->found_children.count = 0;
 }
 
 void recorder_add(struct recorder *recorder, pid_t process, bool is_new)
 {
-    ring_close(&recorder->trial);
+    ring_close(&recorder->probe_ring);
     if (!recorder->throttling.files.count) {
-        claim_descriptors(&recorder->sampler.reader);
+        raise_open_file_limit(&recorder->sampler.reader);
         recorder->throttling = throttling_open(&recorder->sampler.reader, process);
     }
     add_process(recorder, process, is_new, true);
-    add_found(recorder, is_new);
+    add_found_children(recorder, is_new);
 }
 
-static bool take_ring_from_sleeper(struct recorder *recorder, int64_t now)
+/* Frees locked memory by closing the ring of the thread that has slept longest. Returns false if no
+ * thread qualifies. */
+static bool close_idle_ring(struct recorder *recorder, int64_t now)
 {
     enum { LONG_SLEEP = 10 /* periods */ };
     struct thread_watch *longest = NULL;
@@ -211,22 +213,22 @@ static bool take_ring_from_sleeper(struct recorder *recorder, int64_t now)
 
 /* Opens a ring for a thread that needs one. An existing ring is reopened when the period has
  * changed, or when rings have been made smaller to save locked memory. */
-static void give_ring(struct recorder *recorder, struct thread_watch *watch, int64_t now)
+static void update_ring(struct recorder *recorder, struct thread_watch *watch, int64_t now)
 {
     const struct ring_settings *wanted = &recorder->sampler.settings;
-    const struct ring_settings *has = &watch->ring.settings;
+    const struct ring_settings *current = &watch->ring.settings;
     bool is_busy = !watch->is_asleep || watch->unsampled > wanted->period / 4;
-    bool wants = watch->ring.page
-                     ? has->period != wanted->period || has->bytes != wanted->bytes
-                     : !watch->is_refused && !watch->bursts.pause_left &&
-                           !recorder->rings_are_scarce &&
-                           (is_busy || recorder->ring_cpu_time < RINGS_BEFORE_RATIONING);
-    if (!wants)
+    bool needs_new_ring = watch->ring.page
+                              ? current->period != wanted->period || current->bytes != wanted->bytes
+                              : !watch->is_refused && !watch->bursts.pause_left &&
+                                    !recorder->rings_are_scarce &&
+                                    (is_busy || recorder->ring_count < RINGS_BEFORE_RATIONING);
+    if (!needs_new_ring)
         return;
-    recorder->ring_cpu_time += !watch->ring.page;
+    recorder->ring_count += !watch->ring.page;
     if (thread_watch_open_ring(watch) == RING_LACKS_MEMORY && is_busy)
-        recorder->rings_are_scarce = !take_ring_from_sleeper(recorder, now) ||
-                                     thread_watch_open_ring(watch) == RING_LACKS_MEMORY;
+        recorder->rings_are_scarce =
+            !close_idle_ring(recorder, now) || thread_watch_open_ring(watch) == RING_LACKS_MEMORY;
 }
 
 static void close_thread(struct recorder *recorder, struct thread_watch *watch, bool has_exited)
@@ -238,33 +240,33 @@ static void close_thread(struct recorder *recorder, struct thread_watch *watch, 
 
 /* New threads are appended during the loop, so they are examined and get a ring in this same
  * step. */
-static void look_at_threads(struct recorder *recorder, int64_t now, bool looks_at_all)
+static void poll_threads(struct recorder *recorder, int64_t now, bool polls_all)
 {
     size_t kept = 0;
     size_t rings = 0;
     for (size_t at = 0; at < recorder->threads.count; at++) {
         struct thread_watch *watch = recorder->threads.items[at];
         struct watched_process *process = watch->process;
-        enum look look = looks_at_all || thread_watch_is_due(watch, now) ? thread_watch_look(watch)
-                                                                         : LOOK_UNCHANGED;
+        enum look result = polls_all || thread_watch_is_due(watch, now) ? thread_watch_look(watch)
+                                                                        : LOOK_UNCHANGED;
         recorder->threads.items[at] = NULL;
-        if (look == LOOK_HAS_EXITED) {
+        if (result == LOOK_HAS_EXITED) {
             close_thread(recorder, watch, true);
             process->has_lost_thread = true;
             continue;
         }
-        if (look == LOOK_HAS_RUN) {
-            give_ring(recorder, watch, now);
+        if (result == LOOK_HAS_RUN) {
+            update_ring(recorder, watch, now);
             if (watch->status.thread_count != process->thread_count)
                 find_threads(recorder, process, true);
             find_children(recorder, watch);
-            add_found(recorder, true);
+            add_found_children(recorder, true);
         }
         recorder->threads.items[kept++] = watch;
         rings += watch->ring.page != NULL;
     }
     recorder->threads.count = kept;
-    recorder->ring_cpu_time = rings;
+    recorder->ring_count = rings;
 }
 
 static void drop_ended_processes(struct recorder *recorder)
@@ -283,8 +285,8 @@ static void drop_ended_processes(struct recorder *recorder)
         }
         if (process->is_root) {
             usage_read_io(&recorder->sampler.reader, &process->io_file, &process->io);
-            recorder->io_of_ended.read += process->io.read;
-            recorder->io_of_ended.written += process->io.written;
+            recorder->io_of_exited.read += process->io.read;
+            recorder->io_of_exited.written += process->io.written;
         }
         map_put(&recorder->process_by_id, (uint64_t)process->watched.code.id, NO_ID);
         proc_close(&recorder->sampler.reader, &process->io_file);
@@ -294,17 +296,18 @@ static void drop_ended_processes(struct recorder *recorder)
     recorder->processes.count = kept;
 }
 
+/* Sets a total to `value` - `baseline`, unless the total is already larger. */
 static void raise_total(struct recorder *recorder, enum log_total total, uint64_t value,
-                        uint64_t less)
+                        uint64_t baseline)
 {
-    if (value > recorder->sampler.totals[total] + less)
-        recorder->sampler.totals[total] = value - less;
+    if (value > recorder->sampler.totals[total] + baseline)
+        recorder->sampler.totals[total] = value - baseline;
 }
 
 static void read_usage(struct recorder *recorder)
 {
     struct proc_reader *reader = &recorder->sampler.reader;
-    struct io_bytes io = recorder->io_of_ended;
+    struct io_bytes io = recorder->io_of_exited;
     array_each (each, &recorder->processes) {
         struct process *process = *each;
         usage_read_io(reader, &process->io_file, &process->io);
@@ -313,17 +316,17 @@ static void read_usage(struct recorder *recorder)
         raise_total(recorder, TOTAL_PEAK_MEMORY,
                     usage_peak_memory(reader, process->watched.code.id), 0);
     }
-    raise_total(recorder, TOTAL_BYTES_READ, io.read, recorder->io_before.read);
-    raise_total(recorder, TOTAL_BYTES_WRITTEN, io.written, recorder->io_before.written);
+    raise_total(recorder, TOTAL_BYTES_READ, io.read, recorder->io_before_attach.read);
+    raise_total(recorder, TOTAL_BYTES_WRITTEN, io.written, recorder->io_before_attach.written);
     raise_total(recorder, TOTAL_THROTTLED_TIME, throttling_read(&recorder->throttling, reader), 0);
 }
 
 static void put_totals(struct sampler *sampler, int64_t now)
 {
-    struct timespec own;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &own);
+    struct timespec own_cpu_time;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &own_cpu_time);
     sampler->totals[TOTAL_RECORDER_TIME] =
-        (uint64_t)(own.tv_sec * SECOND + own.tv_nsec) / LOG_TIME_UNIT;
+        (uint64_t)(own_cpu_time.tv_sec * SECOND + own_cpu_time.tv_nsec) / LOG_TIME_UNIT;
     sampler->totals[TOTAL_TIME] = (uint64_t)now / LOG_TIME_UNIT;
     sampler->totals[TOTAL_PERIOD] = (uint64_t)sampler->settings.period;
     wire_buffer content = {0};
@@ -349,14 +352,14 @@ int64_t recorder_step(struct recorder *recorder)
 {
     struct ring_settings *settings = &recorder->sampler.settings;
     int64_t now = recorder_elapsed(recorder);
-    if (now >= recorder->next_doubling && settings->period <= recorder->longest_period / 2) {
+    if (now >= recorder->next_doubling && settings->period <= recorder->max_period / 2) {
         settings->period *= 2;
         recorder->next_doubling += PERIODS_AT_ONE_RATE * settings->period;
     }
     if (recorder->rings_are_scarce && settings->bytes > ring_smallest_size())
         settings->bytes /= 2;
     recorder->rings_are_scarce = false;
-    look_at_threads(recorder, now, false);
+    poll_threads(recorder, now, false);
     drop_ended_processes(recorder);
     if (now >= recorder->next_flush)
         flush(recorder, now);
@@ -388,7 +391,7 @@ static int end_log(struct recorder *recorder, bool is_unfinished, const struct r
 {
     struct sampler *sampler = &recorder->sampler;
     int64_t now = recorder_elapsed(recorder);
-    look_at_threads(recorder, now, true);
+    poll_threads(recorder, now, true);
     drop_ended_processes(recorder);
     read_usage(recorder);
     array_each (watch, &recorder->threads)
@@ -409,15 +412,15 @@ int recorder_close(struct recorder *recorder, bool is_unfinished, const struct r
 {
     struct sampler *sampler = &recorder->sampler;
     int write_error = sampler->tree.log ? end_log(recorder, is_unfinished, usage) : 0;
-    ring_close(&recorder->trial);
+    ring_close(&recorder->probe_ring);
     call_tree_free(&sampler->tree);
     array_free(&sampler->walk.sites);
     array_free(&sampler->reader.text);
     array_free(&sampler->copy);
     array_free(&recorder->processes);
     array_free(&recorder->threads);
-    array_free(&recorder->found);
-    array_free(&recorder->listed);
+    array_free(&recorder->found_children);
+    array_free(&recorder->listed_threads);
     map_free(&recorder->process_by_id);
     map_free(&recorder->thread_by_id);
     throttling_close(&recorder->throttling);

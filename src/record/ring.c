@@ -10,13 +10,13 @@
 
 /* These constants are missing from the oldest kernel headers that proftree builds with. */
 enum { OPEN_CLOSE_ON_EXEC = 8, TYPE_MMAP2 = 10, MISC_COMM_IS_EXEC = 1 << 13 };
-enum { WORD = sizeof(uint64_t), LARGEST_STACK_COPY = 16 << 10, SAMPLE_WITHOUT_STACK = 512 };
+enum { WORD = sizeof(uint64_t), MAX_STACK_COPY = 16 << 10, SAMPLE_BYTES_WITHOUT_STACK = 512 };
 
 /* A ring has room for at least four samples. */
 static size_t stack_copy_size(size_t ring_bytes)
 {
-    size_t fitting = ring_bytes / 4 - SAMPLE_WITHOUT_STACK;
-    return fitting < LARGEST_STACK_COPY ? fitting : LARGEST_STACK_COPY;
+    size_t fitting = ring_bytes / 4 - SAMPLE_BYTES_WITHOUT_STACK;
+    return fitting < MAX_STACK_COPY ? fitting : MAX_STACK_COPY;
 }
 
 static size_t page_size(void)
@@ -119,15 +119,16 @@ bool ring_is_empty(const struct ring *ring)
 bool ring_is_full(const struct ring *ring)
 {
     return ring->page && ring->settings.bytes - unread_bytes(ring) <
-                             stack_copy_size(ring->settings.bytes) + SAMPLE_WITHOUT_STACK;
+                             stack_copy_size(ring->settings.bytes) + SAMPLE_BYTES_WITHOUT_STACK;
 }
 
 int64_t ring_cpu_time(const struct ring *ring)
 {
-    int64_t count;
-    return read(ring->event, &count, sizeof count) == sizeof count ? count : 0;
+    int64_t cpu_time;
+    return read(ring->event, &cpu_time, sizeof cpu_time) == sizeof cpu_time ? cpu_time : 0;
 }
 
+/* The words are in perf_event_open's order: IP, ADDR, CPU, READ, REGS_USER and STACK_USER. */
 static void parse_sample(const struct ring *ring, const uint64_t *words, struct ring_record *record)
 {
     record->address = *words++;
@@ -139,8 +140,10 @@ static void parse_sample(const struct ring *ring, const uint64_t *words, struct 
     size_t count = (size_t)__builtin_popcountll(ring->settings.layout->usual_mask);
     record->registers = (struct bytes){(const unsigned char *)words, count * WORD};
     words += count;
-    uint64_t room = *words++;
-    record->stack = (struct bytes){(const unsigned char *)words, room ? words[room / WORD] : 0};
+    /* The stack is stored as its capacity, its bytes, and then the number of bytes in use. */
+    uint64_t stack_capacity = *words++;
+    record->stack = (struct bytes){(const unsigned char *)words,
+                                   stack_capacity ? words[stack_capacity / WORD] : 0};
 }
 
 static void parse_record(const struct ring *ring, struct perf_event_header header,

@@ -11,7 +11,7 @@
 struct ring_settings {
     const struct register_layout *layout;
     int64_t period; /* nanoseconds */
-    size_t bytes;   /* a power of two */
+    size_t bytes;   /* the size of the buffer, a power of two */
     bool samples_kernel;
 };
 
@@ -20,7 +20,7 @@ size_t ring_smallest_size(void);
 /* A zeroed ring is closed. */
 struct ring {
     struct perf_event_mmap_page *page;
-    int event;
+    int event;       /* the perf event's file descriptor */
     int fault_event; /* 0 before ring_sample_faults, and -1 if the kernel refused the event */
     struct ring_settings settings;
 };
@@ -45,7 +45,7 @@ int64_t ring_cpu_time(const struct ring *ring);
 enum ring_record_kind {
     RECORD_OTHER,
     RECORD_OF_SAMPLE,
-    RECORD_OF_FAULT, /* a sample of a page fault, which has no `count` */
+    RECORD_OF_FAULT, /* a sample of a page fault, which has no `cpu_time` */
     RECORD_OF_LOSS,
     RECORD_OF_MAPPING,
     RECORD_OF_EXEC,
@@ -68,5 +68,6 @@ struct ring_record {
 
 typedef ARRAY(uint64_t) ring_copy;
 
-/* Takes the next record, which points into `copy`. False if there is none. */
+/* Removes the next record from the ring. The pointers in `record` point into `copy`. Returns false
+ * if the ring is empty. */
 bool ring_next(struct ring *ring, ring_copy *copy, struct ring_record *record);

@@ -11,9 +11,9 @@
 #include <string.h>
 #include <sys/uio.h>
 
-enum { WORD = sizeof(uint64_t), MOST_FRAMES = 8192, WIDEST_SEARCH = 1 << 20 };
+enum { WORD = sizeof(uint64_t), MAX_FRAMES = 8192, MAX_SEARCH_BYTES = 1 << 20 };
 
-static const enum byte_order own_order =
+static const enum byte_order host_byte_order =
     __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? BIG_END : LITTLE_END;
 
 static bool fetch_word(void *state, uint64_t address, uint64_t *word)
@@ -24,10 +24,10 @@ static bool fetch_word(void *state, uint64_t address, uint64_t *word)
     if (address % WORD || !page)
         return false;
     if (walk->page_addresses[slot] != page) {
-        struct iovec here = {walk->pages[slot], WALK_PAGE_BYTES};
+        struct iovec local = {walk->pages[slot], WALK_PAGE_BYTES};
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is another process's address */
-        struct iovec there = {(void *)(uintptr_t)page, WALK_PAGE_BYTES};
-        if (process_vm_readv(walk->thread, &here, 1, &there, 1, 0) != WALK_PAGE_BYTES) {
+        struct iovec remote = {(void *)(uintptr_t)page, WALK_PAGE_BYTES};
+        if (process_vm_readv(walk->thread, &local, 1, &remote, 1, 0) != WALK_PAGE_BYTES) {
             walk->fetch_error = errno;
             return false;
         }
@@ -38,7 +38,7 @@ static bool fetch_word(void *state, uint64_t address, uint64_t *word)
     return true;
 }
 
-static struct unwinder begin(struct stack_walk *walk, struct process_code *code, pid_t thread)
+static struct unwinder begin_walk(struct stack_walk *walk, struct process_code *code, pid_t thread)
 {
     walk->sites.count = 0;
     walk->is_whole = walk->is_guessed = walk->has_fetched = false;
@@ -46,7 +46,7 @@ static struct unwinder begin(struct stack_walk *walk, struct process_code *code,
     walk->code = code;
     walk->thread = thread;
     memset(walk->page_addresses, 0, sizeof walk->page_addresses);
-    return (struct unwinder){&walk->layout->unwinding, own_order, .interrupted = true,
+    return (struct unwinder){&walk->layout->unwinding, host_byte_order, .interrupted = true,
                              .fetch = fetch_word, .fetch_state = walk};
 }
 
@@ -55,7 +55,7 @@ static struct code_site last_site(const struct stack_walk *walk)
     return walk->tree->sites.items[array_last(&walk->sites)];
 }
 
-static const struct code_module *module_of(const struct stack_walk *walk, struct code_site site)
+static const struct code_module *site_module(const struct stack_walk *walk, struct code_site site)
 {
     return &walk->tree->modules.items[site.module];
 }
@@ -73,11 +73,11 @@ static bool push_frame(struct stack_walk *walk, const struct unwinder *unwinder)
 
 /* Unwinds one frame. Code from a JIT compiler has no unwinding rules, so its frame pointer is
  * followed. */
-static bool step(struct stack_walk *walk, struct unwinder *unwinder)
+static bool unwind_frame(struct stack_walk *walk, struct unwinder *unwinder)
 {
     struct code_site site = last_site(walk);
-    bool is_generated = !module_of(walk, site)->inode;
-    if (walk->sites.count == MOST_FRAMES || (!site.rules && !is_generated))
+    bool is_generated = !site_module(walk, site)->inode;
+    if (walk->sites.count == MAX_FRAMES || (!site.rules && !is_generated))
         return false;
     if (unwind_step(unwinder, site.rules))
         return push_frame(walk, unwinder);
@@ -90,70 +90,74 @@ static bool is_x86(const struct stack_walk *walk)
     return starts_with(walk->layout->machine, "x86_64");
 }
 
-enum link { LINK_NONE, LINK_ELSEWHERE, LINK_POSSIBLE, LINK_CERTAIN };
+/* How plausible a return address is, in rising order. The instruction before it is no call, a
+ * direct call of another function, an indirect call, or a direct call of the expected function. */
+enum call_match { MATCH_NONE, MATCH_OTHER_CALLEE, MATCH_POSSIBLE, MATCH_CERTAIN };
 
 /* Checks that a call instruction precedes the last frame's return address, and whether it calls the
  * function of the frame before. */
-static enum link check_last_call(const struct stack_walk *walk)
+static enum call_match check_last_call(const struct stack_walk *walk)
 {
     struct code_site caller = last_site(walk);
     struct code_site callee = walk->tree->sites.items[walk->sites.items[walk->sites.count - 2]];
-    struct binary *binary = module_of(walk, caller)->binary;
+    struct binary *binary = site_module(walk, caller)->binary;
     uint64_t target;
     enum call_kind kind = binary ? x86_call_before(binary, caller.address + 1, &target) : CALL_NONE;
     if (kind != CALL_DIRECT)
-        return kind == CALL_INDIRECT ? LINK_POSSIBLE : LINK_NONE;
+        return kind == CALL_INDIRECT ? MATCH_POSSIBLE : MATCH_NONE;
     return caller.module == callee.module && target == binary_function_start(binary, callee.address)
-               ? LINK_CERTAIN
-               : LINK_ELSEWHERE;
+               ? MATCH_CERTAIN
+               : MATCH_OTHER_CALLEE;
 }
 
-/* Unwinds with a guessed value of the frame pointer. Returns LINK_NONE unless the first call is at
- * least as plausible as `least` and the stack reaches its outermost frame. */
-static enum link try_frame_pointer(struct stack_walk *walk, struct unwinder unwinder, size_t depth,
-                                   uint64_t value, enum link least)
+/* Unwinds with a guessed value of the frame pointer. Returns MATCH_NONE unless the first call is at
+ * least as plausible as `min_match` and the stack reaches its outermost frame. */
+static enum call_match try_frame_pointer(struct stack_walk *walk, struct unwinder unwinder,
+                                         size_t depth, uint64_t value, enum call_match min_match)
 {
     walk->sites.count = depth;
     walk->is_whole = false;
     unwinder.registers[unwinder.machine->frame_pointer] = value;
     unwinder.known |= (uint64_t)1 << unwinder.machine->frame_pointer;
-    enum link link = step(walk, &unwinder) ? check_last_call(walk) : LINK_NONE;
-    if (link < least)
-        return LINK_NONE;
-    while (step(walk, &unwinder))
+    enum call_match match = unwind_frame(walk, &unwinder) ? check_last_call(walk) : MATCH_NONE;
+    if (match < min_match)
+        return MATCH_NONE;
+    while (unwind_frame(walk, &unwinder))
         continue;
-    return walk->is_whole ? link : LINK_NONE;
+    return walk->is_whole ? match : MATCH_NONE;
 }
 
 /* Searches the stack for a sleeping thread's frame pointer. It normally points just above the space
  * that the prologue reserved, but further up if the function has a variable-length array. Such an
  * array may hold stale return addresses, so a return address that follows a direct call of this
  * function is preferred to the first plausible one. */
-static void search_frame(struct stack_walk *walk, const struct unwinder *unwinder, uint64_t pushed)
+static void search_frame_pointer(struct stack_walk *walk, const struct unwinder *unwinder,
+                                 uint64_t pushed_bytes)
 {
     struct code_site site = last_site(walk);
-    struct binary *binary = module_of(walk, site)->binary;
-    uint64_t expected = unwinder->registers[unwinder->machine->stack_pointer] + pushed +
+    struct binary *binary = site_module(walk, site)->binary;
+    uint64_t expected = unwinder->registers[unwinder->machine->stack_pointer] + pushed_bytes +
                         x86_reserved_bytes(binary, binary_function_start(binary, site.address));
     size_t depth = walk->sites.count;
     /* After a tail call, the caller's call instruction names another function. */
-    enum link link = try_frame_pointer(walk, *unwinder, depth, expected, LINK_ELSEWHERE);
-    if (link >= LINK_POSSIBLE)
+    enum call_match match = try_frame_pointer(walk, *unwinder, depth, expected, MATCH_OTHER_CALLEE);
+    if (match >= MATCH_POSSIBLE)
         return;
 
     /* Most words on a stack are not code addresses, so a miss must not cause /proc/PID/maps to be
      * read again. */
     walk->code->is_fresh = true;
-    uint64_t best = link ? expected : 0;
+    uint64_t best = match ? expected : 0;
     uint64_t word;
     for (uint64_t value = expected + WORD;
-         link != LINK_CERTAIN && value < expected + WIDEST_SEARCH && fetch_word(walk, value, &word);
+         match != MATCH_CERTAIN && value < expected + MAX_SEARCH_BYTES &&
+         fetch_word(walk, value, &word);
          value += WORD) {
-        link =
-            try_frame_pointer(walk, *unwinder, depth, value, best ? LINK_CERTAIN : LINK_POSSIBLE);
-        best = link ? value : best;
+        match =
+            try_frame_pointer(walk, *unwinder, depth, value, best ? MATCH_CERTAIN : MATCH_POSSIBLE);
+        best = match ? value : best;
     }
-    if (!best || !try_frame_pointer(walk, *unwinder, depth, best, LINK_ELSEWHERE))
+    if (!best || !try_frame_pointer(walk, *unwinder, depth, best, MATCH_OTHER_CALLEE))
         walk->sites.count = depth;
     walk->is_guessed = best && best != expected;
 }
@@ -161,15 +165,16 @@ static void search_frame(struct stack_walk *walk, const struct unwinder *unwinde
 bool stack_walk_sleeper(struct stack_walk *walk, struct process_code *code, pid_t thread,
                         uint64_t stack_pointer, uint64_t address)
 {
-    struct unwinder unwinder = begin(walk, code, thread);
+    struct unwinder unwinder = begin_walk(walk, code, thread);
     unwinder.registers[unwinder.machine->stack_pointer] = unwinder.stack_start = stack_pointer;
     unwinder.known = (uint64_t)1 << unwinder.machine->stack_pointer;
     unwinder.address = address;
-    for (bool goes_on = push_frame(walk, &unwinder); goes_on; goes_on = step(walk, &unwinder)) {
+    for (bool can_continue = push_frame(walk, &unwinder); can_continue;
+         can_continue = unwind_frame(walk, &unwinder)) {
         const struct frame_rules *rules = last_site(walk).rules;
-        uint64_t pushed;
-        if (rules && is_x86(walk) && unwind_lacks_frame_pointer(&unwinder, rules, &pushed)) {
-            search_frame(walk, &unwinder, pushed);
+        uint64_t pushed_bytes;
+        if (rules && is_x86(walk) && unwind_lacks_frame_pointer(&unwinder, rules, &pushed_bytes)) {
+            search_frame_pointer(walk, &unwinder, pushed_bytes);
             break;
         }
     }
@@ -179,25 +184,25 @@ bool stack_walk_sleeper(struct stack_walk *walk, struct process_code *code, pid_
 void stack_walk_sample(struct stack_walk *walk, struct process_code *code, pid_t thread,
                        const struct ring_record *sample)
 {
-    struct unwinder unwinder = begin(walk, code, thread);
+    struct unwinder unwinder = begin_walk(walk, code, thread);
     unwinder.stack = sample->stack;
     unwinder.address = sample->address;
-    bool goes_on =
+    bool can_continue =
         sample->registers.size &&
         registers_load(&unwinder, walk->layout, walk->layout->usual_mask, sample->registers);
-    goes_on = push_frame(walk, &unwinder) && goes_on;
-    size_t copied = walk->sites.count;
-    while (goes_on && step(walk, &unwinder)) {
+    can_continue = push_frame(walk, &unwinder) && can_continue;
+    size_t frames_in_copy = walk->sites.count;
+    while (can_continue && unwind_frame(walk, &unwinder)) {
         /* The part of the stack beyond the sample's copy is read later, when it may have
          * changed. */
         if (!walk->has_fetched)
-            copied = walk->sites.count;
-        else if (walk->sites.count == copied + 1 && is_x86(walk))
-            goes_on = check_last_call(walk) >= LINK_POSSIBLE;
+            frames_in_copy = walk->sites.count;
+        else if (walk->sites.count == frames_in_copy + 1 && is_x86(walk))
+            can_continue = check_last_call(walk) >= MATCH_POSSIBLE;
     }
     if (!walk->is_whole)
-        walk->sites.count = copied;
-    walk->is_guessed = walk->sites.count > copied;
+        walk->sites.count = frames_in_copy;
+    walk->is_guessed = walk->sites.count > frames_in_copy;
 }
 
 uint32_t stack_walk_node(const struct stack_walk *walk, uint32_t root)

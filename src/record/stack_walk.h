@@ -18,8 +18,9 @@ struct stack_walk {
 
     struct process_code *code;
     pid_t thread;
-    bool has_fetched;
-    int fetch_error;
+    bool has_fetched; /* this walk has read from the process's memory */
+    int fetch_error;  /* the errno of the last such read that failed, or 0 */
+    /* A direct-mapped cache of the process's memory, which is emptied for each walk. */
     uint64_t page_addresses[WALK_PAGES];
     uint64_t pages[WALK_PAGES][WALK_PAGE_BYTES / sizeof(uint64_t)];
 };

@@ -21,11 +21,11 @@ void thread_log_identify(struct thread_log *log, const struct thread_identity *i
     array_free(&content);
 }
 
-static void put_pair(struct thread_log *log, uint64_t what, int64_t length)
+static void put_pair(struct thread_log *log, uint64_t node_and_state, int64_t length)
 {
     if (!log->spans.count)
         wire_add_varint(&log->spans, log->number);
-    wire_add_varint(&log->spans, what);
+    wire_add_varint(&log->spans, node_and_state);
     wire_add_varint(&log->spans, (uint64_t)length);
 }
 

@@ -15,8 +15,8 @@ struct thread_log {
     int64_t start;
     int64_t end; /* of the last span */
 
-    uint64_t open_span; /* the node and state of the span that may still grow, or 0 */
-    int64_t written_end;
+    uint64_t open_span;  /* the node and state of the span that may still grow, or 0 */
+    int64_t written_end; /* where the last closed span ends, in log units since `start` */
     uint32_t cpu_plus_one;
     wire_buffer spans;
 };

@@ -13,14 +13,14 @@
 
 enum { SECOND = 1000000000 };
 
-static int64_t at_most(int64_t value, int64_t most)
+static int64_t min_int64(int64_t a, int64_t b)
 {
-    return value < most ? value : most;
+    return a < b ? a : b;
 }
 
-static int64_t at_least(int64_t value, int64_t least)
+static int64_t max_int64(int64_t a, int64_t b)
 {
-    return value > least ? value : least;
+    return a > b ? a : b;
 }
 
 int64_t sampler_now(const struct sampler *sampler)
@@ -66,8 +66,8 @@ static void check_for_exec(struct thread_watch *watch)
 
 static void log_identity_if_changed(struct thread_watch *watch)
 {
-    enum { MOST_CPUS = 8192 };
-    cpu_set_t cpus[MOST_CPUS / CPU_SETSIZE];
+    enum { MAX_CPUS = 8192 };
+    cpu_set_t cpus[MAX_CPUS / CPU_SETSIZE];
     if (sched_getaffinity(watch->id, sizeof cpus, cpus) != 0)
         memset(cpus, 0, sizeof cpus);
     const struct watched_process *process = watch->process;
@@ -94,13 +94,13 @@ static void log_identity_if_changed(struct thread_watch *watch)
  * fault, call and byte are those of a fast machine. */
 static enum log_state explain_system_time(struct thread_watch *watch, int64_t length)
 {
-    enum { FAULT_COST = 700, CALL_COST = 300, BYTES_IN_NANOSECOND = 4 };
+    enum { FAULT_NS = 700, CALL_NS = 300, BYTES_PER_NANOSECOND = 4 };
     const char *io = read_file(watch, &watch->io);
     uint64_t bytes = io ? proc_number(io, "rchar:") + proc_number(io, "wchar:") : watch->io_bytes;
     uint64_t calls = io ? proc_number(io, "syscr:") + proc_number(io, "syscw:") : watch->io_calls;
     uint64_t io_cost =
-        (bytes - watch->io_bytes) / BYTES_IN_NANOSECOND + (calls - watch->io_calls) * CALL_COST;
-    uint64_t fault_cost = (watch->status.faults - watch->faults) * FAULT_COST;
+        (bytes - watch->io_bytes) / BYTES_PER_NANOSECOND + (calls - watch->io_calls) * CALL_NS;
+    uint64_t fault_cost = (watch->status.faults - watch->faults) * FAULT_NS;
     watch->io_bytes = bytes;
     watch->io_calls = calls;
     watch->faults = watch->status.faults;
@@ -131,7 +131,7 @@ struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_p
     }
     int64_t start = sampler_now(sampler);
     if (is_new) {
-        start = at_least(start - (int64_t)(counts.run + counts.wait), 0);
+        start = max_int64(start - (int64_t)(counts.run + counts.wait), 0);
     } else {
         watch->run = counts.run;
         watch->wait = counts.wait;
@@ -146,7 +146,7 @@ struct thread_watch *thread_watch_open(struct sampler *sampler, struct watched_p
     return watch;
 }
 
-static uint32_t node_of_walk(struct thread_watch *watch)
+static uint32_t add_walked_stack(struct thread_watch *watch)
 {
     struct sampler *sampler = watch->sampler;
     sampler->totals[TOTAL_STACKS]++;
@@ -157,13 +157,13 @@ static uint32_t node_of_walk(struct thread_watch *watch)
 
 /* The state of one pass over a ring's records. */
 struct drain {
-    bool has_lost;     /* samples were lost since the previous one */
-    bool is_explained; /* `system_state` is known; it is estimated once for each pass */
+    bool has_lost_samples; /* samples were lost since the previous one */
+    bool has_system_state; /* the state is estimated only once in each pass */
     enum log_state system_state;
 };
 
-static void place_periods(struct thread_watch *watch, uint32_t node, enum log_state state,
-                          int64_t length)
+static void log_cpu_time(struct thread_watch *watch, uint32_t node, enum log_state state,
+                         int64_t length)
 {
     thread_log_add(&watch->log, node, state, length);
     watch->placed_count += length;
@@ -176,7 +176,7 @@ static void place_periods(struct thread_watch *watch, uint32_t node, enum log_st
 /* Page faults can be sampled even without permission to sample the kernel, so their system time
  * gets the stack of the last sampled fault. That stack is stale if many faults have happened since,
  * as when they occur inside system calls. */
-static uint32_t node_of_faults(struct thread_watch *watch)
+static uint32_t page_fault_node(struct thread_watch *watch)
 {
     watch->has_many_faults = true;
     ring_sample_faults(&watch->ring, watch->id);
@@ -185,67 +185,67 @@ static uint32_t node_of_faults(struct thread_watch *watch)
     return watch->fault_node && is_recent ? watch->fault_node : watch->process->root;
 }
 
-static void place_system_time(struct thread_watch *watch, struct drain *drain, uint32_t node,
-                              int64_t length)
+static void log_system_time(struct thread_watch *watch, struct drain *drain, uint32_t node,
+                            int64_t length)
 {
     if (length <= 0)
         return;
-    if (!drain->is_explained)
+    if (!drain->has_system_state)
         drain->system_state = explain_system_time(watch, length);
-    drain->is_explained = true;
+    drain->has_system_state = true;
     if (drain->system_state == STATE_SYSTEM_FAULTS && !watch->ring.settings.samples_kernel)
-        node = node_of_faults(watch);
-    place_periods(watch, node, drain->system_state, length);
+        node = page_fault_node(watch);
+    log_cpu_time(watch, node, drain->system_state, length);
 }
 
 /* Without permission to sample the kernel, a period that ends in kernel mode gives no sample. That
  * time is recorded without a stack, since the stack of a neighbouring sample would blame the wrong
  * code. */
-static void place_missed_periods(struct thread_watch *watch, struct drain *drain, int64_t count)
+static void log_missed_periods(struct thread_watch *watch, struct drain *drain, int64_t cpu_time)
 {
     int64_t period = watch->ring.settings.period;
-    int64_t missed = at_least(count - watch->placed_count, 0) / period;
-    if (drain->has_lost) {
+    int64_t missed = max_int64(cpu_time - watch->placed_count, 0) / period;
+    if (drain->has_lost_samples) {
         watch->sampler->totals[TOTAL_LOST_SAMPLES] += (uint64_t)missed;
         thread_log_add(&watch->log, watch->process->root, STATE_UNSAMPLED, missed * period);
         watch->placed_count += missed * period;
     } else if (missed && !watch->ring.settings.samples_kernel) {
         watch->node = watch->process->root;
-        place_system_time(watch, drain, watch->node, missed * period);
+        log_system_time(watch, drain, watch->node, missed * period);
     }
-    drain->has_lost = false;
+    drain->has_lost_samples = false;
 }
 
-static void place_sample(struct thread_watch *watch, struct drain *drain,
-                         const struct ring_record *sample)
+static void log_sample(struct thread_watch *watch, struct drain *drain,
+                       const struct ring_record *sample)
 {
     struct sampler *sampler = watch->sampler;
     thread_log_set_cpu(&watch->log, sample->cpu);
-    place_missed_periods(watch, drain, sample->count - watch->ring.settings.period / 2);
+    log_missed_periods(watch, drain, sample->count - watch->ring.settings.period / 2);
     stack_walk_sample(&sampler->walk, &watch->process->code, watch->id, sample);
-    watch->node = node_of_walk(watch);
+    watch->node = add_walked_stack(watch);
     sampler->totals[TOTAL_SAMPLES]++;
     int64_t length = sample->count - watch->placed_count;
     if (sample->is_in_kernel)
-        place_system_time(watch, drain, watch->node, length);
+        log_system_time(watch, drain, watch->node, length);
     else
-        place_periods(watch, watch->node, STATE_RUNNING, length);
+        log_cpu_time(watch, watch->node, STATE_RUNNING, length);
     watch->placed_count = sample->count;
 }
 
 /* Returns false if the ring has ended, because the thread has exited or has run a setuid
  * program. */
-static bool take_records(struct thread_watch *watch, struct drain *drain)
+static bool process_records(struct thread_watch *watch, struct drain *drain)
 {
     struct sampler *sampler = watch->sampler;
     struct watched_process *process = watch->process;
-    bool goes_on = true;
+    bool is_alive = true;
     for (struct ring_record record; ring_next(&watch->ring, &sampler->copy, &record);) {
         if (record.kind == RECORD_OF_SAMPLE) {
-            place_sample(watch, drain, &record);
+            log_sample(watch, drain, &record);
         } else if (record.kind == RECORD_OF_FAULT) {
             stack_walk_sample(&sampler->walk, &process->code, watch->id, &record);
-            watch->fault_node = node_of_walk(watch);
+            watch->fault_node = add_walked_stack(watch);
             watch->faults_at_sample = watch->status.faults;
         } else if (record.kind == RECORD_OF_MAPPING) {
             call_tree_map(&sampler->tree, &process->code, record.start, record.start + record.size,
@@ -254,36 +254,37 @@ static bool take_records(struct thread_watch *watch, struct drain *drain)
             process->code.space.count = 0;
             watch->node = process->root = call_tree_named_child(&sampler->tree, 0, record.name);
         }
-        drain->has_lost |= record.kind == RECORD_OF_LOSS;
-        goes_on &= record.kind != RECORD_OF_EXIT;
+        drain->has_lost_samples |= record.kind == RECORD_OF_LOSS;
+        is_alive &= record.kind != RECORD_OF_EXIT;
     }
-    return goes_on;
+    return is_alive;
 }
 
-/* Turns the ring's samples into spans. `count` is a ring_cpu_time from before this call, or 0. */
-static void drain_ring(struct thread_watch *watch, int64_t count)
+/* Turns the ring's samples into spans. `cpu_time` is a ring_cpu_time from before this call, or
+ * 0. */
+static void drain_ring(struct thread_watch *watch, int64_t cpu_time)
 {
     int64_t period = watch->ring.settings.period;
     struct drain drain = {0};
     watch->bursts.node = 0;
     bool was_full = ring_is_full(&watch->ring);
     if (was_full)
-        count = ring_cpu_time(&watch->ring);
-    bool goes_on = take_records(watch, &drain);
+        cpu_time = ring_cpu_time(&watch->ring);
+    bool is_alive = process_records(watch, &drain);
     /* The kernel reports lost samples only when it writes its next record. */
-    drain.has_lost |= was_full;
-    place_missed_periods(watch, &drain, count - period / 4);
-    if (!goes_on)
+    drain.has_lost_samples |= was_full;
+    log_missed_periods(watch, &drain, cpu_time - period / 4);
+    if (!is_alive)
         thread_watch_close_ring(watch);
 }
 
-static void place_unsampled(struct thread_watch *watch)
+static void log_unsampled(struct thread_watch *watch)
 {
     thread_log_add(&watch->log, watch->process->root, STATE_UNSAMPLED, watch->unsampled);
     watch->unsampled = 0;
 }
 
-static void place_wait(struct thread_watch *watch)
+static void log_pending_wait(struct thread_watch *watch)
 {
     thread_log_add(&watch->log, watch->node, STATE_READY, watch->pending_wait);
     watch->pending_wait = 0;
@@ -292,23 +293,23 @@ static void place_wait(struct thread_watch *watch)
 /* Returns the time up to `now` that is neither in a span nor counted as running or waiting for a
  * core. For a sleeping thread, that is exactly its unrecorded sleep. For a thread that is awake it
  * is an overestimate, since the kernel updates its counters late. */
-static int64_t unplaced_sleep(const struct thread_watch *watch, int64_t now, int64_t count)
+static int64_t unlogged_sleep(const struct thread_watch *watch, int64_t now, int64_t cpu_time)
 {
     return now - watch->log.end - watch->pending_wait - watch->unsampled -
-           at_least(count - watch->placed_count, 0);
+           max_int64(cpu_time - watch->placed_count, 0);
 }
 
-static uint32_t asleep_below(struct thread_watch *watch, uint32_t node)
+static uint32_t asleep_child(struct thread_watch *watch, uint32_t node)
 {
     return call_tree_named_child(&watch->sampler->tree, node, LOG_ASLEEP_FRAME);
 }
 
 /* If the stack may not be read, `wchan` may still name the kernel function in which the thread
  * sleeps. */
-static uint32_t node_of_wchan(struct thread_watch *watch)
+static uint32_t wchan_node(struct thread_watch *watch)
 {
     struct sampler *sampler = watch->sampler;
-    uint32_t node = asleep_below(watch, watch->process->root);
+    uint32_t node = asleep_child(watch, watch->process->root);
     sampler->totals[TOTAL_STACKS]++;
     sampler->totals[TOTAL_FORBIDDEN_STACKS]++;
     const char *name =
@@ -318,11 +319,11 @@ static uint32_t node_of_wchan(struct thread_watch *watch)
 
 /* Returns the node of a sleeping thread's stack, or 0 if the thread has woken meanwhile. The last
  * two words of /proc/PID/syscall are the stack pointer and the program counter. */
-static uint32_t node_of_sleeper(struct thread_watch *watch)
+static uint32_t read_sleeping_stack(struct thread_watch *watch)
 {
     const char *text = read_file(watch, &watch->syscall);
     if (!text)
-        return errno == EPERM || errno == EACCES ? node_of_wchan(watch) : 0;
+        return errno == EPERM || errno == EACCES ? wchan_node(watch) : 0;
     /* A thread that is stopped by a signal, or waits for a page from disk, is in no system call. An
      * <asleep> frame keeps that time from looking like the work of its innermost function. */
     bool is_in_call = is_digit(*text) && watch->status.state != 'T';
@@ -334,74 +335,76 @@ static uint32_t node_of_sleeper(struct thread_watch *watch)
         return 0;
     if (!stack_walk_sleeper(&watch->sampler->walk, &watch->process->code, watch->id, stack_pointer,
                             address))
-        return node_of_wchan(watch);
+        return wchan_node(watch);
     struct schedstat after;
     if (!read_schedstat(watch, &after) || after.run != watch->run || after.slices != watch->slices)
         return 0;
-    return is_in_call ? node_of_walk(watch) : asleep_below(watch, node_of_walk(watch));
+    return is_in_call ? add_walked_stack(watch) : asleep_child(watch, add_walked_stack(watch));
 }
 
-/* Ends a sleep that lasted at least until the previous look. If that look was long ago and the
+/* Ends a sleep that lasted at least until the previous poll. If that poll was long ago and the
  * thread is asleep again, the two sleeps share the unobserved time equally. Returns the rest of the
- * time since the previous look. */
-static int64_t end_sleep(struct thread_watch *watch, int64_t now, int64_t count, bool sleeps_again)
+ * time since the previous poll. */
+static int64_t end_sleep(struct thread_watch *watch, int64_t now, int64_t cpu_time,
+                         bool sleeps_again)
 {
     int64_t interval = now - watch->looked_at;
     int64_t unseen =
-        at_least(interval - watch->sampler->settings.period, 0) / (sleeps_again ? 2 : 1);
+        max_int64(interval - watch->sampler->settings.period, 0) / (sleeps_again ? 2 : 1);
     thread_log_add(&watch->log, watch->node, STATE_ASLEEP,
-                   at_most(watch->looked_at - watch->asleep_since + unseen,
-                           unplaced_sleep(watch, now, count)));
+                   min_int64(watch->looked_at - watch->asleep_since + unseen,
+                             unlogged_sleep(watch, now, cpu_time)));
     watch->is_asleep = false;
     return interval - unseen;
 }
 
-/* A look that finds the thread asleep is a sample: it charges the time since the previous look to
+/* A poll that finds the thread asleep is a sample: it charges the time since the previous poll to
  * this stack, so short sleeps are not underrated. The charge is limited to keep the total within
  * one period of the true sleep. */
-static void begin_sleep(struct thread_watch *watch, int64_t now, int64_t count, int64_t interval)
+static void begin_sleep(struct thread_watch *watch, int64_t now, int64_t cpu_time, int64_t interval)
 {
     int64_t period = watch->sampler->settings.period;
-    int64_t unplaced = unplaced_sleep(watch, now, count);
+    int64_t unlogged = unlogged_sleep(watch, now, cpu_time);
     thread_log_add(&watch->log, watch->node, STATE_ASLEEP,
-                   at_most(at_least(interval, unplaced - period), unplaced + period));
+                   min_int64(max_int64(interval, unlogged - period), unlogged + period));
     watch->is_asleep = true;
     watch->asleep_since = now;
 }
 
 /* schedstat counts the time that a context switch takes, but the ring does not. */
-static void place_switching(struct thread_watch *watch, int64_t count)
+static void log_switch_time(struct thread_watch *watch, int64_t cpu_time)
 {
-    int64_t switching = at_least(watch->ring_run - count, 0);
+    int64_t switching = max_int64(watch->ring_run - cpu_time, 0);
     thread_log_add(&watch->log, watch->process->root, STATE_SYSTEM, switching);
     watch->ring_run -= switching;
 }
 
-/* Records sleep that no look has seen, as when the recorder was suspended along with the job. */
-static void place_unseen_sleep(struct thread_watch *watch, int64_t until, int64_t count)
+/* Records sleep that no poll has seen, as when the recorder was suspended along with the job. */
+static void log_unseen_sleep(struct thread_watch *watch, int64_t until, int64_t cpu_time)
 {
-    enum { USUAL_LAG = 4, LONGEST_TICK = 10000000 };
-    int64_t lag = USUAL_LAG * at_least(watch->sampler->settings.period, LONGEST_TICK);
-    if (watch->ring.page && unplaced_sleep(watch, until, count) > lag) {
-        count = ring_cpu_time(&watch->ring);
-        place_switching(watch, count);
+    enum { LAG_PERIODS = 4, MAX_KERNEL_TICK = 10000000 };
+    int64_t lag = LAG_PERIODS * max_int64(watch->sampler->settings.period, MAX_KERNEL_TICK);
+    if (watch->ring.page && unlogged_sleep(watch, until, cpu_time) > lag) {
+        cpu_time = ring_cpu_time(&watch->ring);
+        log_switch_time(watch, cpu_time);
     }
-    int64_t unplaced = unplaced_sleep(watch, until, count);
-    if (unplaced > lag)
-        thread_log_add(&watch->log, asleep_below(watch, watch->process->root), STATE_ASLEEP,
-                       unplaced);
+    int64_t unlogged = unlogged_sleep(watch, until, cpu_time);
+    if (unlogged > lag)
+        thread_log_add(&watch->log, asleep_child(watch, watch->process->root), STATE_ASLEEP,
+                       unlogged);
 }
 
 /* The longer a thread has slept, the less often it is examined. One without a ring is examined more
  * often, because it gets no samples until it is seen to be awake. */
-static void plan_next_look(struct thread_watch *watch, int64_t now)
+static void plan_next_poll(struct thread_watch *watch, int64_t now)
 {
-    enum { SHARE_OF_SLEEP = 32, PERIODS_WITHOUT_RING = 5 };
-    int64_t longest =
+    enum { SLEEP_DIVISOR = 32, PERIODS_WITHOUT_RING = 5 };
+    int64_t max_delay =
         watch->ring.page ? SECOND : PERIODS_WITHOUT_RING * watch->sampler->settings.period;
     watch->looked_at = now;
-    watch->next_look =
-        watch->is_asleep ? now + at_most((now - watch->asleep_since) / SHARE_OF_SLEEP, longest) : 0;
+    watch->next_look = watch->is_asleep
+                           ? now + min_int64((now - watch->asleep_since) / SLEEP_DIVISOR, max_delay)
+                           : 0;
 }
 
 bool thread_watch_is_due(const struct thread_watch *watch, int64_t now)
@@ -409,11 +412,11 @@ bool thread_watch_is_due(const struct thread_watch *watch, int64_t now)
     return now >= watch->next_look || !ring_is_empty(&watch->ring);
 }
 
-static int64_t update_counter(uint64_t *known, uint64_t value)
+static int64_t update_counter(uint64_t *counter, uint64_t value)
 {
-    int64_t more = at_least((int64_t)(value - *known), 0);
-    *known = value;
-    return more;
+    int64_t increase = max_int64((int64_t)(value - *counter), 0);
+    *counter = value;
+    return increase;
 }
 
 /* Chooses a pause that keeps the ring's cost near 2% of the wall time. A long window makes the
@@ -422,18 +425,20 @@ static void plan_bursts(struct thread_watch *watch, int64_t now)
 {
     enum {
         WINDOW = SECOND / 4,
-        SWITCH_COST = 2000,
-        ALLOWED_SHARE = 50,
+        SWITCH_NS = 2000,
+        WALL_TIME_PER_COST = 50,
         PERIODS_IN_BURST = 2,
-        MOST_PERIODS_IN_PAUSE = 20
+        MAX_PERIODS_IN_PAUSE = 20
     };
     struct bursts *bursts = &watch->bursts;
     if (now - bursts->window_start < WINDOW)
         return;
-    int64_t excess = bursts->switches * SWITCH_COST * ALLOWED_SHARE / (now - bursts->window_start);
-    bursts->pause = at_most(PERIODS_IN_BURST * at_least(excess - 1, 0), MOST_PERIODS_IN_PAUSE) *
-                    watch->sampler->settings.period;
-    bursts->pause_left = at_most(bursts->pause_left, bursts->pause);
+    int64_t budget_multiple =
+        bursts->switches * SWITCH_NS * WALL_TIME_PER_COST / (now - bursts->window_start);
+    bursts->pause =
+        min_int64(PERIODS_IN_BURST * max_int64(budget_multiple - 1, 0), MAX_PERIODS_IN_PAUSE) *
+        watch->sampler->settings.period;
+    bursts->pause_left = min_int64(bursts->pause_left, bursts->pause);
     bursts->window_start = now;
     bursts->switches = 0;
 }
@@ -442,18 +447,18 @@ static void extend_last_burst(struct thread_watch *watch, int64_t run)
 {
     thread_log_add(&watch->log, watch->bursts.node, watch->bursts.state, run);
     watch->sampler->totals[TOTAL_TIME_BETWEEN_BURSTS] += (uint64_t)run / LOG_TIME_UNIT;
-    watch->bursts.pause_left = at_least(watch->bursts.pause_left - run, 0);
+    watch->bursts.pause_left = max_int64(watch->bursts.pause_left - run, 0);
 }
 
 static void end_burst(struct thread_watch *watch)
 {
-    extend_last_burst(watch, at_least(watch->ring_run - watch->placed_count, 0));
+    extend_last_burst(watch, max_int64(watch->ring_run - watch->placed_count, 0));
     watch->bursts.pause_left = watch->bursts.pause;
     ring_close(&watch->ring);
     watch->placed_count = 0;
 }
 
-static void take_counts(struct thread_watch *watch, struct schedstat counts)
+static void apply_schedstat(struct thread_watch *watch, struct schedstat counts)
 {
     int64_t run = update_counter(&watch->run, counts.run);
     int64_t slices = update_counter(&watch->slices, counts.slices);
@@ -478,10 +483,10 @@ enum look thread_watch_look(struct thread_watch *watch)
         return LOOK_HAS_EXITED;
     bool has_run = counts.run != watch->run || counts.slices != watch->slices;
     if (watch->is_asleep && !has_run) {
-        plan_next_look(watch, now);
+        plan_next_poll(watch, now);
         return LOOK_UNCHANGED;
     }
-    take_counts(watch, counts);
+    apply_schedstat(watch, counts);
     struct task_status status;
     if (!proc_parse_status(read_file(watch, &watch->stat), &status))
         return LOOK_HAS_EXITED;
@@ -489,34 +494,34 @@ enum look thread_watch_look(struct thread_watch *watch)
     watch->process->code.is_fresh = false;
 
     bool sleeps = status.state != 'R';
-    /* Reading the count interrupts the thread, so avoid it where possible. Every clock sample
-     * contains the count anyway. */
-    bool needs_count =
+    /* Reading the CPU time interrupts the thread, so avoid it where possible. Every clock sample
+     * contains the CPU time anyway. */
+    bool needs_cpu_time =
         sleeps || watch->is_asleep || watch->has_many_faults || ring_is_empty(&watch->ring);
-    int64_t count = watch->ring.page && needs_count ? ring_cpu_time(&watch->ring) : 0;
+    int64_t cpu_time = watch->ring.page && needs_cpu_time ? ring_cpu_time(&watch->ring) : 0;
     int64_t interval =
-        watch->is_asleep ? end_sleep(watch, now, count, sleeps) : now - watch->looked_at;
+        watch->is_asleep ? end_sleep(watch, now, cpu_time, sleeps) : now - watch->looked_at;
     if (watch->ring.page)
-        drain_ring(watch, count);
+        drain_ring(watch, cpu_time);
     plan_bursts(watch, now);
     if (watch->ring.page && watch->bursts.pause && watch->bursts.node)
         end_burst(watch);
-    count = watch->ring.page ? count : 0;
+    cpu_time = watch->ring.page ? cpu_time : 0;
     if (watch->unsampled >= period)
-        place_unsampled(watch);
+        log_unsampled(watch);
     if (watch->pending_wait >= period)
-        place_wait(watch);
+        log_pending_wait(watch);
     check_for_exec(watch);
     log_identity_if_changed(watch);
 
-    uint32_t sleep_node = sleeps ? node_of_sleeper(watch) : 0;
+    uint32_t sleep_node = sleeps ? read_sleeping_stack(watch) : 0;
     if (has_run)
-        place_unseen_sleep(watch, now - interval, count);
+        log_unseen_sleep(watch, now - interval, cpu_time);
     if (sleep_node) {
         watch->node = sleep_node;
-        begin_sleep(watch, now, count, interval);
+        begin_sleep(watch, now, cpu_time, interval);
     }
-    plan_next_look(watch, now);
+    plan_next_poll(watch, now);
     return LOOK_HAS_RUN;
 }
 
@@ -529,14 +534,14 @@ enum ring_outcome thread_watch_open_ring(struct thread_watch *watch)
     if (watch->has_many_faults)
         ring_sample_faults(&watch->ring, watch->id);
     if (outcome == RING_OPENED && !watch->is_asleep)
-        place_unsampled(watch);
+        log_unsampled(watch);
     return outcome;
 }
 
 void thread_watch_close_ring(struct thread_watch *watch)
 {
     if (watch->ring.page)
-        watch->unsampled += at_least(ring_cpu_time(&watch->ring) - watch->placed_count, 0);
+        watch->unsampled += max_int64(ring_cpu_time(&watch->ring) - watch->placed_count, 0);
     ring_close(&watch->ring);
     watch->placed_count = 0;
     watch->next_look = 0;
@@ -545,15 +550,15 @@ void thread_watch_close_ring(struct thread_watch *watch)
 void thread_watch_close(struct thread_watch *watch, bool has_exited)
 {
     int64_t now = sampler_now(watch->sampler);
-    int64_t count = watch->ring.page ? ring_cpu_time(&watch->ring) : 0;
+    int64_t cpu_time = watch->ring.page ? ring_cpu_time(&watch->ring) : 0;
     if (watch->is_asleep && has_exited)
-        end_sleep(watch, now, count, false);
+        end_sleep(watch, now, cpu_time, false);
     if (!watch->is_asleep) {
         if (watch->ring.page)
-            drain_ring(watch, count);
+            drain_ring(watch, cpu_time);
         thread_watch_close_ring(watch);
-        place_wait(watch);
-        place_unsampled(watch);
+        log_pending_wait(watch);
+        log_unsampled(watch);
     }
     ring_close(&watch->ring);
     thread_log_close(&watch->log, has_exited);

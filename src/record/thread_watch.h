@@ -1,9 +1,9 @@
 /* Divides one thread's life into running, system time, waiting for a core, and sleep.
  *
  * The kernel counts the first three exactly, and sleep is what remains. Samples give the stacks of
- * running. The stack of a sleep comes from a "look": about once in each sampling period, the
- * recorder reads the thread's files in /proc. Time is "placed" when it is written as a span with a
- * stack, which happens a period or two after it was counted. */
+ * running. The stack of a sleep comes from polling: about once in each sampling period, the
+ * recorder reads the thread's files in /proc. Time is logged as a span with a stack a period or
+ * two after the kernel has counted it. */
 #pragma once
 
 #include "record/call_tree.h"
@@ -45,7 +45,7 @@ struct bursts {
     int64_t switches;
     int64_t pause; /* the CPU time between bursts, or 0 if there is no need for any */
     int64_t pause_left;
-    uint32_t node; /* the stack of this look's first sample, or of the sample before the pause */
+    uint32_t node; /* the stack of this poll's first sample, or of the sample before the pause */
     enum log_state state;
 };
 
@@ -59,22 +59,23 @@ struct thread_watch {
     uint32_t identity_hash;
 
     struct ring ring;
-    int64_t placed_count; /* how much of the ring's count has been placed */
+    int64_t placed_count; /* how much of ring_cpu_time has been logged */
     int64_t ring_run;     /* schedstat's running time since the ring was opened */
     struct bursts bursts;
     bool is_refused; /* the kernel refused to open a ring for this thread */
 
-    uint64_t run, wait, slices; /* schedstat, as it was last read */
-    int64_t pending_wait, unsampled;
+    uint64_t run, wait, slices; /* schedstat at the last read: ns running, ns waiting, timeslices */
+    int64_t pending_wait,
+        unsampled; /* time that is not yet logged: waiting, and running with no ring */
     uint64_t faults, io_bytes, io_calls; /* as they were at the last explain_system_time */
 
-    bool has_many_faults;
-    uint32_t fault_node; /* of the last page fault that was sampled */
+    bool has_many_faults; /* page faults cause system time, so they are sampled too */
+    uint32_t fault_node;  /* of the last page fault that was sampled */
     uint64_t faults_at_sample;
 
     int64_t looked_at, next_look;
     bool is_asleep;
-    int64_t asleep_since; /* the time of the look that found it asleep */
+    int64_t asleep_since; /* the time of the poll that found it asleep */
     uint32_t node;        /* of the last stack that was seen */
 };
 
@@ -86,10 +87,10 @@ void thread_watch_close(struct thread_watch *watch, bool has_exited);
 
 enum look { LOOK_UNCHANGED, LOOK_HAS_RUN, LOOK_HAS_EXITED };
 
-/* Whether it is time for a look. Long sleepers are looked at less often. */
+/* Whether it is time to poll the thread. Long sleepers are polled less often. */
 bool thread_watch_is_due(const struct thread_watch *watch, int64_t now);
 enum look thread_watch_look(struct thread_watch *watch);
 
-/* Call these only right after a look, or while the thread sleeps. */
+/* Call these only right after a poll, or while the thread sleeps. */
 enum ring_outcome thread_watch_open_ring(struct thread_watch *watch);
 void thread_watch_close_ring(struct thread_watch *watch);
