@@ -9,8 +9,8 @@
 /* One distinct frame. The fields before `unused`, which only marks their end, are its key in the
  * index. */
 struct text_site {
-    uint64_t address, offset;
-    name_id symbol, module; /* NO_NAME if perf printed none */
+    uint64_t address, offset; /* the offset counts from the symbol */
+    name_id symbol, module;   /* NO_NAME if perf printed none */
     struct place place;
     bool has_offset, inlined;
     bool is_return_address;  /* the address follows a call instruction, and was not sampled */

@@ -38,7 +38,7 @@ enum {
      * samples. Slots are numbered in the order of the messages that take them. */
     PROFILE_PROCEDURE, /* numbered from 1 */
     PROFILE_SCOPE,     /* takes the next slot; slot 0 is the total */
-    PROFILE_NODE,      /* numbered from 0; takes two slots: all its costs, and those as a root */
+    PROFILE_NODE,      /* numbered from 0; takes two slots: its own, and node_top_slot */
     PROFILE_ARC,       /* takes a slot */
     PROFILE_NODE_LINE, /* takes a slot */
     PROFILE_CELLS,

@@ -34,8 +34,7 @@ struct job {
     ARRAY(struct job_module) modules;
     ARRAY(struct job_site) sites;
     struct index module_index, site_index;
-    uint32_t state_sites[STATE_MOVED]; /* by state: the site of its frame, such as <system time>,
-                                          plus one */
+    uint32_t state_sites[STATE_MOVED]; /* by state: its frame's site, plus one */
     struct spins spins;
 
     name_id name;        /* the job's name in the first log */

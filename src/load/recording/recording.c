@@ -21,8 +21,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Less than this share of the samples or of the time is not worth a remark. */
-static const double notable_share = 0.02;
+/* Less than this fraction of the samples or of the time is not worth a remark. */
+static const double notable_fraction = 0.02;
 
 static bool probe(const struct head *head)
 {
@@ -42,24 +42,24 @@ static void warn_of_bad_stacks(const struct job *job)
     double cut = fraction(totals[TOTAL_CUT_STACKS], totals[TOTAL_STACKS]);
     double guessed = fraction(totals[TOTAL_GUESSED_STACKS], totals[TOTAL_STACKS]);
     /* A few stacks are cut in every run, as programs start and end. */
-    if (cut > notable_share && totals[TOTAL_CUT_STACKS] > 3 * (uint64_t)profile->threads.count)
+    if (cut > notable_fraction && totals[TOTAL_CUT_STACKS] > 3 * (uint64_t)profile->threads.count)
         profile_warn(profile,
                      "%.0f%% of the stacks lack their outer callers, since they lead through code "
                      "without unwinding tables, or through frames too large to copy",
                      100 * cut);
-    if (guessed > notable_share)
+    if (guessed > notable_fraction)
         profile_caveat(profile,
                        "%.0f%% of the stacks lead through very large frames or arrays of variable "
                        "length, so their outer callers may be wrong",
                        100 * guessed);
-    if (fraction(totals[TOTAL_FORBIDDEN_STACKS], totals[TOTAL_STACKS]) > notable_share)
+    if (fraction(totals[TOTAL_FORBIDDEN_STACKS], totals[TOTAL_STACKS]) > notable_fraction)
         profile_warn(profile,
                      "sleeping threads have no stacks, since kernel.yama.ptrace_scope or the "
                      "program itself forbids reading its memory; running threads have theirs, and "
                      "with ptrace_scope 1, --run records both");
     profile->lost_fraction =
         fraction(totals[TOTAL_LOST_SAMPLES], totals[TOTAL_LOST_SAMPLES] + totals[TOTAL_SAMPLES]);
-    if (profile->lost_fraction > notable_share)
+    if (profile->lost_fraction > notable_fraction)
         profile_warn(profile, "%.0f%% of the samples were lost, and count as <not sampled>; try %s",
                      100 * profile->lost_fraction, profile->remedies.lost_samples);
 }
@@ -70,17 +70,17 @@ static void warn_of_distorted_costs(const struct job *job)
     struct profile *profile = job->profile;
     double cpu_time = job->seconds[CPU_TIME];
     double slowdown = (double)job->totals[TOTAL_SWITCHES] * switch_seconds;
-    if (slowdown > 0.1 && slowdown > 5 * notable_share * cpu_time)
+    if (slowdown > 0.1 && slowdown > 5 * notable_fraction * cpu_time)
         profile_warn(profile,
                      "the threads made %" PRIu64 " context switches, so recording may have added "
                      "%.1f s to their system time",
                      job->totals[TOTAL_SWITCHES], slowdown);
     double between_bursts =
         (double)job->totals[TOTAL_TIME_BETWEEN_BURSTS] * LOG_TIME_UNIT / NANOSECONDS;
-    if (between_bursts > 5 * notable_share * cpu_time)
+    if (between_bursts > 5 * notable_fraction * cpu_time)
         profile_caveat(profile, "threads that make over 20,000 context switches a second were "
                                 "sampled less often, so as not to slow them down");
-    if (job->unseen_cpu_time > 0.1 && job->unseen_cpu_time > 5 * notable_share * cpu_time)
+    if (job->unseen_cpu_time > 0.1 && job->unseen_cpu_time > 5 * notable_fraction * cpu_time)
         profile_warn(
             profile,
             "%.1f s of CPU time are left out, since they were used by threads or processes "
@@ -121,7 +121,7 @@ static bool is_in_python(const struct job *job, uint32_t site)
 }
 
 /* Many programs link Python and hardly use it, so the caveat is added only if Python is on the
- * stacks of a notable share of the CPU time. */
+ * stacks of a notable fraction of the CPU time. */
 static void note_python_frames(const struct job *job)
 {
     const struct merger *paths = &job->samples.paths;
@@ -136,7 +136,7 @@ static void note_python_frames(const struct job *job)
         if (has_python[entry->slot] && column_metric(entry->column) == CPU_TIME)
             seconds += entry->value;
     free(has_python);
-    if (seconds <= 5 * notable_share * job->seconds[CPU_TIME])
+    if (seconds <= 5 * notable_fraction * job->seconds[CPU_TIME])
         return;
     job->profile->blind_spot = "Python's frames are those of the interpreter, not the script's "
                                "functions; py-spy record --format raw shows those.";
